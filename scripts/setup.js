@@ -1,0 +1,57 @@
+// What `npm start`, `npm test` and an install from git share. Runs before anything is installed.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+export const pinnedAgents = join(root, 'test', 'agents');
+
+/**
+ * Runs a set-up step with its output on standard error, and ends this script if it fails.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {string} cwd
+ */
+function run(command, args, cwd) {
+  // Inside `npm install --global`, these would send our own install to the global folder too.
+  const { npm_config_global, npm_config_prefix, npm_config_location, ...env } = process.env;
+  const { status } = spawnSync(command, args, { cwd, env, stdio: ['ignore', 2, 2] });
+  if (status === 0) return;
+  console.error(
+    `reeve: \`${command} ${args.join(' ')}\` failed in ${cwd}. Fix the error above and try again.`,
+  );
+  process.exit(1);
+}
+
+/**
+ * Installs a package's locked dependencies, unless exactly those are there already.
+ * @param {string} directory
+ * @param {string} description
+ */
+export function install(directory, description) {
+  const stamp = join(directory, 'node_modules', '.reeve-lock-digest');
+  const lock = readFileSync(join(directory, 'package-lock.json'));
+  const digest = createHash('sha256').update(lock).digest('hex');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  console.error(`Installing ${description}…`);
+  const flags = ['--ignore-scripts', '--include=dev', '--include=optional', '--loglevel=error'];
+  run('npm', ['ci', ...flags, '--no-dry-run'], directory);
+  writeFileSync(stamp, digest);
+}
+
+/** @param {string} path */
+function lastChange(path) {
+  const inside = statSync(path).isDirectory() ? readdirSync(path, { recursive: true, encoding: 'utf8' }) : [];
+  return Math.max(...['', ...inside].map((entry) => statSync(join(path, entry)).mtimeMs));
+}
+
+/** Builds dist/ unless it is newer than everything that it is made from. */
+export function build() {
+  const bundle = join(root, 'dist', 'main.js');
+  const sources = ['src', 'components', 'scripts', 'package.json', 'package-lock.json'];
+  const changed = Math.max(...sources.map((source) => lastChange(join(root, source))));
+  if (existsSync(bundle) && lastChange(bundle) > changed) return;
+  run(process.execPath, [join(root, 'scripts', 'build.js')], root);
+}

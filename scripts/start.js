@@ -1,0 +1,21 @@
+// `npm start`: installs what is missing, builds, and runs Reeve with the arguments given.
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build, install, pinnedAgents, root } from './setup.js';
+
+const AGENT_PROGRAMS = ['codex'];
+
+install(root, 'dependencies');
+build();
+
+const path = (process.env.PATH ?? '').split(delimiter);
+const hasAgent = AGENT_PROGRAMS.some((name) => path.some((directory) => existsSync(join(directory, name))));
+if (!hasAgent) {
+  install(pinnedAgents, 'the pinned agents, as none is on your PATH');
+  process.env.PATH = [...path, join(pinnedAgents, 'node_modules', '.bin')].join(delimiter);
+}
+
+// npm moves to the package's folder; relative paths should mean what they meant when typed.
+process.chdir(process.env.INIT_CWD ?? root);
+await import(pathToFileURL(join(root, 'bin', 'reeve.js')).href);

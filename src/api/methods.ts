@@ -1,0 +1,104 @@
+/** The one table of what clients can call. Sessions, messages and requests are named by their whole ids. */
+import { z } from 'zod';
+import { AgentReport } from '../model/agent.ts';
+import { Decision } from '../model/decision.ts';
+import { Item } from '../model/item.ts';
+import { LIMITS } from '../model/limits.ts';
+import { Message, MessageMode } from '../model/message.ts';
+import { Overview } from '../model/overview.ts';
+import { Settings } from '../model/session.ts';
+import { Page, TranscriptId } from '../model/transcript.ts';
+
+const Nothing = z.object({});
+const Created = z.object({ id: z.string() });
+const OfSession = z.object({ session: z.string() });
+const OfMessage = OfSession.extend({ message: z.string() });
+const Text = z
+  .string()
+  .max(LIMITS.messageLength, 'The text is longer than 1 MiB. Put it in a file, and name the file instead.');
+const MessageText = Text.regex(/\S/, 'The message is empty. Type what the agent should do.');
+
+function reads<P extends z.ZodType, R extends z.ZodType>(params: P, result: R) {
+  return { params, result, changes: false };
+}
+
+/** A call that changes something takes effect once for each call id, and is refused to agents. */
+function changes<P extends z.ZodType, R extends z.ZodType>(params: P, result: R) {
+  return { params, result, changes: true };
+}
+
+export const METHODS = {
+  /** The first call on a connection. Its shape, and that of `supervisor/stop`, is the same in every version. */
+  hello: reads(
+    z.object({ version: z.string(), environment: z.record(z.string(), z.string()).optional() }),
+    z.object({ version: z.string(), pid: z.number() }),
+  ),
+  'supervisor/stop': changes(Nothing, Nothing),
+
+  'overview/read': reads(Nothing, Overview),
+  /** Sends a snapshot, then every change. */
+  'overview/subscribe': reads(Nothing, Nothing),
+  /** Sends the newest page, then every change. A connection follows one transcript at a time, or none. */
+  'transcript/subscribe': reads(z.object({ transcript: TranscriptId.nullable() }), Nothing),
+  'transcript/page': reads(TranscriptId.extend({ before: z.number().optional() }), Page),
+  /** One item, not cut to the preview length. */
+  'item/read': reads(OfSession.extend({ seq: z.number() }), Item),
+
+  /** Looks for the agents with the caller's environment. Takes up to a few seconds. */
+  'agent/list': reads(Nothing, z.array(AgentReport)),
+  /** Directories that continue what was typed, spelled as it was, each ending in `/`. `~` is understood. */
+  'directory/complete': reads(z.object({ typed: z.string(), base: z.string() }), z.array(z.string())),
+
+  'session/create': changes(
+    z.object({
+      agent: z.string().optional(),
+      /** Absolute, or starting with `~`. */
+      cwd: z.string(),
+      name: z.string().optional(),
+      settings: Settings.optional(),
+      text: MessageText.optional(),
+    }),
+    Created,
+  ),
+  'session/rename': changes(OfSession.extend({ name: z.string() }), Nothing),
+  'session/mark-read': changes(OfSession, Nothing),
+  'session/interrupt': changes(OfSession, Nothing),
+  'session/compact': changes(OfSession, Nothing),
+  'session/stop': changes(OfSession, Nothing),
+  /** Starts the agent again if it is gone, and releases the held messages. */
+  'session/resume': changes(OfSession, Nothing),
+  /** Stops it and forgets its transcript. Its files and its entries in the ledger stay. */
+  'session/remove': changes(OfSession, Nothing),
+
+  /** A steer with no turn to join starts one, ahead of the follow-ups. A stopped session is started again. */
+  'message/send': changes(OfSession.extend({ text: MessageText, mode: MessageMode }), Created),
+  'message/edit': changes(OfMessage.extend({ text: MessageText }), Nothing),
+  'message/move': changes(OfMessage.extend({ direction: z.enum(['up', 'down']) }), Nothing),
+  'message/remove': changes(OfMessage, Nothing),
+  /** Makes it a steer, and releases it. */
+  'message/promote': changes(OfMessage, Nothing),
+  /** Queues a held, failed or uncertain message again. */
+  'message/release': changes(OfMessage, Nothing),
+  /** All messages of a session, delivered ones too, oldest first. */
+  'message/list': reads(OfSession, z.array(Message)),
+  /** The texts last sent to any session, newest first. */
+  'message/history': reads(Nothing, z.array(z.string())),
+
+  /** `digest` is that of the content which the person saw. */
+  'request/decide': changes(
+    z.object({ request: z.string(), digest: z.string().optional(), decision: Decision }),
+    Nothing,
+  ),
+
+  /** Unsent text, under a session's id or any other key. An empty text deletes the draft. */
+  'draft/save': changes(z.object({ key: z.string().max(200), text: Text }), Nothing),
+  'draft/list': reads(Nothing, z.record(z.string(), z.string())),
+};
+
+export type Method = keyof typeof METHODS;
+export type Params<M extends Method> = z.infer<(typeof METHODS)[M]['params']>;
+export type Result<M extends Method> = z.infer<(typeof METHODS)[M]['result']>;
+
+export function isMethod(name: string): name is Method {
+  return Object.hasOwn(METHODS, name);
+}

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+
+/** What Reeve found out about one agent on this machine. */
+export const AgentReport = z.object({
+  name: z.string(),
+  status: z.enum(['ready', 'missing', 'too-old', 'logged-out', 'broken']),
+  executable: z.string().nullable(),
+  version: z.string().nullable(),
+  /** The cause and the next step, unless it is ready. */
+  advice: z.string().nullable(),
+  /** Side effects of using it that a person should know beforehand. */
+  caveats: z.array(z.string()),
+  models: z.array(z.object({ id: z.string(), isDefault: z.boolean(), efforts: z.array(z.string()) })),
+});
+export type AgentReport = z.infer<typeof AgentReport>;
+
+/** The fullest of an account's usage windows. */
+export const RateLimit = z.object({
+  agent: z.string(),
+  usedPercent: z.number(),
+  resetsAt: z.number().nullable(),
+});
+export type RateLimit = z.infer<typeof RateLimit>;

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { LIMITS } from './limits.ts';
+import { canBeApproved, type Question, questionsOf, Request, type RequestContent } from './request.ts';
+
+const Text = z.string().max(LIMITS.messageLength);
+
+export const Decision = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('approve') }),
+  /** Also dismisses a question. */
+  z.object({ type: z.literal('deny'), reason: Text.optional() }),
+  /** For each question in order: the labels picked or the text typed. Empty skips an optional one. */
+  z.object({ type: z.literal('answer'), answers: z.array(z.array(Text)) }),
+]);
+export type Decision = z.infer<typeof Decision>;
+
+export const LedgerEntry = z.object({
+  request: Request,
+  decision: z.enum(['approved', 'denied', 'answered', 'withdrawn']),
+  by: z.enum(['person', 'grant', 'mode', 'agent']),
+  /** What goes to the agent. Null if the request was withdrawn, or if the answer holds a secret. */
+  reply: Decision.nullable(),
+  at: z.number(),
+});
+export type LedgerEntry = z.infer<typeof LedgerEntry>;
+
+/** Why a decision does not fit its request, or null if it does. */
+export function decisionFault(content: RequestContent, decision: Decision): string | null {
+  if (decision.type === 'deny') return null;
+  if (content.kind === 'unknown')
+    return 'Reeve does not know this kind of request, so it can only be denied.';
+  if (decision.type === 'approve') {
+    return canBeApproved(content) ? null : 'This request is a question. Answer it, or deny it.';
+  }
+  const questions = questionsOf(content);
+  if (questions.length === 0) return 'This request is not a question. Approve it, or deny it.';
+  if (decision.answers.length !== questions.length) {
+    const given = decision.answers.length;
+    return `This request takes one answer for each question: ${questions.length}, not ${given}.`;
+  }
+  const faults = questions.map((question, index) => answerFault(question, decision.answers[index] ?? []));
+  return faults.find((fault) => fault !== null) ?? null;
+}
+
+/** Why an answer does not fit its question, or null if it does. */
+export function answerFault(question: Question, answer: string[]): string | null {
+  const title = `"${question.text}"`;
+  if (answer.length === 0) return question.optional ? null : `${title} needs an answer.`;
+  if (answer.length > 1 && !question.multiple) return `${title} takes only one answer.`;
+  const labels = question.options.map((option) => option.label);
+  const typed = answer.filter((value) => !labels.includes(value));
+  if (typed.length === 0) return null;
+  if (typed.some((value) => value.trim() === '')) return `${title} needs an answer.`;
+  switch (question.typed) {
+    case 'text':
+      return null;
+    case 'nothing':
+      return `${title} takes one of: ${labels.join(', ')}.`;
+    case 'number':
+      return typed.map(Number).every(Number.isFinite) ? null : `${title} takes a number.`;
+    case 'integer':
+      return typed.map(Number).every(Number.isInteger) ? null : `${title} takes a whole number.`;
+  }
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { FileChange } from './file-change.ts';
+import { MessageMode } from './message.ts';
+
+export const ItemStatus = z.enum(['running', 'done', 'failed', 'denied', 'interrupted']);
+export type ItemStatus = z.infer<typeof ItemStatus>;
+
+export const PlanStep = z.object({ text: z.string(), status: z.enum(['pending', 'running', 'done']) });
+export type PlanStep = z.infer<typeof PlanStep>;
+
+const common = z.object({
+  /** Unique within its session. A later item with the same id replaces the earlier one, in its place. */
+  id: z.string(),
+  /** The sub-agent in whose transcript it stands, or null for the session's own. */
+  subagent: z.string().nullable(),
+  status: ItemStatus,
+  text: z.string(),
+});
+
+/** An item as an adapter reports it. No text in it has been cleaned. */
+export const ItemContent = z.discriminatedUnion('kind', [
+  /** A delivered message, at the place where the agent took it in. */
+  common.extend({ kind: z.literal('message'), mode: MessageMode }),
+  common.extend({ kind: z.literal('text') }),
+  common.extend({ kind: z.literal('reasoning') }),
+  /** `text` is the command line. */
+  common.extend({
+    kind: z.literal('command'),
+    output: z.string(),
+    exitCode: z.number().nullable(),
+    durationMs: z.number().nullable(),
+  }),
+  /** `text` names the files. */
+  common.extend({ kind: z.literal('edit'), files: z.array(FileChange) }),
+  /** `text` names the tool. */
+  common.extend({ kind: z.literal('tool'), input: z.string(), output: z.string() }),
+  /** A written plan in `text`, a checklist in `steps`, or both. */
+  common.extend({ kind: z.literal('plan'), steps: z.array(PlanStep) }),
+  /** Stands for a sub-agent in its parent's transcript: `id` is the sub-agent's and `text` its name. */
+  common.extend({ kind: z.literal('subagent') }),
+  common.extend({ kind: z.literal('notice'), level: z.enum(['info', 'warning', 'error']) }),
+]);
+export type ItemContent = z.infer<typeof ItemContent>;
+
+/** `seq` orders a transcript, and `at` is when the item began. */
+export const Item = z.intersection(
+  ItemContent,
+  z.object({ session: z.string(), seq: z.number(), at: z.number() }),
+);
+export type Item = z.infer<typeof Item>;
+
+export type NoticeLevel = Extract<ItemContent, { kind: 'notice' }>['level'];
+
+/** Stands where the middle of a long text was left out. */
+export const ELISION = '\n[… left out …]\n';
+
+/** Keeps the head and the tail of a text that is longer than `limit`. */
+export function elide(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const half = Math.floor((limit - ELISION.length) / 2);
+  return text.slice(0, half) + ELISION + text.slice(-half);
+}
+
+/** Bounds every text of an item. The diffs of an edit share one limit. */
+export function elideItem<T extends ItemContent>(item: T, limit: number): T {
+  const text = elide(item.text, limit);
+  if (item.kind === 'command') return { ...item, text, output: elide(item.output, limit) };
+  if (item.kind === 'tool') {
+    return { ...item, text, input: elide(item.input, limit), output: elide(item.output, limit) };
+  }
+  if (item.kind === 'edit') {
+    const share = Math.max(1024, Math.floor(limit / item.files.length));
+    return { ...item, text, files: item.files.map((file) => ({ ...file, diff: elide(file.diff, share) })) };
+  }
+  return { ...item, text };
+}
+
+/** A delta extends the output of what has one, and the text of anything else. */
+export function appendDelta<T extends ItemContent>(item: T, delta: string, limit: number): T {
+  if (item.kind === 'command' || item.kind === 'tool') {
+    return { ...item, output: elide(item.output + delta, limit) };
+  }
+  return { ...item, text: elide(item.text + delta, limit) };
+}

@@ -1,0 +1,27 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** Every bound on size that a person can meet. docs/limits.md lists them. */
+export const LIMITS = {
+  /** Characters in a message, a draft, an answer or the reason for a denial. */
+  messageLength: MIB,
+  /** Undelivered messages of one session. */
+  outboxMessages: 200,
+  /** Open requests of one session. */
+  openRequests: 200,
+  nameLength: 60,
+  /** Characters stored of an item's text or output; past it, the middle is left out. */
+  itemLength: 8 * MIB,
+  /** Characters of an item's text, output or diffs that clients get unless they ask for it whole. */
+  itemPreviewLength: 64 * KIB,
+  /** Items in one page of a transcript. */
+  pageItems: 200,
+  /** Bytes in one record from an agent. */
+  agentRecordBytes: 64 * MIB,
+  /** Bytes in one call to the supervisor. */
+  callBytes: 16 * MIB,
+  /** Bytes that may wait for a slow client before it gets a new snapshot instead. */
+  clientBacklogBytes: 4 * MIB,
+  /** Bytes in a log file before it is rotated. One older file is kept. */
+  logBytes: 8 * MIB,
+} as const;

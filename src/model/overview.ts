@@ -1,0 +1,88 @@
+/**
+ * Everything about all sessions except their transcripts. The supervisor and its clients
+ * fold the same changes with the same functions, so they cannot drift apart.
+ */
+import { z } from 'zod';
+import { RateLimit } from './agent.ts';
+import { Message } from './message.ts';
+import { Request } from './request.ts';
+import { Session } from './session.ts';
+
+export const SessionRecord = z.object({
+  session: Session,
+  /** Messages not yet delivered, in the order in which they go out. */
+  outbox: z.array(Message),
+  /** Open requests, oldest first. */
+  requests: z.array(Request),
+});
+export type SessionRecord = z.infer<typeof SessionRecord>;
+
+/** Records stand in the order of their creation. */
+export const Overview = z.object({ records: z.array(SessionRecord), rateLimits: z.array(RateLimit) });
+export type Overview = z.infer<typeof Overview>;
+
+const session = z.string();
+
+export const RecordChange = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('session-changed'), session, fields: Session.partial() }),
+  z.object({ type: z.literal('message-changed'), session, message: Message }),
+  z.object({ type: z.literal('message-removed'), session, id: z.string() }),
+  z.object({ type: z.literal('request-opened'), session, request: Request }),
+  z.object({ type: z.literal('request-closed'), session, id: z.string() }),
+]);
+export type RecordChange = z.infer<typeof RecordChange>;
+
+export const OverviewChange = z.discriminatedUnion('type', [
+  ...RecordChange.options,
+  z.object({ type: z.literal('session-added'), record: SessionRecord }),
+  z.object({ type: z.literal('session-removed'), session }),
+  z.object({ type: z.literal('rate-limit'), rateLimit: RateLimit }),
+]);
+export type OverviewChange = z.infer<typeof OverviewChange>;
+
+export function foldRecord(record: SessionRecord, change: RecordChange): SessionRecord {
+  switch (change.type) {
+    case 'session-changed':
+      return { ...record, session: { ...record.session, ...change.fields } };
+    case 'message-changed': {
+      const { message } = change;
+      const others = without(record.outbox, message.id);
+      const outbox = message.delivery === 'delivered' ? others : [...others, message];
+      return { ...record, outbox: outbox.sort((a, b) => a.position - b.position) };
+    }
+    case 'message-removed':
+      return { ...record, outbox: without(record.outbox, change.id) };
+    case 'request-opened':
+      return { ...record, requests: [...record.requests, change.request] };
+    case 'request-closed':
+      return { ...record, requests: without(record.requests, change.id) };
+  }
+}
+
+export function foldOverview(overview: Overview, change: OverviewChange): Overview {
+  const { records, rateLimits } = overview;
+  switch (change.type) {
+    case 'session-added':
+      return { ...overview, records: [...records, change.record] };
+    case 'session-removed':
+      return { ...overview, records: records.filter((record) => record.session.id !== change.session) };
+    case 'rate-limit': {
+      const others = rateLimits.filter((limit) => limit.agent !== change.rateLimit.agent);
+      return { ...overview, rateLimits: [...others, change.rateLimit] };
+    }
+    default: {
+      const fold = (record: SessionRecord) =>
+        record.session.id === change.session ? foldRecord(record, change) : record;
+      return { ...overview, records: records.map(fold) };
+    }
+  }
+}
+
+/** All open requests of all sessions, oldest first. */
+export function inboxOf({ records }: Overview): Request[] {
+  return records.flatMap((record) => record.requests).sort((a, b) => a.openedAt - b.openedAt);
+}
+
+function without<T extends { id: string }>(list: T[], id: string): T[] {
+  return list.filter((entry) => entry.id !== id);
+}

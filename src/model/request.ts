@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { describeFiles, FileChange } from './file-change.ts';
+
+export const Question = z.object({
+  id: z.string(),
+  text: z.string(),
+  options: z.array(z.object({ label: z.string(), description: z.string() })),
+  /** What may be typed instead of picking an option. */
+  typed: z.enum(['nothing', 'text', 'number', 'integer']),
+  multiple: z.boolean(),
+  optional: z.boolean(),
+  /** The answer is hidden as it is typed, and never stored. */
+  secret: z.boolean(),
+});
+export type Question = z.infer<typeof Question>;
+
+const common = z.object({
+  /** Why the agent asks, in its own words. */
+  reason: z.string().nullable(),
+  /** What else comes with it, a line each: further permissions, and fields that Reeve does not know. */
+  extras: z.array(z.string()),
+});
+
+/** A request as an adapter reports it. Show its text through `reveal`. */
+export const RequestContent = z.discriminatedUnion('kind', [
+  common.extend({ kind: z.literal('command'), command: z.string(), cwd: z.string() }),
+  common.extend({ kind: z.literal('edit'), files: z.array(FileChange) }),
+  common.extend({ kind: z.literal('tool'), tool: z.string(), input: z.string() }),
+  common.extend({ kind: z.literal('permission'), permissions: z.array(z.string()) }),
+  common.extend({ kind: z.literal('question'), questions: z.array(Question) }),
+  common.extend({ kind: z.literal('form'), title: z.string(), questions: z.array(Question) }),
+  common.extend({ kind: z.literal('plan'), plan: z.string() }),
+  /** Can only be denied. */
+  common.extend({ kind: z.literal('unknown'), method: z.string(), raw: z.string() }),
+]);
+export type RequestContent = z.infer<typeof RequestContent>;
+
+export const Request = z.intersection(
+  RequestContent,
+  z.object({
+    id: z.string(),
+    session: z.string(),
+    /** The adapter's name for it, which stays the same when the agent repeats it after a reconnect. */
+    key: z.string(),
+    /** The name of the sub-agent that raised it. */
+    subagent: z.string().nullable(),
+    /** False for a question that the agent does not wait for. Its answer goes out as a message. */
+    blocking: z.boolean(),
+    summary: z.string(),
+    /** Of the content. A decision that carries another digest does nothing. */
+    digest: z.string(),
+    openedAt: z.number(),
+  }),
+);
+export type Request = z.infer<typeof Request>;
+
+/** Empty for the kinds that are approved rather than answered. */
+export function questionsOf(content: RequestContent): Question[] {
+  return content.kind === 'question' || content.kind === 'form' ? content.questions : [];
+}
+
+export function canBeApproved(content: RequestContent): boolean {
+  return content.kind !== 'unknown' && questionsOf(content).length === 0;
+}
+
+const SUMMARY_LENGTH = 200;
+
+/** Completes "the session …" in one line. */
+export function summarize(content: RequestContent): string {
+  const phrase = phraseFor(content).trim();
+  const [line = ''] = phrase.slice(0, SUMMARY_LENGTH).split('\n');
+  return line.length < phrase.length ? `${line} …` : line;
+}
+
+function phraseFor(content: RequestContent): string {
+  switch (content.kind) {
+    case 'command':
+      return `wants to run ${content.command.trimStart()}`;
+    case 'edit':
+      return `wants to edit ${describeFiles(content.files)}`;
+    case 'tool':
+      return `wants to use ${content.tool}`;
+    case 'permission':
+      return `wants permission: ${content.permissions.join('; ')}`;
+    case 'question':
+      return `asks: ${content.questions[0]?.text ?? ''}`;
+    case 'form':
+      return `asks: ${content.title}`;
+    case 'plan':
+      return 'proposes a plan';
+    case 'unknown':
+      return `sent a request that Reeve does not know: ${content.method}`;
+  }
+}

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+
+export const Access = z.enum(['read-only', 'workspace', 'full']);
+export type Access = z.infer<typeof Access>;
+
+export const Approvals = z.enum(['ask', 'strict', 'never']);
+export type Approvals = z.infer<typeof Approvals>;
+
+/** What the person asked for. What is left out comes from their own agent config, else from Reeve's default. */
+export const Settings = z.object({
+  model: z.string().min(1).optional(),
+  effort: z.string().min(1).optional(),
+  access: Access.optional(),
+  approvals: Approvals.optional(),
+  network: z.boolean().optional(),
+  addDirs: z.array(z.string()).optional(),
+  plan: z.boolean().optional(),
+});
+export type Settings = z.infer<typeof Settings>;
+
+/** What the agent reports to be in force. Screens show this, never the settings. */
+export const Mode = Settings.required().extend({ effort: z.string().nullable() });
+export type Mode = z.infer<typeof Mode>;
+
+export const Context = z.object({ used: z.number(), size: z.number() });
+export type Context = z.infer<typeof Context>;
+
+export const Tokens = z.object({ input: z.number(), output: z.number() });
+export type Tokens = z.infer<typeof Tokens>;
+
+export const SessionState = z.enum(['starting', 'working', 'needs-you', 'idle', 'failed', 'stopped']);
+export type SessionState = z.infer<typeof SessionState>;
+
+/** The link to the agent. A `closed` one opens when there is work; a `stopped` one only when the person asks. */
+export const Link = z.enum(['opening', 'open', 'closed', 'stopped']);
+export type Link = z.infer<typeof Link>;
+
+export const Turn = z.object({
+  purpose: z.enum(['work', 'compact']),
+  /** `requested` until the agent says that it began; `interrupting` until it says that it ended. */
+  phase: z.enum(['requested', 'running', 'interrupting']),
+  startedAt: z.number(),
+});
+export type Turn = z.infer<typeof Turn>;
+
+export const Session = z.object({
+  id: z.string(),
+  name: z.string(),
+  agent: z.string(),
+  cwd: z.string(),
+  /** Whether Reeve owns the agent's process, or only watches one that runs elsewhere. */
+  ownership: z.enum(['owned', 'watched']),
+  /** The agent's own id for this conversation, once it has one. */
+  agentSessionId: z.string().nullable(),
+  /** The only environment variables that are stored: PATH and those that locate the agent's home. */
+  environment: z.record(z.string(), z.string()),
+  settings: Settings,
+  mode: Mode.nullable(),
+
+  /** Follows from the fields below and the open requests. */
+  state: SessionState,
+  link: Link,
+  turn: Turn.nullable(),
+  workingSubagents: z.number(),
+  /** A compaction waits for the next idle moment. */
+  compactQueued: z.boolean(),
+  /** Why the last start or turn failed, with the next step. */
+  failure: z.string().nullable(),
+
+  /** What it is doing, or how it ended: one line of the agent's text, not yet cleaned. */
+  activity: z.string(),
+  /** A turn has ended since the person last looked. */
+  unread: z.boolean(),
+  context: Context.nullable(),
+  tokens: Tokens.nullable(),
+  costUsd: z.number().nullable(),
+  createdAt: z.number(),
+  /** When it entered its state. */
+  stateSince: z.number(),
+});
+export type Session = z.infer<typeof Session>;
+
+export function contextPercent({ used, size }: Context): number {
+  return size > 0 ? Math.min(100, Math.round((used / size) * 100)) : 0;
+}
