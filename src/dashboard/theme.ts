@@ -1,0 +1,19 @@
+import type { Style } from '../terminal/styled.ts';
+
+/** The terminal's own colours, each with one meaning. A symbol or a word always says the same. */
+export const theme = {
+  /** Waits for the person. */
+  attention: { color: 'yellow' },
+  /** Under way. */
+  working: { color: 'cyan' },
+  /** Succeeded, or was added. */
+  good: { color: 'green' },
+  /** Failed, or was removed. */
+  bad: { color: 'red' },
+  /** The person's own words and keys. */
+  person: { color: 'magenta' },
+  /** Code and links. */
+  code: { color: 'blue' },
+  quiet: { dim: true },
+  strong: { bold: true },
+} as const satisfies Record<string, Style>;

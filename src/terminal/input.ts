@@ -1,0 +1,36 @@
+/** What the person did, as decoded from the terminal's bytes. `at` is when the bytes arrived, in milliseconds. */
+export type Input = Key | Paste | Mouse | Focus;
+
+export interface Key {
+  type: 'key';
+  /**
+   * A printable key is its character: `a`, `N`, `?`, `한`. Others are `space`, `enter`, `tab`, `escape`,
+   * `backspace`, `delete`, `insert`, `up`, `down`, `left`, `right`, `home`, `end`, `pageup`, `pagedown`
+   * and `f1` to `f12`. Modifiers go in front, in this order: `ctrl+alt+shift+left`. LF is `ctrl+j`.
+   */
+  name: string;
+  /** What it types, if anything. */
+  text: string | null;
+  at: number;
+}
+
+export interface Paste {
+  type: 'paste';
+  text: string;
+  at: number;
+}
+
+/** Cells count from 0. */
+export interface Mouse {
+  type: 'mouse';
+  action: 'click' | 'wheel-up' | 'wheel-down';
+  x: number;
+  y: number;
+  at: number;
+}
+
+export interface Focus {
+  type: 'focus';
+  focused: boolean;
+  at: number;
+}
