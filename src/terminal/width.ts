@@ -1,0 +1,48 @@
+import stringWidth from 'string-width';
+
+const ASCII = /^[ -~]*$/;
+/** Whatever can share a grapheme with a neighbour. Between two other code points there is always a break. */
+const JOINING =
+  /[\p{M}\p{Cf}\p{Grapheme_Extend}\p{Emoji_Modifier}\p{Regional_Indicator}\r\u0d4e\u0e33\u0eb3\u1100-\u11ff\ua960-\ua97f\ud7b0-\ud7ff\u{11000}-\u{16fff}]/u;
+/** Node 20's segmenter copies its whole input for every segment, so it only ever gets this much. */
+const WINDOW = 128;
+const CACHE_ENTRIES = 8192;
+const CACHED_LENGTH = 256;
+
+const segmenter = new Intl.Segmenter();
+const widths = new Map<string, number>();
+
+/** The cells that cleaned text takes on one row. */
+export function textWidth(text: string): number {
+  if (ASCII.test(text)) return text.length;
+  const known = widths.get(text);
+  if (known !== undefined) return known;
+  const parts = graphemes(text);
+  const width =
+    parts.length === 1 ? stringWidth(text) : parts.reduce((sum, part) => sum + textWidth(part), 0);
+  if (text.length <= CACHED_LENGTH) {
+    if (widths.size >= CACHE_ENTRIES) widths.clear();
+    widths.set(text, width);
+  }
+  return width;
+}
+
+/** The characters as a person counts them, in linear time. A pile of over a hundred marks counts as several. */
+export function graphemes(text: string): string[] {
+  if (!JOINING.test(text)) return Array.from(text);
+  const found: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    const endsInPair = (text.codePointAt(start + WINDOW - 1) ?? 0) > 0xffff;
+    const end = start + WINDOW + (endsInPair ? 1 : 0);
+    const parts = segment(text.slice(start, end));
+    // The last one may go on past the window.
+    const unfinished = end < text.length && parts.length > 1 ? parts.pop() : undefined;
+    found.push(...parts);
+    start = end - (unfinished?.length ?? 0);
+  }
+  return found;
+}
+
+function segment(text: string): string[] {
+  return JOINING.test(text) ? Array.from(segmenter.segment(text), (part) => part.segment) : Array.from(text);
+}
