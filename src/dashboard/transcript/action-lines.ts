@@ -1,0 +1,117 @@
+/** What an agent does, as opposed to what it says: commands, edits, tool calls and sub-agents. */
+import type { FileChange } from '../../model/file-change.ts';
+import type { ItemContent } from '../../model/item.ts';
+import { clean, cleanLine } from '../../terminal/clean.ts';
+import { type Line, span } from '../../terminal/styled.ts';
+import { graphemes, textWidth } from '../../terminal/width.ts';
+import { lineWidth, wrapExact } from '../../terminal/wrap.ts';
+import { formatDuration, plural } from '../format.ts';
+import { theme } from '../theme.ts';
+import { changeCounts, fileName, hunkLines } from './diff-lines.ts';
+import { excerptLines, liveLines, type Output, outputSize, readOutput } from './excerpt.ts';
+import { blank, indent } from './indent.ts';
+import { OUTCOMES, STATUS_MARKS, type Summary, summaryRow } from './summary-row.ts';
+
+export interface ItemOptions {
+  width: number;
+  unfolded: boolean;
+  /** Paths inside it are shown relative to it. */
+  cwd: string;
+}
+
+type ItemOf<Kind> = Extract<ItemContent, { kind: Kind }>;
+
+const OUTPUT_BAR = [span('  │ ', theme.quiet)];
+const FOLDED_FILES = 5;
+
+export function commandLines(item: ItemOf<'command'>, options: ItemOptions): Line[] {
+  const { width, unfolded } = options;
+  const command = clean(item.text).trim();
+  const output = readOutput(item.output);
+  const hasRun = item.status !== 'denied';
+  const exitCode = item.status === 'done' || item.status === 'failed' ? item.exitCode : null;
+  const prompt = [STATUS_MARKS[exitCode ? 'failed' : item.status], span('$ ', theme.quiet)];
+  const duration = item.durationMs === null ? [] : [span(formatDuration(item.durationMs), theme.quiet)];
+  const [firstLine = '', secondLine] = command.split('\n', 2);
+  const row = summaryRow(
+    {
+      title: [...prompt, span(firstLine), span(secondLine === undefined ? '' : ' …', theme.quiet)],
+      outcome: exitCode ? span(`exit ${exitCode}`, theme.bad) : OUTCOMES[item.status],
+      details: hasRun ? [duration, outputSize(output)] : [],
+      unfolded,
+    },
+    width,
+  );
+  const showsWhole = row.some(({ text }) => text === command);
+  const whole =
+    unfolded && !showsWhole ? indent(blank(4), width, (room) => wrapExact([span(command)], room)) : [];
+  return [row, ...whole, ...outputLines(item, output, options)];
+}
+
+export function toolLines(item: ItemOf<'tool'>, options: ItemOptions): Line[] {
+  const { width, unfolded } = options;
+  const output = readOutput(item.output);
+  const input = unfolded ? '' : ` ${cleanLine(item.input)}`;
+  const title = [STATUS_MARKS[item.status], span(cleanLine(item.text)), span(input, theme.quiet)];
+  return [
+    summaryRow({ title, outcome: OUTCOMES[item.status], details: [outputSize(output)], unfolded }, width),
+    ...(unfolded
+      ? indent(blank(2), width, (room) => excerptLines(readOutput(item.input), room, theme.quiet))
+      : []),
+    ...outputLines(item, output, options),
+  ];
+}
+
+function outputLines({ status }: ItemContent, output: Output, { width, unfolded }: ItemOptions): Line[] {
+  if (!unfolded && status !== 'running') return [];
+  return indent(OUTPUT_BAR, width, (room) =>
+    unfolded ? excerptLines(output, room) : liveLines(output, room),
+  );
+}
+
+export function editLines(item: ItemOf<'edit'>, { width, unfolded, cwd }: ItemOptions): Line[] {
+  const isDone = item.status === 'done';
+  const mark = [...(isDone ? [] : [STATUS_MARKS[item.status]]), span('✎ ')];
+  const outcome = item.status === 'running' ? span('pending', theme.working) : OUTCOMES[item.status];
+  const row = (name: string, counts: Line, fold: Summary['unfolded']) => {
+    const changes = isDone ? counts : counts.map(({ text }) => span(text, theme.quiet));
+    const tailWidth = lineWidth(outcome ? [outcome, span(' · '), ...changes] : changes) + 3;
+    const room = Math.max(width - tailWidth, Math.floor(width * 0.6)) - lineWidth(mark);
+    const title = [...mark, span(keepEnd(name, room))];
+    return summaryRow({ title, outcome, details: [changes], unfolded: fold }, width);
+  };
+  if (item.files.length === 0) return [row(cleanLine(item.text), [], undefined)];
+
+  const shown =
+    unfolded || item.files.length <= FOLDED_FILES ? item.files : item.files.slice(0, FOLDED_FILES - 1);
+  const others = item.files.slice(shown.length);
+  return [
+    ...shown.flatMap((file) => [
+      row(fileName(file, { cwd, reveal: false }), changeCounts(file), unfolded),
+      ...(unfolded ? indent(blank(2), width, (room) => hunkLines(file, { width: room, reveal: false })) : []),
+    ]),
+    ...(others.length > 0 ? [row(plural(others.length, 'more file'), totalCounts(others), false)] : []),
+  ];
+}
+
+function totalCounts(files: FileChange[]): Line {
+  const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);
+  return changeCounts({ added: total('added'), removed: total('removed') });
+}
+
+/** A path loses its start, since its end names the file. */
+function keepEnd(path: string, width: number): string {
+  if (textWidth(path) <= width) return path;
+  let end = '';
+  for (const grapheme of graphemes(path).reverse()) {
+    if (textWidth(grapheme + end) >= width) break;
+    end = grapheme + end;
+  }
+  return `…${end}`;
+}
+
+export function subagentLines({ status, text }: ItemOf<'subagent'>, width: number): Line[] {
+  const title = [STATUS_MARKS[status], span('sub-agent ', theme.quiet), span(cleanLine(text))];
+  const state = status === 'running' ? span('working', theme.working) : span('done', theme.quiet);
+  return [summaryRow({ title, outcome: OUTCOMES[status] ?? state }, width)];
+}

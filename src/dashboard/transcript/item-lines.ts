@@ -1,0 +1,137 @@
+import { elideItem, type Item, type NoticeLevel, type PlanStep } from '../../model/item.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { clean } from '../../terminal/clean.ts';
+import { type Line, type Style, span } from '../../terminal/styled.ts';
+import { truncate, wrap } from '../../terminal/wrap.ts';
+import { theme } from '../theme.ts';
+import { commandLines, editLines, type ItemOptions, subagentLines, toolLines } from './action-lines.ts';
+import { loadedLanguages } from './highlight.ts';
+import { blank, hang, indent } from './indent.ts';
+import { layoutMarkdown, type MarkdownLayout } from './markdown.ts';
+import { isLongMessage, messageLines } from './message-lines.ts';
+import { STATUS_MARKS, summaryRow } from './summary-row.ts';
+
+export { onLanguageLoaded } from './highlight.ts';
+
+interface Laid extends ItemOptions {
+  languages: number;
+  lines: readonly Line[];
+}
+
+const THOUGHT: Style = { ...theme.quiet, italic: true };
+const NOTICES: Record<NoticeLevel, { mark: string; style: Style }> = {
+  info: { mark: '· ', style: theme.quiet },
+  warning: { mark: '! ', style: theme.attention },
+  error: { mark: '✗ ', style: theme.bad },
+};
+const STEPS: Record<PlanStep['status'], { mark: Line; style?: Style }> = {
+  done: { mark: [STATUS_MARKS.done], style: theme.quiet },
+  running: { mark: [STATUS_MARKS.running], style: theme.strong },
+  pending: { mark: [span('○ ', theme.quiet)] },
+};
+/** Some items never finish while they are on screen. */
+const STREAMS_KEPT = 8;
+
+const laidOut = new WeakMap<Item, Laid>();
+/** A streaming item is a new object after every delta, so its last layout is kept by its name. */
+const streams = new Map<string, MarkdownLayout>();
+
+/** The rows of an item, none wider than `width`, with no blank row around them. An empty item has none. */
+export function itemLines(item: Item, options: ItemOptions): readonly Line[] {
+  const { width, unfolded, cwd } = options;
+  const languages = loadedLanguages();
+  const known = laidOut.get(item);
+  if (
+    known?.width === width &&
+    known.unfolded === unfolded &&
+    known.cwd === cwd &&
+    known.languages === languages
+  ) {
+    return known.lines;
+  }
+  const lines = layOut(elideItem(item, LIMITS.itemPreviewLength), options);
+  laidOut.set(item, { width, unfolded, cwd, languages, lines });
+  return lines;
+}
+
+export function canUnfold(item: Item): boolean {
+  switch (item.kind) {
+    case 'command':
+    case 'tool':
+      return true;
+    case 'edit':
+      return item.files.length > 0;
+    case 'reasoning':
+      return item.text.trim() !== '';
+    case 'message':
+      return isLongMessage(item.text);
+    default:
+      return false;
+  }
+}
+
+function layOut(item: Item, options: ItemOptions): readonly Line[] {
+  const { width, unfolded } = options;
+  switch (item.kind) {
+    case 'message': {
+      const tag = item.mode === 'steer' ? [span('steer · delivered', theme.quiet)] : [];
+      return messageLines(item.text, { width, unfolded, tag });
+    }
+    case 'text':
+      return proseLines(item, width);
+    case 'reasoning':
+      return reasoningLines(item, options);
+    case 'command':
+      return commandLines(item, options);
+    case 'edit':
+      return editLines(item, options);
+    case 'tool':
+      return toolLines(item, options);
+    case 'plan':
+      return planLines(item, item.steps, width);
+    case 'subagent':
+      return subagentLines(item, width);
+    case 'notice': {
+      const { mark, style } = NOTICES[item.level];
+      return hang([span(mark, style)], width, (room) => wrap([span(clean(item.text).trim(), style)], room));
+    }
+  }
+}
+
+function proseLines({ session, id, status, text }: Item, width: number): Line[] {
+  const name = `${session}\n${id}`;
+  const streaming = status === 'running';
+  const layout = layoutMarkdown(text, { width, streaming }, streams.get(name));
+  streams.delete(name);
+  if (streaming) streams.set(name, layout);
+  const [oldest] = streams.keys();
+  if (oldest !== undefined && streams.size > STREAMS_KEPT) streams.delete(oldest);
+  return layout.lines;
+}
+
+function reasoningLines(item: Item, { width, unfolded }: ItemOptions): Line[] {
+  const mark = span('∴ ', theme.quiet);
+  if (!canUnfold(item))
+    return item.status === 'running' ? [truncate([mark, span('Thinking', THOUGHT)], width)] : [];
+  if (unfolded) {
+    const quiet = (row: Line) => row.map(({ text }) => span(text, THOUGHT));
+    return hang([mark], width, (room) => proseLines(item, room).map(quiet));
+  }
+  const [firstLine = ''] = clean(item.text).trim().split('\n', 1);
+  const gist = firstLine.replace(/^#+ |^\*+|\*\*|(?<!\*)\*$|`/g, '');
+  return [summaryRow({ title: [mark, span(gist, THOUGHT)], unfolded }, width)];
+}
+
+function planLines(item: Item, steps: PlanStep[], width: number): Line[] {
+  const done = steps.filter(({ status }) => status === 'done').length;
+  const progress = steps.length > 0 ? ` · ${done} of ${steps.length} done` : '';
+  const stepLines = ({ status, text }: PlanStep, room: number) =>
+    hang(STEPS[status].mark, room, (rest) => wrap([span(clean(text).trim(), STEPS[status].style)], rest));
+  return [
+    truncate([span('≡ Plan', theme.strong), span(progress, theme.quiet)], width),
+    ...indent(blank(2), width, (room) => [
+      ...proseLines(item, room),
+      ...steps.flatMap((step) => stepLines(step, room)),
+    ]),
+  ];
+}

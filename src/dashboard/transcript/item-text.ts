@@ -1,0 +1,28 @@
+import { unifiedDiff } from '../../model/file-change.ts';
+import type { ItemContent, PlanStep } from '../../model/item.ts';
+import { clean } from '../../terminal/clean.ts';
+
+const BOXES: Record<PlanStep['status'], string> = { done: '[x]', running: '[>]', pending: '[ ]' };
+
+/** All that an item holds, cleaned but neither wrapped nor folded: for a pager, the clipboard and search. */
+export function itemText(item: ItemContent): string {
+  return parts(item)
+    .map((part) => clean(part).trimEnd())
+    .filter((part) => part !== '')
+    .join('\n');
+}
+
+function parts(item: ItemContent): string[] {
+  switch (item.kind) {
+    case 'command':
+      return [`$ ${item.text}`, item.output];
+    case 'tool':
+      return [item.text, item.input, item.output];
+    case 'edit':
+      return item.files.length > 0 ? item.files.map((file) => unifiedDiff([file])) : [item.text];
+    case 'plan':
+      return [item.text, ...item.steps.map(({ status, text }) => `${BOXES[status]} ${text}`)];
+    default:
+      return [item.text];
+  }
+}

@@ -1,0 +1,50 @@
+import { clean } from '../../terminal/clean.ts';
+import { type Line, span } from '../../terminal/styled.ts';
+import { wrap } from '../../terminal/wrap.ts';
+import { loadedLanguages } from './highlight.ts';
+import { blockLines } from './markdown-block.ts';
+import { splitBlocks } from './markdown-source.ts';
+import { withoutUnsettled } from './markdown-stream.ts';
+
+export interface MarkdownLayout {
+  lines: Line[];
+  width: number;
+  languages: number;
+  /** The rows of each finished block, by its source. */
+  blocks: ReadonlyMap<string, readonly Line[]>;
+}
+
+/** Lays out foreign Markdown that is complete. */
+export function markdownLines(text: string, width: number): Line[] {
+  return layoutMarkdown(text, { width, streaming: false }).lines;
+}
+
+/** With the `previous` layout of a text that has grown, only the blocks that changed are laid out again. */
+export function layoutMarkdown(
+  text: string,
+  { width, streaming }: { width: number; streaming: boolean },
+  previous?: MarkdownLayout,
+): MarkdownLayout {
+  const languages = loadedLanguages();
+  const known = previous?.width === width && previous.languages === languages ? previous.blocks : undefined;
+  const cleaned = clean(text);
+  const sources = splitBlocks(streaming ? withoutUnsettled(cleaned) : cleaned);
+  const blocks = new Map<string, readonly Line[]>();
+  const lines: Line[] = [];
+
+  for (const source of sources) {
+    const isOpen = streaming && source === sources.at(-1);
+    let rows: readonly Line[];
+    if (source.tooCostly) {
+      rows = wrap([span(source.text)], width);
+    } else if (isOpen) {
+      rows = blockLines(source.text, { width, isOpen });
+    } else {
+      rows = known?.get(source.text) ?? blockLines(source.text, { width, isOpen });
+      blocks.set(source.text, rows);
+    }
+    if (source.spaced && lines.length > 0 && rows.length > 0) lines.push([]);
+    for (const row of rows) lines.push(row);
+  }
+  return { lines, width, languages, blocks };
+}
