@@ -1,4 +1,4 @@
-/** What the person did, as decoded from the terminal's bytes. `at` is when the bytes arrived, in milliseconds. */
+/** What the person did, as decoded from the terminal's bytes. `at` is when the bytes arrived, by `Date.now()`. */
 export type Input = Key | Paste | Mouse | Focus;
 
 export interface Key {
@@ -16,7 +16,10 @@ export interface Key {
 
 export interface Paste {
   type: 'paste';
+  /** Line breaks are LF. Otherwise as it came: not cleaned. */
   text: string;
+  /** The paste was too long, and this is only its start. */
+  truncated?: true;
   at: number;
 }
 

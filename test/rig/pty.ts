@@ -26,6 +26,8 @@ export interface Pty {
   waitUntilGone(expected: string | RegExp, timeoutMs?: number): Promise<void>;
   /** Acts as a link that buffers without limit and delivers nothing, until the result is called. */
   stall(): () => void;
+  /** Lets the pty fill up, until the result is called. */
+  stopReading(): () => void;
   /** Closes the terminal's end, as a dropped SSH connection does. */
   hangUp(): void;
   close(): Promise<void>;
@@ -144,6 +146,10 @@ export function openPty(command: string, args: readonly string[], options: PtyOp
         show(stalled ?? '');
         stalled = null;
       };
+    },
+    stopReading() {
+      child.pause();
+      return () => child.resume();
     },
     async close() {
       hangUp();

@@ -1,0 +1,46 @@
+// Replaces Ink's paint step with ours while bundling. docs/terminal.md says why.
+import { join, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const paint = fileURLToPath(new URL('../src/terminal/paint/', import.meta.url));
+const inkBuild = `${sep}${join('node_modules', 'ink', 'build')}${sep}`;
+
+/** What Ink imports, and the file of ours that it gets instead. */
+const SWAPS = new Map([
+  ['./output.js', 'output.ts'],
+  ['./sanitize-ansi.js', 'sanitize.ts'],
+  ['widest-line', 'cells.ts'],
+]);
+
+/** @returns {import('esbuild').Plugin} */
+export function inkPaintPlugin(swaps = SWAPS) {
+  return {
+    name: 'ink-paint',
+    setup(build) {
+      const unseen = new Set(swaps.keys());
+      let bundlesInk = false;
+
+      build.onResolve({ filter: /^ink$/ }, () => {
+        bundlesInk = true;
+        return undefined;
+      });
+
+      const names = [...swaps.keys()].map((name) => name.replaceAll('.', '\\.'));
+      build.onResolve({ filter: new RegExp(`^(${names.join('|')})$`) }, ({ path, importer }) => {
+        const ours = swaps.get(path);
+        if (!ours || !importer.includes(inkBuild)) return undefined;
+        unseen.delete(path);
+        return { path: join(paint, ours) };
+      });
+
+      // Ink loads this when DEV=true, and it imports a package that is not installed.
+      build.onLoad({ filter: /[\\/]ink[\\/]build[\\/]devtools\.js$/ }, () => ({ contents: '' }));
+
+      build.onEnd(() => ({
+        errors: [...(bundlesInk ? unseen : [])].map((name) => ({
+          text: `Ink no longer imports ${name}, so it cannot be swapped. Adapt scripts/ink-paint-plugin.js.`,
+        })),
+      }));
+    },
+  };
+}
