@@ -2,9 +2,11 @@ import { type Line, plainText, type Span, span } from './styled.ts';
 import { graphemes, textWidth } from './width.ts';
 
 const ELLIPSIS = '…';
+/** No row may start with one of these. */
+const CLOSING_PUNCTUATION = /^[、。，．：；！？）」』】]/;
 
 /** The part of a text that one row shows, as string offsets. */
-export interface Row {
+interface Row {
   start: number;
   end: number;
 }
@@ -49,6 +51,7 @@ export function wrapExact(line: Line, width: number): Line[] {
 
 function layOut(line: Line, width: number, atWords: boolean): Line[] {
   const text = plainText(line);
+  if (text.length <= width && !text.includes('\n') && textWidth(text) <= width) return [line];
   const rows = sliceRows(line, breakRows(text, width, atWords));
   // Only a single grapheme can be wider than its row, and then nothing but a mark can stand for it.
   return rows.map((row) => (lineWidth(row) > width ? truncate(row, width) : row));
@@ -110,8 +113,6 @@ function breakParagraph(text: string, width: number, atWords: boolean): Row[] {
   return rows;
 }
 
-const CLOSING_PUNCTUATION = /^[、。，．：；！？）」』】]/;
-
 /** The length of the longest start of `text` that fits. Looks no further than it must. */
 function fittingLength(text: string, width: number): number {
   for (let reach = 2 * width + 16; ; reach *= 4) {
@@ -129,7 +130,7 @@ function fittingLength(text: string, width: number): number {
 }
 
 /** The styled text of each row. Rows must be in order. */
-export function sliceRows(line: Line, rows: readonly Row[]): Line[] {
+function sliceRows(line: Line, rows: readonly Row[]): Line[] {
   let index = 0;
   let offset = 0;
   return rows.map(({ start, end }) => {

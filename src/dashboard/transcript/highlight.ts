@@ -6,8 +6,8 @@ import { findLanguage, type Language } from './languages.ts';
 
 /** Only the start of a larger block gets colours, so that it keeps them as it grows. */
 export const HIGHLIGHTED_LENGTH = 6000;
-/** Grammars backtrack badly over long lines, long tokens and long runs of space. */
-const COSTLY = /^.{400}|(?<!\S)\S{120}|\s{120}/m;
+/** Grammars backtrack badly over long lines, long tokens and long runs with no punctuation. */
+const COSTLY = /^.{400}|(?<!\S)\S{120}|(?<![\w\s])[\w\s]{200}/m;
 
 const SCOPE_STYLES = new Map<string, Style>(
   Object.entries({

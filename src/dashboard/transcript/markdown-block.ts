@@ -12,6 +12,8 @@ interface Place {
   width: number;
   /** The text ends here, and more is on its way. */
   isOpen: boolean;
+  /** Code may be highlighted. */
+  coloured: boolean;
 }
 
 const QUOTE_BAR = [span('│ ', theme.quiet)];
@@ -28,10 +30,12 @@ function lexBlocks(source: string): Token[] {
   return new Lexer().blockTokens(source, []);
 }
 
-function tokensLines(tokens: Token[], { width, isOpen }: Place): Line[] {
+function tokensLines(tokens: Token[], place: Place): Line[] {
   return tokens
     .filter(isMarkedToken)
-    .flatMap((token, index) => tokenLines(token, { width, isOpen: isOpen && index === tokens.length - 1 }));
+    .flatMap((token, index) =>
+      tokenLines(token, { ...place, isOpen: place.isOpen && index === tokens.length - 1 }),
+    );
 }
 
 function tokenLines(token: MarkedToken, place: Place): Line[] {
@@ -47,12 +51,12 @@ function tokenLines(token: MarkedToken, place: Place): Line[] {
     case 'heading':
       return prose(token.text, token.depth <= 2 ? TITLE : theme.strong);
     case 'code':
-      return codeLines(token, width);
+      return codeLines(token, place);
     case 'blockquote':
-      return indent(QUOTE_BAR, width, (room) => tokensLines(token.tokens, { width: room, isOpen }));
+      return indent(QUOTE_BAR, width, (room) => tokensLines(token.tokens, { ...place, width: room }));
     case 'list':
       return token.items.flatMap((item) =>
-        itemLines(item, { width, isOpen: isOpen && item === token.items.at(-1) }),
+        listItemLines(item, { ...place, isOpen: isOpen && item === token.items.at(-1) }),
       );
     case 'table':
       return tableLines(token, width);
@@ -63,19 +67,19 @@ function tokenLines(token: MarkedToken, place: Place): Line[] {
   }
 }
 
-function itemLines(item: Tokens.ListItem, { width, isOpen }: Place): Line[] {
+function listItemLines(item: Tokens.ListItem, place: Place): Line[] {
   const number = /^ *(\d+[.)])/.exec(item.raw)?.[1];
   const box = item.checked ? span('✓ ', theme.good) : span('○ ', theme.quiet);
   const bullet = span(`${number ?? '•'} `, number ? undefined : theme.quiet);
   const marker = item.task ? [...(number ? [bullet] : []), box] : [bullet];
   // A task's own tokens still hold its box, in a form that depends on its siblings.
   const tokens = item.task ? lexBlocks(item.text) : item.tokens;
-  return hang(marker, width, (room) => tokensLines(tokens, { width: room, isOpen }));
+  return hang(marker, place.width, (room) => tokensLines(tokens, { ...place, width: room }));
 }
 
-function codeLines({ text, lang = '' }: Tokens.Code, width: number): Line[] {
+function codeLines({ text, lang = '' }: Tokens.Code, { width, coloured }: Place): Line[] {
   if (text === '') return [];
-  return splitLines(highlight(text, lang)).flatMap((line) =>
+  return splitLines(coloured ? highlight(text, lang) : [span(text)]).flatMap((line) =>
     hang(blank(2), width, (room) => wrapExact(line, room), WRAPPED_CODE),
   );
 }

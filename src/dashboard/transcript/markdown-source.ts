@@ -5,8 +5,8 @@ export interface SourceBlock {
   text: string;
   /** A blank row goes above it. */
   spaced: boolean;
-  /** Parsing it could hold up a key, so it is shown as written. */
-  tooCostly: boolean;
+  /** How much can be done with it and never hold up a key. */
+  treatment: 'coloured' | 'parsed' | 'as-written';
 }
 
 interface Piece {
@@ -22,6 +22,8 @@ const LIST_ITEM = /^ {0,3}(?:[-*+]|\d{1,9}[.)]) /;
 /** Cost counts roughly the tokens that parsing makes. Ordinary text of the greatest length stays within it. */
 const BLOCK_COST = 2500;
 const TEXT_COST = 6000;
+/** Characters of code in one text, after which further blocks get no colours. */
+const COLOURED_CODE = 12_000;
 const MARKUP = /[*_`~[<|\\\n]/g;
 /** The parser recurses once for each level of nesting, and reads the rest again each time. */
 const DEEP_NESTING = /^(?:[ >*+.)\d-]{48}|(?: *(?:>|[-*+] |\d+[.)] )){8})/;
@@ -31,6 +33,7 @@ export function splitBlocks(text: string): SourceBlock[] {
   const blocks: SourceBlock[] = [];
   const unaffordable: string[] = [];
   let spent = 0;
+  let code = 0;
   for (const piece of splitPieces(text)) {
     const source = piece.lines.join('\n');
     if (spent > TEXT_COST) {
@@ -38,11 +41,20 @@ export function splitBlocks(text: string): SourceBlock[] {
       continue;
     }
     const cost = costOf(piece, source);
-    const tooCostly = cost > BLOCK_COST;
-    spent += tooCostly ? 4 : cost;
-    blocks.push({ text: source, spaced: piece.spaced, tooCostly });
+    if (cost > BLOCK_COST) {
+      blocks.push({ text: source, spaced: piece.spaced, treatment: 'as-written' });
+      continue;
+    }
+    blocks.push({
+      text: source,
+      spaced: piece.spaced,
+      treatment: code < COLOURED_CODE ? 'coloured' : 'parsed',
+    });
+    spent += cost;
+    if (/```|~~~/.test(source)) code += Math.min(source.length, HIGHLIGHTED_LENGTH);
   }
-  if (unaffordable.length > 0) blocks.push({ text: unaffordable.join('\n'), spaced: true, tooCostly: true });
+  if (unaffordable.length > 0)
+    blocks.push({ text: unaffordable.join('\n'), spaced: true, treatment: 'as-written' });
   return blocks;
 }
 
@@ -86,11 +98,10 @@ function continues(last: Piece, line: string, kind: Piece['kind'], afterBlank: b
 }
 
 function costOf({ kind, lines }: Piece, source: string): number {
-  if (kind === 'fence') return 4 + Math.min(source.length, HIGHLIGHTED_LENGTH) / 8;
+  if (kind === 'fence') return 3;
   if (lines.length > BLOCK_COST || lines.some((line) => DEEP_NESTING.test(line)))
     return Number.POSITIVE_INFINITY;
   // A table's short rows are filled up to its longest.
   const cells = lines.length * Math.max(...lines.map((line) => line.split('|').length));
-  const nestedCode = /```|~~~/.test(source) ? source.length / 8 : 0;
-  return 3 + nestedCode + Math.max(cells, source.match(MARKUP)?.length ?? 0);
+  return 3 + Math.max(cells, source.match(MARKUP)?.length ?? 0);
 }

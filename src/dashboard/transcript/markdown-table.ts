@@ -10,11 +10,12 @@ const GAP = 2;
 /** Text wrapped any narrower is harder to read than a list. */
 const NARROWEST_COLUMN = 12;
 const LONGEST_NAME = 40;
+const CELL = /((?:\\\||`[^`]*`|[^|])*)\|/g;
 
 /** Columns under a ruled header. Where they cannot fit, each row becomes a list of `header: value`. */
 export function tableLines(table: Tokens.Table, width: number): Line[] {
   const header = table.header.map(({ text }) => inlineSpans(text, theme.strong));
-  const body = table.rows.map((row) => row.map(({ text }) => inlineSpans(text)));
+  const body = bodyCells(table).map((row) => row.map((text) => inlineSpans(text)));
   const wanted = header.map((_, column) =>
     Math.max(1, ...[header, ...body].map((row) => cellWidth(row[column]))),
   );
@@ -23,6 +24,18 @@ export function tableLines(table: Tokens.Table, width: number): Line[] {
 
   const rule = widths.map((cells) => [span('─'.repeat(cells), theme.quiet)]);
   return [header, rule, ...body].flatMap((row) => rowLines(row, widths, table.align));
+}
+
+/** The lexer drops cells beyond the header's, which is what an unescaped pipe in code makes. */
+function bodyCells({ raw, header, rows }: Tokens.Table): string[][] {
+  const written = raw.split('\n').slice(2);
+  const last = header.length - 1;
+  return rows.map((row, index) => {
+    const line = (written[index] ?? '').trim().replace(/^\||(?<!\\)\|$/g, '');
+    if (line.split(/(?<!\\)\|/).length <= header.length) return row.map(({ text }) => text);
+    const cells = Array.from(`${line}|`.matchAll(CELL), ([, text = '']) => text.trim());
+    return header.map((_, column) => (column < last ? (cells[column] ?? '') : cells.slice(last).join(' | ')));
+  });
 }
 
 function cellWidth(cell: Line = []): number {

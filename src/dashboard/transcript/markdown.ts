@@ -10,7 +10,7 @@ export interface MarkdownLayout {
   lines: Line[];
   width: number;
   languages: number;
-  /** The rows of each finished block, by its source. */
+  /** The rows of each finished block, by its treatment and source. */
   blocks: ReadonlyMap<string, readonly Line[]>;
 }
 
@@ -34,14 +34,16 @@ export function layoutMarkdown(
 
   for (const source of sources) {
     const isOpen = streaming && source === sources.at(-1);
+    const place = { width, isOpen, coloured: source.treatment === 'coloured' };
     let rows: readonly Line[];
-    if (source.tooCostly) {
+    if (source.treatment === 'as-written') {
       rows = wrap([span(source.text)], width);
     } else if (isOpen) {
-      rows = blockLines(source.text, { width, isOpen });
+      rows = blockLines(source.text, place);
     } else {
-      rows = known?.get(source.text) ?? blockLines(source.text, { width, isOpen });
-      blocks.set(source.text, rows);
+      const key = `${source.treatment} ${source.text}`;
+      rows = known?.get(key) ?? blockLines(source.text, place);
+      blocks.set(key, rows);
     }
     if (source.spaced && lines.length > 0 && rows.length > 0) lines.push([]);
     for (const row of rows) lines.push(row);
