@@ -6,10 +6,11 @@ import { Item } from '../model/item.ts';
 import { LIMITS } from '../model/limits.ts';
 import { Message, MessageMode } from '../model/message.ts';
 import { Overview } from '../model/overview.ts';
+import { Problem } from '../model/problem.ts';
 import { Settings } from '../model/session.ts';
 import { Page, TranscriptId } from '../model/transcript.ts';
 
-const Nothing = z.object({});
+const Nothing: z.ZodType<object> = z.object({});
 const Created = z.object({ id: z.string() });
 const OfSession = z.object({ session: z.string() });
 const OfMessage = OfSession.extend({ message: z.string() });
@@ -27,7 +28,7 @@ function changes<P extends z.ZodType, R extends z.ZodType>(params: P, result: R)
   return { params, result, changes: true };
 }
 
-export const METHODS = {
+const table = {
   /** The first call on a connection. Its shape, and that of `supervisor/stop`, is the same in every version. */
   hello: reads(
     z.object({ version: z.string(), environment: z.record(z.string(), z.string()).optional() }),
@@ -95,10 +96,22 @@ export const METHODS = {
   'draft/list': reads(Nothing, z.record(z.string(), z.string())),
 };
 
-export type Method = keyof typeof METHODS;
-export type Params<M extends Method> = z.infer<(typeof METHODS)[M]['params']>;
-export type Result<M extends Method> = z.infer<(typeof METHODS)[M]['result']>;
+export type Method = keyof typeof table;
+export type Params<M extends Method> = z.infer<(typeof table)[M]['params']>;
+export type Result<M extends Method> = z.infer<(typeof table)[M]['result']>;
+
+export const METHODS: {
+  [M in Method]: { params: z.ZodType<Params<M>>; result: z.ZodType<Result<M>>; changes: boolean };
+} = table;
 
 export function isMethod(name: string): name is Method {
   return Object.hasOwn(METHODS, name);
+}
+
+export function parseParams<M extends Method>(method: M, params: unknown): Params<M> {
+  const parsed = METHODS[method].params.safeParse(params);
+  if (parsed.success) return parsed.data;
+  const [{ path, message } = { path: [], message: '' }] = parsed.error.issues;
+  // Our own messages are whole sentences. Those of zod need the name of the field.
+  throw new Problem('usage', message.endsWith('.') ? message : `${method}: ${path.join('.')}: ${message}.`);
 }

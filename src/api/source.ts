@@ -4,8 +4,8 @@ import type { Method, Params, Result } from './methods.ts';
 
 export type Reach =
   | { status: 'connecting' | 'connected' }
-  /** It keeps trying. `reason` gives the cause and the next step. */
-  | { status: 'away'; reason: string };
+  /** It keeps trying. `reason` gives the cause and the next step; with `needsPerson`, waiting will not help. */
+  | { status: 'away'; reason: string; needsPerson?: boolean };
 
 export interface SourceState {
   reach: Reach;

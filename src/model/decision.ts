@@ -13,6 +13,8 @@ export const Decision = z.discriminatedUnion('type', [
 ]);
 export type Decision = z.infer<typeof Decision>;
 
+export const OUTCOMES = { approve: 'approved', deny: 'denied', answer: 'answered' } as const;
+
 export const LedgerEntry = z.object({
   request: Request,
   decision: z.enum(['approved', 'denied', 'answered', 'withdrawn']),

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import type { AgentReport } from '../../model/agent.ts';
+import { describeError, Problem } from '../../model/problem.ts';
+import { type Environment, findExecutable } from '../../system/environment.ts';
+import type { Agent, AgentHost } from '../contract.ts';
+import { isOlder, readVersion } from '../version.ts';
+import { Conversation } from './conversation.ts';
+import type { Rpc } from './rpc.ts';
+import { Servers } from './servers.ts';
+
+const OLDEST = '0.143.0';
+const INSTALL = '`npm install -g @openai/codex`';
+const MISSING = `Codex is not on the PATH. Install it with ${INSTALL}.`;
+const LOGGED_OUT = 'Codex is not logged in. Run `codex login`, then try again.';
+const CAVEATS = ['With workspace access, Codex marks the directory as trusted in its own config.toml.'];
+
+const Account = z.object({ account: z.unknown().optional(), requiresOpenaiAuth: z.boolean() });
+const Models = z.object({
+  data: z.array(
+    z.object({
+      model: z.string(),
+      isDefault: z.boolean(),
+      supportedReasoningEfforts: z.array(z.object({ reasoningEffort: z.string() })),
+    }),
+  ),
+});
+
+export function createCodex(host: AgentHost): Agent {
+  const servers = new Servers(host);
+
+  async function inspect(environment: Environment): Promise<AgentReport> {
+    const executable = findExecutable('codex', environment);
+    const found = { name: 'codex', executable, caveats: CAVEATS, models: [] };
+    if (!executable) return { ...found, version: null, status: 'missing', advice: MISSING };
+    let version: string | null = null;
+    try {
+      version = await readVersion(executable, environment);
+      if (isOlder(version, OLDEST)) return { ...found, version, status: 'too-old', advice: tooOld(version) };
+      const { rpc, release } = await servers.connect(executable, environment, async () => {});
+      const [loggedIn, models] = await Promise.all([isLoggedIn(rpc), listModels(rpc)]).finally(release);
+      if (!loggedIn) return { ...found, version, models, status: 'logged-out', advice: LOGGED_OUT };
+      return { ...found, version, models, status: 'ready', advice: null };
+    } catch (error) {
+      return { ...found, version, status: 'broken', advice: describeError(error) };
+    }
+  }
+
+  return {
+    name: 'codex',
+    capabilities: { steer: true, denialReason: false },
+    homeVariables: ['CODEX_HOME', 'HOME'],
+    locate,
+    inspect,
+    async open(options, emit) {
+      const { environment } = options;
+      const executable = locate(environment);
+      const lease = await servers.connect(executable, environment, async () => {
+        const version = await readVersion(executable, environment);
+        if (isOlder(version, OLDEST)) throw new Problem('failed', tooOld(version));
+      });
+      try {
+        if (!(await isLoggedIn(lease.rpc))) throw new Problem('failed', LOGGED_OUT);
+        return await Conversation.open(lease, options, emit, host.clock);
+      } catch (error) {
+        lease.release();
+        throw error;
+      }
+    },
+  };
+}
+
+function locate(environment: Environment): string {
+  const executable = findExecutable('codex', environment);
+  if (!executable) throw new Problem('failed', MISSING);
+  return executable;
+}
+
+function tooOld(version: string): string {
+  return `Codex ${version} is too old: Reeve needs ${OLDEST} or later. Upgrade it with ${INSTALL}.`;
+}
+
+async function isLoggedIn(rpc: Rpc): Promise<boolean> {
+  const { account, requiresOpenaiAuth } = await rpc.read(Account, 'account/read', {});
+  return Boolean(account) || !requiresOpenaiAuth;
+}
+
+async function listModels(rpc: Rpc): Promise<AgentReport['models']> {
+  const { data } = await rpc.read(Models, 'model/list', {});
+  return data.map(({ model, isDefault, supportedReasoningEfforts }) => ({
+    id: model,
+    isDefault,
+    efforts: supportedReasoningEfforts.map(({ reasoningEffort }) => reasoningEffort),
+  }));
+}

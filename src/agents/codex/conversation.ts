@@ -1,0 +1,241 @@
+import { EventEmitter, once } from 'node:events';
+import type { Decision } from '../../model/decision.ts';
+import type { ItemStatus } from '../../model/item.ts';
+import { Problem } from '../../model/problem.ts';
+import { type Clock, waitAtMost } from '../../system/clock.ts';
+import {
+  type AgentEvent,
+  type Connection,
+  type OpenOptions,
+  type OutgoingMessage,
+  Refusal,
+  type TurnOutcome,
+} from '../contract.ts';
+import { outcomeOf } from './failures.ts';
+import { Family } from './family.ts';
+import { LoadedThread } from './protocol.ts';
+import { Router } from './router.ts';
+import { LOST } from './rpc.ts';
+import type { Lease } from './servers.ts';
+import { modeOf, settingsUpdate, threadParams } from './settings.ts';
+import type { Thread, ThreadListener } from './thread.ts';
+
+const TURN_WAIT_MS = 10_000;
+
+type Emit = (event: AgentEvent) => void;
+
+/** One session's connection to Codex. */
+export class Conversation implements Connection, ThreadListener {
+  private readonly family: Family;
+  /** Messages that Codex has accepted and not yet echoed. Only the echo proves delivery. */
+  private readonly unechoed: Set<string>;
+  private readonly turns = new EventEmitter();
+  /** Codex refuses an interrupt until it has announced the turn. */
+  private turnAnnounced: Promise<unknown> = Promise.resolve();
+  /** Until the next turn, a sub-agent that was just being started is stopped as it appears. */
+  private isInterrupted = false;
+  private lastEcho: string | null = null;
+  private lastOutcome: TurnOutcome | null = null;
+
+  static async open(lease: Lease, options: OpenOptions, emit: Emit, clock: Clock): Promise<Conversation> {
+    const { rpc } = lease;
+    const router = new Router(lease, emit);
+    let isOpen = false;
+    rpc.listener = {
+      onIncoming: (incoming) => router.receive(incoming),
+      onUnreadable: (why) => router.skip(why),
+      onLost() {
+        lease.release();
+        if (isOpen) emit({ type: 'lost', reason: LOST });
+      },
+    };
+
+    const { thread, settings } = await loadThread(lease, options);
+    emit({ type: 'identified', agentSessionId: thread.id });
+    emit({ type: 'mode', mode: modeOf(settings) });
+    const conversation = new Conversation(thread.id, options.unconfirmed, lease, router, emit, clock);
+    const { family } = conversation;
+    if (options.agentSessionId) {
+      const turn = await family.latestTurn(thread);
+      if (turn) family.root.catchUp(turn);
+      if (turn && turn.status !== 'inProgress') conversation.lastOutcome = outcomeOf(turn);
+      await family.rejoinSubagents();
+    }
+    const update = settingsUpdate(options.settings, settings);
+    if (update) await rpc.call('thread/settings/update', { threadId: thread.id, ...update });
+    // Open requests are repeated right after a resume, so one more round trip has them all in.
+    await rpc.call('thread/loaded/list', { limit: 1 });
+    await router.start(family);
+
+    const isRunning = family.root.activeTurn !== null;
+    if (!isRunning) conversation.giveUpOnUnechoed('unknown');
+    conversation.countSubagents();
+    emit({
+      type: 'opened',
+      turn: isRunning ? 'running' : conversation.lastOutcome,
+      openRequests: router.openRequests,
+    });
+    isOpen = true;
+    return conversation;
+  }
+
+  private constructor(
+    threadId: string,
+    unconfirmed: string[],
+    private readonly lease: Lease,
+    private readonly router: Router,
+    readonly emit: Emit,
+    private readonly clock: Clock,
+  ) {
+    this.family = new Family(threadId, lease.rpc, this);
+    this.unechoed = new Set(unconfirmed);
+  }
+
+  async send(message: OutgoingMessage): Promise<void> {
+    await this.startTurn(() => this.deliver('turn/start', message, {}));
+  }
+
+  async steer(message: OutgoingMessage): Promise<void> {
+    const expectedTurnId = this.family.root.activeTurn;
+    try {
+      if (!expectedTurnId) throw new Refusal('no active turn');
+      await this.deliver('turn/steer', message, { expectedTurnId });
+    } catch (error) {
+      // Errors differ only in their text.
+      const missedItsTurn = error instanceof Refusal && /active turn|cannot steer/i.test(error.message);
+      if (!missedItsTurn) throw error;
+      this.emit({ type: 'undelivered', message: message.id, cause: 'missed' });
+    }
+  }
+
+  async compact(): Promise<void> {
+    await this.startTurn(() =>
+      this.lease.rpc.call('thread/compact/start', { threadId: this.family.root.id }),
+    );
+  }
+
+  async answer(key: string, decision: Decision): Promise<void> {
+    this.router.answer(key, decision);
+  }
+
+  /** Interrupting a turn stops neither its commands nor its sub-agents. */
+  async interrupt(): Promise<void> {
+    await waitAtMost(this.clock, TURN_WAIT_MS, this.turnAnnounced);
+    this.isInterrupted = true;
+    await Promise.all(this.family.all.map((thread) => this.interruptThread(thread)));
+  }
+
+  async close(): Promise<void> {
+    await waitAtMost(this.clock, TURN_WAIT_MS, this.interrupt());
+    this.lease.release();
+  }
+
+  turnStarted(thread: Thread): void {
+    if (thread.subagent) this.showSubagent(thread, 'running');
+    else this.emit({ type: 'turn-started' });
+    this.turns.emit(`started ${thread.id}`);
+    if (!thread.subagent) this.isInterrupted = false;
+    // A failure here means a lost connection, which is reported by itself.
+    else if (this.isInterrupted) this.interruptThread(thread).catch(() => {});
+  }
+
+  turnEnded(thread: Thread, outcome: TurnOutcome): void {
+    if (thread.subagent) {
+      this.showSubagent(thread, outcome.status === 'completed' ? 'done' : outcome.status);
+    } else {
+      this.lastOutcome = outcome;
+      // Codex discards, without a word, the steers that a cut turn had not read yet.
+      this.giveUpOnUnechoed(outcome.status === 'completed' ? 'unknown' : 'dropped');
+      this.emit({ type: 'turn-ended', outcome });
+    }
+    this.turns.emit(`ended ${thread.id}`);
+  }
+
+  echoed(message: string): void {
+    this.lastEcho = message;
+    this.unechoed.delete(message);
+    this.emit({ type: 'delivered', message });
+  }
+
+  usageChanged(): void {
+    const sum = (kind: 'input' | 'output') =>
+      this.family.all.reduce((total, { tokens }) => total + tokens[kind], 0);
+    const tokens = { input: sum('input'), output: sum('output') };
+    this.emit({ type: 'usage', context: this.family.root.context, tokens, costUsd: null });
+  }
+
+  private async deliver(method: string, { id, text }: OutgoingMessage, params: object): Promise<void> {
+    const { root } = this.family;
+    const input = [{ type: 'text', text }];
+    const outcomeBefore = this.lastOutcome;
+    await this.lease.rpc.call(method, { ...params, threadId: root.id, input, clientUserMessageId: id });
+    // Its echo, and even the end of its turn, can arrive ahead of the reply.
+    if (id === this.lastEcho) return;
+    this.unechoed.add(id);
+    if (this.lastOutcome !== outcomeBefore && !root.activeTurn) this.giveUpOnUnechoed('unknown');
+  }
+
+  private giveUpOnUnechoed(cause: 'dropped' | 'unknown'): void {
+    for (const message of this.unechoed) this.emit({ type: 'undelivered', message, cause });
+    this.unechoed.clear();
+  }
+
+  private async startTurn(call: () => Promise<unknown>): Promise<void> {
+    const { root } = this.family;
+    const announced = root.activeTurn ? Promise.resolve() : once(this.turns, `started ${root.id}`);
+    await call();
+    this.turnAnnounced = announced;
+  }
+
+  private async interruptThread({ id: threadId, activeTurn: turnId }: Thread): Promise<void> {
+    const { rpc } = this.lease;
+    if (turnId) {
+      const ended = once(this.turns, `ended ${threadId}`);
+      await rpc.call('turn/interrupt', { threadId, turnId }).catch(unlessRefusal);
+      await waitAtMost(this.clock, TURN_WAIT_MS, ended);
+    }
+    await rpc.call('thread/backgroundTerminals/clean', { threadId }).catch(unlessRefusal);
+  }
+
+  private showSubagent({ id, subagent }: Thread, status: ItemStatus): void {
+    if (!subagent) return;
+    this.emit({
+      type: 'item',
+      item: { kind: 'subagent', id, subagent: subagent.parent, status, text: subagent.name },
+    });
+    this.countSubagents();
+  }
+
+  private countSubagents(): void {
+    const working = this.family.all.filter(({ subagent, activeTurn }) => subagent && activeTurn).length;
+    this.emit({ type: 'subagents', working });
+  }
+}
+
+/** Codex refuses to stop what has just ended by itself. */
+function unlessRefusal(error: unknown): void {
+  if (!(error instanceof Refusal)) throw error;
+}
+
+async function loadThread({ rpc }: Lease, { agentSessionId, cwd, name, settings }: OpenOptions) {
+  try {
+    const params = await threadParams(rpc, cwd, settings);
+    if (agentSessionId) {
+      return await rpc.read(LoadedThread, 'thread/resume', {
+        ...params,
+        threadId: agentSessionId,
+        excludeTurns: true,
+      });
+    }
+    const loaded = await rpc.read(LoadedThread, 'thread/start', params);
+    // A thread with neither a turn nor a name cannot be resumed.
+    await rpc.call('thread/name/set', { threadId: loaded.thread.id, name });
+    return loaded;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Problem(
+      'failed',
+      `Codex refused to open the session (${error.message}). Fix that, then resume it.`,
+    );
+  }
+}

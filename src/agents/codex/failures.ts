@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import type { TurnOutcome } from '../contract.ts';
+import { explainFailure, explainRetry, failureForStatus, type ModelFailure } from '../model-failure.ts';
+import type { Turn, TurnError } from './protocol.ts';
+
+const BY_NAME = new Map<unknown, ModelFailure>([
+  ['unauthorized', 'logged-out'],
+  ['rateLimitExceeded', 'rate-limited'],
+  ['usageLimitExceeded', 'usage-limit'],
+  ['contextWindowExceeded', 'out-of-context'],
+  ['internalServerError', 'server-error'],
+  ['serverOverloaded', 'server-error'],
+]);
+
+const WithStatus = z.record(z.string(), z.object({ httpStatusCode: z.number().nullable() }));
+
+function classify({ codexErrorInfo }: TurnError): ModelFailure {
+  const [http] = Object.values(WithStatus.safeParse(codexErrorInfo).data ?? {});
+  return http ? failureForStatus(http.httpStatusCode) : (BY_NAME.get(codexErrorInfo) ?? 'other');
+}
+
+export function retryReason(error: TurnError): string {
+  return explainRetry(classify(error), error.additionalDetails ?? error.message);
+}
+
+/** For a turn that is no longer in progress. */
+export function outcomeOf({ status, error }: Turn): TurnOutcome {
+  if (status === 'completed' || status === 'interrupted') return { status };
+  const failure = error ? classify(error) : 'other';
+  return { status: 'failed', reason: explainFailure(failure, error?.message ?? '', 'codex login') };
+}

@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { Refusal } from '../contract.ts';
+import { LoadedThread, Thread as StoredThread, Turn } from './protocol.ts';
+import type { Rpc } from './rpc.ts';
+import { Thread, type ThreadListener } from './thread.ts';
+
+const ThreadRead = z.object({ thread: StoredThread });
+const ThreadList = z.object({ data: z.array(StoredThread) });
+const TurnList = z.object({ data: z.array(Turn) });
+
+const MOST_SUBAGENTS = 200;
+
+/** A session's own thread and the sub-agents below it, at any depth. */
+export class Family {
+  readonly root: Thread;
+  private readonly members = new Map<string, Thread>();
+  /** Codex announces every new sub-agent to every client, whoever it belongs to. */
+  private readonly strangers = new Set<string>();
+
+  constructor(
+    rootId: string,
+    private readonly rpc: Rpc,
+    private readonly listener: ThreadListener,
+  ) {
+    this.root = new Thread(rootId, null, listener);
+    this.members.set(rootId, this.root);
+  }
+
+  get all(): Thread[] {
+    return [...this.members.values()];
+  }
+
+  /** Null for another session's thread, and undefined until `identify` has told which it is. */
+  find(id: string): Thread | null | undefined {
+    return this.strangers.has(id) ? null : this.members.get(id);
+  }
+
+  /** A sub-agent is never introduced: its events just arrive under a new id. */
+  async identify(id: string): Promise<Thread | null> {
+    const known = this.find(id);
+    if (known !== undefined) return known;
+    const { thread } = await this.rpc.read(ThreadRead, 'thread/read', { threadId: id });
+    const parent = thread.parentThreadId ? await this.identify(thread.parentThreadId) : null;
+    if (!parent) {
+      this.strangers.add(id);
+      await this.rpc.call('thread/unsubscribe', { threadId: id });
+      return null;
+    }
+    const subagent = {
+      name: thread.agentNickname ?? 'sub-agent',
+      parent: parent.subagent ? parent.id : null,
+    };
+    const member = new Thread(id, subagent, this.listener);
+    this.members.set(id, member);
+    return member;
+  }
+
+  /** Joins the sub-agents that are at work, which makes Codex repeat their open requests. */
+  async rejoinSubagents(): Promise<void> {
+    const filter = { ancestorThreadId: this.root.id, limit: MOST_SUBAGENTS };
+    const { data } = await this.rpc.read(ThreadList, 'thread/list', filter);
+    for (const stored of data.filter(({ status }) => status.type === 'active')) {
+      const member = await this.identify(stored.id);
+      if (!member) continue;
+      const { thread } = await this.rpc.read(LoadedThread, 'thread/resume', {
+        threadId: stored.id,
+        excludeTurns: true,
+      });
+      const turn = await this.latestTurn(thread);
+      if (turn) member.catchUp(turn);
+    }
+  }
+
+  async latestTurn({ id: threadId, status }: StoredThread): Promise<Turn | undefined> {
+    // The diff of an edit that waits for approval is only in the whole history, never in its pages.
+    if (status.activeFlags.includes('waitingOnApproval')) {
+      return (await this.rpc.read(LoadedThread, 'thread/resume', { threadId })).thread.turns.at(-1);
+    }
+    try {
+      const page = { threadId, limit: 1, sortDirection: 'desc', itemsView: 'full' };
+      return (await this.rpc.read(TurnList, 'thread/turns/list', page)).data[0];
+    } catch (error) {
+      // Codex refuses to list the turns of a thread that has had none.
+      if (error instanceof Refusal && status.type !== 'active') return undefined;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,83 @@
+import { describeFiles, type FileChange, fileChange, wholeFileDiff } from '../../model/file-change.ts';
+import type { ItemContent, ItemStatus, PlanStep } from '../../model/item.ts';
+import { unwrapShell } from '../shell-wrapper.ts';
+import type { AnyItem, Change, ThreadItem } from './protocol.ts';
+
+/** Where an item stands, and its status unless it carries one of its own. */
+export interface Place {
+  subagent: string | null;
+  status: ItemStatus;
+}
+
+const STATUSES = new Map<string, ItemStatus>([
+  ['completed', 'done'],
+  ['failed', 'failed'],
+  ['declined', 'denied'],
+  ['interrupted', 'interrupted'],
+]);
+
+/** Null for what has no place in a transcript, or gets there in another way. */
+export function toItem(item: ThreadItem, place: Place): ItemContent | null {
+  const status = ('status' in item && STATUSES.get(item.status)) || place.status;
+  const common = { id: item.id, subagent: place.subagent, status };
+  switch (item.type) {
+    case 'agentMessage':
+      return { ...common, kind: 'text', text: item.text };
+    case 'reasoning':
+      return { ...common, kind: 'reasoning', text: [...item.summary, ...item.content].join('\n\n') };
+    case 'plan':
+      return { ...common, kind: 'plan', text: item.text, steps: [] };
+    case 'commandExecution':
+      return {
+        ...common,
+        kind: 'command',
+        text: unwrapShell(item.command),
+        output: item.aggregatedOutput ?? '',
+        exitCode: item.exitCode ?? null,
+        durationMs: item.durationMs ?? null,
+      };
+    case 'fileChange': {
+      const files = item.changes.map(toFileChange);
+      return { ...common, kind: 'edit', text: describeFiles(files), files };
+    }
+    case 'mcpToolCall': {
+      const parts = item.result?.content.map((part) => part.text ?? JSON.stringify(part)) ?? [];
+      const output = item.error?.message ?? parts.join('\n');
+      return {
+        ...common,
+        kind: 'tool',
+        text: `${item.server}.${item.tool}`,
+        input: toJson(item.arguments),
+        output,
+      };
+    }
+    case 'collabAgentToolCall':
+      return { ...common, kind: 'tool', text: item.tool, input: item.prompt ?? '', output: '' };
+    default:
+      return null;
+  }
+}
+
+/** Web searches, image tools and whatever Codex adds next are shown as tool calls, with all their fields. */
+export function toGenericItem({ type, id, ...fields }: AnyItem, place: Place): ItemContent {
+  return { ...place, id, kind: 'tool', text: type, input: toJson(fields), output: '' };
+}
+
+export function toFileChange({ path, kind, diff }: Change): FileChange {
+  // Only an update comes as hunks, with a note after them if it moves the file. The others are the file's content.
+  const hunks = kind.type === 'update' ? diff : wholeFileDiff(kind.type, diff);
+  const note = `\n\nMoved to: ${kind.move_path}`;
+  const bare = kind.move_path && hunks.endsWith(note) ? hunks.slice(0, -note.length) : hunks;
+  return fileChange({ path, change: kind.type, movedTo: kind.move_path ?? null, diff: bare });
+}
+
+export function toPlanStep({ step, status }: { step: string; status: string }): PlanStep {
+  return {
+    text: step,
+    status: status === 'completed' ? 'done' : status === 'inProgress' ? 'running' : 'pending',
+  };
+}
+
+export function toJson(value: unknown): string {
+  return JSON.stringify(value, null, 2) ?? '';
+}

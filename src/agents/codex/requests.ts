@@ -1,0 +1,186 @@
+/** Each kind of request that Codex raises: what the person is shown, and how their decision goes back. */
+import { z } from 'zod';
+import type { Decision } from '../../model/decision.ts';
+import type { FileChange } from '../../model/file-change.ts';
+import type { Question, RequestContent } from '../../model/request.ts';
+import { unwrapShell } from '../shell-wrapper.ts';
+import { Form, formContent, formQuestions } from './forms.ts';
+import { toJson } from './items.ts';
+import type { Incoming, Rpc } from './rpc.ts';
+
+export interface Translated {
+  content: RequestContent;
+  respond(decision: Decision): Parameters<Rpc['reply']>[1];
+}
+
+type Params = Incoming['params'];
+
+/** Fields that only route a request, or offer lasting rules that Reeve never takes up. */
+const BOOKKEEPING = new Set([
+  'threadId',
+  'turnId',
+  'itemId',
+  'approvalId',
+  'startedAtMs',
+  'commandActions',
+  'availableDecisions',
+  'proposedExecpolicyAmendment',
+]);
+const USUAL_VALUES = new Map<string, unknown>([
+  ['kind', 'command'],
+  ['environmentId', 'local'],
+]);
+
+const reason = z.string().nullable().default(null);
+const Command = z.object({ command: z.string(), cwd: z.string(), reason });
+const Edit = z.object({ itemId: z.string(), reason });
+const Permissions = z.object({ permissions: z.record(z.string(), z.unknown()), cwd: z.string(), reason });
+const Questions = z.object({
+  isBlocking: z.unknown().optional(),
+  autoResolutionMs: z.unknown().optional(),
+  questions: z
+    .array(
+      z.object({
+        id: z.string(),
+        question: z.string(),
+        isSecret: z.boolean().default(false),
+        options: z.array(z.object({ label: z.string(), description: z.string() })).nullish(),
+      }),
+    )
+    .min(1),
+});
+const Elicitation = z.object({
+  mode: z.string(),
+  serverName: z.string(),
+  message: z.string(),
+  requestedSchema: Form.optional(),
+  _meta: z.looseObject({}).nullish(),
+});
+
+/** A request that does not have the shape we know is shown raw, and can only be denied. */
+export function translateRequest(
+  { method, params }: Incoming,
+  filesOf: (itemId: string) => FileChange[] | undefined,
+): Translated {
+  const known = <T extends z.ZodObject>(
+    schema: T,
+    translate: (data: z.infer<T>, extras: string[]) => Translated | null,
+  ) => {
+    const { data } = schema.safeParse(params);
+    return data ? translate(data, extrasOf(params, schema)) : null;
+  };
+  const unknown = (respond: Translated['respond']): Translated => ({
+    content: { kind: 'unknown', method, raw: toJson(params), reason: null, extras: [] },
+    respond,
+  });
+
+  switch (method) {
+    case 'item/commandExecution/requestApproval':
+      return known(Command, command) ?? unknown(acceptOrDecline);
+    case 'item/fileChange/requestApproval':
+      return (
+        known(Edit, (data, extras) => edit(data, extras, filesOf(data.itemId))) ?? unknown(acceptOrDecline)
+      );
+    case 'item/permissions/requestApproval':
+      return known(Permissions, permissions) ?? unknown(refuse);
+    case 'item/tool/requestUserInput':
+      return known(Questions, questions) ?? unknown(refuse);
+    case 'mcpServer/elicitation/request':
+      return known(Elicitation, elicitation) ?? unknown(() => DECLINED_FORM);
+    default:
+      return unknown(refuse);
+  }
+}
+
+function extrasOf(params: Params, schema: z.ZodObject): string[] {
+  return Object.entries(params)
+    .filter(([name]) => !Object.hasOwn(schema.shape, name) && !BOOKKEEPING.has(name))
+    .filter(([name, value]) => value !== null && value !== USUAL_VALUES.get(name))
+    .map(([name, value]) => `${name}: ${JSON.stringify(value, withoutNulls)}`);
+}
+
+function withoutNulls(_: string, value: unknown): unknown {
+  return value ?? undefined;
+}
+
+function acceptOrDecline({ type }: Decision) {
+  return { result: { decision: type === 'approve' ? 'accept' : 'decline' } };
+}
+
+function refuse() {
+  return { error: { code: -32601, message: 'The person denied this request.' } };
+}
+
+function command({ command, cwd, reason }: z.infer<typeof Command>, extras: string[]): Translated {
+  return {
+    content: { kind: 'command', command: unwrapShell(command), cwd, reason, extras },
+    respond: acceptOrDecline,
+  };
+}
+
+/** The request names only an item. Without that item's diff there is nothing that a person could approve. */
+function edit(
+  { reason }: z.infer<typeof Edit>,
+  extras: string[],
+  files: FileChange[] | undefined,
+): Translated | null {
+  return files ? { content: { kind: 'edit', files, reason, extras }, respond: acceptOrDecline } : null;
+}
+
+function permissions({ permissions, reason }: z.infer<typeof Permissions>, extras: string[]): Translated {
+  const asked = Object.entries(permissions).filter(([, value]) => value !== null);
+  const lines = asked.map(([name, value]) => {
+    const detail = JSON.stringify(value, withoutNulls);
+    return name === 'network' && detail === '{"enabled":true}' ? 'use the network' : `${name}: ${detail}`;
+  });
+  return {
+    content: {
+      kind: 'permission',
+      permissions: lines.map((line) => `${line}, for this turn`),
+      reason,
+      extras,
+    },
+    respond: ({ type }) => ({
+      result: { permissions: type === 'approve' ? Object.fromEntries(asked) : {}, scope: 'turn' },
+    }),
+  };
+}
+
+function questions({ questions }: z.infer<typeof Questions>, extras: string[]): Translated {
+  const asked = questions.map(({ id, question, options, isSecret }) => ({
+    ...openQuestion(id, question, options ?? []),
+    secret: isSecret,
+  }));
+  return {
+    content: { kind: 'question', questions: asked, reason: null, extras },
+    respond(decision) {
+      const answers = decision.type === 'answer' ? decision.answers : [];
+      const entries = answers.map((answer, index) => [questions[index]?.id, { answers: answer }]);
+      return { result: { answers: Object.fromEntries(entries) } };
+    },
+  };
+}
+
+export function openQuestion(id: string, text: string, options: Question['options']): Question {
+  return { id, text, options, typed: 'text', multiple: false, optional: false, secret: false };
+}
+
+const DECLINED_FORM = { result: { action: 'decline', content: null } };
+
+function elicitation(params: z.infer<typeof Elicitation>, extras: string[]): Translated | null {
+  const { mode, serverName, message, requestedSchema: form, _meta: meta } = params;
+  if (!form && mode !== 'url') return null;
+  const questions = form ? formQuestions(form) : [];
+  const isToolApproval = meta?.codex_approval_kind === 'mcp_tool_call' && questions.length === 0;
+  const tool = typeof meta?.tool_name === 'string' ? `${serverName}.${meta.tool_name}` : serverName;
+  return {
+    content: isToolApproval
+      ? { kind: 'tool', tool, input: toJson(meta.tool_params), reason: message, extras }
+      : { kind: 'form', title: `${serverName}: ${message}`, questions, reason: null, extras },
+    respond(decision) {
+      if (decision.type === 'deny') return DECLINED_FORM;
+      const content = form ? formContent(form, decision.type === 'answer' ? decision.answers : []) : null;
+      return { result: { action: 'accept', content } };
+    },
+  };
+}

@@ -1,0 +1,143 @@
+/** JSON-RPC as Codex speaks it: no `jsonrpc` field, and its request ids overlap ours. */
+import type WebSocket from 'ws';
+import { z } from 'zod';
+import { LIMITS } from '../../model/limits.ts';
+import type { Clock } from '../../system/clock.ts';
+import { openWebSocket } from '../../system/websocket.ts';
+import { VERSION } from '../../version.ts';
+import { Refusal } from '../contract.ts';
+
+const REPLY_WAIT_MS = 60_000;
+
+/** Sent to every client for every thread, or of no use to us. */
+const UNWANTED = ['thread/started', 'thread/status/changed', 'turn/diff/updated'];
+
+export type RequestId = string | number;
+
+const Envelope = z.object({
+  id: z.union([z.string(), z.number()]).optional(),
+  method: z.string().optional(),
+  params: z.looseObject({ threadId: z.string().nullish() }).catch({}),
+  result: z.unknown().optional(),
+  error: z.object({ message: z.string() }).optional(),
+});
+
+/** A notification, or with an `id` a request. */
+export interface Incoming {
+  id: RequestId | undefined;
+  method: string;
+  params: z.infer<typeof Envelope>['params'];
+}
+
+export interface RpcListener {
+  onIncoming(incoming: Incoming): void;
+  onUnreadable(why: string): void;
+  onLost(): void;
+}
+
+interface Waiting {
+  resolve(result: unknown): void;
+  reject(error: Error): void;
+}
+
+export class Rpc {
+  listener: RpcListener | null = null;
+  private readonly waiting = new Map<unknown, Waiting>();
+  private lastId = 0;
+
+  static async open(path: string, clock: Clock): Promise<Rpc> {
+    // A record over our own limit is skipped. Only one far beyond it costs the connection.
+    const rpc = new Rpc(await openWebSocket(path, 4 * LIMITS.agentRecordBytes), clock);
+    try {
+      await rpc.call('initialize', {
+        clientInfo: { name: 'reeve', title: 'Reeve', version: VERSION },
+        capabilities: { experimentalApi: true, optOutNotificationMethods: UNWANTED },
+      });
+    } catch (error) {
+      rpc.close();
+      throw error;
+    }
+    rpc.write({ method: 'initialized' });
+    return rpc;
+  }
+
+  private constructor(
+    private readonly socket: WebSocket,
+    private readonly clock: Clock,
+  ) {
+    socket.on('message', (data: Buffer) => this.receive(data));
+    socket.once('close', () => {
+      this.listener?.onLost();
+      for (const { reject } of this.waiting.values()) reject(lostError());
+    });
+  }
+
+  /** Rejects with a `Refusal` if Codex answers with an error. */
+  async call(method: string, params: object): Promise<unknown> {
+    if (this.socket.readyState !== this.socket.OPEN) throw lostError();
+    const id = ++this.lastId;
+    const cancel = this.clock.after(REPLY_WAIT_MS, () => {
+      this.waiting
+        .get(id)
+        ?.reject(new Error(`Codex did not answer ${method}. Stop the session, then resume it.`));
+    });
+    try {
+      this.write({ id, method, params });
+      return await new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
+    } finally {
+      cancel();
+      this.waiting.delete(id);
+    }
+  }
+
+  async read<T>(schema: z.ZodType<T>, method: string, params: object): Promise<T> {
+    const { data } = schema.safeParse(await this.call(method, params));
+    if (data !== undefined) return data;
+    throw new Error(
+      `Reeve cannot read this Codex's answer to ${method}. Upgrade Reeve, or use an earlier Codex.`,
+    );
+  }
+
+  reply(id: RequestId, response: { result: unknown } | { error: { code: number; message: string } }): void {
+    this.write({ id, ...response });
+  }
+
+  close(): void {
+    this.listener = null;
+    this.socket.close();
+  }
+
+  private write(message: object): void {
+    // Codex drops a whole message that holds half a surrogate pair.
+    const wellFormed = (_: string, value: unknown) =>
+      typeof value === 'string' ? Buffer.from(value).toString() : value;
+    this.socket.send(JSON.stringify(message, wellFormed));
+  }
+
+  private receive(data: Buffer): void {
+    if (data.length > LIMITS.agentRecordBytes) {
+      this.listener?.onUnreadable(`larger than ${LIMITS.agentRecordBytes / 2 ** 20} MiB`);
+      return;
+    }
+    const message = parseEnvelope(data);
+    if (!message) this.listener?.onUnreadable('malformed');
+    else if (message.method)
+      this.listener?.onIncoming({ id: message.id, method: message.method, params: message.params });
+    else if (message.error) this.waiting.get(message.id)?.reject(new Refusal(message.error.message));
+    else this.waiting.get(message.id)?.resolve(message.result);
+  }
+}
+
+function parseEnvelope(data: Buffer): z.infer<typeof Envelope> | undefined {
+  try {
+    return Envelope.parse(JSON.parse(data.toString()));
+  } catch {
+    return undefined;
+  }
+}
+
+export const LOST = 'Codex ended unexpectedly. Resume the session or send a message to go on.';
+
+function lostError(): Error {
+  return new Error(LOST);
+}

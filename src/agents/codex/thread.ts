@@ -1,0 +1,150 @@
+import type { FileChange } from '../../model/file-change.ts';
+import type { ItemStatus } from '../../model/item.ts';
+import type { Context, Tokens } from '../../model/session.ts';
+import type { AgentEvent, TurnOutcome } from '../contract.ts';
+import { outcomeOf, retryReason } from './failures.ts';
+import { toFileChange, toGenericItem, toItem, toPlanStep } from './items.ts';
+import { type AnyItem, type Notification, ThreadItem, type Turn } from './protocol.ts';
+import { openQuestion } from './requests.ts';
+import { modeOf } from './settings.ts';
+
+export interface Subagent {
+  name: string;
+  /** The sub-agent that started it, or null for the session's own thread. */
+  parent: string | null;
+}
+
+export interface ThreadListener {
+  emit(event: AgentEvent): void;
+  turnStarted(thread: Thread): void;
+  turnEnded(thread: Thread, outcome: TurnOutcome): void;
+  echoed(message: string): void;
+  usageChanged(): void;
+}
+
+/** Follows one thread, the session's own or a sub-agent's, and turns its notifications into events. */
+export class Thread {
+  activeTurn: string | null = null;
+  context: Context | null = null;
+  tokens: Tokens = { input: 0, output: 0 };
+  /** A request to edit names only its item, so the diffs of running items are kept. */
+  readonly edits = new Map<string, FileChange[]>();
+  private contextBeforeCompaction: Context | null = null;
+
+  constructor(
+    readonly id: string,
+    readonly subagent: Subagent | null,
+    private readonly listener: ThreadListener,
+  ) {}
+
+  /** Takes in the latest turn as Codex has stored it, for what happened while nobody listened. */
+  catchUp(turn: Turn): void {
+    const isRunning = turn.status === 'inProgress';
+    for (const item of turn.items.filter(({ type }) => type !== 'contextCompaction')) {
+      const unfinished = isRunning || turn.status === 'completed' ? 'running' : 'interrupted';
+      this.takeItem(item, item.status === 'inProgress' ? unfinished : 'done');
+    }
+    if (isRunning) this.startTurn(turn);
+  }
+
+  take({ method, params }: Notification): void {
+    const { emit } = this.listener;
+    switch (method) {
+      case 'turn/started':
+        this.startTurn(params.turn);
+        break;
+      case 'turn/completed':
+        this.endTurn(params.turn);
+        break;
+      case 'item/started':
+      case 'item/completed':
+        this.takeItem(params.item, method === 'item/started' ? 'running' : 'done');
+        break;
+      case 'item/agentMessage/delta':
+      case 'item/plan/delta':
+      case 'item/reasoning/summaryTextDelta':
+      case 'item/reasoning/textDelta':
+      case 'item/commandExecution/outputDelta':
+        emit({ type: 'delta', item: this.itemId(params.itemId), text: params.delta });
+        break;
+      case 'item/reasoning/summaryPartAdded':
+        if (params.summaryIndex > 0) emit({ type: 'delta', item: this.itemId(params.itemId), text: '\n\n' });
+        break;
+      case 'item/fileChange/patchUpdated':
+        this.edits.set(params.itemId, params.changes.map(toFileChange));
+        break;
+      case 'turn/plan/updated': {
+        const plan = { text: params.explanation ?? '', steps: params.plan.map(toPlanStep) };
+        emit({
+          type: 'item',
+          item: { ...plan, ...this.place('done'), kind: 'plan', id: `plan:${params.turnId}` },
+        });
+        break;
+      }
+      case 'thread/tokenUsage/updated': {
+        const { total, last, modelContextWindow } = params.tokenUsage;
+        this.context = modelContextWindow ? { used: last.totalTokens, size: modelContextWindow } : null;
+        this.tokens = { input: total.inputTokens, output: total.outputTokens };
+        this.listener.usageChanged();
+        break;
+      }
+      case 'thread/settings/updated':
+        if (!this.subagent) emit({ type: 'mode', mode: modeOf(params.threadSettings) });
+        break;
+      case 'error':
+        if (params.willRetry)
+          emit({ type: 'retrying', id: params.turnId, reason: retryReason(params.error) });
+        break;
+      case 'warning':
+        emit({ type: 'warning', text: params.message });
+        break;
+    }
+  }
+
+  private startTurn({ id }: Turn): void {
+    this.activeTurn = id;
+    this.listener.turnStarted(this);
+  }
+
+  private endTurn(turn: Turn): void {
+    if (turn.id !== this.activeTurn) return;
+    this.activeTurn = null;
+    this.edits.clear();
+    this.listener.turnEnded(this, outcomeOf(turn));
+  }
+
+  private takeItem(raw: AnyItem, status: ItemStatus): void {
+    const { emit } = this.listener;
+    const { data: known } = ThreadItem.safeParse(raw);
+    const item = known ? toItem(known, this.place(status)) : toGenericItem(raw, this.place(status));
+    if (item) emit({ type: 'item', item: { ...item, id: this.itemId(item.id) } });
+    if (item?.kind === 'edit') this.edits.set(item.id, item.files);
+
+    if (known?.type === 'userMessage' && known.clientId) {
+      this.listener.echoed(known.clientId);
+    } else if (known?.type === 'agentMessage' && known.questions?.length && status === 'done') {
+      const questions = known.questions.map(({ title, options }, index) =>
+        openQuestion(String(index), title, options?.map((label) => ({ label, description: '' })) ?? []),
+      );
+      const content = { kind: 'question' as const, questions, reason: null, extras: [] };
+      const subagent = this.subagent?.name ?? null;
+      emit({
+        type: 'request',
+        request: { key: `aside:${this.itemId(known.id)}`, content, subagent, blocking: false },
+      });
+    } else if (known?.type === 'contextCompaction' && !this.subagent) {
+      if (status === 'running') this.contextBeforeCompaction = this.context;
+      const figures = { before: this.contextBeforeCompaction, after: this.context };
+      emit(status === 'running' ? { type: 'compacting' } : { type: 'compacted', ...figures });
+    }
+  }
+
+  /** Item ids come from the model, and are unique only within a thread. */
+  private itemId(id: string): string {
+    return this.subagent ? `${this.id}:${id}` : id;
+  }
+
+  private place(status: ItemStatus) {
+    return { subagent: this.subagent ? this.id : null, status };
+  }
+}

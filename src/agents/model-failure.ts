@@ -1,0 +1,43 @@
+/** The words for a model's failures, so that they read the same on every agent. */
+
+export type ModelFailure =
+  'logged-out' | 'rate-limited' | 'usage-limit' | 'out-of-context' | 'server-error' | 'unreachable' | 'other';
+
+export function failureForStatus(status: number | null | undefined): ModelFailure {
+  if (!status) return 'unreachable';
+  if (status === 401) return 'logged-out';
+  if (status === 429) return 'rate-limited';
+  return status >= 500 ? 'server-error' : 'other';
+}
+
+const CAUSES: Record<ModelFailure, string> = {
+  'logged-out': 'The model refused the login',
+  'rate-limited': 'The model is rate-limited',
+  'usage-limit': 'The usage limit is reached',
+  'out-of-context': 'The context is full',
+  'server-error': "The model's server failed",
+  unreachable: 'The model cannot be reached',
+  other: 'The turn failed',
+};
+
+function cause(failure: ModelFailure, detail: string): string {
+  const said = detail.replace(/\s+/g, ' ').trim().slice(0, 300).replace(/\.$/, '');
+  return said ? `${CAUSES[failure]} (${said}).` : `${CAUSES[failure]}.`;
+}
+
+export function explainFailure(failure: ModelFailure, detail: string, loginCommand: string): string {
+  const advice: Record<ModelFailure, string> = {
+    'logged-out': `Run \`${loginCommand}\` or check the API key, then send a message to go on.`,
+    'rate-limited': 'Wait a little, then send a message to go on.',
+    'usage-limit': 'When it resets, send a message to go on.',
+    'out-of-context': 'Compact the session, or start a new one.',
+    'server-error': 'Send a message to try again.',
+    unreachable: 'Check the network, then send a message to try again.',
+    other: 'Send a message to try again.',
+  };
+  return `${cause(failure, detail)} ${advice[failure]}`;
+}
+
+export function explainRetry(failure: ModelFailure, detail: string): string {
+  return `${cause(failure === 'other' ? 'server-error' : failure, detail)} Wait, or interrupt to give up.`;
+}

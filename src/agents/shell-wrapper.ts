@@ -1,0 +1,27 @@
+import { parse, type Word } from 'unbash';
+
+/** Only the system's own shells: a `bash` anywhere else could be any program, and must stay in sight. */
+const SYSTEM_SHELL = /^\/(usr\/|usr\/local\/|opt\/homebrew\/)?bin\/(ba|z|da)?sh$/;
+
+/** The script inside `/bin/bash -lc '…'`. A command of any other shape is returned as it is. */
+export function unwrapShell(commandLine: string): string {
+  const { commands, errors } = parse(commandLine);
+  const [statement, ...others] = commands;
+  if (errors?.length || !statement || others.length > 0 || statement.background) return commandLine;
+  const { command } = statement;
+  if (command.type !== 'Command' || command.prefix.length > 0 || command.suffix.length !== 2)
+    return commandLine;
+  const [flag, script] = command.suffix;
+  if (flag?.type !== 'Word' || script?.type !== 'Word') return commandLine;
+  const isWrapper = SYSTEM_SHELL.test(command.name?.text ?? '') && /^-l?c$/.test(flag.text);
+  return isWrapper && isLiteral(script) ? script.value : commandLine;
+}
+
+function isLiteral({ parts = [] }: Word): boolean {
+  return parts.every(
+    (part) =>
+      part.type === 'Literal' ||
+      part.type === 'SingleQuoted' ||
+      (part.type === 'DoubleQuoted' && part.parts.every(({ type }) => type === 'Literal')),
+  );
+}

@@ -1,0 +1,29 @@
+import { Problem } from '../model/problem.ts';
+import type { Environment } from '../system/environment.ts';
+import { VERSION } from '../version.ts';
+import { Connection } from './connection.ts';
+
+/** Connects to a supervisor of our own version, and starts one if none runs. */
+export async function connect(environment: Environment): Promise<Connection> {
+  const running = await connectIfRunning(environment);
+  if (running) return running;
+  const { launchSupervisor } = await import('./launch.ts');
+  await launchSupervisor(environment);
+  const started = await connectIfRunning(environment);
+  if (started) return started;
+  throw new Problem(
+    'unreachable',
+    'The supervisor ended right after it started. `reeve daemon logs` may say why.',
+  );
+}
+
+export async function connectIfRunning(environment: Environment): Promise<Connection | null> {
+  const connection = await Connection.open(environment);
+  if (!connection || connection.supervisor.version === VERSION) return connection;
+  connection.close();
+  const cause = `The supervisor is version ${connection.supervisor.version} and this is ${VERSION}.`;
+  throw new Problem(
+    'version',
+    `${cause} Its sessions go on; when they can pause, run \`reeve daemon stop\`.`,
+  );
+}

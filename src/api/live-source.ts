@@ -1,0 +1,160 @@
+import { randomUUID } from 'node:crypto';
+import { LIMITS } from '../model/limits.ts';
+import { foldOverview, type Overview } from '../model/overview.ts';
+import { describeError, Problem } from '../model/problem.ts';
+import { foldTranscript, sameTranscript, type TranscriptId } from '../model/transcript.ts';
+import type { Environment } from '../system/environment.ts';
+import { connect, connectIfRunning } from './connect.ts';
+import { type Connection, CutOff } from './connection.ts';
+import type { ApiEvent } from './events.ts';
+import type { Method, Params, Result } from './methods.ts';
+import type { Source, SourceState } from './source.ts';
+
+const RETRY_MS = { first: 100, most: 3000 };
+const CALL_ATTEMPTS = 3;
+const STOPPED = 'The supervisor was stopped. `reeve daemon start` starts it again.';
+
+/** The supervisor of this machine. After a crash it starts a new one; after a stop it waits for one. */
+export class LiveSource implements Source {
+  state: SourceState = { reach: { status: 'connecting' }, overview: null, transcript: null };
+  private readonly listeners = new Set<() => void>();
+  private connection: Promise<Connection> | null = null;
+  private followed: TranscriptId | null = null;
+  private wasStopped = false;
+  private isClosed = false;
+  private retryMs = RETRY_MS.first;
+  private retry: NodeJS.Timeout | undefined;
+
+  constructor(private readonly environment: Environment) {
+    this.connectQuietly();
+  }
+
+  /** The first snapshot. Rejects with the reason if the supervisor cannot be reached now. */
+  async ready(): Promise<Overview> {
+    await this.connected();
+    if (!this.state.overview) throw new CutOff();
+    return this.state.overview;
+  }
+
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  async call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    const callId = randomUUID();
+    for (let attempt = 1; ; attempt += 1) {
+      const connection = await this.connected();
+      try {
+        return await connection.call(method, params, callId);
+      } catch (error) {
+        if (!(error instanceof CutOff) || attempt === CALL_ATTEMPTS) throw error;
+        await connection.closed;
+      }
+    }
+  }
+
+  follow(transcript: TranscriptId | null): void {
+    this.followed = transcript;
+    this.set({ transcript: null });
+    // Without a connection, the next one subscribes.
+    this.connection
+      ?.then((connection) => connection.call('transcript/subscribe', { transcript }))
+      .catch(() => {});
+  }
+
+  async loadOlder(): Promise<void> {
+    const { transcript } = this.state;
+    if (!transcript?.hasOlder) return;
+    const { session, subagent } = transcript;
+    const before = transcript.items[0]?.seq;
+    const page = await this.call('transcript/page', { session, subagent, before });
+    const current = this.state.transcript;
+    if (!current || current.items[0]?.seq !== before) return;
+    this.set({
+      transcript: { ...current, items: [...page.items, ...current.items], hasOlder: page.hasOlder },
+    });
+  }
+
+  forgetOlder(): void {
+    const { transcript } = this.state;
+    if (!transcript || transcript.items.length <= 2 * LIMITS.pageItems) return;
+    this.set({
+      transcript: { ...transcript, items: transcript.items.slice(-LIMITS.pageItems), hasOlder: true },
+    });
+  }
+
+  close(): void {
+    this.isClosed = true;
+    clearTimeout(this.retry);
+    this.connection?.then((connection) => connection.close()).catch(() => {});
+  }
+
+  private connected(): Promise<Connection> {
+    this.connection ??= this.attach().catch((error) => {
+      this.goAway(describeError(error), !(error instanceof CutOff));
+      throw error;
+    });
+    return this.connection;
+  }
+
+  private connectQuietly(): void {
+    // The reason for a failure is in the state.
+    this.connected().catch(() => {});
+  }
+
+  private async attach(): Promise<Connection> {
+    const mayStart = !this.wasStopped && !this.isClosed;
+    const connection = await (mayStart ? connect(this.environment) : connectIfRunning(this.environment));
+    if (!connection) throw new Problem('unreachable', STOPPED);
+    connection.onEvent = (event) => this.receive(event);
+    await Promise.all([
+      connection.call('overview/subscribe', {}),
+      connection.call('transcript/subscribe', { transcript: this.followed }),
+    ]);
+    this.wasStopped = false;
+    this.retryMs = RETRY_MS.first;
+    this.set({ reach: { status: 'connected' } });
+    void connection.closed.then((how) => {
+      this.wasStopped = how === 'stopped';
+      this.goAway(this.wasStopped ? STOPPED : 'The supervisor went away. Reconnecting…', this.wasStopped);
+    });
+    return connection;
+  }
+
+  private goAway(reason: string, needsPerson: boolean): void {
+    this.connection = null;
+    if (this.isClosed) return;
+    const { reach } = this.state;
+    if (reach.status !== 'away' || reach.reason !== reason)
+      this.set({ reach: { status: 'away', reason, needsPerson } });
+    clearTimeout(this.retry);
+    this.retry = setTimeout(() => this.connectQuietly(), this.retryMs);
+    this.retryMs = Math.min(this.retryMs * 2, RETRY_MS.most);
+  }
+
+  private receive(event: ApiEvent): void {
+    const { overview, transcript } = this.state;
+    switch (event.type) {
+      case 'overview':
+        this.set({ overview: event.overview });
+        break;
+      case 'overview-changed':
+        if (overview) this.set({ overview: event.changes.reduce(foldOverview, overview) });
+        break;
+      case 'transcript': {
+        const isFollowed = this.followed && sameTranscript(this.followed, event.transcript);
+        this.set({ transcript: isFollowed ? event.transcript : null });
+        break;
+      }
+      case 'transcript-changed':
+        if (transcript) this.set({ transcript: event.changes.reduce(foldTranscript, transcript) });
+        break;
+    }
+  }
+
+  private set(fields: Partial<SourceState>): void {
+    this.state = { ...this.state, ...fields };
+    for (const listener of this.listeners) listener();
+  }
+}

@@ -1,0 +1,114 @@
+import { once } from 'node:events';
+import { chmodSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { setImmediate } from 'node:timers/promises';
+import { type WebSocket, WebSocketServer } from 'ws';
+import type { z } from 'zod';
+import { LIMITS } from '../model/limits.ts';
+import { describeError, Problem } from '../model/problem.ts';
+import type { Environment } from '../system/environment.ts';
+import { type Log, stackOf } from '../system/log.ts';
+import { VERSION } from '../version.ts';
+import { isMethod, METHODS, type Method, type Params, parseParams, type Result } from './methods.ts';
+import { type Snapshots, Subscription, type Subscriptions } from './subscriptions.ts';
+import { Call, encode, parseJson, STOPPED_ON_PURPOSE } from './wire.ts';
+
+export interface Caller {
+  callId: string | undefined;
+  /** What the client said in `hello`. */
+  environment: Environment | undefined;
+}
+
+type AllHandlers = { [M in Method]: (params: Params<M>, caller: Caller) => Result<M> | Promise<Result<M>> };
+
+/** The methods that concern the connection itself are answered here. */
+export type Handlers = Omit<AllHandlers, 'hello' | 'overview/subscribe' | 'transcript/subscribe'>;
+
+interface ServerOptions {
+  socket: string;
+  handlers: Handlers;
+  subscriptions: Subscriptions;
+  snapshots: Snapshots;
+  earlierResult(callId: string): unknown;
+  log: Log;
+}
+
+/** The caller must hold the supervisor's lock, since a socket that is already there is replaced. */
+export async function serve(options: ServerOptions): Promise<{ close(): Promise<void> }> {
+  const http = createServer((_, response) => response.writeHead(426).end());
+  const server = new WebSocketServer({ server: http, maxPayload: LIMITS.callBytes });
+  server.on('connection', (socket) => attend(socket, options));
+  rmSync(options.socket, { force: true });
+  await once(http.listen(options.socket), 'listening');
+  chmodSync(options.socket, 0o600);
+  return {
+    async close() {
+      // Lets the reply to `supervisor/stop` go out first.
+      await setImmediate();
+      http.close();
+      for (const client of server.clients) client.close(STOPPED_ON_PURPOSE);
+    },
+  };
+}
+
+function attend(socket: WebSocket, options: ServerOptions): void {
+  const subscription = new Subscription(socket, options.snapshots);
+  let greeting: Params<'hello'> | undefined;
+
+  const handlers: AllHandlers = {
+    ...options.handlers,
+    hello: (params) => {
+      greeting = params;
+      return { version: VERSION, pid: process.pid };
+    },
+    'overview/subscribe': () => {
+      subscription.followOverview();
+      return {};
+    },
+    'transcript/subscribe': ({ transcript }) => {
+      subscription.followTranscript(transcript);
+      return {};
+    },
+  };
+
+  function run<M extends Method>(method: M, params: z.infer<typeof Call>['params']): unknown {
+    if (method !== 'hello' && !greeting) throw new Problem('usage', 'Call `hello` first.');
+    const { callId } = params;
+    const earlier = callId && METHODS[method].changes ? options.earlierResult(callId) : undefined;
+    return (
+      earlier ?? handlers[method](parseParams(method, params), { callId, environment: greeting?.environment })
+    );
+  }
+
+  async function answer(text: string): Promise<object> {
+    const { data: call } = Call.safeParse(parseJson(text));
+    if (!call)
+      return failure(null, -32600, new Problem('usage', 'Send a JSON-RPC call with an id and a method.'));
+    if (!isMethod(call.method)) {
+      return failure(
+        call.id,
+        -32601,
+        new Problem('usage', `Reeve ${VERSION} has no method "${call.method}".`),
+      );
+    }
+    try {
+      return { id: call.id, result: await run(call.method, call.params) };
+    } catch (error) {
+      if (error instanceof Problem) return failure(call.id, error.code === 'usage' ? -32602 : -32000, error);
+      options.log(`${call.method}: ${stackOf(error)}`);
+      const message = `The supervisor failed (${describeError(error)}). \`reeve daemon logs\` has the details.`;
+      return failure(call.id, -32603, new Problem('failed', message));
+    }
+  }
+
+  options.subscriptions.all.add(subscription);
+  socket.on('close', () => options.subscriptions.all.delete(subscription));
+  socket.on('error', (error) => options.log(`client: ${error.message}`));
+  socket.on('message', async (data) => {
+    if (socket.readyState === socket.OPEN) socket.send(encode(await answer(String(data))));
+  });
+}
+
+function failure(id: string | number | null, code: number, problem: Problem): object {
+  return { id, error: { code, message: problem.message, data: { problem: problem.code } } };
+}

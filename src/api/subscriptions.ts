@@ -1,0 +1,84 @@
+import type { WebSocket } from 'ws';
+import { LIMITS } from '../model/limits.ts';
+import type { Overview, OverviewChange } from '../model/overview.ts';
+import {
+  sameTranscript,
+  type Transcript,
+  type TranscriptChange,
+  type TranscriptId,
+} from '../model/transcript.ts';
+import type { ApiEvent } from './events.ts';
+import { encode } from './wire.ts';
+
+export interface Snapshots {
+  overview(): Overview;
+  transcript(id: TranscriptId): Transcript;
+}
+
+/** What one client follows. If it reads too slowly, its changes are dropped and it gets new snapshots. */
+export class Subscription {
+  private seq = 0;
+  private followsOverview = false;
+  private transcript: TranscriptId | null = null;
+  private isBehind = false;
+  private unwritten = 0;
+
+  constructor(
+    private readonly socket: WebSocket,
+    private readonly snapshots: Snapshots,
+  ) {}
+
+  followOverview(): void {
+    this.followsOverview = true;
+    this.send({ type: 'overview', overview: this.snapshots.overview() });
+  }
+
+  followTranscript(id: TranscriptId | null): void {
+    // Taking the snapshot publishes pending deltas, which the snapshot holds already.
+    this.transcript = null;
+    if (id) this.send({ type: 'transcript', transcript: this.snapshots.transcript(id) });
+    this.transcript = id;
+  }
+
+  overviewChanged(changes: OverviewChange[]): void {
+    if (this.followsOverview) this.sendChange({ type: 'overview-changed', changes });
+  }
+
+  transcriptChanged(id: TranscriptId, change: TranscriptChange): void {
+    if (!this.transcript || !sameTranscript(this.transcript, id)) return;
+    this.sendChange({ type: 'transcript-changed', changes: [change] });
+  }
+
+  private sendChange(event: ApiEvent): void {
+    this.isBehind ||= this.unwritten > 0 && this.socket.bufferedAmount > LIMITS.clientBacklogBytes;
+    if (!this.isBehind) this.send(event);
+  }
+
+  private send(event: ApiEvent): void {
+    this.seq += 1;
+    this.unwritten += 1;
+    this.socket.send(encode({ method: 'event', params: { seq: this.seq, event } }), (error) => {
+      this.unwritten -= 1;
+      if (!error && this.isBehind && this.unwritten === 0) this.catchUp();
+    });
+  }
+
+  private catchUp(): void {
+    this.isBehind = false;
+    if (this.followsOverview) this.followOverview();
+    this.followTranscript(this.transcript);
+  }
+}
+
+/** Passes each change on to all clients. */
+export class Subscriptions {
+  readonly all = new Set<Subscription>();
+
+  overviewChanged(changes: OverviewChange[]): void {
+    for (const subscription of this.all) subscription.overviewChanged(changes);
+  }
+
+  transcriptChanged(id: TranscriptId, change: TranscriptChange): void {
+    for (const subscription of this.all) subscription.transcriptChanged(id, change);
+  }
+}

@@ -1,0 +1,37 @@
+/** JSON-RPC 2.0, one message to a WebSocket frame. */
+import { z } from 'zod';
+import { ProblemCode } from '../model/problem.ts';
+import { ApiEvent } from './events.ts';
+
+const Id = z.union([z.string(), z.number()]);
+
+export const Call = z.object({
+  id: Id,
+  method: z.string(),
+  /** A call that is repeated with the same `callId` takes effect once, and gets the same result. */
+  params: z.looseObject({ callId: z.string().min(1).max(100).optional() }).default({}),
+});
+
+export const FromSupervisor = z.union([
+  z.object({ method: z.literal('event'), params: z.object({ seq: z.number(), event: ApiEvent }) }),
+  z.object({
+    id: Id.nullable(),
+    error: z.object({ message: z.string(), data: z.object({ problem: ProblemCode.catch('failed') }) }),
+  }),
+  z.object({ id: Id, result: z.unknown() }),
+]);
+
+/** The close code of a supervisor that was told to stop, so that its clients do not start another. */
+export const STOPPED_ON_PURPOSE = 4000;
+
+export function encode(message: object): string {
+  return JSON.stringify({ jsonrpc: '2.0', ...message });
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

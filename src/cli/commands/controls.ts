@@ -1,0 +1,95 @@
+import type { Command } from 'commander';
+import type { Source } from '../../api/source.ts';
+import { plural } from '../../dashboard/format.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import { define, printing, withSession } from '../command.ts';
+import { sessionJson } from '../json.ts';
+import { EXIT, type Outcome } from '../output.ts';
+import { recordOf, until } from '../until.ts';
+import { untilStarted } from './new.ts';
+
+const INTERRUPT_WAIT_MS = 20_000;
+
+export function addControls(program: Command): void {
+  function control(
+    name: string,
+    summary: string,
+    run: (source: Source, record: SessionRecord) => Promise<Outcome>,
+  ) {
+    define(program, { usage: `${name} <session>`, summary, example: `reeve ${name} fix-login` }).action(
+      printing((session: string) => withSession(session, run)),
+    );
+  }
+
+  control(
+    'interrupt',
+    'stop the running turn, its commands and its sub-agents, and hold the queue',
+    interrupt,
+  );
+
+  control('compact', 'compact the context at the next idle moment', async (source, { session }) => {
+    await source.call('session/compact', { session: session.id });
+    await untilStarted(source, session.id);
+    const when = recordOf(source, session.id).session.compactQueued ? ' when its turn ends' : '';
+    return report(source, session.id, `Compacting ${session.name}${when}.`);
+  });
+
+  control(
+    'stop',
+    'interrupt a session and let go of its agent; it can be resumed',
+    async (source, { session }) => {
+      await source.call('session/stop', { session: session.id });
+      return report(source, session.id, `Stopped ${session.name}.`);
+    },
+  );
+
+  control(
+    'resume',
+    'start a stopped or failed session again, and release held messages',
+    async (source, { session }) => {
+      await source.call('session/resume', { session: session.id });
+      await untilStarted(source, session.id);
+      return report(source, session.id, `Resumed ${session.name}.`);
+    },
+  );
+
+  control('rm', 'stop a session and forget its transcript; its files stay', async (source, { session }) => {
+    await source.call('session/remove', { session: session.id });
+    return { json: sessionJson({ ...session, state: 'stopped' }), text: `Removed ${session.name}.` };
+  });
+
+  define(program, {
+    usage: 'rename <session> <name>',
+    summary: 'rename a session',
+    example: 'reeve rename 3fa fix-login',
+  }).action(
+    printing((typed: string, name: string) =>
+      withSession(typed, async (source, { session }) => {
+        await source.call('session/rename', { session: session.id, name });
+        return report(source, session.id, `Renamed ${session.name} to ${name}.`);
+      }),
+    ),
+  );
+}
+
+async function interrupt(source: Source, { session: before }: SessionRecord): Promise<Outcome> {
+  const { id, name } = before;
+  await source.call('session/interrupt', { session: id });
+  const hasStopped = ({ session, requests }: SessionRecord) =>
+    session.turn?.phase !== 'interrupting' &&
+    session.workingSubagents === 0 &&
+    !requests.some((r) => r.blocking);
+  if (!(await until(source, id, hasStopped, INTERRUPT_WAIT_MS))) {
+    const text = `${name} has not confirmed the interrupt yet. \`reeve stop ${id}\` ends the session.`;
+    return { ...report(source, id, text), exitCode: EXIT.timedOut };
+  }
+  const wasAtWork = before.state === 'working' || before.state === 'needs-you' || before.state === 'starting';
+  return report(source, id, wasAtWork ? `Interrupted ${name}.` : `No turn was running in ${name}.`);
+}
+
+function report(source: Source, id: string, text: string): Outcome {
+  const { session, outbox } = recordOf(source, id);
+  const held = outbox.filter(({ delivery }) => delivery === 'held').length;
+  const reminder = held > 0 ? ` ${plural(held, 'message')} held until \`reeve resume ${id}\`.` : '';
+  return { json: sessionJson(session), text: text + reminder };
+}

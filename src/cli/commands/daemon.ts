@@ -1,0 +1,79 @@
+import { existsSync, readFileSync } from 'node:fs';
+import type { Command } from 'commander';
+import { connect } from '../../api/connect.ts';
+import { Connection } from '../../api/connection.ts';
+import { resolvePaths } from '../../config/paths.ts';
+import { describeError } from '../../model/problem.ts';
+import { ownEnvironment } from '../../system/environment.ts';
+import { VERSION } from '../../version.ts';
+import { define, printing } from '../command.ts';
+import type { Outcome } from '../output.ts';
+
+const LOG_LINES = 200;
+
+export function addDaemon(program: Command): void {
+  const daemon = define(program, {
+    usage: 'daemon',
+    summary: 'control the supervisor, which otherwise starts on demand',
+    example: 'reeve daemon status',
+  });
+  const subcommand = (usage: string, summary: string) =>
+    define(daemon, { usage, summary, example: `reeve daemon ${usage}` });
+
+  subcommand('start', 'start it, unless it runs').action(
+    printing(async () => statusOf(await connect(ownEnvironment()))),
+  );
+  subcommand('stop', 'interrupt all work and end it and its agents; sessions can be resumed').action(
+    printing(stop),
+  );
+  subcommand('status', 'say whether it runs').action(
+    printing(async () => statusOf(await Connection.open(ownEnvironment()))),
+  );
+  subcommand('logs', 'print the end of its log').action(printing(logs));
+  subcommand('run', 'run it in the foreground').action(run);
+}
+
+function statusOf(connection: Connection | null): Outcome {
+  if (!connection)
+    return { json: { running: false, pid: null, version: null }, text: 'The supervisor is not running.' };
+  connection.close();
+  const { pid, version } = connection.supervisor;
+  const mismatch =
+    version === VERSION ? '' : ` This is ${VERSION}: when its sessions can pause, run \`reeve daemon stop\`.`;
+  return {
+    json: { running: true, pid, version },
+    text: `The supervisor is running: version ${version}, pid ${pid}.${mismatch}`,
+  };
+}
+
+async function stop(): Promise<Outcome> {
+  const { stopSupervisor } = await import('../../supervisor/stop.ts');
+  const wasRunning = await stopSupervisor(ownEnvironment());
+  const status = statusOf(null);
+  return wasRunning ? { ...status, text: 'Stopped the supervisor and its agents.' } : status;
+}
+
+async function logs(): Promise<Outcome> {
+  const { supervisorLog: path, logs: directory } = resolvePaths();
+  const log = existsSync(path) ? readFileSync(path, 'utf8') : '';
+  const lines = log.split('\n').filter(Boolean).slice(-LOG_LINES);
+  return {
+    json: { path, lines },
+    text: [...lines, `This log and those of the agents are in ${directory}.`].join('\n'),
+  };
+}
+
+/** A client that started this process listens for one report: `ready`, or why not. */
+async function run(): Promise<void> {
+  const report = (text: string) =>
+    new Promise((resolve) => (process.connected ? process.send?.(text, resolve) : resolve(null)));
+  const { runDaemon } = await import('../../supervisor/daemon.ts');
+  try {
+    await runDaemon(resolvePaths(), () => report('ready'));
+  } catch (error) {
+    await report(describeError(error));
+    console.error(`reeve: ${describeError(error)}`);
+    process.exit(1);
+  }
+  process.exit();
+}

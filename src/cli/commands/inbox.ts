@@ -1,0 +1,92 @@
+import type { Command } from 'commander';
+import { type Decision, OUTCOMES } from '../../model/decision.ts';
+import { inboxOf } from '../../model/overview.ts';
+import { type Question, questionsOf } from '../../model/request.ts';
+import { revealLine } from '../../terminal/clean.ts';
+import { define, printing, readText, withSupervisor } from '../command.ts';
+import { requestJson } from '../json.ts';
+import { byPrefix } from '../lookup.ts';
+import type { Outcome } from '../output.ts';
+import { requestText } from '../request-text.ts';
+import { recordOf } from '../until.ts';
+
+export function addInbox(program: Command): void {
+  define(program, {
+    usage: 'inbox',
+    summary: 'list the open requests, oldest first',
+    example: 'reeve inbox',
+  }).action(printing(list));
+
+  define(program, {
+    usage: 'approve <request>',
+    summary: 'approve a request, once',
+    example: 'reeve approve 9c2',
+  }).action(printing((id: string) => decide(id, () => ({ type: 'approve' }))));
+
+  define(program, {
+    usage: 'deny <request>',
+    summary: 'deny a request, or dismiss a question',
+    example: 'reeve deny 9c2 --reason "Use pnpm in this project"',
+  })
+    .option('--reason <text>', 'tell the model why')
+    .action(
+      printing(async (id: string, options: { reason?: string }) => {
+        const reason = options.reason && (await readText([options.reason]));
+        return decide(id, () => ({ type: 'deny', reason }));
+      }),
+    );
+
+  define(program, {
+    usage: 'answer <request> <text...>',
+    summary: 'answer with one text for each question: an option, its number, or your own words',
+    example: 'reeve answer 9c2 Markdown',
+  }).action(
+    printing(async (id: string, words: string[]) => {
+      const texts = await Promise.all(words.map((word) => readText([word])));
+      return decide(id, (questions) => ({ type: 'answer', answers: toAnswers(questions, texts) }));
+    }),
+  );
+}
+
+function list(): Promise<Outcome> {
+  return withSupervisor(async (source, overview) => {
+    const inbox = inboxOf(overview);
+    const texts = inbox.map((request) =>
+      requestText(request, recordOf(source, request.session).session.name),
+    );
+    return { json: inbox.map(requestJson), text: texts.join('\n\n') || 'Nothing is waiting for you.' };
+  });
+}
+
+function decide(typed: string, decisionFor: (questions: Question[]) => Decision): Promise<Outcome> {
+  return withSupervisor(async (source, overview) => {
+    // One that is not open is left to the supervisor, which knows what became of it.
+    const request = byPrefix(inboxOf(overview), typed, 'request', ({ id }) => id);
+    const decision = decisionFor(request ? questionsOf(request) : []);
+    await source.call('request/decide', { request: request?.id ?? typed, digest: request?.digest, decision });
+    const outcome = OUTCOMES[decision.type];
+    return {
+      json: { request: request?.id, session: request?.session, decision: outcome },
+      text: `Request ${outcome}: ${revealLine(request?.summary ?? typed)}`,
+    };
+  });
+}
+
+function toAnswers(questions: Question[], texts: string[]): string[][] {
+  const [only, ...others] = questions;
+  const oneEach = only && others.length === 0 ? [texts.join(only.multiple ? ',' : ' ')] : texts;
+  return oneEach.map((text, index) => {
+    const question = questions[index];
+    if (text === '' || !question) return [];
+    const isList = question.multiple && !question.options.some(({ label }) => label === text);
+    return (isList ? text.split(/\s*,\s*/) : [text]).map((choice) => toLabel(question, choice));
+  });
+}
+
+function toLabel({ options }: Question, text: string): string {
+  const named =
+    options.find(({ label }) => label === text) ??
+    options.find(({ label }) => label.toLowerCase() === text.toLowerCase());
+  const numbered = /^\d+$/.test(text) ? options[Number(text) - 1] : undefined;
+  return (named ?? numbered)?.label ?? text;
+}

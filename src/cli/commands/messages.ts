@@ -1,0 +1,115 @@
+import { Argument, type Command } from 'commander';
+import type { Source } from '../../api/source.ts';
+import type { Message } from '../../model/message.ts';
+import { Problem } from '../../model/problem.ts';
+import { define, printing, readText, withSession } from '../command.ts';
+import { messageJson } from '../json.ts';
+import { byPrefix } from '../lookup.ts';
+import type { Outcome } from '../output.ts';
+import { table } from '../table.ts';
+import { recordOf } from '../until.ts';
+import { untilStarted } from './new.ts';
+
+export function addMessages(program: Command): void {
+  define(program, {
+    usage: 'send <session> <text...>',
+    summary: 'send a message: as a steer if a turn is running, else as a new turn',
+    example: 'reeve send fix-login "Then add a changelog entry" --follow-up',
+  })
+    .option('--follow-up', 'wait for a turn of its own')
+    .action(printing(send));
+
+  const queue = define(program, {
+    usage: 'queue',
+    summary: 'list and change the messages that have not gone out',
+    example: 'reeve queue ls fix-login',
+  });
+  const subcommand = (usage: string, summary: string, example: string) =>
+    define(queue, { usage, summary, example: `reeve queue ${example}` });
+
+  subcommand('ls <session>', 'list them, in the order in which they go out', 'ls fix-login').action(
+    printing((name: string) => withSession(name, async (_, { outbox }) => outboxOutcome(outbox))),
+  );
+  subcommand(
+    'edit <session> <message> <text...>',
+    'replace its text',
+    'edit fix-login 3fa "Add a test"',
+  ).action(
+    printing(async (name: string, id: string, words: string[]) => {
+      const text = await readText(words);
+      return change(name, id, (source, target) => source.call('message/edit', { ...target, text }));
+    }),
+  );
+  subcommand('move <session> <message>', 'move it one place', 'move fix-login 3fa up')
+    .addArgument(new Argument('<direction>').choices(['up', 'down']))
+    .action(
+      printing((name: string, id: string, direction: 'up' | 'down') =>
+        change(name, id, (source, target) => source.call('message/move', { ...target, direction })),
+      ),
+    );
+  const plainChanges = [
+    ['rm', 'message/remove', 'remove it'],
+    ['steer', 'message/promote', 'send it now, as a steer'],
+    ['release', 'message/release', 'queue a held, failed or uncertain message again'],
+  ] as const;
+  for (const [word, method, summary] of plainChanges) {
+    subcommand(`${word} <session> <message>`, summary, `${word} fix-login 3fa`).action(
+      printing((name: string, id: string) =>
+        change(name, id, (source, target) => source.call(method, target)),
+      ),
+    );
+  }
+}
+
+async function send(name: string, words: string[], { followUp }: { followUp?: boolean }): Promise<Outcome> {
+  const text = await readText(words);
+  return withSession(name, async (source, { session }) => {
+    const { id } = await source.call('message/send', {
+      session: session.id,
+      text,
+      mode: followUp ? 'follow-up' : 'steer',
+    });
+    await untilStarted(source, session.id);
+    const messages = await source.call('message/list', { session: session.id });
+    const message = messages.find((candidate) => candidate.id === id);
+    if (!message)
+      throw new Problem('conflict', 'The message was removed from another client. Send it again.');
+    return {
+      json: messageJson(message),
+      text: `Message ${id} to ${session.name}: ${message.mode}, ${message.delivery}.`,
+    };
+  });
+}
+
+function change(
+  name: string,
+  prefix: string,
+  call: (source: Source, target: { session: string; message: string }) => Promise<unknown>,
+): Promise<Outcome> {
+  return withSession(name, async (source, { session, outbox }) => {
+    const message = byPrefix(outbox, prefix, 'message', ({ id }) => id);
+    if (!message) {
+      throw new Problem(
+        'not-found',
+        `No message "${prefix}" is waiting. \`reeve queue ls ${session.id}\` lists them.`,
+      );
+    }
+    await call(source, { session: session.id, message: message.id });
+    return outboxOutcome(recordOf(source, session.id).outbox);
+  });
+}
+
+function outboxOutcome(outbox: Message[]): Outcome {
+  return { json: outbox.map(messageJson), text: outboxText(outbox) || 'No message is waiting.' };
+}
+
+export function outboxText(outbox: Message[]): string {
+  return table(
+    outbox.map(({ id, mode, delivery, text, note }) => [
+      id,
+      mode,
+      delivery,
+      note ? `${text} (${note})` : text,
+    ]),
+  );
+}

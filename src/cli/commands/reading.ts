@@ -1,0 +1,132 @@
+import type { Command } from 'commander';
+import type { Source } from '../../api/source.ts';
+import { formatAge, shortPath } from '../../dashboard/format.ts';
+import { itemText } from '../../dashboard/transcript/item-text.ts';
+import { ELISION, type Item } from '../../model/item.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import { contextPercent } from '../../model/session.ts';
+import { revealLine } from '../../terminal/clean.ts';
+import { define, printing, wantsJson, withSession, withSupervisor } from '../command.ts';
+import { itemJson, messageJson, sessionJson } from '../json.ts';
+import { type Outcome, print } from '../output.ts';
+import { requestText } from '../request-text.ts';
+import { table } from '../table.ts';
+import { recordOf, until } from '../until.ts';
+import { outboxText } from './messages.ts';
+
+export function addReading(program: Command): void {
+  define(program, { usage: 'ls', summary: 'list the sessions', example: 'reeve ls --json' }).action(
+    printing(list),
+  );
+
+  define(program, {
+    usage: 'show <session>',
+    summary: "print a session's transcript",
+    example: 'reeve show fix-login --follow',
+  })
+    .option('--follow', 'go on printing items as they finish; with --json, one item to a line')
+    .action((name: string, { follow }: { follow?: boolean }, command: Command) =>
+      withSession(name, async (source, { session }) => {
+        const items = await readTranscript(source, session.id);
+        const asJson = wantsJson(command);
+        if (follow) await followTranscript(source, session.id, items, asJson);
+        else print(await snapshot(source, session.id, items), asJson);
+      }),
+    );
+}
+
+function list(): Promise<Outcome> {
+  return withSupervisor(async (_, { records }) => {
+    const header = ['ID', 'NAME', 'AGENT', 'STATE', 'FOR', 'CONTEXT', 'DIRECTORY', 'ACTIVITY'];
+    return {
+      json: records.map(({ session }) => sessionJson(session)),
+      text:
+        records.length > 0
+          ? table([header, ...records.map(row)])
+          : 'No sessions yet. `reeve new TEXT` starts one.',
+    };
+  });
+}
+
+function row({ session, requests: [request] }: SessionRecord): string[] {
+  const { id, name, agent, state, stateSince, context, cwd, activity } = session;
+  return [
+    ...[id, name, agent, state],
+    formatAge(Date.now() - stateSince),
+    context ? `${contextPercent(context)}%` : '-',
+    shortPath(cwd, { home: process.env.HOME }),
+    request ? revealLine(request.summary) : activity,
+  ];
+}
+
+async function snapshot(source: Source, id: string, items: Item[]): Promise<Outcome> {
+  const messages = await source.call('message/list', { session: id });
+  const { session, outbox, requests } = recordOf(source, id);
+  const blocks = [
+    `${session.name} · ${session.agent} · ${session.state} · ${session.cwd}`,
+    ...items.map(plainItem),
+    outboxText(outbox),
+    ...requests.map((request) => requestText(request, session.name)),
+  ];
+  return {
+    json: { session: sessionJson(session), items: items.map(itemJson), messages: messages.map(messageJson) },
+    text: blocks.filter(Boolean).join('\n\n'),
+  };
+}
+
+/** Every item, each with its whole text. */
+async function readTranscript(source: Source, session: string): Promise<Item[]> {
+  const pages: Item[][] = [];
+  for (let hasOlder = true; hasOlder; ) {
+    const page = await source.call('transcript/page', {
+      session,
+      subagent: null,
+      before: pages[0]?.[0]?.seq,
+    });
+    pages.unshift(await Promise.all(page.items.map((item) => whole(source, item))));
+    hasOlder = page.hasOlder;
+  }
+  return pages.flat();
+}
+
+async function whole(source: Source, item: Item): Promise<Item> {
+  const wasCut = itemText(item).includes(ELISION.trim());
+  return wasCut ? source.call('item/read', { session: item.session, seq: item.seq }) : item;
+}
+
+/** Runs until it is interrupted, or the session or its supervisor is gone. */
+async function followTranscript(
+  source: Source,
+  session: string,
+  history: Item[],
+  asJson: boolean,
+): Promise<void> {
+  const printed = new Set<number>();
+  function printFinished(items: Item[]): void {
+    for (const item of items.filter(({ seq, status }) => status !== 'running' && !printed.has(seq))) {
+      printed.add(item.seq);
+      const text = plainItem(item);
+      print({ json: itemJson(item), text: text && `${text}\n` }, asJson);
+    }
+  }
+  printFinished(history);
+  source.subscribe(() => printFinished(source.state.transcript?.items ?? []));
+  source.follow({ session, subagent: null });
+  await until(source, session, () => false);
+}
+
+const LABELS: Partial<Record<Item['kind'], string>> = {
+  message: '› ',
+  reasoning: '(thinking) ',
+  tool: '(tool) ',
+  subagent: '(sub-agent) ',
+  notice: '! ',
+};
+
+function plainItem(item: Item): string {
+  const text = itemText(item);
+  const exit = item.kind === 'command' && item.exitCode ? `, exit ${item.exitCode}` : '';
+  return (
+    text && `${LABELS[item.kind] ?? ''}${text}${item.status === 'done' ? '' : `\n[${item.status}${exit}]`}`
+  );
+}

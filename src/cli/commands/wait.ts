@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import { parseDuration } from '../../config/duration.ts';
+import { waitsForPerson } from '../../model/message.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import { revealLine } from '../../terminal/clean.ts';
+import { define, printing, withSession } from '../command.ts';
+import { sessionJson } from '../json.ts';
+import { EXIT, type Outcome } from '../output.ts';
+import { recordOf, until } from '../until.ts';
+
+/** Node fires a timer that is set any later at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export function addWait(program: Command): void {
+  define(program, {
+    usage: 'wait <session>',
+    summary: 'wait until it is done (exit 0), failed or stopped (1), or needs a person (3)',
+    example: 'reeve wait fix-login --timeout 10m',
+  })
+    .option('--timeout <duration>', 'give up after this long, with exit code 4', parseDuration)
+    .action(printing(wait));
+}
+
+function wait(name: string, { timeout }: { timeout?: number }): Promise<Outcome> {
+  return withSession(name, async (source, { session: { id } }) => {
+    const limit = timeout === undefined ? undefined : Math.min(timeout, LONGEST_TIMER_MS);
+    const record = (await until(source, id, (now) => verdictOn(now) !== null, limit)) ?? recordOf(source, id);
+    const [exitCode, verdict] = verdictOn(record) ?? [EXIT.timedOut, `is still ${record.session.state}.`];
+    return { json: sessionJson(record.session), text: `${record.session.name} ${verdict}`, exitCode };
+  });
+}
+
+/** Null while there is more to wait for. */
+function verdictOn({ session, outbox, requests: [request] }: SessionRecord): [number, string] | null {
+  const { id, state, link, failure } = session;
+  if (link === 'opening' || state === 'working') return null;
+  if (request) return [EXIT.needsPerson, `${revealLine(request.summary)} (request ${request.id})`];
+  if (state === 'failed') return [EXIT.failed, `failed. ${failure}`];
+  if (state === 'stopped') return [EXIT.failed, `was stopped. \`reeve resume ${id}\` starts it again.`];
+  if (outbox.some(waitsForPerson)) {
+    return [EXIT.needsPerson, `has messages that wait for you. \`reeve queue ls ${id}\` lists them.`];
+  }
+  return [EXIT.done, 'is idle.'];
+}

@@ -1,0 +1,51 @@
+/** The JSON that commands print. Programs rely on these fields: add to them, and never take one away. */
+import { unifiedDiff } from '../model/file-change.ts';
+import type { Item } from '../model/item.ts';
+import type { Message } from '../model/message.ts';
+import type { Request } from '../model/request.ts';
+import type { Session } from '../model/session.ts';
+
+export function sessionJson(session: Session) {
+  const {
+    id,
+    name,
+    agent,
+    cwd,
+    state,
+    context,
+    costUsd,
+    tokens,
+    mode,
+    activity,
+    failure,
+    unread,
+    createdAt,
+  } = session;
+  return {
+    id,
+    name,
+    agent,
+    cwd,
+    state,
+    context,
+    costUsd,
+    tokens,
+    mode,
+    activity,
+    failure,
+    unread,
+    createdAt,
+  };
+}
+
+export function messageJson({ id, text, delivery, mode, note }: Message) {
+  return { id, text, delivery, mode, note };
+}
+
+export function requestJson({ key, blocking, ...request }: Request) {
+  return request.kind === 'edit' ? { ...request, diff: unifiedDiff(request.files) } : request;
+}
+
+export function itemJson({ session, seq, ...item }: Item) {
+  return item;
+}

@@ -1,0 +1,29 @@
+import type { Overview, SessionRecord } from '../model/overview.ts';
+import { Problem } from '../model/problem.ts';
+
+const NAMED_IN_ERROR = 5;
+
+/** By id, by name, or by the unique beginning of an id. */
+export function findSession({ records }: Overview, typed: string): SessionRecord {
+  const exact =
+    records.find(({ session }) => session.id === typed) ??
+    records.find(({ session }) => session.name === typed);
+  const found = exact ?? byPrefix(records, typed, 'session', ({ session }) => session.id);
+  if (found) return found;
+  throw new Problem('not-found', `There is no session "${typed}". \`reeve ls\` lists them.`);
+}
+
+export function byPrefix<T>(
+  list: T[],
+  prefix: string,
+  noun: string,
+  idOf: (entry: T) => string,
+): T | undefined {
+  const matches = prefix === '' ? [] : list.filter((entry) => idOf(entry).startsWith(prefix));
+  if (matches.length <= 1) return matches[0];
+  const ids = matches.slice(0, NAMED_IN_ERROR).map(idOf).join(', ');
+  throw new Problem(
+    'failed',
+    `"${prefix}" is ambiguous: it begins ${matches.length} ${noun} ids (${ids}). Type more of it.`,
+  );
+}

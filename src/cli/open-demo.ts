@@ -1,0 +1,28 @@
+import { LiveSource } from '../api/live-source.ts';
+import { startDemo } from '../demo/demo.ts';
+import { ownEnvironment } from '../system/environment.ts';
+import { runDashboard } from './dashboard.tsx';
+import { requireTerminal } from './require-terminal.ts';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+
+export async function openDemo(): Promise<void> {
+  requireTerminal();
+  // A signal while it starts or ends must not cut the cleaning up short.
+  let wasSignalled = false;
+  for (const signal of SIGNALS) {
+    process.on(signal, () => {
+      wasSignalled = true;
+    });
+  }
+  process.stderr.write('Starting the demo…\n');
+  const demo = await startDemo(ownEnvironment());
+  const source = new LiveSource(demo.environment);
+  try {
+    if (!wasSignalled)
+      await runDashboard({ source, cwd: demo.repository, banner: 'demo: the model is scripted' });
+  } finally {
+    source.close();
+    await demo.end();
+  }
+}

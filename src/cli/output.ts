@@ -1,0 +1,33 @@
+import { describeError, Problem } from '../model/problem.ts';
+import { clean } from '../terminal/clean.ts';
+
+export const EXIT = { done: 0, failed: 1, usage: 2, needsPerson: 3, timedOut: 4 } as const;
+
+/** What a command has to say, in both forms. */
+export interface Outcome {
+  json: unknown;
+  text: string;
+  exitCode?: number;
+}
+
+export function print({ json, text, exitCode }: Outcome, asJson: boolean): void {
+  const output = asJson ? toJson(json) : clean(text);
+  if (output !== '') process.stdout.write(`${output}\n`);
+  if (exitCode) process.exitCode = exitCode;
+}
+
+export function reportFailure(error: unknown, asJson: boolean): void {
+  const code = error instanceof Problem ? error.code : 'failed';
+  const message = describeError(error);
+  process.stderr.write(`reeve: ${clean(message)}\n`);
+  print(
+    { json: { error: { code, message } }, text: '', exitCode: code === 'usage' ? EXIT.usage : EXIT.failed },
+    asJson,
+  );
+}
+
+/** JSON lets some characters stand raw that a terminal would obey, or that readers take for line ends. */
+function toJson(value: unknown): string {
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(/[\x7f-\x9f\u2028\u2029\p{Bidi_Control}]/gu, escaped);
+}

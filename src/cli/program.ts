@@ -1,0 +1,56 @@
+import { Command, CommanderError } from 'commander';
+import { Problem } from '../model/problem.ts';
+import { VERSION } from '../version.ts';
+import { define } from './command.ts';
+import { addControls } from './commands/controls.ts';
+import { addDaemon } from './commands/daemon.ts';
+import { addDoctor } from './commands/doctor.ts';
+import { addInbox } from './commands/inbox.ts';
+import { addMessages } from './commands/messages.ts';
+import { addNew } from './commands/new.ts';
+import { addReading } from './commands/reading.ts';
+import { addWait } from './commands/wait.ts';
+
+const EPILOGUE = `
+With no command, reeve opens the dashboard.
+A session is named by its id, the beginning of its id, or its name. Text may be - for standard input.
+Exit codes: 0 done, 1 failed, 2 wrong usage, 3 needs a person, 4 timed out.
+
+Example:
+  reeve new "Make the login test pass" --name fix-login && reeve wait fix-login`;
+
+export async function runProgram(args: string[]): Promise<void> {
+  const program = new Command('reeve')
+    .description('One terminal dashboard for all of your coding agents.')
+    .version(args.includes('--json') ? JSON.stringify({ version: VERSION }) : VERSION)
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', EPILOGUE)
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+
+  for (const add of [addNew, addReading, addMessages, addControls, addWait, addInbox, addDoctor, addDaemon]) {
+    add(program);
+  }
+  define(program, {
+    usage: 'demo',
+    summary: 'try Reeve with your agents and a scripted model: no account, no network, no cost',
+    example: 'reeve demo',
+  }).action(async () => (await import('./open-demo.ts')).openDemo());
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode !== 0) throw usageProblem(error, program, args);
+  }
+}
+
+function usageProblem({ code, message }: CommanderError, program: Command, args: string[]): Problem {
+  const command = program.commands.find((candidate) => candidate.name() === args[0]);
+  const help = `See \`reeve ${command ? `${command.name()} ` : ''}--help\`.`;
+  if (code === 'commander.help') return new Problem('usage', `A command is missing. ${help}`);
+  const cause = message
+    .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
+    .replaceAll('\n', ' ');
+  return new Problem('usage', `${cause.replace(/\.$/, '')}. ${help}`);
+}

@@ -1,0 +1,39 @@
+import type { Source } from '../api/source.ts';
+import type { SessionRecord } from '../model/overview.ts';
+import { Problem } from '../model/problem.ts';
+
+/** The session as it now is. */
+export function recordOf(source: Source, id: string): SessionRecord {
+  const record = source.state.overview?.records.find(({ session }) => session.id === id);
+  if (!record) throw new Problem('not-found', 'The session has been removed. `reeve ls` lists the others.');
+  return record;
+}
+
+/** Resolves with the session once it meets the condition, or with null when the time is up. */
+export function until(
+  source: Source,
+  id: string,
+  condition: (record: SessionRecord) => boolean,
+  timeoutMs?: number,
+): Promise<SessionRecord | null> {
+  let unsubscribe = () => {};
+  let timer: NodeJS.Timeout | undefined;
+  return new Promise<SessionRecord | null>((resolve, reject) => {
+    function check(): void {
+      try {
+        const { reach } = source.state;
+        if (reach.status === 'away' && reach.needsPerson) throw new Problem('unreachable', reach.reason);
+        const record = recordOf(source, id);
+        if (condition(record)) resolve(record);
+      } catch (error) {
+        reject(error);
+      }
+    }
+    unsubscribe = source.subscribe(check);
+    if (timeoutMs !== undefined) timer = setTimeout(resolve, timeoutMs, null);
+    check();
+  }).finally(() => {
+    unsubscribe();
+    clearTimeout(timer);
+  });
+}

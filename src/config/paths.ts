@@ -1,0 +1,79 @@
+import { createHash } from 'node:crypto';
+import { chmodSync, lstatSync, mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, join, resolve } from 'node:path';
+import { describeError, Problem } from '../model/problem.ts';
+import { expandHome } from '../system/environment.ts';
+
+export interface Paths {
+  /** `$REEVE_HOME` made absolute, if it is set. */
+  home: string | undefined;
+  state: string;
+  store: string;
+  lock: string;
+  logs: string;
+  supervisorLog: string;
+  processes: string;
+  sockets: string;
+  socket: string;
+}
+
+/** A socket's whole path must fit in about 100 bytes, and this leaves room for its name. */
+const SOCKET_DIRECTORY_BYTES = 72;
+
+export function resolvePaths(environment: NodeJS.ProcessEnv = process.env): Paths {
+  const home = environment.REEVE_HOME ? resolve(expandHome(environment.REEVE_HOME, environment)) : undefined;
+  const state = home
+    ? join(home, 'state')
+    : join(xdg(environment, 'XDG_STATE_HOME', '.local/state'), 'reeve');
+  const sockets = socketDirectory(state);
+  return {
+    home,
+    state,
+    store: join(state, 'reeve.db'),
+    lock: join(state, 'supervisor.lock'),
+    logs: join(state, 'logs'),
+    supervisorLog: join(state, 'logs', 'supervisor.log'),
+    processes: join(state, 'processes'),
+    sockets,
+    socket: join(sockets, 'supervisor.sock'),
+  };
+}
+
+function xdg(environment: NodeJS.ProcessEnv, variable: string, fallback: string): string {
+  const value = environment[variable];
+  return value && isAbsolute(value) ? value : resolve(environment.HOME || homedir(), fallback);
+}
+
+/** Never XDG_RUNTIME_DIR, which is removed at logout, nor TMPDIR, which differs from one login to the next. */
+function socketDirectory(state: string): string {
+  const inState = join(state, 'run');
+  if (Buffer.byteLength(inState) <= SOCKET_DIRECTORY_BYTES) return inState;
+  return `/tmp/reeve-${process.getuid?.()}-${createHash('sha256').update(state).digest('hex').slice(0, 12)}`;
+}
+
+export function createDirectories(paths: Paths): void {
+  for (const directory of [paths.state, paths.logs, paths.processes, paths.sockets]) {
+    try {
+      mkdirSync(directory, { recursive: true, mode: 0o700 });
+      if (directory === paths.sockets) checkSocketDirectory(paths);
+      chmodSync(directory, 0o700);
+    } catch (error) {
+      if (error instanceof Problem) throw error;
+      throw new Problem(
+        'failed',
+        `Cannot use ${directory} (${describeError(error)}). Set REEVE_HOME to a directory that you can write.`,
+      );
+    }
+  }
+}
+
+/** Clients send their environment to whoever listens there, so it must not be someone else's. */
+export function checkSocketDirectory({ sockets }: Paths): void {
+  const stat = lstatSync(sockets, { throwIfNoEntry: false });
+  if (!stat || (stat.isDirectory() && stat.uid === process.getuid?.())) return;
+  throw new Problem(
+    'failed',
+    `${sockets} is not a directory of yours. Remove it, or set REEVE_HOME to another place.`,
+  );
+}

@@ -1,0 +1,71 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { connect } from '../api/connect.ts';
+import { resolvePaths } from '../config/paths.ts';
+import { Problem } from '../model/problem.ts';
+import { stopSupervisor } from '../supervisor/stop.ts';
+import { type Environment, expandHome } from '../system/environment.ts';
+import { startScriptedModel } from './model/server.ts';
+import { createOfflineHome } from './offline-home.ts';
+import { createRepository } from './repository.ts';
+import { DEMO_SESSIONS, demoScript } from './scenes.ts';
+
+export interface Demo {
+  /** Leads to the demo's own supervisor. */
+  environment: Environment;
+  repository: string;
+  /** Ends every process, and removes every file. */
+  end(): Promise<void>;
+}
+
+/** Of the person's environment only the PATH is used, to find their agents. */
+export async function startDemo(own: Environment): Promise<Demo> {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'reeve-demo-')));
+  const model = await startScriptedModel(demoScript());
+  const directories = (own.PATH ?? '').split(delimiter).map((directory) => expandHome(directory, own));
+  const path = [...directories, dirname(process.execPath)].join(delimiter);
+  const environment = createOfflineHome({ root, modelUrl: model.url, path });
+  const repository = join(root, 'shop');
+
+  async function end(): Promise<void> {
+    await stopSupervisor(environment).finally(model.close);
+    for (const directory of [resolvePaths(environment).sockets, root])
+      rmSync(directory, { recursive: true, force: true });
+  }
+
+  try {
+    await createRepository(repository, environment);
+    await startSessions(environment, repository);
+  } catch (error) {
+    await end();
+    throw error;
+  }
+  return { environment, repository, end };
+}
+
+/** The sessions are dealt out among the agents that are installed. */
+async function startSessions(environment: Environment, cwd: string): Promise<void> {
+  const connection = await connect(environment);
+  try {
+    const reports = await connection.call('agent/list', {});
+    const ready = reports.filter(({ status }) => status === 'ready');
+    if (ready.length === 0) {
+      throw new Problem(
+        'failed',
+        `The demo needs an agent. ${reports.map(({ advice }) => advice).join(' ')}`,
+      );
+    }
+    for (const [index, { name, text, settings }] of DEMO_SESSIONS.entries()) {
+      await connection.call('session/create', {
+        agent: ready[index % ready.length]?.name,
+        cwd,
+        name,
+        text,
+        settings,
+      });
+    }
+  } finally {
+    connection.close();
+  }
+}

@@ -1,0 +1,43 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { Problem } from '../model/problem.ts';
+import type { Environment } from '../system/environment.ts';
+
+const FILES = {
+  'package.json': '{ "name": "shop", "type": "module", "private": true }\n',
+  'README.md': '# Shop\n\nA small shop, made up for the Reeve demo.\n',
+  'src/token.js': `export function isValid(token, now) {
+  return now < token.expiresAt;
+}
+`,
+  'src/price.js': `export function total(items, taxRate) {
+  const net = items.reduce((sum, item) => sum + item.price * item.count, 0);
+  return net * (1 + taxRate);
+}
+`,
+  'test/login.js': `import { isValid } from '../src/token.js';
+
+const survivesRedirect = isValid({ expiresAt: 60_000 }, 61_500);
+console.log(survivesRedirect ? 'ok: login survives the redirect' : 'not ok: token expired during the redirect');
+process.exitCode = survivesRedirect ? 0 : 1;
+`,
+};
+
+/** A small project with two real faults in it, for the scripted sessions to work on. */
+export async function createRepository(directory: string, environment: Environment): Promise<void> {
+  for (const [name, content] of Object.entries(FILES)) {
+    mkdirSync(dirname(join(directory, name)), { recursive: true });
+    writeFileSync(join(directory, name), content);
+  }
+  const git = execa({ cwd: directory, env: { ...environment, GIT_CONFIG_NOSYSTEM: '1' }, extendEnv: false });
+  try {
+    await git`git init --quiet`;
+    await git`git config user.name Demo`;
+    await git`git config user.email demo@example.invalid`;
+    await git`git add .`;
+    await git`git commit --quiet --message Start`;
+  } catch {
+    throw new Problem('failed', 'The demo could not make its repository. Check that git is installed.');
+  }
+}

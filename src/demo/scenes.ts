@@ -1,0 +1,158 @@
+/** What the demo's sessions are asked, and what the scripted model makes of it. */
+import type { Settings } from '../model/session.ts';
+import { type Act, type ModelCall, playScenes, type Scene, type Script } from './model/script.ts';
+
+export interface DemoSession {
+  name: string;
+  text: string;
+  settings: Settings;
+  scene: Scene;
+}
+
+const say = (text: string, wordsPerSecond = 30): Act => ({ say: text, wordsPerSecond });
+const think = (text: string): Act => ({ think: text, wordsPerSecond: 20 });
+const wasDenied = ({ toolResults }: ModelCall) => /rejected|denied/i.test(toolResults.at(-1) ?? '');
+
+function progress(current: number): Act {
+  const steps = ['Reproduce the failure', 'Fix the cause', 'Run the test and commit'];
+  const status = (index: number) =>
+    index < current ? 'completed' : index === current ? 'in_progress' : 'pending';
+  return { plan: steps.map((step, index) => ({ step, status: status(index) })) };
+}
+
+const fixLogin: Scene = [
+  [
+    think('**Reproducing the failure** before I change anything.'),
+    progress(0),
+    { run: 'node test/login.js' },
+  ],
+  {
+    contextTokens: 96_000,
+    limitPercent: 41,
+    acts: [
+      say(
+        'The token expires during the redirect, because `isValid` allows for **no clock skew**. I will give it 30 seconds.',
+      ),
+      progress(1),
+      {
+        edit: 'src/token.js',
+        before: 'export function isValid(token, now) {\n  return now < token.expiresAt;',
+        after:
+          'const CLOCK_SKEW_MS = 30_000;\n\nexport function isValid(token, now) {\n  return now < token.expiresAt + CLOCK_SKEW_MS;',
+      },
+    ],
+  },
+  { contextTokens: 131_000, acts: [progress(2), { run: 'node test/login.js' }] },
+  {
+    contextTokens: 160_000,
+    acts: [
+      say('The test passes. I will commit the fix.'),
+      {
+        run: 'git commit src/token.js -m "Allow for clock skew"',
+        because: 'The sandbox keeps .git read-only.',
+      },
+    ],
+  },
+  (call) => [
+    say(`The login test passes, and the fix is ${wasDenied(call) ? 'left uncommitted' : 'committed'}.`),
+    progress(3),
+  ],
+  [say('Logins now survive a slow redirect.')],
+];
+
+const roundPrices: Scene = [
+  [think('**Reading the price code** to see where the fractions come from.'), { run: 'cat src/price.js' }],
+  {
+    contextTokens: 47_000,
+    acts: [
+      say(
+        '`total` returns a raw float, so 19% tax on 9.99 gives `11.8881`. Rounding once, at the end, keeps sums exact.',
+      ),
+      {
+        edit: 'src/price.js',
+        before: '  return net * (1 + taxRate);',
+        after: '  const gross = net * (1 + taxRate);\n  return Math.round(gross * 100) / 100;',
+      },
+    ],
+  },
+  (call) => [
+    say(wasDenied(call) ? 'I have left `src/price.js` as it was.' : 'Totals are now rounded to the cent.'),
+  ],
+];
+
+const API_DOCS = {
+  markdown:
+    '# API\n\n- `isValid(token, now)`: whether a token still holds\n- `total(items, taxRate)`: the gross price\n',
+  html: '<h1>API</h1>\n<p><code>isValid(token, now)</code> and <code>total(items, taxRate)</code></p>\n',
+};
+
+const apiDocs: Scene = [
+  [think('**Listing the exports** that need documenting.'), { run: 'grep -rn "^export" src' }],
+  [
+    say('There are two public functions.'),
+    { ask: 'Which format should the docs have?', options: ['Markdown', 'HTML'] },
+  ],
+  ({ toolResults }) => [
+    toolResults.at(-1)?.includes('HTML')
+      ? { create: 'docs/api.html', content: API_DOCS.html }
+      : { create: 'docs/api.md', content: API_DOCS.markdown },
+  ],
+  [say('Both functions are documented in `docs/`.')],
+];
+
+const SUSPECTS = [
+  'the order of the tests',
+  'the time zone',
+  'a shared port',
+  'a slow disk',
+  'the random seed',
+  'the locale',
+];
+
+/** Long enough to steer and to interrupt. */
+const flakyCi: Scene = [
+  ...[...SUSPECTS, ...SUSPECTS].map((suspect, round): Act[] => [
+    think(`**Suspecting ${suspect}** this time.`),
+    say(
+      `Round ${round + 1}. If the cause is ${suspect}, the failure should show within a few runs once I vary it and keep everything else fixed. I will run the suite five times, and compare the logs line by line.`,
+      8,
+    ),
+    { run: 'for run in 1 2 3 4 5; do sleep 1; echo "run $run: 12 passed"; done' },
+  ]),
+  [
+    say(
+      [
+        'Sixty runs, and no failure.\n',
+        '| Suspect | Runs | Failures |',
+        '|---|---|---|',
+        ...SUSPECTS.map((suspect) => `| ${suspect} | 10 | 0 |`),
+      ].join('\n'),
+    ),
+  ],
+];
+
+export const DEMO_SESSIONS: DemoSession[] = [
+  { name: 'fix-login', text: 'Make the login test pass', settings: {}, scene: fixLogin },
+  {
+    name: 'round-prices',
+    text: 'Totals show fractions of a cent',
+    settings: { access: 'read-only' },
+    scene: roundPrices,
+  },
+  { name: 'api-docs', text: 'Document the public API', settings: {}, scene: apiDocs },
+  { name: 'flaky-ci', text: 'Find out why CI fails now and then', settings: {}, scene: flakyCi },
+];
+
+export function demoScript(): Script {
+  const quoted = (message = '') => `“${message.slice(0, 200)}”`;
+  return playScenes({
+    sceneFor: (message) => DEMO_SESSIONS.find(({ text }) => text === message)?.scene,
+    acknowledge: (message) => [say(`Noted: ${quoted(message)}. I will keep to that.`)],
+    improvise: ({ messages }) => [
+      say(
+        `You wrote ${quoted(messages.at(-1))}. The model in this demo is scripted, so it cannot act on that. All else is real: while this streams, steer it with \`s\`, queue a follow-up with \`f\`, or interrupt it with \`x\`. Afterwards, \`c\` compacts the context.`,
+        8,
+      ),
+    ],
+  });
+}

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import type { Database } from './database.ts';
+
+/** Proof that a client's call took effect. It is saved in the same transaction as that effect. */
+export interface Receipt {
+  callId: string;
+  result: object;
+}
+
+const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
+
+export class Calls {
+  constructor(private readonly db: Database) {}
+
+  save({ callId, result }: Receipt, now: number): void {
+    this.db.run('DELETE FROM calls WHERE at < ?', now - KEPT_MS);
+    this.db.run('INSERT INTO calls (id, result, at) VALUES (?, ?, ?)', callId, JSON.stringify(result), now);
+  }
+
+  resultOf(callId: string): unknown {
+    return this.db.documents(z.unknown(), 'SELECT result AS data FROM calls WHERE id = ?', callId)[0];
+  }
+}

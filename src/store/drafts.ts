@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import type { Database } from './database.ts';
+
+const Draft = z.tuple([z.string(), z.string()]);
+
+export class Drafts {
+  constructor(private readonly db: Database) {}
+
+  save(key: string, text: string): void {
+    if (text === '') this.db.run('DELETE FROM drafts WHERE key = ?', key);
+    else this.db.run('REPLACE INTO drafts (key, data) VALUES (?, ?)', key, JSON.stringify([key, text]));
+  }
+
+  all(): Record<string, string> {
+    return Object.fromEntries(this.db.documents(Draft, 'SELECT data FROM drafts'));
+  }
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { elideItem, type Item, ItemContent } from '../model/item.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { Page, TranscriptId } from '../model/transcript.ts';
+import type { Database } from './database.ts';
+
+const Place = z.object({ seq: z.number(), at: z.number() });
+const ItemRow = Place.extend({ session: z.string(), data: z.string() }).transform(
+  ({ data, ...place }): Item => ({ ...ItemContent.parse(JSON.parse(data)), ...place }),
+);
+
+const SELECT_WHOLE = 'SELECT seq, at, session, coalesce(whole, preview) AS data FROM items';
+
+/** A page is also cut by size, so that a run of long outputs does not make one huge message. */
+const PAGE_CHARACTERS = 1024 * 1024;
+
+/** Transcripts. A long item is kept twice, so that reading a page never touches its whole text. */
+export class Items {
+  constructor(private readonly db: Database) {}
+
+  /** An item keeps the place and the time that it got when it was first saved. */
+  save(session: string, content: ItemContent, now: number): Item {
+    const whole = JSON.stringify(content);
+    const isLong = whole.length > LIMITS.itemPreviewLength;
+    const [place] = this.db.rows(
+      Place,
+      `INSERT INTO items (session, id, subagent, running, at, preview, whole) VALUES (?, ?, ?, ?, ?, ?, ?)
+       ON CONFLICT (session, id) DO UPDATE
+       SET running = excluded.running, preview = excluded.preview, whole = excluded.whole
+       RETURNING seq, at`,
+      session,
+      // Quoted, as SQLite's text ends at a NUL and this comes from an agent.
+      JSON.stringify(content.id),
+      content.subagent,
+      Number(content.status === 'running'),
+      now,
+      isLong ? JSON.stringify(elideItem(content, LIMITS.itemPreviewLength)) : whole,
+      isLong ? whole : null,
+    );
+    return { ...content, ...Place.parse(place), session };
+  }
+
+  page({ session, subagent }: TranscriptId, before = Number.MAX_SAFE_INTEGER): Page {
+    const sizes = this.db.rows(
+      z.object({ size: z.number() }),
+      `SELECT octet_length(preview) AS size FROM items
+       WHERE session = ? AND subagent IS ? AND seq < ? ORDER BY seq DESC LIMIT ?`,
+      session,
+      subagent,
+      before,
+      LIMITS.pageItems + 1,
+    );
+    let count = 0;
+    let total = 0;
+    for (const { size } of sizes) {
+      if (count === LIMITS.pageItems || total > PAGE_CHARACTERS) break;
+      count += 1;
+      total += size;
+    }
+    const newestFirst = this.db.rows(
+      ItemRow,
+      `SELECT seq, at, session, preview AS data FROM items
+       WHERE session = ? AND subagent IS ? AND seq < ? ORDER BY seq DESC LIMIT ?`,
+      session,
+      subagent,
+      before,
+      count,
+    );
+    return { items: newestFirst.reverse(), hasOlder: sizes.length > count };
+  }
+
+  whole(session: string, seq: number): Item | undefined {
+    return this.db.rows(ItemRow, `${SELECT_WHOLE} WHERE session = ? AND seq = ?`, session, seq)[0];
+  }
+
+  running(): Item[] {
+    return this.db.rows(ItemRow, `${SELECT_WHOLE} WHERE running = 1`);
+  }
+}

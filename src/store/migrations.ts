@@ -1,0 +1,54 @@
+/**
+ * The store's format is the number of these that have run. A released entry is never edited: add
+ * the next. Rows hold the model's own shapes as JSON, beside the columns that queries need.
+ */
+export const MIGRATIONS = [
+  `
+  CREATE TABLE sessions (seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, data TEXT NOT NULL);
+
+  CREATE TABLE messages (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    delivered INTEGER NOT NULL,
+    data TEXT NOT NULL
+  );
+  CREATE INDEX messages_by_session ON messages (session);
+  CREATE INDEX messages_undelivered ON messages (seq) WHERE delivered = 0;
+
+  CREATE TABLE requests (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    data TEXT NOT NULL
+  );
+
+  CREATE TABLE ledger (
+    seq INTEGER PRIMARY KEY,
+    request TEXT NOT NULL UNIQUE,
+    session TEXT NOT NULL,
+    key TEXT NOT NULL,
+    data TEXT NOT NULL
+  );
+  CREATE INDEX ledger_by_key ON ledger (session, key);
+
+  CREATE TABLE items (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    id TEXT NOT NULL,
+    subagent TEXT,
+    running INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    preview TEXT NOT NULL,
+    whole TEXT,
+    UNIQUE (session, id)
+  );
+  CREATE INDEX items_by_transcript ON items (session, subagent, seq);
+  CREATE INDEX items_running ON items (seq) WHERE running = 1;
+
+  CREATE TABLE calls (id TEXT PRIMARY KEY, result TEXT NOT NULL, at INTEGER NOT NULL);
+  CREATE INDEX calls_by_time ON calls (at);
+
+  CREATE TABLE drafts (key TEXT PRIMARY KEY, data TEXT NOT NULL);
+  `,
+];

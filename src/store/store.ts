@@ -1,0 +1,22 @@
+import { Calls } from './calls.ts';
+import { Database, type Survives } from './database.ts';
+import { Drafts } from './drafts.ts';
+import { Items } from './items.ts';
+import { Ledger } from './ledger.ts';
+import { Records } from './records.ts';
+
+export type Store = ReturnType<typeof openStore>;
+
+export function openStore(path: string) {
+  const db = Database.open(path);
+  return {
+    records: new Records(db),
+    items: new Items(db),
+    ledger: new Ledger(db),
+    calls: new Calls(db),
+    drafts: new Drafts(db),
+    /** Every write happens in one of these. If it throws, nothing was written. */
+    transaction: <T>(survives: Survives, work: () => T) => db.transaction(survives, work),
+    close: () => db.close(),
+  };
+}

@@ -1,0 +1,110 @@
+/** The supervisor as a process: one for each home, from taking the lock to leaving nothing behind. */
+import { randomBytes } from 'node:crypto';
+import { rmdirSync } from 'node:fs';
+import { createAgents } from '../agents/registry.ts';
+import { Connection } from '../api/connection.ts';
+import { serve } from '../api/server.ts';
+import { Subscriptions } from '../api/subscriptions.ts';
+import { createDirectories, type Paths } from '../config/paths.ts';
+import { Problem } from '../model/problem.ts';
+import { tryLock } from '../store/lock.ts';
+import { openStore } from '../store/store.ts';
+import { systemClock as clock, sleep } from '../system/clock.ts';
+import { ownEnvironment } from '../system/environment.ts';
+import { fileLog, type Log, rotateLogs, stackOf } from '../system/log.ts';
+import { Processes } from '../system/processes.ts';
+import { VERSION } from '../version.ts';
+import { createHandlers } from './handlers.ts';
+import { Supervisor } from './supervisor.ts';
+
+const LOCK_WAIT_MS = 20_000;
+const ROTATE_MS = 60_000;
+
+/** Resolves when it has stopped, or at once if another supervisor serves this home. */
+export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): Promise<void> {
+  createDirectories(paths);
+  const lock = await becomeTheOne(paths);
+  if (!lock) {
+    await onReady();
+    return;
+  }
+
+  const log = fileLog(paths.supervisorLog);
+  const store = openStore(paths.store);
+  const processes = new Processes(paths);
+  const subscriptions = new Subscriptions();
+  const supervisor = new Supervisor({
+    store,
+    agents: createAgents({ processes, sockets: paths.sockets, clock, log }),
+    subscribers: subscriptions,
+    environment: ownEnvironment(),
+    clock,
+    log,
+    newId: () => randomBytes(6).toString('hex'),
+  });
+
+  let requestStop = () => {};
+  const stopRequested = new Promise<void>((resolve) => {
+    requestStop = resolve;
+  });
+  process.on('SIGTERM', requestStop).on('SIGINT', requestStop);
+  process.on('SIGHUP', () => {});
+  process.on('unhandledRejection', (error) => log(stackOf(error)));
+
+  supervisor.recover();
+  const server = await serve({
+    socket: paths.socket,
+    handlers: createHandlers(supervisor, requestStop),
+    subscriptions,
+    earlierResult: (callId) => store.calls.resultOf(callId),
+    snapshots: {
+      overview: () => supervisor.overview(),
+      transcript: (id) => ({ ...id, ...supervisor.transcripts.page(id) }),
+    },
+    log,
+  });
+  log(`supervisor ${VERSION} started, pid ${process.pid}`);
+  keepLogsShort(paths, log);
+  await onReady();
+
+  await stopRequested;
+  await server.close();
+  await supervisor.shutDown().catch((error) => log(stackOf(error)));
+  await processes.endAll();
+  store.close();
+  removeIfEmpty(paths.sockets);
+  log('supervisor stopped');
+  lock.release();
+}
+
+/** The holder of the lock may be starting or stopping, so this waits until it either answers or lets go. */
+async function becomeTheOne(paths: Paths): Promise<ReturnType<typeof tryLock>> {
+  const deadline = clock.now() + LOCK_WAIT_MS;
+  while (clock.now() < deadline) {
+    const lock = tryLock(paths.lock);
+    if (lock) return lock;
+    const other = await Connection.open(ownEnvironment());
+    other?.close();
+    if (other) return null;
+    await sleep(clock, 50);
+  }
+  const cause = `A supervisor holds ${paths.lock} but does not answer on ${paths.socket}.`;
+  throw new Problem('failed', `${cause} End it with \`kill\`; its pid is in ${paths.supervisorLog}.`);
+}
+
+function keepLogsShort(paths: Paths, log: Log): void {
+  try {
+    rotateLogs(paths.logs);
+  } catch (error) {
+    log(stackOf(error));
+  }
+  clock.after(ROTATE_MS, () => keepLogsShort(paths, log));
+}
+
+function removeIfEmpty(directory: string): void {
+  try {
+    rmdirSync(directory);
+  } catch {
+    // It is made again, or used again, at the next start.
+  }
+}

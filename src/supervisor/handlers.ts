@@ -1,0 +1,112 @@
+/** What each method of the API does. */
+import type { Caller, Handlers } from '../api/server.ts';
+import { Problem } from '../model/problem.ts';
+import type { Receipt } from '../store/calls.ts';
+import { completeDirectory } from './directories.ts';
+import { checkName } from './names.ts';
+import { closeAsides, decide } from './reducers/inbox.ts';
+import { resume, stop } from './reducers/link.ts';
+import * as outbox from './reducers/outbox.ts';
+import type { Reducer } from './reducers/step.ts';
+import { interrupt, queueCompaction } from './reducers/turns.ts';
+import type { Supervisor } from './supervisor.ts';
+
+const HISTORY_LENGTH = 200;
+
+export function createHandlers(supervisor: Supervisor, requestStop: () => void): Handlers {
+  const { store, agents, newId } = supervisor.options;
+
+  const environmentOf = (caller: Caller) => caller.environment ?? supervisor.options.environment;
+
+  function apply(session: string, caller: Caller, reducer: Reducer, result = {}): object {
+    const runner = caller.environment
+      ? supervisor.runnerFor(session, caller.environment)
+      : supervisor.runner(session);
+    runner.apply(reducer, receiptFor(caller, result));
+    return result;
+  }
+
+  function noLongerOpen(id: string): Problem {
+    const entry = store.ledger.forRequest(id);
+    if (!entry)
+      return new Problem('not-found', `There is no request "${id}". \`reeve inbox\` lists the open ones.`);
+    return new Problem('conflict', `That request was already ${entry.decision}, so nothing was done.`);
+  }
+
+  return {
+    'supervisor/stop': () => {
+      requestStop();
+      return {};
+    },
+
+    'overview/read': () => supervisor.overview(),
+    'transcript/page': ({ before, ...transcript }) => supervisor.transcripts.page(transcript, before),
+    'item/read': ({ session, seq }) => supervisor.transcripts.whole(session, seq),
+
+    'agent/list': (_, caller) => Promise.all(agents.map((agent) => agent.inspect(environmentOf(caller)))),
+    'directory/complete': ({ typed, base }, caller) => completeDirectory(typed, base, environmentOf(caller)),
+
+    'session/create': (params, caller) => {
+      const id = newId();
+      supervisor.create(id, params, environmentOf(caller), receiptFor(caller, { id }));
+      return { id };
+    },
+    'session/rename': ({ session, name }, caller) =>
+      apply(session, caller, (step) => step.update({ name: checkName(name, supervisor.names(session)) })),
+    'session/mark-read': ({ session }, caller) =>
+      apply(session, caller, (step) => step.update({ unread: false })),
+    'session/interrupt': ({ session }, caller) => apply(session, caller, interrupt),
+    'session/compact': ({ session }, caller) => apply(session, caller, queueCompaction),
+    'session/resume': ({ session }, caller) => apply(session, caller, resume),
+    'session/stop': async ({ session }, caller) => {
+      apply(session, caller, stop);
+      await supervisor.runner(session).settled();
+      return {};
+    },
+    'session/remove': async ({ session }, caller) => {
+      await supervisor.remove(session, receiptFor(caller, {}));
+      return {};
+    },
+
+    'message/send': ({ session, text, mode }, caller) => {
+      const id = newId();
+      const send: Reducer = (step) => {
+        outbox.queueMessage(step, id, text, mode);
+        closeAsides(step);
+      };
+      apply(session, caller, send, { id });
+      return { id };
+    },
+    'message/edit': ({ session, message, text }, caller) =>
+      apply(session, caller, (step) => outbox.editMessage(step, message, text)),
+    'message/move': ({ session, message, direction }, caller) =>
+      apply(session, caller, (step) => outbox.moveMessage(step, message, direction)),
+    'message/remove': ({ session, message }, caller) =>
+      apply(session, caller, (step) => outbox.removeMessage(step, message)),
+    'message/promote': ({ session, message }, caller) =>
+      apply(session, caller, (step) => outbox.promoteMessage(step, message)),
+    'message/release': ({ session, message }, caller) =>
+      apply(session, caller, (step) => outbox.releaseMessage(step, message)),
+    'message/list': ({ session }) => store.records.messagesOf(session),
+    'message/history': () => [
+      ...new Set(store.records.latestMessages(HISTORY_LENGTH).map(({ text }) => text)),
+    ],
+
+    'request/decide': ({ request: id, decision, digest }, caller) => {
+      const open = supervisor.overview().records.flatMap(({ requests }) => requests);
+      const request = open.find((candidate) => candidate.id === id);
+      if (!request) throw noLongerOpen(id);
+      return apply(request.session, caller, (step) => decide(step, request, decision, digest));
+    },
+
+    'draft/save': ({ key, text }) => {
+      store.transaction('crash', () => store.drafts.save(key, text));
+      return {};
+    },
+    'draft/list': () => store.drafts.all(),
+  };
+}
+
+function receiptFor({ callId }: Caller, result: object): Receipt | undefined {
+  return callId === undefined ? undefined : { callId, result };
+}

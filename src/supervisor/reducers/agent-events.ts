@@ -1,0 +1,69 @@
+import type { AgentEvent } from '../../agents/contract.ts';
+import { raiseRequest, withdraw } from './inbox.ts';
+import { lost, opened } from './link.ts';
+import { markDelivered, markUndelivered } from './outbox.ts';
+import type { Step } from './step.ts';
+import { compacted, showItem, turnEnded, turnStarted } from './turns.ts';
+
+/** Deltas and rate limits are no part of a session's record, and take a shorter way. */
+export type RecordEvent = Exclude<AgentEvent, { type: 'delta' | 'rate-limit' }>;
+
+export function applyAgentEvent(step: Step, event: RecordEvent): void {
+  switch (event.type) {
+    case 'identified':
+      step.update({ agentSessionId: event.agentSessionId });
+      break;
+    case 'opened':
+      opened(step, event);
+      break;
+    case 'lost':
+      lost(step, event.reason);
+      break;
+    case 'mode':
+      step.update({ mode: event.mode });
+      break;
+    case 'turn-started':
+      turnStarted(step);
+      break;
+    case 'turn-ended':
+      turnEnded(step, event.outcome);
+      break;
+    case 'subagents':
+      step.update({ workingSubagents: event.working });
+      break;
+    case 'item':
+      showItem(step, event.item);
+      break;
+    case 'delivered':
+      markDelivered(step, event.message);
+      break;
+    case 'undelivered':
+      markUndelivered(step, event.message, event.cause);
+      break;
+    case 'request':
+      raiseRequest(step, event.request);
+      break;
+    case 'request-closed':
+      for (const request of step.requests.filter(({ key }) => key === event.key)) withdraw(step, request);
+      break;
+    case 'usage':
+      step.update({ context: event.context, tokens: event.tokens, costUsd: event.costUsd });
+      break;
+    case 'retrying':
+      step.update({ activity: `Retrying: ${event.reason}` });
+      step.notice('warning', `Retrying: ${event.reason}`, `retry:${event.id}`);
+      break;
+    case 'compacting':
+      step.update({ activity: 'Compacting' });
+      break;
+    case 'compacted':
+      compacted(step, event.before, event.after);
+      break;
+    case 'warning':
+      // Named by its text, so that a warning which comes again is shown once.
+      step.notice('warning', event.text, `warning:${event.text.slice(0, 200)}`);
+      break;
+    default:
+      event satisfies never;
+  }
+}

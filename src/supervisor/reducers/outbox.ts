@@ -1,0 +1,120 @@
+/** The person's messages, from the moment they are written until the agent has them. */
+import { LIMITS } from '../../model/limits.ts';
+import { isChangeable, type Message, type MessageMode, waitsForPerson } from '../../model/message.ts';
+import { Problem } from '../../model/problem.ts';
+import type { Step } from './step.ts';
+
+const CANNOT_STEER = 'This agent cannot be steered, so it waits for the turn to end.';
+
+export function queueMessage(step: Step, id: string, text: string, mode: MessageMode): void {
+  if (step.outbox.length >= LIMITS.outboxMessages) {
+    const cause = `${LIMITS.outboxMessages} messages are waiting in this session already.`;
+    throw new Problem('failed', `${cause} Let some go out, or remove some.`);
+  }
+  const { id: session } = step.session;
+  const position = positionFor(step.outbox, mode);
+  queue(step, {
+    id,
+    session,
+    text,
+    mode,
+    position,
+    delivery: 'queued',
+    note: null,
+    createdAt: step.around.now,
+  });
+}
+
+export function editMessage(step: Step, id: string, text: string): void {
+  step.putMessage({ ...changeable(step, id), text });
+}
+
+export function removeMessage(step: Step, id: string): void {
+  step.removeMessage(changeable(step, id));
+}
+
+export function moveMessage(step: Step, id: string, direction: 'up' | 'down'): void {
+  const message = changeable(step, id);
+  const movable = step.outbox.filter(isChangeable);
+  const neighbour = movable[movable.indexOf(message) + (direction === 'up' ? -1 : 1)];
+  if (!neighbour) return;
+  step.putMessage({ ...message, position: neighbour.position });
+  step.putMessage({ ...neighbour, position: message.position });
+}
+
+export function promoteMessage(step: Step, id: string): void {
+  const message = changeable(step, id);
+  const others = step.outbox.filter((other) => other !== message);
+  queue(step, { ...message, mode: 'steer', position: positionFor(others, 'steer') });
+}
+
+export function releaseMessage(step: Step, id: string): void {
+  const message = changeable(step, id);
+  if (waitsForPerson(message)) queue(step, message);
+}
+
+/** Uncertain and failed messages stay as they are: each is sent again only when asked for by itself. */
+export function releaseHeld(step: Step): void {
+  for (const message of step.outbox.filter(({ delivery }) => delivery === 'held')) queue(step, message);
+}
+
+export function holdQueued(step: Step, note: string): void {
+  for (const message of step.outbox.filter(({ delivery }) => delivery === 'queued')) {
+    step.putMessage({ ...message, delivery: 'held', note });
+  }
+}
+
+export function markDelivered(step: Step, id: string): void {
+  const message = step.outbox.find((candidate) => candidate.id === id);
+  if (!message) return;
+  step.putMessage({ ...message, delivery: 'delivered', note: null });
+  const { text, mode } = message;
+  step.items.push({ kind: 'message', id: `message:${id}`, subagent: null, status: 'done', text, mode });
+}
+
+export function markUndelivered(step: Step, id: string, cause: 'missed' | 'dropped' | 'unknown'): void {
+  const message = sent(step, id);
+  if (!message) return;
+  const { turn, failure, link } = step.session;
+  const workWasCut = turn?.phase === 'interrupting' || failure !== null || link === 'stopped';
+  if (cause === 'unknown') {
+    step.putMessage({ ...message, delivery: 'uncertain', note: 'The agent may or may not have read it.' });
+    holdQueued(step, 'An earlier message may not have arrived.');
+  } else if (cause === 'dropped' || workWasCut) {
+    step.putMessage({ ...message, delivery: 'held', note: 'The turn ended before the agent read it.' });
+  } else {
+    step.putMessage({ ...message, mode: 'follow-up', delivery: 'queued', note: 'It missed its turn.' });
+  }
+}
+
+export function markRefused(step: Step, id: string, reason: string): void {
+  const message = sent(step, id);
+  if (!message) return;
+  step.putMessage({ ...message, delivery: 'failed', note: reason });
+  holdQueued(step, 'An earlier message failed.');
+}
+
+function queue(step: Step, message: Message): void {
+  const { turn, link } = step.session;
+  const mustWait = message.mode === 'steer' && turn !== null && !step.around.capabilities.steer;
+  step.putMessage({ ...message, delivery: 'queued', note: mustWait ? CANNOT_STEER : null });
+  if (link === 'stopped') step.update({ link: 'closed' });
+}
+
+/** A follow-up goes last. A steer goes ahead of the follow-ups that still wait. */
+function positionFor(outbox: Message[], mode: MessageMode): number {
+  const index = outbox.findIndex((message) => message.mode === 'follow-up' && isChangeable(message));
+  const next = mode === 'steer' ? outbox[index] : undefined;
+  if (!next) return (outbox.at(-1)?.position ?? 0) + 1;
+  return ((outbox[index - 1]?.position ?? next.position - 2) + next.position) / 2;
+}
+
+function sent(step: Step, id: string): Message | undefined {
+  return step.outbox.find((message) => message.id === id && message.delivery === 'sent');
+}
+
+function changeable(step: Step, id: string): Message {
+  const message = step.outbox.find((candidate) => candidate.id === id);
+  if (message && isChangeable(message)) return message;
+  throw new Problem('conflict', 'That message has already gone out or been removed. Send a new one instead.');
+}

@@ -1,0 +1,23 @@
+import type { SessionRecord } from '../../model/overview.ts';
+import type { SessionState } from '../../model/session.ts';
+import { advance } from './advance.ts';
+import { type Reducer, Step, type Surroundings } from './step.ts';
+
+/** Applies a reducer, then starts whatever it made possible. Pure: the same inputs give the same step. */
+export function reduce(record: SessionRecord, around: Surroundings, reducer: Reducer): Step {
+  const step = new Step(record, around);
+  reducer(step);
+  advance(step);
+  const state = stateOf(step.record);
+  if (state !== record.session.state) step.update({ state, stateSince: around.now });
+  return step;
+}
+
+function stateOf({ session, outbox, requests }: SessionRecord): SessionState {
+  if (session.link === 'stopped') return 'stopped';
+  if (requests.length > 0) return 'needs-you';
+  if (session.turn || session.workingSubagents > 0) return 'working';
+  if (session.link === 'opening') return 'starting';
+  if (session.failure) return 'failed';
+  return outbox.some(({ delivery }) => delivery === 'sent') ? 'working' : 'idle';
+}

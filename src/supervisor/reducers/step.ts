@@ -1,0 +1,83 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Capabilities, OutgoingMessage } from '../../agents/contract.ts';
+import type { Decision, LedgerEntry } from '../../model/decision.ts';
+import type { ItemContent, NoticeLevel } from '../../model/item.ts';
+import type { Message } from '../../model/message.ts';
+import { foldRecord, type RecordChange, type SessionRecord } from '../../model/overview.ts';
+import type { Request } from '../../model/request.ts';
+import type { Session } from '../../model/session.ts';
+
+/** Something to ask of the agent, once the step that wants it is on disk. */
+export type Effect =
+  | { type: 'open' | 'interrupt' | 'compact' | 'close' }
+  | { type: 'send' | 'steer'; message: OutgoingMessage }
+  | { type: 'answer'; key: string; decision: Decision };
+
+/** All that a reducer may know beyond the session's record. */
+export interface Surroundings {
+  now: number;
+  newId(): string;
+  capabilities: Capabilities;
+  runningItems: ItemContent[];
+  earlierDecision(key: string): LedgerEntry | undefined;
+}
+
+/** Decides what one call or event does to a session. It may throw a `Problem`, and then nothing happens. */
+export type Reducer = (step: Step) => void;
+
+/** Collects what reducers decide. It touches nothing outside itself: the runner commits it, or drops it. */
+export class Step {
+  readonly changes: RecordChange[] = [];
+  readonly items: ItemContent[] = [];
+  readonly decisions: LedgerEntry[] = [];
+  readonly effects: Effect[] = [];
+
+  constructor(
+    public record: SessionRecord,
+    readonly around: Surroundings,
+  ) {}
+
+  get session(): Session {
+    return this.record.session;
+  }
+
+  get outbox(): Message[] {
+    return this.record.outbox;
+  }
+
+  get requests(): Request[] {
+    return this.record.requests;
+  }
+
+  update(fields: Partial<Session>): void {
+    if (isDeepStrictEqual(this.session, { ...this.session, ...fields })) return;
+    this.change({ type: 'session-changed', session: this.session.id, fields });
+  }
+
+  putMessage(message: Message): void {
+    this.change({ type: 'message-changed', session: this.session.id, message });
+  }
+
+  removeMessage({ id }: Message): void {
+    this.change({ type: 'message-removed', session: this.session.id, id });
+  }
+
+  openRequest(request: Request): void {
+    this.change({ type: 'request-opened', session: this.session.id, request });
+  }
+
+  /** The only way out of the inbox is into the ledger. */
+  closeRequest(entry: Omit<LedgerEntry, 'at'>): void {
+    this.decisions.push({ ...entry, at: this.around.now });
+    this.change({ type: 'request-closed', session: this.session.id, id: entry.request.id });
+  }
+
+  notice(level: NoticeLevel, text: string, id = this.around.newId()): void {
+    this.items.push({ kind: 'notice', id, subagent: null, status: 'done', level, text });
+  }
+
+  private change(change: RecordChange): void {
+    this.changes.push(change);
+    this.record = foldRecord(this.record, change);
+  }
+}

@@ -1,0 +1,107 @@
+import type { TurnOutcome } from '../../agents/contract.ts';
+import type { ItemContent } from '../../model/item.ts';
+import { type Context, contextPercent } from '../../model/session.ts';
+import { holdQueued } from './outbox.ts';
+import type { Step } from './step.ts';
+
+export function turnStarted(step: Step): void {
+  const { turn } = step.session;
+  if (!turn) {
+    const unasked = { purpose: 'work', phase: 'running', startedAt: step.around.now } as const;
+    step.update({ turn: unasked, failure: null, activity: 'Working' });
+  } else if (turn.phase === 'requested') {
+    step.update({ turn: { ...turn, phase: 'running' } });
+  }
+}
+
+export function turnEnded(step: Step, outcome: TurnOutcome): void {
+  const { turn, link } = step.session;
+  if (!turn) return;
+  const wasAskedToEnd = turn.phase === 'interrupting' || link === 'stopped';
+  step.update({ turn: null, unread: !wasAskedToEnd });
+  const own = step.around.runningItems.filter(({ subagent, kind }) => !subagent && kind !== 'subagent');
+
+  if (outcome.status === 'completed') {
+    // A command may go on after its turn.
+    for (const item of own.filter(({ kind }) => kind !== 'command'))
+      step.items.push({ ...item, status: 'done' });
+    const saidSomething = step.session.activity.startsWith(SAID);
+    if (turn.purpose === 'work') {
+      step.update({ activity: saidSomething ? `Done: ${step.session.activity.slice(SAID.length)}` : 'Done' });
+    }
+    return;
+  }
+
+  cutShort(step, own);
+  if (outcome.status === 'failed') {
+    fail(step, outcome.reason);
+  } else {
+    step.update({ activity: 'Interrupted' });
+    step.notice('info', 'Interrupted.');
+    // Asking for it held the queue already; what was written since is meant for afterwards.
+    if (!wasAskedToEnd) holdQueued(step, 'The turn was interrupted.');
+  }
+}
+
+export function cutShort(step: Step, items: ItemContent[]): void {
+  for (const item of items) step.items.push({ ...item, status: 'interrupted' });
+}
+
+/** Nothing further goes out until the person says so. */
+export function fail(step: Step, reason: string): void {
+  step.update({ failure: reason, activity: reason, turn: null, compactQueued: false, unread: true });
+  step.notice('error', reason);
+  holdQueued(step, 'The session failed.');
+}
+
+export function interrupt(step: Step): void {
+  const { turn, link } = step.session;
+  holdQueued(step, 'The turn was interrupted.');
+  if (turn) step.update({ turn: { ...turn, phase: 'interrupting' } });
+  if (link === 'open' || link === 'opening') step.effects.push({ type: 'interrupt' });
+}
+
+export function queueCompaction(step: Step): void {
+  const { turn, link } = step.session;
+  if (turn?.purpose === 'compact') return;
+  step.update({ compactQueued: true, link: link === 'stopped' ? 'closed' : link });
+}
+
+export function compacted(step: Step, before: Context | null, after: Context | null): void {
+  const size = (context: Context) =>
+    `${context.used.toLocaleString('en-US')} tokens (${contextPercent(context)}%)`;
+  const text = before && after ? `Compacted from ${size(before)} to ${size(after)}` : 'Compacted';
+  step.update({ activity: text });
+  step.notice('info', `${text}.`);
+}
+
+const SAID = 'Said: ';
+const ACTIVITY_LENGTH = 200;
+
+export function showItem(step: Step, item: ItemContent): void {
+  step.items.push(item);
+  const activity = step.session.turn && !item.subagent ? activityOf(item) : null;
+  if (activity) step.update({ activity });
+}
+
+function activityOf(item: ItemContent): string | null {
+  const [line = ''] = item.text.trimStart().slice(0, ACTIVITY_LENGTH).split('\n');
+  const prose = line.replace(/^#+ |\*\*|`/g, '');
+  const isRunning = item.status === 'running';
+  switch (item.kind) {
+    case 'text':
+      return isRunning || !prose ? 'Writing' : SAID + prose;
+    case 'reasoning':
+      return prose || 'Thinking';
+    case 'command':
+      return isRunning ? `$ ${line}` : 'Working';
+    case 'edit':
+      return isRunning ? 'Editing' : 'Working';
+    case 'tool':
+      return isRunning ? `Using ${line}` : 'Working';
+    case 'plan':
+      return item.steps.find(({ status }) => status === 'running')?.text.slice(0, ACTIVITY_LENGTH) ?? null;
+    default:
+      return null;
+  }
+}

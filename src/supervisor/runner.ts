@@ -1,0 +1,136 @@
+import type { Agent, AgentEvent, OpenOptions } from '../agents/contract.ts';
+import type { OverviewChange, SessionRecord } from '../model/overview.ts';
+import type { Receipt } from '../store/calls.ts';
+import type { Store } from '../store/store.ts';
+import type { Cancel, Clock } from '../system/clock.ts';
+import type { Environment } from '../system/environment.ts';
+import { type Log, stackOf } from '../system/log.ts';
+import { AgentLink } from './agent-link.ts';
+import { applyAgentEvent } from './reducers/agent-events.ts';
+import { closeIfIdle } from './reducers/link.ts';
+import { reduce } from './reducers/reduce.ts';
+import type { Reducer, Step } from './reducers/step.ts';
+import type { Transcripts } from './transcripts.ts';
+
+const IDLE_CLOSE_MS = 15 * 60 * 1000;
+
+export interface RunnerDependencies {
+  store: Store;
+  transcripts: Transcripts;
+  clock: Clock;
+  log: Log;
+  newId(): string;
+  publish(changes: OverviewChange[]): void;
+}
+
+/**
+ * Moves one session forward: reduce, commit, publish, and only then act. A step is synchronous
+ * and never waits for the agent, so steps cannot overlap.
+ */
+export class Runner {
+  private readonly link: AgentLink;
+  private cancelIdleClose: Cancel | undefined;
+  private retired = false;
+
+  constructor(
+    public record: SessionRecord,
+    readonly agent: Agent,
+    /** What the agent is next started with. It is held in memory only, as it may carry tokens. */
+    public environment: Environment,
+    private readonly deps: RunnerDependencies,
+  ) {
+    this.link = new AgentLink(agent, {
+      openOptions: () => this.openOptions(),
+      onEvent: (event) => this.onAgentEvent(event),
+      onResult: (reducer) => this.applyOrLog(reducer),
+    });
+  }
+
+  /** Throws if the reducer refuses or the store fails, and then nothing has happened. */
+  apply(reducer: Reducer, receipt?: Receipt): void {
+    const step = this.reduce(reducer);
+    this.commit(step, receipt, step.changes);
+  }
+
+  /** The same for the step that brings a session into being. */
+  create(reducer: Reducer, receipt?: Receipt): void {
+    const step = this.reduce(reducer);
+    this.commit(step, receipt, [{ type: 'session-added', record: step.record }]);
+  }
+
+  settled(): Promise<void> {
+    return this.link.settled();
+  }
+
+  /** From here on, nothing that its agent says is recorded. */
+  retire(): void {
+    this.retired = true;
+    this.cancelIdleClose?.();
+  }
+
+  private reduce(reducer: Reducer): Step {
+    const { clock, newId, store, transcripts } = this.deps;
+    const { id } = this.record.session;
+    const around = {
+      now: clock.now(),
+      newId,
+      capabilities: this.agent.capabilities,
+      runningItems: transcripts.running(id),
+      earlierDecision: (key: string) => store.ledger.latestForKey(id, key),
+    };
+    return reduce(this.record, around, reducer);
+  }
+
+  private commit(step: Step, receipt: Receipt | undefined, news: OverviewChange[]): void {
+    const { store, transcripts, publish } = this.deps;
+    if (receipt || news.length > 0 || step.items.length > 0) {
+      const isPromised = step.changes.some(({ type }) => type !== 'session-changed');
+      const items = store.transaction(isPromised ? 'power-loss' : 'crash', () => {
+        if (news.length > 0) store.records.save(step.session, step.changes);
+        for (const entry of step.decisions) store.ledger.append(entry);
+        if (receipt) store.calls.save(receipt, step.around.now);
+        return step.items.map((item) => transcripts.write(step.session.id, item));
+      });
+      this.record = step.record;
+      for (const item of items) transcripts.committed(item);
+      if (news.length > 0) publish(news);
+      this.restartIdleTimer();
+    }
+    for (const effect of step.effects) this.link.run(effect);
+  }
+
+  private restartIdleTimer(): void {
+    this.cancelIdleClose?.();
+    if (this.record.session.link !== 'open') return;
+    this.cancelIdleClose = this.deps.clock.after(IDLE_CLOSE_MS, () => this.applyOrLog(closeIfIdle));
+  }
+
+  private onAgentEvent(event: AgentEvent): void {
+    if (event.type === 'delta') {
+      this.deps.transcripts.append(this.record.session.id, event.item, event.text);
+    } else if (event.type === 'rate-limit') {
+      const { usedPercent, resetsAt } = event;
+      this.deps.publish([
+        { type: 'rate-limit', rateLimit: { agent: this.agent.name, usedPercent, resetsAt } },
+      ]);
+    } else {
+      this.applyOrLog((step) => applyAgentEvent(step, event));
+    }
+  }
+
+  private applyOrLog(reducer: Reducer): void {
+    if (this.retired) return;
+    try {
+      this.apply(reducer);
+    } catch (error) {
+      this.deps.log(`session ${this.record.session.id}: ${stackOf(error)}`);
+    }
+  }
+
+  private openOptions(): OpenOptions {
+    const { session, outbox } = this.record;
+    const { agentSessionId, name, cwd, settings } = session;
+    const unconfirmed = outbox.filter(({ delivery }) => delivery === 'sent').map(({ id }) => id);
+    return { agentSessionId, name, cwd, settings, environment: this.environment, unconfirmed };
+  }
+}

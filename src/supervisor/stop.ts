@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { Connection, checkMayAct } from '../api/connection.ts';
+import { createDirectories, resolvePaths } from '../config/paths.ts';
+import { Problem } from '../model/problem.ts';
+import { tryLock } from '../store/lock.ts';
+import { sleep, systemClock } from '../system/clock.ts';
+import type { Environment } from '../system/environment.ts';
+import { findProcess, isRunning } from '../system/process-table.ts';
+import { Processes } from '../system/processes.ts';
+
+const STOP_WAIT_MS = 30_000;
+
+/**
+ * Stops the supervisor, of whatever version, and ends any agents that a crashed one left running.
+ * Resolves when they are all gone, with whether a supervisor was running.
+ */
+export async function stopSupervisor(environment: Environment): Promise<boolean> {
+  checkMayAct(environment);
+  const connection = await Connection.open(environment);
+  if (connection) await askToStop(connection);
+
+  const paths = resolvePaths(environment);
+  if (existsSync(paths.state)) {
+    createDirectories(paths);
+    // Without the lock, a new supervisor has started and the agents are its own.
+    const lock = tryLock(paths.lock);
+    if (lock) await new Processes(paths).endAll().finally(lock.release);
+  }
+  return connection !== null;
+}
+
+async function askToStop(connection: Connection): Promise<void> {
+  const { pid } = connection.supervisor;
+  const supervisor = findProcess(pid);
+  await connection.call('supervisor/stop', {}).finally(() => connection.close());
+  const deadline = systemClock.now() + STOP_WAIT_MS;
+  while (supervisor && isRunning(supervisor)) {
+    if (systemClock.now() > deadline) {
+      throw new Problem(
+        'failed',
+        `The supervisor did not stop. Run \`kill -9 ${pid}\`, then this command again.`,
+      );
+    }
+    await sleep(systemClock, 20);
+  }
+}

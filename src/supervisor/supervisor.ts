@@ -1,0 +1,213 @@
+import type { Agent } from '../agents/contract.ts';
+import type { Params } from '../api/methods.ts';
+import type { RateLimit } from '../model/agent.ts';
+import type { Overview, OverviewChange } from '../model/overview.ts';
+import { Problem } from '../model/problem.ts';
+import type { Session } from '../model/session.ts';
+import type { TranscriptChange, TranscriptId } from '../model/transcript.ts';
+import type { Receipt } from '../store/calls.ts';
+import type { Store } from '../store/store.ts';
+import { type Clock, waitAtMost } from '../system/clock.ts';
+import { type Environment, pick } from '../system/environment.ts';
+import type { Log } from '../system/log.ts';
+import { resolveDirectory } from './directories.ts';
+import { checkName, deriveName } from './names.ts';
+import { open } from './reducers/advance.ts';
+import { closed, recover, shutDown, stop } from './reducers/link.ts';
+import { queueMessage } from './reducers/outbox.ts';
+import { Runner, type RunnerDependencies } from './runner.ts';
+import { Transcripts } from './transcripts.ts';
+
+const SHUTDOWN_MS = 8000;
+
+export interface Subscribers {
+  overviewChanged(changes: OverviewChange[]): void;
+  transcriptChanged(transcript: TranscriptId, change: TranscriptChange): void;
+}
+
+export interface SupervisorOptions {
+  store: Store;
+  agents: Agent[];
+  subscribers: Subscribers;
+  /** For agents that are started with no client at hand, as after a crash. */
+  environment: Environment;
+  clock: Clock;
+  log: Log;
+  newId(): string;
+}
+
+/** Owns the sessions: one runner for each. */
+export class Supervisor {
+  readonly transcripts: Transcripts;
+  private readonly runners = new Map<string, Runner>();
+  private readonly rateLimits = new Map<string, RateLimit>();
+  private readonly runnerDependencies: RunnerDependencies;
+
+  constructor(readonly options: SupervisorOptions) {
+    const { store, subscribers, environment } = options;
+    this.transcripts = new Transcripts({
+      ...options,
+      publish: (transcript, change) => subscribers.transcriptChanged(transcript, change),
+    });
+    this.runnerDependencies = {
+      ...options,
+      transcripts: this.transcripts,
+      publish: (changes) => this.publish(changes),
+    };
+    for (const record of store.records.load()) {
+      const agent = this.agentNamed(record.session.agent);
+      const restored = withHome(environment, record.session, agent);
+      this.runners.set(record.session.id, new Runner(record, agent, restored, this.runnerDependencies));
+    }
+  }
+
+  /** Picks up whatever was under way when the last supervisor ended. */
+  recover(): void {
+    for (const runner of this.runners.values()) runner.apply(recover);
+  }
+
+  overview(): Overview {
+    const records = [...this.runners.values()].map(({ record }) => record);
+    return { records, rateLimits: [...this.rateLimits.values()] };
+  }
+
+  runner(id: string): Runner {
+    const runner = this.runners.get(id);
+    if (!runner)
+      throw new Problem('not-found', 'That session has been removed. `reeve ls` lists the others.');
+    return runner;
+  }
+
+  /** The runner, set to start its agent in this client's environment, should it have to start it. */
+  runnerFor(id: string, client: Environment): Runner {
+    const runner = this.runner(id);
+    const { session } = runner.record;
+    if (session.link === 'closed' || session.link === 'stopped') {
+      // A client whose PATH lacks the agent, as under cron, can still resume it.
+      const path = canLocate(runner.agent, client) ? pick(client, ['PATH']) : {};
+      runner.environment = { ...withHome(client, session, runner.agent), ...path };
+    }
+    return runner;
+  }
+
+  names(except?: string): Set<string> {
+    const others = this.overview().records.filter(({ session }) => session.id !== except);
+    return new Set(others.map(({ session }) => session.name));
+  }
+
+  create(id: string, params: Params<'session/create'>, environment: Environment, receipt?: Receipt): void {
+    const { agents, clock, newId } = this.options;
+    const installed = agents.find((candidate) => canLocate(candidate, environment)) ?? agents[0];
+    const agent = this.agentNamed(params.agent ?? installed?.name ?? '');
+    agent.locate(environment);
+    const cwd = resolveDirectory(params.cwd, environment);
+    const addDirs = params.settings?.addDirs?.map((directory) => resolveDirectory(directory, environment));
+    const taken = this.names();
+    const session = newSession(clock.now(), {
+      id,
+      name: params.name === undefined ? deriveName(params.text, cwd, taken) : checkName(params.name, taken),
+      agent: agent.name,
+      cwd,
+      settings: { ...params.settings, ...(addDirs && { addDirs }) },
+      environment: pick(environment, ['PATH', ...agent.homeVariables]),
+    });
+    const runner = new Runner(
+      { session, outbox: [], requests: [] },
+      agent,
+      environment,
+      this.runnerDependencies,
+    );
+    runner.create((step) => {
+      open(step);
+      if (params.text) queueMessage(step, newId(), params.text, 'steer');
+    }, receipt);
+    this.runners.set(id, runner);
+  }
+
+  async remove(id: string, receipt?: Receipt): Promise<void> {
+    const { store, clock } = this.options;
+    const runner = this.runner(id);
+    runner.apply(stop);
+    await runner.settled();
+    if (this.runner(id).record.session.link !== 'stopped') {
+      throw new Problem('conflict', 'The session was resumed meanwhile, so it was kept. Remove it again.');
+    }
+    store.transaction('power-loss', () => {
+      store.records.remove(id);
+      store.drafts.save(id, '');
+      if (receipt) store.calls.save(receipt, clock.now());
+    });
+    runner.retire();
+    this.runners.delete(id);
+    this.transcripts.forgetSession(id);
+    this.publish([{ type: 'session-removed', session: id }]);
+  }
+
+  /** Ends all running work, and leaves every session ready to be resumed. */
+  async shutDown(): Promise<void> {
+    const runners = [...this.runners.values()];
+    for (const runner of runners) runner.apply(shutDown);
+    await waitAtMost(this.options.clock, SHUTDOWN_MS, Promise.all(runners.map((runner) => runner.settled())));
+    for (const runner of runners) {
+      runner.apply(closed);
+      runner.retire();
+    }
+    this.transcripts.flush();
+  }
+
+  private publish(changes: OverviewChange[]): void {
+    for (const change of changes) {
+      if (change.type === 'rate-limit') this.rateLimits.set(change.rateLimit.agent, change.rateLimit);
+    }
+    this.options.subscribers.overviewChanged(changes);
+  }
+
+  private agentNamed(name: string): Agent {
+    const { agents } = this.options;
+    const agent = agents.find((candidate) => candidate.name === name);
+    if (agent) return agent;
+    throw new Problem(
+      'usage',
+      `There is no agent "${name}". Use one of: ${agents.map((a) => a.name).join(', ')}.`,
+    );
+  }
+}
+
+function canLocate(agent: Agent, environment: Environment): boolean {
+  try {
+    return Boolean(agent.locate(environment));
+  } catch {
+    return false;
+  }
+}
+
+/** A conversation lives in the home where it began, whoever resumes it. */
+function withHome(environment: Environment, session: Session, agent: Agent): Environment {
+  const others = Object.keys(environment).filter((name) => !agent.homeVariables.includes(name));
+  return { ...pick(environment, others), ...session.environment };
+}
+
+function newSession(
+  now: number,
+  given: Pick<Session, 'id' | 'name' | 'agent' | 'cwd' | 'settings' | 'environment'>,
+): Session {
+  return {
+    ...given,
+    ownership: 'owned',
+    agentSessionId: null,
+    mode: null,
+    state: 'starting',
+    link: 'closed',
+    turn: null,
+    workingSubagents: 0,
+    compactQueued: false,
+    failure: null,
+    activity: '',
+    unread: false,
+    context: null,
+    tokens: null,
+    costUsd: null,
+    createdAt: now,
+    stateSince: now,
+  };
+}

@@ -1,0 +1,31 @@
+export type Cancel = () => void;
+
+/** Time is passed in, so that tests can move it. */
+export interface Clock {
+  now(): number;
+  after(milliseconds: number, callback: () => void): Cancel;
+}
+
+export const systemClock: Clock = {
+  now: Date.now,
+  after(milliseconds, callback) {
+    const timer = setTimeout(callback, milliseconds);
+    return () => clearTimeout(timer);
+  },
+};
+
+export function sleep(clock: Clock, milliseconds: number): Promise<void> {
+  return new Promise((resolve) => clock.after(milliseconds, resolve));
+}
+
+/** Waits for `work` to settle, but no longer than the limit. Its result and its failure are both dropped. */
+export function waitAtMost(clock: Clock, milliseconds: number, work: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const cancel = clock.after(milliseconds, resolve);
+    const done = () => {
+      cancel();
+      resolve();
+    };
+    work.then(done, done);
+  });
+}

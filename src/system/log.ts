@@ -1,0 +1,30 @@
+import { appendFileSync, copyFileSync, readdirSync, statSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { LIMITS } from '../model/limits.ts';
+
+/** Takes what Reeve itself has to say. Never pass it an environment or a person's text. */
+export type Log = (text: string) => void;
+
+export function fileLog(path: string): Log {
+  return (text) => {
+    try {
+      appendFileSync(path, `${new Date().toISOString()} ${text}\n`, { mode: 0o600 });
+    } catch {
+      // A full disk is reported where it stops real work.
+    }
+  };
+}
+
+/** Copies and truncates, since the processes that write these files keep them open. */
+export function rotateLogs(directory: string): void {
+  for (const name of readdirSync(directory).filter((entry) => entry.endsWith('.log'))) {
+    const path = join(directory, name);
+    if (statSync(path).size <= LIMITS.logBytes) continue;
+    copyFileSync(path, `${path}.1`);
+    truncateSync(path);
+  }
+}
+
+export function stackOf(error: unknown): string {
+  return error instanceof Error ? (error.stack ?? error.message) : String(error);
+}

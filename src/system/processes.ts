@@ -1,0 +1,133 @@
+/**
+ * The agent processes that Reeve started. Each is recorded in a file, so that a later supervisor
+ * can adopt or end it, and each ends together with all that it started in turn.
+ */
+import { randomUUID } from 'node:crypto';
+import { closeSync, fstatSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { execa } from 'execa';
+import { z } from 'zod';
+import type { Paths } from '../config/paths.ts';
+import { sleep, systemClock } from './clock.ts';
+import type { Environment } from './environment.ts';
+import { findProcess, hasVariable, isRunning, listProcesses, type ProcessIdentity } from './process-table.ts';
+
+const OwnedProcess = z.object({
+  key: z.string(),
+  pid: z.number(),
+  startTime: z.string(),
+  /** Inherited through the environment, so it finds descendants that left the group and lost their parent. */
+  mark: z.string(),
+  log: z.string(),
+  /** Where this run's output begins in the log. */
+  logOffset: z.number(),
+});
+export type OwnedProcess = z.infer<typeof OwnedProcess>;
+
+export interface Launch {
+  executable: string;
+  args: string[];
+  environment: Environment;
+}
+
+const GRACE_MS = 2000;
+
+export class Processes {
+  constructor(private readonly paths: Paths) {}
+
+  /** The process recorded under this key, if it still runs. */
+  adopt(key: string): OwnedProcess | null {
+    const recorded = this.read(key);
+    return recorded && isRunning(recorded) ? recorded : null;
+  }
+
+  /** Starts a process that outlives this one, after ending whatever is left under the same key. */
+  async start(key: string, { executable, args, environment }: Launch): Promise<OwnedProcess> {
+    await this.end(key);
+    const mark = randomUUID();
+    const log = join(this.paths.logs, `${key}.log`);
+    const output = openSync(log, 'a', 0o600);
+    try {
+      const logOffset = fstatSync(output).size;
+      const child = execa(executable, args, {
+        cwd: this.paths.state,
+        env: { ...environment, REEVE_AGENT: '1', REEVE_PROCESS: mark },
+        extendEnv: false,
+        detached: true,
+        cleanup: false,
+        reject: false,
+        // execa's types admit only the first few descriptors, though it passes any on.
+        stdio: ['ignore', output as 3, output as 3],
+      });
+      if (child.pid === undefined) throw new Error((await child).shortMessage);
+      child.unref();
+      const startTime = findProcess(child.pid)?.startTime ?? 'ended';
+      const owned = { key, pid: child.pid, startTime, mark, log, logOffset };
+      writeFileSync(this.fileFor(key), JSON.stringify(owned), { mode: 0o600 });
+      return owned;
+    } finally {
+      closeSync(output);
+    }
+  }
+
+  async end(key: string): Promise<void> {
+    const recorded = this.read(key);
+    if (recorded) await endFamily(recorded);
+    rmSync(this.fileFor(key), { force: true });
+  }
+
+  async endAll(): Promise<void> {
+    await Promise.all(readdirSync(this.paths.processes).map((file) => this.end(basename(file, '.json'))));
+  }
+
+  private fileFor(key: string): string {
+    return join(this.paths.processes, `${key}.json`);
+  }
+
+  private read(key: string): OwnedProcess | null {
+    try {
+      return OwnedProcess.parse(JSON.parse(readFileSync(this.fileFor(key), 'utf8')));
+    } catch {
+      return null;
+    }
+  }
+}
+
+/** What this run of a process has printed. */
+export function outputOf({ log, logOffset }: OwnedProcess): string {
+  return readFileSync(log).subarray(logOffset).toString();
+}
+
+async function endFamily(leader: OwnedProcess): Promise<void> {
+  const family = familyOf(leader);
+  await signalAndWait(family, 'SIGTERM');
+  await signalAndWait([...family, ...familyOf(leader)], 'SIGKILL');
+}
+
+function familyOf(leader: OwnedProcess): ProcessIdentity[] {
+  const all = listProcesses().filter(({ pid }) => pid !== process.pid);
+  const ownsGroup = isRunning(leader);
+  const family = new Set(
+    all.filter(
+      ({ pid, group }) =>
+        (ownsGroup && group === leader.pid) || hasVariable(pid, `REEVE_PROCESS=${leader.mark}`),
+    ),
+  );
+  // A set's iterator also visits what is added meanwhile, so this reaches every generation.
+  for (const member of family) {
+    for (const child of all.filter(({ parent }) => parent === member.pid)) family.add(child);
+  }
+  return [...family];
+}
+
+async function signalAndWait(targets: ProcessIdentity[], signal: NodeJS.Signals): Promise<void> {
+  for (const { pid } of targets.filter(isRunning)) {
+    try {
+      process.kill(pid, signal);
+    } catch {
+      // It ended by itself just now.
+    }
+  }
+  const deadline = systemClock.now() + GRACE_MS;
+  while (targets.some(isRunning) && systemClock.now() < deadline) await sleep(systemClock, 20);
+}
