@@ -1,0 +1,66 @@
+import { keyOf } from '../src/dashboard/actions/lookup.ts';
+import { plural } from '../src/dashboard/format.ts';
+import { type Bar, barOf } from '../src/dashboard/inbox/bar.ts';
+import { openRequests } from '../src/dashboard/inbox/inbox.ts';
+import { layoutOf } from '../src/dashboard/layout.ts';
+import { recordOf, type Scene } from '../src/dashboard/scene.ts';
+import { theme } from '../src/dashboard/theme.ts';
+import type { Request } from '../src/model/request.ts';
+import { revealLine } from '../src/terminal/clean.ts';
+import { type Line, span } from '../src/terminal/styled.ts';
+import { Part, Rows, Rule } from './Rows.tsx';
+
+const VERBS: Record<Request['kind'], string> = {
+  command: 'wants to run',
+  edit: 'wants to edit',
+  tool: 'wants to use a tool',
+  permission: 'wants permission',
+  question: 'asks',
+  form: 'asks',
+  plan: 'proposes a plan',
+  unknown: 'sent an unknown request',
+};
+const ROOMY_COLUMNS = 60;
+
+/** One request out of the inbox of all sessions. */
+export function ApprovalBar({ scene }: { scene: Scene }) {
+  const bar = barOf(scene);
+  if (!bar) return null;
+  const { columns } = scene.size;
+  return (
+    <Part width={columns} height={layoutOf(scene).bar}>
+      <Rule title={title(scene, bar)} note={note(scene)} width={columns} />
+      <Rows lines={bar.marksClipping ? [...bar.lines, clipping(bar)] : bar.lines} width={columns} />
+    </Part>
+  );
+}
+
+function title(scene: Scene, { request, lines, below, marksClipping }: Bar): Line {
+  const inbox = openRequests(scene);
+  const isFocused = scene.view.focus.type === 'approval';
+  const of = scene.size.columns >= ROOMY_COLUMNS ? ' of ' : '/';
+  const position = `◆ ${inbox.indexOf(request) + 1}${of}${inbox.length}`;
+  const name = recordOf(scene, request.session)?.session.name ?? '';
+  return [
+    isFocused
+      ? span(` ${position} `, { ...theme.attention, inverse: true })
+      : span(position, theme.attention),
+    // In front of the name, where no length of name can push it out.
+    span(below > 0 && lines.length > 0 && !marksClipping ? ` ↓${below}` : '', theme.attention),
+    span(` ${revealLine(name)} `, theme.strong),
+    span(lines.length > 0 ? VERBS[request.kind] : revealLine(request.summary)),
+  ];
+}
+
+function note(scene: Scene): Line {
+  const { type } = scene.view.focus;
+  if (type !== 'pane' && type !== 'composer') return [];
+  const words = scene.size.columns >= ROOMY_COLUMNS ? ' to answer' : '';
+  return [span(keyOf(scene, 'inbox.focus'), theme.person), span(words, theme.quiet)];
+}
+
+function clipping({ above, below }: Bar): Line {
+  const earlier = span(above > 0 ? `↑ ${plural(above, 'line')} above` : '', theme.quiet);
+  if (below === 0) return [earlier];
+  return [span(`↓ ${plural(below, 'more line')}  `, theme.attention), earlier];
+}

@@ -1,0 +1,71 @@
+import { type Field, fieldOf, showEditor } from '../src/dashboard/field.ts';
+import { layoutOf } from '../src/dashboard/layout.ts';
+import { recordOf, type Scene } from '../src/dashboard/scene.ts';
+import { theme } from '../src/dashboard/theme.ts';
+import type { MessageMode } from '../src/model/message.ts';
+import type { Session } from '../src/model/session.ts';
+import { cleanLine } from '../src/terminal/clean.ts';
+import { type Line, span } from '../src/terminal/styled.ts';
+import { Part, Rows, Rule } from './Rows.tsx';
+
+const ROOMY_COLUMNS = 70;
+
+/** Where a message is written, and also a reason, an answer, a name or a filter. */
+export function Composer({ scene }: { scene: Scene }) {
+  const field = fieldOf(scene);
+  const { dock } = layoutOf(scene);
+  const { columns } = scene.size;
+  if (!field || dock === 0) return null;
+  const note =
+    field.multiline && columns >= ROOMY_COLUMNS ? [span('Ctrl+J new line · Ctrl+G editor', theme.quiet)] : [];
+  return (
+    <Part width={columns} height={dock}>
+      {dock > 1 && <Rule title={title(scene)} note={note} width={columns} />}
+      <FieldRows field={field} prompt="›" width={columns} height={Math.max(1, dock - 1)} />
+    </Part>
+  );
+}
+
+interface FieldRowsProps {
+  field: Field;
+  prompt: string;
+  width: number;
+  height: number;
+}
+
+export function FieldRows({ field, prompt, width, height }: FieldRowsProps) {
+  const { lines } = showEditor(field.editor, field.width, height, field.secret);
+  const prompted = lines.map((line, index) => [
+    span(index === 0 ? `${prompt} ` : '  ', theme.person),
+    ...line,
+  ]);
+  return <Rows lines={prompted} width={width} />;
+}
+
+function title(scene: Scene): Line {
+  const { focus } = scene.view;
+  const session = 'session' in focus ? recordOf(scene, focus.session)?.session : undefined;
+  const name = span(` ${cleanLine(session?.name ?? '')}`, theme.strong);
+  const label = (text: string) => span(text, theme.person);
+  switch (focus.type) {
+    case 'composer': {
+      const [verb, fate] = whatHappens(focus.mode, session);
+      return [label(verb), name, span(fate && ` · ${fate}`, theme.quiet)];
+    }
+    case 'message':
+      return [label('Edit the message to'), name];
+    case 'rename':
+      return [label('Rename'), name];
+    case 'approval':
+      return [label(focus.writing === 'reason' ? 'Deny, and tell the agent why' : 'Your answer')];
+    default:
+      return [label('Filter'), span(' by name, agent, state or directory', theme.quiet)];
+  }
+}
+
+function whatHappens(mode: MessageMode, session: Session | undefined): [verb: string, fate: string] {
+  if (mode === 'follow-up') return ['Follow-up for', session?.turn ? 'waits for its own turn' : ''];
+  if (session?.turn?.purpose === 'compact') return ['Steer', 'goes out after compacting'];
+  if (session?.turn) return ['Steer', 'joins the running turn'];
+  return ['Message to', session?.state === 'stopped' ? 'resumes it' : 'starts a turn'];
+}

@@ -1,0 +1,32 @@
+import { type Hint, hintsOf } from '../src/dashboard/actions/lookup.ts';
+import { inside, layoutOf, noticeLines } from '../src/dashboard/layout.ts';
+import type { Scene } from '../src/dashboard/scene.ts';
+import { theme } from '../src/dashboard/theme.ts';
+import { type Line, span } from '../src/terminal/styled.ts';
+import { lineWidth } from '../src/terminal/wrap.ts';
+import { Rows } from './Rows.tsx';
+
+/** The keys that work now, or a notice in their place. */
+export function Footer({ scene }: { scene: Scene }) {
+  const { footer } = layoutOf(scene);
+  const { columns } = scene.size;
+  if (footer === 0) return null;
+  const lines = scene.view.notice ? noticeLines(scene) : [fittingHints(hintsOf(scene), inside(columns))];
+  return <Rows lines={lines.slice(0, footer)} width={columns} />;
+}
+
+/** Drops hints from the end, but keeps the way to all the others, or else the way out. */
+function fittingHints(hints: Hint[], width: number): Line {
+  const kept = hints.find(({ label }) => label === 'help') ?? hints.at(-1);
+  const gap = width >= 100 ? '   ' : '  ';
+  for (let count = hints.length; ; count -= 1) {
+    const line = hints
+      .filter((hint, index) => index < count || hint === kept)
+      .flatMap(({ key, label }, index) => [
+        span(index > 0 ? gap : ''),
+        span(key, theme.person),
+        span(` ${label}`, theme.quiet),
+      ]);
+    if (count <= 1 || lineWidth(line) <= width) return line;
+  }
+}

@@ -1,0 +1,74 @@
+import { formatAge } from '../src/dashboard/format.ts';
+import { layoutOf, noticeLines } from '../src/dashboard/layout.ts';
+import { STATE_MARKS } from '../src/dashboard/pane/status.ts';
+import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
+import { theme } from '../src/dashboard/theme.ts';
+import { waitsForPerson } from '../src/model/message.ts';
+import type { SessionState } from '../src/model/session.ts';
+import { cleanLine } from '../src/terminal/clean.ts';
+import { type Line, type Span, span } from '../src/terminal/styled.ts';
+import { lineWidth, spread } from '../src/terminal/wrap.ts';
+import { Row } from './Rows.tsx';
+
+const STATES: SessionState[] = ['needs-you', 'failed', 'working', 'starting', 'idle', 'stopped'];
+const NEARLY_USED_PERCENT = 80;
+
+export function Header({ scene }: { scene: Scene }) {
+  const width = scene.size.columns - 1;
+  // A strip has no footer, and an ignored key must still say so.
+  const notice = layoutOf(scene).footer === 0 ? noticeLines(scene)[0] : undefined;
+  return <Row line={notice ?? fittingLine(scene, width - 1)} width={width} margin=" " />;
+}
+
+/** The fullest wording that fits. The counts and the banner are the last to go. */
+function fittingLine(scene: Scene, width: number): Line {
+  const name = span('reeve   ', theme.strong);
+  const banner = scene.banner ? [span(cleanLine(scene.banner), theme.attention)] : [];
+  const everything = joined([...banner, ...limits(scene)], ' · ');
+  const inWords = counts(scene, false);
+  const inMarks = counts(scene, true);
+  const wordings: [Line, Line][] = [
+    [[name, ...inWords], everything],
+    [inWords, everything],
+    [[name, ...inMarks], everything],
+    [inMarks, everything],
+    [inWords, banner],
+  ];
+  const fitting = wordings.find(([left, right]) => lineWidth(left) + lineWidth(right) < width);
+  return fitting ? spread(...fitting, width) : [...inMarks, span('  '), ...banner];
+}
+
+function counts(scene: Scene, inMarks: boolean): Line {
+  const records = recordsOf(scene);
+  const byState = STATES.flatMap((state) => {
+    const count = records.filter(({ session }) => session.state === state).length;
+    const { text: mark, style } = STATE_MARKS[state];
+    const words = state === 'needs-you' ? `${count === 1 ? 'needs' : 'need'} you` : state;
+    return count > 0 ? [span(inMarks ? `${mark} ${count}` : `${count} ${words}`, style)] : [];
+  });
+  const held = records.flatMap(({ outbox }) => outbox.filter(waitsForPerson)).length;
+  const isAway = scene.source.reach.status === 'away';
+  return joined(
+    [
+      ...(isAway ? [span(inMarks ? 'away' : 'supervisor away, reconnecting', theme.bad)] : []),
+      ...byState,
+      ...(held > 0 ? [span(`${held} held`, theme.attention)] : []),
+    ],
+    inMarks ? '  ' : ' · ',
+  );
+}
+
+function limits({ source, now }: Scene): Span[] {
+  const current =
+    source.overview?.rateLimits.filter(({ resetsAt }) => resetsAt === null || resetsAt > now) ?? [];
+  return current.map(({ agent, usedPercent, resetsAt }) => {
+    const text = `${cleanLine(agent)} limit ${Math.round(usedPercent)}%`;
+    if (usedPercent < NEARLY_USED_PERCENT) return span(text, theme.quiet);
+    const reset = resetsAt === null ? '' : `, resets in ${formatAge(Math.max(60_000, resetsAt - now))}`;
+    return span(text + reset, theme.attention);
+  });
+}
+
+function joined(parts: Span[], separator: string): Line {
+  return parts.flatMap((part, index) => (index === 0 ? [part] : [span(separator, theme.quiet), part]));
+}

@@ -1,0 +1,52 @@
+import { keyOf } from '../src/dashboard/actions/lookup.ts';
+import { layoutOf } from '../src/dashboard/layout.ts';
+import { paneOf } from '../src/dashboard/pane/pane.ts';
+import { transcriptOf, transcriptWindow } from '../src/dashboard/pane/reading.ts';
+import { isConnected, type Scene, selectedRecord } from '../src/dashboard/scene.ts';
+import { theme } from '../src/dashboard/theme.ts';
+import { type Line, span, toAnsi } from '../src/terminal/styled.ts';
+import { spread } from '../src/terminal/wrap.ts';
+import { Part, Row, Rows } from './Rows.tsx';
+
+const PICKED = toAnsi([span('▌', theme.person)]);
+const BLANK: Line = [];
+
+export function MessagePane({ scene }: { scene: Scene }) {
+  const { paneWidth, body } = layoutOf(scene);
+  const { heading, transcriptRows, outbox } = paneOf(scene);
+  return (
+    <Part width={paneWidth} height={body}>
+      <Rows lines={heading} width={paneWidth} />
+      <Part width={paneWidth} height={transcriptRows}>
+        <Transcript scene={scene} width={paneWidth} />
+      </Part>
+      <Rows lines={[...statusWithMore(scene), ...outbox]} width={paneWidth} />
+    </Part>
+  );
+}
+
+function Transcript({ scene, width }: { scene: Scene; width: number }) {
+  const items = transcriptOf(scene)?.items;
+  if (!items?.length) return <Rows lines={[[span(placeholder(scene), theme.quiet)]]} width={width} />;
+  const { picked } = scene.view.reading;
+  return transcriptWindow(scene).rows.map(({ index, line, text }) => {
+    const seq = items[index]?.seq;
+    const margin = text && seq === picked ? PICKED : ' ';
+    return <Row key={`${seq} ${line}`} line={text ?? BLANK} width={width - 1} margin={margin} />;
+  });
+}
+
+function placeholder(scene: Scene): string {
+  if (!selectedRecord(scene)) return '';
+  if (transcriptOf(scene)) return 'Nothing has been said yet.';
+  return isConnected(scene) ? 'Loading…' : 'The transcript loads once the supervisor is back.';
+}
+
+function statusWithMore(scene: Scene): Line[] {
+  const { status, width } = paneOf(scene);
+  const last = status.at(-1);
+  if (!last || transcriptWindow(scene).atEnd) return status;
+  const isReading = scene.view.pane === 'transcript' && scene.view.focus.type === 'pane';
+  const more = `↓ more below${isReading ? ` · ${keyOf(scene, 'transcript.end')}` : ''}`;
+  return status.with(-1, spread(last, [span(more, theme.strong)], width));
+}

@@ -1,0 +1,42 @@
+import { Box, Text } from 'ink';
+import { memo, type ReactNode } from 'react';
+import { theme } from '../src/dashboard/theme.ts';
+import { type Line, span, toAnsi } from '../src/terminal/styled.ts';
+import { lineWidth, truncate } from '../src/terminal/wrap.ts';
+
+interface RowProps {
+  line: Line;
+  width: number;
+  /** Drawn in front, already styled, in a cell that `width` does not count. */
+  margin?: string;
+}
+
+/** One row, cut to fit before Ink sees it: a row that wrapped would push the frame past the window. */
+export const Row = memo(function Row({ line, width, margin = '' }: RowProps) {
+  return <Text>{margin + toAnsi(truncate(line, width)) || ' '}</Text>;
+});
+
+/** Rows with a margin of one cell, in a part that is `width` wide. */
+export function Rows({ lines, width }: { lines: readonly Line[]; width: number }) {
+  return lines.map((line, index) => <Row key={index} line={line} width={width - 1} margin=" " />);
+}
+
+/** Takes exactly its share of the window, whatever it holds. */
+export function Part({ width, height, children }: { width: number; height: number; children: ReactNode }) {
+  if (width < 1 || height < 1) return null;
+  return (
+    <Box flexDirection="column" flexShrink={0} width={width} height={height}>
+      {children}
+    </Box>
+  );
+}
+
+/** A rule that carries a title and, if there is room, a note at its end. */
+export function Rule({ title = [], note = [], width }: { title?: Line; note?: Line; width: number }) {
+  const dashes = (count: number) => span('─'.repeat(Math.max(0, count)), theme.quiet);
+  const end =
+    note.length > 0 && lineWidth(note) + 14 <= width ? [span(' '), ...note, span(' '), dashes(1)] : [];
+  const room = width - lineWidth(end);
+  const start = title.length > 0 ? [dashes(1), span(' '), ...truncate(title, room - 3), span(' ')] : [];
+  return <Row line={[...start, dashes(room - lineWidth(start)), ...end]} width={width} />;
+}

@@ -1,0 +1,137 @@
+import { memo } from 'react';
+import { keyOf } from '../src/dashboard/actions/lookup.ts';
+import { draftOf } from '../src/dashboard/drafts.ts';
+import { formatAge } from '../src/dashboard/format.ts';
+import { layoutOf } from '../src/dashboard/layout.ts';
+import { listedRecords } from '../src/dashboard/list/rows.ts';
+import { listWindow } from '../src/dashboard/list/window.ts';
+import { STATE_MARKS } from '../src/dashboard/pane/status.ts';
+import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
+import { theme } from '../src/dashboard/theme.ts';
+import { waitsForPerson } from '../src/model/message.ts';
+import type { SessionRecord } from '../src/model/overview.ts';
+import { contextPercent } from '../src/model/session.ts';
+import { cleanLine, revealLine } from '../src/terminal/clean.ts';
+import { editorText } from '../src/terminal/editor/editor.ts';
+import { type Line, type Span, span } from '../src/terminal/styled.ts';
+import { fit, spread } from '../src/terminal/wrap.ts';
+import { Part, Row, Rows } from './Rows.tsx';
+
+const NEARLY_FULL_PERCENT = 80;
+/** Narrower rows leave out the agent's name. */
+const AGENT_WIDTH = 36;
+
+export function SessionList({ scene }: { scene: Scene }) {
+  const { view, now } = scene;
+  const { listWidth: width, body } = layoutOf(scene);
+  const { heading, rowHeight, top, capacity } = listWindow(scene);
+  const records = listedRecords(scene);
+  const cursor = view.pane === 'list' ? 'active' : 'resting';
+  const headings = heading ? [headingLine(scene, width - 2)] : [];
+  const noMatch = [span(`None matches. ${keyOf(scene, 'list.unfilter')} shows all.`, theme.quiet)];
+  return (
+    <Part width={width} height={body}>
+      <Rows lines={records.length > 0 ? headings : [...headings, noMatch]} width={width} />
+      {records.slice(top, top + capacity).map((record) => (
+        <SessionRow
+          key={record.session.id}
+          record={record}
+          age={formatAge(now - record.session.stateSince)}
+          cursor={record.session.id === view.selected ? cursor : null}
+          hasDraft={editorText(draftOf(view, record.session.id)) !== ''}
+          width={width - 1}
+          height={rowHeight}
+        />
+      ))}
+    </Part>
+  );
+}
+
+function headingLine(scene: Scene, width: number): Line {
+  const { top, capacity } = listWindow(scene);
+  const listed = listedRecords(scene).length;
+  const filter = cleanLine(editorText(scene.view.filter));
+  const title = filter
+    ? [span(`/${filter}`, theme.person), span(`  ${listed} of ${recordsOf(scene).length}`, theme.quiet)]
+    : [span('Sessions', theme.quiet)];
+  const below = listed - top - capacity;
+  const more = [top > 0 && `↑ ${top}`, below > 0 && `↓ ${below}`].filter(Boolean).join('  ');
+  return spread(title, [span(more, theme.quiet)], width);
+}
+
+interface SessionRowProps {
+  record: SessionRecord;
+  age: string;
+  cursor: 'active' | 'resting' | null;
+  hasDraft: boolean;
+  width: number;
+  height: 1 | 2;
+}
+
+const SessionRow = memo(function SessionRow({
+  record,
+  age,
+  cursor,
+  hasDraft,
+  width,
+  height,
+}: SessionRowProps) {
+  const { session } = record;
+  const lead = [
+    span(cursor ? '▸' : ' ', cursor === 'active' ? theme.person : theme.quiet),
+    STATE_MARKS[session.state],
+    span(' '),
+  ];
+  const name = span(cleanLine(session.name), cursor ? theme.strong : undefined);
+  const flags = flagsOf(record, hasDraft);
+  const figures = [contextUse(record), span(age.padStart(4), theme.quiet)];
+  if (height === 1) {
+    const left = [
+      ...lead,
+      ...fit([name], Math.min(20, Math.floor(width / 3))),
+      span(' '),
+      activityOf(record),
+    ];
+    return (
+      <Row
+        line={spread(left, flags.length > 0 && width < 60 ? flags : [...flags, ...figures], width)}
+        width={width}
+      />
+    );
+  }
+  const agent = span(width >= AGENT_WIDTH ? cleanLine(session.agent) : '', theme.quiet);
+  return (
+    <>
+      <Row line={spread([...lead, name], [agent, ...figures], width)} width={width} />
+      <Row line={spread([span('   '), activityOf(record)], flags, width)} width={width} />
+    </>
+  );
+});
+
+function activityOf({ session, requests }: SessionRecord): Span {
+  const [request] = requests;
+  if (request) return span(revealLine(request.summary), theme.attention);
+  if (session.state === 'failed') return span(cleanLine(session.failure ?? 'failed'), theme.bad);
+  if (session.turn?.phase === 'interrupting') return span('interrupting', theme.quiet);
+  if (session.state === 'stopped') return span('stopped', theme.quiet);
+  return span(cleanLine(session.activity) || session.state, theme.quiet);
+}
+
+function flagsOf({ session, outbox, requests }: SessionRecord, hasDraft: boolean): Span[] {
+  const held = outbox.filter(waitsForPerson).length;
+  const queued = outbox.filter(({ delivery }) => delivery === 'queued').length;
+  const flags = [
+    requests.length > 1 && span(`+${requests.length - 1}`, theme.attention),
+    held > 0 && span(`${held} held`, { ...theme.attention, ...theme.strong }),
+    held === 0 && queued > 0 && span(`${queued} queued`, theme.quiet),
+    hasDraft && span('draft', theme.person),
+    session.unread && span('new', theme.strong),
+  ];
+  return flags.flatMap((flag) => (flag ? [span(' '), flag] : []));
+}
+
+function contextUse({ session: { context } }: SessionRecord): Span {
+  const percent = context && contextPercent(context);
+  const style = percent !== null && percent >= NEARLY_FULL_PERCENT ? theme.attention : theme.quiet;
+  return span((percent === null ? '' : `${percent}%`).padStart(5), style);
+}

@@ -1,0 +1,62 @@
+import { keyOf } from '../src/dashboard/actions/lookup.ts';
+import { shortPath } from '../src/dashboard/format.ts';
+import { inside, layoutOf } from '../src/dashboard/layout.ts';
+import type { Scene } from '../src/dashboard/scene.ts';
+import { theme } from '../src/dashboard/theme.ts';
+import type { AgentReport } from '../src/model/agent.ts';
+import { cleanLine } from '../src/terminal/clean.ts';
+import { type Line, span } from '../src/terminal/styled.ts';
+import { wrap } from '../src/terminal/wrap.ts';
+import { Rows } from './Rows.tsx';
+
+const STATUSES: Record<AgentReport['status'], string> = {
+  ready: 'logged in, ready',
+  missing: 'not installed',
+  'too-old': 'too old',
+  'logged-out': 'not logged in',
+  broken: 'does not run',
+};
+
+/** In place of the panes until there is a session. */
+export function Welcome({ scene }: { scene: Scene }) {
+  const { body } = layoutOf(scene);
+  const { columns } = scene.size;
+  const width = Math.min(90, inside(columns));
+  const laidOut = (paragraphs: Line[]) => paragraphs.flatMap((paragraph) => wrap(paragraph, width));
+  if (!scene.source.overview) {
+    const waiting = [span('Waiting for the supervisor…', theme.quiet)];
+    return <Rows lines={laidOut([waiting]).slice(0, body)} width={columns} />;
+  }
+  const agents = laidOut(agentLines(scene));
+  const steps = laidOut(nextSteps(scene));
+  const roomy = [[], [span('No sessions yet.', theme.strong)], [], ...agents, [], ...steps];
+  return <Rows lines={roomy.length <= body ? roomy : [...agents, ...steps].slice(0, body)} width={columns} />;
+}
+
+function agentLines({ view: { agents } }: Scene): Line[] {
+  if (agents.status === 'unknown') return [[span('Looking for agents…', theme.quiet)]];
+  if (agents.status === 'failed') return [[span(cleanLine(agents.reason), theme.bad)]];
+  return agents.reports.flatMap(({ name, version, status, advice }) => {
+    const style = status === 'ready' ? theme.good : theme.attention;
+    const found = [
+      span(status === 'ready' ? '✓ ' : '✗ ', style),
+      span(cleanLine(`${name} ${version ?? ''}`)),
+      span(`  ${STATUSES[status]}`, style),
+    ];
+    return advice ? [found, [span(cleanLine(advice), theme.quiet)]] : [found];
+  });
+}
+
+function nextSteps(scene: Scene): Line[] {
+  const { agents } = scene.view;
+  const step = (id: string, text: string): Line => [span(`${keyOf(scene, id)}  `, theme.person), span(text)];
+  const noneIsReady =
+    agents.status === 'failed' ||
+    (agents.status === 'found' && agents.reports.every(({ status }) => status !== 'ready'));
+  return [
+    noneIsReady
+      ? step('agents.find', 'Look again, once that is fixed')
+      : step('session.add', `Add a session in ${cleanLine(shortPath(scene.cwd, { home: scene.home }))}`),
+    ...(scene.banner === null ? [step('demo.start', 'Try the demo: no account, no cost')] : []),
+  ];
+}

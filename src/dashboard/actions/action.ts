@@ -1,0 +1,85 @@
+import type { SessionRecord } from '../../model/overview.ts';
+import { type Change, notify } from '../change.ts';
+import type { Caution } from '../guard.ts';
+import { isConnected, type Scene, selectedRecord } from '../scene.ts';
+import { type Focus, type FocusOn, isFocusOn } from '../view.ts';
+
+/** What an action would change, or the reason why it is not available. */
+export type Outcome = Change | string;
+
+/** Pure, so the footer and the palette can run it just to learn whether it is available. */
+export type Run = (scene: Scene, key: string) => Outcome;
+
+export interface Action {
+  id: string;
+  keys: readonly string[];
+  /** For the help and the key reference, where the keys' own names would mislead. */
+  keysLabel?: string;
+  title: string;
+  /** A word or two for the footer. An action without one, or that is unavailable, is not shown there. */
+  hint?: string | ((scene: Scene) => string | null);
+  /** For its keys that are characters; `plain` if left out. */
+  caution?: Caution;
+  /** Lists it in the palette, with what it does from there if that differs. */
+  palette?: true | Run;
+  /** False where it makes no sense at all. Its keys then go to the next action that has them. */
+  applies?(scene: Scene): boolean;
+  run: Run;
+}
+
+export type Scope =
+  | 'session'
+  | 'list'
+  | 'transcript'
+  | 'outbox'
+  | 'panes'
+  | 'approval'
+  | 'composer'
+  | 'text'
+  | 'prompt'
+  | 'form'
+  | 'confirm'
+  | 'palette'
+  | 'help'
+  | 'welcome'
+  | 'anywhere';
+
+export interface ActionGroup {
+  scope: Scope;
+  title: string;
+  actions: readonly Action[];
+}
+
+export type ActionTable = readonly ActionGroup[];
+
+export function attempt(run: Run, scene: Scene, key: string): Change {
+  const outcome = run(scene, key);
+  return typeof outcome === 'string' ? notify('ignored', outcome) : outcome;
+}
+
+export const AWAY = 'The supervisor is away. Try again soon.';
+
+export function whenConnected(run: Run): Run {
+  return (scene, key) => (isConnected(scene) ? run(scene, key) : AWAY);
+}
+
+export function withSession(run: (scene: Scene, record: SessionRecord) => Outcome): Run {
+  return (scene) => {
+    const record = selectedRecord(scene);
+    return record ? run(scene, record) : 'No session is selected.';
+  };
+}
+
+export function withFocus<T extends Focus['type']>(
+  type: T,
+  run: (scene: Scene, focus: FocusOn<T>, key: string) => Outcome,
+): Run {
+  return (scene, key) => {
+    const { focus } = scene.view;
+    return isFocusOn(focus, type) ? run(scene, focus, key) : 'That does nothing here.';
+  };
+}
+
+export function clamp(value: number, least: number, most: number): number {
+  return Math.max(least, Math.min(value, most));
+}

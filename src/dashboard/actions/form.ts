@@ -1,0 +1,124 @@
+import { resolve } from 'node:path';
+import { createEditor, editorText } from '../../terminal/editor/editor.ts';
+import { remember } from '../../terminal/editor/history.ts';
+import { type Change, call } from '../change.ts';
+import { draftOf, FORM_DRAFT, withDraft } from '../drafts.ts';
+import { fieldOf, moveRow } from '../field.ts';
+import {
+  chosenAgent,
+  chosenSettings,
+  commonStart,
+  completeDirectory,
+  cycled,
+  directoriesOffered,
+  FORM_FIELDS,
+  typedDirectory,
+} from '../form/form.ts';
+import { select } from '../list/rows.ts';
+import type { Scene } from '../scene.ts';
+import { PANE } from '../view.ts';
+import { type Action, type Outcome, type Run, whenConnected } from './action.ts';
+
+function start(scene: Scene): Outcome {
+  const { view } = scene;
+  const { form } = view;
+  if (form.submitting) return 'The session is starting.';
+  const text = editorText(draftOf(view, FORM_DRAFT));
+  const name = editorText(form.name).trim();
+  const directory = typedDirectory(form).trim();
+  const agent = chosenAgent(view);
+  const params = {
+    cwd: /^~(\/|$)/.test(directory) ? directory.replace(/\/+$/, '') : resolve(scene.cwd, directory),
+    settings: chosenSettings(form),
+    ...(agent ? { agent: agent.name } : {}),
+    ...(name ? { name } : {}),
+    ...(text.trim() ? { text } : {}),
+  };
+  return {
+    form: { ...form, submitting: true, error: null },
+    effect: call('session/create', params, { done: (later, { id }) => started(later, id, text), failed }),
+  };
+}
+
+/** The directory and the settings stay for the next session. */
+function started(scene: Scene, id: string, text: string): Change {
+  const { view } = scene;
+  return {
+    ...withDraft(view, FORM_DRAFT, createEditor()),
+    form: { ...view.form, submitting: false, name: createEditor() },
+    history: remember(view.history, text),
+    ...(view.focus.type === 'form' ? { ...select(scene, id), focus: PANE, pane: 'list' } : {}),
+  };
+}
+
+function failed({ view }: Scene, error: string): Change {
+  return {
+    form: { ...view.form, submitting: false, error },
+    ...(view.focus.type === 'form' ? { notice: null } : {}),
+  };
+}
+
+function goToField({ view: { form } }: Scene, step: -1 | 1): Change {
+  const field = FORM_FIELDS.at((FORM_FIELDS.indexOf(form.field) + step) % FORM_FIELDS.length) ?? 'message';
+  return { form: { ...form, field } };
+}
+
+function moveBetweenRows(direction: 'up' | 'down'): Run {
+  return (scene) => {
+    const field = fieldOf(scene);
+    const moved = field?.multiline ? moveRow(field, direction) : null;
+    return field && moved ? field.set(moved) : goToField(scene, direction === 'up' ? -1 : 1);
+  };
+}
+
+/** A directory that is whole, or that has nothing to add, lets Tab go on to the next field. */
+function completes({ view: { form } }: Scene): boolean {
+  const typed = typedDirectory(form);
+  if (form.field !== 'directory' || typed.endsWith('/') || typed === '') return false;
+  if (form.completions?.typed !== typed) return true;
+  const offered = directoriesOffered(form);
+  return commonStart(offered).length > typed.length || (offered.length > 1 && !offered.includes(`${typed}/`));
+}
+
+function choose(id: string, key: string, step: -1 | 1, title: string): Action {
+  return {
+    id,
+    keys: [key],
+    title,
+    applies: ({ view }) => cycled(view, step) !== null,
+    run: ({ view }) => ({ form: cycled(view, step) ?? view.form }),
+  };
+}
+
+export const FORM: Action[] = [
+  { id: 'form.start', keys: ['enter'], title: 'Start the session', hint: 'start', run: whenConnected(start) },
+  {
+    id: 'form.complete',
+    keys: ['tab'],
+    title: 'Complete the directory',
+    hint: 'complete',
+    applies: completes,
+    run: whenConnected(({ view, cwd }) => ({
+      effect: completeDirectory(typedDirectory(view.form), cwd, true),
+    })),
+  },
+  {
+    id: 'form.next',
+    keys: ['tab'],
+    title: 'Next field',
+    hint: 'next field',
+    run: (scene) => goToField(scene, 1),
+  },
+  { id: 'form.previous', keys: ['shift+tab'], title: 'Previous field', run: (scene) => goToField(scene, -1) },
+  { id: 'form.down', keys: ['down'], title: 'Down a row', run: moveBetweenRows('down') },
+  { id: 'form.up', keys: ['up'], title: 'Up a row', run: moveBetweenRows('up') },
+  choose('form.next-choice', 'right', 1, 'Next choice'),
+  choose('form.previous-choice', 'left', -1, 'Previous choice'),
+  {
+    id: 'form.leave',
+    keys: ['escape'],
+    title: 'Leave, keeping the text',
+    hint: 'back',
+    run: () => ({ focus: PANE }),
+  },
+];

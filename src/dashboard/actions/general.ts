@@ -1,0 +1,111 @@
+import { createEditor, editorText, replaceText } from '../../terminal/editor/editor.ts';
+import { notify, perform } from '../change.ts';
+import { fieldOf } from '../field.ts';
+import { focusOn, openRequests } from '../inbox/inbox.ts';
+import type { Action, Run } from './action.ts';
+
+/** The bar shows the oldest request before it has the focus, so that is the one to go to. */
+export const focusInbox: Run = (scene) => {
+  const [oldest] = openRequests(scene);
+  return oldest ? { focus: focusOn(oldest, scene.view.focus) } : 'No request is waiting.';
+};
+
+export const openHelp: Run = ({ view }) => ({ focus: { type: 'help', scroll: 0, from: view.focus } });
+
+export const PANES: Action[] = [
+  { id: 'inbox.focus', keys: ['tab'], title: 'Answer requests', palette: true, run: focusInbox },
+  {
+    id: 'session.add',
+    keys: ['a'],
+    title: 'Add a session',
+    hint: 'add',
+    palette: true,
+    run({ view: { form, agents } }) {
+      // The person may have installed an agent, or logged in, since the last look.
+      const areUsable = agents.status === 'found' && agents.reports.some(({ status }) => status === 'ready');
+      return {
+        focus: { type: 'form' },
+        form: { ...form, field: 'message' },
+        agents: areUsable || agents.status === 'unknown' ? agents : { status: 'unknown' },
+      };
+    },
+  },
+  {
+    id: 'list.filter',
+    keys: ['/'],
+    title: 'Filter the sessions',
+    hint: ({ view }) => (view.pane === 'list' ? 'filter' : null),
+    palette: true,
+    run: ({ view }) =>
+      view.order.length > 0
+        ? { pane: 'list', focus: { type: 'filter' } }
+        : 'There are no sessions to filter.',
+  },
+  {
+    id: 'palette.open',
+    keys: [':'],
+    title: 'Find a command',
+    hint: 'commands',
+    run: () => ({ focus: { type: 'palette', editor: createEditor(), index: 0 } }),
+  },
+  { id: 'help.open', keys: ['?'], title: 'Show the keys', hint: 'help', palette: true, run: openHelp },
+  {
+    id: 'dashboard.leave',
+    keys: ['q'],
+    title: 'Leave; the agents go on',
+    hint: 'leave',
+    // The rest of a word that starts with q would go to the shell.
+    caution: 'last',
+    palette: true,
+    run: () => ({ leaving: 'left' }),
+  },
+];
+
+export const WELCOME: Action[] = [
+  {
+    id: 'demo.start',
+    keys: ['d'],
+    title: 'Try the demo, with a scripted model',
+    hint: 'demo',
+    caution: 'last',
+    palette: true,
+    applies: ({ banner }) => banner === null,
+    run: () => ({ leaving: 'demo' }),
+  },
+  {
+    id: 'agents.find',
+    keys: ['R'],
+    title: 'Look for agents again',
+    run: () => ({ agents: { status: 'unknown' } }),
+  },
+];
+
+export const ANYWHERE: Action[] = [
+  {
+    id: 'terminal.redraw',
+    keys: ['ctrl+l'],
+    title: 'Redraw the screen',
+    palette: true,
+    run: () => ({ effect: perform(({ terminal }) => terminal.redraw()) }),
+  },
+  {
+    id: 'terminal.suspend',
+    keys: ['ctrl+z'],
+    title: 'Suspend to the shell',
+    palette: true,
+    run: () => ({ effect: perform(({ terminal }) => terminal.suspend()) }),
+  },
+  {
+    id: 'dashboard.cancel',
+    keys: ['ctrl+c'],
+    title: 'Clear the text, or else leave',
+    run(scene) {
+      const field = fieldOf(scene);
+      if (!field || editorText(field.editor) === '') return { leaving: 'left' };
+      return {
+        ...field.set(replaceText(field.editor, '')),
+        ...notify('done', 'Cleared. Ctrl+_ brings it back.'),
+      };
+    },
+  },
+];

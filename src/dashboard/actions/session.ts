@@ -1,0 +1,161 @@
+import type { MessageMode } from '../../model/message.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import { createEditor } from '../../terminal/editor/editor.ts';
+import { call, notify } from '../change.ts';
+import type { Caution } from '../guard.ts';
+import { selectedRecord } from '../scene.ts';
+import { type Deed, PANE } from '../view.ts';
+import { type Action, type Outcome, type Run, whenConnected, withFocus, withSession } from './action.ts';
+
+const NOTHING_RUNS = 'Nothing is running to interrupt.';
+
+function compose(mode: MessageMode): Run {
+  return withSession((_, { session }) => ({ focus: { type: 'composer', session: session.id, mode } }));
+}
+
+/** Asks before the deed, unless `obstacle` has a reason against it. */
+function propose(deed: Deed, obstacle: (record: SessionRecord) => string | null = () => null): Run {
+  return whenConnected(
+    withSession(
+      (_, record) => obstacle(record) ?? { focus: { type: 'confirm', session: record.session.id, deed } },
+    ),
+  );
+}
+
+function isRunning({ session, requests }: SessionRecord): boolean {
+  return (
+    session.turn !== null ||
+    session.workingSubagents > 0 ||
+    session.state === 'starting' ||
+    requests.some(({ blocking }) => blocking)
+  );
+}
+
+function hasHeld({ outbox }: SessionRecord): boolean {
+  return outbox.some(({ delivery }) => delivery === 'held');
+}
+
+function resume(record: SessionRecord): Outcome {
+  const { id, state } = record.session;
+  if (state !== 'stopped' && state !== 'failed' && !hasHeld(record))
+    return 'It is not stopped, and nothing is held.';
+  return { effect: call('session/resume', { session: id }) };
+}
+
+export const SESSION: Action[] = [
+  {
+    id: 'session.steer',
+    keys: ['s'],
+    title: 'Steer: write a message that joins the running turn',
+    hint: (scene) => (selectedRecord(scene)?.session.turn ? 'steer' : 'send'),
+    palette: true,
+    run: compose('steer'),
+  },
+  {
+    id: 'session.follow-up',
+    keys: ['f'],
+    title: 'Follow up: write a message that waits for its own turn',
+    hint: 'follow-up',
+    palette: true,
+    run: compose('follow-up'),
+  },
+  {
+    id: 'session.interrupt',
+    keys: ['x'],
+    title: 'Interrupt the turn',
+    hint: 'interrupt',
+    caution: 'alone',
+    // Enter never interrupts, not even in the palette.
+    palette: propose('interrupt', (record) => (isRunning(record) ? null : NOTHING_RUNS)),
+    run: whenConnected(
+      withSession((_, record) =>
+        isRunning(record)
+          ? { effect: call('session/interrupt', { session: record.session.id }) }
+          : NOTHING_RUNS,
+      ),
+    ),
+  },
+  {
+    id: 'session.resume',
+    keys: ['R'],
+    title: 'Resume, and release all held messages',
+    hint(scene) {
+      const record = selectedRecord(scene);
+      return record && hasHeld(record) ? 'release all' : 'resume';
+    },
+    caution: 'alone',
+    palette: true,
+    run: whenConnected(withSession((_, record) => resume(record))),
+  },
+  {
+    id: 'session.compact',
+    keys: ['c'],
+    title: 'Compact the context',
+    hint: 'compact',
+    palette: true,
+    run: propose('compact', ({ session }) => {
+      if (session.turn?.purpose === 'compact') return 'It is compacting already.';
+      return session.compactQueued ? 'It compacts when it is next idle.' : null;
+    }),
+  },
+  {
+    id: 'outbox.open',
+    keys: ['m'],
+    title: 'Go to the outbox: the messages not yet delivered',
+    caution: 'last',
+    palette: true,
+    run: withSession((_, { outbox }) =>
+      outbox.length > 0 ? { pane: 'outbox' } : 'All its messages are delivered.',
+    ),
+  },
+  {
+    id: 'session.rename',
+    keys: ['e'],
+    title: 'Rename the session',
+    caution: 'last',
+    palette: true,
+    run: withSession((_, { session }) => ({
+      focus: { type: 'rename', session: session.id, editor: createEditor(session.name) },
+    })),
+  },
+  {
+    id: 'session.stop',
+    keys: ['X'],
+    title: 'Stop the agent',
+    palette: true,
+    run: propose('stop', ({ session }) => (session.state === 'stopped' ? 'It is stopped already.' : null)),
+  },
+  { id: 'session.remove', keys: ['D'], title: 'Remove the session', palette: true, run: propose('remove') },
+];
+
+function confirm(deed: Deed, key: string, caution: Caution, report?: string): Action {
+  const done = () => (report ? notify('done', report) : {});
+  return {
+    id: `confirm.${deed}`,
+    keys: [key],
+    title: `Yes, ${deed}`,
+    hint: deed,
+    caution,
+    applies: ({ view: { focus } }) => focus.type === 'confirm' && focus.deed === deed,
+    run: whenConnected(
+      withFocus('confirm', (_, { session }) => ({
+        focus: PANE,
+        effect: call(`session/${deed}`, { session }, { done }),
+      })),
+    ),
+  };
+}
+
+export const CONFIRM: Action[] = [
+  confirm('compact', 'c', 'second'),
+  confirm('interrupt', 'x', 'alone'),
+  confirm('stop', 'X', 'alone'),
+  confirm('remove', 'D', 'alone', 'Removed. Its files stay.'),
+  {
+    id: 'confirm.cancel',
+    keys: ['escape'],
+    title: 'Cancel, as any other key does',
+    hint: 'cancel',
+    run: () => ({ focus: PANE }),
+  },
+];

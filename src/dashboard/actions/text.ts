@@ -1,0 +1,66 @@
+import {
+  editorText,
+  insertText,
+  replaceBeforeCursor,
+  replaceText,
+  textBeforeCursor,
+} from '../../terminal/editor/editor.ts';
+import { remember } from '../../terminal/editor/history.ts';
+import { type Effect, notify } from '../change.ts';
+import { type Field, fieldOf } from '../field.ts';
+import type { Scene } from '../scene.ts';
+import type { Focus } from '../view.ts';
+import type { Action, Outcome, Run } from './action.ts';
+
+export function withField(run: (field: Field, scene: Scene) => Outcome): Run {
+  return (scene) => {
+    const field = fieldOf(scene);
+    return field ? run(field, scene) : 'No text goes here.';
+  };
+}
+
+function isMultiline(scene: Scene): boolean {
+  return fieldOf(scene)?.multiline ?? false;
+}
+
+function editOutside(text: string, focus: Focus): Effect {
+  return async ({ terminal, programs }) => {
+    const edited = await terminal.lend(() => programs.edit(text));
+    return (scene) => {
+      const field = scene.view.focus === focus ? fieldOf(scene) : null;
+      if (field) return field.set(replaceText(field.editor, edited));
+      return {
+        history: remember(scene.view.history, edited),
+        ...notify('failed', 'What you wrote for is gone. ↑ in the composer brings your text back.'),
+      };
+    };
+  };
+}
+
+export const TEXT: Action[] = [
+  {
+    id: 'text.new-line',
+    keys: ['ctrl+j', 'shift+enter', 'alt+enter'],
+    title: 'New line',
+    applies: isMultiline,
+    run: withField(({ editor, set }) => set(insertText(editor, '\n'))),
+  },
+  {
+    id: 'text.continue',
+    keys: ['enter'],
+    keysLabel: '\\ Enter',
+    title: 'New line, in any terminal',
+    applies(scene) {
+      const field = fieldOf(scene);
+      return field?.multiline === true && textBeforeCursor(field.editor).endsWith('\\');
+    },
+    run: withField(({ editor, set }) => set(replaceBeforeCursor(editor, 1, '\n'))),
+  },
+  {
+    id: 'text.edit-outside',
+    keys: ['ctrl+g'],
+    title: 'Write it in $EDITOR',
+    applies: isMultiline,
+    run: withField(({ editor }, { view }) => ({ effect: editOutside(editorText(editor), view.focus) })),
+  },
+];

@@ -1,0 +1,62 @@
+/** Pure functions describe what should happen as a `Change`; only the controller makes it happen. */
+import type { Method, Params, Result } from '../api/methods.ts';
+import type { Source } from '../api/source.ts';
+import { describeError } from '../model/problem.ts';
+import type { Terminal } from '../terminal/terminal.ts';
+import type { Programs } from './programs.ts';
+import type { Scene } from './scene.ts';
+import type { Exit, Notice, View } from './view.ts';
+
+export interface Ending {
+  exit: Exit;
+  /** Typed text that the supervisor does not have. */
+  unsaved: string[];
+}
+
+/** The world outside the view. */
+export interface Ports {
+  source: Source;
+  terminal: Terminal;
+  programs: Programs;
+  end(ending: Ending): void;
+}
+
+/** The fields of the view to replace, and what to do afterwards. */
+export type Change = Partial<View> & { effect?: Effect };
+export type Update = (scene: Scene) => Change;
+
+/** Its update meets the scene as it is by then. If it rejects, the person is told why. */
+export type Effect = (ports: Ports) => Promise<Update | undefined>;
+
+export function changed(scene: Scene, { effect: _, ...fields }: Change): Scene {
+  return Object.keys(fields).length === 0 ? scene : { ...scene, view: { ...scene.view, ...fields } };
+}
+
+interface Sequel<T> {
+  done?(scene: Scene, result: T): Change;
+  /** The reason becomes a notice, unless this gives another. */
+  failed?(scene: Scene, reason: string): Change;
+}
+
+export function call<M extends Method>(method: M, params: Params<M>, sequel: Sequel<Result<M>> = {}): Effect {
+  return ({ source }) =>
+    source.call(method, params).then(
+      (result) => (scene) => sequel.done?.(scene, result) ?? {},
+      (error: unknown) => (scene) => {
+        const reason = describeError(error);
+        return { ...notify('failed', reason), ...sequel.failed?.(scene, reason) };
+      },
+    );
+}
+
+/** An effect with nothing to report. */
+export function perform(task: (ports: Ports) => unknown): Effect {
+  return async (ports) => {
+    await task(ports);
+    return undefined;
+  };
+}
+
+export function notify(tone: Notice['tone'], text: string): Change {
+  return { notice: { tone, text } };
+}

@@ -1,0 +1,108 @@
+/** The only part of the dashboard that holds state or sees time pass. It decides nothing. */
+import type { ReactElement } from 'react';
+import { describeError } from '../model/problem.ts';
+import { changed, type Effect, type Ending, notify, type Ports, type Update } from './change.ts';
+import type { Clock } from './clock.ts';
+import { cursorOf } from './cursor.ts';
+import { errandsDue } from './errands.ts';
+import { shortPath } from './format.ts';
+import { handleInput } from './input.ts';
+import type { Scene, Setting } from './scene.ts';
+import { settle } from './settle.ts';
+import { onLanguageLoaded } from './transcript/item-lines.ts';
+import { createView } from './view.ts';
+
+const FRAME_MS = Math.ceil(1000 / 30);
+
+export interface DashboardOptions extends Omit<Ports, 'end'> {
+  setting: Setting;
+  clock: Clock;
+  render(scene: Scene): ReactElement;
+}
+
+/** Runs until the person leaves. Closes neither the terminal nor the source. */
+export function controlDashboard(options: DashboardOptions): Promise<Ending> {
+  const { setting, source, terminal, programs, clock, render } = options;
+  return new Promise((resolve, reject) => {
+    const ports: Ports = { source, terminal, programs, end: (ending) => stop(() => resolve(ending)) };
+    const errands = new Map<string, { subject: unknown; cancel(): void }>();
+    let view = createView(shortPath(setting.cwd, { home: setting.home }));
+    let drawnAt = Number.NEGATIVE_INFINITY;
+    let cancelFrame: (() => void) | null = null;
+    let stopped = false;
+
+    /** Applies the updates in order, then draws once. */
+    function advance(...updates: Update[]): void {
+      if (stopped) return;
+      try {
+        const effects: Effect[] = [];
+        let scene = settle({ ...setting, view, source: source.state, size: terminal.size, now: clock.now() });
+        for (const update of updates) {
+          const change = update(scene);
+          scene = settle(changed(scene, change));
+          if (change.effect) effects.push(change.effect);
+        }
+        view = scene.view;
+        draw(scene);
+        schedule(scene);
+        for (const effect of effects) void run(effect);
+      } catch (error) {
+        stop(() => reject(error));
+      }
+    }
+
+    function draw(scene: Scene): void {
+      cancelFrame?.();
+      cancelFrame = null;
+      drawnAt = scene.now;
+      terminal.draw(render(scene), cursorOf(scene));
+    }
+
+    function drawSoon(): void {
+      const wait = Math.min(FRAME_MS, Math.max(0, drawnAt + FRAME_MS - clock.now()));
+      cancelFrame ??= clock.after(wait, () => advance());
+    }
+
+    async function run(effect: Effect): Promise<void> {
+      const failed = (error: unknown) => () => notify('failed', describeError(error));
+      const update = await effect(ports).catch(failed);
+      if (update) advance(update);
+    }
+
+    function schedule(scene: Scene): void {
+      const due = errandsDue(scene);
+      for (const [name, { subject, cancel }] of errands) {
+        if (due.has(name) && due.get(name)?.subject === subject) continue;
+        cancel();
+        errands.delete(name);
+      }
+      for (const [name, { subject, afterMs, onceShown, update }] of due) {
+        if (errands.has(name)) continue;
+        const errand = { subject, cancel() {} };
+        const start = () => {
+          if (errands.get(name) === errand) errand.cancel = clock.after(afterMs, () => advance(update));
+        };
+        errands.set(name, errand);
+        if (onceShown) terminal.whenShown(start);
+        else start();
+      }
+    }
+
+    function stop(settlePromise: () => void): void {
+      stopped = true;
+      for (const unsubscribe of subscriptions) unsubscribe();
+      cancelFrame?.();
+      for (const { cancel } of errands.values()) cancel();
+      errands.clear();
+      settlePromise();
+    }
+
+    const subscriptions = [source.subscribe(drawSoon), onLanguageLoaded(drawSoon)];
+    terminal.onInput((inputs) =>
+      advance(...inputs.map((input) => (scene: Scene) => handleInput(scene, input))),
+    );
+    terminal.onResize(() => advance());
+    terminal.onEnd(() => advance(() => ({ leaving: 'left' })));
+    advance();
+  });
+}

@@ -1,0 +1,27 @@
+import type { Position } from '../terminal/terminal.ts';
+import { fieldOf, PROMPT_WIDTH, showEditor } from './field.ts';
+import { formPage } from './form/form-page.ts';
+import { layoutOf } from './layout.ts';
+import type { Scene } from './scene.ts';
+
+/** The insertion point, where the terminal's own cursor goes, and with it an input method's window. */
+export function cursorOf(scene: Scene): Position | null {
+  const position = insertionPoint(scene);
+  return position && position.x < scene.size.columns && position.y < scene.size.rows ? position : null;
+}
+
+function insertionPoint(scene: Scene): Position | null {
+  const field = fieldOf(scene);
+  if (!field) return null;
+  const { header, away, body, bar, dock, shows } = layoutOf(scene);
+  const bodyTop = header + away.length;
+  if (dock === 0 && body === 0) return null;
+  if (shows === 'form') {
+    const { cursor } = formPage(scene);
+    return cursor && { x: cursor.x, y: bodyTop + cursor.y };
+  }
+  const height = Math.max(1, dock - 1);
+  const top = shows === 'palette' ? bodyTop : bodyTop + body + bar + dock - height;
+  const { cursor } = showEditor(field.editor, field.width, height, field.secret);
+  return { x: PROMPT_WIDTH + cursor.x, y: top + cursor.y };
+}

@@ -1,0 +1,70 @@
+/** Typed text is in an editor, on its way, or with the supervisor. It is never in none of them. */
+import { createEditor, type Editor, editorText, replaceText } from '../terminal/editor/editor.ts';
+import { createHistory } from '../terminal/editor/history.ts';
+import { type Change, call, type Effect } from './change.ts';
+import type { Sending, View } from './view.ts';
+
+/** The key of the new-session form's first message. */
+export const FORM_DRAFT = 'new-session';
+
+const EMPTY = createEditor();
+
+export function draftOf(view: View, key: string): Editor {
+  return view.drafts[key] ?? EMPTY;
+}
+
+export function withDraft(view: View, key: string, editor: Editor): Change {
+  return { drafts: { ...view.drafts, [key]: editor } };
+}
+
+export function acknowledged(view: View, sending: Sending): Change {
+  return { sending: view.sending.filter((other) => other !== sending) };
+}
+
+/** Puts text that could not be sent in front of whatever has been typed since. */
+export function takenBack(view: View, sending: Sending): Change {
+  const draft = prepend(draftOf(view, sending.session), sending.text);
+  return { ...acknowledged(view, sending), ...withDraft(view, sending.session, draft) };
+}
+
+/** The drafts that differ from the supervisor's. Text on its way counts as a draft until it has arrived. */
+export function unsavedDrafts(view: View): [key: string, text: string][] {
+  const keys = new Set([...Object.keys(view.drafts), ...view.sending.map(({ session }) => session)]);
+  return [...keys].flatMap((key): [string, string][] => {
+    const onItsWay = view.sending.filter(({ session }) => session === key).map(({ text }) => text);
+    const text = joinTexts([...onItsWay, editorText(draftOf(view, key))]);
+    return text === (view.savedDrafts?.[key] ?? '') ? [] : [[key, text]];
+  });
+}
+
+export function saveDraft(key: string, text: string): Effect {
+  const done = ({ view }: { view: View }) => ({ savedDrafts: { ...view.savedDrafts, [key]: text } });
+  return call('draft/save', { key, text }, { done });
+}
+
+export const loadDrafts: Effect = call(
+  'draft/list',
+  {},
+  {
+    done({ view }, saved) {
+      const loaded = Object.entries(saved).map(
+        ([key, text]) => [key, prepend(draftOf(view, key), text)] as const,
+      );
+      return { savedDrafts: saved, drafts: { ...view.drafts, ...Object.fromEntries(loaded) } };
+    },
+  },
+);
+
+export const loadHistory: Effect = call(
+  'message/history',
+  {},
+  { done: ({ view }, texts) => ({ history: createHistory([...texts.toReversed(), ...view.history.texts]) }) },
+);
+
+function prepend(editor: Editor, text: string): Editor {
+  return replaceText(editor, joinTexts([text, editorText(editor)]));
+}
+
+function joinTexts(texts: string[]): string {
+  return texts.filter((text) => text !== '').join('\n');
+}

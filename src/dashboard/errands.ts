@@ -1,0 +1,162 @@
+/** Whatever happens without a key: each errand is due for as long as the scene calls for it. */
+import { LIMITS } from '../model/limits.ts';
+import { call, type Effect, perform, type Update } from './change.ts';
+import { loadDrafts, loadHistory, saveDraft, unsavedDrafts } from './drafts.ts';
+import { completeDirectory, typedDirectory } from './form/form.ts';
+import { TIMING } from './guard.ts';
+import { contentShown } from './inbox/bar.ts';
+import { handleSilence } from './input.ts';
+import { layoutOf } from './layout.ts';
+import { HOLD_STILL_MS, isHoldingStill } from './list/order.ts';
+import { transcriptOf, transcriptWindow, wantedTranscript } from './pane/reading.ts';
+import { hasNoSessions, isConnected, recordsOf, type Scene, selectedRecord } from './scene.ts';
+
+export interface Errand {
+  /** It runs once for each subject, and its wait starts over when the subject changes. */
+  subject: unknown;
+  afterMs: number;
+  /** The wait starts only once the frame has reached the terminal. */
+  onceShown?: boolean;
+  update: Update;
+}
+
+const NOTICE_MS = 4000;
+const READ_MS = 500;
+const SAVE_MS = 400;
+const COMPLETE_MS = 40;
+const LEAVE_MS = 2000;
+/** The next page is asked for when this few items are left above the window. */
+const ITEMS_AHEAD = 20;
+
+const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
+  silence({ view }) {
+    const { waiting } = view.guard;
+    return waiting && { subject: waiting, afterMs: waiting.silenceMs, update: handleSilence };
+  },
+
+  seen(scene) {
+    const seen = contentShown(scene);
+    if (seen === null || seen === scene.view.guard.seen) return null;
+    const update: Update = ({ view }) => ({ guard: { ...view.guard, seen } });
+    return { subject: seen, afterMs: TIMING.seenMs, onceShown: true, update };
+  },
+
+  fadeNotice({ view: { notice } }) {
+    if (!notice || notice.tone === 'failed') return null;
+    return { subject: notice, afterMs: NOTICE_MS, update: () => ({ notice: null }) };
+  },
+
+  reorder(scene) {
+    if (!isHoldingStill(scene)) return null;
+    return { subject: scene.view.lastKeyAt, afterMs: HOLD_STILL_MS, update: () => ({ lastKeyAt: 0 }) };
+  },
+
+  age(scene) {
+    const { minutes } = scene.view;
+    if (recordsOf(scene).length === 0) return null;
+    return { subject: minutes, afterMs: 60_000, update: () => ({ minutes: minutes + 1 }) };
+  },
+
+  follow(scene) {
+    const wanted = wantedTranscript(scene);
+    return soon(
+      JSON.stringify(wanted),
+      perform(({ source }) => source.follow(wanted)),
+    );
+  },
+
+  loadOlder(scene) {
+    const transcript = transcriptOf(scene);
+    if (!transcript?.hasOlder || !isConnected(scene) || layoutOf(scene).paneWidth === 0) return null;
+    if (transcriptWindow(scene).top.index >= ITEMS_AHEAD) return null;
+    return soon(
+      `${transcript.session} ${transcript.items[0]?.seq}`,
+      perform(({ source }) => source.loadOlder()),
+    );
+  },
+
+  forgetOlder(scene) {
+    const { anchor, subagent } = scene.view.reading;
+    if (anchor || (transcriptOf(scene)?.items.length ?? 0) <= 3 * LIMITS.pageItems) return null;
+    return soon(
+      subagent,
+      perform(({ source }) => source.forgetOlder()),
+    );
+  },
+
+  markRead(scene) {
+    const session = selectedRecord(scene)?.session;
+    if (!session?.unread || !isConnected(scene) || !isEndInSight(scene)) return null;
+    const effect = call('session/mark-read', { session: session.id });
+    return { subject: session.id, afterMs: READ_MS, onceShown: true, update: () => ({ effect }) };
+  },
+
+  loadDrafts: (scene) => (isConnected(scene) && !scene.view.savedDrafts ? soon(null, loadDrafts) : null),
+
+  loadHistory: (scene) => (scene.view.savedDrafts ? soon(null, loadHistory) : null),
+
+  findAgents(scene) {
+    const { agents, focus } = scene.view;
+    const areWanted = focus.type === 'form' || hasNoSessions(scene);
+    if (agents.status !== 'unknown' || !areWanted || !isConnected(scene)) return null;
+    const effect = call(
+      'agent/list',
+      {},
+      {
+        done: (_, reports) => ({ agents: { status: 'found', reports } }),
+        failed: (_, reason) => ({ agents: { status: 'failed', reason } }),
+      },
+    );
+    return soon(agents, effect);
+  },
+
+  completeDirectory(scene) {
+    const { focus, form } = scene.view;
+    if (focus.type !== 'form' || form.field !== 'directory' || !isConnected(scene)) return null;
+    const typed = typedDirectory(form);
+    const effect = completeDirectory(typed, scene.cwd);
+    return { subject: typed, afterMs: COMPLETE_MS, update: () => ({ effect }) };
+  },
+
+  leave(scene) {
+    const { leaving, sending, decided, form } = scene.view;
+    if (!leaving) return null;
+    const isBusy = sending.length + decided.length + unsavedDrafts(scene.view).length > 0 || form.submitting;
+    const waits = isBusy && isConnected(scene);
+    const update: Update = ({ view }) => {
+      const unsaved = unsavedDrafts(view).flatMap(([, text]) => (text === '' ? [] : [text]));
+      return { effect: perform(({ end }) => end({ exit: leaving, unsaved })) };
+    };
+    return { subject: waits, afterMs: waits ? LEAVE_MS : 0, update };
+  },
+};
+
+/** By a name that stays the same from one scene to the next. */
+export function errandsDue(scene: Scene): Map<string, Errand> {
+  const due = new Map(draftsToSave(scene));
+  for (const [name, errandFor] of Object.entries(ERRANDS)) {
+    const errand = errandFor(scene);
+    if (errand) due.set(name, errand);
+  }
+  return due;
+}
+
+function draftsToSave(scene: Scene): [string, Errand][] {
+  const { savedDrafts, leaving } = scene.view;
+  // Saving before loading would overwrite a draft that the person has not seen.
+  if (!savedDrafts || !isConnected(scene)) return [];
+  return unsavedDrafts(scene.view).map(([key, text]) => [
+    `${leaving ? 'saveAtOnce' : 'save'} ${key}`,
+    { subject: text, afterMs: leaving ? 0 : SAVE_MS, update: () => ({ effect: saveDraft(key, text) }) },
+  ]);
+}
+
+function isEndInSight(scene: Scene): boolean {
+  const { attended, reading } = scene.view;
+  if (!attended || reading.subagent || layoutOf(scene).paneWidth === 0 || !transcriptOf(scene)) return false;
+  return transcriptWindow(scene).atEnd;
+}
+
+function soon(subject: unknown, effect: Effect): Errand {
+  return { subject, afterMs: 0, update: () => ({ effect }) };
+}

@@ -1,0 +1,100 @@
+/** The editor that has the focus, whichever part of the view it lives in. */
+import { type Editor, edit, editorText, insertText } from '../terminal/editor/editor.ts';
+import { type EditorLayout, layoutEditor } from '../terminal/editor/layout.ts';
+import type { Key, Paste } from '../terminal/input.ts';
+import type { Change } from './change.ts';
+import { draftOf, FORM_DRAFT, withDraft } from './drafts.ts';
+import { isTextField, LABEL_WIDTH } from './form/form.ts';
+import { focusedRequest } from './inbox/inbox.ts';
+import { currentQuestion, replyTo, withReply } from './inbox/reply.ts';
+import { perScene, type Scene } from './scene.ts';
+
+/** The cells before an editor's text: a margin and a prompt. */
+export const PROMPT_WIDTH = 3;
+
+export interface Field {
+  editor: Editor;
+  set(editor: Editor): Change;
+  multiline: boolean;
+  secret: boolean;
+  width: number;
+}
+
+export const fieldOf = perScene((scene): Field | null => {
+  const { view } = scene;
+  const { focus, form } = view;
+  const line = { multiline: false, secret: false, width: Math.max(1, scene.size.columns - PROMPT_WIDTH - 1) };
+  const text = { ...line, multiline: true };
+  const draft = (key: string): Field => ({
+    ...text,
+    editor: draftOf(view, key),
+    set: (editor) => withDraft(view, key, editor),
+  });
+
+  switch (focus.type) {
+    case 'composer':
+      return draft(focus.session);
+    case 'filter':
+      return { ...line, editor: view.filter, set: (filter) => ({ filter }) };
+    case 'message':
+      return { ...text, editor: focus.editor, set: (editor) => ({ focus: { ...focus, editor } }) };
+    case 'rename':
+      return { ...line, editor: focus.editor, set: (editor) => ({ focus: { ...focus, editor } }) };
+    case 'palette':
+      return { ...line, editor: focus.editor, set: (editor) => ({ focus: { ...focus, editor, index: 0 } }) };
+    case 'form': {
+      const { field } = form;
+      if (form.submitting) return null;
+      if (field === 'message') return draft(FORM_DRAFT);
+      if (!isTextField(field)) return null;
+      const width = Math.max(1, line.width - LABEL_WIDTH);
+      return {
+        ...line,
+        width,
+        editor: form[field],
+        set: (editor) => ({ form: { ...form, [field]: editor } }),
+      };
+    }
+    case 'approval': {
+      const request = focusedRequest(scene);
+      const { writing } = focus;
+      if (!request || !writing) return null;
+      const reply = replyTo(view, request);
+      const secret = writing === 'answer' && (currentQuestion(request, reply)?.secret ?? false);
+      const set = (editor: Editor) => withReply(view, request, { ...reply, [writing]: editor });
+      return { ...text, secret, multiline: !secret, editor: reply[writing], set };
+    }
+    default:
+      return null;
+  }
+});
+
+export function typeInto(scene: Scene, input: Key | Paste): Change {
+  const field = fieldOf(scene);
+  if (!field) return {};
+  if (input.type === 'paste' && !field.multiline) {
+    return field.set(insertText(field.editor, input.text.trim().replace(/[\r\n]+/g, ' ')));
+  }
+  const editor = edit(field.editor, input, field.width);
+  const fits = editor && (field.multiline || !editorText(editor).includes('\n'));
+  return fits ? field.set(editor) : {};
+}
+
+/** Null if there is no row to go to. */
+export function moveRow({ editor, width }: Field, name: 'up' | 'down'): Editor | null {
+  return edit(editor, { type: 'key', name, text: null, at: 0 }, width);
+}
+
+const layouts = new WeakMap<Editor, { width: number; secret: boolean; layout: EditorLayout }>();
+
+/** At most `height` rows, among them the cursor's. A draft is laid out once, not for each frame of a stream. */
+export function showEditor(editor: Editor, width: number, height: number, secret = false): EditorLayout {
+  let known = layouts.get(editor);
+  if (known?.width !== width || known.secret !== secret) {
+    known = { width, secret, layout: layoutEditor(editor, width, { secret }) };
+    layouts.set(editor, known);
+  }
+  const { lines, cursor } = known.layout;
+  const top = Math.max(0, cursor.y - height + 1);
+  return { lines: lines.slice(top, top + height), cursor: { x: cursor.x, y: cursor.y - top } };
+}

@@ -1,0 +1,124 @@
+/** The form as rows, cut to the window around the field that has the focus. */
+import { basename } from 'node:path';
+import type { Access, Approvals } from '../../model/session.ts';
+import { cleanLine } from '../../terminal/clean.ts';
+import { type Editor, editorText } from '../../terminal/editor/editor.ts';
+import { type Line, type Span, span } from '../../terminal/styled.ts';
+import type { Position } from '../../terminal/terminal.ts';
+import { wrap } from '../../terminal/wrap.ts';
+import { draftOf, FORM_DRAFT } from '../drafts.ts';
+import { PROMPT_WIDTH, showEditor } from '../field.ts';
+import { layoutOf } from '../layout.ts';
+import { perScene, type Scene } from '../scene.ts';
+import { theme } from '../theme.ts';
+import type { View } from '../view.ts';
+import {
+  chosenAgent,
+  directoriesOffered,
+  FORM_FIELDS,
+  type FormField,
+  isTextField,
+  LABEL_WIDTH,
+} from './form.ts';
+
+type SettingField = Exclude<FormField, 'message'>;
+
+const MEANINGS: Record<Access | Approvals, string> = {
+  'read-only': 'It may read, and change nothing.',
+  workspace: 'It may change files in its directory.',
+  full: 'No sandbox: it may do whatever you can.',
+  ask: 'It asks before going beyond its access.',
+  strict: 'It asks about every command and edit that it can.',
+  never: 'It never asks: what it would ask is denied.',
+};
+const UNSET = 'Left to your own agent config, or else to Reeve:';
+
+export const formPage = perScene((scene): { lines: Line[]; cursor: Position | null } => {
+  const { view, size } = scene;
+  const { form } = view;
+  const { body } = layoutOf(scene);
+  const width = Math.max(1, size.columns - PROMPT_WIDTH - 1);
+  const gap: Line[] = body >= 14 ? [[]] : [];
+  const marker = (field: FormField) => span(form.field === field ? '▸ ' : '  ', theme.person);
+
+  const message = editorRows(draftOf(view, FORM_DRAFT), width, Math.max(1, body - 12), 'What should it do?');
+  const lines: Line[] = [
+    [span(form.submitting ? 'Starting the session…' : 'New session', theme.strong)],
+    ...gap,
+  ];
+  let focus: Position = { x: PROMPT_WIDTH + message.cursor.x, y: lines.length + message.cursor.y };
+  lines.push(
+    ...message.lines.map((row, index) => [index === 0 ? marker('message') : span('  '), ...row]),
+    ...gap,
+  );
+
+  for (const field of FORM_FIELDS) {
+    if (field === 'message') continue;
+    const value = shownValue(view, field, Math.max(1, width - LABEL_WIDTH));
+    if (field === form.field) focus = { x: PROMPT_WIDTH + LABEL_WIDTH + value.x, y: lines.length };
+    const label = span(field.padEnd(LABEL_WIDTH), field === form.field ? theme.strong : theme.quiet);
+    lines.push([marker(field), label, ...value.line]);
+  }
+
+  const indented = (text: Span) => wrap([text], width).map((row) => [span('  '), ...row]);
+  const error = form.error ? indented(span(cleanLine(form.error), theme.bad)).slice(0, body - 1) : [];
+  const notes = remarks(scene).flatMap(indented);
+  // An error is always in sight. Remarks get what is left, and at least two rows of a window that is not tiny.
+  const below = [...error, ...notes].slice(
+    0,
+    Math.max(error.length, body - lines.length - gap.length, body >= 8 ? 2 : 0),
+  );
+  const room = body - below.length;
+  const top = Math.max(0, focus.y - room + 1);
+  const hasCursor = form.field === 'message' || isTextField(form.field);
+  return {
+    lines: [...[...lines, ...gap].slice(top, top + room), ...below],
+    cursor: hasCursor ? { x: focus.x, y: focus.y - top } : null,
+  };
+});
+
+function editorRows(editor: Editor, width: number, height: number, placeholder: string) {
+  const shown = showEditor(editor, width, height);
+  return editorText(editor) === '' ? { ...shown, lines: [[span(placeholder, theme.quiet)]] } : shown;
+}
+
+function shownValue(view: View, field: SettingField, width: number): { line: Line; x: number } {
+  const { form, agents } = view;
+  if (isTextField(field)) {
+    const placeholder = { directory: 'here', model: 'default', name: 'from the message' }[field];
+    const { lines, cursor } = editorRows(form[field], width, 1, placeholder);
+    const fitsOneRow = showEditor(form[field], width, 2).lines.length === 1;
+    const whole = [span(`…${cleanLine(editorText(form[field])).slice(1 - width)}`)];
+    return { line: fitsOneRow || form.field === field ? (lines[0] ?? []) : whole, x: cursor.x };
+  }
+  const agent = chosenAgent(view);
+  const chosen = field === 'agent' ? agent && `${agent.name} ${agent.version ?? ''}` : form[field];
+  const unset = field === 'agent' && agents.status === 'unknown' ? 'looking…' : 'default';
+  const value = chosen ? span(cleanLine(chosen)) : span(unset, theme.quiet);
+  return { line: form.field === field ? [value, span('  ← →', theme.person)] : [value], x: 0 };
+}
+
+function remarks({ view }: Scene): Span[] {
+  const { form } = view;
+  const agent = chosenAgent(view);
+  const quiet = (text: string) => (text ? [span(cleanLine(text), theme.quiet)] : []);
+  switch (form.field) {
+    case 'directory': {
+      const names = directoriesOffered(form).map((directory) => `${basename(directory)}/`);
+      return quiet(names.slice(0, 100).join(' '));
+    }
+    case 'model':
+      return quiet(
+        `Type one, or choose with ← →: ${agent?.models.map(({ id }) => id).join(', ') || 'none listed'}`,
+      );
+    case 'access':
+      return quiet(form.access ? MEANINGS[form.access] : `${UNSET} workspace.`);
+    case 'approvals':
+      return quiet(form.approvals ? MEANINGS[form.approvals] : `${UNSET} ask.`);
+    default:
+      return [
+        ...(agent?.advice ? [span(cleanLine(agent.advice), theme.attention)] : []),
+        ...(agent?.caveats.flatMap(quiet) ?? []),
+      ];
+  }
+}

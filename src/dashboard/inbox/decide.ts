@@ -1,0 +1,63 @@
+import { answerFault, type Decision } from '../../model/decision.ts';
+import { questionsOf, type Request } from '../../model/request.ts';
+import type { Outcome } from '../actions/action.ts';
+import { type Change, call, notify } from '../change.ts';
+import { recordOf, type Scene } from '../scene.ts';
+import type { FocusOn } from '../view.ts';
+import { focusAfter, requestKey } from './inbox.ts';
+import { afterAnswers, currentQuestion, replyTo, withReply } from './reply.ts';
+
+const PAST_TENSE: Record<Decision['type'], string> = {
+  approve: 'Approved',
+  deny: 'Denied',
+  answer: 'Answered',
+};
+
+/** The bar moves on at once, so that the next request can be read while this decision travels. */
+export function decide(
+  scene: Scene,
+  focus: FocusOn<'approval'>,
+  request: Request,
+  decision: Decision,
+): Change {
+  const key = requestKey(request);
+  const name = recordOf(scene, request.session)?.session.name ?? '';
+  const what = request.summary.replace(/^(wants to|asks:) /, '').slice(0, 60);
+  return {
+    ...focusAfter(scene, focus),
+    decided: [...scene.view.decided, key],
+    effect: call(
+      'request/decide',
+      { request: request.id, digest: request.digest, decision },
+      {
+        done: ({ view }) =>
+          // In the bar, the footer is needed for the keys of the next request.
+          view.focus.type === 'approval'
+            ? {}
+            : notify('done', `${PAST_TENSE[decision.type]} ${name}: ${what}`),
+        failed: ({ view }) => ({ decided: view.decided.filter((other) => other !== key) }),
+      },
+    ),
+  };
+}
+
+/** Answers the current question, and the request along with its last. */
+export function answer(
+  scene: Scene,
+  focus: FocusOn<'approval'>,
+  request: Request,
+  values: string[],
+): Outcome {
+  const reply = replyTo(scene.view, request);
+  const question = currentQuestion(request, reply);
+  if (!question) return 'This request is not a question.';
+  const fault = answerFault(question, values);
+  if (fault) return fault;
+  const answers = [...reply.answers, values];
+  const next = questionsOf(request)[answers.length];
+  if (!next) return decide(scene, focus, request, { type: 'answer', answers });
+  return {
+    ...withReply(scene.view, request, afterAnswers(reply, answers)),
+    focus: { ...focus, scroll: null, writing: null },
+  };
+}

@@ -1,0 +1,40 @@
+import { inboxOf } from '../../model/overview.ts';
+import type { Request } from '../../model/request.ts';
+import type { Change } from '../change.ts';
+import { expectLateKey } from '../guard.ts';
+import { perScene, type Scene } from '../scene.ts';
+import type { Focus, FocusOn } from '../view.ts';
+
+/** Names a request together with its content. */
+export function requestKey({ id, digest }: Request): string {
+  return `${id} ${digest}`;
+}
+
+export const openRequests = perScene(({ source, view }): Request[] => {
+  const inbox = source.overview ? inboxOf(source.overview) : [];
+  return inbox.filter((request) => !view.decided.includes(requestKey(request)));
+});
+
+export function focusedRequest(scene: Scene): Request | undefined {
+  const { focus } = scene.view;
+  if (focus.type !== 'approval') return undefined;
+  return openRequests(scene).find((request) => requestKey(request) === focus.request);
+}
+
+/** The request in the bar: the oldest, until the person goes to another. */
+export function barRequest(scene: Scene): Request | undefined {
+  return focusedRequest(scene) ?? openRequests(scene)[0];
+}
+
+export function focusOn(request: Request, from: Focus): Focus {
+  return { type: 'approval', request: requestKey(request), scroll: null, writing: null, from };
+}
+
+/** The focused request is done with: on to the next, or back to where the person came from. */
+export function focusAfter(scene: Scene, { request, from }: FocusOn<'approval'>): Change {
+  const inbox = openRequests(scene);
+  const index = inbox.findIndex((other) => requestKey(other) === request);
+  const next = inbox[index + 1] ?? (index > 0 ? inbox[0] : undefined);
+  if (next) return { focus: focusOn(next, from) };
+  return { focus: from, guard: expectLateKey(scene.view.guard, scene.now) };
+}

@@ -1,0 +1,129 @@
+/** All that a request holds, with nothing left out and nothing hidden. */
+import { type Question, questionsOf, type Request } from '../../model/request.ts';
+import { reveal } from '../../terminal/clean.ts';
+import { type Line, type Span, span } from '../../terminal/styled.ts';
+import { textWidth } from '../../terminal/width.ts';
+import { wrap, wrapExact } from '../../terminal/wrap.ts';
+import { shortPath } from '../format.ts';
+import { recordOf, type Scene } from '../scene.ts';
+import { theme } from '../theme.ts';
+import { diffLines } from '../transcript/diff-lines.ts';
+import { currentQuestion, DIGIT_OPTIONS, type Reply, replyTo } from './reply.ts';
+
+/** Narrower text cannot be read well enough to decide on it. */
+export const READABLE_WIDTH = 18;
+
+const cache = new WeakMap<Request, { width: number; answers: unknown; ticked: unknown; lines: Line[] }>();
+
+export function requestLines(scene: Scene, request: Request, width: number): Line[] {
+  if (width < READABLE_WIDTH) return wrap([span('Too narrow to read', theme.quiet)], width);
+  const reply = replyTo(scene.view, request);
+  const { answers, ticked } = reply;
+  const known = cache.get(request);
+  if (known?.width === width && known.answers === answers && known.ticked === ticked) return known.lines;
+  const lines = [...contentLines(scene, request, reply, width), ...contextLines(scene, request, width)];
+  cache.set(request, { width, answers, ticked, lines });
+  return lines;
+}
+
+function contentLines(scene: Scene, request: Request, reply: Reply, width: number): readonly Line[] {
+  switch (request.kind) {
+    case 'command':
+      // As in a shell, a new line of the command is marked, and so differs from one that only wrapped.
+      return reveal(request.command)
+        .split('\n')
+        .flatMap((line, index) =>
+          hang(span(index === 0 ? '$ ' : '> ', theme.quiet), [span(line, theme.strong)], width, wrapExact),
+        );
+    case 'edit': {
+      const cwd = recordOf(scene, request.session)?.session.cwd ?? '';
+      return diffLines(request.files, { width, cwd, reveal: true });
+    }
+    case 'tool':
+      return [
+        ...wrapExact([span(reveal(request.tool), theme.strong)], width),
+        ...verbatim(request.input, width),
+      ];
+    case 'permission':
+      return request.permissions.flatMap((text) =>
+        hang(span('+ ', theme.attention), [span(reveal(text), theme.strong)], width),
+      );
+    case 'plan':
+      return wrap([span(reveal(request.plan))], width);
+    case 'question':
+      return questionLines(request, reply, width);
+    case 'form':
+      return [...wrap([span(reveal(request.title))], width), ...questionLines(request, reply, width)];
+    case 'unknown':
+      return [
+        ...wrap([span('Reeve does not know this kind of request, so it can only be denied.')], width),
+        ...wrapExact([span(reveal(request.method), theme.strong)], width),
+        ...verbatim(request.raw, width),
+      ];
+  }
+}
+
+function contextLines(scene: Scene, request: Request, width: number): Line[] {
+  const labelled = (label: string, text: string | null) =>
+    text ? hang(span(`${label} `, theme.quiet), [span(reveal(text))], width) : [];
+  return [
+    ...labelled('in', request.kind === 'command' ? shortPath(request.cwd, { home: scene.home }) : null),
+    ...request.extras.flatMap((text) => hang(span('also ', theme.attention), [span(reveal(text))], width)),
+    ...labelled('from', request.subagent && `sub-agent ${request.subagent}`),
+    ...labelled('why', request.reason),
+  ];
+}
+
+function questionLines(request: Request, reply: Reply, width: number): Line[] {
+  const question = currentQuestion(request, reply);
+  if (!question) return [];
+  const count = questionsOf(request).length;
+  const counter = count > 1 ? `${reply.answers.length + 1}/${count} ` : '';
+  const remarks = [question.multiple && 'pick any', question.optional && 'optional']
+    .filter(Boolean)
+    .join(', ');
+  const text = [span(reveal(question.text), theme.strong), span(remarks && ` (${remarks})`, theme.quiet)];
+  const tick = (value: string) =>
+    span(question.multiple ? `[${reply.ticked.includes(value) ? 'x' : ' '}] ` : '');
+  const typed = reply.ticked.filter((value) => !question.options.some(({ label }) => label === value));
+  const prompt = typingPrompt(question);
+  return [
+    ...hang(span(counter, theme.quiet), text, width),
+    ...question.options.flatMap(({ label, description }, index) =>
+      hang(
+        span(`${index + 1} `, theme.person),
+        [tick(label), span(reveal(label)), span(description && `  ${reveal(description)}`, theme.quiet)],
+        width,
+      ),
+    ),
+    ...typed.flatMap((value) =>
+      hang(span('  '), [tick(value), span(question.secret ? '•••' : reveal(value))], width),
+    ),
+    ...(prompt ? hang(span('t ', theme.person), [span(prompt, theme.quiet)], width) : []),
+  ];
+}
+
+function typingPrompt({ typed, options, secret }: Question): string | null {
+  switch (typed) {
+    case 'nothing':
+      return options.length > DIGIT_OPTIONS ? 'type the number of an option' : null;
+    case 'number':
+      return 'type a number';
+    case 'integer':
+      return 'type a whole number';
+    case 'text':
+      return secret
+        ? 'type it, hidden and never stored'
+        : `type ${options.length > 0 ? 'another' : 'an'} answer`;
+  }
+}
+
+function verbatim(text: string, width: number): Line[] {
+  return text === '' ? [] : hang(span('  '), [span(reveal(text))], width, wrapExact);
+}
+
+/** Wraps a text to the right of its label, so that no part of it can pass for a label. */
+function hang(label: Span, text: Line, width: number, layOut = wrap): Line[] {
+  const indent = span(' '.repeat(textWidth(label.text)));
+  return layOut(text, width - indent.text.length).map((row, index) => [index === 0 ? label : indent, ...row]);
+}

@@ -1,0 +1,93 @@
+/** From a key to a change: find what it would do, ask the guard, then do it or say why not. */
+import type { Input, Key, Paste } from '../terminal/input.ts';
+import { attempt } from './actions/action.ts';
+import { keyLabel } from './actions/key-label.ts';
+import { actionFor } from './actions/lookup.ts';
+import { type Change, changed, notify } from './change.ts';
+import { fieldOf, typeInto } from './field.ts';
+import { judge, judgeSilence, type Objection, type Stroke } from './guard.ts';
+import { contentShown } from './inbox/bar.ts';
+import type { Scene } from './scene.ts';
+import { PANE } from './view.ts';
+
+export function handleInput(scene: Scene, input: Input): Change {
+  if (input.type === 'focus') return { attended: input.focused };
+  if (input.type === 'mouse' || scene.view.leaving) return {};
+
+  const stroke = strokeOf(scene, input);
+  const { guard, verdict } = judge(scene.view.guard, stroke, contentShown(scene));
+  const cutShort = scene.view.guard.waiting;
+  const heard: Change = {
+    guard,
+    attended: true,
+    lastKeyAt: scene.now,
+    ...(cutShort ? objectTo(cutShort.name, 'hurried') : { notice: null }),
+  };
+
+  switch (verdict.type) {
+    case 'wait':
+      return heard;
+    case 'ignore': {
+      const cancels = scene.view.focus.type === 'confirm' && stroke.role === 'unbound';
+      if (cancels) return { ...heard, focus: PANE, ...notify('ignored', 'Cancelled: that was another key.') };
+      return { ...heard, ...objectTo(cutShort?.name ?? stroke.name, verdict.objection) };
+    }
+    case 'pass': {
+      const next = changed(scene, heard);
+      if (stroke.role !== 'text') return { ...heard, ...press(next, stroke.name) };
+      return { ...heard, ...typeInto(next, withRestored(input, verdict.restored)) };
+    }
+  }
+}
+
+/** Nothing has followed the key that waits. */
+export function handleSilence(scene: Scene): Change {
+  const { waiting } = scene.view.guard;
+  if (!waiting) return {};
+  const { guard, verdict } = judgeSilence(scene.view.guard, aimOf(scene));
+  if (verdict.type === 'ignore') return { guard, ...objectTo(waiting.name, verdict.objection) };
+  return { guard, ...press(changed(scene, { guard }), waiting.name) };
+}
+
+function press(scene: Scene, key: string): Change {
+  const action = actionFor(scene, key);
+  return action ? attempt(action.run, scene, key) : {};
+}
+
+function strokeOf(scene: Scene, input: Key | Paste): Stroke {
+  const name = input.type === 'key' ? input.name : 'paste';
+  const isCharacter = input.type === 'key' && input.text !== null;
+  const types = isCharacter || ['paste', 'enter', 'ctrl+j', 'backspace'].includes(name);
+  const action = input.type === 'key' ? actionFor(scene, name) : undefined;
+  const common = { name, types, at: scene.now, aim: aimOf(scene) };
+  if (!action) return { ...common, role: fieldOf(scene) ? 'text' : 'unbound' };
+  return { ...common, role: isCharacter ? (action.caution ?? 'plain') : 'plain' };
+}
+
+function aimOf(scene: Scene): string {
+  const { focus, pane, selected, message } = scene.view;
+  if (focus.type === 'approval') return `${focus.request} ${contentShown(scene)}`;
+  return `${focus.type} ${pane} ${selected} ${pane === 'outbox' ? message : ''}`;
+}
+
+function withRestored(input: Key | Paste, restored: string | null): Key | Paste {
+  const isCharacter = restored?.length === 1;
+  return isCharacter && input.type === 'key' && input.text
+    ? { ...input, text: restored + input.text }
+    : input;
+}
+
+/** Short enough for one row of 40 columns. */
+function objectTo(name: string, objection: Objection): Change {
+  if (name === 'paste') return notify('ignored', 'Ignored the paste: no text goes here.');
+  const key = keyLabel(name);
+  const texts: Record<Objection, string> = {
+    prose: 'Ignored typing: no text goes here.',
+    unbound: `Ignored ${key}: it does nothing here.`,
+    hurried: `Ignored ${key}: pause, then press it alone.`,
+    unseen: `Ignored ${key}: this has only just appeared.`,
+    late: `Ignored ${key}: nothing is left to answer.`,
+    changed: `Ignored ${key}: what it was for has changed.`,
+  };
+  return notify('ignored', texts[objection]);
+}

@@ -1,0 +1,113 @@
+/** Shares out the window. Each part takes its rows from what those before it left, so the sum never exceeds it. */
+import { clean, cleanLine } from '../terminal/clean.ts';
+import { type Line, span } from '../terminal/styled.ts';
+import { wrap } from '../terminal/wrap.ts';
+import { confirmationLines } from './confirmation.ts';
+import { fieldOf, showEditor } from './field.ts';
+import { barRequest } from './inbox/inbox.ts';
+import { requestLines } from './inbox/request-lines.ts';
+import { perScene, recordsOf, type Scene } from './scene.ts';
+import { theme } from './theme.ts';
+
+/** Narrower windows show one pane at a time. */
+const TWO_PANES_COLUMNS = 78;
+/** Shorter windows are a strip: the counts, and the next request. */
+const STRIP_ROWS = 8;
+const ROOMY_ROWS = 20;
+/** What a focused request leaves to the panes in a roomy window, until it is expanded. */
+const PANES_KEEP_ROWS = 4;
+
+export type Body = 'panes' | 'welcome' | 'form' | 'help' | 'palette';
+
+/** Heights, from top to bottom. */
+export interface Layout {
+  header: number;
+  /** Why the supervisor is away. */
+  away: Line[];
+  body: number;
+  bar: number;
+  /** The composer, or whatever else is being typed or confirmed. */
+  dock: number;
+  rule: number;
+  footer: number;
+  shows: Body;
+  /** 0 for a pane that is not shown. */
+  listWidth: number;
+  paneWidth: number;
+}
+
+export const layoutOf = perScene((scene): Layout => {
+  const { rows, columns } = scene.size;
+  const shows = bodyOf(scene);
+  let left = rows;
+  const take = (wanted: number) => {
+    const taken = Math.max(0, Math.min(wanted, left));
+    left -= taken;
+    return taken;
+  };
+
+  const dock = take(dockRows(scene));
+  const header = take(1);
+  const keys = take(rows >= 6 ? 1 : 0);
+  const rule = take(rows >= ROOMY_ROWS ? 1 : 0);
+  const bar = take(shows === 'panes' ? barRows(scene, left) : 0);
+  // Notices come after the bar, so that none can push a request out of sight.
+  const footer = keys + take(keys > 0 ? Math.min(4, noticeLines(scene).length) - 1 : 0);
+  const reason = awayLines(scene);
+  const away = reason.slice(0, take(Math.min(reason.length, Math.floor(left / 2))));
+  const body = left;
+
+  const panes = shows === 'panes' && body > 0 ? paneWidths(scene, columns) : { listWidth: 0, paneWidth: 0 };
+  return { header, away, body, bar, dock, rule, footer, shows, ...panes };
+});
+
+/** The cells left for text in a part of this width, which has a margin on either side. */
+export function inside(width: number): number {
+  return Math.max(1, width - 2);
+}
+
+export const noticeLines = perScene(({ view: { notice }, size }): Line[] => {
+  if (!notice) return [];
+  const style = { done: theme.good, ignored: theme.attention, failed: theme.bad }[notice.tone];
+  return wrap([span(cleanLine(notice.text.slice(0, 1000)), style)], inside(size.columns));
+});
+
+function awayLines({ source: { reach }, size }: Scene): Line[] {
+  return reach.status === 'away' ? wrap([span(clean(reach.reason), theme.bad)], inside(size.columns)) : [];
+}
+
+function bodyOf(scene: Scene): Body {
+  const { type } = scene.view.focus;
+  if (type === 'form' || type === 'help' || type === 'palette') return type;
+  return recordsOf(scene).length === 0 ? 'welcome' : 'panes';
+}
+
+function dockRows(scene: Scene): number {
+  const { focus } = scene.view;
+  if (focus.type === 'confirm') return 1 + confirmationLines(scene, focus).length;
+  const field = focus.type === 'form' || focus.type === 'palette' ? null : fieldOf(scene);
+  if (!field) return 0;
+  const most = Math.max(1, Math.floor(scene.size.rows / 3));
+  return 1 + showEditor(field.editor, field.width, most, field.secret).lines.length;
+}
+
+function barRows(scene: Scene, left: number): number {
+  const request = barRequest(scene);
+  if (!request) return 0;
+  const { focus } = scene.view;
+  const { rows, columns } = scene.size;
+  const whole = 1 + requestLines(scene, request, inside(columns)).length;
+  if (focus.type !== 'approval') return Math.min(whole, rows < STRIP_ROWS ? left : Math.floor(rows / 5));
+  if (focus.scroll !== null) return left;
+  return Math.min(whole, rows >= ROOMY_ROWS ? left - PANES_KEEP_ROWS : left);
+}
+
+function paneWidths({ view }: Scene, columns: number): Pick<Layout, 'listWidth' | 'paneWidth'> {
+  if (columns >= TWO_PANES_COLUMNS) {
+    const listWidth = Math.min(46, Math.max(30, Math.round(columns * 0.34)));
+    return { listWidth, paneWidth: columns - listWidth - 1 };
+  }
+  const focus = view.focus.type === 'approval' ? view.focus.from : view.focus;
+  const showsList = focus.type === 'filter' || (view.pane === 'list' && focus.type !== 'composer');
+  return showsList ? { listWidth: columns, paneWidth: 0 } : { listWidth: 0, paneWidth: columns };
+}

@@ -1,0 +1,51 @@
+import { waitsForPerson } from '../../model/message.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import type { SessionState } from '../../model/session.ts';
+import { recordsOf, type Scene } from '../scene.ts';
+
+/** How long after a key in the list its rows stay where they are. */
+export const HOLD_STILL_MS = 1500;
+
+const RANKS: Record<SessionState, number> = {
+  'needs-you': 0,
+  failed: 1,
+  starting: 2,
+  working: 2,
+  idle: 3,
+  stopped: 4,
+};
+
+export function isHoldingStill({ view, now }: Scene): boolean {
+  return view.pane === 'list' && view.focus.type === 'pane' && now - view.lastKeyAt < HOLD_STILL_MS;
+}
+
+/**
+ * Whoever needs the person goes first. The selected row keeps its place while the others sort
+ * around it, and none moves while the person is moving. Gives the same array if nothing changed.
+ */
+export function orderRows(scene: Scene): readonly string[] {
+  const { order, selected } = scene.view;
+  const ranked = recordsOf(scene)
+    .toSorted((a, b) => rank(a) - rank(b) || waitingSince(a) - waitingSince(b))
+    .map(({ session }) => session.id);
+  const present = new Set(ranked);
+  const kept = order.filter((id) => present.has(id));
+  const next = isHoldingStill(scene) ? [...new Set([...kept, ...ranked])] : pin(ranked, selected, kept);
+  return next.length === order.length && next.every((id, index) => id === order[index]) ? order : next;
+}
+
+function pin(ranked: string[], selected: string | null, before: string[]): string[] {
+  if (selected === null || !before.includes(selected)) return ranked;
+  return ranked.filter((id) => id !== selected).toSpliced(before.indexOf(selected), 0, selected);
+}
+
+function rank({ session, outbox }: SessionRecord): number {
+  const byState = RANKS[session.state];
+  return session.state !== 'stopped' && outbox.some(waitsForPerson)
+    ? Math.min(byState, RANKS.failed)
+    : byState;
+}
+
+function waitingSince({ requests }: SessionRecord): number {
+  return requests[0]?.openedAt ?? 0;
+}

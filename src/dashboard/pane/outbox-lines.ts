@@ -1,0 +1,76 @@
+import { type Delivery, type Message, waitsForPerson } from '../../model/message.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import { cleanLine } from '../../terminal/clean.ts';
+import { type Line, type Style, span } from '../../terminal/styled.ts';
+import { spread, wrap } from '../../terminal/wrap.ts';
+import { keyOf } from '../actions/lookup.ts';
+import { plural } from '../format.ts';
+import type { Scene } from '../scene.ts';
+import { theme } from '../theme.ts';
+
+const DELIVERY_STYLES: Record<Delivery, Style> = {
+  queued: theme.quiet,
+  sent: theme.working,
+  delivered: theme.good,
+  held: theme.attention,
+  uncertain: theme.attention,
+  failed: theme.bad,
+};
+
+/** The undelivered messages in at most `height` rows, under one that counts them and names their keys. */
+export function outboxLines(
+  scene: Scene,
+  { session, outbox }: SessionRecord,
+  width: number,
+  height: number,
+): Line[] {
+  const { pane, message: picked, sending } = scene.view;
+  const isPicked = ({ id }: Message) => pane === 'outbox' && id === picked;
+  const blocks = [
+    ...outbox.map((message, index) => {
+      const repeatsNote = !isPicked(message) && message.note === outbox[index - 1]?.note;
+      return messageLines(repeatsNote ? { ...message, note: null } : message, isPicked(message), width);
+    }),
+    ...sending
+      .filter((entry) => entry.session === session.id)
+      .map(({ text }) => [
+        spread([span(`› ${preview(text)}`, theme.quiet)], [span('sending', theme.quiet)], width),
+      ]),
+  ];
+  if (blocks.length === 0 || height < 1) return [];
+
+  const summary = outbox.length > 0 ? [summaryLine(scene, outbox, width)] : [];
+  const room = height - summary.length;
+  const untilPicked = blocks.slice(0, outbox.findIndex(isPicked) + 1);
+  const pickedEnd = untilPicked.flat().length;
+  const top = Math.max(0, Math.min(pickedEnd - room, pickedEnd - (untilPicked.at(-1)?.length ?? 0)));
+  return [...summary, ...blocks.flat().slice(top, top + room)];
+}
+
+function summaryLine(scene: Scene, outbox: Message[], width: number): Line {
+  const held = outbox.filter((message) => message.delivery === 'held').length;
+  const inDoubt = outbox.filter(waitsForPerson).length - held;
+  const open =
+    scene.view.pane === 'outbox' ? [] : [span(`${keyOf(scene, 'outbox.open')} outbox`, theme.quiet)];
+  const loud = { ...theme.attention, ...theme.strong };
+  if (held > 0) {
+    const release = `${keyOf(scene, 'session.resume')} releases ${held === 1 ? 'it' : 'them'}`;
+    return spread([span(`${held} held · ${release}`, loud)], open, width);
+  }
+  if (inDoubt > 0) return spread([span(`${inDoubt} to resend or remove`, loud)], open, width);
+  return spread([span(`${plural(outbox.length, 'message')} to deliver`, theme.quiet)], open, width);
+}
+
+function messageLines({ text, mode, delivery, note }: Message, picked: boolean, width: number): Line[] {
+  const left = [
+    span(picked ? '▸ ' : '› ', theme.person),
+    span(preview(text), picked ? theme.strong : undefined),
+  ];
+  const right = [span(`${mode} · `, theme.quiet), span(delivery, DELIVERY_STYLES[delivery])];
+  const notes = note ? wrap([span(cleanLine(note), theme.quiet)], width - 2) : [];
+  return [spread(left, right, width), ...notes.map((row) => [span('  '), ...row])];
+}
+
+function preview(text: string): string {
+  return cleanLine(text.slice(0, 400));
+}

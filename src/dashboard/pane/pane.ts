@@ -1,0 +1,34 @@
+/** Shares out the message pane: a heading, the transcript, what happens next, and the outbox. */
+import type { Line } from '../../terminal/styled.ts';
+import { inside, layoutOf } from '../layout.ts';
+import { perScene, selectedRecord } from '../scene.ts';
+import { headingLines } from './heading.ts';
+import { outboxLines } from './outbox-lines.ts';
+import { statusLines } from './status.ts';
+
+export interface PaneLayout {
+  /** Of the text, inside the margins. */
+  width: number;
+  heading: Line[];
+  transcriptRows: number;
+  status: Line[];
+  outbox: Line[];
+}
+
+export const paneOf = perScene((scene): PaneLayout => {
+  const { body, paneWidth } = layoutOf(scene);
+  const record = selectedRecord(scene);
+  const width = inside(paneWidth || scene.size.columns);
+  if (!record) return { width, heading: [], transcriptRows: body, status: [], outbox: [] };
+
+  const share = (fraction: number) => Math.floor(body * fraction);
+  const outbox = outboxLines(scene, record, width, share(scene.view.pane === 'outbox' ? 0.7 : 0.34));
+  const heading = headingLines(scene, record.session, width).slice(0, Math.min(4, share(0.25)));
+  const status = statusLines(scene, record, width).slice(
+    0,
+    Math.min(share(0.34), body - outbox.length - heading.length),
+  );
+  if (body >= 16) heading.push([]);
+  const transcriptRows = Math.max(0, body - heading.length - status.length - outbox.length);
+  return { width, heading, transcriptRows, status, outbox };
+});

@@ -1,0 +1,134 @@
+/** All that the dashboard knows and the supervisor does not, as one immutable record. */
+import type { AgentReport } from '../model/agent.ts';
+import type { MessageMode } from '../model/message.ts';
+import { createEditor, type Editor } from '../terminal/editor/editor.ts';
+import { createHistory, type History } from '../terminal/editor/history.ts';
+import { createForm, type Form } from './form/form.ts';
+import { type Guard, RESTING_GUARD } from './guard.ts';
+import type { Reply } from './inbox/reply.ts';
+import type { Anchor } from './transcript/scroll.ts';
+
+export type Pane = 'list' | 'transcript' | 'outbox';
+
+/** What is done to a session only after a second key. */
+export type Deed = 'compact' | 'interrupt' | 'stop' | 'remove';
+
+/** What gets the keys. Whatever opens over the panes goes back to `View.pane`. */
+export type Focus =
+  | { type: 'pane' }
+  | { type: 'filter' }
+  | { type: 'composer'; session: string; mode: MessageMode }
+  | { type: 'message'; session: string; message: string; editor: Editor }
+  | { type: 'rename'; session: string; editor: Editor }
+  | { type: 'confirm'; session: string; deed: Deed }
+  | { type: 'form' }
+  | { type: 'palette'; editor: Editor; index: number }
+  | { type: 'help'; scroll: number; from: Focus }
+  | {
+      type: 'approval';
+      /** From `requestKey`, so that a request whose content changed is another request. */
+      request: string;
+      /** The first line shown once the request is expanded, and null before. */
+      scroll: number | null;
+      writing: 'reason' | 'answer' | null;
+      from: Focus;
+    };
+
+export type FocusOn<T extends Focus['type']> = Extract<Focus, { type: T }>;
+
+export const PANE: Focus = { type: 'pane' };
+
+/** Where the person is in a transcript of the selected session. Items are named by their `seq`. */
+export interface Reading {
+  /** Null follows the end. */
+  anchor: Anchor | null;
+  picked: number | null;
+  unfolded: ReadonlySet<number>;
+  subagent: { id: string; name: string; parent: Reading } | null;
+}
+
+export const FOLLOWING: Reading = { anchor: null, picked: null, unfolded: new Set(), subagent: null };
+
+export interface Notice {
+  /** A failure stays until the next key; the others also fade. */
+  tone: 'done' | 'ignored' | 'failed';
+  text: string;
+}
+
+export type Agents =
+  { status: 'unknown' } | { status: 'found'; reports: AgentReport[] } | { status: 'failed'; reason: string };
+
+/** Text that has left its editor, and that the supervisor has not yet acknowledged. */
+export interface Sending {
+  session: string;
+  text: string;
+}
+
+export type Exit = 'left' | 'demo';
+
+export interface View {
+  pane: Pane;
+  focus: Focus;
+  notice: Notice | null;
+  guard: Guard;
+
+  /** Session ids, as the list shows them. */
+  order: readonly string[];
+  selected: string | null;
+  listTop: number;
+  filter: Editor;
+  reading: Reading;
+  /** The message under the cursor in the outbox. */
+  message: string | null;
+
+  /** By session id, and under `FORM_DRAFT`. */
+  drafts: Readonly<Record<string, Editor>>;
+  /** The drafts as the supervisor has them; null until it has said. */
+  savedDrafts: Readonly<Record<string, string>> | null;
+  sending: readonly Sending[];
+  history: History;
+  /** Answers and reasons in the making, by `requestKey`. */
+  replies: Readonly<Record<string, Reply>>;
+  /** Requests whose decision is on its way, by `requestKey`. They are out of the inbox unless it fails. */
+  decided: readonly string[];
+  form: Form;
+  agents: Agents;
+
+  lastKeyAt: number;
+  /** Counts minutes, so that ages are drawn again. */
+  minutes: number;
+  /** False while the terminal reports that it has lost the focus. */
+  attended: boolean;
+  leaving: Exit | null;
+}
+
+export function createView(directory: string): View {
+  return {
+    pane: 'list',
+    focus: PANE,
+    notice: null,
+    guard: RESTING_GUARD,
+    order: [],
+    selected: null,
+    listTop: 0,
+    filter: createEditor(),
+    reading: FOLLOWING,
+    message: null,
+    drafts: {},
+    savedDrafts: null,
+    sending: [],
+    history: createHistory(),
+    replies: {},
+    decided: [],
+    form: createForm(directory),
+    agents: { status: 'unknown' },
+    lastKeyAt: 0,
+    minutes: 0,
+    attended: true,
+    leaving: null,
+  };
+}
+
+export function isFocusOn<T extends Focus['type']>(focus: Focus, type: T): focus is FocusOn<T> {
+  return focus.type === type;
+}
