@@ -1,0 +1,136 @@
+import { describe, expect, test } from 'vitest';
+import { textWidth } from '../../src/terminal/width.ts';
+import { openDashboard } from './rig/dashboard.tsx';
+import { START } from './rig/fake-clock.ts';
+import {
+  asking,
+  CODEX,
+  CWD,
+  command,
+  message,
+  question,
+  ran,
+  record,
+  request,
+  said,
+  WORKING,
+} from './rig/samples.ts';
+
+const VIEWS = {
+  list: [],
+  transcript: ['enter', 'k'],
+  outbox: ['m'],
+  composer: ['s', 'H', 'i', 'ctrl+j', '漢'],
+  approval: ['tab'],
+  expanded: ['tab', 'enter'],
+  reason: ['tab', 'N'],
+  question: ['tab', 'j'],
+  confirmation: ['D'],
+  filter: ['/', 'i'],
+  form: ['a'],
+  'last field of the form': ['a', 'up'],
+  palette: [':'],
+  help: ['?'],
+};
+
+function openBusy(size: [number, number], odd = '') {
+  const install = { command: `npm install jose@6${odd}`, cwd: CWD + odd, reason: `The fix needs it${odd}` };
+  const format = question(`Which format?${odd}`, [`OpenAPI${odd}`, 'Markdown'], { typed: 'text' });
+  const outbox = [message('fix-login', `Then add a changelog entry${odd}`, { note: odd || null })];
+  const first = asking('fix-login', request('a', { kind: 'command', ...install }));
+  const records = [
+    { ...first, outbox, session: { ...first.session, name: `fix-login${odd}`, cwd: CWD + odd } },
+    asking('api-docs', request('b', { kind: 'question', questions: [format] })),
+    record('migrate-db', { ...WORKING, activity: `$ pnpm test${odd}`, stateSince: START - 720_000 }),
+    record('bump-deps', {
+      activity: 'Done: 6 packages updated',
+      unread: true,
+      stateSince: START - 3_600_000,
+    }),
+  ];
+  const items = [
+    said('fix-login', 1, `The token expires before the redirect. I will fix the clock skew.${odd}`),
+    ran('fix-login', 2, `npm test -- auth${odd}`, 'ok'),
+  ];
+  return openDashboard(records, {
+    size,
+    items,
+    prepare({ handlers }) {
+      handlers['agent/list'] = () => [{ ...CODEX, caveats: [`It marks the directory as trusted.${odd}`] }];
+    },
+  });
+}
+
+describe.each(Object.entries(VIEWS))('the %s', (name, keys) => {
+  test('looks as reviewed', async () => {
+    const { terminal, press, screen } = await openBusy([80, 24]);
+    await press(...keys);
+    const wide = screen();
+    terminal.resize(40, 12);
+    await expect(`${wide}\n\n${screen()}\n`).toMatchFileSnapshot(`screens/${name.replaceAll(' ', '-')}.txt`);
+  });
+
+  test('fits every window, and passes on no control sequence', async () => {
+    const odd = `\x1b[2J\x1b]0;x\x07\x1b[8m\r\u202e${'\u3164✅漢字👩‍💻🇯🇵e\u0301'.repeat(9)}`;
+    const { terminal, press, screen } = await openBusy([100, 30], odd);
+    await press(...keys);
+    const before = screen();
+    for (const columns of [1, 3, 20, 40, 41, 80, 160]) {
+      for (const rows of [1, 2, 3, 5, 8, 12, 24, 48]) {
+        terminal.resize(columns, rows);
+        const lines = screen().split('\n');
+        const fits = lines.length <= rows && lines.every((line) => textWidth(line) <= columns);
+        expect({ columns, rows, fits }).toEqual({ columns, rows, fits: true });
+        expect(terminal.cursor?.y ?? 0).toBeGreaterThanOrEqual(0);
+      }
+    }
+    terminal.resize(100, 30);
+    expect(screen()).toBe(before);
+    for (const sequence of ['\x1b[2J', '\x1b]', '\x1b[8m', '\r', '\u202e']) {
+      expect(terminal.frame()).not.toContain(sequence);
+    }
+  });
+});
+
+test('the first screen fits every window', async () => {
+  const { terminal, screen } = await openDashboard([]);
+  for (const side of [1, 2, 4, 9, 40]) {
+    terminal.resize(side, side);
+    expect(screen().split('\n').length).toBeLessThanOrEqual(side);
+  }
+});
+
+test('a strip shows the counts and the next request', async () => {
+  const { screen } = await openBusy([80, 3]);
+  expect(screen()).toContain('2 need you');
+  expect(screen()).toContain('$ npm install jose@6');
+});
+
+test('an ignored key says so even in a strip', async () => {
+  const { press, screen } = await openDashboard([asking('one', command('a'))], { size: [60, 4] });
+  await press('y');
+  expect(screen()).toContain('Ignored y');
+});
+
+test('a key is drawn at once, and a flood at 30 frames a second', async () => {
+  const { source, terminal, send, wait } = await openDashboard([record('one')], {
+    items: [said('one', 1, 'a')],
+  });
+  const before = terminal.draws;
+  send('s');
+  expect(terminal.draws).toBe(before + 1);
+  for (let count = 0; count < 500; count += 1) {
+    source.stream({ type: 'delta', seq: 1, text: ' word' });
+    await wait(2);
+  }
+  expect(terminal.draws - before).toBeGreaterThanOrEqual(29);
+  expect(terminal.draws - before).toBeLessThanOrEqual(31);
+});
+
+test('an idle screen is drawn once a minute, for the ages', async () => {
+  const { terminal, wait, screen } = await openDashboard([asking('one', command('a'))]);
+  const before = terminal.draws;
+  await wait(5 * 60_000);
+  expect(terminal.draws).toBe(before + 5);
+  expect(screen()).toContain(' 5m');
+});

@@ -1,0 +1,80 @@
+import { expect, test } from 'vitest';
+import { openDashboard } from './rig/dashboard.tsx';
+import { CODEX, record } from './rig/samples.ts';
+
+test('the first screen lists the agents and what to do next', async () => {
+  const other = { ...CODEX, name: 'other', status: 'logged-out', advice: 'Run `other login`.' } as const;
+  const { screen } = await openDashboard([], {
+    prepare({ handlers }) {
+      handlers['agent/list'] = () => [CODEX, other];
+    },
+  });
+  expect(screen()).toContain('✓ codex 0.177.3  logged in, ready');
+  expect(screen()).toContain('✗ other 0.177.3  not logged in\n Run `other login`.');
+  expect(screen()).toContain('a  Add a session in ~/shop');
+});
+
+test('the demo is one key away on the first screen, and in the palette', async () => {
+  const first = await openDashboard([]);
+  await first.press('d');
+  const later = await openDashboard([record('one')]);
+  await later.type(':demo\n');
+  expect([first.ending()?.exit, later.ending()?.exit]).toEqual(['demo', 'demo']);
+});
+
+test('under a banner the demo is not offered', async () => {
+  const { press, type, screen, ending } = await openDashboard([], { banner: 'scripted model' });
+  expect(screen()).toContain('scripted model');
+  await press('d');
+  await type(':demo\n');
+  expect(ending()).toBeNull();
+});
+
+test('a, a message and Enter start a session with no setting chosen, and select it', async () => {
+  const { source, type, wait, screen } = await openDashboard([record('one')]);
+  await type('aFix it');
+  expect(screen()).toContain('It marks the directory as trusted.');
+  await type('\n');
+  await wait();
+  expect(source.paramsOf('session/create')).toEqual([
+    { agent: 'codex', cwd: '~/shop', settings: {}, text: 'Fix it' },
+  ]);
+  expect(screen()).toContain('▸○ created');
+  expect(source.drafts).toEqual({});
+});
+
+test('every field can be chosen, and the directory completed', async () => {
+  const { source, type, press, screen } = await openDashboard([]);
+  source.handlers['directory/complete'] = ({ typed }) =>
+    ['lib/', 'services/', 'setup/'].filter((directory) => directory.startsWith(typed));
+  await press('a', 'tab', 'ctrl+u', 's', 'tab');
+  expect(screen()).toMatch(/directory +se\n/);
+  expect(screen()).toContain('services/ setup/');
+  await press('r', 'tab', 'tab', 'tab', 'left', 'tab', 'right', 'tab', 'right', 'right', 'tab');
+  await type('api\n');
+  expect(source.paramsOf('session/create')).toEqual([
+    {
+      agent: 'codex',
+      cwd: '/home/ada/shop/services',
+      name: 'api',
+      settings: { model: 'small', access: 'read-only', approvals: 'strict' },
+    },
+  ]);
+});
+
+test('the form keeps its text after an error and after Esc', async () => {
+  const { source, type, press, screen } = await openDashboard([], { size: [40, 12] });
+  source.fail('session/create', 'That directory does not exist.');
+  await type('aFix it\n');
+  expect(screen()).toContain('That directory does not exist.');
+  await press('escape', 'a');
+  expect(screen()).toContain('Fix it');
+  expect(source.drafts).toEqual({ 'new-session': 'Fix it' });
+});
+
+test('Enter twice starts one session', async () => {
+  const { source, send, wait } = await openDashboard([]);
+  send(...'aFix it\n\n');
+  await wait();
+  expect(source.deeds()).toEqual(['session/create']);
+});

@@ -1,0 +1,90 @@
+import { App } from '../../../components/App.tsx';
+import { ACTIONS } from '../../../src/dashboard/actions/table.ts';
+import type { Ending } from '../../../src/dashboard/change.ts';
+import { controlDashboard } from '../../../src/dashboard/controller.ts';
+import type { Programs } from '../../../src/dashboard/programs.ts';
+import type { Item } from '../../../src/model/item.ts';
+import type { SessionRecord } from '../../../src/model/overview.ts';
+import type { Key } from '../../../src/terminal/input.ts';
+import { FakeClock } from './fake-clock.ts';
+import { FakeTerminal } from './fake-terminal.ts';
+import { MemorySource } from './memory-source.ts';
+import { CWD, HOME } from './samples.ts';
+
+/** Long enough for any key to stand alone. */
+export const PAUSE = 1100;
+
+interface Options {
+  items?: Item[];
+  size?: [columns: number, rows: number];
+  banner?: string;
+  programs?: Partial<Programs>;
+  prepare?(source: MemorySource): void;
+}
+
+export type Dashboard = Awaited<ReturnType<typeof openDashboard>>;
+
+/** The real controller and components, between an in-memory source and a person on a fake clock. */
+export async function openDashboard(records: SessionRecord[], options: Options = {}) {
+  const [columns, rows] = options.size ?? [100, 30];
+  const clock = new FakeClock();
+  const terminal = new FakeTerminal({ columns, rows });
+  const source = new MemorySource(records, options.items ?? []);
+  options.prepare?.(source);
+  let ending: Ending | null = null;
+  void controlDashboard({
+    setting: { cwd: CWD, home: HOME, banner: options.banner ?? null, actions: ACTIONS },
+    source,
+    terminal,
+    clock,
+    programs: { edit: async (text) => text, page: async () => {}, ...options.programs },
+    render: (scene) => <App scene={scene} />,
+  }).then((result) => {
+    ending = result;
+  });
+
+  const wait = (ms = PAUSE) => clock.advance(ms);
+  const key = (written: string): Key => {
+    const name = { ' ': 'space', '\n': 'enter' }[written] ?? written;
+    const text = name === 'space' ? ' ' : Array.from(name).length === 1 ? name : null;
+    return { type: 'key', name, text, at: clock.now() };
+  };
+  /** Keys in one chunk, with no time passing. */
+  const send = (...names: string[]) => terminal.input(names.map(key));
+  await wait();
+
+  return {
+    source,
+    terminal,
+    wait,
+    send,
+    screen: () => terminal.text(),
+    ending: () => ending,
+    /** Each key by itself, with a pause after it. */
+    async press(...names: string[]) {
+      for (const name of names) {
+        send(name);
+        await wait();
+      }
+    },
+    /** A newline is Enter. */
+    async type(text: string, gapMs = 90) {
+      for (const character of text) {
+        send(character);
+        await wait(gapMs);
+      }
+    },
+    async hold(name: string, { firstRepeatMs = 500, repeatMs = 33, repeats = 60 } = {}) {
+      send(name);
+      for (let count = 0; count < repeats; count += 1) {
+        await wait(count === 0 ? firstRepeatMs : repeatMs);
+        send(name);
+      }
+      await wait();
+    },
+    async paste(text: string) {
+      terminal.input([{ type: 'paste', text, at: clock.now() }]);
+      await wait();
+    },
+  };
+}

@@ -1,0 +1,99 @@
+import { stripVTControlCharacters } from 'node:util';
+import { render } from 'ink-testing-library';
+import { createElement, Fragment, type ReactElement } from 'react';
+import type { Input } from '../../../src/terminal/input.ts';
+import type { Position, Size, Terminal } from '../../../src/terminal/terminal.ts';
+
+/** Keeps the last tree, and has Ink render it when a test looks. */
+export class FakeTerminal implements Terminal {
+  cursor: Position | null = null;
+  draws = 0;
+  readonly events: string[] = [];
+  private tree: ReactElement = createElement(Fragment);
+  private stalled: (() => void)[] | null = null;
+  private inputListener: (inputs: Input[]) => void = () => {};
+  private resizeListener = () => {};
+  private endListener = () => {};
+
+  constructor(public size: Size) {}
+
+  /** With its styles. */
+  frame(): string {
+    const { lastFrame, unmount, cleanup } = render(this.tree);
+    const frame = lastFrame() ?? '';
+    unmount();
+    cleanup();
+    return frame;
+  }
+
+  text(): string {
+    return stripVTControlCharacters(this.frame()).replace(/ +$/gm, '');
+  }
+
+  input(inputs: Input[]): void {
+    this.inputListener(inputs);
+  }
+
+  resize(columns: number, rows: number): void {
+    this.size = { columns, rows };
+    this.resizeListener();
+  }
+
+  hangUp(): void {
+    this.endListener();
+  }
+
+  /** Nothing reaches the person until the returned function is called. */
+  stall(): () => void {
+    const waiting: (() => void)[] = [];
+    this.stalled = waiting;
+    return () => {
+      this.stalled = null;
+      for (const callback of waiting) callback();
+    };
+  }
+
+  draw(tree: ReactElement, cursor: Position | null): void {
+    this.tree = tree;
+    this.cursor = cursor;
+    this.draws += 1;
+  }
+
+  whenShown(callback: () => void): void {
+    if (this.stalled) this.stalled.push(callback);
+    else queueMicrotask(callback);
+  }
+
+  onInput(listener: (inputs: Input[]) => void): void {
+    this.inputListener = listener;
+  }
+
+  onResize(listener: () => void): void {
+    this.resizeListener = listener;
+  }
+
+  onEnd(listener: () => void): void {
+    this.endListener = listener;
+  }
+
+  redraw(): void {
+    this.events.push('redraw');
+  }
+
+  suspend(): void {
+    this.events.push('suspend');
+  }
+
+  lend<T>(task: () => Promise<T>): Promise<T> {
+    this.events.push('lend');
+    return task();
+  }
+
+  send(sequence: string): void {
+    this.events.push(sequence);
+  }
+
+  async close(): Promise<void> {
+    this.events.push('close');
+  }
+}

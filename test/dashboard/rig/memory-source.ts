@@ -1,0 +1,133 @@
+import { METHODS, type Method, type Params, type Result } from '../../../src/api/methods.ts';
+import type { Reach, Source, SourceState } from '../../../src/api/source.ts';
+import type { Item } from '../../../src/model/item.ts';
+import { LIMITS } from '../../../src/model/limits.ts';
+import {
+  foldOverview,
+  inboxOf,
+  type OverviewChange,
+  type SessionRecord,
+} from '../../../src/model/overview.ts';
+import { Problem } from '../../../src/model/problem.ts';
+import { foldTranscript, type TranscriptChange, type TranscriptId } from '../../../src/model/transcript.ts';
+import { CODEX, record } from './samples.ts';
+
+type Handlers = { [M in Method]?: (params: Params<M>) => Result<M> | Promise<Result<M>> };
+
+/** Checks calls against the API's schemas, records them, and does the least that a supervisor would. */
+export class MemorySource implements Source {
+  state: SourceState;
+  readonly calls: { method: Method; params: unknown }[] = [];
+  readonly drafts: Record<string, string> = {};
+  private readonly listeners = new Set<() => void>();
+
+  readonly handlers: Handlers = {
+    'agent/list': () => [CODEX],
+    'directory/complete': () => [],
+    'message/history': () => [],
+    'message/send': () => ({ id: 'sent' }),
+    'draft/list': () => ({ ...this.drafts }),
+    'draft/save': ({ key, text }) => {
+      if (text === '') delete this.drafts[key];
+      else this.drafts[key] = text;
+      return {};
+    },
+    'session/create': ({ name = 'created' }) => {
+      this.change({ type: 'session-added', record: record(name) });
+      return { id: name };
+    },
+    'session/mark-read': ({ session }) => {
+      this.change({ type: 'session-changed', session, fields: { unread: false } });
+      return {};
+    },
+    'request/decide': ({ request }) => {
+      const open = this.state.overview && inboxOf(this.state.overview).find(({ id }) => id === request);
+      if (!open) throw new Problem('conflict', 'That request has been answered already.');
+      this.change({ type: 'request-closed', session: open.session, id: request });
+      return {};
+    },
+  };
+
+  constructor(
+    records: SessionRecord[],
+    private readonly items: Item[],
+  ) {
+    this.state = { reach: { status: 'connected' }, overview: { records, rateLimits: [] }, transcript: null };
+  }
+
+  paramsOf(method: Method): unknown[] {
+    return this.calls.filter((call) => call.method === method).map(({ params }) => params);
+  }
+
+  /** The calls that change something other than a draft or an unread mark. */
+  deeds(): Method[] {
+    const methods = this.calls.map(({ method }) => method);
+    return methods.filter(
+      (name) => METHODS[name].changes && name !== 'draft/save' && name !== 'session/mark-read',
+    );
+  }
+
+  fail(method: Method, reason: string): void {
+    this.handlers[method] = () => Promise.reject(new Problem('failed', reason));
+  }
+
+  change(change: OverviewChange): void {
+    this.set({ overview: this.state.overview && foldOverview(this.state.overview, change) });
+  }
+
+  stream(change: TranscriptChange): void {
+    this.set({ transcript: this.state.transcript && foldTranscript(this.state.transcript, change) });
+  }
+
+  reach(reach: Reach): void {
+    this.set({ reach });
+  }
+
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  async call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    METHODS[method].params.parse(params);
+    this.calls.push({ method, params });
+    return (await this.handlers[method]?.(params)) ?? ({} as Result<M>);
+  }
+
+  follow(transcript: TranscriptId | null): void {
+    this.set({
+      transcript: transcript && { ...transcript, ...this.page(transcript, Number.POSITIVE_INFINITY) },
+    });
+  }
+
+  async loadOlder(): Promise<void> {
+    const { transcript } = this.state;
+    if (!transcript) return;
+    const { items, hasOlder } = this.page(transcript, transcript.items[0]?.seq ?? 0);
+    this.set({ transcript: { ...transcript, items: [...items, ...transcript.items], hasOlder } });
+  }
+
+  forgetOlder(): void {
+    const { transcript } = this.state;
+    if (!transcript) return;
+    this.set({
+      transcript: { ...transcript, items: transcript.items.slice(-LIMITS.pageItems), hasOlder: true },
+    });
+  }
+
+  close(): void {
+    this.listeners.clear();
+  }
+
+  private page({ session, subagent }: TranscriptId, before: number) {
+    const all = this.items.filter(
+      (item) => item.session === session && item.subagent === subagent && item.seq < before,
+    );
+    return { items: all.slice(-LIMITS.pageItems), hasOlder: all.length > LIMITS.pageItems };
+  }
+
+  private set(fields: Partial<SourceState>): void {
+    this.state = { ...this.state, ...fields };
+    for (const listener of this.listeners) listener();
+  }
+}
