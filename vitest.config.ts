@@ -2,7 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.{ts,tsx}'],
+    // `npm run test:install` prepares what test/install/ needs, and sets this variable.
+    include: [process.env.REEVE_INSTALLS ? 'test/install/*.test.ts' : 'test/!(install)/**/*.test.{ts,tsx}'],
     testTimeout: 90_000,
     hookTimeout: 60_000,
     maxWorkers: 2,

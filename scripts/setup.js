@@ -14,7 +14,7 @@ export const pinnedAgents = join(root, 'test', 'agents');
  * @param {string[]} args
  * @param {string} cwd
  */
-function run(command, args, cwd) {
+export function run(command, args, cwd) {
   // Inside `npm install --global`, these would send our own install to the global folder too.
   const { npm_config_global, npm_config_prefix, npm_config_location, ...env } = process.env;
   const { status } = spawnSync(command, args, { cwd, env, stdio: ['ignore', 2, 2] });

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { chmodSync, lstatSync, mkdirSync } from 'node:fs';
+import { chmodSync, existsSync, lstatSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { describeError, Problem } from '../model/problem.ts';
@@ -70,8 +70,9 @@ export function createDirectories(paths: Paths): void {
 
 /** Clients send their environment to whoever listens there, so it must not be someone else's. */
 export function checkSocketDirectory({ sockets }: Paths): void {
-  const stat = lstatSync(sockets, { throwIfNoEntry: false });
-  if (!stat || (stat.isDirectory() && stat.uid === process.getuid?.())) return;
+  if (!existsSync(sockets)) return;
+  const stat = lstatSync(sockets);
+  if (stat.isDirectory() && stat.uid === process.getuid?.()) return;
   throw new Problem(
     'failed',
     `${sockets} is not a directory of yours. Remove it, or set REEVE_HOME to another place.`,

@@ -66,18 +66,20 @@ export function canBeApproved(content: RequestContent): boolean {
 const SUMMARY_LENGTH = 200;
 
 /** Completes "the session …" in one line. */
-export function summarize(content: RequestContent): string {
-  const phrase = phraseFor(content).trim();
+export function summarize(content: RequestContent, cwd: string): string {
+  const phrase = phraseFor(content, cwd).trim();
   const [line = ''] = phrase.slice(0, SUMMARY_LENGTH).split('\n');
   return line.length < phrase.length ? `${line} …` : line;
 }
 
-function phraseFor(content: RequestContent): string {
+function phraseFor(content: RequestContent, cwd: string): string {
   switch (content.kind) {
     case 'command':
       return `wants to run ${content.command.trimStart()}`;
-    case 'edit':
-      return `wants to edit ${describeFiles(content.files)}`;
+    case 'edit': {
+      const files = describeFiles(content.files);
+      return `wants to edit ${files.startsWith(`${cwd}/`) ? files.slice(cwd.length + 1) : files}`;
+    }
     case 'tool':
       return `wants to use ${content.tool}`;
     case 'permission':

@@ -60,7 +60,8 @@ export class Database {
       this.sqlite.exec('COMMIT');
       return result;
     } catch (error) {
-      if (this.sqlite.inTransaction) this.sqlite.exec('ROLLBACK');
+      // libsql aborts the process if a closed database is asked about its transaction.
+      if (this.sqlite.open && this.sqlite.inTransaction) this.sqlite.exec('ROLLBACK');
       const cause = `Cannot write to the store ${this.path} (${describeError(error)}), so nothing was done.`;
       throw new Problem('failed', `${cause} Check the free space and try again.`);
     }

@@ -27,7 +27,13 @@ export function raiseRequest(step: Step, { content, ...raised }: RaisedRequest):
 
   const { newId, now } = step.around;
   const identity = { id: newId(), session: step.session.id, openedAt: now };
-  const request = { ...content, ...raised, ...identity, digest, summary: summarize(content) };
+  const request = {
+    ...content,
+    ...raised,
+    ...identity,
+    digest,
+    summary: summarize(content, step.session.cwd),
+  };
   step.openRequest(request);
   if (step.requests.length > LIMITS.openRequests) {
     const id = 'too-many-requests';

@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { createWorld, SYSTEM_PATH } from '../rig/world.ts';
+
+const place = String(process.env.REEVE_INSTALLS);
+const scenes = { work: [[{ create: 'made.txt', content: 'made' }]] };
+
+test.each(['packed', 'git'])('the %s install runs a session', async (prefix) => {
+  const world = await createWorld(scenes);
+  const reeve = join(place, prefix, 'bin', 'reeve');
+  const inProject = execa({ cwd: world.project, env: world.env, extendEnv: false });
+  await inProject`${reeve} new work --name a`;
+  await inProject`${reeve} wait a`;
+  expect(world.file('made.txt')).toBe('made\n');
+  expect(world.processes()).toContainEqual(
+    expect.objectContaining({ command: expect.stringContaining(join(place, prefix)) }),
+  );
+});
+
+test('in a fresh clone with no agent on the PATH, npm start passes its arguments on and uses the pinned ones', async () => {
+  const world = await createWorld(scenes);
+  const inProject = execa({ cwd: world.project, env: { ...world.env, PATH: SYSTEM_PATH }, extendEnv: false });
+  await inProject`npm start --prefix ${join(place, 'clone')} -- new work --name a`;
+  await world.run('wait', 'a');
+  expect(world.file('made.txt')).toBe('made\n');
+});

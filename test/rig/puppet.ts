@@ -1,0 +1,122 @@
+/** The real supervisor and store in this process, over an agent and a clock that the test moves by hand. */
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { AgentEvent, Capabilities } from '../../src/agents/contract.ts';
+import { openStore } from '../../src/store/store.ts';
+import { createHandlers } from '../../src/supervisor/handlers.ts';
+import { Supervisor } from '../../src/supervisor/supervisor.ts';
+import { temporaryDirectory } from './world.ts';
+
+export function manualClock() {
+  let now = 0;
+  const timers = new Set<{ at: number; callback: () => void }>();
+  return {
+    now: () => now,
+    after(milliseconds: number, callback: () => void) {
+      const timer = { at: now + milliseconds, callback };
+      timers.add(timer);
+      return () => void timers.delete(timer);
+    },
+    advance(milliseconds: number) {
+      const end = now + milliseconds;
+      for (;;) {
+        const [next] = [...timers].filter(({ at }) => at <= end).sort((a, b) => a.at - b.at);
+        if (!next) break;
+        timers.delete(next);
+        now = next.at;
+        next.callback();
+      }
+      now = end;
+    },
+  };
+}
+
+export async function startPuppet(capabilities: Partial<Capabilities> = {}) {
+  const cwd = temporaryDirectory();
+  const clock = manualClock();
+  /** Every call that reached the agent, as `[method, ...arguments]`. */
+  const received: unknown[][] = [];
+  let emit = (_: AgentEvent) => {};
+  let whileOpening: AgentEvent[] = [{ type: 'opened', turn: null, openRequests: [] }];
+  let ids = 0;
+
+  function boot() {
+    let isAlive = true;
+    const recorder =
+      (method: string) =>
+      async (...args: unknown[]) => {
+        if (!isAlive) await new Promise(() => {});
+        received.push([method, ...args.map((arg) => arg.text ?? arg)]);
+      };
+    const methods = ['send', 'steer', 'interrupt', 'compact', 'answer', 'close'];
+    const agent = {
+      name: 'puppet',
+      capabilities: { steer: true, denialReason: false, ...capabilities },
+      homeVariables: [],
+      locate: () => 'puppet',
+      async open(_, listener) {
+        emit = listener;
+        for (const event of whileOpening) emit(event);
+        return Object.fromEntries(methods.map((method) => [method, recorder(method)]));
+      },
+    };
+    const store = openStore(join(cwd, 'store.db'));
+    const subscribers = { overviewChanged() {}, transcriptChanged() {} };
+    const log = (text: string) => {
+      throw new Error(text);
+    };
+    const supervisor = new Supervisor({
+      store,
+      agents: [agent],
+      subscribers,
+      environment: {},
+      clock,
+      log,
+      newId: () => `id${++ids}`,
+    });
+    supervisor.recover();
+    return {
+      store,
+      supervisor,
+      handlers: createHandlers(supervisor, () => {}),
+      die() {
+        isAlive = false;
+        store.close();
+      },
+    };
+  }
+
+  let life = boot();
+  const { id: session } = life.handlers['session/create']({ cwd }, {});
+  await setImmediate();
+
+  /** Commits a call, and returns before any of its effects has run. */
+  const commit = (method: string, params = {}) => life.handlers[method]({ session, ...params }, {});
+
+  return {
+    cwd,
+    clock,
+    received,
+    session,
+    commit,
+    store: () => life.store,
+    record: () => life.supervisor.runner(session).record,
+    items: () => life.supervisor.transcripts.page({ session, subagent: null }).items,
+    async call(method: string, params = {}) {
+      const result = await commit(method, params);
+      await setImmediate();
+      return result;
+    },
+    async emit(...events: AgentEvent[]) {
+      for (const event of events) emit(event);
+      await setImmediate();
+    },
+    /** Kills the supervisor where it stands. The agent tells the next one these events as it opens. */
+    async crash(...events: AgentEvent[]) {
+      life.die();
+      whileOpening = events;
+      life = boot();
+      await setImmediate();
+    },
+  };
+}

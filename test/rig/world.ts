@@ -1,0 +1,157 @@
+/** A throw-away home with the pinned agents and a scripted model in it, and the built `reeve` to drive them. */
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { execa } from 'execa';
+import { expect, onTestFinished } from 'vitest';
+import { Connection } from '../../src/api/connection.ts';
+import { type ModelCall, playScenes, type Scene } from '../../src/demo/model/script.ts';
+import { startScriptedModel } from '../../src/demo/model/server.ts';
+import { createOfflineHome } from '../../src/demo/offline-home.ts';
+import { stopSupervisor } from '../../src/supervisor/stop.ts';
+import { findProcess, hasVariable, listProcesses } from '../../src/system/process-table.ts';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const REEVE = join(ROOT, 'bin', 'reeve.js');
+export const PINNED_AGENTS = join(ROOT, 'test', 'agents', 'node_modules', '.bin');
+export const SYSTEM_PATH = [dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter);
+
+export type World = Awaited<ReturnType<typeof createWorld>>;
+
+/** Holds a model's reply open until the test lets it go on. */
+export function gate() {
+  let open = () => {};
+  const until = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  return { until, open };
+}
+
+export const FOREVER = { until: new Promise(() => {}) };
+
+export function temporaryDirectory(): string {
+  const directory = realpathSync(mkdtempSync(join(tmpdir(), 'reeve-test-')));
+  onTestFinished(() => rmSync(directory, { recursive: true, force: true }));
+  return directory;
+}
+
+/** Each scene starts when the model gets a message that ends with its name. Anything else gets "OK". */
+export async function createWorld(scenes: Record<string, Scene> = {}) {
+  const root = temporaryDirectory();
+  const project = join(root, 'project');
+  mkdirSync(project);
+
+  const calls: ModelCall[] = [];
+  const play = playScenes({
+    sceneFor: (message) => Object.entries(scenes).find(([name]) => message.endsWith(name))?.[1],
+    improvise: () => [{ say: 'OK' }],
+  });
+  const model = await startScriptedModel((call) => {
+    calls.push(call);
+    return call.purpose === 'compaction' && world.compaction ? { acts: world.compaction } : play(call);
+  });
+  const path = [PINNED_AGENTS, SYSTEM_PATH].join(delimiter);
+  const env: Record<string, string> = createOfflineHome({ root, modelUrl: model.url, path });
+
+  function reeve(args: string[], options: { env?: NodeJS.ProcessEnv; input?: string } = {}) {
+    const settings = { cwd: project, extendEnv: false, reject: false, input: options.input ?? '' };
+    return execa(process.execPath, [REEVE, ...args], { ...settings, env: { ...env, ...options.env } });
+  }
+
+  /** Runs a command that must succeed, and returns its JSON. */
+  async function run(...args: string[]) {
+    const { stdout, stderr, exitCode } = await reeve([...args, '--json']);
+    expect(exitCode, `reeve ${args.join(' ')}: ${stderr}${stdout}`).toBe(0);
+    return JSON.parse(stdout);
+  }
+
+  async function connect() {
+    const connection = await Connection.open(env);
+    if (!connection) throw new Error('No supervisor is running.');
+    return connection;
+  }
+
+  /** Asks the API directly, which is quicker to poll than a command. */
+  async function record(name: string) {
+    const connection = await connect();
+    const { records } = await connection.call('overview/read', {}).finally(() => connection.close());
+    const found = records.find(({ session }) => session.name === name);
+    if (!found) throw new Error(`No session is named ${name}.`);
+    return found;
+  }
+
+  const world = {
+    root,
+    project,
+    env,
+    model,
+    calls,
+    /** Replaces the model's reply to a compaction. */
+    compaction: undefined as Extract<Scene[number], unknown[]> | undefined,
+    reeve,
+    run,
+    connect,
+    record,
+    start: (name: string, text: string, ...flags: string[]) => run('new', text, '--name', name, ...flags),
+    async untilState(name: string, state: string) {
+      await expect.poll(async () => (await record(name)).session).toMatchObject({ state });
+    },
+    async untilRequest(name: string) {
+      await expect.poll(async () => (await record(name)).requests).not.toEqual([]);
+      const { session } = await record(name);
+      return (await run('inbox')).find((request: { session: string }) => request.session === session.id);
+    },
+    async untilModelHears(text: string) {
+      await expect.poll(() => calls.flatMap(({ messages }) => messages).join('\n')).toContain(text);
+    },
+    /** What the model had been told by its latest call. */
+    heard: () => calls.at(-1)?.messages,
+    items: async (name: string) => (await run('show', name)).items,
+    async deliveries(name: string) {
+      const { messages } = await run('show', name);
+      return Object.fromEntries(
+        messages.map(({ text, delivery }: Record<string, string>) => [text, delivery]),
+      );
+    },
+    file: (name: string) =>
+      existsSync(join(project, name)) ? readFileSync(join(project, name), 'utf8') : null,
+    /** Every process that runs in this home, with its command line. */
+    processes: () => processesWith(`HOME=${root}`),
+    async killSupervisor() {
+      const { pid } = await run('daemon', 'status');
+      await kill(pid);
+    },
+    async killAgents() {
+      for (const { pid } of world.processes().filter(({ command }) => command.includes('app-server')))
+        await kill(pid);
+    },
+  };
+
+  onTestFinished(async () => {
+    await stopSupervisor(env);
+    await model.close();
+  });
+  return world;
+}
+
+export function processesWith(assignment: string) {
+  return listProcesses()
+    .filter(({ pid }) => hasVariable(pid, assignment))
+    .flatMap(({ pid }) => {
+      try {
+        return [{ pid, command: readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ') }];
+      } catch {
+        return [];
+      }
+    });
+}
+
+async function kill(pid: number) {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // It went down with its parent.
+  }
+  await expect.poll(() => findProcess(pid)).toBeUndefined();
+}
