@@ -1,4 +1,5 @@
 // Replaces Ink's paint step with ours while bundling. docs/terminal.md says why.
+import { readFile } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -35,6 +36,11 @@ export function inkPaintPlugin(swaps = SWAPS) {
 
       // Ink loads this when DEV=true, and it imports a package that is not installed.
       build.onLoad({ filter: /[\\/]ink[\\/]build[\\/]devtools\.js$/ }, () => ({ contents: '' }));
+
+      // Given `fetch`, Yoga uses it on its own inline WebAssembly, which loads Node's whole HTTP client.
+      build.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, async ({ path }) => ({
+        contents: `const fetch = undefined;\n${await readFile(path, 'utf8')}`,
+      }));
 
       build.onEnd(() => ({
         errors: [...(bundlesInk ? unseen : [])].map((name) => ({

@@ -31,7 +31,8 @@ export class Decoder {
   get deadline(): number | null {
     if (this.pending === '') return null;
     if (this.pending === ESC) return this.arrivedAt + (this.isKitty ? LONG_WAIT_MS : ESCAPE_WAIT_MS);
-    return this.afterEscape || isStringReply(this.pending) ? this.arrivedAt + LONG_WAIT_MS : null;
+    const mayBeTyped = this.afterEscape && this.pending.length === 1;
+    return mayBeTyped || isStringReply(this.pending) ? this.arrivedAt + LONG_WAIT_MS : null;
   }
 
   feed(bytes: Uint8Array, now: number): Decoded[] {

@@ -32,7 +32,7 @@ const STRING = /^\x1b.[^\x00-\x1f]*(\x07|\x1b\\|\x1b$)?/;
  * A legacy terminal sends Alt+key as ESC and the key, which is also how a slow link delivers Esc and then
  * that key. The keys that edit text with Alt are read one way, and all others the other.
  */
-const EDITS_WITH_ALT = new Set('bdfy<>\r\x7f\b');
+const EDITS_WITH_ALT = new Set('bdf<>\r\x7f\b');
 
 /** Reads the first key or sequence of `input`. Null means that it is not complete yet. */
 export function readToken(input: string): Token | null {

@@ -25,7 +25,7 @@ export interface Terminal {
   /** Gets the inputs of one chunk together. */
   onInput(listener: (inputs: Input[]) => void): void;
   onResize(listener: () => void): void;
-  /** The terminal hung up, or a signal asks Reeve to leave. */
+  /** The terminal hung up, or a signal asks Reeve to leave. It closes by itself; listeners end the process. */
   onEnd(listener: () => void): void;
   /** Paints everything again. */
   redraw(): void;

@@ -60,7 +60,8 @@ export class Writer {
     try {
       while (this.backlog > 0) this.queue = this.queue.subarray(writeSync(this.fd, this.queue));
     } catch (error) {
-      if (error instanceof Error && 'code' in error && error.code === 'EAGAIN') return false;
+      const code = error instanceof Error && 'code' in error ? error.code : null;
+      if (code === 'EAGAIN' || code === 'EINTR') return false;
       this.close();
       queueMicrotask(this.listeners.onHangUp);
     }

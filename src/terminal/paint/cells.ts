@@ -12,7 +12,7 @@ export const CONTINUED = '';
 
 /** Latin, punctuation, arrows, boxes and our marks: one cell each, known without loading the Unicode tables. */
 const NARROW =
-  /^[ -~\xa0-\xac\xae-\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u22ff\u2500-\u25fc\u270e\u2713-\u2718]*$/;
+  /^[ -~\xa0-\xac\xae-\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u22ff\u2500-\u25fc\u26a0\u270e\u2713-\u2718]*$/;
 /** Controls, and formatting characters that stand alone. */
 const INVISIBLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]|^\p{Default_Ignorable_Code_Point}/u;
 const MARKS = /^\p{Mn}+$/u;
