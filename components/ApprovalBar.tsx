@@ -1,7 +1,7 @@
 import { keyOf } from '../src/dashboard/actions/lookup.ts';
 import { plural } from '../src/dashboard/format.ts';
 import { type Bar, barOf } from '../src/dashboard/inbox/bar.ts';
-import { openRequests } from '../src/dashboard/inbox/inbox.ts';
+import { openRequests, shortSummary } from '../src/dashboard/inbox/inbox.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
 import { recordOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
@@ -40,7 +40,7 @@ function title(scene: Scene, { request, lines, below, marksClipping }: Bar): Lin
   const isFocused = scene.view.focus.type === 'approval';
   const of = scene.size.columns >= ROOMY_COLUMNS ? ' of ' : '/';
   const position = `◆ ${inbox.indexOf(request) + 1}${of}${inbox.length}`;
-  const name = recordOf(scene, request.session)?.session.name ?? '';
+  const { name = '', cwd = '' } = recordOf(scene, request.session)?.session ?? {};
   return [
     isFocused
       ? span(` ${position} `, { ...theme.attention, inverse: true })
@@ -48,7 +48,7 @@ function title(scene: Scene, { request, lines, below, marksClipping }: Bar): Lin
     // In front of the name, where no length of name can push it out.
     span(below > 0 && lines.length > 0 && !marksClipping ? ` ↓${below}` : '', theme.attention),
     span(` ${revealLine(name)} `, theme.strong),
-    span(lines.length > 0 ? VERBS[request.kind] : revealLine(request.summary)),
+    span(lines.length > 0 ? VERBS[request.kind] : revealLine(shortSummary(request, cwd))),
   ];
 }
 

@@ -1,9 +1,9 @@
 import { formatAge } from '../src/dashboard/format.ts';
 import { layoutOf, noticeLines } from '../src/dashboard/layout.ts';
+import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
 import { STATE_MARKS } from '../src/dashboard/pane/status.ts';
 import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
-import { waitsForPerson } from '../src/model/message.ts';
 import type { SessionState } from '../src/model/session.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, type Span, span } from '../src/terminal/styled.ts';
@@ -46,13 +46,13 @@ function counts(scene: Scene, inMarks: boolean): Line {
     const words = state === 'needs-you' ? `${count === 1 ? 'needs' : 'need'} you` : state;
     return count > 0 ? [span(inMarks ? `${mark} ${count}` : `${count} ${words}`, style)] : [];
   });
-  const held = records.flatMap(({ outbox }) => outbox.filter(waitsForPerson)).length;
+  const waiting = waitingCount(records.flatMap(({ outbox }) => outbox));
   const isAway = scene.source.reach.status === 'away';
   return joined(
     [
       ...(isAway ? [span(inMarks ? 'away' : 'supervisor away, reconnecting', theme.bad)] : []),
       ...byState,
-      ...(held > 0 ? [span(`${held} held`, theme.attention)] : []),
+      ...(waiting ? [span(waiting, theme.attention)] : []),
     ],
     inMarks ? '  ' : ' · ',
   );

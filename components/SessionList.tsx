@@ -2,13 +2,14 @@ import { memo } from 'react';
 import { keyOf } from '../src/dashboard/actions/lookup.ts';
 import { draftOf } from '../src/dashboard/drafts.ts';
 import { formatAge } from '../src/dashboard/format.ts';
+import { shortSummary } from '../src/dashboard/inbox/inbox.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
 import { listedRecords } from '../src/dashboard/list/rows.ts';
 import { listWindow } from '../src/dashboard/list/window.ts';
+import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
 import { STATE_MARKS } from '../src/dashboard/pane/status.ts';
 import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
-import { waitsForPerson } from '../src/model/message.ts';
 import type { SessionRecord } from '../src/model/overview.ts';
 import { contextPercent } from '../src/model/session.ts';
 import { cleanLine, revealLine } from '../src/terminal/clean.ts';
@@ -18,8 +19,8 @@ import { fit, spread } from '../src/terminal/wrap.ts';
 import { Part, Row, Rows } from './Rows.tsx';
 
 const NEARLY_FULL_PERCENT = 80;
-/** Narrower rows leave out the agent's name. */
-const AGENT_WIDTH = 36;
+/** Narrower rows leave out the agent's name, and words that the state's mark already says. */
+const ROOMY_WIDTH = 40;
 
 export function SessionList({ scene }: { scene: Scene }) {
   const { view, now } = scene;
@@ -90,7 +91,7 @@ const SessionRow = memo(function SessionRow({
       ...lead,
       ...fit([name], Math.min(20, Math.floor(width / 3))),
       span(' '),
-      activityOf(record),
+      activityOf(record, width),
     ];
     return (
       <Row
@@ -99,18 +100,21 @@ const SessionRow = memo(function SessionRow({
       />
     );
   }
-  const agent = span(width >= AGENT_WIDTH ? cleanLine(session.agent) : '', theme.quiet);
+  const agent = span(width >= ROOMY_WIDTH ? cleanLine(session.agent) : '', theme.quiet);
   return (
     <>
       <Row line={spread([...lead, name], [agent, ...figures], width)} width={width} />
-      <Row line={spread([span('   '), activityOf(record)], flags, width)} width={width} />
+      <Row line={spread([span('   '), activityOf(record, width)], flags, width)} width={width} />
     </>
   );
 });
 
-function activityOf({ session, requests }: SessionRecord): Span {
+function activityOf({ session, requests }: SessionRecord, width: number): Span {
   const [request] = requests;
-  if (request) return span(revealLine(request.summary), theme.attention);
+  if (request) {
+    const summary = revealLine(shortSummary(request, session.cwd));
+    return span(width >= ROOMY_WIDTH ? summary : summary.replace(/^wants to /, ''), theme.attention);
+  }
   if (session.state === 'failed') return span(cleanLine(session.failure ?? 'failed'), theme.bad);
   if (session.turn?.phase === 'interrupting') return span('interrupting', theme.quiet);
   if (session.state === 'stopped') return span('stopped', theme.quiet);
@@ -118,12 +122,12 @@ function activityOf({ session, requests }: SessionRecord): Span {
 }
 
 function flagsOf({ session, outbox, requests }: SessionRecord, hasDraft: boolean): Span[] {
-  const held = outbox.filter(waitsForPerson).length;
+  const waiting = waitingCount(outbox);
   const queued = outbox.filter(({ delivery }) => delivery === 'queued').length;
   const flags = [
     requests.length > 1 && span(`+${requests.length - 1}`, theme.attention),
-    held > 0 && span(`${held} held`, { ...theme.attention, ...theme.strong }),
-    held === 0 && queued > 0 && span(`${queued} queued`, theme.quiet),
+    waiting && span(waiting, { ...theme.attention, ...theme.strong }),
+    !waiting && requests.length === 0 && queued > 0 && span(`${queued} queued`, theme.quiet),
     hasDraft && span('draft', theme.person),
     session.unread && span('new', theme.strong),
   ];

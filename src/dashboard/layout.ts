@@ -37,7 +37,7 @@ export interface Layout {
 }
 
 export const layoutOf = perScene((scene): Layout => {
-  const { rows, columns } = scene.size;
+  const { rows } = scene.size;
   const shows = bodyOf(scene);
   let left = rows;
   const take = (wanted: number) => {
@@ -57,7 +57,7 @@ export const layoutOf = perScene((scene): Layout => {
   const away = reason.slice(0, take(Math.min(reason.length, Math.floor(left / 2))));
   const body = left;
 
-  const panes = shows === 'panes' && body > 0 ? paneWidths(scene, columns) : { listWidth: 0, paneWidth: 0 };
+  const panes = shows === 'panes' && body > 0 ? paneWidths(scene) : { listWidth: 0, paneWidth: 0 };
   return { header, away, body, bar, dock, rule, footer, shows, ...panes };
 });
 
@@ -102,8 +102,8 @@ function barRows(scene: Scene, left: number): number {
   return Math.min(whole, rows >= ROOMY_ROWS ? left - PANES_KEEP_ROWS : left);
 }
 
-function paneWidths({ view }: Scene, columns: number): Pick<Layout, 'listWidth' | 'paneWidth'> {
-  if (columns >= TWO_PANES_COLUMNS) {
+function paneWidths({ view, size: { columns, rows } }: Scene): Pick<Layout, 'listWidth' | 'paneWidth'> {
+  if (columns >= TWO_PANES_COLUMNS && rows >= STRIP_ROWS) {
     const listWidth = Math.min(46, Math.max(30, Math.round(columns * 0.34)));
     return { listWidth, paneWidth: columns - listWidth - 1 };
   }

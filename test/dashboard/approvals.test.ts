@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { fileChange, wholeFileDiff } from '../../src/model/file-change.ts';
 import type { Question } from '../../src/model/request.ts';
 import { type Dashboard, openDashboard } from './rig/dashboard.tsx';
-import { asking, CWD, command, numbered, question, request } from './rig/samples.ts';
+import { asking, CWD, command, numbered, question, record, request } from './rig/samples.ts';
 
 const approved = (id: string) => ({ request: id, digest: `digest-${id}`, decision: { type: 'approve' } });
 
@@ -110,6 +110,18 @@ test.each([
   const dashboard = await openDashboard([asking('one', command('a'))], { size: [columns, rows] });
   await dashboard.press('tab', 'y', 'G', 'y', 'n');
   expect(decisions(dashboard)).toEqual([]);
+});
+
+test('the bar offers the request of the session in the pane, and else the oldest', async () => {
+  const { press, screen } = await openDashboard([
+    asking('one', command('a')),
+    asking('two', command('b')),
+    record('idle'),
+  ]);
+  await press('j', 'tab');
+  expect(screen()).toContain('$ run b');
+  await press('escape', 'j');
+  expect(screen()).toContain('$ run a');
 });
 
 test('j and k go to other requests', async () => {

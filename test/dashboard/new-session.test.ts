@@ -72,6 +72,16 @@ test('the form keeps its text after an error and after Esc', async () => {
   expect(source.drafts).toEqual({ 'new-session': 'Fix it' });
 });
 
+test('a setting that was chosen once is not carried to the next session', async () => {
+  const { source, press } = await openDashboard([]);
+  await press('a', 'up', 'up', 'up', 'left', 'enter', 'a', 'enter');
+  const created = source.paramsOf('session/create');
+  expect(created).toEqual([
+    { agent: 'codex', cwd: '~/shop', settings: { access: 'full' } },
+    { agent: 'codex', cwd: '~/shop', settings: {} },
+  ]);
+});
+
 test('Enter twice starts one session', async () => {
   const { source, send, wait } = await openDashboard([]);
   send(...'aFix it\n\n');

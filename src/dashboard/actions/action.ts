@@ -24,6 +24,8 @@ export interface Action {
   palette?: true | Run;
   /** False where it makes no sense at all. Its keys then go to the next action that has them. */
   applies?(scene: Scene): boolean;
+  /** Answers the footer in place of a `run` that is too costly to try for every frame. */
+  isAvailable?(scene: Scene): boolean;
   run: Run;
 }
 

@@ -9,6 +9,7 @@ import {
   chosenSettings,
   commonStart,
   completeDirectory,
+  createForm,
   cycled,
   directoriesOffered,
   FORM_FIELDS,
@@ -40,12 +41,12 @@ function start(scene: Scene): Outcome {
   };
 }
 
-/** The directory and the settings stay for the next session. */
+/** The directory and the agent stay for the next session. Settings do not: full access must be chosen each time. */
 function started(scene: Scene, id: string, text: string): Change {
   const { view } = scene;
   return {
     ...withDraft(view, FORM_DRAFT, createEditor()),
-    form: { ...view.form, submitting: false, name: createEditor() },
+    form: { ...createForm(typedDirectory(view.form).trim() || scene.cwd), agent: view.form.agent },
     history: remember(view.history, text),
     ...(view.focus.type === 'form' ? { ...select(scene, id), focus: PANE, pane: 'list' } : {}),
   };

@@ -1,13 +1,12 @@
 import { createEditor, editorText, replaceText } from '../../terminal/editor/editor.ts';
 import { notify, perform } from '../change.ts';
 import { fieldOf } from '../field.ts';
-import { focusOn, openRequests } from '../inbox/inbox.ts';
+import { barRequest, focusOn } from '../inbox/inbox.ts';
 import type { Action, Run } from './action.ts';
 
-/** The bar shows the oldest request before it has the focus, so that is the one to go to. */
 export const focusInbox: Run = (scene) => {
-  const [oldest] = openRequests(scene);
-  return oldest ? { focus: focusOn(oldest, scene.view.focus) } : 'No request is waiting.';
+  const request = barRequest(scene);
+  return request ? { focus: focusOn(request, scene.view.focus) } : 'No request is waiting.';
 };
 
 export const openHelp: Run = ({ view }) => ({ focus: { type: 'help', scroll: 0, from: view.focus } });
@@ -25,7 +24,7 @@ export const PANES: Action[] = [
       const areUsable = agents.status === 'found' && agents.reports.some(({ status }) => status === 'ready');
       return {
         focus: { type: 'form' },
-        form: { ...form, field: 'message' },
+        form: { ...form, field: 'message', error: null },
         agents: areUsable || agents.status === 'unknown' ? agents : { status: 'unknown' },
       };
     },

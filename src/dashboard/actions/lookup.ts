@@ -55,7 +55,8 @@ export function hintsOf(scene: Scene): Hint[] {
     const { hint, keys } = action;
     const [key = ''] = keys;
     const label = typeof hint === 'function' ? hint(scene) : hint;
-    if (!label || actionFor(scene, key) !== action || typeof action.run(scene, key) === 'string') return [];
-    return [{ key: mainKey(action), label }];
+    if (!label || actionFor(scene, key) !== action) return [];
+    const isAvailable = action.isAvailable?.(scene) ?? typeof action.run(scene, key) !== 'string';
+    return isAvailable ? [{ key: mainKey(action), label }] : [];
   });
 }

@@ -77,6 +77,10 @@ export const TRANSCRIPT: Action[] = [
       if (item?.kind === 'subagent') return 'read';
       return item && scene.view.reading.unfolded.has(item.seq) ? 'fold' : 'unfold';
     },
+    isAvailable(scene) {
+      const item = pickedItem(scene);
+      return item !== undefined && (item.kind === 'subagent' || canUnfold(item));
+    },
     run: withItem(open),
   },
   {

@@ -4,7 +4,7 @@ import type { Outcome } from '../actions/action.ts';
 import { type Change, call, notify } from '../change.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import type { FocusOn } from '../view.ts';
-import { focusAfter, requestKey } from './inbox.ts';
+import { focusAfter, requestKey, shortSummary } from './inbox.ts';
 import { afterAnswers, currentQuestion, replyTo, withReply } from './reply.ts';
 
 const PAST_TENSE: Record<Decision['type'], string> = {
@@ -21,8 +21,10 @@ export function decide(
   decision: Decision,
 ): Change {
   const key = requestKey(request);
-  const name = recordOf(scene, request.session)?.session.name ?? '';
-  const what = request.summary.replace(/^(wants to|asks:) /, '').slice(0, 60);
+  const { name = '', cwd = '' } = recordOf(scene, request.session)?.session ?? {};
+  const what = shortSummary(request, cwd)
+    .replace(/^(wants to|asks:) /, '')
+    .slice(0, 60);
   return {
     ...focusAfter(scene, focus),
     decided: [...scene.view.decided, key],

@@ -21,9 +21,15 @@ export function focusedRequest(scene: Scene): Request | undefined {
   return openRequests(scene).find((request) => requestKey(request) === focus.request);
 }
 
-/** The request in the bar: the oldest, until the person goes to another. */
+/** Before the bar has the focus, it shows the oldest request, unless the session in the pane has one of its own. */
 export function barRequest(scene: Scene): Request | undefined {
-  return focusedRequest(scene) ?? openRequests(scene)[0];
+  const inbox = openRequests(scene);
+  return focusedRequest(scene) ?? inbox.find(({ session }) => session === scene.view.selected) ?? inbox[0];
+}
+
+/** Names an edit's file from the session's directory, since a row has no room for more. Not yet cleaned. */
+export function shortSummary({ kind, summary }: Request, cwd: string): string {
+  return kind === 'edit' ? summary.replace(` ${cwd}/`, ' ') : summary;
 }
 
 export function focusOn(request: Request, from: Focus): Focus {

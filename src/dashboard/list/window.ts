@@ -17,7 +17,7 @@ export const listWindow = perScene((scene): ListWindow => {
   const { body } = layoutOf(scene);
   const { listTop, selected } = scene.view;
   const records = listedRecords(scene);
-  const heading = body >= 4;
+  const heading = body >= 6;
   const rowHeight = scene.size.rows >= TALL_ROWS && body >= 2 ? 2 : 1;
   const capacity = Math.max(1, Math.floor((body - (heading ? 1 : 0)) / rowHeight));
   const index = Math.max(

@@ -47,6 +47,13 @@ export function outboxLines(
   return [...summary, ...blocks.flat().slice(top, top + room)];
 }
 
+/** Counts the messages that go nowhere without the person, or is null if there are none. */
+export function waitingCount(messages: readonly Message[]): string | null {
+  const waiting = messages.filter(waitsForPerson);
+  if (waiting.length === 0) return null;
+  return `${waiting.length} ${waiting.every(({ delivery }) => delivery === 'held') ? 'held' : 'undelivered'}`;
+}
+
 function summaryLine(scene: Scene, outbox: Message[], width: number): Line {
   const held = outbox.filter((message) => message.delivery === 'held').length;
   const inDoubt = outbox.filter(waitsForPerson).length - held;

@@ -23,7 +23,7 @@ export const paneOf = perScene((scene): PaneLayout => {
 
   const share = (fraction: number) => Math.floor(body * fraction);
   const outbox = outboxLines(scene, record, width, share(scene.view.pane === 'outbox' ? 0.7 : 0.34));
-  const heading = headingLines(scene, record.session, width).slice(0, Math.min(4, share(0.25)));
+  const heading = headingLines(scene, record.session, width, Math.min(4, share(0.3)));
   const status = statusLines(scene, record, width).slice(
     0,
     Math.min(share(0.34), body - outbox.length - heading.length),

@@ -43,7 +43,7 @@ function describe(scene: Scene, { session, requests }: SessionRecord): string {
     case 'starting':
       return 'Starting the agent';
     case 'needs-you':
-      return requests.length > 0
+      return requests.length > 0 && scene.view.focus.type !== 'approval'
         ? `Waits for you · ${keyOf(scene, 'inbox.focus')} to answer`
         : 'Waits for you';
     case 'idle':

@@ -33,8 +33,9 @@ export class MemorySource implements Source {
       return {};
     },
     'session/create': ({ name = 'created' }) => {
-      this.change({ type: 'session-added', record: record(name) });
-      return { id: name };
+      const id = `session-${this.calls.length}`;
+      this.change({ type: 'session-added', record: record(id, { name }) });
+      return { id };
     },
     'session/mark-read': ({ session }) => {
       this.change({ type: 'session-changed', session, fields: { unread: false } });
