@@ -2,9 +2,9 @@ import { homedir } from 'node:os';
 import { App } from '../../components/App.tsx';
 import type { Source } from '../api/source.ts';
 import { ACTIONS } from '../dashboard/actions/table.ts';
-import { systemClock } from '../dashboard/clock.ts';
 import { controlDashboard } from '../dashboard/controller.ts';
 import { systemPrograms } from '../dashboard/programs.ts';
+import { systemClock } from '../system/clock.ts';
 import { clean } from '../terminal/clean.ts';
 import { openTerminal } from '../terminal/open.ts';
 

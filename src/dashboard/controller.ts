@@ -1,8 +1,8 @@
 /** The only part of the dashboard that holds state or sees time pass. It decides nothing. */
 import type { ReactElement } from 'react';
 import { describeError } from '../model/problem.ts';
+import type { Clock } from '../system/clock.ts';
 import { changed, type Effect, type Ending, notify, type Ports, type Update } from './change.ts';
-import type { Clock } from './clock.ts';
 import { cursorOf } from './cursor.ts';
 import { errandsDue } from './errands.ts';
 import { shortPath } from './format.ts';

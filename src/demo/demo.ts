@@ -2,7 +2,6 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { connect } from '../api/connect.ts';
-import { resolvePaths } from '../config/paths.ts';
 import { Problem } from '../model/problem.ts';
 import { stopSupervisor } from '../supervisor/stop.ts';
 import { type Environment, expandHome } from '../system/environment.ts';
@@ -30,8 +29,7 @@ export async function startDemo(own: Environment): Promise<Demo> {
 
   async function end(): Promise<void> {
     await stopSupervisor(environment).finally(model.close);
-    for (const directory of [resolvePaths(environment).sockets, root])
-      rmSync(directory, { recursive: true, force: true });
+    rmSync(root, { recursive: true, force: true });
   }
 
   try {

@@ -26,33 +26,26 @@ const fixLogin: Scene = [
     progress(0),
     { run: 'node test/login.js' },
   ],
-  {
-    contextTokens: 96_000,
-    limitPercent: 41,
-    acts: [
-      say(
-        'The token expires during the redirect, because `isValid` allows for **no clock skew**. I will give it 30 seconds.',
-      ),
-      progress(1),
-      {
-        edit: 'src/token.js',
-        before: 'export function isValid(token, now) {\n  return now < token.expiresAt;',
-        after:
-          'const CLOCK_SKEW_MS = 30_000;\n\nexport function isValid(token, now) {\n  return now < token.expiresAt + CLOCK_SKEW_MS;',
-      },
-    ],
-  },
-  { contextTokens: 131_000, acts: [progress(2), { run: 'node test/login.js' }] },
-  {
-    contextTokens: 160_000,
-    acts: [
-      say('The test passes. I will commit the fix.'),
-      {
-        run: 'git commit src/token.js -m "Allow for clock skew"',
-        because: 'The sandbox keeps .git read-only.',
-      },
-    ],
-  },
+  [
+    say(
+      'The token expires during the redirect, because `isValid` allows for **no clock skew**. I will give it 30 seconds.',
+    ),
+    progress(1),
+    {
+      edit: 'src/token.js',
+      before: 'export function isValid(token, now) {\n  return now < token.expiresAt;',
+      after:
+        'const CLOCK_SKEW_MS = 30_000;\n\nexport function isValid(token, now) {\n  return now < token.expiresAt + CLOCK_SKEW_MS;',
+    },
+  ],
+  [progress(2), { run: 'node test/login.js' }],
+  [
+    say('The test passes. I will commit the fix.'),
+    {
+      run: 'git commit src/token.js -m "Allow for clock skew"',
+      because: 'The sandbox keeps .git read-only.',
+    },
+  ],
   (call) => [
     say(`The login test passes, and the fix is ${wasDenied(call) ? 'left uncommitted' : 'committed'}.`),
     progress(3),
@@ -62,19 +55,16 @@ const fixLogin: Scene = [
 
 const roundPrices: Scene = [
   [think('**Reading the price code** to see where the fractions come from.'), { run: 'cat src/price.js' }],
-  {
-    contextTokens: 47_000,
-    acts: [
-      say(
-        '`total` returns a raw float, so 19% tax on 9.99 gives `11.8881`. Rounding once, at the end, keeps sums exact.',
-      ),
-      {
-        edit: 'src/price.js',
-        before: '  return net * (1 + taxRate);',
-        after: '  const gross = net * (1 + taxRate);\n  return Math.round(gross * 100) / 100;',
-      },
-    ],
-  },
+  [
+    say(
+      '`total` returns a raw float, so 19% tax on 9.99 gives `11.8881`. Rounding once, at the end, keeps sums exact.',
+    ),
+    {
+      edit: 'src/price.js',
+      before: '  return net * (1 + taxRate);',
+      after: '  const gross = net * (1 + taxRate);\n  return Math.round(gross * 100) / 100;',
+    },
+  ],
   (call) => [
     say(wasDenied(call) ? 'I have left `src/price.js` as it was.' : 'Totals are now rounded to the cent.'),
   ],
@@ -145,7 +135,7 @@ export const DEMO_SESSIONS: DemoSession[] = [
 
 export function demoScript(): Script {
   const quoted = (message = '') => `“${message.slice(0, 200)}”`;
-  return playScenes({
+  const play = playScenes({
     sceneFor: (message) => DEMO_SESSIONS.find(({ text }) => text === message)?.scene,
     acknowledge: (message) => [say(`Noted: ${quoted(message)}. I will keep to that.`)],
     improvise: ({ messages }) => [
@@ -154,5 +144,11 @@ export function demoScript(): Script {
         8,
       ),
     ],
+  });
+  // Real work fills a context far faster than these few lines would. Compaction drops the tool results.
+  return (call) => ({
+    ...play(call),
+    contextTokens: 12_000 + Math.min(call.toolResults.length, 9) * 21_000,
+    limitPercent: 41,
   });
 }

@@ -1,6 +1,5 @@
 /** The supervisor as a process: one for each home, from taking the lock to leaving nothing behind. */
 import { randomBytes } from 'node:crypto';
-import { rmdirSync } from 'node:fs';
 import { createAgents } from '../agents/registry.ts';
 import { Connection } from '../api/connection.ts';
 import { serve } from '../api/server.ts';
@@ -15,6 +14,7 @@ import { fileLog, type Log, rotateLogs, stackOf } from '../system/log.ts';
 import { Processes } from '../system/processes.ts';
 import { VERSION } from '../version.ts';
 import { createHandlers } from './handlers.ts';
+import { clearAway } from './stop.ts';
 import { Supervisor } from './supervisor.ts';
 
 const LOCK_WAIT_MS = 20_000;
@@ -70,9 +70,8 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   await stopRequested;
   await server.close();
   await supervisor.shutDown().catch((error) => log(stackOf(error)));
-  await processes.endAll();
+  await clearAway(paths);
   store.close();
-  removeIfEmpty(paths.sockets);
   log('supervisor stopped');
   lock.release();
 }
@@ -99,12 +98,4 @@ function keepLogsShort(paths: Paths, log: Log): void {
     log(stackOf(error));
   }
   clock.after(ROTATE_MS, () => keepLogsShort(paths, log));
-}
-
-function removeIfEmpty(directory: string): void {
-  try {
-    rmdirSync(directory);
-  } catch {
-    // It is made again, or used again, at the next start.
-  }
 }

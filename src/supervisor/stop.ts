@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { Connection, checkMayAct } from '../api/connection.ts';
-import { createDirectories, resolvePaths } from '../config/paths.ts';
+import { createDirectories, type Paths, resolvePaths } from '../config/paths.ts';
 import { Problem } from '../model/problem.ts';
 import { tryLock } from '../store/lock.ts';
 import { sleep, systemClock } from '../system/clock.ts';
@@ -24,9 +24,15 @@ export async function stopSupervisor(environment: Environment): Promise<boolean>
     createDirectories(paths);
     // Without the lock, a new supervisor has started and the agents are its own.
     const lock = tryLock(paths.lock);
-    if (lock) await new Processes(paths).endAll().finally(lock.release);
+    if (lock) await clearAway(paths).finally(lock.release);
   }
   return connection !== null;
+}
+
+/** Ends every agent and removes the sockets. The caller must hold the supervisor's lock. */
+export async function clearAway(paths: Paths): Promise<void> {
+  await new Processes(paths).endAll();
+  rmSync(paths.sockets, { recursive: true, force: true });
 }
 
 async function askToStop(connection: Connection): Promise<void> {

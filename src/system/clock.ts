@@ -9,8 +9,15 @@ export interface Clock {
 export const systemClock: Clock = {
   now: Date.now,
   after(milliseconds, callback) {
-    const timer = setTimeout(callback, milliseconds);
-    return () => clearTimeout(timer);
+    // After a stall, timers run before input is read. Yielding once keeps a stall from passing for silence.
+    let immediate: NodeJS.Immediate | undefined;
+    const timeout = setTimeout(() => {
+      immediate = setImmediate(callback);
+    }, milliseconds);
+    return () => {
+      clearTimeout(timeout);
+      clearImmediate(immediate);
+    };
   },
 };
 

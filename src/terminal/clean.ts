@@ -12,7 +12,7 @@ const PLAIN = /^[\n -~]*$/;
 /** Controls, direction overrides, and fillers whose width terminals disagree on. */
 const UNPRINTABLE =
   /[^\P{Cc}\n]|\p{Cs}|\p{Bidi_Control}|(?!\p{Join_Control}|\ufe0e|\ufe0f)\p{Default_Ignorable_Code_Point}|[\ufff9-\ufffb]/gu;
-const LINE_BREAK = /\r+\n|[\r\u2028\u2029]/g;
+const LINE_BREAK = /(?<!\r)\r+\n|[\r\u2028\u2029]/g;
 /** Everything that takes effect without being seen, and spaces that only look like a space. */
 const HIDDEN = /[^\P{C}\n]|[^\P{Z} ]|\p{Default_Ignorable_Code_Point}|\u2800/gu;
 const NAMED_ESCAPES: Record<string, string> = { '\t': '\\t', '\r': '\\r' };

@@ -2,7 +2,8 @@ import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { replaceCodex, useFakeCodex } from '../rig/fake-agent.ts';
-import { createWorld, FOREVER, gate, SYSTEM_PATH } from '../rig/world.ts';
+import { SYSTEM_PATH } from '../rig/places.ts';
+import { createWorld, FOREVER, gate } from '../rig/world.ts';
 
 test.each([
   [401, /^The model refused the login .* Run `codex login`/],

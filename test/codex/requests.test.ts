@@ -1,7 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { createWorld, gate, ROOT } from '../rig/world.ts';
+import { ROOT } from '../rig/places.ts';
+import { createWorld, gate } from '../rig/world.ts';
 
 describe.each(['gpt-5.5', 'gpt-6.3-astra'])('on %s', (model) => {
   test('an approved command runs, once', async () => {

@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { resolvePaths } from '../../src/config/paths.ts';
-import { createWorld, REEVE } from '../rig/world.ts';
+import { REEVE } from '../rig/places.ts';
+import { createWorld } from '../rig/world.ts';
 
 const PROBE = `
 const { readdirSync } = require('node:fs');

@@ -9,7 +9,8 @@ import { READ_NOTIFICATIONS } from '../../src/agents/codex/protocol.ts';
 import { createDirectories, resolvePaths } from '../../src/config/paths.ts';
 import { systemClock } from '../../src/system/clock.ts';
 import { Processes } from '../../src/system/processes.ts';
-import { createWorld, FOREVER, ROOT, type World } from '../rig/world.ts';
+import { ROOT } from '../rig/places.ts';
+import { createWorld, FOREVER, type World } from '../rig/world.ts';
 
 const RESPONSE_SCHEMAS = {
   'item/commandExecution/requestApproval': 'CommandExecutionRequestApprovalResponse',

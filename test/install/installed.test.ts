@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { createWorld, SYSTEM_PATH } from '../rig/world.ts';
+import { SYSTEM_PATH } from '../rig/places.ts';
+import { createWorld } from '../rig/world.ts';
 
 const place = String(process.env.REEVE_INSTALLS);
 const scenes = { work: [[{ create: 'made.txt', content: 'made' }]] };

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { ROOT, SYSTEM_PATH, type World } from './world.ts';
+import { ROOT, SYSTEM_PATH } from './places.ts';
+import type { World } from './world.ts';
 
 /** Makes a shell script the only `codex` on the world's PATH. */
 export function replaceCodex(world: World, script: string): void {

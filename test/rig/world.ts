@@ -1,8 +1,7 @@
 /** A throw-away home with the pinned agents and a scripted model in it, and the built `reeve` to drive them. */
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
 import { Connection } from '../../src/api/connection.ts';
@@ -11,11 +10,7 @@ import { startScriptedModel } from '../../src/demo/model/server.ts';
 import { createOfflineHome } from '../../src/demo/offline-home.ts';
 import { stopSupervisor } from '../../src/supervisor/stop.ts';
 import { findProcess, hasVariable, listProcesses } from '../../src/system/process-table.ts';
-
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const REEVE = join(ROOT, 'bin', 'reeve.js');
-export const PINNED_AGENTS = join(ROOT, 'test', 'agents', 'node_modules', '.bin');
-export const SYSTEM_PATH = [dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter);
+import { PATH_WITH_AGENTS, REEVE } from './places.ts';
 
 export type World = Awaited<ReturnType<typeof createWorld>>;
 
@@ -51,8 +46,11 @@ export async function createWorld(scenes: Record<string, Scene> = {}) {
     calls.push(call);
     return call.purpose === 'compaction' && world.compaction ? { acts: world.compaction } : play(call);
   });
-  const path = [PINNED_AGENTS, SYSTEM_PATH].join(delimiter);
-  const env: Record<string, string> = createOfflineHome({ root, modelUrl: model.url, path });
+  const env: Record<string, string> = createOfflineHome({
+    root,
+    modelUrl: model.url,
+    path: PATH_WITH_AGENTS,
+  });
 
   function reeve(args: string[], options: { env?: NodeJS.ProcessEnv; input?: string } = {}) {
     const settings = { cwd: project, extendEnv: false, reject: false, input: options.input ?? '' };

@@ -1,4 +1,4 @@
-import type { Clock } from '../../../src/dashboard/clock.ts';
+import type { Clock } from '../../../src/system/clock.ts';
 
 export const START = Date.UTC(2030, 0, 1);
 

@@ -1,0 +1,20 @@
+// `npm run picture`: takes the README's picture from the running demo.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { toSvg } from '../test/rig/picture.ts';
+import { PATH_WITH_AGENTS, REEVE, ROOT } from '../test/rig/places.ts';
+import { openPty } from '../test/rig/pty.ts';
+
+const demo = openPty(process.execPath, [REEVE, 'demo'], {
+  env: { PATH: PATH_WITH_AGENTS },
+  columns: 112,
+  rows: 30,
+});
+try {
+  await demo.waitFor('3 need you');
+  await demo.waitFor('$ git commit');
+  writeFileSync(join(ROOT, 'docs', 'dashboard.svg'), toSvg(demo.emulator));
+} finally {
+  demo.write('\x03');
+  await demo.exited;
+}

@@ -1,0 +1,26 @@
+// Runs a TypeScript program that drives the built Reeve and the pinned agents, with no network.
+import { spawnSync } from 'node:child_process';
+import { basename, join } from 'node:path';
+import { offline } from './offline.js';
+import { build, install, pinnedAgents, root } from './setup.js';
+
+const [entry = '', ...rest] = process.argv.slice(2);
+
+install(root, 'dependencies');
+install(pinnedAgents, 'the pinned agents');
+build();
+
+// Two folders below the root, as test/rig/places.ts is, which finds the root from its own place.
+const outfile = join(root, 'node_modules', '.cache', `${basename(entry, '.ts')}.mjs`);
+const { buildSync } = await import('esbuild');
+buildSync({
+  entryPoints: [entry],
+  outfile,
+  bundle: true,
+  packages: 'external',
+  format: 'esm',
+  platform: 'node',
+});
+
+const [command, ...args] = offline([process.execPath, outfile, ...rest]);
+process.exitCode = spawnSync(command, args, { cwd: root, stdio: 'inherit' }).status ?? 1;

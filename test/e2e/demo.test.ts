@@ -1,0 +1,67 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { KEYS, openReeve } from '../rig/dashboard.ts';
+import { PATH_WITH_AGENTS, SYSTEM_PATH } from '../rig/places.ts';
+import { processesWith, temporaryDirectory } from '../rig/world.ts';
+
+/** Home and temporary folder are one, so that anything the demo leaves shows there. */
+function openDemo(PATH = PATH_WITH_AGENTS) {
+  const home = temporaryDirectory();
+  const env = { PATH, HOME: home, TMPDIR: home, OPENAI_API_KEY: 'made-up-login' };
+  return { home, demo: openReeve(['demo'], { env, columns: 160, rows: 48 }) };
+}
+
+test('the demo stops for a command, a question and an edit, takes every control, and leaves nothing', async () => {
+  const { home, demo } = openDemo();
+  await demo.waitFor('the model is scripted');
+  await demo.waitFor('3 need you');
+  const root = join(home, readdirSync(home)[0]);
+  const read = (file) => readFileSync(join(root, 'shop', file), 'utf8');
+  expect(processesWith('OPENAI_API_KEY=made-up-login')).toMatchObject([{ pid: demo.pid }]);
+
+  for (const [name, key] of [
+    ['fix-login', 'y'],
+    ['api-docs', '1'],
+    ['round-prices', 'y'],
+  ]) {
+    await demo.select(name);
+    demo.write(KEYS.tab);
+    await demo.pressAlone(key);
+    await demo.waitFor(new RegExp(`○ ${name}`));
+    demo.write(KEYS.escape);
+  }
+  expect(read('.git/logs/HEAD')).toContain('Allow for clock skew');
+  expect(read('docs/api.md')).toContain('# API');
+  expect(read('src/price.js')).toContain('Math.round');
+
+  await demo.select('flaky-ci');
+  demo.write(`scheck the locale${KEYS.enter}`);
+  await demo.waitFor('Noted: “check the locale”');
+  demo.write(`fsum up${KEYS.enter}`);
+  await demo.pressAlone('x');
+  await demo.waitFor(/sum up +follow-up · held/);
+  await demo.pressAlone('c');
+  await demo.pressAlone('c');
+  await demo.waitFor('Compacted from');
+
+  await demo.pressAlone('q');
+  expect(await demo.exited).toBe(0);
+  expect([readdirSync(home), processesWith(`HOME=${root}`)]).toEqual([[], []]);
+});
+
+test('a hang-up leaves nothing behind either', async () => {
+  const { home, demo } = openDemo();
+  await demo.waitFor('need');
+  const root = join(home, readdirSync(home)[0]);
+  demo.hangUp();
+  await demo.exited;
+  expect([readdirSync(home), processesWith(`HOME=${root}`)]).toEqual([[], []]);
+});
+
+test('with no agent it says how to get one', async () => {
+  const { home, demo } = openDemo(SYSTEM_PATH);
+  expect(await demo.exited).toBe(1);
+  expect(demo.screen()).toContain('The demo needs an agent. Codex is not on the PATH.');
+  expect(readdirSync(home)).toEqual([]);
+});
