@@ -8,6 +8,8 @@ import type { Environment } from '../system/environment.ts';
 /** This file runs from the bundle, which lies one folder below the package's root. */
 const LAUNCHER = fileURLToPath(new URL('../bin/reeve.js', import.meta.url));
 
+export const SUPERVISOR_COMMAND = [process.execPath, LAUNCHER, 'daemon', 'run'] as const;
+
 /**
  * Starts a supervisor in a session of its own, away from this terminal. It reports `ready` once
  * a supervisor serves, be it itself or a rival that won the lock, or else what went wrong.
@@ -16,7 +18,8 @@ export async function launchSupervisor(environment: Environment): Promise<void> 
   const paths = resolvePaths(environment);
   createDirectories(paths);
   const log = openSync(paths.supervisorLog, 'a', 0o600);
-  const child = execa(process.execPath, [LAUNCHER, 'daemon', 'run'], {
+  const [node, ...args] = SUPERVISOR_COMMAND;
+  const child = execa(node, args, {
     cwd: '/',
     env: { ...environment, REEVE_HOME: paths.home },
     extendEnv: false,

@@ -7,6 +7,7 @@ import { LIMITS } from '../model/limits.ts';
 import { Message, MessageMode } from '../model/message.ts';
 import { Overview } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
+import { Hit } from '../model/search.ts';
 import { Settings } from '../model/session.ts';
 import { Page, TranscriptId } from '../model/transcript.ts';
 
@@ -44,11 +45,23 @@ const table = {
   'transcript/page': reads(TranscriptId.extend({ before: z.number().optional() }), Page),
   /** One item, not cut to the preview length. */
   'item/read': reads(OfSession.extend({ seq: z.number() }), Item),
+  /** Items that hold every word of the query, newest first: of all sessions, or of one transcript. */
+  'item/search': reads(
+    z.object({
+      query: z.string().max(1000, 'The query is longer than 1,000 characters. Shorten it.'),
+      transcript: TranscriptId.optional(),
+      before: z.number().optional(),
+      limit: z.int().min(1).max(LIMITS.searchHits),
+    }),
+    z.array(Hit),
+  ),
 
   /** Looks for the agents with the caller's environment. Takes up to a few seconds. */
   'agent/list': reads(Nothing, z.array(AgentReport)),
   /** Directories that continue what was typed, spelled as it was, each ending in `/`. `~` is understood. */
   'directory/complete': reads(z.object({ typed: z.string(), base: z.string() }), z.array(z.string())),
+  /** Files in the session's directory that fit what was typed, the likeliest first, relative to it. */
+  'file/complete': reads(OfSession.extend({ typed: z.string() }), z.array(z.string())),
 
   'session/create': changes(
     z.object({

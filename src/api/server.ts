@@ -4,11 +4,13 @@ import { createServer } from 'node:http';
 import { setImmediate } from 'node:timers/promises';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { z } from 'zod';
+import { countsOf } from '../model/counts.ts';
 import { LIMITS } from '../model/limits.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import type { Environment } from '../system/environment.ts';
 import { type Log, stackOf } from '../system/log.ts';
 import { VERSION } from '../version.ts';
+import { COUNTS_PATH, encodeCounts } from './counts.ts';
 import { isMethod, METHODS, type Method, type Params, parseParams, type Result } from './methods.ts';
 import { type Snapshots, Subscription, type Subscriptions } from './subscriptions.ts';
 import { Call, encode, parseJson, STOPPED_ON_PURPOSE } from './wire.ts';
@@ -35,7 +37,10 @@ interface ServerOptions {
 
 /** The caller must hold the supervisor's lock, since a socket that is already there is replaced. */
 export async function serve(options: ServerOptions): Promise<{ close(): Promise<void> }> {
-  const http = createServer((_, response) => response.writeHead(426).end());
+  const http = createServer((request, response) => {
+    if (request.url === COUNTS_PATH) response.end(encodeCounts(countsOf(options.snapshots.overview())));
+    else response.writeHead(426).end();
+  });
   const server = new WebSocketServer({ server: http, maxPayload: LIMITS.callBytes });
   server.on('connection', (socket) => attend(socket, options));
   rmSync(options.socket, { force: true });

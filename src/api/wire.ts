@@ -1,6 +1,6 @@
 /** JSON-RPC 2.0, one message to a WebSocket frame. */
 import { z } from 'zod';
-import { ProblemCode } from '../model/problem.ts';
+import { PROBLEM_CODES } from '../model/problem.ts';
 import { ApiEvent } from './events.ts';
 
 const Id = z.union([z.string(), z.number()]);
@@ -16,7 +16,10 @@ export const FromSupervisor = z.union([
   z.object({ method: z.literal('event'), params: z.object({ seq: z.number(), event: ApiEvent }) }),
   z.object({
     id: Id.nullable(),
-    error: z.object({ message: z.string(), data: z.object({ problem: ProblemCode.catch('failed') }) }),
+    error: z.object({
+      message: z.string(),
+      data: z.object({ problem: z.enum(PROBLEM_CODES).catch('failed') }),
+    }),
   }),
   z.object({ id: Id, result: z.unknown() }),
 ]);

@@ -9,6 +9,7 @@ import { addInbox } from './commands/inbox.ts';
 import { addMessages } from './commands/messages.ts';
 import { addNew } from './commands/new.ts';
 import { addReading } from './commands/reading.ts';
+import { addSearch } from './commands/search.ts';
 import { addWait } from './commands/wait.ts';
 
 const EPILOGUE = `
@@ -28,7 +29,17 @@ export async function runProgram(args: string[]): Promise<void> {
     .configureOutput({ outputError: () => {} })
     .exitOverride();
 
-  for (const add of [addNew, addReading, addMessages, addControls, addWait, addInbox, addDoctor, addDaemon]) {
+  for (const add of [
+    addNew,
+    addReading,
+    addSearch,
+    addMessages,
+    addControls,
+    addWait,
+    addInbox,
+    addDoctor,
+    addDaemon,
+  ]) {
     add(program);
   }
   define(program, {

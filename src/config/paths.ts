@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, lstatSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
@@ -8,6 +7,7 @@ import { expandHome } from '../system/environment.ts';
 export interface Paths {
   /** `$REEVE_HOME` made absolute, if it is set. */
   home: string | undefined;
+  config: string;
   state: string;
   store: string;
   lock: string;
@@ -29,6 +29,7 @@ export function resolvePaths(environment: NodeJS.ProcessEnv = process.env): Path
   const sockets = socketDirectory(state);
   return {
     home,
+    config: join(home ?? join(xdg(environment, 'XDG_CONFIG_HOME', '.config'), 'reeve'), 'config.toml'),
     state,
     store: join(state, 'reeve.db'),
     lock: join(state, 'supervisor.lock'),
@@ -40,7 +41,7 @@ export function resolvePaths(environment: NodeJS.ProcessEnv = process.env): Path
   };
 }
 
-function xdg(environment: NodeJS.ProcessEnv, variable: string, fallback: string): string {
+export function xdg(environment: NodeJS.ProcessEnv, variable: string, fallback: string): string {
   const value = environment[variable];
   return value && isAbsolute(value) ? value : resolve(environment.HOME || homedir(), fallback);
 }
@@ -49,6 +50,8 @@ function xdg(environment: NodeJS.ProcessEnv, variable: string, fallback: string)
 function socketDirectory(state: string): string {
   const inState = join(state, 'run');
   if (Buffer.byteLength(inState) <= SOCKET_DIRECTORY_BYTES) return inState;
+  // Loaded only here, as it is slow to load and rarely needed.
+  const { createHash } = process.getBuiltinModule('node:crypto');
   return `/tmp/reeve-${process.getuid?.()}-${createHash('sha256').update(state).digest('hex').slice(0, 12)}`;
 }
 

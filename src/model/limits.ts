@@ -16,6 +16,10 @@ export const LIMITS = {
   itemPreviewLength: 64 * KIB,
   /** Items in one page of a transcript. */
   pageItems: 200,
+  /** Hits that one search returns. */
+  searchHits: 500,
+  /** Bytes in a file that a person writes for Reeve. */
+  userFileBytes: 64 * KIB,
   /** Bytes in one record from an agent. */
   agentRecordBytes: 64 * MIB,
   /** Bytes in one call to the supervisor. */

@@ -1,6 +1,4 @@
-import { z } from 'zod';
-
-export const ProblemCode = z.enum([
+export const PROBLEM_CODES = [
   /** The call or command is wrong in itself. */
   'usage',
   'not-found',
@@ -10,8 +8,8 @@ export const ProblemCode = z.enum([
   'unreachable',
   'version',
   'failed',
-]);
-export type ProblemCode = z.infer<typeof ProblemCode>;
+] as const;
+export type ProblemCode = (typeof PROBLEM_CODES)[number];
 
 /** A failure that a person can act on. Its message gives the cause and the next step, and is shown as it is. */
 export class Problem extends Error {

@@ -1,13 +1,11 @@
 import { z } from 'zod';
-import { elideItem, type Item, ItemContent } from '../model/item.ts';
+import { elideItem, type Item, type ItemContent } from '../model/item.ts';
 import { LIMITS } from '../model/limits.ts';
+import type { Hit } from '../model/search.ts';
 import type { Page, TranscriptId } from '../model/transcript.ts';
 import type { Database } from './database.ts';
-
-const Place = z.object({ seq: z.number(), at: z.number() });
-const ItemRow = Place.extend({ session: z.string(), data: z.string() }).transform(
-  ({ data, ...place }): Item => ({ ...ItemContent.parse(JSON.parse(data)), ...place }),
-);
+import { ItemRow, Place } from './item-row.ts';
+import { indexItem, type Search, searchItems } from './search.ts';
 
 const SELECT_WHOLE = 'SELECT seq, at, session, coalesce(whole, preview) AS data FROM items';
 
@@ -37,7 +35,13 @@ export class Items {
       isLong ? JSON.stringify(elideItem(content, LIMITS.itemPreviewLength)) : whole,
       isLong ? whole : null,
     );
-    return { ...content, ...Place.parse(place), session };
+    const item = { ...content, ...Place.parse(place), session };
+    if (item.status !== 'running') indexItem(this.db, elideItem(item, LIMITS.itemPreviewLength));
+    return item;
+  }
+
+  search(search: Search): Hit[] {
+    return searchItems(this.db, search);
   }
 
   page({ session, subagent }: TranscriptId, before = Number.MAX_SAFE_INTEGER): Page {

@@ -46,6 +46,13 @@ export const MIGRATIONS = [
   CREATE INDEX items_by_transcript ON items (session, subagent, seq);
   CREATE INDEX items_running ON items (seq) WHERE running = 1;
 
+  CREATE VIRTUAL TABLE item_search USING fts5 (
+    text, content = '', contentless_delete = 1, tokenize = 'trigram case_sensitive 1'
+  );
+  CREATE TRIGGER unindex_item AFTER DELETE ON items BEGIN
+    DELETE FROM item_search WHERE rowid = old.seq;
+  END;
+
   CREATE TABLE calls (id TEXT PRIMARY KEY, result TEXT NOT NULL, at INTEGER NOT NULL);
   CREATE INDEX calls_by_time ON calls (at);
 

@@ -4,6 +4,7 @@ import { createAgents } from '../agents/registry.ts';
 import { Connection } from '../api/connection.ts';
 import { serve } from '../api/server.ts';
 import { Subscriptions } from '../api/subscriptions.ts';
+import { loadConfig } from '../config/config.ts';
 import { createDirectories, type Paths } from '../config/paths.ts';
 import { Problem } from '../model/problem.ts';
 import { tryLock } from '../store/lock.ts';
@@ -13,6 +14,7 @@ import { ownEnvironment } from '../system/environment.ts';
 import { fileLog, type Log, rotateLogs, stackOf } from '../system/log.ts';
 import { Processes } from '../system/processes.ts';
 import { VERSION } from '../version.ts';
+import { alertCommand } from './alert-command.ts';
 import { createHandlers } from './handlers.ts';
 import { clearAway } from './stop.ts';
 import { Supervisor } from './supervisor.ts';
@@ -40,6 +42,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
     environment: ownEnvironment(),
     clock,
     log,
+    alert: alertCommand(() => loadConfig(paths), log),
     newId: () => randomBytes(6).toString('hex'),
   });
 

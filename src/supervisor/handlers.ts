@@ -3,6 +3,7 @@ import type { Caller, Handlers } from '../api/server.ts';
 import { Problem } from '../model/problem.ts';
 import type { Receipt } from '../store/calls.ts';
 import { completeDirectory } from './directories.ts';
+import { completeFile } from './files.ts';
 import { checkName } from './names.ts';
 import { closeAsides, decide } from './reducers/inbox.ts';
 import { resume, stop } from './reducers/link.ts';
@@ -42,9 +43,12 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     'overview/read': () => supervisor.overview(),
     'transcript/page': ({ before, ...transcript }) => supervisor.transcripts.page(transcript, before),
     'item/read': ({ session, seq }) => supervisor.transcripts.whole(session, seq),
+    'item/search': (search) => store.items.search(search),
 
     'agent/list': (_, caller) => Promise.all(agents.map((agent) => agent.inspect(environmentOf(caller)))),
     'directory/complete': ({ typed, base }, caller) => completeDirectory(typed, base, environmentOf(caller)),
+    'file/complete': ({ session, typed }, caller) =>
+      completeFile(supervisor.runner(session).record.session.cwd, typed, environmentOf(caller)),
 
     'session/create': (params, caller) => {
       const id = newId();

@@ -1,5 +1,7 @@
 import type { Agent, AgentEvent, OpenOptions } from '../agents/contract.ts';
+import { type Alert, alertsBetween } from '../model/alert.ts';
 import type { OverviewChange, SessionRecord } from '../model/overview.ts';
+import type { Session } from '../model/session.ts';
 import type { Receipt } from '../store/calls.ts';
 import type { Store } from '../store/store.ts';
 import type { Cancel, Clock } from '../system/clock.ts';
@@ -21,6 +23,7 @@ export interface RunnerDependencies {
   log: Log;
   newId(): string;
   publish(changes: OverviewChange[]): void;
+  alert(alert: Alert, session: Session): void;
 }
 
 /**
@@ -91,9 +94,11 @@ export class Runner {
         if (receipt) store.calls.save(receipt, step.around.now);
         return step.items.map((item) => transcripts.write(step.session.id, item));
       });
+      const alerts = alertsBetween(this.record, step.record);
       this.record = step.record;
       for (const item of items) transcripts.committed(item);
       if (news.length > 0) publish(news);
+      for (const alert of alerts) this.deps.alert(alert, step.session);
       this.restartIdleTimer();
     }
     for (const effect of step.effects) this.link.run(effect);

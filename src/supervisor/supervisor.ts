@@ -34,6 +34,7 @@ export interface SupervisorOptions {
   clock: Clock;
   log: Log;
   newId(): string;
+  alert: RunnerDependencies['alert'];
 }
 
 /** Owns the sessions: one runner for each. */

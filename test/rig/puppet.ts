@@ -38,6 +38,7 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}) {
   const received: unknown[][] = [];
   let emit = (_: AgentEvent) => {};
   let whileOpening: AgentEvent[] = [{ type: 'opened', turn: null, openRequests: [] }];
+  const alerts: string[] = [];
   let ids = 0;
 
   function boot() {
@@ -72,6 +73,7 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}) {
       environment: {},
       clock,
       log,
+      alert: ({ event }) => alerts.push(event),
       newId: () => `id${++ids}`,
     });
     supervisor.recover();
@@ -97,6 +99,7 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}) {
     cwd,
     clock,
     received,
+    alerts,
     session,
     commit,
     store: () => life.store,

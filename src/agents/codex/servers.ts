@@ -9,7 +9,7 @@ import { type Cancel, sleep } from '../../system/clock.ts';
 import type { Environment } from '../../system/environment.ts';
 import { isRunning } from '../../system/process-table.ts';
 import { type OwnedProcess, outputOf } from '../../system/processes.ts';
-import { isNobodyListening } from '../../system/websocket.ts';
+import { isNobodyListening } from '../../system/socket-errors.ts';
 import type { AgentHost } from '../contract.ts';
 import { lastLine } from '../version.ts';
 import { Rpc } from './rpc.ts';

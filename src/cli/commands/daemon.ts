@@ -1,10 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { connect } from '../../api/connect.ts';
-import { Connection } from '../../api/connection.ts';
+import { Connection, checkMayAct } from '../../api/connection.ts';
 import { resolvePaths } from '../../config/paths.ts';
 import { describeError } from '../../model/problem.ts';
 import { ownEnvironment } from '../../system/environment.ts';
+import { serviceFor } from '../../system/service.ts';
 import { VERSION } from '../../version.ts';
 import { define, printing } from '../command.ts';
 import type { Outcome } from '../output.ts';
@@ -30,6 +32,9 @@ export function addDaemon(program: Command): void {
     printing(async () => statusOf(await Connection.open(ownEnvironment()))),
   );
   subcommand('logs', 'print the end of its log').action(printing(logs));
+  subcommand('install', 'write a systemd user unit or a launchd agent, so that no logout ends it').action(
+    printing(install),
+  );
   subcommand('run', 'run it in the foreground').action(run);
 }
 
@@ -60,6 +65,25 @@ async function logs(): Promise<Outcome> {
   return {
     json: { path, lines },
     text: [...lines, `This log and those of the agents are in ${directory}.`].join('\n'),
+  };
+}
+
+async function install(): Promise<Outcome> {
+  const environment = ownEnvironment();
+  checkMayAct(environment);
+  const { SUPERVISOR_COMMAND } = await import('../../api/launch.ts');
+  const { path, content, commands } = serviceFor(
+    process.platform,
+    [...SUPERVISOR_COMMAND],
+    resolvePaths(),
+    environment,
+  );
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content, { mode: 0o600 });
+  const steps = commands.map((command) => `  ${command}`);
+  return {
+    json: { path, commands },
+    text: [`Wrote ${path}. When your sessions can pause, run:`, ...steps].join('\n'),
   };
 }
 

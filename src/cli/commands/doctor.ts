@@ -1,9 +1,14 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { connect } from '../../api/connect.ts';
+import { loadConfig } from '../../config/config.ts';
 import { resolvePaths } from '../../config/paths.ts';
 import type { AgentReport } from '../../model/agent.ts';
-import { describeError } from '../../model/problem.ts';
+import { describeError, Problem } from '../../model/problem.ts';
+import { ownEnvironment } from '../../system/environment.ts';
+import { logoutRisk } from '../../system/service.ts';
 import { VERSION } from '../../version.ts';
-import { define, printing, withSupervisor } from '../command.ts';
+import { define, printing } from '../command.ts';
 import { EXIT, type Outcome } from '../output.ts';
 
 interface Check {
@@ -21,27 +26,37 @@ export function addDoctor(program: Command): void {
 }
 
 async function examine(): Promise<Outcome> {
+  const paths = resolvePaths();
   const checks: Check[] = [
     { name: 'reeve', ok: true, detail: `${VERSION} on Node ${process.versions.node}` },
   ];
-  let agents: AgentReport[] = [];
-  try {
-    agents = await withSupervisor((source) => source.call('agent/list', {}));
-    checks.push({
-      name: 'supervisor',
-      ok: true,
-      detail: `running, with its files in ${resolvePaths().state}`,
-    });
-  } catch (error) {
-    checks.push({ name: 'supervisor', ok: false, detail: describeError(error) });
+  async function check(name: string, run: () => Promise<string>): Promise<boolean> {
+    const result = await run().then(
+      (detail) => ({ ok: true, detail }),
+      (error) => ({ ok: false, detail: describeError(error) }),
+    );
+    checks.push({ name, ...result });
+    return result.ok;
   }
+
+  const configIsSound = await check('config', async () => {
+    loadConfig(paths);
+    return existsSync(paths.config) ? paths.config : `none; it would be ${paths.config}`;
+  });
+  let agents: AgentReport[] = [];
+  await check('supervisor', async () => {
+    const connection = await connect(ownEnvironment());
+    agents = await connection.call('agent/list', {}).finally(() => connection.close());
+    const risk = logoutRisk(connection.supervisor.pid);
+    if (risk) throw new Problem('failed', risk);
+    return `running, with its files in ${paths.state}`;
+  });
   checks.push(...agents.map(agentCheck));
-  const ok = agents.some(({ status }) => status === 'ready');
+
+  const ok = configIsSound && agents.some(({ status }) => status === 'ready');
   return {
     json: { ok, checks, agents },
-    text: checks
-      .map((check) => `${check.ok ? '✓' : '✗'} ${check.name.padEnd(10)} ${check.detail}`)
-      .join('\n'),
+    text: checks.map(({ ok, name, detail }) => `${ok ? '✓' : '✗'} ${name.padEnd(10)} ${detail}`).join('\n'),
     exitCode: ok ? EXIT.done : EXIT.failed,
   };
 }

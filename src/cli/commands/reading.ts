@@ -10,6 +10,7 @@ import { define, printing, wantsJson, withSession, withSupervisor } from '../com
 import { itemJson, messageJson, sessionJson } from '../json.ts';
 import { type Outcome, print } from '../output.ts';
 import { requestText } from '../request-text.ts';
+import { status } from '../status.ts';
 import { table } from '../table.ts';
 import { recordOf, until } from '../until.ts';
 import { outboxText } from './messages.ts';
@@ -18,6 +19,14 @@ export function addReading(program: Command): void {
   define(program, { usage: 'ls', summary: 'list the sessions', example: 'reeve ls --json' }).action(
     printing(list),
   );
+
+  define(program, {
+    usage: 'status',
+    summary: 'count the sessions by state; never starts the supervisor',
+    example: 'reeve status --tmux',
+  })
+    .option('--tmux', "print a segment for tmux's status line")
+    .action(printing(status));
 
   define(program, {
     usage: 'show <session>',
@@ -103,7 +112,7 @@ async function followTranscript(
 ): Promise<void> {
   const printed = new Set<number>();
   function printFinished(items: Item[]): void {
-    for (const item of items.filter(({ seq, status }) => status !== 'running' && !printed.has(seq))) {
+    for (const item of items.filter((item) => item.status !== 'running' && !printed.has(item.seq))) {
       printed.add(item.seq);
       const text = plainItem(item);
       print({ json: itemJson(item), text: text && `${text}\n` }, asJson);

@@ -1,0 +1,40 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { formatAge } from '../../dashboard/format.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { define, printing, readText, withSupervisor } from '../command.ts';
+import type { Outcome } from '../output.ts';
+import { table } from '../table.ts';
+import { recordOf } from '../until.ts';
+
+export function addSearch(program: Command): void {
+  define(program, {
+    usage: 'search <text...>',
+    summary: 'find the items of all sessions that hold every word, newest first',
+    example: 'reeve search clock skew',
+  })
+    .option('--limit <count>', 'at most this many', parseLimit, 50)
+    .action(printing(search));
+}
+
+function parseLimit(text: string): number {
+  const count = Number(text);
+  if (Number.isInteger(count) && count >= 1 && count <= LIMITS.searchHits) return count;
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${LIMITS.searchHits}.`);
+}
+
+async function search(words: string[], { limit }: { limit: number }): Promise<Outcome> {
+  const query = await readText(words);
+  return withSupervisor(async (source) => {
+    const hits = (await source.call('item/search', { query, limit })).map(
+      ({ session, kind, excerpt, at }) => ({
+        session,
+        name: recordOf(source, session).session.name,
+        kind,
+        text: excerpt,
+        at,
+      }),
+    );
+    const rows = hits.map(({ name, kind, text, at }) => [name, formatAge(Date.now() - at), kind, text]);
+    return { json: hits, text: table(rows) || 'Nothing matches. Try fewer or shorter words.' };
+  });
+}

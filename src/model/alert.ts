@@ -1,0 +1,26 @@
+import type { SessionRecord } from './overview.ts';
+
+/** A moment at which a person wants to be called. */
+export interface Alert {
+  event: 'needs-you' | 'failed' | 'finished';
+  session: string;
+  name: string;
+  /** The request's summary, the failure, or how the work ended. Not yet cleaned. */
+  text: string;
+  request: string | null;
+}
+
+/** Compares two states of a session, so that each moment is reported once however it was reached. */
+export function alertsBetween(before: SessionRecord, after: SessionRecord): Alert[] {
+  const { id, name, failure, state, unread, activity } = after.session;
+  const about = { session: id, name, request: null };
+  const alerts = after.requests
+    .filter((request) => !before.requests.some((known) => known.id === request.id))
+    .map((request): Alert => ({ ...about, event: 'needs-you', text: request.summary, request: request.id }));
+  if (failure && !before.session.failure) alerts.push({ ...about, event: 'failed', text: failure });
+
+  // An interrupt that the person asked for leaves nothing unread, and a turn with a follow-up is not the end.
+  const wasAtWork = before.session.turn !== null || before.session.workingSubagents > 0;
+  if (wasAtWork && state === 'idle' && unread) alerts.push({ ...about, event: 'finished', text: activity });
+  return alerts;
+}

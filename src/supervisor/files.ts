@@ -1,0 +1,60 @@
+import { readdir } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { execa } from 'execa';
+import type { Environment } from '../system/environment.ts';
+
+const MOST_COMPLETIONS = 50;
+const MOST_WALKED = 20_000;
+const GIT_WAIT_MS = 3000;
+
+/** Paths below `cwd` that hold the typed characters in order, the likeliest first. */
+export async function completeFile(cwd: string, typed: string, environment: Environment): Promise<string[]> {
+  const files = (await listWithGit(cwd, environment)) ?? (await walk(cwd));
+  const wanted = typed.toLowerCase();
+  return files
+    .flatMap((path) => {
+      const rank = rankOf(path.toLowerCase(), wanted);
+      return rank === null ? [] : [{ path, rank }];
+    })
+    .sort((a, b) => a.rank - b.rank || a.path.length - b.path.length)
+    .slice(0, MOST_COMPLETIONS)
+    .map(({ path }) => path);
+}
+
+function rankOf(path: string, wanted: string): number | null {
+  if (path.startsWith(wanted) || basename(path).startsWith(wanted)) return 0;
+  if (path.includes(wanted)) return 1;
+  let position = -1;
+  for (const character of wanted) {
+    position = path.indexOf(character, position + 1);
+    if (position < 0) return null;
+  }
+  return 2;
+}
+
+/** Null outside a repository. */
+async function listWithGit(cwd: string, env: Environment): Promise<string[] | null> {
+  // A repository's config could otherwise name a program for git to run.
+  const args = ['-c', 'core.fsmonitor=false', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  const { stdout, failed } = await execa('git', args, {
+    cwd,
+    env,
+    extendEnv: false,
+    timeout: GIT_WAIT_MS,
+    reject: false,
+  });
+  return failed ? null : stdout.split('\0').filter(Boolean);
+}
+
+async function walk(cwd: string): Promise<string[]> {
+  const files: string[] = [];
+  const directories = [''];
+  for (const directory of directories) {
+    if (files.length + directories.length > MOST_WALKED) break;
+    for (const entry of await readdir(join(cwd, directory), { withFileTypes: true }).catch(() => [])) {
+      if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+      (entry.isDirectory() ? directories : files).push(join(directory, entry.name));
+    }
+  }
+  return files;
+}
