@@ -36,7 +36,9 @@ export function install(directory, description) {
   const digest = createHash('sha256').update(lock).digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
   console.error(`Installing ${description}…`);
-  const flags = ['--ignore-scripts', '--include=dev', '--include=optional', '--loglevel=error'];
+  // Our own `prepare` would call this again, while two of the agents need theirs to pick a binary.
+  const scripts = `--ignore-scripts=${directory === root}`;
+  const flags = [scripts, '--include=dev', '--include=optional', '--loglevel=error'];
   run('npm', ['ci', ...flags, '--no-dry-run'], directory);
   writeFileSync(stamp, digest);
 }

@@ -18,12 +18,68 @@ export function createOfflineHome({ root, modelUrl, path }: OfflineHome) {
     REEVE_HOME: join(root, 'reeve'),
     CODEX_HOME: join(root, 'codex'),
     SCRIPTED_MODEL_KEY: 'made-up',
+    ...claudeEnvironment(root, modelUrl),
+    ...OPENCODE_ENVIRONMENT,
   };
-  for (const directory of [environment.TMPDIR, environment.CODEX_HOME]) {
+  const opencodeHome = join(root, '.config', 'opencode');
+  for (const directory of [
+    environment.TMPDIR,
+    environment.CODEX_HOME,
+    environment.CLAUDE_CONFIG_DIR,
+    opencodeHome,
+  ]) {
     mkdirSync(directory, { recursive: true, mode: 0o700 });
   }
   writeFileSync(join(environment.CODEX_HOME, 'config.toml'), codexConfig(modelUrl));
+  writeFileSync(join(opencodeHome, 'opencode.json'), JSON.stringify(opencodeConfig(modelUrl), null, 2));
   return environment;
+}
+
+function claudeEnvironment(root: string, modelUrl: string) {
+  return {
+    CLAUDE_CONFIG_DIR: join(root, 'claude'),
+    ANTHROPIC_BASE_URL: modelUrl,
+    ANTHROPIC_API_KEY: 'made-up',
+    CLAUDE_CODE_MAX_RETRIES: '1',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',
+    DISABLE_TELEMETRY: '1',
+    DISABLE_ERROR_REPORTING: '1',
+    DISABLE_AUTOUPDATER: '1',
+  };
+}
+
+const OPENCODE_ENVIRONMENT = {
+  OPENCODE_PURE: '1',
+  OPENCODE_DISABLE_MODELS_FETCH: '1',
+  OPENCODE_DISABLE_AUTOUPDATE: '1',
+  OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+  OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+  OPENCODE_DISABLE_CLAUDE_CODE: '1',
+  OPENCODE_DISABLE_EXTERNAL_SKILLS: '1',
+  npm_config_offline: 'true',
+};
+
+/** It sets no permissions, so that OpenCode allows nearly everything unless Reeve sees to it. */
+function opencodeConfig(modelUrl: string): object {
+  const model = {
+    tool_call: true,
+    attachment: true,
+    modalities: { input: ['text', 'image'], output: ['text'] },
+    limit: { context: 200_000, output: 8000 },
+    cost: { input: 3, output: 15 },
+  };
+  const options = { baseURL: `${modelUrl}/v1`, apiKey: 'made-up' };
+  return {
+    model: 'scripted/m1',
+    small_model: 'scripted/m1',
+    enabled_providers: ['scripted'],
+    autoupdate: false,
+    share: 'disabled',
+    lsp: false,
+    formatter: false,
+    provider: { scripted: { npm: '@ai-sdk/anthropic', options, models: { m1: model, m2: model } } },
+  };
 }
 
 function codexConfig(modelUrl: string): string {

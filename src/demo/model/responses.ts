@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { z } from 'zod';
-import type { Act, ModelCall, Reply } from './script.ts';
+import type { Act, ModelCall, Reply, ToolAct } from './script.ts';
 import { countTokens, pace, sendEvent } from './stream.ts';
 
 const Part = z.object({ text: z.string().optional(), encrypted_content: z.string().optional() });
@@ -91,8 +91,6 @@ async function think(response: ServerResponse, words: AsyncIterable<string>): Pr
   const summary = [{ type: 'summary_text', text }];
   sendEvent(response, 'response.output_item.done', { item: { ...item, summary } });
 }
-
-type ToolAct = Exclude<Act, { say: unknown } | { think: unknown } | { until: unknown } | { fail: unknown }>;
 
 function toolCall(act: ToolAct, model: string): object {
   // Later models run commands and patches from a script, and delegate through another namespace.

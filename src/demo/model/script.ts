@@ -4,7 +4,7 @@ export interface ModelCall {
   /** Tells one agent's or sub-agent's calls from another's. */
   conversation: string;
   model: string;
-  purpose: 'turn' | 'compaction';
+  purpose: 'turn' | 'compaction' | 'title';
   /** All that the person, or a parent agent, has said in this conversation, oldest first. */
   messages: string[];
   /** What the tools have returned, oldest first. */
@@ -31,6 +31,11 @@ export type Act =
   | { until: Promise<unknown> }
   /** Refuses the call with an HTTP status. Counts only as the first act. */
   | { fail: number; errorType?: string };
+
+export type ToolAct = Exclude<
+  Act,
+  { say: unknown } | { think: unknown } | { until: unknown } | { fail: unknown }
+>;
 
 export interface Reply {
   acts: Act[];

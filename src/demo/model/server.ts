@@ -2,8 +2,15 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
-import { readCall, sendReply } from './responses.ts';
+import * as messages from './messages.ts';
+import * as responses from './responses.ts';
 import type { Script } from './script.ts';
+import { countTokens } from './stream.ts';
+
+const APIS = new Map([
+  ['/v1/responses', responses],
+  ['/v1/messages', messages],
+]);
 
 export interface ScriptedModel {
   url: string;
@@ -27,15 +34,23 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
 }
 
 async function answer(request: IncomingMessage, response: ServerResponse, script: Script): Promise<void> {
-  if (request.url !== '/v1/responses') return refuse(response, 404);
-  const call = readCall(await text(request), request.headers);
-  const reply = script(call);
+  const [path = ''] = (request.url ?? '').split('?');
+  const body = await text(request);
+  if (path === '/v1/messages/count_tokens')
+    return sendJson(response, 200, { input_tokens: countTokens(body) });
+  const api = APIS.get(path);
+  if (!api) return refuse(response, 404);
+  const call = api.readCall(body, request.headers);
+  const reply = call.purpose === 'title' ? { acts: [{ say: 'Scripted session' }] } : script(call);
   const [first] = reply.acts;
   if (first && 'fail' in first) return refuse(response, first.fail, first.errorType);
-  await sendReply(response, call, reply);
+  await api.sendReply(response, call, reply);
 }
 
 function refuse(response: ServerResponse, status: number, type = 'scripted_error'): void {
-  response.writeHead(status, { 'content-type': 'application/json' });
-  response.end(JSON.stringify({ type: 'error', error: { type, message: `Scripted failure ${status}` } }));
+  sendJson(response, status, { type: 'error', error: { type, message: `Scripted failure ${status}` } });
+}
+
+function sendJson(response: ServerResponse, status: number, value: object): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
 }

@@ -1,0 +1,57 @@
+/** The same acts in the tools of each agent that speaks the Messages API. */
+import { resolve } from 'node:path';
+import type { ToolAct } from './script.ts';
+
+export type Dialect = 'claude' | 'opencode';
+
+interface ToolUse {
+  name: string;
+  input: unknown;
+}
+
+export function toolUse(act: ToolAct, dialect: Dialect, cwd: string): ToolUse {
+  return 'tool' in act ? { name: act.tool, input: act.input } : inBothDialects(act, cwd)[dialect];
+}
+
+function inBothDialects(act: Exclude<ToolAct, { tool: string }>, cwd: string): Record<Dialect, ToolUse> {
+  const both = (claude: string, opencode: string, input: object, opencodeInput = input) => ({
+    claude: { name: claude, input },
+    opencode: { name: opencode, input: opencodeInput },
+  });
+  if ('run' in act)
+    return both('Bash', 'bash', { command: act.run, description: act.because }, { command: act.run });
+  if ('create' in act) {
+    const [path, content] = [resolve(cwd, act.create), act.content.replace(/\n?$/, '\n')];
+    return both('Write', 'write', { file_path: path, content }, { filePath: path, content });
+  }
+  if ('edit' in act) {
+    const { before, after } = act;
+    const path = resolve(cwd, act.edit);
+    const input = { file_path: path, old_string: before, new_string: after };
+    return both('Edit', 'edit', input, { filePath: path, oldString: before, newString: after });
+  }
+  if ('plan' in act) {
+    const todos = act.plan.map(({ step, status }) => ({ content: step, status }));
+    const input = { todos: todos.map((todo) => ({ ...todo, activeForm: todo.content })) };
+    return both('TodoWrite', 'todowrite', input, {
+      todos: todos.map((todo) => ({ ...todo, priority: 'medium' })),
+    });
+  }
+  if ('delegate' in act) {
+    const input = { description: act.name, prompt: act.delegate };
+    return both(
+      'Agent',
+      'task',
+      { ...input, subagent_type: 'general-purpose' },
+      { ...input, subagent_type: 'general' },
+    );
+  }
+  const options = act.options.map((label) => ({ label, description: label }));
+  const question = { question: 'ask' in act ? act.ask : act.askAside, header: 'Question', options };
+  return both(
+    'AskUserQuestion',
+    'question',
+    { questions: [{ ...question, multiSelect: false }] },
+    { questions: [question] },
+  );
+}

@@ -1,0 +1,99 @@
+/** The scripted model as Claude Code and OpenCode reach it: the Messages API. */
+import { randomUUID } from 'node:crypto';
+import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
+import { z } from 'zod';
+import { type Dialect, toolUse } from './messages-tools.ts';
+import type { ModelCall, Reply } from './script.ts';
+import { countTokens, pace, sendEvent } from './stream.ts';
+
+const Text = z.union([z.string(), z.array(z.object({ text: z.string().optional() }))]);
+const Block = z.object({ type: z.string(), text: z.string().optional(), content: Text.optional() });
+const Body = z.object({
+  model: z.string(),
+  tools: z.array(z.unknown()).default([]),
+  messages: z.array(z.object({ role: z.string(), content: z.union([z.string(), z.array(Block)]) })),
+});
+
+/** The agents add their own notes to the history in the person's role. */
+const ADDED_BY_AGENT =
+  /^(<[a-z-]+>|\[Request interrupted|This session is being continued|What did we do so far\?|Continue if you have next steps)/;
+const ASKS_FOR_SUMMARY =
+  /create a detailed summary of the conversation|anchored summary|summary of the conversation/i;
+
+export function readCall(body: string, headers: IncomingHttpHeaders): ModelCall {
+  const { model, tools, messages } = Body.parse(JSON.parse(body));
+  const blocks = messages
+    .filter(({ role }) => role === 'user')
+    .flatMap(({ content }) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content));
+  const said = blocks.flatMap(({ text }) => text?.trim() || []).filter((text) => !ADDED_BY_AGENT.test(text));
+  const session = headers['x-claude-code-session-id'] ?? headers['x-session-id'];
+  const isCompaction = ASKS_FOR_SUMMARY.test(said.at(-1) ?? '');
+  return {
+    conversation: [session, headers['x-claude-code-agent-id']].filter(Boolean).join('/'),
+    model,
+    purpose: isCompaction ? 'compaction' : tools.length === 0 ? 'title' : 'turn',
+    messages: said,
+    toolResults: blocks.flatMap((block) =>
+      'content' in block && block.content ? [textOf(block.content)] : [],
+    ),
+    body,
+  };
+}
+
+function textOf(content: z.infer<typeof Text>): string {
+  return typeof content === 'string' ? content : content.map(({ text }) => text ?? '').join('\n');
+}
+
+export async function sendReply(response: ServerResponse, call: ModelCall, reply: Reply): Promise<void> {
+  const dialect: Dialect = response.req.headers['x-claude-code-session-id'] ? 'claude' : 'opencode';
+  const cwd = /orking directory: (.*?)\\n/.exec(call.body)?.[1] ?? '/';
+  const usage = { input_tokens: reply.contextTokens ?? countTokens(call.body), output_tokens: 1 };
+  const message = {
+    id: `msg_${randomUUID()}`,
+    type: 'message',
+    role: 'assistant',
+    model: call.model,
+    content: [],
+    usage,
+  };
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  sendEvent(response, 'message_start', { message });
+
+  let index = 0;
+  let stopReason = 'end_turn';
+  async function sendBlock(
+    start: object,
+    pieces: AsyncIterable<string> | string[],
+    delta: (piece: string) => object,
+  ) {
+    sendEvent(response, 'content_block_start', { index, content_block: start });
+    for await (const piece of pieces)
+      sendEvent(response, 'content_block_delta', { index, delta: delta(piece) });
+    sendEvent(response, 'content_block_stop', { index });
+    index += 1;
+  }
+
+  for (const act of reply.acts) {
+    if ('until' in act) {
+      await act.until;
+    } else if ('say' in act) {
+      const words = pace(response, act.say, act.wordsPerSecond);
+      await sendBlock({ type: 'text', text: '' }, words, (text) => ({ type: 'text_delta', text }));
+    } else if ('think' in act) {
+      const words = pace(response, act.think, act.wordsPerSecond);
+      const start = { type: 'thinking', thinking: '', signature: 'scripted' };
+      await sendBlock(start, words, (thinking) => ({ type: 'thinking_delta', thinking }));
+    } else if (!('fail' in act)) {
+      const { name, input } = toolUse(act, dialect, cwd);
+      const start = { type: 'tool_use', id: `toolu_${randomUUID().replaceAll('-', '')}`, name, input: {} };
+      await sendBlock(start, [JSON.stringify(input)], (json) => ({
+        type: 'input_json_delta',
+        partial_json: json,
+      }));
+      stopReason = 'tool_use';
+    }
+  }
+  sendEvent(response, 'message_delta', { delta: { stop_reason: stopReason }, usage: { output_tokens: 20 } });
+  sendEvent(response, 'message_stop', {});
+  response.end();
+}
