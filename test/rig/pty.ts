@@ -1,5 +1,6 @@
 import { spawn } from '@lydell/node-pty';
 import xterm, { type Terminal } from '@xterm/headless';
+import { type LinkSpeed, slowLink } from './slow-link.ts';
 
 export interface PtyOptions {
   /** The whole environment; by default that of the test. TERM and the locale have defaults. */
@@ -24,6 +25,10 @@ export interface Pty {
   resize(columns: number, rows: number): void;
   waitFor(expected: string | RegExp, timeoutMs?: number): Promise<void>;
   waitUntilGone(expected: string | RegExp, timeoutMs?: number): Promise<void>;
+  /** Reports each change of the screen with the `performance.now()` at which its bytes arrived, until the result is called. */
+  watch(listener: (arrivedAt: number) => void): () => void;
+  /** From now on, keys and output travel at this speed. */
+  slowDown(speed: LinkSpeed): void;
   /** Acts as a link that buffers without limit and delivers nothing, until the result is called. */
   stall(): () => void;
   /** Lets the pty fill up, until the result is called. */
@@ -64,20 +69,28 @@ export function openPty(command: string, args: readonly string[], options: PtyOp
   const env = { TERM: 'xterm-256color', LANG: 'C.UTF-8', ...defined };
   const emulator = openEmulator(columns, rows);
   const child = spawn(command, [...args], { name: env.TERM, cols: columns, rows, cwd, env });
-  const watchers = new Set<() => void>();
+  const watchers = new Set<(arrivedAt: number) => void>();
   let output = '';
   let stalled: string | null = null;
   let connected = true;
   let running = true;
+  let toScreen = show;
+  let toProgram = type;
 
   function show(data: string): void {
+    const arrivedAt = performance.now();
     emulator.write(data, () => {
-      for (const watcher of watchers) watcher();
+      // A real terminal shows nothing of a synchronized update until it is complete.
+      if (!emulator.modes.synchronizedOutputMode) for (const watcher of watchers) watcher(arrivedAt);
     });
   }
 
-  function write(text: string): void {
+  function type(text: string): void {
     if (connected) child.write(text);
+  }
+
+  function write(text: string): void {
+    toProgram(text);
   }
 
   function waitUntil(isPresent: boolean, expected: string | RegExp, timeoutMs = WAIT_MS): Promise<void> {
@@ -90,8 +103,6 @@ export function openPty(command: string, args: readonly string[], options: PtyOp
         reject(failure);
       }, timeoutMs);
       function check(): void {
-        // A real terminal shows nothing of a synchronized update until it is complete.
-        if (emulator.modes.synchronizedOutputMode) return;
         const screen = screenOf(emulator);
         const found = typeof expected === 'string' ? screen.includes(expected) : screen.search(expected) >= 0;
         if (found !== isPresent) return;
@@ -100,7 +111,7 @@ export function openPty(command: string, args: readonly string[], options: PtyOp
         resolve();
       }
       watchers.add(check);
-      check();
+      if (!emulator.modes.synchronizedOutputMode) check();
     });
   }
 
@@ -114,7 +125,7 @@ export function openPty(command: string, args: readonly string[], options: PtyOp
   emulator.onData(write);
   child.onData((data) => {
     output += data;
-    if (stalled === null) show(data);
+    if (stalled === null) toScreen(data);
     else stalled += data;
   });
   const exited = new Promise<number>((resolve) => {
@@ -140,10 +151,18 @@ export function openPty(command: string, args: readonly string[], options: PtyOp
     },
     waitFor: (expected, timeoutMs) => waitUntil(true, expected, timeoutMs),
     waitUntilGone: (expected, timeoutMs) => waitUntil(false, expected, timeoutMs),
+    watch(listener) {
+      watchers.add(listener);
+      return () => watchers.delete(listener);
+    },
+    slowDown(speed) {
+      toScreen = slowLink(speed, show);
+      toProgram = slowLink(speed, type);
+    },
     stall() {
       stalled ??= '';
       return () => {
-        show(stalled ?? '');
+        toScreen(stalled ?? '');
         stalled = null;
       };
     },

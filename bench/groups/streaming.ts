@@ -1,0 +1,112 @@
+/** Each interface shows the same stream, twice: once left alone, and once under a person's typing. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Figure, Group } from '../figures.ts';
+import { type Interface, type Opener, openCodex, openReeve } from '../rig/interfaces.ts';
+import { scriptStream } from '../rig/prose.ts';
+import { interleave, median, percentile } from '../rig/samples.ts';
+import { meterBytes, timeTyping } from '../rig/screen.ts';
+import type { Stage } from '../rig/stage.ts';
+import { meterCpu, residentMegabytes } from '../rig/usage.ts';
+
+const STREAM_SECONDS = 8;
+const STREAM_KEYS = 100;
+const IDLE_KEYS = 30;
+const IDLE_MS = 3000;
+/** Long enough for the end of a turn to be drawn. */
+const SETTLE_MS = 1000;
+
+type Run = Awaited<ReturnType<typeof measure>>;
+
+export const streaming: Group = async (stage, runs) => {
+  await stage.fillList(1);
+  const runsOf = await interleave(runs, [openReeve, openCodex], (open) => measure(stage, open));
+
+  function compared(name: string, summarize: (runs: Run[]) => number, times?: number): Figure {
+    const codex = summarize(runsOf(openCodex));
+    const figure = { name, reeve: summarize(runsOf(openReeve)), codex };
+    return times ? { ...figure, target: { times, of: 'Codex', base: codex } } : figure;
+  }
+  const typical = (field: Exclude<keyof Run, 'echoes'>) => (all: Run[]) =>
+    median(all.map((run) => run[field]));
+  const echo = (percent: number) => (all: Run[]) =>
+    percentile(
+      all.flatMap(({ echoes }) => echoes),
+      percent,
+    );
+
+  return [
+    compared('CPU while streaming, % of a core', typical('cpu'), 0.5),
+    { ...compared('Visible updates a second', typical('updates')), target: { atLeast: 25 } },
+    compared('Output while streaming, KB/s', typical('kilobytes'), 0.3),
+    compared('Key to echo while streaming, p50, ms', echo(50), 0.5),
+    compared('Key to echo while streaming, p99, ms', echo(99), 0.75),
+    compared('Output for each key, bytes', typical('keyBytes'), 0.15),
+    compared('Resident memory, MB', typical('megabytes'), 0.9),
+    {
+      ...compared(`Output in ${IDLE_MS / 1000} idle seconds, bytes`, typical('idleBytes')),
+      target: { atMost: 0 },
+    },
+    { name: 'Supervisor: CPU while streaming, %', reeve: typical('supervisorCpu')(runsOf(openReeve)) },
+    { name: 'Supervisor: resident memory, MB', reeve: typical('supervisorMegabytes')(runsOf(openReeve)) },
+  ];
+};
+
+async function measure(stage: Stage, open: Opener) {
+  const subject = await open(stage);
+  const { pty } = subject;
+  await watchStream(stage, subject, 'A', 1);
+  const watched = await watchStream(stage, subject, 'B', STREAM_SECONDS);
+
+  const idleBytes = meterBytes(pty);
+  await sleep(IDLE_MS);
+  const idle = { idleBytes: idleBytes(), keyBytes: await bytesForEachKey(subject) };
+
+  const stream = scriptStream('C', STREAM_SECONDS);
+  await subject.send(stage.cue(stream.scene));
+  await stream.begun;
+  const echoes = await timeTyping(pty, (keys) => keys < STREAM_KEYS);
+  await pty.waitFor(stream.lastWord);
+
+  const megabytes = residentMegabytes(pty.pid);
+  const supervisorMegabytes = residentMegabytes(stage.supervisorPid);
+  await subject.close();
+  return { ...watched, ...idle, echoes, megabytes, supervisorMegabytes };
+}
+
+async function watchStream(stage: Stage, { pty, send }: Interface, mark: string, seconds: number) {
+  const stream = scriptStream(mark, seconds);
+  await send(stage.cue(stream.scene));
+  await stream.begun;
+
+  const start = performance.now();
+  const meters = {
+    cpu: meterCpu(pty.pid),
+    supervisor: meterCpu(stage.supervisorPid),
+    bytes: meterBytes(pty),
+  };
+  const newestWords = new Set<number>();
+  const stopWatching = pty.watch(() => newestWords.add(stream.newestOn(pty.screen())));
+  await pty.waitFor(stream.lastWord);
+  stopWatching();
+  newestWords.delete(0);
+
+  const elapsedMs = performance.now() - start;
+  const measured = {
+    cpu: meters.cpu(),
+    supervisorCpu: meters.supervisor(),
+    kilobytes: meters.bytes() / elapsedMs,
+    updates: (newestWords.size * 1000) / elapsedMs,
+  };
+  await sleep(SETTLE_MS);
+  return measured;
+}
+
+/** The mean, with whatever else typing changes on the screen. */
+async function bytesForEachKey({ pty }: Interface): Promise<number> {
+  const bytes = meterBytes(pty);
+  await timeTyping(pty, (keys) => keys < IDLE_KEYS);
+  const each = bytes() / IDLE_KEYS;
+  pty.write('\x15');
+  await sleep(SETTLE_MS / 4);
+  return each;
+}

@@ -1,0 +1,105 @@
+/** The programs that are compared, each opened on a new conversation with the cursor in its editor. */
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import { PINNED_AGENTS, REEVE } from '../../test/rig/places.ts';
+import type { Pty } from '../../test/rig/pty.ts';
+import type { Stage } from './stage.ts';
+
+export interface Interface {
+  pty: Pty;
+  /** Sends a message, and leaves the cursor in the empty editor. */
+  send(message: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+export type Opener = (stage: Stage) => Promise<Interface>;
+
+/** Enter in the same breath as text would be taken for part of a paste. */
+const BEFORE_ENTER_MS = 300;
+
+/** The dashboard, with the cursor on a session that is among the list's other 29. */
+export async function openDashboard(stage: Stage, name: string): Promise<Pty> {
+  const pty = stage.openTerminal(process.execPath, [REEVE]);
+  await pty.waitFor('Sessions');
+  pty.write(`/${name}\r`);
+  await pty.waitFor(new RegExp(`▸. ${name}`));
+  pty.write('\x1b[27u');
+  await pty.waitFor(/Sessions.*│/);
+  await pty.waitUntilGone('Loading…');
+  return pty;
+}
+
+export async function openReeve(stage: Stage): Promise<Interface & { session: string }> {
+  const session = await stage.addSession('measured');
+  const pty = await openDashboard(stage, 'measured');
+  async function openComposer(): Promise<void> {
+    pty.write('s');
+    await pty.waitFor('Ctrl+G editor');
+  }
+  await openComposer();
+  return {
+    pty,
+    session,
+    async send(message) {
+      await submit(pty, message);
+      await pty.waitUntilGone('Ctrl+G editor');
+      await openComposer();
+    },
+    async close() {
+      await pty.close();
+      await stage.source.call('session/remove', { session });
+    },
+  };
+}
+
+/** Codex's interface apart from its server, as the dashboard is apart from the supervisor. */
+export async function openCodex(stage: Stage): Promise<Interface> {
+  const server = await startCodexServer(stage);
+  const pty = stage.openTerminal(nativeCodex(), ['--remote', server.address]);
+  await pty.waitFor(/gpt-5\.5.*project/is);
+  return {
+    pty,
+    send: (message) => submit(pty, message),
+    close: () => pty.close().then(server.stop),
+  };
+}
+
+async function startCodexServer(stage: Stage) {
+  const config = join(stage.env.CODEX_HOME, 'config.toml');
+  // Without these, the interface opens with a dialog.
+  const tables = [
+    [`[projects."${stage.project}"]`, 'trust_level = "trusted"'],
+    ['[notice.model_migrations]', '"gpt-5.5" = "gpt-6-sol"'],
+  ] as const;
+  for (const [heading, entry] of tables) {
+    if (!readFileSync(config, 'utf8').includes(heading)) appendFileSync(config, `\n${heading}\n${entry}\n`);
+  }
+
+  const socket = join(stage.root, `${randomUUID().slice(0, 8)}.sock`);
+  const address = `unix://${socket}`;
+  const options = { cwd: stage.project, env: stage.env, extendEnv: false, reject: false };
+  const server = execa(nativeCodex(), ['app-server', '--listen', address], options);
+  async function stop(): Promise<void> {
+    server.kill();
+    await server;
+  }
+  stage.onClose(stop);
+  while (!existsSync(socket) && server.exitCode === null) await sleep(20);
+  return { address, stop };
+}
+
+/** The launcher on PATH is a Node script, which is no part of what Codex's interface costs. */
+function nativeCodex(): string {
+  const vendor = join(PINNED_AGENTS, '..', '@openai', `codex-${process.platform}-${process.arch}`, 'vendor');
+  return join(vendor, readdirSync(vendor)[0] ?? '', 'bin', 'codex');
+}
+
+async function submit(pty: Pty, message: string): Promise<void> {
+  pty.write(message);
+  await pty.waitFor(message);
+  await sleep(BEFORE_ENTER_MS);
+  pty.write('\r');
+}

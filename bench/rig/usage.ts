@@ -1,0 +1,24 @@
+/** What a process costs, from Linux's /proc. */
+import { readFileSync } from 'node:fs';
+
+const TICK_MS = 10;
+
+/** Starts a measurement. The result gives the percent of one core used since, by all threads and ended children. */
+export function meterCpu(pid: number): () => number {
+  const start = { cpu: cpuMs(pid), at: performance.now() };
+  return () => (100 * (cpuMs(pid) - start.cpu)) / (performance.now() - start.at);
+}
+
+export function residentMegabytes(pid: number): number {
+  const kibibytes = /VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1];
+  return Number(kibibytes) / 1024;
+}
+
+function cpuMs(pid: number): number {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+  const times = stat
+    .slice(stat.lastIndexOf(')') + 2)
+    .split(' ')
+    .slice(11, 15);
+  return times.reduce((sum, ticks) => sum + Number(ticks) * TICK_MS, 0);
+}
