@@ -72,14 +72,17 @@ export interface Connection {
   compact(): Promise<void>;
   /** Does nothing if the request is no longer open. */
   answer(key: string, decision: Decision): Promise<void>;
-  /** Interrupts, and lets go of the agent. No event follows once it has settled. */
+  /** Interrupts, and lets go of the agent. Rejects if work may still be running. No event follows either way. */
   close(): Promise<void>;
 }
 
 /** The agent said no. Any other failure of a call leaves it unknown whether the call took effect. */
 export class Refusal extends Error {}
 
-export type TurnOutcome = { status: 'completed' | 'interrupted' } | { status: 'failed'; reason: string };
+export type TurnOutcome =
+  | { status: 'completed' | 'interrupted' }
+  /** With `needsRestart`, only a new process would pick up the remedy, such as a new login. */
+  | { status: 'failed'; reason: string; needsRestart?: boolean };
 
 export interface RaisedRequest {
   key: string;
@@ -90,8 +93,13 @@ export interface RaisedRequest {
 
 export type AgentEvent =
   | { type: 'identified'; agentSessionId: string }
-  /** `turn` tells how the latest turn stands, if there ever was one. */
-  | { type: 'opened'; turn: 'running' | TurnOutcome | null; openRequests: string[] }
+  /** `turn` tells how the latest turn stands, if there ever was one. Commands and sub-agents can outlast it. */
+  | {
+      type: 'opened';
+      turn: 'running' | TurnOutcome | null;
+      openRequests: string[];
+      hasBackgroundWork: boolean;
+    }
   /** The agent went away by itself. No event follows. */
   | { type: 'lost'; reason: string }
   | { type: 'mode'; mode: Mode }

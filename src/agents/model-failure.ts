@@ -1,4 +1,5 @@
 /** The words for a model's failures, so that they read the same on every agent. */
+import type { TurnOutcome } from './contract.ts';
 
 export type ModelFailure =
   'logged-out' | 'rate-limited' | 'usage-limit' | 'out-of-context' | 'server-error' | 'unreachable' | 'other';
@@ -11,7 +12,7 @@ export function failureForStatus(status: number | null | undefined): ModelFailur
 }
 
 const CAUSES: Record<ModelFailure, string> = {
-  'logged-out': 'The model refused the login',
+  'logged-out': 'The login is missing or was refused',
   'rate-limited': 'The model is rate-limited',
   'usage-limit': 'The usage limit is reached',
   'out-of-context': 'The context is full',
@@ -25,9 +26,10 @@ function cause(failure: ModelFailure, detail: string): string {
   return said ? `${CAUSES[failure]} (${said}).` : `${CAUSES[failure]}.`;
 }
 
-export function explainFailure(failure: ModelFailure, detail: string, loginCommand: string): string {
+/** `howToLogIn` is the agent's own next step for a refused login. */
+export function failedOutcome(failure: ModelFailure, detail: string, howToLogIn: string): TurnOutcome {
   const advice: Record<ModelFailure, string> = {
-    'logged-out': `Run \`${loginCommand}\` or check the API key, then send a message to go on.`,
+    'logged-out': howToLogIn,
     'rate-limited': 'Wait a little, then send a message to go on.',
     'usage-limit': 'When it resets, send a message to go on.',
     'out-of-context': 'Compact the session, or start a new one.',
@@ -35,7 +37,8 @@ export function explainFailure(failure: ModelFailure, detail: string, loginComma
     unreachable: 'Check the network, then send a message to try again.',
     other: 'Send a message to try again.',
   };
-  return `${cause(failure, detail)} ${advice[failure]}`;
+  const reason = `${cause(failure, detail)} ${advice[failure]}`;
+  return { status: 'failed', reason, needsRestart: failure === 'logged-out' };
 }
 
 export function explainRetry(failure: ModelFailure, detail: string): string {

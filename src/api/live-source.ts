@@ -42,6 +42,7 @@ export class LiveSource implements Source {
   }
 
   async call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    if (method === 'supervisor/start') this.wasStopped = false;
     const callId = randomUUID();
     for (let attempt = 1; ; attempt += 1) {
       const connection = await this.connected();

@@ -35,6 +35,8 @@ const table = {
     z.object({ version: z.string(), environment: z.record(z.string(), z.string()).optional() }),
     z.object({ version: z.string(), pid: z.number() }),
   ),
+  /** Does nothing to a running supervisor. Through a `Source`, it starts one that was stopped. */
+  'supervisor/start': changes(Nothing, Nothing),
   'supervisor/stop': changes(Nothing, Nothing),
 
   'overview/read': reads(Nothing, Overview),

@@ -8,9 +8,13 @@ export function findSession({ records }: Overview, typed: string): SessionRecord
   const exact =
     records.find(({ session }) => session.id === typed) ??
     records.find(({ session }) => session.name === typed);
-  const found = exact ?? byPrefix(records, typed, 'session', ({ session }) => session.id);
-  if (found) return found;
-  throw new Problem('not-found', `There is no session "${typed}". \`reeve ls\` lists them.`);
+  if (exact) return exact;
+  const found = byPrefix(records, typed, 'session', ({ session }) => session.id);
+  if (!found) throw new Problem('not-found', `There is no session "${typed}". \`reeve ls\` lists them.`);
+  const namesake = records.find((record) => record !== found && record.session.name.startsWith(typed));
+  if (!namesake) return found;
+  const cause = `"${typed}" is ambiguous: it begins the id ${found.session.id} and the name ${namesake.session.name}.`;
+  throw new Problem('failed', `${cause} Type more of it.`);
 }
 
 export function byPrefix<T>(

@@ -9,6 +9,8 @@ export const LIMITS = {
   outboxMessages: 200,
   /** Open requests of one session. */
   openRequests: 200,
+  /** Events of one session that wait in memory while the store cannot be written. */
+  unrecordedEvents: 10_000,
   nameLength: 60,
   /** Characters stored of an item's text or output; past it, the middle is left out. */
   itemLength: 8 * MIB,

@@ -9,6 +9,12 @@ type Value = string | number | null;
 /** `power-loss` waits for the disk; `crash` only for the operating system, which is much quicker. */
 export type Survives = 'crash' | 'power-loss';
 
+export class StoreFailure extends Problem {
+  constructor(message: string) {
+    super('failed', message);
+  }
+}
+
 const DataRow = z.object({ data: z.string() });
 
 export class Database {
@@ -62,8 +68,10 @@ export class Database {
     } catch (error) {
       // libsql aborts the process if a closed database is asked about its transaction.
       if (this.sqlite.open && this.sqlite.inTransaction) this.sqlite.exec('ROLLBACK');
+      if (!(error instanceof Error && 'code' in error && String(error.code).startsWith('SQLITE_')))
+        throw error;
       const cause = `Cannot write to the store ${this.path} (${describeError(error)}), so nothing was done.`;
-      throw new Problem('failed', `${cause} Check the free space and try again.`);
+      throw new StoreFailure(`${cause} Check the free space and try again.`);
     }
   }
 

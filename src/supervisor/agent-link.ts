@@ -3,16 +3,18 @@ import {
   type AgentEvent,
   type Connection,
   type OpenOptions,
+  type OutgoingMessage,
   Refusal,
 } from '../agents/contract.ts';
 import { describeError } from '../model/problem.ts';
-import { checkDirectory } from './directories.ts';
+import { directoryFault } from './directories.ts';
 import { closed, openFailed } from './reducers/link.ts';
-import { markRefused, markUndelivered } from './reducers/outbox.ts';
+import { holdUnsent, markRefused, markUndelivered } from './reducers/outbox.ts';
 import type { Effect, Reducer, Step } from './reducers/step.ts';
 import { fail } from './reducers/turns.ts';
 
 interface Owner {
+  readonly cwd: string;
   openOptions(): OpenOptions;
   onEvent(event: AgentEvent): void;
   onResult(reducer: Reducer): void;
@@ -46,7 +48,7 @@ export class AgentLink {
       case 'close':
         return this.close();
       case 'send':
-        return this.connected().send(effect.message);
+        return this.send(effect.message);
       case 'steer':
         return this.connected().steer(effect.message);
       case 'compact':
@@ -59,11 +61,18 @@ export class AgentLink {
   }
 
   private async open(): Promise<void> {
-    const options = this.owner.openOptions();
-    checkDirectory(options.cwd);
-    this.connection = await this.agent.open(options, (event) => {
+    this.connection = await this.agent.open(this.owner.openOptions(), (event) => {
       if (event.type === 'lost') this.connection = null;
       this.owner.onEvent(event);
+    });
+  }
+
+  private async send(message: OutgoingMessage): Promise<void> {
+    const fault = directoryFault(this.owner.cwd);
+    if (!fault) return this.connected().send(message);
+    this.owner.onResult((step) => {
+      holdUnsent(step, message.id, fault);
+      fail(step, fault);
     });
   }
 
@@ -86,6 +95,11 @@ function effectFailed(step: Step, effect: Effect, error: unknown): void {
   const reason = describeError(error);
   if (effect.type === 'open') {
     openFailed(step, reason);
+    return;
+  }
+  if (effect.type === 'close') {
+    step.update({ failure: reason, activity: reason });
+    step.notice('error', reason);
     return;
   }
   // If the link is down, losing it has said all there is to say.

@@ -54,7 +54,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   process.on('SIGHUP', () => {});
   process.on('unhandledRejection', (error) => log(stackOf(error)));
 
-  supervisor.recover();
+  void supervisor.recover().then(() => processes.endUnclaimed());
   const server = await serve({
     socket: paths.socket,
     handlers: createHandlers(supervisor, requestStop),

@@ -24,12 +24,10 @@ export function resolveDirectory(typed: string, environment: Environment): strin
 }
 
 /** For a session's own directory, which was there once. */
-export function checkDirectory(cwd: string): void {
-  if (isDirectory(cwd)) return;
-  throw new Problem(
-    'not-found',
-    `The directory ${cwd} is gone. Restore it and resume, or remove the session.`,
-  );
+export function directoryFault(cwd: string): string | null {
+  return isDirectory(cwd)
+    ? null
+    : `The directory ${cwd} is gone. Restore it and resume, or remove the session.`;
 }
 
 export async function completeDirectory(

@@ -3,10 +3,11 @@ import type { Caller, Handlers } from '../api/server.ts';
 import { Problem } from '../model/problem.ts';
 import type { Receipt } from '../store/calls.ts';
 import { completeDirectory } from './directories.ts';
+import { followAgent } from './environments.ts';
 import { completeFile } from './files.ts';
 import { checkName } from './names.ts';
-import { closeAsides, decide } from './reducers/inbox.ts';
-import { resume, stop } from './reducers/link.ts';
+import { decide, say } from './reducers/inbox.ts';
+import { resume } from './reducers/link.ts';
 import * as outbox from './reducers/outbox.ts';
 import type { Reducer } from './reducers/step.ts';
 import { interrupt, queueCompaction } from './reducers/turns.ts';
@@ -20,10 +21,13 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
   const environmentOf = (caller: Caller) => caller.environment ?? supervisor.options.environment;
 
   function apply(session: string, caller: Caller, reducer: Reducer, result = {}): object {
-    const runner = caller.environment
-      ? supervisor.runnerFor(session, caller.environment)
-      : supervisor.runner(session);
-    runner.apply(reducer, receiptFor(caller, result));
+    const runner = supervisor.runner(session);
+    runner.clientEnvironment = caller.environment ?? runner.clientEnvironment;
+    const withAgentFound: Reducer = (step) => {
+      followAgent(step, runner.agent, runner.clientEnvironment);
+      reducer(step);
+    };
+    runner.apply(withAgentFound, receiptFor(caller, result));
     return result;
   }
 
@@ -35,6 +39,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
   }
 
   return {
+    'supervisor/start': () => ({}),
     'supervisor/stop': () => {
       requestStop();
       return {};
@@ -63,8 +68,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     'session/compact': ({ session }, caller) => apply(session, caller, queueCompaction),
     'session/resume': ({ session }, caller) => apply(session, caller, resume),
     'session/stop': async ({ session }, caller) => {
-      apply(session, caller, stop);
-      await supervisor.runner(session).settled();
+      await supervisor.stop(session, receiptFor(caller, {}));
       return {};
     },
     'session/remove': async ({ session }, caller) => {
@@ -74,11 +78,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
 
     'message/send': ({ session, text, mode }, caller) => {
       const id = newId();
-      const send: Reducer = (step) => {
-        outbox.queueMessage(step, id, text, mode);
-        closeAsides(step);
-      };
-      apply(session, caller, send, { id });
+      apply(session, caller, (step) => say(step, id, text, mode), { id });
       return { id };
     },
     'message/edit': ({ session, message, text }, caller) =>

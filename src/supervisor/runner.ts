@@ -1,13 +1,18 @@
 import type { Agent, AgentEvent, OpenOptions } from '../agents/contract.ts';
 import { type Alert, alertsBetween } from '../model/alert.ts';
-import type { OverviewChange, SessionRecord } from '../model/overview.ts';
+import { LIMITS } from '../model/limits.ts';
+import { foldRecord, type OverviewChange, type SessionRecord } from '../model/overview.ts';
+import { Problem } from '../model/problem.ts';
 import type { Session } from '../model/session.ts';
 import type { Receipt } from '../store/calls.ts';
+import { StoreFailure } from '../store/database.ts';
 import type { Store } from '../store/store.ts';
 import type { Cancel, Clock } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
 import { type Log, stackOf } from '../system/log.ts';
 import { AgentLink } from './agent-link.ts';
+import { directoryFault } from './directories.ts';
+import { environmentFor } from './environments.ts';
 import { applyAgentEvent } from './reducers/agent-events.ts';
 import { closeIfIdle } from './reducers/link.ts';
 import { reduce } from './reducers/reduce.ts';
@@ -15,6 +20,7 @@ import type { Reducer, Step } from './reducers/step.ts';
 import type { Transcripts } from './transcripts.ts';
 
 const IDLE_CLOSE_MS = 15 * 60 * 1000;
+const RETRY_MS = 1000;
 
 export interface RunnerDependencies {
   store: Store;
@@ -33,29 +39,39 @@ export interface RunnerDependencies {
 export class Runner {
   private readonly link: AgentLink;
   private cancelIdleClose: Cancel | undefined;
+  private readonly backlog: Reducer[] = [];
+  private cancelRetry: Cancel | undefined;
   private retired = false;
 
   constructor(
     public record: SessionRecord,
     readonly agent: Agent,
-    /** What the agent is next started with. It is held in memory only, as it may carry tokens. */
-    public environment: Environment,
+    /** That of the client which last acted on it. It is held in memory only, as it may carry tokens. */
+    public clientEnvironment: Environment,
     private readonly deps: RunnerDependencies,
   ) {
     this.link = new AgentLink(agent, {
+      cwd: record.session.cwd,
       openOptions: () => this.openOptions(),
       onEvent: (event) => this.onAgentEvent(event),
-      onResult: (reducer) => this.applyOrLog(reducer),
+      onResult: (reducer) => this.applyInTurn(reducer),
     });
   }
 
   /** Throws if the reducer refuses or the store fails, and then nothing has happened. */
   apply(reducer: Reducer, receipt?: Receipt): void {
+    if (!this.workOffBacklog()) throw new StoreFailure(this.record.session.activity);
     const step = this.reduce(reducer);
     this.commit(step, receipt, step.changes);
   }
 
-  /** The same for the step that brings a session into being. */
+  /** For what has happened already and cannot be refused. If the store fails, it waits in order and is tried again. */
+  applyInTurn(reducer: Reducer): void {
+    if (this.retired || this.backlog.length >= LIMITS.unrecordedEvents) return;
+    if (this.backlog.push(reducer) === 1) this.workOffBacklog();
+  }
+
+  /** Like `apply`, for the step that brings a session into being. */
   create(reducer: Reducer, receipt?: Receipt): void {
     const step = this.reduce(reducer);
     this.commit(step, receipt, [{ type: 'session-added', record: step.record }]);
@@ -68,6 +84,7 @@ export class Runner {
   /** From here on, nothing that its agent says is recorded. */
   retire(): void {
     this.retired = true;
+    this.cancelRetry?.();
     this.cancelIdleClose?.();
   }
 
@@ -107,7 +124,7 @@ export class Runner {
   private restartIdleTimer(): void {
     this.cancelIdleClose?.();
     if (this.record.session.link !== 'open') return;
-    this.cancelIdleClose = this.deps.clock.after(IDLE_CLOSE_MS, () => this.applyOrLog(closeIfIdle));
+    this.cancelIdleClose = this.deps.clock.after(IDLE_CLOSE_MS, () => this.applyInTurn(closeIfIdle));
   }
 
   private onAgentEvent(event: AgentEvent): void {
@@ -119,23 +136,50 @@ export class Runner {
         { type: 'rate-limit', rateLimit: { agent: this.agent.name, usedPercent, resetsAt } },
       ]);
     } else {
-      this.applyOrLog((step) => applyAgentEvent(step, event));
+      this.applyInTurn((step) => applyAgentEvent(step, event));
     }
   }
 
-  private applyOrLog(reducer: Reducer): void {
-    if (this.retired) return;
-    try {
-      this.apply(reducer);
-    } catch (error) {
-      this.deps.log(`session ${this.record.session.id}: ${stackOf(error)}`);
+  /** Returns whether all of the backlog is now on record. */
+  private workOffBacklog(): boolean {
+    for (let [next] = this.backlog; next; [next] = this.backlog) {
+      try {
+        const step = this.reduce(next);
+        this.commit(step, undefined, step.changes);
+      } catch (error) {
+        if (error instanceof StoreFailure) {
+          this.retryLater(error);
+          return false;
+        }
+        this.deps.log(`session ${this.record.session.id}: ${stackOf(error)}`);
+      }
+      this.backlog.shift();
     }
+    return true;
+  }
+
+  private retryLater({ message }: StoreFailure): void {
+    this.cancelRetry?.();
+    this.cancelRetry = this.deps.clock.after(RETRY_MS, () => this.workOffBacklog());
+    if (this.record.session.activity === message) return;
+    // The one change that clients get although it could not be written.
+    const change = {
+      type: 'session-changed',
+      session: this.record.session.id,
+      fields: { activity: message },
+    } as const;
+    this.record = foldRecord(this.record, change);
+    this.deps.publish([change]);
   }
 
   private openOptions(): OpenOptions {
     const { session, outbox } = this.record;
     const { agentSessionId, name, cwd, settings } = session;
     const unconfirmed = outbox.filter(({ delivery }) => delivery === 'sent').map(({ id }) => id);
-    return { agentSessionId, name, cwd, settings, environment: this.environment, unconfirmed };
+    // Work that is under way must be rejoined whatever became of its directory, if only to stop it.
+    const fault = session.turn || session.workingSubagents > 0 ? null : directoryFault(cwd);
+    if (fault) throw new Problem('not-found', fault);
+    const environment = environmentFor(session, this.agent, this.clientEnvironment);
+    return { agentSessionId, name, cwd, settings, environment, unconfirmed };
   }
 }

@@ -31,7 +31,7 @@ export async function stopSupervisor(environment: Environment): Promise<boolean>
 
 /** Ends every agent and removes the sockets. The caller must hold the supervisor's lock. */
 export async function clearAway(paths: Paths): Promise<void> {
-  await new Processes(paths).endAll();
+  await new Processes(paths).endUnclaimed();
   rmSync(paths.sockets, { recursive: true, force: true });
 }
 

@@ -11,6 +11,7 @@ import { type Clock, waitAtMost } from '../system/clock.ts';
 import { type Environment, pick } from '../system/environment.ts';
 import type { Log } from '../system/log.ts';
 import { resolveDirectory } from './directories.ts';
+import { canLocate } from './environments.ts';
 import { checkName, deriveName } from './names.ts';
 import { open } from './reducers/advance.ts';
 import { closed, recover, shutDown, stop } from './reducers/link.ts';
@@ -57,14 +58,15 @@ export class Supervisor {
     };
     for (const record of store.records.load()) {
       const agent = this.agentNamed(record.session.agent);
-      const restored = withHome(environment, record.session, agent);
-      this.runners.set(record.session.id, new Runner(record, agent, restored, this.runnerDependencies));
+      this.runners.set(record.session.id, new Runner(record, agent, environment, this.runnerDependencies));
     }
   }
 
   /** Picks up whatever was under way when the last supervisor ended. */
-  recover(): void {
-    for (const runner of this.runners.values()) runner.apply(recover);
+  async recover(): Promise<void> {
+    const runners = [...this.runners.values()];
+    for (const runner of runners) runner.applyInTurn(recover);
+    await Promise.all(runners.map((runner) => runner.settled()));
   }
 
   overview(): Overview {
@@ -76,18 +78,6 @@ export class Supervisor {
     const runner = this.runners.get(id);
     if (!runner)
       throw new Problem('not-found', 'That session has been removed. `reeve ls` lists the others.');
-    return runner;
-  }
-
-  /** The runner, set to start its agent in this client's environment, should it have to start it. */
-  runnerFor(id: string, client: Environment): Runner {
-    const runner = this.runner(id);
-    const { session } = runner.record;
-    if (session.link === 'closed' || session.link === 'stopped') {
-      // A client whose PATH lacks the agent, as under cron, can still resume it.
-      const path = canLocate(runner.agent, client) ? pick(client, ['PATH']) : {};
-      runner.environment = { ...withHome(client, session, runner.agent), ...path };
-    }
     return runner;
   }
 
@@ -125,11 +115,19 @@ export class Supervisor {
     this.runners.set(id, runner);
   }
 
+  /** Resolves once the work has stopped, and rejects if the agent did not confirm that. */
+  async stop(id: string, receipt?: Receipt): Promise<void> {
+    const runner = this.runner(id);
+    runner.apply(stop, receipt);
+    await runner.settled();
+    const { link, failure } = runner.record.session;
+    if (link === 'stopped' && failure) throw new Problem('failed', failure);
+  }
+
   async remove(id: string, receipt?: Receipt): Promise<void> {
     const { store, clock } = this.options;
     const runner = this.runner(id);
-    runner.apply(stop);
-    await runner.settled();
+    await this.stop(id);
     if (this.runner(id).record.session.link !== 'stopped') {
       throw new Problem('conflict', 'The session was resumed meanwhile, so it was kept. Remove it again.');
     }
@@ -147,10 +145,10 @@ export class Supervisor {
   /** Ends all running work, and leaves every session ready to be resumed. */
   async shutDown(): Promise<void> {
     const runners = [...this.runners.values()];
-    for (const runner of runners) runner.apply(shutDown);
+    for (const runner of runners) runner.applyInTurn(shutDown);
     await waitAtMost(this.options.clock, SHUTDOWN_MS, Promise.all(runners.map((runner) => runner.settled())));
     for (const runner of runners) {
-      runner.apply(closed);
+      runner.applyInTurn(closed);
       runner.retire();
     }
     this.transcripts.flush();
@@ -172,20 +170,6 @@ export class Supervisor {
       `There is no agent "${name}". Use one of: ${agents.map((a) => a.name).join(', ')}.`,
     );
   }
-}
-
-function canLocate(agent: Agent, environment: Environment): boolean {
-  try {
-    return Boolean(agent.locate(environment));
-  } catch {
-    return false;
-  }
-}
-
-/** A conversation lives in the home where it began, whoever resumes it. */
-function withHome(environment: Environment, session: Session, agent: Agent): Environment {
-  const others = Object.keys(environment).filter((name) => !agent.homeVariables.includes(name));
-  return { ...pick(environment, others), ...session.environment };
 }
 
 function newSession(

@@ -33,16 +33,20 @@ export interface Launch {
 const GRACE_MS = 2000;
 
 export class Processes {
+  private readonly claimed = new Set<string>();
+
   constructor(private readonly paths: Paths) {}
 
   /** The process recorded under this key, if it still runs. */
   adopt(key: string): OwnedProcess | null {
+    this.claimed.add(key);
     const recorded = this.read(key);
     return recorded && isRunning(recorded) ? recorded : null;
   }
 
   /** Starts a process that outlives this one, after ending whatever is left under the same key. */
   async start(key: string, { executable, args, environment }: Launch): Promise<OwnedProcess> {
+    this.claimed.add(key);
     await this.end(key);
     const mark = randomUUID();
     const log = join(this.paths.logs, `${key}.log`);
@@ -73,11 +77,13 @@ export class Processes {
   async end(key: string): Promise<void> {
     const recorded = this.read(key);
     if (recorded) await endFamily(recorded);
-    rmSync(this.fileFor(key), { force: true });
+    if (this.read(key)?.mark === recorded?.mark) rmSync(this.fileFor(key), { force: true });
   }
 
-  async endAll(): Promise<void> {
-    await Promise.all(readdirSync(this.paths.processes).map((file) => this.end(basename(file, '.json'))));
+  /** Ends every recorded process that this instance has neither started nor adopted. */
+  async endUnclaimed(): Promise<void> {
+    const keys = readdirSync(this.paths.processes).map((file) => basename(file, '.json'));
+    await Promise.all(keys.filter((key) => !this.claimed.has(key)).map((key) => this.end(key)));
   }
 
   private fileFor(key: string): string {

@@ -59,6 +59,8 @@ test('a session is found by id, name or unique prefix', () => {
   expect(() => idOf('ab')).toThrow(
     '"ab" is ambiguous: it begins 2 session ids (ab12, ab34). Type more of it.',
   );
+  records[0].session.name = 'ab3 notes';
+  expect(() => idOf('ab3')).toThrow('it begins the id ab34 and the name ab3 notes');
   expect(() => idOf('')).toThrow('There is no session');
 });
 

@@ -6,7 +6,7 @@ import { SYSTEM_PATH } from '../rig/places.ts';
 import { createWorld, FOREVER, gate } from '../rig/world.ts';
 
 test.each([
-  [401, /^The model refused the login .* Run `codex login`/],
+  [401, /^The login is missing or was refused .* Run `codex login`/],
   [429, /^The model is rate-limited .* Wait a little/],
   [500, /^The model's server failed .* Send a message/],
 ])('a model that answers %i fails the turn in plain words, and holds the queue', async (status, expected) => {
@@ -97,13 +97,35 @@ test('a Codex that is too old keeps the message for when it has been upgraded', 
 test('a Codex that is logged out says how to log in', async () => {
   const world = await createWorld();
   const config = join(world.env.CODEX_HOME, 'config.toml');
-  writeFileSync(config, readFileSync(config, 'utf8').replace(/env_key = .*/, 'requires_openai_auth = true'));
+  const loggedIn = readFileSync(config, 'utf8');
+  writeFileSync(config, loggedIn.replace(/env_key = .*/, 'requires_openai_auth = true'));
   expect((await world.reeve(['new', 'hello', '--name', 'a'])).stderr).toContain(
     'Codex is not logged in. Run `codex login`',
   );
   expect(await world.deliveries('a')).toEqual({ hello: 'held' });
   const { agents } = JSON.parse((await world.reeve(['doctor', '--json'])).stdout);
   expect(agents[0]).toMatchObject({ name: 'codex', status: 'logged-out', version: '0.177.3' });
+
+  writeFileSync(config, loggedIn);
+  await world.run('resume', 'a');
+  await world.untilModelHears('hello');
+});
+
+test('an API key that was missing at first is taken from the client that goes on', async () => {
+  const world = await createWorld();
+  await world.reeve(['new', 'hello', '--name', 'a'], { env: { SCRIPTED_MODEL_KEY: undefined } });
+  expect((await world.reeve(['wait', 'a'])).stdout).toContain('SCRIPTED_MODEL_KEY');
+  await world.run('send', 'a', 'again');
+  await world.run('wait', 'a');
+  expect(world.heard()).toEqual(['hello', 'again']);
+});
+
+test("a fault in Codex's own config is quoted", async () => {
+  const world = await createWorld();
+  writeFileSync(join(world.env.CODEX_HOME, 'config.toml'), 'model = [');
+  expect((await world.reeve(['new', 'hello'])).stderr).toMatch(
+    /Codex cannot read its config \(.*config\.toml:1/,
+  );
 });
 
 test('a Codex that dies as it starts is quoted', async () => {
@@ -121,9 +143,10 @@ test('a directory that has gone is named, and the message waits for it', async (
 
   const work = join(world.root, 'tmp');
   await world.run('new', '--name', 'a', '--cwd', work);
-  await world.run('stop', 'a');
   renameSync(work, `${work}-moved`);
   expect((await world.reeve(['send', 'a', 'hello'])).stderr).toContain(`The directory ${work} is gone.`);
+  await world.run('stop', 'a');
+  expect((await world.reeve(['resume', 'a'])).stderr).toContain(`The directory ${work} is gone.`);
   renameSync(`${work}-moved`, work);
   await world.run('resume', 'a');
   await world.untilModelHears('hello');

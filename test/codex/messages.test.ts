@@ -33,6 +33,9 @@ test('an interrupt holds the steer that it swallowed and the follow-ups, until t
   expect(await world.run('inbox')).toEqual([]);
   expect(await world.deliveries('a')).toEqual({ work: 'delivered', later: 'held', 'go left': 'held' });
   expect((await world.reeve(['wait', 'a'])).exitCode).toBe(3);
+  expect(await world.items('a')).toContainEqual(
+    expect.objectContaining({ text: 'touch x', status: 'interrupted' }),
+  );
 
   await world.run('send', 'a', 'instead');
   await world.untilModelHears('instead');

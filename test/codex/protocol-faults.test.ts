@@ -71,3 +71,9 @@ test('a flood of output reaches clients as head and tail, and stays whole in the
   const whole = (await world.items('a')).find(({ kind }) => kind === 'command');
   expect(whole.output.split('\n')).toHaveLength(35_001);
 });
+
+test('an interrupt frees a session whose turn ended in an unreadable record', async () => {
+  const { world } = await withFakeCodex('unreadable end');
+  await expect.poll(() => world.record('a')).toMatchObject({ session: { turn: { phase: 'running' } } });
+  expect(await world.run('interrupt', 'a')).toMatchObject({ state: 'idle' });
+});

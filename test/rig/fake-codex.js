@@ -28,6 +28,7 @@ function attend(socket) {
   const send = (message) => socket.send(JSON.stringify(message));
   let threadId;
   let turn;
+  const stored = [];
   const notify = (method, params) => send({ method, params: { threadId, ...params } });
   const say = (text) => notify('item/completed', { item: { type: 'agentMessage', id: randomUUID(), text } });
   const finish = (status = 'completed') => notify('turn/completed', { turn: { id: turn, status } });
@@ -43,6 +44,10 @@ function attend(socket) {
       socket.send('{"method": "item/sta');
       say('after');
       finish();
+    },
+    'unreadable end'() {
+      stored.push({ id: turn, status: 'completed' });
+      socket.send('{"method": "turn/compl');
     },
     oversized() {
       say('x'.repeat(65 * 2 ** 20));
@@ -82,14 +87,15 @@ function attend(socket) {
     'config/read': () => ({ config: {} }),
     'model/list': () => ({ data: [] }),
     'thread/list': () => ({ data: [] }),
-    'thread/turns/list': () => ({ data: [] }),
+    'thread/turns/list': () => ({ data: stored }),
     'thread/read': (params) => ({ thread: thread(params.threadId, parents()[params.threadId]) }),
     'thread/start': () => methods['thread/resume']({ threadId: randomUUID() }),
     'thread/resume'(params) {
       threadId = params.threadId;
       return loaded(threadId);
     },
-    'turn/interrupt': () => finish('interrupted'),
+    'thread/backgroundTerminals/list': () => ({ data: [] }),
+    'turn/interrupt': () => (stored.length > 0 ? new Error('no active turn') : finish('interrupted')),
     'turn/start'({ input, clientUserMessageId: clientId }) {
       turn = randomUUID();
       notify('turn/started', { turn: { id: turn, status: 'inProgress' } });
@@ -104,7 +110,8 @@ function attend(socket) {
       appendFileSync(`${process.env.HOME}/replies.jsonl`, `${data}\n`);
       finish();
     } else if (id !== undefined) {
-      send({ id, result: methods[method]?.(params) ?? {} });
+      const result = methods[method]?.(params) ?? {};
+      send(result instanceof Error ? { id, error: { message: result.message } } : { id, result });
     }
   });
 }

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { LIMITS } from '../../src/model/limits.ts';
+import { StoreFailure } from '../../src/store/database.ts';
 import { startPuppet } from '../rig/puppet.ts';
 
 const MINUTE = 60_000;
@@ -181,4 +182,78 @@ test('streamed text is saved in batches, and survives a crash', async () => {
     { type: 'turn-ended', outcome: { status: 'interrupted' } },
   );
   expect(puppet.items()[0]).toMatchObject({ text: 'Hello', status: 'interrupted' });
+});
+
+test('a steer that comes back after an interrupt is held, even if the turn had ended by itself', async () => {
+  const puppet = await startPuppet();
+  await puppet.emit(STARTED);
+  const { id } = await puppet.call('message/send', { text: 'left', mode: 'steer' });
+  await puppet.call('session/interrupt');
+  await puppet.emit(COMPLETED, { type: 'undelivered', message: id, cause: 'missed' });
+  expect(puppet.record().outbox).toMatchObject([{ delivery: 'held' }]);
+  expect(puppet.received).toEqual([['steer', 'left'], ['interrupt']]);
+});
+
+test('a message sent right after a stop goes out', async () => {
+  const puppet = await startPuppet();
+  await puppet.emit(STARTED);
+  void puppet.commit('session/stop');
+  await puppet.call('message/send', { text: 'again', mode: 'steer' });
+  expect(puppet.received).toEqual([['close'], ['send', 'again']]);
+});
+
+test('the message that answers a question goes ahead of older follow-ups', async () => {
+  const puppet = await startPuppet();
+  const aside = asks({ kind: 'question', questions: [] });
+  await puppet.emit(STARTED);
+  await puppet.call('message/send', { text: 'older', mode: 'follow-up' });
+  await puppet.emit({ ...aside, request: { ...aside.request, blocking: false } }, COMPLETED);
+  await puppet.call('message/send', { text: 'blue', mode: 'follow-up' });
+  expect(puppet.received).toEqual([['send', 'blue']]);
+});
+
+test('a compaction that a crash may have cut off says so', async () => {
+  const puppet = await startPuppet();
+  puppet.commit('session/compact');
+  await puppet.crash({ type: 'opened', turn: { status: 'completed' }, openRequests: [] });
+  expect(puppet.items()).toMatchObject([{ text: expect.stringContaining('compact again') }]);
+});
+
+test('while the store cannot be written, calls are refused and events wait in order', async () => {
+  const puppet = await startPuppet();
+  await puppet.emit(STARTED);
+  const failing = vi.spyOn(puppet.store(), 'transaction').mockImplementation(() => {
+    throw new StoreFailure('The disk is full.');
+  });
+  await puppet.emit(runs('ls'), COMPLETED);
+  expect(puppet.record().session).toMatchObject({ state: 'working', activity: 'The disk is full.' });
+  await expect(puppet.call('message/send', { text: 'x', mode: 'steer' })).rejects.toThrow(
+    'The disk is full.',
+  );
+
+  failing.mockRestore();
+  puppet.clock.advance(1000);
+  expect(puppet.record()).toMatchObject({
+    session: { turn: null },
+    requests: [{ command: 'ls' }],
+    outbox: [],
+  });
+  expect(puppet.received).toEqual([]);
+});
+
+test('each request, failure and end of work alerts once, and an interrupt not at all', async () => {
+  const puppet = await startPuppet();
+  await puppet.emit(
+    STARTED,
+    runs('ls'),
+    runs('ls'),
+    { type: 'request-closed', key: 'k' },
+    COMPLETED,
+    STARTED,
+  );
+  await puppet.call('session/interrupt');
+  await puppet.emit({ type: 'turn-ended', outcome: { status: 'interrupted' } });
+  await puppet.emit(STARTED, { type: 'turn-ended', outcome: { status: 'failed', reason: 'No.' } });
+  await puppet.crash({ type: 'opened', turn: null, openRequests: [] });
+  expect(puppet.alerts).toEqual(['needs-you', 'finished', 'failed']);
 });

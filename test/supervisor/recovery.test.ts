@@ -1,3 +1,5 @@
+import { mkdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createWorld, gate } from '../rig/world.ts';
 
@@ -92,4 +94,48 @@ test('a repeated call takes effect once, also across a restart', async () => {
   expect(await send()).toEqual(first);
   await world.run('wait', 'a');
   expect((await world.run('show', 'a')).messages).toMatchObject([{ id: first.id }]);
+});
+
+test('a session resumed from another PATH stays with the server that has its conversation', async () => {
+  const world = await createWorld();
+  await world.start('bystander', 'hello');
+  await world.start('a', 'first');
+  await world.run('wait', 'a');
+  await world.run('stop', 'a');
+  world.env.PATH += ':/opt/venv/bin';
+  await world.run('send', 'a', 'second');
+  await world.run('wait', 'a');
+  expect(world.heard()).toEqual(['first', 'second']);
+});
+
+test('work whose directory went away during a crash can still be stopped', async () => {
+  const world = await createWorld({ work: [[{ run: 'sleep 606' }]] });
+  const sleepers = () => world.processes().filter(({ command }) => command.startsWith('sleep 606'));
+  const cwd = join(world.root, 'doomed');
+  mkdirSync(cwd);
+  await world.start('a', 'work', '--cwd', cwd);
+  await expect.poll(sleepers).toHaveLength(1);
+  await world.killSupervisor();
+  renameSync(cwd, `${cwd}-moved`);
+  await world.run('stop', 'a');
+  await expect.poll(sleepers).toEqual([]);
+});
+
+test('a sub-agent that finished while no supervisor ran is shown as done', async () => {
+  const { until, open } = gate();
+  const world = await createWorld({
+    work: [[{ delegate: 'the chore', name: 'chore' }]],
+    'the chore': [[{ until }, { run: 'touch done' }]],
+  });
+  await world.start('a', 'work');
+  await expect.poll(() => world.record('a')).toMatchObject({ session: { turn: null, workingSubagents: 1 } });
+  await world.killSupervisor();
+  open();
+  await expect
+    .poll(() => world.calls.at(-1))
+    .toMatchObject({ messages: ['the chore'], toolResults: [expect.anything()] });
+  await world.run('wait', 'a');
+  expect(await world.items('a')).toContainEqual(
+    expect.objectContaining({ kind: 'subagent', status: 'done' }),
+  );
 });

@@ -5,13 +5,14 @@ import { type Environment, findExecutable } from '../../system/environment.ts';
 import type { Agent, AgentHost } from '../contract.ts';
 import { isOlder, readVersion } from '../version.ts';
 import { Conversation } from './conversation.ts';
+import { HOW_TO_LOG_IN } from './failures.ts';
 import type { Rpc } from './rpc.ts';
 import { Servers } from './servers.ts';
 
 const OLDEST = '0.143.0';
 const INSTALL = '`npm install -g @openai/codex`';
 const MISSING = `Codex is not on the PATH. Install it with ${INSTALL}.`;
-const LOGGED_OUT = 'Codex is not logged in. Run `codex login`, then try again.';
+const LOGGED_OUT = `Codex is not logged in. ${HOW_TO_LOG_IN}`;
 const CAVEATS = ['With workspace access, Codex marks the directory as trusted in its own config.toml.'];
 
 const Account = z.object({ account: z.unknown().optional(), requiresOpenaiAuth: z.boolean() });
@@ -62,7 +63,7 @@ export function createCodex(host: AgentHost): Agent {
         if (!(await isLoggedIn(lease.rpc))) throw new Problem('failed', LOGGED_OUT);
         return await Conversation.open(lease, options, emit, host.clock);
       } catch (error) {
-        lease.release();
+        await lease.release();
         throw error;
       }
     },
@@ -80,6 +81,13 @@ function tooOld(version: string): string {
 }
 
 async function isLoggedIn(rpc: Rpc): Promise<boolean> {
+  // With a config that it cannot read, Codex falls back on its defaults and would seem logged out.
+  await rpc.call('config/read', {}).catch((error) => {
+    throw new Problem(
+      'failed',
+      `Codex cannot read its config (${describeError(error)}). Fix that, then try again.`,
+    );
+  });
   const { account, requiresOpenaiAuth } = await rpc.read(Account, 'account/read', {});
   return Boolean(account) || !requiresOpenaiAuth;
 }

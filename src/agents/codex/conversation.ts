@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events';
+import { z } from 'zod';
 import type { Decision } from '../../model/decision.ts';
 import type { ItemStatus } from '../../model/item.ts';
 import { Problem } from '../../model/problem.ts';
@@ -22,6 +23,8 @@ import type { Thread, ThreadListener } from './thread.ts';
 
 const TURN_WAIT_MS = 10_000;
 
+const Commands = z.object({ data: z.array(z.unknown()) });
+
 type Emit = (event: AgentEvent) => void;
 
 /** One session's connection to Codex. */
@@ -33,7 +36,7 @@ export class Conversation implements Connection, ThreadListener {
   /** Codex refuses an interrupt until it has announced the turn. */
   private turnAnnounced: Promise<unknown> = Promise.resolve();
   /** Until the next turn, a sub-agent that was just being started is stopped as it appears. */
-  private isInterrupted = false;
+  isInterrupted = false;
   private lastEcho: string | null = null;
   private lastOutcome: TurnOutcome | null = null;
 
@@ -45,7 +48,7 @@ export class Conversation implements Connection, ThreadListener {
       onIncoming: (incoming) => router.receive(incoming),
       onUnreadable: (why) => router.skip(why),
       onLost() {
-        lease.release();
+        void lease.release();
         if (isOpen) emit({ type: 'lost', reason: LOST });
       },
     };
@@ -64,7 +67,7 @@ export class Conversation implements Connection, ThreadListener {
     const update = settingsUpdate(options.settings, settings);
     if (update) await rpc.call('thread/settings/update', { threadId: thread.id, ...update });
     // Open requests are repeated right after a resume, so one more round trip has them all in.
-    await rpc.call('thread/loaded/list', { limit: 1 });
+    const commands = await rpc.read(Commands, 'thread/backgroundTerminals/list', { threadId: thread.id });
     await router.start(family);
 
     const isRunning = family.root.activeTurn !== null;
@@ -74,6 +77,7 @@ export class Conversation implements Connection, ThreadListener {
       type: 'opened',
       turn: isRunning ? 'running' : conversation.lastOutcome,
       openRequests: router.openRequests,
+      hasBackgroundWork: commands.data.length > 0 || conversation.isAtWork,
     });
     isOpen = true;
     return conversation;
@@ -127,7 +131,15 @@ export class Conversation implements Connection, ThreadListener {
 
   async close(): Promise<void> {
     await waitAtMost(this.clock, TURN_WAIT_MS, this.interrupt());
-    this.lease.release();
+    const hasEnded = await this.lease.release();
+    if (!this.isAtWork || hasEnded) return;
+    throw new Error(
+      'Codex did not confirm the stop, so its work may go on. `reeve daemon stop` ends it for certain.',
+    );
+  }
+
+  private get isAtWork(): boolean {
+    return this.family.all.some(({ activeTurn }) => activeTurn !== null);
   }
 
   turnStarted(thread: Thread): void {
@@ -187,12 +199,15 @@ export class Conversation implements Connection, ThreadListener {
     this.turnAnnounced = announced;
   }
 
-  private async interruptThread({ id: threadId, activeTurn: turnId }: Thread): Promise<void> {
+  private async interruptThread(thread: Thread): Promise<void> {
     const { rpc } = this.lease;
+    const { id: threadId, activeTurn: turnId } = thread;
     if (turnId) {
       const ended = once(this.turns, `ended ${threadId}`);
-      await rpc.call('turn/interrupt', { threadId, turnId }).catch(unlessRefusal);
-      await waitAtMost(this.clock, TURN_WAIT_MS, ended);
+      const accepted = await rpc.call('turn/interrupt', { threadId, turnId }).catch(unlessRefusal);
+      if (accepted) await waitAtMost(this.clock, TURN_WAIT_MS, ended);
+      // Word of its end may have been among what could not be read.
+      if (thread.activeTurn === turnId) await this.family.checkTurn(thread);
     }
     await rpc.call('thread/backgroundTerminals/clean', { threadId }).catch(unlessRefusal);
   }
@@ -213,7 +228,7 @@ export class Conversation implements Connection, ThreadListener {
 }
 
 /** Codex refuses to stop what has just ended by itself. */
-function unlessRefusal(error: unknown): void {
+function unlessRefusal(error: unknown): undefined {
   if (!(error instanceof Refusal)) throw error;
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { TurnOutcome } from '../contract.ts';
-import { explainFailure, explainRetry, failureForStatus, type ModelFailure } from '../model-failure.ts';
+import { explainRetry, failedOutcome, failureForStatus, type ModelFailure } from '../model-failure.ts';
 import type { Turn, TurnError } from './protocol.ts';
 
 const BY_NAME = new Map<unknown, ModelFailure>([
@@ -12,9 +12,13 @@ const BY_NAME = new Map<unknown, ModelFailure>([
   ['serverOverloaded', 'server-error'],
 ]);
 
+export const HOW_TO_LOG_IN =
+  'Run `codex login` or set the API key, then send a message; if other Codex sessions are open, run `reeve daemon stop` first.';
+
 const WithStatus = z.record(z.string(), z.object({ httpStatusCode: z.number().nullable() }));
 
-function classify({ codexErrorInfo }: TurnError): ModelFailure {
+function classify({ codexErrorInfo, message }: TurnError): ModelFailure {
+  if (message.startsWith('Missing environment variable')) return 'logged-out';
   const [http] = Object.values(WithStatus.safeParse(codexErrorInfo).data ?? {});
   return http ? failureForStatus(http.httpStatusCode) : (BY_NAME.get(codexErrorInfo) ?? 'other');
 }
@@ -27,5 +31,5 @@ export function retryReason(error: TurnError): string {
 export function outcomeOf({ status, error }: Turn): TurnOutcome {
   if (status === 'completed' || status === 'interrupted') return { status };
   const failure = error ? classify(error) : 'other';
-  return { status: 'failed', reason: explainFailure(failure, error?.message ?? '', 'codex login') };
+  return failedOutcome(failure, error?.message ?? '', HOW_TO_LOG_IN);
 }

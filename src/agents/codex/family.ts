@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Refusal } from '../contract.ts';
+import { outcomeOf } from './failures.ts';
 import { LoadedThread, Thread as StoredThread, Turn } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
 import { Thread, type ThreadListener } from './thread.ts';
@@ -55,11 +56,11 @@ export class Family {
     return member;
   }
 
-  /** Joins the sub-agents that are at work, which makes Codex repeat their open requests. */
+  /** Joins the sub-agents that are still loaded, which makes Codex repeat their open requests. */
   async rejoinSubagents(): Promise<void> {
     const filter = { ancestorThreadId: this.root.id, limit: MOST_SUBAGENTS };
     const { data } = await this.rpc.read(ThreadList, 'thread/list', filter);
-    for (const stored of data.filter(({ status }) => status.type === 'active')) {
+    for (const stored of data.filter(({ status }) => status.type !== 'notLoaded')) {
       const member = await this.identify(stored.id);
       if (!member) continue;
       const { thread } = await this.rpc.read(LoadedThread, 'thread/resume', {
@@ -68,7 +69,15 @@ export class Family {
       });
       const turn = await this.latestTurn(thread);
       if (turn) member.catchUp(turn);
+      if (turn && turn.status !== 'inProgress') this.listener.turnEnded(member, outcomeOf(turn));
     }
+  }
+
+  /** Ends a thread's turn if Codex has it stored as over. */
+  async checkTurn(member: Thread): Promise<void> {
+    const { thread } = await this.rpc.read(ThreadRead, 'thread/read', { threadId: member.id });
+    const turn = await this.latestTurn(thread);
+    if (turn && turn.status !== 'inProgress') member.endTurn(turn);
   }
 
   async latestTurn({ id: threadId, status }: StoredThread): Promise<Turn | undefined> {

@@ -5,7 +5,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { describeError, Problem } from '../../model/problem.ts';
-import { type Cancel, sleep } from '../../system/clock.ts';
+import { sleep } from '../../system/clock.ts';
 import type { Environment } from '../../system/environment.ts';
 import { isRunning } from '../../system/process-table.ts';
 import { type OwnedProcess, outputOf } from '../../system/processes.ts';
@@ -15,14 +15,16 @@ import { lastLine } from '../version.ts';
 import { Rpc } from './rpc.ts';
 
 const START_WAIT_MS = 30_000;
-const LINGER_MS = 60_000;
 
 export interface Lease {
   rpc: Rpc;
   /** Differs for each run of a server. Request ids start over with each. */
   run: string;
-  /** Closes the connection. The server ends a while after its last one. */
-  release(): void;
+  /**
+   * Closes the connection, and resolves with whether that ended the server. It ends with its last
+   * connection, since it would go on with the login and the environment that it started with.
+   */
+  release(): Promise<boolean>;
 }
 
 export class Servers {
@@ -53,7 +55,6 @@ interface Start {
 class Server {
   private readonly socket: string;
   private readonly leases = new Set<Lease>();
-  private cancelEnd: Cancel | undefined;
   /** Starting and ending take turns. */
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -73,13 +74,13 @@ class Server {
     });
   }
 
-  private release(lease: Lease): void {
+  private release(lease: Lease): Promise<boolean> {
     lease.rpc.close();
     this.leases.delete(lease);
-    this.cancelEnd?.();
-    this.cancelEnd = this.host.clock.after(LINGER_MS, () => {
-      const endIfUnused = async () => this.leases.size === 0 && this.host.processes.end(this.key);
-      this.inTurn(endIfUnused).catch((error) => this.host.log(describeError(error)));
+    return this.inTurn(async () => {
+      if (this.leases.size > 0) return false;
+      await this.host.processes.end(this.key);
+      return true;
     });
   }
 

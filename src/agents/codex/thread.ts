@@ -1,5 +1,5 @@
 import type { FileChange } from '../../model/file-change.ts';
-import type { ItemStatus } from '../../model/item.ts';
+import type { ItemContent, ItemStatus } from '../../model/item.ts';
 import type { Context, Tokens } from '../../model/session.ts';
 import type { AgentEvent, TurnOutcome } from '../contract.ts';
 import { outcomeOf, retryReason } from './failures.ts';
@@ -15,6 +15,8 @@ export interface Subagent {
 }
 
 export interface ThreadListener {
+  /** From an interrupt until the next turn. */
+  readonly isInterrupted: boolean;
   emit(event: AgentEvent): void;
   turnStarted(thread: Thread): void;
   turnEnded(thread: Thread, outcome: TurnOutcome): void;
@@ -106,7 +108,7 @@ export class Thread {
     this.listener.turnStarted(this);
   }
 
-  private endTurn(turn: Turn): void {
+  endTurn(turn: Turn): void {
     if (turn.id !== this.activeTurn) return;
     this.activeTurn = null;
     this.edits.clear();
@@ -117,7 +119,8 @@ export class Thread {
     const { emit } = this.listener;
     const { data: known } = ThreadItem.safeParse(raw);
     const item = known ? toItem(known, this.place(status)) : toGenericItem(raw, this.place(status));
-    if (item) emit({ type: 'item', item: { ...item, id: this.itemId(item.id) } });
+    if (item)
+      emit({ type: 'item', item: { ...item, id: this.itemId(item.id), status: this.statusOf(item) } });
     if (item?.kind === 'edit') this.edits.set(item.id, item.files);
 
     if (known?.type === 'userMessage' && known.clientId) {
@@ -137,6 +140,13 @@ export class Thread {
       const figures = { before: this.contextBeforeCompaction, after: this.context };
       emit(status === 'running' ? { type: 'compacting' } : { type: 'compacted', ...figures });
     }
+  }
+
+  /** Codex reports a command that an interrupt killed as failed, and one that it withdrew as declined. */
+  private statusOf({ status }: ItemContent): ItemStatus {
+    return this.listener.isInterrupted && (status === 'failed' || status === 'denied')
+      ? 'interrupted'
+      : status;
   }
 
   /** Item ids come from the model, and are unique only within a thread. */

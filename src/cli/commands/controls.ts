@@ -84,7 +84,13 @@ async function interrupt(source: Source, { session: before }: SessionRecord): Pr
     return { ...report(source, id, text), exitCode: EXIT.timedOut };
   }
   const wasAtWork = before.state === 'working' || before.state === 'needs-you' || before.state === 'starting';
-  return report(source, id, wasAtWork ? `Interrupted ${name}.` : `No turn was running in ${name}.`);
+  return report(
+    source,
+    id,
+    wasAtWork
+      ? `Interrupted ${name}.`
+      : `No turn was running in ${name}. Any commands that it had left running are ended.`,
+  );
 }
 
 function report(source: Source, id: string, text: string): Outcome {

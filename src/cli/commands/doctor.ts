@@ -63,5 +63,9 @@ async function examine(): Promise<Outcome> {
 
 function agentCheck({ name, status, version, executable, advice, caveats }: AgentReport): Check {
   const found = version ? `${version} at ${executable}. ` : '';
-  return { name, ok: status === 'ready', detail: found + (advice ?? ['Logged in.', ...caveats].join(' ')) };
+  return {
+    name,
+    ok: status === 'ready',
+    detail: found + (advice ?? ['Ready, with a login or needing none.', ...caveats].join(' ')),
+  };
 }

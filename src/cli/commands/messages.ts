@@ -74,10 +74,15 @@ async function send(name: string, words: string[], { followUp }: { followUp?: bo
     const message = messages.find((candidate) => candidate.id === id);
     if (!message)
       throw new Problem('conflict', 'The message was removed from another client. Send it again.');
-    return {
-      json: messageJson(message),
-      text: `Message ${id} to ${session.name}: ${message.mode}, ${message.delivery}.`,
-    };
+    if (message.delivery === 'held') {
+      throw new Problem(
+        'failed',
+        `${message.note} Your text is kept: \`reeve resume ${session.id}\` sends it.`,
+      );
+    }
+    const verb =
+      message.delivery === 'queued' ? 'Queued for' : message.mode === 'steer' ? 'Steering' : 'Sent to';
+    return { json: messageJson(message), text: `${verb} ${session.name} (message ${id}).` };
   });
 }
 

@@ -5,7 +5,9 @@ import { itemText } from '../../dashboard/transcript/item-text.ts';
 import { ELISION, type Item } from '../../model/item.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { contextPercent } from '../../model/session.ts';
-import { revealLine } from '../../terminal/clean.ts';
+import { cleanLine, revealLine } from '../../terminal/clean.ts';
+import { plainText, span } from '../../terminal/styled.ts';
+import { truncate } from '../../terminal/wrap.ts';
 import { define, printing, wantsJson, withSession, withSupervisor } from '../command.ts';
 import { itemJson, messageJson, sessionJson } from '../json.ts';
 import { type Outcome, print } from '../output.ts';
@@ -14,6 +16,8 @@ import { status } from '../status.ts';
 import { table } from '../table.ts';
 import { recordOf, until } from '../until.ts';
 import { outboxText } from './messages.ts';
+
+const ACTIVITY_WIDTH = 60;
 
 export function addReading(program: Command): void {
   define(program, { usage: 'ls', summary: 'list the sessions', example: 'reeve ls --json' }).action(
@@ -64,7 +68,7 @@ function row({ session, requests: [request] }: SessionRecord): string[] {
     formatAge(Date.now() - stateSince),
     context ? `${contextPercent(context)}%` : '-',
     shortPath(cwd, { home: process.env.HOME }),
-    request ? revealLine(request.summary) : activity,
+    plainText(truncate([span(request ? revealLine(request.summary) : cleanLine(activity))], ACTIVITY_WIDTH)),
   ];
 }
 

@@ -1,6 +1,6 @@
 import type { AgentEvent } from '../../agents/contract.ts';
 import { raiseRequest, withdraw } from './inbox.ts';
-import { lost, opened } from './link.ts';
+import { letGo, lost, opened } from './link.ts';
 import { markDelivered, markUndelivered } from './outbox.ts';
 import type { Step } from './step.ts';
 import { compacted, showItem, turnEnded, turnStarted } from './turns.ts';
@@ -27,6 +27,7 @@ export function applyAgentEvent(step: Step, event: RecordEvent): void {
       break;
     case 'turn-ended':
       turnEnded(step, event.outcome);
+      if (event.outcome.status === 'failed' && event.outcome.needsRestart) letGo(step);
       break;
     case 'subagents':
       step.update({ workingSubagents: event.working });

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import type { RaisedRequest } from '../../agents/contract.ts';
 import { type Decision, decisionFault, type LedgerEntry, OUTCOMES } from '../../model/decision.ts';
 import { LIMITS } from '../../model/limits.ts';
+import type { MessageMode } from '../../model/message.ts';
 import { Problem } from '../../model/problem.ts';
 import { questionsOf, type Request, summarize } from '../../model/request.ts';
 import { advance } from './advance.ts';
@@ -93,11 +94,12 @@ function describeAnswers(request: Request, answers: string[][]): string {
     .join('\n');
 }
 
-/** A question that the agent does not wait for is answered by whatever the person says next. */
-export function closeAsides(step: Step): void {
-  for (const request of step.requests.filter(({ blocking }) => !blocking)) {
+/** A question that the agent does not wait for is answered by whatever the person says next, so that goes first. */
+export function say(step: Step, id: string, text: string, mode: MessageMode): void {
+  const asides = step.requests.filter(({ blocking }) => !blocking);
+  queueMessage(step, id, text, asides.length > 0 ? 'steer' : mode);
+  for (const request of asides)
     step.closeRequest({ request, decision: 'answered', by: 'person', reply: null });
-  }
 }
 
 export function withdraw(step: Step, request: Request): void {

@@ -2,7 +2,7 @@
 import type { AgentEvent } from '../../agents/contract.ts';
 import { open } from './advance.ts';
 import { withdraw, withdrawBlocking } from './inbox.ts';
-import { holdQueued, markUndelivered, releaseHeld } from './outbox.ts';
+import { holdAll, markUndelivered, releaseHeld } from './outbox.ts';
 import type { Step } from './step.ts';
 import { cutShort, fail, turnEnded, turnStarted } from './turns.ts';
 
@@ -14,10 +14,22 @@ export function recover(step: Step): void {
   else if (turn || workingSubagents > 0) step.effects.push({ type: 'open' }, { type: 'close' });
 }
 
-export function opened(step: Step, { turn, openRequests }: Extract<AgentEvent, { type: 'opened' }>): void {
-  withdrawBlocking(step, openRequests);
-  if (turn === 'running') turnStarted(step);
-  else turnEnded(step, turn ?? { status: 'interrupted' });
+export function opened(step: Step, event: Extract<AgentEvent, { type: 'opened' }>): void {
+  withdrawBlocking(step, event.openRequests);
+  if (event.turn === 'running') {
+    turnStarted(step);
+  } else {
+    const { turn } = step.session;
+    turnEnded(step, event.turn ?? { status: 'interrupted' });
+    if (turn?.purpose === 'compact') {
+      step.update({ activity: 'Reconnected' });
+      step.notice(
+        'warning',
+        'Reeve was away during the compaction. If the context is no smaller, compact again.',
+      );
+    }
+    if (!event.hasBackgroundWork) cutShort(step, step.stillRunning);
+  }
   if (step.session.link !== 'opening') return;
   step.update({ link: 'open' });
   if (step.session.turn?.phase === 'interrupting') step.effects.push({ type: 'interrupt' });
@@ -44,14 +56,15 @@ export function lost(step: Step, reason: string): void {
 export function closed(step: Step): void {
   turnEnded(step, { status: 'interrupted' });
   step.update({ workingSubagents: 0 });
-  cutShort(step, step.around.runningItems);
+  cutShort(step, step.stillRunning);
   withdrawBlocking(step);
   for (const { id } of step.outbox) markUndelivered(step, id, 'unknown');
 }
 
 export function stop(step: Step): void {
-  holdQueued(step, 'The session was stopped.');
+  holdAll(step, 'The session was stopped.');
   for (const request of step.requests) withdraw(step, request);
+  step.update({ failure: null });
   close(step, 'stopped');
 }
 
@@ -63,20 +76,26 @@ export function resume(step: Step): void {
 }
 
 export function closeIfIdle(step: Step): void {
-  const { link, state } = step.session;
+  const { state } = step.session;
   const isQuiet = (state === 'idle' || state === 'failed') && step.around.runningItems.length === 0;
-  if (link === 'open' && isQuiet) close(step, 'closed');
+  if (isQuiet) letGo(step);
+}
+
+/** The next message starts the agent anew. */
+export function letGo(step: Step): void {
+  if (step.session.link === 'open') close(step, 'closed');
 }
 
 export function shutDown(step: Step): void {
   const { link, turn } = step.session;
   if (link !== 'open' && link !== 'opening') return;
   if (turn) step.notice('warning', 'The supervisor was stopped during this turn. Send a message to go on.');
-  holdQueued(step, 'The supervisor was stopped.');
+  holdAll(step, 'The supervisor was stopped.');
   close(step, 'closed');
 }
 
 function close(step: Step, link: 'closed' | 'stopped'): void {
-  step.update({ link, compactQueued: false });
+  const { turn } = step.session;
+  step.update({ link, compactQueued: false, turn: turn && { ...turn, phase: 'interrupting' } });
   step.effects.push({ type: 'close' });
 }

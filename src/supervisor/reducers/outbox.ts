@@ -5,6 +5,7 @@ import { Problem } from '../../model/problem.ts';
 import type { Step } from './step.ts';
 
 const CANNOT_STEER = 'This agent cannot be steered, so it waits for the turn to end.';
+const BEING_CUT = 'Its turn is being interrupted.';
 
 export function queueMessage(step: Step, id: string, text: string, mode: MessageMode): void {
   if (step.outbox.length >= LIMITS.outboxMessages) {
@@ -64,6 +65,14 @@ export function holdQueued(step: Step, note: string): void {
   }
 }
 
+/** For when the person ends the work. A sent message that comes back unread is then held too. */
+export function holdAll(step: Step, note: string): void {
+  holdQueued(step, note);
+  for (const message of step.outbox.filter(({ delivery }) => delivery === 'sent')) {
+    step.putMessage({ ...message, note: BEING_CUT });
+  }
+}
+
 export function markDelivered(step: Step, id: string): void {
   const message = step.outbox.find((candidate) => candidate.id === id);
   if (!message) return;
@@ -75,16 +84,20 @@ export function markDelivered(step: Step, id: string): void {
 export function markUndelivered(step: Step, id: string, cause: 'missed' | 'dropped' | 'unknown'): void {
   const message = sent(step, id);
   if (!message) return;
-  const { turn, failure, link } = step.session;
-  const workWasCut = turn?.phase === 'interrupting' || failure !== null || link === 'stopped';
+  const workWasCut = message.note === BEING_CUT || step.session.failure !== null;
   if (cause === 'unknown') {
     step.putMessage({ ...message, delivery: 'uncertain', note: 'The agent may or may not have read it.' });
     holdQueued(step, 'An earlier message may not have arrived.');
   } else if (cause === 'dropped' || workWasCut) {
-    step.putMessage({ ...message, delivery: 'held', note: 'The turn ended before the agent read it.' });
+    holdUnsent(step, id, 'The turn ended before the agent read it.');
   } else {
     step.putMessage({ ...message, mode: 'follow-up', delivery: 'queued', note: 'It missed its turn.' });
   }
+}
+
+export function holdUnsent(step: Step, id: string, note: string): void {
+  const message = sent(step, id);
+  if (message) step.putMessage({ ...message, delivery: 'held', note });
 }
 
 export function markRefused(step: Step, id: string, reason: string): void {

@@ -17,7 +17,10 @@ function stateOf({ session, outbox, requests }: SessionRecord): SessionState {
   if (session.link === 'stopped') return 'stopped';
   if (requests.length > 0) return 'needs-you';
   if (session.turn || session.workingSubagents > 0) return 'working';
-  if (session.link === 'opening') return 'starting';
+  // Reconnecting to a session at rest, as after a crash, changes nothing that a person would notice.
+  const wasAtRest = session.state === 'idle' || session.state === 'failed';
+  const hasWork = session.compactQueued || outbox.some(({ delivery }) => delivery === 'queued');
+  if (session.link === 'opening' && (hasWork || !wasAtRest)) return 'starting';
   if (session.failure) return 'failed';
   return outbox.some(({ delivery }) => delivery === 'sent') ? 'working' : 'idle';
 }

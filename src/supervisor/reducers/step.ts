@@ -49,6 +49,11 @@ export class Step {
     return this.record.requests;
   }
 
+  /** The running items that this step has not yet settled. */
+  get stillRunning(): ItemContent[] {
+    return this.around.runningItems.filter(({ id }) => !this.items.some((item) => item.id === id));
+  }
+
   update(fields: Partial<Session>): void {
     if (isDeepStrictEqual(this.session, { ...this.session, ...fields })) return;
     this.change({ type: 'session-changed', session: this.session.id, fields });

@@ -1,7 +1,7 @@
 import type { TurnOutcome } from '../../agents/contract.ts';
 import type { ItemContent } from '../../model/item.ts';
 import { type Context, contextPercent } from '../../model/session.ts';
-import { holdQueued } from './outbox.ts';
+import { holdAll, holdQueued } from './outbox.ts';
 import type { Step } from './step.ts';
 
 export function turnStarted(step: Step): void {
@@ -15,9 +15,9 @@ export function turnStarted(step: Step): void {
 }
 
 export function turnEnded(step: Step, outcome: TurnOutcome): void {
-  const { turn, link } = step.session;
+  const { turn } = step.session;
   if (!turn) return;
-  const wasAskedToEnd = turn.phase === 'interrupting' || link === 'stopped';
+  const wasAskedToEnd = turn.phase === 'interrupting';
   step.update({ turn: null, unread: !wasAskedToEnd });
   const own = step.around.runningItems.filter(({ subagent, kind }) => !subagent && kind !== 'subagent');
 
@@ -56,7 +56,7 @@ export function fail(step: Step, reason: string): void {
 
 export function interrupt(step: Step): void {
   const { turn, link } = step.session;
-  holdQueued(step, 'The turn was interrupted.');
+  holdAll(step, 'The turn was interrupted.');
   if (turn) step.update({ turn: { ...turn, phase: 'interrupting' } });
   if (link === 'open' || link === 'opening') step.effects.push({ type: 'interrupt' });
 }
