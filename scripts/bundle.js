@@ -26,7 +26,7 @@ export function bundle(entryPoints, outdir, overrides = {}) {
     jsx: 'automatic',
     banner: { js: requireShim },
     define: { 'process.env.NODE_ENV': '"production"' },
-    external: ['libsql', 'bufferutil', 'utf-8-validate'],
+    external: ['libsql', '@anthropic-ai/claude-agent-sdk', 'bufferutil', 'utf-8-validate'],
     plugins: [inkPaintPlugin()],
     logLevel: 'warning',
     ...overrides,
