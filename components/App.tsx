@@ -2,6 +2,7 @@ import { Box, Text } from 'ink';
 import { type Layout, layoutOf } from '../src/dashboard/layout.ts';
 import type { Scene } from '../src/dashboard/scene.ts';
 import { ApprovalBar } from './ApprovalBar.tsx';
+import { CompletionMenu } from './CompletionMenu.tsx';
 import { Composer } from './Composer.tsx';
 import { Confirmation } from './Confirmation.tsx';
 import { Footer } from './Footer.tsx';
@@ -27,6 +28,7 @@ export function App({ scene }: { scene: Scene }) {
         <Body scene={scene} layout={layout} />
       </Part>
       <ApprovalBar scene={scene} />
+      <CompletionMenu scene={scene} />
       {focus.type === 'confirm' ? <Confirmation scene={scene} focus={focus} /> : <Composer scene={scene} />}
       {layout.rule > 0 && <Rule width={columns} />}
       <Footer scene={scene} />
@@ -36,6 +38,7 @@ export function App({ scene }: { scene: Scene }) {
 
 function Body({ scene, layout }: { scene: Scene; layout: Layout }) {
   switch (layout.shows) {
+    case 'inbox':
     case 'welcome':
       return <Welcome scene={scene} />;
     case 'form':

@@ -1,7 +1,9 @@
 import { keyOf } from '../src/dashboard/actions/lookup.ts';
+import { menuOf } from '../src/dashboard/completion.ts';
 import { plural } from '../src/dashboard/format.ts';
 import { type Bar, barOf } from '../src/dashboard/inbox/bar.ts';
 import { openRequests, shortSummary } from '../src/dashboard/inbox/inbox.ts';
+import { currentQuestion, replyTo } from '../src/dashboard/inbox/reply.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
 import { recordOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
@@ -30,7 +32,7 @@ export function ApprovalBar({ scene }: { scene: Scene }) {
   return (
     <Part width={columns} height={layoutOf(scene).bar}>
       <Rule title={title(scene, bar)} note={note(scene)} width={columns} />
-      <Rows lines={bar.marksClipping ? [...bar.lines, clipping(bar)] : bar.lines} width={columns} />
+      <Rows lines={bar.marksClipping ? [...bar.lines, clipping(scene, bar)] : bar.lines} width={columns} />
     </Part>
   );
 }
@@ -54,13 +56,16 @@ function title(scene: Scene, { request, lines, below, marksClipping }: Bar): Lin
 
 function note(scene: Scene): Line {
   const { type } = scene.view.focus;
-  if (type !== 'pane' && type !== 'composer') return [];
+  const key = keyOf(scene, type === 'composer' ? 'composer.inbox' : 'inbox.focus');
+  if (key === '' || (type !== 'pane' && type !== 'composer') || menuOf(scene)) return [];
   const words = scene.size.columns >= ROOMY_COLUMNS ? ' to answer' : '';
-  return [span(keyOf(scene, 'inbox.focus'), theme.person), span(words, theme.quiet)];
+  return [span(key, theme.person), span(words, theme.quiet)];
 }
 
-function clipping({ above, below }: Bar): Line {
+function clipping(scene: Scene, { request, above, below }: Bar): Line {
   const earlier = span(above > 0 ? `↑ ${plural(above, 'line')} above` : '', theme.quiet);
   if (below === 0) return [earlier];
-  return [span(`↓ ${plural(below, 'more line')}  `, theme.attention), earlier];
+  const options = currentQuestion(request, replyTo(scene.view, request))?.options.length ?? 0;
+  const choice = options > 1 ? ` · ${options} options in all` : '';
+  return [span(`↓ ${plural(below, 'more line')}${choice}  `, theme.attention), earlier];
 }

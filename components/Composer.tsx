@@ -1,5 +1,7 @@
+import { keyOf } from '../src/dashboard/actions/lookup.ts';
 import { type Field, fieldOf, showEditor } from '../src/dashboard/field.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
+import { searchStatus } from '../src/dashboard/pane/search.ts';
 import { recordOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import type { MessageMode } from '../src/model/message.ts';
@@ -10,14 +12,14 @@ import { Part, Rows, Rule } from './Rows.tsx';
 
 const ROOMY_COLUMNS = 70;
 
-/** Where a message is written, and also a reason, an answer, a name or a filter. */
+/** Where a message is written, and also a reason, an answer, a name, a filter or a search. */
 export function Composer({ scene }: { scene: Scene }) {
   const field = fieldOf(scene);
   const { dock } = layoutOf(scene);
   const { columns } = scene.size;
   if (!field || dock === 0) return null;
-  const note =
-    field.multiline && columns >= ROOMY_COLUMNS ? [span('Ctrl+J new line · Ctrl+G editor', theme.quiet)] : [];
+  const keys = `${keyOf(scene, 'text.new-line')} new line · ${keyOf(scene, 'text.edit-outside')} editor`;
+  const note = field.multiline && columns >= ROOMY_COLUMNS ? [span(keys, theme.quiet)] : [];
   return (
     <Part width={columns} height={dock}>
       {dock > 1 && <Rule title={title(scene)} note={note} width={columns} />}
@@ -58,6 +60,8 @@ function title(scene: Scene): Line {
       return [label('Rename'), name];
     case 'approval':
       return [label(focus.writing === 'reason' ? 'Deny, and tell the agent why' : 'Your answer')];
+    case 'search':
+      return [label('Search'), span(` · ${searchStatus(scene) || 'this transcript'}`, theme.quiet)];
     default:
       return [label('Filter'), span(' by name, agent, state or directory', theme.quiet)];
   }

@@ -1,6 +1,6 @@
 import { type Hint, hintsOf } from '../src/dashboard/actions/lookup.ts';
 import { inside, layoutOf, noticeLines } from '../src/dashboard/layout.ts';
-import type { Scene } from '../src/dashboard/scene.ts';
+import { hasNoSessions, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import { type Line, span } from '../src/terminal/styled.ts';
 import { lineWidth } from '../src/terminal/wrap.ts';
@@ -11,17 +11,20 @@ export function Footer({ scene }: { scene: Scene }) {
   const { footer } = layoutOf(scene);
   const { columns } = scene.size;
   if (footer === 0) return null;
-  const lines = scene.view.notice ? noticeLines(scene) : [fittingHints(hintsOf(scene), inside(columns))];
+  const lines = scene.view.notice
+    ? noticeLines(scene)
+    : [fittingHints(hintsOf(scene), inside(columns), hasNoSessions(scene))];
   return <Rows lines={lines.slice(0, footer)} width={columns} />;
 }
 
-/** Drops hints from the end, but keeps the way to all the others, or else the way out. */
-function fittingHints(hints: Hint[], width: number): Line {
-  const kept = hints.find(({ label }) => label === 'help') ?? hints.at(-1);
+/** Drops hints from the end, but keeps the way to all the others, and the way out for someone new. */
+function fittingHints(hints: Hint[], width: number, isNew: boolean): Line {
+  const help = hints.find(({ label }) => label === 'help');
+  const kept = [help, !help || isNew ? hints.at(-1) : undefined];
   const gap = width >= 100 ? '   ' : '  ';
   for (let count = hints.length; ; count -= 1) {
     const line = hints
-      .filter((hint, index) => index < count || hint === kept)
+      .filter((hint, index) => index < count || kept.includes(hint))
       .flatMap(({ key, label }, index) => [
         span(index > 0 ? gap : ''),
         span(key, theme.person),

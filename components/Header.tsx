@@ -23,7 +23,10 @@ export function Header({ scene }: { scene: Scene }) {
 /** The fullest wording that fits. The counts and the banner are the last to go. */
 function fittingLine(scene: Scene, width: number): Line {
   const name = span('reeve   ', theme.strong);
-  const banner = scene.banner ? [span(cleanLine(scene.banner), theme.attention)] : [];
+  const banner = [
+    ...(scene.banner ? [span(cleanLine(scene.banner), theme.attention)] : []),
+    ...(scene.purpose.type === 'watch' ? [span('read-only', theme.quiet)] : []),
+  ];
   const everything = joined([...banner, ...limits(scene)], ' · ');
   const inWords = counts(scene, false);
   const inMarks = counts(scene, true);

@@ -1,15 +1,19 @@
 import { keyOf } from '../src/dashboard/actions/lookup.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
 import { paneOf } from '../src/dashboard/pane/pane.ts';
-import { transcriptOf, transcriptWindow } from '../src/dashboard/pane/reading.ts';
+import { queryOf, termsOf, transcriptOf, transcriptWindow } from '../src/dashboard/pane/reading.ts';
+import { searchStatus } from '../src/dashboard/pane/search.ts';
 import { isConnected, type Scene, selectedRecord } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
+import { markMatches } from '../src/dashboard/transcript/matches.ts';
+import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, span, toAnsi } from '../src/terminal/styled.ts';
-import { spread } from '../src/terminal/wrap.ts';
+import { spread, truncate } from '../src/terminal/wrap.ts';
 import { Part, Row, Rows } from './Rows.tsx';
 
 const PICKED = toAnsi([span('▌', theme.person)]);
 const BLANK: Line = [];
+const QUERY_WIDTH = 16;
 
 export function MessagePane({ scene }: { scene: Scene }) {
   const { paneWidth, body } = layoutOf(scene);
@@ -32,7 +36,8 @@ function Transcript({ scene, width }: { scene: Scene; width: number }) {
   return transcriptWindow(scene).rows.map(({ index, line, text }) => {
     const seq = items[index]?.seq;
     const margin = text && seq === picked ? PICKED : ' ';
-    return <Row key={`${seq} ${line}`} line={text ?? BLANK} width={width - 1} margin={margin} />;
+    const marked = markMatches(text ?? BLANK, termsOf(scene));
+    return <Row key={`${seq} ${line}`} line={marked} width={width - 1} margin={margin} />;
   });
 }
 
@@ -45,8 +50,19 @@ function placeholder(scene: Scene): string {
 function statusWithMore(scene: Scene): Line[] {
   const { status, width } = paneOf(scene);
   const last = status.at(-1);
-  if (!last || transcriptWindow(scene).atEnd) return status;
-  const isReading = scene.view.pane === 'transcript' && scene.view.focus.type === 'pane';
-  const more = `↓ more below${isReading ? ` · ${keyOf(scene, 'transcript.end')}` : ''}`;
-  return status.with(-1, spread(last, [span(more, theme.strong)], width));
+  const place = whereabouts(scene);
+  return last && place.length > 0 ? status.with(-1, spread(last, place, width)) : status;
+}
+
+function whereabouts(scene: Scene): Line {
+  const { pane, focus } = scene.view;
+  const { atEnd } = transcriptWindow(scene);
+  const query = cleanLine(queryOf(scene));
+  if (query !== '' && focus.type !== 'search') {
+    const count = span(` ${searchStatus(scene)}${atEnd ? '' : ' ↓'}`, theme.strong);
+    return [...truncate([span(`/${query}`, theme.person)], QUERY_WIDTH), count];
+  }
+  if (atEnd) return [];
+  const isReading = pane === 'transcript' && focus.type === 'pane';
+  return [span(`↓ more below${isReading ? ` · ${keyOf(scene, 'transcript.end')}` : ''}`, theme.strong)];
 }

@@ -1,10 +1,13 @@
-import { type Command, commandsOf } from '../src/dashboard/actions/palette.ts';
 import { fieldOf } from '../src/dashboard/field.ts';
 import { inside, layoutOf } from '../src/dashboard/layout.ts';
-import { type Scene, selectedRecord } from '../src/dashboard/scene.ts';
+import { type Choice, choicesOf, isSearchingAll, paletteQuery } from '../src/dashboard/palette.ts';
+import { isConnected, type Scene, selectedRecord } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
+import { markMatches } from '../src/dashboard/transcript/matches.ts';
+import { searchTerms } from '../src/model/search.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, span } from '../src/terminal/styled.ts';
+import { textWidth } from '../src/terminal/width.ts';
 import { fit } from '../src/terminal/wrap.ts';
 import { FieldRows } from './Composer.tsx';
 import { Rows, Rule } from './Rows.tsx';
@@ -17,28 +20,45 @@ export function Palette({ scene }: { scene: Scene }) {
   const { body } = layoutOf(scene);
   const hasRule = body >= 4;
   const height = body - (hasRule ? 2 : 1);
-  const keysWidth = inside(columns) >= 60 ? 8 : 4;
-  const lines = commandsOf(scene).map((command, index) =>
-    commandLine(command, index === focus.index, keysWidth),
-  );
-  if (lines.length === 0) lines.push([span('  No command matches.', theme.quiet)]);
+  const lines = choiceLines(scene, focus.index);
   const top = Math.max(0, focus.index - height + 1);
   const name = selectedRecord(scene)?.session.name;
   const title = name ? [span('Commands for ', theme.quiet), span(cleanLine(name), theme.strong)] : [];
+  const note = columns >= 80 ? [span('also finds sessions, and text in any', theme.quiet)] : [];
   return (
     <>
       <FieldRows field={field} prompt=":" width={columns} height={1} />
-      {hasRule && <Rule title={title} width={columns} />}
+      {hasRule && <Rule title={title} note={note} width={columns} />}
       <Rows lines={lines.slice(top, top + height)} width={columns} />
     </>
   );
 }
 
-function commandLine({ title, key, outcome }: Command, isPicked: boolean, keysWidth: number): Line {
-  const lead = [
-    span(isPicked ? '▸ ' : '  ', theme.person),
-    ...fit([span(key.replace('Ctrl+', keysWidth < 8 ? '^' : 'Ctrl+'), theme.person)], keysWidth),
-  ];
-  if (typeof outcome === 'string') return [...lead, span(`${title} · ${outcome}`, theme.quiet)];
-  return [...lead, span(title, isPicked ? theme.strong : undefined)];
+function choiceLines(scene: Scene, picked: number): Line[] {
+  const choices = choicesOf(scene);
+  if (choices.length === 0) {
+    const isSearching = isSearchingAll(scene) && isConnected(scene);
+    return [[span(isSearching ? '  Searching…' : '  Nothing matches.', theme.quiet)]];
+  }
+  const width = inside(scene.size.columns);
+  const terms = searchTerms(paletteQuery(scene));
+  const labelOf = ({ label }: Choice) => (width < 60 ? label.replace('Ctrl+', '^') : label);
+  const widest = Math.max(...choices.map((choice) => textWidth(labelOf(choice))));
+  const labelWidth = Math.min(widest, Math.floor(width / 3));
+  return choices.map((choice, index) => [
+    span(index === picked ? '▸ ' : '  ', theme.person),
+    ...fit([span(labelOf(choice), choice.kind === 'hit' ? theme.quiet : theme.person)], labelWidth),
+    span(labelWidth > 0 ? '  ' : ''),
+    ...describe(choice, index === picked, terms, width - labelWidth - 4),
+  ]);
+}
+
+function describe({ kind, title, outcome }: Choice, isPicked: boolean, terms: string[], width: number): Line {
+  if (typeof outcome === 'string') return [span(`${title} · ${outcome}`, theme.quiet)];
+  const style = isPicked ? theme.strong : undefined;
+  if (kind !== 'hit') return [span(kind === 'session' ? 'Go to ' : '', theme.quiet), span(title, style)];
+  // In a narrow window, the words before the match would push it out.
+  const start = title.toLowerCase().indexOf(terms[0] ?? '');
+  const excerpt = start > width / 2 ? `…${title.slice(start)}` : title;
+  return markMatches([span(excerpt, style)], terms);
 }

@@ -1,4 +1,4 @@
-import { Box, Text } from 'ink';
+import { Box, Text, useIsScreenReaderEnabled } from 'ink';
 import { memo, type ReactNode } from 'react';
 import { theme } from '../src/dashboard/theme.ts';
 import { type Line, span, toAnsi } from '../src/terminal/styled.ts';
@@ -33,7 +33,8 @@ export function Part({ width, height, children }: { width: number; height: numbe
 
 /** A rule that carries a title and, if there is room, a note at its end. */
 export function Rule({ title = [], note = [], width }: { title?: Line; note?: Line; width: number }) {
-  const dashes = (count: number) => span('─'.repeat(Math.max(0, count)), theme.quiet);
+  const dash = useIsScreenReaderEnabled() ? ' ' : '─';
+  const dashes = (count: number) => span(dash.repeat(Math.max(0, count)), theme.quiet);
   const end =
     note.length > 0 && lineWidth(note) + 14 <= width ? [span(' '), ...note, span(' '), dashes(1)] : [];
   const room = width - lineWidth(end);

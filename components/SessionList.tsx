@@ -7,7 +7,7 @@ import { layoutOf } from '../src/dashboard/layout.ts';
 import { listedRecords } from '../src/dashboard/list/rows.ts';
 import { listWindow } from '../src/dashboard/list/window.ts';
 import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
-import { STATE_MARKS } from '../src/dashboard/pane/status.ts';
+import { STATE_MARKS, STATE_WORDS } from '../src/dashboard/pane/status.ts';
 import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import type { SessionRecord } from '../src/model/overview.ts';
@@ -15,12 +15,16 @@ import { contextPercent } from '../src/model/session.ts';
 import { cleanLine, revealLine } from '../src/terminal/clean.ts';
 import { editorText } from '../src/terminal/editor/editor.ts';
 import { type Line, type Span, span } from '../src/terminal/styled.ts';
-import { fit, spread } from '../src/terminal/wrap.ts';
+import { fit, lineWidth, spread } from '../src/terminal/wrap.ts';
 import { Part, Row, Rows } from './Rows.tsx';
 
 const NEARLY_FULL_PERCENT = 80;
-/** Narrower rows leave out the agent's name, and words that the state's mark already says. */
+/** Narrower rows leave out words that the state's mark already says. */
 const ROOMY_WIDTH = 40;
+/** A session that takes one row needs this much for its figures and its agent. */
+const WIDE_ROW = 60;
+/** The agent's name stays for as long as the session's keeps this much. */
+const LEAST_NAME_WIDTH = 10;
 
 export function SessionList({ scene }: { scene: Scene }) {
   const { view, now } = scene;
@@ -40,6 +44,8 @@ export function SessionList({ scene }: { scene: Scene }) {
           age={formatAge(now - record.session.stateSince)}
           cursor={record.session.id === view.selected ? cursor : null}
           hasDraft={editorText(draftOf(view, record.session.id)) !== ''}
+          isStale={scene.source.reach.status === 'away'}
+          spoken={scene.spoken}
           width={width - 1}
           height={rowHeight}
         />
@@ -65,6 +71,9 @@ interface SessionRowProps {
   age: string;
   cursor: 'active' | 'resting' | null;
   hasDraft: boolean;
+  /** The supervisor is away, so the state is only the last known. */
+  isStale: boolean;
+  spoken: boolean;
   width: number;
   height: 1 | 2;
 }
@@ -74,37 +83,36 @@ const SessionRow = memo(function SessionRow({
   age,
   cursor,
   hasDraft,
+  isStale,
+  spoken,
   width,
   height,
 }: SessionRowProps) {
   const { session } = record;
+  const mark = spoken ? span(`${STATE_WORDS[session.state]}:`) : STATE_MARKS[session.state];
   const lead = [
     span(cursor ? '▸' : ' ', cursor === 'active' ? theme.person : theme.quiet),
-    STATE_MARKS[session.state],
+    isStale ? span(mark.text, theme.quiet) : mark,
     span(' '),
   ];
   const name = span(cleanLine(session.name), cursor ? theme.strong : undefined);
   const flags = flagsOf(record, hasDraft);
   const figures = [contextUse(record), span(age.padStart(4), theme.quiet)];
+  const agent = span(cleanLine(session.agent), theme.quiet);
+  const activity = isStale
+    ? span(`was ${STATE_WORDS[session.state]}`, theme.quiet)
+    : activityOf(record, width);
   if (height === 1) {
-    const left = [
-      ...lead,
-      ...fit([name], Math.min(20, Math.floor(width / 3))),
-      span(' '),
-      activityOf(record, width),
-    ];
-    return (
-      <Row
-        line={spread(left, flags.length > 0 && width < 60 ? flags : [...flags, ...figures], width)}
-        width={width}
-      />
-    );
+    const left = [...lead, ...fit([name], Math.min(20, Math.floor(width / 3))), span(' '), activity];
+    const essentials = flags.length > 0 ? flags : figures;
+    const right = width >= WIDE_ROW ? [...flags, span(' '), agent, ...figures] : essentials;
+    return <Row line={spread(left, right, width)} width={width} />;
   }
-  const agent = span(width >= ROOMY_WIDTH ? cleanLine(session.agent) : '', theme.quiet);
+  const fitsAgent = lineWidth([...lead, agent, ...figures]) + LEAST_NAME_WIDTH < width;
   return (
     <>
-      <Row line={spread([...lead, name], [agent, ...figures], width)} width={width} />
-      <Row line={spread([span('   '), activityOf(record, width)], flags, width)} width={width} />
+      <Row line={spread([...lead, name], fitsAgent ? [agent, ...figures] : figures, width)} width={width} />
+      <Row line={spread([span('   '), activity], flags, width)} width={width} />
     </>
   );
 });

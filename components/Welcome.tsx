@@ -17,7 +17,7 @@ const STATUSES: Record<AgentReport['status'], string> = {
   broken: 'does not run',
 };
 
-/** In place of the panes until there is a session. */
+/** In place of the panes until there is a session, and of a popup's request while there is none. */
 export function Welcome({ scene }: { scene: Scene }) {
   const { body } = layoutOf(scene);
   const { columns } = scene.size;
@@ -27,10 +27,26 @@ export function Welcome({ scene }: { scene: Scene }) {
     const waiting = [span('Waiting for the supervisor…', theme.quiet)];
     return <Rows lines={laidOut([waiting]).slice(0, body)} width={columns} />;
   }
+  const emptiness = emptinessOf(scene);
+  if (emptiness) return <Rows lines={laidOut([[span(emptiness)]]).slice(0, body)} width={columns} />;
   const agents = laidOut(agentLines(scene));
   const steps = laidOut(nextSteps(scene));
   const roomy = [[], [span('No sessions yet.', theme.strong)], [], ...agents, [], ...steps];
   return <Rows lines={roomy.length <= body ? roomy : [...agents, ...steps].slice(0, body)} width={columns} />;
+}
+
+/** Null where the person can start a session from here. */
+function emptinessOf({ purpose }: Scene): string | null {
+  switch (purpose.type) {
+    case 'manage':
+      return null;
+    case 'answer':
+      return 'Nothing is waiting for you.';
+    case 'watch':
+      return purpose.session
+        ? 'The session has been removed.'
+        : 'No sessions yet. `reeve new TEXT` starts one.';
+  }
 }
 
 function agentLines({ view: { agents } }: Scene): Line[] {
@@ -49,7 +65,10 @@ function agentLines({ view: { agents } }: Scene): Line[] {
 
 function nextSteps(scene: Scene): Line[] {
   const { agents } = scene.view;
-  const step = (id: string, text: string): Line => [span(`${keyOf(scene, id)}  `, theme.person), span(text)];
+  const step = (id: string, text: string): Line => [
+    span(`${keyOf(scene, id) || keyOf(scene, 'palette.open')}  `, theme.person),
+    span(text),
+  ];
   const noneIsReady =
     agents.status === 'failed' ||
     (agents.status === 'found' && agents.reports.every(({ status }) => status !== 'ready'));

@@ -1,31 +1,84 @@
 import { homedir } from 'node:os';
 import { App } from '../../components/App.tsx';
 import type { Source } from '../api/source.ts';
-import { ACTIONS } from '../dashboard/actions/table.ts';
+import { loadConfig } from '../config/config.ts';
+import { resolvePaths } from '../config/paths.ts';
+import type { ActionTable } from '../dashboard/actions/action.ts';
+import { rebind } from '../dashboard/actions/rebind.ts';
+import { ACTIONS, actionsFor } from '../dashboard/actions/table.ts';
 import { controlDashboard } from '../dashboard/controller.ts';
 import { systemPrograms } from '../dashboard/programs.ts';
+import type { Purpose } from '../dashboard/scene.ts';
+import { watchedSource } from '../dashboard/watched-source.ts';
 import { systemClock } from '../system/clock.ts';
+import { type AlertChannels, Announcer } from '../terminal/alerts.ts';
 import { clean } from '../terminal/clean.ts';
+import { clipboardOf } from '../terminal/clipboard.ts';
+import { abilitiesOf } from '../terminal/modes.ts';
 import { openTerminal } from '../terminal/open.ts';
 
+interface Preferences {
+  mouse: boolean;
+  alerts: AlertChannels;
+  actions: ActionTable;
+}
+
 interface Options {
+  purpose: Purpose;
+  preferences: Preferences;
   source: Source;
   cwd: string;
+  /** If the supervisor's is not the person's own. */
+  home?: string;
   /** A short note that stays in the header. With one, the demo is not offered. */
   banner?: string;
 }
 
+/** Whoever opened a popup is looking at it, and a dashboard elsewhere would call them a second time. */
+const SILENT: AlertChannels = { bell: false, title: false, desktop: false };
+
+/** Throws the first fault of config.toml, which can only be read while the screen is not yet ours. */
+export function loadPreferences(): Preferences {
+  const config = loadConfig(resolvePaths());
+  return { mouse: config.dashboard.mouse, alerts: config.alerts, actions: rebind(ACTIONS, config) };
+}
+
 /** Takes the terminal until the person leaves or picks the demo. The source stays open. */
-export async function runDashboard({ source, cwd, banner }: Options): Promise<'left' | 'demo'> {
-  const terminal = openTerminal({ mouse: false });
-  const { exit, unsaved } = await controlDashboard({
-    setting: { cwd, home: homedir(), banner: banner ?? null, actions: ACTIONS },
-    source,
+export async function runDashboard({
+  purpose,
+  preferences,
+  source,
+  cwd,
+  home = homedir(),
+  banner,
+}: Options): Promise<'left' | 'demo'> {
+  const terminal = openTerminal({ mouse: preferences.mouse });
+  const announcer = new Announcer(
     terminal,
+    purpose.type === 'answer' ? SILENT : preferences.alerts,
+    process.env,
+  );
+  const actions = actionsFor(purpose, preferences.actions);
+  const { exit, unsaved } = await controlDashboard({
+    setting: {
+      purpose,
+      cwd,
+      home,
+      spoken: abilitiesOf(process.env).screenReader,
+      banner: banner ?? null,
+      actions,
+    },
+    source: purpose.type === 'watch' ? watchedSource(source, purpose.session) : source,
+    terminal,
+    announcer,
+    copy: clipboardOf(terminal, process.env),
     programs: systemPrograms(process.env),
     clock: systemClock,
     render: (scene) => <App scene={scene} />,
-  }).finally(() => terminal.close());
+  }).finally(() => {
+    announcer.end();
+    return terminal.close();
+  });
 
   for (const text of unsaved) {
     process.stderr.write(`reeve: The supervisor did not get this text, so here it is:\n${clean(text)}\n`);

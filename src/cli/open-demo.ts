@@ -1,13 +1,14 @@
 import { LiveSource } from '../api/live-source.ts';
 import { startDemo } from '../demo/demo.ts';
 import { ownEnvironment } from '../system/environment.ts';
-import { runDashboard } from './dashboard.tsx';
+import { loadPreferences, runDashboard } from './dashboard.tsx';
 import { requireTerminal } from './require-terminal.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 export async function openDemo(): Promise<void> {
   requireTerminal();
+  const preferences = loadPreferences();
   // A signal while it starts or ends must not cut the cleaning up short.
   let wasSignalled = false;
   for (const signal of SIGNALS) {
@@ -20,7 +21,14 @@ export async function openDemo(): Promise<void> {
   const source = new LiveSource(demo.environment);
   try {
     if (!wasSignalled)
-      await runDashboard({ source, cwd: demo.repository, banner: 'demo: the model is scripted' });
+      await runDashboard({
+        purpose: { type: 'manage' },
+        preferences,
+        source,
+        cwd: demo.repository,
+        home: demo.environment.HOME,
+        banner: 'demo: the model is scripted',
+      });
   } finally {
     source.close();
     await demo.end();

@@ -11,6 +11,7 @@ import { addNew } from './commands/new.ts';
 import { addReading } from './commands/reading.ts';
 import { addSearch } from './commands/search.ts';
 import { addWait } from './commands/wait.ts';
+import { addWatch } from './commands/watch.ts';
 
 const EPILOGUE = `
 With no command, reeve opens the dashboard.
@@ -36,6 +37,7 @@ export async function runProgram(args: string[]): Promise<void> {
     addMessages,
     addControls,
     addWait,
+    addWatch,
     addInbox,
     addDoctor,
     addDaemon,

@@ -2,6 +2,8 @@
 import type { Method, Params, Result } from '../api/methods.ts';
 import type { Source } from '../api/source.ts';
 import { describeError } from '../model/problem.ts';
+import type { Announcer } from '../terminal/alerts.ts';
+import type { Copy } from '../terminal/clipboard.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import type { Programs } from './programs.ts';
 import type { Scene } from './scene.ts';
@@ -18,6 +20,8 @@ export interface Ports {
   source: Source;
   terminal: Terminal;
   programs: Programs;
+  announcer: Announcer;
+  copy: Copy;
   end(ending: Ending): void;
 }
 

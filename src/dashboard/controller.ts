@@ -22,9 +22,10 @@ export interface DashboardOptions extends Omit<Ports, 'end'> {
 
 /** Runs until the person leaves. Closes neither the terminal nor the source. */
 export function controlDashboard(options: DashboardOptions): Promise<Ending> {
-  const { setting, source, terminal, programs, clock, render } = options;
+  const { setting, clock, render, ...given } = options;
+  const { source, terminal } = given;
   return new Promise((resolve, reject) => {
-    const ports: Ports = { source, terminal, programs, end: (ending) => stop(() => resolve(ending)) };
+    const ports: Ports = { ...given, end: (ending) => stop(() => resolve(ending)) };
     const errands = new Map<string, { subject: unknown; cancel(): void }>();
     let view = createView(shortPath(setting.cwd, { home: setting.home }));
     let drawnAt = Number.NEGATIVE_INFINITY;

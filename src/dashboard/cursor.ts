@@ -13,7 +13,7 @@ export function cursorOf(scene: Scene): Position | null {
 function insertionPoint(scene: Scene): Position | null {
   const field = fieldOf(scene);
   if (!field) return null;
-  const { header, away, body, bar, dock, shows } = layoutOf(scene);
+  const { header, away, body, bar, menu, dock, shows } = layoutOf(scene);
   const bodyTop = header + away.length;
   if (dock === 0 && body === 0) return null;
   if (shows === 'form') {
@@ -21,7 +21,7 @@ function insertionPoint(scene: Scene): Position | null {
     return cursor && { x: cursor.x, y: bodyTop + cursor.y };
   }
   const height = Math.max(1, dock - 1);
-  const top = shows === 'palette' ? bodyTop : bodyTop + body + bar + dock - height;
+  const top = shows === 'palette' ? bodyTop : bodyTop + body + bar + menu + dock - height;
   const { cursor } = showEditor(field.editor, field.width, height, field.secret);
   return { x: PROMPT_WIDTH + cursor.x, y: top + cursor.y };
 }

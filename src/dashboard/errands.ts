@@ -1,14 +1,19 @@
 /** Whatever happens without a key: each errand is due for as long as the scene calls for it. */
 import { LIMITS } from '../model/limits.ts';
+import { announce, announceAfterMs, titleOf } from './alerts.ts';
 import { call, type Effect, perform, type Update } from './change.ts';
+import { findOffers, wordToComplete } from './completion.ts';
 import { loadDrafts, loadHistory, saveDraft, unsavedDrafts } from './drafts.ts';
 import { completeDirectory, typedDirectory } from './form/form.ts';
 import { TIMING } from './guard.ts';
 import { contentShown } from './inbox/bar.ts';
+import { openRequests } from './inbox/inbox.ts';
 import { handleSilence } from './input.ts';
 import { layoutOf } from './layout.ts';
 import { HOLD_STILL_MS, isHoldingStill } from './list/order.ts';
+import { isSearchingAll, paletteQuery, searchAll } from './palette.ts';
 import { transcriptOf, transcriptWindow, wantedTranscript } from './pane/reading.ts';
+import { searchDue } from './pane/search.ts';
 import { hasNoSessions, isConnected, recordsOf, type Scene, selectedRecord } from './scene.ts';
 
 export interface Errand {
@@ -24,7 +29,10 @@ const NOTICE_MS = 4000;
 const READ_MS = 500;
 const SAVE_MS = 400;
 const COMPLETE_MS = 40;
+const SEARCH_MS = 120;
 const LEAVE_MS = 2000;
+/** An empty popup stays until no key has come for this long, so that none lands in the pane behind it. */
+const LINGER_MS = 1000;
 /** The next page is asked for when this few items are left above the window. */
 const ITEMS_AHEAD = 20;
 
@@ -48,7 +56,8 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
 
   reorder(scene) {
     if (!isHoldingStill(scene)) return null;
-    return { subject: scene.view.lastKeyAt, afterMs: HOLD_STILL_MS, update: () => ({ lastKeyAt: 0 }) };
+    const afterMs = scene.view.lastKeyAt + HOLD_STILL_MS - scene.now;
+    return { subject: scene.now, afterMs, update: () => ({}) };
   },
 
   age(scene) {
@@ -58,6 +67,7 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
   },
 
   follow(scene) {
+    if (scene.purpose.type === 'answer') return null;
     const wanted = wantedTranscript(scene);
     return soon(
       JSON.stringify(wanted),
@@ -68,7 +78,8 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
   loadOlder(scene) {
     const transcript = transcriptOf(scene);
     if (!transcript?.hasOlder || !isConnected(scene) || layoutOf(scene).paneWidth === 0) return null;
-    if (transcriptWindow(scene).top.index >= ITEMS_AHEAD) return null;
+    const isSeeking = typeof scene.view.reading.sought === 'number';
+    if (!isSeeking && transcriptWindow(scene).top.index >= ITEMS_AHEAD) return null;
     return soon(
       `${transcript.session} ${transcript.items[0]?.seq}`,
       perform(({ source }) => source.loadOlder()),
@@ -76,8 +87,9 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
   },
 
   forgetOlder(scene) {
-    const { anchor, subagent } = scene.view.reading;
-    if (anchor || (transcriptOf(scene)?.items.length ?? 0) <= 3 * LIMITS.pageItems) return null;
+    const { anchor, subagent, sought } = scene.view.reading;
+    if (anchor || sought !== null || (transcriptOf(scene)?.items.length ?? 0) <= 3 * LIMITS.pageItems)
+      return null;
     return soon(
       subagent,
       perform(({ source }) => source.forgetOlder()),
@@ -86,18 +98,18 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
 
   markRead(scene) {
     const session = selectedRecord(scene)?.session;
-    if (!session?.unread || !isConnected(scene) || !isEndInSight(scene)) return null;
+    if (!session?.unread || !mayChange(scene) || !isEndInSight(scene)) return null;
     const effect = call('session/mark-read', { session: session.id });
     return { subject: session.id, afterMs: READ_MS, onceShown: true, update: () => ({ effect }) };
   },
 
-  loadDrafts: (scene) => (isConnected(scene) && !scene.view.savedDrafts ? soon(null, loadDrafts) : null),
+  loadDrafts: (scene) => (mayChange(scene) && !scene.view.savedDrafts ? soon(null, loadDrafts) : null),
 
   loadHistory: (scene) => (scene.view.savedDrafts ? soon(null, loadHistory) : null),
 
   findAgents(scene) {
     const { agents, focus } = scene.view;
-    const areWanted = focus.type === 'form' || hasNoSessions(scene);
+    const areWanted = focus.type === 'form' || (scene.purpose.type === 'manage' && hasNoSessions(scene));
     if (agents.status !== 'unknown' || !areWanted || !isConnected(scene)) return null;
     const effect = call(
       'agent/list',
@@ -116,6 +128,48 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
     const typed = typedDirectory(form);
     const effect = completeDirectory(typed, scene.cwd);
     return { subject: typed, afterMs: COMPLETE_MS, update: () => ({ effect }) };
+  },
+
+  completeWord(scene) {
+    const word = wordToComplete(scene);
+    if (!word || !isConnected(scene)) return null;
+    return {
+      subject: `${word.place} ${word.text}`,
+      afterMs: COMPLETE_MS,
+      update: () => ({ effect: findOffers(word) }),
+    };
+  },
+
+  searchOlder(scene) {
+    const due = searchDue(scene);
+    return due && { subject: due.subject, afterMs: SEARCH_MS, update: () => ({ effect: due.effect }) };
+  },
+
+  searchAll(scene) {
+    if (!isSearchingAll(scene) || !isConnected(scene)) return null;
+    const query = paletteQuery(scene);
+    return { subject: query, afterMs: SEARCH_MS, update: () => ({ effect: searchAll(query) }) };
+  },
+
+  announce(scene) {
+    const [first] = scene.view.alerts.pending;
+    return first ? { subject: first, afterMs: announceAfterMs(scene), update: announce } : null;
+  },
+
+  title({ source: { overview } }) {
+    if (!overview) return null;
+    const title = titleOf(overview);
+    return soon(
+      title,
+      perform(({ announcer }) => announcer.setTitle(title)),
+    );
+  },
+
+  closePopup(scene) {
+    const { decided, notice, lastKeyAt } = scene.view;
+    if (scene.purpose.type !== 'answer' || !scene.source.overview || !isConnected(scene)) return null;
+    if (openRequests(scene).length + decided.length > 0 || notice?.tone === 'failed') return null;
+    return { subject: lastKeyAt, afterMs: LINGER_MS, update: () => ({ leaving: 'left' }) };
   },
 
   leave(scene) {
@@ -151,9 +205,14 @@ function draftsToSave(scene: Scene): [string, Errand][] {
   ]);
 }
 
+function mayChange(scene: Scene): boolean {
+  return isConnected(scene) && scene.purpose.type !== 'watch';
+}
+
 function isEndInSight(scene: Scene): boolean {
-  const { attended, reading } = scene.view;
-  if (!attended || reading.subagent || layoutOf(scene).paneWidth === 0 || !transcriptOf(scene)) return false;
+  const { presence, reading } = scene.view;
+  if (presence === 'elsewhere' || reading.subagent) return false;
+  if (layoutOf(scene).paneWidth === 0 || !transcriptOf(scene)) return false;
   return transcriptWindow(scene).atEnd;
 }
 

@@ -6,7 +6,7 @@ import type { Change } from './change.ts';
 import { draftOf, FORM_DRAFT, withDraft } from './drafts.ts';
 import { isTextField, LABEL_WIDTH } from './form/form.ts';
 import { focusedRequest } from './inbox/inbox.ts';
-import { currentQuestion, replyTo, withReply } from './inbox/reply.ts';
+import { replyEditor } from './inbox/reply.ts';
 import { perScene, type Scene } from './scene.ts';
 
 /** The cells before an editor's text: a margin and a prompt. */
@@ -36,6 +36,18 @@ export const fieldOf = perScene((scene): Field | null => {
       return draft(focus.session);
     case 'filter':
       return { ...line, editor: view.filter, set: (filter) => ({ filter }) };
+    case 'search': {
+      const { reading } = view;
+      const { search } = reading;
+      if (!search) return null;
+      const set = (editor: Editor): Change => {
+        const isNew = editorText(editor) !== editorText(search.editor);
+        return {
+          reading: { ...reading, search: { ...search, editor }, sought: isNew ? 'nearest' : reading.sought },
+        };
+      };
+      return { ...line, editor: search.editor, set };
+    }
     case 'message':
       return { ...text, editor: focus.editor, set: (editor) => ({ focus: { ...focus, editor } }) };
     case 'rename':
@@ -52,17 +64,15 @@ export const fieldOf = perScene((scene): Field | null => {
         ...line,
         width,
         editor: form[field],
-        set: (editor) => ({ form: { ...form, [field]: editor } }),
+        set: (editor) => ({ form: { ...form, [field]: editor, error: null } }),
       };
     }
     case 'approval': {
       const request = focusedRequest(scene);
       const { writing } = focus;
       if (!request || !writing) return null;
-      const reply = replyTo(view, request);
-      const secret = writing === 'answer' && (currentQuestion(request, reply)?.secret ?? false);
-      const set = (editor: Editor) => withReply(view, request, { ...reply, [writing]: editor });
-      return { ...text, secret, multiline: !secret, editor: reply[writing], set };
+      const reply = replyEditor(view, request, writing);
+      return { ...text, ...reply, multiline: !reply.secret };
     }
     default:
       return null;

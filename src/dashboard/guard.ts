@@ -35,9 +35,14 @@ export type Caution =
   /** Alone, and on something that has been on screen for a moment. */
   | 'decision';
 
+/** Whether a stray key could do harm. Such an action is judged alike on a character and on any other key. */
+export function isGuarded(caution: Caution | undefined): boolean {
+  return caution === 'second' || caution === 'alone' || caution === 'decision';
+}
+
 export interface Stroke {
   name: string;
-  /** Whether prose can hold it: a character, Enter, Backspace or a paste. */
+  /** Whether it counts as typing: a character, Enter, Backspace, a paste, or the key of a guarded action. */
   types: boolean;
   at: number;
   /** What it would do where the focus is. */
@@ -47,7 +52,7 @@ export interface Stroke {
 }
 
 export interface Guard {
-  lastTyped: { name: string; at: number } | null;
+  lastTyped: { name: string; at: number; wasIgnored?: true } | null;
   /** Typing that is going to no editor. */
   prose: { length: number; at: number } | null;
   /** A key that counts if nothing follows it. */
@@ -60,7 +65,7 @@ export interface Guard {
 
 export const RESTING_GUARD: Guard = { lastTyped: null, prose: null, waiting: null, seen: null, late: null };
 
-export type Objection = 'prose' | 'unbound' | 'hurried' | 'unseen' | 'late' | 'changed';
+export type Objection = 'prose' | 'unbound' | 'hurried' | 'repeat' | 'unseen' | 'late' | 'changed';
 
 export type Verdict =
   /** `restored` was taken for a late key, and turned out to start a word. */
@@ -94,6 +99,9 @@ export function judge(before: Guard, stroke: Stroke, shown: string | null): Judg
 
   const mustStandAlone = role === 'alone' || role === 'decision';
   if (mustStandAlone && followsTyping(before, stroke)) return ignore(inProse, 'hurried');
+  // If this one is held in turn, it still acts only once. So the next press need not wait out another repeat.
+  if (mustStandAlone && repeats(before, stroke) && !before.lastTyped?.wasIgnored)
+    return ignore({ ...outOfProse, lastTyped: { name, at, wasIgnored: true } }, 'repeat');
   if (role === 'decision' && (shown === null || shown !== before.seen)) return ignore(inProse, 'unseen');
   const silenceMs = role === 'second' ? TIMING.typingMs : TIMING.silenceMs;
   return { guard: { ...outOfProse, waiting: { name, aim, silenceMs } }, verdict: { type: 'wait' } };
@@ -111,9 +119,9 @@ export function expectProse(guard: Guard, at: number): Guard {
 }
 
 /** The focus has left the approval bar by itself, so one more answer may be on its way. */
-export function expectLateKey(guard: Guard, at: number): Guard {
+export function expectLateKey(guard: Guard, at: number, answers: readonly string[]): Guard {
   const last = guard.lastTyped && at - guard.lastTyped.at < TIMING.repeatMs ? [guard.lastTyped.name] : [];
-  return { ...guard, late: { names: ['y', 'n', ...last], at, swallowed: null } };
+  return { ...guard, late: { names: [...answers, ...last], at, swallowed: null } };
 }
 
 /** How many keys of stray typing come before one at this time. A key that still waits was the first. */
@@ -127,9 +135,8 @@ function repeats({ lastTyped }: Guard, { name, at }: Stroke): boolean {
   return lastTyped?.name === name && at - lastTyped.at < TIMING.repeatMs;
 }
 
-function followsTyping(guard: Guard, stroke: Stroke): boolean {
-  const { lastTyped } = guard;
-  return repeats(guard, stroke) || (lastTyped !== null && stroke.at - lastTyped.at < TIMING.typingMs);
+function followsTyping({ lastTyped }: Guard, { at }: Stroke): boolean {
+  return lastTyped !== null && at - lastTyped.at < TIMING.typingMs;
 }
 
 function pass(guard: Guard, restored: string | null = null): Judgement {

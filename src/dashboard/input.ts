@@ -5,21 +5,23 @@ import { keyLabel } from './actions/key-label.ts';
 import { actionFor } from './actions/lookup.ts';
 import { type Change, changed, notify } from './change.ts';
 import { fieldOf, typeInto } from './field.ts';
-import { judge, judgeSilence, type Objection, type Stroke } from './guard.ts';
+import { isGuarded, judge, judgeSilence, type Objection, type Stroke } from './guard.ts';
 import { contentShown } from './inbox/bar.ts';
+import { handleMouse } from './mouse.ts';
 import type { Scene } from './scene.ts';
 import { PANE } from './view.ts';
 
 export function handleInput(scene: Scene, input: Input): Change {
-  if (input.type === 'focus') return { attended: input.focused };
-  if (input.type === 'mouse' || scene.view.leaving) return {};
+  if (input.type === 'focus') return { presence: input.focused ? 'here' : 'elsewhere' };
+  if (scene.view.leaving) return {};
+  if (input.type === 'mouse') return handleMouse(scene, input);
 
   const stroke = strokeOf(scene, input);
   const { guard, verdict } = judge(scene.view.guard, stroke, contentShown(scene));
   const cutShort = scene.view.guard.waiting;
   const heard: Change = {
     guard,
-    attended: true,
+    presence: scene.view.presence === 'unknown' ? 'unknown' : 'here',
     lastKeyAt: scene.now,
     ...(cutShort ? objectTo(cutShort.name, 'hurried') : { notice: null }),
   };
@@ -57,11 +59,12 @@ function press(scene: Scene, key: string): Change {
 function strokeOf(scene: Scene, input: Key | Paste): Stroke {
   const name = input.type === 'key' ? input.name : 'paste';
   const isCharacter = input.type === 'key' && input.text !== null;
-  const types = isCharacter || ['paste', 'enter', 'ctrl+j', 'backspace'].includes(name);
   const action = input.type === 'key' ? actionFor(scene, name) : undefined;
+  const needsCaution = isCharacter || isGuarded(action?.caution);
+  const types = needsCaution || ['paste', 'enter', 'ctrl+j', 'backspace'].includes(name);
   const common = { name, types, at: scene.now, aim: aimOf(scene) };
   if (!action) return { ...common, role: fieldOf(scene) ? 'text' : 'unbound' };
-  return { ...common, role: isCharacter ? (action.caution ?? 'plain') : 'plain' };
+  return { ...common, role: needsCaution ? (action.caution ?? 'plain') : 'plain' };
 }
 
 function aimOf(scene: Scene): string {
@@ -85,6 +88,7 @@ function objectTo(name: string, objection: Objection): Change {
     prose: 'Ignored typing: no text goes here.',
     unbound: `Ignored ${key}: it does nothing here.`,
     hurried: `Ignored ${key}: pause, then press it alone.`,
+    repeat: `Ignored ${key}: too quick. Press it again.`,
     unseen: `Ignored ${key}: this has only just appeared.`,
     late: `Ignored ${key}: nothing is left to answer.`,
     changed: `Ignored ${key}: what it was for has changed.`,

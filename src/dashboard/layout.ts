@@ -2,11 +2,13 @@
 import { clean, cleanLine } from '../terminal/clean.ts';
 import { type Line, span } from '../terminal/styled.ts';
 import { wrap } from '../terminal/wrap.ts';
+import { keyOf } from './actions/lookup.ts';
+import { menuOf } from './completion.ts';
 import { confirmationLines } from './confirmation.ts';
 import { fieldOf, showEditor } from './field.ts';
 import { barRequest } from './inbox/inbox.ts';
 import { requestLines } from './inbox/request-lines.ts';
-import { perScene, recordsOf, type Scene } from './scene.ts';
+import { isConnected, perScene, recordsOf, type Scene, watchesOne } from './scene.ts';
 import { theme } from './theme.ts';
 
 /** Narrower windows show one pane at a time. */
@@ -16,8 +18,9 @@ const STRIP_ROWS = 8;
 const ROOMY_ROWS = 20;
 /** What a focused request leaves to the panes in a roomy window, until it is expanded. */
 const PANES_KEEP_ROWS = 4;
+const MENU_OFFERS = 8;
 
-export type Body = 'panes' | 'welcome' | 'form' | 'help' | 'palette';
+export type Body = 'panes' | 'inbox' | 'welcome' | 'form' | 'help' | 'palette';
 
 /** Heights, from top to bottom. */
 export interface Layout {
@@ -26,6 +29,8 @@ export interface Layout {
   away: Line[];
   body: number;
   bar: number;
+  /** Completions for the composer. */
+  menu: number;
   /** The composer, or whatever else is being typed or confirmed. */
   dock: number;
   rule: number;
@@ -47,10 +52,12 @@ export const layoutOf = perScene((scene): Layout => {
   };
 
   const dock = take(dockRows(scene));
-  const header = take(1);
+  const menu = take(menuRows(scene));
+  // In a popup, the bar's own title says as much as the header would.
+  const header = take(shows === 'inbox' && rows >= 6 && isConnected(scene) ? 0 : 1);
   const keys = take(rows >= 6 ? 1 : 0);
   const rule = take(rows >= ROOMY_ROWS ? 1 : 0);
-  const bar = take(shows === 'panes' ? barRows(scene, left) : 0);
+  const bar = take(shows === 'panes' || shows === 'inbox' ? barRows(scene, left) : 0);
   // Notices come after the bar, so that none can push a request out of sight.
   const footer = keys + take(keys > 0 ? Math.min(4, noticeLines(scene).length) - 1 : 0);
   const reason = awayLines(scene);
@@ -58,7 +65,7 @@ export const layoutOf = perScene((scene): Layout => {
   const body = left;
 
   const panes = shows === 'panes' && body > 0 ? paneWidths(scene) : { listWidth: 0, paneWidth: 0 };
-  return { header, away, body, bar, dock, rule, footer, shows, ...panes };
+  return { header, away, body, bar, menu, dock, rule, footer, shows, ...panes };
 });
 
 /** The cells left for text in a part of this width, which has a margin on either side. */
@@ -72,13 +79,18 @@ export const noticeLines = perScene(({ view: { notice }, size }): Line[] => {
   return wrap([span(cleanLine(notice.text.slice(0, 1000)), style)], inside(size.columns));
 });
 
-function awayLines({ source: { reach }, size }: Scene): Line[] {
-  return reach.status === 'away' ? wrap([span(clean(reach.reason), theme.bad)], inside(size.columns)) : [];
+function awayLines(scene: Scene): Line[] {
+  const { reach } = scene.source;
+  if (reach.status !== 'away') return [];
+  const key = reach.needsPerson && scene.view.focus.type === 'pane' ? keyOf(scene, 'supervisor.start') : '';
+  const advice = key ? [span(` ${key}`, theme.person), span(' starts it from here.')] : [];
+  return wrap([span(clean(reach.reason), theme.bad), ...advice], inside(scene.size.columns));
 }
 
 function bodyOf(scene: Scene): Body {
   const { type } = scene.view.focus;
   if (type === 'form' || type === 'help' || type === 'palette') return type;
+  if (scene.purpose.type === 'answer') return 'inbox';
   return recordsOf(scene).length === 0 ? 'welcome' : 'panes';
 }
 
@@ -91,20 +103,32 @@ function dockRows(scene: Scene): number {
   return 1 + showEditor(field.editor, field.width, most, field.secret).lines.length;
 }
 
+function menuRows(scene: Scene): number {
+  const offers = menuOf(scene)?.offers.length;
+  return offers ? Math.min(1 + Math.min(offers, MENU_OFFERS), Math.ceil(scene.size.rows / 3)) : 0;
+}
+
 function barRows(scene: Scene, left: number): number {
   const request = barRequest(scene);
   if (!request) return 0;
+  if (scene.purpose.type === 'answer') return left;
   const { focus } = scene.view;
   const { rows, columns } = scene.size;
   const whole = 1 + requestLines(scene, request, inside(columns)).length;
-  if (focus.type !== 'approval') return Math.min(whole, rows < STRIP_ROWS ? left : Math.floor(rows / 5));
+  if (focus.type !== 'approval') {
+    if (rows < STRIP_ROWS) return Math.min(whole, left);
+    return whole <= rows / 4 ? whole : Math.floor(rows / 5);
+  }
   if (focus.scroll !== null) return left;
   return Math.min(whole, rows >= ROOMY_ROWS ? left - PANES_KEEP_ROWS : left);
 }
 
-function paneWidths({ view, size: { columns, rows } }: Scene): Pick<Layout, 'listWidth' | 'paneWidth'> {
-  if (columns >= TWO_PANES_COLUMNS && rows >= STRIP_ROWS) {
-    const listWidth = Math.min(46, Math.max(30, Math.round(columns * 0.34)));
+function paneWidths(scene: Scene): Pick<Layout, 'listWidth' | 'paneWidth'> {
+  const { view } = scene;
+  const { columns, rows } = scene.size;
+  if (watchesOne(scene)) return { listWidth: 0, paneWidth: columns };
+  if (columns >= TWO_PANES_COLUMNS && rows >= STRIP_ROWS && !scene.spoken) {
+    const listWidth = Math.min(46, Math.max(32, Math.round(columns * 0.34)));
     return { listWidth, paneWidth: columns - listWidth - 1 };
   }
   const focus = view.focus.type === 'approval' ? view.focus.from : view.focus;

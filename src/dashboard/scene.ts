@@ -4,10 +4,21 @@ import type { Size } from '../terminal/terminal.ts';
 import type { ActionTable } from './actions/action.ts';
 import type { View } from './view.ts';
 
+export type Purpose =
+  | { type: 'manage' }
+  /** Changes nothing. With a session, it shows only that one. */
+  | { type: 'watch'; session: string | null }
+  /** Shows only the inbox, and leaves once that is empty. */
+  | { type: 'answer' };
+
 /** What stays the same for as long as the dashboard runs. */
 export interface Setting {
+  purpose: Purpose;
   cwd: string;
+  /** What `~` means to the supervisor. */
   home: string;
+  /** The screen is read aloud, row by row. */
+  spoken: boolean;
   banner: string | null;
   actions: ActionTable;
 }
@@ -18,6 +29,10 @@ export interface Scene extends Setting {
   source: SourceState;
   size: Size;
   now: number;
+}
+
+export function watchesOne({ purpose }: Scene): boolean {
+  return purpose.type === 'watch' && purpose.session !== null;
 }
 
 export function recordsOf({ source }: Scene): readonly SessionRecord[] {

@@ -1,18 +1,36 @@
 /** Keeps the view true to the supervisor's state, in which anything may appear or vanish at any time. */
-import { editorText } from '../terminal/editor/editor.ts';
+import { createEditor, editorText } from '../terminal/editor/editor.ts';
 import { remember } from '../terminal/editor/history.ts';
+import { recallAdvice } from './actions/lookup.ts';
+import { collectAlerts } from './alerts.ts';
 import { type Change, changed, notify, type Update } from './change.ts';
+import { wordToComplete } from './completion.ts';
+import { draftOf } from './drafts.ts';
 import { fieldOf } from './field.ts';
 import { expectProse } from './guard.ts';
 import { contentShown } from './inbox/bar.ts';
-import { focusAfter, focusedRequest, requestKey } from './inbox/inbox.ts';
+import { focusAfter, focusedRequest, focusOn, openRequests, requestKey } from './inbox/inbox.ts';
+import { replyDraft, requestOfDraft } from './inbox/reply.ts';
 import { orderRows } from './list/order.ts';
 import { listedRecords, select } from './list/rows.ts';
 import { listWindow } from './list/window.ts';
-import { recordOf, recordsOf, type Scene, selectedRecord } from './scene.ts';
+import { settleSought } from './pane/search.ts';
+import { recordOf, recordsOf, type Scene, selectedRecord, watchesOne } from './scene.ts';
 import { PANE } from './view.ts';
 
-const STEPS: Update[] = [settleList, settleRequest, forgetClosed, settleFocus, settleOutbox, settleScreen];
+const STEPS: Update[] = [
+  settleList,
+  settleRequest,
+  forgetClosed,
+  clearClosedDrafts,
+  settleFocus,
+  settlePurpose,
+  settleOutbox,
+  settleOffers,
+  settleSought,
+  settleScreen,
+  collectAlerts,
+];
 
 export function settle(scene: Scene): Scene {
   return STEPS.reduce((current, step) => changed(current, step(current)), scene);
@@ -36,16 +54,17 @@ function settleList(scene: Scene): Change {
 
 /** The request in the bar was withdrawn, changed, or answered elsewhere. */
 function settleRequest(scene: Scene): Change {
-  const { focus, guard, replies, history } = scene.view;
+  const { view } = scene;
+  const { focus, guard, history } = view;
   if (focus.type !== 'approval' || focusedRequest(scene)) return {};
   const told = notify('ignored', 'That request is no longer open.');
   if (!focus.writing) return { ...focusAfter(scene, focus), ...told };
-  const reason = replies[focus.request]?.reason;
+  const reason = editorText(draftOf(view, replyDraft(focus.request, 'reason')));
   return {
     ...told,
     focus: PANE,
     guard: expectProse(guard, scene.now),
-    history: reason ? remember(history, editorText(reason)) : history,
+    history: reason ? remember(history, reason) : history,
   };
 }
 
@@ -53,7 +72,7 @@ function forgetClosed(scene: Scene): Change {
   const { decided, replies } = scene.view;
   const known = [...decided, ...Object.keys(replies)];
   if (known.length === 0) return {};
-  const open = new Set(recordsOf(scene).flatMap(({ requests }) => requests.map(requestKey)));
+  const open = openKeys(scene);
   if (known.every((key) => open.has(key))) return {};
   return {
     decided: decided.filter((key) => open.has(key)),
@@ -61,17 +80,47 @@ function forgetClosed(scene: Scene): Change {
   };
 }
 
+/** Emptying a draft has the supervisor delete it. */
+function clearClosedDrafts(scene: Scene): Change {
+  const { drafts } = scene.view;
+  const closed = Object.entries(drafts).filter(([key, editor]) => {
+    const request = requestOfDraft(key);
+    return request !== undefined && editorText(editor) !== '' && !openKeys(scene).has(request);
+  });
+  if (closed.length === 0 || !scene.source.overview) return {};
+  return { drafts: { ...drafts, ...Object.fromEntries(closed.map(([key]) => [key, createEditor()])) } };
+}
+
+function openKeys(scene: Scene): Set<string> {
+  return new Set(recordsOf(scene).flatMap(({ requests }) => requests.map(requestKey)));
+}
+
 function settleFocus(scene: Scene): Change {
-  const { focus, guard, history } = scene.view;
+  const { focus, guard, history, reading } = scene.view;
+  if (focus.type === 'search' && !reading.search)
+    return { focus: PANE, guard: expectProse(guard, scene.now) };
   if (!('session' in focus) || recordOf(scene, focus.session)) return {};
   const field = fieldOf(scene);
   const text = field?.multiline ? editorText(field.editor) : '';
   return {
-    ...notify('failed', `That session was removed.${text ? ' Your text is in the history (Up).' : ''}`),
+    ...notify('failed', `That session was removed.${text ? ` ${recallAdvice(scene)}` : ''}`),
     focus: PANE,
     guard: expectProse(guard, scene.now),
     history: remember(history, text),
   };
+}
+
+/** A popup has nothing but the bar to give the focus to, and a pane for one session has no list. */
+function settlePurpose(scene: Scene): Change {
+  const { focus, pane } = scene.view;
+  if (watchesOne(scene) && pane === 'list') return { pane: 'transcript' };
+  const [request] = scene.purpose.type === 'answer' && focus.type === 'pane' ? openRequests(scene) : [];
+  return request ? { focus: focusOn(request, PANE) } : {};
+}
+
+function settleOffers(scene: Scene): Change {
+  const { offers } = scene.view;
+  return offers && offers.place !== wordToComplete(scene)?.place ? { offers: null } : {};
 }
 
 function settleOutbox(scene: Scene): Change {

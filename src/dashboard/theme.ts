@@ -14,6 +14,8 @@ export const theme = {
   person: { color: 'magenta' },
   /** Code and links. */
   code: { color: 'blue' },
+  /** What the person searched for. */
+  match: { color: 'magenta', inverse: true },
   quiet: { dim: true },
   strong: { bold: true },
 } as const satisfies Record<string, Style>;

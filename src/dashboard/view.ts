@@ -1,8 +1,11 @@
 /** All that the dashboard knows and the supervisor does not, as one immutable record. */
 import type { AgentReport } from '../model/agent.ts';
 import type { MessageMode } from '../model/message.ts';
+import type { Hit } from '../model/search.ts';
 import { createEditor, type Editor } from '../terminal/editor/editor.ts';
 import { createHistory, type History } from '../terminal/editor/history.ts';
+import { type Alerts, NO_ALERTS } from './alerts.ts';
+import type { Offers } from './completion.ts';
 import { createForm, type Form } from './form/form.ts';
 import { type Guard, RESTING_GUARD } from './guard.ts';
 import type { Reply } from './inbox/reply.ts';
@@ -17,12 +20,13 @@ export type Deed = 'compact' | 'interrupt' | 'stop' | 'remove';
 export type Focus =
   | { type: 'pane' }
   | { type: 'filter' }
+  | { type: 'search' }
   | { type: 'composer'; session: string; mode: MessageMode }
   | { type: 'message'; session: string; message: string; editor: Editor }
   | { type: 'rename'; session: string; editor: Editor }
   | { type: 'confirm'; session: string; deed: Deed }
   | { type: 'form' }
-  | { type: 'palette'; editor: Editor; index: number }
+  | { type: 'palette'; editor: Editor; index: number; found: { query: string; hits: Hit[] } | null }
   | { type: 'help'; scroll: number; from: Focus }
   | {
       type: 'approval';
@@ -38,6 +42,12 @@ export type FocusOn<T extends Focus['type']> = Extract<Focus, { type: T }>;
 
 export const PANE: Focus = { type: 'pane' };
 
+export interface Search {
+  editor: Editor;
+  /** The items that the supervisor found, which reach back past the loaded pages. */
+  found: { query: string; seqs: readonly number[]; hasOlder: boolean } | null;
+}
+
 /** Where the person is in a transcript of the selected session. Items are named by their `seq`. */
 export interface Reading {
   /** Null follows the end. */
@@ -45,9 +55,19 @@ export interface Reading {
   picked: number | null;
   unfolded: ReadonlySet<number>;
   subagent: { id: string; name: string; parent: Reading } | null;
+  search: Search | null;
+  /** The match to bring into sight once it has loaded. */
+  sought: number | 'nearest' | null;
 }
 
-export const FOLLOWING: Reading = { anchor: null, picked: null, unfolded: new Set(), subagent: null };
+export const FOLLOWING: Reading = {
+  anchor: null,
+  picked: null,
+  unfolded: new Set(),
+  subagent: null,
+  search: null,
+  sought: null,
+};
 
 export interface Notice {
   /** A failure stays until the next key; the others also fade. */
@@ -81,13 +101,14 @@ export interface View {
   /** The message under the cursor in the outbox. */
   message: string | null;
 
-  /** By session id, and under `FORM_DRAFT`. */
+  /** By session id, under `FORM_DRAFT`, and under the keys of `replyDraft`. */
   drafts: Readonly<Record<string, Editor>>;
   /** The drafts as the supervisor has them; null until it has said. */
   savedDrafts: Readonly<Record<string, string>> | null;
   sending: readonly Sending[];
   history: History;
-  /** Answers and reasons in the making, by `requestKey`. */
+  offers: Offers | null;
+  /** Answers in the making, by `requestKey`. */
   replies: Readonly<Record<string, Reply>>;
   /** Requests whose decision is on its way, by `requestKey`. They are out of the inbox unless it fails. */
   decided: readonly string[];
@@ -97,8 +118,9 @@ export interface View {
   lastKeyAt: number;
   /** Counts minutes, so that ages are drawn again. */
   minutes: number;
-  /** False while the terminal reports that it has lost the focus. */
-  attended: boolean;
+  /** Whether the terminal has the focus. Some never say. */
+  presence: 'here' | 'elsewhere' | 'unknown';
+  alerts: Alerts;
   leaving: Exit | null;
 }
 
@@ -118,13 +140,15 @@ export function createView(directory: string): View {
     savedDrafts: null,
     sending: [],
     history: createHistory(),
+    offers: null,
     replies: {},
     decided: [],
     form: createForm(directory),
     agents: { status: 'unknown' },
     lastKeyAt: 0,
     minutes: 0,
-    attended: true,
+    presence: 'unknown',
+    alerts: NO_ALERTS,
     leaving: null,
   };
 }

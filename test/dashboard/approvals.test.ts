@@ -46,7 +46,7 @@ test('a command is shown with its directory, extras, sub-agent and reason, and n
   expect(screen()).toContain(
     [
       ' $ ls\\x1b[8m \\u202e\\rx',
-      ' in /srv',
+      ' in /srv · maybe outside the sandbox',
       ' also network access',
       ' from sub-agent scout',
       ' why To look',

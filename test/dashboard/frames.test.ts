@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { toAscii } from '../../src/terminal/paint/degrade.ts';
 import { textWidth } from '../../src/terminal/width.ts';
 import { openDashboard } from './rig/dashboard.tsx';
 import { START } from './rig/fake-clock.ts';
@@ -27,6 +28,9 @@ const VIEWS = {
   question: ['tab', 'j'],
   confirmation: ['D'],
   filter: ['/', 'i'],
+  search: ['enter', '/', 't', 'e', 's', 't'],
+  completion: ['s', '@'],
+  'palette with hits': [':', 'i', 'x'],
   form: ['a'],
   'last field of the form': ['a', 'up'],
   palette: [':'],
@@ -56,6 +60,7 @@ function openBusy(size: [number, number], odd = '') {
     size,
     items,
     prepare({ handlers }) {
+      handlers['file/complete'] = () => [`src/auth/token.ts${odd}`, 'README.md'];
       handlers['agent/list'] = () => [{ ...CODEX, caveats: [`It marks the directory as trusted.${odd}`] }];
     },
   });
@@ -68,6 +73,16 @@ describe.each(Object.entries(VIEWS))('the %s', (name, keys) => {
     const wide = screen();
     terminal.resize(40, 12);
     await expect(`${wide}\n\n${screen()}\n`).toMatchFileSnapshot(`screens/${name.replaceAll(' ', '-')}.txt`);
+  });
+
+  test('has an ASCII stand-in for every symbol', async () => {
+    const { press, screen } = await openBusy([160, 48]);
+    await press(...keys);
+    const symbols =
+      screen()
+        .replace('漢', '')
+        .match(/\P{ASCII}/gu) ?? [];
+    expect(symbols.filter((symbol) => toAscii(symbol) === '?')).toEqual([]);
   });
 
   test('fits every window, and passes on no control sequence', async () => {

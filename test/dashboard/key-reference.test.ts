@@ -9,6 +9,25 @@ const INTRODUCTION = `# Keys
 
 A key marked ¹ counts only when a short pause follows it. One marked ² also needs a pause before it.
 [The dashboard](dashboard.md#stray-keys) gives the rules. Wherever text is typed, the readline keys edit it.
+
+## Your own keys
+
+In [config.toml](config.md), give an action's id the key or keys that replace its own:
+
+\`\`\`toml
+[keys]
+session.steer = ["s", "i"]
+session.interrupt = "ctrl+x"
+session.remove = []          # only through the palette
+\`\`\`
+
+A key is a character, or one of \`space enter tab escape backspace delete insert up down left right home end
+pageup pagedown f1\` to \`f12\`, after any of \`ctrl+\`, \`alt+\` and \`shift+\`. Alt needs kitty keys or
+[extended keys](tmux.md): other terminals send it as Esc and then the key.
+
+The dashboard does not open if two actions in one place would share a key, if a character would be taken from a
+place where text is typed, if Esc would do anything but go back, or if an action marked ² would be on Enter, Tab or
+Space. Such an action needs its pauses on any key.
 `;
 
 const MARKS = { harmless: '', plain: '', last: ' ¹', second: ' ¹', alone: ' ²', decision: ' ²' };
@@ -16,11 +35,12 @@ const MARKS = { harmless: '', plain: '', last: ' ¹', second: ' ¹', alone: ' ²
 function row(action: Action): string {
   const keys = allKeys(action).map((key) => `\`${key}\``);
   const title = action.title.replace(/\$[A-Z]+/, '`$&`');
-  return `| ${keys.join(' ')}${MARKS[action.caution ?? 'plain']} | ${title} |`;
+  const id = action.sameKeysAs ? `as \`${action.sameKeysAs}\`` : `\`${action.id}\``;
+  return `| ${keys.join(' ')}${MARKS[action.caution ?? 'plain']} | ${title} | ${action.fixed ? 'fixed' : id} |`;
 }
 
 function section({ title, actions }: ActionGroup): string {
-  return [`## ${title}`, '', '| Keys | Action |', '|---|---|', ...actions.map(row), ''].join('\n');
+  return [`## ${title}`, '', '| Keys | Action | Id |', '|---|---|---|', ...actions.map(row), ''].join('\n');
 }
 
 test('docs/keys.md is generated from the action table', async () => {

@@ -88,3 +88,25 @@ test('Enter twice starts one session', async () => {
   await wait();
   expect(source.deeds()).toEqual(['session/create']);
 });
+
+test('Tab after a typed slash lists what is inside, and stays in the field', async () => {
+  const { source, type, press, screen } = await openDashboard([]);
+  source.handlers['directory/complete'] = ({ typed }) =>
+    ['~/api/', '~/shop/'].filter((directory) => directory.startsWith(typed));
+  await press('a', 'tab', 'ctrl+u', '~', '/', 'tab');
+  expect(screen()).toContain('api/ shop/');
+  await type('api\n');
+  expect(source.paramsOf('session/create')).toMatchObject([{ cwd: '~/api' }]);
+});
+
+test('an error goes once the field is corrected', async () => {
+  const { source, press, screen } = await openDashboard([]);
+  source.fail('session/create', 'That is not a directory.');
+  await press('a', 'tab', 'enter', 'backspace');
+  expect(screen()).not.toContain('not a directory');
+});
+
+test('the first screen names the way out, even in a narrow window', async () => {
+  const { screen } = await openDashboard([], { size: [40, 12] });
+  expect(screen()).toContain('? help  q leave');
+});

@@ -38,7 +38,7 @@ describe('messages', () => {
 describe('commands', () => {
   test.each([
     [{ exitCode: 0, durationMs: 2130, output: numbered(14) }, '✓ $ npm test           2.1s · 14 lines ▸'],
-    [{ status: 'failed', exitCode: 2, durationMs: 40 }, '✗ $ npm test             exit 2 · 40ms ▸'],
+    [{ status: 'failed', exitCode: 2, durationMs: 40 }, '✗ $ npm test                    exit 2 ▸'],
     [{ status: 'done', exitCode: 1 }, '✗ $ npm test                    exit 1 ▸'],
     [{ status: 'denied', exitCode: -1, durationMs: 0 }, '⊘ $ npm test                    denied ▸'],
     [{ status: 'interrupted', exitCode: 130 }, '■ $ npm test               interrupted ▸'],

@@ -3,10 +3,10 @@ import { type Decision, OUTCOMES } from '../../model/decision.ts';
 import { inboxOf } from '../../model/overview.ts';
 import { type Question, questionsOf } from '../../model/request.ts';
 import { revealLine } from '../../terminal/clean.ts';
-import { define, printing, readText, withSupervisor } from '../command.ts';
+import { define, printing, readText, wantsJson, withSupervisor } from '../command.ts';
 import { requestJson } from '../json.ts';
 import { byPrefix } from '../lookup.ts';
-import type { Outcome } from '../output.ts';
+import { type Outcome, print } from '../output.ts';
 import { requestText } from '../request-text.ts';
 import { recordOf } from '../until.ts';
 
@@ -15,7 +15,12 @@ export function addInbox(program: Command): void {
     usage: 'inbox',
     summary: 'list the open requests, oldest first',
     example: 'reeve inbox',
-  }).action(printing(list));
+  })
+    .option('--popup', 'answer them on a screen that closes when none is left, as in `tmux display-popup -E`')
+    .action(async ({ popup }: { popup?: boolean }, command: Command) => {
+      if (!popup || wantsJson(command)) return print(await list(), wantsJson(command));
+      return (await import('../open-dashboard.ts')).openDashboard({ type: 'answer' });
+    });
 
   define(program, {
     usage: 'approve <request>',

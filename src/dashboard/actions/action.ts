@@ -13,12 +13,16 @@ export type Run = (scene: Scene, key: string) => Outcome;
 export interface Action {
   id: string;
   keys: readonly string[];
+  /** Its keys cannot be rebound. */
+  fixed?: true;
+  /** The action whose keys it has, whatever those are rebound to. */
+  sameKeysAs?: string;
   /** For the help and the key reference, where the keys' own names would mislead. */
   keysLabel?: string;
   title: string;
   /** A word or two for the footer. An action without one, or that is unavailable, is not shown there. */
   hint?: string | ((scene: Scene) => string | null);
-  /** For its keys that are characters; `plain` if left out. */
+  /** `plain` if left out. */
   caution?: Caution;
   /** Lists it in the palette, with what it does from there if that differs. */
   palette?: true | Run;
@@ -37,6 +41,8 @@ export type Scope =
   | 'panes'
   | 'approval'
   | 'composer'
+  | 'completion'
+  | 'search'
   | 'text'
   | 'prompt'
   | 'form'
@@ -44,6 +50,7 @@ export type Scope =
   | 'palette'
   | 'help'
   | 'welcome'
+  | 'popup'
   | 'anywhere';
 
 export interface ActionGroup {

@@ -100,6 +100,7 @@ const DECISIONS: Action[] = [
   {
     id: 'approval.pick',
     keys: DIGITS,
+    fixed: true,
     keysLabel: '1-9',
     title: 'Pick an option',
     hint: 'pick',
@@ -110,6 +111,7 @@ const DECISIONS: Action[] = [
   {
     id: 'approval.tick',
     keys: DIGITS,
+    fixed: true,
     keysLabel: '1-9',
     title: 'Tick an option, where several may be picked',
     hint: 'tick',
@@ -123,6 +125,7 @@ const DECISIONS: Action[] = [
   {
     id: 'approval.submit',
     keys: ['y'],
+    sameKeysAs: 'approval.approve',
     title: 'Answer with the ticked options, or skip an optional question',
     hint(scene) {
       const request = focusedRequest(scene);
@@ -186,7 +189,7 @@ export const APPROVAL: Action[] = [
     run: atBar(({ scene: { view }, request }) => {
       const reply = replyTo(view, request);
       if (reply.answers.length === 0) return 'There is no earlier question.';
-      return withReply(view, request, afterAnswers(reply, reply.answers.slice(0, -1)));
+      return withReply(view, request, afterAnswers(reply.answers.slice(0, -1)));
     }),
   },
   {

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { createEditor, editorText } from '../../terminal/editor/editor.ts';
+import { createEditor, editorText, isBeingTyped } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
 import { type Change, call } from '../change.ts';
 import { draftOf, FORM_DRAFT, withDraft } from '../drafts.ts';
@@ -72,10 +72,11 @@ function moveBetweenRows(direction: 'up' | 'down'): Run {
   };
 }
 
-/** A directory that is whole, or that has nothing to add, lets Tab go on to the next field. */
+/** A directory that is whole lets Tab go on to the next field, unless a slash has just been typed to see into it. */
 function completes({ view: { form } }: Scene): boolean {
   const typed = typedDirectory(form);
-  if (form.field !== 'directory' || typed.endsWith('/') || typed === '') return false;
+  if (form.field !== 'directory' || typed === '') return false;
+  if (typed.endsWith('/') && !isBeingTyped(form.directory)) return false;
   if (form.completions?.typed !== typed) return true;
   const offered = directoriesOffered(form);
   return commonStart(offered).length > typed.length || (offered.length > 1 && !offered.includes(`${typed}/`));
@@ -111,7 +112,13 @@ export const FORM: Action[] = [
     run: (scene) => goToField(scene, 1),
   },
   { id: 'form.previous', keys: ['shift+tab'], title: 'Previous field', run: (scene) => goToField(scene, -1) },
-  { id: 'form.down', keys: ['down'], title: 'Down a row', run: moveBetweenRows('down') },
+  {
+    id: 'form.down',
+    keys: ['down'],
+    title: 'Down a row',
+    hint: (scene) => (completes(scene) ? 'next field' : null),
+    run: moveBetweenRows('down'),
+  },
   { id: 'form.up', keys: ['up'], title: 'Up a row', run: moveBetweenRows('up') },
   choose('form.next-choice', 'right', 1, 'Next choice'),
   choose('form.previous-choice', 'left', -1, 'Previous choice'),

@@ -1,5 +1,5 @@
 import { createEditor, editorText, replaceText } from '../../terminal/editor/editor.ts';
-import { notify, perform } from '../change.ts';
+import { call, notify, perform } from '../change.ts';
 import { fieldOf } from '../field.ts';
 import { barRequest, focusOn } from '../inbox/inbox.ts';
 import type { Action, Run } from './action.ts';
@@ -12,6 +12,16 @@ export const focusInbox: Run = (scene) => {
 export const openHelp: Run = ({ view }) => ({ focus: { type: 'help', scroll: 0, from: view.focus } });
 
 export const PANES: Action[] = [
+  {
+    id: 'supervisor.start',
+    keys: ['U'],
+    title: 'Start the supervisor, after it was stopped',
+    hint: 'start supervisor',
+    caution: 'last',
+    palette: true,
+    applies: ({ source }) => source.reach.status === 'away',
+    run: () => ({ effect: call('supervisor/start', {}) }),
+  },
   { id: 'inbox.focus', keys: ['tab'], title: 'Answer requests', palette: true, run: focusInbox },
   {
     id: 'session.add',
@@ -43,9 +53,9 @@ export const PANES: Action[] = [
   {
     id: 'palette.open',
     keys: [':'],
-    title: 'Find a command',
+    title: 'Find a command, a session or any text',
     hint: 'commands',
-    run: () => ({ focus: { type: 'palette', editor: createEditor(), index: 0 } }),
+    run: () => ({ focus: { type: 'palette', editor: createEditor(), index: 0, found: null } }),
   },
   { id: 'help.open', keys: ['?'], title: 'Show the keys', hint: 'help', palette: true, run: openHelp },
   {
@@ -79,6 +89,17 @@ export const WELCOME: Action[] = [
   },
 ];
 
+export const POPUP: Action[] = [
+  {
+    id: 'popup.close',
+    keys: ['escape', 'q'],
+    title: 'Close; the requests wait',
+    hint: 'close',
+    caution: 'last',
+    run: () => ({ leaving: 'left' }),
+  },
+];
+
 export const ANYWHERE: Action[] = [
   {
     id: 'terminal.redraw',
@@ -92,11 +113,12 @@ export const ANYWHERE: Action[] = [
     keys: ['ctrl+z'],
     title: 'Suspend to the shell',
     palette: true,
-    run: () => ({ effect: perform(({ terminal }) => terminal.suspend()) }),
+    run: () => ({ effect: perform(({ announcer }) => announcer.suspend()) }),
   },
   {
     id: 'dashboard.cancel',
     keys: ['ctrl+c'],
+    fixed: true,
     title: 'Clear the text, or else leave',
     run(scene) {
       const field = fieldOf(scene);

@@ -40,7 +40,8 @@ export const helpPage = perScene((scene): HelpPage => {
 
 function groupLines({ title, actions }: ActionGroup, width: number): Line[] {
   const keysWidth = Math.min(13, Math.floor(width / 3));
-  const rows = actions.flatMap((action) => {
+  const bound = actions.filter(({ keys }) => keys.length > 0);
+  const rows = bound.flatMap((action) => {
     const keys = wrap([span(allKeys(action).join(' '), theme.person)], keysWidth - 1);
     const text = wrap([span(action.title)], width - keysWidth);
     const height = Math.max(keys.length, text.length);

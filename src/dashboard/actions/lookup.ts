@@ -1,26 +1,57 @@
 /** Reads the action table for the keys and the footer. */
+import { menuOf } from '../completion.ts';
 import { hasNoSessions, perScene, type Scene } from '../scene.ts';
 import type { Action, Scope } from './action.ts';
 import { mainKey } from './key-label.ts';
 
-/** The scopes whose keys work now. The first that has a key gets it. */
-export function scopesOf(scene: Scene): Scope[] {
+interface Place {
+  /** The first that has a key gets it. */
+  scopes: Scope[];
+  takesText: boolean;
+}
+
+const keysOnly = (...scopes: Scope[]): Place => ({ scopes: [...scopes, 'anywhere'], takesText: false });
+const typing = (...scopes: Scope[]): Place => ({ ...keysOnly(...scopes), takesText: true });
+
+/** Everywhere that the focus can be, with the scopes whose keys work there. */
+export const PLACES = {
+  list: keysOnly('list', 'session', 'panes'),
+  transcript: keysOnly('transcript', 'session', 'panes'),
+  outbox: keysOnly('outbox', 'session', 'panes'),
+  welcome: keysOnly('welcome', 'session', 'panes'),
+  approval: keysOnly('approval', 'popup'),
+  popup: keysOnly('popup'),
+  confirm: keysOnly('confirm'),
+  help: keysOnly('help'),
+  composer: typing('text', 'composer'),
+  completion: typing('completion', 'text', 'composer'),
+  form: typing('text', 'form'),
+  prompt: typing('text', 'prompt'),
+  search: typing('search'),
+  palette: typing('palette'),
+};
+
+function placeOf(scene: Scene): keyof typeof PLACES {
   const { focus, pane } = scene.view;
   switch (focus.type) {
     case 'pane':
-      return [hasNoSessions(scene) ? 'welcome' : pane, 'session', 'panes', 'anywhere'];
+      if (scene.purpose.type === 'answer') return 'popup';
+      return hasNoSessions(scene) ? 'welcome' : pane;
     case 'composer':
-    case 'form':
-      return ['text', focus.type, 'anywhere'];
+      return menuOf(scene) ? 'completion' : 'composer';
     case 'message':
     case 'rename':
     case 'filter':
-      return ['text', 'prompt', 'anywhere'];
+      return 'prompt';
     case 'approval':
-      return focus.writing ? ['text', 'prompt', 'anywhere'] : ['approval', 'anywhere'];
+      return focus.writing ? 'prompt' : 'approval';
     default:
-      return [focus.type, 'anywhere'];
+      return focus.type;
   }
+}
+
+export function scopesOf(scene: Scene): Scope[] {
+  return PLACES[placeOf(scene)].scopes;
 }
 
 const actionsInReach = perScene((scene): Action[] =>
@@ -35,13 +66,30 @@ export function actionFor(scene: Scene, key: string): Action | undefined {
   return actionsInReach(scene).find((action) => action.keys.includes(key) && applies(action, scene));
 }
 
-/** How to write an action's key in a sentence on screen. */
-export function keyOf({ actions }: Scene, id: string): string {
+/** Undefined if the dashboard's purpose leaves it out. */
+export function actionNamed({ actions }: Scene, id: string): Action | undefined {
   for (const group of actions) {
     const action = group.actions.find((candidate) => candidate.id === id);
-    if (action) return mainKey(action);
+    if (action) return action;
   }
-  throw new Error(`No action is named ${id}.`);
+  return undefined;
+}
+
+/** How to write an action's key on screen. Empty if it has none here. */
+export function keyOf(scene: Scene, id: string): string {
+  const action = actionNamed(scene, id);
+  return action ? mainKey(action) : '';
+}
+
+/** A fact, and then the key for the next step if there is one: `Idle · s sends a message`. */
+export function withAdvice(scene: Scene, fact: string, id: string, step: string): string {
+  const key = keyOf(scene, id);
+  return key === '' ? fact : `${fact} · ${key} ${step}`;
+}
+
+export function recallAdvice(scene: Scene): string {
+  const key = keyOf(scene, 'composer.older');
+  return key && `${key} in the composer brings your text back.`;
 }
 
 export interface Hint {

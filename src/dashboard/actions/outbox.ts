@@ -4,6 +4,7 @@ import { remember } from '../../terminal/editor/history.ts';
 import { call, notify } from '../change.ts';
 import { type Scene, selectedRecord } from '../scene.ts';
 import { type Action, clamp, type Outcome, type Run, whenConnected, withSession } from './action.ts';
+import { recallAdvice } from './lookup.ts';
 import { moves } from './moves.ts';
 
 const PAGE_MESSAGES = 5;
@@ -67,9 +68,9 @@ export const OUTBOX: Action[] = [
     caution: 'alone',
     run: withMessage(({ text }, names) => ({
       effect: call('message/remove', names, {
-        done: ({ view }) => ({
-          history: remember(view.history, text),
-          ...notify('done', 'Removed. ↑ in the composer brings it back.'),
+        done: (scene) => ({
+          history: remember(scene.view.history, text),
+          ...notify('done', `Removed. ${recallAdvice(scene)}`),
         }),
       }),
     })),

@@ -5,7 +5,7 @@ import { call, notify } from '../change.ts';
 import { acknowledged, takenBack } from '../drafts.ts';
 import { answer, decide } from '../inbox/decide.ts';
 import { focusedRequest } from '../inbox/inbox.ts';
-import { currentQuestion, replyTo, toggled, typedValue, withReply } from '../inbox/reply.ts';
+import { currentQuestion, replyEditor, replyTo, toggled, typedValue, withReply } from '../inbox/reply.ts';
 import { isConnected, type Scene } from '../scene.ts';
 import { type FocusOn, PANE } from '../view.ts';
 import { type Action, AWAY, type Outcome } from './action.ts';
@@ -56,15 +56,17 @@ function reply(scene: Scene, focus: FocusOn<'approval'>): Outcome {
   const soFar = replyTo(view, request);
   const question = currentQuestion(request, soFar);
   if (focus.writing === 'reason' || !question) {
-    const reason = editorText(soFar.reason).trim();
+    const reason = editorText(replyEditor(view, request, 'reason').editor).trim();
     return reason === '' ? 'Type the reason first.' : decide(scene, focus, request, { type: 'deny', reason });
   }
-  const typed = editorText(soFar.answer);
+  const { editor, set } = replyEditor(view, request, 'answer');
+  const typed = editorText(editor);
   if (typed.trim() === '') return 'Type the answer first.';
   const value = question.secret ? typed : typedValue(question, typed.trim());
   if (!question.multiple) return answer(scene, focus, request, [value]);
   return {
-    ...withReply(view, request, { ...toggled(soFar, value), answer: createEditor() }),
+    ...set(createEditor()),
+    ...withReply(view, request, { ...toggled(soFar, value), secret: createEditor() }),
     focus: { ...focus, writing: null },
   };
 }

@@ -133,6 +133,7 @@ function confirm(deed: Deed, key: string, caution: Caution, report?: string): Ac
   return {
     id: `confirm.${deed}`,
     keys: [key],
+    sameKeysAs: `session.${deed}`,
     title: `Yes, ${deed}`,
     hint: deed,
     caution,

@@ -1,13 +1,16 @@
-import type { ActionTable } from './action.ts';
+import type { Purpose } from '../scene.ts';
+import type { ActionTable, Scope } from './action.ts';
 import { APPROVAL } from './approval.ts';
+import { COMPLETION } from './completion.ts';
 import { COMPOSER } from './composer.ts';
 import { FORM } from './form.ts';
-import { ANYWHERE, PANES, WELCOME } from './general.ts';
+import { ANYWHERE, PANES, POPUP, WELCOME } from './general.ts';
 import { HELP } from './help.ts';
 import { LIST } from './list.ts';
 import { OUTBOX } from './outbox.ts';
 import { PALETTE } from './palette.ts';
 import { PROMPT } from './prompt.ts';
+import { SEARCH } from './search.ts';
 import { CONFIRM, SESSION } from './session.ts';
 import { TEXT } from './text.ts';
 import { TRANSCRIPT } from './transcript.ts';
@@ -19,8 +22,10 @@ export const ACTIONS: ActionTable = [
   { scope: 'approval', title: 'Approval bar', actions: APPROVAL },
   { scope: 'list', title: 'List', actions: LIST },
   { scope: 'transcript', title: 'Transcript', actions: TRANSCRIPT },
+  { scope: 'search', title: 'Search', actions: SEARCH },
   { scope: 'outbox', title: 'Outbox', actions: OUTBOX },
   { scope: 'composer', title: 'Composer', actions: COMPOSER },
+  { scope: 'completion', title: 'Completion menu', actions: COMPLETION },
   { scope: 'text', title: 'Text of several lines', actions: TEXT },
   { scope: 'prompt', title: 'Answer, reason, name, filter or edited message', actions: PROMPT },
   { scope: 'form', title: 'New session', actions: FORM },
@@ -28,5 +33,36 @@ export const ACTIONS: ActionTable = [
   { scope: 'palette', title: 'Palette', actions: PALETTE },
   { scope: 'help', title: 'Help', actions: HELP },
   { scope: 'welcome', title: 'Before the first session', actions: WELCOME },
+  { scope: 'popup', title: 'Inbox popup', actions: POPUP },
   { scope: 'anywhere', title: 'Anywhere', actions: ANYWHERE },
 ];
+
+const WATCHING_SCOPES: Scope[] = ['list', 'transcript', 'search', 'prompt', 'palette', 'help', 'anywhere'];
+const WATCHING_ACTIONS = ['list.filter', 'palette.open', 'help.open', 'dashboard.leave'];
+const ANSWERING_SCOPES: Scope[] = ['approval', 'text', 'prompt', 'help', 'popup', 'anywhere'];
+/** A popup has no panes to go to, and no shell behind it. */
+const BEYOND_A_POPUP = ['approval.visit', 'approval.leave', 'prompt.down', 'prompt.up', 'terminal.suspend'];
+
+/** A watching pane gets only what is listed for it, so a new action cannot reach one by oversight. */
+export function actionsFor(purpose: Purpose, table: ActionTable): ActionTable {
+  return table
+    .map((group) => ({
+      ...group,
+      actions: group.actions.filter(({ id }) => serves(purpose, group.scope, id)),
+    }))
+    .filter(({ actions }) => actions.length > 0);
+}
+
+function serves(purpose: Purpose, scope: Scope, id: string): boolean {
+  switch (purpose.type) {
+    case 'manage':
+      return scope !== 'popup';
+    case 'answer':
+      return ANSWERING_SCOPES.includes(scope) && !BEYOND_A_POPUP.includes(id);
+    case 'watch': {
+      const needsList = scope === 'list' || scope === 'prompt' || id === 'list.filter';
+      if (needsList && purpose.session !== null) return false;
+      return WATCHING_SCOPES.includes(scope) || WATCHING_ACTIONS.includes(id);
+    }
+  }
+}

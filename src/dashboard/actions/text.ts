@@ -11,6 +11,7 @@ import { type Field, fieldOf } from '../field.ts';
 import type { Scene } from '../scene.ts';
 import type { Focus } from '../view.ts';
 import type { Action, Outcome, Run } from './action.ts';
+import { recallAdvice } from './lookup.ts';
 
 export function withField(run: (field: Field, scene: Scene) => Outcome): Run {
   return (scene) => {
@@ -31,7 +32,7 @@ function editOutside(text: string, focus: Focus): Effect {
       if (field) return field.set(replaceText(field.editor, edited));
       return {
         history: remember(scene.view.history, edited),
-        ...notify('failed', 'What you wrote for is gone. ↑ in the composer brings your text back.'),
+        ...notify('failed', `What you wrote for is gone. ${recallAdvice(scene)}`),
       };
     };
   };
@@ -48,6 +49,7 @@ export const TEXT: Action[] = [
   {
     id: 'text.continue',
     keys: ['enter'],
+    fixed: true,
     keysLabel: '\\ Enter',
     title: 'New line, in any terminal',
     applies(scene) {

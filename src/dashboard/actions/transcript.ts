@@ -1,5 +1,8 @@
 import type { Item } from '../../model/item.ts';
-import type { Effect } from '../change.ts';
+import { CLIPBOARD_BYTES } from '../../terminal/clipboard.ts';
+import { createEditor } from '../../terminal/editor/editor.ts';
+import { type Effect, notify } from '../change.ts';
+import { plural } from '../format.ts';
 import { paneOf } from '../pane/pane.ts';
 import {
   pickedItem,
@@ -9,14 +12,16 @@ import {
   transcriptWindow,
   withReading,
 } from '../pane/reading.ts';
-import type { Scene } from '../scene.ts';
+import { stepMatch } from '../pane/search.ts';
+import { type Scene, watchesOne } from '../scene.ts';
 import { canUnfold } from '../transcript/item-lines.ts';
 import { itemText } from '../transcript/item-text.ts';
 import { START } from '../transcript/scroll.ts';
 import { FOLLOWING } from '../view.ts';
-import { type Action, type Outcome, type Run, whenConnected } from './action.ts';
+import { type Action, type Outcome, type Run, whenConnected, withSession } from './action.ts';
 import { keyOf } from './lookup.ts';
 import { moves } from './moves.ts';
+import { endSearch } from './search.ts';
 
 export function transcriptPage(scene: Scene): number {
   return Math.max(1, paneOf(scene).transcriptRows - 1);
@@ -25,7 +30,7 @@ export function transcriptPage(scene: Scene): number {
 function scroll(scene: Scene, rows: number): Outcome {
   return Number.isFinite(rows)
     ? scrollBy(scene, rows)
-    : withReading(scene, { anchor: rows < 0 ? START : null, picked: null });
+    : withReading(scene, { anchor: rows < 0 ? START : null, picked: null, sought: null });
 }
 
 function withItem(run: (scene: Scene, item: Item) => Outcome): Run {
@@ -51,7 +56,32 @@ function page({ session, seq }: Item): Effect {
   };
 }
 
+function copy({ session, seq }: Item): Effect {
+  return async (ports) => {
+    const text = itemText(await ports.source.call('item/read', { session, seq }));
+    const whole = `Copied ${plural(text.split('\n').length, 'line')}.`;
+    const start = `Copied only the first ${CLIPBOARD_BYTES / 1024} KiB. The pager has it all.`;
+    const report = ports.copy(text) === 'whole' ? notify('done', whole) : notify('ignored', start);
+    return () => report;
+  };
+}
+
+function goToMatch(id: string, keys: string[], direction: -1 | 1): Action {
+  return {
+    id,
+    keys,
+    title: `To the match ${direction < 0 ? 'above' : 'below'}`,
+    hint: direction < 0 ? 'older' : 'newer',
+    caution: 'harmless',
+    isAvailable: ({ view }) => view.reading.search !== null,
+    run: (scene) =>
+      scene.view.reading.search ? stepMatch(scene, direction) : 'Nothing is being searched for.',
+  };
+}
+
 export const TRANSCRIPT: Action[] = [
+  goToMatch('transcript.older-match', ['[', 'ctrl+p'], -1),
+  goToMatch('transcript.newer-match', [']', 'ctrl+n'], 1),
   {
     id: 'transcript.previous',
     keys: ['k'],
@@ -92,13 +122,37 @@ export const TRANSCRIPT: Action[] = [
     run: whenConnected(withItem((_, item) => ({ effect: page(item) }))),
   },
   {
+    id: 'transcript.copy',
+    keys: ['C'],
+    title: 'Copy the item to the clipboard',
+    hint: 'copy',
+    caution: 'last',
+    palette: true,
+    run: whenConnected(withItem((_, item) => ({ effect: copy(item) }))),
+  },
+  {
+    id: 'transcript.search',
+    keys: ['/'],
+    title: 'Search the transcript',
+    hint: 'search',
+    palette: true,
+    run: withSession((scene) => ({
+      pane: 'transcript',
+      focus: { type: 'search' },
+      ...withReading(scene, { search: { editor: createEditor(), found: null } }),
+    })),
+  },
+  {
     id: 'transcript.back',
     keys: ['escape', 'left'],
-    title: 'Back to the parent transcript, or to the list',
+    title: 'End the search; else back to the parent transcript, or to the list',
     hint: 'back',
-    run(scene) {
-      const { subagent, anchor } = scene.view.reading;
+    run(scene, key) {
+      const { subagent, anchor, search } = scene.view.reading;
+      if (search) return endSearch(scene, key);
       if (subagent) return { reading: subagent.parent };
+      if (watchesOne(scene))
+        return anchor ? scroll(scene, Number.POSITIVE_INFINITY) : 'This pane shows one session.';
       return {
         pane: 'list',
         ...withReading(scene, { picked: null, anchor: transcriptWindow(scene).atEnd ? null : anchor }),

@@ -6,12 +6,12 @@ import { type Editor, editorText } from '../../terminal/editor/editor.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import type { Position } from '../../terminal/terminal.ts';
 import { wrap } from '../../terminal/wrap.ts';
+import { keyOf } from '../actions/lookup.ts';
 import { draftOf, FORM_DRAFT } from '../drafts.ts';
 import { PROMPT_WIDTH, showEditor } from '../field.ts';
 import { layoutOf } from '../layout.ts';
 import { perScene, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
-import type { View } from '../view.ts';
 import {
   chosenAgent,
   directoriesOffered,
@@ -54,7 +54,7 @@ export const formPage = perScene((scene): { lines: Line[]; cursor: Position | nu
 
   for (const field of FORM_FIELDS) {
     if (field === 'message') continue;
-    const value = shownValue(view, field, Math.max(1, width - LABEL_WIDTH));
+    const value = shownValue(scene, field, Math.max(1, width - LABEL_WIDTH));
     if (field === form.field) focus = { x: PROMPT_WIDTH + LABEL_WIDTH + value.x, y: lines.length };
     const label = span(field.padEnd(LABEL_WIDTH), field === form.field ? theme.strong : theme.quiet);
     lines.push([marker(field), label, ...value.line]);
@@ -82,7 +82,8 @@ function editorRows(editor: Editor, width: number, height: number, placeholder: 
   return editorText(editor) === '' ? { ...shown, lines: [[span(placeholder, theme.quiet)]] } : shown;
 }
 
-function shownValue(view: View, field: SettingField, width: number): { line: Line; x: number } {
+function shownValue(scene: Scene, field: SettingField, width: number): { line: Line; x: number } {
+  const { view } = scene;
   const { form, agents } = view;
   if (isTextField(field)) {
     const placeholder = { directory: 'here', model: 'default', name: 'from the message' }[field];
@@ -95,10 +96,18 @@ function shownValue(view: View, field: SettingField, width: number): { line: Lin
   const chosen = field === 'agent' ? agent && `${agent.name} ${agent.version ?? ''}` : form[field];
   const unset = field === 'agent' && agents.status === 'unknown' ? 'looking…' : 'default';
   const value = chosen ? span(cleanLine(chosen)) : span(unset, theme.quiet);
-  return { line: form.field === field ? [value, span('  ← →', theme.person)] : [value], x: 0 };
+  return {
+    line: form.field === field ? [value, span(`  ${choosingKeys(scene)}`, theme.person)] : [value],
+    x: 0,
+  };
 }
 
-function remarks({ view }: Scene): Span[] {
+function choosingKeys(scene: Scene): string {
+  return `${keyOf(scene, 'form.previous-choice')} ${keyOf(scene, 'form.next-choice')}`;
+}
+
+function remarks(scene: Scene): Span[] {
+  const { view } = scene;
   const { form } = view;
   const agent = chosenAgent(view);
   const quiet = (text: string) => (text ? [span(cleanLine(text), theme.quiet)] : []);
@@ -109,7 +118,7 @@ function remarks({ view }: Scene): Span[] {
     }
     case 'model':
       return quiet(
-        `Type one, or choose with ← →: ${agent?.models.map(({ id }) => id).join(', ') || 'none listed'}`,
+        `Type one, or choose with ${choosingKeys(scene)}: ${agent?.models.map(({ id }) => id).join(', ') || 'none listed'}`,
       );
     case 'access':
       return quiet(form.access ? MEANINGS[form.access] : `${UNSET} workspace.`);

@@ -59,7 +59,7 @@ export function answer(
   const next = questionsOf(request)[answers.length];
   if (!next) return decide(scene, focus, request, { type: 'answer', answers });
   return {
-    ...withReply(scene.view, request, afterAnswers(reply, answers)),
+    ...withReply(scene.view, request, afterAnswers(answers)),
     focus: { ...focus, scroll: null, writing: null },
   };
 }

@@ -1,5 +1,7 @@
+import type { Item } from '../../model/item.ts';
 import { inboxOf } from '../../model/overview.ts';
 import type { Request } from '../../model/request.ts';
+import { actionNamed } from '../actions/lookup.ts';
 import type { Change } from '../change.ts';
 import { expectLateKey } from '../guard.ts';
 import { perScene, type Scene } from '../scene.ts';
@@ -32,6 +34,23 @@ export function shortSummary({ kind, summary }: Request, cwd: string): string {
   return kind === 'edit' ? summary.replace(` ${cwd}/`, ' ') : summary;
 }
 
+/** Agents report an item as running from before they ask. A request does not name its item, so content must tell. */
+export function awaitsDecision(item: Item, requests: readonly Request[]): boolean {
+  if (item.status !== 'running') return false;
+  return requests.some((request) => {
+    switch (request.kind) {
+      case 'command':
+        return item.kind === 'command' && item.text === request.command && item.output === '';
+      case 'edit':
+        return item.kind === 'edit' && item.files[0]?.path === request.files[0]?.path;
+      case 'tool':
+        return item.kind === 'tool' && item.text === request.tool;
+      default:
+        return false;
+    }
+  });
+}
+
 export function focusOn(request: Request, from: Focus): Focus {
   return { type: 'approval', request: requestKey(request), scroll: null, writing: null, from };
 }
@@ -42,5 +61,6 @@ export function focusAfter(scene: Scene, { request, from }: FocusOn<'approval'>)
   const index = inbox.findIndex((other) => requestKey(other) === request);
   const next = inbox[index + 1] ?? (index > 0 ? inbox[0] : undefined);
   if (next) return { focus: focusOn(next, from) };
-  return { focus: from, guard: expectLateKey(scene.view.guard, scene.now) };
+  const answers = ['approval.approve', 'approval.deny'].flatMap((id) => actionNamed(scene, id)?.keys ?? []);
+  return { focus: from, guard: expectLateKey(scene.view.guard, scene.now, answers) };
 }

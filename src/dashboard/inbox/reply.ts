@@ -1,6 +1,7 @@
 import { type Question, questionsOf, type Request } from '../../model/request.ts';
 import { createEditor, type Editor } from '../../terminal/editor/editor.ts';
 import type { Change } from '../change.ts';
+import { draftOf, withDraft } from '../drafts.ts';
 import type { View } from '../view.ts';
 import { requestKey } from './inbox.ts';
 
@@ -10,11 +11,11 @@ export interface Reply {
   answers: string[][];
   /** For the current question, if it takes several. */
   ticked: string[];
-  answer: Editor;
-  reason: Editor;
+  /** An answer that must not be stored. Any other typed text is a draft. */
+  secret: Editor;
 }
 
-const NO_REPLY: Reply = { answers: [], ticked: [], answer: createEditor(), reason: createEditor() };
+const NO_REPLY: Reply = { answers: [], ticked: [], secret: createEditor() };
 
 export function replyTo(view: View, request: Request): Reply {
   return view.replies[requestKey(request)] ?? NO_REPLY;
@@ -24,13 +25,36 @@ export function withReply(view: View, request: Request, reply: Reply): Change {
   return { replies: { ...view.replies, [requestKey(request)]: reply } };
 }
 
+const REPLY_DRAFT = /^reply (.+) \S+$/;
+
+/** The key of the draft that holds a reason, or the typed answer to the question with this index. */
+export function replyDraft(key: string, part: 'reason' | number): string {
+  return `reply ${key} ${part}`;
+}
+
+/** The `requestKey` in a draft's key, if it is that of a reply. */
+export function requestOfDraft(key: string): string | undefined {
+  return REPLY_DRAFT.exec(key)?.[1];
+}
+
+/** The editor of a reason or an answer, wherever it is kept. */
+export function replyEditor(view: View, request: Request, writing: 'reason' | 'answer') {
+  const reply = replyTo(view, request);
+  if (writing === 'answer' && currentQuestion(request, reply)?.secret) {
+    const set = (secret: Editor) => withReply(view, request, { ...reply, secret });
+    return { editor: reply.secret, set, secret: true };
+  }
+  const key = replyDraft(requestKey(request), writing === 'reason' ? writing : reply.answers.length);
+  return { editor: draftOf(view, key), set: (editor: Editor) => withDraft(view, key, editor), secret: false };
+}
+
 export function currentQuestion(request: Request, reply: Reply): Question | undefined {
   return questionsOf(request)[reply.answers.length];
 }
 
 /** At the start of the question that follows these answers. */
-export function afterAnswers(reply: Reply, answers: string[][]): Reply {
-  return { ...NO_REPLY, reason: reply.reason, answers };
+export function afterAnswers(answers: string[][]): Reply {
+  return { ...NO_REPLY, answers };
 }
 
 export function toggled(reply: Reply, value: string): Reply {

@@ -4,6 +4,7 @@ import { reveal } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { textWidth } from '../../terminal/width.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
+import { keyOf } from '../actions/lookup.ts';
 import { shortPath } from '../format.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
@@ -13,16 +14,24 @@ import { currentQuestion, DIGIT_OPTIONS, type Reply, replyTo } from './reply.ts'
 /** Narrower text cannot be read well enough to decide on it. */
 export const READABLE_WIDTH = 18;
 
-const cache = new WeakMap<Request, { width: number; answers: unknown; ticked: unknown; lines: Line[] }>();
+const cache = new WeakMap<
+  Request,
+  { width: number; answers: unknown; ticked: unknown; isSandboxed: boolean; lines: Line[] }
+>();
 
 export function requestLines(scene: Scene, request: Request, width: number): Line[] {
   if (width < READABLE_WIDTH) return wrap([span('Too narrow to read', theme.quiet)], width);
   const reply = replyTo(scene.view, request);
   const { answers, ticked } = reply;
   const known = cache.get(request);
-  if (known?.width === width && known.answers === answers && known.ticked === ticked) return known.lines;
-  const lines = [...contentLines(scene, request, reply, width), ...contextLines(scene, request, width)];
-  cache.set(request, { width, answers, ticked, lines });
+  const isSandboxed = recordOf(scene, request.session)?.session.mode?.access !== 'full';
+  const isSameReply = known?.answers === answers && known.ticked === ticked;
+  if (isSameReply && known.width === width && known.isSandboxed === isSandboxed) return known.lines;
+  const lines = [
+    ...contentLines(scene, request, reply, width),
+    ...contextLines(scene, request, isSandboxed, width),
+  ];
+  cache.set(request, { width, answers, ticked, isSandboxed, lines });
   return lines;
 }
 
@@ -51,9 +60,9 @@ function contentLines(scene: Scene, request: Request, reply: Reply, width: numbe
     case 'plan':
       return wrap([span(reveal(request.plan))], width);
     case 'question':
-      return questionLines(request, reply, width);
+      return questionLines(scene, request, reply, width);
     case 'form':
-      return [...wrap([span(reveal(request.title))], width), ...questionLines(request, reply, width)];
+      return [...wrap([span(reveal(request.title))], width), ...questionLines(scene, request, reply, width)];
     case 'unknown':
       return [
         ...wrap([span('Reeve does not know this kind of request, so it can only be denied.')], width),
@@ -63,18 +72,22 @@ function contentLines(scene: Scene, request: Request, reply: Reply, width: numbe
   }
 }
 
-function contextLines(scene: Scene, request: Request, width: number): Line[] {
+function contextLines(scene: Scene, request: Request, isSandboxed: boolean, width: number): Line[] {
   const labelled = (label: string, text: string | null) =>
     text ? hang(span(`${label} `, theme.quiet), [span(reveal(text))], width) : [];
+  const where = (cwd: string) => [
+    span(reveal(shortPath(cwd, { home: scene.home }))),
+    ...(isSandboxed ? [span(' · ', theme.quiet), span('maybe outside the sandbox', theme.attention)] : []),
+  ];
   return [
-    ...labelled('in', request.kind === 'command' ? shortPath(request.cwd, { home: scene.home }) : null),
+    ...(request.kind === 'command' ? hang(span('in ', theme.quiet), where(request.cwd), width) : []),
     ...request.extras.flatMap((text) => hang(span('also ', theme.attention), [span(reveal(text))], width)),
     ...labelled('from', request.subagent && `sub-agent ${request.subagent}`),
     ...labelled('why', request.reason),
   ];
 }
 
-function questionLines(request: Request, reply: Reply, width: number): Line[] {
+function questionLines(scene: Scene, request: Request, reply: Reply, width: number): Line[] {
   const question = currentQuestion(request, reply);
   if (!question) return [];
   const count = questionsOf(request).length;
@@ -86,7 +99,8 @@ function questionLines(request: Request, reply: Reply, width: number): Line[] {
   const tick = (value: string) =>
     span(question.multiple ? `[${reply.ticked.includes(value) ? 'x' : ' '}] ` : '');
   const typed = reply.ticked.filter((value) => !question.options.some(({ label }) => label === value));
-  const prompt = typingPrompt(question);
+  const typeKey = keyOf(scene, 'approval.type');
+  const prompt = typeKey && typingPrompt(question);
   return [
     ...hang(span(counter, theme.quiet), text, width),
     ...question.options.flatMap(({ label, description }, index) =>
@@ -99,7 +113,7 @@ function questionLines(request: Request, reply: Reply, width: number): Line[] {
     ...typed.flatMap((value) =>
       hang(span('  '), [tick(value), span(question.secret ? '•••' : reveal(value))], width),
     ),
-    ...(prompt ? hang(span('t ', theme.person), [span(prompt, theme.quiet)], width) : []),
+    ...(prompt ? hang(span(`${typeKey} `, theme.person), [span(prompt, theme.quiet)], width) : []),
   ];
 }
 

@@ -1,9 +1,10 @@
 import { type Delivery, type Message, waitsForPerson } from '../../model/message.ts';
 import type { SessionRecord } from '../../model/overview.ts';
+import type { Session } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
 import { spread, wrap } from '../../terminal/wrap.ts';
-import { keyOf } from '../actions/lookup.ts';
+import { keyOf, withAdvice } from '../actions/lookup.ts';
 import { plural } from '../format.ts';
 import type { Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
@@ -29,7 +30,12 @@ export function outboxLines(
   const blocks = [
     ...outbox.map((message, index) => {
       const repeatsNote = !isPicked(message) && message.note === outbox[index - 1]?.note;
-      return messageLines(repeatsNote ? { ...message, note: null } : message, isPicked(message), width);
+      return messageLines(
+        repeatsNote ? { ...message, note: null } : message,
+        isPicked(message),
+        session,
+        width,
+      );
     }),
     ...sending
       .filter((entry) => entry.session === session.id)
@@ -57,23 +63,32 @@ export function waitingCount(messages: readonly Message[]): string | null {
 function summaryLine(scene: Scene, outbox: Message[], width: number): Line {
   const held = outbox.filter((message) => message.delivery === 'held').length;
   const inDoubt = outbox.filter(waitsForPerson).length - held;
-  const open =
-    scene.view.pane === 'outbox' ? [] : [span(`${keyOf(scene, 'outbox.open')} outbox`, theme.quiet)];
+  const key = scene.view.pane === 'outbox' ? '' : keyOf(scene, 'outbox.open');
+  const open = key ? [span(`${key} outbox`, theme.quiet)] : [];
   const loud = { ...theme.attention, ...theme.strong };
   if (held > 0) {
-    const release = `${keyOf(scene, 'session.resume')} releases ${held === 1 ? 'it' : 'them'}`;
-    return spread([span(`${held} held · ${release}`, loud)], open, width);
+    const release = `releases ${held === 1 ? 'it' : 'them'}`;
+    return spread([span(withAdvice(scene, `${held} held`, 'session.resume', release), loud)], open, width);
   }
   if (inDoubt > 0) return spread([span(`${inDoubt} to resend or remove`, loud)], open, width);
   return spread([span(`${plural(outbox.length, 'message')} to deliver`, theme.quiet)], open, width);
 }
 
-function messageLines({ text, mode, delivery, note }: Message, picked: boolean, width: number): Line[] {
+function messageLines(
+  { text, mode, delivery, note }: Message,
+  picked: boolean,
+  { turn }: Session,
+  width: number,
+): Line[] {
   const left = [
     span(picked ? '▸ ' : '› ', theme.person),
     span(preview(text), picked ? theme.strong : undefined),
   ];
-  const right = [span(`${mode} · `, theme.quiet), span(delivery, DELIVERY_STYLES[delivery])];
+  const hasNothingToJoin = mode === 'steer' && (turn === null || turn.phase === 'requested');
+  const right = [
+    span(hasNothingToJoin ? '' : `${mode} · `, theme.quiet),
+    span(delivery, DELIVERY_STYLES[delivery]),
+  ];
   const notes = note ? wrap([span(cleanLine(note), theme.quiet)], width - 2) : [];
   return [spread(left, right, width), ...notes.map((row) => [span('  '), ...row])];
 }

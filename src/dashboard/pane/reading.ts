@@ -1,7 +1,10 @@
 /** The transcript in the message pane, and moving about in it. */
 import type { Item } from '../../model/item.ts';
+import { searchTerms } from '../../model/search.ts';
 import { sameTranscript, type Transcript, type TranscriptId } from '../../model/transcript.ts';
+import { editorText } from '../../terminal/editor/editor.ts';
 import { type Change, changed } from '../change.ts';
+import { awaitsDecision } from '../inbox/inbox.ts';
 import { perScene, type Scene, selectedRecord } from '../scene.ts';
 import { itemLines } from '../transcript/item-lines.ts';
 import { anchorAt, hiddenRows, indexOfSeq, type Sheet, windowAt } from '../transcript/scroll.ts';
@@ -23,14 +26,37 @@ export function transcriptOf(scene: Scene): Transcript | null {
   return transcript && wanted && sameTranscript(transcript, wanted) ? transcript : null;
 }
 
-const sheetOf = perScene((scene): Sheet => {
+const QUERY_LENGTH = 200;
+
+/** The words of a typed search, in the one spelling by which searches are told apart. */
+export function toQuery(typed: string): string {
+  return searchTerms(typed.slice(0, QUERY_LENGTH)).join(' ');
+}
+
+export const queryOf = perScene(({ view: { reading } }) =>
+  reading.search ? toQuery(editorText(reading.search.editor)) : '',
+);
+
+export const termsOf = perScene((scene) => searchTerms(queryOf(scene)));
+
+export const sheetOf = perScene((scene): Sheet => {
   const items = transcriptOf(scene)?.items ?? [];
   const { width, transcriptRows } = paneOf(scene);
   const { unfolded } = scene.view.reading;
-  const cwd = selectedRecord(scene)?.session.cwd ?? '';
+  const record = selectedRecord(scene);
+  const cwd = record?.session.cwd ?? '';
   const linesOf = (index: number) => {
     const item = items[index];
-    return item ? itemLines(item, { width, cwd, unfolded: unfolded.has(item.seq) }) : [];
+    if (!item) return [];
+    const isUnfolded = unfolded.has(item.seq);
+    const waiting = awaitsDecision(item, record?.requests ?? []);
+    return itemLines(item, {
+      width,
+      cwd,
+      unfolded: isUnfolded,
+      waiting,
+      query: isUnfolded ? queryOf(scene) : '',
+    });
   };
   const isSpaced = (index: number) =>
     index < items.length - 1 && !(DEEDS.has(items[index]?.kind) && DEEDS.has(items[index + 1]?.kind));

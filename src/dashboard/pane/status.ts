@@ -1,9 +1,9 @@
 import type { SessionRecord } from '../../model/overview.ts';
-import type { SessionState } from '../../model/session.ts';
+import type { Session, SessionState } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
-import { keyOf } from '../actions/lookup.ts';
+import { withAdvice } from '../actions/lookup.ts';
 import { plural } from '../format.ts';
 import type { Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
@@ -18,10 +18,21 @@ export const STATE_MARKS: Record<SessionState, Span> = {
   stopped: span('■', theme.quiet),
 };
 
+export const STATE_WORDS: Record<SessionState, string> = {
+  'needs-you': 'waiting for you',
+  failed: 'failed',
+  starting: 'starting',
+  working: 'working',
+  idle: 'idle',
+  stopped: 'stopped',
+};
+
 /** What the session is doing, and what happens next. */
 export function statusLines(scene: Scene, record: SessionRecord, width: number): Line[] {
   const { state, compactQueued } = record.session;
   const mark = STATE_MARKS[state];
+  if (scene.source.reach.status === 'away')
+    return wrap([span(`${mark.text} Last known: ${STATE_WORDS[state]}`, theme.quiet)], width);
   const text = `${describe(scene, record)}${compactQueued ? ' · compacts when next idle' : ''}`;
   const style = state === 'failed' || state === 'needs-you' ? mark.style : theme.quiet;
   return wrap([span(text, style)], width - 2).map((row, index) => [
@@ -31,23 +42,34 @@ export function statusLines(scene: Scene, record: SessionRecord, width: number):
   ]);
 }
 
+/** The reason then stands right above the status. */
+function endsWithFailure({ source: { transcript }, view }: Scene, { id, failure }: Session): boolean {
+  return (
+    transcript?.session === id && view.reading.anchor === null && transcript.items.at(-1)?.text === failure
+  );
+}
+
 function describe(scene: Scene, { session, requests }: SessionRecord): string {
   const { state, turn, failure, workingSubagents } = session;
-  const resume = keyOf(scene, 'session.resume');
   if (turn?.phase === 'interrupting') return 'Interrupting · waiting for the agent to stop';
   switch (state) {
     case 'failed':
-      return `${cleanLine(failure ?? 'Failed.')} · ${resume} resumes`;
+      return withAdvice(
+        scene,
+        failure && !endsWithFailure(scene, session) ? cleanLine(failure) : 'Failed',
+        'session.resume',
+        'resumes',
+      );
     case 'stopped':
-      return `Stopped · ${resume} or a message resumes it`;
+      return withAdvice(scene, 'Stopped', 'session.resume', 'or a message resumes it');
     case 'starting':
       return 'Starting the agent';
     case 'needs-you':
       return requests.length > 0 && scene.view.focus.type !== 'approval'
-        ? `Waits for you · ${keyOf(scene, 'inbox.focus')} to answer`
+        ? withAdvice(scene, 'Waits for you', 'inbox.focus', 'to answer')
         : 'Waits for you';
     case 'idle':
-      return `Idle · ${keyOf(scene, 'session.steer')} sends a message`;
+      return withAdvice(scene, 'Idle', 'session.steer', 'sends a message');
     case 'working':
       if (turn?.purpose === 'compact') return 'Compacting · messages go out afterwards';
       return workingSubagents > 0 ? `Working with ${plural(workingSubagents, 'sub-agent')}` : 'Working';

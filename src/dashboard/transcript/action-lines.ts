@@ -17,26 +17,36 @@ export interface ItemOptions {
   unfolded: boolean;
   /** Paths inside it are shown relative to it. */
   cwd: string;
+  /** It has not begun: a request for it is open. */
+  waiting?: boolean;
+  /** Lines that hold a word of it are never left out. */
+  query?: string;
 }
 
 type ItemOf<Kind> = Extract<ItemContent, { kind: Kind }>;
 
 const OUTPUT_BAR = [span('  │ ', theme.quiet)];
 const FOLDED_FILES = 5;
+/** A shorter time says nothing. */
+const NOTABLE_MS = 100;
 
 export function commandLines(item: ItemOf<'command'>, options: ItemOptions): Line[] {
   const { width, unfolded } = options;
+  const status = options.waiting ? 'waiting' : item.status;
   const command = clean(item.text).trim();
   const output = readOutput(item.output);
   const hasRun = item.status !== 'denied';
   const exitCode = item.status === 'done' || item.status === 'failed' ? item.exitCode : null;
-  const prompt = [STATUS_MARKS[exitCode ? 'failed' : item.status], span('$ ', theme.quiet)];
-  const duration = item.durationMs === null ? [] : [span(formatDuration(item.durationMs), theme.quiet)];
+  const prompt = [STATUS_MARKS[exitCode ? 'failed' : status], span('$ ', theme.quiet)];
+  const duration =
+    item.durationMs !== null && item.durationMs >= NOTABLE_MS
+      ? [span(formatDuration(item.durationMs), theme.quiet)]
+      : [];
   const [firstLine = '', secondLine] = command.split('\n', 2);
   const row = summaryRow(
     {
       title: [...prompt, span(firstLine), span(secondLine === undefined ? '' : ' …', theme.quiet)],
-      outcome: exitCode ? span(`exit ${exitCode}`, theme.bad) : OUTCOMES[item.status],
+      outcome: exitCode ? span(`exit ${exitCode}`, theme.bad) : OUTCOMES[status],
       details: hasRun ? [duration, outputSize(output)] : [],
       unfolded,
     },
@@ -52,27 +62,35 @@ export function toolLines(item: ItemOf<'tool'>, options: ItemOptions): Line[] {
   const { width, unfolded } = options;
   const output = readOutput(item.output);
   const input = unfolded ? '' : ` ${cleanLine(item.input)}`;
-  const title = [STATUS_MARKS[item.status], span(cleanLine(item.text)), span(input, theme.quiet)];
+  const status = options.waiting ? 'waiting' : item.status;
+  const title = [STATUS_MARKS[status], span(cleanLine(item.text)), span(input, theme.quiet)];
   return [
-    summaryRow({ title, outcome: OUTCOMES[item.status], details: [outputSize(output)], unfolded }, width),
+    summaryRow({ title, outcome: OUTCOMES[status], details: [outputSize(output)], unfolded }, width),
     ...(unfolded
-      ? indent(blank(2), width, (room) => excerptLines(readOutput(item.input), room, theme.quiet))
+      ? indent(blank(2), width, (room) =>
+          excerptLines(readOutput(item.input), room, options.query, theme.quiet),
+        )
       : []),
     ...outputLines(item, output, options),
   ];
 }
 
-function outputLines({ status }: ItemContent, output: Output, { width, unfolded }: ItemOptions): Line[] {
+function outputLines(
+  { status }: ItemContent,
+  output: Output,
+  { width, unfolded, query }: ItemOptions,
+): Line[] {
   if (!unfolded && status !== 'running') return [];
   return indent(OUTPUT_BAR, width, (room) =>
-    unfolded ? excerptLines(output, room) : liveLines(output, room),
+    unfolded ? excerptLines(output, room, query) : liveLines(output, room),
   );
 }
 
-export function editLines(item: ItemOf<'edit'>, { width, unfolded, cwd }: ItemOptions): Line[] {
+export function editLines(item: ItemOf<'edit'>, { width, unfolded, cwd, waiting }: ItemOptions): Line[] {
+  const status = waiting ? 'waiting' : item.status;
   const isDone = item.status === 'done';
-  const mark = [...(isDone ? [] : [STATUS_MARKS[item.status]]), span('✎ ')];
-  const outcome = item.status === 'running' ? span('pending', theme.working) : OUTCOMES[item.status];
+  const mark = [...(isDone ? [] : [STATUS_MARKS[status]]), span('✎ ')];
+  const outcome = status === 'running' ? span('pending', theme.working) : OUTCOMES[status];
   const row = (name: string, counts: Line, fold: Summary['unfolded']) => {
     const changes = isDone ? counts : counts.map(({ text }) => span(text, theme.quiet));
     const tailWidth = lineWidth(outcome ? [outcome, span(' · '), ...changes] : changes) + 3;
@@ -100,7 +118,7 @@ function totalCounts(files: FileChange[]): Line {
 }
 
 /** A path loses its start, since its end names the file. */
-function keepEnd(path: string, width: number): string {
+export function keepEnd(path: string, width: number): string {
   if (textWidth(path) <= width) return path;
   let end = '';
   for (const grapheme of graphemes(path).reverse()) {

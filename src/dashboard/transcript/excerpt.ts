@@ -1,9 +1,11 @@
 import { ELISION } from '../../model/item.ts';
+import { searchTerms } from '../../model/search.ts';
 import { clean } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
 import { truncate, wrapExact } from '../../terminal/wrap.ts';
 import { plural } from '../format.ts';
 import { theme } from '../theme.ts';
+import { holdsAny } from './matches.ts';
 
 /** Cleaned output, by lines. */
 export interface Output {
@@ -33,17 +35,27 @@ export function liveLines({ lines }: Output, width: number): Line[] {
   return lines.slice(-LIVE_LINES).map((line) => truncate([span(line, theme.quiet)], width));
 }
 
-/** The head and the tail, with a mark wherever something is left out. */
-export function excerptLines({ lines, isPartial }: Output, width: number, style?: Style): Line[] {
-  const rows = (part: string[]) => part.flatMap((line) => lineRows(line, width, style));
-  const missing = lines.length - HEAD_LINES - TAIL_LINES;
-  if (missing < 2) return rows(lines);
-  const amount = isPartial ? 'many lines' : plural(missing, 'line');
-  return [...rows(lines.slice(0, HEAD_LINES)), leftOut(amount, width), ...rows(lines.slice(-TAIL_LINES))];
+/** The head, the tail and whatever matches the query, with a mark wherever something is left out. */
+export function excerptLines({ lines, isPartial }: Output, width: number, query = '', style?: Style): Line[] {
+  const terms = searchTerms(query);
+  const isShort = lines.length - HEAD_LINES - TAIL_LINES < 2;
+  const rows: Line[] = [];
+  let missing = 0;
+  for (const [index, line] of lines.entries()) {
+    const matches = holdsAny(line, terms);
+    if (!isShort && !matches && index >= HEAD_LINES && index < lines.length - TAIL_LINES) {
+      missing += 1;
+      continue;
+    }
+    if (missing > 0) rows.push(leftOut(isPartial ? 'many lines' : plural(missing, 'line'), width));
+    missing = 0;
+    const wrapped = wrapExact([span(line, style)], width);
+    rows.push(...(matches ? wrapped : shortened(wrapped, width)));
+  }
+  return rows;
 }
 
-function lineRows(line: string, width: number, style: Style | undefined): Line[] {
-  const rows = wrapExact([span(line, style)], width);
+function shortened(rows: Line[], width: number): Line[] {
   const missing = rows.length - ROWS_PER_LINE;
   if (missing < 2) return rows;
   return [...rows.slice(0, ROWS_PER_LINE - 1), leftOut(plural(missing, 'row'), width), ...rows.slice(-1)];

@@ -38,19 +38,21 @@ const streams = new Map<string, MarkdownLayout>();
 
 /** The rows of an item, none wider than `width`, with no blank row around them. An empty item has none. */
 export function itemLines(item: Item, options: ItemOptions): readonly Line[] {
-  const { width, unfolded, cwd } = options;
+  const { width, unfolded, cwd, waiting, query } = options;
   const languages = loadedLanguages();
   const known = laidOut.get(item);
   if (
     known?.width === width &&
     known.unfolded === unfolded &&
     known.cwd === cwd &&
+    known.waiting === waiting &&
+    known.query === query &&
     known.languages === languages
   ) {
     return known.lines;
   }
   const lines = layOut(elideItem(item, LIMITS.itemPreviewLength), options);
-  laidOut.set(item, { width, unfolded, cwd, languages, lines });
+  laidOut.set(item, { ...options, languages, lines });
   return lines;
 }
 

@@ -13,7 +13,8 @@ export interface Summary {
   unfolded?: boolean | undefined;
 }
 
-export const STATUS_MARKS: Record<ItemStatus, Span> = {
+export const STATUS_MARKS: Record<ItemStatus | 'waiting', Span> = {
+  waiting: span('◆ ', theme.attention),
   running: span('● ', theme.working),
   done: span('✓ ', theme.good),
   failed: span('✗ ', theme.bad),
@@ -21,7 +22,8 @@ export const STATUS_MARKS: Record<ItemStatus, Span> = {
   interrupted: span('■ ', theme.quiet),
 };
 
-export const OUTCOMES: Record<ItemStatus, Span | undefined> = {
+export const OUTCOMES: Record<ItemStatus | 'waiting', Span | undefined> = {
+  waiting: span('waits for you', theme.attention),
   running: undefined,
   done: undefined,
   failed: span('failed', theme.bad),

@@ -83,6 +83,11 @@ export function edit(editor: Editor, input: Key | Paste, width = Number.POSITIVE
   return input.text === null || /\p{Cc}/u.test(input.text) ? null : type(editor, input.text);
 }
 
+/** Whether the last thing done to it was to type or erase. */
+export function isBeingTyped({ run }: Editor): boolean {
+  return run !== null && run.kind !== 'rows';
+}
+
 export function insertText(editor: Editor, text: string): Editor {
   return insert(editor, typed(text));
 }

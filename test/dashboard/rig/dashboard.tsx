@@ -1,11 +1,17 @@
+import { onTestFinished } from 'vitest';
 import { App } from '../../../components/App.tsx';
-import { ACTIONS } from '../../../src/dashboard/actions/table.ts';
+import { rebind } from '../../../src/dashboard/actions/rebind.ts';
+import { ACTIONS, actionsFor } from '../../../src/dashboard/actions/table.ts';
 import type { Ending } from '../../../src/dashboard/change.ts';
 import { controlDashboard } from '../../../src/dashboard/controller.ts';
 import type { Programs } from '../../../src/dashboard/programs.ts';
+import type { Purpose } from '../../../src/dashboard/scene.ts';
+import { watchedSource } from '../../../src/dashboard/watched-source.ts';
 import type { Item } from '../../../src/model/item.ts';
 import type { SessionRecord } from '../../../src/model/overview.ts';
-import type { Key } from '../../../src/terminal/input.ts';
+import { type AlertChannels, Announcer } from '../../../src/terminal/alerts.ts';
+import { clipboardOf } from '../../../src/terminal/clipboard.ts';
+import type { Key, Mouse } from '../../../src/terminal/input.ts';
 import { FakeClock } from './fake-clock.ts';
 import { FakeTerminal } from './fake-terminal.ts';
 import { MemorySource } from './memory-source.ts';
@@ -18,8 +24,16 @@ interface Options {
   items?: Item[];
   size?: [columns: number, rows: number];
   banner?: string;
+  purpose?: Purpose;
+  keys?: Record<string, string[]>;
+  alerts?: Partial<AlertChannels>;
+  environment?: NodeJS.ProcessEnv;
   programs?: Partial<Programs>;
   prepare?(source: MemorySource): void;
+}
+
+export function withKeys(keys: Record<string, string[]>) {
+  return rebind(ACTIONS, { keys, fault: (path, cause) => new Error(`${path.join('.')}: ${cause}`) });
 }
 
 export type Dashboard = Awaited<ReturnType<typeof openDashboard>>;
@@ -31,10 +45,20 @@ export async function openDashboard(records: SessionRecord[], options: Options =
   const terminal = new FakeTerminal({ columns, rows });
   const source = new MemorySource(records, options.items ?? []);
   options.prepare?.(source);
+  const { purpose = { type: 'manage' }, environment = {} } = options;
+  const actions = actionsFor(purpose, withKeys(options.keys ?? {}));
+  const announcer = new Announcer(
+    terminal,
+    { bell: false, title: false, desktop: false, ...options.alerts },
+    environment,
+  );
+  onTestFinished(() => announcer.end());
   let ending: Ending | null = null;
   void controlDashboard({
-    setting: { cwd: CWD, home: HOME, banner: options.banner ?? null, actions: ACTIONS },
-    source,
+    setting: { purpose, cwd: CWD, home: HOME, spoken: false, banner: options.banner ?? null, actions },
+    source: purpose.type === 'watch' ? watchedSource(source, purpose.session) : source,
+    announcer,
+    copy: clipboardOf(terminal, environment),
     terminal,
     clock,
     programs: { edit: async (text) => text, page: async () => {}, ...options.programs },
@@ -82,6 +106,15 @@ export async function openDashboard(records: SessionRecord[], options: Options =
       }
       await wait();
     },
+    /** On the first cell of a text on screen. */
+    async mouse(action: Mouse['action'], text: string) {
+      const lines = terminal.text().split('\n');
+      const y = lines.findIndex((line) => line.includes(text));
+      if (y < 0) throw new Error(`${text} is not on screen:\n${lines.join('\n')}`);
+      terminal.input([{ type: 'mouse', action, x: lines[y]?.indexOf(text) ?? 0, y, at: clock.now() }]);
+      await wait();
+    },
+    focus: (focused: boolean) => terminal.input([{ type: 'focus', focused, at: clock.now() }]),
     async paste(text: string) {
       terminal.input([{ type: 'paste', text, at: clock.now() }]);
       await wait();

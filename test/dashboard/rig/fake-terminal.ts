@@ -13,7 +13,7 @@ export class FakeTerminal implements Terminal {
   private stalled: (() => void)[] | null = null;
   private inputListener: (inputs: Input[]) => void = () => {};
   private resizeListener = () => {};
-  private endListener = () => {};
+  private readonly endListeners: (() => void)[] = [];
 
   constructor(public size: Size) {}
 
@@ -40,7 +40,7 @@ export class FakeTerminal implements Terminal {
   }
 
   hangUp(): void {
-    this.endListener();
+    for (const listener of this.endListeners) listener();
   }
 
   /** Nothing reaches the person until the returned function is called. */
@@ -73,7 +73,7 @@ export class FakeTerminal implements Terminal {
   }
 
   onEnd(listener: () => void): void {
-    this.endListener = listener;
+    this.endListeners.push(listener);
   }
 
   redraw(): void {

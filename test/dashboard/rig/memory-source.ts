@@ -9,7 +9,13 @@ import {
   type SessionRecord,
 } from '../../../src/model/overview.ts';
 import { Problem } from '../../../src/model/problem.ts';
-import { foldTranscript, type TranscriptChange, type TranscriptId } from '../../../src/model/transcript.ts';
+import { excerptFor, searchTerms } from '../../../src/model/search.ts';
+import {
+  foldTranscript,
+  sameTranscript,
+  type TranscriptChange,
+  type TranscriptId,
+} from '../../../src/model/transcript.ts';
 import { CODEX, record } from './samples.ts';
 
 type Handlers = { [M in Method]?: (params: Params<M>) => Result<M> | Promise<Result<M>> };
@@ -24,6 +30,17 @@ export class MemorySource implements Source {
   readonly handlers: Handlers = {
     'agent/list': () => [CODEX],
     'directory/complete': () => [],
+    'file/complete': () => [],
+    'item/read': ({ seq }) => this.items.filter((item) => item.seq === seq)[0],
+    'item/search': ({ query, transcript, before = Number.POSITIVE_INFINITY, limit }) =>
+      this.items
+        .filter((item) => item.seq < before && (!transcript || sameTranscript(item, transcript)))
+        .flatMap((item) => {
+          const excerpt = excerptFor(item, searchTerms(query));
+          return excerpt === null ? [] : [{ ...item, excerpt }];
+        })
+        .reverse()
+        .slice(0, limit),
     'message/history': () => [],
     'message/send': () => ({ id: 'sent' }),
     'draft/list': () => ({ ...this.drafts }),

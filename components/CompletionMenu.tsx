@@ -1,0 +1,33 @@
+import { menuOf } from '../src/dashboard/completion.ts';
+import { inside, layoutOf } from '../src/dashboard/layout.ts';
+import type { Scene } from '../src/dashboard/scene.ts';
+import { theme } from '../src/dashboard/theme.ts';
+import { keepEnd } from '../src/dashboard/transcript/action-lines.ts';
+import { revealLine } from '../src/terminal/clean.ts';
+import { span } from '../src/terminal/styled.ts';
+import { Part, Rows, Rule } from './Rows.tsx';
+
+/** Above the composer, so that the line being typed stays where it is. */
+export function CompletionMenu({ scene }: { scene: Scene }) {
+  const menu = menuOf(scene);
+  const rows = layoutOf(scene).menu;
+  if (!menu || rows === 0) return null;
+  const { word, offers, index } = menu;
+  const { columns } = scene.size;
+  const height = Math.max(1, rows - 1);
+  const top = Math.max(0, index - height + 1);
+  const lines = offers.slice(top, top + height).map(({ label }, row) => {
+    const isPicked = top + row === index;
+    return [
+      span(isPicked ? '▸ ' : '  ', theme.person),
+      span(keepEnd(revealLine(label), inside(columns) - 2), isPicked ? theme.strong : undefined),
+    ];
+  });
+  const title = [span(`${word.completer.title} · ${index + 1} of ${offers.length}`, theme.quiet)];
+  return (
+    <Part width={columns} height={rows}>
+      {rows > 1 && <Rule title={title} width={columns} />}
+      <Rows lines={lines} width={columns} />
+    </Part>
+  );
+}

@@ -1,0 +1,64 @@
+import type { Command } from 'commander';
+import type { Source } from '../../api/source.ts';
+import type { Overview } from '../../model/overview.ts';
+import { Problem } from '../../model/problem.ts';
+import { define, wantsJson, withSession, withSupervisor } from '../command.ts';
+import { requestJson, sessionJson } from '../json.ts';
+import { findSession } from '../lookup.ts';
+import { print } from '../output.ts';
+import { requireTerminal } from '../require-terminal.ts';
+
+export function addWatch(program: Command): void {
+  define(program, {
+    usage: 'watch [session]',
+    summary:
+      'watch all sessions, or one, in a pane where no key changes anything; with --json, a line for each change',
+    example: 'reeve watch fix-login',
+  }).action((name: string | undefined, _, command: Command) =>
+    wantsJson(command) ? watchAsJson(name) : openPane(name),
+  );
+}
+
+async function openPane(name: string | undefined): Promise<void> {
+  requireTerminal();
+  const session = name === undefined ? null : await withSession(name, async (_, record) => record.session.id);
+  await (await import('../open-dashboard.ts')).openDashboard({ type: 'watch', session });
+}
+
+function watchAsJson(name: string | undefined): Promise<void> {
+  return withSupervisor((source, overview) =>
+    printChanges(source, name === undefined ? null : findSession(overview, name).session.id),
+  );
+}
+
+/** Starts with each session as it is. Ends when the one session is removed, and fails when the supervisor is stopped. */
+function printChanges(source: Source, only: string | null): Promise<void> {
+  const printed = new Map<string, string>();
+  const line = (json: object) => print({ json, text: '' }, true);
+
+  function printDifferences({ records }: Overview): void {
+    const watched = records.filter(({ session }) => only === null || session.id === only);
+    for (const { session, requests } of watched) {
+      const json = { ...sessionJson(session), requests: requests.map(requestJson) };
+      const state = JSON.stringify(json);
+      if (printed.get(session.id) !== state) line(json);
+      printed.set(session.id, state);
+    }
+    for (const id of printed.keys()) {
+      if (watched.some(({ session }) => session.id === id)) continue;
+      printed.delete(id);
+      line({ id, removed: true });
+    }
+  }
+
+  return new Promise((resolve, reject) => {
+    function check(): void {
+      const { reach, overview } = source.state;
+      if (overview) printDifferences(overview);
+      if (reach.status === 'away' && reach.needsPerson) reject(new Problem('unreachable', reach.reason));
+      else if (only !== null && printed.size === 0) resolve();
+    }
+    source.subscribe(check);
+    check();
+  });
+}

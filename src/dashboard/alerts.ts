@@ -1,0 +1,116 @@
+/** Decides when the person is called, and with what words. */
+import { type Alert, alertsBetween } from '../model/alert.ts';
+import { countsOf } from '../model/counts.ts';
+import type { Overview, SessionRecord } from '../model/overview.ts';
+import { cleanLine, revealLine } from '../terminal/clean.ts';
+import { type Change, perform } from './change.ts';
+import { layoutOf } from './layout.ts';
+import { recordOf, type Scene } from './scene.ts';
+
+export interface Alerts {
+  /** What has been accounted for. It outlasts a lost connection, so the next snapshot shows what was missed. */
+  known: Overview | null;
+  pending: readonly (Alert & { at: number })[];
+  announcedAt: number;
+}
+
+export const NO_ALERTS: Alerts = { known: null, pending: [], announcedAt: Number.NEGATIVE_INFINITY };
+
+/** Alerts this close together are one. */
+const MERGE_MS = 250;
+/** The least time between two calls. */
+const REST_MS = 2000;
+/** Without focus reports, someone who typed this recently gets a moment to show that they are still there. */
+const RECENT_KEY_MS = 10_000;
+const BENEFIT_OF_DOUBT_MS = 3000;
+
+export function collectAlerts({ source: { overview }, view: { alerts }, now }: Scene): Change {
+  if (!overview || overview === alerts.known) return {};
+  const before = new Map(alerts.known?.records.map((record) => [record.session.id, record]));
+  const raised = alerts.known
+    ? overview.records.flatMap((record) => alertsSince(before.get(record.session.id), record))
+    : [];
+  const pending = [...alerts.pending, ...raised.map((alert) => ({ ...alert, at: now }))];
+  return { alerts: { ...alerts, known: overview, pending } };
+}
+
+/** A session, or a whole turn, may have come and gone between two looks. */
+function alertsSince(known: SessionRecord | undefined, after: SessionRecord): Alert[] {
+  if (known === after) return [];
+  const before = known ?? {
+    ...after,
+    requests: [],
+    session: { ...after.session, failure: null, unread: false },
+  };
+  const hasEndedTurn = after.session.unread && !before.session.unread;
+  const turn = hasEndedTurn
+    ? ({ purpose: 'work', phase: 'running', startedAt: 0 } as const)
+    : before.session.turn;
+  return alertsBetween({ ...before, session: { ...before.session, turn } }, after);
+}
+
+export function announceAfterMs({ view: { alerts, presence, lastKeyAt }, now }: Scene): number {
+  const mayBeLooking = presence === 'unknown' && now - lastKeyAt < RECENT_KEY_MS;
+  return Math.max(mayBeLooking ? BENEFIT_OF_DOUBT_MS : MERGE_MS, alerts.announcedAt + REST_MS - now);
+}
+
+export function announce(scene: Scene): Change {
+  const { alerts, presence, lastKeyAt } = scene.view;
+  const isPresent = (since: number) => presence === 'here' || (presence === 'unknown' && lastKeyAt > since);
+  const due = alerts.pending.filter(
+    (alert) => stillHolds(scene, alert) && !(isPresent(alert.at) && isInSight(scene, alert)),
+  );
+  if (due.length === 0) return { alerts: { ...alerts, pending: [] } };
+  return {
+    alerts: { ...alerts, pending: [], announcedAt: scene.now },
+    effect: perform(({ announcer }) => announcer.announce(wording(due))),
+  };
+}
+
+function stillHolds(scene: Scene, alert: Alert): boolean {
+  const record = recordOf(scene, alert.session);
+  switch (alert.event) {
+    case 'needs-you':
+      return record?.requests.some(({ id }) => id === alert.request) ?? false;
+    case 'failed':
+      return Boolean(record?.session.failure);
+    case 'finished':
+      return record?.session.state === 'idle';
+  }
+}
+
+function isInSight(scene: Scene, { event, session }: Alert): boolean {
+  const { bar, paneWidth } = layoutOf(scene);
+  return event === 'needs-you' ? bar > 0 : paneWidth > 0 && session === scene.view.selected;
+}
+
+function wording(alerts: Alert[]): string {
+  const [only, ...others] = alerts;
+  if (only && others.length === 0) {
+    const name = cleanLine(only.name);
+    if (only.event === 'needs-you') return `${name} ${revealLine(only.text)}`;
+    return [`${name} ${only.event}`, cleanLine(only.text)].filter(Boolean).join(': ');
+  }
+  const groups = (['needs-you', 'failed', 'finished'] as const).flatMap((wanted) => {
+    const names = new Set(alerts.filter(({ event }) => event === wanted).map(({ name }) => cleanLine(name)));
+    const verb = wanted === 'needs-you' ? needYou(names.size) : wanted;
+    return names.size > 0 ? [`${[...names].join(', ')} ${verb}`] : [];
+  });
+  return groups.join('. ');
+}
+
+/** Only numbers go into it: tmux puts a title into its formats. */
+export function titleOf(overview: Overview): string {
+  const { needsYou, failed } = countsOf(overview);
+  const unread = overview.records.filter(({ session }) => session.state === 'idle' && session.unread).length;
+  const parts = [
+    needsYou && `${needsYou} ${needYou(needsYou)}`,
+    failed && `${failed} failed`,
+    unread && `${unread} finished`,
+  ];
+  return ['reeve', parts.filter(Boolean).join(', ')].filter(Boolean).join(': ');
+}
+
+function needYou(count: number): string {
+  return count === 1 ? 'needs you' : 'need you';
+}

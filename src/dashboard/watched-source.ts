@@ -1,0 +1,34 @@
+import { METHODS } from '../api/methods.ts';
+import type { Source, SourceState } from '../api/source.ts';
+import type { Overview } from '../model/overview.ts';
+import { Problem } from '../model/problem.ts';
+
+/** Refuses every call that changes something, whatever asks for it. With a session, it hides the others. */
+export function watchedSource(source: Source, session: string | null): Source {
+  const narrowed = new WeakMap<Overview, Overview>();
+
+  function narrow(overview: Overview): Overview {
+    const known = narrowed.get(overview) ?? {
+      ...overview,
+      records: overview.records.filter((record) => record.session.id === session),
+    };
+    narrowed.set(overview, known);
+    return known;
+  }
+
+  return {
+    get state(): SourceState {
+      const { state } = source;
+      return session !== null && state.overview ? { ...state, overview: narrow(state.overview) } : state;
+    },
+    call: (method, params) =>
+      METHODS[method].changes
+        ? Promise.reject(new Problem('usage', 'This pane only watches. Use `reeve` for that.'))
+        : source.call(method, params),
+    subscribe: (listener) => source.subscribe(listener),
+    follow: (transcript) => source.follow(transcript),
+    loadOlder: () => source.loadOlder(),
+    forgetOlder: () => source.forgetOlder(),
+    close: () => source.close(),
+  };
+}
