@@ -1,35 +1,65 @@
 /** What every adapter offers. Adapters translate and decide nothing: queueing and policy are the supervisor's. */
-import type { AgentReport } from '../model/agent.ts';
+
+import type { AgentCommand, AgentReport } from '../model/agent.ts';
+import type { Capabilities } from '../model/capabilities.ts';
 import type { Decision } from '../model/decision.ts';
 import type { ItemContent } from '../model/item.ts';
+import type { Image } from '../model/message.ts';
+import type { Profile } from '../model/profile.ts';
 import type { RequestContent } from '../model/request.ts';
-import type { Context, Mode, Settings, Tokens } from '../model/session.ts';
+import type { ReviewTarget } from '../model/review.ts';
+import type { Context, Mode, Settings } from '../model/session.ts';
+import type { Spent } from '../model/spending.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
 import type { Log } from '../system/log.ts';
 import type { Processes } from '../system/processes.ts';
 
-export interface Capabilities {
-  /** A message can join a running turn. Without it, a steer waits for the turn to end. */
-  steer: boolean;
-  /** A denial can carry its reason. Without it, the supervisor sends the reason as a message. */
-  denialReason: boolean;
+/** Where an agent is to be found, and which account it uses. */
+export interface Installation {
+  environment: Environment;
+  /** From a profile, in place of the program on the PATH. */
+  executable?: string;
 }
+
+/** What a profile or a flag may set. */
+export type Option = keyof Profile | 'home' | 'model' | 'effort';
 
 export interface Agent {
   name: string;
   capabilities: Capabilities;
+  /** For the docs: what shows that a message has reached the model. */
+  proofOfDelivery: string;
+  /** The others are refused before a session starts. */
+  options: Option[];
   /** The environment variables that locate its login and settings. They are stored with each session. */
   homeVariables: string[];
+  /** Those of them that make it use this directory as its account's home. */
+  environmentForHome(home: string): Environment;
   /** The program that would run. Throws a `Problem` if there is none. */
-  locate(environment: Environment): string;
+  locate(installation: Installation): string;
   /** Never rejects: what is wrong is in the report. */
-  inspect(environment: Environment): Promise<AgentReport>;
+  inspect(installation: Installation): Promise<AgentReport>;
   /**
-   * Starts a conversation, or resumes one. Emits `identified`, then whatever it missed, the requests
-   * that are still open included, and then `opened`. Rejects with a `Problem` that says what to do.
+   * The directory's own hooks and settings that it would load, a line each. Empty if there are none,
+   * or if the person has trusted the directory in the agent itself.
    */
-  open(options: OpenOptions, emit: (event: AgentEvent) => void): Promise<Connection>;
+  untrustedSettings?(cwd: string, environment: Environment): string[];
+  /**
+   * Starts a conversation, or resumes one. Emits `identified` and `mode`, then whatever it missed, the
+   * requests that are still open included, and then `opened`. Rejects with a `Problem` that says what to do.
+   */
+  open(options: OpenOptions, emit: Emit): Promise<Connection>;
+}
+
+export type Emit = (event: AgentEvent) => void;
+
+/** An agent that speaks the Agent Client Protocol, as config.toml names it. */
+export interface AcpDefinition {
+  command: string[];
+  env: Environment;
+  /** The person vouches that it asks before every edit and command. The protocol cannot make it. */
+  asks: boolean;
 }
 
 /** What the supervisor lends to adapters. */
@@ -37,24 +67,33 @@ export interface AgentHost {
   processes: Processes;
   /** An owner-only directory with a short path. */
   sockets: string;
+  /** An owner-only directory for what must outlast the supervisor, such as a server's password. */
+  files: string;
   clock: Clock;
   log: Log;
 }
 
 export interface OpenOptions {
+  /** Reeve's id for the session. */
+  session: string;
   /** Null starts a new conversation. */
   agentSessionId: string | null;
   name: string;
   cwd: string;
   settings: Settings;
+  profile: Profile;
   environment: Environment;
+  /** False if the person has declined the directory's `untrustedSettings`, which must then not be loaded. */
+  trusted: boolean;
   /** Messages sent on an earlier connection. Each is owed a `delivered` or an `undelivered`. */
   unconfirmed: string[];
 }
 
 export interface OutgoingMessage {
   id: string;
+  /** If it starts with the `/name` of one of the agent's `commands`, it calls that. */
   text: string;
+  images?: Image[];
 }
 
 /**
@@ -70,7 +109,16 @@ export interface Connection {
   interrupt(): Promise<void>;
   /** Compacts in a turn of its own. Called only between turns. */
   compact(): Promise<void>;
-  /** Does nothing if the request is no longer open. */
+  /** Starts a review of the agent's own, as `send` starts a turn. Only with `nativeReview`. */
+  review?(message: OutgoingMessage, target: ReviewTarget): Promise<void>;
+  /**
+   * Replaces all of the settings: one that is left out returns to its default. Emits `mode` before it
+   * resolves. Called only between turns.
+   */
+  configure(settings: Settings): Promise<void>;
+  /** May be called at any time. */
+  commands(): Promise<AgentCommand[]>;
+  /** Approving a plan that the agent waits on also leaves plan mode. Does nothing if the request is no longer open. */
   answer(key: string, decision: Decision): Promise<void>;
   /** Interrupts, and lets go of the agent. Rejects if work may still be running. No event follows either way. */
   close(): Promise<void>;
@@ -92,6 +140,7 @@ export interface RaisedRequest {
 }
 
 export type AgentEvent =
+  /** Again whenever the agent moves to a new conversation, as after `/clear`. */
   | { type: 'identified'; agentSessionId: string }
   /** `turn` tells how the latest turn stands, if there ever was one. Commands and sub-agents can outlast it. */
   | {
@@ -115,8 +164,12 @@ export type AgentEvent =
   | { type: 'undelivered'; message: string; cause: 'missed' | 'dropped' | 'unknown' }
   | { type: 'request'; request: RaisedRequest }
   | { type: 'request-closed'; key: string }
-  /** Totals for the whole session. */
-  | { type: 'usage'; context: Context | null; tokens: Tokens; costUsd: number | null }
+  | { type: 'context'; context: Context | null }
+  /**
+   * A running total. The supervisor adds up how each `counter` grows, so a repeat counts once. A total
+   * that may have started over needs a new counter, and no two counters may hold the same spending.
+   */
+  | { type: 'spent'; counter: string; total: Spent }
   | { type: 'rate-limit'; usedPercent: number; resetsAt: number | null }
   /** Attempts that share an `id` are shown as one notice. */
   | { type: 'retrying'; id: string; reason: string }

@@ -1,7 +1,14 @@
+import { createAcp } from './acp/agent.ts';
+import { createClaude } from './claude/agent.ts';
 import { createCodex } from './codex/agent.ts';
-import type { Agent, AgentHost } from './contract.ts';
+import type { AcpDefinition, Agent, AgentHost } from './contract.ts';
+import { createOpenCode } from './opencode/agent.ts';
 
-/** The first that is installed is the default for new sessions. */
-export function createAgents(host: AgentHost): Agent[] {
-  return [createCodex(host)];
+/** Gives all agents, for the ACP agents that the config names now. The first that is installed is the default. */
+export function createRegistry(host: AgentHost): (acp: Record<string, AcpDefinition>) => Agent[] {
+  const builtIn = [createCodex(host), createClaude(host), createOpenCode(host)];
+  return (acp) => {
+    const named = Object.entries(acp).filter(([name]) => !builtIn.some((agent) => agent.name === name));
+    return [...builtIn, ...named.map(([name, definition]) => createAcp(name, definition, host))];
+  };
 }

@@ -1,14 +1,16 @@
 /** The one table of what clients can call. Sessions, messages and requests are named by their whole ids. */
 import { z } from 'zod';
-import { AgentReport } from '../model/agent.ts';
+import { AgentCommand, AgentReport } from '../model/agent.ts';
 import { Decision } from '../model/decision.ts';
 import { Item } from '../model/item.ts';
 import { LIMITS } from '../model/limits.ts';
-import { Message, MessageMode } from '../model/message.ts';
+import { Message, MessageMode, Upload } from '../model/message.ts';
 import { Overview } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
+import { ReviewTarget } from '../model/review.ts';
 import { Hit } from '../model/search.ts';
-import { Settings } from '../model/session.ts';
+import { Settings, TurnSpent } from '../model/session.ts';
+import { DaySpent } from '../model/spending.ts';
 import { Page, TranscriptId } from '../model/transcript.ts';
 
 const Nothing: z.ZodType<object> = z.object({});
@@ -19,6 +21,7 @@ const Text = z
   .string()
   .max(LIMITS.messageLength, 'The text is longer than 1 MiB. Put it in a file, and name the file instead.');
 const MessageText = Text.regex(/\S/, 'The message is empty. Type what the agent should do.');
+const Images = z.array(Upload).max(20).optional();
 
 function reads<P extends z.ZodType, R extends z.ZodType>(params: P, result: R) {
   return { params, result, changes: false };
@@ -58,8 +61,13 @@ const table = {
     z.array(Hit),
   ),
 
-  /** Looks for the agents with the caller's environment. Takes up to a few seconds. */
-  'agent/list': reads(Nothing, z.array(AgentReport)),
+  /** By day for all sessions, and by turn for the one named. */
+  'usage/read': reads(OfSession.partial(), z.object({ days: z.array(DaySpent), turns: z.array(TurnSpent) })),
+
+  /** Looks for the agents and profiles with the caller's environment. Takes up to a few seconds. */
+  'agent/list': reads(z.object({ only: z.string().optional() }), z.array(AgentReport)),
+  /** The agent's own skills and commands. An idle agent is started for it. */
+  'session/commands': reads(OfSession, z.array(AgentCommand)),
   /** Directories that continue what was typed, spelled as it was, each ending in `/`. `~` is understood. */
   'directory/complete': reads(z.object({ typed: z.string(), base: z.string() }), z.array(z.string())),
   /** Files in the session's directory that fit what was typed, the likeliest first, relative to it. */
@@ -67,16 +75,22 @@ const table = {
 
   'session/create': changes(
     z.object({
+      /** An agent or a profile. */
       agent: z.string().optional(),
       /** Absolute, or starting with `~`. */
       cwd: z.string(),
       name: z.string().optional(),
       settings: Settings.optional(),
       text: MessageText.optional(),
+      images: Images,
     }),
     Created,
   ),
   'session/rename': changes(OfSession.extend({ name: z.string() }), Nothing),
+  /** Changes the settings given. They take effect between turns, and `mode` then shows them. */
+  'session/set': changes(OfSession.extend({ settings: Settings }), Nothing),
+  /** Queues a review as a follow-up, and returns that message's id. */
+  'session/review': changes(OfSession.extend({ target: ReviewTarget }), Created),
   'session/mark-read': changes(OfSession, Nothing),
   'session/interrupt': changes(OfSession, Nothing),
   'session/compact': changes(OfSession, Nothing),
@@ -87,7 +101,10 @@ const table = {
   'session/remove': changes(OfSession, Nothing),
 
   /** A steer with no turn to join starts one, ahead of the follow-ups. A stopped session is started again. */
-  'message/send': changes(OfSession.extend({ text: MessageText, mode: MessageMode }), Created),
+  'message/send': changes(
+    OfSession.extend({ text: MessageText, mode: MessageMode, images: Images }),
+    Created,
+  ),
   'message/edit': changes(OfMessage.extend({ text: MessageText }), Nothing),
   'message/move': changes(OfMessage.extend({ direction: z.enum(['up', 'down']) }), Nothing),
   'message/remove': changes(OfMessage, Nothing),

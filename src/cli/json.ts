@@ -6,35 +6,24 @@ import type { Request } from '../model/request.ts';
 import type { Session } from '../model/session.ts';
 
 export function sessionJson(session: Session) {
-  const {
-    id,
-    name,
-    agent,
-    cwd,
-    state,
-    context,
-    costUsd,
-    tokens,
-    mode,
-    activity,
-    failure,
-    unread,
-    createdAt,
-  } = session;
+  const { id, name, agent, profile, cwd, state, activity, failure, unread, createdAt } = session;
+  const { mode, context, tokens, costUsd, subagents } = session;
   return {
     id,
     name,
     agent,
+    profile,
     cwd,
     state,
-    context,
-    costUsd,
-    tokens,
-    mode,
     activity,
     failure,
     unread,
     createdAt,
+    mode,
+    context,
+    tokens,
+    costUsd,
+    subagents,
   };
 }
 

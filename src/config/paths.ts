@@ -14,6 +14,8 @@ export interface Paths {
   logs: string;
   supervisorLog: string;
   processes: string;
+  agentFiles: string;
+  attachments: string;
   sockets: string;
   socket: string;
 }
@@ -36,6 +38,8 @@ export function resolvePaths(environment: NodeJS.ProcessEnv = process.env): Path
     logs: join(state, 'logs'),
     supervisorLog: join(state, 'logs', 'supervisor.log'),
     processes: join(state, 'processes'),
+    agentFiles: join(state, 'agents'),
+    attachments: join(state, 'attachments'),
     sockets,
     socket: join(sockets, 'supervisor.sock'),
   };
@@ -56,7 +60,7 @@ function socketDirectory(state: string): string {
 }
 
 export function createDirectories(paths: Paths): void {
-  for (const directory of [paths.state, paths.logs, paths.processes, paths.sockets]) {
+  for (const directory of [paths.state, paths.logs, paths.processes, paths.agentFiles, paths.sockets]) {
     try {
       mkdirSync(directory, { recursive: true, mode: 0o700 });
       if (directory === paths.sockets) checkSocketDirectory(paths);

@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import type { McpServer, Profile } from '../model/profile.ts';
+import { Access, Approvals } from '../model/session.ts';
+import { suggest } from './nearest.ts';
 import { table } from './user-file.ts';
 
 const Switch = z.boolean('this must be true or false, without quotes.');
@@ -19,7 +22,56 @@ const Bindings = z
     return Object.fromEntries(entries);
   });
 
+const Text = z.string('this must be text, in quotes.').trim().min(1, 'this is empty.');
+const Words = z.array(z.string(), 'this must be a list of texts, as in ["a", "b"].');
+const Variables = z.record(z.string(), z.string('this must be text, in quotes.')).default({});
+
+function choice<const Options extends readonly string[]>(options: Options) {
+  return Text.toLowerCase().pipe(
+    z.enum(options, { error: ({ input }) => `there is no such choice. ${suggest(String(input), options)}` }),
+  );
+}
+
+const McpEntry = table({
+  command: Text.optional(),
+  args: Words.default([]),
+  env: Variables,
+  url: Text.optional(),
+})
+  .refine(({ command, url }) => Boolean(command) !== Boolean(url), 'this needs either a command or a url.')
+  .transform(({ command = '', args, env, url }): McpServer => (url ? { url } : { command, args, env }));
+
+const NamedProfile = table({
+  agent: Text,
+  executable: Text.optional(),
+  home: Text.regex(/^[/~]/, 'this must be a whole path, or start with ~.').optional(),
+  model: Text.optional(),
+  effort: Text.optional(),
+  access: choice(Access.options).optional(),
+  approvals: choice(Approvals.options).optional(),
+  instructions: Text.optional(),
+  mcp: z.record(z.string(), McpEntry).optional(),
+  forbid_tools: Words.optional(),
+  context_window: z
+    .int('this must be a whole number of tokens.')
+    .min(1000, 'this must be at least 1000.')
+    .optional(),
+  tier: Text.optional(),
+}).transform(({ agent, home, model, effort, access, approvals, forbid_tools, context_window, ...rest }) => {
+  const profile: Profile = { ...rest, forbidTools: forbid_tools, contextWindow: context_window };
+  return { agent, home, defaults: { model, effort, access, approvals }, profile };
+});
+export type NamedProfile = z.infer<typeof NamedProfile>;
+
+const AcpAgent = table({
+  command: Words.min(1, 'this needs at least the program.'),
+  env: Variables,
+  asks: Switch.default(false),
+});
+
 export const Config = table({
+  agents: z.record(z.string(), AcpAgent).default({}),
+  profiles: z.record(z.string(), NamedProfile).default({}),
   dashboard: table({ mouse: Switch.default(true) }).prefault({}),
   alerts: table({
     bell: Switch.default(true),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { FileChange } from './file-change.ts';
-import { MessageMode } from './message.ts';
+import { Image, MessageMode } from './message.ts';
 
 export const ItemStatus = z.enum(['running', 'done', 'failed', 'denied', 'interrupted']);
 export type ItemStatus = z.infer<typeof ItemStatus>;
@@ -20,7 +20,7 @@ const common = z.object({
 /** An item as an adapter reports it. No text in it has been cleaned. */
 export const ItemContent = z.discriminatedUnion('kind', [
   /** A delivered message, at the place where the agent took it in. */
-  common.extend({ kind: z.literal('message'), mode: MessageMode }),
+  common.extend({ kind: z.literal('message'), mode: MessageMode, images: z.array(Image).optional() }),
   common.extend({ kind: z.literal('text') }),
   common.extend({ kind: z.literal('reasoning') }),
   /** `text` is the command line. */
@@ -32,8 +32,13 @@ export const ItemContent = z.discriminatedUnion('kind', [
   }),
   /** `text` names the files. */
   common.extend({ kind: z.literal('edit'), files: z.array(FileChange) }),
-  /** `text` names the tool. */
-  common.extend({ kind: z.literal('tool'), input: z.string(), output: z.string() }),
+  /** `text` names the tool, and `paths` are the files and images that it generated. */
+  common.extend({
+    kind: z.literal('tool'),
+    input: z.string(),
+    output: z.string(),
+    paths: z.array(z.string()).optional(),
+  }),
   /** A written plan in `text`, a checklist in `steps`, or both. */
   common.extend({ kind: z.literal('plan'), steps: z.array(PlanStep) }),
   /** Stands for a sub-agent in its parent's transcript: `id` is the sub-agent's and `text` its name. */
@@ -50,6 +55,14 @@ export const Item = z.intersection(
 export type Item = z.infer<typeof Item>;
 
 export type NoticeLevel = Extract<ItemContent, { kind: 'notice' }>['level'];
+
+/** The files that an item brought into being. */
+export function generatedPaths(item: ItemContent): string[] {
+  if (item.status !== 'done') return [];
+  if (item.kind === 'edit')
+    return item.files.filter(({ change }) => change === 'add').map(({ path }) => path);
+  return (item.kind === 'tool' && item.paths) || [];
+}
 
 /** Stands where the middle of a long text was left out. */
 export const ELISION = '\n[… left out …]\n';

@@ -5,6 +5,11 @@ const MIB = 1024 * KIB;
 export const LIMITS = {
   /** Characters in a message, a draft, an answer or the reason for a denial. */
   messageLength: MIB,
+  /** Bytes in one attached image, and in all the images of a message. */
+  imageBytes: 5 * MIB,
+  messageImageBytes: 10 * MIB,
+  /** Characters of a diff that is sent for review. */
+  reviewDiffLength: 200 * KIB,
   /** Undelivered messages of one session. */
   outboxMessages: 200,
   /** Open requests of one session. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ReviewTarget } from './review.ts';
 
 export const MessageMode = z.enum(['steer', 'follow-up']);
 export type MessageMode = z.infer<typeof MessageMode>;
@@ -6,10 +7,21 @@ export type MessageMode = z.infer<typeof MessageMode>;
 export const Delivery = z.enum(['queued', 'sent', 'delivered', 'held', 'failed', 'uncertain']);
 export type Delivery = z.infer<typeof Delivery>;
 
+/** `path` is Reeve's own copy, and `name` what the person's file was called. */
+export const Image = z.object({ name: z.string(), path: z.string(), mediaType: z.string() });
+export type Image = z.infer<typeof Image>;
+
+/** An image on its way from a client. */
+export const Upload = z.object({ name: z.string().max(255), base64: z.string() });
+export type Upload = z.infer<typeof Upload>;
+
 export const Message = z.object({
   id: z.string(),
   session: z.string(),
   text: z.string(),
+  images: z.array(Image).optional(),
+  /** Makes it a review, which always has a read-only turn of its own. */
+  review: ReviewTarget.optional(),
   mode: MessageMode,
   delivery: Delivery,
   /** Why it is held, failed or uncertain, or no longer a steer. */

@@ -7,6 +7,7 @@ import { RateLimit } from './agent.ts';
 import { Message } from './message.ts';
 import { Request } from './request.ts';
 import { Session } from './session.ts';
+import { DaySpent } from './spending.ts';
 
 export const SessionRecord = z.object({
   session: Session,
@@ -18,7 +19,11 @@ export const SessionRecord = z.object({
 export type SessionRecord = z.infer<typeof SessionRecord>;
 
 /** Records stand in the order of their creation. */
-export const Overview = z.object({ records: z.array(SessionRecord), rateLimits: z.array(RateLimit) });
+export const Overview = z.object({
+  records: z.array(SessionRecord),
+  rateLimits: z.array(RateLimit),
+  today: DaySpent.optional(),
+});
 export type Overview = z.infer<typeof Overview>;
 
 const session = z.string();
@@ -36,6 +41,7 @@ export const OverviewChange = z.discriminatedUnion('type', [
   ...RecordChange.options,
   z.object({ type: z.literal('session-added'), record: SessionRecord }),
   z.object({ type: z.literal('session-removed'), session }),
+  z.object({ type: z.literal('today'), today: DaySpent }),
   z.object({ type: z.literal('rate-limit'), rateLimit: RateLimit }),
 ]);
 export type OverviewChange = z.infer<typeof OverviewChange>;
@@ -66,6 +72,8 @@ export function foldOverview(overview: Overview, change: OverviewChange): Overvi
       return { ...overview, records: [...records, change.record] };
     case 'session-removed':
       return { ...overview, records: records.filter((record) => record.session.id !== change.session) };
+    case 'today':
+      return { ...overview, today: change.today };
     case 'rate-limit': {
       const others = rateLimits.filter((limit) => limit.agent !== change.rateLimit.agent);
       return { ...overview, rateLimits: [...others, change.rateLimit] };

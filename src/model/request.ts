@@ -25,7 +25,13 @@ const common = z.object({
 export const RequestContent = z.discriminatedUnion('kind', [
   common.extend({ kind: z.literal('command'), command: z.string(), cwd: z.string() }),
   common.extend({ kind: z.literal('edit'), files: z.array(FileChange) }),
-  common.extend({ kind: z.literal('tool'), tool: z.string(), input: z.string() }),
+  /** `onlyReadsWeb` marks an agent's own tools for fetching and searching, which `--network` allows. */
+  common.extend({
+    kind: z.literal('tool'),
+    tool: z.string(),
+    input: z.string(),
+    onlyReadsWeb: z.boolean().optional(),
+  }),
   common.extend({ kind: z.literal('permission'), permissions: z.array(z.string()) }),
   common.extend({ kind: z.literal('question'), questions: z.array(Question) }),
   common.extend({ kind: z.literal('form'), title: z.string(), questions: z.array(Question) }),
@@ -44,7 +50,7 @@ export const Request = z.intersection(
     key: z.string(),
     /** The name of the sub-agent that raised it. */
     subagent: z.string().nullable(),
-    /** False for a question that the agent does not wait for. Its answer goes out as a message. */
+    /** False for a question or a plan that the agent does not wait for. Its answer goes out as a message. */
     blocking: z.boolean(),
     summary: z.string(),
     /** Of the content. A decision that carries another digest does nothing. */

@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { Capabilities } from './capabilities.ts';
+import { ItemStatus } from './item.ts';
+import { Spent, Tokens } from './spending.ts';
 
 export const Access = z.enum(['read-only', 'workspace', 'full']);
 export type Access = z.infer<typeof Access>;
@@ -25,9 +28,6 @@ export type Mode = z.infer<typeof Mode>;
 export const Context = z.object({ used: z.number(), size: z.number() });
 export type Context = z.infer<typeof Context>;
 
-export const Tokens = z.object({ input: z.number(), output: z.number() });
-export type Tokens = z.infer<typeof Tokens>;
-
 export const SessionState = z.enum(['starting', 'working', 'needs-you', 'idle', 'failed', 'stopped']);
 export type SessionState = z.infer<typeof SessionState>;
 
@@ -36,7 +36,7 @@ export const Link = z.enum(['opening', 'open', 'closed', 'stopped']);
 export type Link = z.infer<typeof Link>;
 
 export const Turn = z.object({
-  purpose: z.enum(['work', 'compact']),
+  purpose: z.enum(['work', 'compact', 'review']),
   /** `requested` until the agent says that it began; `interrupting` until it says that it ended. */
   phase: z.enum(['requested', 'running', 'interrupting']),
   startedAt: z.number(),
@@ -47,6 +47,8 @@ export const Session = z.object({
   id: z.string(),
   name: z.string(),
   agent: z.string(),
+  profile: z.string().nullable(),
+  capabilities: Capabilities,
   cwd: z.string(),
   /** Whether Reeve owns the agent's process, or only watches one that runs elsewhere. */
   ownership: z.enum(['owned', 'watched']),
@@ -55,6 +57,8 @@ export const Session = z.object({
   /** The only environment variables that are stored: PATH and those that locate the agent's home. */
   environment: z.record(z.string(), z.string()),
   settings: Settings,
+  /** The settings last given to the agent, and a digest of the profile that it was started with. */
+  applied: z.object({ settings: Settings, profile: z.string(), confirmed: z.boolean() }).nullable(),
   mode: Mode.nullable(),
 
   /** Follows from the fields below and the open requests. */
@@ -62,6 +66,8 @@ export const Session = z.object({
   link: Link,
   turn: Turn.nullable(),
   workingSubagents: z.number(),
+  /** The latest few, oldest first. `id` names its transcript. */
+  subagents: z.array(z.object({ id: z.string(), name: z.string(), status: ItemStatus })),
   /** A compaction waits for the next idle moment. */
   compactQueued: z.boolean(),
   /** Why the last start or turn failed, with the next step. */
@@ -74,11 +80,30 @@ export const Session = z.object({
   context: Context.nullable(),
   tokens: Tokens.nullable(),
   costUsd: z.number().nullable(),
+  /** The running turn, or else the last. */
+  turnSpent: Spent.extend({ startedAt: z.number() }).nullable(),
   createdAt: z.number(),
   /** When it entered its state. */
   stateSince: z.number(),
 });
 export type Session = z.infer<typeof Session>;
+
+export const TurnSpent = Spent.extend({ startedAt: z.number(), context: Context.nullable() });
+export type TurnSpent = z.infer<typeof TurnSpent>;
+
+/** Fills in Reeve's defaults, for an agent whose own config sets none. */
+export function modeFrom(settings: Settings, model: string): Mode {
+  const { effort = null, access = 'workspace', approvals = 'ask', addDirs = [], plan = false } = settings;
+  return {
+    model,
+    effort,
+    access,
+    approvals,
+    network: access === 'full' || Boolean(settings.network),
+    addDirs,
+    plan,
+  };
+}
 
 export function contextPercent({ used, size }: Context): number {
   return size > 0 ? Math.min(100, Math.round((used / size) * 100)) : 0;

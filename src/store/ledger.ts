@@ -17,6 +17,13 @@ export class Ledger {
     return this.db.documents(LedgerEntry, sql, id, id)[0];
   }
 
+  /** The latest decision under this key, in whichever session. A withdrawal is none. */
+  latestAnywhere(key: string): LedgerEntry | undefined {
+    const sql =
+      "SELECT data FROM ledger WHERE key = ? AND data ->> 'decision' != 'withdrawn' ORDER BY seq DESC LIMIT 1";
+    return this.db.documents(LedgerEntry, sql, key)[0];
+  }
+
   latestForKey(session: string, key: string): LedgerEntry | undefined {
     const sql = 'SELECT data FROM ledger WHERE session = ? AND key = ? ORDER BY seq DESC LIMIT 1';
     return this.db.documents(LedgerEntry, sql, session, key)[0];

@@ -30,7 +30,7 @@ export const MIGRATIONS = [
     key TEXT NOT NULL,
     data TEXT NOT NULL
   );
-  CREATE INDEX ledger_by_key ON ledger (session, key);
+  CREATE INDEX ledger_by_key ON ledger (key, session);
 
   CREATE TABLE items (
     seq INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -52,6 +52,20 @@ export const MIGRATIONS = [
   CREATE TRIGGER unindex_item AFTER DELETE ON items BEGIN
     DELETE FROM item_search WHERE rowid = old.seq;
   END;
+
+  CREATE TABLE counters (
+    session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    data TEXT NOT NULL,
+    PRIMARY KEY (session, name)
+  );
+  CREATE TABLE turns (
+    session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    at INTEGER NOT NULL,
+    data TEXT NOT NULL,
+    PRIMARY KEY (session, at)
+  );
+  CREATE TABLE days (day TEXT PRIMARY KEY, input INTEGER NOT NULL, output INTEGER NOT NULL, cost REAL);
 
   CREATE TABLE calls (id TEXT PRIMARY KEY, result TEXT NOT NULL, at INTEGER NOT NULL);
   CREATE INDEX calls_by_time ON calls (at);

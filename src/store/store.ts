@@ -4,6 +4,7 @@ import { Drafts } from './drafts.ts';
 import { Items } from './items.ts';
 import { Ledger } from './ledger.ts';
 import { Records } from './records.ts';
+import { Spending } from './spending.ts';
 
 export type Store = ReturnType<typeof openStore>;
 
@@ -13,6 +14,7 @@ export function openStore(path: string) {
     records: new Records(db),
     items: new Items(db),
     ledger: new Ledger(db),
+    spending: new Spending(db),
     calls: new Calls(db),
     drafts: new Drafts(db),
     /** Every write happens in one of these. If it throws, nothing was written. */

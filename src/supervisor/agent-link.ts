@@ -1,34 +1,31 @@
-import {
-  type Agent,
-  type AgentEvent,
-  type Connection,
-  type OpenOptions,
-  type OutgoingMessage,
-  Refusal,
-} from '../agents/contract.ts';
+import { type Connection, type Emit, Refusal } from '../agents/contract.ts';
+import type { Git } from '../git/git.ts';
+import { reviewDiff } from '../git/review-diff.ts';
+import type { AgentCommand } from '../model/agent.ts';
+import type { Message } from '../model/message.ts';
 import { describeError } from '../model/problem.ts';
 import { directoryFault } from './directories.ts';
-import { closed, openFailed } from './reducers/link.ts';
-import { holdUnsent, markRefused, markUndelivered } from './reducers/outbox.ts';
-import type { Effect, Reducer, Step } from './reducers/step.ts';
-import { fail } from './reducers/turns.ts';
+import { closed } from './reducers/link.ts';
+import { configured, effectFailed, notSent } from './reducers/results.ts';
+import type { Effect, Reducer } from './reducers/step.ts';
 
 interface Owner {
   readonly cwd: string;
-  openOptions(): OpenOptions;
-  onEvent(event: AgentEvent): void;
+  git(): Git;
+  open(emit: Emit): Promise<Connection>;
+  onEvent: Emit;
   onResult(reducer: Reducer): void;
 }
+
+const REVIEW_BRIEF =
+  'Change nothing. Read the surrounding code as needed, and report real defects, worst first, each with its file and line.';
 
 /** Carries out one session's effects, one at a time and in order, and hands back what came of them. */
 export class AgentLink {
   private connection: Connection | null = null;
   private queue = Promise.resolve();
 
-  constructor(
-    private readonly agent: Agent,
-    private readonly owner: Owner,
-  ) {}
+  constructor(private readonly owner: Owner) {}
 
   run(effect: Effect): void {
     this.queue = this.queue
@@ -36,9 +33,17 @@ export class AgentLink {
       .catch((error) => this.owner.onResult((step) => effectFailed(step, effect, error)));
   }
 
-  /** Resolves when every effect so far has been carried out. */
-  settled(): Promise<void> {
-    return this.queue;
+  /** Resolves when every effect so far has been carried out, and those that followed from them. */
+  async settled(): Promise<void> {
+    for (let awaited: unknown; awaited !== this.queue; ) {
+      awaited = this.queue;
+      await awaited;
+    }
+  }
+
+  async commands(): Promise<AgentCommand[]> {
+    await this.settled();
+    return (await this.connection?.commands()) ?? [];
   }
 
   private async carryOut(effect: Effect): Promise<void> {
@@ -47,6 +52,9 @@ export class AgentLink {
         return this.open();
       case 'close':
         return this.close();
+      case 'configure':
+        await this.connected().configure(effect.settings);
+        return this.owner.onResult(configured);
       case 'send':
         return this.send(effect.message);
       case 'steer':
@@ -61,19 +69,23 @@ export class AgentLink {
   }
 
   private async open(): Promise<void> {
-    this.connection = await this.agent.open(this.owner.openOptions(), (event) => {
+    this.connection = await this.owner.open((event) => {
       if (event.type === 'lost') this.connection = null;
       this.owner.onEvent(event);
     });
   }
 
-  private async send(message: OutgoingMessage): Promise<void> {
+  private async send(message: Message): Promise<void> {
     const fault = directoryFault(this.owner.cwd);
-    if (!fault) return this.connected().send(message);
-    this.owner.onResult((step) => {
-      holdUnsent(step, message.id, fault);
-      fail(step, fault);
+    if (fault) return this.owner.onResult((step) => notSent(step, message.id, fault));
+    const connection = this.connected();
+    if (!message.review) return connection.send(message);
+    if (connection.review) return connection.review(message, message.review);
+    // A read-only agent without a sandbox can run no command, so it is handed the diff.
+    const diff = await reviewDiff(this.owner.git(), message.review).catch((error) => {
+      throw new Refusal(describeError(error));
     });
+    return connection.send({ id: message.id, text: `${message.text}. ${REVIEW_BRIEF}\n\n${diff}` });
   }
 
   private async close(): Promise<void> {
@@ -89,26 +101,4 @@ export class AgentLink {
     if (!this.connection) throw new Refusal('The agent has gone away. Resume the session.');
     return this.connection;
   }
-}
-
-function effectFailed(step: Step, effect: Effect, error: unknown): void {
-  const reason = describeError(error);
-  if (effect.type === 'open') {
-    openFailed(step, reason);
-    return;
-  }
-  if (effect.type === 'close') {
-    step.update({ failure: reason, activity: reason });
-    step.notice('error', reason);
-    return;
-  }
-  // If the link is down, losing it has said all there is to say.
-  if (step.session.link !== 'open') return;
-  if (effect.type === 'send' || effect.type === 'steer') {
-    if (error instanceof Refusal) markRefused(step, effect.message.id, reason);
-    else markUndelivered(step, effect.message.id, 'unknown');
-  }
-  const neverBegan = step.session.turn !== null && step.session.turn.phase !== 'running';
-  if ((effect.type === 'send' || effect.type === 'compact') && neverBegan) fail(step, reason);
-  else step.notice('error', `Could not ${effect.type}: ${reason}`);
 }

@@ -1,6 +1,6 @@
 /** The supervisor as a process: one for each home, from taking the lock to leaving nothing behind. */
 import { randomBytes } from 'node:crypto';
-import { createAgents } from '../agents/registry.ts';
+import { createRegistry } from '../agents/registry.ts';
 import { Connection } from '../api/connection.ts';
 import { serve } from '../api/server.ts';
 import { Subscriptions } from '../api/subscriptions.ts';
@@ -13,9 +13,12 @@ import { systemClock as clock, sleep } from '../system/clock.ts';
 import { ownEnvironment } from '../system/environment.ts';
 import { fileLog, type Log, rotateLogs, stackOf } from '../system/log.ts';
 import { Processes } from '../system/processes.ts';
+import { realPath } from '../system/real-path.ts';
 import { VERSION } from '../version.ts';
 import { alertCommand } from './alert-command.ts';
+import { Attachments } from './attachments.ts';
 import { createHandlers } from './handlers.ts';
+import { Roster } from './roster.ts';
 import { clearAway } from './stop.ts';
 import { Supervisor } from './supervisor.ts';
 
@@ -34,10 +37,13 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   const log = fileLog(paths.supervisorLog);
   const store = openStore(paths.store);
   const processes = new Processes(paths);
+  const host = { processes, sockets: paths.sockets, files: paths.agentFiles, clock, log };
   const subscriptions = new Subscriptions();
   const supervisor = new Supervisor({
     store,
-    agents: createAgents({ processes, sockets: paths.sockets, clock, log }),
+    roster: new Roster(createRegistry(host), () => loadConfig(paths)),
+    attachments: new Attachments(paths.attachments),
+    ownDirectories: [paths.state, paths.config].map((path) => realPath(path) ?? path),
     subscribers: subscriptions,
     environment: ownEnvironment(),
     clock,

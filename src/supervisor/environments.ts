@@ -1,12 +1,11 @@
 /** Which environment an agent is started with. */
-import type { Agent } from '../agents/contract.ts';
+import type { Agent, Installation } from '../agents/contract.ts';
 import type { Session } from '../model/session.ts';
 import { type Environment, pick } from '../system/environment.ts';
-import type { Step } from './reducers/step.ts';
 
-export function canLocate(agent: Agent, environment: Environment): boolean {
+export function canLocate(agent: Agent, installation: Installation): boolean {
   try {
-    return Boolean(agent.locate(environment));
+    return Boolean(agent.locate(installation));
   } catch {
     return false;
   }
@@ -18,10 +17,9 @@ export function environmentFor(session: Session, agent: Agent, client: Environme
   return { ...pick(client, others), ...session.environment };
 }
 
-/** If the agent has moved, as after an upgrade, the session takes on the PATH of a client that finds it. */
-export function followAgent(step: Step, agent: Agent, client: Environment): void {
-  const { session } = step;
-  if (session.link === 'open' || session.link === 'opening') return;
-  if (canLocate(agent, environmentFor(session, agent, client)) || !canLocate(agent, client)) return;
-  step.update({ environment: { ...session.environment, ...pick(client, ['PATH']) } });
+/** What to store. If the agent has moved, as after an upgrade, the session takes on a PATH that finds it. */
+export function storedEnvironment(session: Session, agent: Agent, client: Installation): Environment {
+  const asStored = { ...client, environment: environmentFor(session, agent, client.environment) };
+  const hasMoved = !canLocate(agent, asStored) && canLocate(agent, client);
+  return hasMoved ? { ...session.environment, ...pick(client.environment, ['PATH']) } : session.environment;
 }

@@ -1,11 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { execa } from 'execa';
+import { gitIn } from '../git/git.ts';
 import type { Environment } from '../system/environment.ts';
 
 const MOST_COMPLETIONS = 50;
 const MOST_WALKED = 20_000;
-const GIT_WAIT_MS = 3000;
 
 /** Paths below `cwd` that hold the typed characters in order, the likeliest first. */
 export async function completeFile(cwd: string, typed: string, environment: Environment): Promise<string[]> {
@@ -34,15 +33,13 @@ function rankOf(path: string, wanted: string): number | null {
 
 /** Null outside a repository. */
 async function listWithGit(cwd: string, env: Environment): Promise<string[] | null> {
-  // A repository's config could otherwise name a program for git to run.
-  const args = ['-c', 'core.fsmonitor=false', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'];
-  const { stdout, failed } = await execa('git', args, {
-    cwd,
-    env,
-    extendEnv: false,
-    timeout: GIT_WAIT_MS,
-    reject: false,
-  });
+  const { stdout, failed } = await gitIn(cwd, env)(
+    'ls-files',
+    '-z',
+    '--cached',
+    '--others',
+    '--exclude-standard',
+  );
   return failed ? null : stdout.split('\0').filter(Boolean);
 }
 

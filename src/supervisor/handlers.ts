@@ -1,33 +1,34 @@
 /** What each method of the API does. */
 import type { Caller, Handlers } from '../api/server.ts';
+import { reviewDiff } from '../git/review-diff.ts';
+import { inboxOf } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
+import { describeReview } from '../model/review.ts';
 import type { Receipt } from '../store/calls.ts';
 import { completeDirectory } from './directories.ts';
-import { followAgent } from './environments.ts';
+import { checkEnforceable } from './enforceable.ts';
 import { completeFile } from './files.ts';
 import { checkName } from './names.ts';
+import { resolveSettings } from './new-session.ts';
 import { decide, say } from './reducers/inbox.ts';
 import { resume } from './reducers/link.ts';
 import * as outbox from './reducers/outbox.ts';
 import type { Reducer } from './reducers/step.ts';
+import { isAboutTrust } from './reducers/trust.ts';
 import { interrupt, queueCompaction } from './reducers/turns.ts';
 import type { Supervisor } from './supervisor.ts';
 
 const HISTORY_LENGTH = 200;
 
 export function createHandlers(supervisor: Supervisor, requestStop: () => void): Handlers {
-  const { store, agents, newId } = supervisor.options;
+  const { store, roster, attachments, newId } = supervisor.options;
 
   const environmentOf = (caller: Caller) => caller.environment ?? supervisor.options.environment;
 
   function apply(session: string, caller: Caller, reducer: Reducer, result = {}): object {
     const runner = supervisor.runner(session);
     runner.clientEnvironment = caller.environment ?? runner.clientEnvironment;
-    const withAgentFound: Reducer = (step) => {
-      followAgent(step, runner.agent, runner.clientEnvironment);
-      reducer(step);
-    };
-    runner.apply(withAgentFound, receiptFor(caller, result));
+    runner.apply(reducer, receiptFor(caller, result));
     return result;
   }
 
@@ -50,7 +51,13 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     'item/read': ({ session, seq }) => supervisor.transcripts.whole(session, seq),
     'item/search': (search) => store.items.search(search),
 
-    'agent/list': (_, caller) => Promise.all(agents.map((agent) => agent.inspect(environmentOf(caller)))),
+    'usage/read': ({ session }) => ({
+      days: store.spending.days(),
+      turns: session === undefined ? [] : store.spending.turnsOf(session),
+    }),
+
+    'agent/list': ({ only }, caller) => roster.inspect(environmentOf(caller), only),
+    'session/commands': ({ session }) => supervisor.runner(session).commands(),
     'directory/complete': ({ typed, base }, caller) => completeDirectory(typed, base, environmentOf(caller)),
     'file/complete': ({ session, typed }, caller) =>
       completeFile(supervisor.runner(session).record.session.cwd, typed, environmentOf(caller)),
@@ -62,6 +69,31 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     },
     'session/rename': ({ session, name }, caller) =>
       apply(session, caller, (step) => step.update({ name: checkName(name, supervisor.names(session)) })),
+    'session/set': ({ session, settings: changes }, caller) =>
+      apply(session, caller, (step) => {
+        const settings = { ...step.session.settings, ...resolveSettings(changes, environmentOf(caller)) };
+        checkEnforceable(roster.lineupOf(step.session), settings);
+        step.update({ settings });
+      }),
+    'session/review': async ({ session, target }, caller) => {
+      const runner = supervisor.runner(session);
+      const { agent, capabilities } = runner.record.session;
+      if (capabilities.enforcement === 'none') {
+        throw new Problem(
+          'usage',
+          `Reeve cannot make ${agent} read-only. Ask for a review in a message instead.`,
+        );
+      }
+      await reviewDiff(runner.git(), target);
+      const review = {
+        id: newId(),
+        text: describeReview(target),
+        mode: 'follow-up',
+        review: target,
+      } as const;
+      apply(session, caller, (step) => outbox.queueMessage(step, review), { id: review.id });
+      return { id: review.id };
+    },
     'session/mark-read': ({ session }, caller) =>
       apply(session, caller, (step) => step.update({ unread: false })),
     'session/interrupt': ({ session }, caller) => apply(session, caller, interrupt),
@@ -76,9 +108,14 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
       return {};
     },
 
-    'message/send': ({ session, text, mode }, caller) => {
+    'message/send': ({ session, text, mode, images }, caller) => {
       const id = newId();
-      apply(session, caller, (step) => say(step, id, text, mode), { id });
+      apply(
+        session,
+        caller,
+        (step) => say(step, { id, text, mode, images: attachments.save(session, images) }),
+        { id },
+      );
       return { id };
     },
     'message/edit': ({ session, message, text }, caller) =>
@@ -97,10 +134,17 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     ],
 
     'request/decide': ({ request: id, decision, digest }, caller) => {
-      const open = supervisor.overview().records.flatMap(({ requests }) => requests);
+      const open = inboxOf(supervisor.overview());
       const request = open.find((candidate) => candidate.id === id);
       if (!request) throw noLongerOpen(id);
-      return apply(request.session, caller, (step) => decide(step, request, decision, digest));
+      apply(request.session, caller, (step) => decide(step, request, decision, digest));
+      // Trust is a matter of the directory, so one answer serves every session that waits in it.
+      for (const twin of open.filter(
+        (other) => other !== request && isAboutTrust(other) && other.key === request.key,
+      )) {
+        supervisor.runner(twin.session).apply((step) => decide(step, twin, decision));
+      }
+      return {};
     },
 
     'draft/save': ({ key, text }) => {

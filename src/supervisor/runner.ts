@@ -1,8 +1,9 @@
-import type { Agent, AgentEvent, OpenOptions } from '../agents/contract.ts';
+import type { AgentEvent } from '../agents/contract.ts';
+import { gitIn } from '../git/git.ts';
+import type { AgentCommand } from '../model/agent.ts';
 import { type Alert, alertsBetween } from '../model/alert.ts';
 import { LIMITS } from '../model/limits.ts';
 import { foldRecord, type OverviewChange, type SessionRecord } from '../model/overview.ts';
-import { Problem } from '../model/problem.ts';
 import type { Session } from '../model/session.ts';
 import type { Receipt } from '../store/calls.ts';
 import { StoreFailure } from '../store/database.ts';
@@ -10,13 +11,15 @@ import type { Store } from '../store/store.ts';
 import type { Cancel, Clock } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
 import { type Log, stackOf } from '../system/log.ts';
+import { realPath } from '../system/real-path.ts';
 import { AgentLink } from './agent-link.ts';
-import { directoryFault } from './directories.ts';
-import { environmentFor } from './environments.ts';
 import { applyAgentEvent } from './reducers/agent-events.ts';
-import { closeIfIdle } from './reducers/link.ts';
+import { closeIfIdle, wake } from './reducers/link.ts';
 import { reduce } from './reducers/reduce.ts';
-import type { Reducer, Step } from './reducers/step.ts';
+import type { Reducer, Setup, Step, Surroundings } from './reducers/step.ts';
+import type { Roster } from './roster.ts';
+import { saveStep } from './save-step.ts';
+import { openOptionsFor, setupFor } from './setup.ts';
 import type { Transcripts } from './transcripts.ts';
 
 const IDLE_CLOSE_MS = 15 * 60 * 1000;
@@ -25,6 +28,8 @@ const RETRY_MS = 1000;
 export interface RunnerDependencies {
   store: Store;
   transcripts: Transcripts;
+  roster: Roster;
+  ownDirectories: string[];
   clock: Clock;
   log: Log;
   newId(): string;
@@ -45,14 +50,20 @@ export class Runner {
 
   constructor(
     public record: SessionRecord,
-    readonly agent: Agent,
     /** That of the client which last acted on it. It is held in memory only, as it may carry tokens. */
     public clientEnvironment: Environment,
     private readonly deps: RunnerDependencies,
   ) {
-    this.link = new AgentLink(agent, {
+    this.link = new AgentLink({
       cwd: record.session.cwd,
-      openOptions: () => this.openOptions(),
+      git: () => this.git(),
+      open: (emit) => {
+        const lineup = deps.roster.lineupOf(this.record.session);
+        return lineup.agent.open(
+          openOptionsFor(this.record, lineup, this.clientEnvironment, deps.store.ledger),
+          emit,
+        );
+      },
       onEvent: (event) => this.onAgentEvent(event),
       onResult: (reducer) => this.applyInTurn(reducer),
     });
@@ -81,6 +92,15 @@ export class Runner {
     return this.link.settled();
   }
 
+  git() {
+    return gitIn(this.record.session.cwd, this.clientEnvironment);
+  }
+
+  commands(): Promise<AgentCommand[]> {
+    this.apply(wake);
+    return this.link.commands();
+  }
+
   /** From here on, nothing that its agent says is recorded. */
   retire(): void {
     this.retired = true;
@@ -89,14 +109,21 @@ export class Runner {
   }
 
   private reduce(reducer: Reducer): Step {
-    const { clock, newId, store, transcripts } = this.deps;
-    const { id } = this.record.session;
-    const around = {
+    const { clock, newId, store, transcripts, roster, ownDirectories } = this.deps;
+    const { session } = this.record;
+    let setup: Setup | undefined;
+    const around: Surroundings = {
       now: clock.now(),
       newId,
-      capabilities: this.agent.capabilities,
-      runningItems: transcripts.running(id),
-      earlierDecision: (key: string) => store.ledger.latestForKey(id, key),
+      runningItems: transcripts.running(session.id),
+      ownDirectories,
+      setup: () => {
+        setup ??= setupFor(session, roster.lineupOf(session), this.clientEnvironment, store.ledger);
+        return setup;
+      },
+      earlierDecision: (key) => store.ledger.latestForKey(session.id, key),
+      counter: (name) => store.spending.counter(session.id, name),
+      realPath,
     };
     return reduce(this.record, around, reducer);
   }
@@ -104,17 +131,13 @@ export class Runner {
   private commit(step: Step, receipt: Receipt | undefined, news: OverviewChange[]): void {
     const { store, transcripts, publish } = this.deps;
     if (receipt || news.length > 0 || step.items.length > 0) {
-      const isPromised = step.changes.some(({ type }) => type !== 'session-changed');
-      const items = store.transaction(isPromised ? 'power-loss' : 'crash', () => {
-        if (news.length > 0) store.records.save(step.session, step.changes);
-        for (const entry of step.decisions) store.ledger.append(entry);
-        if (receipt) store.calls.save(receipt, step.around.now);
-        return step.items.map((item) => transcripts.write(step.session.id, item));
-      });
+      const items = saveStep(store, transcripts, step, receipt);
       const alerts = alertsBetween(this.record, step.record);
       this.record = step.record;
       for (const item of items) transcripts.committed(item);
       if (news.length > 0) publish(news);
+      if (step.spendings.length > 0)
+        publish([{ type: 'today', today: store.spending.dayAt(step.around.now) }]);
       for (const alert of alerts) this.deps.alert(alert, step.session);
       this.restartIdleTimer();
     }
@@ -132,8 +155,9 @@ export class Runner {
       this.deps.transcripts.append(this.record.session.id, event.item, event.text);
     } else if (event.type === 'rate-limit') {
       const { usedPercent, resetsAt } = event;
+      const { agent, profile } = this.record.session;
       this.deps.publish([
-        { type: 'rate-limit', rateLimit: { agent: this.agent.name, usedPercent, resetsAt } },
+        { type: 'rate-limit', rateLimit: { agent: profile ?? agent, usedPercent, resetsAt } },
       ]);
     } else {
       this.applyInTurn((step) => applyAgentEvent(step, event));
@@ -170,16 +194,5 @@ export class Runner {
     } as const;
     this.record = foldRecord(this.record, change);
     this.deps.publish([change]);
-  }
-
-  private openOptions(): OpenOptions {
-    const { session, outbox } = this.record;
-    const { agentSessionId, name, cwd, settings } = session;
-    const unconfirmed = outbox.filter(({ delivery }) => delivery === 'sent').map(({ id }) => id);
-    // Work that is under way must be rejoined whatever became of its directory, if only to stop it.
-    const fault = session.turn || session.workingSubagents > 0 ? null : directoryFault(cwd);
-    if (fault) throw new Problem('not-found', fault);
-    const environment = environmentFor(session, this.agent, this.clientEnvironment);
-    return { agentSessionId, name, cwd, settings, environment, unconfirmed };
   }
 }

@@ -1,21 +1,19 @@
-import type { Agent } from '../agents/contract.ts';
 import type { Params } from '../api/methods.ts';
 import type { RateLimit } from '../model/agent.ts';
 import type { Overview, OverviewChange } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
-import type { Session } from '../model/session.ts';
 import type { TranscriptChange, TranscriptId } from '../model/transcript.ts';
 import type { Receipt } from '../store/calls.ts';
 import type { Store } from '../store/store.ts';
 import { type Clock, waitAtMost } from '../system/clock.ts';
-import { type Environment, pick } from '../system/environment.ts';
+import type { Environment } from '../system/environment.ts';
 import type { Log } from '../system/log.ts';
-import { resolveDirectory } from './directories.ts';
-import { canLocate } from './environments.ts';
-import { checkName, deriveName } from './names.ts';
+import type { Attachments } from './attachments.ts';
+import { newSession } from './new-session.ts';
 import { open } from './reducers/advance.ts';
 import { closed, recover, shutDown, stop } from './reducers/link.ts';
 import { queueMessage } from './reducers/outbox.ts';
+import type { Roster } from './roster.ts';
 import { Runner, type RunnerDependencies } from './runner.ts';
 import { Transcripts } from './transcripts.ts';
 
@@ -28,7 +26,10 @@ export interface Subscribers {
 
 export interface SupervisorOptions {
   store: Store;
-  agents: Agent[];
+  roster: Roster;
+  attachments: Attachments;
+  /** Reeve's own files, which no mode lets an agent edit unasked. */
+  ownDirectories: string[];
   subscribers: Subscribers;
   /** For agents that are started with no client at hand, as after a crash. */
   environment: Environment;
@@ -57,8 +58,7 @@ export class Supervisor {
       publish: (changes) => this.publish(changes),
     };
     for (const record of store.records.load()) {
-      const agent = this.agentNamed(record.session.agent);
-      this.runners.set(record.session.id, new Runner(record, agent, environment, this.runnerDependencies));
+      this.runners.set(record.session.id, new Runner(record, environment, this.runnerDependencies));
     }
   }
 
@@ -71,7 +71,8 @@ export class Supervisor {
 
   overview(): Overview {
     const records = [...this.runners.values()].map(({ record }) => record);
-    return { records, rateLimits: [...this.rateLimits.values()] };
+    const { store, clock } = this.options;
+    return { records, rateLimits: [...this.rateLimits.values()], today: store.spending.dayAt(clock.now()) };
   }
 
   runner(id: string): Runner {
@@ -86,31 +87,16 @@ export class Supervisor {
     return new Set(others.map(({ session }) => session.name));
   }
 
-  create(id: string, params: Params<'session/create'>, environment: Environment, receipt?: Receipt): void {
-    const { agents, clock, newId } = this.options;
-    const installed = agents.find((candidate) => canLocate(candidate, environment)) ?? agents[0];
-    const agent = this.agentNamed(params.agent ?? installed?.name ?? '');
-    agent.locate(environment);
-    const cwd = resolveDirectory(params.cwd, environment);
-    const addDirs = params.settings?.addDirs?.map((directory) => resolveDirectory(directory, environment));
-    const taken = this.names();
-    const session = newSession(clock.now(), {
-      id,
-      name: params.name === undefined ? deriveName(params.text, cwd, taken) : checkName(params.name, taken),
-      agent: agent.name,
-      cwd,
-      settings: { ...params.settings, ...(addDirs && { addDirs }) },
-      environment: pick(environment, ['PATH', ...agent.homeVariables]),
-    });
-    const runner = new Runner(
-      { session, outbox: [], requests: [] },
-      agent,
-      environment,
-      this.runnerDependencies,
-    );
+  create(id: string, params: Params<'session/create'>, client: Environment, receipt?: Receipt): void {
+    const { roster, attachments, clock, newId } = this.options;
+    const lineup = roster.choose(params.agent, client);
+    const session = newSession(params, { id, now: clock.now(), lineup, client, takenNames: this.names() });
+    const runner = new Runner({ session, outbox: [], requests: [] }, client, this.runnerDependencies);
     runner.create((step) => {
       open(step);
-      if (params.text) queueMessage(step, newId(), params.text, 'steer');
+      const { text, images } = params;
+      if (text)
+        queueMessage(step, { id: newId(), text, mode: 'steer', images: attachments.save(id, images) });
     }, receipt);
     this.runners.set(id, runner);
   }
@@ -139,6 +125,7 @@ export class Supervisor {
     runner.retire();
     this.runners.delete(id);
     this.transcripts.forgetSession(id);
+    this.options.attachments.remove(id);
     this.publish([{ type: 'session-removed', session: id }]);
   }
 
@@ -160,39 +147,4 @@ export class Supervisor {
     }
     this.options.subscribers.overviewChanged(changes);
   }
-
-  private agentNamed(name: string): Agent {
-    const { agents } = this.options;
-    const agent = agents.find((candidate) => candidate.name === name);
-    if (agent) return agent;
-    throw new Problem(
-      'usage',
-      `There is no agent "${name}". Use one of: ${agents.map((a) => a.name).join(', ')}.`,
-    );
-  }
-}
-
-function newSession(
-  now: number,
-  given: Pick<Session, 'id' | 'name' | 'agent' | 'cwd' | 'settings' | 'environment'>,
-): Session {
-  return {
-    ...given,
-    ownership: 'owned',
-    agentSessionId: null,
-    mode: null,
-    state: 'starting',
-    link: 'closed',
-    turn: null,
-    workingSubagents: 0,
-    compactQueued: false,
-    failure: null,
-    activity: '',
-    unread: false,
-    context: null,
-    tokens: null,
-    costUsd: null,
-    createdAt: now,
-    stateSince: now,
-  };
 }

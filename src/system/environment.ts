@@ -21,8 +21,10 @@ export function expandHome(path: string, environment: NodeJS.ProcessEnv): string
   return path === '~' || path.startsWith('~/') ? (environment.HOME || homedir()) + path.slice(1) : path;
 }
 
-/** Relative entries of PATH are passed over: they would run whatever a repository ships under that name. */
+/** Takes a name or a whole path. Relative entries of PATH are passed over: they would run whatever a repository ships under that name. */
 export function findExecutable(name: string, environment: Environment): string | null {
+  const path = expandHome(name, environment);
+  if (isAbsolute(path)) return isExecutableFile(path) ? path : null;
   const directories = (environment.PATH ?? '')
     .split(delimiter)
     .map((entry) => expandHome(entry, environment));

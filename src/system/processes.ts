@@ -28,6 +28,7 @@ export interface Launch {
   executable: string;
   args: string[];
   environment: Environment;
+  cwd?: string;
 }
 
 const GRACE_MS = 2000;
@@ -44,34 +45,23 @@ export class Processes {
     return recorded && isRunning(recorded) ? recorded : null;
   }
 
-  /** Starts a process that outlives this one, after ending whatever is left under the same key. */
-  async start(key: string, { executable, args, environment }: Launch): Promise<OwnedProcess> {
+  /** Starts a server that outlives this process, after ending whatever is left under the same key. */
+  async start(key: string, launch: Launch): Promise<OwnedProcess> {
     this.claimed.add(key);
     await this.end(key);
-    const mark = randomUUID();
-    const log = join(this.paths.logs, `${key}.log`);
-    const output = openSync(log, 'a', 0o600);
-    try {
-      const logOffset = fstatSync(output).size;
-      const child = execa(executable, args, {
-        cwd: this.paths.state,
-        env: { ...environment, REEVE_AGENT: '1', REEVE_PROCESS: mark },
-        extendEnv: false,
-        detached: true,
-        cleanup: false,
-        reject: false,
-        // execa's types admit only the first few descriptors, though it passes any on.
-        stdio: ['ignore', output as 3, output as 3],
-      });
-      if (child.pid === undefined) throw new Error((await child).shortMessage);
-      child.unref();
-      const startTime = findProcess(child.pid)?.startTime ?? 'ended';
-      const owned = { key, pid: child.pid, startTime, mark, log, logOffset };
-      writeFileSync(this.fileFor(key), JSON.stringify(owned), { mode: 0o600 });
-      return owned;
-    } finally {
-      closeSync(output);
-    }
+    const { owned, child } = this.launch(key, launch, 'log');
+    if (!owned) throw new Error((await child).shortMessage);
+    child.unref();
+    return owned;
+  }
+
+  /**
+   * Starts a process that is spoken to over its standard input and output; its errors go to its log.
+   * The caller first ends whatever is left under the key. `owned` is null if it could not be started.
+   */
+  startPiped(key: string, launch: Launch) {
+    this.claimed.add(key);
+    return this.launch(key, launch, 'pipe');
   }
 
   async end(key: string): Promise<void> {
@@ -84,6 +74,35 @@ export class Processes {
   async endUnclaimed(): Promise<void> {
     const keys = readdirSync(this.paths.processes).map((file) => basename(file, '.json'));
     await Promise.all(keys.filter((key) => !this.claimed.has(key)).map((key) => this.end(key)));
+  }
+
+  private launch(key: string, { executable, args, environment, cwd }: Launch, output: 'log' | 'pipe') {
+    const mark = randomUUID();
+    const log = join(this.paths.logs, `${key}.log`);
+    // execa's types admit only the first few descriptors, though it passes any on.
+    const descriptor = openSync(log, 'a', 0o600) as 3;
+    try {
+      const logOffset = fstatSync(descriptor).size;
+      const child = execa(executable, args, {
+        cwd: cwd ?? this.paths.state,
+        env: { ...environment, REEVE_AGENT: '1', REEVE_PROCESS: mark },
+        extendEnv: false,
+        detached: true,
+        cleanup: false,
+        reject: false,
+        buffer: false,
+        stdin: output === 'pipe' ? 'pipe' : 'ignore',
+        stdout: output === 'pipe' ? 'pipe' : descriptor,
+        stderr: descriptor,
+      });
+      if (child.pid === undefined) return { owned: null, child };
+      const startTime = findProcess(child.pid)?.startTime ?? 'ended';
+      const owned = { key, pid: child.pid, startTime, mark, log, logOffset };
+      writeFileSync(this.fileFor(key), JSON.stringify(owned), { mode: 0o600 });
+      return { owned, child };
+    } finally {
+      closeSync(descriptor);
+    }
   }
 
   private fileFor(key: string): string {

@@ -86,6 +86,7 @@ function attend(socket) {
     'account/read': () => ({ requiresOpenaiAuth: false }),
     'config/read': () => ({ config: {} }),
     'model/list': () => ({ data: [] }),
+    'skills/list': () => ({ data: [] }),
     'thread/list': () => ({ data: [] }),
     'thread/turns/list': () => ({ data: stored }),
     'thread/read': (params) => ({ thread: thread(params.threadId, parents()[params.threadId]) }),

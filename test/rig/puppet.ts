@@ -1,9 +1,15 @@
 /** The real supervisor and store in this process, over an agent and a clock that the test moves by hand. */
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import type { AgentEvent, Capabilities } from '../../src/agents/contract.ts';
+import type { AgentEvent } from '../../src/agents/contract.ts';
+import { unavailableAgent } from '../../src/agents/unavailable.ts';
+import { loadConfig } from '../../src/config/config.ts';
+import { resolvePaths } from '../../src/config/paths.ts';
+import type { Capabilities } from '../../src/model/capabilities.ts';
 import { openStore } from '../../src/store/store.ts';
+import { Attachments } from '../../src/supervisor/attachments.ts';
 import { createHandlers } from '../../src/supervisor/handlers.ts';
+import { Roster } from '../../src/supervisor/roster.ts';
 import { Supervisor } from '../../src/supervisor/supervisor.ts';
 import { temporaryDirectory } from './world.ts';
 
@@ -33,6 +39,7 @@ export function manualClock() {
 
 export async function startPuppet(capabilities: Partial<Capabilities> = {}) {
   const cwd = temporaryDirectory();
+  const paths = resolvePaths({ REEVE_HOME: cwd });
   const clock = manualClock();
   /** Every call that reached the agent, as `[method, ...arguments]`. */
   const received: unknown[][] = [];
@@ -49,10 +56,18 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}) {
         if (!isAlive) await new Promise(() => {});
         received.push([method, ...args.map((arg) => arg.text ?? arg)]);
       };
-    const methods = ['send', 'steer', 'interrupt', 'compact', 'answer', 'close'];
+    const methods = ['send', 'steer', 'interrupt', 'compact', 'answer', 'close', 'configure'];
     const agent = {
       name: 'puppet',
-      capabilities: { steer: true, denialReason: false, ...capabilities },
+      capabilities: {
+        ...unavailableAgent('', '').capabilities,
+        enforcement: 'sandbox',
+        steer: true,
+        compact: true,
+        plan: true,
+        ...capabilities,
+      },
+      options: ['model', 'instructions'],
       homeVariables: [],
       locate: () => 'puppet',
       async open(_, listener) {
@@ -68,7 +83,12 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}) {
     };
     const supervisor = new Supervisor({
       store,
-      agents: [agent],
+      roster: new Roster(
+        () => [agent],
+        () => loadConfig(paths),
+      ),
+      attachments: new Attachments(paths.attachments),
+      ownDirectories: [paths.state, paths.config],
       subscribers,
       environment: {},
       clock,

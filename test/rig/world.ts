@@ -1,5 +1,13 @@
 /** A throw-away home with the pinned agents and a scripted model in it, and the built `reeve` to drive them. */
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -25,15 +33,17 @@ export function gate() {
 
 export const FOREVER = { until: new Promise(() => {}) };
 
-export function temporaryDirectory(): string {
+type Defer = (cleanUp: () => unknown) => void;
+
+export function temporaryDirectory(defer: Defer = onTestFinished): string {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), 'reeve-test-')));
-  onTestFinished(() => rmSync(directory, { recursive: true, force: true }));
+  defer(() => rmSync(directory, { recursive: true, force: true }));
   return directory;
 }
 
 /** Each scene starts when the model gets a message that ends with its name. Anything else gets "OK". */
-export async function createWorld(scenes: Record<string, Scene> = {}) {
-  const root = temporaryDirectory();
+export async function createWorld(scenes: Record<string, Scene> = {}, defer: Defer = onTestFinished) {
+  const root = temporaryDirectory(defer);
   const project = join(root, 'project');
   mkdirSync(project);
 
@@ -116,17 +126,30 @@ export async function createWorld(scenes: Record<string, Scene> = {}) {
       existsSync(join(project, name)) ? readFileSync(join(project, name), 'utf8') : null,
     /** Every process that runs in this home, with its command line. */
     processes: () => processesWith(`HOME=${root}`),
+    configure(toml: string) {
+      mkdirSync(env.REEVE_HOME, { recursive: true });
+      writeFileSync(join(env.REEVE_HOME, 'config.toml'), toml);
+    },
+    git: (...args: string[]) =>
+      execa('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', ...args], {
+        cwd: project,
+        env,
+        extendEnv: false,
+      }),
     async killSupervisor() {
       const { pid } = await run('daemon', 'status');
       await kill(pid);
     },
+    /** Kills the agents' own processes, and leaves what they had started. */
     async killAgents() {
-      for (const { pid } of world.processes().filter(({ command }) => command.includes('app-server')))
-        await kill(pid);
+      const agents = world
+        .processes()
+        .filter(({ command }) => /app-server|stream-json|opencode\S* (serve|acp)/.test(command));
+      for (const { pid } of agents) await kill(pid);
     },
   };
 
-  onTestFinished(async () => {
+  defer(async () => {
     await stopSupervisor(env);
     await model.close();
   });

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { AgentReport } from '../../model/agent.ts';
 import { describeError, Problem } from '../../model/problem.ts';
-import { type Environment, findExecutable } from '../../system/environment.ts';
-import type { Agent, AgentHost } from '../contract.ts';
+import { findExecutable } from '../../system/environment.ts';
+import type { Agent, AgentHost, Installation } from '../contract.ts';
 import { isOlder, readVersion } from '../version.ts';
 import { Conversation } from './conversation.ts';
 import { HOW_TO_LOG_IN } from './failures.ts';
@@ -11,7 +11,6 @@ import { Servers } from './servers.ts';
 
 const OLDEST = '0.143.0';
 const INSTALL = '`npm install -g @openai/codex`';
-const MISSING = `Codex is not on the PATH. Install it with ${INSTALL}.`;
 const LOGGED_OUT = `Codex is not logged in. ${HOW_TO_LOG_IN}`;
 const CAVEATS = ['With workspace access, Codex marks the directory as trusted in its own config.toml.'];
 
@@ -29,10 +28,10 @@ const Models = z.object({
 export function createCodex(host: AgentHost): Agent {
   const servers = new Servers(host);
 
-  async function inspect(environment: Environment): Promise<AgentReport> {
-    const executable = findExecutable('codex', environment);
+  async function inspect({ environment, executable: own }: Installation): Promise<AgentReport> {
+    const executable = findExecutable(own ?? 'codex', environment);
     const found = { name: 'codex', executable, caveats: CAVEATS, models: [] };
-    if (!executable) return { ...found, version: null, status: 'missing', advice: MISSING };
+    if (!executable) return { ...found, version: null, status: 'missing', advice: missing(own) };
     let version: string | null = null;
     try {
       version = await readVersion(executable, environment);
@@ -48,13 +47,39 @@ export function createCodex(host: AgentHost): Agent {
 
   return {
     name: 'codex',
-    capabilities: { steer: true, denialReason: false },
+    capabilities: {
+      enforcement: 'sandbox',
+      steer: true,
+      compact: true,
+      plan: true,
+      nativeReview: true,
+      questions: true,
+      subagents: true,
+      images: true,
+      cost: false,
+      denialReason: false,
+      denialTakesOthers: false,
+      survivesCrash: true,
+    },
+    proofOfDelivery: 'Its echo of the message',
+    options: [
+      'executable',
+      'home',
+      'model',
+      'effort',
+      'instructions',
+      'mcp',
+      'forbidTools',
+      'contextWindow',
+      'tier',
+    ],
     homeVariables: ['CODEX_HOME', 'HOME'],
+    environmentForHome: (home) => ({ CODEX_HOME: home }),
     locate,
     inspect,
     async open(options, emit) {
       const { environment } = options;
-      const executable = locate(environment);
+      const executable = locate({ environment, executable: options.profile.executable });
       const lease = await servers.connect(executable, environment, async () => {
         const version = await readVersion(executable, environment);
         if (isOlder(version, OLDEST)) throw new Problem('failed', tooOld(version));
@@ -70,10 +95,15 @@ export function createCodex(host: AgentHost): Agent {
   };
 }
 
-function locate(environment: Environment): string {
-  const executable = findExecutable('codex', environment);
-  if (!executable) throw new Problem('failed', MISSING);
+function locate({ environment, executable: own }: Installation): string {
+  const executable = findExecutable(own ?? 'codex', environment);
+  if (!executable) throw new Problem('failed', missing(own));
   return executable;
+}
+
+function missing(own: string | undefined): string {
+  if (own) return `There is no program ${own}. Correct the profile's executable in config.toml.`;
+  return `Codex is not on the PATH. Install it with ${INSTALL}.`;
 }
 
 function tooOld(version: string): string {

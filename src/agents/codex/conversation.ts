@@ -1,12 +1,14 @@
 import { EventEmitter, once } from 'node:events';
 import { z } from 'zod';
+import type { AgentCommand } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
 import type { ItemStatus } from '../../model/item.ts';
-import { Problem } from '../../model/problem.ts';
+import type { ReviewTarget } from '../../model/review.ts';
+import type { Settings } from '../../model/session.ts';
 import { type Clock, waitAtMost } from '../../system/clock.ts';
 import {
-  type AgentEvent,
   type Connection,
+  type Emit,
   type OpenOptions,
   type OutgoingMessage,
   Refusal,
@@ -14,18 +16,18 @@ import {
 } from '../contract.ts';
 import { outcomeOf } from './failures.ts';
 import { Family } from './family.ts';
+import { listSkills, toInput, toReviewTarget } from './input.ts';
+import { loadThread } from './load.ts';
 import { LoadedThread } from './protocol.ts';
 import { Router } from './router.ts';
 import { LOST } from './rpc.ts';
 import type { Lease } from './servers.ts';
-import { modeOf, settingsUpdate, threadParams } from './settings.ts';
+import { modeOf, settingsUpdate } from './settings.ts';
 import type { Thread, ThreadListener } from './thread.ts';
 
 const TURN_WAIT_MS = 10_000;
 
 const Commands = z.object({ data: z.array(z.unknown()) });
-
-type Emit = (event: AgentEvent) => void;
 
 /** One session's connection to Codex. */
 export class Conversation implements Connection, ThreadListener {
@@ -53,10 +55,10 @@ export class Conversation implements Connection, ThreadListener {
       },
     };
 
-    const { thread, settings } = await loadThread(lease, options);
+    const { thread, settings } = await loadThread(rpc, options);
     emit({ type: 'identified', agentSessionId: thread.id });
     emit({ type: 'mode', mode: modeOf(settings) });
-    const conversation = new Conversation(thread.id, options.unconfirmed, lease, router, emit, clock);
+    const conversation = new Conversation(thread.id, settings.model, options, lease, router, emit, clock);
     const { family } = conversation;
     if (options.agentSessionId) {
       const turn = await family.latestTurn(thread);
@@ -64,8 +66,7 @@ export class Conversation implements Connection, ThreadListener {
       if (turn && turn.status !== 'inProgress') conversation.lastOutcome = outcomeOf(turn);
       await family.rejoinSubagents();
     }
-    const update = settingsUpdate(options.settings, settings);
-    if (update) await rpc.call('thread/settings/update', { threadId: thread.id, ...update });
+    if (!family.root.activeTurn) await conversation.configure(options.settings);
     // Open requests are repeated right after a resume, so one more round trip has them all in.
     const commands = await rpc.read(Commands, 'thread/backgroundTerminals/list', { threadId: thread.id });
     await router.start(family);
@@ -85,14 +86,15 @@ export class Conversation implements Connection, ThreadListener {
 
   private constructor(
     threadId: string,
-    unconfirmed: string[],
+    private model: string,
+    private readonly options: OpenOptions,
     private readonly lease: Lease,
     private readonly router: Router,
     readonly emit: Emit,
     private readonly clock: Clock,
   ) {
     this.family = new Family(threadId, lease.rpc, this);
-    this.unechoed = new Set(unconfirmed);
+    this.unechoed = new Set(options.unconfirmed);
   }
 
   async send(message: OutgoingMessage): Promise<void> {
@@ -116,6 +118,37 @@ export class Conversation implements Connection, ThreadListener {
     await this.startTurn(() =>
       this.lease.rpc.call('thread/compact/start', { threadId: this.family.root.id }),
     );
+  }
+
+  async review({ id }: OutgoingMessage, target: ReviewTarget): Promise<void> {
+    const { root } = this.family;
+    root.reviewMessage = id;
+    await this.startTurn(() =>
+      this.untilEchoed(
+        id,
+        this.lease.rpc.call('review/start', { threadId: root.id, target: toReviewTarget(target) }),
+      ),
+    );
+  }
+
+  async configure(wanted: Settings): Promise<void> {
+    const { rpc } = this.lease;
+    const threadId = this.family.root.id;
+    await rpc.call('thread/settings/update', {
+      threadId,
+      ...(await settingsUpdate(rpc, this.options.cwd, wanted, this.model)),
+    });
+    // Resuming a loaded thread changes nothing, and tells what is in force.
+    const { settings } = await rpc.read(LoadedThread, 'thread/resume', { threadId, excludeTurns: true });
+    this.model = settings.model;
+    this.emit({ type: 'mode', mode: modeOf(settings) });
+  }
+
+  async commands(): Promise<AgentCommand[]> {
+    return (await listSkills(this.lease.rpc, this.options.cwd)).map(({ name, description }) => ({
+      name,
+      description,
+    }));
   }
 
   async answer(key: string, decision: Decision): Promise<void> {
@@ -169,18 +202,20 @@ export class Conversation implements Connection, ThreadListener {
     this.emit({ type: 'delivered', message });
   }
 
-  usageChanged(): void {
-    const sum = (kind: 'input' | 'output') =>
-      this.family.all.reduce((total, { tokens }) => total + tokens[kind], 0);
-    const tokens = { input: sum('input'), output: sum('output') };
-    this.emit({ type: 'usage', context: this.family.root.context, tokens, costUsd: null });
+  private async deliver(method: string, message: OutgoingMessage, params: object): Promise<void> {
+    const { rpc } = this.lease;
+    const input = await toInput(rpc, this.options.cwd, message);
+    const threadId = this.family.root.id;
+    await this.untilEchoed(
+      message.id,
+      rpc.call(method, { ...params, threadId, input, clientUserMessageId: message.id }),
+    );
   }
 
-  private async deliver(method: string, { id, text }: OutgoingMessage, params: object): Promise<void> {
+  private async untilEchoed(id: string, accepted: Promise<unknown>): Promise<void> {
     const { root } = this.family;
-    const input = [{ type: 'text', text }];
     const outcomeBefore = this.lastOutcome;
-    await this.lease.rpc.call(method, { ...params, threadId: root.id, input, clientUserMessageId: id });
+    await accepted;
     // Its echo, and even the end of its turn, can arrive ahead of the reply.
     if (id === this.lastEcho) return;
     this.unechoed.add(id);
@@ -230,27 +265,4 @@ export class Conversation implements Connection, ThreadListener {
 /** Codex refuses to stop what has just ended by itself. */
 function unlessRefusal(error: unknown): undefined {
   if (!(error instanceof Refusal)) throw error;
-}
-
-async function loadThread({ rpc }: Lease, { agentSessionId, cwd, name, settings }: OpenOptions) {
-  try {
-    const params = await threadParams(rpc, cwd, settings);
-    if (agentSessionId) {
-      return await rpc.read(LoadedThread, 'thread/resume', {
-        ...params,
-        threadId: agentSessionId,
-        excludeTurns: true,
-      });
-    }
-    const loaded = await rpc.read(LoadedThread, 'thread/start', params);
-    // A thread with neither a turn nor a name cannot be resumed.
-    await rpc.call('thread/name/set', { threadId: loaded.thread.id, name });
-    return loaded;
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    throw new Problem(
-      'failed',
-      `Codex refused to open the session (${error.message}). Fix that, then resume it.`,
-    );
-  }
 }

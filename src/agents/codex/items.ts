@@ -51,6 +51,17 @@ export function toItem(item: ThreadItem, place: Place): ItemContent | null {
         output,
       };
     }
+    case 'imageGeneration': {
+      const paths = item.savedPath ? [item.savedPath] : [];
+      return {
+        ...common,
+        kind: 'tool',
+        text: 'image generation',
+        input: item.revisedPrompt ?? '',
+        output: '',
+        paths,
+      };
+    }
     case 'collabAgentToolCall':
       return { ...common, kind: 'tool', text: item.tool, input: item.prompt ?? '', output: '' };
     default:

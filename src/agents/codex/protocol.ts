@@ -22,6 +22,13 @@ export const ThreadItem = z.discriminatedUnion('type', [
   z.object({ type: z.literal('reasoning'), id, summary: z.array(z.string()), content: z.array(z.string()) }),
   z.object({ type: z.literal('plan'), id, text: z.string() }),
   z.object({
+    type: z.literal('imageGeneration'),
+    id,
+    status: Status,
+    revisedPrompt: z.string().nullish(),
+    savedPath: z.string().nullish(),
+  }),
+  z.object({
     type: z.literal('commandExecution'),
     id,
     status: Status,
@@ -49,7 +56,14 @@ export const ThreadItem = z.discriminatedUnion('type', [
     prompt: z.string().nullish(),
   }),
   z.object({
-    type: z.enum(['subAgentActivity', 'contextCompaction', 'hookPrompt', 'functionCallOutput']),
+    type: z.enum([
+      'subAgentActivity',
+      'contextCompaction',
+      'hookPrompt',
+      'functionCallOutput',
+      'enteredReviewMode',
+      'exitedReviewMode',
+    ]),
     id,
   }),
 ]);

@@ -1,6 +1,6 @@
 import type { FileChange } from '../../model/file-change.ts';
 import type { ItemContent, ItemStatus } from '../../model/item.ts';
-import type { Context, Tokens } from '../../model/session.ts';
+import type { Context } from '../../model/session.ts';
 import type { AgentEvent, TurnOutcome } from '../contract.ts';
 import { outcomeOf, retryReason } from './failures.ts';
 import { toFileChange, toGenericItem, toItem, toPlanStep } from './items.ts';
@@ -21,16 +21,18 @@ export interface ThreadListener {
   turnStarted(thread: Thread): void;
   turnEnded(thread: Thread, outcome: TurnOutcome): void;
   echoed(message: string): void;
-  usageChanged(): void;
 }
 
 /** Follows one thread, the session's own or a sub-agent's, and turns its notifications into events. */
 export class Thread {
   activeTurn: string | null = null;
   context: Context | null = null;
-  tokens: Tokens = { input: 0, output: 0 };
+  /** The message that stands for the review under way, which Codex never echoes. */
+  reviewMessage: string | null = null;
+  private proposedPlan: { id: string; text: string } | null = null;
   /** A request to edit names only its item, so the diffs of running items are kept. */
   readonly edits = new Map<string, FileChange[]>();
+  private isReviewing = false;
   private contextBeforeCompaction: Context | null = null;
 
   constructor(
@@ -46,7 +48,9 @@ export class Thread {
       const unfinished = isRunning || turn.status === 'completed' ? 'running' : 'interrupted';
       this.takeItem(item, item.status === 'inProgress' ? unfinished : 'done');
     }
+    this.isReviewing &&= isRunning;
     if (isRunning) this.startTurn(turn);
+    else this.proposePlan(turn);
   }
 
   take({ method, params }: Notification): void {
@@ -86,8 +90,9 @@ export class Thread {
       case 'thread/tokenUsage/updated': {
         const { total, last, modelContextWindow } = params.tokenUsage;
         this.context = modelContextWindow ? { used: last.totalTokens, size: modelContextWindow } : null;
-        this.tokens = { input: total.inputTokens, output: total.outputTokens };
-        this.listener.usageChanged();
+        if (!this.subagent) emit({ type: 'context', context: this.context });
+        const tokens = { input: total.inputTokens, output: total.outputTokens };
+        emit({ type: 'spent', counter: this.id, total: { tokens, costUsd: null } });
         break;
       }
       case 'thread/settings/updated':
@@ -109,10 +114,25 @@ export class Thread {
   }
 
   endTurn(turn: Turn): void {
-    if (turn.id !== this.activeTurn) return;
+    // A review starts under one id and ends under another.
+    if (!this.activeTurn || (turn.id !== this.activeTurn && !this.isReviewing)) return;
     this.activeTurn = null;
+    this.isReviewing = false;
+    this.proposePlan(turn);
     this.edits.clear();
     this.listener.turnEnded(this, outcomeOf(turn));
+  }
+
+  /** Codex ends its turn with a plan, and waits for nothing. */
+  private proposePlan({ status }: Turn): void {
+    const plan = this.proposedPlan;
+    this.proposedPlan = null;
+    if (!plan || status !== 'completed' || this.subagent) return;
+    const content = { kind: 'plan' as const, plan: plan.text, reason: null, extras: [] };
+    this.listener.emit({
+      type: 'request',
+      request: { key: `plan:${plan.id}`, content, subagent: null, blocking: false },
+    });
   }
 
   private takeItem(raw: AnyItem, status: ItemStatus): void {
@@ -125,6 +145,11 @@ export class Thread {
 
     if (known?.type === 'userMessage' && known.clientId) {
       this.listener.echoed(known.clientId);
+    } else if (known?.type === 'enteredReviewMode') {
+      this.isReviewing = true;
+      if (this.reviewMessage) this.listener.echoed(this.reviewMessage);
+    } else if (known?.type === 'plan') {
+      this.proposedPlan = known;
     } else if (known?.type === 'agentMessage' && known.questions?.length && status === 'done') {
       const questions = known.questions.map(({ title, options }, index) =>
         openQuestion(String(index), title, options?.map((label) => ({ label, description: '' })) ?? []),

@@ -2,10 +2,12 @@ import { Argument, type Command } from 'commander';
 import type { Source } from '../../api/source.ts';
 import type { Message } from '../../model/message.ts';
 import { Problem } from '../../model/problem.ts';
+import { readUploads } from '../../system/uploads.ts';
 import { define, printing, readText, withSession } from '../command.ts';
 import { messageJson } from '../json.ts';
 import { byPrefix } from '../lookup.ts';
 import type { Outcome } from '../output.ts';
+import { repeatable } from '../settings-flags.ts';
 import { table } from '../table.ts';
 import { recordOf } from '../until.ts';
 import { untilStarted } from './new.ts';
@@ -17,6 +19,7 @@ export function addMessages(program: Command): void {
     example: 'reeve send fix-login "Then add a changelog entry" --follow-up',
   })
     .option('--follow-up', 'wait for a turn of its own')
+    .option('--image <file>', 'attach an image (repeatable)', repeatable)
     .action(printing(send));
 
   const queue = define(program, {
@@ -61,12 +64,18 @@ export function addMessages(program: Command): void {
   }
 }
 
-async function send(name: string, words: string[], { followUp }: { followUp?: boolean }): Promise<Outcome> {
+async function send(
+  name: string,
+  words: string[],
+  { followUp, image = [] }: { followUp?: boolean; image?: string[] },
+): Promise<Outcome> {
   const text = await readText(words);
+  const images = await readUploads(image);
   return withSession(name, async (source, { session }) => {
     const { id } = await source.call('message/send', {
       session: session.id,
       text,
+      images,
       mode: followUp ? 'follow-up' : 'steer',
     });
     await untilStarted(source, session.id);

@@ -1,58 +1,56 @@
-import { resolve } from 'node:path';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { Source } from '../../api/source.ts';
 import { Problem } from '../../model/problem.ts';
-import { Access, Approvals, type Session, Settings } from '../../model/session.ts';
-import { expandHome } from '../../system/environment.ts';
+import type { Session } from '../../model/session.ts';
+import { readUploads } from '../../system/uploads.ts';
 import { define, printing, readText, withSupervisor } from '../command.ts';
 import { sessionJson } from '../json.ts';
+import {
+  absolute,
+  repeatable,
+  type SettingsFlags,
+  settingsFrom,
+  withSettingsFlags,
+} from '../settings-flags.ts';
 import { recordOf, until } from '../until.ts';
 
-interface NewOptions {
+interface NewOptions extends SettingsFlags {
   agent?: string;
   cwd?: string;
   name?: string;
-  addDir?: string[];
+  image?: string[];
 }
 
 export function addNew(program: Command): void {
-  define(program, {
+  const command = define(program, {
     usage: 'new [text...]',
     summary: 'start a session, with a first message if one is given',
     example: 'reeve new "Make the login test pass" --cwd ~/shop --name fix-login',
   })
-    .option('--agent <agent>', 'which agent (default: the first that is installed)')
+    .option('--agent <agent>', 'an agent or a profile (default: the first agent that is installed)')
     .option('--cwd <dir>', 'where it works (default: here)')
     .option('--name <name>', 'default: from the first message')
-    .option('--model <model>', "default: the agent's own")
-    .option('--effort <effort>', "how hard the model reasons (default: the agent's own)")
-    .option('--plan', 'plan first, and change nothing')
-    .addOption(
-      new Option('--access <access>', 'what it may touch (default: workspace)').choices(Access.options),
-    )
-    .addOption(
-      new Option(
-        '--approvals <approvals>',
-        'ask: beyond its access (default); strict: about all it can; never: deny instead',
-      ).choices(Approvals.options),
-    )
-    .option('--network', 'let its commands use the network')
-    .option('--add-dir <dir>', 'let it write there too (repeatable)', (dir, dirs: string[] = []) => [
-      ...dirs,
-      dir,
-    ])
-    .action(printing(createSession));
+    .option('--image <file>', 'attach an image to the message (repeatable)', repeatable);
+  withSettingsFlags(command).action(printing(createSession));
 }
 
-async function createSession(words: string[], { agent, cwd = '.', name, addDir, ...flags }: NewOptions) {
+async function createSession(words: string[], { agent, cwd = '.', name, image = [], ...flags }: NewOptions) {
   const text = words.length > 0 ? await readText(words) : undefined;
-  const { data: settings } = Settings.safeParse({ ...flags, addDirs: addDir?.map(absolute) });
-  if (!settings)
-    throw new Problem('usage', '--model and --effort cannot be empty. Leave them out for the default.');
+  if (image.length > 0 && !text)
+    throw new Problem('usage', 'An image goes with a message. Say what to do with it.');
+  const params = {
+    agent,
+    cwd: absolute(cwd),
+    name,
+    settings: settingsFrom(flags),
+    text,
+    images: await readUploads(image),
+  };
   return withSupervisor(async (source) => {
-    const { id } = await source.call('session/create', { agent, cwd: absolute(cwd), name, settings, text });
+    const { id } = await source.call('session/create', params);
     const session = await untilStarted(source, id);
-    return { json: sessionJson(session), text: `Started ${session.name} (${session.id}).` };
+    const waits = session.link === 'closed' ? ' It waits for you: see `reeve inbox`.' : '';
+    return { json: sessionJson(session), text: `Started ${session.name} (${session.id}).${waits}` };
   });
 }
 
@@ -63,15 +61,4 @@ export async function untilStarted(source: Source, id: string): Promise<Session>
   if (session.link === 'open' || !session.failure) return session;
   const kept = outbox.length > 0 ? ` Your text is kept: \`reeve resume ${session.id}\` sends it.` : '';
   throw new Problem('failed', session.failure + kept);
-}
-
-function absolute(path: string): string {
-  try {
-    return resolve(expandHome(path, process.env));
-  } catch {
-    throw new Problem(
-      'not-found',
-      'The current directory is gone. Change to another, or give --cwd a whole path.',
-    );
-  }
 }

@@ -2,9 +2,11 @@ import type { Command } from 'commander';
 import type { Source } from '../../api/source.ts';
 import { formatAge, shortPath } from '../../dashboard/format.ts';
 import { itemText } from '../../dashboard/transcript/item-text.ts';
-import { ELISION, type Item } from '../../model/item.ts';
+import { ELISION, generatedPaths, type Item } from '../../model/item.ts';
 import type { SessionRecord } from '../../model/overview.ts';
+import { Problem } from '../../model/problem.ts';
 import { contextPercent } from '../../model/session.ts';
+import type { TranscriptId } from '../../model/transcript.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { plainText, span } from '../../terminal/styled.ts';
 import { truncate } from '../../terminal/wrap.ts';
@@ -38,11 +40,20 @@ export function addReading(program: Command): void {
     example: 'reeve show fix-login --follow',
   })
     .option('--follow', 'go on printing items as they finish; with --json, one item to a line')
-    .action((name: string, { follow }: { follow?: boolean }, command: Command) =>
+    .option('--subagent <name>', "a sub-agent's transcript, by its name or id")
+    .action((name: string, { follow, subagent }: { follow?: boolean; subagent?: string }, command: Command) =>
       withSession(name, async (source, { session }) => {
-        const items = await readTranscript(source, session.id);
+        const known = session.subagents.findLast((candidate) => candidate.name === subagent);
+        const transcript = { session: session.id, subagent: known?.id ?? subagent ?? null };
+        const items = await readTranscript(source, transcript);
+        if (subagent && items.length === 0) {
+          throw new Problem(
+            'not-found',
+            `No sub-agent "${subagent}" has a transcript. \`reeve show ${session.id}\` names them.`,
+          );
+        }
         const asJson = wantsJson(command);
-        if (follow) await followTranscript(source, session.id, items, asJson);
+        if (follow) await followTranscript(source, transcript, items, asJson);
         else print(await snapshot(source, session.id, items), asJson);
       }),
     );
@@ -75,25 +86,31 @@ function row({ session, requests: [request] }: SessionRecord): string[] {
 async function snapshot(source: Source, id: string, items: Item[]): Promise<Outcome> {
   const messages = await source.call('message/list', { session: id });
   const { session, outbox, requests } = recordOf(source, id);
+  const files = [...new Set(items.flatMap(generatedPaths))];
   const blocks = [
     `${session.name} · ${session.agent} · ${session.state} · ${session.cwd}`,
     ...items.map(plainItem),
+    files.length > 0 && `Generated:\n${files.map((path) => `  ${revealLine(path)}`).join('\n')}`,
     outboxText(outbox),
     ...requests.map((request) => requestText(request, session.name)),
   ];
   return {
-    json: { session: sessionJson(session), items: items.map(itemJson), messages: messages.map(messageJson) },
+    json: {
+      session: sessionJson(session),
+      items: items.map(itemJson),
+      messages: messages.map(messageJson),
+      files,
+    },
     text: blocks.filter(Boolean).join('\n\n'),
   };
 }
 
 /** Every item, each with its whole text. */
-async function readTranscript(source: Source, session: string): Promise<Item[]> {
+async function readTranscript(source: Source, transcript: TranscriptId): Promise<Item[]> {
   const pages: Item[][] = [];
   for (let hasOlder = true; hasOlder; ) {
     const page = await source.call('transcript/page', {
-      session,
-      subagent: null,
+      ...transcript,
       before: pages[0]?.[0]?.seq,
     });
     pages.unshift(await Promise.all(page.items.map((item) => whole(source, item))));
@@ -110,7 +127,7 @@ async function whole(source: Source, item: Item): Promise<Item> {
 /** Runs until it is interrupted, or the session or its supervisor is gone. */
 async function followTranscript(
   source: Source,
-  session: string,
+  transcript: TranscriptId,
   history: Item[],
   asJson: boolean,
 ): Promise<void> {
@@ -124,8 +141,8 @@ async function followTranscript(
   }
   printFinished(history);
   source.subscribe(() => printFinished(source.state.transcript?.items ?? []));
-  source.follow({ session, subagent: null });
-  await until(source, session, () => false);
+  source.follow(transcript);
+  await until(source, transcript.session, () => false);
 }
 
 const LABELS: Partial<Record<Item['kind'], string>> = {

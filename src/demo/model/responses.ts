@@ -51,6 +51,8 @@ export async function sendReply(response: ServerResponse, call: ModelCall, reply
   for (const act of reply.acts) {
     if ('until' in act) await act.until;
     else if ('say' in act) await say(response, pace(response, act.say, act.wordsPerSecond));
+    else if ('propose' in act)
+      await say(response, pace(response, `<proposed_plan>\n${act.propose}\n</proposed_plan>`));
     else if ('think' in act) await think(response, pace(response, act.think, act.wordsPerSecond));
     else if (!('fail' in act)) {
       const item = { call_id: randomUUID(), ...toolCall(act, call.model) };

@@ -25,6 +25,8 @@ export type Act =
   /** Asks without waiting for the answer. */
   | { askAside: string; options: string[] }
   | { plan: { step: string; status: 'pending' | 'in_progress' | 'completed' }[] }
+  /** Proposes a written plan, in plan mode. */
+  | { propose: string }
   | { delegate: string; name: string }
   | { tool: string; namespace?: string; input: unknown }
   /** Holds the stream open until the promise settles. */
@@ -34,7 +36,7 @@ export type Act =
 
 export type ToolAct = Exclude<
   Act,
-  { say: unknown } | { think: unknown } | { until: unknown } | { fail: unknown }
+  { say: unknown } | { propose: unknown } | { think: unknown } | { until: unknown } | { fail: unknown }
 >;
 
 export interface Reply {

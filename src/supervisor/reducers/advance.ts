@@ -1,7 +1,18 @@
 /** The one place that decides what goes to the agent next. */
+import { isDeepStrictEqual } from 'node:util';
 import type { Message } from '../../model/message.ts';
-import type { Turn } from '../../model/session.ts';
+import type { Settings, Turn } from '../../model/session.ts';
+import { markRefused } from './outbox.ts';
 import type { Step } from './step.ts';
+import { settleTrust } from './trust.ts';
+
+const FOR_REVIEW: Settings = {
+  access: 'read-only',
+  approvals: 'never',
+  plan: false,
+  network: false,
+  addDirs: [],
+};
 
 export function advance(step: Step): void {
   const { link, turn, compactQueued } = step.session;
@@ -12,36 +23,88 @@ export function advance(step: Step): void {
   else startNextTurn(step, queued);
 }
 
-export function open(step: Step): void {
-  step.update({ link: 'opening' });
+export function open(step: Step, { isTrustSettled = false } = {}): void {
+  const { turn, workingSubagents, applied } = step.session;
+  const isRejoining = applied !== null && (turn !== null || workingSubagents > 0);
+  if (!isRejoining && !isTrustSettled && !settleTrust(step)) {
+    step.update({ link: 'closed' });
+    return;
+  }
+  const { capabilities, profile, environment } = step.around.setup();
+  const toApply = isRejoining ? applied : { settings: wantedSettings(step), profile };
+  step.update({
+    link: 'opening',
+    capabilities,
+    environment: environment(),
+    applied: { ...toApply, confirmed: true },
+  });
   step.effects.push({ type: 'open' });
 }
 
 function steerInto(step: Step, turn: Turn, queued: Message[]): void {
-  if (turn.purpose !== 'work' || turn.phase !== 'running' || !step.around.capabilities.steer) return;
+  if (turn.purpose !== 'work' || turn.phase !== 'running' || !step.session.capabilities.steer) return;
   for (const message of queued.filter(({ mode }) => mode === 'steer')) {
     step.putMessage({ ...message, delivery: 'sent', note: null });
     step.effects.push({ type: 'steer', message });
   }
 }
 
-function startNextTurn(step: Step, [message]: Message[]): void {
+function startNextTurn(step: Step, [first]: Message[]): void {
   // A message that is still unaccounted for may yet come back, and must then keep its place.
   if (step.outbox.some(({ delivery }) => delivery === 'sent')) return;
+  const awaitsAnswer = step.requests.some(({ blocking }) => !blocking);
+  const message =
+    step.session.compactQueued || (awaitsAnswer && first?.mode === 'follow-up') ? undefined : first;
+  if (!applySettings(step, message)) return;
+
   if (step.session.compactQueued) {
     step.update({ compactQueued: false });
     requestTurn(step, 'compact');
     step.effects.push({ type: 'compact' });
-    return;
+  } else if (message) {
+    step.putMessage({ ...message, mode: 'follow-up', delivery: 'sent' });
+    if (message.review && step.session.mode?.access !== 'read-only') {
+      markRefused(
+        step,
+        message.id,
+        'The agent did not confirm read-only mode, so the review was not started.',
+      );
+      advance(step);
+      return;
+    }
+    requestTurn(step, message.review ? 'review' : 'work');
+    step.effects.push({ type: 'send', message });
   }
-  const awaitsAnswer = step.requests.some(({ blocking }) => !blocking);
-  if (!message || (awaitsAnswer && message.mode === 'follow-up')) return;
-  step.putMessage({ ...message, mode: 'follow-up', delivery: 'sent' });
-  requestTurn(step, 'work');
-  step.effects.push({ type: 'send', message });
 }
+
+/** Returns whether the agent has the profile and the settings that its next turn needs. */
+function applySettings(step: Step, next: Message | undefined): boolean {
+  const { applied, workingSubagents } = step.session;
+  if (!applied?.confirmed) return false;
+  const isAtRest = workingSubagents === 0 && !step.requests.some(({ blocking }) => blocking);
+  if (next && isAtRest && step.around.setup().profile !== applied.profile) {
+    step.effects.push({ type: 'close' });
+    open(step);
+    return false;
+  }
+  const settings = next?.review ? { ...wantedSettings(step), ...FOR_REVIEW } : wantedSettings(step);
+  if (isDeepStrictEqual(settings, applied.settings)) return true;
+  step.update({ applied: { ...applied, settings, confirmed: false } });
+  step.effects.push({ type: 'configure', settings });
+  return false;
+}
+
+/** Without undefined fields, so that it compares equal to what the store gives back. */
+function wantedSettings(step: Step): Settings {
+  const given = [step.around.setup().defaults, step.session.settings].flatMap((settings) =>
+    Object.entries(settings),
+  );
+  return Object.fromEntries(given.filter(([, value]) => value !== undefined));
+}
+
+const ACTIVITIES = { work: 'Working', compact: 'Compacting', review: 'Reviewing' };
 
 function requestTurn(step: Step, purpose: Turn['purpose']): void {
   const turn = { purpose, phase: 'requested', startedAt: step.around.now } as const;
-  step.update({ turn, failure: null, activity: purpose === 'compact' ? 'Compacting' : 'Working' });
+  step.update({ turn, failure: null, activity: ACTIVITIES[purpose] });
 }

@@ -1,9 +1,11 @@
 import type { AgentEvent } from '../../agents/contract.ts';
+import { showItem } from './activity.ts';
 import { raiseRequest, withdraw } from './inbox.ts';
 import { letGo, lost, opened } from './link.ts';
 import { markDelivered, markUndelivered } from './outbox.ts';
+import { spend } from './spending.ts';
 import type { Step } from './step.ts';
-import { compacted, showItem, turnEnded, turnStarted } from './turns.ts';
+import { compacted, turnEnded, turnStarted } from './turns.ts';
 
 /** Deltas and rate limits are no part of a session's record, and take a shorter way. */
 export type RecordEvent = Exclude<AgentEvent, { type: 'delta' | 'rate-limit' }>;
@@ -47,8 +49,11 @@ export function applyAgentEvent(step: Step, event: RecordEvent): void {
     case 'request-closed':
       for (const request of step.requests.filter(({ key }) => key === event.key)) withdraw(step, request);
       break;
-    case 'usage':
-      step.update({ context: event.context, tokens: event.tokens, costUsd: event.costUsd });
+    case 'context':
+      step.update({ context: event.context });
+      break;
+    case 'spent':
+      spend(step, event.counter, event.total);
       break;
     case 'retrying':
       step.update({ activity: `Retrying: ${event.reason}` });

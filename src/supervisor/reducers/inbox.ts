@@ -1,48 +1,40 @@
 /** Requests, from the moment an agent raises them until they are in the ledger. */
-import { createHash } from 'node:crypto';
 import type { RaisedRequest } from '../../agents/contract.ts';
 import { type Decision, decisionFault, type LedgerEntry, OUTCOMES } from '../../model/decision.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { MessageMode } from '../../model/message.ts';
 import { Problem } from '../../model/problem.ts';
-import { questionsOf, type Request, summarize } from '../../model/request.ts';
-import { advance } from './advance.ts';
-import { queueMessage } from './outbox.ts';
+import { questionsOf, type Request } from '../../model/request.ts';
+import { advance, open } from './advance.ts';
+import { decisionByMode } from './mode.ts';
+import { toRequest } from './new-request.ts';
+import { type NewMessage, queueMessage } from './outbox.ts';
 import type { Step } from './step.ts';
+import { isAboutTrust } from './trust.ts';
 
-export function raiseRequest(step: Step, { content, ...raised }: RaisedRequest): void {
-  const digest = createHash('sha256').update(JSON.stringify(content)).digest('hex');
-  const open = step.requests.find(({ key }) => key === raised.key);
-  if (open?.digest === digest || step.session.link === 'stopped') return;
-  if (open) withdraw(step, open);
+export function raiseRequest(step: Step, raised: RaisedRequest): void {
+  const request = toRequest(step, raised);
+  const known = step.requests.find(({ key }) => key === request.key);
+  if (known?.digest === request.digest || step.session.link === 'stopped') return;
+  if (known) withdraw(step, known);
 
   // After a reconnect an agent repeats what it still waits for, so a decision on record never reached it.
-  const earlier = open ? undefined : step.around.earlierDecision(raised.key);
-  if (earlier?.request.digest === digest) {
-    if (!raised.blocking) return;
+  const earlier = known ? undefined : step.around.earlierDecision(request.key);
+  if (earlier?.request.digest === request.digest) {
+    if (!request.blocking) return;
     if (earlier.reply) {
-      step.effects.push({ type: 'answer', key: raised.key, decision: earlier.reply });
+      step.effects.push({ type: 'answer', key: request.key, decision: earlier.reply });
       return;
     }
   }
 
-  const { newId, now } = step.around;
-  const identity = { id: newId(), session: step.session.id, openedAt: now };
-  const request = {
-    ...content,
-    ...raised,
-    ...identity,
-    digest,
-    summary: summarize(content, step.session.cwd),
-  };
   step.openRequest(request);
-  if (step.requests.length > LIMITS.openRequests) {
-    const id = 'too-many-requests';
-    step.notice(
-      'warning',
-      `${LIMITS.openRequests} requests are open, so further ones are denied. Answer some.`,
-      id,
-    );
+  const byMode = decisionByMode(step, request);
+  if (byMode) {
+    if (byMode.type === 'deny') step.notice('info', `Denied, as this session never asks: ${request.summary}`);
+    settle(step, request, byMode, 'mode');
+  } else if (step.requests.length > LIMITS.openRequests) {
+    const text = `${LIMITS.openRequests} requests are open, so further ones are denied. Answer some.`;
+    step.notice('warning', text, 'too-many-requests');
     settle(step, request, { type: 'deny' }, 'mode');
   }
 }
@@ -62,12 +54,19 @@ export function decide(step: Step, request: Request, decision: Decision, digest 
 function settle(step: Step, request: Request, decision: Decision, by: LedgerEntry['by']): void {
   const isSecret = decision.type === 'answer' && questionsOf(request).some(({ secret }) => secret);
   step.closeRequest({ request, decision: OUTCOMES[decision.type], by, reply: isSecret ? null : decision });
+  if (isAboutTrust(request)) {
+    open(step, { isTrustSettled: true });
+    return;
+  }
   if (decision.type === 'answer' && request.blocking)
     step.notice('info', describeAnswers(request, decision.answers));
+  if (decision.type === 'approve' && request.kind === 'plan') {
+    step.update({ settings: { ...step.session.settings, plan: false } });
+  }
 
-  const text = messageFor(step, request, decision);
+  const text = by === 'mode' ? null : messageFor(step, request, decision);
   if (text) {
-    queueMessage(step, step.around.newId(), text, 'steer');
+    queueMessage(step, { id: step.around.newId(), text, mode: 'steer' });
     // Sent ahead of the answer, it is there when the model next reads.
     advance(step);
   }
@@ -76,9 +75,10 @@ function settle(step: Step, request: Request, decision: Decision, by: LedgerEntr
 
 /** The part of a decision that the agent can only take as a message. */
 function messageFor(step: Step, request: Request, decision: Decision): string | null {
-  if (decision.type === 'answer' && !request.blocking) return describeAnswers(request, decision.answers);
-  if (decision.type !== 'deny' || !decision.reason?.trim()) return null;
-  if (request.blocking && step.around.capabilities.denialReason) return null;
+  if (decision.type === 'approve') return request.blocking ? null : 'The plan is approved. Carry it out.';
+  if (decision.type === 'answer') return request.blocking ? null : describeAnswers(request, decision.answers);
+  if (!decision.reason?.trim() || (request.blocking && step.session.capabilities.denialReason)) return null;
+  if (request.kind === 'plan') return `Revise the plan: ${decision.reason}`;
   const whose = request.subagent
     ? `the request of your sub-agent ${request.subagent} (${request.summary})`
     : 'that';
@@ -94,10 +94,10 @@ function describeAnswers(request: Request, answers: string[][]): string {
     .join('\n');
 }
 
-/** A question that the agent does not wait for is answered by whatever the person says next, so that goes first. */
-export function say(step: Step, id: string, text: string, mode: MessageMode): void {
-  const asides = step.requests.filter(({ blocking }) => !blocking);
-  queueMessage(step, id, text, asides.length > 0 ? 'steer' : mode);
+/** A question or plan that the agent does not wait for is answered by what the person says next, so that goes first. */
+export function say(step: Step, message: NewMessage): void {
+  const asides = step.requests.filter((request) => !request.blocking && !isAboutTrust(request));
+  queueMessage(step, asides.length > 0 ? { ...message, mode: 'steer' } : message);
   for (const request of asides)
     step.closeRequest({ request, decision: 'answered', by: 'person', reply: null });
 }

@@ -75,6 +75,11 @@ export function resume(step: Step): void {
   releaseHeld(step);
 }
 
+/** For a question that only a running agent can answer. */
+export function wake(step: Step): void {
+  if (step.session.link === 'closed' && !step.session.failure) open(step);
+}
+
 export function closeIfIdle(step: Step): void {
   const { state } = step.session;
   const isQuiet = (state === 'idle' || state === 'failed') && step.around.runningItems.length === 0;

@@ -7,23 +7,19 @@ import type { Step } from './step.ts';
 const CANNOT_STEER = 'This agent cannot be steered, so it waits for the turn to end.';
 const BEING_CUT = 'Its turn is being interrupted.';
 
-export function queueMessage(step: Step, id: string, text: string, mode: MessageMode): void {
+export type NewMessage = Pick<Message, 'id' | 'text' | 'mode' | 'images' | 'review'>;
+
+export function queueMessage(step: Step, message: NewMessage): void {
   if (step.outbox.length >= LIMITS.outboxMessages) {
     const cause = `${LIMITS.outboxMessages} messages are waiting in this session already.`;
     throw new Problem('failed', `${cause} Let some go out, or remove some.`);
   }
   const { id: session } = step.session;
-  const position = positionFor(step.outbox, mode);
-  queue(step, {
-    id,
-    session,
-    text,
-    mode,
-    position,
-    delivery: 'queued',
-    note: null,
-    createdAt: step.around.now,
-  });
+  if (message.images && !step.session.capabilities.images) {
+    throw new Problem('usage', `${step.session.agent} takes no images. Name the file in the text instead.`);
+  }
+  const position = positionFor(step.outbox, message.mode);
+  queue(step, { ...message, session, position, delivery: 'queued', note: null, createdAt: step.around.now });
 }
 
 export function editMessage(step: Step, id: string, text: string): void {
@@ -45,6 +41,7 @@ export function moveMessage(step: Step, id: string, direction: 'up' | 'down'): v
 
 export function promoteMessage(step: Step, id: string): void {
   const message = changeable(step, id);
+  if (message.review) throw new Problem('usage', 'A review needs a turn of its own. Move it up instead.');
   const others = step.outbox.filter((other) => other !== message);
   queue(step, { ...message, mode: 'steer', position: positionFor(others, 'steer') });
 }
@@ -77,8 +74,16 @@ export function markDelivered(step: Step, id: string): void {
   const message = step.outbox.find((candidate) => candidate.id === id);
   if (!message) return;
   step.putMessage({ ...message, delivery: 'delivered', note: null });
-  const { text, mode } = message;
-  step.items.push({ kind: 'message', id: `message:${id}`, subagent: null, status: 'done', text, mode });
+  const { text, mode, images } = message;
+  step.items.push({
+    kind: 'message',
+    id: `message:${id}`,
+    subagent: null,
+    status: 'done',
+    text,
+    mode,
+    images,
+  });
 }
 
 export function markUndelivered(step: Step, id: string, cause: 'missed' | 'dropped' | 'unknown'): void {
@@ -109,7 +114,7 @@ export function markRefused(step: Step, id: string, reason: string): void {
 
 function queue(step: Step, message: Message): void {
   const { turn, link } = step.session;
-  const mustWait = message.mode === 'steer' && turn !== null && !step.around.capabilities.steer;
+  const mustWait = message.mode === 'steer' && turn !== null && !step.session.capabilities.steer;
   step.putMessage({ ...message, delivery: 'queued', note: mustWait ? CANNOT_STEER : null });
   if (link === 'stopped') step.update({ link: 'closed' });
 }

@@ -3,14 +3,28 @@ import type { SessionState } from '../../model/session.ts';
 import { advance } from './advance.ts';
 import { type Reducer, Step, type Surroundings } from './step.ts';
 
+const LISTED_SUBAGENTS = 20;
+
 /** Applies a reducer, then starts whatever it made possible. Pure: the same inputs give the same step. */
 export function reduce(record: SessionRecord, around: Surroundings, reducer: Reducer): Step {
   const step = new Step(record, around);
   reducer(step);
   advance(step);
+  listSubagents(step);
   const state = stateOf(step.record);
   if (state !== record.session.state) step.update({ state, stateSince: around.now });
   return step;
+}
+
+function listSubagents(step: Step): void {
+  for (const { kind, id, text: name, status } of step.items) {
+    if (kind !== 'subagent') continue;
+    const { subagents } = step.session;
+    const index = subagents.findIndex((known) => known.id === id);
+    const updated =
+      index < 0 ? [...subagents, { id, name, status }] : subagents.with(index, { id, name, status });
+    step.update({ subagents: updated.slice(-LISTED_SUBAGENTS) });
+  }
 }
 
 function stateOf({ session, outbox, requests }: SessionRecord): SessionState {
@@ -22,5 +36,5 @@ function stateOf({ session, outbox, requests }: SessionRecord): SessionState {
   const hasWork = session.compactQueued || outbox.some(({ delivery }) => delivery === 'queued');
   if (session.link === 'opening' && (hasWork || !wasAtRest)) return 'starting';
   if (session.failure) return 'failed';
-  return outbox.some(({ delivery }) => delivery === 'sent') ? 'working' : 'idle';
+  return hasWork || outbox.some(({ delivery }) => delivery === 'sent') ? 'working' : 'idle';
 }

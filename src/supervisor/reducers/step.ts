@@ -1,25 +1,44 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Capabilities, OutgoingMessage } from '../../agents/contract.ts';
+import type { Capabilities } from '../../model/capabilities.ts';
 import type { Decision, LedgerEntry } from '../../model/decision.ts';
 import type { ItemContent, NoticeLevel } from '../../model/item.ts';
 import type { Message } from '../../model/message.ts';
 import { foldRecord, type RecordChange, type SessionRecord } from '../../model/overview.ts';
 import type { Request } from '../../model/request.ts';
-import type { Session } from '../../model/session.ts';
+import type { Session, Settings } from '../../model/session.ts';
+import type { Spent } from '../../model/spending.ts';
 
 /** Something to ask of the agent, once the step that wants it is on disk. */
 export type Effect =
   | { type: 'open' | 'interrupt' | 'compact' | 'close' }
-  | { type: 'send' | 'steer'; message: OutgoingMessage }
+  | { type: 'configure'; settings: Settings }
+  | { type: 'send' | 'steer'; message: Message }
   | { type: 'answer'; key: string; decision: Decision };
+
+/** How the session's agent would be started now. */
+export interface Setup {
+  /** From its profile. */
+  defaults: Settings;
+  /** A digest of the rest of its profile. */
+  profile: string;
+  capabilities: Capabilities;
+  /** The variables to store. */
+  environment(): Record<string, string>;
+  /** The directory's own settings that the person has yet to trust or decline. */
+  trustToAsk(): string[];
+}
 
 /** All that a reducer may know beyond the session's record. */
 export interface Surroundings {
   now: number;
   newId(): string;
-  capabilities: Capabilities;
   runningItems: ItemContent[];
+  /** Reeve's own files, with links resolved. */
+  ownDirectories: string[];
+  setup(): Setup;
   earlierDecision(key: string): LedgerEntry | undefined;
+  counter(name: string): Spent;
+  realPath(path: string): string | null;
 }
 
 /** Decides what one call or event does to a session. It may throw a `Problem`, and then nothing happens. */
@@ -30,6 +49,7 @@ export class Step {
   readonly changes: RecordChange[] = [];
   readonly items: ItemContent[] = [];
   readonly decisions: LedgerEntry[] = [];
+  readonly spendings: { counter: string; total: Spent; growth: Spent }[] = [];
   readonly effects: Effect[] = [];
 
   constructor(

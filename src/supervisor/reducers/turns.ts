@@ -1,6 +1,8 @@
 import type { TurnOutcome } from '../../agents/contract.ts';
 import type { ItemContent } from '../../model/item.ts';
+import { Problem } from '../../model/problem.ts';
 import { type Context, contextPercent } from '../../model/session.ts';
+import { activityWhenDone } from './activity.ts';
 import { holdAll, holdQueued } from './outbox.ts';
 import type { Step } from './step.ts';
 
@@ -25,10 +27,7 @@ export function turnEnded(step: Step, outcome: TurnOutcome): void {
     // A command may go on after its turn.
     for (const item of own.filter(({ kind }) => kind !== 'command'))
       step.items.push({ ...item, status: 'done' });
-    const saidSomething = step.session.activity.startsWith(SAID);
-    if (turn.purpose === 'work') {
-      step.update({ activity: saidSomething ? `Done: ${step.session.activity.slice(SAID.length)}` : 'Done' });
-    }
+    if (turn.purpose !== 'compact') step.update({ activity: activityWhenDone(step.session.activity) });
     return;
   }
 
@@ -63,6 +62,12 @@ export function interrupt(step: Step): void {
 
 export function queueCompaction(step: Step): void {
   const { turn, link } = step.session;
+  if (!step.session.capabilities.compact) {
+    throw new Problem(
+      'usage',
+      `${step.session.agent} cannot be told to compact. Start a new session instead.`,
+    );
+  }
   if (turn?.purpose === 'compact') return;
   step.update({ compactQueued: true, link: link === 'stopped' ? 'closed' : link });
 }
@@ -73,35 +78,4 @@ export function compacted(step: Step, before: Context | null, after: Context | n
   const text = before && after ? `Compacted from ${size(before)} to ${size(after)}` : 'Compacted';
   step.update({ activity: text });
   step.notice('info', `${text}.`);
-}
-
-const SAID = 'Said: ';
-const ACTIVITY_LENGTH = 200;
-
-export function showItem(step: Step, item: ItemContent): void {
-  step.items.push(item);
-  const activity = step.session.turn && !item.subagent ? activityOf(item) : null;
-  if (activity) step.update({ activity });
-}
-
-function activityOf(item: ItemContent): string | null {
-  const [line = ''] = item.text.trimStart().slice(0, ACTIVITY_LENGTH).split('\n');
-  const prose = line.replace(/^#+ |\*\*|`/g, '');
-  const isRunning = item.status === 'running';
-  switch (item.kind) {
-    case 'text':
-      return isRunning || !prose ? 'Writing' : SAID + prose;
-    case 'reasoning':
-      return prose || 'Thinking';
-    case 'command':
-      return isRunning ? `$ ${line}` : 'Working';
-    case 'edit':
-      return isRunning ? 'Editing' : 'Working';
-    case 'tool':
-      return isRunning ? `Using ${line}` : 'Working';
-    case 'plan':
-      return item.steps.find(({ status }) => status === 'running')?.text.slice(0, ACTIVITY_LENGTH) ?? null;
-    default:
-      return null;
-  }
 }

@@ -1,0 +1,41 @@
+import { Problem } from '../model/problem.ts';
+import type { Agent } from './contract.ts';
+
+/** Stands in for an agent that the config no longer names, so that its sessions can still be read and removed. */
+export function unavailableAgent(name: string, advice: string): Agent {
+  const refuse = () => {
+    throw new Problem('failed', advice);
+  };
+  return {
+    name,
+    capabilities: {
+      enforcement: 'none',
+      steer: false,
+      compact: false,
+      plan: false,
+      nativeReview: false,
+      questions: false,
+      subagents: false,
+      images: false,
+      cost: false,
+      denialReason: false,
+      denialTakesOthers: false,
+      survivesCrash: false,
+    },
+    proofOfDelivery: '',
+    options: [],
+    homeVariables: [],
+    environmentForHome: refuse,
+    locate: refuse,
+    open: async () => refuse(),
+    inspect: async () => ({
+      name,
+      status: 'missing',
+      executable: null,
+      version: null,
+      advice,
+      caveats: [],
+      models: [],
+    }),
+  };
+}

@@ -1,0 +1,28 @@
+import { type Command, Option } from 'commander';
+import { describeReview, type ReviewTarget } from '../../model/review.ts';
+import { define, printing, withSession } from '../command.ts';
+import { sessionJson } from '../json.ts';
+import type { Outcome } from '../output.ts';
+import { untilStarted } from './new.ts';
+
+export function addReview(program: Command): void {
+  define(program, {
+    usage: 'review <session>',
+    summary: 'have it review the uncommitted changes, a branch or a commit, in a read-only turn',
+    example: 'reeve review fix-login --base main',
+  })
+    .addOption(new Option('--base <branch>', 'all that differs from this branch').conflicts('commit'))
+    .option('--commit <commit>', 'this one commit')
+    .action(printing(review));
+}
+
+function review(name: string, { base, commit }: { base?: string; commit?: string }): Promise<Outcome> {
+  let target: ReviewTarget = { type: 'uncommitted' };
+  if (base !== undefined) target = { type: 'branch', base };
+  if (commit !== undefined) target = { type: 'commit', commit };
+  return withSession(name, async (source, { session: { id } }) => {
+    await source.call('session/review', { session: id, target });
+    const session = await untilStarted(source, id);
+    return { json: sessionJson(session), text: `Queued for ${session.name}: ${describeReview(target)}.` };
+  });
+}

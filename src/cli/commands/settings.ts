@@ -1,0 +1,61 @@
+import type { Command } from 'commander';
+import { Problem } from '../../model/problem.ts';
+import type { Mode } from '../../model/session.ts';
+import { define, printing, withSession, withSupervisor } from '../command.ts';
+import { sessionJson } from '../json.ts';
+import type { Outcome } from '../output.ts';
+import { type SettingsFlags, settingsFrom, withSettingsFlags } from '../settings-flags.ts';
+import { table } from '../table.ts';
+import { recordOf, until } from '../until.ts';
+
+export function addSettings(program: Command): void {
+  const set = define(program, {
+    usage: 'set <session>',
+    summary: "change a session's access, approvals, model or effort, between turns",
+    example: 'reeve set fix-login --access read-only --effort high',
+  });
+  withSettingsFlags(set).action(printing(change));
+
+  define(program, {
+    usage: 'models [agent]',
+    summary: 'list the models that the agents offer',
+    example: 'reeve models codex',
+  }).action(printing(listModels));
+}
+
+function change(name: string, flags: SettingsFlags): Promise<Outcome> {
+  const settings = settingsFrom(flags);
+  if (Object.keys(settings).length === 0)
+    throw new Problem('usage', 'Nothing to change. See `reeve set --help`.');
+  return withSession(name, async (source, { session: { id, failure: failureBefore } }) => {
+    await source.call('session/set', { session: id, settings });
+    await until(source, id, ({ session }) => session.link !== 'open' || session.applied?.confirmed !== false);
+    const { session } = recordOf(source, id);
+    if (session.failure && session.failure !== failureBefore) throw new Problem('failed', session.failure);
+    const inForce = session.link === 'open' && !session.turn && session.mode;
+    const text = inForce
+      ? `${session.name}: ${describeMode(inForce)}.`
+      : `${session.name} changes before its next turn.`;
+    return { json: sessionJson(session), text };
+  });
+}
+
+function describeMode({ model, effort, access, approvals, network, plan }: Mode): string {
+  return [model, effort, access, approvals, network && 'network', plan && 'plan mode']
+    .filter(Boolean)
+    .join(', ');
+}
+
+function listModels(only: string | undefined): Promise<Outcome> {
+  return withSupervisor(async (source) => {
+    const reports = await source.call('agent/list', { only });
+    const models = reports.flatMap(({ name, models }) => models.map((model) => ({ agent: name, ...model })));
+    const rows = models.map(({ agent, id, isDefault, efforts }) => [
+      agent,
+      isDefault ? `${id} (default)` : id,
+      efforts.join(', '),
+    ]);
+    const advice = reports.map((report) => report.advice ?? `${report.name} names no models.`).join('\n');
+    return { json: models, text: rows.length > 0 ? table([['AGENT', 'MODEL', 'EFFORTS'], ...rows]) : advice };
+  });
+}

@@ -1,0 +1,48 @@
+import type { Command } from 'commander';
+import { contextPercent } from '../../model/session.ts';
+import type { Spent } from '../../model/spending.ts';
+import { define, printing, withSession, withSupervisor } from '../command.ts';
+import type { Outcome } from '../output.ts';
+import { table } from '../table.ts';
+
+const COLUMNS = ['INPUT', 'OUTPUT', 'COST'];
+const NOTHING = 'Nothing has been spent yet.';
+
+export function addUsage(program: Command): void {
+  define(program, {
+    usage: 'usage [session]',
+    summary: "tokens and cost by day, or a session's by turn; sub-agents included",
+    example: 'reeve usage fix-login',
+  }).action(printing((name: string | undefined) => (name === undefined ? byDay() : byTurn(name))));
+}
+
+function byDay(): Promise<Outcome> {
+  return withSupervisor(async (source) => {
+    const { days } = await source.call('usage/read', {});
+    const rows = days.map((spent) => [spent.day, ...cells(spent)]);
+    return { json: days, text: rows.length > 0 ? table([['DAY', ...COLUMNS], ...rows]) : NOTHING };
+  });
+}
+
+function byTurn(name: string): Promise<Outcome> {
+  return withSession(name, async (source, { session: { id, tokens, costUsd } }) => {
+    const { turns } = await source.call('usage/read', { session: id });
+    const rows = turns.map((turn, index) => [
+      `${index + 1}`,
+      ...cells(turn),
+      turn.context ? `${contextPercent(turn.context)}%` : '-',
+    ]);
+    const text = tokens
+      ? table([['TURN', ...COLUMNS, 'CONTEXT'], ...rows, ['all', ...cells({ tokens, costUsd })]])
+      : NOTHING;
+    return { json: turns, text };
+  });
+}
+
+function cells({ tokens, costUsd }: Spent): string[] {
+  return [
+    tokens.input.toLocaleString('en-US'),
+    tokens.output.toLocaleString('en-US'),
+    costUsd === null ? '-' : `$${costUsd.toFixed(2)}`,
+  ];
+}

@@ -1,0 +1,44 @@
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { Problem } from '../model/problem.ts';
+import { Access, Approvals, Settings } from '../model/session.ts';
+import { expandHome } from '../system/environment.ts';
+
+export interface SettingsFlags {
+  addDir?: string[];
+}
+
+/** The flags that `new` and `set` share. */
+export function withSettingsFlags(command: Command): Command {
+  const approvals = 'ask: beyond its access (default); strict: about all it can; never: deny instead';
+  return command
+    .option('--model <model>', "see `reeve models` (default: the agent's own)")
+    .option('--effort <effort>', "how hard the model reasons (default: the agent's own)")
+    .option('--plan', 'plan first, and change nothing')
+    .option('--no-plan', 'leave plan mode')
+    .addOption(
+      new Option('--access <access>', 'what it may touch (default: workspace)').choices(Access.options),
+    )
+    .addOption(new Option('--approvals <approvals>', approvals).choices(Approvals.options))
+    .option('--network', 'let it use the network')
+    .option('--no-network', 'take the network away again')
+    .option('--add-dir <dir>', 'let it write there too (repeatable)', repeatable);
+}
+
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function settingsFrom({ addDir, ...flags }: SettingsFlags): Settings {
+  const { data: settings } = Settings.safeParse(addDir ? { ...flags, addDirs: addDir.map(absolute) } : flags);
+  if (settings) return settings;
+  throw new Problem('usage', '--model and --effort cannot be empty. Leave them out for the default.');
+}
+
+export function absolute(path: string): string {
+  try {
+    return resolve(expandHome(path, process.env));
+  } catch {
+    throw new Problem('not-found', 'The current directory is gone. Change to another, or give a whole path.');
+  }
+}

@@ -1,0 +1,28 @@
+import { z } from 'zod';
+
+/** What an adapter declares. Outside `src/agents/`, only this may tell one agent from another. */
+export const Capabilities = z.object({
+  /**
+   * How access is enforced: by the operating system's `sandbox`; by `asking` about every edit and
+   * command, which the supervisor answers by the session's mode; or not at all.
+   */
+  enforcement: z.enum(['sandbox', 'asking', 'none']),
+  /** A message can join a running turn. Without it, a steer waits for the turn to end. */
+  steer: z.boolean(),
+  compact: z.boolean(),
+  plan: z.boolean(),
+  /** It has a review of its own. Without one, the supervisor sends it the diff in a read-only turn. */
+  nativeReview: z.boolean(),
+  questions: z.boolean(),
+  /** Its sub-agents' transcripts and requests reach Reeve. */
+  subagents: z.boolean(),
+  images: z.boolean(),
+  cost: z.boolean(),
+  /** A denial can carry its reason. Without it, the supervisor sends the reason as a message. */
+  denialReason: z.boolean(),
+  /** Denying one request also ends the others that are open beside it. */
+  denialTakesOthers: z.boolean(),
+  /** Running turns and open requests outlive a crash of the supervisor. */
+  survivesCrash: z.boolean(),
+});
+export type Capabilities = z.infer<typeof Capabilities>;

@@ -1,0 +1,15 @@
+/** The part of a profile that adapters apply. It is read from config.toml each time, and never stored. */
+export interface Profile {
+  /** In place of the program on the PATH. */
+  executable?: string;
+  /** Added to the agent's own instructions. */
+  instructions?: string;
+  /** Beside those in the agent's own config. */
+  mcp?: Record<string, McpServer>;
+  forbidTools?: string[];
+  contextWindow?: number;
+  /** `fast`, or a service tier that the agent knows. */
+  tier?: string;
+}
+
+export type McpServer = { command: string; args: string[]; env: Record<string, string> } | { url: string };

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { TurnSpent } from '../model/session.ts';
+import { addSpent, type DaySpent, dayOf, NOTHING_SPENT, Spent } from '../model/spending.ts';
+import type { Database } from './database.ts';
+
+const DayRow = z
+  .object({ day: z.string(), input: z.number(), output: z.number(), cost: z.number().nullable() })
+  .transform(({ day, input, output, cost }): DaySpent => ({ day, tokens: { input, output }, costUsd: cost }));
+
+/** Tokens and cost, by turn and by day. A day's total outlasts the sessions that made it. */
+export class Spending {
+  constructor(private readonly db: Database) {}
+
+  /** The running total that an agent last reported under this name. */
+  counter(session: string, name: string): Spent {
+    const sql = 'SELECT data FROM counters WHERE session = ? AND name = ?';
+    return this.db.documents(Spent, sql, session, name)[0] ?? NOTHING_SPENT;
+  }
+
+  saveCounter(session: string, name: string, total: Spent): void {
+    this.db.run(
+      'REPLACE INTO counters (session, name, data) VALUES (?, ?, ?)',
+      session,
+      name,
+      JSON.stringify(total),
+    );
+  }
+
+  saveTurn(session: string, turn: TurnSpent): void {
+    this.db.run(
+      'REPLACE INTO turns (session, at, data) VALUES (?, ?, ?)',
+      session,
+      turn.startedAt,
+      JSON.stringify(turn),
+    );
+  }
+
+  turnsOf(session: string): TurnSpent[] {
+    return this.db.documents(TurnSpent, 'SELECT data FROM turns WHERE session = ? ORDER BY at', session);
+  }
+
+  addToDay(now: number, spent: Spent): void {
+    const { tokens, costUsd } = addSpent(this.dayAt(now), spent);
+    const sql = 'REPLACE INTO days (day, input, output, cost) VALUES (?, ?, ?, ?)';
+    this.db.run(sql, dayOf(now), tokens.input, tokens.output, costUsd);
+  }
+
+  dayAt(time: number): DaySpent {
+    const day = dayOf(time);
+    return this.db.rows(DayRow, 'SELECT * FROM days WHERE day = ?', day)[0] ?? { day, ...NOTHING_SPENT };
+  }
+
+  days(): DaySpent[] {
+    return this.db.rows(DayRow, 'SELECT * FROM days ORDER BY day');
+  }
+}

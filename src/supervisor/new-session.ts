@@ -1,0 +1,65 @@
+import type { Params } from '../api/methods.ts';
+import type { Session, Settings } from '../model/session.ts';
+import { type Environment, pick } from '../system/environment.ts';
+import { resolveDirectory } from './directories.ts';
+import { checkEnforceable } from './enforceable.ts';
+import { checkName, deriveName } from './names.ts';
+import { installationOf, type Lineup } from './roster.ts';
+
+interface Circumstances {
+  id: string;
+  now: number;
+  lineup: Lineup;
+  client: Environment;
+  takenNames: Set<string>;
+}
+
+/** Checks all that can be checked before an agent starts, and throws a `Problem` at the first fault. */
+export function newSession(
+  params: Params<'session/create'>,
+  { id, now, lineup, client, takenNames }: Circumstances,
+): Session {
+  const { agent, profileName } = lineup;
+  const installation = installationOf(lineup, client);
+  agent.locate(installation);
+  const cwd = resolveDirectory(params.cwd, client);
+  const settings = resolveSettings(params.settings ?? {}, client);
+  checkEnforceable(lineup, settings);
+  return {
+    id,
+    name:
+      params.name === undefined
+        ? deriveName(params.text, cwd, takenNames)
+        : checkName(params.name, takenNames),
+    agent: agent.name,
+    profile: profileName,
+    capabilities: agent.capabilities,
+    cwd,
+    ownership: 'owned',
+    agentSessionId: null,
+    environment: pick(installation.environment, ['PATH', ...agent.homeVariables]),
+    settings,
+    applied: null,
+    mode: null,
+    state: 'starting',
+    link: 'closed',
+    turn: null,
+    workingSubagents: 0,
+    subagents: [],
+    compactQueued: false,
+    failure: null,
+    activity: '',
+    unread: false,
+    context: null,
+    tokens: null,
+    costUsd: null,
+    turnSpent: null,
+    createdAt: now,
+    stateSince: now,
+  };
+}
+
+export function resolveSettings(settings: Settings, client: Environment): Settings {
+  const addDirs = settings.addDirs?.map((directory) => resolveDirectory(directory, client));
+  return addDirs ? { ...settings, addDirs } : settings;
+}

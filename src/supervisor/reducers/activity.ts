@@ -1,0 +1,38 @@
+/** The one line that says what a session is doing. */
+import type { ItemContent } from '../../model/item.ts';
+import type { Step } from './step.ts';
+
+const SAID = 'Said: ';
+const ACTIVITY_LENGTH = 200;
+
+export function showItem(step: Step, item: ItemContent): void {
+  step.items.push(item);
+  const activity = step.session.turn && !item.subagent ? activityOf(item) : null;
+  if (activity) step.update({ activity });
+}
+
+export function activityWhenDone(last: string): string {
+  return last.startsWith(SAID) ? `Done: ${last.slice(SAID.length)}` : 'Done';
+}
+
+function activityOf(item: ItemContent): string | null {
+  const [line = ''] = item.text.trimStart().slice(0, ACTIVITY_LENGTH).split('\n');
+  const prose = line.replace(/^#+ |\*\*|`/g, '');
+  const isRunning = item.status === 'running';
+  switch (item.kind) {
+    case 'text':
+      return isRunning || !prose ? 'Writing' : SAID + prose;
+    case 'reasoning':
+      return prose || 'Thinking';
+    case 'command':
+      return isRunning ? `$ ${line}` : 'Working';
+    case 'edit':
+      return isRunning ? 'Editing' : 'Working';
+    case 'tool':
+      return isRunning ? `Using ${line}` : 'Working';
+    case 'plan':
+      return item.steps.find(({ status }) => status === 'running')?.text.slice(0, ACTIVITY_LENGTH) ?? null;
+    default:
+      return null;
+  }
+}

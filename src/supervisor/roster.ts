@@ -1,0 +1,117 @@
+import { createHash } from 'node:crypto';
+import type { AcpDefinition, Agent, Installation } from '../agents/contract.ts';
+import { unavailableAgent } from '../agents/unavailable.ts';
+import { suggest } from '../config/nearest.ts';
+import { Config, type NamedProfile } from '../config/schema.ts';
+import type { AgentReport } from '../model/agent.ts';
+import { Problem } from '../model/problem.ts';
+import type { Profile } from '../model/profile.ts';
+import type { Session, Settings } from '../model/session.ts';
+import { type Environment, expandHome } from '../system/environment.ts';
+import { canLocate } from './environments.ts';
+
+/** An agent, with what a profile adds to it. */
+export interface Lineup {
+  agent: Agent;
+  profileName: string | null;
+  profile: Profile;
+  /** For what the session's own settings leave out. */
+  defaults: Settings;
+  home: string | undefined;
+  /** Changes when the agent would have to be started again. */
+  digest: string;
+}
+
+/** The agents and profiles that the config names. A config that breaks later leaves the last sound one in force. */
+export class Roster {
+  private config = Config.parse({});
+  private agents: Agent[];
+
+  constructor(
+    private readonly agentsFor: (acp: Record<string, AcpDefinition>) => Agent[],
+    private readonly readConfig: () => Config,
+  ) {
+    this.agents = agentsFor({});
+    this.refreshIfSound();
+  }
+
+  /** For a new session: by the name of a profile or an agent, or else the first agent that is installed. */
+  choose(name: string | undefined, environment: Environment): Lineup {
+    this.refresh();
+    const chosen =
+      name ?? this.agents.find((agent) => canLocate(agent, { environment }))?.name ?? this.names[0] ?? '';
+    const lineup = this.find(chosen);
+    if (lineup) return lineup;
+    throw new Problem('usage', `There is no agent or profile "${chosen}". ${suggest(chosen, this.names)}`);
+  }
+
+  /** For a session that exists, as the config stands now. */
+  lineupOf({ agent, profile }: Session): Lineup {
+    this.refreshIfSound();
+    const lineup = profile === null ? this.plain(agent) : this.find(profile);
+    if (lineup?.agent.name === agent) return lineup;
+    const advice = `config.toml no longer has "${profile ?? agent}" as it was. Put it back, or remove the session.`;
+    return { ...bare(unavailableAgent(agent, advice)), digest: GONE };
+  }
+
+  inspect(environment: Environment, only?: string): Promise<AgentReport[]> {
+    this.refreshIfSound();
+    const names = only === undefined ? this.names : [only];
+    return Promise.all(
+      names.map(async (name) => {
+        const lineup = this.find(name) ?? this.choose(name, environment);
+        return { ...(await lineup.agent.inspect(installationOf(lineup, environment))), name };
+      }),
+    );
+  }
+
+  private get names(): string[] {
+    return [...new Set([...this.agents.map(({ name }) => name), ...Object.keys(this.config.profiles)])];
+  }
+
+  /** A profile may take an agent's own name, and then stands for it. */
+  private find(name: string): Lineup | undefined {
+    const named = Object.hasOwn(this.config.profiles, name) ? this.config.profiles[name] : undefined;
+    if (!named) return this.plain(name);
+    const agent = this.agents.find((candidate) => candidate.name === named.agent);
+    const advice = `The profile "${name}" names no agent: "${named.agent}". ${suggest(named.agent, this.names)}`;
+    return withProfile(agent ?? unavailableAgent(named.agent, advice), name, named);
+  }
+
+  private plain(name: string): Lineup | undefined {
+    const agent = this.agents.find((candidate) => candidate.name === name);
+    return agent && bare(agent);
+  }
+
+  private refresh(): void {
+    this.config = this.readConfig();
+    this.agents = this.agentsFor(this.config.agents);
+  }
+
+  private refreshIfSound(): void {
+    try {
+      this.refresh();
+    } catch {
+      // Starting a session, the dashboard and `reeve doctor` all report it.
+    }
+  }
+}
+
+/** The digest of a lineup that cannot be started. A session that is still open goes on as it is. */
+export const GONE = 'gone';
+
+function bare(agent: Agent): Lineup {
+  return { agent, profileName: null, profile: {}, defaults: {}, home: undefined, digest: '' };
+}
+
+function withProfile(agent: Agent, profileName: string, { defaults, home, profile }: NamedProfile): Lineup {
+  const digest = createHash('sha256').update(JSON.stringify(profile)).digest('hex').slice(0, 16);
+  return { agent, profileName, profile, defaults, home, digest };
+}
+
+/** For an agent that is yet to have a session, which would remember its home. */
+export function installationOf({ agent, profile, home }: Lineup, client: Environment): Installation {
+  const account =
+    home && agent.options.includes('home') ? agent.environmentForHome(expandHome(home, client)) : {};
+  return { environment: { ...client, ...account }, executable: profile.executable };
+}

@@ -1,0 +1,29 @@
+import type { Item } from '../model/item.ts';
+import type { Receipt } from '../store/calls.ts';
+import type { Store } from '../store/store.ts';
+import type { Step } from './reducers/step.ts';
+import type { Transcripts } from './transcripts.ts';
+
+/** Writes all of a step or none of it, and returns its items as they were saved. */
+export function saveStep(store: Store, transcripts: Transcripts, step: Step, receipt?: Receipt): Item[] {
+  const { session, changes, spendings, around } = step;
+  const holdsPromise = changes.some(({ type }) => type !== 'session-changed');
+  return store.transaction(holdsPromise ? 'power-loss' : 'crash', () => {
+    if (changes.length > 0) store.records.save(session, changes);
+    for (const entry of step.decisions) store.ledger.append(entry);
+    for (const { counter, total, growth } of spendings) {
+      store.spending.saveCounter(session.id, counter, total);
+      store.spending.addToDay(around.now, growth);
+    }
+    const touchesTurn = changes.some(
+      (change) =>
+        change.type === 'session-changed' && ('turnSpent' in change.fields || 'context' in change.fields),
+    );
+    const isOfThisTurn = !session.turn || session.turn.startedAt === session.turnSpent?.startedAt;
+    if (touchesTurn && isOfThisTurn && session.turnSpent) {
+      store.spending.saveTurn(session.id, { ...session.turnSpent, context: session.context });
+    }
+    if (receipt) store.calls.save(receipt, around.now);
+    return step.items.map((item) => transcripts.write(session.id, item));
+  });
+}

@@ -1,0 +1,59 @@
+/** What a session's agent is started with, from the config, the client and the ledger as they are now. */
+import type { OpenOptions } from '../agents/contract.ts';
+import type { SessionRecord } from '../model/overview.ts';
+import { Problem } from '../model/problem.ts';
+import type { Session } from '../model/session.ts';
+import type { Ledger } from '../store/ledger.ts';
+import type { Environment } from '../system/environment.ts';
+import { directoryFault } from './directories.ts';
+import { checkEnforceable } from './enforceable.ts';
+import { environmentFor, storedEnvironment } from './environments.ts';
+import type { Setup } from './reducers/step.ts';
+import { trustKey } from './reducers/trust.ts';
+import { GONE, type Lineup } from './roster.ts';
+
+export function setupFor(session: Session, lineup: Lineup, client: Environment, ledger: Ledger): Setup {
+  const { agent, defaults, profile, digest } = lineup;
+  const isGone = digest === GONE;
+  return {
+    defaults: isGone ? (session.applied?.settings ?? {}) : defaults,
+    profile: isGone ? (session.applied?.profile ?? '') : digest,
+    capabilities: isGone ? session.capabilities : agent.capabilities,
+    environment: () =>
+      storedEnvironment(session, agent, { environment: client, executable: profile.executable }),
+    trustToAsk: () => (ledger.latestAnywhere(trustKey(session)) ? [] : untrusted(session, lineup, client)),
+  };
+}
+
+export function openOptionsFor(
+  { session, outbox }: SessionRecord,
+  lineup: Lineup,
+  client: Environment,
+  ledger: Ledger,
+): OpenOptions {
+  const { id, agentSessionId, name, cwd, applied } = session;
+  const environment = environmentFor(session, lineup.agent, client);
+  // Work that is under way must be rejoined whatever else has changed, if only to stop it.
+  if (!session.turn && session.workingSubagents === 0) {
+    const fault = directoryFault(cwd);
+    if (fault) throw new Problem('not-found', fault);
+    lineup.agent.locate({ environment, executable: lineup.profile.executable });
+    checkEnforceable(lineup, session.settings);
+  }
+  const isApproved = ledger.latestAnywhere(trustKey(session))?.decision === 'approved';
+  return {
+    session: id,
+    agentSessionId,
+    name,
+    cwd,
+    settings: applied?.settings ?? session.settings,
+    profile: lineup.profile,
+    environment,
+    trusted: isApproved || untrusted(session, lineup, client).length === 0,
+    unconfirmed: outbox.filter(({ delivery }) => delivery === 'sent').map((message) => message.id),
+  };
+}
+
+function untrusted(session: Session, { agent }: Lineup, client: Environment): string[] {
+  return agent.untrustedSettings?.(session.cwd, environmentFor(session, agent, client)) ?? [];
+}

@@ -1,0 +1,20 @@
+import { lstatSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+
+/**
+ * Where a write to this absolute path would land, with links resolved; its last parts need not exist
+ * yet. Null if that cannot be told, as with a link that leads nowhere.
+ */
+export function realPath(path: string): string | null {
+  try {
+    if (lstatSync(path, { throwIfNoEntry: false })) return realpathSync.native(path);
+    const parent = basename(path) === '..' ? null : realPath(dirname(path));
+    return parent && join(parent, basename(path));
+  } catch {
+    return null;
+  }
+}
+
+export function isInside(path: string, directory: string): boolean {
+  return path.startsWith(directory.endsWith('/') ? directory : `${directory}/`);
+}

@@ -1,0 +1,12 @@
+import { faultScenarios } from './faults.ts';
+import { requestScenarios } from './requests.ts';
+import { createStage } from './stage.ts';
+import { turnScenarios } from './turns.ts';
+
+/** The same scenarios for every real agent. */
+export function conformance(agent: string): void {
+  const stage = createStage(agent);
+  turnScenarios(stage);
+  requestScenarios(stage);
+  faultScenarios(stage);
+}

@@ -1,0 +1,80 @@
+/** One agent in one world, for scenarios that are the same for every agent. */
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { createRegistry } from '../../src/agents/registry.ts';
+import type { Scene } from '../../src/demo/model/script.ts';
+import type { Capabilities } from '../../src/model/capabilities.ts';
+import { createWorld, type World } from '../rig/world.ts';
+
+/** OpenCode stands in for any ACP agent, set up to ask as such an agent has to be. */
+const ACP = {
+  command: ['opencode', 'acp'],
+  env: { OPENCODE_CONFIG_CONTENT: '{"permission":{"bash":"ask","edit":"ask"}}' },
+  asks: true,
+};
+const CONFIG = `[agents.acp]
+command = ${JSON.stringify(ACP.command)}
+env = { OPENCODE_CONFIG_CONTENT = '${ACP.env.OPENCODE_CONFIG_CONTENT}' }
+asks = true
+`;
+
+export type Stage = ReturnType<typeof createStage>;
+
+/** The scenarios of a stage run in order and share a supervisor, as some agents take seconds to start. */
+export function createStage(agent: string) {
+  const { capabilities } = createRegistry({})({ acp: ACP }).find(({ name }) => name === agent);
+  const scenes: Record<string, Scene> = {};
+  const cleanUps: (() => unknown)[] = [];
+  let world: World;
+  let sessions = 0;
+  let previous: string | undefined;
+
+  beforeAll(async () => {
+    world = await createWorld(scenes, (cleanUp) => cleanUps.unshift(cleanUp));
+    world.configure(CONFIG);
+    writeFileSync(join(world.project, 'README.md'), 'A project.\n');
+    await world.git('init');
+    await world.git('add', '.');
+    await world.git('commit', '--message', 'Start');
+  });
+  afterAll(async () => {
+    for (const cleanUp of cleanUps) await cleanUp();
+  });
+
+  /** Starts a session whose first message plays the scene. */
+  async function start(scene: Scene, ...flags: string[]) {
+    const name = `s${++sessions}`;
+    const opening = `Task ${name}.`;
+    scenes[opening] = scene;
+    const { id } = await world.start(name, opening, '--agent', agent, ...flags);
+    // Only now, so that a shared server stays up from one scenario to the next.
+    if (previous) await world.run('rm', previous);
+    previous = name;
+    const calls = () => world.calls.filter(({ messages }) => messages[0] === opening);
+    return {
+      id,
+      name,
+      opening,
+      calls,
+      run: (command: string, ...args: string[]) => world.run(command, name, ...args),
+      record: () => world.record(name),
+      request: () => world.untilRequest(name),
+      items: () => world.items(name),
+      deliveries: () => world.deliveries(name),
+      /** Everything that the model had been given by its latest call. */
+      input: () => calls().at(-1)?.body ?? '',
+      untilCalled: (times = 1) => expect.poll(() => calls().length).toBeGreaterThanOrEqual(times),
+    };
+  }
+
+  return {
+    agent,
+    capabilities,
+    scenes,
+    start,
+    world: () => world,
+    /** The only way to leave a scenario out. */
+    testIf: (capability: keyof Capabilities) => test.runIf(Boolean(capabilities[capability])),
+  };
+}
