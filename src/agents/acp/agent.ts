@@ -1,0 +1,88 @@
+import { randomUUID } from 'node:crypto';
+import type { AgentReport } from '../../model/agent.ts';
+import { describeError, Problem } from '../../model/problem.ts';
+import { findExecutable } from '../../system/environment.ts';
+import type { Launch } from '../../system/processes.ts';
+import type { AcpDefinition, Agent, AgentHost, Installation } from '../contract.ts';
+import { knownModels } from './known-models.ts';
+import { openConversation } from './opening.ts';
+import { Peer } from './peer.ts';
+
+const LOADS_SETTINGS = "Reeve cannot keep it from loading a directory's own hooks and settings.";
+const MAY_NOT_ASK =
+  'It runs only with full access, unless config.toml vouches with `asks = true` that it asks.';
+
+export function createAcp(name: string, definition: AcpDefinition, host: AgentHost): Agent {
+  const [program = '', ...args] = definition.command;
+
+  function locate({ environment, executable = program }: Installation): string {
+    const found = findExecutable(executable, { ...environment, ...definition.env });
+    if (found) return found;
+    const advice = `Install it, or correct the command under [agents.${name}] in config.toml.`;
+    throw new Problem('failed', `${name} needs \`${executable}\`, which cannot be found. ${advice}`);
+  }
+
+  function launchFor(installation: Installation): Launch {
+    const environment = { ...installation.environment, ...definition.env };
+    // `opencode acp` also listens on loopback, and without a password lets any user of the machine in.
+    environment.OPENCODE_SERVER_PASSWORD ||= randomUUID();
+    return { executable: locate(installation), args, environment };
+  }
+
+  /** Only shakes hands: a session would stay behind in the agent's history. */
+  async function inspect(installation: Installation): Promise<AgentReport> {
+    const caveats = definition.asks ? [LOADS_SETTINGS] : [LOADS_SETTINGS, MAY_NOT_ASK];
+    const found = { name, caveats, version: null, models: [] };
+    let launch: Launch | undefined;
+    try {
+      launch = launchFor(installation);
+      const peer = await Peer.start(name, `acp-check-${randomUUID()}`, launch, host);
+      const { agentInfo } = await peer.greet().finally(() => peer.discard());
+      const [version, models] = [agentInfo?.version ?? null, knownModels(host, name, launch).read()];
+      return { ...found, executable: launch.executable, version, models, status: 'ready', advice: null };
+    } catch (error) {
+      const [executable, advice] = [launch?.executable ?? null, describeError(error)];
+      return { ...found, executable, status: launch ? 'broken' : 'missing', advice };
+    }
+  }
+
+  return {
+    name,
+    capabilities: {
+      enforcement: definition.asks ? 'asking' : 'none',
+      steer: false,
+      compact: false,
+      plan: true,
+      nativeReview: false,
+      questions: false,
+      subagents: false,
+      images: true,
+      cost: true,
+      denialReason: false,
+      denialTakesOthers: false,
+      survivesCrash: false,
+    },
+    proofOfDelivery: 'The model begins to answer, or the turn ends normally',
+    options: ['executable', 'model', 'effort', 'instructions', 'mcp'],
+    homeVariables: ['HOME', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_STATE_HOME'],
+    environmentForHome() {
+      const advice = `Set its own variable for that in \`env\` under [agents.${name}].`;
+      throw new Problem('usage', `Reeve does not know where ${name} keeps its account. ${advice}`);
+    },
+    locate,
+    inspect,
+    async open(options, emit) {
+      const { environment, profile, cwd, session } = options;
+      const launch = { ...launchFor({ environment, executable: profile.executable }), cwd };
+      const peer = await Peer.start(name, `acp-${session}`, launch, host);
+      try {
+        const conversation = await openConversation(peer, options, emit, host.clock);
+        knownModels(host, name, launch).write(conversation.choices.models);
+        return conversation;
+      } catch (error) {
+        await peer.close();
+        throw error;
+      }
+    },
+  };
+}

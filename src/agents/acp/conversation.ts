@@ -1,0 +1,257 @@
+import { randomUUID } from 'node:crypto';
+import type { ContentBlock, SessionNotification, SessionUpdate } from '@agentclientprotocol/sdk';
+import type { AgentCommand } from '../../model/agent.ts';
+import type { Decision } from '../../model/decision.ts';
+import type { Settings } from '../../model/session.ts';
+import { type Clock, sleep, waitAtMost } from '../../system/clock.ts';
+import {
+  type AgentEvent,
+  type Connection,
+  type Emit,
+  type OpenOptions,
+  type OutgoingMessage,
+  Refusal,
+  type TurnOutcome,
+} from '../contract.ts';
+import { Choices } from './choices.ts';
+import { howToLogIn, outcomeOfError, outcomeOfStop, wasTurnedAway } from './failures.ts';
+import { Family } from './family.ts';
+import { OpenRequests } from './open-requests.ts';
+import type { Incoming, Peer, PeerListener } from './peer.ts';
+import { instructionsBlock, promptFor } from './prompt.ts';
+import { type Greeting, PermissionRequest, Selects, TurnEnd } from './protocol.ts';
+import { Reports } from './reports.ts';
+import { ASKS_PERMISSION, translateOther, translatePermission } from './requests.ts';
+import type { OpenedSession } from './session.ts';
+
+const CANCEL_WAIT_MS = 10_000;
+const CANCEL_AGAIN_MS = 500;
+const COMMANDS_WAIT_MS = 2000;
+
+/** The protocol has no echo. That the model has begun to answer is what proves delivery. */
+const ANSWERS = new Set<SessionUpdate['sessionUpdate']>([
+  'agent_message_chunk',
+  'agent_thought_chunk',
+  'tool_call',
+  'plan',
+  'plan_update',
+]);
+
+/** One session's connection to its agent's process. */
+export class Conversation implements Connection, PeerListener {
+  readonly choices: Choices;
+  private readonly family: Family;
+  private readonly requests: OpenRequests;
+  private readonly reports: Reports;
+  private readonly greeting: Greeting;
+  private readonly sessionId: string;
+  /** Settles when the running turn has ended. */
+  private turn: Promise<void> | null = null;
+  private unproven: { message: string; hasInstructions: boolean } | null = null;
+  /** The profile's, until an agent that takes no system prompt has had them in a message. */
+  private instructions: string | undefined;
+  private commandList: AgentCommand[] | null = null;
+  private isInterrupting = false;
+  private isOver = false;
+
+  constructor(
+    private readonly peer: Peer,
+    { greeting, sessionId, offer }: OpenedSession,
+    { cwd, profile }: OpenOptions,
+    private readonly onEvent: Emit,
+    private readonly clock: Clock,
+  ) {
+    const emit: Emit = (event) => this.emit(event);
+    this.greeting = greeting;
+    this.sessionId = sessionId;
+    this.choices = new Choices(peer, sessionId, offer);
+    this.family = new Family(cwd, emit, clock);
+    this.requests = new OpenRequests(emit, clock);
+    this.reports = new Reports(emit);
+    if (!greeting.agentCapabilities.sessionCapabilities?.systemPrompt)
+      this.instructions = profile.instructions;
+  }
+
+  async send(message: OutgoingMessage): Promise<void> {
+    const prompt = await promptFor(this.peer.name, this.greeting, message);
+    if (this.isOver) throw new Refusal(`${this.peer.name} has gone away. Resume the session.`);
+    // A command is one only at the very start of a prompt.
+    const instructions = message.text.startsWith('/') ? undefined : this.instructions;
+    if (instructions) prompt.unshift(instructionsBlock(instructions));
+    this.unproven = { message: message.id, hasInstructions: Boolean(instructions) };
+    this.family.root.beginTurn();
+    this.emit({ type: 'turn-started' });
+    this.turn = this.runTurn(prompt);
+  }
+
+  async steer(): Promise<void> {
+    throw new Refusal('An ACP agent cannot be steered. Send the message as a follow-up.');
+  }
+
+  async compact(): Promise<void> {
+    throw new Refusal(
+      "An ACP agent cannot be asked to compact. Send the agent's own command, if it has one.",
+    );
+  }
+
+  async configure(settings: Settings): Promise<void> {
+    await this.choices.apply(settings).finally(() => this.reportMode());
+  }
+
+  /** The list comes unasked, a moment after the session has opened. */
+  async commands(): Promise<AgentCommand[]> {
+    const deadline = this.clock.now() + COMMANDS_WAIT_MS;
+    while (!this.commandList && this.clock.now() < deadline) await sleep(this.clock, 50);
+    this.commandList ??= [];
+    return this.commandList;
+  }
+
+  async answer(key: string, decision: Decision): Promise<void> {
+    this.requests.answer(key, decision);
+  }
+
+  async interrupt(): Promise<void> {
+    if (await this.cancel(CANCEL_WAIT_MS)) return;
+    const reason = `${this.peer.name} did not stop when asked, so Reeve ended it. Send a message to go on.`;
+    const closing = this.peer.close();
+    this.lose(reason);
+    await closing;
+  }
+
+  async close(): Promise<void> {
+    // The agent gets a moment to save the turn as far as it came.
+    await this.cancel(4 * CANCEL_AGAIN_MS);
+    this.isOver = true;
+    await this.peer.close();
+  }
+
+  onUpdate({ sessionId, update }: SessionNotification): void {
+    if (update.sessionUpdate === 'subagent_update') this.family.announce(sessionId, update);
+    else if (sessionId === this.sessionId) this.applyOwn(update);
+    else this.family.subagent(sessionId)?.transcript.apply(update);
+    if (update.sessionUpdate === 'tool_call_update') this.requests.followCalls();
+  }
+
+  async onRequest(incoming: Incoming): Promise<object | null> {
+    const { method, params, signal } = incoming;
+    const request = method === ASKS_PERMISSION ? PermissionRequest.safeParse(params).data : undefined;
+    if (this.isInterrupting) return translateOther(incoming).respond(null);
+    if (!request) {
+      const translate = () => translateOther(incoming);
+      return this.requests.raise({ translate, call: null, subagent: null, signal });
+    }
+    const isOwn = request.sessionId === this.sessionId;
+    if (isOwn) this.markDelivered();
+    const asker = this.family.subagent(request.sessionId);
+    const call = (asker?.transcript ?? this.family.root).askedAbout(request.toolCall);
+    const translate = () => translatePermission(request, call, isOwn && this.choices.isPlanning);
+    const subagent = isOwn ? null : (asker?.name ?? 'sub-agent');
+    return this.requests.raise({ translate, call, subagent, signal });
+  }
+
+  onUnreadable(why: string): void {
+    const text = `Skipped a record from ${this.peer.name} that was ${why}. If the turn seems stuck, interrupt it.`;
+    this.emit({ type: 'warning', text });
+  }
+
+  onLost(): void {
+    this.lose(`${this.peer.name} ended unexpectedly. Resume the session or send a message to go on.`);
+  }
+
+  private applyOwn(update: SessionUpdate): void {
+    switch (update.sessionUpdate) {
+      case 'available_commands_update':
+        this.commandList = update.availableCommands.map(({ name, description }) => ({ name, description }));
+        break;
+      case 'config_option_update':
+        this.choices.selectsChanged(Selects.parse(update.configOptions));
+        this.reportMode();
+        break;
+      case 'current_mode_update':
+        this.choices.modeChanged(update.currentModeId);
+        this.reportMode();
+        break;
+      case 'usage_update':
+        this.reports.usage(this.sessionId, update);
+        break;
+      case 'compaction_update':
+        this.reports.compaction(update);
+        break;
+      case 'notice':
+        this.reports.notice(update);
+        break;
+      default:
+        if (ANSWERS.has(update.sessionUpdate)) this.markDelivered();
+        this.family.root.apply(update);
+    }
+  }
+
+  private async runTurn(prompt: ContentBlock[]): Promise<void> {
+    try {
+      const end = await this.peer.call(TurnEnd, 'session/prompt', { sessionId: this.sessionId, prompt });
+      if (end.stopReason !== 'cancelled') this.markDelivered();
+      this.reports.tokens(end);
+      this.endTurn(outcomeOfStop(end.stopReason), 'unknown');
+    } catch (error) {
+      // Some agents answer a cancelled prompt with an error.
+      const outcome: TurnOutcome = this.isInterrupting
+        ? { status: 'interrupted' }
+        : outcomeOfError(error, howToLogIn(this.peer.name, this.greeting));
+      this.endTurn(outcome, wasTurnedAway(error) ? 'dropped' : 'unknown');
+    }
+  }
+
+  private endTurn(outcome: TurnOutcome, ifUnproven: 'dropped' | 'unknown'): void {
+    const { root } = this.family;
+    const isComplete = outcome.status === 'completed';
+    if (this.unproven) this.emit({ type: 'undelivered', message: this.unproven.message, cause: ifUnproven });
+    this.unproven = null;
+    this.turn = null;
+    root.endTurn(isComplete ? 'done' : 'interrupted');
+    this.requests.followCalls();
+    if (isComplete && this.choices.isPlanning && root.conclusion.trim()) this.proposePlan(root.conclusion);
+    this.emit({ type: 'turn-ended', outcome });
+  }
+
+  private proposePlan(plan: string): void {
+    const content = { kind: 'plan' as const, plan, reason: null, extras: [] };
+    this.emit({ type: 'request', request: { key: randomUUID(), content, subagent: null, blocking: false } });
+  }
+
+  /** False if work still runs after the wait. A cancel that overtakes its prompt is lost, so it is repeated. */
+  private async cancel(waitMs: number): Promise<boolean> {
+    const deadline = this.clock.now() + waitMs;
+    const isAtWork = () => !this.isOver && (this.turn !== null || this.family.working.length > 0);
+    this.isInterrupting = true;
+    this.family.root.isInterrupted = true;
+    do {
+      for (const sessionId of [this.sessionId, ...this.family.working]) this.peer.cancel(sessionId);
+      this.requests.withdrawAll();
+      if (this.turn) await waitAtMost(this.clock, CANCEL_AGAIN_MS, this.turn);
+      else if (isAtWork()) await sleep(this.clock, CANCEL_AGAIN_MS);
+    } while (isAtWork() && this.clock.now() < deadline);
+    this.isInterrupting = false;
+    return !isAtWork();
+  }
+
+  private markDelivered(): void {
+    if (!this.unproven) return;
+    const { message, hasInstructions } = this.unproven;
+    this.unproven = null;
+    if (hasInstructions) this.instructions = undefined;
+    this.emit({ type: 'delivered', message });
+  }
+
+  private reportMode(): void {
+    this.emit({ type: 'mode', mode: this.choices.mode });
+  }
+
+  private lose(reason: string): void {
+    this.emit({ type: 'lost', reason });
+    this.isOver = true;
+  }
+
+  private emit(event: AgentEvent): void {
+    if (!this.isOver) this.onEvent(event);
+  }
+}

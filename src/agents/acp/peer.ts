@@ -1,0 +1,185 @@
+/** One agent process, and the SDK's connection to it. */
+import { rmSync } from 'node:fs';
+import type { Readable, Writable } from 'node:stream';
+import type {
+  AgentRequestMethod,
+  AgentRequestParamsByMethod,
+  AnyMessage,
+  ClientCapabilities,
+  ClientConnection,
+  SessionNotification,
+} from '@agentclientprotocol/sdk';
+import type { z } from 'zod';
+import { Problem } from '../../model/problem.ts';
+import { type Launch, type OwnedProcess, outputOf } from '../../system/processes.ts';
+import { VERSION } from '../../version.ts';
+import { type AgentHost, Refusal } from '../contract.ts';
+import { lastLine } from '../version.ts';
+import { ERROR_CODES, Greeting, PROTOCOL_VERSION } from './protocol.ts';
+import { readRecords, toLine } from './records.ts';
+
+const REPLY_WAIT_MS = 60_000;
+
+/** Without files and terminals, the agent uses its own. */
+const CAPABILITIES: ClientCapabilities = {
+  session: { compaction: {}, notices: {} },
+  elicitation: { form: {}, url: {} },
+  plan: {},
+  subagents: {},
+};
+const NOT_OFFERED = /^(fs|terminal)\//;
+
+type Sdk = typeof import('@agentclientprotocol/sdk');
+
+export interface Incoming {
+  method: string;
+  params: unknown;
+  /** Aborted when the agent takes the request back. */
+  signal: AbortSignal;
+}
+
+export interface PeerListener {
+  onUpdate(notification: SessionNotification): void;
+  /** Resolves with the reply. Null says that Reeve does not have the method. */
+  onRequest(incoming: Incoming): Promise<object | null>;
+  onUnreadable(why: string): void;
+  onLost(): void;
+}
+
+/** The agent answered a call with an error. */
+export class ErrorReply extends Refusal {
+  constructor(
+    readonly code: number,
+    message: string,
+    readonly data: unknown,
+  ) {
+    super(message);
+  }
+}
+
+export class Peer {
+  listener: PeerListener | null = null;
+  private readonly connection: ClientConnection;
+  private ending: Promise<void> | undefined;
+
+  /** Ends whatever is left under the key first. */
+  static async start(name: string, key: string, launch: Launch, host: AgentHost): Promise<Peer> {
+    const [sdk] = await Promise.all([import('@agentclientprotocol/sdk'), host.processes.end(key)]);
+    const { owned, child } = host.processes.startPiped(key, launch);
+    const { stdin, stdout } = child;
+    if (!owned || !stdin || !stdout) {
+      const cause = lastLine((await child).originalMessage ?? '');
+      throw new Problem('failed', `${name} could not be started (${cause}). ${checkCommand(name)}`);
+    }
+    const peer = new Peer(name, sdk, owned, host, stdin, stdout);
+    // Its children may hold the pipe open.
+    child.once('exit', () => void peer.endProcesses());
+    return peer;
+  }
+
+  private constructor(
+    readonly name: string,
+    private readonly sdk: Sdk,
+    private readonly owned: OwnedProcess,
+    private readonly host: AgentHost,
+    input: Writable,
+    output: Readable,
+  ) {
+    const records = readRecords(output, (why) => this.listener?.onUnreadable(why));
+    const readable = new ReadableStream<AnyMessage>({
+      async pull(controller) {
+        const { done, value } = await records.next();
+        if (done) controller.close();
+        else controller.enqueue(value);
+      },
+    });
+    const write = (message: AnyMessage) =>
+      new Promise<void>((resolve) => input.write(toLine(message), () => resolve()));
+    this.connection = sdk
+      .client({ name: 'reeve' })
+      .onNotification('session/update', ({ params }) => this.listener?.onUpdate(params))
+      .onRequest('*', (incoming) => this.reply(incoming))
+      .connect({ readable, writable: new WritableStream({ write }) });
+    this.connection.signal.addEventListener('abort', () => {
+      void this.endProcesses();
+      this.listener?.onLost();
+    });
+  }
+
+  async greet(): Promise<Greeting> {
+    const greeting = await this.read(Greeting, 'initialize', {
+      protocolVersion: PROTOCOL_VERSION,
+      clientInfo: { name: 'reeve', title: 'Reeve', version: VERSION },
+      clientCapabilities: CAPABILITIES,
+    });
+    if (greeting.protocolVersion === PROTOCOL_VERSION) return greeting;
+    const cause = `${this.name} speaks version ${greeting.protocolVersion} of ACP, and Reeve version ${PROTOCOL_VERSION}.`;
+    throw new Problem('failed', `${cause} Upgrade the older of the two.`);
+  }
+
+  /** Waits without a limit. Rejects with an `ErrorReply` if the agent answers with an error. */
+  async call<T, Method extends AgentRequestMethod>(
+    schema: z.ZodType<T>,
+    method: Method,
+    params: AgentRequestParamsByMethod[Method],
+  ): Promise<T> {
+    const reply = await this.connection.agent.request(method, params).catch((error: unknown) => {
+      if (error instanceof this.sdk.RequestError) throw new ErrorReply(error.code, error.message, error.data);
+      const said = lastLine(outputOf(this.owned));
+      const cause = `${this.name} ended before it answered ${method}${said ? ` (${said})` : ''}.`;
+      throw new Problem('failed', `${cause} ${checkCommand(this.name)}`);
+    });
+    const { data } = schema.safeParse(reply);
+    if (data !== undefined) return data;
+    throw new Problem('failed', `Reeve cannot read ${this.name}'s answer to ${method}. Upgrade both.`);
+  }
+
+  /** A `call` that the agent should answer promptly. */
+  read<T, Method extends AgentRequestMethod>(
+    schema: z.ZodType<T>,
+    method: Method,
+    params: AgentRequestParamsByMethod[Method],
+  ): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const cancel = this.host.clock.after(REPLY_WAIT_MS, () =>
+        reject(new Problem('failed', `${this.name} did not answer ${method}. ${checkCommand(this.name)}`)),
+      );
+      this.call(schema, method, params).then(resolve, reject).finally(cancel);
+    });
+  }
+
+  cancel(sessionId: string): void {
+    // A failure here means a lost connection, which is reported by itself.
+    this.connection.agent.notify('session/cancel', { sessionId }).catch(() => {});
+  }
+
+  /** Ends the process and all that it started. The listener hears nothing more. */
+  async close(): Promise<void> {
+    this.listener = null;
+    await this.endProcesses();
+    this.connection.close();
+  }
+
+  /** Closes, and removes the log as well. For a key that will not be used again. */
+  async discard(): Promise<void> {
+    await this.close();
+    rmSync(this.owned.log, { force: true });
+  }
+
+  /** Only once, since the key may by then belong to the session's next process. */
+  private endProcesses(): Promise<void> {
+    this.ending ??= this.host.processes.end(this.owned.key);
+    return this.ending;
+  }
+
+  private async reply(incoming: Incoming): Promise<object> {
+    // Some agents call these though they were not offered, and do without when refused.
+    const reply = NOT_OFFERED.test(incoming.method) ? null : await this.listener?.onRequest(incoming);
+    if (reply) return reply;
+    throw new this.sdk.RequestError(ERROR_CODES.methodNotFound, `Reeve does not offer ${incoming.method}.`);
+  }
+}
+
+export function checkCommand(name: string): string {
+  return `Check that the command under [agents.${name}] in config.toml starts an ACP agent.`;
+}

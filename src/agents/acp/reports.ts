@@ -1,0 +1,50 @@
+/** What an agent reports about the session as a whole: usage, compaction and notices. */
+import { randomUUID } from 'node:crypto';
+import type { CompactionUpdate, Notice, UsageUpdate } from '@agentclientprotocol/sdk';
+import type { Context } from '../../model/session.ts';
+import { NOTHING_SPENT } from '../../model/spending.ts';
+import type { Emit } from '../contract.ts';
+import type { TurnEnd } from './protocol.ts';
+
+export class Reports {
+  private context: Context | null = null;
+  private lastCompaction = '';
+
+  constructor(private readonly emit: Emit) {}
+
+  usage(sessionId: string, { used, size, cost }: UsageUpdate): void {
+    // After a turn that was cut short, some agents report an empty context.
+    if (used > 0) {
+      this.context = { used, size };
+      this.emit({ type: 'context', context: this.context });
+    }
+    if (cost?.currency !== 'USD') return;
+    this.emit({ type: 'spent', counter: sessionId, total: { ...NOTHING_SPENT, costUsd: cost.amount } });
+  }
+
+  /** Unlike the cost, tokens come for each turn by itself. */
+  tokens({ usage }: TurnEnd): void {
+    if (!usage) return;
+    const input = usage.inputTokens + (usage.cachedReadTokens ?? 0) + (usage.cachedWriteTokens ?? 0);
+    const total = { tokens: { input, output: usage.outputTokens }, costUsd: null };
+    this.emit({ type: 'spent', counter: randomUUID(), total });
+  }
+
+  compaction({ compactionId, status, error }: CompactionUpdate): void {
+    // An update that only adds the summary repeats the status.
+    if (this.lastCompaction === `${compactionId} ${status}`) return;
+    this.lastCompaction = `${compactionId} ${status}`;
+    if (status === 'in_progress') this.emit({ type: 'compacting' });
+    if (status === 'completed') this.emit({ type: 'compacted', before: this.context, after: null });
+    if (status !== 'failed') return;
+    const text = `Compacting failed${error ? ` (${error})` : ''}. If the context fills up, start a new session.`;
+    this.emit({ type: 'warning', text });
+  }
+
+  notice({ severity, title, description }: Notice): void {
+    const level = severity === 'error' ? 'error' : severity === 'warning' ? 'warning' : 'info';
+    const text = description ? `${title}: ${description}` : title;
+    const place = { id: randomUUID(), subagent: null, status: 'done' } as const;
+    this.emit({ type: 'item', item: { ...place, kind: 'notice', level, text } });
+  }
+}

@@ -1,0 +1,76 @@
+/** Starts or resumes the agent's side of a session, in whichever way it offers. */
+import type { McpServer, NewSessionRequest } from '@agentclientprotocol/sdk';
+import { Problem } from '../../model/problem.ts';
+import type { Profile } from '../../model/profile.ts';
+import type { Emit, OpenOptions } from '../contract.ts';
+import { howToLogIn } from './failures.ts';
+import { ErrorReply, type Peer } from './peer.ts';
+import { ERROR_CODES, type Greeting, NewSession, Offer } from './protocol.ts';
+
+export interface OpenedSession {
+  greeting: Greeting;
+  sessionId: string;
+  offer: Offer;
+}
+
+export async function openSession(peer: Peer, options: OpenOptions, emit: Emit): Promise<OpenedSession> {
+  const greeting = await peer.greet();
+  const { agentSessionId: sessionId } = options;
+  const params = sessionParams(peer.name, greeting, options);
+  try {
+    const offer = sessionId === null ? null : await resume(peer, greeting, { ...params, sessionId });
+    if (sessionId !== null && offer) return { greeting, sessionId, offer };
+    const started = await peer.read(NewSession, 'session/new', params);
+    if (sessionId !== null) {
+      const text = `${peer.name} could not resume the conversation, and remembers nothing above this line. Tell it what it needs to know.`;
+      const place = { id: `forgot:${sessionId}`, subagent: null, status: 'done' } as const;
+      emit({ type: 'item', item: { ...place, kind: 'notice', level: 'warning', text } });
+      emit({ type: 'context', context: null });
+    }
+    return { greeting, sessionId: started.sessionId, offer: started };
+  } catch (error) {
+    if (!(error instanceof ErrorReply)) throw error;
+    const reason =
+      error.code === ERROR_CODES.authRequired
+        ? `${peer.name} is not logged in. ${howToLogIn(peer.name, greeting)}`
+        : `${peer.name} refused to open the session (${error.message}). Fix that, then resume it.`;
+    throw new Problem('failed', reason);
+  }
+}
+
+/** Null if the agent has no way to resume, or no longer has the conversation. */
+async function resume(peer: Peer, greeting: Greeting, params: NewSessionRequest & { sessionId: string }) {
+  const { sessionCapabilities, loadSession } = greeting.agentCapabilities;
+  if (!sessionCapabilities?.resume && !loadSession) return null;
+  try {
+    return await peer.read(Offer, sessionCapabilities?.resume ? 'session/resume' : 'session/load', params);
+  } catch (error) {
+    if (error instanceof ErrorReply && error.code === ERROR_CODES.notFound) return null;
+    throw error;
+  }
+}
+
+function sessionParams(name: string, greeting: Greeting, options: OpenOptions): NewSessionRequest {
+  const { sessionCapabilities, mcpCapabilities } = greeting.agentCapabilities;
+  const { instructions: text, mcp = {} } = options.profile;
+  const remote = Object.entries(mcp).find(([, server]) => 'url' in server);
+  if (remote && !mcpCapabilities?.http) {
+    const cause = `${name} cannot reach an MCP server by its URL.`;
+    throw new Problem('failed', `${cause} Give "${remote[0]}" a command in the profile, or remove it.`);
+  }
+  const takesInstructions = text && sessionCapabilities?.systemPrompt;
+  return {
+    cwd: options.cwd,
+    mcpServers: mcpServers(mcp),
+    additionalDirectories: sessionCapabilities?.additionalDirectories ? options.settings.addDirs : undefined,
+    systemPrompt: takesInstructions ? { mode: 'append', content: [{ type: 'text', text }] } : undefined,
+  };
+}
+
+function mcpServers(servers: NonNullable<Profile['mcp']>): McpServer[] {
+  return Object.entries(servers).map(([name, server]) => {
+    if ('url' in server) return { type: 'http', name, url: server.url, headers: [] };
+    const env = Object.entries(server.env).map(([variable, value]) => ({ name: variable, value }));
+    return { name, command: server.command, args: server.args, env };
+  });
+}

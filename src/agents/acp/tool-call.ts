@@ -1,0 +1,126 @@
+/** One tool call, put together from its updates. */
+import { randomUUID } from 'node:crypto';
+import { resolve } from 'node:path';
+import type { ContentBlock, ToolCallContent, ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
+import { z } from 'zod';
+import { describeFiles, type FileChange } from '../../model/file-change.ts';
+import type { ItemContent, ItemStatus } from '../../model/item.ts';
+import { unwrapShell } from '../shell-wrapper.ts';
+import { textDiff } from '../text-diff.ts';
+import { pathOf, textOf, toJson } from './content.ts';
+import type { AskedCall } from './protocol.ts';
+
+/** The protocol leaves a tool's input and output open. These are the names that agents commonly use. */
+export const CommandInput = z.looseObject({
+  command: z.union([z.string(), z.array(z.string()).transform(joinWords)]).transform(unwrapShell),
+  description: z.string().nullish(),
+  cwd: z.string().nullish(),
+  workdir: z.string().nullish(),
+  timeout: z.number().nullish(),
+});
+const ExitCode = z.union([
+  z.object({ exitCode: z.number() }).transform(({ exitCode }) => exitCode),
+  z.object({ exit_code: z.number() }).transform(({ exit_code }) => exit_code),
+  z.object({ metadata: z.object({ exit: z.number() }) }).transform(({ metadata }) => metadata.exit),
+]);
+
+function joinWords(words: string[]): string {
+  const quote = (word: string) =>
+    /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return words.map(quote).join(' ');
+}
+
+export class ToolCall {
+  /** An agent's own ids may start over with each process. */
+  private readonly id = randomUUID();
+  status: ItemStatus = 'running';
+  kind: ToolKind = 'other';
+  title = '';
+  name: string | null = null;
+  input: unknown;
+  files: FileChange[] = [];
+  paths: string[] = [];
+  isDenied = false;
+  private blocks: ContentBlock[] = [];
+  private rawOutput: unknown;
+  private durationMs: number | null = null;
+  /** Later updates may repeat only a fragment of the diff that was asked about. */
+  private keepsFiles = false;
+
+  constructor(
+    readonly cwd: string,
+    public startedAt: number,
+  ) {}
+
+  /** A field that is left out keeps its value. */
+  update(update: ToolCallUpdate | AskedCall): void {
+    this.kind = update.kind ?? this.kind;
+    this.title = update.title ?? this.title;
+    this.name = update.name ?? this.name;
+    this.input = update.rawInput ?? this.input;
+    this.rawOutput = update.rawOutput ?? this.rawOutput;
+    this.paths = update.locations?.map(({ path }) => resolve(this.cwd, path)) ?? this.paths;
+    if (!update.content) return;
+    this.blocks = update.content.flatMap((entry) => (entry.type === 'content' ? [entry.content] : []));
+    const files = this.keepsFiles ? [] : this.filesOf(update.content);
+    if (files.length > 0) this.files = files;
+  }
+
+  /** The call as a request shows it: what the request says, over what is known already. */
+  asAsked(asked: AskedCall): ToolCall {
+    const call = Object.assign(new ToolCall(this.cwd, this.startedAt), this);
+    call.keepsFiles = false;
+    call.update(asked);
+    return call;
+  }
+
+  keepFiles(files: FileChange[]): void {
+    this.files = files;
+    this.keepsFiles = files.length > 0;
+  }
+
+  finish(status: ItemStatus, now: number): void {
+    const hasFailed = status === 'done' && Boolean(this.exitCode);
+    this.status = this.isDenied && status !== 'done' ? 'denied' : hasFailed ? 'failed' : status;
+    this.durationMs = now - this.startedAt;
+  }
+
+  get text(): string {
+    return this.blocks.map(textOf).join('\n');
+  }
+
+  toItem(subagent: string | null): ItemContent {
+    const { id, status, files, durationMs, exitCode } = this;
+    const common = { id, subagent, status };
+    const output = this.text || (typeof this.rawOutput === 'string' ? this.rawOutput : '');
+    if (this.kind === 'execute') {
+      const text = CommandInput.safeParse(this.input).data?.command ?? this.title;
+      return { ...common, kind: 'command', text, output, exitCode, durationMs };
+    }
+    if (files.length > 0) return { ...common, kind: 'edit', text: describeFiles(files), files };
+    const onlyLooks = this.kind === 'read' || this.kind === 'search';
+    const paths = onlyLooks ? [] : this.blocks.flatMap((block) => pathOf(block) ?? []);
+    return { ...common, kind: 'tool', text: this.label, input: toJson(this.input), output, paths };
+  }
+
+  /** A title is often no more than a path or an address. */
+  get label(): string {
+    if (this.name) return this.name;
+    const isPlain = this.kind === 'other' || this.title.toLowerCase().startsWith(this.kind);
+    return (isPlain ? this.title : `${this.kind} ${this.title}`).trim() || 'a tool';
+  }
+
+  private get exitCode(): number | null {
+    return ExitCode.safeParse(this.rawOutput).data ?? null;
+  }
+
+  private filesOf(content: ToolCallContent[]): FileChange[] {
+    return content.flatMap((entry) => {
+      if (entry.type !== 'diff') return [];
+      const isDeleted = this.kind === 'delete' && entry.newText === '';
+      // Some agents give a new file an empty old text instead of none.
+      const before = isDeleted ? (entry.oldText ?? '') : entry.oldText || null;
+      return [textDiff(resolve(this.cwd, entry.path), before, isDeleted ? null : entry.newText)];
+    });
+  }
+}

@@ -1,0 +1,40 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from '../rig/places.ts';
+import { createWorld } from '../rig/world.ts';
+
+const FAKE = [process.execPath, join(ROOT, 'test', 'acp', 'fake-acp.js')];
+
+interface Setup {
+  offers?: string[];
+  command?: string[];
+  /** Follows the agent's own lines in config.toml. */
+  config?: string;
+}
+
+/** A world whose config names one ACP agent, `fake`. */
+export async function createFakeWorld({
+  offers = [],
+  command = [...FAKE, ...offers],
+  config = '',
+}: Setup = {}) {
+  const world = await createWorld();
+  const home = join(world.root, 'reeve');
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const definition = `[agents.fake]\ncommand = ${JSON.stringify(command)}\nasks = true\n${config}`;
+  writeFileSync(join(home, 'config.toml'), definition);
+
+  const lines = (file: string) => (world.file(`../${file}`) ?? '').split('\n').filter(Boolean);
+  const received = () => lines('received.jsonl').map((line) => JSON.parse(line));
+  return {
+    ...world,
+    play: (act: string, ...flags: string[]) => world.start('a', act, '--agent', 'fake', ...flags),
+    replies: () => received().filter(({ method }) => !method),
+    paramsOf: (name: string) => received().flatMap(({ method, params }) => (method === name ? [params] : [])),
+    passwords: () => lines('password'),
+    async texts(kind: string): Promise<string[]> {
+      const items: { kind: string; text: string }[] = await world.items('a');
+      return items.filter((item) => item.kind === kind).map(({ text }) => text);
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createFakeWorld } from './fake-world.ts';
+
+async function askedBy(act: string, ...flags: string[]) {
+  const world = await createFakeWorld();
+  await world.play(act, ...flags);
+  return { world, request: await world.untilRequest('a') };
+}
+
+test.each([
+  ['approve', 'allow_once'],
+  ['deny', 'reject_once'],
+])('to %s picks the option that counts once', async (decision, optionId) => {
+  const { world, request } = await askedBy('command');
+  await world.run(decision, request.id);
+  await world.run('wait', 'a');
+  expect(world.replies()).toMatchObject([{ result: { outcome: { outcome: 'selected', optionId } } }]);
+});
+
+test.each([
+  ['no option that counts once', 'only always', { result: { outcome: { outcome: 'cancelled' } } }],
+  ['an unknown method', 'invented', { error: { code: -32601 } }],
+])('a request with %s can only be denied, even with full access', async (_, act, reply) => {
+  const { world, request } = await askedBy(act, '--access', 'full');
+  expect(request.kind).toBe('unknown');
+  expect((await world.reeve(['approve', request.id])).stderr).toContain('can only be denied');
+  await world.run('deny', request.id);
+  await world.run('wait', 'a');
+  expect(world.replies()).toMatchObject([reply]);
+});
+
+test('fields that Reeve does not know are shown with their request', async () => {
+  const { request } = await askedBy('new fields');
+  expect(request).toMatchObject({ command: 'ls', extras: ['asRoot: true', 'ttl: 1', 'host: "prod"'] });
+});
+
+test('a command that comes as words is quoted, and shown with its directory', async () => {
+  const { world, request } = await askedBy('words');
+  expect(request).toMatchObject({ command: `rm 'a b' 'it'\\''s'`, cwd: join(world.project, 'src') });
+});
+
+test('a command whose directory comes late is asked about again', async () => {
+  const { world } = await askedBy('late directory');
+  await expect.poll(() => world.run('inbox')).toMatchObject([{ command: 'touch x', cwd: '/elsewhere' }]);
+  await world.run('approve', (await world.untilRequest('a')).id);
+  await world.run('wait', 'a');
+  expect(world.replies()).toMatchObject([{ result: { outcome: { optionId: 'allow_once' } } }]);
+});
+
+test('an edit that touches a file beyond its diff goes to the person', async () => {
+  const { request } = await askedBy('hidden file');
+  expect(request).toMatchObject({ kind: 'edit', extras: ['touches /elsewhere/b.txt'] });
+});
+
+test('a request that the agent takes back leaves the inbox', async () => {
+  const world = await createFakeWorld();
+  await world.play('taken back');
+  await world.untilState('a', 'idle');
+  expect(await world.texts('notice')).toEqual(['Request withdrawn: wants to run touch x']);
+});
+
+test('the same request from a new process is not taken as decided', async () => {
+  const { world, request } = await askedBy('command');
+  await world.run('approve', request.id);
+  await world.run('wait', 'a');
+  await world.run('stop', 'a');
+  await world.run('send', 'a', 'command');
+  expect(await world.untilRequest('a')).toMatchObject({ command: 'touch x' });
+  expect(world.replies()).toHaveLength(1);
+});
+
+test('a form is answered with values of its own types', async () => {
+  const { world, request } = await askedBy('form');
+  await world.run('answer', request.id, '3');
+  await world.run('wait', 'a');
+  expect(world.replies()).toMatchObject([{ result: { action: 'accept', content: { replicas: 3 } } }]);
+});
+
+test("an announced sub-agent's request carries its name, and its text stays in its own transcript", async () => {
+  const { world, request } = await askedBy('delegate');
+  expect(request).toMatchObject({ command: 'touch x', subagent: 'scout' });
+  await world.run('approve', request.id);
+  await world.run('wait', 'a');
+  expect(await world.texts('subagent')).toEqual(['scout']);
+  expect(await world.texts('text')).toEqual([]);
+});
