@@ -1,0 +1,46 @@
+import { Problem } from '../../model/problem.ts';
+import type { Agent, AgentHost } from '../contract.ts';
+import { Conversation } from './conversation.ts';
+import { Inspector, LOGGED_OUT, locate, withCurrentServer } from './installation.ts';
+import { listModels } from './models.ts';
+import { HOME_VARIABLES, Servers } from './servers.ts';
+import { untrustedSettings } from './trust.ts';
+
+export function createOpenCode(host: AgentHost): Agent {
+  const servers = new Servers(host);
+  const inspector = new Inspector(servers, host);
+  return {
+    name: 'opencode',
+    capabilities: {
+      enforcement: 'asking',
+      steer: true,
+      compact: true,
+      plan: true,
+      nativeReview: false,
+      questions: true,
+      subagents: true,
+      images: true,
+      cost: true,
+      denialReason: true,
+      denialTakesOthers: true,
+      survivesCrash: true,
+    },
+    proofOfDelivery: 'A call of the model names the message, or a later one, as its parent',
+    options: ['executable', 'home', 'model', 'effort', 'instructions', 'mcp', 'forbidTools'],
+    homeVariables: HOME_VARIABLES,
+    // The login and the history are in its `opencode` folder.
+    environmentForHome: (home) => ({ XDG_DATA_HOME: home }),
+    locate,
+    inspect: (installation) => inspector.inspect(installation),
+    untrustedSettings,
+    async open(options, emit) {
+      const installation = { environment: options.environment, executable: options.profile.executable };
+      const connecting = servers.connect({ ...options, executable: locate(installation) });
+      return withCurrentServer(connecting, installation, async (lease) => {
+        const models = await listModels(lease);
+        if (models.length === 0) throw new Problem('failed', LOGGED_OUT);
+        return Conversation.open(lease, models, options, emit, host);
+      });
+    },
+  };
+}

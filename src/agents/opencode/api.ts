@@ -1,0 +1,91 @@
+import type { OpencodeClient } from '@opencode-ai/sdk/v2/client';
+import { z } from 'zod';
+import type { Clock } from '../../system/clock.ts';
+import { Refusal } from '../contract.ts';
+
+const REPLY_WAIT_MS = 120_000;
+
+export const LOST = 'OpenCode ended unexpectedly. Resume the session or send a message to go on.';
+
+export interface Address {
+  url: string;
+  password: string;
+}
+
+export type Call = (
+  client: OpencodeClient,
+) => Promise<{ data?: unknown; error?: unknown; response?: Response | undefined }>;
+
+const Complaint = z.object({
+  name: z.string().optional(),
+  message: z.string().optional(),
+  data: z.looseObject({ message: z.string().optional() }).optional(),
+});
+
+export class NotFound extends Refusal {}
+
+/** OpenCode's server as one directory sees it. Lists and replies work only within their directory. */
+export class Api {
+  static async open({ url, password }: Address, directory: string, clock: Clock): Promise<Api> {
+    const { createOpencodeClient } = await import('@opencode-ai/sdk/v2/client');
+    const authorization = `Basic ${Buffer.from(`opencode:${password}`).toString('base64')}`;
+    return new Api(createOpencodeClient({ baseUrl: url, directory, headers: { authorization } }), clock);
+  }
+
+  private constructor(
+    private readonly client: OpencodeClient,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Rejects with a `Refusal` if OpenCode answers with an error. */
+  call(call: Call): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      const cancel = this.clock.after(REPLY_WAIT_MS, () =>
+        reject(new Error('OpenCode does not answer. Stop the session, then resume it.')),
+      );
+      this.callWithoutLimit(call).then(resolve, reject).finally(cancel);
+    });
+  }
+
+  /** For the calls that are answered only when their turn is over. */
+  async callWithoutLimit(call: Call): Promise<unknown> {
+    const { data, error, response } = await call(this.client).catch(() => {
+      throw new Error(LOST);
+    });
+    if (!response) throw new Error(LOST);
+    if (response.ok) return data;
+    const said = describeComplaint(error) ?? `status ${response.status}`;
+    throw response.status === 404 ? new NotFound(said) : new Refusal(said);
+  }
+
+  async read<T>(schema: z.ZodType<T>, call: Call): Promise<T> {
+    const { data, error } = schema.safeParse(await this.call(call));
+    if (!error) return data;
+    const where = error.issues[0]?.path.join('.');
+    throw new Error(
+      `Reeve cannot read this OpenCode's answer (at ${where}). Upgrade Reeve, or use an earlier OpenCode.`,
+    );
+  }
+
+  /** Ends when the stream breaks. The SDK would reconnect in silence, though nothing is replayed. */
+  async *events(stop: AbortSignal): AsyncIterable<unknown> {
+    // Leaving the SDK's stream early does not close its connection.
+    const left = new AbortController();
+    const signal = AbortSignal.any([stop, left.signal]);
+    try {
+      yield* (await this.client.event.subscribe({}, { signal, sseMaxRetryAttempts: 1 })).stream;
+    } finally {
+      left.abort();
+    }
+  }
+}
+
+export function unlessNotFound(error: unknown): undefined {
+  if (!(error instanceof NotFound)) throw error;
+}
+
+function describeComplaint(error: unknown): string | undefined {
+  const { name, message, data } = Complaint.safeParse(error).data ?? {};
+  const said = data?.message ?? message ?? (data ? `${name}: ${JSON.stringify(data)}` : name);
+  return said?.replace(/\s+/g, ' ').trim().slice(0, 300);
+}

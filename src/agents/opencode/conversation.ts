@@ -1,0 +1,210 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import type { AgentCommand } from '../../model/agent.ts';
+import type { Decision } from '../../model/decision.ts';
+import { Problem } from '../../model/problem.ts';
+import { modeFrom, type Settings } from '../../model/session.ts';
+import { waitAtMost } from '../../system/clock.ts';
+import {
+  type AgentHost,
+  type Connection,
+  type Emit,
+  type OpenOptions,
+  type OutgoingMessage,
+  Refusal,
+} from '../contract.ts';
+import { type Api, type Call, LOST } from './api.ts';
+import { Family } from './family.ts';
+import { type Choice, choose, type Model, modelId } from './models.ts';
+import { Session } from './protocol.ts';
+import type { Lease } from './servers.ts';
+import { Stream } from './stream.ts';
+import type { Scope } from './thread.ts';
+
+const START_WAIT_MS = 120_000;
+const STOP_WAIT_MS = 15_000;
+
+/** One session's connection to OpenCode. */
+export class Conversation implements Connection {
+  private readonly scope: Scope;
+  private readonly family: Family;
+  private readonly stream: Stream;
+  private settings: Settings;
+  private isOver = false;
+
+  static async open(
+    lease: Lease,
+    models: Model[],
+    options: OpenOptions,
+    emit: Emit,
+    host: AgentHost,
+  ): Promise<Conversation> {
+    const choice = choose(options.settings, models, lease);
+    const { id } = await loadSession(lease.client, options);
+    emit({ type: 'identified', agentSessionId: id });
+    const conversation = new Conversation(id, choice, lease, models, options, emit, host);
+    await conversation.start();
+    return conversation;
+  }
+
+  private constructor(
+    private readonly sessionID: string,
+    private choice: Choice,
+    private readonly lease: Lease,
+    private readonly models: Model[],
+    { session, cwd, settings, unconfirmed }: OpenOptions,
+    emit: Emit,
+    { clock, files }: AgentHost,
+  ) {
+    this.settings = settings;
+    this.scope = {
+      api: lease.client,
+      clock,
+      cwd,
+      generated: join(files, 'generated', session),
+      emit: (event) => {
+        if (!this.isOver) emit(event);
+      },
+    };
+    this.family = new Family(
+      { id: sessionID, unconfirmed, models, settings: () => this.settings },
+      this.scope,
+    );
+    this.stream = new Stream(this.scope, this.family);
+  }
+
+  async send(message: OutgoingMessage): Promise<void> {
+    const { prompts } = this.family;
+    await this.startTurn(await prompts.starting(message, this.choice)).catch((error) => {
+      prompts.forget(message);
+      throw error;
+    });
+  }
+
+  async steer(message: OutgoingMessage): Promise<void> {
+    const { prompts, root } = this.family;
+    const needsOwnTurn = (await prompts.commandIn(message.text)) !== null;
+    // The end of the turn is then seen either before this, or with the message in the history.
+    await this.stream.inTurn(async () => {
+      if (needsOwnTurn || !root.isRunning)
+        return this.scope.emit({ type: 'undelivered', message: message.id, cause: 'missed' });
+      await this.scope.api.call(await prompts.joining(message, this.choice));
+    });
+  }
+
+  async compact(): Promise<void> {
+    await this.startTurn(({ session }) =>
+      session.summarize({ sessionID: this.sessionID, ...this.choice.model }),
+    );
+  }
+
+  async configure(settings: Settings): Promise<void> {
+    this.choice = choose(settings, this.models, this.lease);
+    this.settings = settings;
+    this.reportMode();
+  }
+
+  commands(): Promise<AgentCommand[]> {
+    return this.family.prompts.commands();
+  }
+
+  answer(key: string, decision: Decision): Promise<void> {
+    return this.stream.inTurn(() => this.family.requests.answer(key, decision));
+  }
+
+  async interrupt(): Promise<void> {
+    const { running, news } = this.family;
+    if (running.length === 0) return;
+    const atRest = once(news, 'at-rest');
+    // The session comes first, or it would go on from the failure of its sub-agent.
+    for (const { id: sessionID } of running)
+      await this.scope.api.call(({ session }) => session.abort({ sessionID }));
+    await waitAtMost(this.scope.clock, STOP_WAIT_MS, atRest);
+  }
+
+  async close(): Promise<void> {
+    await waitAtMost(this.scope.clock, STOP_WAIT_MS, this.interrupt());
+    const hasEnded = await this.letGo();
+    if (this.family.running.length === 0 || hasEnded) return;
+    throw new Error(
+      'OpenCode did not confirm the stop, so its work may go on. `reeve daemon stop` ends it for certain.',
+    );
+  }
+
+  private async start(): Promise<void> {
+    const { root, requests } = this.family;
+    this.reportMode();
+    await this.stream.start((reason) => {
+      this.scope.emit({ type: 'lost', reason });
+      void this.abandon();
+    });
+    const lastOutcome = root.latest ? root.outcome : null;
+    this.scope.emit({
+      type: 'opened',
+      turn: root.isRunning ? 'running' : lastOutcome,
+      openRequests: requests.keys,
+      hasBackgroundWork: this.family.running.length > 0,
+    });
+  }
+
+  private reportMode(): void {
+    const { model, variant: effort } = this.choice;
+    this.scope.emit({ type: 'mode', mode: modeFrom({ ...this.settings, effort }, modelId(model)) });
+  }
+
+  /** Settles when OpenCode has announced the turn, as it ignores an interrupt until then. */
+  private async startTurn(call: Call): Promise<void> {
+    const { family, scope } = this;
+    let cancel = () => {};
+    family.isStarting = true;
+    try {
+      await new Promise<void>((resolve, reject) => {
+        family.news.once('started', resolve);
+        family.news.once('failed', reject);
+        cancel = scope.clock.after(START_WAIT_MS, () =>
+          reject(new Error('OpenCode did not begin the turn. Stop the session, then resume it.')),
+        );
+        scope.api.callWithoutLimit(call).catch(reject);
+        if (family.root.isRunning) resolve();
+      });
+    } finally {
+      cancel();
+      family.isStarting = false;
+      family.news.removeAllListeners('started').removeAllListeners('failed');
+    }
+  }
+
+  /** If only the stream has failed, the server is still there, and must not work on unwatched. */
+  private async abandon(): Promise<void> {
+    const { api, clock } = this.scope;
+    this.isOver = true;
+    this.family.news.emit('failed', new Error(LOST));
+    this.family.news.emit('at-rest');
+    await waitAtMost(
+      clock,
+      STOP_WAIT_MS,
+      api.call(({ session }) => session.abort({ sessionID: this.sessionID })),
+    );
+    await this.letGo();
+  }
+
+  private letGo(): Promise<boolean> {
+    this.isOver = true;
+    this.stream.stop();
+    return this.lease.release();
+  }
+}
+
+async function loadSession(api: Api, { agentSessionId: sessionID, name }: OpenOptions): Promise<Session> {
+  try {
+    return await api.read(Session, ({ session }) =>
+      sessionID ? session.get({ sessionID }) : session.create({ title: name }),
+    );
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Problem(
+      'failed',
+      `OpenCode refused to open the session (${error.message}). Fix that, then resume it.`,
+    );
+  }
+}

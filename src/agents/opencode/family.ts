@@ -1,0 +1,224 @@
+import { EventEmitter } from 'node:events';
+import { z } from 'zod';
+import type { ItemStatus } from '../../model/item.ts';
+import type { Settings } from '../../model/session.ts';
+import { refusalFor, retryReason } from './failures.ts';
+import type { Model } from './models.ts';
+import { OpenRequests } from './open-requests.ts';
+import { Prompts, startsTurn } from './prompts.ts';
+import { type Event, Message, type MessageInfo, Session, Status } from './protocol.ts';
+import type { Follower } from './stream.ts';
+import { type Scope, Thread } from './thread.ts';
+import { ContextGauge, spentBy } from './usage.ts';
+
+/** How far back a reconnect looks, in prompts and calls of the model. */
+const HISTORY = 200;
+
+const Statuses = z.record(z.string(), Status);
+
+interface Start {
+  id: string;
+  unconfirmed: string[];
+  models: Model[];
+  settings(): Settings;
+}
+
+/** Follows a session and the sub-agents below it, at any depth. The stream also carries other sessions. */
+export class Family implements Follower {
+  readonly root: Thread;
+  readonly requests: OpenRequests;
+  readonly prompts: Prompts;
+  /** `started` and `failed` tell what came of starting a turn, and `at-rest` that nothing runs any more. */
+  readonly news = new EventEmitter<{ started: []; failed: [Error]; 'at-rest': [] }>();
+  /** From the call that starts a turn until OpenCode has announced it. */
+  isStarting = false;
+  private readonly members = new Map<string, Thread>();
+  private readonly gauge: ContextGauge;
+  private isFirstLook = true;
+
+  constructor(
+    private readonly start: Start,
+    private readonly scope: Scope,
+  ) {
+    this.root = new Thread(start.id, null, scope);
+    this.members.set(start.id, this.root);
+    this.requests = new OpenRequests(scope, start.settings);
+    this.prompts = new Prompts(start.id, start.unconfirmed, scope);
+    this.gauge = new ContextGauge(start.models, scope.emit);
+  }
+
+  get running(): Thread[] {
+    return [...this.members.values()].filter(({ isRunning }) => isRunning);
+  }
+
+  async take({ type, properties }: Event): Promise<void> {
+    if (type === 'session.created') this.admit(properties.info);
+    const thread = this.members.get(properties.sessionID ?? '');
+    if (!thread) return;
+    switch (type) {
+      case 'session.status':
+        return this.takeStatus(thread, properties.status);
+      case 'session.error':
+        if (thread.isRunning) thread.failure = properties.error;
+        else if (thread === this.root && properties.error)
+          this.news.emit('failed', refusalFor(properties.error));
+        return;
+      case 'message.updated':
+        return this.takeMessage(thread, properties.info);
+      case 'message.part.updated':
+        return thread.takePart(properties.part);
+      case 'message.part.delta':
+        return thread.takeDelta(properties.messageID, properties.partID, properties.delta);
+      case 'permission.asked':
+        return this.requests.raise({ channel: 'permission', asked: properties }, thread);
+      case 'question.asked':
+        return this.requests.raise({ channel: 'question', asked: properties }, thread);
+      case 'permission.replied':
+      case 'question.replied':
+      case 'question.rejected':
+        return this.requests.close(properties.requestID);
+    }
+  }
+
+  async catchUp(): Promise<void> {
+    const { root, requests } = this;
+    // Read in this order, a request whose thread is at rest can only be a stale one.
+    const pending = await requests.list();
+    const statuses = await this.scope.api.read(Statuses, (client) => client.session.status());
+    const lastSeen = root.latest?.id;
+    const turnBegan = await this.replay(root, statuses[root.id]);
+    for (const { thread, updatedAt } of await this.findSubagents(root)) {
+      const status = statuses[thread.id];
+      if (!status && !thread.isRunning && updatedAt < turnBegan) continue;
+      await this.replay(thread, status);
+      if (!status) await this.endTurn(thread);
+    }
+    for (const key of requests.keys.filter((key) => !pending.some(({ asked }) => asked.id === key)))
+      requests.close(key);
+
+    if (!statuses[root.id]) {
+      if (this.isStarting && root.latest?.id !== lastSeen) this.announce(root);
+      if (root.isRunning || this.isFirstLook) await this.endTurn(root);
+    }
+    for (const request of pending) {
+      const thread = this.members.get(request.asked.sessionID);
+      if (thread) await requests.raise(request, thread);
+    }
+    this.gauge.report();
+    this.countSubagents();
+    this.isFirstLook = false;
+  }
+
+  /** Takes in a thread's latest turn as OpenCode has stored it, and returns when that began. */
+  private async replay(thread: Thread, status: Status | undefined): Promise<number> {
+    if (status) await this.takeStatus(thread, status);
+    const history = await this.historyOf(thread);
+    const first = Math.max(0, history.map(({ info }) => startsTurn(info)).lastIndexOf(true));
+    for (const [index, { info, parts }] of history.entries()) {
+      if (thread === this.root) this.prompts.take(info);
+      if (info.role === 'assistant') {
+        if (thread === this.root && (status || info.time.completed)) this.gauge.take(info, false);
+        if (index >= first) thread.takeReply(info);
+      }
+      if (index >= first) for (const part of parts) thread.takeStoredPart(part, status !== undefined);
+    }
+    await this.reportSpending(thread);
+    return history[first]?.info.time.created ?? 0;
+  }
+
+  private async findSubagents({ id: sessionID }: Thread): Promise<{ thread: Thread; updatedAt: number }[]> {
+    const found = [];
+    for (const child of await this.scope.api.read(z.array(Session), (client) =>
+      client.session.children({ sessionID }),
+    )) {
+      const thread = this.admit(child);
+      if (thread)
+        found.push({ thread, updatedAt: child.time.updated }, ...(await this.findSubagents(thread)));
+    }
+    return found;
+  }
+
+  private admit({ id, parentID = '', title }: Session): Thread | undefined {
+    const parent = this.members.get(parentID);
+    if (parent && !this.members.has(id)) {
+      const name = title.replace(/ \(@.* subagent\)$/, '');
+      this.members.set(id, new Thread(id, { name, parent: parent.subagent ? parent.id : null }, this.scope));
+    }
+    return this.members.get(id);
+  }
+
+  private async takeStatus(thread: Thread, status: Status): Promise<void> {
+    if (status.type === 'idle') {
+      if (thread.isRunning && !thread.hasOpenReply) await this.endTurn(thread);
+      return;
+    }
+    if (!thread.isRunning) {
+      thread.forgetTurn();
+      this.announce(thread);
+    }
+    if (status.type === 'retry')
+      this.scope.emit({ type: 'retrying', id: thread.latest?.id ?? thread.id, reason: retryReason(status) });
+  }
+
+  private async takeMessage(thread: Thread, info: MessageInfo): Promise<void> {
+    if (thread === this.root) this.prompts.take(info);
+    if (info.role !== 'assistant') return;
+    thread.takeReply(info);
+    if (thread === this.root) this.gauge.take(info, true);
+    if (info.time.completed) await this.reportSpending(thread);
+  }
+
+  private announce(thread: Thread): void {
+    thread.isRunning = true;
+    if (thread.subagent) {
+      this.showSubagent(thread, 'running');
+    } else {
+      this.scope.emit({ type: 'turn-started' });
+      this.news.emit('started');
+    }
+  }
+
+  private async endTurn(thread: Thread): Promise<void> {
+    const { outcome, isRunning } = thread;
+    await this.requests.dropAll(thread);
+    const isClean = outcome.status === 'completed' && !this.prompts.hasUnconfirmed && !this.isFirstLook;
+    if (thread === this.root && !isClean)
+      await this.prompts.takeBack(
+        await this.historyOf(thread),
+        outcome.status === 'completed' ? 'missed' : 'dropped',
+      );
+    thread.isRunning = false;
+    if (thread.subagent) {
+      this.showSubagent(thread, outcome.status === 'completed' ? 'done' : outcome.status);
+    } else {
+      if (outcome.status === 'completed' && this.start.settings().plan) thread.proposePlan();
+      if (isRunning) this.scope.emit({ type: 'turn-ended', outcome });
+    }
+    if (this.running.length === 0) this.news.emit('at-rest');
+  }
+
+  private historyOf({ id: sessionID }: Thread): Promise<Message[]> {
+    return this.scope.api.read(z.array(Message), (client) =>
+      client.session.messages({ sessionID, limit: HISTORY }),
+    );
+  }
+
+  /** A session's totals leave out its sub-agents, so each has a counter. */
+  private async reportSpending({ id: sessionID }: Thread): Promise<void> {
+    const total = spentBy(await this.scope.api.read(Session, (client) => client.session.get({ sessionID })));
+    if (total) this.scope.emit({ type: 'spent', counter: sessionID, total });
+  }
+
+  private showSubagent({ id, subagent }: Thread, status: ItemStatus): void {
+    if (!subagent) return;
+    this.scope.emit({
+      type: 'item',
+      item: { kind: 'subagent', id, subagent: subagent.parent, status, text: subagent.name },
+    });
+    this.countSubagents();
+  }
+
+  private countSubagents(): void {
+    this.scope.emit({ type: 'subagents', working: this.running.filter(({ subagent }) => subagent).length });
+  }
+}

@@ -1,0 +1,129 @@
+/** Finding OpenCode, and what it is able to do on this machine. */
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { xdg } from '../../config/paths.ts';
+import type { AgentReport } from '../../model/agent.ts';
+import { describeError, Problem } from '../../model/problem.ts';
+import { findExecutable } from '../../system/environment.ts';
+import type { AgentHost, Installation } from '../contract.ts';
+import { serverKey } from '../shared-server.ts';
+import { isOlder, readVersion } from '../version.ts';
+import { HOW_TO_LOG_IN } from './failures.ts';
+import { listModels } from './models.ts';
+import { Health } from './protocol.ts';
+import type { Lease, Servers } from './servers.ts';
+
+const OLDEST = '1.19.0';
+const INSTALL = '`npm install -g opencode-ai`';
+const REPORT_LIFE_MS = 10 * 60_000;
+
+export const LOGGED_OUT = `OpenCode is not logged in to any provider. ${HOW_TO_LOG_IN}`;
+
+const CAVEATS = [
+  'OpenCode has no sandbox. Reeve makes it ask, but it runs a bare redirection such as `> file`, and the tools of its plugins, unasked.',
+];
+
+export function locate({ executable, environment }: Installation): string {
+  const found = findExecutable(executable ?? 'opencode', environment);
+  if (found) return found;
+  throw new Problem(
+    'failed',
+    executable
+      ? `${executable} is not an executable file. Correct the profile in config.toml.`
+      : `OpenCode is not on the PATH. Install it with ${INSTALL}.`,
+  );
+}
+
+class TooOld extends Problem {
+  constructor(readonly version: string) {
+    super(
+      'failed',
+      `OpenCode ${version} is too old: Reeve needs ${OLDEST} or later. Upgrade it with ${INSTALL}.`,
+    );
+  }
+}
+
+/**
+ * Hands `use` a server that is new enough, and releases it on any failure. The program is slow to
+ * start, so `--version` is run only to explain a server that failed.
+ */
+export async function withCurrentServer<T>(
+  connecting: Promise<Lease>,
+  installation: Installation,
+  use: (lease: Lease, version: string) => Promise<T>,
+): Promise<T> {
+  const lease = await connecting.catch(async (error) => {
+    const version = await readVersion(locate(installation), installation.environment).catch(() => OLDEST);
+    throw isOlder(version, OLDEST) ? new TooOld(version) : error;
+  });
+  try {
+    const { version } = await lease.client.read(Health, (client) => client.global.health());
+    if (isOlder(version, OLDEST)) throw new TooOld(version);
+    return await use(lease, version);
+  } catch (error) {
+    await lease.release();
+    throw error;
+  }
+}
+
+/** Only a server knows the models, and one takes seconds to start, so a good report is kept while nothing changes. */
+export class Inspector {
+  private readonly recent = new Map<string, { report: Promise<AgentReport>; until: number }>();
+
+  constructor(
+    private readonly servers: Servers,
+    private readonly host: AgentHost,
+  ) {}
+
+  async inspect(installation: Installation): Promise<AgentReport> {
+    const now = this.host.clock.now();
+    for (const [key, { until }] of this.recent) if (until < now) this.recent.delete(key);
+    const key = serverKey('report', [installation, changeTimes(installation)]);
+    const entry = this.recent.get(key) ?? { report: this.ask(installation), until: now + REPORT_LIFE_MS };
+    this.recent.set(key, entry);
+    const report = await entry.report;
+    if (report.status !== 'ready') this.recent.delete(key);
+    return report;
+  }
+
+  private async ask(installation: Installation): Promise<AgentReport> {
+    const blank = { name: 'opencode', version: null, advice: null, caveats: CAVEATS, models: [] };
+    let executable: string | null = null;
+    try {
+      executable = locate(installation);
+      const need = { ...installation, executable, profile: {}, trusted: true, cwd: this.host.files };
+      return await withCurrentServer(
+        this.servers.connectUnchecked(need),
+        installation,
+        async (lease, version) => {
+          const models = (await listModels(lease)).map(({ id, isDefault, efforts }) => ({
+            id,
+            isDefault,
+            efforts,
+          }));
+          await lease.release();
+          const found = { ...blank, executable, version, models };
+          return models.length > 0
+            ? { ...found, status: 'ready' }
+            : { ...found, status: 'logged-out', advice: LOGGED_OUT };
+        },
+      );
+    } catch (error) {
+      const failed = { ...blank, executable, advice: describeError(error) };
+      if (error instanceof TooOld) return { ...failed, status: 'too-old', version: error.version };
+      return { ...failed, status: executable ? 'broken' : 'missing' };
+    }
+  }
+}
+
+/** Of the program, the login and the config. */
+function changeTimes({ executable, environment }: Installation): (number | null)[] {
+  const config = join(xdg(environment, 'XDG_CONFIG_HOME', '.config'), 'opencode');
+  const files = [
+    findExecutable(executable ?? 'opencode', environment),
+    join(xdg(environment, 'XDG_DATA_HOME', '.local/share'), 'opencode', 'auth.json'),
+    ...['opencode.json', 'opencode.jsonc'].map((name) => join(config, name)),
+    environment.OPENCODE_CONFIG,
+  ];
+  return files.map((file) => (file && existsSync(file) ? statSync(file).mtimeMs : null));
+}

@@ -1,0 +1,81 @@
+/** OpenCode's models, and which model and persona a session's settings come to. */
+import { join } from 'node:path';
+import { z } from 'zod';
+import { Problem } from '../../model/problem.ts';
+import type { Settings } from '../../model/session.ts';
+import { readJson } from './files.ts';
+import { ModelRef, Providers } from './protocol.ts';
+import type { Lease } from './servers.ts';
+
+export interface Model {
+  id: string;
+  ref: ModelRef;
+  isDefault: boolean;
+  efforts: string[];
+  contextSize: number;
+}
+
+/** Goes with every prompt: OpenCode keeps none of it for a session. */
+export interface Choice {
+  agent: string;
+  model: ModelRef;
+  variant: string | undefined;
+}
+
+const Places = z.object({ state: z.string() });
+const Recent = z.object({ recent: z.array(ModelRef) });
+
+export function modelId({ providerID, modelID }: ModelRef): string {
+  return `${providerID}/${modelID}`;
+}
+
+/** Empty if no provider is logged in. */
+export async function listModels({ client: api, config }: Lease): Promise<Model[]> {
+  const { providers, default: defaults } = await api.read(Providers, (client) => client.config.providers());
+  const { state } = await api.read(Places, (client) => client.path.get());
+  const models = providers.flatMap(({ id: providerID, models }) =>
+    Object.entries(models).map(([modelID, { limit, variants }]) => {
+      const ref = { providerID, modelID };
+      return { id: modelId(ref), ref, efforts: Object.keys(variants ?? {}), contextSize: limit.context };
+    }),
+  );
+  // OpenCode does not say which it would take, so this follows its order.
+  const fallbacks = [
+    ...(readJson(join(state, 'model.json'), Recent)?.recent ?? []),
+    ...Object.entries(defaults).map(([providerID, modelID]) => ({ providerID, modelID })),
+  ].map(modelId);
+  const preferred = config.model ?? fallbacks.find((id) => models.some((model) => model.id === id));
+  return models.map((model) => ({ ...model, isDefault: model.id === preferred }));
+}
+
+export function choose(settings: Settings, models: Model[], { personas, config }: Lease): Choice {
+  // The person's default persona is listed first.
+  const persona = personas.find(({ name, mode, hidden }) =>
+    settings.plan ? name === 'plan' : name !== 'plan' && mode !== 'subagent' && !hidden,
+  );
+  if (!persona) {
+    const disabled = settings.plan ? 'plan' : 'build';
+    throw new Problem('usage', `OpenCode's config disables its ${disabled} agent. Enable it there.`);
+  }
+  const own = persona.model ? modelId(persona.model) : undefined;
+  const wanted = settings.model ?? own ?? config.model ?? models.find(({ isDefault }) => isDefault)?.id;
+  const model = findModel(wanted ?? '', models);
+  if (settings.effort && !model.efforts.includes(settings.effort)) {
+    const advice =
+      model.efforts.length > 0 ? `Use one of: ${model.efforts.join(', ')}` : 'Leave the effort out';
+    throw new Problem('usage', `${model.id} has no effort "${settings.effort}". ${advice}.`);
+  }
+  const ownEffort = model.id === own ? model.efforts.find((effort) => effort === persona.variant) : undefined;
+  return { agent: persona.name, model: model.ref, variant: settings.effort ?? ownEffort };
+}
+
+/** The provider may be left out where only one has the model. */
+function findModel(name: string, models: Model[]): Model {
+  const namesakes = models.filter(({ ref }) => ref.modelID === name);
+  const model = models.find(({ id }) => id === name) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
+  if (model) return model;
+  throw new Problem(
+    'usage',
+    `OpenCode has no model "${name}". Name one that \`opencode models\` lists, or log in to its provider.`,
+  );
+}

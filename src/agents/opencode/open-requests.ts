@@ -1,0 +1,158 @@
+import { relative } from 'node:path';
+import { z } from 'zod';
+import type { Decision } from '../../model/decision.ts';
+import type { RequestContent } from '../../model/request.ts';
+import type { Settings } from '../../model/session.ts';
+import { sleep } from '../../system/clock.ts';
+import { unlessNotFound } from './api.ts';
+import { EDITING_TOOLS } from './edits.ts';
+import { Asked, Message, type ToolPart } from './protocol.ts';
+import { CallRef, directoriesAskedFor, permissionContent, questionContent } from './requests.ts';
+import type { Scope, Thread } from './thread.ts';
+
+export interface Pending {
+  channel: 'permission' | 'question';
+  asked: Asked;
+}
+
+interface Open extends Pending {
+  thread: Thread;
+  call: ToolPart | undefined;
+  content: RequestContent;
+}
+
+const CALL_WAIT_MS = 5000;
+
+/** The permissions and questions that a session and its sub-agents wait on. */
+export class OpenRequests {
+  private readonly open = new Map<string, Open>();
+  /** A command that reaches outside the directory asks twice. By tool call, the command that was approved at the first. */
+  private readonly approvedCommands = new Map<string, string>();
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly settings: () => Settings,
+  ) {}
+
+  get keys(): string[] {
+    return [...this.open.keys()];
+  }
+
+  /** Those of all sessions in the directory. */
+  async list(): Promise<Pending[]> {
+    const { api } = this.scope;
+    const permissions = await api.read(z.array(Asked), (client) => client.permission.list());
+    const questions = await api.read(z.array(Asked), (client) => client.question.list());
+    return [
+      ...permissions.map((asked) => ({ channel: 'permission' as const, asked })),
+      ...questions.map((asked) => ({ channel: 'question' as const, asked })),
+    ];
+  }
+
+  async raise(pending: Pending, thread: Thread): Promise<void> {
+    const { channel, asked } = pending;
+    if (this.open.has(asked.id)) return;
+    // OpenCode goes on listing what an interrupted turn had asked.
+    if (!thread.isRunning) return this.reply(pending, { type: 'deny' });
+    const call = channel === 'permission' ? await this.callOf(asked, thread) : undefined;
+    const content =
+      channel === 'question' ? questionContent(asked) : permissionContent(asked, call, this.scope.cwd);
+    const request = { ...pending, thread, call, content };
+    if (call && content.kind === 'edit') thread.note(call, { files: content.files });
+    if (this.isSettled(request)) return this.decide(request, { type: 'approve' });
+    this.open.set(asked.id, request);
+    const subagent = thread.subagent?.name ?? null;
+    this.scope.emit({ type: 'request', request: { key: asked.id, content, subagent, blocking: true } });
+  }
+
+  async answer(key: string, decision: Decision): Promise<void> {
+    const request = this.open.get(key);
+    if (!request) return;
+    const { channel, thread, asked, call, content } = request;
+    this.open.delete(key);
+    const beside = [...this.open.values()].filter(
+      (other) => other.thread === thread && other.channel === channel,
+    );
+    if (decision.type === 'approve' && call && content.kind === 'command' && directoriesAskedFor(asked))
+      this.approvedCommands.set(call.id, content.command);
+    await this.decide(request, decision);
+    if (decision.type !== 'deny' || channel !== 'permission' || beside.length === 0) return;
+    const others = beside.length === 1 ? 'the other request' : `the ${beside.length} other requests`;
+    const text = `With this denial, OpenCode also denied ${others} open beside it. Tell it if you want that work done.`;
+    this.scope.emit({
+      type: 'item',
+      item: { kind: 'notice', level: 'warning', id: `denied:${key}`, subagent: null, status: 'done', text },
+    });
+  }
+
+  close(key: string): void {
+    if (this.open.delete(key)) this.scope.emit({ type: 'request-closed', key });
+  }
+
+  /** For a thread that has ended. */
+  async dropAll(thread: Thread): Promise<void> {
+    for (const request of [...this.open.values()].filter((open) => open.thread === thread)) {
+      this.close(request.asked.id);
+      await this.reply(request, { type: 'deny' });
+    }
+    if (!thread.subagent) this.approvedCommands.clear();
+  }
+
+  /** Whether the person has said yes already, or is about to be asked the real question. */
+  private isSettled({ asked, call, content }: Open): boolean {
+    const directories = directoriesAskedFor(asked);
+    if (!directories) {
+      if (!call || content.kind !== 'command' || content.extras.length > 0) return false;
+      return this.approvedCommands.get(call.id) === content.command;
+    }
+    // The request for the edit itself follows, with the whole path and the diff.
+    if (call && EDITING_TOOLS.has(call.tool)) return true;
+    const { access, addDirs = [] } = this.settings();
+    const isAdded = (directory: string) =>
+      addDirs.some((added) => !/^\.\.(\/|$)/.test(relative(added, directory)));
+    return access === 'full' || directories.every(isAdded);
+  }
+
+  private decide(request: Open, decision: Decision): Promise<void> {
+    if (request.call) request.thread.note(request.call, { approvedAt: this.scope.clock.now() });
+    return this.reply(request, decision);
+  }
+
+  private async reply({ channel, asked }: Pending, decision: Decision): Promise<void> {
+    const requestID = asked.id;
+    const reason = (decision.type === 'deny' && decision.reason?.trim()) || undefined;
+    const replied = this.scope.api.call(({ permission, question }) => {
+      if (channel === 'permission')
+        return permission.reply({
+          requestID,
+          reply: decision.type === 'approve' ? 'once' : 'reject',
+          message: reason,
+        });
+      if (decision.type === 'answer') return question.reply({ requestID, answers: decision.answers });
+      // A dismissal carries no words, so a reason goes in the place of the answer.
+      if (reason) return question.reply({ requestID, answers: [[`I decline to answer: ${reason}`]] });
+      return question.reject({ requestID });
+    });
+    await replied.catch(unlessNotFound);
+  }
+
+  /** A tool can ask before OpenCode has recorded its input. */
+  private async callOf(asked: Asked, thread: Thread): Promise<ToolPart | undefined> {
+    const { api, clock } = this.scope;
+    const { data: ref } = CallRef.safeParse(asked.tool);
+    if (!ref) return undefined;
+    const known = thread.findCall(ref);
+    if (known) return known;
+    const address = { sessionID: thread.id, messageID: ref.messageID };
+    for (const deadline = clock.now() + CALL_WAIT_MS; clock.now() < deadline; await sleep(clock, 20)) {
+      const stored = await api
+        .read(Message, (client) => client.session.message(address))
+        .catch(unlessNotFound);
+      const call = stored?.parts
+        .filter((part) => part.type === 'tool')
+        .find(({ callID }) => callID === ref.callID);
+      if (call && call.state.status !== 'pending') return call;
+    }
+    return undefined;
+  }
+}

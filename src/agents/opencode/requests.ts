@@ -1,0 +1,113 @@
+/** What the person is shown for each permission and question that OpenCode raises. */
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import type { RequestContent } from '../../model/request.ts';
+import { EditMetadata, filesAskedFor } from './edits.ts';
+import type { Asked, ToolPart } from './protocol.ts';
+
+export const CallRef = z.object({ messageID: z.string(), callID: z.string() });
+export type CallRef = z.infer<typeof CallRef>;
+
+const routing = { id: z.string(), sessionID: z.string(), tool: CallRef.nullish() };
+
+const Permission = z.object({
+  ...routing,
+  permission: z.string(),
+  patterns: z.array(z.string()),
+  metadata: z.record(z.string(), z.unknown()),
+  /** Offers a lasting rule, which Reeve never takes up. */
+  always: z.unknown().optional(),
+});
+
+const Question = z.object({
+  question: z.string(),
+  header: z.string().optional(),
+  options: z.array(z.object({ label: z.string(), description: z.string().default('') })),
+  multiple: z.boolean().nullish(),
+  custom: z.boolean().nullish(),
+});
+const Questions = z.object({ ...routing, questions: z.array(Question.loose()).min(1) });
+
+const Command = z.object({ command: z.string() });
+const CommandOutside = Command.extend({ directories: z.array(z.string()), patterns: z.unknown().optional() });
+const CommandInput = z.object({ workdir: z.string().default('.') });
+
+const WEB_TOOLS = new Set(['webfetch', 'websearch']);
+
+/** `call` is the tool call that asks. Only that holds a command's directory and an MCP tool's input. */
+export function permissionContent(asked: Asked, call: ToolPart | undefined, cwd: string): RequestContent {
+  const { data } = Permission.safeParse(asked);
+  if (!data || (data.tool && !call)) return unknown('permission.asked', asked);
+  const { permission, patterns, metadata } = data;
+  const common = (read: z.ZodObject) => ({
+    reason: null,
+    extras: [...extrasOf(asked, Permission), ...extrasOf(metadata, read)],
+  });
+
+  if (call?.tool === 'bash' && (permission === 'bash' || permission === 'external_directory')) {
+    const { data: outside } = CommandOutside.safeParse(metadata);
+    const { data: input } = CommandInput.safeParse(call.state.input);
+    const { data: known } = Command.safeParse(metadata);
+    if (!known || !input) return unknown('permission.asked', asked);
+    const { reason, extras } = common(outside ? CommandOutside : Command);
+    const reach = outside?.directories.map((directory) => `reaches into ${directory}`) ?? [];
+    return {
+      kind: 'command',
+      ...known,
+      cwd: resolve(cwd, input.workdir),
+      reason,
+      extras: [...reach, ...extras],
+    };
+  }
+  if (permission === 'edit') {
+    const { data: edit } = EditMetadata.safeParse(metadata);
+    if (!edit) return unknown('permission.asked', asked);
+    return { kind: 'edit', files: filesAskedFor(edit), ...common(EditMetadata) };
+  }
+  // An MCP tool asks under its own name, `server_tool`, and says nothing more.
+  const isMcpTool = permission.includes('_') && patterns.join() === '*';
+  const onlyReadsWeb = WEB_TOOLS.has(permission);
+  if (call?.tool === permission && (onlyReadsWeb || isMcpTool)) {
+    const extras = onlyReadsWeb ? extrasOf(asked, Permission) : common(z.object({})).extras;
+    const input = JSON.stringify(call.state.input, null, 2);
+    return { kind: 'tool', tool: permission, input, onlyReadsWeb, reason: null, extras };
+  }
+  const permissions = patterns.map((pattern) => `${permission} ${pattern}`);
+  return { kind: 'permission', permissions, ...common(z.object({})) };
+}
+
+/** The directories outside the session's own that a permission is about, if it is only about that. */
+export function directoriesAskedFor(asked: Asked): string[] | null {
+  const { data } = Permission.strict().safeParse(asked);
+  if (data?.permission !== 'external_directory') return null;
+  return data.patterns.map((pattern) => pattern.replace(/\/\*$/, '') || '/');
+}
+
+export function questionContent(asked: Asked): RequestContent {
+  const { data } = Questions.safeParse(asked);
+  if (!data) return unknown('question.asked', asked);
+  return {
+    kind: 'question',
+    questions: data.questions.map(({ question, options, multiple, custom }, index) => ({
+      id: String(index),
+      text: question,
+      options,
+      typed: custom === false ? 'nothing' : 'text',
+      multiple: multiple ?? false,
+      optional: false,
+      secret: false,
+    })),
+    reason: null,
+    extras: [...extrasOf(asked, Questions), ...data.questions.flatMap((one) => extrasOf(one, Question))],
+  };
+}
+
+function unknown(method: string, asked: Asked): RequestContent {
+  return { kind: 'unknown', method, raw: JSON.stringify(asked, null, 2), reason: null, extras: [] };
+}
+
+function extrasOf(fields: Record<string, unknown>, read: z.ZodObject): string[] {
+  return Object.entries(fields)
+    .filter(([name, value]) => !Object.hasOwn(read.shape, name) && value !== null)
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+}

@@ -1,0 +1,104 @@
+/**
+ * An agent's server that carries several sessions. It starts with the first of them, outlives a crash
+ * of the supervisor, and ends with the last, since it would go on with the login and the environment
+ * that it started with.
+ */
+import { createHash } from 'node:crypto';
+import { Problem } from '../model/problem.ts';
+import { sleep } from '../system/clock.ts';
+import { isRunning } from '../system/process-table.ts';
+import { type Launch, type OwnedProcess, outputOf } from '../system/processes.ts';
+import type { AgentHost } from './contract.ts';
+import { lastLine } from './version.ts';
+
+const START_WAIT_MS = 60_000;
+
+export interface ServerRecipe<Client> {
+  /** Runs only if a new process is needed. */
+  prepare(): Promise<Launch>;
+  /** Null while nobody listens. */
+  reach(process: OwnedProcess): Promise<Client | null>;
+  /** Runs when the process has been ended. */
+  cleanUp?(): void;
+}
+
+export interface Share<Client> {
+  client: Client;
+  process: OwnedProcess;
+  /** Resolves with whether that ended the server. */
+  release(): Promise<boolean>;
+}
+
+/** The same for all sessions that agree in `identity`, and safe as the name of a file. */
+export function serverKey(program: string, identity: unknown[]): string {
+  return `${program}-${createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 10)}`;
+}
+
+export class SharedServers {
+  private readonly servers = new Map<string, { shares: Set<object>; queue: Promise<unknown> }>();
+
+  constructor(
+    private readonly host: AgentHost,
+    private readonly agent: { title: string; program: string },
+  ) {}
+
+  connect<Client>(key: string, recipe: ServerRecipe<Client>): Promise<Share<Client>> {
+    return this.inTurn(key, async (shares) => {
+      const reached = (await this.join(key, recipe)) ?? (await this.start(key, recipe));
+      const share: Share<Client> = { ...reached, release: () => this.release(key, share, recipe) };
+      shares.add(share);
+      return share;
+    });
+  }
+
+  private release(key: string, share: object, recipe: ServerRecipe<unknown>): Promise<boolean> {
+    return this.inTurn(key, async (shares) => {
+      shares.delete(share);
+      if (shares.size > 0) return false;
+      await this.end(key, recipe);
+      return true;
+    });
+  }
+
+  private async join<Client>(key: string, recipe: ServerRecipe<Client>) {
+    const process = this.host.processes.adopt(key);
+    const client = process && (await recipe.reach(process));
+    return process && client ? { client, process } : null;
+  }
+
+  private async start<Client>(key: string, recipe: ServerRecipe<Client>) {
+    const { processes, clock } = this.host;
+    const process = await processes.start(key, await recipe.prepare());
+    const deadline = clock.now() + START_WAIT_MS;
+    try {
+      while (isRunning(process) && clock.now() < deadline) {
+        const client = await recipe.reach(process);
+        if (client) return { client, process };
+        await sleep(clock, 20);
+      }
+      const { title, program } = this.agent;
+      const said = lastLine(outputOf(process));
+      throw new Problem(
+        'failed',
+        `${title} did not start${said ? ` (${said})` : ''}. Run \`${program}\` by itself to see why.`,
+      );
+    } catch (error) {
+      await this.end(key, recipe);
+      throw error;
+    }
+  }
+
+  private async end(key: string, recipe: ServerRecipe<unknown>): Promise<void> {
+    await this.host.processes.end(key);
+    recipe.cleanUp?.();
+  }
+
+  /** Starting and ending take turns. */
+  private inTurn<T>(key: string, work: (shares: Set<object>) => Promise<T>): Promise<T> {
+    const server = this.servers.get(key) ?? { shares: new Set(), queue: Promise.resolve() };
+    this.servers.set(key, server);
+    const result = server.queue.then(() => work(server.shares));
+    server.queue = result.catch(() => {});
+    return result;
+  }
+}
