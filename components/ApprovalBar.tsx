@@ -1,5 +1,4 @@
-import { keyOf } from '../src/dashboard/actions/lookup.ts';
-import { menuOf } from '../src/dashboard/completion.ts';
+import { inboxKey } from '../src/dashboard/actions/lookup.ts';
 import { plural } from '../src/dashboard/format.ts';
 import { type Bar, barOf } from '../src/dashboard/inbox/bar.ts';
 import { openRequests, shortSummary } from '../src/dashboard/inbox/inbox.ts';
@@ -55,9 +54,8 @@ function title(scene: Scene, { request, lines, below, marksClipping }: Bar): Lin
 }
 
 function note(scene: Scene): Line {
-  const { type } = scene.view.focus;
-  const key = keyOf(scene, type === 'composer' ? 'composer.inbox' : 'inbox.focus');
-  if (key === '' || (type !== 'pane' && type !== 'composer') || menuOf(scene)) return [];
+  const key = inboxKey(scene);
+  if (key === '') return [];
   const words = scene.size.columns >= ROOMY_COLUMNS ? ' to answer' : '';
   return [span(key, theme.person), span(words, theme.quiet)];
 }

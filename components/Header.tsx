@@ -25,7 +25,7 @@ function fittingLine(scene: Scene, width: number): Line {
   const name = span('reeve   ', theme.strong);
   const banner = [
     ...(scene.banner ? [span(cleanLine(scene.banner), theme.attention)] : []),
-    ...(scene.purpose.type === 'watch' ? [span('read-only', theme.quiet)] : []),
+    ...(scene.purpose.type === 'watch' ? [span('only watching', theme.quiet)] : []),
   ];
   const everything = joined([...banner, ...limits(scene)], ' · ');
   const inWords = counts(scene, false);

@@ -24,7 +24,7 @@ export function Palette({ scene }: { scene: Scene }) {
   const top = Math.max(0, focus.index - height + 1);
   const name = selectedRecord(scene)?.session.name;
   const title = name ? [span('Commands for ', theme.quiet), span(cleanLine(name), theme.strong)] : [];
-  const note = columns >= 80 ? [span('also finds sessions, and text in any', theme.quiet)] : [];
+  const note = columns >= 80 ? [span('or a session, or text in any transcript', theme.quiet)] : [];
   return (
     <>
       <FieldRows field={field} prompt=":" width={columns} height={1} />
@@ -47,7 +47,7 @@ function choiceLines(scene: Scene, picked: number): Line[] {
   const labelWidth = Math.min(widest, Math.floor(width / 3));
   return choices.map((choice, index) => [
     span(index === picked ? '▸ ' : '  ', theme.person),
-    ...fit([span(labelOf(choice), choice.kind === 'hit' ? theme.quiet : theme.person)], labelWidth),
+    ...fit([span(labelOf(choice), choice.kind === 'command' ? theme.person : theme.quiet)], labelWidth),
     span(labelWidth > 0 ? '  ' : ''),
     ...describe(choice, index === picked, terms, width - labelWidth - 4),
   ]);
@@ -56,7 +56,7 @@ function choiceLines(scene: Scene, picked: number): Line[] {
 function describe({ kind, title, outcome }: Choice, isPicked: boolean, terms: string[], width: number): Line {
   if (typeof outcome === 'string') return [span(`${title} · ${outcome}`, theme.quiet)];
   const style = isPicked ? theme.strong : undefined;
-  if (kind !== 'hit') return [span(kind === 'session' ? 'Go to ' : '', theme.quiet), span(title, style)];
+  if (kind !== 'hit') return [span(title, style)];
   // In a narrow window, the words before the match would push it out.
   const start = title.toLowerCase().indexOf(terms[0] ?? '');
   const excerpt = start > width / 2 ? `…${title.slice(start)}` : title;

@@ -104,7 +104,7 @@ const SessionRow = memo(function SessionRow({
     : activityOf(record, width);
   if (height === 1) {
     const left = [...lead, ...fit([name], Math.min(20, Math.floor(width / 3))), span(' '), activity];
-    const essentials = flags.length > 0 ? flags : figures;
+    const essentials = flags.length > 0 || record.requests.length > 0 ? flags : figures;
     const right = width >= WIDE_ROW ? [...flags, span(' '), agent, ...figures] : essentials;
     return <Row line={spread(left, right, width)} width={width} />;
   }

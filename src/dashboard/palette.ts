@@ -15,7 +15,7 @@ import { PANE } from './view.ts';
 export interface Choice {
   kind: 'command' | 'session' | 'hit';
   title: string;
-  /** A command's key, if that leads to it from where the palette was opened, or the name of a hit's session. */
+  /** A command's key, if that leads to it from where the palette was opened, or else what or where it is. */
   label: string;
   outcome: Outcome;
 }
@@ -72,7 +72,7 @@ function sessions(scene: Scene, query: string): Choice[] {
     .map(({ session }) => ({
       kind: 'session',
       title: cleanLine(session.name),
-      label: '',
+      label: 'session',
       outcome: { ...select(scene, session.id), pane: 'transcript' },
     }));
 }

@@ -33,7 +33,7 @@ describe('a watching pane', () => {
 
   test('offers no key that it does not have', async () => {
     const { screen } = await openDashboard(two(), { purpose: { type: 'watch', session: null } });
-    expect(screen()).toContain('read-only');
+    expect(screen()).toContain('only watching');
     expect(screen()).toContain('$ run a');
     expect(screen()).not.toMatch(/Tab|steer|interrupt/);
   });

@@ -1,6 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { openDashboard } from './rig/dashboard.tsx';
-import { asking, command, message, question, ran, record, request, said, WORKING } from './rig/samples.ts';
+import {
+  asking,
+  CAPABILITIES,
+  command,
+  message,
+  question,
+  ran,
+  record,
+  request,
+  said,
+  WORKING,
+} from './rig/samples.ts';
 
 test('a command that waits for a decision does not look as if it ran', async () => {
   const item = { ...ran('one', 1, 'run a', ''), status: 'running', durationMs: null } as const;
@@ -10,10 +21,14 @@ test('a command that waits for a decision does not look as if it ran', async () 
   expect(screen()).toContain('● $ run a');
 });
 
-test('the bar says that a command may leave the sandbox, if there is one', async () => {
+test('the bar says how far a command reaches, unless the access is full', async () => {
   const sandboxed = asking('one', command('a'));
   const { source, wait, screen } = await openDashboard([sandboxed]);
   expect(screen()).toContain('in ~/shop · maybe outside the sandbox');
+  const capabilities = { ...CAPABILITIES, enforcement: 'asking' } as const;
+  source.change({ type: 'session-changed', session: 'one', fields: { capabilities } });
+  await wait();
+  expect(screen()).toContain('in ~/shop · with no sandbox');
   const mode = sandboxed.session.mode && ({ ...sandboxed.session.mode, access: 'full' } as const);
   source.change({ type: 'session-changed', session: 'one', fields: { mode } });
   await wait();

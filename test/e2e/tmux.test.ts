@@ -48,7 +48,7 @@ describe.skipIf(!hasTmux && !process.env.CI)('with the lines of docs/tmux.md', (
     await client.waitFor(/ ◆ 1 +\d\d:\d\d/);
 
     client.write(`${PREFIX}W`);
-    await client.waitFor(/read-only.*\$ touch made/s);
+    await client.waitFor(/only watching.*\$ touch made/s);
     await tmux('kill-pane', '-t', ':.1');
     await client.waitUntilGone('touch made');
 

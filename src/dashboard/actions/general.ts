@@ -12,6 +12,7 @@ export const focusInbox: Run = (scene) => {
 export const openHelp: Run = ({ view }) => ({ focus: { type: 'help', scroll: 0, from: view.focus } });
 
 export const PANES: Action[] = [
+  { id: 'inbox.focus', keys: ['tab'], title: 'Answer requests', palette: true, run: focusInbox },
   {
     id: 'supervisor.start',
     keys: ['U'],
@@ -22,7 +23,6 @@ export const PANES: Action[] = [
     applies: ({ source }) => source.reach.status === 'away',
     run: () => ({ effect: call('supervisor/start', {}) }),
   },
-  { id: 'inbox.focus', keys: ['tab'], title: 'Answer requests', palette: true, run: focusInbox },
   {
     id: 'session.add',
     keys: ['a'],

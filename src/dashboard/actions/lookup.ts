@@ -87,6 +87,13 @@ export function withAdvice(scene: Scene, fact: string, id: string, step: string)
   return key === '' ? fact : `${fact} · ${key} ${step}`;
 }
 
+/** The key that leads to the approval bar from where the focus is. Empty if none does. */
+export function inboxKey(scene: Scene): string {
+  const ways = ['inbox.focus', 'composer.inbox'].flatMap((id) => actionNamed(scene, id) ?? []);
+  const way = ways.find((action) => actionFor(scene, action.keys[0] ?? '') === action);
+  return way ? mainKey(way) : '';
+}
+
 export function recallAdvice(scene: Scene): string {
   const key = keyOf(scene, 'composer.older');
   return key && `${key} in the composer brings your text back.`;

@@ -1,5 +1,6 @@
 /** All that a request holds, with nothing left out and nothing hidden. */
 import { type Question, questionsOf, type Request } from '../../model/request.ts';
+import type { Session } from '../../model/session.ts';
 import { reveal } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { textWidth } from '../../terminal/width.ts';
@@ -16,7 +17,7 @@ export const READABLE_WIDTH = 18;
 
 const cache = new WeakMap<
   Request,
-  { width: number; answers: unknown; ticked: unknown; isSandboxed: boolean; lines: Line[] }
+  { width: number; answers: unknown; ticked: unknown; reach: string | null; lines: Line[] }
 >();
 
 export function requestLines(scene: Scene, request: Request, width: number): Line[] {
@@ -24,15 +25,21 @@ export function requestLines(scene: Scene, request: Request, width: number): Lin
   const reply = replyTo(scene.view, request);
   const { answers, ticked } = reply;
   const known = cache.get(request);
-  const isSandboxed = recordOf(scene, request.session)?.session.mode?.access !== 'full';
+  const reach = reachOf(recordOf(scene, request.session)?.session);
   const isSameReply = known?.answers === answers && known.ticked === ticked;
-  if (isSameReply && known.width === width && known.isSandboxed === isSandboxed) return known.lines;
+  if (isSameReply && known.width === width && known.reach === reach) return known.lines;
   const lines = [
     ...contentLines(scene, request, reply, width),
-    ...contextLines(scene, request, isSandboxed, width),
+    ...contextLines(scene, request, reach, width),
   ];
-  cache.set(request, { width, answers, ticked, isSandboxed, lines });
+  cache.set(request, { width, answers, ticked, reach, lines });
   return lines;
+}
+
+/** How an approved command goes beyond the access that the heading shows. */
+function reachOf(session: Session | undefined): string | null {
+  if (!session || session.mode?.access === 'full') return null;
+  return session.capabilities.enforcement === 'sandbox' ? 'maybe outside the sandbox' : 'with no sandbox';
 }
 
 function contentLines(scene: Scene, request: Request, reply: Reply, width: number): readonly Line[] {
@@ -72,12 +79,12 @@ function contentLines(scene: Scene, request: Request, reply: Reply, width: numbe
   }
 }
 
-function contextLines(scene: Scene, request: Request, isSandboxed: boolean, width: number): Line[] {
+function contextLines(scene: Scene, request: Request, reach: string | null, width: number): Line[] {
   const labelled = (label: string, text: string | null) =>
     text ? hang(span(`${label} `, theme.quiet), [span(reveal(text))], width) : [];
   const where = (cwd: string) => [
     span(reveal(shortPath(cwd, { home: scene.home }))),
-    ...(isSandboxed ? [span(' · ', theme.quiet), span('maybe outside the sandbox', theme.attention)] : []),
+    ...(reach ? [span(' · ', theme.quiet), span(reach, theme.attention)] : []),
   ];
   return [
     ...(request.kind === 'command' ? hang(span('in ', theme.quiet), where(request.cwd), width) : []),

@@ -3,7 +3,7 @@ import type { Session, SessionState } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
-import { withAdvice } from '../actions/lookup.ts';
+import { inboxKey, withAdvice } from '../actions/lookup.ts';
 import { plural } from '../format.ts';
 import type { Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
@@ -65,8 +65,8 @@ function describe(scene: Scene, { session, requests }: SessionRecord): string {
     case 'starting':
       return 'Starting the agent';
     case 'needs-you':
-      return requests.length > 0 && scene.view.focus.type !== 'approval'
-        ? withAdvice(scene, 'Waits for you', 'inbox.focus', 'to answer')
+      return requests.length > 0 && inboxKey(scene)
+        ? `Waits for you · ${inboxKey(scene)} to answer`
         : 'Waits for you';
     case 'idle':
       return withAdvice(scene, 'Idle', 'session.steer', 'sends a message');

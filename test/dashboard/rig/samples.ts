@@ -9,6 +9,21 @@ import { START } from './fake-clock.ts';
 export const HOME = '/home/ada';
 export const CWD = `${HOME}/shop`;
 
+export const CAPABILITIES: Session['capabilities'] = {
+  enforcement: 'sandbox',
+  steer: true,
+  compact: true,
+  plan: true,
+  nativeReview: true,
+  questions: true,
+  subagents: true,
+  images: true,
+  cost: false,
+  denialReason: false,
+  denialTakesOthers: false,
+  survivesCrash: true,
+};
+
 export const CODEX: AgentReport = {
   name: 'codex',
   status: 'ready',
@@ -34,16 +49,20 @@ export function record(name: string, fields: Partial<Session> = {}, outbox: Mess
     id: name,
     name,
     agent: 'codex',
+    profile: null,
+    capabilities: CAPABILITIES,
     cwd: CWD,
     ownership: 'owned',
     agentSessionId: null,
     environment: {},
     settings: {},
+    applied: null,
     mode: { ...mode, access: 'workspace', approvals: 'ask' },
     state: 'idle',
     link: 'open',
     turn: null,
     workingSubagents: 0,
+    subagents: [],
     compactQueued: false,
     failure: null,
     activity: '',
@@ -51,6 +70,7 @@ export function record(name: string, fields: Partial<Session> = {}, outbox: Mess
     context: { used: 62_000, size: 100_000 },
     tokens: null,
     costUsd: null,
+    turnSpent: null,
     createdAt: START,
     stateSince: START,
     ...fields,
