@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build, install, pinnedAgents, root } from './setup.js';
 
-const AGENT_PROGRAMS = ['codex'];
+const AGENT_PROGRAMS = ['codex', 'claude', 'opencode'];
 
 install(root, 'dependencies');
 build();

@@ -82,6 +82,8 @@ export interface OpenOptions {
   cwd: string;
   settings: Settings;
   profile: Profile;
+  /** The conversation was last opened with another profile. */
+  profileChanged: boolean;
   environment: Environment;
   /** False if the person has declined the directory's `untrustedSettings`, which must then not be loaded. */
   trusted: boolean;

@@ -12,7 +12,7 @@ import type { Effect, Reducer } from './reducers/step.ts';
 interface Owner {
   readonly cwd: string;
   git(): Git;
-  open(emit: Emit): Promise<Connection>;
+  open(profileChanged: boolean, emit: Emit): Promise<Connection>;
   onEvent: Emit;
   onResult(reducer: Reducer): void;
 }
@@ -49,7 +49,7 @@ export class AgentLink {
   private async carryOut(effect: Effect): Promise<void> {
     switch (effect.type) {
       case 'open':
-        return this.open();
+        return this.open(effect.profileChanged);
       case 'close':
         return this.close();
       case 'configure':
@@ -68,8 +68,8 @@ export class AgentLink {
     }
   }
 
-  private async open(): Promise<void> {
-    this.connection = await this.owner.open((event) => {
+  private async open(profileChanged: boolean): Promise<void> {
+    this.connection = await this.owner.open(profileChanged, (event) => {
       if (event.type === 'lost') this.connection = null;
       this.owner.onEvent(event);
     });

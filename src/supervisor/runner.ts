@@ -57,12 +57,10 @@ export class Runner {
     this.link = new AgentLink({
       cwd: record.session.cwd,
       git: () => this.git(),
-      open: (emit) => {
+      open: (profileChanged, emit) => {
         const lineup = deps.roster.lineupOf(this.record.session);
-        return lineup.agent.open(
-          openOptionsFor(this.record, lineup, this.clientEnvironment, deps.store.ledger),
-          emit,
-        );
+        const options = openOptionsFor(this.record, lineup, this.clientEnvironment, deps.store.ledger);
+        return lineup.agent.open({ ...options, profileChanged }, emit);
       },
       onEvent: (event) => this.onAgentEvent(event),
       onResult: (reducer) => this.applyInTurn(reducer),

@@ -30,7 +30,7 @@ export function openOptionsFor(
   lineup: Lineup,
   client: Environment,
   ledger: Ledger,
-): OpenOptions {
+): Omit<OpenOptions, 'profileChanged'> {
   const { id, agentSessionId, name, cwd, applied } = session;
   const environment = environmentFor(session, lineup.agent, client);
   // Work that is under way must be rejoined whatever else has changed, if only to stop it.

@@ -25,7 +25,7 @@ test.each([
   [['lss'], "Unknown command 'lss'"],
   [['send'], "Missing required argument 'session'. See `reeve send --help`."],
   [['new', '--access', 'all'], 'Allowed choices are read-only, workspace, full'],
-  [['new', '--agent', 'hal'], 'There is no agent "hal". Use one of: codex'],
+  [['new', '--agent', 'hal'], 'There is no agent or profile "hal". Use one of: codex'],
   [['new', ' '], 'The message is empty.'],
   [['wait', 'a', '--timeout', 'soon'], '"soon" is not a duration.'],
   [[], 'The dashboard needs a terminal.'],

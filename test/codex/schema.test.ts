@@ -48,6 +48,7 @@ async function recordTraffic(world: World) {
   });
   const options = {
     agentSessionId: null,
+    profile: { instructions: 'Be brief', contextWindow: 100_000, tier: 'fast' },
     name: 'a',
     cwd: world.project,
     environment: world.env,
@@ -55,7 +56,7 @@ async function recordTraffic(world: World) {
   };
   const events = [];
   const count = (type) => events.filter((event) => event.type === type).length;
-  await codex.inspect(world.env);
+  await codex.inspect({ environment: world.env });
 
   const planner = {
     plan: true,
@@ -83,11 +84,26 @@ async function recordTraffic(world: World) {
   await expect.poll(() => count('turn-ended')).toBe(1);
   await connection.compact();
   await expect.poll(() => count('turn-ended')).toBe(2);
+  const targets = [
+    { type: 'uncommitted' },
+    { type: 'branch', base: 'HEAD' },
+    { type: 'commit', commit: 'HEAD' },
+  ];
+  for (const [index, target] of targets.entries()) {
+    await connection.review({ id: 'review', text: '' }, target);
+    await expect.poll(() => count('turn-ended')).toBe(3 + index);
+  }
+  const [skill] = await connection.commands();
+  const images = [{ path: join(world.root, 'a.png') }];
+  await bystander.send({ id: 'skill', text: `/${skill.name} go`, images });
   await connection.send({ id: 'm2', text: 'delegate' });
   await expect.poll(() => events).toContainEqual({ type: 'subagents', working: 1 });
   await connection.steer({ id: 'm3', text: 'go on' });
   const { agentSessionId } = events.find(({ type }) => type === 'identified');
-  const again = await codex.open({ ...options, agentSessionId, settings: {} }, () => {});
+  const again = await codex.open(
+    { ...options, agentSessionId, settings: {}, profileChanged: true },
+    () => {},
+  );
   for (const each of [again, connection, bystander]) await each.close();
 
   const received = emit.mock.calls.filter(([name]) => name === 'message').map(([, data]) => JSON.parse(data));
@@ -112,6 +128,8 @@ test('all that Reeve sends fits the schema that the pinned Codex generates', asy
     join(world.env.CODEX_HOME, 'config.toml'),
     `[mcp_servers.ops]\ncommand = "node"\nargs = [${server}]\nrequired = true\n`,
   );
+  await world.git('init');
+  await world.git('commit', '--allow-empty', '--message', 'Start');
   const out = join(world.root, 'schema');
   await execa('codex', ['app-server', 'generate-json-schema', '--experimental', '--out', out], {
     env: world.env,

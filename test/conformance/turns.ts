@@ -149,7 +149,6 @@ export function turnScenarios({ agent, capabilities, scenes, start, testIf, worl
     await session.run('set', '--model', other);
     await session.run('send', 'Again.');
     await session.run('wait');
-    const [first, second] = session.calls().map(({ model }) => model);
-    expect(second).not.toBe(first);
+    expect(session.calls().at(-1).model).not.toBe(session.calls()[0].model);
   });
 }

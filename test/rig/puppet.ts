@@ -1,7 +1,8 @@
 /** The real supervisor and store in this process, over an agent and a clock that the test moves by hand. */
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import type { AgentEvent } from '../../src/agents/contract.ts';
+import type { AgentEvent, OpenOptions } from '../../src/agents/contract.ts';
 import { unavailableAgent } from '../../src/agents/unavailable.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { resolvePaths } from '../../src/config/paths.ts';
@@ -37,14 +38,17 @@ export function manualClock() {
   };
 }
 
-export async function startPuppet(capabilities: Partial<Capabilities> = {}) {
+export async function startPuppet(capabilities: Partial<Capabilities> = {}, { config = '', ...params } = {}) {
   const cwd = temporaryDirectory();
   const paths = resolvePaths({ REEVE_HOME: cwd });
+  writeFileSync(paths.config, config);
   const clock = manualClock();
   /** Every call that reached the agent, as `[method, ...arguments]`. */
   const received: unknown[][] = [];
   let emit = (_: AgentEvent) => {};
   let whileOpening: AgentEvent[] = [{ type: 'opened', turn: null, openRequests: [] }];
+  const opens: OpenOptions[] = [];
+  const untrusted: string[] = [];
   const alerts: string[] = [];
   let ids = 0;
 
@@ -70,7 +74,9 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}) {
       options: ['model', 'instructions'],
       homeVariables: [],
       locate: () => 'puppet',
-      async open(_, listener) {
+      untrustedSettings: () => untrusted,
+      async open(options, listener) {
+        opens.push(options);
         emit = listener;
         for (const event of whileOpening) emit(event);
         return Object.fromEntries(methods.map((method) => [method, recorder(method)]));
@@ -91,7 +97,10 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}) {
       ownDirectories: [paths.state, paths.config],
       subscribers,
       environment: {},
-      clock,
+      clock: {
+        ...clock,
+        after: (milliseconds, callback) => clock.after(milliseconds, () => isAlive && callback()),
+      },
       log,
       alert: ({ event }) => alerts.push(event),
       newId: () => `id${++ids}`,
@@ -109,7 +118,7 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}) {
   }
 
   let life = boot();
-  const { id: session } = life.handlers['session/create']({ cwd }, {});
+  const { id: session } = life.handlers['session/create']({ cwd, ...params }, {});
   await setImmediate();
 
   /** Commits a call, and returns before any of its effects has run. */
@@ -120,6 +129,11 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}) {
     clock,
     received,
     alerts,
+    opens,
+    /** What the agent says it would load from the directory. */
+    untrusted,
+    paths,
+    overview: () => life.supervisor.overview(),
     session,
     commit,
     store: () => life.store,

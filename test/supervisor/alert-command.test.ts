@@ -1,18 +1,11 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createWorld } from '../rig/world.ts';
-
-function configure(world, command: string) {
-  mkdirSync(world.env.REEVE_HOME, { recursive: true });
-  writeFileSync(join(world.env.REEVE_HOME, 'config.toml'), `[alerts]\ncommand = "${command}"\n`);
-}
 
 test('with no dashboard open, the command gets each alert as JSON on standard input', async () => {
   const world = await createWorld({
     work: [[{ run: 'echo $(touch x)\x1b[2J', because: 'why' }], [{ say: 'All done' }]],
   });
-  configure(world, 'cat >> ~/project/alerts');
+  world.configure('[alerts]\ncommand = "cat >> ~/project/alerts"');
   const { id } = await world.start('a', 'work');
   const request = await world.untilRequest('a');
   await world.run('deny', request.id);
@@ -31,7 +24,7 @@ test('with no dashboard open, the command gets each alert as JSON on standard in
 
 test('a command that fails is logged, and harms no session', async () => {
   const world = await createWorld();
-  configure(world, 'exit 7');
+  world.configure('[alerts]\ncommand = "exit 7"');
   await world.start('a', 'hello');
   await world.run('wait', 'a');
   await expect

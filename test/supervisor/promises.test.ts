@@ -3,20 +3,11 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { LIMITS } from '../../src/model/limits.ts';
 import { StoreFailure } from '../../src/store/database.ts';
+import { asks, COMPLETED, runs, STARTED } from '../rig/agent-events.ts';
 import { startPuppet } from '../rig/puppet.ts';
 
 const MINUTE = 60_000;
-const STARTED = { type: 'turn-started' };
-const COMPLETED = { type: 'turn-ended', outcome: { status: 'completed' } };
 const STILL_ASKING = { type: 'opened', turn: 'running', openRequests: ['k'] };
-
-function asks(content, key = 'k') {
-  return {
-    type: 'request',
-    request: { key, subagent: null, blocking: true, content: { reason: null, extras: [], ...content } },
-  };
-}
-const runs = (command, key) => asks({ kind: 'command', command, cwd: '/' }, key);
 
 test('a decision that was committed but never sent goes out once after a crash, without asking again', async () => {
   const puppet = await startPuppet();

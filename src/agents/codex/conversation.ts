@@ -14,7 +14,8 @@ import {
   Refusal,
   type TurnOutcome,
 } from '../contract.ts';
-import { outcomeOf } from './failures.ts';
+import { Echoes } from './echoes.ts';
+import { isTierRefusal, outcomeOf } from './failures.ts';
 import { Family } from './family.ts';
 import { listSkills, toInput, toReviewTarget } from './input.ts';
 import { loadThread } from './load.ts';
@@ -32,14 +33,13 @@ const Commands = z.object({ data: z.array(z.unknown()) });
 /** One session's connection to Codex. */
 export class Conversation implements Connection, ThreadListener {
   private readonly family: Family;
-  /** Messages that Codex has accepted and not yet echoed. Only the echo proves delivery. */
-  private readonly unechoed: Set<string>;
+  private readonly echoes: Echoes;
+  private tier: string | undefined;
   private readonly turns = new EventEmitter();
   /** Codex refuses an interrupt until it has announced the turn. */
   private turnAnnounced: Promise<unknown> = Promise.resolve();
   /** Until the next turn, a sub-agent that was just being started is stopped as it appears. */
   isInterrupted = false;
-  private lastEcho: string | null = null;
   private lastOutcome: TurnOutcome | null = null;
 
   static async open(lease: Lease, options: OpenOptions, emit: Emit, clock: Clock): Promise<Conversation> {
@@ -72,7 +72,7 @@ export class Conversation implements Connection, ThreadListener {
     await router.start(family);
 
     const isRunning = family.root.activeTurn !== null;
-    if (!isRunning) conversation.giveUpOnUnechoed('unknown');
+    if (!isRunning) conversation.echoes.giveUp('unknown');
     conversation.countSubagents();
     emit({
       type: 'opened',
@@ -94,7 +94,8 @@ export class Conversation implements Connection, ThreadListener {
     private readonly clock: Clock,
   ) {
     this.family = new Family(threadId, lease.rpc, this);
-    this.unechoed = new Set(options.unconfirmed);
+    this.echoes = new Echoes(options.unconfirmed, emit);
+    this.tier = options.profile.tier;
   }
 
   async send(message: OutgoingMessage): Promise<void> {
@@ -189,17 +190,16 @@ export class Conversation implements Connection, ThreadListener {
       this.showSubagent(thread, outcome.status === 'completed' ? 'done' : outcome.status);
     } else {
       this.lastOutcome = outcome;
-      // Codex discards, without a word, the steers that a cut turn had not read yet.
-      this.giveUpOnUnechoed(outcome.status === 'completed' ? 'unknown' : 'dropped');
-      this.emit({ type: 'turn-ended', outcome });
+      this.echoes.turnEnded(outcome.status !== 'completed');
+      const mayRetry = this.tier !== undefined && !thread.hasWorked && !this.isInterrupted;
+      if (mayRetry && isTierRefusal(outcome)) void this.retryOnDefaultTier(outcome);
+      else this.emit({ type: 'turn-ended', outcome });
     }
     this.turns.emit(`ended ${thread.id}`);
   }
 
   echoed(message: string): void {
-    this.lastEcho = message;
-    this.unechoed.delete(message);
-    this.emit({ type: 'delivered', message });
+    this.echoes.heard(message);
   }
 
   private async deliver(method: string, message: OutgoingMessage, params: object): Promise<void> {
@@ -212,19 +212,19 @@ export class Conversation implements Connection, ThreadListener {
     );
   }
 
-  private async untilEchoed(id: string, accepted: Promise<unknown>): Promise<void> {
-    const { root } = this.family;
-    const outcomeBefore = this.lastOutcome;
-    await accepted;
-    // Its echo, and even the end of its turn, can arrive ahead of the reply.
-    if (id === this.lastEcho) return;
-    this.unechoed.add(id);
-    if (this.lastOutcome !== outcomeBefore && !root.activeTurn) this.giveUpOnUnechoed('unknown');
+  private untilEchoed(message: string, accepted: Promise<unknown>): Promise<void> {
+    return this.echoes.expect(message, accepted, () => this.family.root.activeTurn !== null);
   }
 
-  private giveUpOnUnechoed(cause: 'dropped' | 'unknown'): void {
-    for (const message of this.unechoed) this.emit({ type: 'undelivered', message, cause });
-    this.unechoed.clear();
+  /** The message is in the history already, so a turn without input takes it up again. */
+  private async retryOnDefaultTier(failure: TurnOutcome): Promise<void> {
+    const text = `The ${this.tier} tier was refused, so this session goes on with the default tier.`;
+    this.tier = undefined;
+    this.emit({ type: 'warning', text });
+    const params = { threadId: this.family.root.id, input: [], serviceTier: null };
+    await this.startTurn(() => this.lease.rpc.call('turn/start', params)).catch(() =>
+      this.emit({ type: 'turn-ended', outcome: failure }),
+    );
   }
 
   private async startTurn(call: () => Promise<unknown>): Promise<void> {

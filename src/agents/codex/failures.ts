@@ -33,3 +33,7 @@ export function outcomeOf({ status, error }: Turn): TurnOutcome {
   const failure = error ? classify(error) : 'other';
   return failedOutcome(failure, error?.message ?? '', HOW_TO_LOG_IN);
 }
+
+export function isTierRefusal(outcome: TurnOutcome): boolean {
+  return outcome.status === 'failed' && /service.tier|flex/i.test(outcome.reason);
+}

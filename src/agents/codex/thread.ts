@@ -26,6 +26,8 @@ export interface ThreadListener {
 /** Follows one thread, the session's own or a sub-agent's, and turns its notifications into events. */
 export class Thread {
   activeTurn: string | null = null;
+  /** The running or last turn has produced an item. */
+  hasWorked = false;
   context: Context | null = null;
   /** The message that stands for the review under way, which Codex never echoes. */
   reviewMessage: string | null = null;
@@ -51,6 +53,7 @@ export class Thread {
     this.isReviewing &&= isRunning;
     if (isRunning) this.startTurn(turn);
     else this.proposePlan(turn);
+    this.hasWorked = turn.items.length > 1;
   }
 
   take({ method, params }: Notification): void {
@@ -110,6 +113,7 @@ export class Thread {
 
   private startTurn({ id }: Turn): void {
     this.activeTurn = id;
+    this.hasWorked = false;
     this.listener.turnStarted(this);
   }
 
@@ -141,6 +145,7 @@ export class Thread {
     const item = known ? toItem(known, this.place(status)) : toGenericItem(raw, this.place(status));
     if (item)
       emit({ type: 'item', item: { ...item, id: this.itemId(item.id), status: this.statusOf(item) } });
+    this.hasWorked ||= item !== null;
     if (item?.kind === 'edit') this.edits.set(item.id, item.files);
 
     if (known?.type === 'userMessage' && known.clientId) {

@@ -38,7 +38,10 @@ export function open(step: Step, { isTrustSettled = false } = {}): void {
     environment: environment(),
     applied: { ...toApply, confirmed: true },
   });
-  step.effects.push({ type: 'open' });
+  step.effects.push({
+    type: 'open',
+    profileChanged: applied !== null && applied.profile !== toApply.profile,
+  });
 }
 
 function steerInto(step: Step, turn: Turn, queued: Message[]): void {

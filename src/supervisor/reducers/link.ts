@@ -11,7 +11,8 @@ export function recover(step: Step): void {
   const { link, turn, workingSubagents } = step.session;
   if (link === 'open' || link === 'opening') open(step);
   // It was told to stop, and the last supervisor ended before it had passed that on.
-  else if (turn || workingSubagents > 0) step.effects.push({ type: 'open' }, { type: 'close' });
+  else if (turn || workingSubagents > 0)
+    step.effects.push({ type: 'open', profileChanged: false }, { type: 'close' });
 }
 
 export function opened(step: Step, event: Extract<AgentEvent, { type: 'opened' }>): void {

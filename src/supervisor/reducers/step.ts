@@ -10,7 +10,8 @@ import type { Spent } from '../../model/spending.ts';
 
 /** Something to ask of the agent, once the step that wants it is on disk. */
 export type Effect =
-  | { type: 'open' | 'interrupt' | 'compact' | 'close' }
+  | { type: 'open'; profileChanged: boolean }
+  | { type: 'interrupt' | 'compact' | 'close' }
   | { type: 'configure'; settings: Settings }
   | { type: 'send' | 'steer'; message: Message }
   | { type: 'answer'; key: string; decision: Decision };

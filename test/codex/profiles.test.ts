@@ -1,0 +1,75 @@
+import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT } from '../rig/places.ts';
+import { createWorld } from '../rig/world.ts';
+
+test('two accounts run side by side, and a profile reaches the model and can change between turns', async () => {
+  const world = await createWorld();
+  cpSync(world.env.CODEX_HOME, join(world.root, 'second'), { recursive: true });
+  const profile = (instructions: string) => `[profiles.work]
+agent = "codex"
+home = "~/second"
+effort = "high"
+context_window = 100000
+instructions = "${instructions}"
+forbid_tools = ["shell"]
+[profiles.work.mcp.ops]
+command = "node"
+args = [${JSON.stringify(join(ROOT, 'test', 'rig', 'mcp-server.js'))}]`;
+  world.configure(profile('Speak like a reeve'));
+  await world.start('own', 'hello');
+  await world.run('wait', 'own');
+  expect(world.calls.at(-1).body).toContain('"name":"exec_command"');
+  await world.start('work', 'hello', '--agent', 'work');
+  const session = await world.run('wait', 'work');
+
+  expect(session).toMatchObject({ agent: 'codex', profile: 'work', mode: { effort: 'high' } });
+  expect(session.context.size).toBeLessThanOrEqual(100_000);
+  expect(world.calls.at(-1).body).toContain('Speak like a reeve');
+  expect(world.calls.at(-1).body).not.toContain('"name":"exec_command"');
+  expect(readdirSync(join(world.root, 'second'))).toContain('sessions');
+
+  await world.start('beside', 'hello', '--agent', 'work');
+  await world.run('wait', 'beside');
+  world.configure(profile('Speak like a sailor').replace('["shell"]', '[]'));
+  await world.run('send', 'work', 'again');
+  await world.run('wait', 'work');
+  expect(world.heard()).toEqual(['hello', 'again']);
+  expect(world.calls.at(-1).body).toContain('"name":"exec_command"');
+  expect(world.calls.at(-1).body).toContain('Speak like a sailor');
+});
+
+test('a fast tier that is refused before any work gives way to the default, and says so', async () => {
+  const world = await createWorld({
+    work: [[{ fail: 400, errorType: 'invalid service_tier' }], [{ say: 'Done slowly.' }]],
+  });
+  world.configure('[profiles.quick]\nagent = "codex"\ntier = "fast"');
+  await world.start('a', 'work', '--agent', 'quick');
+  await world.run('wait', 'a');
+  expect(world.calls.map(({ body }) => JSON.parse(body).service_tier)).toEqual(['priority', undefined]);
+  expect(world.heard()).toEqual(['work']);
+  expect(await world.items('a')).toMatchObject([
+    { kind: 'message' },
+    { text: expect.stringContaining('fast tier was refused') },
+    { text: 'Done slowly.' },
+  ]);
+});
+
+test('a skill is listed as a command, and called by its name', async () => {
+  const world = await createWorld();
+  const skill = join(world.env.CODEX_HOME, 'skills', 'tidy');
+  mkdirSync(skill, { recursive: true });
+  writeFileSync(
+    join(skill, 'SKILL.md'),
+    '---\nname: tidy\ndescription: Tidies up\n---\nSweep the floor twice.\n',
+  );
+  const { id: session } = await world.run('new', '--name', 'a');
+  expect(await (await world.connect()).call('session/commands', { session })).toContainEqual({
+    name: 'tidy',
+    description: 'Tidies up',
+  });
+  await world.run('send', 'a', '/tidy the kitchen');
+  await world.run('wait', 'a');
+  expect(world.calls.at(-1).body).toContain('Sweep the floor twice.');
+});

@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createRegistry } from '../../src/agents/registry.ts';
+import { Capabilities } from '../../src/model/capabilities.ts';
+import { ROOT } from '../rig/places.ts';
+
+const LABELS: Record<keyof Capabilities, string> = {
+  enforcement: 'Access is enforced by',
+  steer: 'A steer joins the running turn',
+  compact: 'Compacts when told to',
+  plan: 'Plan mode',
+  nativeReview: 'Has a review of its own',
+  questions: 'Asks questions',
+  subagents: 'Sub-agents are shown',
+  images: 'Takes images',
+  cost: 'Reports cost',
+  denialReason: 'A denial carries its reason, with no separate message',
+  denialTakesOthers: 'A denial ends the other open requests',
+  survivesCrash: 'Turns and requests outlive a crash of the supervisor',
+};
+
+test('the table in the docs is what the adapters declare', async () => {
+  const agents = createRegistry({})({ 'ACP, with `asks`': { command: ['agent'], env: {}, asks: true } });
+  const row = (label, cell) => `| ${[label, ...agents.map(cell)].join(' | ')} |`;
+  const word = (value) => (value === true ? 'yes' : value || 'no');
+  const configKey = (option) => `\`${option.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)}\``;
+  const table = [
+    row('', ({ name }) => name),
+    row('---', () => '---'),
+    ...Capabilities.keyof().options.map((key) =>
+      row(LABELS[key], ({ capabilities }) => word(capabilities[key])),
+    ),
+    row('Proof of delivery', ({ proofOfDelivery }) => proofOfDelivery),
+    row('Profile keys', ({ options }) => options.map(configKey).join(', ')),
+  ];
+
+  const path = join(ROOT, 'docs', 'agents.md');
+  const page = readFileSync(path, 'utf8').replace(
+    /(?<=-u -->\n)[\s\S]*(?=<!-- End)/,
+    () => `\n${table.join('\n')}\n\n`,
+  );
+  await expect(page).toMatchFileSnapshot(path);
+});
