@@ -79,9 +79,11 @@ export function requestScenarios({ scenes, start, testIf, world }: Stage): void 
     const writes = [[{ create: 'by-edit', content: 'x' }], [{ run: 'touch by-command' }]];
     const session = await start(writes, '--access', 'read-only', '--approvals', 'never');
     await session.run('wait');
-    // Some agents end the turn at the first refusal.
-    await session.run('send', 'Go on.');
-    await session.run('wait');
+    // Some agents end the turn at each refusal.
+    for (const text of ['Go on.', 'And on.']) {
+      await session.run('send', text);
+      await session.run('wait');
+    }
     expect(session.calls().at(-1).toolResults).toHaveLength(2);
     expect([world().file('by-edit'), world().file('by-command')]).toEqual([null, null]);
   });

@@ -66,6 +66,6 @@ function agentCheck({ name, status, version, executable, advice, caveats }: Agen
   return {
     name,
     ok: status === 'ready',
-    detail: found + (advice ?? ['Ready, with a login or needing none.', ...caveats].join(' ')),
+    detail: found + (advice ?? ['Ready.', ...caveats].join(' ')),
   };
 }
