@@ -1,4 +1,3 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../rig/places.ts';
 import { createWorld } from '../rig/world.ts';
@@ -19,10 +18,7 @@ export async function createFakeWorld({
   config = '',
 }: Setup = {}) {
   const world = await createWorld();
-  const home = join(world.root, 'reeve');
-  mkdirSync(home, { recursive: true, mode: 0o700 });
-  const definition = `[agents.fake]\ncommand = ${JSON.stringify(command)}\nasks = true\n${config}`;
-  writeFileSync(join(home, 'config.toml'), definition);
+  world.configure(`[agents.fake]\ncommand = ${JSON.stringify(command)}\nasks = true\n${config}`);
 
   const lines = (file: string) => (world.file(`../${file}`) ?? '').split('\n').filter(Boolean);
   const received = () => lines('received.jsonl').map((line) => JSON.parse(line));

@@ -8,7 +8,10 @@ import { knownModels } from './known-models.ts';
 import { openConversation } from './opening.ts';
 import { Peer } from './peer.ts';
 
-const LOADS_SETTINGS = "Reeve cannot keep it from loading a directory's own hooks and settings.";
+const CAVEATS = [
+  'A missing login shows only in its first session.',
+  "Reeve cannot keep it from loading a directory's own hooks and settings.",
+];
 const MAY_NOT_ASK =
   'It runs only with full access, unless config.toml vouches with `asks = true` that it asks.';
 
@@ -31,7 +34,7 @@ export function createAcp(name: string, definition: AcpDefinition, host: AgentHo
 
   /** Only shakes hands: a session would stay behind in the agent's history. */
   async function inspect(installation: Installation): Promise<AgentReport> {
-    const caveats = definition.asks ? [LOADS_SETTINGS] : [LOADS_SETTINGS, MAY_NOT_ASK];
+    const caveats = definition.asks ? CAVEATS : [...CAVEATS, MAY_NOT_ASK];
     const found = { name, caveats, version: null, models: [] };
     let launch: Launch | undefined;
     try {
