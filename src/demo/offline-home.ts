@@ -41,6 +41,9 @@ function claudeEnvironment(root: string, modelUrl: string) {
     ANTHROPIC_BASE_URL: modelUrl,
     ANTHROPIC_API_KEY: 'made-up',
     CLAUDE_CODE_MAX_RETRIES: '1',
+    // Together these give it the checklist tool that takes a whole list in one call.
+    CLAUDE_CODE_ENABLE_TODO_TOOLS: '1',
+    CLAUDE_CODE_ENABLE_TASKS: '0',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',
     DISABLE_TELEMETRY: '1',

@@ -4,13 +4,22 @@ import type { ToolAct } from './script.ts';
 
 export type Dialect = 'claude' | 'opencode';
 
-interface ToolUse {
+export interface ToolUse {
   name: string;
   input: unknown;
 }
 
 export function toolUse(act: ToolAct, dialect: Dialect, cwd: string): ToolUse {
   return 'tool' in act ? { name: act.tool, input: act.input } : inBothDialects(act, cwd)[dialect];
+}
+
+/** Claude Code takes a plan only from the file that its instructions name. */
+export function planProposal(plan: string, body: string): ToolUse[] {
+  const file = body.match(/\/[^\s"`\\]*\/plans\/[\w-]+\.md/g)?.at(-1);
+  return [
+    { name: 'Write', input: { file_path: file, content: plan } },
+    { name: 'ExitPlanMode', input: {} },
+  ];
 }
 
 function inBothDialects(act: Exclude<ToolAct, { tool: string }>, cwd: string): Record<Dialect, ToolUse> {

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { z } from 'zod';
-import { type Dialect, toolUse } from './messages-tools.ts';
+import { type Dialect, planProposal, type ToolUse, toolUse } from './messages-tools.ts';
 import type { ModelCall, Reply } from './script.ts';
 import { countTokens, pace, sendEvent } from './stream.ts';
 
@@ -10,6 +10,7 @@ const Text = z.union([z.string(), z.array(z.object({ text: z.string().optional()
 const Block = z.object({ type: z.string(), text: z.string().optional(), content: Text.optional() });
 const Body = z.object({
   model: z.string(),
+  stream: z.boolean().default(false),
   tools: z.array(z.unknown()).default([]),
   messages: z.array(z.object({ role: z.string(), content: z.union([z.string(), z.array(Block)]) })),
 });
@@ -17,6 +18,9 @@ const Body = z.object({
 /** The agents add their own notes to the history in the person's role. */
 const ADDED_BY_AGENT =
   /^(<[a-z-]+>|\[Request interrupted|This session is being continued|What did we do so far\?|Continue if you have next steps)/;
+/** Claude Code wraps a steer in an explanation. */
+const STEER =
+  /^(?:<system-reminder>\n)?The user sent a new message while you were working:\n(.*)\n\nThis is how/s;
 const ASKS_FOR_SUMMARY =
   /create a detailed summary of the conversation|anchored summary|summary of the conversation/i;
 
@@ -25,7 +29,10 @@ export function readCall(body: string, headers: IncomingHttpHeaders): ModelCall 
   const blocks = messages
     .filter(({ role }) => role === 'user')
     .flatMap(({ content }) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content));
-  const said = blocks.flatMap(({ text }) => text?.trim() || []).filter((text) => !ADDED_BY_AGENT.test(text));
+  const said = blocks
+    .flatMap(({ text }) => text?.trim() || [])
+    .map((text) => STEER.exec(text)?.[1] ?? text)
+    .filter((text) => !ADDED_BY_AGENT.test(text));
   const session = headers['x-claude-code-session-id'] ?? headers['x-session-id'];
   const isCompaction = ASKS_FOR_SUMMARY.test(said.at(-1) ?? '');
   return {
@@ -56,6 +63,12 @@ export async function sendReply(response: ServerResponse, call: ModelCall, reply
     content: [],
     usage,
   };
+  // Claude Code tries out a model with a call that is not streamed.
+  if (!Body.parse(JSON.parse(call.body)).stream) {
+    const whole = { ...message, content: [{ type: 'text', text: 'OK' }], stop_reason: 'end_turn' };
+    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(whole));
+    return;
+  }
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   sendEvent(response, 'message_start', { message });
 
@@ -73,24 +86,33 @@ export async function sendReply(response: ServerResponse, call: ModelCall, reply
     index += 1;
   }
 
+  function say(words: AsyncIterable<string>) {
+    return sendBlock({ type: 'text', text: '' }, words, (text) => ({ type: 'text_delta', text }));
+  }
+
+  async function use({ name, input }: ToolUse) {
+    const start = { type: 'tool_use', id: `toolu_${randomUUID().replaceAll('-', '')}`, name, input: {} };
+    await sendBlock(start, [JSON.stringify(input)], (json) => ({
+      type: 'input_json_delta',
+      partial_json: json,
+    }));
+    stopReason = 'tool_use';
+  }
+
   for (const act of reply.acts) {
     if ('until' in act) {
       await act.until;
     } else if ('say' in act) {
-      const words = pace(response, act.say, act.wordsPerSecond);
-      await sendBlock({ type: 'text', text: '' }, words, (text) => ({ type: 'text_delta', text }));
+      await say(pace(response, act.say, act.wordsPerSecond));
     } else if ('think' in act) {
       const words = pace(response, act.think, act.wordsPerSecond);
       const start = { type: 'thinking', thinking: '', signature: 'scripted' };
       await sendBlock(start, words, (thinking) => ({ type: 'thinking_delta', thinking }));
+    } else if ('propose' in act) {
+      if (dialect === 'opencode') await say(pace(response, act.propose));
+      else for (const step of planProposal(act.propose, call.body)) await use(step);
     } else if (!('fail' in act)) {
-      const { name, input } = toolUse(act, dialect, cwd);
-      const start = { type: 'tool_use', id: `toolu_${randomUUID().replaceAll('-', '')}`, name, input: {} };
-      await sendBlock(start, [JSON.stringify(input)], (json) => ({
-        type: 'input_json_delta',
-        partial_json: json,
-      }));
-      stopReason = 'tool_use';
+      await use(toolUse(act, dialect, cwd));
     }
   }
   sendEvent(response, 'message_delta', { delta: { stop_reason: stopReason }, usage: { output_tokens: 20 } });
