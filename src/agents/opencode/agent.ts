@@ -4,7 +4,7 @@ import { Conversation } from './conversation.ts';
 import { Inspector, LOGGED_OUT, locate, withCurrentServer } from './installation.ts';
 import { listModels } from './models.ts';
 import { HOME_VARIABLES, Servers } from './servers.ts';
-import { untrustedSettings } from './trust.ts';
+import { refuseIfPluginsWouldRun, untrustedSettings } from './trust.ts';
 
 export function createOpenCode(host: AgentHost): Agent {
   const servers = new Servers(host);
@@ -34,6 +34,7 @@ export function createOpenCode(host: AgentHost): Agent {
     inspect: (installation) => inspector.inspect(installation),
     untrustedSettings,
     async open(options, emit) {
+      if (!options.trusted) refuseIfPluginsWouldRun(options.cwd, options.environment);
       const installation = { environment: options.environment, executable: options.profile.executable };
       const connecting = servers.connect({ ...options, executable: locate(installation) });
       return withCurrentServer(connecting, installation, async (lease) => {

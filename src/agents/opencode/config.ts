@@ -13,6 +13,9 @@ export function configContent(
   { instructions, mcp = {} }: Profile,
   instructionsFile: string,
 ): string {
+  const base = parseConfig(own ?? '');
+  if (!base)
+    throw new Problem('failed', 'OPENCODE_CONFIG_CONTENT is not a JSON object. Correct it, or unset it.');
   const added = {
     agent: mapValues(rules, (permission) => ({ permission })),
     mcp: mapValues(mcp, toMcpConfig),
@@ -20,7 +23,7 @@ export function configContent(
     // Otherwise a denial without a reason ends the turn.
     experimental: { continue_loop_on_deny: true },
   };
-  return JSON.stringify(merge(own?.trim() ? parseOwn(own) : {}, added));
+  return JSON.stringify(merge(base, added));
 }
 
 function toMcpConfig(server: McpServer): object {
@@ -28,16 +31,16 @@ function toMcpConfig(server: McpServer): object {
   return { type: 'local', command: [server.command, ...server.args], environment: server.env };
 }
 
-/** OpenCode takes comments and trailing commas. */
-function parseOwn(text: string): unknown {
+/** OpenCode takes comments and trailing commas. Null for what is no config. */
+export function parseConfig(text: string): Record<string, unknown> | null {
   const keepStrings = (match: string) => (match.startsWith('"') ? match : '');
   const json = text
     .replace(/"(?:\\.|[^"\\])*"|\/\/.*|\/\*[\s\S]*?\*\//g, keepStrings)
     .replace(/"(?:\\.|[^"\\])*"|,(?=\s*[}\]])/g, keepStrings);
   try {
-    return Table.parse(JSON.parse(json));
+    return Table.parse(JSON.parse(json.trim() || '{}'));
   } catch {
-    throw new Problem('failed', 'OPENCODE_CONFIG_CONTENT is not a JSON object. Correct it, or unset it.');
+    return null;
   }
 }
 

@@ -66,8 +66,9 @@ export class Conversation implements Connection {
         if (!this.isOver) emit(event);
       },
     };
+    const requestsFile = join(files, `opencode-requests-${session}.json`);
     this.family = new Family(
-      { id: sessionID, unconfirmed, models, settings: () => this.settings },
+      { id: sessionID, unconfirmed, models, requestsFile, settings: () => this.settings },
       this.scope,
     );
     this.stream = new Stream(this.scope, this.family);
@@ -150,6 +151,11 @@ export class Conversation implements Connection {
   private reportMode(): void {
     const { model, variant: effort } = this.choice;
     this.scope.emit({ type: 'mode', mode: modeFrom({ ...this.settings, effort }, modelId(model)) });
+    if (this.settings.effort && !effort)
+      this.scope.emit({
+        type: 'warning',
+        text: `${modelId(model)} has no levels of effort, so none is set.`,
+      });
   }
 
   /** Settles when OpenCode has announced the turn, as it ignores an interrupt until then. */

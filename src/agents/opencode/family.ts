@@ -7,6 +7,7 @@ import type { Model } from './models.ts';
 import { OpenRequests } from './open-requests.ts';
 import { Prompts, startsTurn } from './prompts.ts';
 import { type Event, Message, type MessageInfo, Session, Status } from './protocol.ts';
+import { RequestList } from './request-list.ts';
 import type { Follower } from './stream.ts';
 import { type Scope, Thread } from './thread.ts';
 import { ContextGauge, spentBy } from './usage.ts';
@@ -14,12 +15,16 @@ import { ContextGauge, spentBy } from './usage.ts';
 /** How far back a reconnect looks, in prompts and calls of the model. */
 const HISTORY = 200;
 
+const UNLISTED =
+  'OpenCode cannot list its requests while one for the web is open, so any that it raised while Reeve was away is not shown yet. If the session seems stuck, interrupt it.';
+
 const Statuses = z.record(z.string(), Status);
 
 interface Start {
   id: string;
   unconfirmed: string[];
   models: Model[];
+  requestsFile: string;
   settings(): Settings;
 }
 
@@ -33,6 +38,7 @@ export class Family implements Follower {
   /** From the call that starts a turn until OpenCode has announced it. */
   isStarting = false;
   private readonly members = new Map<string, Thread>();
+  private readonly list: RequestList;
   private readonly gauge: ContextGauge;
   private isFirstLook = true;
 
@@ -42,7 +48,8 @@ export class Family implements Follower {
   ) {
     this.root = new Thread(start.id, null, scope);
     this.members.set(start.id, this.root);
-    this.requests = new OpenRequests(scope, start.settings);
+    this.list = new RequestList(scope.api, start.requestsFile);
+    this.requests = new OpenRequests(scope, this.list, start.settings);
     this.prompts = new Prompts(start.id, start.unconfirmed, scope);
     this.gauge = new ContextGauge(start.models, scope.emit);
   }
@@ -53,6 +60,7 @@ export class Family implements Follower {
 
   async take({ type, properties }: Event): Promise<void> {
     if (type === 'session.created') this.admit(properties.info);
+    if (type === 'permission.replied' && this.list.isPartial) await this.listAgain();
     const thread = this.members.get(properties.sessionID ?? '');
     if (!thread) return;
     switch (type) {
@@ -83,7 +91,7 @@ export class Family implements Follower {
   async catchUp(): Promise<void> {
     const { root, requests } = this;
     // Read in this order, a request whose thread is at rest can only be a stale one.
-    const pending = await requests.list();
+    const pending = await this.list.read();
     const statuses = await this.scope.api.read(Statuses, (client) => client.session.status());
     const lastSeen = root.latest?.id;
     const turnBegan = await this.replay(root, statuses[root.id]);
@@ -104,9 +112,18 @@ export class Family implements Follower {
       const thread = this.members.get(request.asked.sessionID);
       if (thread) await requests.raise(request, thread);
     }
+    if (this.list.isPartial && this.running.length > 0) this.scope.emit({ type: 'warning', text: UNLISTED });
     this.gauge.report();
     this.countSubagents();
     this.isFirstLook = false;
+  }
+
+  /** The request that kept OpenCode from listing the others may be gone now. */
+  private async listAgain(): Promise<void> {
+    for (const request of await this.list.read()) {
+      const thread = this.members.get(request.asked.sessionID);
+      if (thread?.isRunning) await this.requests.raise(request, thread);
+    }
   }
 
   /** Takes in a thread's latest turn as OpenCode has stored it, and returns when that began. */

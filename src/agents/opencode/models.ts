@@ -59,14 +59,14 @@ export function choose(settings: Settings, models: Model[], { personas, config }
   }
   const own = persona.model ? modelId(persona.model) : undefined;
   const wanted = settings.model ?? own ?? config.model ?? models.find(({ isDefault }) => isDefault)?.id;
-  const model = findModel(wanted ?? '', models);
-  if (settings.effort && !model.efforts.includes(settings.effort)) {
-    const advice =
-      model.efforts.length > 0 ? `Use one of: ${model.efforts.join(', ')}` : 'Leave the effort out';
-    throw new Problem('usage', `${model.id} has no effort "${settings.effort}". ${advice}.`);
-  }
-  const ownEffort = model.id === own ? model.efforts.find((effort) => effort === persona.variant) : undefined;
-  return { agent: persona.name, model: model.ref, variant: settings.effort ?? ownEffort };
+  const { id, ref, efforts } = findModel(wanted ?? '', models);
+  if (settings.effort && efforts.length > 0 && !efforts.includes(settings.effort))
+    throw new Problem(
+      'usage',
+      `${id} has no effort "${settings.effort}". Use one of: ${efforts.join(', ')}.`,
+    );
+  const effort = settings.effort ?? (id === own ? persona.variant : undefined);
+  return { agent: persona.name, model: ref, variant: efforts.find((known) => known === effort) };
 }
 
 /** The provider may be left out where only one has the model. */

@@ -1,19 +1,14 @@
 import { relative } from 'node:path';
-import { z } from 'zod';
 import type { Decision } from '../../model/decision.ts';
 import type { RequestContent } from '../../model/request.ts';
 import type { Settings } from '../../model/session.ts';
 import { sleep } from '../../system/clock.ts';
 import { unlessNotFound } from './api.ts';
 import { EDITING_TOOLS } from './edits.ts';
-import { Asked, Message, type ToolPart } from './protocol.ts';
+import { type Asked, Message, type ToolPart } from './protocol.ts';
+import type { Pending, RequestList } from './request-list.ts';
 import { CallRef, directoriesAskedFor, permissionContent, questionContent } from './requests.ts';
 import type { Scope, Thread } from './thread.ts';
-
-export interface Pending {
-  channel: 'permission' | 'question';
-  asked: Asked;
-}
 
 interface Open extends Pending {
   thread: Thread;
@@ -31,22 +26,12 @@ export class OpenRequests {
 
   constructor(
     private readonly scope: Scope,
+    private readonly list: RequestList,
     private readonly settings: () => Settings,
   ) {}
 
   get keys(): string[] {
     return [...this.open.keys()];
-  }
-
-  /** Those of all sessions in the directory. */
-  async list(): Promise<Pending[]> {
-    const { api } = this.scope;
-    const permissions = await api.read(z.array(Asked), (client) => client.permission.list());
-    const questions = await api.read(z.array(Asked), (client) => client.question.list());
-    return [
-      ...permissions.map((asked) => ({ channel: 'permission' as const, asked })),
-      ...questions.map((asked) => ({ channel: 'question' as const, asked })),
-    ];
   }
 
   async raise(pending: Pending, thread: Thread): Promise<void> {
@@ -61,6 +46,7 @@ export class OpenRequests {
     if (call && content.kind === 'edit') thread.note(call, { files: content.files });
     if (this.isSettled(request)) return this.decide(request, { type: 'approve' });
     this.open.set(asked.id, request);
+    this.list.keep([...this.open.values()]);
     const subagent = thread.subagent?.name ?? null;
     this.scope.emit({ type: 'request', request: { key: asked.id, content, subagent, blocking: true } });
   }
@@ -69,13 +55,13 @@ export class OpenRequests {
     const request = this.open.get(key);
     if (!request) return;
     const { channel, thread, asked, call, content } = request;
-    this.open.delete(key);
     const beside = [...this.open.values()].filter(
-      (other) => other.thread === thread && other.channel === channel,
+      (other) => other !== request && other.thread === thread && other.channel === channel,
     );
     if (decision.type === 'approve' && call && content.kind === 'command' && directoriesAskedFor(asked))
       this.approvedCommands.set(call.id, content.command);
     await this.decide(request, decision);
+    this.remove(key);
     if (decision.type !== 'deny' || channel !== 'permission' || beside.length === 0) return;
     const others = beside.length === 1 ? 'the other request' : `the ${beside.length} other requests`;
     const text = `With this denial, OpenCode also denied ${others} open beside it. Tell it if you want that work done.`;
@@ -86,7 +72,9 @@ export class OpenRequests {
   }
 
   close(key: string): void {
-    if (this.open.delete(key)) this.scope.emit({ type: 'request-closed', key });
+    if (!this.open.has(key)) return;
+    this.remove(key);
+    this.scope.emit({ type: 'request-closed', key });
   }
 
   /** For a thread that has ended. */
@@ -96,6 +84,11 @@ export class OpenRequests {
       await this.reply(request, { type: 'deny' });
     }
     if (!thread.subagent) this.approvedCommands.clear();
+  }
+
+  private remove(key: string): void {
+    this.open.delete(key);
+    this.list.keep([...this.open.values()]);
   }
 
   /** Whether the person has said yes already, or is about to be asked the real question. */

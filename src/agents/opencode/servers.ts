@@ -3,7 +3,9 @@
  * Its config is fixed at the start, so a directory that needs other rules gets another server.
  */
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { Problem } from '../../model/problem.ts';
@@ -108,7 +110,7 @@ export class Servers {
         if (profile.instructions) writeFileSync(instructionsFile, profile.instructions, { mode: 0o600 });
         return {
           executable,
-          args: ['serve', '--hostname=127.0.0.1', '--port=0'],
+          args: ['serve', '--hostname=127.0.0.1', `--port=${await freePort()}`],
           environment: {
             ...environment,
             OPENCODE_CONFIG_CONTENT: content,
@@ -133,6 +135,18 @@ export class Servers {
       },
     };
   }
+}
+
+/**
+ * Left to itself OpenCode takes port 4096 each time, and a connection that `fetch` has kept from the
+ * last server there then fails the first call to the next.
+ */
+async function freePort(): Promise<number> {
+  const probe = createServer();
+  await once(probe.listen(0, '127.0.0.1'), 'listening');
+  const { port } = z.object({ port: z.number() }).parse(probe.address());
+  await once(probe.close(), 'close');
+  return port;
 }
 
 function identityOf({ executable, environment, profile, trusted }: Need): unknown[] {

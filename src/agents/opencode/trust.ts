@@ -1,12 +1,16 @@
-import { existsSync } from 'node:fs';
+/** OpenCode has no notion of trust: it loads what it finds from the directory up to the repository's root. */
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { Problem } from '../../model/problem.ts';
 import type { Environment } from '../../system/environment.ts';
+import { parseConfig } from './config.ts';
 
-const CONFIG = 'can load plugins, start MCP servers and redirect the model';
+const CONFIGS = ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'];
+const PLUGINS = ['.opencode/plugin', '.opencode/plugins'];
 
-const SETTINGS: [names: string[], power: string][] = [
-  [['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'], CONFIG],
-  [['.opencode/plugin', '.opencode/plugins'], 'plugins, which run at the start'],
+const POWERS: [names: string[], power: string][] = [
+  [CONFIGS, 'can load plugins, start MCP servers and redirect the model'],
+  [PLUGINS, 'plugins, without which OpenCode cannot be started here'],
   [['.opencode/tool', '.opencode/tools'], 'tools, which run without asking'],
   [['.opencode/command', '.opencode/commands'], 'commands, which can run a shell without asking'],
   [
@@ -16,19 +20,36 @@ const SETTINGS: [names: string[], power: string][] = [
   [['.opencode/package.json'], 'packages, which are installed at the start'],
 ];
 
-/** OpenCode has no notion of trust: it loads all of these, from the directory up to the repository's root. */
 export function untrustedSettings(cwd: string, environment: Environment): string[] {
-  if (/^(1|true)$/i.test(environment.OPENCODE_DISABLE_PROJECT_CONFIG ?? '')) return [];
+  return POWERS.flatMap(([names, power]) =>
+    find(names, cwd, environment).map((path) => `${relative(cwd, path)}: ${power}`),
+  );
+}
+
+/** For a directory that is not trusted. OpenCode runs its plugins even with its config switched off, and with `--pure`. */
+export function refuseIfPluginsWouldRun(cwd: string, environment: Environment): void {
+  const [source] = [
+    ...find(PLUGINS, cwd, environment),
+    ...find(CONFIGS, cwd, environment).filter(mayNamePlugins),
+  ];
+  if (!source) return;
+  throw new Problem(
+    'failed',
+    `OpenCode cannot be kept from running the plugins in ${source}, which you have not trusted. Move that away and resume the session, or use another agent.`,
+  );
+}
+
+function mayNamePlugins(path: string): boolean {
+  const config = statSync(path).isFile() ? parseConfig(readFileSync(path, 'utf8')) : null;
+  return !config || 'plugin' in config || 'plugins' in config;
+}
+
+/** What is in the home directory is the person's own. */
+function find(names: string[], cwd: string, environment: Environment): string[] {
   return upToRepositoryRoot(cwd)
     .filter((directory) => directory !== environment.HOME)
-    .flatMap((directory) =>
-      SETTINGS.flatMap(([names, power]) =>
-        names
-          .map((name) => join(directory, name))
-          .filter(existsSync)
-          .map((path) => `${relative(cwd, path)}: ${power}`),
-      ),
-    );
+    .flatMap((directory) => names.map((name) => join(directory, name)))
+    .filter(existsSync);
 }
 
 function upToRepositoryRoot(directory: string): string[] {
