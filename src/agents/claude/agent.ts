@@ -1,0 +1,50 @@
+import { Problem } from '../../model/problem.ts';
+import type { Agent, AgentHost } from '../contract.ts';
+import { readVersion } from '../version.ts';
+import { Conversation } from './conversation.ts';
+import { inspect, locate, versionFault } from './installation.ts';
+import { untrustedSettings } from './trust.ts';
+
+export function createClaude(host: AgentHost): Agent {
+  return {
+    name: 'claude',
+    capabilities: {
+      enforcement: 'asking',
+      steer: true,
+      compact: true,
+      plan: true,
+      nativeReview: false,
+      questions: true,
+      subagents: true,
+      images: true,
+      cost: true,
+      denialReason: true,
+      denialTakesOthers: false,
+      survivesCrash: false,
+    },
+    proofOfDelivery: 'It names the message among those in a call to the model, or echoes it',
+    options: [
+      'executable',
+      'home',
+      'model',
+      'effort',
+      'instructions',
+      'mcp',
+      'forbidTools',
+      'contextWindow',
+      'tier',
+    ],
+    homeVariables: ['CLAUDE_CONFIG_DIR', 'HOME'],
+    environmentForHome: (home) => ({ CLAUDE_CONFIG_DIR: home }),
+    locate,
+    inspect: (installation) => inspect(host, installation),
+    untrustedSettings,
+    async open(options, emit) {
+      const { environment, profile } = options;
+      const executable = locate({ environment, executable: profile.executable });
+      const fault = versionFault(await readVersion(executable, environment));
+      if (fault) throw new Problem('failed', fault);
+      return Conversation.open(host, executable, options, emit);
+    },
+  };
+}

@@ -1,0 +1,129 @@
+/** Which Claude Code there is, and whether it is fit for use. */
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { z } from 'zod';
+import type { AgentReport } from '../../model/agent.ts';
+import { describeError, Problem } from '../../model/problem.ts';
+import { type Environment, findExecutable } from '../../system/environment.ts';
+import type { AgentHost, Installation } from '../contract.ts';
+import { isOlder, readVersion } from '../version.ts';
+import { HOW_TO_LOG_IN } from './failures.ts';
+import { ClaudeProcess } from './process.ts';
+
+const SDK = '@anthropic-ai/claude-agent-sdk';
+/** The first that takes its settings over standard input, out of other users' sight. */
+const OLDEST = '2.1.327';
+export const LOGGED_OUT = `Claude Code is not logged in. ${HOW_TO_LOG_IN}`;
+
+const Greeting = z.object({
+  account: z.object({ tokenSource: z.string().optional(), apiKeySource: z.string().default('none') }),
+  models: z.array(
+    z.object({
+      value: z.string(),
+      resolvedModel: z.string().optional(),
+      supportedEffortLevels: z.array(z.string()).default([]),
+    }),
+  ),
+});
+
+export function locate({ executable, environment }: Installation): string {
+  const found = executable
+    ? findExecutable(executable, environment)
+    : (findExecutable('claude', environment) ?? sdkCopy());
+  if (found) return found;
+  throw new Problem(
+    'failed',
+    executable
+      ? `${executable} is not a program. Correct the profile's executable.`
+      : 'Claude Code is not on the PATH. Install it with `npm install -g @anthropic-ai/claude-code`.',
+  );
+}
+
+/** An optional dependency of the SDK, in a package for each platform. */
+function sdkCopy(): string | null {
+  for (const libc of ['', '-musl']) {
+    try {
+      const sdk = createRequire(import.meta.url).resolve(SDK);
+      return createRequire(sdk).resolve(`${SDK}-${process.platform}-${process.arch}${libc}/claude`);
+    } catch {
+      // That one is not installed.
+    }
+  }
+  return null;
+}
+
+/** Null if the version will do. */
+export function versionFault(version: string): string | null {
+  if (!isOlder(version, OLDEST)) return null;
+  return `Claude Code ${version} is too old: Reeve needs ${OLDEST} or later. Upgrade it with \`claude update\`.`;
+}
+
+export async function greet(claude: ClaudeProcess) {
+  const { account, models } = Greeting.parse(await claude.call((query) => query.initializationResult()));
+  return { isLoggedIn: account.tokenSource !== 'none' || account.apiKeySource !== 'none', models };
+}
+
+export async function inspect(host: AgentHost, installation: Installation): Promise<AgentReport> {
+  const { environment } = installation;
+  const report: AgentReport = {
+    name: 'claude',
+    status: 'missing',
+    executable: null,
+    version: null,
+    advice: null,
+    caveats: [],
+    models: [],
+  };
+  try {
+    report.executable = locate(installation);
+    report.version = await readVersion(report.executable, environment);
+    const fault = versionFault(report.version);
+    if (fault) return { ...report, status: 'too-old', advice: fault };
+    return { ...report, ...(await readAccount(host, report.executable, environment)) };
+  } catch (error) {
+    return { ...report, status: report.executable ? 'broken' : 'missing', advice: describeError(error) };
+  }
+}
+
+/** Runs no hook, starts no MCP server and calls no model. */
+async function readAccount(
+  host: AgentHost,
+  executable: string,
+  env: Environment,
+): Promise<Partial<AgentReport>> {
+  const claude = await ClaudeProcess.start(host, `claude-inspect-${randomUUID()}`, {
+    pathToClaudeCodeExecutable: executable,
+    env,
+    settingSources: ['user'],
+    settings: { disableAllHooks: true },
+    settingsDelivery: 'initialize',
+    strictMcpConfig: true,
+    persistSession: false,
+  });
+  try {
+    const { isLoggedIn, models } = await greet(claude);
+    const account = isLoggedIn
+      ? ({ status: 'ready' } as const)
+      : ({ status: 'logged-out', advice: LOGGED_OUT } as const);
+    return { ...account, models: distinctModels(models) };
+  } catch (error) {
+    throw new Problem(
+      'failed',
+      `Claude Code did not start (${claude.explain(error)}). Run \`claude doctor\`.`,
+    );
+  } finally {
+    await claude.end();
+    if (claude.log) rmSync(claude.log, { force: true });
+  }
+}
+
+/** Claude Code lists aliases, and several can stand for one model. */
+function distinctModels(aliases: z.infer<typeof Greeting>['models']): AgentReport['models'] {
+  const models = aliases.map(({ value, resolvedModel, supportedEffortLevels }) => ({
+    id: resolvedModel ?? value,
+    isDefault: value === 'default',
+    efforts: supportedEffortLevels,
+  }));
+  return models.filter(({ id }, index) => models.findIndex((model) => model.id === id) === index);
+}

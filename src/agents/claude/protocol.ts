@@ -1,0 +1,179 @@
+/** The parts of Claude Code's output that Reeve reads. The SDK passes it on unchecked, and types only some. */
+import { z } from 'zod';
+
+export const ToolUse = z.object({
+  type: z.literal('tool_use'),
+  id: z.string(),
+  name: z.string(),
+  input: z.record(z.string(), z.unknown()),
+});
+export type ToolUse = z.infer<typeof ToolUse>;
+
+export const ToolResult = z.object({
+  type: z.literal('tool_result'),
+  tool_use_id: z.string(),
+  is_error: z.boolean().default(false),
+  content: z
+    .union([z.string(), z.array(z.object({ type: z.string(), text: z.string().optional() }))])
+    .default(''),
+});
+export type ToolResult = z.infer<typeof ToolResult>;
+
+const Block = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('text'), text: z.string() }),
+  z.object({ type: z.literal('thinking'), thinking: z.string() }),
+  ToolUse,
+  ToolResult,
+]);
+/** Null stands for a kind of block that has no place in a transcript. */
+const Blocks = z.array(Block.nullable().catch(null));
+
+const subagent = z.string().nullable().default(null);
+const uuids = z.array(z.string()).default([]);
+
+/** One finished block of a reply. The blocks of a reply share its id. */
+export const Assistant = z.object({
+  type: z.literal('assistant'),
+  agent_id: subagent,
+  message: z.object({ id: z.string(), content: Blocks, stop_reason: z.string().nullish() }),
+  error: z.string().optional(),
+  aborted: z.boolean().optional(),
+});
+export type Assistant = z.infer<typeof Assistant>;
+
+export const User = z.object({
+  type: z.literal('user'),
+  uuid: z.string().optional(),
+  agent_id: subagent,
+  isReplay: z.boolean().optional(),
+  message: z.object({ content: z.union([z.string(), Blocks]) }),
+  tool_use_result: z.unknown().optional(),
+});
+export type User = z.infer<typeof User>;
+
+const count = z
+  .number()
+  .nullish()
+  .transform((tokens) => tokens ?? 0);
+
+export const StreamEvent = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('message_start'),
+    message: z.object({
+      id: z.string(),
+      usage: z.object({
+        input_tokens: count,
+        cache_read_input_tokens: count,
+        cache_creation_input_tokens: count,
+      }),
+    }),
+  }),
+  z.object({
+    type: z.literal('content_block_delta'),
+    delta: z.object({ text: z.string().optional(), thinking: z.string().optional() }),
+  }),
+]);
+export type StreamEvent = z.infer<typeof StreamEvent>;
+
+export const ModelUsage = z.record(
+  z.string(),
+  z.object({
+    inputTokens: count,
+    outputTokens: count,
+    cacheReadInputTokens: count,
+    cacheCreationInputTokens: count,
+  }),
+);
+export type ModelUsage = z.infer<typeof ModelUsage>;
+
+const Result = z.object({
+  type: z.literal('result'),
+  session_id: z.string(),
+  is_error: z.boolean(),
+  terminal_reason: z.string().nullish(),
+  api_error_status: z.number().nullish(),
+  result: z.string().default(''),
+  errors: z.array(z.string()).default([]),
+  local_command: z.string().optional(),
+  queued_turn_count: count,
+  fast_mode_state: z.string().optional(),
+  fast_mode_disabled_reason: z.string().optional(),
+  total_cost_usd: count,
+  modelUsage: ModelUsage.catch({}),
+});
+export type Result = z.infer<typeof Result>;
+
+const system = <Subtype extends string, Shape extends z.ZodRawShape>(subtype: Subtype, shape: Shape) =>
+  z.object({ type: z.literal('system'), subtype: z.literal(subtype), ...shape });
+
+const TaskStarted = system('task_started', {
+  task_id: z.string(),
+  task_type: z.string().optional(),
+  tool_use_id: z.string().optional(),
+  parent_task_id: subagent,
+  description: z.string(),
+  prompt: z.string().optional(),
+  ambient: z.boolean().optional(),
+});
+export type TaskStarted = z.infer<typeof TaskStarted>;
+
+const TaskEnded = system('task_notification', {
+  task_id: z.string(),
+  status: z.string(),
+  duration_ms: z.number().nullable().default(null),
+});
+export type TaskEnded = z.infer<typeof TaskEnded>;
+
+const Retry = system('api_retry', {
+  attempt: z.number(),
+  error_status: z.number().nullish(),
+  error: z.string(),
+});
+export type Retry = z.infer<typeof Retry>;
+
+const System = z.discriminatedUnion('subtype', [
+  system('init', { session_id: z.string() }),
+  system('session_state_changed', { state: z.string() }),
+  system('status', {
+    status: z.string().nullish(),
+    permissionMode: z.string().optional(),
+    compact_error: z.string().optional(),
+    user_message_uuids: uuids,
+  }),
+  system('compact_boundary', {
+    compact_metadata: z.object({ pre_tokens: z.number(), post_tokens: z.number().optional() }),
+  }),
+  system('informational', { content: z.string(), level: z.string() }),
+  system('local_command_output', { content: z.string() }),
+  system('model_refusal_fallback', { content: z.string() }),
+  Retry,
+  TaskStarted,
+  TaskEnded,
+]);
+export type System = z.infer<typeof System>;
+
+const RateLimit = z.object({
+  type: z.literal('rate_limit_event'),
+  rate_limit_info: z.object({
+    status: z.string(),
+    rateLimitType: z.string().default(''),
+    utilization: z.number().optional(),
+    resetsAt: z.number().optional(),
+  }),
+});
+export type RateLimit = z.infer<typeof RateLimit>;
+
+export const Output = z.discriminatedUnion('type', [
+  Assistant,
+  User,
+  Result,
+  System,
+  RateLimit,
+  z.object({ type: z.literal('stream_event'), parent_tool_use_id: subagent, event: StreamEvent }),
+  z.object({ type: z.literal('command_lifecycle'), command_uuid: z.string(), state: z.string() }),
+  z.object({ type: z.literal('conversation_reset') }),
+]);
+export type Output = z.infer<typeof Output>;
+
+/** Output that a transcript or a turn depends on, so that the person must hear if it cannot be read. */
+export const Essential = z.object({ type: z.enum(['assistant', 'user', 'result']) });

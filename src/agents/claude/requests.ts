@@ -1,0 +1,156 @@
+/** Each kind of request that Claude Code raises: what the person is shown, and how their decision goes back. */
+import type { ElicitationRequest, ElicitationResult, PermissionResult } from '@anthropic-ai/claude-agent-sdk';
+import { z } from 'zod';
+import type { Decision } from '../../model/decision.ts';
+import type { Question, RequestContent } from '../../model/request.ts';
+import { Form, formContent, formQuestions } from '../codex/forms.ts';
+import { toJson } from '../codex/items.ts';
+import { Edit, NotebookEdit, proposedChange, Write } from './edits.ts';
+import { readText } from './files.ts';
+import { DENIED, toolTitle } from './tools.ts';
+
+export interface Translated<Reply> {
+  content: RequestContent;
+  respond(decision: Decision): Reply;
+}
+
+type Input = Record<string, unknown>;
+
+export interface ToolRequest {
+  tool: string;
+  input: Input;
+  /** Where the shell is now, which a `cd` may have changed. */
+  cwd: string;
+  /** What Claude Code says about why it asks. */
+  grounds: unknown;
+}
+
+const Grounds = z.object({
+  decisionReason: z.string().optional(),
+  decisionReasonType: z.string().optional(),
+});
+const Bash = z.object({
+  command: z.string(),
+  description: z.string().optional(),
+  timeout: z.unknown().optional(),
+  run_in_background: z.unknown().optional(),
+});
+const Plan = z.object({ plan: z.string().optional(), planFilePath: z.string().optional() });
+const Questions = z.object({
+  metadata: z.unknown().optional(),
+  questions: z
+    .array(
+      z.object({
+        question: z.string(),
+        multiSelect: z.boolean().default(false),
+        options: z.array(z.object({ label: z.string(), description: z.string().default('') })).default([]),
+      }),
+    )
+    .min(1),
+});
+const FIELDS = new Map<string, z.ZodObject>(
+  Object.entries({ Bash, Write, Edit, NotebookEdit, ExitPlanMode: Plan, AskUserQuestion: Questions }),
+);
+const WEB_TOOLS = new Set(['WebFetch', 'WebSearch']);
+
+export function translateToolRequest(request: ToolRequest): Translated<PermissionResult> {
+  const content = contentOf(request);
+  return {
+    content,
+    respond(decision) {
+      if (decision.type === 'deny') {
+        const reason = decision.reason?.trim();
+        return { behavior: 'deny', message: reason ? `${DENIED} The reason: ${reason}` : DENIED };
+      }
+      if (content.kind === 'plan') {
+        const leavePlanMode = { type: 'setMode', mode: 'default', destination: 'session' } as const;
+        return {
+          behavior: 'allow',
+          updatedInput: { ...request.input, plan: content.plan },
+          updatedPermissions: [leavePlanMode],
+        };
+      }
+      if (content.kind === 'question' && decision.type === 'answer') {
+        const answers = content.questions.map(({ text }, index) => [
+          text,
+          decision.answers[index]?.join(', '),
+        ]);
+        return {
+          behavior: 'allow',
+          updatedInput: { ...request.input, answers: Object.fromEntries(answers) },
+        };
+      }
+      return { behavior: 'allow', updatedInput: request.input };
+    },
+  };
+}
+
+function contentOf({ tool, input, cwd, grounds }: ToolRequest): RequestContent {
+  const { decisionReason, decisionReasonType } = Grounds.safeParse(grounds).data ?? {};
+  const cautions = decisionReasonType === 'rule' ? ['Your Claude Code settings say to ask about this.'] : [];
+  const common = { reason: decisionReason || null, extras: [...cautions, ...unknownFields(tool, input)] };
+
+  const bash = tool === 'Bash' && Bash.safeParse(input).data;
+  if (bash)
+    return {
+      ...common,
+      kind: 'command',
+      command: bash.command,
+      cwd,
+      reason: bash.description ?? common.reason,
+    };
+  const change = proposedChange(tool, input, cwd);
+  if (change) {
+    // An edit of a file that Claude Code guards, such as a shell's start-up file, is for the person to decide.
+    const guard = decisionReasonType === 'safetyCheck' ? ['Claude Code counts this file as sensitive.'] : [];
+    return { ...common, kind: 'edit', files: [change], extras: [...guard, ...common.extras] };
+  }
+  if (tool === 'ExitPlanMode') return { ...common, kind: 'plan', plan: planOf(input) };
+  const asked = tool === 'AskUserQuestion' && Questions.safeParse(input).data;
+  if (asked) return { ...common, kind: 'question', questions: asked.questions.map(toQuestion) };
+  if (tool === 'AskUserQuestion') return { ...common, kind: 'unknown', method: tool, raw: toJson(input) };
+  return {
+    ...common,
+    kind: 'tool',
+    tool: toolTitle(tool),
+    input: toJson(input),
+    onlyReadsWeb: WEB_TOOLS.has(tool),
+  };
+}
+
+/** `dangerouslyDisableSandbox` is one of them. Other tools are shown with their whole input. */
+function unknownFields(tool: string, input: Input): string[] {
+  const known = FIELDS.get(tool)?.shape ?? input;
+  return Object.entries(input)
+    .filter(([name, value]) => !Object.hasOwn(known, name) && value !== null && value !== false)
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+}
+
+/** The copy in the input is stale if the same reply has also written the file. */
+function planOf(input: Input): string {
+  const { plan = '', planFilePath } = Plan.safeParse(input).data ?? {};
+  return (planFilePath && readText(planFilePath)) || plan;
+}
+
+function toQuestion(asked: z.infer<typeof Questions>['questions'][number], index: number): Question {
+  const { question: text, options, multiSelect: multiple } = asked;
+  return { id: String(index), text, options, multiple, typed: 'text', optional: false, secret: false };
+}
+
+export function translateForm(request: ElicitationRequest): Translated<ElicitationResult> {
+  const { serverName, message, url, requestedSchema } = request;
+  const form = Form.safeParse(requestedSchema ?? { properties: {} }).data;
+  const common = { reason: null, extras: url ? [`url: ${url}`] : [] };
+  return {
+    content: form
+      ? { ...common, kind: 'form', title: `${serverName}: ${message}`, questions: formQuestions(form) }
+      : { ...common, kind: 'unknown', method: 'elicitation', raw: toJson(request) },
+    respond(decision) {
+      if (!form || decision.type === 'deny') return { action: 'decline' };
+      if (decision.type === 'approve') return url ? { action: 'accept' } : { action: 'accept', content: {} };
+      return { action: 'accept', content: FormValues.parse(formContent(form, decision.answers)) };
+    },
+  };
+}
+
+const FormValues = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]));
