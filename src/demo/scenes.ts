@@ -54,8 +54,8 @@ const fixLogin: Scene = [
 ];
 
 const roundPrices: Scene = [
-  [think('**Reading the price code** to see where the fractions come from.'), { run: 'cat src/price.js' }],
   [
+    think('**Following the total** to see where the fractions come from.'),
     say(
       '`total` returns a raw float, so 19% tax on 9.99 gives `11.8881`. Rounding once, at the end, keeps sums exact.',
     ),
@@ -77,8 +77,8 @@ const API_DOCS = {
 };
 
 const apiDocs: Scene = [
-  [think('**Listing the exports** that need documenting.'), { run: 'grep -rn "^export" src' }],
   [
+    think('**Listing the exports** that need documenting.'),
     say('There are two public functions.'),
     { ask: 'Which format should the docs have?', options: ['Markdown', 'HTML'] },
   ],
