@@ -163,7 +163,7 @@ export class Conversation implements Connection {
       hasBackgroundWork: false,
     });
     void listener.listen(claude).then(
-      () => this.lose('it exited'),
+      () => this.lose('exited'),
       (error) => this.lose(error),
     );
   }

@@ -23,10 +23,10 @@ interface Counter {
 
 export class Meter {
   private counter = counterFrom(NOTHING_SPENT);
+  /** Of the context. */
   size = 0;
   /** The instructions and tools, which no compaction removes. */
   private overhead = 0;
-  private readonly limits = new Map<string, { usedPercent: number; resetsAt: number | null }>();
 
   constructor(private readonly emit: Emit) {}
 
@@ -74,17 +74,16 @@ export class Meter {
     this.emit({ type: 'compacted', before: { used: before, size }, after });
   }
 
-  /** Each event is about one window. */
-  limited({ status, rateLimitType, utilization, resetsAt }: RateLimit['rate_limit_info']): void {
-    const share = status === 'rejected' ? 1 : utilization;
-    if (share === undefined) this.limits.delete(rateLimitType);
-    else
-      this.limits.set(rateLimitType, {
-        usedPercent: Math.round(share * 100),
-        resetsAt: resetsAt ? resetsAt * 1000 : null,
-      });
-    const [fullest] = [...this.limits.values()].sort((a, b) => b.usedPercent - a.usedPercent);
-    if (fullest) this.emit({ type: 'rate-limit', ...fullest });
+  /** The event's own figure is there only near a limit. */
+  limited({ status, unifiedWindows, ...nearest }: RateLimit['rate_limit_info']): void {
+    const windows = [
+      status === 'rejected' ? { ...nearest, utilization: 1 } : nearest,
+      ...Object.values(unifiedWindows),
+    ];
+    const [fullest] = windows.sort((a, b) => (b.utilization ?? -1) - (a.utilization ?? -1));
+    if (fullest?.utilization === undefined) return;
+    const resetsAt = fullest.resetsAt ? fullest.resetsAt * 1000 : null;
+    this.emit({ type: 'rate-limit', usedPercent: Math.round(fullest.utilization * 100), resetsAt });
   }
 
   private count(counter: Counter, total: Spent): void {

@@ -79,7 +79,9 @@ export class ClaudeProcess {
   /** The SDK knows only how the process ended. Why it did is in its log. */
   explain(error: unknown): string {
     const said = this.owned ? lastLine(outputOf(this.owned)) : '';
-    return [lastLine(describeError(error)), said].filter(Boolean).join(': ');
+    return [lastLine(describeError(error)).replace(/^Claude Code process /, ''), said]
+      .filter(Boolean)
+      .join(': ');
   }
 
   /** Ends all that it started, too. */

@@ -152,13 +152,12 @@ const System = z.discriminatedUnion('subtype', [
 ]);
 export type System = z.infer<typeof System>;
 
+const Window = z.object({ utilization: z.number().optional(), resetsAt: z.number().optional() });
 const RateLimit = z.object({
   type: z.literal('rate_limit_event'),
-  rate_limit_info: z.object({
+  rate_limit_info: Window.extend({
     status: z.string(),
-    rateLimitType: z.string().default(''),
-    utilization: z.number().optional(),
-    resetsAt: z.number().optional(),
+    unifiedWindows: z.record(z.string(), Window).catch({}),
   }),
 });
 export type RateLimit = z.infer<typeof RateLimit>;

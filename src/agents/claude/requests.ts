@@ -48,9 +48,15 @@ const Questions = z.object({
     )
     .min(1),
 });
+const FormValues = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]));
 const FIELDS = new Map<string, z.ZodObject>(
   Object.entries({ Bash, Write, Edit, NotebookEdit, ExitPlanMode: Plan, AskUserQuestion: Questions }),
 );
+/** Claude Code asks about these in every mode of its own. As extras, they go to the person in ours. */
+const CAUTIONS = new Map<unknown, string[]>([
+  ['rule', ['Your Claude Code settings say to ask about this.']],
+  ['safetyCheck', ['Claude Code counts this as sensitive.']],
+]);
 const WEB_TOOLS = new Set(['WebFetch', 'WebSearch']);
 
 export function translateToolRequest(request: ToolRequest): Translated<PermissionResult> {
@@ -87,7 +93,7 @@ export function translateToolRequest(request: ToolRequest): Translated<Permissio
 
 function contentOf({ tool, input, cwd, grounds }: ToolRequest): RequestContent {
   const { decisionReason, decisionReasonType } = Grounds.safeParse(grounds).data ?? {};
-  const cautions = decisionReasonType === 'rule' ? ['Your Claude Code settings say to ask about this.'] : [];
+  const cautions = CAUTIONS.get(decisionReasonType) ?? [];
   const common = { reason: decisionReason || null, extras: [...cautions, ...unknownFields(tool, input)] };
 
   const bash = tool === 'Bash' && Bash.safeParse(input).data;
@@ -100,11 +106,7 @@ function contentOf({ tool, input, cwd, grounds }: ToolRequest): RequestContent {
       reason: bash.description ?? common.reason,
     };
   const change = proposedChange(tool, input, cwd);
-  if (change) {
-    // An edit of a file that Claude Code guards, such as a shell's start-up file, is for the person to decide.
-    const guard = decisionReasonType === 'safetyCheck' ? ['Claude Code counts this file as sensitive.'] : [];
-    return { ...common, kind: 'edit', files: [change], extras: [...guard, ...common.extras] };
-  }
+  if (change) return { ...common, kind: 'edit', files: [change] };
   if (tool === 'ExitPlanMode') return { ...common, kind: 'plan', plan: planOf(input) };
   const asked = tool === 'AskUserQuestion' && Questions.safeParse(input).data;
   if (asked) return { ...common, kind: 'question', questions: asked.questions.map(toQuestion) };
@@ -152,5 +154,3 @@ export function translateForm(request: ElicitationRequest): Translated<Elicitati
     },
   };
 }
-
-const FormValues = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]));

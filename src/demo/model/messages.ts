@@ -51,6 +51,19 @@ function textOf(content: z.infer<typeof Text>): string {
   return typeof content === 'string' ? content : content.map(({ text }) => text ?? '').join('\n');
 }
 
+/** Claude Code heeds them only with a subscription. */
+function limitHeaders(percent: number | undefined): Record<string, string | number> {
+  if (percent === undefined) return {};
+  const reset = Math.floor(Date.now() / 1000) + 3600;
+  return {
+    'anthropic-ratelimit-unified-status': 'allowed',
+    'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+    'anthropic-ratelimit-unified-reset': reset,
+    'anthropic-ratelimit-unified-5h-utilization': percent / 100,
+    'anthropic-ratelimit-unified-5h-reset': reset,
+  };
+}
+
 export async function sendReply(response: ServerResponse, call: ModelCall, reply: Reply): Promise<void> {
   const dialect: Dialect = response.req.headers['x-claude-code-session-id'] ? 'claude' : 'opencode';
   const cwd = /orking directory: (.*?)\\n/.exec(call.body)?.[1] ?? '/';
@@ -69,7 +82,7 @@ export async function sendReply(response: ServerResponse, call: ModelCall, reply
     response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(whole));
     return;
   }
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  response.writeHead(200, { 'content-type': 'text/event-stream', ...limitHeaders(reply.limitPercent) });
   sendEvent(response, 'message_start', { message });
 
   let index = 0;
