@@ -57,8 +57,10 @@ export const Session = z.object({
   /** The only environment variables that are stored: PATH and those that locate the agent's home. */
   environment: z.record(z.string(), z.string()),
   settings: Settings,
-  /** The settings last given to the agent, and a digest of the profile that it was started with. */
-  applied: z.object({ settings: Settings, profile: z.string(), confirmed: z.boolean() }).nullable(),
+  /** The settings last given to the agent, a digest of its profile, and whether it may load the directory's own settings. */
+  applied: z
+    .object({ settings: Settings, profile: z.string(), trusted: z.boolean(), confirmed: z.boolean() })
+    .nullable(),
   mode: Mode.nullable(),
 
   /** Follows from the fields below and the open requests. */

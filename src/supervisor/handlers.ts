@@ -11,7 +11,7 @@ import { completeFile } from './files.ts';
 import { checkName } from './names.ts';
 import { resolveSettings } from './new-session.ts';
 import { decide, say } from './reducers/inbox.ts';
-import { resume } from './reducers/link.ts';
+import { changeSettings, resume } from './reducers/link.ts';
 import * as outbox from './reducers/outbox.ts';
 import type { Reducer } from './reducers/step.ts';
 import { isAboutTrust } from './reducers/trust.ts';
@@ -73,7 +73,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
       apply(session, caller, (step) => {
         const settings = { ...step.session.settings, ...resolveSettings(changes, environmentOf(caller)) };
         checkEnforceable(roster.lineupOf(step.session), settings);
-        step.update({ settings });
+        changeSettings(step, settings);
       }),
     'session/review': async ({ session, target }, caller) => {
       const runner = supervisor.runner(session);

@@ -59,7 +59,7 @@ export class Runner {
       git: () => this.git(),
       open: (profileChanged, emit) => {
         const lineup = deps.roster.lineupOf(this.record.session);
-        const options = openOptionsFor(this.record, lineup, this.clientEnvironment, deps.store.ledger);
+        const options = openOptionsFor(this.record, lineup, this.clientEnvironment);
         return lineup.agent.open({ ...options, profileChanged }, emit);
       },
       onEvent: (event) => this.onAgentEvent(event),

@@ -21,7 +21,10 @@ export function setupFor(session: Session, lineup: Lineup, client: Environment, 
     capabilities: isGone ? session.capabilities : agent.capabilities,
     environment: () =>
       storedEnvironment(session, agent, { environment: client, executable: profile.executable }),
-    trustToAsk: () => (ledger.latestAnywhere(trustKey(session)) ? [] : untrusted(session, lineup, client)),
+    trust: () => ({
+      untrusted: agent.untrustedSettings?.(session.cwd, environmentFor(session, agent, client)) ?? [],
+      earlier: ledger.latestAnywhere(trustKey(session))?.decision,
+    }),
   };
 }
 
@@ -29,7 +32,6 @@ export function openOptionsFor(
   { session, outbox }: SessionRecord,
   lineup: Lineup,
   client: Environment,
-  ledger: Ledger,
 ): Omit<OpenOptions, 'profileChanged'> {
   const { id, agentSessionId, name, cwd, applied } = session;
   const environment = environmentFor(session, lineup.agent, client);
@@ -40,7 +42,6 @@ export function openOptionsFor(
     lineup.agent.locate({ environment, executable: lineup.profile.executable });
     checkEnforceable(lineup, session.settings);
   }
-  const isApproved = ledger.latestAnywhere(trustKey(session))?.decision === 'approved';
   return {
     session: id,
     agentSessionId,
@@ -49,11 +50,7 @@ export function openOptionsFor(
     settings: applied?.settings ?? session.settings,
     profile: lineup.profile,
     environment,
-    trusted: isApproved || untrusted(session, lineup, client).length === 0,
+    trusted: applied?.trusted ?? false,
     unconfirmed: outbox.filter(({ delivery }) => delivery === 'sent').map((message) => message.id),
   };
-}
-
-function untrusted(session: Session, { agent }: Lineup, client: Environment): string[] {
-  return agent.untrustedSettings?.(session.cwd, environmentFor(session, agent, client)) ?? [];
 }

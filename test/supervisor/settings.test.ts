@@ -130,3 +130,21 @@ test('only images are attached, and only where the agent takes them', async () =
   );
   await expect(send(await startPuppet(), '89504e47')).rejects.toThrow('puppet takes no images');
 });
+
+test('resuming a session that failed in a declined directory asks about trust anew', async () => {
+  const puppet = await startPuppet();
+  puppet.untrusted.push('plugins');
+  await puppet.call('session/stop');
+  await puppet.call('session/resume');
+  await puppet.call('request/decide', {
+    request: puppet.record().requests[0].id,
+    decision: { type: 'deny' },
+  });
+  await puppet.emit(STARTED, { type: 'lost', reason: 'It needs its plugins.' });
+  await puppet.call('session/resume');
+  await puppet.call('request/decide', {
+    request: puppet.record().requests[0].id,
+    decision: { type: 'approve' },
+  });
+  expect(puppet.opens.map(({ trusted }) => trusted)).toEqual([true, false, true]);
+});

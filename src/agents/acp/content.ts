@@ -21,7 +21,3 @@ function uriOf(block: ContentBlock): string | null {
   if (block.type === 'resource') return block.resource.uri;
   return ('uri' in block && block.uri) || null;
 }
-
-export function toJson(value: unknown): string {
-  return JSON.stringify(value, null, 2) ?? '';
-}

@@ -1,10 +1,11 @@
 /** Each kind of request that an agent raises: what the person is shown, and how their decision goes back. */
+
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Decision } from '../../model/decision.ts';
 import type { RequestContent } from '../../model/request.ts';
-import { Form, formContent, formQuestions } from '../codex/forms.ts';
-import { toJson } from './content.ts';
+import { Form, formContent, formQuestions } from '../forms.ts';
+import { toJson } from '../to-json.ts';
 import type { Incoming } from './peer.ts';
 import { AskedCall, PermissionRequest } from './protocol.ts';
 import { CommandInput, type ToolCall } from './tool-call.ts';

@@ -1,4 +1,5 @@
 /** One tool call, put together from its updates. */
+
 import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import type { ContentBlock, ToolCallContent, ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
@@ -7,7 +8,8 @@ import { describeFiles, type FileChange } from '../../model/file-change.ts';
 import type { ItemContent, ItemStatus } from '../../model/item.ts';
 import { unwrapShell } from '../shell-wrapper.ts';
 import { textDiff } from '../text-diff.ts';
-import { pathOf, textOf, toJson } from './content.ts';
+import { toJson } from '../to-json.ts';
+import { pathOf, textOf } from './content.ts';
 import type { AskedCall } from './protocol.ts';
 
 /** The protocol leaves a tool's input and output open. These are the names that agents commonly use. */

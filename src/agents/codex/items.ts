@@ -1,6 +1,7 @@
 import { describeFiles, type FileChange, fileChange, wholeFileDiff } from '../../model/file-change.ts';
 import type { ItemContent, ItemStatus, PlanStep } from '../../model/item.ts';
 import { unwrapShell } from '../shell-wrapper.ts';
+import { toJson } from '../to-json.ts';
 import type { AnyItem, Change, ThreadItem } from './protocol.ts';
 
 /** Where an item stands, and its status unless it carries one of its own. */
@@ -87,8 +88,4 @@ export function toPlanStep({ step, status }: { step: string; status: string }): 
     text: step,
     status: status === 'completed' ? 'done' : status === 'inProgress' ? 'running' : 'pending',
   };
-}
-
-export function toJson(value: unknown): string {
-  return JSON.stringify(value, null, 2) ?? '';
 }

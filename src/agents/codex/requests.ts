@@ -1,11 +1,12 @@
 /** Each kind of request that Codex raises: what the person is shown, and how their decision goes back. */
+
 import { z } from 'zod';
 import type { Decision } from '../../model/decision.ts';
 import type { FileChange } from '../../model/file-change.ts';
 import type { Question, RequestContent } from '../../model/request.ts';
+import { Form, formContent, formQuestions } from '../forms.ts';
 import { unwrapShell } from '../shell-wrapper.ts';
-import { Form, formContent, formQuestions } from './forms.ts';
-import { toJson } from './items.ts';
+import { toJson } from '../to-json.ts';
 import type { Incoming, Rpc } from './rpc.ts';
 
 export interface Translated {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { Problem } from '../../model/problem.ts';
-import type { Mode } from '../../model/session.ts';
+import type { Mode, Session } from '../../model/session.ts';
 import { define, printing, withSession, withSupervisor } from '../command.ts';
 import { sessionJson } from '../json.ts';
 import type { Outcome } from '../output.ts';
@@ -27,11 +27,13 @@ function change(name: string, flags: SettingsFlags): Promise<Outcome> {
   const settings = settingsFrom(flags);
   if (Object.keys(settings).length === 0)
     throw new Problem('usage', 'Nothing to change. See `reeve set --help`.');
-  return withSession(name, async (source, { session: { id, failure: failureBefore } }) => {
+  return withSession(name, async (source, { session: { id } }) => {
     await source.call('session/set', { session: id, settings });
-    await until(source, id, ({ session }) => session.link !== 'open' || session.applied?.confirmed !== false);
+    const isSettled = ({ link, applied }: Session) =>
+      link === 'open' ? applied?.confirmed === true : link !== 'opening';
+    await until(source, id, ({ session }) => isSettled(session));
     const { session } = recordOf(source, id);
-    if (session.failure && session.failure !== failureBefore) throw new Problem('failed', session.failure);
+    if (session.link === 'closed' && session.failure) throw new Problem('failed', session.failure);
     const inForce = session.link === 'open' && !session.turn && session.mode;
     const text = inForce
       ? `${session.name}: ${describeMode(inForce)}.`

@@ -23,15 +23,17 @@ export function advance(step: Step): void {
   else startNextTurn(step, queued);
 }
 
-export function open(step: Step, { isTrustSettled = false } = {}): void {
+/** `trust` is the person's answer about the directory, if it is given in this very step. */
+export function open(step: Step, trust?: boolean): void {
   const { turn, workingSubagents, applied } = step.session;
+  const { capabilities, profile, environment } = step.around.setup();
   const isRejoining = applied !== null && (turn !== null || workingSubagents > 0);
-  if (!isRejoining && !isTrustSettled && !settleTrust(step)) {
+  const trusted = isRejoining ? applied.trusted : (trust ?? settleTrust(step));
+  if (trusted === null) {
     step.update({ link: 'closed' });
     return;
   }
-  const { capabilities, profile, environment } = step.around.setup();
-  const toApply = isRejoining ? applied : { settings: wantedSettings(step), profile };
+  const toApply = isRejoining ? applied : { settings: wantedSettings(step), profile, trusted };
   step.update({
     link: 'opening',
     capabilities,

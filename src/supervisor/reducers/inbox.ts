@@ -55,7 +55,7 @@ function settle(step: Step, request: Request, decision: Decision, by: LedgerEntr
   const isSecret = decision.type === 'answer' && questionsOf(request).some(({ secret }) => secret);
   step.closeRequest({ request, decision: OUTCOMES[decision.type], by, reply: isSecret ? null : decision });
   if (isAboutTrust(request)) {
-    open(step, { isTrustSettled: true });
+    open(step, decision.type === 'approve');
     return;
   }
   if (decision.type === 'answer' && request.blocking)

@@ -1,9 +1,11 @@
 /** A session's life: opening the link to its agent, losing it, closing it. */
 import type { AgentEvent } from '../../agents/contract.ts';
+import type { Settings } from '../../model/session.ts';
 import { open } from './advance.ts';
 import { withdraw, withdrawBlocking } from './inbox.ts';
 import { holdAll, markUndelivered, releaseHeld } from './outbox.ts';
 import type { Step } from './step.ts';
+import { reconsiderTrust } from './trust.ts';
 import { cutShort, fail, turnEnded, turnStarted } from './turns.ts';
 
 /** Runs for every session when a supervisor starts. */
@@ -72,8 +74,18 @@ export function stop(step: Step): void {
 export function resume(step: Step): void {
   const { link, failure } = step.session;
   if (failure) step.update({ failure: null, activity: 'Resumed' });
+  if (failure && link === 'closed') reconsiderTrust(step);
   if (link === 'stopped' || link === 'closed') open(step);
   releaseHeld(step);
+}
+
+/** An agent that is not running is started for it, so that settings which it refuses are refused now. */
+export function changeSettings(step: Step, settings: Settings): void {
+  const { link, failure } = step.session;
+  step.update({ settings });
+  if (link !== 'closed') return;
+  if (failure) step.update({ failure: null, activity: 'Changed its settings' });
+  open(step);
 }
 
 /** For a question that only a running agent can answer. */

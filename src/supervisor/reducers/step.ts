@@ -25,8 +25,8 @@ export interface Setup {
   capabilities: Capabilities;
   /** The variables to store. */
   environment(): Record<string, string>;
-  /** The directory's own settings that the person has yet to trust or decline. */
-  trustToAsk(): string[];
+  /** The directory's own settings that need trust, and what the person said about it before. */
+  trust(): { untrusted: string[]; earlier: LedgerEntry['decision'] | undefined };
 }
 
 /** All that a reducer may know beyond the session's record. */

@@ -14,11 +14,24 @@ export function isAboutTrust({ key }: Request): boolean {
   return key.startsWith(PREFIX);
 }
 
-/** Returns whether the agent may be started now. If not, the inbox holds the question. */
-export function settleTrust(step: Step): boolean {
-  if (step.requests.some(isAboutTrust)) return false;
-  const settings = step.around.setup().trustToAsk();
-  if (settings.length === 0) return true;
+/** Whether the directory is trusted, or null while the inbox holds that question. */
+export function settleTrust(step: Step): boolean | null {
+  if (step.requests.some(isAboutTrust)) return null;
+  const { untrusted, earlier } = step.around.setup().trust();
+  if (untrusted.length === 0 || earlier === 'approved') return true;
+  if (earlier) return false;
+  askTrust(step, untrusted);
+  return null;
+}
+
+/** Some agents cannot work in a directory without loading its settings. Resuming such a failure asks anew. */
+export function reconsiderTrust(step: Step): void {
+  const { untrusted, earlier } = step.around.setup().trust();
+  if (untrusted.length > 0 && earlier === 'denied' && !step.requests.some(isAboutTrust))
+    askTrust(step, untrusted);
+}
+
+function askTrust(step: Step, settings: string[]): void {
   const { agent, cwd } = step.session;
   const content = {
     kind: 'permission' as const,
@@ -29,5 +42,4 @@ export function settleTrust(step: Step): boolean {
   step.openRequest(
     toRequest(step, { key: trustKey(step.session), content, subagent: null, blocking: false }),
   );
-  return false;
 }

@@ -1,6 +1,6 @@
 /** An MCP server's form, as questions and back. */
 import { z } from 'zod';
-import type { Question } from '../../model/request.ts';
+import type { Question } from '../model/request.ts';
 
 const Titled = z.array(z.object({ const: z.string(), title: z.string() }));
 const Choices = z.object({
