@@ -3,8 +3,8 @@ import type { ElicitationRequest, ElicitationResult, PermissionResult } from '@a
 import { z } from 'zod';
 import type { Decision } from '../../model/decision.ts';
 import type { Question, RequestContent } from '../../model/request.ts';
-import { Form, formContent, formQuestions } from '../codex/forms.ts';
-import { toJson } from '../codex/items.ts';
+import { Form, formContent, formQuestions } from '../forms.ts';
+import { toJson } from '../to-json.ts';
 import { Edit, NotebookEdit, proposedChange, Write } from './edits.ts';
 import { readText } from './files.ts';
 import { DENIED, toolTitle } from './tools.ts';

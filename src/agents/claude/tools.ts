@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { describeFiles } from '../../model/file-change.ts';
 import type { ItemContent, ItemStatus } from '../../model/item.ts';
-import { toJson } from '../codex/items.ts';
+import { toJson } from '../to-json.ts';
 import { appliedChange, proposedChange } from './edits.ts';
 import type { ToolResult, ToolUse } from './protocol.ts';
 
