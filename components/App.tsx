@@ -1,13 +1,15 @@
 import { Box, Text } from 'ink';
+import { helpPage } from '../src/dashboard/actions/help.ts';
 import { type Layout, layoutOf } from '../src/dashboard/layout.ts';
 import type { Scene } from '../src/dashboard/scene.ts';
+import { usagePage } from '../src/dashboard/usage-page.ts';
 import { ApprovalBar } from './ApprovalBar.tsx';
+import { Columns } from './Columns.tsx';
 import { CompletionMenu } from './CompletionMenu.tsx';
 import { Composer } from './Composer.tsx';
 import { Confirmation } from './Confirmation.tsx';
 import { Footer } from './Footer.tsx';
 import { Header } from './Header.tsx';
-import { Help } from './Help.tsx';
 import { MessagePane } from './MessagePane.tsx';
 import { NewSessionForm } from './NewSessionForm.tsx';
 import { Palette } from './Palette.tsx';
@@ -30,6 +32,7 @@ export function App({ scene }: { scene: Scene }) {
       <ApprovalBar scene={scene} />
       <CompletionMenu scene={scene} />
       {focus.type === 'confirm' ? <Confirmation scene={scene} focus={focus} /> : <Composer scene={scene} />}
+      <Rows lines={layout.attached} width={columns} />
       {layout.rule > 0 && <Rule width={columns} />}
       <Footer scene={scene} />
     </Part>
@@ -44,7 +47,9 @@ function Body({ scene, layout }: { scene: Scene; layout: Layout }) {
     case 'form':
       return <NewSessionForm scene={scene} />;
     case 'help':
-      return <Help scene={scene} />;
+      return <Columns page={helpPage(scene)} height={layout.body} />;
+    case 'usage':
+      return <Columns page={usagePage(scene)} height={layout.body} />;
     case 'palette':
       return <Palette scene={scene} />;
     case 'panes':

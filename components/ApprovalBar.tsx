@@ -1,7 +1,7 @@
 import { inboxKey } from '../src/dashboard/actions/lookup.ts';
 import { plural } from '../src/dashboard/format.ts';
 import { type Bar, barOf } from '../src/dashboard/inbox/bar.ts';
-import { openRequests, shortSummary } from '../src/dashboard/inbox/inbox.ts';
+import { asksForTrust, openRequests, shortSummary } from '../src/dashboard/inbox/inbox.ts';
 import { currentQuestion, replyTo } from '../src/dashboard/inbox/reply.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
 import { recordOf, type Scene } from '../src/dashboard/scene.ts';
@@ -42,6 +42,7 @@ function title(scene: Scene, { request, lines, below, marksClipping }: Bar): Lin
   const of = scene.size.columns >= ROOMY_COLUMNS ? ' of ' : '/';
   const position = `◆ ${inbox.indexOf(request) + 1}${of}${inbox.length}`;
   const { name = '', cwd = '' } = recordOf(scene, request.session)?.session ?? {};
+  const verb = asksForTrust(request) ? 'asks before it starts' : VERBS[request.kind];
   return [
     isFocused
       ? span(` ${position} `, { ...theme.attention, inverse: true })
@@ -49,7 +50,7 @@ function title(scene: Scene, { request, lines, below, marksClipping }: Bar): Lin
     // In front of the name, where no length of name can push it out.
     span(below > 0 && lines.length > 0 && !marksClipping ? ` ↓${below}` : '', theme.attention),
     span(` ${revealLine(name)} `, theme.strong),
-    span(lines.length > 0 ? VERBS[request.kind] : revealLine(shortSummary(request, cwd))),
+    span(lines.length > 0 ? verb : revealLine(shortSummary(request, cwd))),
   ];
 }
 

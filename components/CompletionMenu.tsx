@@ -3,7 +3,7 @@ import { inside, layoutOf } from '../src/dashboard/layout.ts';
 import type { Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import { keepEnd } from '../src/dashboard/transcript/action-lines.ts';
-import { revealLine } from '../src/terminal/clean.ts';
+import { cleanLine, revealLine } from '../src/terminal/clean.ts';
 import { span } from '../src/terminal/styled.ts';
 import { Part, Rows, Rule } from './Rows.tsx';
 
@@ -16,11 +16,12 @@ export function CompletionMenu({ scene }: { scene: Scene }) {
   const { columns } = scene.size;
   const height = Math.max(1, rows - 1);
   const top = Math.max(0, index - height + 1);
-  const lines = offers.slice(top, top + height).map(({ label }, row) => {
+  const lines = offers.slice(top, top + height).map(({ label, detail = '' }, row) => {
     const isPicked = top + row === index;
     return [
       span(isPicked ? '▸ ' : '  ', theme.person),
       span(keepEnd(revealLine(label), inside(columns) - 2), isPicked ? theme.strong : undefined),
+      span(`  ${cleanLine(detail.slice(0, 400))}`, theme.quiet),
     ];
   });
   const title = [span(`${word.completer.title} · ${index + 1} of ${offers.length}`, theme.quiet)];

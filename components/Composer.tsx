@@ -1,5 +1,7 @@
 import { keyOf } from '../src/dashboard/actions/lookup.ts';
 import { type Field, fieldOf, showEditor } from '../src/dashboard/field.ts';
+import { takesImages } from '../src/dashboard/images.ts';
+import { isAtPlan } from '../src/dashboard/inbox/inbox.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
 import { searchStatus } from '../src/dashboard/pane/search.ts';
 import { recordOf, type Scene } from '../src/dashboard/scene.ts';
@@ -11,6 +13,7 @@ import { type Line, span } from '../src/terminal/styled.ts';
 import { Part, Rows, Rule } from './Rows.tsx';
 
 const ROOMY_COLUMNS = 70;
+const WIDE_COLUMNS = 100;
 
 /** Where a message is written, and also a reason, an answer, a name, a filter or a search. */
 export function Composer({ scene }: { scene: Scene }) {
@@ -18,7 +21,9 @@ export function Composer({ scene }: { scene: Scene }) {
   const { dock } = layoutOf(scene);
   const { columns } = scene.size;
   if (!field || dock === 0) return null;
-  const keys = `${keyOf(scene, 'text.new-line')} new line · ${keyOf(scene, 'text.edit-outside')} editor`;
+  const attach =
+    takesImages(scene) && columns >= WIDE_COLUMNS ? ` · ${keyOf(scene, 'text.attach')} image` : '';
+  const keys = `${keyOf(scene, 'text.new-line')} new line · ${keyOf(scene, 'text.edit-outside')} editor${attach}`;
   const note = field.multiline && columns >= ROOMY_COLUMNS ? [span(keys, theme.quiet)] : [];
   return (
     <Part width={columns} height={dock}>
@@ -59,7 +64,8 @@ function title(scene: Scene): Line {
     case 'rename':
       return [label('Rename'), name];
     case 'approval':
-      return [label(focus.writing === 'reason' ? 'Deny, and tell the agent why' : 'Your answer')];
+      if (focus.writing === 'answer') return [label('Your answer')];
+      return [label(isAtPlan(scene) ? 'Send the plan back, with a comment' : 'Deny, and tell the agent why')];
     case 'search':
       return [label('Search'), span(` · ${searchStatus(scene) || 'this transcript'}`, theme.quiet)];
     default:
@@ -70,6 +76,8 @@ function title(scene: Scene): Line {
 function whatHappens(mode: MessageMode, session: Session | undefined): [verb: string, fate: string] {
   if (mode === 'follow-up') return ['Follow-up for', session?.turn ? 'waits for its own turn' : ''];
   if (session?.turn?.purpose === 'compact') return ['Steer', 'goes out after compacting'];
+  if (session?.turn?.purpose === 'review') return ['Steer', 'goes out after the review'];
+  if (session?.turn && !session.capabilities.steer) return ['Queue for', 'this agent cannot be steered'];
   if (session?.turn) return ['Steer', 'joins the running turn'];
   return ['Message to', session?.state === 'stopped' ? 'resumes it' : 'starts a turn'];
 }

@@ -3,12 +3,13 @@ import { confirmationLines } from '../src/dashboard/confirmation.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
 import { recordOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
-import type { Deed, FocusOn } from '../src/dashboard/view.ts';
+import type { FocusOn } from '../src/dashboard/view.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
 import { span } from '../src/terminal/styled.ts';
 import { Part, Rows, Rule } from './Rows.tsx';
 
-const VERBS: Record<Deed, string> = {
+const VERBS: Record<FocusOn<'confirm'>['deed'], string> = {
+  loosen: 'Allow more in',
   compact: 'Compact',
   interrupt: 'Interrupt',
   stop: 'Stop',

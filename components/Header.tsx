@@ -1,10 +1,11 @@
-import { formatAge } from '../src/dashboard/format.ts';
+import { formatAge, formatCost, formatTotal } from '../src/dashboard/format.ts';
 import { layoutOf, noticeLines } from '../src/dashboard/layout.ts';
 import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
 import { STATE_MARKS } from '../src/dashboard/pane/status.ts';
 import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import type { SessionState } from '../src/model/session.ts';
+import { dayOf } from '../src/model/spending.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, type Span, span } from '../src/terminal/styled.ts';
 import { lineWidth, spread } from '../src/terminal/wrap.ts';
@@ -27,7 +28,8 @@ function fittingLine(scene: Scene, width: number): Line {
     ...(scene.banner ? [span(cleanLine(scene.banner), theme.attention)] : []),
     ...(scene.purpose.type === 'watch' ? [span('only watching', theme.quiet)] : []),
   ];
-  const everything = joined([...banner, ...limits(scene)], ' · ');
+  const withLimits = joined([...banner, ...limits(scene)], ' · ');
+  const everything = joined([...banner, ...spentToday(scene), ...limits(scene)], ' · ');
   const inWords = counts(scene, false);
   const inMarks = counts(scene, true);
   const wordings: [Line, Line][] = [
@@ -35,6 +37,8 @@ function fittingLine(scene: Scene, width: number): Line {
     [inWords, everything],
     [[name, ...inMarks], everything],
     [inMarks, everything],
+    [inWords, withLimits],
+    [inMarks, withLimits],
     [inWords, banner],
   ];
   const fitting = wordings.find(([left, right]) => lineWidth(left) + lineWidth(right) < width);
@@ -59,6 +63,14 @@ function counts(scene: Scene, inMarks: boolean): Line {
     ],
     inMarks ? '  ' : ' · ',
   );
+}
+
+function spentToday({ source, now }: Scene): Span[] {
+  const today = source.overview?.today;
+  if (today?.day !== dayOf(now)) return [];
+  const { tokens, costUsd } = today;
+  if (costUsd) return [span(`${formatCost(costUsd)} today`, theme.quiet)];
+  return tokens.input + tokens.output > 0 ? [span(`${formatTotal(tokens)} tokens today`, theme.quiet)] : [];
 }
 
 function limits({ source, now }: Scene): Span[] {

@@ -1,14 +1,15 @@
 import { fieldOf } from '../src/dashboard/field.ts';
 import { inside, layoutOf } from '../src/dashboard/layout.ts';
-import { type Choice, choicesOf, isSearchingAll, paletteQuery } from '../src/dashboard/palette.ts';
-import { isConnected, type Scene, selectedRecord } from '../src/dashboard/scene.ts';
+import { type Choice, choicesOf, paletteQuery } from '../src/dashboard/palette.ts';
+import { recordOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
+import { TOPICS } from '../src/dashboard/topics.ts';
 import { markMatches } from '../src/dashboard/transcript/matches.ts';
 import { searchTerms } from '../src/model/search.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, span } from '../src/terminal/styled.ts';
 import { textWidth } from '../src/terminal/width.ts';
-import { fit } from '../src/terminal/wrap.ts';
+import { fit, wrap } from '../src/terminal/wrap.ts';
 import { FieldRows } from './Composer.tsx';
 import { Rows, Rule } from './Rows.tsx';
 
@@ -22,9 +23,11 @@ export function Palette({ scene }: { scene: Scene }) {
   const height = body - (hasRule ? 2 : 1);
   const lines = choiceLines(scene, focus.index);
   const top = Math.max(0, focus.index - height + 1);
-  const name = selectedRecord(scene)?.session.name;
-  const title = name ? [span('Commands for ', theme.quiet), span(cleanLine(name), theme.strong)] : [];
-  const note = columns >= 80 ? [span('or a session, or text in any transcript', theme.quiet)] : [];
+  const { topic } = focus;
+  const name = recordOf(scene, topic?.session ?? scene.view.selected)?.session.name;
+  const subject = topic ? TOPICS[topic.name].title : 'Commands for';
+  const title = name ? [span(`${subject} `, theme.quiet), span(cleanLine(name), theme.strong)] : [];
+  const note = columns >= 80 && !topic ? [span('or a session, or text in any transcript', theme.quiet)] : [];
   return (
     <>
       <FieldRows field={field} prompt=":" width={columns} height={1} />
@@ -36,11 +39,9 @@ export function Palette({ scene }: { scene: Scene }) {
 
 function choiceLines(scene: Scene, picked: number): Line[] {
   const choices = choicesOf(scene);
-  if (choices.length === 0) {
-    const isSearching = isSearchingAll(scene) && isConnected(scene);
-    return [[span(isSearching ? '  Searching…' : '  Nothing matches.', theme.quiet)]];
-  }
   const width = inside(scene.size.columns);
+  if (typeof choices === 'string')
+    return wrap([span(choices, theme.quiet)], Math.max(1, width - 2)).map((row) => [span('  '), ...row]);
   const terms = searchTerms(paletteQuery(scene));
   const labelOf = ({ label }: Choice) => (width < 60 ? label.replace('Ctrl+', '^') : label);
   const widest = Math.max(...choices.map((choice) => textWidth(labelOf(choice))));
@@ -53,10 +54,15 @@ function choiceLines(scene: Scene, picked: number): Line[] {
   ]);
 }
 
-function describe({ kind, title, outcome }: Choice, isPicked: boolean, terms: string[], width: number): Line {
+function describe(
+  { kind, title, detail, outcome }: Choice,
+  isPicked: boolean,
+  terms: string[],
+  width: number,
+): Line {
   if (typeof outcome === 'string') return [span(`${title} · ${outcome}`, theme.quiet)];
   const style = isPicked ? theme.strong : undefined;
-  if (kind !== 'hit') return [span(title, style)];
+  if (kind !== 'hit') return [span(title, style), span(detail ? `  ${detail}` : '', theme.quiet)];
   // In a narrow window, the words before the match would push it out.
   const start = title.toLowerCase().indexOf(terms[0] ?? '');
   const excerpt = start > width / 2 ? `…${title.slice(start)}` : title;

@@ -4,12 +4,14 @@ import { draftOf } from '../src/dashboard/drafts.ts';
 import { formatAge } from '../src/dashboard/format.ts';
 import { shortSummary } from '../src/dashboard/inbox/inbox.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
-import { listedRecords } from '../src/dashboard/list/rows.ts';
+import { cursorRow, listedRecords, listRows, type Subagent } from '../src/dashboard/list/rows.ts';
 import { listWindow } from '../src/dashboard/list/window.ts';
 import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
 import { STATE_MARKS, STATE_WORDS } from '../src/dashboard/pane/status.ts';
 import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
+import { agentName } from '../src/dashboard/settings.ts';
 import { theme } from '../src/dashboard/theme.ts';
+import { STATUS_MARKS } from '../src/dashboard/transcript/summary-row.ts';
 import type { SessionRecord } from '../src/model/overview.ts';
 import { contextPercent } from '../src/model/session.ts';
 import { cleanLine, revealLine } from '../src/terminal/clean.ts';
@@ -29,47 +31,82 @@ const LEAST_NAME_WIDTH = 10;
 export function SessionList({ scene }: { scene: Scene }) {
   const { view, now } = scene;
   const { listWidth: width, body } = layoutOf(scene);
-  const { heading, rowHeight, top, capacity } = listWindow(scene);
-  const records = listedRecords(scene);
+  const { heading, rowHeight, top, shown } = listWindow(scene);
+  const isStale = scene.source.reach.status === 'away';
   const cursor = view.pane === 'list' ? 'active' : 'resting';
+  const cursorAt = (index: number) => (top + index === cursorRow(scene) ? cursor : null);
   const headings = heading ? [headingLine(scene, width - 2)] : [];
   const noMatch = [span(`None matches. ${keyOf(scene, 'list.unfilter')} shows all.`, theme.quiet)];
   return (
     <Part width={width} height={body}>
-      <Rows lines={records.length > 0 ? headings : [...headings, noMatch]} width={width} />
-      {records.slice(top, top + capacity).map((record) => (
-        <SessionRow
-          key={record.session.id}
-          record={record}
-          age={formatAge(now - record.session.stateSince)}
-          cursor={record.session.id === view.selected ? cursor : null}
-          hasDraft={editorText(draftOf(view, record.session.id)) !== ''}
-          isStale={scene.source.reach.status === 'away'}
-          spoken={scene.spoken}
-          width={width - 1}
-          height={rowHeight}
-        />
-      ))}
+      <Rows lines={shown.length > 0 ? headings : [...headings, noMatch]} width={width} />
+      {shown.map(({ record, subagent }, index) =>
+        subagent ? (
+          <SubagentRow
+            key={`${record.session.id} ${subagent.id}`}
+            subagent={subagent}
+            cursor={cursorAt(index)}
+            isStale={isStale}
+            width={width - 1}
+          />
+        ) : (
+          <SessionRow
+            key={record.session.id}
+            record={record}
+            age={formatAge(now - record.session.stateSince)}
+            cursor={cursorAt(index)}
+            hasDraft={editorText(draftOf(view, record.session.id)) !== ''}
+            isStale={isStale}
+            spoken={scene.spoken}
+            width={width - 1}
+            height={rowHeight}
+          />
+        ),
+      )}
     </Part>
   );
 }
 
 function headingLine(scene: Scene, width: number): Line {
-  const { top, capacity } = listWindow(scene);
+  const { top, shown } = listWindow(scene);
   const listed = listedRecords(scene).length;
   const filter = cleanLine(editorText(scene.view.filter));
   const title = filter
     ? [span(`/${filter}`, theme.person), span(`  ${listed} of ${recordsOf(scene).length}`, theme.quiet)]
     : [span('Sessions', theme.quiet)];
-  const below = listed - top - capacity;
+  const below = listRows(scene).length - top - shown.length;
   const more = [top > 0 && `↑ ${top}`, below > 0 && `↓ ${below}`].filter(Boolean).join('  ');
   return spread(title, [span(more, theme.quiet)], width);
 }
 
+type Cursor = 'active' | 'resting' | null;
+
+function pointer(cursor: Cursor): Span {
+  return span(cursor ? '▸' : ' ', cursor === 'active' ? theme.person : theme.quiet);
+}
+
+interface SubagentRowProps {
+  subagent: Subagent;
+  cursor: Cursor;
+  isStale: boolean;
+  width: number;
+}
+
+const SubagentRow = memo(function SubagentRow({ subagent, cursor, isStale, width }: SubagentRowProps) {
+  const mark = STATUS_MARKS[subagent.status];
+  const line = [
+    pointer(cursor),
+    span('  ↳ ', theme.quiet),
+    isStale ? span(mark.text, theme.quiet) : mark,
+    span(cleanLine(subagent.name), cursor ? theme.strong : theme.quiet),
+  ];
+  return <Row line={line} width={width} />;
+});
+
 interface SessionRowProps {
   record: SessionRecord;
   age: string;
-  cursor: 'active' | 'resting' | null;
+  cursor: Cursor;
   hasDraft: boolean;
   /** The supervisor is away, so the state is only the last known. */
   isStale: boolean;
@@ -90,15 +127,11 @@ const SessionRow = memo(function SessionRow({
 }: SessionRowProps) {
   const { session } = record;
   const mark = spoken ? span(`${STATE_WORDS[session.state]}:`) : STATE_MARKS[session.state];
-  const lead = [
-    span(cursor ? '▸' : ' ', cursor === 'active' ? theme.person : theme.quiet),
-    isStale ? span(mark.text, theme.quiet) : mark,
-    span(' '),
-  ];
+  const lead = [pointer(cursor), isStale ? span(mark.text, theme.quiet) : mark, span(' ')];
   const name = span(cleanLine(session.name), cursor ? theme.strong : undefined);
   const flags = flagsOf(record, hasDraft);
   const figures = [contextUse(record), span(age.padStart(4), theme.quiet)];
-  const agent = span(cleanLine(session.agent), theme.quiet);
+  const agent = span(cleanLine(agentName(session)), theme.quiet);
   const activity = isStale
     ? span(`was ${STATE_WORDS[session.state]}`, theme.quiet)
     : activityOf(record, width);

@@ -10,7 +10,7 @@ import { wrap } from '../src/terminal/wrap.ts';
 import { Rows } from './Rows.tsx';
 
 const STATUSES: Record<AgentReport['status'], string> = {
-  ready: 'logged in, ready',
+  ready: 'ready',
   missing: 'not installed',
   'too-old': 'too old',
   'logged-out': 'not logged in',
@@ -29,10 +29,12 @@ export function Welcome({ scene }: { scene: Scene }) {
   }
   const emptiness = emptinessOf(scene);
   if (emptiness) return <Rows lines={laidOut([[span(emptiness)]]).slice(0, body)} width={columns} />;
-  const agents = laidOut(agentLines(scene));
   const steps = laidOut(nextSteps(scene));
+  const agents = laidOut(agentLines(scene));
   const roomy = [[], [span('No sessions yet.', theme.strong)], [], ...agents, [], ...steps];
-  return <Rows lines={roomy.length <= body ? roomy : [...agents, ...steps].slice(0, body)} width={columns} />;
+  const room = Math.max(0, body - steps.length);
+  const tight = [...(agents.length <= room ? agents : briefAgentLines(scene, room, laidOut)), ...steps];
+  return <Rows lines={roomy.length <= body ? roomy : tight.slice(0, body)} width={columns} />;
 }
 
 /** Null where the person can start a session from here. */
@@ -52,15 +54,42 @@ function emptinessOf({ purpose }: Scene): string | null {
 function agentLines({ view: { agents } }: Scene): Line[] {
   if (agents.status === 'unknown') return [[span('Looking for agents…', theme.quiet)]];
   if (agents.status === 'failed') return [[span(cleanLine(agents.reason), theme.bad)]];
-  return agents.reports.flatMap(({ name, version, status, advice }) => {
-    const style = status === 'ready' ? theme.good : theme.attention;
-    const found = [
-      span(status === 'ready' ? '✓ ' : '✗ ', style),
-      span(cleanLine(`${name} ${version ?? ''}`)),
-      span(`  ${STATUSES[status]}`, style),
-    ];
-    return advice ? [found, [span(cleanLine(advice), theme.quiet)]] : [found];
+  return agents.reports.flatMap((report) => [statusLine(report), ...adviceLines(report)]);
+}
+
+/** A row for each, the ready ones first, and then as much whole advice as fits. */
+function briefAgentLines(scene: Scene, room: number, laidOut: (paragraphs: Line[]) => Line[]): Line[] {
+  const { agents } = scene.view;
+  if (agents.status !== 'found') return laidOut(agentLines(scene)).slice(0, room);
+  const reports = agents.reports.toSorted(
+    (a, b) => Number(b.status === 'ready') - Number(a.status === 'ready'),
+  );
+  const brief = (report: AgentReport) => statusLine({ ...report, version: null });
+  if (reports.length > room) {
+    const shown = reports.slice(0, Math.max(0, room - 1));
+    const more = [span(`  ${reports.length - shown.length} more: reeve doctor lists all`, theme.quiet)];
+    return [...shown.map(brief), more].slice(0, room);
+  }
+  let spare = room - reports.length;
+  return reports.flatMap((report) => {
+    const advice = laidOut(adviceLines(report));
+    if (advice.length > spare) return [brief(report)];
+    spare -= advice.length;
+    return [brief(report), ...advice];
   });
+}
+
+function statusLine({ name, version, status }: AgentReport): Line {
+  const style = status === 'ready' ? theme.good : theme.attention;
+  return [
+    span(status === 'ready' ? '✓ ' : '✗ ', style),
+    span(cleanLine(`${name} ${version ?? ''}`)),
+    span(`  ${STATUSES[status]}`, style),
+  ];
+}
+
+function adviceLines({ advice }: AgentReport): Line[] {
+  return advice ? [[span(cleanLine(advice), theme.quiet)]] : [];
 }
 
 function nextSteps(scene: Scene): Line[] {

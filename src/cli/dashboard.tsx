@@ -11,6 +11,7 @@ import { systemPrograms } from '../dashboard/programs.ts';
 import type { Purpose } from '../dashboard/scene.ts';
 import { watchedSource } from '../dashboard/watched-source.ts';
 import { systemClock } from '../system/clock.ts';
+import { readUploads } from '../system/uploads.ts';
 import { type AlertChannels, Announcer } from '../terminal/alerts.ts';
 import { clean } from '../terminal/clean.ts';
 import { clipboardOf } from '../terminal/clipboard.ts';
@@ -73,6 +74,7 @@ export async function runDashboard({
     announcer,
     copy: clipboardOf(terminal, process.env),
     programs: systemPrograms(process.env),
+    readImages: readUploads,
     clock: systemClock,
     render: (scene) => <App scene={scene} />,
   }).finally(() => {

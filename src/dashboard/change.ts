@@ -1,6 +1,7 @@
 /** Pure functions describe what should happen as a `Change`; only the controller makes it happen. */
 import type { Method, Params, Result } from '../api/methods.ts';
 import type { Source } from '../api/source.ts';
+import type { Upload } from '../model/message.ts';
 import { describeError } from '../model/problem.ts';
 import type { Announcer } from '../terminal/alerts.ts';
 import type { Copy } from '../terminal/clipboard.ts';
@@ -22,6 +23,7 @@ export interface Ports {
   programs: Programs;
   announcer: Announcer;
   copy: Copy;
+  readImages(paths: string[]): Promise<Upload[]>;
   end(ending: Ending): void;
 }
 

@@ -1,12 +1,14 @@
 /** The menu that offers to finish the word before the cursor in the composer. */
 import type { Source } from '../api/source.ts';
-import { textBeforeCursor } from '../terminal/editor/editor.ts';
+import { textBeforeCursor, textInSight } from '../terminal/editor/editor.ts';
 import type { Effect } from './change.ts';
 import { draftOf } from './drafts.ts';
+import { mention } from './mentions.ts';
 import { perScene } from './scene.ts';
 
 export interface Offer {
   label: string;
+  detail?: string;
   /** Replaces the word, with its sigil. */
   text: string;
 }
@@ -16,18 +18,37 @@ interface Completer {
   title: string;
   /** Matches the word at the end of the text, with its one-character sigil. */
   word: RegExp;
-  find(source: Source, session: string, typed: string): Promise<Offer[]>;
+  /** What `find` is asked, given what follows the sigil. It is asked again only when this changes. */
+  query(typed: string): string;
+  /** Lower goes first. Equal offers stay as they were found. */
+  rank?(label: string, typed: string): number;
+  find(source: Source, session: string, query: string): Promise<Offer[]>;
 }
 
 const COMPLETERS: Completer[] = [
   {
     title: 'Files',
     word: /(?<![^\s(])@[^\s"]{0,200}$/,
+    query: (typed) => typed,
     async find(source, session, typed) {
       const paths = await source.call('file/complete', { session, typed });
       return paths.map((path) => ({
         label: path,
-        text: `@${/[\s"]/.test(path) ? JSON.stringify(path) : path}`,
+        text: mention(path),
+      }));
+    },
+  },
+  {
+    title: 'Commands',
+    word: /^\/[^\s/]{0,200}$/,
+    query: () => '',
+    rank: (label, typed) => (label === `/${typed}` ? 0 : label.startsWith(`/${typed}`) ? 1 : 2),
+    async find(source, session) {
+      const commands = await source.call('session/commands', { session });
+      return commands.map(({ name, description }) => ({
+        label: `/${name}`,
+        detail: description,
+        text: `/${name}`,
       }));
     },
   },
@@ -37,6 +58,7 @@ export interface Word {
   completer: Completer;
   session: string;
   text: string;
+  query: string;
   /** Stays the same while the word grows. */
   place: string;
 }
@@ -60,11 +82,16 @@ export const wordToComplete = perScene(({ view }): Word | null => {
   // A recalled message must leave Up and Down to the history.
   if (focus.type !== 'composer' || history.depth > 0) return null;
   const { session } = focus;
-  const before = textBeforeCursor(draftOf(view, session));
+  const draft = draftOf(view, session);
+  const typed = textBeforeCursor(draft);
+  // What follows a folded paste is not the start of the message.
+  const before = textInSight(draft).startsWith(typed) ? typed : ` ${typed}`;
   for (const completer of COMPLETERS) {
     const match = completer.word.exec(before);
-    if (match)
-      return { completer, session, text: match[0], place: `${session} ${match.index} ${match[0][0]}` };
+    if (!match) continue;
+    const [text] = match;
+    const place = `${session} ${match.index} ${text[0]}`;
+    return { completer, session, text, query: completer.query(text.slice(1)), place };
   }
   return null;
 });
@@ -74,20 +101,24 @@ export const menuOf = perScene((scene): Menu | null => {
   const word = wordToComplete(scene);
   const known = scene.view.offers;
   if (!word || known?.place !== word.place || !known.list) return null;
-  const offers = known.list.filter(({ label }) => holdsInOrder(label, word.text.slice(1)));
+  const typed = word.text.slice(1);
+  const rank = ({ label }: Offer) => word.completer.rank?.(label, typed) ?? 0;
+  const offers = known.list
+    .filter(({ label }) => holdsInOrder(label, typed))
+    .sort((a, b) => rank(a) - rank(b));
   if (offers.length === 0 || offers[0]?.text === word.text) return null;
   const index = offers.findIndex(({ text }) => text === known.picked);
   return { word, offers, index: Math.max(0, index) };
 });
 
-export function findOffers({ completer, session, text, place }: Word): Effect {
+export function findOffers({ completer, session, query, place }: Word): Effect {
   return async ({ source }) => {
     // Someone who is only typing has asked for nothing, and needs no notice of a failure.
-    const list = await completer.find(source, session, text.slice(1)).catch(() => []);
+    const list = await completer.find(source, session, query).catch(() => []);
     return (scene) => {
       const known = scene.view.offers?.place === place ? scene.view.offers : null;
       const word = wordToComplete(scene);
-      const isWanted = word?.place === place && word.text === text && known?.list !== null;
+      const isWanted = word?.place === place && word.query === query && known?.list !== null;
       return isWanted ? { offers: { place, list, picked: known?.picked ?? null } } : {};
     };
   };

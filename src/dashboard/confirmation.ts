@@ -3,16 +3,23 @@ import { type Line, span } from '../terminal/styled.ts';
 import { wrap } from '../terminal/wrap.ts';
 import { plural } from './format.ts';
 import { recordOf, type Scene } from './scene.ts';
-import type { Deed, FocusOn } from './view.ts';
+import { describeSettings, MEANINGS, NETWORK_MEANINGS } from './settings.ts';
+import type { FocusOn } from './view.ts';
 
 /** What the person is about to cause. */
-export function confirmationLines(scene: Scene, { session, deed }: FocusOn<'confirm'>): Line[] {
-  const record = recordOf(scene, session);
-  return record ? wrap([span(consequence(deed, record))], scene.size.columns - 2) : [];
+export function confirmationLines(scene: Scene, focus: FocusOn<'confirm'>): Line[] {
+  const record = recordOf(scene, focus.session);
+  return record ? wrap([span(consequence(focus, record))], scene.size.columns - 2) : [];
 }
 
-function consequence(deed: Deed, { session, outbox }: SessionRecord): string {
-  switch (deed) {
+function consequence(focus: FocusOn<'confirm'>, { session, outbox }: SessionRecord): string {
+  switch (focus.deed) {
+    case 'loosen': {
+      const { access, approvals } = focus.settings;
+      const level = access ?? approvals;
+      const meaning = level ? MEANINGS[level] : NETWORK_MEANINGS.on;
+      return `${session.turn ? 'After this turn' : 'From now on'}: ${describeSettings(focus.settings)}. ${meaning}`;
+    }
     case 'compact':
       return `The agent replaces its context with a summary${session.turn ? ', once this turn ends' : ''}.`;
     case 'interrupt':

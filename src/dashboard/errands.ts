@@ -14,7 +14,9 @@ import { HOLD_STILL_MS, isHoldingStill } from './list/order.ts';
 import { isSearchingAll, paletteQuery, searchAll } from './palette.ts';
 import { transcriptOf, transcriptWindow, wantedTranscript } from './pane/reading.ts';
 import { searchDue } from './pane/search.ts';
-import { hasNoSessions, isConnected, recordsOf, type Scene, selectedRecord } from './scene.ts';
+import { hasNoSessions, isConnected, recordOf, recordsOf, type Scene, selectedRecord } from './scene.ts';
+import { findModels, TOPICS } from './topics.ts';
+import { readUsage } from './usage-page.ts';
 
 export interface Errand {
   /** It runs once for each subject, and its wait starts over when the subject changes. */
@@ -122,6 +124,20 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
     return soon(agents, effect);
   },
 
+  findModels(scene) {
+    const { focus } = scene.view;
+    const topic = focus.type === 'palette' ? focus.topic : null;
+    if (topic?.agents.status !== 'unknown' || !TOPICS[topic.name].needsModels) return null;
+    const session = recordOf(scene, topic.session)?.session;
+    return session && isConnected(scene) ? soon(topic, findModels(topic, session)) : null;
+  },
+
+  readUsage(scene) {
+    const { focus, selected } = scene.view;
+    if (focus.type !== 'usage' || !isConnected(scene)) return null;
+    return soon(JSON.stringify([selected, scene.source.overview?.today]), readUsage(selected));
+  },
+
   completeDirectory(scene) {
     const { focus, form } = scene.view;
     if (focus.type !== 'form' || form.field !== 'directory' || !isConnected(scene)) return null;
@@ -134,7 +150,7 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
     const word = wordToComplete(scene);
     if (!word || !isConnected(scene)) return null;
     return {
-      subject: `${word.place} ${word.text}`,
+      subject: `${word.place} ${word.query}`,
       afterMs: COMPLETE_MS,
       update: () => ({ effect: findOffers(word) }),
     };

@@ -5,8 +5,10 @@ import type { Key, Paste } from '../terminal/input.ts';
 import type { Change } from './change.ts';
 import { draftOf, FORM_DRAFT, withDraft } from './drafts.ts';
 import { isTextField, LABEL_WIDTH } from './form/form.ts';
+import { insertMention, takesImages } from './images.ts';
 import { focusedRequest } from './inbox/inbox.ts';
 import { replyEditor } from './inbox/reply.ts';
+import { pastedImage } from './mentions.ts';
 import { perScene, type Scene } from './scene.ts';
 
 /** The cells before an editor's text: a margin and a prompt. */
@@ -82,6 +84,8 @@ export const fieldOf = perScene((scene): Field | null => {
 export function typeInto(scene: Scene, input: Key | Paste): Change {
   const field = fieldOf(scene);
   if (!field) return {};
+  const image = input.type === 'paste' && takesImages(scene) ? pastedImage(input.text) : null;
+  if (image) return field.set(insertMention(field.editor, image));
   if (input.type === 'paste' && !field.multiline) {
     return field.set(insertText(field.editor, input.text.trim().replace(/[\r\n]+/g, ' ')));
   }

@@ -1,3 +1,5 @@
+import type { Tokens } from '../model/spending.ts';
+
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 const HOUR = 60 * MINUTE;
@@ -28,6 +30,15 @@ export function formatTokens(count: number): string {
   if (count < 1000) return String(Math.round(count));
   const [value, unit] = count < 999_500 ? [count / 1000, 'k'] : [count / 1_000_000, 'M'];
   return `${value < 10 ? Math.round(value * 10) / 10 : Math.round(value)}${unit}`;
+}
+
+export function formatTotal({ input, output }: Tokens): string {
+  return formatTokens(input + output);
+}
+
+/** `$3.12`. What would round to nothing is `<$0.01`, since it was not free. */
+export function formatCost(usd: number): string {
+  return usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`;
 }
 
 /** Relative if it is inside `cwd`, else with `~` for `home`. The result is not cleaned. */

@@ -6,6 +6,7 @@ import { keyOf } from './actions/lookup.ts';
 import { menuOf } from './completion.ts';
 import { confirmationLines } from './confirmation.ts';
 import { fieldOf, showEditor } from './field.ts';
+import { attachedLines } from './images.ts';
 import { barRequest } from './inbox/inbox.ts';
 import { requestLines } from './inbox/request-lines.ts';
 import { isConnected, perScene, recordsOf, type Scene, watchesOne } from './scene.ts';
@@ -20,7 +21,7 @@ const ROOMY_ROWS = 20;
 const PANES_KEEP_ROWS = 4;
 const MENU_OFFERS = 8;
 
-export type Body = 'panes' | 'inbox' | 'welcome' | 'form' | 'help' | 'palette';
+export type Body = 'panes' | 'inbox' | 'welcome' | 'form' | 'help' | 'usage' | 'palette';
 
 /** Heights, from top to bottom. */
 export interface Layout {
@@ -33,6 +34,8 @@ export interface Layout {
   menu: number;
   /** The composer, or whatever else is being typed or confirmed. */
   dock: number;
+  /** The images that go with the message in the composer. */
+  attached: Line[];
   rule: number;
   footer: number;
   shows: Body;
@@ -52,6 +55,8 @@ export const layoutOf = perScene((scene): Layout => {
   };
 
   const dock = take(dockRows(scene));
+  const images = scene.view.focus.type === 'composer' ? attachedLines(scene, inside(scene.size.columns)) : [];
+  const attached = images.slice(0, take(images.length));
   const menu = take(menuRows(scene));
   // In a popup, the bar's own title says as much as the header would.
   const header = take(shows === 'inbox' && rows >= 6 && isConnected(scene) ? 0 : 1);
@@ -65,7 +70,7 @@ export const layoutOf = perScene((scene): Layout => {
   const body = left;
 
   const panes = shows === 'panes' && body > 0 ? paneWidths(scene) : { listWidth: 0, paneWidth: 0 };
-  return { header, away, body, bar, menu, dock, rule, footer, shows, ...panes };
+  return { header, away, body, bar, menu, dock, attached, rule, footer, shows, ...panes };
 });
 
 /** The cells left for text in a part of this width, which has a margin on either side. */
@@ -89,7 +94,7 @@ function awayLines(scene: Scene): Line[] {
 
 function bodyOf(scene: Scene): Body {
   const { type } = scene.view.focus;
-  if (type === 'form' || type === 'help' || type === 'palette') return type;
+  if (type === 'form' || type === 'help' || type === 'usage' || type === 'palette') return type;
   if (scene.purpose.type === 'answer') return 'inbox';
   return recordsOf(scene).length === 0 ? 'welcome' : 'panes';
 }

@@ -4,7 +4,7 @@ import { actionNamed, keyOf, scopesOf } from './actions/lookup.ts';
 import { type Change, changed, notify } from './change.ts';
 import { fieldOf } from './field.ts';
 import { layoutOf } from './layout.ts';
-import { listedRecords, select } from './list/rows.ts';
+import { type ListRow, select } from './list/rows.ts';
 import { listWindow } from './list/window.ts';
 import { paneOf } from './pane/pane.ts';
 import { toggleFold, transcriptOf, transcriptWindow, withReading } from './pane/reading.ts';
@@ -13,9 +13,16 @@ import { canUnfold } from './transcript/item-lines.ts';
 import { PANE } from './view.ts';
 
 /** Each is also the start of the ids of the actions that move in it. */
-type Region = 'list' | 'transcript' | 'approval' | 'help' | 'palette';
+type Region = 'list' | 'transcript' | 'approval' | 'help' | 'usage' | 'palette';
 
-const WHEEL_STEPS: Record<Region, number> = { list: 1, transcript: 3, approval: 3, help: 3, palette: 1 };
+const WHEEL_STEPS: Record<Region, number> = {
+  list: 1,
+  transcript: 3,
+  approval: 3,
+  help: 3,
+  usage: 3,
+  palette: 1,
+};
 
 export function handleMouse(scene: Scene, mouse: Mouse): Change {
   const under = regionAt(scene, mouse);
@@ -39,7 +46,7 @@ function regionAt(scene: Scene, { x, y }: Mouse): { region: Region; row: number 
   const row = y - header - away.length;
   if (row >= body) return row < body + bar ? { region: 'approval', row: row - body } : null;
   if (row < 0) return null;
-  if (shows === 'help' || shows === 'palette') return { region: shows, row };
+  if (shows === 'help' || shows === 'usage' || shows === 'palette') return { region: shows, row };
   if (shows !== 'panes') return null;
   return x < listWidth
     ? { region: 'list', row }
@@ -57,10 +64,16 @@ function scroll(scene: Scene, region: Region, direction: 'up' | 'down'): Change 
 }
 
 function clickList(scene: Scene, row: number): Change {
-  const { heading, rowHeight, top, capacity } = listWindow(scene);
-  const index = Math.floor((row - (heading ? 1 : 0)) / rowHeight);
-  const record = index >= 0 && index < capacity ? listedRecords(scene)[top + index] : undefined;
-  return record ? { ...select(scene, record.session.id), pane: 'list', focus: PANE, notice: null } : {};
+  const { heading, rowHeight, shown } = listWindow(scene);
+  const byLine = shown.flatMap((listed) => Array<ListRow>(listed.subagent ? 1 : rowHeight).fill(listed));
+  const clicked = byLine[row - (heading ? 1 : 0)];
+  if (!clicked) return {};
+  return {
+    ...select(scene, clicked.record.session.id, clicked.subagent),
+    pane: 'list',
+    focus: PANE,
+    notice: null,
+  };
 }
 
 /** An item folds by its first row, so that a click in its output does not take the output away. */

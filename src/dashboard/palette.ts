@@ -1,20 +1,22 @@
 /** What the palette offers for what is typed: commands, then sessions, then text from any transcript. */
 import type { Hit } from '../model/search.ts';
 import { cleanLine } from '../terminal/clean.ts';
-import { editorText } from '../terminal/editor/editor.ts';
+import { createEditor, editorText } from '../terminal/editor/editor.ts';
 import type { Outcome } from './actions/action.ts';
 import { mainKey } from './actions/key-label.ts';
 import { actionFor, applies } from './actions/lookup.ts';
-import { call, changed, type Effect } from './change.ts';
+import { type Change, call, changed, type Effect } from './change.ts';
 import { matches, select } from './list/rows.ts';
 import { toQuery } from './pane/reading.ts';
 import { goToHit } from './pane/search.ts';
-import { perScene, recordOf, recordsOf, type Scene } from './scene.ts';
+import { isConnected, perScene, recordOf, recordsOf, type Scene } from './scene.ts';
+import { type Topic, topicChoices } from './topics.ts';
 import { PANE } from './view.ts';
 
 export interface Choice {
-  kind: 'command' | 'session' | 'hit';
+  kind: 'command' | 'session' | 'hit' | 'value';
   title: string;
+  detail?: string | undefined;
   /** A command's key, if that leads to it from where the palette was opened, or else what or where it is. */
   label: string;
   outcome: Outcome;
@@ -24,8 +26,13 @@ export interface Choice {
 const SHORTEST_SEARCH = 2;
 const MOST_HITS = 50;
 
+export function openPalette(topic: Topic | null = null): Change {
+  return { focus: { type: 'palette', editor: createEditor(), index: 0, found: null, topic } };
+}
+
+/** Empty within a topic, where nothing is searched for. */
 export function paletteQuery({ view: { focus } }: Scene): string {
-  return focus.type === 'palette' ? toQuery(editorText(focus.editor)) : '';
+  return focus.type === 'palette' && !focus.topic ? toQuery(editorText(focus.editor)) : '';
 }
 
 export function isSearchingAll(scene: Scene): boolean {
@@ -43,8 +50,19 @@ export function searchAll(query: string): Effect {
   return call('item/search', { query, limit: MOST_HITS }, { done, failed: (scene) => done(scene, []) });
 }
 
+/** At least one choice, or else the reason why there is none. */
+export const choicesOf = perScene((scene): Choice[] | string => {
+  const { focus } = scene.view;
+  const choices =
+    focus.type === 'palette' && focus.topic
+      ? topicChoices(scene, focus.topic, editorText(focus.editor).trim())
+      : anything(scene);
+  if (choices.length > 0) return choices;
+  return isSearchingAll(scene) && isConnected(scene) ? 'Searching…' : 'Nothing matches.';
+});
+
 /** Hits come late, and go last, so that nothing moves under the cursor. */
-export const choicesOf = perScene((scene): Choice[] => {
+function anything(scene: Scene): Choice[] {
   const { focus } = scene.view;
   const query = paletteQuery(scene);
   const closed = changed(scene, { focus: PANE });
@@ -53,7 +71,7 @@ export const choicesOf = perScene((scene): Choice[] => {
   const named = [...commands(closed, query), ...sessions(closed, query)].sort((a, b) => rank(a) - rank(b));
   const found = focus.type === 'palette' && focus.found?.query === query ? focus.found.hits : [];
   return [...named, ...hits(closed, query, found)];
-});
+}
 
 function commands(scene: Scene, query: string): Choice[] {
   return scene.actions

@@ -2,6 +2,7 @@
 import type { AgentReport } from '../model/agent.ts';
 import type { MessageMode } from '../model/message.ts';
 import type { Hit } from '../model/search.ts';
+import type { Settings } from '../model/session.ts';
 import { createEditor, type Editor } from '../terminal/editor/editor.ts';
 import { createHistory, type History } from '../terminal/editor/history.ts';
 import { type Alerts, NO_ALERTS } from './alerts.ts';
@@ -9,7 +10,9 @@ import type { Offers } from './completion.ts';
 import { createForm, type Form } from './form/form.ts';
 import { type Guard, RESTING_GUARD } from './guard.ts';
 import type { Reply } from './inbox/reply.ts';
+import type { Topic } from './topics.ts';
 import type { Anchor } from './transcript/scroll.ts';
+import type { Usage } from './usage-page.ts';
 
 export type Pane = 'list' | 'transcript' | 'outbox';
 
@@ -25,8 +28,17 @@ export type Focus =
   | { type: 'message'; session: string; message: string; editor: Editor }
   | { type: 'rename'; session: string; editor: Editor }
   | { type: 'confirm'; session: string; deed: Deed }
+  | { type: 'confirm'; session: string; deed: 'loosen'; settings: Settings }
   | { type: 'form' }
-  | { type: 'palette'; editor: Editor; index: number; found: { query: string; hits: Hit[] } | null }
+  | {
+      type: 'palette';
+      editor: Editor;
+      index: number;
+      found: { query: string; hits: Hit[] } | null;
+      /** Null while it offers commands, sessions and text. */
+      topic: Topic | null;
+    }
+  | { type: 'usage'; by: 'turn' | 'day'; scroll: number; usage: Usage | null }
   | { type: 'help'; scroll: number; from: Focus }
   | {
       type: 'approval';
@@ -54,7 +66,8 @@ export interface Reading {
   anchor: Anchor | null;
   picked: number | null;
   unfolded: ReadonlySet<number>;
-  subagent: { id: string; name: string; parent: Reading } | null;
+  /** One that was picked in the list has no `parent` to go back to. */
+  subagent: { id: string; name: string; parent: Reading | null } | null;
   search: Search | null;
   /** The match to bring into sight once it has loaded. */
   sought: number | 'nearest' | null;
@@ -82,6 +95,7 @@ export type Agents =
 export interface Sending {
   session: string;
   text: string;
+  hasImages?: boolean;
 }
 
 export type Exit = 'left' | 'demo';

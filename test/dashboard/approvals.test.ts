@@ -46,7 +46,7 @@ test('a command is shown with its directory, extras, sub-agent and reason, and n
   expect(screen()).toContain(
     [
       ' $ ls\\x1b[8m \\u202e\\rx',
-      ' in /srv · maybe outside the sandbox',
+      ' in /srv · may run outside the sandbox',
       ' also network access',
       ' from sub-agent scout',
       ' why To look',
@@ -62,9 +62,9 @@ describe('a command that does not fit', () => {
   test('is marked, and cannot be approved before its last line is on screen', async () => {
     const dashboard = await openDashboard(long(), { size: [40, 12] });
     const { press, screen } = dashboard;
-    expect(screen()).toContain('↓60');
+    expect(screen()).toContain('↓61');
     await press('tab');
-    expect(screen()).toContain('↓ 53 more lines');
+    expect(screen()).toContain('↓ 54 more lines');
     expect(screen()).not.toContain('y approve');
     await press('y', 'y', 'y');
     expect(screen()).toContain('Read to the end first');

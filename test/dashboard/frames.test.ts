@@ -34,6 +34,10 @@ const VIEWS = {
   form: ['a'],
   'last field of the form': ['a', 'up'],
   palette: [':'],
+  topic: [...':access', 'enter'],
+  loosening: [...':access', 'enter', 'up', 'enter'],
+  usage: ['u'],
+  commands: ['s', '/'],
   help: ['?'],
 };
 
@@ -45,7 +49,13 @@ function openBusy(size: [number, number], odd = '') {
   const records = [
     { ...first, outbox, session: { ...first.session, name: `fix-login${odd}`, cwd: CWD + odd } },
     asking('api-docs', request('b', { kind: 'question', questions: [format] })),
-    record('migrate-db', { ...WORKING, activity: `$ pnpm test${odd}`, stateSince: START - 720_000 }),
+    record('migrate-db', {
+      ...WORKING,
+      activity: `$ pnpm test${odd}`,
+      profile: `work${odd}`,
+      subagents: [{ id: 'scout', name: `Find the tables${odd}`, status: 'running' }],
+      stateSince: START - 720_000,
+    }),
     record('bump-deps', {
       activity: 'Done: 6 packages updated',
       unread: true,
@@ -61,6 +71,11 @@ function openBusy(size: [number, number], odd = '') {
     items,
     prepare({ handlers }) {
       handlers['file/complete'] = () => [`src/auth/token.ts${odd}`, 'README.md'];
+      handlers['session/commands'] = () => [{ name: `init${odd}`, description: `Write AGENTS.md${odd}` }];
+      handlers['usage/read'] = () => ({
+        turns: [],
+        days: [{ day: '2030-01-31', tokens: { input: 48_000, output: 900 }, costUsd: 3.12 }],
+      });
       handlers['agent/list'] = () => [{ ...CODEX, caveats: [`It marks the directory as trusted.${odd}`] }];
     },
   });

@@ -36,7 +36,7 @@ function row(action: Action): string {
   const keys = allKeys(action).map((key) => `\`${key}\``);
   const title = action.title.replace(/\$[A-Z]+/, '`$&`');
   const id = action.sameKeysAs ? `as \`${action.sameKeysAs}\`` : `\`${action.id}\``;
-  return `| ${keys.join(' ')}${MARKS[action.caution ?? 'plain']} | ${title} | ${action.fixed ? 'fixed' : id} |`;
+  return `| ${keys.join(' ') || 'palette'}${MARKS[action.caution ?? 'plain']} | ${title} | ${action.fixed ? 'fixed' : id} |`;
 }
 
 function section({ title, actions }: ActionGroup): string {

@@ -9,7 +9,7 @@ test('the first screen lists the agents and what to do next', async () => {
       handlers['agent/list'] = () => [CODEX, other];
     },
   });
-  expect(screen()).toContain('✓ codex 0.177.3  logged in, ready');
+  expect(screen()).toContain('✓ codex 0.177.3  ready');
   expect(screen()).toContain('✗ other 0.177.3  not logged in\n Run `other login`.');
   expect(screen()).toContain('a  Add a session in ~/shop');
 });
@@ -50,7 +50,7 @@ test('every field can be chosen, and the directory completed', async () => {
   await press('a', 'tab', 'ctrl+u', 's', 'tab');
   expect(screen()).toMatch(/directory +se\n/);
   expect(screen()).toContain('services/ setup/');
-  await press('r', 'tab', 'tab', 'tab', 'left', 'tab', 'right', 'tab', 'right', 'right', 'tab');
+  await press('r', 'tab', 'tab', 'tab', 'left', 'tab', 'tab', 'right', 'tab', 'right', 'right', 'tab', 'tab');
   await type('api\n');
   expect(source.paramsOf('session/create')).toEqual([
     {
@@ -74,7 +74,7 @@ test('the form keeps its text after an error and after Esc', async () => {
 
 test('a setting that was chosen once is not carried to the next session', async () => {
   const { source, press } = await openDashboard([]);
-  await press('a', 'up', 'up', 'up', 'left', 'enter', 'a', 'enter');
+  await press('a', 'up', 'up', 'up', 'up', 'left', 'enter', 'a', 'enter');
   const created = source.paramsOf('session/create');
   expect(created).toEqual([
     { agent: 'codex', cwd: '~/shop', settings: { access: 'full' } },
@@ -109,4 +109,34 @@ test('an error goes once the field is corrected', async () => {
 test('the first screen names the way out, even in a narrow window', async () => {
   const { screen } = await openDashboard([], { size: [40, 12] });
   expect(screen()).toContain('? help  q leave');
+});
+
+test('a, a message and Enter do not wait for the list of agents', async () => {
+  const { source, type } = await openDashboard([record('one')]);
+  source.handlers['agent/list'] = () => new Promise(() => {});
+  await type('aFix it\n');
+  expect(source.paramsOf('session/create')).toEqual([{ cwd: '~/shop', settings: {}, text: 'Fix it' }]);
+});
+
+test('a small window takes many agents, and offers effort and plan mode', async () => {
+  const advice = 'Install it with the package manager of your choice, and then log in.';
+  const absent = ['b', 'c', 'd', 'e'].map((name) => ({ ...CODEX, name, status: 'missing', advice }) as const);
+  const work = {
+    ...CODEX,
+    name: 'work',
+    models: [{ id: 'large', isDefault: true, efforts: ['low', 'high'] }],
+  };
+  const { source, press, screen } = await openDashboard([], {
+    size: [40, 12],
+    prepare({ handlers }) {
+      handlers['agent/list'] = () => [CODEX, ...absent, work];
+    },
+  });
+  expect(screen()).toMatch(/✓ work.*✗ e .*Add a session/s);
+  await press('a', 'down', 'down', 'left');
+  expect(screen()).toContain('work  6 of 6');
+  await press('down', 'down', 'left', 'down', 'down', 'down', 'right', 'enter');
+  expect(source.paramsOf('session/create')).toMatchObject([
+    { agent: 'work', settings: { effort: 'high', plan: true } },
+  ]);
 });

@@ -24,11 +24,11 @@ test('a command that waits for a decision does not look as if it ran', async () 
 test('the bar says how far a command reaches, unless the access is full', async () => {
   const sandboxed = asking('one', command('a'));
   const { source, wait, screen } = await openDashboard([sandboxed]);
-  expect(screen()).toContain('in ~/shop · maybe outside the sandbox');
+  expect(screen()).toContain('in ~/shop · may run outside the sandbox');
   const capabilities = { ...CAPABILITIES, enforcement: 'asking' } as const;
   source.change({ type: 'session-changed', session: 'one', fields: { capabilities } });
   await wait();
-  expect(screen()).toContain('in ~/shop · with no sandbox');
+  expect(screen()).toContain('in ~/shop · runs with your rights');
   const mode = sandboxed.session.mode && ({ ...sandboxed.session.mode, access: 'full' } as const);
   source.change({ type: 'session-changed', session: 'one', fields: { mode } });
   await wait();

@@ -49,6 +49,7 @@ export type Scope =
   | 'confirm'
   | 'palette'
   | 'help'
+  | 'usage'
   | 'welcome'
   | 'popup'
   | 'anywhere';

@@ -2,7 +2,14 @@ import { canBeApproved, type Question, type Request } from '../../model/request.
 import type { Change } from '../change.ts';
 import { type Bar, barOf } from '../inbox/bar.ts';
 import { answer, decide } from '../inbox/decide.ts';
-import { focusedRequest, focusOn, openRequests } from '../inbox/inbox.ts';
+import {
+  asksForTrust,
+  focusedRequest,
+  focusOn,
+  isAtPlan,
+  openRequests,
+  takenByDenial,
+} from '../inbox/inbox.ts';
 import {
   afterAnswers,
   currentQuestion,
@@ -28,6 +35,7 @@ interface AtBar {
   key: string;
 }
 
+const ROOMY_COLUMNS = 70;
 const DIGITS = Array.from({ length: DIGIT_OPTIONS }, (_, index) => String(index + 1));
 
 function atBar(run: (at: AtBar) => Outcome): Run {
@@ -83,12 +91,25 @@ function withOption(run: (at: AtBar, label: string) => Outcome): (at: AtBar) => 
   };
 }
 
+/** What the footer calls `y`, `n` and `N` for the request in the bar. */
+function answerWords(scene: Scene): { approve: string; deny: string; explain: string | null } {
+  const request = focusedRequest(scene);
+  if (request && asksForTrust(request)) return { approve: 'trust', deny: 'do not trust', explain: null };
+  const others = takenByDenial(scene);
+  const all = others > 0 ? ` all ${others + 1}` : '';
+  if (questionOf(scene)) return { approve: 'answer', deny: `dismiss${all}`, explain: null };
+  if (!isAtPlan(scene)) return { approve: 'approve', deny: `deny${all}`, explain: 'say why' };
+  return scene.size.columns >= ROOMY_COLUMNS
+    ? { approve: 'approve and execute', deny: `deny${all}`, explain: 'send back with a comment' }
+    : { approve: 'execute', deny: `deny${all}`, explain: 'send back' };
+}
+
 const DECISIONS: Action[] = [
   {
     id: 'approval.approve',
     keys: ['y'],
-    title: 'Approve once; expands first what does not fit',
-    hint: (scene) => (isClipped(scene) ? 'expand' : 'approve'),
+    title: 'Approve once, or execute a plan; expands first what does not fit',
+    hint: (scene) => (isClipped(scene) ? 'expand' : answerWords(scene).approve),
     caution: 'decision',
     applies: (scene) => !questionOf(scene),
     run: onceRead(({ scene, focus, request }) =>
@@ -156,17 +177,21 @@ const DECISIONS: Action[] = [
     id: 'approval.deny',
     keys: ['n'],
     title: 'Deny, or dismiss a question',
-    hint: (scene) => (questionOf(scene) ? 'dismiss' : 'deny'),
+    hint: (scene) => answerWords(scene).deny,
     caution: 'decision',
     run: whenConnected(atBar(({ scene, focus, request }) => decide(scene, focus, request, { type: 'deny' }))),
   },
   {
     id: 'approval.deny-with-reason',
     keys: ['N'],
-    title: 'Deny with a reason',
-    hint: (scene) => (questionOf(scene) ? null : 'say why'),
+    title: 'Deny with a reason, or send a plan back with a comment',
+    hint: (scene) => answerWords(scene).explain,
     caution: 'decision',
-    run: atBar(({ focus }) => ({ focus: { ...focus, writing: 'reason' } })),
+    run: atBar(({ focus, request }) =>
+      asksForTrust(request)
+        ? 'No agent has started that could be told why.'
+        : { focus: { ...focus, writing: 'reason' } },
+    ),
   },
 ];
 

@@ -21,7 +21,7 @@ export const COMPLETION: Action[] = [
   {
     id: 'completion.accept',
     keys: ['tab', 'enter'],
-    title: 'Insert the file. Typing @ opens the menu',
+    title: "Insert it. @ offers files, and / at the start the agent's commands",
     hint: 'insert',
     run: withMenu(({ word, offers, index }, _, { view }) => {
       const text = `${offers[index]?.text ?? word.text} `;

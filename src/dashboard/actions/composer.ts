@@ -3,10 +3,12 @@ import { createHistory, newer, older, remember } from '../../terminal/editor/his
 import { call } from '../change.ts';
 import { acknowledged, draftOf, takenBack, withDraft } from '../drafts.ts';
 import { moveRow } from '../field.ts';
+import { attachedImages, withImages } from '../images.ts';
 import { scrollBy } from '../pane/reading.ts';
 import { isConnected, type Scene } from '../scene.ts';
 import { FOLLOWING, type FocusOn, PANE, type View } from '../view.ts';
 import { type Action, type Outcome, type Run, withFocus } from './action.ts';
+import { togglePlan } from './controls.ts';
 import { focusInbox } from './general.ts';
 import { withField } from './text.ts';
 import { transcriptPage } from './transcript.ts';
@@ -21,20 +23,23 @@ function send(scene: Scene, { session, mode }: FocusOn<'composer'>): Outcome {
   const text = editorText(draftOf(view, session));
   if (text.trim() === '') return 'Type a message first.';
   if (!isConnected(scene)) return 'The supervisor is away. Your draft is kept.';
-  const sending = { session, text };
+  // Images are read before they are sent, and a later message must not overtake them.
+  if (view.sending.some((earlier) => earlier.session === session && earlier.hasImages))
+    return 'The last message is still on its way. Your draft is kept.';
+  const images = attachedImages(scene);
+  const sending = { session, text, hasImages: images.length > 0 };
+  const done = (later: Scene) => acknowledged(later.view, sending);
+  const failed = (later: Scene) => takenBack(later.view, sending);
   return {
     ...withDraft(view, session, draftSetAside(view) ?? createEditor()),
     focus: PANE,
     reading: { ...FOLLOWING, unfolded: view.reading.unfolded },
     sending: [...view.sending, sending],
     history: remember(view.history, text),
-    effect: call(
-      'message/send',
-      { session, text, mode },
-      {
-        done: (later) => acknowledged(later.view, sending),
-        failed: (later) => takenBack(later.view, sending),
-      },
+    effect: withImages(
+      images,
+      (uploads) => call('message/send', { session, text, mode, ...uploads }, { done, failed }),
+      failed,
     ),
   };
 }
@@ -88,6 +93,7 @@ export const COMPOSER: Action[] = [
     title: 'Scroll the transcript down',
     run: (scene) => scrollBy(scene, transcriptPage(scene)),
   },
+  { id: 'composer.plan', keys: ['shift+tab'], title: 'Plan mode on or off', run: togglePlan },
   { id: 'composer.inbox', keys: ['tab'], title: 'Answer requests, then come back', run: focusInbox },
   {
     id: 'composer.leave',

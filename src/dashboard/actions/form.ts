@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { Upload } from '../../model/message.ts';
 import { createEditor, editorText, isBeingTyped } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
 import { type Change, call } from '../change.ts';
@@ -15,6 +16,7 @@ import {
   FORM_FIELDS,
   typedDirectory,
 } from '../form/form.ts';
+import { attachedImages, withImages } from '../images.ts';
 import { select } from '../list/rows.ts';
 import type { Scene } from '../scene.ts';
 import { PANE } from '../view.ts';
@@ -27,17 +29,23 @@ function start(scene: Scene): Outcome {
   const text = editorText(draftOf(view, FORM_DRAFT));
   const name = editorText(form.name).trim();
   const directory = typedDirectory(form).trim();
-  const agent = chosenAgent(view);
+  const agent = chosenAgent(view)?.name ?? form.agent;
   const params = {
     cwd: /^~(\/|$)/.test(directory) ? directory.replace(/\/+$/, '') : resolve(scene.cwd, directory),
-    settings: chosenSettings(form),
-    ...(agent ? { agent: agent.name } : {}),
+    settings: chosenSettings(view),
+    ...(agent ? { agent } : {}),
     ...(name ? { name } : {}),
     ...(text.trim() ? { text } : {}),
   };
+  const create = (uploads: { images?: Upload[] }) =>
+    call(
+      'session/create',
+      { ...params, ...uploads },
+      { done: (later, { id }) => started(later, id, text), failed },
+    );
   return {
     form: { ...form, submitting: true, error: null },
-    effect: call('session/create', params, { done: (later, { id }) => started(later, id, text), failed }),
+    effect: withImages(attachedImages(scene), create, failed),
   };
 }
 

@@ -1,7 +1,8 @@
-import { createEditor, editorText, replaceText } from '../../terminal/editor/editor.ts';
+import { editorText, replaceText } from '../../terminal/editor/editor.ts';
 import { call, notify, perform } from '../change.ts';
 import { fieldOf } from '../field.ts';
 import { barRequest, focusOn } from '../inbox/inbox.ts';
+import { openPalette } from '../palette.ts';
 import type { Action, Run } from './action.ts';
 
 export const focusInbox: Run = (scene) => {
@@ -55,7 +56,17 @@ export const PANES: Action[] = [
     keys: [':'],
     title: 'Find a command, a session or any text',
     hint: 'commands',
-    run: () => ({ focus: { type: 'palette', editor: createEditor(), index: 0, found: null } }),
+    run: () => openPalette(),
+  },
+  {
+    id: 'usage.open',
+    keys: ['u'],
+    title: 'Usage: tokens and cost, by turn and by day',
+    caution: 'last',
+    palette: true,
+    run: ({ view }) => ({
+      focus: { type: 'usage', by: view.selected ? 'turn' : 'day', scroll: 0, usage: null },
+    }),
   },
   { id: 'help.open', keys: ['?'], title: 'Show the keys', hint: 'help', palette: true, run: openHelp },
   {

@@ -1,18 +1,22 @@
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
-import { listedRecords, select } from '../list/rows.ts';
+import { cursorRow, listRows, select } from '../list/rows.ts';
 import { listWindow } from '../list/window.ts';
 import type { Scene } from '../scene.ts';
 import { type Action, clamp, type Outcome, withSession } from './action.ts';
 import { moves } from './moves.ts';
 
 export function moveSelection(scene: Scene, distance: number): Outcome {
-  const ids = listedRecords(scene).map(({ session }) => session.id);
-  const index = ids.indexOf(scene.view.selected ?? '');
-  return select(scene, ids[clamp(index + distance, 0, ids.length - 1)] ?? null);
+  const rows = listRows(scene);
+  const row = rows[clamp(cursorRow(scene) + distance, 0, rows.length - 1)];
+  return select(scene, row?.record.session.id ?? null, row?.subagent);
 }
 
 export const LIST: Action[] = [
-  ...moves('list', { unit: 'session', page: (scene) => listWindow(scene).capacity, move: moveSelection }),
+  ...moves('list', {
+    unit: 'session or sub-agent',
+    page: (scene) => listWindow(scene).shown.length,
+    move: moveSelection,
+  }),
   {
     id: 'list.open',
     keys: ['enter', 'right'],

@@ -23,6 +23,7 @@ export const PLACES = {
   popup: keysOnly('popup'),
   confirm: keysOnly('confirm'),
   help: keysOnly('help'),
+  usage: keysOnly('usage'),
   composer: typing('text', 'composer'),
   completion: typing('completion', 'text', 'composer'),
   form: typing('text', 'form'),

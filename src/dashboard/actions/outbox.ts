@@ -48,9 +48,11 @@ export const OUTBOX: Action[] = [
     title: 'Edit the message',
     hint: 'edit',
     caution: 'last',
-    run: withMessage(({ text }, names) => ({
-      focus: { type: 'message', ...names, editor: createEditor(text) },
-    })),
+    run: withMessage(({ text, review }, names) =>
+      review
+        ? 'A review has no text to edit.'
+        : { focus: { type: 'message', ...names, editor: createEditor(text) } },
+    ),
   },
   {
     id: 'outbox.promote',
@@ -58,7 +60,9 @@ export const OUTBOX: Action[] = [
     title: 'Send it now, as a steer',
     hint: 'steer now',
     caution: 'alone',
-    run: withMessage((_, names) => ({ effect: call('message/promote', names) })),
+    run: withMessage(({ review }, names) =>
+      review ? 'A review needs a turn of its own.' : { effect: call('message/promote', names) },
+    ),
   },
   {
     id: 'outbox.remove',
@@ -66,12 +70,15 @@ export const OUTBOX: Action[] = [
     title: 'Remove the message; its text stays in the history',
     hint: 'remove',
     caution: 'alone',
-    run: withMessage(({ text }, names) => ({
+    run: withMessage(({ text, review }, names) => ({
       effect: call('message/remove', names, {
-        done: (scene) => ({
-          history: remember(scene.view.history, text),
-          ...notify('done', `Removed. ${recallAdvice(scene)}`),
-        }),
+        done: (scene) =>
+          review
+            ? notify('done', 'Removed.')
+            : {
+                history: remember(scene.view.history, text),
+                ...notify('done', `Removed. ${recallAdvice(scene)}`),
+              },
       }),
     })),
   },

@@ -4,7 +4,8 @@ import { type Action, type Run, withFocus } from './action.ts';
 
 function move(step: -1 | 1): Run {
   return withFocus('palette', (scene, focus) => {
-    const count = Math.max(1, choicesOf(scene).length);
+    const choices = choicesOf(scene);
+    const count = typeof choices === 'string' ? 1 : choices.length;
     return { focus: { ...focus, index: (focus.index + step + count) % count } };
   });
 }
@@ -16,7 +17,8 @@ export const PALETTE: Action[] = [
     title: 'Run the command, or go there',
     hint: 'choose',
     run: withFocus('palette', (scene, { index }) => {
-      const outcome = choicesOf(scene)[index]?.outcome ?? 'Nothing matches.';
+      const choices = choicesOf(scene);
+      const outcome = typeof choices === 'string' ? choices : (choices[index]?.outcome ?? 'Nothing matches.');
       return typeof outcome === 'string' ? outcome : { focus: PANE, ...outcome };
     }),
   },

@@ -4,7 +4,7 @@ import { remember } from '../../terminal/editor/history.ts';
 import { call, notify } from '../change.ts';
 import { acknowledged, takenBack } from '../drafts.ts';
 import { answer, decide } from '../inbox/decide.ts';
-import { focusedRequest } from '../inbox/inbox.ts';
+import { focusedRequest, isAtPlan } from '../inbox/inbox.ts';
 import { currentQuestion, replyEditor, replyTo, toggled, typedValue, withReply } from '../inbox/reply.ts';
 import { isConnected, type Scene } from '../scene.ts';
 import { type FocusOn, PANE } from '../view.ts';
@@ -80,7 +80,9 @@ function cancel({ view }: Scene): Outcome {
   return { focus: PANE };
 }
 
-function verb({ view: { focus } }: Scene): string {
+function verb(scene: Scene): string {
+  const { focus } = scene.view;
+  if (isAtPlan(scene)) return 'send back';
   if (focus.type === 'approval') return focus.writing === 'reason' ? 'deny' : 'answer';
   return focus.type === 'filter' ? 'keep' : 'save';
 }

@@ -3,9 +3,11 @@ import type { SessionRecord } from '../../model/overview.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
 import { call, notify } from '../change.ts';
 import type { Caution } from '../guard.ts';
-import { selectedRecord } from '../scene.ts';
+import { recordOf, selectedRecord } from '../scene.ts';
+import { changeSettings } from '../settings.ts';
 import { type Deed, PANE } from '../view.ts';
 import { type Action, type Outcome, type Run, whenConnected, withFocus, withSession } from './action.ts';
+import { CONTROLS } from './controls.ts';
 
 const NOTHING_RUNS = 'Nothing is running to interrupt.';
 
@@ -94,6 +96,7 @@ export const SESSION: Action[] = [
     hint: 'compact',
     palette: true,
     run: propose('compact', ({ session }) => {
+      if (!session.capabilities.compact) return 'This agent cannot be asked to compact.';
       if (session.turn?.purpose === 'compact') return 'It is compacting already.';
       return session.compactQueued ? 'It compacts when it is next idle.' : null;
     }),
@@ -126,6 +129,7 @@ export const SESSION: Action[] = [
     run: propose('stop', ({ session }) => (session.state === 'stopped' ? 'It is stopped already.' : null)),
   },
   { id: 'session.remove', keys: ['D'], title: 'Remove the session', palette: true, run: propose('remove') },
+  ...CONTROLS,
 ];
 
 function confirm(deed: Deed, key: string, caution: Caution, report?: string): Action {
@@ -152,6 +156,22 @@ export const CONFIRM: Action[] = [
   confirm('interrupt', 'x', 'alone'),
   confirm('stop', 'X', 'alone'),
   confirm('remove', 'D', 'alone', 'Removed. Its files stay.'),
+  {
+    id: 'confirm.loosen',
+    keys: ['A'],
+    title: 'Yes, allow the agent more',
+    hint: 'allow',
+    caution: 'alone',
+    applies: ({ view: { focus } }) => focus.type === 'confirm' && focus.deed === 'loosen',
+    run: whenConnected(
+      withFocus('confirm', (scene, focus) => {
+        const session = recordOf(scene, focus.session)?.session;
+        return session && focus.deed === 'loosen'
+          ? { focus: PANE, effect: changeSettings(session, focus.settings) }
+          : {};
+      }),
+    ),
+  },
   {
     id: 'confirm.cancel',
     keys: ['escape'],

@@ -14,6 +14,7 @@ import { SEARCH } from './search.ts';
 import { CONFIRM, SESSION } from './session.ts';
 import { TEXT } from './text.ts';
 import { TRANSCRIPT } from './transcript.ts';
+import { USAGE } from './usage.ts';
 
 /** The one table behind the keys, the footer, the help, the palette and docs/keys.md. */
 export const ACTIONS: ActionTable = [
@@ -31,14 +32,24 @@ export const ACTIONS: ActionTable = [
   { scope: 'form', title: 'New session', actions: FORM },
   { scope: 'confirm', title: 'Confirmation', actions: CONFIRM },
   { scope: 'palette', title: 'Palette', actions: PALETTE },
+  { scope: 'usage', title: 'Usage', actions: USAGE },
   { scope: 'help', title: 'Help', actions: HELP },
   { scope: 'welcome', title: 'Before the first session', actions: WELCOME },
   { scope: 'popup', title: 'Inbox popup', actions: POPUP },
   { scope: 'anywhere', title: 'Anywhere', actions: ANYWHERE },
 ];
 
-const WATCHING_SCOPES: Scope[] = ['list', 'transcript', 'search', 'prompt', 'palette', 'help', 'anywhere'];
-const WATCHING_ACTIONS = ['list.filter', 'palette.open', 'help.open', 'dashboard.leave'];
+const WATCHING_SCOPES: Scope[] = [
+  'list',
+  'transcript',
+  'search',
+  'prompt',
+  'palette',
+  'usage',
+  'help',
+  'anywhere',
+];
+const WATCHING_ACTIONS = ['list.filter', 'palette.open', 'usage.open', 'help.open', 'dashboard.leave'];
 const ANSWERING_SCOPES: Scope[] = ['approval', 'text', 'prompt', 'help', 'popup', 'anywhere'];
 /** A popup has no panes to go to, and no shell behind it. */
 const BEYOND_A_POPUP = ['approval.visit', 'approval.leave', 'prompt.down', 'prompt.up', 'terminal.suspend'];

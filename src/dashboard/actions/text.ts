@@ -8,6 +8,7 @@ import {
 import { remember } from '../../terminal/editor/history.ts';
 import { type Effect, notify } from '../change.ts';
 import { type Field, fieldOf } from '../field.ts';
+import { insertMention, isWritingMessage, TAKES_NO_IMAGES, takesImages } from '../images.ts';
 import type { Scene } from '../scene.ts';
 import type { Focus } from '../view.ts';
 import type { Action, Outcome, Run } from './action.ts';
@@ -57,6 +58,17 @@ export const TEXT: Action[] = [
       return field?.multiline === true && textBeforeCursor(field.editor).endsWith('\\');
     },
     run: withField(({ editor, set }) => set(replaceBeforeCursor(editor, 1, '\n'))),
+  },
+  {
+    id: 'text.attach',
+    keys: ['ctrl+o'],
+    title: 'Attach an image to a new message: @ and its path',
+    applies: isWritingMessage,
+    run: withField(({ editor, set }, scene) =>
+      takesImages(scene)
+        ? { ...set(insertMention(editor, '')), ...notify('done', 'Type or paste the path of the image.') }
+        : TAKES_NO_IMAGES,
+    ),
   },
   {
     id: 'text.edit-outside',

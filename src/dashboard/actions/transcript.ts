@@ -150,7 +150,7 @@ export const TRANSCRIPT: Action[] = [
     run(scene, key) {
       const { subagent, anchor, search } = scene.view.reading;
       if (search) return endSearch(scene, key);
-      if (subagent) return { reading: subagent.parent };
+      if (subagent?.parent) return { reading: subagent.parent };
       if (watchesOne(scene))
         return anchor ? scroll(scene, Number.POSITIVE_INFINITY) : 'This pane shows one session.';
       return {

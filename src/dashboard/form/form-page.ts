@@ -1,6 +1,5 @@
 /** The form as rows, cut to the window around the field that has the focus. */
 import { basename } from 'node:path';
-import type { Access, Approvals } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Editor, editorText } from '../../terminal/editor/editor.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
@@ -9,28 +8,26 @@ import { wrap } from '../../terminal/wrap.ts';
 import { keyOf } from '../actions/lookup.ts';
 import { draftOf, FORM_DRAFT } from '../drafts.ts';
 import { PROMPT_WIDTH, showEditor } from '../field.ts';
+import { attachedLines } from '../images.ts';
 import { layoutOf } from '../layout.ts';
 import { perScene, type Scene } from '../scene.ts';
+import { MEANINGS } from '../settings.ts';
 import { theme } from '../theme.ts';
+import type { View } from '../view.ts';
 import {
   chosenAgent,
+  chosenEffort,
   directoriesOffered,
+  effortsOffered,
   FORM_FIELDS,
   type FormField,
   isTextField,
   LABEL_WIDTH,
+  reportsOf,
 } from './form.ts';
 
 type SettingField = Exclude<FormField, 'message'>;
 
-const MEANINGS: Record<Access | Approvals, string> = {
-  'read-only': 'It may read, and change nothing.',
-  workspace: 'It may change files in its directory.',
-  full: 'No sandbox: it may do whatever you can.',
-  ask: 'It asks before going beyond its access.',
-  strict: 'It asks about every command and edit that it can.',
-  never: 'It never asks: what it would ask is denied.',
-};
 const UNSET = 'Left to your own agent config, or else to Reeve:';
 
 export const formPage = perScene((scene): { lines: Line[]; cursor: Position | null } => {
@@ -38,10 +35,10 @@ export const formPage = perScene((scene): { lines: Line[]; cursor: Position | nu
   const { form } = view;
   const { body } = layoutOf(scene);
   const width = Math.max(1, size.columns - PROMPT_WIDTH - 1);
-  const gap: Line[] = body >= 14 ? [[]] : [];
+  const gap: Line[] = body >= 16 ? [[]] : [];
   const marker = (field: FormField) => span(form.field === field ? '▸ ' : '  ', theme.person);
 
-  const message = editorRows(draftOf(view, FORM_DRAFT), width, Math.max(1, body - 12), 'What should it do?');
+  const message = editorRows(draftOf(view, FORM_DRAFT), width, Math.max(1, body - 14), 'What should it do?');
   const lines: Line[] = [
     [span(form.submitting ? 'Starting the session…' : 'New session', theme.strong)],
     ...gap,
@@ -49,6 +46,7 @@ export const formPage = perScene((scene): { lines: Line[]; cursor: Position | nu
   let focus: Position = { x: PROMPT_WIDTH + message.cursor.x, y: lines.length + message.cursor.y };
   lines.push(
     ...message.lines.map((row, index) => [index === 0 ? marker('message') : span('  '), ...row]),
+    ...attachedLines(scene, width + 2),
     ...gap,
   );
 
@@ -84,7 +82,7 @@ function editorRows(editor: Editor, width: number, height: number, placeholder: 
 
 function shownValue(scene: Scene, field: SettingField, width: number): { line: Line; x: number } {
   const { view } = scene;
-  const { form, agents } = view;
+  const { form } = view;
   if (isTextField(field)) {
     const placeholder = { directory: 'here', model: 'default', name: 'from the message' }[field];
     const { lines, cursor } = editorRows(form[field], width, 1, placeholder);
@@ -92,14 +90,35 @@ function shownValue(scene: Scene, field: SettingField, width: number): { line: L
     const whole = [span(`…${cleanLine(editorText(form[field])).slice(1 - width)}`)];
     return { line: fitsOneRow || form.field === field ? (lines[0] ?? []) : whole, x: cursor.x };
   }
-  const agent = chosenAgent(view);
-  const chosen = field === 'agent' ? agent && `${agent.name} ${agent.version ?? ''}` : form[field];
-  const unset = field === 'agent' && agents.status === 'unknown' ? 'looking…' : 'default';
-  const value = chosen ? span(cleanLine(chosen)) : span(unset, theme.quiet);
-  return {
-    line: form.field === field ? [value, span(`  ${choosingKeys(scene)}`, theme.person)] : [value],
-    x: 0,
-  };
+  const [chosen, remark] = choice(view, field);
+  const line = [
+    chosen ? span(cleanLine(chosen)) : span('default', theme.quiet),
+    span(remark && `  ${cleanLine(remark)}`, theme.quiet),
+    span(form.field === field ? `  ${choosingKeys(scene)}` : '', theme.person),
+  ];
+  return { line, x: 0 };
+}
+
+/** The value of a field to choose from, and a remark on it. Null leaves it to the default. */
+function choice(
+  view: View,
+  field: 'agent' | 'effort' | 'access' | 'approvals' | 'plan',
+): [string | null, string] {
+  switch (field) {
+    case 'agent': {
+      const agent = chosenAgent(view);
+      const reports = reportsOf(view);
+      if (!agent) return [view.form.agent, view.agents.status === 'unknown' ? 'looking…' : ''];
+      const place = reports.length > 1 ? `${reports.indexOf(agent) + 1} of ${reports.length}` : '';
+      return [agent.name, place || (agent.version ?? '')];
+    }
+    case 'effort':
+      return [chosenEffort(view), ''];
+    case 'plan':
+      return [view.form.plan ? 'on' : null, ''];
+    default:
+      return [view.form[field], ''];
+  }
 }
 
 function choosingKeys(scene: Scene): string {
@@ -120,6 +139,10 @@ function remarks(scene: Scene): Span[] {
       return quiet(
         `Type one, or choose with ${choosingKeys(scene)}: ${agent?.models.map(({ id }) => id).join(', ') || 'none listed'}`,
       );
+    case 'effort':
+      return quiet(effortsOffered(view).join(', ') || 'No levels of effort are listed.');
+    case 'plan':
+      return quiet('In plan mode it changes nothing until you approve its plan.');
     case 'access':
       return quiet(form.access ? MEANINGS[form.access] : `${UNSET} workspace.`);
     case 'approvals':

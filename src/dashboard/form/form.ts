@@ -5,7 +5,17 @@ import { createEditor, type Editor, editorText } from '../../terminal/editor/edi
 import { call, type Effect } from '../change.ts';
 import type { View } from '../view.ts';
 
-export const FORM_FIELDS = ['message', 'directory', 'agent', 'model', 'access', 'approvals', 'name'] as const;
+export const FORM_FIELDS = [
+  'message',
+  'directory',
+  'agent',
+  'model',
+  'effort',
+  'access',
+  'approvals',
+  'plan',
+  'name',
+] as const;
 export type FormField = (typeof FORM_FIELDS)[number];
 
 export const LABEL_WIDTH = 11;
@@ -16,8 +26,10 @@ export interface Form {
   directory: Editor;
   agent: string | null;
   model: Editor;
+  effort: string | null;
   access: Access | null;
   approvals: Approvals | null;
+  plan: boolean;
   name: Editor;
   completions: { typed: string; directories: string[] } | null;
   submitting: boolean;
@@ -30,8 +42,10 @@ export function createForm(directory: string): Form {
     directory: createEditor(directory.replace(/\/?$/, '/')),
     agent: null,
     model: createEditor(),
+    effort: null,
     access: null,
     approvals: null,
+    plan: false,
     name: createEditor(),
     completions: null,
     submitting: false,
@@ -43,7 +57,7 @@ export function isTextField(field: FormField): field is 'directory' | 'model' | 
   return field === 'directory' || field === 'model' || field === 'name';
 }
 
-function reportsOf({ agents }: View): AgentReport[] {
+export function reportsOf({ agents }: View): AgentReport[] {
   return agents.status === 'found' ? agents.reports : [];
 }
 
@@ -52,6 +66,19 @@ export function chosenAgent(view: View): AgentReport | undefined {
   const reports = reportsOf(view);
   const chosen = reports.find(({ name }) => name === view.form.agent);
   return chosen ?? reports.find(({ status }) => status === 'ready') ?? reports[0];
+}
+
+export function effortsOffered(view: View): string[] {
+  const typed = editorText(view.form.model).trim();
+  const models = chosenAgent(view)?.models ?? [];
+  // Where the model is not known, any effort of the agent's may fit it.
+  const chosen = models.filter(({ id, isDefault }) => (typed ? id === typed : isDefault));
+  return [...new Set((chosen.length > 0 ? chosen : models).flatMap(({ efforts }) => efforts))];
+}
+
+/** An effort lapses when the model changes to one that lacks it. */
+export function chosenEffort(view: View): string | null {
+  return effortsOffered(view).find((effort) => effort === view.form.effort) ?? null;
 }
 
 /** The form with the next value in its field, or null if that field is not one to choose from. */
@@ -63,7 +90,7 @@ export function cycled(view: View, step: -1 | 1): Form | null {
     case 'agent': {
       const agent = next(reportsOf(view), chosenAgent(view));
       return agent && agent !== chosenAgent(view)
-        ? { ...form, agent: agent.name, model: createEditor() }
+        ? { ...form, agent: agent.name, model: createEditor(), effort: null, error: null }
         : form;
     }
     case 'model': {
@@ -71,6 +98,10 @@ export function cycled(view: View, step: -1 | 1): Form | null {
       const typed = editorText(form.model);
       return models.includes(typed) ? { ...form, model: createEditor(next(models, typed)) } : null;
     }
+    case 'effort':
+      return { ...form, effort: next([null, ...effortsOffered(view)], chosenEffort(view)) ?? null };
+    case 'plan':
+      return { ...form, plan: !form.plan };
     case 'access':
       return { ...form, access: next([null, ...Access.options], form.access) ?? null };
     case 'approvals':
@@ -80,9 +111,17 @@ export function cycled(view: View, step: -1 | 1): Form | null {
   }
 }
 
-export function chosenSettings({ model, access, approvals }: Form): Settings {
-  const id = editorText(model).trim();
-  return { ...(id ? { model: id } : {}), ...(access ? { access } : {}), ...(approvals ? { approvals } : {}) };
+export function chosenSettings(view: View): Settings {
+  const { access, approvals, plan } = view.form;
+  const model = editorText(view.form.model).trim();
+  const effort = chosenEffort(view);
+  return {
+    ...(model ? { model } : {}),
+    ...(effort ? { effort } : {}),
+    ...(access ? { access } : {}),
+    ...(approvals ? { approvals } : {}),
+    ...(plan ? { plan } : {}),
+  };
 }
 
 export function typedDirectory(form: Form): string {

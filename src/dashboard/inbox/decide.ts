@@ -24,6 +24,7 @@ export function decide(
   const { name = '', cwd = '' } = recordOf(scene, request.session)?.session ?? {};
   const what = shortSummary(request, cwd)
     .replace(/^(wants to|asks:) /, '')
+    .replace(/^proposes a/, 'the')
     .slice(0, 60);
   return {
     ...focusAfter(scene, focus),

@@ -4,7 +4,7 @@ import type { Request } from '../../model/request.ts';
 import { actionNamed } from '../actions/lookup.ts';
 import type { Change } from '../change.ts';
 import { expectLateKey } from '../guard.ts';
-import { perScene, type Scene } from '../scene.ts';
+import { perScene, recordOf, type Scene } from '../scene.ts';
 import type { Focus, FocusOn } from '../view.ts';
 
 /** Names a request together with its content. */
@@ -23,6 +23,25 @@ export function focusedRequest(scene: Scene): Request | undefined {
   return openRequests(scene).find((request) => requestKey(request) === focus.request);
 }
 
+export function isAtPlan(scene: Scene): boolean {
+  return focusedRequest(scene)?.kind === 'plan';
+}
+
+/** The one permission that no agent waits for: it is asked before the agent starts. */
+export function asksForTrust({ kind, blocking }: Request): boolean {
+  return kind === 'permission' && !blocking;
+}
+
+/** How many other requests would end if the focused one were denied. */
+export function takenByDenial(scene: Scene): number {
+  const request = focusedRequest(scene);
+  if (!request?.blocking || !recordOf(scene, request.session)?.session.capabilities.denialTakesOthers)
+    return 0;
+  return (
+    openRequests(scene).filter(({ session, blocking }) => blocking && session === request.session).length - 1
+  );
+}
+
 /** Before the bar has the focus, it shows the oldest request, unless the session in the pane has one of its own. */
 export function barRequest(scene: Scene): Request | undefined {
   const inbox = openRequests(scene);
@@ -30,7 +49,9 @@ export function barRequest(scene: Scene): Request | undefined {
 }
 
 /** Names an edit's file from the session's directory, since a row has no room for more. Not yet cleaned. */
-export function shortSummary({ kind, summary }: Request, cwd: string): string {
+export function shortSummary(request: Request, cwd: string): string {
+  const { kind, summary } = request;
+  if (asksForTrust(request)) return 'asks: Trust this directory?';
   return kind === 'edit' ? summary.replace(` ${cwd}/`, ' ') : summary;
 }
 

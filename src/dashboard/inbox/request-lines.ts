@@ -6,10 +6,12 @@ import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { textWidth } from '../../terminal/width.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
 import { keyOf } from '../actions/lookup.ts';
-import { shortPath } from '../format.ts';
+import { plural, shortPath } from '../format.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import { diffLines } from '../transcript/diff-lines.ts';
+import { asksForTrust, takenByDenial } from './inbox.ts';
+import { planLines } from './plan-lines.ts';
 import { currentQuestion, DIGIT_OPTIONS, type Reply, replyTo } from './reply.ts';
 
 /** Narrower text cannot be read well enough to decide on it. */
@@ -22,6 +24,15 @@ const cache = new WeakMap<
 
 export function requestLines(scene: Scene, request: Request, width: number): Line[] {
   if (width < READABLE_WIDTH) return wrap([span('Too narrow to read', theme.quiet)], width);
+  const lines = ownLines(scene, request, width);
+  const others = takenByDenial(scene);
+  if (others === 0) return lines;
+  // It goes first, since a request can be denied without being read to its end.
+  const warning = `Denying this also ends ${plural(others, 'other request')} of this session.`;
+  return [...hang(span('! ', theme.attention), [span(warning, theme.attention)], width), ...lines];
+}
+
+function ownLines(scene: Scene, request: Request, width: number): Line[] {
   const reply = replyTo(scene.view, request);
   const { answers, ticked } = reply;
   const known = cache.get(request);
@@ -38,8 +49,9 @@ export function requestLines(scene: Scene, request: Request, width: number): Lin
 
 /** How an approved command goes beyond the access that the heading shows. */
 function reachOf(session: Session | undefined): string | null {
-  if (!session || session.mode?.access === 'full') return null;
-  return session.capabilities.enforcement === 'sandbox' ? 'maybe outside the sandbox' : 'with no sandbox';
+  if (!session) return null;
+  if (session.capabilities.enforcement !== 'sandbox') return 'runs with your rights';
+  return session.mode?.access === 'full' ? null : 'may run outside the sandbox';
 }
 
 function contentLines(scene: Scene, request: Request, reply: Reply, width: number): readonly Line[] {
@@ -61,11 +73,12 @@ function contentLines(scene: Scene, request: Request, reply: Reply, width: numbe
         ...verbatim(request.input, width),
       ];
     case 'permission':
+      if (asksForTrust(request)) return trustLines(request.permissions, width);
       return request.permissions.flatMap((text) =>
         hang(span('+ ', theme.attention), [span(reveal(text), theme.strong)], width),
       );
     case 'plan':
-      return wrap([span(reveal(request.plan))], width);
+      return planLines(request.plan, width);
     case 'question':
       return questionLines(scene, request, reply, width);
     case 'form':
@@ -79,6 +92,15 @@ function contentLines(scene: Scene, request: Request, reply: Reply, width: numbe
   }
 }
 
+/** The first names the directory, and the others what would be loaded from it. */
+function trustLines([directory = '', ...settings]: string[], width: number): Line[] {
+  const sentence = reveal(directory).replace(/^./, (letter) => letter.toUpperCase());
+  return [
+    ...wrap([span(`${sentence}?`, theme.strong)], width),
+    ...settings.flatMap((text) => hang(span('• ', theme.quiet), [span(reveal(text))], width)),
+  ];
+}
+
 function contextLines(scene: Scene, request: Request, reach: string | null, width: number): Line[] {
   const labelled = (label: string, text: string | null) =>
     text ? hang(span(`${label} `, theme.quiet), [span(reveal(text))], width) : [];
@@ -90,7 +112,7 @@ function contextLines(scene: Scene, request: Request, reach: string | null, widt
     ...(request.kind === 'command' ? hang(span('in ', theme.quiet), where(request.cwd), width) : []),
     ...request.extras.flatMap((text) => hang(span('also ', theme.attention), [span(reveal(text))], width)),
     ...labelled('from', request.subagent && `sub-agent ${request.subagent}`),
-    ...labelled('why', request.reason),
+    ...labelled(asksForTrust(request) ? '!' : 'why', request.reason),
   ];
 }
 

@@ -1,9 +1,21 @@
 import type { SessionRecord } from '../../model/overview.ts';
+import type { Session } from '../../model/session.ts';
 import { editorText } from '../../terminal/editor/editor.ts';
 import type { Change } from '../change.ts';
 import { shortPath } from '../format.ts';
 import { perScene, recordsOf, type Scene } from '../scene.ts';
 import { FOLLOWING } from '../view.ts';
+
+export type Subagent = Session['subagents'][number];
+
+/** A session, or one of its sub-agents. */
+export interface ListRow {
+  record: SessionRecord;
+  subagent: Subagent | null;
+}
+
+/** Earlier ones that have ended are opened from the transcript. */
+const LATEST_SUBAGENTS = 3;
 
 /** The sessions that pass the filter, in order. Only typing the filter can take the selected one away. */
 export const listedRecords = perScene((scene): SessionRecord[] => {
@@ -14,9 +26,27 @@ export const listedRecords = perScene((scene): SessionRecord[] => {
     (session.id === selected && focus.type !== 'filter') ||
     matches(
       query,
-      `${session.name} ${session.agent} ${session.state} ${shortPath(session.cwd, { home: scene.home })}`,
+      `${session.name} ${session.agent} ${session.profile ?? ''} ${session.state} ${shortPath(session.cwd, { home: scene.home })}`,
     );
   return order.flatMap((id) => byId.get(id) ?? []).filter((record) => query === '' || isListed(record));
+});
+
+export const listRows = perScene((scene): ListRow[] => {
+  const reading = scene.view.reading.subagent?.id;
+  const isListed = ({ id, status }: Subagent, index: number, all: Subagent[]) =>
+    status === 'running' || id === reading || index >= all.length - LATEST_SUBAGENTS;
+  return listedRecords(scene).flatMap((record) =>
+    [null, ...record.session.subagents.filter(isListed)].map((subagent) => ({ record, subagent })),
+  );
+});
+
+/** The index of the sub-agent being read if it has a row, else of the selected session, else -1. */
+export const cursorRow = perScene((scene): number => {
+  const { selected, reading } = scene.view;
+  return listRows(scene).findLastIndex(
+    ({ record, subagent }) =>
+      record.session.id === selected && (!subagent || subagent.id === reading.subagent?.id),
+  );
 });
 
 /** Whether the text holds every word of the query. */
@@ -28,6 +58,10 @@ export function matches(query: string, text: string): boolean {
     .every((word) => lower.includes(word));
 }
 
-export function select({ view }: Scene, selected: string | null): Change {
-  return selected === view.selected ? {} : { selected, reading: FOLLOWING, message: null };
+export function select({ view }: Scene, selected: string | null, subagent: Subagent | null = null): Change {
+  if (selected === view.selected && subagent?.id === view.reading.subagent?.id) return {};
+  const reading = subagent
+    ? { ...FOLLOWING, subagent: { id: subagent.id, name: subagent.name, parent: null } }
+    : FOLLOWING;
+  return { selected, reading, message: null };
 }

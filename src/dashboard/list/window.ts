@@ -1,29 +1,38 @@
 import { layoutOf } from '../layout.ts';
 import { perScene } from '../scene.ts';
-import { listedRecords } from './rows.ts';
+import { cursorRow, type ListRow, listRows } from './rows.ts';
 
 /** In shorter windows a session takes one row. It depends on the window alone, so that a request changes nothing. */
 const TALL_ROWS = 16;
 
 export interface ListWindow {
   heading: boolean;
+  /** Of a session. A sub-agent always takes one line. */
   rowHeight: 1 | 2;
-  /** The index of the first session shown, and how many fit. */
+  /** The index of the first row shown. */
   top: number;
-  capacity: number;
+  shown: ListRow[];
 }
 
 export const listWindow = perScene((scene): ListWindow => {
   const { body } = layoutOf(scene);
-  const { listTop, selected } = scene.view;
-  const records = listedRecords(scene);
+  const rows = listRows(scene);
   const heading = body >= 6;
   const rowHeight = scene.size.rows >= TALL_ROWS && body >= 2 ? 2 : 1;
-  const capacity = Math.max(1, Math.floor((body - (heading ? 1 : 0)) / rowHeight));
-  const index = Math.max(
+  const fitting = (candidates: ListRow[]) => {
+    let room = body - (heading ? 1 : 0);
+    const overflow = candidates.findIndex(({ subagent }) => {
+      room -= subagent ? 1 : rowHeight;
+      return room < 0;
+    });
+    return Math.max(1, overflow < 0 ? candidates.length : overflow);
+  };
+  const topToEndAt = (last: number) => last + 1 - fitting(rows.slice(0, last + 1).reverse());
+  const index = Math.max(0, cursorRow(scene));
+  const top = Math.max(
     0,
-    records.findIndex(({ session }) => session.id === selected),
+    topToEndAt(index),
+    Math.min(scene.view.listTop, index, topToEndAt(rows.length - 1)),
   );
-  const top = Math.max(0, index - capacity + 1, Math.min(listTop, index, records.length - capacity));
-  return { heading, rowHeight, top, capacity };
+  return { heading, rowHeight, top, shown: rows.slice(top, top + fitting(rows.slice(top))) };
 });

@@ -2,7 +2,7 @@ import type { Mode, Session } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, truncate, wrap } from '../../terminal/wrap.ts';
-import { formatTokens, shortPath } from '../format.ts';
+import { formatCost, formatTokens, formatTotal, shortPath } from '../format.ts';
 import type { Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 
@@ -24,19 +24,37 @@ export function headingLines({ view, home }: Scene, session: Session, width: num
     ? [span(`${formatTokens(context.used)} of ${formatTokens(context.size)}`, theme.quiet)]
     : [];
   const fitsUsage = lineWidth(title) + lineWidth(usage) < width;
-  const facts = mode
-    ? modeFacts(session.agent, mode, home)
-    : [quiet(session.agent), quiet('mode not yet reported')];
-  return [spread(title, fitsUsage ? usage : [], width), ...factLines(facts, width, height - 1)].slice(
-    0,
-    height,
-  );
+  const agent = session.profile ? `${session.profile} (${session.agent})` : session.agent;
+  const facts = mode ? modeFacts(agent, mode, home) : [quiet(agent), quiet('mode not yet reported')];
+  return [
+    spread(title, fitsUsage ? usage : [], width),
+    ...factLines(facts, width, height - 1),
+    ...spendingLines(session),
+  ].slice(0, height);
 }
 
-/** Where not all fit, the model gives way to what the agent may touch. */
+function spendingLines({ tokens, costUsd, turn, turnSpent }: Session): Line[] {
+  if (!tokens) return [];
+  const cost = (usd: number | null) => (usd === null ? '' : `, ${formatCost(usd)}`);
+  const all = `${formatTotal(tokens)} tokens${cost(costUsd)}`;
+  if (!turnSpent) return [[quiet(all)]];
+  const which = turn && turnSpent.startedAt >= turn.startedAt ? 'this turn' : 'last turn';
+  return [[quiet(`${all} · ${which} ${formatTotal(turnSpent.tokens)}${cost(turnSpent.costUsd)}`)]];
+}
+
+/**
+ * Rows break between facts, so that `no network` is never read as `network`. Where not all fit,
+ * the model gives way to what the agent may touch.
+ */
 function factLines(facts: Span[], width: number, height: number): Line[] {
   const joined = (parts: Span[]) => parts.flatMap((part, index) => (index === 0 ? [part] : [DOT, part]));
-  const lines = wrap(joined(facts), width);
+  const rows: Span[][] = [];
+  for (const fact of facts) {
+    const last = rows.at(-1);
+    if (last && lineWidth(joined([...last, fact])) <= width) last.push(fact);
+    else rows.push([fact]);
+  }
+  const lines = rows.flatMap((row) => wrap(joined(row), width));
   return lines.length <= height
     ? lines
     : [truncate(joined([...facts.slice(1), ...facts.slice(0, 1)]), width)];
@@ -46,9 +64,9 @@ function modeFacts(agent: string, mode: Mode, home: string): Span[] {
   const beyondDefault = (text: string) => span(cleanLine(text), theme.attention);
   return [
     quiet(`${agent} ${mode.model} ${mode.effort ?? ''}`),
+    ...(mode.plan ? [span('plan mode', theme.strong)] : []),
     (mode.access === 'full' ? beyondDefault : quiet)(`${mode.access}, ${mode.approvals}`),
     mode.network ? beyondDefault('network') : quiet('no network'),
-    ...(mode.plan ? [quiet('plan mode')] : []),
     ...mode.addDirs.map((directory) => beyondDefault(`+${shortPath(directory, { home })}`)),
   ];
 }

@@ -8,6 +8,7 @@ import { keyOf, withAdvice } from '../actions/lookup.ts';
 import { plural } from '../format.ts';
 import type { Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
+import { imagesLine } from '../transcript/message-lines.ts';
 
 const DELIVERY_STYLES: Record<Delivery, Style> = {
   queued: theme.quiet,
@@ -75,7 +76,7 @@ function summaryLine(scene: Scene, outbox: Message[], width: number): Line {
 }
 
 function messageLines(
-  { text, mode, delivery, note }: Message,
+  { text, mode, delivery, note, review, images = [] }: Message,
   picked: boolean,
   { turn }: Session,
   width: number,
@@ -86,11 +87,20 @@ function messageLines(
   ];
   const hasNothingToJoin = mode === 'steer' && (turn === null || turn.phase === 'requested');
   const right = [
-    span(hasNothingToJoin ? '' : `${mode} · `, theme.quiet),
+    span(hasNothingToJoin ? '' : `${review ? 'review' : mode} · `, theme.quiet),
     span(delivery, DELIVERY_STYLES[delivery]),
   ];
   const notes = note ? wrap([span(cleanLine(note), theme.quiet)], width - 2) : [];
-  return [spread(left, right, width), ...notes.map((row) => [span('  '), ...row])];
+  const attached =
+    images.length > 0
+      ? [
+          imagesLine(
+            images.map(({ name }) => name),
+            width - 2,
+          ),
+        ]
+      : [];
+  return [spread(left, right, width), ...[...attached, ...notes].map((row) => [span('  '), ...row])];
 }
 
 function preview(text: string): string {

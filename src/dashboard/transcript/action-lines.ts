@@ -1,15 +1,15 @@
 /** What an agent does, as opposed to what it says: commands, edits, tool calls and sub-agents. */
 import type { FileChange } from '../../model/file-change.ts';
-import type { ItemContent } from '../../model/item.ts';
+import { generatedPaths, type ItemContent } from '../../model/item.ts';
 import { clean, cleanLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { graphemes, textWidth } from '../../terminal/width.ts';
 import { lineWidth, wrapExact } from '../../terminal/wrap.ts';
-import { formatDuration, plural } from '../format.ts';
+import { formatDuration, plural, shortPath } from '../format.ts';
 import { theme } from '../theme.ts';
 import { changeCounts, fileName, hunkLines } from './diff-lines.ts';
 import { excerptLines, liveLines, type Output, outputSize, readOutput } from './excerpt.ts';
-import { blank, indent } from './indent.ts';
+import { blank, hang, indent } from './indent.ts';
 import { OUTCOMES, STATUS_MARKS, type Summary, summaryRow } from './summary-row.ts';
 
 export interface ItemOptions {
@@ -72,7 +72,19 @@ export function toolLines(item: ItemOf<'tool'>, options: ItemOptions): Line[] {
         )
       : []),
     ...outputLines(item, output, options),
+    ...generatedLines(generatedPaths(item), options),
   ];
+}
+
+/** A path is never cut, since it is there to be opened. */
+function generatedLines(paths: string[], { width, unfolded, cwd }: ItemOptions): Line[] {
+  const shown = unfolded || paths.length <= FOLDED_FILES ? paths : paths.slice(0, FOLDED_FILES - 1);
+  const others = paths.length - shown.length;
+  const texts = [
+    ...shown.map((path) => span(cleanLine(shortPath(path, { cwd })), theme.code)),
+    ...(others > 0 ? [span(plural(others, 'more file'), theme.quiet)] : []),
+  ];
+  return texts.flatMap((text) => hang([span('  → ', theme.quiet)], width, (room) => wrapExact([text], room)));
 }
 
 function outputLines(

@@ -8,7 +8,7 @@ import { commandLines, editLines, type ItemOptions, subagentLines, toolLines } f
 import { loadedLanguages } from './highlight.ts';
 import { blank, hang, indent } from './indent.ts';
 import { layoutMarkdown, type MarkdownLayout } from './markdown.ts';
-import { isLongMessage, messageLines } from './message-lines.ts';
+import { imagesLine, isLongMessage, messageLines } from './message-lines.ts';
 import { STATUS_MARKS, summaryRow } from './summary-row.ts';
 
 export { onLanguageLoaded } from './highlight.ts';
@@ -77,7 +77,11 @@ function layOut(item: Item, options: ItemOptions): readonly Line[] {
   switch (item.kind) {
     case 'message': {
       const tag = item.mode === 'steer' ? [span('steer · delivered', theme.quiet)] : [];
-      return messageLines(item.text, { width, unfolded, tag });
+      const names = item.images?.map(({ name }) => name) ?? [];
+      return [
+        ...messageLines(item.text, { width, unfolded, tag }),
+        ...(names.length > 0 ? indent(blank(2), width, (room) => [imagesLine(names, room)]) : []),
+      ];
     }
     case 'text':
       return proseLines(item, width);

@@ -17,7 +17,7 @@ function parts(item: ItemContent): string[] {
     case 'command':
       return [`$ ${item.text}`, item.output];
     case 'tool':
-      return [item.text, item.input, item.output];
+      return [item.text, item.input, item.output, ...(item.paths ?? [])];
     case 'edit':
       return item.files.length > 0 ? item.files.map((file) => unifiedDiff([file])) : [item.text];
     case 'plan':

@@ -1,4 +1,4 @@
-import { clean } from '../../terminal/clean.ts';
+import { clean, cleanLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, truncate, wrap } from '../../terminal/wrap.ts';
 import { plural } from '../format.ts';
@@ -11,6 +11,12 @@ const FOLDED_ROWS = 6;
 
 export function isLongMessage(text: string): boolean {
   return text.length > LONG_MESSAGE.length || text.split('\n').length > LONG_MESSAGE.lines;
+}
+
+/** One row, which counts the images first in case their names do not fit. */
+export function imagesLine(names: string[], width: number): Line {
+  const count = span(`▣ ${plural(names.length, 'image')}: `, theme.quiet);
+  return truncate([count, span(cleanLine(names.join(', ')))], width);
 }
 
 /** The person's words as they wrote them, with `tag`, such as `steer · delivered`, at the right of the last row. */

@@ -72,6 +72,11 @@ export function editorText(editor: Editor): string {
   return expand(editor.content);
 }
 
+/** The text with a space for each folded paste. */
+export function textInSight({ content }: Editor): string {
+  return content.text.replaceAll(FOLD, ' ');
+}
+
 /**
  * Null leaves the key to the caller: it is no editing key, or it is Up or Down with no row to go to.
  * Given the `width` of the layout, those two move by displayed rows.

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { App } from '../../../components/App.tsx';
 import { rebind } from '../../../src/dashboard/actions/rebind.ts';
@@ -9,6 +10,7 @@ import type { Purpose } from '../../../src/dashboard/scene.ts';
 import { watchedSource } from '../../../src/dashboard/watched-source.ts';
 import type { Item } from '../../../src/model/item.ts';
 import type { SessionRecord } from '../../../src/model/overview.ts';
+import { Problem } from '../../../src/model/problem.ts';
 import { type AlertChannels, Announcer } from '../../../src/terminal/alerts.ts';
 import { clipboardOf } from '../../../src/terminal/clipboard.ts';
 import type { Key, Mouse } from '../../../src/terminal/input.ts';
@@ -23,6 +25,8 @@ export const PAUSE = 1100;
 interface Options {
   items?: Item[];
   size?: [columns: number, rows: number];
+  /** The image files that exist. Each holds its own path. */
+  images?: string[];
   banner?: string;
   purpose?: Purpose;
   keys?: Record<string, string[]>;
@@ -62,6 +66,11 @@ export async function openDashboard(records: SessionRecord[], options: Options =
     terminal,
     clock,
     programs: { edit: async (text) => text, page: async () => {}, ...options.programs },
+    async readImages(paths) {
+      const missing = paths.find((path) => !options.images?.includes(path));
+      if (missing) throw new Problem('not-found', `There is no file ${missing}.`);
+      return paths.map((path) => ({ name: basename(path), base64: btoa(path) }));
+    },
     render: (scene) => <App scene={scene} />,
   }).then((result) => {
     ending = result;

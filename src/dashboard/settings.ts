@@ -1,0 +1,69 @@
+/** How a session's settings are put into words, and which changes give its agent more freedom. */
+import { Access, type Approvals, type Session, type Settings } from '../model/session.ts';
+import { cleanLine } from '../terminal/clean.ts';
+import { call, type Effect, notify } from './change.ts';
+
+export const MEANINGS: Record<Access | Approvals, string> = {
+  'read-only': 'It may read, and change nothing.',
+  workspace: 'It may change files in its directory.',
+  full: 'No sandbox: it may do whatever you can.',
+  ask: 'It asks before going beyond its access.',
+  strict: 'It asks about every command and edit that it can.',
+  never: 'It never asks: what it would ask is denied.',
+};
+
+export const NETWORK_MEANINGS = {
+  off: 'It asks before it uses the network.',
+  on: 'It may use the network without asking.',
+};
+
+const CHANGEABLE = ['access', 'approvals', 'network', 'plan', 'model', 'effort'] as const;
+type Changeable = (typeof CHANGEABLE)[number];
+
+/** What the person calls the agent. Not yet cleaned. */
+export function agentName({ profile, agent }: Session): string {
+  return profile ?? agent;
+}
+
+/** What the next turn will have: a change that still waits, or else what the agent reports. */
+export function upcoming<K extends Changeable>(session: Session, key: K) {
+  return (isWaiting(session, key) ? null : session.mode?.[key]) ?? session.settings[key];
+}
+
+/** The changes that the agent has not been given yet, in words. Empty if there are none. */
+export function waitingChanges(session: Session): string {
+  const keys = session.mode ? CHANGEABLE.filter((key) => isWaiting(session, key)) : [];
+  return describeSettings(Object.fromEntries(keys.map((key) => [key, session.settings[key]])));
+}
+
+function isWaiting({ settings, applied, mode }: Session, key: Changeable): boolean {
+  const isGiven = applied?.confirmed === true && applied.settings[key] === settings[key];
+  return settings[key] !== undefined && settings[key] !== mode?.[key] && !isGiven;
+}
+
+export function describeSettings({ access, approvals, network, plan, model, effort }: Settings): string {
+  const words = [
+    access && `${access} access`,
+    approvals && `approvals ${approvals}`,
+    network !== undefined && `network ${network ? 'on' : 'off'}`,
+    plan !== undefined && `plan mode ${plan ? 'on' : 'off'}`,
+    model && `model ${model}`,
+    effort && `effort ${effort}`,
+  ];
+  return cleanLine(words.filter(Boolean).join(', '));
+}
+
+/** A setting that is not yet known counts as the tightest. */
+export function loosens(session: Session, { access, approvals, network }: Settings): boolean {
+  const rank = (level: Access = 'read-only') => Access.options.indexOf(level);
+  return (
+    rank(access) > rank(upcoming(session, 'access')) ||
+    (approvals !== undefined && approvals !== 'strict' && approvals !== upcoming(session, 'approvals')) ||
+    (network === true && !upcoming(session, 'network'))
+  );
+}
+
+export function changeSettings({ id, turn }: Session, settings: Settings): Effect {
+  const report = `${turn ? 'After this turn' : 'Set'}: ${describeSettings(settings)}.`;
+  return call('session/set', { session: id, settings }, { done: () => notify('done', report) });
+}

@@ -1,0 +1,117 @@
+/** Tokens and cost as two tables, newest first. A window too narrow for both shows one at a time. */
+import type { Result } from '../api/methods.ts';
+import { contextPercent } from '../model/session.ts';
+import { addSpent, dayOf, NOTHING_SPENT, type Spent } from '../model/spending.ts';
+import { cleanLine } from '../terminal/clean.ts';
+import { type Line, type Style, span } from '../terminal/styled.ts';
+import { clamp } from './actions/action.ts';
+import { call, type Effect } from './change.ts';
+import { formatCost, formatTokens } from './format.ts';
+import { inside, layoutOf } from './layout.ts';
+import { isConnected, perScene, type Scene, selectedRecord } from './scene.ts';
+import { theme } from './theme.ts';
+import { PANE } from './view.ts';
+
+export type Usage = Result<'usage/read'>;
+
+interface Table {
+  /** Stays while the rows scroll. */
+  head: Line[];
+  rows: Line[];
+}
+
+export interface UsagePage {
+  width: number;
+  columns: Line[][];
+  top: number;
+  below: number;
+}
+
+const CELL_WIDTHS = [11, 7, 7, 9, 9];
+const TABLE_WIDTH = CELL_WIDTHS.reduce((sum, width) => sum + width);
+const COLUMN_WIDTH = 52;
+
+export function showsBothTables({ size }: Scene): boolean {
+  return size.columns >= 2 * COLUMN_WIDTH;
+}
+
+export const usagePage = perScene((scene): UsagePage => {
+  const { focus } = scene.view;
+  const width = showsBothTables(scene) ? COLUMN_WIDTH : scene.size.columns;
+  if (focus.type !== 'usage' || !focus.usage) {
+    const waiting = isConnected(scene) ? 'Loading…' : 'It loads once the supervisor is back.';
+    return { width, columns: [[[span(waiting, theme.quiet)]]], top: 0, below: 0 };
+  }
+  const { body } = layoutOf(scene);
+  const both = { turn: byTurn(scene, focus.usage, inside(width)), day: byDay(focus.usage) };
+  const tables = showsBothTables(scene) ? [both.turn, both.day] : [both[focus.by]];
+  const most = Math.max(0, ...tables.map(({ head, rows }) => head.length + rows.length - body));
+  const top = clamp(focus.scroll, 0, most);
+  const columns = tables.map(({ head, rows }) => [...head, ...rows.slice(top)].slice(0, body));
+  return { width, columns, top, below: most - top };
+});
+
+export function readUsage(session: string | null): Effect {
+  return call('usage/read', session === null ? {} : { session }, {
+    done: ({ view: { focus, selected } }, usage) =>
+      focus.type === 'usage' && selected === session ? { focus: { ...focus, usage } } : {},
+    failed: ({ view }) => (view.focus.type === 'usage' ? { focus: PANE } : {}),
+  });
+}
+
+function byTurn(scene: Scene, { turns }: Usage, width: number): Table {
+  const session = selectedRecord(scene)?.session;
+  const title = [span('By turn', theme.strong), span(`  ${cleanLine(session?.name ?? '')}`)];
+  if (!session?.tokens) return empty(title);
+  const withContext = (cell: string) => (width >= TABLE_WIDTH ? [cell] : []);
+  const total = figures({ tokens: session.tokens, costUsd: session.costUsd });
+  return {
+    head: [
+      title,
+      row(['started', 'in', 'out', 'cost', ...withContext('context')], theme.quiet),
+      row(['in all', ...total], theme.strong),
+    ],
+    rows: turns.toReversed().map((turn) => {
+      const context = turn.context ? `${contextPercent(turn.context)}%` : '';
+      return row([moment(turn.startedAt), ...figures(turn), ...withContext(context)]);
+    }),
+  };
+}
+
+function byDay({ days }: Usage): Table {
+  const title = [span('By day', theme.strong), span('  all sessions')];
+  if (days.length === 0) return empty(title);
+  return {
+    head: [
+      title,
+      row(['day', 'in', 'out', 'cost'], theme.quiet),
+      row(['in all', ...figures(days.reduce<Spent>(addSpent, NOTHING_SPENT))], theme.strong),
+    ],
+    rows: days.toReversed().map((day) => row([day.day, ...figures(day)])),
+  };
+}
+
+function empty(title: Line): Table {
+  return { head: [title, [span('No tokens have been reported yet.', theme.quiet)]], rows: [] };
+}
+
+function figures({ tokens, costUsd }: Spent): string[] {
+  return [
+    formatTokens(tokens.input),
+    formatTokens(tokens.output),
+    costUsd === null ? '–' : formatCost(costUsd),
+  ];
+}
+
+function row(cells: string[], style?: Style): Line {
+  const padded = cells.map((cell, index) => {
+    const width = CELL_WIDTHS[index] ?? 0;
+    return index === 0 ? cell.padEnd(width) : cell.padStart(width);
+  });
+  return [span(padded.join(''), style)];
+}
+
+/** `01-31 14:05`. */
+function moment(time: number): string {
+  return `${dayOf(time).slice(5)} ${new Date(time).toTimeString().slice(0, 5)}`;
+}
