@@ -38,6 +38,25 @@ interface Options {
 /** Whoever opened a popup is looking at it, and a dashboard elsewhere would call them a second time. */
 const SILENT: AlertChannels = { bell: false, title: false, desktop: false };
 
+const FIRST_WORD_MS = 200;
+
+/** A frame drawn before the supervisor has answered is thrown away at once, and delays the one with the list. */
+function firstWord(source: Source): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(finish, FIRST_WORD_MS);
+    const unsubscribe = source.subscribe(check);
+    function check(): void {
+      if (source.state.overview || source.state.reach.status === 'away') finish();
+    }
+    function finish(): void {
+      clearTimeout(timer);
+      unsubscribe();
+      resolve();
+    }
+    check();
+  });
+}
+
 /** Throws the first fault of config.toml, which can only be read while the screen is not yet ours. */
 export function loadPreferences(): Preferences {
   const config = loadConfig(resolvePaths());
@@ -53,6 +72,7 @@ export async function runDashboard({
   home = homedir(),
   banner,
 }: Options): Promise<'left' | 'demo'> {
+  await firstWord(source);
   const terminal = openTerminal({ mouse: preferences.mouse });
   const announcer = new Announcer(
     terminal,

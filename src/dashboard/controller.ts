@@ -12,7 +12,8 @@ import { settle } from './settle.ts';
 import { onLanguageLoaded } from './transcript/item-lines.ts';
 import { createView } from './view.ts';
 
-const FRAME_MS = Math.ceil(1000 / 30);
+/** A stream costs CPU by the frame, and reads as smooth from 25 frames a second. */
+const FRAME_MS = 37;
 
 export interface DashboardOptions extends Omit<Ports, 'end'> {
   setting: Setting;

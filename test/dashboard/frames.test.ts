@@ -142,7 +142,7 @@ test('an ignored key says so even in a strip', async () => {
   expect(screen()).toContain('Ignored y');
 });
 
-test('a key is drawn at once, and a flood at 30 frames a second', async () => {
+test('a key is drawn at once, and a flood at 27 frames a second', async () => {
   const { source, terminal, send, wait } = await openDashboard([record('one')], {
     items: [said('one', 1, 'a')],
   });
@@ -153,8 +153,8 @@ test('a key is drawn at once, and a flood at 30 frames a second', async () => {
     source.stream({ type: 'delta', seq: 1, text: ' word' });
     await wait(2);
   }
-  expect(terminal.draws - before).toBeGreaterThanOrEqual(29);
-  expect(terminal.draws - before).toBeLessThanOrEqual(31);
+  expect(terminal.draws - before).toBeGreaterThanOrEqual(26);
+  expect(terminal.draws - before).toBeLessThanOrEqual(28);
 });
 
 test('an idle screen is drawn once a minute, for the ages', async () => {
