@@ -92,6 +92,8 @@ export class LiveSource implements Source {
   }
 
   private connected(): Promise<Connection> {
+    // A call that closing has cut off would connect again, and keep the process alive.
+    if (this.isClosed) return Promise.reject(new CutOff());
     this.connection ??= this.attach().catch((error) => {
       this.goAway(describeError(error), !(error instanceof CutOff));
       throw error;
@@ -105,8 +107,7 @@ export class LiveSource implements Source {
   }
 
   private async attach(): Promise<Connection> {
-    const mayStart = !this.wasStopped && !this.isClosed;
-    const connection = await (mayStart ? connect(this.environment) : connectIfRunning(this.environment));
+    const connection = await (this.wasStopped ? connectIfRunning : connect)(this.environment);
     if (!connection) throw new Problem('unreachable', STOPPED);
     connection.onEvent = (event) => this.receive(event);
     await Promise.all([
