@@ -1,4 +1,4 @@
-// Bundles the command into dist/. Code is split so that a command loads only what it uses.
+// Bundles the command into dist/. A module in it is evaluated only once it is imported.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundle } from './bundle.js';
@@ -7,4 +7,4 @@ import { root } from './setup.js';
 const outdir = join(root, 'dist');
 
 rmSync(outdir, { recursive: true, force: true });
-await bundle(['src/cli/main.ts'], outdir);
+await bundle(['src/cli/main.ts', 'src/cli/main-dashboard.ts', 'src/cli/main-status.ts'], outdir);

@@ -2,10 +2,10 @@
 import { build } from 'esbuild';
 import { inkPaintPlugin } from './ink-paint-plugin.js';
 import { root } from './setup.js';
+import { startUpPlugin } from './start-up-plugin.js';
 
-/** Bundled CommonJS packages load Node's own modules through `require`. */
-const requireShim =
-  "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);";
+/** The bundles are CommonJS, as only that can start from cached bytecode on Node 20. */
+const BANNER = `'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;`;
 
 /**
  * @param {string[]} entryPoints
@@ -18,16 +18,17 @@ export function bundle(entryPoints, outdir, overrides = {}) {
     entryPoints,
     outdir,
     bundle: true,
-    splitting: true,
     minify: true,
-    format: 'esm',
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    supported: { 'dynamic-import': false },
     platform: 'node',
     target: 'node20.19',
     jsx: 'automatic',
-    banner: { js: requireShim },
-    define: { 'process.env.NODE_ENV': '"production"' },
+    banner: { js: BANNER },
+    define: { 'process.env.NODE_ENV': '"production"', 'import.meta.url': 'bundleUrl' },
     external: ['libsql', '@anthropic-ai/claude-agent-sdk', 'bufferutil', 'utf-8-validate'],
-    plugins: [inkPaintPlugin()],
+    plugins: [inkPaintPlugin(), startUpPlugin()],
     logLevel: 'warning',
     ...overrides,
   });

@@ -34,12 +34,8 @@ export function inkPaintPlugin(swaps = SWAPS) {
         return { path: join(paint, ours) };
       });
 
-      // Ink loads this when DEV=true, and it imports a package that is not installed.
-      build.onLoad({ filter: /[\\/]ink[\\/]build[\\/]devtools\.js$/ }, () => ({ contents: '' }));
-
-      // Given `fetch`, Yoga uses it on its own inline WebAssembly, which loads Node's whole HTTP client.
-      build.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, async ({ path }) => ({
-        contents: `const fetch = undefined;\n${await readFile(path, 'utf8')}`,
+      build.onLoad({ filter: /[\\/]ink[\\/]build[\\/]ink\.js$/ }, async ({ path }) => ({
+        contents: withSteadyContext(await readFile(path, 'utf8')),
       }));
 
       build.onEnd(() => ({
@@ -49,4 +45,15 @@ export function inkPaintPlugin(swaps = SWAPS) {
       }));
     },
   };
+}
+
+/**
+ * Ink makes a new context value for every frame, so every `Text` and `Box` renders again, even under `memo`.
+ * @param {string} source
+ */
+function withSteadyContext(source) {
+  const value = '{ isScreenReaderEnabled: this.isScreenReaderEnabled }';
+  const [before, after] = source.split(`{ value: ${value} }`);
+  if (!after) throw new Error('Ink provides its context in another way. Adapt scripts/ink-paint-plugin.js.');
+  return `${before}{ value: (this.steadyContext ??= ${value}) }${after}`;
 }

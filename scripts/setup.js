@@ -51,7 +51,7 @@ function lastChange(path) {
 
 /** Builds dist/ unless it is newer than everything that it is made from. */
 export function build() {
-  const bundle = join(root, 'dist', 'main.js');
+  const bundle = join(root, 'dist', 'main.cjs');
   const sources = ['src', 'components', 'scripts', 'package.json', 'package-lock.json'];
   const changed = Math.max(...sources.map((source) => lastChange(join(root, source))));
   if (existsSync(bundle) && lastChange(bundle) > changed) return;

@@ -10,6 +10,16 @@ export interface Outcome {
   exitCode?: number;
 }
 
+/** Runs the process's one command on its arguments, and reports its failure. */
+export function runCommand(command: (args: string[]) => Promise<void>): void {
+  const args = process.argv.slice(2);
+  // A reader that has seen enough, as `head` does, is no failure.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') process.exit();
+  });
+  command(args).catch((error) => reportFailure(error, args.includes('--json')));
+}
+
 export function print({ json, text, exitCode }: Outcome, asJson: boolean): void {
   const output = asJson ? toJson(json) : clean(text);
   if (output !== '') process.stdout.write(`${output}\n`);

@@ -1,9 +1,9 @@
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
 import { inspect } from 'node:util';
-import { setFlagsFromString } from 'node:v8';
 import type { ReactElement } from 'react';
 import { Connection } from './connection.ts';
+import { tuneEngine } from './engine.ts';
 import type { Input } from './input.ts';
 import { abilitiesOf, modeSequences } from './modes.ts';
 import { openSurface, type Surface } from './paint/surface.ts';
@@ -27,8 +27,7 @@ export function openTerminal(options: { mouse: boolean }): Terminal {
       'TERM=dumb says that this terminal cannot draw the dashboard, so set TERM=xterm-256color or use `reeve ls`.',
     );
   }
-  // Every frame makes garbage, for which V8 would keep growing its nursery: 20 MB more, and no faster.
-  setFlagsFromString('--semi-space-growth-factor=1');
+  tuneEngine();
   return new OpenTerminal(options.mouse);
 }
 

@@ -1,6 +1,8 @@
 import stringWidth from 'string-width';
 
-const ASCII = /^[ -~]*$/;
+/** Latin, punctuation, arrows, boxes and our marks: one cell each, known without loading the Unicode tables. */
+const NARROW =
+  /^[ -~\xa0-\xac\xae-\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u22ff\u2500-\u25fc\u26a0\u270e\u2713-\u2718]*$/;
 /** Whatever can share a grapheme with a neighbour. Between two other code points there is always a break. */
 const JOINING =
   /[\p{M}\p{Cf}\p{Grapheme_Extend}\p{Emoji_Modifier}\p{Regional_Indicator}\r\u0d4e\u0e33\u0eb3\u1100-\u11ff\ua960-\ua97f\ud7b0-\ud7ff\u{11000}-\u{16fff}]/u;
@@ -9,12 +11,18 @@ const WINDOW = 128;
 const CACHE_ENTRIES = 8192;
 const CACHED_LENGTH = 256;
 
-const segmenter = new Intl.Segmenter();
+/** Made on first use, as it loads tables that most screens never need. */
+let segmenter: Intl.Segmenter | undefined;
 const widths = new Map<string, number>();
+
+/** Whether every code unit is a grapheme of one cell. */
+export function isNarrow(text: string): boolean {
+  return NARROW.test(text);
+}
 
 /** The cells that cleaned text takes on one row. */
 export function textWidth(text: string): number {
-  if (ASCII.test(text)) return text.length;
+  if (isNarrow(text)) return text.length;
   const known = widths.get(text);
   if (known !== undefined) return known;
   const parts = graphemes(text);
@@ -29,7 +37,7 @@ export function textWidth(text: string): number {
 
 /** The characters as a person counts them, in linear time. A pile of over a hundred marks counts as several. */
 export function graphemes(text: string): string[] {
-  if (!JOINING.test(text)) return Array.from(text);
+  if (isNarrow(text) || !JOINING.test(text)) return Array.from(text);
   const found: string[] = [];
   for (let start = 0; start < text.length; ) {
     const endsInPair = (text.codePointAt(start + WINDOW - 1) ?? 0) > 0xffff;
@@ -44,5 +52,7 @@ export function graphemes(text: string): string[] {
 }
 
 function segment(text: string): string[] {
-  return JOINING.test(text) ? Array.from(segmenter.segment(text), (part) => part.segment) : Array.from(text);
+  if (!JOINING.test(text)) return Array.from(text);
+  segmenter ??= new Intl.Segmenter();
+  return Array.from(segmenter.segment(text), (part) => part.segment);
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Differ } from '../../src/terminal/paint/differ.ts';
-import { blankGrid, cellsToAnsi, paintGrid } from '../../src/terminal/paint/grid.ts';
+import { cellsToAnsi, paintFrame } from '../../src/terminal/paint/grid.ts';
 import { type Stroke, UNCLIPPED } from '../../src/terminal/paint/output.ts';
 import type { Size } from '../../src/terminal/terminal.ts';
 import { openEmulator, screenOf } from '../rig/pty.ts';
@@ -30,8 +30,7 @@ async function expectShown(size: Size, frames: { strokes: Stroke[]; x: number; y
   await feed(emulator, '\x1b[?1049h\x1b[?7l\x1b[44mleft over');
   for (const { strokes, x, y } of frames) {
     const cursor = { x: x % size.columns, y: y % size.rows };
-    const grid = blankGrid(size);
-    paintGrid(grid, strokes);
+    const { grid } = paintFrame(size, strokes);
     const [expected] = await Promise.all([
       cellsAfter(rowByRow(grid.map(cellsToAnsi)), size.columns, size.rows),
       feed(emulator, differ.update(strokes, cursor)),
@@ -120,8 +119,7 @@ test('no control character gets into a cell, whatever the text', () => {
   const text = fc.string({ unit: fc.oneof(hostile, fc.string({ unit: 'binary', maxLength: 1 })) });
   fc.assert(
     fc.property(text, (foreign) => {
-      const grid = blankGrid({ columns: 40, rows: 2 });
-      paintGrid(grid, [stroke(0, 0, foreign)]);
+      const { grid } = paintFrame({ columns: 40, rows: 2 }, [stroke(0, 0, foreign)]);
       expect(grid.flatMap((row) => row.glyphs).join('')).not.toMatch(/\p{Cc}|\p{Bidi_Control}/u);
     }),
     { numRuns: 1000 },

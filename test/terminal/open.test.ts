@@ -7,10 +7,10 @@ import { bundle } from '../../scripts/bundle.js';
 import { openPty, type Pty, type PtyOptions } from '../rig/pty.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'reeve-terminal-'));
-const program = join(folder, 'echo.mjs');
+const program = join(folder, 'echo.cjs');
 const node = process.execPath;
 
-beforeAll(() => bundle(['test/terminal/programs/echo.tsx'], folder, { outExtension: { '.js': '.mjs' } }));
+beforeAll(() => bundle(['test/terminal/programs/echo.tsx'], folder));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 function run(command: string, args: string[], options: PtyOptions = {}) {

@@ -4,6 +4,7 @@ import { Box, Text, Transform } from 'ink';
 import { expect, test } from 'vitest';
 import { bundle } from '../../scripts/bundle.js';
 import { inkPaintPlugin } from '../../scripts/ink-paint-plugin.js';
+import { startUpPlugin } from '../../scripts/start-up-plugin.js';
 import { span, toAnsi } from '../../src/terminal/styled.ts';
 import { expectSameCellsAsInk } from './stock-ink.ts';
 
@@ -64,7 +65,7 @@ test('nested clips and overlaps cut wide characters as stock Ink does', async ()
 });
 
 test('the build fails if Ink no longer imports a swapped module', async () => {
-  const plugins = [inkPaintPlugin(new Map([['./renamed.js', 'output.ts']]))];
+  const plugins = [inkPaintPlugin(new Map([['./renamed.js', 'output.ts']])), startUpPlugin()];
   await expect(
     bundle(['test/terminal/programs/paint.ts'], tmpdir(), { plugins, write: false, logLevel: 'silent' }),
   ).rejects.toThrow('Ink no longer imports ./renamed.js');

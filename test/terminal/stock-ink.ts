@@ -2,7 +2,6 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import chalk from 'chalk';
 import type { Plugin } from 'esbuild';
 import { renderToString } from 'ink';
@@ -10,15 +9,17 @@ import type { ReactElement } from 'react';
 import { expect } from 'vitest';
 import { bundle } from '../../scripts/bundle.js';
 import { inkPaintPlugin } from '../../scripts/ink-paint-plugin.js';
+import { startUpPlugin } from '../../scripts/start-up-plugin.js';
 import type { Size } from '../../src/terminal/terminal.ts';
 import { cellsAfter, rowByRow } from './cells.ts';
+
+const require = createRequire(import.meta.url);
 
 /** Both Inks must share one React, or components made for one could not run in the other. */
 const sharedReact: Plugin = {
   name: 'shared-react',
   setup(build) {
-    const { resolve } = createRequire(import.meta.url);
-    build.onResolve({ filter: /^react$/ }, () => ({ path: resolve('react'), external: true }));
+    build.onResolve({ filter: /^react$/ }, () => ({ path: require.resolve('react'), external: true }));
   },
 };
 
@@ -26,12 +27,13 @@ async function buildPainter(): Promise<typeof import('./programs/paint.ts')> {
   const folder = mkdtempSync(join(tmpdir(), 'reeve-paint-'));
   try {
     await bundle(['test/terminal/programs/paint.ts'], folder, {
-      splitting: false,
-      outExtension: { '.js': '.mjs' },
-      define: { 'process.env.NODE_ENV': JSON.stringify(process.env.NODE_ENV) },
-      plugins: [sharedReact, inkPaintPlugin()],
+      define: {
+        'process.env.NODE_ENV': JSON.stringify(process.env.NODE_ENV),
+        'import.meta.url': 'bundleUrl',
+      },
+      plugins: [sharedReact, inkPaintPlugin(), startUpPlugin()],
     });
-    return await import(pathToFileURL(join(folder, 'paint.mjs')).href);
+    return require(join(folder, 'paint.cjs'));
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -1,4 +1,4 @@
-import { graphemes, textWidth } from '../width.ts';
+import { graphemes, isNarrow, textWidth } from '../width.ts';
 import { applySgr, type Pen, PLAIN } from './pen.ts';
 import sanitize, { splitAtSgr } from './sanitize.ts';
 
@@ -10,9 +10,6 @@ export interface Cells {
 
 export const CONTINUED = '';
 
-/** Latin, punctuation, arrows, boxes and our marks: one cell each, known without loading the Unicode tables. */
-const NARROW =
-  /^[ -~\xa0-\xac\xae-\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u22ff\u2500-\u25fc\u26a0\u270e\u2713-\u2718]*$/;
 /** Controls, and formatting characters that stand alone. */
 const INVISIBLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]|^\p{Default_Ignorable_Code_Point}/u;
 const MARKS = /^\p{Mn}+$/u;
@@ -64,7 +61,7 @@ function parse(text: string): Cells[] {
 }
 
 function append({ glyphs, pens }: Cells, text: string, pen: Pen): void {
-  if (NARROW.test(text)) {
+  if (isNarrow(text)) {
     for (let index = 0; index < text.length; index++) {
       glyphs.push(text.charAt(index));
       pens.push(pen);

@@ -1,7 +1,7 @@
 import type { Abilities } from '../modes.ts';
 import type { Position, Size } from '../terminal.ts';
 import { degrade } from './degrade.ts';
-import { blankGrid, type Grid, paintGrid } from './grid.ts';
+import { type Frame, type Grid, paintFrame } from './grid.ts';
 import type { Stroke } from './output.ts';
 import { Patch } from './patch.ts';
 import { guessScroll, scrolled, scrollSequence } from './scroll.ts';
@@ -16,8 +16,7 @@ const SMALL_UPDATE = 200;
 export class Differ {
   private readonly size: Size;
   private readonly abilities: Pick<Abilities, 'color' | 'unicode'>;
-  private shown: Grid;
-  private next: Grid;
+  private shown: Frame;
   private cursor: Position | null = null;
   /** Null before the first frame, which assumes nothing about the screen. */
   private isCursorVisible: boolean | null = null;
@@ -25,16 +24,17 @@ export class Differ {
   constructor(size: Size, abilities: Pick<Abilities, 'color' | 'unicode'>) {
     this.size = size;
     this.abilities = abilities;
-    this.shown = blankGrid(size);
-    this.next = blankGrid(size);
+    this.shown = paintFrame(size, []);
   }
 
   /** Empty if nothing has changed. */
   update(strokes: readonly Stroke[], wanted: Position | null): string {
-    paintGrid(this.next, strokes);
-    degrade(this.next, this.abilities);
-    const patch = this.shortestPatch();
-    [this.shown, this.next] = [this.next, this.shown];
+    const { shown } = this;
+    const next = paintFrame(this.size, strokes, shown);
+    const newRows = next.grid.filter((row, y) => row !== shown.grid[y]);
+    degrade(newRows, this.abilities);
+    const patch = this.shortestPatch(shown.grid, next.grid);
+    this.shown = next;
 
     const cursor = wanted && this.contains(wanted) ? wanted : null;
     if (cursor) patch.moveTo(cursor.x, cursor.y);
@@ -48,8 +48,7 @@ export class Differ {
     return isLarge ? `\x1b[?2026h${text}\x1b[?2026l` : text;
   }
 
-  private shortestPatch(): Patch {
-    const { shown, next } = this;
+  private shortestPatch(shown: Grid, next: Grid): Patch {
     if (this.isCursorVisible === null) return new Patch(CLEAR, { x: 0, y: 0 }).change(shown, next);
     const inPlace = new Patch('', this.cursor).change(shown, next);
     const scroll = inPlace.text.length > SMALL_UPDATE ? guessScroll(shown, next) : null;

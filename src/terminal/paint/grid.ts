@@ -10,24 +10,36 @@ export function blankRow(columns: number): Cells {
   return { glyphs: new Array<string>(columns).fill(' '), pens: new Array<number>(columns).fill(PLAIN) };
 }
 
-export function blankGrid({ columns, rows }: Size): Grid {
-  return Array.from({ length: rows }, () => blankRow(columns));
+/** Cells that land on one row, from column `x` on, and show between `from` and `to`. */
+interface Run {
+  cells: Cells;
+  x: number;
+  from: number;
+  to: number;
 }
 
-/** Replaces all that the grid holds with one frame. */
-export function paintGrid(grid: Grid, strokes: readonly Stroke[]): void {
-  for (const { glyphs, pens } of grid) {
-    glyphs.fill(' ');
-    pens.fill(PLAIN);
-  }
-  for (const stroke of strokes) paintStroke(grid, stroke);
+/** A painted grid, with what each row was painted from. Neither changes afterwards. */
+export interface Frame {
+  grid: Grid;
+  runs: Run[][];
 }
 
-function paintStroke(grid: Grid, { x, y, text, transformers, clip }: Stroke): void {
+/** A row that comes out as in the frame before is the same object, so that nothing needs to look at it again. */
+export function paintFrame(size: Size, strokes: readonly Stroke[], before?: Frame): Frame {
+  const runs = Array.from({ length: size.rows }, (): Run[] => []);
+  for (const stroke of strokes) addRuns(runs, stroke, size.columns);
+  const grid = runs.map((row, y) => {
+    const old = before?.grid[y];
+    return old && areSame(row, before.runs[y]) ? old : paintRow(row, size.columns);
+  });
+  return { grid, runs };
+}
+
+function addRuns(rows: Run[][], { x, y, text, transformers, clip }: Stroke, columns: number): void {
   const lines = cellsOf(text);
-  for (const [index, line] of lines.entries()) {
-    const row = grid[y + index];
-    if (!row || y + index < clip.y1 || y + index >= clip.y2) continue;
+  lines.forEach((line, index) => {
+    const row = rows[y + index];
+    if (!row || y + index < clip.y1 || y + index >= clip.y2) return;
     let cells = line;
     if (transformers.length > 0) {
       const source = lines.length === 1 ? text : cellsToAnsi(line);
@@ -35,9 +47,23 @@ function paintStroke(grid: Grid, { x, y, text, transformers, clip }: Stroke): vo
       if (transformed !== source) cells = cellsOf(transformed)[0] ?? line;
     }
     const from = Math.max(x, clip.x1, 0);
-    const to = Math.min(x + cells.glyphs.length, clip.x2, row.glyphs.length);
-    if (from < to) copyCells(cells, from - x, row, from, to);
-  }
+    const to = Math.min(x + cells.glyphs.length, clip.x2, columns);
+    if (from < to) row.push({ cells, x, from, to });
+  });
+}
+
+function areSame(runs: Run[], others: Run[] | undefined): boolean {
+  if (runs.length !== others?.length) return false;
+  return runs.every(({ cells, x, from, to }, index) => {
+    const other = others[index];
+    return cells === other?.cells && x === other.x && from === other.from && to === other.to;
+  });
+}
+
+function paintRow(runs: Run[], columns: number): Cells {
+  const row = blankRow(columns);
+  for (const { cells, x, from, to } of runs) copyCells(cells, from - x, row, from, to);
+  return row;
 }
 
 function copyCells(source: Cells, start: number, row: Cells, from: number, to: number): void {

@@ -32,7 +32,7 @@ export class Patch {
   change(before: Grid, after: Grid): this {
     for (const [y, row] of after.entries()) {
       const old = before[y];
-      if (old) this.changeRow(y, old, row);
+      if (old && old !== row) this.changeRow(y, old, row);
     }
     this.usePen(PLAIN);
     return this;
