@@ -137,6 +137,8 @@ export type TurnOutcome =
 export interface RaisedRequest {
   key: string;
   content: RequestContent;
+  /** The id of the item that it holds up, so that the ledger can tell how that ended. */
+  item?: string;
   subagent: string | null;
   blocking: boolean;
 }

@@ -1,16 +1,18 @@
 /** The one table of what clients can call. Sessions, messages and requests are named by their whole ids. */
 import { z } from 'zod';
 import { AgentCommand, AgentReport } from '../model/agent.ts';
-import { Decision } from '../model/decision.ts';
-import { Item } from '../model/item.ts';
+import { Decision, LedgerFilter, LedgerRow } from '../model/decision.ts';
+import { Grant, GrantDraft } from '../model/grant.ts';
+import { Item, ItemStatus } from '../model/item.ts';
 import { LIMITS } from '../model/limits.ts';
 import { Message, MessageMode, Upload } from '../model/message.ts';
 import { Overview } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
+import { Request, RequestContent } from '../model/request.ts';
 import { ReviewTarget } from '../model/review.ts';
 import { Hit } from '../model/search.ts';
 import { Settings, TurnSpent } from '../model/session.ts';
-import { DaySpent } from '../model/spending.ts';
+import { DaySpent, Spent } from '../model/spending.ts';
 import { Page, TranscriptId } from '../model/transcript.ts';
 
 const Nothing: z.ZodType<object> = z.object({});
@@ -120,6 +122,67 @@ const table = {
   /** `digest` is that of the content which the person saw. */
   'request/decide': changes(
     z.object({ request: z.string(), digest: z.string().optional(), decision: Decision }),
+    Nothing,
+  ),
+
+  /** A new grant also decides the requests that are waiting. */
+  'grant/add': changes(GrantDraft, Grant),
+  /** All of a file's grants or none. An entry that was loaded before is not renewed. */
+  'grant/load': changes(z.object({ file: z.string(), drafts: z.array(GrantDraft) }), z.array(Grant)),
+  /** As in the overview, but with the pins checked just now. */
+  'grant/list': reads(Nothing, z.array(Grant)),
+  'grant/revoke': changes(z.object({ grant: z.string() }), Nothing),
+  /** Suspends all allow grants, or ends that. It outlasts the supervisor. */
+  'grant/pause': changes(z.object({ paused: z.boolean() }), Nothing),
+  /** The narrowest grant that covers an open request, with pins. Refuses if none can. */
+  'grant/propose': reads(z.object({ request: z.string() }), GrantDraft),
+  /** How many past requests it would have covered, and the latest of them. Needs no expiry or uses. */
+  'grant/try': reads(
+    GrantDraft,
+    z.object({ tried: z.number(), covered: z.number(), latest: z.array(LedgerRow) }),
+  ),
+  /** Newest first. */
+  'ledger/list': reads(LedgerFilter, z.array(LedgerRow)),
+
+  /** Notes that the person is looking now. */
+  'away/seen': changes(Nothing, Nothing),
+  /** What happened since they last were, or null if they never were. */
+  'away/read': reads(
+    Nothing,
+    z
+      .object({
+        since: z.number(),
+        /** Sessions, by id. */
+        finished: z.array(z.string()),
+        failed: z.array(z.string()),
+        waiting: z.number(),
+        decidedByGrants: z.number(),
+        spent: Spent,
+      })
+      .nullable(),
+  ),
+
+  /** Puts a request of someone else's conversation to the grants. A decision is on record before it is returned. */
+  'proxy/offer': changes(
+    z.object({
+      conversation: z.string(),
+      cwd: z.string(),
+      /** The variables that name the agent's home, whose files no grant covers. */
+      environment: z.record(z.string(), z.string()),
+      /** Unique in the conversation. The same key and content get the same decision again, at no further use. */
+      key: z.string(),
+      item: z.string().optional(),
+      content: RequestContent,
+    }),
+    z.object({ request: Request, decision: Decision.nullable() }),
+  ),
+  /** Records what became of an offered request that no grant decided. Null means that it was withdrawn. */
+  'proxy/record': changes(
+    z.object({ request: Request, cwd: z.string(), decision: Decision.nullable() }),
+    Nothing,
+  ),
+  'proxy/outcome': changes(
+    z.object({ conversation: z.string(), item: z.string(), status: ItemStatus }),
     Nothing,
   ),
 

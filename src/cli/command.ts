@@ -1,5 +1,5 @@
 import { text as readAll } from 'node:stream/consumers';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { LiveSource } from '../api/live-source.ts';
 import type { Overview, SessionRecord } from '../model/overview.ts';
 import { ownEnvironment } from '../system/environment.ts';
@@ -26,6 +26,14 @@ export function define(parent: Command, { usage, summary, example }: Definition)
 export function printing<A extends unknown[]>(run: (...args: A) => Promise<Outcome>) {
   return async function (this: Command, ...args: A): Promise<void> {
     print(await run(...args), wantsJson(this));
+  };
+}
+
+export function parseCount(most: number): (text: string) => number {
+  return (text) => {
+    const count = Number(text);
+    if (Number.isInteger(count) && count >= 1 && count <= most) return count;
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
   };
 }
 

@@ -1,5 +1,8 @@
 /** The JSON that commands print. Programs rely on these fields: add to them, and never take one away. */
+
+import type { LedgerRow } from '../model/decision.ts';
 import { unifiedDiff } from '../model/file-change.ts';
+import { type Grant, grantState } from '../model/grant.ts';
 import type { Item } from '../model/item.ts';
 import type { Message } from '../model/message.ts';
 import type { Request } from '../model/request.ts';
@@ -31,8 +34,28 @@ export function messageJson({ id, text, delivery, mode, note }: Message) {
   return { id, text, delivery, mode, note };
 }
 
-export function requestJson({ key, blocking, ...request }: Request) {
+export function requestJson({ key, item, blocking, ...request }: Request) {
   return request.kind === 'edit' ? { ...request, diff: unifiedDiff(request.files) } : request;
+}
+
+export function grantJson(grant: Grant) {
+  return { ...grant, state: grantState(grant, Date.now()) };
+}
+
+export function ledgerJson({ request, reply, seq, grants = [], fact, ...entry }: LedgerRow) {
+  const { id, session, kind, summary, digest } = request;
+  return {
+    request: id,
+    session,
+    kind,
+    summary,
+    digest,
+    ...entry,
+    grants,
+    fact: fact ?? null,
+    reply,
+    content: requestJson(request),
+  };
 }
 
 export function itemJson({ session, seq, ...item }: Item) {

@@ -5,7 +5,9 @@ import { define } from './command.ts';
 import { addControls } from './commands/controls.ts';
 import { addDaemon } from './commands/daemon.ts';
 import { addDoctor } from './commands/doctor.ts';
+import { addGrants } from './commands/grants.ts';
 import { addInbox } from './commands/inbox.ts';
+import { addLedger } from './commands/ledger.ts';
 import { addMessages } from './commands/messages.ts';
 import { addNew } from './commands/new.ts';
 import { addReading } from './commands/reading.ts';
@@ -39,6 +41,8 @@ export async function runProgram(args: string[]): Promise<void> {
     addWait,
     addWatch,
     addInbox,
+    addGrants,
+    addLedger,
     addDoctor,
     addDaemon,
   ]) {

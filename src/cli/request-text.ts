@@ -4,7 +4,7 @@ import { cleanLine, reveal, revealLine } from '../terminal/clean.ts';
 
 /** A request in full, with hidden characters made visible, and the commands that decide it. */
 export function requestText(request: Request, sessionName: string): string {
-  const { id, subagent, summary, reason, extras } = request;
+  const { id, subagent, summary, reason, extras, whyAsked } = request;
   const who = cleanLine(subagent ? `${sessionName} (sub-agent ${subagent})` : sessionName);
   const body = [
     ...bodyOf(request),
@@ -17,6 +17,7 @@ export function requestText(request: Request, sessionName: string): string {
   return [
     `${id}  ${who} ${revealLine(summary)}`,
     reveal(body.join('\n')).replace(/^/gm, '  │ '),
+    ...(whyAsked ? [`  ${revealLine(whyAsked.text)}`] : []),
     `  ${commands}`,
   ].join('\n');
 }

@@ -16,6 +16,7 @@ export interface Paths {
   processes: string;
   agentFiles: string;
   attachments: string;
+  scratch: string;
   sockets: string;
   socket: string;
 }
@@ -39,6 +40,7 @@ export function resolvePaths(environment: NodeJS.ProcessEnv = process.env): Path
     supervisorLog: join(state, 'logs', 'supervisor.log'),
     processes: join(state, 'processes'),
     agentFiles: join(state, 'agents'),
+    scratch: join(state, 'scratch'),
     attachments: join(state, 'attachments'),
     sockets,
     socket: join(sockets, 'supervisor.sock'),
@@ -60,7 +62,14 @@ function socketDirectory(state: string): string {
 }
 
 export function createDirectories(paths: Paths): void {
-  for (const directory of [paths.state, paths.logs, paths.processes, paths.agentFiles, paths.sockets]) {
+  for (const directory of [
+    paths.state,
+    paths.logs,
+    paths.processes,
+    paths.agentFiles,
+    paths.scratch,
+    paths.sockets,
+  ]) {
     try {
       mkdirSync(directory, { recursive: true, mode: 0o700 });
       if (directory === paths.sockets) checkSocketDirectory(paths);

@@ -34,6 +34,25 @@ export function parseToml<T>(file: UserFile, schema: z.ZodType<T>): T {
     const [cause] = error.message.replace('Invalid TOML document: ', '').split('\n');
     throw new Problem('failed', `${file.path}:${error.line}: ${cause}. Fix that line.`);
   }
+  return check(file, schema, value);
+}
+
+export function parseJson<T>(file: UserFile, schema: z.ZodType<T>): T {
+  let value: unknown;
+  try {
+    value = JSON.parse(file.text);
+  } catch (error) {
+    const [, position] = /position (\d+)/.exec(describeError(error)) ?? [];
+    const line = position ? `:${file.text.slice(0, Number(position)).split('\n').length}` : '';
+    throw new Problem(
+      'failed',
+      `${file.path}${line}: this is not valid JSON (${describeError(error).split('\n')[0]}).`,
+    );
+  }
+  return check(file, schema, value);
+}
+
+function check<T>(file: UserFile, schema: z.ZodType<T>, value: unknown): T {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
@@ -52,21 +71,29 @@ export function table<Shape extends z.ZodRawShape>(shape: Shape) {
 
 export function faultAt(file: UserFile, keys: string[], cause: string): Problem {
   const line = lineOf(file.text, keys);
+  const place = keys.join('.').replace(/\.(\d+)\b/g, (_, index) => `[${Number(index) + 1}]`);
   const sentence = cause.replace(/^Invalid \w+: /, '').replace(/(?<![.?])$/, '.');
-  return new Problem('failed', `${file.path}${line ? `:${line}` : ''}: ${keys.join('.')}: ${sentence}`);
+  return new Problem('failed', `${file.path}${line ? `:${line}` : ''}: ${place}: ${sentence}`);
 }
 
 function unknownKey(issue: z.core.$ZodIssue | undefined): string[] {
   return issue?.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [];
 }
 
-/** The parser keeps no positions, so each key of the path is looked for below the one before it. */
+/** The parsers keep no positions, so each key of the path is looked for below the one before it. */
 function lineOf(text: string, keys: string[]): number | undefined {
-  const names = text.split('\n').map((line) => (line.split(/[=#]/)[0] ?? '').split(/[^\w-]+/));
+  const lines = text.split('\n');
+  const names = lines.map((line) => (line.split(/[=#:]/)[0] ?? '').split(/[^\w-]+/));
   let found: number | undefined;
   for (const key of keys.flatMap((part) => part.split('.'))) {
-    const index = names.findIndex((words, line) => line >= (found ?? 0) && words.includes(key));
-    if (index >= 0) found = index;
+    const from = found ?? 0;
+    const entries = lines.flatMap((line, index) =>
+      index >= from && /^\s*(\[\[|\{)/.test(line) && (index > 0 || line.startsWith('[[')) ? [index] : [],
+    );
+    const index = /^\d+$/.test(key)
+      ? entries[Number(key)]
+      : names.findIndex((words, line) => line >= from && words.includes(key));
+    if (index !== undefined && index >= 0) found = index;
   }
   return found === undefined ? undefined : found + 1;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ItemStatus } from './item.ts';
 import { LIMITS } from './limits.ts';
 import { canBeApproved, type Question, questionsOf, Request, type RequestContent } from './request.ts';
 
@@ -21,9 +22,37 @@ export const LedgerEntry = z.object({
   by: z.enum(['person', 'grant', 'mode', 'agent']),
   /** What goes to the agent. Null if the request was withdrawn, or if the answer holds a secret. */
   reply: Decision.nullable(),
+  /** The grants that decided it, and the fact by which a model picked the answer. */
+  grants: z.array(z.string()).optional(),
+  fact: z.string().optional(),
+  /** As they were then: the ledger outlasts its sessions. */
+  sessionName: z.string(),
+  cwd: z.string(),
   at: z.number(),
 });
 export type LedgerEntry = z.infer<typeof LedgerEntry>;
+
+/** `outcome` is how the approved operation ended, once that is known. */
+export const LedgerRow = LedgerEntry.extend({ seq: z.number(), outcome: ItemStatus.nullable() });
+export type LedgerRow = z.infer<typeof LedgerRow>;
+
+export const LedgerFilter = z.object({
+  session: z.string().optional(),
+  decision: LedgerEntry.shape.decision.optional(),
+  by: LedgerEntry.shape.by.optional(),
+  kind: z.string().optional(),
+  grant: z.string().optional(),
+  since: z.number().optional(),
+  /** Only rows with a lower `seq`. */
+  before: z.number().optional(),
+  limit: z.int().min(1).max(LIMITS.ledgerPage),
+});
+export type LedgerFilter = z.infer<typeof LedgerFilter>;
+
+/** What of a decision may be stored. */
+export function keptReply(content: RequestContent, decision: Decision): Decision | null {
+  return decision.type === 'answer' && questionsOf(content).some(({ secret }) => secret) ? null : decision;
+}
 
 /** Why a decision does not fit its request, or null if it does. */
 export function decisionFault(content: RequestContent, decision: Decision): string | null {

@@ -16,6 +16,13 @@ export const LIMITS = {
   openRequests: 200,
   /** Events of one session that wait in memory while the store cannot be written. */
   unrecordedEvents: 10_000,
+  activeGrants: 5000,
+  grantDays: 366,
+  grantUses: 100_000,
+  /** Bytes in a file that a grant pins. */
+  pinBytes: 16 * MIB,
+  /** Entries in one page of the ledger. */
+  ledgerPage: 500,
   nameLength: 60,
   /** Characters stored of an item's text or output; past it, the middle is left out. */
   itemLength: 8 * MIB,

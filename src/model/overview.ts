@@ -4,8 +4,9 @@
  */
 import { z } from 'zod';
 import { RateLimit } from './agent.ts';
+import { Grant } from './grant.ts';
 import { Message } from './message.ts';
-import { Request } from './request.ts';
+import { Request, WhyAsked } from './request.ts';
 import { Session } from './session.ts';
 import { DaySpent } from './spending.ts';
 
@@ -23,6 +24,9 @@ export const Overview = z.object({
   records: z.array(SessionRecord),
   rateLimits: z.array(RateLimit),
   today: DaySpent.optional(),
+  /** Also those that have ended, until a day past their expiry. */
+  grants: z.array(Grant).optional(),
+  paused: z.boolean().optional(),
 });
 export type Overview = z.infer<typeof Overview>;
 
@@ -33,6 +37,7 @@ export const RecordChange = z.discriminatedUnion('type', [
   z.object({ type: z.literal('message-changed'), session, message: Message }),
   z.object({ type: z.literal('message-removed'), session, id: z.string() }),
   z.object({ type: z.literal('request-opened'), session, request: Request }),
+  z.object({ type: z.literal('request-explained'), session, id: z.string(), whyAsked: WhyAsked }),
   z.object({ type: z.literal('request-closed'), session, id: z.string() }),
 ]);
 export type RecordChange = z.infer<typeof RecordChange>;
@@ -41,6 +46,8 @@ export const OverviewChange = z.discriminatedUnion('type', [
   ...RecordChange.options,
   z.object({ type: z.literal('session-added'), record: SessionRecord }),
   z.object({ type: z.literal('session-removed'), session }),
+  z.object({ type: z.literal('grant-changed'), grant: Grant }),
+  z.object({ type: z.literal('paused'), paused: z.boolean() }),
   z.object({ type: z.literal('today'), today: DaySpent }),
   z.object({ type: z.literal('rate-limit'), rateLimit: RateLimit }),
 ]);
@@ -60,6 +67,11 @@ export function foldRecord(record: SessionRecord, change: RecordChange): Session
       return { ...record, outbox: without(record.outbox, change.id) };
     case 'request-opened':
       return { ...record, requests: [...record.requests, change.request] };
+    case 'request-explained': {
+      const explain = (request: Request) =>
+        request.id === change.id ? { ...request, whyAsked: change.whyAsked } : request;
+      return { ...record, requests: record.requests.map(explain) };
+    }
     case 'request-closed':
       return { ...record, requests: without(record.requests, change.id) };
   }
@@ -72,6 +84,12 @@ export function foldOverview(overview: Overview, change: OverviewChange): Overvi
       return { ...overview, records: [...records, change.record] };
     case 'session-removed':
       return { ...overview, records: records.filter((record) => record.session.id !== change.session) };
+    case 'grant-changed': {
+      const grants = [...without(overview.grants ?? [], change.grant.id), change.grant];
+      return { ...overview, grants: grants.sort((a, b) => a.createdAt - b.createdAt) };
+    }
+    case 'paused':
+      return { ...overview, paused: change.paused };
     case 'today':
       return { ...overview, today: change.today };
     case 'rate-limit': {

@@ -41,6 +41,10 @@ export const RequestContent = z.discriminatedUnion('kind', [
 ]);
 export type RequestContent = z.infer<typeof RequestContent>;
 
+/** The grant that came nearest to covering a request, and why it did not. Not yet cleaned. */
+export const WhyAsked = z.object({ grant: z.string(), text: z.string() });
+export type WhyAsked = z.infer<typeof WhyAsked>;
+
 export const Request = z.intersection(
   RequestContent,
   z.object({
@@ -52,6 +56,9 @@ export const Request = z.intersection(
     subagent: z.string().nullable(),
     /** False for a question or a plan that the agent does not wait for. Its answer goes out as a message. */
     blocking: z.boolean(),
+    /** The item that it holds up. */
+    item: z.string().optional(),
+    whyAsked: WhyAsked.optional(),
     summary: z.string(),
     /** Of the content. A decision that carries another digest does nothing. */
     digest: z.string(),

@@ -28,9 +28,30 @@ export const MIGRATIONS = [
     request TEXT NOT NULL UNIQUE,
     session TEXT NOT NULL,
     key TEXT NOT NULL,
+    item TEXT,
+    kind TEXT NOT NULL,
+    decision TEXT NOT NULL,
+    decider TEXT NOT NULL,
+    at INTEGER NOT NULL,
     data TEXT NOT NULL
   );
   CREATE INDEX ledger_by_key ON ledger (key, session);
+  CREATE INDEX ledger_by_item ON ledger (item, session);
+  CREATE INDEX ledger_by_time ON ledger (at);
+  CREATE TRIGGER ledger_keeps_rows BEFORE DELETE ON ledger BEGIN SELECT raise(ABORT, 'append-only'); END;
+  CREATE TRIGGER ledger_keeps_values BEFORE UPDATE ON ledger BEGIN SELECT raise(ABORT, 'append-only'); END;
+  CREATE TABLE outcomes (request TEXT NOT NULL, status TEXT NOT NULL, UNIQUE (request, status));
+
+  CREATE TABLE grants (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    fingerprint TEXT UNIQUE,
+    expires_at INTEGER NOT NULL,
+    uses_left INTEGER CHECK (uses_left >= 0),
+    ended INTEGER NOT NULL,
+    data TEXT NOT NULL
+  );
+  CREATE TABLE marks (name TEXT PRIMARY KEY, data TEXT NOT NULL);
 
   CREATE TABLE items (
     seq INTEGER PRIMARY KEY AUTOINCREMENT,

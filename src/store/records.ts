@@ -71,6 +71,13 @@ export class Records {
           JSON.stringify(change.request),
         );
         break;
+      case 'request-explained':
+        this.db.run(
+          "UPDATE requests SET data = json_set(data, '$.whyAsked', json(?)) WHERE id = ?",
+          JSON.stringify(change.whyAsked),
+          change.id,
+        );
+        break;
       case 'request-closed':
         this.db.run('DELETE FROM requests WHERE id = ?', change.id);
         break;

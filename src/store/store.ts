@@ -1,8 +1,10 @@
 import { Calls } from './calls.ts';
 import { Database, type Survives } from './database.ts';
 import { Drafts } from './drafts.ts';
+import { Grants } from './grants.ts';
 import { Items } from './items.ts';
 import { Ledger } from './ledger.ts';
+import { Marks } from './marks.ts';
 import { Records } from './records.ts';
 import { Spending } from './spending.ts';
 
@@ -15,6 +17,8 @@ export function openStore(path: string) {
     items: new Items(db),
     ledger: new Ledger(db),
     spending: new Spending(db),
+    grants: new Grants(db),
+    marks: new Marks(db),
     calls: new Calls(db),
     drafts: new Drafts(db),
     /** Every write happens in one of these. If it throws, nothing was written. */

@@ -4,12 +4,14 @@ import { reviewDiff } from '../git/review-diff.ts';
 import { inboxOf } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
 import { describeReview } from '../model/review.ts';
-import type { Receipt } from '../store/calls.ts';
 import { completeDirectory } from './directories.ts';
 import { checkEnforceable } from './enforceable.ts';
 import { completeFile } from './files.ts';
+import { createGrantHandlers } from './grant-handlers.ts';
 import { checkName } from './names.ts';
 import { resolveSettings } from './new-session.ts';
+import { createProxyHandlers } from './proxy-handlers.ts';
+import { receiptFor } from './receipt.ts';
 import { decide, say } from './reducers/inbox.ts';
 import { resume } from './reducers/link.ts';
 import * as outbox from './reducers/outbox.ts';
@@ -40,6 +42,9 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
   }
 
   return {
+    ...createGrantHandlers(supervisor),
+    ...createProxyHandlers(supervisor),
+
     'supervisor/start': () => ({}),
     'supervisor/stop': () => {
       requestStop();
@@ -153,8 +158,4 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     },
     'draft/list': () => store.drafts.all(),
   };
-}
-
-function receiptFor({ callId }: Caller, result: object): Receipt | undefined {
-  return callId === undefined ? undefined : { callId, result };
 }

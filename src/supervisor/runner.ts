@@ -11,8 +11,10 @@ import type { Store } from '../store/store.ts';
 import type { Cancel, Clock } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
 import { type Log, stackOf } from '../system/log.ts';
-import { realPath } from '../system/real-path.ts';
 import { AgentLink } from './agent-link.ts';
+import type { GrantBook } from './grant-book.ts';
+import { originOf } from './origin.ts';
+import { pickAnswer } from './pick-answer.ts';
 import { applyAgentEvent } from './reducers/agent-events.ts';
 import { closeIfIdle, wake } from './reducers/link.ts';
 import { reduce } from './reducers/reduce.ts';
@@ -29,6 +31,9 @@ export interface RunnerDependencies {
   store: Store;
   transcripts: Transcripts;
   roster: Roster;
+  grants: GrantBook;
+  /** An empty directory for model calls that should see no project. */
+  scratch: string;
   ownDirectories: string[];
   clock: Clock;
   log: Log;
@@ -107,21 +112,21 @@ export class Runner {
   }
 
   private reduce(reducer: Reducer): Step {
-    const { clock, newId, store, transcripts, roster, ownDirectories } = this.deps;
+    const { clock, newId, store, transcripts, roster, grants, ownDirectories } = this.deps;
     const { session } = this.record;
     let setup: Setup | undefined;
     const around: Surroundings = {
       now: clock.now(),
       newId,
       runningItems: transcripts.running(session.id),
-      ownDirectories,
+      origin: () => originOf(session, ownDirectories),
+      standing: () => grants.standing(),
       setup: () => {
         setup ??= setupFor(session, roster.lineupOf(session), this.clientEnvironment, store.ledger);
         return setup;
       },
       earlierDecision: (key) => store.ledger.latestForKey(session.id, key),
       counter: (name) => store.spending.counter(session.id, name),
-      realPath,
     };
     return reduce(this.record, around, reducer);
   }
@@ -132,6 +137,7 @@ export class Runner {
       const items = saveStep(store, transcripts, step, receipt);
       const alerts = alertsBetween(this.record, step.record);
       this.record = step.record;
+      this.deps.grants.reread(step.uses);
       for (const item of items) transcripts.committed(item);
       if (news.length > 0) publish(news);
       if (step.spendings.length > 0)
@@ -140,6 +146,7 @@ export class Runner {
       this.restartIdleTimer();
     }
     for (const effect of step.effects) this.link.run(effect);
+    for (const pick of step.picks) void pickAnswer(pick, this, this.deps);
   }
 
   private restartIdleTimer(): void {

@@ -10,6 +10,7 @@ export function saveStep(store: Store, transcripts: Transcripts, step: Step, rec
   const holdsPromise = changes.some(({ type }) => type !== 'session-changed');
   return store.transaction(holdsPromise ? 'power-loss' : 'crash', () => {
     if (changes.length > 0) store.records.save(session, changes);
+    for (const grant of step.uses) store.grants.use(grant, around.now);
     for (const entry of step.decisions) store.ledger.append(entry);
     for (const { counter, total, growth } of spendings) {
       store.spending.saveCounter(session.id, counter, total);
@@ -22,6 +23,9 @@ export function saveStep(store: Store, transcripts: Transcripts, step: Step, rec
     const isOfThisTurn = !session.turn || session.turn.startedAt === session.turnSpent?.startedAt;
     if (touchesTurn && isOfThisTurn && session.turnSpent) {
       store.spending.saveTurn(session.id, { ...session.turnSpent, context: session.context });
+    }
+    for (const { id, status } of step.items) {
+      if (status !== 'running') store.ledger.noteOutcome(session.id, id, status);
     }
     if (receipt) store.calls.save(receipt, around.now);
     return step.items.map((item) => transcripts.write(session.id, item));

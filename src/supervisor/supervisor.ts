@@ -9,6 +9,7 @@ import { type Clock, waitAtMost } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
 import type { Log } from '../system/log.ts';
 import type { Attachments } from './attachments.ts';
+import { GrantBook } from './grant-book.ts';
 import { newSession } from './new-session.ts';
 import { open } from './reducers/advance.ts';
 import { closed, recover, shutDown, stop } from './reducers/link.ts';
@@ -30,6 +31,7 @@ export interface SupervisorOptions {
   attachments: Attachments;
   /** Reeve's own files, which no mode lets an agent edit unasked. */
   ownDirectories: string[];
+  scratch: string;
   subscribers: Subscribers;
   /** For agents that are started with no client at hand, as after a crash. */
   environment: Environment;
@@ -42,6 +44,7 @@ export interface SupervisorOptions {
 /** Owns the sessions: one runner for each. */
 export class Supervisor {
   readonly transcripts: Transcripts;
+  readonly grants: GrantBook;
   private readonly runners = new Map<string, Runner>();
   private readonly rateLimits = new Map<string, RateLimit>();
   private readonly runnerDependencies: RunnerDependencies;
@@ -52,8 +55,10 @@ export class Supervisor {
       ...options,
       publish: (transcript, change) => subscribers.transcriptChanged(transcript, change),
     });
+    this.grants = new GrantBook({ ...options, publish: (changes) => this.publish(changes) });
     this.runnerDependencies = {
       ...options,
+      grants: this.grants,
       transcripts: this.transcripts,
       publish: (changes) => this.publish(changes),
     };
@@ -72,7 +77,13 @@ export class Supervisor {
   overview(): Overview {
     const records = [...this.runners.values()].map(({ record }) => record);
     const { store, clock } = this.options;
-    return { records, rateLimits: [...this.rateLimits.values()], today: store.spending.dayAt(clock.now()) };
+    return {
+      records,
+      rateLimits: [...this.rateLimits.values()],
+      today: store.spending.dayAt(clock.now()),
+      grants: this.grants.all,
+      paused: this.grants.paused,
+    };
   }
 
   runner(id: string): Runner {
@@ -126,6 +137,7 @@ export class Supervisor {
     this.runners.delete(id);
     this.transcripts.forgetSession(id);
     this.options.attachments.remove(id);
+    this.grants.revoke((grant) => grant.session === id, 'its session was removed');
     this.publish([{ type: 'session-removed', session: id }]);
   }
 

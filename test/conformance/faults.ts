@@ -15,7 +15,9 @@ export function faultScenarios({ capabilities, scenes, start, world }: Stage): v
     expect((await session.record()).session.failure).toMatch(/^The login is missing or was refused/);
     scenes['Try again.'] = [[{ say: 'OK' }]];
     await session.run('send', 'Try again.');
-    await expect.poll(session.record).toMatchObject({ session: { state: 'idle', failure: null, activity: 'Done: OK' } });
+    await expect
+      .poll(session.record)
+      .toMatchObject({ session: { state: 'idle', failure: null, activity: 'Done: OK' } });
   });
 
   test("a fault of the model's server is retried, and the turn completes", async () => {

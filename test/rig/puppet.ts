@@ -94,6 +94,7 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
         () => loadConfig(paths),
       ),
       attachments: new Attachments(paths.attachments),
+      scratch: cwd,
       ownDirectories: [paths.state, paths.config],
       subscribers,
       environment: {},

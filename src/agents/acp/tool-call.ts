@@ -5,7 +5,7 @@ import type { ContentBlock, ToolCallContent, ToolCallUpdate, ToolKind } from '@a
 import { z } from 'zod';
 import { describeFiles, type FileChange } from '../../model/file-change.ts';
 import type { ItemContent, ItemStatus } from '../../model/item.ts';
-import { unwrapShell } from '../shell-wrapper.ts';
+import { unwrapShell } from '../../system/shell-wrapper.ts';
 import { textDiff } from '../text-diff.ts';
 import { pathOf, textOf, toJson } from './content.ts';
 import type { AskedCall } from './protocol.ts';

@@ -1,6 +1,6 @@
 import { describeFiles, type FileChange, fileChange, wholeFileDiff } from '../../model/file-change.ts';
 import type { ItemContent, ItemStatus, PlanStep } from '../../model/item.ts';
-import { unwrapShell } from '../shell-wrapper.ts';
+import { unwrapShell } from '../../system/shell-wrapper.ts';
 import type { AnyItem, Change, ThreadItem } from './protocol.ts';
 
 /** Where an item stands, and its status unless it carries one of its own. */

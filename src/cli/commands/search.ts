@@ -1,7 +1,7 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { formatAge } from '../../dashboard/format.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { define, printing, readText, withSupervisor } from '../command.ts';
+import { define, parseCount, printing, readText, withSupervisor } from '../command.ts';
 import type { Outcome } from '../output.ts';
 import { table } from '../table.ts';
 import { recordOf } from '../until.ts';
@@ -12,14 +12,8 @@ export function addSearch(program: Command): void {
     summary: 'find the items of all sessions that hold every word, newest first',
     example: 'reeve search clock skew',
   })
-    .option('--limit <count>', 'at most this many', parseLimit, 50)
+    .option('--limit <count>', 'at most this many', parseCount(LIMITS.searchHits), 50)
     .action(printing(search));
-}
-
-function parseLimit(text: string): number {
-  const count = Number(text);
-  if (Number.isInteger(count) && count >= 1 && count <= LIMITS.searchHits) return count;
-  throw new InvalidArgumentError(`Give a whole number from 1 to ${LIMITS.searchHits}.`);
 }
 
 async function search(words: string[], { limit }: { limit: number }): Promise<Outcome> {

@@ -1,16 +1,20 @@
 import { createHash } from 'node:crypto';
 import type { RaisedRequest } from '../../agents/contract.ts';
 import { type Request, summarize } from '../../model/request.ts';
-import type { Step } from './step.ts';
+import type { Session } from '../../model/session.ts';
 
-export function toRequest({ session, around }: Step, { content, ...raised }: RaisedRequest): Request {
+export function toRequest(
+  session: Pick<Session, 'id' | 'cwd'>,
+  { content, ...raised }: RaisedRequest,
+  { id, now }: { id: string; now: number },
+): Request {
   return {
     ...content,
     ...raised,
-    id: around.newId(),
+    id,
     session: session.id,
     summary: summarize(content, session.cwd),
     digest: createHash('sha256').update(JSON.stringify(content)).digest('hex'),
-    openedAt: around.now,
+    openedAt: now,
   };
 }

@@ -1,12 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { RaisedRequest } from '../../agents/contract.ts';
+import type { Standing } from '../../grants/judge.ts';
+import type { Origin } from '../../grants/parts.ts';
 import type { Capabilities } from '../../model/capabilities.ts';
 import type { Decision, LedgerEntry } from '../../model/decision.ts';
+import type { Grant } from '../../model/grant.ts';
 import type { ItemContent, NoticeLevel } from '../../model/item.ts';
 import type { Message } from '../../model/message.ts';
 import { foldRecord, type RecordChange, type SessionRecord } from '../../model/overview.ts';
-import type { Request } from '../../model/request.ts';
+import type { Request, WhyAsked } from '../../model/request.ts';
 import type { Session, Settings } from '../../model/session.ts';
 import type { Spent } from '../../model/spending.ts';
+import { toRequest } from './new-request.ts';
 
 /** Something to ask of the agent, once the step that wants it is on disk. */
 export type Effect =
@@ -34,12 +39,11 @@ export interface Surroundings {
   now: number;
   newId(): string;
   runningItems: ItemContent[];
-  /** Reeve's own files, with links resolved. */
-  ownDirectories: string[];
+  origin(): Origin;
+  standing(): Standing;
   setup(): Setup;
   earlierDecision(key: string): LedgerEntry | undefined;
   counter(name: string): Spent;
-  realPath(path: string): string | null;
 }
 
 /** Decides what one call or event does to a session. It may throw a `Problem`, and then nothing happens. */
@@ -51,6 +55,10 @@ export class Step {
   readonly items: ItemContent[] = [];
   readonly decisions: LedgerEntry[] = [];
   readonly spendings: { counter: string; total: Spent; growth: Spent }[] = [];
+  /** A grant's id for each use that this step takes. */
+  readonly uses: string[] = [];
+  /** Answers to be picked by a model. They run beside the agent's effects, not among them. */
+  readonly picks: { request: Request; grant: Grant }[] = [];
   readonly effects: Effect[] = [];
 
   constructor(
@@ -88,13 +96,26 @@ export class Step {
     this.change({ type: 'message-removed', session: this.session.id, id });
   }
 
+  newRequest(raised: RaisedRequest): Request {
+    return toRequest(this.session, raised, { id: this.around.newId(), now: this.around.now });
+  }
+
+  explainRequest({ id }: Request, whyAsked: WhyAsked): void {
+    this.change({ type: 'request-explained', session: this.session.id, id, whyAsked });
+  }
+
   openRequest(request: Request): void {
     this.change({ type: 'request-opened', session: this.session.id, request });
   }
 
   /** The only way out of the inbox is into the ledger. */
-  closeRequest(entry: Omit<LedgerEntry, 'at'>): void {
-    this.decisions.push({ ...entry, at: this.around.now });
+  closeRequest(entry: Omit<LedgerEntry, 'at' | 'sessionName' | 'cwd'>): void {
+    this.decisions.push({
+      ...entry,
+      sessionName: this.session.name,
+      cwd: this.session.cwd,
+      at: this.around.now,
+    });
     this.change({ type: 'request-closed', session: this.session.id, id: entry.request.id });
   }
 

@@ -1,7 +1,6 @@
 /** A directory's own hooks and settings load only once the person has trusted it. They are asked once. */
 import type { Request } from '../../model/request.ts';
 import type { Session } from '../../model/session.ts';
-import { toRequest } from './new-request.ts';
 import type { Step } from './step.ts';
 
 const PREFIX = 'trust:';
@@ -27,7 +26,7 @@ export function settleTrust(step: Step): boolean {
     extras: [],
   };
   step.openRequest(
-    toRequest(step, { key: trustKey(step.session), content, subagent: null, blocking: false }),
+    step.newRequest({ key: trustKey(step.session), content, subagent: null, blocking: false }),
   );
   return false;
 }

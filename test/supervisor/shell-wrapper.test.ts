@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { unwrapShell } from '../../src/agents/shell-wrapper.ts';
+import { unwrapShell } from '../../src/system/shell-wrapper.ts';
 
 test.each([
   ["/bin/bash -lc 'npm test && ls'", 'npm test && ls'],

@@ -1,0 +1,100 @@
+/** A file of grants, in TOML or JSON. Only a person's own command loads one. */
+import { lstatSync } from 'node:fs';
+import { z } from 'zod';
+import type { Cover, GrantDraft } from '../model/grant.ts';
+import { describeError, Problem } from '../model/problem.ts';
+import { parseDuration } from './duration.ts';
+import { parseJson, parseToml, readUserFile, table } from './user-file.ts';
+
+const Text = z.string('this must be text, in quotes.').min(1, 'this is empty.').optional();
+const Texts = z
+  .array(z.string().min(1), 'this must be a list of texts, as in ["a", "b"].')
+  .min(1, 'this is empty.')
+  .optional();
+const Switch = z.boolean('this must be true or false, without quotes.').optional();
+const TIME_WITH_ZONE = 'this must be a time with its zone, as in 2030-01-31T18:00:00Z.';
+
+/** The same names as the flags of `reeve grant add`. */
+const Fields = table({
+  name: Text,
+  command: Text,
+  prefix: Switch,
+  edit: Text,
+  tool: Text,
+  question: Text,
+  answer: Text,
+  answers: Texts,
+  facts: Texts,
+  deny: Switch,
+  session: Text,
+  dir: Text,
+  for: Text,
+  expires: z
+    .preprocess(
+      (time) => (time instanceof Date ? time.toISOString() : time),
+      z.iso.datetime({ offset: true, error: TIME_WITH_ZONE }),
+    )
+    .optional(),
+  uses: z.number('this must be a number, without quotes.').optional(),
+  pins: z.array(z.string(), 'this must be a list of files, as in ["package.json"].').optional(),
+});
+export type GrantFields = z.infer<typeof Fields>;
+
+const Entry = Fields.transform((fields, context) => {
+  try {
+    return draftFrom(fields);
+  } catch (error) {
+    context.addIssue(describeError(error));
+    return z.NEVER;
+  }
+});
+
+const GrantFile = table({ grants: z.array(Entry, 'this must be a list of grants, each under [[grants]].') });
+
+export function readGrantFile(path: string): GrantDraft[] {
+  const stat = lstatSync(path, { throwIfNoEntry: false });
+  const refuse = (cause: string) => new Problem('failed', `${path} ${cause}`);
+  if (!stat) throw refuse('does not exist. Check the path.');
+  if (!stat.isFile()) throw refuse('is not a regular file. Name the file itself, not a link.');
+  if (stat.uid !== process.getuid?.())
+    throw refuse('belongs to another user. Read it, and make a copy of your own.');
+  if (stat.mode & 0o077) throw refuse(`is open to other users. Run \`chmod 600\` on it.`);
+  const file = readUserFile(path);
+  return (file.text.trimStart().startsWith('{') ? parseJson(file, GrantFile) : parseToml(file, GrantFile))
+    .grants;
+}
+
+export function draftFrom(fields: GrantFields): GrantDraft {
+  const { name, deny, session, dir, uses, pins, expires } = fields;
+  const draft = { name, deny, cover: coverFrom(fields), session, dir, uses, pins };
+  try {
+    return {
+      ...draft,
+      forMs: fields.for === undefined ? undefined : parseDuration(fields.for),
+      expiresAt: expires === undefined ? undefined : Date.parse(expires),
+    };
+  } catch (error) {
+    throw new Problem('usage', `for: ${describeError(error)}`);
+  }
+}
+
+function coverFrom({ command, prefix, edit, tool, question, answer, answers, facts }: GrantFields): Cover {
+  const refuse = (sentence: string) => new Problem('usage', sentence);
+  if ([command, edit, tool, answer, answers].filter((value) => value !== undefined).length !== 1) {
+    throw refuse('a grant covers one thing. Give one of: command, edit, tool, answer, answers.');
+  }
+  if (prefix && !command) throw refuse('prefix: this goes with a command.');
+  if (facts && !answers) throw refuse('facts: these go with a list of answers.');
+  if (question && !answer && !answers)
+    throw refuse('question: this goes with an answer, or a list of answers.');
+  if (command) return { type: prefix ? 'prefix' : 'command', command };
+  if (edit) return { type: 'edit', glob: edit };
+  if (tool) return { type: 'tool', tool };
+  if (answer && question) return { type: 'answer', question, answer };
+  if (answers && facts) return { type: 'pick', question, answers, facts };
+  throw refuse(
+    answers
+      ? 'facts: a list of answers needs facts to pick by.'
+      : 'question: an answer needs its exact question.',
+  );
+}

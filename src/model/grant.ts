@@ -1,0 +1,112 @@
+import { z } from 'zod';
+
+const Text = z.string().min(1).max(20_000);
+
+export const Cover = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('command'), command: Text }),
+  /** Whole words, followed by any plain arguments. */
+  z.strictObject({ type: z.literal('prefix'), command: Text }),
+  z.strictObject({ type: z.literal('edit'), glob: Text }),
+  z.strictObject({ type: z.literal('tool'), tool: Text }),
+  z.strictObject({ type: z.literal('answer'), question: Text, answer: Text }),
+  /** A separate model call picks one of the answers, from the facts alone. */
+  z.strictObject({
+    type: z.literal('pick'),
+    question: Text.optional(),
+    answers: z.array(Text).min(1).max(50),
+    facts: z.array(Text).min(1).max(50),
+  }),
+]);
+export type Cover = z.infer<typeof Cover>;
+
+/** A grant as a person asks for it. The supervisor checks it, and names the field at fault. */
+export const GrantDraft = z.strictObject({
+  deny: z.boolean().optional(),
+  cover: Cover,
+  session: z.string().optional(),
+  /** Absolute, or starting with `~`. */
+  dir: z.string().optional(),
+  forMs: z.number().optional(),
+  expiresAt: z.number().optional(),
+  uses: z.number().optional(),
+  /** Relative to the directory, or absolute. */
+  pins: z.array(z.string()).max(50).optional(),
+  name: z.string().max(200).optional(),
+});
+export type GrantDraft = z.infer<typeof GrantDraft>;
+
+export const Grant = z.object({
+  id: z.string(),
+  name: z.string().nullable(),
+  deny: z.boolean(),
+  cover: Cover,
+  /** Null covers every session in `dir`. */
+  session: z.string().nullable(),
+  /** With links resolved. For a session's grant, that session's directory. */
+  dir: z.string(),
+  expiresAt: z.number(),
+  /** Both null for a deny grant. */
+  uses: z.number().nullable(),
+  usesLeft: z.number().nullable(),
+  pins: z.array(z.object({ path: z.string(), sha256: z.string() })),
+  /** The file that it was loaded from. */
+  file: z.string().nullable(),
+  createdAt: z.number(),
+  ended: z.object({ how: z.enum(['revoked', 'lapsed']), why: z.string(), at: z.number() }).nullable(),
+});
+export type Grant = z.infer<typeof Grant>;
+
+export type GrantState = 'active' | 'expired' | 'used-up' | 'revoked' | 'lapsed';
+
+export function grantState({ ended, expiresAt, usesLeft }: Grant, now: number): GrantState {
+  if (ended) return ended.how;
+  if (usesLeft === 0) return 'used-up';
+  return now < expiresAt ? 'active' : 'expired';
+}
+
+/** One line, not yet cleaned. */
+export function describeCover(cover: Cover): string {
+  switch (cover.type) {
+    case 'command':
+      return `run ${cover.command}`;
+    case 'prefix':
+      return `run ${cover.command} …`;
+    case 'edit':
+      return `edit ${cover.glob}`;
+    case 'tool':
+      return `use ${cover.tool}`;
+    case 'answer':
+      return `answer "${cover.question}" with ${cover.answer}`;
+    case 'pick':
+      return `answer ${cover.question ? `"${cover.question}"` : 'questions'} with one of: ${cover.answers.join(', ')}`;
+  }
+}
+
+/** What a person should know before they grant it. */
+export function consequencesOf({ cover, deny }: Pick<GrantDraft, 'cover' | 'deny'>): string[] {
+  if (deny)
+    return ['It denies what the agent asks about. What an agent does without asking never reaches Reeve.'];
+  switch (cover.type) {
+    case 'command':
+    case 'prefix':
+      return [
+        "An approved command may run outside the agent's sandbox, with your rights, just as if you had approved it yourself.",
+        "A command that runs the project's code runs whatever the agent wrote there. A pin guards only the file pinned.",
+        ...(cover.type === 'prefix'
+          ? ['Any further arguments pass too, whatever they make the command do.']
+          : []),
+      ];
+    case 'edit':
+      return [
+        "The agent may write anything to these files, and delete them. Edits to .git and to Reeve's or an agent's settings are still asked.",
+      ];
+    case 'tool':
+      return ['The agent may call this tool with any input.'];
+    case 'answer':
+      return ['The agent takes this answer for yours.'];
+    case 'pick':
+      return [
+        'A model picks the answer from your facts, and may pick wrongly. The agent takes it for yours.',
+      ];
+  }
+}

@@ -1,0 +1,160 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { refuse, toGrant } from '../grants/check.ts';
+import type { Standing } from '../grants/judge.ts';
+import { changedPin } from '../grants/pins.ts';
+import { type Grant, type GrantDraft, grantState } from '../model/grant.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { OverviewChange } from '../model/overview.ts';
+import { describeError, Problem } from '../model/problem.ts';
+import type { Receipt } from '../store/calls.ts';
+import type { Store } from '../store/store.ts';
+import type { Clock } from '../system/clock.ts';
+
+/** A grant stays in sight this long past its expiry, to explain why a request was asked. */
+const KEPT_MS = 24 * 3_600_000;
+
+interface Dependencies {
+  store: Store;
+  clock: Clock;
+  newId(): string;
+  publish(changes: OverviewChange[]): void;
+}
+
+/** A draft, with its directory or its session's resolved. */
+export interface PlacedDraft {
+  draft: GrantDraft;
+  dir: string;
+}
+
+/** The grants, kept in memory for judging and changed only through the store. */
+export class GrantBook {
+  paused: boolean;
+  private grants: Grant[];
+
+  constructor(private readonly deps: Dependencies) {
+    this.paused = deps.store.marks.get('paused', z.boolean()) ?? false;
+    this.grants = deps.store.grants.expiringAfter(deps.clock.now() - KEPT_MS);
+  }
+
+  get all(): Grant[] {
+    return this.grants;
+  }
+
+  /** For one judgement. A grant whose pin is found changed lapses for good, there and then. */
+  standing(): Standing {
+    const changed = new Map<Grant, string | undefined>();
+    return {
+      grants: this.grants,
+      paused: this.paused,
+      now: this.deps.clock.now(),
+      changedPin: (grant) => {
+        if (changed.has(grant)) return changed.get(grant);
+        const pin = changedPin(grant);
+        changed.set(grant, pin);
+        if (pin) this.write([], [this.ended(grant, 'lapsed', `${pin} changed`)]);
+        return pin;
+      },
+    };
+  }
+
+  /** With pins checked now, so that none is listed as active that would not apply. */
+  list(): Grant[] {
+    const { grants, now, changedPin } = this.standing();
+    for (const grant of grants) if (grantState(grant, now) === 'active') changedPin(grant);
+    return this.grants;
+  }
+
+  add({ draft, dir }: PlacedDraft, receiptFor: (grant: Grant) => Receipt | undefined): Grant {
+    const grant = toGrant(draft, { id: this.deps.newId(), dir, now: this.deps.clock.now() });
+    this.write([{ grant, fingerprint: null }], [], receiptFor(grant));
+    return grant;
+  }
+
+  /**
+   * All of a file's entries, or none. One that was loaded before keeps its grant as it stands, and
+   * one that has left the file is revoked.
+   */
+  load(file: string, entries: (() => PlacedDraft)[]): Grant[] {
+    const { store, clock, newId } = this.deps;
+    const added: { grant: Grant; fingerprint: string }[] = [];
+    const loaded = entries.map((place, index) => {
+      try {
+        const { draft, dir } = place();
+        const fingerprint = createHash('sha256')
+          .update(JSON.stringify({ ...draft, dir }))
+          .digest('hex');
+        if (added.some((entry) => entry.fingerprint === fingerprint))
+          refuse('name', 'this repeats an earlier grant. Remove one.');
+        const known = store.grants.byFingerprint(fingerprint);
+        if (known) return known;
+        const grant = { ...toGrant(draft, { id: newId(), dir, now: clock.now() }), file };
+        added.push({ grant, fingerprint });
+        return grant;
+      } catch (error) {
+        throw new Problem(
+          'usage',
+          `${file}: grant ${index + 1}: ${describeError(error)} Nothing was loaded.`,
+        );
+      }
+    });
+    const isGone = (grant: Grant) =>
+      grant.file === file && !grant.ended && !loaded.some(({ id }) => id === grant.id);
+    this.write(
+      added,
+      this.grants.filter(isGone).map((grant) => this.ended(grant, 'revoked', 'it left its file')),
+    );
+    return loaded;
+  }
+
+  revoke(which: (grant: Grant) => boolean, why: string): void {
+    const live = this.grants.filter((grant) => !grant.ended && which(grant));
+    if (live.length > 0)
+      this.write(
+        [],
+        live.map((grant) => this.ended(grant, 'revoked', why)),
+      );
+  }
+
+  setPaused(paused: boolean, receipt?: Receipt): void {
+    const { store, clock, publish } = this.deps;
+    store.transaction('power-loss', () => {
+      store.marks.set('paused', paused);
+      if (receipt) store.calls.save(receipt, clock.now());
+    });
+    this.paused = paused;
+    publish([{ type: 'paused', paused }]);
+  }
+
+  /** Reads back grants whose rows a transaction has changed. */
+  reread(ids: string[]): void {
+    const changed = [...new Set(ids)].flatMap((id) => this.deps.store.grants.byId(id) ?? []);
+    if (changed.length === 0) return;
+    const byId = new Map([...this.grants, ...changed].map((grant) => [grant.id, grant]));
+    const oldest = this.deps.clock.now() - KEPT_MS;
+    this.grants = [...byId.values()].filter(({ expiresAt }) => expiresAt > oldest);
+    this.deps.publish(changed.map((grant) => ({ type: 'grant-changed', grant })));
+  }
+
+  private ended(grant: Grant, how: 'revoked' | 'lapsed', why: string): Grant {
+    return { ...grant, ended: { how, why, at: this.deps.clock.now() } };
+  }
+
+  private write(
+    added: { grant: Grant; fingerprint: string | null }[],
+    ended: Grant[],
+    receipt?: Receipt,
+  ): void {
+    const { store, clock } = this.deps;
+    const active = this.grants.filter((grant) => grantState(grant, clock.now()) === 'active');
+    if (added.length > 0 && active.length + added.length > LIMITS.activeGrants) {
+      throw new Problem('failed', `At most ${LIMITS.activeGrants} grants can be active. Revoke some.`);
+    }
+    store.transaction('power-loss', () => {
+      for (const { grant, fingerprint } of added) store.grants.add(grant, fingerprint);
+      for (const grant of ended) store.grants.end(grant);
+      if (receipt) store.calls.save(receipt, clock.now());
+    });
+    this.reread([...added.map(({ grant }) => grant), ...ended].map(({ id }) => id));
+  }
+}

@@ -1,0 +1,88 @@
+/** Requests that are decided without the person, by a grant or by the session's mode. */
+import { denyingGrant, judge, type Standing } from '../../grants/judge.ts';
+import type { Picked } from '../../grants/pick.ts';
+import { type Decision, decisionFault, OUTCOMES } from '../../model/decision.ts';
+import type { Grant } from '../../model/grant.ts';
+import type { Request } from '../../model/request.ts';
+import { decisionByMode } from './mode.ts';
+import { settle } from './settle.ts';
+import type { Step } from './step.ts';
+
+const PICKING = "A model's pick of the answer";
+
+/** Puts the waiting requests to the grants again, after those have changed. */
+export function reconsider(step: Step): void {
+  for (const request of step.requests) settleUnasked(step, request);
+}
+
+/** A deny grant goes first, then the session's mode, then the allow grants. Returns whether one of them decided. */
+export function settleUnasked(step: Step, request: Request): boolean {
+  const { session, around } = step;
+  const standing = standingAfter(step);
+  const byMode = denyingGrant(request, around.origin(), standing) ? null : decisionByMode(step, request);
+  if (byMode) {
+    if (byMode.type === 'deny') step.notice('info', `Denied, as this session never asks: ${request.summary}`);
+    settle(step, request, byMode, { by: 'mode' });
+    return true;
+  }
+
+  const verdict = judge(request, around.origin(), standing);
+  if (verdict.type === 'ask') {
+    if (verdict.why && verdict.why.text !== request.whyAsked?.text) step.explainRequest(request, verdict.why);
+  } else if (verdict.type === 'pick') {
+    // Each grant gets one try at a question.
+    if (request.whyAsked?.grant === verdict.grant.id && request.whyAsked.text.startsWith(PICKING))
+      return false;
+    step.explainRequest(request, { grant: verdict.grant.id, text: `${PICKING} is under way.` });
+    step.picks.push({ request, grant: verdict.grant });
+  } else if (verdict.decision.type === 'approve' && session.mode?.plan) {
+    step.explainRequest(request, {
+      grant: verdict.grants[0] ?? '',
+      text: 'No grant approves anything in plan mode.',
+    });
+  } else {
+    settleByGrant(step, request, verdict.decision, verdict);
+    return true;
+  }
+  return false;
+}
+
+/** The model has answered, or failed to. The grant must still hold, and the person must not have been quicker. */
+export function picked(step: Step, id: string, grant: string, pick: Picked): void {
+  const request = step.requests.find((candidate) => candidate.id === id);
+  if (!request) return;
+  const verdict = judge(request, step.around.origin(), step.around.standing());
+  const giveUp = (why: string) =>
+    step.explainRequest(request, { grant, text: `${PICKING} was not used: ${why}.` });
+  if ('refused' in pick) {
+    giveUp(pick.refused);
+    return;
+  }
+  const decision: Decision = { type: 'answer', answers: [[pick.answer]] };
+  if (verdict.type !== 'pick' || verdict.grant.id !== grant) giveUp('its grant no longer holds');
+  else if (decisionFault(request, decision)) giveUp('the question does not take that answer');
+  else settleByGrant(step, request, decision, { grants: [grant], uses: [grant], fact: pick.fact });
+}
+
+function settleByGrant(
+  step: Step,
+  request: Request,
+  decision: Decision,
+  { grants, uses, fact }: { grants: string[]; uses: string[]; fact?: string },
+): void {
+  step.uses.push(...uses);
+  const basis = fact ? `, from the fact "${fact}"` : '';
+  step.notice('info', `A grant ${OUTCOMES[decision.type]} this${basis}: ${request.summary}`);
+  settle(step, request, decision, { by: 'grant', grants, fact });
+}
+
+/** The grants as they will be once this step's uses are taken. */
+function standingAfter({ around, uses }: Step): Standing {
+  const standing = around.standing();
+  if (uses.length === 0) return standing;
+  const charge = (grant: Grant) => {
+    const taken = uses.filter((id) => id === grant.id).length;
+    return taken > 0 ? { ...grant, usesLeft: (grant.usesLeft ?? 0) - taken } : grant;
+  };
+  return { ...standing, grants: standing.grants.map(charge) };
+}
