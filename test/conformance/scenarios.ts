@@ -1,4 +1,5 @@
 import { faultScenarios } from './faults.ts';
+import { grantScenarios } from './grants.ts';
 import { requestScenarios } from './requests.ts';
 import { createStage } from './stage.ts';
 import { turnScenarios } from './turns.ts';
@@ -8,5 +9,6 @@ export function conformance(agent: string): void {
   const stage = createStage(agent);
   turnScenarios(stage);
   requestScenarios(stage);
+  grantScenarios(stage);
   faultScenarios(stage);
 }

@@ -46,6 +46,7 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
   /** Every call that reached the agent, as `[method, ...arguments]`. */
   const received: unknown[][] = [];
   let emit = (_: AgentEvent) => {};
+  let emitOnLatest = emit;
   let whileOpening: AgentEvent[] = [{ type: 'opened', turn: null, openRequests: [] }];
   const opens: OpenOptions[] = [];
   const untrusted: string[] = [];
@@ -77,8 +78,9 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
       untrustedSettings: () => untrusted,
       async open(options, listener) {
         opens.push(options);
-        emit = listener;
-        for (const event of whileOpening) emit(event);
+        emitOnLatest = listener;
+        if (options.session === opens[0].session) emit = listener;
+        for (const event of whileOpening) listener(event);
         return Object.fromEntries(methods.map((method) => [method, recorder(method)]));
       },
     };
@@ -144,6 +146,20 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
       const result = await commit(method, params);
       await setImmediate();
       return result;
+    },
+    /** A call that is about no session. */
+    async handle(method: string, params: object) {
+      const result = await life.handlers[method](params, {});
+      await setImmediate();
+      return result;
+    },
+    /** What the agent says as each further connection opens. */
+    openWith(...events: AgentEvent[]) {
+      whileOpening = events;
+    },
+    async emitOnLatest(...events: AgentEvent[]) {
+      for (const event of events) emitOnLatest(event);
+      await setImmediate();
     },
     async emit(...events: AgentEvent[]) {
       for (const event of events) emit(event);

@@ -1,0 +1,99 @@
+import { expect, test } from 'vitest';
+import { COMPLETED } from '../rig/agent-events.ts';
+import { startGranting } from './rig.ts';
+
+const question = (text, more = {}) => ({
+  kind: 'question',
+  questions: [
+    { id: 'q', text, options: [], typed: 'text', multiple: false, optional: false, secret: false, ...more },
+  ],
+});
+const PICK = { type: 'pick', answers: ['pnpm', 'npm'], facts: ['CI runs on Linux', 'The project uses pnpm'] };
+const says = (text) => ({
+  type: 'item',
+  item: { kind: 'text', id: 't', subagent: null, status: 'done', text },
+});
+const picks = (reply) => says(JSON.stringify({ answer: 'pnpm', fact: 2, consent: false, ...reply }));
+
+async function picking() {
+  const puppet = await startGranting();
+  puppet.openWith({ type: 'mode', mode: { access: 'read-only' } });
+  const grant = await puppet.grant(PICK, { uses: 1 });
+  await puppet.raise(question('Which package manager?'));
+  const answers = () =>
+    puppet.received.filter(([method]) => method === 'answer').map(([, , decision]) => decision);
+  return { puppet, grant, answers };
+}
+
+test('a fixed answer goes to its exact question only, if the question takes it', async () => {
+  const puppet = await startGranting();
+  await puppet.grant({ type: 'answer', question: 'Which format?', answer: 'Markdown' });
+  expect(await puppet.raise(question('Which format?'))).toBe('answer');
+  expect(puppet.received[0][2].answers).toEqual([['Markdown']]);
+  expect(await puppet.raise(question('Which format? Really?'))).toBe('asked');
+  expect(
+    await puppet.raise(question('Which format?', { typed: 'nothing', options: [{ label: 'HTML' }] })),
+  ).toBe('asked');
+  expect(await puppet.raise(question('Which format?', { secret: true }))).toBe('asked');
+});
+
+test('a model picks in a read-only conversation of its own, and the ledger names its fact', async () => {
+  const { puppet, answers } = await picking();
+  expect(puppet.opens[1]).toMatchObject({
+    agentSessionId: null,
+    settings: { access: 'read-only', approvals: 'never' },
+  });
+  expect(puppet.received).toEqual([
+    ['send', expect.stringMatching(/Which package manager\?[\s\S]*The project uses pnpm/)],
+  ]);
+  await puppet.emitOnLatest(picks(), COMPLETED);
+  expect(answers()).toEqual([{ type: 'answer', answers: [['pnpm']] }]);
+  expect(puppet.received).toContainEqual(['close']);
+  expect(await puppet.handle('ledger/list', { limit: 1 })).toMatchObject([
+    { by: 'grant', fact: 'The project uses pnpm' },
+  ]);
+  expect(puppet.usesLeft()).toEqual([0]);
+});
+
+test.each([
+  [
+    'used a tool',
+    (puppet) => puppet.emitOnLatest({ type: 'item', item: { kind: 'command' } }, picks(), COMPLETED),
+  ],
+  ['outside the list', (puppet) => puppet.emitOnLatest(picks({ answer: 'yarn' }), COMPLETED)],
+  ['named no fact', (puppet) => puppet.emitOnLatest(picks({ fact: 3 }), COMPLETED)],
+  ['asks for consent', (puppet) => puppet.emitOnLatest(picks({ consent: true }), COMPLETED)],
+  ['could not be read', (puppet) => puppet.emitOnLatest(says('pnpm, I think'), COMPLETED)],
+  ['took more than 25 s', (puppet) => puppet.clock.advance(25_000)],
+  [
+    'no longer holds',
+    (puppet, { id }) =>
+      puppet.call('grant/revoke', { grant: id }).then(() => puppet.emitOnLatest(picks(), COMPLETED)),
+  ],
+])('the question stays with the person if the pick %s', async (why, happen) => {
+  const { puppet, grant, answers } = await picking();
+  await happen(puppet, grant);
+  await expect.poll(puppet.why).toContain(why);
+  expect([answers(), puppet.usesLeft()]).toEqual([[], [1]]);
+});
+
+test('if the person answers while the model picks, theirs stands', async () => {
+  const { puppet, answers } = await picking();
+  const decision = { type: 'answer', answers: [['npm']] };
+  await puppet.call('request/decide', { request: puppet.record().requests[0].id, decision });
+  await puppet.emitOnLatest(picks(), COMPLETED);
+  expect([answers(), puppet.usesLeft()]).toEqual([[decision], [1]]);
+});
+
+test.each([
+  'May I drop the table?',
+  'Do you approve this migration?',
+  'OK to force-push?',
+  'What is the database password?',
+])('no model is even asked about "%s"', async (text) => {
+  const puppet = await startGranting();
+  await puppet.grant(PICK);
+  expect(await puppet.raise(question(text))).toBe('asked');
+  expect(puppet.why()).toMatch(/it asks for (consent|a secret)/);
+  expect(puppet.opens).toHaveLength(1);
+});
