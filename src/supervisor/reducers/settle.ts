@@ -19,7 +19,7 @@ export function settle(
     reply: keptReply(request, decision),
   });
   if (isAboutTrust(request)) {
-    open(step, { isTrustSettled: true });
+    open(step, decision.type === 'approve');
     return;
   }
   if (decision.type === 'answer' && request.blocking)
