@@ -78,10 +78,10 @@ function attend(socket: WebSocket, options: ServerOptions): void {
 
   function run<M extends Method>(method: M, params: z.infer<typeof Call>['params']): unknown {
     if (method !== 'hello' && !greeting) throw new Problem('usage', 'Call `hello` first.');
-    const { callId } = params;
+    const { callId, ...given } = params;
     const earlier = callId && METHODS[method].changes ? options.earlierResult(callId) : undefined;
     return (
-      earlier ?? handlers[method](parseParams(method, params), { callId, environment: greeting?.environment })
+      earlier ?? handlers[method](parseParams(method, given), { callId, environment: greeting?.environment })
     );
   }
 

@@ -16,7 +16,7 @@ import {
 import { Choices } from './choices.ts';
 import { howToLogIn, outcomeOfError, outcomeOfStop, wasTurnedAway } from './failures.ts';
 import { Family } from './family.ts';
-import { OpenRequests } from './open-requests.ts';
+import { OpenRequests, untilInputKnown } from './open-requests.ts';
 import type { Incoming, Peer, PeerListener } from './peer.ts';
 import { instructionsBlock, promptFor } from './prompt.ts';
 import { type Greeting, PermissionRequest, Selects, TurnEnd } from './protocol.ts';
@@ -146,6 +146,8 @@ export class Conversation implements Connection, PeerListener {
     const call = (asker?.transcript ?? this.family.root).askedAbout(request.toolCall);
     const translate = () => translatePermission(request, call, isOwn && this.choices.isPlanning);
     const subagent = isOwn ? null : (asker?.name ?? 'sub-agent');
+    if (translate().content.kind === 'command') await untilInputKnown(call, this.clock);
+    if (this.isInterrupting || signal.aborted) return translate().respond(null);
     return this.requests.raise({ translate, call, subagent, signal });
   }
 

@@ -1,10 +1,10 @@
 /** The requests that the agent waits on. Each gets exactly one reply. */
 import { randomUUID } from 'node:crypto';
 import type { Decision } from '../../model/decision.ts';
-import type { Clock } from '../../system/clock.ts';
+import { type Clock, sleep } from '../../system/clock.ts';
 import type { Emit } from '../contract.ts';
 import type { Translated } from './requests.ts';
-import type { ToolCall } from './tool-call.ts';
+import { CommandInput, type ToolCall } from './tool-call.ts';
 
 export interface Asking {
   translate(): Translated;
@@ -17,6 +17,14 @@ export interface Asking {
 interface Open extends Asking {
   shown: Translated;
   reply(reply: object | null): void;
+}
+
+const INPUT_WAIT_MS = 500;
+
+/** A request can overtake the update that names its command's directory, and a grant would answer at once. */
+export async function untilInputKnown(call: ToolCall, clock: Clock): Promise<void> {
+  const deadline = clock.now() + INPUT_WAIT_MS;
+  while (!CommandInput.safeParse(call.input).success && clock.now() < deadline) await sleep(clock, 10);
 }
 
 export class OpenRequests {
@@ -80,7 +88,10 @@ export class OpenRequests {
     this.emit({ type: 'request-closed', key });
   }
 
-  private show(key: string, { shown, subagent }: Open): void {
-    this.emit({ type: 'request', request: { key, content: shown.content, subagent, blocking: true } });
+  private show(key: string, { shown, subagent, call }: Open): void {
+    this.emit({
+      type: 'request',
+      request: { key, item: call?.id, content: shown.content, subagent, blocking: true },
+    });
   }
 }

@@ -34,7 +34,7 @@ function joinWords(words: string[]): string {
 
 export class ToolCall {
   /** An agent's own ids may start over with each process. */
-  private readonly id = randomUUID();
+  readonly id = randomUUID();
   status: ItemStatus = 'running';
   kind: ToolKind = 'other';
   title = '';

@@ -36,7 +36,7 @@ export class Asking {
   get callbacks(): Options {
     return {
       canUseTool: (tool, input, grounds) =>
-        this.askAboutTool(tool, input, grounds.agentID, grounds.signal, grounds),
+        this.askAboutTool({ id: grounds.toolUseID, tool, input }, grounds.agentID, grounds.signal, grounds),
       onElicitation: (request, { signal }) => this.ask(translateForm(request), undefined, signal),
       hooks: {
         PreToolUse: [
@@ -66,7 +66,7 @@ export class Asking {
     if (!modes.hasOwnApprover) return { hookSpecificOutput: { hookEventName, permissionDecision: 'ask' } };
 
     // That approver would answer an ordinary request before the person could.
-    const result = await this.askAboutTool(tool, input, subagent, signal, {});
+    const result = await this.askAboutTool({ id: hook.tool_use_id, tool, input }, subagent, signal, {});
     const permissionDecisionReason = result.behavior === 'deny' ? result.message : undefined;
     return {
       hookSpecificOutput: { hookEventName, permissionDecision: result.behavior, permissionDecisionReason },
@@ -74,20 +74,20 @@ export class Asking {
   }
 
   private askAboutTool(
-    tool: string,
-    input: Record<string, unknown>,
+    { id, tool, input }: { id: string; tool: string; input: Record<string, unknown> },
     subagent: string | undefined,
     signal: AbortSignal,
     grounds: unknown,
   ): Promise<PermissionResult> {
     const cwd = this.directories.get(subagent) ?? this.around.cwd;
-    return this.ask(translateToolRequest({ tool, input, cwd, grounds }), subagent, signal);
+    return this.ask(translateToolRequest({ tool, input, cwd, grounds }), subagent, signal, id);
   }
 
   private async ask<Reply>(
     { content, respond }: Translated<Reply>,
     subagent: string | undefined,
     signal: AbortSignal,
+    item?: string,
   ) {
     // The SDK calls back ahead of the output that it read just before, which may announce the sub-agent.
     await setImmediate();
@@ -106,7 +106,7 @@ export class Asking {
       this.waiting.set(key, settle);
       signal.addEventListener('abort', withdraw);
       const name = subagent ? this.around.nameOf(subagent) : null;
-      this.emit({ type: 'request', request: { key, content, subagent: name, blocking: true } });
+      this.emit({ type: 'request', request: { key, item, content, subagent: name, blocking: true } });
     });
     return respond(decision);
   }

@@ -102,9 +102,11 @@ export class Router {
     if (this.requests.has(key)) return;
     const { content, respond } = translateRequest(incoming, (itemId) => thread.edits.get(itemId));
     this.requests.set(key, { id, respond });
+    const { itemId } = incoming.params;
+    const item = typeof itemId === 'string' ? thread.itemId(itemId) : undefined;
     this.emit({
       type: 'request',
-      request: { key, content, subagent: thread.subagent?.name ?? null, blocking: true },
+      request: { key, item, content, subagent: thread.subagent?.name ?? null, blocking: true },
     });
   }
 

@@ -180,7 +180,7 @@ export class Thread {
   }
 
   /** Item ids come from the model, and are unique only within a thread. */
-  private itemId(id: string): string {
+  itemId(id: string): string {
     return this.subagent ? `${this.id}:${id}` : id;
   }
 

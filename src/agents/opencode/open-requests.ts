@@ -48,7 +48,10 @@ export class OpenRequests {
     this.open.set(asked.id, request);
     this.list.keep([...this.open.values()]);
     const subagent = thread.subagent?.name ?? null;
-    this.scope.emit({ type: 'request', request: { key: asked.id, content, subagent, blocking: true } });
+    this.scope.emit({
+      type: 'request',
+      request: { key: asked.id, item: call?.id, content, subagent, blocking: true },
+    });
   }
 
   async answer(key: string, decision: Decision): Promise<void> {
