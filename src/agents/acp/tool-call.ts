@@ -6,7 +6,7 @@ import type { ContentBlock, ToolCallContent, ToolCallUpdate, ToolKind } from '@a
 import { z } from 'zod';
 import { describeFiles, type FileChange } from '../../model/file-change.ts';
 import type { ItemContent, ItemStatus } from '../../model/item.ts';
-import { unwrapShell } from '../shell-wrapper.ts';
+import { unwrapShell } from '../../system/shell-wrapper.ts';
 import { textDiff } from '../text-diff.ts';
 import { toJson } from '../to-json.ts';
 import { pathOf, textOf } from './content.ts';
@@ -34,7 +34,7 @@ function joinWords(words: string[]): string {
 
 export class ToolCall {
   /** An agent's own ids may start over with each process. */
-  private readonly id = randomUUID();
+  readonly id = randomUUID();
   status: ItemStatus = 'running';
   kind: ToolKind = 'other';
   title = '';
