@@ -1,7 +1,7 @@
 /** Each interface shows the same stream, twice: once left alone, and once under a person's typing. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Figure, Group } from '../figures.ts';
-import { type Interface, type Opener, openCodex, openReeve } from '../rig/interfaces.ts';
+import { type Interface, type Opener, openClaude, openCodex, openReeve } from '../rig/interfaces.ts';
 import { scriptStream } from '../rig/prose.ts';
 import { interleave, median, percentile } from '../rig/samples.ts';
 import { meterBytes, timeTyping } from '../rig/screen.ts';
@@ -19,11 +19,16 @@ type Run = Awaited<ReturnType<typeof measure>>;
 
 export const streaming: Group = async (stage, runs) => {
   await stage.fillList(1);
-  const runsOf = await interleave(runs, [openReeve, openCodex], (open) => measure(stage, open));
+  const runsOf = await interleave(runs, [openReeve, openCodex, openClaude], (open) => measure(stage, open));
 
   function compared(name: string, summarize: (runs: Run[]) => number, times?: number): Figure {
     const codex = summarize(runsOf(openCodex));
-    const figure = { name, reeve: summarize(runsOf(openReeve)), codex };
+    const figure = {
+      name,
+      reeve: summarize(runsOf(openReeve)),
+      codex,
+      claude: summarize(runsOf(openClaude)),
+    };
     return times ? { ...figure, target: { times, of: 'Codex', base: codex } } : figure;
   }
   const typical = (field: Exclude<keyof Run, 'echoes'>) => (all: Run[]) =>

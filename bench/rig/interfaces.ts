@@ -1,6 +1,6 @@
 /** The programs that are compared, each opened on a new conversation with the cursor in its editor. */
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
@@ -65,6 +65,21 @@ export async function openCodex(stage: Stage): Promise<Interface> {
     send: (message) => submit(pty, message),
     close: () => pty.close().then(server.stop),
   };
+}
+
+/** Claude Code is one process, so its figures include the agent's own work. */
+export async function openClaude(stage: Stage): Promise<Interface> {
+  // Without these, the interface opens with dialogs.
+  const answers = {
+    hasCompletedOnboarding: true,
+    theme: 'dark',
+    customApiKeyResponses: { approved: [stage.env.ANTHROPIC_API_KEY], rejected: [] },
+    projects: { [stage.project]: { hasTrustDialogAccepted: true } },
+  };
+  writeFileSync(join(stage.env.CLAUDE_CONFIG_DIR, '.claude.json'), JSON.stringify(answers));
+  const pty = stage.openTerminal(join(PINNED_AGENTS, 'claude'), []);
+  await pty.waitFor(/─\n❯/);
+  return { pty, send: (message) => submit(pty, message), close: () => pty.close() };
 }
 
 async function startCodexServer(stage: Stage) {

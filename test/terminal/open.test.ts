@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { bundle } from '../../scripts/bundle.js';
 import { openPty, type Pty, type PtyOptions } from '../rig/pty.ts';
+import { expectRestored } from './restored.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'reeve-terminal-'));
 const program = join(folder, 'echo.cjs');
@@ -35,20 +36,6 @@ async function startInShell() {
 }
 
 const ctrl = (letter: string) => String.fromCharCode(letter.charCodeAt(0) - 96);
-
-function expectRestored(pty: Pty): void {
-  expect(pty.emulator.buffer.active.type).toBe('normal');
-  expect(pty.emulator.modes).toMatchObject({
-    bracketedPasteMode: false,
-    mouseTrackingMode: 'none',
-    sendFocusMode: false,
-    wraparoundMode: true,
-    synchronizedOutputMode: false,
-  });
-  const output = pty.output();
-  expect(output.split('\x1b[<u').length).toBe(output.split('\x1b[>5u').length);
-  expect(output.lastIndexOf('\x1b[?25h')).toBeGreaterThan(output.lastIndexOf('\x1b[?25l'));
-}
 
 describe('opening', () => {
   test('without a terminal it says what to do', async () => {
