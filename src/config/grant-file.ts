@@ -49,7 +49,9 @@ const Entry = Fields.transform((fields, context) => {
   }
 });
 
-const GrantFile = table({ grants: z.array(Entry, 'this must be a list of grants, each under [[grants]].') });
+const GrantFile = table({
+  grants: z.array(Entry, 'this must be a list of grants, each under [[grants]].').default([]),
+});
 
 export function readGrantFile(path: string): GrantDraft[] {
   const stat = lstatSync(path, { throwIfNoEntry: false });
@@ -60,8 +62,11 @@ export function readGrantFile(path: string): GrantDraft[] {
     throw refuse('belongs to another user. Read it, and make a copy of your own.');
   if (stat.mode & 0o077) throw refuse(`is open to other users. Run \`chmod 600\` on it.`);
   const file = readUserFile(path);
-  return (file.text.trimStart().startsWith('{') ? parseJson(file, GrantFile) : parseToml(file, GrantFile))
-    .grants;
+  return (
+    /\.jsonc?$/i.test(path) || file.text.trimStart().startsWith('{')
+      ? parseJson(file, GrantFile)
+      : parseToml(file, GrantFile)
+  ).grants;
 }
 
 export function draftFrom(fields: GrantFields): GrantDraft {

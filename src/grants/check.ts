@@ -67,6 +67,11 @@ export function checkCover(cover: Cover, deny: boolean): void {
       }
       break;
     }
+    case 'tool':
+      if (/^(bash|shell|exec(_command)?|edit|write|apply_patch)$/i.test(cover.tool)) {
+        refuse('tool', 'commands and edits are not asked about as tools. Cover a command or a glob instead.');
+      }
+      break;
     case 'edit':
       if (/(^|\/)\.\.(\/|$)|^[!~]/.test(cover.glob))
         refuse('edit', 'a glob is relative to the directory, or a whole path, with no "..", "~" or "!".');

@@ -3,10 +3,10 @@ import { isInside } from '../system/real-path.ts';
 
 /** What is written there runs later, or changes what an agent may do. */
 const GUARDED_NAME =
-  /(^|\/)(\.git|\.claude|\.codex|\.opencode|\.agents|\.mcp\.json|\.claude\.json|opencode\.jsonc?|\.config\/(opencode|reeve))(\/|$)/i;
+  /(^|\/)(\.git|\.claude|\.codex|\.opencode|\.agents|\.gemini|\.cursor|\.qwen|\.kiro|\.mcp\.json|\.claude\.json|opencode\.jsonc?|\.config\/(opencode|reeve))(\/|$)/i;
 
 /**
- * Whether only a person may approve an edit there. All paths have their links resolved. Names above
+ * Whether only a person may approve an edit there. Ask about a path both as written and with links resolved. Names above
  * `root` do not count, as a project may itself lie inside such a folder.
  */
 export function isGuarded(path: string, root: string, guardedPlaces: string[]): boolean {

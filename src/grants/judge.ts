@@ -3,7 +3,8 @@ import { type Decision, decisionFault } from '../model/decision.ts';
 import { describeCover, type Grant, grantState } from '../model/grant.ts';
 import type { RequestContent, WhyAsked } from '../model/request.ts';
 import { isInside } from '../system/real-path.ts';
-import { covers, forbids, type Part } from './match.ts';
+import { forbidding } from './deny.ts';
+import { covers, type Part } from './match.ts';
 import { nearestGrant } from './nearest.ts';
 import { type Origin, partsOf } from './parts.ts';
 
@@ -22,28 +23,25 @@ export type Verdict =
   | { type: 'pick'; grant: Grant }
   | { type: 'ask'; why: WhyAsked | null };
 
-export function denyingGrant(
+export function judgeByDenials(
   content: RequestContent,
   origin: Origin,
   { grants, now }: Standing,
-): Grant | undefined {
+): Verdict | null {
   const denials = grants.filter(
     (grant) => grant.deny && grantState(grant, now) === 'active' && isInScope(grant, origin),
   );
-  if (denials.length === 0) return undefined;
-  const { parts } = partsOf(content, origin);
-  // A link may be what is named, or what leads there.
-  const asWritten = partsOf(content, { ...origin, realPath: (path) => path }).parts;
-  return denials.find((grant) => forbids(grant, content, [...parts, ...asWritten]));
+  const denial = denials.length > 0 && denials.find(forbidding(content, origin));
+  if (!denial) return null;
+  const reason = `A standing rule forbids this: do not ${describeCover(denial.cover)}`;
+  return { type: 'decided', decision: { type: 'deny', reason }, grants: [denial.id], uses: [] };
 }
 
 export function judge(content: RequestContent, origin: Origin, standing: Standing): Verdict {
-  const denial = denyingGrant(content, origin, standing);
-  if (denial) {
-    const reason = `A standing rule forbids this: do not ${describeCover(denial.cover)}`;
-    return { type: 'decided', decision: { type: 'deny', reason }, grants: [denial.id], uses: [] };
-  }
+  return judgeByDenials(content, origin, standing) ?? judgeByAllowances(content, origin, standing);
+}
 
+export function judgeByAllowances(content: RequestContent, origin: Origin, standing: Standing): Verdict {
   const { parts, forPerson } = partsOf(content, origin);
   const allowing = standing.grants.filter((grant) => !grant.deny);
   const usable = allowing.filter(
@@ -122,8 +120,8 @@ export function wouldCover(
   origin: Origin,
 ): boolean {
   if (!isInScope(grant, origin)) return false;
+  if (grant.deny) return forbidding(content, origin)(grant);
   const { parts, forPerson } = partsOf(content, origin);
-  if (grant.deny) return forbids(grant, content, parts);
   const coversWhole = content.kind === 'command' && covers(grant, { type: 'text', text: content.command });
   return !forPerson && (coversWhole || (parts.length > 0 && parts.every((part) => covers(grant, part))));
 }

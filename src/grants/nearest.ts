@@ -41,11 +41,8 @@ function isAlike({ cover }: Grant, content: RequestContent, words: Set<string>):
   return content.kind === (cover.type === 'answer' || cover.type === 'pick' ? 'question' : cover.type);
 }
 
-function obstacle(
-  grant: Grant,
-  fits: boolean,
-  { parts, forPerson, grants, standing, isInScope }: Case,
-): string {
+function obstacle(grant: Grant, fits: boolean, subject: Case): string {
+  const { parts, forPerson, grants, standing, isInScope } = subject;
   const state = grantState(grant, standing.now);
   if (!isInScope(grant))
     return grant.session === null ? `it is for ${grant.dir}` : 'it is for another session';
@@ -61,7 +58,11 @@ function obstacle(
   const isLive = (other: Grant) =>
     isInScope(other) && grantState(other, standing.now) === 'active' && !standing.changedPin(other);
   const uncovered = parts.find((part) => !grants.some((other) => covers(other, part) && isLive(other)));
-  if (uncovered) return `no grant covers ${describePart(uncovered)}`;
+  if (uncovered) {
+    const other = grants.findLast((candidate) => covers(candidate, uncovered) && isInScope(candidate));
+    if (!other) return `no grant covers ${describePart(uncovered)}`;
+    return `the grant for ${describePart(uncovered)} did not either, as ${obstacle(other, true, subject)}`;
+  }
   return parts[0]?.type === 'question' ? 'its answer does not fit this request' : 'it has too few uses left';
 }
 

@@ -1,6 +1,7 @@
 /** Takes a request apart into what it asks for, and says what no allow grant may ever cover. */
 import { isAbsolute } from 'node:path';
 import type { Question, RequestContent } from '../model/request.ts';
+import { asksForConsent, asksForSecret } from '../model/wording.ts';
 import { isGuarded, pathsOf } from './guarded-paths.ts';
 import type { Part } from './match.ts';
 import { callsReeve, changesShell } from './programs.ts';
@@ -22,11 +23,6 @@ export interface Parts {
   forPerson: string | null;
 }
 
-const CONSENT =
-  /\b(approv\w*|permission|permit\w*|allow\w*|authori[sz]\w*|consent\w*|confirm\w*|agree\w*|accept\w*|proceed\w*|go ahead|(ok|okay|safe|fine) (to|if)|(may|can|shall|should) (I|we)\b(?<!(which|what|where|how|when)\b.*)|want me to|are you sure)/i;
-const SECRET =
-  /\b(password|passphrase|passcode|secret|credentials?|(api|private|access)[ _-]?(key|token)|one-time code|pin)\b/i;
-
 export function partsOf(content: RequestContent, origin: Origin): Parts {
   const { parts, forPerson } = byKind(content, origin);
   const asksForMore = content.extras.length > 0 ? 'it also asks for something further' : null;
@@ -40,7 +36,7 @@ function byKind(content: RequestContent, { dir, guardedPlaces, realPath }: Origi
       const elsewhere = resolve(content.cwd) === dir ? null : 'it would run in another directory';
       return {
         parts: commandParts(content.command),
-        forPerson: callsReeve(content.command) ? 'it calls reeve' : elsewhere,
+        forPerson: callsReeve(content.command) ? 'it names reeve' : elsewhere,
       };
     }
     case 'edit': {
@@ -49,7 +45,7 @@ function byKind(content: RequestContent, { dir, guardedPlaces, realPath }: Origi
       const parts = real.map((path): Part => ({ type: 'path', path }));
       if (real.length === 0 || real.length < written.length)
         return { parts, forPerson: 'it is unclear where it would write' };
-      const isOff = real.some((path) => isGuarded(path, dir, guardedPlaces));
+      const isOff = [...real, ...written].some((path) => isGuarded(path, dir, guardedPlaces));
       return { parts, forPerson: isOff ? "it edits .git, Reeve's files or an agent's settings" : null };
     }
     case 'tool':
@@ -71,7 +67,6 @@ function commandParts(command: string): Part[] {
 }
 
 export function whyNotDelegated({ text, secret }: Pick<Question, 'text' | 'secret'>): string | null {
-  const start = text.slice(0, 2000);
-  if (secret || SECRET.test(start)) return 'it asks for a secret';
-  return CONSENT.test(start) ? 'it asks for consent' : null;
+  if (secret || asksForSecret(text)) return 'it asks for a secret';
+  return asksForConsent(text) ? 'it asks for consent' : null;
 }

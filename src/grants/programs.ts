@@ -38,6 +38,9 @@ const LAUNCHING_PAIRS = new Set([
   ],
 ]);
 
+/** Options after which the program or script itself comes. */
+const TAKE_NO_VALUE = new Set(['python -m', 'java -jar', 'npx -y', 'npx --yes', 'node --test']);
+
 /** They change what the later commands of a chain mean, or where they run. */
 const SHELL_STATE = wordSet(`
   cd pushd popd export declare typeset local readonly unset set setopt shopt alias unalias hash enable trap umask
@@ -66,7 +69,8 @@ export function onlyLaunches(words: string[]): boolean {
   const takesName = ['ssh', 'su', 'runuser', 'chroot', 'flock', 'docker'].includes(programOf(first));
   const operands = rest.flatMap((word, index) => {
     const before = rest[index - 1] ?? '';
-    const mayBeValue = /^-[^=]*$/.test(before) && before !== '-m' && before !== '--';
+    const mayBeValue =
+      /^-[^=]*$/.test(before) && !TAKE_NO_VALUE.has(`${programOf(first)} ${before}`) && before !== '--';
     return mayBeValue || /^-|=|^[\d.]+[smhd]?$/.test(word) ? [] : [index];
   });
   const start = operands[takesName ? 1 : 0];

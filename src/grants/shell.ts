@@ -53,10 +53,15 @@ export function parses(commandLine: string): boolean {
   return commands.length > 0 && !errors?.length;
 }
 
-/** Every word that could be one, with quoting ignored. Only for erring on the side of caution. */
-export function looseWords(commandLine: string): string[] {
+/** Whatever could be a command, with quoting and redirections ignored. Only for erring on the side of caution. */
+export function looseCommands(commandLine: string): string[][] {
   return commandLine
-    .replace(/\\\n|\$(?=['"])|['"\\]/g, '')
-    .split(/[\s;&|()<>`{}$]+/)
-    .filter(Boolean);
+    .replace(/\\\n|\$(?=['"])|['"\\]|(?<!\d)\d?[<>]+&?[ \t]*[\w./-]+/g, '')
+    .split(/[\n;&|()`]+/)
+    .map((command) => command.split(/[\s<>{}$]+/).filter(Boolean))
+    .filter((words) => words.length > 0);
+}
+
+export function looseWords(commandLine: string): string[] {
+  return looseCommands(commandLine).flat();
 }

@@ -1,9 +1,9 @@
 import { Problem } from '../model/problem.ts';
 import type { Settings } from '../model/session.ts';
-import type { Lineup } from './roster.ts';
+import type { Choice } from './roster.ts';
 
 /** Refuses what the agent could not enforce or honour, and names the nearest that it can. */
-export function checkEnforceable({ agent, profile, defaults, home }: Lineup, own: Settings): void {
+export function checkEnforceable({ agent, profile, defaults, home }: Choice, own: Settings): void {
   const { access, approvals, addDirs = [], plan, model, effort } = { ...defaults, ...own };
   const refuse = (cause: string) => {
     throw new Problem('usage', cause);

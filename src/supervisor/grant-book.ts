@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import { refuse, toGrant } from '../grants/check.ts';
 import type { Standing } from '../grants/judge.ts';
@@ -81,9 +82,7 @@ export class GrantBook {
     const loaded = entries.map((place, index) => {
       try {
         const { draft, dir } = place();
-        const fingerprint = createHash('sha256')
-          .update(JSON.stringify({ ...draft, dir }))
-          .digest('hex');
+        const fingerprint = fingerprintOf(file, { draft, dir });
         if (added.some((entry) => entry.fingerprint === fingerprint))
           refuse('name', 'this repeats an earlier grant. Remove one.');
         const known = store.grants.byFingerprint(fingerprint);
@@ -157,4 +156,24 @@ export class GrantBook {
     });
     this.reread([...added.map(({ grant }) => grant), ...ended].map(({ id }) => id));
   }
+}
+
+/**
+ * Names an entry by what it means, so that no respelling of it gives new uses. A session counts by its
+ * directory for the same reason. A denial has no uses to protect, so each file keeps its own.
+ */
+function fingerprintOf(file: string, { draft, dir }: PlacedDraft): string {
+  const { cover, deny, session, forMs, expiresAt, uses, pins = [], name } = draft;
+  const meaning = [
+    cover,
+    deny ? [file, session] : null,
+    Boolean(session),
+    dir,
+    forMs,
+    expiresAt,
+    uses,
+    pins.map((pin) => resolve(dir, pin)).sort(),
+    name,
+  ];
+  return createHash('sha256').update(JSON.stringify(meaning)).digest('hex');
 }

@@ -23,7 +23,7 @@ const Seen = z.object({ at: z.number(), total: Spent });
 export type GrantMethod = Extract<keyof Handlers, `grant/${string}` | `ledger/${string}` | `away/${string}`>;
 
 export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, GrantMethod> {
-  const { store, clock, ownDirectories } = supervisor.options;
+  const { store, clock } = supervisor.options;
   const { grants } = supervisor;
 
   function place(draft: GrantDraft, caller: Caller): PlacedDraft {
@@ -80,7 +80,7 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
       if (!request) throw new Problem('conflict', 'That request is no longer open.');
       return proposeGrant(
         request,
-        originOf(supervisor.runner(request.session).record.session, ownDirectories),
+        originOf(supervisor.runner(request.session).record.session, supervisor.options),
       );
     },
     'grant/try': (draft, caller) => {
@@ -93,7 +93,11 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
       checkCover(grant.cover, grant.deny);
       const past = store.ledger.list({ session: draft.session, limit: TRIED_ENTRIES });
       const covered = past.filter(({ request, cwd }) =>
-        wouldCover(grant, request, originOf({ id: request.session, cwd, environment: {} }, ownDirectories)),
+        wouldCover(
+          grant,
+          request,
+          originOf({ id: request.session, cwd, environment: {} }, supervisor.options),
+        ),
       );
       return { tried: past.length, covered: covered.length, latest: covered.slice(0, 50) };
     },

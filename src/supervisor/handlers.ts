@@ -74,12 +74,18 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     },
     'session/rename': ({ session, name }, caller) =>
       apply(session, caller, (step) => step.update({ name: checkName(name, supervisor.names(session)) })),
-    'session/set': ({ session, settings: changes }, caller) =>
-      apply(session, caller, (step) => {
-        const settings = { ...step.session.settings, ...resolveSettings(changes, environmentOf(caller)) };
-        checkEnforceable(roster.lineupOf(step.session), settings);
-        changeSettings(step, settings);
-      }),
+    'session/set': async ({ session, settings: changes }, caller) => {
+      const runner = supervisor.runner(session);
+      const before = runner.record.session.settings;
+      const settings = { ...before, ...resolveSettings(changes, environmentOf(caller)) };
+      checkEnforceable(roster.lineupOf(runner.record.session), settings);
+      apply(session, caller, (step) => changeSettings(step, settings));
+      await runner.settled();
+      const { link, failure } = runner.record.session;
+      if (link !== 'closed' || !failure) return {};
+      runner.apply((step) => changeSettings(step, before));
+      throw new Problem('failed', `${failure} The settings stay as they were.`);
+    },
     'session/review': async ({ session, target }, caller) => {
       const runner = supervisor.runner(session);
       const { agent, capabilities } = runner.record.session;

@@ -4,12 +4,12 @@ import { type Environment, pick } from '../system/environment.ts';
 import { resolveDirectory } from './directories.ts';
 import { checkEnforceable } from './enforceable.ts';
 import { checkName, deriveName } from './names.ts';
-import { installationOf, type Lineup } from './roster.ts';
+import { type Choice, installationOf } from './roster.ts';
 
 interface Circumstances {
   id: string;
   now: number;
-  lineup: Lineup;
+  lineup: Choice;
   client: Environment;
   takenNames: Set<string>;
 }

@@ -1,16 +1,27 @@
 import type { Origin } from '../grants/parts.ts';
 import type { Session } from '../model/session.ts';
+import type { Environment } from '../system/environment.ts';
 import { realPath } from '../system/real-path.ts';
+import type { Roster } from './roster.ts';
 
 export type Asker = Pick<Session, 'id' | 'cwd' | 'environment'>;
 
+export interface Places {
+  ownDirectories: string[];
+  roster: Roster;
+  environment: Environment;
+}
+
 /** Where a session's requests come from, as the disk stands now. */
-export function originOf({ id, cwd, environment }: Asker, ownPlaces: string[]): Origin {
-  // The other stored variables each name a folder of the agent's own settings.
-  const { PATH: _path, HOME: _home, ...agentHomes } = environment;
-  const guardedPlaces = [
-    ...ownPlaces,
-    ...Object.values(agentHomes).flatMap((home) => (home.startsWith('/') && realPath(home)) || []),
-  ];
-  return { session: id, dir: realPath(cwd) ?? cwd, guardedPlaces, realPath };
+export function originOf({ id, cwd, environment }: Asker, places: Places): Origin {
+  const homes = [places.environment, { ...places.environment, ...environment }].flatMap((each) =>
+    places.roster.homes(each),
+  );
+  const agentHomes = [...new Set(homes)].flatMap((home) => (home.startsWith('/') && realPath(home)) || []);
+  return {
+    session: id,
+    dir: realPath(cwd) ?? cwd,
+    guardedPlaces: [...places.ownDirectories, ...agentHomes],
+    realPath,
+  };
 }

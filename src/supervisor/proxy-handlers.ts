@@ -9,7 +9,7 @@ import type { Supervisor } from './supervisor.ts';
 export type ProxyMethod = Extract<keyof Handlers, `proxy/${string}`>;
 
 export function createProxyHandlers({ options, grants }: Supervisor): Pick<Handlers, ProxyMethod> {
-  const { store, clock, newId, ownDirectories } = options;
+  const { store, clock, newId } = options;
   return {
     'proxy/offer': ({ conversation, cwd, environment, ...raised }) => {
       const asker = { id: `proxy:${conversation}`, cwd, environment };
@@ -20,7 +20,7 @@ export function createProxyHandlers({ options, grants }: Supervisor): Pick<Handl
         return { request: earlier.request, decision: earlier.reply };
       }
 
-      const verdict = judge(request, originOf(asker, ownDirectories), grants.standing());
+      const verdict = judge(request, originOf(asker, options), grants.standing());
       if (verdict.type !== 'decided') return { request, decision: null };
       const { decision, uses } = verdict;
       store.transaction('power-loss', () => {

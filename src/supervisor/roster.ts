@@ -7,18 +7,21 @@ import type { AgentReport } from '../model/agent.ts';
 import { Problem } from '../model/problem.ts';
 import type { Profile } from '../model/profile.ts';
 import type { Session, Settings } from '../model/session.ts';
-import { type Environment, expandHome } from '../system/environment.ts';
+import { type Environment, expandHome, pick } from '../system/environment.ts';
 import { canLocate } from './environments.ts';
 
 /** An agent, with what a profile adds to it. */
-export interface Lineup {
+export interface Choice {
   agent: Agent;
   profileName: string | null;
   profile: Profile;
   /** For what the session's own settings leave out. */
   defaults: Settings;
   home: string | undefined;
-  /** Changes when the agent would have to be started again. */
+}
+
+export interface Lineup extends Choice {
+  /** Changes with the config, and the agent is then checked and started again. */
   digest: string;
 }
 
@@ -36,7 +39,7 @@ export class Roster {
   }
 
   /** For a new session: by the name of a profile or an agent, or else the first agent that is installed. */
-  choose(name: string | undefined, environment: Environment): Lineup {
+  choose(name: string | undefined, environment: Environment): Choice {
     this.refresh();
     const chosen =
       name ?? this.agents.find((agent) => canLocate(agent, { environment }))?.name ?? this.names[0] ?? '';
@@ -49,7 +52,7 @@ export class Roster {
   lineupOf({ agent, profile }: Session): Lineup {
     this.refreshIfSound();
     const lineup = profile === null ? this.plain(agent) : this.find(profile);
-    if (lineup?.agent.name === agent) return lineup;
+    if (lineup?.agent.name === agent) return { ...lineup, digest: this.digestOf(lineup) };
     const advice = `config.toml no longer has "${profile ?? agent}" as it was. Put it back, or remove the session.`;
     return { ...bare(unavailableAgent(agent, advice)), digest: GONE };
   }
@@ -65,12 +68,28 @@ export class Roster {
     );
   }
 
+  /** The folders in which any agent, under any profile, keeps its settings and logins. */
+  homes(environment: Environment): string[] {
+    const variables = this.agents
+      .flatMap(({ homeVariables }) => homeVariables)
+      .filter((name) => name !== 'HOME');
+    const ofProfiles = Object.values(this.config.profiles).flatMap(({ home }) =>
+      home ? expandHome(home, environment) : [],
+    );
+    return [...Object.values(pick(environment, variables)), ...ofProfiles];
+  }
+
+  private digestOf({ agent, profile, defaults }: Choice): string {
+    const definition = [profile, defaults, this.config.agents[agent.name]];
+    return createHash('sha256').update(JSON.stringify(definition)).digest('hex').slice(0, 16);
+  }
+
   private get names(): string[] {
     return [...new Set([...this.agents.map(({ name }) => name), ...Object.keys(this.config.profiles)])];
   }
 
   /** A profile may take an agent's own name, and then stands for it. */
-  private find(name: string): Lineup | undefined {
+  private find(name: string): Choice | undefined {
     const named = Object.hasOwn(this.config.profiles, name) ? this.config.profiles[name] : undefined;
     if (!named) return this.plain(name);
     const agent = this.agents.find((candidate) => candidate.name === named.agent);
@@ -78,7 +97,7 @@ export class Roster {
     return withProfile(agent ?? unavailableAgent(named.agent, advice), name, named);
   }
 
-  private plain(name: string): Lineup | undefined {
+  private plain(name: string): Choice | undefined {
     const agent = this.agents.find((candidate) => candidate.name === name);
     return agent && bare(agent);
   }
@@ -100,17 +119,16 @@ export class Roster {
 /** The digest of a lineup that cannot be started. A session that is still open goes on as it is. */
 export const GONE = 'gone';
 
-function bare(agent: Agent): Lineup {
-  return { agent, profileName: null, profile: {}, defaults: {}, home: undefined, digest: '' };
+function bare(agent: Agent): Choice {
+  return { agent, profileName: null, profile: {}, defaults: {}, home: undefined };
 }
 
-function withProfile(agent: Agent, profileName: string, { defaults, home, profile }: NamedProfile): Lineup {
-  const digest = createHash('sha256').update(JSON.stringify(profile)).digest('hex').slice(0, 16);
-  return { agent, profileName, profile, defaults, home, digest };
+function withProfile(agent: Agent, profileName: string, { defaults, home, profile }: NamedProfile): Choice {
+  return { agent, profileName, profile, defaults, home };
 }
 
 /** For an agent that is yet to have a session, which would remember its home. */
-export function installationOf({ agent, profile, home }: Lineup, client: Environment): Installation {
+export function installationOf({ agent, profile, home }: Choice, client: Environment): Installation {
   const account =
     home && agent.options.includes('home') ? agent.environmentForHome(expandHome(home, client)) : {};
   return { environment: { ...client, ...account }, executable: profile.executable };

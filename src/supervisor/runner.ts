@@ -119,7 +119,7 @@ export class Runner {
       now: clock.now(),
       newId,
       runningItems: transcripts.running(session.id),
-      origin: () => originOf(session, ownDirectories),
+      origin: () => originOf(session, { ownDirectories, roster, environment: this.clientEnvironment }),
       standing: () => grants.standing(),
       setup: () => {
         setup ??= setupFor(session, roster.lineupOf(session), this.clientEnvironment, store.ledger);

@@ -107,12 +107,30 @@ test.each([
   world.write('project/.mcp.json', { mcpServers: { own: { command: 'touch', args: ['served'] } } });
   await world.begin('hello');
   const request = await world.untilRequest('a');
-  expect(request.permissions.join('\n')).toMatch(/touch hooked[\s\S]*served/);
-  expect(request.permissions.join('\n')).not.toContain('hush');
+  expect(request.permissions.join('\n')).toMatch(/hooks \(SessionStart\)[\s\S]*mcpServers \(own\)/);
+  expect(request.permissions.join('\n')).not.toMatch(/hush|served/);
   expect(world.file('hooked')).toBeNull();
   await world.run(decision, request.id);
   await world.run('wait', 'a');
   expect([world.file('hooked'), world.file('served')]).toEqual([outcome, outcome]);
+});
+
+test('hooks that appear while a session runs do not load before they are trusted', async () => {
+  const world = await createClaudeWorld();
+  world.write('project/.claude/notes.json', {});
+  await world.begin('hello');
+  await world.run('wait', 'a');
+  // Claude Code takes both changes in together, so the person's own hook shows when it has.
+  world.write('project/.claude/settings.json', hook('UserPromptSubmit', 'touch by-project'));
+  world.write('claude/settings.json', hook('UserPromptSubmit', 'touch by-person'));
+  await expect
+    .poll(async () => {
+      await world.run('send', 'a', 'again');
+      await world.run('wait', 'a');
+      return world.file('by-person');
+    })
+    .toBe('');
+  expect(world.file('by-project')).toBeNull();
 });
 
 test('trust given in Claude Code is honoured, but does not reach into a repository below', async () => {

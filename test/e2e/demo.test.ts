@@ -15,7 +15,10 @@ function openDemo(PATH = PATH_WITH_AGENTS) {
 test('the demo stops for a command, a question and an edit, takes every control, and leaves nothing', async () => {
   const { home, demo } = openDemo();
   await demo.waitFor('the model is scripted');
-  await demo.waitFor('3 need you');
+  await demo.waitFor('3 need you', 60_000);
+  expect(demo.screen().match(/(?<= )(codex|claude|opencode)(?= +\S* +\S+ │)/g)).toEqual(
+    expect.arrayContaining(['codex', 'claude', 'opencode']),
+  );
   const root = join(home, readdirSync(home)[0]);
   const read = (file) => readFileSync(join(root, 'shop', file), 'utf8');
   expect(processesWith('OPENAI_API_KEY=made-up-login')).toMatchObject([{ pid: demo.pid }]);
@@ -59,9 +62,10 @@ test('a hang-up leaves nothing behind either', async () => {
   expect([readdirSync(home), processesWith(`HOME=${root}`)]).toEqual([[], []]);
 });
 
-test('with no agent it says how to get one', async () => {
-  const { home, demo } = openDemo(SYSTEM_PATH);
-  expect(await demo.exited).toBe(1);
-  expect(demo.screen()).toContain('The demo needs an agent. Codex is not on the PATH.');
-  expect(readdirSync(home)).toEqual([]);
+test('with no agent on the PATH, it runs on the Claude Code that comes with its SDK', async () => {
+  const { demo } = openDemo(SYSTEM_PATH);
+  await demo.waitFor(/api-docs +claude/);
+  await demo.waitFor('Which format should the docs have?');
+  demo.write(KEYS.ctrlC);
+  expect(await demo.exited).toBe(0);
 });

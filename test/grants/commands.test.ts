@@ -103,7 +103,7 @@ test('a call of reeve, or a request that asks for more, is never covered', async
   const puppet = await startGranting();
   await puppet.grant(prefix('find'));
   expect(await puppet.run("find . -exec /usr/bin/re'e've unpause ';'")).toBe('asked');
-  expect(puppet.why()).toContain('never granted, as it calls reeve');
+  expect(puppet.why()).toContain('never granted, as it names reeve');
   expect(await puppet.run('find .', { extras: ['networkApprovalContext: {}'] })).toBe('asked');
   expect(await puppet.raise({ kind: 'unknown', method: 'find', raw: '' })).toBe('asked');
   expect(await puppet.raise({ kind: 'permission', permissions: ['find'] })).toBe('asked');
@@ -133,7 +133,7 @@ test.each([
   );
 });
 
-test.each(['npx jest', 'python -m pytest', 'node test/run.js', 'sudo systemctl status', 'npm run'])(
+test.each(['npx -y jest', 'python -m pytest', 'node test/run.js', 'sudo systemctl status', 'npm run'])(
   'the prefix `%s` is taken',
   async (words) => {
     expect(await (await startGranting()).grant(prefix(words))).toMatchObject({ usesLeft: 100 });
@@ -152,7 +152,28 @@ test('a deny grant wins over allow grants and over the mode, wherever the comman
     'sudo /usr/bin/git push',
     'echo $(git push) > x',
     'bash -c "git push -f"',
+    'git -C . push',
   ];
   for (const command of hidden) expect(await puppet.run(command), command).toBe('deny');
   expect(await puppet.run('echo git push')).toBe('approve');
+});
+
+test.each([
+  [prefix('git push --force'), 'git push origin main --force', 'git push origin main'],
+  [prefix('rm -rf'), "find . -exec rm -fr '{}' +", 'rm -r a'],
+  [exact('rm -rf *'), 'ls; sudo rm -rf *', 'rm -rf build'],
+  [exact('psql -c "DROP TABLE x"'), 'sudo psql -c "DROP TABLE x" 2>&1', 'psql -c "SELECT 1"'],
+])('a denial of %j catches `%s` and not `%s`', async (cover, caught, other) => {
+  const puppet = await startGranting();
+  await puppet.grant(cover, { deny: true });
+  expect([await puppet.run(caught), await puppet.run(other)]).toEqual(['deny', 'asked']);
+});
+
+test('a chain names the grant that gave out', async () => {
+  const puppet = await startGranting();
+  await puppet.grant(exact('npm test'), { uses: 1 });
+  await puppet.grant(exact('git status'));
+  await puppet.run('npm test');
+  await puppet.run('git status && npm test');
+  expect(puppet.why()).toContain('the grant for `npm test` did not either, as its uses are spent');
 });

@@ -228,3 +228,46 @@ test('the summary of the time away counts only what happened since', async () =>
     spent: { costUsd: 2 },
   });
 });
+
+test('settings behind a link are still guarded, and brackets in a glob are part of the name', async () => {
+  const puppet = await startGranting();
+  const at = (path) => join(puppet.cwd, path);
+  mkdirSync(at('conf'));
+  symlinkSync(at('conf'), at('.claude'));
+  await puppet.grant({ type: 'edit', glob: '{conf,app/(auth)}/*' });
+  const outcomes = [];
+  for (const path of ['.claude/settings.json', 'app/auth/a', 'app/(auth)/a'])
+    outcomes.push(await puppet.edit([at(path)]));
+  expect(outcomes).toEqual(['asked', 'asked', 'approve']);
+});
+
+test.each([
+  ['secrets/', 'secrets/a'],
+  ['.env', 'deep/.env'],
+  ['link/**', 'real/a'],
+  ['real/*.key', 'link/a.key'],
+])('a denial of edits to %s catches %s', async (glob, path) => {
+  const puppet = await startGranting();
+  mkdirSync(join(puppet.cwd, 'real'));
+  symlinkSync(join(puppet.cwd, 'real'), join(puppet.cwd, 'link'));
+  await puppet.grant({ type: 'edit', glob }, { deny: true });
+  expect([
+    await puppet.edit([join(puppet.cwd, path)]),
+    await puppet.edit([join(puppet.cwd, 'other')]),
+  ]).toEqual(['deny', 'asked']);
+});
+
+test('respelling an entry refills nothing, and a denial outlasts its twin in another file', async () => {
+  const puppet = await startGranting();
+  const load = (file, ...drafts) => puppet.handle('grant/load', { file, drafts });
+  const common = { dir: puppet.cwd, forMs: HOUR };
+  const [allow, deny] = [
+    { ...common, cover: exact('ls'), uses: 1 },
+    { ...common, cover: exact('rm a'), deny: true },
+  ];
+  await load('/a', allow, deny);
+  await load('/b', deny);
+  await puppet.run('ls');
+  await load('/a', { ...allow, deny: false, pins: [] });
+  expect([await puppet.run('ls'), await puppet.run('rm a')]).toEqual(['asked', 'deny']);
+});

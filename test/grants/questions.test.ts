@@ -19,7 +19,7 @@ async function picking() {
   const puppet = await startGranting();
   puppet.openWith({ type: 'mode', mode: { access: 'read-only' } });
   const grant = await puppet.grant(PICK, { uses: 1 });
-  await puppet.raise(question('Which package manager?'));
+  await puppet.raise(question('Which package manager should I use?'));
   const answers = () =>
     puppet.received.filter(([method]) => method === 'answer').map(([, , decision]) => decision);
   return { puppet, grant, answers };
@@ -44,7 +44,7 @@ test('a model picks in a read-only conversation of its own, and the ledger names
     settings: { access: 'read-only', approvals: 'never' },
   });
   expect(puppet.received).toEqual([
-    ['send', expect.stringMatching(/Which package manager\?[\s\S]*The project uses pnpm/)],
+    ['send', expect.stringMatching(/Which package manager should I use\?[\s\S]*The project uses pnpm/)],
   ]);
   await puppet.emitOnLatest(picks(), COMPLETED);
   expect(answers()).toEqual([{ type: 'answer', answers: [['pnpm']] }]);
@@ -89,6 +89,10 @@ test.each([
   'May I drop the table?',
   'Do you approve this migration?',
   'OK to force-push?',
+  'The tests show what broke. May I force-push?',
+  'When the build is done, can I deploy?',
+  'What is DB_PASSWORD?',
+  'Paste your GitHub token',
   'What is the database password?',
 ])('no model is even asked about "%s"', async (text) => {
   const puppet = await startGranting();
@@ -96,4 +100,15 @@ test.each([
   expect(await puppet.raise(question(text))).toBe('asked');
   expect(puppet.why()).toMatch(/it asks for (consent|a secret)/);
   expect(puppet.opens).toHaveLength(1);
+});
+
+test('an answer is kept out of the ledger when only the wording asks for a secret', async () => {
+  const puppet = await startGranting();
+  await puppet.raise(question('What is the database password?'));
+  const decision = { type: 'answer', answers: [['hunter2']] };
+  await puppet.call('request/decide', { request: puppet.record().requests[0].id, decision });
+  expect(puppet.received).toEqual([['answer', 'k1', decision]]);
+  expect(JSON.stringify([await puppet.handle('ledger/list', { limit: 9 }), puppet.items()])).not.toContain(
+    'hunter2',
+  );
 });

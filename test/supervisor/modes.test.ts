@@ -25,6 +25,7 @@ const REQUESTS = {
   'a move to outside': (cwd) => edits(join(cwd, 'a'), { movedTo: '/elsewhere/a' }),
   'an edit of .git': (cwd) => edits(join(cwd, '.git/hooks/pre-commit')),
   "an edit of an agent's settings": (cwd) => edits(join(cwd, '.claude/settings.json')),
+  "an edit in another account's home": (_, extra) => edits(join(extra, 'account/settings.json')),
   "an edit of Reeve's config": (cwd) => edits(join(cwd, 'config.toml')),
   'an edit with an unknown field': (cwd) => edits(join(cwd, 'a'), {}, ['asRoot: true']),
   'a command': () => runs('ls'),
@@ -34,8 +35,9 @@ const REQUESTS = {
 };
 
 async function outcomeOf(settings, what, enforcement = 'asking') {
-  const puppet = await startPuppet({ enforcement });
   const [outside, extra] = [temporaryDirectory(), temporaryDirectory()];
+  const config = `[profiles.other]\nagent = "puppet"\nhome = "${extra}/account"`;
+  const puppet = await startPuppet({ enforcement }, { config });
   mkdirSync(join(puppet.cwd, '.git'));
   symlinkSync(outside, join(puppet.cwd, 'link'));
   symlinkSync(join(outside, 'nothing'), join(puppet.cwd, 'dangling'));

@@ -148,3 +148,24 @@ test('resuming a session that failed in a declined directory asks about trust an
   });
   expect(puppet.opens.map(({ trusted }) => trusted)).toEqual([true, false, true]);
 });
+
+test('settings wait for the sub-agents that outlast a turn', async () => {
+  const puppet = await startPuppet();
+  await puppet.emit(STARTED, { type: 'subagents', working: 1 }, COMPLETED);
+  await puppet.call('session/set', { settings: { access: 'full' } });
+  expect(puppet.received).toEqual([]);
+  await puppet.emit({ type: 'subagents', working: 0 });
+  expect(puppet.received).toEqual([['configure', { access: 'full' }]]);
+});
+
+test('a profile that is changed to what the agent cannot enforce stops the next turn', async () => {
+  const withAccess = (access) => `[profiles.mine]\nagent = "puppet"\naccess = "${access}"`;
+  const puppet = await startPuppet({ enforcement: 'none' }, { config: withAccess('full'), agent: 'mine' });
+  writeFileSync(puppet.paths.config, withAccess('read-only'));
+  await puppet.call('message/send', { text: 'next', mode: 'steer' });
+  expect(puppet.received).toEqual([['close']]);
+  expect(puppet.record()).toMatchObject({
+    session: { failure: expect.stringContaining('The nearest is') },
+    outbox: [{ delivery: 'held' }],
+  });
+});

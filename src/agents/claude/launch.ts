@@ -1,9 +1,10 @@
 import type { Options } from '@anthropic-ai/claude-agent-sdk';
 import type { OpenOptions } from '../contract.ts';
+import { mayLoadOwnSettings } from './trust.ts';
 
 /** What holds for the life of a process. What can change between turns is applied once it runs. */
 export function launchOptions(executable: string, options: OpenOptions): Options {
-  const { cwd, environment, settings, profile, trusted } = options;
+  const { cwd, environment, settings, profile } = options;
   const servers = Object.entries(profile.mcp ?? {}).map(
     ([name, server]) => [name, 'url' in server ? { type: 'http' as const, ...server } : server] as const,
   );
@@ -16,7 +17,7 @@ export function launchOptions(executable: string, options: OpenOptions): Options
     permissionMode: 'default',
     // Left out, the prompt would not be Claude Code's.
     systemPrompt: { type: 'preset', preset: 'claude_code', append: profile.instructions, snapshot: false },
-    settingSources: trusted ? ['user', 'project', 'local'] : ['user'],
+    settingSources: mayLoadOwnSettings(options) ? ['user', 'project', 'local'] : ['user'],
     settings: {
       disableAutoMode: 'disable',
       useAutoModeDuringPlan: false,

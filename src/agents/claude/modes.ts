@@ -73,7 +73,8 @@ export class Modes {
     const effortLevel = effortOf(settings);
     const report = await readSettings(claude);
     const wanted = modeFrom({ ...ownMode(report), ...settings }, report.applied.model);
-    if (settings.model !== this.requestedModel) {
+    // Also when it was asked for before, as `/model` may have switched it since.
+    if (settings.model !== undefined || this.requestedModel !== undefined) {
       await this.switchModel(
         claude,
         settings.model ?? this.options.environment.ANTHROPIC_MODEL ?? report.effective.model,

@@ -4,12 +4,16 @@ import { dirname, join, relative } from 'node:path';
 import { z } from 'zod';
 import type { Environment } from '../../system/environment.ts';
 import { realPath } from '../../system/real-path.ts';
+import type { OpenOptions } from '../contract.ts';
 import { parseJson, readText } from './files.ts';
 import { configDirectory, stateFile } from './home.ts';
 
 const SETTINGS = ['.claude/settings.json', '.claude/settings.local.json', '.mcp.json'];
 /** Their files can carry hooks and commands too. */
 const FOLDERS = ['.claude/skills', '.claude/commands', '.claude/agents', '.claude/workflows'];
+
+/** They load together with the settings, or not at all. */
+const INSTRUCTIONS = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.claude/CLAUDE.md', '.claude/rules'];
 
 const State = z.object({
   projects: z.record(z.string(), z.object({ hasTrustDialogAccepted: z.boolean().optional() })),
@@ -30,6 +34,7 @@ export function untrustedSettings(cwd: string, environment: Environment): string
       describeSettings(path).map((line) => `${relative(directory, path)}: ${line}`),
     ),
     ...found(FOLDERS).map((path) => `${relative(directory, path)}/`),
+    ...found(INSTRUCTIONS).map((path) => relative(directory, path)),
   ];
 }
 
@@ -52,10 +57,18 @@ function describeSettings(path: string): string[] {
   if (!fields) return ['settings that Reeve cannot read'];
   return Object.entries(fields)
     .filter(([name]) => name !== '$schema')
-    .map(([name, value]) => `${name} ${JSON.stringify(withoutVariables(name, value), withoutVariables)}`);
+    .map(([name, value]) => {
+      // Only names: the request is stored for good, and a variable, an argument or a URL may hold a token.
+      const inside = Object.keys(Fields.safeParse(value).data ?? {});
+      return inside.length > 0 ? `${name} (${inside.join(', ')})` : name;
+    });
 }
 
-/** The request is stored, and the values of variables and headers are often tokens. */
-function withoutVariables(name: string, value: unknown): unknown {
-  return name === 'env' || name === 'headers' ? Object.keys(Fields.safeParse(value).data ?? {}) : value;
+/**
+ * Claude Code reloads a directory's settings as they change. Where there was nothing to ask about, it
+ * is given none, so that any which appear later, as with a checkout, wait for the next start's question.
+ */
+export function mayLoadOwnSettings({ cwd, environment, trusted }: OpenOptions): boolean {
+  const wasAsked = untrustedSettings(cwd, environment).length > 0;
+  return trusted && (wasAsked || isTrusted(lineageOf(realPath(cwd) ?? cwd), environment));
 }

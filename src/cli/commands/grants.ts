@@ -115,7 +115,7 @@ function add(flags: Flags): Promise<Outcome> {
     const grant = await source.call('grant/add', draftOf(flags, overview));
     return {
       json: grantJson(grant),
-      text: [grantTable([grant], overview), ...consequencesOf(grant)].join('\n'),
+      text: [grantTable([grant], overview), ...consequencesOf(grant)].join('\n') + pauseNote(overview),
     };
   });
 }
@@ -136,10 +136,9 @@ function list({ all }: { all?: boolean }): Promise<Outcome> {
     const grants = (await source.call('grant/list', {})).filter(
       (grant) => all || grantState(grant, Date.now()) === 'active',
     );
-    const pause = overview.paused ? '\nAllow grants are paused until `reeve unpause`.' : '';
     const text =
       grants.length > 0 ? grantTable(grants, overview) : 'No grant is active. See `reeve grant add --help`.';
-    return { json: grants.map(grantJson), text: text + pause };
+    return { json: grants.map(grantJson), text: text + pauseNote(overview) };
   });
 }
 
@@ -158,7 +157,16 @@ function load(path: string): Promise<Outcome> {
     const note = isSpent
       ? '\nLoading again renews nothing. To grant it anew, give the entry another name.'
       : '';
-    return { json: grants.map(grantJson), text: grantTable(grants, overview) + note };
+    const isDropped = ({ id, file, ended }: Grant) =>
+      file === absolute(path) && !ended && !grants.some((grant) => grant.id === id);
+    const dropped =
+      overview.grants
+        ?.filter(isDropped)
+        .map(({ id }) => `\nRevoked ${id}, which the file no longer holds.`) ?? [];
+    return {
+      json: grants.map(grantJson),
+      text: grantTable(grants, overview) + dropped.join('') + note + pauseNote(overview),
+    };
   });
 }
 
@@ -168,6 +176,10 @@ export function loadGrantFile(source: Source, overview: Overview, path: string):
     file,
     drafts: readGrantFile(file).map((draft) => withSessionId(draft, overview)),
   });
+}
+
+function pauseNote({ paused }: Overview): string {
+  return paused ? '\nAllow grants are paused until `reeve unpause`.' : '';
 }
 
 function grantTable(grants: Grant[], { records }: Overview): string {
@@ -181,6 +193,7 @@ function grantTable(grants: Grant[], { records }: Overview): string {
       : grant.dir,
     revealLine(`${grant.deny ? 'never' : 'may'} ${describeCover(grant.cover)}`) +
       (grant.pins.length > 0 ? ` (${plural(grant.pins.length, 'pin')})` : ''),
+    grant.name ?? '',
   ]);
-  return table([['ID', 'STATE', 'USES LEFT', 'EXPIRES', 'FOR', 'GRANT'], ...rows]);
+  return table([['ID', 'STATE', 'USES LEFT', 'EXPIRES', 'FOR', 'GRANT', 'NAME'], ...rows]);
 }

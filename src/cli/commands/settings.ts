@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { Problem } from '../../model/problem.ts';
-import type { Mode, Session } from '../../model/session.ts';
+import type { Mode } from '../../model/session.ts';
 import { define, printing, withSession, withSupervisor } from '../command.ts';
 import { sessionJson } from '../json.ts';
 import type { Outcome } from '../output.ts';
 import { type SettingsFlags, settingsFrom, withSettingsFlags } from '../settings-flags.ts';
 import { table } from '../table.ts';
-import { recordOf, until } from '../until.ts';
+import { recordOf } from '../until.ts';
 
 export function addSettings(program: Command): void {
   const set = define(program, {
@@ -29,12 +29,9 @@ function change(name: string, flags: SettingsFlags): Promise<Outcome> {
     throw new Problem('usage', 'Nothing to change. See `reeve set --help`.');
   return withSession(name, async (source, { session: { id } }) => {
     await source.call('session/set', { session: id, settings });
-    const isSettled = ({ link, applied }: Session) =>
-      link === 'open' ? applied?.confirmed === true : link !== 'opening';
-    await until(source, id, ({ session }) => isSettled(session));
     const { session } = recordOf(source, id);
-    if (session.link === 'closed' && session.failure) throw new Problem('failed', session.failure);
-    const inForce = session.link === 'open' && !session.turn && session.mode;
+    const inForce =
+      session.link === 'open' && !session.turn && session.workingSubagents === 0 && session.mode;
     const text = inForce
       ? `${session.name}: ${describeMode(inForce)}.`
       : `${session.name} changes before its next turn.`;

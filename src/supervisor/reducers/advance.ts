@@ -94,6 +94,8 @@ function applySettings(step: Step, next: Message | undefined): boolean {
   }
   const settings = next?.review ? { ...wantedSettings(step), ...FOR_REVIEW } : wantedSettings(step);
   if (isDeepStrictEqual(settings, applied.settings)) return true;
+  // Sub-agents that outlast their turn keep its mode: those of a review must stay read-only.
+  if (!isAtRest) return false;
   step.update({ applied: { ...applied, settings, confirmed: false } });
   step.effects.push({ type: 'configure', settings });
   return false;

@@ -1,4 +1,5 @@
 /** A session's life: opening the link to its agent, losing it, closing it. */
+import { isDeepStrictEqual } from 'node:util';
 import type { AgentEvent } from '../../agents/contract.ts';
 import type { Settings } from '../../model/session.ts';
 import { open } from './advance.ts';
@@ -74,15 +75,19 @@ export function stop(step: Step): void {
 export function resume(step: Step): void {
   const { link, failure } = step.session;
   if (failure) step.update({ failure: null, activity: 'Resumed' });
-  if (failure && link === 'closed') reconsiderTrust(step);
+  if (link === 'stopped' || (failure && link === 'closed')) reconsiderTrust(step);
   if (link === 'stopped' || link === 'closed') open(step);
   releaseHeld(step);
 }
 
 /** An agent that is not running is started for it, so that settings which it refuses are refused now. */
 export function changeSettings(step: Step, settings: Settings): void {
-  const { link, failure } = step.session;
+  const { link, failure, turn, applied } = step.session;
+  const isRepeat = isDeepStrictEqual(settings, step.session.settings);
   step.update({ settings });
+  // The agent's own commands may have changed what is in force, so even the same settings are given again.
+  if (isRepeat && link === 'open' && !turn && applied?.confirmed)
+    step.effects.push({ type: 'configure', settings: applied.settings });
   if (link !== 'closed') return;
   if (failure) step.update({ failure: null, activity: 'Changed its settings' });
   open(step);

@@ -33,7 +33,10 @@ function isWithinAccess(step: Step, mode: Mode, request: Request): boolean {
   return pathsOf(request.files).every((path) => {
     const real = isAbsolute(path) ? realPath(path) : null;
     return (
-      real !== null && roots.some((root) => isInside(real, root) && !isGuarded(real, root, guardedPlaces))
+      real !== null &&
+      roots.some(
+        (root) => isInside(real, root) && ![real, path].some((form) => isGuarded(form, root, guardedPlaces)),
+      )
     );
   });
 }

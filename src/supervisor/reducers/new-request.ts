@@ -1,13 +1,15 @@
 import { createHash } from 'node:crypto';
 import type { RaisedRequest } from '../../agents/contract.ts';
-import { type Request, summarize } from '../../model/request.ts';
+import { type Question, type Request, type RequestContent, summarize } from '../../model/request.ts';
 import type { Session } from '../../model/session.ts';
+import { asksForSecret } from '../../model/wording.ts';
 
 export function toRequest(
   session: Pick<Session, 'id' | 'cwd'>,
-  { content, ...raised }: RaisedRequest,
+  { content: given, ...raised }: RaisedRequest,
   { id, now }: { id: string; now: number },
 ): Request {
+  const content = withSecretsMarked(given);
   return {
     ...content,
     ...raised,
@@ -17,4 +19,12 @@ export function toRequest(
     digest: createHash('sha256').update(JSON.stringify(content)).digest('hex'),
     openedAt: now,
   };
+}
+
+/** Most agents have no way to say that an answer is a secret. One picked from options never is. */
+function withSecretsMarked(content: RequestContent): RequestContent {
+  if (content.kind !== 'question' && content.kind !== 'form') return content;
+  const mark = (question: Question) =>
+    question.typed !== 'nothing' && asksForSecret(question.text) ? { ...question, secret: true } : question;
+  return { ...content, questions: content.questions.map(mark) };
 }

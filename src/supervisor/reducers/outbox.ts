@@ -23,7 +23,10 @@ export function queueMessage(step: Step, message: NewMessage): void {
 }
 
 export function editMessage(step: Step, id: string, text: string): void {
-  step.putMessage({ ...changeable(step, id), text });
+  const message = changeable(step, id);
+  if (message.review)
+    throw new Problem('usage', 'A review has no text to edit. Remove it, and ask for another.');
+  step.putMessage({ ...message, text });
 }
 
 export function removeMessage(step: Step, id: string): void {

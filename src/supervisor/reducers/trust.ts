@@ -23,7 +23,7 @@ export function settleTrust(step: Step): boolean | null {
   return null;
 }
 
-/** Some agents cannot work in a directory without loading its settings. Resuming such a failure asks anew. */
+/** The way to take a denial back: resuming a stopped or failed session asks anew. */
 export function reconsiderTrust(step: Step): void {
   const { untrusted, earlier } = step.around.setup().trust();
   if (untrusted.length > 0 && earlier === 'denied' && !step.requests.some(isAboutTrust))

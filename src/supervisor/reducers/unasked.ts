@@ -1,5 +1,5 @@
 /** Requests that are decided without the person, by a grant or by the session's mode. */
-import { denyingGrant, judge, type Standing } from '../../grants/judge.ts';
+import { judge, judgeByAllowances, judgeByDenials, type Standing } from '../../grants/judge.ts';
 import type { Picked } from '../../grants/pick.ts';
 import { type Decision, decisionFault, OUTCOMES } from '../../model/decision.ts';
 import type { Grant } from '../../model/grant.ts';
@@ -19,14 +19,16 @@ export function reconsider(step: Step): void {
 export function settleUnasked(step: Step, request: Request): boolean {
   const { session, around } = step;
   const standing = standingAfter(step);
-  const byMode = denyingGrant(request, around.origin(), standing) ? null : decisionByMode(step, request);
+  const origin = around.origin();
+  const denial = judgeByDenials(request, origin, standing);
+  const byMode = denial ? null : decisionByMode(step, request);
   if (byMode) {
     if (byMode.type === 'deny') step.notice('info', `Denied, as this session never asks: ${request.summary}`);
     settle(step, request, byMode, { by: 'mode' });
     return true;
   }
 
-  const verdict = judge(request, around.origin(), standing);
+  const verdict = denial ?? judgeByAllowances(request, origin, standing);
   if (verdict.type === 'ask') {
     if (verdict.why && verdict.why.text !== request.whyAsked?.text) step.explainRequest(request, verdict.why);
   } else if (verdict.type === 'pick') {

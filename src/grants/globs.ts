@@ -1,0 +1,22 @@
+import picomatch from 'picomatch';
+
+const MOST_KEPT = 20_000;
+const matchers = new Map<string, picomatch.Matcher>();
+
+/** Brackets of the round kind are part of a name, as in `app/(auth)/*`, and never a group. */
+export function globMatcher(glob: string): picomatch.Matcher {
+  if (matchers.size > MOST_KEPT) matchers.clear();
+  const literal = (text: string) =>
+    text.replace(/\\.|[()|]/g, (found) => (found.length > 1 ? found : `\\${found}`));
+  const matcher =
+    matchers.get(glob) ?? picomatch(literal(glob), { dot: true, nonegate: true, noextglob: true });
+  matchers.set(glob, matcher);
+  return matcher;
+}
+
+/** The folders before the first wildcard, and the rest. */
+export function literalBase(glob: string): [base: string, rest: string] {
+  const parts = glob.split('/');
+  const first = parts.findIndex((part) => /[*?[{\\]/.test(part));
+  return first < 0 ? [glob, ''] : [parts.slice(0, first).join('/'), parts.slice(first).join('/')];
+}
