@@ -9,6 +9,7 @@ import { CompletionMenu } from './CompletionMenu.tsx';
 import { Composer } from './Composer.tsx';
 import { Confirmation } from './Confirmation.tsx';
 import { Footer } from './Footer.tsx';
+import { GrantPages } from './GrantPages.tsx';
 import { Header } from './Header.tsx';
 import { MessagePane } from './MessagePane.tsx';
 import { NewSessionForm } from './NewSessionForm.tsx';
@@ -46,6 +47,10 @@ function Body({ scene, layout }: { scene: Scene; layout: Layout }) {
       return <Welcome scene={scene} />;
     case 'form':
       return <NewSessionForm scene={scene} />;
+    case 'grant':
+    case 'grants':
+    case 'ledger':
+      return <GrantPages scene={scene} />;
     case 'help':
       return <Columns page={helpPage(scene)} height={layout.body} />;
     case 'usage':

@@ -1,26 +1,16 @@
 import { keyOf } from '../src/dashboard/actions/lookup.ts';
-import { confirmationLines } from '../src/dashboard/confirmation.ts';
+import { confirmationLines, confirmationQuestion } from '../src/dashboard/confirmation.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
-import { recordOf, type Scene } from '../src/dashboard/scene.ts';
+import type { Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import type { FocusOn } from '../src/dashboard/view.ts';
-import { cleanLine } from '../src/terminal/clean.ts';
 import { span } from '../src/terminal/styled.ts';
 import { Part, Rows, Rule } from './Rows.tsx';
-
-const VERBS: Record<FocusOn<'confirm'>['deed'], string> = {
-  loosen: 'Allow more in',
-  compact: 'Compact',
-  interrupt: 'Interrupt',
-  stop: 'Stop',
-  remove: 'Remove',
-};
 
 export function Confirmation({ scene, focus }: { scene: Scene; focus: FocusOn<'confirm'> }) {
   const { dock } = layoutOf(scene);
   const { columns } = scene.size;
-  const name = cleanLine(recordOf(scene, focus.session)?.session.name ?? '');
-  const question = [span(`${VERBS[focus.deed]} ${name}?`, { ...theme.attention, ...theme.strong })];
+  const question = [span(confirmationQuestion(scene, focus), { ...theme.attention, ...theme.strong })];
   const how = [span(keyOf(scene, `confirm.${focus.deed}`), theme.person), span(' confirms', theme.quiet)];
   return (
     <Part width={columns} height={dock}>

@@ -58,6 +58,7 @@ function counts(scene: Scene, inMarks: boolean): Line {
   return joined(
     [
       ...(isAway ? [span(inMarks ? 'away' : 'supervisor away, reconnecting', theme.bad)] : []),
+      ...(scene.source.overview?.paused ? [span('grants paused', theme.attention)] : []),
       ...byState,
       ...(waiting ? [span(waiting, theme.attention)] : []),
     ],

@@ -14,8 +14,6 @@ export interface Alerts {
   announcedAt: number;
 }
 
-export const NO_ALERTS: Alerts = { known: null, pending: [], announcedAt: Number.NEGATIVE_INFINITY };
-
 /** Alerts this close together are one. */
 const MERGE_MS = 250;
 /** The least time between two calls. */

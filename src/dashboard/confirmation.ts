@@ -1,18 +1,45 @@
 import type { SessionRecord } from '../model/overview.ts';
+import { cleanLine, revealLine } from '../terminal/clean.ts';
 import { type Line, span } from '../terminal/styled.ts';
 import { wrap } from '../terminal/wrap.ts';
 import { plural } from './format.ts';
+import { describeGrant } from './grants/wording.ts';
 import { recordOf, type Scene } from './scene.ts';
 import { describeSettings, MEANINGS, NETWORK_MEANINGS } from './settings.ts';
+import { theme } from './theme.ts';
 import type { FocusOn } from './view.ts';
 
-/** What the person is about to cause. */
-export function confirmationLines(scene: Scene, focus: FocusOn<'confirm'>): Line[] {
-  const record = recordOf(scene, focus.session);
-  return record ? wrap([span(consequence(focus, record))], scene.size.columns - 2) : [];
+type Confirming = FocusOn<'confirm'>;
+
+const VERBS = {
+  loosen: 'Allow more in',
+  compact: 'Compact',
+  interrupt: 'Interrupt',
+  stop: 'Stop',
+  remove: 'Remove',
+};
+
+export function confirmationQuestion(scene: Scene, focus: Confirming): string {
+  if (focus.deed === 'unpause') return 'End the pause?';
+  if (focus.deed === 'revoke') return 'Revoke this grant?';
+  return `${VERBS[focus.deed]} ${cleanLine(recordOf(scene, focus.session)?.session.name ?? '')}?`;
 }
 
-function consequence(focus: FocusOn<'confirm'>, { session, outbox }: SessionRecord): string {
+/** What the person is about to cause. */
+export function confirmationLines(scene: Scene, focus: Confirming): Line[] {
+  const wrapped = (text: string) => wrap([span(text)], scene.size.columns - 2);
+  if (focus.deed === 'unpause')
+    return wrapped('Grants allow again, and at once approve the waiting requests that they cover.');
+  if (focus.deed === 'revoke')
+    return [[span(revealLine(describeGrant(focus.grant)), theme.strong)], ...wrapped('It ends for good.')];
+  const record = recordOf(scene, focus.session);
+  return record ? wrapped(consequence(focus, record)) : [];
+}
+
+function consequence(
+  focus: Extract<Confirming, { session: string }>,
+  { session, outbox }: SessionRecord,
+): string {
   switch (focus.deed) {
     case 'loosen': {
       const { access, approvals } = focus.settings;

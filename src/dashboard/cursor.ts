@@ -1,6 +1,7 @@
 import type { Position } from '../terminal/terminal.ts';
 import { fieldOf, PROMPT_WIDTH, showEditor } from './field.ts';
 import { formPage } from './form/form-page.ts';
+import { grantFormPage } from './grants/grant-form-page.ts';
 import { layoutOf } from './layout.ts';
 import type { Scene } from './scene.ts';
 
@@ -16,8 +17,9 @@ function insertionPoint(scene: Scene): Position | null {
   const { header, away, body, bar, menu, dock, shows } = layoutOf(scene);
   const bodyTop = header + away.length;
   if (dock === 0 && body === 0) return null;
-  if (shows === 'form') {
-    const { cursor } = formPage(scene);
+  const { focus } = scene.view;
+  if (focus.type === 'form' || focus.type === 'grant') {
+    const { cursor } = focus.type === 'grant' ? grantFormPage(scene, focus.form) : formPage(scene);
     return cursor && { x: cursor.x, y: bodyTop + cursor.y };
   }
   const height = Math.max(1, dock - 1);

@@ -1,20 +1,24 @@
 /** Whatever happens without a key: each errand is due for as long as the scene calls for it. */
+
 import { LIMITS } from '../model/limits.ts';
+import { isLooking, isMarkDue, isReportDue, mark, readReport, sendMark } from './absence.ts';
 import { announce, announceAfterMs, titleOf } from './alerts.ts';
 import { call, type Effect, perform, type Update } from './change.ts';
 import { findOffers, wordToComplete } from './completion.ts';
 import { loadDrafts, loadHistory, saveDraft, unsavedDrafts } from './drafts.ts';
 import { completeDirectory, typedDirectory } from './form/form.ts';
+import { isBlank, trialKey, tryDraft } from './grants/grant-form.ts';
 import { TIMING } from './guard.ts';
-import { contentShown } from './inbox/bar.ts';
 import { openRequests } from './inbox/inbox.ts';
 import { handleSilence } from './input.ts';
 import { layoutOf } from './layout.ts';
+import { readLedger, wantsOlder } from './ledger/ledger-page.ts';
 import { HOLD_STILL_MS, isHoldingStill } from './list/order.ts';
 import { isSearchingAll, paletteQuery, searchAll } from './palette.ts';
 import { transcriptOf, transcriptWindow, wantedTranscript } from './pane/reading.ts';
 import { searchDue } from './pane/search.ts';
 import { hasNoSessions, isConnected, recordOf, recordsOf, type Scene, selectedRecord } from './scene.ts';
+import { contentShown } from './shown.ts';
 import { findModels, TOPICS } from './topics.ts';
 import { readUsage } from './usage-page.ts';
 
@@ -138,6 +142,31 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
     return soon(JSON.stringify([selected, scene.source.overview?.today]), readUsage(selected));
   },
 
+  tryGrant(scene) {
+    const { focus } = scene.view;
+    if (focus.type !== 'grant' || isBlank(focus.form) || !isConnected(scene)) return null;
+    return {
+      subject: trialKey(focus.form),
+      afterMs: SEARCH_MS,
+      update: () => ({ effect: tryDraft(focus.form) }),
+    };
+  },
+
+  /** Listing has the supervisor look at the pinned files. What has lapsed then arrives as a change. */
+  checkPins: (scene) =>
+    scene.view.focus.type === 'grants' && isConnected(scene) ? soon(null, call('grant/list', {})) : null,
+
+  readLedger(scene) {
+    const { focus } = scene.view;
+    if (focus.type !== 'ledger' || !wantsOlder(focus) || !isConnected(scene)) return null;
+    return soon(focus.entries, readLedger(focus));
+  },
+
+  readReport: (scene) => (isReportDue(scene) ? soon(null, readReport()) : null),
+
+  markSeen: (scene) =>
+    isMarkDue(scene) ? { subject: scene.view.absence.markedAt, afterMs: 0, update: mark } : null,
+
   completeDirectory(scene) {
     const { focus, form } = scene.view;
     if (focus.type !== 'form' || form.field !== 'directory' || !isConnected(scene)) return null;
@@ -182,7 +211,8 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
   },
 
   closePopup(scene) {
-    const { decided, notice, lastKeyAt } = scene.view;
+    const { decided, notice, lastKeyAt, focus } = scene.view;
+    if (focus.type === 'grant') return null;
     if (scene.purpose.type !== 'answer' || !scene.source.overview || !isConnected(scene)) return null;
     if (openRequests(scene).length + decided.length > 0 || notice?.tone === 'failed') return null;
     return { subject: lastKeyAt, afterMs: LINGER_MS, update: () => ({ leaving: 'left' }) };
@@ -193,9 +223,14 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
     if (!leaving) return null;
     const isBusy = sending.length + decided.length + unsavedDrafts(scene.view).length > 0 || form.submitting;
     const waits = isBusy && isConnected(scene);
-    const update: Update = ({ view }) => {
-      const unsaved = unsavedDrafts(view).flatMap(([, text]) => (text === '' ? [] : [text]));
-      return { effect: perform(({ end }) => end({ exit: leaving, unsaved })) };
+    const update: Update = (last) => {
+      const unsaved = unsavedDrafts(last.view).flatMap(([, text]) => (text === '' ? [] : [text]));
+      const effect = perform((ports) => {
+        // Not awaited: a supervisor that hangs must not keep the person here.
+        if (isLooking(last)) void sendMark(ports);
+        ports.end({ exit: leaving, unsaved });
+      });
+      return { effect };
     };
     return { subject: waits, afterMs: waits ? LEAVE_MS : 0, update };
   },

@@ -5,6 +5,7 @@ import type { Key, Paste } from '../terminal/input.ts';
 import type { Change } from './change.ts';
 import { draftOf, FORM_DRAFT, withDraft } from './drafts.ts';
 import { isTextField, LABEL_WIDTH } from './form/form.ts';
+import { isChoice, withForm } from './grants/grant-form.ts';
 import { insertMention, takesImages } from './images.ts';
 import { focusedRequest } from './inbox/inbox.ts';
 import { replyEditor } from './inbox/reply.ts';
@@ -67,6 +68,18 @@ export const fieldOf = perScene((scene): Field | null => {
         width,
         editor: form[field],
         set: (editor) => ({ form: { ...form, [field]: editor, error: null } }),
+      };
+    }
+    case 'grant': {
+      const { field, texts } = focus.form;
+      if (focus.review || isChoice(field)) return null;
+      return {
+        ...line,
+        // A command may come with several lines.
+        multiline: editorText(texts[field]).includes('\n'),
+        width: Math.max(1, line.width - LABEL_WIDTH),
+        editor: texts[field],
+        set: (editor) => withForm(focus, { texts: { ...texts, [field]: editor }, error: null }),
       };
     }
     case 'approval': {

@@ -1,4 +1,4 @@
-import type { Tokens } from '../model/spending.ts';
+import { dayOf, type Tokens } from '../model/spending.ts';
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
@@ -16,6 +16,20 @@ export function formatDuration(ms: number): string {
 
 function twoDigits(value: number): string {
   return String(Math.floor(value)).padStart(2, '0');
+}
+
+/** A length of time as a person would type it: `2h`, `1h 30m`, `3d 4h`. */
+export function formatSpan(ms: number): string {
+  const counts = { d: ms / DAY, h: (ms % DAY) / HOUR, m: (ms % HOUR) / MINUTE, s: (ms % MINUTE) / SECOND };
+  const parts = Object.entries(counts).flatMap(([unit, count]) =>
+    count >= 1 ? `${Math.floor(count)}${unit}` : [],
+  );
+  return parts.join(' ') || `${ms}ms`;
+}
+
+/** `01-31 14:05`. */
+export function formatMoment(time: number): string {
+  return `${dayOf(time).slice(5)} ${new Date(time).toTimeString().slice(0, 5)}`;
 }
 
 /** How long ago: `now`, `4m`, `2h`, `3d`. It changes at most once a minute, so an idle screen stays still. */

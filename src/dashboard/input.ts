@@ -1,26 +1,30 @@
 /** From a key to a change: find what it would do, ask the guard, then do it or say why not. */
 import type { Input, Key, Paste } from '../terminal/input.ts';
+import { afterActivity } from './absence.ts';
 import { attempt } from './actions/action.ts';
 import { keyLabel } from './actions/key-label.ts';
 import { actionFor } from './actions/lookup.ts';
 import { type Change, changed, notify } from './change.ts';
 import { fieldOf, typeInto } from './field.ts';
 import { isGuarded, judge, judgeSilence, type Objection, type Stroke } from './guard.ts';
-import { contentShown } from './inbox/bar.ts';
 import { handleMouse } from './mouse.ts';
 import type { Scene } from './scene.ts';
-import { PANE } from './view.ts';
+import { contentShown } from './shown.ts';
+import { focusBehind } from './view.ts';
 
 export function handleInput(scene: Scene, input: Input): Change {
-  if (input.type === 'focus') return { presence: input.focused ? 'here' : 'elsewhere' };
+  if (input.type === 'focus' && !input.focused) return { presence: 'elsewhere' };
+  const absence = afterActivity(scene);
+  if (input.type === 'focus') return { presence: 'here', absence };
   if (scene.view.leaving) return {};
-  if (input.type === 'mouse') return handleMouse(scene, input);
+  if (input.type === 'mouse') return { ...handleMouse(scene, input), absence };
 
   const stroke = strokeOf(scene, input);
   const { guard, verdict } = judge(scene.view.guard, stroke, contentShown(scene));
   const cutShort = scene.view.guard.waiting;
   const heard: Change = {
     guard,
+    absence,
     presence: scene.view.presence === 'unknown' ? 'unknown' : 'here',
     lastKeyAt: scene.now,
     ...(cutShort ? objectTo(cutShort.name, 'hurried') : { notice: null }),
@@ -31,7 +35,12 @@ export function handleInput(scene: Scene, input: Input): Change {
       return heard;
     case 'ignore': {
       const cancels = scene.view.focus.type === 'confirm' && stroke.role === 'unbound';
-      if (cancels) return { ...heard, focus: PANE, ...notify('ignored', 'Cancelled: that was another key.') };
+      if (cancels)
+        return {
+          ...heard,
+          focus: focusBehind(scene.view.focus),
+          ...notify('ignored', 'Cancelled: that was another key.'),
+        };
       return { ...heard, ...objectTo(cutShort?.name ?? stroke.name, verdict.objection) };
     }
     case 'pass': {
@@ -70,6 +79,7 @@ function strokeOf(scene: Scene, input: Key | Paste): Stroke {
 function aimOf(scene: Scene): string {
   const { focus, pane, selected, message } = scene.view;
   if (focus.type === 'approval') return `${focus.request} ${contentShown(scene)}`;
+  if (focus.type === 'grant') return `grant ${contentShown(scene)}`;
   return `${focus.type} ${pane} ${selected} ${pane === 'outbox' ? message : ''}`;
 }
 

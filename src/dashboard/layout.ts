@@ -2,15 +2,17 @@
 import { clean, cleanLine } from '../terminal/clean.ts';
 import { type Line, span } from '../terminal/styled.ts';
 import { wrap } from '../terminal/wrap.ts';
+import { summaryLines } from './absence.ts';
 import { keyOf } from './actions/lookup.ts';
 import { menuOf } from './completion.ts';
 import { confirmationLines } from './confirmation.ts';
 import { fieldOf, showEditor } from './field.ts';
 import { attachedLines } from './images.ts';
 import { barRequest } from './inbox/inbox.ts';
-import { requestLines } from './inbox/request-lines.ts';
+import { requestLines, whyAskedLines } from './inbox/request-lines.ts';
 import { isConnected, perScene, recordsOf, type Scene, watchesOne } from './scene.ts';
 import { theme } from './theme.ts';
+import { focusBehind } from './view.ts';
 
 /** Narrower windows show one pane at a time. */
 const TWO_PANES_COLUMNS = 78;
@@ -21,12 +23,13 @@ const ROOMY_ROWS = 20;
 const PANES_KEEP_ROWS = 4;
 const MENU_OFFERS = 8;
 
-export type Body = 'panes' | 'inbox' | 'welcome' | 'form' | 'help' | 'usage' | 'palette';
+export type Body =
+  'panes' | 'inbox' | 'welcome' | 'form' | 'help' | 'usage' | 'palette' | 'grant' | 'grants' | 'ledger';
 
 /** Heights, from top to bottom. */
 export interface Layout {
   header: number;
-  /** Why the supervisor is away. */
+  /** Why the supervisor is away, or what happened while the person was. */
   away: Line[];
   body: number;
   bar: number;
@@ -63,9 +66,12 @@ export const layoutOf = perScene((scene): Layout => {
   const keys = take(rows >= 6 ? 1 : 0);
   const rule = take(rows >= ROOMY_ROWS ? 1 : 0);
   const bar = take(shows === 'panes' || shows === 'inbox' ? barRows(scene, left) : 0);
-  // Notices come after the bar, so that none can push a request out of sight.
-  const footer = keys + take(keys > 0 ? Math.min(4, noticeLines(scene).length) - 1 : 0);
-  const reason = awayLines(scene);
+  // Notices come after the bar, so that none can push a request out of sight. Nor may one cut a grant short.
+  const footer = keys + take(keys > 0 && shows !== 'grant' ? Math.min(4, noticeLines(scene).length) - 1 : 0);
+  const reason = [
+    ...awayLines(scene),
+    ...(shows === 'panes' ? summaryLines(scene, inside(scene.size.columns)) : []),
+  ];
   const away = reason.slice(0, take(Math.min(reason.length, Math.floor(left / 2))));
   const body = left;
 
@@ -93,7 +99,8 @@ function awayLines(scene: Scene): Line[] {
 }
 
 function bodyOf(scene: Scene): Body {
-  const { type } = scene.view.focus;
+  const { type } = focusBehind(scene.view.focus);
+  if (type === 'grant' || type === 'grants' || type === 'ledger') return type;
   if (type === 'form' || type === 'help' || type === 'usage' || type === 'palette') return type;
   if (scene.purpose.type === 'answer') return 'inbox';
   return recordsOf(scene).length === 0 ? 'welcome' : 'panes';
@@ -102,7 +109,8 @@ function bodyOf(scene: Scene): Body {
 function dockRows(scene: Scene): number {
   const { focus } = scene.view;
   if (focus.type === 'confirm') return 1 + confirmationLines(scene, focus).length;
-  const field = focus.type === 'form' || focus.type === 'palette' ? null : fieldOf(scene);
+  const field =
+    focus.type === 'form' || focus.type === 'grant' || focus.type === 'palette' ? null : fieldOf(scene);
   if (!field) return 0;
   const most = Math.max(1, Math.floor(scene.size.rows / 3));
   return 1 + showEditor(field.editor, field.width, most, field.secret).lines.length;
@@ -120,12 +128,13 @@ function barRows(scene: Scene, left: number): number {
   const { focus } = scene.view;
   const { rows, columns } = scene.size;
   const whole = 1 + requestLines(scene, request, inside(columns)).length;
+  const explained = whole + whyAskedLines(request, inside(columns)).length;
   if (focus.type !== 'approval') {
-    if (rows < STRIP_ROWS) return Math.min(whole, left);
-    return whole <= rows / 4 ? whole : Math.floor(rows / 5);
+    if (rows < STRIP_ROWS) return Math.min(explained, left);
+    return whole <= rows / 4 ? Math.min(explained, Math.floor(rows / 2)) : Math.floor(rows / 5);
   }
   if (focus.scroll !== null) return left;
-  return Math.min(whole, rows >= ROOMY_ROWS ? left - PANES_KEEP_ROWS : left);
+  return Math.min(explained, rows >= ROOMY_ROWS ? left - PANES_KEEP_ROWS : left);
 }
 
 function paneWidths(scene: Scene): Pick<Layout, 'listWidth' | 'paneWidth'> {

@@ -13,7 +13,8 @@ import { canUnfold } from './transcript/item-lines.ts';
 import { PANE } from './view.ts';
 
 /** Each is also the start of the ids of the actions that move in it. */
-type Region = 'list' | 'transcript' | 'approval' | 'help' | 'usage' | 'palette';
+type Region =
+  'list' | 'transcript' | 'approval' | 'help' | 'usage' | 'palette' | 'grant-review' | 'grants' | 'ledger';
 
 const WHEEL_STEPS: Record<Region, number> = {
   list: 1,
@@ -22,6 +23,9 @@ const WHEEL_STEPS: Record<Region, number> = {
   help: 3,
   usage: 3,
   palette: 1,
+  'grant-review': 3,
+  grants: 1,
+  ledger: 3,
 };
 
 export function handleMouse(scene: Scene, mouse: Mouse): Change {
@@ -47,6 +51,8 @@ function regionAt(scene: Scene, { x, y }: Mouse): { region: Region; row: number 
   if (row >= body) return row < body + bar ? { region: 'approval', row: row - body } : null;
   if (row < 0) return null;
   if (shows === 'help' || shows === 'usage' || shows === 'palette') return { region: shows, row };
+  if (shows === 'grants' || shows === 'ledger') return { region: shows, row };
+  if (shows === 'grant') return { region: 'grant-review', row };
   if (shows !== 'panes') return null;
   return x < listWidth
     ? { region: 'list', row }

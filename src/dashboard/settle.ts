@@ -8,7 +8,6 @@ import { wordToComplete } from './completion.ts';
 import { draftOf } from './drafts.ts';
 import { fieldOf } from './field.ts';
 import { expectProse } from './guard.ts';
-import { contentShown } from './inbox/bar.ts';
 import { focusAfter, focusedRequest, focusOn, openRequests, requestKey } from './inbox/inbox.ts';
 import { replyDraft, requestOfDraft } from './inbox/reply.ts';
 import { orderRows } from './list/order.ts';
@@ -16,6 +15,7 @@ import { listedRecords, select } from './list/rows.ts';
 import { listWindow } from './list/window.ts';
 import { settleSought } from './pane/search.ts';
 import { recordOf, recordsOf, type Scene, selectedRecord, watchesOne } from './scene.ts';
+import { contentShown } from './shown.ts';
 import { PANE } from './view.ts';
 
 const STEPS: Update[] = [

@@ -1,12 +1,12 @@
 /** Tokens and cost as two tables, newest first. A window too narrow for both shows one at a time. */
 import type { Result } from '../api/methods.ts';
 import { contextPercent } from '../model/session.ts';
-import { addSpent, dayOf, NOTHING_SPENT, type Spent } from '../model/spending.ts';
+import { addSpent, NOTHING_SPENT, type Spent } from '../model/spending.ts';
 import { cleanLine } from '../terminal/clean.ts';
 import { type Line, type Style, span } from '../terminal/styled.ts';
 import { clamp } from './actions/action.ts';
 import { call, type Effect } from './change.ts';
-import { formatCost, formatTokens } from './format.ts';
+import { formatCost, formatMoment, formatTokens } from './format.ts';
 import { inside, layoutOf } from './layout.ts';
 import { isConnected, perScene, type Scene, selectedRecord } from './scene.ts';
 import { theme } from './theme.ts';
@@ -73,7 +73,7 @@ function byTurn(scene: Scene, { turns }: Usage, width: number): Table {
     ],
     rows: turns.toReversed().map((turn) => {
       const context = turn.context ? `${contextPercent(turn.context)}%` : '';
-      return row([moment(turn.startedAt), ...figures(turn), ...withContext(context)]);
+      return row([formatMoment(turn.startedAt), ...figures(turn), ...withContext(context)]);
     }),
   };
 }
@@ -109,9 +109,4 @@ function row(cells: string[], style?: Style): Line {
     return index === 0 ? cell.padEnd(width) : cell.padStart(width);
   });
   return [span(padded.join(''), style)];
-}
-
-/** `01-31 14:05`. */
-function moment(time: number): string {
-  return `${dayOf(time).slice(5)} ${new Date(time).toTimeString().slice(0, 5)}`;
 }

@@ -1,15 +1,20 @@
 /** All that the dashboard knows and the supervisor does not, as one immutable record. */
 import type { AgentReport } from '../model/agent.ts';
+import type { LedgerRow } from '../model/decision.ts';
+import type { Grant, GrantDraft } from '../model/grant.ts';
 import type { MessageMode } from '../model/message.ts';
 import type { Hit } from '../model/search.ts';
 import type { Settings } from '../model/session.ts';
 import { createEditor, type Editor } from '../terminal/editor/editor.ts';
 import { createHistory, type History } from '../terminal/editor/history.ts';
-import { type Alerts, NO_ALERTS } from './alerts.ts';
+import type { Absence } from './absence.ts';
+import type { Alerts } from './alerts.ts';
 import type { Offers } from './completion.ts';
 import { createForm, type Form } from './form/form.ts';
+import type { GrantForm } from './grants/grant-form.ts';
 import { type Guard, RESTING_GUARD } from './guard.ts';
 import type { Reply } from './inbox/reply.ts';
+import type { LedgerQuery } from './ledger/ledger-page.ts';
 import type { Topic } from './topics.ts';
 import type { Anchor } from './transcript/scroll.ts';
 import type { Usage } from './usage-page.ts';
@@ -29,7 +34,26 @@ export type Focus =
   | { type: 'rename'; session: string; editor: Editor }
   | { type: 'confirm'; session: string; deed: Deed }
   | { type: 'confirm'; session: string; deed: 'loosen'; settings: Settings }
+  | { type: 'confirm'; deed: 'unpause'; from: Focus }
+  | { type: 'confirm'; deed: 'revoke'; grant: Grant; from: Focus }
   | { type: 'form' }
+  | {
+      type: 'grant';
+      form: GrantForm;
+      /** Null while the form is edited. What is made is this very draft. */
+      review: { draft: GrantDraft; scroll: number } | null;
+      from: AtRequest;
+    }
+  /** In both, `scroll` is null in the list, and a line of the entry that is open. */
+  | { type: 'grants'; grant: string | null; scroll: number | null }
+  | {
+      type: 'ledger';
+      query: LedgerQuery;
+      entries: readonly LedgerRow[];
+      hasOlder: boolean;
+      index: number;
+      scroll: number | null;
+    }
   | {
       type: 'palette';
       editor: Editor;
@@ -40,15 +64,17 @@ export type Focus =
     }
   | { type: 'usage'; by: 'turn' | 'day'; scroll: number; usage: Usage | null }
   | { type: 'help'; scroll: number; from: Focus }
-  | {
-      type: 'approval';
-      /** From `requestKey`, so that a request whose content changed is another request. */
-      request: string;
-      /** The first line shown once the request is expanded, and null before. */
-      scroll: number | null;
-      writing: 'reason' | 'answer' | null;
-      from: Focus;
-    };
+  | AtRequest;
+
+interface AtRequest {
+  type: 'approval';
+  /** From `requestKey`, so that a request whose content changed is another request. */
+  request: string;
+  /** The first line shown once the request is expanded, and null before. */
+  scroll: number | null;
+  writing: 'reason' | 'answer' | null;
+  from: Focus;
+}
 
 export type FocusOn<T extends Focus['type']> = Extract<Focus, { type: T }>;
 
@@ -134,6 +160,7 @@ export interface View {
   minutes: number;
   /** Whether the terminal has the focus. Some never say. */
   presence: 'here' | 'elsewhere' | 'unknown';
+  absence: Absence;
   alerts: Alerts;
   leaving: Exit | null;
 }
@@ -162,9 +189,16 @@ export function createView(directory: string): View {
     lastKeyAt: 0,
     minutes: 0,
     presence: 'unknown',
-    alerts: NO_ALERTS,
+    absence: { activeAt: null, isReportDue: true, markedAt: Number.NEGATIVE_INFINITY, summary: null },
+    alerts: { known: null, pending: [], announcedAt: Number.NEGATIVE_INFINITY },
     leaving: null,
   };
+}
+
+/** What a confirmation stands over, and goes back to. */
+export function focusBehind(focus: Focus): Focus {
+  if (focus.type !== 'confirm') return focus;
+  return 'from' in focus ? focus.from : PANE;
 }
 
 export function isFocusOn<T extends Focus['type']>(focus: Focus, type: T): focus is FocusOn<T> {

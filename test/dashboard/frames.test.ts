@@ -3,6 +3,7 @@ import { toAscii } from '../../src/terminal/paint/degrade.ts';
 import { textWidth } from '../../src/terminal/width.ts';
 import { openDashboard } from './rig/dashboard.tsx';
 import { START } from './rig/fake-clock.ts';
+import { entry, grant, proposal, serveGrants } from './rig/grants.ts';
 import {
   asking,
   CODEX,
@@ -39,6 +40,13 @@ const VIEWS = {
   usage: ['u'],
   commands: ['s', '/'],
   help: ['?'],
+  'grant form': ['tab', 'p', 'right'],
+  'grant review': ['tab', 'p', 'enter'],
+  grants: ['p'],
+  revoking: ['p', 'X'],
+  unpausing: ['!', '!'],
+  ledger: ['L', 'tab'],
+  'ledger entry': ['L', 'tab', 'enter'],
 };
 
 function openBusy(size: [number, number], odd = '') {
@@ -69,7 +77,14 @@ function openBusy(size: [number, number], odd = '') {
   return openDashboard(records, {
     size,
     items,
-    prepare({ handlers }) {
+    prepare(source) {
+      const { handlers } = source;
+      const past = [
+        entry(2, install.command, { by: 'grant', grants: ['g1'], fact: odd }),
+        entry(1, `rm -r dist${odd}`, { decision: 'denied', sessionName: `api-docs${odd}` }),
+      ];
+      serveGrants(source, proposal('fix-login', install.command), past);
+      source.change({ type: 'grant-changed', grant: grant(`npm test${odd}`, { session: 'fix-login' }) });
       handlers['file/complete'] = () => [`src/auth/token.ts${odd}`, 'README.md'];
       handlers['session/commands'] = () => [{ name: `init${odd}`, description: `Write AGENTS.md${odd}` }];
       handlers['usage/read'] = () => ({

@@ -15,7 +15,9 @@ import {
 
 test('a command that waits for a decision does not look as if it ran', async () => {
   const item = { ...ran('one', 1, 'run a', ''), status: 'running', durationMs: null } as const;
-  const { press, screen } = await openDashboard([asking('one', command('a'))], { items: [item] });
+  const { press, screen } = await openDashboard([asking('one', { ...command('a'), item: item.id })], {
+    items: [item],
+  });
   expect(screen()).toMatch(/◆ \$ run a +waits for you/);
   await press('tab', 'y');
   expect(screen()).toContain('● $ run a');

@@ -24,6 +24,7 @@ import type { Scene } from '../scene.ts';
 import { type FocusOn, PANE } from '../view.ts';
 import { type Action, clamp, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
 import { openHelp } from './general.ts';
+import { proposeGrant } from './grant-form.ts';
 import { keyOf } from './lookup.ts';
 import { moves } from './moves.ts';
 
@@ -36,6 +37,7 @@ interface AtBar {
 }
 
 const ROOMY_COLUMNS = 70;
+const GRANTABLE: Request['kind'][] = ['command', 'edit', 'tool', 'question'];
 const DIGITS = Array.from({ length: DIGIT_OPTIONS }, (_, index) => String(index + 1));
 
 function atBar(run: (at: AtBar) => Outcome): Run {
@@ -72,7 +74,7 @@ function isExpanded({ view: { focus } }: Scene): boolean {
 }
 
 function scrolled({ focus, bar }: AtBar, lines: number): Change {
-  return { focus: { ...focus, scroll: clamp(bar.above + lines, 0, bar.above + bar.below) } };
+  return { focus: { ...focus, scroll: clamp(bar.above + lines, 0, bar.above + bar.below + bar.beyond) } };
 }
 
 function goTo(step: -1 | 1): Run {
@@ -202,10 +204,20 @@ export const APPROVAL: Action[] = [
     title: 'Read on',
     hint: (scene) => (isClipped(scene) && isExpanded(scene) ? 'read on' : null),
     run: atBar((at) =>
-      at.bar.below > 0 ? scrolled(at, at.focus.scroll === null ? 0 : at.bar.lines.length) : {},
+      at.bar.below + at.bar.beyond > 0
+        ? scrolled(at, at.focus.scroll === null ? 0 : at.bar.lines.length)
+        : {},
     ),
   },
   ...DECISIONS,
+  {
+    id: 'approval.grant',
+    keys: ['p'],
+    title: 'Make a grant that covers it, and others like it',
+    hint: (scene) => (GRANTABLE.includes(focusedRequest(scene)?.kind ?? 'unknown') ? 'grant' : null),
+    caution: 'alone',
+    run: whenConnected(atBar(({ request }) => proposeGrant(request))),
+  },
   {
     id: 'approval.previous-question',
     keys: ['left', 'backspace'],

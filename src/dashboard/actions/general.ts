@@ -4,6 +4,8 @@ import { fieldOf } from '../field.ts';
 import { barRequest, focusOn } from '../inbox/inbox.ts';
 import { openPalette } from '../palette.ts';
 import type { Action, Run } from './action.ts';
+import { GRANT_KEYS } from './grants.ts';
+import { OPEN_LEDGER } from './ledger.ts';
 
 export const focusInbox: Run = (scene) => {
   const request = barRequest(scene);
@@ -68,6 +70,8 @@ export const PANES: Action[] = [
       focus: { type: 'usage', by: view.selected ? 'turn' : 'day', scroll: 0, usage: null },
     }),
   },
+  ...GRANT_KEYS,
+  OPEN_LEDGER,
   { id: 'help.open', keys: ['?'], title: 'Show the keys', hint: 'help', palette: true, run: openHelp },
   {
     id: 'dashboard.leave',

@@ -25,6 +25,13 @@ export const LIST: Action[] = [
     run: withSession(() => ({ pane: 'transcript' })),
   },
   {
+    id: 'list.dismiss',
+    keys: ['escape'],
+    title: 'Dismiss the summary of your time away',
+    applies: ({ view }) => view.absence.summary !== null,
+    run: ({ view }) => ({ absence: { ...view.absence, summary: null } }),
+  },
+  {
     id: 'list.unfilter',
     keys: ['escape'],
     title: 'Clear the filter',

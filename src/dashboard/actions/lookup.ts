@@ -24,6 +24,10 @@ export const PLACES = {
   confirm: keysOnly('confirm'),
   help: keysOnly('help'),
   usage: keysOnly('usage'),
+  grants: keysOnly('grant-controls', 'grants'),
+  ledger: keysOnly('ledger'),
+  grantReview: keysOnly('grant-review'),
+  grantForm: typing('grant-form'),
   composer: typing('text', 'composer'),
   completion: typing('completion', 'text', 'composer'),
   form: typing('text', 'form'),
@@ -46,6 +50,8 @@ function placeOf(scene: Scene): keyof typeof PLACES {
       return 'prompt';
     case 'approval':
       return focus.writing ? 'prompt' : 'approval';
+    case 'grant':
+      return focus.review ? 'grantReview' : 'grantForm';
     default:
       return focus.type;
   }

@@ -5,9 +5,10 @@ import { call, notify } from '../change.ts';
 import type { Caution } from '../guard.ts';
 import { recordOf, selectedRecord } from '../scene.ts';
 import { changeSettings } from '../settings.ts';
-import { type Deed, PANE } from '../view.ts';
+import { type Deed, focusBehind, PANE } from '../view.ts';
 import { type Action, type Outcome, type Run, whenConnected, withFocus, withSession } from './action.ts';
 import { CONTROLS } from './controls.ts';
+import { GRANT_CONFIRMATIONS } from './grants.ts';
 
 const NOTHING_RUNS = 'Nothing is running to interrupt.';
 
@@ -143,10 +144,11 @@ function confirm(deed: Deed, key: string, caution: Caution, report?: string): Ac
     caution,
     applies: ({ view: { focus } }) => focus.type === 'confirm' && focus.deed === deed,
     run: whenConnected(
-      withFocus('confirm', (_, { session }) => ({
-        focus: PANE,
-        effect: call(`session/${deed}`, { session }, { done }),
-      })),
+      withFocus('confirm', (_, focus) =>
+        'session' in focus
+          ? { focus: PANE, effect: call(`session/${deed}`, { session: focus.session }, { done }) }
+          : {},
+      ),
     ),
   };
 }
@@ -165,18 +167,18 @@ export const CONFIRM: Action[] = [
     applies: ({ view: { focus } }) => focus.type === 'confirm' && focus.deed === 'loosen',
     run: whenConnected(
       withFocus('confirm', (scene, focus) => {
+        if (focus.deed !== 'loosen') return {};
         const session = recordOf(scene, focus.session)?.session;
-        return session && focus.deed === 'loosen'
-          ? { focus: PANE, effect: changeSettings(session, focus.settings) }
-          : {};
+        return session ? { focus: PANE, effect: changeSettings(session, focus.settings) } : {};
       }),
     ),
   },
+  ...GRANT_CONFIRMATIONS,
   {
     id: 'confirm.cancel',
     keys: ['escape'],
     title: 'Cancel, as any other key does',
     hint: 'cancel',
-    run: () => ({ focus: PANE }),
+    run: ({ view }) => ({ focus: focusBehind(view.focus) }),
   },
 ];

@@ -5,7 +5,10 @@ import { COMPLETION } from './completion.ts';
 import { COMPOSER } from './composer.ts';
 import { FORM } from './form.ts';
 import { ANYWHERE, PANES, POPUP, WELCOME } from './general.ts';
+import { GRANT_FORM, GRANT_REVIEW } from './grant-form.ts';
+import { GRANT_CONTROLS, GRANTS } from './grants.ts';
 import { HELP } from './help.ts';
+import { LEDGER } from './ledger.ts';
 import { LIST } from './list.ts';
 import { OUTBOX } from './outbox.ts';
 import { PALETTE } from './palette.ts';
@@ -30,6 +33,11 @@ export const ACTIONS: ActionTable = [
   { scope: 'text', title: 'Text of several lines', actions: TEXT },
   { scope: 'prompt', title: 'Answer, reason, name, filter or edited message', actions: PROMPT },
   { scope: 'form', title: 'New session', actions: FORM },
+  { scope: 'grant-form', title: 'New grant', actions: GRANT_FORM },
+  { scope: 'grant-review', title: 'Review of a new grant', actions: GRANT_REVIEW },
+  { scope: 'grants', title: 'Grants', actions: GRANTS },
+  { scope: 'grant-controls', title: 'Grants, unless only watching', actions: GRANT_CONTROLS },
+  { scope: 'ledger', title: 'Ledger', actions: LEDGER },
   { scope: 'confirm', title: 'Confirmation', actions: CONFIRM },
   { scope: 'palette', title: 'Palette', actions: PALETTE },
   { scope: 'usage', title: 'Usage', actions: USAGE },
@@ -46,11 +54,31 @@ const WATCHING_SCOPES: Scope[] = [
   'prompt',
   'palette',
   'usage',
+  'grants',
+  'ledger',
   'help',
   'anywhere',
 ];
-const WATCHING_ACTIONS = ['list.filter', 'palette.open', 'usage.open', 'help.open', 'dashboard.leave'];
-const ANSWERING_SCOPES: Scope[] = ['approval', 'text', 'prompt', 'help', 'popup', 'anywhere'];
+const WATCHING_ACTIONS = [
+  'list.filter',
+  'palette.open',
+  'usage.open',
+  'grants.open',
+  'ledger.open',
+  'help.open',
+  'dashboard.leave',
+];
+const BEYOND_ONE_SESSION = ['list.filter', 'grants.open', 'ledger.whose'];
+const ANSWERING_SCOPES: Scope[] = [
+  'approval',
+  'grant-form',
+  'grant-review',
+  'text',
+  'prompt',
+  'help',
+  'popup',
+  'anywhere',
+];
 /** A popup has no panes to go to, and no shell behind it. */
 const BEYOND_A_POPUP = ['approval.visit', 'approval.leave', 'prompt.down', 'prompt.up', 'terminal.suspend'];
 
@@ -71,8 +99,8 @@ function serves(purpose: Purpose, scope: Scope, id: string): boolean {
     case 'answer':
       return ANSWERING_SCOPES.includes(scope) && !BEYOND_A_POPUP.includes(id);
     case 'watch': {
-      const needsList = scope === 'list' || scope === 'prompt' || id === 'list.filter';
-      if (needsList && purpose.session !== null) return false;
+      const isAboutOthers = ['list', 'prompt', 'grants'].includes(scope) || BEYOND_ONE_SESSION.includes(id);
+      if (isAboutOthers && purpose.session !== null) return false;
       return WATCHING_SCOPES.includes(scope) || WATCHING_ACTIONS.includes(id);
     }
   }

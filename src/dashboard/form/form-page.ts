@@ -1,10 +1,9 @@
 /** The form as rows, cut to the window around the field that has the focus. */
 import { basename } from 'node:path';
 import { cleanLine } from '../../terminal/clean.ts';
-import { type Editor, editorText } from '../../terminal/editor/editor.ts';
+import { editorText } from '../../terminal/editor/editor.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import type { Position } from '../../terminal/terminal.ts';
-import { wrap } from '../../terminal/wrap.ts';
 import { keyOf } from '../actions/lookup.ts';
 import { draftOf, FORM_DRAFT } from '../drafts.ts';
 import { PROMPT_WIDTH, showEditor } from '../field.ts';
@@ -25,6 +24,7 @@ import {
   LABEL_WIDTH,
   reportsOf,
 } from './form.ts';
+import { aroundFocus, editorRows, fieldRow, indented, marker } from './form-rows.ts';
 
 type SettingField = Exclude<FormField, 'message'>;
 
@@ -36,7 +36,6 @@ export const formPage = perScene((scene): { lines: Line[]; cursor: Position | nu
   const { body } = layoutOf(scene);
   const width = Math.max(1, size.columns - PROMPT_WIDTH - 1);
   const gap: Line[] = body >= 16 ? [[]] : [];
-  const marker = (field: FormField) => span(form.field === field ? '▸ ' : '  ', theme.person);
 
   const message = editorRows(draftOf(view, FORM_DRAFT), width, Math.max(1, body - 14), 'What should it do?');
   const lines: Line[] = [
@@ -45,7 +44,7 @@ export const formPage = perScene((scene): { lines: Line[]; cursor: Position | nu
   ];
   let focus: Position = { x: PROMPT_WIDTH + message.cursor.x, y: lines.length + message.cursor.y };
   lines.push(
-    ...message.lines.map((row, index) => [index === 0 ? marker('message') : span('  '), ...row]),
+    ...message.lines.map((row, index) => [marker(index === 0 && form.field === 'message'), ...row]),
     ...attachedLines(scene, width + 2),
     ...gap,
   );
@@ -54,31 +53,18 @@ export const formPage = perScene((scene): { lines: Line[]; cursor: Position | nu
     if (field === 'message') continue;
     const value = shownValue(scene, field, Math.max(1, width - LABEL_WIDTH));
     if (field === form.field) focus = { x: PROMPT_WIDTH + LABEL_WIDTH + value.x, y: lines.length };
-    const label = span(field.padEnd(LABEL_WIDTH), field === form.field ? theme.strong : theme.quiet);
-    lines.push([marker(field), label, ...value.line]);
+    lines.push(fieldRow(field, field === form.field, value.line));
   }
 
-  const indented = (text: Span) => wrap([text], width).map((row) => [span('  '), ...row]);
-  const error = form.error ? indented(span(cleanLine(form.error), theme.bad)).slice(0, body - 1) : [];
-  const notes = remarks(scene).flatMap(indented);
-  // An error is always in sight. Remarks get what is left, and at least two rows of a window that is not tiny.
-  const below = [...error, ...notes].slice(
-    0,
-    Math.max(error.length, body - lines.length - gap.length, body >= 8 ? 2 : 0),
-  );
-  const room = body - below.length;
-  const top = Math.max(0, focus.y - room + 1);
+  const error = form.error ? indented(span(cleanLine(form.error), theme.bad), width) : [];
+  const notes = remarks(scene).flatMap((remark) => indented(remark, width));
+  const { lines: shown, top } = aroundFocus({ fields: [...lines, ...gap], error, notes }, focus.y, body);
   const hasCursor = form.field === 'message' || isTextField(form.field);
   return {
-    lines: [...[...lines, ...gap].slice(top, top + room), ...below],
+    lines: shown,
     cursor: hasCursor ? { x: focus.x, y: focus.y - top } : null,
   };
 });
-
-function editorRows(editor: Editor, width: number, height: number, placeholder: string) {
-  const shown = showEditor(editor, width, height);
-  return editorText(editor) === '' ? { ...shown, lines: [[span(placeholder, theme.quiet)]] } : shown;
-}
 
 function shownValue(scene: Scene, field: SettingField, width: number): { line: Line; x: number } {
   const { view } = scene;

@@ -5,7 +5,7 @@ import { inside, layoutOf } from '../layout.ts';
 import { perScene, type Scene } from '../scene.ts';
 import { barRequest, requestKey } from './inbox.ts';
 import { replyTo } from './reply.ts';
-import { READABLE_WIDTH, requestLines } from './request-lines.ts';
+import { READABLE_WIDTH, requestLines, whyAskedLines } from './request-lines.ts';
 
 export interface Bar {
   request: Request;
@@ -13,6 +13,8 @@ export interface Bar {
   /** Lines out of sight. */
   above: number;
   below: number;
+  /** Lines past the request's end that can be scrolled to. They need not be read. */
+  beyond: number;
   /** Whether a row is spared to say so. If not, the title does. */
   marksClipping: boolean;
   readable: boolean;
@@ -29,14 +31,19 @@ export const barOf = perScene((scene): Bar | null => {
   const marksClipping = all.length > room && room >= 3;
   const height = marksClipping ? room - 1 : room;
   const scroll = focus.type === 'approval' ? (focus.scroll ?? 0) : 0;
-  const above = Math.max(0, Math.min(scroll, all.length - height));
-  const lines = all.slice(above, above + height);
+  // Why the person was asked can change at any time. It gets only spare rows, so that no decision depends on it.
+  const why = whyAskedLines(request, width);
+  const overhang = all.length > height ? Math.max(0, Math.min(why.length, height - 1)) : 0;
+  const most = Math.max(0, all.length - height) + overhang;
+  const above = Math.min(scroll, most);
+  const lines = [...all.slice(above, above + height), ...why].slice(0, height);
+  const below = Math.max(0, all.length - above - height);
   const readable = width >= READABLE_WIDTH && height > 0;
-  return { request, lines, above, below: all.length - above - lines.length, marksClipping, readable };
+  return { request, lines, above, below, beyond: most - above - below, marksClipping, readable };
 });
 
 /** Names what can be read in the bar. Another request, another question, or the end coming into sight changes it. */
-export function contentShown(scene: Scene): string | null {
+export function requestShown(scene: Scene): string | null {
   const bar = barOf(scene);
   if (!bar?.readable) return null;
   const question = replyTo(scene.view, bar.request).answers.length;

@@ -55,21 +55,9 @@ export function shortSummary(request: Request, cwd: string): string {
   return kind === 'edit' ? summary.replace(` ${cwd}/`, ' ') : summary;
 }
 
-/** Agents report an item as running from before they ask. A request does not name its item, so content must tell. */
+/** Agents report an item as running from before they ask. */
 export function awaitsDecision(item: Item, requests: readonly Request[]): boolean {
-  if (item.status !== 'running') return false;
-  return requests.some((request) => {
-    switch (request.kind) {
-      case 'command':
-        return item.kind === 'command' && item.text === request.command && item.output === '';
-      case 'edit':
-        return item.kind === 'edit' && item.files[0]?.path === request.files[0]?.path;
-      case 'tool':
-        return item.kind === 'tool' && item.text === request.tool;
-      default:
-        return false;
-    }
-  });
+  return item.status === 'running' && requests.some((request) => request.item === item.id);
 }
 
 export function focusOn(request: Request, from: Focus): Focus {

@@ -32,6 +32,26 @@ export function requestLines(scene: Scene, request: Request, width: number): Lin
   return [...hang(span('! ', theme.attention), [span(warning, theme.attention)], width), ...lines];
 }
 
+export function whyAskedLines({ whyAsked }: Request, width: number): Line[] {
+  if (!whyAsked || width < READABLE_WIDTH) return [];
+  return hang(span('? ', theme.quiet), [span(reveal(whyAsked.text), theme.quiet)], width);
+}
+
+/** A request that is not being answered here: all its questions at once, and no keys. */
+export function recordedLines(scene: Scene, request: Request, width: number): Line[] {
+  if (width < READABLE_WIDTH) return [];
+  const questions = questionsOf(request).flatMap(({ text, options }) => [
+    ...wrap([span(reveal(text), theme.strong)], width),
+    ...options.flatMap(({ label, description }) => labelled('•', `${label}  ${description}`.trim(), width)),
+  ]);
+  const title = request.kind === 'form' ? wrap([span(reveal(request.title))], width) : [];
+  const content =
+    questions.length > 0
+      ? [...title, ...questions]
+      : contentLines(scene, request, replyTo(scene.view, request), width);
+  return [...content, ...contextLines(scene, request, null, width)];
+}
+
 function ownLines(scene: Scene, request: Request, width: number): Line[] {
   const reply = replyTo(scene.view, request);
   const { answers, ticked } = reply;
@@ -102,8 +122,6 @@ function trustLines([directory = '', ...settings]: string[], width: number): Lin
 }
 
 function contextLines(scene: Scene, request: Request, reach: string | null, width: number): Line[] {
-  const labelled = (label: string, text: string | null) =>
-    text ? hang(span(`${label} `, theme.quiet), [span(reveal(text))], width) : [];
   const where = (cwd: string) => [
     span(reveal(shortPath(cwd, { home: scene.home }))),
     ...(reach ? [span(' · ', theme.quiet), span(reach, theme.attention)] : []),
@@ -111,8 +129,8 @@ function contextLines(scene: Scene, request: Request, reach: string | null, widt
   return [
     ...(request.kind === 'command' ? hang(span('in ', theme.quiet), where(request.cwd), width) : []),
     ...request.extras.flatMap((text) => hang(span('also ', theme.attention), [span(reveal(text))], width)),
-    ...labelled('from', request.subagent && `sub-agent ${request.subagent}`),
-    ...labelled(asksForTrust(request) ? '!' : 'why', request.reason),
+    ...labelled('from', request.subagent && `sub-agent ${request.subagent}`, width),
+    ...labelled(asksForTrust(request) ? '!' : 'why', request.reason, width),
   ];
 }
 
@@ -165,8 +183,13 @@ function verbatim(text: string, width: number): Line[] {
   return text === '' ? [] : hang(span('  '), [span(reveal(text))], width, wrapExact);
 }
 
+/** Nothing, if there is no text. */
+export function labelled(label: string, text: string | null, width: number): Line[] {
+  return text ? hang(span(`${label} `, theme.quiet), [span(reveal(text))], width) : [];
+}
+
 /** Wraps a text to the right of its label, so that no part of it can pass for a label. */
-function hang(label: Span, text: Line, width: number, layOut = wrap): Line[] {
+export function hang(label: Span, text: Line, width: number, layOut = wrap): Line[] {
   const indent = span(' '.repeat(textWidth(label.text)));
   return layOut(text, width - indent.text.length).map((row, index) => [index === 0 ? label : indent, ...row]);
 }

@@ -29,6 +29,7 @@ export class MemorySource implements Source {
 
   readonly handlers: Handlers = {
     'agent/list': () => [CODEX],
+    'away/read': () => null,
     'directory/complete': () => [],
     'file/complete': () => [],
     'item/read': ({ seq }) => this.items.filter((item) => item.seq === seq)[0],
@@ -77,11 +78,11 @@ export class MemorySource implements Source {
     return this.calls.filter((call) => call.method === method).map(({ params }) => params);
   }
 
-  /** The calls that change something other than a draft or an unread mark. */
+  /** The calls that change something other than a draft or a mark of what was seen. */
   deeds(): Method[] {
     const methods = this.calls.map(({ method }) => method);
     return methods.filter(
-      (name) => METHODS[name].changes && name !== 'draft/save' && name !== 'session/mark-read',
+      (name) => METHODS[name].changes && !['draft/save', 'session/mark-read', 'away/seen'].includes(name),
     );
   }
 
@@ -109,7 +110,8 @@ export class MemorySource implements Source {
   async call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
     METHODS[method].params.parse(params);
     this.calls.push({ method, params });
-    return (await this.handlers[method]?.(params)) ?? ({} as Result<M>);
+    const result = await this.handlers[method]?.(params);
+    return result === undefined ? ({} as Result<M>) : result;
   }
 
   follow(transcript: TranscriptId | null): void {

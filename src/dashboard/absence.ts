@@ -1,0 +1,120 @@
+/** Notices that the person has come back, and tells them what happened meanwhile. */
+import type { Result } from '../api/methods.ts';
+import { cleanLine } from '../terminal/clean.ts';
+import { type Line, type Span, span } from '../terminal/styled.ts';
+import { wrap } from '../terminal/wrap.ts';
+import { keyOf } from './actions/lookup.ts';
+import { type Change, call, type Effect, type Ports } from './change.ts';
+import { formatAge, formatCost, formatTotal } from './format.ts';
+import { openRequests } from './inbox/inbox.ts';
+import { isConnected, recordOf, type Scene } from './scene.ts';
+import { theme } from './theme.ts';
+
+type Report = NonNullable<Result<'away/read'>>;
+
+export interface Absence {
+  /** The last sign of the person. Null until the report on opening has come. */
+  activeAt: number | null;
+  /** They are back, and the report has not come yet. Marking now would wipe it out. */
+  isReportDue: boolean;
+  markedAt: number;
+  summary: { report: Report; at: number } | null;
+}
+
+const AWAY_MS = 3 * 60_000;
+const MARK_MS = 60_000;
+/** A summary goes with the first key after this long. */
+const SUMMARY_MS = 30_000;
+const MOST_NAMES = 3;
+
+/** A key, a click, or the terminal getting the focus. */
+export function afterActivity({ view: { absence }, now }: Scene): Absence {
+  const { activeAt, isReportDue, summary } = absence;
+  return {
+    ...absence,
+    activeAt: now,
+    isReportDue: isReportDue || now - (activeAt ?? now) >= AWAY_MS,
+    summary: summary && now - summary.at < SUMMARY_MS ? summary : null,
+  };
+}
+
+/** A popup has no room for a summary, and a watching pane is open whether or not anyone looks. */
+function keepsTrack(scene: Scene): boolean {
+  return scene.purpose.type === 'manage' && isConnected(scene);
+}
+
+export function isReportDue(scene: Scene): boolean {
+  return keepsTrack(scene) && scene.view.absence.isReportDue;
+}
+
+export function readReport(): Effect {
+  return call(
+    'away/read',
+    {},
+    {
+      done(scene, report) {
+        const { view, now } = scene;
+        const summary = report && isWorthTelling(scene, report) ? { report, at: now } : null;
+        return {
+          absence: { ...view.absence, activeAt: view.absence.activeAt ?? now, isReportDue: false, summary },
+        };
+      },
+      // Nobody asked for it, so its failure is no news.
+      failed: ({ view }) => ({ notice: view.notice }),
+    },
+  );
+}
+
+function isWorthTelling(scene: Scene, { since, finished, failed, decidedByGrants, spent }: Report): boolean {
+  const count = finished.length + failed.length + decidedByGrants + spent.tokens.input + spent.tokens.output;
+  const hasHappened = count > 0 || openRequests(scene).some(({ openedAt }) => openedAt > since);
+  return hasHappened && scene.now - since >= AWAY_MS;
+}
+
+/** Only a sign of the person makes it due, so an idle screen calls nothing. */
+export function isMarkDue(scene: Scene): boolean {
+  const { activeAt, markedAt } = scene.view.absence;
+  return isLooking(scene) && activeAt !== null && activeAt - markedAt >= MARK_MS;
+}
+
+/** False when a dashboard ends with nobody at it, as when its connection drops. */
+export function isLooking(scene: Scene): boolean {
+  const { activeAt, isReportDue } = scene.view.absence;
+  return keepsTrack(scene) && !isReportDue && activeAt !== null && scene.now - activeAt < AWAY_MS;
+}
+
+/** A mark that is lost only makes the next summary reach further back. */
+export async function sendMark({ source }: Ports): Promise<undefined> {
+  await source.call('away/seen', {}).catch(() => {});
+}
+
+export function mark({ view, now }: Scene): Change {
+  return { absence: { ...view.absence, markedAt: now }, effect: sendMark };
+}
+
+export function summaryLines(scene: Scene, width: number): Line[] {
+  const { summary } = scene.view.absence;
+  if (!summary) return [];
+  const { since, finished, failed, waiting, decidedByGrants, spent } = summary.report;
+  const { tokens, costUsd } = spent;
+  const cost = costUsd ? formatCost(costUsd) : `${formatTotal(tokens)} tokens`;
+  const parts: [count: number, Span][] = [
+    [finished.length, span(`${namesOf(scene, finished)} finished`, theme.good)],
+    [failed.length, span(`${namesOf(scene, failed)} failed`, theme.bad)],
+    [waiting, span(`${waiting} waiting`, theme.attention)],
+    [decidedByGrants, span(`${decidedByGrants} decided by grants`)],
+    [tokens.input + tokens.output, span(`${cost} spent`)],
+  ];
+  const told = parts
+    .filter(([count]) => count > 0)
+    .flatMap(([, part], index) => [span(index > 0 ? ' · ' : '', theme.quiet), part]);
+  const key = decidedByGrants > 0 && scene.view.focus.type === 'pane' ? keyOf(scene, 'ledger.open') : '';
+  const advice = key ? [span(' · ', theme.quiet), span(key, theme.person), span(' ledger', theme.quiet)] : [];
+  return wrap([span(`Away ${formatAge(summary.at - since)}: `, theme.strong), ...told, ...advice], width);
+}
+
+function namesOf(scene: Scene, sessions: string[]): string {
+  const names = sessions.flatMap((id) => recordOf(scene, id)?.session.name ?? []);
+  const areNamed = names.length === sessions.length && names.length <= MOST_NAMES;
+  return areNamed ? cleanLine(names.join(', ')) : String(sessions.length);
+}

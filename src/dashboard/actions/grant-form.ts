@@ -1,0 +1,163 @@
+/** From a request to a grant: the form, then a review. Only a decision key in the review makes the grant. */
+
+import type { Request } from '../../model/request.ts';
+import { revealLine } from '../../terminal/clean.ts';
+import { type Change, call, notify } from '../change.ts';
+import {
+  createGrantForm,
+  draftOf,
+  fieldsOf,
+  isChoice,
+  refused,
+  trialOf,
+  withForm,
+} from '../grants/grant-form.ts';
+import { reviewPage, reviewShown } from '../grants/review-page.ts';
+import { coverText } from '../grants/wording.ts';
+import { focusAfter, requestKey } from '../inbox/inbox.ts';
+import { recordOf, type Scene } from '../scene.ts';
+import type { FocusOn } from '../view.ts';
+import { type Action, clamp, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
+import { keyOf } from './lookup.ts';
+import { moves } from './moves.ts';
+
+const GRANTING = 'The grant is on its way.';
+
+/** The form opens only if the person is still at that request when the proposal comes. */
+export function proposeGrant(request: Request): Change {
+  const effect = call(
+    'grant/propose',
+    { request: request.id },
+    {
+      done(scene, draft) {
+        const { focus } = scene.view;
+        const dir = recordOf(scene, request.session)?.session.cwd;
+        if (focus.type !== 'approval' || focus.request !== requestKey(request) || focus.writing || !dir)
+          return {};
+        return {
+          focus: { type: 'grant', form: createGrantForm(request, dir, draft), review: null, from: focus },
+        };
+      },
+    },
+  );
+  return { effect };
+}
+
+function goToField(step: -1 | 1): Run {
+  return withFocus('grant', (_, focus) => {
+    const fields = fieldsOf(focus.form);
+    const field = fields.at((fields.indexOf(focus.form.field) + step) % fields.length);
+    return field ? withForm(focus, { field }) : {};
+  });
+}
+
+export const GRANT_FORM: Action[] = [
+  {
+    id: 'grant-form.review',
+    keys: ['enter'],
+    title: 'Review the grant; this does not make it yet',
+    hint: 'review',
+    run: withFocus('grant', (_, focus) => {
+      const trial = trialOf(focus.form);
+      const draft = typeof trial === 'string' ? trial : draftOf(focus.form);
+      if (typeof draft === 'string') return refused(focus, draft);
+      return withForm({ ...focus, review: { draft, scroll: 0 } }, { error: null });
+    }),
+  },
+  {
+    id: 'grant-form.next',
+    keys: ['tab', 'down'],
+    title: 'Next field',
+    hint: 'next field',
+    run: goToField(1),
+  },
+  { id: 'grant-form.previous', keys: ['shift+tab', 'up'], title: 'Previous field', run: goToField(-1) },
+  {
+    id: 'grant-form.choose',
+    keys: ['right', 'left'],
+    title: 'The other choice',
+    applies: ({ view: { focus } }) => focus.type === 'grant' && isChoice(focus.form.field),
+    run: withFocus('grant', (_, focus) => {
+      const { field, choices } = focus.form;
+      return isChoice(field)
+        ? withForm(focus, { choices: { ...choices, [field]: !choices[field] }, error: null })
+        : {};
+    }),
+  },
+  {
+    id: 'grant-form.leave',
+    keys: ['escape'],
+    title: 'Back to the request',
+    hint: 'back',
+    run: withFocus('grant', (_, { from }) => ({ focus: from })),
+  },
+];
+
+function scroll(scene: Scene, lines: number): Outcome {
+  const { focus } = scene.view;
+  const page = reviewPage(scene);
+  if (focus.type !== 'grant' || !focus.review || !page) return {};
+  return {
+    focus: {
+      ...focus,
+      review: { ...focus.review, scroll: clamp(page.top + lines, 0, page.top + page.below) },
+    },
+  };
+}
+
+function pageLines(scene: Scene): number {
+  return reviewPage(scene)?.height ?? 1;
+}
+
+function isClipped(scene: Scene): boolean {
+  return (reviewPage(scene)?.below ?? 0) > 0;
+}
+
+function grant(scene: Scene, focus: FocusOn<'grant'>): Outcome {
+  if (focus.form.submitting) return GRANTING;
+  if (!focus.review || reviewShown(scene, focus) === null) return 'Enlarge the window to read it.';
+  if (isClipped(scene))
+    return `Read to the end first: ${keyOf(scene, 'grant-review.read-on')} or ${keyOf(scene, 'grant-review.end')}.`;
+  const { draft } = focus.review;
+  const what = revealLine(coverText(draft.cover)).slice(0, 60);
+  return {
+    ...withForm(focus, { submitting: true }),
+    effect: call('grant/add', draft, {
+      done: (later) => ({
+        ...(later.view.focus.type === 'grant' ? focusAfter(later, focus.from) : {}),
+        ...notify('done', `${draft.deny ? 'Denied from now on' : 'Granted'}: ${what}`),
+      }),
+      failed: ({ view }, reason) =>
+        view.focus.type === 'grant' ? { ...refused(view.focus, reason), notice: null } : {},
+    }),
+  };
+}
+
+export const GRANT_REVIEW: Action[] = [
+  {
+    id: 'grant-review.read-on',
+    keys: ['space'],
+    title: 'Read on',
+    hint: (scene) => (isClipped(scene) ? 'read on' : null),
+    run: (scene) => scroll(scene, pageLines(scene)),
+  },
+  {
+    id: 'grant-review.grant',
+    keys: ['y'],
+    sameKeysAs: 'approval.approve',
+    title: 'Make the grant, which also decides the waiting requests that it covers',
+    hint: 'grant',
+    caution: 'decision',
+    run: whenConnected(withFocus('grant', grant)),
+  },
+  ...moves('grant-review', { unit: 'line', page: pageLines, move: scroll }),
+  {
+    id: 'grant-review.back',
+    keys: ['escape'],
+    title: 'Back to the form',
+    hint: 'back',
+    run: withFocus('grant', (_, focus) =>
+      focus.form.submitting ? GRANTING : { focus: { ...focus, review: null } },
+    ),
+  },
+];

@@ -1,0 +1,136 @@
+import { grantState } from '../../model/grant.ts';
+import { call, notify } from '../change.ts';
+import { grantsPage, listedGrants, pickedGrant } from '../grants/grants-page.ts';
+import type { Scene } from '../scene.ts';
+import { focusBehind, PANE } from '../view.ts';
+import { type Action, clamp, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
+import { moves } from './moves.ts';
+
+/** Pausing takes nothing away for good, so it acts at once. Ending the pause approves what waits, so it asks. */
+const togglePause: Run = whenConnected(({ source, view }) => {
+  if (source.overview?.paused) return { focus: { type: 'confirm', deed: 'unpause', from: view.focus } };
+  const done = () => notify('done', 'Grants are paused. Deny grants hold.');
+  return { effect: call('grant/pause', { paused: true }, { done }) };
+});
+
+export const GRANT_KEYS: Action[] = [
+  {
+    id: 'grants.open',
+    keys: ['p'],
+    title: 'Grants: what is allowed in advance',
+    caution: 'last',
+    palette: true,
+    run(scene) {
+      const own = listedGrants(scene).find(({ session }) => session === scene.view.selected);
+      return { focus: { type: 'grants', grant: own?.id ?? null, scroll: null } };
+    },
+  },
+  {
+    id: 'grants.pause',
+    keys: ['!'],
+    title: 'Pause all allow grants, or end the pause',
+    caution: 'alone',
+    palette: true,
+    run: togglePause,
+  },
+];
+
+function move(scene: Scene, distance: number): Outcome {
+  const { focus } = scene.view;
+  if (focus.type !== 'grants') return {};
+  if (focus.scroll !== null) {
+    const { top, below } = grantsPage(scene, focus);
+    return { focus: { ...focus, scroll: clamp(top + distance, 0, top + below) } };
+  }
+  const grants = listedGrants(scene);
+  const picked = pickedGrant(scene, focus);
+  const next = picked && grants[clamp(grants.indexOf(picked) + distance, 0, grants.length - 1)];
+  return next ? { focus: { ...focus, grant: next.id } } : {};
+}
+
+export const GRANTS: Action[] = [
+  ...moves('grants', {
+    unit: 'grant',
+    page: (scene) => (scene.view.focus.type === 'grants' ? grantsPage(scene, scene.view.focus).height : 1),
+    move,
+  }),
+  {
+    id: 'grants.expand',
+    keys: ['enter'],
+    title: 'Show the whole grant, or the list again',
+    hint: ({ view: { focus } }) => (focus.type === 'grants' && focus.scroll === null ? 'open' : null),
+    run: withFocus('grants', (scene, focus) => {
+      const grant = pickedGrant(scene, focus)?.id;
+      return grant
+        ? { focus: { ...focus, grant, scroll: focus.scroll === null ? 0 : null } }
+        : 'There are no grants.';
+    }),
+  },
+  {
+    id: 'grants.close',
+    keys: ['escape', 'q'],
+    title: 'Go back',
+    hint: 'back',
+    run: withFocus('grants', (_, focus) => ({
+      focus: focus.scroll === null ? PANE : { ...focus, scroll: null },
+    })),
+  },
+];
+
+export const GRANT_CONTROLS: Action[] = [
+  {
+    id: 'grants.revoke',
+    keys: ['X'],
+    title: 'Revoke the grant',
+    hint: 'revoke',
+    run: whenConnected(
+      withFocus('grants', (scene, focus) => {
+        const grant = pickedGrant(scene, focus);
+        if (!grant || grantState(grant, scene.now) !== 'active')
+          return 'Only an active grant can be revoked.';
+        return { focus: { type: 'confirm', deed: 'revoke', grant, from: { ...focus, grant: grant.id } } };
+      }),
+    ),
+  },
+  {
+    id: 'grants.pause-here',
+    keys: ['!'],
+    sameKeysAs: 'grants.pause',
+    title: 'Pause all allow grants, or end the pause',
+    hint: ({ source }) => (source.overview?.paused ? 'unpause' : 'pause'),
+    caution: 'alone',
+    run: togglePause,
+  },
+];
+
+export const GRANT_CONFIRMATIONS: Action[] = [
+  {
+    id: 'confirm.revoke',
+    keys: ['X'],
+    sameKeysAs: 'grants.revoke',
+    title: 'Yes, revoke',
+    hint: 'revoke',
+    caution: 'alone',
+    applies: ({ view: { focus } }) => focus.type === 'confirm' && focus.deed === 'revoke',
+    run: whenConnected(
+      withFocus('confirm', (_, focus) =>
+        focus.deed === 'revoke'
+          ? { focus: focus.from, effect: call('grant/revoke', { grant: focus.grant.id }) }
+          : {},
+      ),
+    ),
+  },
+  {
+    id: 'confirm.unpause',
+    keys: ['A'],
+    sameKeysAs: 'confirm.loosen',
+    title: 'Yes, let grants allow again',
+    hint: 'allow again',
+    caution: 'alone',
+    applies: ({ view: { focus } }) => focus.type === 'confirm' && focus.deed === 'unpause',
+    run: whenConnected(({ view }) => ({
+      focus: focusBehind(view.focus),
+      effect: call('grant/pause', { paused: false }, { done: () => notify('done', 'Grants allow again.') }),
+    })),
+  },
+];

@@ -1,0 +1,170 @@
+/** A grant in the making: what the supervisor proposed for a request, as the person has adjusted it. */
+import type { Result } from '../../api/methods.ts';
+import { parseDuration } from '../../config/duration.ts';
+import type { Cover, GrantDraft } from '../../model/grant.ts';
+import { describeError } from '../../model/problem.ts';
+import type { Request } from '../../model/request.ts';
+import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
+import { type Change, call, type Effect } from '../change.ts';
+import { formatSpan } from '../format.ts';
+import type { Scene } from '../scene.ts';
+import type { FocusOn } from '../view.ts';
+
+type TextField = 'subject' | 'for' | 'uses' | 'pins';
+type ChoiceField = 'effect' | 'match' | 'scope';
+export type GrantField = TextField | ChoiceField;
+
+export interface GrantForm {
+  request: Request;
+  /** The directory of the session that asks. */
+  dir: string;
+  proposed: Cover;
+  field: GrantField;
+  texts: Record<TextField, Editor>;
+  /** True is the second choice of each: deny, prefix, directory. */
+  choices: Record<ChoiceField, boolean>;
+  /** The supervisor's word on the draft that `trialKey` names: what it would have covered, or a refusal. */
+  trial: { key: string; result: Result<'grant/try'> | string } | null;
+  submitting: boolean;
+  error: string | null;
+}
+
+/** By the name that a refusal starts with. */
+const REFUSED_FIELDS: Record<string, GrantField> = {
+  command: 'subject',
+  prefix: 'subject',
+  edit: 'subject',
+  for: 'for',
+  uses: 'uses',
+  pin: 'pins',
+  session: 'scope',
+  dir: 'scope',
+};
+
+export function createGrantForm(request: Request, dir: string, draft: GrantDraft): GrantForm {
+  const { cover, forMs, uses, pins = [] } = draft;
+  return {
+    request,
+    dir,
+    proposed: cover,
+    // Not a text, so that stray typing changes nothing.
+    field: cover.type === 'command' ? 'match' : 'scope',
+    texts: {
+      subject: createEditor(subjectOf(cover).text),
+      for: createEditor(forMs === undefined ? '' : formatSpan(forMs)),
+      uses: createEditor(String(uses ?? '')),
+      pins: createEditor(pins.join(', ')),
+    },
+    choices: { effect: false, match: false, scope: false },
+    trial: null,
+    submitting: false,
+    error: null,
+  };
+}
+
+/** The part of a cover that can be edited. */
+export function subjectOf(cover: Cover): { label: string; text: string } {
+  switch (cover.type) {
+    case 'command':
+    case 'prefix':
+      return { label: 'command', text: cover.command };
+    case 'edit':
+      return { label: 'glob', text: cover.glob };
+    case 'tool':
+      return { label: 'tool', text: cover.tool };
+    case 'answer':
+      return { label: 'answer', text: cover.answer };
+    case 'pick':
+      return { label: 'answers', text: cover.answers.join(', ') };
+  }
+}
+
+export function fieldsOf({ proposed, choices }: GrantForm): GrantField[] {
+  const isAnswer = proposed.type === 'answer' || proposed.type === 'pick';
+  const effect: GrantField[] = isAnswer ? [] : ['effect'];
+  const match: GrantField[] = proposed.type === 'command' ? ['match'] : [];
+  const limits: GrantField[] = choices.effect ? [] : ['uses', 'pins'];
+  return [...effect, ...match, 'subject', 'scope', 'for', ...limits];
+}
+
+export function isChoice(field: GrantField): field is ChoiceField {
+  return field === 'effect' || field === 'match' || field === 'scope';
+}
+
+function listed(text: string): string[] {
+  return text.split(',').flatMap((entry) => entry.trim() || []);
+}
+
+function coverOf({ proposed, texts, choices }: GrantForm): Cover {
+  const text = editorText(texts.subject);
+  switch (proposed.type) {
+    case 'command':
+    case 'prefix':
+      return choices.match ? { type: 'prefix', command: text.trim() } : { type: 'command', command: text };
+    case 'edit':
+      return { ...proposed, glob: text };
+    case 'tool':
+      return { ...proposed, tool: text };
+    case 'answer':
+      return { ...proposed, answer: text };
+    case 'pick':
+      return { ...proposed, answers: listed(text) };
+  }
+}
+
+/** What it covers, and where. That is all that a trial depends on. */
+export function reachOf(form: GrantForm): GrantDraft {
+  const { choices, dir, request } = form;
+  return {
+    cover: coverOf(form),
+    ...(choices.effect ? { deny: true } : {}),
+    ...(choices.scope ? { dir } : { session: request.session }),
+  };
+}
+
+export function isBlank({ texts }: GrantForm): boolean {
+  return editorText(texts.subject).trim() === '';
+}
+
+/** The whole draft, or else its fault, worded like the supervisor's refusals. */
+export function draftOf(form: GrantForm): GrantDraft | string {
+  const { texts, choices, proposed } = form;
+  if (isBlank(form)) return `${subjectOf(proposed).label}: this cannot be empty.`;
+  const uses = editorText(texts.uses).trim();
+  if (!choices.effect && !/^\d{1,9}$/.test(uses)) return 'uses: give a whole number.';
+  const limits = choices.effect ? {} : { uses: Number(uses), pins: listed(editorText(texts.pins)) };
+  try {
+    return { ...reachOf(form), forMs: parseDuration(editorText(texts.for)), ...limits };
+  } catch (error) {
+    return `for: ${describeError(error)}`;
+  }
+}
+
+export function withForm(focus: FocusOn<'grant'>, fields: Partial<GrantForm>): Change {
+  return { focus: { ...focus, form: { ...focus.form, ...fields } } };
+}
+
+/** Back to the form, on the field at fault. */
+export function refused(focus: FocusOn<'grant'>, error: string): Change {
+  const field = REFUSED_FIELDS[error.split(':')[0] ?? ''] ?? focus.form.field;
+  return withForm({ ...focus, review: null }, { error, field, submitting: false });
+}
+
+export function trialKey(form: GrantForm): string {
+  return JSON.stringify(reachOf(form));
+}
+
+/** Null until the supervisor has answered for what the form holds now. */
+export function trialOf(form: GrantForm): Result<'grant/try'> | string | null {
+  return form.trial?.key === trialKey(form) ? form.trial.result : null;
+}
+
+export function tryDraft(form: GrantForm): Effect {
+  const key = trialKey(form);
+  const note = ({ view: { focus } }: Scene, result: Result<'grant/try'> | string) =>
+    focus.type === 'grant' && trialKey(focus.form) === key ? withForm(focus, { trial: { key, result } }) : {};
+  return call('grant/try', reachOf(form), {
+    done: note,
+    failed: (scene, reason) => ({ ...note(scene, reason), notice: scene.view.notice }),
+  });
+}

@@ -1,0 +1,98 @@
+/** All grants, those in force first. A deny grant or a directory's may bear on any session, so none is left out. */
+import { type Grant, type GrantState, grantState } from '../../model/grant.ts';
+import { revealLine } from '../../terminal/clean.ts';
+import { type Line, span } from '../../terminal/styled.ts';
+import { wrap } from '../../terminal/wrap.ts';
+import { withAdvice } from '../actions/lookup.ts';
+import { formatSpan, shortPath } from '../format.ts';
+import { labelled } from '../inbox/request-lines.ts';
+import { inside, layoutOf } from '../layout.ts';
+import { listPage, type Page, textPage } from '../page.ts';
+import { perScene, recordOf, type Scene } from '../scene.ts';
+import { theme } from '../theme.ts';
+import type { FocusOn } from '../view.ts';
+import { describeGrant } from './wording.ts';
+
+const MINUTE = 60_000;
+const EMPTY = 'No grants. One is made from a request in the approval bar, or with `reeve grant add`.';
+const ENDINGS: Record<Exclude<GrantState, 'active'>, string> = {
+  expired: 'expired',
+  'used-up': 'used up',
+  revoked: 'revoked',
+  lapsed: 'lapsed',
+};
+
+export const listedGrants = perScene(({ source, now }): Grant[] => {
+  const hasEnded = (grant: Grant) => Number(grantState(grant, now) !== 'active');
+  return (source.overview?.grants ?? []).toSorted(
+    (a, b) => hasEnded(a) - hasEnded(b) || b.createdAt - a.createdAt,
+  );
+});
+
+export function pickedGrant(scene: Scene, { grant }: FocusOn<'grants'>): Grant | undefined {
+  const grants = listedGrants(scene);
+  return grants.find(({ id }) => id === grant) ?? grants[0];
+}
+
+export function grantsPage(scene: Scene, focus: FocusOn<'grants'>): Page {
+  const { body } = layoutOf(scene);
+  const width = inside(scene.size.columns);
+  const entries = listedGrants(scene);
+  const picked = pickedGrant(scene, focus);
+  const index = picked ? entries.indexOf(picked) : 0;
+  const pause = scene.source.overview?.paused ? withAdvice(scene, 'paused', 'grants.pause', 'ends that') : '';
+  const head = [
+    [
+      span('Grants', theme.strong),
+      span(picked ? `  ${index + 1} of ${entries.length}` : '', theme.quiet),
+      span(`  ${pause}`, theme.attention),
+    ],
+  ];
+  if (!picked) return textPage(head, wrap([span(EMPTY, theme.quiet)], width), 0, body);
+  if (focus.scroll !== null) return textPage(head, wholeGrant(scene, picked, width), focus.scroll, body);
+  return listPage(head, { entries, index, rowsEach: 3 }, (grant) => grantRows(scene, grant), body);
+}
+
+function grantRows(scene: Scene, grant: Grant): Line[] {
+  const isActive = grantState(grant, scene.now) === 'active';
+  const pins = pinsOf(grant);
+  return [
+    [span(revealLine(describeGrant(grant)), isActive ? theme.strong : theme.quiet)],
+    [span(`  ${revealLine(standingOf(scene, grant))}`, isActive ? undefined : theme.quiet)],
+    [span(`  ${revealLine(scopeOf(scene, grant) + (pins && ` · pins ${pins}`))}`, theme.quiet)],
+  ];
+}
+
+function wholeGrant(scene: Scene, grant: Grant, width: number): Line[] {
+  const facts = {
+    grant: describeGrant(grant),
+    state: standingOf(scene, grant),
+    scope: scopeOf(scene, grant),
+    pins: pinsOf(grant),
+    name: grant.name,
+    file: grant.file,
+    id: grant.id,
+  };
+  return Object.entries(facts).flatMap(([label, text]) => labelled(label.padEnd(5), text, width));
+}
+
+function standingOf({ source, now }: Scene, grant: Grant): string {
+  const { deny, uses, usesLeft, expiresAt, ended } = grant;
+  const state = grantState(grant, now);
+  if (state !== 'active') return ENDINGS[state] + (ended ? `: ${ended.why}` : '');
+  return [
+    source.overview?.paused && !deny ? 'paused' : 'active',
+    ...(uses === null ? [] : [`${usesLeft} of ${uses} uses`]),
+    `${formatSpan(Math.ceil((expiresAt - now) / MINUTE) * MINUTE)} left`,
+  ].join(' · ');
+}
+
+function scopeOf(scene: Scene, { session, dir }: Grant): string {
+  if (session === null) return `directory ${shortPath(dir, { home: scene.home })}`;
+  const name = recordOf(scene, session)?.session.name;
+  return name === undefined ? 'a removed session' : `session ${name}`;
+}
+
+function pinsOf({ pins, dir }: Grant): string {
+  return pins.map(({ path }) => shortPath(path, { cwd: dir })).join(', ');
+}

@@ -1,0 +1,72 @@
+/** The last step before a grant is made: all of it, its consequences, and the request that it decides. */
+import { consequencesOf, type GrantDraft } from '../../model/grant.ts';
+import { reveal } from '../../terminal/clean.ts';
+import { type Line, span } from '../../terminal/styled.ts';
+import { wrap, wrapExact } from '../../terminal/wrap.ts';
+import { formatSpan, plural, shortPath } from '../format.ts';
+import { openRequests, requestKey } from '../inbox/inbox.ts';
+import { hang, labelled, READABLE_WIDTH, recordedLines } from '../inbox/request-lines.ts';
+import { inside, layoutOf } from '../layout.ts';
+import { type Page, textPage } from '../page.ts';
+import { perScene, recordOf, type Scene } from '../scene.ts';
+import { theme } from '../theme.ts';
+import type { FocusOn } from '../view.ts';
+import type { GrantForm } from './grant-form.ts';
+import { coverText } from './wording.ts';
+
+export const reviewPage = perScene((scene): Page | null => {
+  const { focus } = scene.view;
+  if (focus.type !== 'grant' || !focus.review) return null;
+  const { body } = layoutOf(scene);
+  const width = inside(scene.size.columns);
+  const { draft, scroll } = focus.review;
+  const title = focus.form.submitting ? 'Granting…' : 'Make this grant?';
+  const rows =
+    width < READABLE_WIDTH
+      ? wrap([span('Too narrow to read', theme.quiet)], width)
+      : reviewLines(scene, focus.form, draft, width);
+  return textPage([[span(title, { ...theme.attention, ...theme.strong })]], rows, scroll, body);
+});
+
+/** Null unless it can be read. The end coming into sight makes it another content. */
+export function reviewShown(scene: Scene, { review }: FocusOn<'grant'>): string | null {
+  const page = reviewPage(scene);
+  if (!review || !page || page.height === 0 || inside(scene.size.columns) < READABLE_WIDTH) return null;
+  return `${JSON.stringify(review.draft)} ${page.below === 0 ? 'end' : 'part'}`;
+}
+
+function reviewLines(scene: Scene, { request, dir }: GrantForm, draft: GrantDraft, width: number): Line[] {
+  const { deny, cover, session, forMs = 0, uses, pins = [] } = draft;
+  const gap: Line[] = layoutOf(scene).body >= 16 ? [[]] : [];
+  const scope = session
+    ? `the session ${recordOf(scene, session)?.session.name ?? ''}`
+    : `all sessions in ${shortPath(dir, { home: scene.home })}${deny ? ' and below' : ''}`;
+  const isPaused = !deny && scene.source.overview?.paused;
+  const warnings = [
+    ...consequencesOf(draft),
+    ...(isPaused ? ['Grants are paused, so it allows nothing until that ends.'] : []),
+  ];
+  const isWaiting = openRequests(scene).some((open) => requestKey(open) === requestKey(request));
+  const effect = `It also ${deny ? 'denies' : 'approves'} the waiting requests that it covers.`;
+  return [
+    ...gap,
+    ...hang(
+      span(deny ? 'deny  ' : 'allow ', theme.quiet),
+      [span(reveal(coverText(cover)), theme.strong)],
+      width,
+      wrapExact,
+    ),
+    ...labelled('in   ', scope, width),
+    ...labelled(
+      'for  ',
+      `${formatSpan(forMs)}${uses === undefined ? '' : `, ${plural(uses, 'use')}`}`,
+      width,
+    ),
+    ...labelled('pins ', pins.length > 0 ? `${pins.join(', ')}: a change ends it` : null, width),
+    ...gap,
+    ...warnings.flatMap((text) => hang(span('! ', theme.attention), [span(text)], width)),
+    ...gap,
+    ...wrap([span(isWaiting ? `${effect} You were asked:` : effect, theme.quiet)], width),
+    ...(isWaiting ? recordedLines(scene, request, width) : []),
+  ];
+}

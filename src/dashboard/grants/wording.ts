@@ -1,0 +1,12 @@
+import { type Cover, describeCover, type Grant } from '../../model/grant.ts';
+
+/** Not yet cleaned. The mark of a prefix is spelled out, since an ASCII terminal would show it as an escape. */
+export function coverText(cover: Cover): string {
+  const text = describeCover(cover);
+  return cover.type === 'prefix' ? text.replace(/…$/, '...') : text;
+}
+
+/** Not yet cleaned. */
+export function describeGrant({ deny, cover }: Grant): string {
+  return `${deny ? 'deny' : 'allow'}: ${coverText(cover)}`;
+}

@@ -1,0 +1,9 @@
+import { reviewShown } from './grants/review-page.ts';
+import { requestShown } from './inbox/bar.ts';
+import type { Scene } from './scene.ts';
+
+/** Names what is on screen to be decided on. The guard starts over whenever this changes. */
+export function contentShown(scene: Scene): string | null {
+  const { focus } = scene.view;
+  return focus.type === 'grant' ? reviewShown(scene, focus) : requestShown(scene);
+}

@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import type { Purpose } from '../../src/dashboard/scene.ts';
+import { openDashboard } from './rig/dashboard.tsx';
+import { entry, grant, proposal, serveGrants } from './rig/grants.ts';
+import { record } from './rig/samples.ts';
+
+function open(purpose: Purpose = { type: 'manage' }) {
+  const past = Array.from({ length: 450 }, (_, index) => entry(450 - index, `make ${450 - index}`));
+  const byGrant = entry(451, 'npm test', { by: 'grant', grants: ['g1'], outcome: 'failed' });
+  const elsewhere = {
+    ...byGrant,
+    seq: 452,
+    sessionName: 'two',
+    request: { ...byGrant.request, session: 'two' },
+  };
+  return openDashboard([record('one')], {
+    purpose,
+    prepare(source) {
+      serveGrants(source, proposal('one', 'npm test'), [elsewhere, byGrant, ...past]);
+      source.change({ type: 'grant-changed', grant: grant('npm test') });
+      source.change({ type: 'grant-changed', grant: grant('make', { id: 'g2', usesLeft: 0 }) });
+    },
+  });
+}
+
+test('p lists grants with what is left of them, and X twice revokes one', async () => {
+  const { source, press, screen } = await open();
+  await press('p');
+  expect(screen()).toMatch(
+    /run npm test\n +active · 18 of 20 uses · 2h left\n +session one · pins package\.json/,
+  );
+  expect(screen()).toMatch(/run make\n +used up/);
+  await press('X', 'enter');
+  expect(source.deeds()).toEqual([]);
+  await press('X', 'X');
+  expect(source.paramsOf('grant/revoke')).toEqual([{ grant: 'g1' }]);
+});
+
+test('! pauses, and neither prose nor a held key ends the pause', async () => {
+  const { source, press, type, hold, wait, screen } = await open();
+  await press('!');
+  expect(screen().split('\n')[0]).toContain('grants paused');
+  await hold('!');
+  await press('!');
+  await type('And then\n');
+  await wait();
+  expect(source.paramsOf('grant/pause')).toEqual([{ paused: true }]);
+  await press('!', 'A');
+  expect(screen()).not.toContain('grants paused');
+});
+
+test('a watching pane reads grants and the ledger, and changes nothing', async () => {
+  const { source, press, screen } = await open({ type: 'watch', session: null });
+  await press('!', 'p', 'X', 'X', '!');
+  expect(screen()).toContain('18 of 20 uses');
+  await press('escape', 'L');
+  expect(screen()).toContain('make 450');
+  expect(source.deeds()).toEqual([]);
+  expect(source.paramsOf('away/read')).toEqual([]);
+});
+
+test('the ledger pages back to its first entry', async () => {
+  const { source, press, screen } = await open();
+  await press('L', 'G', 'G', 'G');
+  expect(screen()).toMatch(/451 of 451[\s\S]*▸.* make 1\n/);
+  expect(source.paramsOf('ledger/list')).toMatchObject([{ session: 'one' }, { before: 252 }, { before: 52 }]);
+});
+
+test('the ledger filters by session and by who decided, and an entry opens whole', async () => {
+  const { press, screen } = await open();
+  await press('L', 'b', 'b');
+  expect(screen()).toContain('by grant · one  1 of 1');
+  await press('tab');
+  expect(screen()).toContain('by grant · all sessions  1 of 2');
+  await press('enter');
+  expect(screen()).toMatch(
+    /allow: run npm test \(g1\)\n outcome failed\n digest +digest-past-451\n\n \$ npm test/,
+  );
+});
