@@ -120,6 +120,8 @@ class OpenTerminal implements Terminal {
 
   async close(): Promise<void> {
     await this.release('closed');
+    // Ended while another program had the terminal, it has yet to put the title back.
+    if (this.kept.length > 0 && !this.hasHungUp) process.stdout.write(this.kept.splice(0).join(''));
     this.surface.close();
     this.stopWatching();
   }

@@ -99,6 +99,14 @@ test('a screen reader gets words, and neither rules nor a second column', async 
   reeve.write(KEYS.enter);
   await reeve.waitFor('Good morning');
   expect(reeve.output()).not.toMatch(/[─│]/);
+
+  reeve.write('stype');
+  await reeve.waitFor('› type');
+  const before = reeve.output().length;
+  reeve.write('d');
+  await reeve.waitFor('› typed');
+  expect(reeve.output().slice(before)).not.toContain('Good morning');
+  expect(reeve.screen().split('\n')[reeve.cursor().y]).toContain('› typed');
 });
 
 test('without colour or UTF-8 the terminal gets neither', async () => {

@@ -42,7 +42,7 @@ export class InkRoot {
     this.instance = render(tree, {
       stdout: this.stdout,
       // Whole frames at once, with no throttling and no cursor movement.
-      debug: !screenReader,
+      debug: true,
       interactive: true,
       isScreenReaderEnabled: screenReader,
       exitOnCtrlC: false,
@@ -54,11 +54,6 @@ export class InkRoot {
 
   resize(size: Size): void {
     Object.assign(this.stdout, size).emit('resize');
-  }
-
-  /** Makes Ink forget what it has written. */
-  clear(): void {
-    this.instance?.clear();
   }
 
   unmount(): void {

@@ -1,7 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Abilities } from '../modes.ts';
 import type { Position, Size } from '../terminal.ts';
-import { toAscii } from './degrade.ts';
 import { Differ } from './differ.ts';
 import { InkRoot } from './ink-root.ts';
 import { type Stroke, takeStrokes, UNCLIPPED } from './output.ts';
@@ -24,25 +23,24 @@ interface Options {
   onError(error: unknown): void;
 }
 
-export function openSurface(options: Options): Surface {
-  return options.abilities.screenReader ? spokenSurface(options) : paintedSurface(options);
-}
-
-function paintedSurface({ size, abilities, onChange, onError }: Options): Surface {
+export function openSurface({ size, abilities, onChange, onError }: Options): Surface {
+  const { screenReader } = abilities;
   let differ = new Differ(size, abilities);
   let strokes: Stroke[] = [];
   let cursor: Position | null = null;
   let written = '';
+  let { rows } = size;
   const ink = new InkRoot({
     size,
-    screenReader: false,
+    screenReader,
     onError,
     onWrite(text) {
-      written = text;
+      written = screenReader ? text.replace(SGR, '') : text;
     },
     onRender() {
-      // Unbundled, Ink has its own `Output`, and writes the frame as one string.
-      strokes = takeStrokes() ?? [{ x: 0, y: 0, text: written, transformers: [], clip: UNCLIPPED }];
+      // Unbundled, and for a screen reader, Ink writes the frame as one string.
+      const own = screenReader ? null : takeStrokes();
+      strokes = own ?? [{ x: 0, y: 0, text: written, transformers: [], clip: UNCLIPPED }];
       onChange();
     },
   });
@@ -51,8 +49,10 @@ function paintedSurface({ size, abilities, onChange, onError }: Options): Surfac
       cursor = position;
       ink.render(tree);
     },
-    takeUpdate: () => differ.update(strokes, cursor),
+    // A screen reader speaks what is written and follows the cursor, so it too gets only the changes.
+    takeUpdate: () => differ.update(strokes, screenReader ? spokenCursor(written, cursor, rows) : cursor),
     reset(newSize) {
+      rows = newSize.rows;
       differ = new Differ(newSize, abilities);
       ink.resize(newSize);
     },
@@ -62,41 +62,12 @@ function paintedSurface({ size, abilities, onChange, onError }: Options): Surfac
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: styles mean nothing to a screen reader
 const SGR = /\x1b\[[\d;]*m/g;
-const HOME_AND_CLEAR = '\x1b[H\x1b[2J';
 
-/** Ink's own screen-reader output. Each write builds on the last, so frames are dropped before Ink sees them. */
-function spokenSurface({ size, abilities, onChange, onError }: Options): Surface {
-  let latest: ReactElement | null = null;
-  let isRendering = false;
-  let written = HOME_AND_CLEAR;
-  const ink = new InkRoot({
-    size,
-    screenReader: true,
-    onError,
-    onWrite(text) {
-      written += text;
-    },
-    onRender() {
-      if (!isRendering) onChange();
-    },
-  });
-  return {
-    draw(tree) {
-      latest = tree;
-    },
-    takeUpdate() {
-      isRendering = true;
-      if (latest) ink.render(latest);
-      isRendering = false;
-      const update = written.replace(SGR, '');
-      written = '';
-      return abilities.unicode ? update : update.replace(/\P{ASCII}/gu, toAscii);
-    },
-    reset(newSize) {
-      ink.clear();
-      written = HOME_AND_CLEAR;
-      ink.resize(newSize);
-    },
-    close: () => ink.unmount(),
-  };
+/** On the selection, or in the editor. Empty rows are left out of this frame, which moves what stands below them. */
+function spokenCursor(frame: string, cursor: Position | null, rows: number): Position | null {
+  const lines = frame.split('\n');
+  if (cursor)
+    return cursor.y < rows / 2 ? cursor : { ...cursor, y: Math.max(0, cursor.y - rows + lines.length) };
+  const y = lines.findIndex((line) => line.trimStart().startsWith('▸'));
+  return y < 0 ? null : { x: 0, y };
 }
