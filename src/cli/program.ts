@@ -10,6 +10,7 @@ import { addInbox } from './commands/inbox.ts';
 import { addLedger } from './commands/ledger.ts';
 import { addMessages } from './commands/messages.ts';
 import { addNew } from './commands/new.ts';
+import { addProxy } from './commands/proxy.ts';
 import { addReading } from './commands/reading.ts';
 import { addSearch } from './commands/search.ts';
 import { addWait } from './commands/wait.ts';
@@ -43,6 +44,7 @@ export async function runProgram(args: string[]): Promise<void> {
     addInbox,
     addGrants,
     addLedger,
+    addProxy,
     addDoctor,
     addDaemon,
   ]) {
