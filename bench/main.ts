@@ -3,6 +3,7 @@ import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { type Figure, type Group, toMarkdown } from './figures.ts';
 import { floods } from './groups/floods.ts';
+import { grants } from './groups/grants.ts';
 import { links } from './groups/links.ts';
 import { requests } from './groups/requests.ts';
 import { scrolling } from './groups/scrolling.ts';
@@ -10,7 +11,7 @@ import { startup } from './groups/startup.ts';
 import { streaming } from './groups/streaming.ts';
 import { openStage } from './rig/stage.ts';
 
-const GROUPS: Record<string, Group> = { streaming, requests, startup, links, floods, scrolling };
+const GROUPS: Record<string, Group> = { streaming, requests, startup, links, floods, scrolling, grants };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
