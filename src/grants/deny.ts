@@ -1,8 +1,8 @@
 /** Matching for deny grants, which errs the other way: towards a match. */
-import { basename, isAbsolute, join, relative } from 'node:path';
+import { basename, isAbsolute, join, normalize } from 'node:path';
 import type { Cover, Grant } from '../model/grant.ts';
 import type { RequestContent } from '../model/request.ts';
-import { isInside } from '../system/real-path.ts';
+import { below, isInside } from '../system/real-path.ts';
 import { globMatcher, literalBase } from './globs.ts';
 import { pathsOf } from './guarded-paths.ts';
 import type { Origin } from './parts.ts';
@@ -19,7 +19,10 @@ export function forbidding(content: RequestContent, origin: Origin): Forbids {
       return ({ cover }) => forbidsCommand(cover, content.command, calls);
     }
     case 'edit': {
-      const paths = pathsOf(content.files).flatMap((path) => [path, origin.realPath(path) ?? path]);
+      const paths = pathsOf(content.files).flatMap((path) => [
+        normalize(path),
+        origin.realPath(path) ?? path,
+      ]);
       return ({ cover, dir }) => cover.type === 'edit' && forbidsPaths(cover.glob, dir, paths, origin);
     }
     case 'tool':
@@ -89,14 +92,10 @@ function forbidsPaths(glob: string, dir: string, paths: string[], { realPath }: 
   const within = (pattern: string, path: string) =>
     globMatcher(pattern)(path) || globMatcher(`${pattern}/**`)(path);
   return paths.some((path) => {
-    if (
-      target &&
-      (path === target || isInside(path, target)) &&
-      (!rest || within(rest, relative(target, path)))
-    )
+    if (target && (path === target || isInside(path, target)) && (!rest || within(rest, below(path, target))))
       return true;
     return isAbsolute(bare)
       ? within(bare, path)
-      : isInside(path, dir) && within(`**/${bare}`, relative(dir, path));
+      : isInside(path, dir) && within(`**/${bare}`, below(path, dir));
   });
 }

@@ -5,11 +5,11 @@ const matchers = new Map<string, picomatch.Matcher>();
 
 /** Brackets of the round kind are part of a name, as in `app/(auth)/*`, and never a group. */
 export function globMatcher(glob: string): picomatch.Matcher {
+  const known = matchers.get(glob);
+  if (known) return known;
   if (matchers.size > MOST_KEPT) matchers.clear();
-  const literal = (text: string) =>
-    text.replace(/\\.|[()|]/g, (found) => (found.length > 1 ? found : `\\${found}`));
-  const matcher =
-    matchers.get(glob) ?? picomatch(literal(glob), { dot: true, nonegate: true, noextglob: true });
+  const literal = glob.replace(/\\.|[()|]/g, (found) => (found.length > 1 ? found : `\\${found}`));
+  const matcher = picomatch(literal, { dot: true, nonegate: true, noextglob: true });
   matchers.set(glob, matcher);
   return matcher;
 }

@@ -1,7 +1,7 @@
 /** Whether an allow grant's words fit a request. Scope, expiry, uses and pins are the judge's concern. */
-import { isAbsolute, relative } from 'node:path';
+import { isAbsolute } from 'node:path';
 import type { Cover, Grant } from '../model/grant.ts';
-import { isInside } from '../system/real-path.ts';
+import { below, isInside } from '../system/real-path.ts';
 import { globMatcher } from './globs.ts';
 import { plainCommands } from './shell.ts';
 
@@ -45,7 +45,7 @@ export function covers({ cover, dir }: Matchable, part: Part): boolean {
       const matches = globMatcher(cover.glob);
       return isAbsolute(cover.glob)
         ? matches(part.path)
-        : isInside(part.path, dir) && matches(relative(dir, part.path));
+        : isInside(part.path, dir) && matches(below(part.path, dir));
     }
     case 'tool':
       return cover.type === 'tool' && cover.tool === part.tool;

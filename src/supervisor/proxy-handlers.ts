@@ -1,6 +1,6 @@
 /** Judges and records requests that `reeve proxy` passes on, which belong to no session of ours. */
 import type { Handlers } from '../api/server.ts';
-import { judge } from '../grants/judge.ts';
+import { judgeByAllowances, judgeByDenials } from '../grants/judge.ts';
 import { keptReply, OUTCOMES } from '../model/decision.ts';
 import { originOf } from './origin.ts';
 import { toRequest } from './reducers/new-request.ts';
@@ -15,13 +15,17 @@ export function createProxyHandlers({ options, grants }: Supervisor): Pick<Handl
       const asker = { id: `proxy:${conversation}`, cwd, environment };
       const now = clock.now();
       const request = toRequest(asker, { ...raised, subagent: null, blocking: true }, { id: newId(), now });
+      const [origin, standing] = [originOf(asker, options), grants.standing()];
+      const denial = judgeByDenials(request, origin, standing);
       const earlier = store.ledger.latestForKey(asker.id, request.key);
-      if (earlier?.by === 'grant' && earlier.request.digest === request.digest) {
+      const isRepeat = earlier?.by === 'grant' && earlier.request.digest === request.digest;
+      if (isRepeat && (!denial || earlier.decision === 'denied'))
         return { request: earlier.request, decision: earlier.reply };
-      }
 
-      const verdict = judge(request, originOf(asker, options), grants.standing());
-      if (verdict.type !== 'decided') return { request, decision: null };
+      const verdict = denial ?? judgeByAllowances(request, origin, standing);
+      if (verdict.type === 'pick') return { request, decision: null };
+      if (verdict.type === 'ask')
+        return { request: { ...request, whyAsked: verdict.why ?? undefined }, decision: null };
       const { decision, uses } = verdict;
       store.transaction('power-loss', () => {
         for (const id of uses) store.grants.use(id, now);

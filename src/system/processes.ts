@@ -123,13 +123,16 @@ export function outputOf({ log, logOffset }: OwnedProcess): string {
   return readFileSync(log).subarray(logOffset).toString();
 }
 
-async function endFamily(leader: OwnedProcess): Promise<void> {
+type Leader = Pick<OwnedProcess, 'pid' | 'startTime' | 'mark'>;
+
+/** Ends a process and all that it started, by force after a grace period. */
+export async function endFamily(leader: Leader): Promise<void> {
   const family = familyOf(leader);
   await signalAndWait(family, 'SIGTERM');
   await signalAndWait([...family, ...familyOf(leader)], 'SIGKILL');
 }
 
-function familyOf(leader: OwnedProcess): ProcessIdentity[] {
+function familyOf(leader: Leader): ProcessIdentity[] {
   const all = listProcesses().filter(({ pid }) => pid !== process.pid);
   const ownsGroup = isRunning(leader);
   const family = new Set(

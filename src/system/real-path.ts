@@ -15,6 +15,11 @@ export function realPath(path: string): string | null {
   }
 }
 
+/** For a path that `isInside` the directory. Many times quicker than `relative`. */
+export function below(path: string, directory: string): string {
+  return path.slice(directory.length).replace(/^\//, '');
+}
+
 export function isInside(path: string, directory: string): boolean {
   return path.startsWith(directory.endsWith('/') ? directory : `${directory}/`);
 }

@@ -4,8 +4,8 @@ import { z } from 'zod';
 import type { Decision } from '../../model/decision.ts';
 import type { FileChange } from '../../model/file-change.ts';
 import type { Question, RequestContent } from '../../model/request.ts';
-import { Form, formContent, formQuestions } from '../forms.ts';
 import { unwrapShell } from '../../system/shell-wrapper.ts';
+import { Form, formContent, formQuestions } from '../forms.ts';
 import { toJson } from '../to-json.ts';
 import type { Incoming, Rpc } from './rpc.ts';
 

@@ -9,7 +9,8 @@ import { Problem } from '../../../model/problem.ts';
 import { type Clock, waitAtMost } from '../../../system/clock.ts';
 import { type Environment, findExecutable } from '../../../system/environment.ts';
 import { readLines } from '../../../system/lines.ts';
-import { hasVariable, listProcesses } from '../../../system/process-table.ts';
+import { findProcess } from '../../../system/process-table.ts';
+import { endFamily } from '../../../system/processes.ts';
 import { writeLine } from './ordered-output.ts';
 import type { Server } from './server.ts';
 
@@ -41,10 +42,10 @@ export async function startServer(
       `Codex could not be started (${(await child).originalMessage}). Reinstall it.`,
     );
   }
-  const leader = child.pid;
+  const leader = { pid: child.pid, startTime: findProcess(child.pid)?.startTime ?? 'ended', mark };
   const exited = new Promise<number | null>((resolve) => child.once('exit', resolve));
   // What it left behind may hold the pipe open.
-  void exited.then(() => killFamily(leader, mark));
+  const cleared = exited.then(() => endFamily(leader));
 
   return {
     isShared: false,
@@ -54,20 +55,9 @@ export async function startServer(
       // Codex ends by itself with its input, and saves its threads first.
       child.stdin.end();
       await waitAtMost(clock, GRACE_MS, exited);
-      if (child.exitCode === null && child.signalCode === null) killFamily(leader, mark);
+      if (child.exitCode === null && child.signalCode === null) await endFamily(leader);
+      await cleared;
       return (await exited) ?? undefined;
     },
   };
-}
-
-/** The mark is inherited through the environment, so it finds those that left the group. */
-function killFamily(leader: number, mark: string): void {
-  for (const { pid, group } of listProcesses()) {
-    if (group !== leader && !hasVariable(pid, `REEVE_PROCESS=${mark}`)) continue;
-    try {
-      process.kill(pid, 'SIGKILL');
-    } catch {
-      // It ended by itself just now.
-    }
-  }
 }
