@@ -36,10 +36,11 @@ export function install(directory, description) {
   const digest = createHash('sha256').update(lock).digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
   console.error(`Installing ${description}…`);
-  // Our own `prepare` would call this again, while two of the agents need theirs to pick a binary.
-  const scripts = `--ignore-scripts=${directory === root}`;
-  const flags = [scripts, '--include=dev', '--include=optional', '--loglevel=error'];
-  run('npm', ['ci', ...flags, '--no-dry-run'], directory);
+  // Our own `prepare` would call this again, while two of the agents need their scripts to pick a binary.
+  // The agents' lock lacks some other platforms' binaries, which `npm ci` would not put up with.
+  const how =
+    directory === root ? ['ci', '--ignore-scripts'] : ['install', '--no-save', '--no-ignore-scripts'];
+  run('npm', [...how, '--include=dev', '--include=optional', '--loglevel=error', '--no-dry-run'], directory);
   writeFileSync(stamp, digest);
 }
 
