@@ -1,7 +1,7 @@
 /** Pages back through a short history and a long one, with the same kind of text in both. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Group } from '../figures.ts';
-import { openDashboard } from '../rig/interfaces.ts';
+import { ESC, openDashboard, select } from '../rig/interfaces.ts';
 import { interleave, median, percentile } from '../rig/samples.ts';
 import { timeKey } from '../rig/screen.ts';
 import type { Stage } from '../rig/stage.ts';
@@ -12,7 +12,6 @@ const PAGES = 200;
 /** A held key repeats this often. */
 const KEY_GAP_MS = 33;
 const PAGE_UP = '\x1b[5~';
-const END = 'G';
 
 export const scrolling: Group = async (stage, runs) => {
   await stage.fillList(2);
@@ -41,18 +40,22 @@ async function addHistory(stage: Stage, items: number): Promise<void> {
   await stage.untilDone(session);
 }
 
+/** A page is cheaper the second time, so at the top the transcript is loaded anew. */
 async function pageBack(stage: Stage, items: number): Promise<number[]> {
-  const pty = await openDashboard(stage, `history-of-${items}`);
+  const pty = await openDashboard(stage, 'task-1');
   const topNote = (screen: string) => Number(/│\W*Note (\d+)/.exec(screen)?.[1]);
-  pty.write('\r');
-  await pty.waitFor(`Note ${items}:`);
-
   const delays: number[] = [];
+
   while (delays.length < PAGES) {
-    const top = topNote(pty.screen());
-    if (top === 1) await timeKey(pty, END, (screen) => topNote(screen) > top);
-    else delays.push(await timeKey(pty, PAGE_UP, (screen) => topNote(screen) < top));
-    await sleep(KEY_GAP_MS);
+    await select(pty, `history-of-${items}`);
+    await pty.waitFor(`Note ${items}:`);
+    pty.write('\r');
+    for (let top = topNote(pty.screen()); top > 1 && delays.length < PAGES; top = topNote(pty.screen())) {
+      await sleep(KEY_GAP_MS);
+      delays.push(await timeKey(pty, PAGE_UP, (screen) => topNote(screen) < top));
+    }
+    pty.write(ESC);
+    await select(pty, 'task-1');
   }
   await pty.close();
   return delays;

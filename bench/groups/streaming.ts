@@ -14,6 +14,8 @@ const IDLE_KEYS = 30;
 const IDLE_MS = 3000;
 /** Long enough for the end of a turn to be drawn. */
 const SETTLE_MS = 1000;
+/** The dashboard announces a finished turn once the session has rested. */
+const ANNOUNCED_MS = 3000;
 
 type Run = Awaited<ReturnType<typeof measure>>;
 
@@ -62,6 +64,7 @@ async function measure(stage: Stage, open: Opener) {
   await watchStream(stage, subject, 'A', 1);
   const watched = await watchStream(stage, subject, 'B', STREAM_SECONDS);
 
+  await sleep(ANNOUNCED_MS);
   const idleBytes = meterBytes(pty);
   await sleep(IDLE_MS);
   const idle = { idleBytes: idleBytes(), keyBytes: await bytesForEachKey(subject) };

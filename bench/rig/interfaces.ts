@@ -17,19 +17,25 @@ export interface Interface {
 
 export type Opener = (stage: Stage) => Promise<Interface>;
 
+export const ESC = '\x1b[27u';
+
 /** Enter in the same breath as text would be taken for part of a paste. */
 const BEFORE_ENTER_MS = 300;
 
-/** The dashboard, with the cursor on a session that is among the list's other 29. */
+/** The dashboard, with one session selected in the whole list. */
 export async function openDashboard(stage: Stage, name: string): Promise<Pty> {
   const pty = stage.openTerminal(process.execPath, [REEVE]);
   await pty.waitFor('Sessions');
+  await select(pty, name);
+  return pty;
+}
+
+export async function select(pty: Pty, name: string): Promise<void> {
   pty.write(`/${name}\r`);
   await pty.waitFor(new RegExp(`▸. ${name}`));
-  pty.write('\x1b[27u');
+  pty.write(ESC);
   await pty.waitFor(/Sessions.*│/);
   await pty.waitUntilGone('Loading…');
-  return pty;
 }
 
 export async function openReeve(stage: Stage): Promise<Interface & { session: string }> {

@@ -15,7 +15,7 @@ import { openPty, type Pty } from '../../test/rig/pty.ts';
 
 export type Stage = Awaited<ReturnType<typeof openStage>>;
 
-export const SESSIONS = 30;
+const SESSIONS = 30;
 const WINDOW = { columns: 160, rows: 48 };
 const WAIT_MS = 60_000;
 
@@ -56,7 +56,7 @@ export async function openStage() {
     });
   }
 
-  /** Resolves once a session has had a turn, and has no other. */
+  /** Resolves once a session is idle, with no message left to deliver. */
   const untilDone = (id: string) =>
     until(id, ({ session, outbox }) => session.state === 'idle' && outbox.length === 0);
 

@@ -37,22 +37,39 @@ export function textWidth(text: string): number {
 
 /** The characters as a person counts them, in linear time. A pile of over a hundred marks counts as several. */
 export function graphemes(text: string): string[] {
-  if (isNarrow(text) || !JOINING.test(text)) return Array.from(text);
+  const characters = Array.from(text);
+  if (isNarrow(text) || !JOINING.test(text)) return characters;
+
+  // The segmenter is slow, so it gets only the stretches in which no break is certain.
   const found: string[] = [];
+  let stretch = '';
+  let mayJoinNext = false;
+  let isDoubtful = false;
+  for (const character of characters) {
+    const joins = JOINING.test(character);
+    if (!joins && !mayJoinNext && stretch !== '') {
+      if (isDoubtful) segmentInto(found, stretch);
+      else found.push(stretch);
+      stretch = '';
+      isDoubtful = false;
+    }
+    stretch += character;
+    isDoubtful ||= joins;
+    mayJoinNext = joins;
+  }
+  segmentInto(found, stretch);
+  return found;
+}
+
+function segmentInto(found: string[], text: string): void {
+  segmenter ??= new Intl.Segmenter();
   for (let start = 0; start < text.length; ) {
     const endsInPair = (text.codePointAt(start + WINDOW - 1) ?? 0) > 0xffff;
     const end = start + WINDOW + (endsInPair ? 1 : 0);
-    const parts = segment(text.slice(start, end));
+    const parts = Array.from(segmenter.segment(text.slice(start, end)), (part) => part.segment);
     // The last one may go on past the window.
     const unfinished = end < text.length && parts.length > 1 ? parts.pop() : undefined;
     found.push(...parts);
     start = end - (unfinished?.length ?? 0);
   }
-  return found;
-}
-
-function segment(text: string): string[] {
-  if (!JOINING.test(text)) return Array.from(text);
-  segmenter ??= new Intl.Segmenter();
-  return Array.from(segmenter.segment(text), (part) => part.segment);
 }
