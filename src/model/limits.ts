@@ -42,4 +42,6 @@ export const LIMITS = {
   clientBacklogBytes: 4 * MIB,
   /** Bytes in a log file before it is rotated. One older file is kept. */
   logBytes: 8 * MIB,
+  /** Days after its last line at which a log is removed. */
+  logDays: 30,
 } as const;

@@ -103,7 +103,7 @@ async function becomeTheOne(paths: Paths): Promise<ReturnType<typeof tryLock>> {
 
 function keepLogsShort(paths: Paths, log: Log): void {
   try {
-    rotateLogs(paths.logs);
+    rotateLogs(paths.logs, clock.now());
   } catch (error) {
     log(stackOf(error));
   }

@@ -1,4 +1,4 @@
-import { appendFileSync, copyFileSync, readdirSync, statSync, truncateSync } from 'node:fs';
+import { appendFileSync, copyFileSync, readdirSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../model/limits.ts';
 
@@ -15,13 +15,17 @@ export function fileLog(path: string): Log {
   };
 }
 
-/** Copies and truncates, since the processes that write these files keep them open. */
-export function rotateLogs(directory: string): void {
-  for (const name of readdirSync(directory).filter((entry) => entry.endsWith('.log'))) {
+/** Copies and truncates, since the processes that write these files keep them open. Old logs are removed. */
+export function rotateLogs(directory: string, now: number): void {
+  for (const name of readdirSync(directory)) {
     const path = join(directory, name);
-    if (statSync(path).size <= LIMITS.logBytes) continue;
-    copyFileSync(path, `${path}.1`);
-    truncateSync(path);
+    const { size, mtimeMs } = statSync(path);
+    if (now - mtimeMs > LIMITS.logDays * 86_400_000) {
+      rmSync(path);
+    } else if (name.endsWith('.log') && size > LIMITS.logBytes) {
+      copyFileSync(path, `${path}.1`);
+      truncateSync(path);
+    }
   }
 }
 

@@ -3,7 +3,16 @@
  * can adopt or end it, and each ends together with all that it started in turn.
  */
 import { randomUUID } from 'node:crypto';
-import { closeSync, fstatSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
@@ -120,7 +129,7 @@ export class Processes {
 
 /** What this run of a process has printed. */
 export function outputOf({ log, logOffset }: OwnedProcess): string {
-  return readFileSync(log).subarray(logOffset).toString();
+  return existsSync(log) ? readFileSync(log).subarray(logOffset).toString() : '';
 }
 
 type Leader = Pick<OwnedProcess, 'pid' | 'startTime' | 'mark'>;
