@@ -10,6 +10,7 @@ import type { Request } from '../src/model/request.ts';
 import { revealLine } from '../src/terminal/clean.ts';
 import { type Line, span } from '../src/terminal/styled.ts';
 import { Part, Rows, Rule } from './Rows.tsx';
+import { steady } from './steady.ts';
 
 const VERBS: Record<Request['kind'], string> = {
   command: 'wants to run',
@@ -24,7 +25,7 @@ const VERBS: Record<Request['kind'], string> = {
 const ROOMY_COLUMNS = 60;
 
 /** One request out of the inbox of all sessions. */
-export function ApprovalBar({ scene }: { scene: Scene }) {
+export const ApprovalBar = steady(function ApprovalBar({ scene }) {
   const bar = barOf(scene);
   if (!bar) return null;
   const { columns } = scene.size;
@@ -34,7 +35,7 @@ export function ApprovalBar({ scene }: { scene: Scene }) {
       <Rows lines={bar.marksClipping ? [...bar.lines, clipping(scene, bar)] : bar.lines} width={columns} />
     </Part>
   );
-}
+});
 
 function title(scene: Scene, { request, lines, below, marksClipping }: Bar): Line {
   const inbox = openRequests(scene);

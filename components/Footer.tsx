@@ -1,13 +1,14 @@
 import { type Hint, hintsOf } from '../src/dashboard/actions/lookup.ts';
 import { inside, layoutOf, noticeLines } from '../src/dashboard/layout.ts';
-import { hasNoSessions, type Scene } from '../src/dashboard/scene.ts';
+import { hasNoSessions } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import { type Line, span } from '../src/terminal/styled.ts';
 import { lineWidth } from '../src/terminal/wrap.ts';
 import { Rows } from './Rows.tsx';
+import { steady } from './steady.ts';
 
 /** The keys that work now, or a notice in their place. */
-export function Footer({ scene }: { scene: Scene }) {
+export const Footer = steady(function Footer({ scene }) {
   const { footer } = layoutOf(scene);
   const { columns } = scene.size;
   if (footer === 0) return null;
@@ -15,7 +16,7 @@ export function Footer({ scene }: { scene: Scene }) {
     ? noticeLines(scene)
     : [fittingHints(hintsOf(scene), inside(columns), hasNoSessions(scene))];
   return <Rows lines={lines.slice(0, footer)} width={columns} />;
-}
+});
 
 /** Drops hints from the end, but keeps the way to all the others, and the way out for someone new. */
 function fittingHints(hints: Hint[], width: number, isNew: boolean): Line {

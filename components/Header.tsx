@@ -10,16 +10,17 @@ import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, type Span, span } from '../src/terminal/styled.ts';
 import { lineWidth, spread } from '../src/terminal/wrap.ts';
 import { Row } from './Rows.tsx';
+import { steady } from './steady.ts';
 
 const STATES: SessionState[] = ['needs-you', 'failed', 'working', 'starting', 'idle', 'stopped'];
 const NEARLY_USED_PERCENT = 80;
 
-export function Header({ scene }: { scene: Scene }) {
+export const Header = steady(function Header({ scene }) {
   const width = scene.size.columns - 1;
   // A strip has no footer, and an ignored key must still say so.
   const notice = layoutOf(scene).footer === 0 ? noticeLines(scene)[0] : undefined;
   return <Row line={notice ?? fittingLine(scene, width - 1)} width={width} margin=" " />;
-}
+});
 
 /** The fullest wording that fits. The counts and the banner are the last to go. */
 function fittingLine(scene: Scene, width: number): Line {

@@ -19,6 +19,7 @@ import { editorText } from '../src/terminal/editor/editor.ts';
 import { type Line, type Span, span } from '../src/terminal/styled.ts';
 import { fit, lineWidth, spread } from '../src/terminal/wrap.ts';
 import { Part, Row, Rows } from './Rows.tsx';
+import { steady } from './steady.ts';
 
 const NEARLY_FULL_PERCENT = 80;
 /** Narrower rows leave out words that the state's mark already says. */
@@ -28,7 +29,7 @@ const WIDE_ROW = 60;
 /** The agent's name stays for as long as the session's keeps this much. */
 const LEAST_NAME_WIDTH = 10;
 
-export function SessionList({ scene }: { scene: Scene }) {
+export const SessionList = steady(function SessionList({ scene }) {
   const { view, now } = scene;
   const { listWidth: width, body } = layoutOf(scene);
   const { heading, rowHeight, top, shown } = listWindow(scene);
@@ -65,7 +66,7 @@ export function SessionList({ scene }: { scene: Scene }) {
       )}
     </Part>
   );
-}
+});
 
 function headingLine(scene: Scene, width: number): Line {
   const { top, shown } = listWindow(scene);

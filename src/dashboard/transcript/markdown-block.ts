@@ -16,12 +16,15 @@ interface Place {
   coloured: boolean;
 }
 
+/** Most of what streams has no markup, and need not be parsed for every frame. */
+const PLAIN_PROSE = /^[A-Za-z][A-Za-z\d ,.;'"?!()-]*$/;
 const QUOTE_BAR = [span('│ ', theme.quiet)];
 const WRAPPED_CODE = [span('↳ ', theme.quiet)];
 const TITLE: Style = { ...theme.strong, underline: true };
 
 /** Lays out one cleaned block of Markdown. */
 export function blockLines(source: string, place: Place): Line[] {
+  if (PLAIN_PROSE.test(source) && !source.includes('www.')) return wrap([span(source)], place.width);
   return tokensLines(lexBlocks(source), place);
 }
 

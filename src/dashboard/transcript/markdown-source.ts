@@ -24,7 +24,8 @@ const BLOCK_COST = 2500;
 const TEXT_COST = 6000;
 /** Characters of code in one text, after which further blocks get no colours. */
 const COLOURED_CODE = 12_000;
-const MARKUP = /[*_`~[<|\\\n]/g;
+/** U+FFFD is no markup, but binary data is full of it, and slow to parse. */
+const MARKUP = /[*_`~[<|\\\n\ufffd]/g;
 /** The parser recurses once for each level of nesting, and reads the rest again each time. */
 const DEEP_NESTING = /^(?:[ >*+.)\d-]{48}|(?: *(?:>|[-*+] |\d+[.)] )){8})/;
 
