@@ -13,7 +13,7 @@ import { watchedSource } from '../dashboard/watched-source.ts';
 import { systemClock } from '../system/clock.ts';
 import { readUploads } from '../system/uploads.ts';
 import { type AlertChannels, Announcer } from '../terminal/alerts.ts';
-import { clean } from '../terminal/clean.ts';
+import { clean, revealBeyondAscii } from '../terminal/clean.ts';
 import { clipboardOf } from '../terminal/clipboard.ts';
 import { abilitiesOf } from '../terminal/modes.ts';
 import { openTerminal } from '../terminal/open.ts';
@@ -73,6 +73,8 @@ export async function runDashboard({
   banner,
 }: Options): Promise<'left' | 'demo'> {
   await firstWord(source);
+  const abilities = abilitiesOf(process.env);
+  revealBeyondAscii(!abilities.unicode);
   const terminal = openTerminal({ mouse: preferences.mouse });
   const announcer = new Announcer(
     terminal,
@@ -85,7 +87,7 @@ export async function runDashboard({
       purpose,
       cwd,
       home,
-      spoken: abilitiesOf(process.env).screenReader,
+      spoken: abilities.screenReader,
       banner: banner ?? null,
       actions,
     },

@@ -12,6 +12,10 @@ export const TIMING = {
   repeatMs: 700,
   /** A held key then repeats at least every 100 ms. */
   silenceMs: 150,
+  /** Longer than the gap between the letters of a word typed at ordinary speed. */
+  wordMs: 250,
+  /** How long after writing a text the person may still think that they are writing. */
+  writingMs: 3000,
   /** The pause that ends one or two stray keys, and the one that ends a stray sentence. */
   slipMs: 500,
   proseMs: 1000,
@@ -53,6 +57,8 @@ export interface Stroke {
 
 export interface Guard {
   lastTyped: { name: string; at: number; wasIgnored?: true } | null;
+  /** When a key last went into a text. */
+  wroteAt: number | null;
   /** Typing that is going to no editor. */
   prose: { length: number; at: number } | null;
   /** A key that counts if nothing follows it. */
@@ -63,7 +69,14 @@ export interface Guard {
   late: { names: readonly string[]; at: number; swallowed: string | null } | null;
 }
 
-export const RESTING_GUARD: Guard = { lastTyped: null, prose: null, waiting: null, seen: null, late: null };
+export const RESTING_GUARD: Guard = {
+  lastTyped: null,
+  wroteAt: null,
+  prose: null,
+  waiting: null,
+  seen: null,
+  late: null,
+};
 
 export type Objection = 'prose' | 'unbound' | 'hurried' | 'repeat' | 'unseen' | 'late' | 'changed';
 
@@ -89,7 +102,10 @@ export function judge(before: Guard, stroke: Stroke, shown: string | null): Judg
     return ignore({ ...guard, late: { ...late, at, swallowed: name } }, 'late');
   }
   if (role === 'text')
-    return pass(outOfProse, late && at - late.at < TIMING.repeatMs ? late.swallowed : null);
+    return pass(
+      { ...outOfProse, wroteAt: at },
+      late && at - late.at < TIMING.repeatMs ? late.swallowed : null,
+    );
   if (!types) return role === 'unbound' ? ignore(outOfProse, 'unbound') : pass(outOfProse);
   if (role === 'harmless') return pass(prose > 0 ? inProse : outOfProse);
   if (prose > 0)
@@ -103,7 +119,7 @@ export function judge(before: Guard, stroke: Stroke, shown: string | null): Judg
   if (mustStandAlone && repeats(before, stroke) && !before.lastTyped?.wasIgnored)
     return ignore({ ...outOfProse, lastTyped: { name, at, wasIgnored: true } }, 'repeat');
   if (role === 'decision' && (shown === null || shown !== before.seen)) return ignore(inProse, 'unseen');
-  const silenceMs = role === 'second' ? TIMING.typingMs : TIMING.silenceMs;
+  const silenceMs = silenceAfter(before, stroke);
   return { guard: { ...outOfProse, waiting: { name, aim, silenceMs } }, verdict: { type: 'wait' } };
 }
 
@@ -122,6 +138,12 @@ export function expectProse(guard: Guard, at: number): Guard {
 export function expectLateKey(guard: Guard, at: number, answers: readonly string[]): Guard {
   const last = guard.lastTyped && at - guard.lastTyped.at < TIMING.repeatMs ? [guard.lastTyped.name] : [];
   return { ...guard, late: { names: [...answers, ...last], at, swallowed: null } };
+}
+
+function silenceAfter({ wroteAt }: Guard, { role, at }: Stroke): number {
+  if (role === 'second') return TIMING.typingMs;
+  if (role !== 'decision') return TIMING.wordMs;
+  return wroteAt !== null && at - wroteAt < TIMING.writingMs ? TIMING.typingMs : TIMING.silenceMs;
 }
 
 /** How many keys of stray typing come before one at this time. A key that still waits was the first. */

@@ -3,10 +3,11 @@ import type { Input, Key, Paste } from '../terminal/input.ts';
 import { afterActivity } from './absence.ts';
 import { attempt } from './actions/action.ts';
 import { keyLabel } from './actions/key-label.ts';
-import { actionFor } from './actions/lookup.ts';
+import { actionFor, inboxKey } from './actions/lookup.ts';
 import { type Change, changed, notify } from './change.ts';
 import { fieldOf, typeInto } from './field.ts';
 import { isGuarded, judge, judgeSilence, type Objection, type Stroke } from './guard.ts';
+import { openRequests } from './inbox/inbox.ts';
 import { handleMouse } from './mouse.ts';
 import type { Scene } from './scene.ts';
 import { contentShown } from './shown.ts';
@@ -27,7 +28,7 @@ export function handleInput(scene: Scene, input: Input): Change {
     absence,
     presence: scene.view.presence === 'unknown' ? 'unknown' : 'here',
     lastKeyAt: scene.now,
-    ...(cutShort ? objectTo(cutShort.name, 'hurried') : { notice: null }),
+    ...(cutShort ? objectTo(scene, cutShort.name, 'hurried') : { notice: null }),
   };
 
   switch (verdict.type) {
@@ -41,7 +42,7 @@ export function handleInput(scene: Scene, input: Input): Change {
           focus: focusBehind(scene.view.focus),
           ...notify('ignored', 'Cancelled: that was another key.'),
         };
-      return { ...heard, ...objectTo(cutShort?.name ?? stroke.name, verdict.objection) };
+      return { ...heard, ...objectTo(scene, cutShort?.name ?? stroke.name, verdict.objection) };
     }
     case 'pass': {
       const next = changed(scene, heard);
@@ -56,7 +57,7 @@ export function handleSilence(scene: Scene): Change {
   const { waiting } = scene.view.guard;
   if (!waiting) return {};
   const { guard, verdict } = judgeSilence(scene.view.guard, aimOf(scene));
-  if (verdict.type === 'ignore') return { guard, ...objectTo(waiting.name, verdict.objection) };
+  if (verdict.type === 'ignore') return { guard, ...objectTo(scene, waiting.name, verdict.objection) };
   return { guard, ...press(changed(scene, { guard }), waiting.name) };
 }
 
@@ -91,16 +92,17 @@ function withRestored(input: Key | Paste, restored: string | null): Key | Paste 
 }
 
 /** Short enough for one row of 40 columns. */
-function objectTo(name: string, objection: Objection): Change {
+function objectTo(scene: Scene, name: string, objection: Objection): Change {
   if (name === 'paste') return notify('ignored', 'Ignored the paste: no text goes here.');
   const key = keyLabel(name);
+  const toBar = openRequests(scene).length > 0 ? inboxKey(scene) : '';
   const texts: Record<Objection, string> = {
     prose: 'Ignored typing: no text goes here.',
     unbound: `Ignored ${key}: it does nothing here.`,
     hurried: `Ignored ${key}: pause, then press it alone.`,
     repeat: `Ignored ${key}: too quick. Press it again.`,
     unseen: `Ignored ${key}: this has only just appeared.`,
-    late: `Ignored ${key}: nothing is left to answer.`,
+    late: `Ignored ${key}: ${toBar ? `${toBar} for the new request` : 'nothing is left to answer'}.`,
     changed: `Ignored ${key}: what it was for has changed.`,
   };
   return notify('ignored', texts[objection]);

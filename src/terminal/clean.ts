@@ -11,20 +11,31 @@ const PLAIN = /^[\n -~]*$/;
 
 /** Controls, direction overrides, and fillers whose width terminals disagree on. */
 const UNPRINTABLE =
-  /[^\P{Cc}\n]|\p{Cs}|\p{Bidi_Control}|(?!\p{Join_Control}|\ufe0e|\ufe0f)\p{Default_Ignorable_Code_Point}|[\ufff9-\ufffb]/gu;
+  /[^\P{Cc}\n\t]|\p{Cs}|\p{Bidi_Control}|(?!\p{Join_Control}|\ufe0e|\ufe0f)\p{Default_Ignorable_Code_Point}|[\ufff9-\ufffb]/gu;
 const LINE_BREAK = /(?<!\r)\r+\n|[\r\u2028\u2029]/g;
 /** Everything that takes effect without being seen, and spaces that only look like a space. */
 const HIDDEN = /[^\P{C}\n]|[^\P{Z} ]|\p{Default_Ignorable_Code_Point}|\u2800/gu;
+const BEYOND_ASCII = /[^\n -~]/gu;
 const NAMED_ESCAPES: Record<string, string> = { '\t': '\\t', '\r': '\\r' };
+
+let hidden = HIDDEN;
+
+/**
+ * A terminal without Unicode is painted lookalikes, and a curly quote drawn straight makes another command.
+ * This holds for the process, as its locale does, so that no caller of `reveal` can forget it.
+ */
+export function revealBeyondAscii(isWanted: boolean): void {
+  hidden = isWanted ? BEYOND_ASCII : HIDDEN;
+}
 
 /** Text for reading: sequences and controls are dropped, tabs become spaces, line breaks become LF. */
 export function clean(text: string): string {
-  if (PLAIN.test(text)) return text;
-  return text
-    .replace(SEQUENCE, '')
-    .replace(LINE_BREAK, '\n')
-    .replaceAll('\t', '    ')
-    .replace(UNPRINTABLE, '');
+  return PLAIN.test(text) ? text : cleanKeepingTabs(text).replaceAll('\t', '    ');
+}
+
+/** The same for text that leaves the screen, where a tab may matter. */
+export function cleanKeepingTabs(text: string): string {
+  return text.replace(SEQUENCE, '').replace(LINE_BREAK, '\n').replace(UNPRINTABLE, '');
 }
 
 /** The same on a single line, for titles and rows. */
@@ -34,7 +45,7 @@ export function cleanLine(text: string): string {
 
 /** Text for deciding on: nothing is dropped, and whatever would be hidden becomes a visible escape. */
 export function reveal(text: string): string {
-  return PLAIN.test(text) ? text : text.replace(HIDDEN, visibleEscape);
+  return PLAIN.test(text) ? text : text.replace(hidden, visibleEscape);
 }
 
 /** The same on a single line. */

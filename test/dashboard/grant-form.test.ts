@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { revealBeyondAscii } from '../../src/terminal/clean.ts';
 import { openDashboard } from './rig/dashboard.tsx';
 import { entry, proposal, serveGrants } from './rig/grants.ts';
 import { asking, CWD, command, numbered } from './rig/samples.ts';
@@ -66,15 +67,15 @@ test('neither Enter, nor prose, nor a held or hasty key makes a grant', async ()
   expect(source.deeds()).toEqual([]);
 });
 
-test('in a small window, the grant is made only with its last line in sight', async () => {
+test('in a small window, the grant is made only after paging through all of it', async () => {
   const { source, press, screen } = await openForm(
     numbered(6, (step) => `make step-${step}`),
     [40, 12],
   );
-  await press('enter', 'y');
+  await press('enter', 'G', 'y');
   expect(screen()).toContain('Read to the end first');
   expect(source.deeds()).toEqual([]);
-  await press('G', 'y');
+  await press(...' '.repeat(4), 'y');
   expect(source.deeds()).toEqual(['grant/add']);
 });
 
@@ -110,4 +111,14 @@ test('the bar says why the person was asked, after a long request too', async ()
   expect(screen()).toContain('? It is used up.');
   await press('tab', 'j', 'G');
   expect(screen()).toMatch(/> 60\n.*\n \? It is used up\./);
+});
+
+test('without Unicode, a request and its grant show lookalikes as escapes', async () => {
+  revealBeyondAscii(true);
+  onTestFinished(() => revealBeyondAscii(false));
+  const { press, screen } = await openForm('echo ‘a; b’');
+  await press('enter');
+  expect(screen()).toContain('allow run echo \\u2018a; b\\u2019');
+  await press('escape', 'escape');
+  expect(screen()).toContain('$ echo \\u2018a; b\\u2019');
 });

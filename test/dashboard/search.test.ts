@@ -38,7 +38,7 @@ describe('/ in the transcript', () => {
     });
     await press('enter');
     await type('/needle\n');
-    expect(screen()).toMatch(/237 lines left out\n.*the needle\n.*230 lines left out/);
+    expect(screen()).toMatch(/237 lines left out · v opens it all\n.*the needle\n.*230 lines left out/);
   });
 
   test('steps through the matches of an item that is taller than the window', async () => {

@@ -278,3 +278,31 @@ test('keys that arrive in one chunk still work', async () => {
   await wait();
   expect(source.paramsOf('message/send')).toEqual([{ session: 'd', text: 'go on', mode: 'steer' }]);
 });
+
+test.each([
+  ['yes no', 250],
+  ['next', 170],
+])('%j at %i ms a key, just after writing, decides nothing', async (prose, gapMs) => {
+  const { source, type, send, wait } = await openDashboard([asking('one', command('a'))]);
+  await type('shello');
+  send('tab');
+  await wait(500);
+  await type(prose, gapMs);
+  await wait();
+  expect(source.deeds()).toEqual([]);
+});
+
+test.each(['xml', 'quick', '!important'])('%j at ordinary speed does nothing', async (word) => {
+  const { source, type, wait, ending } = await openDashboard([asking('one', command('a'))]);
+  await type(word, 170);
+  await wait();
+  expect([source.deeds(), ending()]).toEqual([[], null]);
+});
+
+test('a late y under a new request says how to get to it', async () => {
+  const { source, press, screen } = await openDashboard([asking('one', command('a'))]);
+  await press('tab', 'y');
+  source.change(opened('one', 'b'));
+  await press('y');
+  expect(screen()).toContain('Ignored y: Tab for the new request.');
+});

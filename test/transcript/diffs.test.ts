@@ -37,8 +37,8 @@ test('numbers follow the hunks, and stop where lines are missing', () => {
   ]);
 });
 
-test('hidden characters become escapes, while tabs stay indentation', () => {
-  expect(body('@@ -1 +1 @@\n+\ta\r-b\x1b[8m\u202e\n')).toEqual(['  1 +     a\\r-b\\x1b[8m\\u202e']);
+test('hidden characters become escapes, and tabs differ from spaces', () => {
+  expect(body('@@ -1 +1 @@\n+\ta\r-b\x1b[8m\u202e\n')).toEqual(['  1 + →   a\\r-b\\x1b[8m\\u202e']);
   expect(rows(diffLines([changedFile('', 'a\nb')], OPTIONS))).toEqual(['✎ a\\nb']);
 });
 

@@ -17,7 +17,7 @@ function expectSafe(item: Item, width: number): void {
   const lines = [false, true].flatMap((unfolded) => itemLines(item, { width, unfolded, cwd: '/shop' }));
   expect(lines.filter((line) => lineWidth(line) > width).map(plainText)).toEqual([]);
   expect(lines.map(plainText).join('')).not.toMatch(CONTROL);
-  expect(itemText(item).replaceAll('\n', '')).not.toMatch(CONTROL);
+  expect(itemText(item).replace(/[\n\t]/g, '')).not.toMatch(CONTROL);
 }
 
 describe('messages', () => {
@@ -172,4 +172,10 @@ describe('every kind of item', () => {
       }),
     );
   });
+});
+
+test('text for the pager and the clipboard keeps its tabs', () => {
+  expect(
+    itemText({ kind: 'text', id: 'a', subagent: null, status: 'done', text: 'all:\n\tmake\x1b[2J' }),
+  ).toBe('all:\n\tmake');
 });

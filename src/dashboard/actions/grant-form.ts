@@ -116,8 +116,7 @@ function isClipped(scene: Scene): boolean {
 function grant(scene: Scene, focus: FocusOn<'grant'>): Outcome {
   if (focus.form.submitting) return GRANTING;
   if (!focus.review || reviewShown(scene, focus) === null) return 'Enlarge the window to read it.';
-  if (isClipped(scene))
-    return `Read to the end first: ${keyOf(scene, 'grant-review.read-on')} or ${keyOf(scene, 'grant-review.end')}.`;
+  if (isClipped(scene)) return `Read to the end first: ${keyOf(scene, 'grant-review.read-on')}.`;
   const { draft } = focus.review;
   const what = revealLine(coverText(draft.cover)).slice(0, 60);
   return {
@@ -150,7 +149,10 @@ export const GRANT_REVIEW: Action[] = [
     caution: 'decision',
     run: whenConnected(withFocus('grant', grant)),
   },
-  ...moves('grant-review', { unit: 'line', page: pageLines, move: scroll }),
+  // A jump to the end would pass the consequences unseen.
+  ...moves('grant-review', { unit: 'line', page: pageLines, move: scroll }).filter(
+    ({ id }) => id !== 'grant-review.end',
+  ),
   {
     id: 'grant-review.back',
     keys: ['escape'],

@@ -74,7 +74,12 @@ export const LEDGER: Action[] = [
     id: 'ledger.more',
     keys: ['space'],
     title: 'Read on',
-    hint: (scene) => (isListing(scene) ? null : 'read on'),
+    hint: (scene) => {
+      const { focus } = scene.view;
+      return focus.type === 'ledger' && !isListing(scene) && ledgerPage(scene, focus).below > 0
+        ? 'read on'
+        : null;
+    },
     run: (scene) => move(scene, pageLines(scene)),
   },
   ...moves('ledger', { unit: 'line', page: pageLines, move }),

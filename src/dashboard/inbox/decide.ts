@@ -1,4 +1,4 @@
-import { answerFault, type Decision } from '../../model/decision.ts';
+import { answerFault, type Decision, keptReply } from '../../model/decision.ts';
 import { questionsOf, type Request } from '../../model/request.ts';
 import type { Outcome } from '../actions/action.ts';
 import { type Change, call, notify } from '../change.ts';
@@ -22,10 +22,7 @@ export function decide(
 ): Change {
   const key = requestKey(request);
   const { name = '', cwd = '' } = recordOf(scene, request.session)?.session ?? {};
-  const what = shortSummary(request, cwd)
-    .replace(/^(wants to|asks:) /, '')
-    .replace(/^proposes a/, 'the')
-    .slice(0, 60);
+  const what = subjectOf(request, decision, cwd).slice(0, 60);
   return {
     ...focusAfter(scene, focus),
     decided: [...scene.view.decided, key],
@@ -42,6 +39,18 @@ export function decide(
       },
     ),
   };
+}
+
+/** The answer, unless it is a secret, and else what was asked. */
+function subjectOf(request: Request, decision: Decision, cwd: string): string {
+  const kept = keptReply(request, decision);
+  const answers = kept?.type === 'answer' ? kept.answers.flat().join(', ') : '';
+  return (
+    answers ||
+    shortSummary(request, cwd)
+      .replace(/^(wants to|asks:) /, '')
+      .replace(/^proposes a/, 'the')
+  );
 }
 
 /** Answers the current question, and the request along with its last. */

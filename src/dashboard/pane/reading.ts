@@ -3,6 +3,7 @@ import type { Item } from '../../model/item.ts';
 import { searchTerms } from '../../model/search.ts';
 import { sameTranscript, type Transcript, type TranscriptId } from '../../model/transcript.ts';
 import { editorText } from '../../terminal/editor/editor.ts';
+import { keyOf } from '../actions/lookup.ts';
 import { type Change, changed } from '../change.ts';
 import { awaitsDecision } from '../inbox/inbox.ts';
 import { perScene, type Scene, selectedRecord } from '../scene.ts';
@@ -56,6 +57,7 @@ export const sheetOf = perScene((scene): Sheet => {
       unfolded: isUnfolded,
       waiting,
       query: isUnfolded ? queryOf(scene) : '',
+      pagerKey: isUnfolded ? keyOf(scene, 'transcript.page') : '',
     });
   };
   const isSpaced = (index: number) =>

@@ -21,6 +21,8 @@ export interface ItemOptions {
   waiting?: boolean;
   /** Lines that hold a word of it are never left out. */
   query?: string;
+  /** Named wherever something is left out. */
+  pagerKey?: string;
 }
 
 type ItemOf<Kind> = Extract<ItemContent, { kind: Kind }>;
@@ -67,9 +69,7 @@ export function toolLines(item: ItemOf<'tool'>, options: ItemOptions): Line[] {
   return [
     summaryRow({ title, outcome: OUTCOMES[status], details: [outputSize(output)], unfolded }, width),
     ...(unfolded
-      ? indent(blank(2), width, (room) =>
-          excerptLines(readOutput(item.input), room, options.query, theme.quiet),
-        )
+      ? indent(blank(2), width, (room) => excerptLines(readOutput(item.input), room, options, theme.quiet))
       : []),
     ...outputLines(item, output, options),
     ...generatedLines(generatedPaths(item), options),
@@ -90,11 +90,11 @@ function generatedLines(paths: string[], { width, unfolded, cwd }: ItemOptions):
 function outputLines(
   { status }: ItemContent,
   output: Output,
-  { width, unfolded, query }: ItemOptions,
+  { width, unfolded, ...excerpt }: ItemOptions,
 ): Line[] {
   if (!unfolded && status !== 'running') return [];
   return indent(OUTPUT_BAR, width, (room) =>
-    unfolded ? excerptLines(output, room, query) : liveLines(output, room),
+    unfolded ? excerptLines(output, room, excerpt) : liveLines(output, room),
   );
 }
 

@@ -1,5 +1,5 @@
 import type { FileChange } from '../../model/file-change.ts';
-import { clean, cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
+import { cleanKeepingTabs, cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
 import { type Line, type Span, type Style, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, wrap, wrapExact } from '../../terminal/wrap.ts';
 import { shortPath } from '../format.ts';
@@ -60,7 +60,6 @@ function headingLines(file: FileChange, options: DiffOptions): Line[] {
 /** One file's hunks. A removed line has its old number and every other line its new one. */
 export function hunkLines(file: FileChange, options: Omit<DiffOptions, 'cwd'>): Line[] {
   const { width } = options;
-  const show = (text: string) => (options.reveal ? reveal(text.replaceAll('\t', '    ')) : clean(text));
   const rows = parse(options.reveal ? file.diff : file.diff.replaceAll('\r\n', '\n'));
   const highest = rows.reduce((most, row) => Math.max(most, (row.kind === 'line' && row.number) || 0), 0);
   const gutter = width < NUMBERED_WIDTH || highest === 0 ? 0 : Math.max(3, String(highest).length) + 1;
@@ -74,13 +73,27 @@ export function hunkLines(file: FileChange, options: Omit<DiffOptions, 'cwd'>): 
         span(`${row.sign === '-' ? '−' : row.sign} `, style),
       ];
       const continued = [...blank(gutter), span('↳ ', style ?? theme.quiet)];
-      return hang(margin, width, (room) => wrapExact([span(show(row.text), style)], room), continued);
+      return hang(
+        margin,
+        width,
+        (room) => wrapExact(codeLine(row.text, style, options.reveal), room),
+        continued,
+      );
     }
     if (row.kind === 'hunk' && index === 0 && row.text === '') return [];
     const mark = row.kind === 'hunk' ? '⋮' : ' ';
     const margin = [span(`${mark} `.padStart(gutter), theme.quiet), ...blank(gutter > 0 ? 2 : 0)];
-    return hang(margin, width, (room) => wrapExact([span(show(row.text), theme.quiet)], room));
+    return hang(margin, width, (room) => wrapExact(codeLine(row.text, theme.quiet, options.reveal), room));
   });
+}
+
+/** Tabs are marked, or a change from tabs to spaces would show two equal lines. */
+function codeLine(text: string, style: Style | undefined, reveals: boolean): Line {
+  const pieces = reveals ? text.split('\t').map(reveal) : cleanKeepingTabs(text).split('\t');
+  return pieces.flatMap((piece, index) => [
+    ...(index > 0 ? [span('→   ', theme.quiet)] : []),
+    span(piece, style),
+  ]);
 }
 
 /** Splits on LF alone, so that no other character can start a line of its own. */

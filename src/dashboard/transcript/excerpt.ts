@@ -36,7 +36,12 @@ export function liveLines({ lines }: Output, width: number): Line[] {
 }
 
 /** The head, the tail and whatever matches the query, with a mark wherever something is left out. */
-export function excerptLines({ lines, isPartial }: Output, width: number, query = '', style?: Style): Line[] {
+export function excerptLines(
+  { lines, isPartial }: Output,
+  width: number,
+  { query = '', pagerKey }: { query?: string; pagerKey?: string },
+  style?: Style,
+): Line[] {
   const terms = searchTerms(query);
   const isShort = lines.length - HEAD_LINES - TAIL_LINES < 2;
   const rows: Line[] = [];
@@ -47,20 +52,25 @@ export function excerptLines({ lines, isPartial }: Output, width: number, query 
       missing += 1;
       continue;
     }
-    if (missing > 0) rows.push(leftOut(isPartial ? 'many lines' : plural(missing, 'line'), width));
+    if (missing > 0) rows.push(leftOut(isPartial ? 'many lines' : plural(missing, 'line'), width, pagerKey));
     missing = 0;
     const wrapped = wrapExact([span(line, style)], width);
-    rows.push(...(matches ? wrapped : shortened(wrapped, width)));
+    rows.push(...(matches ? wrapped : shortened(wrapped, width, pagerKey)));
   }
   return rows;
 }
 
-function shortened(rows: Line[], width: number): Line[] {
+function shortened(rows: Line[], width: number, pagerKey?: string): Line[] {
   const missing = rows.length - ROWS_PER_LINE;
   if (missing < 2) return rows;
-  return [...rows.slice(0, ROWS_PER_LINE - 1), leftOut(plural(missing, 'row'), width), ...rows.slice(-1)];
+  return [
+    ...rows.slice(0, ROWS_PER_LINE - 1),
+    leftOut(plural(missing, 'row'), width, pagerKey),
+    ...rows.slice(-1),
+  ];
 }
 
-function leftOut(amount: string, width: number): Line {
-  return truncate([span(`… ${amount} left out`, { ...theme.quiet, italic: true })], width);
+function leftOut(amount: string, width: number, pagerKey?: string): Line {
+  const advice = pagerKey ? ` · ${pagerKey} opens it all` : '';
+  return truncate([span(`… ${amount} left out${advice}`, { ...theme.quiet, italic: true })], width);
 }

@@ -38,7 +38,7 @@ const streams = new Map<string, MarkdownLayout>();
 
 /** The rows of an item, none wider than `width`, with no blank row around them. An empty item has none. */
 export function itemLines(item: Item, options: ItemOptions): readonly Line[] {
-  const { width, unfolded, cwd, waiting, query } = options;
+  const { width, unfolded, cwd, waiting, query, pagerKey } = options;
   const languages = loadedLanguages();
   const known = laidOut.get(item);
   if (
@@ -47,6 +47,7 @@ export function itemLines(item: Item, options: ItemOptions): readonly Line[] {
     known.cwd === cwd &&
     known.waiting === waiting &&
     known.query === query &&
+    known.pagerKey === pagerKey &&
     known.languages === languages
   ) {
     return known.lines;

@@ -1,13 +1,13 @@
 import { unifiedDiff } from '../../model/file-change.ts';
 import type { ItemContent, PlanStep } from '../../model/item.ts';
-import { clean } from '../../terminal/clean.ts';
+import { cleanKeepingTabs } from '../../terminal/clean.ts';
 
 const BOXES: Record<PlanStep['status'], string> = { done: '[x]', running: '[>]', pending: '[ ]' };
 
 /** All that an item holds, cleaned but neither wrapped nor folded: for a pager, the clipboard and search. */
 export function itemText(item: ItemContent): string {
   return parts(item)
-    .map((part) => clean(part).trimEnd())
+    .map((part) => cleanKeepingTabs(part).trimEnd())
     .filter((part) => part !== '')
     .join('\n');
 }

@@ -42,6 +42,7 @@ export class MemorySource implements Source {
         })
         .reverse()
         .slice(0, limit),
+    'ledger/list': () => [],
     'message/history': () => [],
     'message/send': () => ({ id: 'sent' }),
     'draft/list': () => ({ ...this.drafts }),
