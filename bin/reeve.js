@@ -4,12 +4,12 @@ const { existsSync } = require('node:fs');
 const { join } = require('node:path');
 
 const dist = join(__dirname, '..', 'dist');
-const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
 const [command, ...rest] = process.argv.slice(2);
 const isPlainStatus = command === 'status' && rest.every((arg) => arg === '--tmux' || arg === '--json');
 
-if (major < 20 || (major === 20 && minor < 19)) {
-  console.error(`reeve: Node ${process.versions.node} is too old. Install Node 20.19 or later.`);
+// Claude Code's SDK is an ES module, which the bundles have to `require`.
+if (!process.features.require_module) {
+  console.error(`reeve: Node ${process.versions.node} is too old. Install Node 20.19, 22.12 or later.`);
   process.exitCode = 1;
 } else if (!existsSync(join(dist, 'main.cjs'))) {
   console.error('reeve: This checkout is not built yet. Run `npm start` in it.');

@@ -82,6 +82,14 @@ export async function runDashboard({
     process.env,
   );
   const actions = actionsFor(purpose, preferences.actions);
+  const programs = systemPrograms(process.env);
+  let hasEnded = false;
+  /** A signal can end the dashboard while the person is still in their editor. */
+  async function edit(text: string): Promise<string> {
+    const edited = await programs.edit(text);
+    if (hasEnded && edited !== text) printUnsaved(edited);
+    return edited;
+  }
   const { exit, unsaved } = await controlDashboard({
     setting: {
       purpose,
@@ -95,17 +103,20 @@ export async function runDashboard({
     terminal,
     announcer,
     copy: clipboardOf(terminal, process.env),
-    programs: systemPrograms(process.env),
+    programs: { ...programs, edit },
     readImages: readUploads,
     clock: systemClock,
     render: (scene) => <App scene={scene} />,
   }).finally(() => {
+    hasEnded = true;
     announcer.end();
     return terminal.close();
   });
 
-  for (const text of unsaved) {
-    process.stderr.write(`reeve: The supervisor did not get this text, so here it is:\n${clean(text)}\n`);
-  }
+  for (const text of unsaved) printUnsaved(text);
   return exit;
+}
+
+function printUnsaved(text: string): void {
+  process.stderr.write(`reeve: The supervisor did not get this text, so here it is:\n${clean(text)}\n`);
 }

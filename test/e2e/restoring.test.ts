@@ -48,3 +48,19 @@ test('the shell and the editor each get an ordinary terminal, and the dashboard 
   await shell.waitFor(' › draft edited');
   expect(shell.emulator.buffer.active.type).toBe('alternate');
 });
+
+test('what is written in the editor is printed if a signal ends the dashboard meanwhile', async () => {
+  const world = await createBusyWorld();
+  const editor = `sh -c 'kill -TERM "$REEVE_PID"; printf "more? "; read more; printf " %s" "$more" >> "$0"'`;
+  const start = `REEVE_PID=$$ exec '${process.execPath}' '${REEVE}'`;
+  const reeve = openPty('sh', ['-c', start], { env: { ...world.env, EDITOR: editor }, cwd: world.project });
+  onTestFinished(() => reeve.close());
+  await reeve.waitFor('1 working');
+  reeve.write('sdraft\x07');
+  await reeve.waitFor('more?');
+  // The title is put back when the dashboard ends.
+  await expect.poll(() => reeve.output()).toContain('\x1b[23;');
+  reeve.write('text\r');
+  await reeve.exited;
+  expect(reeve.screen()).toContain('draft text');
+});
