@@ -136,10 +136,18 @@ const table = {
   'grant/pause': changes(z.object({ paused: z.boolean() }), Nothing),
   /** The narrowest grant that covers an open request, with pins. Refuses if none can. */
   'grant/propose': reads(z.object({ request: z.string() }), GrantDraft),
-  /** How many past requests it would have covered, and the latest of them. Needs no expiry or uses. */
+  /**
+   * How many past requests it would have covered, the latest of them, and the ids of the open requests that it
+   * covers. Needs no expiry or uses.
+   */
   'grant/try': reads(
     GrantDraft,
-    z.object({ tried: z.number(), covered: z.number(), latest: z.array(LedgerRow) }),
+    z.object({
+      tried: z.number(),
+      covered: z.number(),
+      latest: z.array(LedgerRow),
+      waiting: z.array(z.string()),
+    }),
   ),
   /** Newest first. */
   'ledger/list': reads(LedgerFilter, z.array(LedgerRow)),

@@ -9,7 +9,7 @@ import { loadDrafts, loadHistory, saveDraft, unsavedDrafts } from './drafts.ts';
 import { completeDirectory, typedDirectory } from './form/form.ts';
 import { isBlank, trialKey, tryDraft } from './grants/grant-form.ts';
 import { TIMING } from './guard.ts';
-import { openRequests } from './inbox/inbox.ts';
+import { openRequests, requestKey } from './inbox/inbox.ts';
 import { handleSilence } from './input.ts';
 import { layoutOf } from './layout.ts';
 import { readLedger, wantsOlder } from './ledger/ledger-page.ts';
@@ -146,7 +146,7 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
     const { focus } = scene.view;
     if (focus.type !== 'grant' || isBlank(focus.form) || !isConnected(scene)) return null;
     return {
-      subject: trialKey(focus.form),
+      subject: JSON.stringify([trialKey(focus.form), openRequests(scene).map(requestKey)]),
       afterMs: SEARCH_MS,
       update: () => ({ effect: tryDraft(focus.form) }),
     };

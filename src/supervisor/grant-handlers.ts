@@ -99,7 +99,14 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
           originOf({ id: request.session, cwd, environment: {} }, supervisor.options),
         ),
       );
-      return { tried: past.length, covered: covered.length, latest: covered.slice(0, 50) };
+      const waiting = supervisor
+        .overview()
+        .records.flatMap(({ session, requests }) =>
+          requests
+            .filter((request) => wouldCover(grant, request, originOf(session, supervisor.options)))
+            .map(({ id }) => id),
+        );
+      return { tried: past.length, covered: covered.length, latest: covered.slice(0, 50), waiting };
     },
 
     'ledger/list': (filter) => store.ledger.list(filter),

@@ -163,6 +163,7 @@ test('all that Reeve sends fits the schema that the pinned Codex generates', asy
 
   const adapter = join(ROOT, 'src', 'agents', 'codex');
   const source = readdirSync(adapter)
+    .filter((file) => file.endsWith('.ts'))
     .map((file) => readFileSync(join(adapter, file), 'utf8'))
     .join('\n');
   const used = [...calls.keys()].filter((method) => source.includes(`'${method}'`));

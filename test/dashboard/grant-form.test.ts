@@ -38,6 +38,24 @@ test('a command is widened to a prefix for the directory, and the past shows wha
   ]);
 });
 
+test('the review lists the other waiting requests that the grant covers, also one that comes late', async () => {
+  const { source, press, wait, screen } = await openForm();
+  await press('right', 'tab', 'ctrl+w', 'enter');
+  expect(screen()).not.toContain('other waiting request');
+  for (const request of [command('b', 'npm test cart'), command('c', 'rm -r build')])
+    source.change({ type: 'request-opened', session: 'one', request: { ...request, session: 'one' } });
+  await wait();
+  expect(screen()).toMatch(/covers 1 other waiting request:\s+\+ one: .*npm test cart/);
+});
+
+test.each(['0', '100001'])('%s uses are refused before the review', async (uses) => {
+  const { press, type, screen } = await openForm();
+  await press('tab', 'tab', 'tab', 'tab', 'ctrl+u');
+  await type(uses);
+  await press('enter');
+  expect(screen()).toContain('uses: give a whole number from 1 to 100000');
+});
+
 test('a deny grant has no uses and no pins', async () => {
   const { source, press } = await openForm();
   await press('up', 'right', 'enter', 'y');

@@ -39,7 +39,10 @@ test('a new grant, and the end of a pause, decide waiting requests as far as the
   await puppet.call('grant/pause', { paused: true });
   for (let count = 0; count < 3; count += 1) await puppet.run('ls');
   await puppet.grant(exact('ls'), { uses: 2 });
+  const waitingFor = async (cover) => (await puppet.handle('grant/try', { cover, dir: puppet.cwd })).waiting;
   expect(puppet.record().requests).toHaveLength(3);
+  expect(await waitingFor(exact('ls'))).toEqual(puppet.record().requests.map(({ id }) => id));
+  expect(await waitingFor(exact('pwd'))).toEqual([]);
   await puppet.call('grant/pause', { paused: false });
   expect(puppet.received.map(([, key]) => key)).toEqual(['k1', 'k2']);
   expect(puppet.why()).toContain('its uses are spent');

@@ -185,6 +185,7 @@ test('a directory that is not trusted is refused if it has plugins, and else run
 
   rmSync(join(cwd, '.opencode'), { recursive: true });
   await session.run('resume');
+  await world().run('deny', (await session.request()).id);
   expect(await session.run('wait')).toMatchObject({ mode: { model: 'scripted/m1' } });
   expect(existsSync(proof)).toBe(false);
 });

@@ -35,7 +35,14 @@ function topic(
 }
 
 export const CONTROLS: Action[] = [
-  { id: 'session.plan', keys: ['shift+tab'], title: 'Plan mode on or off', palette: true, run: togglePlan },
+  {
+    id: 'session.plan',
+    keys: ['shift+tab'],
+    title: 'Plan mode on or off',
+    caution: 'alone',
+    palette: true,
+    run: togglePlan,
+  },
   {
     id: 'session.review',
     keys: ['r'],

@@ -2,6 +2,7 @@
 import type { Result } from '../../api/methods.ts';
 import { parseDuration } from '../../config/duration.ts';
 import type { Cover, GrantDraft } from '../../model/grant.ts';
+import { LIMITS } from '../../model/limits.ts';
 import { describeError } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
@@ -131,7 +132,8 @@ export function draftOf(form: GrantForm): GrantDraft | string {
   const { texts, choices, proposed } = form;
   if (isBlank(form)) return `${subjectOf(proposed).label}: this cannot be empty.`;
   const uses = editorText(texts.uses).trim();
-  if (!choices.effect && !/^\d{1,9}$/.test(uses)) return 'uses: give a whole number.';
+  const isCount = /^\d+$/.test(uses) && Number(uses) >= 1 && Number(uses) <= LIMITS.grantUses;
+  if (!choices.effect && !isCount) return `uses: give a whole number from 1 to ${LIMITS.grantUses}.`;
   const limits = choices.effect ? {} : { uses: Number(uses), pins: listed(editorText(texts.pins)) };
   try {
     return { ...reachOf(form), forMs: parseDuration(editorText(texts.for)), ...limits };

@@ -1,17 +1,18 @@
-/** The last step before a grant is made: all of it, its consequences, and the request that it decides. */
+/** The last step before a grant is made: all of it, its consequences, and the requests that it decides. */
 import { consequencesOf, type GrantDraft } from '../../model/grant.ts';
-import { reveal } from '../../terminal/clean.ts';
+import type { Request } from '../../model/request.ts';
+import { cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
 import { formatSpan, plural, shortPath } from '../format.ts';
-import { openRequests, requestKey } from '../inbox/inbox.ts';
+import { openRequests, requestKey, shortSummary } from '../inbox/inbox.ts';
 import { hang, labelled, READABLE_WIDTH, recordedLines } from '../inbox/request-lines.ts';
 import { inside, layoutOf } from '../layout.ts';
 import { type Page, textPage } from '../page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import type { FocusOn } from '../view.ts';
-import type { GrantForm } from './grant-form.ts';
+import { type GrantForm, trialOf } from './grant-form.ts';
 import { coverText } from './wording.ts';
 
 export const reviewPage = perScene((scene): Page | null => {
@@ -29,13 +30,28 @@ export const reviewPage = perScene((scene): Page | null => {
 });
 
 /** Null unless it can be read. The end coming into sight makes it another content. */
-export function reviewShown(scene: Scene, { review }: FocusOn<'grant'>): string | null {
+export function reviewShown(scene: Scene, { form, review }: FocusOn<'grant'>): string | null {
   const page = reviewPage(scene);
   if (!review || !page || page.height === 0 || inside(scene.size.columns) < READABLE_WIDTH) return null;
-  return `${JSON.stringify(review.draft)} ${page.below === 0 ? 'end' : 'part'}`;
+  const others = othersCovered(scene, form).map(requestKey);
+  return `${JSON.stringify([review.draft, others])} ${page.below === 0 ? 'end' : 'part'}`;
 }
 
-function reviewLines(scene: Scene, { request, dir }: GrantForm, draft: GrantDraft, width: number): Line[] {
+/** The waiting requests that it covers, besides the one that it was made from. */
+function othersCovered(scene: Scene, form: GrantForm): Request[] {
+  const trial = trialOf(form);
+  if (trial === null || typeof trial === 'string') return [];
+  return openRequests(scene).filter(({ id }) => id !== form.request.id && trial.waiting.includes(id));
+}
+
+function otherLines(scene: Scene, request: Request, width: number): Line[] {
+  const { name = '', cwd = '' } = recordOf(scene, request.session)?.session ?? {};
+  const text = `${cleanLine(name)}: ${revealLine(shortSummary(request, cwd))}`;
+  return hang(span('+ ', theme.attention), [span(text)], width, wrapExact);
+}
+
+function reviewLines(scene: Scene, form: GrantForm, draft: GrantDraft, width: number): Line[] {
+  const { request, dir } = form;
   const { deny, cover, session, forMs = 0, uses, pins = [] } = draft;
   const gap: Line[] = layoutOf(scene).body >= 16 ? [[]] : [];
   const scope = session
@@ -47,7 +63,8 @@ function reviewLines(scene: Scene, { request, dir }: GrantForm, draft: GrantDraf
     ...(isPaused ? ['Grants are paused, so it allows nothing until that ends.'] : []),
   ];
   const isWaiting = openRequests(scene).some((open) => requestKey(open) === requestKey(request));
-  const effect = `It also ${deny ? 'denies' : 'approves'} the waiting requests that it covers.`;
+  const effect = `${isPaused ? 'After the pause it' : 'It'} also ${deny ? 'denies' : 'approves'} the waiting requests that it covers.`;
+  const others = othersCovered(scene, form);
   return [
     ...gap,
     ...hang(
@@ -68,5 +85,15 @@ function reviewLines(scene: Scene, { request, dir }: GrantForm, draft: GrantDraf
     ...gap,
     ...wrap([span(isWaiting ? `${effect} You were asked:` : effect, theme.quiet)], width),
     ...(isWaiting ? recordedLines(scene, request, width) : []),
+    ...(others.length > 0
+      ? [
+          ...gap,
+          ...wrap(
+            [span(`It covers ${plural(others.length, 'other waiting request')}:`, theme.attention)],
+            width,
+          ),
+        ]
+      : []),
+    ...others.flatMap((other) => otherLines(scene, other, width)),
   ];
 }

@@ -56,12 +56,16 @@ export function serveGrants(source: MemorySource, proposed: GrantDraft, past: Le
   const { handlers } = source;
   handlers['grant/propose'] = () => proposed;
   handlers['grant/try'] = ({ cover }) => {
-    const latest = past.filter(({ request }) => {
+    const covers = (request) => {
       if (request.kind !== 'command') return false;
       if (cover.type === 'prefix') return request.command.startsWith(cover.command);
       return cover.type === 'command' && request.command === cover.command;
-    });
-    return { tried: past.length, covered: latest.length, latest };
+    };
+    const latest = past.filter(({ request }) => covers(request));
+    const waiting = source.state.overview.records.flatMap(({ requests }) =>
+      requests.filter(covers).map(({ id }) => id),
+    );
+    return { tried: past.length, covered: latest.length, latest, waiting };
   };
   handlers['grant/pause'] = ({ paused }) => {
     source.change({ type: 'paused', paused });
