@@ -29,7 +29,7 @@ export const links: Group = async (stage, runs) => {
   const slow = (pty: Pty) => pty.slowDown(SLOW);
   const stalled = (pty: Pty) => void pty.stall();
   const interruptsOn = await interleave(runs, [slow, stalled], (spoil) => timeInterrupt(stage, spoil));
-  const promptly = TIMING.silenceMs + INTERRUPT_MS;
+  const promptly = TIMING.wordMs + INTERRUPT_MS;
 
   return [
     { name: 'Slow link: most that the screen lags, ms', ...compared('lagMs'), target: { atMost: 1000 } },

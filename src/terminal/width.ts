@@ -2,7 +2,7 @@ import stringWidth from 'string-width';
 
 /** Latin, punctuation, arrows, boxes and our marks: one cell each, known without loading the Unicode tables. */
 const NARROW =
-  /^[ -~\xa0-\xac\xae-\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u22ff\u2500-\u25fc\u26a0\u270e\u2713-\u2718]*$/;
+  /^[ -~\xa0-\xac\xae-\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u22ff\u2500-\u25fc\u26a0\u270e\u2713-\u2718\ufffd]*$/;
 /** Whatever can share a grapheme with a neighbour. Between two other code points there is always a break. */
 const JOINING =
   /[\p{M}\p{Cf}\p{Grapheme_Extend}\p{Emoji_Modifier}\p{Regional_Indicator}\r\u0d4e\u0e33\u0eb3\u1100-\u11ff\ua960-\ua97f\ud7b0-\ud7ff\u{11000}-\u{16fff}]/u;
@@ -22,7 +22,7 @@ export function isNarrow(text: string): boolean {
 
 /** The cells that cleaned text takes on one row. */
 export function textWidth(text: string): number {
-  if (isNarrow(text)) return text.length;
+  if (isPlain(text) || isNarrow(text)) return text.length;
   const known = widths.get(text);
   if (known !== undefined) return known;
   const parts = graphemes(text);
@@ -46,7 +46,7 @@ export function graphemes(text: string): string[] {
   let mayJoinNext = false;
   let isDoubtful = false;
   for (const character of characters) {
-    const joins = JOINING.test(character);
+    const joins = !isPlain(character) && JOINING.test(character);
     if (!joins && !mayJoinNext && stretch !== '') {
       if (isDoubtful) segmentInto(found, stretch);
       else found.push(stretch);
@@ -59,6 +59,12 @@ export function graphemes(text: string): string[] {
   }
   segmentInto(found, stretch);
   return found;
+}
+
+/** Nearly every character of a long text, even of binary data, is one of these. Quicker than any expression. */
+function isPlain(text: string): boolean {
+  const code = text.charCodeAt(0);
+  return text.length === 1 && ((code >= 0x20 && code < 0x7f) || code === 0xfffd);
 }
 
 function segmentInto(found: string[], text: string): void {

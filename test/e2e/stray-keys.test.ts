@@ -7,7 +7,7 @@ import { createWorld, FOREVER, gate, type World } from '../rig/world.ts';
 
 const { enter, tab, escape: esc } = KEYS;
 /** Long enough for a key that counts to have taken effect. */
-const EFFECT_MS = TIMING.silenceMs * 3;
+const EFFECT_MS = TIMING.typingMs + 100;
 
 const asks = (...commands: string[]): Scene => commands.map((run) => [{ run, because: 'why' }]);
 const pasted = (text: string) => `\x1b[200~${text}\x1b[201~`;

@@ -23,7 +23,7 @@ export function openReeve(args: string[], options: PtyOptions) {
       const press = async () => {
         await sleep(TIMING.repeatMs + 200);
         if (!(await hasWorked())) pty.write(key);
-        await sleep(TIMING.silenceMs * 2);
+        await sleep(TIMING.typingMs + 100);
         return hasWorked();
       };
       await expect.poll(press).toBe(true);

@@ -122,7 +122,7 @@ describe('restoring', () => {
     pty.resize(70, 20);
     pty.write('stty -a | grep -o ".icanon"; fg\r');
     await pty.waitFor('70x20');
-    expect(pty.output()).toContain('\n icanon');
+    expect(pty.output()).toMatch(/ icanon\r\n/);
     pty.write('d');
     await pty.waitFor('>abcd');
   });

@@ -54,9 +54,11 @@ function flood(): void {
   terminal.whenShown(() => writeFileSync('shown', ''));
 }
 
-async function lendToShell(): Promise<void> {
-  const script = 'echo lent; read line; test "$line" = thanks';
-  const [code] = await terminal.lend(() => once(spawn('sh', ['-c', script], { stdio: 'inherit' }), 'exit'));
+async function lendToProgram(): Promise<void> {
+  // Not a shell, which holds back a Ctrl+C that comes between two of its commands.
+  const script = `console.log('lent'); process.stdin.on('data', (line) => process.exit(line == 'thanks\\n' ? 0 : 1))`;
+  const borrow = () => once(spawn(process.execPath, ['-e', script], { stdio: 'inherit' }), 'exit');
+  const [code] = await terminal.lend(borrow);
   draw({ note: `back with ${code}` });
 }
 
@@ -64,7 +66,7 @@ const actions: Record<string, () => unknown> = {
   'ctrl+c': () => terminal.close(),
   'ctrl+z': () => terminal.suspend(),
   'ctrl+l': () => terminal.redraw(),
-  'ctrl+g': lendToShell,
+  'ctrl+g': lendToProgram,
   'ctrl+f': flood,
   'ctrl+e': () => process.exit(7),
   'ctrl+r': () => Promise.reject(new Error('broken promise')),
