@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { openDashboard } from '../dashboard/rig/dashboard.tsx';
+import { entry, proposal, serveGrants } from '../dashboard/rig/grants.ts';
 import {
   asking,
   CWD,
@@ -36,6 +37,10 @@ const SCREENS = {
   confirmation: ['D'],
   filter: ['/', '漢'],
   form: ['a', '漢'],
+  'grant form': ['tab', 'p'],
+  'grant review': ['tab', 'p', 'enter'],
+  'list of grants': ['p'],
+  ledger: ['L'],
   palette: [':'],
   usage: ['u'],
   help: ['?'],
@@ -52,7 +57,9 @@ function openBusy() {
   ];
   return openDashboard(records, {
     items: [said('one', 1, MARKDOWN), ran('one', 2, `echo ${WIDE}`, WIDE)],
-    prepare({ handlers }) {
+    prepare(source) {
+      const { handlers } = source;
+      serveGrants(source, proposal('one', `echo ${WIDE}`), [entry(1, `echo ${WIDE}`)]);
       handlers['file/complete'] = () => [WIDE];
       handlers['usage/read'] = () => ({ turns: [], days: [] });
     },
