@@ -14,6 +14,8 @@ import type { Position, Size, Terminal } from './terminal.ts';
 const SEND_BACKLOG = 1024 * 1024;
 /** How many of them are kept while another program has the terminal. */
 const KEPT_SEQUENCES = 16;
+/** A Ctrl+C reaches the borrower and us, and its exit can be handled before our own signal is. */
+const LATE_SIGNAL_MS = 500;
 
 /** Takes over the terminal on standard input and output. */
 export function openTerminal(options: { mouse: boolean }): Terminal {
@@ -43,6 +45,7 @@ class OpenTerminal implements Terminal {
   /** `away` while the shell or another program has the terminal. */
   private state: 'held' | 'away' | 'closed' = 'held';
   private released = Promise.resolve();
+  private takenBackAt = Number.NEGATIVE_INFINITY;
   private hasEnded = false;
   private hasHungUp = false;
   private hasUnsentFrame = false;
@@ -62,7 +65,8 @@ class OpenTerminal implements Terminal {
     });
     this.stopWatching = watchProcess({
       onAskedToLeave: (signal) => {
-        const isForBorrower = this.state === 'away' && (signal === 'SIGINT' || signal === 'SIGQUIT');
+        const wasAway = this.state === 'away' || performance.now() - this.takenBackAt < LATE_SIGNAL_MS;
+        const isForBorrower = wasAway && (signal === 'SIGINT' || signal === 'SIGQUIT');
         if (!isForBorrower) this.end(signal);
       },
       onHangUp: () => this.hangUp(),
@@ -150,6 +154,7 @@ class OpenTerminal implements Terminal {
     if (this.state !== 'away') return;
     this.connection = this.connect();
     this.state = 'held';
+    this.takenBackAt = performance.now();
     for (const waiter of this.waiters) waiter.position = null;
     for (const sequence of this.kept.splice(0)) this.send(sequence);
     // A stopped process hears of no resize. This has Node measure again, and us paint again.

@@ -146,6 +146,13 @@ describe('restoring', () => {
     expect(pty.wrote('ended')).toBe(false);
   });
 
+  test('nor does one that is handled just after the borrowing program has ended', async () => {
+    const pty = await start();
+    pty.write(ctrl('b'));
+    await pty.waitFor('still here');
+    expect(pty.wrote('ended')).toBe(false);
+  });
+
   test('answers that are still under way do not end up in the shell', async () => {
     const pty = await startInShell();
     const resume = pty.stall();

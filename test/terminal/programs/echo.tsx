@@ -62,11 +62,20 @@ async function lendToProgram(): Promise<void> {
   draw({ note: `back with ${code}` });
 }
 
+/** Our copy of a Ctrl+C can be handled after the exit of the borrower that it ended. */
+async function interruptLate(): Promise<void> {
+  await terminal.lend(async () => {});
+  process.kill(process.pid, 'SIGINT');
+  await once(process, 'SIGINT');
+  draw({ note: 'still here' });
+}
+
 const actions: Record<string, () => unknown> = {
   'ctrl+c': () => terminal.close(),
   'ctrl+z': () => terminal.suspend(),
   'ctrl+l': () => terminal.redraw(),
   'ctrl+g': lendToProgram,
+  'ctrl+b': interruptLate,
   'ctrl+f': flood,
   'ctrl+e': () => process.exit(7),
   'ctrl+r': () => Promise.reject(new Error('broken promise')),
