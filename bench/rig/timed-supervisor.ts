@@ -12,6 +12,7 @@ import { Attachments } from '../../src/supervisor/attachments.ts';
 import { Roster } from '../../src/supervisor/roster.ts';
 import { Supervisor } from '../../src/supervisor/supervisor.ts';
 import { systemClock } from '../../src/system/clock.ts';
+import { Processes } from '../../src/system/processes.ts';
 import type { Stage } from './stage.ts';
 
 const SESSION = 'timed';
@@ -39,6 +40,7 @@ export async function openTimedSupervisor(stage: Stage) {
       () => loadConfig(paths),
     ),
     attachments: new Attachments(paths.attachments),
+    processes: new Processes(paths),
     scratch: paths.scratch,
     ownDirectories: [paths.state, paths.config],
     subscribers: { overviewChanged() {}, transcriptChanged() {} },

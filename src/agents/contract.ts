@@ -10,10 +10,11 @@ import type { RequestContent } from '../model/request.ts';
 import type { ReviewTarget } from '../model/review.ts';
 import type { Context, Mode, Settings } from '../model/session.ts';
 import type { Spent } from '../model/spending.ts';
+import type { FailureCause } from '../model/turn.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
 import type { Log } from '../system/log.ts';
-import type { Processes } from '../system/processes.ts';
+import type { Launch, Processes } from '../system/processes.ts';
 
 /** Where an agent is to be found, and which account it uses. */
 export interface Installation {
@@ -45,6 +46,8 @@ export interface Agent {
    * or if the person has trusted the directory in the agent itself.
    */
   untrustedSettings?(cwd: string, environment: Environment): string[];
+  /** With a `sandbox`: how to run a program inside the one that this mode has. */
+  inSandbox?(launch: Launch, mode: Mode, installation: Installation): Launch;
   /**
    * Starts a conversation, or resumes one. Emits `identified` and `mode`, then whatever it missed, the
    * requests that are still open included, and then `opened`. Rejects with a `Problem` that says what to do.
@@ -87,6 +90,10 @@ export interface OpenOptions {
   environment: Environment;
   /** False if the person has declined the directory's `untrustedSettings`, which must then not be loaded. */
   trusted: boolean;
+  /** With `spendCap`: how much more it may spend. */
+  spendCapUsd?: number;
+  /** Also takes away the tools that reach the network without asking. */
+  offline?: boolean;
   /** Messages sent on an earlier connection. Each is owed a `delivered` or an `undelivered`. */
   unconfirmed: string[];
 }
@@ -96,6 +103,8 @@ export interface OutgoingMessage {
   /** If it starts with the `/name` of one of the agent's `commands`, it calls that. */
   text: string;
   images?: Image[];
+  /** A JSON Schema for the answer, which the text states too. An agent that cannot enforce one ignores it. */
+  schema?: Record<string, unknown>;
 }
 
 /**
@@ -132,7 +141,7 @@ export class Refusal extends Error {}
 export type TurnOutcome =
   | { status: 'completed' | 'interrupted' }
   /** With `needsRestart`, only a new process would pick up the remedy, such as a new login. */
-  | { status: 'failed'; reason: string; needsRestart?: boolean };
+  | { status: 'failed'; reason: string; cause?: FailureCause; needsRestart?: boolean };
 
 export interface RaisedRequest {
   key: string;

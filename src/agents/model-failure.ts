@@ -1,8 +1,8 @@
 /** The words for a model's failures, so that they read the same on every agent. */
+import type { FailureCause } from '../model/turn.ts';
 import type { TurnOutcome } from './contract.ts';
 
-export type ModelFailure =
-  'logged-out' | 'rate-limited' | 'usage-limit' | 'out-of-context' | 'server-error' | 'unreachable' | 'other';
+export type ModelFailure = Exclude<FailureCause, 'agent-lost' | 'watchdog'>;
 
 export function failureForStatus(status: number | null | undefined): ModelFailure {
   if (!status) return 'unreachable';
@@ -38,7 +38,7 @@ export function failedOutcome(failure: ModelFailure, detail: string, howToLogIn:
     other: 'Send a message to try again.',
   };
   const reason = `${cause(failure, detail)} ${advice[failure]}`;
-  return { status: 'failed', reason, needsRestart: failure === 'logged-out' };
+  return { status: 'failed', reason, cause: failure, needsRestart: failure === 'logged-out' };
 }
 
 export function explainRetry(failure: ModelFailure, detail: string): string {

@@ -14,25 +14,15 @@ import { Hit } from '../model/search.ts';
 import { Settings, TurnSpent } from '../model/session.ts';
 import { DaySpent, Spent } from '../model/spending.ts';
 import { Page, TranscriptId } from '../model/transcript.ts';
+import { GOAL_METHODS } from './goal-methods.ts';
+import { Created, changes, Nothing, OfSession, reads } from './method.ts';
 
-const Nothing: z.ZodType<object> = z.object({});
-const Created = z.object({ id: z.string() });
-const OfSession = z.object({ session: z.string() });
 const OfMessage = OfSession.extend({ message: z.string() });
 const Text = z
   .string()
   .max(LIMITS.messageLength, 'The text is longer than 1 MiB. Put it in a file, and name the file instead.');
 const MessageText = Text.regex(/\S/, 'The message is empty. Type what the agent should do.');
 const Images = z.array(Upload).max(20).optional();
-
-function reads<P extends z.ZodType, R extends z.ZodType>(params: P, result: R) {
-  return { params, result, changes: false };
-}
-
-/** A call that changes something takes effect once for each call id, and is refused to agents. */
-function changes<P extends z.ZodType, R extends z.ZodType>(params: P, result: R) {
-  return { params, result, changes: true };
-}
 
 const table = {
   /** The first call on a connection. Its shape, and that of `supervisor/stop`, is the same in every version. */
@@ -99,6 +89,8 @@ const table = {
   'session/stop': changes(OfSession, Nothing),
   /** Starts the agent again if it is gone, and releases the held messages. */
   'session/resume': changes(OfSession, Nothing),
+  /** After a failed turn, has the agent go on. It never repeats a message that may have arrived. */
+  'session/retry': changes(OfSession, Nothing),
   /** Stops it and forgets its transcript. Its files and its entries in the ledger stay. */
   'session/remove': changes(OfSession, Nothing),
 
@@ -132,7 +124,7 @@ const table = {
   /** As in the overview, but with the pins checked just now. */
   'grant/list': reads(Nothing, z.array(Grant)),
   'grant/revoke': changes(z.object({ grant: z.string() }), Nothing),
-  /** Suspends all allow grants, or ends that. It outlasts the supervisor. */
+  /** Suspends all allow grants and goals, or ends that. It outlasts the supervisor. */
   'grant/pause': changes(z.object({ paused: z.boolean() }), Nothing),
   /** The narrowest grant that covers an open request, with pins. Refuses if none can. */
   'grant/propose': reads(z.object({ request: z.string() }), GrantDraft),
@@ -151,6 +143,8 @@ const table = {
   ),
   /** Newest first. */
   'ledger/list': reads(LedgerFilter, z.array(LedgerRow)),
+
+  ...GOAL_METHODS,
 
   /** Notes that the person is looking now. */
   'away/seen': changes(Nothing, Nothing),

@@ -21,6 +21,14 @@ export async function reviewDiff(git: Git, target: ReviewTarget): Promise<string
   return elide(diff, LIMITS.reviewDiffLength);
 }
 
+/** All that has changed since a commit, committed or not. Empty outside a repository. */
+export async function diffSince(git: Git, commit: string | null): Promise<string> {
+  const tracked = await git('diff', ...PLAIN, commit ?? '--cached', '--');
+  return tracked.failed
+    ? ''
+    : elide([tracked.stdout, ...(await untrackedDiffs(git))].join('\n'), LIMITS.reviewDiffLength);
+}
+
 async function diffOf(git: Git, target: ReviewTarget): Promise<string> {
   switch (target.type) {
     case 'commit':

@@ -1,11 +1,10 @@
 /** Turns a draft into a grant, or refuses it with the field and the reason. */
-import { resolve } from 'node:path';
 import type { Cover, Grant, GrantDraft } from '../model/grant.ts';
 import { LIMITS } from '../model/limits.ts';
 import { Problem } from '../model/problem.ts';
 import { wordsOf } from './match.ts';
 import { whyNotDelegated } from './parts.ts';
-import { digestOf } from './pins.ts';
+import { pinFiles } from './pins.ts';
 import { callsReeve, onlyLaunches } from './programs.ts';
 import { parses } from './shell.ts';
 
@@ -24,13 +23,6 @@ export function toGrant(
   const uses = usesOf(draft);
   if (deny && pins.length > 0)
     refuse('pin', 'a deny grant takes no pins, as editing the file would lift it.');
-  const pinned = pins.map((pin) => {
-    const path = resolve(dir, pin);
-    const sha256 =
-      digestOf(path) ??
-      refuse('pin', `${path} is not a file of at most ${LIMITS.pinBytes / 2 ** 20} MiB. Check the path.`);
-    return { path, sha256 };
-  });
   return {
     id,
     name,
@@ -41,7 +33,7 @@ export function toGrant(
     expiresAt,
     uses,
     usesLeft: uses,
-    pins: pinned,
+    pins: pinFiles(pins, dir),
     file: null,
     createdAt: now,
     ended: null,

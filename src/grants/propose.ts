@@ -52,7 +52,8 @@ function globFor(paths: string[], dir: string): string {
   return isRelative ? `{${literals.join(',')}}` : `/{${literals.map((path) => path.slice(1)).join(',')}}`;
 }
 
-function pinsFor(command: string, dir: string): string[] {
+/** The files in `dir` from which a command learns what to run. */
+export function pinsFor(command: string, dir: string): string[] {
   const words = looseWords(command);
   const manifests = MANIFESTS.flatMap(([program, files]) =>
     words.some((word) => program.test(word)) ? files : [],

@@ -53,6 +53,14 @@ export function parses(commandLine: string): boolean {
   return commands.length > 0 && !errors?.length;
 }
 
+/** The program with which a command line begins, where that is a plain word. */
+export function firstProgram(commandLine: string): string | undefined {
+  let node = parse(commandLine).commands[0]?.command;
+  while (node?.type === 'AndOr' || node?.type === 'Pipeline') [node] = node.commands;
+  if (node?.type !== 'Command' || !node.name || node.prefix.length > 0) return undefined;
+  return PLAIN_WORD.test(commandLine.slice(node.name.pos, node.name.end)) ? node.name.value : undefined;
+}
+
 /** Whatever could be a command, with quoting and redirections ignored. Only for erring on the side of caution. */
 export function looseCommands(commandLine: string): string[][] {
   return commandLine

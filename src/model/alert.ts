@@ -18,9 +18,15 @@ export function alertsBetween(before: SessionRecord, after: SessionRecord): Aler
     .filter((request) => !before.requests.some((known) => known.id === request.id))
     .map((request): Alert => ({ ...about, event: 'needs-you', text: request.summary, request: request.id }));
   if (failure && !before.session.failure) alerts.push({ ...about, event: 'failed', text: failure });
+  const isBlocked = state === 'needs-you' && after.requests.length === 0;
+  if (isBlocked && before.session.state !== 'needs-you')
+    alerts.push({ ...about, event: 'needs-you', text: activity });
 
   // An interrupt that the person asked for leaves nothing unread, and a turn with a follow-up is not the end.
-  const wasAtWork = before.session.turn !== null || before.session.workingSubagents > 0;
+  const wasAtWork =
+    before.session.turn !== null ||
+    before.session.workingSubagents > 0 ||
+    before.session.goal?.state === 'active';
   if (wasAtWork && state === 'idle' && unread) alerts.push({ ...about, event: 'finished', text: activity });
   return alerts;
 }

@@ -18,6 +18,8 @@ export const Capabilities = z.object({
   subagents: z.boolean(),
   images: z.boolean(),
   cost: z.boolean(),
+  /** It can be started with a cap on what it spends. */
+  spendCap: z.boolean().optional(),
   /** A denial can carry its reason. Without it, the supervisor sends the reason as a message. */
   denialReason: z.boolean(),
   /** Denying one request also ends the others that are open beside it. */

@@ -51,6 +51,8 @@ export const Grant = z.object({
   pins: z.array(z.object({ path: z.string(), sha256: z.string() })),
   /** The file that it was loaded from. */
   file: z.string().nullable(),
+  /** The goal with which it ends. */
+  goal: z.string().optional(),
   createdAt: z.number(),
   ended: z.object({ how: z.enum(['revoked', 'lapsed']), why: z.string(), at: z.number() }).nullable(),
 });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { FileChange } from './file-change.ts';
-import { Image, MessageMode } from './message.ts';
+import { Author, Image, MessageMode } from './message.ts';
 
 export const ItemStatus = z.enum(['running', 'done', 'failed', 'denied', 'interrupted']);
 export type ItemStatus = z.infer<typeof ItemStatus>;
@@ -20,7 +20,12 @@ const common = z.object({
 /** An item as an adapter reports it. No text in it has been cleaned. */
 export const ItemContent = z.discriminatedUnion('kind', [
   /** A delivered message, at the place where the agent took it in. */
-  common.extend({ kind: z.literal('message'), mode: MessageMode, images: z.array(Image).optional() }),
+  common.extend({
+    kind: z.literal('message'),
+    mode: MessageMode,
+    images: z.array(Image).optional(),
+    from: Author.optional(),
+  }),
   common.extend({ kind: z.literal('text') }),
   common.extend({ kind: z.literal('reasoning') }),
   /** `text` is the command line. */

@@ -21,6 +21,14 @@ export const LIMITS = {
   grantUses: 100_000,
   /** Bytes in a file that a grant pins. */
   pinBytes: 16 * MIB,
+  /** Characters in a goal's objective, and in one of its criteria. */
+  objectiveLength: 20_000,
+  criterionLength: 2000,
+  goalCriteria: 20,
+  goalDays: 14,
+  goalTurns: 10_000,
+  /** Characters kept of a check's output, or of the reviewer's reason. */
+  evidenceLength: 4 * KIB,
   /** Entries in one page of the ledger. */
   ledgerPage: 500,
   nameLength: 60,

@@ -15,6 +15,10 @@ export type Image = z.infer<typeof Image>;
 export const Upload = z.object({ name: z.string().max(255), base64: z.string() });
 export type Upload = z.infer<typeof Upload>;
 
+/** The part of Reeve that wrote a message which the person did not. */
+export const Author = z.enum(['goal', 'watchdog', 'run']);
+export type Author = z.infer<typeof Author>;
+
 export const Message = z.object({
   id: z.string(),
   session: z.string(),
@@ -22,6 +26,11 @@ export const Message = z.object({
   images: z.array(Image).optional(),
   /** Makes it a review, which always has a read-only turn of its own. */
   review: ReviewTarget.optional(),
+  from: Author.optional(),
+  /** Gives it a read-only turn of its own. */
+  readOnly: z.boolean().optional(),
+  /** A JSON Schema for the turn's answer, which an agent that can enforce one is given. */
+  schema: z.record(z.string(), z.unknown()).optional(),
   mode: MessageMode,
   delivery: Delivery,
   /** Why it is held, failed or uncertain, or no longer a steer. */

@@ -1,7 +1,10 @@
 import { z } from 'zod';
 import { Capabilities } from './capabilities.ts';
+import { Goal } from './goal.ts';
 import { ItemStatus } from './item.ts';
 import { Spent, Tokens } from './spending.ts';
+import { EndedTurn, Turn } from './turn.ts';
+import { Watch } from './watch.ts';
 
 export const Access = z.enum(['read-only', 'workspace', 'full']);
 export type Access = z.infer<typeof Access>;
@@ -35,14 +38,6 @@ export type SessionState = z.infer<typeof SessionState>;
 export const Link = z.enum(['opening', 'open', 'closed', 'stopped']);
 export type Link = z.infer<typeof Link>;
 
-export const Turn = z.object({
-  purpose: z.enum(['work', 'compact', 'review']),
-  /** `requested` until the agent says that it began; `interrupting` until it says that it ended. */
-  phase: z.enum(['requested', 'running', 'interrupting']),
-  startedAt: z.number(),
-});
-export type Turn = z.infer<typeof Turn>;
-
 export const Session = z.object({
   id: z.string(),
   name: z.string(),
@@ -59,7 +54,14 @@ export const Session = z.object({
   settings: Settings,
   /** The settings last given to the agent, a digest of its profile, and whether it may load the directory's own settings. */
   applied: z
-    .object({ settings: Settings, profile: z.string(), trusted: z.boolean(), confirmed: z.boolean() })
+    .object({
+      settings: Settings,
+      profile: z.string(),
+      trusted: z.boolean(),
+      confirmed: z.boolean(),
+      /** The goal to whose budget the agent's own cap on spending is set. */
+      cappedFor: z.string().optional(),
+    })
     .nullable(),
   mode: Mode.nullable(),
 
@@ -67,6 +69,9 @@ export const Session = z.object({
   state: SessionState,
   link: Link,
   turn: Turn.nullable(),
+  lastTurn: EndedTurn.optional(),
+  goal: Goal.nullish(),
+  watch: Watch.optional(),
   workingSubagents: z.number(),
   /** The latest few, oldest first. `id` names its transcript. */
   subagents: z.array(z.object({ id: z.string(), name: z.string(), status: ItemStatus })),

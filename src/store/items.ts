@@ -77,6 +77,15 @@ export class Items {
     return this.db.rows(ItemRow, `${SELECT_WHOLE} WHERE session = ? AND seq = ?`, session, seq)[0];
   }
 
+  byId(session: string, id: string): Item | undefined {
+    return this.db.rows(
+      ItemRow,
+      `${SELECT_WHOLE} WHERE session = ? AND id = ?`,
+      session,
+      JSON.stringify(id),
+    )[0];
+  }
+
   running(): Item[] {
     return this.db.rows(ItemRow, `${SELECT_WHOLE} WHERE running = 1`);
   }

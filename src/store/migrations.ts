@@ -93,4 +93,12 @@ export const MIGRATIONS = [
 
   CREATE TABLE drafts (key TEXT PRIMARY KEY, data TEXT NOT NULL);
   `,
+  `
+  CREATE TABLE goals (
+    seq INTEGER PRIMARY KEY,
+    session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    data TEXT NOT NULL
+  );
+  CREATE INDEX goals_by_session ON goals (session);
+  `,
 ];

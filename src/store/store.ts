@@ -1,6 +1,7 @@
 import { Calls } from './calls.ts';
 import { Database, type Survives } from './database.ts';
 import { Drafts } from './drafts.ts';
+import { Goals } from './goals.ts';
 import { Grants } from './grants.ts';
 import { Items } from './items.ts';
 import { Ledger } from './ledger.ts';
@@ -18,6 +19,7 @@ export function openStore(path: string) {
     ledger: new Ledger(db),
     spending: new Spending(db),
     grants: new Grants(db),
+    goals: new Goals(db),
     marks: new Marks(db),
     calls: new Calls(db),
     drafts: new Drafts(db),

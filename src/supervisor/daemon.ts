@@ -43,6 +43,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
     store,
     roster: new Roster(createRegistry(host), () => loadConfig(paths)),
     attachments: new Attachments(paths.attachments),
+    processes,
     scratch: paths.scratch,
     ownDirectories: [paths.state, paths.config].map((path) => realPath(path) ?? path),
     subscribers: subscriptions,

@@ -72,6 +72,14 @@ export class GrantBook {
     return grant;
   }
 
+  addAll(grants: Grant[]): void {
+    if (grants.length > 0)
+      this.write(
+        grants.map((grant) => ({ grant, fingerprint: null })),
+        [],
+      );
+  }
+
   /**
    * All of a file's entries, or none. One that was loaded before keeps its grant as it stands, and
    * one that has left the file is revoked.

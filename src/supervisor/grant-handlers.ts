@@ -73,6 +73,10 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
     'grant/pause': ({ paused }, caller) => {
       grants.setPaused(paused, receiptFor(caller, {}));
       if (!paused) reconsiderInbox();
+      // Every step has a goal follow the pause.
+      for (const { session } of supervisor.overview().records) {
+        if (session.goal) supervisor.runner(session.id).applyInTurn(() => {});
+      }
       return {};
     },
     'grant/propose': ({ request: id }) => {

@@ -7,15 +7,17 @@ import { describeReview } from '../model/review.ts';
 import { completeDirectory } from './directories.ts';
 import { checkEnforceable } from './enforceable.ts';
 import { completeFile } from './files.ts';
+import { createGoalHandlers } from './goals/handlers.ts';
 import { createGrantHandlers } from './grant-handlers.ts';
 import { checkName } from './names.ts';
 import { resolveSettings } from './new-session.ts';
 import { createProxyHandlers } from './proxy-handlers.ts';
 import { receiptFor } from './receipt.ts';
+import { pauseGoal } from './reducers/goal.ts';
 import { decide, say } from './reducers/inbox.ts';
 import { changeSettings, resume } from './reducers/link.ts';
 import * as outbox from './reducers/outbox.ts';
-import type { Reducer } from './reducers/step.ts';
+import { retry } from './reducers/retry.ts';
 import { isAboutTrust } from './reducers/trust.ts';
 import { interrupt, queueCompaction } from './reducers/turns.ts';
 import type { Supervisor } from './supervisor.ts';
@@ -27,12 +29,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
 
   const environmentOf = (caller: Caller) => caller.environment ?? supervisor.options.environment;
 
-  function apply(session: string, caller: Caller, reducer: Reducer, result = {}): object {
-    const runner = supervisor.runner(session);
-    runner.clientEnvironment = caller.environment ?? runner.clientEnvironment;
-    runner.apply(reducer, receiptFor(caller, result));
-    return result;
-  }
+  const apply = supervisor.apply.bind(supervisor);
 
   function noLongerOpen(id: string): Problem {
     const entry = store.ledger.forRequest(id);
@@ -43,6 +40,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
 
   return {
     ...createGrantHandlers(supervisor),
+    ...createGoalHandlers(supervisor),
     ...createProxyHandlers(supervisor),
 
     'supervisor/start': () => ({}),
@@ -107,7 +105,12 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     },
     'session/mark-read': ({ session }, caller) =>
       apply(session, caller, (step) => step.update({ unread: false })),
-    'session/interrupt': ({ session }, caller) => apply(session, caller, interrupt),
+    'session/interrupt': ({ session }, caller) =>
+      apply(session, caller, (step) => {
+        interrupt(step);
+        pauseGoal(step, 'You interrupted it.');
+      }),
+    'session/retry': ({ session }, caller) => apply(session, caller, retry),
     'session/compact': ({ session }, caller) => apply(session, caller, queueCompaction),
     'session/resume': ({ session }, caller) => apply(session, caller, resume),
     'session/stop': async ({ session }, caller) => {
@@ -141,7 +144,12 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
       apply(session, caller, (step) => outbox.releaseMessage(step, message)),
     'message/list': ({ session }) => store.records.messagesOf(session),
     'message/history': () => [
-      ...new Set(store.records.latestMessages(HISTORY_LENGTH).map(({ text }) => text)),
+      ...new Set(
+        store.records
+          .latestMessages(HISTORY_LENGTH)
+          .filter(({ from }) => !from)
+          .map(({ text }) => text),
+      ),
     ],
 
     'request/decide': ({ request: id, decision, digest }, caller) => {

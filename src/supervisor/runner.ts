@@ -1,46 +1,28 @@
 import type { AgentEvent } from '../agents/contract.ts';
 import { gitIn } from '../git/git.ts';
 import type { AgentCommand } from '../model/agent.ts';
-import { type Alert, alertsBetween } from '../model/alert.ts';
+import { alertsBetween } from '../model/alert.ts';
 import { LIMITS } from '../model/limits.ts';
 import { foldRecord, type OverviewChange, type SessionRecord } from '../model/overview.ts';
-import type { Session } from '../model/session.ts';
 import type { Receipt } from '../store/calls.ts';
 import { StoreFailure } from '../store/database.ts';
-import type { Store } from '../store/store.ts';
-import type { Cancel, Clock } from '../system/clock.ts';
+import type { Cancel } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
-import { type Log, stackOf } from '../system/log.ts';
+import { stackOf } from '../system/log.ts';
 import { AgentLink } from './agent-link.ts';
-import type { GrantBook } from './grant-book.ts';
+import type { Attendant, RunnerDependencies } from './attendant.ts';
+import { GoalAttendant } from './goals/attendant.ts';
 import { originOf } from './origin.ts';
 import { pickAnswer } from './pick-answer.ts';
 import { applyAgentEvent } from './reducers/agent-events.ts';
 import { closeIfIdle, wake } from './reducers/link.ts';
 import { reduce } from './reducers/reduce.ts';
 import type { Reducer, Setup, Step, Surroundings } from './reducers/step.ts';
-import type { Roster } from './roster.ts';
 import { saveStep } from './save-step.ts';
 import { openOptionsFor, setupFor } from './setup.ts';
-import type { Transcripts } from './transcripts.ts';
 
 const IDLE_CLOSE_MS = 15 * 60 * 1000;
 const RETRY_MS = 1000;
-
-export interface RunnerDependencies {
-  store: Store;
-  transcripts: Transcripts;
-  roster: Roster;
-  grants: GrantBook;
-  /** An empty directory for model calls that should see no project. */
-  scratch: string;
-  ownDirectories: string[];
-  clock: Clock;
-  log: Log;
-  newId(): string;
-  publish(changes: OverviewChange[]): void;
-  alert(alert: Alert, session: Session): void;
-}
 
 /**
  * Moves one session forward: reduce, commit, publish, and only then act. A step is synchronous
@@ -48,6 +30,7 @@ export interface RunnerDependencies {
  */
 export class Runner {
   private readonly link: AgentLink;
+  private readonly attendants: Attendant[];
   private cancelIdleClose: Cancel | undefined;
   private readonly backlog: Reducer[] = [];
   private cancelRetry: Cancel | undefined;
@@ -70,6 +53,7 @@ export class Runner {
       onEvent: (event) => this.onAgentEvent(event),
       onResult: (reducer) => this.applyInTurn(reducer),
     });
+    this.attendants = [new GoalAttendant(this, deps)];
   }
 
   /** Throws if the reducer refuses or the store fails, and then nothing has happened. */
@@ -109,6 +93,7 @@ export class Runner {
     this.retired = true;
     this.cancelRetry?.();
     this.cancelIdleClose?.();
+    for (const attendant of this.attendants) attendant.stop();
   }
 
   private reduce(reducer: Reducer): Step {
@@ -126,6 +111,7 @@ export class Runner {
         return setup;
       },
       earlierDecision: (key) => store.ledger.latestForKey(session.id, key),
+      storedItem: (id) => store.items.byId(session.id, id),
       counter: (name) => store.spending.counter(session.id, name),
     };
     return reduce(this.record, around, reducer);
@@ -147,6 +133,16 @@ export class Runner {
     }
     for (const effect of step.effects) this.link.run(effect);
     for (const pick of step.picks) void pickAnswer(pick, this, this.deps);
+    for (const attendant of this.attendants) this.sync(attendant);
+  }
+
+  /** The step is on record by now, so nothing that goes wrong here may pass for its failure. */
+  private sync(attendant: Attendant): void {
+    try {
+      attendant.sync();
+    } catch (error) {
+      this.deps.log(`session ${this.record.session.id}: ${stackOf(error)}`);
+    }
   }
 
   private restartIdleTimer(): void {
@@ -156,6 +152,7 @@ export class Runner {
   }
 
   private onAgentEvent(event: AgentEvent): void {
+    for (const attendant of this.attendants) attendant.hear?.(event);
     if (event.type === 'delta') {
       this.deps.transcripts.append(this.record.session.id, event.item, event.text);
     } else if (event.type === 'rate-limit') {

@@ -11,6 +11,7 @@ export function saveStep(store: Store, transcripts: Transcripts, step: Step, rec
   return store.transaction(holdsPromise ? 'power-loss' : 'crash', () => {
     if (changes.length > 0) store.records.save(session, changes);
     for (const grant of step.uses) store.grants.use(grant, around.now);
+    for (const goal of step.archivedGoals) store.goals.archive(session.id, goal);
     for (const entry of step.decisions) store.ledger.append(entry);
     for (const { counter, total, growth } of spendings) {
       store.spending.saveCounter(session.id, counter, total);

@@ -33,7 +33,7 @@ export function openOptionsFor(
   lineup: Lineup,
   client: Environment,
 ): Omit<OpenOptions, 'profileChanged'> {
-  const { id, agentSessionId, name, cwd, applied } = session;
+  const { id, agentSessionId, name, cwd, applied, goal } = session;
   const environment = environmentFor(session, lineup.agent, client);
   // Work that is under way must be rejoined whatever else has changed, if only to stop it.
   if (!session.turn && session.workingSubagents === 0) {
@@ -51,6 +51,10 @@ export function openOptionsFor(
     profile: lineup.profile,
     environment,
     trusted: applied?.trusted ?? false,
+    spendCapUsd:
+      goal?.budget.usd && goal.id === applied?.cappedFor
+        ? goal.budget.usd - (goal.spent.costUsd ?? 0)
+        : undefined,
     unconfirmed: outbox.filter(({ delivery }) => delivery === 'sent').map((message) => message.id),
   };
 }

@@ -1,52 +1,71 @@
 import { randomUUID } from 'node:crypto';
-import type { Agent, AgentEvent, OpenOptions } from '../agents/contract.ts';
-import type { Spent } from '../model/spending.ts';
+import type { Agent, AgentEvent, Installation, OpenOptions, RaisedRequest } from '../agents/contract.ts';
+import type { Decision } from '../model/decision.ts';
 import type { Clock } from '../system/clock.ts';
+import type { Attended } from './attendant.ts';
+import { environmentFor } from './environments.ts';
+import { spend } from './reducers/spending.ts';
+import type { Roster } from './roster.ts';
+
+/** Who is asked: an agent, with its account and model. */
+export interface Helper extends Installation {
+  agent: Agent;
+  model: string | undefined;
+}
 
 export interface SideCall {
-  agent: Agent;
-  /** For a new conversation. Its mode is replaced. */
-  options: OpenOptions;
+  helper: Helper;
+  id: string;
+  name: string;
+  cwd: string;
+  /** With `none`, the call fails if it reaches for any. Otherwise what goes beyond is denied. */
+  tools: 'none' | 'reading' | 'reading-and-web';
   prompt: string;
   limitMs: number;
   clock: Clock;
-  onSpent(counter: string, total: Spent): void;
+  signal?: AbortSignal;
+}
+
+export function sameAgent({ record: { session }, clientEnvironment }: Attended, roster: Roster): Helper {
+  const { agent, profile } = roster.lineupOf(session);
+  const environment = environmentFor(session, agent, clientEnvironment);
+  return { agent, environment, executable: profile.executable, model: session.applied?.settings.model };
 }
 
 /**
  * Asks a model one thing, in a read-only conversation of its own, and resolves with its last text.
- * Rejects with the reason if it reaches for any tool, fails, or runs out of time.
+ * Rejects with the reason if it fails or runs out of time. What it spends counts for the session.
  */
-export function askAside({ agent, options, prompt, limitMs, clock, onSpent }: SideCall): Promise<string> {
-  const settings = {
-    model: options.settings.model,
-    access: 'read-only',
-    approvals: 'never',
-    network: false,
-  } as const;
+export async function askAside(payer: Attended, call: SideCall): Promise<string> {
+  const { helper, tools, prompt, limitMs, clock, signal } = call;
+  signal?.throwIfAborted();
   let answer = '';
   let isReadOnly = false;
   let finish = () => {};
   return new Promise<string>((resolve, reject) => {
     const giveUp = (why: string) => reject(new Error(why));
     function onEvent(event: AgentEvent): void {
-      if (event.type === 'mode') isReadOnly = event.mode.access === 'read-only';
-      else if (event.type === 'spent') onSpent(`${options.session}:${event.counter}`, event.total);
+      if (tools === 'none' && usesTool(event)) giveUp('the call used a tool');
+      else if (event.type === 'mode') isReadOnly = event.mode.access === 'read-only';
       else if (event.type === 'lost') giveUp('the agent went away');
-      else if (event.type === 'request') giveUp('the call used a tool');
-      else if (event.type === 'item') {
-        if (event.item.kind === 'text') answer = event.item.text;
-        else if (event.item.kind !== 'reasoning' && event.item.kind !== 'notice')
-          giveUp('the call used a tool');
+      else if (event.type === 'item' && event.item.kind === 'text' && !event.item.subagent)
+        answer = event.item.text;
+      else if (event.type === 'spent') {
+        payer.applyInTurn((step) => spend(step, `${call.id}:${event.counter}`, event.total));
+      } else if (event.type === 'request') {
+        const { request } = event;
+        opening.then((connection) => connection.answer(request.key, decisionOn(request, call))).catch(reject);
       } else if (event.type === 'turn-ended') {
-        if (event.outcome.status === 'completed') resolve(answer);
-        else giveUp('the call failed');
+        const { outcome } = event;
+        if (outcome.status === 'completed') resolve(answer);
+        else giveUp(`the call failed${outcome.status === 'failed' ? ` (${outcome.cause ?? 'other'})` : ''}`);
       }
     }
 
     let isOver = false;
     const cancel = clock.after(limitMs, () => giveUp(`the call took more than ${limitMs / 1000} s`));
-    const opening = agent.open({ ...options, settings }, onEvent);
+    signal?.addEventListener('abort', () => giveUp('it is no longer needed'));
+    const opening = helper.agent.open(optionsFor(call), onEvent);
     finish = () => {
       isOver = true;
       cancel();
@@ -60,4 +79,34 @@ export function askAside({ agent, options, prompt, limitMs, clock, onSpent }: Si
       })
       .catch(reject);
   }).finally(() => finish());
+}
+
+/** The directory's own settings are left out: the session's agent may have written them. */
+function optionsFor({ helper, id, name, cwd, tools }: SideCall): OpenOptions {
+  const network = tools === 'reading-and-web';
+  return {
+    session: id,
+    agentSessionId: null,
+    name,
+    cwd,
+    settings: { model: helper.model, access: 'read-only', approvals: 'never', network },
+    offline: !network,
+    profile: { executable: helper.executable },
+    profileChanged: false,
+    environment: helper.environment,
+    trusted: false,
+    unconfirmed: [],
+  };
+}
+
+function usesTool(event: AgentEvent): boolean {
+  if (event.type === 'item') return !['text', 'reasoning', 'notice'].includes(event.item.kind);
+  return event.type === 'request';
+}
+
+function decisionOn({ content }: RaisedRequest, { tools }: SideCall): Decision {
+  const readsWeb = content.kind === 'tool' && content.onlyReadsWeb && content.extras.length === 0;
+  return readsWeb && tools === 'reading-and-web'
+    ? { type: 'approve' }
+    : { type: 'deny', reason: 'You may only read files here.' };
 }

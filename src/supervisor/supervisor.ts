@@ -1,4 +1,5 @@
 import type { Params } from '../api/methods.ts';
+import type { Caller } from '../api/server.ts';
 import type { RateLimit } from '../model/agent.ts';
 import type { Overview, OverviewChange } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
@@ -8,14 +9,18 @@ import type { Store } from '../store/store.ts';
 import { type Clock, waitAtMost } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
 import type { Log } from '../system/log.ts';
+import type { Processes } from '../system/processes.ts';
 import type { Attachments } from './attachments.ts';
+import type { RunnerDependencies } from './attendant.ts';
 import { GrantBook } from './grant-book.ts';
 import { newSession } from './new-session.ts';
+import { receiptFor } from './receipt.ts';
 import { open } from './reducers/advance.ts';
 import { closed, recover, shutDown, stop } from './reducers/link.ts';
 import { queueMessage } from './reducers/outbox.ts';
+import type { Reducer } from './reducers/step.ts';
 import type { Roster } from './roster.ts';
-import { Runner, type RunnerDependencies } from './runner.ts';
+import { Runner } from './runner.ts';
 import { Transcripts } from './transcripts.ts';
 
 const SHUTDOWN_MS = 8000;
@@ -29,6 +34,7 @@ export interface SupervisorOptions {
   store: Store;
   roster: Roster;
   attachments: Attachments;
+  processes: Processes;
   /** Reeve's own files, which no mode lets an agent edit unasked. */
   ownDirectories: string[];
   scratch: string;
@@ -91,6 +97,14 @@ export class Supervisor {
     if (!runner)
       throw new Problem('not-found', 'That session has been removed. `reeve ls` lists the others.');
     return runner;
+  }
+
+  /** Carries out a client's call on one session, and returns `result`. */
+  apply(session: string, caller: Caller, reducer: Reducer, result = {}): object {
+    const runner = this.runner(session);
+    runner.clientEnvironment = caller.environment ?? runner.clientEnvironment;
+    runner.apply(reducer, receiptFor(caller, result));
+    return result;
   }
 
   names(except?: string): Set<string> {

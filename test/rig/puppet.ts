@@ -12,6 +12,7 @@ import { Attachments } from '../../src/supervisor/attachments.ts';
 import { createHandlers } from '../../src/supervisor/handlers.ts';
 import { Roster } from '../../src/supervisor/roster.ts';
 import { Supervisor } from '../../src/supervisor/supervisor.ts';
+import { Processes } from '../../src/system/processes.ts';
 import { temporaryDirectory } from './world.ts';
 
 export function manualClock() {
@@ -96,6 +97,7 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
         () => loadConfig(paths),
       ),
       attachments: new Attachments(paths.attachments),
+      processes: new Processes(paths),
       scratch: cwd,
       ownDirectories: [paths.state, paths.config],
       subscribers,

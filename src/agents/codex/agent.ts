@@ -7,6 +7,7 @@ import { isOlder, readVersion } from '../version.ts';
 import { Conversation } from './conversation.ts';
 import { HOW_TO_LOG_IN } from './failures.ts';
 import type { Rpc } from './rpc.ts';
+import { inSandbox } from './sandbox.ts';
 import { Servers } from './servers.ts';
 
 const OLDEST = '0.143.0';
@@ -77,6 +78,7 @@ export function createCodex(host: AgentHost): Agent {
     environmentForHome: (home) => ({ CODEX_HOME: home }),
     locate,
     inspect,
+    inSandbox: (launch, mode, installation) => inSandbox(locate(installation), launch, mode),
     async open(options, emit) {
       const { environment } = options;
       const executable = locate({ environment, executable: options.profile.executable });

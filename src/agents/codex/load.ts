@@ -5,9 +5,9 @@ import type { Rpc } from './rpc.ts';
 import { threadParams } from './settings.ts';
 
 export async function loadThread(rpc: Rpc, options: OpenOptions) {
-  const { agentSessionId, cwd, name, settings, profile, profileChanged } = options;
+  const { agentSessionId, name, profile, profileChanged } = options;
   try {
-    const params = await threadParams(rpc, cwd, settings, profile);
+    const params = await threadParams(rpc, options);
     if (agentSessionId) {
       const resumed = await rpc.read(LoadedThread, 'thread/resume', {
         ...params,

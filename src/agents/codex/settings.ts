@@ -1,12 +1,12 @@
 /** Between Reeve's settings, profiles and modes, and those of a Codex thread. */
 import { z } from 'zod';
 import { Problem } from '../../model/problem.ts';
-import type { Profile } from '../../model/profile.ts';
 import type { Access, Approvals, Mode, Settings } from '../../model/session.ts';
+import type { OpenOptions } from '../contract.ts';
 import type { ThreadSettings } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
 
-const SANDBOXES: Record<Access, string> = {
+export const SANDBOXES: Record<Access, string> = {
   'read-only': 'read-only',
   workspace: 'workspace-write',
   full: 'danger-full-access',
@@ -18,6 +18,7 @@ const OwnConfig = z.object({
     model: z.string().nullish(),
     model_reasoning_effort: z.string().nullish(),
     approval_policy: z.unknown().optional(),
+    mcp_servers: z.record(z.string(), z.unknown()).nullish(),
     sandbox_mode: z.string().nullish(),
     default_permissions: z.string().nullish(),
     sandbox_workspace_write: z
@@ -54,16 +55,15 @@ async function resolve(rpc: Rpc, cwd: string, settings: Settings) {
 /** For `thread/start` and `thread/resume`. */
 export async function threadParams(
   rpc: Rpc,
-  cwd: string,
-  settings: Settings,
-  profile: Profile,
+  { cwd, settings, profile, offline }: OpenOptions,
 ): Promise<object> {
-  const { sandbox, common } = await resolve(rpc, cwd, settings);
+  const { config: own, sandbox, common } = await resolve(rpc, cwd, settings);
   const config = {
     ...Object.fromEntries(
       Object.entries(profile.mcp ?? {}).map(([name, server]) => [`mcp_servers.${name}`, server]),
     ),
     ...forbidding(profile.forbidTools ?? []),
+    ...(offline && withoutNetworkTools(Object.keys(own.mcp_servers ?? {}))),
     model_context_window: profile.contextWindow,
   };
   return {
@@ -128,6 +128,12 @@ function forbidding(tools: string[]): Record<string, unknown> {
   }
   for (const [server, names] of ofServers) config.set(`mcp_servers.${server}.disabled_tools`, names);
   return Object.fromEntries(config);
+}
+
+/** These run outside the sandbox. */
+function withoutNetworkTools(servers: string[]): Record<string, unknown> {
+  const disabled = servers.map((name) => [`mcp_servers.${name}.enabled`, false]);
+  return { ...forbidding(['web_search']), 'features.apps': false, ...Object.fromEntries(disabled) };
 }
 
 export function modeOf({

@@ -4,11 +4,23 @@ import type { Step } from './step.ts';
 
 const SAID = 'Said: ';
 const ACTIVITY_LENGTH = 200;
+const TOOLS: ItemContent['kind'][] = ['command', 'edit', 'tool', 'subagent'];
 
 export function showItem(step: Step, item: ItemContent): void {
   step.items.push(item);
   const activity = step.session.turn && !item.subagent ? activityOf(item) : null;
   if (activity) step.update({ activity });
+  if (!item.subagent) noteInTurn(step, item);
+}
+
+function noteInTurn(step: Step, { kind, id, status }: ItemContent): void {
+  const { turn } = step.session;
+  if (!turn) return;
+  if (kind === 'text') step.update({ turn: { ...turn, answer: id } });
+  if (!TOOLS.includes(kind)) return;
+  // A command that ends in the background takes nothing from the words that came after it.
+  const isNew = status === 'running' && !step.around.runningItems.some((item) => item.id === id);
+  step.update({ turn: { ...turn, usedTool: true, answer: isNew ? undefined : turn.answer } });
 }
 
 export function activityWhenDone(last: string): string {

@@ -1,12 +1,14 @@
 /** The one place that decides what goes to the agent next. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Message } from '../../model/message.ts';
-import type { Settings, Turn } from '../../model/session.ts';
+import type { Settings } from '../../model/session.ts';
+import type { Turn } from '../../model/turn.ts';
+import { goalMessage, goalToCapFor, goalWantsTurn, takeUpTurn, withGoalStated } from './goal.ts';
 import { markRefused } from './outbox.ts';
 import type { Step } from './step.ts';
 import { settleTrust } from './trust.ts';
 
-const FOR_REVIEW: Settings = {
+const READ_ONLY: Settings = {
   access: 'read-only',
   approvals: 'never',
   plan: false,
@@ -17,10 +19,10 @@ const FOR_REVIEW: Settings = {
 export function advance(step: Step): void {
   const { link, turn, compactQueued } = step.session;
   const queued = step.outbox.filter(({ delivery }) => delivery === 'queued');
-  if (link === 'closed' && (queued.length > 0 || compactQueued)) open(step);
+  if (link === 'closed' && (queued.length > 0 || compactQueued || goalWantsTurn(step.record))) open(step);
   if (link !== 'open') return;
   if (turn) steerInto(step, turn, queued);
-  else startNextTurn(step, queued);
+  else startNextTurn(step, queued[0] ?? goalMessage(step));
 }
 
 /** `trust` is the person's answer about the directory, if it is given in this very step. */
@@ -33,7 +35,9 @@ export function open(step: Step, trust?: boolean): void {
     step.update({ link: 'closed' });
     return;
   }
-  const toApply = isRejoining ? applied : { settings: wantedSettings(step), profile, trusted };
+  const toApply = isRejoining
+    ? applied
+    : { settings: wantedSettings(step), profile, trusted, cappedFor: goalToCapFor(step.record) };
   step.update({
     link: 'opening',
     capabilities,
@@ -48,13 +52,13 @@ export function open(step: Step, trust?: boolean): void {
 
 function steerInto(step: Step, turn: Turn, queued: Message[]): void {
   if (turn.purpose !== 'work' || turn.phase !== 'running' || !step.session.capabilities.steer) return;
-  for (const message of queued.filter(({ mode }) => mode === 'steer')) {
+  for (const message of queued.filter(({ mode, readOnly }) => mode === 'steer' && !readOnly)) {
     step.putMessage({ ...message, delivery: 'sent', note: null });
-    step.effects.push({ type: 'steer', message });
+    step.effects.push({ type: 'steer', message: withGoalStated(step, message) });
   }
 }
 
-function startNextTurn(step: Step, [first]: Message[]): void {
+function startNextTurn(step: Step, first: Message | undefined): void {
   // A message that is still unaccounted for may yet come back, and must then keep its place.
   if (step.outbox.some(({ delivery }) => delivery === 'sent')) return;
   const awaitsAnswer = step.requests.some(({ blocking }) => !blocking);
@@ -68,17 +72,13 @@ function startNextTurn(step: Step, [first]: Message[]): void {
     step.effects.push({ type: 'compact' });
   } else if (message) {
     step.putMessage({ ...message, mode: 'follow-up', delivery: 'sent' });
-    if (message.review && step.session.mode?.access !== 'read-only') {
-      markRefused(
-        step,
-        message.id,
-        'The agent did not confirm read-only mode, so the review was not started.',
-      );
+    if (needsReadOnly(message) && step.session.mode?.access !== 'read-only') {
+      markRefused(step, message.id, 'The agent did not confirm read-only mode, so this was not sent.');
       advance(step);
       return;
     }
-    requestTurn(step, message.review ? 'review' : 'work');
-    step.effects.push({ type: 'send', message });
+    step.effects.push({ type: 'send', message: withGoalStated(step, message) });
+    requestTurn(step, message.review ? 'review' : 'work', message);
   }
 }
 
@@ -87,18 +87,25 @@ function applySettings(step: Step, next: Message | undefined): boolean {
   const { applied, workingSubagents } = step.session;
   if (!applied?.confirmed) return false;
   const isAtRest = workingSubagents === 0 && !step.requests.some(({ blocking }) => blocking);
-  if (next && isAtRest && step.around.setup().profile !== applied.profile) {
+  const needsRestart = () =>
+    step.around.setup().profile !== applied.profile || goalToCapFor(step.record) !== applied.cappedFor;
+  if (next && isAtRest && needsRestart()) {
     step.effects.push({ type: 'close' });
     open(step);
     return false;
   }
-  const settings = next?.review ? { ...wantedSettings(step), ...FOR_REVIEW } : wantedSettings(step);
+  const settings =
+    next && needsReadOnly(next) ? { ...wantedSettings(step), ...READ_ONLY } : wantedSettings(step);
   if (isDeepStrictEqual(settings, applied.settings)) return true;
   // Sub-agents that outlast their turn keep its mode: those of a review must stay read-only.
   if (!isAtRest) return false;
   step.update({ applied: { ...applied, settings, confirmed: false } });
   step.effects.push({ type: 'configure', settings });
   return false;
+}
+
+function needsReadOnly({ review, readOnly }: Message): boolean {
+  return Boolean(review || readOnly);
 }
 
 /** Without undefined fields, so that it compares equal to what the store gives back. */
@@ -111,7 +118,14 @@ function wantedSettings(step: Step): Settings {
 
 const ACTIVITIES = { work: 'Working', compact: 'Compacting', review: 'Reviewing' };
 
-function requestTurn(step: Step, purpose: Turn['purpose']): void {
-  const turn = { purpose, phase: 'requested', startedAt: step.around.now } as const;
+function requestTurn(step: Step, purpose: Turn['purpose'], message?: Message): void {
+  const turn: Turn = {
+    purpose,
+    phase: 'requested',
+    startedAt: step.around.now,
+    message: message?.id,
+    structured: message?.schema && true,
+  };
   step.update({ turn, failure: null, activity: ACTIVITIES[purpose] });
+  if (purpose === 'work') takeUpTurn(step);
 }

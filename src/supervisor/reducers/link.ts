@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AgentEvent } from '../../agents/contract.ts';
 import type { Settings } from '../../model/session.ts';
 import { open } from './advance.ts';
+import { pauseGoal } from './goal.ts';
 import { withdraw, withdrawBlocking } from './inbox.ts';
 import { holdAll, markUndelivered, releaseHeld } from './outbox.ts';
 import type { Step } from './step.ts';
@@ -51,7 +52,7 @@ export function lost(step: Step, reason: string): void {
   const wasAtWork = step.session.turn !== null || step.session.workingSubagents > 0;
   if (step.session.link === 'open') {
     step.update({ link: 'closed' });
-    if (wasAtWork) fail(step, reason);
+    if (wasAtWork) fail(step, reason, 'agent-lost');
   }
   closed(step);
 }
@@ -111,6 +112,7 @@ export function letGo(step: Step): void {
 
 export function shutDown(step: Step): void {
   const { link, turn } = step.session;
+  pauseGoal(step, 'The supervisor was stopped.');
   if (link !== 'open' && link !== 'opening') return;
   if (turn) step.notice('warning', 'The supervisor was stopped during this turn. Send a message to go on.');
   holdAll(step, 'The supervisor was stopped.');

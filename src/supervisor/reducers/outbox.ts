@@ -7,7 +7,10 @@ import type { Step } from './step.ts';
 const CANNOT_STEER = 'This agent cannot be steered, so it waits for the turn to end.';
 const BEING_CUT = 'Its turn is being interrupted.';
 
-export type NewMessage = Pick<Message, 'id' | 'text' | 'mode' | 'images' | 'review'>;
+export type NewMessage = Pick<
+  Message,
+  'id' | 'text' | 'mode' | 'images' | 'review' | 'from' | 'readOnly' | 'schema'
+>;
 
 export function queueMessage(step: Step, message: NewMessage): void {
   if (step.outbox.length >= LIMITS.outboxMessages) {
@@ -77,7 +80,7 @@ export function markDelivered(step: Step, id: string): void {
   const message = step.outbox.find((candidate) => candidate.id === id);
   if (!message) return;
   step.putMessage({ ...message, delivery: 'delivered', note: null });
-  const { text, mode, images } = message;
+  const { text, mode, images, from } = message;
   step.items.push({
     kind: 'message',
     id: `message:${id}`,
@@ -86,6 +89,7 @@ export function markDelivered(step: Step, id: string): void {
     text,
     mode,
     images,
+    from,
   });
 }
 

@@ -1,6 +1,7 @@
 import type { SessionRecord } from '../../model/overview.ts';
 import type { SessionState } from '../../model/session.ts';
 import { advance } from './advance.ts';
+import { pursue } from './pursue.ts';
 import { type Reducer, Step, type Surroundings } from './step.ts';
 
 const LISTED_SUBAGENTS = 20;
@@ -9,6 +10,7 @@ const LISTED_SUBAGENTS = 20;
 export function reduce(record: SessionRecord, around: Surroundings, reducer: Reducer): Step {
   const step = new Step(record, around);
   reducer(step);
+  pursue(step, record.session.goal);
   advance(step);
   listSubagents(step);
   const state = stateOf(step.record);
@@ -33,8 +35,12 @@ function stateOf({ session, outbox, requests }: SessionRecord): SessionState {
   if (session.turn || session.workingSubagents > 0) return 'working';
   // Reconnecting to a session at rest, as after a crash, changes nothing that a person would notice.
   const wasAtRest = session.state === 'idle' || session.state === 'failed';
-  const hasWork = session.compactQueued || outbox.some(({ delivery }) => delivery === 'queued');
+  const hasWork =
+    session.compactQueued ||
+    session.goal?.state === 'active' ||
+    outbox.some(({ delivery }) => delivery === 'queued');
   if (session.link === 'opening' && (hasWork || !wasAtRest)) return 'starting';
   if (session.failure) return 'failed';
+  if (session.goal?.state === 'needs-you') return 'needs-you';
   return hasWork || outbox.some(({ delivery }) => delivery === 'sent') ? 'working' : 'idle';
 }

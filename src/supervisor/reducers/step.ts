@@ -4,6 +4,7 @@ import type { Standing } from '../../grants/judge.ts';
 import type { Origin } from '../../grants/parts.ts';
 import type { Capabilities } from '../../model/capabilities.ts';
 import type { Decision, LedgerEntry } from '../../model/decision.ts';
+import type { Goal } from '../../model/goal.ts';
 import type { Grant } from '../../model/grant.ts';
 import type { ItemContent, NoticeLevel } from '../../model/item.ts';
 import type { Message } from '../../model/message.ts';
@@ -11,6 +12,7 @@ import { foldRecord, type RecordChange, type SessionRecord } from '../../model/o
 import type { Request, WhyAsked } from '../../model/request.ts';
 import type { Session, Settings } from '../../model/session.ts';
 import type { Spent } from '../../model/spending.ts';
+import type { EndedTurn } from '../../model/turn.ts';
 import { toRequest } from './new-request.ts';
 
 /** Something to ask of the agent, once the step that wants it is on disk. */
@@ -44,6 +46,7 @@ export interface Surroundings {
   setup(): Setup;
   earlierDecision(key: string): LedgerEntry | undefined;
   counter(name: string): Spent;
+  storedItem(id: string): ItemContent | undefined;
 }
 
 /** Decides what one call or event does to a session. It may throw a `Problem`, and then nothing happens. */
@@ -60,6 +63,9 @@ export class Step {
   /** Answers to be picked by a model. They run beside the agent's effects, not among them. */
   readonly picks: { request: Request; grant: Grant }[] = [];
   readonly effects: Effect[] = [];
+  readonly archivedGoals: Goal[] = [];
+  /** The turn that ended in this step. */
+  ended: EndedTurn | undefined;
 
   constructor(
     public record: SessionRecord,
@@ -81,6 +87,12 @@ export class Step {
   /** The running items that this step has not yet settled. */
   get stillRunning(): ItemContent[] {
     return this.around.runningItems.filter(({ id }) => !this.items.some((item) => item.id === id));
+  }
+
+  /** The final answer of a turn that has ended. */
+  answerOf({ answer }: EndedTurn): string | undefined {
+    if (answer === undefined) return undefined;
+    return (this.items.findLast(({ id }) => id === answer) ?? this.around.storedItem(answer))?.text;
   }
 
   update(fields: Partial<Session>): void {

@@ -2,7 +2,9 @@ import type { TurnOutcome } from '../../agents/contract.ts';
 import type { ItemContent } from '../../model/item.ts';
 import { Problem } from '../../model/problem.ts';
 import { type Context, contextPercent } from '../../model/session.ts';
+import type { EndedTurn, FailureCause } from '../../model/turn.ts';
 import { activityWhenDone } from './activity.ts';
+import { takeUpTurn, tellGoal } from './goal.ts';
 import { holdAll, holdQueued } from './outbox.ts';
 import type { Step } from './step.ts';
 
@@ -11,6 +13,7 @@ export function turnStarted(step: Step): void {
   if (!turn) {
     const unasked = { purpose: 'work', phase: 'running', startedAt: step.around.now } as const;
     step.update({ turn: unasked, failure: null, activity: 'Working' });
+    takeUpTurn(step);
   } else if (turn.phase === 'requested') {
     step.update({ turn: { ...turn, phase: 'running' } });
   }
@@ -20,7 +23,14 @@ export function turnEnded(step: Step, outcome: TurnOutcome): void {
   const { turn } = step.session;
   if (!turn) return;
   const wasAskedToEnd = turn.phase === 'interrupting';
-  step.update({ turn: null, unread: !wasAskedToEnd });
+  // A turn that is found cut short on reconnecting went down with the last supervisor.
+  const wasLost = outcome.status === 'interrupted' && !wasAskedToEnd && step.session.link === 'opening';
+  endTurn(
+    step,
+    outcome.status,
+    outcome.status === 'failed' ? outcome.cause : wasLost ? 'agent-lost' : undefined,
+  );
+  step.update({ unread: !wasAskedToEnd });
   const own = step.around.runningItems.filter(({ subagent, kind }) => !subagent && kind !== 'subagent');
 
   if (outcome.status === 'completed') {
@@ -42,13 +52,29 @@ export function turnEnded(step: Step, outcome: TurnOutcome): void {
   }
 }
 
+function endTurn(step: Step, status: EndedTurn['status'], cause: FailureCause | undefined): void {
+  const { turn, mode } = step.session;
+  if (!turn) return;
+  const { phase, answer, ...rest } = turn;
+  step.ended = {
+    ...rest,
+    answer: status === 'completed' ? answer : undefined,
+    status,
+    cause,
+    readOnly: mode?.access === 'read-only',
+    endedAt: step.around.now,
+  };
+  step.update({ turn: null, lastTurn: step.ended });
+}
+
 export function cutShort(step: Step, items: ItemContent[]): void {
   for (const item of items) step.items.push({ ...item, status: 'interrupted' });
 }
 
 /** Nothing further goes out until the person says so. */
-export function fail(step: Step, reason: string): void {
-  step.update({ failure: reason, activity: reason, turn: null, compactQueued: false, unread: true });
+export function fail(step: Step, reason: string, cause?: FailureCause): void {
+  endTurn(step, 'failed', cause);
+  step.update({ failure: reason, activity: reason, compactQueued: false, unread: true });
   step.notice('error', reason);
   holdQueued(step, 'The session failed.');
 }
@@ -78,4 +104,5 @@ export function compacted(step: Step, before: Context | null, after: Context | n
   const text = before && after ? `Compacted from ${size(before)} to ${size(after)}` : 'Compacted';
   step.update({ activity: text });
   step.notice('info', `${text}.`);
+  tellGoal(step, { type: 'compacted' });
 }

@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import { lstat, readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Git } from './git.ts';
+
+const MOST_FILES = 20_000;
+/** A larger file counts by its size and time. */
+const LARGEST_READ_BYTES = 1024 * 1024;
+
+/** Changes whenever the work in a directory does. What git ignores does not count, nor does a file saved unchanged. */
+export async function digestTree(git: Git, cwd: string): Promise<string> {
+  const hash = createHash('sha256');
+  const [head, top, status] = await Promise.all([
+    git('rev-parse', '--verify', 'HEAD^{tree}'),
+    git('rev-parse', '--show-toplevel'),
+    git('status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--', '.'),
+  ]);
+  const files = status.failed
+    ? await walk(cwd)
+    : status.stdout.split('\0').flatMap((entry) => (entry ? [join(top.stdout, entry.slice(3))] : []));
+  hash.update(head.stdout);
+  for (const path of files.sort().slice(0, MOST_FILES))
+    hash.update(`\0${path}\0`).update(await contentOf(path));
+  return hash.digest('hex');
+}
+
+async function contentOf(path: string): Promise<Buffer | string> {
+  try {
+    const stat = await lstat(path);
+    if (!stat.isFile() || stat.size > LARGEST_READ_BYTES) return `${stat.size} ${stat.mtimeMs}`;
+    return Buffer.concat([Buffer.from(`${stat.mode} `), await readFile(path)]);
+  } catch {
+    return 'gone';
+  }
+}
+
+async function walk(cwd: string): Promise<string[]> {
+  const files: string[] = [];
+  const directories = [cwd];
+  for (const directory of directories) {
+    if (files.length + directories.length > MOST_FILES) break;
+    for (const entry of await readdir(directory, { withFileTypes: true }).catch(() => [])) {
+      if (entry.name !== 'node_modules')
+        (entry.isDirectory() ? directories : files).push(join(directory, entry.name));
+    }
+  }
+  return files;
+}

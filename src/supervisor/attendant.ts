@@ -1,0 +1,46 @@
+/** What works for a session beside its agent, and what it may use. */
+import type { AgentEvent } from '../agents/contract.ts';
+import type { Alert } from '../model/alert.ts';
+import type { OverviewChange, SessionRecord } from '../model/overview.ts';
+import type { Session } from '../model/session.ts';
+import type { Store } from '../store/store.ts';
+import type { Clock } from '../system/clock.ts';
+import type { Environment } from '../system/environment.ts';
+import type { Log } from '../system/log.ts';
+import type { Processes } from '../system/processes.ts';
+import type { GrantBook } from './grant-book.ts';
+import type { Reducer } from './reducers/step.ts';
+import type { Roster } from './roster.ts';
+import type { Transcripts } from './transcripts.ts';
+
+export interface RunnerDependencies {
+  store: Store;
+  transcripts: Transcripts;
+  roster: Roster;
+  grants: GrantBook;
+  processes: Processes;
+  /** An empty directory for model calls that should see no project. */
+  scratch: string;
+  ownDirectories: string[];
+  clock: Clock;
+  log: Log;
+  newId(): string;
+  publish(changes: OverviewChange[]): void;
+  alert(alert: Alert, session: Session): void;
+}
+
+/** A session as those see it who work beside its agent. */
+export interface Attended {
+  readonly record: SessionRecord;
+  readonly clientEnvironment: Environment;
+  applyInTurn(reducer: Reducer): void;
+}
+
+/** Keeps timers and side work in line with a session's record. What it finds goes back through reducers. */
+export interface Attendant {
+  /** After every step, the one that recovers the session included. */
+  sync(): void;
+  /** Before the event is recorded. Deltas come by here too, so it must be quick. */
+  hear?(event: AgentEvent): void;
+  stop(): void;
+}

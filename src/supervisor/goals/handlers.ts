@@ -1,0 +1,138 @@
+/** What the API's methods on goals do. */
+import { execa } from 'execa';
+import type { Caller, Handlers } from '../../api/server.ts';
+import { digestTree } from '../../git/tree-digest.ts';
+import { refuseCost, toGoal } from '../../goals/check.ts';
+import { refuse, toGrant } from '../../grants/check.ts';
+import { digestOf } from '../../grants/pins.ts';
+import { pinsFor } from '../../grants/propose.ts';
+import { firstProgram, parses } from '../../grants/shell.ts';
+import { deadlineOf, type Goal, type GoalDraft } from '../../model/goal.ts';
+import type { Grant } from '../../model/grant.ts';
+import { describeError, Problem } from '../../model/problem.ts';
+import { modeFrom, type Session } from '../../model/session.ts';
+import type { Environment } from '../../system/environment.ts';
+import { realPath } from '../../system/real-path.ts';
+import { directoryFault } from '../directories.ts';
+import { clearGoal, pauseGoal, resumeGoal, setGoal, unfinishedGoal } from '../reducers/goal.ts';
+import { reconsider } from '../reducers/unasked.ts';
+import { installationOf } from '../roster.ts';
+import type { Supervisor } from '../supervisor.ts';
+import { shellIn } from './checks.ts';
+
+type GoalMethod = Extract<keyof Handlers, `goal/${string}`>;
+
+export function createGoalHandlers(supervisor: Supervisor): Pick<Handlers, GoalMethod> {
+  const { store, roster, clock, newId } = supervisor.options;
+
+  /** Checks all that takes time. The goal is built from the session as it stands afterwards. */
+  async function prepare(id: string, draft: GoalDraft, caller: Caller) {
+    const runner = supervisor.runner(id);
+    // An agent that is starting has yet to report its mode.
+    await runner.settled();
+    const { session } = runner.record;
+    const fault = directoryFault(session.cwd);
+    if (fault) throw new Problem('not-found', fault);
+    const client = caller.environment ?? runner.clientEnvironment;
+    const { access } = session.mode ?? modeFrom(session.settings, '');
+    const hasSandbox = session.capabilities.enforcement === 'sandbox' && access !== 'full';
+    const facts = { id: newId(), sandboxed: hasSandbox && !draft.unsandboxed, tree: '', baseCommit: null };
+    const goal = toGoal(draft, session, { ...facts, now: clock.now() });
+    checkReviewer(goal, session, client);
+    grantsFor(goal, draft, session);
+    for (const command of checksOf(goal))
+      await checkCommand(command, session.cwd, { ...client, ...session.environment });
+    return { runner, goal, facts };
+  }
+
+  function checkReviewer({ criteria, reviewer, budget }: Goal, session: Session, client: Environment): void {
+    if (!criteria.some(({ type }) => type === 'statement')) return;
+    let { agent } = roster.lineupOf(session);
+    try {
+      const other = reviewer.agent === null ? null : roster.choose(reviewer.agent, client);
+      other?.agent.locate(installationOf(other, client));
+      agent = other?.agent ?? agent;
+    } catch (error) {
+      refuse('reviewer', describeError(error));
+    }
+    if (agent.capabilities.enforcement === 'none')
+      refuse('reviewer', `Reeve cannot make ${agent.name} read-only. Name another agent as the reviewer.`);
+    if (budget.usd !== null && !agent.capabilities.cost) refuseCost(`the reviewer, ${agent.name},`);
+  }
+
+  function grantsFor(goal: Goal, { grants = [] }: GoalDraft, { id: session, cwd }: Session): Grant[] {
+    return grants.map((draft, index) => {
+      try {
+        if (draft.dir !== undefined || (draft.session ?? session) !== session)
+          refuse('scope', "a goal's grants are for its own session. Leave out the dir and the session.");
+        const hasExpiry = draft.forMs !== undefined || draft.expiresAt !== undefined;
+        const scoped = { ...draft, session, expiresAt: hasExpiry ? draft.expiresAt : deadlineOf(goal) };
+        return {
+          ...toGrant(scoped, { id: newId(), dir: realPath(cwd) ?? cwd, now: goal.createdAt }),
+          goal: goal.id,
+        };
+      } catch (error) {
+        return refuse(`grant ${index + 1}`, describeError(error));
+      }
+    });
+  }
+
+  return {
+    'goal/preview': async ({ session, draft }, caller) => {
+      const { runner, goal } = await prepare(session, draft, caller);
+      const proposed = checksOf(goal).flatMap((command) => pinsFor(command, runner.record.session.cwd));
+      return { sandboxed: goal.sandboxed, proposedPins: [...new Set(proposed)] };
+    },
+    'goal/set': async ({ session, draft }, caller) => {
+      const { runner, facts } = await prepare(session, draft, caller);
+      const tree = await digestTree(runner.git(), runner.record.session.cwd);
+      const head = await runner.git()('rev-parse', '--verify', 'HEAD');
+      const start = { ...facts, tree, baseCommit: head.failed ? null : head.stdout, now: clock.now() };
+      const goal = toGoal(draft, runner.record.session, start);
+      const grants = grantsFor(goal, draft, runner.record.session);
+      supervisor.apply(session, caller, (step) => setGoal(step, goal), { id: goal.id });
+      // Second, so that a crash in between leaves a goal that asks, and never a grant without its goal.
+      supervisor.grants.addAll(grants);
+      runner.applyInTurn(reconsider);
+      return { id: goal.id };
+    },
+    'goal/pause': ({ session }, caller) =>
+      supervisor.apply(session, caller, (step) => {
+        unfinishedGoal(step.record);
+        pauseGoal(step, 'You paused it.');
+      }),
+    'goal/resume': ({ session }, caller) =>
+      supervisor.apply(session, caller, (step) => {
+        const { pins } = unfinishedGoal(step.record);
+        if (supervisor.grants.paused)
+          throw new Problem('conflict', 'All grants and goals are paused. `reeve unpause` ends that.');
+        const repinned = pins.flatMap(({ path }) => {
+          const sha256 = digestOf(path);
+          return sha256
+            ? [{ path, sha256 }]
+            : refuse('pin', `${path} is gone. Restore it, or clear the goal.`);
+        });
+        resumeGoal(step, repinned);
+      }),
+    'goal/clear': ({ session }, caller) => supervisor.apply(session, caller, clearGoal),
+    'goal/archive': ({ session }) => store.goals.archived(session),
+  };
+}
+
+function checksOf({ criteria }: Goal): string[] {
+  return criteria.filter(({ type }) => type === 'check').map(({ text }) => text);
+}
+
+async function checkCommand(command: string, cwd: string, env: Environment): Promise<void> {
+  if (!parses(command))
+    refuse('check', `\`${command}\` does not parse as a shell command. Check its quotes.`);
+  const program = firstProgram(command);
+  if (!program) return;
+  const options = { cwd, env, extendEnv: false, reject: false, stdin: 'ignore' } as const;
+  const { failed } = await execa(shellIn(env), ['-c', 'command -v -- "$0"', program], options);
+  if (failed)
+    refuse(
+      'check',
+      `there is no command \`${program}\` that can be run in ${cwd}. Check its name and the PATH.`,
+    );
+}

@@ -1,0 +1,35 @@
+import { gitIn } from '../../git/git.ts';
+import { diffSince } from '../../git/review-diff.ts';
+import type { GoalEvent } from '../../goals/decide.ts';
+import { readVerdicts, reviewerPrompt } from '../../goals/reviewer.ts';
+import type { Goal } from '../../model/goal.ts';
+import type { Attended, RunnerDependencies } from '../attendant.ts';
+import { installationOf } from '../roster.ts';
+import { askAside, sameAgent } from '../side-call.ts';
+
+/** Has a read-only conversation of its own judge the goal's statements. What it spends counts for the goal. */
+export async function runReview(
+  goal: Goal,
+  attended: Attended,
+  { roster, clock, newId }: RunnerDependencies,
+  signal: AbortSignal,
+): Promise<GoalEvent> {
+  const { record, clientEnvironment } = attended;
+  const { cwd } = record.session;
+  const other = goal.reviewer.agent === null ? null : roster.choose(goal.reviewer.agent, clientEnvironment);
+  const diff = await diffSince(gitIn(cwd, clientEnvironment), goal.baseCommit);
+  const answer = await askAside(attended, {
+    helper: other
+      ? { agent: other.agent, ...installationOf(other, clientEnvironment), model: other.defaults.model }
+      : sameAgent(attended, roster),
+    id: `review-${newId()}`,
+    name: 'Reeve judges a goal',
+    cwd,
+    tools: goal.reviewer.network ? 'reading-and-web' : 'reading',
+    prompt: reviewerPrompt(goal, diff),
+    limitMs: goal.checkLimitMs,
+    clock,
+    signal,
+  });
+  return { type: 'reviewed', results: readVerdicts(goal, answer, clock.now()) };
+}

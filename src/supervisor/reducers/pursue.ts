@@ -1,0 +1,92 @@
+/** Runs after every reducer: tells the goal how things stand, and carries out what it has come to. */
+import { readReport } from '../../goals/brief.ts';
+import { type Goal, isFinished, isPursued } from '../../model/goal.ts';
+import { waitsForPerson } from '../../model/message.ts';
+import type { EndedTurn } from '../../model/turn.ts';
+import { pauseGoal, tellGoal } from './goal.ts';
+import type { Step } from './step.ts';
+import { interrupt } from './turns.ts';
+
+/** `before` is the goal as this step found it. */
+export function pursue(step: Step, before: Goal | null | undefined): void {
+  dropUnsentContinuations(step);
+  if (!step.session.goal) return;
+  if (step.ended?.purpose === 'work') reportTurn(step, step.ended);
+  followPauses(step);
+  tellGoal(step, { type: 'looked', obstacle: obstacleOf(step) });
+
+  const { goal, turn, workingSubagents } = step.session;
+  const earlier = before?.id === goal.id ? before : undefined;
+  const wasAtWork = earlier && isPursued(earlier) && (turn !== null || workingSubagents > 0);
+  if (wasAtWork && goal.state === 'exhausted') interrupt(step);
+  announce(step, goal, earlier);
+}
+
+/** The next one is written afresh. One that may have arrived stays, for the person to decide. */
+function dropUnsentContinuations(step: Step): void {
+  const isWanted = step.session.goal?.state === 'active';
+  for (const message of step.outbox.filter(({ from }) => from === 'goal')) {
+    const { delivery } = message;
+    if (delivery === 'held' || delivery === 'failed' || (delivery === 'queued' && !isWanted && message.note))
+      step.removeMessage(message);
+  }
+}
+
+function reportTurn(step: Step, turn: EndedTurn): void {
+  if (turn.status === 'completed') {
+    tellGoal(step, { type: 'turn-completed', ...readReport(step.answerOf(turn)) });
+  } else if (turn.status === 'interrupted' && !turn.cause) {
+    tellGoal(step, { type: 'turn-interrupted' });
+  } else {
+    tellGoal(step, { type: 'turn-failed', cause: turn.cause });
+    const { goal, capabilities } = step.session;
+    if (!goal || !isPursued(goal) || goal.phase.type !== 'waiting') return;
+    // The goal tries again by itself, so the person is not called.
+    const seconds = Math.round((goal.phase.until - step.around.now) / 1000);
+    step.update({ failure: null, activity: `The turn failed. The goal goes on in ${seconds} s` });
+    if (turn.cause === 'out-of-context' && capabilities.compact) step.update({ compactQueued: true });
+  }
+}
+
+function followPauses(step: Step): void {
+  const { goal, link } = step.session;
+  if (!goal || isFinished(goal)) return;
+  if (link === 'stopped') pauseGoal(step, 'The session was stopped.');
+  else if (step.around.standing().paused)
+    tellGoal(step, { type: 'paused', reason: 'All grants and goals are paused.', withAll: true });
+  else if (goal.pausedWithAll) tellGoal(step, { type: 'resumed' });
+}
+
+function obstacleOf({ session: { failure, watch, turn }, requests: [request], outbox }: Step): string | null {
+  if (request) return `The session ${request.summary}`;
+  if (turn || outbox.some(({ delivery }) => delivery === 'queued' || delivery === 'sent')) return null;
+  if (failure) return watch?.limit?.resumes ? null : failure;
+  return outbox.some(waitsForPerson) ? 'A message waits for you. Send it again, or remove it.' : null;
+}
+
+const HEADLINES: Partial<Record<Goal['state'], string>> = {
+  paused: 'Goal paused',
+  'reported-done': 'Goal reported done',
+  verified: 'Goal verified',
+  exhausted: 'Goal exhausted',
+};
+
+function announce(step: Step, goal: Goal, earlier: Goal | undefined): void {
+  const { state, phase, reason } = goal;
+  const isNewlyBlocked = phase.type === 'blocked' && earlier?.phase.type !== 'blocked';
+  const headline = HEADLINES[state];
+  if (!earlier) step.notice('info', `Goal set: ${goal.objective}`);
+  if (headline && state !== earlier?.state) {
+    step.notice(state === 'exhausted' ? 'warning' : 'info', `${headline}. ${reason}`);
+  } else if (isNewlyBlocked) {
+    step.notice('warning', phase.reason);
+  }
+
+  const hasNews = step.ended || state !== earlier?.state || phase.type !== earlier.phase.type;
+  if (step.session.turn || step.session.failure || !hasNews || (earlier && isFinished(earlier))) return;
+  if (headline && state !== earlier?.state) step.update({ activity: `${headline}: ${reason}`, unread: true });
+  else if (state === 'needs-you' && reason) step.update({ activity: reason });
+  else if (state === 'active' && phase.type === 'checks') step.update({ activity: 'Checking the goal' });
+  else if (state === 'active' && phase.type === 'review')
+    step.update({ activity: 'A reviewer judges the goal' });
+}
