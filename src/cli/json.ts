@@ -2,6 +2,8 @@
 
 import type { LedgerRow } from '../model/decision.ts';
 import { unifiedDiff } from '../model/file-change.ts';
+import { budgetUsed, type Goal } from '../model/goal.ts';
+import { resultOf } from '../model/goal-wording.ts';
 import { type Grant, grantState } from '../model/grant.ts';
 import type { Item } from '../model/item.ts';
 import type { Message } from '../model/message.ts';
@@ -27,11 +29,38 @@ export function sessionJson(session: Session) {
     tokens,
     costUsd,
     subagents,
+    goal: session.goal ? goalJson(session.goal) : null,
+    stalledSince: session.watch?.stalledSince ?? null,
+    limit: session.watch?.limit ?? null,
   };
 }
 
-export function messageJson({ id, text, delivery, mode, note }: Message) {
-  return { id, text, delivery, mode, note };
+export function goalJson(goal: Goal) {
+  const { id, objective, state, reason, turns, budget, sandboxed, pins, follows, createdAt, endedAt } = goal;
+  const criteria = goal.criteria.map((criterion, index) => {
+    const { passed = null, exitCode = null, evidence = null, at = null } = resultOf(goal, index) ?? {};
+    return { ...criterion, passed, exitCode, evidence, at };
+  });
+  const used = budgetUsed(goal, Date.now());
+  return {
+    id,
+    objective,
+    state,
+    reason,
+    turns,
+    criteria,
+    budget,
+    used,
+    sandboxed,
+    pins,
+    follows,
+    createdAt,
+    endedAt,
+  };
+}
+
+export function messageJson({ id, text, delivery, mode, note, from }: Message) {
+  return { id, text, delivery, mode, note, from: from ?? 'person' };
 }
 
 export function requestJson({ key, item, blocking, ...request }: Request) {

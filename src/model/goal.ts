@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { GrantDraft } from './grant.ts';
+import { Problem } from './problem.ts';
 import { Spent } from './spending.ts';
 
 export const Criterion = z.discriminatedUnion('type', [
@@ -131,6 +132,11 @@ export const Goal = z.object({
   endedAt: z.number().nullable(),
 });
 export type Goal = z.infer<typeof Goal>;
+
+export function presentGoal({ name, goal }: { name: string; goal?: Goal | null }): Goal {
+  if (goal) return goal;
+  throw new Problem('not-found', `${name} has no goal. \`reeve goal set\` gives it one.`);
+}
 
 export function isFinished({ endedAt }: Goal): boolean {
   return endedAt !== null;

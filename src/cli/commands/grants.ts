@@ -55,10 +55,10 @@ export function addGrants(program: Command): void {
     [
       'pause',
       true,
-      'suspend all allow grants, until `reeve unpause`',
-      'Grants are paused. Deny grants stay in force.',
+      'suspend all allow grants and goals, until `reeve unpause`',
+      'Grants and goals are paused. Deny grants stay in force.',
     ],
-    ['unpause', false, 'let grants decide again', 'Grants are in force again.'],
+    ['unpause', false, 'let grants decide, and goals go on', 'Grants are in force again, and goals go on.'],
   ] as const) {
     define(program, { usage, summary, example: `reeve ${usage}` }).action(
       printing(() =>

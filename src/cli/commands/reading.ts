@@ -2,6 +2,8 @@ import type { Command } from 'commander';
 import type { Source } from '../../api/source.ts';
 import { formatAge, shortPath } from '../../dashboard/format.ts';
 import { itemText } from '../../dashboard/transcript/item-text.ts';
+import { isPursued } from '../../model/goal.ts';
+import { describeProgress } from '../../model/goal-wording.ts';
 import { ELISION, generatedPaths, type Item } from '../../model/item.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
@@ -73,13 +75,14 @@ function list(): Promise<Outcome> {
 }
 
 function row({ session, requests: [request] }: SessionRecord): string[] {
-  const { id, name, agent, state, stateSince, context, cwd, activity } = session;
+  const { id, name, agent, state, stateSince, context, cwd, activity, goal, watch } = session;
+  const doing = goal && isPursued(goal) ? `Goal, ${describeProgress(goal)}: ${activity}` : activity;
   return [
-    ...[id, name, agent, state],
+    ...[id, name, agent, watch?.stalledSince === undefined ? state : 'stalled'],
     formatAge(Date.now() - stateSince),
     context ? `${contextPercent(context)}%` : '-',
     shortPath(cwd, { home: process.env.HOME }),
-    plainText(truncate([span(request ? revealLine(request.summary) : cleanLine(activity))], ACTIVITY_WIDTH)),
+    plainText(truncate([span(request ? revealLine(request.summary) : cleanLine(doing))], ACTIVITY_WIDTH)),
   ];
 }
 
@@ -155,8 +158,7 @@ const LABELS: Partial<Record<Item['kind'], string>> = {
 
 function plainItem(item: Item): string {
   const text = itemText(item);
+  const label = item.kind === 'message' && item.from ? `(${item.from}) ` : LABELS[item.kind];
   const exit = item.kind === 'command' && item.exitCode ? `, exit ${item.exitCode}` : '';
-  return (
-    text && `${LABELS[item.kind] ?? ''}${text}${item.status === 'done' ? '' : `\n[${item.status}${exit}]`}`
-  );
+  return text && `${label ?? ''}${text}${item.status === 'done' ? '' : `\n[${item.status}${exit}]`}`;
 }

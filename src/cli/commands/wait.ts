@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { parseDuration } from '../../config/duration.ts';
+import type { Goal } from '../../model/goal.ts';
 import { waitsForPerson } from '../../model/message.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { revealLine } from '../../terminal/clean.ts';
@@ -32,13 +33,18 @@ function wait(name: string, { timeout }: { timeout?: number }): Promise<Outcome>
 
 /** Null while there is more to wait for. */
 function verdictOn({ session, outbox, requests: [request] }: SessionRecord): [number, string] | null {
-  const { id, state, link, failure } = session;
+  const { id, state, link, failure, goal } = session;
+  const isLatest = ({ endedAt }: Goal) => (endedAt ?? 0) >= (session.lastTurn?.startedAt ?? 0);
   if (link === 'opening' || state === 'working') return null;
   if (request) return [EXIT.needsPerson, `${revealLine(request.summary)} (request ${request.id})`];
   if (state === 'failed') return [EXIT.failed, `failed. ${failure}`];
   if (state === 'stopped') return [EXIT.failed, `was stopped. \`reeve resume ${id}\` starts it again.`];
+  if (goal?.state === 'exhausted' && isLatest(goal))
+    return [EXIT.failed, `did not meet its goal. ${goal.reason}`];
+  if (goal?.state === 'paused') return [EXIT.needsPerson, `has a paused goal. ${goal.reason}`];
+  if (goal?.state === 'needs-you') return [EXIT.needsPerson, `needs you for its goal. ${goal.reason}`];
   if (outbox.some(waitsForPerson)) {
     return [EXIT.needsPerson, `has messages that wait for you. \`reeve queue ls ${id}\` lists them.`];
   }
-  return [EXIT.done, 'is idle.'];
+  return [EXIT.done, goal && isLatest(goal) ? `is idle, and its goal is ${goal.state}.` : 'is idle.'];
 }

@@ -1,7 +1,7 @@
 /** How the rest of a session's life touches its goal. `pursue.ts` draws the consequences. */
 import { continuationOf, restated } from '../../goals/brief.ts';
 import { decideGoal, type GoalEvent } from '../../goals/decide.ts';
-import { type Goal, isFinished, isPursued } from '../../model/goal.ts';
+import { type Goal, isFinished, isPursued, presentGoal } from '../../model/goal.ts';
 import type { Message } from '../../model/message.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
@@ -33,20 +33,15 @@ export function resumeGoal(step: Step, pins: Goal['pins']): void {
 }
 
 export function clearGoal(step: Step): void {
-  const goal = presentGoal(step.record);
+  const goal = presentGoal(step.session);
   const cleared: Goal = { ...goal, state: 'cleared', reason: 'You cleared it.', endedAt: step.around.now };
   step.archivedGoals.push(isFinished(goal) ? goal : cleared);
   step.update({ goal: null, activity: step.session.turn ? step.session.activity : 'Goal cleared' });
   step.notice('info', 'Goal cleared.');
 }
 
-export function presentGoal({ session }: SessionRecord): Goal {
-  if (session.goal) return session.goal;
-  throw new Problem('not-found', `${session.name} has no goal. \`reeve goal set\` gives it one.`);
-}
-
 export function unfinishedGoal(record: SessionRecord): Goal {
-  const goal = presentGoal(record);
+  const goal = presentGoal(record.session);
   if (!isFinished(goal)) return goal;
   throw new Problem(
     'conflict',
