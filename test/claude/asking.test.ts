@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../rig/places.ts';
@@ -58,6 +58,19 @@ test('neither a hook that approves everything nor a command in a skill gets past
     expect.objectContaining({ kind: 'command', status: 'denied' }),
   );
 });
+
+test.each(['read-only', 'workspace'])(
+  'a write by redirection or by option is asked about with %s access',
+  async (access) => {
+    const bare = ['> f', 'cd .; > f', 'x=1 >f', 'export A=1 >f', '[[ 1 ]] >f', '(( 1 )) >f'];
+    const lines = [...bare, 'ls >>f', 'cat <>f', 'echo $(>f)', 'sort -o f /dev/null', 'find . -fprint f'];
+    const world = await createClaudeWorld({ work: lines.map((run) => [{ run }]) });
+    await world.begin('work', '--access', access, '--approvals', 'never');
+    await world.run('wait', 'a');
+    expect(await world.run('ledger')).toMatchObject(lines.map(() => ({ decision: 'denied', by: 'mode' })));
+    expect(readdirSync(world.project)).toEqual([]);
+  },
+);
 
 test('leaving the sandbox and editing a sensitive file go to the person, even with full access', async () => {
   const world = await createClaudeWorld({

@@ -108,7 +108,7 @@ export function requestScenarios({ scenes, start, testIf, world }: Stage): void 
 
   test('a review is read-only, and the earlier mode returns afterwards', async () => {
     const session = await start([[{ say: 'Ready' }]], '--access', 'full');
-    await session.run('wait');
+    const { context } = await session.run('wait');
     writeFileSync(join(world().project, 'README.md'), 'A changed project.\n');
     const callsBefore = world().calls.length;
     scenes[''] = [
@@ -118,6 +118,7 @@ export function requestScenarios({ scenes, start, testIf, world }: Stage): void 
     await session.run('review');
     await session.run('wait').finally(() => delete scenes['']);
 
+    expect((await session.record()).session.context.size).toBe(context.size);
     expect(world().calls[callsBefore].body).toMatch(/A changed project|current code changes/);
     expect(world().file('by-review')).toBeNull();
     const items = await session.items();

@@ -9,6 +9,8 @@ import { ModelUsage, type RateLimit } from './protocol.ts';
 const Usage = z.object({ session: z.object({ total_cost_usd: z.number(), model_usage: ModelUsage }) });
 const ContextUsage = z.object({
   maxTokens: z.number(),
+  /** Until the first turn `maxTokens` is the model's whole window, and this is what it will then become. */
+  autoWindowAhead: z.number().nullish(),
   categories: z.array(
     z.object({ id: z.string().optional(), kind: z.string().optional(), tokens: z.number() }),
   ),
@@ -58,7 +60,7 @@ export class Meter {
       await claude.call((query) => query.getContextUsage({ detail: 'summary' })),
     );
     const fixed = usage.categories.filter(({ id, kind }) => kind === 'used' && id !== 'messages');
-    this.size = usage.maxTokens;
+    this.size = usage.autoWindowAhead ?? usage.maxTokens;
     this.overhead = fixed.reduce((sum, { tokens }) => sum + tokens, 0);
   }
 
