@@ -3,6 +3,7 @@ import { configContent } from '../../src/agents/opencode/config.ts';
 import type { Persona, Rule, ToolPart } from '../../src/agents/opencode/protocol.ts';
 import { permissionContent } from '../../src/agents/opencode/requests.ts';
 import { allowsUnasked, neededRules } from '../../src/agents/opencode/rules.ts';
+import { GUARD_COMMAND } from '../../src/agents/opencode/shell-guard.ts';
 
 const config = { mcp: {}, agent: {} };
 
@@ -23,6 +24,7 @@ test('an exception to a denial becomes a question, and keeps its place', () => {
     ['*', 'deny'],
     ['git *', 'ask'],
     ['git push *', 'deny'],
+    [GUARD_COMMAND, 'ask'],
   ]);
 });
 
@@ -40,12 +42,20 @@ test('rules for a persona that the person has removed are dropped', () => {
 test("the person's inline config is kept, and an unreadable one is not dropped in silence", () => {
   const own =
     '{ "instructions": ["https://a//b,]"], /* mine */ "agent": { "a": { "permission": "deny" } }, }';
-  const merged = configContent(own, { a: { 'bash *': { '*': 'deny' } } }, { instructions: 'x' }, '/ours.md');
+  const merged = configContent(
+    own,
+    { a: { 'bash *': { '*': 'deny' } } },
+    { instructions: 'x' },
+    '/ours.md',
+    'guard',
+  );
   expect(JSON.parse(merged)).toMatchObject({
     instructions: ['https://a//b,]', '/ours.md'],
     agent: { a: { permission: { '*': 'deny', 'bash *': { '*': 'deny' } } } },
   });
-  expect(() => configContent('{', {}, {}, '')).toThrow('OPENCODE_CONFIG_CONTENT is not a JSON object');
+  expect(() => configContent('{', {}, {}, '', 'guard')).toThrow(
+    'OPENCODE_CONFIG_CONTENT is not a JSON object',
+  );
 });
 
 const asked = {

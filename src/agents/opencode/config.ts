@@ -12,6 +12,7 @@ export function configContent(
   rules: AskingRules,
   { instructions, mcp = {} }: Profile,
   instructionsFile: string,
+  plugin: unknown,
 ): string {
   const base = parseConfig(own ?? '');
   if (!base)
@@ -20,6 +21,7 @@ export function configContent(
     agent: mapValues(rules, (permission) => ({ permission })),
     mcp: mapValues(mcp, toMcpConfig),
     instructions: instructions ? [instructionsFile] : [],
+    plugin: [plugin],
     // Otherwise a denial without a reason ends the turn.
     experimental: { continue_loop_on_deny: true },
   };

@@ -18,6 +18,7 @@ import { Family } from './family.ts';
 import { type Choice, choose, type Model, modelId } from './models.ts';
 import { Session } from './protocol.ts';
 import type { Lease } from './servers.ts';
+import { refuseIfUnguarded } from './shell-guard.ts';
 import { Stream } from './stream.ts';
 import type { Scope } from './thread.ts';
 
@@ -39,6 +40,7 @@ export class Conversation implements Connection {
     emit: Emit,
     host: AgentHost,
   ): Promise<Conversation> {
+    refuseIfUnguarded(options.settings, lease.config);
     const choice = choose(options.settings, models, lease);
     const { id } = await loadSession(lease.client, options);
     emit({ type: 'identified', agentSessionId: id });
@@ -100,6 +102,7 @@ export class Conversation implements Connection {
   }
 
   async configure(settings: Settings): Promise<void> {
+    refuseIfUnguarded(settings, this.lease.config);
     this.choice = choose(settings, this.models, this.lease);
     this.settings = settings;
     this.reportMode();

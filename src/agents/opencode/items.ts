@@ -5,6 +5,7 @@ import type { ItemContent, ItemStatus, PlanStep } from '../../model/item.ts';
 import { EDITING_TOOLS, filesChangedBy } from './edits.ts';
 import { pathOf } from './files.ts';
 import type { ToolPart } from './protocol.ts';
+import { asWritten } from './shell-guard.ts';
 
 export interface Directories {
   cwd: string;
@@ -43,7 +44,7 @@ export function toItem(part: ToolPart, setting: Setting): ItemContent | null {
     return {
       ...common,
       kind: 'command',
-      text: command,
+      text: asWritten(command),
       ...commandResult(part, common.status, setting.approvedAt),
     };
 

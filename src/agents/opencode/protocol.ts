@@ -30,6 +30,7 @@ export type Persona = z.infer<typeof Persona>;
 export const Config = z.object({
   model: z.string().optional(),
   mcp: Fields.default({}),
+  plugin: z.array(z.unknown()).default([]),
   agent: z
     .record(z.string(), z.looseObject({ name: z.string().optional(), permission: Fields.default({}) }))
     .default({}),

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { RequestContent } from '../../model/request.ts';
 import { EditMetadata, filesAskedFor } from './edits.ts';
 import type { Asked, ToolPart } from './protocol.ts';
+import { asWritten } from './shell-guard.ts';
 
 export const CallRef = z.object({ messageID: z.string(), callID: z.string() });
 export type CallRef = z.infer<typeof CallRef>;
@@ -53,7 +54,7 @@ export function permissionContent(asked: Asked, call: ToolPart | undefined, cwd:
     const reach = outside?.directories.map((directory) => `reaches into ${directory}`) ?? [];
     return {
       kind: 'command',
-      ...known,
+      command: asWritten(known.command),
       cwd: resolve(cwd, input.workdir),
       reason,
       extras: [...reach, ...extras],

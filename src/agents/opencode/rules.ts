@@ -7,6 +7,7 @@ import { z } from 'zod';
 import type { Profile } from '../../model/profile.ts';
 import { EDITING_TOOLS } from './edits.ts';
 import { type Config, type Persona, Rule } from './protocol.ts';
+import { GUARD_COMMAND } from './shell-guard.ts';
 
 /** By persona, permission and pattern, as OpenCode's config has them. */
 export const AskingRules = z.record(
@@ -69,6 +70,9 @@ function rulesFor(personas: [string, Rule[]][], mcpServers: string[], profile: P
     // The person's own `edit: allow` or `ask` would lift plan mode's ban.
     for (const tool of name === 'plan' ? ['edit', ...forbidden] : forbidden)
       enter(table, everywhere(tool, 'deny'));
+    // A list of the only commands allowed would deny the guard's, and with it every line.
+    if ([...(table.get('bash')?.values() ?? [])].some((action) => action !== 'deny'))
+      enter(table, { permission: 'bash', pattern: GUARD_COMMAND, action: 'ask' });
     const asking = [...table].map(([permission, patterns]) => [
       permission + OURS,
       Object.fromEntries(

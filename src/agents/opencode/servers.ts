@@ -19,6 +19,8 @@ import { configContent } from './config.ts';
 import { readJson } from './files.ts';
 import { Config, Persona } from './protocol.ts';
 import { AskingRules, allowsUnasked, neededRules, usualRules } from './rules.ts';
+import { GUARD_SOURCE, guardSetup } from './shell-guard.ts';
+import { isPure, mayHavePlugins } from './trust.ts';
 
 export const HOME_VARIABLES = [
   'HOME',
@@ -80,8 +82,10 @@ export class Servers {
   }
 
   private async connectWith(rules: AskingRules, need: Need): Promise<Lease> {
-    const key = serverKey('opencode', [identityOf(need), rules]);
-    const share = await this.shared.connect(key, this.recipe(key, rules, need));
+    // OPENCODE_PURE would keep the guard out too, so it stays only where it has other plugins to keep out.
+    const staysPure = isPure(need.environment) && mayHavePlugins(need.cwd, need.environment);
+    const key = serverKey('opencode', [identityOf(need), rules, GUARD_SOURCE, staysPure]);
+    const share = await this.shared.connect(key, this.recipe(key, rules, need, staysPure));
     try {
       const config = await share.client.read(Config, (client) => client.config.get());
       const personas = await share.client.read(z.array(Persona), (client) => client.app.agents());
@@ -96,23 +100,28 @@ export class Servers {
     }
   }
 
-  private recipe(key: string, rules: AskingRules, need: Need): ServerRecipe<Api> {
+  private recipe(key: string, rules: AskingRules, need: Need, staysPure: boolean): ServerRecipe<Api> {
     const { executable, environment, profile, trusted, cwd } = need;
     const accessFile = join(this.host.files, `${key}.json`);
     const instructionsFile = join(this.host.files, `${key}.md`);
+    const guardFile = join(this.host.files, `${key}.js`);
     const save = (access: z.infer<typeof Access>) =>
       writeFileSync(accessFile, JSON.stringify(access), { mode: 0o600 });
     return {
       async prepare() {
-        const content = configContent(environment.OPENCODE_CONFIG_CONTENT, rules, profile, instructionsFile);
+        const guard = guardSetup(guardFile, environment, staysPure);
+        const own = environment.OPENCODE_CONFIG_CONTENT;
+        const content = configContent(own, rules, profile, instructionsFile, guard.plugin);
         const password = randomBytes(32).toString('base64url');
         save({ password });
+        writeFileSync(guardFile, GUARD_SOURCE, { mode: 0o600 });
         if (profile.instructions) writeFileSync(instructionsFile, profile.instructions, { mode: 0o600 });
         return {
           executable,
           args: ['serve', '--hostname=127.0.0.1', `--port=${await freePort()}`],
           environment: {
             ...environment,
+            ...guard.environment,
             OPENCODE_CONFIG_CONTENT: content,
             OPENCODE_SERVER_USERNAME: 'opencode',
             OPENCODE_SERVER_PASSWORD: password,
@@ -131,7 +140,7 @@ export class Servers {
         return Api.open({ ...access, url }, cwd, this.host.clock);
       },
       cleanUp() {
-        for (const file of [accessFile, instructionsFile]) rmSync(file, { force: true });
+        for (const file of [accessFile, instructionsFile, guardFile]) rmSync(file, { force: true });
       },
     };
   }

@@ -1,6 +1,7 @@
 /** OpenCode has no notion of trust: it loads what it finds from the directory up to the repository's root. */
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { xdg } from '../../config/paths.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Environment } from '../../system/environment.ts';
 import { parseConfig } from './config.ts';
@@ -39,8 +40,39 @@ export function refuseIfPluginsWouldRun(cwd: string, environment: Environment): 
   );
 }
 
+/** Whether the person has switched OpenCode's plugins off. */
+export function isPure({ OPENCODE_PURE = '' }: Environment): boolean {
+  return /^(1|true|yes|on|y)$/i.test(OPENCODE_PURE);
+}
+
+/** Of the person's own, or of the directory. */
+export function mayHavePlugins(cwd: string, environment: Environment): boolean {
+  const { HOME, OPENCODE_CONFIG, OPENCODE_CONFIG_DIR, OPENCODE_CONFIG_CONTENT = '' } = environment;
+  const homes = [
+    join(xdg(environment, 'XDG_CONFIG_HOME', '.config'), 'opencode'),
+    HOME && join(HOME, '.opencode'),
+    OPENCODE_CONFIG_DIR,
+  ];
+  const own = (names: string[]) =>
+    homes.flatMap((home) => (home ? names.map((name) => join(home, name)) : [])).filter(existsSync);
+  const configs = [
+    ...own(['config.json', 'opencode.json', 'opencode.jsonc']),
+    ...(OPENCODE_CONFIG && existsSync(OPENCODE_CONFIG) ? [OPENCODE_CONFIG] : []),
+    ...find(CONFIGS, cwd, {}),
+  ];
+  return (
+    [...own(['plugin', 'plugins']), ...find(PLUGINS, cwd, {})].length > 0 ||
+    configs.some(mayNamePlugins) ||
+    textMayNamePlugins(OPENCODE_CONFIG_CONTENT)
+  );
+}
+
 function mayNamePlugins(path: string): boolean {
-  const config = statSync(path).isFile() ? parseConfig(readFileSync(path, 'utf8')) : null;
+  return !statSync(path).isFile() || textMayNamePlugins(readFileSync(path, 'utf8'));
+}
+
+function textMayNamePlugins(text: string): boolean {
+  const config = parseConfig(text);
   return !config || 'plugin' in config || 'plugins' in config;
 }
 
