@@ -5,6 +5,7 @@ import { define } from './command.ts';
 import { addControls } from './commands/controls.ts';
 import { addDaemon } from './commands/daemon.ts';
 import { addDoctor } from './commands/doctor.ts';
+import { addGoal } from './commands/goal.ts';
 import { addGrants } from './commands/grants.ts';
 import { addInbox } from './commands/inbox.ts';
 import { addLedger } from './commands/ledger.ts';
@@ -43,6 +44,7 @@ export async function runProgram(args: string[]): Promise<void> {
     addWatch,
     addInbox,
     addGrants,
+    addGoal,
     addLedger,
     addProxy,
     addDoctor,
