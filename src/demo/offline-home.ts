@@ -26,12 +26,15 @@ export function createOfflineHome({ root, modelUrl, path }: OfflineHome) {
     environment.TMPDIR,
     environment.CODEX_HOME,
     environment.CLAUDE_CONFIG_DIR,
-    opencodeHome,
+    join(opencodeHome, 'node_modules'),
   ]) {
     mkdirSync(directory, { recursive: true, mode: 0o700 });
   }
   writeFileSync(join(environment.CODEX_HOME, 'config.toml'), codexConfig(modelUrl));
   writeFileSync(join(opencodeHome, 'opencode.json'), JSON.stringify(opencodeConfig(modelUrl), null, 2));
+  // With this lock, OpenCode does not try to install its plugin package.
+  const lock = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
+  writeFileSync(join(opencodeHome, 'package-lock.json'), JSON.stringify(lock));
   return environment;
 }
 

@@ -45,7 +45,14 @@ function react(goal: Goal, event: GoalEvent, now: number): Goal {
   switch (event.type) {
     case 'turn-started':
       if (!isPursued(goal)) return goal;
-      return { ...goal, phase: { type: 'turn' }, turns: goal.turns + 1, report: null };
+      return {
+        ...goal,
+        state: 'active',
+        reason: null,
+        phase: { type: 'turn' },
+        turns: goal.turns + 1,
+        report: null,
+      };
     case 'turn-completed':
       if (phase.type !== 'turn') return goal;
       if (event.report !== 'blocked') return { ...goal, report: event.report, phase: { type: 'checks' } };

@@ -15,6 +15,7 @@ const LABELS: Record<keyof Capabilities, string> = {
   subagents: 'Sub-agents are shown',
   images: 'Takes images',
   cost: 'Reports cost',
+  spendCap: 'Has a cap of its own on spending',
   denialReason: 'A denial carries its reason, with no separate message',
   denialTakesOthers: 'A denial ends the other open requests',
   survivesCrash: 'Turns and requests outlive a crash of the supervisor',

@@ -1,4 +1,5 @@
 import { faultScenarios } from './faults.ts';
+import { goalScenarios } from './goals.ts';
 import { grantScenarios } from './grants.ts';
 import { requestScenarios } from './requests.ts';
 import { createStage } from './stage.ts';
@@ -10,5 +11,6 @@ export function conformance(agent: string): void {
   turnScenarios(stage);
   requestScenarios(stage);
   grantScenarios(stage);
+  goalScenarios(stage);
   faultScenarios(stage);
 }

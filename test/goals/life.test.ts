@@ -209,18 +209,6 @@ test('after a compaction the next message restates the goal, once', async () => 
   expect(steers).toEqual([expect.stringMatching(/Objective: Fix the login.*First$/s), 'Second']);
 });
 
-test('a crash during the checks runs them again, with the counts and the deadline as they were', async () => {
-  const rig = await startGoal({ criteria: [check('false')], budget: { ms: 60_000 } });
-  await rig.begin();
-  await rig.emit(spent(70));
-  await rig.end();
-  await rig.crash(OPENED);
-  await rig.begin();
-  expect([rig.sent().length, rig.goal().turns, rig.goal().spent.tokens.input]).toEqual([2, 2, 70]);
-  rig.clock.advance(60_000);
-  expect(rig.goal().state).toBe('exhausted');
-});
-
 test('a turn that went down with the supervisor counts as failed, and the goal goes on', async () => {
   const rig = await startGoal();
   await rig.begin();

@@ -18,6 +18,7 @@ export function createClaude(host: AgentHost): Agent {
       subagents: true,
       images: true,
       cost: true,
+      spendCap: true,
       denialReason: true,
       denialTakesOthers: false,
       survivesCrash: false,

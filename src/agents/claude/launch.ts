@@ -13,6 +13,7 @@ export function launchOptions(executable: string, options: OpenOptions): Options
     cwd,
     env: { ...environment, CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
     model: settings.model,
+    maxBudgetUsd: options.spendCapUsd,
     // Left out, it could be `auto`, in which a classifier approves.
     permissionMode: 'default',
     // Left out, the prompt would not be Claude Code's.

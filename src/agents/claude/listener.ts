@@ -65,9 +65,10 @@ export class Listener {
         }
         return this.transcript.add(output);
       case 'user':
-        if (!output.isReplay) this.transcript.add(output);
-        else if (output.uuid) this.deliveries.confirm(output.uuid);
-        return;
+        if (output.isReplay) return output.uuid ? this.deliveries.confirm(output.uuid) : undefined;
+        // Only a turn's result reports spending, and a budget cannot wait for that.
+        this.meter.recount(claude).catch(() => {});
+        return this.transcript.add(output);
       case 'command_lifecycle':
         return this.followMessage(output.command_uuid, output.state);
       case 'rate_limit_event':

@@ -48,7 +48,7 @@ export class Meter {
     this.count(this.counter, totalOf(usage, costUsd));
   }
 
-  /** For spending that no result will report, as that of a stopped sub-agent. */
+  /** For spending that no result has reported: that of a running turn, or of a stopped sub-agent. */
   async recount(claude: ClaudeProcess): Promise<void> {
     const { counter } = this;
     this.count(counter, await readTotal(claude));

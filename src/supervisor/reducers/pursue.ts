@@ -1,5 +1,6 @@
 /** Runs after every reducer: tells the goal how things stand, and carries out what it has come to. */
 import { readReport } from '../../goals/brief.ts';
+import { MOST_TURNS_WITHOUT_PROGRESS } from '../../goals/decide.ts';
 import { type Goal, isFinished, isPursued } from '../../model/goal.ts';
 import { waitsForPerson } from '../../model/message.ts';
 import type { EndedTurn } from '../../model/turn.ts';
@@ -24,11 +25,9 @@ export function pursue(step: Step, before: Goal | null | undefined): void {
 
 /** The next one is written afresh. One that may have arrived stays, for the person to decide. */
 function dropUnsentContinuations(step: Step): void {
-  const isWanted = step.session.goal?.state === 'active';
   for (const message of step.outbox.filter(({ from }) => from === 'goal')) {
     const { delivery } = message;
-    if (delivery === 'held' || delivery === 'failed' || (delivery === 'queued' && !isWanted && message.note))
-      step.removeMessage(message);
+    if (delivery !== 'sent' && delivery !== 'uncertain' && message.note !== null) step.removeMessage(message);
   }
 }
 
@@ -71,22 +70,30 @@ const HEADLINES: Partial<Record<Goal['state'], string>> = {
   exhausted: 'Goal exhausted',
 };
 
+const DOINGS: Partial<Record<Goal['phase']['type'], string>> = {
+  checks: 'Checking the goal',
+  review: 'A reviewer judges the goal',
+};
+
 function announce(step: Step, goal: Goal, earlier: Goal | undefined): void {
   const { state, phase, reason } = goal;
-  const isNewlyBlocked = phase.type === 'blocked' && earlier?.phase.type !== 'blocked';
+  const isNewState = state !== earlier?.state;
+  const isNewPhase = phase.type !== earlier?.phase.type;
   const headline = HEADLINES[state];
   if (!earlier) step.notice('info', `Goal set: ${goal.objective}`);
-  if (headline && state !== earlier?.state) {
+  if (headline && isNewState)
     step.notice(state === 'exhausted' ? 'warning' : 'info', `${headline}. ${reason}`);
-  } else if (isNewlyBlocked) {
-    step.notice('warning', phase.reason);
-  }
+  else if (phase.type === 'blocked' && isNewPhase) step.notice('warning', phase.reason);
 
-  const hasNews = step.ended || state !== earlier?.state || phase.type !== earlier.phase.type;
-  if (step.session.turn || step.session.failure || !hasNews || (earlier && isFinished(earlier))) return;
-  if (headline && state !== earlier?.state) step.update({ activity: `${headline}: ${reason}`, unread: true });
-  else if (state === 'needs-you' && reason) step.update({ activity: reason });
-  else if (state === 'active' && phase.type === 'checks') step.update({ activity: 'Checking the goal' });
-  else if (state === 'active' && phase.type === 'review')
-    step.update({ activity: 'A reviewer judges the goal' });
+  if (step.session.turn || step.session.failure) return;
+  const endedInThisTurn =
+    step.ended && (goal.endedAt ?? -1) >= step.ended.startedAt && earlier?.phase.type === 'turn';
+  if (headline && (isNewState || endedInThisTurn)) {
+    // A pause that the person asked for is no news to them.
+    const unread = isFinished(goal) || goal.turnsWithoutProgress >= MOST_TURNS_WITHOUT_PROGRESS;
+    step.update({ activity: `${headline}: ${reason}`, unread });
+  } else if (isNewState || isNewPhase) {
+    const activity = state === 'active' ? DOINGS[phase.type] : reason;
+    if (activity) step.update({ activity });
+  }
 }
