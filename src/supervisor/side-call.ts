@@ -7,6 +7,9 @@ import { environmentFor } from './environments.ts';
 import { spend } from './reducers/spending.ts';
 import type { Roster } from './roster.ts';
 
+const MOST_NUDGES = 3;
+const NUDGE = 'That was denied: you may only read files here. Give your answer from what you can read.';
+
 /** Who is asked: an agent, with its account and model. */
 export interface Helper extends Installation {
   agent: Agent;
@@ -41,23 +44,33 @@ export async function askAside(payer: Attended, call: SideCall): Promise<string>
   signal?.throwIfAborted();
   let answer = '';
   let isReadOnly = false;
+  let nudgesLeft = MOST_NUDGES;
+  let endsOnDenial = false;
   let finish = () => {};
   return new Promise<string>((resolve, reject) => {
     const giveUp = (why: string) => reject(new Error(why));
+    const say = (text: string) =>
+      opening
+        .then((connection) => (isOver ? undefined : connection.send({ id: randomUUID(), text })))
+        .catch(reject);
     function onEvent(event: AgentEvent): void {
       if (tools === 'none' && usesTool(event)) giveUp('the call used a tool');
       else if (event.type === 'mode') isReadOnly = event.mode.access === 'read-only';
       else if (event.type === 'lost') giveUp('the agent went away');
-      else if (event.type === 'item' && event.item.kind === 'text' && !event.item.subagent)
+      else if (event.type === 'item' && event.item.kind === 'text' && !event.item.subagent) {
         answer = event.item.text;
-      else if (event.type === 'spent') {
+        endsOnDenial = false;
+      } else if (event.type === 'spent') {
         payer.applyInTurn((step) => spend(step, `${call.id}:${event.counter}`, event.total));
       } else if (event.type === 'request') {
         const { request } = event;
+        endsOnDenial = true;
         opening.then((connection) => connection.answer(request.key, decisionOn(request, call))).catch(reject);
       } else if (event.type === 'turn-ended') {
         const { outcome } = event;
-        if (outcome.status === 'completed') resolve(answer);
+        // Some agents end their turn at a denial.
+        if (endsOnDenial && outcome.status !== 'failed' && nudgesLeft-- > 0) say(NUDGE);
+        else if (outcome.status === 'completed') resolve(answer);
         else giveUp(`the call failed${outcome.status === 'failed' ? ` (${outcome.cause ?? 'other'})` : ''}`);
       }
     }
@@ -72,12 +85,10 @@ export async function askAside(payer: Attended, call: SideCall): Promise<string>
       // The answer stands whether or not closing goes well.
       opening.then((connection) => connection.close()).catch(() => {});
     };
-    opening
-      .then((connection) => {
-        if (!isReadOnly) return giveUp('the agent did not confirm read-only mode');
-        return isOver ? undefined : connection.send({ id: randomUUID(), text: prompt });
-      })
-      .catch(reject);
+    opening.then(
+      () => (isReadOnly ? say(prompt) : giveUp('the agent did not confirm read-only mode')),
+      reject,
+    );
   }).finally(() => finish());
 }
 

@@ -31,10 +31,6 @@ export function goalScenarios({ scenes, start, testIf, world }: Stage): void {
     [{ create: join(world().project, name), content: 'x\n' }],
     [{ say: `GOAL: ${word}` }],
   ];
-  const busy = () =>
-    Array.from({ length: 12 }, (_, index) => [
-      { create: join(world().project, `busy-${Math.random()}-${index}`), content: 'x\n' },
-    ]);
 
   test('a false "done" is not accepted, and a goal that fails its check twice then verifies', async () => {
     const check = 'test -e third || { echo "third is missing"; exit 3; }';
@@ -81,8 +77,8 @@ export function goalScenarios({ scenes, start, testIf, world }: Stage): void {
     ]);
   });
 
-  test('a budget of tokens ends a running turn', async () => {
-    const session = await pursue([[...busy().slice(0, 3), [FOREVER]]], '--budget-tokens', '1');
+  test('a budget of time interrupts a running turn', async () => {
+    const session = await pursue([[[FOREVER]]], '--for', '1s');
     expect(await session.outcome()).toMatchObject({ exitCode: 1, state: 'exhausted', turns: 1 });
     expect((await session.record()).session).toMatchObject({
       state: 'idle',
@@ -91,7 +87,7 @@ export function goalScenarios({ scenes, start, testIf, world }: Stage): void {
   });
 
   testIf('cost')('a budget of money ends it', async () => {
-    const session = await pursue([busy()], '--budget-usd', '0.000001');
+    const session = await pursue([write('costly')], '--budget-usd', '0.000001');
     const { state, reason, turns } = await session.outcome();
     expect([state, reason, turns]).toEqual(['exhausted', expect.stringContaining('$0.000001'), 1]);
     expect((await session.record()).session.state).toBe('idle');

@@ -26,22 +26,23 @@ test("a check runs in Codex's sandbox, unless the person opts out and is told so
   ]);
 });
 
-test('budgets of time and of failed turns end a goal on a real agent', async () => {
-  const scenes = { 'GOAL: continue': [[{ fail: 400 }]] };
-  const world = await createWorld(scenes);
-  for (const [name, flags, reason] of [
-    ['failing', ['--budget-failures', '1'], 'failed turns'],
-    ['slow', ['--for', '1s'], 'time is up'],
-  ]) {
-    await world.run('new', '--agent', 'codex', '--name', name);
-    await world.run('goal', 'set', name, 'Try', ...flags);
-    expect((await world.reeve(['wait', name])).exitCode).toBe(1);
-    expect(await world.run('goal', 'show', name)).toMatchObject({
-      state: 'exhausted',
-      reason: expect.stringContaining(reason),
-    });
-    scenes['GOAL: continue'] = [[FOREVER]];
-  }
+test.each(['codex', 'claude', 'opencode'])(
+  '%s is interrupted at its first report past the budget of tokens',
+  async (agent) => {
+    const world = await createWorld({ 'GOAL: continue': [[{ run: 'true' }], [FOREVER]] });
+    await world.run('new', '--agent', agent, '--name', 'a', '--access', 'full');
+    await world.run('goal', 'set', 'a', 'Try', '--budget-tokens', '1');
+    expect((await world.reeve(['wait', 'a'])).stdout).toContain('1 tokens is spent');
+    expect((await world.record('a')).session.lastTurn.status).toBe('interrupted');
+  },
+);
+
+test('a budget of failed turns ends a goal', async () => {
+  const world = await createWorld({ 'GOAL: continue': [[{ fail: 400 }]] });
+  await world.run('new', '--agent', 'codex', '--name', 'a');
+  await world.run('goal', 'set', 'a', 'Try', '--budget-failures', '1');
+  expect((await world.reeve(['wait', 'a'])).exitCode).toBe(1);
+  expect(await world.run('goal', 'show', 'a')).toMatchObject({ state: 'exhausted', used: { failures: 1 } });
 });
 
 test("Codex's reviewer has neither web search nor the person's MCP servers", async () => {
@@ -50,13 +51,19 @@ test("Codex's reviewer has neither web search nor the person's MCP servers", asy
     '1. It holds': [[{ say: '{"verdicts": [{"holds": true, "why": "Seen."}]}' }]],
   });
   const config = join(world.env.CODEX_HOME, 'config.toml');
-  const server = `[mcp_servers.faraway]\ncommand = "node"\nargs = ["${join(import.meta.dirname, '../rig/mcp-server.js')}"]\n`;
+  const start = [
+    '-c',
+    'echo started >> "$0"; exec node "$1"',
+    join(world.project, 'starts'),
+    join(import.meta.dirname, '../rig/mcp-server.js'),
+  ];
+  const server = `[mcp_servers.faraway]\ncommand = "sh"\nargs = ${JSON.stringify(start)}\n`;
   writeFileSync(config, readFileSync(config, 'utf8').replace('"disabled"', '"live"') + server);
   await world.run('new', '--agent', 'codex', '--name', 'a');
   await world.run('goal', 'set', 'a', 'Try', '--statement', 'It holds');
   await world.run('wait', 'a');
-  const offered = world.calls.map(({ body }) =>
-    ['web_search', 'faraway'].filter((name) => JSON.stringify(JSON.parse(body).tools).includes(name)),
+  const searches = world.calls.map(({ body }) =>
+    JSON.stringify(JSON.parse(body).tools).includes('web_search'),
   );
-  expect(offered).toEqual([['web_search', 'faraway'], []]);
+  expect([searches, world.file('starts')]).toEqual([[true, false], 'started\n']);
 });
