@@ -16,6 +16,7 @@ import { DaySpent, Spent } from '../model/spending.ts';
 import { Page, TranscriptId } from '../model/transcript.ts';
 import { GOAL_METHODS } from './goal-methods.ts';
 import { Created, changes, Nothing, OfSession, reads } from './method.ts';
+import { RUN_METHODS } from './run-methods.ts';
 
 const OfMessage = OfSession.extend({ message: z.string() });
 const Text = z
@@ -145,6 +146,7 @@ const table = {
   'ledger/list': reads(LedgerFilter, z.array(LedgerRow)),
 
   ...GOAL_METHODS,
+  ...RUN_METHODS,
 
   /** Notes that the person is looking now. */
   'away/seen': changes(Nothing, Nothing),

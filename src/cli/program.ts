@@ -13,6 +13,7 @@ import { addMessages } from './commands/messages.ts';
 import { addNew } from './commands/new.ts';
 import { addProxy } from './commands/proxy.ts';
 import { addReading } from './commands/reading.ts';
+import { addRun } from './commands/run.ts';
 import { addSearch } from './commands/search.ts';
 import { addWait } from './commands/wait.ts';
 import { addWatch } from './commands/watch.ts';
@@ -36,6 +37,7 @@ export async function runProgram(args: string[]): Promise<void> {
 
   for (const add of [
     addNew,
+    addRun,
     addReading,
     addSearch,
     addMessages,

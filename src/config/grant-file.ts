@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Cover, GrantDraft } from '../model/grant.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import { parseDuration } from './duration.ts';
-import { parseJson, parseToml, readUserFile, table } from './user-file.ts';
+import { parseTomlOrJson, readUserFile, table } from './user-file.ts';
 
 const Text = z.string('this must be text, in quotes.').min(1, 'this is empty.').optional();
 const Texts = z
@@ -40,7 +40,7 @@ const Fields = table({
 });
 export type GrantFields = z.infer<typeof Fields>;
 
-const Entry = Fields.transform((fields, context) => {
+export const GrantEntry = Fields.transform((fields, context) => {
   try {
     return draftFrom(fields);
   } catch (error) {
@@ -50,10 +50,16 @@ const Entry = Fields.transform((fields, context) => {
 });
 
 const GrantFile = table({
-  grants: z.array(Entry, 'this must be a list of grants, each under [[grants]].').default([]),
+  grants: z.array(GrantEntry, 'this must be a list of grants, each under [[grants]].').default([]),
 });
 
 export function readGrantFile(path: string): GrantDraft[] {
+  checkPrivate(path);
+  return parseTomlOrJson(readUserFile(path), GrantFile).grants;
+}
+
+/** A file that grants anything must be one that only the person can have written. */
+export function checkPrivate(path: string): void {
   const stat = lstatSync(path, { throwIfNoEntry: false });
   const refuse = (cause: string) => new Problem('failed', `${path} ${cause}`);
   if (!stat) throw refuse('does not exist. Check the path.');
@@ -61,12 +67,6 @@ export function readGrantFile(path: string): GrantDraft[] {
   if (stat.uid !== process.getuid?.())
     throw refuse('belongs to another user. Read it, and make a copy of your own.');
   if (stat.mode & 0o077) throw refuse(`is open to other users. Run \`chmod 600\` on it.`);
-  const file = readUserFile(path);
-  return (
-    /\.jsonc?$/i.test(path) || file.text.trimStart().startsWith('{')
-      ? parseJson(file, GrantFile)
-      : parseToml(file, GrantFile)
-  ).grants;
 }
 
 export function draftFrom(fields: GrantFields): GrantDraft {

@@ -52,6 +52,11 @@ export function parseJson<T>(file: UserFile, schema: z.ZodType<T>): T {
   return check(file, schema, value);
 }
 
+export function parseTomlOrJson<T>(file: UserFile, schema: z.ZodType<T>): T {
+  const isJson = /\.jsonc?$/i.test(file.path) || file.text.trimStart().startsWith('{');
+  return isJson ? parseJson(file, schema) : parseToml(file, schema);
+}
+
 function check<T>(file: UserFile, schema: z.ZodType<T>, value: unknown): T {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
@@ -73,7 +78,7 @@ export function faultAt(file: UserFile, keys: string[], cause: string): Problem 
   const line = lineOf(file.text, keys);
   const place = keys.join('.').replace(/\.(\d+)\b/g, (_, index) => `[${Number(index) + 1}]`);
   const sentence = cause.replace(/^Invalid \w+: /, '').replace(/(?<![.?])$/, '.');
-  return new Problem('failed', `${file.path}${line ? `:${line}` : ''}: ${place}: ${sentence}`);
+  return new Problem('failed', `${file.path}${line ? `:${line}` : ''}: ${place && `${place}: `}${sentence}`);
 }
 
 function unknownKey(issue: z.core.$ZodIssue | undefined): string[] {

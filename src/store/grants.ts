@@ -19,6 +19,12 @@ export class Grants {
     this.db.run('UPDATE grants SET ended = 1, data = ? WHERE id = ?', JSON.stringify(grant), grant.id);
   }
 
+  /** Leaves its uses as they are. */
+  reopen(grant: Grant): void {
+    const sql = 'UPDATE grants SET ended = 0, expires_at = ?, data = ? WHERE id = ?';
+    this.db.run(sql, grant.expiresAt, JSON.stringify(grant), grant.id);
+  }
+
   /** Takes one use, and throws unless the grant has one to give. The transaction then keeps nothing. */
   use(id: string, now: number): void {
     const taken = this.db.rows(

@@ -101,4 +101,20 @@ export const MIGRATIONS = [
   );
   CREATE INDEX goals_by_session ON goals (session);
   `,
+  `
+  CREATE TABLE runs (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    session TEXT NOT NULL UNIQUE,
+    data TEXT NOT NULL,
+    receipt TEXT
+  );
+  CREATE INDEX runs_under_way ON runs (seq) WHERE receipt IS NULL;
+  CREATE TABLE run_turns (
+    seq INTEGER PRIMARY KEY,
+    session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    data TEXT NOT NULL
+  );
+  CREATE INDEX run_turns_by_session ON run_turns (session);
+  `,
 ];

@@ -7,6 +7,7 @@ import { Items } from './items.ts';
 import { Ledger } from './ledger.ts';
 import { Marks } from './marks.ts';
 import { Records } from './records.ts';
+import { Runs } from './runs.ts';
 import { Spending } from './spending.ts';
 
 export type Store = ReturnType<typeof openStore>;
@@ -20,6 +21,7 @@ export function openStore(path: string) {
     spending: new Spending(db),
     grants: new Grants(db),
     goals: new Goals(db),
+    runs: new Runs(db),
     marks: new Marks(db),
     calls: new Calls(db),
     drafts: new Drafts(db),

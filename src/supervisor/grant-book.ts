@@ -80,6 +80,18 @@ export class GrantBook {
       );
   }
 
+  /** Adds those that are new, and puts back in force, with the uses they had left, those that ended for this reason. */
+  reinstate(grants: Grant[], why: string): void {
+    const { store } = this.deps;
+    this.addAll(grants.filter(({ id }) => !store.grants.byId(id)));
+    const ended = grants.filter(({ id }) => store.grants.byId(id)?.ended?.why === why);
+    if (ended.length === 0) return;
+    store.transaction('power-loss', () => {
+      for (const grant of ended) store.grants.reopen(grant);
+    });
+    this.reread(ended.map(({ id }) => id));
+  }
+
   /**
    * All of a file's entries, or none. One that was loaded before keeps its grant as it stands, and
    * one that has left the file is revoked.

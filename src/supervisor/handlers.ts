@@ -20,6 +20,7 @@ import * as outbox from './reducers/outbox.ts';
 import { retry } from './reducers/retry.ts';
 import { isAboutTrust } from './reducers/trust.ts';
 import { interrupt, queueCompaction } from './reducers/turns.ts';
+import { createRunHandlers } from './runs/handlers.ts';
 import type { Supervisor } from './supervisor.ts';
 
 const HISTORY_LENGTH = 200;
@@ -41,6 +42,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
   return {
     ...createGrantHandlers(supervisor),
     ...createGoalHandlers(supervisor),
+    ...createRunHandlers(supervisor),
     ...createProxyHandlers(supervisor),
 
     'supervisor/start': () => ({}),

@@ -7,11 +7,13 @@ import type { Transcripts } from './transcripts.ts';
 /** Writes all of a step or none of it, and returns its items as they were saved. */
 export function saveStep(store: Store, transcripts: Transcripts, step: Step, receipt?: Receipt): Item[] {
   const { session, changes, spendings, around } = step;
-  const holdsPromise = changes.some(({ type }) => type !== 'session-changed');
+  const holdsPromise = step.run || changes.some(({ type }) => type !== 'session-changed');
   return store.transaction(holdsPromise ? 'power-loss' : 'crash', () => {
     if (changes.length > 0) store.records.save(session, changes);
     for (const grant of step.uses) store.grants.use(grant, around.now);
     for (const goal of step.archivedGoals) store.goals.archive(session.id, goal);
+    if (step.run) store.runs.save(step.run);
+    if (step.ended) store.runs.noteTurn(session.id, step.ended);
     for (const entry of step.decisions) store.ledger.append(entry);
     for (const { counter, total, growth } of spendings) {
       store.spending.saveCounter(session.id, counter, total);

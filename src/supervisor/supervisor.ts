@@ -12,6 +12,7 @@ import type { Log } from '../system/log.ts';
 import type { Processes } from '../system/processes.ts';
 import type { Attachments } from './attachments.ts';
 import type { RunnerDependencies } from './attendant.ts';
+import { createGoalHandlers } from './goals/handlers.ts';
 import { GrantBook } from './grant-book.ts';
 import { newSession } from './new-session.ts';
 import { receiptFor } from './receipt.ts';
@@ -21,6 +22,7 @@ import { queueMessage } from './reducers/outbox.ts';
 import type { Reducer } from './reducers/step.ts';
 import type { Roster } from './roster.ts';
 import { Runner } from './runner.ts';
+import { Conductors } from './runs/conductors.ts';
 import { Transcripts } from './transcripts.ts';
 
 const SHUTDOWN_MS = 8000;
@@ -51,6 +53,7 @@ export interface SupervisorOptions {
 export class Supervisor {
   readonly transcripts: Transcripts;
   readonly grants: GrantBook;
+  readonly conductors: Conductors;
   private readonly runners = new Map<string, Runner>();
   private readonly rateLimits = new Map<string, RateLimit>();
   private readonly runnerDependencies: RunnerDependencies;
@@ -62,6 +65,15 @@ export class Supervisor {
       publish: (transcript, change) => subscribers.transcriptChanged(transcript, change),
     });
     this.grants = new GrantBook({ ...options, publish: (changes) => this.publish(changes) });
+    this.conductors = new Conductors({
+      ...options,
+      grants: this.grants,
+      setGoal: async (session, draft) =>
+        createGoalHandlers(this)['goal/set'](
+          { session, draft },
+          { callId: undefined, environment: undefined },
+        ),
+    });
     this.runnerDependencies = {
       ...options,
       grants: this.grants,
@@ -77,6 +89,7 @@ export class Supervisor {
   async recover(): Promise<void> {
     const runners = [...this.runners.values()];
     for (const runner of runners) runner.applyInTurn(recover);
+    for (const run of this.options.store.runs.underWay()) this.conductors.add(run, this.runner(run.session));
     await Promise.all(runners.map((runner) => runner.settled()));
   }
 
@@ -138,6 +151,7 @@ export class Supervisor {
   async remove(id: string, receipt?: Receipt): Promise<void> {
     const { store, clock } = this.options;
     const runner = this.runner(id);
+    await this.conductors.interrupt(id, 'Its session was removed.');
     await this.stop(id);
     if (this.runner(id).record.session.link !== 'stopped') {
       throw new Problem('conflict', 'The session was resumed meanwhile, so it was kept. Remove it again.');
@@ -158,8 +172,13 @@ export class Supervisor {
   /** Ends all running work, and leaves every session ready to be resumed. */
   async shutDown(): Promise<void> {
     const runners = [...this.runners.values()];
+    const runsEnded = runners.map(({ record }) =>
+      this.conductors.interrupt(record.session.id, 'The supervisor was stopped.'),
+    );
     for (const runner of runners) runner.applyInTurn(shutDown);
-    await waitAtMost(this.options.clock, SHUTDOWN_MS, Promise.all(runners.map((runner) => runner.settled())));
+    const settled = runners.map((runner) => runner.settled());
+    await waitAtMost(this.options.clock, SHUTDOWN_MS, Promise.allSettled([...runsEnded, ...settled]));
+    this.conductors.stop();
     for (const runner of runners) {
       runner.applyInTurn(closed);
       runner.retire();
@@ -171,6 +190,7 @@ export class Supervisor {
     for (const change of changes) {
       if (change.type === 'rate-limit') this.rateLimits.set(change.rateLimit.agent, change.rateLimit);
     }
+    this.conductors.follow(changes);
     this.options.subscribers.overviewChanged(changes);
   }
 }

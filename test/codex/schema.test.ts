@@ -96,7 +96,7 @@ async function recordTraffic(world: World) {
   const [skill] = await connection.commands();
   const images = [{ path: join(world.root, 'a.png') }];
   await bystander.send({ id: 'skill', text: `/${skill.name} go`, images });
-  await connection.send({ id: 'm2', text: 'delegate' });
+  await connection.send({ id: 'm2', text: 'delegate', schema: { type: 'object' } });
   await expect.poll(() => events).toContainEqual({ type: 'subagents', working: 1 });
   await connection.steer({ id: 'm3', text: 'go on' });
   const { agentSessionId } = events.find(({ type }) => type === 'identified');

@@ -35,6 +35,8 @@ export class Conversation implements Connection, ThreadListener {
   private readonly family: Family;
   private readonly echoes: Echoes;
   private tier: string | undefined;
+  /** Of the latest message. Codex keeps it for one turn only. */
+  private outputSchema: OutgoingMessage['schema'];
   private readonly turns = new EventEmitter();
   /** Codex refuses an interrupt until it has announced the turn. */
   private turnAnnounced: Promise<unknown> = Promise.resolve();
@@ -99,7 +101,8 @@ export class Conversation implements Connection, ThreadListener {
   }
 
   async send(message: OutgoingMessage): Promise<void> {
-    await this.startTurn(() => this.deliver('turn/start', message, {}));
+    this.outputSchema = message.schema;
+    await this.startTurn(() => this.deliver('turn/start', message, { outputSchema: message.schema }));
   }
 
   async steer(message: OutgoingMessage): Promise<void> {
@@ -221,7 +224,12 @@ export class Conversation implements Connection, ThreadListener {
     const text = `The ${this.tier} tier was refused, so this session goes on with the default tier.`;
     this.tier = undefined;
     this.emit({ type: 'warning', text });
-    const params = { threadId: this.family.root.id, input: [], serviceTier: null };
+    const params = {
+      threadId: this.family.root.id,
+      input: [],
+      serviceTier: null,
+      outputSchema: this.outputSchema,
+    };
     await this.startTurn(() => this.lease.rpc.call('turn/start', params)).catch(() =>
       this.emit({ type: 'turn-ended', outcome: failure }),
     );

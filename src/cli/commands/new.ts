@@ -26,12 +26,17 @@ export function addNew(program: Command): void {
     usage: 'new [text...]',
     summary: 'start a session, with a first message if one is given',
     example: 'reeve new "Make the login test pass" --cwd ~/shop --name fix-login',
-  })
+  });
+  withSettingsFlags(withSessionFlags(command)).action(printing(createSession));
+}
+
+/** The flags that `new` and `run` share. */
+export function withSessionFlags(command: Command): Command {
+  return command
     .option('--agent <agent>', 'an agent or a profile (default: the first agent that is installed)')
     .option('--cwd <dir>', 'where it works (default: here)')
     .option('--name <name>', 'default: from the first message')
     .option('--image <file>', 'attach an image to the message (repeatable)', repeatable);
-  withSettingsFlags(command).action(printing(createSession));
 }
 
 async function createSession(words: string[], { agent, cwd = '.', name, image = [], ...flags }: NewOptions) {

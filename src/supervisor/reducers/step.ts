@@ -10,6 +10,7 @@ import type { ItemContent, NoticeLevel } from '../../model/item.ts';
 import type { Message } from '../../model/message.ts';
 import { foldRecord, type RecordChange, type SessionRecord } from '../../model/overview.ts';
 import type { Request, WhyAsked } from '../../model/request.ts';
+import type { Run } from '../../model/run.ts';
 import type { Session, Settings } from '../../model/session.ts';
 import type { Spent } from '../../model/spending.ts';
 import type { EndedTurn } from '../../model/turn.ts';
@@ -66,6 +67,8 @@ export class Step {
   readonly archivedGoals: Goal[] = [];
   /** The turn that ended in this step. */
   ended: EndedTurn | undefined;
+  /** The session's run, if this step moves it on. */
+  run: Run | undefined;
 
   constructor(
     public record: SessionRecord,

@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import { LedgerRow } from './decision.ts';
+import { Goal, GoalDraft } from './goal.ts';
+import { Grant, GrantDraft } from './grant.ts';
+import { LIMITS } from './limits.ts';
+import { Author, Delivery, Image, Upload } from './message.ts';
+import { Request } from './request.ts';
+import { Settings } from './session.ts';
+import { Spent } from './spending.ts';
+import { EndedTurn } from './turn.ts';
+
+export const MOST_TASK_TURNS = 100;
+
+export const JsonSchema = z.record(z.string(), z.unknown());
+export type JsonSchema = z.infer<typeof JsonSchema>;
+
+export const RunId = z
+  .string('this must be text, in quotes.')
+  .regex(/^\w[\w.:@/-]{0,99}$/, 'An id is 1 to 100 letters, digits and . _ - : @ /, as in nightly-42.');
+
+const Prompt = z
+  .string()
+  .max(LIMITS.messageLength, 'The prompt is longer than 1 MiB. Put it in a file, and name the file instead.')
+  .regex(/\S/, 'The prompt is empty. Type what the agent should do.');
+
+/** What `reeve run` is asked to do. */
+export const Task = z.strictObject({
+  id: RunId,
+  agent: z.string().optional(),
+  cwd: z.string(),
+  name: z.string().optional(),
+  settings: Settings,
+  turns: z.array(z.strictObject({ prompt: Prompt, plan: z.boolean() })).max(MOST_TASK_TURNS),
+  /** They go with the first turn. */
+  images: z.array(Upload).max(20).optional(),
+  /** Set once the turns are finished. */
+  goal: GoalDraft.optional(),
+  schema: JsonSchema.optional(),
+  /** For the run's session alone. They end with the run, so they need no expiry. */
+  grants: z.array(GrantDraft).max(50),
+  limitMs: z.number().optional(),
+  /** What needs a person is left to them, rather than ending the run. */
+  wait: z.boolean(),
+});
+export type Task = z.infer<typeof Task>;
+
+/** One part of a run. It is over when the session has come to rest, which may take several turns. */
+export const Stage = z.object({
+  /** `answer` asks for the structured answer where the last of the work could not give it. */
+  kind: z.enum(['plan', 'execute', 'goal', 'answer', 'correction']),
+  text: z.string(),
+  images: z.array(Image).optional(),
+  structured: z.boolean(),
+  /** Its message or its goal, and how many turns had ended before it. Null until it begins. */
+  begun: z.object({ id: z.string().nullable(), afterTurns: z.number() }).nullable(),
+  /** The agent may have done a part of it in an earlier attempt. */
+  wasCut: z.boolean(),
+  finished: z.boolean(),
+  /** A plan is noted as it is proposed, before the stage is finished. */
+  answer: z.string().nullable(),
+  usedTool: z.boolean(),
+});
+export type Stage = z.infer<typeof Stage>;
+
+export const Ending = z.object({
+  state: z.enum(['done', 'failed', 'needs-you', 'timed-out', 'interrupted']),
+  /** Not yet cleaned. */
+  reason: z.string().nullable(),
+  request: Request.optional(),
+  /** With a schema, the valid answer as JSON. */
+  answer: z.string().optional(),
+});
+export type Ending = z.infer<typeof Ending>;
+
+const State = z.enum(['running', ...Ending.shape.state.options]);
+const Attempt = z.object({
+  startedAt: z.number(),
+  endedAt: z.number().nullable(),
+  state: State,
+  reason: z.string().nullable(),
+});
+
+export const Run = z.object({
+  id: z.string(),
+  session: z.string(),
+  /** Of the parts of the task that may not change under one id. */
+  digest: z.string(),
+  stages: z.array(Stage),
+  goal: GoalDraft.optional(),
+  /** The goal's pinned files as they were before the first turn. */
+  goalPins: Goal.shape.pins,
+  schema: JsonSchema.optional(),
+  /** Each as it was first given. The grant book knows what is left of it. */
+  grants: z.array(z.object({ draft: GrantDraft, grant: Grant, inTask: z.boolean() })),
+  wait: z.boolean(),
+  startedAt: z.number(),
+  deadline: z.number(),
+  /** Decided first. The receipt follows once the agent has stopped. */
+  ending: Ending.nullable(),
+  earlier: z.array(Attempt),
+});
+export type Run = z.infer<typeof Run>;
+
+export const RunReceipt = Ending.extend({
+  id: z.string(),
+  state: State,
+  session: z.string(),
+  sessionName: z.string(),
+  agent: z.string(),
+  cwd: z.string(),
+  digest: z.string(),
+  structured: z.boolean(),
+  attempts: z.array(Attempt),
+  stages: z.array(Stage.pick({ kind: true, finished: true, answer: true })),
+  turns: z.array(EndedTurn.omit({ answer: true }).extend({ usage: Spent.nullable() })),
+  messages: z.array(
+    z.object({
+      id: z.string(),
+      from: Author.or(z.literal('person')),
+      delivery: Delivery,
+      sha256: z.string(),
+      schemaSha256: z.string().optional(),
+    }),
+  ),
+  decisions: z.array(LedgerRow),
+  grants: z.array(Grant),
+  goal: Goal.nullable(),
+  usage: Spent,
+});
+export type RunReceipt = z.infer<typeof RunReceipt>;

@@ -1,0 +1,178 @@
+/** What the API's methods on runs do. */
+import type { Result } from '../../api/methods.ts';
+import type { Caller, Handlers } from '../../api/server.ts';
+import { refuse } from '../../grants/check.ts';
+import { pinFiles } from '../../grants/pins.ts';
+import { DEFAULT_BUDGET } from '../../model/goal.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { describeError, Problem } from '../../model/problem.ts';
+import type { Run, RunReceipt, Task } from '../../model/run.ts';
+import { grantsOfRun } from '../../runs/grants.ts';
+import { digestOfTask, stagesOf } from '../../runs/stages.ts';
+import { realPath } from '../../system/real-path.ts';
+import { resolveDirectory } from '../directories.ts';
+import { checkEnforceable } from '../enforceable.ts';
+import { createGoalHandlers } from '../goals/handlers.ts';
+import { deriveName } from '../names.ts';
+import { resolveSettings } from '../new-session.ts';
+import { resumeRun } from '../reducers/run.ts';
+import type { Supervisor } from '../supervisor.ts';
+import { receiptOf } from './receipt.ts';
+
+const DEFAULT_LIMIT_MS = 8 * 3_600_000;
+const LISTED_RUNS = 100;
+const KEPT_ATTEMPTS = 100;
+
+type RunMethod = Extract<keyof Handlers, `run/${string}`>;
+type Start = Result<'run/start'>;
+
+export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMethod> {
+  const { store, roster, attachments, clock, newId } = supervisor.options;
+  const { conductors } = supervisor;
+  const starting = new Map<string, Promise<unknown>>();
+  const environmentOf = (caller: Caller) => caller.environment ?? supervisor.options.environment;
+
+  function known(id: string): Run {
+    const run = store.runs.byId(id);
+    if (run) return run;
+    throw new Problem('not-found', `There is no run "${id}". \`reeve receipt\` lists the latest.`);
+  }
+
+  function receipt(id: string): RunReceipt {
+    const run = known(id);
+    return (
+      store.runs.receipt(id) ?? receiptOf(run, supervisor.runner(run.session).record.session, store, null)
+    );
+  }
+
+  /** What each attempt sets anew. */
+  function attempt(task: Task, session: string, cwd: string, earlier: Run['grants']) {
+    const now = clock.now();
+    const deadline = now + limitOf(task);
+    const around = { session, dir: realPath(cwd) ?? cwd, now, deadline, newId };
+    const grants = grantsOfRun(task.grants, earlier, around);
+    return { grants, wait: task.wait, startedAt: now, deadline, ending: null };
+  }
+
+  async function begin(task: Task, caller: Caller): Promise<Start> {
+    const { id, agent, turns, goal, schema } = task;
+    if (turns.length === 0 && !goal)
+      refuse('turns', 'there is nothing to do. Give a prompt, turns or a goal.');
+    if (schema) (await import('../../runs/answer.ts')).answerReader(schema);
+    const client = environmentOf(caller);
+    const cwd = resolveDirectory(task.cwd, client);
+    const choice = roster.choose(agent, client);
+    checkEnforceable(choice, { ...task.settings, plan: turns.some(({ plan }) => plan) });
+    if (task.images?.length && !(choice.agent.capabilities.images && turns.length > 0))
+      refuse('image', 'this needs a turn to go with, and an agent that takes images. Name the file instead.');
+    const session = newId();
+    const checked = { ...attempt(task, session, cwd, []), goalPins: pinFiles(goal?.pins ?? [], cwd) };
+    const name = task.name ?? deriveName(turns[0]?.prompt ?? goal?.objective, cwd, supervisor.names());
+    const settings = { ...task.settings, plan: turns[0]?.plan ?? false };
+    supervisor.create(session, { agent, cwd, name, settings }, client);
+    try {
+      const preview = goal && (await previewGoal(session, goal, caller));
+      const stages = stagesOf(task, attachments.save(session, task.images));
+      const run: Run = {
+        ...checked,
+        id,
+        session,
+        digest: digestOfTask(task),
+        stages,
+        goal,
+        schema,
+        earlier: [],
+      };
+      supervisor.runner(session).apply((step) => {
+        step.run = run;
+        step.notice('info', `Run ${id} started.`);
+      });
+      conductors.add(run, supervisor.runner(session));
+      return { session, how: 'started', goal: preview };
+    } catch (error) {
+      await supervisor.remove(session);
+      throw error;
+    }
+  }
+
+  async function previewGoal(session: string, draft: NonNullable<Task['goal']>, caller: Caller) {
+    try {
+      return await createGoalHandlers(supervisor)['goal/preview']({ session, draft }, caller);
+    } catch (error) {
+      // A task file spells the fields with underscores.
+      const cause = describeError(error).replace(/^[\w-]+:/, (field) => field.replaceAll('-', '_'));
+      throw new Problem(error instanceof Problem ? error.code : 'failed', `goal: ${cause}`);
+    }
+  }
+
+  async function repeat(task: Task, { session, digest, ending }: Run, caller: Caller): Promise<Start> {
+    if (digest !== digestOfTask(task)) {
+      const cause = `the run "${task.id}" had other turns, or another goal, schema, agent or directory.`;
+      refuse('id', `${cause} Give this task an id of its own.`);
+    }
+    const conductor = conductors.of(session);
+    if (conductor && !ending) {
+      conductor.setWait(task.wait);
+      return { session, how: 'joined' };
+    }
+    await conductor?.closed;
+    if (ending?.state === 'done') return { session, how: 'done' };
+    if (!supervisor.overview().records.some((record) => record.session.id === session))
+      refuse('id', `the session of the run "${task.id}" was removed. Start afresh under another id.`);
+
+    const runner = supervisor.runner(session);
+    const before = known(task.id);
+    const settings = {
+      ...runner.record.session.settings,
+      ...resolveSettings(task.settings, environmentOf(caller)),
+    };
+    checkEnforceable(roster.lineupOf(runner.record.session), settings);
+    const run = {
+      ...before,
+      ...attempt(task, session, runner.record.session.cwd, before.grants),
+      earlier: receipt(task.id).attempts.slice(-KEPT_ATTEMPTS),
+    };
+    runner.clientEnvironment = environmentOf(caller);
+    runner.apply((step) => {
+      step.update({ settings });
+      resumeRun(step, run, { turns: store.runs.turnsOf(session) });
+    });
+    conductors.add(known(task.id), runner);
+    return { session, how: 'resumed' };
+  }
+
+  return {
+    // Two clients with one id take turns, so the second joins the first.
+    'run/start': (task, caller) => {
+      const start = () => {
+        const run = store.runs.byId(task.id);
+        return run ? repeat(task, run, caller) : begin(task, caller);
+      };
+      const started = (starting.get(task.id) ?? Promise.resolve()).then(start, start);
+      starting.set(task.id, started);
+      return started.finally(() => starting.get(task.id) === started && starting.delete(task.id));
+    },
+    'run/interrupt': async ({ run }) => {
+      await conductors.interrupt(known(run).session, 'You interrupted it.');
+      return {};
+    },
+    'run/read': ({ run }) => receipt(run),
+    'run/wait': async ({ run }) => {
+      const { session } = known(run);
+      // Another client may have begun the next attempt by the time that this one is woken.
+      while (conductors.of(session)) await conductors.of(session)?.closed;
+      return receipt(run);
+    },
+    'run/list': () => store.runs.latest(LISTED_RUNS),
+  };
+}
+
+function limitOf({ limitMs, goal }: Task): number {
+  const longest = LIMITS.goalDays * 86_400_000;
+  if (limitMs === undefined)
+    return (
+      DEFAULT_LIMIT_MS + (goal ? Math.min(Math.max(goal.budget?.ms ?? DEFAULT_BUDGET.ms, 0), longest) : 0)
+    );
+  if (limitMs >= 1000 && limitMs <= longest) return limitMs;
+  return refuse('timeout', `give a time from 1s to ${LIMITS.goalDays}d.`);
+}

@@ -1,0 +1,3 @@
+import { describeRuns } from './scenarios.ts';
+
+describeRuns('opencode');
