@@ -140,8 +140,15 @@ export class Refusal extends Error {}
 
 export type TurnOutcome =
   | { status: 'completed' | 'interrupted' }
-  /** With `needsRestart`, only a new process would pick up the remedy, such as a new login. */
-  | { status: 'failed'; reason: string; cause?: FailureCause; needsRestart?: boolean };
+  | {
+      status: 'failed';
+      reason: string;
+      cause?: FailureCause;
+      /** Only a new process would pick up the remedy, such as a new login. */
+      needsRestart?: boolean;
+      /** When the usage limit resets. Without it, the latest `rate-limit` event or the words must tell. */
+      resetsAt?: number;
+    };
 
 export interface RaisedRequest {
   key: string;

@@ -31,13 +31,14 @@ export function failedOutcome(failure: ModelFailure, detail: string, howToLogIn:
   const advice: Record<ModelFailure, string> = {
     'logged-out': howToLogIn,
     'rate-limited': 'Wait a little, then send a message to go on.',
-    'usage-limit': 'When it resets, send a message to go on.',
+    // The supervisor adds it, as it depends on the reset time and the config.
+    'usage-limit': '',
     'out-of-context': 'Compact the session, or start a new one.',
     'server-error': 'Send a message to try again.',
     unreachable: 'Check the network, then send a message to try again.',
     other: 'Send a message to try again.',
   };
-  const reason = `${cause(failure, detail)} ${advice[failure]}`;
+  const reason = `${cause(failure, detail)} ${advice[failure]}`.trimEnd();
   return { status: 'failed', reason, cause: failure, needsRestart: failure === 'logged-out' };
 }
 

@@ -1,6 +1,9 @@
 import { z } from 'zod';
+import { LIMITS } from '../model/limits.ts';
+import { describeError } from '../model/problem.ts';
 import type { McpServer, Profile } from '../model/profile.ts';
 import { Access, Approvals } from '../model/session.ts';
+import { parseDuration } from './duration.ts';
 import { suggest } from './nearest.ts';
 import { table } from './user-file.ts';
 
@@ -69,9 +72,80 @@ const AcpAgent = table({
   asks: Switch.default(false),
 });
 
+const LONGEST_DAYS = 14;
+const DURATION = 'this must be a time in quotes, as in "5m" or "1h30m", or "off".';
+
+function isOff(value: unknown): boolean {
+  return value === false || (typeof value === 'string' && value.trim().toLowerCase() === 'off');
+}
+
+/** Null when it is turned off. */
+function orOff<T>(schema: z.ZodType<T>) {
+  return z.preprocess((value) => (isOff(value) ? null : value), schema.nullable());
+}
+
+const Duration = z
+  .string(DURATION)
+  .transform((text, context) => {
+    try {
+      return parseDuration(text);
+    } catch (error) {
+      context.addIssue(describeError(error));
+      return z.NEVER;
+    }
+  })
+  .refine(
+    (ms) => ms >= 1000 && ms <= LONGEST_DAYS * 86_400_000,
+    `this must be from 1s to ${LONGEST_DAYS}d, or "off".`,
+  );
+
+const PERCENT = 'this must be a whole percentage from 10 to 99, as in 80, or "off".';
+const Percent = z.preprocess(
+  (value) => (typeof value === 'string' ? Number(value.replace(/%\s*$/, '')) : value),
+  z.int(PERCENT).min(10, PERCENT).max(99, PERCENT),
+);
+
+const CHARACTERS = `this must be a whole number of characters from 10000 to ${LIMITS.itemLength}, or "off".`;
+const Characters = z.int(CHARACTERS).min(10_000, CHARACTERS).max(LIMITS.itemLength, CHARACTERS);
+
+function address(protocol: RegExp, example: string) {
+  const error = `this must be a whole address in quotes, as in "${example}".`;
+  return z.string(error).trim().pipe(z.url({ protocol, error }));
+}
+
+const TOOLS = 'this must name the tools, as in ["browser.*"].';
+const Browser = table({
+  tools: z.preprocess(
+    (value) => (typeof value === 'string' ? [value] : value),
+    z.array(Text, TOOLS).min(1, TOOLS),
+  ),
+  endpoint: address(/^https?$/, 'http://127.0.0.1:9222'),
+  page: address(/^(https?|file)$/, 'http://localhost:3000/cart'),
+  capture: choice(['text', 'screenshot']).default('text'),
+});
+export type BrowserConfig = z.infer<typeof Browser>;
+
+const Watchdogs = table({
+  stall_after: orOff(Duration).prefault('10m'),
+  turn_limit: orOff(Duration).prefault('off'),
+  output_limit: orOff(Characters).prefault(1_000_000),
+  compact_at: orOff(Percent).prefault('off'),
+  resume_after_limit: Switch.default(false),
+  browser: Browser.optional(),
+}).transform((keys) => ({
+  stallMs: keys.stall_after,
+  turnLimitMs: keys.turn_limit,
+  outputLimit: keys.output_limit,
+  compactAt: keys.compact_at,
+  resumeAfterLimit: keys.resume_after_limit,
+  browser: keys.browser,
+}));
+export type WatchdogConfig = z.infer<typeof Watchdogs>;
+
 export const Config = table({
   agents: z.record(z.string(), AcpAgent).default({}),
   profiles: z.record(z.string(), NamedProfile).default({}),
+  watchdogs: Watchdogs.prefault({}),
   dashboard: table({ mouse: Switch.default(true) }).prefault({}),
   alerts: table({
     bell: Switch.default(true),

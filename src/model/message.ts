@@ -31,6 +31,8 @@ export const Message = z.object({
   readOnly: z.boolean().optional(),
   /** A JSON Schema for the turn's answer, which an agent that can enforce one is given. */
   schema: z.record(z.string(), z.unknown()).optional(),
+  /** The message whose turn a watchdog cut, and in whose place this one goes. */
+  retryOf: z.string().optional(),
   mode: MessageMode,
   delivery: Delivery,
   /** Why it is held, failed or uncertain, or no longer a steer. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Message } from './message.ts';
 
 /** Why a turn failed, as far as anything is decided by it. The words for the person are in `Session.failure`. */
 export const FailureCause = z.enum([
@@ -15,6 +16,19 @@ export const FailureCause = z.enum([
 ]);
 export type FailureCause = z.infer<typeof FailureCause>;
 
+/** A watchdog has interrupted the turn, and waits for the agent to confirm that. */
+export const Cut = z.object({
+  by: z.enum(['time', 'runaway', 'browser']),
+  /** A sentence for the person. */
+  reason: z.string(),
+  at: z.number(),
+  /** Reeve sends a message of its own once the stop is confirmed. */
+  goesOn: z.boolean(),
+  /** The person has been told that the confirmation is overdue. */
+  overdue: z.boolean().optional(),
+});
+export type Cut = z.infer<typeof Cut>;
+
 export const Turn = z.object({
   purpose: z.enum(['work', 'compact', 'review']),
   /** `requested` until the agent says that it began; `interrupting` until it says that it ended. */
@@ -27,6 +41,12 @@ export const Turn = z.object({
   usedTool: z.boolean().optional(),
   /** The id of its latest text, unless a tool has been called since. */
   answer: z.string().optional(),
+  /** What its message asked for, which a message that takes it up again must ask for too. */
+  terms: Message.pick({ readOnly: true, schema: true, review: true, retryOf: true }).optional(),
+  /** The time that it has waited for a person, apart from a wait that began at `waitingSince`. */
+  waitedMs: z.number().optional(),
+  waitingSince: z.number().optional(),
+  cut: Cut.optional(),
 });
 export type Turn = z.infer<typeof Turn>;
 
@@ -36,5 +56,7 @@ export const EndedTurn = Turn.omit({ phase: true }).extend({
   cause: FailureCause.optional(),
   readOnly: z.boolean(),
   endedAt: z.number(),
+  /** The session has failed since for another reason, so a retry is not about this turn. */
+  superseded: z.boolean().optional(),
 });
 export type EndedTurn = z.infer<typeof EndedTurn>;

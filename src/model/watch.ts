@@ -6,5 +6,13 @@ export const Watch = z.object({
   stalledSince: z.number().optional(),
   /** The account's usage limit ended the last turn. With `resumes`, Reeve goes on when it resets. */
   limit: z.object({ resetsAt: z.number().nullable(), resumes: z.boolean() }).optional(),
+  /** How often in a row Reeve has gone on after a reset, only to meet the limit again. */
+  limitResumes: z.number().optional(),
+  /** The threshold, in percent, at which Reeve compacted. It stays until the context is seen below that. */
+  compactedAt: z.number().optional(),
+  /** The latest items that ran away. What was kept of them is final. */
+  runaways: z.array(z.string()).optional(),
+  /** The queued message that waits for the browser's page. */
+  capturingFor: z.string().optional(),
 });
 export type Watch = z.infer<typeof Watch>;

@@ -8,6 +8,7 @@ import type { Clock } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
 import type { Log } from '../system/log.ts';
 import type { Processes } from '../system/processes.ts';
+import type { Attachments } from './attachments.ts';
 import type { GrantBook } from './grant-book.ts';
 import type { Reducer } from './reducers/step.ts';
 import type { Roster } from './roster.ts';
@@ -18,6 +19,7 @@ export interface RunnerDependencies {
   transcripts: Transcripts;
   roster: Roster;
   grants: GrantBook;
+  attachments: Attachments;
   processes: Processes;
   /** An empty directory for model calls that should see no project. */
   scratch: string;

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { AcpDefinition, Agent, Installation } from '../agents/contract.ts';
 import { unavailableAgent } from '../agents/unavailable.ts';
 import { suggest } from '../config/nearest.ts';
-import { Config, type NamedProfile } from '../config/schema.ts';
+import { Config, type NamedProfile, type WatchdogConfig } from '../config/schema.ts';
 import type { AgentReport } from '../model/agent.ts';
 import { Problem } from '../model/problem.ts';
 import type { Profile } from '../model/profile.ts';
@@ -55,6 +55,12 @@ export class Roster {
     if (lineup?.agent.name === agent) return { ...lineup, digest: this.digestOf(lineup) };
     const advice = `config.toml no longer has "${profile ?? agent}" as it was. Put it back, or remove the session.`;
     return { ...bare(unavailableAgent(agent, advice)), digest: GONE };
+  }
+
+  /** Reads the file, so it is for the edges of a turn and never for each event. */
+  watchdogs(): WatchdogConfig {
+    this.refreshIfSound();
+    return this.config.watchdogs;
   }
 
   inspect(environment: Environment, only?: string): Promise<AgentReport[]> {

@@ -20,6 +20,10 @@ import { reduce } from './reducers/reduce.ts';
 import type { Reducer, Setup, Step, Surroundings } from './reducers/step.ts';
 import { saveStep } from './save-step.ts';
 import { openOptionsFor, setupFor } from './setup.ts';
+import { BrowserAttendant } from './watchdogs/browser-attendant.ts';
+import { OutputAttendant } from './watchdogs/output-attendant.ts';
+import { type LimitReport, withResetTime } from './watchdogs/reset-time.ts';
+import { TimeAttendant } from './watchdogs/time-attendant.ts';
 
 const IDLE_CLOSE_MS = 15 * 60 * 1000;
 const RETRY_MS = 1000;
@@ -34,6 +38,7 @@ export class Runner {
   private cancelIdleClose: Cancel | undefined;
   private readonly backlog: Reducer[] = [];
   private cancelRetry: Cancel | undefined;
+  private limitReport: LimitReport | undefined;
   private retired = false;
 
   constructor(
@@ -53,7 +58,12 @@ export class Runner {
       onEvent: (event) => this.onAgentEvent(event),
       onResult: (reducer) => this.applyInTurn(reducer),
     });
-    this.attendants = [new GoalAttendant(this, deps)];
+    this.attendants = [
+      new GoalAttendant(this, deps),
+      new TimeAttendant(this, deps),
+      new OutputAttendant(this, deps),
+      new BrowserAttendant(this, deps),
+    ];
   }
 
   /** Throws if the reducer refuses or the store fails, and then nothing has happened. */
@@ -114,7 +124,7 @@ export class Runner {
       storedItem: (id) => store.items.byId(session.id, id),
       counter: (name) => store.spending.counter(session.id, name),
     };
-    return reduce(this.record, around, reducer);
+    return reduce(this.record, around, reducer, () => roster.watchdogs());
   }
 
   private commit(step: Step, receipt: Receipt | undefined, news: OverviewChange[]): void {
@@ -157,10 +167,14 @@ export class Runner {
       this.deps.transcripts.append(this.record.session.id, event.item, event.text);
     } else if (event.type === 'rate-limit') {
       const { usedPercent, resetsAt } = event;
+      this.limitReport = event;
       const { agent, profile } = this.record.session;
       this.deps.publish([
         { type: 'rate-limit', rateLimit: { agent: profile ?? agent, usedPercent, resetsAt } },
       ]);
+    } else if (event.type === 'turn-ended') {
+      const outcome = withResetTime(event.outcome, this.limitReport, this.deps.clock.now());
+      this.applyInTurn((step) => applyAgentEvent(step, { ...event, outcome }));
     } else {
       this.applyInTurn((step) => applyAgentEvent(step, event));
     }

@@ -1,4 +1,5 @@
 // An MCP server with one tool, which asks the person to fill in a form and returns what they entered.
+// With --browser, its tool is one that always fails.
 import { createInterface } from 'node:readline';
 
 const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...message }));
@@ -18,6 +19,7 @@ const requestedSchema = {
   },
   required: ['region', 'replicas'],
 };
+const isBrowser = process.argv.includes('--browser');
 let toolCall;
 
 for await (const line of createInterface({ input: process.stdin })) {
@@ -30,7 +32,15 @@ for await (const line of createInterface({ input: process.stdin })) {
     });
   } else if (method === 'tools/list') {
     const inputSchema = { type: 'object', properties: { target: { type: 'string' } } };
-    send({ id, result: { tools: [{ name: 'deploy', description: 'Deploys', inputSchema }] } });
+    const tool = isBrowser
+      ? { name: 'click', description: 'Clicks' }
+      : { name: 'deploy', description: 'Deploys' };
+    send({ id, result: { tools: [{ ...tool, inputSchema }] } });
+  } else if (method === 'tools/call' && isBrowser) {
+    send({
+      id,
+      result: { isError: true, content: [{ type: 'text', text: 'The browser is not connected.' }] },
+    });
   } else if (method === 'tools/call') {
     toolCall = id;
     send({ id: 'form', method: 'elicitation/create', params: { message: 'Where to?', requestedSchema } });

@@ -10,6 +10,7 @@ import type { Capabilities } from '../../src/model/capabilities.ts';
 import { openStore } from '../../src/store/store.ts';
 import { Attachments } from '../../src/supervisor/attachments.ts';
 import { createHandlers } from '../../src/supervisor/handlers.ts';
+import { type NewMessage, queueMessage } from '../../src/supervisor/reducers/outbox.ts';
 import { Roster } from '../../src/supervisor/roster.ts';
 import { Supervisor } from '../../src/supervisor/supervisor.ts';
 import { Processes } from '../../src/system/processes.ts';
@@ -148,6 +149,11 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
       const result = await commit(method, params);
       await setImmediate();
       return result;
+    },
+    /** Queues a message with fields that no client's call can give it. */
+    async queue(message: NewMessage) {
+      life.supervisor.runner(session).apply((step) => queueMessage(step, message));
+      await setImmediate();
     },
     /** A call that is about no session. */
     async handle(method: string, params: object) {

@@ -59,6 +59,12 @@ export function addControls(program: Command): void {
     },
   );
 
+  control('retry', 'take up the work of a failed session again', async (source, { session }) => {
+    await source.call('session/retry', { session: session.id });
+    await untilStarted(source, session.id);
+    return report(source, session.id, `Retrying ${session.name}.`);
+  });
+
   control('rm', 'stop a session and forget its transcript; its files stay', async (source, { session }) => {
     await source.call('session/remove', { session: session.id });
     return { json: sessionJson({ ...session, state: 'stopped' }), text: `Removed ${session.name}.` };

@@ -32,7 +32,11 @@ export type Act =
   /** Holds the stream open until the promise settles. */
   | { until: Promise<unknown> }
   /** Refuses the call with an HTTP status. Counts only as the first act. */
-  | { fail: number; errorType?: string };
+  | {
+      fail: number;
+      errorType?: string /** Makes it the usage limit, which resets at this time. */;
+      resetsAt?: number;
+    };
 
 export type ToolAct = Exclude<
   Act,

@@ -43,12 +43,32 @@ async function answer(request: IncomingMessage, response: ServerResponse, script
   const call = api.readCall(body, request.headers);
   const reply = call.purpose === 'title' ? { acts: [{ say: 'Scripted session' }] } : script(call);
   const [first] = reply.acts;
+  if (first && 'fail' in first && first.resetsAt) return refuseAtLimit(response, first.resetsAt);
   if (first && 'fail' in first) return refuse(response, first.fail, first.errorType);
   await api.sendReply(response, call, reply);
 }
 
 function refuse(response: ServerResponse, status: number, type = 'scripted_error'): void {
   sendJson(response, status, { type: 'error', error: { type, message: `Scripted failure ${status}` } });
+}
+
+/** In the terms of every provider at once. Each agent reads its own. */
+function refuseAtLimit(response: ServerResponse, resetsAt: number): void {
+  const reset = Math.ceil(resetsAt / 1000);
+  const headers = {
+    'x-codex-primary-used-percent': 100,
+    'x-codex-primary-window-minutes': 300,
+    'x-codex-primary-reset-at': reset,
+    'anthropic-ratelimit-unified-status': 'rejected',
+    'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+    'anthropic-ratelimit-unified-reset': reset,
+  };
+  for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
+  const message = `The usage limit has been reached. It resets at ${new Date(reset * 1000).toISOString()}.`;
+  sendJson(response, 429, {
+    type: 'error',
+    error: { type: 'usage_limit_reached', message, resets_at: reset },
+  });
 }
 
 function sendJson(response: ServerResponse, status: number, value: object): void {

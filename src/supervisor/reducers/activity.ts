@@ -7,6 +7,7 @@ const ACTIVITY_LENGTH = 200;
 const TOOLS: ItemContent['kind'][] = ['command', 'edit', 'tool', 'subagent'];
 
 export function showItem(step: Step, item: ItemContent): void {
+  if (step.session.watch?.runaways?.includes(item.id)) return;
   step.items.push(item);
   const activity = step.session.turn && !item.subagent ? activityOf(item) : null;
   if (activity) step.update({ activity });

@@ -9,7 +9,7 @@ const BEING_CUT = 'Its turn is being interrupted.';
 
 export type NewMessage = Pick<
   Message,
-  'id' | 'text' | 'mode' | 'images' | 'review' | 'from' | 'readOnly' | 'schema'
+  'id' | 'text' | 'mode' | 'images' | 'review' | 'from' | 'readOnly' | 'schema' | 'retryOf'
 >;
 
 export function queueMessage(step: Step, message: NewMessage): void {

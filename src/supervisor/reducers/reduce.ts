@@ -1,5 +1,7 @@
+import type { WatchdogConfig } from '../../config/schema.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { SessionState } from '../../model/session.ts';
+import { dropIfGoalEnded, isCapturing, keepWatch, noteTerms } from '../watchdogs/keep-watch.ts';
 import { advance } from './advance.ts';
 import { pursue } from './pursue.ts';
 import { type Reducer, Step, type Surroundings } from './step.ts';
@@ -7,11 +9,19 @@ import { type Reducer, Step, type Surroundings } from './step.ts';
 const LISTED_SUBAGENTS = 20;
 
 /** Applies a reducer, then starts whatever it made possible. Pure: the same inputs give the same step. */
-export function reduce(record: SessionRecord, around: Surroundings, reducer: Reducer): Step {
+export function reduce(
+  record: SessionRecord,
+  around: Surroundings,
+  reducer: Reducer,
+  watchdogs: () => WatchdogConfig,
+): Step {
   const step = new Step(record, around);
   reducer(step);
+  keepWatch(step, watchdogs);
   pursue(step, record.session.goal);
-  advance(step);
+  dropIfGoalEnded(step, record.session.goal);
+  if (!isCapturing(step)) advance(step);
+  noteTerms(step);
   listSubagents(step);
   const state = stateOf(step.record);
   if (state !== record.session.state) step.update({ state, stateSince: around.now });

@@ -1,10 +1,10 @@
 /** What follows when an effect has been carried out, or could not be. */
 import { Refusal } from '../../agents/contract.ts';
 import { describeError } from '../../model/problem.ts';
+import { fail } from './ending.ts';
 import { letGo, openFailed } from './link.ts';
 import { holdUnsent, markRefused, markUndelivered } from './outbox.ts';
 import type { Effect, Step } from './step.ts';
-import { fail } from './turns.ts';
 
 export function configured(step: Step): void {
   const { applied } = step.session;

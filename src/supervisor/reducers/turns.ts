@@ -2,11 +2,15 @@ import type { TurnOutcome } from '../../agents/contract.ts';
 import type { ItemContent } from '../../model/item.ts';
 import { Problem } from '../../model/problem.ts';
 import { type Context, contextPercent } from '../../model/session.ts';
-import type { EndedTurn, FailureCause } from '../../model/turn.ts';
+import { endCutTurn } from '../watchdogs/cut-ending.ts';
+import { callOffResume, limitReached } from '../watchdogs/usage-limit.ts';
 import { activityWhenDone } from './activity.ts';
+import { endTurn, fail } from './ending.ts';
 import { takeUpTurn, tellGoal } from './goal.ts';
 import { holdAll, holdQueued } from './outbox.ts';
 import type { Step } from './step.ts';
+
+export { fail };
 
 export function turnStarted(step: Step): void {
   const { turn } = step.session;
@@ -22,6 +26,11 @@ export function turnStarted(step: Step): void {
 export function turnEnded(step: Step, outcome: TurnOutcome): void {
   const { turn } = step.session;
   if (!turn) return;
+  const own = step.around.runningItems.filter(({ subagent, kind }) => !subagent && kind !== 'subagent');
+  if (turn.cut && endCutTurn(step, turn, turn.cut, outcome)) {
+    cutShort(step, own);
+    return;
+  }
   const wasAskedToEnd = turn.phase === 'interrupting';
   // A turn that is found cut short on reconnecting went down with the last supervisor.
   const wasLost = outcome.status === 'interrupted' && !wasAskedToEnd && step.session.link === 'opening';
@@ -30,8 +39,7 @@ export function turnEnded(step: Step, outcome: TurnOutcome): void {
     outcome.status,
     outcome.status === 'failed' ? outcome.cause : wasLost ? 'agent-lost' : undefined,
   );
-  step.update({ unread: !wasAskedToEnd });
-  const own = step.around.runningItems.filter(({ subagent, kind }) => !subagent && kind !== 'subagent');
+  step.update({ unread: !wasAskedToEnd || turn.cut !== undefined });
 
   if (outcome.status === 'completed') {
     // A command may go on after its turn.
@@ -43,7 +51,8 @@ export function turnEnded(step: Step, outcome: TurnOutcome): void {
 
   cutShort(step, own);
   if (outcome.status === 'failed') {
-    fail(step, outcome.reason);
+    if (outcome.cause === 'usage-limit') limitReached(step, outcome.reason, outcome.resetsAt);
+    else fail(step, outcome.reason);
   } else {
     step.update({ activity: 'Interrupted' });
     step.notice('info', 'Interrupted.');
@@ -52,37 +61,16 @@ export function turnEnded(step: Step, outcome: TurnOutcome): void {
   }
 }
 
-function endTurn(step: Step, status: EndedTurn['status'], cause: FailureCause | undefined): void {
-  const { turn, mode } = step.session;
-  if (!turn) return;
-  const { phase, answer, ...rest } = turn;
-  step.ended = {
-    ...rest,
-    answer: status === 'completed' ? answer : undefined,
-    status,
-    cause,
-    readOnly: mode?.access === 'read-only',
-    endedAt: step.around.now,
-  };
-  step.update({ turn: null, lastTurn: step.ended });
-}
-
 export function cutShort(step: Step, items: ItemContent[]): void {
   for (const item of items) step.items.push({ ...item, status: 'interrupted' });
-}
-
-/** Nothing further goes out until the person says so. */
-export function fail(step: Step, reason: string, cause?: FailureCause): void {
-  endTurn(step, 'failed', cause);
-  step.update({ failure: reason, activity: reason, compactQueued: false, unread: true });
-  step.notice('error', reason);
-  holdQueued(step, 'The session failed.');
 }
 
 export function interrupt(step: Step): void {
   const { turn, link } = step.session;
   holdAll(step, 'The turn was interrupted.');
-  if (turn) step.update({ turn: { ...turn, phase: 'interrupting' } });
+  callOffResume(step);
+  const cut = turn?.cut && { ...turn.cut, goesOn: false };
+  if (turn) step.update({ turn: { ...turn, phase: 'interrupting', ...(cut && { cut }) } });
   if (link === 'open' || link === 'opening') step.effects.push({ type: 'interrupt' });
 }
 

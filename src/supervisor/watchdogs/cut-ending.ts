@@ -1,0 +1,32 @@
+/** What follows when a turn that a watchdog cut has ended. */
+import type { TurnOutcome } from '../../agents/contract.ts';
+import type { Cut, Turn } from '../../model/turn.ts';
+import { endTurn, fail } from '../reducers/ending.ts';
+import type { Step } from '../reducers/step.ts';
+import { hasUncertainMessage } from '../reducers/take-up.ts';
+import { awaitCapture } from './browser.ts';
+import { RETRY_OR_STOP } from './cut.ts';
+import { askAgain } from './runaway.ts';
+
+/** Returns false if the turn is to end like any other after all. */
+export function endCutTurn(step: Step, turn: Turn, cut: Cut, outcome: TurnOutcome): boolean {
+  const { link } = step.session;
+  const isClosing = link === 'stopped' || link === 'closed';
+  if (isClosing && outcome.status !== 'completed') return false;
+  const wasInTime = cut.by === 'time' && outcome.status === 'completed';
+  if (wasInTime || (outcome.status === 'failed' && outcome.cause === 'usage-limit')) {
+    step.update({ failure: null });
+    return false;
+  }
+  if (link === 'opening') {
+    fail(step, `The supervisor was restarted meanwhile. ${RETRY_OR_STOP}`);
+    return true;
+  }
+
+  endTurn(step, 'failed', 'watchdog');
+  const mayGoOn = cut.goesOn && !isClosing && outcome.status !== 'failed' && !hasUncertainMessage(step);
+  if (mayGoOn && (cut.by === 'browser' ? awaitCapture : askAgain)(step, turn, cut)) return true;
+  const again = turn.terms?.retryOf && cut.by !== 'time' ? ' This was the second try.' : '';
+  fail(step, `${cut.reason} The turn was stopped.${again} ${RETRY_OR_STOP}`);
+  return true;
+}

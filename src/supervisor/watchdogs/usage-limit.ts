@@ -1,0 +1,79 @@
+/** A session that the account's usage limit has parked, and going on when it resets. */
+import type { WatchdogConfig } from '../../config/schema.ts';
+import { formatMoment } from '../../model/format.ts';
+import { deadlineOf, isFinished } from '../../model/goal.ts';
+import { fail, SESSION_FAILED } from '../reducers/ending.ts';
+import { releaseMessage } from '../reducers/outbox.ts';
+import type { Step } from '../reducers/step.ts';
+import { hasUncertainMessage, takeUpAgain } from '../reducers/take-up.ts';
+import { updateWatch } from './watch.ts';
+
+const MOST_RESUMES_IN_A_ROW = 5;
+const GOES_ON = 'Reeve goes on then.';
+const RETRY_THEN = 'Retry then, or stop the session.';
+
+export function limitReached(step: Step, reason: string, resetsAt: number | undefined): void {
+  const when = resetsAt
+    ? `It resets at ${formatMoment(resetsAt)}. ${RETRY_THEN}`
+    : 'The agent gave no reset time. Retry later, or stop the session.';
+  fail(step, `${reason} ${when}`);
+  updateWatch(step, { limit: { resetsAt: resetsAt ?? null, resumes: false } });
+}
+
+export function watchLimit(step: Step, config: () => WatchdogConfig): void {
+  const { watch, failure, turn, lastTurn } = step.session;
+  if (step.ended && step.ended.cause !== 'usage-limit') updateWatch(step, { limitResumes: undefined });
+  if (!watch?.limit) return;
+  const { resetsAt, resumes } = watch.limit;
+  if (!failure || turn || lastTurn?.cause !== 'usage-limit' || lastTurn.superseded) {
+    updateWatch(step, { limit: undefined });
+  } else if (resetsAt !== null && step.ended) {
+    const isWanted = config().resumeAfterLimit && (watch.limitResumes ?? 0) < MOST_RESUMES_IN_A_ROW;
+    if (isWanted && isGoalOpenAt(step, resetsAt)) planResume(step, resetsAt);
+  } else if (resetsAt !== null && step.around.now >= resetsAt) {
+    updateWatch(step, { limit: undefined });
+    if (resumes && config().resumeAfterLimit && mayResume(step)) resumeWork(step);
+    else reword(step, `The usage limit reset at ${formatMoment(resetsAt)}. Retry, or stop the session.`);
+  }
+}
+
+/** For when the person interrupts a parked session. */
+export function callOffResume(step: Step): void {
+  const { watch, failure } = step.session;
+  if (!watch?.limit?.resumes || !failure) return;
+  updateWatch(step, { limit: { ...watch.limit, resumes: false } });
+  reword(step, failure.replace(GOES_ON, RETRY_THEN));
+}
+
+function planResume(step: Step, resetsAt: number): void {
+  const { failure } = step.session;
+  if (!failure) return;
+  const text = failure.replace(RETRY_THEN, GOES_ON);
+  const notice = step.items.find((item) => item.kind === 'notice' && item.text === failure);
+  if (notice) notice.text = text;
+  updateWatch(step, { limit: { resetsAt, resumes: true } });
+  reword(step, text);
+}
+
+function isGoalOpenAt({ session: { goal } }: Step, time: number): boolean {
+  return !goal || (!isFinished(goal) && time < deadlineOf(goal));
+}
+
+function mayResume(step: Step): boolean {
+  const { goal, link } = step.session;
+  const isPaused = step.around.standing().paused || goal?.state === 'paused' || link === 'stopped';
+  return !isPaused && isGoalOpenAt(step, step.around.now) && !hasUncertainMessage(step);
+}
+
+function resumeWork(step: Step): void {
+  takeUpAgain(step);
+  // What the person's own interrupt had held stays held.
+  for (const { id, note } of step.outbox) if (note === SESSION_FAILED) releaseMessage(step, id);
+  updateWatch(step, { limitResumes: (step.session.watch?.limitResumes ?? 0) + 1 });
+  step.update({ failure: null, activity: 'Resumed' });
+  step.notice('info', 'The usage limit has reset, so the work goes on.');
+}
+
+function reword(step: Step, failure: string): void {
+  step.update({ failure, activity: failure });
+}
