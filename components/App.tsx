@@ -9,6 +9,7 @@ import { CompletionMenu } from './CompletionMenu.tsx';
 import { Composer } from './Composer.tsx';
 import { Confirmation } from './Confirmation.tsx';
 import { Footer } from './Footer.tsx';
+import { GoalPages } from './GoalPages.tsx';
 import { GrantPages } from './GrantPages.tsx';
 import { Header } from './Header.tsx';
 import { MessagePane } from './MessagePane.tsx';
@@ -51,6 +52,9 @@ function Body({ scene, layout }: { scene: Scene; layout: Layout }) {
     case 'grants':
     case 'ledger':
       return <GrantPages scene={scene} />;
+    case 'goal':
+    case 'goal-form':
+      return <GoalPages scene={scene} />;
     case 'help':
       return <Columns page={helpPage(scene)} height={layout.body} />;
     case 'usage':

@@ -59,7 +59,9 @@ function counts(scene: Scene, inMarks: boolean): Line {
   return joined(
     [
       ...(isAway ? [span(inMarks ? 'away' : 'supervisor away, reconnecting', theme.bad)] : []),
-      ...(scene.source.overview?.paused ? [span('grants paused', theme.attention)] : []),
+      ...(scene.source.overview?.paused
+        ? [span(inMarks ? 'all paused' : 'grants and goals paused', theme.attention)]
+        : []),
       ...byState,
       ...(waiting ? [span(waiting, theme.attention)] : []),
     ],

@@ -2,6 +2,7 @@ import { memo } from 'react';
 import { keyOf } from '../src/dashboard/actions/lookup.ts';
 import { draftOf } from '../src/dashboard/drafts.ts';
 import { formatAge } from '../src/dashboard/format.ts';
+import { goalFlag, goalRow, isBlocked } from '../src/dashboard/goals/standing.ts';
 import { shortSummary } from '../src/dashboard/inbox/inbox.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
 import { cursorRow, listedRecords, listRows, type Subagent } from '../src/dashboard/list/rows.ts';
@@ -12,6 +13,7 @@ import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
 import { agentName } from '../src/dashboard/settings.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import { STATUS_MARKS } from '../src/dashboard/transcript/summary-row.ts';
+import { watchWarning } from '../src/dashboard/watchdogs.ts';
 import type { SessionRecord } from '../src/model/overview.ts';
 import { contextPercent } from '../src/model/session.ts';
 import { cleanLine, revealLine } from '../src/terminal/clean.ts';
@@ -21,6 +23,7 @@ import { fit, lineWidth, spread } from '../src/terminal/wrap.ts';
 import { Part, Row, Rows } from './Rows.tsx';
 import { steady } from './steady.ts';
 
+const MINUTE = 60_000;
 const NEARLY_FULL_PERCENT = 80;
 /** Narrower rows leave out words that the state's mark already says. */
 const ROOMY_WIDTH = 40;
@@ -32,7 +35,7 @@ const LEAST_NAME_WIDTH = 10;
 export const SessionList = steady(function SessionList({ scene }) {
   const { view, now } = scene;
   const { listWidth: width, body } = layoutOf(scene);
-  const { heading, rowHeight, top, shown } = listWindow(scene);
+  const { heading, heightOf, top, shown } = listWindow(scene);
   const isStale = scene.source.reach.status === 'away';
   const cursor = view.pane === 'list' ? 'active' : 'resting';
   const cursorAt = (index: number) => (top + index === cursorRow(scene) ? cursor : null);
@@ -55,12 +58,14 @@ export const SessionList = steady(function SessionList({ scene }) {
             key={record.session.id}
             record={record}
             age={formatAge(now - record.session.stateSince)}
+            warning={watchWarning(record.session, now)}
+            goalTime={record.session.goal ? now - (now % MINUTE) : 0}
             cursor={cursorAt(index)}
             hasDraft={editorText(draftOf(view, record.session.id)) !== ''}
             isStale={isStale}
             spoken={scene.spoken}
             width={width - 1}
-            height={rowHeight}
+            height={heightOf({ record, subagent })}
           />
         ),
       )}
@@ -107,18 +112,24 @@ const SubagentRow = memo(function SubagentRow({ subagent, cursor, isStale, width
 interface SessionRowProps {
   record: SessionRecord;
   age: string;
+  /** From a watchdog. */
+  warning: string | null;
+  /** The time by which the goal's budget is judged. It moves by the minute, so that the row is seldom drawn. */
+  goalTime: number;
   cursor: Cursor;
   hasDraft: boolean;
   /** The supervisor is away, so the state is only the last known. */
   isStale: boolean;
   spoken: boolean;
   width: number;
-  height: 1 | 2;
+  height: number;
 }
 
 const SessionRow = memo(function SessionRow({
   record,
   age,
+  warning,
+  goalTime,
   cursor,
   hasDraft,
   isStale,
@@ -135,11 +146,12 @@ const SessionRow = memo(function SessionRow({
   const agent = span(cleanLine(agentName(session)), theme.quiet);
   const activity = isStale
     ? span(`was ${STATE_WORDS[session.state]}`, theme.quiet)
-    : activityOf(record, width);
+    : activityOf(record, warning, width);
   if (height === 1) {
     const left = [...lead, ...fit([name], Math.min(20, Math.floor(width / 3))), span(' '), activity];
-    const essentials = flags.length > 0 || record.requests.length > 0 ? flags : figures;
-    const right = width >= WIDE_ROW ? [...flags, span(' '), agent, ...figures] : essentials;
+    const marks = [...(session.goal && !warning ? [span(' '), goalFlag(session.goal)] : []), ...flags];
+    const essentials = marks.length > 0 || record.requests.length > 0 ? marks : figures;
+    const right = width >= WIDE_ROW ? [...marks, span(' '), agent, ...figures] : essentials;
     return <Row line={spread(left, right, width)} width={width} />;
   }
   const fitsAgent = lineWidth([...lead, agent, ...figures]) + LEAST_NAME_WIDTH < width;
@@ -147,16 +159,28 @@ const SessionRow = memo(function SessionRow({
     <>
       <Row line={spread([...lead, name], fitsAgent ? [agent, ...figures] : figures, width)} width={width} />
       <Row line={spread([span('   '), activity], flags, width)} width={width} />
+      {height > 2 && session.goal && (
+        <Row
+          line={[
+            span('   '),
+            ...goalRow(session.goal, Math.max(goalTime, session.goal.createdAt), width - 3),
+          ]}
+          width={width}
+        />
+      )}
     </>
   );
 });
 
-function activityOf({ session, requests }: SessionRecord, width: number): Span {
+function activityOf(record: SessionRecord, warning: string | null, width: number): Span {
+  const { session, requests } = record;
   const [request] = requests;
   if (request) {
     const summary = revealLine(shortSummary(request, session.cwd));
     return span(width >= ROOMY_WIDTH ? summary : summary.replace(/^wants to /, ''), theme.attention);
   }
+  if (warning && session.state !== 'stopped') return span(warning, theme.attention);
+  if (isBlocked(record)) return span(cleanLine(session.goal?.reason ?? session.activity), theme.attention);
   if (session.state === 'failed') return span(cleanLine(session.failure ?? 'failed'), theme.bad);
   if (session.turn?.phase === 'interrupting') return span('interrupting', theme.quiet);
   if (session.state === 'stopped') return span('stopped', theme.quiet);

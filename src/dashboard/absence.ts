@@ -1,4 +1,5 @@
 /** Notices that the person has come back, and tells them what happened meanwhile. */
+
 import type { Result } from '../api/methods.ts';
 import { cleanLine } from '../terminal/clean.ts';
 import { type Line, type Span, span } from '../terminal/styled.ts';
@@ -6,8 +7,9 @@ import { wrap } from '../terminal/wrap.ts';
 import { keyOf } from './actions/lookup.ts';
 import { type Change, call, type Effect, type Ports } from './change.ts';
 import { formatAge, formatCost, formatTotal } from './format.ts';
+import { isBlocked, stateSpan } from './goals/standing.ts';
 import { openRequests } from './inbox/inbox.ts';
-import { isConnected, recordOf, type Scene } from './scene.ts';
+import { isConnected, recordOf, recordsOf, type Scene } from './scene.ts';
 import { theme } from './theme.ts';
 
 type Report = NonNullable<Result<'away/read'>>;
@@ -67,7 +69,10 @@ export function readReport(): Effect {
 
 function isWorthTelling(scene: Scene, { since, finished, failed, decidedByGrants, spent }: Report): boolean {
   const count = finished.length + failed.length + decidedByGrants + spent.tokens.input + spent.tokens.output;
-  const hasHappened = count > 0 || openRequests(scene).some(({ openedAt }) => openedAt > since);
+  const hasHappened =
+    count > 0 ||
+    recordsOf(scene).some((record) => isBlocked(record) && record.session.stateSince > since) ||
+    openRequests(scene).some(({ openedAt }) => openedAt > since);
   return hasHappened && scene.now - since >= AWAY_MS;
 }
 
@@ -98,9 +103,23 @@ export function summaryLines(scene: Scene, width: number): Line[] {
   const { since, finished, failed, waiting, decidedByGrants, spent } = summary.report;
   const { tokens, costUsd } = spent;
   const cost = costUsd ? formatCost(costUsd) : `${formatTotal(tokens)} tokens`;
+  const outcomes = goalOutcomes(scene, finished, since);
+  const plain = finished.filter((id) => !outcomes.some(({ sessions }) => sessions.includes(id)));
+  const blocked = recordsOf(scene)
+    .filter(isBlocked)
+    .map(({ session }) => session.id);
+  const stalled = recordsOf(scene).flatMap(({ session }) =>
+    session.watch?.stalledSince === undefined ? [] : session.id,
+  );
   const parts: [count: number, Span][] = [
-    [finished.length, span(`${namesOf(scene, finished)} finished`, theme.good)],
+    ...outcomes.map(({ sessions, state }): [number, Span] => [
+      sessions.length,
+      span(`${namesOf(scene, sessions)} ${state.text}`, state.style),
+    ]),
+    [plain.length, span(`${namesOf(scene, plain)} finished`, theme.good)],
     [failed.length, span(`${namesOf(scene, failed)} failed`, theme.bad)],
+    [blocked.length, span(`${namesOf(scene, blocked)} blocked`, theme.attention)],
+    [stalled.length, span(`${namesOf(scene, stalled)} stalled`, theme.attention)],
     [waiting, span(`${waiting} waiting`, theme.attention)],
     [decidedByGrants, span(`${decidedByGrants} decided by grants`)],
     [tokens.input + tokens.output, span(`${cost} spent`)],
@@ -111,6 +130,24 @@ export function summaryLines(scene: Scene, width: number): Line[] {
   const key = decidedByGrants > 0 && scene.view.focus.type === 'pane' ? keyOf(scene, 'ledger.open') : '';
   const advice = key ? [span(' · ', theme.quiet), span(key, theme.person), span(' ledger', theme.quiet)] : [];
   return wrap([span(`Away ${formatAge(summary.at - since)}: `, theme.strong), ...told, ...advice], width);
+}
+
+/** A session that came to rest because its goal did has not simply finished: the goal's state says how. */
+function goalOutcomes(
+  scene: Scene,
+  finished: string[],
+  since: number,
+): { sessions: string[]; state: Span }[] {
+  const outcomes = new Map<string, { sessions: string[]; state: Span }>();
+  for (const id of finished) {
+    const goal = recordOf(scene, id)?.session.goal;
+    if (!goal || (goal.endedAt !== null && goal.endedAt <= since)) continue;
+    outcomes.set(goal.state, {
+      sessions: [...(outcomes.get(goal.state)?.sessions ?? []), id],
+      state: stateSpan(goal),
+    });
+  }
+  return [...outcomes.values()];
 }
 
 function namesOf(scene: Scene, sessions: string[]): string {

@@ -1,9 +1,11 @@
 /** Decides when the person is called, and with what words. */
+
 import { type Alert, alertsBetween } from '../model/alert.ts';
 import { countsOf } from '../model/counts.ts';
 import type { Overview, SessionRecord } from '../model/overview.ts';
 import { cleanLine, revealLine } from '../terminal/clean.ts';
 import { type Change, perform } from './change.ts';
+import { isBlocked } from './goals/standing.ts';
 import { layoutOf } from './layout.ts';
 import { recordOf, type Scene } from './scene.ts';
 
@@ -38,7 +40,7 @@ function alertsSince(known: SessionRecord | undefined, after: SessionRecord): Al
   const before = known ?? {
     ...after,
     requests: [],
-    session: { ...after.session, failure: null, unread: false },
+    session: { ...after.session, state: 'starting' as const, failure: null, unread: false },
   };
   const hasEndedTurn = after.session.unread && !before.session.unread;
   const turn = hasEndedTurn
@@ -69,6 +71,7 @@ function stillHolds(scene: Scene, alert: Alert): boolean {
   const record = recordOf(scene, alert.session);
   switch (alert.event) {
     case 'needs-you':
+      if (alert.request === null) return record !== undefined && isBlocked(record);
       return record?.requests.some(({ id }) => id === alert.request) ?? false;
     case 'failed':
       return Boolean(record?.session.failure);
@@ -77,22 +80,21 @@ function stillHolds(scene: Scene, alert: Alert): boolean {
   }
 }
 
-function isInSight(scene: Scene, { event, session }: Alert): boolean {
+function isInSight(scene: Scene, { request, session }: Alert): boolean {
   const { bar, paneWidth } = layoutOf(scene);
-  return event === 'needs-you' ? bar > 0 : paneWidth > 0 && session === scene.view.selected;
+  return request !== null ? bar > 0 : paneWidth > 0 && session === scene.view.selected;
 }
 
 function wording(alerts: Alert[]): string {
   const [only, ...others] = alerts;
   if (only && others.length === 0) {
     const name = cleanLine(only.name);
-    if (only.event === 'needs-you') return `${name} ${revealLine(only.text)}`;
-    return [`${name} ${only.event}`, cleanLine(only.text)].filter(Boolean).join(': ');
+    if (only.request !== null) return `${name} ${revealLine(only.text)}`;
+    return [`${name} ${verbOf(only.event, 1)}`, cleanLine(only.text)].filter(Boolean).join(': ');
   }
   const groups = (['needs-you', 'failed', 'finished'] as const).flatMap((wanted) => {
     const names = new Set(alerts.filter(({ event }) => event === wanted).map(({ name }) => cleanLine(name)));
-    const verb = wanted === 'needs-you' ? needYou(names.size) : wanted;
-    return names.size > 0 ? [`${[...names].join(', ')} ${verb}`] : [];
+    return names.size > 0 ? [`${[...names].join(', ')} ${verbOf(wanted, names.size)}`] : [];
   });
   return groups.join('. ');
 }
@@ -107,6 +109,10 @@ export function titleOf(overview: Overview): string {
     unread && `${unread} finished`,
   ];
   return ['reeve', parts.filter(Boolean).join(', ')].filter(Boolean).join(': ');
+}
+
+function verbOf(event: Alert['event'], count: number): string {
+  return event === 'needs-you' ? needYou(count) : event;
 }
 
 function needYou(count: number): string {

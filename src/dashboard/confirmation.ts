@@ -1,8 +1,9 @@
+import { isFinished, isPursued } from '../model/goal.ts';
 import type { SessionRecord } from '../model/overview.ts';
 import { cleanLine, revealLine } from '../terminal/clean.ts';
 import { type Line, span } from '../terminal/styled.ts';
 import { wrap } from '../terminal/wrap.ts';
-import { plural } from './format.ts';
+import { plural, shortPath } from './format.ts';
 import { describeGrant } from './grants/wording.ts';
 import { recordOf, type Scene } from './scene.ts';
 import { describeSettings, MEANINGS, NETWORK_MEANINGS } from './settings.ts';
@@ -17,11 +18,13 @@ const VERBS = {
   interrupt: 'Interrupt',
   stop: 'Stop',
   remove: 'Remove',
+  clear: 'Clear the goal of',
 };
 
 export function confirmationQuestion(scene: Scene, focus: Confirming): string {
   if (focus.deed === 'unpause') return 'End the pause?';
   if (focus.deed === 'revoke') return 'Revoke this grant?';
+  if (focus.deed === 'repin') return 'Accept the pinned files?';
   return `${VERBS[focus.deed]} ${cleanLine(recordOf(scene, focus.session)?.session.name ?? '')}?`;
 }
 
@@ -29,7 +32,9 @@ export function confirmationQuestion(scene: Scene, focus: Confirming): string {
 export function confirmationLines(scene: Scene, focus: Confirming): Line[] {
   const wrapped = (text: string) => wrap([span(text)], scene.size.columns - 2);
   if (focus.deed === 'unpause')
-    return wrapped('Grants allow again, and at once approve the waiting requests that they cover.');
+    return wrapped(
+      'Grants allow again, and at once approve the waiting requests that they cover. Goals go on.',
+    );
   if (focus.deed === 'revoke')
     return [[span(revealLine(describeGrant(focus.grant)), theme.strong)], ...wrapped('It ends for good.')];
   const record = recordOf(scene, focus.session);
@@ -40,7 +45,16 @@ function consequence(
   focus: Extract<Confirming, { session: string }>,
   { session, outbox }: SessionRecord,
 ): string {
+  const { goal } = session;
+  const andGoal = goal && isPursued(goal) ? ' The goal pauses.' : '';
   switch (focus.deed) {
+    case 'clear':
+      if (goal && isFinished(goal)) return 'It moves to the archive, with its evidence.';
+      return `It ends for good, with its grants, and moves to the archive.${session.turn ? ' The running turn goes on.' : ''}`;
+    case 'repin': {
+      const pins = goal?.pins.map(({ path }) => shortPath(path, { cwd: session.cwd })) ?? [];
+      return `The goal resumes, and its checks trust these as they are now, whatever the agent wrote there: ${revealLine(pins.join(', '))}`;
+    }
     case 'loosen': {
       const { access, approvals } = focus.settings;
       const level = access ?? approvals;
@@ -50,9 +64,11 @@ function consequence(
     case 'compact':
       return `The agent replaces its context with a summary${session.turn ? ', once this turn ends' : ''}.`;
     case 'interrupt':
-      return 'The turn ends now, and queued messages are held.';
+      return andGoal && !session.turn
+        ? andGoal.trim()
+        : `The turn ends now, and queued messages are held.${andGoal}`;
     case 'stop':
-      return `${session.turn ? 'The turn and the agent end now' : 'The agent ends'}. You can resume it later.`;
+      return `${session.turn ? 'The turn and the agent end now' : 'The agent ends'}. You can resume it later.${andGoal}`;
     case 'remove': {
       const messages = outbox.length > 0 ? ` and ${plural(outbox.length, 'undelivered message')}` : '';
       return `It stops, and Reeve forgets its transcript${messages} for good. Its files stay.`;

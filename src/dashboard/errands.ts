@@ -7,6 +7,7 @@ import { call, type Effect, perform, type Update } from './change.ts';
 import { findOffers, wordToComplete } from './completion.ts';
 import { loadDrafts, loadHistory, saveDraft, unsavedDrafts } from './drafts.ts';
 import { completeDirectory, typedDirectory } from './form/form.ts';
+import { readArchive } from './goals/goal-page.ts';
 import { isBlank, trialKey, tryDraft } from './grants/grant-form.ts';
 import { TIMING } from './guard.ts';
 import { openRequests, requestKey } from './inbox/inbox.ts';
@@ -150,6 +151,13 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
       afterMs: SEARCH_MS,
       update: () => ({ effect: tryDraft(focus.form) }),
     };
+  },
+
+  readArchive(scene) {
+    const { focus } = scene.view;
+    if (focus.type !== 'goal' || !isConnected(scene)) return null;
+    const { session } = focus;
+    return soon(`${session} ${recordOf(scene, session)?.session.goal?.id}`, readArchive(session));
   },
 
   /** Listing has the supervisor look at the pinned files. What has lapsed then arrives as a change. */

@@ -1,10 +1,12 @@
 /** The editor that has the focus, whichever part of the view it lives in. */
+
 import { type Editor, edit, editorText, insertText } from '../terminal/editor/editor.ts';
 import { type EditorLayout, layoutEditor } from '../terminal/editor/layout.ts';
 import type { Key, Paste } from '../terminal/input.ts';
 import type { Change } from './change.ts';
 import { draftOf, FORM_DRAFT, withDraft } from './drafts.ts';
 import { isTextField, LABEL_WIDTH } from './form/form.ts';
+import { editorOf, goalFormOf, isChoice as isGoalChoice, withEditor } from './goals/goal-form.ts';
 import { isChoice, withForm } from './grants/grant-form.ts';
 import { insertMention, takesImages } from './images.ts';
 import { focusedRequest } from './inbox/inbox.ts';
@@ -80,6 +82,19 @@ export const fieldOf = perScene((scene): Field | null => {
         width: Math.max(1, line.width - LABEL_WIDTH),
         editor: texts[field],
         set: (editor) => withForm(focus, { texts: { ...texts, [field]: editor }, error: null }),
+      };
+    }
+    case 'goal-form': {
+      const { session, review } = focus;
+      const { field, submitting } = goalFormOf(view, session);
+      if (review || submitting || isGoalChoice(field.name)) return null;
+      return {
+        ...line,
+        // Joining the lines of a pasted command would make it another command.
+        multiline: ['objective', 'check', 'statement', 'may run'].includes(field.name),
+        width: Math.max(1, line.width - LABEL_WIDTH),
+        editor: editorOf(view, session, field),
+        set: (editor) => withEditor(view, session, field, editor),
       };
     }
     case 'approval': {

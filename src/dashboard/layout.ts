@@ -24,7 +24,18 @@ const PANES_KEEP_ROWS = 4;
 const MENU_OFFERS = 8;
 
 export type Body =
-  'panes' | 'inbox' | 'welcome' | 'form' | 'help' | 'usage' | 'palette' | 'grant' | 'grants' | 'ledger';
+  | 'panes'
+  | 'inbox'
+  | 'welcome'
+  | 'form'
+  | 'help'
+  | 'usage'
+  | 'palette'
+  | 'grant'
+  | 'grants'
+  | 'ledger'
+  | 'goal'
+  | 'goal-form';
 
 /** Heights, from top to bottom. */
 export interface Layout {
@@ -67,7 +78,8 @@ export const layoutOf = perScene((scene): Layout => {
   const rule = take(rows >= ROOMY_ROWS ? 1 : 0);
   const bar = take(shows === 'panes' || shows === 'inbox' ? barRows(scene, left) : 0);
   // Notices come after the bar, so that none can push a request out of sight. Nor may one cut a grant short.
-  const footer = keys + take(keys > 0 && shows !== 'grant' ? Math.min(4, noticeLines(scene).length) - 1 : 0);
+  const mayGrant = shows === 'grant' || shows === 'goal-form';
+  const footer = keys + take(keys > 0 && !mayGrant ? Math.min(4, noticeLines(scene).length) - 1 : 0);
   const reason = [
     ...awayLines(scene),
     ...(shows === 'panes' ? summaryLines(scene, inside(scene.size.columns)) : []),
@@ -101,6 +113,7 @@ function awayLines(scene: Scene): Line[] {
 function bodyOf(scene: Scene): Body {
   const { type } = focusBehind(scene.view.focus);
   if (type === 'grant' || type === 'grants' || type === 'ledger') return type;
+  if (type === 'goal' || type === 'goal-form') return type;
   if (type === 'form' || type === 'help' || type === 'usage' || type === 'palette') return type;
   if (scene.purpose.type === 'answer') return 'inbox';
   return recordsOf(scene).length === 0 ? 'welcome' : 'panes';
@@ -109,8 +122,7 @@ function bodyOf(scene: Scene): Body {
 function dockRows(scene: Scene): number {
   const { focus } = scene.view;
   if (focus.type === 'confirm') return 1 + confirmationLines(scene, focus).length;
-  const field =
-    focus.type === 'form' || focus.type === 'grant' || focus.type === 'palette' ? null : fieldOf(scene);
+  const field = ['form', 'grant', 'goal-form', 'palette'].includes(focus.type) ? null : fieldOf(scene);
   if (!field) return 0;
   const most = Math.max(1, Math.floor(scene.size.rows / 3));
   return 1 + showEditor(field.editor, field.width, most, field.secret).lines.length;

@@ -14,7 +14,17 @@ import { PANE } from './view.ts';
 
 /** Each is also the start of the ids of the actions that move in it. */
 type Region =
-  'list' | 'transcript' | 'approval' | 'help' | 'usage' | 'palette' | 'grant-review' | 'grants' | 'ledger';
+  | 'list'
+  | 'transcript'
+  | 'approval'
+  | 'help'
+  | 'usage'
+  | 'palette'
+  | 'grant-review'
+  | 'grants'
+  | 'ledger'
+  | 'goal'
+  | 'goal-review';
 
 const WHEEL_STEPS: Record<Region, number> = {
   list: 1,
@@ -26,6 +36,8 @@ const WHEEL_STEPS: Record<Region, number> = {
   'grant-review': 3,
   grants: 1,
   ledger: 3,
+  goal: 3,
+  'goal-review': 3,
 };
 
 export function handleMouse(scene: Scene, mouse: Mouse): Change {
@@ -51,8 +63,9 @@ function regionAt(scene: Scene, { x, y }: Mouse): { region: Region; row: number 
   if (row >= body) return row < body + bar ? { region: 'approval', row: row - body } : null;
   if (row < 0) return null;
   if (shows === 'help' || shows === 'usage' || shows === 'palette') return { region: shows, row };
-  if (shows === 'grants' || shows === 'ledger') return { region: shows, row };
+  if (shows === 'grants' || shows === 'ledger' || shows === 'goal') return { region: shows, row };
   if (shows === 'grant') return { region: 'grant-review', row };
+  if (shows === 'goal-form') return { region: 'goal-review', row };
   if (shows !== 'panes') return null;
   return x < listWidth
     ? { region: 'list', row }
@@ -70,8 +83,8 @@ function scroll(scene: Scene, region: Region, direction: 'up' | 'down'): Change 
 }
 
 function clickList(scene: Scene, row: number): Change {
-  const { heading, rowHeight, shown } = listWindow(scene);
-  const byLine = shown.flatMap((listed) => Array<ListRow>(listed.subagent ? 1 : rowHeight).fill(listed));
+  const { heading, heightOf, shown } = listWindow(scene);
+  const byLine = shown.flatMap((listed) => Array<ListRow>(heightOf(listed)).fill(listed));
   const clicked = byLine[row - (heading ? 1 : 0)];
   if (!clicked) return {};
   return {

@@ -1,3 +1,4 @@
+import { goalReviewShown } from './goals/goal-review.ts';
 import { reviewShown } from './grants/review-page.ts';
 import { requestShown } from './inbox/bar.ts';
 import type { Scene } from './scene.ts';
@@ -5,5 +6,6 @@ import type { Scene } from './scene.ts';
 /** Names what is on screen to be decided on. The guard starts over whenever this changes. */
 export function contentShown(scene: Scene): string | null {
   const { focus } = scene.view;
+  if (focus.type === 'goal-form') return goalReviewShown(scene, focus);
   return focus.type === 'grant' ? reviewShown(scene, focus) : requestShown(scene);
 }

@@ -1,6 +1,8 @@
 /** All that the dashboard knows and the supervisor does not, as one immutable record. */
+
 import type { AgentReport } from '../model/agent.ts';
 import type { LedgerRow } from '../model/decision.ts';
+import type { Goal } from '../model/goal.ts';
 import type { Grant, GrantDraft } from '../model/grant.ts';
 import type { MessageMode } from '../model/message.ts';
 import type { Hit } from '../model/search.ts';
@@ -11,6 +13,8 @@ import type { Absence } from './absence.ts';
 import type { Alerts } from './alerts.ts';
 import type { Offers } from './completion.ts';
 import { createForm, type Form } from './form/form.ts';
+import type { GoalForm } from './goals/goal-form.ts';
+import type { GoalReview } from './goals/goal-review.ts';
 import type { GrantForm } from './grants/grant-form.ts';
 import { type Guard, RESTING_GUARD } from './guard.ts';
 import type { Reply } from './inbox/reply.ts';
@@ -36,7 +40,21 @@ export type Focus =
   | { type: 'confirm'; session: string; deed: 'loosen'; settings: Settings }
   | { type: 'confirm'; deed: 'unpause'; from: Focus }
   | { type: 'confirm'; deed: 'revoke'; grant: Grant; from: Focus }
+  | { type: 'confirm'; deed: 'clear' | 'repin'; session: string; goal: string; from: Focus }
   | { type: 'form' }
+  /** `review` is null while the form is edited. */
+  | { type: 'goal-form'; session: string; review: GoalReview | null }
+  | {
+      type: 'goal';
+      session: string;
+      scroll: number;
+      /** Whether the evidence is shown whole. */
+      unfolded: boolean;
+      /** The id of the archived goal that is shown in place of the latest. */
+      earlier: string | null;
+      /** Null until it has loaded. */
+      archive: readonly Goal[] | null;
+    }
   | {
       type: 'grant';
       form: GrantForm;
@@ -141,7 +159,7 @@ export interface View {
   /** The message under the cursor in the outbox. */
   message: string | null;
 
-  /** By session id, under `FORM_DRAFT`, and under the keys of `replyDraft`. */
+  /** By session id, under `FORM_DRAFT`, and under the keys of `replyDraft` and `objectiveDraft`. */
   drafts: Readonly<Record<string, Editor>>;
   /** The drafts as the supervisor has them; null until it has said. */
   savedDrafts: Readonly<Record<string, string>> | null;
@@ -153,6 +171,8 @@ export interface View {
   /** Requests whose decision is on its way, by `requestKey`. They are out of the inbox unless it fails. */
   decided: readonly string[];
   form: Form;
+  /** By session id. */
+  goalForms: Readonly<Record<string, GoalForm>>;
   agents: Agents;
 
   lastKeyAt: number;
@@ -185,6 +205,7 @@ export function createView(directory: string): View {
     replies: {},
     decided: [],
     form: createForm(directory),
+    goalForms: {},
     agents: { status: 'unknown' },
     lastKeyAt: 0,
     minutes: 0,

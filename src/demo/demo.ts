@@ -8,7 +8,7 @@ import { type Environment, expandHome } from '../system/environment.ts';
 import { startScriptedModel } from './model/server.ts';
 import { createOfflineHome } from './offline-home.ts';
 import { createRepository } from './repository.ts';
-import { DEMO_SESSIONS, demoScript } from './scenes.ts';
+import { DEMO_GOAL, DEMO_SESSIONS, demoScript } from './scenes.ts';
 
 export interface Demo {
   /** Leads to the demo's own supervisor. */
@@ -54,15 +54,13 @@ async function startSessions(environment: Environment, cwd: string): Promise<voi
         `The demo needs an agent. ${reports.map(({ advice }) => advice).join(' ')}`,
       );
     }
+    const agentFor = (index: number) => ready[index % ready.length]?.name;
     for (const [index, { name, text, settings }] of DEMO_SESSIONS.entries()) {
-      await connection.call('session/create', {
-        agent: ready[index % ready.length]?.name,
-        cwd,
-        name,
-        text,
-        settings,
-      });
+      await connection.call('session/create', { agent: agentFor(index), cwd, name, text, settings });
     }
+    const { name, draft } = DEMO_GOAL;
+    const { id } = await connection.call('session/create', { agent: agentFor(0), cwd, name, settings: {} });
+    await connection.call('goal/set', { session: id, draft });
   } finally {
     connection.close();
   }

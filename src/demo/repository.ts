@@ -16,6 +16,18 @@ const FILES = {
   return net * (1 + taxRate);
 }
 `,
+  'src/shipping.js': `export function shipping(total) {
+  return 4.9;
+}
+`,
+  'test/shipping.js': `import { shipping } from '../src/shipping.js';
+
+for (const [total, expected] of [[49, 4.9], [50, 0], [80, 0]]) {
+  const passes = shipping(total) === expected;
+  console.log(passes ? 'ok:' : 'not ok:', 'an order of', total, 'ships for', shipping(total));
+  if (!passes) process.exitCode = 1;
+}
+`,
   'test/login.js': `import { isValid } from '../src/token.js';
 
 const survivesRedirect = isValid({ expiresAt: 60_000 }, 61_500);
@@ -24,7 +36,7 @@ process.exitCode = survivesRedirect ? 0 : 1;
 `,
 };
 
-/** A small project with two real faults in it, for the scripted sessions to work on. */
+/** A small project with real faults in it, for the scripted sessions to work on. */
 export async function createRepository(directory: string, environment: Environment): Promise<void> {
   for (const [name, content] of Object.entries(FILES)) {
     mkdirSync(dirname(join(directory, name)), { recursive: true });

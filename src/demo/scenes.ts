@@ -1,4 +1,5 @@
 /** What the demo's sessions are asked, and what the scripted model makes of it. */
+import type { GoalDraft } from '../model/goal.ts';
 import type { Settings } from '../model/session.ts';
 import { type Act, type ModelCall, playScenes, type Scene, type Script } from './model/script.ts';
 
@@ -133,10 +134,49 @@ export const DEMO_SESSIONS: DemoSession[] = [
   { name: 'flaky-ci', text: 'Find out why CI fails now and then', settings: {}, scene: flakyCi },
 ];
 
+const OBJECTIVE = 'Orders of 50 or more ship for free';
+
+export const DEMO_GOAL: { name: string; draft: GoalDraft } = {
+  name: 'free-shipping',
+  draft: {
+    objective: OBJECTIVE,
+    criteria: [{ type: 'check', text: 'node test/shipping.js' }],
+    budget: { turns: 5, tokens: 2_000_000, ms: 3_600_000 },
+    pins: ['test/shipping.js'],
+  },
+};
+
+/** It says that it is done, and is off by one. */
+const firstAttempt: Scene = [
+  [
+    say('Shipping is a flat fee. I will waive it for large orders.'),
+    { edit: 'src/shipping.js', before: '  return 4.9;', after: '  return total > 50 ? 0 : 4.9;' },
+  ],
+  [say('Large orders now ship for free.\n\nGOAL: done')],
+];
+
+const secondAttempt: Scene = [
+  [
+    say('The check is right: an order of exactly 50 still pays.'),
+    {
+      edit: 'src/shipping.js',
+      before: '  return total > 50 ? 0 : 4.9;',
+      after: '  return total >= 50 ? 0 : 4.9;',
+    },
+  ],
+  [say('The limit itself now counts too.\n\nGOAL: done')],
+];
+
+/** The goal's messages are Reeve's own, and only the later ones quote the check's output. */
+function sceneFor(message: string): Scene | undefined {
+  if (message.includes(OBJECTIVE)) return message.includes('not ok:') ? secondAttempt : firstAttempt;
+  return DEMO_SESSIONS.find(({ text }) => text === message)?.scene;
+}
+
 export function demoScript(): Script {
   const quoted = (message = '') => `“${message.slice(0, 200)}”`;
   const play = playScenes({
-    sceneFor: (message) => DEMO_SESSIONS.find(({ text }) => text === message)?.scene,
+    sceneFor,
     acknowledge: (message) => [say(`Noted: ${quoted(message)}. I will keep to that.`)],
     improvise: ({ messages }) => [
       say(

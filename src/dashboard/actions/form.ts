@@ -72,11 +72,12 @@ function goToField({ view: { form } }: Scene, step: -1 | 1): Change {
   return { form: { ...form, field } };
 }
 
-function moveBetweenRows(direction: 'up' | 'down'): Run {
-  return (scene) => {
+/** Within a text of several rows, or `otherwise` past its edge. */
+export function moveBetweenRows(direction: 'up' | 'down', otherwise: Run): Run {
+  return (scene, key) => {
     const field = fieldOf(scene);
     const moved = field?.multiline ? moveRow(field, direction) : null;
-    return field && moved ? field.set(moved) : goToField(scene, direction === 'up' ? -1 : 1);
+    return field && moved ? field.set(moved) : otherwise(scene, key);
   };
 }
 
@@ -125,9 +126,14 @@ export const FORM: Action[] = [
     keys: ['down'],
     title: 'Down a row',
     hint: (scene) => (completes(scene) ? 'next field' : null),
-    run: moveBetweenRows('down'),
+    run: moveBetweenRows('down', (scene) => goToField(scene, 1)),
   },
-  { id: 'form.up', keys: ['up'], title: 'Up a row', run: moveBetweenRows('up') },
+  {
+    id: 'form.up',
+    keys: ['up'],
+    title: 'Up a row',
+    run: moveBetweenRows('up', (scene) => goToField(scene, -1)),
+  },
   choose('form.next-choice', 'right', 1, 'Next choice'),
   choose('form.previous-choice', 'left', -1, 'Previous choice'),
   {

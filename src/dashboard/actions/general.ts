@@ -1,9 +1,13 @@
 import { editorText, replaceText } from '../../terminal/editor/editor.ts';
 import { call, notify, perform } from '../change.ts';
 import { fieldOf } from '../field.ts';
+import { isBlocked } from '../goals/standing.ts';
 import { barRequest, focusOn } from '../inbox/inbox.ts';
+import { select } from '../list/rows.ts';
 import { openPalette } from '../palette.ts';
+import { recordsOf } from '../scene.ts';
 import type { Action, Run } from './action.ts';
+import { goalFocus } from './goal.ts';
 import { GRANT_KEYS } from './grants.ts';
 import { OPEN_LEDGER } from './ledger.ts';
 
@@ -12,10 +16,26 @@ export const focusInbox: Run = (scene) => {
   return request ? { focus: focusOn(request, scene.view.focus) } : 'No request is waiting.';
 };
 
+/** A blocked goal has no request, so with an empty inbox the same key leads to it. */
+const goToWhatWaits: Run = (scene, key) => {
+  const blocked = recordsOf(scene)
+    .filter(isBlocked)
+    .map(({ session }) => session.id);
+  const session = blocked.find((id) => id === scene.view.selected) ?? blocked[0];
+  if (barRequest(scene) || !session) return focusInbox(scene, key);
+  return { ...select(scene, session), focus: goalFocus(session) };
+};
+
 export const openHelp: Run = ({ view }) => ({ focus: { type: 'help', scroll: 0, from: view.focus } });
 
 export const PANES: Action[] = [
-  { id: 'inbox.focus', keys: ['tab'], title: 'Answer requests', palette: true, run: focusInbox },
+  {
+    id: 'inbox.focus',
+    keys: ['tab'],
+    title: 'Answer requests, or else see a blocked goal',
+    palette: true,
+    run: goToWhatWaits,
+  },
   {
     id: 'supervisor.start',
     keys: ['U'],

@@ -17,9 +17,8 @@ import { coverText } from '../grants/wording.ts';
 import { focusAfter, requestKey } from '../inbox/inbox.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import type { FocusOn } from '../view.ts';
-import { type Action, clamp, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
-import { keyOf } from './lookup.ts';
-import { moves } from './moves.ts';
+import { type Action, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
+import { type Paged, reviewPaging, whyUnread } from './paging.ts';
 
 const GRANTING = 'The grant is on its way.';
 
@@ -93,30 +92,19 @@ export const GRANT_FORM: Action[] = [
   },
 ];
 
-function scroll(scene: Scene, lines: number): Outcome {
-  const { focus } = scene.view;
-  const page = reviewPage(scene);
-  if (focus.type !== 'grant' || !focus.review || !page) return {};
-  return {
-    focus: {
-      ...focus,
-      review: { ...focus.review, scroll: clamp(page.top + lines, 0, page.top + page.below) },
-    },
-  };
-}
-
-function pageLines(scene: Scene): number {
-  return reviewPage(scene)?.height ?? 1;
-}
-
-function isClipped(scene: Scene): boolean {
-  return (reviewPage(scene)?.below ?? 0) > 0;
-}
+const REVIEW: Paged = {
+  name: 'grant-review',
+  page: reviewPage,
+  scrollTo: ({ view: { focus } }, scroll) =>
+    focus.type === 'grant' && focus.review
+      ? { focus: { ...focus, review: { ...focus.review, scroll } } }
+      : {},
+};
 
 function grant(scene: Scene, focus: FocusOn<'grant'>): Outcome {
   if (focus.form.submitting) return GRANTING;
-  if (!focus.review || reviewShown(scene, focus) === null) return 'Enlarge the window to read it.';
-  if (isClipped(scene)) return `Read to the end first: ${keyOf(scene, 'grant-review.read-on')}.`;
+  const unread = whyUnread(scene, REVIEW, reviewShown(scene, focus));
+  if (unread || !focus.review) return unread ?? {};
   const { draft } = focus.review;
   const what = revealLine(coverText(draft.cover)).slice(0, 60);
   return {
@@ -133,13 +121,7 @@ function grant(scene: Scene, focus: FocusOn<'grant'>): Outcome {
 }
 
 export const GRANT_REVIEW: Action[] = [
-  {
-    id: 'grant-review.read-on',
-    keys: ['space'],
-    title: 'Read on',
-    hint: (scene) => (isClipped(scene) ? 'read on' : null),
-    run: (scene) => scroll(scene, pageLines(scene)),
-  },
+  ...reviewPaging(REVIEW),
   {
     id: 'grant-review.grant',
     keys: ['y'],
@@ -149,10 +131,6 @@ export const GRANT_REVIEW: Action[] = [
     caution: 'decision',
     run: whenConnected(withFocus('grant', grant)),
   },
-  // A jump to the end would pass the consequences unseen.
-  ...moves('grant-review', { unit: 'line', page: pageLines, move: scroll }).filter(
-    ({ id }) => id !== 'grant-review.end',
-  ),
   {
     id: 'grant-review.back',
     keys: ['escape'],

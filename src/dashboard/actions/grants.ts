@@ -9,7 +9,7 @@ import { moves } from './moves.ts';
 /** Pausing takes nothing away for good, so it acts at once. Ending the pause approves what waits, so it asks. */
 const togglePause: Run = whenConnected(({ source, view }) => {
   if (source.overview?.paused) return { focus: { type: 'confirm', deed: 'unpause', from: view.focus } };
-  const done = () => notify('done', 'Grants are paused. Deny grants hold.');
+  const done = () => notify('done', 'Grants and goals are paused. Deny grants hold.');
   return { effect: call('grant/pause', { paused: true }, { done }) };
 });
 
@@ -28,7 +28,7 @@ export const GRANT_KEYS: Action[] = [
   {
     id: 'grants.pause',
     keys: ['!'],
-    title: 'Pause all allow grants, or end the pause',
+    title: 'Pause all allow grants and all goals, or end the pause',
     caution: 'alone',
     palette: true,
     run: togglePause,
@@ -96,7 +96,7 @@ export const GRANT_CONTROLS: Action[] = [
     id: 'grants.pause-here',
     keys: ['!'],
     sameKeysAs: 'grants.pause',
-    title: 'Pause all allow grants, or end the pause',
+    title: 'Pause all allow grants and all goals, or end the pause',
     hint: ({ source }) => (source.overview?.paused ? 'unpause' : 'pause'),
     caution: 'alone',
     run: togglePause,
@@ -124,13 +124,17 @@ export const GRANT_CONFIRMATIONS: Action[] = [
     id: 'confirm.unpause',
     keys: ['A'],
     sameKeysAs: 'confirm.loosen',
-    title: 'Yes, let grants allow again',
+    title: 'Yes, let grants allow again and goals go on',
     hint: 'allow again',
     caution: 'alone',
     applies: ({ view: { focus } }) => focus.type === 'confirm' && focus.deed === 'unpause',
     run: whenConnected(({ view }) => ({
       focus: focusBehind(view.focus),
-      effect: call('grant/pause', { paused: false }, { done: () => notify('done', 'Grants allow again.') }),
+      effect: call(
+        'grant/pause',
+        { paused: false },
+        { done: () => notify('done', 'Grants allow again, and goals go on.') },
+      ),
     })),
   },
 ];

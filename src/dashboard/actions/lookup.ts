@@ -27,6 +27,9 @@ export const PLACES = {
   grants: keysOnly('grant-controls', 'grants'),
   ledger: keysOnly('ledger'),
   grantReview: keysOnly('grant-review'),
+  goal: keysOnly('goal-controls', 'goal'),
+  goalReview: keysOnly('goal-review'),
+  goalForm: typing('text', 'goal-form'),
   grantForm: typing('grant-form'),
   composer: typing('text', 'composer'),
   completion: typing('completion', 'text', 'composer'),
@@ -52,6 +55,8 @@ function placeOf(scene: Scene): keyof typeof PLACES {
       return focus.writing ? 'prompt' : 'approval';
     case 'grant':
       return focus.review ? 'grantReview' : 'grantForm';
+    case 'goal-form':
+      return focus.review ? 'goalReview' : 'goalForm';
     default:
       return focus.type;
   }

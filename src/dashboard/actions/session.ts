@@ -1,13 +1,16 @@
+import { isPursued } from '../../model/goal.ts';
 import type { MessageMode } from '../../model/message.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
 import { call, notify } from '../change.ts';
+import { canResume } from '../goals/standing.ts';
 import type { Caution } from '../guard.ts';
-import { recordOf, selectedRecord } from '../scene.ts';
+import { recordOf, type Scene, selectedRecord } from '../scene.ts';
 import { changeSettings } from '../settings.ts';
 import { type Deed, focusBehind, PANE } from '../view.ts';
 import { type Action, type Outcome, type Run, whenConnected, withFocus, withSession } from './action.ts';
 import { CONTROLS } from './controls.ts';
+import { GOAL_CONFIRMATIONS, GOAL_KEYS, resumeGoal } from './goal.ts';
 import { GRANT_CONFIRMATIONS } from './grants.ts';
 
 const NOTHING_RUNS = 'Nothing is running to interrupt.';
@@ -25,7 +28,12 @@ function propose(deed: Deed, obstacle: (record: SessionRecord) => string | null 
   );
 }
 
-function isRunning({ session, requests }: SessionRecord): boolean {
+function isRunning(record: SessionRecord): boolean {
+  const { goal } = record.session;
+  return isAgentAtWork(record) || Boolean(goal && isPursued(goal));
+}
+
+function isAgentAtWork({ session, requests }: SessionRecord): boolean {
   return (
     session.turn !== null ||
     session.workingSubagents > 0 ||
@@ -38,11 +46,13 @@ function hasHeld({ outbox }: SessionRecord): boolean {
   return outbox.some(({ delivery }) => delivery === 'held');
 }
 
-function resume(record: SessionRecord): Outcome {
-  const { id, state } = record.session;
-  if (state !== 'stopped' && state !== 'failed' && !hasHeld(record))
-    return 'It is not stopped, and nothing is held.';
-  return { effect: call('session/resume', { session: id }) };
+function resume(scene: Scene, record: SessionRecord): Outcome {
+  const { id, state, goal } = record.session;
+  if (state === 'stopped' || state === 'failed' || hasHeld(record))
+    return { effect: call('session/resume', { session: id }) };
+  return goal && canResume(goal)
+    ? resumeGoal(scene, record.session, goal)
+    : 'It is not stopped, and nothing is held.';
 }
 
 export const SESSION: Action[] = [
@@ -65,8 +75,11 @@ export const SESSION: Action[] = [
   {
     id: 'session.interrupt',
     keys: ['x'],
-    title: 'Interrupt the turn',
-    hint: 'interrupt',
+    title: 'Interrupt the turn, and pause the goal',
+    hint(scene) {
+      const record = selectedRecord(scene);
+      return record && isAgentAtWork(record) ? 'interrupt' : 'pause goal';
+    },
     caution: 'alone',
     // Enter never interrupts, not even in the palette.
     palette: propose('interrupt', (record) => (isRunning(record) ? null : NOTHING_RUNS)),
@@ -79,16 +92,28 @@ export const SESSION: Action[] = [
     ),
   },
   {
+    id: 'session.retry',
+    keys: ['t'],
+    title: 'Retry after a failure',
+    hint: 'retry',
+    caution: 'alone',
+    palette: true,
+    applies: (scene) => selectedRecord(scene)?.session.state === 'failed',
+    run: whenConnected(
+      withSession((_, { session }) => ({ effect: call('session/retry', { session: session.id }) })),
+    ),
+  },
+  {
     id: 'session.resume',
     keys: ['R'],
-    title: 'Resume, and release all held messages',
+    title: 'Resume, and release all held messages; or else resume the goal',
     hint(scene) {
       const record = selectedRecord(scene);
       return record && hasHeld(record) ? 'release all' : 'resume';
     },
     caution: 'alone',
     palette: true,
-    run: whenConnected(withSession((_, record) => resume(record))),
+    run: whenConnected(withSession(resume)),
   },
   {
     id: 'session.compact',
@@ -130,6 +155,7 @@ export const SESSION: Action[] = [
     run: propose('stop', ({ session }) => (session.state === 'stopped' ? 'It is stopped already.' : null)),
   },
   { id: 'session.remove', keys: ['D'], title: 'Remove the session', palette: true, run: propose('remove') },
+  ...GOAL_KEYS,
   ...CONTROLS,
 ];
 
@@ -174,6 +200,7 @@ export const CONFIRM: Action[] = [
     ),
   },
   ...GRANT_CONFIRMATIONS,
+  ...GOAL_CONFIRMATIONS,
   {
     id: 'confirm.cancel',
     keys: ['escape'],

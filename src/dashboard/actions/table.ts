@@ -5,6 +5,8 @@ import { COMPLETION } from './completion.ts';
 import { COMPOSER } from './composer.ts';
 import { FORM } from './form.ts';
 import { ANYWHERE, PANES, POPUP, WELCOME } from './general.ts';
+import { GOAL, GOAL_CONTROLS } from './goal.ts';
+import { GOAL_FORM, GOAL_REVIEW } from './goal-form.ts';
 import { GRANT_FORM, GRANT_REVIEW } from './grant-form.ts';
 import { GRANT_CONTROLS, GRANTS } from './grants.ts';
 import { HELP } from './help.ts';
@@ -33,6 +35,10 @@ export const ACTIONS: ActionTable = [
   { scope: 'text', title: 'Text of several lines', actions: TEXT },
   { scope: 'prompt', title: 'Answer, reason, name, filter or edited message', actions: PROMPT },
   { scope: 'form', title: 'New session', actions: FORM },
+  { scope: 'goal-form', title: 'New goal', actions: GOAL_FORM },
+  { scope: 'goal-review', title: 'Review of a new goal', actions: GOAL_REVIEW },
+  { scope: 'goal', title: 'Goal', actions: GOAL },
+  { scope: 'goal-controls', title: 'Goal, unless only watching', actions: GOAL_CONTROLS },
   { scope: 'grant-form', title: 'New grant', actions: GRANT_FORM },
   { scope: 'grant-review', title: 'Review of a new grant', actions: GRANT_REVIEW },
   { scope: 'grants', title: 'Grants', actions: GRANTS },
@@ -54,6 +60,7 @@ const WATCHING_SCOPES: Scope[] = [
   'prompt',
   'palette',
   'usage',
+  'goal',
   'grants',
   'ledger',
   'help',
@@ -63,6 +70,8 @@ const WATCHING_ACTIONS = [
   'list.filter',
   'palette.open',
   'usage.open',
+  'goal.open',
+  'goal.archive',
   'grants.open',
   'ledger.open',
   'help.open',

@@ -1,8 +1,10 @@
 /** What all forms look like. */
+import { revealLine } from '../../terminal/clean.ts';
 import { type Editor, editorText } from '../../terminal/editor/editor.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
+import type { Position } from '../../terminal/terminal.ts';
 import { wrap } from '../../terminal/wrap.ts';
-import { showEditor } from '../field.ts';
+import { PROMPT_WIDTH, showEditor } from '../field.ts';
 import { theme } from '../theme.ts';
 import { LABEL_WIDTH } from './form.ts';
 
@@ -40,4 +42,48 @@ export function aroundFocus(
   const room = body - below.length;
   const top = Math.max(0, focusRow - room + 1);
   return { lines: [...fields.slice(top, top + room), ...below], top };
+}
+
+export interface Value {
+  lines: Line[];
+  cursor: Position;
+}
+
+/** A text to edit, or out of focus its one row with nothing hidden. */
+export function textValue(
+  editor: Editor,
+  {
+    hasFocus,
+    width,
+    rows,
+    placeholder,
+  }: { hasFocus: boolean; width: number; rows: number; placeholder: string },
+): Value {
+  const text = editorText(editor);
+  if (hasFocus || text === '') return editorRows(editor, width, rows, placeholder);
+  return { lines: [[span(revealLine(text))]], cursor: { x: 0, y: 0 } };
+}
+
+/** `key` changes it, and is empty out of focus. */
+export function choiceValue(chosen: string, key: string): Value {
+  return {
+    lines: [[span(revealLine(chosen)), span(key && `  ${key}`, theme.person)]],
+    cursor: { x: 0, y: 0 },
+  };
+}
+
+export interface LabelledValue extends Value {
+  label: string;
+  hasFocus: boolean;
+}
+
+/** The fields under `head`, and where the cursor is among all those rows. */
+export function fieldRows(head: Line[], fields: LabelledValue[]): { rows: Line[]; focus: Position } {
+  const rows = [...head];
+  let focus: Position = { x: 0, y: 0 };
+  for (const { label, hasFocus, lines, cursor } of fields) {
+    if (hasFocus) focus = { x: PROMPT_WIDTH + LABEL_WIDTH + cursor.x, y: rows.length + cursor.y };
+    rows.push(...lines.map((line, row) => fieldRow(row ? '' : label, hasFocus && row === 0, line)));
+  }
+  return { rows, focus };
 }

@@ -1,13 +1,13 @@
 /** The form of a grant as rows, and under it what the grant would do. */
 import { consequencesOf } from '../../model/grant.ts';
 import { revealLine } from '../../terminal/clean.ts';
-import { editorText } from '../../terminal/editor/editor.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import type { Position } from '../../terminal/terminal.ts';
 import { keyOf } from '../actions/lookup.ts';
 import { PROMPT_WIDTH } from '../field.ts';
 import { LABEL_WIDTH } from '../form/form.ts';
-import { aroundFocus, editorRows, fieldRow, indented } from '../form/form-rows.ts';
+import { aroundFocus, choiceValue, fieldRows, indented, textValue } from '../form/form-rows.ts';
+import { gapOf } from '../form/review.ts';
 import { plural, shortPath } from '../format.ts';
 import { layoutOf } from '../layout.ts';
 import { entryRow } from '../ledger/entry-lines.ts';
@@ -30,33 +30,29 @@ const SUBJECT_ROWS = 3;
 export function grantFormPage(scene: Scene, form: GrantForm): { lines: Line[]; cursor: Position | null } {
   const { body } = layoutOf(scene);
   const width = Math.max(1, scene.size.columns - PROMPT_WIDTH - 1);
-  const gap: Line[] = body >= 16 ? [[]] : [];
-  const fields: Line[] = [[span('New grant', theme.strong)], ...gap];
-  let focus: Position = { x: 0, y: 0 };
-  for (const field of fieldsOf(form)) {
-    const hasFocus = field === form.field;
-    const { lines, cursor } = shownValue(scene, form, field, Math.max(1, width - LABEL_WIDTH));
-    if (hasFocus) focus = { x: PROMPT_WIDTH + LABEL_WIDTH + cursor.x, y: fields.length + cursor.y };
-    const label = field === 'subject' ? subjectOf(form.proposed).label : field;
-    fields.push(...lines.map((line, row) => fieldRow(row ? '' : label, hasFocus && row === 0, line)));
-  }
+  const gap = gapOf(scene);
+  const { rows, focus } = fieldRows(
+    [[span('New grant', theme.strong)], ...gap],
+    fieldsOf(form).map((field) => ({
+      label: field === 'subject' ? subjectOf(form.proposed).label : field,
+      hasFocus: field === form.field,
+      ...shownValue(scene, form, field, Math.max(1, width - LABEL_WIDTH)),
+    })),
+  );
 
   const trial = trialOf(form);
   const fault = form.error ?? (typeof trial === 'string' ? trial : null);
   const error = fault ? indented(span(revealLine(fault), theme.bad), width) : [];
   const notes = noteLines(form, width, gap);
-  const { lines, top } = aroundFocus({ fields: [...fields, ...gap], error, notes }, focus.y, body);
+  const { lines, top } = aroundFocus({ fields: [...rows, ...gap], error, notes }, focus.y, body);
   return { lines, cursor: isChoice(form.field) ? null : { x: focus.x, y: focus.y - top } };
 }
 
 function shownValue(scene: Scene, form: GrantForm, field: GrantField, width: number) {
   const hasFocus = field === form.field;
-  const oneRow = (line: Line) => ({ lines: [line], cursor: { x: 0, y: 0 } });
   if (!isChoice(field)) {
-    const editor = form.texts[field];
-    const text = editorText(editor);
-    if (!hasFocus && text !== '') return oneRow([span(revealLine(text))]);
-    return editorRows(editor, width, field === 'subject' ? SUBJECT_ROWS : 1, PLACEHOLDERS[field]);
+    const rows = field === 'subject' ? SUBJECT_ROWS : 1;
+    return textValue(form.texts[field], { hasFocus, width, rows, placeholder: PLACEHOLDERS[field] });
   }
   const name = recordOf(scene, form.request.session)?.session.name ?? '';
   const [first, second] = {
@@ -64,10 +60,10 @@ function shownValue(scene: Scene, form: GrantForm, field: GrantField, width: num
     match: ['exact', 'prefix'],
     scope: [`session ${name}`, `directory ${shortPath(form.dir, { home: scene.home })}`],
   }[field];
-  return oneRow([
-    span(revealLine((form.choices[field] ? second : first) ?? '')),
-    span(hasFocus ? `  ${keyOf(scene, 'grant-form.choose')}` : '', theme.person),
-  ]);
+  return choiceValue(
+    (form.choices[field] ? second : first) ?? '',
+    hasFocus ? keyOf(scene, 'grant-form.choose') : '',
+  );
 }
 
 /** A small window shows only the first rows. The review that follows shows all that matters. */

@@ -92,7 +92,7 @@ export function isChoice(field: GrantField): field is ChoiceField {
   return field === 'effect' || field === 'match' || field === 'scope';
 }
 
-function listed(text: string): string[] {
+export function listed(text: string): string[] {
   return text.split(',').flatMap((entry) => entry.trim() || []);
 }
 

@@ -76,7 +76,7 @@ function wholeGrant(scene: Scene, grant: Grant, width: number): Line[] {
   return Object.entries(facts).flatMap(([label, text]) => labelled(label.padEnd(5), text, width));
 }
 
-function standingOf({ source, now }: Scene, grant: Grant): string {
+export function standingOf({ source, now }: Scene, grant: Grant): string {
   const { deny, uses, usesLeft, expiresAt, ended } = grant;
   const state = grantState(grant, now);
   if (state !== 'active') return ENDINGS[state] + (ended ? `: ${ended.why}` : '');

@@ -4,11 +4,11 @@ import type { Request } from '../../model/request.ts';
 import { cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
+import { contentOnPage, gapOf, pageToReview, warningLines } from '../form/review.ts';
 import { formatSpan, plural, shortPath } from '../format.ts';
 import { openRequests, requestKey, shortSummary } from '../inbox/inbox.ts';
-import { hang, labelled, READABLE_WIDTH, recordedLines } from '../inbox/request-lines.ts';
-import { inside, layoutOf } from '../layout.ts';
-import { type Page, textPage } from '../page.ts';
+import { hang, labelled, recordedLines } from '../inbox/request-lines.ts';
+import type { Page } from '../page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import type { FocusOn } from '../view.ts';
@@ -18,23 +18,13 @@ import { coverText } from './wording.ts';
 export const reviewPage = perScene((scene): Page | null => {
   const { focus } = scene.view;
   if (focus.type !== 'grant' || !focus.review) return null;
-  const { body } = layoutOf(scene);
-  const width = inside(scene.size.columns);
   const { draft, scroll } = focus.review;
   const title = focus.form.submitting ? 'Granting…' : 'Make this grant?';
-  const rows =
-    width < READABLE_WIDTH
-      ? wrap([span('Too narrow to read', theme.quiet)], width)
-      : reviewLines(scene, focus.form, draft, width);
-  return textPage([[span(title, { ...theme.attention, ...theme.strong })]], rows, scroll, body);
+  return pageToReview(scene, title, scroll, (width) => reviewLines(scene, focus.form, draft, width));
 });
 
-/** Null unless it can be read. The end coming into sight makes it another content. */
 export function reviewShown(scene: Scene, { form, review }: FocusOn<'grant'>): string | null {
-  const page = reviewPage(scene);
-  if (!review || !page || page.height === 0 || inside(scene.size.columns) < READABLE_WIDTH) return null;
-  const others = othersCovered(scene, form).map(requestKey);
-  return `${JSON.stringify([review.draft, others])} ${page.below === 0 ? 'end' : 'part'}`;
+  return contentOnPage(scene, reviewPage(scene), [review?.draft, othersCovered(scene, form).map(requestKey)]);
 }
 
 /** The waiting requests that it covers, besides the one that it was made from. */
@@ -53,7 +43,7 @@ function otherLines(scene: Scene, request: Request, width: number): Line[] {
 function reviewLines(scene: Scene, form: GrantForm, draft: GrantDraft, width: number): Line[] {
   const { request, dir } = form;
   const { deny, cover, session, forMs = 0, uses, pins = [] } = draft;
-  const gap: Line[] = layoutOf(scene).body >= 16 ? [[]] : [];
+  const gap = gapOf(scene);
   const scope = session
     ? `the session ${recordOf(scene, session)?.session.name ?? ''}`
     : `all sessions in ${shortPath(dir, { home: scene.home })}${deny ? ' and below' : ''}`;
@@ -81,7 +71,7 @@ function reviewLines(scene: Scene, form: GrantForm, draft: GrantDraft, width: nu
     ),
     ...labelled('pins ', pins.length > 0 ? `${pins.join(', ')}: a change ends it` : null, width),
     ...gap,
-    ...warnings.flatMap((text) => hang(span('! ', theme.attention), [span(text)], width)),
+    ...warningLines(warnings, width),
     ...gap,
     ...wrap([span(isWaiting ? `${effect} You were asked:` : effect, theme.quiet)], width),
     ...(isWaiting ? recordedLines(scene, request, width) : []),

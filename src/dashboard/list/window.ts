@@ -7,8 +7,8 @@ const TALL_ROWS = 16;
 
 export interface ListWindow {
   heading: boolean;
-  /** Of a session. A sub-agent always takes one line. */
-  rowHeight: 1 | 2;
+  /** A session takes one line or two, and a third for its goal. A sub-agent always takes one. */
+  heightOf(row: ListRow): number;
   /** The index of the first row shown. */
   top: number;
   shown: ListRow[];
@@ -19,10 +19,13 @@ export const listWindow = perScene((scene): ListWindow => {
   const rows = listRows(scene);
   const heading = body >= 6;
   const rowHeight = scene.size.rows >= TALL_ROWS && body >= 2 ? 2 : 1;
+  const hasGoalLines = rowHeight === 2 && heading;
+  const heightOf = ({ record, subagent }: ListRow) =>
+    subagent ? 1 : rowHeight + (hasGoalLines && record.session.goal ? 1 : 0);
   const fitting = (candidates: ListRow[]) => {
     let room = body - (heading ? 1 : 0);
-    const overflow = candidates.findIndex(({ subagent }) => {
-      room -= subagent ? 1 : rowHeight;
+    const overflow = candidates.findIndex((row) => {
+      room -= heightOf(row);
       return room < 0;
     });
     return Math.max(1, overflow < 0 ? candidates.length : overflow);
@@ -34,5 +37,5 @@ export const listWindow = perScene((scene): ListWindow => {
     topToEndAt(index),
     Math.min(scene.view.listTop, index, topToEndAt(rows.length - 1)),
   );
-  return { heading, rowHeight, top, shown: rows.slice(top, top + fitting(rows.slice(top))) };
+  return { heading, heightOf, top, shown: rows.slice(top, top + fitting(rows.slice(top))) };
 });

@@ -8,7 +8,7 @@ import { keyOf, withAdvice } from '../actions/lookup.ts';
 import { plural } from '../format.ts';
 import type { Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
-import { imagesLine } from '../transcript/message-lines.ts';
+import { authorSpan, imagesLine, REEVE_MARK } from '../transcript/message-lines.ts';
 
 const DELIVERY_STYLES: Record<Delivery, Style> = {
   queued: theme.quiet,
@@ -76,13 +76,14 @@ function summaryLine(scene: Scene, outbox: Message[], width: number): Line {
 }
 
 function messageLines(
-  { text, mode, delivery, note, review, images = [] }: Message,
+  { text, mode, delivery, note, review, from, images = [] }: Message,
   picked: boolean,
   { turn }: Session,
   width: number,
 ): Line[] {
   const left = [
-    span(picked ? '▸ ' : '› ', theme.person),
+    ...(picked || !from ? [span(picked ? '▸ ' : '› ', theme.person)] : [REEVE_MARK]),
+    ...(from ? [authorSpan(from)] : []),
     span(preview(text), picked ? theme.strong : undefined),
   ];
   const hasNothingToJoin = mode === 'steer' && (turn === null || turn.phase === 'requested');

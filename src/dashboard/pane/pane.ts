@@ -1,5 +1,8 @@
 /** Shares out the message pane: a heading, the transcript, what happens next, and the outbox. */
+
 import type { Line } from '../../terminal/styled.ts';
+import { keyOf } from '../actions/lookup.ts';
+import { goalPaneLines } from '../goals/standing.ts';
 import { inside, layoutOf } from '../layout.ts';
 import { perScene, selectedRecord } from '../scene.ts';
 import { headingLines } from './heading.ts';
@@ -24,6 +27,12 @@ export const paneOf = perScene((scene): PaneLayout => {
   const share = (fraction: number) => Math.floor(body * fraction);
   const outbox = outboxLines(scene, record, width, share(scene.view.pane === 'outbox' ? 0.7 : 0.34));
   const heading = headingLines(scene, record.session, width, Math.min(4, share(0.3)));
+  const { goal } = record.session;
+  if (goal) {
+    const height = Math.min(share(0.17), body - outbox.length - heading.length);
+    const key = scene.view.focus.type === 'pane' ? keyOf(scene, 'goal.open') : '';
+    heading.push(...goalPaneLines(goal, scene.now, { width, height, key }));
+  }
   const status = statusLines(scene, record, width).slice(
     0,
     Math.min(share(0.34), body - outbox.length - heading.length),

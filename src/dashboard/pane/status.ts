@@ -5,10 +5,12 @@ import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
 import { inboxKey, withAdvice } from '../actions/lookup.ts';
 import { plural } from '../format.ts';
+import { betweenTurns, canResume, isBlocked } from '../goals/standing.ts';
 import { asksForTrust } from '../inbox/inbox.ts';
 import type { Scene } from '../scene.ts';
 import { waitingChanges } from '../settings.ts';
 import { theme } from '../theme.ts';
+import { limitStatus, stalledFor } from '../watchdogs.ts';
 
 /** Each state has a shape of its own, so none depends on colour. */
 export const STATE_MARKS: Record<SessionState, Span> = {
@@ -36,7 +38,8 @@ export function statusLines(scene: Scene, record: SessionRecord, width: number):
   if (scene.source.reach.status === 'away')
     return wrap([span(`${mark.text} Last known: ${STATE_WORDS[state]}`, theme.quiet)], width);
   const text = [describe(scene, record), ...whatWaits(record.session)].join(' · ');
-  const style = state === 'failed' || state === 'needs-you' ? mark.style : theme.quiet;
+  const calm = stalledFor(record.session, scene.now) ? theme.attention : theme.quiet;
+  const style = state === 'failed' || state === 'needs-you' ? mark.style : calm;
   return wrap([span(text, style)], width - 2).map((row, index) => [
     index === 0 ? mark : span(' '),
     span(' '),
@@ -59,17 +62,35 @@ function endsWithFailure({ source: { transcript }, view }: Scene, { id, failure 
   );
 }
 
-function describe(scene: Scene, { session, requests }: SessionRecord): string {
-  const { state, turn, failure, workingSubagents } = session;
+/** Held messages are the work that is left, so releasing them is the way to try again. */
+function describeFailure(scene: Scene, { session, outbox }: SessionRecord): string {
+  const { failure } = session;
+  const fact =
+    limitStatus(session, scene.now) ??
+    (failure && !endsWithFailure(scene, session) ? cleanLine(failure) : 'Failed');
+  if (outbox.some(({ delivery }) => delivery === 'held'))
+    return withAdvice(scene, fact, 'session.resume', 'resumes');
+  return withAdvice(scene, withAdvice(scene, fact, 'session.retry', 'retries'), 'session.stop', 'stops');
+}
+
+function describeBlock(scene: Scene, { goal }: Session): string {
+  const fact = cleanLine(goal?.reason ?? 'Waits for you');
+  if (!goal || !canResume(goal)) return fact;
+  const withAnswer = goal.report === 'blocked' ? withAdvice(scene, fact, 'session.steer', 'answers') : fact;
+  return withAdvice(scene, withAnswer, 'session.resume', 'resumes');
+}
+
+function describe(scene: Scene, record: SessionRecord): string {
+  const { session, requests } = record;
+  const { state, turn, goal, workingSubagents } = session;
   if (turn?.phase === 'interrupting') return 'Interrupting · waiting for the agent to stop';
+  const stalled = stalledFor(session, scene.now);
+  if (stalled)
+    return withAdvice(scene, `Stalled: nothing heard for ${stalled}`, 'session.interrupt', 'interrupts');
+  if (isBlocked(record)) return describeBlock(scene, session);
   switch (state) {
     case 'failed':
-      return withAdvice(
-        scene,
-        failure && !endsWithFailure(scene, session) ? cleanLine(failure) : 'Failed',
-        'session.resume',
-        'resumes',
-      );
+      return describeFailure(scene, record);
     case 'stopped':
       return withAdvice(scene, 'Stopped', 'session.resume', 'or a message resumes it');
     case 'starting':
@@ -79,10 +100,13 @@ function describe(scene: Scene, { session, requests }: SessionRecord): string {
       return requests.length > 0 && inboxKey(scene) ? `${fact} · ${inboxKey(scene)} to answer` : fact;
     }
     case 'idle':
-      return withAdvice(scene, 'Idle', 'session.steer', 'sends a message');
+      if (goal?.pausedWithAll) return withAdvice(scene, 'All goals are paused', 'grants.pause', 'ends that');
+      if (goal?.state === 'paused') return withAdvice(scene, 'Idle', 'session.resume', 'resumes the goal');
+      return withAdvice(scene, limitStatus(session, scene.now) ?? 'Idle', 'session.steer', 'sends a message');
     case 'working':
       if (turn?.purpose === 'compact') return 'Compacting · messages go out afterwards';
       if (turn?.purpose === 'review') return 'Reviewing, read-only · messages go out afterwards';
-      return workingSubagents > 0 ? `Working with ${plural(workingSubagents, 'sub-agent')}` : 'Working';
+      if (workingSubagents > 0) return `Working with ${plural(workingSubagents, 'sub-agent')}`;
+      return (!turn && goal && betweenTurns(goal, scene.now)) || 'Working';
   }
 }

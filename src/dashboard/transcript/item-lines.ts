@@ -8,7 +8,7 @@ import { commandLines, editLines, type ItemOptions, subagentLines, toolLines } f
 import { loadedLanguages } from './highlight.ts';
 import { blank, hang, indent } from './indent.ts';
 import { layoutMarkdown, type MarkdownLayout } from './markdown.ts';
-import { imagesLine, isLongMessage, messageLines } from './message-lines.ts';
+import { imagesLine, isLongMessage, messageLines, reeveMessageLines } from './message-lines.ts';
 import { STATUS_MARKS, summaryRow } from './summary-row.ts';
 
 export { onLanguageLoaded } from './highlight.ts';
@@ -67,7 +67,7 @@ export function canUnfold(item: Item): boolean {
     case 'reasoning':
       return item.text.trim() !== '';
     case 'message':
-      return isLongMessage(item.text);
+      return item.from !== undefined || isLongMessage(item.text);
     default:
       return false;
   }
@@ -80,7 +80,9 @@ function layOut(item: Item, options: ItemOptions): readonly Line[] {
       const tag = item.mode === 'steer' ? [span('steer · delivered', theme.quiet)] : [];
       const names = item.images?.map(({ name }) => name) ?? [];
       return [
-        ...messageLines(item.text, { width, unfolded, tag }),
+        ...(item.from
+          ? reeveMessageLines(item.text, item.from, options)
+          : messageLines(item.text, { width, unfolded, tag })),
         ...(names.length > 0 ? indent(blank(2), width, (room) => [imagesLine(names, room)]) : []),
       ];
     }

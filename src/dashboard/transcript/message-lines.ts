@@ -1,11 +1,14 @@
+import type { Author } from '../../model/message.ts';
 import { clean, cleanLine } from '../../terminal/clean.ts';
-import { type Line, span } from '../../terminal/styled.ts';
+import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, truncate, wrap } from '../../terminal/wrap.ts';
 import { plural } from '../format.ts';
 import { theme } from '../theme.ts';
-import { hang } from './indent.ts';
+import { blank, hang, indent } from './indent.ts';
+import { summaryRow } from './summary-row.ts';
 
 const PROMPT = [span('› ', { ...theme.person, ...theme.strong })];
+export const REEVE_MARK = span('↻ ', theme.quiet);
 const LONG_MESSAGE = { lines: 12, length: 1500 };
 const FOLDED_ROWS = 6;
 
@@ -17,6 +20,24 @@ export function isLongMessage(text: string): boolean {
 export function imagesLine(names: string[], width: number): Line {
   const count = span(`▣ ${plural(names.length, 'image')}: `, theme.quiet);
   return truncate([count, span(cleanLine(names.join(', ')))], width);
+}
+
+export function authorSpan(from: Author): Span {
+  return span(`Reeve (${from}): `, { ...theme.quiet, ...theme.strong });
+}
+
+/** What Reeve wrote to the agent: never in the person's colour, and one row until it is unfolded. */
+export function reeveMessageLines(
+  text: string,
+  from: Author,
+  { width, unfolded }: { width: number; unfolded: boolean },
+): Line[] {
+  const whole = clean(text).trim();
+  const gist = unfolded ? '' : cleanLine(whole.split('\n', 1)[0] ?? '');
+  const row = summaryRow({ title: [REEVE_MARK, authorSpan(from), span(gist, theme.quiet)], unfolded }, width);
+  return unfolded
+    ? [row, ...indent(blank(2), width, (room) => wrap([span(whole, theme.quiet)], room))]
+    : [row];
 }
 
 /** The person's words as they wrote them, with `tag`, such as `steer · delivered`, at the right of the last row. */

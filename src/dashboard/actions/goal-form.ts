@@ -1,0 +1,202 @@
+/** From the form to a goal. One that gives something away is set only by a decision key in its review. */
+import type { GoalDraft, GoalPreview } from '../../model/goal.ts';
+import { createEditor } from '../../terminal/editor/editor.ts';
+import { type Change, call, changed, notify } from '../change.ts';
+import { withDraft } from '../drafts.ts';
+import { faultOf, goalDraftOf, pinsOf } from '../goals/goal-draft.ts';
+import {
+  entriesOf,
+  fieldsOf,
+  type GoalForm,
+  goalFormOf,
+  isChoice,
+  isOption,
+  isSameField,
+  NEW_GOAL_FORM,
+  objectiveDraft,
+  withGoalForm,
+} from '../goals/goal-form.ts';
+import { goalReviewPage, goalReviewShown, runsUnsandboxed, warningsOf } from '../goals/goal-review.ts';
+import type { Scene } from '../scene.ts';
+import { type FocusOn, PANE } from '../view.ts';
+import { type Action, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
+import { moveBetweenRows } from './form.ts';
+import { type Paged, reviewPaging, whyUnread } from './paging.ts';
+
+const SETTING = 'The goal is on its way.';
+
+function isAtForm({ view: { focus } }: Scene, session: string): boolean {
+  return focus.type === 'goal-form' && focus.session === session;
+}
+
+function withForm(run: (scene: Scene, form: GoalForm, focus: FocusOn<'goal-form'>) => Outcome): Run {
+  return withFocus('goal-form', (scene, focus) => {
+    const form = goalFormOf(scene.view, focus.session);
+    return form.submitting ? SETTING : run(scene, form, focus);
+  });
+}
+
+function adjust(fields: (form: GoalForm) => Partial<GoalForm>): Run {
+  return withForm(({ view }, form, { session }) => withGoalForm(view, session, fields(form)));
+}
+
+function goToField(step: -1 | 1): Run {
+  return adjust((form) => {
+    const fields = fieldsOf(form);
+    const index = fields.findIndex((field) => isSameField(field, form.field));
+    return { field: fields.at((index + step) % fields.length) ?? form.field };
+  });
+}
+
+/** Back to the form, on the field at fault. */
+function refused(scene: Scene, session: string, refusal: string): Change {
+  const form = goalFormOf(scene.view, session);
+  const error = faultOf(form, refusal);
+  const choices = { ...form.choices, options: form.choices.options || isOption(error.field.name) };
+  return {
+    ...withGoalForm(scene.view, session, { error, field: error.field, choices, submitting: false }),
+    ...(isAtForm(scene, session)
+      ? { focus: { type: 'goal-form', session, review: null }, notice: null }
+      : {}),
+  };
+}
+
+function preview(scene: Scene, session: string): Change {
+  const draft = goalDraftOf(scene, session);
+  if (typeof draft === 'string') return refused(scene, session, draft);
+  return {
+    ...withGoalForm(scene.view, session, { submitting: true, error: null }),
+    effect: call(
+      'goal/preview',
+      { session, draft },
+      {
+        done: (later, result) => previewed(later, session, draft, result),
+        failed: (later, reason) => refused(later, session, reason),
+      },
+    ),
+  };
+}
+
+function previewed(scene: Scene, session: string, asked: GoalDraft, result: GoalPreview): Change {
+  const resting = withGoalForm(scene.view, session, { submitting: false });
+  if (!isAtForm(scene, session))
+    return { ...resting, ...notify('ignored', 'The goal was not set. Its form is kept.') };
+  if (warningsOf(asked, result).length === 0) return set(scene, session, asked);
+  const proposed = runsUnsandboxed(asked, result) ? result.proposedPins : [];
+  const pinned = withPins(changed(scene, resting), session, proposed);
+  const draft = goalDraftOf(changed(scene, pinned), session);
+  if (typeof draft === 'string') return refused(scene, session, draft);
+  const review = { draft, sandboxed: result.sandboxed, scroll: 0 };
+  return { ...pinned, focus: { type: 'goal-form', session, review } };
+}
+
+/** The options open, so that the pins are in sight back in the form. */
+function withPins({ view }: Scene, session: string, proposed: string[]): Change {
+  const form = goalFormOf(view, session);
+  const added = proposed.filter((pin) => !form.proposedPins.includes(pin));
+  if (added.length === 0) return withGoalForm(view, session, {});
+  return withGoalForm(view, session, {
+    texts: { ...form.texts, pins: [createEditor([...new Set([...pinsOf(form), ...added])].join(', '))] },
+    choices: { ...form.choices, options: true },
+    proposedPins: [...form.proposedPins, ...added],
+  });
+}
+
+function set({ view }: Scene, session: string, draft: GoalDraft): Change {
+  const done = (later: Scene): Change => ({
+    ...withDraft(later.view, objectiveDraft(session), createEditor()),
+    ...withGoalForm(later.view, session, NEW_GOAL_FORM),
+    ...(isAtForm(later, session) ? { focus: PANE } : {}),
+    ...notify('done', 'The goal is set.'),
+  });
+  return {
+    ...withGoalForm(view, session, { submitting: true }),
+    effect: call(
+      'goal/set',
+      { session, draft },
+      { done, failed: (later, reason) => refused(later, session, reason) },
+    ),
+  };
+}
+
+function isAt(test: (form: GoalForm) => boolean): (scene: Scene) => boolean {
+  return ({ view }) => view.focus.type === 'goal-form' && test(goalFormOf(view, view.focus.session));
+}
+
+function lacksCriteria(form: GoalForm): boolean {
+  return entriesOf(form, 'check').length + entriesOf(form, 'statement').length === 0;
+}
+
+export const GOAL_FORM: Action[] = [
+  {
+    id: 'goal-form.to-check',
+    keys: ['enter'],
+    sameKeysAs: 'goal-form.set',
+    title: 'From the objective, go on to the first check',
+    hint: 'to the check',
+    applies: isAt((form) => form.field.name === 'objective' && lacksCriteria(form)),
+    run: goToField(1),
+  },
+  {
+    id: 'goal-form.set',
+    keys: ['enter'],
+    title: 'Set the goal, or review it first if there is something to know',
+    hint: 'set',
+    run: whenConnected(withForm((scene, _, { session }) => preview(scene, session))),
+  },
+  { id: 'goal-form.next', keys: ['tab'], title: 'Next field', hint: 'next field', run: goToField(1) },
+  { id: 'goal-form.previous', keys: ['shift+tab'], title: 'Previous field', run: goToField(-1) },
+  { id: 'goal-form.down', keys: ['down'], title: 'Down a row', run: moveBetweenRows('down', goToField(1)) },
+  { id: 'goal-form.up', keys: ['up'], title: 'Up a row', run: moveBetweenRows('up', goToField(-1)) },
+  {
+    id: 'goal-form.choose',
+    keys: ['right', 'left'],
+    title: 'Show or hide the options, or take the other choice',
+    applies: isAt(({ field }) => isChoice(field.name)),
+    run: adjust(({ field: { name }, choices }) =>
+      isChoice(name) ? { choices: { ...choices, [name]: !choices[name] }, error: null } : {},
+    ),
+  },
+  {
+    id: 'goal-form.leave',
+    keys: ['escape'],
+    title: 'Leave, keeping the text',
+    hint: 'back',
+    run: () => ({ focus: PANE }),
+  },
+];
+
+const REVIEW: Paged = {
+  name: 'goal-review',
+  page: goalReviewPage,
+  scrollTo: ({ view: { focus } }, scroll) =>
+    focus.type === 'goal-form' && focus.review
+      ? { focus: { ...focus, review: { ...focus.review, scroll } } }
+      : {},
+};
+
+export const GOAL_REVIEW: Action[] = [
+  ...reviewPaging(REVIEW),
+  {
+    id: 'goal-review.set',
+    keys: ['y'],
+    sameKeysAs: 'approval.approve',
+    title: 'Set the goal, and make its grants',
+    hint: 'set',
+    caution: 'decision',
+    run: whenConnected(
+      withForm(
+        (scene, _, focus) =>
+          whyUnread(scene, REVIEW, goalReviewShown(scene, focus)) ??
+          (focus.review ? set(scene, focus.session, focus.review.draft) : {}),
+      ),
+    ),
+  },
+  {
+    id: 'goal-review.back',
+    keys: ['escape'],
+    title: 'Back to the form',
+    hint: 'back',
+    run: withForm((_, __, focus) => ({ focus: { ...focus, review: null } })),
+  },
+];
