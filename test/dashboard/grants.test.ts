@@ -39,14 +39,14 @@ test('p lists grants with what is left of them, and X twice revokes one', async 
 test('! pauses, and neither prose nor a held key ends the pause', async () => {
   const { source, press, type, hold, wait, screen } = await open();
   await press('!');
-  expect(screen().split('\n')[0]).toContain('grants paused');
+  expect(screen().split('\n')[0]).toContain('goals paused');
   await hold('!');
   await press('!');
   await type('And then\n');
   await wait();
   expect(source.paramsOf('grant/pause')).toEqual([{ paused: true }]);
   await press('!', 'A');
-  expect(screen()).not.toContain('grants paused');
+  expect(screen()).not.toContain('goals paused');
 });
 
 test('a watching pane reads grants and the ledger, and changes nothing', async () => {

@@ -129,7 +129,7 @@ describe('a session', () => {
       { state: 'working', turn: { purpose: 'work', phase: 'interrupting', startedAt: 0 } },
       'waiting for the agent to stop',
     ],
-    [{ state: 'failed', failure: 'Log in again.' }, 'Log in again. · R resumes'],
+    [{ state: 'failed', failure: 'Log in again.' }, 'Log in again. · t retries · X stops'],
     [{ state: 'stopped' }, 'R or a message resumes it'],
   ] as const)('in the state %o says what happens next', async (fields, shown) => {
     expect((await openDashboard([record('one', fields)])).screen()).toContain(shown);

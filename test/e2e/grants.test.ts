@@ -19,7 +19,7 @@ test('a grant made from a request answers it and the next, until ! pauses it', a
   await dashboard.waitFor('Both ran');
   expect(await world.run('ledger')).toMatchObject([{ by: 'grant' }, { by: 'grant' }]);
 
-  await dashboard.pressUntil('!', shows('grants paused'));
+  await dashboard.pressUntil('!', shows('goals paused'));
   await world.run('send', 'a', 'again');
   await dashboard.waitFor('did not apply: grants are paused');
 });
