@@ -167,9 +167,10 @@ const secondAttempt: Scene = [
   [say('The limit itself now counts too.\n\nGOAL: done')],
 ];
 
-/** The goal's messages are Reeve's own, and only the later ones quote the check's output. */
+/** The goal's messages are Reeve's own: each states the objective, and a later one says what failed. */
 function sceneFor(message: string): Scene | undefined {
-  if (message.includes(OBJECTIVE)) return message.includes('not ok:') ? secondAttempt : firstAttempt;
+  if (message.includes(OBJECTIVE))
+    return message.includes('This check failed') ? secondAttempt : firstAttempt;
   return DEMO_SESSIONS.find(({ text }) => text === message)?.scene;
 }
 

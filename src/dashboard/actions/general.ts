@@ -7,7 +7,7 @@ import { select } from '../list/rows.ts';
 import { openPalette } from '../palette.ts';
 import { recordsOf } from '../scene.ts';
 import type { Action, Run } from './action.ts';
-import { goalFocus } from './goal.ts';
+import { GOAL_KEYS, goalFocus } from './goal.ts';
 import { GRANT_KEYS } from './grants.ts';
 import { OPEN_LEDGER } from './ledger.ts';
 
@@ -62,6 +62,7 @@ export const PANES: Action[] = [
       };
     },
   },
+  ...GOAL_KEYS,
   {
     id: 'list.filter',
     keys: ['/'],

@@ -10,7 +10,7 @@ import { changeSettings } from '../settings.ts';
 import { type Deed, focusBehind, PANE } from '../view.ts';
 import { type Action, type Outcome, type Run, whenConnected, withFocus, withSession } from './action.ts';
 import { CONTROLS } from './controls.ts';
-import { GOAL_CONFIRMATIONS, GOAL_KEYS, resumeGoal } from './goal.ts';
+import { GOAL_CONFIRMATIONS, resumeGoal } from './goal.ts';
 import { GRANT_CONFIRMATIONS } from './grants.ts';
 
 const NOTHING_RUNS = 'Nothing is running to interrupt.';
@@ -155,7 +155,6 @@ export const SESSION: Action[] = [
     run: propose('stop', ({ session }) => (session.state === 'stopped' ? 'It is stopped already.' : null)),
   },
   { id: 'session.remove', keys: ['D'], title: 'Remove the session', palette: true, run: propose('remove') },
-  ...GOAL_KEYS,
   ...CONTROLS,
 ];
 
