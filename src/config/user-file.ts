@@ -28,7 +28,8 @@ export function readUserFile(path: string): UserFile {
 export function parseToml<T>(file: UserFile, schema: z.ZodType<T>): T {
   let value: unknown;
   try {
-    value = parse(file.text);
+    // The parser keeps the line ends of a multi-line string, and a shell would take the CR for part of a word.
+    value = parse(file.text.replaceAll('\r\n', '\n'));
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const [cause] = error.message.replace('Invalid TOML document: ', '').split('\n');

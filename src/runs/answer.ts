@@ -7,13 +7,13 @@ import { z } from 'zod';
 import { describeError, Problem } from '../model/problem.ts';
 import type { JsonSchema } from '../model/run.ts';
 import { below, isObject, listOf, placeReferredTo, schemaAt } from './json-schema.ts';
-import { WRAPPER } from './strict-form.ts';
+import { strictForm, WRAPPER } from './strict-form.ts';
 
 export type Reading = { json: string } | { fault: string };
 export type AnswerReader = (answer: string | null) => Reading;
 
 const KEY = 'reeve:answer';
-const CHECK_MS = 2000;
+const CHECK_MS = 3000;
 const LISTED_FAULTS = 10;
 const DRAFTS = { 'draft-07': Ajv, '2019-09': Ajv2019, '2020-12': Ajv2020 };
 const FORMATS = {
@@ -29,6 +29,7 @@ const FORMATS = {
 /** Refuses an invalid schema, with the field and the reason. */
 export function answerReader(schema: JsonSchema): AnswerReader {
   const ajv = compile(schema);
+  const isWrapped = strictForm(schema)?.isWrapped;
   const fits = (place: string, value: unknown) => ajv.validate(`${KEY}#${place}`, value);
 
   /** Drops the nulls that stand for a property left out. One that the schema allows stays. */
@@ -59,7 +60,8 @@ export function answerReader(schema: JsonSchema): AnswerReader {
   }
 
   function read(value: unknown): Reading {
-    const mayBeWrapped = schema.type !== 'object' && isObject(value) && Object.keys(value).join() === WRAPPER;
+    // Only an agent that is held to the strict form wraps its answer.
+    const mayBeWrapped = isWrapped && isObject(value) && Object.keys(value).join() === WRAPPER;
     const faults: string[] = [];
     for (const candidate of mayBeWrapped ? [value[WRAPPER], value] : [value]) {
       const restored = restore('', candidate);

@@ -14,8 +14,13 @@ const CONDITIONS = ['allOf', 'anyOf', 'oneOf', 'then', 'else', 'dependentSchemas
 
 class NoStrictForm extends Error {}
 
+export interface StrictForm {
+  schema: JsonSchema;
+  isWrapped: boolean;
+}
+
 /** Undefined for a schema that has none, such as a map with keys of the model's choosing. */
-export function strictForm(root: JsonSchema): JsonSchema | undefined {
+export function strictForm(root: JsonSchema): StrictForm | undefined {
   const names = new Map<string, string>();
   const $defs: JsonSchema = {};
 
@@ -72,9 +77,12 @@ export function strictForm(root: JsonSchema): JsonSchema | undefined {
   }
 
   try {
-    const shape = convert(root);
-    const top = shape.type === 'object' ? shape : closed([[WRAPPER, shape]]);
-    return names.size > 0 ? { ...top, $defs } : top;
+    const converted = convert(root);
+    const referred = schemaAt({ $defs }, placeReferredTo(converted) ?? '');
+    const shape = isObject(referred) && referred.type === 'object' ? referred : converted;
+    const isWrapped = shape.type !== 'object';
+    const top = isWrapped ? closed([[WRAPPER, shape]]) : shape;
+    return { schema: names.size > 0 ? { ...top, $defs } : top, isWrapped };
   } catch (error) {
     if (error instanceof NoStrictForm) return undefined;
     throw error;

@@ -106,7 +106,7 @@ function begin(step: Step, run: Run, stage: Stage, { turns }: RunFacts): void {
     mode: 'follow-up',
     from: 'run',
     readOnly: (kind === 'answer' || kind === 'correction') && capabilities.enforcement !== 'none',
-    schema: structured && run.schema ? strictForm(run.schema) : undefined,
+    schema: structured && run.schema ? strictForm(run.schema)?.schema : undefined,
   });
 }
 

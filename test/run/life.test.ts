@@ -1,0 +1,256 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { modeFrom } from '../../src/model/session.ts';
+import { Conductor } from '../../src/supervisor/runs/conductor.ts';
+import { startPuppet } from '../rig/puppet.ts';
+
+const OPENED = { type: 'opened', turn: null, openRequests: [] };
+const MAKE = { cover: { type: 'command', command: 'make' }, uses: 1 };
+const turns = (...prompts: string[]) => prompts.map((prompt) => ({ prompt, plan: false }));
+
+async function startRun(fields = {}, capabilities = {}) {
+  const puppet = await startPuppet(capabilities, { settings: fields.settings });
+  const task = {
+    id: 'job',
+    cwd: puppet.cwd,
+    settings: {},
+    turns: turns('one'),
+    grants: [],
+    wait: false,
+    ...fields,
+  };
+  const start = (changes = {}) => puppet.handle('run/start', { ...task, ...changes });
+  writeFileSync(join(puppet.cwd, 'check.sh'), 'false');
+  const { session } = await start();
+  const record = () => puppet.overview().records.find((each) => each.session.id === session);
+  const emit = puppet.emitOnLatest;
+  let items = 0;
+  const item = (content: object) => ({
+    type: 'item',
+    item: { id: `item${++items}`, subagent: null, status: 'done', ...content },
+  });
+  async function takeMessage() {
+    await expect.poll(() => record().outbox[0]?.delivery).toBe('sent');
+    await emit({ type: 'turn-started' }, { type: 'delivered', message: record().outbox[0].id });
+  }
+  const end = (text: string, status = 'completed') =>
+    emit(item({ kind: 'text', text }), { type: 'turn-ended', outcome: { status } });
+  return {
+    puppet,
+    session,
+    start,
+    record,
+    emit,
+    takeMessage,
+    end,
+    async answer(text: string) {
+      await takeMessage();
+      await end(text);
+    },
+    useTool: () => emit(item({ kind: 'tool', text: 'read', input: '', output: '', status: 'running' })),
+    ask: (key: string, content: object = { kind: 'command', command: 'make', cwd: puppet.cwd }) =>
+      emit({
+        type: 'request',
+        request: { key, content: { ...content, reason: null, extras: [] }, subagent: null, blocking: true },
+      }),
+    confirmReadOnly: () => emit({ type: 'mode', mode: modeFrom({ access: 'read-only' }, 'model') }),
+    sent: () => puppet.received.filter(([method]) => method === 'send').map(([, text]) => text),
+    receipt: () => puppet.handle('run/read', { run: 'job' }),
+    ended: () => puppet.handle('run/wait', { run: 'job' }),
+  };
+}
+
+test('a supervisor that is killed between two turns neither repeats nor drops one', async () => {
+  const run = await startRun({ turns: turns('one', 'two') });
+  await run.takeMessage();
+  // The end of the turn is on disk, and the run has not looked at it yet.
+  const notice = vi.spyOn(Conductor.prototype, 'notice').mockReturnValue();
+  await run.end('1');
+  notice.mockRestore();
+  await run.puppet.crash(OPENED);
+  await run.answer('2');
+
+  expect(await run.ended()).toMatchObject({ state: 'done', stages: [{ answer: '1' }, { answer: '2' }] });
+  expect(run.sent()).toEqual(['one', 'two']);
+});
+
+test('an uncertain message needs a person however often the task is run, and counts once they send it', async () => {
+  const run = await startRun();
+  const [{ id: message }] = run.record().outbox;
+  await run.puppet.crash({ type: 'undelivered', message, cause: 'unknown' }, OPENED);
+  expect(await run.ended()).toMatchObject({ state: 'needs-you', messages: [{ delivery: 'uncertain' }] });
+  run.puppet.openWith(OPENED);
+  await run.start();
+  expect(await run.ended()).toMatchObject({ state: 'needs-you' });
+  expect(run.sent()).toEqual(['one']);
+
+  await run.puppet.handle('message/release', { session: run.session, message });
+  await run.answer('1');
+  await run.start();
+  expect(await run.ended()).toMatchObject({ state: 'done', answer: '1' });
+  expect(run.sent()).toEqual(['one', 'one']);
+});
+
+test('a grant ends with each attempt, and comes back only with the uses that it had left', async () => {
+  const grants = [{ ...MAKE, uses: 2 }];
+  const run = await startRun({ grants, limitMs: 1000 });
+  await run.takeMessage();
+  await run.ask('a');
+  run.puppet.clock.advance(1000);
+  expect(await run.ended()).toMatchObject({
+    state: 'timed-out',
+    grants: [{ usesLeft: 1, ended: { how: 'revoked' } }],
+  });
+
+  await expect(run.start({ grants: [{ ...MAKE, uses: 3 }] })).rejects.toThrow('never refilled');
+  await run.start();
+  await run.takeMessage();
+  await run.ask('b');
+  await run.ask('c');
+  expect(await run.ended()).toMatchObject({
+    state: 'needs-you',
+    grants: [{ usesLeft: 0 }],
+    decisions: [{ by: 'grant' }, { by: 'grant' }, { decision: 'withdrawn' }],
+  });
+});
+
+test('a grant that the person revoked stays so', async () => {
+  const run = await startRun({ grants: [MAKE] });
+  await run.puppet.handle('grant/revoke', { grant: (await run.receipt()).grants[0].id });
+  await run.takeMessage();
+  await run.puppet.handle('run/interrupt', { run: 'job' });
+  await run.start();
+  await run.takeMessage();
+  await run.ask('a');
+
+  expect(await run.ended()).toMatchObject({ state: 'needs-you', grants: [{ usesLeft: 1 }] });
+});
+
+test('a question whose answer a grant is picking does not end the run', async () => {
+  const cover = { type: 'pick', answers: ['Red', 'Blue'], facts: ['The logo is red.'] };
+  const run = await startRun({ grants: [{ cover, uses: 1 }] });
+  await run.takeMessage();
+  run.puppet.openWith({ type: 'mode', mode: modeFrom({ access: 'read-only' }, 'model') });
+  const options = cover.answers.map((label) => ({ label, description: '' }));
+  const flags = { typed: 'nothing', multiple: false, optional: false, secret: false };
+  await run.ask('q', {
+    kind: 'question',
+    questions: [{ id: 'q', text: 'Which colour?', options, ...flags }],
+  });
+  expect(await run.receipt()).toMatchObject({ state: 'running' });
+
+  await run.end('I cannot tell.');
+  expect(await run.ended()).toMatchObject({ state: 'needs-you', request: { kind: 'question' } });
+});
+
+test('the time limit outlasts the supervisor', async () => {
+  const run = await startRun({ limitMs: 60_000 });
+  await run.takeMessage();
+  run.puppet.clock.advance(59_000);
+  await run.puppet.crash({ ...OPENED, turn: 'running' });
+  run.puppet.clock.advance(1000);
+
+  expect(await run.ended()).toMatchObject({ state: 'timed-out', turns: [{ status: 'interrupted' }] });
+});
+
+test('a compaction between turns does not hide the answer', async () => {
+  const run = await startRun();
+  await run.takeMessage();
+  await run.puppet.handle('session/compact', { session: run.session });
+  await run.end('1');
+  await run.end('A summary.');
+
+  expect(await run.ended()).toMatchObject({ state: 'done', answer: '1' });
+});
+
+test('a correction that used a tool does not count, and there is no second one under the same id', async () => {
+  const run = await startRun({ schema: { type: 'number' } });
+  await run.takeMessage();
+  await run.confirmReadOnly();
+  await run.end('about seven');
+  await run.takeMessage();
+  await run.useTool();
+  await run.end('7');
+  const failed = { state: 'failed', reason: expect.stringContaining('the correction used a tool') };
+  expect(await run.ended()).toMatchObject(failed);
+
+  await run.start();
+  expect(await run.ended()).toMatchObject(failed);
+  expect(run.sent()).toHaveLength(2);
+});
+
+test('an agent that cannot be made read-only gets its correction all the same', async () => {
+  const run = await startRun(
+    { schema: { type: 'number' }, settings: { access: 'full' } },
+    { enforcement: 'none' },
+  );
+  await run.answer('about seven');
+  await run.answer('7');
+
+  expect(await run.ended()).toMatchObject({ state: 'done', answer: '7' });
+});
+
+test('a valid text is no answer if its turn was interrupted, or went on with a tool', async () => {
+  const run = await startRun({ schema: { type: 'number' } });
+  await run.takeMessage();
+  await run.end('7', 'interrupted');
+  expect(await run.ended()).toMatchObject({ state: 'interrupted' });
+
+  await run.start();
+  await run.takeMessage();
+  await run.confirmReadOnly();
+  await run.emit({
+    type: 'item',
+    item: { kind: 'text', id: 't', subagent: null, status: 'done', text: '7' },
+  });
+  await run.useTool();
+  await run.emit({ type: 'turn-ended', outcome: { status: 'completed' } });
+  await run.answer('still none');
+  expect(await run.ended()).toMatchObject({ state: 'failed', reason: expect.stringContaining('not JSON') });
+  expect(run.sent().at(-1)).toContain('there was no final answer');
+});
+
+test("a goal's pins are those from before the first turn", async () => {
+  const run = await startRun({ goal: { objective: 'Pass', pins: ['check.sh'] } });
+  writeFileSync(join(run.puppet.cwd, 'check.sh'), 'true');
+  await run.answer('I changed the check.');
+
+  expect(await run.ended()).toMatchObject({
+    state: 'needs-you',
+    goal: null,
+    reason: expect.stringContaining('check.sh'),
+  });
+});
+
+test('a goal that was interrupted goes on under the same id, with its counts', async () => {
+  const run = await startRun({ turns: [], goal: { objective: 'Pass' } });
+  await run.takeMessage();
+  await run.puppet.handle('run/interrupt', { run: 'job' });
+  const { goal } = await run.ended();
+  expect(goal).toMatchObject({ state: 'paused', turns: 1 });
+
+  await run.start();
+  await run.takeMessage();
+  expect(await run.receipt()).toMatchObject({
+    state: 'running',
+    goal: { id: goal.id, state: 'active', turns: 2 },
+  });
+});
+
+test('one id is one task, and two clients at once share it', async () => {
+  const run = await startRun();
+  await expect(run.start({ turns: turns('other') })).rejects.toThrow('Give this task an id of its own');
+
+  const both = await Promise.all([run.start({ id: 'twin' }), run.start({ id: 'twin' })]);
+  expect(both).toMatchObject([{ how: 'started' }, { how: 'joined', session: both[0].session }]);
+});
+
+test('removing its session ends a run, and keeps its receipt', async () => {
+  const run = await startRun({ grants: [MAKE] });
+  await run.takeMessage();
+  await run.puppet.handle('session/remove', { session: run.session });
+
+  expect(await run.receipt()).toMatchObject({ state: 'interrupted', turns: [{ status: 'interrupted' }] });
+  await expect(run.start()).rejects.toThrow('was removed');
+});
