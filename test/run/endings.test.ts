@@ -145,6 +145,25 @@ test('a goal is checked before any turn, pursued after them, and followed by the
   expect(exhausted).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('Its goal is exhausted') });
 });
 
+test('a run outlasts the retry of an answer that ran away, also for a schema with no strict form', async () => {
+  const world = await createWorld({
+    '"number"}}': [
+      ({ messages }) =>
+        messages.length > 1 ? [{ say: '{"a":1}' }] : [{ say: ['{', ' '.repeat(3000)] }, FOREVER],
+    ],
+  });
+  writeFileSync(
+    join(world.project, 'map.json'),
+    '{"type":"object","additionalProperties":{"type":"number"}}',
+  );
+
+  expect(await world.run('run', 'count', '--schema', 'map.json', '--access', 'read-only')).toMatchObject({
+    output: { a: 1 },
+    turns: [{ cause: 'watchdog' }, { status: 'completed' }],
+  });
+  expect(JSON.parse(world.calls[0].body).text?.format).toBeUndefined();
+});
+
 test('the question whether to trust a directory is exit code 3, before any turn', async () => {
   const world = await createWorld();
   mkdirSync(join(world.project, '.claude'));

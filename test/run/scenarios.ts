@@ -111,7 +111,11 @@ export function describeRuns(agent: string): void {
       const { stdout, exitCode } = await running;
       expect(exitCode).toBe(130);
       expect(JSON.parse(stdout)).toMatchObject({ state: 'interrupted', turns: [{ status: 'interrupted' }] });
-      expect((await world.record('long')).session).toMatchObject({ state: 'stopped', turn: null });
+      expect((await world.record('long')).session).toMatchObject({
+        state: 'stopped',
+        turn: null,
+        activity: 'Run ended: You interrupted it.',
+      });
     });
   });
 }

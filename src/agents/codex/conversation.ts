@@ -101,8 +101,10 @@ export class Conversation implements Connection, ThreadListener {
   }
 
   async send(message: OutgoingMessage): Promise<void> {
-    this.outputSchema = message.schema;
-    await this.startTurn(() => this.deliver('turn/start', message, { outputSchema: message.schema }));
+    // The model takes no schema but that of an object.
+    const outputSchema = message.schema?.type === 'object' ? message.schema : undefined;
+    this.outputSchema = outputSchema;
+    await this.startTurn(() => this.deliver('turn/start', message, { outputSchema }));
   }
 
   async steer(message: OutgoingMessage): Promise<void> {

@@ -55,9 +55,8 @@ export function pursueRun(step: Step, run: Run, facts: RunFacts): void {
 export function endRun(step: Step, run: Run, ending: Ending): void {
   step.run = { ...run, ending };
   const { state, reason } = ending;
-  const text = state === 'done' ? `Run ${run.id} is done.` : `Run ${run.id} ended. ${reason}`;
-  step.notice(state === 'done' ? 'info' : 'warning', text);
-  if (state !== 'done') step.update({ activity: text });
+  if (state === 'done') step.notice('info', `Run ${run.id} is done.`);
+  else step.notice('warning', `Run ${run.id} ended. ${reason}`);
   const { goal, turn } = step.session;
   const isOver = (state === 'done' || state === 'failed') && !turn && (!goal || isFinished(goal));
   if (!isOver) stop(step);
@@ -106,7 +105,8 @@ function begin(step: Step, run: Run, stage: Stage, { turns }: RunFacts): void {
     mode: 'follow-up',
     from: 'run',
     readOnly: (kind === 'answer' || kind === 'correction') && capabilities.enforcement !== 'none',
-    schema: structured && run.schema ? strictForm(run.schema)?.schema : undefined,
+    // The empty schema holds the agent to nothing, but has the answer watched as a structured one.
+    schema: structured && run.schema ? (strictForm(run.schema)?.schema ?? {}) : undefined,
   });
 }
 

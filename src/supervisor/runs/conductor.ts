@@ -152,6 +152,8 @@ export class Conductor {
       this.apply((step) => endRun(step, run, ending));
     await runner.settled();
     if (this.isStopped) return;
+    // Only now, or the end of the turn would write over it.
+    if (ending?.reason) this.apply((step) => step.update({ activity: `Run ended: ${ending.reason}` }));
     const receipt = receiptOf(run, runner.record.session, store, clock.now());
     store.transaction('power-loss', () => store.runs.close(receipt));
     this.stop();
