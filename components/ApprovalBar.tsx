@@ -1,11 +1,11 @@
 import { inboxKey } from '../src/dashboard/actions/lookup.ts';
-import { plural } from '../src/dashboard/format.ts';
 import { type Bar, barOf } from '../src/dashboard/inbox/bar.ts';
 import { asksForTrust, openRequests, shortSummary } from '../src/dashboard/inbox/inbox.ts';
 import { currentQuestion, replyTo } from '../src/dashboard/inbox/reply.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
 import { recordOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
+import { plural } from '../src/model/format.ts';
 import type { Request } from '../src/model/request.ts';
 import { revealLine } from '../src/terminal/clean.ts';
 import { type Line, span } from '../src/terminal/styled.ts';

@@ -1,9 +1,9 @@
-import { formatAge, formatCost, formatTotal } from '../src/dashboard/format.ts';
 import { layoutOf, noticeLines } from '../src/dashboard/layout.ts';
 import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
 import { STATE_MARKS } from '../src/dashboard/pane/status.ts';
 import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
+import { formatAge, formatCost, formatTotal } from '../src/model/format.ts';
 import type { SessionState } from '../src/model/session.ts';
 import { dayOf } from '../src/model/spending.ts';
 import { cleanLine } from '../src/terminal/clean.ts';

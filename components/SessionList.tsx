@@ -1,8 +1,7 @@
 import { memo } from 'react';
 import { keyOf } from '../src/dashboard/actions/lookup.ts';
 import { draftOf } from '../src/dashboard/drafts.ts';
-import { formatAge } from '../src/dashboard/format.ts';
-import { goalFlag, goalRow, isBlocked } from '../src/dashboard/goals/standing.ts';
+import { goalFlag, goalRow, isBlocked, tellsOfGoal } from '../src/dashboard/goals/standing.ts';
 import { shortSummary } from '../src/dashboard/inbox/inbox.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
 import { cursorRow, listedRecords, listRows, type Subagent } from '../src/dashboard/list/rows.ts';
@@ -14,6 +13,7 @@ import { agentName } from '../src/dashboard/settings.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import { STATUS_MARKS } from '../src/dashboard/transcript/summary-row.ts';
 import { watchWarning } from '../src/dashboard/watchdogs.ts';
+import { formatAge } from '../src/model/format.ts';
 import type { SessionRecord } from '../src/model/overview.ts';
 import { contextPercent } from '../src/model/session.ts';
 import { cleanLine, revealLine } from '../src/terminal/clean.ts';
@@ -184,7 +184,9 @@ function activityOf(record: SessionRecord, warning: string | null, width: number
   if (session.state === 'failed') return span(cleanLine(session.failure ?? 'failed'), theme.bad);
   if (session.turn?.phase === 'interrupting') return span('interrupting', theme.quiet);
   if (session.state === 'stopped') return span('stopped', theme.quiet);
-  return span(cleanLine(session.activity) || session.state, theme.quiet);
+  // The row names the goal's state already.
+  const text = tellsOfGoal(session.activity, session.goal) ? session.goal?.reason : session.activity;
+  return span(cleanLine(text ?? '') || session.state, theme.quiet);
 }
 
 function flagsOf({ session, outbox, requests }: SessionRecord, hasDraft: boolean): Span[] {

@@ -1,9 +1,9 @@
 import { keyOf } from '../src/dashboard/actions/lookup.ts';
-import { shortPath } from '../src/dashboard/format.ts';
 import { inside, layoutOf } from '../src/dashboard/layout.ts';
 import type { Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import type { AgentReport } from '../src/model/agent.ts';
+import { shortPath } from '../src/model/format.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, span } from '../src/terminal/styled.ts';
 import { wrap } from '../src/terminal/wrap.ts';

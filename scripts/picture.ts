@@ -13,6 +13,7 @@ const demo = openPty(process.execPath, [REEVE, 'demo'], {
 try {
   await demo.waitFor('3 need you');
   await demo.waitFor('$ git commit');
+  await demo.waitFor('goal verified');
   writeFileSync(join(ROOT, 'docs', 'dashboard.svg'), toSvg(demo.emulator));
 } finally {
   demo.write('\x03');

@@ -1,12 +1,12 @@
 /** Notices that the person has come back, and tells them what happened meanwhile. */
 
 import type { Result } from '../api/methods.ts';
+import { formatAge, formatCost, formatTotal } from '../model/format.ts';
 import { cleanLine } from '../terminal/clean.ts';
 import { type Line, type Span, span } from '../terminal/styled.ts';
 import { wrap } from '../terminal/wrap.ts';
 import { keyOf } from './actions/lookup.ts';
 import { type Change, call, type Effect, type Ports } from './change.ts';
-import { formatAge, formatCost, formatTotal } from './format.ts';
 import { isBlocked, stateSpan } from './goals/standing.ts';
 import { openRequests } from './inbox/inbox.ts';
 import { isConnected, recordOf, recordsOf, type Scene } from './scene.ts';

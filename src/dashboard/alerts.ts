@@ -5,7 +5,7 @@ import { countsOf } from '../model/counts.ts';
 import type { Overview, SessionRecord } from '../model/overview.ts';
 import { cleanLine, revealLine } from '../terminal/clean.ts';
 import { type Change, perform } from './change.ts';
-import { isBlocked } from './goals/standing.ts';
+import { isBlocked, tellsOfGoal } from './goals/standing.ts';
 import { layoutOf } from './layout.ts';
 import { recordOf, type Scene } from './scene.ts';
 
@@ -63,7 +63,7 @@ export function announce(scene: Scene): Change {
   if (due.length === 0) return { alerts: { ...alerts, pending: [] } };
   return {
     alerts: { ...alerts, pending: [], announcedAt: scene.now },
-    effect: perform(({ announcer }) => announcer.announce(wording(due))),
+    effect: perform(({ announcer }) => announcer.announce(wording(scene, due))),
   };
 }
 
@@ -85,11 +85,13 @@ function isInSight(scene: Scene, { request, session }: Alert): boolean {
   return request !== null ? bar > 0 : paneWidth > 0 && session === scene.view.selected;
 }
 
-function wording(alerts: Alert[]): string {
+function wording(scene: Scene, alerts: Alert[]): string {
   const [only, ...others] = alerts;
   if (only && others.length === 0) {
     const name = cleanLine(only.name);
     if (only.request !== null) return `${name} ${revealLine(only.text)}`;
+    if (only.event === 'finished' && tellsOfGoal(only.text, recordOf(scene, only.session)?.session.goal))
+      return `${name}: ${cleanLine(only.text)}`;
     return [`${name} ${verbOf(only.event, 1)}`, cleanLine(only.text)].filter(Boolean).join(': ');
   }
   const groups = (['needs-you', 'failed', 'finished'] as const).flatMap((wanted) => {

@@ -1,9 +1,9 @@
+import { plural, shortPath } from '../model/format.ts';
 import { isFinished, isPursued } from '../model/goal.ts';
 import type { SessionRecord } from '../model/overview.ts';
 import { cleanLine, revealLine } from '../terminal/clean.ts';
 import { type Line, span } from '../terminal/styled.ts';
 import { wrap } from '../terminal/wrap.ts';
-import { plural, shortPath } from './format.ts';
 import { describeGrant } from './grants/wording.ts';
 import { recordOf, type Scene } from './scene.ts';
 import { describeSettings, MEANINGS, NETWORK_MEANINGS } from './settings.ts';

@@ -1,11 +1,11 @@
 /** The only part of the dashboard that holds state or sees time pass. It decides nothing. */
 import type { ReactElement } from 'react';
+import { shortPath } from '../model/format.ts';
 import { describeError } from '../model/problem.ts';
 import type { Clock } from '../system/clock.ts';
 import { changed, type Effect, type Ending, notify, type Ports, type Update } from './change.ts';
 import { cursorOf } from './cursor.ts';
 import { errandsDue } from './errands.ts';
-import { shortPath } from './format.ts';
 import { handleInput } from './input.ts';
 import type { Scene, Setting } from './scene.ts';
 import { settle } from './settle.ts';

@@ -1,4 +1,5 @@
 /** Keeps the view true to the supervisor's state, in which anything may appear or vanish at any time. */
+
 import { createEditor, editorText } from '../terminal/editor/editor.ts';
 import { remember } from '../terminal/editor/history.ts';
 import { recallAdvice } from './actions/lookup.ts';
@@ -7,6 +8,7 @@ import { type Change, changed, notify, type Update } from './change.ts';
 import { wordToComplete } from './completion.ts';
 import { draftOf } from './drafts.ts';
 import { fieldOf } from './field.ts';
+import { sessionOfObjective } from './goals/goal-form.ts';
 import { expectProse } from './guard.ts';
 import { focusAfter, focusedRequest, focusOn, openRequests, requestKey } from './inbox/inbox.ts';
 import { replyDraft, requestOfDraft } from './inbox/reply.ts';
@@ -22,8 +24,8 @@ const STEPS: Update[] = [
   settleList,
   settleRequest,
   forgetClosed,
-  clearClosedDrafts,
   settleFocus,
+  clearClosedDrafts,
   settlePurpose,
   settleOutbox,
   settleOffers,
@@ -85,7 +87,10 @@ function clearClosedDrafts(scene: Scene): Change {
   const { drafts } = scene.view;
   const closed = Object.entries(drafts).filter(([key, editor]) => {
     const request = requestOfDraft(key);
-    return request !== undefined && editorText(editor) !== '' && !openKeys(scene).has(request);
+    const session = sessionOfObjective(key);
+    if (editorText(editor) === '') return false;
+    if (session !== undefined) return !recordOf(scene, session);
+    return request !== undefined && !openKeys(scene).has(request);
   });
   if (closed.length === 0 || !scene.source.overview) return {};
   return { drafts: { ...drafts, ...Object.fromEntries(closed.map(([key]) => [key, createEditor()])) } };

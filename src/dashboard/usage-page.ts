@@ -1,12 +1,12 @@
 /** Tokens and cost as two tables, newest first. A window too narrow for both shows one at a time. */
 import type { Result } from '../api/methods.ts';
+import { formatCost, formatMoment, formatTokens } from '../model/format.ts';
 import { contextPercent } from '../model/session.ts';
 import { addSpent, NOTHING_SPENT, type Spent } from '../model/spending.ts';
 import { cleanLine } from '../terminal/clean.ts';
 import { type Line, type Style, span } from '../terminal/styled.ts';
 import { clamp } from './actions/action.ts';
 import { call, type Effect } from './change.ts';
-import { formatCost, formatMoment, formatTokens } from './format.ts';
 import { inside, layoutOf } from './layout.ts';
 import { isConnected, perScene, type Scene, selectedRecord } from './scene.ts';
 import { theme } from './theme.ts';

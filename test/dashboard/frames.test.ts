@@ -3,6 +3,7 @@ import { toAscii } from '../../src/terminal/paint/degrade.ts';
 import { textWidth } from '../../src/terminal/width.ts';
 import { openDashboard } from './rig/dashboard.tsx';
 import { START } from './rig/fake-clock.ts';
+import { goal, serveGoals } from './rig/goals.ts';
 import { entry, grant, proposal, serveGrants } from './rig/grants.ts';
 import {
   asking,
@@ -47,6 +48,10 @@ const VIEWS = {
   unpausing: ['!', '!'],
   ledger: ['L', 'tab'],
   'ledger entry': ['L', 'tab', 'enter'],
+  'goal form': ['o', ...'Fix', 'tab', ...'make', 'tab', 'tab', 'right', 'tab'],
+  'goal review': ['o', ...'Fix', 'tab', ...'make', 'enter'],
+  'session with a goal': ['j', 'j'],
+  goal: ['j', 'j', 'o'],
 };
 
 function openBusy(size: [number, number], odd = '') {
@@ -63,6 +68,15 @@ function openBusy(size: [number, number], odd = '') {
       profile: `work${odd}`,
       subagents: [{ id: 'scout', name: `Find the tables${odd}`, status: 'running' }],
       stateSince: START - 720_000,
+      goal: goal({
+        objective: `Move the orders to the new schema${odd}`,
+        criteria: [
+          { type: 'check', text: `pnpm test${odd}` },
+          { type: 'statement', text: `No column is dropped${odd}` },
+        ],
+        results: [{ criterion: 0, passed: false, exitCode: 1, evidence: `1 failed${odd}`, at: START }],
+        pins: [{ path: `${CWD}/package.json${odd}`, sha256: 'abc' }],
+      }),
     }),
     record('bump-deps', {
       activity: 'Done: 6 packages updated',
@@ -84,6 +98,7 @@ function openBusy(size: [number, number], odd = '') {
         entry(1, `rm -r dist${odd}`, { decision: 'denied', sessionName: `api-docs${odd}` }),
       ];
       serveGrants(source, proposal('fix-login', install.command), past);
+      serveGoals(source, { sandboxed: false, proposedPins: [`Makefile${odd}`] });
       source.change({ type: 'grant-changed', grant: grant(`npm test${odd}`, { session: 'fix-login' }) });
       handlers['file/complete'] = () => [`src/auth/token.ts${odd}`, 'README.md'];
       handlers['session/commands'] = () => [{ name: `init${odd}`, description: `Write AGENTS.md${odd}` }];

@@ -12,7 +12,7 @@ function openDemo(PATH = PATH_WITH_AGENTS) {
   return { home, demo: openReeve(['demo'], { env, columns: 160, rows: 48 }) };
 }
 
-test('the demo stops for a command, a question and an edit, takes every control, and leaves nothing', async () => {
+test('the demo stops for a command, a question and an edit, verifies a goal, takes every control, and leaves nothing', async () => {
   const { home, demo } = openDemo();
   await demo.waitFor('the model is scripted');
   await demo.waitFor('3 need you', 60_000);
@@ -37,6 +37,11 @@ test('the demo stops for a command, a question and an edit, takes every control,
   expect(read('.git/logs/HEAD')).toContain('Allow for clock skew');
   expect(read('docs/api.md')).toContain('# API');
   expect(read('src/price.js')).toContain('Math.round');
+
+  await demo.select('free-shipping');
+  await demo.waitFor('Goal verified: Orders of 50 or more ship for free');
+  await demo.waitFor('turn 2 of 5 · 1 of 1 pass');
+  expect(read('src/shipping.js')).toContain('total >= 50');
 
   await demo.select('flaky-ci');
   demo.write(`scheck the locale${KEYS.enter}`);

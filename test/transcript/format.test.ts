@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatAge, formatDuration, formatTokens, plural, shortPath } from '../../src/dashboard/format.ts';
+import { formatAge, formatDuration, formatTokens, plural, shortPath } from '../../src/model/format.ts';
 
 test('durations lose precision as they grow', () => {
   const shown = [40, 2130, 9999, 59_999, 245_000, 4_800_000].map(formatDuration);

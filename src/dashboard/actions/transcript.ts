@@ -1,8 +1,8 @@
+import { plural } from '../../model/format.ts';
 import type { Item } from '../../model/item.ts';
 import { CLIPBOARD_BYTES } from '../../terminal/clipboard.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
 import { type Effect, notify } from '../change.ts';
-import { plural } from '../format.ts';
 import { paneOf } from '../pane/pane.ts';
 import {
   pickedItem,

@@ -1,4 +1,6 @@
 /** The form of a goal as rows, and under it what the field in focus means. */
+
+import { formatSpan, formatTokens } from '../../model/format.ts';
 import { DEFAULT_BUDGET, DEFAULT_CHECK_LIMIT_MS } from '../../model/goal.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
@@ -9,7 +11,6 @@ import { PROMPT_WIDTH } from '../field.ts';
 import { LABEL_WIDTH } from '../form/form.ts';
 import { aroundFocus, choiceValue, fieldRows, indented, textValue, type Value } from '../form/form-rows.ts';
 import { gapOf } from '../form/review.ts';
-import { formatSpan, formatTokens } from '../format.ts';
 import { layoutOf } from '../layout.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
@@ -94,8 +95,9 @@ export function goalFormPage(scene: Scene, session: string): { lines: Line[]; cu
   // An error stands under its field, and takes the place of the notes.
   const current = fields.find(({ hasFocus }) => hasFocus);
   const under = current?.isAtFault ? Math.min(current.lines.length - 1 - current.cursor.y, body - 1) : 0;
-  const notes = current?.isAtFault ? [] : indented(span(MEANINGS[form.field.name], theme.quiet), width);
-  const { lines, top } = aroundFocus({ fields: [...rows, ...gap], error: [], notes }, focus.y + under, body);
+  const meaning = current?.isAtFault ? [] : indented(span(MEANINGS[form.field.name], theme.quiet), width);
+  const notes = meaning.length === 1 || rows.length + meaning.length < body ? [...gap, ...meaning] : meaning;
+  const { lines, top } = aroundFocus({ fields: rows, error: [], notes }, focus.y + under, body);
   return { lines, cursor: isChoice(form.field.name) ? null : { x: focus.x, y: focus.y - top } };
 }
 

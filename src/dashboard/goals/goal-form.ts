@@ -61,6 +61,10 @@ export function objectiveDraft(session: string): string {
   return DRAFT_PREFIX + session;
 }
 
+export function sessionOfObjective(key: string): string | undefined {
+  return key.startsWith(DRAFT_PREFIX) ? key.slice(DRAFT_PREFIX.length) : undefined;
+}
+
 export function goalFormOf(view: View, session: string): GoalForm {
   return view.goalForms[session] ?? NEW_GOAL_FORM;
 }

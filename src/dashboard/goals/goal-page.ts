@@ -1,5 +1,6 @@
 /** A session's goal with all that is known of it, or one of its earlier goals. */
 
+import { formatMoment, formatSpan, plural, shortPath } from '../../model/format.ts';
 import { type Goal, isFinished, UNSANDBOXED_CHECKS } from '../../model/goal.ts';
 import { describeBudgets, describeResult, resultOf } from '../../model/goal-wording.ts';
 import type { SessionRecord } from '../../model/overview.ts';
@@ -9,7 +10,6 @@ import { truncate, wrap, wrapExact } from '../../terminal/wrap.ts';
 import { keyOf, withAdvice } from '../actions/lookup.ts';
 import { call, type Effect } from '../change.ts';
 import { gapOf } from '../form/review.ts';
-import { formatMoment, formatSpan, plural, shortPath } from '../format.ts';
 import { standingOf } from '../grants/grants-page.ts';
 import { describeGrant } from '../grants/wording.ts';
 import { inside, layoutOf } from '../layout.ts';
@@ -97,7 +97,7 @@ function goalLines(
       : fact('checks', "None, so only the agent's word ends it.", width),
     [
       ...budgetLines(goal, scene.now, width),
-      ...fact('progress', [span(idleTurns, turnsWithoutProgress > 0 ? theme.attention : theme.quiet)], width),
+      ...fact('progress', turnsWithoutProgress > 0 ? [span(idleTurns, theme.attention)] : null, width),
     ],
     termLines(scene, record, goal, width),
     historyLines(goalsOf(scene, focus), goal, width),
@@ -151,7 +151,7 @@ function budgetLines(goal: Goal, now: number, width: number): Line[] {
     const style = share >= NEARLY_SPENT ? theme.attention : undefined;
     if (!hasBars) return fact(name, [span(text, style)], width);
     const filled = Math.round(share * BAR_WIDTH);
-    const bar = [span('█'.repeat(filled), style), span('░'.repeat(BAR_WIDTH - filled), theme.quiet)];
+    const bar = [span('━'.repeat(filled), style), span('┄'.repeat(BAR_WIDTH - filled), theme.quiet)];
     return fact(name, [span(text.padEnd(FIGURE_WIDTH), style), ...bar], width);
   });
 }

@@ -1,11 +1,12 @@
 /** The last step before a goal is set, where it gives something away or checks nothing. */
+
+import { formatCost, formatSpan, formatTokens, plural } from '../../model/format.ts';
 import { DEFAULT_BUDGET, type GoalDraft, type GoalPreview, UNSANDBOXED_CHECKS } from '../../model/goal.ts';
 import { consequencesOf } from '../../model/grant.ts';
 import { reveal } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrapExact } from '../../terminal/wrap.ts';
 import { contentOnPage, gapOf, pageToReview, warningLines } from '../form/review.ts';
-import { formatCost, formatSpan, formatTokens, plural } from '../format.ts';
 import { coverText } from '../grants/wording.ts';
 import { hang, labelled } from '../inbox/request-lines.ts';
 import type { Page } from '../page.ts';

@@ -1,4 +1,6 @@
 /** The form of a grant as rows, and under it what the grant would do. */
+
+import { plural, shortPath } from '../../model/format.ts';
 import { consequencesOf } from '../../model/grant.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
@@ -8,7 +10,6 @@ import { PROMPT_WIDTH } from '../field.ts';
 import { LABEL_WIDTH } from '../form/form.ts';
 import { aroundFocus, choiceValue, fieldRows, indented, textValue } from '../form/form-rows.ts';
 import { gapOf } from '../form/review.ts';
-import { plural, shortPath } from '../format.ts';
 import { layoutOf } from '../layout.ts';
 import { entryRow } from '../ledger/entry-lines.ts';
 import { recordOf, type Scene } from '../scene.ts';

@@ -1,13 +1,13 @@
 /** A grant in the making: what the supervisor proposed for a request, as the person has adjusted it. */
 import type { Result } from '../../api/methods.ts';
 import { parseDuration } from '../../config/duration.ts';
+import { formatSpan } from '../../model/format.ts';
 import type { Cover, GrantDraft } from '../../model/grant.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { describeError } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
 import { type Change, call, type Effect } from '../change.ts';
-import { formatSpan } from '../format.ts';
 import type { Scene } from '../scene.ts';
 import type { FocusOn } from '../view.ts';
 

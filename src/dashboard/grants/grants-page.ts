@@ -1,10 +1,11 @@
 /** All grants, those in force first. A deny grant or a directory's may bear on any session, so none is left out. */
+
+import { formatSpan, shortPath } from '../../model/format.ts';
 import { type Grant, type GrantState, grantState } from '../../model/grant.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
 import { withAdvice } from '../actions/lookup.ts';
-import { formatSpan, shortPath } from '../format.ts';
 import { labelled } from '../inbox/request-lines.ts';
 import { inside, layoutOf } from '../layout.ts';
 import { listPage, type Page, textPage } from '../page.ts';

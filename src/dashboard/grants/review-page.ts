@@ -1,11 +1,12 @@
 /** The last step before a grant is made: all of it, its consequences, and the requests that it decides. */
+
+import { formatSpan, plural, shortPath } from '../../model/format.ts';
 import { consequencesOf, type GrantDraft } from '../../model/grant.ts';
 import type { Request } from '../../model/request.ts';
 import { cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
 import { contentOnPage, gapOf, pageToReview, warningLines } from '../form/review.ts';
-import { formatSpan, plural, shortPath } from '../format.ts';
 import { openRequests, requestKey, shortSummary } from '../inbox/inbox.ts';
 import { hang, labelled, recordedLines } from '../inbox/request-lines.ts';
 import type { Page } from '../page.ts';

@@ -1,4 +1,6 @@
 /** All that a request holds, with nothing left out and nothing hidden. */
+
+import { plural, shortPath } from '../../model/format.ts';
 import { type Question, questionsOf, type Request } from '../../model/request.ts';
 import type { Session } from '../../model/session.ts';
 import { reveal } from '../../terminal/clean.ts';
@@ -6,7 +8,6 @@ import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { textWidth } from '../../terminal/width.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
 import { keyOf } from '../actions/lookup.ts';
-import { plural, shortPath } from '../format.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import { diffLines } from '../transcript/diff-lines.ts';

@@ -1,9 +1,9 @@
 /** An entry of the ledger: as a row, and whole. */
 import type { LedgerRow } from '../../model/decision.ts';
+import { formatMoment, shortPath } from '../../model/format.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { fit } from '../../terminal/wrap.ts';
-import { formatMoment, shortPath } from '../format.ts';
 import { describeGrant } from '../grants/wording.ts';
 import { shortSummary } from '../inbox/inbox.ts';
 import { labelled, recordedLines } from '../inbox/request-lines.ts';

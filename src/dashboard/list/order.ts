@@ -46,6 +46,6 @@ function rank({ session, outbox }: SessionRecord): number {
     : byState;
 }
 
-function waitingSince({ requests }: SessionRecord): number {
-  return requests[0]?.openedAt ?? 0;
+function waitingSince({ session, requests }: SessionRecord): number {
+  return requests[0]?.openedAt ?? (session.state === 'needs-you' ? session.stateSince : 0);
 }

@@ -1,8 +1,8 @@
+import { shortPath } from '../../model/format.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
 import { editorText } from '../../terminal/editor/editor.ts';
 import type { Change } from '../change.ts';
-import { shortPath } from '../format.ts';
 import { perScene, recordsOf, type Scene } from '../scene.ts';
 import { FOLLOWING } from '../view.ts';
 

@@ -1,8 +1,8 @@
+import { formatCost, formatTokens, formatTotal, shortPath } from '../../model/format.ts';
 import type { Mode, Session } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, truncate, wrap } from '../../terminal/wrap.ts';
-import { formatCost, formatTokens, formatTotal, shortPath } from '../format.ts';
 import type { Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 

@@ -1,3 +1,4 @@
+import { plural } from '../../model/format.ts';
 import { type Delivery, type Message, waitsForPerson } from '../../model/message.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
@@ -5,7 +6,6 @@ import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
 import { spread, wrap } from '../../terminal/wrap.ts';
 import { keyOf, withAdvice } from '../actions/lookup.ts';
-import { plural } from '../format.ts';
 import type { Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import { authorSpan, imagesLine, REEVE_MARK } from '../transcript/message-lines.ts';

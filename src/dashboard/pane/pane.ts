@@ -26,8 +26,9 @@ export const paneOf = perScene((scene): PaneLayout => {
 
   const share = (fraction: number) => Math.floor(body * fraction);
   const outbox = outboxLines(scene, record, width, share(scene.view.pane === 'outbox' ? 0.7 : 0.34));
-  const heading = headingLines(scene, record.session, width, Math.min(4, share(0.3)));
   const { goal } = record.session;
+  // In a short window, the goal's row takes the place of what the session has spent.
+  const heading = headingLines(scene, record.session, width, Math.min(goal && body < 12 ? 2 : 4, share(0.3)));
   if (goal) {
     const height = Math.min(share(0.17), body - outbox.length - heading.length);
     const key = scene.view.focus.type === 'pane' ? keyOf(scene, 'goal.open') : '';

@@ -1,10 +1,10 @@
+import { plural } from '../../model/format.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Session, SessionState } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
 import { inboxKey, withAdvice } from '../actions/lookup.ts';
-import { plural } from '../format.ts';
 import { betweenTurns, canResume, isBlocked } from '../goals/standing.ts';
 import { asksForTrust } from '../inbox/inbox.ts';
 import type { Scene } from '../scene.ts';

@@ -1,11 +1,11 @@
 /** What an agent does, as opposed to what it says: commands, edits, tool calls and sub-agents. */
 import type { FileChange } from '../../model/file-change.ts';
+import { formatDuration, plural, shortPath } from '../../model/format.ts';
 import { generatedPaths, type ItemContent } from '../../model/item.ts';
 import { clean, cleanLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { graphemes, textWidth } from '../../terminal/width.ts';
 import { lineWidth, wrapExact } from '../../terminal/wrap.ts';
-import { formatDuration, plural, shortPath } from '../format.ts';
 import { theme } from '../theme.ts';
 import { changeCounts, fileName, hunkLines } from './diff-lines.ts';
 import { excerptLines, liveLines, type Output, outputSize, readOutput } from './excerpt.ts';

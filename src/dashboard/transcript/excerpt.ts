@@ -1,9 +1,9 @@
+import { plural } from '../../model/format.ts';
 import { ELISION } from '../../model/item.ts';
 import { searchTerms } from '../../model/search.ts';
 import { clean } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
 import { truncate, wrapExact } from '../../terminal/wrap.ts';
-import { plural } from '../format.ts';
 import { theme } from '../theme.ts';
 import { holdsAny } from './matches.ts';
 

@@ -1,8 +1,8 @@
+import { plural } from '../../model/format.ts';
 import type { Author } from '../../model/message.ts';
 import { clean, cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, truncate, wrap } from '../../terminal/wrap.ts';
-import { plural } from '../format.ts';
 import { theme } from '../theme.ts';
 import { blank, hang, indent } from './indent.ts';
 import { summaryRow } from './summary-row.ts';
