@@ -191,8 +191,8 @@ export type AgentEvent =
    */
   | { type: 'spent'; counter: string; total: Spent }
   | { type: 'rate-limit'; usedPercent: number; resetsAt: number | null }
-  /** Attempts that share an `id` are shown as one notice. */
-  | { type: 'retrying'; id: string; reason: string }
+  /** Attempts that share an `id` are shown as one notice. `resetsAt`: it waits for a usage limit until then. */
+  | { type: 'retrying'; id: string; reason: string; resetsAt?: number }
   | { type: 'compacting' }
   | { type: 'compacted'; before: Context | null; after: Context | null }
   | { type: 'warning'; text: string };

@@ -18,12 +18,14 @@ export type FailureCause = z.infer<typeof FailureCause>;
 
 /** A watchdog has interrupted the turn, and waits for the agent to confirm that. */
 export const Cut = z.object({
-  by: z.enum(['time', 'runaway', 'browser']),
+  by: z.enum(['time', 'runaway', 'browser', 'limit']),
   /** A sentence for the person. */
   reason: z.string(),
   at: z.number(),
-  /** Reeve sends a message of its own once the stop is confirmed. */
+  /** Reeve may go on by itself once the stop is confirmed. */
   goesOn: z.boolean(),
+  /** Of the usage limit. */
+  resetsAt: z.number().optional(),
   /** The person has been told that the confirmation is overdue. */
   overdue: z.boolean().optional(),
 });

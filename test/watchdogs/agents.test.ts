@@ -1,4 +1,5 @@
 /** Each watchdog, on each real agent. */
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { Scene } from '../../src/demo/model/script.ts';
@@ -62,7 +63,7 @@ ${watchdogs}`);
   });
 
   test('a silent turn is shown as stalled, cut at its limit, and retried when asked', async () => {
-    await play('stall_after = "1s"\nturn_limit = "4s"', 'Hang.', [[FOREVER]]);
+    await play('stall_after = "1s"\nturn_limit = "4s"', 'Hang.', [[{ say: 'Let me see.' }, FOREVER]]);
     await expect.poll(async () => (await session()).watch?.stalledSince).toBeDefined();
     await world.untilState('a', 'failed');
     expect(await session()).toMatchObject({
@@ -107,17 +108,20 @@ ${watchdogs}`);
   test('a usage limit shows its reset time, and is resumed then', async () => {
     let resetsAt: number | undefined;
     const refuse = () => {
-      resetsAt ??= Math.ceil(Date.now() / 1000) * 1000 + 5000;
-      return Date.now() < resetsAt ? [{ fail: 429, resetsAt }] : [{ say: 'Went on unasked.' }];
+      resetsAt ??= Math.ceil(Date.now() / 1000) * 1000 + 4000;
+      return [{ fail: 429, resetsAt }];
     };
     scenes[GO_ON] = [[{ say: 'Resumed.' }]];
-    await play('resume_after_limit = true', 'Spend.', Array(10).fill(refuse));
-    await expect.poll(async () => (await session()).watch?.limit).toMatchObject({ resumes: true });
-    expect((await session()).failure).toContain(
-      `It resets at ${formatMoment(resetsAt)}. Reeve goes on then.`,
+    await play('resume_after_limit = true', 'Spend.', [
+      [{ say: 'Starting.' }, { plan: [{ step: 'Spend', status: 'pending' }] }],
+      ...Array(10).fill(refuse),
+    ]);
+    await expect.poll(async () => (await session()).activity).toBe('Done: Resumed.');
+    expect(await world.items('a')).toContainEqual(
+      expect.objectContaining({
+        text: expect.stringContaining(`It resets at ${formatMoment(resetsAt)}. Reeve goes on then.`),
+      }),
     );
-    await world.untilState('a', 'idle');
-    expect((await session()).activity).toBe('Done: Resumed.');
   });
 
   test('a full context is compacted after the turn, if the agent can', async () => {
@@ -125,8 +129,20 @@ ${watchdogs}`);
     const contextTokens = Math.round(context.size * 0.4);
     await play('compact_at = 30', 'Fill.', [{ acts: [{ say: 'Full.' }], contextTokens }]);
     await world.run('wait', 'a');
-    expect(world.calls.filter(({ purpose }) => purpose === 'compaction')).toHaveLength(
-      capabilities.compact ? 1 : 0,
-    );
+    const compactions = (await world.items('a')).filter(({ text }) => text.startsWith('Compacted'));
+    expect(compactions).toHaveLength(capabilities.compact ? 1 : 0);
+  });
+
+  test('a structured answer that runs into whitespace is never the result of a run', async () => {
+    const replies = [
+      [{ say: ['{"lamps":', ...Array(30).fill(' '.repeat(100))], wordsPerSecond: 200 }, FOREVER],
+    ];
+    scenes[''] = [() => replies.shift() ?? [{ say: '{"lamps":3}' }]];
+    const schema = join(world.root, 'schema.json');
+    writeFileSync(schema, JSON.stringify({ type: 'object', properties: { lamps: { type: 'integer' } } }));
+    const flags = ['--agent', 'watched', '--access', 'read-only', '--schema', schema];
+    const { stdout, stderr } = await world.reeve(['run', 'Count the lamps.', ...flags]);
+    expect(stderr).toContain('unbroken whitespace');
+    expect(JSON.parse(stdout)).toEqual({ lamps: 3 });
   });
 });

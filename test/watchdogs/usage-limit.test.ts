@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { formatMoment } from '../../src/model/format.ts';
 import { resetTimeIn } from '../../src/supervisor/watchdogs/reset-time.ts';
-import { atWork, HOUR, MINUTE, REOPENED } from './rig.ts';
+import { atWork, HOUR, INTERRUPTED, MINUTE, REOPENED } from './rig.ts';
 
 const OPTED_IN = 'resume_after_limit = true';
 const limited = (resetsAt: number | null, usedPercent = 100) => [
@@ -77,6 +77,26 @@ test('a limit that never really resets is resumed five times', async () => {
     if (agent.sending()) await agent.takeMessage();
   }
   expect(agent.calls('send')).toHaveLength(6);
+});
+
+test('an agent that would sit out a long limit by itself is stopped, and parked like any other', async () => {
+  const agent = await atWork();
+  const retrying = (resetsAt: number) => ({ type: 'retrying', id: 'r', reason: 'Limit.', resetsAt });
+  await agent.emit(retrying(MINUTE));
+  expect(agent.calls('interrupt')).toEqual([]);
+  await agent.emit(retrying(HOUR), INTERRUPTED);
+  expect(agent.now()).toMatchObject({
+    lastTurn: { cause: 'usage-limit' },
+    watch: { limit: { resetsAt: HOUR } },
+  });
+});
+
+test('no resume is promised while a message is uncertain', async () => {
+  const agent = await atWork(OPTED_IN);
+  await agent.call('message/send', { text: 'Also', mode: 'steer' });
+  await agent.emit(...limited(HOUR), { type: 'undelivered', message: agent.sending().id, cause: 'unknown' });
+  expect(agent.now().watch.limit.resumes).toBe(false);
+  expect(agent.now().failure).not.toContain('goes on');
 });
 
 const NOON = new Date(2030, 0, 2, 12).getTime();

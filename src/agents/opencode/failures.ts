@@ -10,9 +10,11 @@ const BY_NAME = new Map<string, ModelFailure>([
   ['ContextOverflowError', 'out-of-context'],
 ]);
 
+const USED_UP = /usage.?limit|quota|credit balance/i;
+
 /** A retry comes with no status, only with the provider's words. */
 const BY_WORDS: [RegExp, ModelFailure][] = [
-  [/usage limit|quota/i, 'usage-limit'],
+  [USED_UP, 'usage-limit'],
   [/rate.?limit|too many requests|\b429\b/i, 'rate-limited'],
   [/connect|network|socket|fetch failed|timed? ?out/i, 'unreachable'],
 ];
@@ -27,7 +29,8 @@ export function outcomeOf(failure: Failure | undefined): TurnOutcome {
   const { name, data } = failure;
   if (name === 'MessageAbortedError') return { status: 'interrupted' };
   const kind = name === 'APIError' ? failureForStatus(data.statusCode) : (BY_NAME.get(name) ?? 'other');
-  return failedOutcome(kind, wordsOf(failure), HOW_TO_LOG_IN);
+  const isUsedUp = name === 'APIError' && kind !== 'logged-out' && USED_UP.test(data.message);
+  return failedOutcome(isUsedUp ? 'usage-limit' : kind, wordsOf(failure), HOW_TO_LOG_IN);
 }
 
 /** For a failure that kept a turn from starting. */

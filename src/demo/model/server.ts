@@ -56,6 +56,8 @@ function refuse(response: ServerResponse, status: number, type = 'scripted_error
 function refuseAtLimit(response: ServerResponse, resetsAt: number): void {
   const reset = Math.ceil(resetsAt / 1000);
   const headers = {
+    // An agent that retries by itself soon gives up.
+    'retry-after-ms': 50,
     'x-codex-primary-used-percent': 100,
     'x-codex-primary-window-minutes': 300,
     'x-codex-primary-reset-at': reset,

@@ -1,4 +1,5 @@
 import type { AgentEvent } from '../../agents/contract.ts';
+import { agentAwaitsReset } from '../watchdogs/usage-limit.ts';
 import { showItem } from './activity.ts';
 import { raiseRequest, withdraw } from './inbox.ts';
 import { letGo, lost, opened } from './link.ts';
@@ -58,6 +59,7 @@ export function applyAgentEvent(step: Step, event: RecordEvent): void {
     case 'retrying':
       step.update({ activity: `Retrying: ${event.reason}` });
       step.notice('warning', `Retrying: ${event.reason}`, `retry:${event.id}`);
+      if (event.resetsAt) agentAwaitsReset(step, event.resetsAt);
       break;
     case 'compacting':
       step.update({ activity: 'Compacting' });

@@ -7,7 +7,7 @@ export const CONFIRMATION_MS = 30_000;
 export const RETRY_OR_STOP = 'Retry, or stop the session.';
 
 /** Unlike the person's interrupt it holds no messages: that follows if the session fails. */
-export function cutTurn(step: Step, { by, reason, goesOn }: Pick<Cut, 'by' | 'reason' | 'goesOn'>): void {
+export function cutTurn(step: Step, { by, reason, goesOn, resetsAt }: Omit<Cut, 'at' | 'overdue'>): void {
   const { turn, link } = step.session;
   if (!turn) return;
   const isFirst = turn.phase !== 'interrupting';
@@ -16,7 +16,8 @@ export function cutTurn(step: Step, { by, reason, goesOn }: Pick<Cut, 'by' | 're
     ...turn.cut,
     by,
     reason,
-    goesOn: goesOn && isFirst && !turn.terms?.retryOf,
+    resetsAt,
+    goesOn: goesOn && isFirst,
   };
   step.update({ turn: { ...turn, phase: 'interrupting', cut }, activity: `Interrupting: ${reason}` });
   if (isFirst && link === 'open') step.effects.push({ type: 'interrupt' });

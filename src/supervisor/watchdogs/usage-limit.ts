@@ -6,9 +6,11 @@ import { fail, SESSION_FAILED } from '../reducers/ending.ts';
 import { releaseMessage } from '../reducers/outbox.ts';
 import type { Step } from '../reducers/step.ts';
 import { hasUncertainMessage, takeUpAgain } from '../reducers/take-up.ts';
+import { cutTurn } from './cut.ts';
 import { updateWatch } from './watch.ts';
 
 const MOST_RESUMES_IN_A_ROW = 5;
+const SHORT_WAIT_MS = 2 * 60_000;
 const GOES_ON = 'Reeve goes on then.';
 const RETRY_THEN = 'Retry then, or stop the session.';
 
@@ -20,6 +22,12 @@ export function limitReached(step: Step, reason: string, resetsAt: number | unde
   updateWatch(step, { limit: { resetsAt: resetsAt ?? null, resumes: false } });
 }
 
+/** An agent that sat out the limit by itself would go on without the opt-in, and through a pause. */
+export function agentAwaitsReset(step: Step, resetsAt: number): void {
+  if (step.session.turn?.phase !== 'running' || resetsAt - step.around.now <= SHORT_WAIT_MS) return;
+  cutTurn(step, { by: 'limit', reason: 'The usage limit is reached.', goesOn: true, resetsAt });
+}
+
 export function watchLimit(step: Step, config: () => WatchdogConfig): void {
   const { watch, failure, turn, lastTurn } = step.session;
   if (step.ended && step.ended.cause !== 'usage-limit') updateWatch(step, { limitResumes: undefined });
@@ -29,15 +37,16 @@ export function watchLimit(step: Step, config: () => WatchdogConfig): void {
     updateWatch(step, { limit: undefined });
   } else if (resetsAt !== null && step.ended) {
     const isWanted = config().resumeAfterLimit && (watch.limitResumes ?? 0) < MOST_RESUMES_IN_A_ROW;
-    if (isWanted && isGoalOpenAt(step, resetsAt)) planResume(step, resetsAt);
+    if (isWanted && isGoalOpenAt(step, resetsAt) && !hasUncertainMessage(step)) planResume(step, resetsAt);
   } else if (resetsAt !== null && step.around.now >= resetsAt) {
     updateWatch(step, { limit: undefined });
     if (resumes && config().resumeAfterLimit && mayResume(step)) resumeWork(step);
     else reword(step, `The usage limit reset at ${formatMoment(resetsAt)}. Retry, or stop the session.`);
+  } else if (hasUncertainMessage(step)) {
+    callOffResume(step);
   }
 }
 
-/** For when the person interrupts a parked session. */
 export function callOffResume(step: Step): void {
   const { watch, failure } = step.session;
   if (!watch?.limit?.resumes || !failure) return;
