@@ -97,7 +97,7 @@ test('a screen reader gets words, and neither rules nor a second column', async 
   const reeve = open(await worldWith('one'), [], { INK_SCREEN_READER: 'true' });
   await reeve.waitFor('idle: one');
   reeve.write(KEYS.enter);
-  await reeve.waitFor('Good morning');
+  await reeve.waitFor(/› Greet.*Good morning/s);
   expect(reeve.output()).not.toMatch(/[─│]/);
 
   reeve.write('stype');

@@ -114,6 +114,7 @@ test('keys work beside a 5,000-character token and a 5 MB line, and the pager ha
   const token = 'QUJD'.repeat(1250);
   const line = `${'bGluZQ'.repeat(833_333)} END`;
   const world = await createWorld({ work: [[{ run: `echo ${token}` }], [{ say: [line] }]] });
+  world.configure('[watchdogs]\noutput_limit = "off"\n');
   await world.start('a', 'hello');
   const dashboard = await openDashboard(world, { env: { PAGER: 'sh -c \'cp "$0" "$HOME/project/paged"\'' } });
   await world.run('send', 'a', 'work', '--follow-up');
