@@ -7,14 +7,24 @@ test("a check runs in Codex's sandbox, unless the person opts out and is told so
   const world = await createWorld({ 'GOAL: continue': [[{ say: 'GOAL: done' }]] });
   await world.run('new', '--agent', 'codex', '--name', 'a', '--access', 'read-only');
   const set = (...flags) =>
-    world.reeve(['goal', 'set', 'a', 'Try', '--check', 'touch made', '--budget-turns', '1', ...flags]);
+    world.reeve([
+      'goal',
+      'set',
+      'a',
+      'Try',
+      '--check',
+      `node -e 'fs.writeFileSync("made", "")'`,
+      '--budget-turns',
+      '1',
+      ...flags,
+    ]);
 
   expect((await set()).stdout).toContain("run in the session's sandbox");
   expect((await world.reeve(['wait', 'a'])).exitCode).toBe(1);
   const goal = await world.run('goal', 'show', 'a');
   expect(goal).toMatchObject({
     state: 'exhausted',
-    criteria: [{ evidence: expect.stringContaining('Read-only file system') }],
+    criteria: [{ evidence: expect.stringContaining('read-only file system') }],
   });
   expect(existsSync(join(world.project, 'made'))).toBe(false);
 

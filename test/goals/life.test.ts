@@ -107,6 +107,12 @@ test('what a check writes is no progress, and a new exit code is', async () => {
   await rig.until({ state: 'paused', turns: 5, reason: expect.stringContaining('3 turns in a row') });
 });
 
+test('a check that leaves a process behind is over when it exits, with all of its output', async () => {
+  const rig = await startGoal({ criteria: [check('sleep 600 & seq 20000 > /dev/stdout')] });
+  await rig.turn('GOAL: done');
+  await rig.until({ state: 'verified', results: [{ evidence: expect.stringMatching(/^1\n.*\n20000\n$/s) }] });
+});
+
 test('a check that outlasts its limit fails, with what it had printed', async () => {
   const rig = await startGoal({
     criteria: [check('echo begun; touch running; sleep 600')],
@@ -207,6 +213,18 @@ test('after a compaction the next message restates the goal, once', async () => 
   await rig.call('message/send', { text: 'Second', mode: 'steer' });
   const steers = rig.received.filter(([method]) => method === 'steer').map(([, text]) => text);
   expect(steers).toEqual([expect.stringMatching(/Objective: Fix the login.*First$/s), 'Second']);
+});
+
+test('a crash during the checks runs them again, with the counts and the deadline as they were', async () => {
+  const rig = await startGoal({ criteria: [check('false')], budget: { ms: 60_000 } });
+  await rig.begin();
+  await rig.emit(spent(70));
+  await rig.end();
+  await rig.crash(OPENED);
+  await rig.begin();
+  expect([rig.sent().length, rig.goal().turns, rig.goal().spent.tokens.input]).toEqual([2, 2, 70]);
+  rig.clock.advance(60_000);
+  expect(rig.goal().state).toBe('exhausted');
 });
 
 test('a turn that went down with the supervisor counts as failed, and the goal goes on', async () => {

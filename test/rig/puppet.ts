@@ -118,6 +118,7 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
       handlers: createHandlers(supervisor, () => {}),
       die() {
         isAlive = false;
+        for (const { session } of supervisor.overview().records) supervisor.runner(session.id).retire();
         store.close();
       },
     };

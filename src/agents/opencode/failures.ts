@@ -24,6 +24,10 @@ export function retryReason({ message, action }: Status): string {
   return explainRetry(action ? 'usage-limit' : failure, message);
 }
 
+export function limitResetOf({ message, action, next }: Status): number | undefined {
+  return action || USED_UP.test(message) ? next : undefined;
+}
+
 export function outcomeOf(failure: Failure | undefined): TurnOutcome {
   if (!failure) return { status: 'completed' };
   const { name, data } = failure;

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import type { ItemStatus } from '../../model/item.ts';
 import type { Settings } from '../../model/session.ts';
-import { refusalFor, retryReason } from './failures.ts';
+import { limitResetOf, refusalFor, retryReason } from './failures.ts';
 import type { Model } from './models.ts';
 import { OpenRequests } from './open-requests.ts';
 import { Prompts, startsTurn } from './prompts.ts';
@@ -174,7 +174,12 @@ export class Family implements Follower {
       this.announce(thread);
     }
     if (status.type === 'retry')
-      this.scope.emit({ type: 'retrying', id: thread.latest?.id ?? thread.id, reason: retryReason(status) });
+      this.scope.emit({
+        type: 'retrying',
+        id: thread.latest?.id ?? thread.id,
+        reason: retryReason(status),
+        resetsAt: limitResetOf(status),
+      });
   }
 
   private async takeMessage(thread: Thread, info: MessageInfo): Promise<void> {

@@ -74,6 +74,8 @@ export const Status = z.object({
   type: z.string(),
   message: z.string().default(''),
   action: z.unknown().optional(),
+  /** When it tries again. */
+  next: z.number().optional(),
 });
 export type Status = z.infer<typeof Status>;
 

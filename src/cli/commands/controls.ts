@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Source } from '../../api/source.ts';
-import { plural } from '../../dashboard/format.ts';
+import { plural } from '../../model/format.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { define, printing, withSession } from '../command.ts';
 import { sessionJson } from '../json.ts';

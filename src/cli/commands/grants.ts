@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Source } from '../../api/source.ts';
 import { draftFrom, type GrantFields, readGrantFile } from '../../config/grant-file.ts';
-import { plural } from '../../dashboard/format.ts';
+import { plural } from '../../model/format.ts';
 import { consequencesOf, describeCover, type Grant, type GrantDraft, grantState } from '../../model/grant.ts';
 import type { Overview } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';

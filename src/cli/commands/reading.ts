@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Source } from '../../api/source.ts';
-import { formatAge, shortPath } from '../../dashboard/format.ts';
 import { itemText } from '../../dashboard/transcript/item-text.ts';
+import { formatAge, shortPath } from '../../model/format.ts';
 import { isPursued } from '../../model/goal.ts';
 import { describeProgress } from '../../model/goal-wording.ts';
 import { ELISION, generatedPaths, type Item } from '../../model/item.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { formatAge } from '../../dashboard/format.ts';
+import { formatAge } from '../../model/format.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { define, parseCount, printing, readText, withSupervisor } from '../command.ts';
 import type { Outcome } from '../output.ts';

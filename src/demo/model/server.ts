@@ -56,8 +56,8 @@ function refuse(response: ServerResponse, status: number, type = 'scripted_error
 function refuseAtLimit(response: ServerResponse, resetsAt: number): void {
   const reset = Math.ceil(resetsAt / 1000);
   const headers = {
-    // An agent that retries by itself soon gives up.
-    'retry-after-ms': 50,
+    // An agent that retries by itself is told to sit out a long wait, and soon gives up on a short one.
+    'retry-after-ms': resetsAt - Date.now() > 60_000 ? resetsAt - Date.now() : 50,
     'x-codex-primary-used-percent': 100,
     'x-codex-primary-window-minutes': 300,
     'x-codex-primary-reset-at': reset,

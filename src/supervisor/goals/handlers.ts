@@ -17,8 +17,8 @@ import { directoryFault } from '../directories.ts';
 import { clearGoal, pauseGoal, resumeGoal, setGoal, unfinishedGoal } from '../reducers/goal.ts';
 import { reconsider } from '../reducers/unasked.ts';
 import { installationOf } from '../roster.ts';
+import { shellIn } from '../run-command.ts';
 import type { Supervisor } from '../supervisor.ts';
-import { shellIn } from './checks.ts';
 
 type GoalMethod = Extract<keyof Handlers, `goal/${string}`>;
 

@@ -3,12 +3,13 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AgentEvent } from '../../agents/contract.ts';
 import type { Settings } from '../../model/session.ts';
 import { open } from './advance.ts';
+import { fail } from './ending.ts';
 import { pauseGoal } from './goal.ts';
 import { withdraw, withdrawBlocking } from './inbox.ts';
 import { holdAll, markUndelivered, releaseHeld } from './outbox.ts';
 import type { Step } from './step.ts';
 import { reconsiderTrust } from './trust.ts';
-import { cutShort, fail, turnEnded, turnStarted } from './turns.ts';
+import { cutShort, turnEnded, turnStarted } from './turns.ts';
 
 /** Runs for every session when a supervisor starts. */
 export function recover(step: Step): void {

@@ -13,6 +13,7 @@ import { letGo, stop } from './link.ts';
 import { queueMessage } from './outbox.ts';
 import type { Step } from './step.ts';
 import { interrupt } from './turns.ts';
+import { PICK_UNDER_WAY } from './unasked.ts';
 
 export interface RunFacts {
   /** All that have ended in its session. */
@@ -175,7 +176,7 @@ function save(step: Step, run: Run, stage: Stage, fields: Partial<Stage>): Run {
 
 /** A grant is having a model pick its answer. */
 function isBeingPicked({ whyAsked }: Request): boolean {
-  return whyAsked?.text === "A model's pick of the answer is under way.";
+  return whyAsked?.text === PICK_UNDER_WAY;
 }
 
 /** A watchdog may go on after a turn has ended, so the end of a turn is not enough. */

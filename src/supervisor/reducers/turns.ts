@@ -10,8 +10,6 @@ import { takeUpTurn, tellGoal } from './goal.ts';
 import { holdAll, holdQueued } from './outbox.ts';
 import type { Step } from './step.ts';
 
-export { fail };
-
 export function turnStarted(step: Step): void {
   const { turn } = step.session;
   if (!turn) {

@@ -9,6 +9,7 @@ import { settle } from './settle.ts';
 import type { Step } from './step.ts';
 
 const PICKING = "A model's pick of the answer";
+export const PICK_UNDER_WAY = `${PICKING} is under way.`;
 
 /** Puts the waiting requests to the grants again, after those have changed. */
 export function reconsider(step: Step): void {
@@ -35,7 +36,7 @@ export function settleUnasked(step: Step, request: Request): boolean {
     // Each grant gets one try at a question.
     if (request.whyAsked?.grant === verdict.grant.id && request.whyAsked.text.startsWith(PICKING))
       return false;
-    step.explainRequest(request, { grant: verdict.grant.id, text: `${PICKING} is under way.` });
+    step.explainRequest(request, { grant: verdict.grant.id, text: PICK_UNDER_WAY });
     step.picks.push({ request, grant: verdict.grant });
   } else if (verdict.decision.type === 'approve' && session.mode?.plan) {
     step.explainRequest(request, {
