@@ -10,6 +10,7 @@ import type { RequestContent } from '../../src/model/request.ts';
 import { openStore, type Store } from '../../src/store/store.ts';
 import { Attachments } from '../../src/supervisor/attachments.ts';
 import { Roster } from '../../src/supervisor/roster.ts';
+import { startSession } from '../../src/supervisor/start.ts';
 import { Supervisor } from '../../src/supervisor/supervisor.ts';
 import { systemClock } from '../../src/system/clock.ts';
 import { Processes } from '../../src/system/processes.ts';
@@ -41,6 +42,7 @@ export async function openTimedSupervisor(stage: Stage) {
     ),
     attachments: new Attachments(paths.attachments),
     processes: new Processes(paths),
+    worktrees: paths.worktrees,
     scratch: paths.scratch,
     ownDirectories: [paths.state, paths.config],
     subscribers: { overviewChanged() {}, transcriptChanged() {} },
@@ -51,7 +53,7 @@ export async function openTimedSupervisor(stage: Stage) {
     newId: randomUUID,
   });
   stage.onClose(() => supervisor.shutDown().finally(store.close));
-  supervisor.create(SESSION, { cwd: stage.project }, {});
+  await startSession(supervisor, SESSION, { cwd: stage.project }, {});
   await supervisor.runner(SESSION).settled();
 
   return {

@@ -3,6 +3,7 @@
 import type { AgentCommand, AgentReport } from '../model/agent.ts';
 import type { Capabilities } from '../model/capabilities.ts';
 import type { Decision } from '../model/decision.ts';
+import type { Conversation, Elsewhere } from '../model/elsewhere.ts';
 import type { ItemContent } from '../model/item.ts';
 import type { Image } from '../model/message.ts';
 import type { Profile } from '../model/profile.ts';
@@ -11,10 +12,12 @@ import type { ReviewTarget } from '../model/review.ts';
 import type { Context, Mode, Settings } from '../model/session.ts';
 import type { Spent } from '../model/spending.ts';
 import type { FailureCause } from '../model/turn.ts';
-import type { Clock } from '../system/clock.ts';
+import type { Cancel, Clock } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
 import type { Log } from '../system/log.ts';
 import type { Launch, Processes } from '../system/processes.ts';
+import type { History } from './history.ts';
+import type { Hooks } from './hooks.ts';
 
 /** Where an agent is to be found, and which account it uses. */
 export interface Installation {
@@ -46,6 +49,17 @@ export interface Agent {
    * or if the person has trusted the directory in the agent itself.
    */
   untrustedSettings?(cwd: string, environment: Environment): string[];
+  history?: History;
+  hooks?: Hooks;
+  /**
+   * Reports each conversation that is loaded in a server of the person's, now and later, and keeps trying to
+   * reach it. `onTrouble` gets the cause and the next step, and null once it is reached again.
+   */
+  watchServer?(
+    socket: string,
+    onFound: (found: Conversation) => void,
+    onTrouble: (why: string | null) => void,
+  ): Cancel;
   /** With a `sandbox`: how to run a program inside the one that this mode has. */
   inSandbox?(launch: Launch, mode: Mode, installation: Installation): Launch;
   /**
@@ -90,6 +104,11 @@ export interface OpenOptions {
   environment: Environment;
   /** False if the person has declined the directory's `untrustedSettings`, which must then not be loaded. */
   trusted: boolean;
+  /**
+   * Joins a conversation that runs there, as it is. Such a connection changes no setting, answers only what it
+   * is told to, and closing it interrupts nothing. What others say to the agent comes as `message` items.
+   */
+  elsewhere?: Elsewhere;
   /** With `spendCap`: how much more it may spend. */
   spendCapUsd?: number;
   /** Also takes away the tools that reach the network without asking. */
@@ -171,6 +190,8 @@ export type AgentEvent =
     }
   /** The agent went away by itself. No event follows. */
   | { type: 'lost'; reason: string }
+  /** What drove a watched conversation has ended for good, so Reeve may take it over. No event follows. */
+  | { type: 'released' }
   | { type: 'mode'; mode: Mode }
   /** An agent may start a turn unasked. */
   | { type: 'turn-started' }

@@ -14,9 +14,12 @@ import { Hit } from '../model/search.ts';
 import { Settings, TurnSpent } from '../model/session.ts';
 import { DaySpent, Spent } from '../model/spending.ts';
 import { Page, TranscriptId } from '../model/transcript.ts';
+import { Leftover } from '../model/work.ts';
 import { GOAL_METHODS } from './goal-methods.ts';
 import { Created, changes, Nothing, OfSession, reads } from './method.ts';
+import { MOVE_METHODS } from './move-methods.ts';
 import { RUN_METHODS } from './run-methods.ts';
+import { WORK_METHODS } from './work-methods.ts';
 
 const OfMessage = OfSession.extend({ message: z.string() });
 const Text = z
@@ -76,6 +79,10 @@ const table = {
       settings: Settings.optional(),
       text: MessageText.optional(),
       images: Images,
+      /** Gives it a branch and a git worktree of its own, made from `cwd`. */
+      worktree: z.boolean().optional(),
+      /** The session whose work it takes over, with that one's directory, worktree and access. */
+      continues: z.string().optional(),
     }),
     Created,
   ),
@@ -92,8 +99,8 @@ const table = {
   'session/resume': changes(OfSession, Nothing),
   /** After a failed turn, has the agent go on. It never repeats a message that may have arrived. */
   'session/retry': changes(OfSession, Nothing),
-  /** Stops it and forgets its transcript. Its files and its entries in the ledger stay. */
-  'session/remove': changes(OfSession, Nothing),
+  /** Stops it and forgets its transcript. Its entries in the ledger stay, and its worktree unless that loses nothing. */
+  'session/remove': changes(OfSession, z.object({ worktree: Leftover.optional() })),
 
   /** A steer with no turn to join starts one, ahead of the follow-ups. A stopped session is started again. */
   'message/send': changes(
@@ -146,6 +153,8 @@ const table = {
   'ledger/list': reads(LedgerFilter, z.array(LedgerRow)),
 
   ...GOAL_METHODS,
+  ...WORK_METHODS,
+  ...MOVE_METHODS,
   ...RUN_METHODS,
 
   /** Notes that the person is looking now. */

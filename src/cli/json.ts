@@ -12,7 +12,7 @@ import type { Session } from '../model/session.ts';
 
 export function sessionJson(session: Session) {
   const { id, name, agent, profile, cwd, state, activity, failure, unread, createdAt } = session;
-  const { mode, context, tokens, costUsd, subagents } = session;
+  const { mode, context, tokens, costUsd, subagents, worktree, work } = session;
   return {
     id,
     name,
@@ -30,6 +30,12 @@ export function sessionJson(session: Session) {
     costUsd,
     subagents,
     goal: session.goal ? goalJson(session.goal) : null,
+    ownership: session.ownership,
+    runsIn: session.elsewhere?.where ?? null,
+    agentSessionId: session.agentSessionId,
+    worktree: worktree ? { path: worktree.path, branch: worktree.branch, target: worktree.target } : null,
+    changes: work ? { added: work.added, removed: work.removed, files: work.files } : null,
+    pullRequests: session.pullRequests ?? [],
     stalledSince: session.watch?.stalledSince ?? null,
     limit: session.watch?.limit ?? null,
   };

@@ -37,7 +37,7 @@ export function reportFailure(error: unknown, asJson: boolean): void {
 }
 
 /** JSON lets some characters stand raw that a terminal would obey, or that readers take for line ends. */
-function toJson(value: unknown): string {
+export function toJson(value: unknown): string {
   const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(value).replace(/[\x7f-\x9f\u2028\u2029\p{Bidi_Control}]/gu, escaped);
 }

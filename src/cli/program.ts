@@ -7,9 +7,11 @@ import { addDaemon } from './commands/daemon.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addGoal } from './commands/goal.ts';
 import { addGrants } from './commands/grants.ts';
+import { addImport } from './commands/import.ts';
 import { addInbox } from './commands/inbox.ts';
 import { addLedger } from './commands/ledger.ts';
 import { addMessages } from './commands/messages.ts';
+import { addMoves } from './commands/moves.ts';
 import { addNew } from './commands/new.ts';
 import { addProxy } from './commands/proxy.ts';
 import { addReading } from './commands/reading.ts';
@@ -17,6 +19,7 @@ import { addRun } from './commands/run.ts';
 import { addSearch } from './commands/search.ts';
 import { addWait } from './commands/wait.ts';
 import { addWatch } from './commands/watch.ts';
+import { addWork } from './commands/work.ts';
 
 const EPILOGUE = `
 With no command, reeve opens the dashboard.
@@ -45,6 +48,9 @@ export async function runProgram(args: string[]): Promise<void> {
     addWait,
     addWatch,
     addInbox,
+    addWork,
+    addImport,
+    addMoves,
     addGrants,
     addGoal,
     addLedger,

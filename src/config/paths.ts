@@ -17,6 +17,8 @@ export interface Paths {
   agentFiles: string;
   attachments: string;
   scratch: string;
+  /** Not in `state`, which no agent may edit unasked. */
+  worktrees: string;
   sockets: string;
   socket: string;
 }
@@ -41,6 +43,7 @@ export function resolvePaths(environment: NodeJS.ProcessEnv = process.env): Path
     processes: join(state, 'processes'),
     agentFiles: join(state, 'agents'),
     scratch: join(state, 'scratch'),
+    worktrees: join(home ?? join(xdg(environment, 'XDG_DATA_HOME', '.local/share'), 'reeve'), 'worktrees'),
     attachments: join(state, 'attachments'),
     sockets,
     socket: join(sockets, 'supervisor.sock'),

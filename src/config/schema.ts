@@ -26,6 +26,7 @@ const Bindings = z
   });
 
 const Text = z.string('this must be text, in quotes.').trim().min(1, 'this is empty.');
+const WholePath = Text.regex(/^[/~]/, 'this must be a whole path, or start with ~.');
 const Words = z.array(z.string(), 'this must be a list of texts, as in ["a", "b"].');
 const Variables = z.record(z.string(), z.string('this must be text, in quotes.')).default({});
 
@@ -47,7 +48,7 @@ const McpEntry = table({
 const NamedProfile = table({
   agent: Text,
   executable: Text.optional(),
-  home: Text.regex(/^[/~]/, 'this must be a whole path, or start with ~.').optional(),
+  home: WholePath.optional(),
   model: Text.optional(),
   effort: Text.optional(),
   access: choice(Access.options).optional(),
@@ -142,10 +143,28 @@ const Watchdogs = table({
 }));
 export type WatchdogConfig = z.infer<typeof Watchdogs>;
 
+const Preparation = {
+  copy: z
+    .array(
+      Text.regex(/^(?![/~])(?!(.*\/)?\.\.(\/|$))/, 'this must be a path inside the repository.'),
+      'this must be a list of files, as in [".env"].',
+    )
+    .optional(),
+  /** Empty turns it off for one repository. */
+  setup: z.string('this must be a command line, in quotes.').trim().optional(),
+  setup_timeout: Duration.optional(),
+};
+const Worktrees = table({
+  directory: WholePath.optional(),
+  ...Preparation,
+  in: z.record(z.string(), table(Preparation)).default({}),
+});
+
 export const Config = table({
   agents: z.record(z.string(), AcpAgent).default({}),
   profiles: z.record(z.string(), NamedProfile).default({}),
   watchdogs: Watchdogs.prefault({}),
+  worktrees: Worktrees.prefault({}),
   dashboard: table({ mouse: Switch.default(true) }).prefault({}),
   alerts: table({
     bell: Switch.default(true),

@@ -75,6 +75,7 @@ const TaskFile = table({
   name: Text.optional(),
   agent: Text.optional(),
   cwd: Text.optional(),
+  worktree: Switch.optional(),
   model: Text.optional(),
   effort: Text.optional(),
   access: Access.optional(),

@@ -1,20 +1,103 @@
 import { execa } from 'execa';
-import type { Environment } from '../system/environment.ts';
+import { Problem } from '../model/problem.ts';
+import { type Environment, pick } from '../system/environment.ts';
 
 const WAIT_MS = 20_000;
+/** For what runs the person's hooks, or checks out a large tree. */
+export const PATIENT = { timeout: 10 * 60_000 };
+/** A client that is run by a git hook has these, and they would lead to its own repository. */
+const REDIRECTING = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
+
+interface Options {
+  timeout?: number;
+  maxBuffer?: number;
+  input?: string;
+  /** An index other than the working tree's own. */
+  index?: string;
+}
 
 export type Git = ReturnType<typeof gitIn>;
 
 /** Runs the real git in a directory. A failure is in the result, never thrown. */
-export function gitIn(cwd: string, env: Environment) {
+export function gitIn(cwd: string, environment: Environment, { index, input = '', ...limits }: Options = {}) {
+  const kept = Object.keys(environment).filter((name) => !REDIRECTING.includes(name));
+  const own = { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', ...(index && { GIT_INDEX_FILE: index }) };
   // A repository's config could otherwise name a program for git to run.
   return (...args: string[]) =>
     execa('git', ['-c', 'core.fsmonitor=false', ...args], {
       cwd,
-      env: { ...env, GIT_OPTIONAL_LOCKS: '0' },
+      env: { ...pick(environment, kept), ...own },
       extendEnv: false,
-      stdin: 'ignore',
+      input,
       timeout: WAIT_MS,
       reject: false,
+      ...limits,
     });
+}
+
+/** A working tree, with the ways to ask git about it. */
+export class Checkout {
+  constructor(
+    readonly path: string,
+    readonly environment: Environment,
+    private readonly options: Options = {},
+  ) {}
+
+  at(path: string): Checkout {
+    return new Checkout(path, this.environment);
+  }
+
+  with(options: Options): Checkout {
+    return new Checkout(this.path, this.environment, { ...this.options, ...options });
+  }
+
+  run(...args: string[]) {
+    return gitIn(this.path, this.environment, this.options)(...args);
+  }
+
+  /** Its output. Throws a `Problem` with git's own words if it fails. */
+  async read(...args: string[]): Promise<string> {
+    const { failed, stdout, stderr, shortMessage } = await this.run(...args);
+    if (!failed) return stdout;
+    const said = (stderr || stdout || shortMessage || '').trim().slice(-1500).replace(/\.$/, '');
+    throw new Problem(
+      'failed',
+      `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== '-')} failed: ${said}.`,
+    );
+  }
+
+  /** For output that `-z` separates. */
+  async list(...args: string[]): Promise<string[]> {
+    return (await this.read(...args)).split('\0').filter(Boolean);
+  }
+
+  /** Its output, or null where git has no answer. */
+  async find(...args: string[]): Promise<string | null> {
+    const { failed, stdout } = await this.run(...args);
+    return failed ? null : stdout;
+  }
+
+  commitOf(name: string): Promise<string | null> {
+    return this.find('rev-parse', '--quiet', '--verify', '--end-of-options', `${name}^{commit}`);
+  }
+
+  async branch(): Promise<string | null> {
+    return (await this.find('symbolic-ref', '--quiet', 'HEAD'))?.replace(/^refs\/heads\//, '') ?? null;
+  }
+
+  /** Throws unless git can tell. */
+  async isAncestor(commit: string, of: string): Promise<boolean> {
+    return (await this.read('rev-list', '--max-count=1', commit, `^${of}`, '--')) === '';
+  }
+
+  /** What differs from the head, untracked files included, whatever the person's config hides. */
+  async uncommitted(paths: string[] = []): Promise<string[]> {
+    const flags = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=dirty'];
+    const entries = await this.list('--literal-pathspecs', 'status', ...flags, '--', ...paths);
+    return entries.map((entry) => entry.slice(3));
+  }
+
+  gitPath(name: string): Promise<string> {
+    return this.read('rev-parse', '--path-format=absolute', '--git-path', name);
+  }
 }

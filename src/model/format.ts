@@ -71,6 +71,11 @@ function below(directory: string | undefined, path: string): string | null {
   return path.slice(base.length).replace(/^\/+/, '');
 }
 
+/** `a, b, c and 2 more`. */
+export function describeFew(names: string[]): string {
+  return names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : '');
+}
+
 /** `1 line`, `1,200 lines`. */
 export function plural(count: number, word: string, many = `${word}s`): string {
   // `toLocaleString` would load locale data, which delays the first frame.

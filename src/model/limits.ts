@@ -10,6 +10,14 @@ export const LIMITS = {
   messageImageBytes: 10 * MIB,
   /** Characters of a diff that is sent for review. */
   reviewDiffLength: 200 * KIB,
+  /** Bytes of a session's diff, and of one file that is compared line by line. */
+  diffBytes: 32 * MIB,
+  diffFileBytes: 8 * MIB,
+  /** Changed files of a session that are compared with those of the others. */
+  listedFiles: 500,
+  /** Stored sessions listed for each agent, and the latest items brought in with one. */
+  importableSessions: 500,
+  importedItems: 10_000,
   /** Undelivered messages of one session. */
   outboxMessages: 200,
   /** Open requests of one session. */

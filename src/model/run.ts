@@ -28,6 +28,7 @@ export const Task = z.strictObject({
   id: RunId,
   agent: z.string().optional(),
   cwd: z.string(),
+  worktree: z.boolean().optional(),
   name: z.string().optional(),
   settings: Settings,
   turns: z.array(z.strictObject({ prompt: Prompt, plan: z.boolean() })).max(MOST_TASK_TURNS),

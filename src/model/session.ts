@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { Capabilities } from './capabilities.ts';
+import { Elsewhere } from './elsewhere.ts';
 import { Goal } from './goal.ts';
 import { ItemStatus } from './item.ts';
 import { Spent, Tokens } from './spending.ts';
 import { EndedTurn, Turn } from './turn.ts';
 import { Watch } from './watch.ts';
+import { Work, Worktree } from './work.ts';
 
 export const Access = z.enum(['read-only', 'workspace', 'full']);
 export type Access = z.infer<typeof Access>;
@@ -47,6 +49,13 @@ export const Session = z.object({
   cwd: z.string(),
   /** Whether Reeve owns the agent's process, or only watches one that runs elsewhere. */
   ownership: z.enum(['owned', 'watched']),
+  /** Where it runs, while it is watched. */
+  elsewhere: Elsewhere.nullish(),
+  worktree: Worktree.optional(),
+  /** Once its directory is known to be in a git repository. */
+  work: Work.optional(),
+  /** Links to the latest that it produced. */
+  pullRequests: z.array(z.string()).optional(),
   /** The agent's own id for this conversation, once it has one. */
   agentSessionId: z.string().nullable(),
   /** The only environment variables that are stored: PATH and those that locate the agent's home. */

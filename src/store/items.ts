@@ -86,6 +86,24 @@ export class Items {
     )[0];
   }
 
+  /** What the person first said in a session. */
+  firstMessage(session: string): string | undefined {
+    const isTheirs =
+      "subagent IS NULL AND preview ->> 'kind' = 'message' AND coalesce(preview ->> 'from', 'run') = 'run'";
+    return this.db.rows(
+      ItemRow,
+      `${SELECT_WHOLE} WHERE session = ? AND ${isTheirs} ORDER BY seq LIMIT 1`,
+      session,
+    )[0]?.text;
+  }
+
+  /** Of all of a session's transcripts, oldest first. */
+  latest(session: string, count: number): Item[] {
+    return this.db
+      .rows(ItemRow, `${SELECT_WHOLE} WHERE session = ? ORDER BY seq DESC LIMIT ?`, session, count)
+      .reverse();
+  }
+
   running(): Item[] {
     return this.db.rows(ItemRow, `${SELECT_WHOLE} WHERE running = 1`);
   }

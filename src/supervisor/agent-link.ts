@@ -70,7 +70,7 @@ export class AgentLink {
 
   private async open(profileChanged: boolean): Promise<void> {
     this.connection = await this.owner.open(profileChanged, (event) => {
-      if (event.type === 'lost') this.connection = null;
+      if (event.type === 'lost' || event.type === 'released') this.connection = null;
       this.owner.onEvent(event);
     });
   }

@@ -13,6 +13,7 @@ import type { GrantBook } from './grant-book.ts';
 import type { Reducer } from './reducers/step.ts';
 import type { Roster } from './roster.ts';
 import type { Transcripts } from './transcripts.ts';
+import type { Tally } from './work/tally.ts';
 
 export interface RunnerDependencies {
   store: Store;
@@ -21,6 +22,7 @@ export interface RunnerDependencies {
   grants: GrantBook;
   attachments: Attachments;
   processes: Processes;
+  tally: Tally;
   /** An empty directory for model calls that should see no project. */
   scratch: string;
   ownDirectories: string[];

@@ -44,6 +44,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
     roster: new Roster(createRegistry(host), () => loadConfig(paths)),
     attachments: new Attachments(paths.attachments),
     processes,
+    worktrees: paths.worktrees,
     scratch: paths.scratch,
     ownDirectories: [paths.state, paths.config].map((path) => realPath(path) ?? path),
     subscribers: subscriptions,

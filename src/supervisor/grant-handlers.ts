@@ -30,7 +30,7 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
     if ((draft.session === undefined) === (draft.dir === undefined))
       refuse('scope', 'a grant is for one session or one dir. Give one of the two.');
     try {
-      const environment = caller.environment ?? supervisor.options.environment;
+      const environment = supervisor.environmentOf(caller);
       const dir = draft.session
         ? supervisor.runner(draft.session).record.session.cwd
         : resolveDirectory(draft.dir ?? '', environment);

@@ -1,5 +1,5 @@
 /** What each method of the API does. */
-import type { Caller, Handlers } from '../api/server.ts';
+import type { Handlers } from '../api/server.ts';
 import { reviewDiff } from '../git/review-diff.ts';
 import { inboxOf } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
@@ -9,10 +9,12 @@ import { checkEnforceable } from './enforceable.ts';
 import { completeFile } from './files.ts';
 import { createGoalHandlers } from './goals/handlers.ts';
 import { createGrantHandlers } from './grant-handlers.ts';
+import { createMoveHandlers } from './moves/handlers.ts';
 import { checkName } from './names.ts';
 import { resolveSettings } from './new-session.ts';
 import { createProxyHandlers } from './proxy-handlers.ts';
 import { receiptFor } from './receipt.ts';
+import { checkDriven, checkOwned } from './reducers/elsewhere.ts';
 import { pauseGoal } from './reducers/goal.ts';
 import { decide, say } from './reducers/inbox.ts';
 import { changeSettings, resume } from './reducers/link.ts';
@@ -21,15 +23,16 @@ import { retry } from './reducers/retry.ts';
 import { isAboutTrust } from './reducers/trust.ts';
 import { interrupt, queueCompaction } from './reducers/turns.ts';
 import { createRunHandlers } from './runs/handlers.ts';
+import { startSession } from './start.ts';
 import type { Supervisor } from './supervisor.ts';
+import { createWorkHandlers } from './work/handlers.ts';
 
 const HISTORY_LENGTH = 200;
 
 export function createHandlers(supervisor: Supervisor, requestStop: () => void): Handlers {
   const { store, roster, attachments, newId } = supervisor.options;
 
-  const environmentOf = (caller: Caller) => caller.environment ?? supervisor.options.environment;
-
+  const environmentOf = supervisor.environmentOf.bind(supervisor);
   const apply = supervisor.apply.bind(supervisor);
 
   function noLongerOpen(id: string): Problem {
@@ -42,6 +45,8 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
   return {
     ...createGrantHandlers(supervisor),
     ...createGoalHandlers(supervisor),
+    ...createWorkHandlers(supervisor),
+    ...createMoveHandlers(supervisor),
     ...createRunHandlers(supervisor),
     ...createProxyHandlers(supervisor),
 
@@ -67,15 +72,16 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     'file/complete': ({ session, typed }, caller) =>
       completeFile(supervisor.runner(session).record.session.cwd, typed, environmentOf(caller)),
 
-    'session/create': (params, caller) => {
+    'session/create': async (params, caller) => {
       const id = newId();
-      supervisor.create(id, params, environmentOf(caller), receiptFor(caller, { id }));
+      await startSession(supervisor, id, params, environmentOf(caller), receiptFor(caller, { id }));
       return { id };
     },
     'session/rename': ({ session, name }, caller) =>
       apply(session, caller, (step) => step.update({ name: checkName(name, supervisor.names(session)) })),
     'session/set': async ({ session, settings: changes }, caller) => {
       const runner = supervisor.runner(session);
+      checkOwned(runner.record.session);
       const before = runner.record.session.settings;
       const settings = { ...before, ...resolveSettings(changes, environmentOf(caller)) };
       checkEnforceable(roster.lineupOf(runner.record.session), settings);
@@ -109,6 +115,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
       apply(session, caller, (step) => step.update({ unread: false })),
     'session/interrupt': ({ session }, caller) =>
       apply(session, caller, (step) => {
+        checkDriven(step.session);
         interrupt(step);
         pauseGoal(step, 'You interrupted it.');
       }),
@@ -120,8 +127,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
       return {};
     },
     'session/remove': async ({ session }, caller) => {
-      await supervisor.remove(session, receiptFor(caller, {}));
-      return {};
+      return { worktree: await supervisor.remove(session, receiptFor(caller, {})) };
     },
 
     'message/send': ({ session, text, mode, images }, caller) => {

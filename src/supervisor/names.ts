@@ -20,7 +20,11 @@ export function checkName(typed: string, taken: Set<string>): string {
 
 /** A free name from the first words of the first message, or else from the directory. */
 export function deriveName(text: string | undefined, cwd: string, taken: Set<string>): string {
-  const stem = slug(text ?? '') || slug(basename(cwd)) || 'session';
+  return freeName(slug(text ?? '') || slug(basename(cwd)) || 'session', taken);
+}
+
+export function freeName(wanted: string, taken: Set<string>): string {
+  const stem = wanted.slice(0, LIMITS.nameLength - 5);
   let name = stem;
   for (let count = 2; taken.has(name); count += 1) name = `${stem}-${count}`;
   return name;

@@ -8,7 +8,10 @@ import { Problem } from '../model/problem.ts';
 import type { Profile } from '../model/profile.ts';
 import type { Session, Settings } from '../model/session.ts';
 import { type Environment, expandHome, pick } from '../system/environment.ts';
+import { realPath } from '../system/real-path.ts';
 import { canLocate } from './environments.ts';
+
+const SETUP_MS = 30 * 60_000;
 
 /** An agent, with what a profile adds to it. */
 export interface Choice {
@@ -61,6 +64,33 @@ export class Roster {
   watchdogs(): WatchdogConfig {
     this.refreshIfSound();
     return this.config.watchdogs;
+  }
+
+  /** How worktrees of this repository are made. */
+  worktreesOf(source: string, environment: Environment) {
+    this.refreshIfSound();
+    const { directory, in: repositories, ...common } = this.config.worktrees;
+    const isSource = ([path]: [string, unknown]) => realPath(expandHome(path, environment)) === source;
+    const [, own] = Object.entries(repositories).find(isSource) ?? [];
+    const {
+      copy = common.copy ?? [],
+      setup = common.setup,
+      setup_timeout = common.setup_timeout,
+    } = own ?? {};
+    return {
+      directory: directory && expandHome(directory, environment),
+      copy,
+      setup,
+      limitMs: setup_timeout ?? SETUP_MS,
+    };
+  }
+
+  /** Each agent, and each profile that has an account of its own. */
+  accounts(environment: Environment): Choice[] {
+    const choices = this.names.map((name) => this.choose(name, environment));
+    return choices.filter(
+      ({ agent, profileName, home }) => home || (profileName ?? agent.name) === agent.name,
+    );
   }
 
   inspect(environment: Environment, only?: string): Promise<AgentReport[]> {

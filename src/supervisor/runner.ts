@@ -12,6 +12,8 @@ import { stackOf } from '../system/log.ts';
 import { AgentLink } from './agent-link.ts';
 import type { Attendant, RunnerDependencies } from './attendant.ts';
 import { GoalAttendant } from './goals/attendant.ts';
+import { ElsewhereAttendant } from './moves/attendant.ts';
+import { checkNobodyDrives } from './moves/stored.ts';
 import { originOf } from './origin.ts';
 import { pickAnswer } from './pick-answer.ts';
 import { applyAgentEvent } from './reducers/agent-events.ts';
@@ -24,6 +26,7 @@ import { BrowserAttendant } from './watchdogs/browser-attendant.ts';
 import { OutputAttendant } from './watchdogs/output-attendant.ts';
 import { type LimitReport, withResetTime } from './watchdogs/reset-time.ts';
 import { TimeAttendant } from './watchdogs/time-attendant.ts';
+import { WorkAttendant } from './work/attendant.ts';
 
 const IDLE_CLOSE_MS = 15 * 60 * 1000;
 const RETRY_MS = 1000;
@@ -50,7 +53,8 @@ export class Runner {
     this.link = new AgentLink({
       cwd: record.session.cwd,
       git: () => this.git(),
-      open: (profileChanged, emit) => {
+      open: async (profileChanged, emit) => {
+        await checkNobodyDrives(this, deps.roster);
         const lineup = deps.roster.lineupOf(this.record.session);
         const options = openOptionsFor(this.record, lineup, this.clientEnvironment);
         return lineup.agent.open({ ...options, profileChanged }, emit);
@@ -63,6 +67,8 @@ export class Runner {
       new TimeAttendant(this, deps),
       new OutputAttendant(this, deps),
       new BrowserAttendant(this, deps),
+      new WorkAttendant(this, deps),
+      new ElsewhereAttendant(this, deps),
     ];
   }
 

@@ -33,10 +33,10 @@ export function openOptionsFor(
   lineup: Lineup,
   client: Environment,
 ): Omit<OpenOptions, 'profileChanged'> {
-  const { id, agentSessionId, name, cwd, applied, goal } = session;
+  const { id, agentSessionId, name, cwd, applied, goal, elsewhere } = session;
   const environment = environmentFor(session, lineup.agent, client);
   // Work that is under way must be rejoined whatever else has changed, if only to stop it.
-  if (!session.turn && session.workingSubagents === 0) {
+  if (!session.turn && session.workingSubagents === 0 && !elsewhere) {
     const fault = directoryFault(cwd);
     if (fault) throw new Problem('not-found', fault);
     lineup.agent.locate({ environment, executable: lineup.profile.executable });
@@ -50,6 +50,7 @@ export function openOptionsFor(
     settings: applied?.settings ?? session.settings,
     profile: lineup.profile,
     environment,
+    elsewhere: elsewhere ?? undefined,
     trusted: applied?.trusted ?? false,
     spendCapUsd:
       goal?.budget.usd && goal.id === applied?.cappedFor

@@ -1,29 +1,33 @@
 import type { Params } from '../api/methods.ts';
 import type { Caller } from '../api/server.ts';
+import { Checkout } from '../git/git.ts';
+import { removeWorktree } from '../git/worktrees.ts';
 import type { RateLimit } from '../model/agent.ts';
 import type { Overview, OverviewChange } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
+import type { Session } from '../model/session.ts';
 import type { TranscriptChange, TranscriptId } from '../model/transcript.ts';
+import type { Leftover } from '../model/work.ts';
 import type { Receipt } from '../store/calls.ts';
 import type { Store } from '../store/store.ts';
 import { type Clock, waitAtMost } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
 import type { Log } from '../system/log.ts';
 import type { Processes } from '../system/processes.ts';
+import { isInside } from '../system/real-path.ts';
 import type { Attachments } from './attachments.ts';
 import type { RunnerDependencies } from './attendant.ts';
 import { createGoalHandlers } from './goals/handlers.ts';
 import { GrantBook } from './grant-book.ts';
 import { newSession } from './new-session.ts';
 import { receiptFor } from './receipt.ts';
-import { open } from './reducers/advance.ts';
 import { closed, recover, shutDown, stop } from './reducers/link.ts';
-import { queueMessage } from './reducers/outbox.ts';
 import type { Reducer } from './reducers/step.ts';
 import type { Roster } from './roster.ts';
 import { Runner } from './runner.ts';
 import { Conductors } from './runs/conductors.ts';
 import { Transcripts } from './transcripts.ts';
+import { Tally } from './work/tally.ts';
 
 const SHUTDOWN_MS = 8000;
 
@@ -40,6 +44,8 @@ export interface SupervisorOptions {
   /** Reeve's own files, which no mode lets an agent edit unasked. */
   ownDirectories: string[];
   scratch: string;
+  /** Where they are made, unless the config names a place. */
+  worktrees: string;
   subscribers: Subscribers;
   /** For agents that are started with no client at hand, as after a crash. */
   environment: Environment;
@@ -54,6 +60,7 @@ export class Supervisor {
   readonly transcripts: Transcripts;
   readonly grants: GrantBook;
   readonly conductors: Conductors;
+  readonly tally = new Tally(() => this.sessions());
   private readonly runners = new Map<string, Runner>();
   private readonly rateLimits = new Map<string, RateLimit>();
   private readonly runnerDependencies: RunnerDependencies;
@@ -77,6 +84,7 @@ export class Supervisor {
     this.runnerDependencies = {
       ...options,
       grants: this.grants,
+      tally: this.tally,
       transcripts: this.transcripts,
       publish: (changes) => this.publish(changes),
     };
@@ -105,6 +113,10 @@ export class Supervisor {
     };
   }
 
+  sessions(): Session[] {
+    return [...this.runners.values()].map(({ record }) => record.session);
+  }
+
   runner(id: string): Runner {
     const runner = this.runners.get(id);
     if (!runner)
@@ -121,21 +133,36 @@ export class Supervisor {
   }
 
   names(except?: string): Set<string> {
-    const others = this.overview().records.filter(({ session }) => session.id !== except);
-    return new Set(others.map(({ session }) => session.name));
+    return new Set(this.sessions().flatMap(({ id, name }) => (id === except ? [] : name)));
   }
 
-  create(id: string, params: Params<'session/create'>, client: Environment, receipt?: Receipt): void {
-    const { roster, attachments, clock, newId } = this.options;
+  environmentOf(caller: Caller): Environment {
+    return caller.environment ?? this.options.environment;
+  }
+
+  /** The session that has one of an agent's conversations. */
+  holderOf(agent: string, agentSessionId: string): Runner | undefined {
+    return [...this.runners.values()].find(
+      ({ record: { session } }) => session.agent === agent && session.agentSessionId === agentSessionId,
+    );
+  }
+
+  /** The session that `create` would make. Throws what that would. */
+  draft(id: string, params: Params<'session/create'>, client: Environment): Session {
+    const { roster, clock } = this.options;
     const lineup = roster.choose(params.agent, client);
-    const session = newSession(params, { id, now: clock.now(), lineup, client, takenNames: this.names() });
+    return newSession(params, { id, now: clock.now(), lineup, client, takenNames: this.names() });
+  }
+
+  create(
+    id: string,
+    params: Params<'session/create'>,
+    client: Environment,
+    { begin, receipt }: { begin: Reducer; receipt?: Receipt },
+  ): void {
+    const session = this.draft(id, params, client);
     const runner = new Runner({ session, outbox: [], requests: [] }, client, this.runnerDependencies);
-    runner.create((step) => {
-      open(step);
-      const { text, images } = params;
-      if (text)
-        queueMessage(step, { id: newId(), text, mode: 'steer', images: attachments.save(id, images) });
-    }, receipt);
+    runner.create(begin, receipt);
     this.runners.set(id, runner);
   }
 
@@ -148,7 +175,7 @@ export class Supervisor {
     if (link === 'stopped' && failure) throw new Problem('failed', failure);
   }
 
-  async remove(id: string, receipt?: Receipt): Promise<void> {
+  async remove(id: string, receipt?: Receipt): Promise<Leftover | undefined> {
     const { store, clock } = this.options;
     const runner = this.runner(id);
     await this.conductors.interrupt(id, 'Its session was removed.');
@@ -167,6 +194,15 @@ export class Supervisor {
     this.options.attachments.remove(id);
     this.grants.revoke((grant) => grant.session === id, 'its session was removed');
     this.publish([{ type: 'session-removed', session: id }]);
+
+    const { worktree } = runner.record.session;
+    if (!worktree) return undefined;
+    const { path, branch, source } = worktree;
+    const tenant = this.sessions().find(({ cwd }) => cwd === path || isInside(cwd, path));
+    if (tenant) return { path, branch, keptBecause: `${tenant.name} works in it` };
+    return this.tally.alone(runner, () =>
+      removeWorktree(new Checkout(source, runner.clientEnvironment), worktree),
+    );
   }
 
   /** Ends all running work, and leaves every session ready to be resumed. */

@@ -99,6 +99,7 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
       ),
       attachments: new Attachments(paths.attachments),
       processes: new Processes(paths),
+      worktrees: paths.worktrees,
       scratch: cwd,
       ownDirectories: [paths.state, paths.config],
       subscribers,
@@ -125,7 +126,7 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
   }
 
   let life = boot();
-  const { id: session } = life.handlers['session/create']({ cwd, ...params }, {});
+  const { id: session } = await life.handlers['session/create']({ cwd, ...params }, {});
   await setImmediate();
 
   /** Commits a call, and returns before any of its effects has run. */

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Source } from '../../api/source.ts';
 import { plural } from '../../model/format.ts';
 import type { SessionRecord } from '../../model/overview.ts';
+import { describeLeftover } from '../../model/work.ts';
 import { define, printing, withSession } from '../command.ts';
 import { sessionJson } from '../json.ts';
 import { EXIT, type Outcome } from '../output.ts';
@@ -65,10 +66,15 @@ export function addControls(program: Command): void {
     return report(source, session.id, `Retrying ${session.name}.`);
   });
 
-  control('rm', 'stop a session and forget its transcript; its files stay', async (source, { session }) => {
-    await source.call('session/remove', { session: session.id });
-    return { json: sessionJson({ ...session, state: 'stopped' }), text: `Removed ${session.name}.` };
-  });
+  control(
+    'rm',
+    'stop a session and forget its transcript; its worktree goes only if all of it is merged',
+    async (source, { session }) => {
+      const { worktree } = await source.call('session/remove', { session: session.id });
+      const json = { ...sessionJson({ ...session, state: 'stopped' }), worktree: worktree ?? null };
+      return { json, text: `Removed ${session.name}.${worktree ? ` ${describeLeftover(worktree)}` : ''}` };
+    },
+  );
 
   define(program, {
     usage: 'rename <session> <name>',

@@ -3,6 +3,7 @@ import type { Source } from '../../api/source.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import { readUploads } from '../../system/uploads.ts';
+import { clean } from '../../terminal/clean.ts';
 import { define, printing, readText, withSupervisor } from '../command.ts';
 import { sessionJson } from '../json.ts';
 import {
@@ -17,6 +18,7 @@ import { recordOf, until } from '../until.ts';
 interface NewOptions extends SettingsFlags {
   agent?: string;
   cwd?: string;
+  worktree?: boolean;
   name?: string;
   image?: string[];
 }
@@ -35,11 +37,15 @@ export function withSessionFlags(command: Command): Command {
   return command
     .option('--agent <agent>', 'an agent or a profile (default: the first agent that is installed)')
     .option('--cwd <dir>', 'where it works (default: here)')
+    .option('--worktree', 'in a branch and a git worktree of its own, made from that directory')
     .option('--name <name>', 'default: from the first message')
     .option('--image <file>', 'attach an image to the message (repeatable)', repeatable);
 }
 
-async function createSession(words: string[], { agent, cwd = '.', name, image = [], ...flags }: NewOptions) {
+async function createSession(
+  words: string[],
+  { agent, cwd = '.', name, worktree, image = [], ...flags }: NewOptions,
+) {
   const text = words.length > 0 ? await readText(words) : undefined;
   if (image.length > 0 && !text)
     throw new Problem('usage', 'An image goes with a message. Say what to do with it.');
@@ -47,16 +53,37 @@ async function createSession(words: string[], { agent, cwd = '.', name, image = 
     agent,
     cwd: absolute(cwd),
     name,
+    worktree,
     settings: settingsFrom(flags),
     text,
     images: await readUploads(image),
   };
   return withSupervisor(async (source) => {
     const { id } = await source.call('session/create', params);
+    if (worktree) await showSetUp(source, id);
     const session = await untilStarted(source, id);
+    const place = session.worktree ? ` in ${session.cwd}, on ${session.worktree.branch}` : '';
     const waits = session.link === 'closed' ? ' It waits for you: see `reeve inbox`.' : '';
-    return { json: sessionJson(session), text: `Started ${session.name} (${session.id}).${waits}` };
+    return { json: sessionJson(session), text: `Started ${session.name} (${session.id})${place}.${waits}` };
   });
+}
+
+/** Passes the output of the worktree's set-up command on to standard error, until that is over. */
+async function showSetUp(source: Source, id: string): Promise<void> {
+  let shown = '';
+  const unsubscribe = source.subscribe(() => {
+    const item = source.state.transcript?.items.find((candidate) => candidate.id.startsWith('setup:'));
+    const text = item?.kind === 'command' ? clean(`$ ${item.text}\n${item.output}`) : '';
+    if (!text.startsWith(shown)) return;
+    process.stderr.write(text.slice(shown.length));
+    shown = text;
+  });
+  source.follow({ session: id, subagent: null });
+  await until(
+    source,
+    id,
+    ({ session }) => session.worktree?.setup === 'done' || session.state !== 'starting',
+  ).finally(unsubscribe);
 }
 
 /** Waits for the agent to start, and throws if it could not. */

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
+import { readTranscript } from '../../api/read-transcript.ts';
 import type { Source } from '../../api/source.ts';
 import { itemText } from '../../dashboard/transcript/item-text.ts';
 import { formatAge, shortPath } from '../../model/format.ts';
 import { isPursued } from '../../model/goal.ts';
 import { describeProgress } from '../../model/goal-wording.ts';
-import { ELISION, generatedPaths, type Item } from '../../model/item.ts';
+import { generatedPaths, type Item } from '../../model/item.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
 import { contextPercent } from '../../model/session.ts';
@@ -63,7 +64,7 @@ export function addReading(program: Command): void {
 
 function list(): Promise<Outcome> {
   return withSupervisor(async (_, { records }) => {
-    const header = ['ID', 'NAME', 'AGENT', 'STATE', 'FOR', 'CONTEXT', 'DIRECTORY', 'ACTIVITY'];
+    const header = ['ID', 'NAME', 'AGENT', 'STATE', 'FOR', 'CONTEXT', 'LINES', 'DIRECTORY', 'ACTIVITY'];
     return {
       json: records.map(({ session }) => sessionJson(session)),
       text:
@@ -75,12 +76,13 @@ function list(): Promise<Outcome> {
 }
 
 function row({ session, requests: [request] }: SessionRecord): string[] {
-  const { id, name, agent, state, stateSince, context, cwd, activity, goal, watch } = session;
+  const { id, name, agent, state, stateSince, context, cwd, activity, goal, watch, work } = session;
   const doing = goal && isPursued(goal) ? `Goal, ${describeProgress(goal)}: ${activity}` : activity;
   return [
     ...[id, name, agent, watch?.stalledSince === undefined ? state : 'stalled'],
     formatAge(Date.now() - stateSince),
     context ? `${contextPercent(context)}%` : '-',
+    work && work.files.length > 0 ? `+${work.added} −${work.removed}` : '-',
     shortPath(cwd, { home: process.env.HOME }),
     plainText(truncate([span(request ? revealLine(request.summary) : cleanLine(doing))], ACTIVITY_WIDTH)),
   ];
@@ -93,6 +95,7 @@ async function snapshot(source: Source, id: string, items: Item[]): Promise<Outc
   const blocks = [
     `${session.name} · ${session.agent} · ${session.state} · ${session.cwd}`,
     ...items.map(plainItem),
+    session.pullRequests?.map((link) => `Pull request: ${link}`).join('\n'),
     files.length > 0 && `Generated:\n${files.map((path) => `  ${revealLine(path)}`).join('\n')}`,
     outboxText(outbox),
     ...requests.map((request) => requestText(request, session.name)),
@@ -106,25 +109,6 @@ async function snapshot(source: Source, id: string, items: Item[]): Promise<Outc
     },
     text: blocks.filter(Boolean).join('\n\n'),
   };
-}
-
-/** Every item, each with its whole text. */
-async function readTranscript(source: Source, transcript: TranscriptId): Promise<Item[]> {
-  const pages: Item[][] = [];
-  for (let hasOlder = true; hasOlder; ) {
-    const page = await source.call('transcript/page', {
-      ...transcript,
-      before: pages[0]?.[0]?.seq,
-    });
-    pages.unshift(await Promise.all(page.items.map((item) => whole(source, item))));
-    hasOlder = page.hasOlder;
-  }
-  return pages.flat();
-}
-
-async function whole(source: Source, item: Item): Promise<Item> {
-  const wasCut = itemText(item).includes(ELISION.trim());
-  return wasCut ? source.call('item/read', { session: item.session, seq: item.seq }) : item;
 }
 
 /** Runs until it is interrupted, or the session or its supervisor is gone. */

@@ -14,6 +14,7 @@ export interface TaskFlags extends SettingsFlags {
   id?: string;
   agent?: string;
   cwd?: string;
+  worktree?: boolean;
   name?: string;
   image?: string[];
   schema?: string;
@@ -45,6 +46,7 @@ export async function taskFrom(words: string[], flags: TaskFlags): Promise<Task>
     id: flags.id ?? file.id ?? randomBytes(6).toString('hex'),
     agent: flags.agent ?? file.agent,
     cwd: pathOf(flags.cwd, file.cwd) ?? absolute('.'),
+    worktree: flags.worktree ?? file.worktree,
     name: flags.name ?? file.name,
     settings: {
       model,

@@ -27,10 +27,14 @@ export function advance(step: Step): void {
 
 /** `trust` is the person's answer about the directory, if it is given in this very step. */
 export function open(step: Step, trust?: boolean): void {
-  const { turn, workingSubagents, applied } = step.session;
+  const { turn, workingSubagents, applied, elsewhere, worktree } = step.session;
+  if (elsewhere?.how === 'process' || worktree?.setup === 'due') {
+    step.update({ link: 'closed' });
+    return;
+  }
   const { capabilities, profile, environment } = step.around.setup();
   const isRejoining = applied !== null && (turn !== null || workingSubagents > 0);
-  const trusted = isRejoining ? applied.trusted : (trust ?? settleTrust(step));
+  const trusted = isRejoining ? applied.trusted : (trust ?? (elsewhere ? false : settleTrust(step)));
   if (trusted === null) {
     step.update({ link: 'closed' });
     return;
@@ -84,7 +88,8 @@ function startNextTurn(step: Step, first: Message | undefined): void {
 
 /** Returns whether the agent has the profile and the settings that its next turn needs. */
 function applySettings(step: Step, next: Message | undefined): boolean {
-  const { applied, workingSubagents } = step.session;
+  const { applied, workingSubagents, elsewhere } = step.session;
+  if (elsewhere) return true;
   if (!applied?.confirmed) return false;
   const isAtRest = workingSubagents === 0 && !step.requests.some(({ blocking }) => blocking);
   const needsRestart = () =>

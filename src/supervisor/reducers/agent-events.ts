@@ -2,7 +2,7 @@ import type { AgentEvent } from '../../agents/contract.ts';
 import { agentAwaitsReset } from '../watchdogs/usage-limit.ts';
 import { showItem } from './activity.ts';
 import { raiseRequest, withdraw } from './inbox.ts';
-import { letGo, lost, opened } from './link.ts';
+import { letGo, lost, opened, released } from './link.ts';
 import { markDelivered, markUndelivered } from './outbox.ts';
 import { spend } from './spending.ts';
 import type { Step } from './step.ts';
@@ -21,6 +21,9 @@ export function applyAgentEvent(step: Step, event: RecordEvent): void {
       break;
     case 'lost':
       lost(step, event.reason);
+      break;
+    case 'released':
+      released(step);
       break;
     case 'mode':
       step.update({ mode: event.mode });

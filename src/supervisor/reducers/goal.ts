@@ -5,6 +5,7 @@ import { type Goal, isFinished, isPursued, presentGoal } from '../../model/goal.
 import type { Message } from '../../model/message.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
+import { checkOwned } from './elsewhere.ts';
 import type { Step } from './step.ts';
 
 export function tellGoal(step: Step, event: GoalEvent): void {
@@ -18,6 +19,7 @@ export function takeUpTurn(step: Step): void {
 }
 
 export function setGoal(step: Step, goal: Goal): void {
+  checkOwned(step.session);
   if (step.session.goal) step.archivedGoals.push(step.session.goal);
   step.update({ goal });
   makeWay(step);
@@ -28,6 +30,7 @@ export function pauseGoal(step: Step, reason: string): void {
 }
 
 export function resumeGoal(step: Step, pins: Goal['pins']): void {
+  checkOwned(step.session);
   tellGoal(step, { type: 'resumed', pins });
   makeWay(step);
 }

@@ -26,6 +26,8 @@ export function raiseRequest(step: Step, raised: RaisedRequest): void {
     }
   }
 
+  // One that runs elsewhere can be answered there.
+  if (step.session.elsewhere && step.requests.length >= LIMITS.openRequests) return;
   step.openRequest(request);
   if (settleUnasked(step, request) || step.requests.length <= LIMITS.openRequests) return;
   const text = `${LIMITS.openRequests} requests are open, so further ones are denied. Answer some.`;

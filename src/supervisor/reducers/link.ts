@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AgentEvent } from '../../agents/contract.ts';
 import type { Settings } from '../../model/session.ts';
 import { open } from './advance.ts';
+import { comeBack } from './elsewhere.ts';
 import { fail } from './ending.ts';
 import { pauseGoal } from './goal.ts';
 import { withdraw, withdrawBlocking } from './inbox.ts';
@@ -58,6 +59,12 @@ export function lost(step: Step, reason: string): void {
   closed(step);
 }
 
+export function released(step: Step): void {
+  if (step.session.link !== 'stopped') step.update({ link: 'closed' });
+  closed(step);
+  comeBack(step);
+}
+
 /** The connection is gone, so whatever still depended on it is settled here. */
 export function closed(step: Step): void {
   turnEnded(step, { status: 'interrupted' });
@@ -103,7 +110,7 @@ export function wake(step: Step): void {
 export function closeIfIdle(step: Step): void {
   const { state } = step.session;
   const isQuiet = (state === 'idle' || state === 'failed') && step.around.runningItems.length === 0;
-  if (isQuiet) letGo(step);
+  if (isQuiet && !step.session.elsewhere) letGo(step);
 }
 
 /** The next message starts the agent anew. */

@@ -8,9 +8,9 @@ import { isInside } from '../../system/real-path.ts';
 import type { Step } from './step.ts';
 
 export function decisionByMode(step: Step, request: Request): Decision | null {
-  const { mode, capabilities } = step.session;
+  const { mode, capabilities, elsewhere } = step.session;
   const isForThePerson = !request.blocking || ['question', 'form', 'plan'].includes(request.kind);
-  if (!mode || isForThePerson) return null;
+  if (!mode || isForThePerson || elsewhere) return null;
   // An agent with a sandbox asks only about what goes beyond it.
   const mayApprove = capabilities.enforcement === 'asking' && mode.approvals !== 'strict' && !mode.plan;
   if (

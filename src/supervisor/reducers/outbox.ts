@@ -2,6 +2,7 @@
 import { LIMITS } from '../../model/limits.ts';
 import { isChangeable, type Message, type MessageMode, waitsForPerson } from '../../model/message.ts';
 import { Problem } from '../../model/problem.ts';
+import { checkDriven, checkOwned } from './elsewhere.ts';
 import type { Step } from './step.ts';
 
 const CANNOT_STEER = 'This agent cannot be steered, so it waits for the turn to end.';
@@ -13,6 +14,7 @@ export type NewMessage = Pick<
 >;
 
 export function queueMessage(step: Step, message: NewMessage): void {
+  (message.review || message.readOnly ? checkOwned : checkDriven)(step.session);
   if (step.outbox.length >= LIMITS.outboxMessages) {
     const cause = `${LIMITS.outboxMessages} messages are waiting in this session already.`;
     throw new Problem('failed', `${cause} Let some go out, or remove some.`);
@@ -53,6 +55,7 @@ export function promoteMessage(step: Step, id: string): void {
 }
 
 export function releaseMessage(step: Step, id: string): void {
+  checkDriven(step.session);
   const message = changeable(step, id);
   if (waitsForPerson(message)) queue(step, message);
 }

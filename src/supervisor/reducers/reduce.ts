@@ -51,6 +51,7 @@ function stateOf({ session, outbox, requests }: SessionRecord): SessionState {
     outbox.some(({ delivery }) => delivery === 'queued');
   if (session.link === 'opening' && (hasWork || !wasAtRest)) return 'starting';
   if (session.failure) return 'failed';
+  if (session.worktree?.setup === 'due') return 'starting';
   if (session.goal?.state === 'needs-you') return 'needs-you';
   return hasWork || outbox.some(({ delivery }) => delivery === 'sent') ? 'working' : 'idle';
 }

@@ -5,8 +5,9 @@ import type { Step } from './step.ts';
 
 const PREFIX = 'trust:';
 
-export function trustKey({ agent, cwd }: Session): string {
-  return `${PREFIX}${agent}:${cwd}`;
+/** A worktree is trusted together with the directory that it was made from. */
+export function trustKey({ agent, cwd, worktree }: Session): string {
+  return `${PREFIX}${agent}:${worktree ? worktree.source + cwd.slice(worktree.path.length) : cwd}`;
 }
 
 export function isAboutTrust({ key }: Request): boolean {

@@ -5,6 +5,7 @@ import { type Context, contextPercent } from '../../model/session.ts';
 import { endCutTurn } from '../watchdogs/cut-ending.ts';
 import { callOffResume, limitReached } from '../watchdogs/usage-limit.ts';
 import { activityWhenDone } from './activity.ts';
+import { checkDriven } from './elsewhere.ts';
 import { endTurn, fail } from './ending.ts';
 import { takeUpTurn, tellGoal } from './goal.ts';
 import { holdAll, holdQueued } from './outbox.ts';
@@ -73,6 +74,7 @@ export function interrupt(step: Step): void {
 }
 
 export function queueCompaction(step: Step): void {
+  checkDriven(step.session);
   const { turn, link } = step.session;
   if (!step.session.capabilities.compact) {
     throw new Problem(

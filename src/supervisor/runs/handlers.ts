@@ -16,6 +16,7 @@ import { createGoalHandlers } from '../goals/handlers.ts';
 import { deriveName } from '../names.ts';
 import { resolveSettings } from '../new-session.ts';
 import { resumeRun } from '../reducers/run.ts';
+import { startSession } from '../start.ts';
 import type { Supervisor } from '../supervisor.ts';
 import { receiptOf } from './receipt.ts';
 
@@ -30,7 +31,7 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
   const { store, roster, attachments, clock, newId } = supervisor.options;
   const { conductors } = supervisor;
   const starting = new Map<string, Promise<unknown>>();
-  const environmentOf = (caller: Caller) => caller.environment ?? supervisor.options.environment;
+  const environmentOf = supervisor.environmentOf.bind(supervisor);
 
   function known(id: string): Run {
     const run = store.runs.byId(id);
@@ -66,11 +67,16 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
     if (task.images?.length && !(choice.agent.capabilities.images && turns.length > 0))
       refuse('image', 'this needs a turn to go with, and an agent that takes images. Name the file instead.');
     const session = newId();
-    const checked = { ...attempt(task, session, cwd, []), goalPins: pinFiles(goal?.pins ?? [], cwd) };
+    const checkIn = (dir: string) => ({
+      ...attempt(task, session, dir, []),
+      goalPins: pinFiles(goal?.pins ?? [], dir),
+    });
+    checkIn(cwd);
     const name = task.name ?? deriveName(turns[0]?.prompt ?? goal?.objective, cwd, supervisor.names());
     const settings = { ...task.settings, plan: turns[0]?.plan ?? false };
-    supervisor.create(session, { agent, cwd, name, settings }, client);
+    await startSession(supervisor, session, { agent, cwd, name, settings, worktree: task.worktree }, client);
     try {
+      const checked = checkIn(supervisor.runner(session).record.session.cwd);
       const preview = goal && (await previewGoal(session, goal, caller));
       const stages = stagesOf(task, attachments.save(session, task.images));
       const run: Run = {

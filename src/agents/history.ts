@@ -1,0 +1,33 @@
+/** What an adapter offers so that conversations can come into Reeve, and go back out. */
+import type { Conversation } from '../model/elsewhere.ts';
+import type { ItemContent } from '../model/item.ts';
+import type { Environment } from '../system/environment.ts';
+
+/** One stored conversation, and the account that it is in. */
+export interface Stored {
+  agentSessionId: string;
+  cwd: string;
+  environment: Environment;
+  executable?: string;
+}
+
+export interface Driver {
+  /** Completes "it runs in …", as in `claude, pid 4711`. */
+  where: string;
+  /** False where the agent leaves only hints, such as its interface running in the same directory. */
+  isCertain: boolean;
+}
+
+/** Every call rejects with a `Problem` that says what to do. None changes a conversation that exists. */
+export interface History {
+  /** The newest first, without sub-agents and without the conversations that Reeve held aside. */
+  list(account: Pick<Stored, 'environment' | 'executable'>, most: number): Promise<Conversation[]>;
+  /** All of its own items, finished and oldest first, with the person's messages. Each read gives the same ids. */
+  read(stored: Stored): Promise<{ items: ItemContent[]; model: string | null }>;
+  /** A process other than Reeve's own that has it open. It is asked often, so it must be quick. */
+  driver(stored: Stored): Promise<Driver | null>;
+  /** Copies it, and returns the id of the copy, which `open` can resume. */
+  fork(stored: Stored): Promise<string>;
+  /** The arguments with which the agent's program opens it for a person. Called once Reeve has let go of it. */
+  interfaceArgs(stored: Stored): Promise<string[]>;
+}

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { LIMITS } from '../model/limits.ts';
+import { Diff, Landing, Merged } from '../model/work.ts';
+import { Created, changes, OfSession, reads } from './method.ts';
+
+/** By default, the branch that the worktree was made from. */
+const WithTarget = OfSession.extend({ into: z.string().optional() });
+const Committing = z.object({
+  message: z
+    .string()
+    .max(LIMITS.messageLength)
+    .regex(/\S/, 'The commit message is empty. Say what changed.')
+    .optional(),
+  /** That of the `Landing` which the person saw. */
+  tree: z.string().optional(),
+});
+
+/** Those that change anything are refused while the session is at work. */
+export const WORK_METHODS = {
+  'work/diff': reads(OfSession, Diff),
+  'work/landing': reads(WithTarget, Landing),
+  'work/commit': changes(
+    OfSession.extend(Committing.shape),
+    z.object({ commit: z.string(), files: z.array(z.string()) }),
+  ),
+  /** Commits what is uncommitted, and merges it. On a conflict it does neither. */
+  'work/merge': changes(WithTarget.extend(Committing.shape), Merged),
+  /** Commits, begins to merge the target into the worktree, and asks the agent to resolve what conflicts. */
+  'work/hand-back': changes(WithTarget.extend(Committing.shape), Created),
+};

@@ -1,0 +1,109 @@
+import type { Command } from 'commander';
+import { unifiedDiff } from '../../model/file-change.ts';
+import { describeFew, plural } from '../../model/format.ts';
+import type { DiffFile, Landing } from '../../model/work.ts';
+import { reveal, revealLine } from '../../terminal/clean.ts';
+import { define, printing, withSession } from '../command.ts';
+import { EXIT, type Outcome } from '../output.ts';
+import { table } from '../table.ts';
+
+interface MergeFlags {
+  into?: string;
+  message?: string;
+  dryRun?: boolean;
+  handBack?: boolean;
+}
+
+const MESSAGE = ['-m, --message <text>', "for the commit (default: the session's first message)"] as const;
+
+export function addWork(program: Command): void {
+  define(program, {
+    usage: 'diff <session>',
+    summary: "print a session's work, untracked files included",
+    example: 'reeve diff fix-login --stat',
+  })
+    .option('--stat', 'only the files and their counts')
+    .action(printing(diff));
+
+  define(program, {
+    usage: 'commit <session>',
+    summary: "commit a session's work on its own branch",
+    example: 'reeve commit fix-login -m "Allow for clock skew"',
+  })
+    .option(...MESSAGE)
+    .action(printing(commit));
+
+  define(program, {
+    usage: 'merge <session>',
+    summary:
+      "commit the work in a session's worktree and merge it; on a conflict, touch nothing and exit with 3",
+    example: 'reeve merge fix-login -m "Allow for clock skew"',
+  })
+    .option(...MESSAGE)
+    .option('--into <branch>', 'default: the branch that the worktree was made from')
+    .option('--dry-run', 'only say what would happen')
+    .option('--hand-back', 'on a conflict, have the agent resolve it in its worktree')
+    .action(printing(merge));
+}
+
+function diff(name: string, { stat }: { stat?: boolean }): Promise<Outcome> {
+  return withSession(name, async (source, { session }) => {
+    const found = await source.call('work/diff', { session: session.id });
+    const { files, against } = found;
+    const text = stat ? table(files.map(statRow)) : files.map(patchOf).join('').trimEnd();
+    return { json: { ...found, diff: unifiedDiff(files) }, text: text || `Nothing differs from ${against}.` };
+  });
+}
+
+function statRow({ path, movedTo, added, removed, note }: DiffFile): string[] {
+  return [revealLine(movedTo ? `${path} → ${movedTo}` : path), `+${added}`, `−${removed}`, note ?? ''];
+}
+
+function patchOf(file: DiffFile): string {
+  const { path, movedTo, diff, note } = file;
+  const named = { ...file, path: revealLine(path), movedTo: movedTo && revealLine(movedTo) };
+  return unifiedDiff([{ ...named, diff: (note ? `(${note})\n` : '') + reveal(diff) }]);
+}
+
+function commit(name: string, { message }: MergeFlags): Promise<Outcome> {
+  return withSession(name, async (source, { session }) => {
+    const made = await source.call('work/commit', { session: session.id, message });
+    return {
+      json: made,
+      text: `Committed ${plural(made.files.length, 'file')} as ${made.commit.slice(0, 7)}.`,
+    };
+  });
+}
+
+function merge(name: string, { into, message, dryRun, handBack }: MergeFlags): Promise<Outcome> {
+  return withSession(name, async (source, { session: { id: session } }) => {
+    if (dryRun) return forecast(await source.call('work/landing', { session, into }));
+    const merged = await source.call('work/merge', { session, into, message });
+    const { outcome, target, commit, conflicts } = merged;
+    if (outcome === 'merged')
+      return { json: merged, text: `Merged into ${target} as ${commit.slice(0, 7)}.` };
+    if (outcome === 'nothing-to-merge')
+      return { json: merged, text: `${target} has all of its work already.` };
+    if (handBack) await source.call('work/hand-back', { session, into, message });
+    const next = handBack
+      ? 'The agent is resolving that in its worktree. Merge again when it is done.'
+      : 'Nothing was changed. `--hand-back` has the agent resolve it.';
+    const text = `${conflictText(target, conflicts)} ${next}`;
+    return { json: { ...merged, handedBack: Boolean(handBack) }, text, exitCode: EXIT.needsPerson };
+  });
+}
+
+function forecast(landing: Landing): Outcome {
+  const { uncommitted, merge } = landing;
+  const committing = `${plural(uncommitted.length, 'file')} would be committed`;
+  if (!merge) return { json: landing, text: `${committing}. It has no branch to merge into.` };
+  const { target, commits, conflicts, obstacle } = merge;
+  const trouble = conflicts.length > 0 ? conflictText(target, conflicts) : obstacle;
+  const text =
+    trouble ?? `${committing}, and merged into ${target} with ${plural(commits, 'earlier commit')}.`;
+  return { json: landing, text, exitCode: trouble ? EXIT.needsPerson : EXIT.done };
+}
+
+function conflictText(target: string, conflicts: string[]): string {
+  return `It conflicts with ${target} in ${revealLine(describeFew(conflicts))}.`;
+}

@@ -1,0 +1,78 @@
+/** All that differs between a commit and a working tree, untracked files included. */
+import { LIMITS } from '../model/limits.ts';
+import type { DiffFile } from '../model/work.ts';
+import type { Checkout } from './git.ts';
+import { withScratchIndex } from './scratch-index.ts';
+
+const DIFF = [
+  ...['-c', `core.bigFileThreshold=${LIMITS.diffFileBytes}`, '-c', 'diff.suppressBlankEmpty=false'],
+  ...['--literal-pathspecs', 'diff', '--no-color', '--no-ext-diff', '--no-textconv', '--no-relative'],
+  ...['--find-renames', '--ignore-submodules=dirty', '--submodule=short'],
+];
+const CHANGES: Record<string, DiffFile['change']> = { A: 'add', D: 'delete' };
+
+export interface Comparison {
+  /** Null compares with nothing, before the first commit. */
+  base: string | null;
+  /** Only these files. */
+  only?: string[];
+}
+
+/** Without `withLines`, each file has its counts and an empty `diff`. */
+export async function diffOf(
+  root: Checkout,
+  { base, only }: Comparison,
+  withLines: boolean,
+): Promise<DiffFile[]> {
+  if (only?.length === 0) return [];
+  const range = [base ?? (await root.read('hash-object', '-t', 'tree', '--stdin')), '--', ...(only ?? [])];
+  return withScratchIndex(root, async (scratch) => {
+    // It fails on what it cannot add, such as a nested repository with no commit, and adds the rest.
+    await scratch.run('add', '--all', '--intent-to-add', '--ignore-errors');
+    const entries = parseEntries(await scratch.list(...DIFF, '--raw', '--numstat', '-z', ...range));
+    if (!withLines) return entries.map(({ file }) => file);
+    const patch = await scratch.with({ maxBuffer: LIMITS.diffBytes }).run(...DIFF, '--patch', ...range);
+    const patches = patch.stdout.split(/(?:^|\n)diff --git /).slice(1, patch.failed ? -1 : undefined);
+    return entries.map(({ file, patchCount }) => {
+      const own = patches.splice(0, patchCount);
+      if (own.length < patchCount) return { ...file, note: 'not shown, as the diff is too large' };
+      return { ...file, diff: own.map(hunksOf).join('') };
+    });
+  });
+}
+
+function hunksOf(patch: string): string {
+  const start = patch.indexOf('\n@@ ');
+  return start < 0 ? '' : `${patch.slice(start + 1)}\n`;
+}
+
+/** First come all raw entries, then the counts of the same files in the same order. */
+function parseEntries(fields: string[]): { file: DiffFile; patchCount: number }[] {
+  let position = 0;
+  const next = () => fields[position++] ?? '';
+  const raws = [];
+  while (fields[position]?.startsWith(':')) {
+    const [oldMode = '', newMode = '', , , [status = ''] = ''] = next().slice(1).split(' ');
+    raws.push({ oldMode, newMode, status, path: next(), movedTo: status === 'R' ? next() : null });
+  }
+  return raws.map(({ oldMode, newMode, status, path, movedTo }) => {
+    const [added = '', removed = ''] = next().split('\t');
+    if (movedTo !== null) position += 2;
+    const change = CHANGES[status] ?? 'update';
+    const notes = [
+      added === '-' && 'binary, or very large',
+      change === 'update' && oldMode !== newMode && `mode ${oldMode} → ${newMode}`,
+    ];
+    const counts = { added: Number(added) || 0, removed: Number(removed) || 0 };
+    const file = {
+      path,
+      movedTo,
+      change,
+      diff: '',
+      ...counts,
+      note: notes.filter(Boolean).join(', ') || null,
+    };
+    // A file that became a link, or the reverse, is printed as deleted and added.
+    return { file, patchCount: status === 'T' ? 2 : 1 };
+  });
+}

@@ -1,0 +1,111 @@
+/** Merging is worked out among git's objects. A branch or a working tree is touched only by the last step. */
+import { existsSync } from 'node:fs';
+import { describeFew } from '../model/format.ts';
+import { Problem } from '../model/problem.ts';
+import { type Checkout, PATIENT } from './git.ts';
+import { checkoutOf } from './repository.ts';
+
+/** For commits that only stand in for uncommitted work, where the person may have no name set. */
+const NOBODY = ['-c', 'user.name=Reeve', '-c', 'user.email=reeve@invalid'];
+
+export async function tipOf(repository: Checkout, branch: string): Promise<string> {
+  const tip = await repository.commitOf(`refs/heads/${branch}`);
+  if (tip) return tip;
+  throw new Problem('not-found', `There is no branch "${branch}". Name another with \`reeve merge --into\`.`);
+}
+
+/** The commit that committing `tree` would make, on no branch. */
+export async function standIn(root: Checkout, tree: string): Promise<string> {
+  const parents = await Promise.all([root.commitOf('HEAD'), root.commitOf('MERGE_HEAD')]);
+  const flags = parents.flatMap((parent) => (parent ? ['-p', parent] : []));
+  return root.read(...NOBODY, 'commit-tree', '--no-gpg-sign', ...flags, '-m', 'Uncommitted work', tree);
+}
+
+export async function tryMerge(
+  repository: Checkout,
+  tip: string,
+  work: string,
+): Promise<{ tree: string; conflicts: string[] }> {
+  const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', tip, work];
+  const { exitCode, stdout, stderr } = await repository.with(PATIENT).run(...args);
+  const [tree, ...conflicts] = stdout.split('\0').filter(Boolean);
+  if (tree && exitCode === 0) return { tree, conflicts: [] };
+  // Some conflicts, such as those over a renamed directory, belong to no one file.
+  if (tree && exitCode === 1) return { tree, conflicts: conflicts.length > 0 ? conflicts : ['.'] };
+  const cause =
+    exitCode === 129
+      ? 'Merging needs git 2.38 or later. Upgrade it.'
+      : `git merge-tree failed: ${stderr.trim()}.`;
+  throw new Problem('failed', cause);
+}
+
+/** Why the target's working tree could not take the merged tree. Changes to other files are no obstacle. */
+export async function obstacleIn(
+  repository: Checkout,
+  target: string,
+  tip: string,
+  tree: string,
+): Promise<string | null> {
+  const checkout = await checkoutOf(repository, target);
+  if (!checkout) return null;
+  if (!existsSync(checkout.path))
+    return `${target} is checked out in ${checkout.path}, which is gone. Run \`git worktree prune\`.`;
+  if (await checkout.commitOf('MERGE_HEAD'))
+    return `A merge is under way in ${checkout.path}. Finish or abort it first.`;
+  const incoming = new Set(await repository.list('diff-tree', '-r', '--name-only', '-z', tip, tree));
+  const inTheWay = (await checkout.uncommitted()).filter((path) => incoming.has(path));
+  if (inTheWay.length === 0) return null;
+  return `${checkout.path} has uncommitted changes to ${describeFew(inTheWay)}, which the merge would overwrite. Commit or stash them first.`;
+}
+
+/** Moves the target forward to the work, or to a merge of the two. Returns where it is then. */
+export async function land(
+  repository: Checkout,
+  target: string,
+  work: string,
+  message: string,
+): Promise<string> {
+  const tip = await tipOf(repository, target);
+  let result = work;
+  if (!(await repository.isAncestor(tip, work))) {
+    const { tree, conflicts } = await tryMerge(repository, tip, work);
+    if (conflicts.length > 0)
+      throw new Problem('conflict', `${target} has just changed, and now conflicts. Merge again.`);
+    const signs = (await repository.find('config', '--type=bool', 'commit.gpgSign')) === 'true';
+    const flags = [...(signs ? ['--gpg-sign'] : []), '-p', tip, '-p', work];
+    result = await repository.with({ ...PATIENT, input: message }).read('commit-tree', ...flags, tree);
+  }
+  const checkout = await checkoutOf(repository, target);
+  // Both refuse anything but a step forward, and the first also whatever would overwrite a file of the person's.
+  if (checkout)
+    await checkout
+      .with(PATIENT)
+      .read('merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', result);
+  else
+    await repository.read(
+      '-c',
+      'protocol.version=2',
+      'fetch',
+      '--quiet',
+      '--no-write-fetch-head',
+      '--no-recurse-submodules',
+      '.',
+      `${result}:refs/heads/${target}`,
+    );
+  return result;
+}
+
+/** Begins to merge the target into a clean working tree, and leaves the conflicts marked. Returns their files. */
+export async function bringIn(root: Checkout, target: string): Promise<string[]> {
+  const merge = [
+    'merge',
+    '--no-commit',
+    '--no-ff',
+    '--no-autostash',
+    '--no-overwrite-ignore',
+    `refs/heads/${target}`,
+  ];
+  const { stderr } = await root.with(PATIENT).run(...merge);
+  if (!(await root.commitOf('MERGE_HEAD'))) throw new Problem('failed', `git merge failed: ${stderr.trim()}`);
+  return root.list('diff', '--name-only', '-z', '--diff-filter=U');
+}

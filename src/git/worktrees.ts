@@ -1,0 +1,115 @@
+/** Making a session's worktree, and taking it away when that loses nothing. */
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { plural } from '../model/format.ts';
+import { describeError, Problem } from '../model/problem.ts';
+import type { Leftover, Worktree } from '../model/work.ts';
+import { realPath } from '../system/real-path.ts';
+import { type Checkout, PATIENT } from './git.ts';
+import { repositoryAt } from './repository.ts';
+
+const PREFIX = 'reeve/';
+
+/** Branches off where `source` is now. Returns the worktree, and the directory in it that stands for `source`. */
+export async function addWorktree(
+  source: Checkout,
+  name: string,
+  parent: string,
+): Promise<{ worktree: Worktree; cwd: string }> {
+  const found = await repositoryAt(source);
+  const refuse = (cause: string) =>
+    new Problem('failed', `${source.path} ${cause}, or start without a worktree.`);
+  if (!found) throw refuse('is not in a git repository. Run `git init` there');
+  if (!found.startCommit) throw refuse('has no commit to branch from. Make one');
+  const [target, below] = await Promise.all([source.branch(), source.read('rev-parse', '--show-prefix')]);
+  const { path, branch } = await freePlace(
+    source,
+    join(realPath(parent) ?? parent, basename(found.root)),
+    slugOf(name),
+  );
+  await source
+    .with(PATIENT)
+    .read('worktree', 'add', '--quiet', '--no-track', '-b', branch, '--', path, found.startCommit);
+  const cwd = join(path, below).replace(/\/$/, '');
+  await mkdir(cwd, { recursive: true });
+  return { worktree: { path, branch, source: found.root, target, setup: 'due' }, cwd };
+}
+
+function slugOf(name: string): string {
+  return (
+    name
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}_]+/gu)
+      ?.join('-') ?? 'session'
+  );
+}
+
+/** A branch or directory that exists is someone's, so it is never reused. */
+async function freePlace(source: Checkout, directory: string, slug: string) {
+  const branches = (await source.read('for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads')).split(
+    '\n',
+  );
+  // Git cannot have both `reeve` and `reeve/x`.
+  const prefix = branches.includes(PREFIX.slice(0, -1)) ? PREFIX.replace('/', '-') : PREFIX;
+  for (let count = 1; ; count += 1) {
+    const name = count === 1 ? slug : `${slug}-${count}`;
+    const place = { path: join(directory, name), branch: prefix + name };
+    const isTaken = branches.some((branch) => `${branch}/`.startsWith(`${place.branch}/`));
+    if (!isTaken && !existsSync(place.path)) return place;
+  }
+}
+
+/** Removes the worktree and its branch, or keeps both and says why. Whatever git cannot tell means keep. */
+export async function removeWorktree(source: Checkout, worktree: Worktree): Promise<Leftover> {
+  const { path, branch } = worktree;
+  try {
+    const tip = await source.commitOf(`refs/heads/${branch}`);
+    const keptBecause = await whyKeep(source, worktree, tip);
+    if (keptBecause) return { path, branch, keptBecause };
+    const removal = source.with(PATIENT);
+    // Without force, git checks once more. It knows nothing of a worktree that was deleted and pruned.
+    if (existsSync(path)) await removal.read('worktree', 'remove', '--', path);
+    else await removal.run('worktree', 'remove', '--', path);
+    if (tip) await source.run('branch', '--delete', '--force', '--', branch);
+    return { path, branch, keptBecause: null };
+  } catch (error) {
+    return { path, branch, keptBecause: describeError(error).replace(/\.$/, '') };
+  }
+}
+
+async function whyKeep(
+  source: Checkout,
+  { path, branch, target }: Worktree,
+  tip: string | null,
+): Promise<string | null> {
+  const own = existsSync(path) ? source.at(path) : null;
+  if (own) {
+    if ((await own.read('rev-parse', '--show-toplevel')) !== path) return 'it is no longer a worktree';
+    const uncommitted = await own.uncommitted();
+    if (uncommitted.length > 0) return `it has uncommitted changes to ${plural(uncommitted.length, 'file')}`;
+    const isHidden = (entry: string) => /^[a-zS]/.test(entry) && existsSync(join(path, entry.slice(2)));
+    if ((await own.list('ls-files', '-v', '-z')).some(isHidden))
+      return 'git is told not to look at some of its files, which may have changed';
+  }
+  const head = own && (await own.read('rev-parse', '--verify', 'HEAD'));
+  // Another session's branch is no safe place: it may be removed next.
+  const merged = [`--exclude=${PREFIX}*`, `--exclude=${branch}`, '--branches', '--tags'];
+  const elsewhere = target && (await source.commitOf(`refs/heads/${target}`));
+  const safe = elsewhere ? [elsewhere, ...(await headOf(source))] : [...(await headOf(source)), ...merged];
+  for (const [commit, where] of [
+    [tip, `its branch ${branch}`],
+    [head, 'its head'],
+  ]) {
+    const count = commit
+      ? Number(await source.read('rev-list', '--count', commit, '--not', ...safe, '--'))
+      : 0;
+    if (count > 0)
+      return `${where} has ${plural(count, 'commit')} not merged${elsewhere ? ` into ${target}` : ''}`;
+  }
+  return null;
+}
+
+async function headOf(source: Checkout): Promise<string[]> {
+  return [await source.read('rev-parse', '--verify', 'HEAD')];
+}

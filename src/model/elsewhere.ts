@@ -1,0 +1,73 @@
+/** Conversations that Reeve does not drive, or not yet. */
+import { z } from 'zod';
+
+/** As an agent has it stored. No text in it has been cleaned. */
+export const Conversation = z.object({
+  agentSessionId: z.string(),
+  title: z.string(),
+  cwd: z.string(),
+  updatedAt: z.number(),
+});
+export type Conversation = z.infer<typeof Conversation>;
+
+export const Importable = Conversation.extend({
+  /** An agent, or a profile with an account of its own. */
+  agent: z.string(),
+  /** The id of the session that has it already. */
+  session: z.string().nullable(),
+});
+export type Importable = z.infer<typeof Importable>;
+
+const common = z.object({
+  /** Completes "it runs in …". Not yet cleaned. */
+  where: z.string(),
+});
+
+export const Elsewhere = z.discriminatedUnion('how', [
+  /** Reeve only waits until that process has ended, and then catches up. */
+  common.extend({
+    how: z.literal('process'),
+    /** The client that is starting the vendor's interface, which keeps the session until it ends. */
+    holder: z.object({ pid: z.number(), startTime: z.string() }).optional(),
+    /** The id of the last stored item that the transcript has. */
+    readUpTo: z.string().nullable(),
+  }),
+  /** In the person's own server, to which Reeve is one more client. */
+  common.extend({ how: z.literal('server'), socket: z.string() }),
+  /** In the person's own terminal, from which hooks report. */
+  common.extend({
+    how: z.literal('hooks'),
+    process: z.object({ pid: z.number(), startTime: z.string() }).optional(),
+    pane: z.object({ socket: z.string(), id: z.string() }).optional(),
+  }),
+]);
+export type Elsewhere = z.infer<typeof Elsewhere>;
+
+interface Placed {
+  name: string;
+  elsewhere?: Elsewhere | null;
+}
+
+/** Why it cannot be sent to, interrupted or compacted from Reeve. */
+export function whyNotDriven({ name, elsewhere }: Placed): string | null {
+  if (!elsewhere || elsewhere.how === 'server') return null;
+  return `${name} runs in ${elsewhere.where}. Do that there, or end it there and Reeve takes over.`;
+}
+
+/** Why Reeve cannot change its settings, review it, give it a goal or hand it over. */
+export function whyNotOwned(session: Placed): string | null {
+  const { name, elsewhere } = session;
+  return (
+    whyNotDriven(session) ??
+    (elsewhere ? `${name} belongs to ${elsewhere.where}. Do that there, or fork it.` : null)
+  );
+}
+
+/** The vendor's own interface. `environment` goes on top of the client's. */
+export const Interface = z.object({
+  executable: z.string(),
+  args: z.array(z.string()),
+  cwd: z.string(),
+  environment: z.record(z.string(), z.string()),
+});
+export type Interface = z.infer<typeof Interface>;

@@ -1,0 +1,125 @@
+/** What a session has done to its repository. */
+import { z } from 'zod';
+import { FileChange } from './file-change.ts';
+
+export const Worktree = z.object({
+  /** Its root. The session's directory is this, or below it. */
+  path: z.string(),
+  branch: z.string(),
+  /** The root of the checkout that it was made from. */
+  source: z.string(),
+  /** The branch that it was made from and is merged into. Null if the head was detached. */
+  target: z.string().nullable(),
+  /** The agent starts only once this is `done`. */
+  setup: z.enum(['due', 'done']),
+});
+export type Worktree = z.infer<typeof Worktree>;
+
+export const Work = z.object({
+  /** The same for all worktrees of a repository. */
+  repository: z.string(),
+  /** The root of the working tree, and the commit that it was at when the session began. */
+  root: z.string(),
+  startCommit: z.string().nullable(),
+  /** Files that the session's own edits named. These and `files` are relative to `root`. */
+  edited: z.array(z.string()),
+  /** The first of the files that it has changed. */
+  files: z.array(z.string()),
+  added: z.number(),
+  removed: z.number(),
+});
+export type Work = z.infer<typeof Work>;
+
+/** `path` is relative to the root of the working tree. */
+export const DiffFile = FileChange.extend({
+  /** Why it has no lines, or what changed besides them. */
+  note: z.string().nullable(),
+});
+export type DiffFile = z.infer<typeof DiffFile>;
+
+export const Diff = z.object({
+  /** What the work is compared with, in words. */
+  against: z.string(),
+  /** Other sessions work in the same tree, so only the files that this one edited are shown. */
+  isShared: z.boolean(),
+  files: z.array(DiffFile),
+});
+export type Diff = z.infer<typeof Diff>;
+
+/** What a commit or a merge would do. Finding that out touches no working tree and no branch. */
+export const Landing = z.object({
+  /** Names the content. A commit or merge that is given another does nothing. */
+  tree: z.string(),
+  /** The branch that a commit goes to, or null on a detached head. */
+  branch: z.string().nullable(),
+  uncommitted: z.array(z.string()),
+  /** Proposed for the commit. */
+  message: z.string(),
+  /** Null for a session without a worktree, whose work can only be committed. */
+  merge: z
+    .object({
+      target: z.string(),
+      /** Those of the session that the target lacks. */
+      commits: z.number(),
+      conflicts: z.array(z.string()),
+      /** Why it cannot be merged now, apart from conflicts, with the next step. */
+      obstacle: z.string().nullable(),
+    })
+    .nullable(),
+});
+export type Landing = z.infer<typeof Landing>;
+
+export const Merged = z.object({
+  outcome: z.enum(['merged', 'conflict', 'nothing-to-merge']),
+  target: z.string(),
+  /** Where the target is now. */
+  commit: z.string(),
+  conflicts: z.array(z.string()),
+});
+export type Merged = z.infer<typeof Merged>;
+
+/** What became of a removed session's worktree. */
+export const Leftover = z.object({
+  path: z.string(),
+  branch: z.string(),
+  keptBecause: z.string().nullable(),
+});
+export type Leftover = z.infer<typeof Leftover>;
+
+/** Not yet cleaned. */
+export function describeLeftover({ path, branch, keptBecause }: Leftover): string {
+  return keptBecause
+    ? `Its worktree ${path} and its branch ${branch} are kept: ${keptBecause}.`
+    : 'Its worktree is removed too.';
+}
+
+export interface Overlap {
+  /** The other session's id. */
+  session: string;
+  files: string[];
+}
+
+/** For each session, the others that have changed the same files of the same repository. */
+export function overlapsOf(sessions: { id: string; work?: Work }[]): Map<string, Overlap[]> {
+  const changers = new Map<string, string[]>();
+  for (const { id, work } of sessions) {
+    for (const file of work?.files ?? []) {
+      const key = `${work?.repository}\0${file}`;
+      changers.set(key, [...(changers.get(key) ?? []), id]);
+    }
+  }
+  const overlaps = new Map<string, Overlap[]>();
+  for (const [key, ids] of changers) {
+    for (const id of ids.length > 1 ? ids : []) {
+      const known = overlaps.get(id) ?? [];
+      overlaps.set(id, known);
+      for (const session of ids.filter((other) => other !== id)) {
+        const overlap = known.find((entry) => entry.session === session);
+        const file = key.slice(key.indexOf('\0') + 1);
+        if (overlap) overlap.files.push(file);
+        else known.push({ session, files: [file] });
+      }
+    }
+  }
+  return overlaps;
+}

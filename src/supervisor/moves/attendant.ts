@@ -1,0 +1,56 @@
+import { describeError } from '../../model/problem.ts';
+import type { Cancel } from '../../system/clock.ts';
+import { isRunning } from '../../system/process-table.ts';
+import type { Attendant, Attended, RunnerDependencies } from '../attendant.ts';
+import { catchUp, comeBack } from '../reducers/elsewhere.ts';
+import type { Roster } from '../roster.ts';
+import { storedOf } from './stored.ts';
+
+const LOOK_MS = 5000;
+
+/** Waits for the process that drives a session to end. */
+export class ElsewhereAttendant implements Attendant {
+  private cancel: Cancel | undefined;
+
+  constructor(
+    private readonly attended: Attended,
+    private readonly deps: RunnerDependencies,
+  ) {}
+
+  sync(): void {
+    if (this.attended.record.session.elsewhere?.how !== 'process') this.stop();
+    else this.cancel ??= this.deps.clock.after(LOOK_MS, () => void this.look());
+  }
+
+  stop(): void {
+    this.cancel?.();
+    this.cancel = undefined;
+  }
+
+  private async look(): Promise<void> {
+    const { cancel } = this;
+    const { elsewhere } = this.attended.record.session;
+    const isHeld = elsewhere?.how === 'process' && elsewhere.holder && isRunning(elsewhere.holder);
+    if (!isHeld) await takeBack(this.attended, this.deps.roster).catch(() => {});
+    if (this.cancel !== cancel) return;
+    this.cancel = undefined;
+    this.sync();
+  }
+}
+
+/** Takes the session back with what happened meanwhile, unless another process still has it. */
+export async function takeBack(attended: Attended, roster: Roster): Promise<void> {
+  const { elsewhere } = attended.record.session;
+  if (elsewhere?.how !== 'process') return;
+  const { history, stored } = storedOf(attended, roster);
+  const driver = await history.driver(stored);
+  // The interface that Reeve opened has ended, so a mere hint is about some other one.
+  if (driver && (driver.isCertain || !elsewhere.holder)) return;
+  const read = await history.read(stored).catch(describeError);
+  attended.applyInTurn((step) => {
+    if (step.session.elsewhere !== elsewhere) return;
+    if (typeof read === 'string') step.notice('warning', `What happened meanwhile cannot be shown. ${read}`);
+    else catchUp(step, read.items, elsewhere.readUpTo);
+    comeBack(step);
+  });
+}

@@ -1,0 +1,71 @@
+/** What another agent is told. It takes no call of a model, as the first one may have met its usage limit. */
+import { fenced } from '../../model/fenced.ts';
+import { elide, type Item } from '../../model/item.ts';
+import type { Message } from '../../model/message.ts';
+import type { Session } from '../../model/session.ts';
+import type { DiffFile } from '../../model/work.ts';
+
+const OBJECTIVE_LENGTH = 8000;
+const QUOTED_LENGTH = 1500;
+const LATER_MESSAGES = 10;
+const LAST_WORDS = 3;
+const LISTED_FILES = 100;
+
+export interface Handoff {
+  session: Session;
+  /** The session's first message, which `items` may no longer reach back to. */
+  first: string | undefined;
+  /** The latest of its transcript. */
+  items: Item[];
+  outbox: Message[];
+  /** Null outside a repository. */
+  files: DiffFile[] | null;
+}
+
+export function handoffText({ session, first, items, outbox, files }: Handoff): string {
+  const { agent, goal, failure } = session;
+  const objective = goal?.objective ?? first ?? session.name;
+  const said = items.flatMap((item) =>
+    item.kind === 'message' && !item.from && item.text !== objective ? [item.text] : [],
+  );
+  const words = items
+    .filter(({ kind, status }) => kind === 'text' && status === 'done')
+    .map(({ text }) => text);
+  const steps = items.findLast((item) => item.kind === 'plan')?.steps ?? [];
+  const sections = {
+    Objective: [
+      elide(objective, OBJECTIVE_LENGTH),
+      ...(goal?.criteria.map(({ type, text }) => `- ${type === 'check' ? 'Must succeed: ' : ''}${text}`) ??
+        []),
+    ],
+    'What I said since': said.slice(-LATER_MESSAGES).map(listed),
+    'What I had not yet been able to send': outbox
+      .filter(({ from }) => !from)
+      .map(({ text }) => listed(text)),
+    'Its plan': steps.map(({ status, text }) => `- [${status === 'done' ? 'x' : ' '}] ${text}`),
+    'Summary, in its own last words': words
+      .slice(-LAST_WORDS)
+      .map((text) => fenced(elide(text, QUOTED_LENGTH))),
+    'State of the diff': files ? diffState(files) : [],
+  };
+  return [
+    `Take over this work from another agent (${agent}), in the same directory.${failure ? ` It stopped: ${failure}` : ''}`,
+    ...Object.entries(sections).flatMap(([title, lines]) =>
+      lines.length > 0 ? [`## ${title}\n${lines.join('\n')}`] : [],
+    ),
+    'Check what is done before you rely on it, and go on from there.',
+  ].join('\n\n');
+}
+
+function listed(text: string): string {
+  return `- ${elide(text, QUOTED_LENGTH).replaceAll('\n', '\n  ')}`;
+}
+
+function diffState(files: DiffFile[]): string[] {
+  if (files.length === 0) return ['Nothing has changed yet.'];
+  const lines = files.slice(0, LISTED_FILES).map(({ path, movedTo, change, added, removed }) => {
+    const name = movedTo ? `${path} → ${movedTo}` : path;
+    return `- ${name} (${{ add: 'new, ', delete: 'deleted, ', update: '' }[change]}+${added} −${removed})`;
+  });
+  return files.length > LISTED_FILES ? [...lines, `- and ${files.length - LISTED_FILES} more`] : lines;
+}

@@ -1,0 +1,47 @@
+import type { Conversation, Elsewhere } from '../../model/elsewhere.ts';
+import type { Environment } from '../../system/environment.ts';
+import { deriveName } from '../names.ts';
+import { open } from '../reducers/advance.ts';
+import { goElsewhere } from '../reducers/elsewhere.ts';
+import type { Step } from '../reducers/step.ts';
+import type { Runner } from '../runner.ts';
+import type { Supervisor } from '../supervisor.ts';
+
+interface Sighting {
+  /** An agent or a profile. */
+  agent: string;
+  conversation: Pick<Conversation, 'agentSessionId' | 'title' | 'cwd'>;
+  elsewhere: Elsewhere;
+  environment: Environment;
+}
+
+/**
+ * Lists a conversation that runs in a server or a terminal of the person's, and joins it unless it is joined.
+ * Returns its runner, or null if Reeve drives it itself or the person has stopped watching it.
+ */
+export function watch(
+  supervisor: Supervisor,
+  { agent, conversation, elsewhere, environment }: Sighting,
+): Runner | null {
+  const { agentSessionId, title, cwd } = conversation;
+  const { roster, newId } = supervisor.options;
+  function join(step: Step): void {
+    step.update({ agentSessionId });
+    goElsewhere(step, elsewhere);
+    open(step);
+  }
+
+  const known = supervisor.holderOf(roster.choose(agent, environment).agent.name, agentSessionId);
+  if (known) {
+    const { link, elsewhere: before } = known.record.session;
+    const isWatched = before?.how === elsewhere.how;
+    if (link === 'closed' || (link === 'stopped' && !isWatched)) known.apply(join);
+    else if (!isWatched || link === 'stopped') return null;
+    return known;
+  }
+  const id = newId();
+  supervisor.create(id, { agent, cwd, name: deriveName(title, cwd, supervisor.names()) }, environment, {
+    begin: join,
+  });
+  return supervisor.runner(id);
+}

@@ -1,0 +1,74 @@
+/** Starting a session that a person asks for: in a directory, in a worktree of its own, or after another. */
+import type { Params } from '../api/methods.ts';
+import { Checkout } from '../git/git.ts';
+import { addWorktree, removeWorktree } from '../git/worktrees.ts';
+import { Problem } from '../model/problem.ts';
+import type { Session } from '../model/session.ts';
+import type { Receipt } from '../store/calls.ts';
+import type { Environment } from '../system/environment.ts';
+import { open } from './reducers/advance.ts';
+import { pauseGoal } from './reducers/goal.ts';
+import { queueMessage } from './reducers/outbox.ts';
+import type { Supervisor } from './supervisor.ts';
+import { callOffResume } from './watchdogs/usage-limit.ts';
+
+type Wishes = Params<'session/create'>;
+
+export async function startSession(
+  supervisor: Supervisor,
+  id: string,
+  wishes: Wishes,
+  client: Environment,
+  receipt?: Receipt,
+): Promise<void> {
+  const { roster, attachments, newId, worktrees } = supervisor.options;
+  const { text, images, continues } = wishes;
+
+  function create(params: Wishes, inherited: Pick<Session, 'worktree' | 'work'>): void {
+    supervisor.create(id, params, client, {
+      receipt,
+      begin(step) {
+        step.update(inherited);
+        open(step);
+        if (text)
+          queueMessage(step, { id: newId(), text, mode: 'steer', images: attachments.save(id, images) });
+      },
+    });
+  }
+
+  if (continues !== undefined) {
+    const earlier = supervisor.runner(continues);
+    const { name, cwd, turn, mode, worktree, work } = earlier.record.session;
+    if (turn) throw new Problem('conflict', `${name} is still at work. Wait for it, or interrupt it.`);
+    const rights = mode && {
+      access: mode.access,
+      approvals: mode.approvals,
+      network: mode.network,
+      addDirs: mode.addDirs,
+    };
+    create({ ...wishes, cwd, settings: { ...rights, ...wishes.settings } }, { worktree, work });
+    const successor = supervisor.runner(id).record.session.name;
+    earlier.applyInTurn((step) => {
+      pauseGoal(step, `The work was handed to ${successor}.`);
+      callOffResume(step);
+      step.notice('info', `Handed off to ${successor}.`);
+    });
+  } else if (wishes.worktree) {
+    // All that can be refused is refused before anything is made.
+    const { name, cwd: asked } = supervisor.draft(id, wishes, client);
+    const source = new Checkout(asked, client);
+    const { worktree, cwd } = await addWorktree(
+      source,
+      name,
+      roster.worktreesOf(asked, client).directory ?? worktrees,
+    );
+    try {
+      create({ ...wishes, cwd }, { worktree });
+    } catch (error) {
+      await removeWorktree(source, worktree);
+      throw error;
+    }
+  } else {
+    create(wishes, {});
+  }
+}

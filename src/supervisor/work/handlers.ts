@@ -1,0 +1,70 @@
+/** What the API's methods on a session's work do. */
+import type { Caller, Handlers } from '../../api/server.ts';
+import { diffOf } from '../../git/diff.ts';
+import { Problem } from '../../model/problem.ts';
+import { receiptFor } from '../receipt.ts';
+import { say } from '../reducers/inbox.ts';
+import type { Supervisor } from '../supervisor.ts';
+import { commitWork, handBack, type Lander, landingOf, mergeWork } from './landing.ts';
+
+type WorkMethod = Extract<keyof Handlers, `work/${string}`>;
+
+const SUBJECT_LENGTH = 72;
+
+export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkMethod> {
+  const { store, newId } = supervisor.options;
+  const { tally } = supervisor;
+
+  function landerFor(id: string, caller: Caller): Lander {
+    const runner = supervisor.runner(id);
+    const { worktree, goal, name } = runner.record.session;
+    const environment = caller.environment ?? runner.clientEnvironment;
+    const task = goal?.objective ?? store.items.firstMessage(id) ?? name;
+    const [subject = ''] = task.trim().split('\n');
+    const message = subject.length > SUBJECT_LENGTH ? `${subject.slice(0, SUBJECT_LENGTH - 1)}…` : subject;
+    return { worktree, environment, message, scope: () => tally.scope(runner, environment) };
+  }
+
+  /** One at a time in each repository, and never under the agent's hands. */
+  function change<T>(id: string, caller: Caller, act: (lander: Lander) => Promise<T>): Promise<T> {
+    return tally.alone(supervisor.runner(id), () => {
+      const { name, turn, workingSubagents, goal } = supervisor.runner(id).record.session;
+      if (turn || workingSubagents > 0 || goal?.state === 'active')
+        throw new Problem('conflict', `${name} is still at work. Wait for it, or interrupt it.`);
+      return act(landerFor(id, caller));
+    });
+  }
+
+  function record<T extends object>(id: string, caller: Caller, result: T, notice: string): T {
+    supervisor.runner(id).apply((step) => step.notice('info', notice), receiptFor(caller, result));
+    return result;
+  }
+
+  return {
+    'work/diff': async ({ session }, caller) => {
+      const scope = await landerFor(session, caller).scope();
+      void tally.refresh(supervisor.runner(session));
+      return {
+        against: scope.against,
+        isShared: scope.only !== undefined,
+        files: await diffOf(scope.root, scope, true),
+      };
+    },
+    'work/landing': ({ session, ...wishes }, caller) => landingOf(landerFor(session, caller), wishes),
+    'work/commit': async ({ session, ...wishes }, caller) => {
+      const made = await change(session, caller, (lander) => commitWork(lander, wishes));
+      return record(session, caller, made, `Committed as ${made.commit.slice(0, 7)}.`);
+    },
+    'work/merge': async ({ session, ...wishes }, caller) => {
+      const merged = await change(session, caller, (lander) => mergeWork(lander, wishes));
+      if (merged.outcome !== 'merged') return merged;
+      return record(session, caller, merged, `Merged into ${merged.target} as ${merged.commit.slice(0, 7)}.`);
+    },
+    'work/hand-back': async ({ session, ...wishes }, caller) => {
+      const text = await change(session, caller, (lander) => handBack(lander, wishes));
+      const id = newId();
+      supervisor.apply(session, caller, (step) => say(step, { id, text, mode: 'steer' }), { id });
+      return { id };
+    },
+  };
+}

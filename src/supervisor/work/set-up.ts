@@ -1,0 +1,91 @@
+/** Makes a new worktree fit to work in, as the person's config says. Its progress is an item in the transcript. */
+import { cp } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { ItemContent } from '../../model/item.ts';
+import { describeError } from '../../model/problem.ts';
+import type { Worktree } from '../../model/work.ts';
+import type { Attended, RunnerDependencies } from '../attendant.ts';
+import { open } from '../reducers/advance.ts';
+import { fail } from '../reducers/ending.ts';
+import type { Reducer } from '../reducers/step.ts';
+import { runCommand, shellLaunch } from '../run-command.ts';
+
+export async function setUp(
+  attended: Attended,
+  deps: RunnerDependencies,
+  signal: AbortSignal,
+): Promise<void> {
+  const { worktree } = attended.record.session;
+  if (!worktree) return;
+  const conclude = (reducer: Reducer) => attended.applyInTurn((step) => signal.aborted || reducer(step));
+  try {
+    const { copy, setup, limitMs } = deps.roster.worktreesOf(worktree.source, attended.clientEnvironment);
+    await copyFiles(worktree, copy);
+    if (setup) await runSetup(setup, { worktree, limitMs, signal }, attended, deps);
+    conclude((step) => {
+      step.update({ worktree: { ...worktree, setup: 'done' }, activity: '' });
+      open(step);
+    });
+  } catch (error) {
+    conclude((step) =>
+      fail(
+        step,
+        `${describeError(error)} Fix that in config.toml or in ${worktree.path}, and resume the session.`,
+      ),
+    );
+  }
+}
+
+/** A file that the source lacks is passed over, as one list serves many repositories. */
+async function copyFiles({ source, path }: Worktree, names: string[]): Promise<void> {
+  for (const name of names) {
+    try {
+      await cp(join(source, name), join(path, name), {
+        recursive: true,
+        force: false,
+        verbatimSymlinks: true,
+      });
+    } catch (error) {
+      if (error instanceof Error && 'code' in error && error.code === 'ENOENT') continue;
+      throw new Error(`${name} could not be copied to the worktree (${describeError(error)}).`);
+    }
+  }
+}
+
+async function runSetup(
+  command: string,
+  { worktree, limitMs, signal }: { worktree: Worktree; limitMs: number; signal: AbortSignal },
+  attended: Attended,
+  deps: RunnerDependencies,
+): Promise<void> {
+  const { id } = attended.record.session;
+  const startedAt = deps.clock.now();
+  const item = {
+    kind: 'command',
+    id: `setup:${deps.newId()}`,
+    subagent: null,
+    text: command,
+    output: '',
+  } as const;
+  const show = (content: ItemContent) => attended.applyInTurn((step) => step.items.push(content));
+  show({ ...item, status: 'running', exitCode: null, durationMs: null });
+  attended.applyInTurn((step) => step.update({ activity: `Setting up: $ ${command}` }));
+
+  const environment = { ...attended.clientEnvironment, REEVE_SOURCE: worktree.source };
+  const exitCode = await runCommand(
+    {
+      key: `setup-${id}`,
+      launch: shellLaunch(command, worktree.path, environment),
+      limitMs,
+      signal,
+      onOutput: (text) => deps.transcripts.append(id, item.id, text),
+    },
+    deps,
+  );
+  const status = signal.aborted ? 'interrupted' : exitCode === 0 ? 'done' : 'failed';
+  show({ ...item, status, exitCode, durationMs: deps.clock.now() - startedAt });
+  if (exitCode !== 0)
+    throw new Error(
+      `The worktree's set-up command ${exitCode === null ? 'ran out of time' : `failed with exit code ${exitCode}`}.`,
+    );
+}
