@@ -18,10 +18,21 @@ export async function repositoryAt(checkout: Checkout): Promise<Repository | nul
   return root && repository ? { root, repository, startCommit } : null;
 }
 
+/** As git has them on record, whether or not their directories are still there. */
+export async function worktreesOf(checkout: Checkout) {
+  const entries = (await checkout.read('worktree', 'list', '--porcelain', '-z')).split('\0\0');
+  return entries.filter(Boolean).map((entry) => {
+    const field = (start: string) =>
+      entry
+        .split('\0')
+        .find((line) => line.startsWith(start))
+        ?.slice(start.length);
+    return { path: field('worktree ') ?? '', head: field('HEAD '), branch: field('branch refs/heads/') };
+  });
+}
+
 /** The working tree in which a branch is checked out. */
 export async function checkoutOf(checkout: Checkout, branch: string): Promise<Checkout | null> {
-  const fields = await checkout.list('worktree', 'list', '--porcelain', '-z');
-  const index = fields.indexOf(`branch refs/heads/${branch}`);
-  const entry = fields.slice(0, Math.max(index, 0)).findLast((field) => field.startsWith('worktree '));
-  return entry ? checkout.at(entry.slice('worktree '.length)) : null;
+  const found = (await worktreesOf(checkout)).find((worktree) => worktree.branch === branch);
+  return found ? checkout.at(found.path) : null;
 }

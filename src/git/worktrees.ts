@@ -7,7 +7,7 @@ import { describeError, Problem } from '../model/problem.ts';
 import type { Leftover, Worktree } from '../model/work.ts';
 import { realPath } from '../system/real-path.ts';
 import { type Checkout, PATIENT } from './git.ts';
-import { repositoryAt } from './repository.ts';
+import { repositoryAt, worktreesOf } from './repository.ts';
 
 const PREFIX = 'reeve/';
 
@@ -92,11 +92,11 @@ async function whyKeep(
     if ((await own.list('ls-files', '-v', '-z')).some(isHidden))
       return 'git is told not to look at some of its files, which may have changed';
   }
-  const head = own && (await own.read('rev-parse', '--verify', 'HEAD'));
+  const head = (await worktreesOf(source)).find((known) => known.path === path)?.head;
+  const targetTip = target && (await source.commitOf(`refs/heads/${target}`));
   // Another session's branch is no safe place: it may be removed next.
-  const merged = [`--exclude=${PREFIX}*`, `--exclude=${branch}`, '--branches', '--tags'];
-  const elsewhere = target && (await source.commitOf(`refs/heads/${target}`));
-  const safe = elsewhere ? [elsewhere, ...(await headOf(source))] : [...(await headOf(source)), ...merged];
+  const anyOther = [`--exclude=${PREFIX}*`, `--exclude=${branch}`, '--branches', '--tags'];
+  const safe = ['HEAD', ...(targetTip ? [targetTip] : anyOther)];
   for (const [commit, where] of [
     [tip, `its branch ${branch}`],
     [head, 'its head'],
@@ -105,11 +105,7 @@ async function whyKeep(
       ? Number(await source.read('rev-list', '--count', commit, '--not', ...safe, '--'))
       : 0;
     if (count > 0)
-      return `${where} has ${plural(count, 'commit')} not merged${elsewhere ? ` into ${target}` : ''}`;
+      return `${where} has ${plural(count, 'commit')} not merged${targetTip ? ` into ${target}` : ''}`;
   }
   return null;
-}
-
-async function headOf(source: Checkout): Promise<string[]> {
-  return [await source.read('rev-parse', '--verify', 'HEAD')];
 }

@@ -158,8 +158,8 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
       await setImmediate();
     },
     /** A call that is about no session. */
-    async handle(method: string, params: object) {
-      const result = await life.handlers[method](params, {});
+    async handle(method: string, params: object, caller = {}) {
+      const result = await life.handlers[method](params, caller);
       await setImmediate();
       return result;
     },

@@ -1,8 +1,6 @@
 /** Which of a working tree's changes are a session's work. */
-import { existsSync } from 'node:fs';
 import type { Comparison } from '../../git/diff.ts';
 import { Checkout } from '../../git/git.ts';
-import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import type { Work } from '../../model/work.ts';
 import type { Environment } from '../../system/environment.ts';
@@ -23,12 +21,6 @@ export async function scopeOf(
   environment: Environment,
 ): Promise<Scope> {
   const { worktree } = session;
-  if (!existsSync(work.root)) {
-    const rest = worktree
-      ? ` What it committed is on the branch ${worktree.branch}, and can still be merged.`
-      : '';
-    throw new Problem('not-found', `${work.root} is gone.${rest}`);
-  }
   const root = new Checkout(work.root, environment);
   if (worktree?.target) {
     const merging = await root.commitOf('MERGE_HEAD');

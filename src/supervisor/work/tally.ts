@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { diffOf } from '../../git/diff.ts';
 import { Checkout } from '../../git/git.ts';
 import { repositoryAt } from '../../git/repository.ts';
@@ -19,6 +20,13 @@ export class Tally {
   constructor(private readonly sessions: () => Session[]) {}
 
   async scope(attended: Attended, environment: Environment): Promise<Scope> {
+    const { cwd, worktree } = attended.record.session;
+    if (!existsSync(worktree?.path ?? cwd)) {
+      const rest = worktree
+        ? `What it committed is on the branch ${worktree.branch}, and can still be merged.`
+        : 'Restore it.';
+      throw new Problem('not-found', `${worktree?.path ?? cwd} is gone. ${rest}`);
+    }
     const work = await this.begin(attended, environment);
     const { session } = attended.record;
     if (work) return scopeOf(session, work, this.sessions(), environment);
@@ -38,8 +46,8 @@ export class Tally {
   }
 
   /** Runs what commits or merges after all else that does so in the repository, and counts again. */
-  alone<T>(attended: Attended, act: () => Promise<T>): Promise<T> {
-    const repository = attended.record.session.work?.repository;
+  async alone<T>(attended: Attended, act: () => Promise<T>): Promise<T> {
+    const repository = (await this.begin(attended))?.repository;
     const result = (this.landings.get(repository) ?? Promise.resolve())
       .then(act)
       .finally(() => this.refresh(attended));
