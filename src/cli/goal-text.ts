@@ -1,11 +1,11 @@
-import { type Goal, isFinished, UNSANDBOXED_CHECKS } from '../model/goal.ts';
+import { checksOf, type Goal, isFinished, UNSANDBOXED_CHECKS } from '../model/goal.ts';
 import { describeBudgets, describeResult, resultOf } from '../model/goal-wording.ts';
 import { revealLine } from '../terminal/clean.ts';
 import { table } from './table.ts';
 
 export function goalText(goal: Goal): string {
   const { id, state, reason, objective, follows, criteria, pins } = goal;
-  const hasChecks = criteria.some(({ type }) => type === 'check');
+  const hasChecks = checksOf(goal).length > 0;
   const rights = goal.sandboxed ? "The checks run in the session's sandbox." : UNSANDBOXED_CHECKS;
   return [
     `Goal ${id} · ${state}${follows ? ` · follows ${follows}` : ''}${reason ? `\n${reason}` : ''}`,

@@ -7,6 +7,7 @@ import {
   DEFAULT_CHECK_LIMIT_MS,
   type Goal,
   type GoalDraft,
+  hasStatements,
   isFinished,
 } from '../model/goal.ts';
 import { LIMITS } from '../model/limits.ts';
@@ -27,7 +28,7 @@ export function toGoal(draft: GoalDraft, session: Session, { now, ...facts }: Ci
     refuse('check', `a goal has at most ${LIMITS.goalCriteria} checks and statements. Join some.`);
   for (const { type, text } of criteria) checkText(type, text, LIMITS.criterionLength);
   checkDuration('check-timeout', checkLimitMs);
-  if ((reviewer || reviewerNetwork) && !criteria.some(({ type }) => type === 'statement'))
+  if ((reviewer || reviewerNetwork) && !hasStatements({ criteria }))
     refuse('reviewer', 'a reviewer judges statements, and there is none. Add one.');
   return {
     ...facts,
@@ -42,7 +43,7 @@ export function toGoal(draft: GoalDraft, session: Session, { now, ...facts }: Ci
     state: 'active',
     reason: null,
     pausedWithAll: false,
-    phase: { type: 'due' },
+    phase: { type: session.worktree?.setup === 'due' ? 'setup' : 'due' },
     turns: 0,
     failures: 0,
     spent: NOTHING_SPENT,

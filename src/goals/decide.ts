@@ -3,6 +3,7 @@ import {
   budgetUsed,
   type CriterionResult,
   type Goal,
+  hasStatements,
   isFinished,
   isPursued,
   type Report,
@@ -17,6 +18,7 @@ const LONGEST_RETRY_MS = 10 * 60_000;
 const NOT_RETRIED: (FailureCause | undefined)[] = ['logged-out', 'usage-limit', 'watchdog'];
 
 export type GoalEvent =
+  | { type: 'prepared'; tree: string }
   | { type: 'turn-started' }
   /** `said` is what came with the word. */
   | { type: 'turn-completed'; report: Report | null; said: string }
@@ -27,7 +29,7 @@ export type GoalEvent =
   | { type: 'reviewed'; results: CriterionResult[] }
   | { type: 'spent'; growth: Spent }
   | { type: 'briefed' | 'compacted' }
-  | { type: 'blocked'; reason: string }
+  | { type: 'blocked'; reason: string; pin?: string }
   | { type: 'paused'; reason: string; withAll?: boolean }
   | { type: 'resumed'; pins?: Goal['pins'] }
   /** `obstacle` is whatever in the session waits for the person right now. */
@@ -37,12 +39,17 @@ export function decideGoal(goal: Goal, event: GoalEvent, now: number): Goal {
   if (isFinished(goal)) return goal;
   const next = react(goal, event, now);
   const exhaustion = isFinished(next) ? null : exhaustionOf(next, now);
-  return exhaustion ? finish(next, 'exhausted', exhaustion, now) : next;
+  if (!exhaustion) return next;
+  // Time runs out on a goal that has been waiting all night, and why it waited is what matters then.
+  const standstill = goal.reason && next.reason ? ` It had stopped: ${next.reason}` : '';
+  return finish(next, 'exhausted', exhaustion + standstill, now);
 }
 
 function react(goal: Goal, event: GoalEvent, now: number): Goal {
   const { phase } = goal;
   switch (event.type) {
+    case 'prepared':
+      return phase.type === 'setup' ? { ...goal, tree: event.tree, phase: { type: 'due' } } : goal;
     case 'turn-started':
       if (!isPursued(goal)) return goal;
       return {
@@ -77,7 +84,7 @@ function react(goal: Goal, event: GoalEvent, now: number): Goal {
     case 'compacted':
       return { ...goal, briefed: event.type === 'briefed' };
     case 'blocked':
-      return block(goal, event.reason);
+      return block(goal, event.reason, event.pin);
     case 'paused':
       return event.withAll && !isPursued(goal) ? goal : pause(goal, event.reason, event.withAll);
     case 'resumed':
@@ -88,15 +95,19 @@ function react(goal: Goal, event: GoalEvent, now: number): Goal {
         pausedWithAll: false,
         pins: event.pins ?? goal.pins,
         turnsWithoutProgress: goal.pausedWithAll ? goal.turnsWithoutProgress : 0,
-        phase: phase.type === 'blocked' && !goal.pausedWithAll ? afterBlock(goal) : phase,
+        phase: phaseOnResuming(goal),
       };
     case 'looked':
       return isPursued(goal) ? look(goal, event.obstacle, now) : goal;
   }
 }
 
-/** Where the checks or the reviewer could not do their work, they get another try before the agent does. */
-function afterBlock({ report }: Goal): Goal['phase'] {
+function phaseOnResuming({ phase, report, turns, pausedWithAll }: Goal): Goal['phase'] {
+  // The files may have changed since the checks passed.
+  if (phase.type === 'review') return { type: 'checks' };
+  if (phase.type !== 'blocked' || pausedWithAll) return phase;
+  if (turns === 0) return { type: 'setup' };
+  // Where the checks or the reviewer could not do their work, they get another try before the agent does.
   return { type: report === 'blocked' ? 'due' : 'checks' };
 }
 
@@ -132,17 +143,16 @@ function afterChecks(goal: Goal, event: Extract<GoalEvent, { type: 'checked' }>,
     turnsWithoutProgress: hasProgressed ? 0 : goal.turnsWithoutProgress + 1,
   };
   if (event.results.some(({ passed }) => !passed) || !seemsOver(next)) return goOn(next);
-  const hasStatements = goal.criteria.some(({ type }) => type === 'statement');
-  return hasStatements ? { ...next, phase: { type: 'review' } } : conclude(next, now);
+  return hasStatements(goal) ? { ...next, phase: { type: 'review' } } : conclude(next, now);
 }
 
 /**
- * Criteria that have held all along say little about the objective, so silence still means continue. It
- * lets them speak once one has turned from failing to passing, or the agent has stopped changing anything.
+ * Checks that have passed all along say little about the objective, so silence still means continue. It ends
+ * a goal once a criterion has turned from failing to passing, or asks the reviewer once nothing changes.
  */
-function seemsOver({ report, criteria, sawFailure, turnsWithoutProgress }: Goal): boolean {
-  if (report !== null) return report === 'done';
-  return criteria.length > 0 && (sawFailure || turnsWithoutProgress > 0);
+function seemsOver(goal: Goal): boolean {
+  if (goal.report !== null) return goal.report === 'done';
+  return goal.sawFailure || (hasStatements(goal) && goal.turnsWithoutProgress > 0);
 }
 
 function conclude(goal: Goal, now: number): Goal {
@@ -158,15 +168,17 @@ function conclude(goal: Goal, now: number): Goal {
 function goOn(goal: Goal): Goal {
   const due: Goal = { ...goal, phase: { type: 'due' } };
   if (goal.turnsWithoutProgress < MOST_TURNS_WITHOUT_PROGRESS) return due;
-  return pause(due, `${MOST_TURNS_WITHOUT_PROGRESS} turns in a row changed no file and no check's result.`);
+  const reason = `${MOST_TURNS_WITHOUT_PROGRESS} turns in a row changed no file and no check's result.`;
+  const allPass = goal.results.length > 0 && goal.results.every(({ passed }) => passed);
+  return pause(due, allPass ? `${reason} The checks pass, but the agent has not said done.` : reason);
 }
 
 function withResults(goal: Goal, results: CriterionResult[]): Goal {
   return { ...goal, results, sawFailure: goal.sawFailure || results.some(({ passed }) => !passed) };
 }
 
-function block(goal: Goal, reason: string): Goal {
-  const blocked: Goal = { ...goal, phase: { type: 'blocked', reason } };
+function block(goal: Goal, reason: string, pin?: string): Goal {
+  const blocked: Goal = { ...goal, phase: { type: 'blocked', reason, ...(pin && { pin }) } };
   return isPursued(goal) ? { ...blocked, state: 'needs-you', reason } : blocked;
 }
 

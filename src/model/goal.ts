@@ -82,6 +82,8 @@ export type Report = z.infer<typeof Report>;
 
 /** Where the pursuit stands. A pause leaves it as it is. */
 export const GoalPhase = z.discriminatedUnion('type', [
+  /** It was set before its worktree was set up, so its checks' commands have yet to be looked for. */
+  z.object({ type: z.literal('setup') }),
   /** The next turn starts as soon as the person's own messages have gone. */
   z.object({ type: z.literal('due') }),
   z.object({ type: z.literal('turn') }),
@@ -89,8 +91,8 @@ export const GoalPhase = z.discriminatedUnion('type', [
   z.object({ type: z.literal('review') }),
   /** After a failed turn. */
   z.object({ type: z.literal('waiting'), until: z.number() }),
-  /** Until the person sends a message, or resumes it. */
-  z.object({ type: z.literal('blocked'), reason: z.string() }),
+  /** Until the person sends a message, or resumes it. `pin` is the pinned file that has changed. */
+  z.object({ type: z.literal('blocked'), reason: z.string(), pin: z.string().optional() }),
 ]);
 export type GoalPhase = z.infer<typeof GoalPhase>;
 
@@ -138,6 +140,14 @@ export function presentGoal({ name, goal }: { name: string; goal?: Goal | null }
   throw new Problem('not-found', `${name} has no goal. \`reeve goal set\` gives it one.`);
 }
 
+export function hasStatements({ criteria }: Pick<Goal, 'criteria'>): boolean {
+  return criteria.some(({ type }) => type === 'statement');
+}
+
+export function checksOf({ criteria = [] }: Pick<GoalDraft, 'criteria'>): string[] {
+  return criteria.filter(({ type }) => type === 'check').map(({ text }) => text);
+}
+
 export function isFinished({ endedAt }: Goal): boolean {
   return endedAt !== null;
 }
@@ -145,6 +155,11 @@ export function isFinished({ endedAt }: Goal): boolean {
 /** Neither paused nor finished. */
 export function isPursued({ state }: Goal): boolean {
   return state === 'active' || state === 'needs-you';
+}
+
+/** The pinned file that resuming would accept: only one whose change is the reason that the person sees. */
+export function pinToAccept({ state, phase }: Goal): string | undefined {
+  return state === 'needs-you' && phase.type === 'blocked' ? phase.pin : undefined;
 }
 
 export function deadlineOf({ createdAt, budget }: Goal): number {

@@ -76,6 +76,7 @@ test('wrong usage is exit code 2, and starts no session', async () => {
     ['Go', '--task', write('task.toml', TURN)],
     ['Go', '--schema', 'missing.json'],
     ['Go', '--timeout', '0s'],
+    ['Go', '--cwd', 'missing'],
     ['Go', '--id', 'two words'],
     ['--task', write('task.toml', `${TURN}[[grants]]\ncommand = "make"`)],
   ]) {

@@ -118,7 +118,7 @@ test('stopping the supervisor ends a run with a receipt', async () => {
 test('a goal is checked before any turn, pursued after them, and followed by the structured answer', async () => {
   const world = await createWorld({
     '"number"}}': [[{ say: '{"value":[1,2]}' }]],
-    prepare: [[{ say: 'Ready.' }], [{ run: 'touch built' }], [{ say: 'Built.' }]],
+    prepare: [[{ say: 'Ready.' }], [{ run: 'touch built' }], [{ say: 'Built.\nGOAL: done' }]],
   });
   writeFileSync(join(world.root, 'list.json'), '{"type":"array","items":{"type":"number"}}');
   const task = (goal: string) =>

@@ -9,8 +9,8 @@ const OPENED = { type: 'opened', turn: null, openRequests: [] };
 const MAKE = { cover: { type: 'command', command: 'make' }, uses: 1 };
 const turns = (...prompts: string[]) => prompts.map((prompt) => ({ prompt, plan: false }));
 
-async function startRun(fields = {}, capabilities = {}) {
-  const puppet = await startPuppet(capabilities, { settings: fields.settings });
+async function startRun(fields = {}, capabilities = {}, config = '') {
+  const puppet = await startPuppet(capabilities, { config, settings: fields.settings });
   const task = {
     id: 'job',
     cwd: puppet.cwd,
@@ -253,4 +253,15 @@ test('removing its session ends a run, and keeps its receipt', async () => {
 
   expect(await run.receipt()).toMatchObject({ state: 'interrupted', turns: [{ status: 'interrupted' }] });
   await expect(run.start()).rejects.toThrow('was removed');
+});
+
+test('a stop that the agent does not confirm fails the run, and stops its session', async () => {
+  const run = await startRun({}, {}, '[watchdogs]\nturn_limit = "1m"');
+  await run.takeMessage();
+  run.puppet.clock.advance(90_000);
+  expect(await run.ended()).toMatchObject({
+    state: 'failed',
+    reason: expect.stringContaining('did not confirm the stop'),
+  });
+  expect(run.puppet.received.slice(-2)).toEqual([['interrupt'], ['close']]);
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { verdictOn } from '../../src/cli/commands/wait.ts';
 import { runs } from '../rig/agent-events.ts';
 import { atWork, delta, HOUR, INTERRUPTED, MINUTE, REOPENED, says } from './rig.ts';
 
@@ -68,6 +69,7 @@ test('a stop that is not confirmed is said, and cannot be retried', async () => 
   await agent.pass(2 * MINUTE);
   expect(agent.now().failure).toContain('did not confirm the stop');
   expect(agent.alerts).toEqual(['failed']);
+  expect(verdictOn(agent.record())).toEqual([1, expect.stringContaining('did not confirm the stop')]);
   await expect(agent.call('session/retry')).rejects.toThrow('may still be running');
   await agent.call('session/stop');
   expect(agent.now()).toMatchObject({ state: 'stopped', turn: null, failure: null });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { verdictOn } from '../../src/cli/commands/wait.ts';
 import { formatMoment } from '../../src/model/format.ts';
 import { resetTimeIn } from '../../src/supervisor/watchdogs/reset-time.ts';
 import { atWork, HOUR, INTERRUPTED, MINUTE, REOPENED } from './rig.ts';
@@ -36,9 +37,21 @@ test('a goal waits for the reset, and goes on', async () => {
   const agent = await atWork(OPTED_IN);
   await goal(8 * HOUR)(agent);
   await agent.emit(...limited(HOUR));
-  expect(agent.now().goal.state).toBe('active');
+  expect([agent.now().goal.state, verdictOn(agent.record())]).toEqual(['active', null]);
   await agent.pass(2 * HOUR);
   expect(agent.calls('send')).toHaveLength(2);
+});
+
+test('a goal that ended before the turn does not keep it from going on', async () => {
+  const agent = await atWork(OPTED_IN);
+  await goal(MINUTE)(agent);
+  await agent.pass(MINUTE);
+  await agent.emit(INTERRUPTED);
+  await agent.pass(MINUTE);
+  await agent.nextTurn();
+  await agent.emit(...limited(HOUR));
+  await agent.pass(HOUR);
+  expect(agent.calls('send')).toEqual(['Work', 'More', expect.stringContaining('go on from there')]);
 });
 
 test.each([

@@ -32,6 +32,8 @@ interface Flags {
 
 const EXAMPLE = 'set fix-login "Make the login test pass" --check "npm test" --budget-tokens 2M --for 8h';
 
+const IN_PLAN_MODE = 'The session is in plan mode, so nothing changes until you approve a plan.';
+
 export function addGoal(program: Command): void {
   const goal = define(program, {
     usage: 'goal',
@@ -79,7 +81,7 @@ export function addGoal(program: Command): void {
 
 async function set(name: string, words: string[], flags: Flags): Promise<Outcome> {
   const draft = draftOf(await readText(words), flags);
-  return withSession(name, async (source, { session: { id: session } }) => {
+  return withSession(name, async (source, { session: { id: session, mode, settings } }) => {
     const { sandboxed, proposedPins } = await source.call('goal/preview', { session, draft });
     await source.call('goal/set', { session, draft });
     const goal = goalOf(source, session);
@@ -88,6 +90,7 @@ async function set(name: string, words: string[], flags: Flags): Promise<Outcome
       : proposedPins.filter((pin) => !goal.pins.some(({ path }) => path.endsWith(`/${pin}`)));
     const notes = [
       ...(unpinned.length > 0 ? [`Worth pinning, with --pin: ${unpinned.join(', ')}`] : []),
+      ...((mode ?? settings).plan ? [IN_PLAN_MODE] : []),
       ...new Set(draft.grants?.flatMap(consequencesOf)),
     ];
     return {

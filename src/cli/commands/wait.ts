@@ -32,11 +32,14 @@ function wait(name: string, { timeout }: { timeout?: number }): Promise<Outcome>
 }
 
 /** Null while there is more to wait for. */
-function verdictOn({ session, outbox, requests: [request] }: SessionRecord): [number, string] | null {
-  const { id, state, link, failure, goal } = session;
+export function verdictOn({ session, outbox, requests: [request] }: SessionRecord): [number, string] | null {
+  const { id, state, link, failure, goal, turn, watch } = session;
   const isLatest = ({ endedAt }: Goal) => (endedAt ?? 0) >= (session.lastTurn?.startedAt ?? 0);
-  if (link === 'opening' || state === 'working') return null;
+  // A turn whose stop was not confirmed may never end.
+  if (turn && failure) return [EXIT.failed, `failed. ${failure}`];
+  if (link === 'opening' || state === 'starting' || state === 'working') return null;
   if (request) return [EXIT.needsPerson, `${revealLine(request.summary)} (request ${request.id})`];
+  if (watch?.limit?.resumes && goal?.state !== 'paused') return null;
   if (state === 'failed') return [EXIT.failed, `failed. ${failure}`];
   if (state === 'stopped') return [EXIT.failed, `was stopped. \`reeve resume ${id}\` starts it again.`];
   if (goal?.state === 'exhausted' && isLatest(goal))

@@ -3,7 +3,8 @@ import { constants } from 'node:os';
 import { CutOff } from '../../api/connection.ts';
 import type { Result } from '../../api/methods.ts';
 import type { Source } from '../../api/source.ts';
-import { UNSANDBOXED_CHECKS } from '../../model/goal.ts';
+import { checksOf, UNSANDBOXED_CHECKS } from '../../model/goal.ts';
+import { Problem } from '../../model/problem.ts';
 import type { RunReceipt, Task } from '../../model/run.ts';
 import { cleanKeepingTabs } from '../../terminal/clean.ts';
 import { withSupervisor } from '../command.ts';
@@ -50,7 +51,7 @@ export function runTask(task: Task, format: Format): Promise<void> {
       });
     }
 
-    const started = await starting;
+    const started = await starting.catch(refusedAsUsage);
     announce(task, started, format);
     showProgress(source, started.session, { since, stream: format === 'stream', wait: task.wait });
     const receipt = await untilEnded(source, task.id);
@@ -60,6 +61,11 @@ export function runTask(task: Task, format: Format): Promise<void> {
   });
 }
 
+/** A directory or an agent that is not there is the caller's mistake too, and leaves no receipt. */
+function refusedAsUsage(error: unknown): never {
+  throw error instanceof Problem && error.code === 'not-found' ? new Problem('usage', error.message) : error;
+}
+
 function announce(
   { id, goal: draft }: Task,
   { session, how, goal }: Result<'run/start'>,
@@ -67,7 +73,7 @@ function announce(
 ): void {
   if (format === 'stream') emit({ type: 'run', id, session, how });
   else tell(`Run ${id} ${OPENINGS[how]} (session ${session}).`);
-  if (!goal || goal.sandboxed || !draft?.criteria?.some(({ type }) => type === 'check')) return;
+  if (!goal || goal.sandboxed || !draft || checksOf(draft).length === 0) return;
   tell(UNSANDBOXED_CHECKS);
   const unpinned = goal.proposedPins.filter((pin) => !draft.pins?.includes(pin));
   if (unpinned.length > 0) tell(`Worth pinning, with pin under [goal]: ${unpinned.join(', ')}`);

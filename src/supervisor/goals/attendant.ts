@@ -1,11 +1,17 @@
 import type { GoalEvent } from '../../goals/decide.ts';
 import { deadlineOf, type Goal, isFinished } from '../../model/goal.ts';
 import { describeError } from '../../model/problem.ts';
-import type { Cancel } from '../../system/clock.ts';
 import type { Attendant, Attended, RunnerDependencies } from '../attendant.ts';
 import { isGoalsMove, tellGoal } from '../reducers/goal.ts';
-import { runChecks } from './checks.ts';
+import { Alarm } from '../watchdogs/alarm.ts';
+import { prepareChecks, runChecks } from './checks.ts';
 import { runReview } from './review.ts';
+
+const JOBS: Partial<Record<Goal['phase']['type'], { run: typeof runChecks; what: string }>> = {
+  setup: { run: prepareChecks, what: 'The checks' },
+  checks: { run: runChecks, what: 'The checks' },
+  review: { run: runReview, what: 'The review' },
+};
 
 /**
  * Does what a session's goal is waiting for: its checks, its review, its next time. It only ever looks at
@@ -13,25 +19,28 @@ import { runReview } from './review.ts';
  */
 export class GoalAttendant implements Attendant {
   private job: { key: string; abort: AbortController } | undefined;
-  private alarm: { at: number; cancel: Cancel } | undefined;
+  private readonly alarm: Alarm;
   private goalWithGrants: string | null | undefined;
 
   constructor(
     private readonly attended: Attended,
     private readonly deps: RunnerDependencies,
-  ) {}
+  ) {
+    // Every step has the goal look at the time.
+    this.alarm = new Alarm(deps.clock, () => attended.applyInTurn(() => {}));
+  }
 
   sync(): void {
     const { goal } = this.attended.record.session;
     if (goal === undefined) return;
     const unfinished = goal && !isFinished(goal) ? goal : undefined;
     this.endOtherGrants(unfinished?.id ?? null);
-    this.setAlarm(unfinished && nextTime(unfinished));
+    this.alarm.set(unfinished && nextTime(unfinished));
     this.keepJob(unfinished);
   }
 
   stop(): void {
-    this.setAlarm(undefined);
+    this.alarm.set(undefined);
     this.keepJob(undefined);
   }
 
@@ -45,35 +54,21 @@ export class GoalAttendant implements Attendant {
     this.goalWithGrants = id;
   }
 
-  private setAlarm(at: number | undefined): void {
-    if (at === this.alarm?.at) return;
-    this.alarm?.cancel();
-    this.alarm = undefined;
-    if (at === undefined) return;
-    const { clock } = this.deps;
-    const ring = () => {
-      this.alarm = undefined;
-      // Every step has the goal look at the time.
-      this.attended.applyInTurn(() => {});
-    };
-    this.alarm = { at, cancel: clock.after(Math.max(0, at - clock.now()), ring) };
-  }
-
   private keepJob(goal: Goal | undefined): void {
     const { record } = this.attended;
     const phase = goal?.phase.type;
     // Until the settings are confirmed, the mode may still be that of a review.
     const isSettled = record.session.applied?.confirmed !== false || record.session.link !== 'open';
-    const isWanted = (phase === 'checks' || phase === 'review') && isGoalsMove(record) && isSettled;
-    const key = goal && isWanted ? `${goal.id}:${goal.turns}:${phase}` : undefined;
+    const job = phase && isGoalsMove(record) && isSettled ? JOBS[phase] : undefined;
+    const key = goal && job ? `${goal.id}:${goal.turns}:${phase}` : undefined;
     if (key === this.job?.key) return;
     this.job?.abort.abort();
     this.job = undefined;
-    if (!goal || !key) return;
+    if (!goal || !job || !key) return;
 
     const abort = new AbortController();
     this.job = { key, abort };
-    const [run, what] = phase === 'checks' ? [runChecks, 'The checks'] : [runReview, 'The review'];
+    const { run, what } = job;
     const giveUp = (error: unknown): GoalEvent => ({
       type: 'blocked',
       reason: `${what} could not be done: ${describeError(error).replace(/\.$/, '')}. Resume the goal to try again.`,
@@ -85,6 +80,6 @@ export class GoalAttendant implements Attendant {
 }
 
 function nextTime(goal: Goal): number {
-  const isWaiting = goal.phase.type === 'waiting' && goal.state !== 'paused';
-  return Math.min(deadlineOf(goal), isWaiting && 'until' in goal.phase ? goal.phase.until : Infinity);
+  const { phase, state } = goal;
+  return Math.min(deadlineOf(goal), phase.type === 'waiting' && state !== 'paused' ? phase.until : Infinity);
 }

@@ -4,7 +4,7 @@ import { gitIn } from '../../git/git.ts';
 import { digestTree } from '../../git/tree-digest.ts';
 import type { GoalEvent } from '../../goals/decide.ts';
 import { changedPin } from '../../grants/pins.ts';
-import type { CriterionResult, Goal } from '../../model/goal.ts';
+import { type CriterionResult, checksOf, type Goal } from '../../model/goal.ts';
 import { elide } from '../../model/item.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { modeFrom } from '../../model/session.ts';
@@ -13,6 +13,14 @@ import type { Attended, RunnerDependencies } from '../attendant.ts';
 import { directoryFault } from '../directories.ts';
 import { environmentFor } from '../environments.ts';
 import { runCommand, shellLaunch } from '../run-command.ts';
+import { checkCommands } from './commands.ts';
+
+/** What could not be done when the goal was set, because its worktree was still being set up. */
+export async function prepareChecks(goal: Goal, { record, clientEnvironment }: Attended): Promise<GoalEvent> {
+  const { cwd } = record.session;
+  await checkCommands(checksOf(goal), record.session, clientEnvironment);
+  return { type: 'prepared', tree: await digestTree(gitIn(cwd, clientEnvironment), cwd) };
+}
 
 export async function runChecks(
   goal: Goal,
@@ -32,7 +40,7 @@ export async function runChecks(
     const pin = changedPin(goal);
     if (pin) {
       const reason = `The pinned file ${relative(cwd, pin)} has changed, so no check was run. Read it. Resuming the goal accepts it as it is.`;
-      return { type: 'blocked', reason };
+      return { type: 'blocked', reason, pin };
     }
     let output = '';
     const exitCode = await runCommand(

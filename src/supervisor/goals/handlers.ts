@@ -1,13 +1,18 @@
 /** What the API's methods on goals do. */
-import { execa } from 'execa';
 import type { Caller, Handlers } from '../../api/server.ts';
 import { digestTree } from '../../git/tree-digest.ts';
 import { refuseCost, toGoal } from '../../goals/check.ts';
 import { refuse, toGrant } from '../../grants/check.ts';
 import { digestOf } from '../../grants/pins.ts';
 import { pinsFor } from '../../grants/propose.ts';
-import { firstProgram, parses } from '../../grants/shell.ts';
-import { deadlineOf, type Goal, type GoalDraft } from '../../model/goal.ts';
+import {
+  checksOf,
+  deadlineOf,
+  type Goal,
+  type GoalDraft,
+  hasStatements,
+  pinToAccept,
+} from '../../model/goal.ts';
 import type { Grant } from '../../model/grant.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { modeFrom, type Session } from '../../model/session.ts';
@@ -17,8 +22,8 @@ import { directoryFault } from '../directories.ts';
 import { clearGoal, pauseGoal, resumeGoal, setGoal, unfinishedGoal } from '../reducers/goal.ts';
 import { reconsider } from '../reducers/unasked.ts';
 import { installationOf } from '../roster.ts';
-import { shellIn } from '../run-command.ts';
 import type { Supervisor } from '../supervisor.ts';
+import { checkCommands } from './commands.ts';
 
 type GoalMethod = Extract<keyof Handlers, `goal/${string}`>;
 
@@ -38,15 +43,13 @@ export function createGoalHandlers(supervisor: Supervisor): Pick<Handlers, GoalM
     const hasSandbox = session.capabilities.enforcement === 'sandbox' && access !== 'full';
     const facts = { id: newId(), sandboxed: hasSandbox && !draft.unsandboxed, tree: '', baseCommit: null };
     const goal = toGoal(draft, session, { ...facts, now: clock.now() });
-    checkReviewer(goal, session, client);
+    if (hasStatements(goal)) checkReviewer(goal, session, client);
     grantsFor(goal, draft, session);
-    for (const command of checksOf(goal))
-      await checkCommand(command, session.cwd, { ...client, ...session.environment });
+    await checkCommands(checksOf(goal), session, client);
     return { runner, goal, facts };
   }
 
-  function checkReviewer({ criteria, reviewer, budget }: Goal, session: Session, client: Environment): void {
-    if (!criteria.some(({ type }) => type === 'statement')) return;
+  function checkReviewer({ reviewer, budget }: Goal, session: Session, client: Environment): void {
     let { agent } = roster.lineupOf(session);
     try {
       const other = reviewer.agent === null ? null : roster.choose(reviewer.agent, client);
@@ -103,36 +106,22 @@ export function createGoalHandlers(supervisor: Supervisor): Pick<Handlers, GoalM
       }),
     'goal/resume': ({ session }, caller) =>
       supervisor.apply(session, caller, (step) => {
-        const { pins } = unfinishedGoal(step.record);
+        const goal = unfinishedGoal(step.record);
         if (supervisor.grants.paused)
           throw new Problem('conflict', 'All grants and goals are paused. `reeve unpause` ends that.');
-        const repinned = pins.flatMap(({ path }) => {
-          const sha256 = digestOf(path);
-          return sha256
-            ? [{ path, sha256 }]
-            : refuse('pin', `${path} is gone. Restore it, or clear the goal.`);
-        });
-        resumeGoal(step, repinned);
+        resumeGoal(step, pinsOnResuming(goal));
       }),
     'goal/clear': ({ session }, caller) => supervisor.apply(session, caller, clearGoal),
     'goal/archive': ({ session }) => store.goals.archived(session),
   };
 }
 
-function checksOf({ criteria }: Goal): string[] {
-  return criteria.filter(({ type }) => type === 'check').map(({ text }) => text);
-}
-
-async function checkCommand(command: string, cwd: string, env: Environment): Promise<void> {
-  if (!parses(command))
-    refuse('check', `\`${command}\` does not parse as a shell command. Check its quotes.`);
-  const program = firstProgram(command);
-  if (!program) return;
-  const options = { cwd, env, extendEnv: false, reject: false, stdin: 'ignore' } as const;
-  const { failed } = await execa(shellIn(env), ['-c', 'command -v -- "$0"', program], options);
-  if (failed)
-    refuse(
-      'check',
-      `there is no command \`${program}\` that can be run in ${cwd}. Check its name and the PATH.`,
-    );
+function pinsOnResuming(goal: Goal): Goal['pins'] {
+  return goal.pins.map(({ path, sha256 }) => ({
+    path,
+    sha256:
+      path === pinToAccept(goal)
+        ? (digestOf(path) ?? refuse('pin', `${path} is gone. Restore it, or clear the goal.`))
+        : sha256,
+  }));
 }

@@ -29,7 +29,7 @@ export function pauseGoal(step: Step, reason: string): void {
   tellGoal(step, { type: 'paused', reason });
 }
 
-export function resumeGoal(step: Step, pins: Goal['pins']): void {
+export function resumeGoal(step: Step, pins?: Goal['pins']): void {
   checkOwned(step.session);
   tellGoal(step, { type: 'resumed', pins });
   makeWay(step);
@@ -59,9 +59,9 @@ function makeWay(step: Step): void {
 
 /** Whether nothing of the agent's or the person's is under way or waiting, so that the goal may take its next step. */
 export function isGoalsMove({ session, outbox }: SessionRecord): boolean {
-  const { goal, turn, workingSubagents, compactQueued, failure } = session;
+  const { goal, turn, workingSubagents, compactQueued, failure, worktree } = session;
   const isAtRest = !turn && workingSubagents === 0 && !compactQueued && !failure;
-  return goal?.state === 'active' && isAtRest && outbox.length === 0;
+  return goal?.state === 'active' && isAtRest && outbox.length === 0 && worktree?.setup !== 'due';
 }
 
 export function goalWantsTurn(record: SessionRecord): boolean {

@@ -2,10 +2,13 @@
 import { readReport } from '../../goals/brief.ts';
 import { MOST_TURNS_WITHOUT_PROGRESS } from '../../goals/decide.ts';
 import { type Goal, isFinished, isPursued } from '../../model/goal.ts';
-import { waitsForPerson } from '../../model/message.ts';
+import { type Message, waitsForPerson } from '../../model/message.ts';
 import type { EndedTurn } from '../../model/turn.ts';
+import { cutTurn } from '../watchdogs/cut.ts';
 import { pauseGoal, tellGoal } from './goal.ts';
+import { letGo } from './link.ts';
 import type { Step } from './step.ts';
+import { isHeldByFailure, releaseAfterFailure } from './take-up.ts';
 import { interrupt } from './turns.ts';
 
 /** `before` is the goal as this step found it. */
@@ -13,14 +16,34 @@ export function pursue(step: Step, before: Goal | null | undefined): void {
   dropUnsentContinuations(step);
   if (!step.session.goal) return;
   if (step.ended?.purpose === 'work') reportTurn(step, step.ended);
+  else if (step.ended?.purpose === 'compact') passOverCompaction(step, step.ended);
   followPauses(step);
   tellGoal(step, { type: 'looked', obstacle: obstacleOf(step) });
 
-  const { goal, turn, workingSubagents } = step.session;
+  const { goal } = step.session;
   const earlier = before?.id === goal.id ? before : undefined;
-  const wasAtWork = earlier && isPursued(earlier) && (turn !== null || workingSubagents > 0);
-  if (wasAtWork && goal.state === 'exhausted') interrupt(step);
+  const isTryingAgain = earlier?.phase.type === 'waiting' && goal.phase.type === 'due';
+  if (isTryingAgain && goal.state === 'active') releaseAfterFailure(step);
+  if (earlier && !isFinished(earlier) && goal.state === 'exhausted') endWorkOn(step, earlier);
   announce(step, goal, earlier);
+}
+
+/** A pause lets the goal's own turn go on, but not past a budget. A turn begun since is the person's. */
+function endWorkOn(step: Step, earlier: Goal): void {
+  const { turn, workingSubagents, goal } = step.session;
+  const isGoalsWork = isPursued(earlier) || earlier.phase.type === 'turn';
+  if (!isGoalsWork || (!turn && workingSubagents === 0)) return;
+  interrupt(step);
+  cutTurn(step, { by: 'budget', reason: goal?.reason ?? '', goesOn: false });
+  if (turn?.cut?.overdue) letGo(step);
+}
+
+/** If the context is too full to go on, the next turn fails, and that counts. */
+function passOverCompaction(step: Step, { status, cause }: EndedTurn): void {
+  const { goal } = step.session;
+  if (status !== 'failed' || cause === 'usage-limit' || !goal || !isPursued(goal)) return;
+  step.update({ failure: null, activity: 'The compaction failed. The goal goes on' });
+  if (goal.phase.type !== 'waiting') releaseAfterFailure(step);
 }
 
 /** The next one is written afresh. One that may have arrived stays, for the person to decide. */
@@ -48,19 +71,25 @@ function reportTurn(step: Step, turn: EndedTurn): void {
 }
 
 function followPauses(step: Step): void {
-  const { goal, link } = step.session;
+  const { goal, link, elsewhere } = step.session;
   if (!goal || isFinished(goal)) return;
   if (link === 'stopped') pauseGoal(step, 'The session was stopped.');
+  else if (elsewhere) pauseGoal(step, `The session runs in ${elsewhere.where}.`);
   else if (step.around.standing().paused)
     tellGoal(step, { type: 'paused', reason: 'All grants and goals are paused.', withAll: true });
   else if (goal.pausedWithAll) tellGoal(step, { type: 'resumed' });
 }
 
-function obstacleOf({ session: { failure, watch, turn }, requests: [request], outbox }: Step): string | null {
+function obstacleOf({ session, requests: [request], outbox }: Step): string | null {
+  const { failure, watch, turn, goal } = session;
   if (request) return `The session ${request.summary}`;
-  if (turn || outbox.some(({ delivery }) => delivery === 'queued' || delivery === 'sent')) return null;
+  if (turn) return failure;
+  if (outbox.some(({ delivery }) => delivery === 'queued' || delivery === 'sent')) return null;
   if (failure) return watch?.limit?.resumes ? null : failure;
-  return outbox.some(waitsForPerson) ? 'A message waits for you. Send it again, or remove it.' : null;
+  const goesWithRetry = (message: Message) => goal?.phase.type === 'waiting' && isHeldByFailure(message);
+  return outbox.some((message) => waitsForPerson(message) && !goesWithRetry(message))
+    ? 'A message waits for you. Send it again, or remove it.'
+    : null;
 }
 
 const HEADLINES: Partial<Record<Goal['state'], string>> = {

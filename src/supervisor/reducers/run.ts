@@ -29,8 +29,12 @@ export function pursueRun(step: Step, run: Run, facts: RunFacts): void {
   const stage = currentStage(run);
   const request = step.requests.find((open) => !isBeingPicked(open));
   const isAtRest = hasComeToRest(step.record);
-  if (step.session.link === 'stopped') {
+  const { link, failure, turn, worktree } = step.session;
+  if (link === 'stopped') {
     endRun(step, run, { state: 'interrupted', reason: 'Its session was stopped.' });
+  } else if (failure && (turn || worktree?.setup === 'due')) {
+    // An unconfirmed stop or a failed set-up: it would never come to rest.
+    endRun(step, run, { state: 'failed', reason: failure });
   } else if (request?.kind === 'plan' && stage?.kind === 'plan') {
     takePlan(step, run, stage, request);
   } else if (request && !run.wait) {
@@ -74,7 +78,7 @@ export function resumeRun(step: Step, run: Run, { turns }: Pick<RunFacts, 'turns
   step.notice('info', `Run ${run.id} goes on.`);
   if (!stage?.begun) return;
   if (stage.kind === 'goal') {
-    if (goal && !isFinished(goal)) resumeGoal(step, goal.pins);
+    if (goal && !isFinished(goal)) resumeGoal(step);
     return;
   }
   const { id } = stage.begun;
@@ -181,8 +185,9 @@ function isBeingPicked({ whyAsked }: Request): boolean {
 
 /** A watchdog may go on after a turn has ended, so the end of a turn is not enough. */
 function hasComeToRest({ session, outbox, requests }: SessionRecord): boolean {
-  const { turn, link, workingSubagents, compactQueued, watch } = session;
+  const { turn, link, workingSubagents, compactQueued, watch, worktree } = session;
   const isSending = outbox.some(({ delivery }) => delivery === 'queued' || delivery === 'sent');
-  const isBusy = turn !== null || link === 'opening' || workingSubagents > 0 || compactQueued;
+  const isStarting = link === 'opening' || worktree?.setup === 'due';
+  const isBusy = turn !== null || isStarting || workingSubagents > 0 || compactQueued;
   return !isBusy && !isSending && requests.length === 0 && !watch?.limit?.resumes;
 }

@@ -1,5 +1,8 @@
 /** Taking up the work of a turn that failed. */
+
+import type { Message } from '../../model/message.ts';
 import type { EndedTurn } from '../../model/turn.ts';
+import { SESSION_FAILED } from './ending.ts';
 import { type NewMessage, releaseMessage } from './outbox.ts';
 import type { Step } from './step.ts';
 
@@ -8,6 +11,15 @@ const GO_ON =
 
 export function hasUncertainMessage({ outbox }: Step): boolean {
   return outbox.some(({ delivery }) => delivery === 'uncertain');
+}
+
+export function isHeldByFailure({ delivery, note }: Message): boolean {
+  return delivery === 'held' && note === SESSION_FAILED;
+}
+
+/** For when Reeve goes on by itself. What the person's own interrupt had held stays held. */
+export function releaseAfterFailure(step: Step): void {
+  for (const { id } of step.outbox.filter(isHeldByFailure)) releaseMessage(step, id);
 }
 
 /** A message that the agent never had is sent again. One that it had is not: the agent is told to go on. */

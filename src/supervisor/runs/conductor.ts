@@ -1,5 +1,5 @@
 import { changedPin } from '../../grants/pins.ts';
-import type { GoalDraft } from '../../model/goal.ts';
+import { checksOf, type GoalDraft } from '../../model/goal.ts';
 import { describeError } from '../../model/problem.ts';
 import type { Ending, Run } from '../../model/run.ts';
 import type { AnswerReader } from '../../runs/answer.ts';
@@ -7,10 +7,12 @@ import { StoreFailure } from '../../store/database.ts';
 import type { Store } from '../../store/store.ts';
 import type { Cancel, Clock } from '../../system/clock.ts';
 import { type Log, stackOf } from '../../system/log.ts';
+import { checkCommands } from '../goals/commands.ts';
 import type { GrantBook } from '../grant-book.ts';
 import { currentStage, endRun, pursueRun } from '../reducers/run.ts';
 import type { Reducer } from '../reducers/step.ts';
 import type { Runner } from '../runner.ts';
+import { Alarm } from '../watchdogs/alarm.ts';
 import { receiptOf } from './receipt.ts';
 
 const RETRY_MS = 1000;
@@ -33,12 +35,12 @@ export class Conductor {
   /** Resolves once the receipt is written. */
   readonly closed: Promise<void>;
   private resolveClosed = () => {};
-  private readonly cancelDeadline: Cancel;
+  private readonly deadline: Alarm;
   private cancelRetry: Cancel | undefined;
   private read: AnswerReader | undefined;
   private readonly prepared: Promise<void>;
+  private commandsChecked: Promise<void> | undefined;
   private hasGrants = false;
-  private isTimeUp = false;
   private isLookDue = false;
   private isSettingGoal = false;
   private isClosing = false;
@@ -54,11 +56,8 @@ export class Conductor {
       this.resolveClosed = resolve;
     });
     this.prepared = this.prepare();
-    // A timer may ring a moment early by the clock on the wall.
-    this.cancelDeadline = clock.after(Math.max(0, run.deadline - clock.now()), () => {
-      this.isTimeUp = true;
-      this.notice();
-    });
+    this.deadline = new Alarm(clock, () => this.notice());
+    this.deadline.set(run.deadline);
     this.notice();
   }
 
@@ -90,7 +89,7 @@ export class Conductor {
 
   stop(): void {
     this.isStopped = true;
-    this.cancelDeadline();
+    this.deadline.set(undefined);
     this.cancelRetry?.();
   }
 
@@ -99,7 +98,19 @@ export class Conductor {
     if (schema) this.read = (await import('../../runs/answer.ts')).answerReader(schema);
   }
 
+  /** In a worktree, the programs of the goal's checks can be looked for only once it is set up. */
+  private async checkCommandsOnce(): Promise<void> {
+    const { goal, stages, ending } = this.run;
+    const { record, clientEnvironment } = this.runner;
+    if (!goal || ending || stages[0]?.begun || record.session.worktree?.setup !== 'done') return;
+    this.commandsChecked ??= checkCommands(checksOf(goal), record.session, clientEnvironment).catch((error) =>
+      this.end({ state: 'failed', reason: `goal: ${describeError(error)}` }),
+    );
+    await this.commandsChecked;
+  }
+
   private async look(): Promise<void> {
+    await this.checkCommandsOnce();
     if (this.isStopped) return;
     if (!this.run.ending) this.moveOn();
     if (this.run.ending) await this.close();
@@ -113,12 +124,10 @@ export class Conductor {
       grants.reinstate(given, GRANTS_END);
       this.hasGrants = true;
     }
+    const { run } = this;
     const { session, requests } = this.runner.record;
-    const run = this.isTimeUp
-      ? { ...this.run, deadline: Math.min(this.run.deadline, clock.now()) }
-      : this.run;
-    if (session.turn && requests.length === 0 && session.link !== 'stopped' && clock.now() < run.deadline)
-      return;
+    const isWorking = session.turn && !session.failure && requests.length === 0 && session.link !== 'stopped';
+    if (isWorking && clock.now() < run.deadline) return;
     this.apply((step) => pursueRun(step, run, { turns: store.runs.turnsOf(session.id), read: this.read }));
   }
 

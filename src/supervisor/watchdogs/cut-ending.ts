@@ -11,6 +11,11 @@ import { limitReached } from './usage-limit.ts';
 
 /** Returns false if the turn is to end like any other after all. */
 export function endCutTurn(step: Step, turn: Turn, cut: Cut, outcome: TurnOutcome): boolean {
+  if (cut.by === 'budget') {
+    // The goal says why it ended, and nothing has failed.
+    step.update({ failure: null });
+    return false;
+  }
   const { link } = step.session;
   const isClosing = link === 'stopped' || link === 'closed';
   if (isClosing && outcome.status !== 'completed') return false;

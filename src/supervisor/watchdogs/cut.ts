@@ -1,6 +1,5 @@
-/** A watchdog's interrupt, from asking for it until the agent confirms it or fails to. */
+/** A watchdog's interrupt, which stays on the turn until the agent confirms it. */
 import type { Cut } from '../../model/turn.ts';
-import { unconfirmed } from '../reducers/ending.ts';
 import type { Step } from '../reducers/step.ts';
 
 export const CONFIRMATION_MS = 30_000;
@@ -8,8 +7,8 @@ export const RETRY_OR_STOP = 'Retry, or stop the session.';
 
 /** Unlike the person's interrupt it holds no messages: that follows if the session fails. */
 export function cutTurn(step: Step, { by, reason, goesOn, resetsAt }: Omit<Cut, 'at' | 'overdue'>): void {
-  const { turn, link } = step.session;
-  if (!turn) return;
+  const { turn, link, elsewhere } = step.session;
+  if (!turn || elsewhere) return;
   const isFirst = turn.phase !== 'interrupting';
   const cut = {
     at: step.around.now,
@@ -21,14 +20,4 @@ export function cutTurn(step: Step, { by, reason, goesOn, resetsAt }: Omit<Cut, 
   };
   step.update({ turn: { ...turn, phase: 'interrupting', cut }, activity: `Interrupting: ${reason}` });
   if (isFirst && link === 'open') step.effects.push({ type: 'interrupt' });
-}
-
-/** The turn stays, as it may still be running. */
-export function confirmationOverdue(step: Step): void {
-  const { turn, link } = step.session;
-  if (!turn?.cut || link === 'stopped') return;
-  const failure = `${unconfirmed(turn.cut)} Its work may go on: stop the session.`;
-  const cut = { ...turn.cut, goesOn: false, overdue: true };
-  step.update({ turn: { ...turn, cut }, failure, activity: failure, unread: true });
-  step.notice('error', failure);
 }

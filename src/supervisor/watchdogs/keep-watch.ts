@@ -6,10 +6,16 @@ import { watchBrowser } from './browser.ts';
 import { watchContext } from './compaction.ts';
 import { watchWaiting } from './time.ts';
 import { watchLimit } from './usage-limit.ts';
+import { updateWatch } from './watch.ts';
 
 /** `config` reads a file, so it is called only when something has happened that depends on it. */
 export function keepWatch(step: Step, config: () => WatchdogConfig): void {
   watchWaiting(step);
+  // Whoever drives it there decides what becomes of its turns.
+  if (step.session.elsewhere) {
+    updateWatch(step, { limit: undefined });
+    return;
+  }
   watchLimit(step, config);
   watchBrowser(step, config);
   watchContext(step, config);

@@ -43,8 +43,8 @@ export class OutputAttendant implements Attendant {
   }
 
   private takeItem(item: ItemContent): void {
-    const { turn, watch } = this.attended.record.session;
-    if (!turn || !PROSE.includes(item.kind) || watch?.runaways?.includes(item.id)) return;
+    const { turn, watch, elsewhere } = this.attended.record.session;
+    if (!turn || elsewhere || !PROSE.includes(item.kind) || watch?.runaways?.includes(item.id)) return;
     const isAnswer = turn.structured && item.kind === 'text' && !item.subagent;
     const measure = { length: 0, blank: isAnswer ? 0 : null };
     const fault = this.add(measure, item.text);

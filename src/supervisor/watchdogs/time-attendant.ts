@@ -2,8 +2,8 @@ import type { AgentEvent } from '../../agents/contract.ts';
 import type { WatchdogConfig } from '../../config/schema.ts';
 import type { Attendant, Attended, RunnerDependencies } from '../attendant.ts';
 import { Alarm } from './alarm.ts';
-import { CONFIRMATION_MS, confirmationOverdue } from './cut.ts';
-import { heardAgain, isAgentsMove, outOfTime, stalled, turnDeadline } from './time.ts';
+import { CONFIRMATION_MS } from './cut.ts';
+import { confirmationOverdue, heardAgain, isAgentsMove, outOfTime, stalled, turnDeadline } from './time.ts';
 
 /** Keeps the watchdogs' timers. All but the silence follow from the record, and so outlast a restart. */
 export class TimeAttendant implements Attendant {
@@ -30,14 +30,14 @@ export class TimeAttendant implements Attendant {
 
   sync(): void {
     const { record } = this.attended;
-    const { turn, watch, workingSubagents, link } = record.session;
+    const { turn, watch, workingSubagents, link, elsewhere } = record.session;
     if (!turn && workingSubagents === 0) this.config = undefined;
     else if (!this.config || this.config.startedAt !== turn?.startedAt)
       this.config = { ...this.deps.roster.watchdogs(), startedAt: turn?.startedAt };
 
     this.isStalled = watch?.stalledSince !== undefined;
     this.heardAt = isAgentsMove(record) ? (this.heardAt ?? this.deps.clock.now()) : undefined;
-    const limitMs = this.config?.turnLimitMs;
+    const limitMs = elsewhere ? undefined : this.config?.turnLimitMs;
     const awaited = turn?.cut && !turn.cut.overdue && link === 'open' ? turn.cut : undefined;
     this.alarms.silence.set(this.stallsAt());
     this.alarms.deadline.set(turn && limitMs && link === 'open' ? turnDeadline(turn, limitMs) : undefined);

@@ -1,7 +1,9 @@
-/** Silence, and the limit on a turn's time. Neither counts the time spent waiting for a person. */
+/** Silence and the limit on a turn, neither of which counts a wait for a person, and a stop that is overdue. */
 import { formatSpan } from '../../model/format.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Turn } from '../../model/turn.ts';
+import { unconfirmed } from '../reducers/ending.ts';
+import { letGo } from '../reducers/link.ts';
 import type { Step } from '../reducers/step.ts';
 import { cutTurn } from './cut.ts';
 import { updateWatch } from './watch.ts';
@@ -48,4 +50,19 @@ export function outOfTime(step: Step, limitMs: number): void {
     reason: `The turn reached its limit of ${formatSpan(limitMs)}.`,
     goesOn: false,
   });
+}
+
+/** The turn stays, as it may still be running. */
+export function confirmationOverdue(step: Step): void {
+  const { turn, link } = step.session;
+  if (!turn?.cut || link === 'stopped') return;
+  step.update({ turn: { ...turn, cut: { ...turn.cut, goesOn: false, overdue: true } } });
+  if (turn.cut.by === 'budget') {
+    step.notice('warning', 'The agent did not confirm the stop, so it is closed.');
+    letGo(step);
+    return;
+  }
+  const failure = `${unconfirmed(turn.cut)} Its work may go on: stop the session.`;
+  step.update({ failure, activity: failure, unread: true });
+  step.notice('error', failure);
 }

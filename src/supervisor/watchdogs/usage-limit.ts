@@ -1,11 +1,10 @@
 /** A session that the account's usage limit has parked, and going on when it resets. */
 import type { WatchdogConfig } from '../../config/schema.ts';
 import { formatMoment } from '../../model/format.ts';
-import { deadlineOf, isFinished } from '../../model/goal.ts';
-import { fail, SESSION_FAILED } from '../reducers/ending.ts';
-import { releaseMessage } from '../reducers/outbox.ts';
+import { deadlineOf } from '../../model/goal.ts';
+import { fail } from '../reducers/ending.ts';
 import type { Step } from '../reducers/step.ts';
-import { hasUncertainMessage, takeUpAgain } from '../reducers/take-up.ts';
+import { hasUncertainMessage, releaseAfterFailure, takeUpAgain } from '../reducers/take-up.ts';
 import { cutTurn } from './cut.ts';
 import { updateWatch } from './watch.ts';
 
@@ -64,8 +63,10 @@ function planResume(step: Step, resetsAt: number): void {
   reword(step, text);
 }
 
-function isGoalOpenAt({ session: { goal } }: Step, time: number): boolean {
-  return !goal || (!isFinished(goal) && time < deadlineOf(goal));
+/** A goal that had ended before the turn began has no say in it. */
+function isGoalOpenAt({ session: { goal, lastTurn } }: Step, time: number): boolean {
+  if (!goal) return true;
+  return goal.endedAt === null ? time < deadlineOf(goal) : goal.endedAt < (lastTurn?.startedAt ?? 0);
 }
 
 function mayResume(step: Step): boolean {
@@ -76,8 +77,7 @@ function mayResume(step: Step): boolean {
 
 function resumeWork(step: Step): void {
   takeUpAgain(step);
-  // What the person's own interrupt had held stays held.
-  for (const { id, note } of step.outbox) if (note === SESSION_FAILED) releaseMessage(step, id);
+  releaseAfterFailure(step);
   updateWatch(step, { limitResumes: (step.session.watch?.limitResumes ?? 0) + 1 });
   step.update({ failure: null, activity: 'Resumed' });
   step.notice('info', 'The usage limit has reset, so the work goes on.');

@@ -1,0 +1,30 @@
+/** Refuses a check whose command could never run. */
+import { execa } from 'execa';
+import { refuse } from '../../grants/check.ts';
+import { firstProgram, parses } from '../../grants/shell.ts';
+import type { Session } from '../../model/session.ts';
+import type { Environment } from '../../system/environment.ts';
+import { shellIn } from '../run-command.ts';
+
+/** A worktree's set-up may yet install the programs, so until it is done they are not looked for. */
+export async function checkCommands(
+  commands: string[],
+  session: Session,
+  client: Environment,
+): Promise<void> {
+  const { cwd, worktree } = session;
+  const env = { ...client, ...session.environment };
+  const options = { cwd, env, extendEnv: false, reject: false, stdin: 'ignore' } as const;
+  for (const command of commands) {
+    if (!parses(command))
+      refuse('check', `\`${command}\` does not parse as a shell command. Check its quotes.`);
+    const program = firstProgram(command);
+    if (!program || worktree?.setup === 'due') continue;
+    const { failed } = await execa(shellIn(env), ['-c', 'command -v -- "$0"', program], options);
+    if (failed)
+      refuse(
+        'check',
+        `there is no command \`${program}\` that can be run in ${cwd}. Check its name and the PATH.`,
+      );
+  }
+}
