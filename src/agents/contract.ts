@@ -53,11 +53,12 @@ export interface Agent {
   hooks?: Hooks;
   /**
    * Reports each conversation that is loaded in a server of the person's, now and later, and keeps trying to
-   * reach it. `onTrouble` gets the cause and the next step, and null once it is reached again.
+   * reach it. One is reported again whenever it stirs, with the home of the server's account.
+   * `onTrouble` gets the cause and the next step, and null once it is reached again.
    */
   watchServer?(
     socket: string,
-    onFound: (found: Conversation) => void,
+    onFound: (found: Conversation, home: string | undefined) => void,
     onTrouble: (why: string | null) => void,
   ): Cancel;
   /** With a `sandbox`: how to run a program inside the one that this mode has. */
@@ -109,6 +110,8 @@ export interface OpenOptions {
    * is told to, and closing it interrupts nothing. What others say to the agent comes as `message` items.
    */
   elsewhere?: Elsewhere;
+  /** With `elsewhere`: the transcript has all that happened before this time, so that need not be repeated. */
+  knownUntil?: number;
   /** With `spendCap`: how much more it may spend. */
   spendCapUsd?: number;
   /** Also takes away the tools that reach the network without asking. */

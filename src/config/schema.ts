@@ -160,9 +160,13 @@ const Worktrees = table({
   in: z.record(z.string(), table(Preparation)).default({}),
 });
 
+const Server = table({ socket: WholePath, agent: Text.optional() });
+export type ServerConfig = z.infer<typeof Server>;
+
 export const Config = table({
   agents: z.record(z.string(), AcpAgent).default({}),
   profiles: z.record(z.string(), NamedProfile).default({}),
+  servers: z.record(z.string(), Server).default({}),
   watchdogs: Watchdogs.prefault({}),
   worktrees: Worktrees.prefault({}),
   dashboard: table({ mouse: Switch.default(true) }).prefault({}),

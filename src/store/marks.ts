@@ -1,15 +1,17 @@
 import type { z } from 'zod';
 import type { Database } from './database.ts';
 
+type Name = 'paused' | 'seen' | 'watched';
+
 /** Single values that outlast a supervisor. */
 export class Marks {
   constructor(private readonly db: Database) {}
 
-  get<T>(name: 'paused' | 'seen', schema: z.ZodType<T>): T | undefined {
+  get<T>(name: Name, schema: z.ZodType<T>): T | undefined {
     return this.db.documents(schema, 'SELECT data FROM marks WHERE name = ?', name)[0];
   }
 
-  set(name: 'paused' | 'seen', value: unknown): void {
+  set(name: Name, value: unknown): void {
     this.db.run('REPLACE INTO marks (name, data) VALUES (?, ?)', name, JSON.stringify(value));
   }
 }

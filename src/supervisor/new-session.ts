@@ -14,14 +14,19 @@ interface Circumstances {
   takenNames: Set<string>;
 }
 
+export type NewSession = Params<'session/create'> & {
+  /** It runs already, so Reeve needs no program for it. */
+  isWatched?: boolean;
+};
+
 /** Checks all that can be checked before an agent starts, and throws a `Problem` at the first fault. */
 export function newSession(
-  params: Params<'session/create'>,
+  params: NewSession,
   { id, now, lineup, client, takenNames }: Circumstances,
 ): Session {
   const { agent, profileName } = lineup;
   const installation = installationOf(lineup, client);
-  agent.locate(installation);
+  if (!params.isWatched) agent.locate(installation);
   const cwd = resolveDirectory(params.cwd, client);
   const settings = resolveSettings(params.settings ?? {}, client);
   checkEnforceable(lineup, settings);

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { AcpDefinition, Agent, Installation } from '../agents/contract.ts';
 import { unavailableAgent } from '../agents/unavailable.ts';
 import { suggest } from '../config/nearest.ts';
-import { Config, type NamedProfile, type WatchdogConfig } from '../config/schema.ts';
+import { Config, type NamedProfile, type ServerConfig, type WatchdogConfig } from '../config/schema.ts';
 import type { AgentReport } from '../model/agent.ts';
 import { Problem } from '../model/problem.ts';
 import type { Profile } from '../model/profile.ts';
@@ -64,6 +64,19 @@ export class Roster {
   watchdogs(): WatchdogConfig {
     this.refreshIfSound();
     return this.config.watchdogs;
+  }
+
+  /** Null while the config is broken. */
+  servers(): Record<string, ServerConfig> | null {
+    return this.refreshIfSound() ? this.config.servers : null;
+  }
+
+  /** For a server in the config: the agent or profile that it names, or else the agent that has servers. */
+  watcher(name: string | undefined): Choice {
+    const able = this.agents.filter(({ watchServer }) => watchServer).map((agent) => agent.name);
+    const choice = this.choose(name ?? able[0], {});
+    if (choice.agent.watchServer) return choice;
+    throw new Problem('usage', `Reeve cannot watch a server of ${name}. Set agent to ${able.join(' or ')}.`);
   }
 
   /** How worktrees of this repository are made. */
@@ -143,11 +156,13 @@ export class Roster {
     this.agents = this.agentsFor(this.config.agents);
   }
 
-  private refreshIfSound(): void {
+  private refreshIfSound(): boolean {
     try {
       this.refresh();
+      return true;
     } catch {
       // Starting a session, the dashboard and `reeve doctor` all report it.
+      return false;
     }
   }
 }

@@ -51,6 +51,7 @@ export function openOptionsFor(
     profile: lineup.profile,
     environment,
     elsewhere: elsewhere ?? undefined,
+    knownUntil: session.lastTurn?.startedAt,
     trusted: applied?.trusted ?? false,
     spendCapUsd:
       goal?.budget.usd && goal.id === applied?.cappedFor

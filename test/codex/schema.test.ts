@@ -43,6 +43,7 @@ async function recordTraffic(world: World) {
   const codex = createCodex({
     processes: new Processes(paths),
     sockets: paths.sockets,
+    files: paths.agentFiles,
     clock: systemClock,
     log() {},
   });

@@ -6,9 +6,11 @@ import type { Agent, AgentHost, Installation } from '../contract.ts';
 import { isOlder, readVersion } from '../version.ts';
 import { Conversation } from './conversation.ts';
 import { HOW_TO_LOG_IN } from './failures.ts';
+import { createHistory } from './history.ts';
 import type { Rpc } from './rpc.ts';
 import { inSandbox } from './sandbox.ts';
-import { Servers } from './servers.ts';
+import { type Lease, Servers } from './servers.ts';
+import { visitServer, watchServer } from './watched-server.ts';
 
 const OLDEST = '0.143.0';
 const INSTALL = '`npm install -g @openai/codex`';
@@ -28,6 +30,15 @@ const Models = z.object({
 
 export function createCodex(host: AgentHost): Agent {
   const servers = new Servers(host);
+
+  async function connect(installation: Installation): Promise<Lease> {
+    const executable = locate(installation);
+    const { environment } = installation;
+    return servers.connect(executable, environment, async () => {
+      const version = await readVersion(executable, environment);
+      if (isOlder(version, OLDEST)) throw new Problem('failed', tooOld(version));
+    });
+  }
 
   async function inspect({ environment, executable: own }: Installation): Promise<AgentReport> {
     const executable = findExecutable(own ?? 'codex', environment);
@@ -79,16 +90,17 @@ export function createCodex(host: AgentHost): Agent {
     locate,
     inspect,
     inSandbox: (launch, mode, installation) => inSandbox(locate(installation), launch, mode),
+    history: createHistory(host, locate, connect),
+    watchServer: (...watch) => watchServer(host.clock, ...watch),
     async open(options, emit) {
-      const { environment } = options;
-      const executable = locate({ environment, executable: options.profile.executable });
-      const lease = await servers.connect(executable, environment, async () => {
-        const version = await readVersion(executable, environment);
-        if (isOlder(version, OLDEST)) throw new Problem('failed', tooOld(version));
-      });
+      const { environment, profile, elsewhere } = options;
+      const lease =
+        elsewhere?.how === 'server'
+          ? await visitServer(elsewhere.socket, host.clock)
+          : await connect({ environment, executable: profile.executable });
       try {
-        if (!(await isLoggedIn(lease.rpc))) throw new Problem('failed', LOGGED_OUT);
-        return await Conversation.open(lease, options, emit, host.clock);
+        if (!elsewhere && !(await isLoggedIn(lease.rpc))) throw new Problem('failed', LOGGED_OUT);
+        return await Conversation.open(lease, options, emit, host);
       } catch (error) {
         await lease.release();
         throw error;

@@ -5,8 +5,10 @@ import type { Decision } from '../../model/decision.ts';
 import type { ItemStatus } from '../../model/item.ts';
 import type { ReviewTarget } from '../../model/review.ts';
 import type { Settings } from '../../model/session.ts';
+import { NOTHING_SPENT, type Tokens } from '../../model/spending.ts';
 import { type Clock, waitAtMost } from '../../system/clock.ts';
 import {
+  type AgentHost,
   type Connection,
   type Emit,
   type OpenOptions,
@@ -19,6 +21,8 @@ import { isTierRefusal, outcomeOf } from './failures.ts';
 import { Family } from './family.ts';
 import { listSkills, toInput, toReviewTarget } from './input.ts';
 import { loadThread } from './load.ts';
+import { Meter } from './meter.ts';
+import { repeatMissed } from './missed.ts';
 import { LoadedThread } from './protocol.ts';
 import { Router } from './router.ts';
 import { LOST } from './rpc.ts';
@@ -42,33 +46,51 @@ export class Conversation implements Connection, ThreadListener {
   private turnAnnounced: Promise<unknown> = Promise.resolve();
   /** Until the next turn, a sub-agent that was just being started is stopped as it appears. */
   isInterrupted = false;
+  readonly isWatched: boolean;
+  private isOpen = false;
   private lastOutcome: TurnOutcome | null = null;
 
-  static async open(lease: Lease, options: OpenOptions, emit: Emit, clock: Clock): Promise<Conversation> {
+  static async open(lease: Lease, options: OpenOptions, emit: Emit, host: AgentHost): Promise<Conversation> {
     const { rpc } = lease;
-    const router = new Router(lease, emit);
-    let isOpen = false;
+    const { elsewhere } = options;
+    const router = new Router(lease, emit, elsewhere !== undefined);
+    const reason = elsewhere ? `Reeve lost ${elsewhere.where}. Start it again to go on.` : LOST;
+    let conversation: Conversation | undefined;
     rpc.listener = {
       onIncoming: (incoming) => router.receive(incoming),
       onUnreadable: (why) => router.skip(why),
       onLost() {
         void lease.release();
-        if (isOpen) emit({ type: 'lost', reason: LOST });
+        if (!conversation?.isOpen) return;
+        conversation.meter.stop();
+        emit({ type: 'lost', reason });
       },
     };
 
     const { thread, settings } = await loadThread(rpc, options);
     emit({ type: 'identified', agentSessionId: thread.id });
     emit({ type: 'mode', mode: modeOf(settings) });
-    const conversation = new Conversation(thread.id, settings.model, options, lease, router, emit, clock);
+    const meter = new Meter(host.files, thread.id);
+    if (!options.agentSessionId) meter.startAt(NOTHING_SPENT.tokens);
+    conversation = new Conversation(
+      thread.id,
+      settings.model,
+      options,
+      lease,
+      router,
+      meter,
+      emit,
+      host.clock,
+    );
     const { family } = conversation;
     if (options.agentSessionId) {
       const turn = await family.latestTurn(thread);
+      if (turn && elsewhere) await repeatMissed(rpc, thread.id, turn, options, conversation);
       if (turn) family.root.catchUp(turn);
       if (turn && turn.status !== 'inProgress') conversation.lastOutcome = outcomeOf(turn);
       await family.rejoinSubagents();
     }
-    if (!family.root.activeTurn) await conversation.configure(options.settings);
+    if (!family.root.activeTurn && !elsewhere) await conversation.configure(options.settings);
     // Open requests are repeated right after a resume, so one more round trip has them all in.
     const commands = await rpc.read(Commands, 'thread/backgroundTerminals/list', { threadId: thread.id });
     await router.start(family);
@@ -82,7 +104,7 @@ export class Conversation implements Connection, ThreadListener {
       openRequests: router.openRequests,
       hasBackgroundWork: commands.data.length > 0 || conversation.isAtWork,
     });
-    isOpen = true;
+    conversation.isOpen = true;
     return conversation;
   }
 
@@ -92,12 +114,14 @@ export class Conversation implements Connection, ThreadListener {
     private readonly options: OpenOptions,
     private readonly lease: Lease,
     private readonly router: Router,
+    private readonly meter: Meter,
     readonly emit: Emit,
     private readonly clock: Clock,
   ) {
     this.family = new Family(threadId, lease.rpc, this);
     this.echoes = new Echoes(options.unconfirmed, emit);
-    this.tier = options.profile.tier;
+    this.isWatched = options.elsewhere !== undefined;
+    this.tier = this.isWatched ? undefined : options.profile.tier;
   }
 
   async send(message: OutgoingMessage): Promise<void> {
@@ -169,9 +193,10 @@ export class Conversation implements Connection, ThreadListener {
   }
 
   async close(): Promise<void> {
-    await waitAtMost(this.clock, TURN_WAIT_MS, this.interrupt());
+    if (!this.isWatched) await waitAtMost(this.clock, TURN_WAIT_MS, this.interrupt());
     const hasEnded = await this.lease.release();
-    if (!this.isAtWork || hasEnded) return;
+    this.meter.stop();
+    if (!this.isAtWork || hasEnded || this.isWatched) return;
     throw new Error(
       'Codex did not confirm the stop, so its work may go on. `reeve daemon stop` ends it for certain.',
     );
@@ -201,6 +226,11 @@ export class Conversation implements Connection, ThreadListener {
       else this.emit({ type: 'turn-ended', outcome });
     }
     this.turns.emit(`ended ${thread.id}`);
+  }
+
+  spent(total: Tokens, last: Tokens): void {
+    // A report that comes while it opens repeats an earlier one.
+    this.emit(this.meter.read(total, this.isOpen ? last : NOTHING_SPENT.tokens));
   }
 
   echoed(message: string): void {

@@ -1,8 +1,9 @@
 import { describeFiles, type FileChange, fileChange, wholeFileDiff } from '../../model/file-change.ts';
 import type { ItemContent, ItemStatus, PlanStep } from '../../model/item.ts';
+import type { MessageMode } from '../../model/message.ts';
 import { unwrapShell } from '../../system/shell-wrapper.ts';
 import { toJson } from '../to-json.ts';
-import type { AnyItem, Change, ThreadItem } from './protocol.ts';
+import type { AnyItem, Change, ThreadItem, UserMessage } from './protocol.ts';
 
 /** Where an item stands, and its status unless it carries one of its own. */
 export interface Place {
@@ -68,6 +69,20 @@ export function toItem(item: ThreadItem, place: Place): ItemContent | null {
     default:
       return null;
   }
+}
+
+/** The id that the supervisor gives a message of its own, so that none is shown twice. */
+export function messageItemId(message: string): string {
+  return `message:${message}`;
+}
+
+/** Skills and mentions are named in the text already. */
+export function toMessage({ id, clientId, content }: UserMessage, mode: MessageMode): ItemContent {
+  const text = content
+    .filter(({ type }) => type !== 'skill' && type !== 'mention')
+    .map(({ type, text, path }) => text ?? `[${path ?? type}]`)
+    .join('\n');
+  return { kind: 'message', id: messageItemId(clientId ?? id), subagent: null, status: 'done', text, mode };
 }
 
 /** Web searches, image tools and whatever Codex adds next are shown as tool calls, with all their fields. */

@@ -7,6 +7,8 @@ import { threadParams } from './settings.ts';
 export async function loadThread(rpc: Rpc, options: OpenOptions) {
   const { agentSessionId, name, profile, profileChanged } = options;
   try {
+    if (options.elsewhere)
+      return await rpc.read(LoadedThread, 'thread/resume', { threadId: agentSessionId, excludeTurns: true });
     const params = await threadParams(rpc, options);
     if (agentSessionId) {
       const resumed = await rpc.read(LoadedThread, 'thread/resume', {

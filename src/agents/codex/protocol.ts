@@ -11,8 +11,18 @@ export const Change = z.object({
 });
 export type Change = z.infer<typeof Change>;
 
+const UserMessage = z.object({
+  type: z.literal('userMessage'),
+  id,
+  clientId: z.string().nullish(),
+  content: z
+    .array(z.object({ type: z.string(), text: z.string().optional(), path: z.string().optional() }))
+    .catch([]),
+});
+export type UserMessage = z.infer<typeof UserMessage>;
+
 export const ThreadItem = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('userMessage'), id, clientId: z.string().nullish() }),
+  UserMessage,
   z.object({
     type: z.literal('agentMessage'),
     id,
@@ -84,6 +94,7 @@ export const Turn = z.object({
   id,
   status: Status,
   error: TurnError.nullish(),
+  completedAt: z.number().nullish(),
   items: z.array(AnyItem).default([]),
 });
 export type Turn = z.infer<typeof Turn>;

@@ -18,6 +18,7 @@ export class Router {
   constructor(
     private readonly lease: Lease,
     private readonly emit: (event: AgentEvent) => void,
+    private readonly isWatched: boolean,
   ) {}
 
   get openRequests(): string[] {
@@ -101,6 +102,12 @@ export class Router {
     const key = this.keyOf(id);
     if (this.requests.has(key)) return;
     const { content, respond } = translateRequest(incoming, (itemId) => thread.edits.get(itemId));
+    // The first reply wins, even an error, and another client may well know what this is.
+    if (this.isWatched && content.kind === 'unknown') {
+      const text = `Codex asked something that is left for its other client (${incoming.method}).`;
+      if (incoming.params.threadId) this.emit({ type: 'warning', text });
+      return;
+    }
     this.requests.set(key, { id, respond });
     const { itemId } = incoming.params;
     const item = typeof itemId === 'string' ? thread.itemId(itemId) : undefined;

@@ -14,6 +14,8 @@ const UNWANTED = ['thread/started', 'thread/status/changed', 'turn/diff/updated'
 
 export type RequestId = string | number;
 
+const Greeting = z.object({ codexHome: z.string() });
+
 const Envelope = z.object({
   id: z.union([z.string(), z.number()]).optional(),
   method: z.string().optional(),
@@ -44,15 +46,22 @@ export class Rpc {
   listener: RpcListener | null = null;
   private readonly waiting = new Map<unknown, Waiting>();
   private lastId = 0;
+  /** The server's `CODEX_HOME`. */
+  home: string | undefined;
 
-  static async open(path: string, clock: Clock): Promise<Rpc> {
+  /** `wanted` names notifications that are otherwise turned off. */
+  static async open(path: string, clock: Clock, wanted: string[] = []): Promise<Rpc> {
     // A record over our own limit is skipped. Only one far beyond it costs the connection.
     const rpc = new Rpc(await openWebSocket(path, 4 * LIMITS.agentRecordBytes), clock);
     try {
-      await rpc.call('initialize', {
+      const greeting = await rpc.call('initialize', {
         clientInfo: { name: 'reeve', title: 'Reeve', version: VERSION },
-        capabilities: { experimentalApi: true, optOutNotificationMethods: UNWANTED },
+        capabilities: {
+          experimentalApi: true,
+          optOutNotificationMethods: UNWANTED.filter((method) => !wanted.includes(method)),
+        },
       });
+      rpc.home = Greeting.safeParse(greeting).data?.codexHome;
     } catch (error) {
       rpc.close();
       throw error;

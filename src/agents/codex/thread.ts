@@ -1,10 +1,11 @@
 import type { FileChange } from '../../model/file-change.ts';
 import type { ItemContent, ItemStatus } from '../../model/item.ts';
 import type { Context } from '../../model/session.ts';
+import type { Tokens } from '../../model/spending.ts';
 import type { AgentEvent, TurnOutcome } from '../contract.ts';
 import { outcomeOf, retryReason } from './failures.ts';
-import { toFileChange, toGenericItem, toItem, toPlanStep } from './items.ts';
-import { type AnyItem, type Notification, ThreadItem, type Turn } from './protocol.ts';
+import { toFileChange, toGenericItem, toItem, toMessage, toPlanStep } from './items.ts';
+import { type AnyItem, type Notification, ThreadItem, type Turn, type UserMessage } from './protocol.ts';
 import { openQuestion } from './requests.ts';
 import { modeOf } from './settings.ts';
 
@@ -17,10 +18,17 @@ export interface Subagent {
 export interface ThreadListener {
   /** From an interrupt until the next turn. */
   readonly isInterrupted: boolean;
+  /** The thread is in a server of the person's, where other clients drive it too. */
+  readonly isWatched: boolean;
   emit(event: AgentEvent): void;
+  spent(total: Tokens, last: Tokens): void;
   turnStarted(thread: Thread): void;
   turnEnded(thread: Thread, outcome: TurnOutcome): void;
   echoed(message: string): void;
+}
+
+export function asideKey(item: string): string {
+  return `aside:${item}`;
 }
 
 /** Follows one thread, the session's own or a sub-agent's, and turns its notifications into events. */
@@ -35,6 +43,10 @@ export class Thread {
   /** A request to edit names only its item, so the diffs of running items are kept. */
   readonly edits = new Map<string, FileChange[]>();
   private isReviewing = false;
+  /** Questions that another client's next message answers. */
+  private readonly asides: string[] = [];
+  /** The last that was shown of the running turn. */
+  private lastMessage: string | null = null;
   private contextBeforeCompaction: Context | null = null;
 
   constructor(
@@ -52,7 +64,7 @@ export class Thread {
     }
     this.isReviewing &&= isRunning;
     if (isRunning) this.startTurn(turn);
-    else this.proposePlan(turn);
+    else this.finishTurn(turn);
     this.hasWorked = turn.items.length > 1;
   }
 
@@ -95,7 +107,8 @@ export class Thread {
         this.context = modelContextWindow ? { used: last.totalTokens, size: modelContextWindow } : null;
         if (!this.subagent) emit({ type: 'context', context: this.context });
         const tokens = { input: total.inputTokens, output: total.outputTokens };
-        emit({ type: 'spent', counter: this.id, total: { tokens, costUsd: null } });
+        if (this.subagent) emit({ type: 'spent', counter: this.id, total: { tokens, costUsd: null } });
+        else this.listener.spent(tokens, { input: last.inputTokens, output: last.outputTokens });
         break;
       }
       case 'thread/settings/updated':
@@ -122,16 +135,22 @@ export class Thread {
     if (!this.activeTurn || (turn.id !== this.activeTurn && !this.isReviewing)) return;
     this.activeTurn = null;
     this.isReviewing = false;
-    this.proposePlan(turn);
+    this.finishTurn(turn);
     this.edits.clear();
     this.listener.turnEnded(this, outcomeOf(turn));
+  }
+
+  private finishTurn(turn: Turn): void {
+    this.lastMessage = null;
+    this.proposePlan(turn);
   }
 
   /** Codex ends its turn with a plan, and waits for nothing. */
   private proposePlan({ status }: Turn): void {
     const plan = this.proposedPlan;
     this.proposedPlan = null;
-    if (!plan || status !== 'completed' || this.subagent) return;
+    // Approving it would change a setting, which is for the client that owns the thread.
+    if (!plan || status !== 'completed' || this.subagent || this.listener.isWatched) return;
     const content = { kind: 'plan' as const, plan: plan.text, reason: null, extras: [] };
     this.listener.emit({
       type: 'request',
@@ -148,8 +167,9 @@ export class Thread {
     this.hasWorked ||= item !== null;
     if (item?.kind === 'edit') this.edits.set(item.id, item.files);
 
-    if (known?.type === 'userMessage' && known.clientId) {
-      this.listener.echoed(known.clientId);
+    if (known?.type === 'userMessage') {
+      if (this.listener.isWatched && !this.subagent) this.showMessage(known);
+      if (known.clientId) this.listener.echoed(known.clientId);
     } else if (known?.type === 'enteredReviewMode') {
       this.isReviewing = true;
       if (this.reviewMessage) this.listener.echoed(this.reviewMessage);
@@ -161,15 +181,26 @@ export class Thread {
       );
       const content = { kind: 'question' as const, questions, reason: null, extras: [] };
       const subagent = this.subagent?.name ?? null;
+      const key = asideKey(this.itemId(known.id));
+      if (this.listener.isWatched) this.asides.push(key);
       emit({
         type: 'request',
-        request: { key: `aside:${this.itemId(known.id)}`, content, subagent, blocking: false },
+        request: { key, content, subagent, blocking: false },
       });
     } else if (known?.type === 'contextCompaction' && !this.subagent) {
       if (status === 'running') this.contextBeforeCompaction = this.context;
       const figures = { before: this.contextBeforeCompaction, after: this.context };
       emit(status === 'running' ? { type: 'compacting' } : { type: 'compacted', ...figures });
     }
+  }
+
+  /** It comes twice, as started and as completed. */
+  private showMessage(message: UserMessage): void {
+    if (message.id === this.lastMessage) return;
+    const { emit } = this.listener;
+    emit({ type: 'item', item: toMessage(message, this.lastMessage ? 'steer' : 'follow-up') });
+    this.lastMessage = message.id;
+    for (const key of this.asides.splice(0)) emit({ type: 'request-closed', key });
   }
 
   /** Codex reports a command that an interrupt killed as failed, and one that it withdrew as declined. */

@@ -3,8 +3,10 @@ import type { Command } from 'commander';
 import { connect } from '../../api/connect.ts';
 import { loadConfig } from '../../config/config.ts';
 import { resolvePaths } from '../../config/paths.ts';
+import type { ServerConfig } from '../../config/schema.ts';
 import type { AgentReport } from '../../model/agent.ts';
 import { describeError, Problem } from '../../model/problem.ts';
+import { readServerStates } from '../../supervisor/moves/server-states.ts';
 import { ownEnvironment } from '../../system/environment.ts';
 import { logoutRisk } from '../../system/service.ts';
 import { VERSION } from '../../version.ts';
@@ -39,8 +41,9 @@ async function examine(): Promise<Outcome> {
     return result.ok;
   }
 
+  let servers: Record<string, ServerConfig> = {};
   const configIsSound = await check('config', async () => {
-    loadConfig(paths);
+    ({ servers } = loadConfig(paths));
     return existsSync(paths.config) ? paths.config : `none; it would be ${paths.config}`;
   });
   let agents: AgentReport[] = [];
@@ -52,6 +55,11 @@ async function examine(): Promise<Outcome> {
     return `running, with its files in ${paths.state}`;
   });
   checks.push(...agents.map(agentCheck));
+  const states = readServerStates(paths);
+  for (const [name, { socket }] of Object.entries(servers)) {
+    const trouble = Object.hasOwn(states, name) ? states[name] : 'It has not answered yet. Try again.';
+    checks.push({ name: `server ${name}`, ok: !trouble, detail: trouble ?? `watched on ${socket}` });
+  }
 
   const ok = configIsSound && agents.some(({ status }) => status === 'ready');
   return {

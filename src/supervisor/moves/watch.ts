@@ -1,6 +1,7 @@
 import type { Conversation, Elsewhere } from '../../model/elsewhere.ts';
 import type { Environment } from '../../system/environment.ts';
 import { deriveName } from '../names.ts';
+import type { NewSession } from '../new-session.ts';
 import { open } from '../reducers/advance.ts';
 import { goElsewhere } from '../reducers/elsewhere.ts';
 import type { Step } from '../reducers/step.ts';
@@ -40,8 +41,12 @@ export function watch(
     return known;
   }
   const id = newId();
-  supervisor.create(id, { agent, cwd, name: deriveName(title, cwd, supervisor.names()) }, environment, {
-    begin: join,
-  });
+  const params: NewSession = {
+    agent,
+    cwd,
+    name: deriveName(title, cwd, supervisor.names()),
+    isWatched: true,
+  };
+  supervisor.create(id, params, environment, { begin: join });
   return supervisor.runner(id);
 }

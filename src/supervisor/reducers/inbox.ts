@@ -56,8 +56,11 @@ export function say(step: Step, message: NewMessage): void {
 }
 
 export function withdraw(step: Step, request: Request): void {
+  const { elsewhere, link } = step.session;
   step.closeRequest({ request, decision: 'withdrawn', by: 'agent', reply: null });
-  step.notice('info', `Request withdrawn: ${request.summary}`);
+  const isJoined = link === 'open' || link === 'opening';
+  const what = elsewhere ? `${isJoined ? 'Settled in' : 'Left to'} ${elsewhere.where}` : 'Request withdrawn';
+  step.notice('info', `${what}: ${request.summary}`);
 }
 
 /** Withdraws what the agent waited for, except under the keys that it still knows. */

@@ -14,8 +14,12 @@ import { cutShort, turnEnded, turnStarted } from './turns.ts';
 
 /** Runs for every session when a supervisor starts. */
 export function recover(step: Step): void {
-  const { link, turn, workingSubagents } = step.session;
-  if (link === 'open' || link === 'opening') open(step);
+  const { link, turn, workingSubagents, elsewhere, state } = step.session;
+  const wasJoined = link === 'open' || link === 'opening';
+  // The server may be down, which is no failure. If it still has the conversation, that is joined again.
+  if (wasJoined && elsewhere?.how === 'server' && state === 'idle') step.update({ link: 'closed' });
+  else if (wasJoined) open(step);
+  else if (isWatched(step)) closed(step);
   // It was told to stop, and the last supervisor ended before it had passed that on.
   else if (turn || workingSubagents > 0)
     step.effects.push({ type: 'open', profileChanged: false }, { type: 'close' });
@@ -47,7 +51,7 @@ export function openFailed(step: Step, reason: string): void {
     step.update({ link: 'closed' });
     fail(step, reason);
   }
-  closed(step);
+  cutOff(step);
 }
 
 export function lost(step: Step, reason: string): void {
@@ -56,29 +60,47 @@ export function lost(step: Step, reason: string): void {
     step.update({ link: 'closed' });
     if (wasAtWork) fail(step, reason, 'agent-lost');
   }
-  closed(step);
+  cutOff(step);
 }
 
 export function released(step: Step): void {
   if (step.session.link !== 'stopped') step.update({ link: 'closed' });
-  closed(step);
+  cutOff(step);
   comeBack(step);
 }
 
-/** The connection is gone, so whatever still depended on it is settled here. */
+/** Reeve has closed the connection. Work that it only watched goes on without it. */
 export function closed(step: Step): void {
+  const { elsewhere, turn } = step.session;
+  if (!isWatched(step)) {
+    cutOff(step);
+    return;
+  }
+  if (turn) {
+    step.update({ turn: null, activity: `Goes on in ${elsewhere?.where}` });
+    step.notice('info', `Reeve stopped watching. The turn goes on in ${elsewhere?.where}.`);
+  }
+  settleLooseEnds(step);
+}
+
+function cutOff(step: Step): void {
   turnEnded(step, { status: 'interrupted' });
-  step.update({ workingSubagents: 0 });
   cutShort(step, step.stillRunning);
+  settleLooseEnds(step);
+}
+
+/** The connection is gone, so whatever still depended on it is settled here. */
+function settleLooseEnds(step: Step): void {
+  step.update({ workingSubagents: 0 });
   withdrawBlocking(step);
   for (const { id } of step.outbox) markUndelivered(step, id, 'unknown');
 }
 
 export function stop(step: Step): void {
   holdAll(step, 'The session was stopped.');
-  for (const request of step.requests) withdraw(step, request);
   step.update({ failure: null });
   close(step, 'stopped');
+  for (const request of step.requests) withdraw(step, request);
 }
 
 export function resume(step: Step): void {
@@ -110,7 +132,8 @@ export function wake(step: Step): void {
 export function closeIfIdle(step: Step): void {
   const { state } = step.session;
   const isQuiet = (state === 'idle' || state === 'failed') && step.around.runningItems.length === 0;
-  if (isQuiet && !step.session.elsewhere) letGo(step);
+  // A server cannot unload what Reeve follows, and tells when it stirs again.
+  if (isQuiet && step.session.elsewhere?.how !== 'hooks') letGo(step);
 }
 
 /** The next message starts the agent anew. */
@@ -118,17 +141,29 @@ export function letGo(step: Step): void {
   if (step.session.link === 'open') close(step, 'closed');
 }
 
+export function stopWatching(step: Step): void {
+  const { link } = step.session;
+  holdAll(step, 'Its server is no longer watched.');
+  if (link === 'open' || link === 'opening') close(step, 'closed');
+}
+
 export function shutDown(step: Step): void {
   const { link, turn } = step.session;
   pauseGoal(step, 'The supervisor was stopped.');
   if (link !== 'open' && link !== 'opening') return;
-  if (turn) step.notice('warning', 'The supervisor was stopped during this turn. Send a message to go on.');
+  if (turn && !isWatched(step))
+    step.notice('warning', 'The supervisor was stopped during this turn. Send a message to go on.');
   holdAll(step, 'The supervisor was stopped.');
   close(step, 'closed');
 }
 
 function close(step: Step, link: 'closed' | 'stopped'): void {
   const { turn } = step.session;
-  step.update({ link, compactQueued: false, turn: turn && { ...turn, phase: 'interrupting' } });
+  step.update({ link, compactQueued: false });
+  if (turn && !isWatched(step)) step.update({ turn: { ...turn, phase: 'interrupting' } });
   step.effects.push({ type: 'close' });
+}
+
+function isWatched({ session: { elsewhere } }: Step): boolean {
+  return elsewhere?.how === 'server' || elsewhere?.how === 'hooks';
 }

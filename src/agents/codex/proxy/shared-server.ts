@@ -12,7 +12,7 @@ const CLOSE_WAIT_MS = 2000;
 const READ_AHEAD_MESSAGES = 16;
 /** Codex hangs up on a frame of more than 16 MiB, though it takes a longer message in pieces. */
 const FRAME_BYTES = 8 * 2 ** 20;
-const HOW_TO_LISTEN = 'Start a server with `codex app-server --listen unix://PATH`.';
+export const HOW_TO_LISTEN = 'Start a server with `codex app-server --listen unix://PATH`.';
 
 export async function joinServer(path: string, clock: Clock): Promise<Server> {
   // A message over our own limit is skipped. Only one far beyond it costs the connection.
@@ -32,7 +32,7 @@ export async function joinServer(path: string, clock: Clock): Promise<Server> {
 }
 
 /** Codex puts a link where it is told to listen. Another user's link could be turned elsewhere, so both count. */
-function ownSocket(path: string): string {
+export function ownSocket(path: string): string {
   const refuse = (cause: string) => new Problem('failed', `${path} ${cause}`);
   const target = statSync(path, { throwIfNoEntry: false });
   if (!target) throw refuse(`does not exist. ${HOW_TO_LISTEN}`);

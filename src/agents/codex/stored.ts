@@ -1,0 +1,68 @@
+/** Threads as Codex has stored them. */
+import { z } from 'zod';
+import type { Conversation } from '../../model/elsewhere.ts';
+import type { ItemContent } from '../../model/item.ts';
+import { Refusal } from '../contract.ts';
+import { toGenericItem, toItem, toMessage } from './items.ts';
+import { ThreadItem, Turn } from './protocol.ts';
+import type { Rpc } from './rpc.ts';
+
+const TURNS_PER_PAGE = 10;
+const HELD_ASIDE = ['Reeve picks an answer', 'Reeve judges a goal'];
+
+export const Summary = z.object({
+  id: z.string(),
+  name: z.string().nullish(),
+  preview: z.string(),
+  cwd: z.string(),
+  updatedAt: z.number(),
+  model: z.string().nullish(),
+  ephemeral: z.boolean().default(false),
+  parentThreadId: z.string().nullish(),
+  status: z.object({ type: z.string() }),
+});
+export type Summary = z.infer<typeof Summary>;
+
+export function pageOf<T extends z.ZodType>(entry: T) {
+  return z.object({ data: z.array(entry), nextCursor: z.string().nullish() });
+}
+
+export async function readSummary(rpc: Rpc, threadId: string): Promise<Summary> {
+  return (await rpc.read(z.object({ thread: Summary }), 'thread/read', { threadId })).thread;
+}
+
+export function isOfThePerson({ name, ephemeral, parentThreadId }: Summary): boolean {
+  return !ephemeral && !parentThreadId && !HELD_ASIDE.includes(name ?? '');
+}
+
+export function toConversation({ id, name, preview, cwd, updatedAt }: Summary): Conversation {
+  return { agentSessionId: id, title: name || preview, cwd, updatedAt: updatedAt * 1000 };
+}
+
+/** The newest first. */
+export async function* turnsOf(rpc: Rpc, threadId: string): AsyncGenerator<Turn> {
+  const params = { threadId, limit: TURNS_PER_PAGE, sortDirection: 'desc', itemsView: 'full' };
+  let cursor: string | null | undefined;
+  do {
+    try {
+      const page = await rpc.read(pageOf(Turn), 'thread/turns/list', { ...params, cursor });
+      yield* page.data;
+      cursor = page.nextCursor;
+    } catch (error) {
+      // Codex refuses to list the turns of a thread that has had none.
+      if (error instanceof Refusal && !cursor && !(await readSummary(rpc, threadId)).preview) return;
+      throw error;
+    }
+  } while (cursor);
+}
+
+export function itemsOf({ items }: Turn): ItemContent[] {
+  const opening = items.find(({ type }) => type === 'userMessage');
+  return items.flatMap((raw) => {
+    const place = { subagent: null, status: raw.status === 'inProgress' ? 'interrupted' : 'done' } as const;
+    const { data: known } = ThreadItem.safeParse(raw);
+    if (!known) return toGenericItem(raw, place);
+    if (known.type === 'userMessage') return toMessage(known, raw === opening ? 'follow-up' : 'steer');
+    return toItem(known, place) ?? [];
+  });
+}
