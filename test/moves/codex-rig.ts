@@ -1,5 +1,5 @@
 /** Codex as a person runs it, beside Reeve. */
-import { appendFileSync, existsSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
@@ -11,9 +11,11 @@ import type { World } from '../rig/world.ts';
 
 export const CODEX = join(PINNED_AGENTS, 'codex');
 
-/** Otherwise the interface begins with a question. */
-export function trustProject({ env, project }: World): void {
-  appendFileSync(join(env.CODEX_HOME, 'config.toml'), `\n[projects."${project}"]\ntrust_level = "trusted"\n`);
+/** Otherwise the interface begins by asking about the directory, and by offering a newer model. */
+export function skipWelcome({ env, project }: World): void {
+  const file = join(env.CODEX_HOME, 'config.toml');
+  const config = readFileSync(file, 'utf8').replace(/^model = .*/m, 'model = "gpt-6.3-astra"');
+  writeFileSync(file, `${config}\n[projects."${project}"]\ntrust_level = "trusted"\n`);
 }
 
 export function inTerminal(world: World, command: string, args: string[]): Pty {

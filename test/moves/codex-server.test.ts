@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import type { Rpc } from '../../src/agents/codex/rpc.ts';
 import { SYSTEM_PATH } from '../rig/places.ts';
 import { createWorld, FOREVER, gate, type World } from '../rig/world.ts';
-import { CODEX, inTerminal, said, startServer, submit, trustProject } from './codex-rig.ts';
+import { CODEX, inTerminal, said, skipWelcome, startServer, submit } from './codex-rig.ts';
 
 const touching = (file: string) => [[{ run: `touch ${file}`, because: 'why' }], [{ say: `Made ${file}` }]];
 
@@ -33,7 +33,7 @@ test('a request is answered in the interface of Codex or in Reeve, and leaves th
     'make one': touching('one'),
     'make two': touching('two'),
   });
-  trustProject(world);
+  skipWelcome(world);
   const socket = nameServer(world);
   const { client } = await startServer(world, socket);
   const { threadId, say } = await startThread(world, client, 'hello');

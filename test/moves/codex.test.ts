@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { REEVE } from '../rig/places.ts';
 import { createWorld, gate } from '../rig/world.ts';
-import { CODEX, inTerminal, said, submit, trustProject } from './codex-rig.ts';
+import { CODEX, inTerminal, said, skipWelcome, submit } from './codex-rig.ts';
 
 test('a thread of `codex exec` is only shown while that runs, then goes on here and can be forked', async () => {
   const { until, open } = gate();
@@ -58,7 +58,7 @@ test('`reeve open` hands a thread to the interface while its server stays up, an
     first: [[{ say: 'Begun in Reeve' }]],
     'the word is plum': [[{ say: 'Noted' }]],
   });
-  trustProject(world);
+  skipWelcome(world);
   await world.start('other', 'hello', '--agent', 'codex');
   await world.start('a', 'first', '--agent', 'codex');
   await world.run('wait', 'a');
