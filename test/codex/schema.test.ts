@@ -105,6 +105,21 @@ async function recordTraffic(world: World) {
     { ...options, agentSessionId, settings: {}, profileChanged: true },
     () => {},
   );
+  const stored = { agentSessionId, cwd: world.project, environment: world.env };
+  await codex.history.list(stored, 10);
+  await codex.history.read(stored);
+  await codex.history.fork(stored);
+  const socket = readdirSync(paths.sockets).find(
+    (name) => name.startsWith('codex-') && name.endsWith('.sock'),
+  );
+  const found = [];
+  const stopWatching = codex.watchServer(
+    join(paths.sockets, socket),
+    (thread) => found.push(thread),
+    () => {},
+  );
+  await expect.poll(() => found).toContainEqual(expect.objectContaining({ agentSessionId }));
+  stopWatching();
   for (const each of [again, connection, bystander]) await each.close();
 
   const received = emit.mock.calls.filter(([name]) => name === 'message').map(([, data]) => JSON.parse(data));

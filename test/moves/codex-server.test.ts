@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Rpc } from '../../src/agents/codex/rpc.ts';
+import { Rpc } from '../../src/agents/codex/rpc.ts';
+import { systemClock } from '../../src/system/clock.ts';
 import { SYSTEM_PATH } from '../rig/places.ts';
 import { createWorld, FOREVER, gate, type World } from '../rig/world.ts';
 import { CODEX, inTerminal, said, skipWelcome, startServer, submit } from './codex-rig.ts';
@@ -153,4 +154,47 @@ test('a server is followed as it comes and goes, in the config and in fact', asy
   world.configure('');
   await expect.poll(async () => (await world.record('slow')).session.ownership).toBe('owned');
   expect(await said(world, 'slow')).toEqual(before);
+});
+
+test('an unknown request is left to the other client, and nothing stays loaded for Reeve', async () => {
+  const world = await createWorld({
+    ask: [[{ tool: 'lookup', input: {} }], [{ delegate: 'help', name: 'child' }], [{ say: 'Asked' }]],
+    help: [[{ create: 'a.txt', content: 'plum' }], [{ say: 'Helped' }]],
+  });
+  const socket = nameServer(world);
+  const { client } = await startServer(world, socket, '-c', 'thread_unload_delay_secs=0');
+  await world.run('daemon', 'start');
+  let asked: unknown;
+  client.listener = {
+    onIncoming({ id, method }) {
+      if (method === 'item/tool/call') asked = id;
+    },
+    onLost() {},
+    onUnreadable() {},
+  };
+  const lookup = {
+    type: 'function',
+    name: 'lookup',
+    description: 'Looks up',
+    inputSchema: { type: 'object' },
+  };
+  await startThread(world, client, 'ask', { dynamicTools: [lookup] });
+  await world.untilState('ask', 'working');
+  await expect
+    .poll(async () => JSON.stringify(await world.items('ask')))
+    .toContain('left for its other client');
+  expect(await world.run('inbox')).toEqual([]);
+  client.reply(asked, { result: { success: true, contentItems: [{ type: 'inputText', text: 'found it' }] } });
+
+  const request = await world.untilRequest('ask');
+  expect(request.diff).toContain('+plum');
+  expect(JSON.stringify(await world.items('ask'))).toContain('found it');
+  await world.run('approve', request.id);
+  await world.untilState('ask', 'idle');
+  expect(await world.run('ls')).toHaveLength(1);
+
+  client.close();
+  await world.run('stop', 'ask');
+  const onlooker = await Rpc.open(socket, systemClock);
+  await expect.poll(() => onlooker.call('thread/loaded/list', {})).toMatchObject({ data: [] });
 });
