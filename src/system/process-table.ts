@@ -1,6 +1,7 @@
 /** Reads the operating system's list of processes: from /proc where there is one, else from `ps`. */
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { basename } from 'node:path';
 
 /** A pid alone may have been given to another process since. */
 export interface ProcessIdentity {
@@ -18,8 +19,7 @@ const hasProc = existsSync('/proc/self/stat');
 /** Zombies are left out: they have ended. */
 export function listProcesses(): ProcessEntry[] {
   if (!hasProc) return readPs(['-ax']);
-  const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
-  return pids.flatMap((pid) => findProcess(Number(pid)) ?? []);
+  return listPids().flatMap((pid) => findProcess(Number(pid)) ?? []);
 }
 
 export function findProcess(pid: number): ProcessEntry | undefined {
@@ -40,6 +40,41 @@ export function hasVariable(pid: number, assignment: string): boolean {
   return readIfThere(`/proc/${pid}/environ`).split('\0').includes(assignment);
 }
 
+/** Whether this process started it, directly or not. */
+export function isOffspring(pid: number): boolean {
+  const parent = findProcess(pid)?.parent;
+  return parent === process.pid || (parent !== undefined && parent > 1 && isOffspring(parent));
+}
+
+/** Without /proc there is no `cwd`, and an argument with spaces comes in pieces. */
+export interface RunningProgram {
+  pid: number;
+  args: string[];
+  cwd?: string;
+}
+
+/** The processes whose program has a file name that matches. */
+export function findPrograms(name: RegExp): RunningProgram[] {
+  const all = hasProc
+    ? listPids().map((pid) => [pid, ...readIfThere(`/proc/${pid}/cmdline`).split('\0')])
+    : runPs(['-axww', '-o', 'pid=,command=']);
+  return all
+    .filter(([, program = '']) => name.test(basename(program)))
+    .map(([pid, , ...args]) => ({ pid: Number(pid), args, cwd: directoryOf(Number(pid)) }));
+}
+
+function directoryOf(pid: number): string | undefined {
+  try {
+    return readlinkSync(`/proc/${pid}/cwd`);
+  } catch {
+    return undefined;
+  }
+}
+
+function listPids(): string[] {
+  return readdirSync('/proc').filter((name) => /^\d+$/.test(name));
+}
+
 const bootId = readIfThere('/proc/sys/kernel/random/boot_id').trim();
 
 function readIfThere(path: string): string {
@@ -51,16 +86,18 @@ function readIfThere(path: string): string {
 }
 
 function readPs(selection: string[]): ProcessEntry[] {
-  let table: string;
-  try {
-    const args = [...selection, '-o', 'pid=,ppid=,pgid=,stat=,lstart='];
-    table = execFileSync('/bin/ps', args, { encoding: 'utf8', env: { LC_ALL: 'C', TZ: 'UTC' } });
-  } catch {
-    return [];
-  }
-  return table.split('\n').flatMap((line) => {
-    const [pid, parent, group, state, ...started] = line.trim().split(/\s+/);
+  const rows = runPs([...selection, '-o', 'pid=,ppid=,pgid=,stat=,lstart=']);
+  return rows.flatMap(([pid, parent, group, state, ...started]) => {
     if (!state || state.startsWith('Z')) return [];
     return [{ pid: Number(pid), parent: Number(parent), group: Number(group), startTime: started.join(' ') }];
   });
+}
+
+function runPs(args: string[]): string[][] {
+  try {
+    const table = execFileSync('/bin/ps', args, { encoding: 'utf8', env: { LC_ALL: 'C', TZ: 'UTC' } });
+    return table.split('\n').map((line) => line.trim().split(/\s+/));
+  } catch {
+    return [];
+  }
 }

@@ -54,7 +54,7 @@ export function hasCompleted({ lastTurn }: History): boolean {
   return last?.type === 'assistant' && !last.error && last.message.stop_reason === 'end_turn';
 }
 
-function findFile(conversation: string, environment: Environment): string | undefined {
+export function findFile(conversation: string, environment: Environment): string | undefined {
   const projects = join(configDirectory(environment), 'projects');
   if (!existsSync(projects)) return undefined;
   return readdirSync(projects)
@@ -63,7 +63,7 @@ function findFile(conversation: string, environment: Environment): string | unde
 }
 
 /** Splits on LF alone, as readline also splits on U+2028. A last line that a crash cut off is left out. */
-async function* linesOf(file: string): AsyncGenerator<string> {
+export async function* linesOf(file: string): AsyncGenerator<string> {
   let unfinished = '';
   for await (const chunk of createReadStream(file, 'utf8')) {
     const [first, ...others] = String(chunk).split('\n');

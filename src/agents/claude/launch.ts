@@ -1,5 +1,6 @@
 import type { Options } from '@anthropic-ai/claude-agent-sdk';
 import type { OpenOptions } from '../contract.ts';
+import { isHeldAside } from '../stored-items.ts';
 import { mayLoadOwnSettings } from './trust.ts';
 
 /** What holds for the life of a process. What can change between turns is applied once it runs. */
@@ -13,6 +14,7 @@ export function launchOptions(executable: string, options: OpenOptions): Options
     cwd,
     env: { ...environment, CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
     model: settings.model,
+    persistSession: !isHeldAside(options.name),
     maxBudgetUsd: options.spendCapUsd,
     // Left out, it could be `auto`, in which a classifier approves.
     permissionMode: 'default',

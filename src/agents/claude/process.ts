@@ -25,6 +25,9 @@ declare module '@anthropic-ai/claude-agent-sdk' {
 
 const REPLY_WAIT_MS = 60_000;
 
+/** Tells a process that an earlier supervisor left behind from one that belongs to somebody else. */
+export const STARTED_BY = 'REEVE_STARTED_BY';
+
 export class ClaudeProcess {
   private readonly input = new PassThrough({ objectMode: true });
   private readonly query: Query;
@@ -92,7 +95,8 @@ export class ClaudeProcess {
   }
 
   private spawn({ command, args, cwd, env }: SpawnOptions): SpawnedProcess {
-    const launch = { executable: command, args, cwd, environment: pick(env, Object.keys(env)) };
+    const environment = { ...pick(env, Object.keys(env)), [STARTED_BY]: this.host.files };
+    const launch = { executable: command, args, cwd, environment };
     const { owned, child } = this.host.processes.startPiped(this.key, launch);
     const { stdin, stdout } = child;
     if (!owned || !stdin || !stdout)

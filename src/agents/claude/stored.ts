@@ -1,0 +1,66 @@
+/** The conversations that Claude Code has stored. The SDK's functions would look in the supervisor's own account. */
+import { rename, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import { describeError, Problem } from '../../model/problem.ts';
+import type { AgentHost } from '../contract.ts';
+import type { History, Stored } from '../history.ts';
+import { parseJson } from './files.ts';
+import { findFile, linesOf } from './history.ts';
+import { findDriver } from './live-sessions.ts';
+import { listStored } from './stored-list.ts';
+import { readStored } from './stored-transcript.ts';
+
+const Entry = z.looseObject({ type: z.string() });
+
+export function claudeHistory(host: AgentHost): History {
+  return {
+    list: ({ environment }, most) => listStored(environment, most),
+    read: async (stored) => readStored(fileOf(stored), stored.cwd),
+    driver: (stored) => findDriver(stored, host),
+    fork: async (stored) =>
+      fork(fileOf(stored), stored).catch((error) => {
+        throw new Problem(
+          'failed',
+          `Claude Code's conversation cannot be copied (${describeError(error)}). Hand the work off instead.`,
+        );
+      }),
+    interfaceArgs: async ({ agentSessionId }) => ['--resume', agentSessionId],
+  };
+}
+
+function fileOf({ agentSessionId, environment }: Stored): string {
+  const file = findFile(agentSessionId, environment);
+  if (file) return file;
+  throw new Problem(
+    'not-found',
+    `Claude Code has stored nothing of the conversation ${agentSessionId}. Send the session a message first.`,
+  );
+}
+
+/** The SDK knows what belongs in a copy, and is handed the account's files as a store. */
+async function fork(file: string, { agentSessionId, cwd }: Stored): Promise<string> {
+  const { forkSession } = await import('@anthropic-ai/claude-agent-sdk');
+  const copy: string[] = [];
+  const { sessionId } = await forkSession(agentSessionId, {
+    dir: cwd,
+    sessionStore: {
+      async load({ subpath }) {
+        if (subpath) return null;
+        const entries = [];
+        for await (const line of linesOf(file)) {
+          const { data } = Entry.safeParse(parseJson(line));
+          if (data) entries.push(data);
+        }
+        return entries;
+      },
+      async append({ subpath }, entries) {
+        if (!subpath) for (const entry of entries) copy.push(`${JSON.stringify(entry)}\n`);
+      },
+    },
+  });
+  const path = join(dirname(file), `${sessionId}.jsonl`);
+  await writeFile(`${path}.part`, copy, { mode: 0o600, flag: 'wx' });
+  await rename(`${path}.part`, path);
+  return sessionId;
+}
