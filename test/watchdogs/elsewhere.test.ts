@@ -16,5 +16,6 @@ test('a session that runs outside Reeve shows as stalled, and is otherwise left 
   await agent.complete();
   await agent.emit({ type: 'turn-started' }, { type: 'turn-ended', outcome: LIMIT });
   await agent.pass(2 * HOUR);
-  expect(agent.received).toEqual([['send', 'Work']]);
+  // Closing, once it is idle, only lets go of the person's server.
+  expect(agent.received.filter(([method]) => method !== 'close')).toEqual([['send', 'Work']]);
 });

@@ -130,8 +130,8 @@ export function wake(step: Step): void {
 }
 
 export function closeIfIdle(step: Step): void {
-  const { state } = step.session;
-  const isQuiet = (state === 'idle' || state === 'failed') && step.around.runningItems.length === 0;
+  const { state, turn } = step.session;
+  const isQuiet = (state === 'idle' || state === 'failed') && !turn && step.around.runningItems.length === 0;
   // A server cannot unload what Reeve follows, and tells when it stirs again.
   if (isQuiet && step.session.elsewhere?.how !== 'hooks') letGo(step);
 }

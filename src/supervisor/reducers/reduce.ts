@@ -42,6 +42,8 @@ function listSubagents(step: Step): void {
 function stateOf({ session, outbox, requests }: SessionRecord): SessionState {
   if (session.link === 'stopped') return 'stopped';
   if (requests.length > 0) return 'needs-you';
+  // A turn whose stop was not confirmed may never end.
+  if (session.turn && session.failure) return 'failed';
   if (session.turn || session.workingSubagents > 0) return 'working';
   // Reconnecting to a session at rest, as after a crash, changes nothing that a person would notice.
   const wasAtRest = session.state === 'idle' || session.state === 'failed';
