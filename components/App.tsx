@@ -18,6 +18,7 @@ import { Palette } from './Palette.tsx';
 import { Part, Rows, Rule } from './Rows.tsx';
 import { SessionList } from './SessionList.tsx';
 import { Welcome } from './Welcome.tsx';
+import { WorkPages } from './WorkPages.tsx';
 
 /** The whole screen, as a function of the scene. No component keeps state or reads keys. */
 export function App({ scene }: { scene: Scene }) {
@@ -55,6 +56,11 @@ function Body({ scene, layout }: { scene: Scene; layout: Layout }) {
     case 'goal':
     case 'goal-form':
       return <GoalPages scene={scene} />;
+    case 'diff':
+    case 'landing':
+    case 'import':
+    case 'handoff':
+      return <WorkPages scene={scene} />;
     case 'help':
       return <Columns page={helpPage(scene)} height={layout.body} />;
     case 'usage':

@@ -6,6 +6,7 @@ import { layoutOf } from '../src/dashboard/layout.ts';
 import { searchStatus } from '../src/dashboard/pane/search.ts';
 import { recordOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
+import { describeSpot } from '../src/dashboard/work/comments.ts';
 import type { MessageMode } from '../src/model/message.ts';
 import type { Session } from '../src/model/session.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
@@ -63,6 +64,15 @@ function title(scene: Scene): Line {
       return [label('Edit the message to'), name];
     case 'rename':
       return [label('Rename'), name];
+    case 'export':
+      return [label('Export'), name, span(' to a new .md or .jsonl file', theme.quiet)];
+    case 'diff':
+      if (focus.writing?.what !== 'comment') return [label('Search'), span(' this diff', theme.quiet)];
+      return [label('Comment on'), span(` ${describeSpot(focus.writing.spot)}`, theme.strong)];
+    case 'landing':
+      return [label(focus.writing?.what === 'target' ? 'Branch to merge into' : 'Commit message')];
+    case 'import':
+      return [label('Filter'), span(' by title, agent or directory', theme.quiet)];
     case 'approval':
       if (focus.writing === 'answer') return [label('Your answer')];
       return [label(isAtPlan(scene) ? 'Send the plan back, with a comment' : 'Deny, and tell the agent why')];

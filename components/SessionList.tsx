@@ -13,6 +13,7 @@ import { agentName } from '../src/dashboard/settings.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import { STATUS_MARKS } from '../src/dashboard/transcript/summary-row.ts';
 import { watchWarning } from '../src/dashboard/watchdogs.ts';
+import { OVERLAP_MARK, overlapsIn, workCounts } from '../src/dashboard/work/standing.ts';
 import { formatAge } from '../src/model/format.ts';
 import type { SessionRecord } from '../src/model/overview.ts';
 import { contextPercent } from '../src/model/session.ts';
@@ -62,6 +63,7 @@ export const SessionList = steady(function SessionList({ scene }) {
             goalTime={record.session.goal ? now - (now % MINUTE) : 0}
             cursor={cursorAt(index)}
             hasDraft={editorText(draftOf(view, record.session.id)) !== ''}
+            overlaps={overlapsIn(scene).has(record.session.id)}
             isStale={isStale}
             spoken={scene.spoken}
             width={width - 1}
@@ -118,6 +120,8 @@ interface SessionRowProps {
   goalTime: number;
   cursor: Cursor;
   hasDraft: boolean;
+  /** Another session has changed one of its files. */
+  overlaps: boolean;
   /** The supervisor is away, so the state is only the last known. */
   isStale: boolean;
   spoken: boolean;
@@ -132,6 +136,7 @@ const SessionRow = memo(function SessionRow({
   goalTime,
   cursor,
   hasDraft,
+  overlaps,
   isStale,
   spoken,
   width,
@@ -141,7 +146,7 @@ const SessionRow = memo(function SessionRow({
   const mark = spoken ? span(`${STATE_WORDS[session.state]}:`) : STATE_MARKS[session.state];
   const lead = [pointer(cursor), isStale ? span(mark.text, theme.quiet) : mark, span(' ')];
   const name = span(cleanLine(session.name), cursor ? theme.strong : undefined);
-  const flags = flagsOf(record, hasDraft);
+  const flags = flagsOf(record, hasDraft, overlaps);
   const figures = [contextUse(record), span(age.padStart(4), theme.quiet)];
   const agent = span(cleanLine(agentName(session)), theme.quiet);
   const activity = isStale
@@ -189,7 +194,7 @@ function activityOf(record: SessionRecord, warning: string | null, width: number
   return span(cleanLine(text ?? '') || session.state, theme.quiet);
 }
 
-function flagsOf({ session, outbox, requests }: SessionRecord, hasDraft: boolean): Span[] {
+function flagsOf({ session, outbox, requests }: SessionRecord, hasDraft: boolean, overlaps: boolean): Span[] {
   const waiting = waitingCount(outbox);
   const queued = outbox.filter(({ delivery }) => delivery === 'queued').length;
   const flags = [
@@ -198,6 +203,10 @@ function flagsOf({ session, outbox, requests }: SessionRecord, hasDraft: boolean
     !waiting && requests.length === 0 && queued > 0 && span(`${queued} queued`, theme.quiet),
     hasDraft && span('draft', theme.person),
     session.unread && span('new', theme.strong),
+    session.elsewhere && span('elsewhere', theme.quiet),
+    Boolean(session.pullRequests?.length) && span('PR', theme.code),
+    overlaps && OVERLAP_MARK,
+    ...workCounts(session),
   ];
   return flags.flatMap((flag) => (flag ? [span(' '), flag] : []));
 }

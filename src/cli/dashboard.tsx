@@ -1,16 +1,21 @@
 import { homedir } from 'node:os';
+import { resolve } from 'node:path';
 import { App } from '../../components/App.tsx';
+import { openInterface } from '../api/open-interface.ts';
 import type { Source } from '../api/source.ts';
 import { loadConfig } from '../config/config.ts';
 import { resolvePaths } from '../config/paths.ts';
 import type { ActionTable } from '../dashboard/actions/action.ts';
 import { rebind } from '../dashboard/actions/rebind.ts';
 import { ACTIONS, actionsFor } from '../dashboard/actions/table.ts';
+import type { Outside } from '../dashboard/change.ts';
 import { controlDashboard } from '../dashboard/controller.ts';
+import { jumpToPane } from '../dashboard/moves/tmux-pane.ts';
 import { systemPrograms } from '../dashboard/programs.ts';
 import type { Purpose } from '../dashboard/scene.ts';
 import { watchedSource } from '../dashboard/watched-source.ts';
 import { systemClock } from '../system/clock.ts';
+import { type Environment, expandHome, ownEnvironment, pick } from '../system/environment.ts';
 import { readUploads } from '../system/uploads.ts';
 import { type AlertChannels, Announcer } from '../terminal/alerts.ts';
 import { clean, revealBeyondAscii } from '../terminal/clean.ts';
@@ -31,6 +36,8 @@ interface Options {
   cwd: string;
   /** If the supervisor's is not the person's own. */
   home?: string;
+  /** For an agent's own interface, if the supervisor is not the person's own. */
+  environment?: Environment;
   /** A short note that stays in the header. With one, the demo is not offered. */
   banner?: string;
 }
@@ -70,6 +77,7 @@ export async function runDashboard({
   source,
   cwd,
   home = homedir(),
+  environment,
   banner,
 }: Options): Promise<'left' | 'demo'> {
   await firstWord(source);
@@ -83,6 +91,10 @@ export async function runDashboard({
   );
   const actions = actionsFor(purpose, preferences.actions);
   const programs = systemPrograms(process.env);
+  // The person's logins stay out of the demo.
+  const forAgents = banner
+    ? { ...pick(process.env, ['PATH', 'TERM', 'COLORTERM', 'LANG']), HOME: home, ...environment }
+    : ownEnvironment();
   let hasEnded = false;
   /** A signal can end the dashboard while the person is still in their editor. */
   async function edit(text: string): Promise<string> {
@@ -104,6 +116,7 @@ export async function runDashboard({
     announcer,
     copy: clipboardOf(terminal, process.env),
     programs: { ...programs, edit },
+    outside: outsideOf(source, cwd, forAgents),
     readImages: readUploads,
     clock: systemClock,
     render: (scene) => <App scene={scene} />,
@@ -115,6 +128,19 @@ export async function runDashboard({
 
   for (const text of unsaved) printUnsaved(text);
   return exit;
+}
+
+function outsideOf(source: Source, cwd: string, environment: Environment): Outside {
+  return {
+    openInterface: (session) => openInterface(source, session, environment),
+    jumpToPane: (pane) => jumpToPane(pane, process.env),
+    async exportSession(session, file) {
+      const { exportOf, namesJsonLines, writeNewFile } = await import('./export.ts');
+      const path = resolve(expandHome(cwd, environment), expandHome(file, environment));
+      await writeNewFile(path, (await exportOf(source, session, namesJsonLines(path))).text);
+      return path;
+    },
+  };
 }
 
 function printUnsaved(text: string): void {

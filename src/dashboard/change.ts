@@ -1,11 +1,14 @@
 /** Pure functions describe what should happen as a `Change`; only the controller makes it happen. */
+
 import type { Method, Params, Result } from '../api/methods.ts';
 import type { Source } from '../api/source.ts';
 import type { Upload } from '../model/message.ts';
 import { describeError } from '../model/problem.ts';
+import type { Session } from '../model/session.ts';
 import type { Announcer } from '../terminal/alerts.ts';
 import type { Copy } from '../terminal/clipboard.ts';
 import type { Terminal } from '../terminal/terminal.ts';
+import type { TmuxPane } from './moves/tmux-pane.ts';
 import type { Programs } from './programs.ts';
 import type { Scene } from './scene.ts';
 import type { Exit, Notice, View } from './view.ts';
@@ -16,11 +19,21 @@ export interface Ending {
   unsaved: string[];
 }
 
+/** Where a session can go from the dashboard, on the machine where that runs. */
+export interface Outside {
+  /** Needs the terminal to itself. */
+  openInterface(session: string): Promise<void>;
+  jumpToPane(pane: TmuxPane): Promise<void>;
+  /** Gives the whole path of the new file. */
+  exportSession(session: Session, file: string): Promise<string>;
+}
+
 /** The world outside the view. */
 export interface Ports {
   source: Source;
   terminal: Terminal;
   programs: Programs;
+  outside: Outside;
   announcer: Announcer;
   copy: Copy;
   readImages(paths: string[]): Promise<Upload[]>;

@@ -71,7 +71,10 @@ function consequence(
       return `${session.turn ? 'The turn and the agent end now' : 'The agent ends'}. You can resume it later.${andGoal}`;
     case 'remove': {
       const messages = outbox.length > 0 ? ` and ${plural(outbox.length, 'undelivered message')}` : '';
-      return `It stops, and Reeve forgets its transcript${messages} for good. Its files stay.`;
+      const files = session.worktree
+        ? 'Its worktree and branch go too, unless anything in them is uncommitted or unmerged.'
+        : 'Its files stay.';
+      return `It stops, and Reeve forgets its transcript${messages} for good. ${files}`;
     }
   }
 }

@@ -4,6 +4,7 @@ import { formPage } from './form/form-page.ts';
 import { goalFormPage } from './goals/goal-form-page.ts';
 import { grantFormPage } from './grants/grant-form-page.ts';
 import { layoutOf } from './layout.ts';
+import { handoffPage } from './moves/handoff-page.ts';
 import type { Scene } from './scene.ts';
 
 /** The insertion point, where the terminal's own cursor goes, and with it an input method's window. */
@@ -16,6 +17,7 @@ function shownForm(scene: Scene): { cursor: Position | null } | null {
   const { focus } = scene.view;
   if (focus.type === 'grant') return grantFormPage(scene, focus.form);
   if (focus.type === 'goal-form') return goalFormPage(scene, focus.session);
+  if (focus.type === 'handoff') return handoffPage(scene, focus);
   return focus.type === 'form' ? formPage(scene) : null;
 }
 

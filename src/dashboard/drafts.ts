@@ -7,6 +7,15 @@ import type { Sending, View } from './view.ts';
 /** The key of the new-session form's first message. */
 export const FORM_DRAFT = 'new-session';
 
+/** The key of a text that belongs to a session, and is not a message to it. */
+export function draftAbout(kind: 'comments' | 'commit' | 'handoff', session: string): string {
+  return `${kind} ${session}`;
+}
+
+export function sessionOfDraft(key: string): string | undefined {
+  return /^(?:comments|commit|handoff) (.+)$/s.exec(key)?.[1];
+}
+
 const EMPTY = createEditor();
 
 export function draftOf(view: View, key: string): Editor {

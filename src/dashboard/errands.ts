@@ -15,6 +15,8 @@ import { handleSilence } from './input.ts';
 import { layoutOf } from './layout.ts';
 import { readLedger, wantsOlder } from './ledger/ledger-page.ts';
 import { HOLD_STILL_MS, isHoldingStill } from './list/order.ts';
+import { proposeHandoff } from './moves/handoff.ts';
+import { listImportable } from './moves/import-picker.ts';
 import { isSearchingAll, paletteQuery, searchAll } from './palette.ts';
 import { transcriptOf, transcriptWindow, wantedTranscript } from './pane/reading.ts';
 import { searchDue } from './pane/search.ts';
@@ -22,6 +24,8 @@ import { hasNoSessions, isConnected, recordOf, recordsOf, type Scene, selectedRe
 import { contentShown } from './shown.ts';
 import { findModels, TOPICS } from './topics.ts';
 import { readUsage } from './usage-page.ts';
+import { loadWordComparison, readDiff } from './work/diff-view.ts';
+import { readLanding } from './work/landing.ts';
 
 export interface Errand {
   /** It runs once for each subject, and its wait starts over when the subject changes. */
@@ -116,7 +120,8 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
 
   findAgents(scene) {
     const { agents, focus } = scene.view;
-    const areWanted = focus.type === 'form' || (scene.purpose.type === 'manage' && hasNoSessions(scene));
+    const isChoosing = focus.type === 'form' || (focus.type === 'palette' && focus.topic?.name === 'handoff');
+    const areWanted = isChoosing || (scene.purpose.type === 'manage' && hasNoSessions(scene));
     if (agents.status !== 'unknown' || !areWanted || !isConnected(scene)) return null;
     const effect = call(
       'agent/list',
@@ -135,6 +140,34 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
     if (topic?.agents.status !== 'unknown' || !TOPICS[topic.name].needsModels) return null;
     const session = recordOf(scene, topic.session)?.session;
     return session && isConnected(scene) ? soon(topic, findModels(topic, session)) : null;
+  },
+
+  readDiff(scene) {
+    const { focus } = scene.view;
+    const isDue = focus.type === 'diff' && focus.isLoading && isConnected(scene);
+    return isDue ? soon(focus.session, readDiff(focus.session)) : null;
+  },
+
+  loadWordComparison: ({ view: { focus } }) =>
+    focus.type === 'diff' && !focus.compareWords
+      ? soon(focus.session, loadWordComparison(focus.session))
+      : null,
+
+  readLanding(scene) {
+    const { focus } = scene.view;
+    const isDue = focus.type === 'landing' && focus.isLoading && isConnected(scene);
+    return isDue ? soon(focus.into, readLanding(focus)) : null;
+  },
+
+  listImportable(scene) {
+    const { focus } = scene.view;
+    return focus.type === 'import' && !focus.found && isConnected(scene) ? soon(null, listImportable) : null;
+  },
+
+  proposeHandoff(scene) {
+    const { focus } = scene.view;
+    const isDue = focus.type === 'handoff' && focus.status === 'loading' && isConnected(scene);
+    return isDue ? soon(focus.session, proposeHandoff(focus)) : null;
   },
 
   readUsage(scene) {

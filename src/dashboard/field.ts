@@ -12,7 +12,10 @@ import { insertMention, takesImages } from './images.ts';
 import { focusedRequest } from './inbox/inbox.ts';
 import { replyEditor } from './inbox/reply.ts';
 import { pastedImage } from './mentions.ts';
+import { handoffField } from './moves/handoff.ts';
 import { perScene, type Scene } from './scene.ts';
+import { diffField } from './work/diff-view.ts';
+import { landingField } from './work/landing.ts';
 
 /** The cells before an editor's text: a margin and a prompt. */
 export const PROMPT_WIDTH = 3;
@@ -36,7 +39,15 @@ export const fieldOf = perScene((scene): Field | null => {
     set: (editor) => withDraft(view, key, editor),
   });
 
+  const own = (field: Omit<Field, 'secret' | 'width'> | null) => field && { ...line, ...field };
+
   switch (focus.type) {
+    case 'diff':
+      return own(diffField(scene, focus));
+    case 'landing':
+      return own(landingField(scene, focus));
+    case 'handoff':
+      return own(handoffField(scene, focus));
     case 'composer':
       return draft(focus.session);
     case 'filter':
@@ -56,8 +67,10 @@ export const fieldOf = perScene((scene): Field | null => {
     case 'message':
       return { ...text, editor: focus.editor, set: (editor) => ({ focus: { ...focus, editor } }) };
     case 'rename':
+    case 'export':
       return { ...line, editor: focus.editor, set: (editor) => ({ focus: { ...focus, editor } }) };
     case 'palette':
+    case 'import':
       return { ...line, editor: focus.editor, set: (editor) => ({ focus: { ...focus, editor, index: 0 } }) };
     case 'form': {
       const { field } = form;

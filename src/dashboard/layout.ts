@@ -34,6 +34,10 @@ export type Body =
   | 'grant'
   | 'grants'
   | 'ledger'
+  | 'diff'
+  | 'landing'
+  | 'import'
+  | 'handoff'
   | 'goal'
   | 'goal-form';
 
@@ -113,6 +117,7 @@ function awayLines(scene: Scene): Line[] {
 function bodyOf(scene: Scene): Body {
   const { type } = focusBehind(scene.view.focus);
   if (type === 'grant' || type === 'grants' || type === 'ledger') return type;
+  if (type === 'diff' || type === 'landing' || type === 'import' || type === 'handoff') return type;
   if (type === 'goal' || type === 'goal-form') return type;
   if (type === 'form' || type === 'help' || type === 'usage' || type === 'palette') return type;
   if (scene.purpose.type === 'answer') return 'inbox';
@@ -122,7 +127,9 @@ function bodyOf(scene: Scene): Body {
 function dockRows(scene: Scene): number {
   const { focus } = scene.view;
   if (focus.type === 'confirm') return 1 + confirmationLines(scene, focus).length;
-  const field = ['form', 'grant', 'goal-form', 'palette'].includes(focus.type) ? null : fieldOf(scene);
+  const field = ['form', 'grant', 'goal-form', 'palette', 'handoff'].includes(focus.type)
+    ? null
+    : fieldOf(scene);
   if (!field) return 0;
   const most = Math.max(1, Math.floor(scene.size.rows / 3));
   return 1 + showEditor(field.editor, field.width, most, field.secret).lines.length;

@@ -23,6 +23,9 @@ type Region =
   | 'grant-review'
   | 'grants'
   | 'ledger'
+  | 'diff'
+  | 'landing'
+  | 'import'
   | 'goal'
   | 'goal-review';
 
@@ -36,6 +39,9 @@ const WHEEL_STEPS: Record<Region, number> = {
   'grant-review': 3,
   grants: 1,
   ledger: 3,
+  diff: 3,
+  landing: 3,
+  import: 1,
   goal: 3,
   'goal-review': 3,
 };
@@ -64,6 +70,7 @@ function regionAt(scene: Scene, { x, y }: Mouse): { region: Region; row: number 
   if (row < 0) return null;
   if (shows === 'help' || shows === 'usage' || shows === 'palette') return { region: shows, row };
   if (shows === 'grants' || shows === 'ledger' || shows === 'goal') return { region: shows, row };
+  if (shows === 'diff' || shows === 'landing' || shows === 'import') return { region: shows, row };
   if (shows === 'grant') return { region: 'grant-review', row };
   if (shows === 'goal-form') return { region: 'goal-review', row };
   if (shows !== 'panes') return null;

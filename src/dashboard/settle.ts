@@ -6,7 +6,7 @@ import { recallAdvice } from './actions/lookup.ts';
 import { collectAlerts } from './alerts.ts';
 import { type Change, changed, notify, type Update } from './change.ts';
 import { wordToComplete } from './completion.ts';
-import { draftOf } from './drafts.ts';
+import { draftOf, sessionOfDraft } from './drafts.ts';
 import { fieldOf } from './field.ts';
 import { sessionOfObjective } from './goals/goal-form.ts';
 import { expectProse } from './guard.ts';
@@ -87,7 +87,7 @@ function clearClosedDrafts(scene: Scene): Change {
   const { drafts } = scene.view;
   const closed = Object.entries(drafts).filter(([key, editor]) => {
     const request = requestOfDraft(key);
-    const session = sessionOfObjective(key);
+    const session = sessionOfObjective(key) ?? sessionOfDraft(key);
     if (editorText(editor) === '') return false;
     if (session !== undefined) return !recordOf(scene, session);
     return request !== undefined && !openKeys(scene).has(request);

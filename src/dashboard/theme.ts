@@ -16,6 +16,8 @@ export const theme = {
   code: { color: 'blue' },
   /** What the person searched for. */
   match: { color: 'magenta', inverse: true },
+  /** The words that differ in a changed line. */
+  changed: { bold: true, underline: true },
   quiet: { dim: true },
   strong: { bold: true },
 } as const satisfies Record<string, Style>;

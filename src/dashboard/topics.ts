@@ -1,4 +1,5 @@
-/** The palette's second step: the values of one setting, or what to review. */
+/** The palette's second step: the values of one setting, what to review, or who takes over. */
+
 import type { AgentReport } from '../model/agent.ts';
 import type { SessionRecord } from '../model/overview.ts';
 import { Access, Approvals, type Session, type Settings } from '../model/session.ts';
@@ -6,13 +7,15 @@ import { cleanLine } from '../terminal/clean.ts';
 import type { Outcome } from './actions/action.ts';
 import { call, type Effect } from './change.ts';
 import { matches } from './list/rows.ts';
+import { handoffFocus } from './moves/handoff.ts';
 import type { Choice } from './palette.ts';
 import { review } from './review.ts';
 import { recordOf, type Scene } from './scene.ts';
 import { agentName, changeSettings, loosens, MEANINGS, NETWORK_MEANINGS, upcoming } from './settings.ts';
-import type { Agents } from './view.ts';
+import type { Agents, View } from './view.ts';
 
-export type TopicName = 'access' | 'approvals' | 'network' | 'model' | 'effort' | 'branch' | 'commit';
+export type TopicName =
+  'access' | 'approvals' | 'network' | 'model' | 'effort' | 'branch' | 'commit' | 'handoff';
 
 export interface Topic {
   name: TopicName;
@@ -22,6 +25,7 @@ export interface Topic {
 }
 
 interface Asked {
+  view: View;
   record: SessionRecord;
   session: Session;
   agents: Agents;
@@ -51,6 +55,7 @@ export const TOPICS: Record<TopicName, { title: string; needsModels?: true; offe
   network: { title: 'Network for', offer: networks },
   model: { title: 'Model for', needsModels: true, offer: fromModels(models) },
   effort: { title: 'Effort for', needsModels: true, offer: fromModels(efforts) },
+  handoff: { title: 'Agent that takes over from', offer: successors },
   branch: {
     title: 'Branch to review against, in',
     offer: ({ record, typed }) =>
@@ -74,7 +79,7 @@ export function topicChoices(
 ): Choice[] | string {
   const record = recordOf(scene, session);
   if (!record) return 'That session was removed.';
-  return TOPICS[name].offer({ record, session: record.session, agents, typed });
+  return TOPICS[name].offer({ view: scene.view, record, session: record.session, agents, typed });
 }
 
 export function findModels(topic: Topic, session: Session): Effect {
@@ -90,6 +95,27 @@ export function findModels(topic: Topic, session: Session): Effect {
       failed: (scene, reason) => know(scene, { status: 'failed', reason }),
     },
   );
+}
+
+/** Its own agent goes last, as that may be the one at its limit. */
+function successors({ view, session, typed }: Asked): Choice[] | string {
+  const { agents } = view;
+  if (agents.status !== 'found')
+    return agents.status === 'failed' ? cleanLine(agents.reason) : 'Looking for agents…';
+  const rank = ({ name, status }: AgentReport) =>
+    status === 'ready' ? Number(name === agentName(session)) : 2;
+  return agents.reports
+    .filter(({ name }) => matches(typed, name))
+    .sort((a, b) => rank(a) - rank(b))
+    .map(({ name, status, advice }) => ({
+      kind: 'value',
+      title: cleanLine(name),
+      label: name === agentName(session) ? 'now' : '',
+      outcome:
+        status === 'ready'
+          ? { focus: handoffFocus(view, session.id, name) }
+          : cleanLine(advice ?? 'It is not ready.'),
+    }));
 }
 
 function networks(asked: Asked): Choice[] | string {

@@ -19,9 +19,13 @@ import type { GrantForm } from './grants/grant-form.ts';
 import { type Guard, RESTING_GUARD } from './guard.ts';
 import type { Reply } from './inbox/reply.ts';
 import type { LedgerQuery } from './ledger/ledger-page.ts';
+import type { Handoff } from './moves/handoff.ts';
+import type { ImportPicker } from './moves/import-picker.ts';
 import type { Topic } from './topics.ts';
 import type { Anchor } from './transcript/scroll.ts';
 import type { Usage } from './usage-page.ts';
+import type { DiffView } from './work/diff-view.ts';
+import type { LandingView } from './work/landing.ts';
 
 export type Pane = 'list' | 'transcript' | 'outbox';
 
@@ -42,6 +46,11 @@ export type Focus =
   | { type: 'confirm'; deed: 'revoke'; grant: Grant; from: Focus }
   | { type: 'confirm'; deed: 'clear' | 'repin'; session: string; goal: string; from: Focus }
   | { type: 'form' }
+  | ({ type: 'diff'; session: string } & DiffView)
+  | ({ type: 'landing'; session: string } & LandingView)
+  | ({ type: 'import' } & ImportPicker)
+  | ({ type: 'handoff'; session: string } & Handoff)
+  | { type: 'export'; session: string; editor: Editor }
   /** `review` is null while the form is edited. */
   | { type: 'goal-form'; session: string; review: GoalReview | null }
   | {
@@ -159,7 +168,7 @@ export interface View {
   /** The message under the cursor in the outbox. */
   message: string | null;
 
-  /** By session id, under `FORM_DRAFT`, and under the keys of `replyDraft` and `objectiveDraft`. */
+  /** By session id, under `FORM_DRAFT`, and under the keys of `replyDraft`, `objectiveDraft` and `draftAbout`. */
   drafts: Readonly<Record<string, Editor>>;
   /** The drafts as the supervisor has them; null until it has said. */
   savedDrafts: Readonly<Record<string, string>> | null;

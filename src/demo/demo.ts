@@ -55,11 +55,24 @@ async function startSessions(environment: Environment, cwd: string): Promise<voi
       );
     }
     const agentFor = (index: number) => ready[index % ready.length]?.name;
-    for (const [index, { name, text, settings }] of DEMO_SESSIONS.entries()) {
-      await connection.call('session/create', { agent: agentFor(index), cwd, name, text, settings });
+    for (const [index, { name, text, settings, worktree }] of DEMO_SESSIONS.entries()) {
+      await connection.call('session/create', {
+        agent: agentFor(index),
+        cwd,
+        name,
+        text,
+        settings,
+        worktree,
+      });
     }
     const { name, draft } = DEMO_GOAL;
-    const { id } = await connection.call('session/create', { agent: agentFor(0), cwd, name, settings: {} });
+    const { id } = await connection.call('session/create', {
+      agent: agentFor(0),
+      cwd,
+      name,
+      settings: {},
+      worktree: true,
+    });
     await connection.call('goal/set', { session: id, draft });
   } finally {
     connection.close();

@@ -44,7 +44,7 @@ export async function createRepository(directory: string, environment: Environme
   }
   const git = execa({ cwd: directory, env: { ...environment, GIT_CONFIG_NOSYSTEM: '1' }, extendEnv: false });
   try {
-    await git`git init --quiet`;
+    await git`git init --quiet --initial-branch main`;
     await git`git config user.name Demo`;
     await git`git config user.email demo@example.invalid`;
     await git`git add .`;

@@ -7,6 +7,7 @@ export interface DemoSession {
   name: string;
   text: string;
   settings: Settings;
+  worktree?: true;
   scene: Scene;
 }
 
@@ -128,9 +129,10 @@ export const DEMO_SESSIONS: DemoSession[] = [
     name: 'round-prices',
     text: 'Totals show fractions of a cent',
     settings: { access: 'read-only' },
+    worktree: true,
     scene: roundPrices,
   },
-  { name: 'api-docs', text: 'Document the public API', settings: {}, scene: apiDocs },
+  { name: 'api-docs', text: 'Document the public API', settings: {}, worktree: true, scene: apiDocs },
   { name: 'flaky-ci', text: 'Find out why CI fails now and then', settings: {}, scene: flakyCi },
 ];
 

@@ -1,15 +1,13 @@
-import { writeFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { openInterface } from '../../api/open-interface.ts';
-import { readTranscript } from '../../api/read-transcript.ts';
 import { systemPrograms } from '../../dashboard/programs.ts';
-import { toMarkdown } from '../../model/export.ts';
-import { describeError, Problem } from '../../model/problem.ts';
+import { Problem } from '../../model/problem.ts';
 import { ownEnvironment } from '../../system/environment.ts';
 import { cleanKeepingTabs } from '../../terminal/clean.ts';
 import { define, printing, readText, wantsJson, withSession } from '../command.ts';
-import { itemJson, sessionJson } from '../json.ts';
-import { type Outcome, print, toJson } from '../output.ts';
+import { exportOf, namesJsonLines, writeNewFile } from '../export.ts';
+import { sessionJson } from '../json.ts';
+import { type Outcome, print } from '../output.ts';
 import { absolute, type SettingsFlags, settingsFrom, withSettingsFlags } from '../settings-flags.ts';
 import { recordOf } from '../until.ts';
 import { untilStarted } from './new.ts';
@@ -131,29 +129,11 @@ function exportSession(
   command: Command,
 ): Promise<void> {
   return withSession(typed, async (source, { session }) => {
-    const asLines = format
-      ? format === 'jsonl'
-      : output
-        ? /\.(jsonl|ndjson)$/i.test(output)
-        : wantsJson(command);
-    const items = await readTranscript(source, { session: session.id, subagent: null });
-    if (asLines) {
-      // The list grows as it is walked, which reaches sub-agents at any depth.
-      for (const { kind, id } of items) {
-        if (kind === 'subagent')
-          items.push(...(await readTranscript(source, { session: session.id, subagent: id })));
-      }
-    }
-    const lines = () => [{ kind: 'session', ...sessionJson(session) }, ...items.map(itemJson)].map(toJson);
-    const text = asLines ? `${lines().join('\n')}\n` : cleanKeepingTabs(toMarkdown(session, items));
+    const asLines = format ? format === 'jsonl' : output ? namesJsonLines(output) : wantsJson(command);
+    const { text, items } = await exportOf(source, session, asLines);
     if (!output) return void process.stdout.write(text);
     const path = absolute(output);
-    await writeFile(path, text, { flag: 'wx', mode: 0o600 }).catch((error) => {
-      throw new Problem(
-        'failed',
-        `Cannot write ${path} (${describeError(error)}). Name a file that does not exist yet.`,
-      );
-    });
-    print({ json: { path, items: items.length }, text: `Wrote ${path}.` }, wantsJson(command));
+    await writeNewFile(path, text);
+    print({ json: { path, items }, text: `Wrote ${path}.` }, wantsJson(command));
   });
 }

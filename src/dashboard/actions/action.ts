@@ -1,3 +1,4 @@
+import { whyNotDriven, whyNotOwned } from '../../model/elsewhere.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { type Change, notify } from '../change.ts';
 import type { Caution } from '../guard.ts';
@@ -55,6 +56,13 @@ export type Scope =
   | 'goal-review'
   | 'goal'
   | 'goal-controls'
+  | 'diff'
+  | 'diff-controls'
+  | 'diff-text'
+  | 'landing'
+  | 'landing-text'
+  | 'import'
+  | 'handoff'
   | 'confirm'
   | 'palette'
   | 'help'
@@ -87,6 +95,17 @@ export function withSession(run: (scene: Scene, record: SessionRecord) => Outcom
     const record = selectedRecord(scene);
     return record ? run(scene, record) : 'No session is selected.';
   };
+}
+
+/** Unless something else drives the selected session. */
+export function whenDriven(run: Run): Run {
+  return (scene, key) =>
+    withSession((_, { session }) => whyNotDriven(session) ?? run(scene, key))(scene, key);
+}
+
+/** Unless the selected session belongs to something else. */
+export function whenOwned(run: Run): Run {
+  return (scene, key) => withSession((_, { session }) => whyNotOwned(session) ?? run(scene, key))(scene, key);
 }
 
 export function withFocus<T extends Focus['type']>(

@@ -1,15 +1,16 @@
 /** A session's mode and its reviews. They are the same for every agent, or say what this one lacks. */
+import { whyNotOwned } from '../../model/elsewhere.ts';
 import type { Session } from '../../model/session.ts';
 import { openPalette } from '../palette.ts';
 import { review, reviewObstacle } from '../review.ts';
 import { changeSettings, upcoming } from '../settings.ts';
 import type { TopicName } from '../topics.ts';
-import { type Action, type Run, whenConnected, withSession } from './action.ts';
+import { type Action, type Run, whenConnected, whenOwned, withSession } from './action.ts';
 
 export const togglePlan: Run = whenConnected(
   withSession((_, { session }) =>
     session.capabilities.plan
-      ? { effect: changeSettings(session, { plan: !upcoming(session, 'plan') }) }
+      ? (whyNotOwned(session) ?? { effect: changeSettings(session, { plan: !upcoming(session, 'plan') }) })
       : 'This agent has no plan mode. The nearest is read-only access.',
   ),
 );
@@ -28,7 +29,9 @@ function topic(
     run: whenConnected(
       withSession(
         (_, { session }) =>
-          obstacle?.(session) ?? openPalette({ name, session: session.id, agents: { status: 'unknown' } }),
+          whyNotOwned(session) ??
+          obstacle?.(session) ??
+          openPalette({ name, session: session.id, agents: { status: 'unknown' } }),
       ),
     ),
   };
@@ -49,7 +52,7 @@ export const CONTROLS: Action[] = [
     title: 'Review the uncommitted changes',
     caution: 'alone',
     palette: true,
-    run: whenConnected(withSession((_, record) => review(record, { type: 'uncommitted' }))),
+    run: whenConnected(whenOwned(withSession((_, record) => review(record, { type: 'uncommitted' })))),
   },
   topic('session.review-branch', 'branch', 'Review against a branch…', reviewObstacle),
   topic('session.review-commit', 'commit', 'Review a commit…', reviewObstacle),

@@ -35,6 +35,7 @@ function start(scene: Scene): Outcome {
     settings: chosenSettings(view),
     ...(agent ? { agent } : {}),
     ...(name ? { name } : {}),
+    ...(form.worktree ? { worktree: true } : {}),
     ...(text.trim() ? { text } : {}),
   };
   const create = (uploads: { images?: Upload[] }) =>
@@ -49,12 +50,16 @@ function start(scene: Scene): Outcome {
   };
 }
 
-/** The directory and the agent stay for the next session. Settings do not: full access must be chosen each time. */
+/** The directory, the agent and the worktree switch stay for the next session. Settings do not: full access must be chosen each time. */
 function started(scene: Scene, id: string, text: string): Change {
   const { view } = scene;
   return {
     ...withDraft(view, FORM_DRAFT, createEditor()),
-    form: { ...createForm(typedDirectory(view.form).trim() || scene.cwd), agent: view.form.agent },
+    form: {
+      ...createForm(typedDirectory(view.form).trim() || scene.cwd),
+      agent: view.form.agent,
+      worktree: view.form.worktree,
+    },
     history: remember(view.history, text),
     ...(view.focus.type === 'form' ? { ...select(scene, id), focus: PANE, pane: 'list' } : {}),
   };

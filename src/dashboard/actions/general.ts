@@ -9,6 +9,7 @@ import { recordsOf } from '../scene.ts';
 import type { Action, Run } from './action.ts';
 import { GOAL_KEYS, goalFocus } from './goal.ts';
 import { GRANT_KEYS } from './grants.ts';
+import { OPEN_IMPORT } from './import.ts';
 import { OPEN_LEDGER } from './ledger.ts';
 
 export const focusInbox: Run = (scene) => {
@@ -93,6 +94,7 @@ export const PANES: Action[] = [
   },
   ...GRANT_KEYS,
   OPEN_LEDGER,
+  OPEN_IMPORT,
   { id: 'help.open', keys: ['?'], title: 'Show the keys', hint: 'help', palette: true, run: openHelp },
   {
     id: 'dashboard.leave',

@@ -1,3 +1,4 @@
+import { whyNotOwned } from '../../model/elsewhere.ts';
 import { type Goal, isFinished, isPursued } from '../../model/goal.ts';
 import type { Session } from '../../model/session.ts';
 import { type Change, call, notify } from '../change.ts';
@@ -26,9 +27,10 @@ export const GOAL_KEYS: Action[] = [
     hint: (scene) => (selectedRecord(scene)?.session.goal ? null : 'goal'),
     caution: 'last',
     palette: true,
-    run: withSession(({ purpose }, { session: { id, goal } }) => {
+    run: withSession(({ purpose }, { session }) => {
+      const { id, goal } = session;
       if (goal) return { focus: goalFocus(id) };
-      return purpose.type === 'watch' ? NO_GOAL : { focus: formFocus(id) };
+      return purpose.type === 'watch' ? NO_GOAL : (whyNotOwned(session) ?? { focus: formFocus(id) });
     }),
   },
   {

@@ -24,8 +24,10 @@ export const helpPage = perScene((scene): HelpPage => {
   const { body } = layoutOf(scene);
   const count = Math.max(1, Math.floor(scene.size.columns / COLUMN_WIDTH));
   const width = Math.floor(scene.size.columns / count);
-  const [place] = scopesOf(focus.type === 'help' ? changed(scene, { focus: focus.from }) : scene);
-  const isFirst = ({ scope }: ActionGroup) => Number(scope === place && scope !== 'list');
+  const scopes = scopesOf(focus.type === 'help' ? changed(scene, { focus: focus.from }) : scene);
+  const [place] = scopes;
+  const isFirst = ({ scope }: ActionGroup) =>
+    Number(scope !== 'list' && (scope === place || (scope === 'diff' && scopes.includes(scope))));
   const lines = scene.actions
     .filter(({ scope }) => scope !== 'help')
     .toSorted((a, b) => isFirst(b) - isFirst(a))

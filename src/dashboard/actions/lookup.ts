@@ -29,6 +29,12 @@ export const PLACES = {
   grantReview: keysOnly('grant-review'),
   goal: keysOnly('goal-controls', 'goal'),
   goalReview: keysOnly('goal-review'),
+  diff: keysOnly('diff-controls', 'diff'),
+  diffText: typing('text', 'diff-text'),
+  landing: keysOnly('landing'),
+  landingText: typing('text', 'landing-text'),
+  import: typing('import'),
+  handoff: typing('text', 'handoff'),
   goalForm: typing('text', 'goal-form'),
   grantForm: typing('grant-form'),
   composer: typing('text', 'composer'),
@@ -49,10 +55,15 @@ function placeOf(scene: Scene): keyof typeof PLACES {
       return menuOf(scene) ? 'completion' : 'composer';
     case 'message':
     case 'rename':
+    case 'export':
     case 'filter':
       return 'prompt';
     case 'approval':
       return focus.writing ? 'prompt' : 'approval';
+    case 'diff':
+      return focus.writing ? 'diffText' : 'diff';
+    case 'landing':
+      return focus.writing ? 'landingText' : 'landing';
     case 'grant':
       return focus.review ? 'grantReview' : 'grantForm';
     case 'goal-form':

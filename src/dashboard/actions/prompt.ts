@@ -1,4 +1,5 @@
 /** Enter and Esc for every text that is not a new message. */
+
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
 import { call, notify } from '../change.ts';
@@ -10,11 +11,13 @@ import { isConnected, type Scene } from '../scene.ts';
 import { type FocusOn, PANE } from '../view.ts';
 import { type Action, AWAY, type Outcome } from './action.ts';
 import { moveSelection } from './list.ts';
+import { exportTo } from './session-moves.ts';
 
 function accept(scene: Scene): Outcome {
   const { focus } = scene.view;
   if (focus.type === 'filter') return { focus: PANE };
   if (!isConnected(scene)) return AWAY;
+  if (focus.type === 'export') return exportTo(scene, focus);
   if (focus.type === 'rename') return rename(focus);
   if (focus.type === 'message') return saveMessage(scene, focus);
   return focus.type === 'approval' ? reply(scene, focus) : {};

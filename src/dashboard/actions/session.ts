@@ -1,22 +1,35 @@
+import { whyNotDriven } from '../../model/elsewhere.ts';
 import { isPursued } from '../../model/goal.ts';
 import type { MessageMode } from '../../model/message.ts';
 import type { SessionRecord } from '../../model/overview.ts';
+import { describeLeftover, type Leftover } from '../../model/work.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
-import { call, notify } from '../change.ts';
+import { type Change, call, notify } from '../change.ts';
 import { canResume } from '../goals/standing.ts';
 import type { Caution } from '../guard.ts';
 import { recordOf, type Scene, selectedRecord } from '../scene.ts';
 import { changeSettings } from '../settings.ts';
 import { type Deed, focusBehind, PANE } from '../view.ts';
-import { type Action, type Outcome, type Run, whenConnected, withFocus, withSession } from './action.ts';
+import {
+  type Action,
+  type Outcome,
+  type Run,
+  whenConnected,
+  whenDriven,
+  withFocus,
+  withSession,
+} from './action.ts';
 import { CONTROLS } from './controls.ts';
 import { GOAL_CONFIRMATIONS, resumeGoal } from './goal.ts';
 import { GRANT_CONFIRMATIONS } from './grants.ts';
+import { MOVE_KEYS, WORK_KEYS } from './session-moves.ts';
 
 const NOTHING_RUNS = 'Nothing is running to interrupt.';
 
 function compose(mode: MessageMode): Run {
-  return withSession((_, { session }) => ({ focus: { type: 'composer', session: session.id, mode } }));
+  return whenDriven(
+    withSession((_, { session }) => ({ focus: { type: 'composer', session: session.id, mode } })),
+  );
 }
 
 /** Asks before the deed, unless `obstacle` has a reason against it. */
@@ -82,11 +95,13 @@ export const SESSION: Action[] = [
     },
     caution: 'alone',
     // Enter never interrupts, not even in the palette.
-    palette: propose('interrupt', (record) => (isRunning(record) ? null : NOTHING_RUNS)),
+    palette: whenDriven(propose('interrupt', (record) => (isRunning(record) ? null : NOTHING_RUNS))),
     run: whenConnected(
       withSession((_, record) =>
         isRunning(record)
-          ? { effect: call('session/interrupt', { session: record.session.id }) }
+          ? (whyNotDriven(record.session) ?? {
+              effect: call('session/interrupt', { session: record.session.id }),
+            })
           : NOTHING_RUNS,
       ),
     ),
@@ -113,8 +128,9 @@ export const SESSION: Action[] = [
     },
     caution: 'alone',
     palette: true,
-    run: whenConnected(withSession(resume)),
+    run: whenConnected(whenDriven(withSession(resume))),
   },
+  ...WORK_KEYS,
   {
     id: 'session.compact',
     keys: ['c'],
@@ -124,7 +140,7 @@ export const SESSION: Action[] = [
     run: propose('compact', ({ session }) => {
       if (!session.capabilities.compact) return 'This agent cannot be asked to compact.';
       if (session.turn?.purpose === 'compact') return 'It is compacting already.';
-      return session.compactQueued ? 'It compacts when it is next idle.' : null;
+      return session.compactQueued ? 'It compacts when it is next idle.' : whyNotDriven(session);
     }),
   },
   {
@@ -156,10 +172,20 @@ export const SESSION: Action[] = [
   },
   { id: 'session.remove', keys: ['D'], title: 'Remove the session', palette: true, run: propose('remove') },
   ...CONTROLS,
+  ...MOVE_KEYS,
 ];
 
-function confirm(deed: Deed, key: string, caution: Caution, report?: string): Action {
-  const done = () => (report ? notify('done', report) : {});
+/** What is kept, and why, stays on screen until the next key. */
+function removed(_: Scene, { worktree }: { worktree?: Leftover }): Change {
+  if (!worktree) return notify('done', 'Removed. Its files stay.');
+  return notify(worktree.keptBecause ? 'failed' : 'done', `Removed. ${describeLeftover(worktree)}`);
+}
+
+function confirm(deed: Deed, key: string, caution: Caution): Action {
+  const act = (session: string) =>
+    deed === 'remove'
+      ? call('session/remove', { session }, { done: removed })
+      : call(`session/${deed}`, { session });
   return {
     id: `confirm.${deed}`,
     keys: [key],
@@ -170,9 +196,7 @@ function confirm(deed: Deed, key: string, caution: Caution, report?: string): Ac
     applies: ({ view: { focus } }) => focus.type === 'confirm' && focus.deed === deed,
     run: whenConnected(
       withFocus('confirm', (_, focus) =>
-        'session' in focus
-          ? { focus: PANE, effect: call(`session/${deed}`, { session: focus.session }, { done }) }
-          : {},
+        'session' in focus ? { focus: PANE, effect: act(focus.session) } : {},
       ),
     ),
   };
@@ -182,7 +206,7 @@ export const CONFIRM: Action[] = [
   confirm('compact', 'c', 'second'),
   confirm('interrupt', 'x', 'alone'),
   confirm('stop', 'X', 'alone'),
-  confirm('remove', 'D', 'alone', 'Removed. Its files stay.'),
+  confirm('remove', 'D', 'alone'),
   {
     id: 'confirm.loosen',
     keys: ['A'],

@@ -3,13 +3,18 @@ import type { ActionTable, Scope } from './action.ts';
 import { APPROVAL } from './approval.ts';
 import { COMPLETION } from './completion.ts';
 import { COMPOSER } from './composer.ts';
+import { DIFF, DIFF_TEXT } from './diff.ts';
+import { DIFF_CONTROLS } from './diff-controls.ts';
 import { FORM } from './form.ts';
 import { ANYWHERE, PANES, POPUP, WELCOME } from './general.ts';
 import { GOAL, GOAL_CONTROLS } from './goal.ts';
 import { GOAL_FORM, GOAL_REVIEW } from './goal-form.ts';
 import { GRANT_FORM, GRANT_REVIEW } from './grant-form.ts';
 import { GRANT_CONTROLS, GRANTS } from './grants.ts';
+import { HANDOFF } from './handoff.ts';
 import { HELP } from './help.ts';
+import { IMPORT } from './import.ts';
+import { LANDING, LANDING_TEXT } from './landing.ts';
 import { LEDGER } from './ledger.ts';
 import { LIST } from './list.ts';
 import { OUTBOX } from './outbox.ts';
@@ -35,6 +40,13 @@ export const ACTIONS: ActionTable = [
   { scope: 'text', title: 'Text of several lines', actions: TEXT },
   { scope: 'prompt', title: 'Answer, reason, name, filter or edited message', actions: PROMPT },
   { scope: 'form', title: 'New session', actions: FORM },
+  { scope: 'diff', title: 'Diff', actions: DIFF },
+  { scope: 'diff-controls', title: 'Diff, unless only watching', actions: DIFF_CONTROLS },
+  { scope: 'diff-text', title: 'Comment or search in a diff', actions: DIFF_TEXT },
+  { scope: 'landing', title: 'Commit or merge', actions: LANDING },
+  { scope: 'landing-text', title: 'Commit message or target', actions: LANDING_TEXT },
+  { scope: 'import', title: 'Import', actions: IMPORT },
+  { scope: 'handoff', title: 'Hand-off', actions: HANDOFF },
   { scope: 'goal-form', title: 'New goal', actions: GOAL_FORM },
   { scope: 'goal-review', title: 'Review of a new goal', actions: GOAL_REVIEW },
   { scope: 'goal', title: 'Goal', actions: GOAL },
@@ -60,6 +72,8 @@ const WATCHING_SCOPES: Scope[] = [
   'prompt',
   'palette',
   'usage',
+  'diff',
+  'diff-text',
   'goal',
   'grants',
   'ledger',
@@ -70,6 +84,7 @@ const WATCHING_ACTIONS = [
   'list.filter',
   'palette.open',
   'usage.open',
+  'diff.open',
   'goal.open',
   'goal.archive',
   'grants.open',

@@ -37,7 +37,7 @@ export const formPage = perScene((scene): { lines: Line[]; cursor: Position | nu
   const width = Math.max(1, size.columns - PROMPT_WIDTH - 1);
   const gap: Line[] = body >= 16 ? [[]] : [];
 
-  const message = editorRows(draftOf(view, FORM_DRAFT), width, Math.max(1, body - 14), 'What should it do?');
+  const message = editorRows(draftOf(view, FORM_DRAFT), width, Math.max(1, body - 15), 'What should it do?');
   const lines: Line[] = [
     [span(form.submitting ? 'Starting the session…' : 'New session', theme.strong)],
     ...gap,
@@ -88,7 +88,7 @@ function shownValue(scene: Scene, field: SettingField, width: number): { line: L
 /** The value of a field to choose from, and a remark on it. Null leaves it to the default. */
 function choice(
   view: View,
-  field: 'agent' | 'effort' | 'access' | 'approvals' | 'plan',
+  field: 'agent' | 'effort' | 'access' | 'approvals' | 'plan' | 'worktree',
 ): [string | null, string] {
   switch (field) {
     case 'agent': {
@@ -102,6 +102,8 @@ function choice(
       return [chosenEffort(view), ''];
     case 'plan':
       return [view.form.plan ? 'on' : null, ''];
+    case 'worktree':
+      return [view.form.worktree ? 'on' : 'off', ''];
     default:
       return [view.form[field], ''];
   }
@@ -129,6 +131,8 @@ function remarks(scene: Scene): Span[] {
       return quiet(effortsOffered(view).join(', ') || 'No levels of effort are listed.');
     case 'plan':
       return quiet('In plan mode it changes nothing until you approve its plan.');
+    case 'worktree':
+      return quiet('On, it works on a branch and in a git worktree of its own, which you merge later.');
     case 'access':
       return quiet(form.access ? MEANINGS[form.access] : `${UNSET} workspace.`);
     case 'approvals':

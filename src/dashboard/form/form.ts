@@ -14,6 +14,7 @@ export const FORM_FIELDS = [
   'access',
   'approvals',
   'plan',
+  'worktree',
   'name',
 ] as const;
 export type FormField = (typeof FORM_FIELDS)[number];
@@ -30,6 +31,7 @@ export interface Form {
   access: Access | null;
   approvals: Approvals | null;
   plan: boolean;
+  worktree: boolean;
   name: Editor;
   completions: { typed: string; directories: string[] } | null;
   submitting: boolean;
@@ -46,6 +48,7 @@ export function createForm(directory: string): Form {
     access: null,
     approvals: null,
     plan: false,
+    worktree: false,
     name: createEditor(),
     completions: null,
     submitting: false,
@@ -102,6 +105,8 @@ export function cycled(view: View, step: -1 | 1): Form | null {
       return { ...form, effort: next([null, ...effortsOffered(view)], chosenEffort(view)) ?? null };
     case 'plan':
       return { ...form, plan: !form.plan };
+    case 'worktree':
+      return { ...form, worktree: !form.worktree, error: null };
     case 'access':
       return { ...form, access: next([null, ...Access.options], form.access) ?? null };
     case 'approvals':

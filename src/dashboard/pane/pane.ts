@@ -5,6 +5,7 @@ import { keyOf } from '../actions/lookup.ts';
 import { goalPaneLines } from '../goals/standing.ts';
 import { inside, layoutOf } from '../layout.ts';
 import { perScene, selectedRecord } from '../scene.ts';
+import { workLines } from '../work/standing.ts';
 import { headingLines } from './heading.ts';
 import { outboxLines } from './outbox-lines.ts';
 import { statusLines } from './status.ts';
@@ -34,6 +35,12 @@ export const paneOf = perScene((scene): PaneLayout => {
     const key = scene.view.focus.type === 'pane' ? keyOf(scene, 'goal.open') : '';
     heading.push(...goalPaneLines(goal, scene.now, { width, height, key }));
   }
+  heading.push(
+    ...workLines(scene, record.session).slice(
+      0,
+      Math.min(share(0.25), body - outbox.length - heading.length),
+    ),
+  );
   const status = statusLines(scene, record, width).slice(
     0,
     Math.min(share(0.34), body - outbox.length - heading.length),

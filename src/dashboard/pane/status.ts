@@ -1,3 +1,4 @@
+import { whyNotDriven } from '../../model/elsewhere.ts';
 import { plural } from '../../model/format.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Session, SessionState } from '../../model/session.ts';
@@ -37,7 +38,9 @@ export function statusLines(scene: Scene, record: SessionRecord, width: number):
   const mark = STATE_MARKS[state];
   if (scene.source.reach.status === 'away')
     return wrap([span(`${mark.text} Last known: ${STATE_WORDS[state]}`, theme.quiet)], width);
-  const text = [describe(scene, record), ...whatWaits(record.session)].join(' · ');
+  const facts = [describe(scene, record), ...whatWaits(record.session)].join(' · ');
+  const isAtLimit = record.session.watch?.limit && !record.session.turn;
+  const text = isAtLimit ? withAdvice(scene, facts, 'session.handoff', 'hands off') : facts;
   const calm = stalledFor(record.session, scene.now) ? theme.attention : theme.quiet;
   const style = state === 'failed' || state === 'needs-you' ? mark.style : calm;
   return wrap([span(text, style)], width - 2).map((row, index) => [
@@ -94,12 +97,13 @@ function describe(scene: Scene, record: SessionRecord): string {
     case 'stopped':
       return withAdvice(scene, 'Stopped', 'session.resume', 'or a message resumes it');
     case 'starting':
-      return 'Starting the agent';
+      return session.worktree?.setup === 'due' ? 'Setting up its worktree' : 'Starting the agent';
     case 'needs-you': {
       const fact = requests.some(asksForTrust) ? 'Not started yet' : 'Waits for you';
       return requests.length > 0 && inboxKey(scene) ? `${fact} · ${inboxKey(scene)} to answer` : fact;
     }
     case 'idle':
+      if (whyNotDriven(session)) return 'Reeve takes over when it ends there';
       if (goal?.pausedWithAll) return withAdvice(scene, 'All goals are paused', 'grants.pause', 'ends that');
       if (goal?.state === 'paused') return withAdvice(scene, 'Idle', 'session.resume', 'resumes the goal');
       return withAdvice(scene, limitStatus(session, scene.now) ?? 'Idle', 'session.steer', 'sends a message');

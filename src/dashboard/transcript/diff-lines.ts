@@ -60,7 +60,7 @@ function headingLines(file: FileChange, options: DiffOptions): Line[] {
 /** One file's hunks. A removed line has its old number and every other line its new one. */
 export function hunkLines(file: FileChange, options: Omit<DiffOptions, 'cwd'>): Line[] {
   const { width } = options;
-  const rows = parse(options.reveal ? file.diff : file.diff.replaceAll('\r\n', '\n'));
+  const rows = parseHunks(options.reveal ? file.diff : file.diff.replaceAll('\r\n', '\n'));
   const highest = rows.reduce((most, row) => Math.max(most, (row.kind === 'line' && row.number) || 0), 0);
   const gutter = width < NUMBERED_WIDTH || highest === 0 ? 0 : Math.max(3, String(highest).length) + 1;
   const inGutter = (text: string) => span(gutter > 0 ? `${text} `.padStart(gutter) : '', theme.quiet);
@@ -97,7 +97,7 @@ function codeLine(text: string, style: Style | undefined, reveals: boolean): Lin
 }
 
 /** Splits on LF alone, so that no other character can start a line of its own. */
-function parse(diff: string): DiffRow[] {
+export function parseHunks(diff: string): DiffRow[] {
   if (diff === '') return [];
   let next: { before: number; after: number } | null = null;
   return diff

@@ -3,7 +3,7 @@ import { onTestFinished } from 'vitest';
 import { App } from '../../../components/App.tsx';
 import { rebind } from '../../../src/dashboard/actions/rebind.ts';
 import { ACTIONS, actionsFor } from '../../../src/dashboard/actions/table.ts';
-import type { Ending } from '../../../src/dashboard/change.ts';
+import type { Ending, Outside } from '../../../src/dashboard/change.ts';
 import { controlDashboard } from '../../../src/dashboard/controller.ts';
 import type { Programs } from '../../../src/dashboard/programs.ts';
 import type { Purpose } from '../../../src/dashboard/scene.ts';
@@ -33,6 +33,7 @@ interface Options {
   alerts?: Partial<AlertChannels>;
   environment?: NodeJS.ProcessEnv;
   programs?: Partial<Programs>;
+  outside?: Partial<Outside>;
   prepare?(source: MemorySource): void;
 }
 
@@ -66,6 +67,12 @@ export async function openDashboard(records: SessionRecord[], options: Options =
     terminal,
     clock,
     programs: { edit: async (text) => text, page: async () => {}, ...options.programs },
+    outside: {
+      openInterface: async () => {},
+      jumpToPane: async () => {},
+      exportSession: async (_, file) => file,
+      ...options.outside,
+    },
     async readImages(paths) {
       const missing = paths.find((path) => !options.images?.includes(path));
       if (missing) throw new Problem('not-found', `There is no file ${missing}.`);

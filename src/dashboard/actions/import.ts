@@ -1,0 +1,74 @@
+import { createEditor } from '../../terminal/editor/editor.ts';
+import { type Change, call } from '../change.ts';
+import { select } from '../list/rows.ts';
+import { importChoices, updatePicker } from '../moves/import-picker.ts';
+import { recordOf, type Scene } from '../scene.ts';
+import { PANE } from '../view.ts';
+import { type Action, clamp, type Run, whenConnected, withFocus } from './action.ts';
+
+const PAGE = 10;
+
+export const OPEN_IMPORT: Action = {
+  id: 'import.open',
+  keys: ['I'],
+  title: 'Import a session that an agent has stored',
+  caution: 'last',
+  palette: true,
+  run: whenConnected(() => ({
+    focus: { type: 'import', editor: createEditor(), index: 0, found: null, troubles: [], isTaking: false },
+  })),
+};
+
+function goTo(scene: Scene, session: string): Change {
+  return scene.view.focus.type === 'import' ? { ...select(scene, session), focus: PANE, pane: 'list' } : {};
+}
+
+function move(distance: number): Run {
+  return withFocus('import', (scene, focus) => ({
+    focus: { ...focus, index: clamp(focus.index + distance, 0, importChoices(scene).length - 1) },
+  }));
+}
+
+function holderOf(scene: Scene): string | undefined {
+  const { focus } = scene.view;
+  const entry = focus.type === 'import' ? importChoices(scene)[focus.index] : undefined;
+  return recordOf(scene, entry?.session ?? null)?.session.id;
+}
+
+export const IMPORT: Action[] = [
+  {
+    id: 'import.take',
+    keys: ['enter'],
+    title: 'Import it, or go to it if it is here already',
+    hint: (scene) => (holderOf(scene) ? 'go there' : 'import'),
+    run: whenConnected(
+      withFocus('import', (scene, focus) => {
+        const entry = importChoices(scene)[focus.index];
+        if (focus.isTaking) return 'One is being imported.';
+        if (!entry) return 'There is nothing to choose.';
+        const holder = holderOf(scene);
+        if (holder) return goTo(scene, holder);
+        const effect = call(
+          'import/take',
+          { agent: entry.agent, agentSessionId: entry.agentSessionId },
+          {
+            done: (later, { id }) => goTo(later, id),
+            failed: (later) => updatePicker(later, { isTaking: false }),
+          },
+        );
+        return { focus: { ...focus, isTaking: true }, effect };
+      }),
+    ),
+  },
+  { id: 'import.down', keys: ['down', 'tab', 'ctrl+n'], title: 'Next', hint: 'next', run: move(1) },
+  { id: 'import.up', keys: ['up', 'shift+tab', 'ctrl+p'], title: 'Previous', run: move(-1) },
+  { id: 'import.page-down', keys: ['pagedown'], title: 'Down ten', run: move(PAGE) },
+  { id: 'import.page-up', keys: ['pageup'], title: 'Up ten', run: move(-PAGE) },
+  {
+    id: 'import.refresh',
+    keys: ['ctrl+r'],
+    title: 'Ask the agents again',
+    run: (scene) => updatePicker(scene, { found: null, troubles: [] }),
+  },
+  { id: 'import.close', keys: ['escape'], title: 'Close', hint: 'close', run: () => ({ focus: PANE }) },
+];

@@ -1,0 +1,79 @@
+/** The sessions that the agents have stored, to bring one in. */
+import type { Importable } from '../../model/elsewhere.ts';
+import { formatAge, shortPath } from '../../model/format.ts';
+import { cleanLine } from '../../terminal/clean.ts';
+import { type Editor, editorText } from '../../terminal/editor/editor.ts';
+import { type Line, span } from '../../terminal/styled.ts';
+import { spread, wrap } from '../../terminal/wrap.ts';
+import { withAdvice } from '../actions/lookup.ts';
+import { type Change, call, type Effect } from '../change.ts';
+import { inside, layoutOf } from '../layout.ts';
+import { matches } from '../list/rows.ts';
+import { listPage } from '../page.ts';
+import { perScene, recordOf, type Scene } from '../scene.ts';
+import { theme } from '../theme.ts';
+
+export interface ImportPicker {
+  editor: Editor;
+  index: number;
+  /** Null while the agents are asked. */
+  found: Importable[] | null;
+  troubles: string[];
+  isTaking: boolean;
+}
+
+export function updatePicker({ view: { focus } }: Scene, fields: Partial<ImportPicker>): Change {
+  return focus.type === 'import' ? { focus: { ...focus, ...fields } } : {};
+}
+
+export const listImportable: Effect = call(
+  'import/list',
+  {},
+  {
+    done: (scene, listed) => updatePicker(scene, { ...listed, index: 0 }),
+    failed: (scene, reason) => ({ ...updatePicker(scene, { found: [], troubles: [reason] }), notice: null }),
+  },
+);
+
+export const importChoices = perScene(({ view: { focus }, home }): Importable[] => {
+  if (focus.type !== 'import') return [];
+  const query = editorText(focus.editor);
+  return (focus.found ?? []).filter(({ title, agent, cwd, agentSessionId }) =>
+    matches(query, `${title} ${agent} ${shortPath(cwd, { home })} ${agentSessionId}`),
+  );
+});
+
+export function importLines(scene: Scene, { found, troubles, index, isTaking }: ImportPicker): Line[] {
+  const width = inside(scene.size.columns);
+  const { body } = layoutOf(scene);
+  const entries = importChoices(scene);
+  const title = span(isTaking ? 'Importing…' : 'Import a session', theme.strong);
+  const count = entries.length > 0 ? [span(`${index + 1} of ${entries.length}`, theme.quiet)] : [];
+  const faults = troubles.flatMap((trouble) => wrap([span(cleanLine(trouble), theme.bad)], width));
+  const head = [spread([title], count, width), ...faults.slice(0, Math.floor(body / 2))];
+  if (entries.length === 0) {
+    const nothing = troubles.length > 0 ? 'Nothing could be listed' : 'The agents have stored no session';
+    const why = found?.length
+      ? 'Nothing matches.'
+      : withAdvice(scene, nothing, 'import.refresh', 'looks again');
+    const text = found ? why : 'Asking the agents what they have stored…';
+    return [...head, ...wrap([span(text, theme.quiet)], width)].slice(0, body);
+  }
+  const rowsOf = (entry: Importable): Line[] => {
+    const here = recordOf(scene, entry.session)?.session.name;
+    const facts = [
+      entry.agent,
+      formatAge(scene.now - entry.updatedAt),
+      shortPath(entry.cwd, { home: scene.home }),
+    ];
+    const name = span(
+      cleanLine(entry.title.slice(0, 500)) || 'untitled',
+      entry === entries[index] ? theme.strong : undefined,
+    );
+    return [
+      spread([name], here === undefined ? [] : [span(`here as ${cleanLine(here)}`, theme.good)], width - 2),
+      [span(`  ${cleanLine(facts.join(' · '))}`, theme.quiet)],
+    ];
+  };
+  return listPage(head, { entries, index, rowsEach: 2 }, rowsOf, body).lines;
+}

@@ -1,0 +1,69 @@
+/** Comments on a session's diff. They are kept as one draft, a JSON line each, and so outlast the dashboard. */
+import { z } from 'zod';
+import { fenced } from '../../model/fenced.ts';
+import { revealLine } from '../../terminal/clean.ts';
+import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
+import type { Change } from '../change.ts';
+import { draftAbout, draftOf, withDraft } from '../drafts.ts';
+import type { View } from '../view.ts';
+import { rowOfSpot, type Sheet, type Spot, spotAt, spotKey } from './sheet.ts';
+
+const Comment = z.object({
+  path: z.string(),
+  number: z.number().nullable(),
+  line: z.string(),
+  text: z.string(),
+});
+export type Comment = z.infer<typeof Comment>;
+
+const parsed = new WeakMap<Editor, Comment[]>();
+
+export function commentsOf(view: View, session: string): Comment[] {
+  const draft = draftOf(view, draftAbout('comments', session));
+  const comments = parsed.get(draft) ?? editorText(draft).split('\n').flatMap(readComment);
+  parsed.set(draft, comments);
+  return comments;
+}
+
+function readComment(line: string): Comment[] {
+  try {
+    return [Comment.parse(JSON.parse(line))];
+  } catch {
+    return [];
+  }
+}
+
+export function withComments(view: View, session: string, comments: Comment[]): Change {
+  const text = comments.map((comment) => JSON.stringify(comment)).join('\n');
+  return withDraft(view, draftAbout('comments', session), createEditor(text));
+}
+
+/** An empty text removes the comment. */
+export function withComment(view: View, session: string, spot: Spot, text: string): Change {
+  const comments = commentsOf(view, session);
+  const index = comments.findIndex((other) => spotKey(other) === spotKey(spot));
+  const written = text.trim() === '' ? [] : [{ path: spot.path, number: spot.number, line: spot.line, text }];
+  return withComments(view, session, comments.toSpliced(index < 0 ? comments.length : index, 1, ...written));
+}
+
+/** `src/a.ts, line 4`. */
+export function describeSpot({ path, number, line }: Spot): string {
+  if (number === null) return revealLine(path);
+  return `${revealLine(path)}, ${line.startsWith('-') ? 'removed ' : ''}line ${number}`;
+}
+
+/** Each comment under the line that it is about, with the number that this line has now. */
+export function commentsMessage(comments: Comment[], sheet: Sheet | null): string {
+  const parts = comments.map((comment) => {
+    const row = sheet && rowOfSpot(sheet, comment);
+    const now = sheet && row !== null ? spotAt(sheet, row) : null;
+    const place = `${describeSpot(now ?? comment)}${sheet && !now ? ' (changed since)' : ''}:`;
+    const quoted = comment.line ? [fenced(revealQuoted(comment.line), 'diff')] : [];
+    return [place, ...quoted, comment.text.trim()].join('\n');
+  });
+  return [`${comments.length > 1 ? 'Comments' : 'A comment'} on your changes.`, ...parts].join('\n\n');
+}
+
+function revealQuoted(line: string): string {
+  return line.split('\t').map(revealLine).join('\t');
+}

@@ -1,0 +1,134 @@
+/** Where the person is in a session's diff, and how it is loaded. */
+import type { Session } from '../../model/session.ts';
+import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
+import { clamp } from '../actions/action.ts';
+import { type Change, call, type Effect } from '../change.ts';
+import type { Field } from '../field.ts';
+import type { Scene } from '../scene.ts';
+import type { Focus, FocusOn } from '../view.ts';
+import { withComment } from './comments.ts';
+import { createSheet, rowNear, rowsHolding, type Sheet, type Spot, spotAt } from './sheet.ts';
+import type { CompareWords } from './words.ts';
+
+export interface DiffView {
+  /** The last one stays while the next is read. */
+  sheet: Sheet | null;
+  isLoading: boolean;
+  error: string | null;
+  compareWords: CompareWords | null;
+  part: 'lines' | 'files' | 'comments';
+  /** Rows of the sheet. */
+  cursor: number;
+  top: number;
+  /** Characters left out at the start of the cursor's line, if it is too long to show whole. */
+  skipped: number;
+  /** The cursor in the list of comments. */
+  comment: number;
+  search: Editor;
+  writing: { what: 'search'; from: number } | { what: 'comment'; spot: Spot; editor: Editor } | null;
+  isSending: boolean;
+}
+
+export type DiffFocus = FocusOn<'diff'>;
+
+/** Of a match far into a long line, this much of what comes before it is shown. */
+const LEAD = 20;
+
+export function diffFocus(session: string): Focus {
+  return {
+    type: 'diff',
+    session,
+    sheet: null,
+    isLoading: true,
+    error: null,
+    compareWords: null,
+    part: 'lines',
+    cursor: 0,
+    top: 0,
+    skipped: 0,
+    comment: 0,
+    search: createEditor(),
+    writing: null,
+    isSending: false,
+  };
+}
+
+/** For what arrives later, when the person may have gone on to the help, or left. */
+export function updateDiff(
+  { view: { focus } }: Scene,
+  session: string,
+  update: (diff: DiffFocus) => DiffFocus,
+): Change {
+  const updated = (at: Focus): Focus => {
+    if (at.type === 'diff') return at.session === session ? update(at) : at;
+    return at.type === 'help' || at.type === 'landing' ? { ...at, from: updated(at.from) } : at;
+  };
+  return { focus: updated(focus) };
+}
+
+export function readDiff(session: string): Effect {
+  return call(
+    'work/diff',
+    { session },
+    {
+      done: (scene, diff) => updateDiff(scene, session, (focus) => withSheet(focus, createSheet(diff))),
+      failed: (scene, error) => ({
+        ...updateDiff(scene, session, (focus) => ({ ...focus, isLoading: false, error })),
+        notice: null,
+      }),
+    },
+  );
+}
+
+function withSheet(focus: DiffFocus, sheet: Sheet): DiffFocus {
+  const spot = focus.sheet && spotAt(focus.sheet, focus.cursor);
+  const cursor = clamp((spot && rowNear(sheet, spot)) ?? focus.cursor, 0, sheet.rows.length - 1);
+  const top = Math.max(0, cursor - (focus.cursor - focus.top));
+  return { ...focus, sheet, cursor, top, skipped: 0, isLoading: false, error: null };
+}
+
+export function loadWordComparison(session: string): Effect {
+  return async () => {
+    const { compareWords } = await import('./words.ts');
+    return (scene) => updateDiff(scene, session, (focus) => ({ ...focus, compareWords }));
+  };
+}
+
+export function isOutdated({ sheet }: DiffFocus, { work }: Session): boolean {
+  return Boolean(sheet && work && (work.added !== sheet.added || work.removed !== sheet.removed));
+}
+
+export function diffQuery({ search }: DiffFocus): string {
+  return editorText(search).toLowerCase();
+}
+
+export function diffMatches(focus: DiffFocus): number[] {
+  return focus.sheet ? rowsHolding(focus.sheet, diffQuery(focus)) : [];
+}
+
+export function atMatch(focus: DiffFocus, row: number): DiffFocus {
+  const start = focus.sheet?.rows[row]?.text.toLowerCase().indexOf(diffQuery(focus)) ?? 0;
+  return { ...focus, cursor: row, top: Math.max(0, row - 3), skipped: Math.max(0, start - LEAD) };
+}
+
+export function diffField(
+  { view }: Scene,
+  focus: DiffFocus,
+): Pick<Field, 'editor' | 'set' | 'multiline'> | null {
+  const { writing, session } = focus;
+  if (!writing) return null;
+  if (writing.what === 'comment') {
+    const set = (editor: Editor) => ({
+      ...withComment(view, session, writing.spot, editorText(editor)),
+      focus: { ...focus, writing: { ...writing, editor } },
+    });
+    return { editor: writing.editor, multiline: true, set };
+  }
+  const set = (search: Editor) => {
+    const typed = { ...focus, search };
+    const matches = diffMatches(typed);
+    const row = matches.find((match) => match >= writing.from) ?? matches[0];
+    return { focus: row === undefined ? typed : atMatch(typed, row) };
+  };
+  return { editor: focus.search, multiline: false, set };
+}

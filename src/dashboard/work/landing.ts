@@ -1,0 +1,86 @@
+/** A commit or a merge that the person is looking at, and has not yet confirmed. */
+import type { Session } from '../../model/session.ts';
+import type { Landing } from '../../model/work.ts';
+import { type Editor, editorText } from '../../terminal/editor/editor.ts';
+import { type Change, call, type Effect } from '../change.ts';
+import { draftAbout, draftOf, withDraft } from '../drafts.ts';
+import type { Field } from '../field.ts';
+import type { Scene } from '../scene.ts';
+import type { Focus, FocusOn, View } from '../view.ts';
+
+export interface LandingView {
+  intent: 'commit' | 'merge';
+  /** Null for the branch that the worktree was made from. */
+  into: string | null;
+  /** Null while it is read, and if that failed. */
+  landing: Landing | null;
+  isLoading: boolean;
+  /** Why it could not be read, and why the last attempt was refused. */
+  error: string | null;
+  refusal: string | null;
+  writing: { what: 'message' } | { what: 'target'; editor: Editor } | null;
+  isSubmitting: boolean;
+  scroll: number;
+  from: Focus;
+}
+
+export type LandingFocus = FocusOn<'landing'>;
+
+export function updateLanding(
+  { view: { focus } }: Scene,
+  { session, intent, into }: LandingFocus,
+  fields: Partial<LandingView>,
+): Change {
+  const isSame =
+    focus.type === 'landing' && focus.session === session && focus.intent === intent && focus.into === into;
+  return isSame ? { focus: { ...focus, ...fields }, notice: null } : {};
+}
+
+export const READ_AGAIN = { landing: null, isLoading: true, error: null, isSubmitting: false, scroll: 0 };
+
+export function readLanding(focus: LandingFocus): Effect {
+  return call(
+    'work/landing',
+    { session: focus.session, into: focus.into ?? undefined },
+    {
+      done: (scene, landing) => updateLanding(scene, focus, { landing, isLoading: false }),
+      failed: (scene, error) => updateLanding(scene, focus, { error, isLoading: false }),
+    },
+  );
+}
+
+/** The person's own message is a draft. Without one, the proposed message stands. */
+export function commitMessage(view: View, { session, landing }: LandingFocus): string {
+  return editorText(draftOf(view, draftAbout('commit', session))).trim() || (landing?.message ?? '');
+}
+
+export function conflictsOf({ intent, landing }: LandingFocus): string[] {
+  return intent === 'merge' ? (landing?.merge?.conflicts ?? []) : [];
+}
+
+export function whyBusy({ name, turn, workingSubagents, goal }: Session): string | null {
+  const isAtWork = turn || workingSubagents > 0 || goal?.state === 'active';
+  return isAtWork ? `${name} is still at work. Wait for it, or interrupt it.` : null;
+}
+
+/** Why there is nothing to confirm, apart from conflicts. */
+export function obstacleOf({ intent }: LandingFocus, { uncommitted, merge }: Landing): string | null {
+  if (intent === 'commit') return uncommitted.length > 0 ? null : 'All of its work is committed already.';
+  if (!merge) return 'Its worktree was made from a detached head. Name the branch to merge into.';
+  const isEmpty = uncommitted.length + merge.commits === 0;
+  return merge.obstacle ?? (isEmpty ? `${merge.target} has all of its work already.` : null);
+}
+
+export function landingField(
+  { view }: Scene,
+  focus: LandingFocus,
+): Pick<Field, 'editor' | 'set' | 'multiline'> | null {
+  const { writing } = focus;
+  if (!writing) return null;
+  if (writing.what === 'target') {
+    const set = (editor: Editor) => ({ focus: { ...focus, writing: { ...writing, editor } } });
+    return { editor: writing.editor, multiline: false, set };
+  }
+  const key = draftAbout('commit', focus.session);
+  return { editor: draftOf(view, key), multiline: true, set: (editor) => withDraft(view, key, editor) };
+}
