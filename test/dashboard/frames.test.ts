@@ -18,6 +18,7 @@ import {
   said,
   WORKING,
 } from './rig/samples.ts';
+import { changed, inWorktree, landing, NOTES, serveWork, TOKEN } from './rig/work.ts';
 
 const VIEWS = {
   list: [],
@@ -52,6 +53,13 @@ const VIEWS = {
   'goal review': ['o', ...'Fix', 'tab', ...'make', 'enter'],
   'session with a goal': ['j', 'j'],
   goal: ['j', 'j', 'o'],
+  'session with a worktree': ['G'],
+  diff: ['G', 'd', 'j', 'j', 'j', 'j', 'c', ...'Why?', 'enter'],
+  'files of a diff': ['G', 'd', 'tab'],
+  comments: ['G', 'd', 'G', 'c', ...'Why?', 'enter', 'm'],
+  merge: ['G', 'M'],
+  import: ['I'],
+  'hand-off': ['G', 'H', 'enter'],
 };
 
 function openBusy(size: [number, number], odd = '') {
@@ -81,6 +89,8 @@ function openBusy(size: [number, number], odd = '') {
     record('bump-deps', {
       activity: 'Done: 6 packages updated',
       unread: true,
+      ...inWorktree(`bump-deps${odd}`),
+      pullRequests: [`https://example.invalid/shop/pull/7${odd}`],
       stateSince: START - 3_600_000,
     }),
   ];
@@ -98,6 +108,18 @@ function openBusy(size: [number, number], odd = '') {
         entry(1, `rm -r dist${odd}`, { decision: 'denied', sessionName: `api-docs${odd}` }),
       ];
       serveGrants(source, proposal('fix-login', install.command), past);
+      const oddFile = changed(`a${odd}.ts`, `@@ -1 +1 @@ ${odd}\n-a${odd}\n+b${odd}\n`);
+      const found = { ...landing(), message: `Update six packages${odd}`, branch: `reeve/bump-deps${odd}` };
+      serveWork(source, odd ? [oddFile, TOKEN] : [TOKEN, NOTES], found);
+      const stored = { agent: 'claude', agentSessionId: 'a', cwd: CWD + odd, updatedAt: START };
+      handlers['import/list'] = () => ({
+        found: [
+          { ...stored, title: `Round the prices${odd}`, session: null },
+          { ...stored, title: 'Document the API', session: 'api-docs' },
+        ],
+        troubles: odd ? [odd] : [],
+      });
+      handlers['session/handoff'] = () => ({ text: `Go on with this work.\n\nUpdate six packages${odd}` });
       serveGoals(source, { sandboxed: false, proposedPins: [`Makefile${odd}`] });
       source.change({ type: 'grant-changed', grant: grant(`npm test${odd}`, { session: 'fix-login' }) });
       handlers['file/complete'] = () => [`src/auth/token.ts${odd}`, 'README.md'];

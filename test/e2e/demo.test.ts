@@ -12,7 +12,7 @@ function openDemo(PATH = PATH_WITH_AGENTS) {
   return { home, demo: openReeve(['demo'], { env, columns: 160, rows: 48 }) };
 }
 
-test('the demo stops for a command, a question and an edit, verifies a goal, takes every control, and leaves nothing', async () => {
+test('the demo stops for a command, a question and an edit, verifies a goal, merges, takes every control, and leaves nothing', async () => {
   const { home, demo } = openDemo();
   await demo.waitFor('the model is scripted');
   await demo.waitFor('3 need you', 60_000);
@@ -35,12 +35,21 @@ test('the demo stops for a command, a question and an edit, verifies a goal, tak
     demo.write(KEYS.escape);
   }
   expect(read('.git/logs/HEAD')).toContain('Allow for clock skew');
-  expect(read('docs/api.md')).toContain('# API');
-  expect(read('src/price.js')).toContain('Math.round');
 
   await demo.select('free-shipping');
   await demo.waitFor('Goal verified: Orders of 50 or more ship for free');
   await demo.waitFor('turn 2 of 5 · 1 of 1 pass');
+
+  expect(read('src/price.js')).not.toContain('Math.round');
+  for (const name of ['free-shipping', 'api-docs', 'round-prices']) {
+    await demo.select(name);
+    await demo.pressUntil('M', () => demo.screen().includes(`Merge ${name} into main?`));
+    await demo.waitFor('Nothing conflicts.');
+    await demo.pressUntil('y', () => !demo.screen().includes('Nothing conflicts.'));
+    await demo.waitFor('Merged into main');
+  }
+  expect(read('docs/api.md')).toContain('# API');
+  expect(read('src/price.js')).toContain('Math.round');
   expect(read('src/shipping.js')).toContain('total >= 50');
 
   await demo.select('flaky-ci');

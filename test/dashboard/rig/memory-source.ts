@@ -42,6 +42,8 @@ export class MemorySource implements Source {
         })
         .reverse()
         .slice(0, limit),
+    'work/diff': () => ({ against: 'main', isShared: false, files: [] }),
+    'import/list': () => ({ found: [], troubles: [] }),
     'ledger/list': () => [],
     'message/history': () => [],
     'message/send': () => ({ id: 'sent' }),
