@@ -7,4 +7,7 @@ import { root } from './setup.js';
 const outdir = join(root, 'dist');
 
 rmSync(outdir, { recursive: true, force: true });
-await bundle(['src/cli/main.ts', 'src/cli/main-dashboard.ts', 'src/cli/main-status.ts'], outdir);
+await bundle(
+  ['src/cli/main.ts', 'src/cli/main-dashboard.ts', 'src/cli/main-status.ts', 'src/cli/main-hook.ts'],
+  outdir,
+);

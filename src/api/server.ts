@@ -11,6 +11,8 @@ import type { Environment } from '../system/environment.ts';
 import { type Log, stackOf } from '../system/log.ts';
 import { VERSION } from '../version.ts';
 import { COUNTS_PATH, encodeCounts } from './counts.ts';
+import { HOOK_PATH } from './hook-client.ts';
+import { type ReceiveHook, serveHook } from './hook-server.ts';
 import { isMethod, METHODS, type Method, type Params, parseParams, type Result } from './methods.ts';
 import { type Snapshots, Subscription, type Subscriptions } from './subscriptions.ts';
 import { Call, encode, parseJson, STOPPED_ON_PURPOSE } from './wire.ts';
@@ -24,7 +26,9 @@ export interface Caller {
 type AllHandlers = { [M in Method]: (params: Params<M>, caller: Caller) => Result<M> | Promise<Result<M>> };
 
 /** The methods that concern the connection itself are answered here. */
-export type Handlers = Omit<AllHandlers, 'hello' | 'overview/subscribe' | 'transcript/subscribe'>;
+export type Handlers = Omit<AllHandlers, 'hello' | 'overview/subscribe' | 'transcript/subscribe'> & {
+  receiveHook: ReceiveHook;
+};
 
 interface ServerOptions {
   socket: string;
@@ -39,6 +43,8 @@ interface ServerOptions {
 export async function serve(options: ServerOptions): Promise<{ close(): Promise<void> }> {
   const http = createServer((request, response) => {
     if (request.url === COUNTS_PATH) response.end(encodeCounts(countsOf(options.snapshots.overview())));
+    else if (request.url === HOOK_PATH)
+      void serveHook(request, response, options.handlers.receiveHook, options.log);
     else response.writeHead(426).end();
   });
   const server = new WebSocketServer({ server: http, maxPayload: LIMITS.callBytes });

@@ -7,6 +7,7 @@ import { addDaemon } from './commands/daemon.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addGoal } from './commands/goal.ts';
 import { addGrants } from './commands/grants.ts';
+import { addHooks } from './commands/hooks.ts';
 import { addImport } from './commands/import.ts';
 import { addInbox } from './commands/inbox.ts';
 import { addLedger } from './commands/ledger.ts';
@@ -50,6 +51,7 @@ export async function runProgram(args: string[]): Promise<void> {
     addInbox,
     addWork,
     addImport,
+    addHooks,
     addMoves,
     addGrants,
     addGoal,

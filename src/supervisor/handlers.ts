@@ -10,6 +10,7 @@ import { completeFile } from './files.ts';
 import { createGoalHandlers } from './goals/handlers.ts';
 import { createGrantHandlers } from './grant-handlers.ts';
 import { createMoveHandlers } from './moves/handlers.ts';
+import { attendToHooks } from './moves/hooks.ts';
 import { checkName } from './names.ts';
 import { resolveSettings } from './new-session.ts';
 import { createProxyHandlers } from './proxy-handlers.ts';
@@ -49,6 +50,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     ...createMoveHandlers(supervisor),
     ...createRunHandlers(supervisor),
     ...createProxyHandlers(supervisor),
+    receiveHook: attendToHooks(supervisor),
 
     'supervisor/start': () => ({}),
     'supervisor/stop': () => {

@@ -2,10 +2,13 @@ import { Problem } from '../../model/problem.ts';
 import type { Agent, AgentHost } from '../contract.ts';
 import { readVersion } from '../version.ts';
 import { Conversation } from './conversation.ts';
+import { ClaudeHooks } from './hooks/hooks.ts';
 import { inspect, locate, versionFault } from './installation.ts';
+import { claudeHistory } from './stored.ts';
 import { untrustedSettings } from './trust.ts';
 
 export function createClaude(host: AgentHost): Agent {
+  const hooks = new ClaudeHooks(host);
   return {
     name: 'claude',
     capabilities: {
@@ -40,7 +43,10 @@ export function createClaude(host: AgentHost): Agent {
     locate,
     inspect: (installation) => inspect(host, installation),
     untrustedSettings,
+    history: claudeHistory(host),
+    hooks,
     async open(options, emit) {
+      if (options.elsewhere) return hooks.join(options, emit);
       const { environment, profile } = options;
       const executable = locate({ environment, executable: profile.executable });
       const fault = versionFault(await readVersion(executable, environment));

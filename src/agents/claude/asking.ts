@@ -9,7 +9,7 @@ import type { Modes } from './modes.ts';
 import { type Translated, translateForm, translateToolRequest } from './requests.ts';
 
 /** The longest that a timer can run, which is some 24 days. */
-const HOOK_WAIT_SECONDS = 2_147_000;
+export const HOOK_WAIT_SECONDS = 2_147_000;
 
 const Input = z.record(z.string(), z.unknown()).catch({});
 

@@ -1,0 +1,65 @@
+/** Leads each hook's call to the connection for the Claude Code that ran it. */
+import { Problem } from '../../../model/problem.ts';
+import { findProcess } from '../../../system/process-table.ts';
+import type { AgentHost, Connection, Emit, OpenOptions } from '../../contract.ts';
+import type { HookCall, Hooks, Sighted } from '../../hooks.ts';
+import { parseJson } from '../files.ts';
+import { HookInput, readStanding } from './input.ts';
+import { paneOf } from './pane.ts';
+import { inspectHooks, installHooks, removeHooks } from './settings.ts';
+import { Watched } from './watched.ts';
+
+export class ClaudeHooks implements Hooks {
+  readonly install = installHooks;
+  readonly remove = removeHooks;
+  readonly inspect = inspectHooks;
+  private readonly byPid = new Map<number, Watched>();
+
+  constructor(private readonly host: AgentHost) {}
+
+  sight(call: HookCall): Sighted | null {
+    const { environment } = call;
+    const input = HookInput.safeParse(parseJson(call.input)).data;
+    // `claude -p` and the SDK have no dialog, so a script would hang on a request that it expects to fail.
+    if (!input || environment.CLAUDE_CODE_ENTRYPOINT !== 'cli' || environment.REEVE_AGENT) return null;
+    const running = findProcess(Number(environment.CLAUDE_PID));
+    if (!running) return null;
+    const { pid, startTime } = running;
+    const { session_id: agentSessionId, hook_event_name: event } = input;
+    // A hook in the background can arrive after its conversation was left.
+    const current = readStanding(pid, environment)?.sessionId ?? agentSessionId;
+    if (event !== 'SessionStart' && current !== agentSessionId) return null;
+
+    for (const watched of this.byPid.values()) if (watched.hasEnded) watched.release();
+    const before = this.byPid.get(pid);
+    if (before && before.conversation !== agentSessionId) {
+      if (input.source === 'clear') before.moveTo(agentSessionId);
+      else before.release();
+    }
+
+    const pane = paneOf(environment);
+    const cwd = environment.CLAUDE_PROJECT_DIR ?? input.cwd;
+    const where = pane ? `tmux pane ${pane.id}` : `a terminal of yours (pid ${pid})`;
+    return {
+      conversation: { agentSessionId, cwd, title: input.session_title ?? input.prompt ?? '' },
+      elsewhere: { how: 'hooks', where, process: { pid, startTime }, pane },
+      deliver: async (caller) => {
+        const watched = this.byPid.get(pid);
+        return watched?.conversation === agentSessionId ? watched.hear(call, input, caller) : '';
+      },
+    };
+  }
+
+  join(options: OpenOptions, emit: Emit): Connection {
+    const { elsewhere, agentSessionId } = options;
+    const process = elsewhere?.how === 'hooks' && elsewhere.process;
+    if (!process || !agentSessionId)
+      throw new Problem('usage', 'Claude Code can be watched only through hooks. Run `reeve hooks install`.');
+    const watched = new Watched(this.host, options, process, agentSessionId, emit, () => {
+      if (this.byPid.get(process.pid) === watched) this.byPid.delete(process.pid);
+    });
+    // After a restart, a session that this process has left may be opened next to the one that it is in.
+    if (watched.open()) this.byPid.set(process.pid, watched);
+    return watched;
+  }
+}

@@ -1,0 +1,193 @@
+/** The connection to a Claude Code in the person's own terminal. It can answer requests, and nothing else. */
+import { isDeepStrictEqual } from 'node:util';
+import type { AgentCommand } from '../../../model/agent.ts';
+import type { Decision } from '../../../model/decision.ts';
+import { type Context, modeFrom } from '../../../model/session.ts';
+import type { Cancel } from '../../../system/clock.ts';
+import { stackOf } from '../../../system/log.ts';
+import { isRunning, type ProcessIdentity } from '../../../system/process-table.ts';
+import { type AgentHost, type Connection, type Emit, type OpenOptions, Refusal } from '../../contract.ts';
+import type { HookCall, HookCaller } from '../../hooks.ts';
+import { findFile } from '../history.ts';
+import { Follower } from './follower.ts';
+import { HeldRequests } from './held-requests.ts';
+import { type HookInput, readStanding } from './input.ts';
+
+const LOOK_MS = 250;
+/** The status changes before the last lines are written, so it counts only after this many quiet looks. */
+const LOOKS_TO_REST = 2;
+/** For the hook of an open dialog to find a new supervisor, so that its request stays in the inbox. */
+const COME_BACK_MS = 1500;
+
+export class Watched implements Connection {
+  private isOpened = false;
+  private follower: Follower | undefined;
+  private readonly requests: HeldRequests;
+  private cancelLook: Cancel | undefined;
+  private quietLooks = 0;
+  private contextSize: number | undefined;
+  private context: Context | undefined;
+
+  constructor(
+    private readonly host: AgentHost,
+    private readonly options: OpenOptions,
+    private readonly process: ProcessIdentity,
+    public conversation: string,
+    private readonly emit: Emit,
+    private readonly onEnd: () => void,
+  ) {
+    this.requests = new HeldRequests(host.clock, emit);
+  }
+
+  /** Repeats what this process has done, which only fills the gaps: the items keep their ids. False if it is gone. */
+  open(): boolean {
+    const { conversation, emit } = this;
+    emit({ type: 'identified', agentSessionId: conversation });
+    const file = findFile(conversation, this.options.environment);
+    if (file) this.follow(file).read();
+    const { standing } = this;
+    if (this.hasEnded || (standing && standing.sessionId !== conversation)) {
+      this.release();
+      return false;
+    }
+    if (standing?.status === 'waiting' && this.follower?.turn === 'running') {
+      this.cancelLook = this.host.clock.after(COME_BACK_MS, () => this.finishOpening());
+    } else {
+      this.finishOpening();
+    }
+    return true;
+  }
+
+  hear(call: HookCall, input: HookInput, caller: HookCaller): Promise<string> {
+    const follower = this.follower ?? this.follow(input.transcript_path);
+    if (!input.agent_id) this.noteMode(input);
+    const isRequest = input.hook_event_name === 'PermissionRequest';
+    const output = isRequest ? this.requests.hold(call, input, caller, follower) : Promise.resolve('');
+    this.look();
+    return output;
+  }
+
+  /** `/clear` has started another conversation, which stays the same session. */
+  moveTo(conversation: string): void {
+    this.follower?.read();
+    this.follower?.rest();
+    this.follower = undefined;
+    this.conversation = conversation;
+    this.emit({ type: 'identified', agentSessionId: conversation });
+    this.emit({ type: 'context', context: null });
+    const place = { id: `cleared:${conversation}`, subagent: null, status: 'done' } as const;
+    const text = 'The conversation was cleared.';
+    this.emit({ type: 'item', item: { ...place, kind: 'notice', level: 'info', text } });
+  }
+
+  get hasEnded(): boolean {
+    return !isRunning(this.process);
+  }
+
+  release(): void {
+    this.follower?.read();
+    this.follower?.rest();
+    this.end();
+    this.emit({ type: 'released' });
+  }
+
+  async answer(key: string, decision: Decision): Promise<void> {
+    this.requests.answer(key, decision);
+  }
+
+  async close(): Promise<void> {
+    this.end();
+  }
+
+  async commands(): Promise<AgentCommand[]> {
+    return [];
+  }
+
+  readonly send = refuse;
+  readonly steer = refuse;
+  readonly interrupt = refuse;
+  readonly compact = refuse;
+  readonly configure = refuse;
+
+  private get standing() {
+    return readStanding(this.process.pid, this.options.environment);
+  }
+
+  private finishOpening(): void {
+    const { follower, requests } = this;
+    const hasBackgroundWork = (follower?.workingSubagents ?? 0) > 0;
+    this.emit({
+      type: 'opened',
+      turn: follower?.turn ?? null,
+      openRequests: requests.keys,
+      hasBackgroundWork,
+    });
+    this.isOpened = true;
+    this.keepLooking();
+  }
+
+  private follow(file: string): Follower {
+    const since = this.standing?.startedAt ?? this.host.clock.now();
+    this.follower = new Follower(file, since, this.options.cwd, (event) => {
+      // Turns that are long over must not end, and alert, once more.
+      if (this.isOpened || event.type === 'item' || event.type === 'subagents') this.emit(event);
+    });
+    return this.follower;
+  }
+
+  private keepLooking(): void {
+    this.cancelLook = this.host.clock.after(LOOK_MS, () => this.keepLooking());
+    try {
+      if (this.hasEnded) this.release();
+      else if (this.look() && ++this.quietLooks >= LOOKS_TO_REST) this.follower?.rest();
+    } catch (error) {
+      this.host.log(`session ${this.options.session}: ${stackOf(error)}`);
+      if (this.hasEnded) this.emit({ type: 'released' });
+      else
+        this.emit({
+          type: 'lost',
+          reason: 'Its transcript cannot be read. `reeve daemon logs` has the details.',
+        });
+      this.end();
+    }
+  }
+
+  /** Returns whether it is idle, with nothing new. */
+  private look(): boolean {
+    const { follower, standing } = this;
+    if (!follower) return false;
+    const isIdle = standing?.status === 'idle';
+    const isQuiet = !follower.read(isIdle) && isIdle;
+    if (!isQuiet) this.quietLooks = 0;
+    this.requests.review(follower, standing);
+    this.noteContext(follower.contextUsed);
+    return isQuiet;
+  }
+
+  private noteMode({ model, effort, permission_mode: mode, context_window }: HookInput): void {
+    this.contextSize = context_window?.context_window_size ?? this.contextSize;
+    if (!model) return;
+    const access = mode === 'bypassPermissions' ? 'full' : undefined;
+    this.emit({
+      type: 'mode',
+      mode: modeFrom({ access, plan: mode === 'plan', effort: effort?.level }, model),
+    });
+  }
+
+  private noteContext(used: number | null): void {
+    if (used === null || !this.contextSize) return;
+    const context = { used, size: this.contextSize };
+    if (!isDeepStrictEqual(context, this.context)) this.emit({ type: 'context', context });
+    this.context = context;
+  }
+
+  private end(): void {
+    this.cancelLook?.();
+    this.requests.letGo();
+    this.onEnd();
+  }
+}
+
+async function refuse(): Promise<never> {
+  throw new Refusal('It runs in your own terminal. Do that there.');
+}
