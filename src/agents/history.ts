@@ -18,7 +18,7 @@ export interface Driver {
   isCertain: boolean;
 }
 
-/** Every call rejects with a `Problem` that says what to do. None changes a conversation that exists. */
+/** Every call rejects with a `Problem` that says what to do. None changes what was said in a conversation. */
 export interface History {
   /** The newest first, without sub-agents and without the conversations that Reeve held aside. */
   list(account: Pick<Stored, 'environment' | 'executable'>, most: number): Promise<Conversation[]>;

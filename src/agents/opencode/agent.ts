@@ -4,6 +4,7 @@ import { Conversation } from './conversation.ts';
 import { Inspector, LOGGED_OUT, locate, withCurrentServer } from './installation.ts';
 import { listModels } from './models.ts';
 import { HOME_VARIABLES, Servers } from './servers.ts';
+import { openCodeHistory } from './stored.ts';
 import { refuseIfPluginsWouldRun, untrustedSettings } from './trust.ts';
 
 export function createOpenCode(host: AgentHost): Agent {
@@ -33,6 +34,7 @@ export function createOpenCode(host: AgentHost): Agent {
     locate,
     inspect: (installation) => inspector.inspect(installation),
     untrustedSettings,
+    history: openCodeHistory(servers, host),
     async open(options, emit) {
       if (!options.trusted) refuseIfPluginsWouldRun(options.cwd, options.environment);
       const installation = { environment: options.environment, executable: options.profile.executable };

@@ -17,10 +17,12 @@ import { type Api, type Call, LOST } from './api.ts';
 import { Family } from './family.ts';
 import { type Choice, choose, type Model, modelId } from './models.ts';
 import { Session } from './protocol.ts';
+import { refuseOwnRules } from './rules.ts';
 import type { Lease } from './servers.ts';
 import { refuseIfUnguarded } from './shell-guard.ts';
 import { Stream } from './stream.ts';
 import type { Scope } from './thread.ts';
+import { Visit } from './visit.ts';
 
 const START_WAIT_MS = 120_000;
 const STOP_WAIT_MS = 15_000;
@@ -30,6 +32,7 @@ export class Conversation implements Connection {
   private readonly scope: Scope;
   private readonly family: Family;
   private readonly stream: Stream;
+  private readonly visit: Visit;
   private settings: Settings;
   private isOver = false;
 
@@ -42,7 +45,8 @@ export class Conversation implements Connection {
   ): Promise<Conversation> {
     refuseIfUnguarded(options.settings, lease.config);
     const choice = choose(options.settings, models, lease);
-    const { id } = await loadSession(lease.client, options);
+    const { id, permission } = await loadSession(lease.client, options);
+    refuseOwnRules(permission);
     emit({ type: 'identified', agentSessionId: id });
     const conversation = new Conversation(id, choice, lease, models, options, emit, host);
     await conversation.start();
@@ -59,13 +63,15 @@ export class Conversation implements Connection {
     { clock, files }: AgentHost,
   ) {
     this.settings = settings;
+    this.visit = new Visit(join(files, `opencode-visit-${session}.json`));
     this.scope = {
       api: lease.client,
       clock,
       cwd,
       generated: join(files, 'generated', session),
       emit: (event) => {
-        if (!this.isOver) emit(event);
+        const news = this.visit.sift(event);
+        if (news && !this.isOver) emit(news);
       },
     };
     const requestsFile = join(files, `opencode-requests-${session}.json`);
@@ -129,7 +135,7 @@ export class Conversation implements Connection {
   async close(): Promise<void> {
     await waitAtMost(this.scope.clock, STOP_WAIT_MS, this.interrupt());
     const hasEnded = await this.letGo();
-    if (this.family.running.length === 0 || hasEnded) return;
+    if (this.family.running.length === 0 || hasEnded) return this.visit.end();
     throw new Error(
       'OpenCode did not confirm the stop, so its work may go on. `reeve daemon stop` ends it for certain.',
     );
@@ -142,6 +148,7 @@ export class Conversation implements Connection {
       this.scope.emit({ type: 'lost', reason });
       void this.abandon();
     });
+    this.visit.begin();
     const lastOutcome = root.latest ? root.outcome : null;
     this.scope.emit({
       type: 'opened',

@@ -141,6 +141,10 @@ export function startsTurn({ id }: MessageInfo): boolean {
   return id.startsWith(STARTS, MARK_AT);
 }
 
+export function isSteer({ id }: MessageInfo): boolean {
+  return id.startsWith(STEERS, MARK_AT);
+}
+
 /** Begins with the time, as OpenCode's own ids do, and ends so that it can be found again after a crash. */
 function promptId(message: string, mark: string, now: number): string {
   const time = (BigInt(now) * 0x1000n).toString(16).slice(-12);

@@ -67,6 +67,7 @@ export const Session = z.object({
   time: z.object({ updated: z.number() }),
   cost: z.number().optional(),
   tokens: Tokens.optional(),
+  permission: z.array(Rule).default([]),
 });
 export type Session = z.infer<typeof Session>;
 

@@ -4,6 +4,7 @@
  * persona gets its own rules once more, at the end, with `ask` in place of `allow`.
  */
 import { z } from 'zod';
+import { Problem } from '../../model/problem.ts';
 import type { Profile } from '../../model/profile.ts';
 import { EDITING_TOOLS } from './edits.ts';
 import { type Config, type Persona, Rule } from './protocol.ts';
@@ -61,6 +62,16 @@ export function allowsUnasked({ permission }: Persona, config: Config): boolean 
   const rules = permission.map((rule) => ({ ...rule, permission: rule.permission.replace(/ \*$/, '') }));
   const table = tabulate(rules, guardedPermissions(Object.keys(config.mcp)));
   return [...table.values()].some((patterns) => [...patterns.values()].includes('allow'));
+}
+
+/** A conversation that began elsewhere can have rules of its own. They come after Reeve's, and cannot be removed. */
+export function refuseOwnRules(rules: Rule[]): void {
+  const allowing = rules.find(({ action }) => action === 'allow');
+  if (!allowing) return;
+  throw new Problem(
+    'failed',
+    `This conversation has a rule of its own that allows "${allowing.permission}", so OpenCode would not ask. Fork the session: the copy has no such rule.`,
+  );
 }
 
 function rulesFor(personas: [string, Rule[]][], mcpServers: string[], profile: Profile): AskingRules {

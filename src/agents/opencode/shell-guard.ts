@@ -4,9 +4,11 @@
  */
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
+import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Settings } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
+import type { Api } from './api.ts';
 import type { Config } from './protocol.ts';
 
 export const GUARD_COMMAND = 'true reeve-asks';
@@ -51,6 +53,46 @@ export function guardSetup(file: string, own: Environment, staysPure: boolean) {
 /** A shell line as the model wrote it. */
 export function asWritten(command: string): string {
   return command.startsWith(PREFIX) ? command.slice(PREFIX.length) : command;
+}
+
+const Ran = z.looseObject({
+  id: z.string(),
+  sessionID: z.string(),
+  messageID: z.string(),
+  type: z.literal('tool'),
+  tool: z.literal('bash'),
+  callID: z.string(),
+  state: z.discriminatedUnion('status', [
+    z.looseObject({
+      status: z.literal('completed'),
+      input: z.looseObject({ command: z.string().startsWith(PREFIX) }),
+      title: z.string().transform(asWritten),
+      output: z.string(),
+      metadata: z.looseObject({}),
+      time: z.looseObject({ start: z.number(), end: z.number() }),
+    }),
+    z.looseObject({
+      status: z.literal('error'),
+      input: z.looseObject({ command: z.string().startsWith(PREFIX) }),
+      error: z.string(),
+      time: z.looseObject({ start: z.number(), end: z.number() }),
+    }),
+  ]),
+});
+
+/** For an OpenCode without the plugin, in which both the person and the model would see the prefix. */
+export async function removeGuardFromHistory(api: Api, sessionID: string): Promise<void> {
+  const messages = await api.read(z.array(z.object({ parts: z.array(z.unknown()) })), ({ session }) =>
+    session.messages({ sessionID, limit: LIMITS.importedItems }),
+  );
+  for (const stored of messages.flatMap(({ parts }) => parts)) {
+    const part = Ran.safeParse(stored).data;
+    if (!part) continue;
+    part.state.input.command = asWritten(part.state.input.command);
+    await api.call((client) =>
+      client.part.update({ sessionID, messageID: part.messageID, partID: part.id, part }),
+    );
+  }
 }
 
 /** OpenCode goes on without a plugin that it fails to load, so the plugin marks its own entry in the config. */

@@ -51,6 +51,9 @@ export async function takeBack(attended: Attended, roster: Roster): Promise<void
     if (step.session.elsewhere !== elsewhere) return;
     if (typeof read === 'string') step.notice('warning', `What happened meanwhile cannot be shown. ${read}`);
     else catchUp(step, read.items, elsewhere.readUpTo);
+    // One that Reeve has never run keeps the model that it had last.
+    const model = typeof read !== 'string' && !step.session.mode && read.model;
+    if (model) step.update({ settings: { ...step.session.settings, model } });
     comeBack(step);
   });
 }

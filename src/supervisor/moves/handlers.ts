@@ -3,7 +3,7 @@
 import type { MOVE_METHODS } from '../../api/move-methods.ts';
 import type { Caller, Handlers } from '../../api/server.ts';
 import { diffOf } from '../../git/diff.ts';
-import type { Importable } from '../../model/elsewhere.ts';
+import type { Conversation, Importable } from '../../model/elsewhere.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
@@ -25,6 +25,14 @@ import { checkNobodyDrives, storedOf } from './stored.ts';
 export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof typeof MOVE_METHODS> {
   const { store, roster, newId } = supervisor.options;
 
+  /** The latest list of each account. An import follows one, and listing again may take seconds. */
+  const listed = new Map<string, Conversation[]>();
+
+  function accountOf(choice: Choice, caller: Caller): string {
+    const { environment } = installationOf(choice, supervisor.environmentOf(caller));
+    return JSON.stringify([choice.agent.name, pick(environment, choice.agent.homeVariables)]);
+  }
+
   async function listOf(choice: Choice, caller: Caller): Promise<Importable[]> {
     const { agent, profileName } = choice;
     if (!agent.history) throw new Problem('usage', `${agent.name} gives no access to its stored sessions.`);
@@ -32,6 +40,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
       installationOf(choice, supervisor.environmentOf(caller)),
       LIMITS.importableSessions,
     );
+    listed.set(accountOf(choice, caller), found);
     return found.map((conversation) => ({
       ...conversation,
       agent: profileName ?? agent.name,
@@ -64,7 +73,10 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
       const client = supervisor.environmentOf(caller);
       const choice = roster.choose(agent, client);
       const { history } = choice.agent;
-      const found = (await listOf(choice, caller)).find((entry) => entry.agentSessionId === agentSessionId);
+      const isWanted = (entry: Conversation) => entry.agentSessionId === agentSessionId;
+      const found =
+        listed.get(accountOf(choice, caller))?.find(isWanted) ??
+        (await listOf(choice, caller)).find(isWanted);
       if (!found || !history)
         throw new Problem(
           'not-found',
@@ -180,6 +192,8 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
           'usage',
           `There is no process ${pid} on this machine. Run \`reeve open\` where the session is.`,
         );
+      if (directoryFault(stored.cwd))
+        throw new Problem('not-found', `Its directory ${stored.cwd} is gone. Create it again.`);
       await checkNobodyDrives(runner, roster);
       const { items } = await history.read(stored);
       check();

@@ -2,6 +2,10 @@ import type { History, Stored } from '../../agents/history.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Attended } from '../attendant.ts';
 import { environmentFor } from '../environments.ts';
+import { addHistory, goElsewhere, lastShown } from '../reducers/elsewhere.ts';
+import { pauseGoal } from '../reducers/goal.ts';
+import { letGo } from '../reducers/link.ts';
+import { holdQueued } from '../reducers/outbox.ts';
 import type { Roster } from '../roster.ts';
 
 /** A session's conversation as its agent has it stored. */
@@ -25,16 +29,27 @@ export function storedOf(
   };
 }
 
-/** Two processes on one conversation would each write a history of their own. */
+/** Two processes on one conversation would each write a history of their own, so Reeve steps back, and throws. */
 export async function checkNobodyDrives(attended: Attended, roster: Roster): Promise<void> {
   const { session } = attended.record;
   if (session.elsewhere || session.turn || !session.agentSessionId || !roster.lineupOf(session).agent.history)
     return;
   const { history, stored } = storedOf(attended, roster);
   const driver = await history.driver(stored).catch(() => null);
-  if (driver?.isCertain)
-    throw new Problem(
-      'conflict',
-      `This conversation is open in ${driver.where}. End that, then resume the session.`,
-    );
+  if (!driver?.isCertain) return;
+  const { where } = driver;
+  const why = `This conversation is open in ${where}. Reeve takes it back when that ends.`;
+  const { items } = await history.read(stored).catch(() => ({ items: [] }));
+  attended.applyInTurn((step) => {
+    if (step.session.elsewhere) return;
+    holdQueued(step, why);
+    pauseGoal(step, why);
+    letGo(step);
+    if (step.session.link === 'opening') step.update({ link: 'closed', compactQueued: false });
+    // Without an item in common, as in a fork with new ids, all of it counts as shown.
+    const shown = lastShown(step, items);
+    if (shown >= 0) addHistory(step, items.slice(shown + 1));
+    goElsewhere(step, { how: 'process', where, readUpTo: items.at(-1)?.id ?? null });
+  });
+  throw new Problem('conflict', why);
 }

@@ -6,6 +6,8 @@ import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import type { Step } from './step.ts';
 
+const UNDER_WAY = 50;
+
 export function checkDriven(session: Session): void {
   const why = whyNotDriven(session);
   if (why) throw new Problem('conflict', why);
@@ -37,13 +39,21 @@ export function addHistory(step: Step, items: ItemContent[]): void {
 
 /** Adds what the agent has stored since `readUpTo`. */
 export function catchUp(step: Step, stored: ItemContent[], readUpTo: string | null): void {
-  const known = stored.findIndex(({ id }) => id === readUpTo);
-  const wasRewritten = readUpTo !== null && known < 0;
-  if (wasRewritten)
-    step.notice('warning', 'Its history was rewritten meanwhile. From here on it is shown as it now is.');
-  const news = stored.slice(known + 1);
-  addHistory(
-    step,
-    wasRewritten ? news.map((item) => ({ ...item, id: `${step.around.now}:${item.id}` })) : news,
-  );
+  const index = stored.findIndex(({ id }) => id === readUpTo);
+  const wasRewritten = readUpTo !== null && index < 0;
+  if (wasRewritten) step.notice('warning', 'Some of what is shown above was undone meanwhile.');
+  const known = wasRewritten ? lastShown(step, stored) : index;
+  // What was under way at the last look had no end on record.
+  const ended = stored
+    .slice(0, known + 1)
+    .slice(-UNDER_WAY)
+    .filter(
+      ({ id, status }) => status !== 'interrupted' && step.around.storedItem(id)?.status === 'interrupted',
+    );
+  addHistory(step, [...ended, ...stored.slice(known + 1)]);
+}
+
+/** The index of the last stored item that the transcript has, or -1. */
+export function lastShown(step: Step, stored: ItemContent[]): number {
+  return stored.findLastIndex(({ id }) => step.around.storedItem(id));
 }

@@ -1,0 +1,49 @@
+/**
+ * A conversation can grow while Reeve is not connected to it: before an import or a fork, or in OpenCode's own
+ * interface. A visit lasts from a connection to its orderly end, across crashes, and only what happens in it is news.
+ */
+import { randomUUID } from 'node:crypto';
+import { rmSync, writeFileSync } from 'node:fs';
+import { z } from 'zod';
+import { growthOf, NOTHING_SPENT, Spent } from '../../model/spending.ts';
+import type { AgentEvent } from '../contract.ts';
+import { readJson } from './files.ts';
+
+const Saved = z.object({ id: z.string(), spentBefore: z.record(z.string(), Spent) });
+
+export class Visit {
+  private readonly saved: z.infer<typeof Saved>;
+  private hasBegun: boolean;
+
+  constructor(private readonly file: string) {
+    const unfinished = readJson(file, Saved);
+    this.saved = unfinished ?? { id: randomUUID(), spentBefore: {} };
+    this.hasBegun = unfinished !== undefined;
+  }
+
+  /** The event as far as it is news. */
+  sift(event: AgentEvent): AgentEvent | null {
+    const { id, spentBefore } = this.saved;
+    if (event.type === 'item' && !this.hasBegun) return null;
+    if (event.type !== 'spent') return event;
+    const { counter, total } = event;
+    if (this.hasBegun)
+      return {
+        type: 'spent',
+        counter: `${id}:${counter}`,
+        total: growthOf(spentBefore[counter] ?? NOTHING_SPENT, total),
+      };
+    spentBefore[counter] = total;
+    return null;
+  }
+
+  /** Once the first look at the history is over. */
+  begin(): void {
+    if (!this.hasBegun) writeFileSync(this.file, JSON.stringify(this.saved), { mode: 0o600 });
+    this.hasBegun = true;
+  }
+
+  end(): void {
+    rmSync(this.file, { force: true });
+  }
+}
