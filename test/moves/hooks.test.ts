@@ -21,6 +21,8 @@ const SCENES: Record<string, Scene> = {
   ],
   slow: [[{ run: 'touch begun; until [ -e finish ]; do sleep 0.1; done' }], [{ say: 'Slow done.' }]],
   design: [[{ propose: 'Paint it blue.' }], [{ say: 'Planned.' }]],
+  big: [[{ create: 'big.txt', content: 'a long line\n'.repeat(30_000) }], [{ say: 'Big done.' }]],
+  refused: Array.from({ length: 10 }, () => [{ fail: 400 }]),
   delegate: [[{ delegate: 'errand', name: 'helper' }], [{ say: 'Delegated.' }]],
   errand: [[{ run: 'touch one' }], [{ run: 'touch two' }], [{ say: 'Errand done.' }]],
 };
@@ -252,5 +254,52 @@ describe.skipIf(!hasTmux && !process.env.CI)('a claude in the person’s own tmu
     process.kill(elsewhere.process.pid, 'SIGKILL');
     await expect.poll(() => record('first')).toMatchObject({ requests: [], session: { ownership: 'owned' } });
     expect(world.file('begun')).toBeNull();
+  }, 120_000);
+
+  test('a grant answers, a failure shows, and `/resume` moves on to another session', async () => {
+    const { world, start, say, sees, answer, record, texts, untilDone, untilInboxIsEmpty } =
+      await openTerminal();
+    await world.start('mine', 'hello', '--agent', 'claude');
+    await world.untilState('mine', 'idle');
+    await world.run('stop', 'mine');
+    await start('claude');
+    await world.untilState(NAME, 'idle');
+
+    await world.run(
+      'grant',
+      'add',
+      '--command',
+      'touch made',
+      '--session',
+      NAME,
+      '--for',
+      '1h',
+      '--uses',
+      '1',
+    );
+    await say('first');
+    await untilDone('Made it.');
+    expect(await world.run('ledger')).toMatchObject([{ decision: 'approved', by: 'grant' }]);
+
+    await say('big');
+    await world.run('approve', (await world.untilRequest(NAME)).id);
+    await untilDone('Big done.');
+    expect(world.file('big.txt')).toHaveLength(360_000);
+
+    await say('second');
+    await world.untilRequest(NAME);
+    await sees('4. No');
+    await answer('4');
+    await untilInboxIsEmpty();
+    await world.untilState(NAME, 'idle');
+
+    await say('refused');
+    await world.untilState(NAME, 'failed');
+
+    await say(`/resume ${(await record('mine')).session.agentSessionId}`);
+    await expect.poll(async () => (await record('mine')).session.ownership).toBe('watched');
+    expect((await record()).session.ownership).toBe('owned');
+    await say('afresh');
+    await expect.poll(() => texts('mine')).toEqual(['hello', 'OK', 'afresh', 'OK']);
   }, 120_000);
 });

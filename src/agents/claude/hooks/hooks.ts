@@ -14,6 +14,8 @@ export class ClaudeHooks implements Hooks {
   readonly remove = removeHooks;
   readonly inspect = inspectHooks;
   private readonly byPid = new Map<number, Watched>();
+  /** The conversation that each process last named. At a `/resume`, its own file still names the one before. */
+  private readonly named = new Map<number, string>();
 
   constructor(private readonly host: AgentHost) {}
 
@@ -31,6 +33,8 @@ export class ClaudeHooks implements Hooks {
     if (event !== 'SessionStart' && current !== agentSessionId) return null;
 
     for (const watched of this.byPid.values()) if (watched.hasEnded) watched.release();
+    for (const other of this.named.keys()) if (!findProcess(other)) this.named.delete(other);
+    this.named.set(pid, agentSessionId);
     const before = this.byPid.get(pid);
     if (before && before.conversation !== agentSessionId) {
       if (input.source === 'clear') before.moveTo(agentSessionId);
@@ -59,7 +63,7 @@ export class ClaudeHooks implements Hooks {
       if (this.byPid.get(process.pid) === watched) this.byPid.delete(process.pid);
     });
     // After a restart, a session that this process has left may be opened next to the one that it is in.
-    if (watched.open()) this.byPid.set(process.pid, watched);
+    if (watched.open(this.named.get(process.pid))) this.byPid.set(process.pid, watched);
     return watched;
   }
 }

@@ -40,13 +40,13 @@ export class Watched implements Connection {
   }
 
   /** Repeats what this process has done, which only fills the gaps: the items keep their ids. False if it is gone. */
-  open(): boolean {
+  open(current = this.standing?.sessionId): boolean {
     const { conversation, emit } = this;
     emit({ type: 'identified', agentSessionId: conversation });
     const file = findFile(conversation, this.options.environment);
     if (file) this.follow(file).read();
     const { standing } = this;
-    if (this.hasEnded || (standing && standing.sessionId !== conversation)) {
+    if (this.hasEnded || (current && current !== conversation)) {
       this.release();
       return false;
     }
