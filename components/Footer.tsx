@@ -14,14 +14,20 @@ export const Footer = steady(function Footer({ scene }) {
   if (footer === 0) return null;
   const lines = scene.view.notice
     ? noticeLines(scene)
-    : [fittingHints(hintsOf(scene), inside(columns), hasNoSessions(scene))];
+    : [
+        fittingHints(
+          hintsOf(scene),
+          inside(columns),
+          hasNoSessions(scene) || scene.view.focus.type === 'diff',
+        ),
+      ];
   return <Rows lines={lines.slice(0, footer)} width={columns} />;
 });
 
-/** Drops hints from the end, but keeps the way to all the others, and the way out for someone new. */
-function fittingHints(hints: Hint[], width: number, isNew: boolean): Line {
+/** Drops hints from the end, but keeps the way to all the others, and where wanted the way out. */
+function fittingHints(hints: Hint[], width: number, keepsWayOut: boolean): Line {
   const help = hints.find(({ label }) => label === 'help');
-  const kept = [help, !help || isNew ? hints.at(-1) : undefined];
+  const kept = [help, !help || keepsWayOut ? hints.at(-1) : undefined];
   const gap = width >= 100 ? '   ' : '  ';
   for (let count = hints.length; ; count -= 1) {
     const line = hints

@@ -13,6 +13,7 @@ import { agentName } from '../src/dashboard/settings.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import { STATUS_MARKS } from '../src/dashboard/transcript/summary-row.ts';
 import { watchWarning } from '../src/dashboard/watchdogs.ts';
+import { commentsOf } from '../src/dashboard/work/comments.ts';
 import { OVERLAP_MARK, overlapsIn, workCounts } from '../src/dashboard/work/standing.ts';
 import { formatAge } from '../src/model/format.ts';
 import type { SessionRecord } from '../src/model/overview.ts';
@@ -62,7 +63,10 @@ export const SessionList = steady(function SessionList({ scene }) {
             warning={watchWarning(record.session, now)}
             goalTime={record.session.goal ? now - (now % MINUTE) : 0}
             cursor={cursorAt(index)}
-            hasDraft={editorText(draftOf(view, record.session.id)) !== ''}
+            hasDraft={
+              editorText(draftOf(view, record.session.id)) !== '' ||
+              commentsOf(view, record.session.id).length > 0
+            }
             overlaps={overlapsIn(scene).has(record.session.id)}
             isStale={isStale}
             spoken={scene.spoken}

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Session } from '../../src/model/session.ts';
 import { openDashboard } from './rig/dashboard.tsx';
-import { numbered, record } from './rig/samples.ts';
+import { numbered, ran, record } from './rig/samples.ts';
 import { changed, inWorktree, NOTES, serveWork, TOKEN } from './rig/work.ts';
 
 async function openDiff(
@@ -43,6 +43,15 @@ test('rows count lines, and the pane names the branch, who changed the same file
   source.change({ type: 'session-changed', session: 'two', fields: inWorktree('two', ['other.ts']) });
   await wait();
   expect(screen()).not.toContain('⚠');
+});
+
+test('the set-up command shows its progress while the session starts', async () => {
+  const { worktree } = inWorktree('one');
+  const starting = record('one', { state: 'starting', worktree: worktree && { ...worktree, setup: 'due' } });
+  const { screen } = await openDashboard([starting], {
+    items: [{ ...ran('one', 1, 'npm ci', 'added 12 packages'), status: 'running' }],
+  });
+  expect(screen()).toMatch(/npm ci.*added 12 packages.*Setting up its worktree/s);
 });
 
 test('the keys move by line, hunk and file, and through the list of files', async () => {
@@ -92,7 +101,11 @@ test('a comment outlasts a refusal, Esc, and the dashboard itself', async () => 
   await first.comment('Keep me');
   await first.press('s');
   expect(first.screen()).toContain('The outbox is full.');
-  await first.press('escape', 'q');
+  await first.press('M');
+  expect(first.screen()).toContain('You have not sent 1 comment');
+  await first.press('escape', 'escape');
+  expect(first.screen()).toContain('draft +3 −1');
+  await first.press('q');
   const second = await openDiff(undefined, {
     prepare: (source) => Object.assign(source.drafts, first.source.drafts),
   });

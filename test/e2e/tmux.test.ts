@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execa, execaSync } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { TIMING } from '../../src/dashboard/guard.ts';
+import { jumpToPane } from '../../src/dashboard/moves/tmux-pane.ts';
 import { REEVE, ROOT, SYSTEM_PATH } from '../rig/places.ts';
 import { openPty } from '../rig/pty.ts';
 import { createWorld } from '../rig/world.ts';
@@ -42,6 +43,16 @@ async function openTmux(command: string, variables: Record<string, string> = {})
 }
 
 describe.skipIf(!hasTmux && !process.env.CI)('with the lines of docs/tmux.md', () => {
+  test('the jump shows a pane of another tmux session, and says when the pane is gone', async () => {
+    const { tmux, client } = await openTmux('sh');
+    const id = await tmux('new-session', '-d', '-P', '-F', '#{pane_id}', 'echo over there; exec sh');
+    const socket = await tmux('display-message', '-p', '#{socket_path}');
+    const inside = { PATH: process.env.PATH, TMUX: `${socket},1,0`, TMUX_PANE: '%0' };
+    await jumpToPane({ socket, id }, inside);
+    await client.waitFor('over there');
+    await expect(jumpToPane({ socket, id: '%99' }, inside)).rejects.toThrow('could not go to its pane');
+  });
+
   test('the status line counts a request, the pane shows it, and the popup answers it and closes', async () => {
     const { world, tmux, client } = await openTmux('cat');
     await world.start('one', 'touch', ...STRICT);

@@ -74,6 +74,8 @@ export const TEXT: Action[] = [
     id: 'text.edit-outside',
     keys: ['ctrl+g'],
     title: 'Write it in $EDITOR',
+    // Elsewhere the rule above the text names this key.
+    hint: ({ view }) => (view.focus.type === 'handoff' ? 'editor' : null),
     applies: isMultiline,
     run: withField(({ editor }, { view }) => ({ effect: editOutside(editorText(editor), view.focus) })),
   },

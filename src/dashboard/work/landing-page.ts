@@ -8,6 +8,7 @@ import { contentOnPage, gapOf, pageToReview, warningLines } from '../form/review
 import type { Page } from '../page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
+import { commentsOf } from './comments.ts';
 import { commitMessage, conflictsOf, type LandingFocus, obstacleOf, whyBusy } from './landing.ts';
 
 const LISTED_FILES = 200;
@@ -44,7 +45,11 @@ function rowsOf(scene: Scene, focus: LandingFocus, width: number): Line[] {
   const session = recordOf(scene, focus.session)?.session;
   const conflicts = conflictsOf(focus);
   const obstacle = obstacleOf(focus, landing);
-  const warnings = [session && whyBusy(session), obstacle].flatMap((text) => (text ? cleanLine(text) : []));
+  const unsent = commentsOf(scene.view, focus.session).length;
+  const reminder = unsent > 0 && `You have not sent ${plural(unsent, 'comment')} on the diff.`;
+  const warnings = [session && whyBusy(session), obstacle, reminder].flatMap((text) =>
+    text ? cleanLine(text) : [],
+  );
   const indented = (text: string) => wrapExact([span(text)], width - 2).map((row) => [span('  '), ...row]);
   const listed = (paths: string[]) => [
     ...paths.slice(0, LISTED_FILES).flatMap((path) => indented(revealLine(path))),
