@@ -9,6 +9,8 @@ export interface Stored {
   cwd: string;
   environment: Environment;
   executable?: string;
+  /** The session last ran with its directory's own settings, so they may be loaded. */
+  trusted?: boolean;
 }
 
 export interface Driver {

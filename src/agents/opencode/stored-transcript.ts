@@ -1,13 +1,14 @@
 import { StoredItems } from '../stored-items.ts';
 import { outcomeOf } from './failures.ts';
+import type { Directories } from './items.ts';
 import { modelId } from './models.ts';
 import { isSteer } from './prompts.ts';
 import type { Message, ToolPart } from './protocol.ts';
-import { type Scope, Thread } from './thread.ts';
+import { Thread } from './thread.ts';
 
-export function readStored(sessionID: string, messages: Message[], scope: Omit<Scope, 'emit'>) {
+export function readStored(sessionID: string, messages: Message[], directories: Directories) {
   const items = new StoredItems();
-  const thread = new Thread(sessionID, null, { ...scope, emit: items.emit });
+  const thread = new Thread(sessionID, null, { ...directories, emit: items.emit });
   let model: string | null = null;
 
   for (const { info, parts } of messages) {

@@ -1,24 +1,23 @@
-/** The conversations that OpenCode has stored. Only a server reads its database, so each call borrows one. */
+/** The conversations that OpenCode has stored. Most calls borrow a server, which takes seconds to start. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { xdg } from '../../config/paths.ts';
-import { LIMITS } from '../../model/limits.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { AgentHost, Installation } from '../contract.ts';
-import type { History, Stored } from '../history.ts';
+import type { History } from '../history.ts';
 import { isHeldAside } from '../stored-items.ts';
 import { type Api, NotFound } from './api.ts';
 import { findDriver } from './drivers.ts';
+import { exportMessages, Undone } from './export.ts';
 import { locate, withCurrentServer } from './installation.ts';
-import { Message, Session } from './protocol.ts';
+import { Session } from './protocol.ts';
 import type { Servers } from './servers.ts';
 import { removeGuardFromHistory } from './shell-guard.ts';
 import { readStored } from './stored-transcript.ts';
+import { refuseIfPluginsWouldRun } from './trust.ts';
 
 const Listed = z.array(Session.extend({ directory: z.string() }));
-/** What the person has undone stays stored until the next prompt. */
-const Undone = z.object({ revert: z.object({ messageID: z.string() }).optional() });
 
 export function openCodeHistory(servers: Servers, host: AgentHost): History {
   function withServer<T>(account: Installation, use: (api: Api) => Promise<T>): Promise<T> {
@@ -34,10 +33,6 @@ export function openCodeHistory(servers: Servers, host: AgentHost): History {
       await lease.release();
       return result;
     });
-  }
-
-  async function undoneFrom(api: Api, { agentSessionId: sessionID }: Stored): Promise<string | undefined> {
-    return (await api.read(Undone, ({ session }) => session.get({ sessionID }))).revert?.messageID;
   }
 
   return {
@@ -59,26 +54,23 @@ export function openCodeHistory(servers: Servers, host: AgentHost): History {
         }));
     },
 
-    read: (stored) =>
-      withServer(stored, async (api) => {
-        const { agentSessionId: sessionID, cwd } = stored;
-        const undone = await undoneFrom(api, stored);
-        const messages = await api.read(z.array(Message), ({ session }) =>
-          session.messages({ sessionID, limit: LIMITS.importedItems }),
-        );
-        const end = messages.findIndex(({ info }) => info.id === undone);
-        const generated = join(host.files, 'generated', sessionID);
-        const scope = { api, clock: host.clock, cwd, generated };
-        return readStored(sessionID, end < 0 ? messages : messages.slice(0, end), scope);
-      }),
+    async read(stored) {
+      const { agentSessionId: id, cwd } = stored;
+      const generated = join(host.files, 'generated', id);
+      return readStored(id, await exportMessages(stored, host.files), { cwd, generated });
+    },
 
     driver: async (stored) => findDriver(stored),
 
-    fork: (stored) =>
-      withServer(stored, async (api) => {
-        const copy = { sessionID: stored.agentSessionId, messageID: await undoneFrom(api, stored) };
+    async fork(stored) {
+      if (!stored.trusted) refuseIfPluginsWouldRun(stored.cwd, stored.environment);
+      return withServer(stored, async (api) => {
+        const sessionID = stored.agentSessionId;
+        const { revert } = await api.read(Undone, ({ session }) => session.get({ sessionID }));
+        const copy = { sessionID, messageID: revert?.messageID };
         return (await api.read(Session, ({ session }) => session.fork(copy))).id;
-      }),
+      });
+    },
 
     async interfaceArgs(stored) {
       await withServer(stored, (api) => removeGuardFromHistory(api, stored.agentSessionId));

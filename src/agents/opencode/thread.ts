@@ -36,7 +36,7 @@ export class Thread {
   constructor(
     readonly id: string,
     readonly subagent: Subagent | null,
-    private readonly scope: Scope,
+    private readonly scope: Directories & Pick<Scope, 'emit'>,
   ) {}
 
   /** After an error or an interrupt OpenCode reports `idle` twice, the first time while the reply is still open. */

@@ -25,7 +25,13 @@ export function storedOf(
   const environment = environmentFor(session, agent, clientEnvironment);
   return {
     history: agent.history,
-    stored: { agentSessionId, cwd, environment, executable: profile.executable },
+    stored: {
+      agentSessionId,
+      cwd,
+      environment,
+      executable: profile.executable,
+      trusted: session.applied?.trusted,
+    },
   };
 }
 

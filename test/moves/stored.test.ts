@@ -1,0 +1,39 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { listStored } from '../../src/agents/claude/stored-list.ts';
+import { createWorld, temporaryDirectory } from '../rig/world.ts';
+
+test("of thousands of Claude Code's conversations the newest are listed, without those of sub-agents", async () => {
+  const home = temporaryDirectory();
+  const project = join(home, 'projects', '-shop');
+  mkdirSync(project, { recursive: true });
+  for (let age = 0; age < 3000; age += 1) {
+    const message = { content: `task ${age}` };
+    const entry = { type: 'user', uuid: 'u', cwd: '/shop', isSidechain: age === 1, message };
+    const title = age === 2 ? '{"type":"custom-title","customTitle":"Named"}\n' : '';
+    const file = join(project, `${randomUUID()}.jsonl`);
+    writeFileSync(file, `broken\n${JSON.stringify(entry)}\n${title}`);
+    utimesSync(file, 10_000 - age, 10_000 - age);
+  }
+  const titles = (await listStored({ CLAUDE_CONFIG_DIR: home }, 500)).map(({ title }) => title);
+  expect(titles).toHaveLength(500);
+  expect(titles.slice(0, 3)).toEqual(['task 0', 'Named', 'task 3']);
+});
+
+test("importing from OpenCode runs none of the directory's plugins", { timeout: 120_000 }, async () => {
+  const world = await createWorld();
+  await world.start('a', 'hello', '--agent', 'opencode');
+  await world.run('wait', 'a');
+  const { agentSessionId } = (await world.record('a')).session;
+  await world.run('rm', 'a');
+  const plugins = join(world.project, '.opencode', 'plugin');
+  mkdirSync(plugins, { recursive: true });
+  const mark = JSON.stringify(join(world.project, 'ran'));
+  writeFileSync(join(plugins, 'mark.js'), `(await import('node:fs')).writeFileSync(${mark}, 'yes');`);
+  await world.run('import', String(agentSessionId), '--agent', 'opencode', '--name', 'b');
+  expect(await world.items('b')).toMatchObject([{ text: 'hello' }, { text: 'OK' }]);
+  expect((await world.reeve(['fork', 'b'])).stderr).toContain('which you have not trusted');
+  expect(world.file('ran')).toBeNull();
+});
