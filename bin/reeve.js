@@ -14,8 +14,6 @@ if (!process.features.require_module) {
 } else if (!existsSync(join(dist, 'main.cjs'))) {
   console.error('reeve: This checkout is not built yet. Run `npm start` in it.');
   process.exitCode = 1;
-} else if (isPlainStatus) {
-  require(join(dist, 'main-status.cjs'));
-} else {
+} else if (!isPlainStatus || !require(join(dist, 'main-status.cjs')).isEnough) {
   require('./code-cache.js').runCached(join(dist, command === undefined ? 'main-dashboard.cjs' : 'main.cjs'));
 }

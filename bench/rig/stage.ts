@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { LiveSource } from '../../src/api/live-source.ts';
+import { localRoute } from '../../src/api/route.ts';
 import { playScenes, type Scene } from '../../src/demo/model/script.ts';
 import { startScriptedModel } from '../../src/demo/model/server.ts';
 import { createOfflineHome } from '../../src/demo/offline-home.ts';
@@ -34,7 +35,7 @@ export async function openStage() {
   const env = createOfflineHome({ root, modelUrl: model.url, path: PATH_WITH_AGENTS });
   const run = (...args: string[]) => execa(process.execPath, args, { cwd: project, env, extendEnv: false });
   await run(REEVE, 'daemon', 'start');
-  const source = new LiveSource(env);
+  const source = new LiveSource(localRoute(env));
   await source.ready();
   const cleanUps: (() => Promise<unknown>)[] = [];
 

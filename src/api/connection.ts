@@ -1,16 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import type WebSocket from 'ws';
+import type { z } from 'zod';
 import { checkSocketDirectory, resolvePaths } from '../config/paths.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import type { Environment } from '../system/environment.ts';
 import { isNobodyListening } from '../system/socket-errors.ts';
-import { openWebSocket } from '../system/websocket.ts';
 import { VERSION } from '../version.ts';
-import type { ApiEvent } from './events.ts';
+import { type Channel, openLocalChannel } from './channel.ts';
+import { ApiEvent } from './events.ts';
 import { METHODS, type Method, type Params, parseParams, type Result } from './methods.ts';
-import { encode, FromSupervisor, parseJson, STOPPED_ON_PURPOSE } from './wire.ts';
-
-const LARGEST_REPLY_BYTES = 256 * 1024 * 1024;
+import { encode, FromSupervisor, parseJson } from './wire.ts';
 
 /** The call may or may not have taken effect. Repeating it with the same call id is safe. */
 export class CutOff extends Problem {
@@ -27,6 +25,14 @@ export function checkMayAct(environment: Environment): void {
     'REEVE_AGENT is set: an agent may read from Reeve but not act through it. Ask the person.',
   );
 }
+
+/** Between a supervisor's terms and its client's. What comes in is validated afterwards. */
+export interface Translation {
+  incoming(schema: z.ZodType, value: unknown): unknown;
+  outgoing(schema: z.ZodType, value: unknown): unknown;
+}
+
+const AS_IT_IS: Translation = { incoming: (_, value) => value, outgoing: (_, value) => value };
 
 interface Waiting {
   resolve(result: unknown): void;
@@ -47,7 +53,7 @@ export class Connection {
     const paths = resolvePaths(environment);
     checkSocketDirectory(paths);
     try {
-      const connection = new Connection(await openWebSocket(paths.socket, LARGEST_REPLY_BYTES), environment);
+      const connection = new Connection(await openLocalChannel(paths.socket), environment);
       connection.supervisor = await connection.call('hello', { version: VERSION, environment });
       return connection;
     } catch (error) {
@@ -57,16 +63,15 @@ export class Connection {
     }
   }
 
-  private constructor(
-    private readonly socket: WebSocket,
+  constructor(
+    readonly channel: Channel,
     private readonly environment: Environment,
+    private readonly translation = AS_IT_IS,
   ) {
-    socket.on('message', (data) => this.receive(String(data)));
-    this.closed = new Promise((resolve) => {
-      socket.once('close', (code) => {
-        resolve(code === STOPPED_ON_PURPOSE ? 'stopped' : 'lost');
-        for (const { reject } of this.waiting.values()) reject(new CutOff());
-      });
+    channel.onMessage = (text) => this.receive(text);
+    this.closed = channel.closed;
+    void channel.closed.then(() => {
+      for (const { reject } of this.waiting.values()) reject(new CutOff());
     });
   }
 
@@ -75,18 +80,25 @@ export class Connection {
     params: Params<M>,
     callId: string = randomUUID(),
   ): Promise<Result<M>> {
-    const { changes, result } = METHODS[method];
+    const { changes, params: asked, result } = METHODS[method];
     if (changes) checkMayAct(this.environment);
-    const checked = parseParams(method, params);
-    if (this.socket.readyState !== this.socket.OPEN) throw new CutOff();
+    const checked = this.translation.outgoing(asked, parseParams(method, params));
+    if (!this.channel.isOpen) throw new CutOff();
     const id = ++this.lastId;
-    this.socket.send(encode({ id, method, params: changes ? { ...checked, callId } : checked }));
+    this.channel.send(encode({ id, method, params: Object.assign({}, checked, changes && { callId }) }));
     const reply = new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
-    return result.parse(await reply.finally(() => this.waiting.delete(id)));
+    const parsed = result.safeParse(
+      this.translation.incoming(result, await reply.finally(() => this.waiting.delete(id))),
+    );
+    if (parsed.success) return parsed.data;
+    throw new Problem(
+      'version',
+      `The supervisor's answer to ${method} cannot be read. Run \`reeve daemon stop\` where it runs.`,
+    );
   }
 
   close(): void {
-    this.socket.terminate();
+    this.channel.close();
   }
 
   /** After a gap or an unreadable message, only a new connection with new snapshots can be trusted. */
@@ -96,7 +108,10 @@ export class Connection {
     else if ('error' in message) {
       this.waiting.get(message.id)?.reject(new Problem(message.error.data.problem, message.error.message));
     } else if ('id' in message) this.waiting.get(message.id)?.resolve(message.result);
-    else if (message.params.seq === ++this.lastSeq) this.onEvent(message.params.event);
-    else this.close();
+    else {
+      const { data: event } = ApiEvent.safeParse(this.translation.incoming(ApiEvent, message.params.event));
+      if (event && message.params.seq === ++this.lastSeq) this.onEvent(event);
+      else this.close();
+    }
   }
 }

@@ -3,29 +3,32 @@ import { LIMITS } from '../model/limits.ts';
 import { foldOverview, type Overview } from '../model/overview.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import { foldTranscript, sameTranscript, type TranscriptId } from '../model/transcript.ts';
-import type { Environment } from '../system/environment.ts';
-import { connect, connectIfRunning } from './connect.ts';
 import { type Connection, CutOff } from './connection.ts';
 import type { ApiEvent } from './events.ts';
 import type { Method, Params, Result } from './methods.ts';
+import type { Route } from './route.ts';
 import type { Source, SourceState } from './source.ts';
 
-const RETRY_MS = { first: 100, most: 3000 };
 const CALL_ATTEMPTS = 3;
-const STOPPED = 'The supervisor was stopped. `reeve daemon start` starts it again.';
 
-/** The supervisor of this machine. After a crash it starts a new one; after a stop it waits for one. */
+class Stopped extends Problem {}
+
+/** One supervisor. After a crash it starts a new one; after a stop it waits for one. */
 export class LiveSource implements Source {
   state: SourceState = { reach: { status: 'connecting' }, overview: null, transcript: null };
   private readonly listeners = new Set<() => void>();
   private connection: Promise<Connection> | null = null;
   private followed: TranscriptId | null = null;
-  private wasStopped = false;
   private isClosed = false;
-  private retryMs = RETRY_MS.first;
+  private failures = 0;
   private retry: NodeJS.Timeout | undefined;
+  /** When the supervisor was last known to be there. */
+  private heardAt: number | undefined;
 
-  constructor(private readonly environment: Environment) {
+  constructor(
+    private readonly route: Route,
+    private mayStart = true,
+  ) {
     this.connectQuietly();
   }
 
@@ -41,9 +44,16 @@ export class LiveSource implements Source {
     return () => this.listeners.delete(listener);
   }
 
-  async call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
-    if (method === 'supervisor/start') this.wasStopped = false;
-    const callId = randomUUID();
+  call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    return this.repeating(method, params, randomUUID());
+  }
+
+  protected async repeating<M extends Method>(
+    method: M,
+    params: Params<M>,
+    callId: string,
+  ): Promise<Result<M>> {
+    if (method === 'supervisor/start') this.mayStart = true;
     for (let attempt = 1; ; attempt += 1) {
       const connection = await this.connected();
       try {
@@ -88,6 +98,7 @@ export class LiveSource implements Source {
   close(): void {
     this.isClosed = true;
     clearTimeout(this.retry);
+    this.route.abandon?.();
     this.connection?.then((connection) => connection.close()).catch(() => {});
   }
 
@@ -95,7 +106,7 @@ export class LiveSource implements Source {
     // A call that closing has cut off would connect again, and keep the process alive.
     if (this.isClosed) return Promise.reject(new CutOff());
     this.connection ??= this.attach().catch((error) => {
-      this.goAway(describeError(error), !(error instanceof CutOff));
+      this.goAway(error);
       throw error;
     });
     return this.connection;
@@ -107,32 +118,37 @@ export class LiveSource implements Source {
   }
 
   private async attach(): Promise<Connection> {
-    const connection = await (this.wasStopped ? connectIfRunning : connect)(this.environment);
-    if (!connection) throw new Problem('unreachable', STOPPED);
+    const connection = await this.route.dial(this.mayStart);
+    if (!connection) throw new Stopped('unreachable', this.route.stopped);
     connection.onEvent = (event) => this.receive(event);
     await Promise.all([
       connection.call('overview/subscribe', {}),
       connection.call('transcript/subscribe', { transcript: this.followed }),
-    ]);
-    this.wasStopped = false;
-    this.retryMs = RETRY_MS.first;
+    ]).catch((error) => {
+      connection.close();
+      throw error;
+    });
+    this.mayStart = true;
+    this.failures = 0;
     this.set({ reach: { status: 'connected' } });
     void connection.closed.then((how) => {
-      this.wasStopped = how === 'stopped';
-      this.goAway(this.wasStopped ? STOPPED : 'The supervisor went away. Reconnecting…', this.wasStopped);
+      this.mayStart = how !== 'stopped';
+      this.heardAt = connection.channel.heardAt ?? Date.now();
+      this.goAway(this.mayStart ? new CutOff() : new Stopped('unreachable', this.route.stopped));
     });
     return connection;
   }
 
-  private goAway(reason: string, needsPerson: boolean): void {
+  private goAway(error: unknown): void {
     this.connection = null;
     if (this.isClosed) return;
+    const reason = error instanceof CutOff ? this.route.lost : describeError(error);
+    const needsPerson = error instanceof Stopped || this.route.needsPerson(error);
     const { reach } = this.state;
     if (reach.status !== 'away' || reach.reason !== reason)
-      this.set({ reach: { status: 'away', reason, needsPerson } });
+      this.set({ reach: { status: 'away', reason, needsPerson, since: this.heardAt } });
     clearTimeout(this.retry);
-    this.retry = setTimeout(() => this.connectQuietly(), this.retryMs);
-    this.retryMs = Math.min(this.retryMs * 2, RETRY_MS.most);
+    this.retry = setTimeout(() => this.connectQuietly(), this.route.retryMs(this.failures++, error));
   }
 
   private receive(event: ApiEvent): void {

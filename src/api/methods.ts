@@ -5,6 +5,7 @@ import { Decision, LedgerFilter, LedgerRow } from '../model/decision.ts';
 import { Grant, GrantDraft } from '../model/grant.ts';
 import { Item, ItemStatus } from '../model/item.ts';
 import { LIMITS } from '../model/limits.ts';
+import { Id, Name, Time } from '../model/marks.ts';
 import { Message, MessageMode, Upload } from '../model/message.ts';
 import { Overview } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
@@ -21,7 +22,7 @@ import { MOVE_METHODS } from './move-methods.ts';
 import { RUN_METHODS } from './run-methods.ts';
 import { WORK_METHODS } from './work-methods.ts';
 
-const OfMessage = OfSession.extend({ message: z.string() });
+const OfMessage = OfSession.extend({ message: Id });
 const Text = z
   .string()
   .max(LIMITS.messageLength, 'The text is longer than 1 MiB. Put it in a file, and name the file instead.');
@@ -37,6 +38,9 @@ const table = {
   /** Does nothing to a running supervisor. Through a `Source`, it starts one that was stopped. */
   'supervisor/start': changes(Nothing, Nothing),
   'supervisor/stop': changes(Nothing, Nothing),
+
+  /** Shows that it is alive, and how its clock stands. */
+  'clock/read': reads(Nothing, z.object({ now: z.number() })),
 
   'overview/read': reads(Nothing, Overview),
   /** Sends a snapshot, then every change. */
@@ -75,18 +79,18 @@ const table = {
       agent: z.string().optional(),
       /** Absolute, or starting with `~`. */
       cwd: z.string(),
-      name: z.string().optional(),
+      name: Name.optional(),
       settings: Settings.optional(),
       text: MessageText.optional(),
       images: Images,
       /** Gives it a branch and a git worktree of its own, made from `cwd`. */
       worktree: z.boolean().optional(),
       /** The session whose work it takes over, with that one's directory, worktree and access. */
-      continues: z.string().optional(),
+      continues: Id.optional(),
     }),
     Created,
   ),
-  'session/rename': changes(OfSession.extend({ name: z.string() }), Nothing),
+  'session/rename': changes(OfSession.extend({ name: Name }), Nothing),
   /** Changes the settings given. They take effect between turns, and `mode` then shows them. */
   'session/set': changes(OfSession.extend({ settings: Settings }), Nothing),
   /** Queues a review as a follow-up, and returns that message's id. */
@@ -119,9 +123,9 @@ const table = {
   /** The texts last sent to any session, newest first. */
   'message/history': reads(Nothing, z.array(z.string())),
 
-  /** `digest` is that of the content which the person saw. */
+  /** `digest` is that of the content which the person saw. One that arrives past `notAfter` does nothing. */
   'request/decide': changes(
-    z.object({ request: z.string(), digest: z.string().optional(), decision: Decision }),
+    z.object({ request: Id, digest: z.string().optional(), decision: Decision, notAfter: Time.optional() }),
     Nothing,
   ),
 
@@ -131,11 +135,11 @@ const table = {
   'grant/load': changes(z.object({ file: z.string(), drafts: z.array(GrantDraft) }), z.array(Grant)),
   /** As in the overview, but with the pins checked just now. */
   'grant/list': reads(Nothing, z.array(Grant)),
-  'grant/revoke': changes(z.object({ grant: z.string() }), Nothing),
+  'grant/revoke': changes(z.object({ grant: Id }), Nothing),
   /** Suspends all allow grants and goals, or ends that. It outlasts the supervisor. */
   'grant/pause': changes(z.object({ paused: z.boolean() }), Nothing),
   /** The narrowest grant that covers an open request, with pins. Refuses if none can. */
-  'grant/propose': reads(z.object({ request: z.string() }), GrantDraft),
+  'grant/propose': reads(z.object({ request: Id }), GrantDraft),
   /**
    * How many past requests it would have covered, the latest of them, and the ids of the open requests that it
    * covers. Needs no expiry or uses.
@@ -146,7 +150,7 @@ const table = {
       tried: z.number(),
       covered: z.number(),
       latest: z.array(LedgerRow),
-      waiting: z.array(z.string()),
+      waiting: z.array(Id),
     }),
   ),
   /** Newest first. */
@@ -164,10 +168,10 @@ const table = {
     Nothing,
     z
       .object({
-        since: z.number(),
+        since: Time,
         /** Sessions, by id. */
-        finished: z.array(z.string()),
-        failed: z.array(z.string()),
+        finished: z.array(Id),
+        failed: z.array(Id),
         waiting: z.number(),
         decidedByGrants: z.number(),
         spent: Spent,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Importable, Interface } from '../model/elsewhere.ts';
+import { Name } from '../model/marks.ts';
 import { Created, changes, Nothing, OfSession, reads } from './method.ts';
 
 export const MOVE_METHODS = {
@@ -10,11 +11,11 @@ export const MOVE_METHODS = {
   ),
   /** Brings one in with its history. One that another process drives is only shown, until that has ended. */
   'import/take': changes(
-    Importable.pick({ agent: true, agentSessionId: true }).extend({ name: z.string().optional() }),
+    Importable.pick({ agent: true, agentSessionId: true }).extend({ name: Name.optional() }),
     Created,
   ),
   /** A new session with the same history, model and directory. */
-  'session/fork': changes(OfSession.extend({ name: z.string().optional() }), Created),
+  'session/fork': changes(OfSession.extend({ name: Name.optional() }), Created),
   /** What another agent needs to go on, for the person to edit. Pass it to `session/create`, with `continues`. */
   'session/handoff': reads(OfSession, z.object({ text: z.string() })),
   /** Lets go of a session at rest, for the client with this pid to run the vendor's interface on it. */

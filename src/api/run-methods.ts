@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { GoalPreview } from '../model/goal.ts';
+import { Id, Time } from '../model/marks.ts';
 import { RunReceipt, Task } from '../model/run.ts';
 import { changes, Nothing, reads } from './method.ts';
 
@@ -10,7 +11,7 @@ export const RUN_METHODS = {
   'run/start': changes(
     Task,
     z.object({
-      session: z.string(),
+      session: Id,
       how: z.enum(['started', 'joined', 'resumed', 'done']),
       goal: GoalPreview.optional(),
     }),
@@ -23,6 +24,6 @@ export const RUN_METHODS = {
   /** The latest runs, newest first. */
   'run/list': reads(
     Nothing,
-    z.array(RunReceipt.pick({ id: true, session: true, state: true }).extend({ startedAt: z.number() })),
+    z.array(RunReceipt.pick({ id: true, session: true, state: true }).extend({ startedAt: Time })),
   ),
 };

@@ -39,6 +39,9 @@ interface ServerOptions {
   log: Log;
 }
 
+/** By call id. A repeat that arrives on a new connection while the first still runs shares its result. */
+type UnderWay = Map<string, Promise<unknown>>;
+
 /** The caller must hold the supervisor's lock, since a socket that is already there is replaced. */
 export async function serve(options: ServerOptions): Promise<{ close(): Promise<void> }> {
   const http = createServer((request, response) => {
@@ -48,7 +51,8 @@ export async function serve(options: ServerOptions): Promise<{ close(): Promise<
     else response.writeHead(426).end();
   });
   const server = new WebSocketServer({ server: http, maxPayload: LIMITS.callBytes });
-  server.on('connection', (socket) => attend(socket, options));
+  const underWay: UnderWay = new Map();
+  server.on('connection', (socket) => attend(socket, options, underWay));
   rmSync(options.socket, { force: true });
   await once(http.listen(options.socket), 'listening');
   chmodSync(options.socket, 0o600);
@@ -62,7 +66,7 @@ export async function serve(options: ServerOptions): Promise<{ close(): Promise<
   };
 }
 
-function attend(socket: WebSocket, options: ServerOptions): void {
+function attend(socket: WebSocket, options: ServerOptions, underWay: UnderWay): void {
   const subscription = new Subscription(socket, options.snapshots);
   let greeting: Params<'hello'> | undefined;
 
@@ -85,10 +89,14 @@ function attend(socket: WebSocket, options: ServerOptions): void {
   function run<M extends Method>(method: M, params: z.infer<typeof Call>['params']): unknown {
     if (method !== 'hello' && !greeting) throw new Problem('usage', 'Call `hello` first.');
     const { callId, ...given } = params;
-    const earlier = callId && METHODS[method].changes ? options.earlierResult(callId) : undefined;
-    return (
-      earlier ?? handlers[method](parseParams(method, given), { callId, environment: greeting?.environment })
-    );
+    const carryOut = () =>
+      handlers[method](parseParams(method, given), { callId, environment: greeting?.environment });
+    if (!callId || !METHODS[method].changes) return carryOut();
+    const earlier = underWay.get(callId) ?? options.earlierResult(callId);
+    if (earlier) return earlier;
+    const result = Promise.resolve(carryOut()).finally(() => underWay.delete(callId));
+    underWay.set(callId, result);
+    return result;
   }
 
   async function answer(text: string): Promise<object> {

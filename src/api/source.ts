@@ -5,10 +5,27 @@ import type { Method, Params, Result } from './methods.ts';
 export type Reach =
   | { status: 'connecting' | 'connected' }
   /** It keeps trying. `reason` gives the cause and the next step; with `needsPerson`, waiting will not help. */
-  | { status: 'away'; reason: string; needsPerson?: boolean };
+  | {
+      status: 'away';
+      reason: string;
+      needsPerson?: boolean;
+      /** When it was last heard from, if it ever was. */
+      since?: number;
+    };
+
+/** Another machine. The ids and the names of its sessions start with its name: see `model/host.ts`. */
+export interface HostState {
+  name: string;
+  reach: Reach;
+  /** The person's home directory there, once it has been reached. */
+  home: string | undefined;
+  paused: boolean;
+}
 
 export interface SourceState {
+  /** Of this machine's supervisor. */
   reach: Reach;
+  hosts?: HostState[];
   /** Null until the first snapshot. It stays, stale, while the supervisor is away. */
   overview: Overview | null;
   /** The transcript being followed; null while it loads. */
@@ -21,8 +38,11 @@ export interface Source {
   readonly state: SourceState;
   /** Returns the function that ends the subscription. */
   subscribe(listener: () => void): () => void;
-  /** Rejects with a `Problem`. A call cut off by a lost connection is repeated, and takes effect once. */
-  call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>>;
+  /**
+   * Rejects with a `Problem`. A call cut off by a lost connection is repeated, and takes effect once. It goes
+   * to the machine of the ids in it, else to `host` (null is this one), else to all that it concerns.
+   */
+  call<M extends Method>(method: M, params: Params<M>, host?: string | null): Promise<Result<M>>;
   follow(transcript: TranscriptId | null): void;
   /** Puts the page before the oldest loaded item in front of the transcript. */
   loadOlder(): Promise<void>;

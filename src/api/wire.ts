@@ -1,7 +1,6 @@
 /** JSON-RPC 2.0, one message to a WebSocket frame. */
 import { z } from 'zod';
 import { PROBLEM_CODES } from '../model/problem.ts';
-import { ApiEvent } from './events.ts';
 
 const Id = z.union([z.string(), z.number()]);
 
@@ -13,7 +12,7 @@ export const Call = z.object({
 });
 
 export const FromSupervisor = z.union([
-  z.object({ method: z.literal('event'), params: z.object({ seq: z.number(), event: ApiEvent }) }),
+  z.object({ method: z.literal('event'), params: z.object({ seq: z.number(), event: z.unknown() }) }),
   z.object({
     id: Id.nullable(),
     error: z.object({

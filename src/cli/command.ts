@@ -1,9 +1,9 @@
 import { text as readAll } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
-import { LiveSource } from '../api/live-source.ts';
-import type { Overview, SessionRecord } from '../model/overview.ts';
-import { ownEnvironment } from '../system/environment.ts';
+import type { Source } from '../api/source.ts';
+import type { SessionRecord } from '../model/overview.ts';
 import { findSession } from './lookup.ts';
+import { withSupervisor } from './machine.ts';
 import { type Outcome, print } from './output.ts';
 
 interface Definition {
@@ -41,21 +41,9 @@ export function wantsJson(command: Command): boolean {
   return command.optsWithGlobals().json === true;
 }
 
-/** Runs `work` against the supervisor, which is started if need be. */
-export async function withSupervisor<T>(
-  work: (source: LiveSource, overview: Overview) => Promise<T>,
-): Promise<T> {
-  const source = new LiveSource(ownEnvironment());
-  try {
-    return await work(source, await source.ready());
-  } finally {
-    source.close();
-  }
-}
-
 export function withSession<T>(
   name: string,
-  work: (source: LiveSource, record: SessionRecord) => Promise<T>,
+  work: (source: Source, record: SessionRecord) => Promise<T>,
 ): Promise<T> {
   return withSupervisor((source, overview) => work(source, findSession(overview, name)));
 }

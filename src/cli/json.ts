@@ -5,6 +5,7 @@ import { unifiedDiff } from '../model/file-change.ts';
 import { budgetUsed, type Goal } from '../model/goal.ts';
 import { resultOf } from '../model/goal-wording.ts';
 import { type Grant, grantState } from '../model/grant.ts';
+import { hostOf } from '../model/host.ts';
 import type { Item } from '../model/item.ts';
 import type { Message } from '../model/message.ts';
 import type { Request } from '../model/request.ts';
@@ -16,6 +17,7 @@ export function sessionJson(session: Session) {
   return {
     id,
     name,
+    host: hostOf(id),
     agent,
     profile,
     cwd,

@@ -1,3 +1,4 @@
+import { hostOf, unqualified } from '../model/host.ts';
 import type { Overview, SessionRecord } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
 
@@ -6,8 +7,8 @@ const NAMED_IN_ERROR = 5;
 /** By id, by name, or by the unique beginning of an id. */
 export function findSession({ records }: Overview, typed: string): SessionRecord {
   const exact =
-    records.find(({ session }) => session.id === typed) ??
-    records.find(({ session }) => session.name === typed);
+    records.find(({ session }) => spellings(session.id, session.id).includes(typed)) ??
+    records.find(({ session }) => spellings(session.id, session.name).includes(typed));
   if (exact) return exact;
   const found = byPrefix(records, typed, 'session', ({ session }) => session.id);
   if (!found) throw new Problem('not-found', `There is no session "${typed}". \`reeve ls\` lists them.`);
@@ -17,13 +18,20 @@ export function findSession({ records }: Overview, typed: string): SessionRecord
   throw new Problem('failed', `${cause} Type more of it.`);
 }
 
+/** With `--host`, the host's name may be left out. */
+function spellings(id: string, text: string): string[] {
+  return [text, unqualified(hostOf(id), text)];
+}
+
 export function byPrefix<T>(
   list: T[],
   prefix: string,
   noun: string,
   idOf: (entry: T) => string,
 ): T | undefined {
-  const matches = prefix === '' ? [] : list.filter((entry) => idOf(entry).startsWith(prefix));
+  const matches = /^([\w.-]+:)?$/.test(prefix)
+    ? []
+    : list.filter((entry) => spellings(idOf(entry), idOf(entry)).some((id) => id.startsWith(prefix)));
   if (matches.length <= 1) return matches[0];
   const ids = matches.slice(0, NAMED_IN_ERROR).map(idOf).join(', ');
   throw new Problem(

@@ -1,17 +1,40 @@
+import { unwatchFile, watchFile } from 'node:fs';
 import { LiveSource } from '../api/live-source.ts';
+import { localRoute } from '../api/route.ts';
+import { loadHosts } from '../config/hosts.ts';
+import { resolvePaths } from '../config/paths.ts';
 import type { Purpose } from '../dashboard/scene.ts';
+import { MergedSource } from '../hosts/merged-source.ts';
 import { ownEnvironment } from '../system/environment.ts';
 import { requireTerminal } from './require-terminal.ts';
+
+const DIAL_AFTER_MS = 150;
+const HOSTS_POLL_MS = 2000;
 
 export async function openDashboard(purpose: Purpose = { type: 'manage' }): Promise<void> {
   requireTerminal();
   // Connecting goes on while the views load.
-  const source = new LiveSource(ownEnvironment());
+  const paths = resolvePaths();
+  const hosts = loadHosts(paths);
+  const source = new MergedSource(new LiveSource(localRoute(ownEnvironment())), ownEnvironment());
+  // Starting an ssh takes milliseconds, which the first frame should not wait for.
+  const dialling = setTimeout(() => source.setHosts(hosts), purpose.type === 'manage' ? DIAL_AFTER_MS : 0);
+  watchFile(paths.hosts, { persistent: false, interval: HOSTS_POLL_MS }, () => {
+    try {
+      source.setHosts(loadHosts(paths));
+    } catch {
+      // The hosts stay as they were, and `reeve host ls` says what is wrong with the file.
+    }
+  });
   const ending = await import('./dashboard.tsx')
     .then(({ loadPreferences, runDashboard }) =>
       runDashboard({ purpose, preferences: loadPreferences(), source, cwd: currentDirectory() }),
     )
-    .finally(() => source.close());
+    .finally(() => {
+      clearTimeout(dialling);
+      unwatchFile(paths.hosts);
+      source.close();
+    });
   if (ending === 'demo') await (await import('./open-demo.ts')).openDemo();
 }
 

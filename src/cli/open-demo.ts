@@ -1,4 +1,5 @@
 import { LiveSource } from '../api/live-source.ts';
+import { localRoute } from '../api/route.ts';
 import { startDemo } from '../demo/demo.ts';
 import { ownEnvironment } from '../system/environment.ts';
 import { loadPreferences, runDashboard } from './dashboard.tsx';
@@ -18,7 +19,7 @@ export async function openDemo(): Promise<void> {
   }
   process.stderr.write('Starting the demo…\n');
   const demo = await startDemo(ownEnvironment());
-  const source = new LiveSource(demo.environment);
+  const source = new LiveSource(localRoute(demo.environment));
   try {
     if (!wasSignalled)
       await runDashboard({

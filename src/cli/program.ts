@@ -8,6 +8,7 @@ import { addDoctor } from './commands/doctor.ts';
 import { addGoal } from './commands/goal.ts';
 import { addGrants } from './commands/grants.ts';
 import { addHooks } from './commands/hooks.ts';
+import { addHost } from './commands/host.ts';
 import { addImport } from './commands/import.ts';
 import { addInbox } from './commands/inbox.ts';
 import { addLedger } from './commands/ledger.ts';
@@ -21,10 +22,12 @@ import { addSearch } from './commands/search.ts';
 import { addWait } from './commands/wait.ts';
 import { addWatch } from './commands/watch.ts';
 import { addWork } from './commands/work.ts';
+import { chooseMachine } from './machine.ts';
 
 const EPILOGUE = `
 With no command, reeve opens the dashboard.
-A session is named by its id, the beginning of its id, or its name. Text may be - for standard input.
+A session is named by its id, the beginning of its id, or its name; on another machine, as HOST:SESSION.
+Text may be - for standard input.
 Exit codes: 0 done, 1 failed, 2 wrong usage, 3 needs a person, 4 timed out.
 
 Example:
@@ -35,6 +38,8 @@ export async function runProgram(args: string[]): Promise<void> {
     .description('One terminal dashboard for all of your coding agents.')
     .version(args.includes('--json') ? JSON.stringify({ version: VERSION }) : VERSION)
     .option('--json', 'print the result as JSON')
+    .option('--host <name>', 'on that machine of `reeve host ls`, or only on this one with `local`')
+    .hook('preAction', (_, command) => chooseMachine(command))
     .addHelpText('after', EPILOGUE)
     .configureOutput({ outputError: () => {} })
     .exitOverride();
@@ -57,6 +62,7 @@ export async function runProgram(args: string[]): Promise<void> {
     addGoal,
     addLedger,
     addProxy,
+    addHost,
     addDoctor,
     addDaemon,
   ]) {

@@ -1,8 +1,7 @@
-import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { Problem } from '../model/problem.ts';
 import { Access, Approvals, Settings } from '../model/session.ts';
-import { expandHome } from '../system/environment.ts';
+import { directoryThere } from './machine.ts';
 
 export interface SettingsFlags {
   addDir?: string[];
@@ -30,15 +29,9 @@ export function repeatable(value: string, earlier: string[] = []): string[] {
 }
 
 export function settingsFrom({ addDir, ...flags }: SettingsFlags): Settings {
-  const { data: settings } = Settings.safeParse(addDir ? { ...flags, addDirs: addDir.map(absolute) } : flags);
+  const { data: settings } = Settings.safeParse(
+    addDir ? { ...flags, addDirs: addDir.map(directoryThere) } : flags,
+  );
   if (settings) return settings;
   throw new Problem('usage', '--model and --effort cannot be empty. Leave them out for the default.');
-}
-
-export function absolute(path: string): string {
-  try {
-    return resolve(expandHome(path, process.env));
-  } catch {
-    throw new Problem('not-found', 'The current directory is gone. Change to another, or give a whole path.');
-  }
 }

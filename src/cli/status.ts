@@ -1,15 +1,25 @@
-import { fetchCounts } from '../api/counts.ts';
-import { resolvePaths } from '../config/paths.ts';
 import type { Counts } from '../model/counts.ts';
 import type { Outcome } from './output.ts';
 
-const NONE: Counts = { needsYou: 0, working: 0, failed: 0, idle: 0, stopped: 0, requests: 0 };
-
-export async function status({ tmux }: { tmux?: boolean }): Promise<Outcome> {
-  const counts = await fetchCounts(resolvePaths());
-  const json = { running: counts !== null, ...(counts ?? NONE) };
-  if (tmux) return { json, text: tmuxSegment(counts ?? NONE) };
-  return { json, text: counts ? inWords(counts) : 'The supervisor is not running.' };
+/** Takes the counts of each supervisor that runs, and the names of the hosts that could not be reached. */
+export function statusOf(running: Counts[], unreached: string[], tmux = false): Outcome {
+  const sum = (key: keyof Counts) => running.reduce((total, counts) => total + counts[key], 0);
+  const counts = {
+    needsYou: sum('needsYou'),
+    working: sum('working'),
+    failed: sum('failed'),
+    idle: sum('idle'),
+    stopped: sum('stopped'),
+    requests: sum('requests'),
+  };
+  const json = { running: running.length > 0, ...counts, unreached };
+  if (tmux)
+    return {
+      json,
+      text: [tmuxSegment(counts), unreached.length > 0 && `? ${unreached.length}`].filter(Boolean).join(' '),
+    };
+  const words = json.running ? inWords(counts) : 'The supervisor is not running.';
+  return { json, text: unreached.length > 0 ? `${words} · not reached: ${unreached.join(', ')}` : words };
 }
 
 function inWords({ needsYou, working, failed, idle, stopped }: Counts): string {

@@ -8,6 +8,7 @@ export interface Paths {
   /** `$REEVE_HOME` made absolute, if it is set. */
   home: string | undefined;
   config: string;
+  hosts: string;
   state: string;
   store: string;
   lock: string;
@@ -32,9 +33,11 @@ export function resolvePaths(environment: NodeJS.ProcessEnv = process.env): Path
     ? join(home, 'state')
     : join(xdg(environment, 'XDG_STATE_HOME', '.local/state'), 'reeve');
   const sockets = socketDirectory(state);
+  const configuration = home ?? join(xdg(environment, 'XDG_CONFIG_HOME', '.config'), 'reeve');
   return {
     home,
-    config: join(home ?? join(xdg(environment, 'XDG_CONFIG_HOME', '.config'), 'reeve'), 'config.toml'),
+    config: join(configuration, 'config.toml'),
+    hosts: join(configuration, 'hosts.json'),
     state,
     store: join(state, 'reeve.db'),
     lock: join(state, 'supervisor.lock'),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Time } from './marks.ts';
 
 /** What Reeve found out about one agent on this machine. */
 export const AgentReport = z.object({
@@ -23,6 +24,6 @@ export type AgentCommand = z.infer<typeof AgentCommand>;
 export const RateLimit = z.object({
   agent: z.string(),
   usedPercent: z.number(),
-  resetsAt: z.number().nullable(),
+  resetsAt: Time.nullable(),
 });
 export type RateLimit = z.infer<typeof RateLimit>;

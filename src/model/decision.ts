@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ItemStatus } from './item.ts';
 import { LIMITS } from './limits.ts';
+import { Id, Name, Time } from './marks.ts';
 import { canBeApproved, type Question, questionsOf, Request, type RequestContent } from './request.ts';
 
 const Text = z.string().max(LIMITS.messageLength);
@@ -23,12 +24,12 @@ export const LedgerEntry = z.object({
   /** What goes to the agent. Null if the request was withdrawn, or if the answer holds a secret. */
   reply: Decision.nullable(),
   /** The grants that decided it, and the fact by which a model picked the answer. */
-  grants: z.array(z.string()).optional(),
+  grants: z.array(Id).optional(),
   fact: z.string().optional(),
   /** As they were then: the ledger outlasts its sessions. */
-  sessionName: z.string(),
+  sessionName: Name,
   cwd: z.string(),
-  at: z.number(),
+  at: Time,
 });
 export type LedgerEntry = z.infer<typeof LedgerEntry>;
 
@@ -37,12 +38,12 @@ export const LedgerRow = LedgerEntry.extend({ seq: z.number(), outcome: ItemStat
 export type LedgerRow = z.infer<typeof LedgerRow>;
 
 export const LedgerFilter = z.object({
-  session: z.string().optional(),
+  session: Id.optional(),
   decision: LedgerEntry.shape.decision.optional(),
   by: LedgerEntry.shape.by.optional(),
   kind: z.string().optional(),
-  grant: z.string().optional(),
-  since: z.number().optional(),
+  grant: Id.optional(),
+  since: Time.optional(),
   /** Only rows with a lower `seq`. */
   before: z.number().optional(),
   limit: z.int().min(1).max(LIMITS.ledgerPage),

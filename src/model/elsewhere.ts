@@ -1,12 +1,13 @@
 /** Conversations that Reeve does not drive, or not yet. */
 import { z } from 'zod';
+import { Id, Time } from './marks.ts';
 
 /** As an agent has it stored. No text in it has been cleaned. */
 export const Conversation = z.object({
   agentSessionId: z.string(),
   title: z.string(),
   cwd: z.string(),
-  updatedAt: z.number(),
+  updatedAt: Time,
 });
 export type Conversation = z.infer<typeof Conversation>;
 
@@ -14,7 +15,7 @@ export const Importable = Conversation.extend({
   /** An agent, or a profile with an account of its own. */
   agent: z.string(),
   /** The id of the session that has it already. */
-  session: z.string().nullable(),
+  session: Id.nullable(),
 });
 export type Importable = z.infer<typeof Importable>;
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { GrantDraft } from './grant.ts';
+import { Id, Time } from './marks.ts';
 import { Problem } from './problem.ts';
 import { Spent } from './spending.ts';
 
@@ -48,7 +49,7 @@ export const GoalDraft = z.strictObject({
   /** For this session alone. They end with the goal, so they need no expiry. */
   grants: z.array(GrantDraft).max(50).optional(),
   /** The id of the session's finished goal, or its beginning. Needed if there is one. */
-  follows: z.string().optional(),
+  follows: Id.optional(),
 });
 export type GoalDraft = z.infer<typeof GoalDraft>;
 
@@ -60,7 +61,7 @@ export const CriterionResult = z.object({
   exitCode: z.number().nullable(),
   /** The head and tail of a check's output, or the reviewer's reason. Not yet cleaned. */
   evidence: z.string(),
-  at: z.number(),
+  at: Time,
 });
 export type CriterionResult = z.infer<typeof CriterionResult>;
 
@@ -90,14 +91,14 @@ export const GoalPhase = z.discriminatedUnion('type', [
   z.object({ type: z.literal('checks') }),
   z.object({ type: z.literal('review') }),
   /** After a failed turn. */
-  z.object({ type: z.literal('waiting'), until: z.number() }),
+  z.object({ type: z.literal('waiting'), until: Time }),
   /** Until the person sends a message, or resumes it. `pin` is the pinned file that has changed. */
   z.object({ type: z.literal('blocked'), reason: z.string(), pin: z.string().optional() }),
 ]);
 export type GoalPhase = z.infer<typeof GoalPhase>;
 
 export const Goal = z.object({
-  id: z.string(),
+  id: Id,
   objective: z.string(),
   criteria: z.array(Criterion),
   budget: Budget,
@@ -106,10 +107,10 @@ export const Goal = z.object({
   sandboxed: z.boolean(),
   pins: z.array(z.object({ path: z.string(), sha256: z.string() })),
   reviewer: z.object({ agent: z.string().nullable(), network: z.boolean() }),
-  follows: z.string().nullable(),
+  follows: Id.nullable(),
   /** The commit at which the work began, in a repository that has one. */
   baseCommit: z.string().nullable(),
-  createdAt: z.number(),
+  createdAt: Time,
 
   state: GoalState,
   /** Why it is not active, with the next step. Not yet cleaned. */
@@ -131,7 +132,7 @@ export const Goal = z.object({
   /** A digest of the working tree as the latest turn found it. */
   tree: z.string(),
   turnsWithoutProgress: z.number(),
-  endedAt: z.number().nullable(),
+  endedAt: Time.nullable(),
 });
 export type Goal = z.infer<typeof Goal>;
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Id, Time } from './marks.ts';
 
 const Text = z.string().min(1).max(20_000);
 
@@ -23,10 +24,11 @@ export type Cover = z.infer<typeof Cover>;
 export const GrantDraft = z.strictObject({
   deny: z.boolean().optional(),
   cover: Cover,
-  session: z.string().optional(),
+  session: Id.optional(),
   /** Absolute, or starting with `~`. */
   dir: z.string().optional(),
   forMs: z.number().optional(),
+  /** As a file has it, and so by the supervisor's own clock. */
   expiresAt: z.number().optional(),
   uses: z.number().optional(),
   /** Relative to the directory, or absolute. */
@@ -36,15 +38,15 @@ export const GrantDraft = z.strictObject({
 export type GrantDraft = z.infer<typeof GrantDraft>;
 
 export const Grant = z.object({
-  id: z.string(),
+  id: Id,
   name: z.string().nullable(),
   deny: z.boolean(),
   cover: Cover,
   /** Null covers every session in `dir`. */
-  session: z.string().nullable(),
+  session: Id.nullable(),
   /** With links resolved. For a session's grant, that session's directory. */
   dir: z.string(),
-  expiresAt: z.number(),
+  expiresAt: Time,
   /** Both null for a deny grant. */
   uses: z.number().nullable(),
   usesLeft: z.number().nullable(),
@@ -52,9 +54,9 @@ export const Grant = z.object({
   /** The file that it was loaded from. */
   file: z.string().nullable(),
   /** The goal with which it ends. */
-  goal: z.string().optional(),
-  createdAt: z.number(),
-  ended: z.object({ how: z.enum(['revoked', 'lapsed']), why: z.string(), at: z.number() }).nullable(),
+  goal: Id.optional(),
+  createdAt: Time,
+  ended: z.object({ how: z.enum(['revoked', 'lapsed']), why: z.string(), at: Time }).nullable(),
 });
 export type Grant = z.infer<typeof Grant>;
 

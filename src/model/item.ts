@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { FileChange } from './file-change.ts';
+import { Id, Time } from './marks.ts';
 import { Author, Image, MessageMode } from './message.ts';
 
 export const ItemStatus = z.enum(['running', 'done', 'failed', 'denied', 'interrupted']);
@@ -53,10 +54,7 @@ export const ItemContent = z.discriminatedUnion('kind', [
 export type ItemContent = z.infer<typeof ItemContent>;
 
 /** `seq` orders a transcript, and `at` is when the item began. */
-export const Item = z.intersection(
-  ItemContent,
-  z.object({ session: z.string(), seq: z.number(), at: z.number() }),
-);
+export const Item = z.intersection(ItemContent, z.object({ session: Id, seq: z.number(), at: Time }));
 export type Item = z.infer<typeof Item>;
 
 export type NoticeLevel = Extract<ItemContent, { kind: 'notice' }>['level'];

@@ -39,6 +39,7 @@ export const LIMITS = {
   evidenceLength: 4 * KIB,
   /** Entries in one page of the ledger. */
   ledgerPage: 500,
+  hosts: 50,
   nameLength: 60,
   /** Characters stored of an item's text or output; past it, the middle is left out. */
   itemLength: 8 * MIB,

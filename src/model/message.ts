@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Id, Time } from './marks.ts';
 import { ReviewTarget } from './review.ts';
 
 export const MessageMode = z.enum(['steer', 'follow-up']);
@@ -20,8 +21,8 @@ export const Author = z.enum(['goal', 'watchdog', 'run']);
 export type Author = z.infer<typeof Author>;
 
 export const Message = z.object({
-  id: z.string(),
-  session: z.string(),
+  id: Id,
+  session: Id,
   text: z.string(),
   images: z.array(Image).optional(),
   /** Makes it a review, which always has a read-only turn of its own. */
@@ -32,14 +33,14 @@ export const Message = z.object({
   /** A JSON Schema for the turn's answer, which an agent that can enforce one is given. */
   schema: z.record(z.string(), z.unknown()).optional(),
   /** The message whose turn a watchdog cut, and in whose place this one goes. */
-  retryOf: z.string().optional(),
+  retryOf: Id.optional(),
   mode: MessageMode,
   delivery: Delivery,
   /** Why it is held, failed or uncertain, or no longer a steer. */
   note: z.string().nullable(),
   /** Orders the session's outbox; the lowest goes first. */
   position: z.number(),
-  createdAt: z.number(),
+  createdAt: Time,
 });
 export type Message = z.infer<typeof Message>;
 

@@ -5,6 +5,7 @@
 import { z } from 'zod';
 import { RateLimit } from './agent.ts';
 import { Grant } from './grant.ts';
+import { Id } from './marks.ts';
 import { Message } from './message.ts';
 import { Request, WhyAsked } from './request.ts';
 import { Session } from './session.ts';
@@ -30,15 +31,15 @@ export const Overview = z.object({
 });
 export type Overview = z.infer<typeof Overview>;
 
-const session = z.string();
+const session = Id;
 
 export const RecordChange = z.discriminatedUnion('type', [
   z.object({ type: z.literal('session-changed'), session, fields: Session.partial() }),
   z.object({ type: z.literal('message-changed'), session, message: Message }),
-  z.object({ type: z.literal('message-removed'), session, id: z.string() }),
+  z.object({ type: z.literal('message-removed'), session, id: Id }),
   z.object({ type: z.literal('request-opened'), session, request: Request }),
-  z.object({ type: z.literal('request-explained'), session, id: z.string(), whyAsked: WhyAsked }),
-  z.object({ type: z.literal('request-closed'), session, id: z.string() }),
+  z.object({ type: z.literal('request-explained'), session, id: Id, whyAsked: WhyAsked }),
+  z.object({ type: z.literal('request-closed'), session, id: Id }),
 ]);
 export type RecordChange = z.infer<typeof RecordChange>;
 

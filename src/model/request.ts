@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { describeFiles, FileChange } from './file-change.ts';
+import { Id, Time } from './marks.ts';
 
 export const Question = z.object({
   id: z.string(),
@@ -42,14 +43,14 @@ export const RequestContent = z.discriminatedUnion('kind', [
 export type RequestContent = z.infer<typeof RequestContent>;
 
 /** The grant that came nearest to covering a request, and why it did not. Not yet cleaned. */
-export const WhyAsked = z.object({ grant: z.string(), text: z.string() });
+export const WhyAsked = z.object({ grant: Id, text: z.string() });
 export type WhyAsked = z.infer<typeof WhyAsked>;
 
 export const Request = z.intersection(
   RequestContent,
   z.object({
-    id: z.string(),
-    session: z.string(),
+    id: Id,
+    session: Id,
     /** The adapter's name for it, which stays the same when the agent repeats it after a reconnect. */
     key: z.string(),
     /** The name of the sub-agent that raised it. */
@@ -62,7 +63,7 @@ export const Request = z.intersection(
     summary: z.string(),
     /** Of the content. A decision that carries another digest does nothing. */
     digest: z.string(),
-    openedAt: z.number(),
+    openedAt: Time,
   }),
 );
 export type Request = z.infer<typeof Request>;

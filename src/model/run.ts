@@ -3,6 +3,7 @@ import { LedgerRow } from './decision.ts';
 import { Goal, GoalDraft } from './goal.ts';
 import { Grant, GrantDraft } from './grant.ts';
 import { LIMITS } from './limits.ts';
+import { Id, Name, Time } from './marks.ts';
 import { Author, Delivery, Image, Upload } from './message.ts';
 import { Request } from './request.ts';
 import { Settings } from './session.ts';
@@ -75,15 +76,15 @@ export type Ending = z.infer<typeof Ending>;
 
 const State = z.enum(['running', ...Ending.shape.state.options]);
 const Attempt = z.object({
-  startedAt: z.number(),
-  endedAt: z.number().nullable(),
+  startedAt: Time,
+  endedAt: Time.nullable(),
   state: State,
   reason: z.string().nullable(),
 });
 
 export const Run = z.object({
   id: z.string(),
-  session: z.string(),
+  session: Id,
   /** Of the parts of the task that may not change under one id. */
   digest: z.string(),
   stages: z.array(Stage),
@@ -94,8 +95,8 @@ export const Run = z.object({
   /** Each as it was first given. The grant book knows what is left of it. */
   grants: z.array(z.object({ draft: GrantDraft, grant: Grant, inTask: z.boolean() })),
   wait: z.boolean(),
-  startedAt: z.number(),
-  deadline: z.number(),
+  startedAt: Time,
+  deadline: Time,
   /** Decided first. The receipt follows once the agent has stopped. */
   ending: Ending.nullable(),
   earlier: z.array(Attempt),
@@ -105,8 +106,8 @@ export type Run = z.infer<typeof Run>;
 export const RunReceipt = Ending.extend({
   id: z.string(),
   state: State,
-  session: z.string(),
-  sessionName: z.string(),
+  session: Id,
+  sessionName: Name,
   agent: z.string(),
   cwd: z.string(),
   digest: z.string(),

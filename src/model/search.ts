@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ItemContent } from './item.ts';
+import { Time } from './marks.ts';
 import { TranscriptId } from './transcript.ts';
 
 export const Hit = TranscriptId.extend({
@@ -8,7 +9,7 @@ export const Hit = TranscriptId.extend({
   kind: z.string(),
   /** One line around the first match. Not yet cleaned. */
   excerpt: z.string(),
-  at: z.number(),
+  at: Time,
 });
 export type Hit = z.infer<typeof Hit>;
 

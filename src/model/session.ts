@@ -3,6 +3,7 @@ import { Capabilities } from './capabilities.ts';
 import { Elsewhere } from './elsewhere.ts';
 import { Goal } from './goal.ts';
 import { ItemStatus } from './item.ts';
+import { Id, Name, Time } from './marks.ts';
 import { Spent, Tokens } from './spending.ts';
 import { EndedTurn, Turn } from './turn.ts';
 import { Watch } from './watch.ts';
@@ -41,8 +42,8 @@ export const Link = z.enum(['opening', 'open', 'closed', 'stopped']);
 export type Link = z.infer<typeof Link>;
 
 export const Session = z.object({
-  id: z.string(),
-  name: z.string(),
+  id: Id,
+  name: Name,
   agent: z.string(),
   profile: z.string().nullable(),
   capabilities: Capabilities,
@@ -97,14 +98,14 @@ export const Session = z.object({
   tokens: Tokens.nullable(),
   costUsd: z.number().nullable(),
   /** The running turn, or else the last. */
-  turnSpent: Spent.extend({ startedAt: z.number() }).nullable(),
-  createdAt: z.number(),
+  turnSpent: Spent.extend({ startedAt: Time }).nullable(),
+  createdAt: Time,
   /** When it entered its state. */
-  stateSince: z.number(),
+  stateSince: Time,
 });
 export type Session = z.infer<typeof Session>;
 
-export const TurnSpent = Spent.extend({ startedAt: z.number(), context: Context.nullable() });
+export const TurnSpent = Spent.extend({ startedAt: Time, context: Context.nullable() });
 export type TurnSpent = z.infer<typeof TurnSpent>;
 
 /** Fills in Reeve's defaults, for an agent whose own config sets none. */

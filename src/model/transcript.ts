@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { appendDelta, Item } from './item.ts';
 import { LIMITS } from './limits.ts';
+import { Id } from './marks.ts';
 
 /** Names a transcript: a session's own, or that of one of its sub-agents. */
-export const TranscriptId = z.object({ session: z.string(), subagent: z.string().nullable() });
+export const TranscriptId = z.object({ session: Id, subagent: z.string().nullable() });
 export type TranscriptId = z.infer<typeof TranscriptId>;
 
 /** Consecutive items, oldest first, each cut to the preview length. */

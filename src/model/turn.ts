@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Id, Time } from './marks.ts';
 import { Message } from './message.ts';
 
 /** Why a turn failed, as far as anything is decided by it. The words for the person are in `Session.failure`. */
@@ -21,11 +22,11 @@ export const Cut = z.object({
   by: z.enum(['time', 'runaway', 'browser', 'limit', 'budget']),
   /** A sentence for the person. */
   reason: z.string(),
-  at: z.number(),
+  at: Time,
   /** Reeve may go on by itself once the stop is confirmed. */
   goesOn: z.boolean(),
   /** Of the usage limit. */
-  resetsAt: z.number().optional(),
+  resetsAt: Time.optional(),
   /** The person has been told that the confirmation is overdue. */
   overdue: z.boolean().optional(),
 });
@@ -35,9 +36,9 @@ export const Turn = z.object({
   purpose: z.enum(['work', 'compact', 'review']),
   /** `requested` until the agent says that it began; `interrupting` until it says that it ended. */
   phase: z.enum(['requested', 'running', 'interrupting']),
-  startedAt: z.number(),
+  startedAt: Time,
   /** The message that started it, unless the agent did. */
-  message: z.string().optional(),
+  message: Id.optional(),
   /** Its answer is to follow a schema. */
   structured: z.boolean().optional(),
   usedTool: z.boolean().optional(),
@@ -47,7 +48,7 @@ export const Turn = z.object({
   terms: Message.pick({ readOnly: true, schema: true, review: true, retryOf: true }).optional(),
   /** The time that it has waited for a person, apart from a wait that began at `waitingSince`. */
   waitedMs: z.number().optional(),
-  waitingSince: z.number().optional(),
+  waitingSince: Time.optional(),
   cut: Cut.optional(),
 });
 export type Turn = z.infer<typeof Turn>;
@@ -57,7 +58,7 @@ export const EndedTurn = Turn.omit({ phase: true }).extend({
   status: z.enum(['completed', 'interrupted', 'failed']),
   cause: FailureCause.optional(),
   readOnly: z.boolean(),
-  endedAt: z.number(),
+  endedAt: Time,
   /** The session has failed since for another reason, so a retry is not about this turn. */
   superseded: z.boolean().optional(),
 });

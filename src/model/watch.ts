@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { Time } from './marks.ts';
 
 /** What the watchdogs have to say about a session. */
 export const Watch = z.object({
   /** When the agent was last heard from, once that is too long ago. */
-  stalledSince: z.number().optional(),
+  stalledSince: Time.optional(),
   /** The account's usage limit ended the last turn. With `resumes`, Reeve goes on when it resets. */
-  limit: z.object({ resetsAt: z.number().nullable(), resumes: z.boolean() }).optional(),
+  limit: z.object({ resetsAt: Time.nullable(), resumes: z.boolean() }).optional(),
   /** How often in a row Reeve has gone on after a reset, only to meet the limit again. */
   limitResumes: z.number().optional(),
   /** The threshold, in percent, at which Reeve compacted. It stays until the context is seen below that. */

@@ -49,7 +49,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
     processes,
     worktrees: paths.worktrees,
     scratch: paths.scratch,
-    ownDirectories: [paths.state, paths.config].map((path) => realPath(path) ?? path),
+    ownDirectories: [paths.state, paths.config, paths.hosts].map((path) => realPath(path) ?? path),
     subscribers: subscriptions,
     environment: ownEnvironment(),
     clock,

@@ -31,7 +31,7 @@ import { createWorkHandlers } from './work/handlers.ts';
 const HISTORY_LENGTH = 200;
 
 export function createHandlers(supervisor: Supervisor, requestStop: () => void): Handlers {
-  const { store, roster, attachments, newId } = supervisor.options;
+  const { store, roster, attachments, clock, newId } = supervisor.options;
 
   const environmentOf = supervisor.environmentOf.bind(supervisor);
   const apply = supervisor.apply.bind(supervisor);
@@ -58,6 +58,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
       return {};
     },
 
+    'clock/read': () => ({ now: clock.now() }),
     'overview/read': () => supervisor.overview(),
     'transcript/page': ({ before, ...transcript }) => supervisor.transcripts.page(transcript, before),
     'item/read': ({ session, seq }) => supervisor.transcripts.whole(session, seq),
@@ -162,7 +163,9 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
       ),
     ],
 
-    'request/decide': ({ request: id, decision, digest }, caller) => {
+    'request/decide': ({ request: id, decision, digest, notAfter }, caller) => {
+      if (notAfter !== undefined && clock.now() > notAfter)
+        throw new Problem('conflict', 'The decision arrived too late, so nothing was done. Decide again.');
       const open = inboxOf(supervisor.overview());
       const request = open.find((candidate) => candidate.id === id);
       if (!request) throw noLongerOpen(id);

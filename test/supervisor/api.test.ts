@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { LiveSource } from '../../src/api/live-source.ts';
+import { localRoute } from '../../src/api/route.ts';
 import { resolvePaths } from '../../src/config/paths.ts';
 import { foldOverview } from '../../src/model/overview.ts';
 import { openWebSocket } from '../../src/system/websocket.ts';
@@ -58,7 +59,7 @@ test('a long transcript is paged, and deltas go only to a client that follows it
   const world = await createWorld({ work: [many], more: [[{ say: 'one two three', wordsPerSecond: 20 }]] });
   const { id: session } = await world.start('a', 'work');
   await world.run('wait', 'a');
-  const source = new LiveSource(world.env);
+  const source = new LiveSource(localRoute(world.env));
   onTestFinished(() => source.close());
   const bystander = await world.connect();
   const seen = new Set();
@@ -80,7 +81,7 @@ test('a long transcript is paged, and deltas go only to a client that follows it
 test('a client does not bring back a supervisor that was stopped on purpose', async () => {
   const world = await createWorld();
   await world.run('daemon', 'start');
-  const source = new LiveSource(world.env);
+  const source = new LiveSource(localRoute(world.env));
   onTestFinished(() => source.close());
   await source.ready();
   await world.run('daemon', 'stop');

@@ -9,8 +9,9 @@ import { describeError, Problem } from '../../model/problem.ts';
 import { define, printing, readText, withSession } from '../command.ts';
 import { goalText } from '../goal-text.ts';
 import { goalJson } from '../json.ts';
+import { absolute } from '../machine.ts';
 import type { Outcome } from '../output.ts';
-import { absolute, repeatable } from '../settings-flags.ts';
+import { repeatable } from '../settings-flags.ts';
 import { recordOf } from '../until.ts';
 
 interface Flags {

@@ -3,14 +3,16 @@ import type { Source } from '../../api/source.ts';
 import { draftFrom, type GrantFields, readGrantFile } from '../../config/grant-file.ts';
 import { plural } from '../../model/format.ts';
 import { consequencesOf, describeCover, type Grant, type GrantDraft, grantState } from '../../model/grant.ts';
+import { hostOf, qualified } from '../../model/host.ts';
 import type { Overview } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
 import { revealLine } from '../../terminal/clean.ts';
-import { define, printing, withSupervisor } from '../command.ts';
+import { define, printing } from '../command.ts';
 import { grantJson, ledgerJson } from '../json.ts';
 import { byPrefix, findSession } from '../lookup.ts';
+import { absolute, directoryThere, withAllMachines, withSupervisor } from '../machine.ts';
 import type { Outcome } from '../output.ts';
-import { absolute, repeatable } from '../settings-flags.ts';
+import { repeatable } from '../settings-flags.ts';
 import { table } from '../table.ts';
 import { ledgerTable, localTime } from './ledger.ts';
 
@@ -62,7 +64,7 @@ export function addGrants(program: Command): void {
   ] as const) {
     define(program, { usage, summary, example: `reeve ${usage}` }).action(
       printing(() =>
-        withSupervisor(async (source) => {
+        withAllMachines(async (source) => {
           await source.call('grant/pause', { paused });
           return { json: { paused }, text };
         }),
@@ -101,7 +103,10 @@ function draftOf({ answer, fact, pin, dir, ...flags }: Flags, overview: Overview
   const isFixed = !fact && answer?.length === 1;
   const answers = isFixed ? { answer: answer[0] } : { answers: answer, facts: fact };
   if (Number.isNaN(flags.uses)) throw new Problem('usage', 'uses: this must be a number.');
-  return withSessionId(draftFrom({ ...flags, ...answers, pins: pin, dir: dir && absolute(dir) }), overview);
+  return withSessionId(
+    draftFrom({ ...flags, ...answers, pins: pin, dir: dir && directoryThere(dir) }),
+    overview,
+  );
 }
 
 function withSessionId(draft: GrantDraft, overview: Overview): GrantDraft {
@@ -132,7 +137,7 @@ function tryOut(flags: Flags): Promise<Outcome> {
 }
 
 function list({ all }: { all?: boolean }): Promise<Outcome> {
-  return withSupervisor(async (source, overview) => {
+  return withAllMachines(async (source, overview) => {
     const grants = (await source.call('grant/list', {})).filter(
       (grant) => all || grantState(grant, Date.now()) === 'active',
     );
@@ -190,7 +195,7 @@ function grantTable(grants: Grant[], { records }: Overview): string {
     localTime(grant.expiresAt),
     grant.session
       ? (records.find(({ session }) => session.id === grant.session)?.session.name ?? grant.session)
-      : grant.dir,
+      : qualified(hostOf(grant.id), grant.dir),
     revealLine(`${grant.deny ? 'never' : 'may'} ${describeCover(grant.cover)}`) +
       (grant.pins.length > 0 ? ` (${plural(grant.pins.length, 'pin')})` : ''),
     grant.name ?? '',

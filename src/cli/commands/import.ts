@@ -3,11 +3,11 @@ import type { Importable } from '../../model/elsewhere.ts';
 import { formatAge, shortPath } from '../../model/format.ts';
 import { Problem } from '../../model/problem.ts';
 import { cleanLine } from '../../terminal/clean.ts';
-import { define, printing, withSupervisor } from '../command.ts';
+import { define, printing } from '../command.ts';
 import { sessionJson } from '../json.ts';
 import { byPrefix } from '../lookup.ts';
+import { directoryThere, withSupervisor } from '../machine.ts';
 import type { Outcome } from '../output.ts';
-import { absolute } from '../settings-flags.ts';
 import { table } from '../table.ts';
 import { recordOf } from '../until.ts';
 
@@ -33,7 +33,7 @@ function importSession(
     const { found: all, troubles } = await source.call('import/list', { agent });
     if (agent && troubles[0]) throw new Problem('failed', troubles[0]);
     for (const trouble of troubles) process.stderr.write(`reeve: ${cleanLine(trouble)}\n`);
-    const found = all.filter((entry) => cwd === undefined || entry.cwd === absolute(cwd));
+    const found = all.filter((entry) => cwd === undefined || entry.cwd === directoryThere(cwd));
     if (typed === undefined) return listing(found.filter(({ session }) => session === null));
 
     const chosen = byPrefix(found, typed, 'stored session', ({ agentSessionId }) => agentSessionId);

@@ -3,9 +3,10 @@ import { type Decision, OUTCOMES } from '../../model/decision.ts';
 import { inboxOf } from '../../model/overview.ts';
 import { type Question, questionsOf } from '../../model/request.ts';
 import { revealLine } from '../../terminal/clean.ts';
-import { define, printing, readText, wantsJson, withSupervisor } from '../command.ts';
+import { define, printing, readText, wantsJson } from '../command.ts';
 import { requestJson } from '../json.ts';
 import { byPrefix } from '../lookup.ts';
+import { withAllMachines, withSupervisor } from '../machine.ts';
 import { type Outcome, print } from '../output.ts';
 import { requestText } from '../request-text.ts';
 import { recordOf } from '../until.ts';
@@ -54,7 +55,7 @@ export function addInbox(program: Command): void {
 }
 
 function list(): Promise<Outcome> {
-  return withSupervisor(async (source, overview) => {
+  return withAllMachines(async (source, overview) => {
     const inbox = inboxOf(overview);
     const texts = inbox.map((request) =>
       requestText(request, recordOf(source, request.session).session.name),

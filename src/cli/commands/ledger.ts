@@ -4,9 +4,10 @@ import { LedgerEntry, type LedgerFilter, type LedgerRow } from '../../model/deci
 import { LIMITS } from '../../model/limits.ts';
 import { RequestContent } from '../../model/request.ts';
 import { revealLine } from '../../terminal/clean.ts';
-import { define, parseCount, printing, withSupervisor } from '../command.ts';
+import { define, parseCount, printing } from '../command.ts';
 import { ledgerJson } from '../json.ts';
 import { byPrefix, findSession } from '../lookup.ts';
+import { withAllMachines } from '../machine.ts';
 import type { Outcome } from '../output.ts';
 import { table } from '../table.ts';
 
@@ -28,8 +29,8 @@ export function addLedger(program: Command): void {
 }
 
 function list({ session, grant, since, limit, ...filter }: LedgerFilter): Promise<Outcome> {
-  return withSupervisor(async (source, overview) => {
-    const isWholeId = session === undefined || /^([0-9a-f]{12}|proxy:.*)$/.test(session);
+  return withAllMachines(async (source, overview) => {
+    const isWholeId = session === undefined || /^([\w.-]+:)?([0-9a-f]{12}|proxy:.*)$/.test(session);
     const resolved = {
       ...filter,
       session: isWholeId ? session : findSession(overview, session).session.id,

@@ -8,7 +8,8 @@ import { define, printing, readText, wantsJson, withSession } from '../command.t
 import { exportOf, namesJsonLines, writeNewFile } from '../export.ts';
 import { sessionJson } from '../json.ts';
 import { type Outcome, print } from '../output.ts';
-import { absolute, type SettingsFlags, settingsFrom, withSettingsFlags } from '../settings-flags.ts';
+import { absolute } from '../machine.ts';
+import { type SettingsFlags, settingsFrom, withSettingsFlags } from '../settings-flags.ts';
 import { recordOf } from '../until.ts';
 import { untilStarted } from './new.ts';
 

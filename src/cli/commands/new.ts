@@ -4,15 +4,10 @@ import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import { readUploads } from '../../system/uploads.ts';
 import { clean } from '../../terminal/clean.ts';
-import { define, printing, readText, withSupervisor } from '../command.ts';
+import { define, printing, readText } from '../command.ts';
 import { sessionJson } from '../json.ts';
-import {
-  absolute,
-  repeatable,
-  type SettingsFlags,
-  settingsFrom,
-  withSettingsFlags,
-} from '../settings-flags.ts';
+import { directoryThere, withSupervisor } from '../machine.ts';
+import { repeatable, type SettingsFlags, settingsFrom, withSettingsFlags } from '../settings-flags.ts';
 import { recordOf, until } from '../until.ts';
 
 interface NewOptions extends SettingsFlags {
@@ -51,7 +46,7 @@ async function createSession(
     throw new Problem('usage', 'An image goes with a message. Say what to do with it.');
   const params = {
     agent,
-    cwd: absolute(cwd),
+    cwd: directoryThere(cwd),
     name,
     worktree,
     settings: settingsFrom(flags),

@@ -13,9 +13,9 @@ import { toRequest } from '../../supervisor/reducers/new-request.ts';
 import { systemClock as clock } from '../../system/clock.ts';
 import { type Environment, ownEnvironment } from '../../system/environment.ts';
 import { clean } from '../../terminal/clean.ts';
-import { define, withSupervisor } from '../command.ts';
+import { define } from '../command.ts';
+import { absolute, withSupervisor } from '../machine.ts';
 import { reportFailure } from '../output.ts';
-import { absolute } from '../settings-flags.ts';
 import { loadGrantFile } from './grants.ts';
 
 interface Flags {

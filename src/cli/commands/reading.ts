@@ -1,7 +1,11 @@
 import type { Command } from 'commander';
+import { fetchCounts } from '../../api/counts.ts';
 import { readTranscript } from '../../api/read-transcript.ts';
 import type { Source } from '../../api/source.ts';
+import { resolvePaths } from '../../config/paths.ts';
 import { itemText } from '../../dashboard/transcript/item-text.ts';
+import { probe } from '../../hosts/probe.ts';
+import { countsOf } from '../../model/counts.ts';
 import { formatAge, shortPath } from '../../model/format.ts';
 import { isPursued } from '../../model/goal.ts';
 import { describeProgress } from '../../model/goal-wording.ts';
@@ -10,14 +14,16 @@ import type { SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
 import { contextPercent } from '../../model/session.ts';
 import type { TranscriptId } from '../../model/transcript.ts';
+import { ownEnvironment } from '../../system/environment.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { plainText, span } from '../../terminal/styled.ts';
 import { truncate } from '../../terminal/wrap.ts';
-import { define, printing, wantsJson, withSession, withSupervisor } from '../command.ts';
+import { define, printing, wantsJson, withSession } from '../command.ts';
 import { itemJson, messageJson, sessionJson } from '../json.ts';
+import { coveredMachines, HOSTS_WAIT_MS, withAllMachines } from '../machine.ts';
 import { type Outcome, print } from '../output.ts';
 import { requestText } from '../request-text.ts';
-import { status } from '../status.ts';
+import { statusOf } from '../status.ts';
 import { table } from '../table.ts';
 import { recordOf, until } from '../until.ts';
 import { outboxText } from './messages.ts';
@@ -62,8 +68,24 @@ export function addReading(program: Command): void {
     );
 }
 
+async function status({ tmux }: { tmux?: boolean }): Promise<Outcome> {
+  const { hosts, coversLocal } = coveredMachines();
+  const [own, ...found] = await Promise.all([
+    coversLocal ? fetchCounts(resolvePaths()) : null,
+    ...hosts.map((host) => probe(host, ownEnvironment(), { mayStart: false, limitMs: HOSTS_WAIT_MS })),
+  ]);
+  const running = [own, ...found.map(({ overview }) => overview && countsOf(overview))].filter(
+    (counts) => counts !== null,
+  );
+  return statusOf(
+    running,
+    hosts.filter((_, index) => found[index]?.trouble).map(({ name }) => name),
+    tmux,
+  );
+}
+
 function list(): Promise<Outcome> {
-  return withSupervisor(async (_, { records }) => {
+  return withAllMachines(async (_, { records }) => {
     const header = ['ID', 'NAME', 'AGENT', 'STATE', 'FOR', 'CONTEXT', 'LINES', 'DIRECTORY', 'ACTIVITY'];
     return {
       json: records.map(({ session }) => sessionJson(session)),

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { parseDuration } from '../../config/duration.ts';
 import { Problem } from '../../model/problem.ts';
-import { define, printing, wantsJson, withSupervisor } from '../command.ts';
+import { define, printing, wantsJson } from '../command.ts';
+import { withSupervisor } from '../machine.ts';
 import type { Outcome } from '../output.ts';
 import { receiptJson, receiptText } from '../run/receipt.ts';
 import { runTask } from '../run/run.ts';

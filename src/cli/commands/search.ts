@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { formatAge } from '../../model/format.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { define, parseCount, printing, readText, withSupervisor } from '../command.ts';
+import { define, parseCount, printing, readText } from '../command.ts';
+import { withAllMachines } from '../machine.ts';
 import type { Outcome } from '../output.ts';
 import { table } from '../table.ts';
 import { recordOf } from '../until.ts';
@@ -18,7 +19,7 @@ export function addSearch(program: Command): void {
 
 async function search(words: string[], { limit }: { limit: number }): Promise<Outcome> {
   const query = await readText(words);
-  return withSupervisor(async (source) => {
+  return withAllMachines(async (source) => {
     const hits = (await source.call('item/search', { query, limit })).map(
       ({ session, kind, excerpt, at }) => ({
         session,

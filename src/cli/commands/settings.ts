@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { Problem } from '../../model/problem.ts';
 import type { Mode } from '../../model/session.ts';
-import { define, printing, withSession, withSupervisor } from '../command.ts';
+import { define, printing, withSession } from '../command.ts';
 import { sessionJson } from '../json.ts';
+import { withSupervisor } from '../machine.ts';
 import type { Outcome } from '../output.ts';
 import { type SettingsFlags, settingsFrom, withSettingsFlags } from '../settings-flags.ts';
 import { table } from '../table.ts';

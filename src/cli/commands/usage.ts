@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { contextPercent } from '../../model/session.ts';
 import type { Spent } from '../../model/spending.ts';
-import { define, printing, withSession, withSupervisor } from '../command.ts';
+import { define, printing, withSession } from '../command.ts';
+import { withAllMachines } from '../machine.ts';
 import type { Outcome } from '../output.ts';
 import { table } from '../table.ts';
 
@@ -17,7 +18,7 @@ export function addUsage(program: Command): void {
 }
 
 function byDay(): Promise<Outcome> {
-  return withSupervisor(async (source) => {
+  return withAllMachines(async (source) => {
     const { days } = await source.call('usage/read', {});
     const rows = days.map((spent) => [spent.day, ...cells(spent)]);
     return { json: days, text: rows.length > 0 ? table([['DAY', ...COLUMNS], ...rows]) : NOTHING };

@@ -2,9 +2,10 @@ import type { Command } from 'commander';
 import type { Source } from '../../api/source.ts';
 import type { Overview } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
-import { define, wantsJson, withSession, withSupervisor } from '../command.ts';
+import { define, wantsJson, withSession } from '../command.ts';
 import { requestJson, sessionJson } from '../json.ts';
 import { findSession } from '../lookup.ts';
+import { withAllMachines } from '../machine.ts';
 import { print } from '../output.ts';
 import { requireTerminal } from '../require-terminal.ts';
 
@@ -26,7 +27,7 @@ async function openPane(name: string | undefined): Promise<void> {
 }
 
 function watchAsJson(name: string | undefined): Promise<void> {
-  return withSupervisor((source, overview) =>
+  return withAllMachines((source, overview) =>
     printChanges(source, name === undefined ? null : findSession(overview, name).session.id),
   );
 }

@@ -1,4 +1,5 @@
 /** The client's side of a run. The supervisor does the work, so this may be killed at any time. */
+
 import { constants } from 'node:os';
 import { CutOff } from '../../api/connection.ts';
 import type { Result } from '../../api/methods.ts';
@@ -7,7 +8,7 @@ import { checksOf, UNSANDBOXED_CHECKS } from '../../model/goal.ts';
 import { Problem } from '../../model/problem.ts';
 import type { RunReceipt, Task } from '../../model/run.ts';
 import { cleanKeepingTabs } from '../../terminal/clean.ts';
-import { withSupervisor } from '../command.ts';
+import { withSupervisor } from '../machine.ts';
 import { EXIT } from '../output.ts';
 import { requestText } from '../request-text.ts';
 import { emit, showProgress, tell } from './progress.ts';

@@ -1,4 +1,5 @@
 /** Puts a task together from the command line and its files. A flag goes before the file. */
+
 import { randomBytes } from 'node:crypto';
 import { dirname, resolve } from 'node:path';
 import { readSchemaFile, readTaskFile, type TaskFile } from '../../config/task-file.ts';
@@ -7,7 +8,8 @@ import type { JsonSchema, Task } from '../../model/run.ts';
 import { expandHome } from '../../system/environment.ts';
 import { readUploads } from '../../system/uploads.ts';
 import { readText } from '../command.ts';
-import { absolute, type SettingsFlags, settingsFrom } from '../settings-flags.ts';
+import { absolute, chosenHost, directoryThere } from '../machine.ts';
+import { type SettingsFlags, settingsFrom } from '../settings-flags.ts';
 
 export interface TaskFlags extends SettingsFlags {
   task?: string;
@@ -45,7 +47,7 @@ export async function taskFrom(words: string[], flags: TaskFlags): Promise<Task>
   return {
     id: flags.id ?? file.id ?? randomBytes(6).toString('hex'),
     agent: flags.agent ?? file.agent,
-    cwd: pathOf(flags.cwd, file.cwd) ?? absolute('.'),
+    cwd: directoryThere(flags.cwd ?? (file.cwd && (chosenHost() ? file.cwd : besideFile(file.cwd))) ?? '.'),
     worktree: flags.worktree ?? file.worktree,
     name: flags.name ?? file.name,
     settings: {

@@ -1,0 +1,27 @@
+import type { Environment } from '../system/environment.ts';
+import { connect, connectIfRunning } from './connect.ts';
+import { type Connection, CutOff } from './connection.ts';
+
+/** How a supervisor is reached, and reached again. */
+export interface Route {
+  /** Null if none runs, and none was to be started. */
+  dial(mayStart: boolean): Promise<Connection | null>;
+  /** Calls off a dial that is under way. */
+  abandon?(): void;
+  retryMs(failures: number, error: unknown): number;
+  /** Whether waiting will not help with this failure to dial. */
+  needsPerson(error: unknown): boolean;
+  /** What the person is told when it was stopped on purpose, and when it went away. */
+  readonly stopped: string;
+  readonly lost: string;
+}
+
+export function localRoute(environment: Environment): Route {
+  return {
+    dial: (mayStart) => (mayStart ? connect : connectIfRunning)(environment),
+    retryMs: (failures) => Math.min(100 * 2 ** failures, 3000),
+    needsPerson: (error) => !(error instanceof CutOff),
+    stopped: 'The supervisor was stopped. `reeve daemon start` starts it again.',
+    lost: 'The supervisor went away. Reconnecting…',
+  };
+}

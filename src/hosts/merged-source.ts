@@ -1,0 +1,156 @@
+import { isDeepStrictEqual } from 'node:util';
+import { METHODS, type Method, type Params, type Result } from '../api/methods.ts';
+import type { HostState, Source, SourceState } from '../api/source.ts';
+import type { Host } from '../config/hosts.ts';
+import { hostOf, qualified } from '../model/host.ts';
+import type { Overview } from '../model/overview.ts';
+import { Problem } from '../model/problem.ts';
+import { addSpent } from '../model/spending.ts';
+import type { TranscriptId } from '../model/transcript.ts';
+import type { Environment } from '../system/environment.ts';
+import { type Answer, createGatherers, type Gatherers } from './gather.ts';
+import { idsIn } from './marked.ts';
+import { RemoteSource } from './remote-source.ts';
+
+/** How long an answer about all machines waits for a host that seems to be there. */
+const GATHER_MS = { reading: 1500, changing: 4000 };
+
+/** This machine's supervisor and those of other hosts, as one. Each stays the only owner of what it has. */
+export class MergedSource implements Source {
+  state: SourceState;
+  private readonly remotes = new Map<string, RemoteSource>();
+  private readonly listeners = new Set<() => void>();
+  private readonly gatherers: Gatherers = createGatherers((method, paramsFor) =>
+    this.askAll(method, paramsFor),
+  );
+  private followed: Source;
+  private mergedFrom: (Overview | null)[] = [];
+
+  constructor(
+    private readonly local: Source,
+    private readonly environment: Environment,
+  ) {
+    this.state = local.state;
+    this.followed = local;
+    local.subscribe(() => this.merge());
+  }
+
+  /** Connects to those that are new, and lets go of those that are gone. */
+  setHosts(hosts: Host[]): void {
+    for (const [name, remote] of this.remotes) {
+      if (hosts.some((host) => isDeepStrictEqual(host, remote.ssh.host))) continue;
+      remote.close();
+      this.remotes.delete(name);
+    }
+    for (const host of hosts.filter(({ name }) => !this.remotes.has(name))) {
+      const remote = RemoteSource.to(host, this.environment);
+      this.remotes.set(host.name, remote);
+      remote.subscribe(() => this.merge());
+    }
+    this.merge();
+  }
+
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  async call<M extends Method>(method: M, params: Params<M>, host?: string | null): Promise<Result<M>> {
+    const [id] = idsIn(METHODS[method].params, params);
+    const addressed = id === undefined ? host : hostOf(id);
+    const gather = addressed === undefined && this.remotes.size > 0 ? this.gatherers[method] : undefined;
+    return gather ? gather(params) : this.sourceOf(addressed ?? null).call(method, params);
+  }
+
+  follow(transcript: TranscriptId | null): void {
+    const host = transcript && hostOf(transcript.session);
+    const [before, next] = [this.followed, (host && this.remotes.get(host)) || this.local];
+    this.followed = next;
+    if (before !== next) before.follow(null);
+    next.follow(transcript);
+  }
+
+  loadOlder(): Promise<void> {
+    return this.followed.loadOlder();
+  }
+
+  forgetOlder(): void {
+    this.followed.forgetOlder();
+  }
+
+  close(): void {
+    for (const source of [this.local, ...this.remotes.values()]) source.close();
+  }
+
+  private sourceOf(host: string | null): Source {
+    const source = host === null ? this.local : this.remotes.get(host);
+    if (source) return source;
+    throw new Problem('not-found', `There is no host "${host}". \`reeve host ls\` lists them.`);
+  }
+
+  private async askAll<M extends Method>(method: M, paramsFor: (host: string | null) => Params<M>) {
+    const answers: Answer<M>[] = [];
+    const failures: { host: string | null; error: unknown }[] = [];
+    const hosts = [null, ...this.remotes.keys()];
+    const limitMs = METHODS[method].changes ? GATHER_MS.changing : GATHER_MS.reading;
+    const outcomes = await Promise.allSettled(
+      hosts.map((host) => {
+        const asking = this.sourceOf(host).call(method, paramsFor(host));
+        return host === null ? asking : inTime(asking, limitMs, `${host} did not answer in time.`);
+      }),
+    );
+    for (const [index, outcome] of outcomes.entries()) {
+      const host = hosts[index] ?? null;
+      if (outcome.status === 'fulfilled') answers.push({ host, result: outcome.value });
+      else failures.push({ host, error: outcome.reason });
+    }
+    return { answers, failures };
+  }
+
+  private merge(): void {
+    const hosts = [...this.remotes].map(
+      ([name, { state, ssh }]): HostState => ({
+        name,
+        reach: state.reach,
+        home: ssh.home,
+        paused: state.overview?.paused ?? false,
+      }),
+    );
+    const isSame = isDeepStrictEqual(hosts, this.state.hosts);
+    const overviews = [this.local, ...this.remotes.values()].map(({ state }) => state.overview);
+    const isCurrent = isSame && overviews.every((overview, index) => overview === this.mergedFrom[index]);
+    this.mergedFrom = overviews;
+    this.state = {
+      reach: this.local.state.reach,
+      hosts: isSame ? this.state.hosts : hosts,
+      overview: isCurrent ? this.state.overview : mergeOverviews(overviews, hosts),
+      transcript: this.followed.state.transcript,
+    };
+    for (const listener of this.listeners) listener();
+  }
+}
+
+/** The first is this machine's, and the others are those of the hosts. */
+function mergeOverviews([own = null, ...others]: (Overview | null)[], hosts: HostState[]): Overview | null {
+  const all = [own, ...others].filter((overview) => overview !== null);
+  if (!others.some(Boolean)) return own;
+  const [today, ...elsewhere] = all.flatMap((overview) => overview.today ?? []);
+  const limitsOf = ({ name }: HostState, index: number) =>
+    others[index]?.rateLimits.map((limit) => ({ ...limit, agent: qualified(name, limit.agent) })) ?? [];
+  return {
+    records: all.flatMap(({ records }) => records),
+    rateLimits: [...(own?.rateLimits ?? []), ...hosts.flatMap(limitsOf)],
+    today: today && { ...today, ...elsewhere.reduce(addSpent, today) },
+    grants: all.flatMap(({ grants = [] }) => grants),
+    // While one that can be reached is not paused, the key for it must pause rather than end the pause.
+    paused:
+      Boolean(own?.paused) && hosts.every(({ paused, reach }) => paused || reach.status !== 'connected'),
+  };
+}
+
+function inTime<T>(work: Promise<T>, limitMs: number, message: string): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Problem('unreachable', message)), limitMs);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}

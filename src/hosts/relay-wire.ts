@@ -1,0 +1,19 @@
+/** What `reeve relay` speaks through ssh: a greeting, and then the API's messages, one to a line. */
+import { z } from 'zod';
+
+/** Starts the greeting's line. Whatever a login script prints before it is passed over. */
+export const GREETING = 'reeve-relay ';
+
+/** Its shape is the same in every version. */
+export const Greeting = z.object({
+  version: z.string().max(100),
+  home: z.string().max(4096).optional(),
+  /** `stopped` if no supervisor runs and none was to be started, else what went wrong. */
+  trouble: z.string().max(4096).optional(),
+});
+export type Greeting = z.infer<typeof Greeting>;
+
+export const NOT_RUNNING = 'stopped';
+
+/** The relay's last line when the supervisor was told to stop. */
+export const FAREWELL = 'reeve-relay-stopped';

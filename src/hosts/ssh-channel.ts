@@ -1,0 +1,137 @@
+/** The near end of a link: the system's ssh, running `reeve relay` on the host. */
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { type Channel, LARGEST_REPLY_BYTES } from '../api/channel.ts';
+import { parseJson } from '../api/wire.ts';
+import type { Host } from '../config/hosts.ts';
+import { Problem } from '../model/problem.ts';
+import { systemClock, waitAtMost } from '../system/clock.ts';
+import { type Environment, findExecutable } from '../system/environment.ts';
+import { readLines } from '../system/lines.ts';
+import { FAREWELL, GREETING, Greeting } from './relay-wire.ts';
+import { NeedsPerson, sshFailure } from './ssh-failure.ts';
+
+const GREETING_WAIT_MS = 14_000;
+const PIECE_BYTES = 32 * 1024;
+const KEPT_ERRORS = 8192;
+
+/** They override only what would prompt, open a port, or put other text on the link. */
+const OPTIONS = [
+  'BatchMode=yes',
+  'ClearAllForwardings=yes',
+  'PermitLocalCommand=no',
+  'RemoteCommand=none',
+  'Compression=yes',
+  'ConnectTimeout=10',
+  // Ends an ssh that outlives its client on a dead link.
+  'ServerAliveInterval=15',
+].flatMap((option) => ['-o', option]);
+
+export function locateSsh(environment: Environment): string {
+  const ssh = findExecutable('ssh', environment);
+  if (!ssh) throw new NeedsPerson('There is no ssh on the PATH; install the OpenSSH client.');
+  return ssh;
+}
+
+export class SshChannel implements Channel {
+  onMessage: (text: string) => void = () => {};
+  readonly greeting: Promise<Greeting>;
+  readonly closed: Promise<'stopped' | 'lost'>;
+  isOpen = true;
+  /** The last sign of life: anything that arrived, or headway with a long message. */
+  heardAt = Date.now();
+  private readonly ssh: ChildProcessWithoutNullStreams;
+  private readonly pieces: Buffer[] = [];
+  private isWriting = false;
+  private errors = '';
+
+  constructor(
+    private readonly host: Host,
+    environment: Environment,
+    mayStart: boolean,
+  ) {
+    const command = `${host.command} relay${mayStart ? '' : ' --no-start'}`;
+    // Not execa, which would delay the first frame. Without a terminal, not even a jump host's ssh can prompt.
+    this.ssh = spawn(locateSsh(environment), ['-T', ...OPTIONS, '--', host.target, command], {
+      env: { ...environment, SSH_ASKPASS_REQUIRE: 'never' },
+      detached: true,
+    });
+    this.ssh.on('error', () => this.close());
+    this.ssh.stdin.on('error', () => {});
+    this.ssh.stderr.setEncoding('utf8').on('data', (text: string) => {
+      this.errors = (this.errors + text).slice(-KEPT_ERRORS);
+    });
+
+    let greet = (_: Greeting) => {};
+    const greeted = new Promise<Greeting>((resolve) => {
+      greet = resolve;
+    });
+    const timer = setTimeout(() => this.close(), GREETING_WAIT_MS);
+    this.closed = this.read(greet).finally(() => this.close());
+    this.greeting = Promise.race([greeted, this.closed.then(() => this.failure())]).finally(() =>
+      clearTimeout(timer),
+    );
+  }
+
+  send(text: string): void {
+    const bytes = Buffer.from(`${text}\n`);
+    for (let start = 0; start < bytes.length; start += PIECE_BYTES)
+      this.pieces.push(bytes.subarray(start, start + PIECE_BYTES));
+    if (!this.isWriting) this.writeNext();
+  }
+
+  close(): void {
+    this.isOpen = false;
+    for (const stream of [this.ssh.stdin, this.ssh.stdout, this.ssh.stderr]) stream.destroy();
+    this.ssh.kill('SIGTERM');
+    this.ssh.unref();
+  }
+
+  /** Piece by piece, so that an image on a slow link does not pass for silence. */
+  private writeNext(): void {
+    const piece = this.pieces.shift();
+    this.isWriting = piece !== undefined && this.isOpen;
+    if (!piece || !this.isOpen) return;
+    this.ssh.stdin.write(piece, () => {
+      if (piece.length === PIECE_BYTES) this.heardAt = Date.now();
+      this.writeNext();
+    });
+  }
+
+  private async *chunks(): AsyncGenerator<Buffer> {
+    for await (const chunk of this.ssh.stdout) {
+      this.heardAt = Date.now();
+      yield chunk;
+    }
+  }
+
+  private async read(greet: (greeting: Greeting) => void): Promise<'stopped' | 'lost'> {
+    let hasGreeted = false;
+    const ended = once(this.ssh, 'close').catch(() => {});
+    try {
+      for await (const line of readLines(this.chunks(), LARGEST_REPLY_BYTES)) {
+        const text = line?.toString() ?? '';
+        if (hasGreeted && text === FAREWELL) return 'stopped';
+        if (hasGreeted) {
+          // A login script may have left something running that prints.
+          if (text.startsWith('{') || !line) this.onMessage(text);
+        } else if (text.startsWith(GREETING)) {
+          hasGreeted = true;
+          greet(Greeting.parse(parseJson(text.slice(GREETING.length))));
+        }
+      }
+      // A master connection that stays behind keeps the error stream open.
+      if (!hasGreeted) await waitAtMost(systemClock, 500, ended);
+    } catch {
+      // It was closed, or the greeting is none of ours.
+    }
+    return 'lost';
+  }
+
+  private failure(): never {
+    const { host, ssh } = this;
+    if (ssh.exitCode !== null) throw sshFailure(host, ssh.exitCode, this.errors);
+    const fix = `check that \`ssh ${host.target} true\` ends at once, and that no login script waits for input`;
+    throw new Problem('unreachable', `Cannot reach ${host.name}: it does not answer; ${fix}.`);
+  }
+}

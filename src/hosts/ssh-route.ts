@@ -1,0 +1,112 @@
+import { Connection, CutOff } from '../api/connection.ts';
+import type { Route } from '../api/route.ts';
+import type { Host } from '../config/hosts.ts';
+import { qualified, unqualified } from '../model/host.ts';
+import { Problem } from '../model/problem.ts';
+import type { Environment } from '../system/environment.ts';
+import { cleanLine } from '../terminal/clean.ts';
+import { VERSION } from '../version.ts';
+import { type Mapping, mapMarked } from './marked.ts';
+import { NOT_RUNNING } from './relay-wire.ts';
+import { SshChannel } from './ssh-channel.ts';
+import { NeedsPerson } from './ssh-failure.ts';
+
+const PING_MS = 4000;
+/** With a look every second, silence is noticed within 13 s. */
+const SILENCE_MS = 12_000;
+const RETRY_MS = { first: 500, most: 30_000, forPerson: 120_000 };
+/** A smaller difference between the clocks is within what the link's delay hides. */
+const SAME_CLOCK_MS = 1000;
+const CLOCK_JUMP_MS = 5000;
+
+/** The supervisor of another machine. Its ids, names and times arrive as this machine's clients need them. */
+export class SshRoute implements Route {
+  readonly stopped: string;
+  readonly lost: string;
+  /** The person's home directory there, once it has been reached. */
+  home: string | undefined;
+  private channel: SshChannel | undefined;
+
+  constructor(
+    readonly host: Host,
+    private readonly environment: Environment,
+  ) {
+    this.stopped = `The supervisor on ${host.name} was stopped. \`reeve ls --host ${host.name}\` starts it again.`;
+    this.lost = `The link to ${host.name} is down. Reconnecting…`;
+  }
+
+  async dial(mayStart: boolean): Promise<Connection | null> {
+    const { name } = this.host;
+    const channel = new SshChannel(this.host, this.environment, mayStart);
+    this.channel = channel;
+    try {
+      const { version, trouble, home } = await channel.greeting;
+      if (version !== VERSION)
+        throw new NeedsPerson(
+          `Cannot use ${name}: it has Reeve ${cleanLine(version)} and this is ${VERSION}; install the same version on both.`,
+        );
+      if (trouble === NOT_RUNNING) return null;
+      if (trouble) throw new NeedsPerson(`On ${name}: ${cleanLine(trouble)}`);
+      const connection = await this.attach(channel);
+      this.home = home ?? '';
+      return connection;
+    } catch (error) {
+      channel.close();
+      throw error instanceof CutOff ? new Problem('unreachable', this.lost) : error;
+    }
+  }
+
+  /** Half of the wait is left to chance, so that many clients do not return at once. */
+  retryMs(failures: number, error: unknown): number {
+    const wait =
+      error instanceof NeedsPerson
+        ? RETRY_MS.forPerson
+        : Math.min(RETRY_MS.first * 2 ** failures, RETRY_MS.most);
+    return wait * (0.5 + Math.random() / 2);
+  }
+
+  needsPerson(error: unknown): boolean {
+    return error instanceof NeedsPerson;
+  }
+
+  abandon(): void {
+    this.channel?.close();
+  }
+
+  private async attach(channel: SshChannel): Promise<Connection> {
+    const { name } = this.host;
+    let ahead = 0;
+    const [add, strip] = [(text: string) => qualified(name, text), (text: string) => unqualified(name, text)];
+    const inward: Mapping = { id: add, name: add, time: (time) => time - ahead };
+    const outward: Mapping = { id: strip, name: strip, time: (time) => time + ahead };
+    const connection = new Connection(channel, this.environment, {
+      incoming: (schema, value) => mapMarked(schema, value, inward),
+      outgoing: (schema, value) => mapMarked(schema, value, outward),
+    });
+
+    /** How far its clock is ahead of ours, give or take `blur`. */
+    async function compareClocks() {
+      const sent = Date.now();
+      const { now } = await connection.call('clock/read', {});
+      const blur = (Date.now() - sent) / 2;
+      return { difference: Math.round(now - sent - blur), blur };
+    }
+
+    let pingedAt = Date.now();
+    const watch = setInterval(() => {
+      if (Date.now() - channel.heardAt > SILENCE_MS) channel.close();
+      if (Date.now() - pingedAt < PING_MS) return;
+      pingedAt = Date.now();
+      // After a jump of either clock, only new snapshots have the right times.
+      compareClocks().then(
+        ({ difference, blur }) => Math.abs(difference - ahead) > CLOCK_JUMP_MS + blur && channel.close(),
+        () => {},
+      );
+    }, 1000).unref();
+    void channel.closed.then(() => clearInterval(watch));
+
+    const { difference, blur } = await compareClocks();
+    if (Math.abs(difference) > SAME_CLOCK_MS + blur) ahead = difference;
+    return connection;
+  }
+}
