@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { type Figure, type Group, toMarkdown } from './figures.ts';
 import { floods } from './groups/floods.ts';
 import { grants } from './groups/grants.ts';
+import { hosts } from './groups/hosts.ts';
 import { links } from './groups/links.ts';
 import { requests } from './groups/requests.ts';
 import { scrolling } from './groups/scrolling.ts';
@@ -11,7 +12,16 @@ import { startup } from './groups/startup.ts';
 import { streaming } from './groups/streaming.ts';
 import { openStage } from './rig/stage.ts';
 
-const GROUPS: Record<string, Group> = { streaming, requests, startup, links, floods, scrolling, grants };
+const GROUPS: Record<string, Group> = {
+  streaming,
+  requests,
+  startup,
+  links,
+  floods,
+  scrolling,
+  grants,
+  hosts,
+};
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -57,7 +57,8 @@ export function parses(commandLine: string): boolean {
 export function firstProgram(commandLine: string): string | undefined {
   let node = parse(commandLine).commands[0]?.command;
   while (node?.type === 'AndOr' || node?.type === 'Pipeline') [node] = node.commands;
-  if (node?.type !== 'Command' || !node.name || node.prefix.length > 0) return undefined;
+  if (node?.type !== 'Command' || !node.name || /\bPATH\+?=/.test(commandLine.slice(0, node.name.pos)))
+    return undefined;
   return PLAIN_WORD.test(commandLine.slice(node.name.pos, node.name.end)) ? node.name.value : undefined;
 }
 

@@ -265,7 +265,7 @@ test('new work names the finished goal, which is archived with its evidence', as
 
 test.each([
   [{ objective: ' ' }, 'objective: this is empty'],
-  [{ criteria: [check('no-such-program --all')] }, 'check: there is no command `no-such-program`'],
+  [{ criteria: [check('CI=1 no-such-program --all')] }, 'check: there is no command `no-such-program`'],
   [{ criteria: [check('./missing.sh && true')] }, 'check: there is no command `./missing.sh`'],
   [{ criteria: [check('echo "open')] }, 'does not parse'],
   [{ budget: { turns: 0 } }, 'budget-turns: give a whole number'],

@@ -8,7 +8,8 @@ import { execa } from 'execa';
 import { REEVE } from './places.ts';
 
 const SSHD = '/usr/sbin/sshd';
-export const hasSshd = existsSync(SSHD);
+/** In a user namespace, sshd takes itself for root and cannot drop its rights. */
+export const hasSshd = existsSync(SSHD) && readFileSync('/proc/self/setgroups', 'utf8').trim() === 'allow';
 
 type Defer = (cleanUp: () => unknown) => void;
 type Direction = 'out' | 'back';
