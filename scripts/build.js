@@ -1,5 +1,5 @@
 // Bundles the command into dist/. A module in it is evaluated only once it is imported.
-import { rmSync } from 'node:fs';
+import { copyFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundle } from './bundle.js';
 import { root } from './setup.js';
@@ -11,3 +11,5 @@ await bundle(
   ['src/cli/main.ts', 'src/cli/main-dashboard.ts', 'src/cli/main-status.ts', 'src/cli/main-hook.ts'],
   outdir,
 );
+await bundle(['src/client/index.ts'], outdir);
+copyFileSync(join(root, 'src', 'client', 'types.ts'), join(outdir, 'index.d.cts'));

@@ -1,0 +1,53 @@
+/** The entry of the package, for programs. `types.ts` documents it. */
+
+import { resolve } from 'node:path';
+import { LiveSource } from '../api/live-source.ts';
+import { readTranscript } from '../api/read-transcript.ts';
+import { localRoute } from '../api/route.ts';
+import { itemJson, requestJson, sessionJson } from '../cli/json.ts';
+import { findSession } from '../cli/lookup.ts';
+import { recordOf, until } from '../cli/until.ts';
+import { verdictOn } from '../cli/verdict.ts';
+import { inboxOf } from '../model/overview.ts';
+import { expandHome, pick } from '../system/environment.ts';
+import type * as Public from './types.ts';
+
+export const connect: typeof Public.connect = async ({ env = process.env } = {}) => {
+  const source = new LiveSource(localRoute(pick(env, Object.keys(env))));
+  await source.ready().catch((error) => {
+    source.close();
+    throw error;
+  });
+  const idOf = async (session: string) => findSession(await source.ready(), session).session.id;
+  const sessionOf = (id: string) => sessionJson(recordOf(source, id).session);
+
+  return {
+    sessions: async () => (await source.ready()).records.map(({ session }) => sessionJson(session)),
+    async start({ text, cwd = '.', agent, name, worktree, ...settings }) {
+      const params = { text, cwd: resolve(expandHome(cwd, env)), agent, name, worktree, settings };
+      return sessionOf((await source.call('session/create', params)).id);
+    },
+    async send(session, text, { followUp = false } = {}) {
+      await source.call('message/send', {
+        session: await idOf(session),
+        text,
+        mode: followUp ? 'follow-up' : 'steer',
+      });
+    },
+    async interrupt(session) {
+      await source.call('session/interrupt', { session: await idOf(session) });
+    },
+    async wait(session) {
+      const id = await idOf(session);
+      await until(source, id, (record) => verdictOn(record) !== null);
+      return sessionOf(id);
+    },
+    transcript: async (session) =>
+      (await readTranscript(source, { session: await idOf(session), subagent: null })).map(itemJson),
+    inbox: async () => inboxOf(await source.ready()).map(requestJson),
+    async decide({ id, digest }, decision) {
+      await source.call('request/decide', { request: id, digest, decision });
+    },
+    close: () => source.close(),
+  };
+};

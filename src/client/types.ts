@@ -1,0 +1,78 @@
+// All that `import … from 'reeve'` offers. It is a promise: add to it, and never take anything away.
+// The build ships this file as the package's declarations, so it holds only types and imports nothing.
+
+export interface Session {
+  id: string;
+  name: string;
+  agent: string;
+  cwd: string;
+  state: 'starting' | 'working' | 'needs-you' | 'idle' | 'failed' | 'stopped';
+  /** Why it failed, with the next step. */
+  failure: string | null;
+  context: { used: number; size: number } | null;
+  costUsd: number | null;
+}
+
+/** Its texts are the agent's own. Clean them before they reach a terminal. */
+export interface Request {
+  id: string;
+  /** The id of its session. */
+  session: string;
+  kind: string;
+  summary: string;
+  digest: string;
+  command?: string;
+  diff?: string;
+  questions?: { text: string; options: { label: string }[] }[];
+}
+
+export interface Item {
+  kind: string;
+  text: string;
+}
+
+export type Decision =
+  | { type: 'approve' }
+  | { type: 'deny'; reason?: string }
+  /** For each question in order: the labels picked, or the text typed. */
+  | { type: 'answer'; answers: string[][] };
+
+export interface StartOptions {
+  /** The first message. */
+  text?: string;
+  /** By default, the current directory. */
+  cwd?: string;
+  /** An agent or a profile. */
+  agent?: string;
+  name?: string;
+  model?: string;
+  access?: 'read-only' | 'workspace' | 'full';
+  approvals?: 'ask' | 'strict' | 'never';
+  worktree?: boolean;
+}
+
+/** A session is named by its id or its name. A call rejects with an `Error` that gives the cause and the next step. */
+export interface Client {
+  sessions(): Promise<Session[]>;
+  start(options: StartOptions): Promise<Session>;
+  /** Steers the running turn, or starts one. A follow-up waits for a turn of its own. */
+  send(session: string, text: string, options?: { followUp?: boolean }): Promise<void>;
+  interrupt(session: string): Promise<void>;
+  /** Resolves once it has nothing left to do, has failed or needs a person. */
+  wait(session: string): Promise<Session>;
+  transcript(session: string): Promise<Item[]>;
+  /** The open requests of all sessions, oldest first. */
+  inbox(): Promise<Request[]>;
+  /** Rejects if the request has changed or been answered since it was read. */
+  decide(request: Request, decision: Decision): Promise<void>;
+  /** The sessions go on. */
+  close(): void;
+}
+
+export interface ConnectOptions {
+  /** Says which supervisor, by `REEVE_HOME`, and is what agents are started with. By default, the process's own. */
+  env?: Record<string, string | undefined>;
+}
+
+/** Connects to this machine's supervisor, which is started if need be. */
+export declare function connect(options?: ConnectOptions): Promise<Client>;
