@@ -70,6 +70,9 @@ export interface Agent {
   open(options: OpenOptions, emit: Emit): Promise<Connection>;
 }
 
+/** The names of the conversations that Reeve holds beside a session, which are not offered for import. */
+export const ASIDE_NAMES = { pick: 'Reeve picks an answer', review: 'Reeve judges a goal' };
+
 export type Emit = (event: AgentEvent) => void;
 
 /** An agent that speaks the Agent Client Protocol, as config.toml names it. */

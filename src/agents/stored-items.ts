@@ -2,13 +2,11 @@
 import { elideItem, type ItemContent, type NoticeLevel } from '../model/item.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { MessageMode } from '../model/message.ts';
-import type { Emit } from './contract.ts';
-
-const HELD_ASIDE = ['Reeve picks an answer', 'Reeve judges a goal'];
+import { ASIDE_NAMES, type Emit } from './contract.ts';
 
 /** Whether a conversation of this name is one that Reeve holds beside a session. */
 export function isHeldAside(name: string): boolean {
-  return HELD_ASIDE.includes(name);
+  return Object.values(ASIDE_NAMES).includes(name);
 }
 
 /** Collects what an adapter's live translation makes of a stored conversation. */

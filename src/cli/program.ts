@@ -34,7 +34,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 needs a person, 4 timed out.
 Example:
   reeve new "Make the login test pass" --name fix-login && reeve wait fix-login`;
 
-export async function runProgram(args: string[]): Promise<void> {
+export function createProgram(args: string[]): Command {
   const program = new Command('reeve')
     .description('One terminal dashboard for all of your coding agents.')
     .version(args.includes('--json') ? JSON.stringify({ version: VERSION }) : VERSION)
@@ -76,6 +76,11 @@ export async function runProgram(args: string[]): Promise<void> {
     example: 'reeve demo',
   }).action(async () => (await import('./open-demo.ts')).openDemo());
 
+  return program;
+}
+
+export async function runProgram(args: string[]): Promise<void> {
+  const program = createProgram(args);
   try {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {

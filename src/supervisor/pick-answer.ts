@@ -1,3 +1,4 @@
+import { ASIDE_NAMES } from '../agents/contract.ts';
 import { PICK_LIMIT_MS, type Picked, pickPrompt, readPick } from '../grants/pick.ts';
 import type { Grant } from '../model/grant.ts';
 import { describeError } from '../model/problem.ts';
@@ -17,7 +18,7 @@ export async function pickAnswer(
   const pick = await askAside(asker, {
     helper: sameAgent(asker, roster),
     id: `pick-${request.id}`,
-    name: 'Reeve picks an answer',
+    name: ASIDE_NAMES.pick,
     cwd: scratch,
     tools: 'none',
     prompt: pickPrompt(cover, question),

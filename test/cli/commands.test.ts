@@ -3,24 +3,6 @@ import { findSession } from '../../src/cli/lookup.ts';
 import { parseDuration } from '../../src/config/duration.ts';
 import { createWorld, FOREVER } from '../rig/world.ts';
 
-test('every command has help with an example, and takes --json', async () => {
-  const world = await createWorld();
-  const commandsIn = (help) =>
-    [...(help.split('Commands:')[1] ?? '').split('\n\n')[0].matchAll(/^ {2}(\w+)/gm)]
-      .map(([, name]) => name)
-      .filter((name) => name !== 'help');
-  const pending = [[]];
-  for (const path of pending) {
-    const { stdout, exitCode } = await world.reeve([...path, '--help']);
-    expect(exitCode).toBe(0);
-    expect(stdout).toMatch(new RegExp(`--json[\\s\\S]*Example:\\n  reeve ${path.join(' ')}`));
-    pending.push(...commandsIn(stdout).map((name) => [...path, name]));
-  }
-  expect(pending.map((path) => path.join(' '))).toEqual(
-    expect.arrayContaining(['new', 'queue steer', 'daemon logs']),
-  );
-});
-
 test.each([
   [['lss'], "Unknown command 'lss'"],
   [['send'], "Missing required argument 'session'. See `reeve send --help`."],

@@ -21,6 +21,7 @@ test('status counts sessions, and no name reaches a tmux format', async () => {
     running: true,
     needsYou: 1,
     working: 1,
+    unreached: [],
     failed: 0,
     idle: 0,
     stopped: 0,

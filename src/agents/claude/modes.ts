@@ -9,6 +9,7 @@ import { type Mode, modeFrom, type Settings } from '../../model/session.ts';
 import { expandHome } from '../../system/environment.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
 import { configDirectory } from './home.ts';
+import { hasForeignHook } from './hooks/settings.ts';
 import type { ClaudeProcess } from './process.ts';
 
 const Effort = z.enum(['low', 'medium', 'high', 'xhigh', 'max']);
@@ -56,7 +57,7 @@ export class Modes {
 
   /** The person has a hook of their own that answers requests. */
   get hasOwnApprover(): boolean {
-    return Boolean(this.own.hooks?.PermissionRequest?.length);
+    return Boolean(this.own.hooks?.PermissionRequest?.some(hasForeignHook));
   }
 
   /** Whether Claude Code must ask even if a rule, or its own judgement, would let the call pass. */

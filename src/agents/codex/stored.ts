@@ -3,12 +3,12 @@ import { z } from 'zod';
 import type { Conversation } from '../../model/elsewhere.ts';
 import type { ItemContent } from '../../model/item.ts';
 import { Refusal } from '../contract.ts';
+import { isHeldAside } from '../stored-items.ts';
 import { toGenericItem, toItem, toMessage } from './items.ts';
 import { ThreadItem, Turn } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
 
 const TURNS_PER_PAGE = 10;
-const HELD_ASIDE = ['Reeve picks an answer', 'Reeve judges a goal'];
 
 export const Summary = z.object({
   id: z.string(),
@@ -32,7 +32,7 @@ export async function readSummary(rpc: Rpc, threadId: string): Promise<Summary> 
 }
 
 export function isOfThePerson({ name, ephemeral, parentThreadId }: Summary): boolean {
-  return !ephemeral && !parentThreadId && !HELD_ASIDE.includes(name ?? '');
+  return !ephemeral && !parentThreadId && !isHeldAside(name ?? '');
 }
 
 export function toConversation({ id, name, preview, cwd, updatedAt }: Summary): Conversation {

@@ -18,6 +18,7 @@ function count({ input, output, reasoning, cache }: Tokens): Spent['tokens'] {
 export class ContextGauge {
   private context: Context | null = null;
   private compaction: string | null = null;
+  private latestSummary: string | null = null;
 
   constructor(
     private readonly models: Model[],
@@ -29,7 +30,9 @@ export class ContextGauge {
     const before = this.context;
     const { input, output } = count(reply.tokens);
     const isOver = reply.time.completed !== undefined || reply.error !== undefined;
-    if (reply.summary && !isOver && this.compaction !== reply.id) {
+    // A quick summary may be over when it is first seen.
+    if (reply.summary && (isNews || !isOver) && !reply.error && this.latestSummary !== reply.id) {
+      this.latestSummary = reply.id;
       this.compaction = reply.id;
       this.emit({ type: 'compacting' });
     }

@@ -40,7 +40,7 @@ export function addHost(program: Command): void {
   define(program, {
     usage: 'relay',
     summary: "carry the API over standard input and output; another machine's Reeve runs it",
-    example: 'ssh box reeve relay',
+    example: 'reeve relay --no-start',
   })
     .option('--no-start', 'start no supervisor')
     .action(({ start }: { start: boolean }) =>

@@ -1,3 +1,4 @@
+import { ASIDE_NAMES } from '../../agents/contract.ts';
 import { gitIn } from '../../git/git.ts';
 import { diffSince } from '../../git/review-diff.ts';
 import type { GoalEvent } from '../../goals/decide.ts';
@@ -23,7 +24,7 @@ export async function runReview(
       ? { agent: other.agent, ...installationOf(other, clientEnvironment), model: other.defaults.model }
       : sameAgent(attended, roster),
     id: `review-${newId()}`,
-    name: 'Reeve judges a goal',
+    name: ASIDE_NAMES.review,
     cwd,
     tools: goal.reviewer.network ? 'reading-and-web' : 'reading',
     prompt: reviewerPrompt(goal, diff),

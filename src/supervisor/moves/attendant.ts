@@ -18,7 +18,10 @@ export class ElsewhereAttendant implements Attendant {
   ) {}
 
   sync(): void {
-    if (this.attended.record.session.elsewhere?.how !== 'process') this.stop();
+    const { elsewhere, link } = this.attended.record.session;
+    // While hooks are listened to, their adapter tells of the end.
+    const isAwaited = elsewhere?.how === 'process' || (elsewhere?.how === 'hooks' && link === 'stopped');
+    if (!isAwaited) this.stop();
     else this.cancel ??= this.deps.clock.after(LOOK_MS, () => void this.look());
   }
 
@@ -31,7 +34,9 @@ export class ElsewhereAttendant implements Attendant {
     const { cancel } = this;
     const { elsewhere } = this.attended.record.session;
     const isHeld = elsewhere?.how === 'process' && elsewhere.holder && isRunning(elsewhere.holder);
-    if (!isHeld) await takeBack(this.attended, this.deps.roster).catch(() => {});
+    if (elsewhere?.how === 'hooks' && elsewhere.process && !isRunning(elsewhere.process))
+      this.attended.applyInTurn(comeBack);
+    else if (!isHeld) await takeBack(this.attended, this.deps.roster).catch(() => {});
     if (this.cancel !== cancel) return;
     this.cancel = undefined;
     this.sync();
