@@ -1,11 +1,11 @@
-import { type Connection, type Emit, Refusal } from '../agents/contract.ts';
+import { type AgentEvent, type Connection, type Emit, Refusal } from '../agents/contract.ts';
 import type { Git } from '../git/git.ts';
 import { reviewDiff } from '../git/review-diff.ts';
 import type { AgentCommand } from '../model/agent.ts';
 import type { Message } from '../model/message.ts';
 import { describeError } from '../model/problem.ts';
 import { directoryFault } from './directories.ts';
-import { closed } from './reducers/link.ts';
+import { closed, cutOff } from './reducers/link.ts';
 import { configured, effectFailed, notSent } from './reducers/results.ts';
 import type { Effect, Reducer } from './reducers/step.ts';
 
@@ -13,7 +13,8 @@ interface Owner {
   readonly cwd: string;
   git(): Git;
   open(profileChanged: boolean, emit: Emit): Promise<Connection>;
-  onEvent: Emit;
+  /** `isLatest` tells, whenever it is asked, whether no later connection has been asked for. */
+  onEvent(event: AgentEvent, isLatest: () => boolean): void;
   onResult(reducer: Reducer): void;
 }
 
@@ -25,9 +26,12 @@ export class AgentLink {
   private connection: Connection | null = null;
   private queue = Promise.resolve();
 
+  private latestOpen: Effect | undefined;
+
   constructor(private readonly owner: Owner) {}
 
   run(effect: Effect): void {
+    if (effect.type === 'open') this.latestOpen = effect;
     this.queue = this.queue
       .then(() => this.carryOut(effect))
       .catch((error) => this.owner.onResult((step) => effectFailed(step, effect, error)));
@@ -49,7 +53,7 @@ export class AgentLink {
   private async carryOut(effect: Effect): Promise<void> {
     switch (effect.type) {
       case 'open':
-        return this.open(effect.profileChanged);
+        return this.open(effect);
       case 'close':
         return this.close();
       case 'configure':
@@ -68,11 +72,21 @@ export class AgentLink {
     }
   }
 
-  private async open(profileChanged: boolean): Promise<void> {
-    this.connection = await this.owner.open(profileChanged, (event) => {
+  /**
+   * A session that is stopped and started again while it opens has a close and another open waiting behind
+   * this one. Only the last of them says how the link stands.
+   */
+  private async open(effect: Extract<Effect, { type: 'open' }>): Promise<void> {
+    const isLatest = () => effect === this.latestOpen;
+    const emit: Emit = (event) => {
       if (event.type === 'lost' || event.type === 'released') this.connection = null;
-      this.owner.onEvent(event);
-    });
+      this.owner.onEvent(event, isLatest);
+    };
+    try {
+      this.connection = await this.owner.open(effect.profileChanged, emit);
+    } catch (error) {
+      this.owner.onResult((step) => (isLatest() ? effectFailed(step, effect, error) : cutOff(step)));
+    }
   }
 
   private async send(message: Message): Promise<void> {

@@ -17,7 +17,7 @@ import { checkNobodyDrives } from './moves/stored.ts';
 import { originOf } from './origin.ts';
 import { pickAnswer } from './pick-answer.ts';
 import { applyAgentEvent } from './reducers/agent-events.ts';
-import { closeIfIdle, wake } from './reducers/link.ts';
+import { catchUp, closeIfIdle, opened, wake } from './reducers/link.ts';
 import { reduce } from './reducers/reduce.ts';
 import type { Reducer, Setup, Step, Surroundings } from './reducers/step.ts';
 import { saveStep } from './save-step.ts';
@@ -59,7 +59,7 @@ export class Runner {
         const options = openOptionsFor(this.record, lineup, this.clientEnvironment);
         return lineup.agent.open({ ...options, profileChanged }, emit);
       },
-      onEvent: (event) => this.onAgentEvent(event),
+      onEvent: (event, isLatest) => this.onAgentEvent(event, isLatest),
       onResult: (reducer) => this.applyInTurn(reducer),
     });
     this.attendants = [
@@ -167,7 +167,7 @@ export class Runner {
     this.cancelIdleClose = this.deps.clock.after(IDLE_CLOSE_MS, () => this.applyInTurn(closeIfIdle));
   }
 
-  private onAgentEvent(event: AgentEvent): void {
+  private onAgentEvent(event: AgentEvent, isLatest: () => boolean): void {
     for (const attendant of this.attendants) attendant.hear?.(event);
     if (event.type === 'delta') {
       this.deps.transcripts.append(this.record.session.id, event.item, event.text);
@@ -178,6 +178,8 @@ export class Runner {
       this.deps.publish([
         { type: 'rate-limit', rateLimit: { agent: profile ?? agent, usedPercent, resetsAt } },
       ]);
+    } else if (event.type === 'opened') {
+      this.applyInTurn((step) => (isLatest() ? opened : catchUp)(step, event));
     } else if (event.type === 'turn-ended') {
       const outcome = withResetTime(event.outcome, this.limitReport, this.deps.clock.now());
       this.applyInTurn((step) => applyAgentEvent(step, { ...event, outcome }));

@@ -2,22 +2,19 @@ import type { AgentEvent } from '../../agents/contract.ts';
 import { agentAwaitsReset } from '../watchdogs/usage-limit.ts';
 import { showItem } from './activity.ts';
 import { raiseRequest, withdraw } from './inbox.ts';
-import { letGo, lost, opened, released } from './link.ts';
+import { letGo, lost, released } from './link.ts';
 import { markDelivered, markUndelivered } from './outbox.ts';
 import { spend } from './spending.ts';
 import type { Step } from './step.ts';
 import { compacted, turnEnded, turnStarted } from './turns.ts';
 
-/** Deltas and rate limits are no part of a session's record, and take a shorter way. */
-export type RecordEvent = Exclude<AgentEvent, { type: 'delta' | 'rate-limit' }>;
+/** Deltas and rate limits are no part of a session's record, and take a shorter way. `opened` is link.ts's. */
+export type RecordEvent = Exclude<AgentEvent, { type: 'delta' | 'rate-limit' | 'opened' }>;
 
 export function applyAgentEvent(step: Step, event: RecordEvent): void {
   switch (event.type) {
     case 'identified':
       step.update({ agentSessionId: event.agentSessionId });
-      break;
-    case 'opened':
-      opened(step, event);
       break;
     case 'lost':
       lost(step, event.reason);

@@ -14,18 +14,36 @@ import { cutShort, turnEnded, turnStarted } from './turns.ts';
 
 /** Runs for every session when a supervisor starts. */
 export function recover(step: Step): void {
-  const { link, turn, workingSubagents, elsewhere, state } = step.session;
+  const { link, elsewhere, state } = step.session;
   const wasJoined = link === 'open' || link === 'opening';
   // The server may be down, which is no failure. If it still has the conversation, that is joined again.
   if (wasJoined && elsewhere?.how === 'server' && state === 'idle') step.update({ link: 'closed' });
   else if (wasJoined) open(step);
   else if (isWatched(step)) closed(step);
   // It was told to stop, and the last supervisor ended before it had passed that on.
-  else if (turn || workingSubagents > 0)
-    step.effects.push({ type: 'open', profileChanged: false }, { type: 'close' });
+  else if (hasLooseEnds(step)) step.effects.push({ type: 'open', profileChanged: false }, { type: 'close' });
 }
 
-export function opened(step: Step, event: Extract<AgentEvent, { type: 'opened' }>): void {
+function hasLooseEnds({ session, outbox, requests }: Step): boolean {
+  const isAtWork = session.turn !== null || session.workingSubagents > 0;
+  return (
+    isAtWork ||
+    outbox.some(({ delivery }) => delivery === 'sent') ||
+    requests.some(({ blocking }) => blocking)
+  );
+}
+
+type Opened = Extract<AgentEvent, { type: 'opened' }>;
+
+export function opened(step: Step, event: Opened): void {
+  catchUp(step, event);
+  if (step.session.link !== 'opening') return;
+  step.update({ link: 'open' });
+  if (step.session.turn?.phase === 'interrupting') step.effects.push({ type: 'interrupt' });
+}
+
+/** Takes the agent's word for how its turn and its requests stand. */
+export function catchUp(step: Step, event: Opened): void {
   withdrawBlocking(step, event.openRequests);
   if (event.turn === 'running') {
     turnStarted(step);
@@ -41,9 +59,6 @@ export function opened(step: Step, event: Extract<AgentEvent, { type: 'opened' }
     }
     if (!event.hasBackgroundWork) cutShort(step, step.stillRunning);
   }
-  if (step.session.link !== 'opening') return;
-  step.update({ link: 'open' });
-  if (step.session.turn?.phase === 'interrupting') step.effects.push({ type: 'interrupt' });
 }
 
 export function openFailed(step: Step, reason: string): void {
@@ -83,7 +98,7 @@ export function closed(step: Step): void {
   settleLooseEnds(step);
 }
 
-function cutOff(step: Step): void {
+export function cutOff(step: Step): void {
   turnEnded(step, { status: 'interrupted' });
   cutShort(step, step.stillRunning);
   settleLooseEnds(step);

@@ -40,7 +40,17 @@ function callFailed(step: Step, effect: Effect, reason: string, wasRefused: bool
     if (wasRefused) markRefused(step, effect.message.id, reason);
     else markUndelivered(step, effect.message.id, 'unknown');
   }
-  const neverBegan = step.session.turn !== null && step.session.turn.phase !== 'running';
-  if ((effect.type === 'send' || effect.type === 'compact') && neverBegan) fail(step, reason);
+  if (isTurnUnbegun(step, effect)) fail(step, reason);
   else step.notice('error', `Could not ${effect.type}: ${reason}`);
+}
+
+/** A reply can come late: after the agent has read the message, and even after the next turn was asked for. */
+function isTurnUnbegun({ session: { turn }, outbox }: Step, effect: Effect): boolean {
+  if (!turn || turn.phase === 'running') return false;
+  if (effect.type === 'compact') return turn.purpose === 'compact';
+  return (
+    effect.type === 'send' &&
+    turn.message === effect.message.id &&
+    outbox.some(({ id }) => id === turn.message)
+  );
 }
