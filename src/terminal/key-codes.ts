@@ -7,6 +7,7 @@ export const ALT = 2;
 export const CTRL = 4;
 /** Caps Lock and Num Lock, which kitty reports as modifiers. */
 const LOCKS = 64 | 128;
+const ALL_MODIFIERS = 255;
 
 const BY_FINAL: Record<string, string> = {
   A: 'up',
@@ -75,7 +76,8 @@ export function csiKey(parameters: string, final: string): Press | null {
   const [[code = 0, shifted, base] = [], [state, event] = [], [otherCode] = []] = fields;
   const modifiers = ((state || 1) - 1) & ~LOCKS;
   const isRelease = event === 3;
-  if (isRelease) return null;
+  // Bitwise operators would drop the high bits of a larger number, and leave the bare key.
+  if (isRelease || (state ?? 0) > ALL_MODIFIERS + 1) return null;
 
   if (final === 'u') {
     // On a Cyrillic layout Ctrl+C arrives as Ctrl+С, with the Latin key as its base.

@@ -1,0 +1,169 @@
+/** The real supervisor and store, on a machine whose time, disk and crashes are moved by the simulation. */
+import { join } from 'node:path';
+import type { Agent } from '../../src/agents/contract.ts';
+import { unavailableAgent } from '../../src/agents/unavailable.ts';
+import { type Method, parseParams } from '../../src/api/methods.ts';
+import type { Handlers } from '../../src/api/server.ts';
+import { resolvePaths } from '../../src/config/paths.ts';
+import { Config } from '../../src/config/schema.ts';
+import { foldOverview, type Overview } from '../../src/model/overview.ts';
+import { Problem } from '../../src/model/problem.ts';
+import type { Survives } from '../../src/store/database.ts';
+import { openStore, type Store } from '../../src/store/store.ts';
+import { Attachments } from '../../src/supervisor/attachments.ts';
+import { createHandlers } from '../../src/supervisor/handlers.ts';
+import { Roster } from '../../src/supervisor/roster.ts';
+import { Supervisor } from '../../src/supervisor/supervisor.ts';
+import { Processes } from '../../src/system/processes.ts';
+import { manualClock } from '../rig/puppet.ts';
+import { type Circumstances, Line } from './line.ts';
+
+const CONFIG = Config.parse({});
+const diskFull = () => Object.assign(new Error('database or disk is full'), { code: 'SQLITE_FULL' });
+
+export const AGENTS = Object.entries({
+  'server-steers': { survivesCrash: true, steer: true, enforcement: 'sandbox' },
+  'server-waits': { survivesCrash: true, steer: false, enforcement: 'asking' },
+  'child-steers': { survivesCrash: false, steer: true, enforcement: 'asking', denialReason: true },
+  'child-waits': { survivesCrash: false, steer: false, enforcement: 'asking' },
+} as const);
+
+/** One supervisor process. Once it is dead its code may run on, and can reach nothing. */
+interface Life {
+  isAlive: boolean;
+}
+
+export class Machine {
+  readonly clock = manualClock();
+  readonly store: Store;
+  readonly lines = new Map<string, Line>();
+  /** What the supervisor logged or threw, other than a refusal. */
+  readonly errors: string[] = [];
+  /** How many moments there have been at which it could crash, and the one at which it will. */
+  moments = 0;
+  crashAt = Infinity;
+  /** Writes that succeed before the disk is full. */
+  room = Infinity;
+  commits = 0;
+  /** A write has failed since the supervisor last had time to try again. */
+  isBehind = false;
+  supervisor: Supervisor;
+  /** What a client knows that has folded every change since its snapshot. */
+  view: Overview;
+  private life: Life = { isAlive: true };
+  handlers: Handlers;
+  private ids = 0;
+
+  constructor(
+    private readonly home: string,
+    readonly cwd: string,
+    private readonly around: Omit<Circumstances, 'survives'>,
+  ) {
+    this.store = openStore(join(home, 'store.db'));
+    this.boot();
+  }
+
+  get isAlive(): boolean {
+    return this.life.isAlive;
+  }
+
+  crash(moment: string): void {
+    this.around.note(`CRASH ${moment}`);
+    this.life.isAlive = false;
+  }
+
+  reboot(): void {
+    for (const line of this.lines.values()) line.supervisorDied();
+    this.life = { isAlive: true };
+    this.boot();
+  }
+
+  /** Calls as the server does. `onDone` hears only of a first success that reached the client. */
+  async call(method: Method, params: object, callId: string, onDone: (result) => void): Promise<void> {
+    const { life } = this;
+    if (this.store.calls.resultOf(callId)) return;
+    try {
+      const result = await this.handlers[method](parseParams(method, params), { callId });
+      if (life.isAlive) onDone(result);
+    } catch (error) {
+      if (!life.isAlive) return;
+      this.around.note(`${callId} is refused: ${error}`);
+      if (!(error instanceof Problem)) this.errors.push(`${method}: ${error.stack}`);
+    }
+  }
+
+  private boot(): void {
+    const { life, clock, home } = this;
+    const paths = resolvePaths({ REEVE_HOME: home });
+    const agents = AGENTS.map(([name, capabilities]) => this.agent(life, name, capabilities));
+    this.supervisor = new Supervisor({
+      store: { ...this.store, transaction: (survives, work) => this.write(life, survives, work) },
+      roster: new Roster(
+        () => agents,
+        () => CONFIG,
+      ),
+      attachments: new Attachments(paths.attachments),
+      processes: new Processes(paths),
+      worktrees: paths.worktrees,
+      scratch: home,
+      ownDirectories: [home],
+      subscribers: {
+        overviewChanged: (changes) => {
+          if (life.isAlive) this.view = changes.reduce(foldOverview, this.view);
+        },
+        transcriptChanged() {},
+      },
+      environment: {},
+      clock: { now: clock.now, after: (ms, callback) => clock.after(ms, () => life.isAlive && callback()) },
+      log: (text) => life.isAlive && !text.includes(diskFull().message) && this.errors.push(text),
+      alert() {},
+      newId: () => `id${String(++this.ids).padStart(4, '0')}`,
+    });
+    // Asking git about a directory that is no repository would take a fifth of each run.
+    this.supervisor.tally.begin = async () => undefined;
+    this.handlers = createHandlers(this.supervisor, () => {});
+    this.view = this.supervisor.overview();
+    void this.supervisor.recover();
+  }
+
+  private survives(moment: string): boolean {
+    if (this.isAlive && ++this.moments === this.crashAt) this.crash(moment);
+    return this.isAlive;
+  }
+
+  /** A write that fails does so at its very end, so that the store has all of it to take back. */
+  private write<T>(life: Life, survives: Survives, work: () => T): T {
+    const result = this.store.transaction(survives, () => {
+      if (!life.isAlive) throw diskFull();
+      const written = work();
+      if (!this.survives('before a commit')) throw diskFull();
+      if (this.room-- > 0) return written;
+      this.around.note('a write fails');
+      this.isBehind = true;
+      throw diskFull();
+    });
+    this.commits += 1;
+    this.survives('after a commit');
+    return result;
+  }
+
+  private agent(life: Life, name: string, particular: Partial<Agent['capabilities']>): Agent {
+    const blank = unavailableAgent(name, '');
+    const capabilities = { ...blank.capabilities, compact: true, ...particular };
+    const around = { ...this.around, survives: (moment: string) => this.survives(moment) };
+    return {
+      ...blank,
+      capabilities,
+      options: ['model'],
+      locate: () => name,
+      open: (options, emit) => {
+        if (!life.isAlive) return new Promise(() => {});
+        const { session, cwd } = options;
+        const line = this.lines.get(session) ?? new Line(session, cwd, capabilities, around);
+        this.lines.set(session, line);
+        if (line.isConnected) this.errors.push(`${session} was opened while it was open.`);
+        return line.open(options, emit);
+      },
+    };
+  }
+}

@@ -1,0 +1,174 @@
+/** Makes a client's calls at random, and keeps its own record of what it asked for and was promised. */
+import type { Method } from '../../src/api/methods.ts';
+import type { Decision } from '../../src/model/decision.ts';
+import { isChangeable } from '../../src/model/message.ts';
+import { inboxOf, type SessionRecord } from '../../src/model/overview.ts';
+import type { Request } from '../../src/model/request.ts';
+import { COMMANDS } from './conversation.ts';
+import { AGENTS, type Machine } from './machine.ts';
+import type { Random } from './random.ts';
+
+export const GOAL_TURNS = 3;
+
+export interface Given {
+  command: string;
+  deny: boolean;
+  session: string | undefined;
+  uses: number;
+  expiresAt: number;
+  isRevoked: boolean;
+}
+
+export class Person {
+  /** Messages that were acknowledged, and that the person has not tried to remove. */
+  readonly messages = new Set<string>();
+  /** How often each message was asked for again while it was uncertain. */
+  readonly resends = new Map<string, number>();
+  /** By the request's id: each decision that was tried, and the one that was acknowledged. */
+  readonly tried = new Map<string, Decision[]>();
+  readonly decided = new Map<string, Decision>();
+  /** By name. */
+  readonly grants = new Map<string, Given>();
+  isPaused = false;
+  private readonly calls: (() => void)[] = [];
+  private readonly seen = new Map<string, Request>();
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly random: Random,
+    private readonly note: (text: string) => void,
+  ) {}
+
+  addSession(): void {
+    const [agent] = this.random.pick(AGENTS) ?? [];
+    this.call('session/create', { agent, cwd: this.machine.cwd, text: this.newText() });
+  }
+
+  move(): void {
+    const { random, machine } = this;
+    const record = random.pick(machine.view.records);
+    if (!record) {
+      this.addSession();
+      return;
+    }
+    const session = record.session.id;
+    const control = (method: Method) => () => this.call(method, { session });
+    const draft = {
+      objective: 'Finish it.',
+      budget: { turns: GOAL_TURNS },
+      follows: record.session.goal?.id,
+    };
+    random.act([
+      [10, () => this.send(session)],
+      [8, () => this.decideAny()],
+      [5, () => this.changeMessage(record)],
+      [4, () => random.pick(this.calls.slice(-4))?.()],
+      [2.5, control('session/interrupt')],
+      [1.5, control('session/stop')],
+      [2.5, control('session/resume')],
+      [1, control('session/retry')],
+      [1, control('session/compact')],
+      [1, () => this.call('session/set', { session, settings: { model: `m${random.below(2)}` } })],
+      [3, () => this.grant(session)],
+      [0.7, () => this.revoke()],
+      [0.7, () => this.pause(!machine.view.paused)],
+      [1.2, () => this.call('goal/set', { session, draft })],
+      [0.7, control(random.pick(['goal/pause', 'goal/resume', 'goal/clear'] as const))],
+      [machine.view.records.length < 2 ? 0.5 : 0, () => this.addSession()],
+    ]);
+  }
+
+  decide({ id, kind, digest }: Request): void {
+    const yes: Decision = kind === 'question' ? { type: 'answer', answers: [['A']] } : { type: 'approve' };
+    const no: Decision = { type: 'deny', reason: this.random.chance(0.3) ? this.newText() : undefined };
+    const decision = this.random.chance(0.6) ? yes : no;
+    // One that names other content than the request's must do nothing.
+    const isStale = this.random.chance(0.1);
+    if (!isStale) this.tried.set(id, [...(this.tried.get(id) ?? []), decision]);
+    const params = { request: id, decision, digest: isStale ? 'other' : digest };
+    this.call('request/decide', params, { done: () => this.decided.set(id, decision) });
+  }
+
+  /** Sometimes from a second client, whose screen is out of date. */
+  private decideAny(): void {
+    const inbox = inboxOf(this.machine.view);
+    for (const request of inbox) this.seen.set(request.id, request);
+    const request = this.random.pick(this.random.chance(0.8) ? inbox : [...this.seen.values()]);
+    if (request) this.decide(request);
+  }
+
+  private send(session: string): void {
+    const params = { session, text: this.newText(), mode: this.random.pick(['steer', 'follow-up']) };
+    this.call('message/send', params, { done: ({ id }) => this.messages.add(id) });
+  }
+
+  private changeMessage({ session: { id: session }, outbox }: SessionRecord): void {
+    const message = this.random.pick(this.random.chance(0.8) ? outbox.filter(isChangeable) : outbox)?.id;
+    if (!message) return;
+    const params = { session, message };
+    const before = () => {
+      const shown = this.machine.view.records
+        .flatMap(({ outbox }) => outbox)
+        .find(({ id }) => id === message);
+      if (shown?.delivery === 'uncertain' || this.machine.isBehind)
+        this.resends.set(message, (this.resends.get(message) ?? 0) + 1);
+    };
+    this.random.act([
+      [4, () => this.call('message/release', params, { before })],
+      [1, () => this.call('message/promote', params, { before })],
+      [1, () => this.call('message/remove', params, { before: () => this.forget(message) })],
+      [1, () => this.call('message/edit', { ...params, text: this.newText() })],
+      [1, () => this.call('message/move', { ...params, direction: this.random.pick(['up', 'down']) })],
+    ]);
+  }
+
+  private forget(message: string): void {
+    this.messages.delete(message);
+  }
+
+  private grant(forSession: string): void {
+    const { random, machine } = this;
+    const name = `grant ${this.grants.size}`;
+    const command = random.pick(COMMANDS) ?? '';
+    const [deny, uses] = [random.chance(0.15), 1 + random.below(2)];
+    const session = random.chance(0.5) ? forSession : undefined;
+    const expiresAt = machine.clock.now() + (random.chance(0.5) ? 61_000 : 3_600_000);
+    this.grants.set(name, { command, deny, session, uses, expiresAt, isRevoked: false });
+    const scope = session ? { session } : { dir: machine.cwd };
+    const cover = { type: 'command', command };
+    this.call('grant/add', { name, cover, expiresAt, ...scope, ...(deny ? { deny } : { uses }) });
+  }
+
+  private revoke(): void {
+    const grant = this.random.pick(this.machine.view.grants);
+    const given = this.grants.get(grant?.name ?? '');
+    if (!grant || !given) return;
+    this.call('grant/revoke', { grant: grant.id }, { done: () => Object.assign(given, { isRevoked: true }) });
+  }
+
+  private pause(paused: boolean): void {
+    const before = () => {
+      this.isPaused &&= paused;
+    };
+    const done = () => {
+      this.isPaused = paused;
+    };
+    this.call('grant/pause', { paused }, { before, done });
+  }
+
+  /** No two are alike, so a text that is stored twice is a call that took effect twice. */
+  private newText(): string {
+    return `Text ${this.calls.length}.`;
+  }
+
+  private call(method: Method, params: object, { before = () => {}, done = (_: { id: string }) => {} } = {}) {
+    const callId = `call${this.calls.length}`;
+    const attempt = () => {
+      this.note(`${callId}: ${method} ${JSON.stringify(params)}`);
+      before();
+      void this.machine.call(method, params, callId, done);
+    };
+    this.calls.push(attempt);
+    attempt();
+  }
+}

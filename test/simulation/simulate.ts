@@ -1,0 +1,178 @@
+/** One run: random moves of the person, the agents and the machine, and then calm until all is at rest. */
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { inboxOf } from '../../src/model/overview.ts';
+import { Machine } from './machine.ts';
+import { Person } from './person.ts';
+import { Promises } from './promises.ts';
+import { Random } from './random.ts';
+import { seal } from './seal.ts';
+
+const STEPS = 80;
+const MOST_STEPS_TO_REST = 400;
+const WAITS_MS = [20, 1000, 1000, 70_000, 20 * 60_000];
+const IN_MEMORY = existsSync('/dev/shm') ? '/dev/shm' : tmpdir();
+
+export interface Plan {
+  seed: number;
+  /** The one moment at which the supervisor crashes, or 0 for none. Without it, crashes come at random. */
+  crashAt?: number;
+  steps?: number;
+}
+
+export interface Outcome {
+  /** Names the promise, and says how to replay the run. */
+  failure: string | undefined;
+  trace: string[];
+  /** How many moments it had at which a crash was possible. */
+  moments: number;
+}
+
+export async function simulate(plan: Plan): Promise<Outcome> {
+  const root = mkdtempSync(join(IN_MEMORY, 'reeve-simulation-'));
+  const unseal = seal();
+  try {
+    const [home, cwd] = [join(root, 'home'), join(root, 'work')];
+    for (const directory of [home, cwd]) mkdirSync(directory);
+    const { failure, trace, moments } = await new Run(plan, home, cwd).play();
+    return { failure, moments, trace: trace.map((line) => line.replaceAll(root, '')) };
+  } finally {
+    unseal();
+    rmSync(root, { recursive: true });
+  }
+}
+
+/** The run without a crash, and then once for each of its moments with a crash just there. */
+export async function sweepCrashes(plan: Plan): Promise<Outcome[]> {
+  const unharmed = await simulate({ ...plan, crashAt: 0 });
+  const outcomes = [unharmed];
+  for (let crashAt = 1; crashAt <= unharmed.moments; crashAt++)
+    outcomes.push(await simulate({ ...plan, crashAt }));
+  return outcomes;
+}
+
+class Run {
+  private readonly trace: string[] = [];
+  private readonly random: Random;
+  private readonly machine: Machine;
+  private readonly person: Person;
+  private readonly promises: Promises;
+
+  constructor(
+    private readonly plan: Plan,
+    home: string,
+    cwd: string,
+  ) {
+    const random = new Random(plan.seed);
+    const note = (text: string) => void this.trace.push(text);
+    this.random = random;
+    this.machine = new Machine(home, cwd, {
+      random,
+      note,
+      onOutgoing: (session, outgoing) => this.promises.onOutgoing(session, outgoing),
+    });
+    this.machine.crashAt = plan.crashAt ?? Infinity;
+    this.person = new Person(this.machine, random, note);
+    this.promises = new Promises(this.machine, this.person);
+  }
+
+  async play(): Promise<Outcome> {
+    const { seed, crashAt, steps = STEPS } = this.plan;
+    const { machine, promises, random } = this;
+    // Runs differ in their weather: a fault that is always near hides what only a long calm reaches.
+    const [faults, lag] = [random.pick([0.3, 1, 3]) ?? 1, random.pick([0.1, 0.4, 0.8]) ?? 0];
+    for (let step = 0; step < steps && !promises.broken; step++)
+      await this.step(() => this.move(faults, lag));
+    const { moments } = machine;
+    if (!promises.broken) await this.comeToRest();
+    machine.store.close();
+    const flags = Object.entries({ seed, 'crash-at': crashAt, steps: this.plan.steps })
+      .flatMap(([flag, value]) => (value === undefined ? [] : `--${flag} ${value}`))
+      .join(' ');
+    const failure = promises.broken && `${promises.broken} Replay it: npm run simulate -- --runs 1 ${flags}`;
+    return { failure, trace: this.trace, moments };
+  }
+
+  private async step(move: () => void): Promise<void> {
+    const { machine } = this;
+    move();
+    await setImmediate();
+    while (!machine.isAlive) {
+      machine.reboot();
+      await setImmediate();
+    }
+    const shown = machine.view.records.map(({ session: { id, state, link, turn }, outbox }) => {
+      const messages = outbox.map((message) => `${message.id}:${message.delivery}`);
+      return `${id} ${state}, link ${link}, turn ${turn?.phase ?? 'none'} [${messages}]`;
+    });
+    this.trace.push(`  = ${shown.join(' | ')}`);
+    this.promises.afterStep();
+  }
+
+  private move(faults: number, lag: number): void {
+    const { machine, random } = this;
+    const line = random.pick([...machine.lines.values()]);
+    const crashes = this.plan.crashAt === undefined ? faults : 0;
+    const agentMoves = () => {
+      if (line?.isConnected || line?.conversation.turn) line.conversation.move();
+      if (!random.chance(lag)) line?.deliver();
+    };
+    random.act([
+      [30, () => this.person.move()],
+      [30, agentMoves],
+      [15, () => line?.deliver(1 + random.below(4))],
+      [15, () => line?.advanceCall()],
+      [3, () => this.wait(random.pick(WAITS_MS) ?? 0)],
+      [faults, () => line?.disconnect()],
+      [crashes / 2, () => machine.crash('between steps')],
+      [crashes * 2, () => Object.assign(machine, { crashAt: machine.moments + 1 + random.below(8) })],
+      [machine.room === Infinity ? faults : 0, () => Object.assign(machine, { room: random.below(3) })],
+      [machine.room < 0 ? 25 : 0, () => Object.assign(machine, { room: Infinity })],
+    ]);
+  }
+
+  private wait(milliseconds: number): void {
+    const { machine } = this;
+    const isFull = machine.room !== Infinity;
+    // A full disk is tried again every second, which over a long wait shows nothing new.
+    const span = isFull ? Math.min(milliseconds, 2000) : milliseconds;
+    this.trace.push(`${span} ms pass`);
+    if (!isFull && span >= 1000) machine.isBehind = false;
+    machine.clock.advance(span);
+  }
+
+  private async comeToRest(): Promise<void> {
+    const { machine, promises } = this;
+    this.trace.push('The faults end.');
+    Object.assign(machine, { room: Infinity, crashAt: Infinity });
+    await this.step(() => this.wait(1000));
+    let calmSteps = 0;
+    for (let step = 0; calmSteps < 2 && !promises.broken; step++) {
+      promises.expect(step < MOST_STEPS_TO_REST, 'bounded', 'it never comes to rest');
+      const { commits } = machine;
+      let hasMoved = false;
+      await this.step(() => {
+        hasMoved = this.moveCalmly();
+        if (!hasMoved) this.wait(10 * 60_000);
+      });
+      calmSteps = hasMoved || machine.commits > commits ? 0 : calmSteps + 1;
+    }
+    promises.atRest();
+  }
+
+  /** Returns whether anyone had something left to do. */
+  private moveCalmly(): boolean {
+    for (const line of this.machine.lines.values()) {
+      line.isRough = false;
+      if (line.isQuiet && !line.conversation.work()) continue;
+      line.deliver();
+      line.advanceCall();
+      return true;
+    }
+    const [request] = inboxOf(this.machine.view);
+    if (request) this.person.decide(request);
+    return request !== undefined;
+  }
+}
