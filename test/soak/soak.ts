@@ -1,0 +1,140 @@
+/** Real agents at work under a real supervisor and dashboard, one of which is killed in each round. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connectIfRunning } from '../../src/api/connect.ts';
+import { LiveSource } from '../../src/api/live-source.ts';
+import { localRoute } from '../../src/api/route.ts';
+import type { Scene } from '../../src/demo/model/script.ts';
+import type { SessionRecord } from '../../src/model/overview.ts';
+import type { World } from '../rig/world.ts';
+import { Dashboard } from './dashboard.ts';
+import { Evidence } from './evidence.ts';
+import { judgeApprovals, judgeDecisions, judgeMessages, type Kill, readLedger } from './judge.ts';
+import { Person } from './person.ts';
+import { createRandom, type Random } from './random.ts';
+import { AGENTS, kill } from './victims.ts';
+
+const ROUND_MS = 1200;
+const ACT_MS = 80;
+const REST_MS = 120_000;
+
+export class Soak {
+  readonly faults: string[] = [];
+  private readonly kills: Kill[] = [];
+  private readonly source: LiveSource;
+  private readonly evidence: Evidence;
+  private readonly person: Person;
+  private readonly dashboard: Dashboard;
+  /** Apart from the person's, whose number of draws depends on timing. */
+  private readonly fate: Random;
+  private readonly acts: Promise<unknown>[] = [];
+  private judgedVerdicts = 0;
+
+  constructor(
+    private readonly world: World,
+    scenes: Record<string, Scene>,
+    seed: number,
+  ) {
+    this.source = new LiveSource({ ...localRoute(world.env), dial: () => dial(world) });
+    this.evidence = new Evidence(world, scenes);
+    this.person = new Person(this.source, this.evidence, createRandom(`person ${seed}`));
+    this.dashboard = new Dashboard(world);
+    this.fate = createRandom(`fate ${seed}`);
+  }
+
+  async begin(): Promise<void> {
+    for (const agent of AGENTS)
+      await this.source.call('session/create', { agent, name: agent, cwd: this.world.project });
+    await this.turnInEach();
+  }
+
+  /** Calls are not waited for, so that the kill can fall in the middle of one. */
+  async round(): Promise<void> {
+    const victim = this.fate.pick(['supervisor', 'dashboard', this.fate.pick(AGENTS)] as const);
+    const killAt = performance.now() + this.fate.below(ROUND_MS);
+    const [lastMs, choice] = [this.fate.below(15), this.fate.below(2)];
+    this.acts.push(this.dashboard.type(() => this.evidence.newMessage()));
+    do {
+      await sleep(ACT_MS);
+      this.acts.push(this.person.act());
+    } while (performance.now() < killAt);
+    await sleep(lastMs);
+    if (kill(this.world, victim, (pids) => pids[choice % pids.length] ?? Number.NaN))
+      this.kills.push({ victim, at: performance.now() });
+    if (victim === 'dashboard') await this.dashboard.reopen();
+  }
+
+  /** Lets all work end. Without this, a session that hangs would be freed by some later kill, unnoticed. */
+  async rest(): Promise<void> {
+    await Promise.all(this.acts.splice(0));
+    const deadline = performance.now() + REST_MS;
+    while (!(await this.isAtRest())) {
+      if (performance.now() > deadline) {
+        const restless = this.person.records.filter((record) => !isAtRest(record));
+        throw new Error(`These sessions do not come to rest: ${JSON.stringify(restless, null, 2)}`);
+      }
+      await Promise.all(this.person.records.map((record) => this.person.attend(record)));
+      await sleep(ACT_MS);
+    }
+    await this.dashboard.pty.waitFor(`${AGENTS.length} idle`);
+    const verdicts = this.person.verdicts.slice(this.judgedVerdicts);
+    this.judgedVerdicts += verdicts.length;
+    const sessions = this.person.records.map(({ session }) => session);
+    this.faults.push(...judgeApprovals(verdicts, sessions, this.kills, this.evidence));
+  }
+
+  /** Judges the whole run, and returns its counts. */
+  async end(): Promise<string> {
+    await this.turnInEach();
+    const lists = this.person.records.map(({ session }) =>
+      this.source.call('message/list', { session: session.id }),
+    );
+    const messages = (await Promise.all(lists)).flat();
+    const ledger = await readLedger(this.source);
+    this.faults.push(
+      ...judgeMessages(messages, this.person, this.evidence),
+      ...judgeDecisions(ledger, this.person, this.evidence),
+    );
+    return [
+      `Killed: ${tally(this.kills.map(({ victim }) => victim))}.`,
+      `Messages: ${tally(messages.map(({ delivery }) => delivery))}. Acknowledged to a caller: ${this.person.acknowledgedMessages.length}.`,
+      `Requests: ${tally(ledger.map(({ decision }) => decision))}. Commands run: ${this.evidence.ran().length}.`,
+    ].join('\n');
+  }
+
+  async stop(): Promise<void> {
+    this.source.close();
+    await this.dashboard.pty.close();
+    const { exitCode, stderr } = await this.world.reeve(['daemon', 'stop']);
+    if (exitCode !== 0) this.faults.push(`reeve daemon stop failed: ${stderr}`);
+    for (const { pid, command } of this.world.processes())
+      this.faults.push(`Process ${pid} is left after reeve daemon stop: ${command}`);
+  }
+
+  private async turnInEach(): Promise<void> {
+    for (const { session } of this.person.records) await this.person.send(session.id);
+    await this.rest();
+  }
+
+  private async isAtRest(): Promise<boolean> {
+    const overview = await this.source.call('overview/read', {}).catch(() => null);
+    return overview?.records.every(isAtRest) ?? false;
+  }
+}
+
+/** As any client does, it starts a supervisor if none runs, and so races the dashboard. */
+async function dial(world: World) {
+  const running = await connectIfRunning(world.env);
+  if (running) return running;
+  await world.reeve(['daemon', 'start']);
+  return connectIfRunning(world.env);
+}
+
+function isAtRest({ session, outbox }: SessionRecord): boolean {
+  const isSettled = outbox.every(({ delivery }) => delivery === 'uncertain' || delivery === 'failed');
+  return session.state === 'idle' && session.link !== 'opening' && isSettled;
+}
+
+function tally(names: string[]): string {
+  const count = (name: string) => names.filter((other) => other === name).length;
+  return [...new Set(names)].map((name) => `${count(name)} ${name}`).join(', ');
+}
