@@ -1,7 +1,7 @@
 import type { Stage } from './rig/stage.ts';
 
-/** Measures some figures, on a stage of its own. */
-export type Group = (stage: Stage, runs: number) => Promise<Figure[]>;
+/** Measures some figures, on a stage of its own. A group goes by the number of runs, or else by the minutes. */
+export type Group = (stage: Stage, runs: number, minutes: number) => Promise<Figure[]>;
 
 export interface Figure {
   /** Ends with the unit. */
@@ -39,5 +39,5 @@ function judge(value: number, target: Target): [target: string, result: string] 
 }
 
 function format(value: number): string {
-  return value.toLocaleString('en-US', { maximumFractionDigits: value < 100 ? 1 : 0 });
+  return value.toLocaleString('en-US', { maximumFractionDigits: value < 1 ? 2 : value < 100 ? 1 : 0 });
 }

@@ -1,14 +1,20 @@
-// `npm run bench -- [GROUP]… [--runs N]`: prints the table of docs/performance.md.
+// `npm run bench -- [GROUP]… [--runs N] [--minutes N]`: prints the table of docs/performance.md.
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { type Figure, type Group, toMarkdown } from './figures.ts';
+import { crowd } from './groups/crowd.ts';
+import { deltas } from './groups/deltas.ts';
+import { endurance } from './groups/endurance.ts';
 import { floods } from './groups/floods.ts';
 import { grants } from './groups/grants.ts';
+import { history } from './groups/history.ts';
 import { hosts } from './groups/hosts.ts';
+import { idle } from './groups/idle.ts';
 import { links } from './groups/links.ts';
 import { requests } from './groups/requests.ts';
 import { scrolling } from './groups/scrolling.ts';
 import { startup } from './groups/startup.ts';
+import { stored } from './groups/stored.ts';
 import { streaming } from './groups/streaming.ts';
 import { openStage } from './rig/stage.ts';
 
@@ -21,19 +27,29 @@ const GROUPS: Record<string, Group> = {
   scrolling,
   grants,
   hosts,
+  crowd,
+  deltas,
+  history,
+  stored,
+  idle,
+  endurance,
 };
+const ONLY_WHEN_NAMED = ['endurance'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { runs: { type: 'string', default: '3' } },
+  options: { runs: { type: 'string', default: '3' }, minutes: { type: 'string', default: '20' } },
 });
-const runs = Number(values.runs);
-const chosen = Object.entries(GROUPS).filter(
-  ([name]) => positionals.length === 0 || positionals.includes(name),
+const [runs, minutes] = [Number(values.runs), Number(values.minutes)];
+const chosen = Object.entries(GROUPS).filter(([name]) =>
+  positionals.length === 0 ? !ONLY_WHEN_NAMED.includes(name) : positionals.includes(name),
 );
 
-if (chosen.length < positionals.length || !Number.isInteger(runs) || runs < 1) {
-  console.error(`Usage: npm run bench -- [${Object.keys(GROUPS).join(' | ')}]… [--runs N]`);
+if (
+  chosen.length < positionals.length ||
+  ![runs, minutes].every((count) => Number.isInteger(count) && count > 0)
+) {
+  console.error(`Usage: npm run bench -- [${Object.keys(GROUPS).join(' | ')}]… [--runs N] [--minutes N]`);
   process.exit(2);
 }
 
@@ -41,7 +57,7 @@ const figures: Figure[] = [];
 for (const [name, group] of chosen) {
   console.error(`Measuring ${name}…`);
   const stage = await openStage();
-  figures.push(...(await group(stage, runs).finally(() => stage.close())));
+  figures.push(...(await group(stage, runs, minutes).finally(() => stage.close())));
 }
 
 const processors = `${cpus().length} × ${cpus()[0]?.model}`;

@@ -39,15 +39,17 @@ export async function openStage() {
   await source.ready();
   const cleanUps: (() => Promise<unknown>)[] = [];
 
+  const recordOf = (id: string) => source.state.overview?.records.find(({ session }) => session.id === id);
+
   /** Resolves with the time at which the supervisor reported it. */
   function until(id: string, holds: (record: SessionRecord) => boolean): Promise<number> {
     return new Promise((resolve, reject) => {
-      const find = () => source.state.overview?.records.find(({ session }) => session.id === id);
-      const giveUp = () => reject(new Error(`Timed out waiting for ${holds} on ${JSON.stringify(find())}`));
+      const giveUp = () =>
+        reject(new Error(`Timed out waiting for ${holds} on ${JSON.stringify(recordOf(id))}`));
       const timer = setTimeout(giveUp, WAIT_MS).unref();
       const unsubscribe = source.subscribe(check);
       function check(): void {
-        const record = find();
+        const record = recordOf(id);
         if (!record || !holds(record)) return;
         clearTimeout(timer);
         unsubscribe();
@@ -69,6 +71,12 @@ export async function openStage() {
     return id;
   }
 
+  async function addSessions(count: number): Promise<string[]> {
+    const ids = [];
+    for (let number = 1; number <= count; number += 1) ids.push(await addSession(`task-${number}`));
+    return ids;
+  }
+
   return {
     root,
     project,
@@ -77,13 +85,13 @@ export async function openStage() {
     supervisorPid: (await source.call('hello', { version: '' })).pid,
     /** Runs Node with these arguments, to its end. */
     run,
+    recordOf,
     until,
     untilDone,
     addSession,
+    addSessions,
     /** Adds idle sessions until the list lacks only this many. */
-    async fillList(room: number): Promise<void> {
-      for (let number = 1; number <= SESSIONS - room; number += 1) await addSession(`task-${number}`);
-    },
+    fillList: (room: number) => addSessions(SESSIONS - room),
     /** Returns the message that makes the model play the scene. */
     cue(scene: Scene): string {
       const message = `Play scene ${scenes.size + 1}`;

@@ -1,0 +1,23 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from '../../test/rig/places.ts';
+import type { Stage } from './stage.ts';
+
+export interface Flow {
+  words: number;
+  wordsPerSecond: number;
+  wordsPerItem: number;
+}
+
+/** From now on, the stage's Codex is test/rig/firehose-codex.js. */
+export function useFirehose(stage: Stage): void {
+  const executable = JSON.stringify(join(ROOT, 'test', 'rig', 'firehose-codex.js'));
+  const config = `[profiles.codex]\nagent = "codex"\nexecutable = ${executable}\n`;
+  writeFileSync(join(stage.env.REEVE_HOME, 'config.toml'), config);
+}
+
+/** Resolves once all of the sessions have been told to stream. */
+export async function startFlow(stage: Stage, sessions: string[], flow: Flow): Promise<void> {
+  for (const session of sessions)
+    await stage.source.call('message/send', { session, text: JSON.stringify(flow), mode: 'follow-up' });
+}
