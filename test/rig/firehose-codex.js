@@ -42,15 +42,17 @@ function attend(socket) {
     notify('turn/completed', { turn: { id, status: 'completed' } });
   }
 
+  const loaded = {
+    thread: { id: threadId, status: { type: 'idle' } },
+    model: 'firehose',
+    approvalPolicy: 'on-request',
+    sandbox: { type: 'workspaceWrite', networkAccess: false },
+  };
   const results = {
     'account/read': { requiresOpenaiAuth: false },
     'config/read': { config: {} },
-    'thread/start': {
-      thread: { id: threadId, status: { type: 'idle' } },
-      model: 'firehose',
-      approvalPolicy: 'on-request',
-      sandbox: { type: 'readOnly', networkAccess: false },
-    },
+    'thread/start': loaded,
+    'thread/resume': loaded,
   };
 
   socket.on('message', (data) => {
