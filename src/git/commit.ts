@@ -1,36 +1,84 @@
-import { Problem } from '../model/problem.ts';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Checkout, PATIENT } from './git.ts';
 import { withScratchIndex } from './scratch-index.ts';
+
+/** By what git keeps on disk meanwhile. A rebase has the files of a cherry-pick too, so it comes first. */
+const OPERATIONS = {
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  sequencer: 'cherry-pick or revert',
+  BISECT_LOG: 'bisect',
+  MERGE_HEAD: 'merge',
+} as const;
+
+/** What git has begun in a working tree, and not finished. */
+export async function underWayIn(root: Checkout) {
+  const directory = await root.read('rev-parse', '--absolute-git-dir');
+  return Object.entries(OPERATIONS).find(([file]) => existsSync(join(directory, file)))?.[1] ?? null;
+}
+
+export function describeUnderWay(operation: string, { path }: Checkout): string {
+  return `A ${operation} is under way in ${path}. Finish or abort it first.`;
+}
 
 /** The work as a commit would hold it: all of it, or the head with only these files changed. */
 export function treeOf(root: Checkout, only?: string[]): Promise<string> {
   return withScratchIndex(root, async (scratch) => {
     if (only) await scratch.read('read-tree', (await root.commitOf('HEAD')) ?? '--empty');
     if (only?.length !== 0)
-      await scratch.with(PATIENT).read('--literal-pathspecs', 'add', '--all', '--', ...(only ?? []));
+      await scratch
+        .with(PATIENT)
+        .read('--literal-pathspecs', 'add', '--all', '--sparse', '--', ...(only ?? []));
     return scratch.read('write-tree');
   });
 }
 
-/** Files of a merge under way in which a conflict is still marked. */
+/** Files in which a conflict is still marked, be it from a merge, a squash or a stash. */
 export async function unresolved(root: Checkout): Promise<string[]> {
-  if (!(await root.commitOf('MERGE_HEAD'))) return [];
-  const merged = await root.list('diff', '--name-only', '-z', '--no-renames', 'HEAD...MERGE_HEAD', '--');
-  const marked = await root.find('grep', '--files-with-matches', '-z', '-I', '-E', '^(<{7}|>{7}) ');
-  return [...new Set(marked?.split('\0'))].filter((path) => merged.includes(path));
+  const changed = (...args: string[]) =>
+    root.list('diff', '--name-only', '-z', '--no-renames', ...args, '--');
+  const suspects = new Set(await changed('--diff-filter=U'));
+  if (await root.commitOf('MERGE_HEAD')) {
+    // One that was staged with its markers is no longer unmerged, but still differs from both sides.
+    const ours = new Set(await changed('HEAD'));
+    for (const path of await changed('MERGE_HEAD')) if (ours.has(path)) suspects.add(path);
+  }
+  if (suspects.size === 0) return [];
+  const marked = await root.find('grep', '--files-with-matches', '-z', '-I', '-E', '^(<{7,}|>{7,}) ');
+  return [...new Set(marked?.split('\0'))].filter((path) => suspects.has(path));
 }
 
-/** Commits as the person would, with their hooks and signing. If that fails, the index is as it was. */
-export async function commit(root: Checkout, message: string, only?: string[]): Promise<string> {
-  const marked = await unresolved(root);
-  if (marked.length > 0)
-    throw new Problem('conflict', `A conflict is still marked in ${marked.join(', ')}. Resolve it first.`);
-  const paths = ['--', ...(only ?? [])];
+/** Submodules with changes of their own, which no commit of the tree around them would hold. */
+export async function changedSubmodules(root: Checkout, only: string[] = []): Promise<string[]> {
+  const flags = [
+    '--porcelain=v2',
+    '-z',
+    '--no-renames',
+    '--untracked-files=normal',
+    '--ignore-submodules=none',
+  ];
+  const entries = await root.list('--literal-pathspecs', 'status', ...flags, '--', ...only);
+  return entries.flatMap((entry) => /^1 .. S.(?:M.|.U)(?: \S+){5} (.*)$/s.exec(entry)?.[1] ?? []);
+}
+
+/**
+ * Commits exactly `tree`, whatever has been written since, with the person's hooks and signing. If that fails,
+ * the index is as it was. With `only`, what is staged in other files stays.
+ */
+export async function commit(
+  root: Checkout,
+  tree: string,
+  message: string,
+  only: string[] = [],
+): Promise<string> {
   await withScratchIndex(root, async (scratch) => {
-    if (only) await scratch.read('read-tree', (await root.commitOf('HEAD')) ?? '--empty');
-    await scratch.with(PATIENT).read('--literal-pathspecs', 'add', '--all', ...paths);
+    // Unlike a plain `read-tree`, this keeps what the index knows of files that a sparse checkout leaves out.
+    await scratch.read('read-tree', '--reset', '-i', tree);
     await scratch.with({ ...PATIENT, input: message }).read('commit', '--quiet', '--file=-');
   });
-  await root.read('--literal-pathspecs', 'reset', '--quiet', 'HEAD', ...paths);
+  await root.read('--literal-pathspecs', 'reset', '--quiet', 'HEAD', '--', ...only);
   return root.read('rev-parse', 'HEAD');
 }

@@ -25,10 +25,10 @@ export async function diffOf(
   withLines: boolean,
 ): Promise<DiffFile[]> {
   if (only?.length === 0) return [];
-  const range = [base ?? (await root.read('hash-object', '-t', 'tree', '--stdin')), '--', ...(only ?? [])];
+  const range = [base ?? (await root.emptyTree()), '--', ...(only ?? [])];
   return withScratchIndex(root, async (scratch) => {
     // It fails on what it cannot add, such as a nested repository with no commit, and adds the rest.
-    await scratch.run('add', '--all', '--intent-to-add', '--ignore-errors');
+    await scratch.run('add', '--all', '--sparse', '--intent-to-add', '--ignore-errors');
     const entries = parseEntries(await scratch.list(...DIFF, '--raw', '--numstat', '-z', ...range));
     if (!withLines) return entries.map(({ file }) => file);
     const patch = await scratch.with({ maxBuffer: LIMITS.diffBytes }).run(...DIFF, '--patch', ...range);

@@ -97,6 +97,14 @@ export class Checkout {
     return entries.map((entry) => entry.slice(3));
   }
 
+  changedBetween(before: string, after: string): Promise<string[]> {
+    return this.list('diff-tree', '-r', '--name-only', '-z', '--ignore-submodules=none', before, after);
+  }
+
+  emptyTree(): Promise<string> {
+    return this.read('hash-object', '-t', 'tree', '--stdin');
+  }
+
   gitPath(name: string): Promise<string> {
     return this.read('rev-parse', '--path-format=absolute', '--git-path', name);
   }

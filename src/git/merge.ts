@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { describeFew } from '../model/format.ts';
 import { Problem } from '../model/problem.ts';
+import { describeUnderWay, underWayIn } from './commit.ts';
 import { type Checkout, PATIENT } from './git.ts';
 import { checkoutOf } from './repository.ts';
 
@@ -50,9 +51,9 @@ export async function obstacleIn(
   if (!checkout) return null;
   if (!existsSync(checkout.path))
     return `${target} is checked out in ${checkout.path}, which is gone. Run \`git worktree prune\`.`;
-  if (await checkout.commitOf('MERGE_HEAD'))
-    return `A merge is under way in ${checkout.path}. Finish or abort it first.`;
-  const incoming = new Set(await repository.list('diff-tree', '-r', '--name-only', '-z', tip, tree));
+  const operation = await underWayIn(checkout);
+  if (operation) return describeUnderWay(operation, checkout);
+  const incoming = new Set(await repository.changedBetween(tip, tree));
   const inTheWay = (await checkout.uncommitted()).filter((path) => incoming.has(path));
   if (inTheWay.length === 0) return null;
   return `${checkout.path} has uncommitted changes to ${describeFew(inTheWay)}, which the merge would overwrite. Commit or stash them first.`;
@@ -80,7 +81,15 @@ export async function land(
   if (checkout)
     await checkout
       .with(PATIENT)
-      .read('merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', result);
+      .read(
+        'merge',
+        '--quiet',
+        '--ff-only',
+        '--no-squash',
+        '--no-autostash',
+        '--no-overwrite-ignore',
+        result,
+      );
   else
     await repository.read(
       '-c',
@@ -101,6 +110,7 @@ export async function bringIn(root: Checkout, target: string): Promise<string[]>
     'merge',
     '--no-commit',
     '--no-ff',
+    '--no-squash',
     '--no-autostash',
     '--no-overwrite-ignore',
     `refs/heads/${target}`,

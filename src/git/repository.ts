@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Checkout } from './git.ts';
 
 export interface Repository {
@@ -31,8 +33,22 @@ export async function worktreesOf(checkout: Checkout) {
   });
 }
 
-/** The working tree in which a branch is checked out. */
+/** The working tree in which a branch is checked out, or is being rebased. */
 export async function checkoutOf(checkout: Checkout, branch: string): Promise<Checkout | null> {
-  const found = (await worktreesOf(checkout)).find((worktree) => worktree.branch === branch);
-  return found ? checkout.at(found.path) : null;
+  for (const worktree of await worktreesOf(checkout)) {
+    const there = checkout.at(worktree.path);
+    if (worktree.branch ? worktree.branch === branch : await isRebasing(there, branch)) return there;
+  }
+  return null;
+}
+
+async function isRebasing(checkout: Checkout, branch: string): Promise<boolean> {
+  const directory = await checkout.find('rev-parse', '--absolute-git-dir');
+  if (!directory) return false;
+  const names = await Promise.all(
+    ['rebase-merge', 'rebase-apply'].map((kind) =>
+      readFile(join(directory, kind, 'head-name'), 'utf8').catch(() => ''),
+    ),
+  );
+  return names.includes(`refs/heads/${branch}\n`);
 }

@@ -6,6 +6,7 @@ import { plural } from '../model/format.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import type { Leftover, Worktree } from '../model/work.ts';
 import { realPath } from '../system/real-path.ts';
+import { underWayIn } from './commit.ts';
 import { type Checkout, PATIENT } from './git.ts';
 import { repositoryAt, worktreesOf } from './repository.ts';
 
@@ -23,17 +24,22 @@ export async function addWorktree(
   if (!found) throw refuse('is not in a git repository. Run `git init` there');
   if (!found.startCommit) throw refuse('has no commit to branch from. Make one');
   const [target, below] = await Promise.all([source.branch(), source.read('rev-parse', '--show-prefix')]);
-  const { path, branch } = await freePlace(
+  const { path, branch } = await claimPlace(
     source,
     join(realPath(parent) ?? parent, basename(found.root)),
     slugOf(name),
+    found.startCommit,
   );
-  await source
-    .with(PATIENT)
-    .read('worktree', 'add', '--quiet', '--no-track', '-b', branch, '--', path, found.startCommit);
+  const worktree: Worktree = { path, branch, source: found.root, target, setup: 'due' };
   const cwd = join(path, below).replace(/\/$/, '');
-  await mkdir(cwd, { recursive: true });
-  return { worktree: { path, branch, source: found.root, target, setup: 'due' }, cwd };
+  try {
+    await source.with(PATIENT).read('worktree', 'add', '--quiet', '--', path, branch);
+    await mkdir(cwd, { recursive: true });
+  } catch (error) {
+    await removeWorktree(source, worktree);
+    throw error;
+  }
+  return { worktree, cwd };
 }
 
 function slugOf(name: string): string {
@@ -45,8 +51,8 @@ function slugOf(name: string): string {
   );
 }
 
-/** A branch or directory that exists is someone's, so it is never reused. */
-async function freePlace(source: Checkout, directory: string, slug: string) {
+/** Makes the branch. A branch or directory that exists is someone's, so it is never reused. */
+async function claimPlace(source: Checkout, directory: string, slug: string, start: string) {
   const branches = (await source.read('for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads')).split(
     '\n',
   );
@@ -56,7 +62,14 @@ async function freePlace(source: Checkout, directory: string, slug: string) {
     const name = count === 1 ? slug : `${slug}-${count}`;
     const place = { path: join(directory, name), branch: prefix + name };
     const isTaken = branches.some((branch) => `${branch}/`.startsWith(`${place.branch}/`));
-    if (!isTaken && !existsSync(place.path)) return place;
+    if (isTaken || existsSync(place.path)) continue;
+    try {
+      await source.read('branch', '--no-track', '--', place.branch, start);
+      return place;
+    } catch (error) {
+      // Another session may have taken it in the same instant.
+      if (!(await source.commitOf(`refs/heads/${place.branch}`))) throw error;
+    }
   }
 }
 
@@ -71,7 +84,7 @@ export async function removeWorktree(source: Checkout, worktree: Worktree): Prom
     // Without force, git checks once more. It knows nothing of a worktree that was deleted and pruned.
     if (existsSync(path)) await removal.read('worktree', 'remove', '--', path);
     else await removal.run('worktree', 'remove', '--', path);
-    if (tip) await source.run('branch', '--delete', '--force', '--', branch);
+    if (tip) await source.read('branch', '--delete', '--force', '--', branch);
     return { path, branch, keptBecause: null };
   } catch (error) {
     return { path, branch, keptBecause: describeError(error).replace(/\.$/, '') };
@@ -86,6 +99,8 @@ async function whyKeep(
   const own = existsSync(path) ? source.at(path) : null;
   if (own) {
     if ((await own.read('rev-parse', '--show-toplevel')) !== path) return 'it is no longer a worktree';
+    const operation = await underWayIn(own);
+    if (operation) return `a ${operation} is under way in it`;
     const uncommitted = await own.uncommitted();
     if (uncommitted.length > 0) return `it has uncommitted changes to ${plural(uncommitted.length, 'file')}`;
     const isHidden = (entry: string) => /^[a-zS]/.test(entry) && existsSync(join(path, entry.slice(2)));
@@ -96,7 +111,9 @@ async function whyKeep(
   const targetTip = target && (await source.commitOf(`refs/heads/${target}`));
   // Another session's branch is no safe place: it may be removed next.
   const anyOther = [`--exclude=${PREFIX}*`, `--exclude=${branch}`, '--branches', '--tags'];
-  const safe = ['HEAD', ...(targetTip ? [targetTip] : anyOther)];
+  // Nor is a detached head, as when the person only looks at the work.
+  const current = await source.branch();
+  const safe = [...(current && current !== branch ? ['HEAD'] : []), ...(targetTip ? [targetTip] : anyOther)];
   for (const [commit, where] of [
     [tip, `its branch ${branch}`],
     [head, 'its head'],

@@ -11,6 +11,7 @@ import { pauseGoal } from './reducers/goal.ts';
 import { queueMessage } from './reducers/outbox.ts';
 import type { Supervisor } from './supervisor.ts';
 import { callOffResume } from './watchdogs/usage-limit.ts';
+import { isSettingUp } from './work/set-up.ts';
 
 type Wishes = Params<'session/create'>;
 
@@ -38,8 +39,10 @@ export async function startSession(
 
   if (continues !== undefined) {
     const earlier = supervisor.runner(continues);
-    const { name, cwd, turn, mode, worktree, work } = earlier.record.session;
-    if (turn) throw new Problem('conflict', `${name} is still at work. Wait for it, or interrupt it.`);
+    const { session } = earlier.record;
+    const { name, cwd, turn, workingSubagents, mode, worktree, work } = session;
+    if (turn || workingSubagents > 0 || isSettingUp(session))
+      throw new Problem('conflict', `${name} is still at work. Wait for it, or interrupt it.`);
     const rights = mode && {
       access: mode.access,
       approvals: mode.approvals,

@@ -2,7 +2,7 @@ import type { AgentEvent } from '../../agents/contract.ts';
 import type { Cancel } from '../../system/clock.ts';
 import type { Attendant, Attended, RunnerDependencies } from '../attendant.ts';
 import { noteWork } from '../reducers/work.ts';
-import { setUp } from './set-up.ts';
+import { isSettingUp, setUp } from './set-up.ts';
 
 const RECOUNT_MS = 2000;
 
@@ -17,8 +17,7 @@ export class WorkAttendant implements Attendant {
   ) {}
 
   sync(): void {
-    const { worktree, link, failure } = this.attended.record.session;
-    const isWanted = worktree?.setup === 'due' && link !== 'stopped' && !failure;
+    const isWanted = isSettingUp(this.attended.record.session);
     if (isWanted === (this.setup !== undefined)) return;
     this.setup?.abort();
     this.setup = isWanted ? new AbortController() : undefined;

@@ -2,14 +2,21 @@
 import type { Caller, Handlers } from '../../api/server.ts';
 import { diffOf } from '../../git/diff.ts';
 import { Problem } from '../../model/problem.ts';
+import type { Session } from '../../model/session.ts';
 import { receiptFor } from '../receipt.ts';
 import { say } from '../reducers/inbox.ts';
 import type { Supervisor } from '../supervisor.ts';
 import { commitWork, handBack, type Lander, landingOf, mergeWork } from './landing.ts';
+import { isSettingUp } from './set-up.ts';
 
 type WorkMethod = Extract<keyof Handlers, `work/${string}`>;
 
 const SUBJECT_LENGTH = 72;
+
+function isAtWork(session: Session): boolean {
+  const { turn, workingSubagents, goal } = session;
+  return Boolean(turn) || workingSubagents > 0 || goal?.state === 'active' || isSettingUp(session);
+}
 
 export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkMethod> {
   const { store, newId } = supervisor.options;
@@ -25,12 +32,16 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
     return { worktree, environment, message, scope: () => tally.scope(runner, environment) };
   }
 
-  /** One at a time in each repository, and never under the agent's hands. */
+  /** One at a time in each repository, and never under the hands of an agent. */
   function change<T>(id: string, caller: Caller, act: (lander: Lander) => Promise<T>): Promise<T> {
     return tally.alone(supervisor.runner(id), () => {
-      const { name, turn, workingSubagents, goal } = supervisor.runner(id).record.session;
-      if (turn || workingSubagents > 0 || goal?.state === 'active')
-        throw new Problem('conflict', `${name} is still at work. Wait for it, or interrupt it.`);
+      const { worktree } = supervisor.runner(id).record.session;
+      // A fork or a successor works in the same worktree.
+      const tenants = supervisor
+        .sessions()
+        .filter((other) => other.id === id || (worktree && other.worktree?.path === worktree.path));
+      const busy = tenants.find(isAtWork);
+      if (busy) throw new Problem('conflict', `${busy.name} is still at work. Wait for it, or interrupt it.`);
       return act(landerFor(id, caller));
     });
   }

@@ -1,79 +1,47 @@
 /** Committing a session's work, and merging it. */
-import { existsSync } from 'node:fs';
-import { commit, treeOf, unresolved } from '../../git/commit.ts';
-import { Checkout } from '../../git/git.ts';
+import { commit } from '../../git/commit.ts';
 import { bringIn, land, obstacleIn, standIn, tipOf, tryMerge } from '../../git/merge.ts';
 import { describeFew } from '../../model/format.ts';
-import { Problem } from '../../model/problem.ts';
+import { describeError, Problem } from '../../model/problem.ts';
 import type { Landing, Merged, Worktree } from '../../model/work.ts';
-import type { Environment } from '../../system/environment.ts';
-import type { Scope } from './scope.ts';
+import { type Survey, survey, type Workplace } from './survey.ts';
 
-export interface Lander {
-  worktree: Worktree | undefined;
-  /** Rejects if the working tree is gone. */
-  scope(): Promise<Scope>;
-  environment: Environment;
+export interface Lander extends Workplace {
   /** Proposed for the commit. */
   message: string;
 }
 
-export interface Wishes {
+interface Wishes {
   into?: string;
   message?: string;
   tree?: string;
 }
 
-/** How things stand in the session's own tree. Of a worktree that was deleted by hand, only its branch is left. */
-async function survey({ worktree, scope, environment }: Lander, seen: string | undefined) {
-  if (worktree && !existsSync(worktree.path)) {
-    const root = new Checkout(worktree.source, environment);
-    const head = await tipOf(root, worktree.branch);
-    const tree = await root.read('rev-parse', `${head}^{tree}`);
-    return {
-      root,
-      head,
-      tree,
-      branch: worktree.branch,
-      uncommitted: [],
-      marked: [],
-      isDirty: false,
-      only: undefined,
-    };
-  }
-  const { root, only: edited } = await scope();
-  const uncommitted = edited?.length === 0 ? [] : await root.uncommitted(edited);
-  const only = edited && uncommitted;
-  const [head, tree, branch, marked, merging] = await Promise.all([
-    root.commitOf('HEAD'),
-    treeOf(root, only),
-    root.branch(),
-    unresolved(root),
-    root.commitOf('MERGE_HEAD'),
-  ]);
-  if (seen !== undefined && seen !== tree)
-    throw new Problem(
-      'conflict',
-      'The work has changed since it was shown, so nothing was done. Look at it again.',
-    );
-  return {
-    root,
-    head,
-    tree,
-    branch,
-    uncommitted,
-    marked,
-    isDirty: uncommitted.length > 0 || merging !== null,
-    only,
-  };
+function whyUnresolved({ marked }: Survey): string | null {
+  return marked.length > 0
+    ? `A conflict is still marked in ${describeFew(marked)}. Have it resolved first.`
+    : null;
 }
-type Survey = Awaited<ReturnType<typeof survey>>;
 
-async function foresee(
-  { worktree }: Lander,
-  { root, head, tree, isDirty, marked }: Survey,
-  into: string | undefined,
-) {
+/** Only what is checked out is merged, so after a change of branch some of the work could be left behind. */
+async function whyAstray({ root, head, branch }: Survey, own: Worktree, tip: string): Promise<string | null> {
+  const ownTip = branch === own.branch ? null : await root.commitOf(`refs/heads/${own.branch}`);
+  if (!ownTip || !head || (await root.isAncestor(ownTip, head)) || (await root.isAncestor(ownTip, tip)))
+    return null;
+  return `Its worktree is on ${branch ?? 'a detached head'}, which lacks commits of ${own.branch}. Switch back in ${own.path}, or merge the two there.`;
+}
+
+async function commitFound(found: Survey, message: string): Promise<string> {
+  const why = whyUnresolved(found);
+  if (why) throw new Problem('conflict', why);
+  // The tree would undo a commit that was made since.
+  if ((await found.root.commitOf('HEAD')) !== found.head)
+    throw new Problem('conflict', `Something has just been committed in ${found.root.path}. Try again.`);
+  return commit(found.root, found.tree, message, found.only);
+}
+
+async function foresee({ worktree }: Lander, found: Survey, into: string | undefined) {
+  const { root, head, branch, tree, needsCommit } = found;
   const target = into ?? worktree?.target;
   if (!worktree)
     throw new Problem(
@@ -85,23 +53,30 @@ async function foresee(
       'usage',
       'Its worktree was made from a detached head. Name a branch with `reeve merge --into`.',
     );
-  if (target === worktree.branch)
-    throw new Problem('usage', `${target} is the session's own branch. Name another.`);
+  if (target === branch)
+    throw new Problem('usage', `The session is on ${target} itself. Name another branch, or only commit.`);
   const tip = await tipOf(root, target);
-  const work = isDirty || !head ? await standIn(root, tree) : head;
+  const work = needsCommit || !head ? await standIn(root, tree) : head;
   const merged = await tryMerge(root, tip, work);
   const obstacle =
-    marked.length > 0
-      ? `A conflict is still marked in ${describeFew(marked)}. Have it resolved first.`
-      : await obstacleIn(root, target, tip, merged.tree);
+    whyUnresolved(found) ??
+    (await whyAstray(found, worktree, tip)) ??
+    (await obstacleIn(root, target, tip, merged.tree));
   const commits = Number(await root.read('rev-list', '--count', head ?? tip, `^${tip}`, '--'));
   return { tip, target, commits, conflicts: merged.conflicts, obstacle };
 }
 
 export async function landingOf(lander: Lander, { into }: Wishes): Promise<Landing> {
-  const found = await survey(lander, undefined);
+  const found = await survey(lander);
   const { tree, branch, uncommitted } = found;
-  const merge = (into ?? lander.worktree?.target) ? await foresee(lander, found, into) : null;
+  const target = into ?? lander.worktree?.target;
+  const merge = target
+    ? await foresee(lander, found, into).catch((error) => {
+        if (into !== undefined) throw error;
+        // The work can still be committed, or merged into another branch.
+        return { target, commits: 0, conflicts: [], obstacle: describeError(error) };
+      })
+    : null;
   return { tree, branch, uncommitted, message: lander.message, merge };
 }
 
@@ -109,9 +84,9 @@ export async function commitWork(
   lander: Lander,
   wishes: Wishes,
 ): Promise<{ commit: string; files: string[] }> {
-  const { root, isDirty, uncommitted, only } = await survey(lander, wishes.tree);
-  if (!isDirty) throw new Problem('conflict', 'All of its work is committed already.');
-  return { commit: await commit(root, wishes.message ?? lander.message, only), files: uncommitted };
+  const found = await survey(lander, wishes.tree);
+  if (!found.needsCommit) throw new Problem('conflict', 'All of its work is committed already.');
+  return { commit: await commitFound(found, wishes.message ?? lander.message), files: found.uncommitted };
 }
 
 export async function mergeWork(lander: Lander, wishes: Wishes): Promise<Merged> {
@@ -119,8 +94,8 @@ export async function mergeWork(lander: Lander, wishes: Wishes): Promise<Merged>
   const { tip, target, commits, conflicts, obstacle } = await foresee(lander, found, wishes.into);
   if (conflicts.length > 0) return { outcome: 'conflict', target, commit: tip, conflicts };
   if (obstacle) throw new Problem('conflict', obstacle);
-  const work = found.isDirty ? await commit(found.root, wishes.message ?? lander.message) : found.head;
-  if (!work || (commits === 0 && !found.isDirty))
+  const work = found.needsCommit ? await commitFound(found, wishes.message ?? lander.message) : found.head;
+  if (!work || (commits === 0 && !found.needsCommit))
     return { outcome: 'nothing-to-merge', target, commit: tip, conflicts };
   const merged = await land(
     found.root,
@@ -133,13 +108,14 @@ export async function mergeWork(lander: Lander, wishes: Wishes): Promise<Merged>
 
 /** Returns what to tell the agent. It needs no git of its own, which its sandbox may not allow. */
 export async function handBack(lander: Lander, wishes: Wishes): Promise<string> {
+  // Of a worktree that is gone, the survey would be of the person's own checkout.
   await lander.scope();
   const found = await survey(lander, wishes.tree);
   const { target, conflicts } = await foresee(lander, found, wishes.into);
   let files = found.marked;
   if (files.length === 0) {
     if (conflicts.length === 0) throw new Problem('conflict', `Nothing conflicts with ${target}. Merge it.`);
-    if (found.isDirty) await commit(found.root, wishes.message ?? lander.message);
+    if (found.needsCommit) await commitFound(found, wishes.message ?? lander.message);
     files = await bringIn(found.root, target);
   }
   return [
