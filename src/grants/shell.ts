@@ -6,9 +6,11 @@ const LONGEST = 20_000;
 
 /**
  * Bare characters that no shell gives a meaning, quotes with nothing to expand, and escapes. Listing
- * what is safe, rather than what is not, leaves the parser nothing to overlook.
+ * what is safe, rather than what is not, leaves the parser nothing to overlook. zsh expands a leading `=`,
+ * even behind empty quotes.
  */
-const PLAIN_WORD = /^(?!=)(?:[\p{L}\p{N}_@%+=:,./-]|(?<=[\p{L}\p{N}])~|'[^']*'|"[^"$`\\!]*"|\\[ -~])+$/u;
+const PLAIN_WORD =
+  /^(?!(?:''|"")*=)(?:[\p{L}\p{N}_@%+=:,./-]|(?<=[\p{L}\p{N}])~|'[^']*'|"[^"$`\\!]*"|\\[ -~])+$/u;
 const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"|\\./gs;
 const BETWEEN_WORDS = /^[ \t]+$/;
 const BETWEEN_COMMANDS = /^[ \t]*(?:&&|\|\||[|;\n])[ \t\n]*$/;

@@ -5,8 +5,8 @@ import type { AgentCommand } from '../model/agent.ts';
 import type { Message } from '../model/message.ts';
 import { describeError } from '../model/problem.ts';
 import { directoryFault } from './directories.ts';
-import { closed, cutOff } from './reducers/link.ts';
-import { configured, effectFailed, notSent } from './reducers/results.ts';
+import { closed } from './reducers/link.ts';
+import { configured, effectFailed, notSent, overtaken } from './reducers/results.ts';
 import type { Effect, Reducer } from './reducers/step.ts';
 
 interface Owner {
@@ -27,14 +27,24 @@ export class AgentLink {
   private queue = Promise.resolve();
 
   private latestOpen: Effect | undefined;
+  /** By the message's id, until an attempt succeeds. */
+  private readonly latestAttempts = new Map<string, Effect>();
 
   constructor(private readonly owner: Owner) {}
 
   run(effect: Effect): void {
     if (effect.type === 'open') this.latestOpen = effect;
-    this.queue = this.queue
-      .then(() => this.carryOut(effect))
-      .catch((error) => this.owner.onResult((step) => effectFailed(step, effect, error)));
+    if ('message' in effect) this.latestAttempts.set(effect.message.id, effect);
+    this.queue = this.queue.then(async () => {
+      try {
+        await this.carryOut(effect);
+        if ('message' in effect && this.isLatest(effect)) this.latestAttempts.delete(effect.message.id);
+      } catch (error) {
+        this.owner.onResult((step) =>
+          this.isLatest(effect) ? effectFailed(step, effect, error) : overtaken(step, effect),
+        );
+      }
+    });
   }
 
   /** Resolves when every effect so far has been carried out, and those that followed from them. */
@@ -48,6 +58,15 @@ export class AgentLink {
   async commands(): Promise<AgentCommand[]> {
     await this.settled();
     return (await this.connection?.commands()) ?? [];
+  }
+
+  /**
+   * An effect can be overtaken before it is done. A session that is stopped and started while it opens has
+   * another open waiting, and a message that missed its turn may be on its way again. Only the last one counts.
+   */
+  private isLatest(effect: Effect): boolean {
+    if ('message' in effect) return this.latestAttempts.get(effect.message.id) === effect;
+    return effect.type !== 'open' || effect === this.latestOpen;
   }
 
   private async carryOut(effect: Effect): Promise<void> {
@@ -72,21 +91,11 @@ export class AgentLink {
     }
   }
 
-  /**
-   * A session that is stopped and started again while it opens has a close and another open waiting behind
-   * this one. Only the last of them says how the link stands.
-   */
   private async open(effect: Extract<Effect, { type: 'open' }>): Promise<void> {
-    const isLatest = () => effect === this.latestOpen;
-    const emit: Emit = (event) => {
+    this.connection = await this.owner.open(effect.profileChanged, (event) => {
       if (event.type === 'lost' || event.type === 'released') this.connection = null;
-      this.owner.onEvent(event, isLatest);
-    };
-    try {
-      this.connection = await this.owner.open(effect.profileChanged, emit);
-    } catch (error) {
-      this.owner.onResult((step) => (isLatest() ? effectFailed(step, effect, error) : cutOff(step)));
-    }
+      this.owner.onEvent(event, () => this.isLatest(effect));
+    });
   }
 
   private async send(message: Message): Promise<void> {

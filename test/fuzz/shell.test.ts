@@ -110,7 +110,7 @@ test('no command line makes the matcher throw, however deeply it nests', PATIENT
   fc.assert(property, budget(1500));
 });
 
-test.each(['\u00a0./test.sh', '\r./test.sh', '\ufeff./test.sh', `/bin/sh -c "ls '"*"'"`])(
+test.each(['\u00a0./test.sh', '\r./test.sh', '\ufeff./test.sh', "cat ''=ls", `/bin/sh -c "ls '"*"'"`])(
   '%j is not plain, as a shell would run something else',
   (line) => expect(plainCommands(line)).toBeNull(),
 );

@@ -101,14 +101,14 @@ export class Conversation {
     this.say({ type: 'turn-started' });
   }
 
-  private readNext(): void {
+  readNext(): void {
     for (const message of this.unread.splice(0, 1)) {
       this.read.push(message);
       this.say({ type: 'delivered', message });
     }
   }
 
-  private complete(): void {
+  complete(): void {
     const text = `GOAL: ${this.random.pick(['continue', 'continue', 'continue', 'done', 'blocked: help'])}`;
     const id = `item${++this.items}`;
     this.say({ type: 'item', item: { kind: 'text', id, subagent: null, status: 'done', text } });

@@ -80,6 +80,11 @@ export class Line {
     this.call?.stages.shift()?.();
   }
 
+  failCall(error: Error): void {
+    this.call?.fail(error);
+    this.call = null;
+  }
+
   deliver(count = Infinity): void {
     for (const event of this.events.splice(0, count)) {
       this.around.note(`${this.session} says ${JSON.stringify(event)}`);

@@ -1,9 +1,16 @@
 /** `npm run simulate`: many runs, or the whole story of one. */
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { Command, InvalidArgumentError } from 'commander';
 import { simulate, sweepCrashes } from './simulate.ts';
 
 const MOST_FAILURES = 10;
-const REPORT_EVERY = 5000;
+const REPORT_EVERY = 1000;
+const COLLECT_EVERY = 100;
+
+// libsql keeps a closed store's files open until its statements are collected, and V8 does not see their weight.
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc');
 
 function wholeNumber(text: string): number {
   if (/^\d{1,9}$/.test(text)) return Number(text);
@@ -33,6 +40,7 @@ while (done < runs && failures < MOST_FAILURES) {
   if (failure) console.log(failure);
   failures += failure ? 1 : 0;
   if (++done % REPORT_EVERY === 0 && done < runs) report();
+  if (sweep || done % COLLECT_EVERY === 0) collectGarbage();
 }
 report();
 process.exitCode = failures > 0 ? 1 : 0;

@@ -2,7 +2,7 @@
 import { Refusal } from '../../agents/contract.ts';
 import { describeError } from '../../model/problem.ts';
 import { fail } from './ending.ts';
-import { letGo, openFailed } from './link.ts';
+import { cutOff, letGo, openFailed } from './link.ts';
 import { holdUnsent, markRefused, markUndelivered } from './outbox.ts';
 import type { Effect, Step } from './step.ts';
 
@@ -27,6 +27,11 @@ export function effectFailed(step: Step, effect: Effect, error: unknown): void {
     // With the link down, losing it has said all there is to say.
     callFailed(step, effect, reason, error instanceof Refusal);
   }
+}
+
+/** It failed, and a later attempt is waiting. That one will say how things stand. */
+export function overtaken(step: Step, effect: Effect): void {
+  if (effect.type === 'open') cutOff(step);
 }
 
 function callFailed(step: Step, effect: Effect, reason: string, wasRefused: boolean): void {
