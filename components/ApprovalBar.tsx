@@ -3,9 +3,11 @@ import { type Bar, barOf } from '../src/dashboard/inbox/bar.ts';
 import { asksForTrust, openRequests, shortSummary } from '../src/dashboard/inbox/inbox.ts';
 import { currentQuestion, replyTo } from '../src/dashboard/inbox/reply.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
+import { isStale, onMachine, whoIsAway } from '../src/dashboard/machines.ts';
 import { recordOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import { plural } from '../src/model/format.ts';
+import { hostOf } from '../src/model/host.ts';
 import type { Request } from '../src/model/request.ts';
 import { revealLine } from '../src/terminal/clean.ts';
 import { type Line, span } from '../src/terminal/styled.ts';
@@ -31,7 +33,7 @@ export const ApprovalBar = steady(function ApprovalBar({ scene }) {
   const { columns } = scene.size;
   return (
     <Part width={columns} height={layoutOf(scene).bar}>
-      <Rule title={title(scene, bar)} note={note(scene)} width={columns} />
+      <Rule title={title(scene, bar)} note={note(scene, bar)} width={columns} />
       <Rows lines={bar.marksClipping ? [...bar.lines, clipping(scene, bar)] : bar.lines} width={columns} />
     </Part>
   );
@@ -51,11 +53,17 @@ function title(scene: Scene, { request, lines, below, marksClipping }: Bar): Lin
     // In front of the name, where no length of name can push it out.
     span(below > 0 && lines.length > 0 && !marksClipping ? ` ↓${below}` : '', theme.attention),
     span(` ${revealLine(name)} `, theme.strong),
-    span(lines.length > 0 ? verb : revealLine(shortSummary(request, cwd))),
+    span(
+      lines.length > 0 ? verb + onMachine(scene, request.session) : revealLine(shortSummary(request, cwd)),
+    ),
   ];
 }
 
-function note(scene: Scene): Line {
+function note(scene: Scene, { request: { session } }: Bar): Line {
+  if (isStale(scene, session)) {
+    const fact = `${whoIsAway(hostOf(session))} is away`;
+    return [span(scene.size.columns >= ROOMY_COLUMNS ? `cannot be decided: ${fact}` : 'stale', theme.bad)];
+  }
   const key = inboxKey(scene);
   if (key === '') return [];
   const words = scene.size.columns >= ROOMY_COLUMNS ? ' to answer' : '';

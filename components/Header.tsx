@@ -1,4 +1,6 @@
 import { layoutOf, noticeLines } from '../src/dashboard/layout.ts';
+import { describePause, reachSpans } from '../src/dashboard/machine-lines.ts';
+import { liveRecords } from '../src/dashboard/machines.ts';
 import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
 import { STATE_MARKS } from '../src/dashboard/pane/status.ts';
 import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
@@ -47,7 +49,7 @@ function fittingLine(scene: Scene, width: number): Line {
 }
 
 function counts(scene: Scene, inMarks: boolean): Line {
-  const records = recordsOf(scene);
+  const records = liveRecords(scene);
   const byState = STATES.flatMap((state) => {
     const count = records.filter(({ session }) => session.state === state).length;
     const { text: mark, style } = STATE_MARKS[state];
@@ -55,14 +57,14 @@ function counts(scene: Scene, inMarks: boolean): Line {
     return count > 0 ? [span(inMarks ? `${mark} ${count}` : `${count} ${words}`, style)] : [];
   });
   const waiting = waitingCount(records.flatMap(({ outbox }) => outbox));
-  const isAway = scene.source.reach.status === 'away';
+  const stale = recordsOf(scene).length - records.length;
+  const pause = describePause(scene, inMarks ? 'all paused' : 'grants and goals paused');
   return joined(
     [
-      ...(isAway ? [span(inMarks ? 'away' : 'supervisor away, reconnecting', theme.bad)] : []),
-      ...(scene.source.overview?.paused
-        ? [span(inMarks ? 'all paused' : 'grants and goals paused', theme.attention)]
-        : []),
+      ...reachSpans(scene, inMarks),
+      ...(pause ? [span(pause, theme.attention)] : []),
       ...byState,
+      ...(stale > 0 ? [span(`${stale} stale`, theme.quiet)] : []),
       ...(waiting ? [span(waiting, theme.attention)] : []),
     ],
     inMarks ? '  ' : ' · ',

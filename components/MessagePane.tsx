@@ -1,9 +1,10 @@
 import { keyOf } from '../src/dashboard/actions/lookup.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
+import { isConnected, selectedMachine, whoIsAway } from '../src/dashboard/machines.ts';
 import { paneOf } from '../src/dashboard/pane/pane.ts';
 import { queryOf, termsOf, transcriptOf, transcriptWindow } from '../src/dashboard/pane/reading.ts';
 import { searchStatus } from '../src/dashboard/pane/search.ts';
-import { isConnected, type Scene, selectedRecord } from '../src/dashboard/scene.ts';
+import { type Scene, selectedRecord } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import { markMatches } from '../src/dashboard/transcript/matches.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
@@ -44,7 +45,10 @@ function Transcript({ scene, width }: { scene: Scene; width: number }) {
 function placeholder(scene: Scene): string {
   if (!selectedRecord(scene)) return '';
   if (transcriptOf(scene)) return 'Nothing has been said yet.';
-  return isConnected(scene) ? 'Loading…' : 'The transcript loads once the supervisor is back.';
+  const machine = selectedMachine(scene);
+  return isConnected(scene, machine)
+    ? 'Loading…'
+    : `The transcript loads once ${whoIsAway(machine)} is back.`;
 }
 
 function statusWithMore(scene: Scene): Line[] {

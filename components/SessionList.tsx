@@ -6,6 +6,7 @@ import { shortSummary } from '../src/dashboard/inbox/inbox.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
 import { cursorRow, listedRecords, listRows, type Subagent } from '../src/dashboard/list/rows.ts';
 import { listWindow } from '../src/dashboard/list/window.ts';
+import { staleness } from '../src/dashboard/machines.ts';
 import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
 import { STATE_MARKS, STATE_WORDS } from '../src/dashboard/pane/status.ts';
 import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
@@ -38,7 +39,6 @@ export const SessionList = steady(function SessionList({ scene }) {
   const { view, now } = scene;
   const { listWidth: width, body } = layoutOf(scene);
   const { heading, heightOf, top, shown } = listWindow(scene);
-  const isStale = scene.source.reach.status === 'away';
   const cursor = view.pane === 'list' ? 'active' : 'resting';
   const cursorAt = (index: number) => (top + index === cursorRow(scene) ? cursor : null);
   const headings = heading ? [headingLine(scene, width - 2)] : [];
@@ -52,7 +52,7 @@ export const SessionList = steady(function SessionList({ scene }) {
             key={`${record.session.id} ${subagent.id}`}
             subagent={subagent}
             cursor={cursorAt(index)}
-            isStale={isStale}
+            isStale={staleness(scene, record.session.id) !== null}
             width={width - 1}
           />
         ) : (
@@ -68,7 +68,7 @@ export const SessionList = steady(function SessionList({ scene }) {
               commentsOf(view, record.session.id).length > 0
             }
             overlaps={overlapsIn(scene).has(record.session.id)}
-            isStale={isStale}
+            stale={staleness(scene, record.session.id)}
             spoken={scene.spoken}
             width={width - 1}
             height={heightOf({ record, subagent })}
@@ -126,8 +126,8 @@ interface SessionRowProps {
   hasDraft: boolean;
   /** Another session has changed one of its files. */
   overlaps: boolean;
-  /** The supervisor is away, so the state is only the last known. */
-  isStale: boolean;
+  /** Says so, with the age, if its machine is away and the state is only the last known. */
+  stale: string | null;
   spoken: boolean;
   width: number;
   height: number;
@@ -141,20 +141,20 @@ const SessionRow = memo(function SessionRow({
   cursor,
   hasDraft,
   overlaps,
-  isStale,
+  stale,
   spoken,
   width,
   height,
 }: SessionRowProps) {
   const { session } = record;
   const mark = spoken ? span(`${STATE_WORDS[session.state]}:`) : STATE_MARKS[session.state];
-  const lead = [pointer(cursor), isStale ? span(mark.text, theme.quiet) : mark, span(' ')];
+  const lead = [pointer(cursor), stale ? span(mark.text, theme.quiet) : mark, span(' ')];
   const name = span(cleanLine(session.name), cursor ? theme.strong : undefined);
   const flags = flagsOf(record, hasDraft, overlaps);
   const figures = [contextUse(record), span(age.padStart(4), theme.quiet)];
   const agent = span(cleanLine(agentName(session)), theme.quiet);
-  const activity = isStale
-    ? span(`was ${STATE_WORDS[session.state]}`, theme.quiet)
+  const activity = stale
+    ? span(`${stale}, was ${STATE_WORDS[session.state]}`, theme.quiet)
     : activityOf(record, warning, width);
   if (height === 1) {
     const left = [...lead, ...fit([name], Math.min(20, Math.floor(width / 3))), span(' '), activity];

@@ -1,9 +1,12 @@
 import { keyOf } from '../src/dashboard/actions/lookup.ts';
+import { agentsOn } from '../src/dashboard/known-agents.ts';
 import { inside, layoutOf } from '../src/dashboard/layout.ts';
+import { hasHosts, machinesOf, stateOf, whoIsAway } from '../src/dashboard/machines.ts';
 import type { Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import type { AgentReport } from '../src/model/agent.ts';
 import { shortPath } from '../src/model/format.ts';
+import { hostOf } from '../src/model/host.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, span } from '../src/terminal/styled.ts';
 import { wrap } from '../src/terminal/wrap.ts';
@@ -31,17 +34,33 @@ export function Welcome({ scene }: { scene: Scene }) {
   if (emptiness) return <Rows lines={laidOut([[span(emptiness)]]).slice(0, body)} width={columns} />;
   const steps = laidOut(nextSteps(scene));
   const agents = laidOut(agentLines(scene));
-  const roomy = [[], [span('No sessions yet.', theme.strong)], [], ...agents, [], ...steps];
+  const roomy = [
+    [],
+    [
+      span(
+        hasHosts(scene) ? 'No sessions yet. The agents on this machine:' : 'No sessions yet.',
+        theme.strong,
+      ),
+    ],
+    [],
+    ...agents,
+    [],
+    ...steps,
+  ];
   const room = Math.max(0, body - steps.length);
   const tight = [...(agents.length <= room ? agents : briefAgentLines(scene, room, laidOut)), ...steps];
   return <Rows lines={roomy.length <= body ? roomy : tight.slice(0, body)} width={columns} />;
 }
 
 /** Null where the person can start a session from here. */
-function emptinessOf({ purpose }: Scene): string | null {
+function emptinessOf(scene: Scene): string | null {
+  const { purpose } = scene;
+  if (purpose.type === 'manage') return null;
+  const watched = purpose.type === 'watch' ? purpose.session : null;
+  const machines = watched === null ? machinesOf(scene) : [stateOf(scene, hostOf(watched))];
+  const unheard = machines.filter(({ isHeard }) => !isHeard).map(({ name }) => whoIsAway(name));
+  if (unheard.length > 0) return `Waiting for ${unheard.join(', ')}…`;
   switch (purpose.type) {
-    case 'manage':
-      return null;
     case 'answer':
       return 'Nothing is waiting for you.';
     case 'watch':
@@ -51,7 +70,8 @@ function emptinessOf({ purpose }: Scene): string | null {
   }
 }
 
-function agentLines({ view: { agents } }: Scene): Line[] {
+function agentLines({ view }: Scene): Line[] {
+  const agents = agentsOn(view, null);
   if (agents.status === 'unknown') return [[span('Looking for agents…', theme.quiet)]];
   if (agents.status === 'failed') return [[span(cleanLine(agents.reason), theme.bad)]];
   return agents.reports.flatMap((report) => [statusLine(report), ...adviceLines(report)]);
@@ -59,7 +79,7 @@ function agentLines({ view: { agents } }: Scene): Line[] {
 
 /** A row for each, the ready ones first, and then as much whole advice as fits. */
 function briefAgentLines(scene: Scene, room: number, laidOut: (paragraphs: Line[]) => Line[]): Line[] {
-  const { agents } = scene.view;
+  const agents = agentsOn(scene.view, null);
   if (agents.status !== 'found') return laidOut(agentLines(scene)).slice(0, room);
   const reports = agents.reports.toSorted(
     (a, b) => Number(b.status === 'ready') - Number(a.status === 'ready'),
@@ -93,7 +113,7 @@ function adviceLines({ advice }: AgentReport): Line[] {
 }
 
 function nextSteps(scene: Scene): Line[] {
-  const { agents } = scene.view;
+  const agents = agentsOn(scene.view, null);
   const step = (id: string, text: string): Line => [
     span(`${keyOf(scene, id) || keyOf(scene, 'palette.open')}  `, theme.person),
     span(text),

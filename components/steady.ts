@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { memo, type ReactNode } from 'react';
 import type { Scene } from '../src/dashboard/scene.ts';
 
@@ -17,6 +18,7 @@ function differsOnlyByStream({ scene: before }: Props, { scene: after }: Props):
     before.view === after.view &&
     before.source.overview === after.source.overview &&
     before.source.reach === after.source.reach &&
+    isDeepStrictEqual(before.source.hosts, after.source.hosts) &&
     before.source.transcript?.items[0] === after.source.transcript?.items[0] &&
     before.source.transcript?.items.length === after.source.transcript?.items.length &&
     before.size.columns === after.size.columns &&

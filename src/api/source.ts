@@ -19,6 +19,8 @@ export interface HostState {
   reach: Reach;
   /** The person's home directory there, once it has been reached. */
   home: string | undefined;
+  /** Whether its first snapshot has come. */
+  isHeard: boolean;
   paused: boolean;
 }
 
@@ -26,6 +28,8 @@ export interface SourceState {
   /** Of this machine's supervisor. */
   reach: Reach;
   hosts?: HostState[];
+  /** What a merged overview does not tell of this machine alone. */
+  here?: Pick<HostState, 'isHeard' | 'paused'>;
   /** Null until the first snapshot. It stays, stale, while the supervisor is away. */
   overview: Overview | null;
   /** The transcript being followed; null while it loads. */

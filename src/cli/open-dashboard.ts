@@ -18,7 +18,10 @@ export async function openDashboard(purpose: Purpose = { type: 'manage' }): Prom
   const hosts = loadHosts(paths);
   const source = new MergedSource(new LiveSource(localRoute(ownEnvironment())), ownEnvironment());
   // Starting an ssh takes milliseconds, which the first frame should not wait for.
-  const dialling = setTimeout(() => source.setHosts(hosts), purpose.type === 'manage' ? DIAL_AFTER_MS : 0);
+  // A pane or a popup must know from the start whom it waits for, or it would call itself empty.
+  const dial = () => source.setHosts(hosts);
+  const dialling = purpose.type === 'manage' ? setTimeout(dial, DIAL_AFTER_MS) : undefined;
+  if (!dialling) dial();
   watchFile(paths.hosts, { persistent: false, interval: HOSTS_POLL_MS }, () => {
     try {
       source.setHosts(loadHosts(paths));

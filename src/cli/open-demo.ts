@@ -28,6 +28,7 @@ export async function openDemo(): Promise<void> {
         source,
         cwd: demo.repository,
         home: demo.environment.HOME,
+        environment: demo.environment,
         banner: 'demo: the model is scripted',
       });
   } finally {

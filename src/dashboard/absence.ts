@@ -2,14 +2,16 @@
 
 import type { Result } from '../api/methods.ts';
 import { formatAge, formatCost, formatTotal } from '../model/format.ts';
+import { addSpent } from '../model/spending.ts';
 import { cleanLine } from '../terminal/clean.ts';
 import { type Line, type Span, span } from '../terminal/styled.ts';
 import { wrap } from '../terminal/wrap.ts';
 import { keyOf } from './actions/lookup.ts';
-import { type Change, call, type Effect, type Ports } from './change.ts';
+import { type Change, call, type Effect, perform } from './change.ts';
 import { isBlocked, stateSpan } from './goals/standing.ts';
 import { openRequests } from './inbox/inbox.ts';
-import { isConnected, recordOf, recordsOf, type Scene } from './scene.ts';
+import { type Machine, machinesIn } from './machines.ts';
+import { recordOf, recordsOf, type Scene } from './scene.ts';
 import { theme } from './theme.ts';
 
 type Report = NonNullable<Result<'away/read'>>;
@@ -17,8 +19,8 @@ type Report = NonNullable<Result<'away/read'>>;
 export interface Absence {
   /** The last sign of the person. Null until the report on opening has come. */
   activeAt: number | null;
-  /** They are back, and the report has not come yet. Marking now would wipe it out. */
-  isReportDue: boolean;
+  /** The machines that have reported since they came back. Marking another would wipe its report out. */
+  reported: readonly Machine[];
   markedAt: number;
   summary: { report: Report; at: number } | null;
 }
@@ -31,40 +33,67 @@ const MOST_NAMES = 3;
 
 /** A key, a click, or the terminal getting the focus. */
 export function afterActivity({ view: { absence }, now }: Scene): Absence {
-  const { activeAt, isReportDue, summary } = absence;
+  const { activeAt, reported, summary } = absence;
   return {
     ...absence,
     activeAt: now,
-    isReportDue: isReportDue || now - (activeAt ?? now) >= AWAY_MS,
+    reported: now - (activeAt ?? now) >= AWAY_MS ? [] : reported,
     summary: summary && now - summary.at < SUMMARY_MS ? summary : null,
   };
 }
 
 /** A popup has no room for a summary, and a watching pane is open whether or not anyone looks. */
-function keepsTrack(scene: Scene): boolean {
-  return scene.purpose.type === 'manage' && isConnected(scene);
+function machinesTracked(scene: Scene): Machine[] {
+  return scene.purpose.type === 'manage' ? machinesIn(scene, 'connected') : [];
 }
 
-export function isReportDue(scene: Scene): boolean {
-  return keepsTrack(scene) && scene.view.absence.isReportDue;
+export function reportsDue(scene: Scene): Machine[] {
+  return machinesTracked(scene).filter((machine) => !scene.view.absence.reported.includes(machine));
 }
 
-export function readReport(): Effect {
+function machinesToMark(scene: Scene): Machine[] {
+  return machinesTracked(scene).filter((machine) => scene.view.absence.reported.includes(machine));
+}
+
+/** Each machine reports once it is reached, and the summary grows, so that none waits for another. */
+export function readReport(machine: Machine): Effect {
   return call(
     'away/read',
     {},
     {
+      on: machine,
       done(scene, report) {
-        const { view, now } = scene;
-        const summary = report && isWorthTelling(scene, report) ? { report, at: now } : null;
+        const { now } = scene;
+        const { activeAt, reported, summary } = scene.view.absence;
+        if (reported.includes(machine)) return {};
         return {
-          absence: { ...view.absence, activeAt: view.absence.activeAt ?? now, isReportDue: false, summary },
+          absence: {
+            activeAt: activeAt ?? now,
+            reported: [...reported, machine],
+            markedAt: Number.NEGATIVE_INFINITY,
+            summary: report ? summaryWith(scene, report) : summary,
+          },
         };
       },
       // Nobody asked for it, so its failure is no news.
       failed: ({ view }) => ({ notice: view.notice }),
     },
   );
+}
+
+function summaryWith(scene: Scene, more: Report): Absence['summary'] {
+  const { summary } = scene.view.absence;
+  if (!summary) return isWorthTelling(scene, more) ? { report: more, at: scene.now } : null;
+  const { since, finished, failed, waiting, decidedByGrants, spent } = summary.report;
+  const report = {
+    since,
+    finished: [...finished, ...more.finished],
+    failed: [...failed, ...more.failed],
+    waiting: waiting + more.waiting,
+    decidedByGrants: decidedByGrants + more.decidedByGrants,
+    spent: addSpent(spent, more.spent),
+  };
+  return { report, at: scene.now };
 }
 
 function isWorthTelling(scene: Scene, { since, finished, failed, decidedByGrants, spent }: Report): boolean {
@@ -84,17 +113,19 @@ export function isMarkDue(scene: Scene): boolean {
 
 /** False when a dashboard ends with nobody at it, as when its connection drops. */
 export function isLooking(scene: Scene): boolean {
-  const { activeAt, isReportDue } = scene.view.absence;
-  return keepsTrack(scene) && !isReportDue && activeAt !== null && scene.now - activeAt < AWAY_MS;
+  const { activeAt } = scene.view.absence;
+  return machinesToMark(scene).length > 0 && activeAt !== null && scene.now - activeAt < AWAY_MS;
 }
 
 /** A mark that is lost only makes the next summary reach further back. */
-export async function sendMark({ source }: Ports): Promise<undefined> {
-  await source.call('away/seen', {}).catch(() => {});
+export function sendMark(scene: Scene): Effect {
+  return perform(({ source }) =>
+    Promise.allSettled(machinesToMark(scene).map((machine) => source.call('away/seen', {}, machine))),
+  );
 }
 
-export function mark({ view, now }: Scene): Change {
-  return { absence: { ...view.absence, markedAt: now }, effect: sendMark };
+export function mark(scene: Scene): Change {
+  return { absence: { ...scene.view.absence, markedAt: scene.now }, effect: sendMark(scene) };
 }
 
 export function summaryLines(scene: Scene, width: number): Line[] {

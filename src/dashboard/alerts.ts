@@ -2,16 +2,22 @@
 
 import { type Alert, alertsBetween } from '../model/alert.ts';
 import { countsOf } from '../model/counts.ts';
+import { hostOf } from '../model/host.ts';
 import type { Overview, SessionRecord } from '../model/overview.ts';
 import { cleanLine, revealLine } from '../terminal/clean.ts';
 import { type Change, perform } from './change.ts';
 import { isBlocked, tellsOfGoal } from './goals/standing.ts';
 import { layoutOf } from './layout.ts';
+import { liveRecords, type Machine, machinesOf } from './machines.ts';
 import { recordOf, type Scene } from './scene.ts';
 
 export interface Alerts {
   /** What has been accounted for. It outlasts a lost connection, so the next snapshot shows what was missed. */
   known: Overview | null;
+  /** The machines that `known` covers. */
+  heard: readonly Machine[];
+  /** From when a request is news, on a machine that is heard for the first time. */
+  since: number | null;
   pending: readonly (Alert & { at: number })[];
   announcedAt: number;
 }
@@ -24,14 +30,25 @@ const REST_MS = 2000;
 const RECENT_KEY_MS = 10_000;
 const BENEFIT_OF_DOUBT_MS = 3000;
 
-export function collectAlerts({ source: { overview }, view: { alerts }, now }: Scene): Change {
+export function collectAlerts(scene: Scene): Change {
+  const { source, view, now } = scene;
+  const { overview } = source;
+  const { alerts } = view;
   if (!overview || overview === alerts.known) return {};
+  const heard = machinesOf(scene).flatMap(({ name, isHeard }) => (isHeard ? [name] : []));
+  // A host that is set up anew starts with a first snapshot again.
+  const hasLostOne = alerts.heard.some((machine) => !heard.includes(machine));
+  const since = hasLostOne ? now : (alerts.since ?? now);
   const before = new Map(alerts.known?.records.map((record) => [record.session.id, record]));
+  const knownOf = (record: SessionRecord) =>
+    alerts.heard.includes(hostOf(record.session.id))
+      ? before.get(record.session.id)
+      : { ...record, requests: record.requests.filter(({ openedAt }) => openedAt <= since) };
   const raised = alerts.known
-    ? overview.records.flatMap((record) => alertsSince(before.get(record.session.id), record))
+    ? overview.records.flatMap((record) => alertsSince(knownOf(record), record))
     : [];
   const pending = [...alerts.pending, ...raised.map((alert) => ({ ...alert, at: now }))];
-  return { alerts: { ...alerts, known: overview, pending } };
+  return { alerts: { ...alerts, known: overview, heard, since, pending } };
 }
 
 /** A session, or a whole turn, may have come and gone between two looks. */
@@ -102,9 +119,10 @@ function wording(scene: Scene, alerts: Alert[]): string {
 }
 
 /** Only numbers go into it: tmux puts a title into its formats. */
-export function titleOf(overview: Overview): string {
-  const { needsYou, failed } = countsOf(overview);
-  const unread = overview.records.filter(({ session }) => session.state === 'idle' && session.unread).length;
+export function titleOf(scene: Scene): string {
+  const records = liveRecords(scene);
+  const { needsYou, failed } = countsOf({ records, rateLimits: [] });
+  const unread = records.filter(({ session }) => session.state === 'idle' && session.unread).length;
   const parts = [
     needsYou && `${needsYou} ${needYou(needsYou)}`,
     failed && `${failed} failed`,

@@ -8,6 +8,7 @@ import type { Session } from '../model/session.ts';
 import type { Announcer } from '../terminal/alerts.ts';
 import type { Copy } from '../terminal/clipboard.ts';
 import type { Terminal } from '../terminal/terminal.ts';
+import type { Machine } from './machines.ts';
 import type { TmuxPane } from './moves/tmux-pane.ts';
 import type { Programs } from './programs.ts';
 import type { Scene } from './scene.ts';
@@ -52,6 +53,8 @@ export function changed(scene: Scene, { effect: _, ...fields }: Change): Scene {
 }
 
 interface Sequel<T> {
+  /** The machine to ask, where no id in the call names one. */
+  on?: Machine;
   done?(scene: Scene, result: T): Change;
   /** The reason becomes a notice, unless this gives another. */
   failed?(scene: Scene, reason: string): Change;
@@ -59,7 +62,7 @@ interface Sequel<T> {
 
 export function call<M extends Method>(method: M, params: Params<M>, sequel: Sequel<Result<M>> = {}): Effect {
   return ({ source }) =>
-    source.call(method, params).then(
+    source.call(method, params, sequel.on).then(
       (result) => (scene) => sequel.done?.(scene, result) ?? {},
       (error: unknown) => (scene) => {
         const reason = describeError(error);

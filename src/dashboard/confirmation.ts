@@ -1,5 +1,5 @@
 import { plural, shortPath } from '../model/format.ts';
-import { isFinished, isPursued } from '../model/goal.ts';
+import { isFinished, isPursued, pinToAccept } from '../model/goal.ts';
 import type { SessionRecord } from '../model/overview.ts';
 import { cleanLine, revealLine } from '../terminal/clean.ts';
 import { type Line, span } from '../terminal/styled.ts';
@@ -24,7 +24,7 @@ const VERBS = {
 export function confirmationQuestion(scene: Scene, focus: Confirming): string {
   if (focus.deed === 'unpause') return 'End the pause?';
   if (focus.deed === 'revoke') return 'Revoke this grant?';
-  if (focus.deed === 'repin') return 'Accept the pinned files?';
+  if (focus.deed === 'repin') return 'Accept the pinned file?';
   return `${VERBS[focus.deed]} ${cleanLine(recordOf(scene, focus.session)?.session.name ?? '')}?`;
 }
 
@@ -52,8 +52,8 @@ function consequence(
       if (goal && isFinished(goal)) return 'It moves to the archive, with its evidence.';
       return `It ends for good, with its grants, and moves to the archive.${session.turn ? ' The running turn goes on.' : ''}`;
     case 'repin': {
-      const pins = goal?.pins.map(({ path }) => shortPath(path, { cwd: session.cwd })) ?? [];
-      return `The goal resumes, and its checks trust these as they are now, whatever the agent wrote there: ${revealLine(pins.join(', '))}`;
+      const pin = shortPath((goal && pinToAccept(goal)) ?? '', { cwd: session.cwd });
+      return `The goal resumes, and its checks trust this as it is now, whatever the agent wrote there: ${revealLine(pin)}`;
     }
     case 'loosen': {
       const { access, approvals } = focus.settings;

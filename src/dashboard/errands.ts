@@ -1,7 +1,7 @@
 /** Whatever happens without a key: each errand is due for as long as the scene calls for it. */
 
 import { LIMITS } from '../model/limits.ts';
-import { isLooking, isMarkDue, isReportDue, mark, readReport, sendMark } from './absence.ts';
+import { isLooking, isMarkDue, mark, readReport, reportsDue, sendMark } from './absence.ts';
 import { announce, announceAfterMs, titleOf } from './alerts.ts';
 import { call, type Effect, perform, type Update } from './change.ts';
 import { findOffers, wordToComplete } from './completion.ts';
@@ -12,15 +12,24 @@ import { isBlank, trialKey, tryDraft } from './grants/grant-form.ts';
 import { TIMING } from './guard.ts';
 import { openRequests, requestKey } from './inbox/inbox.ts';
 import { handleSilence } from './input.ts';
+import { agentsOn, findAgents } from './known-agents.ts';
 import { layoutOf } from './layout.ts';
-import { readLedger, wantsOlder } from './ledger/ledger-page.ts';
+import { canReadLedger, readLedger, wantsOlder } from './ledger/ledger-page.ts';
 import { HOLD_STILL_MS, isHoldingStill } from './list/order.ts';
+import {
+  isAnyConnected,
+  isConnected,
+  type Machine,
+  machineInFocus,
+  machinesIn,
+  selectedMachine,
+} from './machines.ts';
 import { proposeHandoff } from './moves/handoff.ts';
 import { listImportable } from './moves/import-picker.ts';
 import { isSearchingAll, paletteQuery, searchAll } from './palette.ts';
 import { transcriptOf, transcriptWindow, wantedTranscript } from './pane/reading.ts';
 import { searchDue } from './pane/search.ts';
-import { hasNoSessions, isConnected, recordOf, recordsOf, type Scene, selectedRecord } from './scene.ts';
+import { hasNoSessions, recordOf, recordsOf, type Scene, selectedRecord } from './scene.ts';
 import { contentShown } from './shown.ts';
 import { findModels, TOPICS } from './topics.ts';
 import { readUsage } from './usage-page.ts';
@@ -88,7 +97,8 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
 
   loadOlder(scene) {
     const transcript = transcriptOf(scene);
-    if (!transcript?.hasOlder || !isConnected(scene) || layoutOf(scene).paneWidth === 0) return null;
+    if (!transcript?.hasOlder || layoutOf(scene).paneWidth === 0) return null;
+    if (!isConnected(scene, selectedMachine(scene))) return null;
     const isSeeking = typeof scene.view.reading.sought === 'number';
     if (!isSeeking && transcriptWindow(scene).top.index >= ITEMS_AHEAD) return null;
     return soon(
@@ -109,29 +119,22 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
 
   markRead(scene) {
     const session = selectedRecord(scene)?.session;
-    if (!session?.unread || !mayChange(scene) || !isEndInSight(scene)) return null;
+    if (!session?.unread || !mayChange(scene, selectedMachine(scene)) || !isEndInSight(scene)) return null;
     const effect = call('session/mark-read', { session: session.id });
     return { subject: session.id, afterMs: READ_MS, onceShown: true, update: () => ({ effect }) };
   },
 
-  loadDrafts: (scene) => (mayChange(scene) && !scene.view.savedDrafts ? soon(null, loadDrafts) : null),
+  loadDrafts: (scene) => (mayChange(scene, null) && !scene.view.savedDrafts ? soon(null, loadDrafts) : null),
 
   loadHistory: (scene) => (scene.view.savedDrafts ? soon(null, loadHistory) : null),
 
   findAgents(scene) {
-    const { agents, focus } = scene.view;
+    const { focus } = scene.view;
     const isChoosing = focus.type === 'form' || (focus.type === 'palette' && focus.topic?.name === 'handoff');
     const areWanted = isChoosing || (scene.purpose.type === 'manage' && hasNoSessions(scene));
-    if (agents.status !== 'unknown' || !areWanted || !isConnected(scene)) return null;
-    const effect = call(
-      'agent/list',
-      {},
-      {
-        done: (_, reports) => ({ agents: { status: 'found', reports } }),
-        failed: (_, reason) => ({ agents: { status: 'failed', reason } }),
-      },
-    );
-    return soon(agents, effect);
+    const machine = isChoosing ? machineInFocus(scene) : null;
+    if (!areWanted || agentsOn(scene.view, machine).status !== 'unknown') return null;
+    return isConnected(scene, machine) ? soon(machine, findAgents(machine)) : null;
   },
 
   findModels(scene) {
@@ -161,7 +164,8 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
 
   listImportable(scene) {
     const { focus } = scene.view;
-    return focus.type === 'import' && !focus.found && isConnected(scene) ? soon(null, listImportable) : null;
+    const isDue = focus.type === 'import' && !focus.found && isConnected(scene);
+    return isDue ? soon(focus.machine, listImportable(focus.machine)) : null;
   },
 
   proposeHandoff(scene) {
@@ -172,8 +176,11 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
 
   readUsage(scene) {
     const { focus, selected } = scene.view;
-    if (focus.type !== 'usage' || !isConnected(scene)) return null;
-    return soon(JSON.stringify([selected, scene.source.overview?.today]), readUsage(selected));
+    if (focus.type !== 'usage' || !isAnyConnected(scene)) return null;
+    return soon(
+      JSON.stringify([selected, scene.source.overview?.today, isConnected(scene)]),
+      readUsage(scene),
+    );
   },
 
   tryGrant(scene) {
@@ -195,15 +202,13 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
 
   /** Listing has the supervisor look at the pinned files. What has lapsed then arrives as a change. */
   checkPins: (scene) =>
-    scene.view.focus.type === 'grants' && isConnected(scene) ? soon(null, call('grant/list', {})) : null,
+    scene.view.focus.type === 'grants' && isAnyConnected(scene) ? soon(null, call('grant/list', {})) : null,
 
   readLedger(scene) {
     const { focus } = scene.view;
-    if (focus.type !== 'ledger' || !wantsOlder(focus) || !isConnected(scene)) return null;
+    if (focus.type !== 'ledger' || !wantsOlder(focus) || !canReadLedger(scene, focus.query)) return null;
     return soon(focus.entries, readLedger(focus));
   },
-
-  readReport: (scene) => (isReportDue(scene) ? soon(null, readReport()) : null),
 
   markSeen: (scene) =>
     isMarkDue(scene) ? { subject: scene.view.absence.markedAt, afterMs: 0, update: mark } : null,
@@ -211,9 +216,8 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
   completeDirectory(scene) {
     const { focus, form } = scene.view;
     if (focus.type !== 'form' || form.field !== 'directory' || !isConnected(scene)) return null;
-    const typed = typedDirectory(form);
-    const effect = completeDirectory(typed, scene.cwd);
-    return { subject: typed, afterMs: COMPLETE_MS, update: () => ({ effect }) };
+    const effect = completeDirectory(scene);
+    return { subject: typedDirectory(form), afterMs: COMPLETE_MS, update: () => ({ effect }) };
   },
 
   completeWord(scene) {
@@ -232,7 +236,7 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
   },
 
   searchAll(scene) {
-    if (!isSearchingAll(scene) || !isConnected(scene)) return null;
+    if (!isSearchingAll(scene) || !isAnyConnected(scene)) return null;
     const query = paletteQuery(scene);
     return { subject: query, afterMs: SEARCH_MS, update: () => ({ effect: searchAll(query) }) };
   },
@@ -242,9 +246,9 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
     return first ? { subject: first, afterMs: announceAfterMs(scene), update: announce } : null;
   },
 
-  title({ source: { overview } }) {
-    if (!overview) return null;
-    const title = titleOf(overview);
+  title(scene) {
+    if (!scene.source.overview) return null;
+    const title = titleOf(scene);
     return soon(
       title,
       perform(({ announcer }) => announcer.setTitle(title)),
@@ -254,7 +258,10 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
   closePopup(scene) {
     const { decided, notice, lastKeyAt, focus } = scene.view;
     if (focus.type === 'grant') return null;
-    if (scene.purpose.type !== 'answer' || !scene.source.overview || !isConnected(scene)) return null;
+    if (scene.purpose.type !== 'answer' || !scene.source.overview || !isConnected(scene, null)) return null;
+    if (machinesIn(scene, 'connecting').length > 0) return null;
+    // Someone who has only opened it must get to read that a host is missing.
+    if (lastKeyAt === 0 && machinesIn(scene, 'away').length > 0) return null;
     if (openRequests(scene).length + decided.length > 0 || notice?.tone === 'failed') return null;
     return { subject: lastKeyAt, afterMs: LINGER_MS, update: () => ({ leaving: 'left' }) };
   },
@@ -262,13 +269,14 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
   leave(scene) {
     const { leaving, sending, decided, form } = scene.view;
     if (!leaving) return null;
-    const isBusy = sending.length + decided.length + unsavedDrafts(scene.view).length > 0 || form.submitting;
-    const waits = isBusy && isConnected(scene);
+    const isSending = sending.length + decided.length > 0 || form.submitting;
+    const isSaving = unsavedDrafts(scene.view).length > 0;
+    const waits = (isSending && isAnyConnected(scene)) || (isSaving && isConnected(scene, null));
     const update: Update = (last) => {
       const unsaved = unsavedDrafts(last.view).flatMap(([, text]) => (text === '' ? [] : [text]));
       const effect = perform((ports) => {
         // Not awaited: a supervisor that hangs must not keep the person here.
-        if (isLooking(last)) void sendMark(ports);
+        if (isLooking(last)) void sendMark(last)(ports);
         ports.end({ exit: leaving, unsaved });
       });
       return { effect };
@@ -280,6 +288,8 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
 /** By a name that stays the same from one scene to the next. */
 export function errandsDue(scene: Scene): Map<string, Errand> {
   const due = new Map(draftsToSave(scene));
+  for (const machine of reportsDue(scene))
+    due.set(`report ${machine ?? ''}`, soon(null, readReport(machine)));
   for (const [name, errandFor] of Object.entries(ERRANDS)) {
     const errand = errandFor(scene);
     if (errand) due.set(name, errand);
@@ -290,15 +300,15 @@ export function errandsDue(scene: Scene): Map<string, Errand> {
 function draftsToSave(scene: Scene): [string, Errand][] {
   const { savedDrafts, leaving } = scene.view;
   // Saving before loading would overwrite a draft that the person has not seen.
-  if (!savedDrafts || !isConnected(scene)) return [];
+  if (!savedDrafts || !isConnected(scene, null)) return [];
   return unsavedDrafts(scene.view).map(([key, text]) => [
     `${leaving ? 'saveAtOnce' : 'save'} ${key}`,
     { subject: text, afterMs: leaving ? 0 : SAVE_MS, update: () => ({ effect: saveDraft(key, text) }) },
   ]);
 }
 
-function mayChange(scene: Scene): boolean {
-  return isConnected(scene) && scene.purpose.type !== 'watch';
+function mayChange(scene: Scene, machine: Machine): boolean {
+  return isConnected(scene, machine) && scene.purpose.type !== 'watch';
 }
 
 function isEndInSight(scene: Scene): boolean {

@@ -1,5 +1,7 @@
 /** A message's images are those that its text mentions, so they are saved, recalled and taken back with it. */
+
 import { basename, resolve } from 'node:path';
+import { hostOf } from '../model/host.ts';
 import type { Upload } from '../model/message.ts';
 import { describeError } from '../model/problem.ts';
 import { type Editor, insertText, textBeforeCursor, textInSight } from '../terminal/editor/editor.ts';
@@ -7,6 +9,7 @@ import { type Line, span } from '../terminal/styled.ts';
 import { type Change, type Effect, notify } from './change.ts';
 import { draftOf, FORM_DRAFT } from './drafts.ts';
 import { typedDirectory } from './form/form.ts';
+import type { Machine } from './machines.ts';
 import { mention, mentionedImages } from './mentions.ts';
 import { perScene, recordOf, type Scene } from './scene.ts';
 import { theme } from './theme.ts';
@@ -16,6 +19,8 @@ export const TAKES_NO_IMAGES = 'This agent takes no images, only paths.';
 
 interface Writing {
   editor: Editor;
+  machine: Machine;
+  /** On that machine. */
   directory: string;
   /** Before there is a session, only the supervisor knows. */
   takesImages: boolean;
@@ -26,12 +31,13 @@ const writingOf = perScene((scene): Writing | null => {
   const { focus } = view;
   if (focus.type === 'form') {
     const directory = absolute(scene, scene.cwd, typedDirectory(view.form).trim());
-    return { editor: draftOf(view, FORM_DRAFT), directory, takesImages: true };
+    return { editor: draftOf(view, FORM_DRAFT), machine: view.form.machine, directory, takesImages: true };
   }
   const session = focus.type === 'composer' ? recordOf(scene, focus.session)?.session : undefined;
   if (!session) return null;
   return {
     editor: draftOf(view, session.id),
+    machine: hostOf(session.id),
     directory: session.cwd,
     takesImages: session.capabilities.images,
   };
@@ -51,7 +57,9 @@ const mentioned = perScene((scene): string[] => {
   const writing = writingOf(scene);
   if (!writing) return [];
   const paths = mentionedImages(textInSight(writing.editor));
-  return [...new Set(paths.map((path) => absolute(scene, writing.directory, path)))];
+  // Images are read here, where another machine's directory means nothing.
+  const base = writing.machine === null ? writing.directory : absolute(scene, '/', scene.cwd);
+  return [...new Set(paths.map((path) => absolute(scene, base, path)))];
 });
 
 /** The files that would go with the message being written. */
@@ -62,9 +70,10 @@ export function attachedImages(scene: Scene): string[] {
 export function attachedLines(scene: Scene, width: number): Line[] {
   if (mentioned(scene).length === 0) return [];
   const names = attachedImages(scene).map((path) => basename(path));
+  const origin = writingOf(scene)?.machine ? ' from this machine' : '';
   return [
     names.length > 0
-      ? [span('  '), ...imagesLine(names, width - 2)]
+      ? [span('  '), ...imagesLine(names, Math.max(1, width - 2 - origin.length)), span(origin, theme.quiet)]
       : [span(TAKES_NO_IMAGES, theme.attention)],
   ];
 }

@@ -1,16 +1,18 @@
 /** Shares out the window. Each part takes its rows from what those before it left, so the sum never exceeds it. */
-import { clean, cleanLine } from '../terminal/clean.ts';
+
+import { cleanLine } from '../terminal/clean.ts';
 import { type Line, span } from '../terminal/styled.ts';
 import { wrap } from '../terminal/wrap.ts';
 import { summaryLines } from './absence.ts';
-import { keyOf } from './actions/lookup.ts';
 import { menuOf } from './completion.ts';
 import { confirmationLines } from './confirmation.ts';
 import { fieldOf, showEditor } from './field.ts';
 import { attachedLines } from './images.ts';
 import { barRequest } from './inbox/inbox.ts';
 import { requestLines, whyAskedLines } from './inbox/request-lines.ts';
-import { isConnected, perScene, recordsOf, type Scene, watchesOne } from './scene.ts';
+import { awayLines } from './machine-lines.ts';
+import { machinesOf } from './machines.ts';
+import { perScene, recordsOf, type Scene, watchesOne } from './scene.ts';
 import { theme } from './theme.ts';
 import { focusBehind } from './view.ts';
 
@@ -44,7 +46,7 @@ export type Body =
 /** Heights, from top to bottom. */
 export interface Layout {
   header: number;
-  /** Why the supervisor is away, or what happened while the person was. */
+  /** Why a machine is away, or what happened while the person was. */
   away: Line[];
   body: number;
   bar: number;
@@ -76,8 +78,9 @@ export const layoutOf = perScene((scene): Layout => {
   const images = scene.view.focus.type === 'composer' ? attachedLines(scene, inside(scene.size.columns)) : [];
   const attached = images.slice(0, take(images.length));
   const menu = take(menuRows(scene));
+  const isEveryoneThere = machinesOf(scene).every(({ reach }) => reach.status === 'connected');
   // In a popup, the bar's own title says as much as the header would.
-  const header = take(shows === 'inbox' && rows >= 6 && isConnected(scene) ? 0 : 1);
+  const header = take(shows === 'inbox' && rows >= 6 && isEveryoneThere ? 0 : 1);
   const keys = take(rows >= 6 ? 1 : 0);
   const rule = take(rows >= ROOMY_ROWS ? 1 : 0);
   const bar = take(shows === 'panes' || shows === 'inbox' ? barRows(scene, left) : 0);
@@ -85,7 +88,7 @@ export const layoutOf = perScene((scene): Layout => {
   const mayGrant = shows === 'grant' || shows === 'goal-form';
   const footer = keys + take(keys > 0 && !mayGrant ? Math.min(4, noticeLines(scene).length) - 1 : 0);
   const reason = [
-    ...awayLines(scene),
+    ...awayLines(scene, inside(scene.size.columns)),
     ...(shows === 'panes' ? summaryLines(scene, inside(scene.size.columns)) : []),
   ];
   const away = reason.slice(0, take(Math.min(reason.length, Math.floor(left / 2))));
@@ -105,14 +108,6 @@ export const noticeLines = perScene(({ view: { notice }, size }): Line[] => {
   const style = { done: theme.good, ignored: theme.attention, failed: theme.bad }[notice.tone];
   return wrap([span(cleanLine(notice.text.slice(0, 1000)), style)], inside(size.columns));
 });
-
-function awayLines(scene: Scene): Line[] {
-  const { reach } = scene.source;
-  if (reach.status !== 'away') return [];
-  const key = reach.needsPerson && scene.view.focus.type === 'pane' ? keyOf(scene, 'supervisor.start') : '';
-  const advice = key ? [span(` ${key}`, theme.person), span(' starts it from here.')] : [];
-  return wrap([span(clean(reach.reason), theme.bad), ...advice], inside(scene.size.columns));
-}
 
 function bodyOf(scene: Scene): Body {
   const { type } = focusBehind(scene.view.focus);

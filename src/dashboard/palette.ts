@@ -1,4 +1,5 @@
 /** What the palette offers for what is typed: commands, then sessions, then text from any transcript. */
+
 import type { Hit } from '../model/search.ts';
 import { cleanLine } from '../terminal/clean.ts';
 import { createEditor, editorText } from '../terminal/editor/editor.ts';
@@ -7,9 +8,10 @@ import { mainKey } from './actions/key-label.ts';
 import { actionFor, applies } from './actions/lookup.ts';
 import { type Change, call, changed, type Effect } from './change.ts';
 import { matches, select } from './list/rows.ts';
+import { isAnyConnected } from './machines.ts';
 import { toQuery } from './pane/reading.ts';
 import { goToHit } from './pane/search.ts';
-import { isConnected, perScene, recordOf, recordsOf, type Scene } from './scene.ts';
+import { perScene, recordOf, recordsOf, type Scene } from './scene.ts';
 import { type Topic, topicChoices } from './topics.ts';
 import { PANE } from './view.ts';
 
@@ -58,7 +60,7 @@ export const choicesOf = perScene((scene): Choice[] | string => {
       ? topicChoices(scene, focus.topic, editorText(focus.editor).trim())
       : anything(scene);
   if (choices.length > 0) return choices;
-  return isSearchingAll(scene) && isConnected(scene) ? 'Searching…' : 'Nothing matches.';
+  return isSearchingAll(scene) && isAnyConnected(scene) ? 'Searching…' : 'Nothing matches.';
 });
 
 /** Hits come late, and go last, so that nothing moves under the cursor. */

@@ -47,10 +47,6 @@ export function selectedRecord(scene: Scene): SessionRecord | undefined {
   return recordOf(scene, scene.view.selected);
 }
 
-export function isConnected({ source }: Scene): boolean {
-  return source.reach.status === 'connected';
-}
-
 export function hasNoSessions({ source }: Scene): boolean {
   return source.overview?.records.length === 0;
 }

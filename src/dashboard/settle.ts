@@ -15,6 +15,7 @@ import { replyDraft, requestOfDraft } from './inbox/reply.ts';
 import { orderRows } from './list/order.ts';
 import { listedRecords, select } from './list/rows.ts';
 import { listWindow } from './list/window.ts';
+import { isHeardOf } from './machines.ts';
 import { settleSought } from './pane/search.ts';
 import { recordOf, recordsOf, type Scene, selectedRecord, watchesOne } from './scene.ts';
 import { contentShown } from './shown.ts';
@@ -89,10 +90,10 @@ function clearClosedDrafts(scene: Scene): Change {
     const request = requestOfDraft(key);
     const session = sessionOfObjective(key) ?? sessionOfDraft(key);
     if (editorText(editor) === '') return false;
-    if (session !== undefined) return !recordOf(scene, session);
-    return request !== undefined && !openKeys(scene).has(request);
+    if (session !== undefined) return isHeardOf(scene, session) && !recordOf(scene, session);
+    return request !== undefined && isHeardOf(scene, request) && !openKeys(scene).has(request);
   });
-  if (closed.length === 0 || !scene.source.overview) return {};
+  if (closed.length === 0) return {};
   return { drafts: { ...drafts, ...Object.fromEntries(closed.map(([key]) => [key, createEditor()])) } };
 }
 

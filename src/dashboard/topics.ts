@@ -1,18 +1,20 @@
 /** The palette's second step: the values of one setting, what to review, or who takes over. */
 
 import type { AgentReport } from '../model/agent.ts';
+import { hostOf } from '../model/host.ts';
 import type { SessionRecord } from '../model/overview.ts';
 import { Access, Approvals, type Session, type Settings } from '../model/session.ts';
 import { cleanLine } from '../terminal/clean.ts';
 import type { Outcome } from './actions/action.ts';
 import { call, type Effect } from './change.ts';
+import { type Agents, agentsOn } from './known-agents.ts';
 import { matches } from './list/rows.ts';
 import { handoffFocus } from './moves/handoff.ts';
 import type { Choice } from './palette.ts';
 import { review } from './review.ts';
 import { recordOf, type Scene } from './scene.ts';
 import { agentName, changeSettings, loosens, MEANINGS, NETWORK_MEANINGS, upcoming } from './settings.ts';
-import type { Agents, View } from './view.ts';
+import type { View } from './view.ts';
 
 export type TopicName =
   'access' | 'approvals' | 'network' | 'model' | 'effort' | 'branch' | 'commit' | 'handoff';
@@ -91,6 +93,7 @@ export function findModels(topic: Topic, session: Session): Effect {
     'agent/list',
     { only: agentName(session) },
     {
+      on: hostOf(session.id),
       done: (scene, reports) => know(scene, { status: 'found', reports }),
       failed: (scene, reason) => know(scene, { status: 'failed', reason }),
     },
@@ -99,7 +102,7 @@ export function findModels(topic: Topic, session: Session): Effect {
 
 /** Its own agent goes last, as that may be the one at its limit. */
 function successors({ view, session, typed }: Asked): Choice[] | string {
-  const { agents } = view;
+  const agents = agentsOn(view, hostOf(session.id));
   if (agents.status !== 'found')
     return agents.status === 'failed' ? cleanLine(agents.reason) : 'Looking for agents…';
   const rank = ({ name, status }: AgentReport) =>

@@ -1,14 +1,18 @@
 /** Tokens and cost as two tables, newest first. A window too narrow for both shows one at a time. */
+
 import type { Result } from '../api/methods.ts';
+import type { Source } from '../api/source.ts';
 import { formatCost, formatMoment, formatTokens } from '../model/format.ts';
+import { describeError } from '../model/problem.ts';
 import { contextPercent } from '../model/session.ts';
 import { addSpent, NOTHING_SPENT, type Spent } from '../model/spending.ts';
 import { cleanLine } from '../terminal/clean.ts';
 import { type Line, type Style, span } from '../terminal/styled.ts';
 import { clamp } from './actions/action.ts';
-import { call, type Effect } from './change.ts';
+import { type Effect, notify } from './change.ts';
 import { inside, layoutOf } from './layout.ts';
-import { isConnected, perScene, type Scene, selectedRecord } from './scene.ts';
+import { hasHosts, isAnyConnected, isConnected } from './machines.ts';
+import { perScene, type Scene, selectedRecord } from './scene.ts';
 import { theme } from './theme.ts';
 import { PANE } from './view.ts';
 
@@ -39,7 +43,7 @@ export const usagePage = perScene((scene): UsagePage => {
   const { focus } = scene.view;
   const width = showsBothTables(scene) ? COLUMN_WIDTH : scene.size.columns;
   if (focus.type !== 'usage' || !focus.usage) {
-    const waiting = isConnected(scene) ? 'Loading…' : 'It loads once the supervisor is back.';
+    const waiting = isAnyConnected(scene) ? 'Loading…' : 'It loads once the supervisor is back.';
     return { width, columns: [[[span(waiting, theme.quiet)]]], top: 0, below: 0 };
   }
   const { body } = layoutOf(scene);
@@ -51,12 +55,30 @@ export const usagePage = perScene((scene): UsagePage => {
   return { width, columns, top, below: most - top };
 });
 
-export function readUsage(session: string | null): Effect {
-  return call('usage/read', session === null ? {} : { session }, {
-    done: ({ view: { focus, selected } }, usage) =>
-      focus.type === 'usage' && selected === session ? { focus: { ...focus, usage } } : {},
-    failed: ({ view }) => (view.focus.type === 'usage' ? { focus: PANE } : {}),
-  });
+/** A call that names a session gives only the days of that one's machine. */
+async function usageOf(source: Source, scene: Scene): Promise<Usage> {
+  const { selected } = scene.view;
+  if (selected === null || !isConnected(scene)) return source.call('usage/read', {});
+  const own = source.call('usage/read', { session: selected });
+  const [{ turns }, { days }] = await Promise.all([
+    own,
+    hasHosts(scene) ? source.call('usage/read', {}) : own,
+  ]);
+  return { turns, days };
+}
+
+export function readUsage(scene: Scene): Effect {
+  return ({ source }) =>
+    usageOf(source, scene).then(
+      (usage) =>
+        ({ view: { focus, selected } }: Scene) =>
+          focus.type === 'usage' && selected === scene.view.selected ? { focus: { ...focus, usage } } : {},
+      (error: unknown) =>
+        ({ view }: Scene) => ({
+          ...notify('failed', describeError(error)),
+          ...(view.focus.type === 'usage' ? { focus: PANE } : {}),
+        }),
+    );
 }
 
 function byTurn(scene: Scene, { turns }: Usage, width: number): Table {

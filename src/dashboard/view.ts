@@ -1,6 +1,5 @@
 /** All that the dashboard knows and the supervisor does not, as one immutable record. */
 
-import type { AgentReport } from '../model/agent.ts';
 import type { LedgerRow } from '../model/decision.ts';
 import type { Goal } from '../model/goal.ts';
 import type { Grant, GrantDraft } from '../model/grant.ts';
@@ -18,7 +17,9 @@ import type { GoalReview } from './goals/goal-review.ts';
 import type { GrantForm } from './grants/grant-form.ts';
 import { type Guard, RESTING_GUARD } from './guard.ts';
 import type { Reply } from './inbox/reply.ts';
+import type { Agents } from './known-agents.ts';
 import type { LedgerQuery } from './ledger/ledger-page.ts';
+import type { Machine } from './machines.ts';
 import type { Handoff } from './moves/handoff.ts';
 import type { ImportPicker } from './moves/import-picker.ts';
 import type { Topic } from './topics.ts';
@@ -141,9 +142,6 @@ export interface Notice {
   text: string;
 }
 
-export type Agents =
-  { status: 'unknown' } | { status: 'found'; reports: AgentReport[] } | { status: 'failed'; reason: string };
-
 /** Text that has left its editor, and that the supervisor has not yet acknowledged. */
 export interface Sending {
   session: string;
@@ -182,7 +180,7 @@ export interface View {
   form: Form;
   /** By session id. */
   goalForms: Readonly<Record<string, GoalForm>>;
-  agents: Agents;
+  agents: ReadonlyMap<Machine, Agents>;
 
   lastKeyAt: number;
   /** Counts minutes, so that ages are drawn again. */
@@ -215,12 +213,12 @@ export function createView(directory: string): View {
     decided: [],
     form: createForm(directory),
     goalForms: {},
-    agents: { status: 'unknown' },
+    agents: new Map(),
     lastKeyAt: 0,
     minutes: 0,
     presence: 'unknown',
-    absence: { activeAt: null, isReportDue: true, markedAt: Number.NEGATIVE_INFINITY, summary: null },
-    alerts: { known: null, pending: [], announcedAt: Number.NEGATIVE_INFINITY },
+    absence: { activeAt: null, reported: [], markedAt: Number.NEGATIVE_INFINITY, summary: null },
+    alerts: { known: null, heard: [], since: null, pending: [], announcedAt: Number.NEGATIVE_INFINITY },
     leaving: null,
   };
 }

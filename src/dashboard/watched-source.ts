@@ -1,5 +1,6 @@
 import { METHODS } from '../api/methods.ts';
 import type { Source, SourceState } from '../api/source.ts';
+import { hostOf } from '../model/host.ts';
 import type { Overview } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
 
@@ -19,12 +20,14 @@ export function watchedSource(source: Source, session: string | null): Source {
   return {
     get state(): SourceState {
       const { state } = source;
-      return session !== null && state.overview ? { ...state, overview: narrow(state.overview) } : state;
+      if (session === null) return state;
+      const hosts = state.hosts?.filter(({ name }) => name === hostOf(session));
+      return { ...state, hosts, overview: state.overview && narrow(state.overview) };
     },
-    call: (method, params) =>
+    call: (method, params, host) =>
       METHODS[method].changes
         ? Promise.reject(new Problem('usage', 'This pane only watches. Use `reeve` for that.'))
-        : source.call(method, params),
+        : source.call(method, params, host),
     subscribe: (listener) => source.subscribe(listener),
     follow: (transcript) => source.follow(transcript),
     loadOlder: () => source.loadOlder(),

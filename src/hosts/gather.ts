@@ -73,24 +73,6 @@ export function createGatherers(askAll: AskAll): Gatherers {
         `${done} ${names}, which could not be reached. ${describeError(failures[0]?.error)}`,
       );
     },
-
-    'away/seen': () => results('away/seen', {}).then(() => ({})),
-
-    'away/read': async () => {
-      const [first, ...others] = (await results('away/read', {})).filter((absence) => absence !== null);
-      if (!first) return null;
-      return others.reduce(
-        (sum, more) => ({
-          since: sum.since,
-          finished: [...sum.finished, ...more.finished],
-          failed: [...sum.failed, ...more.failed],
-          waiting: sum.waiting + more.waiting,
-          decidedByGrants: sum.decidedByGrants + more.decidedByGrants,
-          spent: addSpent(sum.spent, more.spent),
-        }),
-        first,
-      );
-    },
   };
 }
 

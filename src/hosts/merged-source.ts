@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { METHODS, type Method, type Params, type Result } from '../api/methods.ts';
-import type { HostState, Source, SourceState } from '../api/source.ts';
+import type { HostState, Reach, Source, SourceState } from '../api/source.ts';
 import type { Host } from '../config/hosts.ts';
 import { hostOf, qualified } from '../model/host.ts';
 import type { Overview } from '../model/overview.ts';
@@ -113,38 +113,53 @@ export class MergedSource implements Source {
         name,
         reach: state.reach,
         home: ssh.home,
-        paused: state.overview?.paused ?? false,
+        ...standingOf(state),
       }),
     );
     const isSame = isDeepStrictEqual(hosts, this.state.hosts);
     const overviews = [this.local, ...this.remotes.values()].map(({ state }) => state.overview);
-    const isCurrent = isSame && overviews.every((overview, index) => overview === this.mergedFrom[index]);
+    const { reach } = this.local.state;
+    const isCurrent =
+      isSame &&
+      reach === this.state.reach &&
+      overviews.every((overview, index) => overview === this.mergedFrom[index]);
     this.mergedFrom = overviews;
     this.state = {
-      reach: this.local.state.reach,
+      reach,
+      here: standingOf(this.local.state),
       hosts: isSame ? this.state.hosts : hosts,
-      overview: isCurrent ? this.state.overview : mergeOverviews(overviews, hosts),
+      overview: isCurrent ? this.state.overview : mergeOverviews(overviews, reach, hosts),
       transcript: this.followed.state.transcript,
     };
     for (const listener of this.listeners) listener();
   }
 }
 
+function standingOf({ overview }: SourceState): Pick<HostState, 'isHeard' | 'paused'> {
+  return { isHeard: overview !== null, paused: overview?.paused ?? false };
+}
+
 /** The first is this machine's, and the others are those of the hosts. */
-function mergeOverviews([own = null, ...others]: (Overview | null)[], hosts: HostState[]): Overview | null {
+function mergeOverviews(
+  [own = null, ...others]: (Overview | null)[],
+  ownReach: Reach,
+  hosts: HostState[],
+): Overview | null {
   const all = [own, ...others].filter((overview) => overview !== null);
   if (!others.some(Boolean)) return own;
   const [today, ...elsewhere] = all.flatMap((overview) => overview.today ?? []);
   const limitsOf = ({ name }: HostState, index: number) =>
     others[index]?.rateLimits.map((limit) => ({ ...limit, agent: qualified(name, limit.agent) })) ?? [];
+  const reached = [{ reach: ownReach, paused: own?.paused }, ...hosts].filter(
+    ({ reach }) => reach.status === 'connected',
+  );
   return {
     records: all.flatMap(({ records }) => records),
     rateLimits: [...(own?.rateLimits ?? []), ...hosts.flatMap(limitsOf)],
     today: today && { ...today, ...elsewhere.reduce(addSpent, today) },
     grants: all.flatMap(({ grants = [] }) => grants),
     // While one that can be reached is not paused, the key for it must pause rather than end the pause.
-    paused:
-      Boolean(own?.paused) && hosts.every(({ paused, reach }) => paused || reach.status !== 'connected'),
+    paused: reached.length > 0 && reached.every(({ paused }) => paused),
   };
 }
 

@@ -8,7 +8,10 @@ import { blocked, goal, serveGoals } from './rig/goals.ts';
 import { grant } from './rig/grants.ts';
 import { CWD, numbered, record, said, WORKING } from './rig/samples.ts';
 
-const PINS = [{ path: `${CWD}/package.json`, sha256: 'abc' }];
+const PINS = [
+  { path: `${CWD}/package.json`, sha256: 'abc' },
+  { path: `${CWD}/Makefile`, sha256: 'def' },
+];
 const VERIFIED = goal({ state: 'verified', reason: 'All of its criteria passed.', endedAt: START - 1000 });
 
 function open(
@@ -116,15 +119,18 @@ describe('the view', () => {
   });
 
   test.each([[[]], [['o']]])('R resumes a paused goal, after %j', async (keys) => {
-    const { press, source } = await open({ goal: goal({ state: 'paused', reason: 'You paused it.' }) });
+    const { press, source } = await open({
+      goal: goal({ state: 'paused', reason: 'You paused it.', pins: PINS }),
+    });
     await press(...keys, 'R');
     expect(source.deeds()).toEqual(['goal/resume']);
   });
 
   test.each([[[]], [['o']]])('no stray key accepts a pinned file, after %j', async (keys) => {
+    const reason = 'The pinned file package.json has changed.';
     const { press, hold, type, wait, screen, source } = await open({
       state: 'needs-you',
-      goal: blocked('The pinned file package.json has changed.', { pins: PINS }),
+      goal: blocked(reason, { pins: PINS, phase: { type: 'blocked', reason, pin: `${CWD}/package.json` } }),
     });
     await press(...keys);
     await hold('R');
@@ -132,7 +138,8 @@ describe('the view', () => {
     await type('And so on');
     await wait();
     await press('R');
-    expect(screen()).toMatch(/Accept the pinned files\?.*package.json/s);
+    expect(screen()).toMatch(/Accept the pinned file\?.*package.json/s);
+    expect(screen()).not.toContain('Makefile');
     expect(source.deeds()).toEqual([]);
     await press('A');
     expect(source.deeds()).toEqual(['goal/resume']);

@@ -2,7 +2,8 @@ import { whyNotDriven, whyNotOwned } from '../../model/elsewhere.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { type Change, notify } from '../change.ts';
 import type { Caution } from '../guard.ts';
-import { isConnected, type Scene, selectedRecord } from '../scene.ts';
+import { isAnyConnected, whyAway } from '../machines.ts';
+import { type Scene, selectedRecord } from '../scene.ts';
 import { type Focus, type FocusOn, isFocusOn } from '../view.ts';
 
 /** What an action would change, or the reason why it is not available. */
@@ -84,10 +85,21 @@ export function attempt(run: Run, scene: Scene, key: string): Change {
   return typeof outcome === 'string' ? notify('ignored', outcome) : outcome;
 }
 
-export const AWAY = 'The supervisor is away. Try again soon.';
+export function tryLater(why: string): string {
+  return `${why} Try again soon.`;
+}
 
+/** Unless the machine where it would act is away. Nothing waits for one. */
 export function whenConnected(run: Run): Run {
-  return (scene, key) => (isConnected(scene) ? run(scene, key) : AWAY);
+  return (scene, key) => {
+    const why = whyAway(scene);
+    return why ? tryLater(why) : run(scene, key);
+  };
+}
+
+/** For what is about all machines at once. */
+export function whenAnyConnected(run: Run): Run {
+  return (scene, key) => (isAnyConnected(scene) ? run : whenConnected(run))(scene, key);
 }
 
 export function withSession(run: (scene: Scene, record: SessionRecord) => Outcome): Run {

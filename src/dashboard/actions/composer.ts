@@ -4,8 +4,9 @@ import { call } from '../change.ts';
 import { acknowledged, draftOf, takenBack, withDraft } from '../drafts.ts';
 import { moveRow } from '../field.ts';
 import { attachedImages, withImages } from '../images.ts';
+import { whyAway } from '../machines.ts';
 import { scrollBy } from '../pane/reading.ts';
-import { isConnected, type Scene } from '../scene.ts';
+import type { Scene } from '../scene.ts';
 import { FOLLOWING, type FocusOn, PANE, type View } from '../view.ts';
 import { type Action, type Outcome, type Run, withFocus } from './action.ts';
 import { togglePlan } from './controls.ts';
@@ -22,7 +23,8 @@ function send(scene: Scene, { session, mode }: FocusOn<'composer'>): Outcome {
   const { view } = scene;
   const text = editorText(draftOf(view, session));
   if (text.trim() === '') return 'Type a message first.';
-  if (!isConnected(scene)) return 'The supervisor is away. Your draft is kept.';
+  const away = whyAway(scene);
+  if (away) return `${away} Your draft is kept.`;
   // Images are read before they are sent, and a later message must not overtake them.
   if (view.sending.some((earlier) => earlier.session === session && earlier.hasImages))
     return 'The last message is still on its way. Your draft is kept.';

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import type { Upload } from '../../model/message.ts';
 import { createEditor, editorText, isBeingTyped } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
@@ -7,13 +6,14 @@ import { draftOf, FORM_DRAFT, withDraft } from '../drafts.ts';
 import { fieldOf, moveRow } from '../field.ts';
 import {
   chosenAgent,
+  chosenDirectory,
   chosenSettings,
   commonStart,
   completeDirectory,
   createForm,
   cycled,
   directoriesOffered,
-  FORM_FIELDS,
+  formFields,
   typedDirectory,
 } from '../form/form.ts';
 import { attachedImages, withImages } from '../images.ts';
@@ -28,10 +28,9 @@ function start(scene: Scene): Outcome {
   if (form.submitting) return 'The session is starting.';
   const text = editorText(draftOf(view, FORM_DRAFT));
   const name = editorText(form.name).trim();
-  const directory = typedDirectory(form).trim();
   const agent = chosenAgent(view)?.name ?? form.agent;
   const params = {
-    cwd: /^~(\/|$)/.test(directory) ? directory.replace(/\/+$/, '') : resolve(scene.cwd, directory),
+    cwd: chosenDirectory(scene),
     settings: chosenSettings(view),
     ...(agent ? { agent } : {}),
     ...(name ? { name } : {}),
@@ -42,7 +41,7 @@ function start(scene: Scene): Outcome {
     call(
       'session/create',
       { ...params, ...uploads },
-      { done: (later, { id }) => started(later, id, text), failed },
+      { on: form.machine, done: (later, { id }) => started(later, id, text), failed },
     );
   return {
     form: { ...form, submitting: true, error: null },
@@ -50,13 +49,15 @@ function start(scene: Scene): Outcome {
   };
 }
 
-/** The directory, the agent and the worktree switch stay for the next session. Settings do not: full access must be chosen each time. */
+/** The machine, the directory, the agent and the worktree switch stay. Settings do not: full access must be chosen each time. */
 function started(scene: Scene, id: string, text: string): Change {
   const { view } = scene;
   return {
     ...withDraft(view, FORM_DRAFT, createEditor()),
     form: {
-      ...createForm(typedDirectory(view.form).trim() || scene.cwd),
+      ...createForm(typedDirectory(view.form).trim() || (view.form.machine === null ? scene.cwd : '~')),
+      machine: view.form.machine,
+      directories: view.form.directories,
       agent: view.form.agent,
       worktree: view.form.worktree,
     },
@@ -72,8 +73,10 @@ function failed({ view }: Scene, error: string): Change {
   };
 }
 
-function goToField({ view: { form } }: Scene, step: -1 | 1): Change {
-  const field = FORM_FIELDS.at((FORM_FIELDS.indexOf(form.field) + step) % FORM_FIELDS.length) ?? 'message';
+function goToField(scene: Scene, step: -1 | 1): Change {
+  const { form } = scene.view;
+  const fields = formFields(scene);
+  const field = fields.at((fields.indexOf(form.field) + step) % fields.length) ?? 'message';
   return { form: { ...form, field } };
 }
 
@@ -101,8 +104,8 @@ function choose(id: string, key: string, step: -1 | 1, title: string): Action {
     id,
     keys: [key],
     title,
-    applies: ({ view }) => cycled(view, step) !== null,
-    run: ({ view }) => ({ form: cycled(view, step) ?? view.form }),
+    applies: (scene) => cycled(scene, step) !== null,
+    run: (scene) => ({ form: cycled(scene, step) ?? scene.view.form }),
   };
 }
 
@@ -114,9 +117,7 @@ export const FORM: Action[] = [
     title: 'Complete the directory',
     hint: 'complete',
     applies: completes,
-    run: whenConnected(({ view, cwd }) => ({
-      effect: completeDirectory(typedDirectory(view.form), cwd, true),
-    })),
+    run: whenConnected((scene) => ({ effect: completeDirectory(scene, true) })),
   },
   {
     id: 'form.next',

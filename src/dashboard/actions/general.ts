@@ -1,16 +1,18 @@
 import { editorText, replaceText } from '../../terminal/editor/editor.ts';
-import { call, notify, perform } from '../change.ts';
+import { notify, perform } from '../change.ts';
 import { fieldOf } from '../field.ts';
 import { isBlocked } from '../goals/standing.ts';
 import { barRequest, focusOn } from '../inbox/inbox.ts';
+import { withoutUnusableAgents } from '../known-agents.ts';
 import { select } from '../list/rows.ts';
+import { liveRecords } from '../machines.ts';
 import { openPalette } from '../palette.ts';
-import { recordsOf } from '../scene.ts';
 import type { Action, Run } from './action.ts';
 import { GOAL_KEYS, goalFocus } from './goal.ts';
 import { GRANT_KEYS } from './grants.ts';
 import { OPEN_IMPORT } from './import.ts';
 import { OPEN_LEDGER } from './ledger.ts';
+import { RECONNECT } from './reconnect.ts';
 
 export const focusInbox: Run = (scene) => {
   const request = barRequest(scene);
@@ -19,7 +21,7 @@ export const focusInbox: Run = (scene) => {
 
 /** A blocked goal has no request, so with an empty inbox the same key leads to it. */
 const goToWhatWaits: Run = (scene, key) => {
-  const blocked = recordsOf(scene)
+  const blocked = liveRecords(scene)
     .filter(isBlocked)
     .map(({ session }) => session.id);
   const session = blocked.find((id) => id === scene.view.selected) ?? blocked[0];
@@ -37,31 +39,18 @@ export const PANES: Action[] = [
     palette: true,
     run: goToWhatWaits,
   },
-  {
-    id: 'supervisor.start',
-    keys: ['U'],
-    title: 'Start the supervisor, after it was stopped',
-    hint: 'start supervisor',
-    caution: 'last',
-    palette: true,
-    applies: ({ source }) => source.reach.status === 'away',
-    run: () => ({ effect: call('supervisor/start', {}) }),
-  },
+  RECONNECT,
   {
     id: 'session.add',
     keys: ['a'],
     title: 'Add a session',
     hint: 'add',
     palette: true,
-    run({ view: { form, agents } }) {
-      // The person may have installed an agent, or logged in, since the last look.
-      const areUsable = agents.status === 'found' && agents.reports.some(({ status }) => status === 'ready');
-      return {
-        focus: { type: 'form' },
-        form: { ...form, field: 'message', error: null },
-        agents: areUsable || agents.status === 'unknown' ? agents : { status: 'unknown' },
-      };
-    },
+    run: ({ view }) => ({
+      ...withoutUnusableAgents(view),
+      focus: { type: 'form' },
+      form: { ...view.form, field: 'message', error: null },
+    }),
   },
   ...GOAL_KEYS,
   {
@@ -123,7 +112,7 @@ export const WELCOME: Action[] = [
     id: 'agents.find',
     keys: ['R'],
     title: 'Look for agents again',
-    run: () => ({ agents: { status: 'unknown' } }),
+    run: () => ({ agents: new Map() }),
   },
 ];
 

@@ -1,5 +1,5 @@
 import { whyNotOwned } from '../../model/elsewhere.ts';
-import { type Goal, isFinished, isPursued } from '../../model/goal.ts';
+import { type Goal, isFinished, isPursued, pinToAccept } from '../../model/goal.ts';
 import type { Session } from '../../model/session.ts';
 import { type Change, call, notify } from '../change.ts';
 import { goalPage, goalsOf, shownGoal } from '../goals/goal-page.ts';
@@ -46,11 +46,11 @@ function resumption(session: string) {
   return call('goal/resume', { session }, { done: () => notify('done', 'The goal goes on.') });
 }
 
-/** Resuming pins the files anew, and only the supervisor knows whether they have changed. So any pin makes it ask. */
+/** Resuming accepts the pinned file whose change blocked the goal, so then it asks. */
 export function resumeGoal({ view }: Scene, { id: session }: Session, goal: Goal): Outcome {
   if (goal.pausedWithAll) return 'All grants and goals are paused. End that pause first.';
   if (!canResume(goal)) return 'The goal is neither paused nor blocked.';
-  if (goal.pins.length === 0) return { effect: resumption(session) };
+  if (pinToAccept(goal) === undefined) return { effect: resumption(session) };
   return { focus: { type: 'confirm', deed: 'repin', session, goal: goal.id, from: view.focus } };
 }
 
@@ -165,7 +165,7 @@ export const GOAL_CONFIRMATIONS: Action[] = [
     ...confirming('repin', ({ session, from }) => ({ focus: from, effect: resumption(session) })),
     keys: ['A'],
     sameKeysAs: 'confirm.loosen',
-    title: 'Yes, accept the pinned files as they are, and resume the goal',
+    title: 'Yes, accept the pinned file as it is, and resume the goal',
     hint: 'accept and resume',
   },
 ];

@@ -15,6 +15,7 @@ import {
 import { reviewPage, reviewShown } from '../grants/review-page.ts';
 import { coverText } from '../grants/wording.ts';
 import { focusAfter, requestKey } from '../inbox/inbox.ts';
+import { machineInFocus } from '../machines.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import type { FocusOn } from '../view.ts';
 import { type Action, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
@@ -110,6 +111,7 @@ function grant(scene: Scene, focus: FocusOn<'grant'>): Outcome {
   return {
     ...withForm(focus, { submitting: true }),
     effect: call('grant/add', draft, {
+      on: machineInFocus(scene),
       done: (later) => ({
         ...(later.view.focus.type === 'grant' ? focusAfter(later, focus.from) : {}),
         ...notify('done', `${draft.deny ? 'Denied from now on' : 'Granted'}: ${what}`),

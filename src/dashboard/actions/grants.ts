@@ -1,13 +1,24 @@
 import { grantState } from '../../model/grant.ts';
+import { hostOf } from '../../model/host.ts';
 import { call, notify } from '../change.ts';
 import { grantsPage, listedGrants, pickedGrant } from '../grants/grants-page.ts';
+import { whyAway } from '../machines.ts';
 import type { Scene } from '../scene.ts';
 import { focusBehind, PANE } from '../view.ts';
-import { type Action, clamp, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
+import {
+  type Action,
+  clamp,
+  type Outcome,
+  type Run,
+  tryLater,
+  whenAnyConnected,
+  whenConnected,
+  withFocus,
+} from './action.ts';
 import { moves } from './moves.ts';
 
 /** Pausing takes nothing away for good, so it acts at once. Ending the pause approves what waits, so it asks. */
-const togglePause: Run = whenConnected(({ source, view }) => {
+const togglePause: Run = whenAnyConnected(({ source, view }) => {
   if (source.overview?.paused) return { focus: { type: 'confirm', deed: 'unpause', from: view.focus } };
   const done = () => notify('done', 'Grants and goals are paused. Deny grants hold.');
   return { effect: call('grant/pause', { paused: true }, { done }) };
@@ -83,11 +94,13 @@ export const GRANT_CONTROLS: Action[] = [
     keys: ['X'],
     title: 'Revoke the grant',
     hint: 'revoke',
-    run: whenConnected(
+    run: whenAnyConnected(
       withFocus('grants', (scene, focus) => {
         const grant = pickedGrant(scene, focus);
         if (!grant || grantState(grant, scene.now) !== 'active')
           return 'Only an active grant can be revoked.';
+        const away = whyAway(scene, hostOf(grant.id));
+        if (away) return tryLater(away);
         return { focus: { type: 'confirm', deed: 'revoke', grant, from: { ...focus, grant: grant.id } } };
       }),
     ),
@@ -128,7 +141,7 @@ export const GRANT_CONFIRMATIONS: Action[] = [
     hint: 'allow again',
     caution: 'alone',
     applies: ({ view: { focus } }) => focus.type === 'confirm' && focus.deed === 'unpause',
-    run: whenConnected(({ view }) => ({
+    run: whenAnyConnected(({ view }) => ({
       focus: focusBehind(view.focus),
       effect: call(
         'grant/pause',

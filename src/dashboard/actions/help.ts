@@ -2,6 +2,8 @@ import { type Line, span } from '../../terminal/styled.ts';
 import { fit, wrap } from '../../terminal/wrap.ts';
 import { changed } from '../change.ts';
 import { inside, layoutOf } from '../layout.ts';
+import { machineHelp } from '../machine-lines.ts';
+import { machinesIn } from '../machines.ts';
 import { perScene, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import { type Action, type ActionGroup, clamp, type Outcome, withFocus } from './action.ts';
@@ -28,10 +30,12 @@ export const helpPage = perScene((scene): HelpPage => {
   const [place] = scopes;
   const isFirst = ({ scope }: ActionGroup) =>
     Number(scope !== 'list' && (scope === place || (scope === 'diff' && scopes.includes(scope))));
-  const lines = scene.actions
+  const keys = scene.actions
     .filter(({ scope }) => scope !== 'help')
     .toSorted((a, b) => isFirst(b) - isFirst(a))
     .flatMap((group) => groupLines(group, inside(width)));
+  const machines = machineHelp(scene, inside(width));
+  const lines = machinesIn(scene, 'away').length > 0 ? [...machines, ...keys] : [...keys, ...machines];
   const most = Math.max(0, lines.length - body * count);
   const top = clamp(focus.type === 'help' ? focus.scroll : 0, 0, most);
   const columns = Array.from({ length: count }, (_, index) =>

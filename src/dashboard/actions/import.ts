@@ -1,12 +1,14 @@
 import { createEditor } from '../../terminal/editor/editor.ts';
 import { type Change, call } from '../change.ts';
 import { select } from '../list/rows.ts';
+import { hasHosts, nextMachine } from '../machines.ts';
 import { importChoices, updatePicker } from '../moves/import-picker.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { PANE } from '../view.ts';
-import { type Action, clamp, type Run, whenConnected, withFocus } from './action.ts';
+import { type Action, clamp, type Run, whenAnyConnected, whenConnected, withFocus } from './action.ts';
 
 const PAGE = 10;
+const TAKING = 'One is being imported.';
 
 export const OPEN_IMPORT: Action = {
   id: 'import.open',
@@ -14,8 +16,16 @@ export const OPEN_IMPORT: Action = {
   title: 'Import a session that an agent has stored',
   caution: 'last',
   palette: true,
-  run: whenConnected(() => ({
-    focus: { type: 'import', editor: createEditor(), index: 0, found: null, troubles: [], isTaking: false },
+  run: whenAnyConnected(() => ({
+    focus: {
+      type: 'import',
+      machine: null,
+      editor: createEditor(),
+      index: 0,
+      found: null,
+      troubles: [],
+      isTaking: false,
+    },
   })),
 };
 
@@ -44,7 +54,7 @@ export const IMPORT: Action[] = [
     run: whenConnected(
       withFocus('import', (scene, focus) => {
         const entry = importChoices(scene)[focus.index];
-        if (focus.isTaking) return 'One is being imported.';
+        if (focus.isTaking) return TAKING;
         if (!entry) return 'There is nothing to choose.';
         const holder = holderOf(scene);
         if (holder) return goTo(scene, holder);
@@ -52,12 +62,30 @@ export const IMPORT: Action[] = [
           'import/take',
           { agent: entry.agent, agentSessionId: entry.agentSessionId },
           {
+            on: focus.machine,
             done: (later, { id }) => goTo(later, id),
             failed: (later) => updatePicker(later, { isTaking: false }),
           },
         );
         return { focus: { ...focus, isTaking: true }, effect };
       }),
+    ),
+  },
+  {
+    id: 'import.machine',
+    keys: ['ctrl+t'],
+    title: 'Next machine, if there are hosts',
+    hint: 'machine',
+    applies: hasHosts,
+    run: withFocus('import', (scene, { machine, isTaking }) =>
+      isTaking
+        ? TAKING
+        : updatePicker(scene, {
+            machine: nextMachine(scene, machine, 1),
+            index: 0,
+            found: null,
+            troubles: [],
+          }),
     ),
   },
   { id: 'import.down', keys: ['down', 'tab', 'ctrl+n'], title: 'Next', hint: 'next', run: move(1) },

@@ -7,16 +7,18 @@ import { acknowledged, takenBack } from '../drafts.ts';
 import { answer, decide } from '../inbox/decide.ts';
 import { focusedRequest, isAtPlan } from '../inbox/inbox.ts';
 import { currentQuestion, replyEditor, replyTo, toggled, typedValue, withReply } from '../inbox/reply.ts';
-import { isConnected, type Scene } from '../scene.ts';
+import { whyAway } from '../machines.ts';
+import type { Scene } from '../scene.ts';
 import { type FocusOn, PANE } from '../view.ts';
-import { type Action, AWAY, type Outcome } from './action.ts';
+import { type Action, type Outcome, tryLater } from './action.ts';
 import { moveSelection } from './list.ts';
 import { exportTo } from './session-moves.ts';
 
 function accept(scene: Scene): Outcome {
   const { focus } = scene.view;
   if (focus.type === 'filter') return { focus: PANE };
-  if (!isConnected(scene)) return AWAY;
+  const away = whyAway(scene);
+  if (away) return tryLater(away);
   if (focus.type === 'export') return exportTo(scene, focus);
   if (focus.type === 'rename') return rename(focus);
   if (focus.type === 'message') return saveMessage(scene, focus);

@@ -1,5 +1,7 @@
 /** A session's work, and its ways out of Reeve. */
+
 import { whyNotOwned } from '../../model/elsewhere.ts';
+import { hostOf } from '../../model/host.ts';
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import { call, type Effect, notify, perform } from '../change.ts';
 import { select } from '../list/rows.ts';
@@ -43,8 +45,10 @@ export const MOVE_KEYS: Action[] = [
     hint: 'go to its pane',
     caution: 'alone',
     palette: true,
-    run: withSession((_, { session: { elsewhere } }) => {
+    run: withSession((_, { session: { id, elsewhere } }) => {
       if (!elsewhere) return 'It runs in Reeve, and has no pane of its own.';
+      const host = hostOf(id);
+      if (host) return `It runs on ${host}, and this tmux cannot go to a pane there.`;
       const pane = elsewhere.how === 'hooks' ? elsewhere.pane : undefined;
       if (!pane) return `It runs in ${elsewhere.where}, and no tmux pane is known for that.`;
       return { effect: perform(({ outside }) => outside.jumpToPane(pane)) };

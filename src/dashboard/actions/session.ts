@@ -1,5 +1,6 @@
 import { whyNotDriven } from '../../model/elsewhere.ts';
 import { isPursued } from '../../model/goal.ts';
+import { hostOf, unqualified } from '../../model/host.ts';
 import type { MessageMode } from '../../model/message.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { describeLeftover, type Leftover } from '../../model/work.ts';
@@ -159,8 +160,8 @@ export const SESSION: Action[] = [
     title: 'Rename the session',
     caution: 'last',
     palette: true,
-    run: withSession((_, { session }) => ({
-      focus: { type: 'rename', session: session.id, editor: createEditor(session.name) },
+    run: withSession((_, { session: { id, name } }) => ({
+      focus: { type: 'rename', session: id, editor: createEditor(unqualified(hostOf(id), name)) },
     })),
   },
   {

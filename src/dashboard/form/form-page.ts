@@ -1,4 +1,5 @@
 /** The form as rows, cut to the window around the field that has the focus. */
+
 import { basename } from 'node:path';
 import { cleanLine } from '../../terminal/clean.ts';
 import { editorText } from '../../terminal/editor/editor.ts';
@@ -8,18 +9,19 @@ import { keyOf } from '../actions/lookup.ts';
 import { draftOf, FORM_DRAFT } from '../drafts.ts';
 import { PROMPT_WIDTH, showEditor } from '../field.ts';
 import { attachedLines } from '../images.ts';
+import { agentsOn } from '../known-agents.ts';
 import { layoutOf } from '../layout.ts';
+import { machineName, machinesOf, stateOf } from '../machines.ts';
 import { perScene, type Scene } from '../scene.ts';
 import { MEANINGS } from '../settings.ts';
 import { theme } from '../theme.ts';
-import type { View } from '../view.ts';
 import {
   chosenAgent,
   chosenEffort,
   directoriesOffered,
   effortsOffered,
-  FORM_FIELDS,
   type FormField,
+  formFields,
   isTextField,
   LABEL_WIDTH,
   reportsOf,
@@ -37,7 +39,12 @@ export const formPage = perScene((scene): { lines: Line[]; cursor: Position | nu
   const width = Math.max(1, size.columns - PROMPT_WIDTH - 1);
   const gap: Line[] = body >= 16 ? [[]] : [];
 
-  const message = editorRows(draftOf(view, FORM_DRAFT), width, Math.max(1, body - 15), 'What should it do?');
+  const message = editorRows(
+    draftOf(view, FORM_DRAFT),
+    width,
+    Math.max(1, body - 5 - formFields(scene).length),
+    'What should it do?',
+  );
   const lines: Line[] = [
     [span(form.submitting ? 'Starting the session…' : 'New session', theme.strong)],
     ...gap,
@@ -49,7 +56,7 @@ export const formPage = perScene((scene): { lines: Line[]; cursor: Position | nu
     ...gap,
   );
 
-  for (const field of FORM_FIELDS) {
+  for (const field of formFields(scene)) {
     if (field === 'message') continue;
     const value = shownValue(scene, field, Math.max(1, width - LABEL_WIDTH));
     if (field === form.field) focus = { x: PROMPT_WIDTH + LABEL_WIDTH + value.x, y: lines.length };
@@ -70,13 +77,17 @@ function shownValue(scene: Scene, field: SettingField, width: number): { line: L
   const { view } = scene;
   const { form } = view;
   if (isTextField(field)) {
-    const placeholder = { directory: 'here', model: 'default', name: 'from the message' }[field];
+    const placeholder = {
+      directory: form.machine === null ? 'here' : 'home',
+      model: 'default',
+      name: 'from the message',
+    }[field];
     const { lines, cursor } = editorRows(form[field], width, 1, placeholder);
     const fitsOneRow = showEditor(form[field], width, 2).lines.length === 1;
     const whole = [span(`…${cleanLine(editorText(form[field])).slice(1 - width)}`)];
     return { line: fitsOneRow || form.field === field ? (lines[0] ?? []) : whole, x: cursor.x };
   }
-  const [chosen, remark] = choice(view, field);
+  const [chosen, remark] = choice(scene, field);
   const line = [
     chosen ? span(cleanLine(chosen)) : span('default', theme.quiet),
     span(remark && `  ${cleanLine(remark)}`, theme.quiet),
@@ -87,14 +98,23 @@ function shownValue(scene: Scene, field: SettingField, width: number): { line: L
 
 /** The value of a field to choose from, and a remark on it. Null leaves it to the default. */
 function choice(
-  view: View,
-  field: 'agent' | 'effort' | 'access' | 'approvals' | 'plan' | 'worktree',
+  scene: Scene,
+  field: 'machine' | 'agent' | 'effort' | 'access' | 'approvals' | 'plan' | 'worktree',
 ): [string | null, string] {
+  const { view } = scene;
+  const { machine } = view.form;
+  const { status } = stateOf(scene, machine).reach;
   switch (field) {
+    case 'machine':
+      return [machineName(machine), status === 'connected' ? '' : status];
     case 'agent': {
       const agent = chosenAgent(view);
       const reports = reportsOf(view);
-      if (!agent) return [view.form.agent, view.agents.status === 'unknown' ? 'looking…' : ''];
+      if (!agent)
+        return [
+          view.form.agent,
+          agentsOn(view, machine).status === 'unknown' && status !== 'away' ? 'looking…' : '',
+        ];
       const place = reports.length > 1 ? `${reports.indexOf(agent) + 1} of ${reports.length}` : '';
       return [agent.name, place || (agent.version ?? '')];
     }
@@ -119,6 +139,12 @@ function remarks(scene: Scene): Span[] {
   const agent = chosenAgent(view);
   const quiet = (text: string) => (text ? [span(cleanLine(text), theme.quiet)] : []);
   switch (form.field) {
+    case 'machine':
+      return quiet(
+        machinesOf(scene)
+          .map(({ name }) => machineName(name))
+          .join(', '),
+      );
     case 'directory': {
       const names = directoriesOffered(form).map((directory) => `${basename(directory)}/`);
       return quiet(names.slice(0, 100).join(' '));

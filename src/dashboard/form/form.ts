@@ -1,12 +1,18 @@
 /** The new-session form. Its first message is a draft like any other, under `FORM_DRAFT`. */
+
+import { resolve } from 'node:path';
 import type { AgentReport } from '../../model/agent.ts';
 import { Access, Approvals, type Settings } from '../../model/session.ts';
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
 import { call, type Effect } from '../change.ts';
+import { agentsOn } from '../known-agents.ts';
+import { hasHosts, type Machine, nextMachine, stateOf } from '../machines.ts';
+import type { Scene } from '../scene.ts';
 import type { View } from '../view.ts';
 
-export const FORM_FIELDS = [
+const FORM_FIELDS = [
   'message',
+  'machine',
   'directory',
   'agent',
   'model',
@@ -24,7 +30,10 @@ export const LABEL_WIDTH = 11;
 /** Null and empty text leave a setting to the person's own agent config. */
 export interface Form {
   field: FormField;
+  machine: Machine;
   directory: Editor;
+  /** What was typed as the directory for the other machines. */
+  directories: ReadonlyMap<Machine, Editor>;
   agent: string | null;
   model: Editor;
   effort: string | null;
@@ -41,6 +50,8 @@ export interface Form {
 export function createForm(directory: string): Form {
   return {
     field: 'message',
+    machine: null,
+    directories: new Map(),
     directory: createEditor(directory.replace(/\/?$/, '/')),
     agent: null,
     model: createEditor(),
@@ -60,7 +71,32 @@ export function isTextField(field: FormField): field is 'directory' | 'model' | 
   return field === 'directory' || field === 'model' || field === 'name';
 }
 
-export function reportsOf({ agents }: View): AgentReport[] {
+export function formFields(scene: Scene): FormField[] {
+  const hasChoice = hasHosts(scene) || scene.view.form.machine !== null;
+  return FORM_FIELDS.filter((field) => field !== 'machine' || hasChoice);
+}
+
+/** Agents, models and directories are each machine's own, so none is carried over. */
+function movedTo(form: Form, machine: Machine): Form {
+  const directories = new Map(form.directories).set(form.machine, form.directory);
+  const directory = directories.get(machine) ?? createEditor('~/');
+  const forgotten = { agent: null, model: createEditor(), effort: null, completions: null, error: null };
+  return { ...form, ...forgotten, machine, directory, directories };
+}
+
+/** Where a relative directory starts: where the dashboard runs, or on a host at the home. */
+function baseOf(scene: Scene): string {
+  const { machine } = scene.view.form;
+  return machine === null ? scene.cwd : stateOf(scene, machine).home || '/';
+}
+
+export function chosenDirectory(scene: Scene): string {
+  const typed = typedDirectory(scene.view.form).trim();
+  return /^~(\/|$)/.test(typed) ? typed.replace(/\/+$/, '') : resolve(baseOf(scene), typed);
+}
+
+export function reportsOf(view: View): AgentReport[] {
+  const agents = agentsOn(view, view.form.machine);
   return agents.status === 'found' ? agents.reports : [];
 }
 
@@ -85,11 +121,14 @@ export function chosenEffort(view: View): string | null {
 }
 
 /** The form with the next value in its field, or null if that field is not one to choose from. */
-export function cycled(view: View, step: -1 | 1): Form | null {
+export function cycled(scene: Scene, step: -1 | 1): Form | null {
+  const { view } = scene;
   const { form } = view;
   const next = <T>(values: readonly T[], value: T) =>
     values.at((values.indexOf(value) + step) % values.length);
   switch (form.field) {
+    case 'machine':
+      return form.submitting ? form : movedTo(form, nextMachine(scene, form.machine, step));
     case 'agent': {
       const agent = next(reportsOf(view), chosenAgent(view));
       return agent && agent !== chosenAgent(view)
@@ -139,13 +178,17 @@ export function directoriesOffered(form: Form): string[] {
 }
 
 /** With `fillIn`, the field also takes as much as all the directories have in common. */
-export function completeDirectory(typed: string, base: string, fillIn = false): Effect {
+export function completeDirectory(scene: Scene, fillIn = false): Effect {
+  const { machine } = scene.view.form;
+  const typed = typedDirectory(scene.view.form);
   return call(
     'directory/complete',
-    { typed, base },
+    { typed, base: baseOf(scene) },
     {
+      on: machine,
+      failed: ({ view }) => (view.form.machine === machine ? {} : { notice: view.notice }),
       done({ view: { form } }, directories) {
-        if (typedDirectory(form) !== typed) return {};
+        if (form.machine !== machine || typedDirectory(form) !== typed) return {};
         const common = fillIn ? commonStart(directories) : '';
         const directory = common.length > typed.length ? createEditor(common) : form.directory;
         return { form: { ...form, directory, completions: { typed, directories } } };

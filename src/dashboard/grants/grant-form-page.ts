@@ -1,6 +1,6 @@
 /** The form of a grant as rows, and under it what the grant would do. */
 
-import { plural, shortPath } from '../../model/format.ts';
+import { plural } from '../../model/format.ts';
 import { consequencesOf } from '../../model/grant.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
@@ -12,6 +12,7 @@ import { aroundFocus, choiceValue, fieldRows, indented, textValue } from '../for
 import { gapOf } from '../form/review.ts';
 import { layoutOf } from '../layout.ts';
 import { entryRow } from '../ledger/entry-lines.ts';
+import { onMachine, pathThere } from '../machines.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import {
@@ -55,11 +56,15 @@ function shownValue(scene: Scene, form: GrantForm, field: GrantField, width: num
     const rows = field === 'subject' ? SUBJECT_ROWS : 1;
     return textValue(form.texts[field], { hasFocus, width, rows, placeholder: PLACEHOLDERS[field] });
   }
-  const name = recordOf(scene, form.request.session)?.session.name ?? '';
+  const { session } = form.request;
+  const name = recordOf(scene, session)?.session.name ?? '';
   const [first, second] = {
     effect: ['allow', 'deny'],
     match: ['exact', 'prefix'],
-    scope: [`session ${name}`, `directory ${shortPath(form.dir, { home: scene.home })}`],
+    scope: [
+      `session ${name}`,
+      `directory ${pathThere(scene, session, form.dir)}${onMachine(scene, session)}`,
+    ],
   }[field];
   return choiceValue(
     (form.choices[field] ? second : first) ?? '',

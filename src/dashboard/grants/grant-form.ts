@@ -1,8 +1,10 @@
 /** A grant in the making: what the supervisor proposed for a request, as the person has adjusted it. */
+
 import type { Result } from '../../api/methods.ts';
 import { parseDuration } from '../../config/duration.ts';
 import { formatSpan } from '../../model/format.ts';
 import type { Cover, GrantDraft } from '../../model/grant.ts';
+import { hostOf } from '../../model/host.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { describeError } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
@@ -166,6 +168,7 @@ export function tryDraft(form: GrantForm): Effect {
   const note = ({ view: { focus } }: Scene, result: Result<'grant/try'> | string) =>
     focus.type === 'grant' && trialKey(focus.form) === key ? withForm(focus, { trial: { key, result } }) : {};
   return call('grant/try', reachOf(form), {
+    on: hostOf(form.request.session),
     done: note,
     failed: (scene, reason) => ({ ...note(scene, reason), notice: scene.view.notice }),
   });

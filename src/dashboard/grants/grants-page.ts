@@ -2,12 +2,15 @@
 
 import { formatSpan, shortPath } from '../../model/format.ts';
 import { type Grant, type GrantState, grantState } from '../../model/grant.ts';
+import { hostOf } from '../../model/host.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
 import { withAdvice } from '../actions/lookup.ts';
 import { labelled } from '../inbox/request-lines.ts';
 import { inside, layoutOf } from '../layout.ts';
+import { describePause } from '../machine-lines.ts';
+import { onMachine, pathThere, staleness, stateOf } from '../machines.ts';
 import { listPage, type Page, textPage } from '../page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
@@ -41,7 +44,9 @@ export function grantsPage(scene: Scene, focus: FocusOn<'grants'>): Page {
   const entries = listedGrants(scene);
   const picked = pickedGrant(scene, focus);
   const index = picked ? entries.indexOf(picked) : 0;
-  const pause = scene.source.overview?.paused ? withAdvice(scene, 'paused', 'grants.pause', 'ends that') : '';
+  const paused = describePause(scene, 'paused');
+  const step = scene.source.overview?.paused ? 'ends that' : 'pauses all';
+  const pause = paused ? withAdvice(scene, paused, 'grants.pause', step) : '';
   const head = [
     [
       span('Grants', theme.strong),
@@ -77,21 +82,22 @@ function wholeGrant(scene: Scene, grant: Grant, width: number): Line[] {
   return Object.entries(facts).flatMap(([label, text]) => labelled(label.padEnd(5), text, width));
 }
 
-export function standingOf({ source, now }: Scene, grant: Grant): string {
-  const { deny, uses, usesLeft, expiresAt, ended } = grant;
+export function standingOf(scene: Scene, grant: Grant): string {
+  const { now } = scene;
+  const { id, deny, uses, usesLeft, expiresAt, ended } = grant;
   const state = grantState(grant, now);
   if (state !== 'active') return ENDINGS[state] + (ended ? `: ${ended.why}` : '');
   return [
-    source.overview?.paused && !deny ? 'paused' : 'active',
+    staleness(scene, id) ?? (stateOf(scene, hostOf(id)).paused && !deny ? 'paused' : 'active'),
     ...(uses === null ? [] : [`${usesLeft} of ${uses} uses`]),
     `${formatSpan(Math.ceil((expiresAt - now) / MINUTE) * MINUTE)} left`,
   ].join(' · ');
 }
 
-function scopeOf(scene: Scene, { session, dir }: Grant): string {
-  if (session === null) return `directory ${shortPath(dir, { home: scene.home })}`;
+function scopeOf(scene: Scene, { id, session, dir }: Grant): string {
+  if (session === null) return `directory ${pathThere(scene, id, dir)}${onMachine(scene, id)}`;
   const name = recordOf(scene, session)?.session.name;
-  return name === undefined ? 'a removed session' : `session ${name}`;
+  return name === undefined ? `a removed session${onMachine(scene, id)}` : `session ${name}`;
 }
 
 function pinsOf({ pins, dir }: Grant): string {

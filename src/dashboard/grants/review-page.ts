@@ -1,7 +1,8 @@
 /** The last step before a grant is made: all of it, its consequences, and the requests that it decides. */
 
-import { formatSpan, plural, shortPath } from '../../model/format.ts';
+import { formatSpan, plural } from '../../model/format.ts';
 import { consequencesOf, type GrantDraft } from '../../model/grant.ts';
+import { hostOf } from '../../model/host.ts';
 import type { Request } from '../../model/request.ts';
 import { cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
@@ -9,6 +10,7 @@ import { wrap, wrapExact } from '../../terminal/wrap.ts';
 import { contentOnPage, gapOf, pageToReview, warningLines } from '../form/review.ts';
 import { openRequests, requestKey, shortSummary } from '../inbox/inbox.ts';
 import { hang, labelled, recordedLines } from '../inbox/request-lines.ts';
+import { onMachine, pathThere, stateOf } from '../machines.ts';
 import type { Page } from '../page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
@@ -47,8 +49,8 @@ function reviewLines(scene: Scene, form: GrantForm, draft: GrantDraft, width: nu
   const gap = gapOf(scene);
   const scope = session
     ? `the session ${recordOf(scene, session)?.session.name ?? ''}`
-    : `all sessions in ${shortPath(dir, { home: scene.home })}${deny ? ' and below' : ''}`;
-  const isPaused = !deny && scene.source.overview?.paused;
+    : `all sessions in ${pathThere(scene, request.session, dir)}${deny ? ' and below' : ''}${onMachine(scene, request.session)}`;
+  const isPaused = !deny && stateOf(scene, hostOf(request.session)).paused;
   const warnings = [
     ...consequencesOf(draft),
     ...(isPaused ? ['Grants are paused, so it allows nothing until that ends.'] : []),

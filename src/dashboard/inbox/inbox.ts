@@ -4,6 +4,7 @@ import type { Request } from '../../model/request.ts';
 import { actionNamed } from '../actions/lookup.ts';
 import type { Change } from '../change.ts';
 import { expectLateKey } from '../guard.ts';
+import { isStale } from '../machines.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import type { Focus, FocusOn } from '../view.ts';
 
@@ -12,9 +13,14 @@ export function requestKey({ id, digest }: Request): string {
   return `${id} ${digest}`;
 }
 
-export const openRequests = perScene(({ source, view }): Request[] => {
+/** Those that cannot be decided now go last. */
+export const openRequests = perScene((scene): Request[] => {
+  const { source, view } = scene;
+  const rank = ({ session }: Request) => Number(isStale(scene, session));
   const inbox = source.overview ? inboxOf(source.overview) : [];
-  return inbox.filter((request) => !view.decided.includes(requestKey(request)));
+  return inbox
+    .filter((request) => !view.decided.includes(requestKey(request)))
+    .sort((a, b) => rank(a) - rank(b));
 });
 
 export function focusedRequest(scene: Scene): Request | undefined {
@@ -45,7 +51,11 @@ export function takenByDenial(scene: Scene): number {
 /** Before the bar has the focus, it shows the oldest request, unless the session in the pane has one of its own. */
 export function barRequest(scene: Scene): Request | undefined {
   const inbox = openRequests(scene);
-  return focusedRequest(scene) ?? inbox.find(({ session }) => session === scene.view.selected) ?? inbox[0];
+  const live = inbox.filter(({ session }) => !isStale(scene, session));
+  const offered = live.length > 0 ? live : inbox;
+  return (
+    focusedRequest(scene) ?? offered.find(({ session }) => session === scene.view.selected) ?? offered[0]
+  );
 }
 
 /** Names an edit's file from the session's directory, since a row has no room for more. Not yet cleaned. */
@@ -66,7 +76,7 @@ export function focusOn(request: Request, from: Focus): Focus {
 
 /** The focused request is done with: on to the next, or back to where the person came from. */
 export function focusAfter(scene: Scene, { request, from }: FocusOn<'approval'>): Change {
-  const inbox = openRequests(scene);
+  const inbox = openRequests(scene).filter((open) => !isStale(scene, open.session));
   const index = inbox.findIndex((other) => requestKey(other) === request);
   const next = inbox[index + 1] ?? (index > 0 ? inbox[0] : undefined);
   if (next) return { focus: focusOn(next, from) };

@@ -1,6 +1,6 @@
 /** All that a request holds, with nothing left out and nothing hidden. */
 
-import { plural, shortPath } from '../../model/format.ts';
+import { plural } from '../../model/format.ts';
 import { type Question, questionsOf, type Request } from '../../model/request.ts';
 import type { Session } from '../../model/session.ts';
 import { reveal } from '../../terminal/clean.ts';
@@ -8,6 +8,7 @@ import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { textWidth } from '../../terminal/width.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
 import { keyOf } from '../actions/lookup.ts';
+import { onMachine, pathThere } from '../machines.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import { diffLines } from '../transcript/diff-lines.ts';
@@ -20,7 +21,7 @@ export const READABLE_WIDTH = 18;
 
 const cache = new WeakMap<
   Request,
-  { width: number; answers: unknown; ticked: unknown; reach: string | null; lines: Line[] }
+  { width: number; answers: unknown; ticked: unknown; reach: string | null; machine: string; lines: Line[] }
 >();
 
 export function requestLines(scene: Scene, request: Request, width: number): Line[] {
@@ -58,13 +59,15 @@ function ownLines(scene: Scene, request: Request, width: number): Line[] {
   const { answers, ticked } = reply;
   const known = cache.get(request);
   const reach = reachOf(recordOf(scene, request.session)?.session);
+  const machine = onMachine(scene, request.session);
   const isSameReply = known?.answers === answers && known.ticked === ticked;
-  if (isSameReply && known.width === width && known.reach === reach) return known.lines;
+  if (isSameReply && known.width === width && known.reach === reach && known.machine === machine)
+    return known.lines;
   const lines = [
     ...contentLines(scene, request, reply, width),
     ...contextLines(scene, request, reach, width),
   ];
-  cache.set(request, { width, answers, ticked, reach, lines });
+  cache.set(request, { width, answers, ticked, reach, machine, lines });
   return lines;
 }
 
@@ -124,7 +127,8 @@ function trustLines([directory = '', ...settings]: string[], width: number): Lin
 
 function contextLines(scene: Scene, request: Request, reach: string | null, width: number): Line[] {
   const where = (cwd: string) => [
-    span(reveal(shortPath(cwd, { home: scene.home }))),
+    span(reveal(pathThere(scene, request.session, cwd))),
+    span(onMachine(scene, request.session), theme.strong),
     ...(reach ? [span(' · ', theme.quiet), span(reach, theme.attention)] : []),
   ];
   return [

@@ -1,12 +1,14 @@
 /** An entry of the ledger: as a row, and whole. */
+
 import type { LedgerRow } from '../../model/decision.ts';
-import { formatMoment, shortPath } from '../../model/format.ts';
+import { formatMoment } from '../../model/format.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { fit } from '../../terminal/wrap.ts';
 import { describeGrant } from '../grants/wording.ts';
 import { shortSummary } from '../inbox/inbox.ts';
 import { labelled, recordedLines } from '../inbox/request-lines.ts';
+import { pathThere } from '../machines.ts';
 import type { Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 
@@ -51,7 +53,7 @@ export function wholeEntry(scene: Scene, entry: LedgerRow, width: number): Line[
     reply?.type === 'answer' ? reply.answers.map((values) => values.join(', ')).join('\n') : null;
   const facts = {
     decided: `${decision} by ${DECIDERS[by]}, ${formatMoment(at)}`,
-    session: `${sessionName}, in ${shortPath(cwd, { home: scene.home })}`,
+    session: `${sessionName}, in ${pathThere(scene, request.session, cwd)}`,
     answer: decision === 'answered' && !reply ? 'a secret, not stored' : answers,
     reason: reply?.type === 'deny' ? reply.reason : null,
     grant: grants?.join('\n'),

@@ -1,12 +1,15 @@
 /** The ledger, newest first. Older pages load as the cursor nears them. */
+
 import type { LedgerRow } from '../../model/decision.ts';
+import { hostOf } from '../../model/host.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
 import { call, type Effect } from '../change.ts';
 import { inside, layoutOf } from '../layout.ts';
+import { isAnyConnected, isConnected, whoIsAway } from '../machines.ts';
 import { listPage, type Page, textPage } from '../page.ts';
-import { isConnected, recordOf, type Scene } from '../scene.ts';
+import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import { type FocusOn, PANE } from '../view.ts';
 import { DECIDERS, entryRow, wholeEntry } from './entry-lines.ts';
@@ -60,10 +63,16 @@ export function ledgerPage(scene: Scene, focus: FocusOn<'ledger'>): Page {
     ],
   ];
   if (!entry) {
-    const waiting = isConnected(scene) ? 'Loading…' : 'It loads once the supervisor is back.';
+    const waiting = canReadLedger(scene, query)
+      ? 'Loading…'
+      : `It loads once ${whoIsAway(hostOf(query.session ?? ''))} is back.`;
     const text = hasOlder ? waiting : 'No such decisions. What an agent does without asking is not recorded.';
     return textPage(head, wrap([span(text, theme.quiet)], width), 0, body);
   }
   if (scroll !== null) return textPage(head, wholeEntry(scene, entry, width), scroll, body);
   return listPage(head, { entries, index, rowsEach: 1 }, (row) => [entryRow(row, width - 2)], body);
+}
+
+export function canReadLedger(scene: Scene, { session }: LedgerQuery): boolean {
+  return session === null ? isAnyConnected(scene) : isConnected(scene, hostOf(session));
 }

@@ -1,8 +1,8 @@
-import { shortPath } from '../../model/format.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
 import { editorText } from '../../terminal/editor/editor.ts';
 import type { Change } from '../change.ts';
+import { pathThere } from '../machines.ts';
 import { perScene, recordsOf, type Scene } from '../scene.ts';
 import { FOLLOWING } from '../view.ts';
 
@@ -26,7 +26,7 @@ export const listedRecords = perScene((scene): SessionRecord[] => {
     (session.id === selected && focus.type !== 'filter') ||
     matches(
       query,
-      `${session.name} ${session.agent} ${session.profile ?? ''} ${session.state} ${shortPath(session.cwd, { home: scene.home })}`,
+      `${session.name} ${session.agent} ${session.profile ?? ''} ${session.state} ${pathThere(scene, session.id, session.cwd)}`,
     );
   return order.flatMap((id) => byId.get(id) ?? []).filter((record) => query === '' || isListed(record));
 });

@@ -1,4 +1,5 @@
 /** The sessions that the agents have stored, to bring one in. */
+
 import type { Importable } from '../../model/elsewhere.ts';
 import { formatAge, shortPath } from '../../model/format.ts';
 import { cleanLine } from '../../terminal/clean.ts';
@@ -9,11 +10,13 @@ import { withAdvice } from '../actions/lookup.ts';
 import { type Change, call, type Effect } from '../change.ts';
 import { inside, layoutOf } from '../layout.ts';
 import { matches } from '../list/rows.ts';
+import { hasHosts, type Machine, machineInFocus, machineName, stateOf, whyAway } from '../machines.ts';
 import { listPage } from '../page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 
 export interface ImportPicker {
+  machine: Machine;
   editor: Editor;
   index: number;
   /** Null while the agents are asked. */
@@ -26,28 +29,40 @@ export function updatePicker({ view: { focus } }: Scene, fields: Partial<ImportP
   return focus.type === 'import' ? { focus: { ...focus, ...fields } } : {};
 }
 
-export const listImportable: Effect = call(
-  'import/list',
-  {},
-  {
-    done: (scene, listed) => updatePicker(scene, { ...listed, index: 0 }),
-    failed: (scene, reason) => ({ ...updatePicker(scene, { found: [], troubles: [reason] }), notice: null }),
-  },
-);
+export function listImportable(machine: Machine): Effect {
+  const answered = (scene: Scene, fields: Partial<ImportPicker>) =>
+    machineInFocus(scene) === machine ? updatePicker(scene, fields) : {};
+  return call(
+    'import/list',
+    {},
+    {
+      on: machine,
+      done: (scene, listed) => answered(scene, { ...listed, index: 0 }),
+      failed: (scene, reason) => ({ ...answered(scene, { found: [], troubles: [reason] }), notice: null }),
+    },
+  );
+}
 
-export const importChoices = perScene(({ view: { focus }, home }): Importable[] => {
+export const importChoices = perScene((scene): Importable[] => {
+  const { focus } = scene.view;
   if (focus.type !== 'import') return [];
+  const { home } = stateOf(scene, focus.machine);
   const query = editorText(focus.editor);
   return (focus.found ?? []).filter(({ title, agent, cwd, agentSessionId }) =>
     matches(query, `${title} ${agent} ${shortPath(cwd, { home })} ${agentSessionId}`),
   );
 });
 
-export function importLines(scene: Scene, { found, troubles, index, isTaking }: ImportPicker): Line[] {
+export function importLines(
+  scene: Scene,
+  { machine, found, troubles, index, isTaking }: ImportPicker,
+): Line[] {
+  const { home } = stateOf(scene, machine);
+  const place = hasHosts(scene) ? ` on ${machineName(machine)}` : '';
   const width = inside(scene.size.columns);
   const { body } = layoutOf(scene);
   const entries = importChoices(scene);
-  const title = span(isTaking ? 'Importing…' : 'Import a session', theme.strong);
+  const title = span(isTaking ? `Importing${place}…` : `Import a session${place}`, theme.strong);
   const count = entries.length > 0 ? [span(`${index + 1} of ${entries.length}`, theme.quiet)] : [];
   const faults = troubles.flatMap((trouble) => wrap([span(cleanLine(trouble), theme.bad)], width));
   const head = [spread([title], count, width), ...faults.slice(0, Math.floor(body / 2))];
@@ -56,16 +71,12 @@ export function importLines(scene: Scene, { found, troubles, index, isTaking }: 
     const why = found?.length
       ? 'Nothing matches.'
       : withAdvice(scene, nothing, 'import.refresh', 'looks again');
-    const text = found ? why : 'Asking the agents what they have stored…';
+    const text = found ? why : (whyAway(scene) ?? 'Asking the agents what they have stored…');
     return [...head, ...wrap([span(text, theme.quiet)], width)].slice(0, body);
   }
   const rowsOf = (entry: Importable): Line[] => {
     const here = recordOf(scene, entry.session)?.session.name;
-    const facts = [
-      entry.agent,
-      formatAge(scene.now - entry.updatedAt),
-      shortPath(entry.cwd, { home: scene.home }),
-    ];
+    const facts = [entry.agent, formatAge(scene.now - entry.updatedAt), shortPath(entry.cwd, { home })];
     const name = span(
       cleanLine(entry.title.slice(0, 500)) || 'untitled',
       entry === entries[index] ? theme.strong : undefined,

@@ -1,15 +1,19 @@
 import { formatCost, formatTokens, formatTotal, shortPath } from '../../model/format.ts';
+import { hostOf } from '../../model/host.ts';
 import type { Mode, Session } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, truncate, wrap } from '../../terminal/wrap.ts';
+import { stateOf } from '../machines.ts';
 import type { Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 
 const DOT = span(' · ', theme.quiet);
 
 /** Which session this is, and the mode that its agent reports. */
-export function headingLines({ view, home }: Scene, session: Session, width: number, height: number): Line[] {
+export function headingLines(scene: Scene, session: Session, width: number, height: number): Line[] {
+  const { view } = scene;
+  const { home } = stateOf(scene, hostOf(session.id));
   const { subagent } = view.reading;
   const { context, mode } = session;
   const title = [
@@ -60,7 +64,7 @@ function factLines(facts: Span[], width: number, height: number): Line[] {
     : [truncate(joined([...facts.slice(1), ...facts.slice(0, 1)]), width)];
 }
 
-function modeFacts(agent: string, mode: Mode, home: string): Span[] {
+function modeFacts(agent: string, mode: Mode, home: string | undefined): Span[] {
   const beyondDefault = (text: string) => span(cleanLine(text), theme.attention);
   return [
     quiet(`${agent} ${mode.model} ${mode.effort ?? ''}`),

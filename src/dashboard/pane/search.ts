@@ -1,4 +1,5 @@
 /** Searching the transcript in the pane. Loaded items are searched here, and older ones by the supervisor. */
+
 import type { Item } from '../../model/item.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { excerptFor, type Hit } from '../../model/search.ts';
@@ -7,7 +8,8 @@ import { createEditor } from '../../terminal/editor/editor.ts';
 import type { Outcome } from '../actions/action.ts';
 import { type Change, call, changed, type Effect } from '../change.ts';
 import { select } from '../list/rows.ts';
-import { isConnected, perScene, type Scene } from '../scene.ts';
+import { isConnected, selectedMachine } from '../machines.ts';
+import { perScene, type Scene } from '../scene.ts';
 import { matchingRows } from '../transcript/matches.ts';
 import { anchorAt, indexOfSeq } from '../transcript/scroll.ts';
 import { FOLLOWING, type Search } from '../view.ts';
@@ -57,7 +59,9 @@ export function searchStatus(scene: Scene): string {
 }
 
 function isAwaitingOlder(scene: Scene): boolean {
-  return transcriptOf(scene)?.hasOlder === true && isConnected(scene) && !foundFor(scene);
+  return (
+    transcriptOf(scene)?.hasOlder === true && isConnected(scene, selectedMachine(scene)) && !foundFor(scene)
+  );
 }
 
 /** What the supervisor should be asked now: the first hits, or more once the person has reached the last. */
@@ -65,7 +69,7 @@ export function searchDue(scene: Scene): { subject: string; effect: Effect } | n
   const query = queryOf(scene);
   const transcript = wantedTranscript(scene);
   const found = foundFor(scene);
-  if (query === '' || !transcript || !isConnected(scene)) return null;
+  if (query === '' || !transcript || !isConnected(scene, selectedMachine(scene))) return null;
   const before = found?.seqs.at(-1);
   const hasReachedLast = before !== undefined && (scene.view.reading.picked ?? before + 1) <= before;
   if (found ? !(found.hasOlder && hasReachedLast) : !transcriptOf(scene)?.hasOlder) return null;

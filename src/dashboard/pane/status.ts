@@ -8,6 +8,7 @@ import { wrap } from '../../terminal/wrap.ts';
 import { inboxKey, withAdvice } from '../actions/lookup.ts';
 import { betweenTurns, canResume, isBlocked } from '../goals/standing.ts';
 import { asksForTrust } from '../inbox/inbox.ts';
+import { staleness } from '../machines.ts';
 import type { Scene } from '../scene.ts';
 import { waitingChanges } from '../settings.ts';
 import { theme } from '../theme.ts';
@@ -36,8 +37,9 @@ export const STATE_WORDS: Record<SessionState, string> = {
 export function statusLines(scene: Scene, record: SessionRecord, width: number): Line[] {
   const { state } = record.session;
   const mark = STATE_MARKS[state];
-  if (scene.source.reach.status === 'away')
-    return wrap([span(`${mark.text} Last known: ${STATE_WORDS[state]}`, theme.quiet)], width);
+  const stale = staleness(scene, record.session.id);
+  if (stale)
+    return wrap([span(`${mark.text} Last known: ${STATE_WORDS[state]} · ${stale}`, theme.quiet)], width);
   const facts = [describe(scene, record), ...whatWaits(record.session)].join(' · ');
   const isAtLimit = record.session.watch?.limit && !record.session.turn;
   const text = isAtLimit ? withAdvice(scene, facts, 'session.handoff', 'hands off') : facts;

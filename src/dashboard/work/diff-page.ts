@@ -1,12 +1,14 @@
 /** The diff on screen: a heading, the files, and the rows in sight. No other row is laid out. */
+
 import { plural } from '../../model/format.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { fit, lineWidth, spread, wrap } from '../../terminal/wrap.ts';
 import { keyOf, withAdvice } from '../actions/lookup.ts';
 import { inside, layoutOf } from '../layout.ts';
+import { isConnected, machineInFocus, whoIsAway } from '../machines.ts';
 import { listPage } from '../page.ts';
-import { isConnected, perScene, recordOf, type Scene } from '../scene.ts';
+import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import { changeCounts } from '../transcript/diff-lines.ts';
 import { type Comment, commentsOf, describeSpot } from './comments.ts';
@@ -63,7 +65,9 @@ export const diffPage = perScene((scene): DiffPage | null => {
 function whyEmpty(scene: Scene, { sheet, isLoading }: DiffFocus): string {
   if (sheet) return `Nothing differs from ${cleanLine(sheet.against)}.`;
   if (!isLoading) return withAdvice(scene, 'The diff could not be read', 'diff.refresh', 'tries again');
-  return isConnected(scene) ? 'Reading the diff…' : 'The diff loads once the supervisor is back.';
+  return isConnected(scene)
+    ? 'Reading the diff…'
+    : `The diff loads once ${whoIsAway(machineInFocus(scene))} is back.`;
 }
 
 function headLines(scene: Scene, focus: DiffFocus, width: number): Line[] {

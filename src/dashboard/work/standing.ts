@@ -1,5 +1,7 @@
 /** What a session's row and heading say about its work, and about where it runs. */
+
 import { describeFew } from '../../model/format.ts';
+import { hostOf } from '../../model/host.ts';
 import type { Session } from '../../model/session.ts';
 import { type Overlap, overlapsOf } from '../../model/work.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
@@ -18,9 +20,17 @@ export const overlapsIn = perScene((scene): Map<string, Overlap[]> => {
   const isSame = ({ id, work }: Session, index: number) =>
     id === sessions[index]?.id && work === sessions[index].work;
   if (last?.sessions.length !== sessions.length || !last.sessions.every(isSame))
-    last = { sessions, overlaps: overlapsOf(sessions) };
+    last = { sessions, overlaps: overlapsByMachine(sessions) };
   return last.overlaps;
 });
+
+/** The same path on two machines is two files. */
+function overlapsByMachine(sessions: Session[]): Map<string, Overlap[]> {
+  const machines = [...new Set(sessions.map(({ id }) => hostOf(id)))];
+  return new Map(
+    machines.flatMap((machine) => [...overlapsOf(sessions.filter(({ id }) => hostOf(id) === machine))]),
+  );
+}
 
 /** Both sides always, since `+2` alone counts requests in a row. */
 export function workCounts({ work }: Session): Span[] {
@@ -35,7 +45,7 @@ export function workLines(scene: Scene, session: Session): Line[] {
   const lines: Line[] = [];
   if (elsewhere) {
     const fact = `Owned elsewhere: ${cleanLine(elsewhere.where)}`;
-    const hasPane = elsewhere.how === 'hooks' && elsewhere.pane;
+    const hasPane = elsewhere.how === 'hooks' && elsewhere.pane && hostOf(session.id) === null;
     lines.push([
       span(hasPane ? withAdvice(scene, fact, 'session.jump', 'goes there') : fact, theme.attention),
     ]);

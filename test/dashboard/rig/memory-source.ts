@@ -1,5 +1,5 @@
 import { METHODS, type Method, type Params, type Result } from '../../../src/api/methods.ts';
-import type { Reach, Source, SourceState } from '../../../src/api/source.ts';
+import type { HostState, Reach, Source, SourceState } from '../../../src/api/source.ts';
 import type { Item } from '../../../src/model/item.ts';
 import { LIMITS } from '../../../src/model/limits.ts';
 import {
@@ -18,12 +18,14 @@ import {
 } from '../../../src/model/transcript.ts';
 import { CODEX, record } from './samples.ts';
 
-type Handlers = { [M in Method]?: (params: Params<M>) => Result<M> | Promise<Result<M>> };
+type Handlers = {
+  [M in Method]?: (params: Params<M>, host?: string | null) => Result<M> | Promise<Result<M>>;
+};
 
 /** Checks calls against the API's schemas, records them, and does the least that a supervisor would. */
 export class MemorySource implements Source {
   state: SourceState;
-  readonly calls: { method: Method; params: unknown }[] = [];
+  readonly calls: { method: Method; params: unknown; host?: string | null }[] = [];
   readonly drafts: Record<string, string> = {};
   private readonly listeners = new Set<() => void>();
 
@@ -105,15 +107,32 @@ export class MemorySource implements Source {
     this.set({ reach });
   }
 
+  /** Adds a host or changes it, with the records of its first snapshot. */
+  host(name: string, fields: Partial<HostState> = {}, records: SessionRecord[] = []): void {
+    const { hosts = [], overview } = this.state;
+    const fresh: HostState = {
+      name,
+      reach: { status: 'connected' },
+      home: `/srv/${name}`,
+      isHeard: true,
+      paused: false,
+    };
+    const all = hosts.some((host) => host.name === name) ? hosts : [...hosts, fresh];
+    this.set({
+      hosts: all.map((host) => (host.name === name ? { ...host, ...fields } : host)),
+      overview: overview && { ...overview, records: [...overview.records, ...records] },
+    });
+  }
+
   subscribe(listener: () => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
   }
 
-  async call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+  async call<M extends Method>(method: M, params: Params<M>, host?: string | null): Promise<Result<M>> {
     METHODS[method].params.parse(params);
-    this.calls.push({ method, params });
-    const result = await this.handlers[method]?.(params);
+    this.calls.push({ method, params, host });
+    const result = await this.handlers[method]?.(params, host);
     return result === undefined ? ({} as Result<M>) : result;
   }
 

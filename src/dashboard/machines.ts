@@ -1,0 +1,121 @@
+/** All that the dashboard knows of hosts. Calls find their machine by their ids, so actions need none of this. */
+import type { HostState, Reach } from '../api/source.ts';
+import { formatAge, shortPath } from '../model/format.ts';
+import { hostOf } from '../model/host.ts';
+import type { SessionRecord } from '../model/overview.ts';
+import { perScene, recordsOf, type Scene } from './scene.ts';
+
+/** A host's name, or null for this machine. */
+export type Machine = string | null;
+
+export interface MachineState extends Omit<HostState, 'name'> {
+  name: Machine;
+}
+
+/** This one first. */
+export const machinesOf = perScene(({ source, home }): MachineState[] => {
+  const { reach, overview, here, hosts = [] } = source;
+  const own = here ?? { isHeard: overview !== null, paused: overview?.paused ?? false };
+  return [{ name: null, reach, home, ...own }, ...hosts];
+});
+
+export function hasHosts(scene: Scene): boolean {
+  return machinesOf(scene).length > 1;
+}
+
+export function stateOf(scene: Scene, machine: Machine): MachineState {
+  const known = machinesOf(scene).find(({ name }) => name === machine);
+  if (known) return known;
+  const reach: Reach = {
+    status: 'away',
+    reason: `There is no host "${machine}". \`reeve host ls\` lists them.`,
+  };
+  return { name: machine, reach, home: undefined, isHeard: false, paused: false };
+}
+
+export function nextMachine(scene: Scene, machine: Machine, step: -1 | 1): Machine {
+  const names = machinesOf(scene).map(({ name }) => name);
+  return names.at((names.indexOf(machine) + step) % names.length) ?? null;
+}
+
+export function selectedMachine({ view }: Scene): Machine {
+  return hostOf(view.selected ?? '');
+}
+
+/** Where a key would act. */
+export function machineInFocus(scene: Scene): Machine {
+  const { focus, form } = scene.view;
+  if (focus.type === 'approval') return hostOf(focus.request);
+  if (focus.type === 'grant') return hostOf(focus.form.request.session);
+  if (focus.type === 'form') return form.machine;
+  if (focus.type === 'import') return focus.machine;
+  if (focus.type === 'palette' && focus.topic) return hostOf(focus.topic.session);
+  if (focus.type === 'confirm' && focus.deed === 'revoke') return hostOf(focus.grant.id);
+  return 'session' in focus ? hostOf(focus.session) : selectedMachine(scene);
+}
+
+export function isConnected(scene: Scene, machine = machineInFocus(scene)): boolean {
+  return stateOf(scene, machine).reach.status === 'connected';
+}
+
+/** For what is about all machines at once. */
+export function isAnyConnected(scene: Scene): boolean {
+  return machinesIn(scene, 'connected').length > 0;
+}
+
+export function machinesIn(scene: Scene, status: Reach['status']): Machine[] {
+  return machinesOf(scene).flatMap(({ name, reach }) => (reach.status === status ? [name] : []));
+}
+
+/** Whether what is known of a session, a request or a grant is only the last that was heard. */
+export function isStale(scene: Scene, id: string): boolean {
+  return stateOf(scene, hostOf(id)).reach.status === 'away';
+}
+
+/** Until its machine has been heard, a session or a request that is not listed may still exist. */
+export function isHeardOf(scene: Scene, id: string): boolean {
+  return stateOf(scene, hostOf(id)).isHeard;
+}
+
+export const liveRecords = perScene((scene): SessionRecord[] =>
+  recordsOf(scene).filter(({ session }) => !isStale(scene, session.id)),
+);
+
+/** A path on the machine of that id, with `~` for the home there. */
+export function pathThere(scene: Scene, id: string, path: string): string {
+  return shortPath(path, { home: stateOf(scene, hostOf(id)).home });
+}
+
+export function machineName(machine: Machine): string {
+  return machine ?? 'this machine';
+}
+
+/** ` on box` for the machine of that id, and nothing where there is only one machine. */
+export function onMachine(scene: Scene, id: string): string {
+  return hasHosts(scene) ? ` on ${machineName(hostOf(id))}` : '';
+}
+
+/** Completes "… is away" and "once … is back". */
+export function whoIsAway(machine: Machine): string {
+  return machine ?? 'the supervisor';
+}
+
+/** Null while it is connected. */
+export function whyAway(scene: Scene, machine = machineInFocus(scene)): string | null {
+  const { status } = stateOf(scene, machine).reach;
+  if (status === 'connected') return null;
+  if (machine === null) return 'The supervisor is away.';
+  return status === 'away' ? `${machine} is away.` : `${machine} is not reached yet.`;
+}
+
+export function reasonOf({ reach }: MachineState): string {
+  return reach.status === 'away' ? reach.reason : '';
+}
+
+/** `stale 3m`, or null while the machine of that id is there. */
+export function staleness(scene: Scene, id: string): string | null {
+  const { reach } = stateOf(scene, hostOf(id));
+  if (reach.status !== 'away') return null;
+  if (reach.since === undefined) return 'stale';
+  return `stale ${formatAge(scene.now - reach.since).replace('now', '<1m')}`;
+}
