@@ -1,16 +1,7 @@
 /** `npm run simulate`: many runs, or the whole story of one. */
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
+import { spawnSync } from 'node:child_process';
 import { Command, InvalidArgumentError } from 'commander';
 import { simulate, sweepCrashes } from './simulate.ts';
-
-const MOST_FAILURES = 10;
-const REPORT_EVERY = 1000;
-const COLLECT_EVERY = 100;
-
-// libsql keeps a closed store's files open until its statements are collected, and V8 does not see their weight.
-setFlagsFromString('--expose-gc');
-const collectGarbage = runInNewContext('gc');
 
 function wholeNumber(text: string): number {
   if (/^\d{1,9}$/.test(text)) return Number(text);
@@ -26,21 +17,37 @@ const { runs, seed, sweep, ...rest } = new Command('npm run simulate --')
   .parse()
   .opts();
 
-const startedAt = performance.now();
-let [done, failures] = [0, 0];
-const report = () =>
-  console.log(`${done} runs, ${failures} failed, in ${Math.round((performance.now() - startedAt) / 1000)} s`);
+/** The files of a closed store can stay open for as long as the process lives, so each takes only so many seeds. */
+const BATCH = sweep ? 4 : 500;
 
-while (done < runs && failures < MOST_FAILURES) {
-  const plan = { seed: seed + done, ...rest };
-  const outcomes = sweep ? await sweepCrashes(plan) : [await simulate(plan)];
-  const { failure, trace = [] } = outcomes.find((outcome) => outcome.failure) ?? outcomes[0] ?? {};
-  if (runs === 1 && !sweep) console.log(trace.join('\n'));
-  if (sweep) console.log(`seed ${plan.seed}: ${outcomes.length - 1} crashes`);
-  if (failure) console.log(failure);
-  failures += failure ? 1 : 0;
-  if (++done % REPORT_EVERY === 0 && done < runs) report();
-  if (sweep || done % COLLECT_EVERY === 0) collectGarbage();
+async function runHere(): Promise<boolean> {
+  const startedAt = performance.now();
+  let played = 0;
+  for (let next = seed; next < seed + runs; next++) {
+    const plan = { seed: next, ...rest };
+    for (const { failure, trace } of sweep ? await sweepCrashes(plan) : [await simulate(plan)]) {
+      played += 1;
+      if (runs === 1 && !sweep) console.log(trace.join('\n'));
+      if (!failure) continue;
+      console.log(failure);
+      return false;
+    }
+  }
+  const seconds = Math.round((performance.now() - startedAt) / 1000);
+  console.log(`Seeds ${seed} to ${seed + runs - 1}: the promises held in ${played} runs, in ${seconds} s.`);
+  return true;
 }
-report();
-process.exitCode = failures > 0 ? 1 : 0;
+
+function runInBatches(): boolean {
+  for (let done = 0; done < runs; done += BATCH) {
+    // Of a flag that is given twice, the last counts.
+    const batch = ['--seed', `${seed + done}`, '--runs', `${Math.min(BATCH, runs - done)}`];
+    const { status } = spawnSync(process.execPath, [...process.argv.slice(1), ...batch], {
+      stdio: 'inherit',
+    });
+    if (status !== 0) return false;
+  }
+  return true;
+}
+
+process.exitCode = (runs > BATCH ? runInBatches() : await runHere()) ? 0 : 1;
