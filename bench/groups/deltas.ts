@@ -22,7 +22,7 @@ export const deltas: Group = async (stage, runs) => {
   const name = `${SESSIONS} sessions streaming:`;
   return [
     {
-      name: `${name} deltas a second, first send to last end`,
+      name: `${name} deltas a second, until the last turn has ended`,
       reeve: median(measured.map(({ rate }) => rate)),
     },
     {
@@ -50,10 +50,9 @@ async function measure(stage: Stage, others: string[]) {
   const sessions = [...others, session];
   stage.source.follow({ session, subagent: null });
 
-  const start = performance.now();
   await startFlow(stage, sessions, FLOW);
+  const start = performance.now();
   const cpuSince = meterCpu(stage.supervisorPid);
-  // Until the first session is due to end, all of them stream.
   const echoes = await timeTyping(pty, () => performance.now() < start + SECONDS * 1000);
   const cpu = cpuSince();
   for (const id of sessions) await stage.untilDone(id);

@@ -16,8 +16,9 @@ export function useFirehose(stage: Stage): void {
   writeFileSync(join(stage.env.REEVE_HOME, 'config.toml'), config);
 }
 
-/** Resolves once all of the sessions have been told to stream. */
+/** The sessions all begin together, as this resolves. */
 export async function startFlow(stage: Stage, sessions: string[], flow: Flow): Promise<void> {
+  const text = JSON.stringify({ ...flow, sessions: sessions.length });
   for (const session of sessions)
-    await stage.source.call('message/send', { session, text: JSON.stringify(flow), mode: 'follow-up' });
+    await stage.source.call('message/send', { session, text, mode: 'follow-up' });
 }

@@ -12,14 +12,24 @@ if (process.argv[2] === '--version') {
   process.exit();
 }
 
+const waiting = [];
+
+/** Resolves once this many sessions are ready to stream, however long it takes to tell them all. */
+function gather(count) {
+  return new Promise((resolve) => {
+    if (waiting.push(resolve) === count) for (const release of waiting.splice(0)) release();
+  });
+}
+
 function attend(socket) {
   const send = (message) => socket.send(JSON.stringify(message));
   const threadId = randomUUID();
   const notify = (method, params) => send({ method, params: { threadId, ...params } });
 
-  async function stream({ words, wordsPerSecond, wordsPerItem }) {
-    const start = performance.now();
-    // The first is shorter by chance, so that the sessions do not all end their items at once.
+  async function stream({ sessions, words, wordsPerSecond, wordsPerItem }) {
+    await gather(sessions);
+    // Chance keeps the sessions from all sending their words, and ending their items, at the same moments.
+    const start = performance.now() + (Math.random() * 1000) / wordsPerSecond;
     let room = Math.ceil(Math.random() * wordsPerItem);
     for (let sent = 0; sent < words; room = wordsPerItem) {
       const item = { type: 'agentMessage', id: randomUUID(), text: '' };
