@@ -203,6 +203,18 @@ const table = {
     Nothing,
   ),
 
+  /** Removes the finished sessions that were unused for so long, if a time is given, and shrinks the file. */
+  'store/reclaim': changes(
+    z.object({ olderThanMs: z.number().min(0).optional(), dryRun: z.boolean() }),
+    z.object({
+      removed: z.array(z.object({ id: Id, name: Name })),
+      /** Old enough, but still needed. */
+      kept: z.array(z.object({ id: Id, name: Name, because: z.string() })),
+      bytesBefore: z.number(),
+      bytesAfter: z.number(),
+    }),
+  ),
+
   /** Unsent text, under a session's id or any other key. An empty text deletes the draft. */
   'draft/save': changes(z.object({ key: z.string().max(200), text: Text }), Nothing),
   'draft/list': reads(Nothing, z.record(z.string(), z.string())),

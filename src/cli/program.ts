@@ -18,6 +18,7 @@ import { addMoves } from './commands/moves.ts';
 import { addNew } from './commands/new.ts';
 import { addProxy } from './commands/proxy.ts';
 import { addReading } from './commands/reading.ts';
+import { addReclaim } from './commands/reclaim.ts';
 import { addRun } from './commands/run.ts';
 import { addSearch } from './commands/search.ts';
 import { addWait } from './commands/wait.ts';
@@ -65,6 +66,7 @@ export function createProgram(args: string[]): Command {
     addProxy,
     addHost,
     addCompletion,
+    addReclaim,
     addDoctor,
     addDaemon,
   ]) {
@@ -76,7 +78,18 @@ export function createProgram(args: string[]): Command {
     example: 'reeve demo',
   }).action(async () => (await import('./open-demo.ts')).openDemo());
 
+  acceptAnyCase(program);
   return program;
+}
+
+/** Every choice is spelled in lower case, and may be typed in any. */
+function acceptAnyCase(command: Command): void {
+  for (const input of [...command.options, ...command.registeredArguments]) {
+    const { argChoices, parseArg } = input;
+    if (argChoices && parseArg)
+      input.argParser((text: string, earlier: unknown) => parseArg(text.trim().toLowerCase(), earlier));
+  }
+  command.commands.forEach(acceptAnyCase);
 }
 
 export async function runProgram(args: string[]): Promise<void> {

@@ -12,7 +12,7 @@ const Texts = z
   .min(1, 'this is empty.')
   .optional();
 const Switch = z.boolean('this must be true or false, without quotes.').optional();
-const TIME_WITH_ZONE = 'this must be a time with its zone, as in 2030-01-31T18:00:00Z.';
+const TIME_WITH_ZONE = 'this must be a real date and time with its zone, as in 2030-01-31T18:00:00Z.';
 
 /** The same names as the flags of `reeve grant add`. */
 const Fields = table({

@@ -3,9 +3,8 @@ import { LIMITS } from '../model/limits.ts';
 import { describeError } from '../model/problem.ts';
 import type { McpServer, Profile } from '../model/profile.ts';
 import { Access, Approvals } from '../model/session.ts';
-import { parseDuration } from './duration.ts';
-import { suggest } from './nearest.ts';
-import { table } from './user-file.ts';
+import { parseAge, parseDuration } from './duration.ts';
+import { choice, table } from './user-file.ts';
 
 const Switch = z.boolean('this must be true or false, without quotes.');
 const Keys = z.union(
@@ -29,12 +28,6 @@ const Text = z.string('this must be text, in quotes.').trim().min(1, 'this is em
 const WholePath = Text.regex(/^[/~]/, 'this must be a whole path, or start with ~.');
 const Words = z.array(z.string(), 'this must be a list of texts, as in ["a", "b"].');
 const Variables = z.record(z.string(), z.string('this must be text, in quotes.')).default({});
-
-function choice<const Options extends readonly string[]>(options: Options) {
-  return Text.toLowerCase().pipe(
-    z.enum(options, { error: ({ input }) => `there is no such choice. ${suggest(String(input), options)}` }),
-  );
-}
 
 const McpEntry = table({
   command: Text.optional(),
@@ -85,20 +78,30 @@ function orOff<T>(schema: z.ZodType<T>) {
   return z.preprocess((value) => (isOff(value) ? null : value), schema.nullable());
 }
 
-const Duration = z
-  .string(DURATION)
-  .transform((text, context) => {
+function duration(parse: (text: string) => number, error: string) {
+  return z.string(error).transform((text, context) => {
     try {
-      return parseDuration(text);
-    } catch (error) {
-      context.addIssue(describeError(error));
+      return parse(text);
+    } catch (fault) {
+      context.addIssue(describeError(fault));
       return z.NEVER;
     }
-  })
-  .refine(
-    (ms) => ms >= 1000 && ms <= LONGEST_DAYS * 86_400_000,
-    `this must be from 1s to ${LONGEST_DAYS}d, or "off".`,
-  );
+  });
+}
+
+const Duration = duration(parseDuration, DURATION).refine(
+  (ms) => ms >= 1000 && ms <= LONGEST_DAYS * 86_400_000,
+  `this must be from 1s to ${LONGEST_DAYS}d, or "off".`,
+);
+
+const KEEP = 'this must be a time of at least a day in quotes, as in "90d", or "forever".';
+/** Null keeps everything. */
+const Keep = z.preprocess(
+  (value) => (typeof value === 'string' && /^\s*forever\s*$/i.test(value) ? null : value),
+  duration(parseAge, KEEP)
+    .refine((ms) => ms >= 86_400_000, KEEP)
+    .nullable(),
+);
 
 const PERCENT = 'this must be a whole percentage from 10 to 99, as in 80, or "off".';
 const Percent = z.preprocess(
@@ -169,6 +172,7 @@ export const Config = table({
   servers: z.record(z.string(), Server).default({}),
   watchdogs: Watchdogs.prefault({}),
   worktrees: Worktrees.prefault({}),
+  store: table({ keep: Keep.prefault('forever') }).prefault({}),
   dashboard: table({ mouse: Switch.default(true) }).prefault({}),
   alerts: table({
     bell: Switch.default(true),

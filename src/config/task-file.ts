@@ -7,7 +7,7 @@ import { Access, Approvals } from '../model/session.ts';
 import { parseAmount } from './amount.ts';
 import { parseDuration } from './duration.ts';
 import { checkPrivate, GrantEntry } from './grant-file.ts';
-import { faultAt, parseJson, parseTomlOrJson, readUserFile, table } from './user-file.ts';
+import { choice, faultAt, parseJson, parseTomlOrJson, readUserFile, table } from './user-file.ts';
 
 const Text = z
   .string({
@@ -70,7 +70,7 @@ const GoalTable = table({
   }),
 );
 
-const TaskFile = table({
+export const TaskFile = table({
   id: RunId.optional(),
   name: Text.optional(),
   agent: Text.optional(),
@@ -78,15 +78,15 @@ const TaskFile = table({
   worktree: Switch.optional(),
   model: Text.optional(),
   effort: Text.optional(),
-  access: Access.optional(),
-  approvals: Approvals.optional(),
+  access: choice(Access.options).optional(),
+  approvals: choice(Approvals.options).optional(),
   network: Switch.optional(),
   add_dir: Texts.optional(),
   timeout: Duration.optional(),
   schema: Text.optional(),
   turns: z
     .array(
-      table({ prompt: Text, mode: z.enum(['plan', 'execute']).optional() }),
+      table({ prompt: Text, mode: choice(['plan', 'execute']).optional() }),
       'this must be a list of turns, each under [[turns]].',
     )
     .max(MOST_TASK_TURNS, `a task has at most ${MOST_TASK_TURNS} turns. Split it.`)

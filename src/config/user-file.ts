@@ -1,56 +1,40 @@
 /** Reading a file that a person wrote, with every fault given by file, line and cause. */
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
-import { parse, TomlError } from 'smol-toml';
 import { z } from 'zod';
 import { LIMITS } from '../model/limits.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import { suggest } from './nearest.ts';
-
-export interface UserFile {
-  path: string;
-  text: string;
-}
+import { jsonValue, TOO_DEEP, tomlValue, tooDeepAt, type UserFile } from './syntax.ts';
 
 export function readUserFile(path: string): UserFile {
+  const bytes = readBytes(path);
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+  const text = new TextDecoder(encoding).decode(bytes);
+  const isSound = !text.includes('\0') && (encoding === 'utf-8' ? isUtf8(bytes) : !text.includes('\ufffd'));
+  if (isSound) return { path, text };
+  const line = text.split('\n').findIndex((each) => each.includes('\ufffd') || each.includes('\0')) + 1;
+  throw new Problem('failed', `${path}:${line}: this is not UTF-8 text. Save the file as UTF-8.`);
+}
+
+function readBytes(path: string): Buffer {
   try {
     const stat = statSync(path);
     if (!stat.isFile()) throw new Error('it is not a regular file');
     if (stat.size > LIMITS.userFileBytes)
       throw new Error(`it is larger than ${LIMITS.userFileBytes / 1024} KiB`);
-    const bytes = readFileSync(path);
-    const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-    return { path, text: new TextDecoder(encoding, { fatal: true }).decode(bytes) };
+    return readFileSync(path);
   } catch (error) {
     throw new Problem('failed', `Cannot read ${path} (${describeError(error)}). Fix it, or move it away.`);
   }
 }
 
 export function parseToml<T>(file: UserFile, schema: z.ZodType<T>): T {
-  let value: unknown;
-  try {
-    // The parser keeps the line ends of a multi-line string, and a shell would take the CR for part of a word.
-    value = parse(file.text.replaceAll('\r\n', '\n'));
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    const [cause] = error.message.replace('Invalid TOML document: ', '').split('\n');
-    throw new Problem('failed', `${file.path}:${error.line}: ${cause}. Fix that line.`);
-  }
-  return check(file, schema, value);
+  return check(file, schema, tomlValue(file));
 }
 
 export function parseJson<T>(file: UserFile, schema: z.ZodType<T>): T {
-  let value: unknown;
-  try {
-    value = JSON.parse(file.text);
-  } catch (error) {
-    const [, position] = /position (\d+)/.exec(describeError(error)) ?? [];
-    const line = position ? `:${file.text.slice(0, Number(position)).split('\n').length}` : '';
-    throw new Problem(
-      'failed',
-      `${file.path}${line}: this is not valid JSON (${describeError(error).split('\n')[0]}).`,
-    );
-  }
-  return check(file, schema, value);
+  return check(file, schema, jsonValue(file));
 }
 
 export function parseTomlOrJson<T>(file: UserFile, schema: z.ZodType<T>): T {
@@ -59,9 +43,13 @@ export function parseTomlOrJson<T>(file: UserFile, schema: z.ZodType<T>): T {
 }
 
 function check<T>(file: UserFile, schema: z.ZodType<T>, value: unknown): T {
+  const deep = tooDeepAt(value);
+  if (deep) throw faultAt(file, deep.slice(0, 2), TOO_DEEP);
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
-  const [issue] = parsed.error.issues;
+  // A misspelt key is also a missing one, and its suggestion helps more.
+  const { issues } = parsed.error;
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   throw faultAt(file, [...(issue?.path ?? []), ...unknownKey(issue)].map(String), issue?.message ?? '');
 }
 
@@ -71,8 +59,15 @@ export function table<Shape extends z.ZodRawShape>(shape: Shape) {
     error: (issue) =>
       issue.code === 'unrecognized_keys'
         ? `there is no such key. ${suggest(issue.keys[0] ?? '', Object.keys(shape))}`
-        : 'this must be a table, under a [heading].',
+        : 'this must be a table: under a [heading] in TOML, or in { } in JSON.',
   });
+}
+
+/** One of these words, in any letter case. */
+export function choice<const Options extends readonly string[]>(options: Options) {
+  const error = ({ input }: { input?: unknown }) =>
+    `there is no such choice. ${suggest(String(input), options)}`;
+  return z.string('this must be text, in quotes.').trim().toLowerCase().pipe(z.enum(options, { error }));
 }
 
 export function faultAt(file: UserFile, keys: string[], cause: string): Problem {
@@ -91,7 +86,7 @@ function lineOf(text: string, keys: string[]): number | undefined {
   const lines = text.split('\n');
   const names = lines.map((line) => (line.split(/[=#:]/)[0] ?? '').split(/[^\w-]+/));
   let found: number | undefined;
-  for (const key of keys.flatMap((part) => part.split('.'))) {
+  for (const key of keys.flatMap((part) => part.split('.')).slice(0, LIMITS.nesting)) {
     const from = found ?? 0;
     const entries = lines.flatMap((line, index) =>
       index >= from && /^\s*(\[\[|\{)/.test(line) && (index > 0 || line.startsWith('[[')) ? [index] : [],

@@ -51,6 +51,10 @@ export const LIMITS = {
   searchHits: 500,
   /** Bytes in a file that a person writes for Reeve. */
   userFileBytes: 64 * KIB,
+  /** Levels of tables and lists in such a file. */
+  nesting: 100,
+  /** Bytes of a store whose every page is checked at each start. */
+  checkedStoreBytes: 8 * MIB,
   /** Bytes in one record from an agent. */
   agentRecordBytes: 64 * MIB,
   /** Bytes in one call to the supervisor. */

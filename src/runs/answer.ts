@@ -105,6 +105,8 @@ function compile({ $schema, $async, ...schema }: JsonSchema): Ajv {
   try {
     ajv.addSchema(schema, KEY).getSchema(KEY);
   } catch (error) {
+    if (error instanceof RangeError)
+      throw new Problem('usage', 'Its references go round in a circle, or lead too deep. Flatten it.');
     if (!(error instanceof MissingRefError)) throw new Problem('usage', `${describeError(error)}.`);
     const missing = error.missingRef.replace(KEY, '');
     throw new Problem('usage', `$ref: ${missing} is not in this file. Define it under $defs.`);

@@ -1,103 +1,135 @@
-import { closeSync, openSync } from 'node:fs';
 import Libsql from 'libsql';
 import { z } from 'zod';
-import { describeError, Problem } from '../model/problem.ts';
+import { explain, StoreDamage } from './failure.ts';
+import { StoreFile } from './file.ts';
 import { MIGRATIONS } from './migrations.ts';
+
+export { StoreFailure } from './failure.ts';
 
 type Value = string | number | null;
 
 /** `power-loss` waits for the disk; `crash` only for the operating system, which is much quicker. */
 export type Survives = 'crash' | 'power-loss';
 
-export class StoreFailure extends Problem {
-  constructor(message: string) {
-    super('failed', message);
-  }
-}
-
 const DataRow = z.object({ data: z.string() });
 
 export class Database {
   private readonly statements = new Map<string, Libsql.Statement<[Value[]]>>();
   private survives: Survives | undefined;
+  /** Once the file is known to be damaged, nothing more is written to it. */
+  private damage: StoreDamage | undefined;
 
   private constructor(
     private readonly sqlite: Libsql.Database,
-    private readonly path: string,
+    readonly file: StoreFile,
   ) {}
 
   static open(path: string): Database {
+    let file: StoreFile | undefined;
     try {
-      // SQLite gives its side files the permissions of this one.
-      closeSync(openSync(path, 'a', 0o600));
-      const database = new Database(new Libsql(path), path);
-      database.migrate();
+      file = new StoreFile(path);
+      const format = file.inspect();
+      const database = new Database(new Libsql(path), file);
+      database.migrate(format);
       return database;
     } catch (error) {
-      if (error instanceof Problem) throw error;
-      const advice = 'Check its permissions and the free space, or move it away to start afresh.';
-      throw new Problem('failed', `Cannot open the store ${path} (${describeError(error)}). ${advice}`);
+      file?.close();
+      throw explain(error, path);
     }
   }
 
   run(sql: string, ...values: Value[]): void {
-    this.prepare(sql).run(values);
+    this.execute(sql, (statement) => statement.run(values));
   }
 
   rows<T>(schema: z.ZodType<T>, sql: string, ...values: Value[]): T[] {
-    return this.prepare(sql)
-      .all(values)
-      .map((row) => schema.parse(row));
+    const rows = this.execute(sql, (statement) => statement.all(values));
+    return this.parsing(sql, () => rows.map((row) => schema.parse(row)));
   }
 
   /** For queries that select one column of JSON, named `data`. */
   documents<T>(schema: z.ZodType<T>, sql: string, ...values: Value[]): T[] {
-    return this.rows(DataRow, sql, ...values).map(({ data }) => schema.parse(JSON.parse(data)));
+    const rows = this.rows(DataRow, sql, ...values);
+    return this.parsing(sql, () => rows.map(({ data }) => schema.parse(JSON.parse(data))));
   }
 
   transaction<T>(survives: Survives, work: () => T): T {
+    this.checkSound();
     try {
       if (survives !== this.survives) {
-        this.sqlite.exec(`PRAGMA synchronous = ${survives === 'crash' ? 'NORMAL' : 'FULL'}`);
+        this.exec(`PRAGMA synchronous = ${survives === 'crash' ? 'NORMAL' : 'FULL'}`);
         this.survives = survives;
       }
-      this.sqlite.exec('BEGIN IMMEDIATE');
+      this.exec('BEGIN IMMEDIATE');
       const result = work();
-      this.sqlite.exec('COMMIT');
+      this.exec('COMMIT');
       return result;
     } catch (error) {
       // libsql aborts the process if a closed database is asked about its transaction.
-      if (this.sqlite.open && this.sqlite.inTransaction) this.sqlite.exec('ROLLBACK');
-      if (!(error instanceof Error && 'code' in error && String(error.code).startsWith('SQLITE_')))
-        throw error;
-      const cause = `Cannot write to the store ${this.path} (${describeError(error)}), so nothing was done.`;
-      throw new StoreFailure(`${cause} Check the free space and try again.`);
+      if (this.sqlite.open && this.sqlite.inTransaction) this.exec('ROLLBACK');
+      throw error;
     }
+  }
+
+  /** For what SQLite does only outside a transaction. */
+  maintain(sql: string): void {
+    this.checkSound();
+    this.exec(sql);
   }
 
   close(): void {
+    if (!this.sqlite.open) return;
+    try {
+      // Leaves all in the one file, so that a copy of it is a backup.
+      this.maintain('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
+    } catch {
+      // The write-ahead log keeps it for the next start.
+    }
     this.sqlite.close();
+    this.file.close();
   }
 
-  private prepare(sql: string): Libsql.Statement<[Value[]]> {
-    const statement = this.statements.get(sql) ?? this.sqlite.prepare<[Value[]]>(sql);
-    this.statements.set(sql, statement);
-    return statement;
+  private checkSound(): void {
+    if (this.damage) throw this.damage;
+    if (this.sqlite.open) this.guarded(() => this.file.checkInPlace());
   }
 
-  private migrate(): void {
-    const [row] = this.rows(z.object({ user_version: z.number() }), 'PRAGMA user_version');
-    const format = row?.user_version ?? 0;
-    if (format > MIGRATIONS.length) {
-      throw new Problem(
-        'version',
-        `The store ${this.path} was written by a newer Reeve. Upgrade Reeve to open it.`,
-      );
+  private exec(sql: string): void {
+    this.guarded(() => this.sqlite.exec(sql));
+  }
+
+  private execute<T>(sql: string, use: (statement: Libsql.Statement<[Value[]]>) => T): T {
+    return this.guarded(() => {
+      const statement = this.statements.get(sql) ?? this.sqlite.prepare<[Value[]]>(sql);
+      this.statements.set(sql, statement);
+      return use(statement);
+    });
+  }
+
+  private guarded<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      const explained = explain(error, this.file.path);
+      if (explained instanceof StoreDamage) this.damage ??= explained;
+      throw explained;
     }
-    this.sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA busy_timeout = 2000');
-    for (const [index, sql] of MIGRATIONS.entries()) {
-      if (index < format) continue;
-      this.transaction('power-loss', () => this.sqlite.exec(`${sql}; PRAGMA user_version = ${index + 1}`));
+  }
+
+  /** One bad row stops what needs it, and leaves the other sessions to go on. */
+  private parsing<T>(sql: string, parse: () => T): T {
+    try {
+      return parse();
+    } catch {
+      const [, table = 'tables'] = /.*\bFROM (\w+)/s.exec(sql) ?? [];
+      throw new StoreDamage(this.file.path, `a row of its ${table} cannot be read`);
     }
+  }
+
+  private migrate(format: number): void {
+    this.exec('PRAGMA busy_timeout = 2000; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON');
+    if (format === MIGRATIONS.length) return;
+    const steps = [...MIGRATIONS.slice(format), `PRAGMA user_version = ${MIGRATIONS.length}`];
+    this.transaction('power-loss', () => this.exec(steps.join(';')));
   }
 }

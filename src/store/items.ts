@@ -104,6 +104,12 @@ export class Items {
       .reverse();
   }
 
+  /** When a session's newest item began, or 0. */
+  latestTime(session: string): number {
+    const sql = 'SELECT seq, at FROM items WHERE seq = (SELECT max(seq) FROM items WHERE session = ?)';
+    return this.db.rows(Place, sql, session)[0]?.at ?? 0;
+  }
+
   running(): Item[] {
     return this.db.rows(ItemRow, `${SELECT_WHOLE} WHERE running = 1`);
   }

@@ -8,6 +8,7 @@ import { Ledger } from './ledger.ts';
 import { Marks } from './marks.ts';
 import { Records } from './records.ts';
 import { Runs } from './runs.ts';
+import { Space } from './space.ts';
 import { Spending } from './spending.ts';
 
 export type Store = ReturnType<typeof openStore>;
@@ -25,6 +26,7 @@ export function openStore(path: string) {
     marks: new Marks(db),
     calls: new Calls(db),
     drafts: new Drafts(db),
+    space: new Space(db),
     /** Every write happens in one of these. If it throws, nothing was written. */
     transaction: <T>(survives: Survives, work: () => T) => db.transaction(survives, work),
     close: () => db.close(),

@@ -21,6 +21,7 @@ import { Attachments } from './attachments.ts';
 import { createHandlers } from './handlers.ts';
 import { saveServerStates } from './moves/server-states.ts';
 import { WatchedServers } from './moves/servers.ts';
+import { sweepRegularly } from './retention.ts';
 import { Roster } from './roster.ts';
 import { clearAway } from './stop.ts';
 import { Supervisor } from './supervisor.ts';
@@ -83,9 +84,11 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   const watched = new WatchedServers(supervisor, (states) => saveServerStates(paths, states));
   const ignoreConfig = onChanges(paths.config, clock, log, () => watched.sync());
   watched.sync();
+  const stopSweeping = sweepRegularly(supervisor, () => loadConfig(paths).store.keep);
   await onReady();
 
   await stopRequested;
+  stopSweeping();
   ignoreConfig();
   watched.stop();
   await server.close();

@@ -23,6 +23,7 @@ import * as outbox from './reducers/outbox.ts';
 import { retry } from './reducers/retry.ts';
 import { isAboutTrust } from './reducers/trust.ts';
 import { interrupt, queueCompaction } from './reducers/turns.ts';
+import { reclaim } from './retention.ts';
 import { createRunHandlers } from './runs/handlers.ts';
 import { startSession } from './start.ts';
 import type { Supervisor } from './supervisor.ts';
@@ -178,6 +179,8 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
       }
       return {};
     },
+
+    'store/reclaim': (params) => reclaim(supervisor, params),
 
     'draft/save': ({ key, text }) => {
       store.transaction('crash', () => store.drafts.save(key, text));

@@ -23,8 +23,12 @@ export function rotateLogs(directory: string, now: number): void {
     if (now - mtimeMs > LIMITS.logDays * 86_400_000) {
       rmSync(path);
     } else if (name.endsWith('.log') && size > LIMITS.logBytes) {
-      copyFileSync(path, `${path}.1`);
-      truncateSync(path);
+      try {
+        copyFileSync(path, `${path}.1`);
+      } finally {
+        // Even with no room for the copy: the store needs that room more.
+        truncateSync(path);
+      }
     }
   }
 }

@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import type { Result } from '../../api/methods.ts';
+import { parseAge } from '../../config/duration.ts';
+import { revealLine } from '../../terminal/clean.ts';
+import { define, printing } from '../command.ts';
+import { withSupervisor } from '../machine.ts';
+import type { Outcome } from '../output.ts';
+
+interface Flags {
+  olderThan?: number;
+  dryRun?: boolean;
+}
+
+export function addReclaim(program: Command): void {
+  define(program, {
+    usage: 'reclaim',
+    summary: "shrink the store's file, and say by how much",
+    example: 'reeve reclaim --older-than 90d --dry-run',
+  })
+    .option('--older-than <duration>', 'first remove the finished sessions unused for this long', parseAge)
+    .option('--dry-run', 'only list what would be removed')
+    .action(printing(reclaim));
+}
+
+function reclaim({ olderThan, dryRun = false }: Flags): Promise<Outcome> {
+  return withSupervisor(async (source) => {
+    const result = await source.call('store/reclaim', { olderThanMs: olderThan, dryRun });
+    const bytesFreed = Math.max(0, result.bytesBefore - result.bytesAfter);
+    return { json: { ...result, bytesFreed, dryRun }, text: describe(result, bytesFreed, dryRun) };
+  });
+}
+
+function describe({ removed, kept, bytesAfter }: Result<'store/reclaim'>, freed: number, dryRun: boolean) {
+  return [
+    ...removed.map(({ name }) => `${dryRun ? 'Would remove' : 'Removed'} ${revealLine(name)}.`),
+    ...kept.map(({ name, because }) => `Kept ${revealLine(name)}: ${because}.`),
+    `${dryRun ? 'Nothing was changed' : `Freed ${size(freed)}`}. The store takes ${size(bytesAfter)}.`,
+  ].join('\n');
+}
+
+function size(bytes: number): string {
+  return bytes < 2 ** 20 ? `${Math.round(bytes / 1024)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+}

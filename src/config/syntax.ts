@@ -1,0 +1,75 @@
+/** From the text of a TOML or JSON file to its value, or to the line on which it goes wrong. */
+import { parse, TomlError } from 'smol-toml';
+import { z } from 'zod';
+import { LIMITS } from '../model/limits.ts';
+import { describeError, Problem } from '../model/problem.ts';
+
+export interface UserFile {
+  path: string;
+  text: string;
+}
+
+export const TOO_DEEP = `this is nested more than ${LIMITS.nesting} levels deep. Flatten it.`;
+
+export function tomlValue({ path, text }: UserFile): unknown {
+  // The parser keeps the line ends of a multi-line string, and a shell would take the CR for part of a word.
+  const source = text.replaceAll('\r\n', '\n');
+  // It also reads 30 February as a day in March. Month 99 it refuses, unless that is in a string or a comment.
+  const exposed = source.replace(/\b\d{4}-\d\d-\d\d/g, (date) =>
+    z.iso.date().safeParse(date).success ? date : date.replace(/-\d\d/, '-99'),
+  );
+  try {
+    if (exposed !== source) parse(exposed, { maxDepth: LIMITS.nesting });
+    return parse(source, { maxDepth: LIMITS.nesting });
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const [cause = ''] = error.message.replace('Invalid TOML document: ', '').split('\n');
+    const sentence = cause.includes('nested') ? TOO_DEEP : `${cause.replace(/\.$/, '')}. Fix that line.`;
+    throw new Problem('failed', `${path}:${error.line}: ${sentence}`);
+  }
+}
+
+export function jsonValue({ path, text }: UserFile): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const cause = describeError(error).replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
+    throw new Problem(
+      'failed',
+      `${path}:${faultyLine(text)}: this is not valid JSON (${cause}). Fix that line.`,
+    );
+  }
+}
+
+/** Not every message of JSON.parse has a position, so this looks for the shortest beginning that is wrong. */
+function faultyLine(text: string): number {
+  let [sound, wrong] = [0, text.trimEnd().length];
+  while (wrong - sound > 1) {
+    const middle = (sound + wrong) >> 1;
+    if (mayGoOn(text.slice(0, middle))) sound = middle;
+    else wrong = middle;
+  }
+  return text.slice(0, sound).split('\n').length;
+}
+
+function mayGoOn(beginning: string): boolean {
+  try {
+    JSON.parse(beginning);
+    return true;
+  } catch (error) {
+    const message = describeError(error);
+    const [, position] = /at position (\d+)/.exec(message) ?? [];
+    return message.startsWith('Unexpected end') || Number(position) >= beginning.length;
+  }
+}
+
+/** The keys that lead to a value which is nested too deeply, if there is one. */
+export function tooDeepAt(value: unknown, keys: string[] = []): string[] | undefined {
+  if (typeof value !== 'object' || value === null) return undefined;
+  if (keys.length >= LIMITS.nesting) return keys;
+  for (const [key, part] of Object.entries(value)) {
+    const found = tooDeepAt(part, [...keys, key]);
+    if (found) return found;
+  }
+  return undefined;
+}

@@ -1,0 +1,125 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execaSync } from 'execa';
+import { expect, test } from 'vitest';
+import { createDirectories, resolvePaths } from '../../src/config/paths.ts';
+import { COMPLETED, STARTED } from '../rig/agent-events.ts';
+import { startPuppet } from '../rig/puppet.ts';
+import { createWorld } from '../rig/world.ts';
+
+const PAGE = 4096;
+
+/** From another process, which ends abruptly and so leaves its changes in the write-ahead log. */
+function alter(path: string, sql: string): string {
+  const program = `const db = new (require('libsql'))(process.argv[1]);
+    const statement = db.prepare(process.argv[2]);
+    require('fs').writeSync(1, String(statement.all([])[0]?.rootpage));
+    process.kill(process.pid, 'SIGKILL');`;
+  const { stdout, stderr } = execaSync(process.execPath, ['-e', program, path, sql], { reject: false });
+  expect(stderr).toBe('');
+  return stdout;
+}
+
+function spoilPageOf(path: string, table: string): void {
+  const page = Number(alter(path, `SELECT rootpage FROM sqlite_schema WHERE name = '${table}'`));
+  writeFileSync(path, readFileSync(path).fill(0xa5, (page - 1) * PAGE, page * PAGE));
+}
+
+/** An empty write-ahead log is as good as none. */
+const bytesOf = (path: string) =>
+  [path, `${path}-wal`].map((file) => (existsSync(file) ? readFileSync(file).toString('base64') : ''));
+
+async function soundStore() {
+  const puppet = await startPuppet({}, { text: 'hello' });
+  await puppet.emit(STARTED, COMPLETED);
+  await puppet.call('session/stop');
+  puppet.store().close();
+  return readFileSync(join(puppet.cwd, 'store.db'));
+}
+
+test.each<[string, (path: string) => unknown, string]>([
+  ['cut to nothing', (path) => truncateSync(path), 'is damaged (the file is empty)'],
+  ['cut short', (path) => truncateSync(path, 10 * PAGE + 100), 'is damaged'],
+  ['zeroed', (path) => writeFileSync(path, readFileSync(path).fill(0)), 'is not a database'],
+  ['garbage', (path) => writeFileSync(path, randomBytes(50_000)), 'is not a database'],
+  ['damaged in one page', (path) => spoilPageOf(path, 'ledger'), 'is damaged'],
+  [
+    'left with a row that is not JSON',
+    (path) => alter(path, "UPDATE sessions SET data = '{'"),
+    'its sessions',
+  ],
+  [
+    'left with a row of another shape',
+    (path) => alter(path, "UPDATE sessions SET data = '{}'"),
+    'its sessions',
+  ],
+  ['from a newer Reeve', (path) => alter(path, 'PRAGMA user_version = 999'), 'written by a newer Reeve'],
+  ['of another program', (path) => alter(path, 'PRAGMA user_version = 0'), 'another program'],
+  [
+    'gone without its write-ahead log',
+    (path) => [alter(path, 'DELETE FROM messages'), rmSync(path)],
+    '-wal file is still there',
+  ],
+])('a store that is %s is refused, and stays as it is', async (_, spoil, cause) => {
+  const world = await createWorld();
+  const paths = resolvePaths(world.env);
+  createDirectories(paths);
+  writeFileSync(paths.store, await soundStore());
+  spoil(paths.store);
+  const before = bytesOf(paths.store);
+
+  const { exitCode, stderr } = await world.reeve(['new', 'hello']);
+  expect(stderr).toContain(`reeve: The store ${paths.store} `);
+  expect(stderr).toContain(cause);
+  expect(exitCode).toBe(1);
+  await expect.poll(world.processes).toEqual([]);
+  expect(bytesOf(paths.store)).toEqual(before);
+  expect(world.calls).toEqual([]);
+});
+
+test.each<[string, (path: string) => unknown]>([
+  ['overwritten', (path) => writeFileSync(path, randomBytes(50_000))],
+  ['moved away', (path) => renameSync(path, `${path}.old`)],
+])('a store that is %s while in use gets no more writes, and the agent no message', async (_, spoil) => {
+  const world = await createWorld();
+  const { store } = resolvePaths(world.env);
+  await world.start('a', 'hello');
+  await world.run('wait', 'a');
+  spoil(store);
+  const before = bytesOf(store);
+
+  expect((await world.reeve(['send', 'a', 'unrecorded'])).stderr).toContain('is damaged');
+  expect((await world.reeve(['reclaim'])).stderr).toContain('is damaged');
+  await world.run('daemon', 'stop');
+  expect(world.processes()).toEqual([]);
+  expect(world.heard()).toEqual(['hello']);
+  expect(bytesOf(store)).toEqual(before);
+});
+
+test('a page that goes bad while in use ends all writing once it is met', async () => {
+  const puppet = await startPuppet();
+  const path = join(puppet.cwd, 'store.db');
+  await puppet.handle('store/reclaim', { dryRun: false });
+  spoilPageOf(path, 'drafts');
+  // Makes SQLite drop the pages that it has cached.
+  alter(path, "INSERT INTO marks VALUES ('other', '1')");
+  const before = bytesOf(path);
+
+  await expect(puppet.handle('draft/list', {})).rejects.toThrow('is damaged');
+  await expect(puppet.call('message/send', { text: 'x', mode: 'steer' })).rejects.toThrow('is damaged');
+  expect(puppet.received).toEqual([]);
+  expect(bytesOf(path)).toEqual(before);
+});
+
+test('an item that cannot be read is named, and stops nothing else', async () => {
+  const puppet = await startPuppet();
+  await puppet.emit({
+    type: 'item',
+    item: { kind: 'text', id: 'i', subagent: null, status: 'done', text: 'x' },
+  });
+  alter(join(puppet.cwd, 'store.db'), "UPDATE items SET preview = 'x'");
+  expect(puppet.items).toThrow('a row of its items cannot be read');
+  await puppet.call('message/send', { text: 'go on', mode: 'steer' });
+  expect(puppet.received).toMatchObject([['send', 'go on']]);
+});
