@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { KEYS, openDashboard } from '../rig/dashboard.ts';
+import { KEYS, openDashboard, openReeve } from '../rig/dashboard.ts';
 import { createFleet, testWithSshd } from './rig.ts';
 
 const SCENES = {
@@ -46,5 +46,9 @@ testWithSshd(
     await reeve.pressUntil(KEYS.tab, () => reeve.screen().includes('y approve'));
     await reeve.pressUntil('y', () => !reeve.screen().includes('wants to run on ash'));
     await expect.poll(() => ash.file('runs')).toBe('ran\n');
+
+    const pane = openReeve(['watch', 'oak:s'], { env: laptop.env, cwd: laptop.project });
+    await pane.waitFor('Interrupted.');
+    expect(pane.output()).not.toMatch(/removed|elm/);
   },
 );
