@@ -44,6 +44,8 @@ function loads(): Load[] {
 }
 
 export const floods: Group = async (stage, runs) => {
+  // The watchdog would cut the longest messages short.
+  stage.configure('[watchdogs]\noutput_limit = "off"\n');
   await stage.fillList(2);
   const all = loads();
   const runsOf = await interleave(runs, all, (load) => measure(stage, load));

@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../test/rig/places.ts';
 import type { Stage } from './stage.ts';
@@ -12,8 +11,7 @@ export interface Flow {
 /** From now on, the stage's Codex is test/rig/firehose-codex.js. */
 export function useFirehose(stage: Stage): void {
   const executable = JSON.stringify(join(ROOT, 'test', 'rig', 'firehose-codex.js'));
-  const config = `[profiles.codex]\nagent = "codex"\nexecutable = ${executable}\n`;
-  writeFileSync(join(stage.env.REEVE_HOME, 'config.toml'), config);
+  stage.configure(`[profiles.codex]\nagent = "codex"\nexecutable = ${executable}\n`);
 }
 
 /** The sessions all begin together, as this resolves. */

@@ -1,5 +1,5 @@
 /** A throw-away home with a scripted model, the pinned agents, and a supervisor that has a full list. */
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -85,6 +85,7 @@ export async function openStage() {
     supervisorPid: (await source.call('hello', { version: '' })).pid,
     /** Runs Node with these arguments, to its end. */
     run,
+    configure: (toml: string) => writeFileSync(join(env.REEVE_HOME, 'config.toml'), toml),
     recordOf,
     until,
     untilDone,
