@@ -1,4 +1,3 @@
-import { EventEmitter, once } from 'node:events';
 import { z } from 'zod';
 import type { AgentCommand } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
@@ -29,8 +28,7 @@ import { LOST } from './rpc.ts';
 import type { Lease } from './servers.ts';
 import { modeOf, settingsUpdate } from './settings.ts';
 import type { Thread, ThreadListener } from './thread.ts';
-
-const TURN_WAIT_MS = 10_000;
+import { TURN_WAIT_MS, Turns } from './turns.ts';
 
 const Commands = z.object({ data: z.array(z.unknown()) });
 
@@ -41,11 +39,7 @@ export class Conversation implements Connection, ThreadListener {
   private tier: string | undefined;
   /** Of the latest message. Codex keeps it for one turn only. */
   private outputSchema: OutgoingMessage['schema'];
-  private readonly turns = new EventEmitter();
-  /** Codex refuses an interrupt until it has announced the turn. */
-  private turnAnnounced: Promise<unknown> = Promise.resolve();
-  /** Until the next turn, a sub-agent that was just being started is stopped as it appears. */
-  isInterrupted = false;
+  private readonly turns: Turns;
   readonly isWatched: boolean;
   private isOpen = false;
   private lastOutcome: TurnOutcome | null = null;
@@ -119,6 +113,7 @@ export class Conversation implements Connection, ThreadListener {
     private readonly clock: Clock,
   ) {
     this.family = new Family(threadId, lease.rpc, this);
+    this.turns = new Turns(this.family, lease.rpc, clock);
     this.echoes = new Echoes(options.unconfirmed, emit);
     this.isWatched = options.elsewhere !== undefined;
     this.tier = this.isWatched ? undefined : options.profile.tier;
@@ -128,7 +123,7 @@ export class Conversation implements Connection, ThreadListener {
     // The model takes no schema but that of an object.
     const outputSchema = message.schema?.type === 'object' ? message.schema : undefined;
     this.outputSchema = outputSchema;
-    await this.startTurn(() => this.deliver('turn/start', message, { outputSchema }));
+    await this.turns.start(() => this.deliver('turn/start', message, { outputSchema }));
   }
 
   async steer(message: OutgoingMessage): Promise<void> {
@@ -145,7 +140,7 @@ export class Conversation implements Connection, ThreadListener {
   }
 
   async compact(): Promise<void> {
-    await this.startTurn(() =>
+    await this.turns.start(() =>
       this.lease.rpc.call('thread/compact/start', { threadId: this.family.root.id }),
     );
   }
@@ -153,7 +148,7 @@ export class Conversation implements Connection, ThreadListener {
   async review({ id }: OutgoingMessage, target: ReviewTarget): Promise<void> {
     const { root } = this.family;
     root.reviewMessage = id;
-    await this.startTurn(() =>
+    await this.turns.start(() =>
       this.untilEchoed(
         id,
         this.lease.rpc.call('review/start', { threadId: root.id, target: toReviewTarget(target) }),
@@ -185,11 +180,12 @@ export class Conversation implements Connection, ThreadListener {
     this.router.answer(key, decision);
   }
 
-  /** Interrupting a turn stops neither its commands nor its sub-agents. */
-  async interrupt(): Promise<void> {
-    await waitAtMost(this.clock, TURN_WAIT_MS, this.turnAnnounced);
-    this.isInterrupted = true;
-    await Promise.all(this.family.all.map((thread) => this.interruptThread(thread)));
+  interrupt(): Promise<void> {
+    return this.turns.interrupt();
+  }
+
+  get isInterrupted(): boolean {
+    return this.turns.isInterrupted;
   }
 
   async close(): Promise<void> {
@@ -209,10 +205,7 @@ export class Conversation implements Connection, ThreadListener {
   turnStarted(thread: Thread): void {
     if (thread.subagent) this.showSubagent(thread, 'running');
     else this.emit({ type: 'turn-started' });
-    this.turns.emit(`started ${thread.id}`);
-    if (!thread.subagent) this.isInterrupted = false;
-    // A failure here means a lost connection, which is reported by itself.
-    else if (this.isInterrupted) this.interruptThread(thread).catch(() => {});
+    this.turns.started(thread);
   }
 
   turnEnded(thread: Thread, outcome: TurnOutcome): void {
@@ -225,7 +218,7 @@ export class Conversation implements Connection, ThreadListener {
       if (mayRetry && isTierRefusal(outcome)) void this.retryOnDefaultTier(outcome);
       else this.emit({ type: 'turn-ended', outcome });
     }
-    this.turns.emit(`ended ${thread.id}`);
+    this.turns.ended(thread);
   }
 
   spent(total: Tokens, last: Tokens): void {
@@ -262,29 +255,9 @@ export class Conversation implements Connection, ThreadListener {
       serviceTier: null,
       outputSchema: this.outputSchema,
     };
-    await this.startTurn(() => this.lease.rpc.call('turn/start', params)).catch(() =>
-      this.emit({ type: 'turn-ended', outcome: failure }),
-    );
-  }
-
-  private async startTurn(call: () => Promise<unknown>): Promise<void> {
-    const { root } = this.family;
-    const announced = root.activeTurn ? Promise.resolve() : once(this.turns, `started ${root.id}`);
-    await call();
-    this.turnAnnounced = announced;
-  }
-
-  private async interruptThread(thread: Thread): Promise<void> {
-    const { rpc } = this.lease;
-    const { id: threadId, activeTurn: turnId } = thread;
-    if (turnId) {
-      const ended = once(this.turns, `ended ${threadId}`);
-      const accepted = await rpc.call('turn/interrupt', { threadId, turnId }).catch(unlessRefusal);
-      if (accepted) await waitAtMost(this.clock, TURN_WAIT_MS, ended);
-      // Word of its end may have been among what could not be read.
-      if (thread.activeTurn === turnId) await this.family.checkTurn(thread);
-    }
-    await rpc.call('thread/backgroundTerminals/clean', { threadId }).catch(unlessRefusal);
+    await this.turns
+      .start(() => this.lease.rpc.call('turn/start', params))
+      .catch(() => this.emit({ type: 'turn-ended', outcome: failure }));
   }
 
   private showSubagent({ id, subagent }: Thread, status: ItemStatus): void {
@@ -300,9 +273,4 @@ export class Conversation implements Connection, ThreadListener {
     const working = this.family.all.filter(({ subagent, activeTurn }) => subagent && activeTurn).length;
     this.emit({ type: 'subagents', working });
   }
-}
-
-/** Codex refuses to stop what has just ended by itself. */
-function unlessRefusal(error: unknown): undefined {
-  if (!(error instanceof Refusal)) throw error;
 }
