@@ -22,4 +22,9 @@ export const MOVE_METHODS = {
   'session/hand-over': changes(OfSession.extend({ pid: z.number() }), Interface),
   /** Once that has ended. Without this call, Reeve notices by itself within seconds. */
   'session/take-back': changes(OfSession, Nothing),
+  /** Tries each server that the config names. `trouble` is null for one that answers. */
+  'server/list': reads(
+    Nothing,
+    z.array(z.object({ name: z.string(), socket: z.string(), trouble: z.string().nullable() })),
+  ),
 };

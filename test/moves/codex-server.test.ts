@@ -24,7 +24,9 @@ async function startThread(world: World, client: Rpc, text: string, params = {})
 }
 
 async function serverCheck(world: World) {
-  const { checks } = JSON.parse((await world.reeve(['doctor', '--json'])).stdout);
+  const { checks } = JSON.parse(
+    (await world.reeve(['doctor', '--json'], { env: { PATH: SYSTEM_PATH } })).stdout,
+  );
   return checks.find(({ name }) => name === 'server mine');
 }
 

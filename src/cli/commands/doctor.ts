@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { connect } from '../../api/connect.ts';
+import type { Result } from '../../api/methods.ts';
 import { loadConfig } from '../../config/config.ts';
 import { resolvePaths } from '../../config/paths.ts';
-import type { ServerConfig } from '../../config/schema.ts';
 import type { AgentReport } from '../../model/agent.ts';
 import { describeError, Problem } from '../../model/problem.ts';
-import { readServerStates } from '../../supervisor/moves/server-states.ts';
 import { ownEnvironment } from '../../system/environment.ts';
 import { logoutRisk } from '../../system/service.ts';
 import { VERSION } from '../../version.ts';
@@ -41,25 +40,25 @@ async function examine(): Promise<Outcome> {
     return result.ok;
   }
 
-  let servers: Record<string, ServerConfig> = {};
   const configIsSound = await check('config', async () => {
-    ({ servers } = loadConfig(paths));
+    loadConfig(paths);
     return existsSync(paths.config) ? paths.config : `none; it would be ${paths.config}`;
   });
   let agents: AgentReport[] = [];
+  let servers: Result<'server/list'> = [];
   await check('supervisor', async () => {
     const connection = await connect(ownEnvironment());
-    agents = await connection.call('agent/list', {}).finally(() => connection.close());
+    [agents, servers] = await Promise.all([
+      connection.call('agent/list', {}),
+      connection.call('server/list', {}),
+    ]).finally(() => connection.close());
     const risk = logoutRisk(connection.supervisor.pid);
     if (risk) throw new Problem('failed', risk);
     return `running, with its files in ${paths.state}`;
   });
   checks.push(...agents.map(agentCheck));
-  const states = readServerStates(paths);
-  for (const [name, { socket }] of Object.entries(servers)) {
-    const trouble = Object.hasOwn(states, name) ? states[name] : 'It has not answered yet. Try again.';
+  for (const { name, socket, trouble } of servers)
     checks.push({ name: `server ${name}`, ok: !trouble, detail: trouble ?? `watched on ${socket}` });
-  }
 
   const ok = configIsSound && agents.some(({ status }) => status === 'ready');
   return {

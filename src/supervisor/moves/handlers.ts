@@ -20,6 +20,7 @@ import { type Choice, installationOf } from '../roster.ts';
 import type { Supervisor } from '../supervisor.ts';
 import { takeBack } from './attendant.ts';
 import { handoffText } from './handoff.ts';
+import { tryServers } from './servers.ts';
 import { checkNobodyDrives, storedOf } from './stored.ts';
 
 export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof typeof MOVE_METHODS> {
@@ -220,6 +221,8 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
         environment: pick(stored.environment, ['PATH', ...agent.homeVariables]),
       };
     },
+
+    'server/list': () => tryServers(supervisor),
 
     'session/take-back': async ({ session }) => {
       await takeBack(supervisor.runner(session), roster);

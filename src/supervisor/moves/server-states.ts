@@ -1,5 +1,5 @@
 /** How the watched servers stand, in a file for `reeve doctor`. */
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Paths } from '../../config/paths.ts';
@@ -16,12 +16,4 @@ export function saveServerStates(paths: Paths, states: ServerStates): void {
   const file = fileOf(paths);
   writeFileSync(`${file}.new`, JSON.stringify(states), { mode: 0o600 });
   renameSync(`${file}.new`, file);
-}
-
-export function readServerStates(paths: Paths): ServerStates {
-  try {
-    return ServerStates.parse(JSON.parse(readFileSync(fileOf(paths), 'utf8')));
-  } catch {
-    return {};
-  }
 }

@@ -108,6 +108,21 @@ export class WatchedServers {
   }
 }
 
+export function tryServers({ options: { roster, environment } }: Supervisor) {
+  return Promise.all(
+    Object.entries(roster.servers() ?? {}).map(async ([name, { agent, socket }]) => {
+      let cancel: Cancel | undefined;
+      const trouble = await new Promise<string | null>((resolve) => {
+        cancel = roster
+          .watcher(agent)
+          .agent.watchServer?.(expandHome(socket, environment), () => {}, resolve);
+      }).catch(describeError);
+      cancel?.();
+      return { name, socket, trouble };
+    }),
+  );
+}
+
 /** Its server is no longer named, so it is Reeve's own as soon as that has let go of it. */
 async function leave(runner: Runner): Promise<void> {
   const { elsewhere } = runner.record.session;
