@@ -1,18 +1,20 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { createFakeWorld } from '../acp/fake-world.ts';
 import { REEVE } from '../rig/places.ts';
 import { openPty } from '../rig/pty.ts';
 import { createWorld, type World } from '../rig/world.ts';
 
-const SLOW = 120_000;
+const SLOW = 240_000;
 const look = [[{ run: 'echo seen-it' }], [{ say: 'All is well' }]];
 
+const WAITING = 'touch begun; until [ -e finish ]; do sleep 0.1; done';
+
 const AGENTS = [
-  { agent: 'claude', model: 'claude-haiku-5-5', run: ['-p', '--model'], resume: '--resume' },
-  { agent: 'opencode', model: 'scripted/m2', run: ['run', '--model'], resume: '--session' },
+  { agent: 'claude', model: 'claude-haiku-5-5', run: ['-p', '--allowedTools=Bash', '--model'] },
+  { agent: 'opencode', model: 'scripted/m2', run: ['run', '--model'] },
 ];
 
 function outside({ env, project }: World, program: string, args: string[], cwd = project) {
@@ -41,22 +43,34 @@ async function say(world: World, name: string, text: string) {
   await world.run('wait', name);
 }
 
-describe.each(AGENTS)('$agent', ({ agent, model, run, resume }) => {
-  test('a session of its own command line is imported, forked and taken back', {
-    timeout: SLOW,
-  }, async () => {
-    const world = await createWorld({ look });
-    await outside(world, agent, [...run, model, 'look']);
-    const [stored, ...others] = await world.run('import', '--agent', agent);
-    expect([stored, others]).toMatchObject([{ agent, cwd: world.project }, []]);
-
-    const own = inTerminal(world, agent, [resume, stored.id]);
-    await own.waitFor('All is well');
-    await world.run('import', stored.id, '--agent', agent, '--name', 'old');
-    expect(await story(world, 'old')).toEqual(['look', 'echo seen-it', 'All is well']);
-    expect((await world.reeve(['send', 'old', 'mine'])).stderr).toContain(`runs in ${agent}, pid`);
-    await own.close();
+// One story for each agent, as each start of OpenCode takes seconds.
+test.each(AGENTS)(
+  'a session of $agent is imported as it runs, taken back, forked, and opened there again',
+  { timeout: SLOW },
+  async ({ agent, model, run }) => {
+    const world = await createWorld({
+      look: [[{ run: WAITING }], [{ say: 'All is well' }]],
+      meanwhile: [[{ say: 'Done over there' }]],
+    });
+    const own = outside(world, agent, [...run, model, 'look']);
+    onTestFinished(async () => {
+      own.kill();
+      await own.catch(() => {});
+    });
+    await expect.poll(() => world.file('begun'), { timeout: SLOW }).toBe('');
+    await world.run('daemon', 'start');
+    const connection = await world.connect();
+    const { found } = await connection.call('import/list', { agent });
+    expect(found).toMatchObject([{ agent, cwd: world.project }]);
+    await connection.call('import/take', { ...found[0], name: 'old' }).finally(() => connection.close());
+    expect(await story(world, 'old')).toEqual(['look', WAITING]);
+    expect((await world.reeve(['send', 'old', 'mine'])).stderr).toMatch(new RegExp(`runs in ${agent},.*pid`));
+    writeFileSync(join(world.project, 'finish'), '');
+    await own;
     await expect.poll(async () => (await world.record('old')).session.ownership).toBe('owned');
+    expect(await world.items('old')).toContainEqual(
+      expect.objectContaining({ text: WAITING, status: 'done' }),
+    );
 
     await say(world, 'old', 'go on');
     expect(world.calls.at(-1)).toMatchObject({ model: model.split('/').at(-1), messages: ['look', 'go on'] });
@@ -66,21 +80,16 @@ describe.each(AGENTS)('$agent', ({ agent, model, run, resume }) => {
       model: model.split('/').at(-1),
       messages: ['look', 'go on', 'other way'],
     });
-    const before = ['look', 'echo seen-it', 'All is well', 'go on', 'OK'];
+    const before = ['look', WAITING, 'All is well', 'go on', 'OK'];
     expect(await story(world, 'old')).toEqual(before);
     expect(await story(world, 'copy')).toEqual([...before, 'other way', 'OK']);
     for (const name of ['old', 'copy']) {
       const { tokens, context } = (await world.record(name)).session;
       expect((tokens?.input ?? 0) / (context?.used ?? 0), 'calls that were counted').toBeCloseTo(1, 1);
     }
-  });
 
-  test('`reeve open` runs its interface, and brings back what happened', { timeout: SLOW }, async () => {
-    const world = await createWorld({ look, meanwhile: [[{ say: 'Done over there' }]] });
-    await world.start('a', 'look', '--agent', agent, '--access', 'full', '--model', model);
-    await world.run('wait', 'a');
-    const terminal = inTerminal(world, process.execPath, [REEVE, 'open', 'a']);
-    await terminal.waitFor('All is well');
+    const terminal = inTerminal(world, process.execPath, [REEVE, 'open', 'old']);
+    await terminal.waitFor('All is well', SLOW);
     terminal.write('meanwhile');
     await terminal.waitFor('meanwhile');
     terminal.write('\r');
@@ -89,16 +98,13 @@ describe.each(AGENTS)('$agent', ({ agent, model, run, resume }) => {
     terminal.write('/exit');
     await terminal.waitFor('/exit');
     terminal.write('\r');
-    await terminal.waitFor('a is back in Reeve.');
+    await terminal.waitFor('old is back in Reeve.');
 
-    await say(world, 'a', 'go on');
-    expect(world.heard()).toEqual(expect.arrayContaining(['look', 'meanwhile', 'go on']));
-    expect(await story(world, 'a')).toEqual([
-      ...['look', 'echo seen-it', 'All is well'],
-      ...['meanwhile', 'Done over there', 'go on', 'OK'],
-    ]);
-  });
-});
+    await say(world, 'old', 'once more');
+    expect(world.heard()).toEqual(expect.arrayContaining(['look', 'meanwhile', 'once more']));
+    expect(await story(world, 'old')).toEqual([...before, 'meanwhile', 'Done over there', 'once more', 'OK']);
+  },
+);
 
 test('a session that was resumed in Claude Code is not driven twice', async () => {
   const world = await createWorld({ look });

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { listStored } from '../../src/agents/claude/stored-list.ts';
+import { findDriver } from '../../src/agents/opencode/drivers.ts';
 import { createWorld, temporaryDirectory } from '../rig/world.ts';
 
 test("of thousands of Claude Code's conversations the newest are listed, without those of sub-agents", async () => {
@@ -20,6 +22,22 @@ test("of thousands of Claude Code's conversations the newest are listed, without
   const titles = (await listStored({ CLAUDE_CONFIG_DIR: home }, 500)).map(({ title }) => title);
   expect(titles).toHaveLength(500);
   expect(titles.slice(0, 3)).toEqual(['task 0', 'Named', 'task 3']);
+});
+
+test('an OpenCode that names a conversation has it for certain, and one in its directory probably', async () => {
+  const cwd = temporaryDirectory();
+  const program = join(cwd, 'opencode');
+  copyFileSync('/bin/sh', program);
+  const driver = () => findDriver({ agentSessionId: 'ses_mine', cwd, environment: {} });
+  async function start(...args: string[]) {
+    // By way of a shell that ends, as a child of this process would count as Reeve's own.
+    const script = `"$0" -c 'while [ -e "$0" ]; do sleep 0.1; done' "$0" "$@" &`;
+    await execa('sh', ['-c', script, program, ...args], { cwd, stdio: 'ignore', env: { REEVE_AGENT: '' } });
+  }
+  await start('--session', 'ses_mine', '--fork');
+  await expect.poll(driver).toMatchObject({ isCertain: false });
+  await start('--session', 'ses_mine');
+  await expect.poll(driver).toMatchObject({ isCertain: true });
 });
 
 test("importing from OpenCode runs none of the directory's plugins", { timeout: 120_000 }, async () => {

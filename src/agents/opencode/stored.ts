@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { xdg } from '../../config/paths.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { AgentHost, Installation } from '../contract.ts';
-import type { History } from '../history.ts';
+import type { History, Stored } from '../history.ts';
 import { isHeldAside } from '../stored-items.ts';
 import { type Api, NotFound } from './api.ts';
 import { findDriver } from './drivers.ts';
@@ -20,9 +20,13 @@ import { refuseIfPluginsWouldRun } from './trust.ts';
 const Listed = z.array(Session.extend({ directory: z.string() }));
 
 export function openCodeHistory(servers: Servers, host: AgentHost): History {
-  function withServer<T>(account: Installation, use: (api: Api) => Promise<T>): Promise<T> {
-    const { environment } = account;
-    const need = { environment, executable: locate(account), profile: {}, trusted: true, cwd: host.files };
+  function withServer<T>(
+    account: Installation & Pick<Stored, 'trusted'>,
+    use: (api: Api) => Promise<T>,
+  ): Promise<T> {
+    // With the session's own trust, its directory's config is read no sooner here, and its server can be shared.
+    const { environment, trusted = false } = account;
+    const need = { environment, executable: locate(account), profile: {}, trusted, cwd: host.files };
     return withCurrentServer(servers.connectUnchecked(need), account, async (lease) => {
       const result = await use(lease.client).catch((error) => {
         throw new Problem(

@@ -6,7 +6,7 @@ import { catchUp, comeBack } from '../reducers/elsewhere.ts';
 import type { Roster } from '../roster.ts';
 import { storedOf } from './stored.ts';
 
-const LOOK_MS = 5000;
+const LOOK_MS = 1000;
 
 /** Waits for the process that drives a session to end. */
 export class ElsewhereAttendant implements Attendant {
