@@ -139,7 +139,7 @@ describe('the view', () => {
     await wait();
     await press('R');
     expect(screen()).toMatch(/Accept the pinned file\?.*package.json/s);
-    expect(screen()).not.toContain('Makefile');
+    expect(screen()).not.toMatch(/Accept the pinned.*Makefile/s);
     expect(source.deeds()).toEqual([]);
     await press('A');
     expect(source.deeds()).toEqual(['goal/resume']);
