@@ -31,11 +31,12 @@ export class Person {
     return this.source.state.overview?.records ?? [];
   }
 
-  async act(): Promise<void> {
-    const record = this.random.pick(this.records);
-    const hasRoom = record.outbox.filter(({ delivery }) => delivery === 'queued').length < MOST_WAITING;
-    const sends = this.random.below(2) === 0 && hasRoom;
-    await Promise.all([this.attend(record), sends && this.send(record.session.id)]);
+  act(): Promise<unknown> {
+    return this.actOn(this.random.pick(this.records), this.random.below(2) === 0 ? MOST_WAITING : 0);
+  }
+
+  actEverywhere(): Promise<unknown> {
+    return Promise.all(this.records.map((record) => this.actOn(record, Number.POSITIVE_INFINITY)));
   }
 
   async send(session: string): Promise<void> {
@@ -52,6 +53,11 @@ export class Person {
     const isStuck = session.state === 'failed' || outbox.some(({ delivery }) => delivery === 'held');
     if (isStuck) await replyTo(this.source.call('session/resume', { session: session.id }));
     await Promise.all(racing);
+  }
+
+  private actOn(record: SessionRecord, mostWaiting: number): Promise<unknown> {
+    const waiting = record.outbox.filter(({ delivery }) => delivery === 'queued');
+    return Promise.all([this.attend(record), waiting.length < mostWaiting && this.send(record.session.id)]);
   }
 
   private async decide(request: Request): Promise<void> {

@@ -11,10 +11,12 @@ import { Evidence } from './evidence.ts';
 import { judgeApprovals, judgeDecisions, judgeMessages, type Kill, readLedger } from './judge.ts';
 import { Person } from './person.ts';
 import { createRandom, type Random } from './random.ts';
-import { AGENTS, kill } from './victims.ts';
+import { AGENTS, kill, pidsOf } from './victims.ts';
 
-const ROUND_MS = 1200;
+const ROUND_MS = 1500;
 const ACT_MS = 80;
+const MOST_CHANGES = 6;
+const CHANGES_MS = 500;
 const REST_MS = 120_000;
 
 export class Soak {
@@ -50,16 +52,24 @@ export class Soak {
   /** Calls are not waited for, so that the kill can fall in the middle of one. */
   async round(): Promise<void> {
     const victim = this.fate.pick(['supervisor', 'dashboard', this.fate.pick(AGENTS)] as const);
-    const killAt = performance.now() + this.fate.below(ROUND_MS);
-    const [lastMs, choice] = [this.fate.below(15), this.fate.below(2)];
+    const end = performance.now() + this.fate.below(ROUND_MS);
+    const [changes, choice] = [1 + this.fate.below(MOST_CHANGES), this.fate.below(2)];
     this.acts.push(this.dashboard.type(() => this.evidence.newMessage()));
-    do {
-      await sleep(ACT_MS);
+    while (performance.now() < end) {
       this.acts.push(this.person.act());
-    } while (performance.now() < killAt);
-    await sleep(lastMs);
-    if (kill(this.world, victim, (pids) => pids[choice % pids.length] ?? Number.NaN))
-      this.kills.push({ victim, at: performance.now() });
+      await sleep(ACT_MS);
+    }
+    // A victim that is not running is waited for, or one that starts slowly would seldom be hit at work.
+    let pids = pidsOf(this.world, victim);
+    for (; pids.length === 0; pids = pidsOf(this.world, victim)) {
+      if (performance.now() > end + REST_MS) throw new Error(`The ${victim} does not start again.`);
+      this.acts.push(this.person.act());
+      await sleep(ACT_MS);
+    }
+    this.acts.push(this.person.actEverywhere());
+    await this.afterChanges(changes);
+    const pid = pids[choice % pids.length];
+    if (pid && kill(pid)) this.kills.push({ victim, at: performance.now() });
     if (victim === 'dashboard') await this.dashboard.reopen();
   }
 
@@ -108,6 +118,20 @@ export class Soak {
     if (exitCode !== 0) this.faults.push(`reeve daemon stop failed: ${stderr}`);
     for (const { pid, command } of this.world.processes())
       this.faults.push(`Process ${pid} is left after reeve daemon stop: ${command}`);
+  }
+
+  /** The supervisor tells of a change between committing it and acting on it, where a kill does most harm. */
+  private afterChanges(count: number): Promise<void> {
+    return new Promise((resolve) => {
+      let left = count;
+      const unsubscribe = this.source.subscribe(() => --left === 0 && finish());
+      const timer = setTimeout(finish, CHANGES_MS);
+      function finish(): void {
+        unsubscribe();
+        clearTimeout(timer);
+        resolve();
+      }
+    });
   }
 
   private async turnInEach(): Promise<void> {

@@ -11,13 +11,16 @@ const COMMANDS: Record<Victim, RegExp> = {
   opencode: /opencode\S* serve/,
 };
 
-/** Kills one process of this world, if the victim has any just now. Codex has two: a launcher, and the server. */
-export function kill(world: World, victim: Victim, pick: (pids: number[]) => number): boolean {
-  const pids = world.processes().flatMap(({ pid, command }) => (COMMANDS[victim].test(command) ? pid : []));
+/** The victim's processes in this world. Codex has two: a launcher, and the server. */
+export function pidsOf(world: World, victim: Victim): number[] {
+  return world.processes().flatMap(({ pid, command }) => (COMMANDS[victim].test(command) ? pid : []));
+}
+
+/** False if it ended by itself just now. */
+export function kill(pid: number): boolean {
   try {
-    return pids.length > 0 && process.kill(pick(pids), 'SIGKILL');
+    return process.kill(pid, 'SIGKILL');
   } catch {
-    // It ended by itself just now.
     return false;
   }
 }
