@@ -7,25 +7,19 @@ import { LIMITS } from '../model/limits.ts';
 import type { Paths } from './paths.ts';
 import { parseJson, readUserFile, table } from './user-file.ts';
 
+const Text = z.string('this must be given as text, in quotes.').trim();
+
 export const Host = table({
-  name: z
-    .string()
-    .regex(
-      HOST_NAME,
-      'this is up to 30 letters, digits and . _ -, starts with a letter, and is not "local" or "proxy".',
-    ),
-  target: z
-    .string()
-    .regex(
-      /^[^\s\p{Cc}-][^\s\p{Cc}]*$/u,
-      'this is one word as ssh takes it, such as me@box or ssh://box:2222. Options go in ~/.ssh/config.',
-    ),
+  name: Text.regex(
+    HOST_NAME,
+    'this is up to 30 letters from a to z, digits and . _ -, starts with a letter, and is not "local" or "proxy".',
+  ),
+  target: Text.regex(
+    /^[^\s\p{Cc}-][^\s\p{Cc}]*$/u,
+    'this is one word as ssh takes it, such as me@box or ssh://box:2222. Options go in ~/.ssh/config.',
+  ),
   /** What runs `reeve` there, for the login shell. */
-  command: z
-    .string()
-    .trim()
-    .regex(/^\P{Cc}+$/u, 'this is one line that runs reeve there.')
-    .default('reeve'),
+  command: Text.regex(/^\P{Cc}+$/u, 'this is one line that runs reeve there.').default('reeve'),
 });
 export type Host = z.infer<typeof Host>;
 

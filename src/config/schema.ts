@@ -194,5 +194,14 @@ export const Config = table({
   }).prefault({}),
   /** From an action's id to the keys that replace its own. The dashboard checks both. */
   keys: Bindings.default({}),
+}).transform((config) => {
+  // Reeve's own agents are named in lower case. One that the file defines is spelled as it is there.
+  for (const user of [...Object.values(config.profiles), ...Object.values(config.servers)]) {
+    const isDefined = [config.agents, config.profiles].some((names) =>
+      Object.hasOwn(names, user.agent ?? ''),
+    );
+    if (user.agent && !isDefined) user.agent = user.agent.toLowerCase();
+  }
+  return config;
 });
 export type Config = z.infer<typeof Config>;

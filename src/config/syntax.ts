@@ -13,7 +13,7 @@ export const TOO_DEEP = `this is nested more than ${LIMITS.nesting} levels deep.
 
 export function tomlValue({ path, text }: UserFile): unknown {
   // The parser keeps the line ends of a multi-line string, and a shell would take the CR for part of a word.
-  const source = text.replaceAll('\r\n', '\n');
+  const source = text.replace(/\r\n?/g, '\n');
   // It also reads 30 February as a day in March. Month 99 it refuses, unless that is in a string or a comment.
   const exposed = source.replace(/\b\d{4}-\d\d-\d\d/g, (date) =>
     z.iso.date().safeParse(date).success ? date : date.replace(/-\d\d/, '-99'),
@@ -24,7 +24,9 @@ export function tomlValue({ path, text }: UserFile): unknown {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const [cause = ''] = error.message.replace('Invalid TOML document: ', '').split('\n');
-    const sentence = cause.includes('nested') ? TOO_DEEP : `${cause.replace(/\.$/, '')}. Fix that line.`;
+    const sentence = cause.includes('nested')
+      ? TOO_DEEP
+      : `${cause.replace(/\.$/, '')}. ${adviceFor(source, error.line)}`;
     throw new Problem('failed', `${path}:${error.line}: ${sentence}`);
   }
 }
@@ -34,11 +36,24 @@ export function jsonValue({ path, text }: UserFile): unknown {
     return JSON.parse(text);
   } catch (error) {
     const cause = describeError(error).replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
+    const line = faultyLine(text);
     throw new Problem(
       'failed',
-      `${path}:${faultyLine(text)}: this is not valid JSON (${cause}). Fix that line.`,
+      `${path}:${line}: this is not valid JSON (${cause}). ${adviceFor(text, line)}`,
     );
   }
+}
+
+/** What comes along when text is copied from a page or a chat, and is hard to see. */
+const PASTED: [RegExp, string][] = [
+  [/^\s*```/, 'Remove the ``` lines around the text.'],
+  [/[\u00a0\u200b\u202f]/, 'That line has a no-break or invisible space. Type it again.'],
+  [/[“”‘’]/, 'That line has curly quotes. Use straight ones.'],
+];
+
+function adviceFor(text: string, line: number): string {
+  const content = text.split('\n')[line - 1] ?? '';
+  return PASTED.find(([sign]) => sign.test(content))?.[1] ?? 'Fix that line.';
 }
 
 /** Not every message of JSON.parse has a position, so this looks for the shortest beginning that is wrong. */

@@ -36,13 +36,14 @@ function read(name: string, content: string | Buffer) {
 test.each(Object.entries(SAMPLES))('%s reads the same however it was saved', (name, text) => {
   const marked = `\ufeff${text.replaceAll('\n', ' \t\r\n')}`;
   const utf16 = () => Buffer.from(marked, 'utf16le');
-  for (const saved of [marked, utf16(), utf16().swap16(), text.trimEnd()])
+  for (const saved of [marked, utf16(), utf16().swap16(), text.trimEnd(), text.replaceAll('\n', '\r')])
     expect(read(name, saved)).toEqual(read(name, text));
 });
 
 test('a choice may be in any letter case, in a file and in a flag', () => {
   const shouted = SAMPLES['task.toml'].replace('read-only', 'Read-Only ').replace('plan', 'PLAN');
   expect(read('task.toml', shouted)).toEqual(read('task.toml', SAMPLES['task.toml']));
+  expect(read('config.toml', '[profiles.work]\nagent = "Codex"').profiles.work.agent).toBe('codex');
 
   const command = createProgram([]).commands.find((each) => each.name() === 'new');
   command.parseOptions(['--access', 'Read-Only']);
@@ -69,6 +70,8 @@ test.each([
   ['task.toml', '\naccess = "readonly"', ':2: access: there is no such choice. Did you mean "read-only"?'],
   ['task.toml', Buffer.from(SAMPLES['task.toml'], 'latin1'), ':4: this is not UTF-8 text'],
   ['task.toml', Buffer.from(SAMPLES['task.toml'], 'utf16le'), ':1: this is not UTF-8 text'],
+  ['config.toml', '[store]\nkeep =\u00a0"9d"', ':2: invalid value. That line has a no-break'],
+  ['schema.json', '{\n“type”: 1}', 'That line has curly quotes'],
   ['config.toml', '[store]\nkeep = "6m"', ':2: store.keep: "6m" could be minutes or months'],
   ['config.toml', '[store]\nkeep = "2h"', ':2: store.keep: this must be a time of at least a day'],
   ['hosts.json', '{\n"hosts": [\n{"name": "a", "target": "b"},\n]\n}', ':4: this is not valid JSON'],

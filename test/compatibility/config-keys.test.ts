@@ -1,0 +1,24 @@
+import { test } from 'vitest';
+import { z } from 'zod';
+import { GrantEntry } from '../../src/config/grant-file.ts';
+import { Host } from '../../src/config/hosts.ts';
+import { Config } from '../../src/config/schema.ts';
+import { TaskFile } from '../../src/config/task-file.ts';
+import { expectPromised } from './promised.ts';
+
+function keysOf(schema, path: string): string[] {
+  if (typeof schema !== 'object') return [];
+  return [
+    path,
+    ...Object.entries(schema.properties ?? {}).flatMap(([key, part]) => keysOf(part, `${path}.${key}`)),
+    ...keysOf(schema.additionalProperties, `${path}.*`),
+    ...[schema.items, ...(schema.anyOf ?? [])].flatMap((part) => keysOf(part, path)),
+  ];
+}
+
+test('every key of a config, grant, task or hosts file that was released is still read', () => {
+  const keys = Object.entries({ config: Config, grant: GrantEntry, task: TaskFile, host: Host }).flatMap(
+    ([name, schema]) => keysOf(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), name),
+  );
+  expectPromised('config-keys.txt', keys);
+});

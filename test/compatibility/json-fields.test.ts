@@ -1,0 +1,117 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createProgram } from '../../src/cli/program.ts';
+import { createWorld, FOREVER } from '../rig/world.ts';
+import { expectPromised } from './promised.ts';
+
+/** They take over the terminal or standard output, and print no result. */
+const WITHOUT_RESULT = ['completion', 'daemon run', 'demo', 'open', 'proxy', 'relay', 'watch'];
+
+function fieldsOf(value: unknown, path: string): string[] {
+  if (Array.isArray(value)) return [`${path}[]`, ...value.flatMap((each) => fieldsOf(each, `${path}[]`))];
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, part]) => [
+    `${path}.${key}`,
+    ...fieldsOf(part, `${path}.${key}`),
+  ]);
+}
+
+const COMMANDS = createProgram([]).commands.flatMap((command) =>
+  command.commands.length > 0
+    ? command.commands.map((child) => `${command.name()} ${child.name()}`)
+    : command.name(),
+);
+
+test('every JSON field that was released is still printed', { timeout: 600_000 }, async () => {
+  const world = await createWorld({
+    work: [
+      [{ run: 'echo hi > made', because: 'why' }],
+      [{ run: 'rm made', because: 'why' }],
+      [{ ask: 'Which?', options: ['Red', 'Blue'] }],
+    ],
+    wait: [[FOREVER]],
+    fail: [[{ fail: 400 }]],
+  });
+  const fields = new Set<string>();
+  const tried = new Set(WITHOUT_RESULT);
+  async function pin(line: string, ...more: string[]) {
+    const command = COMMANDS.find((name) => `${line} `.startsWith(`${name} `)) ?? line;
+    const { stdout, stderr } = await world.reeve([...line.split(' '), ...more, '--json']);
+    const json = JSON.parse(command === 'export' ? `[${stdout.split('\n')}]` : stdout);
+    expect.soft(json?.error === undefined, `${line}: ${stderr}`).toBe(command !== 'unknown');
+    tried.add(command);
+    // What is inside a session or a goal differs with the moment, so it is pinned once, where it is settled.
+    const isPassing = json?.state !== undefined && !['wait', 'goal show', 'receipt'].includes(command);
+    for (const field of fieldsOf(json, `${command} `))
+      if (!isPassing || /^[^.]*\.\w+$/.test(field)) fields.add(field);
+    return json;
+  }
+  const pinAll = (...lines: string[]) => Promise.all(lines.map((line) => pin(line)));
+  async function nextRequest() {
+    await expect.poll(async () => (await world.record('a')).requests).not.toEqual([]);
+    return (await pin('inbox'))[0].id;
+  }
+
+  writeFileSync(join(world.project, 'README'), 'hello\n');
+  writeFileSync(join(world.root, '.gitconfig'), '[user]\nname = A\nemail = a@example.invalid\n');
+  for (const command of ['init -b main', 'add .', 'commit -m first']) await world.git(...command.split(' '));
+  await pin('daemon start');
+  await pin('new work --name a --worktree');
+  await pin('approve', await nextRequest());
+  await pin('deny', await nextRequest());
+  await pin('answer', await nextRequest(), 'Red');
+  await pin('wait a');
+  await pinAll('ls', 'show a', 'status', 'search work', 'usage', 'usage a', 'ledger', 'diff a', 'export a');
+  await pinAll(
+    'models codex',
+    'doctor',
+    'daemon status',
+    'daemon logs',
+    'daemon install',
+    'hooks',
+    'unknown',
+  );
+  await pin('commit a -m made');
+  await pinAll('merge a', 'handoff a --agent codex --print', 'fork a --name forked', 'run hello --id job');
+  await pinAll('receipt', 'receipt job', 'import --agent codex');
+
+  const grants = join(world.root, 'grants.toml');
+  writeFileSync(grants, '[[grants]]\ntool = "x"\ndir = "~/project"\nfor = "1h"\nuses = 1\n', { mode: 0o600 });
+  const { id: grant } = await pin('grant add --command make --dir . --for 1h --uses 1 --pin README');
+  await pinAll(`grant load ${grants}`, 'grant try --command echo --prefix --session a', 'grant ls', 'pause');
+  await pinAll(`grant revoke ${grant}`, 'unpause', 'rename forked b', 'set a --effort low');
+  await pin('host add box box.invalid --no-check');
+  await pin('host rm box');
+  await pin('host ls');
+
+  await pin('send a wait');
+  await world.untilModelHears('wait');
+  const [{ id: first }, { id: second }] = await pinAll('send a one --follow-up', 'send a two --follow-up');
+  await pinAll('queue ls a', `queue edit a ${first} three`, `queue move a ${second} up`, 'compact b');
+  await pin('goal set a Finish --check false --budget-turns 1');
+  await pin('goal pause a');
+  await pin('goal show a');
+  await pin('goal resume a');
+  await pin('goal clear a');
+  await pin('review a --base main~1');
+  await pin('stop a');
+  await pinAll(`queue rm a ${first}`, 'reclaim --older-than 1ms --dry-run');
+  await pin(`queue release a ${second}`);
+  await pin('resume a');
+  await world.run('stop', 'a');
+
+  await world.run('send', 'b', 'fail');
+  await world.untilState('b', 'failed');
+  await pin('retry b');
+  await world.run('wait', 'b');
+  await world.run('send', 'b', 'wait');
+  await world.untilState('b', 'working');
+  await pin('queue steer b', (await world.run('send', 'b', 'later', '--follow-up')).id);
+  await pin('interrupt b');
+  await pin('rm a');
+  await pin('daemon stop');
+
+  expectPromised('json-fields.txt', fields);
+  expect(COMMANDS.filter((command) => !tried.has(command))).toEqual([]);
+});

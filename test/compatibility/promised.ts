@@ -1,0 +1,14 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+
+/** A line in the file is a promise, and stays. `PROMISE_MORE=1` adds the new ones, and never removes one. */
+export function expectPromised(name: string, present: Iterable<string>): void {
+  const path = join(import.meta.dirname, name);
+  const lines = new Set(present);
+  const promised = existsSync(path) ? readFileSync(path, 'utf8').trimEnd().split('\n') : [];
+  if (process.env.PROMISE_MORE)
+    writeFileSync(path, `${[...new Set([...promised, ...lines])].sort().join('\n')}\n`);
+  expect(existsSync(path)).toBe(true);
+  expect(promised.filter((line) => !lines.has(line))).toEqual([]);
+}

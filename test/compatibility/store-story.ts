@@ -1,0 +1,149 @@
+/** Has the real supervisor write a store with one of everything, over an agent that raises every kind. */
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execaSync } from 'execa';
+import { expect } from 'vitest';
+import { modeFrom } from '../../src/model/session.ts';
+import { asks, COMPLETED, STARTED } from '../rig/agent-events.ts';
+import { startPuppet } from '../rig/puppet.ts';
+
+const FILES = [
+  { path: 'a.txt', change: 'add', movedTo: null, diff: '@@ -0,0 +1 @@\n+é\n', added: 1, removed: 0 },
+];
+const OPTIONS = [{ label: 'Red', description: 'warm' }];
+const QUESTIONS = [
+  {
+    id: 'q',
+    text: 'Which?',
+    options: OPTIONS,
+    typed: 'text',
+    multiple: false,
+    optional: false,
+    secret: false,
+  },
+];
+const ITEMS = [
+  { kind: 'text', text: 'Grüße, 世界' },
+  { kind: 'reasoning' },
+  { kind: 'command', output: 'line\n'.repeat(14_000), exitCode: 0, durationMs: 5 },
+  { kind: 'edit', files: FILES, status: 'denied' },
+  { kind: 'tool', input: '{}', output: 'no', status: 'failed' },
+  { kind: 'plan', steps: [{ text: 'first', status: 'done' }] },
+  { kind: 'subagent', status: 'interrupted' },
+  { kind: 'text', id: 'inner', subagent: 'subagent' },
+  { kind: 'notice', level: 'warning' },
+];
+const REQUESTS = [
+  { kind: 'command', command: 'ls', cwd: '/' },
+  { kind: 'edit', files: FILES },
+  { kind: 'tool', tool: 'fetch', input: '{}' },
+  { kind: 'permission', permissions: ['network'] },
+  { kind: 'question', questions: QUESTIONS },
+  { kind: 'form', title: 'Sign up', questions: QUESTIONS },
+  { kind: 'plan', plan: 'Do it.' },
+  { kind: 'unknown', method: 'new/thing', raw: '{}' },
+];
+const COVERS = [
+  { type: 'command', command: 'make' },
+  { type: 'prefix', command: 'npm test' },
+  { type: 'edit', glob: 'src/**' },
+  { type: 'tool', tool: 'docs.search' },
+  { type: 'answer', question: 'Go on?', answer: 'Yes' },
+  { type: 'pick', question: 'Colour?', answers: ['Red'], facts: ['It is warm.'] },
+];
+const PNG = { name: 'dot.png', base64: Buffer.from('89504e470d0a1a0a', 'hex').toString('base64') };
+
+const item = (content) => ({
+  type: 'item',
+  item: { id: content.kind, subagent: null, status: 'done', text: content.kind, ...content },
+});
+
+/** Returns the closed store's path, and the directory in which it all happened. */
+export async function writeStore() {
+  const puppet = await startPuppet({ denialReason: true, images: true });
+  const { handle, emitOnLatest: emit } = puppet;
+  const cwd = join(puppet.cwd, 'shop');
+  const environment = { PATH: '/usr/bin:/bin' };
+  const recordOf = (id) => puppet.overview().records.find(({ session }) => session.id === id);
+  const create = async (name, params = {}) =>
+    (await handle('session/create', { cwd, name, ...params }, { environment, callId: name })).id;
+  async function takeMessage(session) {
+    await expect.poll(() => recordOf(session).outbox[0]?.delivery).toBe('sent');
+    await emit(STARTED, { type: 'delivered', message: recordOf(session).outbox[0].id });
+  }
+  const decide = (session, decision) =>
+    handle('request/decide', { request: recordOf(session).requests[0].id, decision });
+
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, 'Makefile'), 'all:\n');
+  for (const command of [
+    'init -b main',
+    'add .',
+    '-c user.name=A -c user.email=a@example.invalid commit -m a',
+  ])
+    execaSync('git', command.split(' '), { cwd, env: environment, extendEnv: false });
+  await puppet.call('session/remove');
+  puppet.clock.advance(Date.UTC(2026, 0, 15, 12));
+
+  const grants = [];
+  for (const cover of COVERS)
+    grants.push(
+      await handle('grant/add', { cover, dir: cwd, forMs: 3_600_000, uses: 2, pins: ['Makefile'] }),
+    );
+  await handle('grant/revoke', { grant: grants[1].id });
+  const denial = { cover: { type: 'prefix', command: 'rm' }, deny: true, dir: cwd, forMs: 3_600_000 };
+  await handle('grant/load', { file: join(cwd, 'grants.toml'), drafts: [denial] });
+
+  const talk = await create('talk', { text: 'Say everything', images: [PNG] });
+  await takeMessage(talk);
+  const make = asks({ kind: 'command', command: 'make', cwd }, 'make');
+  await emit({ ...make, request: { ...make.request, item: 'command' } }, ...ITEMS.map(item));
+  await emit(
+    { type: 'identified', agentSessionId: 'conversation' },
+    { type: 'mode', mode: modeFrom({}, 'model') },
+    { type: 'context', context: { used: 10, size: 100 } },
+    { type: 'spent', counter: 'all', total: { tokens: { input: 7, output: 3 }, costUsd: 0.25 } },
+  );
+  for (const [index, decision] of [
+    [0, { type: 'approve' }],
+    [1, { type: 'deny', reason: 'Not that.' }],
+    [4, { type: 'answer', answers: [['Red']] }],
+  ]) {
+    await emit(asks(REQUESTS[index], `decided${index}`));
+    await decide(talk, decision);
+  }
+  await emit(asks(REQUESTS[2], 'gone'), { type: 'request-closed', key: 'gone' }, COMPLETED);
+  await handle('draft/save', { key: talk, text: 'Not sent yet' });
+
+  const pursuer = await create('pursuer');
+  const goal = { objective: 'Fix the login', criteria: [{ type: 'statement', text: 'It works.' }] };
+  await handle('goal/set', { session: pursuer, draft: goal });
+  await takeMessage(pursuer);
+  await handle('goal/clear', { session: pursuer });
+  await emit(COMPLETED);
+  const checked = { objective: 'Build it', criteria: [{ type: 'check', text: 'make' }], unsandboxed: true };
+  await handle('goal/set', { session: pursuer, draft: checked });
+  await takeMessage(pursuer);
+  await handle('goal/pause', { session: pursuer });
+  await emit(COMPLETED);
+
+  const task = { cwd, settings: {}, turns: [{ prompt: 'Count', plan: false }], grants: [], wait: false };
+  const done = await handle('run/start', { ...task, id: 'done', name: 'done', schema: { type: 'number' } });
+  await takeMessage(done.session);
+  await emit(item({ kind: 'text', text: '{"value":3}' }), COMPLETED);
+  await handle('run/wait', { run: 'done' });
+  await takeMessage((await handle('run/start', { ...task, id: 'under-way', name: 'under-way' })).session);
+
+  await takeMessage(await create('branch', { text: 'Work apart', worktree: true }));
+  await emit({ type: 'turn-ended', outcome: { status: 'interrupted' } });
+
+  const asker = await create('asker', { text: 'Ask everything' });
+  await takeMessage(asker);
+  await emit(item({ kind: 'text', status: 'running' }), ...REQUESTS.map((each) => asks(each, each.kind)));
+  await handle('message/send', { session: asker, text: 'Afterwards', mode: 'follow-up' });
+  await handle('away/seen', {});
+  await handle('grant/pause', { paused: true });
+  await handle('store/reclaim', { dryRun: false });
+  puppet.store().close();
+  return { path: join(puppet.cwd, 'store.db'), directory: puppet.cwd };
+}

@@ -1,0 +1,144 @@
+/** The files in stores/ were written by released versions. They are never changed, and always open. */
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import Libsql from 'libsql';
+import { expect, onTestFinished, test } from 'vitest';
+import { createDirectories, resolvePaths } from '../../src/config/paths.ts';
+import { MIGRATIONS } from '../../src/store/migrations.ts';
+import { openStore } from '../../src/store/store.ts';
+import { createWorld, temporaryDirectory } from '../rig/world.ts';
+import { writeStore } from './store-story.ts';
+
+const STORES = join(import.meta.dirname, 'stores');
+const CURRENT = join(STORES, `format-${MIGRATIONS.length}.db.gz`);
+
+function query(path: string, sql: string) {
+  const sqlite = new Libsql(path);
+  onTestFinished(() => void sqlite.close());
+  return sqlite.prepare(sql).all([]);
+}
+
+const tablesOf = (path: string): string[] =>
+  query(path, "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'")
+    .map(({ name }) => name)
+    .filter((name) => !name.startsWith('sqlite_'));
+const documents = (path: string, table: string, column = 'data') =>
+  query(path, `SELECT ${column} AS data FROM ${table}`).map(({ data }) => JSON.parse(data));
+
+function unpack(fixture: string, path = join(temporaryDirectory(), 'store.db')): string {
+  writeFileSync(path, gunzipSync(readFileSync(join(STORES, fixture))));
+  return path;
+}
+
+test('the present format has a fixture, which `npm run fixture` writes, with a row in every table', async () => {
+  const { path, directory } = await writeStore();
+  const copy = join(directory, 'copy.db');
+  query(path, `VACUUM INTO '${copy}'`);
+  // A name of the same length leaves every page as it was.
+  const bytes = readFileSync(copy, 'latin1').replaceAll(directory, '/nowhere/'.padEnd(directory.length, 'x'));
+  writeFileSync(path.concat('.kept'), bytes, 'latin1');
+  for (const table of tablesOf(path)) {
+    const rows = query(path.concat('.kept'), `SELECT * FROM ${table}`);
+    expect(rows, table).not.toEqual([]);
+    expect(JSON.stringify(rows)).not.toContain(directory);
+  }
+  if (process.env.KEEP_FIXTURE && !existsSync(CURRENT)) {
+    mkdirSync(STORES, { recursive: true });
+    writeFileSync(CURRENT, gzipSync(Buffer.from(bytes, 'latin1')));
+  }
+  expect(existsSync(CURRENT)).toBe(true);
+});
+
+test('every row of every fixture is read back as it was written', () => {
+  for (const fixture of readdirSync(STORES)) {
+    const written = unpack(fixture);
+    const store = openStore(unpack(fixture));
+    onTestFinished(store.close);
+    const records = store.records.load();
+    const ids = records.map(({ session }) => session.id);
+    const bySession = (table: string, column?: string) =>
+      ids.flatMap((id) => documents(written, `${table} WHERE session = '${id}' ORDER BY rowid`, column));
+    const runs = documents(written, 'runs');
+
+    expect(records.map(({ session }) => session)).toMatchObject(documents(written, 'sessions'));
+    expect(records.flatMap(({ requests }) => requests)).toMatchObject(bySession('requests'));
+    expect(ids.flatMap((id) => store.records.messagesOf(id))).toMatchObject(bySession('messages'));
+    expect(ids.flatMap((id) => store.items.latest(id, 100))).toMatchObject(
+      bySession('items', 'coalesce(whole, preview)'),
+    );
+    expect(ids.flatMap((id) => store.goals.archived(id))).toMatchObject(bySession('goals'));
+    expect(ids.flatMap((id) => store.spending.turnsOf(id))).toMatchObject(bySession('turns'));
+    expect(ids.flatMap((id) => store.runs.turnsOf(id))).toMatchObject(bySession('run_turns'));
+    expect(store.spending.counter(ids[0], 'all')).toEqual(documents(written, 'counters')[0]);
+    expect(store.ledger.list({ limit: 100 }).reverse()).toMatchObject(documents(written, 'ledger'));
+    expect(store.grants.expiringAfter(0)).toMatchObject(
+      documents(written, 'grants', "json_set(data, '$.usesLeft', uses_left)"),
+    );
+    expect(runs.map(({ id }) => store.runs.byId(id))).toMatchObject(runs);
+    expect([store.runs.receipt('done')]).toMatchObject(
+      documents(written, "runs WHERE id = 'done'", 'receipt'),
+    );
+    expect(store.calls.resultOf('talk')).toEqual({ id: ids[0] });
+  }
+});
+
+test('the supervisor starts on every fixture, and shows all that it holds', async () => {
+  for (const fixture of readdirSync(STORES)) {
+    const world = await createWorld();
+    const paths = resolvePaths(world.env);
+    createDirectories(paths);
+    unpack(fixture, paths.store);
+    const each = (list, key: string) => [...new Set(list.map((entry) => entry[key]))].sort().join(' ');
+
+    const sessions = await world.run('ls');
+    expect(each(sessions, 'name')).toBe('asker branch done pursuer talk under-way');
+    expect(sessions.find(({ name }) => name === 'branch').worktree).toMatchObject({ target: 'main' });
+    expect(each(await world.items('talk'), 'kind')).toBe(
+      'command edit message notice plan reasoning subagent text tool',
+    );
+    expect(await world.deliveries('asker')).toHaveProperty('Afterwards');
+    expect(await world.run('search', '世界')).toMatchObject([{ name: 'talk' }]);
+    expect(await world.run('receipt', 'done')).toMatchObject({ state: 'done' });
+
+    const connection = await world.connect();
+    onTestFinished(() => connection.close());
+    const { records, paused } = await connection.call('overview/read', {});
+    const ledger = await connection.call('ledger/list', { limit: 100 });
+    // Its agent is not installed here, so recovery may have withdrawn what was open.
+    const requests = [
+      ...ledger.map(({ request }) => request),
+      ...records.flatMap((record) => record.requests),
+    ];
+    expect(each(requests, 'kind')).toBe('command edit form permission plan question tool unknown');
+    expect(each(ledger, 'decision')).toBe('answered approved denied withdrawn');
+    expect(ledger.at(-1)).toMatchObject({ by: 'grant', outcome: 'done' });
+    expect(paused).toBe(true);
+    expect(await connection.call('item/search', { query: 'grüße', limit: 9 })).toHaveLength(1);
+    expect(Object.values(await connection.call('draft/list', {}))).toEqual(['Not sent yet']);
+    expect((await connection.call('usage/read', {})).days).toMatchObject([{ costUsd: 0.25 }]);
+  }
+});
+
+test('a store of the first format gets the present one, keeps its rows, and can be shrunk', async () => {
+  const later = unpack('format-3.db.gz');
+  const path = join(temporaryDirectory(), 'first.db');
+  const first = new Libsql(path);
+  first.exec(
+    `${MIGRATIONS[0]}; PRAGMA user_version = 1; PRAGMA foreign_keys = OFF; ATTACH '${later}' AS later`,
+  );
+  for (const table of tablesOf(path)) first.exec(`INSERT INTO ${table} SELECT * FROM later.${table}`);
+  first.close();
+
+  const store = openStore(path);
+  const records = store.records.load();
+  expect(records.map(({ session }) => session)).toMatchObject(documents(later, 'sessions'));
+  expect(store.runs.underWay()).toEqual([]);
+  await store.space.shrink();
+  const before = store.space.bytes();
+  store.transaction('crash', () => store.records.remove(records[0].session.id));
+  await store.space.shrink();
+  expect(store.space.bytes()).toBeLessThan(before - 100_000);
+  store.close();
+  expect(query(path, 'PRAGMA user_version')).toEqual([{ user_version: MIGRATIONS.length }]);
+});
