@@ -67,7 +67,7 @@ export class Database {
     } catch (error) {
       // libsql aborts the process if a closed database is asked about its transaction.
       if (this.sqlite.open && this.sqlite.inTransaction) this.exec('ROLLBACK');
-      throw error;
+      throw explain(error, this.file.path);
     }
   }
 
