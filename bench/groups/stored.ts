@@ -3,12 +3,13 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { REEVE } from '../../test/rig/places.ts';
 import type { Figure, Group } from '../figures.ts';
 import { interleave, median } from '../rig/samples.ts';
-import { whenShown } from '../rig/screen.ts';
+import { timeKey, timeTyping, whenShown } from '../rig/screen.ts';
 import { openStage, type Stage } from '../rig/stage.ts';
 import { fillStore, saveNotes } from '../rig/stored.ts';
 
 const STARTS_A_RUN = 5;
 const ITEMS_EACH = 4;
+const KEYS = 10;
 
 export const stored: Group = async (few, runs) => {
   const many = await openStage();
@@ -17,7 +18,11 @@ export const stored: Group = async (few, runs) => {
   await storeSessions(many, 5000);
 
   const timesOf = await interleave(runs * STARTS_A_RUN, [few, many], async (stage) => {
-    const times = { cold: await timeStart(stage), warm: await timeStart(stage) };
+    const times = {
+      cold: await timeStart(stage),
+      warm: await timeStart(stage),
+      echoes: await timeEchoes(stage),
+    };
     await stage.run(REEVE, 'daemon', 'stop');
     return times;
   });
@@ -32,7 +37,13 @@ export const stored: Group = async (few, runs) => {
       },
     ];
   }
-  return [...compared('cold', 'no supervisor running'), ...compared('warm', 'supervisor running')];
+  const echo = (stage: Stage) => median(timesOf(stage).flatMap(({ echoes }) => echoes));
+  return [
+    ...compared('cold', 'no supervisor running'),
+    ...compared('warm', 'supervisor running'),
+    { name: 'Key to echo with 50 stored sessions, p50, ms', reeve: echo(few) },
+    { name: 'Key to echo with 5,000 stored sessions, p50, ms', reeve: echo(many), target: { atMost: 16 } },
+  ];
 };
 
 async function storeSessions(stage: Stage, count: number): Promise<void> {
@@ -48,6 +59,18 @@ async function storeSessions(stage: Stage, count: number): Promise<void> {
       }
     }
   });
+}
+
+async function timeEchoes(stage: Stage): Promise<number[]> {
+  const pty = stage.openTerminal(process.execPath, [REEVE]);
+  await pty.waitFor('▸');
+  pty.write('s');
+  await pty.waitFor('Ctrl+G editor');
+  const echoes = await timeTyping(pty, (keys) => keys < KEYS);
+  // Leaves no draft for the next time.
+  await timeKey(pty, '\x15', (screen) => !/›\sqz/.test(screen));
+  await pty.close();
+  return echoes;
 }
 
 async function timeStart(stage: Stage): Promise<number> {
