@@ -122,6 +122,17 @@ export function modeFrom(settings: Settings, model: string): Mode {
   };
 }
 
+export function isSettingUp({ worktree, link, failure }: Session): boolean {
+  return worktree?.setup === 'due' && link !== 'stopped' && !failure;
+}
+
+/** Why its files may still change under a commit or a merge. */
+export function whyBusy(session: Session): string | null {
+  const { name, turn, workingSubagents, goal } = session;
+  const isAtWork = turn || workingSubagents > 0 || goal?.state === 'active' || isSettingUp(session);
+  return isAtWork ? `${name} is still at work. Wait for it, or interrupt it.` : null;
+}
+
 export function contextPercent({ used, size }: Context): number {
   return size > 0 ? Math.min(100, Math.round((used / size) * 100)) : 0;
 }

@@ -3,7 +3,7 @@ import type { Params } from '../api/methods.ts';
 import { Checkout } from '../git/git.ts';
 import { addWorktree, removeWorktree } from '../git/worktrees.ts';
 import { Problem } from '../model/problem.ts';
-import type { Session } from '../model/session.ts';
+import { isSettingUp, type Session } from '../model/session.ts';
 import type { Receipt } from '../store/calls.ts';
 import type { Environment } from '../system/environment.ts';
 import { open } from './reducers/advance.ts';
@@ -11,7 +11,6 @@ import { pauseGoal } from './reducers/goal.ts';
 import { queueMessage } from './reducers/outbox.ts';
 import type { Supervisor } from './supervisor.ts';
 import { callOffResume } from './watchdogs/usage-limit.ts';
-import { isSettingUp } from './work/set-up.ts';
 
 type Wishes = Params<'session/create'>;
 

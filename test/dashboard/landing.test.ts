@@ -51,6 +51,14 @@ test('work that changed since it was shown is shown again, with the reason', asy
   expect(screen()).toMatch(/has changed since.*late.ts/s);
 });
 
+test('work that changed since its diff was read is not merged from that diff', async () => {
+  const { press, screen, source } = await open();
+  await press('d');
+  serveWork(source, []);
+  await press('M', 'y');
+  expect([screen(), source.deeds()]).toEqual([expect.stringContaining('has changed since you read'), []]);
+});
+
 test('a conflict cannot be merged, and is handed to the agent', async () => {
   const { press, screen, source } = await open(landing({ conflicts: ['src/token.ts'] }));
   await press('M', 'y');

@@ -2,13 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { theme } from '../../src/dashboard/theme.ts';
 import { itemLines, onLanguageLoaded } from '../../src/dashboard/transcript/item-lines.ts';
-import {
-  layoutMarkdown,
-  type MarkdownLayout,
-  markdownLines,
-} from '../../src/dashboard/transcript/markdown.ts';
+import { layoutMarkdown, type MarkdownLayout } from '../../src/dashboard/transcript/markdown.ts';
 import { foreignText, make, rows } from './samples.ts';
 
+const markdownLines = (text: string, width: number) =>
+  layoutMarkdown(text, { width, streaming: false }).lines;
 const show = (text: string, width = 40) => rows(markdownLines(text, width));
 const streaming = (text: string) => rows(layoutMarkdown(text, { width: 80, streaming: true }).lines);
 const TABLE = '| File | Change | Lines |\n|---|---|--:|\n| `a.ts` | Allows for clock skew | 4 |\n';

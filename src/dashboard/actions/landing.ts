@@ -1,5 +1,6 @@
 import { whyNotDriven } from '../../model/elsewhere.ts';
 import { plural } from '../../model/format.ts';
+import { whyBusy } from '../../model/session.ts';
 import type { Merged } from '../../model/work.ts';
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import { type Change, call, type Effect, notify } from '../change.ts';
@@ -13,7 +14,6 @@ import {
   obstacleOf,
   READ_AGAIN,
   updateLanding,
-  whyBusy,
 } from '../work/landing.ts';
 import { landingPage } from '../work/landing-page.ts';
 import { type Action, type Outcome, type Run, whenConnected, withFocus, withSession } from './action.ts';

@@ -14,11 +14,6 @@ export interface MarkdownLayout {
   blocks: ReadonlyMap<string, readonly Line[]>;
 }
 
-/** Lays out foreign Markdown that is complete. */
-export function markdownLines(text: string, width: number): Line[] {
-  return layoutMarkdown(text, { width, streaming: false }).lines;
-}
-
 /** With the `previous` layout of a text that has grown, only the blocks that changed are laid out again. */
 export function layoutMarkdown(
   text: string,

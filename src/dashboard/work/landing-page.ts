@@ -1,4 +1,5 @@
 import { plural } from '../../model/format.ts';
+import { whyBusy } from '../../model/session.ts';
 import type { Landing } from '../../model/work.ts';
 import { cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
@@ -9,7 +10,7 @@ import type { Page } from '../page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import { commentsOf } from './comments.ts';
-import { commitMessage, conflictsOf, type LandingFocus, obstacleOf, whyBusy } from './landing.ts';
+import { commitMessage, conflictsOf, type LandingFocus, obstacleOf } from './landing.ts';
 
 const LISTED_FILES = 200;
 const SHOWN_MESSAGE_LENGTH = 4000;

@@ -1,8 +1,9 @@
 /** A commit or a merge that the person is looking at, and has not yet confirmed. */
-import type { Session } from '../../model/session.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { describeError } from '../../model/problem.ts';
 import type { Landing } from '../../model/work.ts';
 import { type Editor, editorText } from '../../terminal/editor/editor.ts';
-import { type Change, call, type Effect } from '../change.ts';
+import type { Change, Effect } from '../change.ts';
 import { draftAbout, draftOf, withDraft } from '../drafts.ts';
 import type { Field } from '../field.ts';
 import type { Scene } from '../scene.ts';
@@ -38,15 +39,26 @@ export function updateLanding(
 
 export const READ_AGAIN = { landing: null, isLoading: true, error: null, isSubmitting: false, scroll: 0 };
 
+const OUTDATED = 'The work has changed since you read its diff. Go back, and refresh that.';
+
 export function readLanding(focus: LandingFocus): Effect {
-  return call(
-    'work/landing',
-    { session: focus.session, into: focus.into ?? undefined },
-    {
-      done: (scene, landing) => updateLanding(scene, focus, { landing, isLoading: false }),
-      failed: (scene, error) => updateLanding(scene, focus, { error, isLoading: false }),
-    },
-  );
+  const { session, from } = focus;
+  const seen = from.type === 'diff' ? from.sheet?.files : undefined;
+  return async ({ source }) => {
+    try {
+      const landing = await source.call('work/landing', { session, into: focus.into ?? undefined });
+      const isOutdated =
+        seen && !isDeepStrictEqual(seen, (await source.call('work/diff', { session })).files);
+      return (scene) =>
+        updateLanding(
+          scene,
+          focus,
+          isOutdated ? { error: OUTDATED, isLoading: false } : { landing, isLoading: false },
+        );
+    } catch (error) {
+      return (scene) => updateLanding(scene, focus, { error: describeError(error), isLoading: false });
+    }
+  };
 }
 
 /** The person's own message is a draft. Without one, the proposed message stands. */
@@ -56,11 +68,6 @@ export function commitMessage(view: View, { session, landing }: LandingFocus): s
 
 export function conflictsOf({ intent, landing }: LandingFocus): string[] {
   return intent === 'merge' ? (landing?.merge?.conflicts ?? []) : [];
-}
-
-export function whyBusy({ name, turn, workingSubagents, goal }: Session): string | null {
-  const isAtWork = turn || workingSubagents > 0 || goal?.state === 'active';
-  return isAtWork ? `${name} is still at work. Wait for it, or interrupt it.` : null;
 }
 
 /** Why there is nothing to confirm, apart from conflicts. */

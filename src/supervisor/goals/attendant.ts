@@ -1,9 +1,9 @@
 import type { GoalEvent } from '../../goals/decide.ts';
 import { deadlineOf, type Goal, isFinished } from '../../model/goal.ts';
 import { describeError } from '../../model/problem.ts';
+import { Alarm } from '../../system/alarm.ts';
 import type { Attendant, Attended, RunnerDependencies } from '../attendant.ts';
 import { isGoalsMove, tellGoal } from '../reducers/goal.ts';
-import { Alarm } from '../watchdogs/alarm.ts';
 import { prepareChecks, runChecks } from './checks.ts';
 import { runReview } from './review.ts';
 

@@ -5,6 +5,7 @@ import type { Ending, Run } from '../../model/run.ts';
 import type { AnswerReader } from '../../runs/answer.ts';
 import { StoreFailure } from '../../store/database.ts';
 import type { Store } from '../../store/store.ts';
+import { Alarm } from '../../system/alarm.ts';
 import type { Cancel, Clock } from '../../system/clock.ts';
 import { type Log, stackOf } from '../../system/log.ts';
 import { checkCommands } from '../goals/commands.ts';
@@ -12,7 +13,6 @@ import type { GrantBook } from '../grant-book.ts';
 import { currentStage, endRun, pursueRun } from '../reducers/run.ts';
 import type { Reducer } from '../reducers/step.ts';
 import type { Runner } from '../runner.ts';
-import { Alarm } from '../watchdogs/alarm.ts';
 import { receiptOf } from './receipt.ts';
 
 const RETRY_MS = 1000;

@@ -1,7 +1,7 @@
 import type { AgentEvent } from '../../agents/contract.ts';
 import type { WatchdogConfig } from '../../config/schema.ts';
+import { Alarm } from '../../system/alarm.ts';
 import type { Attendant, Attended, RunnerDependencies } from '../attendant.ts';
-import { Alarm } from './alarm.ts';
 import { CONFIRMATION_MS } from './cut.ts';
 import { confirmationOverdue, heardAgain, isAgentsMove, outOfTime, stalled, turnDeadline } from './time.ts';
 

@@ -1,8 +1,9 @@
 import type { AgentEvent } from '../../agents/contract.ts';
+import { isSettingUp } from '../../model/session.ts';
 import type { Cancel } from '../../system/clock.ts';
 import type { Attendant, Attended, RunnerDependencies } from '../attendant.ts';
 import { noteWork } from '../reducers/work.ts';
-import { isSettingUp, setUp } from './set-up.ts';
+import { setUp } from './set-up.ts';
 
 const RECOUNT_MS = 2000;
 

@@ -2,21 +2,15 @@
 import type { Caller, Handlers } from '../../api/server.ts';
 import { diffOf } from '../../git/diff.ts';
 import { Problem } from '../../model/problem.ts';
-import type { Session } from '../../model/session.ts';
+import { whyBusy } from '../../model/session.ts';
 import { receiptFor } from '../receipt.ts';
 import { say } from '../reducers/inbox.ts';
 import type { Supervisor } from '../supervisor.ts';
 import { commitWork, handBack, type Lander, landingOf, mergeWork } from './landing.ts';
-import { isSettingUp } from './set-up.ts';
 
 type WorkMethod = Extract<keyof Handlers, `work/${string}`>;
 
 const SUBJECT_LENGTH = 72;
-
-function isAtWork(session: Session): boolean {
-  const { turn, workingSubagents, goal } = session;
-  return Boolean(turn) || workingSubagents > 0 || goal?.state === 'active' || isSettingUp(session);
-}
 
 export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkMethod> {
   const { store, newId } = supervisor.options;
@@ -40,8 +34,8 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
       const tenants = supervisor
         .sessions()
         .filter((other) => other.id === id || (worktree && other.worktree?.path === worktree.path));
-      const busy = tenants.find(isAtWork);
-      if (busy) throw new Problem('conflict', `${busy.name} is still at work. Wait for it, or interrupt it.`);
+      const busy = tenants.map(whyBusy).find(Boolean);
+      if (busy) throw new Problem('conflict', busy);
       return act(landerFor(id, caller));
     });
   }

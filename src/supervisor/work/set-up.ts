@@ -3,17 +3,12 @@ import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ItemContent } from '../../model/item.ts';
 import { describeError } from '../../model/problem.ts';
-import type { Session } from '../../model/session.ts';
 import type { Worktree } from '../../model/work.ts';
 import type { Attended, RunnerDependencies } from '../attendant.ts';
 import { open } from '../reducers/advance.ts';
 import { fail } from '../reducers/ending.ts';
 import type { Reducer } from '../reducers/step.ts';
 import { runCommand, shellLaunch } from '../run-command.ts';
-
-export function isSettingUp({ worktree, link, failure }: Session): boolean {
-  return worktree?.setup === 'due' && link !== 'stopped' && !failure;
-}
 
 export async function setUp(
   attended: Attended,

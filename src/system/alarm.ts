@@ -1,4 +1,4 @@
-import type { Cancel, Clock } from '../../system/clock.ts';
+import type { Cancel, Clock } from './clock.ts';
 
 /** Timers stand still while a machine sleeps, and overflow after 24 days, so the clock is read again. */
 const LONGEST_WAIT_MS = 60_000;
