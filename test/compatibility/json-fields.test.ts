@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createProgram } from '../../src/cli/program.ts';
@@ -56,6 +56,10 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   writeFileSync(join(world.project, 'README'), 'hello\n');
   writeFileSync(join(world.root, '.gitconfig'), '[user]\nname = A\nemail = a@example.invalid\n');
   for (const command of ['init -b main', 'add .', 'commit -m first']) await world.git(...command.split(' '));
+  const bin = join(world.root, 'bin');
+  mkdirSync(bin, { recursive: true });
+  writeFileSync(join(bin, 'ssh'), '#!/bin/sh\nexit 255\n', { mode: 0o755 });
+  world.env.PATH = `${bin}:${world.env.PATH}`;
   await pin('daemon start');
   await pin('new work --name a --worktree');
   await pin('approve', await nextRequest());
@@ -74,16 +78,17 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   );
   await pin('commit a -m made');
   await pinAll('merge a', 'handoff a --agent codex --print', 'fork a --name forked', 'run hello --id job');
-  await pinAll('receipt', 'receipt job', 'import --agent codex');
+  await pinAll('receipt', 'receipt job');
 
   const grants = join(world.root, 'grants.toml');
   writeFileSync(grants, '[[grants]]\ntool = "x"\ndir = "~/project"\nfor = "1h"\nuses = 1\n', { mode: 0o600 });
   const { id: grant } = await pin('grant add --command make --dir . --for 1h --uses 1 --pin README');
-  await pinAll(`grant load ${grants}`, 'grant try --command echo --prefix --session a', 'grant ls', 'pause');
+  await pin('grant load', grants);
+  await pinAll('grant try --command rm --prefix --deny --session a', 'grant ls', 'pause');
   await pinAll(`grant revoke ${grant}`, 'unpause', 'rename forked b', 'set a --effort low');
   await pin('host add box box.invalid --no-check');
-  await pin('host rm box');
   await pin('host ls');
+  await pin('host rm box');
 
   await pin('send a wait');
   await world.untilModelHears('wait');
@@ -110,6 +115,8 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   await pin('queue steer b', (await world.run('send', 'b', 'later', '--follow-up')).id);
   await pin('interrupt b');
   await pin('rm a');
+  await world.run('rm', 'b');
+  await pin('import --agent codex');
   await pin('daemon stop');
 
   expectPromised('json-fields.txt', fields);
