@@ -11,7 +11,6 @@ const LONGEST = 20_000;
  */
 const PLAIN_WORD =
   /^(?!(?:''|"")*=)(?:[\p{L}\p{N}_@%+=:,./-]|(?<=[\p{L}\p{N}])~|'[^']*'|"[^"$`\\!]*"|\\[ -~])+$/u;
-const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"|\\./gs;
 const BETWEEN_WORDS = /^[ \t]+$/;
 const BETWEEN_COMMANDS = /^[ \t]*(?:&&|\|\||[|;\n])[ \t\n]*$/;
 const AFTER_LAST = /^[ \t]*;?[ \t\n]*$/;
@@ -22,8 +21,6 @@ const AFTER_LAST = /^[ \t]*;?[ \t\n]*$/;
  */
 export function plainCommands(commandLine: string): string[][] | null {
   if (commandLine.length > LONGEST) return null;
-  // In `/bin/sh -c "ls '"*"'"` a file's name becomes part of the script.
-  if (/[*?[]/.test(commandLine.replace(QUOTED, ''))) return null;
   // Not `trimStart`: to a shell, a no-break space or a carriage return is part of the program's name.
   const text = unwrapShell(commandLine).replace(/^[ \t\n]+/, '');
   const { commands: statements, errors } = parse(text);

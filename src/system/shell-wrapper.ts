@@ -3,6 +3,8 @@ import { parse, type Word } from 'unbash';
 /** Only the system's own shells: a `bash` anywhere else could be any program, and must stay in sight. */
 const SYSTEM_SHELL = /^\/(usr\/|usr\/local\/|opt\/homebrew\/)?bin\/(ba|z|da)?sh$/;
 
+const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"|\\./gs;
+
 /** The script inside `/bin/bash -lc '…'`. A command of any other shape is returned as it is. */
 export function unwrapShell(commandLine: string): string {
   const { commands, errors } = parse(commandLine);
@@ -14,7 +16,12 @@ export function unwrapShell(commandLine: string): string {
   const [flag, script] = command.suffix;
   if (flag?.type !== 'Word' || script?.type !== 'Word') return commandLine;
   const isWrapper = SYSTEM_SHELL.test(command.name?.text ?? '') && /^-l?c$/.test(flag.text);
-  return isWrapper && isLiteral(script) ? script.value : commandLine;
+  return isWrapper && isLiteral(script) && !hasGlob(script) ? script.value : commandLine;
+}
+
+/** In `/bin/sh -c "ls '"*"'"` a file's name becomes part of the script. */
+function hasGlob({ text }: Word): boolean {
+  return /[*?[]/.test(text.replace(QUOTED, ''));
 }
 
 function isLiteral({ parts = [] }: Word): boolean {

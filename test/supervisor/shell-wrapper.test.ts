@@ -15,6 +15,7 @@ test.each([
   "/bin/bash -c 'ls' extra",
   "/bin/bash -c 'ls'; touch x",
   "/bin/bash -c 'ls' > x",
+  `/bin/sh -c "ls '"*"'"`,
   "A=1 /bin/bash -c 'ls'",
   '/bin/bash -c "$(touch x)"',
   "/bin/bash -c 'unclosed",
