@@ -19,7 +19,6 @@ import { VERSION } from '../version.ts';
 import { alertCommand } from './alert-command.ts';
 import { Attachments } from './attachments.ts';
 import { createHandlers } from './handlers.ts';
-import { saveServerStates } from './moves/server-states.ts';
 import { WatchedServers } from './moves/servers.ts';
 import { sweepRegularly } from './retention.ts';
 import { Roster } from './roster.ts';
@@ -81,7 +80,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   });
   log(`supervisor ${VERSION} started, pid ${process.pid}`);
   keepLogsShort(paths, log);
-  const watched = new WatchedServers(supervisor, (states) => saveServerStates(paths, states));
+  const watched = new WatchedServers(supervisor);
   const ignoreConfig = onChanges(paths.config, clock, log, () => watched.sync());
   watched.sync();
   const stopSweeping = sweepRegularly(supervisor, () => loadConfig(paths).store.keep);

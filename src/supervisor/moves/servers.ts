@@ -11,7 +11,6 @@ import { stopWatching } from '../reducers/link.ts';
 import type { Choice } from '../roster.ts';
 import type { Runner } from '../runner.ts';
 import type { Supervisor } from '../supervisor.ts';
-import type { ServerStates } from './server-states.ts';
 import { watch } from './watch.ts';
 
 const REMEMBERED_CONVERSATIONS = 2000;
@@ -28,10 +27,7 @@ interface Server {
 export class WatchedServers {
   private servers: Server[] = [];
 
-  constructor(
-    private readonly supervisor: Supervisor,
-    private readonly report: (states: ServerStates) => void,
-  ) {}
+  constructor(private readonly supervisor: Supervisor) {}
 
   /** Follows the config as it is now. A broken one changes nothing. */
   sync(): void {
@@ -95,16 +91,7 @@ export class WatchedServers {
   private note(server: Server, trouble: string | null): void {
     if (server.trouble === trouble) return;
     server.trouble = trouble;
-    const { log } = this.supervisor.options;
-    log(`server ${server.name}: ${trouble ?? 'reached'}`);
-    const tried = this.servers.flatMap(({ name, trouble }) =>
-      trouble === undefined ? [] : [[name, trouble]],
-    );
-    try {
-      this.report(Object.fromEntries(tried));
-    } catch (error) {
-      log(describeError(error));
-    }
+    this.supervisor.options.log(`server ${server.name}: ${trouble ?? 'reached'}`);
   }
 }
 
