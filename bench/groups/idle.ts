@@ -4,9 +4,9 @@ import type { Group } from '../figures.ts';
 import { openDashboard } from '../rig/interfaces.ts';
 import { meterCpu } from '../rig/usage.ts';
 
-/** V8 tidies its heap some seconds after the last work. */
-const SETTLE_MS = 15_000;
-const IDLE_MS_A_RUN = 30_000;
+/** V8 tidies its heap once after the last work, for up to 0.1 s. That may come late, and is then counted. */
+const SETTLE_MS = 30_000;
+const IDLE_MS_A_RUN = 60_000;
 
 export const idle: Group = async (stage, runs) => {
   await stage.fillList(0);
