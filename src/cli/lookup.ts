@@ -8,8 +8,14 @@ const NAMED_IN_ERROR = 5;
 export function findSession({ records }: Overview, typed: string): SessionRecord {
   const exact =
     records.find(({ session }) => spellings(session.id, session.id).includes(typed)) ??
-    records.find(({ session }) => spellings(session.id, session.name).includes(typed));
+    records.find(({ session }) => session.name === typed);
   if (exact) return exact;
+  const [named, other] = records.filter(({ session }) => spellings(session.id, session.name).includes(typed));
+  if (named && other) {
+    const names = `${named.session.name} and ${other.session.name}`;
+    throw new Problem('failed', `"${typed}" is ambiguous: there are ${names}. Name the host too.`);
+  }
+  if (named) return named;
   const found = byPrefix(records, typed, 'session', ({ session }) => session.id);
   if (!found) throw new Problem('not-found', `There is no session "${typed}". \`reeve ls\` lists them.`);
   const namesake = records.find((record) => record !== found && record.session.name.startsWith(typed));

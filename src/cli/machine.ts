@@ -3,7 +3,7 @@ import { isAbsolute, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { LiveSource } from '../api/live-source.ts';
 import { localRoute } from '../api/route.ts';
-import type { Source } from '../api/source.ts';
+import type { Source, SourceState } from '../api/source.ts';
 import { type Host, loadHosts } from '../config/hosts.ts';
 import { suggest } from '../config/nearest.ts';
 import { resolvePaths } from '../config/paths.ts';
@@ -22,6 +22,8 @@ export const HOSTS_WAIT_MS = 5000;
 
 /** Null is this machine, and undefined means that none was named. A process runs one command, so it is set once. */
 let chosen: Host | null | undefined;
+/** The home directory on the chosen host, once it has been reached. */
+let homeThere: string | undefined;
 
 export function chooseMachine(command: Command): void {
   const { host: flag, ...options } = command.optsWithGlobals();
@@ -63,8 +65,15 @@ export function coveredMachines(): { hosts: Host[]; coversLocal: boolean } {
 
 /** A directory of the machine that the command is about. On another one, a relative path starts at the home. */
 export function directoryThere(path: string): string {
-  if (chosen) return isAbsolute(path) || path.startsWith('~') ? path : `~/${path}`;
-  return absolute(path);
+  if (!chosen) return absolute(path);
+  const whole = isAbsolute(path) || path.startsWith('~') ? path : `~/${path}`;
+  return homeThere ? resolve(homeThere, expandHome(whole, { HOME: homeThere })) : whole;
+}
+
+/** What `~` stands for on the machine of that id. */
+export function homeOf({ hosts }: SourceState, id: string): string | undefined {
+  const host = hostOf(id);
+  return host === null ? process.env.HOME : (hosts?.find(({ name }) => name === host)?.home ?? homeThere);
 }
 
 export function absolute(path: string): string {
@@ -83,7 +92,9 @@ export async function withSupervisor<T>(work: Work<T>): Promise<T> {
     ? RemoteSource.to(chosen, ownEnvironment())
     : new LiveSource(localRoute(ownEnvironment()));
   try {
-    return await work(source, await source.ready());
+    const overview = await source.ready();
+    if (source instanceof RemoteSource) homeThere = source.ssh.home;
+    return await work(source, overview);
   } finally {
     source.close();
   }

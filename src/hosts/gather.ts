@@ -48,7 +48,11 @@ export function createGatherers(askAll: AskAll): Gatherers {
 
     'ledger/list': async (filter) => {
       const cursor = new Map(cursors.get(filter.before ?? 0));
-      const { answers } = await askAll('ledger/list', (host) => ({ ...filter, before: cursor.get(host) }));
+      const { answers, failures } = await askAll('ledger/list', (host) => ({
+        ...filter,
+        before: cursor.get(host),
+      }));
+      if (answers.length === 0) throw failures[0]?.error;
       const rows: LedgerRow[] = [];
       while (rows.length < filter.limit) {
         const [newest] = answers.sort((a, b) => (b.result[0]?.at ?? -1) - (a.result[0]?.at ?? -1));

@@ -24,6 +24,7 @@ export class MergedSource implements Source {
     this.askAll(method, paramsFor),
   );
   private followed: Source;
+  private transcript: TranscriptId | null = null;
   private mergedFrom: (Overview | null)[] = [];
 
   constructor(
@@ -47,6 +48,7 @@ export class MergedSource implements Source {
       this.remotes.set(host.name, remote);
       remote.subscribe(() => this.merge());
     }
+    if (this.ownerOf(this.transcript) !== this.followed) this.follow(this.transcript);
     this.merge();
   }
 
@@ -63,8 +65,8 @@ export class MergedSource implements Source {
   }
 
   follow(transcript: TranscriptId | null): void {
-    const host = transcript && hostOf(transcript.session);
-    const [before, next] = [this.followed, (host && this.remotes.get(host)) || this.local];
+    const [before, next] = [this.followed, this.ownerOf(transcript)];
+    this.transcript = transcript;
     this.followed = next;
     if (before !== next) before.follow(null);
     next.follow(transcript);
@@ -80,6 +82,11 @@ export class MergedSource implements Source {
 
   close(): void {
     for (const source of [this.local, ...this.remotes.values()]) source.close();
+  }
+
+  private ownerOf(transcript: TranscriptId | null): Source {
+    const host = transcript && hostOf(transcript.session);
+    return (host && this.remotes.get(host)) || this.local;
   }
 
   private sourceOf(host: string | null): Source {

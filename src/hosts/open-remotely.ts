@@ -13,7 +13,9 @@ export async function openRemotely(name: string, session: string, environment: E
   if (!host || !/^\w+$/.test(id))
     throw new Problem('not-found', `There is no session "${session}". \`reeve ls\` lists them.`);
   const { execa } = await import('execa');
-  const args = ['-t', '-o', 'RemoteCommand=none', '--', host.target, `${host.command} open ${id}`];
+  // Without the log level, ssh leaves a line about the closed connection.
+  const options = ['-t', '-o', 'RemoteCommand=none', '-o', 'LogLevel=ERROR'];
+  const args = [...options, '--', host.target, `${host.command} open ${id}`];
   const { failed } = await execa(locateSsh(environment), args, {
     env: environment,
     extendEnv: false,

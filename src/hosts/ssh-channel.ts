@@ -8,6 +8,7 @@ import { Problem } from '../model/problem.ts';
 import { systemClock, waitAtMost } from '../system/clock.ts';
 import { type Environment, findExecutable } from '../system/environment.ts';
 import { readLines } from '../system/lines.ts';
+import { beforeInterrupt } from './interrupt.ts';
 import { FAREWELL, GREETING, Greeting } from './relay-wire.ts';
 import { NeedsPerson, sshFailure } from './ssh-failure.ts';
 
@@ -38,11 +39,12 @@ export class SshChannel implements Channel {
   readonly greeting: Promise<Greeting>;
   readonly closed: Promise<'stopped' | 'lost'>;
   isOpen = true;
-  /** The last sign of life: anything that arrived, or headway with a long message. */
-  heardAt = Date.now();
+  private receivedAt = Date.now();
+  private progressedAt = 0;
   private readonly ssh: ChildProcessWithoutNullStreams;
   private readonly pieces: Buffer[] = [];
   private isWriting = false;
+  private hasGreeted = false;
   private errors = '';
 
   constructor(
@@ -67,10 +69,17 @@ export class SshChannel implements Channel {
       greet = resolve;
     });
     const timer = setTimeout(() => this.close(), GREETING_WAIT_MS);
+    const forget = beforeInterrupt(() => this.close());
     this.closed = this.read(greet).finally(() => this.close());
-    this.greeting = Promise.race([greeted, this.closed.then(() => this.failure())]).finally(() =>
-      clearTimeout(timer),
-    );
+    this.greeting = Promise.race([greeted, this.closed.then(() => this.failure())]).finally(() => {
+      clearTimeout(timer);
+      forget();
+    });
+  }
+
+  /** The last sign of life: a message or a part of one, or headway with a long one of ours. */
+  get heardAt(): number {
+    return Math.max(this.receivedAt, this.progressedAt);
   }
 
   send(text: string): void {
@@ -80,11 +89,32 @@ export class SshChannel implements Channel {
     if (!this.isWriting) this.writeNext();
   }
 
+  /**
+   * The relay ends with its input, and ssh with the relay. It is not killed, since under `ControlMaster` it may
+   * carry the person's other logins.
+   */
   close(): void {
+    if (this.isOpen && !this.hasGreeted) this.kill();
     this.isOpen = false;
     for (const stream of [this.ssh.stdin, this.ssh.stdout, this.ssh.stderr]) stream.destroy();
-    this.ssh.kill('SIGTERM');
     this.ssh.unref();
+  }
+
+  /** For a link that has fallen silent, on which ssh would not end by itself. */
+  drop(): void {
+    this.kill();
+    this.close();
+  }
+
+  /** With its process group, which holds the ssh to a jump host. */
+  private kill(): void {
+    const { pid, exitCode, signalCode } = this.ssh;
+    if (pid === undefined || exitCode !== null || signalCode !== null) return;
+    try {
+      process.kill(-pid, 'SIGTERM');
+    } catch {
+      // It has just ended.
+    }
   }
 
   /** Piece by piece, so that an image on a slow link does not pass for silence. */
@@ -93,35 +123,38 @@ export class SshChannel implements Channel {
     this.isWriting = piece !== undefined && this.isOpen;
     if (!piece || !this.isOpen) return;
     this.ssh.stdin.write(piece, () => {
-      if (piece.length === PIECE_BYTES) this.heardAt = Date.now();
+      if (piece.length === PIECE_BYTES) this.progressedAt = Date.now();
       this.writeNext();
     });
   }
 
   private async *chunks(): AsyncGenerator<Buffer> {
     for await (const chunk of this.ssh.stdout) {
-      this.heardAt = Date.now();
+      this.receivedAt = Date.now();
       yield chunk;
     }
   }
 
   private async read(greet: (greeting: Greeting) => void): Promise<'stopped' | 'lost'> {
-    let hasGreeted = false;
+    let messageAt = this.heardAt;
     const ended = once(this.ssh, 'close').catch(() => {});
     try {
       for await (const line of readLines(this.chunks(), LARGEST_REPLY_BYTES)) {
         const text = line?.toString() ?? '';
-        if (hasGreeted && text === FAREWELL) return 'stopped';
-        if (hasGreeted) {
-          // A login script may have left something running that prints.
-          if (text.startsWith('{') || !line) this.onMessage(text);
-        } else if (text.startsWith(GREETING)) {
-          hasGreeted = true;
+        if (this.hasGreeted && text === FAREWELL) return 'stopped';
+        if (this.hasGreeted && (text.startsWith('{') || !line)) {
+          messageAt = Date.now();
+          this.onMessage(text);
+        } else if (!this.hasGreeted && text.startsWith(GREETING)) {
           greet(Greeting.parse(parseJson(text.slice(GREETING.length))));
+          this.hasGreeted = true;
+          messageAt = Date.now();
         }
+        // What a login script has left running may print, and that is no sign of the supervisor.
+        this.receivedAt = messageAt;
       }
       // A master connection that stays behind keeps the error stream open.
-      if (!hasGreeted) await waitAtMost(systemClock, 500, ended);
+      if (!this.hasGreeted) await waitAtMost(systemClock, 500, ended);
     } catch {
       // It was closed, or the greeting is none of ours.
     }

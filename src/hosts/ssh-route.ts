@@ -18,6 +18,7 @@ const RETRY_MS = { first: 500, most: 30_000, forPerson: 120_000 };
 /** A smaller difference between the clocks is within what the link's delay hides. */
 const SAME_CLOCK_MS = 1000;
 const CLOCK_JUMP_MS = 5000;
+const LAST_DATE = Date.UTC(9999, 0);
 
 /** The supervisor of another machine. Its ids, names and times arrive as this machine's clients need them. */
 export class SshRoute implements Route {
@@ -52,7 +53,11 @@ export class SshRoute implements Route {
       return connection;
     } catch (error) {
       channel.close();
-      throw error instanceof CutOff ? new Problem('unreachable', this.lost) : error;
+      if (!(error instanceof CutOff)) throw error;
+      throw new Problem(
+        'unreachable',
+        `Cannot reach ${name}: ssh logs in, but its supervisor gives no readable answer; \`reeve daemon logs\` there may say why.`,
+      );
     }
   }
 
@@ -77,7 +82,7 @@ export class SshRoute implements Route {
     const { name } = this.host;
     let ahead = 0;
     const [add, strip] = [(text: string) => qualified(name, text), (text: string) => unqualified(name, text)];
-    const inward: Mapping = { id: add, name: add, time: (time) => time - ahead };
+    const inward: Mapping = { id: add, name: add, time: (time) => asDate(time - ahead) };
     const outward: Mapping = { id: strip, name: strip, time: (time) => time + ahead };
     const connection = new Connection(channel, this.environment, {
       incoming: (schema, value) => mapMarked(schema, value, inward),
@@ -94,7 +99,7 @@ export class SshRoute implements Route {
 
     let pingedAt = Date.now();
     const watch = setInterval(() => {
-      if (Date.now() - channel.heardAt > SILENCE_MS) channel.close();
+      if (Date.now() - channel.heardAt > SILENCE_MS) channel.drop();
       if (Date.now() - pingedAt < PING_MS) return;
       pingedAt = Date.now();
       // After a jump of either clock, only new snapshots have the right times.
@@ -109,4 +114,9 @@ export class SshRoute implements Route {
     if (Math.abs(difference) > SAME_CLOCK_MS + blur) ahead = difference;
     return connection;
   }
+}
+
+/** Formatting a time that no `Date` can hold would throw. */
+function asDate(time: number): number {
+  return Math.min(Math.max(time, 0), LAST_DATE);
 }

@@ -20,7 +20,7 @@ import { plainText, span } from '../../terminal/styled.ts';
 import { truncate } from '../../terminal/wrap.ts';
 import { define, printing, wantsJson, withSession } from '../command.ts';
 import { itemJson, messageJson, sessionJson } from '../json.ts';
-import { coveredMachines, HOSTS_WAIT_MS, withAllMachines } from '../machine.ts';
+import { coveredMachines, HOSTS_WAIT_MS, homeOf, withAllMachines } from '../machine.ts';
 import { type Outcome, print } from '../output.ts';
 import { requestText } from '../request-text.ts';
 import { statusOf } from '../status.ts';
@@ -85,19 +85,19 @@ async function status({ tmux }: { tmux?: boolean }): Promise<Outcome> {
 }
 
 function list(): Promise<Outcome> {
-  return withAllMachines(async (_, { records }) => {
+  return withAllMachines(async ({ state }, { records }) => {
     const header = ['ID', 'NAME', 'AGENT', 'STATE', 'FOR', 'CONTEXT', 'LINES', 'DIRECTORY', 'ACTIVITY'];
     return {
       json: records.map(({ session }) => sessionJson(session)),
       text:
         records.length > 0
-          ? table([header, ...records.map(row)])
+          ? table([header, ...records.map((record) => row(record, homeOf(state, record.session.id)))])
           : 'No sessions yet. `reeve new TEXT` starts one.',
     };
   });
 }
 
-function row({ session, requests: [request] }: SessionRecord): string[] {
+function row({ session, requests: [request] }: SessionRecord, home: string | undefined): string[] {
   const { id, name, agent, state, stateSince, context, cwd, activity, goal, watch, work } = session;
   const doing = goal && isPursued(goal) ? `Goal, ${describeProgress(goal)}: ${activity}` : activity;
   return [
@@ -105,7 +105,7 @@ function row({ session, requests: [request] }: SessionRecord): string[] {
     formatAge(Date.now() - stateSince),
     context ? `${contextPercent(context)}%` : '-',
     work && work.files.length > 0 ? `+${work.added} −${work.removed}` : '-',
-    shortPath(cwd, { home: process.env.HOME }),
+    shortPath(cwd, { home }),
     plainText(truncate([span(request ? revealLine(request.summary) : cleanLine(doing))], ACTIVITY_WIDTH)),
   ];
 }

@@ -5,7 +5,6 @@ import { define, parseCount, printing, readText } from '../command.ts';
 import { withAllMachines } from '../machine.ts';
 import type { Outcome } from '../output.ts';
 import { table } from '../table.ts';
-import { recordOf } from '../until.ts';
 
 export function addSearch(program: Command): void {
   define(program, {
@@ -19,11 +18,12 @@ export function addSearch(program: Command): void {
 
 async function search(words: string[], { limit }: { limit: number }): Promise<Outcome> {
   const query = await readText(words);
-  return withAllMachines(async (source) => {
+  return withAllMachines(async (source, overview) => {
+    const names = new Map(overview.records.map(({ session }) => [session.id, session.name]));
     const hits = (await source.call('item/search', { query, limit })).map(
       ({ session, kind, excerpt, at }) => ({
         session,
-        name: recordOf(source, session).session.name,
+        name: names.get(session) ?? session,
         kind,
         text: excerpt,
         at,

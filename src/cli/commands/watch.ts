@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import type { Source } from '../../api/source.ts';
+import type { Source, SourceState } from '../../api/source.ts';
+import { hostOf } from '../../model/host.ts';
 import type { Overview } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
 import { define, wantsJson, withSession } from '../command.ts';
@@ -40,7 +41,11 @@ function printChanges(source: Source, only: string | null): Promise<void> {
   function printDifferences({ records }: Overview): void {
     const watched = records.filter(({ session }) => only === null || session.id === only);
     for (const { session, requests } of watched) {
-      const json = { ...sessionJson(session), requests: requests.map(requestJson) };
+      const json = {
+        ...sessionJson(session),
+        requests: requests.map(requestJson),
+        stale: isStale(source.state, session.id),
+      };
       const state = JSON.stringify(json);
       if (printed.get(session.id) !== state) line(json);
       printed.set(session.id, state);
@@ -62,4 +67,10 @@ function printChanges(source: Source, only: string | null): Promise<void> {
     source.subscribe(check);
     check();
   });
+}
+
+/** A source of one machine lists no hosts, and its own reach is that machine's. */
+function isStale(state: SourceState, id: string): boolean {
+  const { reach } = state.hosts?.find(({ name }) => name === hostOf(id)) ?? state;
+  return reach.status === 'away';
 }
