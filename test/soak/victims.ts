@@ -6,12 +6,13 @@ export type Victim = 'supervisor' | 'dashboard' | (typeof AGENTS)[number];
 const COMMANDS: Record<Victim, RegExp> = {
   supervisor: /reeve\.js daemon run/,
   dashboard: /reeve\.js $/,
-  codex: /app-server/,
+  // Not its launcher: the server outlives that, until the next supervisor replaces it many rounds later.
+  codex: /\/vendor\/\S+ app-server/,
   claude: /stream-json/,
   opencode: /opencode\S* serve/,
 };
 
-/** The victim's processes in this world. Codex has two: a launcher, and the server. */
+/** The victim's processes in this world. */
 export function pidsOf(world: World, victim: Victim): number[] {
   return world.processes().flatMap(({ pid, command }) => (COMMANDS[victim].test(command) ? pid : []));
 }
