@@ -1,3 +1,4 @@
+import { keepLast } from '../src/dashboard/keep-last.ts';
 import { layoutOf, noticeLines } from '../src/dashboard/layout.ts';
 import { describePause, reachSpans } from '../src/dashboard/machine-lines.ts';
 import { liveRecords } from '../src/dashboard/machines.ts';
@@ -6,6 +7,7 @@ import { STATE_MARKS } from '../src/dashboard/pane/status.ts';
 import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import { formatAge, formatCost, formatTotal } from '../src/model/format.ts';
+import type { SessionRecord } from '../src/model/overview.ts';
 import type { SessionState } from '../src/model/session.ts';
 import { dayOf } from '../src/model/spending.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
@@ -48,15 +50,22 @@ function fittingLine(scene: Scene, width: number): Line {
   return fitting ? spread(...fitting, width) : [...inMarks, span('  '), ...banner];
 }
 
+const tally = keepLast((records: SessionRecord[]) => ({
+  states: STATES.map((state) => ({
+    state,
+    count: records.filter(({ session }) => session.state === state).length,
+  })),
+  waiting: waitingCount(records.flatMap(({ outbox }) => outbox)),
+}));
+
 function counts(scene: Scene, inMarks: boolean): Line {
   const records = liveRecords(scene);
-  const byState = STATES.flatMap((state) => {
-    const count = records.filter(({ session }) => session.state === state).length;
+  const { states, waiting } = tally(records);
+  const byState = states.flatMap(({ state, count }) => {
     const { text: mark, style } = STATE_MARKS[state];
     const words = state === 'needs-you' ? `${count === 1 ? 'needs' : 'need'} you` : state;
     return count > 0 ? [span(inMarks ? `${mark} ${count}` : `${count} ${words}`, style)] : [];
   });
-  const waiting = waitingCount(records.flatMap(({ outbox }) => outbox));
   const stale = recordsOf(scene).length - records.length;
   const pause = describePause(scene, inMarks ? 'all paused' : 'grants and goals paused');
   return joined(

@@ -10,6 +10,8 @@ import type { Route } from './route.ts';
 import type { Source, SourceState } from './source.ts';
 
 const CALL_ATTEMPTS = 3;
+/** A connection that breaks sooner counts as one more failure. */
+const STEADY_MS = 5000;
 
 class Stopped extends Problem {}
 
@@ -129,10 +131,11 @@ export class LiveSource implements Source {
       throw error;
     });
     this.mayStart = true;
-    this.failures = 0;
+    const connectedAt = Date.now();
     this.set({ reach: { status: 'connected' } });
     void connection.closed.then((how) => {
       this.mayStart = how !== 'stopped';
+      if (Date.now() - connectedAt >= STEADY_MS) this.failures = 0;
       this.heardAt = connection.channel.heardAt ?? Date.now();
       this.goAway(this.mayStart ? new CutOff() : new Stopped('unreachable', this.route.stopped));
     });

@@ -7,6 +7,7 @@ import type { Overview, SessionRecord } from '../model/overview.ts';
 import { cleanLine, revealLine } from '../terminal/clean.ts';
 import { type Change, perform } from './change.ts';
 import { isBlocked, tellsOfGoal } from './goals/standing.ts';
+import { keepLast } from './keep-last.ts';
 import { layoutOf } from './layout.ts';
 import { liveRecords, type Machine, machinesOf } from './machines.ts';
 import { recordOf, type Scene } from './scene.ts';
@@ -120,7 +121,10 @@ function wording(scene: Scene, alerts: Alert[]): string {
 
 /** Only numbers go into it: tmux puts a title into its formats. */
 export function titleOf(scene: Scene): string {
-  const records = liveRecords(scene);
+  return titleFor(liveRecords(scene));
+}
+
+const titleFor = keepLast((records: SessionRecord[]): string => {
   const { needsYou, failed } = countsOf({ records, rateLimits: [] });
   const unread = records.filter(({ session }) => session.state === 'idle' && session.unread).length;
   const parts = [
@@ -129,7 +133,7 @@ export function titleOf(scene: Scene): string {
     unread && `${unread} finished`,
   ];
   return ['reeve', parts.filter(Boolean).join(', ')].filter(Boolean).join(': ');
-}
+});
 
 function verbOf(event: Alert['event'], count: number): string {
   return event === 'needs-you' ? needYou(count) : event;

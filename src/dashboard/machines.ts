@@ -3,7 +3,7 @@ import type { HostState, Reach } from '../api/source.ts';
 import { formatAge, shortPath } from '../model/format.ts';
 import { hostOf } from '../model/host.ts';
 import type { SessionRecord } from '../model/overview.ts';
-import { perScene, recordsOf, type Scene } from './scene.ts';
+import { perScene, type Scene } from './scene.ts';
 
 /** A host's name, or null for this machine. */
 export type Machine = string | null;
@@ -77,9 +77,12 @@ export function isHeardOf(scene: Scene, id: string): boolean {
   return stateOf(scene, hostOf(id)).isHeard;
 }
 
-export const liveRecords = perScene((scene): SessionRecord[] =>
-  recordsOf(scene).filter(({ session }) => !isStale(scene, session.id)),
-);
+export const liveRecords = perScene((scene): SessionRecord[] => {
+  const records = scene.source.overview?.records ?? [];
+  const isAnyAway = machinesOf(scene).some(({ reach }) => reach.status === 'away');
+  // The same array keeps what has been worked out from it.
+  return isAnyAway ? records.filter(({ session }) => !isStale(scene, session.id)) : records;
+});
 
 /** A path on the machine of that id, with `~` for the home there. */
 export function pathThere(scene: Scene, id: string, path: string): string {

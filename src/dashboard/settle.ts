@@ -43,16 +43,17 @@ function settleList(scene: Scene): Change {
   const { view } = scene;
   const order = orderRows(scene);
   const reordered = order === view.order ? {} : { order };
-  const listed = listedRecords(changed(scene, reordered)).map(({ session }) => session.id);
+  const listed = listedRecords(changed(scene, reordered));
   const { selected } = view;
   if (selected === null && listed.length === 0) return reordered;
 
   const formerPlace = selected === null ? 0 : view.order.indexOf(selected);
   // The answer that names a new session may overtake the event that adds it.
   const isOnItsWay = formerPlace < 0 && !recordOf(scene, selected);
-  if (selected !== null && (isOnItsWay || listed.includes(selected))) return reordered;
+  if (selected !== null && (isOnItsWay || listed.some(({ session }) => session.id === selected)))
+    return reordered;
   const place = view.focus.type === 'filter' ? 0 : Math.min(Math.max(0, formerPlace), listed.length - 1);
-  return { ...reordered, ...select(scene, listed[place] ?? null), pane: 'list' };
+  return { ...reordered, ...select(scene, listed[place]?.session.id ?? null), pane: 'list' };
 }
 
 /** The request in the bar was withdrawn, changed, or answered elsewhere. */

@@ -11,6 +11,7 @@ import { Problem } from '../model/problem.ts';
 import { tryLock } from '../store/lock.ts';
 import { openStore } from '../store/store.ts';
 import { systemClock as clock, sleep } from '../system/clock.ts';
+import { tuneEngine } from '../system/engine.ts';
 import { ownEnvironment } from '../system/environment.ts';
 import { fileLog, type Log, rotateLogs, stackOf } from '../system/log.ts';
 import { Processes } from '../system/processes.ts';
@@ -80,6 +81,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   });
   log(`supervisor ${VERSION} started, pid ${process.pid}`);
   keepLogsShort(paths, log);
+  tuneEngine();
   const watched = new WatchedServers(supervisor);
   const ignoreConfig = onChanges(paths.config, clock, log, () => watched.sync());
   watched.sync();

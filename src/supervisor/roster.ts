@@ -46,7 +46,7 @@ export class Roster {
     this.refresh();
     const chosen =
       name ?? this.agents.find((agent) => canLocate(agent, { environment }))?.name ?? this.names[0] ?? '';
-    const lineup = this.find(chosen);
+    const lineup = this.find(chosen) ?? this.find(chosen.toLowerCase());
     if (lineup) return lineup;
     throw new Problem('usage', `There is no agent or profile "${chosen}". ${suggest(chosen, this.names)}`);
   }

@@ -31,6 +31,12 @@ import { WorkAttendant } from './work/attendant.ts';
 const IDLE_CLOSE_MS = 15 * 60 * 1000;
 const RETRY_MS = 1000;
 
+const noteLoss: Reducer = (step) =>
+  step.notice(
+    'warning',
+    'Some of what the agent said while the store could not be written is lost. Stop the session and resume it.',
+  );
+
 /**
  * Moves one session forward: reduce, commit, publish, and only then act. A step is synchronous
  * and never waits for the agent, so steps cannot overlap.
@@ -81,8 +87,9 @@ export class Runner {
 
   /** For what has happened already and cannot be refused. If the store fails, it waits in order and is tried again. */
   applyInTurn(reducer: Reducer): void {
-    if (this.retired || this.backlog.length >= LIMITS.unrecordedEvents) return;
-    if (this.backlog.push(reducer) === 1) this.workOffBacklog();
+    const room = LIMITS.unrecordedEvents - this.backlog.length;
+    if (this.retired || room < 0) return;
+    if (this.backlog.push(room > 0 ? reducer : noteLoss) === 1) this.workOffBacklog();
   }
 
   /** Like `apply`, for the step that brings a session into being. */

@@ -27,6 +27,7 @@ import type { Roster } from './roster.ts';
 import { Runner } from './runner.ts';
 import { Conductors } from './runs/conductors.ts';
 import { Transcripts } from './transcripts.ts';
+import { setupKey } from './work/set-up.ts';
 import { Tally } from './work/tally.ts';
 
 const SHUTDOWN_MS = 8000;
@@ -200,6 +201,7 @@ export class Supervisor {
     const { path, branch, source } = worktree;
     const tenant = this.sessions().find(({ cwd }) => cwd === path || isInside(cwd, path));
     if (tenant) return { path, branch, keptBecause: `${tenant.name} works in it` };
+    await this.options.processes.end(setupKey(id));
     return this.tally.alone(runner, () =>
       removeWorktree(new Checkout(source, runner.clientEnvironment), worktree),
     );

@@ -248,3 +248,20 @@ test('each request, failure and end of work alerts once, and an interrupt not at
   await puppet.crash({ type: 'opened', turn: null, openRequests: [] });
   expect(puppet.alerts).toEqual(['needs-you', 'finished', 'failed']);
 });
+
+test('what does not fit in memory while the store cannot be written is missed with a notice', async () => {
+  const puppet = await startPuppet();
+  const writing = vi.spyOn(puppet.store(), 'transaction').mockImplementation(() => {
+    throw new StoreFailure('The disk is full.');
+  });
+  await puppet.emit(
+    ...Array.from({ length: LIMITS.unrecordedEvents + 5 }, () => ({ type: 'subagents', working: 1 })),
+  );
+  writing.mockRestore();
+  puppet.clock.advance(1000);
+  expect(puppet.items()).toMatchObject([{ kind: 'notice', text: expect.stringContaining('is lost') }]);
+});
+
+test('an agent may be named in another letter case', async () => {
+  expect((await startPuppet({}, { agent: 'Puppet' })).record().session.agent).toBe('puppet');
+});

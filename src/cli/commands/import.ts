@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import type { Importable } from '../../model/elsewhere.ts';
 import { formatAge, shortPath } from '../../model/format.ts';
+import { qualified } from '../../model/host.ts';
 import { Problem } from '../../model/problem.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { define, printing } from '../command.ts';
 import { sessionJson } from '../json.ts';
 import { byPrefix } from '../lookup.ts';
-import { directoryThere, withSupervisor } from '../machine.ts';
+import { chosenHost, directoryThere, homeOf, withSupervisor } from '../machine.ts';
 import type { Outcome } from '../output.ts';
 import { table } from '../table.ts';
 import { recordOf } from '../until.ts';
@@ -34,7 +35,11 @@ function importSession(
     if (agent && troubles[0]) throw new Problem('failed', troubles[0]);
     for (const trouble of troubles) process.stderr.write(`reeve: ${cleanLine(trouble)}\n`);
     const found = all.filter((entry) => cwd === undefined || entry.cwd === directoryThere(cwd));
-    if (typed === undefined) return listing(found.filter(({ session }) => session === null));
+    if (typed === undefined)
+      return listing(
+        found.filter(({ session }) => session === null),
+        homeOf(source.state, qualified(chosenHost(), '')),
+      );
 
     const chosen = byPrefix(found, typed, 'stored session', ({ agentSessionId }) => agentSessionId);
     if (!chosen)
@@ -55,12 +60,12 @@ function importSession(
   });
 }
 
-function listing(found: Importable[]): Outcome {
+function listing(found: Importable[], home: string | undefined): Outcome {
   const rows = found.map(({ agentSessionId, agent, updatedAt, cwd, title }) => [
     agentSessionId,
     agent,
     formatAge(Date.now() - updatedAt),
-    shortPath(cwd, { home: process.env.HOME }),
+    shortPath(cwd, { home }),
     title.slice(0, TITLE_LENGTH),
   ]);
   return {

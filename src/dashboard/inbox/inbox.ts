@@ -4,6 +4,7 @@ import type { Request } from '../../model/request.ts';
 import { actionNamed } from '../actions/lookup.ts';
 import type { Change } from '../change.ts';
 import { expectLateKey } from '../guard.ts';
+import { keepLast } from '../keep-last.ts';
 import { isStale } from '../machines.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import type { Focus, FocusOn } from '../view.ts';
@@ -13,11 +14,13 @@ export function requestKey({ id, digest }: Request): string {
   return `${id} ${digest}`;
 }
 
+const keptInbox = keepLast(inboxOf);
+
 /** Those that cannot be decided now go last. */
 export const openRequests = perScene((scene): Request[] => {
   const { source, view } = scene;
   const rank = ({ session }: Request) => Number(isStale(scene, session));
-  const inbox = source.overview ? inboxOf(source.overview) : [];
+  const inbox = source.overview ? keptInbox(source.overview) : [];
   return inbox
     .filter((request) => !view.decided.includes(requestKey(request)))
     .sort((a, b) => rank(a) - rank(b));

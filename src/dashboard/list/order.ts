@@ -1,6 +1,7 @@
 import { waitsForPerson } from '../../model/message.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { SessionState } from '../../model/session.ts';
+import { keepLast } from '../keep-last.ts';
 import { recordsOf, type Scene } from '../scene.ts';
 
 /** How long after a key in the list its rows stay where they are. */
@@ -25,14 +26,23 @@ export function isHoldingStill({ view, now }: Scene): boolean {
  */
 export function orderRows(scene: Scene): readonly string[] {
   const { order, selected } = scene.view;
-  const ranked = recordsOf(scene)
-    .toSorted((a, b) => rank(a) - rank(b) || waitingSince(a) - waitingSince(b))
-    .map(({ session }) => session.id);
-  const present = new Set(ranked);
-  const kept = order.filter((id) => present.has(id));
-  const next = isHoldingStill(scene) ? [...new Set([...kept, ...ranked])] : pin(ranked, selected, kept);
-  return next.length === order.length && next.every((id, index) => id === order[index]) ? order : next;
+  return arrange(ranking(recordsOf(scene)), order, selected, isHoldingStill(scene));
 }
+
+const ranking = keepLast((records: readonly SessionRecord[]) =>
+  records
+    .toSorted((a, b) => rank(a) - rank(b) || waitingSince(a) - waitingSince(b))
+    .map(({ session }) => session.id),
+);
+
+const arrange = keepLast(
+  (ranked: string[], order: readonly string[], selected: string | null, holdsStill: boolean) => {
+    const present = new Set(ranked);
+    const kept = order.filter((id) => present.has(id));
+    const next = holdsStill ? [...new Set([...kept, ...ranked])] : pin(ranked, selected, kept);
+    return next.length === order.length && next.every((id, index) => id === order[index]) ? order : next;
+  },
+);
 
 function pin(ranked: string[], selected: string | null, before: string[]): string[] {
   if (selected === null || !before.includes(selected)) return ranked;

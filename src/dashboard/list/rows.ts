@@ -2,6 +2,7 @@ import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
 import { editorText } from '../../terminal/editor/editor.ts';
 import type { Change } from '../change.ts';
+import { keepLast } from '../keep-last.ts';
 import { pathThere } from '../machines.ts';
 import { perScene, recordsOf, type Scene } from '../scene.ts';
 import { FOLLOWING } from '../view.ts';
@@ -20,7 +21,7 @@ const LATEST_SUBAGENTS = 3;
 /** The sessions that pass the filter, in order. Only typing the filter can take the selected one away. */
 export const listedRecords = perScene((scene): SessionRecord[] => {
   const { order, filter, selected, focus } = scene.view;
-  const byId = new Map(recordsOf(scene).map((record) => [record.session.id, record]));
+  const all = inOrder(recordsOf(scene), order);
   const query = editorText(filter);
   const isListed = ({ session }: SessionRecord) =>
     (session.id === selected && focus.type !== 'filter') ||
@@ -28,14 +29,22 @@ export const listedRecords = perScene((scene): SessionRecord[] => {
       query,
       `${session.name} ${session.agent} ${session.profile ?? ''} ${session.state} ${pathThere(scene, session.id, session.cwd)}`,
     );
-  return order.flatMap((id) => byId.get(id) ?? []).filter((record) => query === '' || isListed(record));
+  return query === '' ? all : all.filter(isListed);
 });
 
-export const listRows = perScene((scene): ListRow[] => {
-  const reading = scene.view.reading.subagent?.id;
+const inOrder = keepLast((records: readonly SessionRecord[], order: readonly string[]) => {
+  const byId = new Map(records.map((record) => [record.session.id, record]));
+  return order.flatMap((id) => byId.get(id) ?? []);
+});
+
+export function listRows(scene: Scene): ListRow[] {
+  return rowsOf(listedRecords(scene), scene.view.reading.subagent?.id);
+}
+
+const rowsOf = keepLast((records: SessionRecord[], reading: string | undefined): ListRow[] => {
   const isListed = ({ id, status }: Subagent, index: number, all: Subagent[]) =>
     status === 'running' || id === reading || index >= all.length - LATEST_SUBAGENTS;
-  return listedRecords(scene).flatMap((record) =>
+  return records.flatMap((record) =>
     [null, ...record.session.subagents.filter(isListed)].map((subagent) => ({ record, subagent })),
   );
 });

@@ -10,6 +10,11 @@ import { fail } from '../reducers/ending.ts';
 import type { Reducer } from '../reducers/step.ts';
 import { runCommand, shellLaunch } from '../run-command.ts';
 
+/** Of the set-up command's process. */
+export function setupKey(session: string): string {
+  return `setup-${session}`;
+}
+
 export async function setUp(
   attended: Attended,
   deps: RunnerDependencies,
@@ -74,7 +79,7 @@ async function runSetup(
   const environment = { ...attended.clientEnvironment, REEVE_SOURCE: worktree.source };
   const exitCode = await runCommand(
     {
-      key: `setup-${id}`,
+      key: setupKey(id),
       launch: shellLaunch(command, worktree.path, environment),
       limitMs,
       signal,

@@ -2,7 +2,7 @@
 const AFTER_START_MS = 1500;
 
 const FLAGS = [
-  // Every frame makes garbage, for which V8 would keep growing its nursery: 20 MB more, and no faster.
+  // Every frame and delta makes garbage, for which V8 would keep growing its nursery: 20 MB more, and no faster.
   '--semi-space-growth-factor=1',
   // Otherwise the old generation may grow to several times what is alive in it.
   '--heap-growing-percent=10',
@@ -10,7 +10,7 @@ const FLAGS = [
   '--no-turbo-inlining',
 ].join(' ');
 
-/** Suits V8 to drawing small frames all day. */
+/** Suits V8 to a process that does small pieces of work all day. */
 export function tuneEngine(): void {
   setTimeout(() => process.getBuiltinModule('node:v8').setFlagsFromString(FLAGS), AFTER_START_MS).unref();
 }
