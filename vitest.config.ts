@@ -6,8 +6,7 @@ export default defineConfig({
     include: [process.env.REEVE_INSTALLS ? 'test/install/*.test.ts' : 'test/!(install)/**/*.test.{ts,tsx}'],
     testTimeout: 90_000,
     hookTimeout: 60_000,
-    // More than a small machine has cores, as many tests mostly wait for an agent.
-    maxWorkers: 3,
+    maxWorkers: 2,
     expect: { poll: { timeout: 30_000, interval: 25 } },
   },
 });

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { LIMITS } from '../../src/model/limits.ts';
-import { StoreFailure } from '../../src/store/database.ts';
+import { StoreFailure } from '../../src/store/failure.ts';
 import { asks, COMPLETED, runs, STARTED } from '../rig/agent-events.ts';
 import { startPuppet } from '../rig/puppet.ts';
 
