@@ -57,7 +57,10 @@ test.each([
   ],
   [entry('edit = "*"'), 'grants:1: grants[1]: a grant covers one thing.'],
   [entry('').replace('2 hours', 'soon'), 'for: "soon" is not a duration'],
-  [entry('expires = 2030-01-31T18:00:00'), 'grants[1].expires: this must be a time with its zone'],
+  [
+    entry('expires = 2030-01-31T18:00:00'),
+    'grants[1].expires: this must be a real date and time with its zone',
+  ],
   ['{"grants": [\n{"tool": "t",}]}', 'grants:2: this is not valid JSON'],
   [`#${'x'.repeat(70_000)}`, 'larger than 64 KiB'],
 ])('a fault in a file is given with its place: %#', (content, expected) => {

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import type { Source } from '../../api/source.ts';
+import type { Item } from '../../model/item.ts';
 import { Problem } from '../../model/problem.ts';
-import type { Session } from '../../model/session.ts';
+import { isSettingUp, type Session } from '../../model/session.ts';
 import { readUploads } from '../../system/uploads.ts';
 import { clean } from '../../terminal/clean.ts';
 import { define, printing, readText } from '../command.ts';
@@ -66,19 +67,19 @@ async function createSession(
 /** Passes the output of the worktree's set-up command on to standard error, until that is over. */
 async function showSetUp(source: Source, id: string): Promise<void> {
   let shown = '';
-  const unsubscribe = source.subscribe(() => {
-    const item = source.state.transcript?.items.find((candidate) => candidate.id.startsWith('setup:'));
+  function show(items: Item[]): void {
+    const item = items.find((candidate) => candidate.id.startsWith('setup:'));
     const text = item?.kind === 'command' ? clean(`$ ${item.text}\n${item.output}`) : '';
     if (!text.startsWith(shown)) return;
     process.stderr.write(text.slice(shown.length));
     shown = text;
-  });
-  source.follow({ session: id, subagent: null });
-  await until(
-    source,
-    id,
-    ({ session }) => session.worktree?.setup === 'done' || session.state !== 'starting',
-  ).finally(unsubscribe);
+  }
+  const transcript = { session: id, subagent: null };
+  const unsubscribe = source.subscribe(() => show(source.state.transcript?.items ?? []));
+  source.follow(transcript);
+  await until(source, id, ({ session }) => !isSettingUp(session)).finally(unsubscribe);
+  // A quick one is over before its transcript arrives.
+  show((await source.call('transcript/page', transcript)).items);
 }
 
 /** Waits for the agent to start, and throws if it could not. */
