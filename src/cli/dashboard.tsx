@@ -96,6 +96,10 @@ export async function runDashboard({
     ? { ...pick(process.env, ['PATH', 'TERM', 'COLORTERM', 'LANG']), HOME: home, ...environment }
     : ownEnvironment();
   let hasEnded = false;
+  // At once: the editor may end while the dashboard is still saving its drafts.
+  terminal.onEnd(() => {
+    hasEnded = true;
+  });
   /** A signal can end the dashboard while the person is still in their editor. */
   async function edit(text: string): Promise<string> {
     const edited = await programs.edit(text);
