@@ -4,28 +4,27 @@ import { z } from 'zod';
 import type { Cover, GrantDraft } from '../model/grant.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import { parseDuration } from './duration.ts';
-import { parseTomlOrJson, readUserFile, table } from './user-file.ts';
+import { parseTomlOrJson, readUserFile, Switch, table } from './user-file.ts';
 
 const Text = z.string('this must be text, in quotes.').min(1, 'this is empty.').optional();
 const Texts = z
   .array(z.string().min(1), 'this must be a list of texts, as in ["a", "b"].')
   .min(1, 'this is empty.')
   .optional();
-const Switch = z.boolean('this must be true or false, without quotes.').optional();
 const TIME_WITH_ZONE = 'this must be a real date and time with its zone, as in 2030-01-31T18:00:00Z.';
 
 /** The same names as the flags of `reeve grant add`. */
 const Fields = table({
   name: Text,
   command: Text,
-  prefix: Switch,
+  prefix: Switch.optional(),
   edit: Text,
   tool: Text,
   question: Text,
   answer: Text,
   answers: Texts,
   facts: Texts,
-  deny: Switch,
+  deny: Switch.optional(),
   session: Text,
   dir: Text,
   for: Text,

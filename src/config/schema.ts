@@ -4,9 +4,8 @@ import { describeError } from '../model/problem.ts';
 import type { McpServer, Profile } from '../model/profile.ts';
 import { Access, Approvals } from '../model/session.ts';
 import { parseAge, parseDuration } from './duration.ts';
-import { choice, table } from './user-file.ts';
+import { choice, Switch, table } from './user-file.ts';
 
-const Switch = z.boolean('this must be true or false, without quotes.');
 const Keys = z.union(
   [z.string().transform((key) => [key]), z.array(z.string())],
   'this must be a key, or a list of keys.',

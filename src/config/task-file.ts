@@ -7,7 +7,7 @@ import { Access, Approvals } from '../model/session.ts';
 import { parseAmount } from './amount.ts';
 import { parseDuration } from './duration.ts';
 import { checkPrivate, GrantEntry } from './grant-file.ts';
-import { choice, faultAt, parseJson, parseTomlOrJson, readUserFile, table } from './user-file.ts';
+import { choice, faultAt, parseJson, parseTomlOrJson, readUserFile, Switch, table } from './user-file.ts';
 
 const Text = z
   .string({
@@ -18,7 +18,6 @@ const Texts = z.preprocess(
   (value) => (typeof value === 'string' ? [value] : value),
   z.array(Text, 'this must be a text, or a list of texts as in ["a", "b"].'),
 );
-const Switch = z.boolean('this must be true or false, without quotes.');
 
 function readWith(parse: (text: string) => number, error: string) {
   return z.union([z.string(), z.number()], error).transform((value, context) => {

@@ -53,6 +53,8 @@ function check<T>(file: UserFile, schema: z.ZodType<T>, value: unknown): T {
   throw faultAt(file, [...(issue?.path ?? []), ...unknownKey(issue)].map(String), issue?.message ?? '');
 }
 
+export const Switch = z.boolean('this must be true or false, without quotes.');
+
 /** A table that takes only these keys, and suggests one for any other. */
 export function table<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.strictObject(shape, {

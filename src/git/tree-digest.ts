@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { lstat, readdir, readFile } from 'node:fs/promises';
+import { lstat, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { walk } from '../system/walk.ts';
 import type { Git } from './git.ts';
 
 const MOST_FILES = 20_000;
@@ -16,7 +17,7 @@ export async function digestTree(git: Git, cwd: string): Promise<string> {
     git('status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--', '.'),
   ]);
   const files = status.failed
-    ? await walk(cwd)
+    ? (await walk(cwd, MOST_FILES, (name) => name === 'node_modules')).map((path) => join(cwd, path))
     : status.stdout.split('\0').flatMap((entry) => (entry ? [join(top.stdout, entry.slice(3))] : []));
   hash.update(head.stdout);
   for (const path of files.sort().slice(0, MOST_FILES))
@@ -32,17 +33,4 @@ async function contentOf(path: string): Promise<Buffer | string> {
   } catch {
     return 'gone';
   }
-}
-
-async function walk(cwd: string): Promise<string[]> {
-  const files: string[] = [];
-  const directories = [cwd];
-  for (const directory of directories) {
-    if (files.length + directories.length > MOST_FILES) break;
-    for (const entry of await readdir(directory, { withFileTypes: true }).catch(() => [])) {
-      if (entry.name !== 'node_modules')
-        (entry.isDirectory() ? directories : files).push(join(directory, entry.name));
-    }
-  }
-  return files;
 }

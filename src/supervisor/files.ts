@@ -1,14 +1,14 @@
-import { readdir } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { gitIn } from '../git/git.ts';
 import type { Environment } from '../system/environment.ts';
+import { walk } from '../system/walk.ts';
 
 const MOST_COMPLETIONS = 50;
 const MOST_WALKED = 20_000;
 
 /** Paths below `cwd` that hold the typed characters in order, the likeliest first. */
 export async function completeFile(cwd: string, typed: string, environment: Environment): Promise<string[]> {
-  const files = (await listWithGit(cwd, environment)) ?? (await walk(cwd));
+  const files = (await listWithGit(cwd, environment)) ?? (await walk(cwd, MOST_WALKED, isHiddenOrInstalled));
   const wanted = typed.toLowerCase();
   return files
     .flatMap((path) => {
@@ -18,6 +18,10 @@ export async function completeFile(cwd: string, typed: string, environment: Envi
     .sort((a, b) => a.rank - b.rank || a.path.length - b.path.length)
     .slice(0, MOST_COMPLETIONS)
     .map(({ path }) => path);
+}
+
+function isHiddenOrInstalled(name: string): boolean {
+  return name.startsWith('.') || name === 'node_modules';
 }
 
 function rankOf(path: string, wanted: string): number | null {
@@ -41,17 +45,4 @@ async function listWithGit(cwd: string, env: Environment): Promise<string[] | nu
     '--exclude-standard',
   );
   return failed ? null : stdout.split('\0').filter(Boolean);
-}
-
-async function walk(cwd: string): Promise<string[]> {
-  const files: string[] = [];
-  const directories = [''];
-  for (const directory of directories) {
-    if (files.length + directories.length > MOST_WALKED) break;
-    for (const entry of await readdir(join(cwd, directory), { withFileTypes: true }).catch(() => [])) {
-      if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
-      (entry.isDirectory() ? directories : files).push(join(directory, entry.name));
-    }
-  }
-  return files;
 }
