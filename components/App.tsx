@@ -1,8 +1,8 @@
 import { Box, Text } from 'ink';
 import { helpPage } from '../src/dashboard/actions/help.ts';
 import { type Layout, layoutOf } from '../src/dashboard/layout.ts';
+import { usagePage } from '../src/dashboard/pages/usage-page.ts';
 import type { Scene } from '../src/dashboard/scene.ts';
-import { usagePage } from '../src/dashboard/usage-page.ts';
 import { ApprovalBar } from './ApprovalBar.tsx';
 import { Columns } from './Columns.tsx';
 import { CompletionMenu } from './CompletionMenu.tsx';

@@ -1,8 +1,8 @@
-import { menuOf } from '../src/dashboard/completion.ts';
 import { inside, layoutOf } from '../src/dashboard/layout.ts';
 import type { Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import { keepEnd } from '../src/dashboard/transcript/action-lines.ts';
+import { menuOf } from '../src/dashboard/writing/completion.ts';
 import { cleanLine, revealLine } from '../src/terminal/clean.ts';
 import { span } from '../src/terminal/styled.ts';
 import { Part, Rows, Rule } from './Rows.tsx';

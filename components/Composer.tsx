@@ -1,12 +1,12 @@
 import { keyOf } from '../src/dashboard/actions/lookup.ts';
-import { type Field, fieldOf, showEditor } from '../src/dashboard/field.ts';
-import { takesImages } from '../src/dashboard/images.ts';
 import { isAtPlan } from '../src/dashboard/inbox/inbox.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
 import { searchStatus } from '../src/dashboard/pane/search.ts';
 import { recordOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import { describeSpot } from '../src/dashboard/work/comments.ts';
+import { type Field, fieldOf, showEditor } from '../src/dashboard/writing/field.ts';
+import { takesImages } from '../src/dashboard/writing/images.ts';
 import type { MessageMode } from '../src/model/message.ts';
 import type { Session } from '../src/model/session.ts';
 import { cleanLine } from '../src/terminal/clean.ts';

@@ -1,6 +1,6 @@
 import { grantFormPage } from '../src/dashboard/grants/grant-form-page.ts';
+import { reviewPage } from '../src/dashboard/grants/grant-review.ts';
 import { grantsPage } from '../src/dashboard/grants/grants-page.ts';
-import { reviewPage } from '../src/dashboard/grants/review-page.ts';
 import { ledgerPage } from '../src/dashboard/ledger/ledger-page.ts';
 import type { Scene } from '../src/dashboard/scene.ts';
 import { focusBehind } from '../src/dashboard/view.ts';

@@ -1,10 +1,10 @@
-import { fieldOf } from '../src/dashboard/field.ts';
 import { inside, layoutOf } from '../src/dashboard/layout.ts';
-import { type Choice, choicesOf, paletteQuery } from '../src/dashboard/palette.ts';
+import { type Choice, choicesOf, paletteQuery } from '../src/dashboard/palette/palette.ts';
+import { TOPICS } from '../src/dashboard/palette/topics.ts';
 import { recordOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
-import { TOPICS } from '../src/dashboard/topics.ts';
 import { markMatches } from '../src/dashboard/transcript/matches.ts';
+import { fieldOf } from '../src/dashboard/writing/field.ts';
 import { searchTerms } from '../src/model/search.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, span } from '../src/terminal/styled.ts';

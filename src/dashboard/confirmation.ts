@@ -6,7 +6,7 @@ import { type Line, span } from '../terminal/styled.ts';
 import { wrap } from '../terminal/wrap.ts';
 import { describeGrant } from './grants/wording.ts';
 import { recordOf, type Scene } from './scene.ts';
-import { describeSettings, MEANINGS, NETWORK_MEANINGS } from './settings.ts';
+import { describeSettings, MEANINGS, NETWORK_MEANINGS } from './session/settings.ts';
 import { theme } from './theme.ts';
 import type { FocusOn } from './view.ts';
 

@@ -4,13 +4,13 @@ import { shortPath } from '../model/format.ts';
 import { describeError } from '../model/problem.ts';
 import type { Clock } from '../system/clock.ts';
 import { changed, type Effect, type Ending, notify, type Ports, type Update } from './change.ts';
-import { cursorOf } from './cursor.ts';
-import { errandsDue } from './errands.ts';
-import { handleInput } from './input.ts';
+import { errandsDue } from './errands/errands.ts';
+import { handleInput } from './input/input.ts';
 import type { Scene, Setting } from './scene.ts';
 import { settle } from './settle.ts';
 import { onLanguageLoaded } from './transcript/item-lines.ts';
 import { createView } from './view.ts';
+import { cursorOf } from './writing/cursor.ts';
 
 /** A stream costs CPU by the frame, and reads as smooth from 25 frames a second. */
 const FRAME_MS = 37;

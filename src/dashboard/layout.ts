@@ -4,10 +4,7 @@ import { cleanLine } from '../terminal/clean.ts';
 import { type Line, span } from '../terminal/styled.ts';
 import { wrap } from '../terminal/wrap.ts';
 import { summaryLines } from './absence.ts';
-import { menuOf } from './completion.ts';
 import { confirmationLines } from './confirmation.ts';
-import { fieldOf, showEditor } from './field.ts';
-import { attachedLines } from './images.ts';
 import { barRequest } from './inbox/inbox.ts';
 import { requestLines, whyAskedLines } from './inbox/request-lines.ts';
 import { awayLines } from './machine-lines.ts';
@@ -15,6 +12,9 @@ import { machinesOf } from './machines.ts';
 import { perScene, recordsOf, type Scene, watchesOne } from './scene.ts';
 import { theme } from './theme.ts';
 import { focusBehind } from './view.ts';
+import { menuOf } from './writing/completion.ts';
+import { fieldOf, showEditor } from './writing/field.ts';
+import { attachedLines } from './writing/images.ts';
 
 /** Narrower windows show one pane at a time. */
 const TWO_PANES_COLUMNS = 78;

@@ -5,21 +5,21 @@ import { remember } from '../terminal/editor/history.ts';
 import { recallAdvice } from './actions/lookup.ts';
 import { collectAlerts } from './alerts.ts';
 import { type Change, changed, notify, type Update } from './change.ts';
-import { wordToComplete } from './completion.ts';
-import { draftOf, sessionOfDraft } from './drafts.ts';
-import { fieldOf } from './field.ts';
 import { sessionOfObjective } from './goals/goal-form.ts';
-import { expectProse } from './guard.ts';
 import { focusAfter, focusedRequest, focusOn, openRequests, requestKey } from './inbox/inbox.ts';
 import { replyDraft, requestOfDraft } from './inbox/reply.ts';
+import { expectProse } from './input/guard.ts';
+import { contentShown } from './input/shown.ts';
 import { orderRows } from './list/order.ts';
 import { listedRecords, select } from './list/rows.ts';
 import { listWindow } from './list/window.ts';
 import { isHeardOf } from './machines.ts';
 import { settleSought } from './pane/search.ts';
 import { recordOf, recordsOf, type Scene, selectedRecord, watchesOne } from './scene.ts';
-import { contentShown } from './shown.ts';
 import { PANE } from './view.ts';
+import { wordToComplete } from './writing/completion.ts';
+import { draftOf, sessionOfDraft } from './writing/drafts.ts';
+import { fieldOf } from './writing/field.ts';
 
 const STEPS: Update[] = [
   settleList,

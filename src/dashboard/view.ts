@@ -10,23 +10,23 @@ import { createEditor, type Editor } from '../terminal/editor/editor.ts';
 import { createHistory, type History } from '../terminal/editor/history.ts';
 import type { Absence } from './absence.ts';
 import type { Alerts } from './alerts.ts';
-import type { Offers } from './completion.ts';
 import { createForm, type Form } from './form/form.ts';
 import type { GoalForm } from './goals/goal-form.ts';
 import type { GoalReview } from './goals/goal-review.ts';
 import type { GrantForm } from './grants/grant-form.ts';
-import { type Guard, RESTING_GUARD } from './guard.ts';
 import type { Reply } from './inbox/reply.ts';
+import { type Guard, RESTING_GUARD } from './input/guard.ts';
 import type { Agents } from './known-agents.ts';
 import type { LedgerQuery } from './ledger/ledger-page.ts';
 import type { Machine } from './machines.ts';
 import type { Handoff } from './moves/handoff.ts';
 import type { ImportPicker } from './moves/import-picker.ts';
-import type { Topic } from './topics.ts';
+import type { Usage } from './pages/usage-page.ts';
+import type { Topic } from './palette/topics.ts';
 import type { Anchor } from './transcript/scroll.ts';
-import type { Usage } from './usage-page.ts';
 import type { DiffView } from './work/diff-view.ts';
 import type { LandingView } from './work/landing.ts';
+import type { Offers } from './writing/completion.ts';
 
 export type Pane = 'list' | 'transcript' | 'outbox';
 

@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa, execaSync } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { TIMING } from '../../src/dashboard/guard.ts';
+import { TIMING } from '../../src/dashboard/input/guard.ts';
 import { jumpToPane } from '../../src/dashboard/moves/tmux-pane.ts';
 import { REEVE, ROOT, SYSTEM_PATH } from '../rig/places.ts';
 import { openPty } from '../rig/pty.ts';

@@ -26,7 +26,7 @@ import { type Action, clamp, type Outcome, type Run, whenConnected, withFocus } 
 import { openHelp } from './general.ts';
 import { proposeGrant } from './grant-form.ts';
 import { keyOf } from './lookup.ts';
-import { moves } from './moves.ts';
+import { moves } from './motions.ts';
 
 interface AtBar {
   scene: Scene;

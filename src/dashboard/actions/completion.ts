@@ -1,7 +1,7 @@
 import { replaceBeforeCursor } from '../../terminal/editor/editor.ts';
-import { type Menu, menuOf, type Offers } from '../completion.ts';
-import { draftOf, withDraft } from '../drafts.ts';
 import type { Scene } from '../scene.ts';
+import { type Menu, menuOf, type Offers } from '../writing/completion.ts';
+import { draftOf, withDraft } from '../writing/drafts.ts';
 import type { Action, Outcome, Run } from './action.ts';
 
 function withMenu(run: (menu: Menu, known: Offers, scene: Scene) => Outcome): Run {

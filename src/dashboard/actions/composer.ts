@@ -1,16 +1,16 @@
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
 import { createHistory, newer, older, remember } from '../../terminal/editor/history.ts';
 import { call } from '../change.ts';
-import { acknowledged, draftOf, takenBack, withDraft } from '../drafts.ts';
-import { moveRow } from '../field.ts';
-import { attachedImages, withImages } from '../images.ts';
 import { whyAway } from '../machines.ts';
 import { scrollBy } from '../pane/reading.ts';
 import type { Scene } from '../scene.ts';
 import { FOLLOWING, type FocusOn, PANE, type View } from '../view.ts';
+import { acknowledged, draftOf, takenBack, withDraft } from '../writing/drafts.ts';
+import { moveRow } from '../writing/field.ts';
+import { attachedImages, withImages } from '../writing/images.ts';
 import { type Action, type Outcome, type Run, withFocus } from './action.ts';
-import { togglePlan } from './controls.ts';
 import { focusInbox } from './general.ts';
+import { togglePlan } from './settings.ts';
 import { withField } from './text.ts';
 import { transcriptPage } from './transcript.ts';
 

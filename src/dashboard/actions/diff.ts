@@ -9,7 +9,7 @@ import type { SheetRow } from '../work/sheet.ts';
 import { reachOf } from '../work/sheet-lines.ts';
 import { type Action, clamp, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
 import { openHelp } from './general.ts';
-import { moves } from './moves.ts';
+import { moves } from './motions.ts';
 
 function inDiff(holds: (focus: DiffFocus) => boolean) {
   return ({ view: { focus } }: Scene) => focus.type === 'diff' && holds(focus);

@@ -2,8 +2,6 @@ import type { Upload } from '../../model/message.ts';
 import { createEditor, editorText, isBeingTyped } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
 import { type Change, call } from '../change.ts';
-import { draftOf, FORM_DRAFT, withDraft } from '../drafts.ts';
-import { fieldOf, moveRow } from '../field.ts';
 import {
   chosenAgent,
   chosenDirectory,
@@ -16,10 +14,12 @@ import {
   formFields,
   typedDirectory,
 } from '../form/form.ts';
-import { attachedImages, withImages } from '../images.ts';
 import { select } from '../list/rows.ts';
 import type { Scene } from '../scene.ts';
 import { PANE } from '../view.ts';
+import { draftOf, FORM_DRAFT, withDraft } from '../writing/drafts.ts';
+import { fieldOf, moveRow } from '../writing/field.ts';
+import { attachedImages, withImages } from '../writing/images.ts';
 import { type Action, type Outcome, type Run, whenConnected } from './action.ts';
 
 function start(scene: Scene): Outcome {

@@ -1,12 +1,12 @@
 import { editorText, replaceText } from '../../terminal/editor/editor.ts';
 import { notify, perform } from '../change.ts';
-import { fieldOf } from '../field.ts';
 import { isBlocked } from '../goals/standing.ts';
 import { barRequest, focusOn } from '../inbox/inbox.ts';
 import { withoutUnusableAgents } from '../known-agents.ts';
 import { select } from '../list/rows.ts';
 import { liveRecords } from '../machines.ts';
-import { openPalette } from '../palette.ts';
+import { openPalette } from '../palette/palette.ts';
+import { fieldOf } from '../writing/field.ts';
 import type { Action, Run } from './action.ts';
 import { GOAL_KEYS, goalFocus } from './goal.ts';
 import { GRANT_KEYS } from './grants.ts';

@@ -2,7 +2,6 @@
 import type { GoalDraft, GoalPreview } from '../../model/goal.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
 import { type Change, call, changed, notify } from '../change.ts';
-import { withDraft } from '../drafts.ts';
 import { faultOf, goalDraftOf, pinsOf } from '../goals/goal-draft.ts';
 import {
   entriesOf,
@@ -19,6 +18,7 @@ import {
 import { goalReviewPage, goalReviewShown, runsUnsandboxed, warningsOf } from '../goals/goal-review.ts';
 import type { Scene } from '../scene.ts';
 import { type FocusOn, PANE } from '../view.ts';
+import { withDraft } from '../writing/drafts.ts';
 import { type Action, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
 import { moveBetweenRows } from './form.ts';
 import { type Paged, reviewPaging, whyUnread } from './paging.ts';

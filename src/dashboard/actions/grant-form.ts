@@ -12,7 +12,7 @@ import {
   trialOf,
   withForm,
 } from '../grants/grant-form.ts';
-import { reviewPage, reviewShown } from '../grants/review-page.ts';
+import { reviewPage, reviewShown } from '../grants/grant-review.ts';
 import { coverText } from '../grants/wording.ts';
 import { focusAfter, requestKey } from '../inbox/inbox.ts';
 import { machineInFocus } from '../machines.ts';

@@ -15,7 +15,7 @@ import {
   whenConnected,
   withFocus,
 } from './action.ts';
-import { moves } from './moves.ts';
+import { moves } from './motions.ts';
 
 /** Pausing takes nothing away for good, so it acts at once. Ending the pause approves what waits, so it asks. */
 const togglePause: Run = whenAnyConnected(({ source, view }) => {

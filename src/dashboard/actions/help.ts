@@ -9,7 +9,7 @@ import { theme } from '../theme.ts';
 import { type Action, type ActionGroup, clamp, type Outcome, withFocus } from './action.ts';
 import { allKeys } from './key-label.ts';
 import { scopesOf } from './lookup.ts';
-import { moves } from './moves.ts';
+import { moves } from './motions.ts';
 
 const COLUMN_WIDTH = 52;
 

@@ -4,7 +4,6 @@ import { whyBusy } from '../../model/session.ts';
 import type { Merged } from '../../model/work.ts';
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import { type Change, call, type Effect, notify } from '../change.ts';
-import { draftAbout, withDraft } from '../drafts.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { PANE } from '../view.ts';
 import {
@@ -16,6 +15,7 @@ import {
   updateLanding,
 } from '../work/landing.ts';
 import { landingPage } from '../work/landing-page.ts';
+import { draftAbout, withDraft } from '../writing/drafts.ts';
 import { type Action, type Outcome, type Run, whenConnected, withFocus, withSession } from './action.ts';
 import { paging } from './paging.ts';
 

@@ -3,7 +3,7 @@ import { ledgerFocus, ledgerPage } from '../ledger/ledger-page.ts';
 import type { Scene } from '../scene.ts';
 import { PANE } from '../view.ts';
 import { type Action, clamp, type Outcome, withFocus } from './action.ts';
-import { moves } from './moves.ts';
+import { moves } from './motions.ts';
 
 export const OPEN_LEDGER: Action = {
   id: 'ledger.open',

@@ -3,7 +3,7 @@ import { cursorRow, listRows, select } from '../list/rows.ts';
 import { listWindow } from '../list/window.ts';
 import type { Scene } from '../scene.ts';
 import { type Action, clamp, type Outcome, withSession } from './action.ts';
-import { moves } from './moves.ts';
+import { moves } from './motions.ts';
 
 export function moveSelection(scene: Scene, distance: number): Outcome {
   const rows = listRows(scene);

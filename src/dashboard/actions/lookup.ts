@@ -1,6 +1,7 @@
 /** Reads the action table for the keys and the footer. */
-import { menuOf } from '../completion.ts';
+
 import { hasNoSessions, perScene, type Scene } from '../scene.ts';
+import { menuOf } from '../writing/completion.ts';
 import type { Action, Scope } from './action.ts';
 import { mainKey } from './key-label.ts';
 

@@ -1,41 +1,134 @@
-import type { Scene } from '../scene.ts';
-import type { Action, Outcome } from './action.ts';
+/** A session's work, and its ways out of Reeve. */
 
-interface Movable {
-  /** What one step passes: a session, a line. */
-  unit: string;
-  page(scene: Scene): number;
-  /** An infinite distance goes to an end. */
-  move(scene: Scene, distance: number): Outcome;
-  /** Replaces the keys for one step down and up. */
-  steps?: [down: string[], up: string[]];
-}
+import { whyNotOwned } from '../../model/elsewhere.ts';
+import { hostOf } from '../../model/host.ts';
+import { createEditor, editorText } from '../../terminal/editor/editor.ts';
+import { call, type Effect, notify, perform } from '../change.ts';
+import { select } from '../list/rows.ts';
+import { openPalette } from '../palette/palette.ts';
+import { recordOf, type Scene, selectedRecord } from '../scene.ts';
+import { type FocusOn, PANE } from '../view.ts';
+import { diffFocus } from '../work/diff-view.ts';
+import { type Action, type Outcome, whenConnected, withSession } from './action.ts';
+import { openLanding } from './landing.ts';
 
-/** The keys that move alike in everything that is longer than its window. */
-export function moves(prefix: string, { unit, page, move, steps }: Movable): Action[] {
-  const [down, up] = steps ?? [
-    ['j', 'down'],
-    ['k', 'up'],
-  ];
-  const pageOf = (scene: Scene) => Math.max(1, page(scene));
-  const action = (
-    name: string,
-    keys: string[],
-    title: string,
-    distance: (scene: Scene) => number,
-  ): Action => ({
-    id: `${prefix}.${name}`,
-    keys,
-    title,
-    caution: 'harmless',
-    run: (scene) => move(scene, distance(scene)),
-  });
-  return [
-    action('down', down, `Down one ${unit}`, () => 1),
-    action('up', up, `Up one ${unit}`, () => -1),
-    action('page-down', ['pagedown'], 'Down one page', pageOf),
-    action('page-up', ['pageup'], 'Up one page', (scene) => -pageOf(scene)),
-    action('start', ['g', 'home'], 'To the start', () => Number.NEGATIVE_INFINITY),
-    action('end', ['G', 'end'], 'To the end', () => Number.POSITIVE_INFINITY),
-  ];
+const AT_WORK = 'It is at work. Wait for it, or interrupt it.';
+
+const sessionOf = (scene: Scene) => selectedRecord(scene)?.session;
+
+export const WORK_KEYS: Action[] = [
+  {
+    id: 'diff.open',
+    keys: ['d'],
+    title: 'Diff: read its work, and comment on it',
+    hint: (scene) => (sessionOf(scene)?.work?.files.length ? 'diff' : null),
+    caution: 'last',
+    palette: true,
+    run: withSession((_, { session }) => ({ focus: diffFocus(session.id) })),
+  },
+  {
+    id: 'session.merge',
+    keys: ['M'],
+    title: 'Merge its worktree…',
+    caution: 'last',
+    palette: true,
+    run: openLanding('merge'),
+  },
+  { id: 'session.commit', keys: [], title: 'Commit its work…', palette: true, run: openLanding('commit') },
+];
+
+export const MOVE_KEYS: Action[] = [
+  {
+    id: 'session.jump',
+    keys: ['w'],
+    title: 'Go to the tmux pane where it runs',
+    hint: 'go to its pane',
+    caution: 'alone',
+    palette: true,
+    run: withSession((_, { session: { id, elsewhere } }) => {
+      if (!elsewhere) return 'It runs in Reeve, and has no pane of its own.';
+      const host = hostOf(id);
+      if (host) return `It runs on ${host}, and this tmux cannot go to a pane there.`;
+      const pane = elsewhere.how === 'hooks' ? elsewhere.pane : undefined;
+      if (!pane) return `It runs in ${elsewhere.where}, and no tmux pane is known for that.`;
+      return { effect: perform(({ outside }) => outside.jumpToPane(pane)) };
+    }),
+  },
+  {
+    id: 'session.handoff',
+    keys: ['H'],
+    title: 'Hand off to another agent…',
+    hint: (scene) => (sessionOf(scene)?.watch?.limit ? 'hand off' : null),
+    caution: 'last',
+    palette: true,
+    run: whenConnected(
+      withSession((_, { session }) =>
+        session.turn
+          ? AT_WORK
+          : openPalette({ name: 'handoff', session: session.id, agents: { status: 'unknown' } }),
+      ),
+    ),
+  },
+  {
+    id: 'session.fork',
+    keys: ['F'],
+    title: 'Fork: a new session with the same history',
+    caution: 'alone',
+    palette: true,
+    run: whenConnected(
+      withSession((_, { session: { id, name, turn } }) => {
+        const done = (later: Scene, fork: { id: string }) => ({
+          // The person may have gone on to something else meanwhile.
+          ...(later.view.focus.type === 'pane' && later.view.selected === id ? select(later, fork.id) : {}),
+          ...notify('done', `Forked ${name}.`),
+        });
+        const effect = call('session/fork', { session: id }, { done });
+        return turn ? AT_WORK : { ...notify('done', `Forking ${name}…`), effect };
+      }),
+    ),
+  },
+  {
+    id: 'session.open',
+    keys: ['O'],
+    title: "Open it in the agent's own interface",
+    caution: 'alone',
+    palette: true,
+    run: whenConnected(
+      withSession((_, { session }) => {
+        const effect = perform(({ terminal, outside }) =>
+          terminal.lend(() => outside.openInterface(session.id)),
+        );
+        return whyNotOwned(session) ?? (session.turn ? AT_WORK : { effect });
+      }),
+    ),
+  },
+  {
+    id: 'session.export',
+    keys: ['E'],
+    title: 'Export the transcript to a file…',
+    caution: 'last',
+    palette: true,
+    run: withSession((_, { session: { id, name } }) => ({
+      focus: {
+        type: 'export',
+        session: id,
+        editor: createEditor(`${name.replace(/[^\p{L}\p{N}_-]+/gu, '-')}.md`),
+      },
+    })),
+  },
+];
+
+/** After a refusal the name is still there to be changed. */
+export function exportTo(scene: Scene, focus: FocusOn<'export'>): Outcome {
+  const file = editorText(focus.editor).trim();
+  const session = recordOf(scene, focus.session)?.session;
+  if (file === '' || !session) return 'Type the name of a new file first.';
+  const effect: Effect = async ({ outside }) => {
+    const path = await outside.exportSession(session, file);
+    return ({ view }) => ({
+      ...(view.focus === focus ? { focus: PANE } : {}),
+      ...notify('done', `Wrote ${path}.`),
+    });
+  };
+  return { effect };
 }

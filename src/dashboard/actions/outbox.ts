@@ -5,7 +5,7 @@ import { call, notify } from '../change.ts';
 import { type Scene, selectedRecord } from '../scene.ts';
 import { type Action, clamp, type Outcome, type Run, whenConnected, withSession } from './action.ts';
 import { recallAdvice } from './lookup.ts';
-import { moves } from './moves.ts';
+import { moves } from './motions.ts';
 
 const PAGE_MESSAGES = 5;
 

@@ -1,8 +1,8 @@
-import type { Page } from '../page.ts';
+import type { Page } from '../pages/page.ts';
 import type { Scene } from '../scene.ts';
 import { type Action, clamp, type Outcome } from './action.ts';
 import { keyOf } from './lookup.ts';
-import { moves } from './moves.ts';
+import { moves } from './motions.ts';
 
 export interface Paged {
   /** The start of its actions' ids. */

@@ -1,4 +1,4 @@
-import { choicesOf } from '../palette.ts';
+import { choicesOf } from '../palette/palette.ts';
 import { PANE } from '../view.ts';
 import { type Action, type Run, withFocus } from './action.ts';
 

@@ -3,16 +3,16 @@
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
 import { call, notify } from '../change.ts';
-import { acknowledged, takenBack } from '../drafts.ts';
 import { answer, decide } from '../inbox/decide.ts';
 import { focusedRequest, isAtPlan } from '../inbox/inbox.ts';
 import { currentQuestion, replyEditor, replyTo, toggled, typedValue, withReply } from '../inbox/reply.ts';
 import { whyAway } from '../machines.ts';
 import type { Scene } from '../scene.ts';
 import { type FocusOn, PANE } from '../view.ts';
+import { acknowledged, takenBack } from '../writing/drafts.ts';
 import { type Action, type Outcome, tryLater } from './action.ts';
 import { moveSelection } from './list.ts';
-import { exportTo } from './session-moves.ts';
+import { exportTo } from './moves.ts';
 
 function accept(scene: Scene): Outcome {
   const { focus } = scene.view;

@@ -1,6 +1,6 @@
 /** Puts a person's own keys into the action table. An action keeps its caution, whichever key leads to it. */
 import { suggest } from '../../config/nearest.ts';
-import { isGuarded } from '../guard.ts';
+import { isGuarded } from '../input/guard.ts';
 import type { Action, ActionTable, Scope } from './action.ts';
 import { isCharacter, keyLabel, readKey } from './key-label.ts';
 import { PLACES } from './lookup.ts';

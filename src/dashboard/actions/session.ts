@@ -7,9 +7,9 @@ import { describeLeftover, type Leftover } from '../../model/work.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
 import { type Change, call, notify } from '../change.ts';
 import { canResume } from '../goals/standing.ts';
-import type { Caution } from '../guard.ts';
+import type { Caution } from '../input/guard.ts';
 import { recordOf, type Scene, selectedRecord } from '../scene.ts';
-import { changeSettings } from '../settings.ts';
+import { changeSettings } from '../session/settings.ts';
 import { type Deed, focusBehind, PANE } from '../view.ts';
 import {
   type Action,
@@ -20,10 +20,10 @@ import {
   withFocus,
   withSession,
 } from './action.ts';
-import { CONTROLS } from './controls.ts';
 import { GOAL_CONFIRMATIONS, resumeGoal } from './goal.ts';
 import { GRANT_CONFIRMATIONS } from './grants.ts';
-import { MOVE_KEYS, WORK_KEYS } from './session-moves.ts';
+import { MOVE_KEYS, WORK_KEYS } from './moves.ts';
+import { CONTROLS } from './settings.ts';
 
 const NOTHING_RUNS = 'Nothing is running to interrupt.';
 

@@ -7,10 +7,10 @@ import {
 } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
 import { type Effect, notify } from '../change.ts';
-import { type Field, fieldOf } from '../field.ts';
-import { insertMention, isWritingMessage, TAKES_NO_IMAGES, takesImages } from '../images.ts';
 import type { Scene } from '../scene.ts';
 import type { Focus } from '../view.ts';
+import { type Field, fieldOf } from '../writing/field.ts';
+import { insertMention, isWritingMessage, TAKES_NO_IMAGES, takesImages } from '../writing/images.ts';
 import type { Action, Outcome, Run } from './action.ts';
 import { recallAdvice } from './lookup.ts';
 

@@ -20,7 +20,7 @@ import { START } from '../transcript/scroll.ts';
 import { FOLLOWING } from '../view.ts';
 import { type Action, type Outcome, type Run, whenConnected, withSession } from './action.ts';
 import { keyOf } from './lookup.ts';
-import { moves } from './moves.ts';
+import { moves } from './motions.ts';
 import { endSearch } from './search.ts';
 
 export function transcriptPage(scene: Scene): number {

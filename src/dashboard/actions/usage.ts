@@ -1,9 +1,9 @@
 import { layoutOf } from '../layout.ts';
+import { showsBothTables, usagePage } from '../pages/usage-page.ts';
 import type { Scene } from '../scene.ts';
-import { showsBothTables, usagePage } from '../usage-page.ts';
 import { PANE } from '../view.ts';
 import { type Action, clamp, type Outcome, withFocus } from './action.ts';
-import { moves } from './moves.ts';
+import { moves } from './motions.ts';
 
 const HEAD_ROWS = 3;
 

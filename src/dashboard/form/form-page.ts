@@ -6,15 +6,16 @@ import { editorText } from '../../terminal/editor/editor.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import type { Position } from '../../terminal/terminal.ts';
 import { keyOf } from '../actions/lookup.ts';
-import { draftOf, FORM_DRAFT } from '../drafts.ts';
-import { PROMPT_WIDTH, showEditor } from '../field.ts';
-import { attachedLines } from '../images.ts';
 import { agentsOn } from '../known-agents.ts';
 import { layoutOf } from '../layout.ts';
 import { machineName, machinesOf, stateOf } from '../machines.ts';
+import { aroundFocus, editorRows, fieldRow, indented, marker } from '../pages/form-rows.ts';
 import { perScene, type Scene } from '../scene.ts';
-import { MEANINGS } from '../settings.ts';
+import { MEANINGS } from '../session/settings.ts';
 import { theme } from '../theme.ts';
+import { draftOf, FORM_DRAFT } from '../writing/drafts.ts';
+import { PROMPT_WIDTH, showEditor } from '../writing/field.ts';
+import { attachedLines } from '../writing/images.ts';
 import {
   chosenAgent,
   chosenEffort,
@@ -26,7 +27,6 @@ import {
   LABEL_WIDTH,
   reportsOf,
 } from './form.ts';
-import { aroundFocus, editorRows, fieldRow, indented, marker } from './form-rows.ts';
 
 type SettingField = Exclude<FormField, 'message'>;
 

@@ -5,9 +5,9 @@ import type { GoalDraft } from '../../model/goal.ts';
 import type { Cover } from '../../model/grant.ts';
 import { describeError } from '../../model/problem.ts';
 import { editorText } from '../../terminal/editor/editor.ts';
-import { draftOf } from '../drafts.ts';
 import { listed } from '../grants/grant-form.ts';
 import { recordOf, type Scene } from '../scene.ts';
+import { draftOf } from '../writing/drafts.ts';
 import {
   entriesOf,
   type FieldName,

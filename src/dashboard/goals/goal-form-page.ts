@@ -7,13 +7,13 @@ import { type Line, span } from '../../terminal/styled.ts';
 import type { Position } from '../../terminal/terminal.ts';
 import { wrap } from '../../terminal/wrap.ts';
 import { keyOf } from '../actions/lookup.ts';
-import { PROMPT_WIDTH } from '../field.ts';
 import { LABEL_WIDTH } from '../form/form.ts';
-import { aroundFocus, choiceValue, fieldRows, indented, textValue, type Value } from '../form/form-rows.ts';
-import { gapOf } from '../form/review.ts';
 import { layoutOf } from '../layout.ts';
+import { aroundFocus, choiceValue, fieldRows, indented, textValue, type Value } from '../pages/form-rows.ts';
+import { gapOf } from '../pages/review-page.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
+import { PROMPT_WIDTH } from '../writing/field.ts';
 import { DEFAULT_USES } from './goal-draft.ts';
 import {
   type ChoiceName,

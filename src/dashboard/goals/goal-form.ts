@@ -1,8 +1,8 @@
 /** A goal in the making. Each session keeps its own, and its objective is a draft like any other. */
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
 import type { Change } from '../change.ts';
-import { draftOf, withDraft } from '../drafts.ts';
 import type { View } from '../view.ts';
+import { draftOf, withDraft } from '../writing/drafts.ts';
 
 /** These take any number of rows: filling the last one adds another. */
 const LISTS = ['check', 'statement', 'may run', 'may edit', 'may use'] as const;

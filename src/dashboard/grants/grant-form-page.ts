@@ -6,15 +6,15 @@ import { revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import type { Position } from '../../terminal/terminal.ts';
 import { keyOf } from '../actions/lookup.ts';
-import { PROMPT_WIDTH } from '../field.ts';
 import { LABEL_WIDTH } from '../form/form.ts';
-import { aroundFocus, choiceValue, fieldRows, indented, textValue } from '../form/form-rows.ts';
-import { gapOf } from '../form/review.ts';
 import { layoutOf } from '../layout.ts';
 import { entryRow } from '../ledger/entry-lines.ts';
 import { onMachine, pathThere } from '../machines.ts';
+import { aroundFocus, choiceValue, fieldRows, indented, textValue } from '../pages/form-rows.ts';
+import { gapOf } from '../pages/review-page.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
+import { PROMPT_WIDTH } from '../writing/field.ts';
 import {
   fieldsOf,
   type GrantField,

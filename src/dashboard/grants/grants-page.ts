@@ -11,7 +11,7 @@ import { labelled } from '../inbox/request-lines.ts';
 import { inside, layoutOf } from '../layout.ts';
 import { describePause } from '../machine-lines.ts';
 import { onMachine, pathThere, staleness, stateOf } from '../machines.ts';
-import { listPage, type Page, textPage } from '../page.ts';
+import { listPage, type Page, textPage } from '../pages/page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import type { FocusOn } from '../view.ts';

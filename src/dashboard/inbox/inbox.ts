@@ -3,7 +3,7 @@ import { inboxOf } from '../../model/overview.ts';
 import type { Request } from '../../model/request.ts';
 import { actionNamed } from '../actions/lookup.ts';
 import type { Change } from '../change.ts';
-import { expectLateKey } from '../guard.ts';
+import { expectLateKey } from '../input/guard.ts';
 import { keepLast } from '../keep-last.ts';
 import { isStale } from '../machines.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';

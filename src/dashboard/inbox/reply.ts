@@ -1,8 +1,8 @@
 import { type Question, questionsOf, type Request } from '../../model/request.ts';
 import { createEditor, type Editor } from '../../terminal/editor/editor.ts';
 import type { Change } from '../change.ts';
-import { draftOf, withDraft } from '../drafts.ts';
 import type { View } from '../view.ts';
+import { draftOf, withDraft } from '../writing/drafts.ts';
 import { requestKey } from './inbox.ts';
 
 /** What the person has said to a request so far. It outlasts leaving the bar, and a call that fails. */

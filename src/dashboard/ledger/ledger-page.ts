@@ -8,7 +8,7 @@ import { wrap } from '../../terminal/wrap.ts';
 import { call, type Effect } from '../change.ts';
 import { inside, layoutOf } from '../layout.ts';
 import { isAnyConnected, isConnected, whoIsAway } from '../machines.ts';
-import { listPage, type Page, textPage } from '../page.ts';
+import { listPage, type Page, textPage } from '../pages/page.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import { type FocusOn, PANE } from '../view.ts';

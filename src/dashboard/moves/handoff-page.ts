@@ -2,11 +2,11 @@ import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import type { Position } from '../../terminal/terminal.ts';
 import { spread } from '../../terminal/wrap.ts';
-import { PROMPT_WIDTH, showEditor } from '../field.ts';
-import { indented } from '../form/form-rows.ts';
 import { inside, layoutOf } from '../layout.ts';
+import { indented } from '../pages/form-rows.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
+import { PROMPT_WIDTH, showEditor } from '../writing/field.ts';
 import type { HandoffFocus } from './handoff.ts';
 
 export function handoffPage(scene: Scene, focus: HandoffFocus): { lines: Line[]; cursor: Position | null } {

@@ -2,10 +2,10 @@
 import { cleanKeepingTabs } from '../../terminal/clean.ts';
 import { createEditor, type Editor, editorText, replaceText } from '../../terminal/editor/editor.ts';
 import { type Change, call, type Effect } from '../change.ts';
-import { draftAbout, draftOf, withDraft } from '../drafts.ts';
-import type { Field } from '../field.ts';
 import type { Scene } from '../scene.ts';
 import type { Focus, FocusOn, View } from '../view.ts';
+import { draftAbout, draftOf, withDraft } from '../writing/drafts.ts';
+import type { Field } from '../writing/field.ts';
 
 export interface Handoff {
   agent: string;

@@ -11,7 +11,7 @@ import { type Change, call, type Effect } from '../change.ts';
 import { inside, layoutOf } from '../layout.ts';
 import { matches } from '../list/rows.ts';
 import { hasHosts, type Machine, machineInFocus, machineName, stateOf, whyAway } from '../machines.ts';
-import { listPage } from '../page.ts';
+import { listPage } from '../pages/page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 

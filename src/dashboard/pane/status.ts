@@ -10,9 +10,9 @@ import { betweenTurns, canResume, isBlocked } from '../goals/standing.ts';
 import { asksForTrust } from '../inbox/inbox.ts';
 import { staleness } from '../machines.ts';
 import type { Scene } from '../scene.ts';
-import { waitingChanges } from '../settings.ts';
+import { waitingChanges } from '../session/settings.ts';
+import { limitStatus, stalledFor } from '../session/watchdogs.ts';
 import { theme } from '../theme.ts';
-import { limitStatus, stalledFor } from '../watchdogs.ts';
 
 /** Each state has a shape of its own, so none depends on colour. */
 export const STATE_MARKS: Record<SessionState, Span> = {

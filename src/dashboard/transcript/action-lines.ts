@@ -6,10 +6,10 @@ import { clean, cleanLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { graphemes, textWidth } from '../../terminal/width.ts';
 import { lineWidth, wrapExact } from '../../terminal/wrap.ts';
+import { blank, hang, indent } from '../indent.ts';
 import { theme } from '../theme.ts';
 import { changeCounts, fileName, hunkLines } from './diff-lines.ts';
 import { excerptLines, liveLines, type Output, outputSize, readOutput } from './excerpt.ts';
-import { blank, hang, indent } from './indent.ts';
 import { OUTCOMES, STATUS_MARKS, type Summary, summaryRow } from './summary-row.ts';
 
 export interface ItemOptions {

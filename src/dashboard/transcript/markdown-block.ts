@@ -1,9 +1,9 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { type Line, type Span, type Style, span } from '../../terminal/styled.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
+import { blank, hang, indent } from '../indent.ts';
 import { theme } from '../theme.ts';
 import { highlight } from './highlight.ts';
-import { blank, hang, indent } from './indent.ts';
 import { inlineSpans, isMarkedToken } from './markdown-inline.ts';
 import { closeInline } from './markdown-stream.ts';
 import { tableLines } from './markdown-table.ts';

@@ -4,8 +4,8 @@ import { fenced } from '../../model/fenced.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
 import type { Change } from '../change.ts';
-import { draftAbout, draftOf, withDraft } from '../drafts.ts';
 import type { View } from '../view.ts';
+import { draftAbout, draftOf, withDraft } from '../writing/drafts.ts';
 import { rowOfSpot, type Sheet, type Spot, spotAt, spotKey } from './sheet.ts';
 
 const Comment = z.object({

@@ -7,7 +7,7 @@ import { fit, lineWidth, spread, wrap } from '../../terminal/wrap.ts';
 import { keyOf, withAdvice } from '../actions/lookup.ts';
 import { inside, layoutOf } from '../layout.ts';
 import { isConnected, machineInFocus, whoIsAway } from '../machines.ts';
-import { listPage } from '../page.ts';
+import { listPage } from '../pages/page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import { changeCounts } from '../transcript/diff-lines.ts';

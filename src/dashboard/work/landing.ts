@@ -4,10 +4,10 @@ import { describeError } from '../../model/problem.ts';
 import type { Landing } from '../../model/work.ts';
 import { type Editor, editorText } from '../../terminal/editor/editor.ts';
 import type { Change, Effect } from '../change.ts';
-import { draftAbout, draftOf, withDraft } from '../drafts.ts';
-import type { Field } from '../field.ts';
 import type { Scene } from '../scene.ts';
 import type { Focus, FocusOn, View } from '../view.ts';
+import { draftAbout, draftOf, withDraft } from '../writing/drafts.ts';
+import type { Field } from '../writing/field.ts';
 
 export interface LandingView {
   intent: 'commit' | 'merge';

@@ -1,10 +1,10 @@
 /** The menu that offers to finish the word before the cursor in the composer. */
-import type { Source } from '../api/source.ts';
-import { textBeforeCursor, textInSight } from '../terminal/editor/editor.ts';
-import type { Effect } from './change.ts';
+import type { Source } from '../../api/source.ts';
+import { textBeforeCursor, textInSight } from '../../terminal/editor/editor.ts';
+import type { Effect } from '../change.ts';
+import { perScene } from '../scene.ts';
 import { draftOf } from './drafts.ts';
 import { mention } from './mentions.ts';
-import { perScene } from './scene.ts';
 
 export interface Offer {
   label: string;

@@ -1,19 +1,19 @@
 /** What the palette offers for what is typed: commands, then sessions, then text from any transcript. */
 
-import type { Hit } from '../model/search.ts';
-import { cleanLine } from '../terminal/clean.ts';
-import { createEditor, editorText } from '../terminal/editor/editor.ts';
-import type { Outcome } from './actions/action.ts';
-import { mainKey } from './actions/key-label.ts';
-import { actionFor, applies } from './actions/lookup.ts';
-import { type Change, call, changed, type Effect } from './change.ts';
-import { matches, select } from './list/rows.ts';
-import { isAnyConnected } from './machines.ts';
-import { toQuery } from './pane/reading.ts';
-import { goToHit } from './pane/search.ts';
-import { perScene, recordOf, recordsOf, type Scene } from './scene.ts';
+import type { Hit } from '../../model/search.ts';
+import { cleanLine } from '../../terminal/clean.ts';
+import { createEditor, editorText } from '../../terminal/editor/editor.ts';
+import type { Outcome } from '../actions/action.ts';
+import { mainKey } from '../actions/key-label.ts';
+import { actionFor, applies } from '../actions/lookup.ts';
+import { type Change, call, changed, type Effect } from '../change.ts';
+import { matches, select } from '../list/rows.ts';
+import { isAnyConnected } from '../machines.ts';
+import { toQuery } from '../pane/reading.ts';
+import { goToHit } from '../pane/search.ts';
+import { perScene, recordOf, recordsOf, type Scene } from '../scene.ts';
+import { PANE } from '../view.ts';
 import { type Topic, topicChoices } from './topics.ts';
-import { PANE } from './view.ts';
 
 export interface Choice {
   kind: 'command' | 'session' | 'hit' | 'value';

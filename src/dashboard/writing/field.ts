@@ -1,21 +1,21 @@
 /** The editor that has the focus, whichever part of the view it lives in. */
 
-import { type Editor, edit, editorText, insertText } from '../terminal/editor/editor.ts';
-import { type EditorLayout, layoutEditor } from '../terminal/editor/layout.ts';
-import type { Key, Paste } from '../terminal/input.ts';
-import type { Change } from './change.ts';
+import { type Editor, edit, editorText, insertText } from '../../terminal/editor/editor.ts';
+import { type EditorLayout, layoutEditor } from '../../terminal/editor/layout.ts';
+import type { Key, Paste } from '../../terminal/input.ts';
+import type { Change } from '../change.ts';
+import { isTextField, LABEL_WIDTH } from '../form/form.ts';
+import { editorOf, goalFormOf, isChoice as isGoalChoice, withEditor } from '../goals/goal-form.ts';
+import { isChoice, withForm } from '../grants/grant-form.ts';
+import { focusedRequest } from '../inbox/inbox.ts';
+import { replyEditor } from '../inbox/reply.ts';
+import { handoffField } from '../moves/handoff.ts';
+import { perScene, type Scene } from '../scene.ts';
+import { diffField } from '../work/diff-view.ts';
+import { landingField } from '../work/landing.ts';
 import { draftOf, FORM_DRAFT, withDraft } from './drafts.ts';
-import { isTextField, LABEL_WIDTH } from './form/form.ts';
-import { editorOf, goalFormOf, isChoice as isGoalChoice, withEditor } from './goals/goal-form.ts';
-import { isChoice, withForm } from './grants/grant-form.ts';
 import { insertMention, takesImages } from './images.ts';
-import { focusedRequest } from './inbox/inbox.ts';
-import { replyEditor } from './inbox/reply.ts';
 import { pastedImage } from './mentions.ts';
-import { handoffField } from './moves/handoff.ts';
-import { perScene, type Scene } from './scene.ts';
-import { diffField } from './work/diff-view.ts';
-import { landingField } from './work/landing.ts';
 
 /** The cells before an editor's text: a margin and a prompt. */
 export const PROMPT_WIDTH = 3;

@@ -1,8 +1,8 @@
 /** Typed text is in an editor, on its way, or with the supervisor. It is never in none of them. */
-import { createEditor, type Editor, editorText, replaceText } from '../terminal/editor/editor.ts';
-import { createHistory } from '../terminal/editor/history.ts';
-import { type Change, call, type Effect } from './change.ts';
-import type { Sending, View } from './view.ts';
+import { createEditor, type Editor, editorText, replaceText } from '../../terminal/editor/editor.ts';
+import { createHistory } from '../../terminal/editor/history.ts';
+import { type Change, call, type Effect } from '../change.ts';
+import type { Sending, View } from '../view.ts';
 
 /** The key of the new-session form's first message. */
 export const FORM_DRAFT = 'new-session';

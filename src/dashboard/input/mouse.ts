@@ -1,16 +1,16 @@
 /** The mouse only moves and unfolds. Nothing here leads to a call. */
-import type { Mouse } from '../terminal/input.ts';
-import { actionNamed, keyOf, scopesOf } from './actions/lookup.ts';
-import { type Change, changed, notify } from './change.ts';
-import { fieldOf } from './field.ts';
-import { layoutOf } from './layout.ts';
-import { type ListRow, select } from './list/rows.ts';
-import { listWindow } from './list/window.ts';
-import { paneOf } from './pane/pane.ts';
-import { toggleFold, transcriptOf, transcriptWindow, withReading } from './pane/reading.ts';
-import type { Scene } from './scene.ts';
-import { canUnfold } from './transcript/item-lines.ts';
-import { PANE } from './view.ts';
+import type { Mouse } from '../../terminal/input.ts';
+import { actionNamed, keyOf, scopesOf } from '../actions/lookup.ts';
+import { type Change, changed, notify } from '../change.ts';
+import { layoutOf } from '../layout.ts';
+import { type ListRow, select } from '../list/rows.ts';
+import { listWindow } from '../list/window.ts';
+import { paneOf } from '../pane/pane.ts';
+import { toggleFold, transcriptOf, transcriptWindow, withReading } from '../pane/reading.ts';
+import type { Scene } from '../scene.ts';
+import { canUnfold } from '../transcript/item-lines.ts';
+import { PANE } from '../view.ts';
+import { fieldOf } from '../writing/field.ts';
 
 /** Each is also the start of the ids of the actions that move in it. */
 type Region =

@@ -1,9 +1,9 @@
 /** Rows that take the body of the window, cut to it under a head that stays. */
 
-import { plural } from '../model/format.ts';
-import { type Line, span } from '../terminal/styled.ts';
-import { clamp } from './actions/action.ts';
-import { theme } from './theme.ts';
+import { plural } from '../../model/format.ts';
+import { type Line, span } from '../../terminal/styled.ts';
+import { clamp } from '../actions/action.ts';
+import { theme } from '../theme.ts';
 
 export interface Page {
   lines: Line[];

@@ -1,8 +1,8 @@
-import type { SessionRecord } from '../model/overview.ts';
-import { describeReview, type ReviewTarget } from '../model/review.ts';
-import type { Session } from '../model/session.ts';
-import type { Outcome } from './actions/action.ts';
-import { call, notify } from './change.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import { describeReview, type ReviewTarget } from '../../model/review.ts';
+import type { Session } from '../../model/session.ts';
+import type { Outcome } from '../actions/action.ts';
+import { call, notify } from '../change.ts';
 
 export function reviewObstacle({ capabilities }: Session): string | null {
   return capabilities.enforcement === 'none'

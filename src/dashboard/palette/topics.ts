@@ -1,20 +1,27 @@
 /** The palette's second step: the values of one setting, what to review, or who takes over. */
 
-import type { AgentReport } from '../model/agent.ts';
-import { hostOf } from '../model/host.ts';
-import type { SessionRecord } from '../model/overview.ts';
-import { Access, Approvals, type Session, type Settings } from '../model/session.ts';
-import { cleanLine } from '../terminal/clean.ts';
-import type { Outcome } from './actions/action.ts';
-import { call, type Effect } from './change.ts';
-import { type Agents, agentsOn } from './known-agents.ts';
-import { matches } from './list/rows.ts';
-import { handoffFocus } from './moves/handoff.ts';
+import type { AgentReport } from '../../model/agent.ts';
+import { hostOf } from '../../model/host.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import { Access, Approvals, type Session, type Settings } from '../../model/session.ts';
+import { cleanLine } from '../../terminal/clean.ts';
+import type { Outcome } from '../actions/action.ts';
+import { call, type Effect } from '../change.ts';
+import { type Agents, agentsOn } from '../known-agents.ts';
+import { matches } from '../list/rows.ts';
+import { handoffFocus } from '../moves/handoff.ts';
+import { recordOf, type Scene } from '../scene.ts';
+import { review } from '../session/review.ts';
+import {
+  agentName,
+  changeSettings,
+  loosens,
+  MEANINGS,
+  NETWORK_MEANINGS,
+  upcoming,
+} from '../session/settings.ts';
+import type { View } from '../view.ts';
 import type { Choice } from './palette.ts';
-import { review } from './review.ts';
-import { recordOf, type Scene } from './scene.ts';
-import { agentName, changeSettings, loosens, MEANINGS, NETWORK_MEANINGS, upcoming } from './settings.ts';
-import type { View } from './view.ts';
 
 export type TopicName =
   'access' | 'approvals' | 'network' | 'model' | 'effort' | 'branch' | 'commit' | 'handoff';

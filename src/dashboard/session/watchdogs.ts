@@ -1,8 +1,8 @@
 /** What the watchdogs have to say about a session, in words. */
 
-import { formatAge, formatMoment } from '../model/format.ts';
-import type { Session } from '../model/session.ts';
-import { dayOf } from '../model/spending.ts';
+import { formatAge, formatMoment } from '../../model/format.ts';
+import type { Session } from '../../model/session.ts';
+import { dayOf } from '../../model/spending.ts';
 
 /** `14:05`, with the date if it is not today's. */
 export function formatClock(time: number, now: number): string {

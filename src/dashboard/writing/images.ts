@@ -1,19 +1,19 @@
 /** A message's images are those that its text mentions, so they are saved, recalled and taken back with it. */
 
 import { basename, resolve } from 'node:path';
-import { hostOf } from '../model/host.ts';
-import type { Upload } from '../model/message.ts';
-import { describeError } from '../model/problem.ts';
-import { type Editor, insertText, textBeforeCursor, textInSight } from '../terminal/editor/editor.ts';
-import { type Line, span } from '../terminal/styled.ts';
-import { type Change, type Effect, notify } from './change.ts';
+import { hostOf } from '../../model/host.ts';
+import type { Upload } from '../../model/message.ts';
+import { describeError } from '../../model/problem.ts';
+import { type Editor, insertText, textBeforeCursor, textInSight } from '../../terminal/editor/editor.ts';
+import { type Line, span } from '../../terminal/styled.ts';
+import { type Change, type Effect, notify } from '../change.ts';
+import { typedDirectory } from '../form/form.ts';
+import type { Machine } from '../machines.ts';
+import { perScene, recordOf, type Scene } from '../scene.ts';
+import { theme } from '../theme.ts';
+import { imagesLine } from '../transcript/message-lines.ts';
 import { draftOf, FORM_DRAFT } from './drafts.ts';
-import { typedDirectory } from './form/form.ts';
-import type { Machine } from './machines.ts';
 import { mention, mentionedImages } from './mentions.ts';
-import { perScene, recordOf, type Scene } from './scene.ts';
-import { theme } from './theme.ts';
-import { imagesLine } from './transcript/message-lines.ts';
 
 export const TAKES_NO_IMAGES = 'This agent takes no images, only paths.';
 

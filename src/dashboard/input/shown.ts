@@ -1,8 +1,8 @@
-import { goalReviewShown } from './goals/goal-review.ts';
-import { reviewShown } from './grants/review-page.ts';
-import { requestShown } from './inbox/bar.ts';
-import type { Scene } from './scene.ts';
-import { landingShown } from './work/landing-page.ts';
+import { goalReviewShown } from '../goals/goal-review.ts';
+import { reviewShown } from '../grants/grant-review.ts';
+import { requestShown } from '../inbox/bar.ts';
+import type { Scene } from '../scene.ts';
+import { landingShown } from '../work/landing-page.ts';
 
 /** Names what is on screen to be decided on. The guard starts over whenever this changes. */
 export function contentShown(scene: Scene): string | null {

@@ -4,9 +4,9 @@ import { type Editor, editorText } from '../../terminal/editor/editor.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import type { Position } from '../../terminal/terminal.ts';
 import { wrap } from '../../terminal/wrap.ts';
-import { PROMPT_WIDTH, showEditor } from '../field.ts';
+import { LABEL_WIDTH } from '../form/form.ts';
 import { theme } from '../theme.ts';
-import { LABEL_WIDTH } from './form.ts';
+import { PROMPT_WIDTH, showEditor } from '../writing/field.ts';
 
 export function marker(hasFocus: boolean): Span {
   return span(hasFocus ? '▸ ' : '  ', theme.person);

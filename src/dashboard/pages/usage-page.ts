@@ -1,20 +1,20 @@
 /** Tokens and cost as two tables, newest first. A window too narrow for both shows one at a time. */
 
-import type { Result } from '../api/methods.ts';
-import type { Source } from '../api/source.ts';
-import { formatCost, formatMoment, formatTokens } from '../model/format.ts';
-import { describeError } from '../model/problem.ts';
-import { contextPercent } from '../model/session.ts';
-import { addSpent, NOTHING_SPENT, type Spent } from '../model/spending.ts';
-import { cleanLine } from '../terminal/clean.ts';
-import { type Line, type Style, span } from '../terminal/styled.ts';
-import { clamp } from './actions/action.ts';
-import { type Effect, notify } from './change.ts';
-import { inside, layoutOf } from './layout.ts';
-import { hasHosts, isAnyConnected, isConnected } from './machines.ts';
-import { perScene, type Scene, selectedRecord } from './scene.ts';
-import { theme } from './theme.ts';
-import { PANE } from './view.ts';
+import type { Result } from '../../api/methods.ts';
+import type { Source } from '../../api/source.ts';
+import { formatCost, formatMoment, formatTokens } from '../../model/format.ts';
+import { describeError } from '../../model/problem.ts';
+import { contextPercent } from '../../model/session.ts';
+import { addSpent, NOTHING_SPENT, type Spent } from '../../model/spending.ts';
+import { cleanLine } from '../../terminal/clean.ts';
+import { type Line, type Style, span } from '../../terminal/styled.ts';
+import { clamp } from '../actions/action.ts';
+import { type Effect, notify } from '../change.ts';
+import { inside, layoutOf } from '../layout.ts';
+import { hasHosts, isAnyConnected, isConnected } from '../machines.ts';
+import { perScene, type Scene, selectedRecord } from '../scene.ts';
+import { theme } from '../theme.ts';
+import { PANE } from '../view.ts';
 
 export type Usage = Result<'usage/read'>;
 

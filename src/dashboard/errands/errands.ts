@@ -1,21 +1,20 @@
 /** Whatever happens without a key: each errand is due for as long as the scene calls for it. */
 
-import { LIMITS } from '../model/limits.ts';
-import { isLooking, isMarkDue, mark, readReport, reportsDue, sendMark } from './absence.ts';
-import { announce, announceAfterMs, titleOf } from './alerts.ts';
-import { call, type Effect, perform, type Update } from './change.ts';
-import { findOffers, wordToComplete } from './completion.ts';
-import { loadDrafts, loadHistory, saveDraft, unsavedDrafts } from './drafts.ts';
-import { completeDirectory, typedDirectory } from './form/form.ts';
-import { readArchive } from './goals/goal-page.ts';
-import { isBlank, trialKey, tryDraft } from './grants/grant-form.ts';
-import { TIMING } from './guard.ts';
-import { openRequests, requestKey } from './inbox/inbox.ts';
-import { handleSilence } from './input.ts';
-import { agentsOn, findAgents } from './known-agents.ts';
-import { layoutOf } from './layout.ts';
-import { canReadLedger, readLedger, wantsOlder } from './ledger/ledger-page.ts';
-import { HOLD_STILL_MS, isHoldingStill } from './list/order.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { isLooking, isMarkDue, mark, readReport, reportsDue, sendMark } from '../absence.ts';
+import { announce, announceAfterMs, titleOf } from '../alerts.ts';
+import { call, type Effect, perform, type Update } from '../change.ts';
+import { completeDirectory, typedDirectory } from '../form/form.ts';
+import { readArchive } from '../goals/goal-page.ts';
+import { isBlank, trialKey, tryDraft } from '../grants/grant-form.ts';
+import { openRequests, requestKey } from '../inbox/inbox.ts';
+import { TIMING } from '../input/guard.ts';
+import { handleSilence } from '../input/input.ts';
+import { contentShown } from '../input/shown.ts';
+import { agentsOn, findAgents } from '../known-agents.ts';
+import { layoutOf } from '../layout.ts';
+import { canReadLedger, readLedger, wantsOlder } from '../ledger/ledger-page.ts';
+import { HOLD_STILL_MS, isHoldingStill } from '../list/order.ts';
 import {
   isAnyConnected,
   isConnected,
@@ -23,18 +22,19 @@ import {
   machineInFocus,
   machinesIn,
   selectedMachine,
-} from './machines.ts';
-import { proposeHandoff } from './moves/handoff.ts';
-import { listImportable } from './moves/import-picker.ts';
-import { isSearchingAll, paletteQuery, searchAll } from './palette.ts';
-import { transcriptOf, transcriptWindow, wantedTranscript } from './pane/reading.ts';
-import { searchDue } from './pane/search.ts';
-import { hasNoSessions, recordOf, recordsOf, type Scene, selectedRecord } from './scene.ts';
-import { contentShown } from './shown.ts';
-import { findModels, TOPICS } from './topics.ts';
-import { readUsage } from './usage-page.ts';
-import { loadWordComparison, readDiff } from './work/diff-view.ts';
-import { readLanding } from './work/landing.ts';
+} from '../machines.ts';
+import { proposeHandoff } from '../moves/handoff.ts';
+import { listImportable } from '../moves/import-picker.ts';
+import { readUsage } from '../pages/usage-page.ts';
+import { isSearchingAll, paletteQuery, searchAll } from '../palette/palette.ts';
+import { findModels, TOPICS } from '../palette/topics.ts';
+import { transcriptOf, transcriptWindow, wantedTranscript } from '../pane/reading.ts';
+import { searchDue } from '../pane/search.ts';
+import { hasNoSessions, recordOf, recordsOf, type Scene, selectedRecord } from '../scene.ts';
+import { loadWordComparison, readDiff } from '../work/diff-view.ts';
+import { readLanding } from '../work/landing.ts';
+import { findOffers, wordToComplete } from '../writing/completion.ts';
+import { loadDrafts, loadHistory, saveDraft, unsavedDrafts } from '../writing/drafts.ts';
 
 export interface Errand {
   /** It runs once for each subject, and its wait starts over when the subject changes. */

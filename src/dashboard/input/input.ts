@@ -1,17 +1,17 @@
 /** From a key to a change: find what it would do, ask the guard, then do it or say why not. */
-import type { Input, Key, Paste } from '../terminal/input.ts';
-import { afterActivity } from './absence.ts';
-import { attempt } from './actions/action.ts';
-import { keyLabel } from './actions/key-label.ts';
-import { actionFor, inboxKey } from './actions/lookup.ts';
-import { type Change, changed, notify } from './change.ts';
-import { fieldOf, typeInto } from './field.ts';
+import type { Input, Key, Paste } from '../../terminal/input.ts';
+import { afterActivity } from '../absence.ts';
+import { attempt } from '../actions/action.ts';
+import { keyLabel } from '../actions/key-label.ts';
+import { actionFor, inboxKey } from '../actions/lookup.ts';
+import { type Change, changed, notify } from '../change.ts';
+import { openRequests } from '../inbox/inbox.ts';
+import type { Scene } from '../scene.ts';
+import { focusBehind } from '../view.ts';
+import { fieldOf, typeInto } from '../writing/field.ts';
 import { isGuarded, judge, judgeSilence, type Objection, type Stroke } from './guard.ts';
-import { openRequests } from './inbox/inbox.ts';
 import { handleMouse } from './mouse.ts';
-import type { Scene } from './scene.ts';
 import { contentShown } from './shown.ts';
-import { focusBehind } from './view.ts';
 
 export function handleInput(scene: Scene, input: Input): Change {
   if (input.type === 'focus' && !input.focused) return { presence: 'elsewhere' };

@@ -1,11 +1,11 @@
-import type { Position } from '../terminal/terminal.ts';
+import type { Position } from '../../terminal/terminal.ts';
+import { formPage } from '../form/form-page.ts';
+import { goalFormPage } from '../goals/goal-form-page.ts';
+import { grantFormPage } from '../grants/grant-form-page.ts';
+import { layoutOf } from '../layout.ts';
+import { handoffPage } from '../moves/handoff-page.ts';
+import type { Scene } from '../scene.ts';
 import { fieldOf, PROMPT_WIDTH, showEditor } from './field.ts';
-import { formPage } from './form/form-page.ts';
-import { goalFormPage } from './goals/goal-form-page.ts';
-import { grantFormPage } from './grants/grant-form-page.ts';
-import { layoutOf } from './layout.ts';
-import { handoffPage } from './moves/handoff-page.ts';
-import type { Scene } from './scene.ts';
 
 /** The insertion point, where the terminal's own cursor goes, and with it an input method's window. */
 export function cursorOf(scene: Scene): Position | null {

@@ -3,9 +3,9 @@ import { type Line, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
 import { hang, READABLE_WIDTH } from '../inbox/request-lines.ts';
 import { inside, layoutOf } from '../layout.ts';
-import { type Page, textPage } from '../page.ts';
 import type { Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
+import { type Page, textPage } from './page.ts';
 
 export function pageToReview(
   scene: Scene,

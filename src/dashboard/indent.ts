@@ -1,5 +1,5 @@
-import { type Line, plainText, span } from '../../terminal/styled.ts';
-import { lineWidth, wrapExact } from '../../terminal/wrap.ts';
+import { type Line, plainText, span } from '../terminal/styled.ts';
+import { lineWidth, wrapExact } from '../terminal/wrap.ts';
 
 /** Lays something out in the cells that it is given. */
 export type Layout = (width: number) => readonly Line[];

@@ -1,10 +1,10 @@
 /** A session's mode and its reviews. They are the same for every agent, or say what this one lacks. */
 import { whyNotOwned } from '../../model/elsewhere.ts';
 import type { Session } from '../../model/session.ts';
-import { openPalette } from '../palette.ts';
-import { review, reviewObstacle } from '../review.ts';
-import { changeSettings, upcoming } from '../settings.ts';
-import type { TopicName } from '../topics.ts';
+import { openPalette } from '../palette/palette.ts';
+import type { TopicName } from '../palette/topics.ts';
+import { review, reviewObstacle } from '../session/review.ts';
+import { changeSettings, upcoming } from '../session/settings.ts';
 import { type Action, type Run, whenConnected, whenOwned, withSession } from './action.ts';
 
 export const togglePlan: Run = whenConnected(
