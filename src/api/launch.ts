@@ -4,6 +4,7 @@ import { execa } from 'execa';
 import { createDirectories, resolvePaths } from '../config/paths.ts';
 import { Problem } from '../model/problem.ts';
 import type { Environment } from '../system/environment.ts';
+import { asStdio } from '../system/stdio.ts';
 
 /** This file runs from the bundle, which lies one folder below the package's root. */
 const LAUNCHER = fileURLToPath(new URL('../bin/reeve.js', import.meta.url));
@@ -27,8 +28,7 @@ export async function launchSupervisor(environment: Environment): Promise<void> 
     cleanup: false,
     reject: false,
     ipc: true,
-    // execa's types admit only the first few descriptors, though it passes any on.
-    stdio: ['ignore', log as 3, log as 3],
+    stdio: ['ignore', asStdio(log), asStdio(log)],
   });
   closeSync(log);
   const report = await child.getOneMessage().catch(() => undefined);

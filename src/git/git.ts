@@ -16,25 +16,6 @@ interface Options {
   index?: string;
 }
 
-export type Git = ReturnType<typeof gitIn>;
-
-/** Runs the real git in a directory. A failure is in the result, never thrown. */
-export function gitIn(cwd: string, environment: Environment, { index, input = '', ...limits }: Options = {}) {
-  const kept = Object.keys(environment).filter((name) => !REDIRECTING.includes(name));
-  const own = { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', ...(index && { GIT_INDEX_FILE: index }) };
-  // A repository's config could otherwise name a program for git to run.
-  return (...args: string[]) =>
-    execa('git', ['-c', 'core.fsmonitor=false', ...args], {
-      cwd,
-      env: { ...pick(environment, kept), ...own },
-      extendEnv: false,
-      input,
-      timeout: WAIT_MS,
-      reject: false,
-      ...limits,
-    });
-}
-
 /** A working tree, with the ways to ask git about it. */
 export class Checkout {
   constructor(
@@ -51,8 +32,25 @@ export class Checkout {
     return new Checkout(this.path, this.environment, { ...this.options, ...options });
   }
 
+  /** Runs the real git. A failure is in the result, never thrown. */
   run(...args: string[]) {
-    return gitIn(this.path, this.environment, this.options)(...args);
+    const { index, input = '', ...limits } = this.options;
+    const kept = Object.keys(this.environment).filter((name) => !REDIRECTING.includes(name));
+    const own = {
+      GIT_OPTIONAL_LOCKS: '0',
+      GIT_TERMINAL_PROMPT: '0',
+      ...(index && { GIT_INDEX_FILE: index }),
+    };
+    // A repository's config could otherwise name a program for git to run.
+    return execa('git', ['-c', 'core.fsmonitor=false', ...args], {
+      cwd: this.path,
+      env: { ...pick(this.environment, kept), ...own },
+      extendEnv: false,
+      input,
+      timeout: WAIT_MS,
+      reject: false,
+      ...limits,
+    });
   }
 
   /** Its output. Throws a `Problem` with git's own words if it fails. */

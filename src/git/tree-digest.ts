@@ -2,19 +2,20 @@ import { createHash } from 'node:crypto';
 import { lstat, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { walk } from '../system/walk.ts';
-import type { Git } from './git.ts';
+import type { Checkout } from './git.ts';
 
 const MOST_FILES = 20_000;
 /** A larger file counts by its size and time. */
 const LARGEST_READ_BYTES = 1024 * 1024;
 
 /** Changes whenever the work in a directory does. What git ignores does not count, nor does a file saved unchanged. */
-export async function digestTree(git: Git, cwd: string): Promise<string> {
+export async function digestTree(checkout: Checkout): Promise<string> {
+  const cwd = checkout.path;
   const hash = createHash('sha256');
   const [head, top, status] = await Promise.all([
-    git('rev-parse', '--verify', 'HEAD^{tree}'),
-    git('rev-parse', '--show-toplevel'),
-    git('status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--', '.'),
+    checkout.run('rev-parse', '--verify', 'HEAD^{tree}'),
+    checkout.run('rev-parse', '--show-toplevel'),
+    checkout.run('status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--', '.'),
   ]);
   const files = status.failed
     ? (await walk(cwd, MOST_FILES, (name) => name === 'node_modules')).map((path) => join(cwd, path))

@@ -1,5 +1,5 @@
 import { type AgentEvent, type Connection, type Emit, Refusal } from '../agents/contract.ts';
-import type { Git } from '../git/git.ts';
+import type { Checkout } from '../git/git.ts';
 import { reviewDiff } from '../git/review-diff.ts';
 import type { AgentCommand } from '../model/agent.ts';
 import type { Message } from '../model/message.ts';
@@ -11,7 +11,7 @@ import type { Effect, Reducer } from './reducers/step.ts';
 
 interface Owner {
   readonly cwd: string;
-  git(): Git;
+  checkout(): Checkout;
   open(profileChanged: boolean, emit: Emit): Promise<Connection>;
   /** `isLatest` tells, whenever it is asked, whether no later connection has been asked for. */
   onEvent(event: AgentEvent, isLatest: () => boolean): void;
@@ -105,7 +105,7 @@ export class AgentLink {
     if (!message.review) return connection.send(message);
     if (connection.review) return connection.review(message, message.review);
     // A read-only agent without a sandbox can run no command, so it is handed the diff.
-    const diff = await reviewDiff(this.owner.git(), message.review).catch((error) => {
+    const diff = await reviewDiff(this.owner.checkout(), message.review).catch((error) => {
       throw new Refusal(describeError(error));
     });
     return connection.send({ id: message.id, text: `${message.text}. ${REVIEW_BRIEF}\n\n${diff}` });

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { gitIn } from '../git/git.ts';
+import { Checkout } from '../git/git.ts';
 import type { Environment } from '../system/environment.ts';
 import { walk } from '../system/walk.ts';
 
@@ -37,7 +37,7 @@ function rankOf(path: string, wanted: string): number | null {
 
 /** Null outside a repository. */
 async function listWithGit(cwd: string, env: Environment): Promise<string[] | null> {
-  const { stdout, failed } = await gitIn(cwd, env)(
+  const { stdout, failed } = await new Checkout(cwd, env).run(
     'ls-files',
     '-z',
     '--cached',

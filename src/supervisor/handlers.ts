@@ -105,7 +105,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
           `Reeve cannot make ${agent} read-only. Ask for a review in a message instead.`,
         );
       }
-      await reviewDiff(runner.git(), target);
+      await reviewDiff(runner.checkout(), target);
       const review = {
         id: newId(),
         text: describeReview(target),

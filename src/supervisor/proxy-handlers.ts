@@ -1,9 +1,10 @@
 /** Judges and records requests that `reeve proxy` passes on, which belong to no session of ours. */
+
+import { toRequest } from '../agents/new-request.ts';
 import type { Handlers } from '../api/server.ts';
 import { judgeByAllowances, judgeByDenials } from '../grants/judge.ts';
 import { keptReply, OUTCOMES } from '../model/decision.ts';
 import { originOf } from './origin.ts';
-import { toRequest } from './reducers/new-request.ts';
 import type { Supervisor } from './supervisor.ts';
 
 export type ProxyMethod = Extract<keyof Handlers, `proxy/${string}`>;

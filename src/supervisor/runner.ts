@@ -1,5 +1,5 @@
 import type { AgentEvent } from '../agents/contract.ts';
-import { gitIn } from '../git/git.ts';
+import { Checkout } from '../git/git.ts';
 import type { AgentCommand } from '../model/agent.ts';
 import { alertsBetween } from '../model/alert.ts';
 import { LIMITS } from '../model/limits.ts';
@@ -58,7 +58,7 @@ export class Runner {
   ) {
     this.link = new AgentLink({
       cwd: record.session.cwd,
-      git: () => this.git(),
+      checkout: () => this.checkout(),
       open: async (profileChanged, emit) => {
         await checkNobodyDrives(this, deps.roster);
         const lineup = deps.roster.lineupOf(this.record.session);
@@ -102,8 +102,8 @@ export class Runner {
     return this.link.settled();
   }
 
-  git() {
-    return gitIn(this.record.session.cwd, this.clientEnvironment);
+  checkout(): Checkout {
+    return new Checkout(this.record.session.cwd, this.clientEnvironment);
   }
 
   commands(): Promise<AgentCommand[]> {

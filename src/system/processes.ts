@@ -2,6 +2,7 @@
  * The agent processes that Reeve started. Each is recorded in a file, so that a later supervisor
  * can adopt or end it, and each ends together with all that it started in turn.
  */
+
 import { randomUUID } from 'node:crypto';
 import {
   closeSync,
@@ -20,6 +21,7 @@ import type { Paths } from '../config/paths.ts';
 import { sleep, systemClock } from './clock.ts';
 import type { Environment } from './environment.ts';
 import { findProcess, hasVariable, isRunning, listProcesses, type ProcessIdentity } from './process-table.ts';
+import { asStdio } from './stdio.ts';
 
 const OwnedProcess = z.object({
   key: z.string(),
@@ -88,8 +90,7 @@ export class Processes {
   private launch(key: string, { executable, args, environment, cwd }: Launch, output: 'log' | 'pipe') {
     const mark = randomUUID();
     const log = join(this.paths.logs, `${key}.log`);
-    // execa's types admit only the first few descriptors, though it passes any on.
-    const descriptor = openSync(log, 'a', 0o600) as 3;
+    const descriptor = asStdio(openSync(log, 'a', 0o600));
     try {
       const logOffset = fstatSync(descriptor).size;
       const child = execa(executable, args, {

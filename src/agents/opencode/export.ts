@@ -1,4 +1,5 @@
 /** Reads a conversation with `opencode export`. A server would first run the plugins of its directory. */
+
 import { randomUUID } from 'node:crypto';
 import { open, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -6,6 +7,7 @@ import { execa } from 'execa';
 import { z } from 'zod';
 import { LIMITS } from '../../model/limits.ts';
 import { describeError, Problem } from '../../model/problem.ts';
+import { asStdio } from '../../system/stdio.ts';
 import type { Stored } from '../history.ts';
 import { lastLine } from '../version.ts';
 import { locate } from './installation.ts';
@@ -30,8 +32,7 @@ export async function exportMessages(stored: Stored, neutralDirectory: string): 
       reject: false,
       timeout: WAIT_MS,
       stdin: 'ignore',
-      // execa's types admit only the first few descriptors, though it passes any on.
-      stdout: file.fd as 3,
+      stdout: asStdio(file.fd),
     });
     if (failed) throw new Error(lastLine(stderr));
     if ((await file.stat()).size > LIMITS.agentRecordBytes) throw new Error('it is too large');

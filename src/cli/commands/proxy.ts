@@ -5,11 +5,11 @@ import { locateCodex, startServer } from '../../agents/codex/proxy/own-server.ts
 import { relay } from '../../agents/codex/proxy/relay.ts';
 import type { Server } from '../../agents/codex/proxy/server.ts';
 import { joinServer } from '../../agents/codex/proxy/shared-server.ts';
+import { toRequest } from '../../agents/new-request.ts';
 import { checkMayAct } from '../../api/connection.ts';
 import type { Source } from '../../api/source.ts';
 import { readGrantFile } from '../../config/grant-file.ts';
 import type { Request } from '../../model/request.ts';
-import { toRequest } from '../../supervisor/reducers/new-request.ts';
 import { systemClock as clock } from '../../system/clock.ts';
 import { type Environment, ownEnvironment } from '../../system/environment.ts';
 import { clean } from '../../terminal/clean.ts';

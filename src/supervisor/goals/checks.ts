@@ -1,6 +1,6 @@
 /** Runs a goal's checks: one after the other, each with a time limit, and leaving no process behind. */
 import { relative } from 'node:path';
-import { gitIn } from '../../git/git.ts';
+import { Checkout } from '../../git/git.ts';
 import { digestTree } from '../../git/tree-digest.ts';
 import type { GoalEvent } from '../../goals/decide.ts';
 import { changedPin } from '../../grants/pins.ts';
@@ -19,7 +19,7 @@ import { checkCommands } from './commands.ts';
 export async function prepareChecks(goal: Goal, { record, clientEnvironment }: Attended): Promise<GoalEvent> {
   const { cwd } = record.session;
   await checkCommands(checksOf(goal), record.session, clientEnvironment);
-  return { type: 'prepared', tree: await digestTree(gitIn(cwd, clientEnvironment), cwd) };
+  return { type: 'prepared', tree: await digestTree(new Checkout(cwd, clientEnvironment)) };
 }
 
 export async function runChecks(
@@ -31,7 +31,7 @@ export async function runChecks(
   const { id, cwd } = attended.record.session;
   const fault = directoryFault(cwd);
   if (fault) throw new Error(fault);
-  const digest = () => digestTree(gitIn(cwd, attended.clientEnvironment), cwd);
+  const digest = () => digestTree(new Checkout(cwd, attended.clientEnvironment));
   const treeBefore = await digest();
   const results: CriterionResult[] = [];
   for (const [criterion, { type, text }] of goal.criteria.entries()) {

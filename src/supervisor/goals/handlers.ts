@@ -88,9 +88,9 @@ export function createGoalHandlers(supervisor: Supervisor): Pick<Handlers, GoalM
     },
     'goal/set': async ({ session, draft }, caller) => {
       const { runner, facts } = await prepare(session, draft, caller);
-      const tree = await digestTree(runner.git(), runner.record.session.cwd);
-      const head = await runner.git()('rev-parse', '--verify', 'HEAD');
-      const start = { ...facts, tree, baseCommit: head.failed ? null : head.stdout, now: clock.now() };
+      const tree = await digestTree(runner.checkout());
+      const baseCommit = await runner.checkout().commitOf('HEAD');
+      const start = { ...facts, tree, baseCommit, now: clock.now() };
       const goal = toGoal(draft, runner.record.session, start);
       const grants = grantsFor(goal, draft, runner.record.session);
       supervisor.apply(session, caller, (step) => setGoal(step, goal), { id: goal.id });

@@ -1,5 +1,5 @@
 import { ASIDE_NAMES } from '../../agents/contract.ts';
-import { gitIn } from '../../git/git.ts';
+import { Checkout } from '../../git/git.ts';
 import { diffSince } from '../../git/review-diff.ts';
 import type { GoalEvent } from '../../goals/decide.ts';
 import { readVerdicts, reviewerPrompt } from '../../goals/reviewer.ts';
@@ -18,7 +18,7 @@ export async function runReview(
   const { record, clientEnvironment } = attended;
   const { cwd } = record.session;
   const other = goal.reviewer.agent === null ? null : roster.choose(goal.reviewer.agent, clientEnvironment);
-  const diff = await diffSince(gitIn(cwd, clientEnvironment), goal.baseCommit);
+  const diff = await diffSince(new Checkout(cwd, clientEnvironment), goal.baseCommit);
   const answer = await askAside(attended, {
     helper: other
       ? { agent: other.agent, ...installationOf(other, clientEnvironment), model: other.defaults.model }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { RaisedRequest } from '../../agents/contract.ts';
+import { toRequest } from '../../agents/new-request.ts';
 import type { Standing } from '../../grants/judge.ts';
 import type { Origin } from '../../grants/parts.ts';
 import type { Capabilities } from '../../model/capabilities.ts';
@@ -14,7 +15,6 @@ import type { Run } from '../../model/run.ts';
 import type { Session, Settings } from '../../model/session.ts';
 import type { Spent } from '../../model/spending.ts';
 import type { EndedTurn } from '../../model/turn.ts';
-import { toRequest } from './new-request.ts';
 
 /** Something to ask of the agent, once the step that wants it is on disk. */
 export type Effect =

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { RaisedRequest } from '../../agents/contract.ts';
-import { type Question, type Request, type RequestContent, summarize } from '../../model/request.ts';
-import type { Session } from '../../model/session.ts';
-import { asksForSecret } from '../../model/wording.ts';
+import { type Question, type Request, type RequestContent, summarize } from '../model/request.ts';
+import type { Session } from '../model/session.ts';
+import { asksForSecret } from '../model/wording.ts';
+import type { RaisedRequest } from './contract.ts';
 
 export function toRequest(
   session: Pick<Session, 'id' | 'cwd'>,
