@@ -40,6 +40,14 @@ export function hasVariable(pid: number, assignment: string): boolean {
   return readIfThere(`/proc/${pid}/environ`).split('\0').includes(assignment);
 }
 
+/** Its program and arguments, with spaces between. Empty if it has ended. */
+export function commandLineOf(pid: number): string {
+  const words = hasProc
+    ? readIfThere(`/proc/${pid}/cmdline`).split('\0')
+    : runPs(['-ww', '-o', 'command=', '-p', String(pid)]).flat();
+  return words.join(' ').trim();
+}
+
 /** Whether this process started it, directly or not. */
 export function isOffspring(pid: number): boolean {
   const parent = findProcess(pid)?.parent;
@@ -79,7 +87,7 @@ const bootId = readIfThere('/proc/sys/kernel/random/boot_id').trim();
 
 function readIfThere(path: string): string {
   try {
-    return readFileSync(path, 'latin1');
+    return readFileSync(path, 'utf8');
   } catch {
     return '';
   }

@@ -20,7 +20,14 @@ import { z } from 'zod';
 import type { Paths } from '../config/paths.ts';
 import { sleep, systemClock } from './clock.ts';
 import type { Environment } from './environment.ts';
-import { findProcess, hasVariable, isRunning, listProcesses, type ProcessIdentity } from './process-table.ts';
+import {
+  commandLineOf,
+  findProcess,
+  hasVariable,
+  isRunning,
+  listProcesses,
+  type ProcessIdentity,
+} from './process-table.ts';
 import { asStdio } from './stdio.ts';
 
 const OwnedProcess = z.object({
@@ -29,6 +36,8 @@ const OwnedProcess = z.object({
   startTime: z.string(),
   /** Inherited through the environment, so it finds descendants that left the group and lost their parent. */
   mark: z.string(),
+  /** Only of a server. They tell it from the rest of its group, if `pid` was just its launcher. */
+  args: z.array(z.string()).optional(),
   log: z.string(),
   /** Where this run's output begins in the log. */
   logOffset: z.number(),
@@ -49,11 +58,11 @@ export class Processes {
 
   constructor(private readonly paths: Paths) {}
 
-  /** The process recorded under this key, if it still runs. */
+  /** The server recorded under this key, if it still runs. */
   adopt(key: string): OwnedProcess | null {
     this.claimed.add(key);
     const recorded = this.read(key);
-    return recorded && isRunning(recorded) ? recorded : null;
+    return recorded && isAlive(recorded) ? recorded : null;
   }
 
   /** Starts a server that outlives this process, after ending whatever is left under the same key. */
@@ -107,7 +116,15 @@ export class Processes {
       });
       if (child.pid === undefined) return { owned: null, child };
       const startTime = findProcess(child.pid)?.startTime ?? 'ended';
-      const owned = { key, pid: child.pid, startTime, mark, log, logOffset };
+      const owned = {
+        key,
+        pid: child.pid,
+        startTime,
+        mark,
+        log,
+        logOffset,
+        ...(output === 'log' && { args }),
+      };
       writeFileSync(this.fileFor(key), JSON.stringify(owned), { mode: 0o600 });
       return { owned, child };
     } finally {
@@ -133,7 +150,17 @@ export function outputOf({ log, logOffset }: OwnedProcess): string {
   return existsSync(log) ? readFileSync(log).subarray(logOffset).toString() : '';
 }
 
-type Leader = Pick<OwnedProcess, 'pid' | 'startTime' | 'mark'>;
+type Leader = Pick<OwnedProcess, 'pid' | 'startTime' | 'mark' | 'args'>;
+
+/** A launcher, such as npm's for Codex, passes its arguments on to the real server, which can outlive it. */
+function isAlive(leader: Leader): boolean {
+  if (isRunning(leader)) return true;
+  const ending = leader.args?.join(' ');
+  if (!ending) return false;
+  return listProcesses().some(
+    ({ pid, group }) => group === leader.pid && commandLineOf(pid).endsWith(ending),
+  );
+}
 
 /** Ends a process and all that it started, by force after a grace period. */
 export async function endFamily(leader: Leader): Promise<void> {
@@ -144,7 +171,7 @@ export async function endFamily(leader: Leader): Promise<void> {
 
 function familyOf(leader: Leader): ProcessIdentity[] {
   const all = listProcesses().filter(({ pid }) => pid !== process.pid);
-  const ownsGroup = isRunning(leader);
+  const ownsGroup = isAlive(leader);
   const family = new Set(
     all.filter(
       ({ pid, group }) =>

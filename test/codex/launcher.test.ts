@@ -1,0 +1,36 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { findExecutable } from '../../src/system/environment.ts';
+import { findProcess } from '../../src/system/process-table.ts';
+import { createWorld, type World } from '../rig/world.ts';
+
+/** npm gives Codex a launcher. OpenCode has one only if a person writes it. */
+function wrap(world: World, agent: string) {
+  const directory = join(world.root, 'wrappers');
+  mkdirSync(directory);
+  const script = `#!/bin/sh\n'${findExecutable(agent, world.env)}' "$@"\nexit $?\n`;
+  writeFileSync(join(directory, agent), script, { mode: 0o755 });
+  world.env.PATH = directory + delimiter + world.env.PATH;
+}
+
+test.each(['codex', 'opencode'])('a %s server that outlives its launcher is adopted', async (agent) => {
+  const world = await createWorld({ work: [[{ run: 'echo approved >> log', because: 'why' }]] });
+  if (agent === 'opencode') wrap(world, agent);
+  await world.start('a', 'work', '--agent', agent);
+  const request = await world.untilRequest('a');
+  const servers = () => world.processes().filter(({ command }) => / (app-server|serve) --/.test(command));
+  const launcher = servers().find(({ pid }) => findProcess(pid)?.group === pid);
+  const others = servers().filter(({ pid }) => pid !== launcher.pid);
+  process.kill(launcher.pid, 'SIGKILL');
+  await world.killSupervisor();
+
+  expect((await world.reeve(['wait', 'a'])).exitCode).toBe(3);
+  expect(servers()).toEqual(others);
+  await world.run('approve', request.id);
+  await world.run('wait', 'a');
+  expect(world.file('log')).toBe('approved\n');
+
+  await world.run('stop', 'a');
+  expect(servers()).toEqual([]);
+});
