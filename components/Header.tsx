@@ -67,12 +67,14 @@ function counts(scene: Scene, inMarks: boolean): Line {
     return count > 0 ? [span(inMarks ? `${mark} ${count}` : `${count} ${words}`, style)] : [];
   });
   const stale = recordsOf(scene).length - records.length;
+  const unlisted = scene.source.overview?.unlisted;
   const pause = describePause(scene, inMarks ? 'all paused' : 'grants and goals paused');
   return joined(
     [
       ...reachSpans(scene, inMarks),
       ...(pause ? [span(pause, theme.attention)] : []),
       ...byState,
+      ...(unlisted ? [span(`loading ${unlisted} more`, theme.quiet)] : []),
       ...(stale > 0 ? [span(`${stale} stale`, theme.quiet)] : []),
       ...(waiting ? [span(waiting, theme.attention)] : []),
     ],

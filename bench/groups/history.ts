@@ -1,10 +1,10 @@
 /** Opens a short session and a very long one in turn. Their items are written straight into the store. */
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fillStore, saveNotes } from '../../test/rig/stored.ts';
 import type { Group } from '../figures.ts';
 import { openDashboard } from '../rig/interfaces.ts';
 import { interleave, median } from '../rig/samples.ts';
 import { timeKey } from '../rig/screen.ts';
-import { fillStore, saveNotes } from '../rig/stored.ts';
 
 const SHORT = { items: 100, there: 'k', back: 'j' };
 const LONG = { items: 100_000, there: 'j', back: 'k' };
@@ -13,7 +13,7 @@ const KEY_GAP_MS = 200;
 
 export const history: Group = async (stage, runs) => {
   const [short = '', , long = ''] = await stage.addSessions(3);
-  fillStore(stage, (store) => {
+  fillStore(stage.env, (store) => {
     saveNotes(store, short, SHORT.items);
     saveNotes(store, long, LONG.items);
   });

@@ -1,11 +1,11 @@
 /** Starts `reeve` in a home with few sessions and in one with very many, each a copy of a real one. */
-import { randomBytes, randomUUID } from 'node:crypto';
 import { REEVE } from '../../test/rig/places.ts';
+import type { Pty } from '../../test/rig/pty.ts';
+import { fillStore, recordsIn, saveCopy, saveNotes } from '../../test/rig/stored.ts';
 import type { Figure, Group } from '../figures.ts';
 import { interleave, median } from '../rig/samples.ts';
 import { timeKey, timeTyping, whenShown } from '../rig/screen.ts';
 import { openStage, type Stage } from '../rig/stage.ts';
-import { fillStore, saveNotes } from '../rig/stored.ts';
 
 const STARTS_A_RUN = 5;
 const ITEMS_EACH = 4;
@@ -27,13 +27,17 @@ export const stored: Group = async (few, runs) => {
     return times;
   });
   function compared(start: 'cold' | 'warm', how: string): Figure[] {
-    const typical = (stage: Stage) => median(timesOf(stage).map((times) => times[start]));
+    const typical = (stage: Stage) => median(timesOf(stage).map((times) => times[start].firstFrame));
     return [
       { name: `Starting with 50 stored sessions, ${how}, ms`, reeve: typical(few) },
       {
         name: `Starting with 5,000 stored sessions, ${how}, ms`,
         reeve: typical(many),
         target: { times: 1.5, of: '50 sessions', base: typical(few) },
+      },
+      {
+        name: `Until all 5,000 are listed, ${how}, ms`,
+        reeve: median(timesOf(many).map((times) => times[start].wholeList)),
       },
     ];
   }
@@ -50,12 +54,10 @@ async function storeSessions(stage: Stage, count: number): Promise<void> {
   await stage.addSessions(1);
   stage.source.close();
   await stage.run(REEVE, 'daemon', 'stop');
-  fillStore(stage, (store) => {
-    for (const { session } of store.records.load()) {
+  fillStore(stage.env, (store) => {
+    for (const { session } of recordsIn(store)) {
       for (let number = 2; number <= count; number += 1) {
-        const id = randomBytes(6).toString('hex');
-        store.records.save({ ...session, id, name: `task-${number}`, agentSessionId: randomUUID() }, []);
-        saveNotes(store, id, ITEMS_EACH);
+        saveNotes(store, saveCopy(store, session, number), ITEMS_EACH);
       }
     }
   });
@@ -64,6 +66,7 @@ async function storeSessions(stage: Stage, count: number): Promise<void> {
 async function timeEchoes(stage: Stage): Promise<number[]> {
   const pty = stage.openTerminal(process.execPath, [REEVE]);
   await pty.waitFor('▸');
+  await whenListed(pty);
   pty.write('s');
   await pty.waitFor('Ctrl+G editor');
   const echoes = await timeTyping(pty, (keys) => keys < KEYS);
@@ -73,10 +76,17 @@ async function timeEchoes(stage: Stage): Promise<number[]> {
   return echoes;
 }
 
-async function timeStart(stage: Stage): Promise<number> {
+/** The time at which the last page of the list was shown, if one was still to come. */
+async function whenListed(pty: Pty): Promise<number | undefined> {
+  const isListed = (screen: string) => !/loading \d+ more/.test(screen);
+  return isListed(pty.screen()) ? undefined : whenShown(pty, isListed);
+}
+
+async function timeStart(stage: Stage) {
   const start = performance.now();
   const pty = stage.openTerminal(process.execPath, [REEVE]);
   const shownAt = await whenShown(pty, (screen) => /▸. task-\d+/.test(screen));
+  const listedAt = (await whenListed(pty)) ?? shownAt;
   await pty.close();
-  return shownAt - start;
+  return { firstFrame: shownAt - start, wholeList: listedAt - start };
 }

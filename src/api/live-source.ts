@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { LIMITS } from '../model/limits.ts';
-import { foldOverview, type Overview } from '../model/overview.ts';
+import { foldOverview, isWhole, type Overview } from '../model/overview.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import { foldTranscript, sameTranscript, type TranscriptId } from '../model/transcript.ts';
 import { type Connection, CutOff } from './connection.ts';
@@ -12,6 +12,8 @@ import type { Source, SourceState } from './source.ts';
 const CALL_ATTEMPTS = 3;
 /** A connection that breaks sooner counts as one more failure. */
 const STEADY_MS = 5000;
+/** The first page of sessions fills a screen, and a later one is read between two keys. */
+const SESSION_PAGES = { first: 100, later: 250 };
 
 class Stopped extends Problem {}
 
@@ -20,6 +22,8 @@ export class LiveSource implements Source {
   state: SourceState = { reach: { status: 'connecting' }, overview: null, transcript: null };
   private readonly listeners = new Set<() => void>();
   private connection: Promise<Connection> | null = null;
+  /** Settles when the current connection has listed all sessions. */
+  private listing = Promise.resolve();
   private followed: TranscriptId | null = null;
   private isClosed = false;
   private failures = 0;
@@ -34,9 +38,10 @@ export class LiveSource implements Source {
     this.connectQuietly();
   }
 
-  /** The first snapshot. Rejects with the reason if the supervisor cannot be reached now. */
+  /** The first overview that is whole. Rejects with the reason if the supervisor cannot be reached now. */
   async ready(): Promise<Overview> {
     await this.connected();
+    await this.listing;
     if (!this.state.overview) throw new CutOff();
     return this.state.overview;
   }
@@ -123,8 +128,10 @@ export class LiveSource implements Source {
     const connection = await this.route.dial(this.mayStart);
     if (!connection) throw new Stopped('unreachable', this.route.stopped);
     connection.onEvent = (event) => this.receive(event);
+    // A list that was whole once must never lack a session, so it is replaced at one stroke.
+    const limit = isWhole(this.state.overview) ? undefined : SESSION_PAGES.first;
     await Promise.all([
-      connection.call('overview/subscribe', {}),
+      connection.call('overview/subscribe', { limit }),
       connection.call('transcript/subscribe', { transcript: this.followed }),
     ]).catch((error) => {
       connection.close();
@@ -133,13 +140,24 @@ export class LiveSource implements Source {
     this.mayStart = true;
     const connectedAt = Date.now();
     this.set({ reach: { status: 'connected' } });
+    let failure: unknown = new CutOff();
+    this.listing = this.listRest(connection);
+    this.listing.catch((error) => {
+      failure = error;
+      connection.close();
+    });
     void connection.closed.then((how) => {
       this.mayStart = how !== 'stopped';
       if (Date.now() - connectedAt >= STEADY_MS) this.failures = 0;
       this.heardAt = connection.channel.heardAt ?? Date.now();
-      this.goAway(this.mayStart ? new CutOff() : new Stopped('unreachable', this.route.stopped));
+      this.goAway(this.mayStart ? failure : new Stopped('unreachable', this.route.stopped));
     });
     return connection;
+  }
+
+  private async listRest(connection: Connection): Promise<void> {
+    while (!isWhole(this.state.overview))
+      await connection.call('overview/more', { limit: SESSION_PAGES.later });
   }
 
   private goAway(error: unknown): void {

@@ -43,8 +43,10 @@ const table = {
   'clock/read': reads(Nothing, z.object({ now: z.number() })),
 
   'overview/read': reads(Nothing, Overview),
-  /** Sends a snapshot, then every change. */
-  'overview/subscribe': reads(Nothing, Nothing),
+  /** Sends a snapshot, then every change. With a limit, the snapshot has only that many sessions, the most urgent. */
+  'overview/subscribe': reads(z.object({ limit: z.int().positive().optional() }), Nothing),
+  /** Sends the next sessions that the snapshot left out, as a change. */
+  'overview/more': reads(z.object({ limit: z.int().positive() }), Nothing),
   /** Sends the newest page, then every change. A connection follows one transcript at a time, or none. */
   'transcript/subscribe': reads(z.object({ transcript: TranscriptId.nullable() }), Nothing),
   'transcript/page': reads(TranscriptId.extend({ before: z.number().optional() }), Page),

@@ -26,7 +26,10 @@ export interface Caller {
 type AllHandlers = { [M in Method]: (params: Params<M>, caller: Caller) => Result<M> | Promise<Result<M>> };
 
 /** The methods that concern the connection itself are answered here. */
-export type Handlers = Omit<AllHandlers, 'hello' | 'overview/subscribe' | 'transcript/subscribe'> & {
+export type Handlers = Omit<
+  AllHandlers,
+  'hello' | 'overview/subscribe' | 'overview/more' | 'transcript/subscribe'
+> & {
   receiveHook: ReceiveHook;
 };
 
@@ -76,8 +79,12 @@ function attend(socket: WebSocket, options: ServerOptions, underWay: UnderWay): 
       greeting = params;
       return { version: VERSION, pid: process.pid };
     },
-    'overview/subscribe': () => {
-      subscription.followOverview();
+    'overview/subscribe': ({ limit }) => {
+      subscription.followOverview(limit);
+      return {};
+    },
+    'overview/more': ({ limit }) => {
+      subscription.listMore(limit);
       return {};
     },
     'transcript/subscribe': ({ transcript }) => {

@@ -19,7 +19,7 @@ export interface HostState {
   reach: Reach;
   /** The person's home directory there, once it has been reached. */
   home: string | undefined;
-  /** Whether its first snapshot has come. */
+  /** Whether all of its sessions have been listed. */
   isHeard: boolean;
   paused: boolean;
 }
@@ -30,7 +30,7 @@ export interface SourceState {
   hosts?: HostState[];
   /** What a merged overview does not tell of this machine alone. */
   here?: Pick<HostState, 'isHeard' | 'paused'>;
-  /** Null until the first snapshot. It stays, stale, while the supervisor is away. */
+  /** Null until the first snapshot, which may not be whole. It stays, stale, while the supervisor is away. */
   overview: Overview | null;
   /** The transcript being followed; null while it loads. */
   transcript: Transcript | null;

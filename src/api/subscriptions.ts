@@ -1,6 +1,6 @@
 import type { WebSocket } from 'ws';
 import { LIMITS } from '../model/limits.ts';
-import type { Overview, OverviewChange } from '../model/overview.ts';
+import { byCreation, type Overview, type OverviewChange, type SessionRecord } from '../model/overview.ts';
 import {
   sameTranscript,
   type Transcript,
@@ -11,7 +11,11 @@ import type { ApiEvent } from './events.ts';
 import { encode } from './wire.ts';
 
 export interface Snapshots {
-  overview(): Overview;
+  /** With these records, or else with all. */
+  overview(records?: SessionRecord[]): Overview;
+  idsByUrgency(): string[];
+  /** Leaves out the sessions that have been removed. */
+  records(ids: string[]): SessionRecord[];
   transcript(id: TranscriptId): Transcript;
 }
 
@@ -19,6 +23,8 @@ export interface Snapshots {
 export class Subscription {
   private seq = 0;
   private followsOverview = false;
+  /** The sessions that the client has yet to be told of. It passes over changes to them. */
+  private unlisted: string[] = [];
   private transcript: TranscriptId | null = null;
   private isBehind = false;
   private unwritten = 0;
@@ -28,9 +34,27 @@ export class Subscription {
     private readonly snapshots: Snapshots,
   ) {}
 
-  followOverview(): void {
+  followOverview(limit = Number.POSITIVE_INFINITY): void {
+    const { snapshots } = this;
+    const ids = snapshots.idsByUrgency();
+    const overview =
+      ids.length <= limit
+        ? snapshots.overview()
+        : {
+            ...snapshots.overview(byCreation(snapshots.records(ids.slice(0, limit)))),
+            unlisted: ids.length - limit,
+          };
+    this.unlisted = ids.slice(limit);
     this.followsOverview = true;
-    this.send({ type: 'overview', overview: this.snapshots.overview() });
+    this.send({ type: 'overview', overview });
+  }
+
+  listMore(limit: number): void {
+    const records = this.snapshots.records(this.unlisted.slice(0, limit));
+    this.unlisted = this.unlisted.slice(limit);
+    const change = { type: 'sessions-listed', records, unlisted: this.unlisted.length } as const;
+    // Even a client that is behind gets what it has asked for. Its next snapshot puts the rest right.
+    if (this.followsOverview) this.send({ type: 'overview-changed', changes: [change] });
   }
 
   followTranscript(id: TranscriptId | null): void {

@@ -108,18 +108,19 @@ export function withAllMachines<T>(work: Work<T>): Promise<T> {
     const source = new MergedSource(local, ownEnvironment());
     try {
       source.setHosts(hosts);
-      const isSettled = () => !source.state.hosts?.some(({ reach }) => reach.status === 'connecting');
+      const isSettled = () =>
+        !source.state.hosts?.some(({ reach, isHeard }) => !isHeard && reach.status !== 'away');
       await waitAtMost(
         systemClock,
         HOSTS_WAIT_MS,
         new Promise((resolve) => source.subscribe(() => isSettled() && resolve(null))),
       );
-      for (const { name, reach } of source.state.hosts ?? []) {
-        if (reach.status === 'connected') continue;
+      for (const { name, reach, isHeard } of source.state.hosts ?? []) {
+        if (reach.status === 'connected' && isHeard) continue;
         const why =
           reach.status === 'away'
             ? reach.reason
-            : `${name} is slow to answer, so it is left out. \`--host ${name}\` waits for it.`;
+            : `${name} is slow to answer, so its sessions may be missing. \`--host ${name}\` waits for it.`;
         process.stderr.write(`reeve: ${cleanLine(why)}\n`);
       }
       return await work(source, source.state.overview ?? own);

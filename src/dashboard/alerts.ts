@@ -42,9 +42,10 @@ export function collectAlerts(scene: Scene): Change {
   const since = hasLostOne ? now : (alerts.since ?? now);
   const before = new Map(alerts.known?.records.map((record) => [record.session.id, record]));
   const knownOf = (record: SessionRecord) =>
-    alerts.heard.includes(hostOf(record.session.id))
-      ? before.get(record.session.id)
-      : { ...record, requests: record.requests.filter(({ openedAt }) => openedAt <= since) };
+    before.get(record.session.id) ??
+    (alerts.heard.includes(hostOf(record.session.id))
+      ? undefined
+      : { ...record, requests: record.requests.filter(({ openedAt }) => openedAt <= since) });
   const raised = alerts.known
     ? overview.records.flatMap((record) => alertsSince(knownOf(record), record))
     : [];

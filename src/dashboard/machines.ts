@@ -2,7 +2,7 @@
 import type { HostState, Reach } from '../api/source.ts';
 import { formatAge, shortPath } from '../model/format.ts';
 import { hostOf } from '../model/host.ts';
-import type { SessionRecord } from '../model/overview.ts';
+import { isWhole, type SessionRecord } from '../model/overview.ts';
 import { perScene, type Scene } from './scene.ts';
 
 /** A host's name, or null for this machine. */
@@ -15,7 +15,7 @@ export interface MachineState extends Omit<HostState, 'name'> {
 /** This one first. */
 export const machinesOf = perScene(({ source, home }): MachineState[] => {
   const { reach, overview, here, hosts = [] } = source;
-  const own = here ?? { isHeard: overview !== null, paused: overview?.paused ?? false };
+  const own = here ?? { isHeard: isWhole(overview), paused: overview?.paused ?? false };
   return [{ name: null, reach, home, ...own }, ...hosts];
 });
 

@@ -1,7 +1,7 @@
 import { METHODS } from '../api/methods.ts';
 import type { Source, SourceState } from '../api/source.ts';
 import { hostOf } from '../model/host.ts';
-import type { Overview } from '../model/overview.ts';
+import { isWhole, type Overview } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
 
 /** Refuses every call that changes something, whatever asks for it. With a session, it hides the others. */
@@ -22,7 +22,9 @@ export function watchedSource(source: Source, session: string | null): Source {
       const { state } = source;
       if (session === null) return state;
       const hosts = state.hosts?.filter(({ name }) => name === hostOf(session));
-      return { ...state, hosts, overview: state.overview && narrow(state.overview) };
+      const overview = state.overview && narrow(state.overview);
+      const isOnItsWay = overview?.records.length === 0 && !isWhole(overview);
+      return { ...state, hosts, overview: isOnItsWay ? null : overview };
     },
     call: (method, params, host) =>
       METHODS[method].changes

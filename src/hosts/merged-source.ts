@@ -3,7 +3,7 @@ import { METHODS, type Method, type Params, type Result } from '../api/methods.t
 import type { HostState, Reach, Source, SourceState } from '../api/source.ts';
 import type { Host } from '../config/hosts.ts';
 import { hostOf, qualified } from '../model/host.ts';
-import type { Overview } from '../model/overview.ts';
+import { isWhole, type Overview } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
 import { addSpent } from '../model/spending.ts';
 import type { TranscriptId } from '../model/transcript.ts';
@@ -143,7 +143,7 @@ export class MergedSource implements Source {
 }
 
 function standingOf({ overview }: SourceState): Pick<HostState, 'isHeard' | 'paused'> {
-  return { isHeard: overview !== null, paused: overview?.paused ?? false };
+  return { isHeard: isWhole(overview), paused: overview?.paused ?? false };
 }
 
 /** The first is this machine's, and the others are those of the hosts. */
@@ -162,6 +162,7 @@ function mergeOverviews(
   );
   return {
     records: all.flatMap(({ records }) => records),
+    unlisted: all.reduce((sum, { unlisted = 0 }) => sum + unlisted, 0),
     rateLimits: [...(own?.rateLimits ?? []), ...hosts.flatMap(limitsOf)],
     today: today && { ...today, ...elsewhere.reduce(addSpent, today) },
     grants: all.flatMap(({ grants = [] }) => grants),

@@ -6,9 +6,9 @@ import { z } from 'zod';
 import { RateLimit } from './agent.ts';
 import { Grant } from './grant.ts';
 import { Id } from './marks.ts';
-import { Message } from './message.ts';
+import { Message, waitsForPerson } from './message.ts';
 import { Request, WhyAsked } from './request.ts';
-import { Session } from './session.ts';
+import { Session, type SessionState } from './session.ts';
 import { DaySpent } from './spending.ts';
 
 export const SessionRecord = z.object({
@@ -23,6 +23,8 @@ export type SessionRecord = z.infer<typeof SessionRecord>;
 /** Records stand in the order of their creation. */
 export const Overview = z.object({
   records: z.array(SessionRecord),
+  /** How many more sessions there are, while a long list comes in pages. */
+  unlisted: z.number().optional(),
   rateLimits: z.array(RateLimit),
   today: DaySpent.optional(),
   /** Also those that have ended, until a day past their expiry. */
@@ -47,6 +49,7 @@ export const OverviewChange = z.discriminatedUnion('type', [
   ...RecordChange.options,
   z.object({ type: z.literal('session-added'), record: SessionRecord }),
   z.object({ type: z.literal('session-removed'), session }),
+  z.object({ type: z.literal('sessions-listed'), records: z.array(SessionRecord), unlisted: z.number() }),
   z.object({ type: z.literal('grant-changed'), grant: Grant }),
   z.object({ type: z.literal('paused'), paused: z.boolean() }),
   z.object({ type: z.literal('today'), today: DaySpent }),
@@ -85,6 +88,8 @@ export function foldOverview(overview: Overview, change: OverviewChange): Overvi
       return { ...overview, records: [...records, change.record] };
     case 'session-removed':
       return { ...overview, records: records.filter((record) => record.session.id !== change.session) };
+    case 'sessions-listed':
+      return { ...overview, records: byCreation([...records, ...change.records]), unlisted: change.unlisted };
     case 'grant-changed': {
       const grants = [...without(overview.grants ?? [], change.grant.id), change.grant];
       return { ...overview, grants: grants.sort((a, b) => a.createdAt - b.createdAt) };
@@ -106,8 +111,36 @@ export function foldOverview(overview: Overview, change: OverviewChange): Overvi
 }
 
 /** All open requests of all sessions, oldest first. */
-export function inboxOf({ records }: Overview): Request[] {
+export function inboxOf({ records }: Pick<Overview, 'records'>): Request[] {
   return records.flatMap((record) => record.requests).sort((a, b) => a.openedAt - b.openedAt);
+}
+
+/** Until then, a session that it lacks may still exist. */
+export function isWhole(overview: Overview | null): boolean {
+  return overview !== null && !overview.unlisted;
+}
+
+export function byCreation(records: SessionRecord[]): SessionRecord[] {
+  return records.toSorted((a, b) => a.session.createdAt - b.session.createdAt);
+}
+
+const URGENCY: Record<SessionState, number> = {
+  'needs-you': 4,
+  failed: 3,
+  starting: 2,
+  working: 2,
+  idle: 1,
+  stopped: 0,
+};
+
+export function urgencyOfState(state: SessionState): number {
+  return URGENCY[state];
+}
+
+/** The more it needs the person, the higher. */
+export function urgencyOf({ session: { state }, outbox }: SessionRecord): number {
+  const hasStuckMessage = state !== 'stopped' && outbox.some(waitsForPerson);
+  return Math.max(URGENCY[state], hasStuckMessage ? URGENCY.failed : 0);
 }
 
 function without<T extends { id: string }>(list: T[], id: string): T[] {

@@ -1,26 +1,51 @@
+import { z } from 'zod';
 import { Message } from '../model/message.ts';
 import type { RecordChange, SessionRecord } from '../model/overview.ts';
 import { Request } from '../model/request.ts';
-import { Session } from '../model/session.ts';
+import { Session, SessionState } from '../model/session.ts';
 import type { Database } from './database.ts';
+import { StoreDamage } from './failure.ts';
+
+/** Nothing is under way, waits or is timed in such a session, so a new supervisor has nothing to do for it. */
+const IS_DORMANT = `
+  data ->> 'state' IN ('idle', 'stopped') AND data ->> 'link' IN ('closed', 'stopped')
+  AND data ->> 'turn' IS NULL AND data ->> 'workingSubagents' = 0 AND data ->> 'elsewhere' IS NULL
+  AND data ->> '$.watch.limit' IS NULL AND (data ->> 'goal' IS NULL OR data ->> '$.goal.endedAt' IS NOT NULL)
+  AND id NOT IN (SELECT session FROM messages WHERE delivered = 0 UNION SELECT session FROM requests)`;
+
+const Listed = z.object({ id: z.string(), dormantState: SessionState.nullable() });
 
 /** Sessions with their messages and open requests. */
 export class Records {
   constructor(private readonly db: Database) {}
 
-  load(): SessionRecord[] {
-    const records = new Map<string, SessionRecord>();
-    for (const session of this.db.documents(Session, 'SELECT data FROM sessions ORDER BY seq')) {
-      records.set(session.id, { session, outbox: [], requests: [] });
-    }
-    const undelivered = this.db.documents(Message, 'SELECT data FROM messages WHERE delivered = 0');
-    for (const message of undelivered.sort((a, b) => a.position - b.position)) {
-      records.get(message.session)?.outbox.push(message);
-    }
-    for (const request of this.db.documents(Request, 'SELECT data FROM requests ORDER BY seq')) {
-      records.get(request.session)?.requests.push(request);
-    }
-    return [...records.values()];
+  /** All sessions, oldest first, without reading their records. Only a dormant one has a `dormantState`. */
+  list(): z.infer<typeof Listed>[] {
+    return this.db.rows(
+      Listed,
+      `SELECT id, iif(json_valid(data), iif(${IS_DORMANT}, data ->> 'state', NULL), NULL) AS dormantState
+       FROM sessions ORDER BY seq`,
+    );
+  }
+
+  read(id: string): SessionRecord {
+    const [session] = this.db.documents(Session, 'SELECT data FROM sessions WHERE id = ?', id);
+    if (!session) throw new StoreDamage(this.db.file.path, 'a row of its sessions is gone');
+    const undelivered = 'SELECT data FROM messages WHERE session = ? AND delivered = 0';
+    return {
+      session,
+      outbox: this.db.documents(Message, undelivered, id).sort((a, b) => a.position - b.position),
+      requests: this.db.documents(Request, 'SELECT data FROM requests WHERE session = ? ORDER BY seq', id),
+    };
+  }
+
+  /** The sessions that entered their state after that time. */
+  changedSince(time: number): Session[] {
+    return this.db.documents(
+      Session,
+      "SELECT data FROM sessions WHERE data ->> 'stateSince' > ? ORDER BY seq",
+      time,
+    );
   }
 
   /** Saves a session as it now is, and the changes to its messages and requests that led there. */

@@ -23,6 +23,7 @@ import { createHandlers } from './handlers.ts';
 import { WatchedServers } from './moves/servers.ts';
 import { sweepRegularly } from './retention.ts';
 import { Roster } from './roster.ts';
+import { snapshotsOf } from './snapshots.ts';
 import { clearAway } from './stop.ts';
 import { Supervisor } from './supervisor.ts';
 
@@ -73,10 +74,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
     handlers: createHandlers(supervisor, requestStop),
     subscriptions,
     earlierResult: (callId) => store.calls.resultOf(callId),
-    snapshots: {
-      overview: () => supervisor.overview(),
-      transcript: (id) => ({ ...id, ...supervisor.transcripts.page(id) }),
-    },
+    snapshots: snapshotsOf(supervisor),
     log,
   });
   log(`supervisor ${VERSION} started, pid ${process.pid}`);

@@ -5,7 +5,6 @@ import { checkCover, refuse } from '../grants/check.ts';
 import { wouldCover } from '../grants/judge.ts';
 import { proposeGrant } from '../grants/propose.ts';
 import type { GrantDraft } from '../model/grant.ts';
-import { inboxOf } from '../model/overview.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import { addSpent, growthOf, NOTHING_SPENT, Spent } from '../model/spending.ts';
 import { realPath } from '../system/real-path.ts';
@@ -42,8 +41,8 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
 
   /** A new grant, or the end of a pause, also applies to the requests that are waiting. */
   function reconsiderInbox(): void {
-    for (const { session, requests } of supervisor.overview().records) {
-      if (requests.length > 0) supervisor.runner(session.id).applyInTurn(reconsider);
+    for (const runner of supervisor.runners.awake()) {
+      if (runner.record.requests.length > 0) runner.applyInTurn(reconsider);
     }
   }
 
@@ -74,13 +73,13 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
       grants.setPaused(paused, receiptFor(caller, {}));
       if (!paused) reconsiderInbox();
       // Every step has a goal follow the pause.
-      for (const { session } of supervisor.overview().records) {
-        if (session.goal) supervisor.runner(session.id).applyInTurn(() => {});
+      for (const runner of supervisor.runners.awake()) {
+        if (runner.record.session.goal) runner.applyInTurn(() => {});
       }
       return {};
     },
     'grant/propose': ({ request: id }) => {
-      const request = inboxOf(supervisor.overview()).find((candidate) => candidate.id === id);
+      const request = supervisor.inbox().find((candidate) => candidate.id === id);
       if (!request) throw new Problem('conflict', 'That request is no longer open.');
       return proposeGrant(
         request,
@@ -103,9 +102,9 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
           originOf({ id: request.session, cwd, environment: {} }, supervisor.options),
         ),
       );
-      const waiting = supervisor
-        .overview()
-        .records.flatMap(({ session, requests }) =>
+      const waiting = supervisor.runners
+        .awake()
+        .flatMap(({ record: { session, requests } }) =>
           requests
             .filter((request) => wouldCover(grant, request, originOf(session, supervisor.options)))
             .map(({ id }) => id),
@@ -122,15 +121,12 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
     'away/read': () => {
       const seen = store.marks.get('seen', Seen);
       if (!seen) return null;
-      const overview = supervisor.overview();
-      const changed = overview.records
-        .map(({ session }) => session)
-        .filter(({ stateSince }) => stateSince > seen.at);
+      const changed = store.records.changedSince(seen.at);
       return {
         since: seen.at,
         finished: changed.filter(({ state, unread }) => state === 'idle' && unread).map(({ id }) => id),
         failed: changed.filter(({ state }) => state === 'failed').map(({ id }) => id),
-        waiting: inboxOf(overview).length,
+        waiting: supervisor.inbox().length,
         decidedByGrants: store.ledger.countByGrants(seen.at),
         spent: growthOf(seen.total, totalSpent()),
       };

@@ -1,7 +1,6 @@
 /** What each method of the API does. */
 import type { Handlers } from '../api/server.ts';
 import { reviewDiff } from '../git/review-diff.ts';
-import { inboxOf } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
 import { describeReview } from '../model/review.ts';
 import { completeDirectory } from './directories.ts';
@@ -167,7 +166,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     'request/decide': ({ request: id, decision, digest, notAfter }, caller) => {
       if (notAfter !== undefined && clock.now() > notAfter)
         throw new Problem('conflict', 'The decision arrived too late, so nothing was done. Decide again.');
-      const open = inboxOf(supervisor.overview());
+      const open = supervisor.inbox();
       const request = open.find((candidate) => candidate.id === id);
       if (!request) throw noLongerOpen(id);
       apply(request.session, caller, (step) => decide(step, request, decision, digest));

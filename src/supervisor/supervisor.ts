@@ -3,8 +3,9 @@ import type { Caller } from '../api/server.ts';
 import { Checkout } from '../git/git.ts';
 import { removeWorktree } from '../git/worktrees.ts';
 import type { RateLimit } from '../model/agent.ts';
-import type { Overview, OverviewChange } from '../model/overview.ts';
+import { inboxOf, type Overview, type OverviewChange } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
+import type { Request } from '../model/request.ts';
 import type { Session } from '../model/session.ts';
 import type { TranscriptChange, TranscriptId } from '../model/transcript.ts';
 import type { Leftover } from '../model/work.ts';
@@ -25,6 +26,7 @@ import { closed, recover, shutDown, stop } from './reducers/link.ts';
 import type { Reducer } from './reducers/step.ts';
 import type { Roster } from './roster.ts';
 import { Runner } from './runner.ts';
+import { Runners } from './runners.ts';
 import { Conductors } from './runs/conductors.ts';
 import { Transcripts } from './transcripts.ts';
 import { setupKey } from './work/set-up.ts';
@@ -62,7 +64,7 @@ export class Supervisor {
   readonly grants: GrantBook;
   readonly conductors: Conductors;
   readonly tally = new Tally(() => this.sessions());
-  private readonly runners = new Map<string, Runner>();
+  readonly runners: Runners;
   private readonly rateLimits = new Map<string, RateLimit>();
   private readonly runnerDependencies: RunnerDependencies;
 
@@ -89,21 +91,21 @@ export class Supervisor {
       transcripts: this.transcripts,
       publish: (changes) => this.publish(changes),
     };
-    for (const record of store.records.load()) {
-      this.runners.set(record.session.id, new Runner(record, environment, this.runnerDependencies));
-    }
+    this.runners = new Runners(
+      store.records,
+      (record) => new Runner(record, environment, this.runnerDependencies),
+    );
   }
 
   /** Picks up whatever was under way when the last supervisor ended. */
   async recover(): Promise<void> {
-    const runners = [...this.runners.values()];
+    const runners = this.runners.awake();
     for (const runner of runners) runner.applyInTurn(recover);
     for (const run of this.options.store.runs.underWay()) this.conductors.add(run, this.runner(run.session));
     await Promise.all(runners.map((runner) => runner.settled()));
   }
 
-  overview(): Overview {
-    const records = [...this.runners.values()].map(({ record }) => record);
+  overview(records = this.runners.all().map(({ record }) => record)): Overview {
     const { store, clock } = this.options;
     return {
       records,
@@ -115,7 +117,11 @@ export class Supervisor {
   }
 
   sessions(): Session[] {
-    return [...this.runners.values()].map(({ record }) => record.session);
+    return this.runners.all().map(({ record }) => record.session);
+  }
+
+  inbox(): Request[] {
+    return inboxOf({ records: this.runners.awake().map(({ record }) => record) });
   }
 
   runner(id: string): Runner {
@@ -143,9 +149,11 @@ export class Supervisor {
 
   /** The session that has one of an agent's conversations. */
   holderOf(agent: string, agentSessionId: string): Runner | undefined {
-    return [...this.runners.values()].find(
-      ({ record: { session } }) => session.agent === agent && session.agentSessionId === agentSessionId,
-    );
+    return this.runners
+      .all()
+      .find(
+        ({ record: { session } }) => session.agent === agent && session.agentSessionId === agentSessionId,
+      );
   }
 
   /** The session that `create` would make. Throws what that would. */
@@ -164,7 +172,7 @@ export class Supervisor {
     const session = this.draft(id, params, client);
     const runner = new Runner({ session, outbox: [], requests: [] }, client, this.runnerDependencies);
     runner.create(begin, receipt);
-    this.runners.set(id, runner);
+    this.runners.add(runner);
   }
 
   /** Resolves once the work has stopped, and rejects if the agent did not confirm that. */
@@ -190,7 +198,7 @@ export class Supervisor {
       if (receipt) store.calls.save(receipt, clock.now());
     });
     runner.retire();
-    this.runners.delete(id);
+    this.runners.remove(id);
     this.transcripts.forgetSession(id);
     this.options.attachments.remove(id);
     this.grants.revoke((grant) => grant.session === id, 'its session was removed');
@@ -209,7 +217,7 @@ export class Supervisor {
 
   /** Ends all running work, and leaves every session ready to be resumed. */
   async shutDown(): Promise<void> {
-    const runners = [...this.runners.values()];
+    const runners = this.runners.awake();
     const runsEnded = runners.map(({ record }) =>
       this.conductors.interrupt(record.session.id, 'The supervisor was stopped.'),
     );

@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { createDirectories, resolvePaths } from '../../src/config/paths.ts';
 import { MIGRATIONS } from '../../src/store/migrations.ts';
 import { openStore } from '../../src/store/store.ts';
+import { recordsIn } from '../rig/stored.ts';
 import { createWorld, temporaryDirectory } from '../rig/world.ts';
 import { writeStore } from './store-story.ts';
 
@@ -55,7 +56,7 @@ test('every row of every fixture is read back as it was written', () => {
     const written = unpack(fixture);
     const store = openStore(unpack(fixture));
     onTestFinished(store.close);
-    const records = store.records.load();
+    const records = recordsIn(store);
     const ids = records.map(({ session }) => session.id);
     const bySession = (table: string, column?: string) =>
       ids.flatMap((id) => documents(written, `${table} WHERE session = '${id}' ORDER BY rowid`, column));
@@ -131,7 +132,7 @@ test('a store of the first format gets the present one, keeps its rows, and can 
   first.close();
 
   const store = openStore(path);
-  const records = store.records.load();
+  const records = recordsIn(store);
   expect(records.map(({ session }) => session)).toMatchObject(documents(later, 'sessions'));
   expect(store.runs.underWay()).toEqual([]);
   await store.space.shrink();

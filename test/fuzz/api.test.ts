@@ -9,6 +9,7 @@ import { z } from 'zod';
 import { METHODS } from '../../src/api/methods.ts';
 import { serve } from '../../src/api/server.ts';
 import { Subscriptions } from '../../src/api/subscriptions.ts';
+import { snapshotsOf } from '../../src/supervisor/snapshots.ts';
 import { openWebSocket } from '../../src/system/websocket.ts';
 import { temporaryDirectory } from '../rig/world.ts';
 import { AGENTS, Machine } from '../simulation/machine.ts';
@@ -43,10 +44,7 @@ async function startServer(cwd = temporaryDirectory()) {
     handlers,
     subscriptions: new Subscriptions(),
     earlierResult: (callId) => store.calls.resultOf(callId),
-    snapshots: {
-      overview: () => supervisor.overview(),
-      transcript: (id) => ({ ...id, ...supervisor.transcripts.page(id) }),
-    },
+    snapshots: snapshotsOf(supervisor),
     log() {},
   });
   const socket = await openWebSocket(path, 0);

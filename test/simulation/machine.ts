@@ -16,6 +16,7 @@ import { Roster } from '../../src/supervisor/roster.ts';
 import { Supervisor } from '../../src/supervisor/supervisor.ts';
 import { Processes } from '../../src/system/processes.ts';
 import { manualClock } from '../rig/puppet.ts';
+import { recordsIn } from '../rig/stored.ts';
 import { type Circumstances, Line } from './line.ts';
 
 const CONFIG = Config.parse({});
@@ -53,6 +54,7 @@ export class Machine {
   private life: Life = { isAlive: true };
   handlers: Handlers;
   private ids = 0;
+  private timers = 0;
 
   constructor(
     private readonly home: string,
@@ -114,7 +116,7 @@ export class Machine {
         transcriptChanged() {},
       },
       environment: {},
-      clock: { now: clock.now, after: (ms, callback) => clock.after(ms, () => life.isAlive && callback()) },
+      clock: { now: clock.now, after: (ms, callback) => this.after(life, ms, callback) },
       log: (text) => life.isAlive && !text.includes(diskFull().message) && this.errors.push(text),
       alert() {},
       newId: () => `id${String(++this.ids).padStart(4, '0')}`,
@@ -122,8 +124,17 @@ export class Machine {
     // Asking git about a directory that is no repository would take a fifth of each run.
     this.supervisor.tally.begin = async () => undefined;
     this.handlers = createHandlers(this.supervisor, () => {});
-    this.view = this.supervisor.overview();
+    this.view = this.supervisor.overview(recordsIn(this.store));
     void this.supervisor.recover();
+    const { moments, timers } = this;
+    this.supervisor.runners.all();
+    if (this.moments !== moments || this.timers !== timers)
+      this.errors.push('A session that was left dormant had something to do.');
+  }
+
+  private after(life: Life, milliseconds: number, callback: () => void) {
+    this.timers += 1;
+    return this.clock.after(milliseconds, () => life.isAlive && callback());
   }
 
   private survives(moment: string): boolean {

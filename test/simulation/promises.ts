@@ -4,6 +4,7 @@ import type { LedgerRow } from '../../src/model/decision.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import type { Message } from '../../src/model/message.ts';
 import type { SessionRecord } from '../../src/model/overview.ts';
+import { recordsIn } from '../rig/stored.ts';
 import type { Line, Outgoing } from './line.ts';
 import type { Machine } from './machine.ts';
 import { GOAL_TURNS, type Person } from './person.ts';
@@ -84,7 +85,7 @@ export class Promises {
     // That a write failed is the one thing that is shown without being stored.
     const lasting = (all: SessionRecord[]) =>
       all.map((record) => ({ ...record, session: { ...record.session, activity: '' } }));
-    this.expect(isSame(lasting(store.records.load()), lasting(records)), 'agreed', 'the store differs');
+    this.expect(isSame(lasting(recordsIn(store)), lasting(records)), 'agreed', 'the store differs');
     this.expect(isDeepStrictEqual(view.records, records), 'agreed', "a client's view differs");
 
     const messages = records.flatMap(({ session }) => store.records.messagesOf(session.id));

@@ -1,20 +1,9 @@
-import { waitsForPerson } from '../../model/message.ts';
-import type { SessionRecord } from '../../model/overview.ts';
-import type { SessionState } from '../../model/session.ts';
+import { type SessionRecord, urgencyOf } from '../../model/overview.ts';
 import { keepLast } from '../keep-last.ts';
 import { recordsOf, type Scene } from '../scene.ts';
 
 /** How long after a key in the list its rows stay where they are. */
 export const HOLD_STILL_MS = 1500;
-
-const RANKS: Record<SessionState, number> = {
-  'needs-you': 0,
-  failed: 1,
-  starting: 2,
-  working: 2,
-  idle: 3,
-  stopped: 4,
-};
 
 export function isHoldingStill({ view, now }: Scene): boolean {
   return view.pane === 'list' && view.focus.type === 'pane' && now - view.lastKeyAt < HOLD_STILL_MS;
@@ -31,7 +20,7 @@ export function orderRows(scene: Scene): readonly string[] {
 
 const ranking = keepLast((records: readonly SessionRecord[]) =>
   records
-    .toSorted((a, b) => rank(a) - rank(b) || waitingSince(a) - waitingSince(b))
+    .toSorted((a, b) => urgencyOf(b) - urgencyOf(a) || waitingSince(a) - waitingSince(b))
     .map(({ session }) => session.id),
 );
 
@@ -47,13 +36,6 @@ const arrange = keepLast(
 function pin(ranked: string[], selected: string | null, before: string[]): string[] {
   if (selected === null || !before.includes(selected)) return ranked;
   return ranked.filter((id) => id !== selected).toSpliced(before.indexOf(selected), 0, selected);
-}
-
-function rank({ session, outbox }: SessionRecord): number {
-  const byState = RANKS[session.state];
-  return session.state !== 'stopped' && outbox.some(waitsForPerson)
-    ? Math.min(byState, RANKS.failed)
-    : byState;
 }
 
 function waitingSince({ session, requests }: SessionRecord): number {

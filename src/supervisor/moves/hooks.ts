@@ -9,8 +9,9 @@ import { watch } from './watch.ts';
 /** Joins those again that the last supervisor let go of, and returns what takes the hooks' calls. */
 export function attendToHooks(supervisor: Supervisor): ReceiveHook {
   const { roster, environment: own } = supervisor.options;
-  for (const { id, link, elsewhere } of supervisor.sessions()) {
-    if (elsewhere?.how === 'hooks' && link === 'closed') supervisor.runner(id).applyInTurn(open);
+  for (const runner of supervisor.runners.awake()) {
+    const { link, elsewhere } = runner.record.session;
+    if (elsewhere?.how === 'hooks' && link === 'closed') runner.applyInTurn(open);
   }
 
   return async ({ agent: name, ...call }, caller) => {

@@ -44,9 +44,10 @@ export class WatchedServers {
     );
     for (const server of before) if (!this.servers.includes(server)) server.cancel?.();
     for (const server of this.servers) if (!server.cancel) this.follow(server);
-    for (const { id, elsewhere } of this.supervisor.sessions()) {
+    for (const runner of this.supervisor.runners.awake()) {
+      const { elsewhere } = runner.record.session;
       if (elsewhere?.how === 'server' && !this.servers.some(({ socket }) => socket === elsewhere.socket))
-        void leave(this.supervisor.runner(id));
+        void leave(runner);
     }
   }
 

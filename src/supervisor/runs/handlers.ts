@@ -123,7 +123,7 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
     }
     await conductor?.closed;
     if (ending?.state === 'done') return { session, how: 'done' };
-    if (!supervisor.overview().records.some((record) => record.session.id === session))
+    if (!supervisor.runners.get(session))
       refuse('id', `the session of the run "${task.id}" was removed. Start afresh under another id.`);
 
     const runner = supervisor.runner(session);
