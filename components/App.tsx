@@ -1,6 +1,6 @@
 import { Box, Text } from 'ink';
-import { helpPage } from '../src/dashboard/actions/help.ts';
 import { type Layout, layoutOf } from '../src/dashboard/layout.ts';
+import { helpPage } from '../src/dashboard/pages/help-page.ts';
 import { usagePage } from '../src/dashboard/pages/usage-page.ts';
 import type { Scene } from '../src/dashboard/scene.ts';
 import { ApprovalBar } from './ApprovalBar.tsx';
@@ -9,16 +9,13 @@ import { CompletionMenu } from './CompletionMenu.tsx';
 import { Composer } from './Composer.tsx';
 import { Confirmation } from './Confirmation.tsx';
 import { Footer } from './Footer.tsx';
-import { GoalPages } from './GoalPages.tsx';
-import { GrantPages } from './GrantPages.tsx';
 import { Header } from './Header.tsx';
 import { MessagePane } from './MessagePane.tsx';
-import { NewSessionForm } from './NewSessionForm.tsx';
+import { Page } from './Page.tsx';
 import { Palette } from './Palette.tsx';
 import { Part, Rows, Rule } from './Rows.tsx';
 import { SessionList } from './SessionList.tsx';
 import { Welcome } from './Welcome.tsx';
-import { WorkPages } from './WorkPages.tsx';
 
 /** The whole screen, as a function of the scene. No component keeps state or reads keys. */
 export function App({ scene }: { scene: Scene }) {
@@ -47,20 +44,6 @@ function Body({ scene, layout }: { scene: Scene; layout: Layout }) {
     case 'inbox':
     case 'welcome':
       return <Welcome scene={scene} />;
-    case 'form':
-      return <NewSessionForm scene={scene} />;
-    case 'grant':
-    case 'grants':
-    case 'ledger':
-      return <GrantPages scene={scene} />;
-    case 'goal':
-    case 'goal-form':
-      return <GoalPages scene={scene} />;
-    case 'diff':
-    case 'landing':
-    case 'import':
-    case 'handoff':
-      return <WorkPages scene={scene} />;
     case 'help':
       return <Columns page={helpPage(scene)} height={layout.body} />;
     case 'usage':
@@ -77,5 +60,7 @@ function Body({ scene, layout }: { scene: Scene; layout: Layout }) {
           {layout.paneWidth > 0 && <MessagePane scene={scene} />}
         </Box>
       );
+    default:
+      return <Page scene={scene} />;
   }
 }

@@ -1,9 +1,8 @@
 import { Box } from 'ink';
-import type { Line } from '../src/terminal/styled.ts';
+import type { ColumnsPage } from '../src/dashboard/pages/page.ts';
 import { Part, Rows } from './Rows.tsx';
 
-/** A page of text side by side: the help, or the usage. */
-export function Columns({ page, height }: { page: { columns: Line[][]; width: number }; height: number }) {
+export function Columns({ page, height }: { page: ColumnsPage; height: number }) {
   const { columns, width } = page;
   return (
     <Box>

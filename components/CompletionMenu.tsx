@@ -1,10 +1,11 @@
+import { marker } from '../src/dashboard/indent.ts';
 import { inside, layoutOf } from '../src/dashboard/layout.ts';
 import type { Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
-import { keepEnd } from '../src/dashboard/transcript/action-lines.ts';
 import { menuOf } from '../src/dashboard/writing/completion.ts';
 import { cleanLine, revealLine } from '../src/terminal/clean.ts';
 import { span } from '../src/terminal/styled.ts';
+import { keepEnd } from '../src/terminal/wrap.ts';
 import { Part, Rows, Rule } from './Rows.tsx';
 
 /** Above the composer, so that the line being typed stays where it is. */
@@ -19,7 +20,7 @@ export function CompletionMenu({ scene }: { scene: Scene }) {
   const lines = offers.slice(top, top + height).map(({ label, detail = '' }, row) => {
     const isPicked = top + row === index;
     return [
-      span(isPicked ? '▸ ' : '  ', theme.person),
+      marker(isPicked),
       span(keepEnd(revealLine(label), inside(columns) - 2), isPicked ? theme.strong : undefined),
       span(`  ${cleanLine(detail.slice(0, 400))}`, theme.quiet),
     ];

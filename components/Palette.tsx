@@ -1,4 +1,6 @@
+import { marker } from '../src/dashboard/indent.ts';
 import { inside, layoutOf } from '../src/dashboard/layout.ts';
+import { indented } from '../src/dashboard/pages/form-rows.ts';
 import { type Choice, choicesOf, paletteQuery } from '../src/dashboard/palette/palette.ts';
 import { TOPICS } from '../src/dashboard/palette/topics.ts';
 import { recordOf, type Scene } from '../src/dashboard/scene.ts';
@@ -9,7 +11,7 @@ import { searchTerms } from '../src/model/search.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, span } from '../src/terminal/styled.ts';
 import { textWidth } from '../src/terminal/width.ts';
-import { fit, wrap } from '../src/terminal/wrap.ts';
+import { fit } from '../src/terminal/wrap.ts';
 import { FieldRows } from './Composer.tsx';
 import { Rows, Rule } from './Rows.tsx';
 
@@ -40,14 +42,13 @@ export function Palette({ scene }: { scene: Scene }) {
 function choiceLines(scene: Scene, picked: number): Line[] {
   const choices = choicesOf(scene);
   const width = inside(scene.size.columns);
-  if (typeof choices === 'string')
-    return wrap([span(choices, theme.quiet)], Math.max(1, width - 2)).map((row) => [span('  '), ...row]);
+  if (typeof choices === 'string') return indented(span(choices, theme.quiet), Math.max(1, width - 2));
   const terms = searchTerms(paletteQuery(scene));
   const labelOf = ({ label }: Choice) => (width < 60 ? label.replace('Ctrl+', '^') : label);
   const widest = Math.max(...choices.map((choice) => textWidth(labelOf(choice))));
   const labelWidth = Math.min(widest, Math.floor(width / 3));
   return choices.map((choice, index) => [
-    span(index === picked ? '▸ ' : '  ', theme.person),
+    marker(index === picked),
     ...fit([span(labelOf(choice), choice.kind === 'command' ? theme.person : theme.quiet)], labelWidth),
     span(labelWidth > 0 ? '  ' : ''),
     ...describe(choice, index === picked, terms, width - labelWidth - 4),

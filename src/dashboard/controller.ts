@@ -8,7 +8,7 @@ import { errandsDue } from './errands/errands.ts';
 import { handleInput } from './input/input.ts';
 import type { Scene, Setting } from './scene.ts';
 import { settle } from './settle.ts';
-import { onLanguageLoaded } from './transcript/item-lines.ts';
+import { onLanguageLoaded } from './transcript/highlight.ts';
 import { createView } from './view.ts';
 import { cursorOf } from './writing/cursor.ts';
 

@@ -13,7 +13,7 @@ export function agentsOn({ agents }: View, machine: Machine): Agents {
   return agents.get(machine) ?? UNKNOWN;
 }
 
-export function withAgents(view: View, machine: Machine, agents: Agents): Change {
+function withAgents(view: View, machine: Machine, agents: Agents): Change {
   return { agents: new Map(view.agents).set(machine, agents) };
 }
 

@@ -11,9 +11,11 @@ import { awayLines } from './machine-lines.ts';
 import { machinesOf } from './machines.ts';
 import { perScene, recordsOf, type Scene, watchesOne } from './scene.ts';
 import { theme } from './theme.ts';
+import type { Focus } from './view.ts';
 import { focusBehind } from './view.ts';
 import { menuOf } from './writing/completion.ts';
-import { fieldOf, showEditor } from './writing/field.ts';
+import { showEditor } from './writing/editor-rows.ts';
+import { fieldOf } from './writing/field.ts';
 import { attachedLines } from './writing/images.ts';
 
 /** Narrower windows show one pane at a time. */
@@ -25,23 +27,24 @@ const ROOMY_ROWS = 20;
 const PANES_KEEP_ROWS = 4;
 const MENU_OFFERS = 8;
 
-export type Body =
-  | 'panes'
-  | 'inbox'
-  | 'welcome'
-  | 'form'
-  | 'help'
-  | 'usage'
-  | 'palette'
-  | 'grant'
-  | 'grants'
-  | 'ledger'
-  | 'diff'
-  | 'landing'
-  | 'import'
-  | 'handoff'
-  | 'goal'
-  | 'goal-form';
+/** The kinds of focus that take the body of the window for themselves. */
+const PAGES = [
+  'form',
+  'help',
+  'usage',
+  'palette',
+  'grant',
+  'grants',
+  'ledger',
+  'diff',
+  'landing',
+  'import',
+  'handoff',
+  'goal',
+  'goal-form',
+] as const satisfies Focus['type'][];
+
+export type Body = 'panes' | 'inbox' | 'welcome' | (typeof PAGES)[number];
 
 /** Heights, from top to bottom. */
 export interface Layout {
@@ -111,10 +114,8 @@ export const noticeLines = perScene(({ view: { notice }, size }): Line[] => {
 
 function bodyOf(scene: Scene): Body {
   const { type } = focusBehind(scene.view.focus);
-  if (type === 'grant' || type === 'grants' || type === 'ledger') return type;
-  if (type === 'diff' || type === 'landing' || type === 'import' || type === 'handoff') return type;
-  if (type === 'goal' || type === 'goal-form') return type;
-  if (type === 'form' || type === 'help' || type === 'usage' || type === 'palette') return type;
+  const page = PAGES.find((name) => name === type);
+  if (page) return page;
   if (scene.purpose.type === 'answer') return 'inbox';
   return recordsOf(scene).length === 0 ? 'welcome' : 'panes';
 }
@@ -162,4 +163,9 @@ function paneWidths(scene: Scene): Pick<Layout, 'listWidth' | 'paneWidth'> {
   const focus = view.focus.type === 'approval' ? view.focus.from : view.focus;
   const showsList = focus.type === 'filter' || (view.pane === 'list' && focus.type !== 'composer');
   return showsList ? { listWidth: columns, paneWidth: 0 } : { listWidth: 0, paneWidth: columns };
+}
+
+/** A blank row between parts, where the window can spare one. */
+export function gapOf(scene: Scene): Line[] {
+  return layoutOf(scene).body >= 16 ? [[]] : [];
 }

@@ -1,5 +1,5 @@
 /** The clipboard of the machine that the person sits at, through OSC 52. */
-import { firstBytes, operatingSystemCommand, throughTmux } from './alerts.ts';
+import { firstBytes, operatingSystemCommand, throughTmux } from './osc.ts';
 import type { Terminal } from './terminal.ts';
 
 /** Keeps the whole sequence under 100,000 bytes, past which some terminals drop it. */

@@ -8,7 +8,7 @@ export type Decoded = Input | Reply;
 /** How long a lone ESC waits for the rest of a sequence before it counts as the Esc key. */
 export const ESCAPE_WAIT_MS = 100;
 /** The wait wherever it holds up no ordinary key. */
-export const LONG_WAIT_MS = 1000;
+const LONG_WAIT_MS = 1000;
 const SEQUENCE_LIMIT = 4096;
 
 /** What is left of a sequence whose ESC came too long ago. Narrow, because a person may type `[` after Esc. */

@@ -2,9 +2,9 @@ import type { Key } from './input.ts';
 
 export type Press = Pick<Key, 'name' | 'text'>;
 
-export const SHIFT = 1;
+const SHIFT = 1;
 export const ALT = 2;
-export const CTRL = 4;
+const CTRL = 4;
 /** Caps Lock and Num Lock, which kitty reports as modifiers. */
 const LOCKS = 64 | 128;
 const ALL_MODIFIERS = 255;

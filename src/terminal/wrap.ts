@@ -145,3 +145,14 @@ function sliceRows(line: Line, rows: readonly Row[]): Line[] {
     return spans;
   });
 }
+
+/** A path loses its start, since its end names the file. */
+export function keepEnd(path: string, width: number): string {
+  if (textWidth(path) <= width) return path;
+  let end = '';
+  for (const grapheme of graphemes(path).reverse()) {
+    if (textWidth(grapheme + end) >= width) break;
+    end = grapheme + end;
+  }
+  return ELLIPSIS + end;
+}

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { theme } from '../../src/dashboard/theme.ts';
-import { itemLines, onLanguageLoaded } from '../../src/dashboard/transcript/item-lines.ts';
+import { onLanguageLoaded } from '../../src/dashboard/transcript/highlight.ts';
+import { itemLines } from '../../src/dashboard/transcript/item-lines.ts';
 import { layoutMarkdown, type MarkdownLayout } from '../../src/dashboard/transcript/markdown.ts';
 import { foreignText, make, rows } from './samples.ts';
 

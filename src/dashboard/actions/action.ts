@@ -129,7 +129,3 @@ export function withFocus<T extends Focus['type']>(
     return isFocusOn(focus, type) ? run(scene, focus, key) : 'That does nothing here.';
   };
 }
-
-export function clamp(value: number, least: number, most: number): number {
-  return Math.max(least, Math.min(value, most));
-}

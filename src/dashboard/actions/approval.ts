@@ -21,12 +21,13 @@ import {
 } from '../inbox/reply.ts';
 import { select } from '../list/rows.ts';
 import type { Scene } from '../scene.ts';
+import { clamp, nextAround } from '../steps.ts';
 import { type FocusOn, PANE } from '../view.ts';
-import { type Action, clamp, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
-import { openHelp } from './general.ts';
+import { type Action, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
 import { proposeGrant } from './grant-form.ts';
+import { openHelp } from './help.ts';
 import { keyOf } from './lookup.ts';
-import { moves } from './motions.ts';
+import { motions } from './motions.ts';
 
 interface AtBar {
   scene: Scene;
@@ -81,7 +82,7 @@ function goTo(step: -1 | 1): Run {
   return withFocus('approval', (scene, { from }) => {
     const inbox = openRequests(scene);
     const current = focusedRequest(scene);
-    const next = current && inbox.at((inbox.indexOf(current) + step) % inbox.length);
+    const next = current && nextAround(inbox, current, step);
     return next && next !== current ? { focus: focusOn(next, from) } : 'This is the only request.';
   });
 }
@@ -253,7 +254,7 @@ export const APPROVAL: Action[] = [
     run: goTo(-1),
   },
   { id: 'approval.skip', keys: ['tab'], title: 'Next request', run: goTo(1) },
-  ...moves('approval', {
+  ...motions('approval', {
     unit: 'line',
     page: (scene) => barOf(scene)?.lines.length ?? 1,
     move: (scene, lines) =>

@@ -33,8 +33,9 @@ function send(mode: MessageMode): Run {
       const comments = commentsOf(scene.view, session);
       const record = recordOf(scene, session);
       if (comments.length === 0 || !record) return NO_COMMENTS;
-      if (focus.isSending) return 'The comments are on their way.';
-      const ended = (later: Scene) => updateDiff(later, session, (diff) => ({ ...diff, isSending: false }));
+      if (focus.isSubmitting) return 'The comments are on their way.';
+      const ended = (later: Scene) =>
+        updateDiff(later, session, (diff) => ({ ...diff, isSubmitting: false }));
       const done = (later: Scene) => {
         const sent = new Set(comments.map((comment) => JSON.stringify(comment)));
         const left = commentsOf(later.view, session).filter((comment) => !sent.has(JSON.stringify(comment)));
@@ -47,7 +48,7 @@ function send(mode: MessageMode): Run {
       const text = commentsMessage(comments, sheet);
       return (
         whyNotDriven(record.session) ?? {
-          focus: { ...focus, isSending: true, part: 'lines' },
+          focus: { ...focus, isSubmitting: true, part: 'lines' },
           effect: call('message/send', { session, text, mode }, { done, failed: ended }),
         }
       );

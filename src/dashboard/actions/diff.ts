@@ -1,15 +1,17 @@
 /** Reading a diff. What changes anything is in diff-controls.ts. */
+
 import { createEditor } from '../../terminal/editor/editor.ts';
 import type { Scene } from '../scene.ts';
+import { clamp } from '../steps.ts';
 import { PANE } from '../view.ts';
 import { commentsOf } from '../work/comments.ts';
 import { diffPage } from '../work/diff-page.ts';
 import { atMatch, type DiffFocus, diffMatches, diffQuery } from '../work/diff-view.ts';
 import type { SheetRow } from '../work/sheet.ts';
 import { reachOf } from '../work/sheet-lines.ts';
-import { type Action, clamp, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
-import { openHelp } from './general.ts';
-import { moves } from './motions.ts';
+import { type Action, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
+import { openHelp } from './help.ts';
+import { motions } from './motions.ts';
 
 function inDiff(holds: (focus: DiffFocus) => boolean) {
   return ({ view: { focus } }: Scene) => focus.type === 'diff' && holds(focus);
@@ -83,7 +85,7 @@ function pan(step: -1 | 1): Run {
 const pageRows = (scene: Scene) => Math.max(1, (diffPage(scene)?.shown ?? 1) - 1);
 
 export const DIFF: Action[] = [
-  ...moves('diff', { unit: 'line', page: pageRows, move }),
+  ...motions('diff', { unit: 'line', page: pageRows, move }),
   { id: 'diff.read-on', keys: ['space'], title: 'Read on', run: (scene) => move(scene, pageRows(scene)) },
   {
     id: 'diff.next-match',

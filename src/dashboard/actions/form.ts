@@ -16,16 +16,17 @@ import {
 } from '../form/form.ts';
 import { select } from '../list/rows.ts';
 import type { Scene } from '../scene.ts';
+import { nextAround } from '../steps.ts';
 import { PANE } from '../view.ts';
 import { draftOf, FORM_DRAFT, withDraft } from '../writing/drafts.ts';
-import { fieldOf, moveRow } from '../writing/field.ts';
 import { attachedImages, withImages } from '../writing/images.ts';
-import { type Action, type Outcome, type Run, whenConnected } from './action.ts';
+import { type Action, type Outcome, whenConnected } from './action.ts';
+import { moveBetweenRows } from './text.ts';
 
 function start(scene: Scene): Outcome {
   const { view } = scene;
   const { form } = view;
-  if (form.submitting) return 'The session is starting.';
+  if (form.isSubmitting) return 'The session is starting.';
   const text = editorText(draftOf(view, FORM_DRAFT));
   const name = editorText(form.name).trim();
   const agent = chosenAgent(view)?.name ?? form.agent;
@@ -44,7 +45,7 @@ function start(scene: Scene): Outcome {
       { on: form.machine, done: (later, { id }) => started(later, id, text), failed },
     );
   return {
-    form: { ...form, submitting: true, error: null },
+    form: { ...form, isSubmitting: true, error: null },
     effect: withImages(attachedImages(scene), create, failed),
   };
 }
@@ -68,25 +69,14 @@ function started(scene: Scene, id: string, text: string): Change {
 
 function failed({ view }: Scene, error: string): Change {
   return {
-    form: { ...view.form, submitting: false, error },
+    form: { ...view.form, isSubmitting: false, error },
     ...(view.focus.type === 'form' ? { notice: null } : {}),
   };
 }
 
 function goToField(scene: Scene, step: -1 | 1): Change {
   const { form } = scene.view;
-  const fields = formFields(scene);
-  const field = fields.at((fields.indexOf(form.field) + step) % fields.length) ?? 'message';
-  return { form: { ...form, field } };
-}
-
-/** Within a text of several rows, or `otherwise` past its edge. */
-export function moveBetweenRows(direction: 'up' | 'down', otherwise: Run): Run {
-  return (scene, key) => {
-    const field = fieldOf(scene);
-    const moved = field?.multiline ? moveRow(field, direction) : null;
-    return field && moved ? field.set(moved) : otherwise(scene, key);
-  };
+  return { form: { ...form, field: nextAround(formFields(scene), form.field, step) } };
 }
 
 /** A directory that is whole lets Tab go on to the next field, unless a slash has just been typed to see into it. */

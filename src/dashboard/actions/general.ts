@@ -10,6 +10,7 @@ import { fieldOf } from '../writing/field.ts';
 import type { Action, Run } from './action.ts';
 import { GOAL_KEYS, goalFocus } from './goal.ts';
 import { GRANT_KEYS } from './grants.ts';
+import { openHelp } from './help.ts';
 import { OPEN_IMPORT } from './import.ts';
 import { OPEN_LEDGER } from './ledger.ts';
 import { RECONNECT } from './reconnect.ts';
@@ -28,8 +29,6 @@ const goToWhatWaits: Run = (scene, key) => {
   if (barRequest(scene) || !session) return focusInbox(scene, key);
   return { ...select(scene, session), focus: goalFocus(session) };
 };
-
-export const openHelp: Run = ({ view }) => ({ focus: { type: 'help', scroll: 0, from: view.focus } });
 
 export const PANES: Action[] = [
   {

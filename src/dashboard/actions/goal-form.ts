@@ -1,4 +1,5 @@
 /** From the form to a goal. One that gives something away is set only by a decision key in its review. */
+
 import type { GoalDraft, GoalPreview } from '../../model/goal.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
 import { type Change, call, changed, notify } from '../change.ts';
@@ -20,8 +21,8 @@ import type { Scene } from '../scene.ts';
 import { type FocusOn, PANE } from '../view.ts';
 import { withDraft } from '../writing/drafts.ts';
 import { type Action, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
-import { moveBetweenRows } from './form.ts';
 import { type Paged, reviewPaging, whyUnread } from './paging.ts';
+import { moveBetweenRows } from './text.ts';
 
 const SETTING = 'The goal is on its way.';
 
@@ -32,7 +33,7 @@ function isAtForm({ view: { focus } }: Scene, session: string): boolean {
 function withForm(run: (scene: Scene, form: GoalForm, focus: FocusOn<'goal-form'>) => Outcome): Run {
   return withFocus('goal-form', (scene, focus) => {
     const form = goalFormOf(scene.view, focus.session);
-    return form.submitting ? SETTING : run(scene, form, focus);
+    return form.isSubmitting ? SETTING : run(scene, form, focus);
   });
 }
 
@@ -54,7 +55,7 @@ function refused(scene: Scene, session: string, refusal: string): Change {
   const error = faultOf(form, refusal);
   const choices = { ...form.choices, options: form.choices.options || isOption(error.field.name) };
   return {
-    ...withGoalForm(scene.view, session, { error, field: error.field, choices, submitting: false }),
+    ...withGoalForm(scene.view, session, { error, field: error.field, choices, isSubmitting: false }),
     ...(isAtForm(scene, session)
       ? { focus: { type: 'goal-form', session, review: null }, notice: null }
       : {}),
@@ -65,7 +66,7 @@ function preview(scene: Scene, session: string): Change {
   const draft = goalDraftOf(scene, session);
   if (typeof draft === 'string') return refused(scene, session, draft);
   return {
-    ...withGoalForm(scene.view, session, { submitting: true, error: null }),
+    ...withGoalForm(scene.view, session, { isSubmitting: true, error: null }),
     effect: call(
       'goal/preview',
       { session, draft },
@@ -78,7 +79,7 @@ function preview(scene: Scene, session: string): Change {
 }
 
 function previewed(scene: Scene, session: string, asked: GoalDraft, result: GoalPreview): Change {
-  const resting = withGoalForm(scene.view, session, { submitting: false });
+  const resting = withGoalForm(scene.view, session, { isSubmitting: false });
   if (!isAtForm(scene, session))
     return { ...resting, ...notify('ignored', 'The goal was not set. Its form is kept.') };
   if (warningsOf(asked, result).length === 0) return set(scene, session, asked);
@@ -110,7 +111,7 @@ function set({ view }: Scene, session: string, draft: GoalDraft): Change {
     ...notify('done', 'The goal is set.'),
   });
   return {
-    ...withGoalForm(view, session, { submitting: true }),
+    ...withGoalForm(view, session, { isSubmitting: true }),
     effect: call(
       'goal/set',
       { session, draft },

@@ -5,18 +5,19 @@ import { revealLine } from '../../terminal/clean.ts';
 import { type Change, call, notify } from '../change.ts';
 import {
   createGrantForm,
-  draftOf,
   fieldsOf,
+  grantDraftOf,
   isChoice,
   refused,
   trialOf,
-  withForm,
+  withGrantForm,
 } from '../grants/grant-form.ts';
-import { reviewPage, reviewShown } from '../grants/grant-review.ts';
+import { grantReviewPage, grantReviewShown } from '../grants/grant-review.ts';
 import { coverText } from '../grants/wording.ts';
 import { focusAfter, requestKey } from '../inbox/inbox.ts';
 import { machineInFocus } from '../machines.ts';
 import { recordOf, type Scene } from '../scene.ts';
+import { nextAround } from '../steps.ts';
 import type { FocusOn } from '../view.ts';
 import { type Action, type Outcome, type Run, whenConnected, withFocus } from './action.ts';
 import { type Paged, reviewPaging, whyUnread } from './paging.ts';
@@ -44,11 +45,9 @@ export function proposeGrant(request: Request): Change {
 }
 
 function goToField(step: -1 | 1): Run {
-  return withFocus('grant', (_, focus) => {
-    const fields = fieldsOf(focus.form);
-    const field = fields.at((fields.indexOf(focus.form.field) + step) % fields.length);
-    return field ? withForm(focus, { field }) : {};
-  });
+  return withFocus('grant', (_, focus) =>
+    withGrantForm(focus, { field: nextAround(fieldsOf(focus.form), focus.form.field, step) }),
+  );
 }
 
 export const GRANT_FORM: Action[] = [
@@ -59,9 +58,9 @@ export const GRANT_FORM: Action[] = [
     hint: 'review',
     run: withFocus('grant', (_, focus) => {
       const trial = trialOf(focus.form);
-      const draft = typeof trial === 'string' ? trial : draftOf(focus.form);
+      const draft = typeof trial === 'string' ? trial : grantDraftOf(focus.form);
       if (typeof draft === 'string') return refused(focus, draft);
-      return withForm({ ...focus, review: { draft, scroll: 0 } }, { error: null });
+      return withGrantForm({ ...focus, review: { draft, scroll: 0 } }, { error: null });
     }),
   },
   {
@@ -80,7 +79,7 @@ export const GRANT_FORM: Action[] = [
     run: withFocus('grant', (_, focus) => {
       const { field, choices } = focus.form;
       return isChoice(field)
-        ? withForm(focus, { choices: { ...choices, [field]: !choices[field] }, error: null })
+        ? withGrantForm(focus, { choices: { ...choices, [field]: !choices[field] }, error: null })
         : {};
     }),
   },
@@ -95,7 +94,7 @@ export const GRANT_FORM: Action[] = [
 
 const REVIEW: Paged = {
   name: 'grant-review',
-  page: reviewPage,
+  page: grantReviewPage,
   scrollTo: ({ view: { focus } }, scroll) =>
     focus.type === 'grant' && focus.review
       ? { focus: { ...focus, review: { ...focus.review, scroll } } }
@@ -103,13 +102,13 @@ const REVIEW: Paged = {
 };
 
 function grant(scene: Scene, focus: FocusOn<'grant'>): Outcome {
-  if (focus.form.submitting) return GRANTING;
-  const unread = whyUnread(scene, REVIEW, reviewShown(scene, focus));
+  if (focus.form.isSubmitting) return GRANTING;
+  const unread = whyUnread(scene, REVIEW, grantReviewShown(scene, focus));
   if (unread || !focus.review) return unread ?? {};
   const { draft } = focus.review;
   const what = revealLine(coverText(draft.cover)).slice(0, 60);
   return {
-    ...withForm(focus, { submitting: true }),
+    ...withGrantForm(focus, { isSubmitting: true }),
     effect: call('grant/add', draft, {
       on: machineInFocus(scene),
       done: (later) => ({
@@ -139,7 +138,7 @@ export const GRANT_REVIEW: Action[] = [
     title: 'Back to the form',
     hint: 'back',
     run: withFocus('grant', (_, focus) =>
-      focus.form.submitting ? GRANTING : { focus: { ...focus, review: null } },
+      focus.form.isSubmitting ? GRANTING : { focus: { ...focus, review: null } },
     ),
   },
 ];

@@ -3,11 +3,12 @@ import { hostOf } from '../../model/host.ts';
 import { call, notify } from '../change.ts';
 import { grantsPage, listedGrants, pickedGrant } from '../grants/grants-page.ts';
 import { whyAway } from '../machines.ts';
+import { scrolledBy } from '../pages/page.ts';
 import type { Scene } from '../scene.ts';
+import { clamp } from '../steps.ts';
 import { focusBehind, PANE } from '../view.ts';
 import {
   type Action,
-  clamp,
   type Outcome,
   type Run,
   tryLater,
@@ -15,7 +16,7 @@ import {
   whenConnected,
   withFocus,
 } from './action.ts';
-import { moves } from './motions.ts';
+import { motions } from './motions.ts';
 
 /** Pausing takes nothing away for good, so it acts at once. Ending the pause approves what waits, so it asks. */
 const togglePause: Run = whenAnyConnected(({ source, view }) => {
@@ -49,10 +50,8 @@ export const GRANT_KEYS: Action[] = [
 function move(scene: Scene, distance: number): Outcome {
   const { focus } = scene.view;
   if (focus.type !== 'grants') return {};
-  if (focus.scroll !== null) {
-    const { top, below } = grantsPage(scene, focus);
-    return { focus: { ...focus, scroll: clamp(top + distance, 0, top + below) } };
-  }
+  if (focus.scroll !== null)
+    return { focus: { ...focus, scroll: scrolledBy(grantsPage(scene, focus), distance) } };
   const grants = listedGrants(scene);
   const picked = pickedGrant(scene, focus);
   const next = picked && grants[clamp(grants.indexOf(picked) + distance, 0, grants.length - 1)];
@@ -60,7 +59,7 @@ function move(scene: Scene, distance: number): Outcome {
 }
 
 export const GRANTS: Action[] = [
-  ...moves('grants', {
+  ...motions('grants', {
     unit: 'grant',
     page: (scene) => (scene.view.focus.type === 'grants' ? grantsPage(scene, scene.view.focus).height : 1),
     move,

@@ -4,8 +4,9 @@ import { select } from '../list/rows.ts';
 import { hasHosts, nextMachine } from '../machines.ts';
 import { importChoices, updatePicker } from '../moves/import-picker.ts';
 import { recordOf, type Scene } from '../scene.ts';
+import { clamp } from '../steps.ts';
 import { PANE } from '../view.ts';
-import { type Action, clamp, type Run, whenAnyConnected, whenConnected, withFocus } from './action.ts';
+import { type Action, type Run, whenAnyConnected, whenConnected, withFocus } from './action.ts';
 
 const PAGE = 10;
 const TAKING = 'One is being imported.';
@@ -24,7 +25,7 @@ export const OPEN_IMPORT: Action = {
       index: 0,
       found: null,
       troubles: [],
-      isTaking: false,
+      isSubmitting: false,
     },
   })),
 };
@@ -54,7 +55,7 @@ export const IMPORT: Action[] = [
     run: whenConnected(
       withFocus('import', (scene, focus) => {
         const entry = importChoices(scene)[focus.index];
-        if (focus.isTaking) return TAKING;
+        if (focus.isSubmitting) return TAKING;
         if (!entry) return 'There is nothing to choose.';
         const holder = holderOf(scene);
         if (holder) return goTo(scene, holder);
@@ -64,10 +65,10 @@ export const IMPORT: Action[] = [
           {
             on: focus.machine,
             done: (later, { id }) => goTo(later, id),
-            failed: (later) => updatePicker(later, { isTaking: false }),
+            failed: (later) => updatePicker(later, { isSubmitting: false }),
           },
         );
-        return { focus: { ...focus, isTaking: true }, effect };
+        return { focus: { ...focus, isSubmitting: true }, effect };
       }),
     ),
   },
@@ -77,8 +78,8 @@ export const IMPORT: Action[] = [
     title: 'Next machine, if there are hosts',
     hint: 'machine',
     applies: hasHosts,
-    run: withFocus('import', (scene, { machine, isTaking }) =>
-      isTaking
+    run: withFocus('import', (scene, { machine, isSubmitting }) =>
+      isSubmitting
         ? TAKING
         : updatePicker(scene, {
             machine: nextMachine(scene, machine, 1),

@@ -1,9 +1,11 @@
 import { LedgerEntry } from '../../model/decision.ts';
 import { ledgerFocus, ledgerPage } from '../ledger/ledger-page.ts';
+import { scrolledBy } from '../pages/page.ts';
 import type { Scene } from '../scene.ts';
+import { clamp } from '../steps.ts';
 import { PANE } from '../view.ts';
-import { type Action, clamp, type Outcome, withFocus } from './action.ts';
-import { moves } from './motions.ts';
+import { type Action, type Outcome, withFocus } from './action.ts';
+import { motions } from './motions.ts';
 
 export const OPEN_LEDGER: Action = {
   id: 'ledger.open',
@@ -22,8 +24,7 @@ function move(scene: Scene, distance: number): Outcome {
   if (focus.type !== 'ledger') return {};
   if (focus.scroll === null)
     return { focus: { ...focus, index: clamp(focus.index + distance, 0, focus.entries.length - 1) } };
-  const { top, below } = ledgerPage(scene, focus);
-  return { focus: { ...focus, scroll: clamp(top + distance, 0, top + below) } };
+  return { focus: { ...focus, scroll: scrolledBy(ledgerPage(scene, focus), distance) } };
 }
 
 function pageLines(scene: Scene): number {
@@ -71,7 +72,7 @@ export const LEDGER: Action[] = [
     }),
   },
   {
-    id: 'ledger.more',
+    id: 'ledger.read-on',
     keys: ['space'],
     title: 'Read on',
     hint: (scene) => {
@@ -82,7 +83,7 @@ export const LEDGER: Action[] = [
     },
     run: (scene) => move(scene, pageLines(scene)),
   },
-  ...moves('ledger', { unit: 'line', page: pageLines, move }),
+  ...motions('ledger', { unit: 'line', page: pageLines, move }),
   {
     id: 'ledger.close',
     keys: ['escape', 'q'],

@@ -2,8 +2,9 @@ import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import { cursorRow, listRows, select } from '../list/rows.ts';
 import { listWindow } from '../list/window.ts';
 import type { Scene } from '../scene.ts';
-import { type Action, clamp, type Outcome, withSession } from './action.ts';
-import { moves } from './motions.ts';
+import { clamp } from '../steps.ts';
+import { type Action, type Outcome, withSession } from './action.ts';
+import { motions } from './motions.ts';
 
 export function moveSelection(scene: Scene, distance: number): Outcome {
   const rows = listRows(scene);
@@ -12,7 +13,7 @@ export function moveSelection(scene: Scene, distance: number): Outcome {
 }
 
 export const LIST: Action[] = [
-  ...moves('list', {
+  ...motions('list', {
     unit: 'session or sub-agent',
     page: (scene) => listWindow(scene).shown.length,
     move: moveSelection,

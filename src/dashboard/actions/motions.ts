@@ -12,7 +12,7 @@ interface Movable {
 }
 
 /** The keys that move alike in everything that is longer than its window. */
-export function moves(prefix: string, { unit, page, move, steps }: Movable): Action[] {
+export function motions(prefix: string, { unit, page, move, steps }: Movable): Action[] {
   const [down, up] = steps ?? [
     ['j', 'down'],
     ['k', 'up'],

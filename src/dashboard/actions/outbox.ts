@@ -3,9 +3,10 @@ import { createEditor } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
 import { call, notify } from '../change.ts';
 import { type Scene, selectedRecord } from '../scene.ts';
-import { type Action, clamp, type Outcome, type Run, whenConnected, withSession } from './action.ts';
+import { clamp } from '../steps.ts';
+import { type Action, type Outcome, type Run, whenConnected, withSession } from './action.ts';
 import { recallAdvice } from './lookup.ts';
-import { moves } from './motions.ts';
+import { motions } from './motions.ts';
 
 const PAGE_MESSAGES = 5;
 
@@ -29,7 +30,7 @@ function reorder(direction: 'up' | 'down'): Run {
 }
 
 export const OUTBOX: Action[] = [
-  ...moves('outbox', { unit: 'message', page: () => PAGE_MESSAGES, move }),
+  ...motions('outbox', { unit: 'message', page: () => PAGE_MESSAGES, move }),
   {
     id: 'outbox.release',
     keys: ['l'],

@@ -1,32 +1,35 @@
-import type { Page } from '../pages/page.ts';
+import type { Scrolled } from '../pages/page.ts';
+import { scrolledBy } from '../pages/page.ts';
 import type { Scene } from '../scene.ts';
-import { type Action, clamp, type Outcome } from './action.ts';
+import type { Action, Outcome } from './action.ts';
 import { keyOf } from './lookup.ts';
-import { moves } from './motions.ts';
+import { motions } from './motions.ts';
 
 export interface Paged {
   /** The start of its actions' ids. */
   name: string;
-  page(scene: Scene): Page | null;
+  page(scene: Scene): Scrolled | null;
+  /** What the footer calls reading on. */
+  hint?: string;
   scrollTo(scene: Scene, top: number): Outcome;
 }
 
 /** The keys that read a page of text. */
-export function paging({ name, page, scrollTo }: Paged): Action[] {
+export function paging({ name, page, scrollTo, hint = 'read on' }: Paged): Action[] {
   const height = (scene: Scene) => page(scene)?.height ?? 1;
   const move = (scene: Scene, lines: number) => {
     const shown = page(scene);
-    return shown ? scrollTo(scene, clamp(shown.top + lines, 0, shown.top + shown.below)) : {};
+    return shown ? scrollTo(scene, scrolledBy(shown, lines)) : {};
   };
   return [
     {
       id: `${name}.read-on`,
       keys: ['space'],
       title: 'Read on',
-      hint: (scene) => (page(scene)?.below ? 'read on' : null),
+      hint: (scene) => (page(scene)?.below ? hint : null),
       run: (scene) => move(scene, height(scene)),
     },
-    ...moves(name, { unit: 'line', page: height, move }),
+    ...motions(name, { unit: 'line', page: height, move }),
   ];
 }
 

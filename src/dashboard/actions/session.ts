@@ -23,7 +23,7 @@ import {
 import { GOAL_CONFIRMATIONS, resumeGoal } from './goal.ts';
 import { GRANT_CONFIRMATIONS } from './grants.ts';
 import { MOVE_KEYS, WORK_KEYS } from './moves.ts';
-import { CONTROLS } from './settings.ts';
+import { SETTING_KEYS } from './settings.ts';
 
 const NOTHING_RUNS = 'Nothing is running to interrupt.';
 
@@ -172,7 +172,7 @@ export const SESSION: Action[] = [
     run: propose('stop', ({ session }) => (session.state === 'stopped' ? 'It is stopped already.' : null)),
   },
   { id: 'session.remove', keys: ['D'], title: 'Remove the session', palette: true, run: propose('remove') },
-  ...CONTROLS,
+  ...SETTING_KEYS,
   ...MOVE_KEYS,
 ];
 

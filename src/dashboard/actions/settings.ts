@@ -37,7 +37,7 @@ function topic(
   };
 }
 
-export const CONTROLS: Action[] = [
+export const SETTING_KEYS: Action[] = [
   {
     id: 'session.plan',
     keys: ['shift+tab'],

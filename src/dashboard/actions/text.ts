@@ -9,7 +9,7 @@ import { remember } from '../../terminal/editor/history.ts';
 import { type Effect, notify } from '../change.ts';
 import type { Scene } from '../scene.ts';
 import type { Focus } from '../view.ts';
-import { type Field, fieldOf } from '../writing/field.ts';
+import { type Field, fieldOf, moveRow } from '../writing/field.ts';
 import { insertMention, isWritingMessage, TAKES_NO_IMAGES, takesImages } from '../writing/images.ts';
 import type { Action, Outcome, Run } from './action.ts';
 import { recallAdvice } from './lookup.ts';
@@ -18,6 +18,15 @@ export function withField(run: (field: Field, scene: Scene) => Outcome): Run {
   return (scene) => {
     const field = fieldOf(scene);
     return field ? run(field, scene) : 'No text goes here.';
+  };
+}
+
+/** Within a text of several rows, or `otherwise` past its edge. */
+export function moveBetweenRows(direction: 'up' | 'down', otherwise: Run): Run {
+  return (scene, key) => {
+    const field = fieldOf(scene);
+    const moved = field?.multiline ? moveRow(field, direction) : null;
+    return field && moved ? field.set(moved) : otherwise(scene, key);
   };
 }
 

@@ -20,7 +20,7 @@ import { START } from '../transcript/scroll.ts';
 import { FOLLOWING } from '../view.ts';
 import { type Action, type Outcome, type Run, whenConnected, withSession } from './action.ts';
 import { keyOf } from './lookup.ts';
-import { moves } from './motions.ts';
+import { motions } from './motions.ts';
 import { endSearch } from './search.ts';
 
 export function transcriptPage(scene: Scene): number {
@@ -97,7 +97,7 @@ export const TRANSCRIPT: Action[] = [
     caution: 'harmless',
     run: (scene) => pickNext(scene, 1),
   },
-  ...moves('transcript', { unit: 'line', page: transcriptPage, move: scroll, steps: [['down'], ['up']] }),
+  ...motions('transcript', { unit: 'line', page: transcriptPage, move: scroll, steps: [['down'], ['up']] }),
   {
     id: 'transcript.open',
     keys: ['enter', 'space'],

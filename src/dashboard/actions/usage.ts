@@ -1,21 +1,7 @@
-import { layoutOf } from '../layout.ts';
 import { showsBothTables, usagePage } from '../pages/usage-page.ts';
-import type { Scene } from '../scene.ts';
 import { PANE } from '../view.ts';
-import { type Action, clamp, type Outcome, withFocus } from './action.ts';
-import { moves } from './motions.ts';
-
-const HEAD_ROWS = 3;
-
-function scroll(scene: Scene, lines: number): Outcome {
-  const { focus } = scene.view;
-  const { top, below } = usagePage(scene);
-  return focus.type === 'usage' ? { focus: { ...focus, scroll: clamp(top + lines, 0, top + below) } } : {};
-}
-
-function pageLines(scene: Scene): number {
-  return Math.max(1, layoutOf(scene).body - HEAD_ROWS);
-}
+import { type Action, withFocus } from './action.ts';
+import { paging } from './paging.ts';
 
 export const USAGE: Action[] = [
   {
@@ -29,14 +15,13 @@ export const USAGE: Action[] = [
         : { focus: { ...focus, by: focus.by === 'turn' ? 'day' : 'turn', scroll: 0 } },
     ),
   },
-  {
-    id: 'usage.more',
-    keys: ['space'],
-    title: 'Read on',
-    hint: (scene) => (usagePage(scene).below > 0 ? 'older' : null),
-    run: (scene) => scroll(scene, pageLines(scene)),
-  },
-  ...moves('usage', { unit: 'line', page: pageLines, move: scroll }),
+  ...paging({
+    name: 'usage',
+    page: usagePage,
+    hint: 'older',
+    scrollTo: ({ view: { focus } }, scroll) =>
+      focus.type === 'usage' ? { focus: { ...focus, scroll } } : {},
+  }),
   {
     id: 'usage.close',
     keys: ['escape', 'u', 'q'],

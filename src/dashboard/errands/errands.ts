@@ -269,7 +269,7 @@ const ERRANDS: Record<string, (scene: Scene) => Errand | null> = {
   leave(scene) {
     const { leaving, sending, decided, form } = scene.view;
     if (!leaving) return null;
-    const isSending = sending.length + decided.length > 0 || form.submitting;
+    const isSending = sending.length + decided.length > 0 || form.isSubmitting;
     const isSaving = unsavedDrafts(scene.view).length > 0;
     const waits = (isSending && isAnyConnected(scene)) || (isSaving && isConnected(scene, null));
     const update: Update = (last) => {

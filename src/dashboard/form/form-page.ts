@@ -3,18 +3,20 @@
 import { basename } from 'node:path';
 import { cleanLine } from '../../terminal/clean.ts';
 import { editorText } from '../../terminal/editor/editor.ts';
-import { type Line, type Span, span } from '../../terminal/styled.ts';
-import type { Position } from '../../terminal/terminal.ts';
+import { type Span, span } from '../../terminal/styled.ts';
+import { keepEnd } from '../../terminal/wrap.ts';
 import { keyOf } from '../actions/lookup.ts';
+import { marker } from '../indent.ts';
 import { agentsOn } from '../known-agents.ts';
-import { layoutOf } from '../layout.ts';
+import { gapOf, layoutOf } from '../layout.ts';
 import { machineName, machinesOf, stateOf } from '../machines.ts';
-import { aroundFocus, editorRows, fieldRow, indented, marker } from '../pages/form-rows.ts';
-import { perScene, type Scene } from '../scene.ts';
+import type { FormPage, Value } from '../pages/form-rows.ts';
+import { aroundFocus, editorRows, fieldRows, indented, LABEL_WIDTH } from '../pages/form-rows.ts';
+import type { Scene } from '../scene.ts';
 import { MEANINGS } from '../session/settings.ts';
 import { theme } from '../theme.ts';
 import { draftOf, FORM_DRAFT } from '../writing/drafts.ts';
-import { PROMPT_WIDTH, showEditor } from '../writing/field.ts';
+import { editorWidth, PROMPT_WIDTH, showEditor } from '../writing/editor-rows.ts';
 import { attachedLines } from '../writing/images.ts';
 import {
   chosenAgent,
@@ -24,7 +26,6 @@ import {
   type FormField,
   formFields,
   isTextField,
-  LABEL_WIDTH,
   reportsOf,
 } from './form.ts';
 
@@ -32,48 +33,42 @@ type SettingField = Exclude<FormField, 'message'>;
 
 const UNSET = 'Left to your own agent config, or else to Reeve:';
 
-export const formPage = perScene((scene): { lines: Line[]; cursor: Position | null } => {
-  const { view, size } = scene;
+export function formPage(scene: Scene): FormPage {
+  const { view } = scene;
   const { form } = view;
   const { body } = layoutOf(scene);
-  const width = Math.max(1, size.columns - PROMPT_WIDTH - 1);
-  const gap: Line[] = body >= 16 ? [[]] : [];
+  const width = editorWidth(scene);
+  const gap = gapOf(scene);
+  const settings = formFields(scene).filter((field) => field !== 'message');
+  const title = [span(form.isSubmitting ? 'Starting the session…' : 'New session', theme.strong)];
+  const height = Math.max(1, body - 6 - settings.length);
+  const message = editorRows(draftOf(view, FORM_DRAFT), width, height, 'What should it do?');
+  const isWriting = form.field === 'message';
 
-  const message = editorRows(
-    draftOf(view, FORM_DRAFT),
-    width,
-    Math.max(1, body - 5 - formFields(scene).length),
-    'What should it do?',
+  const { rows, focus: atSetting } = fieldRows(
+    [
+      title,
+      ...gap,
+      ...message.lines.map((row, index) => [marker(index === 0 && isWriting), ...row]),
+      ...attachedLines(scene, width + 2),
+      ...gap,
+    ],
+    settings.map((field) => ({
+      label: field,
+      hasFocus: field === form.field,
+      ...shownValue(scene, field, Math.max(1, width - LABEL_WIDTH)),
+    })),
   );
-  const lines: Line[] = [
-    [span(form.submitting ? 'Starting the session…' : 'New session', theme.strong)],
-    ...gap,
-  ];
-  let focus: Position = { x: PROMPT_WIDTH + message.cursor.x, y: lines.length + message.cursor.y };
-  lines.push(
-    ...message.lines.map((row, index) => [marker(index === 0 && form.field === 'message'), ...row]),
-    ...attachedLines(scene, width + 2),
-    ...gap,
-  );
-
-  for (const field of formFields(scene)) {
-    if (field === 'message') continue;
-    const value = shownValue(scene, field, Math.max(1, width - LABEL_WIDTH));
-    if (field === form.field) focus = { x: PROMPT_WIDTH + LABEL_WIDTH + value.x, y: lines.length };
-    lines.push(fieldRow(field, field === form.field, value.line));
-  }
+  const inMessage = { x: PROMPT_WIDTH + message.cursor.x, y: 1 + gap.length + message.cursor.y };
+  const focus = isWriting ? inMessage : atSetting;
 
   const error = form.error ? indented(span(cleanLine(form.error), theme.bad), width) : [];
   const notes = remarks(scene).flatMap((remark) => indented(remark, width));
-  const { lines: shown, top } = aroundFocus({ fields: [...lines, ...gap], error, notes }, focus.y, body);
-  const hasCursor = form.field === 'message' || isTextField(form.field);
-  return {
-    lines: shown,
-    cursor: hasCursor ? { x: focus.x, y: focus.y - top } : null,
-  };
-});
+  const { lines, top } = aroundFocus({ fields: [...rows, ...gap], error, notes }, focus.y, body);
+  return { lines, cursor: isWriting || isTextField(form.field) ? { x: focus.x, y: focus.y - top } : null };
+}
 
-function shownValue(scene: Scene, field: SettingField, width: number): { line: Line; x: number } {
+function shownValue(scene: Scene, field: SettingField, width: number): Value {
   const { view } = scene;
   const { form } = view;
   if (isTextField(field)) {
@@ -82,10 +77,9 @@ function shownValue(scene: Scene, field: SettingField, width: number): { line: L
       model: 'default',
       name: 'from the message',
     }[field];
-    const { lines, cursor } = editorRows(form[field], width, 1, placeholder);
-    const fitsOneRow = showEditor(form[field], width, 2).lines.length === 1;
-    const whole = [span(`…${cleanLine(editorText(form[field])).slice(1 - width)}`)];
-    return { line: fitsOneRow || form.field === field ? (lines[0] ?? []) : whole, x: cursor.x };
+    const shown = editorRows(form[field], width, 1, placeholder);
+    if (form.field === field || showEditor(form[field], width, 2).lines.length === 1) return shown;
+    return { ...shown, lines: [[span(keepEnd(cleanLine(editorText(form[field])), width))]] };
   }
   const [chosen, remark] = choice(scene, field);
   const line = [
@@ -93,7 +87,7 @@ function shownValue(scene: Scene, field: SettingField, width: number): { line: L
     span(remark && `  ${cleanLine(remark)}`, theme.quiet),
     span(form.field === field ? `  ${choosingKeys(scene)}` : '', theme.person),
   ];
-  return { line, x: 0 };
+  return { lines: [line], cursor: { x: 0, y: 0 } };
 }
 
 /** The value of a field to choose from, and a remark on it. Null leaves it to the default. */

@@ -8,6 +8,7 @@ import { call, type Effect } from '../change.ts';
 import { agentsOn } from '../known-agents.ts';
 import { hasHosts, type Machine, nextMachine, stateOf } from '../machines.ts';
 import type { Scene } from '../scene.ts';
+import { nextAround } from '../steps.ts';
 import type { View } from '../view.ts';
 
 const FORM_FIELDS = [
@@ -25,8 +26,6 @@ const FORM_FIELDS = [
 ] as const;
 export type FormField = (typeof FORM_FIELDS)[number];
 
-export const LABEL_WIDTH = 11;
-
 /** Null and empty text leave a setting to the person's own agent config. */
 export interface Form {
   field: FormField;
@@ -43,7 +42,7 @@ export interface Form {
   worktree: boolean;
   name: Editor;
   completions: { typed: string; directories: string[] } | null;
-  submitting: boolean;
+  isSubmitting: boolean;
   error: string | null;
 }
 
@@ -62,7 +61,7 @@ export function createForm(directory: string): Form {
     worktree: false,
     name: createEditor(),
     completions: null,
-    submitting: false,
+    isSubmitting: false,
     error: null,
   };
 }
@@ -124,11 +123,10 @@ export function chosenEffort(view: View): string | null {
 export function cycled(scene: Scene, step: -1 | 1): Form | null {
   const { view } = scene;
   const { form } = view;
-  const next = <T>(values: readonly T[], value: T) =>
-    values.at((values.indexOf(value) + step) % values.length);
+  const next = <T>(values: readonly T[], value: T) => nextAround(values, value, step);
   switch (form.field) {
     case 'machine':
-      return form.submitting ? form : movedTo(form, nextMachine(scene, form.machine, step));
+      return form.isSubmitting ? form : movedTo(form, nextMachine(scene, form.machine, step));
     case 'agent': {
       const agent = next(reportsOf(view), chosenAgent(view));
       return agent && agent !== chosenAgent(view)
@@ -141,15 +139,15 @@ export function cycled(scene: Scene, step: -1 | 1): Form | null {
       return models.includes(typed) ? { ...form, model: createEditor(next(models, typed)) } : null;
     }
     case 'effort':
-      return { ...form, effort: next([null, ...effortsOffered(view)], chosenEffort(view)) ?? null };
+      return { ...form, effort: next([null, ...effortsOffered(view)], chosenEffort(view)) };
     case 'plan':
       return { ...form, plan: !form.plan };
     case 'worktree':
       return { ...form, worktree: !form.worktree, error: null };
     case 'access':
-      return { ...form, access: next([null, ...Access.options], form.access) ?? null };
+      return { ...form, access: next([null, ...Access.options], form.access) };
     case 'approvals':
-      return { ...form, approvals: next([null, ...Approvals.options], form.approvals) ?? null };
+      return { ...form, approvals: next([null, ...Approvals.options], form.approvals) };
     default:
       return null;
   }

@@ -4,16 +4,22 @@ import { formatSpan, formatTokens } from '../../model/format.ts';
 import { DEFAULT_BUDGET, DEFAULT_CHECK_LIMIT_MS } from '../../model/goal.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
-import type { Position } from '../../terminal/terminal.ts';
 import { wrap } from '../../terminal/wrap.ts';
 import { keyOf } from '../actions/lookup.ts';
-import { LABEL_WIDTH } from '../form/form.ts';
-import { layoutOf } from '../layout.ts';
-import { aroundFocus, choiceValue, fieldRows, indented, textValue, type Value } from '../pages/form-rows.ts';
-import { gapOf } from '../pages/review-page.ts';
+import { gapOf, layoutOf } from '../layout.ts';
+import type { FormPage } from '../pages/form-rows.ts';
+import {
+  aroundFocus,
+  choiceValue,
+  fieldRows,
+  indented,
+  LABEL_WIDTH,
+  textValue,
+  type Value,
+} from '../pages/form-rows.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
-import { PROMPT_WIDTH } from '../writing/field.ts';
+import { editorWidth } from '../writing/editor-rows.ts';
 import { DEFAULT_USES } from './goal-draft.ts';
 import {
   type ChoiceName,
@@ -70,10 +76,10 @@ const MEANINGS: Record<FieldName, string> = {
   uses: 'How often each grant may approve.',
 };
 
-export function goalFormPage(scene: Scene, session: string): { lines: Line[]; cursor: Position | null } {
+export function goalFormPage(scene: Scene, session: string): FormPage {
   const { body } = layoutOf(scene);
   const form = goalFormOf(scene.view, session);
-  const width = Math.max(1, scene.size.columns - PROMPT_WIDTH - 1);
+  const width = editorWidth(scene);
   const room = Math.max(1, width - LABEL_WIDTH);
   const gap = gapOf(scene);
   const { error } = form;
@@ -103,7 +109,7 @@ export function goalFormPage(scene: Scene, session: string): { lines: Line[]; cu
 
 function headLines(scene: Scene, id: string): Line[] {
   const { name = '', goal } = recordOf(scene, id)?.session ?? {};
-  const title = goalFormOf(scene.view, id).submitting
+  const title = goalFormOf(scene.view, id).isSubmitting
     ? 'Setting the goal…'
     : `New goal for ${cleanLine(name)}`;
   return [

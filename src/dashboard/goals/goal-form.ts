@@ -41,7 +41,7 @@ export interface GoalForm {
   choices: Record<ChoiceName, boolean>;
   /** A pin is proposed once, so that one which the person removed stays out. */
   proposedPins: readonly string[];
-  submitting: boolean;
+  isSubmitting: boolean;
   error: { field: GoalField; text: string } | null;
 }
 
@@ -53,7 +53,7 @@ export const NEW_GOAL_FORM: GoalForm = {
   texts: {},
   choices: { options: false, sandbox: false, network: false },
   proposedPins: [],
-  submitting: false,
+  isSubmitting: false,
   error: null,
 };
 

@@ -11,10 +11,9 @@ import { keyOf, withAdvice } from '../actions/lookup.ts';
 import { call, type Effect } from '../change.ts';
 import { standingOf } from '../grants/grants-page.ts';
 import { describeGrant } from '../grants/wording.ts';
-import { hang } from '../indent.ts';
-import { inside, layoutOf } from '../layout.ts';
+import { hang, hangText } from '../indent.ts';
+import { gapOf, inside, layoutOf } from '../layout.ts';
 import { type Page, textPage } from '../pages/page.ts';
-import { gapOf } from '../pages/review-page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { limitStatus } from '../session/watchdogs.ts';
 import { theme } from '../theme.ts';
@@ -74,7 +73,7 @@ export const goalPage = perScene((scene): Page | null => {
 function fact(label: string, text: Line | string | null, width: number): Line[] {
   if (!text) return [];
   const line = typeof text === 'string' ? [span(clean(text))] : text;
-  return hang([span(label.padEnd(LABEL_WIDTH), theme.quiet)], width, (room) => wrap(line, room));
+  return hangText(span(label.padEnd(LABEL_WIDTH), theme.quiet), line, width);
 }
 
 function goalLines(

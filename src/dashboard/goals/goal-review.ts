@@ -7,9 +7,10 @@ import { reveal } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrapExact } from '../../terminal/wrap.ts';
 import { coverText } from '../grants/wording.ts';
-import { hang, labelled } from '../inbox/request-lines.ts';
+import { hangText, labelled } from '../indent.ts';
+import { gapOf } from '../layout.ts';
 import type { Page } from '../pages/page.ts';
-import { contentOnPage, gapOf, pageToReview, warningLines } from '../pages/review-page.ts';
+import { contentOnPage, pageToReview, warningLines } from '../pages/review-page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import type { FocusOn } from '../view.ts';
@@ -49,7 +50,7 @@ export const goalReviewPage = perScene((scene): Page | null => {
   const { focus } = scene.view;
   if (focus.type !== 'goal-form' || !focus.review) return null;
   const { session, review } = focus;
-  const title = goalFormOf(scene.view, session).submitting ? 'Setting the goal…' : 'Set this goal?';
+  const title = goalFormOf(scene.view, session).isSubmitting ? 'Setting the goal…' : 'Set this goal?';
   return pageToReview(scene, title, review.scroll, (width) => reviewLines(scene, session, review, width));
 });
 
@@ -62,7 +63,7 @@ function reviewLines(scene: Scene, session: string, review: GoalReview, width: n
   const { objective, criteria = [], grants = [], pins = [] } = review.draft;
   const gap = gapOf(scene);
   const exact = (label: string, text: string) =>
-    hang(span(`${label} `, theme.quiet), [span(reveal(text), theme.strong)], width, wrapExact);
+    hangText(span(`${label} `, theme.quiet), [span(reveal(text), theme.strong)], width, wrapExact);
   const waiting = grants.length > 0 ? (recordOf(scene, session)?.requests ?? []) : [];
   return [
     ...gap,

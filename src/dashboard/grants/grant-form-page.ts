@@ -4,17 +4,15 @@ import { plural } from '../../model/format.ts';
 import { consequencesOf } from '../../model/grant.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
-import type { Position } from '../../terminal/terminal.ts';
 import { keyOf } from '../actions/lookup.ts';
-import { LABEL_WIDTH } from '../form/form.ts';
-import { layoutOf } from '../layout.ts';
+import { gapOf, layoutOf } from '../layout.ts';
 import { entryRow } from '../ledger/entry-lines.ts';
 import { onMachine, pathThere } from '../machines.ts';
-import { aroundFocus, choiceValue, fieldRows, indented, textValue } from '../pages/form-rows.ts';
-import { gapOf } from '../pages/review-page.ts';
+import type { FormPage } from '../pages/form-rows.ts';
+import { aroundFocus, choiceValue, fieldRows, indented, LABEL_WIDTH, textValue } from '../pages/form-rows.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
-import { PROMPT_WIDTH } from '../writing/field.ts';
+import { editorWidth } from '../writing/editor-rows.ts';
 import {
   fieldsOf,
   type GrantField,
@@ -29,9 +27,9 @@ import { coverText } from './wording.ts';
 const PLACEHOLDERS = { subject: '', for: 'such as 2h', uses: 'such as 20', pins: 'files, with commas' };
 const SUBJECT_ROWS = 3;
 
-export function grantFormPage(scene: Scene, form: GrantForm): { lines: Line[]; cursor: Position | null } {
+export function grantFormPage(scene: Scene, form: GrantForm): FormPage {
   const { body } = layoutOf(scene);
-  const width = Math.max(1, scene.size.columns - PROMPT_WIDTH - 1);
+  const width = editorWidth(scene);
   const gap = gapOf(scene);
   const { rows, focus } = fieldRows(
     [[span('New grant', theme.strong)], ...gap],

@@ -28,7 +28,7 @@ export interface GrantForm {
   choices: Record<ChoiceField, boolean>;
   /** The supervisor's word on the draft that `trialKey` names: what it would have covered, or a refusal. */
   trial: { key: string; result: Result<'grant/try'> | string } | null;
-  submitting: boolean;
+  isSubmitting: boolean;
   error: string | null;
 }
 
@@ -60,7 +60,7 @@ export function createGrantForm(request: Request, dir: string, draft: GrantDraft
     },
     choices: { effect: false, match: false, scope: false },
     trial: null,
-    submitting: false,
+    isSubmitting: false,
     error: null,
   };
 }
@@ -130,7 +130,7 @@ export function isBlank({ texts }: GrantForm): boolean {
 }
 
 /** The whole draft, or else its fault, worded like the supervisor's refusals. */
-export function draftOf(form: GrantForm): GrantDraft | string {
+export function grantDraftOf(form: GrantForm): GrantDraft | string {
   const { texts, choices, proposed } = form;
   if (isBlank(form)) return `${subjectOf(proposed).label}: this cannot be empty.`;
   const uses = editorText(texts.uses).trim();
@@ -144,14 +144,14 @@ export function draftOf(form: GrantForm): GrantDraft | string {
   }
 }
 
-export function withForm(focus: FocusOn<'grant'>, fields: Partial<GrantForm>): Change {
+export function withGrantForm(focus: FocusOn<'grant'>, fields: Partial<GrantForm>): Change {
   return { focus: { ...focus, form: { ...focus.form, ...fields } } };
 }
 
 /** Back to the form, on the field at fault. */
 export function refused(focus: FocusOn<'grant'>, error: string): Change {
   const field = REFUSED_FIELDS[error.split(':')[0] ?? ''] ?? focus.form.field;
-  return withForm({ ...focus, review: null }, { error, field, submitting: false });
+  return withGrantForm({ ...focus, review: null }, { error, field, isSubmitting: false });
 }
 
 export function trialKey(form: GrantForm): string {
@@ -166,7 +166,9 @@ export function trialOf(form: GrantForm): Result<'grant/try'> | string | null {
 export function tryDraft(form: GrantForm): Effect {
   const key = trialKey(form);
   const note = ({ view: { focus } }: Scene, result: Result<'grant/try'> | string) =>
-    focus.type === 'grant' && trialKey(focus.form) === key ? withForm(focus, { trial: { key, result } }) : {};
+    focus.type === 'grant' && trialKey(focus.form) === key
+      ? withGrantForm(focus, { trial: { key, result } })
+      : {};
   return call('grant/try', reachOf(form), {
     on: hostOf(form.request.session),
     done: note,

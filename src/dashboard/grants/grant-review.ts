@@ -8,26 +8,31 @@ import { cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
 import { openRequests, requestKey, shortSummary } from '../inbox/inbox.ts';
-import { hang, labelled, recordedLines } from '../inbox/request-lines.ts';
+import { recordedLines } from '../inbox/request-lines.ts';
+import { hangText, labelled } from '../indent.ts';
+import { gapOf } from '../layout.ts';
 import { onMachine, pathThere, stateOf } from '../machines.ts';
 import type { Page } from '../pages/page.ts';
-import { contentOnPage, gapOf, pageToReview, warningLines } from '../pages/review-page.ts';
+import { contentOnPage, pageToReview, warningLines } from '../pages/review-page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import type { FocusOn } from '../view.ts';
 import { type GrantForm, trialOf } from './grant-form.ts';
 import { coverText } from './wording.ts';
 
-export const reviewPage = perScene((scene): Page | null => {
+export const grantReviewPage = perScene((scene): Page | null => {
   const { focus } = scene.view;
   if (focus.type !== 'grant' || !focus.review) return null;
   const { draft, scroll } = focus.review;
-  const title = focus.form.submitting ? 'Granting…' : 'Make this grant?';
+  const title = focus.form.isSubmitting ? 'Granting…' : 'Make this grant?';
   return pageToReview(scene, title, scroll, (width) => reviewLines(scene, focus.form, draft, width));
 });
 
-export function reviewShown(scene: Scene, { form, review }: FocusOn<'grant'>): string | null {
-  return contentOnPage(scene, reviewPage(scene), [review?.draft, othersCovered(scene, form).map(requestKey)]);
+export function grantReviewShown(scene: Scene, { form, review }: FocusOn<'grant'>): string | null {
+  return contentOnPage(scene, grantReviewPage(scene), [
+    review?.draft,
+    othersCovered(scene, form).map(requestKey),
+  ]);
 }
 
 /** The waiting requests that it covers, besides the one that it was made from. */
@@ -40,7 +45,7 @@ function othersCovered(scene: Scene, form: GrantForm): Request[] {
 function otherLines(scene: Scene, request: Request, width: number): Line[] {
   const { name = '', cwd = '' } = recordOf(scene, request.session)?.session ?? {};
   const text = `${cleanLine(name)}: ${revealLine(shortSummary(request, cwd))}`;
-  return hang(span('+ ', theme.attention), [span(text)], width, wrapExact);
+  return hangText(span('+ ', theme.attention), [span(text)], width, wrapExact);
 }
 
 function reviewLines(scene: Scene, form: GrantForm, draft: GrantDraft, width: number): Line[] {
@@ -60,7 +65,7 @@ function reviewLines(scene: Scene, form: GrantForm, draft: GrantDraft, width: nu
   const others = othersCovered(scene, form);
   return [
     ...gap,
-    ...hang(
+    ...hangText(
       span(deny ? 'deny  ' : 'allow ', theme.quiet),
       [span(reveal(coverText(cover)), theme.strong)],
       width,

@@ -7,7 +7,7 @@ import { revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
 import { withAdvice } from '../actions/lookup.ts';
-import { labelled } from '../inbox/request-lines.ts';
+import { labelled } from '../indent.ts';
 import { inside, layoutOf } from '../layout.ts';
 import { describePause } from '../machine-lines.ts';
 import { onMachine, pathThere, staleness, stateOf } from '../machines.ts';

@@ -4,10 +4,10 @@ import { plural } from '../../model/format.ts';
 import { type Question, questionsOf, type Request } from '../../model/request.ts';
 import type { Session } from '../../model/session.ts';
 import { reveal } from '../../terminal/clean.ts';
-import { type Line, type Span, span } from '../../terminal/styled.ts';
-import { textWidth } from '../../terminal/width.ts';
+import { type Line, span } from '../../terminal/styled.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
 import { keyOf } from '../actions/lookup.ts';
+import { hangText, labelled } from '../indent.ts';
 import { onMachine, pathThere } from '../machines.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
@@ -31,12 +31,12 @@ export function requestLines(scene: Scene, request: Request, width: number): Lin
   if (others === 0) return lines;
   // It goes first, since a request can be denied without being read to its end.
   const warning = `Denying this also ends ${plural(others, 'other request')} of this session.`;
-  return [...hang(span('! ', theme.attention), [span(warning, theme.attention)], width), ...lines];
+  return [...hangText(span('! ', theme.attention), [span(warning, theme.attention)], width), ...lines];
 }
 
 export function whyAskedLines({ whyAsked }: Request, width: number): Line[] {
   if (!whyAsked || width < READABLE_WIDTH) return [];
-  return hang(span('? ', theme.quiet), [span(reveal(whyAsked.text), theme.quiet)], width);
+  return hangText(span('? ', theme.quiet), [span(reveal(whyAsked.text), theme.quiet)], width);
 }
 
 /** A request that is not being answered here: all its questions at once, and no keys. */
@@ -85,7 +85,12 @@ function contentLines(scene: Scene, request: Request, reply: Reply, width: numbe
       return reveal(request.command)
         .split('\n')
         .flatMap((line, index) =>
-          hang(span(index === 0 ? '$ ' : '> ', theme.quiet), [span(line, theme.strong)], width, wrapExact),
+          hangText(
+            span(index === 0 ? '$ ' : '> ', theme.quiet),
+            [span(line, theme.strong)],
+            width,
+            wrapExact,
+          ),
         );
     case 'edit': {
       const cwd = recordOf(scene, request.session)?.session.cwd ?? '';
@@ -99,7 +104,7 @@ function contentLines(scene: Scene, request: Request, reply: Reply, width: numbe
     case 'permission':
       if (asksForTrust(request)) return trustLines(request.permissions, width);
       return request.permissions.flatMap((text) =>
-        hang(span('+ ', theme.attention), [span(reveal(text), theme.strong)], width),
+        hangText(span('+ ', theme.attention), [span(reveal(text), theme.strong)], width),
       );
     case 'plan':
       return planLines(request.plan, width);
@@ -121,7 +126,7 @@ function trustLines([directory = '', ...settings]: string[], width: number): Lin
   const sentence = reveal(directory).replace(/^./, (letter) => letter.toUpperCase());
   return [
     ...wrap([span(`${sentence}?`, theme.strong)], width),
-    ...settings.flatMap((text) => hang(span('• ', theme.quiet), [span(reveal(text))], width)),
+    ...settings.flatMap((text) => hangText(span('• ', theme.quiet), [span(reveal(text))], width)),
   ];
 }
 
@@ -132,8 +137,10 @@ function contextLines(scene: Scene, request: Request, reach: string | null, widt
     ...(reach ? [span(' · ', theme.quiet), span(reach, theme.attention)] : []),
   ];
   return [
-    ...(request.kind === 'command' ? hang(span('in ', theme.quiet), where(request.cwd), width) : []),
-    ...request.extras.flatMap((text) => hang(span('also ', theme.attention), [span(reveal(text))], width)),
+    ...(request.kind === 'command' ? hangText(span('in ', theme.quiet), where(request.cwd), width) : []),
+    ...request.extras.flatMap((text) =>
+      hangText(span('also ', theme.attention), [span(reveal(text))], width),
+    ),
     ...labelled('from', request.subagent && `sub-agent ${request.subagent}`, width),
     ...labelled(asksForTrust(request) ? '!' : 'why', request.reason, width),
   ];
@@ -154,18 +161,18 @@ function questionLines(scene: Scene, request: Request, reply: Reply, width: numb
   const typeKey = keyOf(scene, 'approval.type');
   const prompt = typeKey && typingPrompt(question);
   return [
-    ...hang(span(counter, theme.quiet), text, width),
+    ...hangText(span(counter, theme.quiet), text, width),
     ...question.options.flatMap(({ label, description }, index) =>
-      hang(
+      hangText(
         span(`${index + 1} `, theme.person),
         [tick(label), span(reveal(label)), span(description && `  ${reveal(description)}`, theme.quiet)],
         width,
       ),
     ),
     ...typed.flatMap((value) =>
-      hang(span('  '), [tick(value), span(question.secret ? '•••' : reveal(value))], width),
+      hangText(span('  '), [tick(value), span(question.secret ? '•••' : reveal(value))], width),
     ),
-    ...(prompt ? hang(span(`${typeKey} `, theme.person), [span(prompt, theme.quiet)], width) : []),
+    ...(prompt ? hangText(span(`${typeKey} `, theme.person), [span(prompt, theme.quiet)], width) : []),
   ];
 }
 
@@ -185,16 +192,5 @@ function typingPrompt({ typed, options, secret }: Question): string | null {
 }
 
 function verbatim(text: string, width: number): Line[] {
-  return text === '' ? [] : hang(span('  '), [span(reveal(text))], width, wrapExact);
-}
-
-/** Nothing, if there is no text. */
-export function labelled(label: string, text: string | null, width: number): Line[] {
-  return text ? hang(span(`${label} `, theme.quiet), [span(reveal(text))], width) : [];
-}
-
-/** Wraps a text to the right of its label, so that no part of it can pass for a label. */
-export function hang(label: Span, text: Line, width: number, layOut = wrap): Line[] {
-  const indent = span(' '.repeat(textWidth(label.text)));
-  return layOut(text, width - indent.text.length).map((row, index) => [index === 0 ? label : indent, ...row]);
+  return text === '' ? [] : hangText(span('  '), [span(reveal(text))], width, wrapExact);
 }

@@ -2,7 +2,7 @@
 import type { Mouse } from '../../terminal/input.ts';
 import { actionNamed, keyOf, scopesOf } from '../actions/lookup.ts';
 import { type Change, changed, notify } from '../change.ts';
-import { layoutOf } from '../layout.ts';
+import { type Body, layoutOf } from '../layout.ts';
 import { type ListRow, select } from '../list/rows.ts';
 import { listWindow } from '../list/window.ts';
 import { paneOf } from '../pane/pane.ts';
@@ -13,38 +13,11 @@ import { PANE } from '../view.ts';
 import { fieldOf } from '../writing/field.ts';
 
 /** Each is also the start of the ids of the actions that move in it. */
-type Region =
-  | 'list'
-  | 'transcript'
-  | 'approval'
-  | 'help'
-  | 'usage'
-  | 'palette'
-  | 'grant-review'
-  | 'grants'
-  | 'ledger'
-  | 'diff'
-  | 'landing'
-  | 'import'
-  | 'goal'
-  | 'goal-review';
+type Region = Body | 'list' | 'transcript' | 'approval' | 'grant-review' | 'goal-review';
 
-const WHEEL_STEPS: Record<Region, number> = {
-  list: 1,
-  transcript: 3,
-  approval: 3,
-  help: 3,
-  usage: 3,
-  palette: 1,
-  'grant-review': 3,
-  grants: 1,
-  ledger: 3,
-  diff: 3,
-  landing: 3,
-  import: 1,
-  goal: 3,
-  'goal-review': 3,
-};
+/** Here a turn of the wheel passes one entry, and elsewhere several lines. */
+const LISTS: Region[] = ['list', 'palette', 'grants', 'import'];
+const WHEEL_LINES = 3;
 
 export function handleMouse(scene: Scene, mouse: Mouse): Change {
   const under = regionAt(scene, mouse);
@@ -68,12 +41,10 @@ function regionAt(scene: Scene, { x, y }: Mouse): { region: Region; row: number 
   const row = y - header - away.length;
   if (row >= body) return row < body + bar ? { region: 'approval', row: row - body } : null;
   if (row < 0) return null;
-  if (shows === 'help' || shows === 'usage' || shows === 'palette') return { region: shows, row };
-  if (shows === 'grants' || shows === 'ledger' || shows === 'goal') return { region: shows, row };
-  if (shows === 'diff' || shows === 'landing' || shows === 'import') return { region: shows, row };
   if (shows === 'grant') return { region: 'grant-review', row };
   if (shows === 'goal-form') return { region: 'goal-review', row };
-  if (shows !== 'panes') return null;
+  if (shows === 'form' || shows === 'handoff') return null;
+  if (shows !== 'panes') return { region: shows, row };
   return x < listWidth
     ? { region: 'list', row }
     : { region: 'transcript', row: row - paneOf(scene).heading.length };
@@ -81,8 +52,9 @@ function regionAt(scene: Scene, { x, y }: Mouse): { region: Region; row: number 
 
 function scroll(scene: Scene, region: Region, direction: 'up' | 'down'): Change {
   const action = actionNamed(scene, `${region}.${direction}`);
+  const steps = LISTS.includes(region) ? 1 : WHEEL_LINES;
   let change: Change = {};
-  for (let step = 0; action && step < WHEEL_STEPS[region]; step += 1) {
+  for (let step = 0; action && step < steps; step += 1) {
     const outcome = action.run(changed(scene, change), '');
     if (typeof outcome !== 'string') change = { ...change, ...outcome };
   }

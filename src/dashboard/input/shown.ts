@@ -1,5 +1,5 @@
 import { goalReviewShown } from '../goals/goal-review.ts';
-import { reviewShown } from '../grants/grant-review.ts';
+import { grantReviewShown } from '../grants/grant-review.ts';
 import { requestShown } from '../inbox/bar.ts';
 import type { Scene } from '../scene.ts';
 import { landingShown } from '../work/landing-page.ts';
@@ -9,5 +9,5 @@ export function contentShown(scene: Scene): string | null {
   const { focus } = scene.view;
   if (focus.type === 'landing') return landingShown(scene, focus);
   if (focus.type === 'goal-form') return goalReviewShown(scene, focus);
-  return focus.type === 'grant' ? reviewShown(scene, focus) : requestShown(scene);
+  return focus.type === 'grant' ? grantReviewShown(scene, focus) : requestShown(scene);
 }

@@ -1,17 +1,17 @@
 import { cleanLine } from '../../terminal/clean.ts';
-import { type Line, span } from '../../terminal/styled.ts';
-import type { Position } from '../../terminal/terminal.ts';
+import { span } from '../../terminal/styled.ts';
 import { spread } from '../../terminal/wrap.ts';
 import { inside, layoutOf } from '../layout.ts';
+import type { FormPage } from '../pages/form-rows.ts';
 import { indented } from '../pages/form-rows.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
-import { PROMPT_WIDTH, showEditor } from '../writing/field.ts';
+import { editorWidth, PROMPT_WIDTH, showEditor } from '../writing/editor-rows.ts';
 import type { HandoffFocus } from './handoff.ts';
 
-export function handoffPage(scene: Scene, focus: HandoffFocus): { lines: Line[]; cursor: Position | null } {
+export function handoffPage(scene: Scene, focus: HandoffFocus): FormPage {
   const { body } = layoutOf(scene);
-  const width = Math.max(1, scene.size.columns - PROMPT_WIDTH - 1);
+  const width = editorWidth(scene);
   const name = recordOf(scene, focus.session)?.session.name;
   const title = `${focus.status === 'submitting' ? 'Handing' : 'Hand'} ${name} off to ${focus.agent}`;
   const error = focus.error ? indented(span(cleanLine(focus.error), theme.bad), width) : [];

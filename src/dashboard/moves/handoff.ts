@@ -1,11 +1,12 @@
 /** The text with which another agent takes over. Once it is edited, it is a draft. */
+
 import { cleanKeepingTabs } from '../../terminal/clean.ts';
 import { createEditor, type Editor, editorText, replaceText } from '../../terminal/editor/editor.ts';
 import { type Change, call, type Effect } from '../change.ts';
 import type { Scene } from '../scene.ts';
 import type { Focus, FocusOn, View } from '../view.ts';
 import { draftAbout, draftOf, withDraft } from '../writing/drafts.ts';
-import type { Field } from '../writing/field.ts';
+import type { Editable } from '../writing/field.ts';
 
 export interface Handoff {
   agent: string;
@@ -46,10 +47,7 @@ export function withoutHandoffDraft(view: View, session: string): Change {
   return withDraft(view, draftAbout('handoff', session), createEditor());
 }
 
-export function handoffField(
-  { view }: Scene,
-  focus: HandoffFocus,
-): Pick<Field, 'editor' | 'set' | 'multiline'> | null {
+export function handoffField({ view }: Scene, focus: HandoffFocus): Editable | null {
   if (focus.status !== 'editing') return null;
   const set = (editor: Editor) => ({
     ...(editorText(editor) === editorText(focus.editor)

@@ -11,7 +11,8 @@ import { type Change, call, type Effect } from '../change.ts';
 import { inside, layoutOf } from '../layout.ts';
 import { matches } from '../list/rows.ts';
 import { hasHosts, type Machine, machineInFocus, machineName, stateOf, whyAway } from '../machines.ts';
-import { listPage } from '../pages/page.ts';
+import type { Page } from '../pages/page.ts';
+import { listPage, textPage } from '../pages/page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 
@@ -22,7 +23,7 @@ export interface ImportPicker {
   /** Null while the agents are asked. */
   found: Importable[] | null;
   troubles: string[];
-  isTaking: boolean;
+  isSubmitting: boolean;
 }
 
 export function updatePicker({ view: { focus } }: Scene, fields: Partial<ImportPicker>): Change {
@@ -53,16 +54,16 @@ export const importChoices = perScene((scene): Importable[] => {
   );
 });
 
-export function importLines(
+export function importPage(
   scene: Scene,
-  { machine, found, troubles, index, isTaking }: ImportPicker,
-): Line[] {
+  { machine, found, troubles, index, isSubmitting }: ImportPicker,
+): Page {
   const { home } = stateOf(scene, machine);
   const place = hasHosts(scene) ? ` on ${machineName(machine)}` : '';
   const width = inside(scene.size.columns);
   const { body } = layoutOf(scene);
   const entries = importChoices(scene);
-  const title = span(isTaking ? `Importing${place}…` : `Import a session${place}`, theme.strong);
+  const title = span(isSubmitting ? `Importing${place}…` : `Import a session${place}`, theme.strong);
   const count = entries.length > 0 ? [span(`${index + 1} of ${entries.length}`, theme.quiet)] : [];
   const faults = troubles.flatMap((trouble) => wrap([span(cleanLine(trouble), theme.bad)], width));
   const head = [spread([title], count, width), ...faults.slice(0, Math.floor(body / 2))];
@@ -72,7 +73,7 @@ export function importLines(
       ? 'Nothing matches.'
       : withAdvice(scene, nothing, 'import.refresh', 'looks again');
     const text = found ? why : (whyAway(scene) ?? 'Asking the agents what they have stored…');
-    return [...head, ...wrap([span(text, theme.quiet)], width)].slice(0, body);
+    return textPage(head, wrap([span(text, theme.quiet)], width), 0, body);
   }
   const rowsOf = (entry: Importable): Line[] => {
     const here = recordOf(scene, entry.session)?.session.name;
@@ -86,5 +87,5 @@ export function importLines(
       [span(`  ${cleanLine(facts.join(' · '))}`, theme.quiet)],
     ];
   };
-  return listPage(head, { entries, index, rowsEach: 2 }, rowsOf, body).lines;
+  return listPage(head, { entries, index, rowsEach: 2 }, rowsOf, body);
 }

@@ -1,18 +1,23 @@
 /** What all forms look like. */
+
 import { revealLine } from '../../terminal/clean.ts';
 import { type Editor, editorText } from '../../terminal/editor/editor.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import type { Position } from '../../terminal/terminal.ts';
 import { wrap } from '../../terminal/wrap.ts';
-import { LABEL_WIDTH } from '../form/form.ts';
+import { marker } from '../indent.ts';
 import { theme } from '../theme.ts';
-import { PROMPT_WIDTH, showEditor } from '../writing/field.ts';
+import { PROMPT_WIDTH, showEditor } from '../writing/editor-rows.ts';
 
-export function marker(hasFocus: boolean): Span {
-  return span(hasFocus ? '▸ ' : '  ', theme.person);
+export const LABEL_WIDTH = 11;
+
+export interface FormPage {
+  lines: Line[];
+  /** Null on a field that takes no text. */
+  cursor: Position | null;
 }
 
-export function fieldRow(label: string, hasFocus: boolean, value: Line): Line {
+function fieldRow(label: string, hasFocus: boolean, value: Line): Line {
   return [marker(hasFocus), span(label.padEnd(LABEL_WIDTH), hasFocus ? theme.strong : theme.quiet), ...value];
 }
 
@@ -72,7 +77,7 @@ export function choiceValue(chosen: string, key: string): Value {
   };
 }
 
-export interface LabelledValue extends Value {
+interface LabelledValue extends Value {
   label: string;
   hasFocus: boolean;
 }

@@ -2,11 +2,21 @@
 
 import { plural } from '../../model/format.ts';
 import { type Line, span } from '../../terminal/styled.ts';
-import { clamp } from '../actions/action.ts';
+import { marker } from '../indent.ts';
+import { clamp } from '../steps.ts';
 import { theme } from '../theme.ts';
 
-export interface Page {
+export interface Page extends Scrolled {
   lines: Line[];
+}
+
+/** The same as text side by side: the help, or the usage. */
+export interface ColumnsPage extends Scrolled {
+  columns: Line[][];
+  width: number;
+}
+
+export interface Scrolled {
   /** Rows out of sight. */
   top: number;
   below: number;
@@ -40,10 +50,7 @@ export function listPage<T>(
   const top = index - (index % height);
   const shown = entries.slice(top, top + height);
   const rows = shown.flatMap((entry, place) =>
-    rowsOf(entry).map((row, line) => [
-      span(top + place === index && line === 0 ? '▸ ' : '  ', theme.person),
-      ...row,
-    ]),
+    rowsOf(entry).map((row, line) => [marker(top + place === index && line === 0), ...row]),
   );
   return {
     lines: [...head, ...rows].slice(0, body),
@@ -51,4 +58,9 @@ export function listPage<T>(
     below: entries.length - top - shown.length,
     height,
   };
+}
+
+/** The first row in sight after scrolling by so many. */
+export function scrolledBy({ top, below }: Scrolled, rows: number): number {
+  return clamp(top + rows, 0, top + below);
 }

@@ -1,7 +1,9 @@
 /** The step between a form and its effect, where the consequences are read before a key decides. */
+
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
-import { hang, READABLE_WIDTH } from '../inbox/request-lines.ts';
+import { READABLE_WIDTH } from '../inbox/request-lines.ts';
+import { hangText } from '../indent.ts';
 import { inside, layoutOf } from '../layout.ts';
 import type { Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
@@ -27,10 +29,5 @@ export function contentOnPage(scene: Scene, page: Page | null, content: unknown)
 }
 
 export function warningLines(warnings: string[], width: number): Line[] {
-  return warnings.flatMap((text) => hang(span('! ', theme.attention), [span(text)], width));
-}
-
-/** A blank row between parts, where the window can spare one. */
-export function gapOf(scene: Scene): Line[] {
-  return layoutOf(scene).body >= 16 ? [[]] : [];
+  return warnings.flatMap((text) => hangText(span('! ', theme.attention), [span(text)], width));
 }

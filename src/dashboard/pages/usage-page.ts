@@ -8,13 +8,14 @@ import { contextPercent } from '../../model/session.ts';
 import { addSpent, NOTHING_SPENT, type Spent } from '../../model/spending.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
-import { clamp } from '../actions/action.ts';
 import { type Effect, notify } from '../change.ts';
 import { inside, layoutOf } from '../layout.ts';
 import { hasHosts, isAnyConnected, isConnected } from '../machines.ts';
 import { perScene, type Scene, selectedRecord } from '../scene.ts';
+import { clamp } from '../steps.ts';
 import { theme } from '../theme.ts';
 import { PANE } from '../view.ts';
+import type { ColumnsPage } from './page.ts';
 
 export type Usage = Result<'usage/read'>;
 
@@ -24,27 +25,21 @@ interface Table {
   rows: Line[];
 }
 
-export interface UsagePage {
-  width: number;
-  columns: Line[][];
-  top: number;
-  below: number;
-}
-
 const CELL_WIDTHS = [11, 7, 7, 9, 9];
 const TABLE_WIDTH = CELL_WIDTHS.reduce((sum, width) => sum + width);
 const COLUMN_WIDTH = 52;
+const HEAD_ROWS = 3;
 
 export function showsBothTables({ size }: Scene): boolean {
   return size.columns >= 2 * COLUMN_WIDTH;
 }
 
-export const usagePage = perScene((scene): UsagePage => {
+export const usagePage = perScene((scene): ColumnsPage => {
   const { focus } = scene.view;
   const width = showsBothTables(scene) ? COLUMN_WIDTH : scene.size.columns;
   if (focus.type !== 'usage' || !focus.usage) {
     const waiting = isAnyConnected(scene) ? 'Loading…' : 'It loads once the supervisor is back.';
-    return { width, columns: [[[span(waiting, theme.quiet)]]], top: 0, below: 0 };
+    return { width, columns: [[[span(waiting, theme.quiet)]]], top: 0, below: 0, height: 1 };
   }
   const { body } = layoutOf(scene);
   const both = { turn: byTurn(scene, focus.usage, inside(width)), day: byDay(focus.usage) };
@@ -52,7 +47,7 @@ export const usagePage = perScene((scene): UsagePage => {
   const most = Math.max(0, ...tables.map(({ head, rows }) => head.length + rows.length - body));
   const top = clamp(focus.scroll, 0, most);
   const columns = tables.map(({ head, rows }) => [...head, ...rows.slice(top)].slice(0, body));
-  return { width, columns, top, below: most - top };
+  return { width, columns, top, below: most - top, height: Math.max(1, body - HEAD_ROWS) };
 });
 
 /** A call that names a session gives only the days of that one's machine. */

@@ -3,7 +3,7 @@
 import type { Line } from '../../terminal/styled.ts';
 import { keyOf } from '../actions/lookup.ts';
 import { goalPaneLines } from '../goals/standing.ts';
-import { inside, layoutOf } from '../layout.ts';
+import { gapOf, inside, layoutOf } from '../layout.ts';
 import { perScene, selectedRecord } from '../scene.ts';
 import { workLines } from '../work/standing.ts';
 import { headingLines } from './heading.ts';
@@ -45,7 +45,7 @@ export const paneOf = perScene((scene): PaneLayout => {
     0,
     Math.min(share(0.34), body - outbox.length - heading.length),
   );
-  if (body >= 16) heading.push([]);
+  heading.push(...gapOf(scene));
   const transcriptRows = Math.max(0, body - heading.length - status.length - outbox.length);
   return { width, heading, transcriptRows, status, outbox };
 });

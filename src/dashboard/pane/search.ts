@@ -31,7 +31,7 @@ function foundFor(scene: Scene): Search['found'] {
 }
 
 /** The `seq` of every item known to match, newest first. */
-export const matchesOf = perScene((scene): number[] => {
+const matchesOf = perScene((scene): number[] => {
   const query = queryOf(scene);
   if (query === '') return [];
   const loaded = (transcriptOf(scene)?.items ?? []).filter((item) => {

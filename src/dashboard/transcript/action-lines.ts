@@ -1,12 +1,12 @@
 /** What an agent does, as opposed to what it says: commands, edits, tool calls and sub-agents. */
+
 import type { FileChange } from '../../model/file-change.ts';
 import { formatDuration, plural, shortPath } from '../../model/format.ts';
 import { generatedPaths, type ItemContent } from '../../model/item.ts';
 import { clean, cleanLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
-import { graphemes, textWidth } from '../../terminal/width.ts';
-import { lineWidth, wrapExact } from '../../terminal/wrap.ts';
-import { blank, hang, indent } from '../indent.ts';
+import { keepEnd, lineWidth, wrapExact } from '../../terminal/wrap.ts';
+import { blank, hangText, indent } from '../indent.ts';
 import { theme } from '../theme.ts';
 import { changeCounts, fileName, hunkLines } from './diff-lines.ts';
 import { excerptLines, liveLines, type Output, outputSize, readOutput } from './excerpt.ts';
@@ -84,7 +84,7 @@ function generatedLines(paths: string[], { width, unfolded, cwd }: ItemOptions):
     ...shown.map((path) => span(cleanLine(shortPath(path, { cwd })), theme.code)),
     ...(others > 0 ? [span(plural(others, 'more file'), theme.quiet)] : []),
   ];
-  return texts.flatMap((text) => hang([span('  → ', theme.quiet)], width, (room) => wrapExact([text], room)));
+  return texts.flatMap((text) => hangText(span('  → ', theme.quiet), [text], width, wrapExact));
 }
 
 function outputLines(
@@ -127,17 +127,6 @@ export function editLines(item: ItemOf<'edit'>, { width, unfolded, cwd, waiting 
 function totalCounts(files: FileChange[]): Line {
   const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);
   return changeCounts({ added: total('added'), removed: total('removed') });
-}
-
-/** A path loses its start, since its end names the file. */
-export function keepEnd(path: string, width: number): string {
-  if (textWidth(path) <= width) return path;
-  let end = '';
-  for (const grapheme of graphemes(path).reverse()) {
-    if (textWidth(grapheme + end) >= width) break;
-    end = grapheme + end;
-  }
-  return `…${end}`;
 }
 
 export function subagentLines({ status, text }: ItemOf<'subagent'>, width: number): Line[] {

@@ -13,14 +13,19 @@ interface DiffOptions {
   reveal: boolean;
 }
 
-type DiffRow =
-  | { kind: 'line'; number: number | null; sign: '+' | '-' | ' '; text: string }
-  | { kind: 'hunk' | 'other'; text: string };
+export interface DiffLine {
+  kind: 'line';
+  number: number | null;
+  sign: '+' | '-' | ' ';
+  text: string;
+}
+
+type DiffRow = DiffLine | { kind: 'hunk' | 'other'; text: string };
 
 const HUNK = /^@@ -(\d{1,9})(?:,\d+)? \+(\d{1,9})(?:,\d+)? @@ ?/;
-const SIGN_STYLES: Record<string, Style | undefined> = { '+': theme.good, '-': theme.bad };
+export const SIGN_STYLES = { '+': theme.good, '-': theme.bad, ' ': undefined };
 /** Below this, the code needs the cells more than the numbers do. */
-const NUMBERED_WIDTH = 28;
+export const NUMBERED_WIDTH = 28;
 
 /** Every file under its name, whole and wrapped. Nothing is clipped. */
 export function diffLines(files: FileChange[], options: DiffOptions): Line[] {

@@ -3,15 +3,13 @@ import { LIMITS } from '../../model/limits.ts';
 import { clean } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
 import { truncate, wrap } from '../../terminal/wrap.ts';
-import { blank, hang, indent } from '../indent.ts';
+import { blank, hang, hangText, indent } from '../indent.ts';
 import { theme } from '../theme.ts';
 import { commandLines, editLines, type ItemOptions, subagentLines, toolLines } from './action-lines.ts';
 import { loadedLanguages } from './highlight.ts';
 import { layoutMarkdown, type MarkdownLayout } from './markdown.ts';
 import { imagesLine, isLongMessage, messageLines, reeveMessageLines } from './message-lines.ts';
 import { STATUS_MARKS, summaryRow } from './summary-row.ts';
-
-export { onLanguageLoaded } from './highlight.ts';
 
 interface Laid extends ItemOptions {
   languages: number;
@@ -102,7 +100,7 @@ function layOut(item: Item, options: ItemOptions): readonly Line[] {
       return subagentLines(item, width);
     case 'notice': {
       const { mark, style } = NOTICES[item.level];
-      return hang([span(mark, style)], width, (room) => wrap([span(clean(item.text).trim(), style)], room));
+      return hangText(span(mark, style), [span(clean(item.text).trim(), style)], width);
     }
   }
 }

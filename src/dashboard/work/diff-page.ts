@@ -3,7 +3,7 @@
 import { plural } from '../../model/format.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
-import { fit, lineWidth, spread, wrap } from '../../terminal/wrap.ts';
+import { fit, keepEnd, lineWidth, spread, wrap } from '../../terminal/wrap.ts';
 import { keyOf, withAdvice } from '../actions/lookup.ts';
 import { inside, layoutOf } from '../layout.ts';
 import { isConnected, machineInFocus, whoIsAway } from '../machines.ts';
@@ -139,10 +139,7 @@ function fileList(scene: Scene, focus: DiffFocus, sheet: Sheet, width: number, h
     (file) => {
       const counts = [span(commented.has(pathOf(file)) ? '› ' : '', theme.person), ...changeCounts(file)];
       const letter = file.movedTo === null ? { add: 'A', delete: 'D', update: 'M' }[file.change] : 'R';
-      const name = Array.from(revealLine(pathOf(file)));
-      const room = Math.max(2, width - lineWidth(counts) - 5);
-      // The end of a path tells more than its start.
-      const shown = name.length > room ? `…${name.slice(1 - room).join('')}` : name.join('');
+      const shown = keepEnd(revealLine(pathOf(file)), Math.max(2, width - lineWidth(counts) - 5));
       const hasFocus = focus.part === 'files' && file === sheet.files[index];
       const style = hasFocus ? { ...theme.person, inverse: true } : undefined;
       return [spread([span(`${letter} `, theme.quiet), span(shown, style)], counts, width - 2)];

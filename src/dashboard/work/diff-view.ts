@@ -1,11 +1,12 @@
 /** Where the person is in a session's diff, and how it is loaded. */
+
 import type { Session } from '../../model/session.ts';
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
-import { clamp } from '../actions/action.ts';
 import { type Change, call, type Effect } from '../change.ts';
 import type { Scene } from '../scene.ts';
+import { clamp } from '../steps.ts';
 import type { Focus, FocusOn } from '../view.ts';
-import type { Field } from '../writing/field.ts';
+import type { Editable } from '../writing/field.ts';
 import { withComment } from './comments.ts';
 import { createSheet, rowNear, rowsHolding, type Sheet, type Spot, spotAt } from './sheet.ts';
 import type { CompareWords } from './words.ts';
@@ -26,7 +27,7 @@ export interface DiffView {
   comment: number;
   search: Editor;
   writing: { what: 'search'; from: number } | { what: 'comment'; spot: Spot; editor: Editor } | null;
-  isSending: boolean;
+  isSubmitting: boolean;
 }
 
 export type DiffFocus = FocusOn<'diff'>;
@@ -49,7 +50,7 @@ export function diffFocus(session: string): Focus {
     comment: 0,
     search: createEditor(),
     writing: null,
-    isSending: false,
+    isSubmitting: false,
   };
 }
 
@@ -111,10 +112,7 @@ export function atMatch(focus: DiffFocus, row: number): DiffFocus {
   return { ...focus, cursor: row, top: Math.max(0, row - 3), skipped: Math.max(0, start - LEAD) };
 }
 
-export function diffField(
-  { view }: Scene,
-  focus: DiffFocus,
-): Pick<Field, 'editor' | 'set' | 'multiline'> | null {
+export function diffField({ view }: Scene, focus: DiffFocus): Editable | null {
   const { writing, session } = focus;
   if (!writing) return null;
   if (writing.what === 'comment') {

@@ -1,4 +1,5 @@
 /** A commit or a merge that the person is looking at, and has not yet confirmed. */
+
 import { isDeepStrictEqual } from 'node:util';
 import { describeError } from '../../model/problem.ts';
 import type { Landing } from '../../model/work.ts';
@@ -7,7 +8,7 @@ import type { Change, Effect } from '../change.ts';
 import type { Scene } from '../scene.ts';
 import type { Focus, FocusOn, View } from '../view.ts';
 import { draftAbout, draftOf, withDraft } from '../writing/drafts.ts';
-import type { Field } from '../writing/field.ts';
+import type { Editable } from '../writing/field.ts';
 
 export interface LandingView {
   intent: 'commit' | 'merge';
@@ -78,10 +79,7 @@ export function obstacleOf({ intent }: LandingFocus, { uncommitted, merge }: Lan
   return merge.obstacle ?? (isEmpty ? `${merge.target} has all of its work already.` : null);
 }
 
-export function landingField(
-  { view }: Scene,
-  focus: LandingFocus,
-): Pick<Field, 'editor' | 'set' | 'multiline'> | null {
+export function landingField({ view }: Scene, focus: LandingFocus): Editable | null {
   const { writing } = focus;
   if (!writing) return null;
   if (writing.what === 'target') {

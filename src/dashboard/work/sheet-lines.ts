@@ -1,11 +1,12 @@
 /** Lays out one row of a sheet. Its cost is bounded by the window, however long the line is. */
+
 import { plural } from '../../model/format.ts';
 import type { DiffFile } from '../../model/work.ts';
 import { clean, reveal, revealLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
 import { spread, truncate, wrap, wrapExact } from '../../terminal/wrap.ts';
 import { theme } from '../theme.ts';
-import { changeCounts } from '../transcript/diff-lines.ts';
+import { changeCounts, NUMBERED_WIDTH, SIGN_STYLES } from '../transcript/diff-lines.ts';
 import { markMatches } from '../transcript/matches.ts';
 import { type DiffFocus, diffQuery } from './diff-view.ts';
 import type { CodeRow, Sheet } from './sheet.ts';
@@ -16,9 +17,6 @@ export interface Room {
   /** The most that one line of code, or one comment, may take. */
   rows: number;
 }
-
-const SIGN_STYLES = { '+': theme.good, '-': theme.bad, ' ': undefined };
-const NUMBERED_WIDTH = 28;
 
 export function fileTitle({ path, movedTo, change }: DiffFile): string {
   const note = { add: ' (new)', delete: ' (deleted)', update: '' }[change];

@@ -1,13 +1,12 @@
 /** A diff as one list of rows, made once when it arrives. Nothing is laid out or cleaned here. */
+
 import type { Diff, DiffFile } from '../../model/work.ts';
+import { keepLast } from '../keep-last.ts';
+import type { DiffLine } from '../transcript/diff-lines.ts';
 import { parseHunks } from '../transcript/diff-lines.ts';
 
-export interface CodeRow {
-  kind: 'line';
+export interface CodeRow extends DiffLine {
   file: number;
-  number: number | null;
-  sign: '+' | '-' | ' ';
-  text: string;
   /** The text of the line that it replaces, or that replaces it. */
   counterpart?: string;
 }
@@ -123,16 +122,12 @@ function nearestRow({ files, rows, starts }: Sheet, spot: Spot, mustMatch: boole
   return best?.index ?? null;
 }
 
-let lastSearch: { sheet: Sheet; query: string; rows: number[] } | null = null;
-
 /** The rows that hold the query, which is in lower case. */
-export function rowsHolding(sheet: Sheet, query: string): number[] {
+export const rowsHolding = keepLast(({ rows }: Sheet, query: string): number[] => {
   if (query === '') return [];
-  if (lastSearch?.sheet === sheet && lastSearch.query === query) return lastSearch.rows;
-  const rows: number[] = [];
-  sheet.rows.forEach(({ text }, index) => {
-    if (text.toLowerCase().includes(query)) rows.push(index);
+  const holding: number[] = [];
+  rows.forEach(({ text }, index) => {
+    if (text.toLowerCase().includes(query)) holding.push(index);
   });
-  lastSearch = { sheet, query, rows };
-  return rows;
-}
+  return holding;
+});

@@ -1,29 +1,31 @@
 /** The editor that has the focus, whichever part of the view it lives in. */
 
 import { type Editor, edit, editorText, insertText } from '../../terminal/editor/editor.ts';
-import { type EditorLayout, layoutEditor } from '../../terminal/editor/layout.ts';
 import type { Key, Paste } from '../../terminal/input.ts';
 import type { Change } from '../change.ts';
-import { isTextField, LABEL_WIDTH } from '../form/form.ts';
+import { isTextField } from '../form/form.ts';
 import { editorOf, goalFormOf, isChoice as isGoalChoice, withEditor } from '../goals/goal-form.ts';
-import { isChoice, withForm } from '../grants/grant-form.ts';
+import { isChoice, withGrantForm } from '../grants/grant-form.ts';
 import { focusedRequest } from '../inbox/inbox.ts';
 import { replyEditor } from '../inbox/reply.ts';
 import { handoffField } from '../moves/handoff.ts';
+import { LABEL_WIDTH } from '../pages/form-rows.ts';
 import { perScene, type Scene } from '../scene.ts';
 import { diffField } from '../work/diff-view.ts';
 import { landingField } from '../work/landing.ts';
 import { draftOf, FORM_DRAFT, withDraft } from './drafts.ts';
+import { editorWidth } from './editor-rows.ts';
 import { insertMention, takesImages } from './images.ts';
 import { pastedImage } from './mentions.ts';
 
-/** The cells before an editor's text: a margin and a prompt. */
-export const PROMPT_WIDTH = 3;
-
-export interface Field {
+/** An editor, and the way to put it back. */
+export interface Editable {
   editor: Editor;
   set(editor: Editor): Change;
   multiline: boolean;
+}
+
+export interface Field extends Editable {
   secret: boolean;
   width: number;
 }
@@ -31,15 +33,16 @@ export interface Field {
 export const fieldOf = perScene((scene): Field | null => {
   const { view } = scene;
   const { focus, form } = view;
-  const line = { multiline: false, secret: false, width: Math.max(1, scene.size.columns - PROMPT_WIDTH - 1) };
+  const line = { multiline: false, secret: false, width: editorWidth(scene) };
   const text = { ...line, multiline: true };
+  const labelled = { ...line, width: Math.max(1, line.width - LABEL_WIDTH) };
   const draft = (key: string): Field => ({
     ...text,
     editor: draftOf(view, key),
     set: (editor) => withDraft(view, key, editor),
   });
 
-  const own = (field: Omit<Field, 'secret' | 'width'> | null) => field && { ...line, ...field };
+  const own = (field: Editable | null) => field && { ...line, ...field };
 
   switch (focus.type) {
     case 'diff':
@@ -74,13 +77,11 @@ export const fieldOf = perScene((scene): Field | null => {
       return { ...line, editor: focus.editor, set: (editor) => ({ focus: { ...focus, editor, index: 0 } }) };
     case 'form': {
       const { field } = form;
-      if (form.submitting) return null;
+      if (form.isSubmitting) return null;
       if (field === 'message') return draft(FORM_DRAFT);
       if (!isTextField(field)) return null;
-      const width = Math.max(1, line.width - LABEL_WIDTH);
       return {
-        ...line,
-        width,
+        ...labelled,
         editor: form[field],
         set: (editor) => ({ form: { ...form, [field]: editor, error: null } }),
       };
@@ -89,23 +90,21 @@ export const fieldOf = perScene((scene): Field | null => {
       const { field, texts } = focus.form;
       if (focus.review || isChoice(field)) return null;
       return {
-        ...line,
+        ...labelled,
         // A command may come with several lines.
         multiline: editorText(texts[field]).includes('\n'),
-        width: Math.max(1, line.width - LABEL_WIDTH),
         editor: texts[field],
-        set: (editor) => withForm(focus, { texts: { ...texts, [field]: editor }, error: null }),
+        set: (editor) => withGrantForm(focus, { texts: { ...texts, [field]: editor }, error: null }),
       };
     }
     case 'goal-form': {
       const { session, review } = focus;
-      const { field, submitting } = goalFormOf(view, session);
-      if (review || submitting || isGoalChoice(field.name)) return null;
+      const { field, isSubmitting } = goalFormOf(view, session);
+      if (review || isSubmitting || isGoalChoice(field.name)) return null;
       return {
-        ...line,
+        ...labelled,
         // Joining the lines of a pasted command would make it another command.
         multiline: ['objective', 'check', 'statement', 'may run'].includes(field.name),
-        width: Math.max(1, line.width - LABEL_WIDTH),
         editor: editorOf(view, session, field),
         set: (editor) => withEditor(view, session, field, editor),
       };
@@ -138,18 +137,4 @@ export function typeInto(scene: Scene, input: Key | Paste): Change {
 /** Null if there is no row to go to. */
 export function moveRow({ editor, width }: Field, name: 'up' | 'down'): Editor | null {
   return edit(editor, { type: 'key', name, text: null, at: 0 }, width);
-}
-
-const layouts = new WeakMap<Editor, { width: number; secret: boolean; layout: EditorLayout }>();
-
-/** At most `height` rows, among them the cursor's. A draft is laid out once, not for each frame of a stream. */
-export function showEditor(editor: Editor, width: number, height: number, secret = false): EditorLayout {
-  let known = layouts.get(editor);
-  if (known?.width !== width || known.secret !== secret) {
-    known = { width, secret, layout: layoutEditor(editor, width, { secret }) };
-    layouts.set(editor, known);
-  }
-  const { lines, cursor } = known.layout;
-  const top = Math.max(0, cursor.y - height + 1);
-  return { lines: lines.slice(top, top + height), cursor: { x: cursor.x, y: cursor.y - top } };
 }
