@@ -2,23 +2,43 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 
-/** Each exports one function, takes milliseconds to load, and is not called for most screens. */
-const ON_FIRST_CALL = /^(string-width|wrap-ansi|cli-truncate|terminal-size)$/;
+/**
+ * Each takes milliseconds to load, and the first frame has no use for it. Listed are its exports that are used.
+ * @type {Record<string, string[]>}
+ */
+const ON_FIRST_USE = {
+  'string-width': ['default'],
+  'wrap-ansi': ['default'],
+  'cli-truncate': ['default'],
+  'terminal-size': ['default'],
+  '@alcalzone/ansi-tokenize': ['tokenize', 'styledCharsFromTokens', 'styledCharsToString'],
+  './line-update.js': ['default'],
+  marked: ['Lexer'],
+};
 
 /** @returns {import('esbuild').Plugin} */
 export function startUpPlugin() {
   return {
     name: 'start-up',
     setup(build) {
-      build.onResolve({ filter: ON_FIRST_CALL, namespace: 'file' }, ({ path, resolveDir }) => ({
+      const filter = new RegExp(`^(${Object.keys(ON_FIRST_USE).join('|')})$`);
+      build.onResolve({ filter, namespace: 'file' }, ({ path, resolveDir }) => ({
         path,
-        namespace: 'on-first-call',
+        namespace: 'on-first-use',
         pluginData: resolveDir,
       }));
-      build.onLoad({ filter: /./, namespace: 'on-first-call' }, ({ path, pluginData }) => ({
-        contents: `let loaded; export default (...args) => (loaded ??= require('${path}').default)(...args);`,
-        resolveDir: pluginData,
-      }));
+      build.onLoad({ filter, namespace: 'on-first-use' }, async ({ path, pluginData: resolveDir }) => {
+        const found = await build.resolve(path, {
+          kind: 'import-statement',
+          namespace: 'on-first-use',
+          resolveDir,
+        });
+        return {
+          contents: deferring(found.path, ON_FIRST_USE[path] ?? []),
+          errors: found.errors,
+          resolveDir,
+        };
+      });
 
       // More than half of zod is its messages in other languages.
       build.onLoad({ filter: /[\\/]zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
@@ -35,6 +55,18 @@ export function startUpPlugin() {
       }));
     },
   };
+}
+
+/**
+ * A module that loads the file when one of those exports is first used. A default export must be a function.
+ * @param {string} file
+ * @param {string[]} names
+ */
+function deferring(file, names) {
+  const library = `(loaded ??= require(${JSON.stringify(file)}))`;
+  if (names.includes('default'))
+    return `let loaded; export default (...args) => ${library}.default(...args);`;
+  return `let loaded; module.exports = { ${names.map((name) => `get ${name}() { return ${library}.${name}; }`)} };`;
 }
 
 /**
