@@ -4,16 +4,12 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Agent, Emit } from '../../src/agents/contract.ts';
 import { unavailableAgent } from '../../src/agents/unavailable.ts';
-import { loadConfig } from '../../src/config/config.ts';
 import { createDirectories, resolvePaths } from '../../src/config/paths.ts';
 import type { RequestContent } from '../../src/model/request.ts';
 import { openStore, type Store } from '../../src/store/store.ts';
-import { Attachments } from '../../src/supervisor/attachments.ts';
-import { Roster } from '../../src/supervisor/roster.ts';
 import { startSession } from '../../src/supervisor/start.ts';
-import { Supervisor } from '../../src/supervisor/supervisor.ts';
 import { systemClock } from '../../src/system/clock.ts';
-import { Processes } from '../../src/system/processes.ts';
+import { supervisorIn } from '../../test/rig/in-process.ts';
 import type { Stage } from './stage.ts';
 
 const SESSION = 'timed';
@@ -34,22 +30,10 @@ export async function openTimedSupervisor(stage: Stage) {
   const agent = silentAgent((listener) => {
     emit = listener;
   });
-  const supervisor = new Supervisor({
+  const supervisor = supervisorIn(paths, [agent], {
     store: { ...store, transaction },
-    roster: new Roster(
-      () => [agent],
-      () => loadConfig(paths),
-    ),
-    attachments: new Attachments(paths.attachments),
-    processes: new Processes(paths),
-    worktrees: paths.worktrees,
-    scratch: paths.scratch,
-    ownDirectories: [paths.state, paths.config],
-    subscribers: { overviewChanged() {}, transcriptChanged() {} },
-    environment: {},
     clock: systemClock,
     log: console.error,
-    alert() {},
     newId: randomUUID,
   });
   stage.onClose(() => supervisor.shutDown().finally(store.close));

@@ -2,14 +2,12 @@
 import { z } from 'zod';
 import { AgentCommand, AgentReport } from '../model/agent.ts';
 import { Decision, LedgerFilter, LedgerRow } from '../model/decision.ts';
-import { Grant, GrantDraft } from '../model/grant.ts';
-import { Item, ItemStatus } from '../model/item.ts';
+import { Item } from '../model/item.ts';
 import { LIMITS } from '../model/limits.ts';
 import { Id, Name, Time } from '../model/marks.ts';
-import { Message, MessageMode, Upload } from '../model/message.ts';
+import { Message, MessageMode, Uploads } from '../model/message.ts';
 import { Overview } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
-import { Request, RequestContent } from '../model/request.ts';
 import { ReviewTarget } from '../model/review.ts';
 import { Hit } from '../model/search.ts';
 import { Settings, TurnSpent } from '../model/session.ts';
@@ -17,6 +15,7 @@ import { DaySpent, Spent } from '../model/spending.ts';
 import { Page, TranscriptId } from '../model/transcript.ts';
 import { Leftover } from '../model/work.ts';
 import { GOAL_METHODS } from './goal-methods.ts';
+import { GRANT_METHODS } from './grant-methods.ts';
 import { Created, changes, Nothing, OfSession, reads } from './method.ts';
 import { MOVE_METHODS } from './move-methods.ts';
 import { RUN_METHODS } from './run-methods.ts';
@@ -27,7 +26,7 @@ const Text = z
   .string()
   .max(LIMITS.messageLength, 'The text is longer than 1 MiB. Put it in a file, and name the file instead.');
 const MessageText = Text.regex(/\S/, 'The message is empty. Type what the agent should do.');
-const Images = z.array(Upload).max(20).optional();
+const Images = Uploads.optional();
 
 const table = {
   /** The first call on a connection. Its shape, and that of `supervisor/stop`, is the same in every version. */
@@ -131,33 +130,10 @@ const table = {
     Nothing,
   ),
 
-  /** A new grant also decides the requests that are waiting. */
-  'grant/add': changes(GrantDraft, Grant),
-  /** All of a file's grants or none. An entry that was loaded before is not renewed. */
-  'grant/load': changes(z.object({ file: z.string(), drafts: z.array(GrantDraft) }), z.array(Grant)),
-  /** As in the overview, but with the pins checked just now. */
-  'grant/list': reads(Nothing, z.array(Grant)),
-  'grant/revoke': changes(z.object({ grant: Id }), Nothing),
-  /** Suspends all allow grants and goals, or ends that. It outlasts the supervisor. */
-  'grant/pause': changes(z.object({ paused: z.boolean() }), Nothing),
-  /** The narrowest grant that covers an open request, with pins. Refuses if none can. */
-  'grant/propose': reads(z.object({ request: Id }), GrantDraft),
-  /**
-   * How many past requests it would have covered, the latest of them, and the ids of the open requests that it
-   * covers. Needs no expiry or uses.
-   */
-  'grant/try': reads(
-    GrantDraft,
-    z.object({
-      tried: z.number(),
-      covered: z.number(),
-      latest: z.array(LedgerRow),
-      waiting: z.array(Id),
-    }),
-  ),
   /** Newest first. */
   'ledger/list': reads(LedgerFilter, z.array(LedgerRow)),
 
+  ...GRANT_METHODS,
   ...GOAL_METHODS,
   ...WORK_METHODS,
   ...MOVE_METHODS,
@@ -179,30 +155,6 @@ const table = {
         spent: Spent,
       })
       .nullable(),
-  ),
-
-  /** Puts a request of someone else's conversation to the grants. A decision is on record before it is returned. */
-  'proxy/offer': changes(
-    z.object({
-      conversation: z.string(),
-      cwd: z.string(),
-      /** The variables that name the agent's home, whose files no grant covers. */
-      environment: z.record(z.string(), z.string()),
-      /** Unique in the conversation. The same key and content get the same decision again, at no further use. */
-      key: z.string(),
-      item: z.string().optional(),
-      content: RequestContent,
-    }),
-    z.object({ request: Request, decision: Decision.nullable() }),
-  ),
-  /** Records what became of an offered request that no grant decided. Null means that it was withdrawn. */
-  'proxy/record': changes(
-    z.object({ request: Request, cwd: z.string(), decision: Decision.nullable() }),
-    Nothing,
-  ),
-  'proxy/outcome': changes(
-    z.object({ conversation: z.string(), item: z.string(), status: ItemStatus }),
-    Nothing,
   ),
 
   /** Removes the finished sessions that were unused for so long, if a time is given, and shrinks the file. */
@@ -237,7 +189,18 @@ export function isMethod(name: string): name is Method {
 export function parseParams<M extends Method>(method: M, params: unknown): Params<M> {
   const parsed = METHODS[method].params.safeParse(params);
   if (parsed.success) return parsed.data;
-  const [{ path, message } = { path: [], message: '' }] = parsed.error.issues;
+  throw new Problem('usage', describeIssue(method, parsed.error.issues[0]));
+}
+
+function describeIssue(method: Method, issue: z.core.$ZodIssue | undefined): string {
+  const { path = [], message = '' } = issue ?? {};
   // Our own messages are whole sentences. Those of zod need the name of the field.
-  throw new Problem('usage', message.endsWith('.') ? message : `${method}: ${path.join('.')}: ${message}.`);
+  if (message.endsWith('.')) return message;
+  if (issue?.code !== 'too_big' || issue.origin === 'number')
+    return `${method}: ${path.join('.')}: ${message}.`;
+  const field = String(path.findLast((key) => typeof key === 'string'));
+  const most = issue.maximum.toLocaleString('en-US');
+  return issue.origin === 'array'
+    ? `There are more than ${most} ${field}. Give fewer.`
+    : `A text for "${field}" is longer than ${most} characters. Shorten it.`;
 }

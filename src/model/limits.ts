@@ -8,6 +8,7 @@ export const LIMITS = {
   /** Bytes in one attached image, and in all the images of a message. */
   imageBytes: 5 * MIB,
   messageImageBytes: 10 * MIB,
+  messageImages: 20,
   /** Characters of a diff that is sent for review. */
   reviewDiffLength: 200 * KIB,
   /** Bytes of a session's diff, and of one file that is compared line by line. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LIMITS } from './limits.ts';
 import { Id, Time } from './marks.ts';
 import { ReviewTarget } from './review.ts';
 
@@ -14,6 +15,7 @@ export type Image = z.infer<typeof Image>;
 
 /** An image on its way from a client. */
 export const Upload = z.object({ name: z.string().max(255), base64: z.string() });
+export const Uploads = z.array(Upload).max(LIMITS.messageImages);
 export type Upload = z.infer<typeof Upload>;
 
 /** The part of Reeve that wrote a message which the person did not. */

@@ -4,7 +4,7 @@ import { Goal, GoalDraft } from './goal.ts';
 import { Grant, GrantDraft } from './grant.ts';
 import { LIMITS } from './limits.ts';
 import { Id, Name, Time } from './marks.ts';
-import { Author, Delivery, Image, Upload } from './message.ts';
+import { Author, Delivery, Image, Uploads } from './message.ts';
 import { Request } from './request.ts';
 import { Settings } from './session.ts';
 import { Spent } from './spending.ts';
@@ -34,7 +34,7 @@ export const Task = z.strictObject({
   settings: Settings,
   turns: z.array(z.strictObject({ prompt: Prompt, plan: z.boolean() })).max(MOST_TASK_TURNS),
   /** They go with the first turn. */
-  images: z.array(Upload).max(20).optional(),
+  images: Uploads.optional(),
   /** Set once the turns are finished. */
   goal: GoalDraft.optional(),
   schema: JsonSchema.optional(),

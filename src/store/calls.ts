@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Database } from './database.ts';
 
 /** Proof that a client's call took effect. It is saved in the same transaction as that effect. */
-export interface Receipt {
+export interface CallProof {
   callId: string;
   result: object;
 }
@@ -12,7 +12,7 @@ const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 export class Calls {
   constructor(private readonly db: Database) {}
 
-  save({ callId, result }: Receipt, now: number): void {
+  save({ callId, result }: CallProof, now: number): void {
     this.db.run('DELETE FROM calls WHERE at < ?', now - KEPT_MS);
     this.db.run('INSERT INTO calls (id, result, at) VALUES (?, ?, ?)', callId, JSON.stringify(result), now);
   }

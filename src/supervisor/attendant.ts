@@ -9,7 +9,7 @@ import type { Environment } from '../system/environment.ts';
 import type { Log } from '../system/log.ts';
 import type { Processes } from '../system/processes.ts';
 import type { Attachments } from './attachments.ts';
-import type { GrantBook } from './grant-book.ts';
+import type { GrantBook } from './grants/book.ts';
 import type { Reducer } from './reducers/step.ts';
 import type { Roster } from './roster.ts';
 import type { Transcripts } from './transcripts.ts';

@@ -3,17 +3,18 @@ import type { Handlers } from '../api/server.ts';
 import { reviewDiff } from '../git/review-diff.ts';
 import { Problem } from '../model/problem.ts';
 import { describeReview } from '../model/review.ts';
+import { createAwayHandlers } from './away.ts';
+import { proofFor } from './call-proof.ts';
 import { completeDirectory } from './directories.ts';
 import { checkEnforceable } from './enforceable.ts';
 import { completeFile } from './files.ts';
 import { createGoalHandlers } from './goals/handlers.ts';
-import { createGrantHandlers } from './grant-handlers.ts';
+import { createGrantHandlers } from './grants/handlers.ts';
+import { createProxyHandlers } from './grants/proxy-handlers.ts';
 import { createMoveHandlers } from './moves/handlers.ts';
 import { attendToHooks } from './moves/hooks.ts';
 import { checkName } from './names.ts';
 import { resolveSettings } from './new-session.ts';
-import { createProxyHandlers } from './proxy-handlers.ts';
-import { receiptFor } from './receipt.ts';
 import { checkDriven, checkOwned } from './reducers/elsewhere.ts';
 import { pauseGoal } from './reducers/goal.ts';
 import { decide, say } from './reducers/inbox.ts';
@@ -44,6 +45,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
   }
 
   return {
+    ...createAwayHandlers(supervisor),
     ...createGrantHandlers(supervisor),
     ...createGoalHandlers(supervisor),
     ...createWorkHandlers(supervisor),
@@ -77,7 +79,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
 
     'session/create': async (params, caller) => {
       const id = newId();
-      await startSession(supervisor, id, params, environmentOf(caller), receiptFor(caller, { id }));
+      await startSession(supervisor, id, params, environmentOf(caller), proofFor(caller, { id }));
       return { id };
     },
     'session/rename': ({ session, name }, caller) =>
@@ -126,11 +128,11 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     'session/compact': ({ session }, caller) => apply(session, caller, queueCompaction),
     'session/resume': ({ session }, caller) => apply(session, caller, resume),
     'session/stop': async ({ session }, caller) => {
-      await supervisor.stop(session, receiptFor(caller, {}));
+      await supervisor.stop(session, proofFor(caller, {}));
       return {};
     },
     'session/remove': async ({ session }, caller) => {
-      return { worktree: await supervisor.remove(session, receiptFor(caller, {})) };
+      return { worktree: await supervisor.remove(session, proofFor(caller, {})) };
     },
 
     'message/send': ({ session, text, mode, images }, caller) => {
@@ -178,6 +180,8 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
       }
       return {};
     },
+
+    'ledger/list': (filter) => store.ledger.list(filter),
 
     'store/reclaim': (params) => reclaim(supervisor, params),
 

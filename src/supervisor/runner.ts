@@ -4,7 +4,7 @@ import type { AgentCommand } from '../model/agent.ts';
 import { alertsBetween } from '../model/alert.ts';
 import { LIMITS } from '../model/limits.ts';
 import { foldRecord, type OverviewChange, type SessionRecord } from '../model/overview.ts';
-import type { Receipt } from '../store/calls.ts';
+import type { CallProof } from '../store/calls.ts';
 import { StoreFailure } from '../store/database.ts';
 import type { Cancel } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
@@ -12,10 +12,10 @@ import { stackOf } from '../system/log.ts';
 import { AgentLink } from './agent-link.ts';
 import type { Attendant, RunnerDependencies } from './attendant.ts';
 import { GoalAttendant } from './goals/attendant.ts';
+import { originOf } from './grants/origin.ts';
+import { pickAnswer } from './grants/pick-answer.ts';
 import { ElsewhereAttendant } from './moves/attendant.ts';
 import { checkNobodyDrives } from './moves/stored.ts';
-import { originOf } from './origin.ts';
-import { pickAnswer } from './pick-answer.ts';
 import { applyAgentEvent } from './reducers/agent-events.ts';
 import { catchUp, closeIfIdle, opened, wake } from './reducers/link.ts';
 import { reduce } from './reducers/reduce.ts';
@@ -79,10 +79,10 @@ export class Runner {
   }
 
   /** Throws if the reducer refuses or the store fails, and then nothing has happened. */
-  apply(reducer: Reducer, receipt?: Receipt): void {
+  apply(reducer: Reducer, proof?: CallProof): void {
     if (!this.workOffBacklog()) throw new StoreFailure(this.record.session.activity);
     const step = this.reduce(reducer);
-    this.commit(step, receipt, step.changes);
+    this.commit(step, proof, step.changes);
   }
 
   /** For what has happened already and cannot be refused. If the store fails, it waits in order and is tried again. */
@@ -93,9 +93,9 @@ export class Runner {
   }
 
   /** Like `apply`, for the step that brings a session into being. */
-  create(reducer: Reducer, receipt?: Receipt): void {
+  create(reducer: Reducer, proof?: CallProof): void {
     const step = this.reduce(reducer);
-    this.commit(step, receipt, [{ type: 'session-added', record: step.record }]);
+    this.commit(step, proof, [{ type: 'session-added', record: step.record }]);
   }
 
   settled(): Promise<void> {
@@ -140,10 +140,10 @@ export class Runner {
     return reduce(this.record, around, reducer, () => roster.watchdogs());
   }
 
-  private commit(step: Step, receipt: Receipt | undefined, news: OverviewChange[]): void {
+  private commit(step: Step, proof: CallProof | undefined, news: OverviewChange[]): void {
     const { store, transcripts, publish } = this.deps;
-    if (receipt || news.length > 0 || step.items.length > 0) {
-      const items = saveStep(store, transcripts, step, receipt);
+    if (proof || news.length > 0 || step.items.length > 0) {
+      const items = saveStep(store, transcripts, step, proof);
       const alerts = alertsBetween(this.record, step.record);
       this.record = step.record;
       this.deps.grants.reread(step.uses);

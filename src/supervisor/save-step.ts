@@ -1,11 +1,11 @@
 import type { Item } from '../model/item.ts';
-import type { Receipt } from '../store/calls.ts';
+import type { CallProof } from '../store/calls.ts';
 import type { Store } from '../store/store.ts';
 import type { Step } from './reducers/step.ts';
 import type { Transcripts } from './transcripts.ts';
 
 /** Writes all of a step or none of it, and returns its items as they were saved. */
-export function saveStep(store: Store, transcripts: Transcripts, step: Step, receipt?: Receipt): Item[] {
+export function saveStep(store: Store, transcripts: Transcripts, step: Step, proof?: CallProof): Item[] {
   const { session, changes, spendings, around } = step;
   const holdsPromise = step.run || changes.some(({ type }) => type !== 'session-changed');
   return store.transaction(holdsPromise ? 'power-loss' : 'crash', () => {
@@ -30,7 +30,7 @@ export function saveStep(store: Store, transcripts: Transcripts, step: Step, rec
     for (const { id, status } of step.items) {
       if (status !== 'running') store.ledger.noteOutcome(session.id, id, status);
     }
-    if (receipt) store.calls.save(receipt, around.now);
+    if (proof) store.calls.save(proof, around.now);
     return step.items.map((item) => transcripts.write(session.id, item));
   });
 }

@@ -4,7 +4,7 @@ import { Checkout } from '../git/git.ts';
 import { addWorktree, removeWorktree } from '../git/worktrees.ts';
 import { Problem } from '../model/problem.ts';
 import { isSettingUp, type Session } from '../model/session.ts';
-import type { Receipt } from '../store/calls.ts';
+import type { CallProof } from '../store/calls.ts';
 import type { Environment } from '../system/environment.ts';
 import { open } from './reducers/advance.ts';
 import { pauseGoal } from './reducers/goal.ts';
@@ -19,14 +19,14 @@ export async function startSession(
   id: string,
   wishes: Wishes,
   client: Environment,
-  receipt?: Receipt,
+  proof?: CallProof,
 ): Promise<void> {
   const { roster, attachments, newId, worktrees } = supervisor.options;
   const { text, images, continues } = wishes;
 
   function create(params: Wishes, inherited: Pick<Session, 'worktree' | 'work'>): void {
     supervisor.create(id, params, client, {
-      receipt,
+      proof,
       begin(step) {
         step.update(inherited);
         open(step);

@@ -9,7 +9,7 @@ import type { Request } from '../model/request.ts';
 import type { Session } from '../model/session.ts';
 import type { TranscriptChange, TranscriptId } from '../model/transcript.ts';
 import type { Leftover } from '../model/work.ts';
-import type { Receipt } from '../store/calls.ts';
+import type { CallProof } from '../store/calls.ts';
 import type { Store } from '../store/store.ts';
 import { type Clock, waitAtMost } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
@@ -18,10 +18,10 @@ import type { Processes } from '../system/processes.ts';
 import { isInside } from '../system/real-path.ts';
 import type { Attachments } from './attachments.ts';
 import type { RunnerDependencies } from './attendant.ts';
+import { proofFor } from './call-proof.ts';
 import { createGoalHandlers } from './goals/handlers.ts';
-import { GrantBook } from './grant-book.ts';
+import { GrantBook } from './grants/book.ts';
 import { newSession } from './new-session.ts';
-import { receiptFor } from './receipt.ts';
 import { closed, recover, shutDown, stop } from './reducers/link.ts';
 import type { Reducer } from './reducers/step.ts';
 import type { Roster } from './roster.ts';
@@ -135,7 +135,7 @@ export class Supervisor {
   apply(session: string, caller: Caller, reducer: Reducer, result = {}): object {
     const runner = this.runner(session);
     runner.clientEnvironment = caller.environment ?? runner.clientEnvironment;
-    runner.apply(reducer, receiptFor(caller, result));
+    runner.apply(reducer, proofFor(caller, result));
     return result;
   }
 
@@ -167,24 +167,24 @@ export class Supervisor {
     id: string,
     params: Params<'session/create'>,
     client: Environment,
-    { begin, receipt }: { begin: Reducer; receipt?: Receipt },
+    { begin, proof }: { begin: Reducer; proof?: CallProof },
   ): void {
     const session = this.draft(id, params, client);
     const runner = new Runner({ session, outbox: [], requests: [] }, client, this.runnerDependencies);
-    runner.create(begin, receipt);
+    runner.create(begin, proof);
     this.runners.add(runner);
   }
 
   /** Resolves once the work has stopped, and rejects if the agent did not confirm that. */
-  async stop(id: string, receipt?: Receipt): Promise<void> {
+  async stop(id: string, proof?: CallProof): Promise<void> {
     const runner = this.runner(id);
-    runner.apply(stop, receipt);
+    runner.apply(stop, proof);
     await runner.settled();
     const { link, failure } = runner.record.session;
     if (link === 'stopped' && failure) throw new Problem('failed', failure);
   }
 
-  async remove(id: string, receipt?: Receipt): Promise<Leftover | undefined> {
+  async remove(id: string, proof?: CallProof): Promise<Leftover | undefined> {
     const { store, clock } = this.options;
     const runner = this.runner(id);
     await this.conductors.interrupt(id, 'Its session was removed.');
@@ -195,7 +195,7 @@ export class Supervisor {
     store.transaction('power-loss', () => {
       store.records.remove(id);
       store.drafts.save(id, '');
-      if (receipt) store.calls.save(receipt, clock.now());
+      if (proof) store.calls.save(proof, clock.now());
     });
     runner.retire();
     this.runners.remove(id);

@@ -4,16 +4,12 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { AgentEvent, OpenOptions } from '../../src/agents/contract.ts';
 import { unavailableAgent } from '../../src/agents/unavailable.ts';
-import { loadConfig } from '../../src/config/config.ts';
 import { resolvePaths } from '../../src/config/paths.ts';
 import type { Capabilities } from '../../src/model/capabilities.ts';
 import { openStore } from '../../src/store/store.ts';
-import { Attachments } from '../../src/supervisor/attachments.ts';
 import { createHandlers } from '../../src/supervisor/handlers.ts';
 import { type NewMessage, queueMessage } from '../../src/supervisor/reducers/outbox.ts';
-import { Roster } from '../../src/supervisor/roster.ts';
-import { Supervisor } from '../../src/supervisor/supervisor.ts';
-import { Processes } from '../../src/system/processes.ts';
+import { supervisorIn } from './in-process.ts';
 import { temporaryDirectory } from './world.ts';
 
 export function manualClock() {
@@ -87,23 +83,12 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
       },
     };
     const store = openStore(join(cwd, 'store.db'));
-    const subscribers = { overviewChanged() {}, transcriptChanged() {} };
     const log = (text: string) => {
       throw new Error(text);
     };
-    const supervisor = new Supervisor({
+    const supervisor = supervisorIn(paths, [agent], {
       store,
-      roster: new Roster(
-        () => [agent],
-        () => loadConfig(paths),
-      ),
-      attachments: new Attachments(paths.attachments),
-      processes: new Processes(paths),
-      worktrees: paths.worktrees,
       scratch: cwd,
-      ownDirectories: [paths.state, paths.config],
-      subscribers,
-      environment: {},
       clock: {
         ...clock,
         after: (milliseconds, callback) => clock.after(milliseconds, () => isAlive && callback()),
@@ -119,7 +104,7 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
       handlers: createHandlers(supervisor, () => {}),
       die() {
         isAlive = false;
-        for (const { session } of supervisor.overview().records) supervisor.runner(session.id).retire();
+        for (const runner of supervisor.runners.awake()) runner.retire();
         store.close();
       },
     };

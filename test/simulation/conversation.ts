@@ -2,7 +2,7 @@
 import { type AgentEvent, type RaisedRequest, Refusal, type TurnOutcome } from '../../src/agents/contract.ts';
 import type { Decision } from '../../src/model/decision.ts';
 import type { RequestContent } from '../../src/model/request.ts';
-import type { Random } from './random.ts';
+import type { Random } from '../rig/random.ts';
 
 export const COMMANDS = ['ls', 'make'];
 const NEVER_GRANTED = ['ls; rm -r src', 'make $(evil)', 'ls > file'];

@@ -12,8 +12,8 @@ import {
 import type { Capabilities } from '../../src/model/capabilities.ts';
 import type { Decision } from '../../src/model/decision.ts';
 import { modeFrom } from '../../src/model/session.ts';
+import type { Random } from '../rig/random.ts';
 import { Conversation } from './conversation.ts';
-import type { Random } from './random.ts';
 
 export type Outgoing = { message: string } | { key: string; decision: Decision };
 

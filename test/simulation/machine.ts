@@ -10,11 +10,9 @@ import { foldOverview, type Overview } from '../../src/model/overview.ts';
 import { Problem } from '../../src/model/problem.ts';
 import type { Survives } from '../../src/store/database.ts';
 import { openStore, type Store } from '../../src/store/store.ts';
-import { Attachments } from '../../src/supervisor/attachments.ts';
 import { createHandlers } from '../../src/supervisor/handlers.ts';
-import { Roster } from '../../src/supervisor/roster.ts';
-import { Supervisor } from '../../src/supervisor/supervisor.ts';
-import { Processes } from '../../src/system/processes.ts';
+import type { Supervisor } from '../../src/supervisor/supervisor.ts';
+import { supervisorIn } from '../rig/in-process.ts';
 import { manualClock } from '../rig/puppet.ts';
 import { recordsIn } from '../rig/stored.ts';
 import { type Circumstances, Line } from './line.ts';
@@ -98,29 +96,24 @@ export class Machine {
     const { life, clock, home } = this;
     const paths = resolvePaths({ REEVE_HOME: home });
     const agents = AGENTS.map(([name, capabilities]) => this.agent(life, name, capabilities));
-    this.supervisor = new Supervisor({
-      store: { ...this.store, transaction: (survives, work) => this.write(life, survives, work) },
-      roster: new Roster(
-        () => agents,
-        () => CONFIG,
-      ),
-      attachments: new Attachments(paths.attachments),
-      processes: new Processes(paths),
-      worktrees: paths.worktrees,
-      scratch: home,
-      ownDirectories: [home],
-      subscribers: {
-        overviewChanged: (changes) => {
-          if (life.isAlive) this.view = changes.reduce(foldOverview, this.view);
+    this.supervisor = supervisorIn(
+      paths,
+      agents,
+      {
+        store: { ...this.store, transaction: (survives, work) => this.write(life, survives, work) },
+        ownDirectories: [home],
+        subscribers: {
+          overviewChanged: (changes) => {
+            if (life.isAlive) this.view = changes.reduce(foldOverview, this.view);
+          },
+          transcriptChanged() {},
         },
-        transcriptChanged() {},
+        clock: { now: clock.now, after: (ms, callback) => this.after(life, ms, callback) },
+        log: (text) => life.isAlive && !text.includes(diskFull().message) && this.errors.push(text),
+        newId: () => `id${String(++this.ids).padStart(4, '0')}`,
       },
-      environment: {},
-      clock: { now: clock.now, after: (ms, callback) => this.after(life, ms, callback) },
-      log: (text) => life.isAlive && !text.includes(diskFull().message) && this.errors.push(text),
-      alert() {},
-      newId: () => `id${String(++this.ids).padStart(4, '0')}`,
-    });
+      () => CONFIG,
+    );
     // Asking git about a directory that is no repository would take a fifth of each run.
     this.supervisor.tally.begin = async () => undefined;
     this.handlers = createHandlers(this.supervisor, () => {});

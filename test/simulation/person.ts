@@ -4,9 +4,9 @@ import type { Decision } from '../../src/model/decision.ts';
 import { isChangeable } from '../../src/model/message.ts';
 import { inboxOf, type SessionRecord } from '../../src/model/overview.ts';
 import type { Request } from '../../src/model/request.ts';
+import type { Random } from '../rig/random.ts';
 import { COMMANDS } from './conversation.ts';
 import { AGENTS, type Machine } from './machine.ts';
-import type { Random } from './random.ts';
 
 export const GOAL_TURNS = 3;
 

@@ -2,9 +2,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { runs } from '../rig/agent-events.ts';
+import { Random } from '../rig/random.ts';
 import { temporaryDirectory } from '../rig/world.ts';
 import { Machine } from './machine.ts';
-import { Random } from './random.ts';
 
 /** With it, no call moves or fails until the test says so. */
 class Never extends Random {

@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { inboxOf } from '../../src/model/overview.ts';
+import { Random } from '../rig/random.ts';
 import { Machine } from './machine.ts';
 import { Person } from './person.ts';
 import { Promises } from './promises.ts';
-import { Random } from './random.ts';
 import { seal } from './seal.ts';
 
 const STEPS = 80;

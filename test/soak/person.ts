@@ -3,8 +3,8 @@ import type { Source } from '../../src/api/source.ts';
 import type { SessionRecord } from '../../src/model/overview.ts';
 import { Problem } from '../../src/model/problem.ts';
 import type { Request } from '../../src/model/request.ts';
+import type { Random } from '../rig/random.ts';
 import { commandIn, type Evidence } from './evidence.ts';
-import type { Random } from './random.ts';
 
 /** More would only pile up behind an agent that is still starting. */
 const MOST_WAITING = 2;

@@ -5,12 +5,12 @@ import { LiveSource } from '../../src/api/live-source.ts';
 import { localRoute } from '../../src/api/route.ts';
 import type { Scene } from '../../src/demo/model/script.ts';
 import type { SessionRecord } from '../../src/model/overview.ts';
+import { Random } from '../rig/random.ts';
 import type { World } from '../rig/world.ts';
 import { Dashboard } from './dashboard.ts';
 import { Evidence } from './evidence.ts';
 import { judgeApprovals, judgeDecisions, judgeMessages, type Kill, readLedger } from './judge.ts';
 import { Person } from './person.ts';
-import { createRandom, type Random } from './random.ts';
 import { AGENTS, kill, pidsOf } from './victims.ts';
 
 const ROUND_MS = 1500;
@@ -38,9 +38,9 @@ export class Soak {
   ) {
     this.source = new LiveSource({ ...localRoute(world.env), dial: () => dial(world) });
     this.evidence = new Evidence(world, scenes);
-    this.person = new Person(this.source, this.evidence, createRandom(`person ${seed}`));
+    this.person = new Person(this.source, this.evidence, new Random(~seed));
     this.dashboard = new Dashboard(world);
-    this.fate = createRandom(`fate ${seed}`);
+    this.fate = new Random(seed);
   }
 
   async begin(): Promise<void> {

@@ -6,8 +6,8 @@ export type Victim = 'supervisor' | 'dashboard' | (typeof AGENTS)[number];
 const COMMANDS: Record<Victim, RegExp> = {
   supervisor: /reeve\.js daemon run/,
   dashboard: /reeve\.js $/,
-  // Not its launcher: the server outlives that, until the next supervisor replaces it many rounds later.
-  codex: /\/vendor\/\S+ app-server/,
+  // Its launcher or the server itself.
+  codex: /codex\S* app-server/,
   claude: /stream-json/,
   opencode: /opencode\S* serve/,
 };

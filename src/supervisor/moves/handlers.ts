@@ -9,10 +9,10 @@ import { describeError, Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import { pick } from '../../system/environment.ts';
 import { findProcess } from '../../system/process-table.ts';
+import { proofFor } from '../call-proof.ts';
 import { directoryFault } from '../directories.ts';
 import { canLocate } from '../environments.ts';
 import { deriveName, freeName } from '../names.ts';
-import { receiptFor } from '../receipt.ts';
 import { addHistory, checkOwned, goElsewhere } from '../reducers/elsewhere.ts';
 import { pauseGoal } from '../reducers/goal.ts';
 import { letGo } from '../reducers/link.ts';
@@ -103,7 +103,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
         settings: model ? { model } : {},
       };
       supervisor.create(id, params, client, {
-        receipt: receiptFor(caller, { id }),
+        proof: proofFor(caller, { id }),
         begin(step) {
           step.update({ agentSessionId, activity: 'Imported' });
           addHistory(step, items);
@@ -140,7 +140,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
         settings,
       };
       supervisor.create(id, params, supervisor.environmentOf(caller), {
-        receipt: receiptFor(caller, { id }),
+        proof: proofFor(caller, { id }),
         begin(step) {
           step.update({
             agentSessionId,

@@ -9,7 +9,7 @@ import { Alarm } from '../../system/alarm.ts';
 import type { Cancel, Clock } from '../../system/clock.ts';
 import { type Log, stackOf } from '../../system/log.ts';
 import { checkCommands } from '../goals/commands.ts';
-import type { GrantBook } from '../grant-book.ts';
+import type { GrantBook } from '../grants/book.ts';
 import { currentStage, endRun, pursueRun } from '../reducers/run.ts';
 import type { Reducer } from '../reducers/step.ts';
 import type { Runner } from '../runner.ts';

@@ -3,7 +3,7 @@ import type { Caller, Handlers } from '../../api/server.ts';
 import { diffOf } from '../../git/diff.ts';
 import { Problem } from '../../model/problem.ts';
 import { whyBusy } from '../../model/session.ts';
-import { receiptFor } from '../receipt.ts';
+import { proofFor } from '../call-proof.ts';
 import { say } from '../reducers/inbox.ts';
 import type { Supervisor } from '../supervisor.ts';
 import { commitWork, handBack, type Lander, landingOf, mergeWork } from './landing.ts';
@@ -41,7 +41,7 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
   }
 
   function record<T extends object>(id: string, caller: Caller, result: T, notice: string): T {
-    supervisor.runner(id).apply((step) => step.notice('info', notice), receiptFor(caller, result));
+    supervisor.runner(id).apply((step) => step.notice('info', notice), proofFor(caller, result));
     return result;
   }
 

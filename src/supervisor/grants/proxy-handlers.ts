@@ -1,13 +1,13 @@
 /** Judges and records requests that `reeve proxy` passes on, which belong to no session of ours. */
 
-import { toRequest } from '../agents/new-request.ts';
-import type { Handlers } from '../api/server.ts';
-import { judgeByAllowances, judgeByDenials } from '../grants/judge.ts';
-import { keptReply, OUTCOMES } from '../model/decision.ts';
+import { toRequest } from '../../agents/new-request.ts';
+import type { Handlers } from '../../api/server.ts';
+import { judgeByAllowances, judgeByDenials } from '../../grants/judge.ts';
+import { keptReply, OUTCOMES } from '../../model/decision.ts';
+import type { Supervisor } from '../supervisor.ts';
 import { originOf } from './origin.ts';
-import type { Supervisor } from './supervisor.ts';
 
-export type ProxyMethod = Extract<keyof Handlers, `proxy/${string}`>;
+type ProxyMethod = Extract<keyof Handlers, `proxy/${string}`>;
 
 export function createProxyHandlers({ options, grants }: Supervisor): Pick<Handlers, ProxyMethod> {
   const { store, clock, newId } = options;

@@ -1,11 +1,11 @@
-import { ASIDE_NAMES } from '../agents/contract.ts';
-import { PICK_LIMIT_MS, type Picked, pickPrompt, readPick } from '../grants/pick.ts';
-import type { Grant } from '../model/grant.ts';
-import { describeError } from '../model/problem.ts';
-import { questionsOf, type Request } from '../model/request.ts';
-import type { Attended, RunnerDependencies } from './attendant.ts';
-import { picked } from './reducers/unasked.ts';
-import { askAside, sameAgent } from './side-call.ts';
+import { ASIDE_NAMES } from '../../agents/contract.ts';
+import { PICK_LIMIT_MS, type Picked, pickPrompt, readPick } from '../../grants/pick.ts';
+import type { Grant } from '../../model/grant.ts';
+import { describeError } from '../../model/problem.ts';
+import { questionsOf, type Request } from '../../model/request.ts';
+import type { Attended, RunnerDependencies } from '../attendant.ts';
+import { picked } from '../reducers/unasked.ts';
+import { askAside, sameAgent } from '../side-call.ts';
 
 /** Has the session's own agent and account pick an answer, in a conversation that sees nothing of the project. */
 export async function pickAnswer(

@@ -1,28 +1,24 @@
-/** What the API's methods on grants, the ledger and the time away do. */
-import { z } from 'zod';
-import type { Caller, Handlers } from '../api/server.ts';
-import { checkCover, refuse } from '../grants/check.ts';
-import { wouldCover } from '../grants/judge.ts';
-import { proposeGrant } from '../grants/propose.ts';
-import type { GrantDraft } from '../model/grant.ts';
-import { describeError, Problem } from '../model/problem.ts';
-import { addSpent, growthOf, NOTHING_SPENT, Spent } from '../model/spending.ts';
-import { realPath } from '../system/real-path.ts';
-import { resolveDirectory } from './directories.ts';
-import type { PlacedDraft } from './grant-book.ts';
+/** What the API's methods on grants do. */
+import type { Caller, Handlers } from '../../api/server.ts';
+import { checkCover, refuse } from '../../grants/check.ts';
+import { wouldCover } from '../../grants/judge.ts';
+import { proposeGrant } from '../../grants/propose.ts';
+import type { GrantDraft } from '../../model/grant.ts';
+import { describeError, Problem } from '../../model/problem.ts';
+import { realPath } from '../../system/real-path.ts';
+import { proofFor } from '../call-proof.ts';
+import { resolveDirectory } from '../directories.ts';
+import { reconsider } from '../reducers/unasked.ts';
+import type { Supervisor } from '../supervisor.ts';
+import type { PlacedDraft } from './book.ts';
 import { originOf } from './origin.ts';
-import { receiptFor } from './receipt.ts';
-import { reconsider } from './reducers/unasked.ts';
-import type { Supervisor } from './supervisor.ts';
 
 const TRIED_ENTRIES = 5000;
 
-const Seen = z.object({ at: z.number(), total: Spent });
-
-export type GrantMethod = Extract<keyof Handlers, `grant/${string}` | `ledger/${string}` | `away/${string}`>;
+type GrantMethod = Extract<keyof Handlers, `grant/${string}`>;
 
 export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, GrantMethod> {
-  const { store, clock } = supervisor.options;
+  const { store } = supervisor.options;
   const { grants } = supervisor;
 
   function place(draft: GrantDraft, caller: Caller): PlacedDraft {
@@ -46,11 +42,9 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
     }
   }
 
-  const totalSpent = () => store.spending.days().reduce(addSpent, NOTHING_SPENT);
-
   return {
     'grant/add': (draft, caller) => {
-      const { id } = grants.add(place(draft, caller), (grant) => receiptFor(caller, grant));
+      const { id } = grants.add(place(draft, caller), (grant) => proofFor(caller, grant));
       reconsiderInbox();
       return store.grants.byId(id) ?? refuse('grant', 'it was not saved.');
     },
@@ -70,7 +64,7 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
       return {};
     },
     'grant/pause': ({ paused }, caller) => {
-      grants.setPaused(paused, receiptFor(caller, {}));
+      grants.setPaused(paused, proofFor(caller, {}));
       if (!paused) reconsiderInbox();
       // Every step has a goal follow the pause.
       for (const runner of supervisor.runners.awake()) {
@@ -110,26 +104,6 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
             .map(({ id }) => id),
         );
       return { tried: past.length, covered: covered.length, latest: covered.slice(0, 50), waiting };
-    },
-
-    'ledger/list': (filter) => store.ledger.list(filter),
-
-    'away/seen': () => {
-      store.transaction('crash', () => store.marks.set('seen', { at: clock.now(), total: totalSpent() }));
-      return {};
-    },
-    'away/read': () => {
-      const seen = store.marks.get('seen', Seen);
-      if (!seen) return null;
-      const changed = store.records.changedSince(seen.at);
-      return {
-        since: seen.at,
-        finished: changed.filter(({ state, unread }) => state === 'idle' && unread).map(({ id }) => id),
-        failed: changed.filter(({ state }) => state === 'failed').map(({ id }) => id),
-        waiting: supervisor.inbox().length,
-        decidedByGrants: store.ledger.countByGrants(seen.at),
-        spent: growthOf(seen.total, totalSpent()),
-      };
     },
   };
 }

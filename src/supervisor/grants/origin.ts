@@ -1,8 +1,8 @@
-import type { Origin } from '../grants/parts.ts';
-import type { Session } from '../model/session.ts';
-import type { Environment } from '../system/environment.ts';
-import { realPath } from '../system/real-path.ts';
-import type { Roster } from './roster.ts';
+import type { Origin } from '../../grants/parts.ts';
+import type { Session } from '../../model/session.ts';
+import type { Environment } from '../../system/environment.ts';
+import { realPath } from '../../system/real-path.ts';
+import type { Roster } from '../roster.ts';
 
 export type Asker = Pick<Session, 'id' | 'cwd' | 'environment'>;
 

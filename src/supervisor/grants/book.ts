@@ -1,16 +1,16 @@
 import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { refuse, toGrant } from '../grants/check.ts';
-import type { Standing } from '../grants/judge.ts';
-import { changedPin } from '../grants/pins.ts';
-import { type Grant, type GrantDraft, grantState } from '../model/grant.ts';
-import { LIMITS } from '../model/limits.ts';
-import type { OverviewChange } from '../model/overview.ts';
-import { describeError, Problem } from '../model/problem.ts';
-import type { Receipt } from '../store/calls.ts';
-import type { Store } from '../store/store.ts';
-import type { Clock } from '../system/clock.ts';
+import { refuse, toGrant } from '../../grants/check.ts';
+import type { Standing } from '../../grants/judge.ts';
+import { changedPin } from '../../grants/pins.ts';
+import { type Grant, type GrantDraft, grantState } from '../../model/grant.ts';
+import { LIMITS } from '../../model/limits.ts';
+import type { OverviewChange } from '../../model/overview.ts';
+import { describeError, Problem } from '../../model/problem.ts';
+import type { CallProof } from '../../store/calls.ts';
+import type { Store } from '../../store/store.ts';
+import type { Clock } from '../../system/clock.ts';
 
 /** A grant stays in sight this long past its expiry, to explain why a request was asked. */
 const KEPT_MS = 24 * 3_600_000;
@@ -66,9 +66,9 @@ export class GrantBook {
     return this.grants;
   }
 
-  add({ draft, dir }: PlacedDraft, receiptFor: (grant: Grant) => Receipt | undefined): Grant {
+  add({ draft, dir }: PlacedDraft, proofFor: (grant: Grant) => CallProof | undefined): Grant {
     const grant = toGrant(draft, { id: this.deps.newId(), dir, now: this.deps.clock.now() });
-    this.write([{ grant, fingerprint: null }], [], receiptFor(grant));
+    this.write([{ grant, fingerprint: null }], [], proofFor(grant));
     return grant;
   }
 
@@ -135,11 +135,11 @@ export class GrantBook {
       );
   }
 
-  setPaused(paused: boolean, receipt?: Receipt): void {
+  setPaused(paused: boolean, proof?: CallProof): void {
     const { store, clock, publish } = this.deps;
     store.transaction('power-loss', () => {
       store.marks.set('paused', paused);
-      if (receipt) store.calls.save(receipt, clock.now());
+      if (proof) store.calls.save(proof, clock.now());
     });
     this.paused = paused;
     publish([{ type: 'paused', paused }]);
@@ -162,7 +162,7 @@ export class GrantBook {
   private write(
     added: { grant: Grant; fingerprint: string | null }[],
     ended: Grant[],
-    receipt?: Receipt,
+    proof?: CallProof,
   ): void {
     const { store, clock } = this.deps;
     const active = this.grants.filter((grant) => grantState(grant, clock.now()) === 'active');
@@ -172,7 +172,7 @@ export class GrantBook {
     store.transaction('power-loss', () => {
       for (const { grant, fingerprint } of added) store.grants.add(grant, fingerprint);
       for (const grant of ended) store.grants.end(grant);
-      if (receipt) store.calls.save(receipt, clock.now());
+      if (proof) store.calls.save(proof, clock.now());
     });
     this.reread([...added.map(({ grant }) => grant), ...ended].map(({ id }) => id));
   }

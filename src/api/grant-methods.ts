@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { Decision, LedgerRow } from '../model/decision.ts';
+import { Grant, GrantDraft } from '../model/grant.ts';
+import { ItemStatus } from '../model/item.ts';
+import { Id } from '../model/marks.ts';
+import { Request, RequestContent } from '../model/request.ts';
+import { changes, Nothing, reads } from './method.ts';
+
+export const GRANT_METHODS = {
+  /** A new grant also decides the requests that are waiting. */
+  'grant/add': changes(GrantDraft, Grant),
+  /** All of a file's grants or none. An entry that was loaded before is not renewed. */
+  'grant/load': changes(z.object({ file: z.string(), drafts: z.array(GrantDraft) }), z.array(Grant)),
+  /** As in the overview, but with the pins checked just now. */
+  'grant/list': reads(Nothing, z.array(Grant)),
+  'grant/revoke': changes(z.object({ grant: Id }), Nothing),
+  /** Suspends all allow grants and goals, or ends that. It outlasts the supervisor. */
+  'grant/pause': changes(z.object({ paused: z.boolean() }), Nothing),
+  /** The narrowest grant that covers an open request, with pins. Refuses if none can. */
+  'grant/propose': reads(z.object({ request: Id }), GrantDraft),
+  /**
+   * How many past requests it would have covered, the latest of them, and the ids of the open requests that it
+   * covers. Needs no expiry or uses.
+   */
+  'grant/try': reads(
+    GrantDraft,
+    z.object({
+      tried: z.number(),
+      covered: z.number(),
+      latest: z.array(LedgerRow),
+      waiting: z.array(Id),
+    }),
+  ),
+
+  /** Puts a request of someone else's conversation to the grants. A decision is on record before it is returned. */
+  'proxy/offer': changes(
+    z.object({
+      conversation: z.string(),
+      cwd: z.string(),
+      /** The variables that name the agent's home, whose files no grant covers. */
+      environment: z.record(z.string(), z.string()),
+      /** Unique in the conversation. The same key and content get the same decision again, at no further use. */
+      key: z.string(),
+      item: z.string().optional(),
+      content: RequestContent,
+    }),
+    z.object({ request: Request, decision: Decision.nullable() }),
+  ),
+  /** Records what became of an offered request that no grant decided. Null means that it was withdrawn. */
+  'proxy/record': changes(
+    z.object({ request: Request, cwd: z.string(), decision: Decision.nullable() }),
+    Nothing,
+  ),
+  'proxy/outcome': changes(
+    z.object({ conversation: z.string(), item: z.string(), status: ItemStatus }),
+    Nothing,
+  ),
+};

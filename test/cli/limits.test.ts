@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { parseParams } from '../../src/api/methods.ts';
+
+const many = (count, entry) => Array.from({ length: count }, () => entry);
+const cover = { type: 'command', command: 'make' };
+
+test.each([
+  [
+    'message/send',
+    { session: 'a', text: 'Look', mode: 'steer', images: many(21, { name: 'a.png', base64: '' }) },
+    'There are more than 20 images. Give fewer.',
+  ],
+  ['grant/add', { cover, pins: many(51, 'Makefile') }, 'There are more than 50 pins. Give fewer.'],
+  [
+    'grant/add',
+    { cover: { ...cover, command: 'x'.repeat(20_001) } },
+    'A text for "command" is longer than 20,000 characters. Shorten it.',
+  ],
+])('%s past a limit names the limit and the next step', (method, params, message) => {
+  expect(() => parseParams(method, params)).toThrow(message);
+});
