@@ -1,0 +1,100 @@
+import type { Caller, Handlers } from '../../api/server.ts';
+import type { Conversation, Importable } from '../../model/elsewhere.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { describeError, Problem } from '../../model/problem.ts';
+import { pick } from '../../system/environment.ts';
+import { proofFor } from '../call-proof.ts';
+import { directoryFault } from '../directories.ts';
+import { canLocate } from '../environments.ts';
+import { deriveName } from '../names.ts';
+import { addHistory, goElsewhere } from '../reducers/elsewhere.ts';
+import { type Choice, installationOf } from '../roster.ts';
+import type { Supervisor } from '../supervisor.ts';
+
+export function createImportHandlers(supervisor: Supervisor): Pick<Handlers, 'import/list' | 'import/take'> {
+  const { roster, newId } = supervisor.options;
+
+  /** The latest list of each account. An import follows one, and listing again may take seconds. */
+  const listed = new Map<string, Conversation[]>();
+
+  function accountOf(choice: Choice, caller: Caller): string {
+    const { environment } = installationOf(choice, supervisor.environmentOf(caller));
+    return JSON.stringify([choice.agent.name, pick(environment, choice.agent.homeVariables)]);
+  }
+
+  async function listOf(choice: Choice, caller: Caller): Promise<Importable[]> {
+    const { agent, profileName } = choice;
+    if (!agent.history) throw new Problem('usage', `${agent.name} gives no access to its stored sessions.`);
+    const found = await agent.history.list(
+      installationOf(choice, supervisor.environmentOf(caller)),
+      LIMITS.importableSessions,
+    );
+    listed.set(accountOf(choice, caller), found);
+    return found.map((conversation) => ({
+      ...conversation,
+      agent: profileName ?? agent.name,
+      session: supervisor.holderOf(agent.name, conversation.agentSessionId)?.record.session.id ?? null,
+    }));
+  }
+
+  return {
+    'import/list': async ({ agent }, caller) => {
+      const client = supervisor.environmentOf(caller);
+      const hasHistory = (choice: Choice) =>
+        choice.agent.history && canLocate(choice.agent, installationOf(choice, client));
+      const choices =
+        agent === undefined ? roster.accounts(client).filter(hasHistory) : [roster.choose(agent, client)];
+      const lists = await Promise.allSettled(choices.map((choice) => listOf(choice, caller)));
+      return {
+        found: lists
+          .flatMap((list) => (list.status === 'fulfilled' ? list.value : []))
+          .sort((a, b) => b.updatedAt - a.updatedAt),
+        troubles: lists.flatMap((list) => (list.status === 'rejected' ? [describeError(list.reason)] : [])),
+      };
+    },
+
+    'import/take': async ({ agent, agentSessionId, name }, caller) => {
+      const client = supervisor.environmentOf(caller);
+      const choice = roster.choose(agent, client);
+      const { history } = choice.agent;
+      const isWanted = (entry: Conversation) => entry.agentSessionId === agentSessionId;
+      const found =
+        listed.get(accountOf(choice, caller))?.find(isWanted) ??
+        (await listOf(choice, caller)).find(isWanted);
+      if (!found || !history)
+        throw new Problem(
+          'not-found',
+          `${agent} has no stored session "${agentSessionId}". \`reeve import\` lists them.`,
+        );
+      const { cwd, title } = found;
+      if (directoryFault(cwd))
+        throw new Problem(
+          'not-found',
+          `Its directory ${cwd} is gone. Create it again, and import once more.`,
+        );
+      const stored = { agentSessionId, cwd, ...installationOf(choice, client) };
+      const driver = await history.driver(stored);
+      const { items, model } = await history.read(stored);
+      const holder = supervisor.holderOf(choice.agent.name, agentSessionId);
+      if (holder) throw new Problem('conflict', `That is here already, as ${holder.record.session.name}.`);
+
+      const id = newId();
+      const params = {
+        agent,
+        cwd,
+        name: name ?? deriveName(title, cwd, supervisor.names()),
+        settings: model ? { model } : {},
+      };
+      supervisor.create(id, params, client, {
+        proof: proofFor(caller, { id }),
+        begin(step) {
+          step.update({ agentSessionId, activity: 'Imported' });
+          addHistory(step, items);
+          if (driver)
+            goElsewhere(step, { how: 'process', where: driver.where, readUpTo: items.at(-1)?.id ?? null });
+        },
+      });
+      return { id };
+    },
+  };
+}
