@@ -1,6 +1,5 @@
 import { reveal } from '../terminal/clean.ts';
-import type { Span } from '../terminal/styled.ts';
-import { type Line, plainText, span } from '../terminal/styled.ts';
+import { type Line, plainText, type Span, span } from '../terminal/styled.ts';
 import { lineWidth, wrap, wrapExact } from '../terminal/wrap.ts';
 import { theme } from './theme.ts';
 

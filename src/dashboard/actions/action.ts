@@ -102,22 +102,21 @@ export function whenAnyConnected(run: Run): Run {
   return (scene, key) => (isAnyConnected(scene) ? run : whenConnected(run))(scene, key);
 }
 
-export function withSession(run: (scene: Scene, record: SessionRecord) => Outcome): Run {
-  return (scene) => {
+export function withSession(run: (scene: Scene, record: SessionRecord, key: string) => Outcome): Run {
+  return (scene, key) => {
     const record = selectedRecord(scene);
-    return record ? run(scene, record) : 'No session is selected.';
+    return record ? run(scene, record, key) : 'No session is selected.';
   };
 }
 
 /** Unless something else drives the selected session. */
 export function whenDriven(run: Run): Run {
-  return (scene, key) =>
-    withSession((_, { session }) => whyNotDriven(session) ?? run(scene, key))(scene, key);
+  return withSession((scene, { session }, key) => whyNotDriven(session) ?? run(scene, key));
 }
 
 /** Unless the selected session belongs to something else. */
 export function whenOwned(run: Run): Run {
-  return (scene, key) => withSession((_, { session }) => whyNotOwned(session) ?? run(scene, key))(scene, key);
+  return withSession((scene, { session }, key) => whyNotOwned(session) ?? run(scene, key));
 }
 
 export function withFocus<T extends Focus['type']>(

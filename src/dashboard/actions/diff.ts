@@ -17,7 +17,7 @@ function inDiff(holds: (focus: DiffFocus) => boolean) {
   return ({ view: { focus } }: Scene) => focus.type === 'diff' && holds(focus);
 }
 
-const move = (scene: Scene, distance: number): Outcome => {
+function move(scene: Scene, distance: number): Outcome {
   const { focus } = scene.view;
   if (focus.type !== 'diff') return {};
   if (focus.part === 'comments') {
@@ -34,7 +34,7 @@ const move = (scene: Scene, distance: number): Outcome => {
   const isPaging = Math.abs(distance) > 1 && cursor < rows.length - 1;
   const top = Math.max(0, (diffPage(scene)?.top ?? 0) + (isPaging ? distance : 0));
   return { focus: { ...focus, cursor, top, skipped: 0 } };
-};
+}
 
 function jumpTo(focus: DiffFocus, row: number): Outcome {
   return { focus: { ...focus, cursor: row, top: row, skipped: 0 } };

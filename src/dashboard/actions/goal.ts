@@ -1,11 +1,11 @@
 import { whyNotOwned } from '../../model/elsewhere.ts';
 import { type Goal, isFinished, isPursued, pinToAccept } from '../../model/goal.ts';
 import type { Session } from '../../model/session.ts';
-import { type Change, call, notify } from '../change.ts';
+import { call, type Effect, notify } from '../change.ts';
 import { goalPage, goalsOf, shownGoal } from '../goals/goal-page.ts';
 import { canResume } from '../goals/standing.ts';
 import { recordOf, type Scene, selectedRecord } from '../scene.ts';
-import { type Focus, type FocusOn, PANE } from '../view.ts';
+import { type Focus, PANE } from '../view.ts';
 import { type Action, type Outcome, type Run, whenConnected, withFocus, withSession } from './action.ts';
 import { paging } from './paging.ts';
 
@@ -42,7 +42,7 @@ export const GOAL_KEYS: Action[] = [
   },
 ];
 
-function resumption(session: string) {
+export function resumption(session: string): Effect {
   return call('goal/resume', { session }, { done: () => notify('done', 'The goal goes on.') });
 }
 
@@ -134,38 +134,4 @@ export const GOAL: Action[] = [
   { id: 'goal.earlier', keys: ['['], title: 'The goal before this one', hint: 'earlier', run: step(-1) },
   { id: 'goal.later', keys: [']'], title: 'The goal after this one', hint: 'later', run: step(1) },
   { id: 'goal.close', keys: ['escape', 'q'], title: 'Go back', hint: 'back', run: () => ({ focus: PANE }) },
-];
-
-type Confirming = Extract<FocusOn<'confirm'>, { goal: string }>;
-
-function confirming(deed: Confirming['deed'], act: (focus: Confirming) => Change) {
-  return {
-    id: `confirm.${deed}`,
-    caution: 'alone',
-    applies: ({ view: { focus } }: Scene) => focus.type === 'confirm' && focus.deed === deed,
-    run: whenConnected(
-      withFocus('confirm', (scene, focus) => {
-        if (!('goal' in focus)) return {};
-        if (recordOf(scene, focus.session)?.session.goal?.id === focus.goal) return act(focus);
-        return { focus: focus.from, ...notify('ignored', "That is no longer the session's goal.") };
-      }),
-    ),
-  } as const;
-}
-
-export const GOAL_CONFIRMATIONS: Action[] = [
-  {
-    ...confirming('clear', ({ session }) => ({ focus: PANE, effect: call('goal/clear', { session }) })),
-    keys: ['X'],
-    sameKeysAs: 'goal.clear',
-    title: 'Yes, clear the goal',
-    hint: 'clear',
-  },
-  {
-    ...confirming('repin', ({ session, from }) => ({ focus: from, effect: resumption(session) })),
-    keys: ['A'],
-    sameKeysAs: 'confirm.loosen',
-    title: 'Yes, accept the pinned file as it is, and resume the goal',
-    hint: 'accept and resume',
-  },
 ];

@@ -6,16 +6,8 @@ import { whyAway } from '../machines.ts';
 import { scrolledBy } from '../pages/page.ts';
 import type { Scene } from '../scene.ts';
 import { clamp } from '../steps.ts';
-import { focusBehind, PANE } from '../view.ts';
-import {
-  type Action,
-  type Outcome,
-  type Run,
-  tryLater,
-  whenAnyConnected,
-  whenConnected,
-  withFocus,
-} from './action.ts';
+import { PANE } from '../view.ts';
+import { type Action, type Outcome, type Run, tryLater, whenAnyConnected, withFocus } from './action.ts';
 import { motions } from './motions.ts';
 
 /** Pausing takes nothing away for good, so it acts at once. Ending the pause approves what waits, so it asks. */
@@ -112,41 +104,5 @@ export const GRANT_CONTROLS: Action[] = [
     hint: ({ source }) => (source.overview?.paused ? 'unpause' : 'pause'),
     caution: 'alone',
     run: togglePause,
-  },
-];
-
-export const GRANT_CONFIRMATIONS: Action[] = [
-  {
-    id: 'confirm.revoke',
-    keys: ['X'],
-    sameKeysAs: 'grants.revoke',
-    title: 'Yes, revoke',
-    hint: 'revoke',
-    caution: 'alone',
-    applies: ({ view: { focus } }) => focus.type === 'confirm' && focus.deed === 'revoke',
-    run: whenConnected(
-      withFocus('confirm', (_, focus) =>
-        focus.deed === 'revoke'
-          ? { focus: focus.from, effect: call('grant/revoke', { grant: focus.grant.id }) }
-          : {},
-      ),
-    ),
-  },
-  {
-    id: 'confirm.unpause',
-    keys: ['A'],
-    sameKeysAs: 'confirm.loosen',
-    title: 'Yes, let grants allow again and goals go on',
-    hint: 'allow again',
-    caution: 'alone',
-    applies: ({ view: { focus } }) => focus.type === 'confirm' && focus.deed === 'unpause',
-    run: whenAnyConnected(({ view }) => ({
-      focus: focusBehind(view.focus),
-      effect: call(
-        'grant/pause',
-        { paused: false },
-        { done: () => notify('done', 'Grants allow again, and goals go on.') },
-      ),
-    })),
   },
 ];

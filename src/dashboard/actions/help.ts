@@ -1,6 +1,5 @@
 import { helpPage } from '../pages/help-page.ts';
-import type { Run } from './action.ts';
-import { type Action, withFocus } from './action.ts';
+import { type Action, type Run, withFocus } from './action.ts';
 import { paging } from './paging.ts';
 
 export const openHelp: Run = ({ view }) => ({ focus: { type: 'help', scroll: 0, from: view.focus } });

@@ -19,6 +19,8 @@ import { draftAbout, withDraft } from '../writing/drafts.ts';
 import { type Action, type Outcome, type Run, whenConnected, withFocus, withSession } from './action.ts';
 import { paging } from './paging.ts';
 
+const GIT_AT_WORK = 'Git is at work.';
+
 export function openLanding(intent: LandingFocus['intent']): Run {
   return whenConnected(
     withSession((scene, selected) => {
@@ -70,7 +72,7 @@ function afterMerge(scene: Scene, focus: LandingFocus, { outcome, target, commit
 function submit(scene: Scene, focus: LandingFocus, deed: 'commit' | 'merge' | 'hand-back'): Outcome {
   const { session, landing } = focus;
   const record = recordOf(scene, session);
-  if (focus.isSubmitting) return 'Git is at work.';
+  if (focus.isSubmitting) return GIT_AT_WORK;
   if (!landing || !record) return 'There is nothing to confirm yet.';
   const hasConflicts = conflictsOf(focus).length > 0;
   const obstacle =
@@ -146,7 +148,7 @@ export const LANDING: Action[] = [
     applies: isMerging,
     run: withFocus('landing', (_, focus) =>
       focus.isSubmitting
-        ? 'Git is at work.'
+        ? GIT_AT_WORK
         : { focus: { ...focus, writing: { what: 'target', editor: createEditor(focus.into ?? '') } } },
     ),
   },
@@ -157,7 +159,7 @@ export const LANDING: Action[] = [
     title: 'Look again',
     hint: 'refresh',
     run: withFocus('landing', (_, focus) =>
-      focus.isSubmitting ? 'Git is at work.' : { focus: { ...focus, ...READ_AGAIN, refusal: null } },
+      focus.isSubmitting ? GIT_AT_WORK : { focus: { ...focus, ...READ_AGAIN, refusal: null } },
     ),
   },
   ...paging({

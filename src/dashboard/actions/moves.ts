@@ -1,4 +1,4 @@
-/** A session's work, and its ways out of Reeve. */
+/** A session's ways out of Reeve. */
 
 import { whyNotOwned } from '../../model/elsewhere.ts';
 import { hostOf } from '../../model/host.ts';
@@ -8,34 +8,9 @@ import { select } from '../list/rows.ts';
 import { openPalette } from '../palette/palette.ts';
 import { recordOf, type Scene, selectedRecord } from '../scene.ts';
 import { type FocusOn, PANE } from '../view.ts';
-import { diffFocus } from '../work/diff-view.ts';
 import { type Action, type Outcome, whenConnected, withSession } from './action.ts';
-import { openLanding } from './landing.ts';
 
 const AT_WORK = 'It is at work. Wait for it, or interrupt it.';
-
-const sessionOf = (scene: Scene) => selectedRecord(scene)?.session;
-
-export const WORK_KEYS: Action[] = [
-  {
-    id: 'diff.open',
-    keys: ['d'],
-    title: 'Diff: read its work, and comment on it',
-    hint: (scene) => (sessionOf(scene)?.work?.files.length ? 'diff' : null),
-    caution: 'last',
-    palette: true,
-    run: withSession((_, { session }) => ({ focus: diffFocus(session.id) })),
-  },
-  {
-    id: 'session.merge',
-    keys: ['M'],
-    title: 'Merge its worktree…',
-    caution: 'last',
-    palette: true,
-    run: openLanding('merge'),
-  },
-  { id: 'session.commit', keys: [], title: 'Commit its work…', palette: true, run: openLanding('commit') },
-];
 
 export const MOVE_KEYS: Action[] = [
   {
@@ -58,7 +33,7 @@ export const MOVE_KEYS: Action[] = [
     id: 'session.handoff',
     keys: ['H'],
     title: 'Hand off to another agent…',
-    hint: (scene) => (sessionOf(scene)?.watch?.limit ? 'hand off' : null),
+    hint: (scene) => (selectedRecord(scene)?.session.watch?.limit ? 'hand off' : null),
     caution: 'last',
     palette: true,
     run: whenConnected(

@@ -1,5 +1,4 @@
-import type { Scrolled } from '../pages/page.ts';
-import { scrolledBy } from '../pages/page.ts';
+import { type Scrolled, scrolledBy } from '../pages/page.ts';
 import type { Scene } from '../scene.ts';
 import type { Action, Outcome } from './action.ts';
 import { keyOf } from './lookup.ts';

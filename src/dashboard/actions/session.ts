@@ -3,27 +3,16 @@ import { isPursued } from '../../model/goal.ts';
 import { hostOf, unqualified } from '../../model/host.ts';
 import type { MessageMode } from '../../model/message.ts';
 import type { SessionRecord } from '../../model/overview.ts';
-import { describeLeftover, type Leftover } from '../../model/work.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
-import { type Change, call, notify } from '../change.ts';
+import { call } from '../change.ts';
 import { canResume } from '../goals/standing.ts';
-import type { Caution } from '../input/guard.ts';
-import { recordOf, type Scene, selectedRecord } from '../scene.ts';
-import { changeSettings } from '../session/settings.ts';
-import { type Deed, focusBehind, PANE } from '../view.ts';
-import {
-  type Action,
-  type Outcome,
-  type Run,
-  whenConnected,
-  whenDriven,
-  withFocus,
-  withSession,
-} from './action.ts';
-import { GOAL_CONFIRMATIONS, resumeGoal } from './goal.ts';
-import { GRANT_CONFIRMATIONS } from './grants.ts';
-import { MOVE_KEYS, WORK_KEYS } from './moves.ts';
+import { type Scene, selectedRecord } from '../scene.ts';
+import type { Deed } from '../view.ts';
+import { type Action, type Outcome, type Run, whenConnected, whenDriven, withSession } from './action.ts';
+import { resumeGoal } from './goal.ts';
+import { MOVE_KEYS } from './moves.ts';
 import { SETTING_KEYS } from './settings.ts';
+import { WORK_KEYS } from './work.ts';
 
 const NOTHING_RUNS = 'Nothing is running to interrupt.';
 
@@ -174,62 +163,4 @@ export const SESSION: Action[] = [
   { id: 'session.remove', keys: ['D'], title: 'Remove the session', palette: true, run: propose('remove') },
   ...SETTING_KEYS,
   ...MOVE_KEYS,
-];
-
-/** What is kept, and why, stays on screen until the next key. */
-function removed(_: Scene, { worktree }: { worktree?: Leftover }): Change {
-  if (!worktree) return notify('done', 'Removed. Its files stay.');
-  return notify(worktree.keptBecause ? 'failed' : 'done', `Removed. ${describeLeftover(worktree)}`);
-}
-
-function confirm(deed: Deed, key: string, caution: Caution): Action {
-  const act = (session: string) =>
-    deed === 'remove'
-      ? call('session/remove', { session }, { done: removed })
-      : call(`session/${deed}`, { session });
-  return {
-    id: `confirm.${deed}`,
-    keys: [key],
-    sameKeysAs: `session.${deed}`,
-    title: `Yes, ${deed}`,
-    hint: deed,
-    caution,
-    applies: ({ view: { focus } }) => focus.type === 'confirm' && focus.deed === deed,
-    run: whenConnected(
-      withFocus('confirm', (_, focus) =>
-        'session' in focus ? { focus: PANE, effect: act(focus.session) } : {},
-      ),
-    ),
-  };
-}
-
-export const CONFIRM: Action[] = [
-  confirm('compact', 'c', 'second'),
-  confirm('interrupt', 'x', 'alone'),
-  confirm('stop', 'X', 'alone'),
-  confirm('remove', 'D', 'alone'),
-  {
-    id: 'confirm.loosen',
-    keys: ['A'],
-    title: 'Yes, allow the agent more',
-    hint: 'allow',
-    caution: 'alone',
-    applies: ({ view: { focus } }) => focus.type === 'confirm' && focus.deed === 'loosen',
-    run: whenConnected(
-      withFocus('confirm', (scene, focus) => {
-        if (focus.deed !== 'loosen') return {};
-        const session = recordOf(scene, focus.session)?.session;
-        return session ? { focus: PANE, effect: changeSettings(session, focus.settings) } : {};
-      }),
-    ),
-  },
-  ...GRANT_CONFIRMATIONS,
-  ...GOAL_CONFIRMATIONS,
-  {
-    id: 'confirm.cancel',
-    keys: ['escape'],
-    title: 'Cancel, as any other key does',
-    hint: 'cancel',
-    run: ({ view }) => ({ focus: focusBehind(view.focus) }),
-  },
 ];

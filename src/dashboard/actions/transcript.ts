@@ -2,7 +2,7 @@ import { plural } from '../../model/format.ts';
 import type { Item } from '../../model/item.ts';
 import { CLIPBOARD_BYTES } from '../../terminal/clipboard.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
-import { type Effect, notify } from '../change.ts';
+import { type Effect, notify, perform } from '../change.ts';
 import { paneOf } from '../pane/pane.ts';
 import {
   pickedItem,
@@ -49,11 +49,10 @@ function open(scene: Scene, item: Item): Outcome {
 }
 
 function page({ session, seq }: Item): Effect {
-  return async ({ source, terminal, programs }) => {
+  return perform(async ({ source, terminal, programs }) => {
     const whole = await source.call('item/read', { session, seq });
     await terminal.lend(() => programs.page(`${itemText(whole)}\n`));
-    return undefined;
-  };
+  });
 }
 
 function copy({ session, seq }: Item): Effect {

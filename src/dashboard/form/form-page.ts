@@ -10,8 +10,15 @@ import { marker } from '../indent.ts';
 import { agentsOn } from '../known-agents.ts';
 import { gapOf, layoutOf } from '../layout.ts';
 import { machineName, machinesOf, stateOf } from '../machines.ts';
-import type { FormPage, Value } from '../pages/form-rows.ts';
-import { aroundFocus, editorRows, fieldRows, indented, LABEL_WIDTH } from '../pages/form-rows.ts';
+import {
+  aroundFocus,
+  editorRows,
+  type FormPage,
+  fieldRows,
+  indented,
+  LABEL_WIDTH,
+  type Value,
+} from '../pages/form-rows.ts';
 import type { Scene } from '../scene.ts';
 import { MEANINGS } from '../session/settings.ts';
 import { theme } from '../theme.ts';

@@ -7,10 +7,10 @@ import { type Line, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
 import { keyOf } from '../actions/lookup.ts';
 import { gapOf, layoutOf } from '../layout.ts';
-import type { FormPage } from '../pages/form-rows.ts';
 import {
   aroundFocus,
   choiceValue,
+  type FormPage,
   fieldRows,
   indented,
   LABEL_WIDTH,

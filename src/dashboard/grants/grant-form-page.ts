@@ -8,8 +8,15 @@ import { keyOf } from '../actions/lookup.ts';
 import { gapOf, layoutOf } from '../layout.ts';
 import { entryRow } from '../ledger/entry-lines.ts';
 import { onMachine, pathThere } from '../machines.ts';
-import type { FormPage } from '../pages/form-rows.ts';
-import { aroundFocus, choiceValue, fieldRows, indented, LABEL_WIDTH, textValue } from '../pages/form-rows.ts';
+import {
+  aroundFocus,
+  choiceValue,
+  type FormPage,
+  fieldRows,
+  indented,
+  LABEL_WIDTH,
+  textValue,
+} from '../pages/form-rows.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import { editorWidth } from '../writing/editor-rows.ts';

@@ -11,8 +11,7 @@ import { type Change, call, type Effect } from '../change.ts';
 import { inside, layoutOf } from '../layout.ts';
 import { matches } from '../list/rows.ts';
 import { hasHosts, type Machine, machineInFocus, machineName, stateOf, whyAway } from '../machines.ts';
-import type { Page } from '../pages/page.ts';
-import { listPage, textPage } from '../pages/page.ts';
+import { listPage, type Page, textPage } from '../pages/page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 

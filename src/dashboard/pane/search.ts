@@ -3,7 +3,7 @@
 import type { Item } from '../../model/item.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { excerptFor, type Hit } from '../../model/search.ts';
-import type { TranscriptId } from '../../model/transcript.ts';
+import { sameTranscript, type TranscriptId } from '../../model/transcript.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
 import type { Outcome } from '../actions/action.ts';
 import { type Change, call, changed, type Effect } from '../change.ts';
@@ -87,9 +87,8 @@ function withHits(
   hits: Hit[],
 ): Change {
   const { search } = scene.view.reading;
-  const isCurrent =
-    queryOf(scene) === query && JSON.stringify(wantedTranscript(scene)) === JSON.stringify(asked);
-  if (!search || !isCurrent) return {};
+  const wanted = wantedTranscript(scene);
+  if (!search || queryOf(scene) !== query || !wanted || !sameTranscript(wanted, asked)) return {};
   const seqs = [...newer, ...hits.map(({ seq }) => seq)];
   return withReading(scene, {
     search: { ...search, found: { query, seqs, hasOlder: hits.length === LIMITS.searchHits } },

@@ -8,6 +8,7 @@ import { wrap } from '../../terminal/wrap.ts';
 import { inboxKey, withAdvice } from '../actions/lookup.ts';
 import { betweenTurns, canResume, isBlocked } from '../goals/standing.ts';
 import { asksForTrust } from '../inbox/inbox.ts';
+import { hang } from '../indent.ts';
 import { staleness } from '../machines.ts';
 import type { Scene } from '../scene.ts';
 import { waitingChanges } from '../session/settings.ts';
@@ -45,11 +46,7 @@ export function statusLines(scene: Scene, record: SessionRecord, width: number):
   const text = isAtLimit ? withAdvice(scene, facts, 'session.handoff', 'hands off') : facts;
   const calm = stalledFor(record.session, scene.now) ? theme.attention : theme.quiet;
   const style = state === 'failed' || state === 'needs-you' ? mark.style : calm;
-  return wrap([span(text, style)], width - 2).map((row, index) => [
-    index === 0 ? mark : span(' '),
-    span(' '),
-    ...row,
-  ]);
+  return hang([mark, span(' ')], width, (room) => wrap([span(text, style)], room));
 }
 
 function whatWaits(session: Session): string[] {

@@ -2,8 +2,7 @@
 
 import type { Diff, DiffFile } from '../../model/work.ts';
 import { keepLast } from '../keep-last.ts';
-import type { DiffLine } from '../transcript/diff-lines.ts';
-import { parseHunks } from '../transcript/diff-lines.ts';
+import { type DiffLine, parseHunks } from '../transcript/diff-lines.ts';
 
 export interface CodeRow extends DiffLine {
   file: number;

@@ -1,0 +1,66 @@
+/** Keeps the transcript in the pane loaded, searched and marked as read. */
+
+import { LIMITS } from '../../model/limits.ts';
+import { call, perform } from '../change.ts';
+import { layoutOf } from '../layout.ts';
+import { isConnected, selectedMachine } from '../machines.ts';
+import { transcriptOf, transcriptWindow, wantedTranscript } from '../pane/reading.ts';
+import { searchDue } from '../pane/search.ts';
+import { type Scene, selectedRecord } from '../scene.ts';
+import { after, type Errands, mayChange, SEARCH_MS, soon } from './errand.ts';
+
+const READ_MS = 500;
+/** The next page is asked for when this few items are left above the window. */
+const ITEMS_AHEAD = 20;
+
+export const READING: Errands = {
+  follow(scene) {
+    if (scene.purpose.type === 'answer') return null;
+    const wanted = wantedTranscript(scene);
+    return soon(
+      JSON.stringify(wanted),
+      perform(({ source }) => source.follow(wanted)),
+    );
+  },
+
+  loadOlder(scene) {
+    const transcript = transcriptOf(scene);
+    if (!transcript?.hasOlder || layoutOf(scene).paneWidth === 0) return null;
+    if (!isConnected(scene, selectedMachine(scene))) return null;
+    const isSeeking = typeof scene.view.reading.sought === 'number';
+    if (!isSeeking && transcriptWindow(scene).top.index >= ITEMS_AHEAD) return null;
+    return soon(
+      `${transcript.session} ${transcript.items[0]?.seq}`,
+      perform(({ source }) => source.loadOlder()),
+    );
+  },
+
+  forgetOlder(scene) {
+    const { anchor, subagent, sought } = scene.view.reading;
+    if (anchor || sought !== null || (transcriptOf(scene)?.items.length ?? 0) <= 3 * LIMITS.pageItems)
+      return null;
+    return soon(
+      subagent,
+      perform(({ source }) => source.forgetOlder()),
+    );
+  },
+
+  searchOlder(scene) {
+    const due = searchDue(scene);
+    return due && after(SEARCH_MS, due.subject, due.effect);
+  },
+
+  markRead(scene) {
+    const session = selectedRecord(scene)?.session;
+    if (!session?.unread || !mayChange(scene, selectedMachine(scene)) || !isEndInSight(scene)) return null;
+    const effect = call('session/mark-read', { session: session.id });
+    return { ...after(READ_MS, session.id, effect), onceShown: true };
+  },
+};
+
+function isEndInSight(scene: Scene): boolean {
+  const { presence, reading } = scene.view;
+  if (presence === 'elsewhere' || reading.subagent) return false;
+  if (layoutOf(scene).paneWidth === 0 || !transcriptOf(scene)) return false;
+  return transcriptWindow(scene).atEnd;
+}
