@@ -4,6 +4,7 @@ import type { LedgerRow } from '../model/decision.ts';
 import type { Goal } from '../model/goal.ts';
 import type { Grant, GrantDraft } from '../model/grant.ts';
 import type { MessageMode } from '../model/message.ts';
+import type { Overview } from '../model/overview.ts';
 import type { Hit } from '../model/search.ts';
 import type { Settings } from '../model/session.ts';
 import { createEditor, type Editor } from '../terminal/editor/editor.ts';
@@ -17,7 +18,7 @@ import type { GrantForm } from './grants/grant-form.ts';
 import type { Reply } from './inbox/reply.ts';
 import { type Guard, RESTING_GUARD } from './input/guard.ts';
 import type { Agents } from './known-agents.ts';
-import type { LedgerQuery } from './ledger/ledger-page.ts';
+import type { LedgerQuery } from './ledger/ledger.ts';
 import type { Machine } from './machines.ts';
 import type { Handoff } from './moves/handoff.ts';
 import type { ImportPicker } from './moves/import-picker.ts';
@@ -79,6 +80,8 @@ export type Focus =
       query: LedgerQuery;
       entries: readonly LedgerRow[];
       hasOlder: boolean;
+      /** How things stood when the newest entries were asked for. */
+      asOf: Overview | null;
       index: number;
       scroll: number | null;
     }

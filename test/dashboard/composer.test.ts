@@ -158,3 +158,10 @@ test('text for a session that is removed meanwhile goes to no other, and can be 
   await press('s', 'up');
   expect(screen()).toContain('› delete');
 });
+
+test('a paste that was cut says so', async () => {
+  const { terminal, press, screen } = await openDashboard([record('one')]);
+  await press('s');
+  terminal.input([{ type: 'paste', text: 'the start', truncated: true, at: 0 }]);
+  expect(screen()).toMatch(/the start[\s\S]*only its start was taken/);
+});

@@ -187,3 +187,8 @@ test('a watching pane reads the diff, and cannot comment or merge', async () => 
   expect(screen()).toContain('const SKEW');
   expect(source.deeds()).toEqual([]);
 });
+
+test('a long path in wide characters keeps its end in the list of files', async () => {
+  const { screen } = await openDiff([changed('文書/設計/認証の仕組み/説明.md', '@@ -1 +1 @@\n-a\n+b\n')]);
+  expect(screen()).toMatch(/M ….*説明\.md +\+1 −1 │/);
+});

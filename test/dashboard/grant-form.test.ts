@@ -56,6 +56,25 @@ test.each(['0', '100001'])('%s uses are refused before the review', async (uses)
   expect(screen()).toContain('uses: give a whole number from 1 to 100000');
 });
 
+test('Esc keeps the form for as long as its request is open', async () => {
+  const { source, press, type, screen } = await openForm();
+  await press('right', 'tab', 'tab', 'tab', 'ctrl+u');
+  await type('45m');
+  await press('escape');
+  expect(screen()).not.toContain('New grant');
+  await press('p', 'enter', 'y');
+  expect(source.paramsOf('grant/add')).toMatchObject([{ cover: { type: 'prefix' }, forMs: 2_700_000 }]);
+});
+
+test('an empty glob is refused on its own field', async () => {
+  const proposed = { ...proposal('one', ''), cover: { type: 'edit', glob: 'src/*' } } as const;
+  const { press, screen } = await openDashboard([asking('one', command('a'))], {
+    prepare: (source) => serveGrants(source, proposed),
+  });
+  await press('tab', 'p', 'up', 'ctrl+u', 'down', 'enter');
+  expect(screen()).toMatch(/▸ glob[\s\S]*glob: this cannot be empty/);
+});
+
 test('a deny grant has no uses and no pins', async () => {
   const { source, press } = await openForm();
   await press('up', 'right', 'enter', 'y');

@@ -77,3 +77,23 @@ test('the ledger filters by session and by who decided, and an entry opens whole
     /allow: run npm test \(g1\)\n outcome failed\n digest +digest-past-451\n\n \$ npm test/,
   );
 });
+
+test('an open ledger shows new decisions, keeps the cursor on its entry, and asks nothing while all is still', async () => {
+  const past = [entry(2, 'make 2'), entry(1, 'make 1')];
+  const { source, press, wait, screen } = await openDashboard([record('one')], {
+    prepare: (source) => serveGrants(source, proposal('one', 'make'), past),
+  });
+  const decide = async (seq: number) => {
+    past.unshift(entry(seq, `make ${seq}`));
+    source.change({ type: 'request-closed', session: 'one', id: `past-${seq}` });
+    await wait();
+  };
+  await press('L');
+  await decide(3);
+  expect(screen()).toMatch(/1 of 3\n.*▸.* make 3\n/);
+  await press('j');
+  await decide(4);
+  expect(screen()).toMatch(/3 of 4\n.* make 4\n.*\n.*▸.* make 2\n/);
+  await wait(10_000);
+  expect(source.paramsOf('ledger/list')).toHaveLength(3);
+});

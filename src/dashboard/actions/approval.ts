@@ -10,7 +10,7 @@ import { PANE } from '../view.ts';
 import { type Action, type Run, whenConnected, withFocus } from './action.ts';
 import { type AtBar, atBar, isClipped } from './at-bar.ts';
 import { DECISIONS } from './decisions.ts';
-import { proposeGrant } from './grant-form.ts';
+import { openGrantForm } from './grant-form.ts';
 import { openHelp } from './help.ts';
 import { motions } from './motions.ts';
 
@@ -52,7 +52,7 @@ export const APPROVAL: Action[] = [
     title: 'Make a grant that covers it, and others like it',
     hint: (scene) => (GRANTABLE.includes(focusedRequest(scene)?.kind ?? 'unknown') ? 'grant' : null),
     caution: 'alone',
-    run: whenConnected(atBar(({ request }) => proposeGrant(request))),
+    run: whenConnected(atBar(({ scene, focus, request }) => openGrantForm(scene, focus, request))),
   },
   {
     id: 'approval.previous-question',

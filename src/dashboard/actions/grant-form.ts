@@ -2,7 +2,7 @@
 
 import type { Request } from '../../model/request.ts';
 import { revealLine } from '../../terminal/clean.ts';
-import { type Change, call, notify } from '../change.ts';
+import { type Change, call, type Effect, notify } from '../change.ts';
 import {
   createGrantForm,
   fieldsOf,
@@ -15,6 +15,7 @@ import {
 import { grantReviewPage, grantReviewShown } from '../grants/grant-review.ts';
 import { coverText } from '../grants/wording.ts';
 import { focusAfter, requestKey } from '../inbox/inbox.ts';
+import { replyTo, withReply } from '../inbox/reply.ts';
 import { machineInFocus } from '../machines.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { nextAround } from '../steps.ts';
@@ -24,9 +25,23 @@ import { type Paged, reviewPaging, whyUnread } from './paging.ts';
 
 const GRANTING = 'The grant is on its way.';
 
+export function openGrantForm({ view }: Scene, from: FocusOn<'approval'>, request: Request): Change {
+  const reply = replyTo(view, request);
+  if (!reply.grantForm) return { effect: proposeGrant(request) };
+  return {
+    ...withReply(view, request, { ...reply, grantForm: null }),
+    focus: { type: 'grant', form: reply.grantForm, review: null, from },
+  };
+}
+
+function leave({ view }: Scene, { form, from }: FocusOn<'grant'>): Change {
+  const reply = { ...replyTo(view, form.request), grantForm: { ...form, trial: null, error: null } };
+  return { ...withReply(view, form.request, reply), focus: from };
+}
+
 /** The form opens only if the person is still at that request when the proposal comes. */
-export function proposeGrant(request: Request): Change {
-  const effect = call(
+function proposeGrant(request: Request): Effect {
+  return call(
     'grant/propose',
     { request: request.id },
     {
@@ -41,7 +56,6 @@ export function proposeGrant(request: Request): Change {
       },
     },
   );
-  return { effect };
 }
 
 function goToField(step: -1 | 1): Run {
@@ -86,9 +100,9 @@ export const GRANT_FORM: Action[] = [
   {
     id: 'grant-form.leave',
     keys: ['escape'],
-    title: 'Back to the request',
+    title: 'Back to the request, keeping the form',
     hint: 'back',
-    run: withFocus('grant', (_, { from }) => ({ focus: from })),
+    run: withFocus('grant', leave),
   },
 ];
 

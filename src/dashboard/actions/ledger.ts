@@ -1,5 +1,6 @@
 import { LedgerEntry } from '../../model/decision.ts';
-import { ledgerFocus, ledgerPage } from '../ledger/ledger-page.ts';
+import { ledgerFocus } from '../ledger/ledger.ts';
+import { ledgerPage } from '../ledger/ledger-page.ts';
 import { scrolledBy } from '../pages/page.ts';
 import type { Scene } from '../scene.ts';
 import { clamp } from '../steps.ts';

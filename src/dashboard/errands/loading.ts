@@ -6,7 +6,7 @@ import { readArchive } from '../goals/goal-page.ts';
 import { isBlank, trialKey, tryDraft } from '../grants/grant-form.ts';
 import { openRequests, requestKey } from '../inbox/inbox.ts';
 import { agentsOn, findAgents } from '../known-agents.ts';
-import { canReadLedger, readLedger, wantsOlder } from '../ledger/ledger-page.ts';
+import { canReadLedger, readNewest, readOlder, wantsNewer, wantsOlder } from '../ledger/ledger.ts';
 import { isAnyConnected, isConnected, machineInFocus } from '../machines.ts';
 import { proposeHandoff } from '../moves/handoff.ts';
 import { listImportable } from '../moves/import-picker.ts';
@@ -20,6 +20,7 @@ import { findOffers, wordToComplete } from '../writing/completion.ts';
 import { after, type Errands, SEARCH_MS, soon } from './errand.ts';
 
 const COMPLETE_MS = 40;
+const REFRESH_MS = 1000;
 
 export const LOADING: Errands = {
   findAgents(scene) {
@@ -95,10 +96,17 @@ export const LOADING: Errands = {
   checkPins: (scene) =>
     scene.view.focus.type === 'grants' && isAnyConnected(scene) ? soon(null, call('grant/list', {})) : null,
 
-  readLedger(scene) {
+  readOlderEntries(scene) {
     const { focus } = scene.view;
     if (focus.type !== 'ledger' || !wantsOlder(focus) || !canReadLedger(scene, focus.query)) return null;
-    return soon(focus.entries, readLedger(focus));
+    return soon(focus.entries, readOlder(scene, focus));
+  },
+
+  readNewEntries(scene) {
+    const { focus } = scene.view;
+    if (focus.type !== 'ledger' || !wantsNewer(scene, focus) || !canReadLedger(scene, focus.query))
+      return null;
+    return after(REFRESH_MS, focus.asOf, readNewest(scene, focus));
   },
 
   completeDirectory(scene) {

@@ -150,7 +150,9 @@ export function withGrantForm(focus: FocusOn<'grant'>, fields: Partial<GrantForm
 
 /** Back to the form, on the field at fault. */
 export function refused(focus: FocusOn<'grant'>, error: string): Change {
-  const field = REFUSED_FIELDS[error.split(':')[0] ?? ''] ?? focus.form.field;
+  const [name = ''] = error.split(':');
+  const isSubject = name === subjectOf(focus.form.proposed).label;
+  const field = isSubject ? 'subject' : (REFUSED_FIELDS[name] ?? focus.form.field);
   return withGrantForm({ ...focus, review: null }, { error, field, isSubmitting: false });
 }
 

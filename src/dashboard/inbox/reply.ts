@@ -1,6 +1,7 @@
 import { type Question, questionsOf, type Request } from '../../model/request.ts';
 import { createEditor, type Editor } from '../../terminal/editor/editor.ts';
 import type { Change } from '../change.ts';
+import type { GrantForm } from '../grants/grant-form.ts';
 import type { View } from '../view.ts';
 import { draftOf, withDraft } from '../writing/drafts.ts';
 import { requestKey } from './inbox.ts';
@@ -13,9 +14,11 @@ export interface Reply {
   ticked: string[];
   /** An answer that must not be stored. Any other typed text is a draft. */
   secret: Editor;
+  /** The form of a grant for it, as it was left. */
+  grantForm: GrantForm | null;
 }
 
-const NO_REPLY: Reply = { answers: [], ticked: [], secret: createEditor() };
+const NO_REPLY: Reply = { answers: [], ticked: [], secret: createEditor(), grantForm: null };
 
 export function replyTo(view: View, request: Request): Reply {
   return view.replies[requestKey(request)] ?? NO_REPLY;

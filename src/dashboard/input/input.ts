@@ -47,7 +47,12 @@ export function handleInput(scene: Scene, input: Input): Change {
     case 'pass': {
       const next = changed(scene, heard);
       if (stroke.role !== 'text') return { ...heard, ...press(next, stroke.name) };
-      return { ...heard, ...typeInto(next, withRestored(input, verdict.restored)) };
+      const isCut = input.type === 'paste' && input.truncated;
+      return {
+        ...heard,
+        ...typeInto(next, withRestored(input, verdict.restored)),
+        ...(isCut ? notify('failed', 'The paste was too long, so only its start was taken.') : {}),
+      };
     }
   }
 }
