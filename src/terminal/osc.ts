@@ -1,3 +1,5 @@
+/** Operating system commands: the sequences behind titles, notifications and the clipboard. */
+
 import { abilitiesOf } from './modes.ts';
 
 /** Ends with ST rather than BEL, which a terminal that does not know the command would ring. */
