@@ -3,13 +3,15 @@
  * of the supervisor, and ends with the last, since it would go on with the login and the environment
  * that it started with.
  */
+
 import { createHash } from 'node:crypto';
 import { Problem } from '../model/problem.ts';
 import { sleep } from '../system/clock.ts';
+import { lastLine } from '../system/lines.ts';
 import { isRunning } from '../system/process-table.ts';
 import { type Launch, type OwnedProcess, outputOf } from '../system/processes.ts';
 import type { AgentHost } from './contract.ts';
-import { lastLine } from './version.ts';
+import type { Program } from './installation.ts';
 
 const START_WAIT_MS = 60_000;
 
@@ -39,7 +41,7 @@ export class SharedServers {
 
   constructor(
     private readonly host: AgentHost,
-    private readonly agent: { title: string; program: string },
+    private readonly program: Program,
   ) {}
 
   connect<Client>(key: string, recipe: ServerRecipe<Client>): Promise<Share<Client>> {
@@ -76,11 +78,11 @@ export class SharedServers {
         if (client) return { client, process };
         await sleep(clock, 20);
       }
-      const { title, program } = this.agent;
+      const { title, command } = this.program;
       const said = lastLine(outputOf(process));
       throw new Problem(
         'failed',
-        `${title} did not start${said ? ` (${said})` : ''}. Run \`${program}\` by itself to see why.`,
+        `${title} did not start${said ? ` (${said})` : ''}. Run \`${command}\` by itself to see why.`,
       );
     } catch (error) {
       await this.end(key, recipe);

@@ -1,8 +1,10 @@
 /** What adapters share for reading stored conversations. */
+
 import { elideItem, type ItemContent, type NoticeLevel } from '../model/item.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { MessageMode } from '../model/message.ts';
 import { ASIDE_NAMES, type Emit } from './contract.ts';
+import { noticeItem } from './items.ts';
 
 /** Whether a conversation of this name is one that Reeve holds beside a session. */
 export function isHeldAside(name: string): boolean {
@@ -26,7 +28,7 @@ export class StoredItems {
   }
 
   notice(id: string, level: NoticeLevel, text: string): void {
-    if (text) this.add({ kind: 'notice', id, subagent: null, status: 'done', text, level });
+    if (text) this.add(noticeItem(id, level, text));
   }
 
   /** For an item that is still running, and is known to have had this end. */

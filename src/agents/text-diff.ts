@@ -1,4 +1,4 @@
-import { structuredPatch } from 'diff';
+import { type StructuredPatchHunk, structuredPatch } from 'diff';
 import { type FileChange, fileChange, wholeFileDiff } from '../model/file-change.ts';
 
 /** Diffing is quadratic in the number of changed lines, and would stall every session. */
@@ -11,11 +11,20 @@ export function textDiff(path: string, before: string | null, after: string | nu
   if (after === null) return fileChange({ ...file, change: 'delete', diff: wholeFileDiff('delete', before) });
   const options = { context: 3, maxEditLength: MOST_CHANGED_LINES };
   const hunks = structuredPatch('', '', before, after, '', '', options)?.hunks ?? [rewrite(before, after)];
+  return updateOf(path, hunks);
+}
+
+export function updateOf(path: string, hunks: StructuredPatchHunk[]): FileChange {
   const lines = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
     ...lines,
   ]);
-  return fileChange({ ...file, change: 'update', diff: lines.map((line) => `${line}\n`).join('') });
+  return fileChange({
+    path,
+    movedTo: null,
+    change: 'update',
+    diff: lines.map((line) => `${line}\n`).join(''),
+  });
 }
 
 /** One hunk that removes every line and adds every line. */

@@ -1,5 +1,6 @@
 import { Problem } from '../model/problem.ts';
 import type { Agent } from './contract.ts';
+import { missingReport } from './installation.ts';
 
 /** Stands in for an agent that the config no longer names, so that its sessions can still be read and removed. */
 export function unavailableAgent(name: string, advice: string): Agent {
@@ -28,14 +29,6 @@ export function unavailableAgent(name: string, advice: string): Agent {
     environmentForHome: refuse,
     locate: refuse,
     open: async () => refuse(),
-    inspect: async () => ({
-      name,
-      status: 'missing',
-      executable: null,
-      version: null,
-      advice,
-      caveats: [],
-      models: [],
-    }),
+    inspect: async () => ({ ...missingReport(name), advice }),
   };
 }

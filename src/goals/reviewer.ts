@@ -1,9 +1,11 @@
 /** What the reviewer of a goal's statements is asked, and how its verdicts are read. */
+
 import { z } from 'zod';
 import { fenced } from '../model/fenced.ts';
 import type { CriterionResult, Goal } from '../model/goal.ts';
 import { elide } from '../model/item.ts';
 import { LIMITS } from '../model/limits.ts';
+import { parseJson } from '../system/json.ts';
 
 const Verdicts = z.object({ verdicts: z.array(z.object({ holds: z.boolean(), why: z.string() })) });
 
@@ -25,18 +27,11 @@ export function reviewerPrompt(goal: Goal, diff: string): string {
 /** Throws unless there is a verdict on every statement. */
 export function readVerdicts(goal: Goal, answer: string, at: number): CriterionResult[] {
   const statements = statementsOf(goal);
-  const verdicts = parse(answer.slice(answer.search(/\{\s*"verdicts"/), answer.lastIndexOf('}') + 1));
+  const json = parseJson(answer.slice(answer.search(/\{\s*"verdicts"/), answer.lastIndexOf('}') + 1));
+  const verdicts = Verdicts.safeParse(json).data?.verdicts ?? [];
   if (verdicts.length !== statements.length) throw new Error('it gave no verdict on each statement');
   return statements.map(({ criterion }, index) => {
     const { holds = false, why = '' } = verdicts[index] ?? {};
     return { criterion, passed: holds, exitCode: null, evidence: elide(why, LIMITS.evidenceLength), at };
   });
-}
-
-function parse(text: string) {
-  try {
-    return Verdicts.parse(JSON.parse(text)).verdicts;
-  } catch {
-    return [];
-  }
 }

@@ -65,10 +65,7 @@ export function judgeByAllowances(content: RequestContent, origin: Origin, stand
 }
 
 /** An allow grant holds in its very directory. A deny grant holds below it too. */
-export function isInScope(
-  { session, dir, deny }: Pick<Grant, 'session' | 'dir' | 'deny'>,
-  origin: Origin,
-): boolean {
+function isInScope({ session, dir, deny }: Pick<Grant, 'session' | 'dir' | 'deny'>, origin: Origin): boolean {
   if (session !== null && session !== origin.session) return false;
   return deny ? session !== null || dir === origin.dir || isInside(origin.dir, dir) : dir === origin.dir;
 }

@@ -1,7 +1,9 @@
 /** The words for a model that picks an answer on the person's behalf, and the check of what it says. */
+
 import { z } from 'zod';
 import type { Cover } from '../model/grant.ts';
 import type { Question } from '../model/request.ts';
+import { parseJson } from '../system/json.ts';
 
 export const PICK_LIMIT_MS = 25_000;
 
@@ -26,19 +28,11 @@ If no fact settles it, "answer" is null. If the question asks for permission, ap
 }
 
 export function readPick({ answers, facts }: Choice, text: string): Picked {
-  const reply = parseReply(text);
+  const reply = Reply.safeParse(parseJson(text.trim().replace(/^```\w*\n|\n```$/g, ''))).data;
   if (!reply) return { refused: "the model's reply could not be read" };
   if (reply.consent) return { refused: 'the question asks for consent or a secret' };
   if (reply.answer === null) return { refused: 'no fact settles it' };
   if (!answers.includes(reply.answer)) return { refused: 'the model picked an answer outside the list' };
   const fact = facts[(reply.fact ?? 0) - 1];
   return fact === undefined ? { refused: 'the model named no fact' } : { answer: reply.answer, fact };
-}
-
-function parseReply(text: string): z.infer<typeof Reply> | undefined {
-  try {
-    return Reply.parse(JSON.parse(text.trim().replace(/^```\w*\n|\n```$/g, '')));
-  } catch {
-    return undefined;
-  }
 }

@@ -25,6 +25,19 @@ export function sleep(clock: Clock, milliseconds: number): Promise<void> {
   return new Promise((resolve) => clock.after(milliseconds, resolve));
 }
 
+/** Settles as `work` does, or rejects with `late()` when the limit comes first. */
+export function within<T>(
+  clock: Clock,
+  milliseconds: number,
+  work: Promise<T>,
+  late: () => Error,
+): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const cancel = clock.after(milliseconds, () => reject(late()));
+    work.then(resolve, reject).finally(cancel);
+  });
+}
+
 /** Waits for `work` to settle, but no longer than the limit. Its result and its failure are both dropped. */
 export function waitAtMost(clock: Clock, milliseconds: number, work: Promise<unknown>): Promise<void> {
   return new Promise((resolve) => {

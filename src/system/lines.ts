@@ -29,3 +29,8 @@ export async function* readLines(
   }
   if (size > 0) yield take();
 }
+
+/** What a failing program said last, short enough to stand in a sentence. */
+export function lastLine(output: string): string {
+  return (output.trim().split('\n').at(-1) ?? '').slice(0, 300);
+}

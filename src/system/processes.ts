@@ -20,6 +20,7 @@ import { z } from 'zod';
 import type { Paths } from '../config/paths.ts';
 import { sleep, systemClock } from './clock.ts';
 import type { Environment } from './environment.ts';
+import { readJson } from './files.ts';
 import {
   commandLineOf,
   findProcess,
@@ -136,12 +137,8 @@ export class Processes {
     return join(this.paths.processes, `${key}.json`);
   }
 
-  private read(key: string): OwnedProcess | null {
-    try {
-      return OwnedProcess.parse(JSON.parse(readFileSync(this.fileFor(key), 'utf8')));
-    } catch {
-      return null;
-    }
+  private read(key: string): OwnedProcess | undefined {
+    return readJson(this.fileFor(key), OwnedProcess);
   }
 }
 

@@ -13,6 +13,7 @@ import {
   Refusal,
   type TurnOutcome,
 } from '../contract.ts';
+import { proposedPlan } from '../requests.ts';
 import { Choices } from './choices.ts';
 import { howToLogIn, outcomeOfError, outcomeOfStop, wasTurnedAway } from './failures.ts';
 import { Family } from './family.ts';
@@ -73,7 +74,7 @@ export class Conversation implements Connection, PeerListener {
   }
 
   async send(message: OutgoingMessage): Promise<void> {
-    const prompt = await promptFor(this.peer.name, this.greeting, message);
+    const prompt = promptFor(this.peer.name, this.greeting, message);
     if (this.isOver) throw new Refusal(`${this.peer.name} has gone away. Resume the session.`);
     // A command is one only at the very start of a prompt.
     const instructions = message.text.startsWith('/') ? undefined : this.instructions;
@@ -211,13 +212,9 @@ export class Conversation implements Connection, PeerListener {
     this.turn = null;
     root.endTurn(isComplete ? 'done' : 'interrupted');
     this.requests.followCalls();
-    if (isComplete && this.choices.isPlanning && root.conclusion.trim()) this.proposePlan(root.conclusion);
+    if (isComplete && this.choices.isPlanning && root.conclusion.trim())
+      this.emit({ type: 'request', request: proposedPlan(randomUUID(), root.conclusion) });
     this.emit({ type: 'turn-ended', outcome });
-  }
-
-  private proposePlan(plan: string): void {
-    const content = { kind: 'plan' as const, plan, reason: null, extras: [] };
-    this.emit({ type: 'request', request: { key: randomUUID(), content, subagent: null, blocking: false } });
   }
 
   /** False if work still runs after the wait. A cancel that overtakes its prompt is lost, so it is repeated. */

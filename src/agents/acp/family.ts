@@ -1,21 +1,21 @@
 /** A session's transcript and those of the sub-agents that it has announced. */
+
 import type { SubagentUpdate } from '@agentclientprotocol/sdk';
 import type { ItemStatus } from '../../model/item.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Emit } from '../contract.ts';
+import { type Subagent, subagentItem } from '../items.ts';
 import { Transcript } from './transcript.ts';
 
-interface Subagent {
+interface Member extends Subagent {
   id: string;
-  parent: string | null;
-  name: string;
   status: ItemStatus;
   transcript: Transcript;
 }
 
 export class Family {
   readonly root: Transcript;
-  private readonly subagents = new Map<string, Subagent>();
+  private readonly subagents = new Map<string, Member>();
 
   constructor(
     cwd: string,
@@ -25,7 +25,7 @@ export class Family {
     this.root = new Transcript(null, cwd, emit, clock);
   }
 
-  subagent(sessionId: string): Subagent | undefined {
+  subagent(sessionId: string): Member | undefined {
     return this.subagents.get(sessionId);
   }
 
@@ -48,8 +48,7 @@ export class Family {
     else if (subagent.status !== 'running') subagent.transcript.beginTurn();
     subagent.status = status;
     subagent.name = title ?? subagent.name;
-    const item = { kind: 'subagent', id, subagent: subagent.parent, status, text: subagent.name } as const;
-    this.emit({ type: 'item', item });
+    this.emit({ type: 'item', item: subagentItem(id, subagent, status) });
     this.emit({ type: 'subagents', working: this.working.length });
   }
 }

@@ -1,8 +1,10 @@
 /** An agent lists its models only within a session, so the list of the latest one is kept for `inspect`. */
+
 import { createHash } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AgentReport } from '../../model/agent.ts';
+import { readJson } from '../../system/files.ts';
 import type { Launch } from '../../system/processes.ts';
 import type { AgentHost } from '../contract.ts';
 
@@ -10,13 +12,7 @@ export function knownModels(host: AgentHost, name: string, { executable, args }:
   const digest = createHash('sha256').update(JSON.stringify([name, executable, args]));
   const file = join(host.files, `acp-models-${digest.digest('hex').slice(0, 16)}.json`);
   return {
-    read(): AgentReport['models'] {
-      try {
-        return AgentReport.shape.models.parse(JSON.parse(readFileSync(file, 'utf8')));
-      } catch {
-        return [];
-      }
-    },
+    read: () => readJson(file, AgentReport.shape.models) ?? [],
     write(models: AgentReport['models']): void {
       writeFileSync(file, JSON.stringify(models), { mode: 0o600 });
     },

@@ -1,4 +1,5 @@
 /** One agent process, and the SDK's connection to it. */
+
 import { rmSync } from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
 import type {
@@ -11,12 +12,14 @@ import type {
 } from '@agentclientprotocol/sdk';
 import type { z } from 'zod';
 import { Problem } from '../../model/problem.ts';
+import { within } from '../../system/clock.ts';
+import { wellFormedJson } from '../../system/json.ts';
+import { lastLine } from '../../system/lines.ts';
 import { type Launch, type OwnedProcess, outputOf } from '../../system/processes.ts';
 import { VERSION } from '../../version.ts';
 import { type AgentHost, Refusal } from '../contract.ts';
-import { lastLine } from '../version.ts';
 import { ERROR_CODES, Greeting, PROTOCOL_VERSION } from './protocol.ts';
-import { readRecords, toLine } from './records.ts';
+import { readRecords } from './records.ts';
 
 const REPLY_WAIT_MS = 60_000;
 
@@ -94,7 +97,7 @@ export class Peer {
       },
     });
     const write = (message: AnyMessage) =>
-      new Promise<void>((resolve) => input.write(toLine(message), () => resolve()));
+      new Promise<void>((resolve) => input.write(`${wellFormedJson(message)}\n`, () => resolve()));
     this.connection = sdk
       .client({ name: 'reeve' })
       .onNotification('session/update', ({ params }) => this.listener?.onUpdate(params))
@@ -140,12 +143,9 @@ export class Peer {
     method: Method,
     params: AgentRequestParamsByMethod[Method],
   ): Promise<T> {
-    return new Promise((resolve, reject) => {
-      const cancel = this.host.clock.after(REPLY_WAIT_MS, () =>
-        reject(new Problem('failed', `${this.name} did not answer ${method}. ${checkCommand(this.name)}`)),
-      );
-      this.call(schema, method, params).then(resolve, reject).finally(cancel);
-    });
+    const late = () =>
+      new Problem('failed', `${this.name} did not answer ${method}. ${checkCommand(this.name)}`);
+    return within(this.host.clock, REPLY_WAIT_MS, this.call(schema, method, params), late);
   }
 
   cancel(sessionId: string): void {
@@ -180,6 +180,6 @@ export class Peer {
   }
 }
 
-export function checkCommand(name: string): string {
+function checkCommand(name: string): string {
   return `Check that the command under [agents.${name}] in config.toml starts an ACP agent.`;
 }

@@ -1,7 +1,9 @@
 /** One JSON-RPC record to a line. The SDK's own framing gives up the connection over one oversized line. */
+
 import type { AnyMessage } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
 import { LIMITS } from '../../model/limits.ts';
+import { parseJson } from '../../system/json.ts';
 import { readLines } from '../../system/lines.ts';
 
 const Envelope = z.object({ jsonrpc: z.literal('2.0') });
@@ -17,24 +19,9 @@ export async function* readRecords(
     if (line === undefined) {
       onUnreadable(`larger than ${LIMITS.agentRecordBytes / 2 ** 20} MiB`);
     } else if (line.trim() !== '') {
-      const message = parse(line);
+      const message = Message.safeParse(parseJson(line)).data;
       if (message) yield message;
       else onUnreadable('malformed');
     }
   }
-}
-
-function parse(line: string): AnyMessage | undefined {
-  try {
-    return Message.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
-}
-
-/** Strict parsers drop a whole record that holds half a surrogate pair. */
-export function toLine(message: AnyMessage): string {
-  const wellFormed = (_: string, value: unknown) =>
-    typeof value === 'string' ? Buffer.from(value).toString() : value;
-  return `${JSON.stringify(message, wellFormed)}\n`;
 }

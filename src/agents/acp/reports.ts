@@ -1,9 +1,11 @@
 /** What an agent reports about the session as a whole: usage, compaction and notices. */
+
 import { randomUUID } from 'node:crypto';
 import type { CompactionUpdate, Notice, UsageUpdate } from '@agentclientprotocol/sdk';
 import type { Context } from '../../model/session.ts';
 import { NOTHING_SPENT } from '../../model/spending.ts';
 import type { Emit } from '../contract.ts';
+import { noticeItem } from '../items.ts';
 import type { TurnEnd } from './protocol.ts';
 
 export class Reports {
@@ -44,7 +46,6 @@ export class Reports {
   notice({ severity, title, description }: Notice): void {
     const level = severity === 'error' ? 'error' : severity === 'warning' ? 'warning' : 'info';
     const text = description ? `${title}: ${description}` : title;
-    const place = { id: randomUUID(), subagent: null, status: 'done' } as const;
-    this.emit({ type: 'item', item: { ...place, kind: 'notice', level, text } });
+    this.emit({ type: 'item', item: noticeItem(randomUUID(), level, text) });
   }
 }

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { Decision } from '../../model/decision.ts';
 import type { RequestContent } from '../../model/request.ts';
 import { Form, formContent, formQuestions } from '../forms.ts';
+import { extrasOf, unknownRequest } from '../requests.ts';
 import { toJson } from '../to-json.ts';
 import type { Incoming } from './peer.ts';
 import { AskedCall, PermissionRequest } from './protocol.ts';
@@ -20,6 +21,7 @@ export interface Translated {
 
 /** Fields that only route a request, or say how far its call has come. */
 const BOOKKEEPING = new Set(['_meta', 'sessionId', 'requestId', 'toolCallId', 'elicitationId', 'status']);
+const isBookkeeping = (name: string) => BOOKKEEPING.has(name);
 
 const CANCELLED = { outcome: { outcome: 'cancelled' } };
 
@@ -42,9 +44,12 @@ export function translatePermission(
     const option = decision && (decision.type === 'approve' ? allow : reject);
     return option ? { outcome: { outcome: 'selected', optionId: option.optionId } } : CANCELLED;
   }
-  if (!allow) return { content: unknown(ASKS_PERMISSION, request), respond };
+  if (!allow) return { content: unknownRequest(ASKS_PERMISSION, request), respond };
 
-  const extras = [...extrasOf(request, PermissionRequest), ...extrasOf(request.toolCall, AskedCall)];
+  const extras = [
+    ...extrasOf(request, PermissionRequest, isBookkeeping),
+    ...extrasOf(request.toolCall, AskedCall, isBookkeeping),
+  ];
   if (alternatives.length > 0) {
     extras.push(
       `approving picks "${allow.name}", not ${alternatives.map(({ name }) => `"${name}"`).join(', ')}`,
@@ -66,7 +71,7 @@ function describeCall(asked: ToolCall, known: ToolCall, isPlanning: boolean): Re
       command: command.command,
       cwd: resolve(asked.cwd, directory),
       reason: command.description ?? null,
-      extras: extrasOf(command, CommandInput),
+      extras: extrasOf(command, CommandInput, isBookkeeping),
     };
   }
   const reason = asked.text || null;
@@ -87,7 +92,7 @@ function describeCall(asked: ToolCall, known: ToolCall, isPlanning: boolean): Re
 
 /** A request that does not have a shape we know is shown raw, and can only be denied. */
 export function translateOther({ method, params }: Incoming): Translated {
-  const content = unknown(method, params);
+  const content = unknownRequest(method, params);
   if (method === ASKS_PERMISSION) return { content, respond: () => CANCELLED };
   if (method !== 'elicitation/create') return { content, respond: () => null };
 
@@ -99,17 +104,7 @@ export function translateOther({ method, params }: Incoming): Translated {
     return { action: 'accept', content: form && formContent(form, answers) };
   }
   if (!data || !(form || data.url)) return { content, respond };
-  const extras = [...(data.url ? [`open ${data.url}`] : []), ...extrasOf(data, Elicitation)];
+  const extras = [...(data.url ? [`open ${data.url}`] : []), ...extrasOf(data, Elicitation, isBookkeeping)];
   const questions = form ? formQuestions(form) : [];
   return { content: { kind: 'form', title: data.message, questions, reason: null, extras }, respond };
-}
-
-function unknown(method: string, params: unknown): RequestContent {
-  return { kind: 'unknown', method, raw: toJson(params), reason: null, extras: [] };
-}
-
-function extrasOf(fields: object, schema: z.ZodObject): string[] {
-  return Object.entries(fields)
-    .filter(([name, value]) => value !== null && !Object.hasOwn(schema.shape, name) && !BOOKKEEPING.has(name))
-    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
 }

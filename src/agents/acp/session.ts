@@ -1,8 +1,10 @@
 /** Starts or resumes the agent's side of a session, in whichever way it offers. */
+
 import type { McpServer, NewSessionRequest } from '@agentclientprotocol/sdk';
 import { Problem } from '../../model/problem.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
+import { noticeItem } from '../items.ts';
 import { howToLogIn } from './failures.ts';
 import { ErrorReply, type Peer } from './peer.ts';
 import { ERROR_CODES, type Greeting, NewSession, Offer } from './protocol.ts';
@@ -23,8 +25,7 @@ export async function openSession(peer: Peer, options: OpenOptions, emit: Emit):
     const started = await peer.read(NewSession, 'session/new', params);
     if (sessionId !== null) {
       const text = `${peer.name} could not resume the conversation, and remembers nothing above this line. Tell it what it needs to know.`;
-      const place = { id: `forgot:${sessionId}`, subagent: null, status: 'done' } as const;
-      emit({ type: 'item', item: { ...place, kind: 'notice', level: 'warning', text } });
+      emit({ type: 'item', item: noticeItem(`forgot:${sessionId}`, 'warning', text) });
       emit({ type: 'context', context: null });
     }
     return { greeting, sessionId: started.sessionId, offer: started };

@@ -1,4 +1,5 @@
 /** Turns the updates of one ACP session, the root or a sub-agent, into items. */
+
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { ContentChunk, PlanEntry, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
@@ -6,11 +7,10 @@ import { elide, type ItemContent, type ItemStatus } from '../../model/item.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Emit } from '../contract.ts';
+import { stepStatus } from '../items.ts';
 import { pathOf, textOf } from './content.ts';
 import type { AskedCall } from './protocol.ts';
 import { ToolCall } from './tool-call.ts';
-
-const STEP_STATUS = { pending: 'pending', in_progress: 'running', completed: 'done' } as const;
 
 interface Passage {
   id: string;
@@ -152,7 +152,7 @@ export class Transcript {
       this.conclusion = text;
       this.hasWrittenPlan = true;
     }
-    const steps = entries.map(({ content, status }) => ({ text: content, status: STEP_STATUS[status] }));
+    const steps = entries.map(({ content, status }) => ({ text: content, status: stepStatus(status) }));
     const id = `plan:${this.turn}:${planId}`;
     this.show({ id, kind: 'plan', subagent: this.subagent, status: 'done', text, steps });
   }

@@ -1,10 +1,10 @@
 import { Problem } from '../../model/problem.ts';
 import type { Agent, AgentHost } from '../contract.ts';
-import { readVersion } from '../version.ts';
+import { readVersion, versionFault } from '../installation.ts';
 import { Conversation } from './conversation.ts';
+import { claudeHistory } from './history.ts';
 import { ClaudeHooks } from './hooks/hooks.ts';
-import { inspect, locate, versionFault } from './installation.ts';
-import { claudeHistory } from './stored.ts';
+import { CLAUDE, inspect, locate } from './installation.ts';
 import { untrustedSettings } from './trust.ts';
 
 export function createClaude(host: AgentHost): Agent {
@@ -49,7 +49,7 @@ export function createClaude(host: AgentHost): Agent {
       if (options.elsewhere) return hooks.join(options, emit);
       const { environment, profile } = options;
       const executable = locate({ environment, executable: profile.executable });
-      const fault = versionFault(await readVersion(executable, environment));
+      const fault = versionFault(CLAUDE, await readVersion(executable, environment));
       if (fault) throw new Problem('failed', fault);
       return Conversation.open(host, executable, options, emit);
     },

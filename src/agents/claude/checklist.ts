@@ -1,6 +1,8 @@
 /** Claude Code keeps a checklist either with one tool that takes it whole, or with two that change a task each. */
+
 import { z } from 'zod';
 import type { PlanStep } from '../../model/item.ts';
+import { stepStatus } from '../items.ts';
 import type { ToolUse } from './protocol.ts';
 
 export const CHECKLIST_TOOLS = new Set(['TodoWrite', 'TaskCreate', 'TaskUpdate']);
@@ -19,7 +21,7 @@ export class Checklist {
   /** The whole list after a call that succeeded. */
   after({ input }: ToolUse, details: unknown): PlanStep[] {
     const todos = Todos.safeParse(input).data?.todos;
-    if (todos) return todos.map(({ content, status }) => ({ text: content, status: statusOf(status) }));
+    if (todos) return todos.map(({ content, status }) => ({ text: content, status: stepStatus(status) }));
     const created = Created.safeParse(details).data?.task;
     if (created) this.tasks.set(created.id, { text: created.subject, status: 'pending' });
     const update = Update.safeParse(input).data;
@@ -31,10 +33,9 @@ export class Checklist {
     const task = this.tasks.get(taskId) ?? { text: `Task ${taskId}`, status: 'pending' };
     if (status === 'deleted') this.tasks.delete(taskId);
     else
-      this.tasks.set(taskId, { text: subject ?? task.text, status: status ? statusOf(status) : task.status });
+      this.tasks.set(taskId, {
+        text: subject ?? task.text,
+        status: status ? stepStatus(status) : task.status,
+      });
   }
-}
-
-function statusOf(status: string): PlanStep['status'] {
-  return status === 'completed' ? 'done' : status === 'in_progress' ? 'running' : 'pending';
 }

@@ -11,11 +11,11 @@ import { waitAtMost } from '../../system/clock.ts';
 import { stackOf } from '../../system/log.ts';
 import type { AgentHost, Connection, Emit, OpenOptions, OutgoingMessage } from '../contract.ts';
 import { Asking } from './asking.ts';
-import { type History, hasCompleted, readHistory } from './history.ts';
 import { greet, LOGGED_OUT } from './installation.ts';
 import { launchOptions } from './launch.ts';
 import { Listener } from './listener.ts';
 import { ClaudeProcess } from './process.ts';
+import { hasCompleted, readConversation, type StoredConversation } from './stored.ts';
 
 const STOP_WAIT_MS = 3000;
 
@@ -43,7 +43,7 @@ export class Conversation implements Connection {
     const key = `claude-${session}`;
     // Nothing in Claude Code keeps two processes out of one conversation.
     await host.processes.end(key);
-    const history = agentSessionId ? await readHistory(agentSessionId, environment) : null;
+    const history = agentSessionId ? await readConversation(agentSessionId, environment) : null;
     // It can neither resume a conversation without a message, nor start one under an id that has a file.
     const isResumed = Boolean(history?.messages.length);
     const id = agentSessionId && (isResumed || !history) ? agentSessionId : randomUUID();
@@ -137,7 +137,7 @@ export class Conversation implements Connection {
     await this.end().finally(() => this.parts.silence.abort());
   }
 
-  private async begin(history: History | null): Promise<void> {
+  private async begin(history: StoredConversation | null): Promise<void> {
     const { claude, listener, asking, marker } = this.parts;
     const { settings, unconfirmed, agentSessionId } = this.options;
     if (!(await greet(claude)).isLoggedIn) throw new Problem('failed', LOGGED_OUT);
@@ -200,7 +200,7 @@ export class Conversation implements Connection {
     await claude.end();
     rmSync(marker, { force: true });
     if (listener.deliveries.unconfirmed.length === 0) return;
-    const history = await readHistory(listener.conversation, this.options.environment);
+    const history = await readConversation(listener.conversation, this.options.environment);
     listener.deliveries.settle(listener.deliveries.unconfirmed, history);
   }
 }

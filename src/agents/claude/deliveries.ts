@@ -1,12 +1,12 @@
 /** Follows each message from the moment it is written to Claude Code until its fate is known. */
+
 import { createHash, randomBytes, type UUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import type { SDKUserMessage } from '@anthropic-ai/claude-agent-sdk';
 import { z } from 'zod';
 import type { Image } from '../../model/message.ts';
-import { describeError } from '../../model/problem.ts';
-import { type Emit, type OutgoingMessage, Refusal } from '../contract.ts';
-import type { History } from './history.ts';
+import type { Emit, OutgoingMessage } from '../contract.ts';
+import { base64Of } from '../images.ts';
+import type { StoredConversation } from './stored.ts';
 
 const MediaType = z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']);
 
@@ -54,7 +54,7 @@ export class Deliveries {
   }
 
   /** For messages given to a process that has ended. What is not in its history is in no later input either. */
-  settle(messages: string[], history: History | null): void {
+  settle(messages: string[], history: StoredConversation | null): void {
     for (const message of messages) {
       const stem = stemFor(message);
       if (history?.messages.some((uuid) => uuid.startsWith(stem))) this.emit({ type: 'delivered', message });
@@ -73,15 +73,11 @@ function stemFor(message: string): `${string}-${string}-${string}-${string}` {
   return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-4${hex.slice(12, 15)}-8${hex.slice(15, 18)}`;
 }
 
-function imageBlock({ name, path, mediaType }: Image) {
-  try {
-    const source = {
-      type: 'base64',
-      media_type: MediaType.parse(mediaType),
-      data: readFileSync(path, 'base64'),
-    } as const;
-    return { type: 'image', source } as const;
-  } catch (error) {
-    throw new Refusal(`${name} cannot be read (${describeError(error)}). Attach it again.`);
-  }
+function imageBlock(image: Image) {
+  const source = {
+    type: 'base64',
+    media_type: MediaType.parse(image.mediaType),
+    data: base64Of(image),
+  } as const;
+  return { type: 'image', source } as const;
 }

@@ -1,10 +1,11 @@
 /** The diffs of Claude Code's edits. It supplies one only afterwards, so a request's is built from the input. */
+
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { type FileChange, fileChange } from '../../model/file-change.ts';
-import { textDiff } from '../text-diff.ts';
-import { parseJson, readText } from './files.ts';
+import type { FileChange } from '../../model/file-change.ts';
+import { readJson, readText } from '../../system/files.ts';
+import { textDiff, updateOf } from '../text-diff.ts';
 
 export const Write = z.object({ file_path: z.string(), content: z.string() });
 export const Edit = z.object({
@@ -55,13 +56,7 @@ export function appliedChange(result: unknown): FileChange | null {
   if (!data) return null;
   const { filePath: path, type, content = '', structuredPatch } = data;
   if (type === 'create') return textDiff(path, null, content);
-  const lines = structuredPatch.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
-    ...lines,
-  ]);
-  return lines.length === 0
-    ? null
-    : fileChange({ path, change: 'update', movedTo: null, diff: `${lines.join('\n')}\n` });
+  return structuredPatch.length === 0 ? null : updateOf(path, structuredPatch);
 }
 
 function previewWrite({ file_path, content }: z.infer<typeof Write>, cwd: string): FileChange | null {
@@ -87,7 +82,7 @@ function previewCell(edit: z.infer<typeof NotebookEdit>, cwd: string): FileChang
   const path = resolve(cwd, edit.notebook_path);
   const after = edit.edit_mode === 'delete' ? '' : `${edit.new_source}\n`;
   if (edit.edit_mode === 'insert') return textDiff(path, '', after);
-  const { cells = [] } = Notebook.safeParse(parseJson(readText(path))).data ?? {};
+  const { cells = [] } = readJson(path, Notebook) ?? {};
   const cell = cells.find(({ id }, index) => (id ?? `cell-${index}`) === edit.cell_id);
   return cell ? textDiff(path, `${[cell.source].flat().join('')}\n`, after) : null;
 }

@@ -1,74 +1,64 @@
-/**
- * Claude Code's own record of a conversation. The SDK's reader is of no use here: it looks in the
- * supervisor's home rather than the session's, and leaves out steers.
- */
-import { createReadStream, existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { rename, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import type { Environment } from '../../system/environment.ts';
-import { parseJson } from './files.ts';
-import { configDirectory } from './home.ts';
-import { Assistant, User } from './protocol.ts';
+import { describeError, Problem } from '../../model/problem.ts';
+import type { AgentHost } from '../contract.ts';
+import type { History, Stored } from '../history.ts';
+import { findDriver } from './live-sessions.ts';
+import { entriesOf, findFile } from './stored.ts';
+import { listStored } from './stored-list.ts';
+import { readStored } from './stored-transcript.ts';
 
-const Entry = z.object({
-  type: z.enum(['user', 'assistant', 'attachment']),
-  uuid: z.string(),
-  /** Only on the message that starts a turn. */
-  turnOrigin: z.string().optional(),
-  mergedSendUuids: z.array(z.string()).default([]),
-  attachment: z.object({ source_uuid: z.string().optional() }).optional(),
-  toolUseResult: z.unknown().optional(),
-});
-const Said = z.discriminatedUnion('type', [Assistant, User]);
+const Entry = z.looseObject({ type: z.string() });
 
-export interface History {
-  /** The uuids of the messages in it, steers included. */
-  messages: string[];
-  lastTurn: (Assistant | User)[];
+export function claudeHistory(host: AgentHost): History {
+  return {
+    list: ({ environment }, most) => listStored(environment, most),
+    read: async (stored) => readStored(fileOf(stored), stored.cwd),
+    driver: (stored) => findDriver(stored, host),
+    fork: async (stored) =>
+      fork(fileOf(stored), stored).catch((error) => {
+        throw new Problem(
+          'failed',
+          `Claude Code's conversation cannot be copied (${describeError(error)}). Hand the work off instead.`,
+        );
+      }),
+    interfaceArgs: async ({ agentSessionId }) => ['--resume', agentSessionId],
+  };
 }
 
-/** Null until the conversation's first message. */
-export async function readHistory(conversation: string, environment: Environment): Promise<History | null> {
-  const file = findFile(conversation, environment);
-  if (!file) return null;
-  const history: History = { messages: [], lastTurn: [] };
-  for await (const line of linesOf(file)) {
-    const json = parseJson(line);
-    const entry = Entry.safeParse(json).data;
-    if (!entry) continue;
-    if (entry.type === 'user') history.messages.push(entry.uuid, ...entry.mergedSendUuids);
-    if (entry.attachment?.source_uuid) history.messages.push(entry.attachment.source_uuid);
-    if (entry.turnOrigin) history.lastTurn = [];
-    const said = Said.safeParse(json).data;
-    if (said)
-      history.lastTurn.push(said.type === 'user' ? { ...said, tool_use_result: entry.toolUseResult } : said);
-  }
-  return history;
+function fileOf({ agentSessionId, environment }: Stored): string {
+  const file = findFile(agentSessionId, environment);
+  if (file) return file;
+  throw new Problem(
+    'not-found',
+    `Claude Code has stored nothing of the conversation ${agentSessionId}. Send the session a message first.`,
+  );
 }
 
-/** Without a supervisor its requests fail and it carries on, so a turn with a failed call may have been cut short. */
-export function hasCompleted({ lastTurn }: History): boolean {
-  const blocks = lastTurn.flatMap(({ message: { content } }) => (typeof content === 'string' ? [] : content));
-  if (blocks.some((block) => block?.type === 'tool_result' && block.is_error)) return false;
-  const last = lastTurn.at(-1);
-  return last?.type === 'assistant' && !last.error && last.message.stop_reason === 'end_turn';
-}
-
-export function findFile(conversation: string, environment: Environment): string | undefined {
-  const projects = join(configDirectory(environment), 'projects');
-  if (!existsSync(projects)) return undefined;
-  return readdirSync(projects)
-    .map((project) => join(projects, project, `${conversation}.jsonl`))
-    .find(existsSync);
-}
-
-/** Splits on LF alone, as readline also splits on U+2028. A last line that a crash cut off is left out. */
-export async function* linesOf(file: string): AsyncGenerator<string> {
-  let unfinished = '';
-  for await (const chunk of createReadStream(file, 'utf8')) {
-    const [first, ...others] = String(chunk).split('\n');
-    const lines = [unfinished + first, ...others];
-    unfinished = lines.pop() ?? '';
-    yield* lines;
-  }
+/** The SDK knows what belongs in a copy, and is handed the account's files as a store. */
+async function fork(file: string, { agentSessionId, cwd }: Stored): Promise<string> {
+  const { forkSession } = await import('@anthropic-ai/claude-agent-sdk');
+  const copy: string[] = [];
+  const { sessionId } = await forkSession(agentSessionId, {
+    dir: cwd,
+    sessionStore: {
+      async load({ subpath }) {
+        if (subpath) return null;
+        const entries = [];
+        for await (const json of entriesOf(file)) {
+          const { data } = Entry.safeParse(json);
+          if (data) entries.push(data);
+        }
+        return entries;
+      },
+      async append({ subpath }, entries) {
+        if (!subpath) for (const entry of entries) copy.push(`${JSON.stringify(entry)}\n`);
+      },
+    },
+  });
+  const path = join(dirname(file), `${sessionId}.jsonl`);
+  await writeFile(`${path}.part`, copy, { mode: 0o600, flag: 'wx' });
+  await rename(`${path}.part`, path);
+  return sessionId;
 }

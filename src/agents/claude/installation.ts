@@ -1,4 +1,5 @@
 /** Which Claude Code there is, and whether it is fit for use. */
+
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -7,13 +8,19 @@ import type { AgentReport } from '../../model/agent.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { type Environment, findExecutable } from '../../system/environment.ts';
 import type { AgentHost, Installation } from '../contract.ts';
-import { isOlder, readVersion } from '../version.ts';
+import { locateProgram, missingReport, type Program, readVersion, versionFault } from '../installation.ts';
 import { HOW_TO_LOG_IN } from './failures.ts';
 import { ClaudeProcess } from './process.ts';
 
 const SDK = '@anthropic-ai/claude-agent-sdk';
-/** The first that takes its settings over standard input, out of other users' sight. */
-const OLDEST = '2.1.327';
+export const CLAUDE: Program = {
+  title: 'Claude Code',
+  command: 'claude',
+  // The first that takes its settings over standard input, out of other users' sight.
+  oldest: '2.1.327',
+  install: 'npm install -g @anthropic-ai/claude-code',
+  upgrade: 'claude update',
+};
 export const LOGGED_OUT = `Claude Code is not logged in. ${HOW_TO_LOG_IN}`;
 
 const Greeting = z.object({
@@ -27,17 +34,10 @@ const Greeting = z.object({
   ),
 });
 
-export function locate({ executable, environment }: Installation): string {
-  const found = executable
-    ? findExecutable(executable, environment)
-    : (findExecutable('claude', environment) ?? sdkCopy());
-  if (found) return found;
-  throw new Problem(
-    'failed',
-    executable
-      ? `${executable} is not a program. Correct the profile's executable.`
-      : 'Claude Code is not on the PATH. Install it with `npm install -g @anthropic-ai/claude-code`.',
-  );
+export function locate(installation: Installation): string {
+  const { executable, environment } = installation;
+  const standIn = executable || findExecutable(CLAUDE.command, environment) ? null : sdkCopy();
+  return standIn ?? locateProgram(CLAUDE, installation);
 }
 
 /** An optional dependency of the SDK, in a package for each platform. */
@@ -53,12 +53,6 @@ function sdkCopy(): string | null {
   return null;
 }
 
-/** Null if the version will do. */
-export function versionFault(version: string): string | null {
-  if (!isOlder(version, OLDEST)) return null;
-  return `Claude Code ${version} is too old: Reeve needs ${OLDEST} or later. Upgrade it with \`claude update\`.`;
-}
-
 export async function greet(claude: ClaudeProcess) {
   const { account, models } = Greeting.parse(await claude.call((query) => query.initializationResult()));
   return { isLoggedIn: account.tokenSource !== 'none' || account.apiKeySource !== 'none', models };
@@ -66,19 +60,11 @@ export async function greet(claude: ClaudeProcess) {
 
 export async function inspect(host: AgentHost, installation: Installation): Promise<AgentReport> {
   const { environment } = installation;
-  const report: AgentReport = {
-    name: 'claude',
-    status: 'missing',
-    executable: null,
-    version: null,
-    advice: null,
-    caveats: [],
-    models: [],
-  };
+  const report = missingReport('claude');
   try {
     report.executable = locate(installation);
     report.version = await readVersion(report.executable, environment);
-    const fault = versionFault(report.version);
+    const fault = versionFault(CLAUDE, report.version);
     if (fault) return { ...report, status: 'too-old', advice: fault };
     return { ...report, ...(await readAccount(host, report.executable, environment)) };
   } catch (error) {

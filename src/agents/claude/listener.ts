@@ -1,7 +1,9 @@
 /** Hands each piece of Claude Code's output to the part that understands it. */
+
 import { randomUUID } from 'node:crypto';
 import type { Clock } from '../../system/clock.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
+import { noticeItem } from '../items.ts';
 import { Deliveries } from './deliveries.ts';
 import { Meter } from './meter.ts';
 import { Modes } from './modes.ts';
@@ -163,15 +165,7 @@ export class Listener {
   }
 
   inform(text: string): void {
-    const notice = {
-      kind: 'notice',
-      level: 'info',
-      id: randomUUID(),
-      subagent: null,
-      status: 'done',
-      text,
-    } as const;
-    this.emit({ type: 'item', item: notice });
+    this.emit({ type: 'item', item: noticeItem(randomUUID(), 'info', text) });
   }
 
   warn(text: string): void {

@@ -1,11 +1,12 @@
 /** Each running Claude Code keeps a file that names its conversation. One that was killed leaves it behind. */
+
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { readJson } from '../../system/files.ts';
 import { findProcess, hasVariable, isOffspring } from '../../system/process-table.ts';
 import type { AgentHost } from '../contract.ts';
 import type { Driver, Stored } from '../history.ts';
-import { parseJson, readText } from './files.ts';
 import { configDirectory } from './home.ts';
 import { STARTED_BY } from './process.ts';
 
@@ -14,7 +15,7 @@ const Live = z.object({ pid: z.number(), sessionId: z.string(), procStart: z.str
 export async function findDriver(stored: Stored, { files }: AgentHost): Promise<Driver | null> {
   const directory = join(configDirectory(stored.environment), 'sessions');
   for (const name of await readdir(directory).catch(() => [])) {
-    const live = name.endsWith('.json') && Live.safeParse(parseJson(readText(join(directory, name)))).data;
+    const live = name.endsWith('.json') && readJson(join(directory, name), Live);
     if (!live || live.sessionId !== stored.agentSessionId || !stillRuns(live)) continue;
     const isOwn = isOffspring(live.pid) || hasVariable(live.pid, `${STARTED_BY}=${files}`);
     if (!isOwn) return { where: `claude, pid ${live.pid}`, isCertain: true };

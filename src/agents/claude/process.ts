@@ -1,4 +1,5 @@
 /** One run of Claude Code, and the SDK's query that speaks to it. */
+
 import { PassThrough } from 'node:stream';
 import type {
   Options,
@@ -8,10 +9,11 @@ import type {
   SpawnOptions,
 } from '@anthropic-ai/claude-agent-sdk';
 import { describeError, Problem } from '../../model/problem.ts';
+import { within } from '../../system/clock.ts';
 import { pick } from '../../system/environment.ts';
+import { lastLine } from '../../system/lines.ts';
 import { type OwnedProcess, outputOf } from '../../system/processes.ts';
 import type { AgentHost } from '../contract.ts';
-import { lastLine } from '../version.ts';
 
 declare module '@anthropic-ai/claude-agent-sdk' {
   /** The pinned SDK has these, and leaves them out of its types. */
@@ -71,12 +73,9 @@ export class ClaudeProcess {
   }
 
   /** The SDK itself would wait for ever for a process that hangs. */
-  call<T>(request: (query: Query) => Promise<T>): Promise<T> {
-    return new Promise((resolve, reject) => {
-      const silence = new Error(`Claude Code gave no reply for ${REPLY_WAIT_MS / 1000} seconds`);
-      const cancel = this.host.clock.after(REPLY_WAIT_MS, () => reject(silence));
-      request(this.query).then(resolve, reject).finally(cancel);
-    });
+  async call<T>(request: (query: Query) => Promise<T>): Promise<T> {
+    const late = () => new Error(`Claude Code gave no reply for ${REPLY_WAIT_MS / 1000} seconds`);
+    return within(this.host.clock, REPLY_WAIT_MS, request(this.query), late);
   }
 
   /** The SDK knows only how the process ended. Why it did is in its log. */

@@ -51,6 +51,13 @@ export const User = z.object({
 });
 export type User = z.infer<typeof User>;
 
+export const Said = z.discriminatedUnion('type', [Assistant, User]);
+export type Said = z.infer<typeof Said>;
+
+export function blocksOf({ message: { content } }: Said): z.infer<typeof Blocks> {
+  return typeof content === 'string' ? [] : content;
+}
+
 const count = z
   .number()
   .nullish()

@@ -1,12 +1,14 @@
 /** Each kind of request that Claude Code raises: what the person is shown, and how their decision goes back. */
+
 import type { ElicitationRequest, ElicitationResult, PermissionResult } from '@anthropic-ai/claude-agent-sdk';
 import { z } from 'zod';
 import type { Decision } from '../../model/decision.ts';
 import type { Question, RequestContent } from '../../model/request.ts';
+import { readText } from '../../system/files.ts';
 import { Form, formContent, formQuestions } from '../forms.ts';
+import { extrasOf, openQuestion } from '../requests.ts';
 import { toJson } from '../to-json.ts';
 import { Edit, NotebookEdit, proposedChange, Write } from './edits.ts';
-import { readText } from './files.ts';
 import { DENIED, toolTitle } from './tools.ts';
 
 export interface Translated<Reply> {
@@ -122,10 +124,8 @@ function contentOf({ tool, input, cwd, grounds }: ToolRequest): RequestContent {
 
 /** `dangerouslyDisableSandbox` is one of them. Other tools are shown with their whole input. */
 function unknownFields(tool: string, input: Input): string[] {
-  const known = FIELDS.get(tool)?.shape ?? input;
-  return Object.entries(input)
-    .filter(([name, value]) => !Object.hasOwn(known, name) && value !== null && value !== false)
-    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  const known = FIELDS.get(tool);
+  return known ? extrasOf(input, known, (_, value) => value === false) : [];
 }
 
 /** The copy in the input is stale if the same reply has also written the file. */
@@ -135,8 +135,7 @@ function planOf(input: Input): string {
 }
 
 function toQuestion(asked: z.infer<typeof Questions>['questions'][number], index: number): Question {
-  const { question: text, options, multiSelect: multiple } = asked;
-  return { id: String(index), text, options, multiple, typed: 'text', optional: false, secret: false };
+  return { ...openQuestion(String(index), asked.question, asked.options), multiple: asked.multiSelect };
 }
 
 export function translateForm(request: ElicitationRequest): Translated<ElicitationResult> {

@@ -29,6 +29,9 @@ export const Entry = z.object({
 });
 export type Entry = z.infer<typeof Entry>;
 
+/** In place of a model, on what Claude Code says itself. */
+export const SYNTHETIC = '<synthetic>';
+
 /** What Claude Code writes in the person's name. */
 const INTERNAL =
   /^\s*(\[Request interrupted by user|<(local-command-\w+|bash-std\w+|task-notification|system-reminder|ide_\w+)>)/;

@@ -1,12 +1,13 @@
 /** Lists stored conversations by their files' times, and reads only the two ends of the newest. */
+
 import { open, readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import type { Conversation } from '../../model/elsewhere.ts';
 import type { Environment } from '../../system/environment.ts';
-import { parseJson } from './files.ts';
-import { linesOf } from './history.ts';
+import { parseJson } from '../../system/json.ts';
 import { configDirectory } from './home.ts';
+import { entriesOf } from './stored.ts';
 import { Entry, wordsOf } from './stored-entries.ts';
 
 const NAME = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\.jsonl$/;
@@ -54,8 +55,8 @@ async function describe(file: File): Promise<Conversation | null> {
   let cwd: string | undefined;
   let words = '';
   let count = 0;
-  for await (const line of linesOf(file.path)) {
-    const entry = Entry.safeParse(parseJson(line)).data;
+  for await (const json of entriesOf(file.path)) {
+    const entry = Entry.safeParse(json).data;
     if (entry?.isSidechain) return null;
     cwd ??= entry?.cwd;
     // A command such as `/clear` or `/model` makes a poor title.

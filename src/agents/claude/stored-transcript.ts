@@ -1,16 +1,12 @@
 import { z } from 'zod';
 import { StoredItems } from '../stored-items.ts';
-import { parseJson } from './files.ts';
-import { linesOf } from './history.ts';
-import { Assistant, User } from './protocol.ts';
-import { Entry, textsOf, wordsOf } from './stored-entries.ts';
+import { blocksOf, Said } from './protocol.ts';
+import { entriesOf } from './stored.ts';
+import { Entry, SYNTHETIC, textsOf, wordsOf } from './stored-entries.ts';
 import { Transcript } from './transcript.ts';
 
-const Said = z.discriminatedUnion('type', [Assistant, User]);
 const Delegated = z.object({ agentId: z.string(), description: z.string().optional() });
 
-/** In place of a model, on what Claude Code says itself. */
-const SYNTHETIC = '<synthetic>';
 /** They only steer Claude Code, which stores them as messages. */
 const HOUSEKEEPING = /^\/(exit|quit|compact)\b/;
 
@@ -21,8 +17,7 @@ export async function readStored(file: string, cwd: string) {
   const seen = new Set<string>();
   let model: string | null = null;
 
-  for await (const line of linesOf(file)) {
-    const json = parseJson(line);
+  for await (const json of entriesOf(file)) {
     const entry = Entry.safeParse(json).data;
     if (!entry || entry.isSidechain || seen.has(entry.uuid)) continue;
     const { uuid, message } = entry;
@@ -45,9 +40,8 @@ export async function readStored(file: string, cwd: string) {
 }
 
 /** Sub-agents and the ends of background commands are events of a running Claude Code, and are not stored. */
-function addUnheard(items: StoredItems, { message: { content } }: User, details: unknown): void {
-  for (const block of typeof content === 'string' ? [] : content)
-    if (block?.type === 'tool_result') items.end(block.tool_use_id, 'done');
+function addUnheard(items: StoredItems, said: Said, details: unknown): void {
+  for (const block of blocksOf(said)) if (block?.type === 'tool_result') items.end(block.tool_use_id, 'done');
   const { agentId: id, description: text = 'sub-agent' } = Delegated.safeParse(details).data ?? {};
   if (id) items.add({ kind: 'subagent', id, subagent: null, status: 'done', text });
 }

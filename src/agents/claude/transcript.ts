@@ -1,8 +1,10 @@
 /** Turns what Claude Code says and does into items, for the session and for each sub-agent. */
+
 import type { ItemContent, ItemStatus } from '../../model/item.ts';
 import type { Emit } from '../contract.ts';
 import { CHECKLIST_TOOLS, Checklist } from './checklist.ts';
-import type { Assistant, StreamEvent, ToolResult, ToolUse, User } from './protocol.ts';
+import type { Assistant, StreamEvent, ToolResult, ToolUse } from './protocol.ts';
+import { blocksOf, type Said } from './protocol.ts';
 import { finishedItem, startedItem } from './tools.ts';
 
 type Prose = 'text' | 'reasoning';
@@ -51,10 +53,8 @@ export class Transcript {
     }
   }
 
-  add(said: Assistant | User): void {
-    const { content } = said.message;
-    if (typeof content === 'string') return;
-    for (const block of content) {
+  add(said: Said): void {
+    for (const block of blocksOf(said)) {
       if (said.type === 'user') {
         if (block?.type === 'tool_result') this.finishCall(block, said.tool_use_result);
       } else if (block?.type === 'tool_use') this.startCall(block, said.agent_id);

@@ -1,11 +1,12 @@
 /** What a directory would have Claude Code load. Through the SDK it asks nobody first. */
+
 import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { z } from 'zod';
 import type { Environment } from '../../system/environment.ts';
+import { readJson } from '../../system/files.ts';
 import { realPath } from '../../system/real-path.ts';
 import type { OpenOptions } from '../contract.ts';
-import { parseJson, readText } from './files.ts';
 import { configDirectory, stateFile } from './home.ts';
 
 const SETTINGS = ['.claude/settings.json', '.claude/settings.local.json', '.mcp.json'];
@@ -46,14 +47,14 @@ function lineageOf(directory: string): string[] {
 
 /** Trust in a directory covers those below it, but not a repository that was cloned there. */
 function isTrusted(lineage: string[], environment: Environment): boolean {
-  const { projects } = State.safeParse(parseJson(readText(stateFile(environment)))).data ?? {};
+  const { projects } = readJson(stateFile(environment), State) ?? {};
   const root = lineage.findIndex((directory) => existsSync(join(directory, '.git')));
   const covering = root < 0 ? lineage : lineage.slice(0, root + 1);
   return covering.some((directory) => projects?.[directory]?.hasTrustDialogAccepted);
 }
 
 function describeSettings(path: string): string[] {
-  const fields = Fields.safeParse(parseJson(readText(path))).data;
+  const fields = readJson(path, Fields);
   if (!fields) return ['settings that Reeve cannot read'];
   return Object.entries(fields)
     .filter(([name]) => name !== '$schema')

@@ -15,6 +15,7 @@ import {
   Refusal,
   type TurnOutcome,
 } from '../contract.ts';
+import { subagentItem } from '../items.ts';
 import { Echoes } from './echoes.ts';
 import { isTierRefusal, outcomeOf } from './failures.ts';
 import { Family } from './family.ts';
@@ -262,10 +263,7 @@ export class Conversation implements Connection, ThreadListener {
 
   private showSubagent({ id, subagent }: Thread, status: ItemStatus): void {
     if (!subagent) return;
-    this.emit({
-      type: 'item',
-      item: { kind: 'subagent', id, subagent: subagent.parent, status, text: subagent.name },
-    });
+    this.emit({ type: 'item', item: subagentItem(id, subagent, status) });
     this.countSubagents();
   }
 

@@ -3,11 +3,10 @@ import { Refusal } from '../contract.ts';
 import { outcomeOf } from './failures.ts';
 import { LoadedThread, Thread as StoredThread, Turn } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
+import { pageOf } from './stored.ts';
 import { Thread, type ThreadListener } from './thread.ts';
 
 const ThreadRead = z.object({ thread: StoredThread });
-const ThreadList = z.object({ data: z.array(StoredThread) });
-const TurnList = z.object({ data: z.array(Turn) });
 
 const MOST_SUBAGENTS = 200;
 
@@ -59,7 +58,7 @@ export class Family {
   /** Joins the sub-agents that are still loaded, which makes Codex repeat their open requests. */
   async rejoinSubagents(): Promise<void> {
     const filter = { ancestorThreadId: this.root.id, limit: MOST_SUBAGENTS };
-    const { data } = await this.rpc.read(ThreadList, 'thread/list', filter);
+    const { data } = await this.rpc.read(pageOf(StoredThread), 'thread/list', filter);
     for (const stored of data.filter(({ status }) => status.type !== 'notLoaded')) {
       const member = await this.identify(stored.id);
       if (!member) continue;
@@ -87,7 +86,7 @@ export class Family {
     }
     try {
       const page = { threadId, limit: 1, sortDirection: 'desc', itemsView: 'full' };
-      return (await this.rpc.read(TurnList, 'thread/turns/list', page)).data[0];
+      return (await this.rpc.read(pageOf(Turn), 'thread/turns/list', page)).data[0];
     } catch (error) {
       // Codex refuses to list the turns of a thread that has had none.
       if (error instanceof Refusal && status.type !== 'active') return undefined;

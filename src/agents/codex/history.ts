@@ -25,7 +25,7 @@ const LISTING = {
   limit: 100,
 };
 
-export function createHistory(
+export function codexHistory(
   { sockets, clock }: AgentHost,
   locate: (installation: Installation) => string,
   connect: (installation: Installation) => Promise<Lease>,

@@ -1,5 +1,5 @@
 import { describeFiles, type FileChange, fileChange, wholeFileDiff } from '../../model/file-change.ts';
-import type { ItemContent, ItemStatus, PlanStep } from '../../model/item.ts';
+import type { ItemContent, ItemStatus } from '../../model/item.ts';
 import type { MessageMode } from '../../model/message.ts';
 import { unwrapShell } from '../../system/shell-wrapper.ts';
 import { toJson } from '../to-json.ts';
@@ -96,11 +96,4 @@ export function toFileChange({ path, kind, diff }: Change): FileChange {
   const note = `\n\nMoved to: ${kind.move_path}`;
   const bare = kind.move_path && hunks.endsWith(note) ? hunks.slice(0, -note.length) : hunks;
   return fileChange({ path, change: kind.type, movedTo: kind.move_path ?? null, diff: bare });
-}
-
-export function toPlanStep({ step, status }: { step: string; status: string }): PlanStep {
-  return {
-    text: step,
-    status: status === 'completed' ? 'done' : status === 'inProgress' ? 'running' : 'pending',
-  };
 }

@@ -1,6 +1,7 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Tokens } from '../../model/spending.ts';
+import { readJson } from '../../system/files.ts';
 import type { AgentEvent } from '../contract.ts';
 
 /**
@@ -10,6 +11,7 @@ import type { AgentEvent } from '../contract.ts';
  */
 export class Meter {
   private readonly file: string;
+  /** Until it is known, the next report tells where to start. */
   private start: Tokens | undefined;
 
   constructor(
@@ -17,11 +19,7 @@ export class Meter {
     private readonly threadId: string,
   ) {
     this.file = join(directory, `codex-${encodeURIComponent(threadId)}.json`);
-    try {
-      this.start = Tokens.parse(JSON.parse(readFileSync(this.file, 'utf8')));
-    } catch {
-      // The next report tells where to start.
-    }
+    this.start = readJson(this.file, Tokens);
   }
 
   startAt(start: Tokens): Tokens {

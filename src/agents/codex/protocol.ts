@@ -4,6 +4,8 @@ import { z } from 'zod';
 const id = z.string();
 const Status = z.string();
 
+export const Greeting = z.object({ codexHome: z.string() });
+
 export const Change = z.object({
   path: z.string(),
   kind: z.object({ type: z.enum(['add', 'update', 'delete']), move_path: z.string().nullish() }),
@@ -108,7 +110,7 @@ export const Thread = z.object({
 });
 export type Thread = z.infer<typeof Thread>;
 
-export const SandboxPolicy = z.looseObject({
+const SandboxPolicy = z.looseObject({
   type: z.string(),
   networkAccess: z.union([z.boolean(), z.string()]).optional(),
   writableRoots: z.array(z.string()).optional(),

@@ -3,9 +3,10 @@
 import { z } from 'zod';
 import type { Decision } from '../../model/decision.ts';
 import type { FileChange } from '../../model/file-change.ts';
-import type { Question, RequestContent } from '../../model/request.ts';
+import type { RequestContent } from '../../model/request.ts';
 import { unwrapShell } from '../../system/shell-wrapper.ts';
 import { Form, formContent, formQuestions } from '../forms.ts';
+import { openQuestion, unknownRequest } from '../requests.ts';
 import { toJson } from '../to-json.ts';
 import type { Incoming, Rpc } from './rpc.ts';
 
@@ -71,7 +72,7 @@ export function translateRequest(
     return data ? translate(data, extrasOf(params, schema)) : null;
   };
   const unknown = (respond: Translated['respond']): Translated => ({
-    content: { kind: 'unknown', method, raw: toJson(params), reason: null, extras: [] },
+    content: unknownRequest(method, params),
     respond,
   });
 
@@ -160,10 +161,6 @@ function questions({ questions }: z.infer<typeof Questions>, extras: string[]): 
       return { result: { answers: Object.fromEntries(entries) } };
     },
   };
-}
-
-export function openQuestion(id: string, text: string, options: Question['options']): Question {
-  return { id, text, options, typed: 'text', multiple: false, optional: false, secret: false };
 }
 
 const DECLINED_FORM = { result: { action: 'decline', content: null } };

@@ -1,20 +1,24 @@
 /** JSON-RPC as Codex speaks it: no `jsonrpc` field, and its request ids overlap ours. */
+
 import type WebSocket from 'ws';
 import { z } from 'zod';
 import { LIMITS } from '../../model/limits.ts';
 import type { Clock } from '../../system/clock.ts';
+import { within } from '../../system/clock.ts';
+import { parseJson, wellFormedJson } from '../../system/json.ts';
 import { openWebSocket } from '../../system/websocket.ts';
 import { VERSION } from '../../version.ts';
 import { Refusal } from '../contract.ts';
+import { Greeting } from './protocol.ts';
 
 const REPLY_WAIT_MS = 60_000;
+
+export const LOST = 'Codex ended unexpectedly. Resume the session or send a message to go on.';
 
 /** Sent to every client for every thread, or of no use to us. */
 const UNWANTED = ['thread/started', 'thread/status/changed', 'turn/diff/updated'];
 
 export type RequestId = string | number;
-
-const Greeting = z.object({ codexHome: z.string() });
 
 const Envelope = z.object({
   id: z.union([z.string(), z.number()]).optional(),
@@ -77,24 +81,20 @@ export class Rpc {
     socket.on('message', (data: Buffer) => this.receive(data));
     socket.once('close', () => {
       this.listener?.onLost();
-      for (const { reject } of this.waiting.values()) reject(lostError());
+      for (const { reject } of this.waiting.values()) reject(new Error(LOST));
     });
   }
 
   /** Rejects with a `Refusal` if Codex answers with an error. */
   async call(method: string, params: object): Promise<unknown> {
-    if (this.socket.readyState !== this.socket.OPEN) throw lostError();
+    if (this.socket.readyState !== this.socket.OPEN) throw new Error(LOST);
     const id = ++this.lastId;
-    const cancel = this.clock.after(REPLY_WAIT_MS, () => {
-      this.waiting
-        .get(id)
-        ?.reject(new Error(`Codex did not answer ${method}. Stop the session, then resume it.`));
-    });
+    const reply = new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
+    const late = () => new Error(`Codex did not answer ${method}. Stop the session, then resume it.`);
     try {
       this.write({ id, method, params });
-      return await new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
+      return await within(this.clock, REPLY_WAIT_MS, reply, late);
     } finally {
-      cancel();
       this.waiting.delete(id);
     }
   }
@@ -117,10 +117,7 @@ export class Rpc {
   }
 
   private write(message: object): void {
-    // Codex drops a whole message that holds half a surrogate pair.
-    const wellFormed = (_: string, value: unknown) =>
-      typeof value === 'string' ? Buffer.from(value).toString() : value;
-    this.socket.send(JSON.stringify(message, wellFormed));
+    this.socket.send(wellFormedJson(message));
   }
 
   private receive(data: Buffer): void {
@@ -128,25 +125,11 @@ export class Rpc {
       this.listener?.onUnreadable(`larger than ${LIMITS.agentRecordBytes / 2 ** 20} MiB`);
       return;
     }
-    const message = parseEnvelope(data);
+    const message = Envelope.safeParse(parseJson(data.toString())).data;
     if (!message) this.listener?.onUnreadable('malformed');
     else if (message.method)
       this.listener?.onIncoming({ id: message.id, method: message.method, params: message.params });
     else if (message.error) this.waiting.get(message.id)?.reject(new Refusal(message.error.message));
     else this.waiting.get(message.id)?.resolve(message.result);
   }
-}
-
-function parseEnvelope(data: Buffer): z.infer<typeof Envelope> | undefined {
-  try {
-    return Envelope.parse(JSON.parse(data.toString()));
-  } catch {
-    return undefined;
-  }
-}
-
-export const LOST = 'Codex ended unexpectedly. Resume the session or send a message to go on.';
-
-function lostError(): Error {
-  return new Error(LOST);
 }

@@ -2,13 +2,25 @@
  * One `codex app-server` carries all sessions that share an executable, an account and a PATH. Each
  * session has a connection of its own to it.
  */
+
 import { join } from 'node:path';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { Environment } from '../../system/environment.ts';
 import { isNobodyListening } from '../../system/socket-errors.ts';
 import type { AgentHost } from '../contract.ts';
+import type { Program } from '../installation.ts';
 import { SharedServers, serverKey } from '../shared-server.ts';
 import { Rpc } from './rpc.ts';
+
+const INSTALL = 'npm install -g @openai/codex';
+
+export const CODEX: Program = {
+  title: 'Codex',
+  command: 'codex',
+  oldest: '0.143.0',
+  install: INSTALL,
+  upgrade: INSTALL,
+};
 
 export interface Lease {
   rpc: Rpc;
@@ -22,7 +34,7 @@ export class Servers {
   private readonly shared: SharedServers;
 
   constructor(private readonly host: AgentHost) {
-    this.shared = new SharedServers(host, { title: 'Codex', program: 'codex' });
+    this.shared = new SharedServers(host, CODEX);
   }
 
   /** `beforeStart` runs only if a new process is needed. */

@@ -3,17 +3,12 @@ import type { ItemContent, ItemStatus } from '../../model/item.ts';
 import type { Context } from '../../model/session.ts';
 import type { Tokens } from '../../model/spending.ts';
 import type { AgentEvent, TurnOutcome } from '../contract.ts';
+import { type Subagent, stepStatus } from '../items.ts';
+import { openQuestion, proposedPlan } from '../requests.ts';
 import { outcomeOf, retryReason } from './failures.ts';
-import { toFileChange, toGenericItem, toItem, toMessage, toPlanStep } from './items.ts';
+import { toFileChange, toGenericItem, toItem, toMessage } from './items.ts';
 import { type AnyItem, type Notification, ThreadItem, type Turn, type UserMessage } from './protocol.ts';
-import { openQuestion } from './requests.ts';
 import { modeOf } from './settings.ts';
-
-export interface Subagent {
-  name: string;
-  /** The sub-agent that started it, or null for the session's own thread. */
-  parent: string | null;
-}
 
 export interface ThreadListener {
   /** From an interrupt until the next turn. */
@@ -39,7 +34,7 @@ export class Thread {
   context: Context | null = null;
   /** The message that stands for the review under way, which Codex never echoes. */
   reviewMessage: string | null = null;
-  private proposedPlan: { id: string; text: string } | null = null;
+  private plan: { id: string; text: string } | null = null;
   /** A request to edit names only its item, so the diffs of running items are kept. */
   readonly edits = new Map<string, FileChange[]>();
   private isReviewing = false;
@@ -95,7 +90,8 @@ export class Thread {
         this.edits.set(params.itemId, params.changes.map(toFileChange));
         break;
       case 'turn/plan/updated': {
-        const plan = { text: params.explanation ?? '', steps: params.plan.map(toPlanStep) };
+        const steps = params.plan.map(({ step, status }) => ({ text: step, status: stepStatus(status) }));
+        const plan = { text: params.explanation ?? '', steps };
         emit({
           type: 'item',
           item: { ...plan, ...this.place('done'), kind: 'plan', id: `plan:${params.turnId}` },
@@ -145,17 +141,12 @@ export class Thread {
     this.proposePlan(turn);
   }
 
-  /** Codex ends its turn with a plan, and waits for nothing. */
   private proposePlan({ status }: Turn): void {
-    const plan = this.proposedPlan;
-    this.proposedPlan = null;
+    const { plan } = this;
+    this.plan = null;
     // Approving it would change a setting, which is for the client that owns the thread.
     if (!plan || status !== 'completed' || this.subagent || this.listener.isWatched) return;
-    const content = { kind: 'plan' as const, plan: plan.text, reason: null, extras: [] };
-    this.listener.emit({
-      type: 'request',
-      request: { key: `plan:${plan.id}`, content, subagent: null, blocking: false },
-    });
+    this.listener.emit({ type: 'request', request: proposedPlan(`plan:${plan.id}`, plan.text) });
   }
 
   private takeItem(raw: AnyItem, status: ItemStatus): void {
@@ -174,7 +165,7 @@ export class Thread {
       this.isReviewing = true;
       if (this.reviewMessage) this.listener.echoed(this.reviewMessage);
     } else if (known?.type === 'plan') {
-      this.proposedPlan = known;
+      this.plan = known;
     } else if (known?.type === 'agentMessage' && known.questions?.length && status === 'done') {
       const questions = known.questions.map(({ title, options }, index) =>
         openQuestion(String(index), title, options?.map((label) => ({ label, description: '' })) ?? []),

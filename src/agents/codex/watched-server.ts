@@ -1,10 +1,11 @@
 /** An app-server of the person's own, to which Reeve is one more client. */
+
 import { statSync } from 'node:fs';
 import { z } from 'zod';
-import { describeError, Problem } from '../../model/problem.ts';
+import { describeError } from '../../model/problem.ts';
 import { type Cancel, type Clock, sleep } from '../../system/clock.ts';
 import { type Agent, Refusal } from '../contract.ts';
-import { HOW_TO_LISTEN, ownSocket } from './proxy/shared-server.ts';
+import { HOW_TO_LISTEN, noAnswerOn, ownSocket } from './own-socket.ts';
 import { type Incoming, Rpc } from './rpc.ts';
 import type { Lease } from './servers.ts';
 import { isOfThePerson, pageOf, readSummary, toConversation } from './stored.ts';
@@ -19,10 +20,7 @@ export async function visitServer(socket: string, clock: Clock, wanted: string[]
   const path = ownSocket(socket);
   const { ino, mtimeMs } = statSync(path);
   const rpc = await Rpc.open(path, clock, wanted).catch((error) => {
-    throw new Problem(
-      'failed',
-      `No app-server answers on ${socket} (${describeError(error)}). ${HOW_TO_LISTEN}`,
-    );
+    throw noAnswerOn(socket, error);
   });
   return {
     rpc,

@@ -1,10 +1,10 @@
 import { Problem } from '../../model/problem.ts';
 import type { Agent, AgentHost } from '../contract.ts';
 import { Conversation } from './conversation.ts';
+import { openCodeHistory } from './history.ts';
 import { Inspector, LOGGED_OUT, locate, withCurrentServer } from './installation.ts';
 import { listModels } from './models.ts';
 import { HOME_VARIABLES, Servers } from './servers.ts';
-import { openCodeHistory } from './stored.ts';
 import { refuseIfPluginsWouldRun, untrustedSettings } from './trust.ts';
 
 export function createOpenCode(host: AgentHost): Agent {

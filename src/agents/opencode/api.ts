@@ -1,6 +1,7 @@
 import type { OpencodeClient } from '@opencode-ai/sdk/v2/client';
 import { z } from 'zod';
 import type { Clock } from '../../system/clock.ts';
+import { within } from '../../system/clock.ts';
 import { Refusal } from '../contract.ts';
 
 const REPLY_WAIT_MS = 120_000;
@@ -39,12 +40,8 @@ export class Api {
 
   /** Rejects with a `Refusal` if OpenCode answers with an error. */
   call(call: Call): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      const cancel = this.clock.after(REPLY_WAIT_MS, () =>
-        reject(new Error('OpenCode does not answer. Stop the session, then resume it.')),
-      );
-      this.callWithoutLimit(call).then(resolve, reject).finally(cancel);
-    });
+    const late = () => new Error('OpenCode does not answer. Stop the session, then resume it.');
+    return within(this.clock, REPLY_WAIT_MS, this.callWithoutLimit(call), late);
   }
 
   /** For the calls that are answered only when their turn is over. */

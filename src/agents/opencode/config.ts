@@ -1,7 +1,9 @@
 /** What Reeve adds to the person's config. It travels in a variable, so none of their files changes. */
+
 import { z } from 'zod';
 import { Problem } from '../../model/problem.ts';
 import type { McpServer, Profile } from '../../model/profile.ts';
+import { parseJson } from '../../system/json.ts';
 import type { AskingRules } from './rules.ts';
 
 const Table = z.record(z.string(), z.unknown());
@@ -39,11 +41,7 @@ export function parseConfig(text: string): Record<string, unknown> | null {
   const json = text
     .replace(/"(?:\\.|[^"\\])*"|\/\/.*|\/\*[\s\S]*?\*\//g, keepStrings)
     .replace(/"(?:\\.|[^"\\])*"|,(?=\s*[}\]])/g, keepStrings);
-  try {
-    return Table.parse(JSON.parse(json.trim() || '{}'));
-  } catch {
-    return null;
-  }
+  return Table.safeParse(parseJson(json.trim() || '{}')).data ?? null;
 }
 
 function merge(own: unknown, added: unknown): unknown {

@@ -4,7 +4,7 @@ import type { AgentCommand } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
 import { Problem } from '../../model/problem.ts';
 import { modeFrom, type Settings } from '../../model/session.ts';
-import { waitAtMost } from '../../system/clock.ts';
+import { waitAtMost, within } from '../../system/clock.ts';
 import {
   type AgentHost,
   type Connection,
@@ -97,7 +97,7 @@ export class Conversation implements Connection {
     await this.stream.inTurn(async () => {
       if (needsOwnTurn || !root.isRunning)
         return this.scope.emit({ type: 'undelivered', message: message.id, cause: 'missed' });
-      await this.scope.api.call(await prompts.joining(message, this.choice));
+      await this.scope.api.call(prompts.joining(message, this.choice));
     });
   }
 
@@ -171,20 +171,17 @@ export class Conversation implements Connection {
   /** Settles when OpenCode has announced the turn, as it ignores an interrupt until then. */
   private async startTurn(call: Call): Promise<void> {
     const { family, scope } = this;
-    let cancel = () => {};
+    const late = () => new Error('OpenCode did not begin the turn. Stop the session, then resume it.');
     family.isStarting = true;
+    const announced = new Promise<void>((resolve, reject) => {
+      family.news.once('started', resolve);
+      family.news.once('failed', reject);
+      scope.api.callWithoutLimit(call).catch(reject);
+      if (family.root.isRunning) resolve();
+    });
     try {
-      await new Promise<void>((resolve, reject) => {
-        family.news.once('started', resolve);
-        family.news.once('failed', reject);
-        cancel = scope.clock.after(START_WAIT_MS, () =>
-          reject(new Error('OpenCode did not begin the turn. Stop the session, then resume it.')),
-        );
-        scope.api.callWithoutLimit(call).catch(reject);
-        if (family.root.isRunning) resolve();
-      });
+      await within(scope.clock, START_WAIT_MS, announced, late);
     } finally {
-      cancel();
       family.isStarting = false;
       family.news.removeAllListeners('started').removeAllListeners('failed');
     }

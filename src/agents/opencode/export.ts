@@ -7,9 +7,9 @@ import { execa } from 'execa';
 import { z } from 'zod';
 import { LIMITS } from '../../model/limits.ts';
 import { describeError, Problem } from '../../model/problem.ts';
+import { lastLine } from '../../system/lines.ts';
 import { asStdio } from '../../system/stdio.ts';
 import type { Stored } from '../history.ts';
-import { lastLine } from '../version.ts';
 import { locate } from './installation.ts';
 import { Message } from './protocol.ts';
 

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import type { ItemStatus } from '../../model/item.ts';
 import type { Settings } from '../../model/session.ts';
+import { subagentItem } from '../items.ts';
 import { limitResetOf, refusalFor, retryReason } from './failures.ts';
 import type { Model } from './models.ts';
 import { OpenRequests } from './open-requests.ts';
@@ -233,10 +234,7 @@ export class Family implements Follower {
 
   private showSubagent({ id, subagent }: Thread, status: ItemStatus): void {
     if (!subagent) return;
-    this.scope.emit({
-      type: 'item',
-      item: { kind: 'subagent', id, subagent: subagent.parent, status, text: subagent.name },
-    });
+    this.scope.emit({ type: 'item', item: subagentItem(id, subagent, status) });
     this.countSubagents();
   }
 

@@ -1,4 +1,5 @@
 /** Finding OpenCode, and what it is able to do on this machine. */
+
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { xdg } from '../../config/paths.ts';
@@ -6,15 +7,14 @@ import type { AgentReport } from '../../model/agent.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { findExecutable } from '../../system/environment.ts';
 import type { AgentHost, Installation } from '../contract.ts';
+import { locateProgram, readVersion, versionFault } from '../installation.ts';
 import { serverKey } from '../shared-server.ts';
-import { isOlder, readVersion } from '../version.ts';
 import { HOW_TO_LOG_IN } from './failures.ts';
 import { listModels } from './models.ts';
 import { Health } from './protocol.ts';
 import type { Lease, Servers } from './servers.ts';
+import { OPENCODE } from './servers.ts';
 
-const OLDEST = '1.19.0';
-const INSTALL = '`npm install -g opencode-ai`';
 const REPORT_LIFE_MS = 10 * 60_000;
 
 export const LOGGED_OUT = `OpenCode is not logged in to any provider. ${HOW_TO_LOG_IN}`;
@@ -23,24 +23,22 @@ const CAVEATS = [
   'OpenCode has no sandbox. Reeve makes it ask, but it runs the tools of its plugins unasked.',
 ];
 
-export function locate({ executable, environment }: Installation): string {
-  const found = findExecutable(executable ?? 'opencode', environment);
-  if (found) return found;
-  throw new Problem(
-    'failed',
-    executable
-      ? `${executable} is not an executable file. Correct the profile in config.toml.`
-      : `OpenCode is not on the PATH. Install it with ${INSTALL}.`,
-  );
+export function locate(installation: Installation): string {
+  return locateProgram(OPENCODE, installation);
 }
 
 class TooOld extends Problem {
-  constructor(readonly version: string) {
-    super(
-      'failed',
-      `OpenCode ${version} is too old: Reeve needs ${OLDEST} or later. Upgrade it with ${INSTALL}.`,
-    );
+  constructor(
+    readonly version: string,
+    fault: string,
+  ) {
+    super('failed', fault);
   }
+}
+
+function refuseIfTooOld(version: string): void {
+  const fault = versionFault(OPENCODE, version);
+  if (fault) throw new TooOld(version, fault);
 }
 
 /**
@@ -53,12 +51,13 @@ export async function withCurrentServer<T>(
   use: (lease: Lease, version: string) => Promise<T>,
 ): Promise<T> {
   const lease = await connecting.catch(async (error) => {
-    const version = await readVersion(locate(installation), installation.environment).catch(() => OLDEST);
-    throw isOlder(version, OLDEST) ? new TooOld(version) : error;
+    const version = await readVersion(locate(installation), installation.environment).catch(() => null);
+    if (version) refuseIfTooOld(version);
+    throw error;
   });
   try {
     const { version } = await lease.client.read(Health, (client) => client.global.health());
-    if (isOlder(version, OLDEST)) throw new TooOld(version);
+    refuseIfTooOld(version);
     return await use(lease, version);
   } catch (error) {
     await lease.release();
@@ -120,7 +119,7 @@ export class Inspector {
 function changeTimes({ executable, environment }: Installation): (number | null)[] {
   const config = join(xdg(environment, 'XDG_CONFIG_HOME', '.config'), 'opencode');
   const files = [
-    findExecutable(executable ?? 'opencode', environment),
+    findExecutable(executable ?? OPENCODE.command, environment),
     join(xdg(environment, 'XDG_DATA_HOME', '.local/share'), 'opencode', 'auth.json'),
     ...['opencode.json', 'opencode.jsonc'].map((name) => join(config, name)),
     environment.OPENCODE_CONFIG,

@@ -1,9 +1,12 @@
 /** OpenCode's tool calls as items of a transcript. */
+
 import { z } from 'zod';
 import { describeFiles, type FileChange } from '../../model/file-change.ts';
-import type { ItemContent, ItemStatus, PlanStep } from '../../model/item.ts';
+import type { ItemContent, ItemStatus } from '../../model/item.ts';
+import { stepStatus } from '../items.ts';
+import { toJson } from '../to-json.ts';
 import { EDITING_TOOLS, filesChangedBy } from './edits.ts';
-import { pathOf } from './files.ts';
+import { pathOf } from './generated.ts';
 import type { ToolPart } from './protocol.ts';
 import { asWritten } from './shell-guard.ts';
 
@@ -53,7 +56,9 @@ export function toItem(part: ToolPart, setting: Setting): ItemContent | null {
 
   const todos = tool === 'todowrite' && Todos.safeParse(state.input).data?.todos;
   if (todos) {
-    const steps = todos.filter(({ status }) => status !== 'cancelled').map(toPlanStep);
+    const steps = todos
+      .filter(({ status }) => status !== 'cancelled')
+      .map(({ content, status }) => ({ text: content, status: stepStatus(status) }));
     return { ...common, kind: 'plan', id: `plan:${setting.prompt}`, text: '', steps };
   }
 
@@ -63,7 +68,7 @@ export function toItem(part: ToolPart, setting: Setting): ItemContent | null {
     ...common,
     kind: 'tool',
     text: tool,
-    input: JSON.stringify(state.input, null, 2),
+    input: toJson(state.input),
     output: state.output ?? state.error ?? '',
     paths: generated.map((attachment) => pathOf(attachment, setting.generated)),
   };
@@ -96,11 +101,4 @@ function commandResult({ state }: ToolPart, status: ItemStatus, approvedAt: numb
     (status !== 'interrupted' && state.output) || soFar || (status === 'failed' && state.error) || '';
   const durationMs = exit !== null && approvedAt && state.time?.end ? state.time.end - approvedAt : null;
   return { output: output === '(no output)' ? '' : output, exitCode: exit, durationMs };
-}
-
-function toPlanStep({ content, status }: { content: string; status: string }): PlanStep {
-  return {
-    text: content,
-    status: status === 'completed' ? 'done' : status === 'in_progress' ? 'running' : 'pending',
-  };
 }

@@ -1,9 +1,10 @@
 /** OpenCode's models, and which model and persona a session's settings come to. */
+
 import { join } from 'node:path';
 import { z } from 'zod';
 import { Problem } from '../../model/problem.ts';
 import type { Settings } from '../../model/session.ts';
-import { readJson } from './files.ts';
+import { readJson } from '../../system/files.ts';
 import { ModelRef, Providers } from './protocol.ts';
 import type { Lease } from './servers.ts';
 

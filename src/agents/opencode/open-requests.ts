@@ -3,6 +3,7 @@ import type { Decision } from '../../model/decision.ts';
 import type { RequestContent } from '../../model/request.ts';
 import type { Settings } from '../../model/session.ts';
 import { sleep } from '../../system/clock.ts';
+import { noticeItem } from '../items.ts';
 import { unlessNotFound } from './api.ts';
 import { EDITING_TOOLS } from './edits.ts';
 import { type Asked, Message, type ToolPart } from './protocol.ts';
@@ -68,10 +69,7 @@ export class OpenRequests {
     if (decision.type !== 'deny' || channel !== 'permission' || beside.length === 0) return;
     const others = beside.length === 1 ? 'the other request' : `the ${beside.length} other requests`;
     const text = `With this denial, OpenCode also denied ${others} open beside it. Tell it if you want that work done.`;
-    this.scope.emit({
-      type: 'item',
-      item: { kind: 'notice', level: 'warning', id: `denied:${key}`, subagent: null, status: 'done', text },
-    });
+    this.scope.emit({ type: 'item', item: noticeItem(`denied:${key}`, 'warning', text) });
   }
 
   close(key: string): void {

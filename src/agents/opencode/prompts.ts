@@ -1,9 +1,9 @@
 /** The person's messages on their way into OpenCode, and the proof that the model has them. */
+
 import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import type { AgentCommand } from '../../model/agent.ts';
-import { describeError } from '../../model/problem.ts';
-import { type OutgoingMessage, Refusal } from '../contract.ts';
+import type { OutgoingMessage } from '../contract.ts';
+import { base64Of } from '../images.ts';
 import { type Call, unlessNotFound } from './api.ts';
 import { type Choice, modelId } from './models.ts';
 import { Commands, type Message, type MessageInfo } from './protocol.ts';
@@ -47,15 +47,15 @@ export class Prompts {
   /** The call that starts a turn with the message. */
   async starting(message: OutgoingMessage, choice: Choice): Promise<Call> {
     const command = await this.commandIn(message.text);
-    const { images, prompt } = await this.compose(message, choice, STARTS);
+    const { images, prompt } = this.compose(message, choice, STARTS);
     if (!command) return ({ session }) => session.promptAsync(prompt);
     return ({ session }) =>
       session.command({ ...prompt, ...command, model: modelId(choice.model), parts: images });
   }
 
   /** Only stores the message, for the running turn to find. It can never start a turn by itself. */
-  async joining(message: OutgoingMessage, choice: Choice): Promise<Call> {
-    const { prompt } = await this.compose(message, choice, STEERS);
+  joining(message: OutgoingMessage, choice: Choice): Call {
+    const { prompt } = this.compose(message, choice, STEERS);
     return ({ session }) => session.prompt({ ...prompt, noReply: true });
   }
 
@@ -116,20 +116,13 @@ export class Prompts {
     return message;
   }
 
-  private async compose({ id, text, images: attached = [] }: OutgoingMessage, choice: Choice, mark: string) {
-    const images = await Promise.all(
-      attached.map(async ({ name, path, mediaType }) => {
-        const content = await readFile(path, 'base64').catch((error) => {
-          throw new Refusal(`Cannot read the image ${name} (${describeError(error)}). Attach it again.`);
-        });
-        return {
-          type: 'file' as const,
-          mime: mediaType,
-          filename: name,
-          url: `data:${mediaType};base64,${content}`,
-        };
-      }),
-    );
+  private compose({ id, text, images: attached = [] }: OutgoingMessage, choice: Choice, mark: string) {
+    const images = attached.map((image) => ({
+      type: 'file' as const,
+      mime: image.mediaType,
+      filename: image.name,
+      url: `data:${image.mediaType};base64,${base64Of(image)}`,
+    }));
     this.unconfirmed.add(id);
     const messageID = promptId(id, mark, this.scope.clock.now());
     const parts = [{ type: 'text' as const, text }, ...images];

@@ -1,8 +1,8 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
+import { readJson } from '../../system/files.ts';
 import { Refusal } from '../contract.ts';
 import type { Api } from './api.ts';
-import { readJson } from './files.ts';
 import { Asked } from './protocol.ts';
 
 export interface Pending {

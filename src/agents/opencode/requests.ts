@@ -1,7 +1,10 @@
 /** What the person is shown for each permission and question that OpenCode raises. */
+
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { RequestContent } from '../../model/request.ts';
+import { extrasOf, openQuestion, unknownRequest } from '../requests.ts';
+import { toJson } from '../to-json.ts';
 import { EditMetadata, filesAskedFor } from './edits.ts';
 import type { Asked, ToolPart } from './protocol.ts';
 import { asWritten } from './shell-guard.ts';
@@ -38,7 +41,7 @@ const WEB_TOOLS = new Set(['webfetch', 'websearch']);
 /** `call` is the tool call that asks. Only that holds a command's directory and an MCP tool's input. */
 export function permissionContent(asked: Asked, call: ToolPart | undefined, cwd: string): RequestContent {
   const { data } = Permission.safeParse(asked);
-  if (!data || (data.tool && !call)) return unknown('permission.asked', asked);
+  if (!data || (data.tool && !call)) return unknownRequest('permission.asked', asked);
   const { permission, patterns, metadata } = data;
   const common = (read: z.ZodObject) => ({
     reason: null,
@@ -49,7 +52,7 @@ export function permissionContent(asked: Asked, call: ToolPart | undefined, cwd:
     const { data: outside } = CommandOutside.safeParse(metadata);
     const { data: input } = CommandInput.safeParse(call.state.input);
     const { data: known } = Command.safeParse(metadata);
-    if (!known || !input) return unknown('permission.asked', asked);
+    if (!known || !input) return unknownRequest('permission.asked', asked);
     const { reason, extras } = common(outside ? CommandOutside : Command);
     const reach = outside?.directories.map((directory) => `reaches into ${directory}`) ?? [];
     return {
@@ -62,7 +65,7 @@ export function permissionContent(asked: Asked, call: ToolPart | undefined, cwd:
   }
   if (permission === 'edit') {
     const { data: edit } = EditMetadata.safeParse(metadata);
-    if (!edit) return unknown('permission.asked', asked);
+    if (!edit) return unknownRequest('permission.asked', asked);
     return { kind: 'edit', files: filesAskedFor(edit), ...common(EditMetadata) };
   }
   // An MCP tool asks under its own name, `server_tool`, and says nothing more.
@@ -70,7 +73,7 @@ export function permissionContent(asked: Asked, call: ToolPart | undefined, cwd:
   const onlyReadsWeb = WEB_TOOLS.has(permission);
   if (call?.tool === permission && (onlyReadsWeb || isMcpTool)) {
     const extras = onlyReadsWeb ? extrasOf(asked, Permission) : common(z.object({})).extras;
-    const input = JSON.stringify(call.state.input, null, 2);
+    const input = toJson(call.state.input);
     return { kind: 'tool', tool: permission, input, onlyReadsWeb, reason: null, extras };
   }
   const permissions = patterns.map((pattern) => `${permission} ${pattern}`);
@@ -86,29 +89,15 @@ export function directoriesAskedFor(asked: Asked): string[] | null {
 
 export function questionContent(asked: Asked): RequestContent {
   const { data } = Questions.safeParse(asked);
-  if (!data) return unknown('question.asked', asked);
+  if (!data) return unknownRequest('question.asked', asked);
   return {
     kind: 'question',
     questions: data.questions.map(({ question, options, multiple, custom }, index) => ({
-      id: String(index),
-      text: question,
-      options,
+      ...openQuestion(String(index), question, options),
       typed: custom === false ? 'nothing' : 'text',
       multiple: multiple ?? false,
-      optional: false,
-      secret: false,
     })),
     reason: null,
     extras: [...extrasOf(asked, Questions), ...data.questions.flatMap((one) => extrasOf(one, Question))],
   };
-}
-
-function unknown(method: string, asked: Asked): RequestContent {
-  return { kind: 'unknown', method, raw: JSON.stringify(asked, null, 2), reason: null, extras: [] };
-}
-
-function extrasOf(fields: Record<string, unknown>, read: z.ZodObject): string[] {
-  return Object.entries(fields)
-    .filter(([name, value]) => !Object.hasOwn(read.shape, name) && value !== null)
-    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
 }

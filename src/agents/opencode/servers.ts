@@ -2,6 +2,7 @@
  * One `opencode serve` carries all sessions that share an executable, an account, a PATH and a profile.
  * Its config is fixed at the start, so a directory that needs other rules gets another server.
  */
+
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
@@ -11,16 +12,27 @@ import { z } from 'zod';
 import { Problem } from '../../model/problem.ts';
 import type { Profile } from '../../model/profile.ts';
 import { type Environment, pick } from '../../system/environment.ts';
+import { readJson } from '../../system/files.ts';
 import { outputOf } from '../../system/processes.ts';
 import { type AgentHost, Refusal } from '../contract.ts';
+import type { Program } from '../installation.ts';
 import { type ServerRecipe, type Share, SharedServers, serverKey } from '../shared-server.ts';
 import { Api } from './api.ts';
 import { configContent } from './config.ts';
-import { readJson } from './files.ts';
 import { Config, Persona } from './protocol.ts';
 import { AskingRules, allowsUnasked, neededRules, usualRules } from './rules.ts';
 import { GUARD_SOURCE, guardSetup } from './shell-guard.ts';
 import { isPure, mayHavePlugins } from './trust.ts';
+
+const INSTALL = 'npm install -g opencode-ai';
+
+export const OPENCODE: Program = {
+  title: 'OpenCode',
+  command: 'opencode',
+  oldest: '1.19.0',
+  install: INSTALL,
+  upgrade: INSTALL,
+};
 
 export const HOME_VARIABLES = [
   'HOME',
@@ -50,7 +62,7 @@ export class Servers {
   private readonly shared: SharedServers;
 
   constructor(private readonly host: AgentHost) {
-    this.shared = new SharedServers(host, { title: 'OpenCode', program: 'opencode' });
+    this.shared = new SharedServers(host, OPENCODE);
   }
 
   /** A server that is known to ask. Only a running one can tell which rules it needs, so the first try is a guess. */

@@ -1,9 +1,11 @@
 import type { ItemContent } from '../../model/item.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Emit, TurnOutcome } from '../contract.ts';
+import type { Subagent } from '../items.ts';
+import { proposedPlan } from '../requests.ts';
 import type { Api } from './api.ts';
 import { outcomeOf } from './failures.ts';
-import { pathOf } from './files.ts';
+import { pathOf } from './generated.ts';
 import { type Directories, outputAddedSince, type RequestNotes, toItem } from './items.ts';
 import type { Failure, Part, Reply, ToolPart } from './protocol.ts';
 import type { CallRef } from './requests.ts';
@@ -13,12 +15,6 @@ export interface Scope extends Directories {
   api: Api;
   emit: Emit;
   clock: Clock;
-}
-
-export interface Subagent {
-  name: string;
-  /** The sub-agent that started it, or null for the session itself. */
-  parent: string | null;
 }
 
 /** One of OpenCode's sessions, which is Reeve's session or a sub-agent of it, and its present turn. */
@@ -56,9 +52,7 @@ export class Thread {
   proposePlan(): void {
     const plan = [...this.said.values()].join('\n\n').trim();
     if (this.latest?.agent !== 'plan' || !plan) return;
-    const content = { kind: 'plan' as const, plan, reason: null, extras: [] };
-    const request = { key: `plan:${this.latest.id}`, content, subagent: null, blocking: false };
-    this.scope.emit({ type: 'request', request });
+    this.scope.emit({ type: 'request', request: proposedPlan(`plan:${this.latest.id}`, plan) });
   }
 
   forgetTurn(): void {

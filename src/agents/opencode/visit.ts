@@ -2,12 +2,13 @@
  * A conversation can grow while Reeve is not connected to it: before an import or a fork, or in OpenCode's own
  * interface. A visit lasts from a connection to its orderly end, across crashes, and only what happens in it is news.
  */
+
 import { randomUUID } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
 import { growthOf, NOTHING_SPENT, Spent } from '../../model/spending.ts';
+import { readJson } from '../../system/files.ts';
 import type { AgentEvent } from '../contract.ts';
-import { readJson } from './files.ts';
 
 const Saved = z.object({ id: z.string(), spentBefore: z.record(z.string(), Spent) });
 

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
+import { locate } from '../../agents/codex/installation.ts';
 import type { Asked, Authority } from '../../agents/codex/proxy/authority.ts';
-import { locateCodex, startServer } from '../../agents/codex/proxy/own-server.ts';
+import { joinServer } from '../../agents/codex/proxy/joined-server.ts';
+import { startServer } from '../../agents/codex/proxy/own-server.ts';
 import { relay } from '../../agents/codex/proxy/relay.ts';
 import type { Server } from '../../agents/codex/proxy/server.ts';
-import { joinServer } from '../../agents/codex/proxy/shared-server.ts';
 import { toRequest } from '../../agents/new-request.ts';
 import { checkMayAct } from '../../api/connection.ts';
 import type { Source } from '../../api/source.ts';
@@ -76,7 +77,7 @@ async function findServer(socket: string | undefined, environment: Environment) 
     const server = await joinServer(absolute(socket), clock);
     return async (): Promise<Server> => server;
   }
-  const executable = locateCodex(environment);
+  const executable = locate({ environment });
   return () => startServer(executable, environment, clock);
 }
 

@@ -1,18 +1,18 @@
 /** Turns the files that a Claude Code in a terminal writes into items and turns. Unlike hooks, they keep the order. */
+
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { ItemStatus } from '../../../model/item.ts';
+import { readJson } from '../../../system/files.ts';
 import type { Emit, TurnOutcome } from '../../contract.ts';
-import { parseJson, readText } from '../files.ts';
-import { Assistant, type ToolUse, User } from '../protocol.ts';
-import { Entry, textsOf, wordsOf } from '../stored-entries.ts';
+import { blocksOf, Said, type ToolUse } from '../protocol.ts';
+import { Entry, SYNTHETIC, textsOf, wordsOf } from '../stored-entries.ts';
 import { Transcript } from '../transcript.ts';
 import { Tail } from './tail.ts';
 
 const Line = Entry.extend({ timestamp: z.string(), turnOrigin: z.string().optional() });
-const Said = z.discriminatedUnion('type', [Assistant, User]);
 const Usage = z.object({
   message: z.object({
     usage: z.object({
@@ -103,7 +103,7 @@ export class Follower {
   private take(json: unknown, subagent: string | null): void {
     const line = Line.safeParse(json).data;
     if (!line || Date.parse(line.timestamp) < this.since) return;
-    const said = line.message?.model === '<synthetic>' ? undefined : Said.safeParse(json).data;
+    const said = line.message?.model === SYNTHETIC ? undefined : Said.safeParse(json).data;
     if (!subagent) this.followTurn(line, json);
     else if (said && this.subagents.get(subagent)?.status !== 'running')
       this.showSubagent(subagent, 'running');
@@ -116,8 +116,7 @@ export class Follower {
         item: { kind: 'message', id: line.uuid, subagent, status: 'done', mode, text },
       });
     if (!said) return;
-    const { content } = said.message;
-    for (const block of typeof content === 'string' ? [] : content) {
+    for (const block of blocksOf(said)) {
       if (block?.type === 'tool_use') this.calls.set(block.id, { use: block, subagent });
       if (block?.type === 'tool_result') this.calls.delete(block.tool_use_id);
     }
@@ -131,7 +130,7 @@ export class Follower {
 
   private followTurn(line: z.infer<typeof Line>, json: unknown): void {
     const text = textsOf(line.attachment?.prompt ?? line.message?.content ?? '').join('\n');
-    const isReply = line.type === 'assistant' && line.message?.model !== '<synthetic>';
+    const isReply = line.type === 'assistant' && line.message?.model !== SYNTHETIC;
     if (line.turnOrigin) this.endTurn();
     if ((line.turnOrigin || isReply) && this.turn !== 'running') {
       this.turn = 'running';
@@ -164,7 +163,7 @@ export class Follower {
     for (const name of existsSync(directory) ? readdirSync(directory) : []) {
       const id = SUBAGENT_FILE.exec(name)?.[1];
       if (!id || this.subagents.has(id)) continue;
-      const meta = Meta.safeParse(parseJson(readText(join(directory, name)))).data;
+      const meta = readJson(join(directory, name), Meta);
       const tail = new Tail(join(directory, `agent-${id}.jsonl`));
       if (meta) this.subagents.set(id, { ...meta, tail, status: null });
     }

@@ -1,9 +1,10 @@
 /** Leads each hook's call to the connection for the Claude Code that ran it. */
+
 import { Problem } from '../../../model/problem.ts';
+import { parseJson } from '../../../system/json.ts';
 import { findProcess } from '../../../system/process-table.ts';
 import type { AgentHost, Connection, Emit, OpenOptions } from '../../contract.ts';
 import type { HookCall, Hooks, Sighted } from '../../hooks.ts';
-import { parseJson } from '../files.ts';
 import { HookInput, readStanding } from './input.ts';
 import { paneOf } from './pane.ts';
 import { inspectHooks, installHooks, removeHooks } from './settings.ts';

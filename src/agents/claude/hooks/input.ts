@@ -1,8 +1,9 @@
 /** What Claude Code gives a hook, and the file in which each running one says how it stands. */
+
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Environment } from '../../../system/environment.ts';
-import { parseJson, readText } from '../files.ts';
+import { readJson } from '../../../system/files.ts';
 import { configDirectory } from '../home.ts';
 
 export const HookInput = z.object({
@@ -34,5 +35,5 @@ export type Standing = z.infer<typeof Standing>;
 
 export function readStanding(pid: number, environment: Environment): Standing | undefined {
   const file = join(configDirectory(environment), 'sessions', `${pid}.json`);
-  return Standing.safeParse(parseJson(readText(file))).data;
+  return readJson(file, Standing);
 }

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { LIMITS } from '../../../model/limits.ts';
-import { parseJson } from '../files.ts';
+import { parseJson } from '../../../system/json.ts';
 
 const LINE_FEED = 0x0a;
 /** Read at one time, and so also how far from its end a file is taken up. */

@@ -1,4 +1,5 @@
 /** The connection to a Claude Code in the person's own terminal. It can answer requests, and nothing else. */
+
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentCommand } from '../../../model/agent.ts';
 import type { Decision } from '../../../model/decision.ts';
@@ -8,7 +9,8 @@ import { stackOf } from '../../../system/log.ts';
 import { isRunning, type ProcessIdentity } from '../../../system/process-table.ts';
 import { type AgentHost, type Connection, type Emit, type OpenOptions, Refusal } from '../../contract.ts';
 import type { HookCall, HookCaller } from '../../hooks.ts';
-import { findFile } from '../history.ts';
+import { noticeItem } from '../../items.ts';
+import { findFile } from '../stored.ts';
 import { Follower } from './follower.ts';
 import { HeldRequests } from './held-requests.ts';
 import { type HookInput, readStanding } from './input.ts';
@@ -75,9 +77,8 @@ export class Watched implements Connection {
     this.conversation = conversation;
     this.emit({ type: 'identified', agentSessionId: conversation });
     this.emit({ type: 'context', context: null });
-    const place = { id: `cleared:${conversation}`, subagent: null, status: 'done' } as const;
-    const text = 'The conversation was cleared.';
-    this.emit({ type: 'item', item: { ...place, kind: 'notice', level: 'info', text } });
+    const notice = noticeItem(`cleared:${conversation}`, 'info', 'The conversation was cleared.');
+    this.emit({ type: 'item', item: notice });
   }
 
   get hasEnded(): boolean {

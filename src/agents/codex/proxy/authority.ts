@@ -1,9 +1,11 @@
 /** What the proxy needs of the supervisor, and how it carries on without. */
+
 import type { Decision } from '../../../model/decision.ts';
 import type { ItemStatus } from '../../../model/item.ts';
 import { describeError } from '../../../model/problem.ts';
 import type { RequestContent } from '../../../model/request.ts';
 import type { Clock } from '../../../system/clock.ts';
+import { within } from '../../../system/clock.ts';
 import type { Environment } from '../../../system/environment.ts';
 
 const REPLY_WAIT_MS = 3000;
@@ -31,20 +33,12 @@ export interface Authority {
 
 /** Never rejects and never stalls, so that the conversation outlasts its supervisor. A failed offer decides nothing. */
 export function tolerant(authority: Authority, clock: Clock, warn: (text: string) => void): Authority {
-  async function attempt<T>(call: Promise<T>, consequence: string): Promise<T | null> {
-    let cancel = () => {};
-    const timeout = new Promise<never>((_, reject) => {
-      cancel = clock.after(REPLY_WAIT_MS, () => reject(new Error('The supervisor does not answer.')));
-    });
-    try {
-      return await Promise.race([call, timeout]);
-    } catch (error) {
+  const late = () => new Error('The supervisor does not answer.');
+  const attempt = <T>(call: Promise<T>, consequence: string) =>
+    within(clock, REPLY_WAIT_MS, call, late).catch((error) => {
       warn(`${consequence} ${describeError(error)}`);
       return null;
-    } finally {
-      cancel();
-    }
-  }
+    });
 
   return {
     offer: (asked) => attempt(authority.offer(asked), 'A request could not be put to the grants.'),

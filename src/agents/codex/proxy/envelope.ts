@@ -1,5 +1,7 @@
 /** Tells what a line is. Each side numbers its own calls, so an id means something only with its direction. */
+
 import { z } from 'zod';
+import { parseJson } from '../../../system/json.ts';
 
 const Id = z.union([z.string(), z.number()]);
 
@@ -20,9 +22,5 @@ const Envelope = z.union([Call, Reply]);
 export type Envelope = z.infer<typeof Envelope>;
 
 export function parseEnvelope(line: Buffer): Envelope | undefined {
-  try {
-    return Envelope.safeParse(JSON.parse(line.toString())).data;
-  } catch {
-    return undefined;
-  }
+  return Envelope.safeParse(parseJson(line.toString())).data;
 }

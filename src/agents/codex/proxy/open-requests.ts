@@ -1,11 +1,12 @@
 /** Sees that each of Codex's requests is answered once, by a grant or by the client, and is on record. */
+
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Decision } from '../../../model/decision.ts';
 import type { Clock } from '../../../system/clock.ts';
 import type { Environment } from '../../../system/environment.ts';
 import { toItem } from '../items.ts';
-import { Notification, ThreadItem } from '../protocol.ts';
+import { Greeting, Notification, ThreadItem } from '../protocol.ts';
 import { type Translated, translateRequest } from '../requests.ts';
 import type { RequestId } from '../rpc.ts';
 import type { Asked, Authority } from './authority.ts';
@@ -23,7 +24,6 @@ const FOR_A_PERSON = new Set([
   'mcpServer/elicitation/request',
 ]);
 
-const Greeting = z.object({ codexHome: z.string() });
 const Place = z.object({
   turnId: z.string().optional().catch(undefined),
   itemId: z.string().optional().catch(undefined),

@@ -7,7 +7,7 @@ import { execa } from 'execa';
 import { LIMITS } from '../../../model/limits.ts';
 import { Problem } from '../../../model/problem.ts';
 import { type Clock, waitAtMost } from '../../../system/clock.ts';
-import { type Environment, findExecutable } from '../../../system/environment.ts';
+import type { Environment } from '../../../system/environment.ts';
 import { readLines } from '../../../system/lines.ts';
 import { findProcess } from '../../../system/process-table.ts';
 import { endFamily } from '../../../system/processes.ts';
@@ -15,12 +15,6 @@ import { writeLine } from './ordered-output.ts';
 import type { Server } from './server.ts';
 
 const GRACE_MS = 2000;
-
-export function locateCodex(environment: Environment): string {
-  const executable = findExecutable('codex', environment);
-  if (executable) return executable;
-  throw new Problem('failed', 'Codex is not on the PATH. Install it with `npm install -g @openai/codex`.');
-}
 
 export async function startServer(
   executable: string,

@@ -1,5 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
-import { LIMITS } from '../../model/limits.ts';
+import type { z } from 'zod';
+import { LIMITS } from '../model/limits.ts';
+import { parseJson } from './json.ts';
 
 /** Null unless it is a readable, regular file of a bounded size: a pipe would block the supervisor. */
 export function readText(path: string): string | null {
@@ -11,11 +13,7 @@ export function readText(path: string): string | null {
   }
 }
 
-/** Undefined for anything but JSON. */
-export function parseJson(text: string | null): unknown {
-  try {
-    return JSON.parse(text ?? '');
-  } catch {
-    return undefined;
-  }
+/** Undefined if the file is missing, or holds something else. */
+export function readJson<T>(path: string, schema: z.ZodType<T>): T | undefined {
+  return schema.safeParse(parseJson(readText(path))).data;
 }

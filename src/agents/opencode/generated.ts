@@ -1,17 +1,7 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { z } from 'zod';
 import type { Attachment } from './protocol.ts';
-
-/** Undefined if the file is missing, or holds something else. */
-export function readJson<T>(path: string, schema: z.ZodType<T>): T | undefined {
-  try {
-    return schema.parse(JSON.parse(readFileSync(path, 'utf8')));
-  } catch {
-    return undefined;
-  }
-}
 
 /** Where a generated file is. OpenCode keeps most only in its database, so those are written to `directory`. */
 export function pathOf({ id, mime, url }: Attachment, directory: string): string {

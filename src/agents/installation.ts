@@ -1,0 +1,67 @@
+/** Finding an agent's program, and telling whether it is new enough. */
+
+import { execa } from 'execa';
+import type { AgentReport } from '../model/agent.ts';
+import { Problem } from '../model/problem.ts';
+import type { Environment } from '../system/environment.ts';
+import { findExecutable } from '../system/environment.ts';
+import { lastLine } from '../system/lines.ts';
+import type { Installation } from './contract.ts';
+
+const VERSION_WAIT_MS = 20_000;
+
+export interface Program {
+  title: string;
+  /** Its name on the PATH. */
+  command: string;
+  oldest: string;
+  /** The commands that a person runs to get it, and to get a newer one. */
+  install: string;
+  upgrade: string;
+}
+
+/** Throws a `Problem` if it is not there. */
+export function locateProgram(
+  { title, command, install }: Program,
+  { executable, environment }: Installation,
+): string {
+  const found = findExecutable(executable ?? command, environment);
+  if (found) return found;
+  throw new Problem(
+    'failed',
+    executable
+      ? `There is no program ${executable}. Correct the profile's executable in config.toml.`
+      : `${title} is not on the PATH. Install it with \`${install}\`.`,
+  );
+}
+
+/** Asks a program for its version, as in `1.2.3`. */
+export async function readVersion(executable: string, environment: Environment): Promise<string> {
+  const { stdout, stderr, failed } = await execa(executable, ['--version'], {
+    env: environment,
+    extendEnv: false,
+    stdin: 'ignore',
+    timeout: VERSION_WAIT_MS,
+    killSignal: 'SIGKILL',
+    maxBuffer: 64 * 1024,
+    reject: false,
+  });
+  const version = failed ? undefined : /\d+\.\d+\.\d+/.exec(stdout)?.[0];
+  if (version) return version;
+  const said = lastLine(`${stdout}\n${stderr}`);
+  throw new Problem(
+    'failed',
+    `\`${executable} --version\` gave no version${said ? ` (${said})` : ''}. Reinstall it.`,
+  );
+}
+
+/** Null if the version will do. */
+export function versionFault({ title, oldest, upgrade }: Program, version: string): string | null {
+  if (version.localeCompare(oldest, 'en', { numeric: true }) >= 0) return null;
+  return `${title} ${version} is too old: Reeve needs ${oldest} or later. Upgrade it with \`${upgrade}\`.`;
+}
+
+/** The report on an agent of which nothing has been found. */
+export function missingReport(name: string): AgentReport {
+  return { name, status: 'missing', executable: null, version: null, advice: null, caveats: [], models: [] };
+}
