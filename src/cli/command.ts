@@ -1,7 +1,9 @@
 import { text as readAll } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
+import type { z } from 'zod';
 import type { Source } from '../api/source.ts';
 import type { SessionRecord } from '../model/overview.ts';
+import { Problem } from '../model/problem.ts';
 import { findSession } from './lookup.ts';
 import { withSupervisor } from './machine.ts';
 import { type Outcome, print } from './output.ts';
@@ -22,11 +24,30 @@ export function define(parent: Command, { usage, summary, example }: Definition)
     .addHelpText('after', `\nExample:\n  ${example}`);
 }
 
+/** Adds a command that has only subcommands, and returns the way to add those. Their examples leave out `reeve NAME`. */
+export function defineGroup(program: Command, name: string, summary: string, example: string) {
+  const group = define(program, { usage: name, summary, example: `reeve ${name} ${example}` });
+  return (usage: string, summary: string, example = usage) =>
+    define(group, { usage, summary, example: `reeve ${name} ${example}` });
+}
+
 /** Makes a command's action from a function that returns what to print. */
 export function printing<A extends unknown[]>(run: (...args: A) => Promise<Outcome>) {
   return async function (this: Command, ...args: A): Promise<void> {
     print(await run(...args), wantsJson(this));
   };
+}
+
+/** Reads flags by the schema of the file that takes the same values. */
+export function parseFlags<T>(schema: z.ZodType<T>, fields: object): T {
+  const { data, error } = schema.safeParse(fields);
+  if (!error) return data;
+  const [issue] = error.issues;
+  throw new Problem('usage', `${String(issue?.path[0]).replaceAll('_', '-')}: ${issue?.message}`);
+}
+
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
 }
 
 export function parseCount(most: number): (text: string) => number {

@@ -1,4 +1,5 @@
 /** Which machine a command is about: the one named by `--host` or by a `HOST:` in its arguments, else this one. */
+
 import { isAbsolute, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { LiveSource } from '../api/live-source.ts';
@@ -15,6 +16,7 @@ import { Problem } from '../model/problem.ts';
 import { systemClock, waitAtMost } from '../system/clock.ts';
 import { expandHome, ownEnvironment } from '../system/environment.ts';
 import { cleanLine } from '../terminal/clean.ts';
+import { warn } from './output.ts';
 
 const ADDRESSING = ['session', 'request', 'grant'];
 const ONLY_HERE = ['daemon', 'hooks', 'proxy', 'relay', 'demo', 'doctor', 'host'];
@@ -102,7 +104,7 @@ export async function withSupervisor<T>(work: Work<T>): Promise<T> {
 
 /** Runs `work` against all machines, unless one was named. Those that cannot be reached soon are reported, and left out. */
 export function withAllMachines<T>(work: Work<T>): Promise<T> {
-  const hosts = chosen === undefined ? coveredMachines().hosts : [];
+  const hosts = chosen === undefined ? loadHosts(resolvePaths()) : [];
   if (hosts.length === 0) return withSupervisor(work);
   return withSupervisor(async (local, own) => {
     const source = new MergedSource(local, ownEnvironment());
@@ -121,7 +123,7 @@ export function withAllMachines<T>(work: Work<T>): Promise<T> {
           reach.status === 'away'
             ? reach.reason
             : `${name} is slow to answer, so its sessions may be missing. \`--host ${name}\` waits for it.`;
-        process.stderr.write(`reeve: ${cleanLine(why)}\n`);
+        warn(cleanLine(why));
       }
       return await work(source, source.state.overview ?? own);
     } finally {

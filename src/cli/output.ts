@@ -26,10 +26,18 @@ export function print({ json, text, exitCode }: Outcome, asJson: boolean): void 
   if (exitCode) process.exitCode = exitCode;
 }
 
+export function printJson(json: unknown): void {
+  print({ json, text: '' }, true);
+}
+
+export function warn(text: string): void {
+  process.stderr.write(`reeve: ${clean(text)}\n`);
+}
+
 export function reportFailure(error: unknown, asJson: boolean): void {
   const code = error instanceof Problem ? error.code : 'failed';
   const message = describeError(error);
-  process.stderr.write(`reeve: ${clean(message)}\n`);
+  warn(message);
   print(
     { json: { error: { code, message } }, text: '', exitCode: code === 'usage' ? EXIT.usage : EXIT.failed },
     asJson,

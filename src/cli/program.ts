@@ -13,14 +13,19 @@ import { addHost } from './commands/host.ts';
 import { addImport } from './commands/import.ts';
 import { addInbox } from './commands/inbox.ts';
 import { addLedger } from './commands/ledger.ts';
+import { addList } from './commands/list.ts';
 import { addMessages } from './commands/messages.ts';
 import { addMoves } from './commands/moves.ts';
 import { addNew } from './commands/new.ts';
 import { addProxy } from './commands/proxy.ts';
-import { addReading } from './commands/reading.ts';
 import { addReclaim } from './commands/reclaim.ts';
+import { addReview } from './commands/review.ts';
 import { addRun } from './commands/run.ts';
 import { addSearch } from './commands/search.ts';
+import { addSettings } from './commands/settings.ts';
+import { addShow } from './commands/show.ts';
+import { addStatus } from './commands/status.ts';
+import { addUsage } from './commands/usage.ts';
 import { addWait } from './commands/wait.ts';
 import { addWatch } from './commands/watch.ts';
 import { addWork } from './commands/work.ts';
@@ -49,9 +54,14 @@ export function createProgram(args: string[]): Command {
   for (const add of [
     addNew,
     addRun,
-    addReading,
+    addList,
+    addStatus,
+    addShow,
     addSearch,
     addMessages,
+    addSettings,
+    addReview,
+    addUsage,
     addControls,
     addWait,
     addWatch,

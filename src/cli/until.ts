@@ -1,6 +1,7 @@
 import type { Source } from '../api/source.ts';
 import type { SessionRecord } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
+import type { Session } from '../model/session.ts';
 
 /** The session as it now is. */
 export function recordOf(source: Source, id: string): SessionRecord {
@@ -36,4 +37,13 @@ export function until(
     unsubscribe();
     clearTimeout(timer);
   });
+}
+
+/** Waits for the agent to start, and throws if it could not. */
+export async function untilStarted(source: Source, id: string): Promise<Session> {
+  await until(source, id, ({ session }) => session.link !== 'opening');
+  const { session, outbox } = recordOf(source, id);
+  if (session.link === 'open' || !session.failure) return session;
+  const kept = outbox.length > 0 ? ` Your text is kept: \`reeve resume ${session.id}\` sends it.` : '';
+  throw new Problem('failed', session.failure + kept);
 }

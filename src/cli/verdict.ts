@@ -6,14 +6,12 @@ import { EXIT } from './output.ts';
 
 /** The exit code and the words for a session that has come to rest. Null while there is more to wait for. */
 export function verdictOn({ session, outbox, requests: [request] }: SessionRecord): [number, string] | null {
-  const { id, state, link, failure, goal, turn, watch } = session;
+  const { id, state, link, failure, goal, watch } = session;
   const isLatest = ({ endedAt }: Goal) => (endedAt ?? 0) >= (session.lastTurn?.startedAt ?? 0);
-  // A turn whose stop was not confirmed may never end.
-  if (turn && failure) return [EXIT.failed, `failed. ${failure}`];
   if (link === 'opening' || state === 'starting' || state === 'working') return null;
   if (request) return [EXIT.needsPerson, `${revealLine(request.summary)} (request ${request.id})`];
   if (watch?.limit?.resumes && goal?.state !== 'paused') return null;
-  if (state === 'failed') return [EXIT.failed, `failed. ${failure}`];
+  if (failure) return [EXIT.failed, `failed. ${failure}`];
   if (state === 'stopped') return [EXIT.failed, `was stopped. \`reeve resume ${id}\` starts it again.`];
   if (goal?.state === 'exhausted' && isLatest(goal))
     return [EXIT.failed, `did not meet its goal. ${goal.reason}`];

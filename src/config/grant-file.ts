@@ -4,9 +4,9 @@ import { z } from 'zod';
 import type { Cover, GrantDraft } from '../model/grant.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import { parseDuration } from './duration.ts';
-import { parseTomlOrJson, readUserFile, Switch, table } from './user-file.ts';
+import { readWith, Switch, Text, table } from './fields.ts';
+import { parseTomlOrJson, readUserFile } from './user-file.ts';
 
-const Text = z.string('this must be text, in quotes.').min(1, 'this is empty.').optional();
 const Texts = z
   .array(z.string().min(1), 'this must be a list of texts, as in ["a", "b"].')
   .min(1, 'this is empty.')
@@ -15,19 +15,19 @@ const TIME_WITH_ZONE = 'this must be a real date and time with its zone, as in 2
 
 /** The same names as the flags of `reeve grant add`. */
 const Fields = table({
-  name: Text,
-  command: Text,
+  name: Text.optional(),
+  command: Text.optional(),
   prefix: Switch.optional(),
-  edit: Text,
-  tool: Text,
-  question: Text,
-  answer: Text,
+  edit: Text.optional(),
+  tool: Text.optional(),
+  question: Text.optional(),
+  answer: Text.optional(),
   answers: Texts,
   facts: Texts,
   deny: Switch.optional(),
-  session: Text,
-  dir: Text,
-  for: Text,
+  session: Text.optional(),
+  dir: Text.optional(),
+  for: Text.optional(),
   expires: z
     .preprocess(
       (time) => (time instanceof Date ? time.toISOString() : time),
@@ -39,18 +39,12 @@ const Fields = table({
 });
 export type GrantFields = z.infer<typeof Fields>;
 
-export const GrantEntry = Fields.transform((fields, context) => {
-  try {
-    return draftFrom(fields);
-  } catch (error) {
-    context.addIssue(describeError(error));
-    return z.NEVER;
-  }
-});
+export const GrantList = z.array(
+  readWith(Fields, draftFrom),
+  'this must be a list of grants, each under [[grants]].',
+);
 
-const GrantFile = table({
-  grants: z.array(GrantEntry, 'this must be a list of grants, each under [[grants]].').default([]),
-});
+const GrantFile = table({ grants: GrantList.default([]) });
 
 export function readGrantFile(path: string): GrantDraft[] {
   checkPrivate(path);

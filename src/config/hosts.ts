@@ -1,25 +1,27 @@
 /** The other machines, in a file beside config.toml that `reeve host` writes. */
+
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { HOST_NAME } from '../model/host.ts';
 import { LIMITS } from '../model/limits.ts';
+import { Text, table } from './fields.ts';
 import type { Paths } from './paths.ts';
-import { parseJson, readUserFile, table } from './user-file.ts';
+import { parseJson, readUserFile } from './user-file.ts';
 
-const Text = z.string('this must be given as text, in quotes.').trim();
+const Trimmed = Text.trim();
 
 export const Host = table({
-  name: Text.regex(
+  name: Trimmed.regex(
     HOST_NAME,
     'this is up to 30 letters from a to z, digits and . _ -, starts with a letter, and is not "local" or "proxy".',
   ),
-  target: Text.regex(
+  target: Trimmed.regex(
     /^[^\s\p{Cc}-][^\s\p{Cc}]*$/u,
     'this is one word as ssh takes it, such as me@box or ssh://box:2222. Options go in ~/.ssh/config.',
   ),
   /** What runs `reeve` there, for the login shell. */
-  command: Text.regex(/^\P{Cc}+$/u, 'this is one line that runs reeve there.').default('reeve'),
+  command: Trimmed.regex(/^\P{Cc}+$/u, 'this is one line that runs reeve there.').default('reeve'),
 });
 export type Host = z.infer<typeof Host>;
 

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { LIMITS } from '../model/limits.ts';
-import { describeError } from '../model/problem.ts';
 import type { McpServer, Profile } from '../model/profile.ts';
 import { Access, Approvals } from '../model/session.ts';
 import { parseAge, parseDuration } from './duration.ts';
-import { choice, Switch, table } from './user-file.ts';
+import { choice, oneOrMore, readWith, Switch, Text, table } from './fields.ts';
 
 const Keys = z.union(
   [z.string().transform((key) => [key]), z.array(z.string())],
@@ -23,36 +22,36 @@ const Bindings = z
     return Object.fromEntries(entries);
   });
 
-const Text = z.string('this must be text, in quotes.').trim().min(1, 'this is empty.');
-const WholePath = Text.regex(/^[/~]/, 'this must be a whole path, or start with ~.');
+const Trimmed = Text.trim();
+const WholePath = Trimmed.regex(/^[/~]/, 'this must be a whole path, or start with ~.');
 const Words = z.array(z.string(), 'this must be a list of texts, as in ["a", "b"].');
 const Variables = z.record(z.string(), z.string('this must be text, in quotes.')).default({});
 
 const McpEntry = table({
-  command: Text.optional(),
+  command: Trimmed.optional(),
   args: Words.default([]),
   env: Variables,
-  url: Text.optional(),
+  url: Trimmed.optional(),
 })
   .refine(({ command, url }) => Boolean(command) !== Boolean(url), 'this needs either a command or a url.')
   .transform(({ command = '', args, env, url }): McpServer => (url ? { url } : { command, args, env }));
 
 const NamedProfile = table({
-  agent: Text,
-  executable: Text.optional(),
+  agent: Trimmed,
+  executable: Trimmed.optional(),
   home: WholePath.optional(),
-  model: Text.optional(),
-  effort: Text.optional(),
+  model: Trimmed.optional(),
+  effort: Trimmed.optional(),
   access: choice(Access.options).optional(),
   approvals: choice(Approvals.options).optional(),
-  instructions: Text.optional(),
+  instructions: Trimmed.optional(),
   mcp: z.record(z.string(), McpEntry).optional(),
   forbid_tools: Words.optional(),
   context_window: z
     .int('this must be a whole number of tokens.')
     .min(1000, 'this must be at least 1000.')
     .optional(),
-  tier: Text.optional(),
+  tier: Trimmed.optional(),
 }).transform(({ agent, home, model, effort, access, approvals, forbid_tools, context_window, ...rest }) => {
   const profile: Profile = { ...rest, forbidTools: forbid_tools, contextWindow: context_window };
   return { agent, home, defaults: { model, effort, access, approvals }, profile };
@@ -77,18 +76,7 @@ function orOff<T>(schema: z.ZodType<T>) {
   return z.preprocess((value) => (isOff(value) ? null : value), schema.nullable());
 }
 
-function duration(parse: (text: string) => number, error: string) {
-  return z.string(error).transform((text, context) => {
-    try {
-      return parse(text);
-    } catch (fault) {
-      context.addIssue(describeError(fault));
-      return z.NEVER;
-    }
-  });
-}
-
-const Duration = duration(parseDuration, DURATION).refine(
+const Timeout = readWith(z.string(DURATION), parseDuration).refine(
   (ms) => ms >= 1000 && ms <= LONGEST_DAYS * 86_400_000,
   `this must be from 1s to ${LONGEST_DAYS}d, or "off".`,
 );
@@ -97,7 +85,7 @@ const KEEP = 'this must be a time of at least a day in quotes, as in "90d", or "
 /** Null keeps everything. */
 const Keep = z.preprocess(
   (value) => (typeof value === 'string' && /^\s*forever\s*$/i.test(value) ? null : value),
-  duration(parseAge, KEEP)
+  readWith(z.string(KEEP), parseAge)
     .refine((ms) => ms >= 86_400_000, KEEP)
     .nullable(),
 );
@@ -118,10 +106,7 @@ function address(protocol: RegExp, example: string) {
 
 const TOOLS = 'this must name the tools, as in ["browser.*"].';
 const Browser = table({
-  tools: z.preprocess(
-    (value) => (typeof value === 'string' ? [value] : value),
-    z.array(Text, TOOLS).min(1, TOOLS),
-  ),
+  tools: oneOrMore(z.array(Trimmed, TOOLS).min(1, TOOLS)),
   endpoint: address(/^https?$/, 'http://127.0.0.1:9222'),
   page: address(/^(https?|file)$/, 'http://localhost:3000/cart'),
   capture: choice(['text', 'screenshot']).default('text'),
@@ -129,8 +114,8 @@ const Browser = table({
 export type BrowserConfig = z.infer<typeof Browser>;
 
 const Watchdogs = table({
-  stall_after: orOff(Duration).prefault('10m'),
-  turn_limit: orOff(Duration).prefault('off'),
+  stall_after: orOff(Timeout).prefault('10m'),
+  turn_limit: orOff(Timeout).prefault('off'),
   output_limit: orOff(Characters).prefault(1_000_000),
   compact_at: orOff(Percent).prefault('off'),
   resume_after_limit: Switch.default(false),
@@ -148,13 +133,13 @@ export type WatchdogConfig = z.infer<typeof Watchdogs>;
 const Preparation = {
   copy: z
     .array(
-      Text.regex(/^(?![/~])(?!(.*\/)?\.\.(\/|$))/, 'this must be a path inside the repository.'),
+      Trimmed.regex(/^(?![/~])(?!(.*\/)?\.\.(\/|$))/, 'this must be a path inside the repository.'),
       'this must be a list of files, as in [".env"].',
     )
     .optional(),
   /** Empty turns it off for one repository. */
   setup: z.string('this must be a command line, in quotes.').trim().optional(),
-  setup_timeout: Duration.optional(),
+  setup_timeout: Timeout.optional(),
 };
 const Worktrees = table({
   directory: WholePath.optional(),
@@ -162,7 +147,7 @@ const Worktrees = table({
   in: z.record(z.string(), table(Preparation)).default({}),
 });
 
-const Server = table({ socket: WholePath, agent: Text.optional() });
+const Server = table({ socket: WholePath, agent: Trimmed.optional() });
 export type ServerConfig = z.infer<typeof Server>;
 
 export const Config = table({

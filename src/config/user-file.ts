@@ -1,10 +1,9 @@
 /** Reading a file that a person wrote, with every fault given by file, line and cause. */
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
-import { z } from 'zod';
+import type { z } from 'zod';
 import { LIMITS } from '../model/limits.ts';
 import { describeError, Problem } from '../model/problem.ts';
-import { suggest } from './nearest.ts';
 import { jsonValue, TOO_DEEP, tomlValue, tooDeepAt, type UserFile } from './syntax.ts';
 
 export function readUserFile(path: string): UserFile {
@@ -51,25 +50,6 @@ function check<T>(file: UserFile, schema: z.ZodType<T>, value: unknown): T {
   const { issues } = parsed.error;
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   throw faultAt(file, [...(issue?.path ?? []), ...unknownKey(issue)].map(String), issue?.message ?? '');
-}
-
-export const Switch = z.boolean('this must be true or false, without quotes.');
-
-/** A table that takes only these keys, and suggests one for any other. */
-export function table<Shape extends z.ZodRawShape>(shape: Shape) {
-  return z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === 'unrecognized_keys'
-        ? `there is no such key. ${suggest(issue.keys[0] ?? '', Object.keys(shape))}`
-        : 'this must be a table: under a [heading] in TOML, or in { } in JSON.',
-  });
-}
-
-/** One of these words, in any letter case. */
-export function choice<const Options extends readonly string[]>(options: Options) {
-  const error = ({ input }: { input?: unknown }) =>
-    `there is no such choice. ${suggest(String(input), options)}`;
-  return z.string('this must be text, in quotes.').trim().toLowerCase().pipe(z.enum(options, { error }));
 }
 
 export function faultAt(file: UserFile, keys: string[], cause: string): Problem {

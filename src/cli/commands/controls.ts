@@ -6,18 +6,11 @@ import { describeLeftover } from '../../model/work.ts';
 import { define, printing, withSession } from '../command.ts';
 import { sessionJson } from '../json.ts';
 import { EXIT, type Outcome } from '../output.ts';
-import { recordOf, until } from '../until.ts';
-import { untilStarted } from './new.ts';
-import { addReview } from './review.ts';
-import { addSettings } from './settings.ts';
-import { addUsage } from './usage.ts';
+import { recordOf, until, untilStarted } from '../until.ts';
 
 const INTERRUPT_WAIT_MS = 20_000;
 
 export function addControls(program: Command): void {
-  addSettings(program);
-  addReview(program);
-  addUsage(program);
   function control(
     name: string,
     summary: string,

@@ -8,19 +8,19 @@ import { describeError } from '../../model/problem.ts';
 import { ownEnvironment } from '../../system/environment.ts';
 import { serviceFor } from '../../system/service.ts';
 import { VERSION } from '../../version.ts';
-import { define, printing } from '../command.ts';
+import { defineGroup, printing } from '../command.ts';
 import type { Outcome } from '../output.ts';
+import { warn } from '../output.ts';
 
 const LOG_LINES = 200;
 
 export function addDaemon(program: Command): void {
-  const daemon = define(program, {
-    usage: 'daemon',
-    summary: 'control the supervisor, which otherwise starts on demand',
-    example: 'reeve daemon status',
-  });
-  const subcommand = (usage: string, summary: string) =>
-    define(daemon, { usage, summary, example: `reeve daemon ${usage}` });
+  const subcommand = defineGroup(
+    program,
+    'daemon',
+    'control the supervisor, which otherwise starts on demand',
+    'status',
+  );
 
   subcommand('start', 'start it, unless it runs').action(
     printing(async () => statusOf(await connect(ownEnvironment()))),
@@ -96,7 +96,7 @@ async function run(): Promise<void> {
     await runDaemon(resolvePaths(), () => report('ready'));
   } catch (error) {
     await report(describeError(error));
-    console.error(`reeve: ${describeError(error)}`);
+    warn(describeError(error));
     process.exit(1);
   }
   process.exit();

@@ -1,34 +1,22 @@
 import type { Command } from 'commander';
 import type { Source } from '../../api/source.ts';
-import { parseAmount } from '../../config/amount.ts';
-import { parseDuration } from '../../config/duration.ts';
+import { GoalTable } from '../../config/goal-table.ts';
 import { readGrantFile } from '../../config/grant-file.ts';
 import { type Goal, type GoalDraft, presentGoal } from '../../model/goal.ts';
 import { consequencesOf } from '../../model/grant.ts';
-import { describeError, Problem } from '../../model/problem.ts';
-import { define, printing, readText, withSession } from '../command.ts';
+import { defineGroup, parseFlags, printing, readText, repeatable, withSession } from '../command.ts';
 import { goalText } from '../goal-text.ts';
 import { goalJson } from '../json.ts';
 import { absolute } from '../machine.ts';
 import type { Outcome } from '../output.ts';
-import { repeatable } from '../settings-flags.ts';
 import { recordOf } from '../until.ts';
 
+/** The others are those of a task file's `[goal]`. */
 interface Flags {
-  check?: string[];
-  statement?: string[];
-  budgetUsd?: string;
-  budgetTokens?: string;
-  budgetTurns?: string;
-  budgetFailures?: string;
-  for?: string;
-  checkTimeout?: string;
-  pin?: string[];
   sandbox: boolean;
-  reviewer?: string;
-  reviewerNetwork?: boolean;
   grants?: string;
   follows?: string;
+  json?: boolean;
 }
 
 const EXAMPLE = 'set fix-login "Make the login test pass" --check "npm test" --budget-tokens 2M --for 8h';
@@ -36,13 +24,12 @@ const EXAMPLE = 'set fix-login "Make the login test pass" --check "npm test" --b
 const IN_PLAN_MODE = 'The session is in plan mode, so nothing changes until you approve a plan.';
 
 export function addGoal(program: Command): void {
-  const goal = define(program, {
-    usage: 'goal',
-    summary: 'have a session work unattended, until its checks pass or a budget is spent',
-    example: `reeve goal ${EXAMPLE}`,
-  });
-  const subcommand = (usage: string, summary: string, example: string) =>
-    define(goal, { usage, summary, example: `reeve goal ${example}` });
+  const subcommand = defineGroup(
+    program,
+    'goal',
+    'have a session work unattended, until its checks pass or a budget is spent',
+    EXAMPLE,
+  );
 
   subcommand('set <session> <objective...>', 'give it a goal, and start on it', EXAMPLE)
     .option('--check <command>', 'must exit with 0 (repeatable)', repeatable)
@@ -101,36 +88,13 @@ async function set(name: string, words: string[], flags: Flags): Promise<Outcome
   });
 }
 
-function draftOf(objective: string, { check = [], statement = [], ...flags }: Flags): GoalDraft {
-  return {
-    objective,
-    criteria: [
-      ...check.map((text) => ({ type: 'check', text }) as const),
-      ...statement.map((text) => ({ type: 'statement', text }) as const),
-    ],
-    budget: {
-      usd: read('budget-usd', flags.budgetUsd, parseAmount),
-      tokens: read('budget-tokens', flags.budgetTokens, parseAmount),
-      turns: read('budget-turns', flags.budgetTurns, parseAmount),
-      failures: read('budget-failures', flags.budgetFailures, parseAmount),
-      ms: read('for', flags.for, parseDuration),
-    },
-    checkLimitMs: read('check-timeout', flags.checkTimeout, parseDuration),
-    pins: flags.pin,
-    unsandboxed: !flags.sandbox,
-    reviewer: flags.reviewer,
-    reviewerNetwork: flags.reviewerNetwork,
-    grants: flags.grants === undefined ? undefined : readGrantFile(absolute(flags.grants)),
-    follows: flags.follows,
-  };
-}
-
-function read(field: string, text: string | undefined, parse: (text: string) => number): number | undefined {
-  try {
-    return text === undefined ? undefined : parse(text);
-  } catch (error) {
-    throw new Problem('usage', `${field}: ${describeError(error)}`);
-  }
+function draftOf(objective: string, { sandbox, grants, follows, json, ...flags }: Flags): GoalDraft {
+  const fields = Object.entries(flags).map(([flag, value]) => [
+    flag.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+    value,
+  ]);
+  const draft = parseFlags(GoalTable, { ...Object.fromEntries(fields), objective, no_sandbox: !sandbox });
+  return { ...draft, follows, grants: grants === undefined ? undefined : readGrantFile(absolute(grants)) };
 }
 
 function show(name: string, { all }: { all?: boolean }): Promise<Outcome> {

@@ -7,14 +7,13 @@ import { hostOf, qualified } from '../../model/host.ts';
 import type { Overview } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
 import { revealLine } from '../../terminal/clean.ts';
-import { define, printing } from '../command.ts';
+import { define, defineGroup, printing, repeatable } from '../command.ts';
 import { grantJson, ledgerJson } from '../json.ts';
+import { ledgerTable, localTime } from '../ledger-text.ts';
 import { byPrefix, findSession } from '../lookup.ts';
 import { absolute, directoryThere, withAllMachines, withSupervisor } from '../machine.ts';
 import type { Outcome } from '../output.ts';
-import { repeatable } from '../settings-flags.ts';
 import { table } from '../table.ts';
-import { ledgerTable, localTime } from './ledger.ts';
 
 type Flags = Omit<GrantFields, 'answer' | 'answers' | 'facts' | 'pins' | 'expires'> & {
   answer?: string[];
@@ -25,13 +24,12 @@ type Flags = Omit<GrantFields, 'answer' | 'answers' | 'facts' | 'pins' | 'expire
 const EXAMPLE = '--command "npm test" --session fix-login --for 2h --uses 20 --pin package.json';
 
 export function addGrants(program: Command): void {
-  const grant = define(program, {
-    usage: 'grant',
-    summary: 'decide requests in advance, for a time and a number of uses',
-    example: `reeve grant add ${EXAMPLE}`,
-  });
-  const subcommand = (usage: string, summary: string, example: string) =>
-    define(grant, { usage, summary, example: `reeve grant ${example}` });
+  const subcommand = defineGroup(
+    program,
+    'grant',
+    'decide requests in advance, for a time and a number of uses',
+    `add ${EXAMPLE}`,
+  );
 
   withGrantFlags(
     subcommand('add', 'add a grant; it also decides requests that are waiting', `add ${EXAMPLE}`),

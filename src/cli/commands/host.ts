@@ -8,34 +8,25 @@ import { plural } from '../../model/format.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
 import { ownEnvironment } from '../../system/environment.ts';
-import { define, printing } from '../command.ts';
+import { define, defineGroup, parseFlags, printing } from '../command.ts';
 import type { Outcome } from '../output.ts';
 import { table } from '../table.ts';
 
 const EXAMPLE = 'add box me@box.example --command "~/.local/bin/node ~/reeve/bin/reeve.js"';
 
 export function addHost(program: Command): void {
-  const host = define(program, {
-    usage: 'host',
-    summary: 'list and drive the sessions of other machines, through ssh',
-    example: `reeve host ${EXAMPLE}`,
-  });
-  define(host, {
-    usage: 'add <name> <ssh-target>',
-    summary: 'add a machine, or change its command',
-    example: `reeve host ${EXAMPLE}`,
-  })
+  const subcommand = defineGroup(
+    program,
+    'host',
+    'list and drive the sessions of other machines, through ssh',
+    EXAMPLE,
+  );
+  subcommand('add <name> <ssh-target>', 'add a machine, or change its command', EXAMPLE)
     .option('--command <command>', 'what runs reeve there, for a shell whose PATH lacks it (default: reeve)')
     .option('--no-check', 'add it although it cannot be reached now')
     .action(printing(add));
-  define(host, { usage: 'ls', summary: 'list the machines, and try each', example: 'reeve host ls' }).action(
-    printing(list),
-  );
-  define(host, {
-    usage: 'rm <name>',
-    summary: 'forget a machine; its sessions go on',
-    example: 'reeve host rm box',
-  }).action(printing(remove));
+  subcommand('ls', 'list the machines, and try each').action(printing(list));
+  subcommand('rm <name>', 'forget a machine; its sessions go on', 'rm box').action(printing(remove));
 
   define(program, {
     usage: 'relay',
@@ -53,8 +44,7 @@ async function add(
   target: string,
   { command, check }: { command?: string; check: boolean },
 ): Promise<Outcome> {
-  const { data: host, error } = Host.safeParse({ name, target, command });
-  if (!host) throw new Problem('usage', `${String(error.issues[0]?.path[0])}: ${error.issues[0]?.message}`);
+  const host = parseFlags(Host, { name, target, command });
   checkMayAct(ownEnvironment());
   const paths = resolvePaths();
   const others = () => loadHosts(paths).filter((known) => known.name !== name);

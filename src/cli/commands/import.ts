@@ -9,6 +9,7 @@ import { sessionJson } from '../json.ts';
 import { byPrefix } from '../lookup.ts';
 import { chosenHost, directoryThere, homeOf, withSupervisor } from '../machine.ts';
 import type { Outcome } from '../output.ts';
+import { warn } from '../output.ts';
 import { table } from '../table.ts';
 import { recordOf } from '../until.ts';
 
@@ -33,7 +34,7 @@ function importSession(
   return withSupervisor(async (source) => {
     const { found: all, troubles } = await source.call('import/list', { agent });
     if (agent && troubles[0]) throw new Problem('failed', troubles[0]);
-    for (const trouble of troubles) process.stderr.write(`reeve: ${cleanLine(trouble)}\n`);
+    for (const trouble of troubles) warn(cleanLine(trouble));
     const found = all.filter((entry) => cwd === undefined || entry.cwd === directoryThere(cwd));
     if (typed === undefined)
       return listing(

@@ -3,13 +3,12 @@ import { parseDuration } from '../../config/duration.ts';
 import { LedgerEntry, type LedgerFilter, type LedgerRow } from '../../model/decision.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { RequestContent } from '../../model/request.ts';
-import { revealLine } from '../../terminal/clean.ts';
 import { define, parseCount, printing } from '../command.ts';
 import { ledgerJson } from '../json.ts';
+import { ledgerTable } from '../ledger-text.ts';
 import { byPrefix, findSession } from '../lookup.ts';
 import { withAllMachines } from '../machine.ts';
 import type { Outcome } from '../output.ts';
-import { table } from '../table.ts';
 
 export function addLedger(program: Command): void {
   const kinds = RequestContent.options.map(({ shape }) => shape.kind.value);
@@ -47,25 +46,4 @@ function list({ session, grant, since, limit, ...filter }: LedgerFilter): Promis
     rows.reverse();
     return { json: rows.map(ledgerJson), text: rows.length > 0 ? ledgerTable(rows) : 'No decision fits.' };
   });
-}
-
-export function ledgerTable(rows: LedgerRow[]): string {
-  const cells = rows.map(({ at, sessionName, decision, by, grants, outcome, request, fact }) => [
-    localTime(at),
-    sessionName,
-    decision,
-    grants?.length ? `grant ${grants.join(', ')}` : by,
-    outcome ?? '-',
-    revealLine(
-      [request.summary, fact && `(by the fact: ${fact})`, by === 'person' && request.whyAsked?.text]
-        .filter(Boolean)
-        .join(' '),
-    ),
-  ]);
-  return table([['AT', 'SESSION', 'DECISION', 'BY', 'THEN', 'REQUEST'], ...cells]);
-}
-
-/** As in `2030-01-31 18:00`. */
-export function localTime(time: number): string {
-  return new Date(time).toLocaleString('sv-SE').slice(0, 16);
 }

@@ -3,14 +3,12 @@ import type { Source } from '../../api/source.ts';
 import type { Message } from '../../model/message.ts';
 import { Problem } from '../../model/problem.ts';
 import { readUploads } from '../../system/uploads.ts';
-import { define, printing, readText, withSession } from '../command.ts';
+import { define, defineGroup, printing, readText, repeatable, withSession } from '../command.ts';
 import { messageJson } from '../json.ts';
 import { byPrefix } from '../lookup.ts';
 import type { Outcome } from '../output.ts';
-import { repeatable } from '../settings-flags.ts';
 import { table } from '../table.ts';
-import { recordOf } from '../until.ts';
-import { untilStarted } from './new.ts';
+import { recordOf, untilStarted } from '../until.ts';
 
 export function addMessages(program: Command): void {
   define(program, {
@@ -22,13 +20,12 @@ export function addMessages(program: Command): void {
     .option('--image <file>', 'attach an image (repeatable)', repeatable)
     .action(printing(send));
 
-  const queue = define(program, {
-    usage: 'queue',
-    summary: 'list and change the messages that have not gone out',
-    example: 'reeve queue ls fix-login',
-  });
-  const subcommand = (usage: string, summary: string, example: string) =>
-    define(queue, { usage, summary, example: `reeve queue ${example}` });
+  const subcommand = defineGroup(
+    program,
+    'queue',
+    'list and change the messages that have not gone out',
+    'ls fix-login',
+  );
 
   subcommand('ls <session>', 'list them, in the order in which they go out', 'ls fix-login').action(
     printing((name: string) => withSession(name, async (_, { outbox }) => outboxOutcome(outbox))),

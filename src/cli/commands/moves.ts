@@ -9,9 +9,8 @@ import { exportOf, namesJsonLines, writeNewFile } from '../export.ts';
 import { sessionJson } from '../json.ts';
 import { absolute } from '../machine.ts';
 import { type Outcome, print } from '../output.ts';
-import { type SettingsFlags, settingsFrom, withSettingsFlags } from '../settings-flags.ts';
-import { recordOf } from '../until.ts';
-import { untilStarted } from './new.ts';
+import { type SettingsFlags, settingsFrom, withSettingsFlags } from '../session-flags.ts';
+import { recordOf, untilStarted } from '../until.ts';
 
 interface HandoffFlags extends SettingsFlags {
   agent?: string;

@@ -2,22 +2,14 @@ import type { Command } from 'commander';
 import type { Source } from '../../api/source.ts';
 import type { Item } from '../../model/item.ts';
 import { Problem } from '../../model/problem.ts';
-import { isSettingUp, type Session } from '../../model/session.ts';
+import { isSettingUp } from '../../model/session.ts';
 import { readUploads } from '../../system/uploads.ts';
 import { clean } from '../../terminal/clean.ts';
 import { define, printing, readText } from '../command.ts';
 import { sessionJson } from '../json.ts';
 import { directoryThere, withSupervisor } from '../machine.ts';
-import { repeatable, type SettingsFlags, settingsFrom, withSettingsFlags } from '../settings-flags.ts';
-import { recordOf, until } from '../until.ts';
-
-interface NewOptions extends SettingsFlags {
-  agent?: string;
-  cwd?: string;
-  worktree?: boolean;
-  name?: string;
-  image?: string[];
-}
+import { type SessionFlags, settingsFrom, withSessionFlags } from '../session-flags.ts';
+import { until, untilStarted } from '../until.ts';
 
 export function addNew(program: Command): void {
   const command = define(program, {
@@ -25,22 +17,12 @@ export function addNew(program: Command): void {
     summary: 'start a session, with a first message if one is given',
     example: 'reeve new "Make the login test pass" --cwd ~/shop --name fix-login',
   });
-  withSettingsFlags(withSessionFlags(command)).action(printing(createSession));
-}
-
-/** The flags that `new` and `run` share. */
-export function withSessionFlags(command: Command): Command {
-  return command
-    .option('--agent <agent>', 'an agent or a profile (default: the first agent that is installed)')
-    .option('--cwd <dir>', 'where it works (default: here)')
-    .option('--worktree', 'in a branch and a git worktree of its own, made from that directory')
-    .option('--name <name>', 'default: from the first message')
-    .option('--image <file>', 'attach an image to the message (repeatable)', repeatable);
+  withSessionFlags(command).action(printing(createSession));
 }
 
 async function createSession(
   words: string[],
-  { agent, cwd = '.', name, worktree, image = [], ...flags }: NewOptions,
+  { agent, cwd = '.', name, worktree, image = [], ...flags }: SessionFlags,
 ) {
   const text = words.length > 0 ? await readText(words) : undefined;
   if (image.length > 0 && !text)
@@ -80,13 +62,4 @@ async function showSetUp(source: Source, id: string): Promise<void> {
   await until(source, id, ({ session }) => !isSettingUp(session)).finally(unsubscribe);
   // A quick one is over before its transcript arrives.
   show((await source.call('transcript/page', transcript)).items);
-}
-
-/** Waits for the agent to start, and throws if it could not. */
-export async function untilStarted(source: Source, id: string): Promise<Session> {
-  await until(source, id, ({ session }) => session.link !== 'opening');
-  const { session, outbox } = recordOf(source, id);
-  if (session.link === 'open' || !session.failure) return session;
-  const kept = outbox.length > 0 ? ` Your text is kept: \`reeve resume ${session.id}\` sends it.` : '';
-  throw new Problem('failed', session.failure + kept);
 }

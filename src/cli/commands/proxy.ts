@@ -13,10 +13,9 @@ import { readGrantFile } from '../../config/grant-file.ts';
 import type { Request } from '../../model/request.ts';
 import { systemClock as clock } from '../../system/clock.ts';
 import { type Environment, ownEnvironment } from '../../system/environment.ts';
-import { clean } from '../../terminal/clean.ts';
 import { define } from '../command.ts';
 import { absolute, withSupervisor } from '../machine.ts';
-import { reportFailure } from '../output.ts';
+import { reportFailure, warn } from '../output.ts';
 import { loadGrantFile } from './grants.ts';
 
 interface Flags {
@@ -66,7 +65,7 @@ async function proxy({ grants, socket }: Flags): Promise<void> {
       authority: authorityOf(source),
       environment,
       clock,
-      warn: (text) => stderr.write(`reeve: ${clean(text)}\n`),
+      warn,
     });
   });
 }

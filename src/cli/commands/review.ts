@@ -3,7 +3,7 @@ import { describeReview, type ReviewTarget } from '../../model/review.ts';
 import { define, printing, withSession } from '../command.ts';
 import { sessionJson } from '../json.ts';
 import type { Outcome } from '../output.ts';
-import { untilStarted } from './new.ts';
+import { untilStarted } from '../until.ts';
 
 export function addReview(program: Command): void {
   define(program, {

@@ -7,9 +7,8 @@ import type { Outcome } from '../output.ts';
 import { receiptJson, receiptText } from '../run/receipt.ts';
 import { runTask } from '../run/run.ts';
 import { type TaskFlags, taskFrom } from '../run/task.ts';
-import { withSettingsFlags } from '../settings-flags.ts';
+import { withSessionFlags } from '../session-flags.ts';
 import { table } from '../table.ts';
-import { withSessionFlags } from './new.ts';
 
 export function addRun(program: Command): void {
   const command = define(program, {
@@ -27,7 +26,7 @@ export function addRun(program: Command): void {
     .option('--wait', 'leave a request to the inbox, rather than end with exit code 3')
     .option('--stream', 'print JSON lines as it goes, the result last')
     .option('--id <id>', 'under the same id, it goes on and repeats nothing (default: a new one)');
-  withSettingsFlags(withSessionFlags(command)).action(run);
+  withSessionFlags(command).action(run);
 
   define(program, {
     usage: 'receipt [run]',

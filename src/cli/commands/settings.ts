@@ -5,7 +5,7 @@ import { define, printing, withSession } from '../command.ts';
 import { sessionJson } from '../json.ts';
 import { withSupervisor } from '../machine.ts';
 import type { Outcome } from '../output.ts';
-import { type SettingsFlags, settingsFrom, withSettingsFlags } from '../settings-flags.ts';
+import { type SettingsFlags, settingsFrom, withSettingsFlags } from '../session-flags.ts';
 import { table } from '../table.ts';
 import { recordOf } from '../until.ts';
 

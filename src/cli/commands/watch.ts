@@ -7,7 +7,7 @@ import { define, wantsJson, withSession } from '../command.ts';
 import { requestJson, sessionJson } from '../json.ts';
 import { findSession } from '../lookup.ts';
 import { withAllMachines } from '../machine.ts';
-import { print } from '../output.ts';
+import { printJson } from '../output.ts';
 import { requireTerminal } from '../require-terminal.ts';
 
 export function addWatch(program: Command): void {
@@ -36,7 +36,6 @@ function watchAsJson(name: string | undefined): Promise<void> {
 /** Starts with each session as it is. Ends when the one session is removed, and fails when the supervisor is stopped. */
 function printChanges(source: Source, only: string | null): Promise<void> {
   const printed = new Map<string, string>();
-  const line = (json: object) => print({ json, text: '' }, true);
 
   function printDifferences({ records }: Overview): void {
     const watched = records.filter(({ session }) => only === null || session.id === only);
@@ -47,13 +46,13 @@ function printChanges(source: Source, only: string | null): Promise<void> {
         stale: isStale(source.state, session.id),
       };
       const state = JSON.stringify(json);
-      if (printed.get(session.id) !== state) line(json);
+      if (printed.get(session.id) !== state) printJson(json);
       printed.set(session.id, state);
     }
     for (const id of printed.keys()) {
       if (watched.some(({ session }) => session.id === id)) continue;
       printed.delete(id);
-      line({ id, removed: true });
+      printJson({ id, removed: true });
     }
   }
 

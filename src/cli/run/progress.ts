@@ -1,9 +1,10 @@
 /** What a run says while it goes on: lines on standard error, or with `--stream` JSON lines on standard output. */
+
 import type { Source } from '../../api/source.ts';
 import type { Item } from '../../model/item.ts';
 import { clean, cleanLine } from '../../terminal/clean.ts';
 import { itemJson, requestJson } from '../json.ts';
-import { print } from '../output.ts';
+import { printJson } from '../output.ts';
 import { requestText } from '../request-text.ts';
 
 const LINE_LENGTH = 200;
@@ -22,10 +23,6 @@ export function tell(text: string): void {
   process.stderr.write(`${clean(text)}\n`);
 }
 
-export function emit(json: unknown): void {
-  print({ json, text: '' }, true);
-}
-
 interface Options {
   /** What is older belongs to an earlier attempt. */
   since: number;
@@ -40,7 +37,7 @@ export function showProgress(source: Source, session: string, { since, stream, w
     const { transcript, overview } = source.state;
     for (const item of transcript?.items ?? []) {
       if (item.status === 'running' || item.at < since || !isNew(item.seq)) continue;
-      if (stream) emit({ type: 'item', item: itemJson(item) });
+      if (stream) printJson({ type: 'item', item: itemJson(item) });
       else tellItem(item);
     }
     const record = overview?.records.find((each) => each.session.id === session);
@@ -48,7 +45,7 @@ export function showProgress(source: Source, session: string, { since, stream, w
     for (const request of record.requests.filter(({ id }) => isNew(id))) {
       // The run itself takes the plan of a turn in plan mode.
       if (request.kind === 'plan' && record.session.settings.plan) continue;
-      if (stream) emit({ type: 'request', request: requestJson(request) });
+      if (stream) printJson({ type: 'request', request: requestJson(request) });
       else tell(requestText(request, record.session.name));
     }
   });

@@ -1,4 +1,5 @@
 /** A receipt as it is printed. Programs rely on the JSON's fields: add to them, and never take one away. */
+import { plural } from '../../model/format.ts';
 import { describeCover } from '../../model/grant.ts';
 import type { RunReceipt } from '../../model/run.ts';
 import { revealLine } from '../../terminal/clean.ts';
@@ -28,8 +29,8 @@ export function receiptJson({
 
 export function usageText({ turns, usage: { tokens, costUsd } }: RunReceipt): string {
   return [
-    `${turns.length} ${turns.length === 1 ? 'turn' : 'turns'}`,
-    `${(tokens.input + tokens.output).toLocaleString('en-US')} tokens`,
+    plural(turns.length, 'turn'),
+    plural(tokens.input + tokens.output, 'token'),
     ...(costUsd === null ? [] : [`$${costUsd.toFixed(2)}`]),
   ].join(', ');
 }

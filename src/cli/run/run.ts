@@ -9,9 +9,9 @@ import { Problem } from '../../model/problem.ts';
 import type { RunReceipt, Task } from '../../model/run.ts';
 import { cleanKeepingTabs } from '../../terminal/clean.ts';
 import { withSupervisor } from '../machine.ts';
-import { EXIT } from '../output.ts';
+import { EXIT, printJson } from '../output.ts';
 import { requestText } from '../request-text.ts';
-import { emit, showProgress, tell } from './progress.ts';
+import { showProgress, tell } from './progress.ts';
 import { receiptJson, usageText } from './receipt.ts';
 
 export type Format = 'text' | 'json' | 'stream';
@@ -72,7 +72,7 @@ function announce(
   { session, how, goal }: Result<'run/start'>,
   format: Format,
 ): void {
-  if (format === 'stream') emit({ type: 'run', id, session, how });
+  if (format === 'stream') printJson({ type: 'run', id, session, how });
   else tell(`Run ${id} ${OPENINGS[how]} (session ${session}).`);
   if (!goal || goal.sandboxed || !draft || checksOf(draft).length === 0) return;
   tell(UNSANDBOXED_CHECKS);
@@ -104,7 +104,7 @@ function report(receipt: RunReceipt, exitCode: number, format: Format): void {
     tell(`\`reeve receipt ${id}\` shows what was done. With --id ${id}, a new attempt repeats none of it.`);
   }
 
-  if (format !== 'text') emit(format === 'stream' ? { type: 'result', ...result } : result);
-  else if (answer !== undefined && structured) emit(result.output);
+  if (format !== 'text') printJson(format === 'stream' ? { type: 'result', ...result } : result);
+  else if (answer !== undefined && structured) printJson(result.output);
   else if (answer) process.stdout.write(`${cleanKeepingTabs(answer).replace(/\n$/, '')}\n`);
 }

@@ -9,16 +9,11 @@ import { expandHome } from '../../system/environment.ts';
 import { readUploads } from '../../system/uploads.ts';
 import { readText } from '../command.ts';
 import { absolute, chosenHost, directoryThere } from '../machine.ts';
-import { type SettingsFlags, settingsFrom } from '../settings-flags.ts';
+import { type SessionFlags, settingsFrom } from '../session-flags.ts';
 
-export interface TaskFlags extends SettingsFlags {
+export interface TaskFlags extends SessionFlags {
   task?: string;
   id?: string;
-  agent?: string;
-  cwd?: string;
-  worktree?: boolean;
-  name?: string;
-  image?: string[];
   schema?: string;
   timeout?: number;
   wait?: boolean;

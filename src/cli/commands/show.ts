@@ -1,48 +1,19 @@
 import type { Command } from 'commander';
-import { fetchCounts } from '../../api/counts.ts';
 import { readTranscript } from '../../api/read-transcript.ts';
 import type { Source } from '../../api/source.ts';
-import { resolvePaths } from '../../config/paths.ts';
 import { itemText } from '../../dashboard/transcript/item-text.ts';
-import { probe } from '../../hosts/probe.ts';
-import { countsOf } from '../../model/counts.ts';
-import { formatAge, shortPath } from '../../model/format.ts';
-import { isPursued } from '../../model/goal.ts';
-import { describeProgress } from '../../model/goal-wording.ts';
 import { generatedPaths, type Item } from '../../model/item.ts';
-import type { SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
-import { contextPercent } from '../../model/session.ts';
 import type { TranscriptId } from '../../model/transcript.ts';
-import { ownEnvironment } from '../../system/environment.ts';
-import { cleanLine, revealLine } from '../../terminal/clean.ts';
-import { plainText, span } from '../../terminal/styled.ts';
-import { truncate } from '../../terminal/wrap.ts';
-import { define, printing, wantsJson, withSession } from '../command.ts';
+import { revealLine } from '../../terminal/clean.ts';
+import { define, wantsJson, withSession } from '../command.ts';
 import { itemJson, messageJson, sessionJson } from '../json.ts';
-import { coveredMachines, HOSTS_WAIT_MS, homeOf, withAllMachines } from '../machine.ts';
 import { type Outcome, print } from '../output.ts';
 import { requestText } from '../request-text.ts';
-import { statusOf } from '../status.ts';
-import { table } from '../table.ts';
 import { recordOf, until } from '../until.ts';
 import { outboxText } from './messages.ts';
 
-const ACTIVITY_WIDTH = 60;
-
-export function addReading(program: Command): void {
-  define(program, { usage: 'ls', summary: 'list the sessions', example: 'reeve ls --json' }).action(
-    printing(list),
-  );
-
-  define(program, {
-    usage: 'status',
-    summary: 'count the sessions by state; never starts the supervisor',
-    example: 'reeve status --tmux',
-  })
-    .option('--tmux', "print a segment for tmux's status line")
-    .action(printing(status));
-
+export function addShow(program: Command): void {
   define(program, {
     usage: 'show <session>',
     summary: "print a session's transcript",
@@ -66,48 +37,6 @@ export function addReading(program: Command): void {
         else print(await snapshot(source, session.id, items), asJson);
       }),
     );
-}
-
-async function status({ tmux }: { tmux?: boolean }): Promise<Outcome> {
-  const { hosts, coversLocal } = coveredMachines();
-  const [own, ...found] = await Promise.all([
-    coversLocal ? fetchCounts(resolvePaths()) : null,
-    ...hosts.map((host) => probe(host, ownEnvironment(), { mayStart: false, limitMs: HOSTS_WAIT_MS })),
-  ]);
-  const running = [own, ...found.map(({ overview }) => overview && countsOf(overview))].filter(
-    (counts) => counts !== null,
-  );
-  return statusOf(
-    running,
-    hosts.filter((_, index) => found[index]?.trouble).map(({ name }) => name),
-    tmux,
-  );
-}
-
-function list(): Promise<Outcome> {
-  return withAllMachines(async ({ state }, { records }) => {
-    const header = ['ID', 'NAME', 'AGENT', 'STATE', 'FOR', 'CONTEXT', 'LINES', 'DIRECTORY', 'ACTIVITY'];
-    return {
-      json: records.map(({ session }) => sessionJson(session)),
-      text:
-        records.length > 0
-          ? table([header, ...records.map((record) => row(record, homeOf(state, record.session.id)))])
-          : 'No sessions yet. `reeve new TEXT` starts one.',
-    };
-  });
-}
-
-function row({ session, requests: [request] }: SessionRecord, home: string | undefined): string[] {
-  const { id, name, agent, state, stateSince, context, cwd, activity, goal, watch, work } = session;
-  const doing = goal && isPursued(goal) ? `Goal, ${describeProgress(goal)}: ${activity}` : activity;
-  return [
-    ...[id, name, agent, watch?.stalledSince === undefined ? state : 'stalled'],
-    formatAge(Date.now() - stateSince),
-    context ? `${contextPercent(context)}%` : '-',
-    work && work.files.length > 0 ? `+${work.added} −${work.removed}` : '-',
-    shortPath(cwd, { home }),
-    plainText(truncate([span(request ? revealLine(request.summary) : cleanLine(doing))], ACTIVITY_WIDTH)),
-  ];
 }
 
 async function snapshot(source: Source, id: string, items: Item[]): Promise<Outcome> {

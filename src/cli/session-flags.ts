@@ -1,10 +1,30 @@
 import { type Command, Option } from 'commander';
 import { Problem } from '../model/problem.ts';
 import { Access, Approvals, Settings } from '../model/session.ts';
+import { repeatable } from './command.ts';
 import { directoryThere } from './machine.ts';
 
 export interface SettingsFlags {
   addDir?: string[];
+}
+
+export interface SessionFlags extends SettingsFlags {
+  agent?: string;
+  cwd?: string;
+  worktree?: boolean;
+  name?: string;
+  image?: string[];
+}
+
+/** The flags that `new` and `run` share. */
+export function withSessionFlags(command: Command): Command {
+  command
+    .option('--agent <agent>', 'an agent or a profile (default: the first agent that is installed)')
+    .option('--cwd <dir>', 'where it works (default: here)')
+    .option('--worktree', 'in a branch and a git worktree of its own, made from that directory')
+    .option('--name <name>', 'default: from the first message')
+    .option('--image <file>', 'attach an image to the message (repeatable)', repeatable);
+  return withSettingsFlags(command);
 }
 
 /** The flags that `new` and `set` share. */
@@ -22,10 +42,6 @@ export function withSettingsFlags(command: Command): Command {
     .option('--network', 'let it use the network')
     .option('--no-network', 'take the network away again')
     .option('--add-dir <dir>', 'let it write there too (repeatable)', repeatable);
-}
-
-export function repeatable(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 export function settingsFrom({ addDir, ...flags }: SettingsFlags): Settings {

@@ -1,0 +1,48 @@
+import type { Command } from 'commander';
+import { formatAge, shortPath } from '../../model/format.ts';
+import { isPursued } from '../../model/goal.ts';
+import { describeProgress } from '../../model/goal-wording.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import { contextPercent } from '../../model/session.ts';
+import { cleanLine, revealLine } from '../../terminal/clean.ts';
+import { plainText, span } from '../../terminal/styled.ts';
+import { truncate } from '../../terminal/wrap.ts';
+import { define, printing } from '../command.ts';
+import { sessionJson } from '../json.ts';
+import { homeOf, withAllMachines } from '../machine.ts';
+import type { Outcome } from '../output.ts';
+import { table } from '../table.ts';
+
+const ACTIVITY_WIDTH = 60;
+
+export function addList(program: Command): void {
+  define(program, { usage: 'ls', summary: 'list the sessions', example: 'reeve ls --json' }).action(
+    printing(list),
+  );
+}
+
+function list(): Promise<Outcome> {
+  return withAllMachines(async ({ state }, { records }) => {
+    const header = ['ID', 'NAME', 'AGENT', 'STATE', 'FOR', 'CONTEXT', 'LINES', 'DIRECTORY', 'ACTIVITY'];
+    return {
+      json: records.map(({ session }) => sessionJson(session)),
+      text:
+        records.length > 0
+          ? table([header, ...records.map((record) => row(record, homeOf(state, record.session.id)))])
+          : 'No sessions yet. `reeve new TEXT` starts one.',
+    };
+  });
+}
+
+function row({ session, requests: [request] }: SessionRecord, home: string | undefined): string[] {
+  const { id, name, agent, state, stateSince, context, cwd, activity, goal, watch, work } = session;
+  const doing = goal && isPursued(goal) ? `Goal, ${describeProgress(goal)}: ${activity}` : activity;
+  return [
+    ...[id, name, agent, watch?.stalledSince === undefined ? state : 'stalled'],
+    formatAge(Date.now() - stateSince),
+    context ? `${contextPercent(context)}%` : '-',
+    work && work.files.length > 0 ? `+${work.added} −${work.removed}` : '-',
+    shortPath(cwd, { home }),
+    plainText(truncate([span(request ? revealLine(request.summary) : cleanLine(doing))], ACTIVITY_WIDTH)),
+  ];
+}
