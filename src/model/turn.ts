@@ -36,6 +36,8 @@ export const Turn = z.object({
   purpose: z.enum(['work', 'compact', 'review']),
   /** `requested` until the agent says that it began; `interrupting` until it says that it ended. */
   phase: z.enum(['requested', 'running', 'interrupting']),
+  /** The agent has said that it began, which the phase no longer tells once it is `interrupting`. */
+  begun: z.boolean().optional(),
   startedAt: Time,
   /** The message that started it, unless the agent did. */
   message: Id.optional(),
@@ -54,7 +56,7 @@ export const Turn = z.object({
 export type Turn = z.infer<typeof Turn>;
 
 /** Only a completed turn has an `answer`. */
-export const EndedTurn = Turn.omit({ phase: true }).extend({
+export const EndedTurn = Turn.omit({ phase: true, begun: true }).extend({
   status: z.enum(['completed', 'interrupted', 'failed']),
   cause: FailureCause.optional(),
   readOnly: z.boolean(),

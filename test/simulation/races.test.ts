@@ -1,6 +1,7 @@
 /** What the simulation has found, each pinned without a seed, as any change to the supervisor moves those. */
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { Refusal } from '../../src/agents/contract.ts';
 import { runs } from '../rig/agent-events.ts';
 import { Random } from '../rig/random.ts';
 import { temporaryDirectory } from '../rig/world.ts';
@@ -110,4 +111,17 @@ test('a crash while an idle agent is let go leaves no request that nobody waits 
   machine.reboot();
   await flow();
   expect(record().requests).toEqual([]);
+});
+
+test('a send that is refused does not end a turn that the agent began by itself, and is yet to stop', async () => {
+  const { call, flow, line, agent, record, deliveries } = await start();
+  await flow();
+  await call('message/send', { text: 'first' });
+  await call('session/interrupt');
+  agent.startTurn();
+  line.deliver();
+  line.failCall(new Refusal('The message is refused.'));
+  await flow();
+  expect(deliveries()).toEqual(['failed']);
+  expect(record().session.turn.phase).toBe('interrupting');
 });

@@ -8,7 +8,7 @@ export const SESSION_FAILED = 'The session failed.';
 export function endTurn(step: Step, status: EndedTurn['status'], cause: FailureCause | undefined): void {
   const { turn, mode } = step.session;
   if (!turn) return;
-  const { phase, answer, cut, waitingSince, ...rest } = turn;
+  const { phase, begun, answer, cut, waitingSince, ...rest } = turn;
   step.ended = {
     ...rest,
     answer: status === 'completed' ? answer : undefined,

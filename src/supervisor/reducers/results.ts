@@ -51,7 +51,7 @@ function callFailed(step: Step, effect: Effect, reason: string, wasRefused: bool
 
 /** A reply can come late: after the agent has read the message, and even after the next turn was asked for. */
 function isTurnUnbegun({ session: { turn }, outbox }: Step, effect: Effect): boolean {
-  if (!turn || turn.phase === 'running') return false;
+  if (!turn || turn.begun) return false;
   if (effect.type === 'compact') return turn.purpose === 'compact';
   return (
     effect.type === 'send' &&

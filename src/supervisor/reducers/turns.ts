@@ -14,11 +14,13 @@ import type { Step } from './step.ts';
 export function turnStarted(step: Step): void {
   const { turn } = step.session;
   if (!turn) {
-    const unasked = { purpose: 'work', phase: 'running', startedAt: step.around.now } as const;
+    const unasked = { purpose: 'work', phase: 'running', begun: true, startedAt: step.around.now } as const;
     step.update({ turn: unasked, failure: null, activity: 'Working' });
     takeUpTurn(step);
-  } else if (turn.phase === 'requested') {
-    step.update({ turn: { ...turn, phase: 'running' } });
+  } else if (!turn.begun) {
+    step.update({
+      turn: { ...turn, phase: turn.phase === 'requested' ? 'running' : turn.phase, begun: true },
+    });
   }
 }
 
