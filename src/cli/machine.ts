@@ -4,7 +4,7 @@ import { isAbsolute, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { LiveSource } from '../api/live-source.ts';
 import { localRoute } from '../api/route.ts';
-import type { Source, SourceState } from '../api/source.ts';
+import type { HostState, Source, SourceState } from '../api/source.ts';
 import { type Host, loadHosts } from '../config/hosts.ts';
 import { suggest } from '../config/nearest.ts';
 import { resolvePaths } from '../config/paths.ts';
@@ -110,15 +110,14 @@ export function withAllMachines<T>(work: Work<T>): Promise<T> {
     const source = new MergedSource(local, ownEnvironment());
     try {
       source.setHosts(hosts);
-      const isSettled = () =>
-        !source.state.hosts?.some(({ reach, isHeard }) => !isHeard && reach.status !== 'away');
+      const missing = () => source.state.hosts?.filter((host) => !hasAnswered(host)) ?? [];
+      const isSettled = () => missing().every(({ reach }) => reach.status === 'away');
       await waitAtMost(
         systemClock,
         HOSTS_WAIT_MS,
         new Promise((resolve) => source.subscribe(() => isSettled() && resolve(null))),
       );
-      for (const { name, reach, isHeard } of source.state.hosts ?? []) {
-        if (reach.status === 'connected' && isHeard) continue;
+      for (const { name, reach } of missing()) {
         const why =
           reach.status === 'away'
             ? reach.reason
@@ -130,4 +129,9 @@ export function withAllMachines<T>(work: Work<T>): Promise<T> {
       source.close();
     }
   });
+}
+
+/** Its sessions can arrive a moment before it takes calls. */
+function hasAnswered({ reach, isHeard }: HostState): boolean {
+  return reach.status === 'connected' && isHeard;
 }
