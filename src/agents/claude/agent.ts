@@ -26,7 +26,7 @@ export function createClaude(host: AgentHost): Agent {
       denialTakesOthers: false,
       survivesCrash: false,
     },
-    proofOfDelivery: 'It names the message among those in a call to the model, or echoes it',
+    proofOfDelivery: 'The model replies to a call that names the message, or its history holds it',
     options: [
       'executable',
       'home',

@@ -10,14 +10,20 @@ import type { StoredConversation } from './stored.ts';
 
 const MediaType = z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']);
 
+/**
+ * A message is `taken` once it has left Claude Code's queue, and `named` once it is said to be in a call to the
+ * model. That is said before the call is made and before the history is written, so a kill can still lose it.
+ */
+type Stage = 'queued' | 'taken' | 'named';
+
 export class Deliveries {
-  /** By uuid. A message is `taken` once it has left Claude Code's queue. */
-  private readonly pending = new Map<string, { id: string; isTaken: boolean }>();
+  /** By uuid. */
+  private readonly pending = new Map<string, { id: string; stage: Stage }>();
 
   constructor(private readonly emit: Emit) {}
 
   get queued(): string[] {
-    return [...this.pending].filter(([, { isTaken }]) => !isTaken).map(([uuid]) => uuid);
+    return [...this.pending].filter(([, { stage }]) => stage === 'queued').map(([uuid]) => uuid);
   }
 
   get unconfirmed(): string[] {
@@ -27,39 +33,57 @@ export class Deliveries {
   track({ id, text, images = [] }: OutgoingMessage): SDKUserMessage {
     const content = images.length === 0 ? text : [...images.map(imageBlock), { type: 'text' as const, text }];
     const uuid = uuidFor(id);
-    this.pending.set(uuid, { id, isTaken: false });
+    this.pending.set(uuid, { id, stage: 'queued' });
     return { type: 'user', uuid, parent_tool_use_id: null, message: { role: 'user', content } };
   }
 
-  confirm(uuid: string): void {
+  noteNamed(uuid: string): void {
     const message = this.pending.get(uuid);
-    this.pending.delete(uuid);
-    if (message) this.emit({ type: 'delivered', message: message.id });
+    if (message) message.stage = 'named';
+  }
+
+  /** For when the model begins to reply, or the run has ended. */
+  confirmNamed(): void {
+    for (const [uuid, { stage }] of this.pending) if (stage === 'named') this.confirm(uuid);
   }
 
   /** For when there is a reply. A command that calls no model is echoed only after its output. */
   confirmTaken(): void {
-    for (const [uuid, { isTaken }] of this.pending) if (isTaken) this.confirm(uuid);
+    for (const [uuid, { stage }] of this.pending) if (stage !== 'queued') this.confirm(uuid);
   }
 
   follow(uuid: string, state: string): void {
     const message = this.pending.get(uuid);
     if (!message || state === 'queued') return;
     if (state === 'started') {
-      message.isTaken = true;
-      return;
+      if (message.stage === 'queued') message.stage = 'taken';
+    } else if (message.stage === 'named') {
+      this.confirm(uuid);
+    } else {
+      this.pending.delete(uuid);
+      this.emit({
+        type: 'undelivered',
+        message: message.id,
+        cause: message.stage === 'taken' ? 'unknown' : 'dropped',
+      });
     }
-    this.pending.delete(uuid);
-    this.emit({ type: 'undelivered', message: message.id, cause: message.isTaken ? 'unknown' : 'dropped' });
   }
 
   /** For messages given to a process that has ended. What is not in its history is in no later input either. */
   settle(messages: string[], history: StoredConversation | null): void {
+    const named = [...this.pending.values()].flatMap(({ id, stage }) => (stage === 'named' ? id : []));
     for (const message of messages) {
       const stem = stemFor(message);
+      const cause = history && !named.includes(message) ? 'dropped' : 'unknown';
       if (history?.messages.some((uuid) => uuid.startsWith(stem))) this.emit({ type: 'delivered', message });
-      else this.emit({ type: 'undelivered', message, cause: history ? 'dropped' : 'unknown' });
+      else this.emit({ type: 'undelivered', message, cause });
     }
+  }
+
+  private confirm(uuid: string): void {
+    const message = this.pending.get(uuid);
+    this.pending.delete(uuid);
+    if (message) this.emit({ type: 'delivered', message: message.id });
   }
 }
 

@@ -67,7 +67,7 @@ export class Listener {
         }
         return this.transcript.add(output);
       case 'user':
-        if (output.isReplay) return output.uuid ? this.deliveries.confirm(output.uuid) : undefined;
+        if (output.isReplay) return output.uuid ? this.deliveries.noteNamed(output.uuid) : undefined;
         // Only a turn's result reports spending, and a budget cannot wait for that.
         this.meter.recount(claude).catch(() => {});
         return this.transcript.add(output);
@@ -94,7 +94,7 @@ export class Listener {
         this.turns.rest();
         return this.countSubagents();
       case 'status':
-        for (const uuid of output.user_message_uuids) this.deliveries.confirm(uuid);
+        for (const uuid of output.user_message_uuids) this.deliveries.noteNamed(uuid);
         if (output.permissionMode) this.modes.follow(output.permissionMode);
         if (output.compact_error) this.turns.note({ compactionError: output.compact_error });
         if (output.status === 'compacting') this.emit({ type: 'compacting' });
@@ -102,6 +102,8 @@ export class Listener {
       case 'compact_boundary':
         return this.meter.compacted(output.compact_metadata.pre_tokens, output.compact_metadata.post_tokens);
       case 'api_retry':
+        // With a status, the call has reached the model's server.
+        if (output.error_status) this.deliveries.confirmNamed();
         return this.turns.retry(output);
       case 'task_started':
         this.tasks.start(claude, output);
@@ -122,6 +124,7 @@ export class Listener {
 
   private receiveStream(event: StreamEvent): void {
     if (event.type === 'message_start') {
+      this.deliveries.confirmNamed();
       const { input_tokens, cache_read_input_tokens, cache_creation_input_tokens } = event.message.usage;
       this.meter.filled(input_tokens + cache_read_input_tokens + cache_creation_input_tokens);
     }
@@ -129,6 +132,7 @@ export class Listener {
   }
 
   private async receiveResult(claude: ClaudeProcess, result: Result): Promise<void> {
+    this.deliveries.confirmNamed();
     const { queued } = this.deliveries;
     this.meter.spent(result.modelUsage, result.total_cost_usd);
     if (result.local_command) {
