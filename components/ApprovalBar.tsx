@@ -3,7 +3,7 @@ import { type Bar, barOf } from '../src/dashboard/inbox/bar.ts';
 import { asksForTrust, openRequests, shortSummary } from '../src/dashboard/inbox/inbox.ts';
 import { currentQuestion, replyTo } from '../src/dashboard/inbox/reply.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
-import { isStale, onMachine, whoIsAway } from '../src/dashboard/machines.ts';
+import { isStale, onMachine, whoIsAway } from '../src/dashboard/machines/machines.ts';
 import { recordOf, type Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import { plural } from '../src/model/format.ts';

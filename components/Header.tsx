@@ -1,17 +1,17 @@
 import { keepLast } from '../src/dashboard/keep-last.ts';
 import { layoutOf, noticeLines } from '../src/dashboard/layout.ts';
-import { describePause, reachSpans } from '../src/dashboard/machine-lines.ts';
-import { liveRecords } from '../src/dashboard/machines.ts';
+import { describePause, reachSpans } from '../src/dashboard/machines/machine-lines.ts';
+import { liveRecords } from '../src/dashboard/machines/machines.ts';
 import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
-import { STATE_MARKS } from '../src/dashboard/pane/status.ts';
+import { needYou, STATE_MARKS } from '../src/dashboard/pane/status.ts';
 import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
-import { theme } from '../src/dashboard/theme.ts';
+import { DOT, theme } from '../src/dashboard/theme.ts';
 import { formatAge, formatCost, formatTotal } from '../src/model/format.ts';
 import type { SessionRecord } from '../src/model/overview.ts';
 import type { SessionState } from '../src/model/session.ts';
 import { dayOf } from '../src/model/spending.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
-import { type Line, type Span, span } from '../src/terminal/styled.ts';
+import { joined, type Line, type Span, span } from '../src/terminal/styled.ts';
 import { lineWidth, spread } from '../src/terminal/wrap.ts';
 import { Row } from './Rows.tsx';
 import { steady } from './steady.ts';
@@ -33,8 +33,8 @@ function fittingLine(scene: Scene, width: number): Line {
     ...(scene.banner ? [span(cleanLine(scene.banner), theme.attention)] : []),
     ...(scene.purpose.type === 'watch' ? [span('only watching', theme.quiet)] : []),
   ];
-  const withLimits = joined([...banner, ...limits(scene)], ' · ');
-  const everything = joined([...banner, ...spentToday(scene), ...limits(scene)], ' · ');
+  const withLimits = joined([...banner, ...limits(scene)], DOT);
+  const everything = joined([...banner, ...spentToday(scene), ...limits(scene)], DOT);
   const inWords = counts(scene, false);
   const inMarks = counts(scene, true);
   const wordings: [Line, Line][] = [
@@ -63,7 +63,7 @@ function counts(scene: Scene, inMarks: boolean): Line {
   const { states, waiting } = tally(records);
   const byState = states.flatMap(({ state, count }) => {
     const { text: mark, style } = STATE_MARKS[state];
-    const words = state === 'needs-you' ? `${count === 1 ? 'needs' : 'need'} you` : state;
+    const words = state === 'needs-you' ? needYou(count) : state;
     return count > 0 ? [span(inMarks ? `${mark} ${count}` : `${count} ${words}`, style)] : [];
   });
   const stale = recordsOf(scene).length - records.length;
@@ -78,7 +78,7 @@ function counts(scene: Scene, inMarks: boolean): Line {
       ...(stale > 0 ? [span(`${stale} stale`, theme.quiet)] : []),
       ...(waiting ? [span(waiting, theme.attention)] : []),
     ],
-    inMarks ? '  ' : ' · ',
+    inMarks ? span('  ') : DOT,
   );
 }
 
@@ -99,8 +99,4 @@ function limits({ source, now }: Scene): Span[] {
     const reset = resetsAt === null ? '' : `, resets in ${formatAge(Math.max(60_000, resetsAt - now))}`;
     return span(text + reset, theme.attention);
   });
-}
-
-function joined(parts: Span[], separator: string): Line {
-  return parts.flatMap((part, index) => (index === 0 ? [part] : [span(separator, theme.quiet), part]));
 }

@@ -1,6 +1,6 @@
 import { keyOf } from '../src/dashboard/actions/lookup.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
-import { isConnected, selectedMachine, whoIsAway } from '../src/dashboard/machines.ts';
+import { isConnected, selectedMachine, whoIsAway } from '../src/dashboard/machines/machines.ts';
 import { paneOf } from '../src/dashboard/pane/pane.ts';
 import { queryOf, termsOf, transcriptOf, transcriptWindow } from '../src/dashboard/pane/reading.ts';
 import { searchStatus } from '../src/dashboard/pane/search.ts';

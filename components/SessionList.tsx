@@ -5,7 +5,7 @@ import { shortSummary } from '../src/dashboard/inbox/inbox.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
 import { cursorRow, listedRecords, listRows, type Subagent } from '../src/dashboard/list/rows.ts';
 import { listWindow } from '../src/dashboard/list/window.ts';
-import { staleness } from '../src/dashboard/machines.ts';
+import { staleness } from '../src/dashboard/machines/machines.ts';
 import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
 import { STATE_MARKS, STATE_WORDS } from '../src/dashboard/pane/status.ts';
 import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
@@ -67,7 +67,7 @@ export const SessionList = steady(function SessionList({ scene }) {
               editorText(draftOf(view, record.session.id)) !== '' ||
               commentsOf(view, record.session.id).length > 0
             }
-            overlaps={overlapsIn(scene).has(record.session.id)}
+            overlaps={overlapsIn(scene).has(record.session)}
             stale={staleness(scene, record.session.id)}
             spoken={scene.spoken}
             width={width - 1}

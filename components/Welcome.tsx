@@ -1,7 +1,7 @@
 import { keyOf } from '../src/dashboard/actions/lookup.ts';
-import { agentsOn } from '../src/dashboard/known-agents.ts';
 import { inside, layoutOf } from '../src/dashboard/layout.ts';
-import { hasHosts, machinesOf, stateOf, whoIsAway } from '../src/dashboard/machines.ts';
+import { agentsOn } from '../src/dashboard/machines/known-agents.ts';
+import { hasHosts, machinesOf, stateOf, whoIsAway } from '../src/dashboard/machines/machines.ts';
 import type { Scene } from '../src/dashboard/scene.ts';
 import { theme } from '../src/dashboard/theme.ts';
 import type { AgentReport } from '../src/model/agent.ts';

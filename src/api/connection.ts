@@ -3,12 +3,13 @@ import type { z } from 'zod';
 import { checkSocketDirectory, resolvePaths } from '../config/paths.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import type { Environment } from '../system/environment.ts';
+import { parseJson } from '../system/json.ts';
 import { isNobodyListening } from '../system/socket-errors.ts';
 import { VERSION } from '../version.ts';
 import { type Channel, openLocalChannel } from './channel.ts';
 import { ApiEvent } from './events.ts';
 import { METHODS, type Method, type Params, parseParams, type Result } from './methods.ts';
-import { encode, FromSupervisor, parseJson } from './wire.ts';
+import { encode, FromSupervisor } from './wire.ts';
 
 /** The call may or may not have taken effect. Repeating it with the same call id is safe. */
 export class CutOff extends Problem {

@@ -3,10 +3,10 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 import { LIMITS } from '../model/limits.ts';
+import { parseJson } from '../system/json.ts';
 import { type Log, stackOf } from '../system/log.ts';
 import { VERSION } from '../version.ts';
 import { COME_BACK, DONE, type HookReport } from './hook-client.ts';
-import { parseJson } from './wire.ts';
 
 const SIGN_OF_LIFE_MS = 1000;
 

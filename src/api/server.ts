@@ -8,6 +8,7 @@ import { countsOf } from '../model/counts.ts';
 import { LIMITS } from '../model/limits.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import type { Environment } from '../system/environment.ts';
+import { parseJson } from '../system/json.ts';
 import { type Log, stackOf } from '../system/log.ts';
 import { VERSION } from '../version.ts';
 import { COUNTS_PATH, encodeCounts } from './counts.ts';
@@ -15,7 +16,7 @@ import { HOOK_PATH } from './hook-client.ts';
 import { type ReceiveHook, serveHook } from './hook-server.ts';
 import { isMethod, METHODS, type Method, type Params, parseParams, type Result } from './methods.ts';
 import { type Snapshots, Subscription, type Subscriptions } from './subscriptions.ts';
-import { Call, encode, parseJson, STOPPED_ON_PURPOSE } from './wire.ts';
+import { Call, encode, STOPPED_ON_PURPOSE } from './wire.ts';
 
 export interface Caller {
   callId: string | undefined;

@@ -29,11 +29,3 @@ export const STOPPED_ON_PURPOSE = 4000;
 export function encode(message: object): string {
   return JSON.stringify({ jsonrpc: '2.0', ...message });
 }
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

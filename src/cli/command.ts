@@ -1,7 +1,7 @@
-import { text as readAll } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { z } from 'zod';
 import type { Source } from '../api/source.ts';
+import { LIMITS } from '../model/limits.ts';
 import type { SessionRecord } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
 import { findSession } from './lookup.ts';
@@ -72,5 +72,15 @@ export function withSession<T>(
 /** The words of a text argument, or standard input if that is `-`. */
 export async function readText(words: string[]): Promise<string> {
   const isStandardInput = words.length === 1 && words[0] === '-';
-  return isStandardInput ? (await readAll(process.stdin)).replace(/\r?\n$/, '') : words.join(' ');
+  return isStandardInput ? (await readStandardInput()).replace(/\r?\n$/, '') : words.join(' ');
+}
+
+/** Stops once the text is too long to be taken, as the input may never end. */
+async function readStandardInput(): Promise<string> {
+  let text = '';
+  for await (const chunk of process.stdin.setEncoding('utf8')) {
+    text += chunk;
+    if (text.length > 2 * LIMITS.messageLength) break;
+  }
+  return text.replace(/^\uFEFF/, '');
 }

@@ -2,6 +2,8 @@ import type { Source } from '../api/source.ts';
 import type { SessionRecord } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
 import type { Session } from '../model/session.ts';
+import { Alarm } from '../system/alarm.ts';
+import { systemClock } from '../system/clock.ts';
 
 /** The session as it now is. */
 export function recordOf(source: Source, id: string): SessionRecord {
@@ -18,7 +20,7 @@ export function until(
   timeoutMs?: number,
 ): Promise<SessionRecord | null> {
   let unsubscribe = () => {};
-  let timer: NodeJS.Timeout | undefined;
+  let alarm: Alarm | undefined;
   return new Promise<SessionRecord | null>((resolve, reject) => {
     function check(): void {
       try {
@@ -31,11 +33,12 @@ export function until(
       }
     }
     unsubscribe = source.subscribe(check);
-    if (timeoutMs !== undefined) timer = setTimeout(resolve, timeoutMs, null);
+    alarm = new Alarm(systemClock, () => resolve(null));
+    if (timeoutMs !== undefined) alarm.set(systemClock.now() + timeoutMs);
     check();
   }).finally(() => {
     unsubscribe();
-    clearTimeout(timer);
+    alarm?.set(undefined);
   });
 }
 

@@ -10,7 +10,7 @@ import { keyOf } from './actions/lookup.ts';
 import { type Change, call, type Effect, perform } from './change.ts';
 import { isBlocked, stateSpan } from './goals/standing.ts';
 import { openRequests } from './inbox/inbox.ts';
-import { type Machine, machinesIn } from './machines.ts';
+import { type Machine, machinesIn } from './machines/machines.ts';
 import { recordOf, recordsOf, type Scene } from './scene.ts';
 import { theme } from './theme.ts';
 

@@ -9,7 +9,8 @@ import { type Change, perform } from './change.ts';
 import { isBlocked, tellsOfGoal } from './goals/standing.ts';
 import { keepLast } from './keep-last.ts';
 import { layoutOf } from './layout.ts';
-import { liveRecords, type Machine, machinesOf } from './machines.ts';
+import { liveRecords, type Machine, machinesOf } from './machines/machines.ts';
+import { needYou } from './pane/status.ts';
 import { recordOf, type Scene } from './scene.ts';
 
 export interface Alerts {
@@ -138,8 +139,4 @@ const titleFor = keepLast((records: SessionRecord[]): string => {
 
 function verbOf(event: Alert['event'], count: number): string {
   return event === 'needs-you' ? needYou(count) : event;
-}
-
-function needYou(count: number): string {
-  return count === 1 ? 'needs you' : 'need you';
 }

@@ -5,12 +5,12 @@ import type { Source } from '../api/source.ts';
 import type { Upload } from '../model/message.ts';
 import { describeError } from '../model/problem.ts';
 import type { Session } from '../model/session.ts';
+import type { Programs } from '../system/programs.ts';
 import type { Announcer } from '../terminal/alerts.ts';
 import type { Copy } from '../terminal/clipboard.ts';
 import type { Terminal } from '../terminal/terminal.ts';
-import type { Machine } from './machines.ts';
+import type { Machine } from './machines/machines.ts';
 import type { TmuxPane } from './moves/tmux-pane.ts';
-import type { Programs } from './programs.ts';
 import type { Scene } from './scene.ts';
 import type { Exit, Notice, View } from './view.ts';
 

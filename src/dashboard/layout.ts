@@ -7,8 +7,8 @@ import { summaryLines } from './absence.ts';
 import { confirmationLines } from './confirmation.ts';
 import { barRequest } from './inbox/inbox.ts';
 import { requestLines, whyAskedLines } from './inbox/request-lines.ts';
-import { awayLines } from './machine-lines.ts';
-import { machinesOf } from './machines.ts';
+import { awayLines } from './machines/machine-lines.ts';
+import { machinesOf } from './machines/machines.ts';
 import { perScene, recordsOf, type Scene, watchesOne } from './scene.ts';
 import { theme } from './theme.ts';
 import { type Focus, focusBehind } from './view.ts';
@@ -32,7 +32,7 @@ const PAGES = [
   'help',
   'usage',
   'palette',
-  'grant',
+  'grant-form',
   'grants',
   'ledger',
   'diff',
@@ -87,7 +87,7 @@ export const layoutOf = perScene((scene): Layout => {
   const rule = take(rows >= ROOMY_ROWS ? 1 : 0);
   const bar = take(shows === 'panes' || shows === 'inbox' ? barRows(scene, left) : 0);
   // Notices come after the bar, so that none can push a request out of sight. Nor may one cut a grant short.
-  const mayGrant = shows === 'grant' || shows === 'goal-form';
+  const mayGrant = shows === 'grant-form' || shows === 'goal-form';
   const footer = keys + take(keys > 0 && !mayGrant ? Math.min(4, noticeLines(scene).length) - 1 : 0);
   const reason = [
     ...awayLines(scene, inside(scene.size.columns)),
@@ -122,7 +122,7 @@ function bodyOf(scene: Scene): Body {
 function dockRows(scene: Scene): number {
   const { focus } = scene.view;
   if (focus.type === 'confirm') return 1 + confirmationLines(scene, focus).length;
-  const field = ['form', 'grant', 'goal-form', 'palette', 'handoff'].includes(focus.type)
+  const field = ['form', 'grant-form', 'goal-form', 'palette', 'handoff'].includes(focus.type)
     ? null
     : fieldOf(scene);
   if (!field) return 0;

@@ -5,7 +5,6 @@ import { remember } from '../terminal/editor/history.ts';
 import { recallAdvice } from './actions/lookup.ts';
 import { collectAlerts } from './alerts.ts';
 import { type Change, changed, notify, type Update } from './change.ts';
-import { sessionOfObjective } from './goals/goal-form.ts';
 import { focusAfter, focusedRequest, focusOn, openRequests, requestKey } from './inbox/inbox.ts';
 import { replyDraft, requestOfDraft } from './inbox/reply.ts';
 import { expectProse } from './input/guard.ts';
@@ -13,7 +12,7 @@ import { contentShown } from './input/shown.ts';
 import { orderRows } from './list/order.ts';
 import { listedRecords, select } from './list/rows.ts';
 import { listWindow } from './list/window.ts';
-import { isHeardOf } from './machines.ts';
+import { isHeardOf } from './machines/machines.ts';
 import { settleSought } from './pane/search.ts';
 import { recordOf, recordsOf, type Scene, selectedRecord, watchesOne } from './scene.ts';
 import { PANE } from './view.ts';
@@ -89,7 +88,7 @@ function clearClosedDrafts(scene: Scene): Change {
   const { drafts } = scene.view;
   const closed = Object.entries(drafts).filter(([key, editor]) => {
     const request = requestOfDraft(key);
-    const session = sessionOfObjective(key) ?? sessionOfDraft(key);
+    const session = sessionOfDraft(key);
     if (editorText(editor) === '') return false;
     if (session !== undefined) return isHeardOf(scene, session) && !recordOf(scene, session);
     return request !== undefined && isHeardOf(scene, request) && !openKeys(scene).has(request);

@@ -1,4 +1,4 @@
-import type { Style } from '../terminal/styled.ts';
+import { type Style, span } from '../terminal/styled.ts';
 
 /** The terminal's own colours, each with one meaning. A symbol or a word always says the same. */
 export const theme = {
@@ -21,3 +21,6 @@ export const theme = {
   quiet: { dim: true },
   strong: { bold: true },
 } as const satisfies Record<string, Style>;
+
+/** Stands between the facts of one row. */
+export const DOT = span(' · ', theme.quiet);

@@ -17,9 +17,9 @@ import type { GoalReview } from './goals/goal-review.ts';
 import type { GrantForm } from './grants/grant-form.ts';
 import type { Reply } from './inbox/reply.ts';
 import { type Guard, RESTING_GUARD } from './input/guard.ts';
-import type { Agents } from './known-agents.ts';
 import type { LedgerQuery } from './ledger/ledger.ts';
-import type { Machine } from './machines.ts';
+import type { Agents } from './machines/known-agents.ts';
+import type { Machine } from './machines/machines.ts';
 import type { Handoff } from './moves/handoff.ts';
 import type { ImportPicker } from './moves/import-picker.ts';
 import type { Usage } from './pages/usage-page.ts';
@@ -67,7 +67,7 @@ export type Focus =
       archive: readonly Goal[] | null;
     }
   | {
-      type: 'grant';
+      type: 'grant-form';
       form: GrantForm;
       /** Null while the form is edited. What is made is this very draft. */
       review: { draft: GrantDraft; scroll: number } | null;
@@ -169,7 +169,7 @@ export interface View {
   /** The message under the cursor in the outbox. */
   message: string | null;
 
-  /** By session id, under `FORM_DRAFT`, and under the keys of `replyDraft`, `objectiveDraft` and `draftAbout`. */
+  /** By session id, under `FORM_DRAFT`, and under the keys of `replyDraft` and `draftAbout`. */
   drafts: Readonly<Record<string, Editor>>;
   /** The drafts as the supervisor has them; null until it has said. */
   savedDrafts: Readonly<Record<string, string>> | null;

@@ -37,8 +37,10 @@ async function changesIn(checkout: Checkout, target: ReviewTarget): Promise<stri
       'not-found',
       `There is no branch or commit "${name}". \`git branch\` lists the branches.`,
     );
-  const command = target.type === 'commit' ? ['show'] : ['diff', '--merge-base'];
-  return (await checkout.run(...command, ...PLAIN, commit, '--')).stdout;
+  if (target.type === 'commit') return (await checkout.run('show', ...PLAIN, commit, '--')).stdout;
+  const base = await checkout.find('merge-base', commit, 'HEAD');
+  if (!base) throw new Problem('failed', `The work shares no commit with "${name}". Name another branch.`);
+  return workSince(checkout, base);
 }
 
 async function workSince(checkout: Checkout, base: string | null): Promise<string> {

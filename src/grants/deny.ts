@@ -35,7 +35,6 @@ export function forbidding(content: RequestContent, origin: Origin): Forbids {
 /** For each program, every place where it may be called. Its arguments begin at `from`. */
 type Calls = Map<string, { words: string[]; from: number }[]>;
 
-const MOST_ARGUMENTS = 200;
 const RUNS_ANOTHER = new Set(['-exec', '-execdir', '-ok', '-okdir']);
 
 function callsIn(commandLine: string): Calls {
@@ -60,10 +59,11 @@ function forbidsCommand(cover: Cover, commandLine: string, calls: Calls): boolea
   if (commandLine.includes(cover.command) && looseCommands(cover.command).length > 1) return true;
   const [[program = '', ...forbidden] = [], ...others] = looseCommands(cover.command);
   if (others.length > 0) return false;
-  const isExact = cover.type === 'command';
-  return (calls.get(basename(program)) ?? []).some(({ words, from }) => {
-    const args = words.slice(from, from + MOST_ARGUMENTS);
-    return isExact ? args.join(' ') === forbidden.join(' ') : holdsAll(args, forbidden);
+  return (calls.get(basename(program)) ?? []).some(({ words, from }, index, all) => {
+    if (cover.type === 'command')
+      return words.length - from === forbidden.length && words.slice(from).join(' ') === forbidden.join(' ');
+    // The arguments of its first place in a command hold those of all later ones.
+    return all[index - 1]?.words !== words && holdsAll(words.slice(from), forbidden);
   });
 }
 

@@ -2,11 +2,11 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type Channel, LARGEST_REPLY_BYTES } from '../api/channel.ts';
-import { parseJson } from '../api/wire.ts';
 import type { Host } from '../config/hosts.ts';
 import { Problem } from '../model/problem.ts';
 import { systemClock, waitAtMost } from '../system/clock.ts';
 import { type Environment, findExecutable } from '../system/environment.ts';
+import { parseJson } from '../system/json.ts';
 import { readLines } from '../system/lines.ts';
 import { beforeInterrupt } from './interrupt.ts';
 import { FAREWELL, GREETING, Greeting } from './relay-wire.ts';

@@ -92,34 +92,3 @@ export function describeLeftover({ path, branch, keptBecause }: Leftover): strin
     ? `Its worktree ${path} and its branch ${branch} are kept: ${keptBecause}.`
     : 'Its worktree is removed too.';
 }
-
-export interface Overlap {
-  /** The other session's id. */
-  session: string;
-  files: string[];
-}
-
-/** For each session, the others that have changed the same files of the same repository. */
-export function overlapsOf(sessions: { id: string; work?: Work }[]): Map<string, Overlap[]> {
-  const changers = new Map<string, string[]>();
-  for (const { id, work } of sessions) {
-    for (const file of work?.files ?? []) {
-      const key = `${work?.repository}\0${file}`;
-      changers.set(key, [...(changers.get(key) ?? []), id]);
-    }
-  }
-  const overlaps = new Map<string, Overlap[]>();
-  for (const [key, ids] of changers) {
-    for (const id of ids.length > 1 ? ids : []) {
-      const known = overlaps.get(id) ?? [];
-      overlaps.set(id, known);
-      for (const session of ids.filter((other) => other !== id)) {
-        const overlap = known.find((entry) => entry.session === session);
-        const file = key.slice(key.indexOf('\0') + 1);
-        if (overlap) overlap.files.push(file);
-        else known.push({ session, files: [file] });
-      }
-    }
-  }
-  return overlaps;
-}

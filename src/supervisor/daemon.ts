@@ -30,13 +30,13 @@ import { Supervisor } from './supervisor.ts';
 const LOCK_WAIT_MS = 20_000;
 const ROTATE_MS = 60_000;
 
-/** Resolves when it has stopped, or at once if another supervisor serves this home. */
-export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): Promise<void> {
+/** Resolves when it has stopped, or at once with false if another supervisor serves this home. */
+export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): Promise<boolean> {
   createDirectories(paths);
   const lock = await becomeTheOne(paths);
   if (!lock) {
     await onReady();
-    return;
+    return false;
   }
 
   const log = fileLog(paths.supervisorLog);
@@ -90,12 +90,15 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   stopSweeping();
   ignoreConfig();
   watched.stop();
+  // A client that waits for a run is still owed its receipt.
+  await supervisor.endRuns();
   await server.close();
   await supervisor.shutDown().catch((error) => log(stackOf(error)));
   await clearAway(paths);
   store.close();
   log('supervisor stopped');
   lock.release();
+  return true;
 }
 
 /** The holder of the lock may be starting or stopping, so this waits until it either answers or lets go. */

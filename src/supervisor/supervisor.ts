@@ -215,15 +215,19 @@ export class Supervisor {
     );
   }
 
+  /** Resolves once each run has its receipt, or the agents have had their time. */
+  endRuns(): Promise<void> {
+    const ended = this.conductors.interruptAll('The supervisor was stopped.');
+    return waitAtMost(this.options.clock, SHUTDOWN_MS, ended);
+  }
+
   /** Ends all running work, and leaves every session ready to be resumed. */
   async shutDown(): Promise<void> {
     const runners = this.runners.awake();
-    const runsEnded = runners.map(({ record }) =>
-      this.conductors.interrupt(record.session.id, 'The supervisor was stopped.'),
-    );
+    const runsEnded = this.endRuns();
     for (const runner of runners) runner.applyInTurn(shutDown);
     const settled = runners.map((runner) => runner.settled());
-    await waitAtMost(this.options.clock, SHUTDOWN_MS, Promise.allSettled([...runsEnded, ...settled]));
+    await waitAtMost(this.options.clock, SHUTDOWN_MS, Promise.allSettled([runsEnded, ...settled]));
     this.conductors.stop();
     for (const runner of runners) {
       runner.applyInTurn(closed);

@@ -57,3 +57,7 @@ function spanToAnsi({ text, style }: Span): string {
   }
   return styled;
 }
+
+export function joined(parts: Span[], separator: Span): Line {
+  return parts.flatMap((part, index) => (index === 0 ? [part] : [separator, part]));
+}

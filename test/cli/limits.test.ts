@@ -1,5 +1,7 @@
+import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { parseParams } from '../../src/api/methods.ts';
+import { createWorld } from '../rig/world.ts';
 
 const many = (count, entry) => Array.from({ length: count }, () => entry);
 const cover = { type: 'command', command: 'make' };
@@ -18,4 +20,11 @@ test.each([
   ],
 ])('%s past a limit names the limit and the next step', (method, params, message) => {
   expect(() => parseParams(method, params)).toThrow(message);
+});
+
+test('a text from an input that never ends is refused', async () => {
+  const world = await createWorld();
+  const endless = new Readable({ read: () => endless.push('word '.repeat(10_000)) });
+  const { exitCode, stderr } = await world.reeve(['new', '-'], { input: endless });
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('longer than 1 MiB')]);
 });

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { systemPrograms } from '../../src/dashboard/programs.ts';
+import { systemPrograms } from '../../src/system/programs.ts';
 
 const withEditor = (command: string) => systemPrograms({ PATH: process.env.PATH, EDITOR: command });
 

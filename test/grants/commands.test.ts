@@ -160,6 +160,7 @@ test('a deny grant wins over allow grants and over the mode, wherever the comman
 
 test.each([
   [prefix('git push --force'), 'git push origin main --force', 'git push origin main'],
+  [prefix('rm -r'), `rm ${'file '.repeat(300)}-r`, `rm ${'file '.repeat(300)}-f`],
   [prefix('rm -rf'), "find . -exec rm -fr '{}' +", 'rm -r a'],
   [exact('rm -rf *'), 'ls; sudo rm -rf *', 'rm -rf build'],
   [exact('psql -c "DROP TABLE x"'), 'sudo psql -c "DROP TABLE x" 2>&1', 'psql -c "SELECT 1"'],

@@ -101,14 +101,13 @@ test('a turn that went down with the supervisor fails the run, and only that tur
 
 test('stopping the supervisor ends a run with a receipt', async () => {
   const world = await createWorld({ slow: [[FOREVER]] });
-  const running = world.reeve(['run', 'slow', '--id', 'job']);
+  const running = world.reeve(['run', 'slow', '--id', 'job', '--json']);
   await world.untilModelHears('slow');
   await world.run('daemon', 'stop');
 
-  expect(await running).toMatchObject({
-    exitCode: 1,
-    stderr: expect.stringContaining('supervisor was stopped'),
-  });
+  const { exitCode, stdout } = await running;
+  expect(exitCode).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject({ state: 'interrupted', reason: 'The supervisor was stopped.' });
   expect(await world.run('receipt', 'job')).toMatchObject({
     state: 'interrupted',
     turns: [{ status: 'interrupted' }],

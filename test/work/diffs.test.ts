@@ -1,7 +1,7 @@
 import { chmodSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { overlapsOf } from '../../src/model/work.ts';
+import { Overlaps } from '../../src/model/overlaps.ts';
 import { startShop } from './rig.ts';
 
 const ENDED = { type: 'turn-ended', outcome: { status: 'completed' } };
@@ -53,10 +53,13 @@ test('sessions have their lines counted, and those that changed one file are tol
   }
   const [a, b] = sessions;
   expect(a.work).toMatchObject({ added: 1, removed: 2 });
-  expect(Object.fromEntries(overlapsOf(sessions))).toEqual({
-    [a.id]: [{ session: b.id, files: ['a.txt'] }],
-    [b.id]: [{ session: a.id, files: ['a.txt'] }],
-  });
+  const overlaps = new Overlaps(sessions);
+  expect(sessions.map((session) => overlaps.of(session))).toEqual([
+    [{ session: b.id, files: ['a.txt'] }],
+    [{ session: a.id, files: ['a.txt'] }],
+    [],
+  ]);
+  expect(sessions.map((session) => overlaps.has(session))).toEqual([true, true, false]);
 });
 
 test('in a shared directory, a session shows and commits only the files that it edited', async () => {

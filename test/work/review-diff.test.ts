@@ -18,7 +18,7 @@ test('a reviewer gets changed, new and binary files, from any directory of the r
       '--- /dev/null\n+++ below/new.txt\n@@ -0,0 +1 @@\n+new\n' +
       '--- /dev/null\n+++ logo.bin\n(binary, or very large)\n',
   );
-  expect(await reviewDiff(below, { type: 'branch', base: 'main' })).toContain('-three');
+  expect(await reviewDiff(below, { type: 'branch', base: 'main' })).toMatch(/-three[\s\S]*\+new/);
   expect(await reviewDiff(below, { type: 'commit', commit: 'HEAD' })).toContain('+three');
   expect(await diffSince(new Checkout(home, environment), null)).toBe('');
   expect(shop.state()).toEqual(before);

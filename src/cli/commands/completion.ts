@@ -36,7 +36,7 @@ export function addCompletion(program: Command): void {
   define(program, {
     usage: 'completion',
     summary: "print the script that completes Reeve's commands, flags and sessions in a shell",
-    example: 'reeve completion bash > ~/.local/share/bash-completion/completions/reeve',
+    example: 'source <(reeve completion bash)',
   })
     .addArgument(new Argument('<shell>').choices(Object.keys(SCRIPTS)))
     .argument('[words...]', 'used by the script: prints what the last of them could become')

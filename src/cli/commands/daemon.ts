@@ -93,7 +93,8 @@ async function run(): Promise<void> {
     new Promise((resolve) => (process.connected ? process.send?.(text, resolve) : resolve(null)));
   const { runDaemon } = await import('../../supervisor/daemon.ts');
   try {
-    await runDaemon(resolvePaths(), () => report('ready'));
+    const hasServed = await runDaemon(resolvePaths(), () => report('ready'));
+    if (!hasServed && !process.send) warn('A supervisor is running already. `reeve daemon stop` ends it.');
   } catch (error) {
     await report(describeError(error));
     warn(describeError(error));

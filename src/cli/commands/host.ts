@@ -52,7 +52,7 @@ async function add(
   if (known && known.target !== target)
     throw new Problem(
       'conflict',
-      `${name} is ${known.target} already. Choose another name, or run \`reeve host rm ${name}\`.`,
+      `There is a host ${name} already, at ${known.target}. Choose another name, or run \`reeve host rm ${name}\`.`,
     );
   if (others().length >= LIMITS.hosts)
     throw new Problem('failed', `There can be at most ${LIMITS.hosts} hosts. Remove one.`);

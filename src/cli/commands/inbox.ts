@@ -73,7 +73,7 @@ function decide(typed: string, decisionFor: (questions: Question[]) => Decision)
     const outcome = OUTCOMES[decision.type];
     return {
       json: { request: request?.id, session: request?.session, decision: outcome },
-      text: `Request ${outcome}: ${revealLine(request?.summary ?? typed)}`,
+      text: `Request ${outcome}: ${revealLine(request?.summary.replace(/^asks: /, '') ?? typed)}`,
     };
   });
 }

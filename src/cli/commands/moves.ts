@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { openInterface } from '../../api/open-interface.ts';
-import { systemPrograms } from '../../dashboard/programs.ts';
 import { Problem } from '../../model/problem.ts';
 import { ownEnvironment } from '../../system/environment.ts';
+import { systemPrograms } from '../../system/programs.ts';
 import { cleanKeepingTabs } from '../../terminal/clean.ts';
 import { define, printing, readText, wantsJson, withSession } from '../command.ts';
 import { exportOf, namesJsonLines, writeNewFile } from '../export.ts';

@@ -6,9 +6,6 @@ import { EXIT, type Outcome } from '../output.ts';
 import { recordOf, until } from '../until.ts';
 import { verdictOn } from '../verdict.ts';
 
-/** Node fires a timer that is set any later at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
 export function addWait(program: Command): void {
   define(program, {
     usage: 'wait <session>',
@@ -21,8 +18,8 @@ export function addWait(program: Command): void {
 
 function wait(name: string, { timeout }: { timeout?: number }): Promise<Outcome> {
   return withSession(name, async (source, { session: { id } }) => {
-    const limit = timeout === undefined ? undefined : Math.min(timeout, LONGEST_TIMER_MS);
-    const record = (await until(source, id, (now) => verdictOn(now) !== null, limit)) ?? recordOf(source, id);
+    const record =
+      (await until(source, id, (now) => verdictOn(now) !== null, timeout)) ?? recordOf(source, id);
     const [exitCode, verdict] = verdictOn(record) ?? [EXIT.timedOut, `is still ${record.session.state}.`];
     return { json: sessionJson(record.session), text: `${record.session.name} ${verdict}`, exitCode };
   });

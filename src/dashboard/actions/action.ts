@@ -2,7 +2,7 @@ import { whyNotDriven, whyNotOwned } from '../../model/elsewhere.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { type Change, notify } from '../change.ts';
 import type { Caution } from '../input/guard.ts';
-import { isAnyConnected, whyAway } from '../machines.ts';
+import { isAnyConnected, whyAway } from '../machines/machines.ts';
 import { type Scene, selectedRecord } from '../scene.ts';
 import { type Focus, type FocusOn, isFocusOn } from '../view.ts';
 

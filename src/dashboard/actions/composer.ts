@@ -1,7 +1,7 @@
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
 import { createHistory, newer, older, remember } from '../../terminal/editor/history.ts';
 import { call } from '../change.ts';
-import { whyAway } from '../machines.ts';
+import { whyAway } from '../machines/machines.ts';
 import { scrollBy } from '../pane/reading.ts';
 import type { Scene } from '../scene.ts';
 import { FOLLOWING, type FocusOn, PANE, type View } from '../view.ts';

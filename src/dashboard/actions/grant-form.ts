@@ -16,7 +16,7 @@ import { grantReviewPage, grantReviewShown } from '../grants/grant-review.ts';
 import { coverText } from '../grants/wording.ts';
 import { focusAfter, requestKey } from '../inbox/inbox.ts';
 import { replyTo, withReply } from '../inbox/reply.ts';
-import { machineInFocus } from '../machines.ts';
+import { machineInFocus } from '../machines/machines.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { nextAround } from '../steps.ts';
 import type { FocusOn } from '../view.ts';
@@ -30,11 +30,11 @@ export function openGrantForm({ view }: Scene, from: FocusOn<'approval'>, reques
   if (!reply.grantForm) return { effect: proposeGrant(request) };
   return {
     ...withReply(view, request, { ...reply, grantForm: null }),
-    focus: { type: 'grant', form: reply.grantForm, review: null, from },
+    focus: { type: 'grant-form', form: reply.grantForm, review: null, from },
   };
 }
 
-function leave({ view }: Scene, { form, from }: FocusOn<'grant'>): Change {
+function leave({ view }: Scene, { form, from }: FocusOn<'grant-form'>): Change {
   const reply = { ...replyTo(view, form.request), grantForm: { ...form, trial: null, error: null } };
   return { ...withReply(view, form.request, reply), focus: from };
 }
@@ -51,7 +51,12 @@ function proposeGrant(request: Request): Effect {
         if (focus.type !== 'approval' || focus.request !== requestKey(request) || focus.writing || !dir)
           return {};
         return {
-          focus: { type: 'grant', form: createGrantForm(request, dir, draft), review: null, from: focus },
+          focus: {
+            type: 'grant-form',
+            form: createGrantForm(request, dir, draft),
+            review: null,
+            from: focus,
+          },
         };
       },
     },
@@ -59,7 +64,7 @@ function proposeGrant(request: Request): Effect {
 }
 
 function goToField(step: -1 | 1): Run {
-  return withFocus('grant', (_, focus) =>
+  return withFocus('grant-form', (_, focus) =>
     withGrantForm(focus, { field: nextAround(fieldsOf(focus.form), focus.form.field, step) }),
   );
 }
@@ -70,7 +75,7 @@ export const GRANT_FORM: Action[] = [
     keys: ['enter'],
     title: 'Review the grant; this does not make it yet',
     hint: 'review',
-    run: withFocus('grant', (_, focus) => {
+    run: withFocus('grant-form', (_, focus) => {
       const trial = trialOf(focus.form);
       const draft = typeof trial === 'string' ? trial : grantDraftOf(focus.form);
       if (typeof draft === 'string') return refused(focus, draft);
@@ -89,8 +94,8 @@ export const GRANT_FORM: Action[] = [
     id: 'grant-form.choose',
     keys: ['right', 'left'],
     title: 'The other choice',
-    applies: ({ view: { focus } }) => focus.type === 'grant' && isChoice(focus.form.field),
-    run: withFocus('grant', (_, focus) => {
+    applies: ({ view: { focus } }) => focus.type === 'grant-form' && isChoice(focus.form.field),
+    run: withFocus('grant-form', (_, focus) => {
       const { field, choices } = focus.form;
       return isChoice(field)
         ? withGrantForm(focus, { choices: { ...choices, [field]: !choices[field] }, error: null })
@@ -102,7 +107,7 @@ export const GRANT_FORM: Action[] = [
     keys: ['escape'],
     title: 'Back to the request, keeping the form',
     hint: 'back',
-    run: withFocus('grant', leave),
+    run: withFocus('grant-form', leave),
   },
 ];
 
@@ -110,12 +115,12 @@ const REVIEW: Paged = {
   name: 'grant-review',
   page: grantReviewPage,
   scrollTo: ({ view: { focus } }, scroll) =>
-    focus.type === 'grant' && focus.review
+    focus.type === 'grant-form' && focus.review
       ? { focus: { ...focus, review: { ...focus.review, scroll } } }
       : {},
 };
 
-function grant(scene: Scene, focus: FocusOn<'grant'>): Outcome {
+function grant(scene: Scene, focus: FocusOn<'grant-form'>): Outcome {
   if (focus.form.isSubmitting) return GRANTING;
   const unread = whyUnread(scene, REVIEW, grantReviewShown(scene, focus));
   if (unread || !focus.review) return unread ?? {};
@@ -126,11 +131,11 @@ function grant(scene: Scene, focus: FocusOn<'grant'>): Outcome {
     effect: call('grant/add', draft, {
       on: machineInFocus(scene),
       done: (later) => ({
-        ...(later.view.focus.type === 'grant' ? focusAfter(later, focus.from) : {}),
+        ...(later.view.focus.type === 'grant-form' ? focusAfter(later, focus.from) : {}),
         ...notify('done', `${draft.deny ? 'Denied from now on' : 'Granted'}: ${what}`),
       }),
       failed: ({ view }, reason) =>
-        view.focus.type === 'grant' ? { ...refused(view.focus, reason), notice: null } : {},
+        view.focus.type === 'grant-form' ? { ...refused(view.focus, reason), notice: null } : {},
     }),
   };
 }
@@ -144,14 +149,14 @@ export const GRANT_REVIEW: Action[] = [
     title: 'Make the grant, which also decides the waiting requests that it covers',
     hint: 'grant',
     caution: 'decision',
-    run: whenConnected(withFocus('grant', grant)),
+    run: whenConnected(withFocus('grant-form', grant)),
   },
   {
     id: 'grant-review.back',
     keys: ['escape'],
     title: 'Back to the form',
     hint: 'back',
-    run: withFocus('grant', (_, focus) =>
+    run: withFocus('grant-form', (_, focus) =>
       focus.form.isSubmitting ? GRANTING : { focus: { ...focus, review: null } },
     ),
   },

@@ -2,7 +2,7 @@ import { grantState } from '../../model/grant.ts';
 import { hostOf } from '../../model/host.ts';
 import { call, notify } from '../change.ts';
 import { grantsPage, listedGrants, pickedGrant } from '../grants/grants-page.ts';
-import { whyAway } from '../machines.ts';
+import { whyAway } from '../machines/machines.ts';
 import { scrolledBy } from '../pages/page.ts';
 import type { Scene } from '../scene.ts';
 import { clamp } from '../steps.ts';

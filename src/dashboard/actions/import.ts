@@ -1,7 +1,7 @@
 import { createEditor } from '../../terminal/editor/editor.ts';
 import { type Change, call } from '../change.ts';
 import { select } from '../list/rows.ts';
-import { hasHosts, nextMachine } from '../machines.ts';
+import { hasHosts, nextMachine } from '../machines/machines.ts';
 import { importChoices, updatePicker } from '../moves/import-picker.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { clamp } from '../steps.ts';

@@ -65,7 +65,7 @@ function placeOf(scene: Scene): keyof typeof PLACES {
       return focus.writing ? 'diffText' : 'diff';
     case 'landing':
       return focus.writing ? 'landingText' : 'landing';
-    case 'grant':
+    case 'grant-form':
       return focus.review ? 'grantReview' : 'grantForm';
     case 'goal-form':
       return focus.review ? 'goalReview' : 'goalForm';

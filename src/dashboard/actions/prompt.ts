@@ -6,7 +6,7 @@ import { call, notify } from '../change.ts';
 import { answer, decide } from '../inbox/decide.ts';
 import { focusedRequest, isAtPlan } from '../inbox/inbox.ts';
 import { currentQuestion, replyEditor, replyTo, toggled, typedValue, withReply } from '../inbox/reply.ts';
-import { whyAway } from '../machines.ts';
+import { whyAway } from '../machines/machines.ts';
 import type { Scene } from '../scene.ts';
 import { type FocusOn, PANE } from '../view.ts';
 import { acknowledged, takenBack } from '../writing/drafts.ts';

@@ -1,6 +1,6 @@
 import { describeError } from '../../model/problem.ts';
 import { type Effect, notify } from '../change.ts';
-import { hasHosts, type Machine, machineName, machinesIn, reasonOf, stateOf } from '../machines.ts';
+import { hasHosts, type Machine, machineName, machinesIn, reasonOf, stateOf } from '../machines/machines.ts';
 import type { Action } from './action.ts';
 
 function tryNow(machines: Machine[]): Effect {

@@ -47,7 +47,7 @@ export const ACTIONS: ActionTable = [
   { scope: 'landing', title: 'Commit or merge', actions: LANDING },
   { scope: 'landing-text', title: 'Commit message or target', actions: LANDING_TEXT },
   { scope: 'import', title: 'Import', actions: IMPORT },
-  { scope: 'handoff', title: 'Hand-off', actions: HANDOFF },
+  { scope: 'handoff', title: 'Handoff', actions: HANDOFF },
   { scope: 'goal-form', title: 'New goal', actions: GOAL_FORM },
   { scope: 'goal-review', title: 'Review of a new goal', actions: GOAL_REVIEW },
   { scope: 'goal', title: 'Goal', actions: GOAL },

@@ -1,5 +1,5 @@
 import type { Effect, Update } from '../change.ts';
-import { isConnected, type Machine } from '../machines.ts';
+import { isConnected, type Machine } from '../machines/machines.ts';
 import type { Scene } from '../scene.ts';
 
 export interface Errand {

@@ -7,7 +7,7 @@ import { TIMING } from '../input/guard.ts';
 import { handleSilence } from '../input/input.ts';
 import { contentShown } from '../input/shown.ts';
 import { HOLD_STILL_MS, isHoldingStill } from '../list/order.ts';
-import { isConnected } from '../machines.ts';
+import { isConnected } from '../machines/machines.ts';
 import { recordsOf, type Scene } from '../scene.ts';
 import { loadDrafts, loadHistory, saveDraft, unsavedDrafts } from '../writing/drafts.ts';
 import { after, type Errand, type Errands, mayChange, soon } from './errand.ts';

@@ -1,7 +1,7 @@
 import { isLooking, sendMark } from '../absence.ts';
 import { perform, type Update } from '../change.ts';
 import { openRequests } from '../inbox/inbox.ts';
-import { isAnyConnected, isConnected, machinesIn } from '../machines.ts';
+import { isAnyConnected, isConnected, machinesIn } from '../machines/machines.ts';
 import { unsavedDrafts } from '../writing/drafts.ts';
 import type { Errands } from './errand.ts';
 
@@ -12,7 +12,7 @@ const LINGER_MS = 1000;
 export const LEAVING: Errands = {
   closePopup(scene) {
     const { decided, notice, lastKeyAt, focus } = scene.view;
-    if (focus.type === 'grant') return null;
+    if (focus.type === 'grant-form') return null;
     if (scene.purpose.type !== 'answer' || !scene.source.overview || !isConnected(scene, null)) return null;
     if (machinesIn(scene, 'connecting').length > 0) return null;
     // Someone who has only opened it must get to read that a host is missing.

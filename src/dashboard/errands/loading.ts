@@ -5,9 +5,9 @@ import { completeDirectory, typedDirectory } from '../form/form.ts';
 import { readArchive } from '../goals/goal-page.ts';
 import { isBlank, trialKey, tryDraft } from '../grants/grant-form.ts';
 import { openRequests, requestKey } from '../inbox/inbox.ts';
-import { agentsOn, findAgents } from '../known-agents.ts';
 import { canReadLedger, readNewest, readOlder, wantsNewer, wantsOlder } from '../ledger/ledger.ts';
-import { isAnyConnected, isConnected, machineInFocus } from '../machines.ts';
+import { agentsOn, findAgents } from '../machines/known-agents.ts';
+import { isAnyConnected, isConnected, machineInFocus } from '../machines/machines.ts';
 import { proposeHandoff } from '../moves/handoff.ts';
 import { listImportable } from '../moves/import-picker.ts';
 import { readUsage } from '../pages/usage-page.ts';
@@ -80,7 +80,7 @@ export const LOADING: Errands = {
 
   tryGrant(scene) {
     const { focus } = scene.view;
-    if (focus.type !== 'grant' || isBlank(focus.form) || !isConnected(scene)) return null;
+    if (focus.type !== 'grant-form' || isBlank(focus.form) || !isConnected(scene)) return null;
     const subject = JSON.stringify([trialKey(focus.form), openRequests(scene).map(requestKey)]);
     return after(SEARCH_MS, subject, tryDraft(focus.form));
   },

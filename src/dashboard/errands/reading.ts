@@ -3,7 +3,7 @@
 import { LIMITS } from '../../model/limits.ts';
 import { call, perform } from '../change.ts';
 import { layoutOf } from '../layout.ts';
-import { isConnected, selectedMachine } from '../machines.ts';
+import { isConnected, selectedMachine } from '../machines/machines.ts';
 import { transcriptOf, transcriptWindow, wantedTranscript } from '../pane/reading.ts';
 import { searchDue } from '../pane/search.ts';
 import { type Scene, selectedRecord } from '../scene.ts';

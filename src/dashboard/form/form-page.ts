@@ -7,9 +7,9 @@ import { type Span, span } from '../../terminal/styled.ts';
 import { keepEnd } from '../../terminal/wrap.ts';
 import { keyOf } from '../actions/lookup.ts';
 import { marker } from '../indent.ts';
-import { agentsOn } from '../known-agents.ts';
 import { gapOf, layoutOf } from '../layout.ts';
-import { machineName, machinesOf, stateOf } from '../machines.ts';
+import { agentsOn } from '../machines/known-agents.ts';
+import { machineName, machinesOf, stateOf } from '../machines/machines.ts';
 import {
   aroundFocus,
   editorRows,

@@ -2,7 +2,7 @@
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
 import type { Change } from '../change.ts';
 import type { View } from '../view.ts';
-import { draftOf, withDraft } from '../writing/drafts.ts';
+import { draftAbout, draftOf, withDraft } from '../writing/drafts.ts';
 
 /** These take any number of rows: filling the last one adds another. */
 const LISTS = ['check', 'statement', 'may run', 'may edit', 'may use'] as const;
@@ -46,7 +46,6 @@ export interface GoalForm {
 }
 
 const BLANK = createEditor();
-const DRAFT_PREFIX = 'goal ';
 
 export const NEW_GOAL_FORM: GoalForm = {
   field: { name: 'objective', row: 0 },
@@ -58,11 +57,7 @@ export const NEW_GOAL_FORM: GoalForm = {
 };
 
 export function objectiveDraft(session: string): string {
-  return DRAFT_PREFIX + session;
-}
-
-export function sessionOfObjective(key: string): string | undefined {
-  return key.startsWith(DRAFT_PREFIX) ? key.slice(DRAFT_PREFIX.length) : undefined;
+  return draftAbout('goal', session);
 }
 
 export function goalFormOf(view: View, session: string): GoalForm {

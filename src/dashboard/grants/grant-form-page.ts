@@ -7,7 +7,7 @@ import { type Line, span } from '../../terminal/styled.ts';
 import { keyOf } from '../actions/lookup.ts';
 import { gapOf, layoutOf } from '../layout.ts';
 import { entryRow } from '../ledger/entry-lines.ts';
-import { onMachine, pathThere } from '../machines.ts';
+import { onMachine, pathThere } from '../machines/machines.ts';
 import {
   aroundFocus,
   choiceValue,

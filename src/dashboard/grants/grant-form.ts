@@ -144,12 +144,12 @@ export function grantDraftOf(form: GrantForm): GrantDraft | string {
   }
 }
 
-export function withGrantForm(focus: FocusOn<'grant'>, fields: Partial<GrantForm>): Change {
+export function withGrantForm(focus: FocusOn<'grant-form'>, fields: Partial<GrantForm>): Change {
   return { focus: { ...focus, form: { ...focus.form, ...fields } } };
 }
 
 /** Back to the form, on the field at fault. */
-export function refused(focus: FocusOn<'grant'>, error: string): Change {
+export function refused(focus: FocusOn<'grant-form'>, error: string): Change {
   const [name = ''] = error.split(':');
   const isSubject = name === subjectOf(focus.form.proposed).label;
   const field = isSubject ? 'subject' : (REFUSED_FIELDS[name] ?? focus.form.field);
@@ -168,7 +168,7 @@ export function trialOf(form: GrantForm): Result<'grant/try'> | string | null {
 export function tryDraft(form: GrantForm): Effect {
   const key = trialKey(form);
   const note = ({ view: { focus } }: Scene, result: Result<'grant/try'> | string) =>
-    focus.type === 'grant' && trialKey(focus.form) === key
+    focus.type === 'grant-form' && trialKey(focus.form) === key
       ? withGrantForm(focus, { trial: { key, result } })
       : {};
   return call('grant/try', reachOf(form), {

@@ -11,7 +11,7 @@ import { openRequests, requestKey, shortSummary } from '../inbox/inbox.ts';
 import { recordedLines } from '../inbox/request-lines.ts';
 import { hangText, labelled } from '../indent.ts';
 import { gapOf } from '../layout.ts';
-import { onMachine, pathThere, stateOf } from '../machines.ts';
+import { onMachine, pathThere, stateOf } from '../machines/machines.ts';
 import type { Page } from '../pages/page.ts';
 import { contentOnPage, pageToReview, warningLines } from '../pages/review-page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
@@ -22,13 +22,13 @@ import { coverText } from './wording.ts';
 
 export const grantReviewPage = perScene((scene): Page | null => {
   const { focus } = scene.view;
-  if (focus.type !== 'grant' || !focus.review) return null;
+  if (focus.type !== 'grant-form' || !focus.review) return null;
   const { draft, scroll } = focus.review;
   const title = focus.form.isSubmitting ? 'Granting…' : 'Make this grant?';
   return pageToReview(scene, title, scroll, (width) => reviewLines(scene, focus.form, draft, width));
 });
 
-export function grantReviewShown(scene: Scene, { form, review }: FocusOn<'grant'>): string | null {
+export function grantReviewShown(scene: Scene, { form, review }: FocusOn<'grant-form'>): string | null {
   return contentOnPage(scene, grantReviewPage(scene), [
     review?.draft,
     othersCovered(scene, form).map(requestKey),

@@ -5,7 +5,7 @@ import { actionNamed } from '../actions/lookup.ts';
 import type { Change } from '../change.ts';
 import { expectLateKey } from '../input/guard.ts';
 import { keepLast } from '../keep-last.ts';
-import { isStale } from '../machines.ts';
+import { isStale } from '../machines/machines.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import type { Focus, FocusOn } from '../view.ts';
 

@@ -8,7 +8,7 @@ import { type Line, span } from '../../terminal/styled.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
 import { keyOf } from '../actions/lookup.ts';
 import { hangText, labelled } from '../indent.ts';
-import { onMachine, pathThere } from '../machines.ts';
+import { onMachine, pathThere } from '../machines/machines.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import { diffLines } from '../transcript/diff-lines.ts';

@@ -85,7 +85,7 @@ function strokeOf(scene: Scene, input: Key | Paste): Stroke {
 function aimOf(scene: Scene): string {
   const { focus, pane, selected, message } = scene.view;
   if (focus.type === 'approval') return `${focus.request} ${contentShown(scene)}`;
-  if (focus.type === 'grant' || focus.type === 'goal-form' || focus.type === 'landing')
+  if (focus.type === 'grant-form' || focus.type === 'goal-form' || focus.type === 'landing')
     return `${focus.type} ${contentShown(scene)}`;
   return `${focus.type} ${pane} ${selected} ${pane === 'outbox' ? message : ''}`;
 }

@@ -41,7 +41,7 @@ function regionAt(scene: Scene, { x, y }: Mouse): { region: Region; row: number 
   const row = y - header - away.length;
   if (row >= body) return row < body + bar ? { region: 'approval', row: row - body } : null;
   if (row < 0) return null;
-  if (shows === 'grant') return { region: 'grant-review', row };
+  if (shows === 'grant-form') return { region: 'grant-review', row };
   if (shows === 'goal-form') return { region: 'goal-review', row };
   if (shows === 'form' || shows === 'handoff') return null;
   if (shows !== 'panes') return { region: shows, row };

@@ -9,5 +9,5 @@ export function contentShown(scene: Scene): string | null {
   const { focus } = scene.view;
   if (focus.type === 'landing') return landingShown(scene, focus);
   if (focus.type === 'goal-form') return goalReviewShown(scene, focus);
-  return focus.type === 'grant' ? grantReviewShown(scene, focus) : requestShown(scene);
+  return focus.type === 'grant-form' ? grantReviewShown(scene, focus) : requestShown(scene);
 }

@@ -9,7 +9,7 @@ import { describeGrant } from '../grants/wording.ts';
 import { shortSummary } from '../inbox/inbox.ts';
 import { recordedLines } from '../inbox/request-lines.ts';
 import { labelled } from '../indent.ts';
-import { pathThere } from '../machines.ts';
+import { pathThere } from '../machines/machines.ts';
 import type { Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 

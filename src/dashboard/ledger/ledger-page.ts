@@ -5,7 +5,7 @@ import { cleanLine } from '../../terminal/clean.ts';
 import { span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
 import { inside, layoutOf } from '../layout.ts';
-import { whoIsAway } from '../machines.ts';
+import { whoIsAway } from '../machines/machines.ts';
 import { listPage, type Page, textPage } from '../pages/page.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';

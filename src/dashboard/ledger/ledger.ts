@@ -4,7 +4,7 @@ import type { Params } from '../../api/methods.ts';
 import type { LedgerRow } from '../../model/decision.ts';
 import { hostOf } from '../../model/host.ts';
 import { type Change, call, type Effect } from '../change.ts';
-import { isAnyConnected, isConnected } from '../machines.ts';
+import { isAnyConnected, isConnected } from '../machines/machines.ts';
 import type { Scene } from '../scene.ts';
 import { type FocusOn, PANE } from '../view.ts';
 

@@ -3,7 +3,7 @@ import type { Session } from '../../model/session.ts';
 import { editorText } from '../../terminal/editor/editor.ts';
 import type { Change } from '../change.ts';
 import { keepLast } from '../keep-last.ts';
-import { pathThere } from '../machines.ts';
+import { pathThere } from '../machines/machines.ts';
 import { perScene, recordsOf, type Scene } from '../scene.ts';
 import { FOLLOWING } from '../view.ts';
 

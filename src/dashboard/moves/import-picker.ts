@@ -10,7 +10,14 @@ import { withAdvice } from '../actions/lookup.ts';
 import { type Change, call, type Effect } from '../change.ts';
 import { inside, layoutOf } from '../layout.ts';
 import { matches } from '../list/rows.ts';
-import { hasHosts, type Machine, machineInFocus, machineName, stateOf, whyAway } from '../machines.ts';
+import {
+  hasHosts,
+  type Machine,
+  machineInFocus,
+  machineName,
+  stateOf,
+  whyAway,
+} from '../machines/machines.ts';
 import { listPage, type Page, textPage } from '../pages/page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';

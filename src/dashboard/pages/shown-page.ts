@@ -21,7 +21,7 @@ export const shownPage = perScene((scene): { lines: Line[]; cursor?: Position | 
   switch (focus.type) {
     case 'form':
       return formPage(scene);
-    case 'grant':
+    case 'grant-form':
       return grantReviewPage(scene) ?? grantFormPage(scene, focus.form);
     case 'grants':
       return grantsPage(scene, focus);

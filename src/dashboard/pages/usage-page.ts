@@ -10,7 +10,7 @@ import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
 import { type Effect, notify } from '../change.ts';
 import { inside, layoutOf } from '../layout.ts';
-import { hasHosts, isAnyConnected, isConnected } from '../machines.ts';
+import { hasHosts, isAnyConnected, isConnected } from '../machines/machines.ts';
 import { perScene, type Scene, selectedRecord } from '../scene.ts';
 import { clamp } from '../steps.ts';
 import { theme } from '../theme.ts';

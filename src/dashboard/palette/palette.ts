@@ -8,7 +8,7 @@ import { mainKey } from '../actions/key-label.ts';
 import { actionFor, applies } from '../actions/lookup.ts';
 import { type Change, call, changed, type Effect } from '../change.ts';
 import { matches, select } from '../list/rows.ts';
-import { isAnyConnected } from '../machines.ts';
+import { isAnyConnected } from '../machines/machines.ts';
 import { toQuery } from '../pane/reading.ts';
 import { goToHit } from '../pane/search.ts';
 import { perScene, recordOf, recordsOf, type Scene } from '../scene.ts';

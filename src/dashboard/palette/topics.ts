@@ -7,8 +7,8 @@ import { Access, Approvals, type Session, type Settings } from '../../model/sess
 import { cleanLine } from '../../terminal/clean.ts';
 import type { Outcome } from '../actions/action.ts';
 import { call, type Effect } from '../change.ts';
-import { type Agents, agentsOn } from '../known-agents.ts';
 import { matches } from '../list/rows.ts';
+import { type Agents, agentsOn } from '../machines/known-agents.ts';
 import { handoffFocus } from '../moves/handoff.ts';
 import { recordOf, type Scene } from '../scene.ts';
 import { review } from '../session/review.ts';

@@ -2,13 +2,11 @@ import { formatCost, formatTokens, formatTotal, shortPath } from '../../model/fo
 import { hostOf } from '../../model/host.ts';
 import type { Mode, Session } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
-import { type Line, type Span, span } from '../../terminal/styled.ts';
+import { joined, type Line, type Span, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, truncate, wrap } from '../../terminal/wrap.ts';
-import { stateOf } from '../machines.ts';
+import { stateOf } from '../machines/machines.ts';
 import type { Scene } from '../scene.ts';
-import { theme } from '../theme.ts';
-
-const DOT = span(' · ', theme.quiet);
+import { DOT, theme } from '../theme.ts';
 
 /** Which session this is, and the mode that its agent reports. */
 export function headingLines(scene: Scene, session: Session, width: number, height: number): Line[] {
@@ -51,17 +49,16 @@ function spendingLines({ tokens, costUsd, turn, turnSpent }: Session): Line[] {
  * the model gives way to what the agent may touch.
  */
 function factLines(facts: Span[], width: number, height: number): Line[] {
-  const joined = (parts: Span[]) => parts.flatMap((part, index) => (index === 0 ? [part] : [DOT, part]));
   const rows: Span[][] = [];
   for (const fact of facts) {
     const last = rows.at(-1);
-    if (last && lineWidth(joined([...last, fact])) <= width) last.push(fact);
+    if (last && lineWidth(joined([...last, fact], DOT)) <= width) last.push(fact);
     else rows.push([fact]);
   }
-  const lines = rows.flatMap((row) => wrap(joined(row), width));
+  const lines = rows.flatMap((row) => wrap(joined(row, DOT), width));
   return lines.length <= height
     ? lines
-    : [truncate(joined([...facts.slice(1), ...facts.slice(0, 1)]), width)];
+    : [truncate(joined([...facts.slice(1), ...facts.slice(0, 1)], DOT), width)];
 }
 
 function modeFacts(agent: string, mode: Mode, home: string | undefined): Span[] {

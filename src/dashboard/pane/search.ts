@@ -8,7 +8,7 @@ import { createEditor } from '../../terminal/editor/editor.ts';
 import type { Outcome } from '../actions/action.ts';
 import { type Change, call, changed, type Effect } from '../change.ts';
 import { select } from '../list/rows.ts';
-import { isConnected, selectedMachine } from '../machines.ts';
+import { isConnected, selectedMachine } from '../machines/machines.ts';
 import { perScene, type Scene } from '../scene.ts';
 import { matchingRows } from '../transcript/matches.ts';
 import { anchorAt, indexOfSeq } from '../transcript/scroll.ts';

@@ -9,7 +9,7 @@ import { inboxKey, withAdvice } from '../actions/lookup.ts';
 import { betweenTurns, canResume, isBlocked } from '../goals/standing.ts';
 import { asksForTrust } from '../inbox/inbox.ts';
 import { hang } from '../indent.ts';
-import { staleness } from '../machines.ts';
+import { staleness } from '../machines/machines.ts';
 import type { Scene } from '../scene.ts';
 import { waitingChanges } from '../session/settings.ts';
 import { limitStatus, stalledFor } from '../session/watchdogs.ts';
@@ -112,4 +112,8 @@ function describe(scene: Scene, record: SessionRecord): string {
       if (workingSubagents > 0) return `Working with ${plural(workingSubagents, 'sub-agent')}`;
       return (!turn && goal && betweenTurns(goal, scene.now)) || 'Working';
   }
+}
+
+export function needYou(count: number): string {
+  return count === 1 ? 'needs you' : 'need you';
 }

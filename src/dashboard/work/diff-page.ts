@@ -6,7 +6,7 @@ import { type Line, span } from '../../terminal/styled.ts';
 import { fit, keepEnd, lineWidth, spread, wrap } from '../../terminal/wrap.ts';
 import { keyOf, withAdvice } from '../actions/lookup.ts';
 import { inside, layoutOf } from '../layout.ts';
-import { isConnected, machineInFocus, whoIsAway } from '../machines.ts';
+import { isConnected, machineInFocus, whoIsAway } from '../machines/machines.ts';
 import { listPage } from '../pages/page.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';

@@ -2,35 +2,30 @@
 
 import { describeFew } from '../../model/format.ts';
 import { hostOf } from '../../model/host.ts';
+import { Overlaps } from '../../model/overlaps.ts';
 import type { Session } from '../../model/session.ts';
-import { type Overlap, overlapsOf } from '../../model/work.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { withAdvice } from '../actions/lookup.ts';
+import { keepLast } from '../keep-last.ts';
 import { perScene, recordOf, recordsOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 
 export const OVERLAP_MARK = span('⚠', theme.attention);
 
-let last: { sessions: Session[]; overlaps: Map<string, Overlap[]> } | null = null;
+let last: { sessions: Session[]; overlaps: Overlaps } | null = null;
 
 /** Worked out again only when some session's work has changed. */
-export const overlapsIn = perScene((scene): Map<string, Overlap[]> => {
+export const overlapsIn = perScene((scene): Overlaps => {
   const sessions = recordsOf(scene).map(({ session }) => session);
   const isSame = ({ id, work }: Session, index: number) =>
     id === sessions[index]?.id && work === sessions[index].work;
   if (last?.sessions.length !== sessions.length || !last.sessions.every(isSame))
-    last = { sessions, overlaps: overlapsByMachine(sessions) };
+    last = { sessions, overlaps: new Overlaps(sessions) };
   return last.overlaps;
 });
 
-/** The same path on two machines is two files. */
-function overlapsByMachine(sessions: Session[]): Map<string, Overlap[]> {
-  const machines = [...new Set(sessions.map(({ id }) => hostOf(id)))];
-  return new Map(
-    machines.flatMap((machine) => [...overlapsOf(sessions.filter(({ id }) => hostOf(id) === machine))]),
-  );
-}
+const overlapsOfSession = keepLast((overlaps: Overlaps, session: Session) => overlaps.of(session));
 
 /** Both sides always, since `+2` alone counts requests in a row. */
 export function workCounts({ work }: Session): Span[] {
@@ -55,7 +50,7 @@ export function workLines(scene: Scene, session: Session): Line[] {
   if (branch || counts.length > 0)
     lines.push([...counts, span(revealLine(branch ?? 'changed'), theme.quiet)]);
 
-  const overlaps = overlapsIn(scene).get(session.id) ?? [];
+  const overlaps = overlapsOfSession(overlapsIn(scene), session);
   for (const { session: other, files } of overlaps.slice(0, 2)) {
     const name = cleanLine(recordOf(scene, other)?.session.name ?? '');
     lines.push([
@@ -64,7 +59,8 @@ export function workLines(scene: Scene, session: Session): Line[] {
     ]);
   }
   if (overlaps.length > 2) {
-    const names = overlaps.slice(2).map(({ session: other }) => recordOf(scene, other)?.session.name ?? '');
+    const others = new Set(overlaps.slice(2).map(({ session: other }) => other));
+    const names = recordsOf(scene).flatMap(({ session: { id, name } }) => (others.has(id) ? name : []));
     lines.push([
       OVERLAP_MARK,
       span(` It also overlaps with ${cleanLine(describeFew(names))}`, theme.attention),

@@ -8,12 +8,12 @@ import type { Sending, View } from '../view.ts';
 export const FORM_DRAFT = 'new-session';
 
 /** The key of a text that belongs to a session, and is not a message to it. */
-export function draftAbout(kind: 'comments' | 'commit' | 'handoff', session: string): string {
+export function draftAbout(kind: 'comments' | 'commit' | 'goal' | 'handoff', session: string): string {
   return `${kind} ${session}`;
 }
 
 export function sessionOfDraft(key: string): string | undefined {
-  return /^(?:comments|commit|handoff) (.+)$/s.exec(key)?.[1];
+  return /^(?:comments|commit|goal|handoff) (.+)$/s.exec(key)?.[1];
 }
 
 const EMPTY = createEditor();

@@ -86,7 +86,7 @@ export const fieldOf = perScene((scene): Field | null => {
         set: (editor) => ({ form: { ...form, [field]: editor, error: null } }),
       };
     }
-    case 'grant': {
+    case 'grant-form': {
       const { field, texts } = focus.form;
       if (focus.review || isChoice(field)) return null;
       return {

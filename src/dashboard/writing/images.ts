@@ -8,7 +8,7 @@ import { type Editor, insertText, textBeforeCursor, textInSight } from '../../te
 import { type Line, span } from '../../terminal/styled.ts';
 import { type Change, type Effect, notify } from '../change.ts';
 import { typedDirectory } from '../form/form.ts';
-import type { Machine } from '../machines.ts';
+import type { Machine } from '../machines/machines.ts';
 import { perScene, recordOf, type Scene } from '../scene.ts';
 import { theme } from '../theme.ts';
 import { imagesLine } from '../transcript/message-lines.ts';

@@ -29,6 +29,10 @@ export class Conductors {
     await conductor?.closed;
   }
 
+  interruptAll(reason: string): Promise<unknown> {
+    return Promise.allSettled([...this.bySession.keys()].map((session) => this.interrupt(session, reason)));
+  }
+
   stop(): void {
     for (const conductor of this.bySession.values()) conductor.stop();
   }

@@ -1,8 +1,10 @@
 /** How the machines stand, in words: for the header, the line under it, and the help. */
-import { clean, cleanLine } from '../terminal/clean.ts';
-import { type Line, type Span, span } from '../terminal/styled.ts';
-import { wrap } from '../terminal/wrap.ts';
-import { keyOf } from './actions/lookup.ts';
+import { clean, cleanLine } from '../../terminal/clean.ts';
+import { type Line, type Span, span } from '../../terminal/styled.ts';
+import { wrap } from '../../terminal/wrap.ts';
+import { keyOf } from '../actions/lookup.ts';
+import type { Scene } from '../scene.ts';
+import { theme } from '../theme.ts';
 import {
   hasHosts,
   type Machine,
@@ -12,8 +14,6 @@ import {
   machinesOf,
   reasonOf,
 } from './machines.ts';
-import type { Scene } from './scene.ts';
-import { theme } from './theme.ts';
 
 const MOST_NAMES = { full: 4, brief: 2 };
 

@@ -1,9 +1,10 @@
 /** All that the dashboard knows of hosts. Calls find their machine by their ids, so actions need none of this. */
-import type { HostState, Reach } from '../api/source.ts';
-import { formatAge, shortPath } from '../model/format.ts';
-import { hostOf } from '../model/host.ts';
-import { isWhole, type SessionRecord } from '../model/overview.ts';
-import { perScene, type Scene } from './scene.ts';
+import type { HostState, Reach } from '../../api/source.ts';
+import { formatAge, shortPath } from '../../model/format.ts';
+import { hostOf } from '../../model/host.ts';
+import { isWhole, type SessionRecord } from '../../model/overview.ts';
+import { perScene, type Scene } from '../scene.ts';
+import { nextAround } from '../steps.ts';
 
 /** A host's name, or null for this machine. */
 export type Machine = string | null;
@@ -34,8 +35,11 @@ export function stateOf(scene: Scene, machine: Machine): MachineState {
 }
 
 export function nextMachine(scene: Scene, machine: Machine, step: -1 | 1): Machine {
-  const names = machinesOf(scene).map(({ name }) => name);
-  return names.at((names.indexOf(machine) + step) % names.length) ?? null;
+  return nextAround(
+    machinesOf(scene).map(({ name }) => name),
+    machine,
+    step,
+  );
 }
 
 export function selectedMachine({ view }: Scene): Machine {
@@ -46,7 +50,7 @@ export function selectedMachine({ view }: Scene): Machine {
 export function machineInFocus(scene: Scene): Machine {
   const { focus, form } = scene.view;
   if (focus.type === 'approval') return hostOf(focus.request);
-  if (focus.type === 'grant') return hostOf(focus.form.request.session);
+  if (focus.type === 'grant-form') return hostOf(focus.form.request.session);
   if (focus.type === 'form') return form.machine;
   if (focus.type === 'import') return focus.machine;
   if (focus.type === 'palette' && focus.topic) return hostOf(focus.topic.session);

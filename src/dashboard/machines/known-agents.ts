@@ -1,8 +1,8 @@
 /** The agents of each machine. An answer is kept under the machine that was asked, whenever it comes. */
-import type { AgentReport } from '../model/agent.ts';
-import { type Change, call, type Effect } from './change.ts';
+import type { AgentReport } from '../../model/agent.ts';
+import { type Change, call, type Effect } from '../change.ts';
+import type { View } from '../view.ts';
 import { type Machine, machineInFocus } from './machines.ts';
-import type { View } from './view.ts';
 
 export type Agents =
   { status: 'unknown' } | { status: 'found'; reports: AgentReport[] } | { status: 'failed'; reason: string };
