@@ -13,7 +13,7 @@ export interface Figure {
   target?: Target;
 }
 
-export type Target =
+type Target =
   | { atMost: number }
   | { atLeast: number }
   /** At most this many times another figure of the same run. */

@@ -27,7 +27,7 @@ export interface Installation {
 }
 
 /** What a profile or a flag may set. */
-export type Option = keyof Profile | 'home' | 'model' | 'effort';
+type Option = keyof Profile | 'home' | 'model' | 'effort';
 
 export interface Agent {
   name: string;

@@ -28,7 +28,7 @@ export function checkMayAct(environment: Environment): void {
 }
 
 /** Between a supervisor's terms and its client's. What comes in is validated afterwards. */
-export interface Translation {
+interface Translation {
   incoming(schema: z.ZodType, value: unknown): unknown;
   outgoing(schema: z.ZodType, value: unknown): unknown;
 }

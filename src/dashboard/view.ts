@@ -29,7 +29,7 @@ import type { DiffView } from './work/diff-view.ts';
 import type { LandingView } from './work/landing.ts';
 import type { Offers } from './writing/completion.ts';
 
-export type Pane = 'list' | 'transcript' | 'outbox';
+type Pane = 'list' | 'transcript' | 'outbox';
 
 /** What is done to a session only after a second key. */
 export type Deed = 'compact' | 'interrupt' | 'stop' | 'remove';

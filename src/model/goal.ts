@@ -82,7 +82,7 @@ export const Report = z.enum(['done', 'blocked', 'continue']);
 export type Report = z.infer<typeof Report>;
 
 /** Where the pursuit stands. A pause leaves it as it is. */
-export const GoalPhase = z.discriminatedUnion('type', [
+const GoalPhase = z.discriminatedUnion('type', [
   /** It was set before its worktree was set up, so its checks' commands have yet to be looked for. */
   z.object({ type: z.literal('setup') }),
   /** The next turn starts as soon as the person's own messages have gone. */
@@ -95,7 +95,6 @@ export const GoalPhase = z.discriminatedUnion('type', [
   /** Until the person sends a message, or resumes it. `pin` is the pinned file that has changed. */
   z.object({ type: z.literal('blocked'), reason: z.string(), pin: z.string().optional() }),
 ]);
-export type GoalPhase = z.infer<typeof GoalPhase>;
 
 export const Goal = z.object({
   id: Id,

@@ -38,8 +38,7 @@ export const SessionState = z.enum(['starting', 'working', 'needs-you', 'idle', 
 export type SessionState = z.infer<typeof SessionState>;
 
 /** The link to the agent. A `closed` one opens when there is work; a `stopped` one only when the person asks. */
-export const Link = z.enum(['opening', 'open', 'closed', 'stopped']);
-export type Link = z.infer<typeof Link>;
+const Link = z.enum(['opening', 'open', 'closed', 'stopped']);
 
 export const Session = z.object({
   id: Id,

@@ -9,7 +9,7 @@ import type { JsonSchema } from '../model/run.ts';
 import { below, isObject, listOf, placeReferredTo, schemaAt } from './json-schema.ts';
 import { strictForm, WRAPPER } from './strict-form.ts';
 
-export type Reading = { json: string } | { fault: string };
+type Reading = { json: string } | { fault: string };
 export type AnswerReader = (answer: string | null) => Reading;
 
 const KEY = 'reeve:answer';

@@ -34,7 +34,7 @@ import { Tally } from './work/tally.ts';
 
 const SHUTDOWN_MS = 8000;
 
-export interface Subscribers {
+interface Subscribers {
   overviewChanged(changes: OverviewChange[]): void;
   transcriptChanged(transcript: TranscriptId, change: TranscriptChange): void;
 }

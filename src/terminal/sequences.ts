@@ -7,8 +7,7 @@ export interface Reply {
   to: 'status' | 'attributes' | 'kitty';
 }
 
-export type Meaning =
-  Omit<Key, 'at'> | Omit<Mouse, 'at'> | Omit<Focus, 'at'> | Reply | { type: 'paste-start' };
+type Meaning = Omit<Key, 'at'> | Omit<Mouse, 'at'> | Omit<Focus, 'at'> | Reply | { type: 'paste-start' };
 
 /** What the start of some input stands for, if anything, and how much of the input that takes. */
 export interface Token {

@@ -1,6 +1,6 @@
 /** Styled text as data. Only `toAnsi` makes escape sequences of it, so spans must hold cleaned text. */
 
-export type Color = 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan';
+type Color = 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan';
 
 export interface Style {
   color?: Color;

@@ -41,7 +41,7 @@ export const Assistant = z.object({
 });
 export type Assistant = z.infer<typeof Assistant>;
 
-export const User = z.object({
+const User = z.object({
   type: z.literal('user'),
   uuid: z.string().optional(),
   agent_id: subagent,
@@ -49,7 +49,6 @@ export const User = z.object({
   message: z.object({ content: z.union([z.string(), Blocks]) }),
   tool_use_result: z.unknown().optional(),
 });
-export type User = z.infer<typeof User>;
 
 export const Said = z.discriminatedUnion('type', [Assistant, User]);
 export type Said = z.infer<typeof Said>;

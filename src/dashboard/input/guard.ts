@@ -80,7 +80,7 @@ export const RESTING_GUARD: Guard = {
 
 export type Objection = 'prose' | 'unbound' | 'hurried' | 'repeat' | 'unseen' | 'late' | 'changed';
 
-export type Verdict =
+type Verdict =
   /** `restored` was taken for a late key, and turned out to start a word. */
   { type: 'pass'; restored: string | null } | { type: 'wait' } | { type: 'ignore'; objection: Objection };
 

@@ -20,7 +20,7 @@ import { MemorySource } from './memory-source.ts';
 import { CWD, HOME } from './samples.ts';
 
 /** Long enough for any key to stand alone. */
-export const PAUSE = 1100;
+const PAUSE = 1100;
 
 interface Options {
   items?: Item[];
