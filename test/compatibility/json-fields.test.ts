@@ -3,19 +3,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createProgram } from '../../src/cli/program.ts';
 import { createWorld, FOREVER } from '../rig/world.ts';
-import { expectPromised } from './promised.ts';
+import { expectPromised, fieldsOf } from './promised.ts';
 
-/** They take over the terminal or standard output, and print no result. */
+/** They take over the terminal or standard output, and print no result. json-lines.test.ts has `watch`. */
 const WITHOUT_RESULT = ['completion', 'daemon run', 'demo', 'open', 'proxy', 'relay', 'watch'];
-
-function fieldsOf(value: unknown, path: string): string[] {
-  if (Array.isArray(value)) return [`${path}[]`, ...value.flatMap((each) => fieldsOf(each, `${path}[]`))];
-  if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([key, part]) => [
-    `${path}.${key}`,
-    ...fieldsOf(part, `${path}.${key}`),
-  ]);
-}
 
 const COMMANDS = createProgram([]).commands.flatMap((command) =>
   command.commands.length > 0

@@ -12,3 +12,13 @@ export function expectPromised(name: string, present: Iterable<string>): void {
   expect(existsSync(path)).toBe(true);
   expect(promised.filter((line) => !lines.has(line))).toEqual([]);
 }
+
+/** The path of every field in a JSON value. */
+export function fieldsOf(value: unknown, path: string): string[] {
+  if (Array.isArray(value)) return [`${path}[]`, ...value.flatMap((each) => fieldsOf(each, `${path}[]`))];
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, part]) => [
+    `${path}.${key}`,
+    ...fieldsOf(part, `${path}.${key}`),
+  ]);
+}
