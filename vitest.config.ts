@@ -1,12 +1,19 @@
 import { defineConfig } from 'vitest/config';
+import { LongestFirst } from './test/rig/longest-first.ts';
 
 export default defineConfig({
   test: {
     // `npm run test:install` prepares what test/install/ needs, and sets this variable.
     include: [process.env.REEVE_INSTALLS ? 'test/install/*.test.ts' : 'test/!(install)/**/*.test.{ts,tsx}'],
-    testTimeout: 90_000,
-    hookTimeout: 60_000,
-    maxWorkers: 2,
-    expect: { poll: { timeout: 30_000, interval: 25 } },
+    // These only bound a failure. On a busy machine one start of OpenCode takes half a minute.
+    testTimeout: 240_000,
+    hookTimeout: 120_000,
+    // One more than two cores, as a test with a real agent spends part of its time waiting.
+    maxWorkers: 3,
+    // Loading the sources again would take longer than most files do. A test undoes what it changes globally.
+    isolate: false,
+    restoreMocks: true,
+    sequence: { sequencer: LongestFirst },
+    expect: { poll: { timeout: 60_000, interval: 25 } },
   },
 });

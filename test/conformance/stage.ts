@@ -1,23 +1,13 @@
 /** One agent in one world, for scenarios that are the same for every agent. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { createRegistry } from '../../src/agents/registry.ts';
 import type { Scene } from '../../src/demo/model/script.ts';
 import type { Capabilities } from '../../src/model/capabilities.ts';
+import { ACP, ACP_CONFIG } from '../rig/acp.ts';
+import { cleanUpAfterAll } from '../rig/clean-up.ts';
 import { createWorld, type World } from '../rig/world.ts';
-
-/** OpenCode stands in for any ACP agent, set up to ask as such an agent has to be. */
-const ACP = {
-  command: ['opencode', 'acp'],
-  env: { OPENCODE_CONFIG_CONTENT: '{"permission":{"bash":"ask","edit":"ask"}}' },
-  asks: true,
-};
-const CONFIG = `[agents.acp]
-command = ${JSON.stringify(ACP.command)}
-env = { OPENCODE_CONFIG_CONTENT = '${ACP.env.OPENCODE_CONFIG_CONTENT}' }
-asks = true
-`;
 
 export type Stage = ReturnType<typeof createStage>;
 
@@ -25,21 +15,18 @@ export type Stage = ReturnType<typeof createStage>;
 export function createStage(agent: string) {
   const { capabilities } = createRegistry({})({ acp: ACP }).find(({ name }) => name === agent);
   const scenes: Record<string, Scene> = {};
-  const cleanUps: (() => unknown)[] = [];
+  const defer = cleanUpAfterAll();
   let world: World;
   let sessions = 0;
   let previous: string | undefined;
 
   beforeAll(async () => {
-    world = await createWorld(scenes, (cleanUp) => cleanUps.unshift(cleanUp));
-    world.configure(CONFIG);
+    world = await createWorld(scenes, defer);
+    world.configure(ACP_CONFIG);
     writeFileSync(join(world.project, 'README.md'), 'A project.\n');
     await world.git('init');
     await world.git('add', '.');
     await world.git('commit', '--message', 'Start');
-  });
-  afterAll(async () => {
-    for (const cleanUp of cleanUps) await cleanUp();
   });
 
   /** Starts a session whose first message plays the scene. */
@@ -49,8 +36,8 @@ export function createStage(agent: string) {
     scenes[opening] = scene;
     const { id } = await world.start(name, opening, '--agent', agent, ...flags);
     // Only now, so that a shared server stays up from one scenario to the next.
-    if (previous) await world.run('rm', previous);
-    previous = name;
+    if (previous) await world.call('session/remove', { session: previous });
+    previous = id;
     const calls = () => world.calls.filter(({ messages }) => messages[0] === opening);
     return {
       id,

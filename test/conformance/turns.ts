@@ -139,10 +139,7 @@ export function turnScenarios({ agent, capabilities, scenes, start, testIf, worl
   test("changes to another of the agent's models between turns", async () => {
     const session = await start([[{ say: 'Ready' }]]);
     const { mode } = await session.run('wait');
-    const connection = await world().connect();
-    const [{ models }] = await connection
-      .call('agent/list', { only: agent })
-      .finally(() => connection.close());
+    const [{ models }] = await world().call('agent/list', { only: agent });
     // An ACP agent may name its models only once it has a session.
     const other =
       models.findLast(({ id, isDefault }) => id !== mode.model && !isDefault)?.id ?? 'scripted/m2';

@@ -15,7 +15,7 @@ function openDemo(PATH = PATH_WITH_AGENTS) {
 test('the demo stops for a command, a question and an edit, verifies a goal, merges, takes every control, and leaves nothing', async () => {
   const { home, demo } = openDemo();
   await demo.waitFor('the model is scripted');
-  await demo.waitFor('3 need you', 60_000);
+  await demo.waitFor('3 need you');
   expect(demo.screen().match(/(?<= )(codex|claude|opencode)(?= +\S* +\S+ │)/g)).toEqual(
     expect.arrayContaining(['codex', 'claude', 'opencode']),
   );

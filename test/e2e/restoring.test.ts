@@ -59,7 +59,7 @@ test('what is written in the editor is printed if a signal ends the dashboard me
   reeve.write('sdraft\x07');
   await reeve.waitFor('more?');
   // The title is put back when the dashboard ends.
-  await expect.poll(() => reeve.output()).toContain('\x1b[23;');
+  await expect.poll(() => reeve.output()).toContain('\x1b[23;0t');
   reeve.write('text\r');
   await reeve.exited;
   expect(reeve.screen()).toContain('draft text');

@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Rpc } from '../../src/agents/codex/rpc.ts';
 import { systemClock } from '../../src/system/clock.ts';
+import { inTerminal } from '../rig/outside.ts';
 import { SYSTEM_PATH } from '../rig/places.ts';
 import { createWorld, FOREVER, gate, type World } from '../rig/world.ts';
-import { CODEX, inTerminal, said, skipWelcome, startServer, submit } from './codex-rig.ts';
+import { said, skipWelcome, startServer, submit } from './codex-rig.ts';
 
 const touching = (file: string) => [[{ run: `touch ${file}`, because: 'why' }], [{ say: `Made ${file}` }]];
 
@@ -50,7 +51,7 @@ test('a request is answered in the interface of Codex or in Reeve, and leaves th
   await expect.poll(() => said(world, 'hello')).toEqual(['hello', 'Hello there', 'again', 'OK']);
   expect((await world.record('hello')).session.mode).toMatchObject({ access: 'read-only' });
 
-  const terminal = inTerminal(world, CODEX, ['resume', threadId, '--remote', `unix://${socket}`]);
+  const terminal = inTerminal(world, 'codex', ['resume', threadId, '--remote', `unix://${socket}`]);
   await terminal.waitFor('Hello there');
   await submit(terminal, 'make one');
   expect(await world.untilRequest('hello')).toMatchObject({ command: 'touch one' });

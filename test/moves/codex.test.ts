@@ -1,27 +1,26 @@
-import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { inTerminal, outside } from '../rig/outside.ts';
 import { REEVE } from '../rig/places.ts';
 import { createWorld, gate } from '../rig/world.ts';
-import { CODEX, inTerminal, said, skipWelcome, submit } from './codex-rig.ts';
+import { said, skipWelcome, submit } from './codex-rig.ts';
 
 test('a thread of `codex exec` is only shown while that runs, then goes on here and can be forked', async () => {
   const { until, open } = gate();
   const world = await createWorld({
     'look around': [[{ run: 'echo seen' }], [{ until }, { say: 'All seen' }]],
   });
-  const exec = execa(CODEX, ['exec', '--skip-git-repo-check', '-m', 'gpt-6.3-astra', 'look around'], {
-    env: world.env,
-    extendEnv: false,
-    cwd: world.project,
-    stdin: 'ignore',
-  });
+  const exec = outside(world, 'codex', [
+    'exec',
+    '--skip-git-repo-check',
+    '-m',
+    'gpt-6.3-astra',
+    'look around',
+  ]);
   await expect.poll(() => world.calls.length).toBe(2);
   await world.start('Reeve picks an answer', 'aside', '--agent', 'codex');
   await world.untilState('Reeve picks an answer', 'idle');
 
-  const connection = await world.connect();
-  const { found } = await connection.call('import/list', { agent: 'codex' });
-  connection.close();
+  const { found } = await world.call('import/list', { agent: 'codex' });
   expect(found).toMatchObject([{ title: 'look around', cwd: world.project }]);
   await world.run('import', found[0].agentSessionId, '--agent', 'codex', '--name', 'old');
   const refused = await world.reeve(['send', 'old', 'too early']);

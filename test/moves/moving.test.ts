@@ -1,13 +1,11 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { createFakeWorld } from '../acp/fake-world.ts';
+import { inTerminal, outside } from '../rig/outside.ts';
 import { REEVE } from '../rig/places.ts';
-import { openPty } from '../rig/pty.ts';
 import { createWorld, type World } from '../rig/world.ts';
 
-const SLOW = 240_000;
 const look = [[{ run: 'echo seen-it' }], [{ say: 'All is well' }]];
 
 const WAITING = 'touch begun; until [ -e finish ]; do sleep 0.1; done';
@@ -17,20 +15,14 @@ const AGENTS = [
   { agent: 'opencode', model: 'scripted/m2', run: ['run', '--model'] },
 ];
 
-function outside({ env, project }: World, program: string, args: string[], cwd = project) {
-  return execa(program, args, { cwd, env, extendEnv: false, input: '' });
-}
-
-function inTerminal({ env, project, root }: World, program: string, args: string[]) {
+/** Otherwise Claude Code begins by asking about its look, the key and the directory. */
+function skipWelcome({ project, root }: World): void {
   const welcomed = {
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: ['made-up'] },
     projects: { [project]: { hasTrustDialogAccepted: true } },
   };
   writeFileSync(join(root, 'claude', '.claude.json'), JSON.stringify(welcomed));
-  const terminal = openPty(program, args, { env, cwd: project, rows: 50 });
-  onTestFinished(() => terminal.close());
-  return terminal;
 }
 
 async function story(world: World, name: string): Promise<string[]> {
@@ -46,7 +38,6 @@ async function say(world: World, name: string, text: string) {
 // One story for each agent, as each start of OpenCode takes seconds.
 test.each(AGENTS)(
   'a session of $agent is imported as it runs, taken back, forked, and opened there again',
-  { timeout: SLOW },
   async ({ agent, model, run }) => {
     const world = await createWorld({
       look: [[{ run: WAITING }], [{ say: 'All is well' }]],
@@ -57,12 +48,11 @@ test.each(AGENTS)(
       own.kill();
       await own.catch(() => {});
     });
-    await expect.poll(() => world.file('begun'), { timeout: SLOW }).toBe('');
+    await expect.poll(() => world.file('begun')).toBe('');
     await world.run('daemon', 'start');
-    const connection = await world.connect();
-    const { found } = await connection.call('import/list', { agent });
+    const { found } = await world.call('import/list', { agent });
     expect(found).toMatchObject([{ agent, cwd: world.project }]);
-    await connection.call('import/take', { ...found[0], name: 'old' }).finally(() => connection.close());
+    await world.call('import/take', { ...found[0], name: 'old' });
     expect(await story(world, 'old')).toEqual(['look', WAITING]);
     expect((await world.reeve(['send', 'old', 'mine'])).stderr).toMatch(new RegExp(`runs in ${agent},.*pid`));
     writeFileSync(join(world.project, 'finish'), '');
@@ -88,8 +78,9 @@ test.each(AGENTS)(
       expect((tokens?.input ?? 0) / (context?.used ?? 0), 'calls that were counted').toBeCloseTo(1, 1);
     }
 
+    skipWelcome(world);
     const terminal = inTerminal(world, process.execPath, [REEVE, 'open', 'old']);
-    await terminal.waitFor('All is well', SLOW);
+    await terminal.waitFor('All is well');
     terminal.write('meanwhile');
     await terminal.waitFor('meanwhile');
     terminal.write('\r');
@@ -113,6 +104,7 @@ test('a session that was resumed in Claude Code is not driven twice', async () =
   await world.run('daemon', 'stop');
   await world.run('ls');
   const { agentSessionId } = (await world.record('a')).session;
+  skipWelcome(world);
   const own = inTerminal(world, 'claude', ['--resume', String(agentSessionId)]);
   await own.waitFor('All is well');
   await world.reeve(['send', 'a', 'mine']);

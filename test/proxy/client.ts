@@ -1,9 +1,10 @@
 /** What an editor would be: a client that speaks to `reeve proxy` as it would to `codex app-server`. */
-import { existsSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
 import { readLines } from '../../src/system/lines.ts';
+import { startCodexServer } from '../rig/outside.ts';
 import { REEVE } from '../rig/places.ts';
 import type { World } from '../rig/world.ts';
 
@@ -26,20 +27,7 @@ export function writeGrants(world: World, grants: object[]): string {
 /** Starts an app-server of the person's own. */
 export async function listen(world: World) {
   const socket = join(world.root, 'codex.sock');
-  const server = execa('codex', ['app-server', '--listen', `unix://${socket}`], {
-    env: world.env,
-    extendEnv: false,
-    detached: true,
-    reject: false,
-    stdio: 'ignore',
-  });
-  async function kill() {
-    if (server.exitCode === null && server.signalCode === null) process.kill(-Number(server.pid), 'SIGKILL');
-    await server;
-  }
-  onTestFinished(kill);
-  await expect.poll(() => existsSync(socket)).toBe(true);
-  return { socket, kill };
+  return { socket, kill: await startCodexServer(world, socket) };
 }
 
 export async function connectClient(world: World, grants: object[], socket?: string) {
@@ -110,8 +98,7 @@ export async function connectClient(world: World, grants: object[], socket?: str
 
 /** Oldest first, each as `summary: decision by whom`, and how it ended. */
 export async function ledgerOf(world: World): Promise<string[]> {
-  const connection = await world.connect();
-  const rows = await connection.call('ledger/list', { limit: 100 }).finally(() => connection.close());
+  const rows = await world.call('ledger/list', { limit: 100 });
   return rows
     .toReversed()
     .map(({ request, decision, by, outcome }) =>

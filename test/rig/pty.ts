@@ -44,7 +44,7 @@ Buffer.poolSize = 0;
 const { UnicodeGraphemesAddon } = await import('@xterm/addon-unicode-graphemes');
 Buffer.poolSize = poolSize;
 
-const WAIT_MS = 30_000;
+const WAIT_MS = 60_000;
 const KILL_AFTER_MS = 3000;
 
 /** A terminal emulator that measures text by grapheme, as current terminals do. */

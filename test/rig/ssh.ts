@@ -5,13 +5,13 @@ import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import type { Defer } from './clean-up.ts';
 import { REEVE } from './places.ts';
 
 const SSHD = '/usr/sbin/sshd';
 /** In a user namespace, sshd takes itself for root and cannot drop its rights. */
 export const hasSshd = existsSync(SSHD) && readFileSync('/proc/self/setgroups', 'utf8').trim() === 'allow';
 
-type Defer = (cleanUp: () => unknown) => void;
 type Direction = 'out' | 'back';
 
 /** Runs Reeve with this environment alone, whatever the login shell has. */
@@ -103,7 +103,7 @@ export async function startSsh(root: string, defer: Defer) {
   return { bin: at('bin'), strangerKey: at('stranger'), addTarget };
 }
 
-export async function freePort(): Promise<number> {
+async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;

@@ -13,11 +13,13 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
 import { Connection } from '../../src/api/connection.ts';
+import type { Method, Params } from '../../src/api/methods.ts';
 import { type ModelCall, playScenes, type Scene } from '../../src/demo/model/script.ts';
 import { startScriptedModel } from '../../src/demo/model/server.ts';
 import { createOfflineHome } from '../../src/demo/offline-home.ts';
 import { stopSupervisor } from '../../src/supervisor/stop.ts';
 import { findProcess, hasVariable, listProcesses } from '../../src/system/process-table.ts';
+import type { Defer } from './clean-up.ts';
 import { PATH_WITH_AGENTS, REEVE } from './places.ts';
 
 export type World = Awaited<ReturnType<typeof createWorld>>;
@@ -33,7 +35,12 @@ export function gate() {
 
 export const FOREVER = { until: new Promise(() => {}) };
 
-type Defer = (cleanUp: () => unknown) => void;
+/** OpenCode runs on Bun, which otherwise spends a fifth of each start on optimizing for a long life. */
+const SHORT_LIVED = {
+  BUN_JSC_useFTLJIT: '0',
+  BUN_JSC_thresholdForOptimizeAfterWarmUp: '10000',
+  BUN_JSC_thresholdForOptimizeSoon: '10000',
+};
 
 export function temporaryDirectory(defer: Defer = onTestFinished): string {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), 'reeve-test-')));
@@ -52,15 +59,14 @@ export async function createWorld(scenes: Record<string, Scene> = {}, defer: Def
     sceneFor: (message) => Object.entries(scenes).find(([name]) => message.endsWith(name))?.[1],
     improvise: () => [{ say: 'OK' }],
   });
-  const model = await startScriptedModel((call) => {
-    calls.push(call);
-    return call.purpose === 'compaction' && world.compaction ? { acts: world.compaction } : play(call);
+  const model = await startScriptedModel((asked) => {
+    calls.push(asked);
+    return asked.purpose === 'compaction' && world.compaction ? { acts: world.compaction } : play(asked);
   });
-  const env: Record<string, string> = createOfflineHome({
-    root,
-    modelUrl: model.url,
-    path: PATH_WITH_AGENTS,
-  });
+  const env: Record<string, string> = {
+    ...createOfflineHome({ root, modelUrl: model.url, path: PATH_WITH_AGENTS }),
+    ...SHORT_LIVED,
+  };
 
   function reeve(args: string[], options: { env?: NodeJS.ProcessEnv; input?: string } = {}) {
     const settings = { cwd: project, extendEnv: false, reject: false, input: options.input ?? '' };
@@ -81,9 +87,13 @@ export async function createWorld(scenes: Record<string, Scene> = {}, defer: Def
   }
 
   /** Asks the API directly, which is quicker to poll than a command. */
-  async function record(name: string) {
+  async function call<M extends Method>(method: M, params: Params<M>) {
     const connection = await connect();
-    const { records } = await connection.call('overview/read', {}).finally(() => connection.close());
+    return connection.call(method, params).finally(() => connection.close());
+  }
+
+  async function record(name: string) {
+    const { records } = await call('overview/read', {});
     const found = records.find(({ session }) => session.name === name);
     if (!found) throw new Error(`No session is named ${name}.`);
     return found;
@@ -100,6 +110,7 @@ export async function createWorld(scenes: Record<string, Scene> = {}, defer: Def
     reeve,
     run,
     connect,
+    call,
     record,
     start: (name: string, text: string, ...flags: string[]) => run('new', text, '--name', name, ...flags),
     async untilState(name: string, state: string) {

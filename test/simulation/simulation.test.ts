@@ -1,4 +1,4 @@
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { Grants } from '../../src/store/grants.ts';
 import { Ledger } from '../../src/store/ledger.ts';
 import { AgentLink } from '../../src/supervisor/agent-link.ts';
@@ -9,17 +9,20 @@ import { simulate, sweepCrashes } from './simulate.ts';
 /** Short runs in which a message and a decision both go out, one for each kind of agent. */
 const SWEPT = [7, 8, 9, 10];
 
-async function firstFailure(runs: number): Promise<string | undefined> {
-  for (let seed = 1; seed <= runs; seed++) {
+async function firstFailure(runs: number, from = 1): Promise<string | undefined> {
+  for (let seed = from; seed < from + runs; seed++) {
     const { failure } = await simulate({ seed });
     if (failure) return failure;
   }
   return undefined;
 }
 
-test('the promises hold through random calls, events, full disks and crashes', async () => {
-  expect(await firstFailure(200)).toBeUndefined();
-});
+test.each([1, 51, 101, 151])(
+  'the promises hold through random calls, events, full disks and crashes, from seed %i',
+  async (seed) => {
+    expect(await firstFailure(50, seed)).toBeUndefined();
+  },
+);
 
 test('they hold through a crash at each moment of a run in turn', async () => {
   const crashes = new Set<string>();
@@ -41,7 +44,6 @@ test('a seed gives the same run again', async () => {
 });
 
 describe('a promise that is broken on purpose is caught, with its seed', () => {
-  afterEach(() => vi.restoreAllMocks());
   const expectCaught = async (promise: string, how: RegExp) => {
     const failure = await firstFailure(300);
     expect(failure).toMatch(new RegExp(`^${promise}: .* --seed \\d+$`));

@@ -6,7 +6,7 @@ import chalk from 'chalk';
 import type { Plugin } from 'esbuild';
 import { renderToString } from 'ink';
 import type { ReactElement } from 'react';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { bundle } from '../../scripts/bundle.js';
 import { inkPaintPlugin } from '../../scripts/ink-paint-plugin.js';
 import { startUpPlugin } from '../../scripts/start-up-plugin.js';
@@ -44,6 +44,10 @@ const { paint } = await buildPainter();
 /** Asserts that the bundled painter gives a terminal the very cells that stock Ink would. */
 export async function expectSameCellsAsInk(tree: ReactElement, size: Size): Promise<void> {
   const { columns, rows } = size;
+  const { level } = chalk;
+  onTestFinished(() => {
+    chalk.level = level;
+  });
   chalk.level = 1;
   const stock = renderToString(tree, { columns }).split('\n').slice(0, rows);
   const expected = await cellsAfter(rowByRow(stock), columns, rows);

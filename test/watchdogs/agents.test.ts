@@ -1,9 +1,11 @@
 /** Each watchdog, on each real agent. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import type { Scene } from '../../src/demo/model/script.ts';
 import { formatMoment } from '../../src/model/format.ts';
+import { ACP_CONFIG } from '../rig/acp.ts';
+import { cleanUpAfterAll } from '../rig/clean-up.ts';
 import { ROOT } from '../rig/places.ts';
 import { createWorld, FOREVER, type World } from '../rig/world.ts';
 import { CART, lacksChromium, startChromium } from './chromium.ts';
@@ -17,14 +19,6 @@ const CLICKS = {
 const SERVER = JSON.stringify([join(ROOT, 'test', 'rig', 'mcp-server.js'), '--browser']);
 const GO_ON = 'go on from there.';
 
-function cleanUpAfterAll() {
-  const cleanUps: (() => unknown)[] = [];
-  afterAll(async () => {
-    for (const cleanUp of cleanUps) await cleanUp();
-  });
-  return (cleanUp: () => unknown) => cleanUps.unshift(cleanUp);
-}
-
 const deferToEnd = cleanUpAfterAll();
 let chromium: ReturnType<typeof startChromium> | undefined;
 
@@ -36,10 +30,7 @@ describe.each(Object.keys(CLICKS))('%s', (agent) => {
   const timesTold = (ending: string) => world.heard().filter((text) => text.endsWith(ending)).length;
 
   function configure(watchdogs: string) {
-    world.configure(`[agents.acp]
-command = ["opencode", "acp"]
-env = { OPENCODE_CONFIG_CONTENT = '{"permission":{"bash":"ask","edit":"ask"}}' }
-asks = true
+    world.configure(`${ACP_CONFIG}
 [profiles.watched]
 agent = "${agent}"
 mcp.browser = { command = "node", args = ${SERVER} }

@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
+import type { Defer } from '../rig/clean-up.ts';
 import { temporaryDirectory } from '../rig/world.ts';
 
 const isInstalled = (process.env.PATH ?? '')
@@ -20,7 +21,7 @@ const PAGES = {
 };
 
 /** A headless Chromium with a tab for each of the pages, which it gets from loopback. */
-export async function startChromium(defer: (cleanUp: () => unknown) => void) {
+export async function startChromium(defer: Defer) {
   const server = createServer((request, response) =>
     response.writeHead(200, { 'content-type': 'text/html' }).end(PAGES[request.url]),
   );
