@@ -53,8 +53,11 @@ export class SshChannel implements Channel {
     mayStart: boolean,
   ) {
     const command = `${host.command} relay${mayStart ? '' : ' --no-start'}`;
+    const executable = locateSsh(environment);
+    // Before the spawn, as a Ctrl+C just after it would otherwise end this process at once.
+    const forget = beforeInterrupt(() => this.close());
     // Not execa, which would delay the first frame. Without a terminal, not even a jump host's ssh can prompt.
-    this.ssh = spawn(locateSsh(environment), ['-T', ...OPTIONS, '--', host.target, command], {
+    this.ssh = spawn(executable, ['-T', ...OPTIONS, '--', host.target, command], {
       env: { ...environment, SSH_ASKPASS_REQUIRE: 'never' },
       detached: true,
     });
@@ -69,7 +72,6 @@ export class SshChannel implements Channel {
       greet = resolve;
     });
     const timer = setTimeout(() => this.close(), GREETING_WAIT_MS);
-    const forget = beforeInterrupt(() => this.close());
     this.closed = this.read(greet).finally(() => this.close());
     this.greeting = Promise.race([greeted, this.closed.then(() => this.failure())]).finally(() => {
       clearTimeout(timer);

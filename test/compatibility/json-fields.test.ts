@@ -102,7 +102,8 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   await pin('retry b');
   await world.run('wait', 'b');
   await world.run('send', 'b', 'wait');
-  await world.untilState('b', 'working');
+  // From then on the model hangs, so the steer stays in the queue.
+  await expect.poll(() => world.heard()?.at(-1)).toMatch(/wait$/);
   await pin('queue steer b', (await world.run('send', 'b', 'later', '--follow-up')).id);
   await pin('interrupt b');
   await pin('rm a');
