@@ -17,7 +17,7 @@ import { commentsOf } from '../src/dashboard/work/comments.ts';
 import { OVERLAP_MARK, overlapsIn, workCounts } from '../src/dashboard/work/standing.ts';
 import { draftOf } from '../src/dashboard/writing/drafts.ts';
 import { formatAge } from '../src/model/format.ts';
-import type { SessionRecord } from '../src/model/overview.ts';
+import { isWhole, type SessionRecord } from '../src/model/overview.ts';
 import { contextPercent } from '../src/model/session.ts';
 import { cleanLine, revealLine } from '../src/terminal/clean.ts';
 import { editorText } from '../src/terminal/editor/editor.ts';
@@ -42,7 +42,8 @@ export const SessionList = steady(function SessionList({ scene }) {
   const cursor = view.pane === 'list' ? 'active' : 'resting';
   const cursorAt = (index: number) => (top + index === cursorRow(scene) ? cursor : null);
   const headings = heading ? [headingLine(scene, width - 2)] : [];
-  const noMatch = [span(`None matches. ${keyOf(scene, 'list.unfilter')} shows all.`, theme.quiet)];
+  const none = isWhole(scene.source.overview) ? 'None matches' : 'None so far';
+  const noMatch = [span(`${none}. ${keyOf(scene, 'list.unfilter')} shows all.`, theme.quiet)];
   return (
     <Part width={width} height={body}>
       <Rows lines={shown.length > 0 ? headings : [...headings, noMatch]} width={width} />

@@ -155,8 +155,12 @@ function isAlive(leader: Leader): boolean {
   const ending = leader.args?.join(' ');
   if (!ending) return false;
   return listProcesses().some(
-    ({ pid, group }) => group === leader.pid && commandLineOf(pid).endsWith(ending),
+    ({ pid, group }) => group === leader.pid && isMarked(pid, leader) && commandLineOf(pid).endsWith(ending),
   );
+}
+
+function isMarked(pid: number, { mark }: Leader): boolean {
+  return hasVariable(pid, `REEVE_PROCESS=${mark}`);
 }
 
 /** Ends a process and all that it started, by force after a grace period. */
@@ -170,10 +174,7 @@ function familyOf(leader: Leader): ProcessIdentity[] {
   const all = listProcesses().filter(({ pid }) => pid !== process.pid);
   const ownsGroup = isAlive(leader);
   const family = new Set(
-    all.filter(
-      ({ pid, group }) =>
-        (ownsGroup && group === leader.pid) || hasVariable(pid, `REEVE_PROCESS=${leader.mark}`),
-    ),
+    all.filter(({ pid, group }) => (ownsGroup && group === leader.pid) || isMarked(pid, leader)),
   );
   // A set's iterator also visits what is added meanwhile, so this reaches every generation.
   for (const member of family) {

@@ -1,8 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { execa } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
 import { findExecutable } from '../../src/system/environment.ts';
 import { findProcess } from '../../src/system/process-table.ts';
+import { endFamily } from '../../src/system/processes.ts';
 import { createWorld, type World } from '../rig/world.ts';
 
 /** npm gives Codex a launcher. OpenCode has one only if a person writes it. */
@@ -33,4 +35,11 @@ test.each(['codex', 'opencode'])('a %s server that outlives its launcher is adop
 
   await world.run('stop', 'a');
   expect(servers()).toEqual([]);
+});
+
+test("a stranger that has a dead launcher's pid and arguments is left alone", async () => {
+  const stranger = execa('sleep', ['600'], { detached: true, reject: false });
+  onTestFinished(() => void stranger.kill());
+  await endFamily({ pid: stranger.pid, startTime: 'earlier', mark: 'ours', args: ['600'] });
+  expect(findProcess(stranger.pid)).toBeDefined();
 });

@@ -36,3 +36,11 @@ test('a pane for one session waits for it, and does not call it removed', async 
   await list('late', 0);
   expect(screen()).toContain('late');
 });
+
+test('a filter finds a session as soon as it is listed, and does not deny it before', async () => {
+  const { screen, list, press } = await openFirstPage();
+  await press('/', 'l', 'a', 't', 'e');
+  expect(screen()).toContain('None so far');
+  await list('late', 0);
+  expect(screen()).toMatch(/▸. late/);
+});

@@ -73,4 +73,8 @@ test('a dormant session that cannot be read is reported, and is not left out in 
   const { exitCode, stdout, stderr } = await world.reeve(['ls']);
   expect(stderr).toContain('is damaged (a row of its sessions cannot be read)');
   expect([exitCode, stdout]).toEqual([1, '']);
+  expect(await world.reeve(['doctor'])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('is damaged'),
+  });
 });

@@ -51,6 +51,8 @@ async function examine(): Promise<Outcome> {
     [agents, servers] = await Promise.all([
       connection.call('agent/list', {}),
       connection.call('server/list', {}),
+      // Has every stored session read, which the start does not.
+      connection.call('overview/read', {}),
     ]).finally(() => connection.close());
     const risk = logoutRisk(connection.supervisor.pid);
     if (risk) throw new Problem('failed', risk);
