@@ -1,6 +1,6 @@
 import { keyOf } from '../src/dashboard/actions/lookup.ts';
 import { layoutOf } from '../src/dashboard/layout.ts';
-import { isConnected, selectedMachine, whoIsAway } from '../src/dashboard/machines/machines.ts';
+import { selectedMachine, stateOf, whoIsAway } from '../src/dashboard/machines/machines.ts';
 import { paneOf } from '../src/dashboard/pane/pane.ts';
 import { queryOf, termsOf, transcriptOf, transcriptWindow } from '../src/dashboard/pane/reading.ts';
 import { searchStatus } from '../src/dashboard/pane/search.ts';
@@ -46,7 +46,7 @@ function placeholder(scene: Scene): string {
   if (!selectedRecord(scene)) return '';
   if (transcriptOf(scene)) return 'Nothing has been said yet.';
   const machine = selectedMachine(scene);
-  return isConnected(scene, machine)
+  return stateOf(scene, machine).reach.status !== 'away'
     ? 'Loading…'
     : `The transcript loads once ${whoIsAway(machine)} is back.`;
 }

@@ -5,6 +5,7 @@ import { Access, Approvals } from '../model/session.ts';
 import { choice, Duration, Switch, Text, Texts, table } from './fields.ts';
 import { GoalTable } from './goal-table.ts';
 import { checkPrivate, GrantList } from './grant-file.ts';
+import type { UserFile } from './syntax.ts';
 import { faultAt, parseJson, parseTomlOrJson, readUserFile } from './user-file.ts';
 
 export const TaskFile = table({
@@ -42,7 +43,7 @@ export function readTaskFile(path: string): TaskFile {
   return task;
 }
 
-export function readSchemaFile(path: string): JsonSchema {
+export function parseSchemaFile(file: UserFile): JsonSchema {
   const error = 'a schema is a JSON object, as in {"type": "string"}.';
-  return parseJson(readUserFile(path), z.record(z.string(), JsonSchema.valueType, error));
+  return parseJson(file, z.record(z.string(), JsonSchema.valueType, error));
 }

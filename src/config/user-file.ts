@@ -53,10 +53,15 @@ function check<T>(file: UserFile, schema: z.ZodType<T>, value: unknown): T {
 }
 
 export function faultAt(file: UserFile, keys: string[], cause: string): Problem {
-  const line = lineOf(file.text, keys);
   const place = keys.join('.').replace(/\.(\d+)\b/g, (_, index) => `[${Number(index) + 1}]`);
   const sentence = cause.replace(/^Invalid \w+: /, '').replace(/(?<![.?])$/, '.');
-  return new Problem('failed', `${file.path}${line ? `:${line}` : ''}: ${place && `${place}: `}${sentence}`);
+  return new Problem('failed', `${placeOf(file, keys)}: ${place && `${place}: `}${sentence}`);
+}
+
+/** `path:line`, as far as the line can be found. */
+export function placeOf({ path, text }: UserFile, keys: string[]): string {
+  const line = lineOf(text, keys);
+  return line ? `${path}:${line}` : path;
 }
 
 function unknownKey(issue: z.core.$ZodIssue | undefined): string[] {

@@ -1,30 +1,16 @@
 /** Reads an answer back against the caller's schema. Import it only when there is one: Ajv is slow to load. */
 import { runInNewContext } from 'node:vm';
-import { Ajv, type ErrorObject, MissingRefError } from 'ajv';
-import { Ajv2019 } from 'ajv/dist/2019.js';
-import { Ajv2020 } from 'ajv/dist/2020.js';
-import { z } from 'zod';
-import { describeError, Problem } from '../model/problem.ts';
+import { describeError } from '../model/problem.ts';
 import type { JsonSchema } from '../model/run.ts';
+import { compile, describeFault, KEY } from './compile.ts';
 import { below, isObject, listOf, placeReferredTo, schemaAt } from './json-schema.ts';
 import { strictForm, WRAPPER } from './strict-form.ts';
 
 type Reading = { json: string } | { fault: string };
 export type AnswerReader = (answer: string | null) => Reading;
 
-const KEY = 'reeve:answer';
 const CHECK_MS = 3000;
 const LISTED_FAULTS = 10;
-const DRAFTS = { 'draft-07': Ajv, '2019-09': Ajv2019, '2020-12': Ajv2020 };
-const FORMATS = {
-  'date-time': z.iso.datetime({ offset: true }),
-  date: z.iso.date(),
-  email: z.email({ pattern: z.regexes.html5Email }),
-  uri: z.url(),
-  uuid: z.guid(),
-  ipv4: z.ipv4(),
-  ipv6: z.ipv6(),
-};
 
 /** Refuses an invalid schema, with the field and the reason. */
 export function answerReader(schema: JsonSchema): AnswerReader {
@@ -83,49 +69,4 @@ export function answerReader(schema: JsonSchema): AnswerReader {
       return { fault: `${what} (${describeError(error)})` };
     }
   };
-}
-
-function compile({ $schema, $async, ...schema }: JsonSchema): Ajv {
-  const formats = Object.fromEntries(
-    Object.entries(FORMATS).map(([name, format]) => [name, (text: string) => format.safeParse(text).success]),
-  );
-  const Draft = draftOf($schema, schema);
-  const ajv = new Draft({
-    strict: false,
-    strictNumbers: true,
-    allErrors: true,
-    ownProperties: true,
-    logger: false,
-    formats,
-  });
-  if (!ajv.validateSchema(schema)) {
-    const [fault] = ajv.errors ?? [];
-    throw new Problem('usage', `${fault ? describeFault(fault) : 'it is not valid'}.`);
-  }
-  try {
-    ajv.addSchema(schema, KEY).getSchema(KEY);
-  } catch (error) {
-    if (error instanceof RangeError)
-      throw new Problem('usage', 'Its references go round in a circle, or lead too deep. Flatten it.');
-    if (!(error instanceof MissingRefError)) throw new Problem('usage', `${describeError(error)}.`);
-    const missing = error.missingRef.replace(KEY, '');
-    throw new Problem('usage', `$ref: ${missing} is not in this file. Define it under $defs.`);
-  }
-  return ajv;
-}
-
-function draftOf(named: unknown, schema: JsonSchema) {
-  // Without a name it is the latest, unless it has the tuples of draft 7.
-  if (named === undefined) return JSON.stringify(schema).includes('"items":[') ? Ajv : Ajv2020;
-  const [, draft] = Object.entries(DRAFTS).find(([name]) => String(named).includes(name)) ?? [];
-  if (draft) return draft;
-  throw new Problem(
-    'usage',
-    '$schema: Reeve reads drafts 7, 2019-09 and 2020-12. Name one, or leave it out.',
-  );
-}
-
-function describeFault({ instancePath, message, params }: ErrorObject): string {
-  const detail = params.additionalProperty ?? params.allowedValues?.map(String).join(', ');
-  return `${instancePath || 'the root'} ${message}${detail === undefined ? '' : ` (${detail})`}`;
 }

@@ -1,6 +1,6 @@
 import { test } from 'vitest';
 import { z } from 'zod';
-import { GrantEntry } from '../../src/config/grant-file.ts';
+import { GrantList } from '../../src/config/grant-file.ts';
 import { Host } from '../../src/config/hosts.ts';
 import { Config } from '../../src/config/schema.ts';
 import { TaskFile } from '../../src/config/task-file.ts';
@@ -17,8 +17,13 @@ function keysOf(schema, path: string): string[] {
 }
 
 test('every key of a config, grant, task or hosts file that was released is still read', () => {
-  const keys = Object.entries({ config: Config, grant: GrantEntry, task: TaskFile, host: Host }).flatMap(
-    ([name, schema]) => keysOf(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), name),
+  const keys = Object.entries({
+    config: Config,
+    grant: GrantList.element,
+    task: TaskFile,
+    host: Host,
+  }).flatMap(([name, schema]) =>
+    keysOf(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), name),
   );
   expectPromised('config-keys.txt', keys);
 });

@@ -7,7 +7,8 @@ import { parseDuration } from '../../src/config/duration.ts';
 import { readGrantFile } from '../../src/config/grant-file.ts';
 import { loadHosts } from '../../src/config/hosts.ts';
 import { resolvePaths } from '../../src/config/paths.ts';
-import { readSchemaFile, readTaskFile } from '../../src/config/task-file.ts';
+import { parseSchemaFile, readTaskFile } from '../../src/config/task-file.ts';
+import { readUserFile } from '../../src/config/user-file.ts';
 import { answerReader } from '../../src/runs/answer.ts';
 import { temporaryDirectory } from '../rig/world.ts';
 
@@ -28,7 +29,7 @@ function read(name: string, content: string | Buffer) {
     'config.toml': () => ({ ...loadConfig(paths), fault: undefined }),
     'grants.toml': () => readGrantFile(path),
     'task.toml': () => readTaskFile(path),
-    'schema.json': () => readSchemaFile(path),
+    'schema.json': () => parseSchemaFile(readUserFile(path)),
     'hosts.json': () => loadHosts(paths),
   }[name]();
 }

@@ -48,6 +48,16 @@ test('the review lists the other waiting requests that the grant covers, also on
   expect(screen()).toMatch(/covers 1 other waiting request:\s+\+ one: .*npm test cart/);
 });
 
+test('the review says so if the grant no longer covers the request that it was made from', async () => {
+  const { press, type, screen } = await openForm();
+  await press('enter');
+  expect(screen()).not.toContain('does not cover');
+  await press('escape', 'tab');
+  await type(' --watch');
+  await press('enter');
+  expect(screen()).toContain('It does not cover that request, which stays open.');
+});
+
 test.each(['0', '100001'])('%s uses are refused before the review', async (uses) => {
   const { press, type, screen } = await openForm();
   await press('tab', 'tab', 'tab', 'tab', 'ctrl+u');

@@ -84,3 +84,21 @@ test('wrong usage is exit code 2, and starts no session', async () => {
   }
   expect(await world.run('ls')).toEqual([]);
 });
+
+test("a schema's fault has its line, and a misspelt keyword gets a warning", async () => {
+  const world = await createWorld({ '"cm"}': [[{ say: '1' }]] });
+  async function runWith(schema: object) {
+    writeFileSync(join(world.project, 'n.json'), JSON.stringify(schema, null, 2));
+    return world.reeve(['run', 'count', '--schema', 'n.json']);
+  }
+  const invalid = await runWith({ type: 'number', maximum: '1000' });
+  expect(invalid.stderr).toContain('n.json:3: this is not a valid schema: /maximum must be number.');
+  expect(invalid.exitCode).toBe(2);
+
+  const misspelt = await runWith({ type: 'number', maximun: 9, format: 'our-own', 'x-unit': 'cm' });
+  expect(misspelt.stderr).toContain(
+    'n.json:3: "maximun" is no keyword, and is ignored. Did you mean "maximum"?',
+  );
+  expect(misspelt.stderr).not.toContain('"x-unit" is no keyword');
+  expect([misspelt.exitCode, misspelt.stdout]).toEqual([0, '1']);
+});

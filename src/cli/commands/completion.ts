@@ -36,7 +36,7 @@ export function addCompletion(program: Command): void {
   define(program, {
     usage: 'completion',
     summary: "print the script that completes Reeve's commands, flags and sessions in a shell",
-    example: 'source <(reeve completion bash)',
+    example: 'reeve completion bash >> ~/.bashrc',
   })
     .addArgument(new Argument('<shell>').choices(Object.keys(SCRIPTS)))
     .argument('[words...]', 'used by the script: prints what the last of them could become')

@@ -86,7 +86,9 @@ async function untilEnded(source: Source, run: string): Promise<RunReceipt> {
     try {
       return await source.call('run/wait', { run });
     } catch (error) {
-      if (!(error instanceof CutOff) || attempt === RECONNECTS) throw error;
+      if (error instanceof CutOff && attempt < RECONNECTS) continue;
+      tell(`\`reeve receipt ${run}\` shows what was done.`);
+      throw error;
     }
   }
 }

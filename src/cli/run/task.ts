@@ -2,13 +2,16 @@
 
 import { randomBytes } from 'node:crypto';
 import { dirname, resolve } from 'node:path';
-import { readSchemaFile, readTaskFile, type TaskFile } from '../../config/task-file.ts';
+import { nearest } from '../../config/nearest.ts';
+import { parseSchemaFile, readTaskFile, type TaskFile } from '../../config/task-file.ts';
+import { placeOf, readUserFile } from '../../config/user-file.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { JsonSchema, Task } from '../../model/run.ts';
 import { expandHome } from '../../system/environment.ts';
 import { readUploads } from '../../system/uploads.ts';
 import { readText } from '../command.ts';
 import { absolute, chosenHost, directoryThere } from '../machine.ts';
+import { warn } from '../output.ts';
 import { type SessionFlags, settingsFrom } from '../session-flags.ts';
 
 export interface TaskFlags extends SessionFlags {
@@ -65,17 +68,30 @@ export async function taskFrom(words: string[], flags: TaskFlags): Promise<Task>
 }
 
 async function schemaFrom(path: string): Promise<JsonSchema> {
-  const schema = asUsage(() => readSchemaFile(path));
-  const { answerReader } = await import('../../runs/answer.ts');
-  asUsage(() => answerReader(schema), `${path}: this is not a valid schema: `);
+  const file = asUsage(() => readUserFile(path));
+  const schema = asUsage(() => parseSchemaFile(file));
+  const { keywordsOf, SchemaFault } = await import('../../runs/compile.ts');
+  try {
+    const { unknown, known } = keywordsOf(schema);
+    for (const keyword of unknown) {
+      const meant = nearest(keyword, known);
+      if (meant)
+        warn(
+          `${placeOf(file, [keyword])}: "${keyword}" is no keyword, and is ignored. Did you mean "${meant}"?`,
+        );
+    }
+  } catch (error) {
+    const place = placeOf(file, error instanceof SchemaFault ? error.keys : []);
+    throw new Problem('usage', `${place}: this is not a valid schema: ${describeError(error)}`);
+  }
   return schema;
 }
 
 /** So that a script can tell its own mistake from a run that failed. */
-function asUsage<T>(read: () => T, preface = ''): T {
+function asUsage<T>(read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw new Problem('usage', preface + describeError(error));
+    throw new Problem('usage', describeError(error));
   }
 }

@@ -37,9 +37,13 @@ export function grantReviewShown(scene: Scene, { form, review }: FocusOn<'grant-
 
 /** The waiting requests that it covers, besides the one that it was made from. */
 function othersCovered(scene: Scene, form: GrantForm): Request[] {
+  return openRequests(scene).filter(({ id }) => id !== form.request.id && coveredIds(form)?.includes(id));
+}
+
+/** Null until the supervisor has tried the grant. */
+function coveredIds(form: GrantForm): string[] | null {
   const trial = trialOf(form);
-  if (trial === null || typeof trial === 'string') return [];
-  return openRequests(scene).filter(({ id }) => id !== form.request.id && trial.waiting.includes(id));
+  return trial === null || typeof trial === 'string' ? null : trial.waiting;
 }
 
 function otherLines(scene: Scene, request: Request, width: number): Line[] {
@@ -83,6 +87,9 @@ function reviewLines(scene: Scene, form: GrantForm, draft: GrantDraft, width: nu
     ...gap,
     ...wrap([span(isWaiting ? `${effect} You were asked:` : effect, theme.quiet)], width),
     ...(isWaiting ? recordedLines(scene, request, width) : []),
+    ...(isWaiting && coveredIds(form)?.includes(request.id) === false
+      ? wrap([span('It does not cover that request, which stays open.', theme.attention)], width)
+      : []),
     ...(others.length > 0
       ? [
           ...gap,
