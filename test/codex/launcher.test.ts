@@ -7,7 +7,7 @@ import { findProcess } from '../../src/system/process-table.ts';
 import { endFamily } from '../../src/system/processes.ts';
 import { createWorld, type World } from '../rig/world.ts';
 
-/** npm gives Codex a launcher. OpenCode has one only if a person writes it. */
+/** As a person may write one. npm's for Codex stays in between only where Node has no `execve`. */
 function wrap(world: World, agent: string) {
   const directory = join(world.root, 'wrappers');
   mkdirSync(directory);
@@ -18,7 +18,7 @@ function wrap(world: World, agent: string) {
 
 test.each(['codex', 'opencode'])('a %s server that outlives its launcher is adopted', async (agent) => {
   const world = await createWorld({ work: [[{ run: 'echo approved >> log', because: 'why' }]] });
-  if (agent === 'opencode') wrap(world, agent);
+  wrap(world, agent);
   await world.start('a', 'work', '--agent', agent);
   const request = await world.untilRequest('a');
   const servers = () => world.processes().filter(({ command }) => / (app-server|serve) --/.test(command));
@@ -27,7 +27,8 @@ test.each(['codex', 'opencode'])('a %s server that outlives its launcher is adop
   process.kill(launcher.pid, 'SIGKILL');
   await world.killSupervisor();
 
-  expect((await world.reeve(['wait', 'a'])).exitCode).toBe(3);
+  const { exitCode, stdout, stderr } = await world.reeve(['wait', 'a']);
+  expect(exitCode, stdout + stderr).toBe(3);
   expect(servers()).toEqual(others);
   await world.run('approve', request.id);
   await world.run('wait', 'a');

@@ -102,9 +102,9 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   await pin('retry b');
   await world.run('wait', 'b');
   await world.run('send', 'b', 'wait');
-  // From then on the model hangs, so the steer stays in the queue.
-  await expect.poll(() => world.heard()?.at(-1)).toMatch(/wait$/);
-  await pin('queue steer b', (await world.run('send', 'b', 'later', '--follow-up')).id);
+  // The steer may be delivered at once. It keeps the turn going, so this one stays in the queue.
+  await world.run('send', 'b', 'later', '--follow-up');
+  await pin('queue steer b', (await world.run('send', 'b', 'wait', '--follow-up')).id);
   await pin('interrupt b');
   await pin('rm a');
   await world.run('rm', 'b');
