@@ -1,15 +1,16 @@
 /** What every adapter offers. Adapters translate and decide nothing: queueing and policy are the supervisor's. */
 
-import type { AgentCommand, AgentReport } from '../model/agent.ts';
+import type { AgentCommand, AgentReport, Billing } from '../model/agent.ts';
+import type { BackgroundTask } from '../model/background.ts';
 import type { Capabilities } from '../model/capabilities.ts';
 import type { Decision } from '../model/decision.ts';
 import type { Conversation, Elsewhere } from '../model/elsewhere.ts';
 import type { ItemContent } from '../model/item.ts';
 import type { Image } from '../model/message.ts';
-import type { Profile } from '../model/profile.ts';
+import type { McpServer, Profile } from '../model/profile.ts';
 import type { RequestContent } from '../model/request.ts';
 import type { ReviewTarget } from '../model/review.ts';
-import type { Context, Mode, Settings } from '../model/session.ts';
+import type { AgentSettings, Context, Mode } from '../model/session.ts';
 import type { Spent } from '../model/spending.ts';
 import type { FailureCause } from '../model/turn.ts';
 import type { Cancel, Clock } from '../system/clock.ts';
@@ -40,13 +41,17 @@ export interface Agent {
   homeVariables: string[];
   /** Those of them that make it use this directory as its account's home. */
   environmentForHome(home: string): Environment;
+  /** Matches the variables that hold its login. A session that has failed takes new ones from a command. */
+  loginVariables?: RegExp;
   /** The program that would run. Throws a `Problem` if there is none. */
   locate(installation: Installation): string;
   /** Never rejects: what is wrong is in the report. */
   inspect(installation: Installation): Promise<AgentReport>;
+  /** Those that are enabled in the person's own config, and none of a repository's. It starts none of them. */
+  mcpServers?(installation: Installation): Promise<Record<string, McpServer>>;
   /**
-   * The directory's own hooks and settings that it would load, a line each. Empty if there are none,
-   * or if the person has trusted the directory in the agent itself.
+   * The repository's own hooks and settings that it would load in this directory, a line each. Empty if there
+   * are none, or if the person has trusted the repository in the agent itself.
    */
   untrustedSettings?(cwd: string, environment: Environment): string[];
   history?: History;
@@ -101,13 +106,19 @@ export interface OpenOptions {
   agentSessionId: string | null;
   name: string;
   cwd: string;
-  settings: Settings;
+  settings: AgentSettings;
   profile: Profile;
   /** The conversation was last opened with another profile. */
   profileChanged: boolean;
+  /** The session's own. All that runs for it gets these variables, and no others: see `session-variables.ts`. */
   environment: Environment;
-  /** False if the person has declined the directory's `untrustedSettings`, which must then not be loaded. */
+  /**
+   * False if the person has declined the directory's `untrustedSettings`, which must then not be loaded.
+   * Trusted or not, they never widen the mode.
+   */
   trusted: boolean;
+  /** Whether a deny grant forbids this just now. An agent that can be made to ask call by call then raises it. */
+  isForbidden?(content: RequestContent): boolean;
   /**
    * Joins a conversation that runs there, as it is. Such a connection changes no setting, answers only what it
    * is told to, and closing it interrupts nothing. What others say to the agent comes as `message` items.
@@ -141,7 +152,7 @@ export interface Connection {
   send(message: OutgoingMessage): Promise<void>;
   /** Joins the running turn. Rejects as `send` does. */
   steer(message: OutgoingMessage): Promise<void>;
-  /** Ends the turn, its sub-agents and its commands. Harmless when nothing runs. */
+  /** Ends the turn, its sub-agents, its commands and its wake-ups. Harmless when nothing runs. */
   interrupt(): Promise<void>;
   /** Compacts in a turn of its own. Called only between turns. */
   compact(): Promise<void>;
@@ -151,7 +162,9 @@ export interface Connection {
    * Replaces all of the settings: one that is left out returns to its default. Emits `mode` before it
    * resolves. Called only between turns.
    */
-  configure(settings: Settings): Promise<void>;
+  configure(settings: AgentSettings): Promise<void>;
+  /** Ends one of its `background` tasks, and emits the rest. May be called at any time. */
+  stopBackground?(id: string): Promise<void>;
   /** May be called at any time. */
   commands(): Promise<AgentCommand[]>;
   /** Approving a plan that the agent waits on also leaves plan mode. Does nothing if the request is no longer open. */
@@ -182,6 +195,8 @@ export interface RaisedRequest {
   item?: string;
   subagent: string | null;
   blocking: boolean;
+  /** Raised only for `screened`: the agent would have gone ahead. Unless a deny grant forbids it, it is approved. */
+  withinMode?: boolean;
 }
 
 export type AgentEvent =
@@ -203,6 +218,9 @@ export type AgentEvent =
   | { type: 'turn-started' }
   | { type: 'turn-ended'; outcome: TurnOutcome }
   | { type: 'subagents'; working: number }
+  /** All that it has left running or has scheduled, whenever that changes, and before `opened` if there is any. */
+  | { type: 'background'; tasks: BackgroundTask[] }
+  | { type: 'billing'; billing: Billing }
   | { type: 'item'; item: ItemContent }
   | { type: 'delta'; item: string; text: string }
   /** There is proof that the message is in the model's input. */
@@ -217,7 +235,8 @@ export type AgentEvent =
    * that may have started over needs a new counter, and no two counters may hold the same spending.
    */
   | { type: 'spent'; counter: string; total: Spent }
-  | { type: 'rate-limit'; usedPercent: number; resetsAt: number | null }
+  /** Of the limit that binds this session. */
+  | { type: 'rate-limit'; usedPercent: number; resetsAt: number | null; isOverage?: boolean }
   /** Attempts that share an `id` are shown as one notice. `resetsAt`: it waits for a usage limit until then. */
   | { type: 'retrying'; id: string; reason: string; resetsAt?: number }
   | { type: 'compacting' }

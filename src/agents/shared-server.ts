@@ -5,8 +5,11 @@
  */
 
 import { createHash } from 'node:crypto';
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Problem } from '../model/problem.ts';
 import { sleep } from '../system/clock.ts';
+import { readText } from '../system/files.ts';
 import { lastLine } from '../system/lines.ts';
 import { isRunning } from '../system/process-table.ts';
 import { type Launch, type OwnedProcess, outputOf } from '../system/processes.ts';
@@ -44,13 +47,34 @@ export class SharedServers {
     private readonly program: Program,
   ) {}
 
-  connect<Client>(key: string, recipe: ServerRecipe<Client>): Promise<Share<Client>> {
+  /**
+   * The key of the server that a session was on when the last supervisor crashed, if that still runs. Its turn
+   * is there, though its variables or its login may by now lead to another key.
+   */
+  keyLeftBy(session: string): string | null {
+    const key = readText(this.fileFor(session));
+    return key && this.host.processes.adopt(key) ? key : null;
+  }
+
+  /** With a `session`, the key is remembered until the share is released. */
+  connect<Client>(key: string, recipe: ServerRecipe<Client>, session?: string): Promise<Share<Client>> {
     return this.inTurn(key, async (shares) => {
       const reached = (await this.join(key, recipe)) ?? (await this.start(key, recipe));
-      const share: Share<Client> = { ...reached, release: () => this.release(key, share, recipe) };
+      if (session) writeFileSync(this.fileFor(session), key, { mode: 0o600 });
+      const share: Share<Client> = {
+        ...reached,
+        release: () => {
+          if (session && shares.has(share)) rmSync(this.fileFor(session), { force: true });
+          return this.release(key, share, recipe);
+        },
+      };
       shares.add(share);
       return share;
     });
+  }
+
+  private fileFor(session: string): string {
+    return join(this.host.files, `${this.program.command}-${session}.server`);
   }
 
   private release(key: string, share: object, recipe: ServerRecipe<unknown>): Promise<boolean> {

@@ -98,6 +98,8 @@ const table = {
   'session/review': changes(OfSession.extend({ target: ReviewTarget }), Created),
   'session/mark-read': changes(OfSession, Nothing),
   'session/interrupt': changes(OfSession, Nothing),
+  /** Ends one command that it left running, or calls off one wake-up. `task` is an id in its `background`. */
+  'session/stop-background': changes(OfSession.extend({ task: z.string() }), Nothing),
   'session/compact': changes(OfSession, Nothing),
   'session/stop': changes(OfSession, Nothing),
   /** Starts the agent again if it is gone, and releases the held messages. */

@@ -32,9 +32,17 @@ const McpEntry = table({
   args: Words.default([]),
   env: Variables,
   url: Trimmed.optional(),
+  headers: Variables,
 })
   .refine(({ command, url }) => Boolean(command) !== Boolean(url), 'this needs either a command or a url.')
-  .transform(({ command = '', args, env, url }): McpServer => (url ? { url } : { command, args, env }));
+  .refine(
+    ({ url, headers }) => url || Object.keys(headers).length === 0,
+    'headers are for a server with a url. One with a command takes env.',
+  )
+  .transform(
+    ({ command = '', args, env, url, headers }): McpServer =>
+      url ? { url, headers } : { command, args, env },
+  );
 
 const NamedProfile = table({
   agent: Trimmed,

@@ -15,7 +15,14 @@ export const MOST_TURNS_WITHOUT_PROGRESS = 3;
 const FIRST_RETRY_MS = 5000;
 const LONGEST_RETRY_MS = 10 * 60_000;
 /** Trying again cannot help with these. */
-const NOT_RETRIED: (FailureCause | undefined)[] = ['logged-out', 'usage-limit', 'watchdog'];
+const NOT_RETRIED: (FailureCause | undefined)[] = [
+  'logged-out',
+  'usage-limit',
+  'spend-limit',
+  'policy',
+  'unknown-model',
+  'watchdog',
+];
 
 export type GoalEvent =
   | { type: 'prepared'; tree: string }

@@ -23,18 +23,23 @@ export type Verdict =
   | { type: 'pick'; grant: Grant }
   | { type: 'ask'; why: WhyAsked | null };
 
-export function judgeByDenials(
-  content: RequestContent,
-  origin: Origin,
-  { grants, now }: Standing,
-): Verdict | null {
-  const denials = grants.filter(
-    (grant) => grant.deny && grantState(grant, now) === 'active' && isInScope(grant, origin),
-  );
+export function judgeByDenials(content: RequestContent, origin: Origin, standing: Standing): Verdict | null {
+  const denials = activeDenials(standing).filter((grant) => isInScope(grant, origin));
   const denial = denials.length > 0 && denials.find(forbidding(content, origin));
   if (!denial) return null;
   const reason = `A standing rule forbids this: do not ${describeCover(denial.cover)}`;
   return { type: 'decided', decision: { type: 'deny', reason }, grants: [denial.id], uses: [] };
+}
+
+/** Whether any deny grant could stop a request from there. */
+export function isScreened(originOf: () => Origin, standing: Standing): boolean {
+  const denials = activeDenials(standing);
+  const origin = denials.length > 0 && originOf();
+  return origin && denials.some((grant) => isInScope(grant, origin));
+}
+
+function activeDenials({ grants, now }: Standing): Grant[] {
+  return grants.filter((grant) => grant.deny && grantState(grant, now) === 'active');
 }
 
 export function judge(content: RequestContent, origin: Origin, standing: Standing): Verdict {

@@ -1,6 +1,15 @@
 import { z } from 'zod';
 import { Time } from './marks.ts';
 
+/** Who pays for an agent's work. It names accounts and variables, and never holds any part of a key. */
+export const Billing = z.object({
+  /** Completes "billed to …", as in `Max subscription (pat@example.com)` or `API key in ANTHROPIC_API_KEY`. */
+  payer: z.string(),
+  /** Whole sentences, where the person may not expect to pay: a key is used though they subscribe, say. */
+  warning: z.string().optional(),
+});
+export type Billing = z.infer<typeof Billing>;
+
 /** What Reeve found out about one agent on this machine. */
 export const AgentReport = z.object({
   /** The agent's name, or that of a profile. */
@@ -12,6 +21,7 @@ export const AgentReport = z.object({
   advice: z.string().nullable(),
   /** Side effects of using it that a person should know beforehand. */
   caveats: z.array(z.string()),
+  billing: Billing.optional(),
   models: z.array(z.object({ id: z.string(), isDefault: z.boolean(), efforts: z.array(z.string()) })),
 });
 export type AgentReport = z.infer<typeof AgentReport>;
@@ -25,5 +35,7 @@ export const RateLimit = z.object({
   agent: z.string(),
   usedPercent: z.number(),
   resetsAt: Time.nullable(),
+  /** The limit is used up, and work goes on at a price. */
+  isOverage: z.boolean().optional(),
 });
 export type RateLimit = z.infer<typeof RateLimit>;

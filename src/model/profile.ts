@@ -12,4 +12,7 @@ export interface Profile {
   tier?: string;
 }
 
-export type McpServer = { command: string; args: string[]; env: Record<string, string> } | { url: string };
+/** `env` and `headers` may hold tokens, so they never go into an argument, a log or a notice. */
+export type McpServer =
+  | { command: string; args: string[]; env: Record<string, string> }
+  | { url: string; headers: Record<string, string> };

@@ -59,6 +59,8 @@ export const Request = z.intersection(
     blocking: z.boolean(),
     /** The item that it holds up. */
     item: z.string().optional(),
+    /** The agent would have gone ahead, and asks only so that the deny grants see it. */
+    withinMode: z.boolean().optional(),
     whyAsked: WhyAsked.optional(),
     summary: z.string(),
     /** Of the content. A decision that carries another digest does nothing. */

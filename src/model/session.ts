@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { Billing } from './agent.ts';
+import { BackgroundTask } from './background.ts';
 import { Capabilities } from './capabilities.ts';
 import { Elsewhere } from './elsewhere.ts';
 import { Goal } from './goal.ts';
@@ -26,6 +28,13 @@ export const Settings = z.object({
   plan: z.boolean().optional(),
 });
 export type Settings = z.infer<typeof Settings>;
+
+/** What an agent is given. */
+export const AgentSettings = Settings.extend({
+  /** A deny grant is in force, so the agent must raise what its mode would let pass unasked, as `withinMode`. */
+  screened: z.boolean().optional(),
+});
+export type AgentSettings = z.infer<typeof AgentSettings>;
 
 /** What the agent reports to be in force. Screens show this, never the settings. */
 export const Mode = Settings.required().extend({ effort: z.string().nullable() });
@@ -64,7 +73,7 @@ export const Session = z.object({
   /** The settings last given to the agent, a digest of its profile, and whether it may load the directory's own settings. */
   applied: z
     .object({
-      settings: Settings,
+      settings: AgentSettings,
       profile: z.string(),
       trusted: z.boolean(),
       confirmed: z.boolean(),
@@ -73,6 +82,7 @@ export const Session = z.object({
     })
     .nullable(),
   mode: Mode.nullable(),
+  billing: Billing.optional(),
 
   /** Follows from the fields below and the open requests. */
   state: SessionState,
@@ -84,6 +94,7 @@ export const Session = z.object({
   workingSubagents: z.number(),
   /** The latest few, oldest first. `id` names its transcript. */
   subagents: z.array(z.object({ id: z.string(), name: z.string(), status: ItemStatus })),
+  background: z.array(BackgroundTask).optional(),
   /** A compaction waits for the next idle moment. */
   compactQueued: z.boolean(),
   /** Why the last start or turn failed, with the next step. */

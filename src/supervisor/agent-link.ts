@@ -86,6 +86,8 @@ export class AgentLink {
         return this.connected().compact();
       case 'interrupt':
         return this.connection?.interrupt();
+      case 'stop-background':
+        return this.connection?.stopBackground?.(effect.id);
       case 'answer':
         return this.connection?.answer(effect.key, effect.decision);
     }

@@ -14,7 +14,7 @@ export function canLocate(agent: Agent, installation: Installation): boolean {
 /** The client's, but for the home and PATH where the session began: those lead back to its conversation. */
 export function environmentFor(session: Session, agent: Agent, client: Environment): Environment {
   const others = Object.keys(client).filter((name) => !agent.homeVariables.includes(name));
-  return { ...pick(client, others), ...session.environment };
+  return { ...pick(client, others), ...session.environment, REEVE_SESSION: session.id };
 }
 
 /** What to store. If the agent has moved, as after an upgrade, the session takes on a PATH that finds it. */

@@ -15,6 +15,7 @@ import { createMoveHandlers } from './moves/handlers.ts';
 import { attendToHooks } from './moves/hooks.ts';
 import { checkName } from './names.ts';
 import { resolveSettings } from './new-session.ts';
+import { stopBackground } from './reducers/background.ts';
 import { checkDriven, checkOwned } from './reducers/elsewhere.ts';
 import { pauseGoal } from './reducers/goal.ts';
 import { decide, say } from './reducers/inbox.ts';
@@ -124,6 +125,11 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
         interrupt(step);
         pauseGoal(step, 'You interrupted it.');
       }),
+    'session/stop-background': async ({ session, task }, caller) => {
+      apply(session, caller, (step) => stopBackground(step, task));
+      await supervisor.runner(session).settled();
+      return {};
+    },
     'session/retry': ({ session }, caller) => apply(session, caller, retry),
     'session/compact': ({ session }, caller) => apply(session, caller, queueCompaction),
     'session/resume': ({ session }, caller) => apply(session, caller, resume),

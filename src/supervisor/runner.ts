@@ -1,9 +1,12 @@
 import type { AgentEvent } from '../agents/contract.ts';
 import { Checkout } from '../git/git.ts';
+import { judgeByDenials } from '../grants/judge.ts';
+import type { Origin } from '../grants/parts.ts';
 import type { AgentCommand } from '../model/agent.ts';
 import { alertsBetween } from '../model/alert.ts';
 import { LIMITS } from '../model/limits.ts';
 import { foldRecord, type OverviewChange, type SessionRecord } from '../model/overview.ts';
+import type { RequestContent } from '../model/request.ts';
 import type { CallProof } from '../store/calls.ts';
 import { StoreFailure } from '../store/database.ts';
 import type { Cancel } from '../system/clock.ts';
@@ -63,7 +66,9 @@ export class Runner {
         await checkNobodyDrives(this, deps.roster);
         const lineup = deps.roster.lineupOf(this.record.session);
         const options = openOptionsFor(this.record, lineup, this.clientEnvironment);
-        return lineup.agent.open({ ...options, profileChanged }, emit);
+        const isForbidden = (content: RequestContent) =>
+          judgeByDenials(content, this.origin(), deps.grants.standing()) !== null;
+        return lineup.agent.open({ ...options, profileChanged, isForbidden }, emit);
       },
       onEvent: (event, isLatest) => this.onAgentEvent(event, isLatest),
       onResult: (reducer) => this.applyInTurn(reducer),
@@ -119,15 +124,20 @@ export class Runner {
     for (const attendant of this.attendants) attendant.stop();
   }
 
+  private origin(): Origin {
+    const { ownDirectories, roster } = this.deps;
+    return originOf(this.record.session, { ownDirectories, roster, environment: this.clientEnvironment });
+  }
+
   private reduce(reducer: Reducer): Step {
-    const { clock, newId, store, transcripts, roster, grants, ownDirectories } = this.deps;
+    const { clock, newId, store, transcripts, roster, grants } = this.deps;
     const { session } = this.record;
     let setup: Setup | undefined;
     const around: Surroundings = {
       now: clock.now(),
       newId,
       runningItems: transcripts.running(session.id),
-      origin: () => originOf(session, { ownDirectories, roster, environment: this.clientEnvironment }),
+      origin: () => this.origin(),
       standing: () => grants.standing(),
       setup: () => {
         setup ??= setupFor(session, roster.lineupOf(session), this.clientEnvironment, store.ledger);
@@ -179,12 +189,10 @@ export class Runner {
     if (event.type === 'delta') {
       this.deps.transcripts.append(this.record.session.id, event.item, event.text);
     } else if (event.type === 'rate-limit') {
-      const { usedPercent, resetsAt } = event;
+      const { type, ...limit } = event;
       this.limitReport = event;
       const { agent, profile } = this.record.session;
-      this.deps.publish([
-        { type: 'rate-limit', rateLimit: { agent: profile ?? agent, usedPercent, resetsAt } },
-      ]);
+      this.deps.publish([{ type: 'rate-limit', rateLimit: { agent: profile ?? agent, ...limit } }]);
     } else if (event.type === 'opened') {
       this.applyInTurn((step) => (isLatest() ? opened : catchUp)(step, event));
     } else if (event.type === 'turn-ended') {

@@ -1,7 +1,8 @@
 /** The one place that decides what goes to the agent next. */
 import { isDeepStrictEqual } from 'node:util';
+import { isScreened } from '../../grants/judge.ts';
 import type { Message } from '../../model/message.ts';
-import type { Settings } from '../../model/session.ts';
+import type { AgentSettings, Settings } from '../../model/session.ts';
 import type { Turn } from '../../model/turn.ts';
 import { goalMessage, goalToCapFor, goalWantsTurn, takeUpTurn, withGoalStated } from './goal.ts';
 import { markRefused } from './outbox.ts';
@@ -114,8 +115,9 @@ function needsReadOnly({ review, readOnly }: Message): boolean {
 }
 
 /** Without undefined fields, so that it compares equal to what the store gives back. */
-function wantedSettings(step: Step): Settings {
-  const given = [step.around.setup().defaults, step.session.settings].flatMap((settings) =>
+function wantedSettings({ around, session }: Step): AgentSettings {
+  const screened = isScreened(around.origin, around.standing()) || undefined;
+  const given = [around.setup().defaults, session.settings, { screened }].flatMap((settings) =>
     Object.entries(settings),
   );
   return Object.fromEntries(given.filter(([, value]) => value !== undefined));

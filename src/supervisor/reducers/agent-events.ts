@@ -35,6 +35,13 @@ export function applyAgentEvent(step: Step, event: RecordEvent): void {
     case 'subagents':
       step.update({ workingSubagents: event.working });
       break;
+    case 'background':
+      step.update({ background: event.tasks });
+      break;
+    case 'billing':
+      step.update({ billing: event.billing });
+      if (event.billing.warning) applyAgentEvent(step, { type: 'warning', text: event.billing.warning });
+      break;
     case 'item':
       showItem(step, event.item);
       break;

@@ -148,7 +148,7 @@ export function closeIfIdle(step: Step): void {
   const { state, turn } = step.session;
   const isQuiet = (state === 'idle' || state === 'failed') && !turn && step.around.runningItems.length === 0;
   // A server cannot unload what Reeve follows, and tells when it stirs again.
-  if (isQuiet && step.session.elsewhere?.how !== 'hooks') letGo(step);
+  if (isQuiet && !step.session.background?.length && step.session.elsewhere?.how !== 'hooks') letGo(step);
 }
 
 /** The next message starts the agent anew. */

@@ -11,6 +11,7 @@ export function decisionByMode(step: Step, request: Request): Decision | null {
   const { mode, capabilities, elsewhere } = step.session;
   const isForThePerson = !request.blocking || ['question', 'form', 'plan'].includes(request.kind);
   if (!mode || isForThePerson || elsewhere) return null;
+  if (request.withinMode) return { type: 'approve' };
   // An agent with a sandbox asks only about what goes beyond it.
   const mayApprove = capabilities.enforcement === 'asking' && mode.approvals !== 'strict' && !mode.plan;
   if (

@@ -12,7 +12,7 @@ import type { Message } from '../../model/message.ts';
 import { foldRecord, type RecordChange, type SessionRecord } from '../../model/overview.ts';
 import type { Request, WhyAsked } from '../../model/request.ts';
 import type { Run } from '../../model/run.ts';
-import type { Session, Settings } from '../../model/session.ts';
+import type { AgentSettings, Session, Settings } from '../../model/session.ts';
 import type { Spent } from '../../model/spending.ts';
 import type { EndedTurn } from '../../model/turn.ts';
 
@@ -20,8 +20,9 @@ import type { EndedTurn } from '../../model/turn.ts';
 export type Effect =
   | { type: 'open'; profileChanged: boolean }
   | { type: 'interrupt' | 'compact' | 'close' }
-  | { type: 'configure'; settings: Settings }
+  | { type: 'configure'; settings: AgentSettings }
   | { type: 'send' | 'steer'; message: Message }
+  | { type: 'stop-background'; id: string }
   | { type: 'answer'; key: string; decision: Decision };
 
 /** How the session's agent would be started now. */

@@ -1,0 +1,69 @@
+/** Which working trees a repository has, read from git's own files, as it is needed where nothing can wait for git. */
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { readText } from '../system/files.ts';
+import { realPath } from '../system/real-path.ts';
+
+export interface Layout {
+  /** The root of the working tree that the directory is in. */
+  root: string;
+  /** The root of the main checkout, or a bare repository's folder. The same for all of its working trees. */
+  main: string;
+  /** The roots of all of its working trees. */
+  roots: string[];
+}
+
+/** Null outside git. All paths have their links resolved. */
+export function layoutOf(directory: string): Layout | null {
+  const root = rootOf(realPath(directory) ?? directory);
+  if (!root) return null;
+  const own = gitDirectoryOf(root);
+  const common = pathIn(join(own, 'commondir')) ?? own;
+  const linked = linkedRoots(common);
+  // Anyone can write a `.git` file that points at a repository, so that must point back.
+  if (common !== own && !linked.includes(root)) return { root, main: root, roots: [root] };
+  const main = common === own ? root : basename(common) === '.git' ? dirname(common) : common;
+  return { root, main, roots: [main, ...linked] };
+}
+
+/** What stands for the directory's repository: its main checkout, or outside git the directory itself. */
+export function repositoryOf(directory: string): string {
+  return layoutOf(directory)?.main ?? realPath(directory) ?? directory;
+}
+
+/** The same place in the main checkout, where the files are that git ignores. Null unless it is in a worktree. */
+export function inMainCheckout(directory: string): string | null {
+  const real = realPath(directory) ?? directory;
+  const layout = layoutOf(real);
+  return layout && layout.main !== layout.root ? layout.main + real.slice(layout.root.length) : null;
+}
+
+function rootOf(directory: string): string | null {
+  if (existsSync(join(directory, '.git'))) return directory;
+  return dirname(directory) === directory ? null : rootOf(dirname(directory));
+}
+
+function gitDirectoryOf(root: string): string {
+  const dotGit = join(root, '.git');
+  return pathIn(dotGit) ?? realPath(dotGit) ?? dotGit;
+}
+
+function linkedRoots(common: string): string[] {
+  const folder = join(common, 'worktrees');
+  try {
+    return readdirSync(folder).flatMap((name) => {
+      const dotGit = pathIn(join(folder, name, 'gitdir'));
+      return dotGit ? [dirname(dotGit)] : [];
+    });
+  } catch {
+    return [];
+  }
+}
+
+/** The path that one of git's pointer files holds. */
+function pathIn(file: string): string | null {
+  const path = readText(file)
+    ?.replace(/^gitdir: /, '')
+    .trimEnd();
+  return path ? realPath(resolve(dirname(file), path)) : null;
+}
