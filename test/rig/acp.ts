@@ -3,7 +3,8 @@ import { stringify } from 'smol-toml';
 
 export const ACP = {
   command: ['opencode', 'acp'],
-  env: { OPENCODE_CONFIG_CONTENT: '{"permission":{"bash":"ask","edit":"ask"}}' },
+  // A plain `"bash":"ask"` would replace the patterns in the person's own config, and so their denials.
+  env: { OPENCODE_CONFIG_CONTENT: '{"permission":{"bash":{"*":"ask"},"edit":"ask"}}' },
   asks: true,
 };
 
