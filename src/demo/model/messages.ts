@@ -86,7 +86,7 @@ export async function sendReply(response: ServerResponse, call: ModelCall, reply
   sendEvent(response, 'message_start', { message });
 
   let index = 0;
-  let stopReason = 'end_turn';
+  let stopReason = reply.stopReason ?? 'end_turn';
   async function sendBlock(
     start: object,
     pieces: AsyncIterable<string> | string[],

@@ -34,6 +34,7 @@ export type Act =
   /** Refuses the call with an HTTP status. Counts only as the first act. */
   | {
       fail: number;
+      message?: string;
       errorType?: string /** Makes it the usage limit, which resets at this time. */;
       resetsAt?: number;
     };
@@ -49,6 +50,8 @@ export interface Reply {
   contextTokens?: number;
   /** The share of the account's usage limit to report. */
   limitPercent?: number;
+  /** Why the answer ends, in the Messages API's words, such as `max_tokens`. */
+  stopReason?: string;
 }
 
 export type Script = (call: ModelCall) => Reply;

@@ -44,12 +44,17 @@ async function answer(request: IncomingMessage, response: ServerResponse, script
   const reply = call.purpose === 'title' ? { acts: [{ say: 'Scripted session' }] } : script(call);
   const [first] = reply.acts;
   if (first && 'fail' in first && first.resetsAt) return refuseAtLimit(response, first.resetsAt);
-  if (first && 'fail' in first) return refuse(response, first.fail, first.errorType);
+  if (first && 'fail' in first) return refuse(response, first.fail, first.errorType, first.message);
   await api.sendReply(response, call, reply);
 }
 
-function refuse(response: ServerResponse, status: number, type = 'scripted_error'): void {
-  sendJson(response, status, { type: 'error', error: { type, message: `Scripted failure ${status}` } });
+function refuse(
+  response: ServerResponse,
+  status: number,
+  type = 'scripted_error',
+  message = `Scripted failure ${status}`,
+): void {
+  sendJson(response, status, { type: 'error', error: { type, message } });
 }
 
 /** In the terms of every provider at once. Each agent reads its own. */
