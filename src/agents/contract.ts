@@ -197,6 +197,8 @@ export interface RaisedRequest {
   blocking: boolean;
   /** Raised only for `screened`: the agent would have gone ahead. Unless a deny grant forbids it, it is approved. */
   withinMode?: boolean;
+  /** An `ask` rule in the agent's settings calls for it, so no mode approves it. A grant still may. */
+  askedByRule?: boolean;
 }
 
 export type AgentEvent =

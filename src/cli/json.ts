@@ -71,7 +71,7 @@ export function messageJson({ id, text, delivery, mode, note, from }: Message) {
   return { id, text, delivery, mode, note, from: from ?? 'person' };
 }
 
-export function requestJson({ key, item, blocking, withinMode, ...request }: Request) {
+export function requestJson({ key, item, blocking, withinMode, askedByRule, ...request }: Request) {
   return request.kind === 'edit' ? { ...request, diff: unifiedDiff(request.files) } : request;
 }
 

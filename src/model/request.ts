@@ -61,6 +61,8 @@ export const Request = z.intersection(
     item: z.string().optional(),
     /** The agent would have gone ahead, and asks only so that the deny grants see it. */
     withinMode: z.boolean().optional(),
+    /** An `ask` rule in the agent's settings calls for it, so no mode approves it. */
+    askedByRule: z.boolean().optional(),
     whyAsked: WhyAsked.optional(),
     summary: z.string(),
     /** Of the content. A decision that carries another digest does nothing. */

@@ -16,6 +16,7 @@ export function decisionByMode(step: Step, request: Request): Decision | null {
   const mayApprove = capabilities.enforcement === 'asking' && mode.approvals !== 'strict' && !mode.plan;
   if (
     mayApprove &&
+    !request.askedByRule &&
     canBeApproved(request) &&
     request.extras.length === 0 &&
     isWithinAccess(step, mode, request)
