@@ -93,9 +93,9 @@ function spentToday({ source, now }: Scene): Span[] {
 function limits({ source, now }: Scene): Span[] {
   const current =
     source.overview?.rateLimits.filter(({ resetsAt }) => resetsAt === null || resetsAt > now) ?? [];
-  return current.map(({ agent, usedPercent, resetsAt }) => {
-    const text = `${cleanLine(agent)} limit ${Math.round(usedPercent)}%`;
-    if (usedPercent < NEARLY_USED_PERCENT) return span(text, theme.quiet);
+  return current.map(({ agent, usedPercent, resetsAt, isOverage }) => {
+    const text = `${cleanLine(agent)} ${isOverage ? 'in paid overage' : `limit ${Math.round(usedPercent)}%`}`;
+    if (!isOverage && usedPercent < NEARLY_USED_PERCENT) return span(text, theme.quiet);
     const reset = resetsAt === null ? '' : `, resets in ${formatAge(Math.max(60_000, resetsAt - now))}`;
     return span(text + reset, theme.attention);
   });

@@ -16,6 +16,7 @@ import { STATUS_MARKS } from '../src/dashboard/transcript/summary-row.ts';
 import { commentsOf } from '../src/dashboard/work/comments.ts';
 import { OVERLAP_MARK, overlapsIn, workCounts } from '../src/dashboard/work/standing.ts';
 import { draftOf } from '../src/dashboard/writing/drafts.ts';
+import { summarizeTasks } from '../src/model/background.ts';
 import { formatAge } from '../src/model/format.ts';
 import { isWhole, type SessionRecord } from '../src/model/overview.ts';
 import { contextPercent } from '../src/model/session.ts';
@@ -62,6 +63,7 @@ export const SessionList = steady(function SessionList({ scene }) {
             record={record}
             age={formatAge(now - record.session.stateSince)}
             warning={watchWarning(record.session, now)}
+            background={summarizeTasks(record.session.background ?? [], now)}
             goalTime={record.session.goal ? now - (now % MINUTE) : 0}
             cursor={cursorAt(index)}
             hasDraft={
@@ -121,6 +123,8 @@ interface SessionRowProps {
   age: string;
   /** From a watchdog. */
   warning: string | null;
+  /** What it has left running or has scheduled, in words. */
+  background: string;
   /** The time by which the goal's budget is judged. It moves by the minute, so that the row is seldom drawn. */
   goalTime: number;
   cursor: Cursor;
@@ -138,6 +142,7 @@ const SessionRow = memo(function SessionRow({
   record,
   age,
   warning,
+  background,
   goalTime,
   cursor,
   hasDraft,
@@ -156,7 +161,7 @@ const SessionRow = memo(function SessionRow({
   const agent = span(cleanLine(agentName(session)), theme.quiet);
   const activity = stale
     ? span(`${stale}, was ${STATE_WORDS[session.state]}`, theme.quiet)
-    : activityOf(record, warning, width);
+    : activityOf(record, warning, background, width);
   if (height === 1) {
     const left = [...lead, ...fit([name], Math.min(20, Math.floor(width / 3))), span(' '), activity];
     const marks = [...(session.goal && !warning ? [span(' '), goalFlag(session.goal)] : []), ...flags];
@@ -182,7 +187,7 @@ const SessionRow = memo(function SessionRow({
   );
 });
 
-function activityOf(record: SessionRecord, warning: string | null, width: number): Span {
+function activityOf(record: SessionRecord, warning: string | null, background: string, width: number): Span {
   const { session, requests } = record;
   const [request] = requests;
   if (request) {
@@ -196,16 +201,21 @@ function activityOf(record: SessionRecord, warning: string | null, width: number
   if (session.state === 'stopped') return span('stopped', theme.quiet);
   // The row names the goal's state already.
   const text = tellsOfGoal(session.activity, session.goal) ? session.goal?.reason : session.activity;
-  return span(cleanLine(text ?? '') || session.state, theme.quiet);
+  const latest = cleanLine(text ?? '') || session.state;
+  return background && session.state === 'idle'
+    ? span(`${background} · ${latest}`, theme.working)
+    : span(latest, theme.quiet);
 }
 
 function flagsOf({ session, outbox, requests }: SessionRecord, hasDraft: boolean, overlaps: boolean): Span[] {
   const waiting = waitingCount(outbox);
   const queued = outbox.filter(({ delivery }) => delivery === 'queued').length;
+  const tasks = session.background?.length ?? 0;
   const flags = [
     requests.length > 1 && span(`+${requests.length - 1}`, theme.attention),
     waiting && span(waiting, { ...theme.attention, ...theme.strong }),
     !waiting && requests.length === 0 && queued > 0 && span(`${queued} queued`, theme.quiet),
+    session.state !== 'idle' && tasks > 0 && span(`&${tasks}`, theme.working),
     hasDraft && span('draft', theme.person),
     session.unread && span('new', theme.strong),
     session.elsewhere && span('elsewhere', theme.quiet),

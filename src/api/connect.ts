@@ -4,12 +4,12 @@ import { VERSION } from '../version.ts';
 import { Connection } from './connection.ts';
 
 /** Connects to a supervisor of our own version, and starts one if none runs. */
-export async function connect(environment: Environment): Promise<Connection> {
-  const running = await connectIfRunning(environment);
+export async function connect(environment: Environment, isResident = false): Promise<Connection> {
+  const running = await connectIfRunning(environment, isResident);
   if (running) return running;
   const { launchSupervisor } = await import('./launch.ts');
   await launchSupervisor(environment);
-  const started = await connectIfRunning(environment);
+  const started = await connectIfRunning(environment, isResident);
   if (started) return started;
   throw new Problem(
     'unreachable',
@@ -17,8 +17,11 @@ export async function connect(environment: Environment): Promise<Connection> {
   );
 }
 
-export async function connectIfRunning(environment: Environment): Promise<Connection | null> {
-  const connection = await Connection.open(environment);
+export async function connectIfRunning(
+  environment: Environment,
+  isResident = false,
+): Promise<Connection | null> {
+  const connection = await Connection.open(environment, isResident);
   if (!connection || connection.supervisor.version === VERSION) return connection;
   connection.close();
   const cause = `The supervisor is version ${connection.supervisor.version} and this is ${VERSION}.`;

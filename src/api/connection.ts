@@ -50,12 +50,12 @@ export class Connection {
   private lastSeq = 0;
 
   /** The environment says which supervisor, and is what agents are started with. Null if none runs. */
-  static async open(environment: Environment): Promise<Connection | null> {
+  static async open(environment: Environment, isResident = false): Promise<Connection | null> {
     const paths = resolvePaths(environment);
     checkSocketDirectory(paths);
     try {
       const connection = new Connection(await openLocalChannel(paths.socket), environment);
-      connection.supervisor = await connection.call('hello', { version: VERSION, environment });
+      connection.supervisor = await connection.call('hello', { version: VERSION, environment, isResident });
       return connection;
     } catch (error) {
       if (isNobodyListening(error) || error instanceof CutOff) return null;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Goal, GoalDraft, GoalPreview } from '../model/goal.ts';
-import { Created, changes, Nothing, OfSession, reads } from './method.ts';
+import { Created, changes, continuesWork, Nothing, OfSession, reads, startsWork } from './method.ts';
 
 const WithDraft = OfSession.extend({ draft: GoalDraft });
 
@@ -9,11 +9,11 @@ export const GOAL_METHODS = {
   /** Refuses what `goal/set` would refuse, and changes nothing. */
   'goal/preview': reads(WithDraft, GoalPreview),
   /** Refused while the session has an unfinished goal. A finished one is archived. */
-  'goal/set': changes(WithDraft, Created),
+  'goal/set': startsWork(WithDraft, Created),
   /** A running turn goes on, and none follows it. */
   'goal/pause': changes(OfSession, Nothing),
   /** For a goal that is paused or blocked. It pins the pinned files anew, as they are now. */
-  'goal/resume': changes(OfSession, Nothing),
+  'goal/resume': continuesWork(OfSession, Nothing),
   /** Archives it, and ends its grants. A running turn goes on. */
   'goal/clear': changes(OfSession, Nothing),
   /** The session's earlier goals with their evidence, oldest first. */

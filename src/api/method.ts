@@ -6,11 +6,36 @@ export const Nothing: z.ZodType<object> = z.object({});
 export const Created = z.object({ id: Id });
 export const OfSession = z.object({ session: Id });
 
-export function reads<P extends z.ZodType, R extends z.ZodType>(params: P, result: R) {
-  return { params, result, changes: false };
+/** What a call does with its caller's variables, as far as a session is concerned. */
+export type EnvironmentUse =
+  | 'none'
+  /** A session gets back those that it lost with a supervisor, where the caller has the very same values. */
+  | 'restores'
+  /** A new session takes them all. An existing one adds them to its own, if they come from a shell in its project. */
+  | 'gives';
+
+export interface Definition<P, R> {
+  params: P;
+  result: R;
+  changes: boolean;
+  environment: EnvironmentUse;
+}
+
+export function reads<P, R>(params: P, result: R): Definition<P, R> {
+  return { params, result, changes: false, environment: 'none' };
 }
 
 /** A call that changes something takes effect once for each call id, and is refused to agents. */
-export function changes<P extends z.ZodType, R extends z.ZodType>(params: P, result: R) {
-  return { params, result, changes: true };
+export function changes<P, R>(params: P, result: R): Definition<P, R> {
+  return { params, result, changes: true, environment: 'none' };
+}
+
+/** A change that sets a session going on the work that it has. */
+export function continuesWork<P, R>(params: P, result: R): Definition<P, R> {
+  return { params, result, changes: true, environment: 'restores' };
+}
+
+/** A change that brings new work. No other call can give a session a variable that it never had. */
+export function startsWork<P, R>(params: P, result: R): Definition<P, R> {
+  return { params, result, changes: true, environment: 'gives' };
 }

@@ -16,7 +16,16 @@ import { Page, TranscriptId } from '../model/transcript.ts';
 import { Leftover } from '../model/work.ts';
 import { GOAL_METHODS } from './goal-methods.ts';
 import { GRANT_METHODS } from './grant-methods.ts';
-import { Created, changes, Nothing, OfSession, reads } from './method.ts';
+import {
+  Created,
+  changes,
+  continuesWork,
+  type Definition,
+  Nothing,
+  OfSession,
+  reads,
+  startsWork,
+} from './method.ts';
 import { MOVE_METHODS } from './move-methods.ts';
 import { RUN_METHODS } from './run-methods.ts';
 import { WORK_METHODS } from './work-methods.ts';
@@ -31,7 +40,12 @@ const Images = Uploads.optional();
 const table = {
   /** The first call on a connection. Its shape, and that of `supervisor/stop`, is the same in every version. */
   hello: reads(
-    z.object({ version: z.string(), environment: z.record(z.string(), z.string()).optional() }),
+    z.object({
+      version: z.string(),
+      environment: z.record(z.string(), z.string()).optional(),
+      /** It was not started for this call from a shell of the person's choice, as a dashboard or a relay was not. */
+      isResident: z.boolean().optional(),
+    }),
     z.object({ version: z.string(), pid: z.number() }),
   ),
   /** Does nothing to a running supervisor. Through a `Source`, it starts one that was stopped. */
@@ -67,6 +81,11 @@ const table = {
 
   /** Looks for the agents and profiles with the caller's environment. Takes up to a few seconds. */
   'agent/list': reads(z.object({ only: z.string().optional() }), z.array(AgentReport)),
+  /** Starts each MCP server of the agents and profiles once. `trouble` is null for one that answers. */
+  'mcp/check': reads(
+    Nothing,
+    z.array(z.object({ name: z.string(), agents: z.array(z.string()), trouble: z.string().nullable() })),
+  ),
   /** The agent's own skills and commands. An idle agent is started for it. */
   'session/commands': reads(OfSession, z.array(AgentCommand)),
   /** Directories that continue what was typed, spelled as it was, each ending in `/`. `~` is understood. */
@@ -74,7 +93,7 @@ const table = {
   /** Files in the session's directory that fit what was typed, the likeliest first, relative to it. */
   'file/complete': reads(OfSession.extend({ typed: z.string() }), z.array(z.string())),
 
-  'session/create': changes(
+  'session/create': startsWork(
     z.object({
       /** An agent or a profile. */
       agent: z.string().optional(),
@@ -86,31 +105,34 @@ const table = {
       images: Images,
       /** Gives it a branch and a git worktree of its own, made from `cwd`. */
       worktree: z.boolean().optional(),
-      /** The session whose work it takes over, with that one's directory, worktree and access. */
+      /** The session whose work it takes over, with that one's directory, worktree, access and variables. */
       continues: Id.optional(),
     }),
     Created,
   ),
   'session/rename': changes(OfSession.extend({ name: Name }), Nothing),
   /** Changes the settings given. They take effect between turns, and `mode` then shows them. */
-  'session/set': changes(OfSession.extend({ settings: Settings }), Nothing),
+  'session/set': continuesWork(OfSession.extend({ settings: Settings }), Nothing),
   /** Queues a review as a follow-up, and returns that message's id. */
-  'session/review': changes(OfSession.extend({ target: ReviewTarget }), Created),
+  'session/review': continuesWork(OfSession.extend({ target: ReviewTarget }), Created),
   'session/mark-read': changes(OfSession, Nothing),
   'session/interrupt': changes(OfSession, Nothing),
   /** Ends one command that it left running, or calls off one wake-up. `task` is an id in its `background`. */
   'session/stop-background': changes(OfSession.extend({ task: z.string() }), Nothing),
-  'session/compact': changes(OfSession, Nothing),
+  'session/compact': continuesWork(OfSession, Nothing),
   'session/stop': changes(OfSession, Nothing),
-  /** Starts the agent again if it is gone, and releases the held messages. */
-  'session/resume': changes(OfSession, Nothing),
+  /**
+   * Starts the agent again if it is gone, and releases the held messages. With `replaceEnvironment`, the session
+   * takes the variables of the caller's shell in place of its own.
+   */
+  'session/resume': continuesWork(OfSession.extend({ replaceEnvironment: z.boolean().optional() }), Nothing),
   /** After a failed turn, has the agent go on. It never repeats a message that may have arrived. */
-  'session/retry': changes(OfSession, Nothing),
+  'session/retry': continuesWork(OfSession, Nothing),
   /** Stops it and forgets its transcript. Its entries in the ledger stay, and its worktree unless that loses nothing. */
   'session/remove': changes(OfSession, z.object({ worktree: Leftover.optional() })),
 
   /** A steer with no turn to join starts one, ahead of the follow-ups. A stopped session is started again. */
-  'message/send': changes(
+  'message/send': continuesWork(
     OfSession.extend({ text: MessageText, mode: MessageMode, images: Images }),
     Created,
   ),
@@ -118,16 +140,16 @@ const table = {
   'message/move': changes(OfMessage.extend({ direction: z.enum(['up', 'down']) }), Nothing),
   'message/remove': changes(OfMessage, Nothing),
   /** Makes it a steer, and releases it. */
-  'message/promote': changes(OfMessage, Nothing),
+  'message/promote': continuesWork(OfMessage, Nothing),
   /** Queues a held, failed or uncertain message again. */
-  'message/release': changes(OfMessage, Nothing),
+  'message/release': continuesWork(OfMessage, Nothing),
   /** All messages of a session, delivered ones too, oldest first. */
   'message/list': reads(OfSession, z.array(Message)),
   /** The texts last sent to any session, newest first. */
   'message/history': reads(Nothing, z.array(z.string())),
 
   /** `digest` is that of the content which the person saw. One that arrives past `notAfter` does nothing. */
-  'request/decide': changes(
+  'request/decide': continuesWork(
     z.object({ request: Id, digest: z.string().optional(), decision: Decision, notAfter: Time.optional() }),
     Nothing,
   ),
@@ -181,7 +203,7 @@ export type Params<M extends Method> = z.infer<(typeof table)[M]['params']>;
 export type Result<M extends Method> = z.infer<(typeof table)[M]['result']>;
 
 export const METHODS: {
-  [M in Method]: { params: z.ZodType<Params<M>>; result: z.ZodType<Result<M>>; changes: boolean };
+  [M in Method]: Definition<z.ZodType<Params<M>>, z.ZodType<Result<M>>>;
 } = table;
 
 export function isMethod(name: string): name is Method {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Importable, Interface } from '../model/elsewhere.ts';
 import { Name } from '../model/marks.ts';
-import { Created, changes, Nothing, OfSession, reads } from './method.ts';
+import { Created, changes, continuesWork, Nothing, OfSession, reads, startsWork } from './method.ts';
 
 export const MOVE_METHODS = {
   /** What the agents have stored, newest first. Takes up to a few seconds. An agent that fails is among `troubles`. */
@@ -10,16 +10,16 @@ export const MOVE_METHODS = {
     z.object({ found: z.array(Importable), troubles: z.array(z.string()) }),
   ),
   /** Brings one in with its history. One that another process drives is only shown, until that has ended. */
-  'import/take': changes(
+  'import/take': startsWork(
     Importable.pick({ agent: true, agentSessionId: true }).extend({ name: Name.optional() }),
     Created,
   ),
-  /** A new session with the same history, model and directory. */
-  'session/fork': changes(OfSession.extend({ name: Name.optional() }), Created),
+  /** A new session with the same history, model, directory and variables. */
+  'session/fork': continuesWork(OfSession.extend({ name: Name.optional() }), Created),
   /** What another agent needs to go on, for the person to edit. Pass it to `session/create`, with `continues`. */
   'session/handoff': reads(OfSession, z.object({ text: z.string() })),
   /** Lets go of a session at rest, for the client with this pid to run the vendor's interface on it. */
-  'session/hand-over': changes(OfSession.extend({ pid: z.number() }), Interface),
+  'session/hand-over': continuesWork(OfSession.extend({ pid: z.number() }), Interface),
   /** Once that has ended. Without this call, Reeve notices by itself within seconds. */
   'session/take-back': changes(OfSession, Nothing),
   /** Tries each server that the config names. `trouble` is null for one that answers. */

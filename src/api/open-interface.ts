@@ -1,6 +1,7 @@
 import { hostOf } from '../model/host.ts';
 import { Problem } from '../model/problem.ts';
 import type { Environment } from '../system/environment.ts';
+import { withoutProjectVariables } from '../system/session-variables.ts';
 import type { Source } from './source.ts';
 
 /** Runs the vendor's own interface on a session, in this terminal, and has Reeve pick it up afterwards. */
@@ -15,7 +16,7 @@ export async function openInterface(source: Source, session: string, own: Enviro
   const { execa } = await import('execa');
   const options = {
     cwd,
-    env: { ...own, ...environment },
+    env: { ...withoutProjectVariables(own), ...environment },
     extendEnv: false,
     stdio: 'inherit',
     reject: false,

@@ -16,9 +16,10 @@ export interface Route {
   readonly lost: string;
 }
 
-export function localRoute(environment: Environment): Route {
+/** `isResident` is as in `hello`. */
+export function localRoute(environment: Environment, { isResident = false } = {}): Route {
   return {
-    dial: (mayStart) => (mayStart ? connect : connectIfRunning)(environment),
+    dial: (mayStart) => (mayStart ? connect : connectIfRunning)(environment, isResident),
     retryMs: (failures) => Math.min(100 * 2 ** failures, 3000),
     needsPerson: (error) => !(error instanceof CutOff),
     stopped: 'The supervisor was stopped. `reeve daemon start` starts it again.',

@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { GoalPreview } from '../model/goal.ts';
 import { Id, Time } from '../model/marks.ts';
 import { RunReceipt, Task } from '../model/run.ts';
-import { changes, Nothing, reads } from './method.ts';
+import { changes, Nothing, reads, startsWork } from './method.ts';
 
 const OfRun = z.object({ run: z.string() });
 
 export const RUN_METHODS = {
   /** Under a known id it joins the run, goes on with what is unfinished, or leaves a run that is done as it is. */
-  'run/start': changes(
+  'run/start': startsWork(
     Task,
     z.object({
       session: Id,

@@ -14,6 +14,7 @@ import { VERSION } from '../version.ts';
 import { COUNTS_PATH, encodeCounts } from './counts.ts';
 import { HOOK_PATH } from './hook-client.ts';
 import { type ReceiveHook, serveHook } from './hook-server.ts';
+import type { EnvironmentUse } from './method.ts';
 import { isMethod, METHODS, type Method, type Params, parseParams, type Result } from './methods.ts';
 import { type Snapshots, Subscription, type Subscriptions } from './subscriptions.ts';
 import { Call, encode, STOPPED_ON_PURPOSE } from './wire.ts';
@@ -22,6 +23,9 @@ export interface Caller {
   callId: string | undefined;
   /** What the client said in `hello`. */
   environment: Environment | undefined;
+  isResident?: boolean;
+  /** From the table of methods. */
+  environmentUse?: EnvironmentUse;
 }
 
 type AllHandlers = { [M in Method]: (params: Params<M>, caller: Caller) => Result<M> | Promise<Result<M>> };
@@ -40,6 +44,7 @@ interface ServerOptions {
   subscriptions: Subscriptions;
   snapshots: Snapshots;
   earlierResult(callId: string): unknown;
+  onClient(environment: Environment): void;
   log: Log;
 }
 
@@ -78,6 +83,7 @@ function attend(socket: WebSocket, options: ServerOptions, underWay: UnderWay): 
     ...options.handlers,
     hello: (params) => {
       greeting = params;
+      if (params.environment) options.onClient(params.environment);
       return { version: VERSION, pid: process.pid };
     },
     'overview/subscribe': ({ limit }) => {
@@ -97,8 +103,9 @@ function attend(socket: WebSocket, options: ServerOptions, underWay: UnderWay): 
   function run<M extends Method>(method: M, params: z.infer<typeof Call>['params']): unknown {
     if (method !== 'hello' && !greeting) throw new Problem('usage', 'Call `hello` first.');
     const { callId, ...given } = params;
-    const carryOut = () =>
-      handlers[method](parseParams(method, given), { callId, environment: greeting?.environment });
+    const { environment, isResident } = greeting ?? {};
+    const caller = { callId, environment, isResident, environmentUse: METHODS[method].environment };
+    const carryOut = () => handlers[method](parseParams(method, given), caller);
     if (!callId || !METHODS[method].changes) return carryOut();
     const earlier = underWay.get(callId) ?? options.earlierResult(callId);
     if (earlier) return earlier;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../model/limits.ts';
 import { Diff, Landing, Merged } from '../model/work.ts';
-import { Created, changes, OfSession, reads } from './method.ts';
+import { Created, changes, continuesWork, OfSession, reads } from './method.ts';
 
 /** By default, the branch that the worktree was made from. */
 const WithTarget = OfSession.extend({ into: z.string().optional() });
@@ -26,5 +26,5 @@ export const WORK_METHODS = {
   /** Commits what is uncommitted, and merges it. On a conflict it does neither. */
   'work/merge': changes(WithTarget.extend(Committing.shape), Merged),
   /** Commits, begins to merge the target into the worktree, and asks the agent to resolve what conflicts. */
-  'work/hand-back': changes(WithTarget.extend(Committing.shape), Created),
+  'work/hand-back': continuesWork(WithTarget.extend(Committing.shape), Created),
 };

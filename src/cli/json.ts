@@ -1,5 +1,6 @@
 /** The JSON that commands print. Programs rely on these fields: add to them, and never take one away. */
 
+import type { BackgroundTask } from '../model/background.ts';
 import type { LedgerRow } from '../model/decision.ts';
 import { unifiedDiff } from '../model/file-change.ts';
 import { budgetUsed, type Goal } from '../model/goal.ts';
@@ -40,7 +41,14 @@ export function sessionJson(session: Session) {
     pullRequests: session.pullRequests ?? [],
     stalledSince: session.watch?.stalledSince ?? null,
     limit: session.watch?.limit ?? null,
+    background: (session.background ?? []).map(backgroundJson),
+    billedTo: session.billing?.payer ?? null,
+    lostVariables: session.lostVariables ?? [],
   };
+}
+
+export function backgroundJson({ id, kind, text, at, repeats }: BackgroundTask) {
+  return { id, kind, text, at: at ?? null, repeats: repeats ?? false };
 }
 
 export function goalJson(goal: Goal) {

@@ -16,7 +16,8 @@ export async function openDashboard(purpose: Purpose = { type: 'manage' }): Prom
   // Connecting goes on while the views load.
   const paths = resolvePaths();
   const hosts = loadHosts(paths);
-  const source = new MergedSource(new LiveSource(localRoute(ownEnvironment())), ownEnvironment());
+  const local = new LiveSource(localRoute(ownEnvironment(), { isResident: true }));
+  const source = new MergedSource(local, ownEnvironment());
   // Starting an ssh takes milliseconds, which the first frame should not wait for.
   // A pane or a popup must know from the start whom it waits for, or it would call itself empty.
   const dial = () => source.setHosts(hosts);

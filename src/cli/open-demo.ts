@@ -19,7 +19,7 @@ export async function openDemo(): Promise<void> {
   }
   process.stderr.write('Starting the demo…\n');
   const demo = await startDemo(ownEnvironment());
-  const source = new LiveSource(localRoute(demo.environment));
+  const source = new LiveSource(localRoute(demo.environment, { isResident: true }));
   try {
     if (!wasSignalled)
       await runDashboard({

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { Problem } from '../model/problem.ts';
 import { VERSION } from '../version.ts';
 import { define } from './command.ts';
+import { addBackground } from './commands/background.ts';
 import { addCompletion } from './commands/completion.ts';
 import { addControls } from './commands/controls.ts';
 import { addDaemon } from './commands/daemon.ts';
@@ -63,6 +64,7 @@ export function createProgram(args: string[]): Command {
     addReview,
     addUsage,
     addControls,
+    addBackground,
     addWait,
     addWatch,
     addInbox,

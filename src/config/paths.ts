@@ -12,6 +12,7 @@ export interface Paths {
   state: string;
   store: string;
   lock: string;
+  fingerprintKey: string;
   logs: string;
   supervisorLog: string;
   processes: string;
@@ -41,6 +42,7 @@ export function resolvePaths(environment: NodeJS.ProcessEnv = process.env): Path
     state,
     store: join(state, 'reeve.db'),
     lock: join(state, 'supervisor.lock'),
+    fingerprintKey: join(state, 'fingerprint.key'),
     logs: join(state, 'logs'),
     supervisorLog: join(state, 'logs', 'supervisor.log'),
     processes: join(state, 'processes'),

@@ -25,7 +25,8 @@ const Bindings = z
 const Trimmed = Text.trim();
 const WholePath = Trimmed.regex(/^[/~]/, 'this must be a whole path, or start with ~.');
 const Words = z.array(z.string(), 'this must be a list of texts, as in ["a", "b"].');
-const Variables = z.record(z.string(), z.string('this must be text, in quotes.')).default({});
+const Texts = z.record(z.string(), z.string('this must be text, in quotes.'));
+const Variables = Texts.default({});
 
 const McpEntry = table({
   command: Trimmed.optional(),
@@ -52,6 +53,7 @@ const NamedProfile = table({
   effort: Trimmed.optional(),
   access: choice(Access.options).optional(),
   approvals: choice(Approvals.options).optional(),
+  env: Texts.optional(),
   instructions: Trimmed.optional(),
   mcp: z.record(z.string(), McpEntry).optional(),
   forbid_tools: Words.optional(),

@@ -1,3 +1,4 @@
+import { describeTasks } from '../model/background.ts';
 import { plural, shortPath } from '../model/format.ts';
 import { isFinished, isPursued, pinToAccept } from '../model/goal.ts';
 import type { SessionRecord } from '../model/overview.ts';
@@ -19,6 +20,8 @@ const VERBS = {
   stop: 'Stop',
   remove: 'Remove',
   clear: 'Clear the goal of',
+  open: 'Open',
+  'stop-background': 'Stop this in',
 };
 
 export function confirmationQuestion(scene: Scene, focus: Confirming): string {
@@ -47,7 +50,13 @@ function consequence(
 ): string {
   const { goal } = session;
   const andGoal = goal && isPursued(goal) ? ' The goal pauses.' : '';
+  const tasks = revealLine(describeTasks(session.background ?? []));
+  const andTasks = tasks && ` This also ends ${tasks}.`;
   switch (focus.deed) {
+    case 'stop-background':
+      return `${focus.task.kind === 'command' ? 'It ends' : 'It calls off'} ${revealLine(describeTasks([focus.task]))}, and all else goes on.`;
+    case 'open':
+      return `Reeve lets go of its agent${tasks && `, which ends ${tasks}`}.`;
     case 'clear':
       if (goal && isFinished(goal)) return 'It moves to the archive, with its evidence.';
       return `It ends for good, with its grants, and moves to the archive.${session.turn ? ' The running turn goes on.' : ''}`;
@@ -64,11 +73,11 @@ function consequence(
     case 'compact':
       return `The agent replaces its context with a summary${session.turn ? ', once this turn ends' : ''}.`;
     case 'interrupt':
-      return andGoal && !session.turn
-        ? andGoal.trim()
-        : `The turn ends now, and queued messages are held.${andGoal}`;
+      if (!session.turn && (andGoal || tasks))
+        return andGoal ? andGoal.trim() + andTasks : `It ends ${tasks}.`;
+      return `The turn ends now, and queued messages are held.${andGoal}${andTasks}`;
     case 'stop':
-      return `${session.turn ? 'The turn and the agent end now' : 'The agent ends'}. You can resume it later.${andGoal}`;
+      return `${session.turn ? 'The turn and the agent end now' : 'The agent ends'}. You can resume it later.${andGoal}${andTasks}`;
     case 'remove': {
       const messages = outbox.length > 0 ? ` and ${plural(outbox.length, 'undelivered message')}` : '';
       const files = session.worktree

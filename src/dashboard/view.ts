@@ -1,5 +1,6 @@
 /** All that the dashboard knows and the supervisor does not, as one immutable record. */
 
+import type { BackgroundTask } from '../model/background.ts';
 import type { LedgerRow } from '../model/decision.ts';
 import type { Goal } from '../model/goal.ts';
 import type { Grant, GrantDraft } from '../model/grant.ts';
@@ -44,6 +45,8 @@ export type Focus =
   | { type: 'rename'; session: string; editor: Editor }
   | { type: 'confirm'; session: string; deed: Deed }
   | { type: 'confirm'; session: string; deed: 'loosen'; settings: Settings }
+  | { type: 'confirm'; session: string; deed: 'stop-background'; task: BackgroundTask }
+  | { type: 'confirm'; session: string; deed: 'open' }
   | { type: 'confirm'; deed: 'unpause'; from: Focus }
   | { type: 'confirm'; deed: 'revoke'; grant: Grant; from: Focus }
   | { type: 'confirm'; deed: 'clear' | 'repin'; session: string; goal: string; from: Focus }

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { readText } from '../system/files.ts';
-import { realPath } from '../system/real-path.ts';
+import { isInside, realPath } from '../system/real-path.ts';
 
 export interface Layout {
   /** The root of the working tree that the directory is in. */
@@ -66,4 +66,10 @@ function pathIn(file: string): string | null {
     ?.replace(/^gitdir: /, '')
     .trimEnd();
   return path ? realPath(resolve(dirname(file), path)) : null;
+}
+
+/** The path itself, and the same place in each other working tree of its repository. */
+export function inEveryCheckout(path: string, layout: Layout | null): string[] {
+  if (!layout || (path !== layout.root && !isInside(path, layout.root))) return [path];
+  return [...new Set([path, ...layout.roots.map((root) => root + path.slice(layout.root.length))])];
 }

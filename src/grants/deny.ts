@@ -21,7 +21,7 @@ export function forbidding(content: RequestContent, origin: Origin): Forbids {
     case 'edit': {
       const paths = pathsOf(content.files).flatMap((path) => [
         normalize(path),
-        origin.realPath(path) ?? path,
+        ...origin.inEveryCheckout(origin.realPath(path) ?? path),
       ]);
       return ({ cover, dir }) => cover.type === 'edit' && forbidsPaths(cover.glob, dir, paths, origin);
     }

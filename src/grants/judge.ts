@@ -69,10 +69,14 @@ export function judgeByAllowances(content: RequestContent, origin: Origin, stand
   );
 }
 
-/** An allow grant holds in its very directory. A deny grant holds below it too. */
+/** An allow grant holds in its very directory. A deny grant holds below it too, and in the repository's worktrees. */
 function isInScope({ session, dir, deny }: Pick<Grant, 'session' | 'dir' | 'deny'>, origin: Origin): boolean {
   if (session !== null && session !== origin.session) return false;
-  return deny ? session !== null || dir === origin.dir || isInside(origin.dir, dir) : dir === origin.dir;
+  if (!deny) return dir === origin.dir;
+  return (
+    session !== null ||
+    origin.inEveryCheckout(origin.dir).some((place) => place === dir || isInside(place, dir))
+  );
 }
 
 /** A grant for each part, or null. Each command of a chain costs a use, and an edit one of each grant that it needs. */

@@ -15,6 +15,8 @@ export interface Origin {
   /** Reeve's own files and the agent's home, with links resolved. */
   guardedPlaces: string[];
   realPath(path: string): string | null;
+  /** The path, and the same place in the other working trees of the session's repository. */
+  inEveryCheckout(path: string): string[];
 }
 
 export interface Parts {

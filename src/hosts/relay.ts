@@ -48,7 +48,9 @@ export async function relay({ environment, mayStart, input, output }: Options): 
       typeof message === 'object' && message !== null && 'id' in message && message.id === OWN_CALL;
     if (!isOwn) thrift.pass(text, message);
   };
-  channel.send(encode({ id: OWN_CALL, method: 'hello', params: { version: VERSION, environment } }));
+  channel.send(
+    encode({ id: OWN_CALL, method: 'hello', params: { version: VERSION, environment, isResident: true } }),
+  );
   greet({ home: environment.HOME ?? homedir() });
 
   const forward = async () => {

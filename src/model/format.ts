@@ -32,6 +32,12 @@ export function formatMoment(time: number): string {
   return `${dayOf(time).slice(5)} ${new Date(time).toTimeString().slice(0, 5)}`;
 }
 
+/** `14:05`, with the date if it is not today's. */
+export function formatClock(time: number, now: number): string {
+  const moment = formatMoment(time);
+  return dayOf(time) === dayOf(now) ? moment.slice(-5) : moment;
+}
+
 /** How long ago: `now`, `4m`, `2h`, `3d`. It changes at most once a minute, so an idle screen stays still. */
 export function formatAge(ms: number): string {
   if (ms < MINUTE) return 'now';

@@ -178,6 +178,8 @@ export const GoalPreview = z.object({
   sandboxed: z.boolean(),
   /** The files from which the checks learn what to run, relative to the session's directory. */
   proposedPins: z.array(z.string()),
+  /** The names of the caller's variables that differ from the session's: those that it would take, and those not. */
+  variables: z.object({ taken: z.array(z.string()), passedOver: z.array(z.string()) }).optional(),
 });
 export type GoalPreview = z.infer<typeof GoalPreview>;
 

@@ -1,7 +1,9 @@
-/** The part of a profile that adapters apply. It is read from config.toml each time, and never stored. */
+/** What a profile adds to an agent. It is read from config.toml each time, and never stored. */
 export interface Profile {
   /** In place of the program on the PATH. */
   executable?: string;
+  /** Over the session's own variables. The supervisor applies it, for every agent. */
+  env?: Record<string, string>;
   /** Added to the agent's own instructions. */
   instructions?: string;
   /** Beside those in the agent's own config. */

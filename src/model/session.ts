@@ -69,12 +69,16 @@ export const Session = z.object({
   agentSessionId: z.string().nullable(),
   /** The only environment variables that are stored: PATH and those that locate the agent's home. */
   environment: z.record(z.string(), z.string()),
+  /** The names of the others that it had, and that went down with a supervisor. */
+  lostVariables: z.array(z.string()).optional(),
   settings: Settings,
   /** The settings last given to the agent, a digest of its profile, and whether it may load the directory's own settings. */
   applied: z
     .object({
       settings: AgentSettings,
       profile: z.string(),
+      /** A digest of the variables that it was started with. */
+      variables: z.string().optional(),
       trusted: z.boolean(),
       confirmed: z.boolean(),
       /** The goal to whose budget the agent's own cap on spending is set. */

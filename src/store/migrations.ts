@@ -117,4 +117,10 @@ export const MIGRATIONS = [
   );
   CREATE INDEX run_turns_by_session ON run_turns (session);
   `,
+  `
+  CREATE TABLE fingerprints (
+    session TEXT PRIMARY KEY REFERENCES sessions (id) ON DELETE CASCADE,
+    data TEXT NOT NULL
+  );
+  `,
 ];

@@ -1,6 +1,7 @@
 import { Calls } from './calls.ts';
 import { Database, type Survives } from './database.ts';
 import { Drafts } from './drafts.ts';
+import { Fingerprints } from './fingerprints.ts';
 import { Goals } from './goals.ts';
 import { Grants } from './grants.ts';
 import { Items } from './items.ts';
@@ -17,6 +18,7 @@ export function openStore(path: string) {
   const db = Database.open(path);
   return {
     records: new Records(db),
+    fingerprints: new Fingerprints(db),
     items: new Items(db),
     ledger: new Ledger(db),
     spending: new Spending(db),

@@ -87,17 +87,22 @@ export class AgentLink {
       case 'interrupt':
         return this.connection?.interrupt();
       case 'stop-background':
-        return this.connection?.stopBackground?.(effect.id);
+        return this.stopBackground(effect.id);
       case 'answer':
         return this.connection?.answer(effect.key, effect.decision);
     }
   }
 
   private async open(effect: Extract<Effect, { type: 'open' }>): Promise<void> {
-    this.connection = await this.owner.open(effect.profileChanged, (event) => {
+    let hasListedBackground = false;
+    const emit: Emit = (event) => {
       if (event.type === 'lost' || event.type === 'released') this.connection = null;
+      if (event.type === 'background') hasListedBackground = true;
+      // What is on record may be of a process that went down with the last supervisor.
+      if (event.type === 'opened' && !hasListedBackground) emit({ type: 'background', tasks: [] });
       this.owner.onEvent(event, () => this.isLatest(effect));
-    });
+    };
+    this.connection = await this.owner.open(effect.profileChanged, emit);
   }
 
   private async send(message: Message): Promise<void> {
@@ -111,6 +116,12 @@ export class AgentLink {
       throw new Refusal(describeError(error));
     });
     return connection.send({ id: message.id, text: `${message.text}. ${REVIEW_BRIEF}\n\n${diff}` });
+  }
+
+  private async stopBackground(id: string): Promise<void> {
+    const connection = this.connected();
+    if (!connection.stopBackground) throw new Refusal('Stop it where the session runs.');
+    await connection.stopBackground(id);
   }
 
   private async close(): Promise<void> {

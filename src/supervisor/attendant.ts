@@ -9,6 +9,7 @@ import type { Environment } from '../system/environment.ts';
 import type { Log } from '../system/log.ts';
 import type { Processes } from '../system/processes.ts';
 import type { Attachments } from './attachments.ts';
+import type { Environments } from './environment/environments.ts';
 import type { GrantBook } from './grants/book.ts';
 import type { Reducer } from './reducers/step.ts';
 import type { Roster } from './roster.ts';
@@ -20,6 +21,7 @@ export interface RunnerDependencies {
   transcripts: Transcripts;
   roster: Roster;
   grants: GrantBook;
+  environments: Environments;
   attachments: Attachments;
   processes: Processes;
   tally: Tally;
@@ -36,7 +38,10 @@ export interface RunnerDependencies {
 /** A session as those see it who work beside its agent. */
 export interface Attended {
   readonly record: SessionRecord;
-  readonly clientEnvironment: Environment;
+  /** What all that runs for it gets. */
+  environment(): Environment;
+  /** The same for another agent or profile: without what its own profile adds, such as an account. */
+  environmentForOthers(): Environment;
   applyInTurn(reducer: Reducer): void;
 }
 

@@ -19,6 +19,8 @@ import { realPath } from '../system/real-path.ts';
 import { VERSION } from '../version.ts';
 import { alertCommand } from './alert-command.ts';
 import { Attachments } from './attachments.ts';
+import { loadFingerprintKey } from './environment/fingerprint.ts';
+import { Logins } from './environment/logins.ts';
 import { createHandlers } from './handlers.ts';
 import { WatchedServers } from './moves/servers.ts';
 import { sweepRegularly } from './retention.ts';
@@ -44,6 +46,8 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   const processes = new Processes(paths);
   const host = { processes, sockets: paths.sockets, files: paths.agentFiles, clock, log };
   const subscriptions = new Subscriptions();
+  const logins = new Logins(paths.sockets);
+  logins.note(ownEnvironment());
   const supervisor = new Supervisor({
     store,
     roster: new Roster(createRegistry(host), () => loadConfig(paths)),
@@ -54,6 +58,8 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
     ownDirectories: [paths.state, paths.config, paths.hosts].map((path) => realPath(path) ?? path),
     subscribers: subscriptions,
     environment: ownEnvironment(),
+    fingerprintKey: loadFingerprintKey(paths.fingerprintKey),
+    logins,
     clock,
     log,
     alert: alertCommand(() => loadConfig(paths), log),
@@ -74,6 +80,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
     handlers: createHandlers(supervisor, requestStop),
     subscriptions,
     earlierResult: (callId) => store.calls.resultOf(callId),
+    onClient: (environment) => logins.note(environment),
     snapshots: snapshotsOf(supervisor),
     log,
   });
@@ -94,6 +101,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   await supervisor.endRuns();
   await server.close();
   await supervisor.shutDown().catch((error) => log(stackOf(error)));
+  logins.close();
   await clearAway(paths);
   store.close();
   log('supervisor stopped');

@@ -20,7 +20,7 @@ export function checkEnforceable({ agent, profile, defaults, home }: Choice, own
   if (plan && !agent.capabilities.plan)
     refuse(`${agent.name} has no plan mode. The nearest is --access read-only.`);
 
-  const offered = new Set<string>(agent.options);
+  const offered = new Set<string>([...agent.options, 'env']);
   const [unknown] =
     Object.entries({ ...profile, home, model, effort }).find(
       ([name, value]) => value !== undefined && !offered.has(name),

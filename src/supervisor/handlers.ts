@@ -1,8 +1,9 @@
 /** What each method of the API does. */
-import type { Handlers } from '../api/server.ts';
+import type { Caller, Handlers } from '../api/server.ts';
 import { reviewDiff } from '../git/review-diff.ts';
 import { Problem } from '../model/problem.ts';
 import { describeReview } from '../model/review.ts';
+import { pick } from '../system/environment.ts';
 import { createAwayHandlers } from './away.ts';
 import { proofFor } from './call-proof.ts';
 import { completeDirectory } from './directories.ts';
@@ -11,6 +12,7 @@ import { completeFile } from './files.ts';
 import { createGoalHandlers } from './goals/handlers.ts';
 import { createGrantHandlers } from './grants/handlers.ts';
 import { createProxyHandlers } from './grants/proxy-handlers.ts';
+import { checkMcpServers } from './mcp-check.ts';
 import { createMoveHandlers } from './moves/handlers.ts';
 import { attendToHooks } from './moves/hooks.ts';
 import { checkName } from './names.ts';
@@ -22,6 +24,7 @@ import { decide, say } from './reducers/inbox.ts';
 import { changeSettings, resume } from './reducers/link.ts';
 import * as outbox from './reducers/outbox.ts';
 import { retry } from './reducers/retry.ts';
+import type { Reducer } from './reducers/step.ts';
 import { isAboutTrust } from './reducers/trust.ts';
 import { interrupt, queueCompaction } from './reducers/turns.ts';
 import { reclaim } from './retention.ts';
@@ -43,6 +46,20 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     if (!entry)
       return new Problem('not-found', `There is no request "${id}". \`reeve inbox\` lists the open ones.`);
     return new Problem('conflict', `That request was already ${entry.decision}, so nothing was done.`);
+  }
+
+  function resumeWithEnvironment(session: string, caller: Caller): object {
+    const { environment, isResident } = caller;
+    if (!environment || isResident)
+      throw new Problem('usage', 'Variables do not travel between machines. Run this where the session is.');
+    const reducer: Reducer = (step) => {
+      step.update({ environment: { ...step.session.environment, ...pick(environment, ['PATH']) } });
+      resume(step);
+    };
+    supervisor
+      .runner(session)
+      .apply(reducer, proofFor(caller, {}), supervisor.environments.given(environment));
+    return {};
   }
 
   return {
@@ -73,6 +90,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     }),
 
     'agent/list': ({ only }, caller) => roster.inspect(environmentOf(caller), only),
+    'mcp/check': (_, caller) => checkMcpServers(supervisor.options, environmentOf(caller)),
     'session/commands': ({ session }) => supervisor.runner(session).commands(),
     'directory/complete': ({ typed, base }, caller) => completeDirectory(typed, base, environmentOf(caller)),
     'file/complete': ({ session, typed }, caller) =>
@@ -132,7 +150,8 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     },
     'session/retry': ({ session }, caller) => apply(session, caller, retry),
     'session/compact': ({ session }, caller) => apply(session, caller, queueCompaction),
-    'session/resume': ({ session }, caller) => apply(session, caller, resume),
+    'session/resume': ({ session, replaceEnvironment }, caller) =>
+      replaceEnvironment ? resumeWithEnvironment(session, caller) : apply(session, caller, resume),
     'session/stop': async ({ session }, caller) => {
       await supervisor.stop(session, proofFor(caller, {}));
       return {};
@@ -178,7 +197,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
       const request = open.find((candidate) => candidate.id === id);
       if (!request) throw noLongerOpen(id);
       apply(request.session, caller, (step) => decide(step, request, decision, digest));
-      // Trust is a matter of the directory, so one answer serves every session that waits in it.
+      // Trust is a matter of the repository, so one answer serves every session that waits in it.
       for (const twin of open.filter(
         (other) => other !== request && isAboutTrust(other) && other.key === request.key,
       )) {

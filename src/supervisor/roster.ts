@@ -9,7 +9,7 @@ import type { Profile } from '../model/profile.ts';
 import type { Session, Settings } from '../model/session.ts';
 import { type Environment, expandHome, pick } from '../system/environment.ts';
 import { realPath } from '../system/real-path.ts';
-import { canLocate } from './environments.ts';
+import { canLocate } from './environment/installation.ts';
 
 const SETUP_MS = 30 * 60_000;
 
@@ -98,6 +98,12 @@ export class Roster {
     };
   }
 
+  /** Each agent and each profile, as the last sound config has them. */
+  choices(): Choice[] {
+    this.refreshIfSound();
+    return this.names.flatMap((name) => this.find(name) ?? []);
+  }
+
   /** Each agent, and each profile that has an account of its own. */
   accounts(environment: Environment): Choice[] {
     const choices = this.names.map((name) => this.choose(name, environment));
@@ -182,5 +188,5 @@ function withProfile(agent: Agent, profileName: string, { defaults, home, profil
 export function installationOf({ agent, profile, home }: Choice, client: Environment): Installation {
   const account =
     home && agent.options.includes('home') ? agent.environmentForHome(expandHome(home, client)) : {};
-  return { environment: { ...client, ...account }, executable: profile.executable };
+  return { environment: { ...client, ...profile.env, ...account }, executable: profile.executable };
 }

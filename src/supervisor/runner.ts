@@ -1,4 +1,5 @@
 import type { AgentEvent } from '../agents/contract.ts';
+import type { Caller } from '../api/server.ts';
 import { Checkout } from '../git/git.ts';
 import { judgeByDenials } from '../grants/judge.ts';
 import type { Origin } from '../grants/parts.ts';
@@ -14,6 +15,8 @@ import type { Environment } from '../system/environment.ts';
 import { stackOf } from '../system/log.ts';
 import { AgentLink } from './agent-link.ts';
 import type { Attendant, RunnerDependencies } from './attendant.ts';
+import { recordVariables } from './environment/notices.ts';
+import { lostNames, type Variables } from './environment/variables.ts';
 import { GoalAttendant } from './goals/attendant.ts';
 import { originOf } from './grants/origin.ts';
 import { pickAnswer } from './grants/pick-answer.ts';
@@ -55,9 +58,9 @@ export class Runner {
 
   constructor(
     public record: SessionRecord,
-    /** That of the client which last acted on it. It is held in memory only, as it may carry tokens. */
-    public clientEnvironment: Environment,
     private readonly deps: RunnerDependencies,
+    /** Of a session from the store, they are recovered when they are first needed. */
+    private knownVariables?: Variables,
   ) {
     this.link = new AgentLink({
       cwd: record.session.cwd,
@@ -65,7 +68,7 @@ export class Runner {
       open: async (profileChanged, emit) => {
         await checkNobodyDrives(this, deps.roster);
         const lineup = deps.roster.lineupOf(this.record.session);
-        const options = openOptionsFor(this.record, lineup, this.clientEnvironment);
+        const options = openOptionsFor(this.record, lineup, this.environment());
         const isForbidden = (content: RequestContent) =>
           judgeByDenials(content, this.origin(), deps.grants.standing()) !== null;
         return lineup.agent.open({ ...options, profileChanged, isForbidden }, emit);
@@ -83,11 +86,42 @@ export class Runner {
     ];
   }
 
-  /** Throws if the reducer refuses or the store fails, and then nothing has happened. */
-  apply(reducer: Reducer, proof?: CallProof): void {
+  get variables(): Variables {
+    this.knownVariables ??= this.deps.environments.recovered(this.record.session.id);
+    return this.knownVariables;
+  }
+
+  environment(variables = this.variables): Environment {
+    const { session } = this.record;
+    return this.deps.environments.of(session, variables, this.deps.roster.lineupOf(session));
+  }
+
+  environmentForOthers(): Environment {
+    return this.deps.environments.withoutProfile(this.record.session, this.variables);
+  }
+
+  /** The variables that it would have after this call. */
+  variablesAfter(caller: Caller): Variables {
+    const { session } = this.record;
+    const { environments, roster } = this.deps;
+    return environments.afterCall(session, this.variables, caller, () => roster.lineupOf(session));
+  }
+
+  /** Throws if the reducer refuses or the store fails, and then nothing has happened, to its variables either. */
+  apply(reducer: Reducer, proof?: CallProof, variables = this.variables): void {
     if (!this.workOffBacklog()) throw new StoreFailure(this.record.session.activity);
-    const step = this.reduce(reducer);
-    this.commit(step, proof, step.changes);
+    const before = this.variables;
+    this.knownVariables = variables;
+    try {
+      const step = this.stepFor((step) => {
+        recordVariables(step, before, variables);
+        reducer(step);
+      });
+      this.commit(step, proof, step.changes);
+    } catch (error) {
+      this.knownVariables = before;
+      throw error;
+    }
   }
 
   /** For what has happened already and cannot be refused. If the store fails, it waits in order and is tried again. */
@@ -99,7 +133,8 @@ export class Runner {
 
   /** Like `apply`, for the step that brings a session into being. */
   create(reducer: Reducer, proof?: CallProof): void {
-    const step = this.reduce(reducer);
+    const step = this.stepFor(reducer);
+    step.fingerprints = this.variables.fingerprints;
     this.commit(step, proof, [{ type: 'session-added', record: step.record }]);
   }
 
@@ -108,7 +143,7 @@ export class Runner {
   }
 
   checkout(): Checkout {
-    return new Checkout(this.record.session.cwd, this.clientEnvironment);
+    return new Checkout(this.record.session.cwd, this.environment());
   }
 
   commands(): Promise<AgentCommand[]> {
@@ -126,11 +161,11 @@ export class Runner {
 
   private origin(): Origin {
     const { ownDirectories, roster } = this.deps;
-    return originOf(this.record.session, { ownDirectories, roster, environment: this.clientEnvironment });
+    return originOf(this.record.session, { ownDirectories, roster, environment: this.variables.values });
   }
 
-  private reduce(reducer: Reducer): Step {
-    const { clock, newId, store, transcripts, roster, grants } = this.deps;
+  private stepFor(reducer: Reducer): Step {
+    const { clock, newId, store, transcripts, roster, grants, environments } = this.deps;
     const { session } = this.record;
     let setup: Setup | undefined;
     const around: Surroundings = {
@@ -140,9 +175,10 @@ export class Runner {
       origin: () => this.origin(),
       standing: () => grants.standing(),
       setup: () => {
-        setup ??= setupFor(session, roster.lineupOf(session), this.clientEnvironment, store.ledger);
+        setup ??= setupFor(session, roster.lineupOf(session), this.variables, environments, store.ledger);
         return setup;
       },
+      lostVariables: () => lostNames(this.variables).filter((name) => !(name in session.environment)),
       earlierDecision: (key) => store.ledger.latestForKey(session.id, key),
       storedItem: (id) => store.items.byId(session.id, id),
       counter: (name) => store.spending.counter(session.id, name),
@@ -152,7 +188,7 @@ export class Runner {
 
   private commit(step: Step, proof: CallProof | undefined, news: OverviewChange[]): void {
     const { store, transcripts, publish } = this.deps;
-    if (proof || news.length > 0 || step.items.length > 0) {
+    if (proof || step.fingerprints || news.length > 0 || step.items.length > 0) {
       const items = saveStep(store, transcripts, step, proof);
       const alerts = alertsBetween(this.record, step.record);
       this.record = step.record;
@@ -207,7 +243,7 @@ export class Runner {
   private workOffBacklog(): boolean {
     for (let [next] = this.backlog; next; [next] = this.backlog) {
       try {
-        const step = this.reduce(next);
+        const step = this.stepFor(next);
         this.commit(step, undefined, step.changes);
       } catch (error) {
         if (error instanceof StoreFailure) {

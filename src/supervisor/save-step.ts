@@ -10,6 +10,7 @@ export function saveStep(store: Store, transcripts: Transcripts, step: Step, pro
   const holdsPromise = step.run || changes.some(({ type }) => type !== 'session-changed');
   return store.transaction(holdsPromise ? 'power-loss' : 'crash', () => {
     if (changes.length > 0) store.records.save(session, changes);
+    if (step.fingerprints) store.fingerprints.save(session.id, step.fingerprints);
     for (const grant of step.uses) store.grants.use(grant, around.now);
     for (const goal of step.archivedGoals) store.goals.archive(session.id, goal);
     if (step.run) store.runs.save(step.run);

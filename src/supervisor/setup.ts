@@ -1,4 +1,4 @@
-/** What a session's agent is started with, from the config, the client and the ledger as they are now. */
+/** What a session's agent is started with, from the config, its variables and the ledger as they are now. */
 import type { OpenOptions } from '../agents/contract.ts';
 import type { SessionRecord } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
@@ -7,34 +7,44 @@ import type { Ledger } from '../store/ledger.ts';
 import type { Environment } from '../system/environment.ts';
 import { directoryFault } from './directories.ts';
 import { checkEnforceable } from './enforceable.ts';
-import { environmentFor, storedEnvironment } from './environments.ts';
+import type { Environments } from './environment/environments.ts';
+import { storedEnvironment } from './environment/installation.ts';
+import type { Variables } from './environment/variables.ts';
 import type { Setup } from './reducers/step.ts';
-import { trustKey } from './reducers/trust.ts';
 import { GONE, type Lineup } from './roster.ts';
+import { trustOf } from './trust.ts';
 
-export function setupFor(session: Session, lineup: Lineup, client: Environment, ledger: Ledger): Setup {
+export function setupFor(
+  session: Session,
+  lineup: Lineup,
+  variables: Variables,
+  environments: Environments,
+  ledger: Ledger,
+): Setup {
   const { agent, defaults, profile, digest } = lineup;
   const isGone = digest === GONE;
   return {
     defaults: isGone ? (session.applied?.settings ?? {}) : defaults,
     profile: isGone ? (session.applied?.profile ?? '') : digest,
     capabilities: isGone ? session.capabilities : agent.capabilities,
-    environment: () =>
-      storedEnvironment(session, agent, { environment: client, executable: profile.executable }),
-    trust: () => ({
-      untrusted: agent.untrustedSettings?.(session.cwd, environmentFor(session, agent, client)) ?? [],
-      earlier: ledger.latestAnywhere(trustKey(session))?.decision,
-    }),
+    environment() {
+      const installation = {
+        environment: environments.of(session, variables, lineup),
+        executable: profile.executable,
+      };
+      const stored = storedEnvironment(session, agent, installation, variables.sparePath);
+      return { stored, ...environments.digestsOf(variables, stored) };
+    },
+    trust: () => trustOf(session, agent, environments.of(session, variables, lineup), ledger),
   };
 }
 
 export function openOptionsFor(
   { session, outbox }: SessionRecord,
   lineup: Lineup,
-  client: Environment,
+  environment: Environment,
 ): Omit<OpenOptions, 'profileChanged'> {
   const { id, agentSessionId, name, cwd, applied, goal, elsewhere } = session;
-  const environment = environmentFor(session, lineup.agent, client);
   // Work that is under way must be rejoined whatever else has changed, if only to stop it.
   if (!session.turn && session.workingSubagents === 0 && !elsewhere) {
     const fault = directoryFault(cwd);

@@ -3,7 +3,6 @@ import type { Agent, AgentEvent, Installation, OpenOptions, RaisedRequest } from
 import type { Decision } from '../model/decision.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Attended } from './attendant.ts';
-import { environmentFor } from './environments.ts';
 import { spend } from './reducers/spending.ts';
 import type { Roster } from './roster.ts';
 
@@ -29,9 +28,10 @@ export interface SideCall {
   signal?: AbortSignal;
 }
 
-export function sameAgent({ record: { session }, clientEnvironment }: Attended, roster: Roster): Helper {
+export function sameAgent(attended: Attended, roster: Roster): Helper {
+  const { session } = attended.record;
   const { agent, profile } = roster.lineupOf(session);
-  const environment = environmentFor(session, agent, clientEnvironment);
+  const environment = attended.environment();
   return { agent, environment, executable: profile.executable, model: session.applied?.settings.model };
 }
 

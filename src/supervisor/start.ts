@@ -5,10 +5,11 @@ import { addWorktree, removeWorktree } from '../git/worktrees.ts';
 import { Problem } from '../model/problem.ts';
 import { isSettingUp, type Session } from '../model/session.ts';
 import type { CallProof } from '../store/calls.ts';
-import type { Environment } from '../system/environment.ts';
+import { type Environment, pick } from '../system/environment.ts';
 import { open } from './reducers/advance.ts';
 import { pauseGoal } from './reducers/goal.ts';
 import { queueMessage } from './reducers/outbox.ts';
+import type { Runner } from './runner.ts';
 import type { Supervisor } from './supervisor.ts';
 import { callOffResume } from './watchdogs/usage-limit.ts';
 
@@ -24,11 +25,16 @@ export async function startSession(
   const { roster, attachments, newId, worktrees } = supervisor.options;
   const { text, images, continues } = wishes;
 
-  function create(params: Wishes, inherited: Pick<Session, 'worktree' | 'work'>): void {
+  function create(params: Wishes, inherited: Pick<Session, 'worktree' | 'work'>, earlier?: Runner): void {
     supervisor.create(id, params, client, {
       proof,
+      variables:
+        earlier &&
+        supervisor.environments.handedOn(earlier.variables, client, roster.choose(params.agent, client)),
       begin(step) {
         step.update(inherited);
+        const path = pick(earlier?.record.session.environment ?? {}, ['PATH']);
+        step.update({ environment: { ...step.session.environment, ...path } });
         open(step);
         if (text)
           queueMessage(step, { id: newId(), text, mode: 'steer', images: attachments.save(id, images) });
@@ -48,7 +54,8 @@ export async function startSession(
       network: mode.network,
       addDirs: mode.addDirs,
     };
-    create({ ...wishes, cwd, settings: { ...rights, ...wishes.settings } }, { worktree, work });
+    create({ ...wishes, cwd, settings: { ...rights, ...wishes.settings } }, { worktree, work }, earlier);
+    supervisor.grants.copyDenials(continues, id);
     const successor = supervisor.runner(id).record.session.name;
     earlier.applyInTurn((step) => {
       pauseGoal(step, `The work was handed to ${successor}.`);

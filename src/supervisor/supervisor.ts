@@ -19,6 +19,10 @@ import { isInside } from '../system/real-path.ts';
 import type { Attachments } from './attachments.ts';
 import type { RunnerDependencies } from './attendant.ts';
 import { proofFor } from './call-proof.ts';
+import { Environments } from './environment/environments.ts';
+import { fingerprintWith } from './environment/fingerprint.ts';
+import type { Logins } from './environment/logins.ts';
+import type { Variables } from './environment/variables.ts';
 import { createGoalHandlers } from './goals/handlers.ts';
 import { GrantBook } from './grants/book.ts';
 import { newSession } from './new-session.ts';
@@ -50,18 +54,28 @@ export interface SupervisorOptions {
   /** Where they are made, unless the config names a place. */
   worktrees: string;
   subscribers: Subscribers;
-  /** For agents that are started with no client at hand, as after a crash. */
+  /** Its own. A session gets of it only the variables that it had, with the same values, before a crash. */
   environment: Environment;
+  fingerprintKey: string;
+  logins: Logins;
   clock: Clock;
   log: Log;
   newId(): string;
   alert: RunnerDependencies['alert'];
 }
 
+interface Creation {
+  begin: Reducer;
+  proof?: CallProof;
+  /** In place of the client's. */
+  variables?: Variables;
+}
+
 /** Owns the sessions: one runner for each. */
 export class Supervisor {
   readonly transcripts: Transcripts;
   readonly grants: GrantBook;
+  readonly environments: Environments;
   readonly conductors: Conductors;
   readonly tally = new Tally(() => this.sessions());
   readonly runners: Runners;
@@ -69,7 +83,13 @@ export class Supervisor {
   private readonly runnerDependencies: RunnerDependencies;
 
   constructor(readonly options: SupervisorOptions) {
-    const { store, subscribers, environment } = options;
+    const { store, subscribers, environment, fingerprintKey, logins } = options;
+    this.environments = new Environments({
+      own: environment,
+      stored: store.fingerprints,
+      fingerprint: fingerprintWith(fingerprintKey),
+      logins,
+    });
     this.transcripts = new Transcripts({
       ...options,
       publish: (transcript, change) => subscribers.transcriptChanged(transcript, change),
@@ -87,14 +107,12 @@ export class Supervisor {
     this.runnerDependencies = {
       ...options,
       grants: this.grants,
+      environments: this.environments,
       tally: this.tally,
       transcripts: this.transcripts,
       publish: (changes) => this.publish(changes),
     };
-    this.runners = new Runners(
-      store.records,
-      (record) => new Runner(record, environment, this.runnerDependencies),
-    );
+    this.runners = new Runners(store.records, (record) => new Runner(record, this.runnerDependencies));
   }
 
   /** Picks up whatever was under way when the last supervisor ended. */
@@ -134,8 +152,7 @@ export class Supervisor {
   /** Carries out a client's call on one session, and returns `result`. */
   apply(session: string, caller: Caller, reducer: Reducer, result = {}): object {
     const runner = this.runner(session);
-    runner.clientEnvironment = caller.environment ?? runner.clientEnvironment;
-    runner.apply(reducer, proofFor(caller, result));
+    runner.apply(reducer, proofFor(caller, result), runner.variablesAfter(caller));
     return result;
   }
 
@@ -143,6 +160,7 @@ export class Supervisor {
     return new Set(this.sessions().flatMap(({ id, name }) => (id === except ? [] : name)));
   }
 
+  /** For finding programs and directories as the caller would. */
   environmentOf(caller: Caller): Environment {
     return caller.environment ?? this.options.environment;
   }
@@ -167,10 +185,10 @@ export class Supervisor {
     id: string,
     params: Params<'session/create'>,
     client: Environment,
-    { begin, proof }: { begin: Reducer; proof?: CallProof },
+    { begin, proof, variables = this.environments.given(client) }: Creation,
   ): void {
     const session = this.draft(id, params, client);
-    const runner = new Runner({ session, outbox: [], requests: [] }, client, this.runnerDependencies);
+    const runner = new Runner({ session, outbox: [], requests: [] }, this.runnerDependencies, variables);
     runner.create(begin, proof);
     this.runners.add(runner);
   }
@@ -187,6 +205,7 @@ export class Supervisor {
   async remove(id: string, proof?: CallProof): Promise<Leftover | undefined> {
     const { store, clock } = this.options;
     const runner = this.runner(id);
+    const environment = runner.environment();
     await this.conductors.interrupt(id, 'Its session was removed.');
     await this.stop(id);
     if (this.runner(id).record.session.link !== 'stopped') {
@@ -210,9 +229,7 @@ export class Supervisor {
     const tenant = this.sessions().find(({ cwd }) => cwd === path || isInside(cwd, path));
     if (tenant) return { path, branch, keptBecause: `${tenant.name} works in it` };
     await this.options.processes.end(setupKey(id));
-    return this.tally.alone(runner, () =>
-      removeWorktree(new Checkout(source, runner.clientEnvironment), worktree),
-    );
+    return this.tally.alone(runner, () => removeWorktree(new Checkout(source, environment), worktree));
   }
 
   /** Resolves once each run has its receipt, or the agents have had their time. */

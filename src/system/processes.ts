@@ -115,7 +115,7 @@ export class Processes {
         stdout: output === 'pipe' ? 'pipe' : descriptor,
         stderr: descriptor,
       });
-      if (child.pid === undefined) return { owned: null, child };
+      if (child.pid === undefined) return { owned: null, child, log };
       const startTime = findProcess(child.pid)?.startTime ?? 'ended';
       const owned = {
         key,
@@ -127,7 +127,7 @@ export class Processes {
         ...(output === 'log' && { args }),
       };
       writeFileSync(this.fileFor(key), JSON.stringify(owned), { mode: 0o600 });
-      return { owned, child };
+      return { owned, child, log };
     } finally {
       closeSync(descriptor);
     }

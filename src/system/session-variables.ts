@@ -29,3 +29,12 @@ export function projectVariables(environment: Environment): Environment {
 export function serverVariables(environment: Environment): Environment {
   return { ...projectVariables(environment), ...pick(environment, LOGIN_VARIABLES) };
 }
+
+/** What a program needs of the terminal and the login in which it runs. */
+export function withoutProjectVariables(environment: Environment): Environment {
+  const project = projectVariables(environment);
+  return pick(
+    environment,
+    Object.keys(environment).filter((name) => !Object.hasOwn(project, name)),
+  );
+}

@@ -3,6 +3,7 @@ import type { Agent } from '../../src/agents/contract.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import type { Paths } from '../../src/config/paths.ts';
 import { Attachments } from '../../src/supervisor/attachments.ts';
+import { Logins } from '../../src/supervisor/environment/logins.ts';
 import { Roster } from '../../src/supervisor/roster.ts';
 import { Supervisor, type SupervisorOptions } from '../../src/supervisor/supervisor.ts';
 import { Processes } from '../../src/system/processes.ts';
@@ -24,6 +25,8 @@ export function supervisorIn(
     ownDirectories: [paths.state, paths.config],
     subscribers: { overviewChanged() {}, transcriptChanged() {} },
     environment: {},
+    fingerprintKey: 'made-up',
+    logins: new Logins(paths.sockets),
     alert() {},
     ...given,
   });

@@ -23,7 +23,7 @@ export function addControls(program: Command): void {
 
   control(
     'interrupt',
-    'stop the running turn, its commands and its sub-agents, and hold the queue',
+    'stop the running turn, its commands, sub-agents and wake-ups, and hold the queue',
     interrupt,
   );
 
@@ -43,15 +43,22 @@ export function addControls(program: Command): void {
     },
   );
 
-  control(
-    'resume',
-    'start a stopped or failed session again, and release held messages',
-    async (source, { session }) => {
-      await source.call('session/resume', { session: session.id });
-      await untilStarted(source, session.id);
-      return report(source, session.id, `Resumed ${session.name}.`);
-    },
-  );
+  define(program, {
+    usage: 'resume <session>',
+    summary: 'start a stopped or failed session again, and release held messages',
+    example: 'reeve resume fix-login',
+  })
+    .option('--env', "give it this shell's variables in place of its own")
+    .action(
+      printing((typed: string, { env }: { env?: boolean }) =>
+        withSession(typed, async (source, { session }) => {
+          await source.call('session/resume', { session: session.id, replaceEnvironment: env });
+          await untilStarted(source, session.id);
+          const andVariables = env ? ", with this shell's variables from its next turn" : '';
+          return report(source, session.id, `Resumed ${session.name}${andVariables}.`);
+        }),
+      ),
+    );
 
   control('retry', 'take up the work of a failed session again', async (source, { session }) => {
     await source.call('session/retry', { session: session.id });
@@ -100,7 +107,7 @@ async function interrupt(source: Source, { session: before }: SessionRecord): Pr
     id,
     wasAtWork
       ? `Interrupted ${name}.`
-      : `No turn was running in ${name}. Any commands that it had left running are ended.`,
+      : `No turn was running in ${name}. Any commands that it had left running are ended, and so are its wake-ups.`,
   );
 }
 

@@ -4,6 +4,7 @@ import { connect } from '../../api/connect.ts';
 import type { Result } from '../../api/methods.ts';
 import { loadConfig } from '../../config/config.ts';
 import { resolvePaths } from '../../config/paths.ts';
+import { checkGit } from '../../git/version.ts';
 import type { AgentReport } from '../../model/agent.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { ownEnvironment } from '../../system/environment.ts';
@@ -21,7 +22,7 @@ interface Check {
 export function addDoctor(program: Command): void {
   define(program, {
     usage: 'doctor',
-    summary: 'check the supervisor and the agents, and say what to do about them',
+    summary: 'check the supervisor, git, the agents and their MCP servers, and say what to do about them',
     example: 'reeve doctor',
   }).action(printing(examine));
 }
@@ -44,12 +45,15 @@ async function examine(): Promise<Outcome> {
     loadConfig(paths);
     return existsSync(paths.config) ? paths.config : `none; it would be ${paths.config}`;
   });
+  await check('git', () => checkGit(ownEnvironment()));
   let agents: AgentReport[] = [];
+  let mcpServers: Result<'mcp/check'> = [];
   let servers: Result<'server/list'> = [];
   await check('supervisor', async () => {
     const connection = await connect(ownEnvironment());
-    [agents, servers] = await Promise.all([
+    [agents, mcpServers, servers] = await Promise.all([
       connection.call('agent/list', {}),
+      connection.call('mcp/check', {}),
       connection.call('server/list', {}),
       // Has every stored session read, which the start does not.
       connection.call('overview/read', {}),
@@ -58,7 +62,7 @@ async function examine(): Promise<Outcome> {
     if (risk) throw new Problem('failed', risk);
     return `running, with its files in ${paths.state}`;
   });
-  checks.push(...agents.map(agentCheck));
+  checks.push(...agents.map(agentCheck), ...mcpServers.map(mcpCheck));
   for (const { name, socket, trouble } of servers)
     checks.push({ name: `server ${name}`, ok: !trouble, detail: trouble ?? `watched on ${socket}` });
 
@@ -70,11 +74,23 @@ async function examine(): Promise<Outcome> {
   };
 }
 
-function agentCheck({ name, status, version, executable, advice, caveats }: AgentReport): Check {
+function agentCheck({ name, status, version, executable, advice, caveats, billing }: AgentReport): Check {
   const found = version ? `${version} at ${executable}. ` : '';
+  const ready = billing ? `Ready, billed to ${billing.payer}.` : 'Ready.';
   return {
     name,
     ok: status === 'ready',
-    detail: found + (advice ?? ['Ready.', ...caveats].join(' ')),
+    detail: found + (advice ?? [ready, billing?.warning ?? [], caveats].flat().join(' ')),
+  };
+}
+
+function mcpCheck({ name, agents, trouble }: Result<'mcp/check'>[number]): Check {
+  const users = agents.join(', ');
+  return {
+    name: `mcp ${name}`,
+    ok: trouble === null,
+    detail: trouble
+      ? `${trouble.replace(/\.$/, '')}. Correct or remove it in the config of ${users}.`
+      : `Answers. For ${users}.`,
   };
 }

@@ -2,12 +2,13 @@ import type { Command } from 'commander';
 import type { Source } from '../../api/source.ts';
 import { GoalTable } from '../../config/goal-table.ts';
 import { readGrantFile } from '../../config/grant-file.ts';
-import { type Goal, type GoalDraft, presentGoal } from '../../model/goal.ts';
+import { type Goal, type GoalDraft, type GoalPreview, presentGoal } from '../../model/goal.ts';
 import { consequencesOf } from '../../model/grant.ts';
+import { listVariables } from '../../model/variables.ts';
 import { defineGroup, parseFlags, printing, readText, repeatable, withSession } from '../command.ts';
 import { goalText } from '../goal-text.ts';
 import { goalJson } from '../json.ts';
-import { absolute } from '../machine.ts';
+import { absolute, chosenHost } from '../machine.ts';
 import type { Outcome } from '../output.ts';
 import { recordOf } from '../until.ts';
 
@@ -70,7 +71,7 @@ export function addGoal(program: Command): void {
 async function set(name: string, words: string[], flags: Flags): Promise<Outcome> {
   const draft = draftOf(await readText(words), flags);
   return withSession(name, async (source, { session: { id: session, mode, settings } }) => {
-    const { sandboxed, proposedPins } = await source.call('goal/preview', { session, draft });
+    const { sandboxed, proposedPins, variables } = await source.call('goal/preview', { session, draft });
     await source.call('goal/set', { session, draft });
     const goal = goalOf(source, session);
     const unpinned = sandboxed
@@ -79,6 +80,7 @@ async function set(name: string, words: string[], flags: Flags): Promise<Outcome
     const notes = [
       ...(unpinned.length > 0 ? [`Worth pinning, with --pin: ${unpinned.join(', ')}`] : []),
       ...((mode ?? settings).plan ? [IN_PLAN_MODE] : []),
+      ...variableNotes(variables),
       ...new Set(draft.grants?.flatMap(consequencesOf)),
     ];
     return {
@@ -86,6 +88,16 @@ async function set(name: string, words: string[], flags: Flags): Promise<Outcome
       text: [goalText(goal), ...notes].join('\n'),
     };
   });
+}
+
+function variableNotes(variables: GoalPreview['variables']): string[] {
+  const { taken = [], passedOver = [] } = variables ?? {};
+  if (taken.length > 0)
+    return [`The session has taken these variables from this shell: ${listVariables(taken)}.`];
+  if (passedOver.length === 0 || chosenHost()) return [];
+  return [
+    `This shell stands in another repository, so the session keeps its own variables, and does not get: ${listVariables(passedOver)}.`,
+  ];
 }
 
 function draftOf(objective: string, { sandbox, grants, follows, json, ...flags }: Flags): GoalDraft {

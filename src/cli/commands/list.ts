@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { summarizeTasks } from '../../model/background.ts';
 import { formatAge, shortPath } from '../../model/format.ts';
 import { isPursued } from '../../model/goal.ts';
 import { describeProgress } from '../../model/goal-wording.ts';
@@ -36,7 +37,8 @@ function list(): Promise<Outcome> {
 
 function row({ session, requests: [request] }: SessionRecord, home: string | undefined): string[] {
   const { id, name, agent, state, stateSince, context, cwd, activity, goal, watch, work } = session;
-  const doing = goal && isPursued(goal) ? `Goal, ${describeProgress(goal)}: ${activity}` : activity;
+  const latest = goal && isPursued(goal) ? `Goal, ${describeProgress(goal)}: ${activity}` : activity;
+  const doing = [summarizeTasks(session.background ?? [], Date.now()), latest].filter(Boolean).join(' · ');
   return [
     ...[id, name, agent, watch?.stalledSince === undefined ? state : 'stalled'],
     formatAge(Date.now() - stateSince),

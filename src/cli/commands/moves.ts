@@ -1,9 +1,11 @@
+import { createInterface } from 'node:readline/promises';
 import { type Command, Option } from 'commander';
 import { openInterface } from '../../api/open-interface.ts';
+import { type BackgroundTask, describeTasks } from '../../model/background.ts';
 import { Problem } from '../../model/problem.ts';
 import { ownEnvironment } from '../../system/environment.ts';
 import { systemPrograms } from '../../system/programs.ts';
-import { cleanKeepingTabs } from '../../terminal/clean.ts';
+import { cleanKeepingTabs, cleanLine } from '../../terminal/clean.ts';
 import { define, printing, readText, wantsJson, withSession } from '../command.ts';
 import { exportOf, namesJsonLines, writeNewFile } from '../export.ts';
 import { sessionJson } from '../json.ts';
@@ -111,9 +113,10 @@ async function edited(text: string): Promise<string> {
 }
 
 function openSession(typed: string): Promise<Outcome> {
-  return withSession(typed, async (source, { session: { id } }) => {
+  return withSession(typed, async (source, { session: { id, background = [] } }) => {
     if (!process.stdin.isTTY || !process.stdout.isTTY)
       throw new Problem('usage', "The vendor's interface needs a terminal. Run this in one.");
+    if (background.length > 0) await confirmEnding(background);
     await openInterface(source, id, ownEnvironment());
     const { session } = recordOf(source, id);
     const text = session.elsewhere
@@ -121,6 +124,17 @@ function openSession(typed: string): Promise<Outcome> {
       : `${session.name} is back in Reeve.`;
     return { json: sessionJson(session), text };
   });
+}
+
+async function confirmEnding(tasks: BackgroundTask[]): Promise<void> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const question = `Opening it ends ${cleanLine(describeTasks(tasks))}. Go on? [y/N] `;
+  const answer = await terminal
+    .question(question)
+    .catch(() => '')
+    .finally(() => terminal.close());
+  if (!/^y(es)?$/i.test(answer.trim()))
+    throw new Problem('failed', 'It was not opened, and its work goes on.');
 }
 
 function exportSession(

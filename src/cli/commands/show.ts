@@ -11,6 +11,7 @@ import { itemJson, messageJson, sessionJson } from '../json.ts';
 import { type Outcome, print } from '../output.ts';
 import { requestText } from '../request-text.ts';
 import { recordOf, until } from '../until.ts';
+import { backgroundText } from './background.ts';
 import { outboxText } from './messages.ts';
 
 export function addShow(program: Command): void {
@@ -43,11 +44,13 @@ async function snapshot(source: Source, id: string, items: Item[]): Promise<Outc
   const messages = await source.call('message/list', { session: id });
   const { session, outbox, requests } = recordOf(source, id);
   const files = [...new Set(items.flatMap(generatedPaths))];
+  const billed = session.billing ? [`billed to ${session.billing.payer}`] : [];
   const blocks = [
-    `${session.name} · ${session.agent} · ${session.state} · ${session.cwd}`,
+    [session.name, session.agent, session.state, session.cwd, ...billed].join(' · '),
     ...items.map(plainItem),
     session.pullRequests?.map((link) => `Pull request: ${link}`).join('\n'),
     files.length > 0 && `Generated:\n${files.map((path) => `  ${revealLine(path)}`).join('\n')}`,
+    backgroundText(session.background ?? []),
     outboxText(outbox),
     ...requests.map((request) => requestText(request, session.name)),
   ];

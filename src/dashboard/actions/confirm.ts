@@ -7,6 +7,7 @@ import { changeSettings } from '../session/settings.ts';
 import { type Deed, type Focus, type FocusOn, focusBehind, PANE } from '../view.ts';
 import { type Action, type Outcome, whenAnyConnected, whenConnected } from './action.ts';
 import { resumption } from './goal.ts';
+import { openInterface } from './moves.ts';
 
 type Confirming = FocusOn<'confirm'>;
 type ConfirmingOf<D extends Confirming['deed']> = Confirming & { deed: D };
@@ -63,6 +64,23 @@ export const CONFIRM: Action[] = [
   sessionDeed('interrupt', 'x'),
   sessionDeed('stop', 'X'),
   sessionDeed('remove', 'D'),
+  {
+    ...confirming('stop-background', (_, { session, task }) => ({
+      focus: PANE,
+      effect: call('session/stop-background', { session, task: task.id }),
+    })),
+    keys: ['x'],
+    sameKeysAs: 'session.interrupt',
+    title: 'Yes, stop the background command or the wake-up',
+    hint: 'stop it',
+  },
+  {
+    ...confirming('open', (_, { session }) => ({ focus: PANE, effect: openInterface(session) })),
+    keys: ['O'],
+    sameKeysAs: 'session.open',
+    title: 'Yes, open it, and end what it has in the background',
+    hint: 'open',
+  },
   {
     ...confirming('loosen', (scene, focus) => {
       const session = recordOf(scene, focus.session)?.session;

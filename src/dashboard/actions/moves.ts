@@ -12,6 +12,10 @@ import { type Action, type Outcome, whenConnected, withSession } from './action.
 
 const AT_WORK = 'It is at work. Wait for it, or interrupt it.';
 
+export function openInterface(session: string): Effect {
+  return perform(({ terminal, outside }) => terminal.lend(() => outside.openInterface(session)));
+}
+
 export const MOVE_KEYS: Action[] = [
   {
     id: 'session.jump',
@@ -70,10 +74,11 @@ export const MOVE_KEYS: Action[] = [
     palette: true,
     run: whenConnected(
       withSession((_, { session }) => {
-        const effect = perform(({ terminal, outside }) =>
-          terminal.lend(() => outside.openInterface(session.id)),
-        );
-        return whyNotOwned(session) ?? (session.turn ? AT_WORK : { effect });
+        const obstacle = whyNotOwned(session) ?? (session.turn ? AT_WORK : null);
+        if (obstacle) return obstacle;
+        return session.background?.length
+          ? { focus: { type: 'confirm', session: session.id, deed: 'open' } }
+          : { effect: openInterface(session.id) };
       }),
     ),
   },

@@ -6,7 +6,9 @@ import type { SessionRecord } from '../../model/overview.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
 import { call } from '../change.ts';
 import { canResume } from '../goals/standing.ts';
+import { openPalette } from '../palette/palette.ts';
 import { type Scene, selectedRecord } from '../scene.ts';
+import { askToStop } from '../session/background.ts';
 import type { Deed } from '../view.ts';
 import { type Action, type Outcome, type Run, whenConnected, whenDriven, withSession } from './action.ts';
 import { resumeGoal } from './goal.ts';
@@ -45,6 +47,15 @@ function isAgentAtWork({ session, requests }: SessionRecord): boolean {
   );
 }
 
+/** Null if there is nothing to stop. */
+function stopBackground({ session: { id, background = [] } }: SessionRecord): Outcome | null {
+  const [task, ...others] = background;
+  if (!task) return null;
+  return others.length > 0
+    ? openPalette({ name: 'background', session: id, agents: { status: 'unknown' } })
+    : { focus: askToStop(id, task) };
+}
+
 function hasHeld({ outbox }: SessionRecord): boolean {
   return outbox.some(({ delivery }) => delivery === 'held');
 }
@@ -81,6 +92,7 @@ export const SESSION: Action[] = [
     title: 'Interrupt the turn, and pause the goal',
     hint(scene) {
       const record = selectedRecord(scene);
+      if (record && !isRunning(record) && record.session.background?.length) return 'stop background';
       return record && isAgentAtWork(record) ? 'interrupt' : 'pause goal';
     },
     caution: 'alone',
@@ -92,9 +104,17 @@ export const SESSION: Action[] = [
           ? (whyNotDriven(record.session) ?? {
               effect: call('session/interrupt', { session: record.session.id }),
             })
-          : NOTHING_RUNS,
+          : (stopBackground(record) ?? NOTHING_RUNS),
       ),
     ),
+  },
+  {
+    id: 'session.stop-background',
+    keys: [],
+    title: 'Stop a background command or a wake-up…',
+    palette: true,
+    applies: (scene) => Boolean(selectedRecord(scene)?.session.background?.length),
+    run: whenConnected(withSession((_, record) => stopBackground(record) ?? NOTHING_RUNS)),
   },
   {
     id: 'session.retry',

@@ -5,7 +5,6 @@ import type { SessionRecord } from '../../model/overview.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Span, type Style, span } from '../../terminal/styled.ts';
 import { lineWidth, spread } from '../../terminal/wrap.ts';
-import { formatClock } from '../session/watchdogs.ts';
 import { theme } from '../theme.ts';
 
 export const NEARLY_SPENT = 0.8;

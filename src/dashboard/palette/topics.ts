@@ -1,16 +1,18 @@
-/** The palette's second step: the values of one setting, what to review, or who takes over. */
+/** The palette's second step: the values of one setting, what to review or to stop, or who takes over. */
 
 import type { AgentReport } from '../../model/agent.ts';
+import { describeWhen } from '../../model/background.ts';
 import { hostOf } from '../../model/host.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { Access, Approvals, type Session, type Settings } from '../../model/session.ts';
-import { cleanLine } from '../../terminal/clean.ts';
+import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import type { Outcome } from '../actions/action.ts';
 import { call, type Effect } from '../change.ts';
 import { matches } from '../list/rows.ts';
 import { type Agents, agentsOn } from '../machines/known-agents.ts';
 import { handoffFocus } from '../moves/handoff.ts';
 import { recordOf, type Scene } from '../scene.ts';
+import { askToStop } from '../session/background.ts';
 import { review } from '../session/review.ts';
 import {
   agentName,
@@ -24,7 +26,7 @@ import type { View } from '../view.ts';
 import type { Choice } from './palette.ts';
 
 export type TopicName =
-  'access' | 'approvals' | 'network' | 'model' | 'effort' | 'branch' | 'commit' | 'handoff';
+  'access' | 'approvals' | 'network' | 'model' | 'effort' | 'branch' | 'commit' | 'handoff' | 'background';
 
 export interface Topic {
   name: TopicName;
@@ -39,6 +41,7 @@ interface Asked {
   session: Session;
   agents: Agents;
   typed: string;
+  now: number;
 }
 
 /** A text in place of choices says why there are none. */
@@ -65,6 +68,7 @@ export const TOPICS: Record<TopicName, { title: string; needsModels?: true; offe
   model: { title: 'Model for', needsModels: true, offer: fromModels(models) },
   effort: { title: 'Effort for', needsModels: true, offer: fromModels(efforts) },
   handoff: { title: 'Agent that takes over from', offer: successors },
+  background: { title: 'What to stop in', offer: backgroundTasks },
   branch: {
     title: 'Branch to review against, in',
     offer: ({ record, typed }) =>
@@ -88,7 +92,14 @@ export function topicChoices(
 ): Choice[] | string {
   const record = recordOf(scene, session);
   if (!record) return 'That session was removed.';
-  return TOPICS[name].offer({ view: scene.view, record, session: record.session, agents, typed });
+  return TOPICS[name].offer({
+    view: scene.view,
+    record,
+    session: record.session,
+    agents,
+    typed,
+    now: scene.now,
+  });
 }
 
 export function findModels(topic: Topic, session: Session): Effect {
@@ -126,6 +137,20 @@ function successors({ view, session, typed }: Asked): Choice[] | string {
           ? { focus: handoffFocus(view, session.id, name) }
           : cleanLine(advice ?? 'It is not ready.'),
     }));
+}
+
+function backgroundTasks({ session: { id, turn, background = [] }, typed, now }: Asked): Choice[] | string {
+  if (background.length === 0) return 'Nothing is left in the background.';
+  const each = background.map(
+    (task): Choice => ({
+      kind: 'value',
+      title: revealLine(task.text),
+      label: describeWhen(task, now),
+      outcome: { focus: askToStop(id, task) },
+    }),
+  );
+  const all = typedChoice('All of them', { focus: { type: 'confirm', session: id, deed: 'interrupt' } });
+  return [...each, ...(turn ? [] : [all])].filter(({ title }) => matches(typed, title));
 }
 
 function networks(asked: Asked): Choice[] | string {

@@ -1,4 +1,4 @@
-import { formatCost, formatTokens, formatTotal, shortPath } from '../../model/format.ts';
+import { describeFew, formatCost, formatTokens, formatTotal, shortPath } from '../../model/format.ts';
 import { hostOf } from '../../model/host.ts';
 import type { Mode, Session } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
@@ -7,6 +7,8 @@ import { lineWidth, spread, truncate, wrap } from '../../terminal/wrap.ts';
 import { stateOf } from '../machines/machines.ts';
 import type { Scene } from '../scene.ts';
 import { DOT, theme } from '../theme.ts';
+
+const MOST_FACT_ROWS = 3;
 
 /** Which session this is, and the mode that its agent reports. */
 export function headingLines(scene: Scene, session: Session, width: number, height: number): Line[] {
@@ -30,9 +32,28 @@ export function headingLines(scene: Scene, session: Session, width: number, heig
   const facts = mode ? modeFacts(agent, mode, home) : [quiet(agent), quiet('mode not yet reported')];
   return [
     spread(title, fitsUsage ? usage : [], width),
-    ...factLines(facts, width, height - 1),
-    ...spendingLines(session),
+    ...factLines(facts, width, Math.min(height - 1, MOST_FACT_ROWS)),
+    ...lostLines(session),
+    ...costLines(session, width),
   ].slice(0, height);
+}
+
+function lostLines({ lostVariables = [] }: Session): Line[] {
+  if (lostVariables.length === 0) return [];
+  return [[span(cleanLine(`Lost its variables ${describeFew(lostVariables)}`), theme.attention)]];
+}
+
+/** What it has spent, and who pays for that. */
+function costLines(session: Session, width: number): Line[] {
+  const { billing } = session;
+  const spending = spendingLines(session);
+  if (!billing) return spending;
+  const payer = span(
+    cleanLine(`billed to ${billing.payer}`),
+    billing.warning ? theme.attention : theme.quiet,
+  );
+  const together = joined([payer, ...spending.flat()], DOT);
+  return lineWidth(together) <= width ? [together] : [[payer], ...spending];
 }
 
 function spendingLines({ tokens, costUsd, turn, turnSpent }: Session): Line[] {

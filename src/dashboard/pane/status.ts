@@ -105,6 +105,8 @@ function describe(scene: Scene, record: SessionRecord): string {
       if (whyNotDriven(session)) return 'Reeve takes over when it ends there';
       if (goal?.pausedWithAll) return withAdvice(scene, 'All goals are paused', 'grants.pause', 'ends that');
       if (goal?.state === 'paused') return withAdvice(scene, 'Idle', 'session.resume', 'resumes the goal');
+      if (session.background?.length)
+        return withAdvice(scene, 'Idle', 'session.interrupt', 'stops background work');
       return withAdvice(scene, limitStatus(session, scene.now) ?? 'Idle', 'session.steer', 'sends a message');
     case 'working':
       if (turn?.purpose === 'compact') return 'Compacting · messages go out afterwards';

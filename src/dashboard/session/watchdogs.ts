@@ -1,14 +1,7 @@
 /** What the watchdogs have to say about a session, in words. */
 
-import { formatAge, formatMoment } from '../../model/format.ts';
+import { formatAge, formatClock } from '../../model/format.ts';
 import type { Session } from '../../model/session.ts';
-import { dayOf } from '../../model/spending.ts';
-
-/** `14:05`, with the date if it is not today's. */
-export function formatClock(time: number, now: number): string {
-  const moment = formatMoment(time);
-  return dayOf(time) === dayOf(now) ? moment.slice(-5) : moment;
-}
 
 /** For how long nothing has been heard, or null unless it is stalled. */
 export function stalledFor({ watch }: Session, now: number): string | null {

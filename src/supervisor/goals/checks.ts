@@ -11,15 +11,15 @@ import { modeFrom } from '../../model/session.ts';
 import type { Launch } from '../../system/processes.ts';
 import type { Attended, RunnerDependencies } from '../attendant.ts';
 import { directoryFault } from '../directories.ts';
-import { environmentFor } from '../environments.ts';
 import { runCommand, shellLaunch } from '../run-command.ts';
 import { checkCommands } from './commands.ts';
 
 /** What could not be done when the goal was set, because its worktree was still being set up. */
-export async function prepareChecks(goal: Goal, { record, clientEnvironment }: Attended): Promise<GoalEvent> {
-  const { cwd } = record.session;
-  await checkCommands(checksOf(goal), record.session, clientEnvironment);
-  return { type: 'prepared', tree: await digestTree(new Checkout(cwd, clientEnvironment)) };
+export async function prepareChecks(goal: Goal, attended: Attended): Promise<GoalEvent> {
+  const { session } = attended.record;
+  const environment = attended.environment();
+  await checkCommands(checksOf(goal), session, environment);
+  return { type: 'prepared', tree: await digestTree(new Checkout(session.cwd, environment)) };
 }
 
 export async function runChecks(
@@ -31,7 +31,7 @@ export async function runChecks(
   const { id, cwd } = attended.record.session;
   const fault = directoryFault(cwd);
   if (fault) throw new Error(fault);
-  const digest = () => digestTree(new Checkout(cwd, attended.clientEnvironment));
+  const digest = () => digestTree(new Checkout(cwd, attended.environment()));
   const treeBefore = await digest();
   const results: CriterionResult[] = [];
   for (const [criterion, { type, text }] of goal.criteria.entries()) {
@@ -68,7 +68,7 @@ export async function runChecks(
 function launchFor(command: string, goal: Goal, attended: Attended, { roster }: RunnerDependencies): Launch {
   const { session } = attended.record;
   const { agent, profile } = roster.lineupOf(session);
-  const environment = environmentFor(session, agent, attended.clientEnvironment);
+  const environment = attended.environment();
   const launch = shellLaunch(command, session.cwd, environment);
   if (!goal.sandboxed) return launch;
   if (!agent.inSandbox) throw new Error(`${agent.name} no longer offers a sandbox`);

@@ -7,13 +7,8 @@ import type { Environment } from '../../system/environment.ts';
 import { shellIn } from '../run-command.ts';
 
 /** A worktree's set-up may yet install the programs, so until it is done they are not looked for. */
-export async function checkCommands(
-  commands: string[],
-  session: Session,
-  client: Environment,
-): Promise<void> {
+export async function checkCommands(commands: string[], session: Session, env: Environment): Promise<void> {
   const { cwd, worktree } = session;
-  const env = { ...client, ...session.environment };
   const options = { cwd, env, extendEnv: false, reject: false, stdin: 'ignore' } as const;
   for (const command of commands) {
     if (!parses(command))

@@ -1,4 +1,5 @@
 /** What the API's methods on goals do. */
+import { METHODS } from '../../api/methods.ts';
 import type { Caller, Handlers } from '../../api/server.ts';
 import { digestTree } from '../../git/tree-digest.ts';
 import { refuseCost, toGoal } from '../../goals/check.ts';
@@ -19,6 +20,7 @@ import { modeFrom, type Session } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
 import { realPath } from '../../system/real-path.ts';
 import { directoryFault } from '../directories.ts';
+import { changedNames, lackedNames } from '../environment/variables.ts';
 import { clearGoal, pauseGoal, resumeGoal, setGoal, unfinishedGoal } from '../reducers/goal.ts';
 import { reconsider } from '../reducers/unasked.ts';
 import { installationOf } from '../roster.ts';
@@ -38,15 +40,17 @@ export function createGoalHandlers(supervisor: Supervisor): Pick<Handlers, GoalM
     const { session } = runner.record;
     const fault = directoryFault(session.cwd);
     if (fault) throw new Problem('not-found', fault);
-    const client = caller.environment ?? runner.clientEnvironment;
+    // A preview asks what `goal/set` would do.
+    const variables = runner.variablesAfter({ ...caller, environmentUse: METHODS['goal/set'].environment });
+    const environment = runner.environment(variables);
     const { access } = session.mode ?? modeFrom(session.settings, '');
     const hasSandbox = session.capabilities.enforcement === 'sandbox' && access !== 'full';
     const facts = { id: newId(), sandboxed: hasSandbox && !draft.unsandboxed, tree: '', baseCommit: null };
     const goal = toGoal(draft, session, { ...facts, now: clock.now() });
-    if (hasStatements(goal)) checkReviewer(goal, session, client);
+    if (hasStatements(goal)) checkReviewer(goal, session, environment);
     grantsFor(goal, draft, session);
-    await checkCommands(checksOf(goal), session, client);
-    return { runner, goal, facts };
+    await checkCommands(checksOf(goal), session, environment);
+    return { runner, goal, facts, variables };
   }
 
   function checkReviewer({ reviewer, budget }: Goal, session: Session, client: Environment): void {
@@ -82,9 +86,17 @@ export function createGoalHandlers(supervisor: Supervisor): Pick<Handlers, GoalM
 
   return {
     'goal/preview': async ({ session, draft }, caller) => {
-      const { runner, goal } = await prepare(session, draft, caller);
+      const { runner, goal, variables } = await prepare(session, draft, caller);
       const proposed = checksOf(goal).flatMap((command) => pinsFor(command, runner.record.session.cwd));
-      return { sandboxed: goal.sandboxed, proposedPins: [...new Set(proposed)] };
+      const ofCaller = supervisor.environments.given(caller.environment ?? {});
+      return {
+        sandboxed: goal.sandboxed,
+        proposedPins: [...new Set(proposed)],
+        variables: {
+          taken: changedNames(runner.variables, variables),
+          passedOver: lackedNames(variables, ofCaller),
+        },
+      };
     },
     'goal/set': async ({ session, draft }, caller) => {
       const { runner, facts } = await prepare(session, draft, caller);

@@ -15,13 +15,17 @@ export async function runReview(
   { roster, clock, newId }: RunnerDependencies,
   signal: AbortSignal,
 ): Promise<GoalEvent> {
-  const { record, clientEnvironment } = attended;
-  const { cwd } = record.session;
-  const other = goal.reviewer.agent === null ? null : roster.choose(goal.reviewer.agent, clientEnvironment);
-  const diff = await diffSince(new Checkout(cwd, clientEnvironment), goal.baseCommit);
+  const { cwd } = attended.record.session;
+  const environment = attended.environment();
+  const other = goal.reviewer.agent === null ? null : roster.choose(goal.reviewer.agent, environment);
+  const diff = await diffSince(new Checkout(cwd, environment), goal.baseCommit);
   const answer = await askAside(attended, {
     helper: other
-      ? { agent: other.agent, ...installationOf(other, clientEnvironment), model: other.defaults.model }
+      ? {
+          agent: other.agent,
+          ...installationOf(other, attended.environmentForOthers()),
+          model: other.defaults.model,
+        }
       : sameAgent(attended, roster),
     id: `review-${newId()}`,
     name: ASIDE_NAMES.review,

@@ -80,6 +80,15 @@ export class GrantBook {
       );
   }
 
+  /** A fork or a successor is held to what its original was. */
+  copyDenials(original: string, session: string): void {
+    const { clock, newId } = this.deps;
+    const denials = this.grants.filter(
+      (grant) => grant.deny && grant.session === original && grantState(grant, clock.now()) === 'active',
+    );
+    this.addAll(denials.map(({ goal, ...grant }) => ({ ...grant, id: newId(), session, file: null })));
+  }
+
   /** Adds those that are new, and puts back in force, with the uses they had left, those that ended for this reason. */
   reinstate(grants: Grant[], why: string): void {
     const { store } = this.deps;

@@ -1,3 +1,4 @@
+import { inEveryCheckout, type Layout, layoutOf } from '../../git/layout.ts';
 import type { Origin } from '../../grants/parts.ts';
 import type { Session } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
@@ -18,10 +19,15 @@ export function originOf({ id, cwd, environment }: Asker, places: Places): Origi
     places.roster.homes(each),
   );
   const agentHomes = [...new Set(homes)].flatMap((home) => (home.startsWith('/') && realPath(home)) || []);
+  let layout: Layout | null | undefined;
   return {
     session: id,
     dir: realPath(cwd) ?? cwd,
     guardedPlaces: [...places.ownDirectories, ...agentHomes],
     realPath,
+    inEveryCheckout(path) {
+      layout ??= layoutOf(cwd);
+      return inEveryCheckout(path, layout);
+    },
   };
 }

@@ -6,8 +6,8 @@ import { diffOf } from '../../git/diff.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
-import { pick } from '../../system/environment.ts';
 import { findProcess } from '../../system/process-table.ts';
+import { projectVariables } from '../../system/session-variables.ts';
 import { proofFor } from '../call-proof.ts';
 import { directoryFault } from '../directories.ts';
 import { freeName } from '../names.ts';
@@ -35,6 +35,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
     'session/fork': async ({ session: original, name }, caller) => {
       const runner = supervisor.runner(original);
       checkAtRest(runner.record.session);
+      supervisor.apply(original, { ...caller, callId: undefined }, () => {});
       const { history, stored } = storedOf(runner, roster);
       const agentSessionId = await history.fork(stored);
       const { session } = runner.record;
@@ -59,6 +60,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
       };
       supervisor.create(id, params, supervisor.environmentOf(caller), {
         proof: proofFor(caller, { id }),
+        variables: runner.variables,
         begin(step) {
           step.update({
             agentSessionId,
@@ -72,6 +74,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
           step.notice('info', `Forked from ${session.name}. Both work in the same directory.`);
         },
       });
+      supervisor.grants.copyDenials(original, id);
       return { id };
     },
 
@@ -132,12 +135,8 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
         await takeBack(runner, roster);
         throw error;
       });
-      return {
-        executable,
-        args,
-        cwd: stored.cwd,
-        environment: pick(stored.environment, ['PATH', ...agent.homeVariables]),
-      };
+      const environment = { ...projectVariables(runner.environment()), REEVE_SESSION: id };
+      return { executable, args, cwd: stored.cwd, environment };
     },
 
     'server/list': () => tryServers(supervisor),

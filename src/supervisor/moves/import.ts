@@ -5,7 +5,7 @@ import { describeError, Problem } from '../../model/problem.ts';
 import { pick } from '../../system/environment.ts';
 import { proofFor } from '../call-proof.ts';
 import { directoryFault } from '../directories.ts';
-import { canLocate } from '../environments.ts';
+import { canLocate } from '../environment/installation.ts';
 import { deriveName } from '../names.ts';
 import { addHistory, goElsewhere } from '../reducers/elsewhere.ts';
 import { type Choice, installationOf } from '../roster.ts';

@@ -1,7 +1,6 @@
 import type { History, Stored } from '../../agents/history.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Attended } from '../attendant.ts';
-import { environmentFor } from '../environments.ts';
 import { addHistory, goElsewhere, lastShown } from '../reducers/elsewhere.ts';
 import { pauseGoal } from '../reducers/goal.ts';
 import { letGo } from '../reducers/link.ts';
@@ -9,10 +8,8 @@ import { holdQueued } from '../reducers/outbox.ts';
 import type { Roster } from '../roster.ts';
 
 /** A session's conversation as its agent has it stored. */
-export function storedOf(
-  { record: { session }, clientEnvironment }: Attended,
-  roster: Roster,
-): { history: History; stored: Stored } {
+export function storedOf(attended: Attended, roster: Roster): { history: History; stored: Stored } {
+  const { session } = attended.record;
   const { agent, profile } = roster.lineupOf(session);
   const { agentSessionId, cwd, name } = session;
   if (!agent.history)
@@ -22,7 +19,7 @@ export function storedOf(
     );
   if (!agentSessionId)
     throw new Problem('conflict', `${name} has no conversation yet. Send it a message first.`);
-  const environment = environmentFor(session, agent, clientEnvironment);
+  const environment = attended.environment();
   return {
     history: agent.history,
     stored: {

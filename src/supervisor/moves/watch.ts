@@ -47,6 +47,9 @@ export function watch(
     name: deriveName(title, cwd, supervisor.names()),
     isWatched: true,
   };
-  supervisor.create(id, params, environment, { begin: join });
+  supervisor.create(id, params, environment, {
+    begin: join,
+    variables: supervisor.environments.recovered(id),
+  });
   return supervisor.runner(id);
 }

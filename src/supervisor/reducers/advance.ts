@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isScreened } from '../../grants/judge.ts';
 import type { Message } from '../../model/message.ts';
-import type { AgentSettings, Settings } from '../../model/session.ts';
+import type { AgentSettings, Session, Settings } from '../../model/session.ts';
 import type { Turn } from '../../model/turn.ts';
 import { goalMessage, goalToCapFor, goalWantsTurn, takeUpTurn, withGoalStated } from './goal.ts';
 import { markRefused } from './outbox.ts';
@@ -40,13 +40,14 @@ export function open(step: Step, trust?: boolean): void {
     step.update({ link: 'closed' });
     return;
   }
+  const { stored, now: variables } = environment();
   const toApply = isRejoining
     ? applied
-    : { settings: wantedSettings(step), profile, trusted, cappedFor: goalToCapFor(step.record) };
+    : { settings: wantedSettings(step), profile, variables, trusted, cappedFor: goalToCapFor(step.record) };
   step.update({
     link: 'opening',
     capabilities,
-    environment: environment(),
+    environment: stored,
     applied: { ...toApply, confirmed: true },
   });
   step.effects.push({
@@ -93,9 +94,7 @@ function applySettings(step: Step, next: Message | undefined): boolean {
   if (elsewhere) return true;
   if (!applied?.confirmed) return false;
   const isAtRest = workingSubagents === 0 && !step.requests.some(({ blocking }) => blocking);
-  const needsRestart = () =>
-    step.around.setup().profile !== applied.profile || goalToCapFor(step.record) !== applied.cappedFor;
-  if (next && isAtRest && needsRestart()) {
+  if (next && isAtRest && needsRestart(step, applied)) {
     step.effects.push({ type: 'close' });
     open(step);
     return false;
@@ -108,6 +107,14 @@ function applySettings(step: Step, next: Message | undefined): boolean {
   step.update({ applied: { ...applied, settings, confirmed: false } });
   step.effects.push({ type: 'configure', settings });
   return false;
+}
+
+function needsRestart({ around, record }: Step, applied: NonNullable<Session['applied']>): boolean {
+  const { profile, environment } = around.setup();
+  // An agent that has outlived a supervisor still has the variables that were lost with that.
+  const { now, whole } = environment();
+  const hasNewVariables = applied.variables !== now && applied.variables !== whole;
+  return profile !== applied.profile || hasNewVariables || goalToCapFor(record) !== applied.cappedFor;
 }
 
 function needsReadOnly({ review, readOnly }: Message): boolean {

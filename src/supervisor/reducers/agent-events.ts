@@ -1,6 +1,7 @@
 import type { AgentEvent } from '../../agents/contract.ts';
 import { agentAwaitsReset } from '../watchdogs/usage-limit.ts';
 import { showItem } from './activity.ts';
+import { backgroundChanged } from './background.ts';
 import { raiseRequest, withdraw } from './inbox.ts';
 import { letGo, lost, released } from './link.ts';
 import { markDelivered, markUndelivered } from './outbox.ts';
@@ -36,7 +37,7 @@ export function applyAgentEvent(step: Step, event: RecordEvent): void {
       step.update({ workingSubagents: event.working });
       break;
     case 'background':
-      step.update({ background: event.tasks });
+      backgroundChanged(step, event.tasks);
       break;
     case 'billing':
       step.update({ billing: event.billing });

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AgentEvent } from '../../agents/contract.ts';
 import type { Settings } from '../../model/session.ts';
 import { open } from './advance.ts';
+import { keepBackground } from './background.ts';
 import { comeBack } from './elsewhere.ts';
 import { fail } from './ending.ts';
 import { pauseGoal } from './goal.ts';
@@ -107,6 +108,7 @@ export function cutOff(step: Step): void {
 /** The connection is gone, so whatever still depended on it is settled here. */
 function settleLooseEnds(step: Step): void {
   step.update({ workingSubagents: 0 });
+  keepBackground(step, []);
   withdrawBlocking(step);
   for (const { id } of step.outbox) markUndelivered(step, id, 'unknown');
 }
@@ -145,10 +147,11 @@ export function wake(step: Step): void {
 }
 
 export function closeIfIdle(step: Step): void {
-  const { state, turn } = step.session;
-  const isQuiet = (state === 'idle' || state === 'failed') && !turn && step.around.runningItems.length === 0;
+  const { state, turn, background = [] } = step.session;
+  const isAtWork = turn !== null || background.length > 0 || step.around.runningItems.length > 0;
+  const isQuiet = (state === 'idle' || state === 'failed') && !isAtWork;
   // A server cannot unload what Reeve follows, and tells when it stirs again.
-  if (isQuiet && !step.session.background?.length && step.session.elsewhere?.how !== 'hooks') letGo(step);
+  if (isQuiet && step.session.elsewhere?.how !== 'hooks') letGo(step);
 }
 
 /** The next message starts the agent anew. */

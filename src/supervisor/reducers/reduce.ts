@@ -1,6 +1,7 @@
 import type { WatchdogConfig } from '../../config/schema.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { SessionState } from '../../model/session.ts';
+import { noteLostVariables } from '../environment/notices.ts';
 import { dropIfGoalEnded, isCapturing, keepWatch, noteTerms } from '../watchdogs/keep-watch.ts';
 import { advance } from './advance.ts';
 import { pursue } from './pursue.ts';
@@ -22,6 +23,7 @@ export function reduce(
   dropIfGoalEnded(step, record.session.goal);
   if (!isCapturing(step)) advance(step);
   noteTerms(step);
+  noteLostVariables(step);
   listSubagents(step);
   const state = stateOf(step.record);
   if (state !== record.session.state) step.update({ state, stateSince: around.now });

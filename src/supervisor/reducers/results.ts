@@ -46,7 +46,11 @@ function callFailed(step: Step, effect: Effect, reason: string, wasRefused: bool
     else markUndelivered(step, effect.message.id, 'unknown');
   }
   if (isTurnUnbegun(step, effect)) fail(step, reason);
-  else step.notice('error', `Could not ${effect.type}: ${reason}`);
+  else
+    step.notice(
+      'error',
+      `Could not ${effect.type === 'stop-background' ? 'stop that' : effect.type}: ${reason}`,
+    );
 }
 
 /** A reply can come late: after the agent has read the message, and even after the next turn was asked for. */

@@ -25,6 +25,15 @@ export type Effect =
   | { type: 'stop-background'; id: string }
   | { type: 'answer'; key: string; decision: Decision };
 
+export interface Trust {
+  /** The repository, or outside git the directory. */
+  place: string;
+  /** Its own settings that need trust. */
+  untrusted: string[];
+  /** What the person said about it before. */
+  earlier: LedgerEntry['decision'] | undefined;
+}
+
 /** How the session's agent would be started now. */
 export interface Setup {
   /** From its profile. */
@@ -32,10 +41,9 @@ export interface Setup {
   /** A digest of the rest of its profile. */
   profile: string;
   capabilities: Capabilities;
-  /** The variables to store. */
-  environment(): Record<string, string>;
-  /** The directory's own settings that need trust, and what the person said about it before. */
-  trust(): { untrusted: string[]; earlier: LedgerEntry['decision'] | undefined };
+  /** The variables to store, and digests of all that the agent would get: now, and if none had been lost. */
+  environment(): { stored: Record<string, string>; now: string; whole: string };
+  trust(): Trust;
 }
 
 /** All that a reducer may know beyond the session's record. */
@@ -46,6 +54,7 @@ export interface Surroundings {
   origin(): Origin;
   standing(): Standing;
   setup(): Setup;
+  lostVariables(): string[];
   earlierDecision(key: string): LedgerEntry | undefined;
   counter(name: string): Spent;
   storedItem(id: string): ItemContent | undefined;
@@ -70,6 +79,8 @@ export class Step {
   ended: EndedTurn | undefined;
   /** The session's run, if this step moves it on. */
   run: Run | undefined;
+  /** Of the session's variables, if this step gives it new ones. */
+  fingerprints: Record<string, string> | undefined;
 
   constructor(
     public record: SessionRecord,

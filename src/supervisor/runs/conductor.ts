@@ -101,10 +101,10 @@ export class Conductor {
   /** In a worktree, the programs of the goal's checks can be looked for only once it is set up. */
   private async checkCommandsOnce(): Promise<void> {
     const { goal, stages, ending } = this.run;
-    const { record, clientEnvironment } = this.runner;
+    const { record } = this.runner;
     if (!goal || ending || stages[0]?.begun || record.session.worktree?.setup !== 'done') return;
-    this.commandsChecked ??= checkCommands(checksOf(goal), record.session, clientEnvironment).catch((error) =>
-      this.end({ state: 'failed', reason: `goal: ${describeError(error)}` }),
+    this.commandsChecked ??= checkCommands(checksOf(goal), record.session, this.runner.environment()).catch(
+      (error) => this.end({ state: 'failed', reason: `goal: ${describeError(error)}` }),
     );
     await this.commandsChecked;
   }

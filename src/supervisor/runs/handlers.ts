@@ -138,8 +138,7 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
       ...attempt(task, session, runner.record.session.cwd, before.grants),
       earlier: receipt(task.id).attempts.slice(-KEPT_ATTEMPTS),
     };
-    runner.clientEnvironment = environmentOf(caller);
-    runner.apply((step) => {
+    supervisor.apply(session, { ...caller, callId: undefined }, (step) => {
       step.update({ settings });
       resumeRun(step, run, { turns: store.runs.turnsOf(session) });
     });

@@ -19,7 +19,8 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
   function landerFor(id: string, caller: Caller): Lander {
     const runner = supervisor.runner(id);
     const { worktree, goal, name } = runner.record.session;
-    const environment = caller.environment ?? runner.clientEnvironment;
+    // git runs the project's hooks, and a dashboard serves every project.
+    const environment = (!caller.isResident && caller.environment) || runner.environment();
     const task = goal?.objective ?? store.items.firstMessage(id) ?? name;
     const [subject = ''] = task.trim().split('\n');
     const message = subject.length > SUBJECT_LENGTH ? `${subject.slice(0, SUBJECT_LENGTH - 1)}…` : subject;

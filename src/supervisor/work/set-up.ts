@@ -24,7 +24,7 @@ export async function setUp(
   if (!worktree) return;
   const conclude = (reducer: Reducer) => attended.applyInTurn((step) => signal.aborted || reducer(step));
   try {
-    const { copy, setup, limitMs } = deps.roster.worktreesOf(worktree.source, attended.clientEnvironment);
+    const { copy, setup, limitMs } = deps.roster.worktreesOf(worktree.source, attended.environment());
     await copyFiles(worktree, copy);
     if (setup) await runSetup(setup, { worktree, limitMs, signal }, attended, deps);
     conclude((step) => {
@@ -76,7 +76,7 @@ async function runSetup(
   show({ ...item, status: 'running', exitCode: null, durationMs: null });
   attended.applyInTurn((step) => step.update({ activity: `Setting up: $ ${command}` }));
 
-  const environment = { ...attended.clientEnvironment, REEVE_SOURCE: worktree.source };
+  const environment = { ...attended.environment(), REEVE_SOURCE: worktree.source };
   const exitCode = await runCommand(
     {
       key: setupKey(id),

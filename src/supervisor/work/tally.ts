@@ -59,7 +59,7 @@ export class Tally {
   }
 
   /** Notes where the session's work starts from, the first time that its directory is found in a repository. */
-  async begin(attended: Attended, environment = attended.clientEnvironment): Promise<Work | undefined> {
+  async begin(attended: Attended, environment = attended.environment()): Promise<Work | undefined> {
     const { work, cwd } = attended.record.session;
     const found = work ? null : await repositoryAt(new Checkout(cwd, environment));
     const fresh = found && { ...found, edited: [], files: [], added: 0, removed: 0 };
@@ -68,7 +68,7 @@ export class Tally {
   }
 
   private async count(attended: Attended): Promise<void> {
-    const scope = await this.scope(attended, attended.clientEnvironment);
+    const scope = await this.scope(attended, attended.environment());
     const files = await diffOf(scope.root, scope, false);
     const counts = {
       files: pathsOf(files).slice(0, LIMITS.listedFiles),

@@ -1,0 +1,83 @@
+/** Which variables a session runs with, and what a client's call does to them. */
+import type { Caller } from '../../api/server.ts';
+import { layoutOf, repositoryOf } from '../../git/layout.ts';
+import type { Session } from '../../model/session.ts';
+import type { Fingerprints } from '../../store/fingerprints.ts';
+import { type Environment, pick } from '../../system/environment.ts';
+import type { Choice } from '../roster.ts';
+import type { Fingerprint } from './fingerprint.ts';
+import type { Logins } from './logins.ts';
+import { digestsOf, recovered, restored, type Variables, variablesFrom, withAdded } from './variables.ts';
+
+interface Dependencies {
+  /** The supervisor's, which is that of whichever client started it. */
+  own: Environment;
+  stored: Fingerprints;
+  fingerprint: Fingerprint;
+  logins: Logins;
+}
+
+export class Environments {
+  constructor(private readonly deps: Dependencies) {}
+
+  given(client: Environment): Variables {
+    return variablesFrom(client, this.deps.fingerprint);
+  }
+
+  recovered(session: string): Variables {
+    const { own, stored, fingerprint } = this.deps;
+    return recovered(stored.of(session), own, fingerprint);
+  }
+
+  /** All that runs for the session gets this. */
+  of(session: Session, variables: Variables, { agent, profile }: Choice): Environment {
+    const withoutHome = (environment: Environment) =>
+      pick(
+        environment,
+        Object.keys(environment).filter((name) => !agent.homeVariables.includes(name)),
+      );
+    const added = withoutHome({ ...this.withoutProfile(session, variables), ...profile.env });
+    return { ...session.environment, ...added, REEVE_SESSION: session.id };
+  }
+
+  withoutProfile({ id, environment }: Session, variables: Variables): Environment {
+    const login = this.deps.logins.variablesFor(variables);
+    return { ...pick(environment, ['PATH', 'HOME']), ...variables.values, ...login, REEVE_SESSION: id };
+  }
+
+  digestsOf(variables: Variables, stored: Session['environment']) {
+    return digestsOf(variables, stored.PATH, this.deps.fingerprint);
+  }
+
+  /** The session's variables after a call, by what the table of methods declares for that. */
+  afterCall(session: Session, variables: Variables, caller: Caller, choice: () => Choice): Variables {
+    const { environment: client, environmentUse: use = 'none', isResident } = caller;
+    if (!client || use === 'none') return variables;
+    if (!variables.fingerprints) return session.elsewhere ? variables : this.given(client);
+    const own = restored(variables, client, this.deps.fingerprint);
+    if (isResident || standsInAnotherRepository(client, session)) return own;
+    if (use === 'gives') return withAdded(own, client, this.deps.fingerprint);
+    // A new key is the usual cure for a failure.
+    return session.failure ? withAdded(own, loginOf(client, choice()), this.deps.fingerprint) : own;
+  }
+
+  /** For a session that takes over with another agent, whose login the earlier one may have had no use for. */
+  handedOn(variables: Variables, client: Environment, successor: Choice): Variables {
+    if (!variables.fingerprints) return this.given(client);
+    const own = restored(variables, client, this.deps.fingerprint);
+    return withAdded(own, { ...loginOf(client, successor), ...own.values }, this.deps.fingerprint);
+  }
+}
+
+function loginOf(client: Environment, { agent }: Choice): Environment {
+  return pick(
+    client,
+    Object.keys(client).filter((name) => agent.loginVariables?.test(name)),
+  );
+}
+
+/** Its variables are then likely that project's, as with direnv. */
+function standsInAnotherRepository({ PWD, HOME }: Environment, { cwd }: Session): boolean {
+  const there = PWD && layoutOf(PWD)?.main;
+  return Boolean(there) && there !== HOME && there !== repositoryOf(cwd);
+}

@@ -1,0 +1,118 @@
+/** Tries the MCP servers of the person's agents and profiles, as an agent would at its start. */
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { z } from 'zod';
+import type { Result } from '../api/methods.ts';
+import { LIMITS } from '../model/limits.ts';
+import { describeError } from '../model/problem.ts';
+import type { McpServer } from '../model/profile.ts';
+import { waitAtMost } from '../system/clock.ts';
+import type { Environment } from '../system/environment.ts';
+import { parseJson } from '../system/json.ts';
+import { lastLine, readLines } from '../system/lines.ts';
+import { outputOf } from '../system/processes.ts';
+import { VERSION } from '../version.ts';
+import { canLocate } from './environment/installation.ts';
+import { type Choice, installationOf } from './roster.ts';
+import type { SupervisorOptions } from './supervisor.ts';
+
+const ANSWER_MS = 15_000;
+const INITIALIZE = JSON.stringify({
+  jsonrpc: '2.0',
+  id: 1,
+  method: 'initialize',
+  params: {
+    protocolVersion: '2025-06-18',
+    capabilities: {},
+    clientInfo: { name: 'reeve', version: VERSION },
+  },
+});
+const Answer = z.object({ id: z.literal(1), error: z.object({ message: z.string() }).optional() });
+
+type Host = Pick<SupervisorOptions, 'roster' | 'processes' | 'clock' | 'scratch'>;
+
+/** A server that several agents name alike is tried once. */
+export async function checkMcpServers(host: Host, client: Environment): Promise<Result<'mcp/check'>> {
+  const lists = await Promise.all(host.roster.choices().map((choice) => serversOf(choice, client)));
+  const all = lists.flat();
+  const identityOf = ({ name, server, environment }: (typeof all)[number]) =>
+    JSON.stringify([name, server, environment]);
+  const distinct = new Map(all.map((entry) => [identityOf(entry), entry]));
+  return Promise.all(
+    [...distinct].map(async ([identity, { name, server, environment }]) => ({
+      name,
+      agents: all.filter((entry) => identityOf(entry) === identity).map(({ agent }) => agent),
+      trouble: await ('url' in server ? tryAddress(server) : tryProgram(server, environment, host)).catch(
+        describeError,
+      ),
+    })),
+  );
+}
+
+async function serversOf(choice: Choice, client: Environment) {
+  const { agent, profile, profileName, home } = choice;
+  const installation = installationOf(choice, client);
+  if (!canLocate(agent, installation)) return [];
+  const hasOwnConfig = home !== undefined || (profileName ?? agent.name) === agent.name;
+  // An agent whose config cannot be read says so in its own report.
+  const own = hasOwnConfig ? await agent.mcpServers?.(installation).catch(() => ({})) : {};
+  return Object.entries<McpServer>({ ...own, ...profile.mcp }).map(([name, server]) => ({
+    agent: profileName ?? agent.name,
+    name,
+    server,
+    environment: installation.environment,
+  }));
+}
+
+async function tryProgram(
+  { command, args, env }: Extract<McpServer, { command: string }>,
+  environment: Environment,
+  { processes, clock, scratch }: Host,
+): Promise<string | null> {
+  const key = `mcp-check-${randomUUID()}`;
+  const launch = { executable: command, args, environment: { ...environment, ...env }, cwd: scratch };
+  const { owned, child, log } = processes.startPiped(key, launch);
+  let trouble: string | null = `\`${command}\` gave no answer within ${ANSWER_MS / 1000} s`;
+  async function listen(): Promise<void> {
+    child.stdin?.write(`${INITIALIZE}\n`);
+    for await (const line of child.stdout ? readLines(child.stdout, LIMITS.agentRecordBytes) : []) {
+      const answer = Answer.safeParse(parseJson(String(line))).data;
+      if (!answer) continue;
+      trouble = answer.error ? `\`${command}\` refused to start (${answer.error.message})` : null;
+      return;
+    }
+    const { exitCode, signal } = await child;
+    trouble = `\`${command}\` ended with ${signal ?? `exit code ${exitCode}`}`;
+  }
+  try {
+    if (!owned) return `\`${command}\` cannot be run (${(await child).code})`;
+    await waitAtMost(clock, ANSWER_MS, listen());
+    const said = lastLine(outputOf(owned));
+    return trouble && (said ? `${trouble}, and said: ${said}` : trouble);
+  } finally {
+    await processes.end(key);
+    // What a server prints may hold its token.
+    rmSync(log, { force: true });
+  }
+}
+
+/** Without headers, a refusal is no fault: the agent may hold a login for it. */
+async function tryAddress({ url, headers }: Extract<McpServer, { url: string }>): Promise<string | null> {
+  const { host } = new URL(url);
+  const response = await fetch(url, {
+    method: 'POST',
+    headers: {
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+      ...headers,
+    },
+    body: INITIALIZE,
+    redirect: 'manual',
+    signal: AbortSignal.timeout(ANSWER_MS),
+  }).catch(() => null);
+  if (!response) return `${host} cannot be reached`;
+  await response.body?.cancel();
+  const { status } = response;
+  const isRefused = [401, 403].includes(status) && Object.keys(headers).length > 0;
+  return isRefused || status >= 500 ? `${host} answers with status ${status}` : null;
+}
