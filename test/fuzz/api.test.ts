@@ -44,6 +44,7 @@ async function startServer(cwd = temporaryDirectory()) {
     handlers,
     subscriptions: new Subscriptions(),
     earlierResult: (callId) => store.calls.resultOf(callId),
+    onClient() {},
     snapshots: snapshotsOf(supervisor),
     log() {},
   });

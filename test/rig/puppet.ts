@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { AgentEvent, OpenOptions } from '../../src/agents/contract.ts';
 import { unavailableAgent } from '../../src/agents/unavailable.ts';
+import { METHODS, type Method } from '../../src/api/methods.ts';
+import type { Caller } from '../../src/api/server.ts';
 import { resolvePaths } from '../../src/config/paths.ts';
 import type { Capabilities } from '../../src/model/capabilities.ts';
 import { openStore } from '../../src/store/store.ts';
@@ -36,7 +38,10 @@ export function manualClock() {
   };
 }
 
-export async function startPuppet(capabilities: Partial<Capabilities> = {}, { config = '', ...params } = {}) {
+export async function startPuppet(
+  capabilities: Partial<Capabilities> = {},
+  { config = '', environment = undefined, ...params } = {},
+) {
   const cwd = temporaryDirectory();
   const paths = resolvePaths({ REEVE_HOME: cwd });
   writeFileSync(paths.config, config);
@@ -51,7 +56,7 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
   const alerts: string[] = [];
   let ids = 0;
 
-  function boot() {
+  function boot(own = {}) {
     let isAlive = true;
     const recorder =
       (method: string) =>
@@ -59,7 +64,16 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
         if (!isAlive) await new Promise(() => {});
         received.push([method, ...args.map((arg) => arg.text ?? arg)]);
       };
-    const methods = ['send', 'steer', 'interrupt', 'compact', 'answer', 'close', 'configure'];
+    const methods = [
+      'send',
+      'steer',
+      'interrupt',
+      'compact',
+      'answer',
+      'close',
+      'configure',
+      'stopBackground',
+    ];
     const agent = {
       name: 'puppet',
       capabilities: {
@@ -72,6 +86,7 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
       },
       options: ['model', 'instructions'],
       homeVariables: [],
+      loginVariables: /^PUPPET_KEY$/,
       locate: () => 'puppet',
       untrustedSettings: () => untrusted,
       async open(options, listener) {
@@ -89,6 +104,7 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
     const supervisor = supervisorIn(paths, [agent], {
       store,
       scratch: cwd,
+      environment: own,
       clock: {
         ...clock,
         after: (milliseconds, callback) => clock.after(milliseconds, () => isAlive && callback()),
@@ -111,7 +127,7 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
   }
 
   let life = boot();
-  const { id: session } = await life.handlers['session/create']({ cwd, ...params }, {});
+  const { id: session } = await life.handlers['session/create']({ cwd, ...params }, { environment });
   await setImmediate();
 
   /** Commits a call, and returns before any of its effects has run. */
@@ -136,6 +152,19 @@ export async function startPuppet(capabilities: Partial<Capabilities> = {}, { co
       const result = await commit(method, params);
       await setImmediate();
       return result;
+    },
+    /** A call from a client with these variables, which the server passes on as the table of methods says. */
+    async callFrom(client: Pick<Caller, 'environment' | 'isResident'>, method: Method, params = {}) {
+      const caller = { ...client, environmentUse: METHODS[method].environment };
+      const result = await life.handlers[method]({ session, ...params }, caller);
+      await setImmediate();
+      return result;
+    },
+    /** Kills the supervisor, and has a client with these variables start the next. */
+    async restartFrom(own: Record<string, string>) {
+      life.die();
+      life = boot(own);
+      await setImmediate();
     },
     /** Queues a message with fields that no client's call can give it. */
     async queue(message: NewMessage) {

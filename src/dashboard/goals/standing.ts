@@ -1,4 +1,5 @@
 /** How a goal stands, in the few words that a row or a pane has room for. */
+import { formatClock } from '../../model/format.ts';
 import { type Goal, type GoalState, isPursued } from '../../model/goal.ts';
 import { type BudgetLine, describeBudgets, describeProgress } from '../../model/goal-wording.ts';
 import type { SessionRecord } from '../../model/overview.ts';

@@ -2,7 +2,7 @@
 import { type Environment, pick } from '../../system/environment.ts';
 import { LOGIN_VARIABLES } from '../../system/session-variables.ts';
 import { SshAgentRelays } from './ssh-agent-relays.ts';
-import { loginPartOf, type Variables } from './variables.ts';
+import type { Variables } from './variables.ts';
 
 const REMEMBERED = 50;
 
@@ -18,27 +18,25 @@ export class Logins {
   note(client: Environment): void {
     // An agent that calls Reeve has only what Reeve gave it.
     if (client.REEVE_AGENT) return;
-    const { SSH_AUTH_SOCK, TMUX } = client;
-    this.seen.set(
-      JSON.stringify([nameOf(client), SSH_AUTH_SOCK, TMUX]),
-      pick(client, [...LOGIN_VARIABLES, 'PATH']),
-    );
-    for (const key of [...this.seen.keys()].slice(0, -REMEMBERED)) this.seen.delete(key);
+    const key = JSON.stringify([nameOf(client), client.SSH_AUTH_SOCK, client.TMUX]);
+    this.seen.set(key, pick(client, [...LOGIN_VARIABLES, 'PATH']));
+    for (const old of [...this.seen.keys()].slice(0, -REMEMBERED)) this.seen.delete(old);
   }
 
-  /** A session gets none that it never had. Within its own login, it keeps what it was started with. */
-  variablesFor(variables: Variables): Environment {
-    const { fingerprints = {}, values } = variables;
-    const own = loginPartOf(variables);
-    const newest = [...this.seen.values()].findLast(nameOf) ?? [...this.seen.values()].at(-1) ?? {};
-    const ofNewest = pick(
-      newest,
-      LOGIN_VARIABLES.filter((name) => name in fingerprints),
-    );
-    const current = nameOf(newest) === nameOf(own) ? { ...ofNewest, ...own } : { ...own, ...ofNewest };
-    const relay =
-      fingerprints.SSH_AUTH_SOCK && this.relays.socketFor(fingerprints.SSH_AUTH_SOCK, values.SSH_AUTH_SOCK);
-    return relay ? { ...current, SSH_AUTH_SOCK: relay } : current;
+  /** A session gets none that it never had. */
+  variablesFor({ fingerprints = {}, values }: Variables): Environment {
+    const own = pick(values, LOGIN_VARIABLES);
+    const logins = [...this.seen.values()];
+    const newest = logins.findLast(nameOf) ?? logins.at(-1) ?? {};
+    const names = LOGIN_VARIABLES.filter((name) => name in fingerprints);
+    const kept = nameOf(newest) === nameOf(own) ? own : chosenDisplay(own);
+    const agent = fingerprints.SSH_AUTH_SOCK;
+    return {
+      ...own,
+      ...pick(newest, names),
+      ...kept,
+      ...(agent && { SSH_AUTH_SOCK: this.relays.socketFor(agent, own.SSH_AUTH_SOCK) }),
+    };
   }
 
   close(): void {
@@ -48,4 +46,9 @@ export class Logins {
 
 function nameOf({ SSH_CONNECTION, XDG_SESSION_ID }: Environment): string | undefined {
   return SSH_CONNECTION ?? XDG_SESSION_ID;
+}
+
+/** Over SSH, a local display such as Xvfb's was set on purpose, and outlasts the login. */
+function chosenDisplay(own: Environment): Environment {
+  return own.SSH_CONNECTION && own.DISPLAY?.startsWith(':') ? pick(own, ['DISPLAY', 'XAUTHORITY']) : {};
 }

@@ -3,7 +3,7 @@
  * supervisor knows which are missing, and takes one back from whoever has the very same value.
  */
 import { type Environment, pick } from '../../system/environment.ts';
-import { LOGIN_VARIABLES, projectVariables, serverVariables } from '../../system/session-variables.ts';
+import { projectVariables, serverVariables } from '../../system/session-variables.ts';
 import type { Fingerprint } from './fingerprint.ts';
 
 export interface Variables {
@@ -77,10 +77,6 @@ export function digestsOf(
 ) {
   const digest = (some: Environment) => fingerprint(JSON.stringify([projectVariables(some), path]));
   return { now: digest(pick(fingerprints, Object.keys(values))), whole: digest(fingerprints) };
-}
-
-export function loginPartOf({ values }: Variables): Environment {
-  return pick(values, LOGIN_VARIABLES);
 }
 
 function isMissing({ values, fingerprints = {} }: Variables, name: string): boolean {
