@@ -52,11 +52,12 @@ function textOf(content: z.infer<typeof Text>): string {
 }
 
 /** Claude Code heeds them only with a subscription. */
-function limitHeaders(percent: number | undefined): Record<string, string | number> {
+function limitHeaders({ limitPercent: percent, isOverage }: Reply): Record<string, string | number> {
   if (percent === undefined) return {};
   const reset = Math.floor(Date.now() / 1000) + 3600;
   return {
-    'anthropic-ratelimit-unified-status': 'allowed',
+    ...(isOverage && { 'anthropic-ratelimit-unified-overage-status': 'allowed' }),
+    'anthropic-ratelimit-unified-status': isOverage ? 'rejected' : 'allowed',
     'anthropic-ratelimit-unified-representative-claim': 'five_hour',
     'anthropic-ratelimit-unified-reset': reset,
     'anthropic-ratelimit-unified-5h-utilization': percent / 100,
@@ -82,7 +83,7 @@ export async function sendReply(response: ServerResponse, call: ModelCall, reply
     response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(whole));
     return;
   }
-  response.writeHead(200, { 'content-type': 'text/event-stream', ...limitHeaders(reply.limitPercent) });
+  response.writeHead(200, { 'content-type': 'text/event-stream', ...limitHeaders(reply) });
   sendEvent(response, 'message_start', { message });
 
   let index = 0;
