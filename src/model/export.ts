@@ -19,7 +19,7 @@ function blockOf(item: Item): string {
     case 'text':
       return item.text.trim() + status;
     case 'reasoning':
-      return item.text.trim() && quoted(`Thinking: ${item.text}`);
+      return item.isNote ? item.text.trim() : item.text.trim() && quoted(`Thinking: ${item.text}`);
     case 'command':
       return `Command${status}${item.exitCode ? `, exit ${item.exitCode}` : ''}:\n\n${fenced(`$ ${item.text}\n${item.output}`, 'console')}`;
     case 'edit':

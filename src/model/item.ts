@@ -28,7 +28,8 @@ export const ItemContent = z.discriminatedUnion('kind', [
     from: Author.optional(),
   }),
   common.extend({ kind: z.literal('text') }),
-  common.extend({ kind: z.literal('reasoning') }),
+  /** With `isNote` it tells the person of its progress, so it is shown whole. It is never a turn's answer. */
+  common.extend({ kind: z.literal('reasoning'), isNote: z.boolean().optional() }),
   /** `text` is the command line. */
   common.extend({
     kind: z.literal('command'),

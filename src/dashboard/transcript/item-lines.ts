@@ -63,7 +63,7 @@ export function canUnfold(item: Item): boolean {
     case 'edit':
       return item.files.length > 0;
     case 'reasoning':
-      return item.text.trim() !== '';
+      return !item.isNote && item.text.trim() !== '';
     case 'message':
       return item.from !== undefined || isLongMessage(item.text);
     default:
@@ -87,7 +87,7 @@ function layOut(item: Item, options: ItemOptions): readonly Line[] {
     case 'text':
       return proseLines(item, width);
     case 'reasoning':
-      return reasoningLines(item, options);
+      return item.isNote ? proseLines(item, width) : reasoningLines(item, options);
     case 'command':
       return commandLines(item, options);
     case 'edit':
