@@ -1,13 +1,19 @@
+import { environmentScenarios } from './environment.ts';
 import { faultScenarios } from './faults.ts';
 import { goalScenarios } from './goals.ts';
 import { grantScenarios } from './grants.ts';
 import { requestScenarios } from './requests.ts';
+import { restrictionScenarios } from './restrictions.ts';
 import { createStage } from './stage.ts';
 import { turnScenarios } from './turns.ts';
 
 /** The same scenarios for every real agent. */
-export function conformance(agent: string): void {
-  const stage = createStage(agent);
+export function conformance(agent: string, furnishing: 'empty' | 'lived-in' = 'empty'): void {
+  const stage = createStage(agent, furnishing);
+  if (furnishing === 'lived-in') {
+    restrictionScenarios(stage);
+    environmentScenarios(stage);
+  }
   turnScenarios(stage);
   requestScenarios(stage);
   grantScenarios(stage);

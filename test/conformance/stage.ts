@@ -6,13 +6,23 @@ import { createRegistry } from '../../src/agents/registry.ts';
 import type { Scene } from '../../src/demo/model/script.ts';
 import type { Capabilities } from '../../src/model/capabilities.ts';
 import { ACP, ACP_CONFIG } from '../rig/acp.ts';
-import { cleanUpAfterAll } from '../rig/clean-up.ts';
+import { cleanUpAfterAll, type Defer } from '../rig/clean-up.ts';
+import { createLivedInWorld } from '../rig/lived-in/lived-in.ts';
 import { createWorld, type World } from '../rig/world.ts';
 
 export type Stage = ReturnType<typeof createStage>;
 
+async function createEmptyWorld(scenes: Record<string, Scene>, defer: Defer) {
+  const world = await createWorld(scenes, defer);
+  writeFileSync(join(world.project, 'README.md'), 'A project.\n');
+  await world.git('init');
+  await world.git('add', '.');
+  await world.git('commit', '--message', 'Start');
+  return world;
+}
+
 /** The scenarios of a stage run in order and share a supervisor, as some agents take seconds to start. */
-export function createStage(agent: string) {
+export function createStage(agent: string, furnishing: 'empty' | 'lived-in') {
   const { capabilities } = createRegistry({})({ acp: ACP }).find(({ name }) => name === agent);
   const scenes: Record<string, Scene> = {};
   const defer = cleanUpAfterAll();
@@ -21,13 +31,18 @@ export function createStage(agent: string) {
   let previous: string | undefined;
 
   beforeAll(async () => {
-    world = await createWorld(scenes, defer);
+    world = await (furnishing === 'empty' ? createEmptyWorld : createLivedInWorld)(scenes, defer);
     world.configure(ACP_CONFIG);
-    writeFileSync(join(world.project, 'README.md'), 'A project.\n');
-    await world.git('init');
-    await world.git('add', '.');
-    await world.git('commit', '--message', 'Start');
+    if (furnishing === 'empty') return;
+    previous = (await world.run('new', '--name', 'trusting', '--agent', agent)).id;
+    const [question] = await world.run('inbox');
+    await world.run('approve', question.id);
+    await world.run('wait', 'trusting');
   });
+
+  function withoutOpeningWarnings(items) {
+    return furnishing === 'empty' ? items : items.filter(({ id }) => !id.startsWith('warning:'));
+  }
 
   /** Starts a session whose first message plays the scene. */
   async function start(scene: Scene, ...flags: string[]) {
@@ -47,7 +62,8 @@ export function createStage(agent: string) {
       run: (command: string, ...args: string[]) => world.run(command, name, ...args),
       record: () => world.record(name),
       request: () => world.untilRequest(name),
-      items: () => world.items(name),
+      /** Without the warnings that a lived-in world gives every session at its start. */
+      items: async () => withoutOpeningWarnings(await world.items(name)),
       deliveries: () => world.deliveries(name),
       /** Everything that the model had been given by its latest call. */
       input: () => calls().at(-1)?.body ?? '',
