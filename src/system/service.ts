@@ -1,4 +1,4 @@
-/** Running the supervisor under the system's service manager, where no logout can end it. */
+/** Running the supervisor under the system's service manager, which starts it again after a crash or a boot. */
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
@@ -10,10 +10,16 @@ export interface Service {
   content: string;
   /** What the person runs to put it to use. */
   commands: string[];
+  /** What to do where those cannot work. */
+  note?: string;
 }
 
 /** Tokens are never written down. Agents get theirs from the client that starts them. */
 const CARRIED_VARIABLES = ['PATH', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME'];
+
+const WITHOUT_DESKTOP = `It runs while you are logged in at this Mac's desktop, where agents can read their logins in the keychain.
+If you have only SSH, do without it: the supervisor outlasts a hang-up by itself. Claude Code then needs a
+token from \`claude setup-token\`, exported as CLAUDE_CODE_OAUTH_TOKEN.`;
 
 export function serviceFor(
   platform: string,
@@ -26,9 +32,9 @@ export function serviceFor(
     const path = join(environment.HOME || homedir(), 'Library', 'LaunchAgents', 'reeve.plist');
     const commands = [
       'reeve daemon stop',
-      'launchctl bootstrap user/$(id -u) ~/Library/LaunchAgents/reeve.plist',
+      'launchctl bootstrap gui/$(id -u) ~/Library/LaunchAgents/reeve.plist',
     ];
-    return { path, content: launchdAgent(command, variables), commands };
+    return { path, content: launchdAgent(command, variables), commands, note: WITHOUT_DESKTOP };
   }
   return {
     path: join(xdg(environment, 'XDG_CONFIG_HOME', '.config'), 'systemd', 'user', 'reeve.service'),
@@ -56,6 +62,7 @@ WantedBy=default.target
 `;
 }
 
+/** It runs in the desktop's session, as an agent of the type `Background` cannot read logins in the keychain. */
 function launchdAgent(command: string[], variables: Environment): string {
   const string = (text: string) =>
     `<string>${text.replace(/[&<>]/g, (c) => `&#${c.charCodeAt(0)};`)}</string>`;
@@ -67,7 +74,7 @@ function launchdAgent(command: string[], variables: Environment): string {
   <key>Label</key><string>reeve</string>
   <key>ProgramArguments</key><array>${command.map(string).join('')}</array>
   <key>EnvironmentVariables</key><dict>${environment.join('')}</dict>
-  <key>LimitLoadToSessionType</key><string>Background</string>
+  <key>LimitLoadToSessionType</key><string>Aqua</string>
   <key>RunAtLoad</key><true/>
   <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
   <key>AbandonProcessGroup</key><true/>

@@ -36,6 +36,14 @@ test('odd paths are quoted for systemd and for launchd', () => {
   expect(content('darwin')).toContain('<key>PATH</key><string>/a "b"/100%:/&#60;c&#62;&#38;</string>');
 });
 
+test("on macOS the supervisor runs in the desktop's session, which can read the keychain", () => {
+  const environment = { HOME: '/h' };
+  const { content, commands, note } = serviceFor('darwin', ['node'], resolvePaths(environment), environment);
+  expect(content).toContain('<key>LimitLoadToSessionType</key><string>Aqua</string>');
+  expect(commands).toContain('launchctl bootstrap gui/$(id -u) ~/Library/LaunchAgents/reeve.plist');
+  expect(note).toMatch(/only SSH.*claude setup-token/s);
+});
+
 const IN_SESSION = { 'proc/7/cgroup': '0::/user.slice/user-1000.slice/session-3.scope\n' };
 const IN_SERVICE = {
   'proc/7/cgroup': '0::/user.slice/user-1000.slice/user@1000.service/app.slice/reeve.service\n',

@@ -72,7 +72,7 @@ async function install(): Promise<Outcome> {
   const environment = ownEnvironment();
   checkMayAct(environment);
   const { SUPERVISOR_COMMAND } = await import('../../api/launch.ts');
-  const { path, content, commands } = serviceFor(
+  const { path, content, commands, note } = serviceFor(
     process.platform,
     [...SUPERVISOR_COMMAND],
     resolvePaths(),
@@ -83,7 +83,9 @@ async function install(): Promise<Outcome> {
   const steps = commands.map((command) => `  ${command}`);
   return {
     json: { path, commands },
-    text: [`Wrote ${path}. When your sessions can pause, run:`, ...steps].join('\n'),
+    text: [`Wrote ${path}. When your sessions can pause, run:`, ...steps, ...(note ? ['', note] : [])].join(
+      '\n',
+    ),
   };
 }
 
