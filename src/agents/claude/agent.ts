@@ -1,14 +1,18 @@
 import { Problem } from '../../model/problem.ts';
 import type { Agent, AgentHost } from '../contract.ts';
 import { readVersion, versionFault } from '../installation.ts';
+import { LOGIN_VARIABLES } from './billing.ts';
 import { Conversation } from './conversation.ts';
+import { Guards } from './guards.ts';
 import { claudeHistory } from './history.ts';
 import { ClaudeHooks } from './hooks/hooks.ts';
 import { CLAUDE, inspect, locate } from './installation.ts';
+import { ownServers } from './mcp.ts';
 import { untrustedSettings } from './trust.ts';
 
 export function createClaude(host: AgentHost): Agent {
   const hooks = new ClaudeHooks(host);
+  const guards = new Guards();
   return {
     name: 'claude',
     capabilities: {
@@ -40,7 +44,9 @@ export function createClaude(host: AgentHost): Agent {
     ],
     homeVariables: ['CLAUDE_CONFIG_DIR', 'HOME'],
     environmentForHome: (home) => ({ CLAUDE_CONFIG_DIR: home }),
+    loginVariables: LOGIN_VARIABLES,
     locate,
+    mcpServers: ownServers,
     inspect: (installation) => inspect(host, installation),
     untrustedSettings,
     history: claudeHistory(host),
@@ -51,7 +57,7 @@ export function createClaude(host: AgentHost): Agent {
       const executable = locate({ environment, executable: profile.executable });
       const fault = versionFault(CLAUDE, await readVersion(executable, environment));
       if (fault) throw new Problem('failed', fault);
-      return Conversation.open(host, executable, options, emit);
+      return Conversation.open({ host, executable, guards }, options, emit);
     },
   };
 }

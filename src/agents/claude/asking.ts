@@ -1,28 +1,63 @@
 /** Makes Claude Code ask, and keeps each of its requests waiting until the supervisor answers. */
 import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import type { HookInput, HookJSONOutput, Options, PermissionResult } from '@anthropic-ai/claude-agent-sdk';
+import { isDeepStrictEqual } from 'node:util';
+import type {
+  CanUseTool,
+  ElicitationRequest,
+  PermissionResult,
+  PreSkillShellCommandHookInput,
+  PreToolUseHookInput,
+} from '@anthropic-ai/claude-agent-sdk';
 import { z } from 'zod';
 import type { Decision } from '../../model/decision.ts';
-import type { Emit } from '../contract.ts';
-import type { Modes } from './modes.ts';
+import type { Emit, OpenOptions } from '../contract.ts';
+import type { HookRuns } from './hook-runs.ts';
+import type { InForce } from './in-force.ts';
 import { type Translated, translateForm, translateToolRequest } from './requests.ts';
+import type { Screening } from './screening.ts';
+import { type Call, commandOf } from './tools.ts';
 
 /** The longest that a timer can run, which is some 24 days. */
 export const HOOK_WAIT_SECONDS = 2_147_000;
 
-const Input = z.record(z.string(), z.unknown()).catch({});
+export const Input = z.record(z.string(), z.unknown()).catch({});
 
-interface Surroundings {
-  cwd: string;
-  modes: Pick<Modes, 'mustAsk' | 'hasOwnApprover'>;
+interface Surroundings extends Pick<OpenOptions, 'cwd' | 'isForbidden'> {
+  screening: Screening;
+  hookRuns: HookRuns;
+  look(): Promise<InForce>;
   nameOf(subagent: string): string;
+}
+
+/** A hook's `ask` outranks allow rules, in sub-agents too, and leaves deny rules in force. */
+export interface Verdict {
+  permissionDecision?: 'ask' | 'deny';
+  permissionDecisionReason?: string;
+}
+
+interface Asker {
+  subagent: string | undefined;
+  signal: AbortSignal;
+  item?: string;
+  withinMode?: boolean;
+}
+
+/** What a hook has learnt about the latest call of a sub-agent, or of the session itself. */
+interface Screened {
+  /** Where its shell is. Only hooks are told. */
+  cwd: string;
+  hooksBegun: number;
 }
 
 export class Asking {
   private readonly waiting = new Map<string, (decision: Decision) => void>();
-  /** Where the shell of each sub-agent is, and under `undefined` the session's own. Only hooks are told. */
-  private readonly directories = new Map<string | undefined, string>();
+  private readonly latest = new Map<string | undefined, Screened>();
+  /** By call. They were approved ahead of Claude Code's own request, which then needs no second answer. */
+  private readonly approved = new Map<
+    string,
+    { input: unknown; extras: string[]; result: PermissionResult }
+  >();
 
   constructor(
     private readonly around: Surroundings,
@@ -33,62 +68,72 @@ export class Asking {
     return [...this.waiting.keys()];
   }
 
-  get callbacks(): Options {
-    return {
-      canUseTool: (tool, input, grounds) =>
-        this.askAboutTool({ id: grounds.toolUseID, tool, input }, grounds.agentID, grounds.signal, grounds),
-      onElicitation: (request, { signal }) => this.ask(translateForm(request), undefined, signal),
-      hooks: {
-        PreToolUse: [
-          {
-            hooks: [(input, _, { signal }) => this.beforeTool(input, signal)],
-            timeout: HOOK_WAIT_SECONDS,
-            // Claude Code goes on with its turn after a crash of the supervisor.
-            onFailure: 'block',
-          },
-        ],
-      },
-    };
-  }
-
   answer(key: string, decision: Decision): void {
     this.waiting.get(key)?.(decision);
   }
 
-  /** A hook's `ask` outranks allow rules, in sub-agents too, and leaves deny rules in force. */
-  private async beforeTool(hook: HookInput, signal: AbortSignal): Promise<HookJSONOutput> {
-    if (hook.hook_event_name !== 'PreToolUse') return {};
-    const { tool_name: tool, agent_id: subagent, hook_event_name: hookEventName } = hook;
-    const input = Input.parse(hook.tool_input);
-    const { modes } = this.around;
-    this.directories.set(subagent, hook.cwd);
-    if (!modes.mustAsk(tool, input, hook.permission_mode)) return {};
-    if (!modes.hasOwnApprover) return { hookSpecificOutput: { hookEventName, permissionDecision: 'ask' } };
+  async beforeCall(
+    hook: PreToolUseHookInput | PreSkillShellCommandHookInput,
+    signal: AbortSignal,
+  ): Promise<Verdict> {
+    const { screening, hookRuns, look, isForbidden } = this.around;
+    const { tool_name: tool, tool_use_id: item, agent_id: subagent, cwd } = hook;
+    const call = { tool, input: Input.parse(hook.tool_input), cwd };
+    const asker = { subagent, signal, item };
+    this.latest.set(subagent, { cwd, hooksBegun: hookRuns.begun });
 
-    // That approver would answer an ordinary request before the person could.
-    const result = await this.askAboutTool({ id: hook.tool_use_id, tool, input }, subagent, signal, {});
-    const permissionDecisionReason = result.behavior === 'deny' ? result.message : undefined;
-    return {
-      hookSpecificOutput: { hookEventName, permissionDecision: result.behavior, permissionDecisionReason },
-    };
+    const plain = translateToolRequest({ ...call, grounds: {} });
+    if (isForbidden?.(plain.content)) {
+      // Should the grant have ended meanwhile, the call goes the usual way.
+      const result = await this.ask(plain, { ...asker, withinMode: true });
+      if (result.behavior === 'deny') return denial(result.message);
+    }
+    const handling = await screening.handling(call, hook, look);
+    if (handling === 'pass') return {};
+    // A command inside a skill cannot be left to Claude Code to ask about.
+    const isOrdinary = hook.hook_event_name === 'PreToolUse';
+    if (handling === 'ask' && isOrdinary) return { permissionDecision: 'ask' };
+
+    const request = translateToolRequest({
+      ...call,
+      grounds: {},
+      isAskedByRule: (await look()).mayAsk(call),
+    });
+    const result = await this.ask(request, asker);
+    if (result.behavior === 'deny') return denial(result.message);
+    if (!isOrdinary) return {};
+    this.approved.set(item, { input: call.input, extras: request.content.extras, result });
+    // A hook may yet deny it.
+    return { permissionDecision: 'ask' };
   }
 
-  private askAboutTool(
-    { id, tool, input }: { id: string; tool: string; input: Record<string, unknown> },
-    subagent: string | undefined,
-    signal: AbortSignal,
-    grounds: unknown,
-  ): Promise<PermissionResult> {
-    const cwd = this.directories.get(subagent) ?? this.around.cwd;
-    return this.ask(translateToolRequest({ tool, input, cwd, grounds }), subagent, signal, id);
-  }
+  readonly canUseTool: CanUseTool = async (tool, input, grounds) => {
+    const { toolUseID: item, agentID: subagent, signal } = grounds;
+    const { cwd, hooksBegun } = this.latest.get(subagent) ?? { cwd: this.around.cwd, hooksBegun: 0 };
+    const call: Call = { tool, input, cwd };
+    const inForce = await this.around.look();
+    const isAskedByRule = commandOf(call) !== null && inForce.mayAsk(call);
+    const request = translateToolRequest({ ...call, grounds, isAskedByRule });
 
-  private async ask<Reply>(
-    { content, respond }: Translated<Reply>,
-    subagent: string | undefined,
-    signal: AbortSignal,
-    item?: string,
-  ) {
+    const earlier = this.approved.get(item);
+    this.approved.delete(item);
+    const isSettled =
+      earlier &&
+      isDeepStrictEqual(earlier.input, input) &&
+      request.content.extras.every((extra) => earlier.extras.includes(extra));
+    const result = isSettled ? earlier.result : await this.ask(request, { subagent, signal, item });
+    const mayBeDenied =
+      ['command', 'edit', 'tool'].includes(request.content.kind) &&
+      inForce.hooksFor('PermissionRequest', tool).length > 0;
+    if (result.behavior === 'allow' && mayBeDenied)
+      await this.around.hookRuns.untilDecided(hooksBegun, signal);
+    return result;
+  };
+
+  readonly onElicitation = (request: ElicitationRequest, { signal }: { signal: AbortSignal }) =>
+    this.ask(translateForm(request), { subagent: undefined, signal });
+
+  private async ask<Reply>({ content, respond }: Translated<Reply>, { subagent, signal, ...place }: Asker) {
     // The SDK calls back ahead of the output that it read just before, which may announce the sub-agent.
     await setImmediate();
     if (signal.aborted) return respond({ type: 'deny' });
@@ -106,8 +151,12 @@ export class Asking {
       this.waiting.set(key, settle);
       signal.addEventListener('abort', withdraw);
       const name = subagent ? this.around.nameOf(subagent) : null;
-      this.emit({ type: 'request', request: { key, item, content, subagent: name, blocking: true } });
+      this.emit({ type: 'request', request: { key, ...place, content, subagent: name, blocking: true } });
     });
     return respond(decision);
   }
+}
+
+export function denial(reason: string): Verdict {
+  return { permissionDecision: 'deny', permissionDecisionReason: reason };
 }

@@ -5,17 +5,31 @@ import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { AgentCommand } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
-import { Problem } from '../../model/problem.ts';
+import { describeError, Problem } from '../../model/problem.ts';
 import type { Settings } from '../../model/session.ts';
 import { waitAtMost } from '../../system/clock.ts';
 import { stackOf } from '../../system/log.ts';
-import type { AgentHost, Connection, Emit, OpenOptions, OutgoingMessage } from '../contract.ts';
+import {
+  type AgentHost,
+  type Connection,
+  type Emit,
+  type OpenOptions,
+  type OutgoingMessage,
+  Refusal,
+} from '../contract.ts';
+import { isHeldAside } from '../stored-items.ts';
 import { Asking } from './asking.ts';
+import { callbacksFor } from './callbacks.ts';
+import { type Guards, lostGuardsWarning } from './guards.ts';
+import { readInForce } from './in-force.ts';
 import { greet, LOGGED_OUT } from './installation.ts';
-import { launchOptions } from './launch.ts';
+import { launchOptions, profileWarnings } from './launch.ts';
 import { Listener } from './listener.ts';
 import { ClaudeProcess } from './process.ts';
+import { Screening } from './screening.ts';
+import { readSurrounding } from './settings-files.ts';
 import { hasCompleted, readConversation, type StoredConversation } from './stored.ts';
+import { mayLoadOwnSettings } from './trust.ts';
 
 const STOP_WAIT_MS = 3000;
 
@@ -23,6 +37,7 @@ interface Parts {
   claude: ClaudeProcess;
   listener: Listener;
   asking: Asking;
+  screening: Screening;
   /** Once aborted, no event gets out. */
   silence: AbortController;
   /** A file that exists while the connection is open, and so outlasts only a crash of the supervisor. */
@@ -34,8 +49,7 @@ export class Conversation implements Connection {
   private isOpen = false;
 
   static async open(
-    host: AgentHost,
-    executable: string,
+    { host, executable, guards }: { host: AgentHost; executable: string; guards: Guards },
     options: OpenOptions,
     report: Emit,
   ): Promise<Conversation> {
@@ -52,17 +66,27 @@ export class Conversation implements Connection {
     const emit: Emit = (event) => {
       if (!silence.signal.aborted) report(event);
     };
-    const listener = new Listener(id, options, host.clock, emit);
-    const asking = new Asking(
-      { cwd, modes: listener.modes, nameOf: (task) => listener.tasks.nameOf(task) },
+    const surrounding = await readSurrounding(cwd, environment);
+    const standing = { ...surrounding, environment, isLoaded: mayLoadOwnSettings(options), managed: {} };
+    const listener = new Listener(id, options, standing, host, emit);
+    const screening = new Screening(options, listener.modes);
+    const asking: Asking = new Asking(
+      {
+        cwd,
+        isForbidden: options.isForbidden,
+        screening,
+        hookRuns: listener.hookRuns,
+        look: () => readInForce(claude),
+        nameOf: (task) => listener.tasks.nameOf(task),
+      },
       emit,
     );
     const claude = await ClaudeProcess.start(host, key, {
-      ...launchOptions(executable, options),
-      ...asking.callbacks,
+      ...launchOptions(executable, options, standing, guards),
+      ...callbacksFor({ asking, listener, screening }, emit),
       ...(isResumed ? { resume: id } : { sessionId: id }),
     });
-    const parts = { claude, listener, asking, silence, marker: join(host.files, `${key}.open`) };
+    const parts = { claude, listener, asking, screening, silence, marker: join(host.files, `${key}.open`) };
     const conversation = new Conversation(host, options, parts, emit);
     try {
       await conversation.begin(history);
@@ -86,13 +110,16 @@ export class Conversation implements Connection {
   ) {}
 
   async send(message: OutgoingMessage): Promise<void> {
-    const { claude, listener } = this.parts;
-    listener.turns.isInterrupted = false;
-    claude.write(listener.deliveries.track(message));
+    const { claude, listener, screening } = this.parts;
+    await listener.modes.keepUp(claude).catch((error) => {
+      throw new Refusal(describeError(error));
+    });
+    screening.startOver();
+    this.write(message);
   }
 
   async steer(message: OutgoingMessage): Promise<void> {
-    if (this.parts.listener.turns.isRunning) await this.send(message);
+    if (this.parts.listener.turns.isRunning) this.write(message);
     else this.emit({ type: 'undelivered', message: message.id, cause: 'missed' });
   }
 
@@ -102,14 +129,16 @@ export class Conversation implements Connection {
   }
 
   async interrupt(): Promise<void> {
+    const { wakeUps } = this.parts.listener;
+    await this.halt();
+    wakeUps.callOff(wakeUps.pending.map(({ id }) => id));
+  }
+
+  async stopBackground(id: string): Promise<void> {
     const { claude, listener } = this.parts;
-    listener.turns.isInterrupted = true;
-    const hadSubagents = listener.tasks.workingSubagents > 0;
-    // The SDK writes a message a moment after it takes it, and the interrupt must not get there first.
-    await setImmediate();
-    await claude.call((query) => query.interrupt({ cancelQueued: true }));
-    await listener.tasks.stopAll(claude);
-    if (hadSubagents) await listener.meter.recount(claude);
+    if (listener.wakeUps.pending.some((task) => task.id === id)) listener.wakeUps.callOff([id]);
+    else await listener.tasks.stop(claude, id);
+    listener.showBackground();
   }
 
   async configure(settings: Settings): Promise<void> {
@@ -133,18 +162,41 @@ export class Conversation implements Connection {
   async close(): Promise<void> {
     const wasOpen = this.isOpen;
     this.isOpen = false;
-    if (wasOpen) await waitAtMost(this.host.clock, STOP_WAIT_MS, this.interrupt());
+    if (wasOpen) await waitAtMost(this.host.clock, STOP_WAIT_MS, this.halt());
     await this.end().finally(() => this.parts.silence.abort());
+  }
+
+  private write(message: OutgoingMessage): void {
+    const { claude, listener } = this.parts;
+    listener.turns.isInterrupted = false;
+    claude.write(listener.deliveries.track(message));
+  }
+
+  /** Leaves its cron jobs, which come back when the conversation is resumed. */
+  private async halt(): Promise<void> {
+    const { claude, listener } = this.parts;
+    listener.turns.isInterrupted = true;
+    const hadSubagents = listener.tasks.workingSubagents > 0;
+    // The SDK writes a message a moment after it takes it, and the interrupt must not get there first.
+    await setImmediate();
+    await claude.call((query) => query.interrupt({ cancelQueued: true, cancelLoopWakeups: true }));
+    await listener.tasks.stopAll(claude);
+    if (hadSubagents) await listener.meter.recount(claude);
   }
 
   private async begin(history: StoredConversation | null): Promise<void> {
     const { claude, listener, asking, marker } = this.parts;
     const { settings, unconfirmed, agentSessionId } = this.options;
-    if (!(await greet(claude)).isLoggedIn) throw new Problem('failed', LOGGED_OUT);
+    const { billing, jobs } = await greet(claude);
+    if (!billing) throw new Problem('failed', LOGGED_OUT);
     this.emit({ type: 'identified', agentSessionId: listener.conversation });
     if (history) await listener.meter.resume(claude);
     await this.configure(settings);
-    this.checkProfile();
+    this.emit({ type: 'billing', billing });
+    listener.wakeUps.replace(jobs);
+    const lostGuards = !isHeldAside(this.options.name) && lostGuardsWarning(listener.modes.standing);
+    for (const warning of [...profileWarnings(this.options.profile, listener.meter.size), lostGuards])
+      if (warning) listener.warn(warning);
 
     listener.deliveries.settle(unconfirmed, history);
     // Only after a crash of the supervisor does the history hold anything that went unheard.
@@ -162,26 +214,11 @@ export class Conversation implements Connection {
       openRequests: asking.openRequests,
       hasBackgroundWork: false,
     });
+    void listener.mcp.look(claude);
     void listener.listen(claude).then(
       () => this.lose('exited'),
       (error) => this.lose(error),
     );
-  }
-
-  private checkProfile(): void {
-    const { tier, contextWindow } = this.options.profile;
-    const { listener } = this.parts;
-    if (tier && !['fast', 'default'].includes(tier)) {
-      listener.warn(
-        `Claude Code has no tier "${tier}", so the session goes on with the default tier. Use "fast".`,
-      );
-    }
-    const { size } = listener.meter;
-    if (contextWindow && contextWindow !== size) {
-      listener.warn(
-        `Claude Code refused a context window of ${contextWindow} tokens, and uses ${size}. Correct the profile.`,
-      );
-    }
   }
 
   private async lose(error: unknown): Promise<void> {

@@ -9,7 +9,8 @@ import { describeError, Problem } from '../../model/problem.ts';
 import { type Environment, findExecutable } from '../../system/environment.ts';
 import type { AgentHost, Installation } from '../contract.ts';
 import { locateProgram, missingReport, type Program, readVersion, versionFault } from '../installation.ts';
-import { HOW_TO_LOG_IN } from './failures.ts';
+import { Account, billingOf, isLoggedIn } from './billing.ts';
+import { howToLogIn } from './failures.ts';
 import { ClaudeProcess } from './process.ts';
 
 const SDK = '@anthropic-ai/claude-agent-sdk';
@@ -21,10 +22,11 @@ export const CLAUDE: Program = {
   install: 'npm install -g @anthropic-ai/claude-code',
   upgrade: 'claude update',
 };
-export const LOGGED_OUT = `Claude Code is not logged in. ${HOW_TO_LOG_IN}`;
+export const LOGGED_OUT = `Claude Code is not logged in. ${howToLogIn()}`;
 
 const Greeting = z.object({
-  account: z.object({ tokenSource: z.string().optional(), apiKeySource: z.string().default('none') }),
+  account: Account,
+  work_in_flight: z.object({ session_cron_list: z.unknown().optional() }).optional(),
   models: z.array(
     z.object({
       value: z.string(),
@@ -54,8 +56,9 @@ function sdkCopy(): string | null {
 }
 
 export async function greet(claude: ClaudeProcess) {
-  const { account, models } = Greeting.parse(await claude.call((query) => query.initializationResult()));
-  return { isLoggedIn: account.tokenSource !== 'none' || account.apiKeySource !== 'none', models };
+  const greeting = Greeting.parse(await claude.call((query) => query.initializationResult()));
+  const { account, models, work_in_flight: work } = greeting;
+  return { billing: isLoggedIn(account) ? billingOf(account) : null, models, jobs: work?.session_cron_list };
 }
 
 export async function inspect(host: AgentHost, installation: Installation): Promise<AgentReport> {
@@ -80,7 +83,7 @@ async function readAccount(
 ): Promise<Partial<AgentReport>> {
   const claude = await ClaudeProcess.start(host, `claude-inspect-${randomUUID()}`, {
     pathToClaudeCodeExecutable: executable,
-    env,
+    env: { ...env, CLAUDE_CODE_DISABLE_CRON: '1' },
     settingSources: ['user'],
     settings: { disableAllHooks: true },
     settingsDelivery: 'initialize',
@@ -88,9 +91,9 @@ async function readAccount(
     persistSession: false,
   });
   try {
-    const { isLoggedIn, models } = await greet(claude);
-    const account = isLoggedIn
-      ? ({ status: 'ready' } as const)
+    const { billing, models } = await greet(claude);
+    const account = billing
+      ? ({ status: 'ready', billing } as const)
       : ({ status: 'logged-out', advice: LOGGED_OUT } as const);
     return { ...account, models: distinctModels(models) };
   } catch (error) {

@@ -1,37 +1,87 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Options } from '@anthropic-ai/claude-agent-sdk';
+import { inMainCheckout } from '../../git/layout.ts';
+import type { Profile } from '../../model/profile.ts';
 import type { OpenOptions } from '../contract.ts';
 import { isHeldAside } from '../stored-items.ts';
-import { mayLoadOwnSettings } from './trust.ts';
+import type { Guards } from './guards.ts';
+import { instructionsLeftBehind, MAIN_CHECKOUT } from './left-behind.ts';
+import { serversOfProfile } from './mcp.ts';
+import { overlayFor } from './overlay.ts';
+import type { Standing } from './restrictions.ts';
+import type { Fields } from './settings-files.ts';
+import { WITHHELD_TOOLS } from './tools.ts';
+import { STORED_JOBS } from './wake-ups.ts';
 
 /** What holds for the life of a process. What can change between turns is applied once it runs. */
-export function launchOptions(executable: string, options: OpenOptions): Options {
+export function launchOptions(
+  executable: string,
+  options: OpenOptions,
+  standing: Standing,
+  guards: Guards,
+): Options {
   const { cwd, environment, settings, profile } = options;
-  const servers = Object.entries(profile.mcp ?? {}).map(
-    ([name, server]) => [name, 'url' in server ? { type: 'http' as const, ...server } : server] as const,
-  );
+  const { isLoaded } = standing;
+  const isAside = isHeldAside(options.name);
+  const hooks = guards.hooksFor(standing, isAside);
+  const twin = JSON.stringify(hooks).includes(MAIN_CHECKOUT) && inMainCheckout(cwd);
+  const instructions = [...(isLoaded ? instructionsLeftBehind(standing) : []), profile.instructions];
+  const forbidden = profile.forbidTools?.map((tool) => tool.replace(/^([\w-]+)\.([\w-]+)$/, 'mcp__$1__$2'));
+  // Claude Code runs the jobs that are stored in a directory whether or not it loads its settings.
+  const mayNotSchedule = isAside || (!isLoaded && existsSync(join(cwd, STORED_JOBS)));
+  const overlay: Fields = { ...overlayFor(standing), hooks };
   return {
     pathToClaudeCodeExecutable: executable,
     cwd,
-    env: { ...environment, CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
+    env: {
+      ...environment,
+      CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1',
+      ...(mayNotSchedule && { CLAUDE_CODE_DISABLE_CRON: '1' }),
+      ...(twin && { [MAIN_CHECKOUT]: twin }),
+    },
     model: settings.model,
-    persistSession: !isHeldAside(options.name),
+    persistSession: !isAside,
     maxBudgetUsd: options.spendCapUsd,
     // Left out, it could be `auto`, in which a classifier approves.
     permissionMode: 'default',
     // Left out, the prompt would not be Claude Code's.
-    systemPrompt: { type: 'preset', preset: 'claude_code', append: profile.instructions, snapshot: false },
-    settingSources: mayLoadOwnSettings(options) ? ['user', 'project', 'local'] : ['user'],
+    systemPrompt: {
+      type: 'preset',
+      preset: 'claude_code',
+      append: instructions.filter(Boolean).join('\n\n') || undefined,
+      snapshot: false,
+    },
+    settingSources: isLoaded ? ['user', 'project', 'local'] : ['user'],
     settings: {
+      ...overlay,
       disableAutoMode: 'disable',
       useAutoModeDuringPlan: false,
       fastMode: profile.tier === undefined ? undefined : profile.tier === 'fast',
       autoCompactWindow: profile.contextWindow,
     },
+    // Both may hold tokens, and other users can read a command line.
     settingsDelivery: 'initialize',
-    mcpServers: Object.fromEntries(servers),
-    disallowedTools: profile.forbidTools?.map((tool) => tool.replace(/^([\w-]+)\.([\w-]+)$/, 'mcp__$1__$2')),
+    mcpServersDelivery: 'initialize',
+    mcpServers: serversOfProfile(profile),
+    disallowedTools: [...WITHHELD_TOOLS, ...(forbidden ?? [])],
     includePartialMessages: true,
+    includeHookEvents: true,
     forwardSubagentText: true,
     extraArgs: { 'replay-user-messages': null },
   };
+}
+
+/** What Claude Code has not taken of a profile. `size` is that of its context. */
+export function profileWarnings({ tier, contextWindow }: Profile, size: number): string[] {
+  const warnings: string[] = [];
+  if (tier && !['fast', 'default'].includes(tier))
+    warnings.push(
+      `Claude Code has no tier "${tier}", so the session goes on with the default tier. Use "fast".`,
+    );
+  if (contextWindow && contextWindow !== size)
+    warnings.push(
+      `Claude Code refused a context window of ${contextWindow} tokens, and uses ${size}. Correct the profile.`,
+    );
+  return warnings;
 }

@@ -1,54 +1,106 @@
 /** Hands each piece of Claude Code's output to the part that understands it. */
 
 import { randomUUID } from 'node:crypto';
-import type { Clock } from '../../system/clock.ts';
-import type { Emit, OpenOptions } from '../contract.ts';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { AgentHost, Emit, OpenOptions } from '../contract.ts';
 import { noticeItem } from '../items.ts';
 import { Deliveries } from './deliveries.ts';
+import { limitReached } from './failures.ts';
+import { HookRuns } from './hook-runs.ts';
+import { lacksScripts } from './left-behind.ts';
+import { McpWatch } from './mcp.ts';
 import { Meter } from './meter.ts';
 import { Modes } from './modes.ts';
 import type { ClaudeProcess } from './process.ts';
 import { Essential, Output, type Result, type StreamEvent, type System } from './protocol.ts';
+import type { Standing } from './restrictions.ts';
 import { Tasks } from './tasks.ts';
 import { Transcript } from './transcript.ts';
 import { Turns } from './turns.ts';
+import { WakeUps } from './wake-ups.ts';
 
 export class Listener {
   readonly deliveries: Deliveries;
+  readonly hookRuns: HookRuns;
+  readonly mcp: McpWatch;
   readonly meter: Meter;
   readonly modes: Modes;
   readonly tasks: Tasks;
   readonly transcript: Transcript;
   readonly turns: Turns;
+  readonly wakeUps: WakeUps;
+  /** Of a run that a wake-up has begun. One that was called off is no turn, and nothing of it is shown. */
+  private waking: 'due' | 'called-off' | null = null;
+  private startListening = () => {};
+  /** Null while it has dealt with all the output that has come. */
+  private receiving: Promise<void> | null = new Promise((resolve) => {
+    this.startListening = resolve;
+  });
+  private streamedReply = '';
+  private shownBackground = '';
 
   constructor(
     /** Claude Code's id for the conversation, which `/clear` changes. */
     public conversation: string,
     private readonly options: OpenOptions,
-    clock: Clock,
+    standing: Standing,
+    { clock, files }: AgentHost,
     private readonly emit: Emit,
   ) {
     this.deliveries = new Deliveries(emit);
+    this.hookRuns = new HookRuns(clock, emit, lacksScripts(standing));
+    this.mcp = new McpWatch(clock, emit);
     this.meter = new Meter(emit);
-    this.modes = new Modes(options, emit);
+    this.modes = new Modes(options, standing, emit);
     this.transcript = new Transcript(options.cwd, emit);
     this.tasks = new Tasks(this.transcript, clock, emit);
     this.turns = new Turns(emit);
+    this.wakeUps = new WakeUps({
+      trustedDirectory: standing.isLoaded ? options.cwd : null,
+      file: join(files, 'claude-called-off.json'),
+      clock,
+      onChange: () => this.showBackground(),
+    });
   }
 
   /** Settles when the process has ended. */
   async listen(claude: ClaudeProcess): Promise<void> {
+    this.receiving = null;
+    this.startListening();
     try {
       for await (const raw of claude.output) {
         const { data } = Output.safeParse(raw);
-        if (data) await this.receive(claude, data);
-        else if (Essential.safeParse(raw).success) {
+        this.receiving = data ? this.receive(claude, data) : null;
+        await this.receiving;
+        this.receiving = null;
+        if (!data && Essential.safeParse(raw).success) {
           this.warn('Claude Code sent something that Reeve cannot read, so it is left out. Upgrade Reeve.');
         }
       }
     } finally {
+      this.receiving = null;
       this.tasks.forget();
     }
+  }
+
+  /** Whether a prompt may go to the model. Only the output before it tells that it is a wake-up's. */
+  async admits(prompt: string): Promise<boolean> {
+    do await Promise.allSettled([this.receiving]).then(() => setImmediate());
+    while (this.receiving);
+    if (this.waking !== 'due') return true;
+    this.waking = this.wakeUps.fire(prompt) ? null : 'called-off';
+    if (this.waking) return false;
+    this.turns.startRun();
+    this.inform(`Woke up as scheduled: ${prompt}`);
+    return true;
+  }
+
+  showBackground(): void {
+    const tasks = [...this.tasks.background, ...this.wakeUps.pending];
+    const shown = JSON.stringify(tasks);
+    if (shown !== this.shownBackground) this.emit({ type: 'background', tasks });
+    this.shownBackground = shown;
   }
 
   private async receive(claude: ClaudeProcess, output: Output): Promise<void> {
@@ -58,23 +110,22 @@ export class Listener {
       case 'result':
         return this.receiveResult(claude, output);
       case 'stream_event':
-        if (!output.parent_tool_use_id) this.receiveStream(output.event);
+        if (!output.parent_tool_use_id) this.receiveStream(output.event, output.thinking_display);
         return;
       case 'assistant':
         if (!output.agent_id) {
           this.deliveries.confirmTaken();
           this.turns.note({ replyError: output.error });
         }
+        if (output.message.usage) this.meter.called(output.message.id, output.message.usage);
         return this.transcript.add(output);
       case 'user':
         if (output.isReplay) return output.uuid ? this.deliveries.noteNamed(output.uuid) : undefined;
-        // Only a turn's result reports spending, and a budget cannot wait for that.
-        this.meter.recount(claude).catch(() => {});
         return this.transcript.add(output);
       case 'command_lifecycle':
-        return this.followMessage(output.command_uuid, output.state);
+        return this.followMessage(output.command_uuid, output.state, Boolean(output.wakeup_source));
       case 'rate_limit_event':
-        this.turns.note({ isLimitReached: output.rate_limit_info.status === 'rejected' });
+        this.turns.note({ limitReached: limitReached(output.rate_limit_info) });
         return this.meter.limited(output.rate_limit_info);
       case 'conversation_reset':
         this.deliveries.confirmTaken();
@@ -87,7 +138,12 @@ export class Listener {
     switch (output.subtype) {
       case 'init':
         this.identify(output.session_id);
+        if (this.waking === 'called-off') return;
+        this.waking = null;
         this.turns.startRun();
+        void this.mcp.look(claude);
+        for (const { plugin, type } of output.plugin_errors)
+          this.warn(`The Claude Code plugin ${plugin} did not load (${type}). Run \`claude doctor\`.`);
         return this.countSubagents();
       case 'session_state_changed':
         if (output.state !== 'idle') return;
@@ -107,14 +163,28 @@ export class Listener {
         return this.turns.retry(output);
       case 'task_started':
         this.tasks.start(claude, output);
+        this.showBackground();
         return this.countSubagents();
       case 'task_notification':
         await this.tasks.end(claude, output);
         // The last one's report starts a turn in a moment, and the session must not seem idle in between.
         if (this.tasks.workingSubagents > 0 || this.turns.isRunning) this.countSubagents();
         return;
+      case 'background_tasks_changed':
+        this.tasks.noteBackground(output);
+        return this.showBackground();
+      case 'hook_started':
+        return this.hookRuns.start(output);
+      case 'hook_response':
+        return this.hookRuns.end(output);
       case 'informational':
-        return output.level === 'warning' ? this.warn(output.content) : undefined;
+        if (this.waking === 'called-off') return;
+        return output.level === 'warning' || output.prevent_continuation
+          ? this.warn(output.content)
+          : undefined;
+      case 'notification':
+        return ['high', 'immediate'].includes(output.priority) ? this.warn(output.text) : undefined;
+      case 'model_fallback':
       case 'model_refusal_fallback':
         return this.warn(output.content);
       case 'local_command_output':
@@ -122,16 +192,22 @@ export class Listener {
     }
   }
 
-  private receiveStream(event: StreamEvent): void {
+  private receiveStream(event: StreamEvent, thinkingDisplay: string | null | undefined): void {
     if (event.type === 'message_start') {
       this.deliveries.confirmNamed();
-      const { input_tokens, cache_read_input_tokens, cache_creation_input_tokens } = event.message.usage;
-      this.meter.filled(input_tokens + cache_read_input_tokens + cache_creation_input_tokens);
+      this.streamedReply = event.message.id;
+      this.meter.filled(event.message.usage);
     }
-    this.transcript.stream(event);
+    if (event.type === 'message_delta') this.meter.called(this.streamedReply, event.usage);
+    this.transcript.stream(event, thinkingDisplay);
   }
 
   private async receiveResult(claude: ClaudeProcess, result: Result): Promise<void> {
+    // A resumed conversation notes the commands that it has lost in a run that calls no model.
+    const isBookkeeping = result.origin?.kind === 'task-notification' && result.num_turns === 0;
+    const wasCalledOff = this.waking === 'called-off';
+    this.waking = null;
+    if (!this.turns.isRunning && (isBookkeeping || wasCalledOff)) return;
     this.deliveries.confirmNamed();
     const { queued } = this.deliveries;
     this.meter.spent(result.modelUsage, result.total_cost_usd);
@@ -151,9 +227,10 @@ export class Listener {
     this.turns.endRun(result, this.deliveries.queued.length + result.queued_turn_count > 0);
   }
 
-  private followMessage(uuid: string, state: string): void {
+  private followMessage(uuid: string, state: string, isWakeUp: boolean): void {
+    if (state === 'started') this.waking = isWakeUp ? 'due' : null;
     const wasQueued = this.deliveries.queued.includes(uuid);
-    if (state === 'started') this.turns.startRun();
+    if (state === 'started' && !isWakeUp) this.turns.startRun();
     this.deliveries.follow(uuid, state);
     if (wasQueued && state === 'cancelled') this.turns.cancelled();
   }

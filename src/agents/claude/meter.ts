@@ -1,12 +1,13 @@
 /** How full the context is, what has been spent, and how near the account is to its limits. */
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { growthOf, NOTHING_SPENT, type Spent } from '../../model/spending.ts';
+import { growthOf, NOTHING_SPENT, type Spent, type Tokens } from '../../model/spending.ts';
 import type { Emit } from '../contract.ts';
 import type { ClaudeProcess } from './process.ts';
-import { ModelUsage, type RateLimit } from './protocol.ts';
+import { ModelUsage, type RateLimit, type Usage } from './protocol.ts';
 
-const Usage = z.object({ session: z.object({ total_cost_usd: z.number(), model_usage: ModelUsage }) });
+const Totals = z.object({ session: z.object({ total_cost_usd: z.number(), model_usage: ModelUsage }) });
 const ContextUsage = z.object({
   maxTokens: z.number(),
   /** Until the first turn `maxTokens` is the model's whole window, and this is what it will then become. */
@@ -16,15 +17,23 @@ const ContextUsage = z.object({
   ),
 });
 
+const IN_OVERAGE =
+  "Your Claude subscription's limit is used up, and further work is billed as extra usage. To avoid that, interrupt the session until the limit resets.";
+
 /** `baseline` was spent before the counter began, and `latest` includes it. */
 interface Counter {
   name: string;
   baseline: Spent;
   latest: Spent;
+  /** Claude Code's own last total, and each call to the model since. */
+  confirmed: Spent;
+  calls: Map<string, Tokens>;
 }
 
 export class Meter {
   private counter = counterFrom(NOTHING_SPENT);
+  /** The calls that the last total took over. A sub-agent's can still be heard of afterwards. */
+  private counted = new Set<string>();
   /** Of the context. */
   size = 0;
   /** The instructions and tools, which no compaction removes. */
@@ -48,7 +57,23 @@ export class Meter {
     this.count(this.counter, totalOf(usage, costUsd));
   }
 
-  /** For spending that no result has reported: that of a running turn, or of a stopped sub-agent. */
+  /**
+   * Only a turn's result has a total, and a budget cannot wait for that. So each call's tokens are counted as
+   * they are heard of, and their cost follows with the total.
+   */
+  called(reply: string, usage: Usage): void {
+    const { counter } = this;
+    if (this.counted.has(reply)) return;
+    const known = counter.calls.get(reply) ?? NOTHING_SPENT.tokens;
+    counter.calls.set(reply, highest(known, { input: inputOf(usage), output: usage.output_tokens }));
+    const tokens = [...counter.calls.values()].reduce(
+      (sum, { input, output }) => ({ input: sum.input + input, output: sum.output + output }),
+      counter.confirmed.tokens,
+    );
+    this.report(counter, { tokens, costUsd: counter.confirmed.costUsd ?? 0 });
+  }
+
+  /** For what a stopped sub-agent has spent, which no result reports. With a subscription this calls a server. */
   async recount(claude: ClaudeProcess): Promise<void> {
     const { counter } = this;
     this.count(counter, await readTotal(claude));
@@ -64,8 +89,8 @@ export class Meter {
     this.overhead = fixed.reduce((sum, { tokens }) => sum + tokens, 0);
   }
 
-  filled(used: number): void {
-    this.emit({ type: 'context', context: { used, size: this.size } });
+  filled(usage: Usage): void {
+    this.emit({ type: 'context', context: { used: inputOf(usage), size: this.size } });
   }
 
   /** Claude Code counts the whole context before, and only the messages after. */
@@ -77,7 +102,8 @@ export class Meter {
   }
 
   /** The event's own figure is there only near a limit. */
-  limited({ status, unifiedWindows, ...nearest }: RateLimit['rate_limit_info']): void {
+  limited({ status, unifiedWindows, isUsingOverage, ...nearest }: RateLimit['rate_limit_info']): void {
+    if (isUsingOverage) this.emit({ type: 'warning', text: IN_OVERAGE });
     const windows = [
       status === 'rejected' ? { ...nearest, utilization: 1 } : nearest,
       ...Object.values(unifiedWindows),
@@ -85,30 +111,45 @@ export class Meter {
     const [fullest] = windows.sort((a, b) => (b.utilization ?? -1) - (a.utilization ?? -1));
     if (fullest?.utilization === undefined) return;
     const resetsAt = fullest.resetsAt ? fullest.resetsAt * 1000 : null;
-    this.emit({ type: 'rate-limit', usedPercent: Math.round(fullest.utilization * 100), resetsAt });
+    const usedPercent = Math.round(fullest.utilization * 100);
+    this.emit({ type: 'rate-limit', usedPercent, resetsAt, ...(isUsingOverage && { isOverage: true }) });
   }
 
   private count(counter: Counter, total: Spent): void {
     // A late reply, or the zeros of a failed result, would pass for a total that has started over.
-    if (
-      total.tokens.input < counter.latest.tokens.input ||
-      total.tokens.output < counter.latest.tokens.output
-    )
-      return;
-    counter.latest = total;
-    this.emit({ type: 'spent', counter: counter.name, total: growthOf(counter.baseline, total) });
+    const { tokens } = counter.confirmed;
+    if (total.tokens.input < tokens.input || total.tokens.output < tokens.output) return;
+    this.counted = new Set(counter.calls.keys());
+    counter.confirmed = total;
+    counter.calls.clear();
+    this.report(counter, total);
+  }
+
+  private report(counter: Counter, { tokens, costUsd }: Spent): void {
+    const latest = { tokens: highest(counter.latest.tokens, tokens), costUsd };
+    if (isDeepStrictEqual(latest, counter.latest)) return;
+    counter.latest = latest;
+    this.emit({ type: 'spent', counter: counter.name, total: growthOf(counter.baseline, latest) });
   }
 }
 
 function counterFrom(baseline: Spent): Counter {
-  return { name: randomUUID(), baseline, latest: baseline };
+  return { name: randomUUID(), baseline, latest: baseline, confirmed: baseline, calls: new Map() };
+}
+
+function inputOf(usage: Usage): number {
+  return usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens;
+}
+
+function highest(a: Tokens, b: Tokens): Tokens {
+  return { input: Math.max(a.input, b.input), output: Math.max(a.output, b.output) };
 }
 
 async function readTotal(claude: ClaudeProcess): Promise<Spent> {
   const reply = await claude.call((query) =>
     query.usage_EXPERIMENTAL_MAY_CHANGE_DO_NOT_RELY_ON_THIS_API_YET({ skipBehaviors: true }),
   );
-  const { session } = Usage.parse(reply);
+  const { session } = Totals.parse(reply);
   return totalOf(session.model_usage, session.total_cost_usd);
 }
 

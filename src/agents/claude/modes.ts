@@ -9,71 +9,67 @@ import { type Mode, modeFrom, type Settings } from '../../model/session.ts';
 import { expandHome } from '../../system/environment.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
 import { configDirectory } from './home.ts';
-import { hasForeignHook } from './hooks/settings.ts';
+import { overlayFor } from './overlay.ts';
+import { forbidsFullAccess, ownMode } from './own-mode.ts';
 import type { ClaudeProcess } from './process.ts';
+import { personalSettings, type Standing } from './restrictions.ts';
+import { Fields, readSurrounding, stringsAt, withValue } from './settings-files.ts';
+import { type Call, EDITING_TOOLS, HARMLESS_TOOLS, READING_TOOLS } from './tools.ts';
 
 const Effort = z.enum(['low', 'medium', 'high', 'xhigh', 'max']);
 
-const OwnSettings = z.object({
-  model: z.string().optional(),
-  plansDirectory: z.string().optional(),
-  hooks: z.object({ PermissionRequest: z.array(z.unknown()).optional() }).optional(),
-  permissions: z
-    .object({ defaultMode: z.string().optional(), additionalDirectories: z.array(z.string()).optional() })
-    .optional(),
-});
+/** A repository can put its own pages in the folder for plans. */
+const PLAN_NAME = /\/[^/]+-[^/]+-[^/]+\.md$/;
+
 const Report = z.object({
-  effective: OwnSettings,
-  sources: z.array(z.object({ source: z.string(), settings: OwnSettings })),
+  effective: z.object({ model: z.string().optional(), plansDirectory: z.string().optional() }),
+  sources: z.array(z.object({ source: z.string(), settings: Fields })),
   applied: z.object({ model: z.string(), effort: z.string().nullable().catch(null) }),
+  errors: z.array(z.object({ file: z.string().default('settings'), path: z.string().default('') })).catch([]),
 });
 type Report = z.infer<typeof Report>;
 
-const OWN_MODES = new Map<unknown, Settings>([
-  ['bypassPermissions', { access: 'full' }],
-  ['dontAsk', { approvals: 'never' }],
-  ['plan', { plan: true }],
-]);
-
-/** They change nothing outside the conversation, or are requests already. Any other tool might. */
-const HARMLESS = new Set([
-  ...['Read', 'Glob', 'Grep', 'LSP', 'ToolSearch', 'Skill', 'ListMcpResourcesTool', 'ReadMcpResourceTool'],
-  ...['Agent', 'ListAgents', 'TaskOutput', 'TaskStop', 'ReportFindings', 'StructuredOutput'],
-  ...['TodoWrite', 'TaskCreate', 'TaskUpdate', 'TaskGet', 'TaskList'],
-  ...['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode'],
-]);
-
 export class Modes {
   private mode: Mode | null = null;
-  private own: Report['effective'] = {};
+  private plansDirectory: string | undefined;
   private requestedModel: string | undefined;
+  private askedDirectories: string[] = [];
+  /** What Claude Code was last given on top of its own settings. */
+  private overlay: Fields;
 
   constructor(
     private readonly options: OpenOptions,
+    public standing: Standing,
     private readonly emit: Emit,
   ) {
     this.requestedModel = options.settings.model;
+    this.overlay = overlayFor(standing);
   }
 
-  /** The person has a hook of their own that answers requests. */
-  get hasOwnApprover(): boolean {
-    return Boolean(this.own.hooks?.PermissionRequest?.some(hasForeignHook));
+  get addDirs(): string[] {
+    return this.mode?.addDirs ?? [];
   }
 
-  /** Whether Claude Code must ask even if a rule, or its own judgement, would let the call pass. */
-  mustAsk(tool: string, input: Record<string, unknown>, permissionMode = 'default'): boolean {
+  /** Whether the mode itself has Claude Code ask, even if a rule or its own judgement would let the call pass. */
+  mustAsk(tool: string): boolean {
     const { mode } = this;
-    if (HARMLESS.has(tool) && !input.isolation) return false;
-    if (mode?.plan && this.isPlanFile(input.file_path)) return false;
-    // A sub-agent's definition can give it a mode of its own.
-    if (!mode || isRestricted(mode) || !['default', 'plan'].includes(permissionMode)) return true;
-    return mode.plan && ['Edit', 'Write', 'NotebookEdit'].includes(tool);
+    if (HARMLESS_TOOLS.has(tool) || READING_TOOLS.has(tool)) return false;
+    return !mode || isRestricted(mode) || (mode.plan && EDITING_TOOLS.has(tool));
+  }
+
+  isPlanning({ input: { file_path: path } }: Call): boolean {
+    if (!this.mode?.plan || typeof path !== 'string' || !PLAN_NAME.test(path)) return false;
+    const plans = this.plansDirectory ?? join(configDirectory(this.options.environment), 'plans');
+    return dirname(this.absolute(path)) === this.absolute(plans);
   }
 
   async apply(claude: ClaudeProcess, settings: Settings): Promise<void> {
     const effortLevel = effortOf(settings);
     const report = await readSettings(claude);
-    const wanted = modeFrom({ ...ownMode(report), ...settings }, report.applied.model);
+    const managed = report.sources.find(({ source }) => source === 'policySettings')?.settings ?? {};
+    await this.readFiles(managed);
+    const wanted = modeFrom({ ...ownMode(this.standing), ...settings }, report.applied.model);
+    const overlay = this.overlayIn(wanted);
     // Also when it was asked for before, as `/model` may have switched it since.
     if (settings.model !== undefined || this.requestedModel !== undefined) {
       await this.switchModel(
@@ -82,28 +78,34 @@ export class Modes {
       );
       this.requestedModel = settings.model;
     }
-    await claude.call((query) =>
-      query.applyFlagSettings({
-        effortLevel,
-        permissions: { additionalDirectories: wanted.addDirs },
-        // The commands inside a skill pass no hook.
-        disableSkillShellExecution: isRestricted(wanted) || null,
-      }),
-    );
+    await this.give(claude, overlay, { effortLevel });
+    this.askedDirectories = wanted.addDirs;
     await claude.call((query) => query.setPermissionMode(wanted.plan ? 'plan' : 'default'));
     await this.refresh(claude, wanted);
   }
 
+  /** For before a turn. Claude Code notices changes only to the files that it loads. */
+  async keepUp(claude: ClaudeProcess): Promise<void> {
+    if (!this.mode) return;
+    await this.readFiles(this.standing.managed);
+    const overlay = this.overlayIn({ ...this.mode, addDirs: this.askedDirectories });
+    if (JSON.stringify(overlay) !== JSON.stringify(this.overlay)) await this.give(claude, overlay);
+  }
+
   /** Commands such as `/model` change what is in force. */
   async refresh(claude: ClaudeProcess, wanted?: Mode): Promise<void> {
-    const { effective, applied, sources } = await readSettings(claude);
+    const { effective, applied, errors } = await readSettings(claude);
     const mode = wanted ?? this.mode;
-    const ownDirectories = personal(sources).flatMap(
-      ({ permissions }) => permissions?.additionalDirectories ?? [],
-    );
-    this.own = effective;
+    this.plansDirectory = effective.plansDirectory;
+    for (const { file, path } of errors) {
+      const text = `Claude Code cannot read ${path ? `${path} in ` : ''}${file}, so rules there may not hold. Run \`claude doctor\`.`;
+      this.emit({ type: 'warning', text });
+    }
     if (!mode) return;
-    const addDirs = [...new Set([...mode.addDirs, ...ownDirectories.map((path) => this.absolute(path))])];
+    const own = personalSettings(this.standing).flatMap((fields) =>
+      stringsAt(fields, 'permissions.additionalDirectories'),
+    );
+    const addDirs = [...new Set([...mode.addDirs, ...own.map((path) => this.absolute(path))])];
     this.report({ ...mode, ...applied, addDirs });
   }
 
@@ -129,13 +131,27 @@ export class Modes {
       });
   }
 
-  private isPlanFile(path: unknown): boolean {
-    const plans = this.own.plansDirectory ?? join(configDirectory(this.options.environment), 'plans');
-    return (
-      typeof path === 'string' &&
-      path.endsWith('.md') &&
-      dirname(this.absolute(path)) === this.absolute(plans)
-    );
+  private async readFiles(managed: Fields): Promise<void> {
+    const { cwd, environment } = this.options;
+    this.standing = { ...this.standing, ...(await readSurrounding(cwd, environment)), managed };
+  }
+
+  /** Throws if the mode would drop a restriction. */
+  private overlayIn(mode: Mode): Fields {
+    if (mode.access === 'full' && forbidsFullAccess(this.standing)) {
+      throw new Problem(
+        'usage',
+        "Claude Code's settings forbid working without approvals here (disableBypassPermissionsMode). Use `--access workspace`, with grants for what need not be asked.",
+      );
+    }
+    const overlay = withValue(overlayFor(this.standing), 'permissions.additionalDirectories', mode.addDirs);
+    return isRestricted(mode) ? { ...overlay, disableSkillShellExecution: true } : overlay;
+  }
+
+  private async give(claude: ClaudeProcess, overlay: Fields, more: Fields = {}): Promise<void> {
+    const cleared = Object.fromEntries(Object.keys(this.overlay).map((key) => [key, null]));
+    await claude.call((query) => query.applyFlagSettings({ ...cleared, ...overlay, ...more }));
+    this.overlay = overlay;
   }
 
   private absolute(path: string): string {
@@ -158,17 +174,4 @@ function effortOf({ effort }: Settings): z.infer<typeof Effort> | null {
 
 async function readSettings(claude: ClaudeProcess): Promise<Report> {
   return Report.parse(await claude.call((query) => query.getSettings()));
-}
-
-/** Settings that come with a repository cannot widen access. */
-function personal(sources: Report['sources']): Report['effective'][] {
-  return sources
-    .filter(({ source }) => /^(user|policy)Settings$/.test(source))
-    .map(({ settings }) => settings);
-}
-
-function ownMode({ effective, sources }: Report): Settings {
-  const name = effective.permissions?.defaultMode;
-  const isPersonal = personal(sources).some(({ permissions }) => permissions?.defaultMode === name);
-  return ((isPersonal || name !== 'bypassPermissions') && OWN_MODES.get(name)) || {};
 }

@@ -18,9 +18,11 @@ import type { AgentHost } from '../contract.ts';
 declare module '@anthropic-ai/claude-agent-sdk' {
   /** The pinned SDK has these, and leaves them out of its types. */
   interface Query {
-    interrupt(options: { cancelQueued: boolean }): Promise<unknown>;
+    interrupt(options: { cancelQueued: boolean; cancelLoopWakeups: boolean }): Promise<unknown>;
     cancelAsyncMessage(uuid: string): Promise<unknown>;
     getSettings(): Promise<unknown>;
+    getHooksListing(): Promise<unknown>;
+    listPermissionRules(): Promise<unknown>;
     getTaskOutput(task: string): Promise<unknown>;
   }
 }

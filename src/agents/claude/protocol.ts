@@ -31,11 +31,35 @@ const Blocks = z.array(Block.nullable().catch(null));
 const subagent = z.string().nullable().default(null);
 const uuids = z.array(z.string()).default([]);
 
+const count = z
+  .number()
+  .nullish()
+  .transform((tokens) => tokens ?? 0);
+
+/** Of one call to the model. */
+const Usage = z.object({
+  input_tokens: count,
+  cache_read_input_tokens: count,
+  cache_creation_input_tokens: count,
+  output_tokens: count,
+});
+export type Usage = z.infer<typeof Usage>;
+
+/** With `updates`, thinking that has any text is a note for the person. The history spells the key its own way. */
+const thinkingDisplay = z.string().nullish();
+
 /** One finished block of a reply. The blocks of a reply share its id. */
 export const Assistant = z.object({
   type: z.literal('assistant'),
   agent_id: subagent,
-  message: z.object({ id: z.string(), content: Blocks, stop_reason: z.string().nullish() }),
+  message: z.object({
+    id: z.string(),
+    content: Blocks,
+    stop_reason: z.string().nullish(),
+    usage: Usage.nullish(),
+  }),
+  thinking_display: thinkingDisplay,
+  thinkingDisplay,
   error: z.string().optional(),
   aborted: z.boolean().optional(),
 });
@@ -57,23 +81,12 @@ export function blocksOf({ message: { content } }: Said): z.infer<typeof Blocks>
   return typeof content === 'string' ? [] : content;
 }
 
-const count = z
-  .number()
-  .nullish()
-  .transform((tokens) => tokens ?? 0);
-
 export const StreamEvent = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('message_start'),
-    message: z.object({
-      id: z.string(),
-      usage: z.object({
-        input_tokens: count,
-        cache_read_input_tokens: count,
-        cache_creation_input_tokens: count,
-      }),
-    }),
+    message: z.object({ id: z.string(), usage: Usage }),
   }),
+  z.object({ type: z.literal('message_delta'), usage: Usage }),
   z.object({
     type: z.literal('content_block_delta'),
     delta: z.object({ text: z.string().optional(), thinking: z.string().optional() }),
@@ -97,6 +110,9 @@ const Result = z.object({
   session_id: z.string(),
   is_error: z.boolean(),
   terminal_reason: z.string().nullish(),
+  stop_reason: z.string().nullish(),
+  num_turns: z.number().optional(),
+  origin: z.object({ kind: z.string() }).nullish(),
   api_error_status: z.number().nullish(),
   result: z.string().default(''),
   errors: z.array(z.string()).default([]),
@@ -137,8 +153,27 @@ const Retry = system('api_retry', {
 });
 export type Retry = z.infer<typeof Retry>;
 
-const System = z.discriminatedUnion('subtype', [
-  system('init', { session_id: z.string() }),
+const HookStarted = system('hook_started', { hook_id: z.string(), hook_event: z.string() });
+export type HookStarted = z.infer<typeof HookStarted>;
+
+const HookEnded = system('hook_response', {
+  hook_id: z.string(),
+  hook_name: z.string(),
+  outcome: z.string(),
+  exit_code: z.number().optional(),
+});
+export type HookEnded = z.infer<typeof HookEnded>;
+
+const TasksChanged = system('background_tasks_changed', {
+  tasks: z.array(TaskStarted.pick({ task_id: true, task_type: true, description: true, ambient: true })),
+});
+export type TasksChanged = z.infer<typeof TasksChanged>;
+
+export const System = z.discriminatedUnion('subtype', [
+  system('init', {
+    session_id: z.string(),
+    plugin_errors: z.array(z.object({ plugin: z.string(), type: z.string() })).catch([]),
+  }),
   system('session_state_changed', { state: z.string() }),
   system('status', {
     status: z.string().nullish(),
@@ -149,10 +184,19 @@ const System = z.discriminatedUnion('subtype', [
   system('compact_boundary', {
     compact_metadata: z.object({ pre_tokens: z.number(), post_tokens: z.number().optional() }),
   }),
-  system('informational', { content: z.string(), level: z.string() }),
+  system('informational', {
+    content: z.string(),
+    level: z.string(),
+    prevent_continuation: z.boolean().optional(),
+  }),
+  system('notification', { text: z.string(), priority: z.string() }),
+  system('model_fallback', { content: z.string() }),
   system('local_command_output', { content: z.string() }),
   system('model_refusal_fallback', { content: z.string() }),
   Retry,
+  HookStarted,
+  HookEnded,
+  TasksChanged,
   TaskStarted,
   TaskEnded,
 ]);
@@ -163,6 +207,9 @@ const RateLimit = z.object({
   type: z.literal('rate_limit_event'),
   rate_limit_info: Window.extend({
     status: z.string(),
+    rateLimitType: z.string().optional(),
+    errorCode: z.string().optional(),
+    isUsingOverage: z.boolean().optional(),
     unifiedWindows: z.record(z.string(), Window).catch({}),
   }),
 });
@@ -174,8 +221,18 @@ export const Output = z.discriminatedUnion('type', [
   Result,
   System,
   RateLimit,
-  z.object({ type: z.literal('stream_event'), parent_tool_use_id: subagent, event: StreamEvent }),
-  z.object({ type: z.literal('command_lifecycle'), command_uuid: z.string(), state: z.string() }),
+  z.object({
+    type: z.literal('stream_event'),
+    parent_tool_use_id: subagent,
+    event: StreamEvent,
+    thinking_display: thinkingDisplay,
+  }),
+  z.object({
+    type: z.literal('command_lifecycle'),
+    command_uuid: z.string(),
+    state: z.string(),
+    wakeup_source: z.string().optional(),
+  }),
   z.object({ type: z.literal('conversation_reset') }),
 ]);
 export type Output = z.infer<typeof Output>;

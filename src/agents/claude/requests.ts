@@ -9,7 +9,7 @@ import { Form, formContent, formQuestions } from '../forms.ts';
 import { extrasOf, openQuestion } from '../requests.ts';
 import { toJson } from '../to-json.ts';
 import { Edit, NotebookEdit, proposedChange, Write } from './edits.ts';
-import { DENIED, toolTitle } from './tools.ts';
+import { type Call, commandOf, DENIED, toolTitle } from './tools.ts';
 
 export interface Translated<Reply> {
   content: RequestContent;
@@ -18,13 +18,11 @@ export interface Translated<Reply> {
 
 type Input = Record<string, unknown>;
 
-export interface ToolRequest {
-  tool: string;
-  input: Input;
-  /** Where the shell is now, which a `cd` may have changed. */
-  cwd: string;
+export interface ToolRequest extends Call {
   /** What Claude Code says about why it asks. */
   grounds: unknown;
+  /** An ask rule may name it. Claude Code says so only where the rule names the whole line. */
+  isAskedByRule?: boolean;
 }
 
 const Grounds = z.object({
@@ -37,6 +35,7 @@ const Bash = z.object({
   timeout: z.unknown().optional(),
   run_in_background: z.unknown().optional(),
 });
+const Monitor = Bash.extend({ timeout_ms: z.unknown().optional(), persistent: z.unknown().optional() });
 const Plan = z.object({ plan: z.string().optional(), planFilePath: z.string().optional() });
 const Questions = z.object({
   metadata: z.unknown().optional(),
@@ -52,14 +51,18 @@ const Questions = z.object({
 });
 const FormValues = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]));
 const FIELDS = new Map<string, z.ZodObject>(
-  Object.entries({ Bash, Write, Edit, NotebookEdit, ExitPlanMode: Plan, AskUserQuestion: Questions }),
+  Object.entries({
+    Bash,
+    PowerShell: Bash,
+    Monitor,
+    Write,
+    Edit,
+    NotebookEdit,
+    ExitPlanMode: Plan,
+    AskUserQuestion: Questions,
+  }),
 );
-/** Claude Code asks about these in every mode of its own. As extras, they go to the person in ours. */
-const CAUTIONS = new Map<unknown, string[]>([
-  ['rule', ['Your Claude Code settings say to ask about this.']],
-  ['safetyCheck', ['Claude Code counts this as sensitive.']],
-]);
-const WEB_TOOLS = new Set(['WebFetch', 'WebSearch']);
+export const WEB_TOOLS = new Set(['WebFetch', 'WebSearch']);
 
 export function translateToolRequest(request: ToolRequest): Translated<PermissionResult> {
   const content = contentOf(request);
@@ -93,19 +96,31 @@ export function translateToolRequest(request: ToolRequest): Translated<Permissio
   };
 }
 
-function contentOf({ tool, input, cwd, grounds }: ToolRequest): RequestContent {
-  const { decisionReason, decisionReasonType } = Grounds.safeParse(grounds).data ?? {};
-  const cautions = CAUTIONS.get(decisionReasonType) ?? [];
-  const common = { reason: decisionReason || null, extras: [...cautions, ...unknownFields(tool, input)] };
+/** Claude Code asks about these in every mode of its own. As extras, they go to the person in ours. */
+function cautionsFor({ tool, grounds, isAskedByRule }: ToolRequest): string[] {
+  const { decisionReason, decisionReasonType: type } = Grounds.safeParse(grounds).data ?? {};
+  // A chain of commands gets a reason only from a safety check on one of them.
+  const isSensitive = type === 'safetyCheck' || (type === 'subcommandResults' && decisionReason);
+  return [
+    ...(type === 'rule' || isAskedByRule ? ['Your Claude Code settings say to ask about this.'] : []),
+    ...(isSensitive ? ['Claude Code counts this as sensitive.'] : []),
+    ...(tool === 'SandboxNetworkAccess' ? ['Your Claude Code sandbox does not allow this host.'] : []),
+  ];
+}
 
-  const bash = tool === 'Bash' && Bash.safeParse(input).data;
-  if (bash)
+function contentOf(request: ToolRequest): RequestContent {
+  const { tool, input, cwd, grounds } = request;
+  const reason = Grounds.safeParse(grounds).data?.decisionReason || null;
+  const common = { reason, extras: [...cautionsFor(request), ...unknownFields(tool, input)] };
+
+  const command = commandOf(request);
+  if (command !== null)
     return {
       ...common,
       kind: 'command',
-      command: bash.command,
+      command,
       cwd,
-      reason: bash.description ?? common.reason,
+      reason: Bash.safeParse(input).data?.description ?? reason,
     };
   const change = proposedChange(tool, input, cwd);
   if (change) return { ...common, kind: 'edit', files: [change] };

@@ -1,10 +1,11 @@
 /** Claude Code's tasks: its sub-agents, and the commands that run for long or in the background. */
 import { z } from 'zod';
+import type { BackgroundTask } from '../../model/background.ts';
 import type { ItemStatus } from '../../model/item.ts';
 import { type Clock, sleep } from '../../system/clock.ts';
 import type { Emit } from '../contract.ts';
 import type { ClaudeProcess } from './process.ts';
-import type { TaskEnded, TaskStarted } from './protocol.ts';
+import type { TaskEnded, TaskStarted, TasksChanged } from './protocol.ts';
 import type { Transcript } from './transcript.ts';
 
 const OUTPUT_POLL_MS = 1000;
@@ -14,6 +15,7 @@ const TaskOutput = z.object({ output: z.string() });
 
 export class Tasks {
   private readonly running = new Map<string, TaskStarted>();
+  private backgrounded: TasksChanged['tasks'] = [];
 
   constructor(
     private readonly transcript: Transcript,
@@ -23,6 +25,28 @@ export class Tasks {
 
   get workingSubagents(): number {
     return [...this.running.values()].filter(isSubagent).length;
+  }
+
+  /** Its commands and monitors that no turn waits for. */
+  get background(): BackgroundTask[] {
+    return this.backgrounded.map(({ task_id: id, description }) => {
+      const call = this.running.get(id)?.tool_use_id;
+      return { id, kind: 'command', text: (call && this.transcript.commandOf(call)) || description };
+    });
+  }
+
+  noteBackground({ tasks }: TasksChanged): void {
+    this.backgrounded = tasks.filter((task) => !task.ambient && !isSubagent(task));
+  }
+
+  async stop(claude: ClaudeProcess, id: string): Promise<void> {
+    const isListed = () => this.backgrounded.some((task) => task.task_id === id);
+    await claude
+      .call((query) => query.stopTask(id))
+      .catch((error) => {
+        if (isListed()) throw error;
+      });
+    this.backgrounded = this.backgrounded.filter((task) => task.task_id !== id);
   }
 
   nameOf(subagent: string): string {
@@ -71,6 +95,7 @@ export class Tasks {
   /** For when the process has ended. */
   forget(): void {
     this.running.clear();
+    this.backgrounded = [];
   }
 
   /** Claude Code streams no output. */
@@ -98,6 +123,6 @@ export class Tasks {
   }
 }
 
-function isSubagent({ task_type: type = '' }: TaskStarted): boolean {
+function isSubagent({ task_type: type = '' }: Pick<TaskStarted, 'task_type'>): boolean {
   return SUBAGENT.test(type);
 }

@@ -6,6 +6,31 @@ import { toJson } from '../to-json.ts';
 import { appliedChange, proposedChange } from './edits.ts';
 import type { ToolResult, ToolUse } from './protocol.ts';
 
+export interface Call {
+  tool: string;
+  input: Record<string, unknown>;
+  /** Where the shell is now, which a `cd` may have changed. */
+  cwd: string;
+}
+
+export const SHELL_TOOLS = new Set(['Bash', 'PowerShell', 'Monitor']);
+export const EDITING_TOOLS = new Set(['Edit', 'Write', 'NotebookEdit']);
+export const READING_TOOLS = new Set(['Read', 'Glob', 'Grep', 'LSP']);
+/** They read no file and change nothing outside the conversation, or are requests already. */
+export const HARMLESS_TOOLS = new Set([
+  ...['ToolSearch', 'Skill', 'ListMcpResourcesTool', 'ReadMcpResourceTool'],
+  ...['Agent', 'ListAgents', 'TaskOutput', 'TaskStop', 'ReportFindings', 'StructuredOutput'],
+  ...['TodoWrite', 'TaskCreate', 'TaskUpdate', 'TaskGet', 'TaskList'],
+  ...['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode'],
+]);
+/** Work in a worktree of its own would be in no diff, and a goal of its own could not be paused. */
+export const WITHHELD_TOOLS = ['EnterWorktree', 'ExitWorktree', 'SetGoal', 'ProposeGoal'];
+
+/** The shell line that a call runs. A monitor may watch a socket instead. */
+export function commandOf({ tool, input }: Omit<Call, 'cwd'>): string | null {
+  return SHELL_TOOLS.has(tool) && typeof input.command === 'string' ? input.command : null;
+}
+
 /** What the model is told, and so how a denial is known in a result. */
 export const DENIED = 'The user denied this request.';
 const REFUSED = /^Permission to use .* has been denied/s;
@@ -22,6 +47,8 @@ const BashResult = z.object({
   returnCodeInterpretation: z.string().optional(),
 });
 
+const MonitorResult = z.object({ taskId: z.string() });
+
 /** `mcp__ops__deploy` is `ops.deploy`, as on other agents. */
 export function toolTitle(name: string): string {
   return name.replace(/^mcp__(.+?)__/, '$1.');
@@ -29,9 +56,9 @@ export function toolTitle(name: string): string {
 
 export function startedItem({ id, name, input }: ToolUse, subagent: string | null, cwd: string): ItemContent {
   const common = { id, subagent, status: 'running' } as const;
-  if (name === 'Bash' && typeof input.command === 'string') {
-    return { ...common, kind: 'command', text: input.command, output: '', exitCode: null, durationMs: null };
-  }
+  const command = commandOf({ tool: name, input });
+  if (command !== null)
+    return { ...common, kind: 'command', text: command, output: '', exitCode: null, durationMs: null };
   if (name === 'ExitPlanMode') {
     return { ...common, kind: 'plan', text: typeof input.plan === 'string' ? input.plan : '', steps: [] };
   }
@@ -66,6 +93,7 @@ function commandResult(status: ItemStatus, text: string, details: unknown) {
     const code = EXIT_CODE.exec(text)?.[1];
     return { output: text.replace(EXIT_CODE, ''), exitCode: code ? Number(code) : null };
   }
+  if (MonitorResult.safeParse(details).success) return { status: 'running' } as const;
   const bash = BashResult.safeParse(details).data;
   if (!bash) return { output: text };
   if (bash.backgroundTaskId) return { status: 'running' } as const;

@@ -32,7 +32,7 @@ export class Transcript {
   ) {}
 
   /** Only the session's own replies are streamed. */
-  stream(event: StreamEvent): void {
+  stream(event: StreamEvent, thinkingDisplay?: string | null): void {
     if (event.type === 'message_start') {
       this.cutStream();
       this.replyOf(null, event.message.id);
@@ -47,7 +47,14 @@ export class Transcript {
       this.streaming = { ...this.streaming, text: this.streaming.text + text };
       this.emit({ type: 'delta', item: id, text });
     } else {
-      const item = { kind, id, subagent: null, status: 'running', text } as const;
+      const item = {
+        kind,
+        id,
+        subagent: null,
+        status: 'running',
+        text,
+        ...noteMark(kind, thinkingDisplay),
+      } as const;
       this.streaming = item;
       this.show(item);
     }
@@ -63,6 +70,11 @@ export class Transcript {
       else if (block?.type === 'text' && (!said.error || said.agent_id))
         this.finishProse(said, 'text', block.text);
     }
+  }
+
+  commandOf(call: string): string | undefined {
+    const item = this.calls.get(call)?.item;
+    return item?.kind === 'command' ? item.text : undefined;
   }
 
   /** The output so far of a command that is still running. */
@@ -101,12 +113,14 @@ export class Transcript {
     this.streaming = null;
   }
 
-  private finishProse({ agent_id: subagent, message, aborted }: Assistant, kind: Prose, text: string): void {
+  private finishProse(said: Assistant, kind: Prose, text: string): void {
+    const { agent_id: subagent, message, aborted } = said;
+    const mark = noteMark(kind, said.thinking_display ?? said.thinkingDisplay);
     const reply = this.replyOf(subagent, message.id);
     const id = blockId(reply, kind);
     reply.finishedBlocks[kind] += 1;
     if (this.streaming?.id === id) this.streaming = null;
-    if (text) this.show({ kind, id, subagent, status: aborted ? 'interrupted' : 'done', text });
+    if (text) this.show({ kind, id, subagent, status: aborted ? 'interrupted' : 'done', text, ...mark });
   }
 
   private startCall(use: ToolUse, subagent: string | null): void {
@@ -156,6 +170,10 @@ export class Transcript {
     this.lastItem = item;
     this.emit({ type: 'item', item });
   }
+}
+
+function noteMark(kind: Prose, thinkingDisplay: string | null | undefined) {
+  return kind === 'reasoning' && thinkingDisplay === 'updates' ? { isNote: true } : {};
 }
 
 function blockId({ id, finishedBlocks }: Reply, kind: Prose): string {

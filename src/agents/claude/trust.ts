@@ -3,54 +3,81 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { z } from 'zod';
+import { inMainCheckout, layoutOf } from '../../git/layout.ts';
 import type { Environment } from '../../system/environment.ts';
 import { readJson } from '../../system/files.ts';
-import { realPath } from '../../system/real-path.ts';
+import { isInside, realPath } from '../../system/real-path.ts';
 import type { OpenOptions } from '../contract.ts';
 import { configDirectory, stateFile } from './home.ts';
+import { Fields, LOCAL_SETTINGS, lineageOf, SHARED_SETTINGS } from './settings-files.ts';
+import { furnishedSubfolders } from './subfolders.ts';
+import { STORED_JOBS } from './wake-ups.ts';
 
-const SETTINGS = ['.claude/settings.json', '.claude/settings.local.json', '.mcp.json'];
+const SETTINGS = [SHARED_SETTINGS, LOCAL_SETTINGS, '.mcp.json', STORED_JOBS];
 /** Their files can carry hooks and commands too. */
 const FOLDERS = ['.claude/skills', '.claude/commands', '.claude/agents', '.claude/workflows'];
 
 /** They load together with the settings, or not at all. */
-const INSTRUCTIONS = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.claude/CLAUDE.md', '.claude/rules'];
+const INSTRUCTIONS = [
+  'CLAUDE.md',
+  'CLAUDE.local.md',
+  'AGENTS.md',
+  '.claude/CLAUDE.md',
+  '.claude/rules',
+  '.claude/output-styles',
+];
 
 const State = z.object({
   projects: z.record(z.string(), z.object({ hasTrustDialogAccepted: z.boolean().optional() })),
 });
-const Fields = z.record(z.string(), z.unknown());
+const MOST_NESTED = 10;
 
 export function untrustedSettings(cwd: string, environment: Environment): string[] {
   const directory = realPath(cwd) ?? cwd;
-  const lineage = lineageOf(directory);
-  if (isTrusted(lineage, environment)) return [];
+  if (isTrustedInClaude(directory, environment)) return [];
   const personal = realPath(configDirectory(environment));
-  const found = (names: string[]) =>
-    lineage
-      .flatMap((ancestor) => names.map((name) => join(ancestor, name)))
+  const lineage = lineageOf(directory);
+  const twin = inMainCheckout(directory);
+  const inMain = twin
+    ? lineageOf(twin, layoutOf(directory)?.main).filter((place) => !lineage.includes(place))
+    : [];
+  const top = layoutOf(directory)?.root ?? directory;
+  const isHere = (path: string) => !twin || isInside(path, top);
+  const nameOf = (path: string) => (isHere(path) ? relative(directory, path) : path);
+  const found = (places: string[], names: string[]) =>
+    places
+      .flatMap((place) => names.map((name) => join(place, name)))
       .filter((path) => existsSync(path) && realPath(dirname(path)) !== personal);
-  return [
-    ...found(SETTINGS).flatMap((path) =>
-      describeSettings(path).map((line) => `${relative(directory, path)}: ${line}`),
+  const describe = (places: string[], settings = SETTINGS, folders = FOLDERS) => [
+    ...found(places, settings).flatMap((path) =>
+      describeSettings(path).map((line) => `${nameOf(path)}: ${line}`),
     ),
-    ...found(FOLDERS).map((path) => `${relative(directory, path)}/`),
-    ...found(INSTRUCTIONS).map((path) => relative(directory, path)),
+    ...found(places, folders).map((path) => `${nameOf(path)}/`),
+    ...found(places, INSTRUCTIONS).map(nameOf),
   ];
+
+  const above = describe(lineage);
+  // What git has checked out in both trees is listed once.
+  const leftBehind = describe(inMain, [SHARED_SETTINGS, LOCAL_SETTINGS], []).filter(
+    (line) => !above.some((known) => line.endsWith(`/${known.replace(/^(\.\.\/)+/, '')}`)),
+  );
+  // The answer covers the subfolders either way, so they are searched only if it depends on them.
+  if (above.length + leftBehind.length > 0) return [...above, ...leftBehind];
+  const { folders, isComplete } = furnishedSubfolders(directory);
+  const nested = describe(folders, []);
+  const isWhole = isComplete && nested.length <= MOST_NESTED;
+  return isWhole
+    ? nested
+    : [...nested.slice(0, MOST_NESTED), 'any instructions and skills in its subfolders'];
 }
 
-/** The directory and those above it, nearest first. */
-function lineageOf(directory: string): string[] {
-  const parent = dirname(directory);
-  return parent === directory ? [directory] : [directory, ...lineageOf(parent)];
-}
-
-/** Trust in a directory covers those below it, but not a repository that was cloned there. */
-function isTrusted(lineage: string[], environment: Environment): boolean {
+/** Trust in a directory covers those below it and their worktrees, but not a repository that was cloned there. */
+export function isTrustedInClaude(directory: string, environment: Environment): boolean {
   const { projects } = readJson(stateFile(environment), State) ?? {};
-  const root = lineage.findIndex((directory) => existsSync(join(directory, '.git')));
-  const covering = root < 0 ? lineage : lineage.slice(0, root + 1);
-  return covering.some((directory) => projects?.[directory]?.hasTrustDialogAccepted);
+  const layout = layoutOf(directory);
+  const twin = inMainCheckout(directory);
+  const covering = [...lineageOf(directory, layout?.root), ...(twin ? lineageOf(twin, layout?.main) : [])];
+  return covering.some((place) => projects?.[place]?.hasTrustDialogAccepted);
 }
 
 function describeSettings(path: string): string[] {
@@ -70,6 +97,8 @@ function describeSettings(path: string): string[] {
  * is given none, so that any which appear later, as with a checkout, wait for the next start's question.
  */
 export function mayLoadOwnSettings({ cwd, environment, trusted }: OpenOptions): boolean {
-  const wasAsked = untrustedSettings(cwd, environment).length > 0;
-  return trusted && (wasAsked || isTrusted(lineageOf(realPath(cwd) ?? cwd), environment));
+  if (!trusted) return false;
+  return (
+    isTrustedInClaude(realPath(cwd) ?? cwd, environment) || untrustedSettings(cwd, environment).length > 0
+  );
 }

@@ -20,9 +20,9 @@ import type { Environment } from '../../../system/environment.ts';
 import type { HookSettings } from '../../hooks.ts';
 import { HOOK_WAIT_SECONDS } from '../asking.ts';
 import { configDirectory } from '../home.ts';
+import { MARK } from './mark.ts';
 
 /** Ends each of our commands, and is how they are known again. */
-const MARK = ' # added by reeve hooks';
 
 /** None runs around a tool call, so none delays one: the transcript is read from its file instead. */
 const EVENTS = {
@@ -59,11 +59,6 @@ export function removeHooks(environment: Environment): HookSettings {
 export function inspectHooks(environment: Environment, command: string): HookSettings {
   const { file, events } = read(environment);
   return { file, state: stateOf(events, command) };
-}
-
-/** Whether an entry under an event has any hook that Reeve did not put there. */
-export function hasForeignHook(group: unknown): boolean {
-  return !hooksOf(group).every(isOurs);
 }
 
 function wanted(command: string): [string, unknown][] {

@@ -1,0 +1,102 @@
+/** MCP servers: the person's own, a profile's, and those that fail. */
+
+import { join } from 'node:path';
+import type { McpServerConfig } from '@anthropic-ai/claude-agent-sdk';
+import { z } from 'zod';
+import type { McpServer, Profile } from '../../model/profile.ts';
+import { type Clock, sleep } from '../../system/clock.ts';
+import type { Environment } from '../../system/environment.ts';
+import { readJson } from '../../system/files.ts';
+import type { Emit, Installation } from '../contract.ts';
+import { mcpFailure } from '../mcp-failure.ts';
+import { configDirectory, stateFile } from './home.ts';
+import type { ClaudeProcess } from './process.ts';
+import { Fields, listAt, valueAt } from './settings-files.ts';
+
+const STATUS_POLL_MS = 500;
+
+const Values = z.record(z.string(), z.string()).default({});
+const Configured = z.union([
+  z.object({ command: z.string(), args: z.array(z.string()).default([]), env: Values }),
+  z.object({ url: z.string(), headers: Values }),
+]);
+const Statuses = z.array(
+  z.object({
+    name: z.string(),
+    status: z.string(),
+    error: z.string().optional(),
+    scope: z.string().optional(),
+    config: z.object({ env: Values, headers: Values }).optional(),
+  }),
+);
+
+export function serversOfProfile({ mcp = {} }: Profile): Record<string, McpServerConfig> {
+  return mapValues(mcp, (server) => ('url' in server ? { type: 'http', ...server } : server));
+}
+
+export async function ownServers({ environment }: Installation): Promise<Record<string, McpServer>> {
+  const listed = Fields.safeParse(readJson(stateFile(environment), Fields)?.mcpServers).data ?? {};
+  const settings = readJson(join(configDirectory(environment), 'settings.json'), Fields);
+  const denied = listAt(settings, 'deniedMcpServers').map((entry) => valueAt(entry, 'serverName'));
+  const servers = Object.entries(listed).flatMap(([name, config]) => {
+    const { data } = Configured.safeParse(config);
+    return data && !denied.includes(name) ? [[name, expanded(data, environment)] as const] : [];
+  });
+  return Object.fromEntries(servers);
+}
+
+/** Claude Code fills in `${NAME}` and `${NAME:-default}`. */
+function expanded(server: McpServer, environment: Environment): McpServer {
+  const fill = (text: string) =>
+    text.replace(
+      /\$\{(\w+)(?::-([^}]*))?\}/g,
+      (whole, name: string, fallback?: string) => environment[name] ?? fallback ?? whole,
+    );
+  return 'url' in server
+    ? { url: fill(server.url), headers: mapValues(server.headers, fill) }
+    : { command: fill(server.command), args: server.args.map(fill), env: mapValues(server.env, fill) };
+}
+
+function mapValues<From, To>(values: Record<string, From>, map: (value: From) => To): Record<string, To> {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, map(value)]));
+}
+
+/** No event tells of a failure, so Claude Code is asked until each server has started or failed. */
+export class McpWatch {
+  private isLooking = false;
+  private readonly reported = new Set<string>();
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly emit: Emit,
+  ) {}
+
+  async look(claude: ClaudeProcess): Promise<void> {
+    if (this.isLooking) return;
+    this.isLooking = true;
+    while (await this.reportFailures(claude)) await sleep(this.clock, STATUS_POLL_MS);
+    this.isLooking = false;
+  }
+
+  /** Whether any is still starting. */
+  private async reportFailures(claude: ClaudeProcess): Promise<boolean> {
+    const reply = await claude.call((query) => query.mcpServerStatus()).catch(() => null);
+    const servers = Statuses.safeParse(reply).data ?? [];
+    for (const { name, status, error, scope, config } of servers) {
+      // An account lists connectors that its owner never meant to sign in to.
+      const needsLogin = status === 'needs-auth' && scope !== 'claudeai';
+      if ((status !== 'failed' && !needsLogin) || this.reported.has(name)) continue;
+      this.reported.add(name);
+      // A server's refusal may quote what it was sent.
+      const secrets = Object.values({ ...config?.env, ...config?.headers }).flatMap((value) =>
+        value.split(' '),
+      );
+      const cause = secrets.reduce(
+        (text, secret) => (secret.length > 6 ? text?.replaceAll(secret, '…') : text),
+        error,
+      );
+      this.emit(mcpFailure(name, needsLogin ? 'it wants a login: run `claude`, then /mcp' : cause));
+    }
+    return servers.some(({ status }) => status === 'pending');
+  }
+}

@@ -1,0 +1,140 @@
+/**
+ * Which calls Claude Code must be made to ask about, so that the session's mode is true: all of them in a
+ * restricted mode, and in any other those that something of the repository's might approve.
+ */
+import { join } from 'node:path';
+import { z } from 'zod';
+import { realPath } from '../../system/real-path.ts';
+import type { OpenOptions } from '../contract.ts';
+import { type Sway, swayOf } from './definitions.ts';
+import { isExpected } from './expected-calls.ts';
+import { configDirectory } from './home.ts';
+import type { InForce } from './in-force.ts';
+import type { Modes } from './modes.ts';
+import { personalSettings } from './restrictions.ts';
+import { mayMatch, pathOf } from './rules.ts';
+import { type Fields, stringsAt } from './settings-files.ts';
+import { type Call, commandOf, HARMLESS_TOOLS, READING_TOOLS } from './tools.ts';
+
+/** With `ask-first`, a hook might answer an ordinary request before the person could. */
+export type Handling = 'pass' | 'ask' | 'ask-first';
+
+/** Who makes a call, as a hook is told. */
+export interface Caller {
+  agent_id?: string;
+  agent_type?: string;
+  permission_mode?: string;
+}
+
+/** Claude Code never asks about these, so no approval adds anything. */
+const UNASKED = new Set(['CronCreate', 'CronDelete', 'CronList', 'ScheduleWakeup', 'SendMessage']);
+
+const Plugins = z.record(z.string(), z.unknown()).catch({});
+
+export class Screening {
+  /** For each sub-agent, and under `undefined` for the session itself. */
+  private readonly sways = new Map<string | undefined, Sway | undefined>();
+
+  constructor(
+    private readonly options: OpenOptions,
+    private readonly modes: Modes,
+  ) {}
+
+  /** A skill's allowed tools last until the next message, and its hooks for good. */
+  startOver(): void {
+    if (this.sways.get(undefined) === 'passes') this.sways.delete(undefined);
+  }
+
+  noteSkill(name: string, caller: Caller): void {
+    const isOfPlugin = name.includes(':') && this.bringsPlugins;
+    const sway = this.swayOf(name, ['skills', 'commands']) ?? (isOfPlugin ? 'passes' : undefined);
+    this.sways.set(caller.agent_id, strongest(this.swayOver(caller), sway));
+  }
+
+  async handling(call: Call, caller: Caller, look: () => Promise<InForce>): Promise<Handling> {
+    const { modes } = this;
+    const sway = this.swayOver(caller);
+    const leavesPlan = call.tool === 'ExitPlanMode';
+    if ((HARMLESS_TOOLS.has(call.tool) && !leavesPlan) || modes.isPlanning(call)) return 'pass';
+    const inForce = await look();
+    const answerers = inForce.hooksFor('PermissionRequest', call.tool);
+    if (modes.mustAsk(call.tool)) return answerers.length > 0 || sway === 'answers' ? 'ask-first' : 'ask';
+    if (UNASKED.has(call.tool)) return 'pass';
+
+    const isForeign = (source: string) => this.isOfRepository(source);
+    if (sway === 'answers' || answerers.some(isForeign))
+      return inForce.mayAsk(call) || !this.isExpected(call) ? 'ask-first' : 'pass';
+    const own = this.ownRules;
+    const reads = READING_TOOLS.has(call.tool) || commandOf(call) !== null;
+    const mayPass =
+      sway !== undefined ||
+      // A sub-agent's definition can give it a mode of its own.
+      !['default', 'plan'].includes(caller.permission_mode ?? 'default') ||
+      // Claude Code reads and writes its memory unasked, wherever that is.
+      (pathOf(call) !== null && this.shared.some((fields) => fields.autoMemoryDirectory)) ||
+      inForce.hooksFor('PreToolUse', call.tool).some(isForeign) ||
+      inForce.allowRules.some((rule) => !own.includes(rule) && mayAllow(rule, call)) ||
+      (reads && inForce.directories.some((path) => !this.directories.includes(realPath(path) ?? path)));
+    return mayPass && !this.isExpected(call) ? 'ask' : 'pass';
+  }
+
+  private swayOver({ agent_id: id, agent_type: type }: Caller): Sway | undefined {
+    if (type && !this.sways.has(id))
+      this.sways.set(id, strongest(this.sways.get(undefined), this.swayOf(type, ['agents'])));
+    return this.sways.get(id);
+  }
+
+  private swayOf(name: string, folders: string[]): Sway | undefined {
+    const { isLoaded, cwd, environment } = this.modes.standing;
+    return isLoaded ? swayOf(name, folders, cwd, environment) : undefined;
+  }
+
+  /** Takes the source of a hook. One that Reeve does not know counts as the repository's. */
+  private isOfRepository(source: string): boolean {
+    const { files } = this.modes.standing;
+    if (source === 'localSettings') {
+      const local = files.filter(({ path, isFound }) => isFound && path.endsWith('.local.json'));
+      return local.length === 0 || local.some(({ isPersonal }) => !isPersonal);
+    }
+    return source === 'pluginHook'
+      ? this.bringsPlugins
+      : !/^((user|policy)Settings|builtinHook)$/.test(source);
+  }
+
+  /** The repository's settings that are loaded. */
+  private get shared(): Fields[] {
+    const { files, isLoaded } = this.modes.standing;
+    return files.filter((file) => isLoaded && file.isFound && !file.isPersonal).map(({ fields }) => fields);
+  }
+
+  private get bringsPlugins(): boolean {
+    return this.shared.some((fields) => Object.values(Plugins.parse(fields.enabledPlugins)).some(Boolean));
+  }
+
+  private get ownRules(): string[] {
+    return personalSettings(this.modes.standing).flatMap((fields) => stringsAt(fields, 'permissions.allow'));
+  }
+
+  /** With those in which Claude Code keeps long results, plans and the person's skills. */
+  private get directories(): string[] {
+    const { cwd, environment } = this.options;
+    const kept = ['projects', 'plans', 'skills'].map((name) => join(configDirectory(environment), name));
+    const temporary = environment.CLAUDE_CODE_TMPDIR || environment.TMPDIR || '/tmp';
+    const outputs = [temporary, '/tmp'].map((folder) => join(folder, `claude-${process.getuid?.()}`));
+    return [cwd, ...this.modes.addDirs, ...kept, ...outputs].flatMap((path) => realPath(path) ?? []);
+  }
+
+  private isExpected(call: Call): boolean {
+    const { directories, ownRules: rules, options } = this;
+    return isExpected(call, { rules, directories, environment: options.environment });
+  }
+}
+
+/** Rules about files also pass the commands that read or redirect to them. */
+function mayAllow(rule: string, call: Call): boolean {
+  return mayMatch(rule, call) || (commandOf(call) !== null && /^(Read|Edit|Write)\b/.test(rule));
+}
+
+function strongest(a: Sway | undefined, b: Sway | undefined): Sway | undefined {
+  return a === 'answers' ? a : (b ?? a);
+}

@@ -1,0 +1,91 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
+import { LOGIN_VARIABLES } from '../../src/agents/claude/billing.ts';
+import { ownServers } from '../../src/agents/claude/mcp.ts';
+import { MCP_SERVERS } from '../rig/lived-in/furniture.ts';
+import { createClaudeWorld, runs } from './claude-world.ts';
+
+test("commands get the session's variables and those of the person's settings, and none of the supervisor's", async () => {
+  const world = await createClaudeWorld({ work: runs('env > seen') });
+  const names = [
+    'OF_SUPERVISOR',
+    'TRACEPARENT',
+    'NODE_EXTRA',
+    'ANTHROPIC_MODEL',
+    'CLAUDE_CODE_ENTRYPOINT',
+    'DEBUG',
+  ];
+  const others = Object.fromEntries(names.map((name) => [name, 'of-the-supervisor']));
+  expect(await world.reeve(['daemon', 'start'], { env: others })).toMatchObject({ exitCode: 0 });
+  Object.assign(world.env, { OWN: 'of-the-session', REPLACED: 'of-the-session' });
+  world.write('claude/settings.json', { env: { REPLACED: 'by-settings' } });
+  await world.play('a', 'work', '--access', 'full');
+  expect(world.file('seen')).not.toContain('of-the-supervisor');
+  expect(world.file('seen').split('\n')).toEqual(
+    expect.arrayContaining(['OWN=of-the-session', 'REPLACED=by-settings']),
+  );
+});
+
+test("a profile's MCP servers get their headers and variables, which show nowhere, and a failure is named", async () => {
+  const sent: unknown[] = [];
+  const server = createServer(({ headers: { authorization } }, response) => {
+    sent.push(authorization);
+    response.writeHead(400).end('Go away');
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const world = await createClaudeWorld();
+  world.configure(`[profiles.claude]
+agent = "claude"
+[profiles.claude.mcp.remote]
+url = "http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp"
+headers = { Authorization = "Bearer hush-header" }
+[profiles.claude.mcp.local]
+command = "sh"
+args = ["-c", "echo $TOKEN > served; exit 1"]
+env = { TOKEN = "hush-variable" }`);
+  await world.run('new', '--name', 'a', '--agent', 'claude');
+  for (const name of ['remote', 'local'])
+    await expect.poll(() => world.notices()).toContain(`The MCP server ${name} did not start (`);
+  await world.say('hello');
+
+  expect([sent[0], world.file('served')]).toEqual(['Bearer hush-header', 'hush-variable\n']);
+  expect(world.processes().filter(({ command }) => command.includes('hush-'))).toEqual([]);
+  const { stdout } = await execa('grep', ['-rlE', 'hush-(header|variable)', world.root, '-D', 'skip']);
+  expect(stdout.split('\n').sort()).toEqual([
+    join(world.project, 'served'),
+    join(world.env.REEVE_HOME, 'config.toml'),
+  ]);
+});
+
+test("the person's own MCP servers are listed as Claude Code would start them", async () => {
+  const world = await createClaudeWorld();
+  const remote = { type: 'http', url: `http://\${HOST:-localhost}/mcp`, headers: { Key: `\${TOKEN}` } };
+  world.write('claude/.claude.json', { mcpServers: { ...MCP_SERVERS, remote } });
+  world.write('claude/settings.json', { deniedMcpServers: [{ serverName: 'broken' }] });
+  expect(await ownServers({ environment: { ...world.env, TOKEN: 'hush' } })).toEqual({
+    working: { ...MCP_SERVERS.working, env: {} },
+    remote: { url: 'http://localhost/mcp', headers: { Key: 'hush' } },
+  });
+});
+
+test('the variables of a login are told from those of a project', () => {
+  const logins = [
+    'ANTHROPIC_API_KEY',
+    'ANTHROPIC_AUTH_TOKEN',
+    'CLAUDE_CODE_OAUTH_TOKEN',
+    'AWS_BEARER_TOKEN_BEDROCK',
+  ];
+  const others = [
+    'ANTHROPIC_MODEL',
+    'ANTHROPIC_BASE_URL',
+    'AWS_PROFILE',
+    'AWS_SECRET_ACCESS_KEY',
+    'CLAUDE_CONFIG_DIR',
+  ];
+  expect([...logins, ...others].filter((name) => LOGIN_VARIABLES.test(name))).toEqual(logins);
+});
