@@ -40,6 +40,12 @@ export function hasVariable(pid: number, assignment: string): boolean {
   return readIfThere(`/proc/${pid}/environ`).split('\0').includes(assignment);
 }
 
+/** The environment that a process started with. Always empty without /proc. */
+export function variablesOf(pid: number): Record<string, string> {
+  const assignments = readIfThere(`/proc/${pid}/environ`).split('\0').filter(Boolean);
+  return Object.fromEntries(assignments.map((assignment) => assignment.split(/=(.*)/s, 2)));
+}
+
 /** Its program and arguments, with spaces between. Empty if it has ended. */
 export function commandLineOf(pid: number): string {
   const words = hasProc

@@ -170,6 +170,12 @@ export async function endFamily(leader: Leader): Promise<void> {
   await signalAndWait([...family, ...familyOf(leader)], 'SIGKILL');
 }
 
+/** Ends just these, by force after a grace period. */
+export async function endProcesses(targets: ProcessIdentity[]): Promise<void> {
+  await signalAndWait(targets, 'SIGTERM');
+  await signalAndWait(targets, 'SIGKILL');
+}
+
 function familyOf(leader: Leader): ProcessIdentity[] {
   const all = listProcesses().filter(({ pid }) => pid !== process.pid);
   const ownsGroup = isAlive(leader);
