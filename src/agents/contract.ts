@@ -117,6 +117,11 @@ export interface OpenOptions {
    * Trusted or not, they never widen the mode.
    */
   trusted: boolean;
+  /**
+   * For a call beside a session, which is never `trusted`: the person does trust the repository, so an agent
+   * that cannot be kept from its settings may run with them.
+   */
+  mayLoadIfUnavoidable?: boolean;
   /** Whether a deny grant forbids this just now. An agent that can be made to ask call by call then raises it. */
   isForbidden?(content: RequestContent): boolean;
   /**

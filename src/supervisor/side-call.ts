@@ -20,6 +20,8 @@ export interface SideCall {
   id: string;
   name: string;
   cwd: string;
+  /** The person has trusted that directory's repository for the helper's agent. */
+  isRepositoryTrusted?: boolean;
   /** With `none`, the call fails if it reaches for any. Otherwise what goes beyond is denied. */
   tools: 'none' | 'reading' | 'reading-and-web';
   prompt: string;
@@ -93,7 +95,7 @@ export async function askAside(payer: Attended, call: SideCall): Promise<string>
 }
 
 /** The directory's own settings are left out: the session's agent may have written them. */
-function optionsFor({ helper, id, name, cwd, tools }: SideCall): OpenOptions {
+function optionsFor({ helper, id, name, cwd, tools, isRepositoryTrusted }: SideCall): OpenOptions {
   const network = tools === 'reading-and-web';
   return {
     session: id,
@@ -106,6 +108,7 @@ function optionsFor({ helper, id, name, cwd, tools }: SideCall): OpenOptions {
     profileChanged: false,
     environment: helper.environment,
     trusted: false,
+    mayLoadIfUnavoidable: isRepositoryTrusted,
     unconfirmed: [],
   };
 }
@@ -115,9 +118,9 @@ function usesTool(event: AgentEvent): boolean {
   return event.type === 'request';
 }
 
-function decisionOn({ content }: RaisedRequest, { tools }: SideCall): Decision {
+function decisionOn({ content, askedByRule }: RaisedRequest, { tools }: SideCall): Decision {
   const readsWeb = content.kind === 'tool' && content.onlyReadsWeb && content.extras.length === 0;
-  return readsWeb && tools === 'reading-and-web'
+  return readsWeb && !askedByRule && tools === 'reading-and-web'
     ? { type: 'approve' }
     : { type: 'deny', reason: 'You may only read files here.' };
 }
