@@ -1,8 +1,10 @@
 import { Problem } from '../../model/problem.ts';
 import type { Agent, AgentHost } from '../contract.ts';
+import { PROVIDER_LOGINS } from '../failure-words.ts';
 import { Conversation } from './conversation.ts';
 import { openCodeHistory } from './history.ts';
 import { Inspector, LOGGED_OUT, locate, withCurrentServer } from './installation.ts';
+import { ownMcpServers } from './mcp.ts';
 import { listModels } from './models.ts';
 import { HOME_VARIABLES, Servers } from './servers.ts';
 import { refuseIfPluginsWouldRun, untrustedSettings } from './trust.ts';
@@ -31,12 +33,15 @@ export function createOpenCode(host: AgentHost): Agent {
     homeVariables: HOME_VARIABLES,
     // The login and the history are in its `opencode` folder.
     environmentForHome: (home) => ({ XDG_DATA_HOME: home }),
+    loginVariables: PROVIDER_LOGINS,
     locate,
+    mcpServers: async ({ environment }) => ownMcpServers(environment),
     inspect: (installation) => inspector.inspect(installation),
     untrustedSettings,
     history: openCodeHistory(servers, host),
     async open(options, emit) {
-      if (!options.trusted) refuseIfPluginsWouldRun(options.cwd, options.environment);
+      if (!options.trusted && !options.mayLoadIfUnavoidable)
+        refuseIfPluginsWouldRun(options.cwd, options.environment);
       const installation = { environment: options.environment, executable: options.profile.executable };
       const connecting = servers.connect({ ...options, executable: locate(installation) });
       return withCurrentServer(connecting, installation, async (lease) => {

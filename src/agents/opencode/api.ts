@@ -65,12 +65,14 @@ export class Api {
   }
 
   /** Ends when the stream breaks. The SDK would reconnect in silence, though nothing is replayed. */
-  async *events(stop: AbortSignal): AsyncIterable<unknown> {
+  async *events(stop: AbortSignal, of: 'directory' | 'server' = 'directory'): AsyncIterable<unknown> {
     // Leaving the SDK's stream early does not close its connection.
     const left = new AbortController();
     const signal = AbortSignal.any([stop, left.signal]);
+    const options = { signal, sseMaxRetryAttempts: 1 };
+    const { event, global } = this.client;
     try {
-      yield* (await this.client.event.subscribe({}, { signal, sseMaxRetryAttempts: 1 })).stream;
+      yield* (await (of === 'server' ? global.event(options) : event.subscribe({}, options))).stream;
     } finally {
       left.abort();
     }

@@ -2,56 +2,67 @@
 
 import { z } from 'zod';
 import { Problem } from '../../model/problem.ts';
-import type { McpServer, Profile } from '../../model/profile.ts';
-import { parseJson } from '../../system/json.ts';
-import type { AskingRules } from './rules.ts';
+import type { McpServer } from '../../model/profile.ts';
+import { inlineConfig } from './config-files.ts';
+import { type Layers, loadedConfig, mcpServersIn, personasIn, switchedOff } from './layers.ts';
+import type { Sources } from './rule-lists.ts';
+import type { RulesByPersona } from './rulebook.ts';
+import { mapValues, merge, type Table, tableIn } from './tables.ts';
 
-const Table = z.record(z.string(), z.unknown());
+/** Longer than this, a prompt goes by way of a file, as a variable holds at most 128 KiB. */
+const INLINE_LENGTH = 1000;
 
-/** The value of OPENCODE_CONFIG_CONTENT, given the person's own. */
-export function configContent(
-  own: string | undefined,
-  rules: AskingRules,
-  { instructions, mcp = {} }: Profile,
-  instructionsFile: string,
-  plugin: unknown,
-): string {
-  const base = parseConfig(own ?? '');
-  if (!base)
+export function addedConfig(rules: RulesByPersona, { layers, profile, environment }: Sources): Table {
+  const inline = inlineConfig(environment);
+  if (!inline)
     throw new Problem('failed', 'OPENCODE_CONFIG_CONTENT is not a JSON object. Correct it, or unset it.');
-  const added = {
-    agent: mapValues(rules, (permission) => ({ permission })),
-    mcp: mapValues(mcp, toMcpConfig),
-    instructions: instructions ? [instructionsFile] : [],
-    plugin: [plugin],
-    // Otherwise a denial without a reason ends the turn.
-    experimental: { continue_loop_on_deny: true },
+  const personas = {
+    ...mapValues(rules, (permission) => ({ permission })),
+    ...Object.fromEntries(switchedOff(layers, personasIn).map((name) => [name, { disable: true }])),
   };
-  return JSON.stringify(merge(base, added));
+  // OpenCode merges `mode` into `agent` last of all.
+  const modes = tableIn(loadedConfig(layers).mode);
+  const placed = Object.entries(personas).map(([name, added]) => ({
+    [name in modes ? 'mode' : 'agent']: { [name]: added },
+  }));
+  const mcp = {
+    ...Object.fromEntries(switchedOff(layers, mcpServersIn).map((name) => [name, { enabled: false }])),
+    ...mapValues(profile.mcp ?? {}, toMcpConfig),
+  };
+  // Otherwise a denial without a reason ends the turn.
+  const experimental = { continue_loop_on_deny: true };
+  return merge(layers.carried, inline, ...placed, limitsOf(layers), { mcp, experimental });
+}
+
+/** The value of OPENCODE_CONFIG_CONTENT. `keep` writes a file that lasts as long as the server, and returns its path. */
+export function configContent(config: Table, keep: (name: string, text: string) => string): string {
+  let files = 0;
+  return JSON.stringify(config, (key, value: unknown) => {
+    const isPrompt = (key === 'prompt' || key === 'template') && typeof value === 'string';
+    if (!isPrompt || value.length <= INLINE_LENGTH || /\{(env|file):/.test(value)) return value;
+    return `{file:${keep(`prompt-${++files}.md`, value)}}`;
+  });
 }
 
 function toMcpConfig(server: McpServer): object {
-  if ('url' in server) return { type: 'remote', url: server.url };
-  return { type: 'local', command: [server.command, ...server.args], environment: server.env };
+  if ('url' in server) return { type: 'remote', url: server.url, headers: server.headers, enabled: true };
+  return { type: 'local', command: [server.command, ...server.args], environment: server.env, enabled: true };
 }
 
-/** OpenCode takes comments and trailing commas. Null for what is no config. */
-export function parseConfig(text: string): Record<string, unknown> | null {
-  const keepStrings = (match: string) => (match.startsWith('"') ? match : '');
-  const json = text
-    .replace(/"(?:\\.|[^"\\])*"|\/\/.*|\/\*[\s\S]*?\*\//g, keepStrings)
-    .replace(/"(?:\\.|[^"\\])*"|,(?=\s*[}\]])/g, keepStrings);
-  return Table.safeParse(parseJson(json.trim() || '{}')).data ?? null;
-}
+const Names = z.array(z.string().regex(/^[^{}]*$/));
 
-function merge(own: unknown, added: unknown): unknown {
-  if (Array.isArray(own) && Array.isArray(added)) return [...own, ...added];
-  // `permission: "deny"` is short for `permission: { "*": "deny" }`.
-  const base = Table.safeParse(typeof own === 'string' ? { '*': own } : own).data;
-  const top = Table.safeParse(added).data;
-  return base && top ? { ...base, ...mapValues(top, (value, key) => merge(base[key], value)) } : added;
-}
-
-function mapValues<A, B>(table: Record<string, A>, map: (value: A, key: string) => B): Record<string, B> {
-  return Object.fromEntries(Object.entries(table).map(([key, value]) => [key, map(value, key)]));
+/** Where the conversation may be sent. Each layer's word stands, whatever a later one says. */
+function limitsOf({ own, repository }: Layers): Table {
+  const layers = [own, ...repository];
+  const lists = (key: string) =>
+    layers.map((config) => Names.safeParse(config[key]).data).filter((list) => list !== undefined);
+  const [enabled, disabled] = [lists('enabled_providers'), lists('disabled_providers')];
+  const share = layers.some((config) => config.share === 'disabled') ? 'disabled' : own.share;
+  return {
+    ...(share === 'disabled' || share === 'manual' ? { share } : {}),
+    ...(disabled.length > 0 && { disabled_providers: [...new Set(disabled.flat())] }),
+    ...(enabled.length > 0 && {
+      enabled_providers: enabled.flat().filter((name) => enabled.every((list) => list.includes(name))),
+    }),
+  };
 }

@@ -2,26 +2,20 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import type { AgentCommand } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
-import { Problem } from '../../model/problem.ts';
 import { modeFrom, type Settings } from '../../model/session.ts';
 import { waitAtMost, within } from '../../system/clock.ts';
-import {
-  type AgentHost,
-  type Connection,
-  type Emit,
-  type OpenOptions,
-  type OutgoingMessage,
-  Refusal,
-} from '../contract.ts';
-import { type Api, type Call, LOST } from './api.ts';
+import type { AgentHost, Connection, Emit, OpenOptions, OutgoingMessage } from '../contract.ts';
+import { type Call, LOST } from './api.ts';
 import { Family } from './family.ts';
+import { billingFor } from './login.ts';
 import { type Choice, choose, type Model, modelId } from './models.ts';
-import { Session } from './protocol.ts';
-import { refuseOwnRules } from './rules.ts';
-import type { Lease } from './servers.ts';
-import { refuseIfUnguarded } from './shell-guard.ts';
+import { prepareSession, warningsOf } from './opening.ts';
+import { refuseIfUnguarded, tellPlugin } from './plugin.ts';
+import type { Session } from './protocol.ts';
+import type { SessionLease } from './servers.ts';
 import { Stream } from './stream.ts';
 import type { Scope } from './thread.ts';
+import { verdictOn } from './verdict.ts';
 import { Visit } from './visit.ts';
 
 const START_WAIT_MS = 120_000;
@@ -33,11 +27,12 @@ export class Conversation implements Connection {
   private readonly family: Family;
   private readonly stream: Stream;
   private readonly visit: Visit;
+  private readonly sessionID: string;
   private settings: Settings;
   private isOver = false;
 
   static async open(
-    lease: Lease,
+    lease: SessionLease,
     models: Model[],
     options: OpenOptions,
     emit: Emit,
@@ -45,23 +40,25 @@ export class Conversation implements Connection {
   ): Promise<Conversation> {
     refuseIfUnguarded(options.settings, lease.config);
     const choice = choose(options.settings, models, lease);
-    const { id, permission } = await loadSession(lease.client, options);
-    refuseOwnRules(permission);
-    emit({ type: 'identified', agentSessionId: id });
-    const conversation = new Conversation(id, choice, lease, models, options, emit, host);
+    const stored = await prepareSession(lease, options);
+    emit({ type: 'identified', agentSessionId: stored.id });
+    for (const text of warningsOf(lease)) emit({ type: 'warning', text });
+    const conversation = new Conversation(stored, choice, lease, models, options, emit, host);
     await conversation.start();
     return conversation;
   }
 
   private constructor(
-    private readonly sessionID: string,
+    { id: sessionID, permission }: Session,
     private choice: Choice,
-    private readonly lease: Lease,
+    private readonly lease: SessionLease,
     private readonly models: Model[],
-    { session, cwd, settings, unconfirmed }: OpenOptions,
+    private readonly options: OpenOptions,
     emit: Emit,
     { clock, files }: AgentHost,
   ) {
+    const { session, cwd, settings, unconfirmed } = options;
+    this.sessionID = sessionID;
     this.settings = settings;
     this.visit = new Visit(join(files, `opencode-visit-${session}.json`));
     this.scope = {
@@ -76,7 +73,15 @@ export class Conversation implements Connection {
     };
     const requestsFile = join(files, `opencode-requests-${session}.json`);
     this.family = new Family(
-      { id: sessionID, unconfirmed, models, requestsFile, settings: () => this.settings },
+      {
+        id: sessionID,
+        session,
+        unconfirmed,
+        models,
+        requestsFile,
+        settings: () => this.settings,
+        verdictOn: (asked, persona) => verdictOn(asked, persona, lease.rulebook, permission),
+      },
       this.scope,
     );
     this.stream = new Stream(this.scope, this.family);
@@ -84,7 +89,8 @@ export class Conversation implements Connection {
 
   async send(message: OutgoingMessage): Promise<void> {
     const { prompts } = this.family;
-    await this.startTurn(await prompts.starting(message, this.choice)).catch((error) => {
+    const { call, isCommand } = await prompts.starting(message, this.choice);
+    await (isCommand ? this.startCommand(call) : this.startTurn(call)).catch((error) => {
       prompts.forget(message);
       throw error;
     });
@@ -122,7 +128,15 @@ export class Conversation implements Connection {
     return this.stream.inTurn(() => this.family.requests.answer(key, decision));
   }
 
+  stopBackground(id: string): Promise<void> {
+    return this.family.leftovers.stop(id);
+  }
+
   async interrupt(): Promise<void> {
+    await this.abort().finally(() => this.family.leftovers.stop());
+  }
+
+  private async abort(): Promise<void> {
     const { running, news } = this.family;
     if (running.length === 0) return;
     const atRest = once(news, 'at-rest');
@@ -161,11 +175,26 @@ export class Conversation implements Connection {
   private reportMode(): void {
     const { model, variant: effort } = this.choice;
     this.scope.emit({ type: 'mode', mode: modeFrom({ ...this.settings, effort }, modelId(model)) });
+    const provider = this.models.find(({ id }) => id === modelId(model))?.provider;
+    if (provider)
+      this.scope.emit({
+        type: 'billing',
+        billing: billingFor(provider, this.lease.layers, this.options.environment),
+      });
     if (this.settings.effort && !effort)
       this.scope.emit({
         type: 'warning',
         text: `${modelId(model)} has no levels of effort, so none is set.`,
       });
+  }
+
+  /** Nothing tells the plugin whose command a shell part belongs to, so the sessions of a server take turns. */
+  private startCommand(call: Call): Promise<void> {
+    const { api, cwd } = this.scope;
+    return this.lease.inTurn(async () => {
+      await api.call(tellPlugin({ calling: { sessionID: this.sessionID, cwd } }));
+      await this.startTurn(call);
+    });
   }
 
   /** Settles when OpenCode has announced the turn, as it ignores an interrupt until then. */
@@ -198,26 +227,14 @@ export class Conversation implements Connection {
       STOP_WAIT_MS,
       api.call(({ session }) => session.abort({ sessionID: this.sessionID })),
     );
+    await this.family.leftovers.stop();
     await this.letGo();
   }
 
   private letGo(): Promise<boolean> {
     this.isOver = true;
     this.stream.stop();
+    this.family.leftovers.forget();
     return this.lease.release();
-  }
-}
-
-async function loadSession(api: Api, { agentSessionId: sessionID, name }: OpenOptions): Promise<Session> {
-  try {
-    return await api.read(Session, ({ session }) =>
-      sessionID ? session.get({ sessionID }) : session.create({ title: name }),
-    );
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    throw new Problem(
-      'failed',
-      `OpenCode refused to open the session (${error.message}). Fix that, then resume it.`,
-    );
   }
 }

@@ -1,11 +1,12 @@
 import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import type { ItemStatus } from '../../model/item.ts';
-import type { Settings } from '../../model/session.ts';
 import { subagentItem } from '../items.ts';
-import { limitResetOf, refusalFor, retryReason } from './failures.ts';
+import { limitResetOf, loadErrorOf, refusalFor, retryReason } from './failures.ts';
+import { Leftovers } from './leftovers.ts';
+import { mcpFailures } from './mcp.ts';
 import type { Model } from './models.ts';
-import { OpenRequests } from './open-requests.ts';
+import { OpenRequests, type Terms } from './open-requests.ts';
 import { Prompts, startsTurn } from './prompts.ts';
 import { type Event, Message, type MessageInfo, Session, Status } from './protocol.ts';
 import { RequestList } from './request-list.ts';
@@ -21,12 +22,13 @@ const UNLISTED =
 
 const Statuses = z.record(z.string(), Status);
 
-interface Start {
+interface Start extends Terms {
   id: string;
+  /** Reeve's id for the session. */
+  session: string;
   unconfirmed: string[];
   models: Model[];
   requestsFile: string;
-  settings(): Settings;
 }
 
 /** Follows a session and the sub-agents below it, at any depth. The stream also carries other sessions. */
@@ -34,6 +36,7 @@ export class Family implements Follower {
   readonly root: Thread;
   readonly requests: OpenRequests;
   readonly prompts: Prompts;
+  readonly leftovers: Leftovers;
   /** `started` and `failed` tell what came of starting a turn, and `at-rest` that nothing runs any more. */
   readonly news = new EventEmitter<{ started: []; failed: [Error]; 'at-rest': [] }>();
   /** From the call that starts a turn until OpenCode has announced it. */
@@ -50,7 +53,8 @@ export class Family implements Follower {
     this.root = new Thread(start.id, null, scope);
     this.members.set(start.id, this.root);
     this.list = new RequestList(scope.api, start.requestsFile);
-    this.requests = new OpenRequests(scope, this.list, start.settings);
+    this.requests = new OpenRequests(scope, this.list, start);
+    this.leftovers = new Leftovers(start.session, scope.emit, scope.clock);
     this.prompts = new Prompts(start.id, start.unconfirmed, scope);
     this.gauge = new ContextGauge(start.models, scope.emit);
   }
@@ -62,6 +66,9 @@ export class Family implements Follower {
   async take({ type, properties }: Event): Promise<void> {
     if (type === 'session.created') this.admit(properties.info);
     if (type === 'permission.replied' && this.list.isPartial) await this.listAgain();
+    if (type === 'mcp.tools.changed') this.reportMcp();
+    if (type === 'session.error' && !properties.sessionID && properties.error)
+      this.scope.emit({ type: 'warning', text: loadErrorOf(properties.error) });
     const thread = this.members.get(properties.sessionID ?? '');
     if (!thread) return;
     switch (type) {
@@ -75,6 +82,7 @@ export class Family implements Follower {
       case 'message.updated':
         return this.takeMessage(thread, properties.info);
       case 'message.part.updated':
+        this.leftovers.take(properties.part);
         return thread.takePart(properties.part);
       case 'message.part.delta':
         return thread.takeDelta(properties.messageID, properties.partID, properties.delta);
@@ -116,7 +124,17 @@ export class Family implements Follower {
     if (this.list.isPartial && this.running.length > 0) this.scope.emit({ type: 'warning', text: UNLISTED });
     this.gauge.report();
     this.countSubagents();
+    this.leftovers.look();
+    this.reportMcp();
     this.isFirstLook = false;
+  }
+
+  /** Not waited for, as a server may take half a minute to fail. The stream tells if OpenCode itself is gone. */
+  private reportMcp(): void {
+    mcpFailures(this.scope.api).then(
+      (warnings) => warnings.forEach(this.scope.emit),
+      () => {},
+    );
   }
 
   /** The request that kept OpenCode from listing the others may be gone now. */
@@ -138,6 +156,7 @@ export class Family implements Follower {
         if (thread === this.root && (status || info.time.completed)) this.gauge.take(info, false);
         if (index >= first) thread.takeReply(info);
       }
+      for (const part of parts) this.leftovers.take(part);
       if (index >= first) for (const part of parts) thread.takeStoredPart(part, status !== undefined);
     }
     await this.reportSpending(thread);
@@ -211,6 +230,7 @@ export class Family implements Follower {
         outcome.status === 'completed' ? 'missed' : 'dropped',
       );
     thread.isRunning = false;
+    this.leftovers.look();
     if (thread.subagent) {
       this.showSubagent(thread, outcome.status === 'completed' ? 'done' : outcome.status);
     } else {

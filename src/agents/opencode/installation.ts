@@ -10,6 +10,7 @@ import type { AgentHost, Installation } from '../contract.ts';
 import { locateProgram, readVersion, versionFault } from '../installation.ts';
 import { serverKey } from '../shared-server.ts';
 import { HOW_TO_LOG_IN } from './failures.ts';
+import { billingFor, loginFile } from './login.ts';
 import { listModels } from './models.ts';
 import { Health } from './protocol.ts';
 import type { Lease, Servers } from './servers.ts';
@@ -45,10 +46,10 @@ function refuseIfTooOld(version: string): void {
  * Hands `use` a server that is new enough, and releases it on any failure. The program is slow to
  * start, so `--version` is run only to explain a server that failed.
  */
-export async function withCurrentServer<T>(
-  connecting: Promise<Lease>,
+export async function withCurrentServer<Given extends Lease, T>(
+  connecting: Promise<Given>,
   installation: Installation,
-  use: (lease: Lease, version: string) => Promise<T>,
+  use: (lease: Given, version: string) => Promise<T>,
 ): Promise<T> {
   const lease = await connecting.catch(async (error) => {
     const version = await readVersion(locate(installation), installation.environment).catch(() => null);
@@ -95,13 +96,12 @@ export class Inspector {
         this.servers.connectUnchecked(need),
         installation,
         async (lease, version) => {
-          const models = (await listModels(lease)).map(({ id, isDefault, efforts }) => ({
-            id,
-            isDefault,
-            efforts,
-          }));
+          const offered = await listModels(lease);
           await lease.release();
-          const found = { ...blank, executable, version, models };
+          const models = offered.map(({ id, isDefault, efforts }) => ({ id, isDefault, efforts }));
+          const provider = offered.find(({ isDefault }) => isDefault)?.provider;
+          const billing = provider && billingFor(provider, lease.layers, installation.environment);
+          const found = { ...blank, executable, version, models, billing };
           return models.length > 0
             ? { ...found, status: 'ready' }
             : { ...found, status: 'logged-out', advice: LOGGED_OUT };
@@ -120,7 +120,7 @@ function changeTimes({ executable, environment }: Installation): (number | null)
   const config = join(xdg(environment, 'XDG_CONFIG_HOME', '.config'), 'opencode');
   const files = [
     findExecutable(executable ?? OPENCODE.command, environment),
-    join(xdg(environment, 'XDG_DATA_HOME', '.local/share'), 'opencode', 'auth.json'),
+    loginFile(environment),
     ...['opencode.json', 'opencode.jsonc'].map((name) => join(config, name)),
     environment.OPENCODE_CONFIG,
   ];

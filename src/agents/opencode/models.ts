@@ -5,12 +5,13 @@ import { z } from 'zod';
 import { Problem } from '../../model/problem.ts';
 import type { Settings } from '../../model/session.ts';
 import { readJson } from '../../system/files.ts';
-import { ModelRef, Providers } from './protocol.ts';
+import { ModelRef, type Provider, Providers } from './protocol.ts';
 import type { Lease } from './servers.ts';
 
 export interface Model {
   id: string;
   ref: ModelRef;
+  provider: Provider;
   isDefault: boolean;
   efforts: string[];
   contextSize: number;
@@ -34,10 +35,16 @@ export function modelId({ providerID, modelID }: ModelRef): string {
 export async function listModels({ client: api, config }: Lease): Promise<Model[]> {
   const { providers, default: defaults } = await api.read(Providers, (client) => client.config.providers());
   const { state } = await api.read(Places, (client) => client.path.get());
-  const models = providers.flatMap(({ id: providerID, models }) =>
+  const models = providers.flatMap(({ models, ...provider }) =>
     Object.entries(models).map(([modelID, { limit, variants }]) => {
-      const ref = { providerID, modelID };
-      return { id: modelId(ref), ref, efforts: Object.keys(variants ?? {}), contextSize: limit.context };
+      const ref = { providerID: provider.id, modelID };
+      return {
+        id: modelId(ref),
+        ref,
+        provider,
+        efforts: Object.keys(variants ?? {}),
+        contextSize: limit.context,
+      };
     }),
   );
   // OpenCode does not say which it would take, so this follows its order.

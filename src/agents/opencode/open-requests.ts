@@ -10,11 +10,18 @@ import { type Asked, Message, type ToolPart } from './protocol.ts';
 import type { Pending, RequestList } from './request-list.ts';
 import { CallRef, directoriesAskedFor, permissionContent, questionContent } from './requests.ts';
 import type { Scope, Thread } from './thread.ts';
+import type { Verdict } from './verdict.ts';
 
 interface Open extends Pending {
   thread: Thread;
   call: ToolPart | undefined;
   content: RequestContent;
+}
+
+/** What a request is held against before the supervisor sees it. */
+export interface Terms {
+  settings(): Settings;
+  verdictOn(asked: Asked, persona: string | undefined): Verdict;
 }
 
 const CALL_WAIT_MS = 5000;
@@ -28,7 +35,7 @@ export class OpenRequests {
   constructor(
     private readonly scope: Scope,
     private readonly list: RequestList,
-    private readonly settings: () => Settings,
+    private readonly terms: Terms,
   ) {}
 
   get keys(): string[] {
@@ -45,20 +52,33 @@ export class OpenRequests {
       channel === 'question' ? questionContent(asked) : permissionContent(asked, call, this.scope.cwd);
     const request = { ...pending, thread, call, content };
     if (call && content.kind === 'edit') thread.note(call, { files: content.files });
-    if (this.isSettled(request)) return this.decide(request, { type: 'approve' });
+    const verdict: Verdict =
+      channel === 'permission' ? this.terms.verdictOn(asked, thread.latest?.agent) : { type: 'open' };
+    if (verdict.type === 'deny') {
+      const { permission, pattern } = verdict.rule;
+      const reason = `A rule in OpenCode's config denies ${permission} for "${pattern}".`;
+      return this.conclude(request, { type: 'deny', reason });
+    }
+    const askedByRule = verdict.type === 'ask';
+    if (verdict.type === 'allowed' || this.isSettled(request, askedByRule))
+      return this.decide(request, { type: 'approve' });
     this.open.set(asked.id, request);
     this.list.keep([...this.open.values()]);
     const subagent = thread.subagent?.name ?? null;
     this.scope.emit({
       type: 'request',
-      request: { key: asked.id, item: call?.id, content, subagent, blocking: true },
+      request: { key: asked.id, item: call?.id, content, subagent, blocking: true, askedByRule },
     });
   }
 
   async answer(key: string, decision: Decision): Promise<void> {
     const request = this.open.get(key);
-    if (!request) return;
+    if (request) await this.conclude(request, decision);
+  }
+
+  private async conclude(request: Open, decision: Decision): Promise<void> {
     const { channel, thread, asked, call, content } = request;
+    const key = asked.id;
     const beside = [...this.open.values()].filter(
       (other) => other !== request && other.thread === thread && other.channel === channel,
     );
@@ -93,18 +113,19 @@ export class OpenRequests {
   }
 
   /** Whether the person has said yes already, or is about to be asked the real question. */
-  private isSettled({ asked, call, content }: Open): boolean {
+  private isSettled({ asked, call, content }: Open, askedByRule: boolean): boolean {
     const directories = directoriesAskedFor(asked);
     if (!directories) {
       if (!call || content.kind !== 'command' || content.extras.length > 0) return false;
       return this.approvedCommands.get(call.id) === content.command;
     }
-    // The request for the edit itself follows, with the whole path and the diff.
-    if (call && EDITING_TOOLS.has(call.tool)) return true;
-    const { access, addDirs = [] } = this.settings();
+    const { access, addDirs = [] } = this.terms.settings();
     const isAdded = (directory: string) =>
       addDirs.some((added) => !/^\.\.(\/|$)/.test(relative(added, directory)));
-    return access === 'full' || directories.every(isAdded);
+    if (directories.every(isAdded)) return true;
+    if (access === 'full') return !askedByRule;
+    // The request for the edit itself follows, with the whole path and the diff.
+    return call !== undefined && EDITING_TOOLS.has(call.tool);
   }
 
   private decide(request: Open, decision: Decision): Promise<void> {

@@ -45,12 +45,14 @@ export class Prompts {
   }
 
   /** The call that starts a turn with the message. */
-  async starting(message: OutgoingMessage, choice: Choice): Promise<Call> {
+  async starting(message: OutgoingMessage, choice: Choice): Promise<{ call: Call; isCommand: boolean }> {
     const command = await this.commandIn(message.text);
     const { images, prompt } = this.compose(message, choice, STARTS);
-    if (!command) return ({ session }) => session.promptAsync(prompt);
-    return ({ session }) =>
-      session.command({ ...prompt, ...command, model: modelId(choice.model), parts: images });
+    const call: Call = ({ session }) =>
+      command
+        ? session.command({ ...prompt, ...command, model: modelId(choice.model), parts: images })
+        : session.promptAsync(prompt);
+    return { call, isCommand: command !== null };
   }
 
   /** Only stores the message, for the running turn to find. It can never start a turn by itself. */

@@ -37,10 +37,17 @@ export const Config = z.object({
 });
 export type Config = z.infer<typeof Config>;
 
+const Provider = z.object({
+  id: z.string(),
+  name: z.string(),
+  /** The variables from which it would take a key. */
+  env: z.array(z.string()).catch([]),
+});
+export type Provider = z.infer<typeof Provider>;
+
 export const Providers = z.object({
   providers: z.array(
-    z.object({
-      id: z.string(),
+    Provider.extend({
       models: z.record(
         z.string(),
         z.object({ limit: z.object({ context: z.number() }), variants: Fields.nullish() }),
@@ -83,7 +90,11 @@ export type Status = z.infer<typeof Status>;
 export const Failure = z.object({
   name: z.string(),
   data: z
-    .object({ message: z.string().default(''), statusCode: z.number().optional() })
+    .object({
+      message: z.string().default(''),
+      statusCode: z.number().optional(),
+      responseBody: z.string().optional(),
+    })
     .catch({ message: '' }),
 });
 export type Failure = z.infer<typeof Failure>;
@@ -143,7 +154,9 @@ const KnownPart = z.discriminatedUnion('type', [
   inMessage.extend({ type: z.literal('compaction') }),
 ]);
 
-/** The other parts are OpenCode's bookkeeping: steps, snapshots and patches. */
+export const READ_PARTS = KnownPart.options.flatMap(({ shape }) => [...(shape.type._zod.values ?? [])]);
+
+/** `unshown.ts` lists the other parts. */
 const Part = z.union([KnownPart, inMessage.transform((part) => ({ ...part, type: 'other' as const }))]);
 export type Part = z.infer<typeof Part>;
 
@@ -170,6 +183,7 @@ export const Event = z.discriminatedUnion('type', [
     ['message.part.delta'],
     z.object({ sessionID, messageID: z.string(), partID: z.string(), delta: z.string() }),
   ),
+  event(['mcp.tools.changed'], z.object({ sessionID: sessionID.optional() })),
   event(['permission.asked', 'question.asked'], Asked),
   event(
     ['permission.replied', 'question.replied', 'question.rejected'],

@@ -1,27 +1,38 @@
 /**
- * One `opencode serve` carries all sessions that share an executable, an account, a PATH and a profile.
- * Its config is fixed at the start, so a directory that needs other rules gets another server.
+ * One `opencode serve` carries all sessions that share an executable, a login, a project's variables and a
+ * profile. Its config is fixed at the start, so a directory that needs other rules gets another server.
  */
 
-import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { join } from 'node:path';
 import { z } from 'zod';
+import { layoutOf } from '../../git/layout.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Profile } from '../../model/profile.ts';
-import { type Environment, pick } from '../../system/environment.ts';
-import { readJson } from '../../system/files.ts';
-import { outputOf } from '../../system/processes.ts';
+import type { Environment } from '../../system/environment.ts';
+import { realPath } from '../../system/real-path.ts';
+import { projectVariables, serverVariables } from '../../system/session-variables.ts';
 import { type AgentHost, Refusal } from '../contract.ts';
 import type { Program } from '../installation.ts';
-import { type ServerRecipe, type Share, SharedServers, serverKey } from '../shared-server.ts';
-import { Api } from './api.ts';
-import { configContent } from './config.ts';
+import { type Share, SharedServers, serverKey } from '../shared-server.ts';
+import type { Api } from './api.ts';
+import { addedConfig } from './config.ts';
+import { filledIn } from './config-files.ts';
+import { loadErrorOf } from './failures.ts';
+import { type Plan, recipeFor } from './launch.ts';
+import { type Layers, readLayers } from './layers.ts';
+import { hearingLoadErrors } from './load-errors.ts';
+import { loginIdentity } from './login.ts';
+import { PLUGIN_SOURCE } from './plugin.ts';
 import { Config, Persona } from './protocol.ts';
-import { AskingRules, allowsUnasked, neededRules, usualRules } from './rules.ts';
-import { GUARD_SOURCE, guardSetup } from './shell-guard.ts';
+import type { Sources } from './rule-lists.ts';
+import {
+  foresee,
+  holds,
+  neededRules,
+  type Rulebook,
+  type RulesByPersona,
+  readRulebook,
+  type View,
+} from './rulebook.ts';
 import { isPure, mayHavePlugins } from './trust.ts';
 
 const INSTALL = 'npm install -g opencode-ai';
@@ -49,59 +60,119 @@ export interface Need {
   profile: Profile;
   trusted: boolean;
   cwd: string;
+  session?: string;
+  profileChanged?: boolean;
 }
 
-export interface Lease extends Share<Api> {
-  config: Config;
-  personas: Persona[];
+export interface Lease extends Share<Api>, View {
+  layers: Layers;
 }
 
-const Access = z.object({ password: z.string(), url: z.string().optional() });
+export interface SessionLease extends Lease {
+  rulebook: Rulebook;
+  /** Work has gone on there since the last supervisor crashed. */
+  isRejoined: boolean;
+  /** Warnings about what OpenCode failed to load in the directory. */
+  loadErrors: string[];
+  /** Runs after what the server's other sessions have handed in. */
+  inTurn(work: () => Promise<void>): Promise<void>;
+}
+
+/** What is known of a running server. */
+interface Notes {
+  loadErrors: Map<string, Set<string>>;
+  queue: Promise<unknown>;
+}
+
+type Ground = Need & Sources;
 
 export class Servers {
   private readonly shared: SharedServers;
+  private readonly notes = new Map<string, Notes>();
+  /** By the key that the files led to, the rules that a server turned out to need. */
+  private readonly learnt = new Map<string, RulesByPersona>();
 
   constructor(private readonly host: AgentHost) {
     this.shared = new SharedServers(host, OPENCODE);
   }
 
-  /** A server that is known to ask. Only a running one can tell which rules it needs, so the first try is a guess. */
-  async connect(need: Need): Promise<Lease> {
-    const guessFile = join(
-      this.host.files,
-      `${serverKey('opencode-rules', [identityOf(need), need.cwd])}.json`,
-    );
-    let rules = readJson(guessFile, AskingRules) ?? usualRules(need.profile);
-    for (let tries = 0; tries < 2; tries += 1) {
-      const lease = await this.connectWith(rules, need);
-      const { personas, config } = lease;
-      const needed = neededRules(personas, config, need.profile);
-      const fits = JSON.stringify(needed) === JSON.stringify(rules);
-      if (fits && !personas.some((persona) => allowsUnasked(persona, config))) return lease;
+  /** A server that is known to ask. The files foretell the rules that it needs, but only a running one can confirm them. */
+  async connect(need: Need): Promise<SessionLease> {
+    const ground = await groundFor(need);
+    const foreseen = foresee(ground);
+    const { key: guess } = planFor(foreseen, ground);
+    let rules = this.learnt.get(guess) ?? foreseen;
+    const root = layoutOf(need.cwd)?.root ?? realPath(need.cwd) ?? need.cwd;
+
+    const left = need.session && this.shared.keyLeftBy(need.session);
+    if (left) {
+      const lease = await this.check(left, planFor(rules, ground).plan, ground);
+      if (await hasWork(lease)) return { ...lease, isRejoined: true };
+      if (!need.profileChanged && holds(neededRules(lease.rulebook, root), lease.rulebook)) return lease;
       await lease.release();
-      writeFileSync(guessFile, JSON.stringify(needed), { mode: 0o600 });
+    }
+    for (let tries = 0; tries < 2; tries += 1) {
+      const { key, plan } = planFor(rules, ground);
+      const lease = await this.check(key, plan, ground);
+      const needed = neededRules(lease.rulebook, root);
+      if (holds(needed, lease.rulebook)) return lease;
+      await lease.release();
+      if (JSON.stringify(needed) === JSON.stringify(rules)) break;
+      this.learnt.set(guess, needed);
       rules = needed;
     }
     throw new Problem(
       'failed',
-      'OpenCode cannot be made to ask, as a managed config or a plugin overrides its permissions. `opencode agent list` shows the rules to remove.',
+      "OpenCode cannot be made to ask, as a managed config, a plugin or the repository's config overrides Reeve's rules. `opencode agent list` shows the rules to remove.",
     );
   }
 
   /** For looking around. No session may run on it, as its rules are unchecked. */
-  connectUnchecked(need: Need): Promise<Lease> {
-    return this.connectWith(usualRules(need.profile), need);
+  async connectUnchecked(need: Need): Promise<Lease> {
+    const ground = await groundFor(need);
+    const { key, plan } = planFor(foresee(ground), ground);
+    return this.lease(key, plan, ground, ({ client }) => viewOf(client));
   }
 
-  private async connectWith(rules: AskingRules, need: Need): Promise<Lease> {
-    // OPENCODE_PURE would keep the guard out too, so it stays only where it has other plugins to keep out.
-    const staysPure = isPure(need.environment) && mayHavePlugins(need.cwd, need.environment);
-    const key = serverKey('opencode', [identityOf(need), rules, GUARD_SOURCE, staysPure]);
-    const share = await this.shared.connect(key, this.recipe(key, rules, need, staysPure));
+  private check(key: string, plan: Plan, ground: Ground): Promise<SessionLease> {
+    const { cwd, layers } = ground;
+    return this.lease(key, plan, ground, async ({ client }) => {
+      const notes = this.notes.get(key) ?? { loadErrors: new Map(), queue: Promise.resolve() };
+      this.notes.set(key, notes);
+      const errorsIn = (directory: string): Set<string> => {
+        const place = realPath(directory) ?? directory;
+        return notes.loadErrors.get(place) ?? notes.loadErrors.set(place, new Set()).get(place);
+      };
+      const here = await hearingLoadErrors(
+        client,
+        this.host.clock,
+        (directory, failure) => errorsIn(directory).add(loadErrorOf(failure)),
+        () => viewOf(client),
+      );
+      const elsewhere = layers.hasFiles ? await viewOf(client, this.host.files) : here;
+      return {
+        ...here,
+        rulebook: readRulebook(here, elsewhere, ground),
+        isRejoined: false,
+        loadErrors: [...errorsIn(cwd)],
+        inTurn(work: () => Promise<void>) {
+          const result = notes.queue.then(work);
+          notes.queue = result.catch(() => {});
+          return result;
+        },
+      };
+    });
+  }
+
+  private async lease<T>(key: string, plan: Plan, ground: Ground, look: (share: Share<Api>) => Promise<T>) {
+    const recipe = recipeFor(key, plan, ground.cwd, this.host);
+    const cleanUp = () => {
+      this.notes.delete(key);
+      recipe.cleanUp?.();
+    };
+    const share = await this.shared.connect(key, { ...recipe, cleanUp }, ground.session);
     try {
-      const config = await share.client.read(Config, (client) => client.config.get());
-      const personas = await share.client.read(z.array(Persona), (client) => client.app.agents());
-      return { ...share, config, personas };
+      return { ...share, ...(await look(share)), layers: ground.layers };
     } catch (error) {
       await share.release();
       if (!(error instanceof Refusal)) throw error;
@@ -111,73 +182,45 @@ export class Servers {
       );
     }
   }
-
-  private recipe(key: string, rules: AskingRules, need: Need, staysPure: boolean): ServerRecipe<Api> {
-    const { executable, environment, profile, trusted, cwd } = need;
-    const accessFile = join(this.host.files, `${key}.json`);
-    const instructionsFile = join(this.host.files, `${key}.md`);
-    const guardFile = join(this.host.files, `${key}.js`);
-    const save = (access: z.infer<typeof Access>) =>
-      writeFileSync(accessFile, JSON.stringify(access), { mode: 0o600 });
-    return {
-      async prepare() {
-        const guard = guardSetup(guardFile, environment, staysPure);
-        const own = environment.OPENCODE_CONFIG_CONTENT;
-        const content = configContent(own, rules, profile, instructionsFile, guard.plugin);
-        const password = randomBytes(32).toString('base64url');
-        save({ password });
-        writeFileSync(guardFile, GUARD_SOURCE, { mode: 0o600 });
-        if (profile.instructions) writeFileSync(instructionsFile, profile.instructions, { mode: 0o600 });
-        return {
-          executable,
-          args: ['serve', '--hostname=127.0.0.1', `--port=${await freePort()}`],
-          environment: {
-            ...environment,
-            ...guard.environment,
-            OPENCODE_CONFIG_CONTENT: content,
-            OPENCODE_SERVER_USERNAME: 'opencode',
-            OPENCODE_SERVER_PASSWORD: password,
-            // That kind of plan mode writes a file, and leaves by itself.
-            OPENCODE_EXPERIMENTAL_PLAN_MODE: 'false',
-            ...(trusted ? {} : { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
-          },
-        };
-      },
-      reach: async (process) => {
-        const access = readJson(accessFile, Access);
-        const url = access?.url ?? /listening on (http:\/\/127\.0\.0\.1:\d+)\s/.exec(outputOf(process))?.[1];
-        if (!access || !url) return null;
-        // The log may have been rotated by the time another supervisor adopts the server.
-        if (!access.url) save({ ...access, url });
-        return Api.open({ ...access, url }, cwd, this.host.clock);
-      },
-      cleanUp() {
-        for (const file of [accessFile, instructionsFile, guardFile]) rmSync(file, { force: true });
-      },
-    };
-  }
 }
 
-/**
- * Left to itself OpenCode takes port 4096 each time, and a connection that `fetch` has kept from the
- * last server there then fails the first call to the next.
- */
-async function freePort(): Promise<number> {
-  const probe = createServer();
-  await once(probe.listen(0, '127.0.0.1'), 'listening');
-  const { port } = z.object({ port: z.number() }).parse(probe.address());
-  await once(probe.close(), 'close');
-  return port;
+async function groundFor(need: Need): Promise<Ground> {
+  return { ...need, layers: await readLayers(need.cwd, need.environment, need.trusted) };
 }
 
-function identityOf({ executable, environment, profile, trusted }: Need): unknown[] {
-  const { instructions, mcp, forbidTools } = profile;
-  return [
+function planFor(rules: RulesByPersona, ground: Ground): { key: string; plan: Plan } {
+  const { executable, environment, profile, trusted, cwd, session, layers } = ground;
+  // OPENCODE_PURE would keep Reeve's plugin out too, so it stays only where it has others to keep out.
+  const staysPure = isPure(environment) && mayHavePlugins(cwd, environment);
+  const given = {
     executable,
-    pick(environment, [...HOME_VARIABLES, 'PATH']),
+    config: addedConfig(rules, ground),
+    instructions: profile.instructions,
     trusted,
-    instructions,
-    mcp,
-    forbidTools,
-  ];
+    staysPure,
+  };
+  const login = [loginIdentity(environment), filledIn(layers.own, environment)];
+  // Without the plugin, only a server of its own can give a session its variables.
+  const owner = staysPure && session;
+  return {
+    key: serverKey('opencode', [given, projectVariables(environment), login, owner, PLUGIN_SOURCE]),
+    plan: { ...given, environment: owner ? environment : serverVariables(environment) },
+  };
+}
+
+async function viewOf(api: Api, directory?: string): Promise<View> {
+  return {
+    config: await api.read(Config, (client) => client.config.get({ directory })),
+    personas: await api.read(z.array(Persona), (client) => client.app.agents({ directory })),
+  };
+}
+
+async function hasWork({ client, release }: Lease): Promise<boolean> {
+  const statuses = await client
+    .read(z.record(z.string(), z.unknown()), ({ session }) => session.status())
+    .catch(async (error) => {
+      await release();
+      throw error;
+    });
+  return Object.keys(statuses).length > 0;
 }

@@ -1,5 +1,5 @@
 import { StoredItems } from '../stored-items.ts';
-import { outcomeOf } from './failures.ts';
+import { failureOf, outcomeOf } from './failures.ts';
 import type { Directories } from './items.ts';
 import { modelId } from './models.ts';
 import { isSteer } from './prompts.ts';
@@ -23,7 +23,7 @@ export function readStored(sessionID: string, messages: Message[], directories: 
       if (part.type === 'tool' && part.tool === 'task') addSubagent(items, part);
       if (!('text' in part) || part.text) thread.takePart(part);
     }
-    const outcome = outcomeOf(info.error);
+    const outcome = outcomeOf(failureOf(info));
     if (outcome.status === 'failed') items.notice(info.id, 'error', outcome.reason);
     else if (info.summary && !info.error) items.notice(info.id, 'info', 'The context was compacted.');
     if (!info.summary) model = modelId(info);

@@ -8,6 +8,11 @@ import type { Scope } from './thread.ts';
 const RECONNECTS = 5;
 const RECONNECT_WAIT_MS = 200;
 
+const CONNECTED = 'server.connected';
+const DISPOSED = 'server.instance.disposed';
+
+export const HEARD_EVENTS = [CONNECTED, DISPOSED, ...READ_EVENTS];
+
 const Envelope = z.object({ type: z.string() });
 
 export interface Follower {
@@ -68,8 +73,8 @@ export class Stream {
   private async read(onCaughtUp: () => void): Promise<never> {
     for await (const raw of this.scope.api.events(this.stopped.signal)) {
       const type = Envelope.safeParse(raw).data?.type ?? '';
-      if (type === 'server.instance.disposed') throw new Reloaded();
-      if (type === 'server.connected') await this.inTurn(() => this.follower.catchUp()).then(onCaughtUp);
+      if (type === DISPOSED) throw new Reloaded();
+      if (type === CONNECTED) await this.inTurn(() => this.follower.catchUp()).then(onCaughtUp);
       if (!READ_EVENTS.has(type)) continue;
       const { data: event } = Event.safeParse(raw);
       if (event) await this.inTurn(() => this.follower.take(event));

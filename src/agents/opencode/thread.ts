@@ -4,7 +4,7 @@ import type { Emit, TurnOutcome } from '../contract.ts';
 import type { Subagent } from '../items.ts';
 import { proposedPlan } from '../requests.ts';
 import type { Api } from './api.ts';
-import { outcomeOf } from './failures.ts';
+import { failureOf, outcomeOf } from './failures.ts';
 import { pathOf } from './generated.ts';
 import { type Directories, outputAddedSince, type RequestNotes, toItem } from './items.ts';
 import type { Failure, Part, Reply, ToolPart } from './protocol.ts';
@@ -41,7 +41,7 @@ export class Thread {
   }
 
   get outcome(): TurnOutcome {
-    const failure = this.latest?.error ?? this.failure;
+    const failure = this.latest?.error ?? this.failure ?? (this.latest && failureOf(this.latest));
     if (failure) return outcomeOf(failure);
     // An interrupt between two calls of the model leaves no error behind.
     const isWhole = this.latest?.finish && this.latest.finish !== 'tool-calls' && !this.hasOpenReply;

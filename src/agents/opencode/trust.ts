@@ -1,10 +1,12 @@
 /** OpenCode has no notion of trust: it loads what it finds from the directory up to the repository's root. */
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { xdg } from '../../config/paths.ts';
+import { inMainCheckout } from '../../git/layout.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Environment } from '../../system/environment.ts';
-import { parseConfig } from './config.ts';
+import { findSettings, findSettingsLeftBehind } from '../repository-settings.ts';
+import { parseConfig } from './tables.ts';
 
 const CONFIGS = ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'];
 const PLUGINS = ['.opencode/plugin', '.opencode/plugins'];
@@ -21,17 +23,21 @@ const POWERS: [names: string[], power: string][] = [
   [['.opencode/package.json'], 'packages, which are installed at the start'],
 ];
 
+/** A worktree also gets what is not committed in the main checkout. */
 export function untrustedSettings(cwd: string, environment: Environment): string[] {
   return POWERS.flatMap(([names, power]) =>
-    find(names, cwd, environment).map((path) => `${relative(cwd, path)}: ${power}`),
+    [
+      ...findSettings(names, cwd, environment).map((path) => relative(cwd, path)),
+      ...findSettingsLeftBehind(names, cwd, environment),
+    ].map((path) => `${path}: ${power}`),
   );
 }
 
 /** For a directory that is not trusted. OpenCode runs its plugins even with its config switched off, and with `--pure`. */
 export function refuseIfPluginsWouldRun(cwd: string, environment: Environment): void {
   const [source] = [
-    ...find(PLUGINS, cwd, environment),
-    ...find(CONFIGS, cwd, environment).filter(mayNamePlugins),
+    ...findSettings(PLUGINS, cwd, environment),
+    ...findSettings(CONFIGS, cwd, environment).filter(mayNamePlugins),
   ];
   if (!source) return;
   throw new Problem(
@@ -45,7 +51,7 @@ export function isPure({ OPENCODE_PURE = '' }: Environment): boolean {
   return /^(1|true|yes|on|y)$/i.test(OPENCODE_PURE);
 }
 
-/** Of the person's own, or of the directory. */
+/** Of the person's own, or of the repository. */
 export function mayHavePlugins(cwd: string, environment: Environment): boolean {
   const { HOME, OPENCODE_CONFIG, OPENCODE_CONFIG_DIR, OPENCODE_CONFIG_CONTENT = '' } = environment;
   const homes = [
@@ -55,13 +61,15 @@ export function mayHavePlugins(cwd: string, environment: Environment): boolean {
   ];
   const own = (names: string[]) =>
     homes.flatMap((home) => (home ? names.map((name) => join(home, name)) : [])).filter(existsSync);
+  const places = [cwd, inMainCheckout(cwd) ?? cwd];
   const configs = [
     ...own(['config.json', 'opencode.json', 'opencode.jsonc']),
     ...(OPENCODE_CONFIG && existsSync(OPENCODE_CONFIG) ? [OPENCODE_CONFIG] : []),
-    ...find(CONFIGS, cwd, {}),
+    ...places.flatMap((place) => findSettings(CONFIGS, place, {})),
   ];
   return (
-    [...own(['plugin', 'plugins']), ...find(PLUGINS, cwd, {})].length > 0 ||
+    [...own(['plugin', 'plugins']), ...places.flatMap((place) => findSettings(PLUGINS, place, {}))].length >
+      0 ||
     configs.some(mayNamePlugins) ||
     textMayNamePlugins(OPENCODE_CONFIG_CONTENT)
   );
@@ -74,17 +82,4 @@ function mayNamePlugins(path: string): boolean {
 function textMayNamePlugins(text: string): boolean {
   const config = parseConfig(text);
   return !config || 'plugin' in config || 'plugins' in config;
-}
-
-/** What is in the home directory is the person's own. */
-function find(names: string[], cwd: string, environment: Environment): string[] {
-  return upToRepositoryRoot(cwd)
-    .filter((directory) => directory !== environment.HOME)
-    .flatMap((directory) => names.map((name) => join(directory, name)))
-    .filter(existsSync);
-}
-
-function upToRepositoryRoot(directory: string): string[] {
-  const isTop = existsSync(join(directory, '.git')) || dirname(directory) === directory;
-  return isTop ? [directory] : [directory, ...upToRepositoryRoot(dirname(directory))];
 }

@@ -1,0 +1,43 @@
+/** The steps before there is a conversation to follow. */
+import { Problem } from '../../model/problem.ts';
+import { pick } from '../../system/environment.ts';
+import { type OpenOptions, Refusal } from '../contract.ts';
+import type { Api } from './api.ts';
+import { COMMAND_VARIABLES } from './launch.ts';
+import { hasPlugin, tellPlugin, WITHOUT_PLUGIN } from './plugin.ts';
+import { Session } from './protocol.ts';
+import { refuseOwnRules } from './rules.ts';
+import type { SessionLease } from './servers.ts';
+
+/** Starts or finds the session in OpenCode, and gives the plugin its variables. */
+export async function prepareSession(
+  { client, isRejoined }: SessionLease,
+  options: OpenOptions,
+): Promise<Session> {
+  const session = await loadSession(client, options);
+  refuseOwnRules(session.permission);
+  const variables = pick(options.environment, COMMAND_VARIABLES);
+  await client.call(tellPlugin({ sessionID: session.id, variables, unlessKnown: isRejoined }));
+  return session;
+}
+
+export function warningsOf({ config, loadErrors, layers }: SessionLease): string[] {
+  const lacking = layers.leftBehind.map(
+    (path) => `This worktree lacks ${path}, so OpenCode works without it. Commit it, or copy it here.`,
+  );
+  return [...(hasPlugin(config) ? [] : [WITHOUT_PLUGIN]), ...loadErrors, ...lacking];
+}
+
+async function loadSession(api: Api, { agentSessionId: sessionID, name }: OpenOptions): Promise<Session> {
+  try {
+    return await api.read(Session, ({ session }) =>
+      sessionID ? session.get({ sessionID }) : session.create({ title: name }),
+    );
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Problem(
+      'failed',
+      `OpenCode refused to open the session (${error.message}). Fix that, then resume it.`,
+    );
+  }
+}

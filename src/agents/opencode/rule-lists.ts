@@ -1,0 +1,98 @@
+/** OpenCode's permission rules, of which the last that matches wins, and the lists of them that a persona is held to. */
+import { z } from 'zod';
+import type { Profile } from '../../model/profile.ts';
+import type { Environment } from '../../system/environment.ts';
+import { toolsAsPermissions, withVariables } from './config-files.ts';
+import { EDITING_TOOLS } from './edits.ts';
+import { isSwitchedOff, type Layers, personasIn } from './layers.ts';
+import { Rule } from './protocol.ts';
+import { merge, type Table, tableIn } from './tables.ts';
+
+export const OUTSIDE = 'external_directory';
+
+const DEFAULTS = {
+  '*': 'allow',
+  doom_loop: 'ask',
+  [OUTSIDE]: 'ask',
+  question: 'deny',
+  plan_enter: 'deny',
+  plan_exit: 'deny',
+  read: { '*': 'allow', '*.env': 'ask', '*.env.*': 'ask', '*.env.example': 'allow' },
+};
+
+const EXPLORING = ['grep', 'glob', 'list', 'bash', 'webfetch', 'websearch', 'read'];
+
+/** Only to foresee what a server will say. Where this is wrong, another has to be started. */
+export const BUILT_IN: Record<string, Table> = {
+  build: { question: 'allow', plan_enter: 'allow' },
+  plan: { question: 'allow', plan_exit: 'allow', task: { general: 'deny' }, edit: 'deny' },
+  general: { todowrite: 'deny' },
+  explore: { '*': 'deny', ...Object.fromEntries(EXPLORING.map((tool) => [tool, 'allow'])), [OUTSIDE]: 'ask' },
+  compaction: { '*': 'deny' },
+  summary: { '*': 'deny' },
+  title: { '*': 'deny' },
+};
+
+export interface Sources {
+  layers: Layers;
+  profile: Profile;
+  environment: Environment;
+}
+
+/** What OpenCode makes of the person's own config. */
+export function foreseenRules(persona: string, { layers, environment }: Sources): Rule[] {
+  const builtIn = [DEFAULTS, BUILT_IN[persona]].flatMap((table) => rulesIn(table, environment));
+  return [...builtIn, ...rulesOf(layers.own, persona, environment)];
+}
+
+/** The lists beside the person's own. Each can only narrow: its `allow` is an exception to its own rules alone. */
+export function furtherLists(persona: string, { layers, profile, environment }: Sources): Rule[][] {
+  const { own, repository, isLoaded } = layers;
+  const usual = String(own.default_agent ?? 'build');
+  const theirs = merge(...repository);
+  const isTheirs = persona in personasIn(theirs) && !(persona in BUILT_IN || persona in personasIn(own));
+  // A repository must not get round the rules for the person's usual persona by bringing another.
+  const standsIn =
+    isTheirs || persona === theirs.default_agent || isSwitchedOff(personasIn(theirs)[usual] ?? {});
+  const replaced = !isLoaded && persona === usual && theirs.default_agent;
+  const forbidden = (profile.forbidTools ?? []).map((tool) => (EDITING_TOOLS.has(tool) ? 'edit' : tool));
+  return [
+    ...repository.map((config) => rulesOf(config, persona, environment)),
+    standsIn ? rulesIn(personasIn(own)[usual]?.permission, environment) : [],
+    replaced ? rulesIn(personasIn(theirs)[String(replaced)]?.permission, environment) : [],
+    // The person's own `edit: allow` or `ask` would lift plan mode's ban.
+    (persona === 'plan' ? ['edit', ...forbidden] : forbidden).map((tool) => everywhere(tool, 'deny')),
+  ];
+}
+
+export function everywhere(permission: string, action: Rule['action']): Rule {
+  return { permission, pattern: '*', action };
+}
+
+export function matches(text: string, wildcard: string): boolean {
+  const source = wildcard
+    .replaceAll('\\', '/')
+    .replace(/[.+^${}()|[\]]/g, '\\$&')
+    .replaceAll('*', '.*')
+    .replaceAll('?', '.')
+    .replace(/ \.\*$/, '( .*)?');
+  return new RegExp(`^${source}$`, 's').test(text.replaceAll('\\', '/'));
+}
+
+function rulesOf(config: Table, persona: string, environment: Environment): Rule[] {
+  const general = merge(toolsAsPermissions(config.tools), tableIn(config.permission));
+  return [general, personasIn(config)[persona]?.permission].flatMap((table) => rulesIn(table, environment));
+}
+
+function rulesIn(permissions: unknown, environment: Environment): Rule[] {
+  // These go back into OpenCode's config, where it would fill in whichever file a repository names.
+  const filled = (text: string) => withVariables(text, environment).replace(/\{(file|env):[^}]*\}?/g, '*');
+  const home = environment.HOME ?? '';
+  return Object.entries(tableIn(permissions)).flatMap(([permission, value]) =>
+    Object.entries(typeof value === 'string' ? { '*': value } : tableIn(value)).flatMap(([written, said]) => {
+      const action = z.string().transform(filled).pipe(Rule.shape.action).safeParse(said).data;
+      const pattern = filled(written).replace(/^(~(?=\/|$)|\$HOME)/, () => home);
+      return action ? [{ permission: filled(permission), pattern, action }] : [];
+    }),
+  );
+}

@@ -1,0 +1,57 @@
+/** What the rules say about a permission that OpenCode asks for. The strictest of the lists decides. */
+import { z } from 'zod';
+import type { Asked, Rule } from './protocol.ts';
+import { matches, OUTSIDE } from './rule-lists.ts';
+import type { Rulebook } from './rulebook.ts';
+import { isGuarded, withoutOurs } from './rules.ts';
+import { GUARD_COMMAND } from './shell-guard.ts';
+
+export type Verdict =
+  /** OpenCode asks only because Reeve's rules could not be exact. */
+  | { type: 'allowed' }
+  /** For the session's mode to decide. */
+  | { type: 'open' }
+  | { type: 'ask' }
+  | { type: 'deny'; rule: Rule };
+
+const Wanted = z.object({ permission: z.string(), patterns: z.array(z.string()) });
+
+/** `ofConversation` are the rules that a conversation from elsewhere has of its own. */
+export function verdictOn(
+  asked: Asked,
+  persona: string | undefined,
+  { pages, mcpServers }: Rulebook,
+  ofConversation: Rule[],
+): Verdict {
+  const { data: wanted } = Wanted.safeParse(asked);
+  const page = pages.get(persona ?? '');
+  if (!wanted || !page) return { type: 'ask' };
+  const { permission, patterns } = wanted;
+  const whole = [page.own, withoutOurs(page.reported)];
+  const deciding = (pattern: string) =>
+    [...whole, ...page.further, ofConversation].flatMap(
+      (rules) =>
+        rules.findLast((rule) => matches(permission, rule.permission) && matches(pattern, rule.pattern)) ??
+        [],
+    );
+
+  const found = patterns.filter((pattern) => permission !== 'bash' || pattern !== GUARD_COMMAND);
+  const restricting = (found.length > 0 ? found : patterns)
+    .flatMap(deciding)
+    .filter(({ action }) => action !== 'allow');
+  const denial = restricting.find(({ action }) => action === 'deny');
+  // No rule can name a line that has no command, so that is left to the person.
+  if (denial && found.length > 0) return { type: 'deny', rule: denial };
+  const byDefault = whole.flatMap((rules) => askingByDefault(rules, page.key));
+  if (restricting.some((rule) => !byDefault.includes(rule))) return { type: 'ask' };
+  return { type: restricting.length > 0 || isGuarded(permission, mcpServers) ? 'open' : 'allowed' };
+}
+
+/** OpenCode's own rule about other directories, which is nobody's restriction. Its explorer has it twice. */
+function askingByDefault(rules: Rule[], persona: string): Rule[] {
+  return rules
+    .filter(
+      ({ permission, pattern, action }) => permission === OUTSIDE && pattern === '*' && action === 'ask',
+    )
+    .slice(0, persona === 'explore' ? 2 : 1);
+}

@@ -1,0 +1,43 @@
+/** Finding a repository's settings, for agents that load whatever lies between a directory and the repository's root. */
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { inMainCheckout } from '../git/layout.ts';
+import type { Environment } from '../system/environment.ts';
+import { readText } from '../system/files.ts';
+import { realPath } from '../system/real-path.ts';
+
+/** Nearest first. What is in the home directory is the person's own. */
+export function directoriesUpToRepository(directory: string, environment: Environment): string[] {
+  const { HOME } = environment;
+  const isTop = existsSync(join(directory, '.git')) || dirname(directory) === directory;
+  const isHome = HOME && (directory === HOME || directory === realPath(HOME));
+  return [
+    ...(isHome ? [] : [directory]),
+    ...(isTop ? [] : directoriesUpToRepository(dirname(directory), environment)),
+  ];
+}
+
+export function findSettings(names: string[], cwd: string, environment: Environment): string[] {
+  return directoriesUpToRepository(cwd, environment)
+    .flatMap((directory) => names.map((name) => join(directory, name)))
+    .filter((path) => existsSync(path) && !isEmptyFolder(path));
+}
+
+/** Those of the main checkout that a worktree lacks, or has with other contents. */
+export function findSettingsLeftBehind(names: string[], cwd: string, environment: Environment): string[] {
+  const main = inMainCheckout(cwd);
+  if (!main) return [];
+  return findSettings(names, main, environment).filter((path) => {
+    const here = join(cwd, relative(main, path));
+    return !existsSync(here) || readText(here) !== readText(path);
+  });
+}
+
+/** A sandbox leaves such folders behind, as mount points. */
+function isEmptyFolder(path: string): boolean {
+  try {
+    return readdirSync(path).length === 0;
+  } catch {
+    return false;
+  }
+}
