@@ -77,6 +77,8 @@ const ACTS = {
     update('tool_call', { toolCallId: 'call', title: 'draw', status: 'completed', content });
     update('notice', { severity: 'warning', title: 'Low on ink' });
   },
+  'run unasked': () => update('tool_call', { ...COMMAND, title: 'touch x', status: 'completed' }),
+  'run out of tokens': () => ({ stopReason: 'max_tokens' }),
   'log out': () => Promise.reject({ code: -32000, message: 'Authentication required' }),
   'fail at once': () => Promise.reject({ code: -32603, message: 'Internal error: 429 Too Many Requests' }),
   async 'miss a cancel'() {
@@ -107,10 +109,21 @@ const METHODS = {
     authMethods: [{ id: 'login', name: 'Run `fake login`' }],
     agentCapabilities: {
       loadSession: offers('load'),
+      auth: { status: offers('accounts') ? {} : null },
       sessionCapabilities: { systemPrompt: offers('system-prompt') ? {} : null },
     },
   }),
-  'session/new': () => ({ sessionId, modes, configOptions: effort('low') }),
+  'auth/status': () => ({
+    state: 'authenticated',
+    accounts: [
+      { label: 'Pro plan', email: 'pat@example.com', active: true },
+      { label: 'API key', active: false },
+    ],
+  }),
+  'session/new'() {
+    if (offers('broken-mcp')) update('notice', { severity: 'error', title: 'The MCP server db exited' });
+    return { sessionId, modes, configOptions: effort('low') };
+  },
   'session/load'() {
     say('OK');
     return null;
@@ -118,7 +131,10 @@ const METHODS = {
   'session/set_mode': () => ({}),
   'session/set_config_option': ({ value }) => ({ configOptions: effort(value) }),
   async 'session/prompt'({ prompt }) {
-    const result = await (ACTS[prompt.at(-1).text] ?? (() => void say('OK')))();
+    const result = await (
+      ACTS[prompt.at(-1).text] ??
+      (() => void say(prompt.at(-1).text.endsWith('GOAL: continue') ? 'GOAL: done' : 'OK'))
+    )();
     return { stopReason: result?.stopReason ?? 'end_turn' };
   },
 };

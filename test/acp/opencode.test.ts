@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Scene } from '../../src/demo/model/script.ts';
+import { listenForMcp } from '../rig/mcp-by-url.ts';
 import { ROOT } from '../rig/places.ts';
 import { createWorld } from '../rig/world.ts';
 
@@ -20,7 +21,7 @@ test('a check shakes hands and leaves no process, and knows the models once ther
   const inspect = async (only: string) => (await connection.call('agent/list', { only }))[0];
   expect(await inspect('gone')).toMatchObject({ status: 'missing' });
   expect(await inspect('oc')).toMatchObject({ status: 'ready', version: expect.any(String), models: [] });
-  expect(world.processes().filter(({ command }) => command.includes('opencode'))).toEqual([]);
+  expect(world.processes().filter(({ command }) => /opencode\S* acp/.test(command))).toEqual([]);
 
   await world.start('a', 'Hello', '--agent', 'oc');
   await world.run('wait', 'a');
@@ -59,4 +60,24 @@ test('a command that exits with an error is shown as failed, with its output', a
   await world.start('a', 'fail', '--agent', 'oc', '--access', 'full');
   await world.run('wait', 'a');
   expect((await world.items('a'))[1]).toMatchObject({ status: 'failed', exitCode: 3, output: 'oops\n' });
+});
+
+test("a profile's headers reach its MCP server, and each refusal of a provider fails with its own cause", async () => {
+  const refusals = {
+    'spend-limit': [{ fail: 400, message: 'Your credit balance is too low to access the API.' }],
+    'unknown-model': [{ fail: 404, message: 'The model `m1` does not exist' }],
+    policy: { acts: [{ say: 'No.' }], stopReason: 'refusal' },
+  };
+  const { url, headers } = await listenForMcp();
+  const world = await withDocumentedConfig(
+    Object.fromEntries(Object.entries(refusals).map(([cause, reply]) => [cause, [reply]])),
+    `[profiles.far]\nagent = "oc"\nmcp.far = { url = "${url}", headers = { X-Token = "t0ken" } }`,
+  );
+  await world.start('a', 'Hello', '--agent', 'far');
+  await world.run('wait', 'a');
+  expect(headers[0]).toMatchObject({ 'x-token': 't0ken' });
+  for (const cause of Object.keys(refusals)) {
+    await world.run('send', 'a', cause);
+    await expect.poll(async () => (await world.record('a')).session.lastTurn).toMatchObject({ cause });
+  }
 });

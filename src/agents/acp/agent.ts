@@ -4,13 +4,17 @@ import { describeError, Problem } from '../../model/problem.ts';
 import { findExecutable } from '../../system/environment.ts';
 import type { Launch } from '../../system/processes.ts';
 import type { AcpDefinition, Agent, AgentHost, Installation } from '../contract.ts';
+import { PROVIDER_LOGINS } from '../failure-words.ts';
+import { billingOf } from './billing.ts';
 import { knownModels } from './known-models.ts';
 import { openConversation } from './opening.ts';
 import { Peer } from './peer.ts';
+import { refuseIfUntrusted, untrustedSettings } from './trust.ts';
 
 const CAVEATS = [
   'A missing login shows only in its first session.',
-  "Reeve cannot keep it from loading a directory's own hooks and settings.",
+  'It starts only in repositories whose settings you trust, and those can stop it from asking.',
+  'An MCP server of its own that fails is shown only if it says so.',
 ];
 const MAY_NOT_ASK =
   'It runs only with full access, unless config.toml vouches with `asks = true` that it asks.';
@@ -40,9 +44,20 @@ export function createAcp(name: string, definition: AcpDefinition, host: AgentHo
     try {
       launch = launchFor(installation);
       const peer = await Peer.start(name, `acp-check-${randomUUID()}`, launch, host);
-      const { agentInfo } = await peer.greet().finally(() => peer.discard());
+      const { agentInfo, billing } = await peer
+        .greet()
+        .then(async (greeting) => ({ ...greeting, billing: await billingOf(peer, greeting) }))
+        .finally(() => peer.discard());
       const [version, models] = [agentInfo?.version ?? null, knownModels(host, name, launch).read()];
-      return { ...found, executable: launch.executable, version, models, status: 'ready', advice: null };
+      return {
+        ...found,
+        executable: launch.executable,
+        version,
+        models,
+        billing,
+        status: 'ready',
+        advice: null,
+      };
     } catch (error) {
       const [executable, advice] = [launch?.executable ?? null, describeError(error)];
       return { ...found, executable, status: launch ? 'broken' : 'missing', advice };
@@ -72,14 +87,22 @@ export function createAcp(name: string, definition: AcpDefinition, host: AgentHo
       const advice = `Set its own variable for that in \`env\` under [agents.${name}].`;
       throw new Problem('usage', `Reeve does not know where ${name} keeps its account. ${advice}`);
     },
+    loginVariables: PROVIDER_LOGINS,
     locate,
     inspect,
+    untrustedSettings: (cwd, environment) => untrustedSettings(name, cwd, environment),
     async open(options, emit) {
+      refuseIfUntrusted(name, options);
       const { environment, profile, cwd, session } = options;
       const launch = { ...launchFor({ environment, executable: profile.executable }), cwd };
       const peer = await Peer.start(name, `acp-${session}`, launch, host);
       try {
-        const conversation = await openConversation(peer, options, emit, host.clock);
+        const conversation = await openConversation(
+          peer,
+          { ...options, environment: launch.environment },
+          emit,
+          host.clock,
+        );
         knownModels(host, name, launch).write(conversation.choices.models);
         return conversation;
       } catch (error) {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ContentBlock, SessionNotification, SessionUpdate } from '@agentclientprotocol/sdk';
 import type { AgentCommand } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
-import type { Settings } from '../../model/session.ts';
+import type { AgentSettings } from '../../model/session.ts';
 import { type Clock, sleep, waitAtMost } from '../../system/clock.ts';
 import {
   type AgentEvent,
@@ -24,6 +24,7 @@ import { type Greeting, PermissionRequest, Selects, TurnEnd } from './protocol.t
 import { Reports } from './reports.ts';
 import { ASKS_PERMISSION, translateOther, translatePermission } from './requests.ts';
 import type { OpenedSession } from './session.ts';
+import { UnaskedWork, unaskedWarning } from './unasked.ts';
 
 const CANCEL_WAIT_MS = 10_000;
 const CANCEL_AGAIN_MS = 500;
@@ -44,6 +45,7 @@ export class Conversation implements Connection, PeerListener {
   private readonly family: Family;
   private readonly requests: OpenRequests;
   private readonly reports: Reports;
+  private readonly unasked = new UnaskedWork();
   private readonly greeting: Greeting;
   private readonly sessionId: string;
   /** Settles when the running turn has ended. */
@@ -95,7 +97,8 @@ export class Conversation implements Connection, PeerListener {
     );
   }
 
-  async configure(settings: Settings): Promise<void> {
+  async configure(settings: AgentSettings): Promise<void> {
+    this.unasked.matters = settings.access !== 'full' || Boolean(settings.screened);
     await this.choices.apply(settings).finally(() => this.reportMode());
   }
 
@@ -127,6 +130,7 @@ export class Conversation implements Connection, PeerListener {
   }
 
   onUpdate({ sessionId, update }: SessionNotification): void {
+    if (this.unasked.isShownBy({ sessionId, update })) this.emit(unaskedWarning(this.peer.name));
     if (update.sessionUpdate === 'subagent_update') this.family.announce(sessionId, update);
     else if (sessionId === this.sessionId) this.applyOwn(update);
     else this.family.subagent(sessionId)?.transcript.apply(update);
@@ -141,6 +145,7 @@ export class Conversation implements Connection, PeerListener {
       const translate = () => translateOther(incoming);
       return this.requests.raise({ translate, call: null, subagent: null, signal });
     }
+    this.unasked.noteRequest(request.sessionId, request.toolCall.toolCallId);
     const isOwn = request.sessionId === this.sessionId;
     if (isOwn) this.markDelivered();
     const asker = this.family.subagent(request.sessionId);

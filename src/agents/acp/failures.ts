@@ -1,6 +1,7 @@
 /** The protocol has a code for a missing login. Any other failure of the model can only be told by its words. */
 import { describeError } from '../../model/problem.ts';
 import type { TurnOutcome } from '../contract.ts';
+import { refusalIn, withoutJson } from '../failure-words.ts';
 import { failedOutcome, type ModelFailure } from '../model-failure.ts';
 import { ErrorReply } from './peer.ts';
 import { ERROR_CODES, type Greeting } from './protocol.ts';
@@ -8,31 +9,37 @@ import { ERROR_CODES, type Greeting } from './protocol.ts';
 const BY_WORDS: [RegExp, ModelFailure][] = [
   [/context.?(length|window|overflow)|prompt is too long/i, 'out-of-context'],
   [/\b401\b|unauthori[sz]ed|authentication|api.?key/i, 'logged-out'],
-  [/usage.?limit|quota|credit balance/i, 'usage-limit'],
   [/\b429\b|rate.?limit|too many requests/i, 'rate-limited'],
   [/\b5(0[0-4]|29)\b|overloaded|server.?error/i, 'server-error'],
   [/ECONN|ENOTFOUND|ETIMEDOUT|(cannot|unable to) connect|fetch failed/i, 'unreachable'],
 ];
 
-const EARLY_STOPS = new Map([
-  ['max_tokens', 'The reply reached its limit of tokens. Send a message to go on.'],
-  ['max_turn_requests', "The turn reached the agent's limit of model calls. Send a message to go on."],
-  ['refusal', 'The model refused to go on, and will not remember this turn. Put it another way.'],
+export const STOPS = new Map<string, TurnOutcome>([
+  ['end_turn', { status: 'completed' }],
+  ['cancelled', { status: 'interrupted' }],
+  ['max_tokens', failedOutcome('output-limit', '', '')],
+  ['refusal', failedOutcome('policy', 'the model will not remember this turn', '')],
+  [
+    'max_turn_requests',
+    {
+      status: 'failed',
+      reason: "The turn reached the agent's limit of model calls. Send a message to go on.",
+    },
+  ],
 ]);
 
 export function outcomeOfStop(stopReason: string): TurnOutcome {
-  if (stopReason === 'end_turn') return { status: 'completed' };
-  if (stopReason === 'cancelled') return { status: 'interrupted' };
-  const unfamiliar = `The turn ended early (${stopReason}). Send a message to go on.`;
-  return { status: 'failed', reason: EARLY_STOPS.get(stopReason) ?? unfamiliar };
+  const reason = `The turn ended early (${stopReason}). Send a message to go on.`;
+  return STOPS.get(stopReason) ?? { status: 'failed', reason };
 }
 
 export function outcomeOfError(error: unknown, howToLogIn: string): TurnOutcome {
   const detail = describeError(error).replace(/^Internal error: /, '');
   if (!(error instanceof ErrorReply)) return { status: 'failed', reason: detail };
   const words = `${detail} ${JSON.stringify(error.data) ?? ''}`;
-  const failure = BY_WORDS.find(([pattern]) => pattern.test(words))?.[1] ?? 'other';
-  return failedOutcome(error.code === ERROR_CODES.authRequired ? 'logged-out' : failure, detail, howToLogIn);
+  const failure = refusalIn(words) ?? BY_WORDS.find(([pattern]) => pattern.test(words))?.[1] ?? 'other';
+  const isLoggedOut = error.code === ERROR_CODES.authRequired;
+  return failedOutcome(isLoggedOut ? 'logged-out' : failure, withoutJson(detail), howToLogIn);
 }
 
 /** These errors turn a call away at the door. After any other, the agent may have kept the message. */

@@ -2,10 +2,12 @@
 import type { SessionNotification, SessionUpdate } from '@agentclientprotocol/sdk';
 import type { Clock } from '../../system/clock.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
+import { billingOf } from './billing.ts';
 import { Conversation } from './conversation.ts';
 import type { Peer } from './peer.ts';
 import { translateOther } from './requests.ts';
-import { openSession } from './session.ts';
+import { missingMcpPrograms, openSession } from './session.ts';
+import { warningsFor } from './trust.ts';
 
 /** Any other update this early is history that `session/load` replays, and Reeve has that already. */
 const STILL_TRUE = new Set<SessionUpdate['sessionUpdate']>(['available_commands_update', 'usage_update']);
@@ -17,6 +19,8 @@ export async function openConversation(peer: Peer, options: OpenOptions, emit: E
     onUpdate(notification) {
       const kind = notification.update.sessionUpdate;
       if (STILL_TRUE.has(kind)) latest.set(kind, notification);
+      // This is when an agent tells of what it failed to load.
+      if (kind === 'notice') latest.set(JSON.stringify(notification.update), notification);
     },
     // No answer could reach the agent before the session is open.
     async onRequest(incoming) {
@@ -31,6 +35,9 @@ export async function openConversation(peer: Peer, options: OpenOptions, emit: E
 
   const session = await openSession(peer, options, emit);
   emit({ type: 'identified', agentSessionId: session.sessionId });
+  emit({ type: 'billing', billing: await billingOf(peer, session.greeting) });
+  for (const text of warningsFor(peer.name, options)) warn(text);
+  for (const failure of missingMcpPrograms(options)) emit(failure);
   const conversation = new Conversation(peer, session, options, emit, clock);
   await conversation.configure(options.settings);
   peer.listener = conversation;

@@ -22,6 +22,7 @@ import { ERROR_CODES, Greeting, PROTOCOL_VERSION } from './protocol.ts';
 import { readRecords } from './records.ts';
 
 const REPLY_WAIT_MS = 60_000;
+const DRAFT_WAIT_MS = 5000;
 
 /** Without files and terminals, the agent uses its own. */
 const CAPABILITIES: ClientCapabilities = {
@@ -146,6 +147,12 @@ export class Peer {
     const late = () =>
       new Problem('failed', `${this.name} did not answer ${method}. ${checkCommand(this.name)}`);
     return within(this.host.clock, REPLY_WAIT_MS, this.call(schema, method, params), late);
+  }
+
+  /** For a method that is still a draft. Undefined unless the agent answers it promptly. */
+  tryDraft(method: string): Promise<unknown> {
+    const reply = this.connection.agent.request(method, {});
+    return within(this.host.clock, DRAFT_WAIT_MS, reply, () => new Error('late')).catch(() => undefined);
   }
 
   cancel(sessionId: string): void {

@@ -20,6 +20,7 @@ export const Greeting = z.object({
   agentCapabilities: z
     .object({
       loadSession: advertised,
+      auth: z.object({ status: advertised }).nullish(),
       promptCapabilities: z.object({ image: advertised }).nullish(),
       mcpCapabilities: z.object({ http: advertised }).nullish(),
       sessionCapabilities: z

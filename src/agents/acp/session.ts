@@ -1,10 +1,13 @@
 /** Starts or resumes the agent's side of a session, in whichever way it offers. */
 
+import { resolve } from 'node:path';
 import type { McpServer, NewSessionRequest } from '@agentclientprotocol/sdk';
 import { Problem } from '../../model/problem.ts';
 import type { Profile } from '../../model/profile.ts';
-import type { Emit, OpenOptions } from '../contract.ts';
+import { findExecutable } from '../../system/environment.ts';
+import type { AgentEvent, Emit, OpenOptions } from '../contract.ts';
 import { noticeItem } from '../items.ts';
+import { mcpFailure } from '../mcp-failure.ts';
 import { howToLogIn } from './failures.ts';
 import { ErrorReply, type Peer } from './peer.ts';
 import { ERROR_CODES, type Greeting, NewSession, Offer } from './protocol.ts';
@@ -70,8 +73,21 @@ function sessionParams(name: string, greeting: Greeting, options: OpenOptions): 
 
 function mcpServers(servers: NonNullable<Profile['mcp']>): McpServer[] {
   return Object.entries(servers).map(([name, server]) => {
-    if ('url' in server) return { type: 'http', name, url: server.url, headers: [] };
-    const env = Object.entries(server.env).map(([variable, value]) => ({ name: variable, value }));
-    return { name, command: server.command, args: server.args, env };
+    if ('url' in server) return { type: 'http', name, url: server.url, headers: pairs(server.headers) };
+    return { name, command: server.command, args: server.args, env: pairs(server.env) };
+  });
+}
+
+function pairs(table: Record<string, string>): { name: string; value: string }[] {
+  return Object.entries(table).map(([name, value]) => ({ name, value }));
+}
+
+/** An agent does not say what became of a profile's MCP server. This much can be known without starting it twice. */
+export function missingMcpPrograms({ profile, cwd, environment }: OpenOptions): AgentEvent[] {
+  return Object.entries(profile.mcp ?? {}).flatMap(([name, server]) => {
+    if ('url' in server) return [];
+    const program = server.command.includes('/') ? resolve(cwd, server.command) : server.command;
+    const isThere = findExecutable(program, { ...environment, ...server.env });
+    return isThere ? [] : [mcpFailure(name, `there is no program ${server.command}`)];
   });
 }
