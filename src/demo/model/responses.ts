@@ -46,7 +46,7 @@ function textOf(content: z.infer<typeof Content> | null | undefined): string {
 
 export async function sendReply(response: ServerResponse, call: ModelCall, reply: Reply): Promise<void> {
   const id = randomUUID();
-  response.writeHead(200, { 'content-type': 'text/event-stream', ...limitHeaders(reply.limitPercent) });
+  response.writeHead(200, { 'content-type': 'text/event-stream', ...limitHeaders(reply) });
   sendEvent(response, 'response.created', { response: { id } });
   for (const act of reply.acts) {
     if ('until' in act) await act.until;
@@ -65,9 +65,18 @@ export async function sendReply(response: ServerResponse, call: ModelCall, reply
   response.end();
 }
 
-function limitHeaders(percent: number | undefined): Record<string, number> {
-  if (percent === undefined) return {};
-  return { 'x-codex-primary-used-percent': percent, 'x-codex-primary-window-minutes': 300 };
+function limitHeaders({ limitPercent, modelLimit }: Reply): Record<string, number | string> {
+  const window = (limit: string, percent: number) => ({
+    [`x-${limit}-primary-used-percent`]: percent,
+    [`x-${limit}-primary-window-minutes`]: 300,
+  });
+  return {
+    ...(limitPercent !== undefined && window('codex', limitPercent)),
+    ...(modelLimit && {
+      ...window('codex-model', modelLimit.percent),
+      'x-codex-model-limit-name': modelLimit.name,
+    }),
+  };
 }
 
 async function say(response: ServerResponse, words: AsyncIterable<string>): Promise<void> {
@@ -127,6 +136,7 @@ function toolCall(act: ToolAct, model: string): object {
       ? functionCall('spawn_agent', { message: act.delegate }, 'multi_agent_v1')
       : functionCall('spawn_agent', { task_name: act.name, message: act.delegate }, 'collaboration');
   }
+  if (act.tool === 'exec') return { type: 'custom_tool_call', name: 'exec', input: act.input };
   return functionCall(act.tool, act.input, act.namespace);
 }
 

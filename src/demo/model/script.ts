@@ -50,6 +50,8 @@ export interface Reply {
   contextTokens?: number;
   /** The share of the account's usage limit to report. */
   limitPercent?: number;
+  /** A further limit to report, which binds only the model of this name. */
+  modelLimit?: { name: string; percent: number };
   /** With `limitPercent`: the account is past that limit, and pays for more. */
   isOverage?: boolean;
   /** Why the answer ends, in the Messages API's words, such as `max_tokens`. */
