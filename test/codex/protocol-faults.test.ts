@@ -28,6 +28,19 @@ test.each([
   expect(items.at(-1)).toMatchObject({ kind: 'text', text: 'after' });
 });
 
+test('a request to reach a host, which names no command, can be approved', async () => {
+  const { world, replies } = await withFakeCodex('network');
+  const request = await world.untilRequest('a');
+  expect(request).toMatchObject({
+    kind: 'permission',
+    permissions: ['reach registry.example over https'],
+    extras: [],
+  });
+  await world.run('approve', request.id);
+  await world.run('wait', 'a');
+  expect(replies()).toEqual([{ id: 'network', result: { decision: 'accept' } }]);
+});
+
 test('a request of an unknown kind is shown, and can only be denied', async () => {
   const { world, replies } = await withFakeCodex('invented');
   const request = await world.untilRequest('a');

@@ -11,6 +11,7 @@ import { systemClock } from '../../src/system/clock.ts';
 import { Processes } from '../../src/system/processes.ts';
 import { ROOT } from '../rig/places.ts';
 import { createWorld, FOREVER, type World } from '../rig/world.ts';
+import { addConfig } from './rig.ts';
 
 const RESPONSE_SCHEMAS = {
   'item/commandExecution/requestApproval': 'CommandExecutionRequestApprovalResponse',
@@ -31,6 +32,10 @@ const SCENES = {
   ],
   delegate: [[{ delegate: 'wait', name: 'child' }], [FOREVER], [FOREVER]],
   wait: [[FOREVER]],
+  serve: [
+    [{ tool: 'exec_command', input: { cmd: 'sleep 600', yield_time_ms: 250 } }],
+    { acts: [{ say: 'Up' }], limitPercent: 97, modelLimit: { name: 'other', percent: 0 } },
+  ],
 };
 
 /** Drives the adapter through everything that it can send, and returns what went over the wire. */
@@ -48,6 +53,8 @@ async function recordTraffic(world: World) {
     log() {},
   });
   const options = {
+    session: 'a',
+    trusted: true,
     agentSessionId: null,
     profile: { instructions: 'Be brief', contextWindow: 100_000, tier: 'fast' },
     name: 'a',
@@ -66,7 +73,7 @@ async function recordTraffic(world: World) {
     model: 'gpt-5.5',
     approvals: 'strict',
   };
-  const bystander = await codex.open({ ...options, settings: planner }, () => {});
+  const bystander = await codex.open({ ...options, session: 'b', settings: planner }, () => {});
   const connection = await codex.open(
     { ...options, settings: { access: 'read-only', network: false } },
     (event) => {
@@ -94,6 +101,9 @@ async function recordTraffic(world: World) {
     await connection.review({ id: 'review', text: '' }, target);
     await expect.poll(() => count('turn-ended')).toBe(3 + index);
   }
+  await connection.send({ id: 'serve', text: 'serve' });
+  await expect.poll(() => count('turn-ended')).toBe(6);
+  await connection.stopBackground(events.find(({ type }) => type === 'background').tasks[0].id);
   const [skill] = await connection.commands();
   const images = [{ path: join(world.root, 'a.png') }];
   await bystander.send({ id: 'skill', text: `/${skill.name} go`, images });
@@ -144,6 +154,8 @@ test('all that Reeve sends fits the schema that the pinned Codex generates', asy
     join(world.env.CODEX_HOME, 'config.toml'),
     `[mcp_servers.ops]\ncommand = "node"\nargs = [${server}]\nrequired = true\n`,
   );
+  // With a permission profile, Reeve sends more fields.
+  addConfig(world, { default_permissions: 'mine', permissions: { mine: { extends: ':workspace' } } });
   await world.git('init');
   await world.git('commit', '--allow-empty', '--message', 'Start');
   const out = join(world.root, 'schema');
@@ -178,8 +190,8 @@ test('all that Reeve sends fits the schema that the pinned Codex generates', asy
   }
 
   const adapter = join(ROOT, 'src', 'agents', 'codex');
-  const source = readdirSync(adapter)
-    .filter((file) => file.endsWith('.ts'))
+  const source = readdirSync(adapter, { recursive: true })
+    .filter((file) => file.endsWith('.ts') && !file.startsWith('proxy'))
     .map((file) => readFileSync(join(adapter, file), 'utf8'))
     .join('\n');
   const used = [...calls.keys()].filter((method) => source.includes(`'${method}'`));

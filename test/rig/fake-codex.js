@@ -57,6 +57,13 @@ function attend(socket) {
     invented: () =>
       send({ id: 'invented', method: 'item/teleport/request', params: { threadId, to: 'Mars' } }),
     'new field': () => ask('new-field', threadId, { asRoot: true }),
+    network: () =>
+      ask('network', threadId, {
+        command: null,
+        cwd: null,
+        networkApprovalContext: { host: 'registry.example', protocol: 'https' },
+        proposedNetworkPolicyAmendments: [{ host: 'registry.example', action: 'allow' }],
+      }),
     relatives() {
       ask('stranger', 'stranger');
       ask('grandchild', 'grandchild');
@@ -88,6 +95,7 @@ function attend(socket) {
     'model/list': () => ({ data: [] }),
     'skills/list': () => ({ data: [] }),
     'thread/list': () => ({ data: [] }),
+    'thread/loaded/list': () => ({ data: [] }),
     'thread/turns/list': () => ({ data: stored }),
     'thread/read': (params) => ({ thread: thread(params.threadId, parents()[params.threadId]) }),
     'thread/start': () => methods['thread/resume']({ threadId: randomUUID() }),

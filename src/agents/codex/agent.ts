@@ -1,24 +1,18 @@
-import { Problem } from '../../model/problem.ts';
 import type { Agent, AgentHost, Installation } from '../contract.ts';
-import { readVersion, versionFault } from '../installation.ts';
-import { Conversation } from './conversation.ts';
+import { ownMcpServers } from './config/home.ts';
+import { untrustedSettings } from './config/trust.ts';
 import { codexHistory } from './history.ts';
-import { inspect, isLoggedIn, LOGGED_OUT, locate } from './installation.ts';
+import { inspect, locate } from './installation.ts';
+import { openConversation } from './open.ts';
 import { inSandbox } from './sandbox.ts';
-import { CODEX, type Lease, Servers } from './servers.ts';
+import { Servers } from './servers.ts';
 import { visitServer, watchServer } from './watched-server.ts';
 
 export function createCodex(host: AgentHost): Agent {
   const servers = new Servers(host);
 
-  async function connect(installation: Installation): Promise<Lease> {
-    const executable = locate(installation);
-    const { environment } = installation;
-    return servers.connect(executable, environment, async () => {
-      const fault = versionFault(CODEX, await readVersion(executable, environment));
-      if (fault) throw new Problem('failed', fault);
-    });
-  }
+  const connect = async (installation: Installation) =>
+    servers.connect(locate(installation), installation.environment);
 
   return {
     name: 'codex',
@@ -50,7 +44,11 @@ export function createCodex(host: AgentHost): Agent {
     ],
     homeVariables: ['CODEX_HOME', 'HOME'],
     environmentForHome: (home) => ({ CODEX_HOME: home }),
+    // A provider of the person's own may name any variable for its key.
+    loginVariables: /^OPENAI_|^CODEX_ACCESS_TOKEN$|^AWS_BEARER_TOKEN_BEDROCK$|_KEY$/,
     locate,
+    mcpServers: async ({ environment }) => ownMcpServers(environment),
+    untrustedSettings,
     inspect: (installation) => inspect(servers, installation),
     inSandbox: (launch, mode, installation) => inSandbox(locate(installation), launch, mode),
     history: codexHistory(host, locate, connect),
@@ -60,10 +58,9 @@ export function createCodex(host: AgentHost): Agent {
       const lease =
         elsewhere?.how === 'server'
           ? await visitServer(elsewhere.socket, host.clock)
-          : await connect({ environment, executable: profile.executable });
+          : await servers.connectSession(locate({ environment, executable: profile.executable }), options);
       try {
-        if (!elsewhere && !(await isLoggedIn(lease.rpc))) throw new Problem('failed', LOGGED_OUT);
-        return await Conversation.open(lease, options, emit, host);
+        return await openConversation(lease, options, emit, host);
       } catch (error) {
         await lease.release();
         throw error;

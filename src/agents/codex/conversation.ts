@@ -1,9 +1,8 @@
-import { z } from 'zod';
 import type { AgentCommand } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
 import type { ItemStatus } from '../../model/item.ts';
 import type { ReviewTarget } from '../../model/review.ts';
-import type { Settings } from '../../model/session.ts';
+import type { AgentSettings } from '../../model/session.ts';
 import { NOTHING_SPENT, type Tokens } from '../../model/spending.ts';
 import { type Clock, waitAtMost } from '../../system/clock.ts';
 import {
@@ -16,114 +15,109 @@ import {
   type TurnOutcome,
 } from '../contract.ts';
 import { subagentItem } from '../items.ts';
+import { Background } from './background.ts';
+import type { ThreadConfig } from './config/thread-config.ts';
 import { Echoes } from './echoes.ts';
-import { isTierRefusal, outcomeOf } from './failures.ts';
+import { outcomeOf } from './failures.ts';
 import { Family } from './family.ts';
-import { listSkills, toInput, toReviewTarget } from './input.ts';
-import { loadThread } from './load.ts';
+import type { Calls } from './gate/calls.ts';
+import { Gate } from './gate/gate.ts';
+import { skillsFor, toInput, toReviewTarget } from './input.ts';
+import { unloadThreads, updateThread } from './load.ts';
 import { Meter } from './meter.ts';
 import { repeatMissed } from './missed.ts';
-import { LoadedThread } from './protocol.ts';
-import { Router } from './router.ts';
-import { LOST } from './rpc.ts';
+import { noticesOf } from './notices.ts';
+import type { LoadedThread } from './protocol.ts';
+import { RateLimits } from './rate-limits.ts';
+import type { Router } from './router.ts';
 import type { Lease } from './servers.ts';
 import { modeOf, settingsUpdate } from './settings.ts';
 import type { Thread, ThreadListener } from './thread.ts';
+import { TierFallback } from './tier.ts';
 import { TURN_WAIT_MS, Turns } from './turns.ts';
-
-const Commands = z.object({ data: z.array(z.unknown()) });
 
 /** One session's connection to Codex. */
 export class Conversation implements Connection, ThreadListener {
   private readonly family: Family;
   private readonly echoes: Echoes;
-  private tier: string | undefined;
-  /** Of the latest message. Codex keeps it for one turn only. */
-  private outputSchema: OutgoingMessage['schema'];
+  private readonly meter: Meter;
+  private readonly background: Background;
+  private readonly gate: Gate | null;
+  private readonly clock: Clock;
+  private model: string;
+  private readonly tier: TierFallback;
   private readonly turns: Turns;
   readonly isWatched: boolean;
   private isOpen = false;
   private lastOutcome: TurnOutcome | null = null;
 
-  static async open(lease: Lease, options: OpenOptions, emit: Emit, host: AgentHost): Promise<Conversation> {
-    const { rpc } = lease;
-    const { elsewhere } = options;
-    const router = new Router(lease, emit, elsewhere !== undefined);
-    const reason = elsewhere ? `Reeve lost ${elsewhere.where}. Start it again to go on.` : LOST;
-    let conversation: Conversation | undefined;
-    rpc.listener = {
-      onIncoming: (incoming) => router.receive(incoming),
-      onUnreadable: (why) => router.skip(why),
-      onLost() {
-        void lease.release();
-        if (!conversation?.isOpen) return;
-        conversation.meter.stop();
-        emit({ type: 'lost', reason });
-      },
-    };
-
-    const { thread, settings } = await loadThread(rpc, options);
-    emit({ type: 'identified', agentSessionId: thread.id });
-    emit({ type: 'mode', mode: modeOf(settings) });
-    const meter = new Meter(host.files, thread.id);
-    if (!options.agentSessionId) meter.startAt(NOTHING_SPENT.tokens);
-    conversation = new Conversation(
-      thread.id,
-      settings.model,
-      options,
-      lease,
-      router,
-      meter,
-      emit,
-      host.clock,
-    );
-    const { family } = conversation;
-    if (options.agentSessionId) {
-      const turn = await family.latestTurn(thread);
-      if (turn && elsewhere) await repeatMissed(rpc, thread.id, turn, options, conversation);
-      if (turn) family.root.catchUp(turn);
-      if (turn && turn.status !== 'inProgress') conversation.lastOutcome = outcomeOf(turn);
-      await family.rejoinSubagents();
-    }
-    if (!family.root.activeTurn && !elsewhere) await conversation.configure(options.settings);
-    // Open requests are repeated right after a resume, so one more round trip has them all in.
-    const commands = await rpc.read(Commands, 'thread/backgroundTerminals/list', { threadId: thread.id });
-    await router.start(family);
-
-    const isRunning = family.root.activeTurn !== null;
-    if (!isRunning) conversation.echoes.giveUp('unknown');
-    conversation.countSubagents();
-    emit({
-      type: 'opened',
-      turn: isRunning ? 'running' : conversation.lastOutcome,
-      openRequests: router.openRequests,
-      hasBackgroundWork: commands.data.length > 0 || conversation.isAtWork,
-    });
-    conversation.isOpen = true;
-    return conversation;
-  }
-
-  private constructor(
-    threadId: string,
-    private model: string,
+  constructor(
+    { thread, settings }: LoadedThread,
     private readonly options: OpenOptions,
     private readonly lease: Lease,
     private readonly router: Router,
-    private readonly meter: Meter,
+    /** Null for a watched thread. */
+    private readonly config: ThreadConfig | null,
+    calls: Calls,
     readonly emit: Emit,
-    private readonly clock: Clock,
+    { files, clock }: AgentHost,
   ) {
-    this.family = new Family(threadId, lease.rpc, this);
-    this.turns = new Turns(this.family, lease.rpc, clock);
+    const { rpc } = lease;
+    this.clock = clock;
+    this.model = settings.model;
+    this.family = new Family(thread.id, rpc, this);
+    this.turns = new Turns(this.family, rpc, clock);
     this.echoes = new Echoes(options.unconfirmed, emit);
+    this.meter = new Meter(files, thread.id);
+    if (!options.agentSessionId) this.meter.startAt(NOTHING_SPENT.tokens);
+    this.background = new Background(this.family, rpc, emit);
+    this.gate = config && new Gate(calls, config, options, this.family, emit);
     this.isWatched = options.elsewhere !== undefined;
-    this.tier = this.isWatched ? undefined : options.profile.tier;
+    this.tier = new TierFallback(this.isWatched ? undefined : options.profile.tier, rpc, this.turns, emit);
+
+    const limits = new RateLimits(rpc, clock, () => this.model, emit);
+    router.observer = (from, notification) => {
+      this.gate?.observe(from, notification);
+      this.background.observe(from, notification);
+      if (notification.method === 'account/rateLimits/updated') limits.take(notification.params.rateLimits);
+      for (const notice of noticesOf(notification, { isWatched: this.isWatched, isOpening: !this.isOpen }))
+        emit(notice);
+    };
+  }
+
+  /** Emits all from `mode` to `opened`. */
+  async catchUp({ thread, settings }: LoadedThread): Promise<void> {
+    const { family, options, router, background, gate, emit } = this;
+    const turn = options.agentSessionId ? await family.latestTurn(thread) : undefined;
+    if (turn?.status === 'inProgress' || this.isWatched) emit({ type: 'mode', mode: modeOf(settings) });
+    else await this.configure(options.settings);
+    for (const text of this.config?.warnings ?? []) emit({ type: 'warning', text });
+    if (turn && this.isWatched) await repeatMissed(this.lease.rpc, thread.id, turn, options, this);
+    if (turn) family.root.catchUp(turn);
+    if (turn && turn.status !== 'inProgress') this.lastOutcome = outcomeOf(turn);
+    if (options.agentSessionId)
+      await family.rejoinSubagents(this.meter.wasLeftRunning ? turn?.startedAt : null);
+    // Open requests are repeated right after a resume, so one more round trip has them all in.
+    await background.catchUp();
+    await router.start(family);
+    await gate?.open([...background.items, ...(turn?.items.map(({ id }) => id) ?? [])]);
+
+    const isRunning = family.root.activeTurn !== null;
+    if (!isRunning) this.echoes.giveUp('unknown');
+    this.countSubagents();
+    emit({
+      type: 'opened',
+      turn: isRunning ? 'running' : this.lastOutcome,
+      openRequests: [...router.openRequests, ...(gate?.openRequests ?? [])],
+      hasBackgroundWork: background.items.length > 0 || this.isAtWork,
+    });
+    this.isOpen = true;
   }
 
   async send(message: OutgoingMessage): Promise<void> {
     // The model takes no schema but that of an object.
     const outputSchema = message.schema?.type === 'object' ? message.schema : undefined;
-    this.outputSchema = outputSchema;
+    this.tier.outputSchema = outputSchema;
     await this.turns.start(() => this.deliver('turn/start', message, { outputSchema }));
   }
 
@@ -157,32 +151,38 @@ export class Conversation implements Connection, ThreadListener {
     );
   }
 
-  async configure(wanted: Settings): Promise<void> {
-    const { rpc } = this.lease;
-    const threadId = this.family.root.id;
-    await rpc.call('thread/settings/update', {
-      threadId,
-      ...(await settingsUpdate(rpc, this.options.cwd, wanted, this.model)),
-    });
-    // Resuming a loaded thread changes nothing, and tells what is in force.
-    const { settings } = await rpc.read(LoadedThread, 'thread/resume', { threadId, excludeTurns: true });
+  async configure(wanted: AgentSettings): Promise<void> {
+    const { config, options, lease, family } = this;
+    if (!config) return;
+    const settings = await updateThread(
+      lease.rpc,
+      family.root.id,
+      settingsUpdate(config, options, wanted, this.model),
+    );
+    this.gate?.screen(wanted.screened);
     this.model = settings.model;
     this.emit({ type: 'mode', mode: modeOf(settings) });
   }
 
   async commands(): Promise<AgentCommand[]> {
-    return (await listSkills(this.lease.rpc, this.options.cwd)).map(({ name, description }) => ({
+    return (await skillsFor(this.lease.rpc, this.options)).map(({ name, description }) => ({
       name,
       description,
     }));
   }
 
   async answer(key: string, decision: Decision): Promise<void> {
+    this.gate?.answer(key, decision);
     this.router.answer(key, decision);
   }
 
-  interrupt(): Promise<void> {
-    return this.turns.interrupt();
+  async interrupt(): Promise<void> {
+    await this.turns.interrupt();
+    for (const thread of this.family.all) await this.background.confirm(thread);
+  }
+
+  stopBackground(id: string): Promise<void> {
+    return this.background.stop(id);
   }
 
   get isInterrupted(): boolean {
@@ -190,13 +190,40 @@ export class Conversation implements Connection, ThreadListener {
   }
 
   async close(): Promise<void> {
-    if (!this.isWatched) await waitAtMost(this.clock, TURN_WAIT_MS, this.interrupt());
+    if (!this.isWatched)
+      await waitAtMost(
+        this.clock,
+        TURN_WAIT_MS,
+        this.interrupt().then(() => this.unload()),
+      );
+    this.letGo();
     const hasEnded = await this.lease.release();
-    this.meter.stop();
     if (!this.isAtWork || hasEnded || this.isWatched) return;
     throw new Error(
       'Codex did not confirm the stop, so its work may go on. `reeve daemon stop` ends it for certain.',
     );
+  }
+
+  lost(reason: string): void {
+    if (!this.isOpen) return;
+    this.letGo();
+    this.emit({ type: 'lost', reason });
+  }
+
+  private async unload(): Promise<void> {
+    const { config, family, lease, clock } = this;
+    if (config && !this.isAtWork)
+      await unloadThreads(
+        lease.rpc,
+        family.all.map(({ id }) => id),
+        config,
+        clock,
+      );
+  }
+
+  private letGo(): void {
+    this.meter.stop();
+    this.gate?.close();
   }
 
   private get isAtWork(): boolean {
@@ -214,10 +241,9 @@ export class Conversation implements Connection, ThreadListener {
       this.showSubagent(thread, outcome.status === 'completed' ? 'done' : outcome.status);
     } else {
       this.lastOutcome = outcome;
+      if (outcome.status === 'failed' && outcome.cause === 'logged-out') this.lease.retire();
       this.echoes.turnEnded(outcome.status !== 'completed');
-      const mayRetry = this.tier !== undefined && !thread.hasWorked && !this.isInterrupted;
-      if (mayRetry && isTierRefusal(outcome)) void this.retryOnDefaultTier(outcome);
-      else this.emit({ type: 'turn-ended', outcome });
+      if (!this.tier.retries(thread, outcome)) this.emit({ type: 'turn-ended', outcome });
     }
     this.turns.ended(thread);
   }
@@ -233,7 +259,7 @@ export class Conversation implements Connection, ThreadListener {
 
   private async deliver(method: string, message: OutgoingMessage, params: object): Promise<void> {
     const { rpc } = this.lease;
-    const input = await toInput(rpc, this.options.cwd, message);
+    const input = await toInput(rpc, this.options, message);
     const threadId = this.family.root.id;
     await this.untilEchoed(
       message.id,
@@ -243,22 +269,6 @@ export class Conversation implements Connection, ThreadListener {
 
   private untilEchoed(message: string, accepted: Promise<unknown>): Promise<void> {
     return this.echoes.expect(message, accepted, () => this.family.root.activeTurn !== null);
-  }
-
-  /** The message is in the history already, so a turn without input takes it up again. */
-  private async retryOnDefaultTier(failure: TurnOutcome): Promise<void> {
-    const text = `The ${this.tier} tier was refused, so this session goes on with the default tier.`;
-    this.tier = undefined;
-    this.emit({ type: 'warning', text });
-    const params = {
-      threadId: this.family.root.id,
-      input: [],
-      serviceTier: null,
-      outputSchema: this.outputSchema,
-    };
-    await this.turns
-      .start(() => this.lease.rpc.call('turn/start', params))
-      .catch(() => this.emit({ type: 'turn-ended', outcome: failure }));
   }
 
   private showSubagent({ id, subagent }: Thread, status: ItemStatus): void {

@@ -3,12 +3,10 @@ import { Refusal } from '../contract.ts';
 import { outcomeOf } from './failures.ts';
 import { LoadedThread, Thread as StoredThread, Turn } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
-import { pageOf } from './stored.ts';
+import { isClosing, pageOf, subagentsOf } from './stored.ts';
 import { Thread, type ThreadListener } from './thread.ts';
 
 const ThreadRead = z.object({ thread: StoredThread });
-
-const MOST_SUBAGENTS = 200;
 
 /** A session's own thread and the sub-agents below it, at any depth. */
 export class Family {
@@ -55,20 +53,30 @@ export class Family {
     return member;
   }
 
-  /** Joins the sub-agents that are still loaded, which makes Codex repeat their open requests. */
-  async rejoinSubagents(): Promise<void> {
-    const filter = { ancestorThreadId: this.root.id, limit: MOST_SUBAGENTS };
-    const { data } = await this.rpc.read(pageOf(StoredThread), 'thread/list', filter);
-    for (const stored of data.filter(({ status }) => status.type !== 'notLoaded')) {
-      const member = await this.identify(stored.id);
+  /**
+   * Joins the sub-agents that are still loaded, which makes Codex repeat their open requests. Of the others, it
+   * takes in those that have worked `since`: Codex unloads one that ends while nobody listens.
+   */
+  async rejoinSubagents(since: number | null | undefined): Promise<void> {
+    for (const stored of await subagentsOf(this.rpc, this.root.id)) {
+      const isLoaded = stored.status.type !== 'notLoaded';
+      const member =
+        (isLoaded || (since && (stored.updatedAt ?? 0) >= since)) && (await this.identify(stored.id));
       if (!member) continue;
-      const { thread } = await this.rpc.read(LoadedThread, 'thread/resume', {
-        threadId: stored.id,
-        excludeTurns: true,
-      });
+      const thread = isLoaded ? await this.join(stored) : stored;
       const turn = await this.latestTurn(thread);
       if (turn) member.catchUp(turn);
       if (turn && turn.status !== 'inProgress') this.listener.turnEnded(member, outcomeOf(turn));
+    }
+  }
+
+  private async join(stored: StoredThread): Promise<StoredThread> {
+    try {
+      return (await this.rpc.read(LoadedThread, 'thread/resume', { threadId: stored.id, excludeTurns: true }))
+        .thread;
+    } catch (error) {
+      if (isClosing(error)) return stored;
+      throw error;
     }
   }
 

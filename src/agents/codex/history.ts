@@ -2,20 +2,21 @@ import { execa } from 'execa';
 import type { Conversation } from '../../model/elsewhere.ts';
 import type { ItemContent } from '../../model/item.ts';
 import { Problem } from '../../model/problem.ts';
-import { sleep } from '../../system/clock.ts';
 import type { Environment } from '../../system/environment.ts';
 import { type AgentHost, type Installation, Refusal } from '../contract.ts';
 import type { History, Stored } from '../history.ts';
+import { readOwnConfig } from './config/home.ts';
+import { withoutMcpServers } from './config/profile.ts';
+import { placesOf, withTrust } from './config/repository.ts';
+import { asFlags, merge, textAt } from './config/tables.ts';
+import { ALWAYS, ownConfig } from './config/thread-config.ts';
 import { LoadedThread } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
 import type { Lease } from './servers.ts';
 import { isOfThePerson, itemsOf, pageOf, readSummary, Summary, toConversation, turnsOf } from './stored.ts';
-import { type Writer, writerOf } from './writer.ts';
+import { ownServerOf, untilUnloaded, writerOf } from './writer.ts';
 
-/** Otherwise a server keeps a thread, and its lock, for a minute after its last client has left. */
-const UNLOAD_AT_ONCE = { thread_unload_delay_secs: 0 };
 const HELP_WAIT_MS = 10_000;
-const UNLOAD_WAIT_MS = 70_000;
 
 /** Left to itself, Codex lists only interactive threads, and only those of the current provider. */
 const LISTING = {
@@ -26,7 +27,7 @@ const LISTING = {
 };
 
 export function codexHistory(
-  { sockets, clock }: AgentHost,
+  host: AgentHost,
   locate: (installation: Installation) => string,
   connect: (installation: Installation) => Promise<Lease>,
 ): History {
@@ -45,19 +46,6 @@ export function codexHistory(
     }
   }
 
-  function isOwn(writer: Writer | null): boolean {
-    return writer?.commandLine.includes(`--listen unix://${sockets}/codex-`) ?? false;
-  }
-
-  async function untilUnloaded(stored: Stored): Promise<void> {
-    const deadline = clock.now() + UNLOAD_WAIT_MS;
-    while (isOwn(await writerOf(stored))) {
-      if (clock.now() > deadline)
-        throw new Problem('failed', 'Codex has not let go of the conversation. Try again in a minute.');
-      await sleep(clock, 50);
-    }
-  }
-
   return {
     list: (account, most) => ask(account, 'list its sessions', (rpc) => list(rpc, most)),
 
@@ -71,32 +59,50 @@ export function codexHistory(
 
     async driver(stored) {
       const writer = await writerOf(stored);
-      return writer && !isOwn(writer) ? { where: `codex, pid ${writer.pid}`, isCertain: true } : null;
+      return writer && !ownServerOf(writer, host)
+        ? { where: `codex, pid ${writer.pid}`, isCertain: true }
+        : null;
     },
 
     async fork(stored) {
-      const threadId = stored.agentSessionId;
-      const { thread } = await ask(stored, 'fork the session', async (rpc) => {
-        // Without this, the copy would fall back on the configured model.
-        const { model } = await readSummary(rpc, threadId);
-        const params = { threadId, model, excludeTurns: true, config: UNLOAD_AT_ONCE };
-        return rpc.read(LoadedThread, 'thread/fork', params);
-      });
-      await untilUnloaded({ ...stored, agentSessionId: thread.id });
+      const { thread } = await ask(stored, 'fork the session', (rpc) => fork(rpc, stored));
+      await untilUnloaded({ ...stored, agentSessionId: thread.id }, host);
       return thread.id;
     },
 
     async interfaceArgs(stored) {
-      const threadId = stored.agentSessionId;
-      if (isOwn(await writerOf(stored))) {
-        // A thread that nobody follows is loaded anew when it is resumed with another config.
-        const params = { threadId, excludeTurns: true, config: UNLOAD_AT_ONCE };
-        await ask(stored, 'let go of the session', (rpc) => rpc.call('thread/resume', params));
-        await untilUnloaded(stored);
-      }
-      return ['resume', threadId, ...(await withoutDaemon(locate(stored), stored.environment))];
+      await untilUnloaded(stored, host);
+      const { agentSessionId, cwd, environment, trusted } = stored;
+      const places = placesOf(cwd, readOwnConfig(environment), environment);
+      const isDeclined = trusted === false && places.folders.length > 0;
+      const flags = isDeclined ? asFlags(withTrust(cwd, places, false)) : [];
+      return [
+        'resume',
+        agentSessionId,
+        ...flags,
+        ...(await withoutDaemon(locate(stored), stored.environment)),
+      ];
     },
   };
+}
+
+/** Codex loads the copy, so it is given nothing to run. `open` gives it its settings. */
+async function fork(rpc: Rpc, { agentSessionId: threadId, cwd, environment }: Stored) {
+  // Without this, the copy would fall back on the configured model.
+  const { model } = await readSummary(rpc, threadId);
+  const own = await ownConfig(rpc);
+  const config = merge(
+    ALWAYS,
+    withTrust(cwd, placesOf(cwd, own, environment), false),
+    withoutMcpServers(own),
+  );
+  const params = { threadId, cwd, model, excludeTurns: true, config };
+  return rpc.read(LoadedThread, 'thread/fork', params).catch((error) => {
+    // Its saved permission profile is a variant that only its own session defines.
+    if (!(error instanceof Refusal && /permission profile/.test(error.message))) throw error;
+    const permissions = textAt(own, 'default_permissions') ?? ':read-only';
+    return rpc.read(LoadedThread, 'thread/fork', { ...params, permissions });
+  });
 }
 
 /** Codex's background server would keep the thread after the interface has ended. Older versions have none. */

@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { describeFiles, type FileChange, fileChange, wholeFileDiff } from '../../model/file-change.ts';
 import type { ItemContent, ItemStatus } from '../../model/item.ts';
 import type { MessageMode } from '../../model/message.ts';
+import { parseJson } from '../../system/json.ts';
 import { unwrapShell } from '../../system/shell-wrapper.ts';
 import { toJson } from '../to-json.ts';
 import type { AnyItem, Change, ThreadItem, UserMessage } from './protocol.ts';
@@ -44,6 +46,10 @@ export function toItem(item: ThreadItem, place: Place): ItemContent | null {
     }
     case 'mcpToolCall': {
       const parts = item.result?.content.map((part) => part.text ?? JSON.stringify(part)) ?? [];
+      const structured = item.result?.structuredContent;
+      // A server should repeat it as text, and not every one does.
+      const isRepeated = parts.some((part) => isDeepStrictEqual(parseJson(part), structured));
+      if (structured && !isRepeated) parts.push(toJson(structured));
       const output = item.error?.message ?? parts.join('\n');
       return {
         ...common,
@@ -66,6 +72,10 @@ export function toItem(item: ThreadItem, place: Place): ItemContent | null {
     }
     case 'collabAgentToolCall':
       return { ...common, kind: 'tool', text: item.tool, input: item.prompt ?? '', output: '' };
+    case 'hookPrompt': {
+      const text = `A hook tells the model: ${item.fragments.map(({ text }) => text).join(' ')}`;
+      return { ...common, kind: 'notice', level: 'info', text };
+    }
     default:
       return null;
   }

@@ -1,25 +1,27 @@
 import { Problem } from '../../model/problem.ts';
+import { type Clock, sleep } from '../../system/clock.ts';
 import { type OpenOptions, Refusal } from '../contract.ts';
-import { LoadedThread } from './protocol.ts';
+import type { ThreadConfig } from './config/thread-config.ts';
+import { THREAD_SOURCE } from './config/trust.ts';
+import { LoadedThread, type ThreadSettings } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
 import { threadParams } from './settings.ts';
+import { isClosing, loadedThreads } from './stored.ts';
 
-export async function loadThread(rpc: Rpc, options: OpenOptions) {
-  const { agentSessionId, name, profile, profileChanged } = options;
+const CLOSING_WAIT_MS = 30_000;
+const UNLOAD_WAIT_MS = 3000;
+
+/** Without a `config`, it joins the thread as it is. */
+export async function loadThread(rpc: Rpc, options: OpenOptions, config: ThreadConfig | null, clock: Clock) {
+  const { agentSessionId: threadId, name, profileChanged } = options;
   try {
-    if (options.elsewhere)
-      return await rpc.read(LoadedThread, 'thread/resume', { threadId: agentSessionId, excludeTurns: true });
-    const params = await threadParams(rpc, options);
-    if (agentSessionId) {
-      const resumed = await rpc.read(LoadedThread, 'thread/resume', {
-        ...params,
-        threadId: agentSessionId,
-        excludeTurns: true,
-      });
-      if (profileChanged) await restateInstructions(rpc, agentSessionId, profile.instructions);
+    const params = config && threadParams(config, options);
+    if (threadId) {
+      const resumed = await resume(rpc, { ...params, threadId, excludeTurns: true }, clock);
+      if (config && profileChanged) await restateInstructions(rpc, threadId, config.instructions);
       return resumed;
     }
-    const loaded = await rpc.read(LoadedThread, 'thread/start', params);
+    const loaded = await rpc.read(LoadedThread, 'thread/start', { ...params, threadSource: THREAD_SOURCE });
     // A thread with neither a turn nor a name cannot be resumed.
     await rpc.call('thread/name/set', { threadId: loaded.thread.id, name });
     return loaded;
@@ -32,6 +34,19 @@ export async function loadThread(rpc: Rpc, options: OpenOptions) {
   }
 }
 
+/** A thread that its last client has just left cannot be resumed until it has closed. */
+async function resume(rpc: Rpc, params: object, clock: Clock): Promise<LoadedThread> {
+  const deadline = clock.now() + CLOSING_WAIT_MS;
+  for (;;) {
+    try {
+      return await rpc.read(LoadedThread, 'thread/resume', params);
+    } catch (error) {
+      if (!isClosing(error) || clock.now() > deadline) throw error;
+      await sleep(clock, 20);
+    }
+  }
+}
+
 /** Codex keeps a thread's first instructions in its history, and ignores those given with a resume. */
 async function restateInstructions(
   rpc: Rpc,
@@ -41,4 +56,34 @@ async function restateInstructions(
   const text = `These additional instructions replace any earlier ones:\n\n${instructions}`;
   const items = [{ type: 'message', role: 'developer', content: [{ type: 'input_text', text }] }];
   await rpc.call('thread/inject_items', { threadId, items });
+}
+
+/** Resolves with what is then in force. */
+export async function updateThread(rpc: Rpc, threadId: string, update: object): Promise<ThreadSettings> {
+  await rpc.call('thread/settings/update', { threadId, ...update }).catch((error) => {
+    if (!(error instanceof Refusal)) throw error;
+    const why = error.message.replace(/^invalid thread settings override: /, '');
+    throw new Problem(
+      'usage',
+      `Codex does not allow these settings (${why}). Choose others with \`reeve set\`.`,
+    );
+  });
+  // Resuming a loaded thread changes nothing.
+  return (await rpc.read(LoadedThread, 'thread/resume', { threadId, excludeTurns: true })).settings;
+}
+
+/** Until a thread is unloaded, no other server can have it, and this one may ignore a new config. */
+export async function unloadThreads(
+  rpc: Rpc,
+  threadIds: string[],
+  { confinement }: ThreadConfig,
+  clock: Clock,
+): Promise<void> {
+  // Codex saves the name of a thread's permission profile, and `codex resume` would not know one of Reeve's variants.
+  const lasting = { threadId: threadIds[0], permissions: confinement.name ?? ':read-only' };
+  if (confinement.profile) await rpc.call('thread/settings/update', lasting);
+  for (const threadId of threadIds) await rpc.call('thread/unsubscribe', { threadId });
+  const deadline = clock.now() + UNLOAD_WAIT_MS;
+  while (clock.now() < deadline && (await loadedThreads(rpc)).some((id) => threadIds.includes(id)))
+    await sleep(clock, 10);
 }

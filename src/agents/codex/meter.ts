@@ -11,6 +11,8 @@ import type { AgentEvent } from '../contract.ts';
  */
 export class Meter {
   private readonly file: string;
+  /** A supervisor has crashed while it followed the thread. */
+  readonly wasLeftRunning: boolean;
   /** Until it is known, the next report tells where to start. */
   private start: Tokens | undefined;
 
@@ -20,6 +22,7 @@ export class Meter {
   ) {
     this.file = join(directory, `codex-${encodeURIComponent(threadId)}.json`);
     this.start = readJson(this.file, Tokens);
+    this.wasLeftRunning = this.start !== undefined;
   }
 
   startAt(start: Tokens): Tokens {

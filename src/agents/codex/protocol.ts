@@ -1,5 +1,6 @@
 /** The parts of Codex's app-server protocol that Reeve reads. Unknown fields pass, except in requests. */
 import { z } from 'zod';
+import { UNSHOWN } from './unshown.ts';
 
 const id = z.string();
 const Status = z.string();
@@ -29,6 +30,7 @@ export const ThreadItem = z.discriminatedUnion('type', [
     type: z.literal('agentMessage'),
     id,
     text: z.string(),
+    delivery: z.string().nullish(),
     questions: z.array(z.object({ title: z.string(), options: z.array(z.string()).nullish() })).nullish(),
   }),
   z.object({ type: z.literal('reasoning'), id, summary: z.array(z.string()), content: z.array(z.string()) }),
@@ -57,7 +59,12 @@ export const ThreadItem = z.discriminatedUnion('type', [
     server: z.string(),
     tool: z.string(),
     arguments: z.unknown(),
-    result: z.object({ content: z.array(z.looseObject({ text: z.string().optional() })) }).nullish(),
+    result: z
+      .object({
+        content: z.array(z.looseObject({ text: z.string().optional() })),
+        structuredContent: z.unknown().optional(),
+      })
+      .nullish(),
     error: z.object({ message: z.string() }).nullish(),
   }),
   z.object({
@@ -67,17 +74,9 @@ export const ThreadItem = z.discriminatedUnion('type', [
     tool: z.string(),
     prompt: z.string().nullish(),
   }),
-  z.object({
-    type: z.enum([
-      'subAgentActivity',
-      'contextCompaction',
-      'hookPrompt',
-      'functionCallOutput',
-      'enteredReviewMode',
-      'exitedReviewMode',
-    ]),
-    id,
-  }),
+  z.object({ type: z.literal('hookPrompt'), id, fragments: z.array(z.object({ text: z.string() })) }),
+  z.object({ type: z.literal(['contextCompaction', 'enteredReviewMode']), id }),
+  z.object({ type: z.literal(UNSHOWN.items.flatMap(({ names }) => names)), id }),
 ]);
 export type ThreadItem = z.infer<typeof ThreadItem>;
 
@@ -96,6 +95,7 @@ export const Turn = z.object({
   id,
   status: Status,
   error: TurnError.nullish(),
+  startedAt: z.number().nullish(),
   completedAt: z.number().nullish(),
   items: z.array(AnyItem).default([]),
 });
@@ -105,6 +105,7 @@ export const Thread = z.object({
   id,
   parentThreadId: z.string().nullish(),
   agentNickname: z.string().nullish(),
+  updatedAt: z.number().nullish(),
   status: z.object({ type: z.string(), activeFlags: z.array(z.string()).default([]) }),
   turns: z.array(Turn).default([]),
 });
@@ -133,8 +134,24 @@ export const LoadedThread = ThreadSettings.omit({ effort: true, sandboxPolicy: t
     settings: { ...settings, effort: reasoningEffort, sandboxPolicy: sandbox },
   }));
 
+export type LoadedThread = z.infer<typeof LoadedThread>;
+
 const Delta = z.object({ itemId: id, delta: z.string() });
 const Window = z.object({ usedPercent: z.number(), resetsAt: z.number().nullish() }).nullish();
+export const RateLimit = z.object({
+  limitId: z.string().nullish(),
+  limitName: z.string().nullish(),
+  primary: Window,
+  secondary: Window,
+  credits: z.object({ hasCredits: z.boolean() }).nullish(),
+});
+export type RateLimit = z.infer<typeof RateLimit>;
+const HookRun = z.object({
+  id,
+  eventName: z.string(),
+  status: Status,
+  entries: z.array(z.object({ kind: z.string(), text: z.string() })),
+});
 const Usage = z.object({ totalTokens: z.number(), inputTokens: z.number(), outputTokens: z.number() });
 
 function notification<M extends string, P extends z.ZodType>(methods: M[], params: P) {
@@ -172,12 +189,21 @@ export const Notification = z.discriminatedUnion('method', [
   ),
   notification(['thread/settings/updated'], z.object({ threadSettings: ThreadSettings })),
   notification(['serverRequest/resolved'], z.object({ requestId: z.union([z.string(), z.number()]) })),
-  notification(
-    ['account/rateLimits/updated'],
-    z.object({ rateLimits: z.object({ primary: Window, secondary: Window }) }),
-  ),
+  notification(['account/rateLimits/updated'], z.object({ rateLimits: RateLimit })),
   notification(['error'], z.object({ turnId: id, error: TurnError, willRetry: z.boolean() })),
-  notification(['warning'], z.object({ message: z.string() })),
+  notification(['warning', 'guardianWarning'], z.object({ message: z.string() })),
+  notification(['configWarning'], z.object({ summary: z.string(), details: z.string().nullish() })),
+  notification(
+    ['mcpServer/startupStatus/updated'],
+    z.object({ name: z.string(), status: Status, error: z.string().nullish() }),
+  ),
+  notification(['model/rerouted'], z.object({ fromModel: z.string(), toModel: z.string() })),
+  notification(
+    ['thread/goal/updated'],
+    z.object({ goal: z.object({ objective: z.string(), status: Status }) }),
+  ),
+  notification(['hook/completed'], z.object({ run: HookRun })),
+  notification(['item/commandExecution/terminalInteraction'], z.object({ itemId: id, stdin: z.string() })),
 ]);
 export type Notification = z.infer<typeof Notification>;
 

@@ -1,6 +1,7 @@
 /** Each kind of request that Codex raises: what the person is shown, and how their decision goes back. */
 
 import { z } from 'zod';
+import { plainCommands } from '../../grants/shell.ts';
 import type { Decision } from '../../model/decision.ts';
 import type { FileChange } from '../../model/file-change.ts';
 import type { RequestContent } from '../../model/request.ts';
@@ -27,6 +28,7 @@ const BOOKKEEPING = new Set([
   'commandActions',
   'availableDecisions',
   'proposedExecpolicyAmendment',
+  'proposedNetworkPolicyAmendments',
 ]);
 const USUAL_VALUES = new Map<string, unknown>([
   ['kind', 'command'],
@@ -35,6 +37,13 @@ const USUAL_VALUES = new Map<string, unknown>([
 
 const reason = z.string().nullable().default(null);
 const Command = z.object({ command: z.string(), cwd: z.string(), reason });
+const Input = Command.extend({ kind: z.literal('writeStdin') });
+const Network = z.object({
+  networkApprovalContext: z.object({ host: z.string(), protocol: z.string() }),
+  command: z.string().nullish(),
+  cwd: z.string().nullish(),
+  reason,
+});
 const Edit = z.object({ itemId: z.string(), reason });
 const Permissions = z.object({ permissions: z.record(z.string(), z.unknown()), cwd: z.string(), reason });
 const Questions = z.object({
@@ -59,39 +68,63 @@ const Elicitation = z.object({
   _meta: z.looseObject({}).nullish(),
 });
 
-/** A request that does not have the shape we know is shown raw, and can only be denied. */
-export function translateRequest(
-  { method, params }: Incoming,
-  filesOf: (itemId: string) => FileChange[] | undefined,
-): Translated {
-  const known = <T extends z.ZodObject>(
-    schema: T,
-    translate: (data: z.infer<T>, extras: string[]) => Translated | null,
-  ) => {
-    const { data } = schema.safeParse(params);
-    return data ? translate(data, extrasOf(params, schema)) : null;
-  };
-  const unknown = (respond: Translated['respond']): Translated => ({
-    content: unknownRequest(method, params),
-    respond,
-  });
+type FilesOf = (itemId: string) => FileChange[] | undefined;
 
-  switch (method) {
-    case 'item/commandExecution/requestApproval':
-      return known(Command, command) ?? unknown(acceptOrDecline);
-    case 'item/fileChange/requestApproval':
-      return (
-        known(Edit, (data, extras) => edit(data, extras, filesOf(data.itemId))) ?? unknown(acceptOrDecline)
-      );
-    case 'item/permissions/requestApproval':
-      return known(Permissions, permissions) ?? unknown(refuse);
-    case 'item/tool/requestUserInput':
-      return known(Questions, questions) ?? unknown(refuse);
-    case 'mcpServer/elicitation/request':
-      return known(Elicitation, elicitation) ?? unknown(() => DECLINED_FORM);
-    default:
-      return unknown(refuse);
-  }
+interface Kind {
+  translate(params: Params, filesOf: FilesOf): Translated | null;
+  /** The reply to one that has another shape. */
+  otherwise: Translated['respond'];
+}
+
+export const REQUESTS = new Map<string, Kind>([
+  [
+    'item/commandExecution/requestApproval',
+    {
+      translate: (params) =>
+        read(params, Network, network) ?? read(params, Input, input) ?? read(params, Command, command),
+      otherwise: acceptOrDecline,
+    },
+  ],
+  [
+    'item/fileChange/requestApproval',
+    {
+      translate: (params, filesOf) =>
+        read(params, Edit, (data, extras) => edit(data, extras, filesOf(data.itemId))),
+      otherwise: acceptOrDecline,
+    },
+  ],
+  [
+    'item/permissions/requestApproval',
+    { translate: (params) => read(params, Permissions, permissions), otherwise: refuse },
+  ],
+  [
+    'item/tool/requestUserInput',
+    { translate: (params) => read(params, Questions, questions), otherwise: refuse },
+  ],
+  [
+    'mcpServer/elicitation/request',
+    { translate: (params) => read(params, Elicitation, elicitation), otherwise: () => DECLINED_FORM },
+  ],
+]);
+
+/** A request that does not have the shape we know is shown raw, and can only be denied. */
+export function translateRequest({ method, params }: Incoming, filesOf: FilesOf): Translated {
+  const kind = REQUESTS.get(method);
+  return (
+    kind?.translate(params, filesOf) ?? {
+      content: unknownRequest(method, params),
+      respond: kind?.otherwise ?? refuse,
+    }
+  );
+}
+
+function read<T extends z.ZodObject>(
+  params: Params,
+  schema: T,
+  translate: (data: z.infer<T>, extras: string[]) => Translated | null,
+): Translated | null {
+  const { data } = schema.safeParse(params);
+  return data ? translate(data, extrasOf(params, schema)) : null;
 }
 
 function extrasOf(params: Params, schema: z.ZodObject): string[] {
@@ -118,6 +151,26 @@ function command({ command, cwd, reason }: z.infer<typeof Command>, extras: stri
     content: { kind: 'command', command: unwrapShell(command), cwd, reason, extras },
     respond: acceptOrDecline,
   };
+}
+
+/** What is typed may be a command, so deny grants must see it as one. The extra keeps allow grants off it. */
+function input({ command: call, cwd, reason }: z.infer<typeof Input>, extras: string[]): Translated {
+  const [[, , , typed = call, ...more] = []] = plainCommands(call) ?? [];
+  const text = more.length > 0 ? call : typed.replace(/\n$/, '');
+  const note = 'It is typed into a command that is already running.';
+  return {
+    content: { kind: 'command', command: text, cwd, reason, extras: [note, ...extras] },
+    respond: acceptOrDecline,
+  };
+}
+
+function network(
+  { networkApprovalContext, command, reason }: z.infer<typeof Network>,
+  extras: string[],
+): Translated {
+  const { host, protocol } = networkApprovalContext;
+  const asked = `reach ${host} over ${protocol}${command ? `, for: ${unwrapShell(command)}` : ''}`;
+  return { content: { kind: 'permission', permissions: [asked], reason, extras }, respond: acceptOrDecline };
 }
 
 /** The request names only an item. Without that item's diff there is nothing that a person could approve. */

@@ -12,6 +12,8 @@ import type { Thread } from './thread.ts';
 export class Router {
   private readonly backlog: Incoming[] = [];
   private readonly requests = new Map<string, { id: RequestId; respond: Translated['respond'] }>();
+  /** It hears of each notification before its thread does, and so before the end of a turn is reported. */
+  observer: (thread: Thread, notification: Notification) => void = () => {};
   private family: Family | null = null;
   private draining: Promise<void> | null = null;
 
@@ -88,12 +90,8 @@ export class Router {
       const key = this.keyOf(notification.params.requestId);
       this.requests.delete(key);
       this.emit({ type: 'request-closed', key });
-    } else if (notification.method === 'account/rateLimits/updated') {
-      const { primary, secondary } = notification.params.rateLimits;
-      const fullest = (secondary?.usedPercent ?? -1) > (primary?.usedPercent ?? -1) ? secondary : primary;
-      const resetsAt = fullest?.resetsAt ? fullest.resetsAt * 1000 : null;
-      if (fullest) this.emit({ type: 'rate-limit', usedPercent: fullest.usedPercent, resetsAt });
     } else {
+      this.observer(thread, notification);
       thread.take(notification);
     }
   }

@@ -48,6 +48,8 @@ interface Waiting {
 
 export class Rpc {
   listener: RpcListener | null = null;
+  /** Codex sends these right after its greeting, before anyone listens. */
+  readonly configWarnings: Incoming[] = [];
   private readonly waiting = new Map<unknown, Waiting>();
   private lastId = 0;
   /** The server's `CODEX_HOME`. */
@@ -86,7 +88,7 @@ export class Rpc {
   }
 
   /** Rejects with a `Refusal` if Codex answers with an error. */
-  async call(method: string, params: object): Promise<unknown> {
+  async call(method: string, params: object | null): Promise<unknown> {
     if (this.socket.readyState !== this.socket.OPEN) throw new Error(LOST);
     const id = ++this.lastId;
     const reply = new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
@@ -99,7 +101,7 @@ export class Rpc {
     }
   }
 
-  async read<T>(schema: z.ZodType<T>, method: string, params: object): Promise<T> {
+  async read<T>(schema: z.ZodType<T>, method: string, params: object | null): Promise<T> {
     const { data } = schema.safeParse(await this.call(method, params));
     if (data !== undefined) return data;
     throw new Error(
@@ -127,6 +129,8 @@ export class Rpc {
     }
     const message = Envelope.safeParse(parseJson(data.toString())).data;
     if (!message) this.listener?.onUnreadable('malformed');
+    else if (message.method === 'configWarning' && !this.listener)
+      this.configWarnings.push({ id: undefined, method: message.method, params: message.params });
     else if (message.method)
       this.listener?.onIncoming({ id: message.id, method: message.method, params: message.params });
     else if (message.error) this.waiting.get(message.id)?.reject(new Refusal(message.error.message));

@@ -1,16 +1,22 @@
 /**
- * One `codex app-server` carries all sessions that share an executable, an account and a PATH. Each
- * session has a connection of its own to it.
+ * One `codex app-server` carries all sessions that share an executable, a login and a project's
+ * variables. Each session has a connection of its own to it.
  */
 
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { Environment } from '../../system/environment.ts';
+import { projectVariables, serverVariables } from '../../system/session-variables.ts';
 import { isNobodyListening } from '../../system/socket-errors.ts';
-import type { AgentHost } from '../contract.ts';
-import type { Program } from '../installation.ts';
+import type { AgentHost, OpenOptions } from '../contract.ts';
+import type { Stored } from '../history.ts';
+import { type Program, readVersion, versionFault } from '../installation.ts';
 import { SharedServers, serverKey } from '../shared-server.ts';
+import { loginIdentity } from './config/home.ts';
 import { Rpc } from './rpc.ts';
+import { subagentsOf } from './stored.ts';
+import { ownServerOf, untilUnloaded, writerOf } from './writer.ts';
 
 const INSTALL = 'npm install -g @openai/codex';
 
@@ -26,44 +32,85 @@ export interface Lease {
   rpc: Rpc;
   /** Differs for each run of a server. Request ids start over with each. */
   run: string;
+  /** Its login was refused. A new one may be in a keyring, which only a new server would read. */
+  retire(): void;
   /** Closes the connection, and resolves with whether that ended the server. */
   release(): Promise<boolean>;
 }
 
 export class Servers {
   private readonly shared: SharedServers;
+  private readonly retired = new Set<string>();
+  private readonly leases = new Map<Lease, string>();
 
   constructor(private readonly host: AgentHost) {
     this.shared = new SharedServers(host, CODEX);
   }
 
-  /** `beforeStart` runs only if a new process is needed. */
-  async connect(
+  connect(executable: string, environment: Environment): Promise<Lease> {
+    return this.lease(this.keyFor(executable, environment), executable, environment);
+  }
+
+  /** The server that a session's thread runs in, or may now be loaded in. */
+  async connectSession(executable: string, options: OpenOptions): Promise<Lease> {
+    const { session, agentSessionId, cwd, environment } = options;
+    const stored = agentSessionId ? { agentSessionId, cwd, environment } : null;
+    const key =
+      (stored && (await this.keyLeftBy(session, stored, executable))) ?? this.keyFor(executable, environment);
+    if (stored) await untilUnloaded(stored, this.host, key);
+    return this.lease(key, executable, environment, session);
+  }
+
+  private keyFor(executable: string, environment: Environment): string {
+    let key = serverKey('codex', [executable, projectVariables(environment), loginIdentity(environment)]);
+    while (this.retired.has(key)) key = serverKey('codex', [key]);
+    return key;
+  }
+
+  /** The server in which a crash of the supervisor has left the session's work. */
+  private async keyLeftBy(session: string, stored: Stored, executable: string): Promise<string | null> {
+    const { CODEX_HOME, HOME, PATH } = stored.environment;
+    const holder = ownServerOf(await writerOf(stored), this.host);
+    // A server that an older Reeve has left has this key, and no record of its sessions.
+    if (holder === serverKey('codex', [executable, CODEX_HOME ?? HOME, PATH])) return holder;
+    const key = this.shared.keyLeftBy(session);
+    const [other] = [...this.leases].find(([, leased]) => leased === key) ?? [];
+    if (!other || holder === key) return key;
+    // Other sessions have kept it up. With nothing of its own there, this one is free to take a new login.
+    const subagents = await subagentsOf(other.rpc, stored.agentSessionId).catch(() => []);
+    return subagents.some(({ status }) => status.type !== 'notLoaded') ? key : null;
+  }
+
+  private async lease(
+    key: string,
     executable: string,
     environment: Environment,
-    beforeStart: () => Promise<unknown>,
+    session?: string,
   ): Promise<Lease> {
-    const key = serverKey('codex', [
-      executable,
-      environment.CODEX_HOME ?? environment.HOME,
-      environment.PATH,
-    ]);
     const socket = join(this.host.sockets, `${key}.sock`);
-    const share = await this.shared.connect(key, {
+    const recipe = {
       async prepare() {
-        await beforeStart();
-        return { executable, args: ['app-server', '--listen', `unix://${socket}`], environment };
+        const fault = versionFault(CODEX, await readVersion(executable, environment));
+        if (fault) throw new Problem('failed', fault);
+        const args = ['app-server', '--listen', `unix://${socket}`];
+        return { executable, args, environment: serverVariables(environment) };
       },
       reach: () => this.reach(socket),
-    });
-    return {
+      cleanUp: () => rmSync(socket, { force: true }),
+    };
+    const share = await this.shared.connect(key, recipe, session);
+    const lease: Lease = {
       rpc: share.client,
       run: share.process.mark,
-      release() {
+      retire: () => this.retired.add(key),
+      release: () => {
+        this.leases.delete(lease);
         share.client.close();
         return share.release();
       },
     };
+    this.leases.set(lease, key);
+    return lease;
   }
 
   private reach(socket: string): Promise<Rpc | null> {

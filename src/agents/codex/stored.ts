@@ -5,10 +5,11 @@ import type { ItemContent } from '../../model/item.ts';
 import { Refusal } from '../contract.ts';
 import { isHeldAside } from '../stored-items.ts';
 import { toGenericItem, toItem, toMessage } from './items.ts';
-import { ThreadItem, Turn } from './protocol.ts';
+import { Thread, ThreadItem, Turn } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
 
 const TURNS_PER_PAGE = 10;
+const MOST_SUBAGENTS = 200;
 
 export const Summary = z.object({
   id: z.string(),
@@ -29,6 +30,19 @@ export function pageOf<T extends z.ZodType>(entry: T) {
 
 export async function readSummary(rpc: Rpc, threadId: string): Promise<Summary> {
   return (await rpc.read(z.object({ thread: Summary }), 'thread/read', { threadId })).thread;
+}
+
+/** At any depth. */
+export async function subagentsOf(rpc: Rpc, ancestorThreadId: string): Promise<Thread[]> {
+  return (await rpc.read(pageOf(Thread), 'thread/list', { ancestorThreadId, limit: MOST_SUBAGENTS })).data;
+}
+
+export function isClosing(error: unknown): boolean {
+  return error instanceof Refusal && error.message.includes('is closing');
+}
+
+export async function loadedThreads(rpc: Rpc): Promise<string[]> {
+  return (await rpc.read(pageOf(z.string()), 'thread/loaded/list', {})).data;
 }
 
 export function isOfThePerson({ name, ephemeral, parentThreadId }: Summary): boolean {

@@ -1,9 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import type { FileChange } from '../../model/file-change.ts';
 import type { ItemContent, ItemStatus } from '../../model/item.ts';
 import type { Context } from '../../model/session.ts';
 import type { Tokens } from '../../model/spending.ts';
 import type { AgentEvent, TurnOutcome } from '../contract.ts';
-import { type Subagent, stepStatus } from '../items.ts';
+import { noticeItem, type Subagent, stepStatus } from '../items.ts';
 import { openQuestion, proposedPlan } from '../requests.ts';
 import { outcomeOf, retryReason } from './failures.ts';
 import { toFileChange, toGenericItem, toItem, toMessage } from './items.ts';
@@ -22,6 +23,8 @@ export interface ThreadListener {
   echoed(message: string): void;
 }
 
+const ASKS_FOR_ATTENTION = 'Codex asks for your attention to that message.';
+
 export function asideKey(item: string): string {
   return `aside:${item}`;
 }
@@ -34,6 +37,8 @@ export class Thread {
   context: Context | null = null;
   /** The message that stands for the review under way, which Codex never echoes. */
   reviewMessage: string | null = null;
+  /** The item of the command that the person has last stopped by itself. */
+  stoppedCommand: string | undefined;
   private plan: { id: string; text: string } | null = null;
   /** A request to edit names only its item, so the diffs of running items are kept. */
   readonly edits = new Map<string, FileChange[]>();
@@ -114,9 +119,13 @@ export class Thread {
         if (params.willRetry)
           emit({ type: 'retrying', id: params.turnId, reason: retryReason(params.error) });
         break;
-      case 'warning':
-        emit({ type: 'warning', text: params.message });
+      case 'item/commandExecution/terminalInteraction': {
+        // With no input, the model only looks for more output.
+        const common = { ...this.place('done'), id: this.itemId(`${params.itemId}:${randomUUID()}`) };
+        const typed = { kind: 'tool', text: 'write_stdin', input: params.stdin, output: '' } as const;
+        if (params.stdin) emit({ type: 'item', item: { ...common, ...typed } });
         break;
+      }
     }
   }
 
@@ -178,6 +187,10 @@ export class Thread {
         type: 'request',
         request: { key, content, subagent, blocking: false },
       });
+    } else if (known?.type === 'agentMessage' && known.delivery === 'async' && status === 'done') {
+      // It is no question, and the turn goes on, so the message would scroll away like any other.
+      const notice = noticeItem(this.itemId(`${known.id}:attention`), 'warning', ASKS_FOR_ATTENTION);
+      emit({ type: 'item', item: notice });
     } else if (known?.type === 'contextCompaction' && !this.subagent) {
       if (status === 'running') this.contextBeforeCompaction = this.context;
       const figures = { before: this.contextBeforeCompaction, after: this.context };
@@ -195,8 +208,9 @@ export class Thread {
   }
 
   /** Codex reports a command that an interrupt killed as failed, and one that it withdrew as declined. */
-  private statusOf({ status }: ItemContent): ItemStatus {
-    return this.listener.isInterrupted && (status === 'failed' || status === 'denied')
+  private statusOf({ id, status }: ItemContent): ItemStatus {
+    return (this.listener.isInterrupted || id === this.stoppedCommand) &&
+      (status === 'failed' || status === 'denied')
       ? 'interrupted'
       : status;
   }

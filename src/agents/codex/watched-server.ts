@@ -1,14 +1,13 @@
 /** An app-server of the person's own, to which Reeve is one more client. */
 
 import { statSync } from 'node:fs';
-import { z } from 'zod';
 import { describeError } from '../../model/problem.ts';
 import { type Cancel, type Clock, sleep } from '../../system/clock.ts';
 import { type Agent, Refusal } from '../contract.ts';
 import { HOW_TO_LISTEN, noAnswerOn, ownSocket } from './own-socket.ts';
 import { type Incoming, Rpc } from './rpc.ts';
 import type { Lease } from './servers.ts';
-import { isOfThePerson, pageOf, readSummary, toConversation } from './stored.ts';
+import { isOfThePerson, loadedThreads, readSummary, toConversation } from './stored.ts';
 
 const RETRY_MS = 2000;
 const FIRST_MESSAGE_TRIES = 40;
@@ -26,6 +25,7 @@ export async function visitServer(socket: string, clock: Clock, wanted: string[]
     rpc,
     // Each run of a server makes its socket anew.
     run: `${ino}-${mtimeMs}`,
+    retire() {},
     async release() {
       rpc.close();
       return false;
@@ -67,11 +67,10 @@ export function watchServer(clock: Clock, ...[socket, onFound, onTrouble]: Watch
         onUnreadable() {},
         onLost: lose,
       };
-      rpc
-        .read(pageOf(z.string()), 'thread/loaded/list', {})
-        .then(async ({ data }) => {
+      loadedThreads(rpc)
+        .then(async (loaded) => {
           if (!isCancelled) onTrouble(null);
-          for (const threadId of data) await look(rpc, threadId);
+          for (const threadId of loaded) await look(rpc, threadId);
         })
         .catch(reject);
     }).finally(() => rpc.close());

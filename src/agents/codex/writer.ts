@@ -2,11 +2,16 @@
 
 import { existsSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { execa } from 'execa';
+import { Problem } from '../../model/problem.ts';
+import { sleep } from '../../system/clock.ts';
 import { commandLineOf } from '../../system/process-table.ts';
+import type { AgentHost } from '../contract.ts';
 import type { Stored } from '../history.ts';
+import { codexHome } from './config/home.ts';
+
+const UNLOAD_WAIT_MS = 70_000;
 
 export interface Writer {
   pid: number;
@@ -14,13 +19,29 @@ export interface Writer {
 }
 
 export async function writerOf({ agentSessionId, environment }: Stored): Promise<Writer | null> {
-  const home = environment.CODEX_HOME || join(environment.HOME ?? homedir(), '.codex');
-  const lock = resolve(home, 'thread-writer-locks', `${agentSessionId}.lock`);
+  const lock = join(codexHome(environment), 'thread-writer-locks', `${agentSessionId}.lock`);
   if (!existsSync(lock)) return null;
   // A process that was killed leaves its file behind, so the file alone proves nothing.
   const pid = await (existsSync('/proc/locks') ? fromProc(lock) : fromLsof(lock));
   const commandLine = pid && commandLineOf(pid);
   return commandLine ? { pid, commandLine } : null;
+}
+
+/** The key of the server, if it is one of Reeve's. */
+export function ownServerOf(writer: Writer | null, { sockets }: AgentHost): string | null {
+  const [, socket = ''] = writer?.commandLine.split(`--listen unix://${sockets}/`) ?? [];
+  return /^(codex-\w+)\.sock/.exec(socket)?.[1] ?? null;
+}
+
+/** Waits until no server of Reeve's has the thread, other than the one `except`. */
+export async function untilUnloaded(stored: Stored, host: AgentHost, except?: string): Promise<void> {
+  const { clock } = host;
+  const deadline = clock.now() + UNLOAD_WAIT_MS;
+  while (![null, except].includes(ownServerOf(await writerOf(stored), host))) {
+    if (clock.now() > deadline)
+      throw new Problem('failed', 'Codex has not let go of the conversation. Try again in a minute.');
+    await sleep(clock, 50);
+  }
 }
 
 async function fromProc(lock: string): Promise<number | null> {

@@ -1,0 +1,47 @@
+/** A profile of Reeve's as Codex's config. It adds to the person's own, and lifts none of their limits. */
+import { Problem } from '../../../model/problem.ts';
+import type { McpServer, Profile } from '../../../model/profile.ts';
+import { listAt, merge, type Table, tableAt, tableWith } from './tables.ts';
+
+const NO_WEB_SEARCH = { web_search: 'disabled' };
+const SWITCHES = new Map<string, Table>([
+  ['shell', { features: { shell_tool: false } }],
+  ['web_search', NO_WEB_SEARCH],
+]);
+
+export function profileConfig({ mcp = {}, forbidTools = [], contextWindow }: Profile, below: Table): Table {
+  const servers = Object.entries(mcp).map(([name, server]) =>
+    tableWith(['mcp_servers', name], toEntry(server)),
+  );
+  return forbidTools.reduce(
+    (config, tool) => merge(config, forbidding(tool, merge(below, config))),
+    merge(...servers, { model_context_window: contextWindow }),
+  );
+}
+
+function toEntry(server: McpServer): Table {
+  return 'url' in server ? { url: server.url, http_headers: server.headers } : server;
+}
+
+function forbidding(tool: string, below: Table): Table {
+  const builtIn = SWITCHES.get(tool);
+  if (builtIn) return builtIn;
+  const [, server, name] = /^([^.]+)\.(.+)$/.exec(tool) ?? [];
+  if (!server || !name)
+    throw new Problem(
+      'usage',
+      `Codex cannot forbid "${tool}". Name shell, web_search, or an MCP tool as SERVER.TOOL.`,
+    );
+  const path = ['mcp_servers', server, 'disabled_tools'];
+  return tableWith(path, [...listAt(below, ...path), name]);
+}
+
+/** These run outside the sandbox. */
+export function withoutNetworkTools(below: Table): Table {
+  return merge(NO_WEB_SEARCH, { features: { apps: false } }, withoutMcpServers(below));
+}
+
+export function withoutMcpServers(below: Table): Table {
+  const names = Object.keys(tableAt(below, 'mcp_servers'));
+  return merge(...names.map((name) => tableWith(['mcp_servers', name, 'enabled'], false)));
+}
