@@ -76,6 +76,7 @@ test("the ignored settings and rules of the main checkout hold in a worktree, an
   const world = await createCodexWorld();
   write(world.project, {
     '.gitignore': '.codex\n',
+    '.codex/skills/tidy/SKILL.md': 'Tidy up.',
     'private.txt': 'The secret',
     '.codex/config.toml': stringify({
       ...denying(),
@@ -87,6 +88,7 @@ test("the ignored settings and rules of the main checkout hold in a worktree, an
   await world.commitAll();
   await world.open('a', '--worktree');
   await world.answerTrust('a', 'approve');
+  expect(await world.notices('a')).toContain("lacks the main checkout's .codex/skills");
   const { cwd } = (await world.record('a')).session;
 
   expect(await world.play('a', 'cat private.txt', 'echo hi && /usr/bin/truncate -s 0 made')).toEqual([

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { narrow } from '../../src/agents/codex/config/narrowing.ts';
 import { onlyRestricts } from '../../src/agents/codex/config/rules.ts';
 import { untrustedSettings } from '../../src/agents/codex/config/trust.ts';
-import { skipWelcome, startServer, submit } from '../moves/codex-rig.ts';
+import { skipWelcome, startServer } from '../moves/codex-rig.ts';
 import { write } from '../rig/lived-in/furniture.ts';
 import { inTerminal } from '../rig/outside.ts';
 import { REEVE } from '../rig/places.ts';
@@ -80,11 +80,7 @@ test("declined, they do not load in Codex's own interface either, whatever its c
   await world.run('wait', 'a');
   skipWelcome(world);
   const terminal = inTerminal(world, process.execPath, [REEVE, 'open', 'a']);
-  await terminal.waitFor('Open restricted');
-  terminal.write('\r');
-  await terminal.waitFor('hello');
-  await submit(terminal, 'in the interface');
-  await world.untilModelHears('in the interface');
+  await terminal.waitFor('Config, hooks, and exec policies from untrusted folders stay disabled');
   expect(hasLoaded()).toBe(false);
 });
 

@@ -55,11 +55,14 @@ export function repositoryConfig(
   const loadedRules = new Set(isLoaded ? rulesHere.map(({ text }) => text) : []);
   const rules = new Map(rulesIn(places.folders).map((file) => [file.text, file]));
   const hasRoles = !isLoaded && foldersHere.some((folder) => existsSync(join(folder, 'agents')));
+  const missing = onlyInMain(places);
   const warnings = [
     widening.length > 0 &&
       `A repository cannot widen what Codex may do, so these of its settings are left out: ${widening.join(', ')}.`,
     hasRoles &&
       "The roles in .codex/agents are not loaded, as only a part of this repository's settings holds.",
+    missing.length > 0 &&
+      `This worktree lacks the main checkout's ${missing.join(' and ')}. Commit them, or name them in .worktreeinclude.`,
     hooks.some(({ state }) => !state.trusted_hash && state.enabled !== false) &&
       'This repository has hooks that Codex runs only once you have reviewed them, with /hooks in `codex`.',
   ];
@@ -70,6 +73,15 @@ export function repositoryConfig(
     instructions: mayLoad && !isLoaded ? agentsFiles(places.here, merge(own, kept)) : [],
     warnings: isTrusted ? warnings.filter((text) => text !== false) : [],
   };
+}
+
+/** Skills and roles, which Codex takes only from the directory itself. */
+function onlyInMain({ here, inMain }: Places): string[] {
+  const has = (directories: string[], name: string) =>
+    directories.some((directory) => existsSync(join(directory, name)));
+  return ['.codex/skills', '.codex/agents', '.agents/skills'].filter(
+    (name) => has(inMain, name) && !has(here, name),
+  );
 }
 
 /** Codex passes over these where it is told not to trust a directory. */
