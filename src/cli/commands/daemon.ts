@@ -32,7 +32,7 @@ export function addDaemon(program: Command): void {
     printing(async () => statusOf(await Connection.open(ownEnvironment()))),
   );
   subcommand('logs', 'print the end of its log').action(printing(logs));
-  subcommand('install', 'write a systemd user unit or a launchd agent, so that no logout ends it').action(
+  subcommand('install', 'write a systemd user unit or a launchd agent, so that it runs as a service').action(
     printing(install),
   );
   subcommand('run', 'run it in the foreground').action(run);
