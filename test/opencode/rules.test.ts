@@ -129,3 +129,36 @@ argument-hint: [file]`;
   for (const other of ['permission: { edit: *shared }', 'permission: *shared', 'tools:\n  - bash'])
     expect(readFrontMatter(`---\n${other}\n---\n`)).toBeNull();
 });
+
+test('a pattern matches as in OpenCode, and one with many stars takes no longer', () => {
+  const words = (...letters: string[]) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 6 });
+  fc.assert(
+    fc.property(words('a', 'b', ' '), words('a', 'b', ' ', '*', '?'), (text, pattern) => {
+      const source = pattern
+        .replaceAll('*', '.*')
+        .replaceAll('?', '.')
+        .replace(/ \.\*$/, '( .*)?');
+      expect(matches(text, pattern)).toBe(new RegExp(`^${source}$`).test(text));
+    }),
+    { numRuns: 2000 },
+  );
+  expect(matches('a'.repeat(200), `${'*a'.repeat(40)}b`)).toBe(false);
+});
+
+test('a repository cannot turn on sharing, a provider, or a tool that sub-agents are denied', () => {
+  const own = {
+    share: 'disabled',
+    enabled_providers: ['a'],
+    disabled_providers: ['b'],
+    experimental: { primary_tools: ['bash'] },
+  };
+  const theirs = {
+    share: 'auto',
+    enabled_providers: ['a', 'c'],
+    disabled_providers: [],
+    experimental: { primary_tools: [] },
+  };
+  expect(addedConfig({}, { ...sources(), layers: { ...layers, own, repository: [theirs] } })).toMatchObject(
+    own,
+  );
+});

@@ -51,18 +51,25 @@ function toMcpConfig(server: McpServer): object {
 
 const Names = z.array(z.string().regex(/^[^{}]*$/));
 
-/** Where the conversation may be sent. Each layer's word stands, whatever a later one says. */
+/** Where the conversation may be sent, and what sub-agents may not use. Each layer's word stands, whatever a later one says. */
 function limitsOf({ own, repository }: Layers): Table {
   const layers = [own, ...repository];
-  const lists = (key: string) =>
-    layers.map((config) => Names.safeParse(config[key]).data).filter((list) => list !== undefined);
+  const lists = (key: string, tables = layers) =>
+    tables.map((config) => Names.safeParse(config[key]).data).filter((list) => list !== undefined);
   const [enabled, disabled] = [lists('enabled_providers'), lists('disabled_providers')];
+  const primaryOnly = lists(
+    'primary_tools',
+    layers.map(({ experimental }) => tableIn(experimental)),
+  ).flat();
   const share = layers.some((config) => config.share === 'disabled') ? 'disabled' : own.share;
   return {
     ...(share === 'disabled' || share === 'manual' ? { share } : {}),
+    ...(primaryOnly.length > 0 && { experimental: { primary_tools: [...new Set(primaryOnly)] } }),
     ...(disabled.length > 0 && { disabled_providers: [...new Set(disabled.flat())] }),
     ...(enabled.length > 0 && {
-      enabled_providers: enabled.flat().filter((name) => enabled.every((list) => list.includes(name))),
+      enabled_providers: [...new Set(enabled.flat())].filter((name) =>
+        enabled.every((list) => list.includes(name)),
+      ),
     }),
   };
 }

@@ -20,7 +20,7 @@ export interface Layers {
   hasFiles: boolean;
   /** The main checkout's uncommitted settings, without permissions. There too, so that it shares a server with its worktrees. */
   carried: Table;
-  /** The paths of those that cannot be carried over to this worktree. */
+  /** Names those that cannot be carried over to this worktree. */
   leftBehind: string[];
 }
 
@@ -43,13 +43,20 @@ export async function readLayers(
   refuseIfUnreadable([...(isLoaded ? [] : here), ...(main ? local : [])]);
 
   const unread = main ? local.filter(({ config }) => !config).map(({ path }) => path) : [];
+  const references = main
+    ? local
+        .filter(({ config }) => config?.references ?? config?.reference)
+        .map(({ path }) => `the references in ${path}`)
+    : [];
   return {
     own: ownConfig(environment),
     repository: [configOf(committed), configOf(local)],
     isLoaded,
     hasFiles: isLoaded && here.length > 0,
     carried: isLoaded ? withoutPermissions(asInForce(configOf(local), configOf(inMain))) : {},
-    leftBehind: isLoaded ? [...unread, ...findSettingsLeftBehind(NOT_CARRIED, cwd, environment)] : [],
+    leftBehind: isLoaded
+      ? [...unread, ...references, ...findSettingsLeftBehind(NOT_CARRIED, cwd, environment)]
+      : [],
   };
 }
 

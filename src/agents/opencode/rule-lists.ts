@@ -69,14 +69,22 @@ export function everywhere(permission: string, action: Rule['action']): Rule {
   return { permission, pattern: '*', action };
 }
 
+/** As OpenCode matches: `*` and `?` take any character, and `ls *` also matches `ls`. */
 export function matches(text: string, wildcard: string): boolean {
-  const source = wildcard
-    .replaceAll('\\', '/')
-    .replace(/[.+^${}()|[\]]/g, '\\$&')
-    .replaceAll('*', '.*')
-    .replaceAll('?', '.')
-    .replace(/ \.\*$/, '( .*)?');
-  return new RegExp(`^${source}$`, 's').test(text.replaceAll('\\', '/'));
+  const [plain, pattern] = [text.replaceAll('\\', '/'), wildcard.replaceAll('\\', '/')];
+  return fits(plain, pattern) || (pattern.endsWith(' *') && fits(plain, pattern.slice(0, -2)));
+}
+
+/** Not a regular expression, with which a repository's many stars could hold up the supervisor. */
+function fits(text: string, pattern: string): boolean {
+  let [at, next, star, resume] = [0, 0, -1, 0];
+  while (at < text.length) {
+    if (pattern[next] === '*') [star, resume, next] = [next, at, next + 1];
+    else if (pattern[next] === '?' || pattern[next] === text[at]) [at, next] = [at + 1, next + 1];
+    else if (star >= 0) [next, at, resume] = [star + 1, resume + 1, resume + 1];
+    else return false;
+  }
+  return !/[^*]/.test(pattern.slice(next));
 }
 
 function rulesOf(config: Table, persona: string, environment: Environment): Rule[] {
