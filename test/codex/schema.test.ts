@@ -174,7 +174,11 @@ test('all that Reeve sends fits the schema that the pinned Codex generates', asy
   const { definitions } = schema('ClientRequest');
   const calls = variantsOf('ClientRequest');
   const answered = new Set();
-  for (const message of sent) {
+  // Each check compiles the schema, and many calls are repeats.
+  const distinct = new Map(
+    sent.map((message) => [JSON.stringify({ ...message, id: message.method ? 0 : message.id }), message]),
+  );
+  for (const message of distinct.values()) {
     if (message.method && 'id' in message) {
       expect([...calls.keys()]).toContain(message.method);
       expect(faultsOf({ ...calls.get(message.method), definitions }, message), JSON.stringify(message)).toBe(
