@@ -47,8 +47,8 @@ export interface Agent {
   locate(installation: Installation): string;
   /** Never rejects: what is wrong is in the report. */
   inspect(installation: Installation): Promise<AgentReport>;
-  /** Those that are enabled in the person's own config, and none of a repository's. It starts none of them. */
-  mcpServers?(installation: Installation): Promise<Record<string, McpServer>>;
+  /** Those that the person's own config enables in that directory, and none of a repository's. It starts none of them. */
+  mcpServers?(installation: Installation, cwd: string): Promise<Record<string, McpServer>>;
   /**
    * The repository's own hooks and settings that it would load in this directory, a line each. Empty if there
    * are none, or if the person has trusted the repository in the agent itself.

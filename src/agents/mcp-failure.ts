@@ -11,6 +11,6 @@ export function mcpFailure(server: string, cause: string | null | undefined): Ag
     .replace(/\.$/, '');
   return {
     type: 'warning',
-    text: `The MCP server ${server} did not start${said ? ` (${said})` : ''}, so its tools are missing. \`reeve doctor\` tries your servers, and shows what they say.`,
+    text: `The MCP server ${server} did not start${said ? ` (${said})` : ''}, so its tools are missing. \`reeve doctor\` in this directory tries your servers, and shows what they say.`,
   };
 }

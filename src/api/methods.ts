@@ -81,10 +81,17 @@ const table = {
 
   /** Looks for the agents and profiles with the caller's environment. Takes up to a few seconds. */
   'agent/list': reads(z.object({ only: z.string().optional() }), z.array(AgentReport)),
-  /** Starts each MCP server of the agents and profiles once. `trouble` is null for one that answers. */
+  /** Starts each of the person's MCP servers for that directory once. `trouble` is null unless that failed. */
   'mcp/check': reads(
-    Nothing,
-    z.array(z.object({ name: z.string(), agents: z.array(z.string()), trouble: z.string().nullable() })),
+    z.object({ cwd: z.string() }),
+    z.array(
+      z.object({
+        name: z.string(),
+        agents: z.array(z.string()),
+        isTried: z.boolean(),
+        trouble: z.string().nullable(),
+      }),
+    ),
   ),
   /** The agent's own skills and commands. An idle agent is started for it. */
   'session/commands': reads(OfSession, z.array(AgentCommand)),

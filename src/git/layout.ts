@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { readText } from '../system/files.ts';
-import { isInside, realPath } from '../system/real-path.ts';
+import { realPath } from '../system/real-path.ts';
 
 export interface Layout {
   /** The root of the working tree that the directory is in. */
@@ -22,7 +22,7 @@ export function layoutOf(directory: string): Layout | null {
   const linked = linkedRoots(common);
   // Anyone can write a `.git` file that points at a repository, so that must point back.
   if (common !== own && !linked.includes(root)) return { root, main: root, roots: [root] };
-  const main = common === own ? root : basename(common) === '.git' ? dirname(common) : common;
+  const main = common === own ? root : mainCheckoutOf(common);
   return { root, main, roots: [main, ...linked] };
 }
 
@@ -39,8 +39,17 @@ export function inMainCheckout(directory: string): string | null {
 }
 
 function rootOf(directory: string): string | null {
-  if (existsSync(join(directory, '.git'))) return directory;
+  // A sandbox leaves an empty `.git` where it protects one that is not there.
+  if (existsSync(join(gitDirectoryOf(directory), 'HEAD'))) return directory;
   return dirname(directory) === directory ? null : rootOf(dirname(directory));
+}
+
+/** A submodule's files are inside its superproject's `.git`, and say where it is checked out. */
+function mainCheckoutOf(common: string): string {
+  if (basename(common) === '.git') return dirname(common);
+  const [, named] = /^\s*worktree\s*=\s*"?(.+?)"?\s*$/m.exec(readText(join(common, 'config')) ?? '') ?? [];
+  const root = named && realPath(resolve(common, named));
+  return root && gitDirectoryOf(root) === common ? root : common;
 }
 
 function gitDirectoryOf(root: string): string {
@@ -68,8 +77,15 @@ function pathIn(file: string): string | null {
   return path ? realPath(resolve(dirname(file), path)) : null;
 }
 
-/** The path itself, and the same place in each other working tree of its repository. */
-export function inEveryCheckout(path: string, layout: Layout | null): string[] {
-  if (!layout || (path !== layout.root && !isInside(path, layout.root))) return [path];
-  return [...new Set([path, ...layout.roots.map((root) => root + path.slice(layout.root.length))])];
+/** The path itself, and the same place in each other working tree of its repository and of those around that. */
+export function inEveryCheckout(path: string): string[] {
+  return [...new Set(placesOf(path, path, []))];
+}
+
+function placesOf(path: string, from: string, passed: string[]): string[] {
+  const layout = layoutOf(from);
+  if (!layout || passed.includes(layout.main)) return [path];
+  const { root, main, roots } = layout;
+  const under = (other: string) => other + path.slice(root.length);
+  return [...roots.map(under), ...placesOf(under(main), dirname(main), [...passed, main])];
 }

@@ -15,7 +15,7 @@ export interface Origin {
   /** Reeve's own files and the agent's home, with links resolved. */
   guardedPlaces: string[];
   realPath(path: string): string | null;
-  /** The path, and the same place in the other working trees of the session's repository. */
+  /** The path, and the same place in the other working trees of its repository. */
   inEveryCheckout(path: string): string[];
 }
 

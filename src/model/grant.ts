@@ -89,7 +89,9 @@ export function describeCover(cover: Cover): string {
 /** What a person should know before they grant it. */
 export function consequencesOf({ cover, deny }: Pick<GrantDraft, 'cover' | 'deny'>): string[] {
   if (deny)
-    return ['It denies what the agent asks about. What an agent does without asking never reaches Reeve.'];
+    return [
+      'It holds with full access too. It guards against accidents: what a script or an alias does is not seen.',
+    ];
   switch (cover.type) {
     case 'command':
     case 'prefix':

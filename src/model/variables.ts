@@ -14,3 +14,10 @@ export function describeLostVariables({ id, lostVariables = [] }: Session): stri
     `To give them back, run \`reeve resume ${id}\` in a shell that has them; add --env if their values have changed.`
   );
 }
+
+export function describeBorrowing({ id }: Session): string {
+  return (
+    'This session has no variables of its own on record, so it runs with those of the client that started the supervisor. ' +
+    `To give it its own, run \`reeve resume ${id} --env\` in its project.`
+  );
+}

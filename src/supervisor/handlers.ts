@@ -90,7 +90,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     }),
 
     'agent/list': ({ only }, caller) => roster.inspect(environmentOf(caller), only),
-    'mcp/check': (_, caller) => checkMcpServers(supervisor.options, environmentOf(caller)),
+    'mcp/check': ({ cwd }, caller) => checkMcpServers(supervisor.options, environmentOf(caller), cwd),
     'session/commands': ({ session }) => supervisor.runner(session).commands(),
     'directory/complete': ({ typed, base }, caller) => completeDirectory(typed, base, environmentOf(caller)),
     'file/complete': ({ session, typed }, caller) =>

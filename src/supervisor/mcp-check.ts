@@ -1,6 +1,7 @@
 /** Tries the MCP servers of the person's agents and profiles, as an agent would at its start. */
 import { randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import type { Result } from '../api/methods.ts';
 import { LIMITS } from '../model/limits.ts';
@@ -32,30 +33,46 @@ const Answer = z.object({ id: z.literal(1), error: z.object({ message: z.string(
 type Host = Pick<SupervisorOptions, 'roster' | 'processes' | 'clock' | 'scratch'>;
 
 /** A server that several agents name alike is tried once. */
-export async function checkMcpServers(host: Host, client: Environment): Promise<Result<'mcp/check'>> {
-  const lists = await Promise.all(host.roster.choices().map((choice) => serversOf(choice, client)));
+export async function checkMcpServers(
+  host: Host,
+  client: Environment,
+  cwd: string,
+): Promise<Result<'mcp/check'>> {
+  const lists = await Promise.all(host.roster.choices().map((choice) => serversOf(choice, client, cwd)));
   const all = lists.flat();
   const identityOf = ({ name, server, environment }: (typeof all)[number]) =>
     JSON.stringify([name, server, environment]);
   const distinct = new Map(all.map((entry) => [identityOf(entry), entry]));
   return Promise.all(
-    [...distinct].map(async ([identity, { name, server, environment }]) => ({
-      name,
-      agents: all.filter((entry) => identityOf(entry) === identity).map(({ agent }) => agent),
-      trouble: await ('url' in server ? tryAddress(server) : tryProgram(server, environment, host)).catch(
-        describeError,
-      ),
-    })),
+    [...distinct].map(async ([identity, { name, server, environment }]) => {
+      const agents = all.filter((entry) => identityOf(entry) === identity).map(({ agent }) => agent);
+      if (runsFileOf(cwd, server)) return { name, agents, isTried: false, trouble: null };
+      const trying = 'url' in server ? tryAddress(server) : tryProgram(server, environment, host);
+      return { name, agents, isTried: true, trouble: await trying.catch(describeError) };
+    }),
   );
 }
 
-async function serversOf(choice: Choice, client: Environment) {
+/** Nobody may have trusted that directory, and anywhere else the server would fail for want of the file. */
+function runsFileOf(cwd: string, server: McpServer): boolean {
+  if ('url' in server) return false;
+  const isRelativeFile = (word: string) =>
+    /[./]\w/.test(word) && !isAbsolute(word) && existsSync(join(cwd, word));
+  return [server.command, ...server.args].some(isRelativeFile);
+}
+
+/** A crash ends with its stack, or with the version of its runtime. */
+function causeIn(output: string): string {
+  return lastLine(output.split('\n').findLast((line) => /^\S*(error|exception)\b.*\w/i.test(line)) ?? output);
+}
+
+async function serversOf(choice: Choice, client: Environment, cwd: string) {
   const { agent, profile, profileName, home } = choice;
   const installation = installationOf(choice, client);
   if (!canLocate(agent, installation)) return [];
   const hasOwnConfig = home !== undefined || (profileName ?? agent.name) === agent.name;
   // An agent whose config cannot be read says so in its own report.
-  const own = hasOwnConfig ? await agent.mcpServers?.(installation).catch(() => ({})) : {};
+  const own = hasOwnConfig ? await agent.mcpServers?.(installation, cwd).catch(() => ({})) : {};
   return Object.entries<McpServer>({ ...own, ...profile.mcp }).map(([name, server]) => ({
     agent: profileName ?? agent.name,
     name,
@@ -87,7 +104,7 @@ async function tryProgram(
   try {
     if (!owned) return `\`${command}\` cannot be run (${(await child).code})`;
     await waitAtMost(clock, ANSWER_MS, listen());
-    const said = lastLine(outputOf(owned));
+    const said = causeIn(outputOf(owned));
     return trouble && (said ? `${trouble}, and said: ${said}` : trouble);
   } finally {
     await processes.end(key);

@@ -178,7 +178,8 @@ export class Runner {
         setup ??= setupFor(session, roster.lineupOf(session), this.variables, environments, store.ledger);
         return setup;
       },
-      lostVariables: () => lostNames(this.variables).filter((name) => !(name in session.environment)),
+      lostVariables: () =>
+        lostNames(this.variables)?.filter((name) => !(name in session.environment)) ?? null,
       earlierDecision: (key) => store.ledger.latestForKey(session.id, key),
       storedItem: (id) => store.items.byId(session.id, id),
       counter: (name) => store.spending.counter(session.id, name),

@@ -19,6 +19,8 @@ test('doctor says who is billed, and tries each MCP server of the agents and pro
   const url = `http://127.0.0.1:${server.address().port}/mcp?key=secret`;
   const world = await createLivedInWorld();
   const mcp = {
+    crashing: { command: process.execPath, args: ['-e', 'throw new Error("GITHUB_TOKEN is required")'] },
+    relative: { command: '/bin/sh', args: ['README.md'] },
     absent: { command: 'no-such-program' },
     remote: { url, headers: { Authorization: 'Bearer good' } },
     refusing: { url, headers: { Authorization: 'Bearer secret' } },
@@ -32,6 +34,8 @@ test('doctor says who is billed, and tries each MCP server of the agents and pro
   expect(stdout).toMatch(/✓ mcp working .*codex, claude, opencode/);
   expect(stdout).toMatch(/✗ mcp broken .*exit code 1, and said: No token was given.*codex, claude, opencode/);
   expect(stdout).toMatch(/✗ mcp absent .*`no-such-program` cannot be run.*work/);
+  expect(stdout).toMatch(/✗ mcp crashing .*said: Error: GITHUB_TOKEN is required/);
+  expect(stdout).toMatch(/✓ mcp relative +Not tried/);
   expect(stdout).toMatch(/✓ mcp remote/);
   expect(stdout).toMatch(/✗ mcp refusing .*status 401/);
   expect(stdout).not.toMatch(/secret|made-up/);

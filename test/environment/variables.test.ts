@@ -1,5 +1,6 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Libsql from 'libsql';
 import { expect, test } from 'vitest';
 import { METHODS } from '../../src/api/methods.ts';
 import { COMPLETED, STARTED } from '../rig/agent-events.ts';
@@ -64,6 +65,7 @@ test('a goal set from a shell adds its variables, names them, and has the agent 
 test('a goal set from a dashboard, or from a shell in another repository, brings nothing', async () => {
   const blog = temporaryDirectory();
   mkdirSync(join(blog, '.git'));
+  writeFileSync(join(blog, '.git', 'HEAD'), 'ref: refs/heads/main\n');
   for (const client of [{ environment: BLOG, isResident: true }, { environment: { ...BLOG, PWD: blog } }]) {
     const puppet = await startInShop();
     const { variables } = await puppet.callFrom(client, 'goal/preview', GOAL);
@@ -71,6 +73,44 @@ test('a goal set from a dashboard, or from a shell in another repository, brings
     await puppet.callFrom(client, 'goal/set', GOAL);
     expect(puppet.opens.map(({ environment }) => environment)).toEqual([puppet.own]);
   }
+});
+
+test('a goal set from a folder of no project changes none that the session has', async () => {
+  const puppet = await startInShop();
+  const { variables } = await puppet.callFrom(
+    { environment: { ...BLOG, PWD: temporaryDirectory() } },
+    'goal/preview',
+    GOAL,
+  );
+  expect(variables).toEqual({ taken: ['BLOG_TOKEN'], passedOver: ['DATABASE_URL'] });
+});
+
+test('new variables wait for what the agent has in the background', async () => {
+  const puppet = await startInShop();
+  await puppet.emit({ type: 'background', tasks: [{ id: 'b1', kind: 'command', text: 'npm run dev' }] });
+  await puppet.callFrom({ environment: BLOG }, 'session/resume', { replaceEnvironment: true });
+  await puppet.call('message/send', MESSAGE);
+  expect(puppet.received).toEqual([['send', 'Go on.']]);
+  expect(puppet.notices()).toEqual([expect.stringContaining('once nothing is left in the background')]);
+});
+
+test('a session of a released version says that it borrows variables, until a shell in its project gives it its own', async () => {
+  const puppet = await startInShop();
+  const sqlite = new Libsql(join(puppet.cwd, 'store.db'));
+  sqlite.exec('DELETE FROM fingerprints');
+  sqlite.close();
+  await puppet.restartFrom({ PATH });
+  expect(puppet.notices()).toEqual([expect.stringContaining('no variables of its own')]);
+  for (const client of [
+    { environment: BLOG, isResident: true },
+    { environment: { ...BLOG, PWD: temporaryDirectory() } },
+  ]) {
+    await puppet.call('session/stop');
+    await puppet.callFrom(client, 'session/resume');
+    expect(puppet.variables()).toEqual({ PATH, REEVE_SESSION: puppet.session });
+  }
+  await puppet.callFrom({ environment: { ...SHOP, PWD: puppet.cwd } }, 'message/send', MESSAGE);
+  expect(puppet.variables()).toEqual(puppet.own);
 });
 
 test('a call that is refused brings nothing', async () => {

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { inMainCheckout, repositoryOf } from '../../src/git/layout.ts';
 import { asks, STARTED } from '../rig/agent-events.ts';
 import { SYSTEM_PATH } from '../rig/places.ts';
 import { startPuppet } from '../rig/puppet.ts';
@@ -19,7 +20,7 @@ async function createRepository() {
   await git('-C shop worktree add ../worktree');
   for (const directory of [shop, worktree, impostor]) mkdirSync(join(directory, 'api'), { recursive: true });
   writeFileSync(join(impostor, '.git'), `gitdir: ${shop}/.git/worktrees/worktree\n`);
-  return { shop, worktree, impostor };
+  return { root, git, shop, worktree, impostor };
 }
 
 async function isDenied(cwd: string, grant: object, content: object): Promise<boolean> {
@@ -38,6 +39,26 @@ test('a deny grant holds at the same place in every working tree of the reposito
   expect(await pushing(shop, worktree)).toBe(true);
   expect(await pushing(worktree, join(shop, 'api'))).toBe(false);
   expect(await pushing(impostor, shop)).toBe(false);
+});
+
+test("a deny grant holds in a submodule's worktree, and for the submodule in its superproject's", async () => {
+  const { root, git, shop, worktree } = await createRepository();
+  await git('clone shop library');
+  for (const checkout of ['shop', 'worktree'])
+    await git(`-C ${checkout} -c protocol.file.allow=always submodule add ${root}/library lib`);
+  await git('-C shop/lib worktree add ../../of-lib');
+  const pushing = (cwd: string, dir: string) =>
+    isDenied(cwd, { cover: prefix('git push'), dir }, { kind: 'command', command: 'git push', cwd });
+  expect(inMainCheckout(join(root, 'of-lib'))).toBe(join(shop, 'lib'));
+  expect(await pushing(join(root, 'of-lib'), join(shop, 'lib'))).toBe(true);
+  expect(await pushing(join(root, 'of-lib'), shop)).toBe(true);
+  expect(await pushing(join(worktree, 'lib'), shop)).toBe(true);
+});
+
+test('an empty .git makes no repository of the folders beside it', () => {
+  const downloads = temporaryDirectory();
+  for (const name of ['.git', 'one']) mkdirSync(join(downloads, name));
+  expect(repositoryOf(join(downloads, 'one'))).toBe(join(downloads, 'one'));
 });
 
 test("a deny grant on files holds for a worktree's copies, by a relative or a whole path", async () => {

@@ -54,7 +54,7 @@ export function addControls(program: Command): void {
         withSession(typed, async (source, { session }) => {
           await source.call('session/resume', { session: session.id, replaceEnvironment: env });
           await untilStarted(source, session.id);
-          const andVariables = env ? ", with this shell's variables from its next turn" : '';
+          const andVariables = env ? ", with this shell's variables" : '';
           return report(source, session.id, `Resumed ${session.name}${andVariables}.`);
         }),
       ),

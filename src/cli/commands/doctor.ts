@@ -11,6 +11,7 @@ import { ownEnvironment } from '../../system/environment.ts';
 import { logoutRisk } from '../../system/service.ts';
 import { VERSION } from '../../version.ts';
 import { define, printing } from '../command.ts';
+import { absolute } from '../machine.ts';
 import { EXIT, type Outcome } from '../output.ts';
 
 interface Check {
@@ -53,7 +54,7 @@ async function examine(): Promise<Outcome> {
     const connection = await connect(ownEnvironment());
     [agents, mcpServers, servers] = await Promise.all([
       connection.call('agent/list', {}),
-      connection.call('mcp/check', {}),
+      connection.call('mcp/check', { cwd: absolute('.') }),
       connection.call('server/list', {}),
       // Has every stored session read, which the start does not.
       connection.call('overview/read', {}),
@@ -84,13 +85,13 @@ function agentCheck({ name, status, version, executable, advice, caveats, billin
   };
 }
 
-function mcpCheck({ name, agents, trouble }: Result<'mcp/check'>[number]): Check {
+function mcpCheck({ name, agents, isTried, trouble }: Result<'mcp/check'>[number]): Check {
   const users = agents.join(', ');
   return {
     name: `mcp ${name}`,
     ok: trouble === null,
     detail: trouble
       ? `${trouble.replace(/\.$/, '')}. Correct or remove it in the config of ${users}.`
-      : `Answers. For ${users}.`,
+      : `${isTried ? 'Answers' : 'Not tried, as it runs a file of this directory'}. For ${users}.`,
   };
 }

@@ -92,12 +92,13 @@ async function set(name: string, words: string[], flags: Flags): Promise<Outcome
 
 function variableNotes(variables: GoalPreview['variables']): string[] {
   const { taken = [], passedOver = [] } = variables ?? {};
-  if (taken.length > 0)
-    return [`The session has taken these variables from this shell: ${listVariables(taken)}.`];
-  if (passedOver.length === 0 || chosenHost()) return [];
-  return [
-    `This shell stands in another repository, so the session keeps its own variables, and does not get: ${listVariables(passedOver)}.`,
+  const notes = [
+    taken.length > 0 && `The session has taken these variables from this shell: ${listVariables(taken)}.`,
+    passedOver.length > 0 &&
+      !chosenHost() &&
+      `This shell stands outside the session's project, so these were not taken from it: ${listVariables(passedOver)}.`,
   ];
+  return notes.filter((note) => note !== false);
 }
 
 function draftOf(objective: string, { sandbox, grants, follows, json, ...flags }: Flags): GoalDraft {

@@ -4,6 +4,7 @@ import { layoutOf, repositoryOf } from '../../git/layout.ts';
 import type { Session } from '../../model/session.ts';
 import type { Fingerprints } from '../../store/fingerprints.ts';
 import { type Environment, pick } from '../../system/environment.ts';
+import { isInside } from '../../system/real-path.ts';
 import type { Choice } from '../roster.ts';
 import type { Fingerprint } from './fingerprint.ts';
 import type { Logins } from './logins.ts';
@@ -53,10 +54,17 @@ export class Environments {
   afterCall(session: Session, variables: Variables, caller: Caller, choice: () => Choice): Variables {
     const { environment: client, environmentUse: use = 'none', isResident } = caller;
     if (!client || use === 'none') return variables;
-    if (!variables.fingerprints) return session.elsewhere ? variables : this.given(client);
+    const place = isResident ? 'another-project' : placeOf(client, session);
+    if (!variables.fingerprints)
+      return place === 'its-project' && !session.elsewhere ? this.given(client) : variables;
     const own = restored(variables, client, this.deps.fingerprint);
-    if (isResident || standsInAnotherRepository(client, session)) return own;
-    if (use === 'gives') return withAdded(own, client, this.deps.fingerprint);
+    if (place === 'another-project') return own;
+    if (use === 'gives')
+      return withAdded(
+        own,
+        place === 'its-project' ? client : { ...client, ...own.values },
+        this.deps.fingerprint,
+      );
     // A new key is the usual cure for a failure.
     return session.failure ? withAdded(own, loginOf(client, choice()), this.deps.fingerprint) : own;
   }
@@ -76,8 +84,13 @@ function loginOf(client: Environment, { agent }: Choice): Environment {
   );
 }
 
-/** Its variables are then likely that project's, as with direnv. */
-function standsInAnotherRepository({ PWD, HOME }: Environment, { cwd }: Session): boolean {
-  const there = PWD && layoutOf(PWD)?.main;
-  return Boolean(there) && there !== HOME && there !== repositoryOf(cwd);
+/** Where a shell stands tells whose its variables are likely to be, as with direnv. */
+function placeOf(
+  { PWD, HOME }: Environment,
+  { cwd }: Session,
+): 'its-project' | 'another-project' | 'unclear' {
+  if (!PWD) return 'its-project';
+  const [shell, own] = [repositoryOf(PWD), repositoryOf(cwd)];
+  if (shell === own || isInside(own, shell) || (isInside(shell, own) && !layoutOf(PWD))) return 'its-project';
+  return layoutOf(PWD) && shell !== HOME ? 'another-project' : 'unclear';
 }

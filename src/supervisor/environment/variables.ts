@@ -52,8 +52,9 @@ export function withAdded(variables: Variables, added: Environment, fingerprint:
 }
 
 /** Those of a login are left out, as the newest login stands in for them. */
-export function lostNames(variables: Variables): string[] {
-  const names = Object.keys(projectVariables(variables.fingerprints ?? {}));
+export function lostNames(variables: Variables): string[] | null {
+  if (!variables.fingerprints) return null;
+  const names = Object.keys(projectVariables(variables.fingerprints));
   return names.filter((name) => isMissing(variables, name));
 }
 

@@ -19,7 +19,7 @@ export async function checkCommands(commands: string[], session: Session, env: E
     if (failed)
       refuse(
         'check',
-        `there is no command \`${program}\` that can be run in ${cwd}. Check its name and the PATH.`,
+        `there is no command \`${program}\` that can be run in ${cwd}. Check its name. If the session's PATH lacks it, \`reeve resume ${session.id} --env\` gives it this shell's.`,
       );
   }
 }

@@ -1,4 +1,4 @@
-import { inEveryCheckout, type Layout, layoutOf } from '../../git/layout.ts';
+import { inEveryCheckout } from '../../git/layout.ts';
 import type { Origin } from '../../grants/parts.ts';
 import type { Session } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
@@ -19,15 +19,17 @@ export function originOf({ id, cwd, environment }: Asker, places: Places): Origi
     places.roster.homes(each),
   );
   const agentHomes = [...new Set(homes)].flatMap((home) => (home.startsWith('/') && realPath(home)) || []);
-  let layout: Layout | null | undefined;
+  const copies = new Map<string, string[]>();
   return {
     session: id,
     dir: realPath(cwd) ?? cwd,
     guardedPlaces: [...places.ownDirectories, ...agentHomes],
     realPath,
     inEveryCheckout(path) {
-      layout ??= layoutOf(cwd);
-      return inEveryCheckout(path, layout);
+      // It reads the disk, and is asked once for each grant.
+      const known = copies.get(path) ?? inEveryCheckout(path);
+      copies.set(path, known);
+      return known;
     },
   };
 }

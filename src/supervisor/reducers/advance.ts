@@ -114,7 +114,9 @@ function needsRestart({ around, record }: Step, applied: NonNullable<Session['ap
   // An agent that has outlived a supervisor still has the variables that were lost with that.
   const { now, whole } = environment();
   const hasNewVariables = applied.variables !== now && applied.variables !== whole;
-  return profile !== applied.profile || hasNewVariables || goalToCapFor(record) !== applied.cappedFor;
+  // They can wait, and a restart would end its servers and wake-ups.
+  const takesVariables = hasNewVariables && !record.session.background?.length;
+  return profile !== applied.profile || takesVariables || goalToCapFor(record) !== applied.cappedFor;
 }
 
 function needsReadOnly({ review, readOnly }: Message): boolean {

@@ -54,7 +54,8 @@ export interface Surroundings {
   origin(): Origin;
   standing(): Standing;
   setup(): Setup;
-  lostVariables(): string[];
+  /** Their names. Null if it has no variables of its own. */
+  lostVariables(): string[] | null;
   earlierDecision(key: string): LedgerEntry | undefined;
   counter(name: string): Spent;
   storedItem(id: string): ItemContent | undefined;
