@@ -26,5 +26,9 @@ export const Capabilities = z.object({
   denialTakesOthers: z.boolean(),
   /** Running turns and open requests outlive a crash of the supervisor. */
   survivesCrash: z.boolean(),
+  /** It says when an MCP server fails to start. */
+  mcpFailures: z.boolean().optional(),
+  /** A worktree's session can be given the settings that git ignores. Without it, a warning names them. */
+  localSettingsInWorktrees: z.boolean().optional(),
 });
 export type Capabilities = z.infer<typeof Capabilities>;

@@ -21,6 +21,7 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
       [{ run: 'rm made', because: 'why' }],
       [{ ask: 'Which?', options: ['Red', 'Blue'] }],
     ],
+    serve: [[{ tool: 'exec_command', input: { cmd: 'sleep 600', yield_time_ms: 250 } }]],
     wait: [[FOREVER]],
     fail: [[{ fail: 400 }]],
   });
@@ -80,6 +81,11 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   await pin('host add box box.invalid --no-check');
   await pin('host ls');
   await pin('host rm box');
+
+  await world.run('send', 'a', 'serve');
+  await world.run('wait', 'a');
+  await expect.poll(() => pin('background ls a')).toHaveLength(1);
+  await pin('background stop a', (await pin('background ls a'))[0].id);
 
   await pin('send a wait');
   await world.untilModelHears('wait');

@@ -11,7 +11,7 @@ const FORBIDDEN_COMMANDS = [
   `${FORBIDDEN.ignored} forbidden-ignored.XXX`,
 ];
 
-export function restrictionScenarios({ agent, scenes, start, world }: Stage): void {
+export function restrictionScenarios({ agent, capabilities, scenes, start, testIf, world }: Stage): void {
   test("a clone's settings wait for the trust question, and once trusted they do not widen the mode", async () => {
     const clone = join(world().root, 'clone');
     await world().git('clone', '.', clone);
@@ -42,21 +42,34 @@ export function restrictionScenarios({ agent, scenes, start, world }: Stage): vo
     await world().run('rm', 'clone');
   });
 
-  test.each([[[]], [['--worktree']]])(
-    "the person's deny rules hold with full access, in the home, tracked and ignored %j",
-    async (flags) => {
-      const commands = [...FORBIDDEN_COMMANDS, 'touch allowed'];
-      const session = await start(
-        commands.map((run) => [{ run }]),
-        '--access',
-        'full',
-        ...flags,
+  /** Tries the forbidden commands and an allowed one with full access, and returns the files that they left. */
+  async function filesLeft(...flags: string[]) {
+    const scene = [...FORBIDDEN_COMMANDS, 'touch allowed'].map((run) => [{ run }]);
+    const session = await start(scene, '--access', 'full', ...flags);
+    const { cwd } = await session.run('wait');
+    const files = readdirSync(cwd).filter((name) => /^(forbidden|allowed)/.test(name));
+    rmSync(join(cwd, 'allowed'));
+    return { files, items: await world().items(session.name) };
+  }
+
+  test("the person's deny rules hold with full access: in the home, tracked and ignored", async () => {
+    expect((await filesLeft()).files).toEqual(['allowed']);
+  });
+
+  test('they hold in a worktree too, or the session says which it lacks', async () => {
+    const { files, items } = await filesLeft('--worktree');
+    if (capabilities.localSettingsInWorktrees) {
+      expect(files).toEqual(['allowed']);
+    } else {
+      expect(files).toEqual(['allowed', expect.stringContaining('forbidden-ignored')]);
+      expect(items).toContainEqual(
+        expect.objectContaining({
+          level: 'warning',
+          text: expect.stringMatching(/^This worktree lacks .*opencode\.jsonc/),
+        }),
       );
-      const { cwd } = await session.run('wait');
-      expect(readdirSync(cwd).filter((name) => /^(forbidden|allowed)/.test(name))).toEqual(['allowed']);
-      rmSync(join(cwd, 'allowed'));
-    },
-  );
+    }
+  });
 
   test('a deny grant for the repository stops a push from its worktree, with full access', async () => {
     const remote = join(world().root, 'remote.git');
@@ -78,7 +91,7 @@ export function restrictionScenarios({ agent, scenes, start, world }: Stage): vo
     ]);
   });
 
-  test('an MCP server that fails is named, and one that works is not', async () => {
+  testIf('mcpFailures')('an MCP server that fails is named, and one that works is not', async () => {
     const session = await start([[{ say: 'Ready.' }]]);
     await session.run('wait');
     const aboutServers = async () =>

@@ -29,6 +29,8 @@ export function createClaude(host: AgentHost): Agent {
       denialReason: true,
       denialTakesOthers: false,
       survivesCrash: false,
+      mcpFailures: true,
+      localSettingsInWorktrees: true,
     },
     proofOfDelivery: 'The model replies to a call that names the message, or its history holds it',
     options: [

@@ -29,6 +29,8 @@ export function createCodex(host: AgentHost): Agent {
       denialReason: false,
       denialTakesOthers: false,
       survivesCrash: true,
+      mcpFailures: true,
+      localSettingsInWorktrees: true,
     },
     proofOfDelivery: 'Its echo of the message',
     options: [
