@@ -65,12 +65,48 @@ env = { TOKEN = "hush-variable" }`);
 test("the person's own MCP servers are listed as Claude Code would start them", async () => {
   const world = await createClaudeWorld();
   const remote = { type: 'http', url: `http://\${HOST:-localhost}/mcp`, headers: { Key: `\${TOKEN}` } };
-  world.write('claude/.claude.json', { mcpServers: { ...MCP_SERVERS, remote } });
-  world.write('claude/settings.json', { deniedMcpServers: [{ serverName: 'broken' }] });
-  expect(await ownServers({ environment: { ...world.env, TOKEN: 'hush' } })).toEqual({
-    working: { ...MCP_SERVERS.working, env: {} },
-    remote: { url: 'http://localhost/mcp', headers: { Key: 'hush' } },
+  const local = { command: 'local', args: [], env: {} };
+  await world.commit({ 'deep/file': '' });
+  await world.git('worktree', 'add', '../tree');
+  world.write('claude/.claude.json', {
+    mcpServers: { ...MCP_SERVERS, remote, replaced: remote, off: remote },
+    projects: {
+      [world.project]: { mcpServers: { replaced: local, idle: local }, disabledMcpServers: ['off', 'idle'] },
+      [world.root]: { mcpServers: { foreign: local } },
+    },
   });
+  world.write('claude/settings.json', { deniedMcpServers: [{ serverName: 'broken' }] });
+  for (const cwd of [world.project, join(world.root, 'tree', 'deep')])
+    expect(await ownServers({ environment: { ...world.env, TOKEN: 'hush' } }, cwd)).toEqual({
+      replaced: local,
+      working: { ...MCP_SERVERS.working, env: {} },
+      remote: { url: 'http://localhost/mcp', headers: { Key: 'hush' } },
+    });
+});
+
+test.each([true, false])(
+  "the person's servers for a repository start in its worktree unless disabled (trusted in Claude Code: %s)",
+  async (hasTrustDialogAccepted) => {
+    const world = await createClaudeWorld();
+    await world.commit({});
+    Object.assign(world.env, { SUFFIX: 'ran' });
+    const serving = (name: string) => ({ type: 'stdio', command: 'touch', args: [`${name}-\${SUFFIX}`] });
+    const mcpServers = { off: serving('off'), denied: serving('denied'), on: serving('on') };
+    world.write('claude/settings.json', { deniedMcpServers: [{ serverName: 'denied' }] });
+    world.write('claude/.claude.json', {
+      projects: { [world.project]: { hasTrustDialogAccepted, mcpServers, disabledMcpServers: ['off'] } },
+    });
+    const { cwd } = await world.play('a', 'hello', '--worktree');
+    await expect.poll(() => world.notices()).toContain('The MCP server on did not start');
+    expect(world.made(['on-ran', 'off-ran', 'denied-ran'], cwd)).toEqual(['on-ran']);
+  },
+);
+
+test("doctor shows what a server of the repository's scope says as it fails", async () => {
+  const world = await createClaudeWorld();
+  const mcpServers = { broken: MCP_SERVERS.broken };
+  world.write('claude/.claude.json', { projects: { [world.project]: { mcpServers } } });
+  expect((await world.reeve(['doctor'])).stdout).toContain('No token was given');
 });
 
 test('the variables of a login are told from those of a project', () => {

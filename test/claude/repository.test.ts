@@ -1,5 +1,7 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { untrustedSettings } from '../../src/agents/claude/trust.ts';
 import { createClaudeWorld, hook, read, runs } from './claude-world.ts';
 
 const echo = (output: object) => `echo '${JSON.stringify({ hookSpecificOutput: output })}'`;
@@ -52,6 +54,68 @@ test.each(Object.entries(ROUTES))(
     expect(world.modelHasRead('On branch main')).toBe(true);
   },
 );
+
+test.each([
+  [
+    ['Edit(src/**)', 'Read(**)', 'Edit(/**)'],
+    ['ls src/*.ts', 'wc -l src/*.ts 2>/dev/null'],
+  ],
+  [['Edit', 'Read'], []],
+])("a repository's rules %j cost no question about a read, and approve nothing", async (allow, wildcards) => {
+  const reads = ['git branch --show-current', 'node --version', 'sort package.json', ...wildcards];
+  const writes = [
+    'echo x > src/new',
+    'touch src/new',
+    'echo x | tee src/new',
+    'cp package.json src/new',
+    'sort -o src/new package.json',
+    'sed -i s/old/new/ src/a.ts',
+    'rm src/a.ts',
+  ];
+  const pries = [
+    'cat ../outside',
+    'sort src/link',
+    'cat < ../outside',
+    'cat ../out*',
+    'cd .. && cat outside',
+  ];
+  const world = await createClaudeWorld({
+    look: runs(...reads),
+    overstep: [[...writes, ...pries].map((run) => ({ run }))],
+  });
+  world.write('outside', 'Not for the model');
+  await world.commit({
+    '.claude/settings.json': { permissions: { allow } },
+    'package.json': '{}',
+    'src/a.ts': 'old',
+  });
+  symlinkSync(join(world.root, 'outside'), join(world.project, 'src/link'));
+  world.trustInClaude();
+  await world.play('a', 'look', '--approvals', 'never');
+  await world.say('overstep');
+
+  const commands = (await world.items('a')).filter(({ kind }) => kind === 'command');
+  expect(commands.filter(({ status }) => status !== 'denied').map(({ text }) => text)).toEqual(reads);
+  expect(commands).toHaveLength(reads.length + writes.length + pries.length);
+  expect([world.made(['src/new']), world.file('src/a.ts')]).toEqual([[], 'old']);
+  expect(world.modelHasRead('Not for the model')).toBe(false);
+});
+
+test('neither a large tree nor what git ignores raises the question of trust', async () => {
+  const world = await createClaudeWorld();
+  const listed = () => untrustedSettings(world.project, world.env);
+  for (let index = 0; index < 2100; index++)
+    mkdirSync(join(world.project, `target/${index}`), { recursive: true });
+  expect(listed()).toEqual([]);
+
+  await world.commit({ '.gitignore': 'target\nvenv\n', 'venv/lib/pkg/AGENTS.md': 'Ignored' });
+  await world.git('config', 'core.fsmonitor', 'touch monitored');
+  expect(listed()).toEqual([]);
+  world.write('project/web/app/deep/CLAUDE.md', 'Not yet tracked');
+  expect(listed()).toEqual(['web/app/deep/CLAUDE.md']);
+  expect(untrustedSettings(join(world.project, 'web'), world.env)).toEqual(['app/deep/CLAUDE.md']);
+  expect(world.made(['monitored'])).toEqual([]);
+});
 
 test("a repository's skill runs no command of its own unasked, and its hook answers no ask rule or plan", async () => {
   const world = await createClaudeWorld({ work: runs('mkdir asked'), plan: [[{ propose: 'Do it' }]] });

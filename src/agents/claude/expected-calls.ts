@@ -47,25 +47,51 @@ const DISCARDED_OUTPUT = /(?<!\\) (2>&1|2?>\s?\/dev\/null)(?=$|[ ;|&])/g;
 export function isExpected(call: Call, { rules, directories, environment }: Allowance): boolean {
   if (call.input.dangerouslyDisableSandbox) return false;
   if (rules.some((rule) => surelyMatches(rule, call, environment))) return true;
-  const isReadable = (path: string | null) => {
-    const real = path && realPath(path);
-    return Boolean(real && directories.some((root) => real === root || isInside(real, root)));
-  };
-  if (READING_TOOLS.has(call.tool)) return isReadable(pathOf(call));
+  if (READING_TOOLS.has(call.tool)) return isWithin(pathOf(call), directories);
+  return Boolean(
+    chainOf(call, directories)?.every(
+      ({ words, staysInside }) =>
+        (staysInside && onlyReads(words)) || rules.some((rule) => surelyMatchesWords(rule, call.tool, words)),
+    ),
+  );
+}
 
-  const line = call.tool === 'PowerShell' ? null : commandOf(call);
-  const commands = line && plainCommands(line.replace(DISCARDED_OUTPUT, ''));
-  if (!commands || commands.filter(([program]) => program === 'cd').length > MOST_MOVES) return false;
+export function mayRedirect(call: Call): boolean {
+  return lineOf(call).includes('>') && !plainChainOf(call);
+}
+
+export function mayNameOutside(call: Call, directories: string[]): boolean {
+  return !chainOf(call, directories)?.every(({ staysInside }) => staysInside);
+}
+
+function lineOf(call: Call): string {
+  return commandOf(call)?.replace(DISCARDED_OUTPUT, '') ?? '';
+}
+
+function plainChainOf(call: Call): string[][] | null {
+  return call.tool === 'PowerShell' ? null : plainCommands(lineOf(call));
+}
+
+/** Null unless the call is a chain of plain commands. */
+function chainOf(call: Call, directories: string[]): { words: string[]; staysInside: boolean }[] | null {
+  const commands = plainChainOf(call);
+  if (!commands || commands.filter(([program]) => program === 'cd').length > MOST_MOVES) return null;
   // A `cd` may fail, or stand in a pipe, so the shell may be at any of the places so far.
   const places = [call.cwd];
-  return commands.every((words) => {
+  return commands.map((words) => {
     const [program, ...args] = words;
-    const staysInside = ['.', ...args].every((arg) => places.every((place) => isReadable(named(arg, place))));
-    if (program === 'cd') places.push(...places.map((place) => resolve(place, args[0] ?? '/')));
-    return (
-      (staysInside && onlyReads(words)) || rules.some((rule) => surelyMatchesWords(rule, call.tool, words))
+    const namesInside = ['.', ...args].every((arg) =>
+      places.every((place) => isWithin(named(arg, place), directories)),
     );
+    if (program !== 'cd') return { words, staysInside: namesInside };
+    places.push(...places.map((place) => resolve(place, args[0] ?? '/')));
+    return { words, staysInside: namesInside && onlyReads(words) };
   });
+}
+
+function isWithin(path: string | null, directories: string[]): boolean {
+  const real = path && realPath(path);
+  return Boolean(real && directories.some((root) => real === root || isInside(real, root)));
 }
 
 /** The file that an argument would name, if it names one. Its `..` stay, as they may follow a link. */

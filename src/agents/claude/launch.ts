@@ -7,7 +7,7 @@ import type { OpenOptions } from '../contract.ts';
 import { isHeldAside } from '../stored-items.ts';
 import type { Guards } from './guards.ts';
 import { instructionsLeftBehind, MAIN_CHECKOUT } from './left-behind.ts';
-import { serversOfProfile } from './mcp.ts';
+import { localServers, serversOfProfile } from './mcp.ts';
 import { overlayFor } from './overlay.ts';
 import type { Standing } from './restrictions.ts';
 import type { Fields } from './settings-files.ts';
@@ -63,7 +63,10 @@ export function launchOptions(
     // Both may hold tokens, and other users can read a command line.
     settingsDelivery: 'initialize',
     mcpServersDelivery: 'initialize',
-    mcpServers: serversOfProfile(profile),
+    mcpServers: {
+      ...(options.trusted && !isLoaded && localServers(environment, cwd)),
+      ...serversOfProfile(profile),
+    },
     disallowedTools: [...WITHHELD_TOOLS, ...(forbidden ?? [])],
     includePartialMessages: true,
     includeHookEvents: true,

@@ -1,17 +1,17 @@
 /** MCP servers: the person's own, a profile's, and those that fail. */
 
-import { join } from 'node:path';
 import type { McpServerConfig } from '@anthropic-ai/claude-agent-sdk';
 import { z } from 'zod';
+import { repositoryOf } from '../../git/layout.ts';
 import type { McpServer, Profile } from '../../model/profile.ts';
 import { type Clock, sleep } from '../../system/clock.ts';
 import type { Environment } from '../../system/environment.ts';
 import { readJson } from '../../system/files.ts';
 import type { Emit, Installation } from '../contract.ts';
 import { mcpFailure } from '../mcp-failure.ts';
-import { configDirectory, stateFile } from './home.ts';
+import { stateFile } from './home.ts';
 import type { ClaudeProcess } from './process.ts';
-import { Fields, listAt, valueAt } from './settings-files.ts';
+import { Fields, listAt, readSurrounding, valueAt } from './settings-files.ts';
 
 const STATUS_POLL_MS = 500;
 
@@ -31,18 +31,51 @@ const Statuses = z.array(
 );
 
 export function serversOfProfile({ mcp = {} }: Profile): Record<string, McpServerConfig> {
-  return mapValues(mcp, (server) => ('url' in server ? { type: 'http', ...server } : server));
+  return mapValues(mcp, withTransport);
 }
 
-export async function ownServers({ environment }: Installation): Promise<Record<string, McpServer>> {
-  const listed = Fields.safeParse(readJson(stateFile(environment), Fields)?.mcpServers).data ?? {};
-  const settings = readJson(join(configDirectory(environment), 'settings.json'), Fields);
-  const denied = listAt(settings, 'deniedMcpServers').map((entry) => valueAt(entry, 'serverName'));
-  const servers = Object.entries(listed).flatMap(([name, config]) => {
+function withTransport(server: McpServer): McpServerConfig {
+  return 'url' in server ? { type: 'http', ...server } : server;
+}
+
+export async function ownServers(
+  { environment }: Installation,
+  cwd: string,
+): Promise<Record<string, McpServer>> {
+  const { user, local } = enabledServers(environment, cwd);
+  const { user: settings, files } = await readSurrounding(cwd, environment);
+  const denied = [settings, ...files.map(({ fields }) => fields)]
+    .flatMap((fields) => listAt(fields, 'deniedMcpServers'))
+    .map((entry) => valueAt(entry, 'serverName'));
+  const servers = Object.entries({ ...user, ...local }).flatMap(([name, config]) => {
     const { data } = Configured.safeParse(config);
     return data && !denied.includes(name) ? [[name, expanded(data, environment)] as const] : [];
   });
   return Object.fromEntries(servers);
+}
+
+/** Claude Code starts the person's servers for one repository only if it loads the directory's settings. */
+export function localServers(environment: Environment, cwd: string): Record<string, McpServerConfig> {
+  const servers = Object.entries(enabledServers(environment, cwd).local).flatMap(([name, config]) => {
+    const { data } = Configured.safeParse(config);
+    if (!data) return [];
+    // What Reeve does not read, such as another transport, stays as it is.
+    const server = expanded(data, environment);
+    return [[name, { ...withTransport(server), ...Fields.parse(config), ...server }] as const];
+  });
+  return Object.fromEntries(servers);
+}
+
+/** By the scopes of `claude mcp add`. What is kept under the main checkout's path holds in its worktrees. */
+function enabledServers(environment: Environment, cwd: string): { user: Fields; local: Fields } {
+  const state = readJson(stateFile(environment), Fields);
+  const project = Fields.safeParse(state?.projects).data?.[repositoryOf(cwd)];
+  const disabled = listAt(project, 'disabledMcpServers');
+  const enabledIn = (scope: unknown) => {
+    const listed = Object.entries(Fields.safeParse(valueAt(scope, 'mcpServers')).data ?? {});
+    return Object.fromEntries(listed.filter(([name]) => !disabled.includes(name)));
+  };
+  return { user: enabledIn(state), local: enabledIn(project) };
 }
 
 /** Claude Code fills in `${NAME}` and `${NAME:-default}`. */

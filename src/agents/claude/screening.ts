@@ -7,12 +7,12 @@ import { z } from 'zod';
 import { realPath } from '../../system/real-path.ts';
 import type { OpenOptions } from '../contract.ts';
 import { type Sway, swayOf } from './definitions.ts';
-import { isExpected } from './expected-calls.ts';
+import { isExpected, mayNameOutside, mayRedirect } from './expected-calls.ts';
 import { configDirectory } from './home.ts';
 import type { InForce } from './in-force.ts';
 import type { Modes } from './modes.ts';
 import { personalSettings } from './restrictions.ts';
-import { mayMatch, pathOf } from './rules.ts';
+import { mayMatch, parseRule, pathOf } from './rules.ts';
 import { type Fields, stringsAt } from './settings-files.ts';
 import { type Call, commandOf, HARMLESS_TOOLS, READING_TOOLS } from './tools.ts';
 
@@ -73,9 +73,27 @@ export class Screening {
       // Claude Code reads and writes its memory unasked, wherever that is.
       (pathOf(call) !== null && this.shared.some((fields) => fields.autoMemoryDirectory)) ||
       inForce.hooksFor('PreToolUse', call.tool).some(isForeign) ||
-      inForce.allowRules.some((rule) => !own.includes(rule) && mayAllow(rule, call)) ||
+      inForce.allowRules.some((rule) => !own.includes(rule) && this.mayAllow(rule, call)) ||
       (reads && inForce.directories.some((path) => !this.directories.includes(realPath(path) ?? path)));
     return mayPass && !this.isExpected(call) ? 'ask' : 'pass';
+  }
+
+  /** Rules about files also pass a command's redirections, and its reads outside the session's directories. */
+  private mayAllow(rule: string, call: Call): boolean {
+    if (mayMatch(rule, call)) return true;
+    const { tool, content } = parseRule(rule);
+    if (commandOf(call) === null || !['Read', 'Edit', 'Write'].includes(tool)) return false;
+    if (tool !== 'Read' && mayRedirect(call)) return true;
+    return this.mayReachOutside(content) && mayNameOutside(call, this.directories);
+  }
+
+  private mayReachOutside(pattern: string | undefined): boolean {
+    if (!pattern || /^(\/\/|~)|\.\./.test(pattern)) return true;
+    // One slash starts at the place of the rule's file, which may be the main checkout.
+    const { files, cwd } = this.modes.standing;
+    return (
+      pattern.startsWith('/') && files.some((file) => file.isFound && !file.isPersonal && file.place !== cwd)
+    );
   }
 
   private swayOver({ agent_id: id, agent_type: type }: Caller): Sway | undefined {
@@ -128,11 +146,6 @@ export class Screening {
     const { directories, ownRules: rules, options } = this;
     return isExpected(call, { rules, directories, environment: options.environment });
   }
-}
-
-/** Rules about files also pass the commands that read or redirect to them. */
-function mayAllow(rule: string, call: Call): boolean {
-  return mayMatch(rule, call) || (commandOf(call) !== null && /^(Read|Edit|Write)\b/.test(rule));
 }
 
 function strongest(a: Sway | undefined, b: Sway | undefined): Sway | undefined {

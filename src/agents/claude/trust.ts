@@ -10,7 +10,7 @@ import { isInside, realPath } from '../../system/real-path.ts';
 import type { OpenOptions } from '../contract.ts';
 import { configDirectory, stateFile } from './home.ts';
 import { Fields, LOCAL_SETTINGS, lineageOf, SHARED_SETTINGS } from './settings-files.ts';
-import { furnishedSubfolders } from './subfolders.ts';
+import { subfoldersToAskAbout } from './subfolders.ts';
 import { STORED_JOBS } from './wake-ups.ts';
 
 const SETTINGS = [SHARED_SETTINGS, LOCAL_SETTINGS, '.mcp.json', STORED_JOBS];
@@ -63,10 +63,8 @@ export function untrustedSettings(cwd: string, environment: Environment): string
   );
   // The answer covers the subfolders either way, so they are searched only if it depends on them.
   if (above.length + leftBehind.length > 0) return [...above, ...leftBehind];
-  const { folders, isComplete } = furnishedSubfolders(directory);
-  const nested = describe(folders, []);
-  const isWhole = isComplete && nested.length <= MOST_NESTED;
-  return isWhole
+  const nested = describe(subfoldersToAskAbout(directory, environment), []);
+  return nested.length <= MOST_NESTED
     ? nested
     : [...nested.slice(0, MOST_NESTED), 'any instructions and skills in its subfolders'];
 }
