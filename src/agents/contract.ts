@@ -248,4 +248,6 @@ export type AgentEvent =
   | { type: 'retrying'; id: string; reason: string; resetsAt?: number }
   | { type: 'compacting' }
   | { type: 'compacted'; before: Context | null; after: Context | null }
+  /** Made by `mcpFailure`. */
+  | { type: 'mcp-failed'; server: string; cause: string }
   | { type: 'warning'; text: string };

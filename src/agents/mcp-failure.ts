@@ -1,6 +1,6 @@
 import type { AgentEvent } from './contract.ts';
 
-/** The warning about an MCP server that an agent could not start or reach, in the same words on every agent. */
+/** An MCP server that an agent could not start or reach, with a cause that is fit to be stored. */
 export function mcpFailure(server: string, cause: string | null | undefined): AgentEvent {
   // An address may carry a token.
   const said = (cause ?? '')
@@ -9,8 +9,5 @@ export function mcpFailure(server: string, cause: string | null | undefined): Ag
     .trim()
     .slice(0, 300)
     .replace(/\.$/, '');
-  return {
-    type: 'warning',
-    text: `The MCP server ${server} did not start${said ? ` (${said})` : ''}, so its tools are missing. \`reeve doctor\` in this directory tries your servers, and shows what they say.`,
-  };
+  return { type: 'mcp-failed', server, cause: said };
 }

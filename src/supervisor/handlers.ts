@@ -12,7 +12,7 @@ import { completeFile } from './files.ts';
 import { createGoalHandlers } from './goals/handlers.ts';
 import { createGrantHandlers } from './grants/handlers.ts';
 import { createProxyHandlers } from './grants/proxy-handlers.ts';
-import { checkMcpServers } from './mcp-check.ts';
+import { checkMcpServers } from './mcp/check.ts';
 import { createMoveHandlers } from './moves/handlers.ts';
 import { attendToHooks } from './moves/hooks.ts';
 import { checkName } from './names.ts';

@@ -20,6 +20,7 @@ import { lostNames, type Variables } from './environment/variables.ts';
 import { GoalAttendant } from './goals/attendant.ts';
 import { originOf } from './grants/origin.ts';
 import { pickAnswer } from './grants/pick-answer.ts';
+import { McpAttendant } from './mcp/attendant.ts';
 import { ElsewhereAttendant } from './moves/attendant.ts';
 import { checkNobodyDrives } from './moves/stored.ts';
 import { applyAgentEvent } from './reducers/agent-events.ts';
@@ -83,6 +84,7 @@ export class Runner {
       new BrowserAttendant(this, deps),
       new WorkAttendant(this, deps),
       new ElsewhereAttendant(this, deps),
+      new McpAttendant(this, deps),
     ];
   }
 

@@ -91,13 +91,21 @@ export function restrictionScenarios({ agent, capabilities, scenes, start, testI
     ]);
   });
 
-  testIf('mcpFailures')('an MCP server that fails is named, and one that works is not', async () => {
-    const session = await start([[{ say: 'Ready.' }]]);
-    await session.run('wait');
-    const aboutServers = async () =>
-      (await world().items(session.name)).filter(({ text }) => text.startsWith('The MCP server'));
-    await expect
-      .poll(aboutServers)
-      .toMatchObject([{ level: 'warning', text: expect.stringContaining('broken') }]);
-  });
+  testIf('mcpFailures')(
+    'an MCP server that fails is named with its cause, and one that works is not',
+    async () => {
+      const session = await start([[{ say: 'Ready.' }]]);
+      await session.run('wait');
+      const aboutServers = async () =>
+        (await world().items(session.name)).filter(({ text }) => text.startsWith('The MCP server'));
+      await expect
+        .poll(aboutServers)
+        .toMatchObject([
+          {
+            level: 'warning',
+            text: expect.stringMatching(/ broken .*exit code 1, and said: No token was given/),
+          },
+        ]);
+    },
+  );
 }

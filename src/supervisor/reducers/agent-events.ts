@@ -1,4 +1,5 @@
 import type { AgentEvent } from '../../agents/contract.ts';
+import { noteMcpFailure } from '../mcp/notice.ts';
 import { agentAwaitsReset } from '../watchdogs/usage-limit.ts';
 import { showItem } from './activity.ts';
 import { backgroundChanged } from './background.ts';
@@ -74,6 +75,9 @@ export function applyAgentEvent(step: Step, event: RecordEvent): void {
       break;
     case 'compacted':
       compacted(step, event.before, event.after);
+      break;
+    case 'mcp-failed':
+      noteMcpFailure(step, event);
       break;
     case 'warning':
       // Named by its text, so that a warning which comes again is shown once.
