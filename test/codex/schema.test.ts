@@ -112,7 +112,13 @@ async function recordTraffic(world: World) {
   await connection.steer({ id: 'm3', text: 'go on' });
   const { agentSessionId } = events.find(({ type }) => type === 'identified');
   const again = await codex.open(
-    { ...options, agentSessionId, settings: {}, profileChanged: true },
+    {
+      ...options,
+      agentSessionId,
+      settings: {},
+      profile: { ...options.profile, instructions: 'Be thorough.' },
+      profileChanged: true,
+    },
     () => {},
   );
   const stored = { agentSessionId, cwd: world.project, environment: world.env };

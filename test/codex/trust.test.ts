@@ -45,7 +45,7 @@ test("declined, nothing of a repository's settings loads on any route, and only 
   const { id: session } = await world.open('a');
   expect((await world.answerTrust('a', 'deny')).permissions.slice(1)).toEqual([
     expect.stringMatching(/^\.codex\/config\.toml: sandbox_mode, approval_policy/),
-    expect.stringContaining('the MCP server theirs runs /bin/sh -c'),
+    '.codex/config.toml: the MCP server theirs runs /bin/sh',
     '.codex/rules: team.rules',
     '.agents/skills: deploy-it',
   ]);
@@ -98,7 +98,7 @@ test('accepted, they load and still cannot widen the mode, and no trust is writt
     expect(world.calls.at(-1).body).toContain(text);
   expect((await world.record('a')).session.mode).toMatchObject(USUAL_MODE);
   expect(await world.notices('a')).toMatch(
-    /left out: sandbox_mode, approval_policy, .*any rule that allows a command/,
+    /left out: sandbox_mode, approval_policy, .*any rule that allows a command\. To have them, use `--access full`, `--approvals never`, .*`--network`/,
   );
   expect(await world.check('a', `touch ${away}/y`)).toContain('Read-only file system');
   expect(readFileSync(configFile(world), 'utf8')).not.toContain('trust_level');

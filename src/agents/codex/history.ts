@@ -10,6 +10,7 @@ import { withoutMcpServers } from './config/profile.ts';
 import { placesOf, withTrust } from './config/repository.ts';
 import { asFlags, merge, textAt } from './config/tables.ts';
 import { ALWAYS, ownConfig } from './config/thread-config.ts';
+import { Instructions } from './instructions.ts';
 import { LoadedThread } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
 import type { Lease } from './servers.ts';
@@ -66,6 +67,7 @@ export function codexHistory(
 
     async fork(stored) {
       const { thread } = await ask(stored, 'fork the session', (rpc) => fork(rpc, stored));
+      new Instructions(host.files, stored.agentSessionId).noteForkedAs(thread.id);
       await untilUnloaded({ ...stored, agentSessionId: thread.id }, host);
       return thread.id;
     },

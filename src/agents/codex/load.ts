@@ -1,8 +1,9 @@
 import { Problem } from '../../model/problem.ts';
 import { type Clock, sleep } from '../../system/clock.ts';
-import { type OpenOptions, Refusal } from '../contract.ts';
+import { type AgentHost, type OpenOptions, Refusal } from '../contract.ts';
 import type { ThreadConfig } from './config/thread-config.ts';
 import { THREAD_SOURCE } from './config/trust.ts';
+import { Instructions } from './instructions.ts';
 import { LoadedThread, type ThreadSettings } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
 import { threadParams } from './settings.ts';
@@ -12,16 +13,24 @@ const CLOSING_WAIT_MS = 30_000;
 const UNLOAD_WAIT_MS = 3000;
 
 /** Without a `config`, it joins the thread as it is. */
-export async function loadThread(rpc: Rpc, options: OpenOptions, config: ThreadConfig | null, clock: Clock) {
+export async function loadThread(
+  rpc: Rpc,
+  options: OpenOptions,
+  config: ThreadConfig | null,
+  { files, clock }: AgentHost,
+) {
   const { agentSessionId: threadId, name, profileChanged } = options;
   try {
     const params = config && threadParams(config, options);
     if (threadId) {
       const resumed = await resume(rpc, { ...params, threadId, excludeTurns: true }, clock);
-      if (config && profileChanged) await restateInstructions(rpc, threadId, config.instructions);
+      // A turn that is only rejoined goes on as it began.
+      if (config && (profileChanged || resumed.thread.status.type !== 'active'))
+        await new Instructions(files, threadId).restateIfChanged(rpc, config.instructions, profileChanged);
       return resumed;
     }
     const loaded = await rpc.read(LoadedThread, 'thread/start', { ...params, threadSource: THREAD_SOURCE });
+    new Instructions(files, loaded.thread.id).noteGiven(config?.instructions);
     // A thread with neither a turn nor a name cannot be resumed.
     await rpc.call('thread/name/set', { threadId: loaded.thread.id, name });
     return loaded;
@@ -45,17 +54,6 @@ async function resume(rpc: Rpc, params: object, clock: Clock): Promise<LoadedThr
       await sleep(clock, 20);
     }
   }
-}
-
-/** Codex keeps a thread's first instructions in its history, and ignores those given with a resume. */
-async function restateInstructions(
-  rpc: Rpc,
-  threadId: string,
-  instructions = 'There are none.',
-): Promise<void> {
-  const text = `These additional instructions replace any earlier ones:\n\n${instructions}`;
-  const items = [{ type: 'message', role: 'developer', content: [{ type: 'input_text', text }] }];
-  await rpc.call('thread/inject_items', { threadId, items });
 }
 
 /** Resolves with what is then in force. */

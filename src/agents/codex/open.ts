@@ -40,7 +40,7 @@ export async function openConversation(
   const config = elsewhere ? null : await threadConfig(rpc, options, calls.hooks);
   // Settings that would be refused must leave no thread behind.
   if (config && !options.agentSessionId) settingsUpdate(config, options, options.settings, '');
-  const loaded = await loadThread(rpc, options, config, host.clock);
+  const loaded = await loadThread(rpc, options, config, host);
   emit({ type: 'identified', agentSessionId: loaded.thread.id });
   if (billing) emit({ type: 'billing', billing });
 

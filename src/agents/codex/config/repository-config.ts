@@ -5,8 +5,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readText } from '../../../system/files.ts';
+import { OWN_CONFIG, ownWorkspace, type Session, wayToGet } from './granted.ts';
 import { type Hook, hooksIn, isApproving } from './hooks.ts';
-import { narrow } from './narrowing.ts';
+import type { Narrowed } from './narrowing.ts';
 import { hasProfiles } from './permission-profile.ts';
 import { type Places, withTrust } from './repository.ts';
 import { onlyRestricts, type RuleFile, rulesIn } from './rules.ts';
@@ -26,26 +27,28 @@ export interface RepositoryConfig {
 }
 
 interface Repository {
-  cwd: string;
   places: Places;
   /** The config of each of its folders. */
   layers: Table[];
+  narrowed: Narrowed;
   isTrusted: boolean;
 }
 
 export function repositoryConfig(
-  { cwd, places, layers, isTrusted }: Repository,
+  { places, layers, narrowed: { kept, leftOut }, isTrusted }: Repository,
+  session: Session,
   own: Table,
 ): RepositoryConfig {
-  const { kept, leftOut } = narrow(own, layers, isTrusted);
+  const { cwd, confinement } = session;
   const foldersHere = places.folders.filter((folder) => places.here.includes(dirname(folder)));
   const rulesHere = rulesIn(foldersHere);
   const hooks = isTrusted ? hooksIn(places.folders, own) : [];
   const widening = [
-    ...leftOut,
-    ...(rulesHere.every(onlyRestricts) ? [] : ['any rule that allows a command']),
-    ...(hooks.some(isApproving) ? ['PermissionRequest hooks'] : []),
-  ];
+    ...leftOut.map((wider) => ({ what: wider.key, way: wayToGet(wider, session) })),
+    { what: 'any rule that allows a command', way: rulesHere.every(onlyRestricts) ? null : OWN_CONFIG },
+    { what: 'PermissionRequest hooks', way: hooks.some(isApproving) ? OWN_CONFIG : null },
+  ].filter(({ way }) => way !== null);
+  const listed = (part: 'what' | 'way') => [...new Set(widening.map((entry) => entry[part]))].join(', ');
   const isDistrusted = places.folders.length === 0 && trustLevelOf(cwd, places, own) === 'untrusted';
   const lacksFolders = foldersHere.length < places.folders.length - foldersHere.length;
   const mayLoad = isTrusted && !isDistrusted;
@@ -58,7 +61,7 @@ export function repositoryConfig(
   const missing = onlyInMain(places);
   const warnings = [
     widening.length > 0 &&
-      `A repository cannot widen what Codex may do, so these of its settings are left out: ${widening.join(', ')}.`,
+      `A repository cannot widen what Codex may do, so these of its settings are left out: ${listed('what')}. To have them, use ${listed('way')}.`,
     hasRoles &&
       "The roles in .codex/agents are not loaded, as only a part of this repository's settings holds.",
     missing.length > 0 &&
@@ -67,7 +70,11 @@ export function repositoryConfig(
       'This repository has hooks that Codex runs only once you have reviewed them, with /hooks in `codex`.',
   ];
   return {
-    kept: merge(kept, withTrust(cwd, places, isLoaded)),
+    kept: merge(
+      kept,
+      isLoaded && leftOut.length > 0 ? ownWorkspace(confinement) : {},
+      withTrust(cwd, places, isLoaded),
+    ),
     hooks: isLoaded ? [] : hooks.filter((hook) => !isApproving(hook)),
     rules: [...rules.values()].filter(({ text }) => !loadedRules.has(text) && /forbidden|prompt/.test(text)),
     instructions: mayLoad && !isLoaded ? agentsFiles(places.here, merge(own, kept)) : [],

@@ -6,12 +6,14 @@ import type { OpenOptions } from '../../contract.ts';
 import { listSkills } from '../input.ts';
 import type { Rpc } from '../rpc.ts';
 import { allVariants, type Confinement, confinementOf, Requirements } from './confinement.ts';
+import { isFeatureOn } from './features.ts';
 import { type Hook, hooksConfig } from './hooks.ts';
+import { narrow } from './narrowing.ts';
 import { profileConfig, withoutNetworkTools } from './profile.ts';
 import { configIn, type Places, placesOf } from './repository.ts';
 import { repositoryConfig } from './repository-config.ts';
 import type { RuleFile } from './rules.ts';
-import { merge, Table, textAt, valueAt, without } from './tables.ts';
+import { merge, Table, textAt, without } from './tables.ts';
 import { sessionVariables } from './variables.ts';
 
 export const ALWAYS = {
@@ -51,15 +53,20 @@ export async function ownConfig(rpc: Rpc): Promise<Table> {
 }
 
 export async function threadConfig(rpc: Rpc, options: OpenOptions, ownHooks: Hook[]): Promise<ThreadConfig> {
-  const { session, cwd, environment, trusted, profile, offline } = options;
+  const { session, cwd, environment, trusted, profile, offline, settings } = options;
   const own = await ownConfig(rpc);
   const required = (await rpc.read(Required, 'configRequirements/read', null)).requirements ?? {};
   const places = placesOf(cwd, own, environment);
   const layers = await Promise.all(
     places.folders.map((folder) => (trusted ? readLayerOf(rpc, folder) : configIn(folder))),
   );
-  const repository = repositoryConfig({ cwd, places, layers, isTrusted: trusted }, own);
-  const confinement = confinementOf(own, repository.kept, layers, required);
+  const narrowed = narrow(own, layers, trusted);
+  const confinement = confinementOf(own, narrowed.kept, layers, required);
+  const repository = repositoryConfig(
+    { places, layers, narrowed, isTrusted: trusted },
+    { cwd, settings, confinement },
+    own,
+  );
 
   const added = merge(repository.kept, profileConfig(profile, merge(own, repository.kept)), ALWAYS);
   const effective = merge(own, added);
@@ -76,10 +83,6 @@ export async function threadConfig(rpc: Rpc, options: OpenOptions, ownHooks: Hoo
     ...repository.instructions,
     profile.instructions,
   ];
-  const switches = [
-    required.featureRequirements?.hooks,
-    ...['hooks', 'codex_hooks'].map((name) => valueAt(effective, 'features', name)),
-  ];
   return {
     effective,
     overrides,
@@ -88,7 +91,9 @@ export async function threadConfig(rpc: Rpc, options: OpenOptions, ownHooks: Hoo
     required,
     places,
     rules: repository.rules,
-    runsHooks: !required.allowManagedHooksOnly && switches.find((isOn) => isOn !== undefined) !== false,
+    runsHooks:
+      !required.allowManagedHooksOnly &&
+      (required.featureRequirements?.hooks ?? isFeatureOn(effective, 'hooks')),
     warnings: repository.warnings,
   };
 }

@@ -1,13 +1,13 @@
 /** What the trust question lists, and whether the person has answered it in Codex already. */
 import { closeSync, openSync, readSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { inMainCheckout, repositoryOf } from '../../../git/layout.ts';
 import type { Environment } from '../../../system/environment.ts';
 import { parseJson } from '../../../system/json.ts';
 import { realPath } from '../../../system/real-path.ts';
 import { codexHome, readOwnConfig } from './home.ts';
 import { configIn, namesIn, type Places, placesOf } from './repository.ts';
-import { listAt, type Table, tableAt, textAt } from './tables.ts';
+import { merge, type Table, tableAt, textAt } from './tables.ts';
 
 /** Marks the threads for whose directory Reeve has had no trust written. */
 export const THREAD_SOURCE = 'reeve';
@@ -27,29 +27,35 @@ export function untrustedSettings(cwd: string, environment: Environment): string
 
   const isTrusted = (folder: string) =>
     trustLevelOf(dirname(folder), places, own) === 'trusted' && !wasTrustedByReeve(cwd, environment);
-  const lines = found
-    .filter(({ folder }) => !isTrusted(folder))
-    .flatMap(({ folder, name }) => {
-      const base = places.here.includes(dirname(folder)) ? root : (places.inMain[0] ?? root);
-      return describe(folder, name).map((what) => `${relative(base, join(folder, name))}${what}`);
-    });
-  return [...new Set(lines)];
+  // What a worktree and its main checkout both have is listed once.
+  const copies = new Map<string, string[]>();
+  for (const { folder, name } of found.filter(({ folder }) => !isTrusted(folder))) {
+    const base = places.here.includes(dirname(folder)) ? root : (places.inMain[0] ?? root);
+    const path = relative(base, join(folder, name));
+    copies.set(path, [...(copies.get(path) ?? []), folder]);
+  }
+  return [...copies].flatMap(([path, folders]) =>
+    describe(folders, basename(path)).map((what) => `${path}${what}`),
+  );
 }
 
-function describe(folder: string, name: string): string[] {
+function describe(folders: string[], name: string): string[] {
   if (name !== 'config.toml') {
-    const inside = namesIn(join(folder, name));
+    const inside = [...new Set(folders.flatMap((folder) => namesIn(join(folder, name))))].sort();
     return [inside.length > 0 ? `: ${inside.join(', ')}` : ''];
   }
-  const config = configIn(folder);
+  const configs = folders.map(configIn);
+  const keys = Object.keys(merge(...configs));
+  return [`: ${keys.join(', ') || 'settings'}`, ...new Set(configs.flatMap(describeServers))];
+}
+
+/** Only the program: the request is stored for good, and an argument may hold a token. */
+function describeServers(config: Table): string[] {
   const servers = tableAt(config, 'mcp_servers');
-  const commands = Object.keys(servers).flatMap((server) => {
-    const command = textAt(servers, server, 'command');
-    return command
-      ? `: the MCP server ${server} runs ${[command, ...listAt(servers, server, 'args')].join(' ')}`
-      : [];
+  return Object.keys(servers).flatMap((server) => {
+    const program = textAt(servers, server, 'command')?.trim().replace(/\s.*/s, ' …');
+    return program ? `: the MCP server ${server} runs ${program}` : [];
   });
-  return [`: ${Object.keys(config).join(', ') || 'settings'}`, ...commands];
 }
 
 /** The nearest entry counts: the directory's, its project's, or its main checkout's. */

@@ -1,0 +1,55 @@
+import { createHash } from 'node:crypto';
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readText } from '../../system/files.ts';
+import type { Rpc } from './rpc.ts';
+
+/**
+ * Codex keeps a thread's first instructions in its history, and ignores those given with a resume. So a digest of
+ * the last ones is kept in a file, which a thread without any does not have.
+ */
+export class Instructions {
+  constructor(
+    private readonly directory: string,
+    private readonly threadId: string,
+  ) {}
+
+  /** With `mayBeUnknown`, a missing file does not prove that the thread has had none. */
+  async restateIfChanged(rpc: Rpc, instructions: string | undefined, mayBeUnknown: boolean): Promise<void> {
+    const last = this.lastDigest;
+    if (last === digestOf(instructions) && (last || !mayBeUnknown)) return;
+    const text = `These additional instructions replace any earlier ones:\n\n${instructions ?? 'There are none.'}`;
+    const items = [{ type: 'message', role: 'developer', content: [{ type: 'input_text', text }] }];
+    await rpc.call('thread/inject_items', { threadId: this.threadId, items });
+    this.noteGiven(instructions);
+  }
+
+  noteGiven(instructions: string | undefined): void {
+    this.keep(digestOf(instructions));
+  }
+
+  noteForkedAs(threadId: string): void {
+    new Instructions(this.directory, threadId).keep(this.lastDigest);
+  }
+
+  private get file(): string {
+    return join(this.directory, `codex-${encodeURIComponent(this.threadId)}.instructions`);
+  }
+
+  private get lastDigest(): string | undefined {
+    return readText(this.file) ?? undefined;
+  }
+
+  private keep(digest: string | undefined): void {
+    try {
+      if (digest) writeFileSync(this.file, digest, { mode: 0o600 });
+      else rmSync(this.file, { force: true });
+    } catch {
+      // On a full disk they are stated once more at the next start.
+    }
+  }
+}
+
+function digestOf(instructions: string | undefined): string | undefined {
+  return instructions && createHash('sha256').update(instructions).digest('hex');
+}
