@@ -65,7 +65,7 @@ export function repositoryConfig(
     hasRoles &&
       "The roles in .codex/agents are not loaded, as only a part of this repository's settings holds.",
     missing.length > 0 &&
-      `This worktree lacks the main checkout's ${missing.join(' and ')}. Commit them, or name them in .worktreeinclude.`,
+      `This worktree lacks the main checkout's ${missing.join(' and ')}. Commit them, or name them in \`copy\` under [worktrees] in config.toml.`,
     hooks.some(({ state }) => !state.trusted_hash && state.enabled !== false) &&
       'This repository has hooks that Codex runs only once you have reviewed them, with /hooks in `codex`.',
   ];
