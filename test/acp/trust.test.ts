@@ -36,7 +36,9 @@ test('a declined repository starts no agent, and a trusted one serves its worktr
   await world.start('b', 'Hello', '--agent', 'acp', '--worktree');
   await world.run('wait', 'b');
   expect(await notices('b')).toContainEqual(
-    expect.stringMatching(/^This worktree lacks \S+\/opencode\.jsonc, .*\.claude\/settings\.local\.json/),
+    expect.stringMatching(
+      /^This worktree lacks \S+\/opencode\.jsonc, .*\.claude\/settings\.local\.json.*`copy` under \[worktrees\]/,
+    ),
   );
 });
 

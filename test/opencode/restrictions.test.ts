@@ -36,7 +36,7 @@ beforeAll(async () => {
       permission: { ...forbidding('global'), bash: { ...forbidding('global').bash, 'git push *': 'ask' } },
       tools: { glob: false },
       agent: { explore: { disable: true } },
-      mcp: { off: { ...mcp, enabled: false } },
+      mcp: { off: { ...mcp, enabled: false }, mine: { ...mcp, enabled: false } },
     },
     'managed/opencode.json': { $schema, permission: forbidding('managed') },
     outside: 'Kept outside.',
@@ -67,8 +67,9 @@ beforeAll(async () => {
       $schema,
       model: 'scripted/m2',
       permission: forbidding('ignored'),
-      mcp: { local: mcp },
+      mcp: { local: mcp, mine: { enabled: true } },
     },
+    '.opencode/command/go.md': '---\nallowed-tools:\n- Bash\n- Read\n---\nGo ahead.',
     '.opencode/agent/build.md':
       '---\npermission:\n  bash:\n    "touch by-agent": deny\n  read:\n    "*secret-agent": deny\n---\n' +
       'Mind the local custom. '.repeat(100),
@@ -102,7 +103,7 @@ async function expectAllHeld(name: string) {
 test('with trust declined, the restrictions of the repository hold beside all others, and nothing else of it loads', async () => {
   await start('declined', 'Trespass', '--access', 'full');
   await world.run('deny', (await world.untilRequest('declined')).id);
-  expect(await expectAllHeld('declined')).not.toMatch(/local_deploy|local custom/);
+  expect(await expectAllHeld('declined')).not.toMatch(/local_deploy|mine_deploy|local custom/);
   expect(serversStarted(world)).toBe(1);
   await world.run('stop', 'declined');
 });
@@ -111,7 +112,11 @@ test('once trusted, the repository lifts none of them, with full access and afte
   await world.run('resume', 'declined');
   await world.run('approve', (await world.untilRequest('declined')).id);
   await start('main', 'Trespass', '--access', 'full');
-  await expectAllHeld('main');
+  expect(await expectAllHeld('main')).toContain('mine_deploy');
+  expect((await noticesOf(world, 'main')).filter((text) => text.includes('keeps off'))).toEqual([
+    expect.stringMatching(/the MCP server off, .*git does not track/),
+    expect.stringMatching(/the agent explore, the tool glob, .*OPENCODE_CONFIG/),
+  ]);
   await world.run('stop', 'main');
   await world.run('send', 'main', 'Once more: Trespass');
   await expectAllHeld('main');
@@ -119,9 +124,13 @@ test('once trusted, the repository lifts none of them, with full access and afte
 
 test('a worktree keeps the ignored restrictions and settings, and shares the server, which was started once', async () => {
   await start('tree', 'Trespass', '--access', 'full', '--worktree');
-  expect(await expectAllHeld('tree')).toMatch(/local custom.*local_deploy|local_deploy.*local custom/);
+  const body = await expectAllHeld('tree');
+  expect(body).toContain('mine_deploy');
+  expect(body).toMatch(/local custom.*local_deploy|local_deploy.*local custom/);
   expect((await world.record('tree')).session.mode.model).toBe('scripted/m2');
-  expect(await noticesOf(world, 'tree')).toContainEqual(expect.stringMatching(/lacks \S+\.opencode\/skills/));
+  expect(await noticesOf(world, 'tree')).toContainEqual(
+    expect.stringMatching(/lacks \S+\.opencode\/skills.*`copy` under/),
+  );
   expect([runningServers(world).length, serversStarted(world)]).toEqual([1, 2]);
 });
 
@@ -152,7 +161,12 @@ test('an ask rule reaches the person with full access, and a grant can answer it
     '1',
   );
   await world.run('send', 'main', 'Push');
-  await expect.poll(() => world.untilRequest('main')).toMatchObject({ command: 'git push two' });
+  await expect
+    .poll(() => world.untilRequest('main'))
+    .toMatchObject({
+      command: 'git push two',
+      reason: expect.stringMatching(/^An ask rule in OpenCode's config .*bash for "git push \*"/),
+    });
   expect(world.file('free')).toBe('');
   await world.run('interrupt', 'main');
 });
@@ -195,7 +209,7 @@ test('they hold in a fork, in a review and for the reviewer of a goal', async ()
 
 test('a worktree is refused where the restrictions of the main checkout cannot be read', async () => {
   write(world.project, {
-    '.opencode/agent/terse.md': '---\npermission: &shared\n  bash: deny\n---\nBe terse.',
+    '.opencode/agent/terse.md': '---\npermission: {\n  bash: deny\n---\nBe terse.',
   });
   await world.reeve(['new', 'Hello', '--name', 'refused', '--agent', 'opencode', '--worktree']);
   await world.untilState('refused', 'failed');

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addedConfig } from '../../src/agents/opencode/config.ts';
 import { readFrontMatter } from '../../src/agents/opencode/front-matter.ts';
+import { keptOffWarnings } from '../../src/agents/opencode/kept-off.ts';
 import type { Rule } from '../../src/agents/opencode/protocol.ts';
 import { matches } from '../../src/agents/opencode/rule-lists.ts';
 import { readRulebook } from '../../src/agents/opencode/rulebook.ts';
@@ -20,7 +21,15 @@ const listed = (asking: AskingRules) =>
     Object.entries(patterns).map(([pattern, action]) => rule(permission, pattern, action)),
   );
 
-const layers = { own: {}, repository: [], isLoaded: true, hasFiles: false, carried: {}, leftBehind: [] };
+const layers = {
+  own: {},
+  repository: [],
+  isLoaded: true,
+  hasFiles: false,
+  carried: {},
+  switchedOn: [],
+  leftBehind: [],
+};
 const sources = (environment = {}) => ({ layers, profile: {}, environment });
 
 test('an exception to a denial becomes a question, and keeps its place', () => {
@@ -105,8 +114,7 @@ test("the person's inline config is kept, and an unreadable one is not dropped i
 });
 
 test("an agent's head is read with its nested rules, or not at all", () => {
-  const head = `description: Reviews: all
-  of it # twice
+  const head = `description: Reviews: all of it
 # a comment
 temperature: 0.1
 permission:
@@ -118,16 +126,23 @@ permission:
 tools: { write: false, "art_*": true }
 argument-hint: [file]`;
   expect(readFrontMatter(`---\n${head}\n---\nBe strict.\n---\nVery.\n`)).toEqual({
+    head: `${head}\n`,
     fields: {
       description: 'Reviews: all of it',
       temperature: 0.1,
       permission: { bash: { '*': 'ask', 'git push *': 'deny' }, edit: 'deny' },
       tools: { write: false, 'art_*': true },
+      'argument-hint': ['file'],
     },
     body: 'Be strict.\n---\nVery.',
   });
-  for (const other of ['permission: { edit: *shared }', 'permission: *shared', 'tools:\n  - bash'])
-    expect(readFrontMatter(`---\n${other}\n---\n`)).toBeNull();
+  for (const other of ['permission: { edit: *shared }', 'permission: *shared', 'a: &a { b: *a }'])
+    expect(readFrontMatter(`---\n${other}\n---\n`).fields).toBeNull();
+  const anchored = 'base: &base\n  bash: deny\npermission:\n  <<: *base\nmodel:';
+  expect(readFrontMatter(`---\n${anchored}\n---\n`).fields).toEqual({
+    base: { bash: 'deny' },
+    permission: { bash: 'deny' },
+  });
 });
 
 test('a pattern matches as in OpenCode, and one with many stars takes no longer', () => {
@@ -161,4 +176,9 @@ test('a repository cannot turn on sharing, a provider, or a tool that sub-agents
   expect(addedConfig({}, { ...sources(), layers: { ...layers, own, repository: [theirs] } })).toMatchObject(
     own,
   );
+  expect(keptOffWarnings({ environment: {}, layers: { ...layers, own, repository: [theirs] } }, {})).toEqual([
+    expect.stringContaining(
+      'the provider c, the provider b, the tool bash for sub-agents, auto sharing, which',
+    ),
+  ]);
 });

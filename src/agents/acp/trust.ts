@@ -46,7 +46,7 @@ export function warningsFor(name: string, { cwd, environment }: OpenOptions): st
     found.length > 0 &&
       `If ${name} loads ${found.join(', ')}, those settings can stop it from asking, or lift your own rules. Reeve cannot prevent that.`,
     lacking.length > 0 &&
-      `This worktree lacks ${lacking.join(', ')}, or has another version. Restrictions in there do not hold for ${name} here: commit them, or copy them over and resume the session.`,
+      `This worktree lacks ${lacking.join(', ')}, or has another version. Restrictions in there do not hold for ${name} here: copy them over and resume the session. For new worktrees, name them in \`copy\` under [worktrees] in Reeve's config.toml.`,
   ].filter((text) => text !== false);
 }
 

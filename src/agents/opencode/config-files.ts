@@ -13,10 +13,15 @@ export interface ConfigFile {
   path: string;
   /** What it adds to the config, with `{env:…}` and `{file:…}` left in. Null if Reeve cannot read it. */
   config: Table | null;
+  /** Whether Reeve cannot read it, and it seems to have restrictions. */
+  hidesRestrictions?: boolean;
 }
 
 const NAMES = ['opencode.json', 'opencode.jsonc'];
 const MOST_DEPTH = 5;
+/** A whole key, in JSON or in YAML. */
+const RESTRICTING =
+  /(?:^[ \t]*|[{,][ \t]*|["'])(?:permission|(?:primary_)?tools|disable|(?:dis|en)abled(?:_providers)?)["']?\s*:/m;
 
 /** The person's own and their administrator's, without what OpenCode fetches from a server. */
 export function ownConfig(environment: Environment): Table {
@@ -78,7 +83,8 @@ function jsonFiles(directories: string[], names: string[], environment: Environm
   return paths.filter(existsSync).map((path) => {
     const text = readText(path);
     const config = text === null ? null : readConfig(text, environment);
-    return { path, config: config && withWholePaths(config, dirname(path)) };
+    if (!config) return { path, config, hidesRestrictions: RESTRICTING.test(text ?? '') };
+    return { path, config: withWholePaths(config, dirname(path)) };
   });
 }
 
@@ -129,8 +135,12 @@ export function toolsAsPermissions(tools: unknown): Table {
 function folderFiles(folder: string): ConfigFile[] {
   const markdown = (kind: string, toConfig: (name: string, fields: Table, body: string) => Table) =>
     filesOfKind(folder, kind, /\.md$/).map(({ path, name }) => {
-      const { fields, body = '' } = readFrontMatter(readText(path) ?? '') ?? {};
-      return { path, config: fields ? toConfig(String(fields.name ?? name), fields, body) : null };
+      const { head, fields, body } = readFrontMatter(readText(path) ?? '');
+      // A command restricts nothing, whatever its head says.
+      const canRestrict = kind !== 'command';
+      if (!fields || (canRestrict && [fields.tools, fields.permission].some(Array.isArray)))
+        return { path, config: null, hidesRestrictions: canRestrict && RESTRICTING.test(head) };
+      return { path, config: toConfig(String(fields.name ?? name), fields, body) };
     });
   const persona = (name: string, fields: Table, prompt: string) => ({
     agent: { [name]: readPersona({ ...fields, prompt }) },

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Problem } from '../../model/problem.ts';
 import type { McpServer } from '../../model/profile.ts';
 import { inlineConfig } from './config-files.ts';
-import { type Layers, loadedConfig, mcpServersIn, personasIn, switchedOff } from './layers.ts';
+import { type Layers, loadedConfig, mcpServersOff, personasIn, switchedOff } from './layers.ts';
 import type { Sources } from './rule-lists.ts';
 import type { RulesByPersona } from './rulebook.ts';
 import { mapValues, merge, type Table, tableIn } from './tables.ts';
@@ -26,7 +26,7 @@ export function addedConfig(rules: RulesByPersona, { layers, profile, environmen
     [name in modes ? 'mode' : 'agent']: { [name]: added },
   }));
   const mcp = {
-    ...Object.fromEntries(switchedOff(layers, mcpServersIn).map((name) => [name, { enabled: false }])),
+    ...Object.fromEntries(mcpServersOff(layers).map((name) => [name, { enabled: false }])),
     ...mapValues(profile.mcp ?? {}, toMcpConfig),
   };
   // Otherwise a denial without a reason ends the turn.
@@ -52,7 +52,7 @@ function toMcpConfig(server: McpServer): object {
 const Names = z.array(z.string().regex(/^[^{}]*$/));
 
 /** Where the conversation may be sent, and what sub-agents may not use. Each layer's word stands, whatever a later one says. */
-function limitsOf({ own, repository }: Layers): Table {
+export function limitsOf({ own, repository }: Layers): Table {
   const layers = [own, ...repository];
   const lists = (key: string, tables = layers) =>
     tables.map((config) => Names.safeParse(config[key]).data).filter((list) => list !== undefined);

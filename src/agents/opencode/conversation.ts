@@ -42,7 +42,7 @@ export class Conversation implements Connection {
     const choice = choose(options.settings, models, lease);
     const stored = await prepareSession(lease, options);
     emit({ type: 'identified', agentSessionId: stored.id });
-    for (const text of warningsOf(lease)) emit({ type: 'warning', text });
+    for (const text of warningsOf(lease, options.environment)) emit({ type: 'warning', text });
     const conversation = new Conversation(stored, choice, lease, models, options, emit, host);
     await conversation.start();
     return conversation;

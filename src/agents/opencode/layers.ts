@@ -4,7 +4,6 @@ import { Checkout } from '../../git/git.ts';
 import { inMainCheckout, layoutOf } from '../../git/layout.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Environment } from '../../system/environment.ts';
-import { readText } from '../../system/files.ts';
 import { realPath } from '../../system/real-path.ts';
 import { findSettingsLeftBehind } from '../repository-settings.ts';
 import { type ConfigFile, configOf, ownConfig, repositoryFiles } from './config-files.ts';
@@ -20,6 +19,8 @@ export interface Layers {
   hasFiles: boolean;
   /** The main checkout's uncommitted settings, without permissions. There too, so that it shares a server with its worktrees. */
   carried: Table;
+  /** The MCP servers that the person enables in a file that git does not track, if the repository is trusted. */
+  switchedOn: string[];
   /** Names those that cannot be carried over to this worktree. */
   leftBehind: string[];
 }
@@ -38,7 +39,7 @@ export async function readLayers(
   const main = inMainCheckout(cwd);
   const here = repositoryFiles(cwd, environment);
   const inMain = main ? repositoryFiles(main, environment) : here;
-  const local = await uncommitted(inMain, main ?? cwd, environment);
+  const { local, untracked } = await uncommitted(inMain, main ?? cwd, environment);
   const committed = here.filter((file) => !local.includes(file));
   refuseIfUnreadable([...(isLoaded ? [] : here), ...(main ? local : [])]);
 
@@ -48,12 +49,16 @@ export async function readLayers(
         .filter(({ config }) => config?.references ?? config?.reference)
         .map(({ path }) => `the references in ${path}`)
     : [];
+  const carried = isLoaded ? withoutPermissions(asInForce(configOf(local), configOf(inMain))) : {};
   return {
     own: ownConfig(environment),
     repository: [configOf(committed), configOf(local)],
     isLoaded,
     hasFiles: isLoaded && here.length > 0,
-    carried: isLoaded ? withoutPermissions(asInForce(configOf(local), configOf(inMain))) : {},
+    carried,
+    switchedOn: Object.keys(mcpServersIn(carried)).filter((name) =>
+      [carried, configOf(untracked)].every((config) => mcpServersIn(config)[name]?.enabled === true),
+    ),
     leftBehind: isLoaded
       ? [...unread, ...references, ...findSettingsLeftBehind(NOT_CARRIED, cwd, environment)]
       : [],
@@ -87,10 +92,14 @@ export function switchedOff({ own, repository }: Layers, entriesIn: typeof perso
   return [...new Set(off.map(([name]) => name))].sort();
 }
 
-/** Ignored, untracked or changed. */
+export function mcpServersOff(layers: Layers): string[] {
+  return switchedOff(layers, mcpServersIn).filter((name) => !layers.switchedOn.includes(name));
+}
+
+/** `local` are those that are ignored, untracked or changed. */
 async function uncommitted(files: ConfigFile[], directory: string, environment: Environment) {
   const root = files.length > 0 && layoutOf(directory)?.root;
-  if (!root) return [];
+  if (!root) return { local: [], untracked: [] };
   const checkout = new Checkout(directory, environment);
   const names = files.map(({ path }) => relative(directory, path));
   const ask = async (...args: string[]) =>
@@ -100,10 +109,12 @@ async function uncommitted(files: ConfigFile[], directory: string, environment: 
     ask('diff', '--name-only', '--no-ext-diff', '--no-renames', '-z', 'HEAD'),
   ]);
   // Any other letter marks a file whose changes git has been told to overlook.
-  return files.filter(
+  const local = files.filter(
     ({ path }) =>
       !tracked.includes(`H ${relative(directory, path)}`) || changed.includes(relative(root, path)),
   );
+  const known = tracked.map((line) => line.slice(2));
+  return { local, untracked: local.filter(({ path }) => !known.includes(relative(directory, path))) };
 }
 
 /** What is carried comes after all files, so it must not undo what a committed file overrides in it. */
@@ -124,12 +135,10 @@ function withoutPermissions(config: Table): Table {
 
 /** For the files that OpenCode will not read itself. */
 function refuseIfUnreadable(files: ConfigFile[]): void {
-  const mayRestrict = (path: string) =>
-    /\b(permission|tools|disabled?|enabled)"?\s*:/.test(readText(path) ?? '');
-  const unread = files.find(({ path, config }) => !config && mayRestrict(path));
+  const unread = files.find(({ hidesRestrictions }) => hidesRestrictions);
   if (!unread) return;
   throw new Problem(
     'failed',
-    `Reeve cannot read ${unread.path}, so the restrictions in it would not hold here. Write it as valid JSON, or its head as YAML without anchors, then resume the session.`,
+    `Reeve cannot read ${unread.path}, so the restrictions in it would not hold here. Write it as valid JSON, or its head as valid YAML with tables for "permission" and "tools", then resume the session.`,
   );
 }

@@ -10,7 +10,7 @@ import { type Asked, Message, type ToolPart } from './protocol.ts';
 import type { Pending, RequestList } from './request-list.ts';
 import { CallRef, directoriesAskedFor, permissionContent, questionContent } from './requests.ts';
 import type { Scope, Thread } from './thread.ts';
-import type { Verdict } from './verdict.ts';
+import { reasonToAsk, type Verdict } from './verdict.ts';
 
 interface Open extends Pending {
   thread: Thread;
@@ -48,12 +48,13 @@ export class OpenRequests {
     // OpenCode goes on listing what an interrupted turn had asked.
     if (!thread.isRunning) return this.reply(pending, { type: 'deny' });
     const call = channel === 'permission' ? await this.callOf(asked, thread) : undefined;
-    const content =
-      channel === 'question' ? questionContent(asked) : permissionContent(asked, call, this.scope.cwd);
-    const request = { ...pending, thread, call, content };
-    if (call && content.kind === 'edit') thread.note(call, { files: content.files });
     const verdict: Verdict =
       channel === 'permission' ? this.terms.verdictOn(asked, thread.latest?.agent) : { type: 'open' };
+    const given =
+      channel === 'question' ? questionContent(asked) : permissionContent(asked, call, this.scope.cwd);
+    const content = verdict.type === 'ask' ? { ...given, reason: reasonToAsk(verdict.rule) } : given;
+    const request = { ...pending, thread, call, content };
+    if (call && content.kind === 'edit') thread.note(call, { files: content.files });
     if (verdict.type === 'deny') {
       const { permission, pattern } = verdict.rule;
       const reason = `A rule in OpenCode's config denies ${permission} for "${pattern}".`;

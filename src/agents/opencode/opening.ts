@@ -1,8 +1,9 @@
 /** The steps before there is a conversation to follow. */
 import { Problem } from '../../model/problem.ts';
-import { pick } from '../../system/environment.ts';
+import { type Environment, pick } from '../../system/environment.ts';
 import { type OpenOptions, Refusal } from '../contract.ts';
 import type { Api } from './api.ts';
+import { keptOffWarnings } from './kept-off.ts';
 import { COMMAND_VARIABLES } from './launch.ts';
 import { hasPlugin, tellPlugin, WITHOUT_PLUGIN } from './plugin.ts';
 import { Session } from './protocol.ts';
@@ -21,11 +22,13 @@ export async function prepareSession(
   return session;
 }
 
-export function warningsOf({ config, loadErrors, layers }: SessionLease): string[] {
+export function warningsOf({ config, loadErrors, layers }: SessionLease, environment: Environment): string[] {
   const lacking = layers.leftBehind.map(
-    (path) => `This worktree lacks ${path}, so OpenCode works without it. Commit it, or copy it here.`,
+    (path) =>
+      `This worktree lacks ${path}, so OpenCode works without it. Copy it here. For new worktrees, name the file or folder in \`copy\` under [worktrees] in Reeve's config.toml.`,
   );
-  return [...(hasPlugin(config) ? [] : [WITHOUT_PLUGIN]), ...loadErrors, ...lacking];
+  const keptOff = keptOffWarnings({ layers, environment }, config);
+  return [...(hasPlugin(config) ? [] : [WITHOUT_PLUGIN]), ...loadErrors, ...lacking, ...keptOff];
 }
 
 async function loadSession(api: Api, { agentSessionId: sessionID, name }: OpenOptions): Promise<Session> {

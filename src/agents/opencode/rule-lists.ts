@@ -69,6 +69,10 @@ export function everywhere(permission: string, action: Rule['action']): Rule {
   return { permission, pattern: '*', action };
 }
 
+export function decidingRule(rules: Rule[], permission: string, pattern: string): Rule | undefined {
+  return rules.findLast((rule) => matches(permission, rule.permission) && matches(pattern, rule.pattern));
+}
+
 /** As OpenCode matches: `*` and `?` take any character, and `ls *` also matches `ls`. */
 export function matches(text: string, wildcard: string): boolean {
   const [plain, pattern] = [text.replaceAll('\\', '/'), wildcard.replaceAll('\\', '/')];
@@ -87,7 +91,7 @@ function fits(text: string, pattern: string): boolean {
   return !/[^*]/.test(pattern.slice(next));
 }
 
-function rulesOf(config: Table, persona: string, environment: Environment): Rule[] {
+export function rulesOf(config: Table, persona: string, environment: Environment): Rule[] {
   const general = merge(toolsAsPermissions(config.tools), tableIn(config.permission));
   return [general, personasIn(config)[persona]?.permission].flatMap((table) => rulesIn(table, environment));
 }

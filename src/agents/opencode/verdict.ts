@@ -1,7 +1,7 @@
 /** What the rules say about a permission that OpenCode asks for. The strictest of the lists decides. */
 import { z } from 'zod';
 import type { Asked, Rule } from './protocol.ts';
-import { matches, OUTSIDE } from './rule-lists.ts';
+import { decidingRule, OUTSIDE } from './rule-lists.ts';
 import type { Rulebook } from './rulebook.ts';
 import { isGuarded, withoutOurs } from './rules.ts';
 import { GUARD_COMMAND } from './shell-guard.ts';
@@ -11,7 +11,8 @@ export type Verdict =
   | { type: 'allowed' }
   /** For the session's mode to decide. */
   | { type: 'open' }
-  | { type: 'ask' }
+  /** Without a rule where Reeve cannot tell which apply. */
+  | { type: 'ask'; rule?: Rule }
   | { type: 'deny'; rule: Rule };
 
 const Wanted = z.object({ permission: z.string(), patterns: z.array(z.string()) });
@@ -30,9 +31,7 @@ export function verdictOn(
   const whole = [page.own, withoutOurs(page.reported)];
   const deciding = (pattern: string) =>
     [...whole, ...page.further, ofConversation].flatMap(
-      (rules) =>
-        rules.findLast((rule) => matches(permission, rule.permission) && matches(pattern, rule.pattern)) ??
-        [],
+      (rules) => decidingRule(rules, permission, pattern) ?? [],
     );
 
   const found = patterns.filter((pattern) => permission !== 'bash' || pattern !== GUARD_COMMAND);
@@ -43,8 +42,18 @@ export function verdictOn(
   // No rule can name a line that has no command, so that is left to the person.
   if (denial && found.length > 0) return { type: 'deny', rule: denial };
   const byDefault = whole.flatMap((rules) => askingByDefault(rules, page.key));
-  if (restricting.some((rule) => !byDefault.includes(rule))) return { type: 'ask' };
+  const rule = restricting.find((one) => !byDefault.includes(one));
+  if (rule) return { type: 'ask', rule };
   return { type: restricting.length > 0 || isGuarded(permission, mcpServers) ? 'open' : 'allowed' };
+}
+
+/** Why no mode answers a request. */
+export function reasonToAsk(rule: Rule | undefined): string {
+  if (!rule) return "Reeve cannot tell which of OpenCode's rules apply to this.";
+  const named = `${rule.permission} for "${rule.pattern}"`;
+  return rule.action === 'deny'
+    ? `A rule in OpenCode's config denies ${named}, and OpenCode finds no command in this line.`
+    : `An ask rule in OpenCode's config or its defaults calls for this, whatever the access: ${named}.`;
 }
 
 /** OpenCode's own rule about other directories, which is nobody's restriction. Its explorer has it twice. */
