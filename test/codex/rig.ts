@@ -83,6 +83,8 @@ export async function createCodexWorld() {
       await world.run('goal', 'set', session, 'Finish', '--check', `sh -c '${command}; true'`);
       const results = async () => JSON.stringify((await world.record(session)).session.goal);
       await expect.poll(results).toContain('"evidence"');
+      // The goal goes on for a few turns, and the test's next step may need a session at rest.
+      await world.reeve(['wait', session]);
       return JSON.parse(/"evidence":("(?:[^"\\]|\\.)*")/.exec(await results())?.[1] ?? '');
     },
   });

@@ -128,7 +128,11 @@ test('a changed pin keeps the checks from running until the person accepts it', 
   const rig = await startWithoutGoal();
   rig.write('check.sh', 'exit 1');
   const draft = { objective: 'Pass', criteria: [check('sh check.sh')] };
-  expect(await rig.call('goal/preview', { draft })).toEqual({ sandboxed: false, proposedPins: ['check.sh'] });
+  expect(await rig.call('goal/preview', { draft })).toEqual({
+    sandboxed: false,
+    proposedPins: ['check.sh'],
+    variables: { taken: [], passedOver: [] },
+  });
   await rig.set({ ...draft, pins: ['check.sh'] });
   rig.write('check.sh', 'exit 0');
   await rig.turn('GOAL: done');
