@@ -98,14 +98,12 @@ export function restrictionScenarios({ agent, capabilities, scenes, start, testI
       await session.run('wait');
       const aboutServers = async () =>
         (await world().items(session.name)).filter(({ text }) => text.startsWith('The MCP server'));
-      await expect
-        .poll(aboutServers)
-        .toMatchObject([
-          {
-            level: 'warning',
-            text: expect.stringMatching(/ broken .*exit code 1, and said: No token was given/),
-          },
-        ]);
+      await expect.poll(aboutServers).toMatchObject([
+        {
+          level: 'warning',
+          text: expect.stringMatching(/ broken .*exit code 1, and said: No token was given/),
+        },
+      ]);
     },
   );
 }
