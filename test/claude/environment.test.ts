@@ -55,11 +55,10 @@ env = { TOKEN = "hush-variable" }`);
 
   expect([sent[0], world.file('served')]).toEqual(['Bearer hush-header', 'hush-variable\n']);
   expect(world.processes().filter(({ command }) => command.includes('hush-'))).toEqual([]);
-  const { stdout } = await execa('grep', ['-rlE', 'hush-(header|variable)', world.root, '-D', 'skip']);
-  expect(stdout.split('\n').sort()).toEqual([
-    join(world.project, 'served'),
-    join(world.env.REEVE_HOME, 'config.toml'),
-  ]);
+  // The server writes `served` itself, also where Reeve runs it again to find the cause.
+  const args = ['-rlE', 'hush-(header|variable)', world.root, '-D', 'skip', '--exclude=served'];
+  const { stdout } = await execa('grep', args);
+  expect(stdout.split('\n')).toEqual([join(world.env.REEVE_HOME, 'config.toml')]);
 });
 
 test("the person's own MCP servers are listed as Claude Code would start them", async () => {

@@ -68,7 +68,7 @@ test('a permission profile that lists what may be read does so with read-only ac
   const filesystem = { ':minimal': 'read', ':workspace_roots': 'write', [join(PINNED_AGENTS, '..')]: 'read' };
   addConfig(world, { default_permissions: 'mine', permissions: { mine: { filesystem } } });
   await world.open('a', '--access', 'read-only');
-  const [result] = await world.play('a', `cat ${away}/note.txt; touch made; echo ran`);
+  const [result] = await world.play('a', `cat ${away}/note.txt 2>&1; touch made 2>&1; echo ran`);
   expect(result).toMatch(/No such file.*\n.*Read-only.*\nran/);
 });
 
