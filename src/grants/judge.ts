@@ -38,7 +38,7 @@ export function isScreened(originOf: () => Origin, standing: Standing): boolean 
   return origin && denials.some((grant) => isInScope(grant, origin));
 }
 
-function activeDenials({ grants, now }: Standing): Grant[] {
+export function activeDenials({ grants, now }: Standing): Grant[] {
   return grants.filter((grant) => grant.deny && grantState(grant, now) === 'active');
 }
 

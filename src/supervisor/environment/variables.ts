@@ -54,8 +54,9 @@ export function withAdded(variables: Variables, added: Environment, fingerprint:
 /** Those of a login are left out, as the newest login stands in for them. */
 export function lostNames(variables: Variables): string[] | null {
   if (!variables.fingerprints) return null;
-  const names = Object.keys(projectVariables(variables.fingerprints));
-  return names.filter((name) => isMissing(variables, name));
+  // Every step asks, and usually none is missing.
+  const missing = Object.keys(variables.fingerprints).filter((name) => isMissing(variables, name));
+  return Object.keys(projectVariables(pick(variables.fingerprints, missing)));
 }
 
 /** The names that only one of the two has, or that have another value in each. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { refuse, toGrant } from '../../grants/check.ts';
-import type { Standing } from '../../grants/judge.ts';
+import { activeDenials, type Standing } from '../../grants/judge.ts';
 import { changedPin } from '../../grants/pins.ts';
 import { type Grant, type GrantDraft, grantState } from '../../model/grant.ts';
 import { LIMITS } from '../../model/limits.ts';
@@ -82,10 +82,8 @@ export class GrantBook {
 
   /** A fork or a successor is held to what its original was. */
   copyDenials(original: string, session: string): void {
-    const { clock, newId } = this.deps;
-    const denials = this.grants.filter(
-      (grant) => grant.deny && grant.session === original && grantState(grant, clock.now()) === 'active',
-    );
+    const { newId } = this.deps;
+    const denials = activeDenials(this.standing()).filter((grant) => grant.session === original);
     this.addAll(denials.map(({ goal, ...grant }) => ({ ...grant, id: newId(), session, file: null })));
   }
 
