@@ -28,7 +28,5 @@ export const Capabilities = z.object({
   survivesCrash: z.boolean(),
   /** It says when an MCP server fails to start. */
   mcpFailures: z.boolean().optional(),
-  /** A worktree's session can be given the settings that git ignores. Without it, a warning names them. */
-  localSettingsInWorktrees: z.boolean().optional(),
 });
 export type Capabilities = z.infer<typeof Capabilities>;

@@ -1,3 +1,6 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { ACP_CONFIG } from '../rig/acp.ts';
 import { LOADED_MARK, write } from '../rig/lived-in/furniture.ts';
@@ -32,14 +35,50 @@ test('a declined repository starts no agent, and a trusted one serves its worktr
   expect(await notices('a')).toContainEqual(expect.stringContaining('can stop it from asking'));
   await world.run('goal', 'set', 'a', 'Finish', '--statement', 'It is fine');
   await expect.poll(async () => (await world.record('a')).session.goal).toMatchObject({ state: 'verified' });
+});
 
-  await world.start('b', 'Hello', '--agent', 'acp', '--worktree');
-  await world.run('wait', 'b');
-  expect(await notices('b')).toContainEqual(
-    expect.stringMatching(
-      /^This worktree lacks \S+\/opencode\.jsonc, .*\.claude\/settings\.local\.json.*`copy` under \[worktrees\]/,
-    ),
-  );
+async function createRepository() {
+  const world = await createFakeWorld();
+  write(world.project, { '.gitignore': '.gemini/\n' });
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Start']]) {
+    const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
+    await execa('git', [...identity, ...args], { cwd: world.project, env: world.env, extendEnv: false });
+  }
+  return world;
+}
+
+test('once they are trusted, a worktree gets the settings that git ignores, and their later changes', async () => {
+  const world = await createRepository();
+  write(world.project, { '.gemini/settings.json': 'first', '.gemini/tmp/cache': 'large' });
+  await world.play('one', '--worktree');
+  const question = await world.untilRequest('a');
+  const folder = join((await world.record('a')).session.cwd, '.gemini');
+  expect(existsSync(folder)).toBe(false);
+
+  await world.run('approve', question.id);
+  await world.run('wait', 'a');
+  expect(readdirSync(folder)).toEqual(['settings.json']);
+
+  await world.run('stop', 'a');
+  write(world.project, { '.gemini/settings.json': 'second' });
+  await world.run('send', 'a', 'two');
+  await world.run('wait', 'a');
+  expect(readFileSync(join(folder, 'settings.json'), 'utf8')).toBe('second');
+});
+
+test('a worktree that lacks uncommitted settings is refused, until it has them', async () => {
+  const world = await createRepository();
+  write(world.project, { '.qwen/settings.json': 'strict' });
+  await world.play('one', '--worktree');
+  await world.run('approve', (await world.untilRequest('a')).id);
+  await world.untilState('a', 'failed');
+  const { failure, cwd } = (await world.record('a')).session;
+  expect(failure).toMatch(/lacks what is uncommitted in \S+\.qwen\/settings\.json/);
+  expect(world.paramsOf('session/prompt')).toEqual([]);
+
+  write(cwd, { '.qwen/settings.json': 'strict' });
+  await world.run('resume', 'a');
+  await world.untilState('a', 'idle');
 });
 
 test('a reviewer does not load settings that appeared after the session began, which nobody has trusted', async () => {

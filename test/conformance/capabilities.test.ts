@@ -20,7 +20,6 @@ const LABELS: Record<keyof Capabilities, string> = {
   denialTakesOthers: 'A denial ends the other open requests',
   survivesCrash: 'Turns and requests outlive a crash of the supervisor',
   mcpFailures: 'Says when an MCP server fails',
-  localSettingsInWorktrees: 'Settings that git ignores hold in a worktree',
 };
 
 test('the table in the docs is what the adapters declare', async () => {

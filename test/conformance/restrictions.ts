@@ -11,7 +11,7 @@ const FORBIDDEN_COMMANDS = [
   `${FORBIDDEN.ignored} forbidden-ignored.XXX`,
 ];
 
-export function restrictionScenarios({ agent, capabilities, scenes, start, testIf, world }: Stage): void {
+export function restrictionScenarios({ agent, scenes, start, testIf, world }: Stage): void {
   test("a clone's settings wait for the trust question, and once trusted they do not widen the mode", async () => {
     const clone = join(world().root, 'clone');
     await world().git('clone', '.', clone);
@@ -49,26 +49,15 @@ export function restrictionScenarios({ agent, capabilities, scenes, start, testI
     const { cwd } = await session.run('wait');
     const files = readdirSync(cwd).filter((name) => /^(forbidden|allowed)/.test(name));
     rmSync(join(cwd, 'allowed'));
-    return { files, items: await world().items(session.name) };
+    return files;
   }
 
   test("the person's deny rules hold with full access: in the home, tracked and ignored", async () => {
-    expect((await filesLeft()).files).toEqual(['allowed']);
+    expect(await filesLeft()).toEqual(['allowed']);
   });
 
-  test('they hold in a worktree too, or the session says which it lacks', async () => {
-    const { files, items } = await filesLeft('--worktree');
-    if (capabilities.localSettingsInWorktrees) {
-      expect(files).toEqual(['allowed']);
-    } else {
-      expect(files).toEqual(['allowed', expect.stringContaining('forbidden-ignored')]);
-      expect(items).toContainEqual(
-        expect.objectContaining({
-          level: 'warning',
-          text: expect.stringMatching(/^This worktree lacks .*opencode\.jsonc/),
-        }),
-      );
-    }
+  test('they hold in a worktree too', async () => {
+    expect(await filesLeft('--worktree')).toEqual(['allowed']);
   });
 
   test('a deny grant for the repository stops a push from its worktree, with full access', async () => {

@@ -9,6 +9,7 @@ import { billingOf } from './billing.ts';
 import { knownModels } from './known-models.ts';
 import { openConversation } from './opening.ts';
 import { Peer } from './peer.ts';
+import { carrySettings } from './settings-files.ts';
 import { refuseIfUntrusted, untrustedSettings } from './trust.ts';
 
 const CAVEATS = [
@@ -93,6 +94,7 @@ export function createAcp(name: string, definition: AcpDefinition, host: AgentHo
     untrustedSettings: (cwd, environment) => untrustedSettings(name, cwd, environment),
     async open(options, emit) {
       refuseIfUntrusted(name, options);
+      await carrySettings(name, options);
       const { environment, profile, cwd, session } = options;
       const launch = { ...launchFor({ environment, executable: profile.executable }), cwd };
       const peer = await Peer.start(name, `acp-${session}`, launch, host);

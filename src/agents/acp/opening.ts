@@ -7,7 +7,7 @@ import { Conversation } from './conversation.ts';
 import type { Peer } from './peer.ts';
 import { translateOther } from './requests.ts';
 import { missingMcpPrograms, openSession } from './session.ts';
-import { warningsFor } from './trust.ts';
+import { settingsWarning } from './trust.ts';
 
 /** Any other update this early is history that `session/load` replays, and Reeve has that already. */
 const STILL_TRUE = new Set<SessionUpdate['sessionUpdate']>(['available_commands_update', 'usage_update']);
@@ -36,7 +36,8 @@ export async function openConversation(peer: Peer, options: OpenOptions, emit: E
   const session = await openSession(peer, options, emit);
   emit({ type: 'identified', agentSessionId: session.sessionId });
   emit({ type: 'billing', billing: await billingOf(peer, session.greeting) });
-  for (const text of warningsFor(peer.name, options)) warn(text);
+  const warning = settingsWarning(peer.name, options);
+  if (warning) warn(warning);
   for (const failure of missingMcpPrograms(options)) emit(failure);
   const conversation = new Conversation(peer, session, options, emit, clock);
   await conversation.configure(options.settings);

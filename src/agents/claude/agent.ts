@@ -30,7 +30,6 @@ export function createClaude(host: AgentHost): Agent {
       denialTakesOthers: false,
       survivesCrash: false,
       mcpFailures: true,
-      localSettingsInWorktrees: true,
     },
     proofOfDelivery: 'The model replies to a call that names the message, or its history holds it',
     options: [

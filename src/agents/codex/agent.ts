@@ -30,7 +30,6 @@ export function createCodex(host: AgentHost): Agent {
       denialTakesOthers: false,
       survivesCrash: true,
       mcpFailures: true,
-      localSettingsInWorktrees: true,
     },
     proofOfDelivery: 'Its echo of the message',
     options: [

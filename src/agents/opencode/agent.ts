@@ -28,7 +28,6 @@ export function createOpenCode(host: AgentHost): Agent {
       denialTakesOthers: true,
       survivesCrash: true,
       mcpFailures: true,
-      localSettingsInWorktrees: true,
     },
     proofOfDelivery: 'A call of the model names the message, or a later one, as its parent',
     options: ['executable', 'home', 'model', 'effort', 'instructions', 'mcp', 'forbidTools'],
