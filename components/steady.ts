@@ -19,8 +19,8 @@ function differsOnlyByStream({ scene: before }: Props, { scene: after }: Props):
     before.source.overview === after.source.overview &&
     before.source.reach === after.source.reach &&
     isDeepStrictEqual(before.source.hosts, after.source.hosts) &&
-    before.source.transcript?.items[0] === after.source.transcript?.items[0] &&
-    before.source.transcript?.items.length === after.source.transcript?.items.length &&
+    before.source.transcripts[0]?.items[0] === after.source.transcripts[0]?.items[0] &&
+    before.source.transcripts[0]?.items.length === after.source.transcripts[0]?.items.length &&
     before.size.columns === after.size.columns &&
     before.size.rows === after.size.rows &&
     Math.floor(before.now / MINUTE) === Math.floor(after.now / MINUTE)

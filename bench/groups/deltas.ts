@@ -48,7 +48,7 @@ export const deltas: Group = async (stage, runs) => {
 async function measure(stage: Stage, others: string[]) {
   const { pty, session, close } = await openReeve(stage);
   const sessions = [...others, session];
-  stage.source.follow({ session, subagent: null });
+  stage.source.follow([{ session, subagent: null }]);
 
   await startFlow(stage, sessions, FLOW);
   const start = performance.now();
@@ -59,7 +59,7 @@ async function measure(stage: Stage, others: string[]) {
   const rate = (SESSIONS * FLOW.words * 1000) / (performance.now() - start);
   await pty.waitFor(`word${FLOW.words}`);
 
-  let wrong = countWrong(stage.source.state.transcript?.items ?? []);
+  let wrong = countWrong(stage.source.state.transcripts[0]?.items ?? []);
   for (const id of sessions)
     wrong += countWrong(await readTranscript(stage.source, { session: id, subagent: null }));
   await close();

@@ -2,12 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { LIMITS } from '../model/limits.ts';
 import { foldOverview, isWhole, type Overview } from '../model/overview.ts';
 import { describeError, Problem } from '../model/problem.ts';
-import { foldTranscript, sameTranscript, type TranscriptId } from '../model/transcript.ts';
+import { foldTranscript, sameTranscript, type Transcript, type TranscriptId } from '../model/transcript.ts';
 import { type Connection, CutOff } from './connection.ts';
 import type { ApiEvent } from './events.ts';
 import type { Method, Params, Result } from './methods.ts';
 import type { Route } from './route.ts';
-import type { Source, SourceState } from './source.ts';
+import { findTranscript, type Source, type SourceState } from './source.ts';
 
 const CALL_ATTEMPTS = 3;
 /** A connection that breaks sooner counts as one more failure. */
@@ -19,12 +19,13 @@ class Stopped extends Problem {}
 
 /** One supervisor. After a crash it starts a new one; after a stop it waits for one. */
 export class LiveSource implements Source {
-  state: SourceState = { reach: { status: 'connecting' }, overview: null, transcript: null };
+  state: SourceState = { reach: { status: 'connecting' }, overview: null, transcripts: [] };
   private readonly listeners = new Set<() => void>();
   private connection: Promise<Connection> | null = null;
   /** Settles when the current connection has listed all sessions. */
   private listing = Promise.resolve();
-  private followed: TranscriptId | null = null;
+  private followed: TranscriptId[] = [];
+  private lastSnapshot: TranscriptId | undefined;
   private isClosed = false;
   private failures = 0;
   private retry: NodeJS.Timeout | undefined;
@@ -72,34 +73,38 @@ export class LiveSource implements Source {
     }
   }
 
-  follow(transcript: TranscriptId | null): void {
-    this.followed = transcript;
-    this.set({ transcript: null });
+  follow(transcripts: TranscriptId[]): void {
+    const added = transcripts.filter((id) => !isAmong(this.followed, id));
+    const dropped = this.followed.filter((id) => !isAmong(transcripts, id));
+    this.followed = transcripts;
+    if (dropped.length > 0)
+      this.set({ transcripts: this.state.transcripts.filter((loaded) => isAmong(transcripts, loaded)) });
     // Without a connection, the next one subscribes.
     this.connection
-      ?.then((connection) => connection.call('transcript/subscribe', { transcript }))
+      ?.then((connection) =>
+        Promise.all([
+          ...dropped.map((transcript) => connection.call('transcript/unsubscribe', { transcript })),
+          ...added.map((transcript) => subscribeTo(connection, transcript)),
+        ]),
+      )
       .catch(() => {});
   }
 
-  async loadOlder(): Promise<void> {
-    const { transcript } = this.state;
+  async loadOlder(id: TranscriptId): Promise<void> {
+    const transcript = findTranscript(this.state, id);
     if (!transcript?.hasOlder) return;
     const { session, subagent } = transcript;
     const before = transcript.items[0]?.seq;
-    const page = await this.call('transcript/page', { session, subagent, before });
-    const current = this.state.transcript;
+    const older = await this.call('transcript/page', { session, subagent, before });
+    const current = findTranscript(this.state, id);
     if (!current || current.items[0]?.seq !== before) return;
-    this.set({
-      transcript: { ...current, items: [...page.items, ...current.items], hasOlder: page.hasOlder },
-    });
+    this.setTranscript({ ...current, items: [...older.items, ...current.items], hasOlder: older.hasOlder });
   }
 
-  forgetOlder(): void {
-    const { transcript } = this.state;
+  forgetOlder(id: TranscriptId): void {
+    const transcript = findTranscript(this.state, id);
     if (!transcript || transcript.items.length <= 2 * LIMITS.pageItems) return;
-    this.set({
-      transcript: { ...transcript, items: transcript.items.slice(-LIMITS.pageItems), hasOlder: true },
-    });
+    this.setTranscript({ ...transcript, items: transcript.items.slice(-LIMITS.pageItems), hasOlder: true });
   }
 
   close(): void {
@@ -132,7 +137,7 @@ export class LiveSource implements Source {
     const limit = isWhole(this.state.overview) ? undefined : SESSION_PAGES.first;
     await Promise.all([
       connection.call('overview/subscribe', { limit }),
-      connection.call('transcript/subscribe', { transcript: this.followed }),
+      ...this.followed.map((transcript) => subscribeTo(connection, transcript)),
     ]).catch((error) => {
       connection.close();
       throw error;
@@ -173,7 +178,7 @@ export class LiveSource implements Source {
   }
 
   private receive(event: ApiEvent): void {
-    const { overview, transcript } = this.state;
+    const { overview } = this.state;
     switch (event.type) {
       case 'overview':
         this.set({ overview: event.overview });
@@ -181,19 +186,34 @@ export class LiveSource implements Source {
       case 'overview-changed':
         if (overview) this.set({ overview: event.changes.reduce(foldOverview, overview) });
         break;
-      case 'transcript': {
-        const isFollowed = this.followed && sameTranscript(this.followed, event.transcript);
-        this.set({ transcript: isFollowed ? event.transcript : null });
+      case 'transcript':
+        this.lastSnapshot = event.transcript;
+        if (isAmong(this.followed, event.transcript)) this.setTranscript(event.transcript);
+        break;
+      case 'transcript-changed': {
+        const id = event.transcript ?? this.lastSnapshot;
+        const transcript = id && findTranscript(this.state, id);
+        if (transcript) this.setTranscript(event.changes.reduce(foldTranscript, transcript));
         break;
       }
-      case 'transcript-changed':
-        if (transcript) this.set({ transcript: event.changes.reduce(foldTranscript, transcript) });
-        break;
     }
+  }
+
+  private setTranscript(transcript: Transcript): void {
+    const others = this.state.transcripts.filter((other) => !sameTranscript(other, transcript));
+    this.set({ transcripts: [...others, transcript] });
   }
 
   private set(fields: Partial<SourceState>): void {
     this.state = { ...this.state, ...fields };
     for (const listener of this.listeners) listener();
   }
+}
+
+function subscribeTo(connection: Connection, transcript: TranscriptId): Promise<unknown> {
+  return connection.call('transcript/subscribe', { transcript, keepOthers: true });
+}
+
+function isAmong(ids: TranscriptId[], id: TranscriptId): boolean {
+  return ids.some((each) => sameTranscript(each, id));
 }

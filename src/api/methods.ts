@@ -60,8 +60,12 @@ const table = {
   'overview/subscribe': reads(z.object({ limit: z.int().positive().optional() }), Nothing),
   /** Sends the next sessions that the snapshot left out, as a change. */
   'overview/more': reads(z.object({ limit: z.int().positive() }), Nothing),
-  /** Sends the newest page, then every change. A connection follows one transcript at a time, or none. */
-  'transcript/subscribe': reads(z.object({ transcript: TranscriptId.nullable() }), Nothing),
+  /** Sends the newest page, then every change. Without `keepOthers`, it ends those of all other transcripts. */
+  'transcript/subscribe': reads(
+    z.object({ transcript: TranscriptId.nullable(), keepOthers: z.boolean().optional() }),
+    Nothing,
+  ),
+  'transcript/unsubscribe': reads(z.object({ transcript: TranscriptId }), Nothing),
   'transcript/page': reads(TranscriptId.extend({ before: z.number().optional() }), Page),
   /** One item, not cut to the preview length. */
   'item/read': reads(OfSession.extend({ seq: z.number() }), Item),

@@ -33,7 +33,7 @@ type AllHandlers = { [M in Method]: (params: Params<M>, caller: Caller) => Resul
 /** The methods that concern the connection itself are answered here. */
 export type Handlers = Omit<
   AllHandlers,
-  'hello' | 'overview/subscribe' | 'overview/more' | 'transcript/subscribe'
+  'hello' | 'overview/subscribe' | 'overview/more' | 'transcript/subscribe' | 'transcript/unsubscribe'
 > & {
   receiveHook: ReceiveHook;
 };
@@ -94,8 +94,13 @@ function attend(socket: WebSocket, options: ServerOptions, underWay: UnderWay): 
       subscription.listMore(limit);
       return {};
     },
-    'transcript/subscribe': ({ transcript }) => {
-      subscription.followTranscript(transcript);
+    'transcript/subscribe': ({ transcript, keepOthers }) => {
+      if (!keepOthers) subscription.unfollowTranscripts();
+      if (transcript) subscription.followTranscript(transcript);
+      return {};
+    },
+    'transcript/unsubscribe': ({ transcript }) => {
+      subscription.unfollowTranscript(transcript);
       return {};
     },
   };

@@ -1,5 +1,5 @@
 import type { Overview } from '../model/overview.ts';
-import type { Transcript, TranscriptId } from '../model/transcript.ts';
+import { sameTranscript, type Transcript, type TranscriptId } from '../model/transcript.ts';
 import type { Method, Params, Result } from './methods.ts';
 
 export type Reach =
@@ -32,8 +32,13 @@ export interface SourceState {
   here?: Pick<HostState, 'isHeard' | 'paused'>;
   /** Null until the first snapshot, which may not be whole. It stays, stale, while the supervisor is away. */
   overview: Overview | null;
-  /** The transcript being followed; null while it loads. */
-  transcript: Transcript | null;
+  /** Those being followed, in no order. One that still loads is missing. */
+  transcripts: Transcript[];
+}
+
+/** Undefined while it loads, or if it is not followed. */
+export function findTranscript({ transcripts }: SourceState, id: TranscriptId): Transcript | undefined {
+  return transcripts.find((transcript) => sameTranscript(transcript, id));
 }
 
 /** A supervisor as a long-lived client sees it: state that keeps itself current, and calls. */
@@ -47,10 +52,11 @@ export interface Source {
    * to the machine of the ids in it, else to `host` (null is this one), else to all that it concerns.
    */
   call<M extends Method>(method: M, params: Params<M>, host?: string | null): Promise<Result<M>>;
-  follow(transcript: TranscriptId | null): void;
+  /** Follows just these from now on. One that was followed already keeps what it has loaded. */
+  follow(transcripts: TranscriptId[]): void;
   /** Puts the page before the oldest loaded item in front of the transcript. */
-  loadOlder(): Promise<void>;
+  loadOlder(transcript: TranscriptId): Promise<void>;
   /** Lets go of all but the newest items, for a client that shows only the end. */
-  forgetOlder(): void;
+  forgetOlder(transcript: TranscriptId): void;
   close(): void;
 }

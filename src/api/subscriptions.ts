@@ -25,7 +25,8 @@ export class Subscription {
   private followsOverview = false;
   /** The sessions that the client has yet to be told of. It passes over changes to them. */
   private unlisted: string[] = [];
-  private transcript: TranscriptId | null = null;
+  /** One that `hasGap` has missed a change, and gets no more until its next snapshot. */
+  private transcripts: { id: TranscriptId; hasGap: boolean }[] = [];
   private isBehind = false;
   private unwritten = 0;
 
@@ -57,25 +58,36 @@ export class Subscription {
     if (this.followsOverview) this.send({ type: 'overview-changed', changes: [change] });
   }
 
-  followTranscript(id: TranscriptId | null): void {
+  followTranscript(id: TranscriptId): void {
     // Taking the snapshot publishes pending deltas, which the snapshot holds already.
-    this.transcript = null;
-    if (id) this.send({ type: 'transcript', transcript: this.snapshots.transcript(id) });
-    this.transcript = id;
+    this.unfollowTranscript(id);
+    this.send({ type: 'transcript', transcript: this.snapshots.transcript(id) });
+    this.transcripts.push({ id, hasGap: false });
+  }
+
+  unfollowTranscript(id: TranscriptId): void {
+    this.transcripts = this.transcripts.filter((followed) => !sameTranscript(followed.id, id));
+  }
+
+  unfollowTranscripts(): void {
+    this.transcripts = [];
   }
 
   overviewChanged(changes: OverviewChange[]): void {
-    if (this.followsOverview) this.sendChange({ type: 'overview-changed', changes });
+    if (this.followsOverview && this.keepsUp()) this.send({ type: 'overview-changed', changes });
   }
 
   transcriptChanged(id: TranscriptId, change: TranscriptChange): void {
-    if (!this.transcript || !sameTranscript(this.transcript, id)) return;
-    this.sendChange({ type: 'transcript-changed', changes: [change] });
+    const followed = this.transcripts.find((each) => sameTranscript(each.id, id));
+    if (!followed) return;
+    followed.hasGap ||= !this.keepsUp();
+    if (!followed.hasGap)
+      this.send({ type: 'transcript-changed', transcript: followed.id, changes: [change] });
   }
 
-  private sendChange(event: ApiEvent): void {
+  private keepsUp(): boolean {
     this.isBehind ||= this.unwritten > 0 && this.socket.bufferedAmount > LIMITS.clientBacklogBytes;
-    if (!this.isBehind) this.send(event);
+    return !this.isBehind;
   }
 
   private send(event: ApiEvent): void {
@@ -90,7 +102,7 @@ export class Subscription {
   private catchUp(): void {
     this.isBehind = false;
     if (this.followsOverview) this.followOverview();
-    this.followTranscript(this.transcript);
+    for (const { id, hasGap } of [...this.transcripts]) if (hasGap) this.followTranscript(id);
   }
 }
 

@@ -31,9 +31,9 @@ export function watchedSource(source: Source, session: string | null): Source {
         ? Promise.reject(new Problem('usage', 'This pane only watches. Use `reeve` for that.'))
         : source.call(method, params, host),
     subscribe: (listener) => source.subscribe(listener),
-    follow: (transcript) => source.follow(transcript),
-    loadOlder: () => source.loadOlder(),
-    forgetOlder: () => source.forgetOlder(),
+    follow: (transcripts) => source.follow(transcripts),
+    loadOlder: (transcript) => source.loadOlder(transcript),
+    forgetOlder: (transcript) => source.forgetOlder(transcript),
     close: () => source.close(),
   };
 }

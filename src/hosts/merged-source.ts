@@ -23,8 +23,7 @@ export class MergedSource implements Source {
   private readonly gatherers: Gatherers = createGatherers((method, paramsFor) =>
     this.askAll(method, paramsFor),
   );
-  private followed: Source;
-  private transcript: TranscriptId | null = null;
+  private followed: TranscriptId[] = [];
   private mergedFrom: (Overview | null)[] = [];
 
   constructor(
@@ -32,7 +31,6 @@ export class MergedSource implements Source {
     private readonly environment: Environment,
   ) {
     this.state = local.state;
-    this.followed = local;
     local.subscribe(() => this.merge());
   }
 
@@ -48,7 +46,7 @@ export class MergedSource implements Source {
       this.remotes.set(host.name, remote);
       remote.subscribe(() => this.merge());
     }
-    if (this.ownerOf(this.transcript) !== this.followed) this.follow(this.transcript);
+    this.follow(this.followed);
     this.merge();
   }
 
@@ -64,28 +62,29 @@ export class MergedSource implements Source {
     return gather ? gather(params) : this.sourceOf(addressed ?? null).call(method, params);
   }
 
-  follow(transcript: TranscriptId | null): void {
-    const [before, next] = [this.followed, this.ownerOf(transcript)];
-    this.transcript = transcript;
-    this.followed = next;
-    if (before !== next) before.follow(null);
-    next.follow(transcript);
+  follow(transcripts: TranscriptId[]): void {
+    this.followed = transcripts;
+    for (const source of this.sources) source.follow(transcripts.filter((id) => this.ownerOf(id) === source));
   }
 
-  loadOlder(): Promise<void> {
-    return this.followed.loadOlder();
+  loadOlder(transcript: TranscriptId): Promise<void> {
+    return this.ownerOf(transcript).loadOlder(transcript);
   }
 
-  forgetOlder(): void {
-    this.followed.forgetOlder();
+  forgetOlder(transcript: TranscriptId): void {
+    this.ownerOf(transcript).forgetOlder(transcript);
   }
 
   close(): void {
-    for (const source of [this.local, ...this.remotes.values()]) source.close();
+    for (const source of this.sources) source.close();
   }
 
-  private ownerOf(transcript: TranscriptId | null): Source {
-    const host = transcript && hostOf(transcript.session);
+  private get sources(): Source[] {
+    return [this.local, ...this.remotes.values()];
+  }
+
+  private ownerOf({ session }: TranscriptId): Source {
+    const host = hostOf(session);
     return (host && this.remotes.get(host)) || this.local;
   }
 
@@ -124,22 +123,26 @@ export class MergedSource implements Source {
       }),
     );
     const isSame = isDeepStrictEqual(hosts, this.state.hosts);
-    const overviews = [this.local, ...this.remotes.values()].map(({ state }) => state.overview);
+    const overviews = this.sources.map(({ state }) => state.overview);
     const { reach } = this.local.state;
-    const isCurrent =
-      isSame &&
-      reach === this.state.reach &&
-      overviews.every((overview, index) => overview === this.mergedFrom[index]);
+    const isCurrent = isSame && reach === this.state.reach && haveSameMembers(overviews, this.mergedFrom);
     this.mergedFrom = overviews;
+    const transcripts = this.sources.flatMap(({ state }) => state.transcripts);
     this.state = {
       reach,
       here: standingOf(this.local.state),
       hosts: isSame ? this.state.hosts : hosts,
       overview: isCurrent ? this.state.overview : mergeOverviews(overviews, reach, hosts),
-      transcript: this.followed.state.transcript,
+      transcripts: haveSameMembers(transcripts, this.state.transcripts)
+        ? this.state.transcripts
+        : transcripts,
     };
     for (const listener of this.listeners) listener();
   }
+}
+
+function haveSameMembers<T>(a: T[], b: T[]): boolean {
+  return a.length === b.length && a.every((member, index) => member === b[index]);
 }
 
 function standingOf({ overview }: SourceState): Pick<HostState, 'isHeard' | 'paused'> {

@@ -169,7 +169,7 @@ describe('a host that is away', () => {
   test('keeps its rows, marked and counted apart, and says why', async () => {
     const { press, screen, source, wait } = await open([remote(WORKING), record('near', WORKING)], AWAY);
     source.host('other', CONNECTING);
-    source.follow(null);
+    source.follow([]);
     await wait();
     expect(screen()).toContain('box away · other connecting · 1 working · 1 stale');
     expect(screen()).toContain(`${REASON} U tries now.`);

@@ -35,11 +35,11 @@ test('a scrolled transcript stays put while text arrives, and says that there is
 test('older pages load on demand, and are let go at the end', async () => {
   const { source, press, screen } = await read(paragraphs(900));
   await press('enter');
-  expect(source.state.transcript?.items).toHaveLength(200);
+  expect(source.state.transcripts[0]?.items).toHaveLength(200);
   await press('g');
   expect(screen()).toContain('para 1.');
   await press('G');
-  expect(source.state.transcript?.items).toHaveLength(200);
+  expect(source.state.transcripts[0]?.items).toHaveLength(200);
   expect(screen()).toContain('para 900.');
 });
 

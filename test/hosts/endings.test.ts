@@ -45,10 +45,10 @@ testWithSshd('those who follow a host see its new command and its absence', asyn
   const { box } = hosts;
   await box.start('s', 'Hello', '--agent', 'codex');
   const { source, record } = await attach();
-  source.follow({ session: record('box:s').session.id, subagent: null });
+  source.follow([{ session: record('box:s').session.id, subagent: null }]);
   source.setHosts([{ name: 'box', target: 'box', command: `exec ${commandFor(box.env)}` }]);
   await box.run('send', 's', 'Again');
-  await expect.poll(() => JSON.stringify(source.state.transcript)).toContain('Again');
+  await expect.poll(() => JSON.stringify(source.state.transcripts)).toContain('Again');
 
   await box.run('wait', 's');
   await box.run('rm', 's');

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { findTranscript } from '../../src/api/source.ts';
 import { createFleet, testWithSshd } from './rig.ts';
 
 const APPROVE = { type: 'approve' };
@@ -96,4 +97,29 @@ testWithSshd('a message that is sent again after a broken link arrives once', as
 
   await box.run('daemon', 'stop');
   await expect.poll(() => reach('box').reason).toContain('was stopped');
+});
+
+testWithSshd('transcripts here and on a host are followed at once, also after the link was cut', async () => {
+  const { laptop, hosts, attach } = await createFleet(['box']);
+  const places = [
+    [laptop, 'near'],
+    [hosts.box, 'one'],
+    [hosts.box, 'two'],
+  ];
+  for (const [world, name] of places) await world.start(name, `Hello ${name}`, '--agent', 'codex');
+  const { source, record } = await attach();
+  const ids = ['near', 'box:one', 'box:two'].map((name) => ({
+    session: record(name).session.id,
+    subagent: null,
+  }));
+  const said = () =>
+    ids.map((id) => findTranscript(source.state, id)?.items.findLast(({ kind }) => kind === 'message')?.text);
+  source.follow(ids);
+  await expect.poll(said).toEqual(['Hello near', 'Hello one', 'Hello two']);
+  for (const [world, name] of places) await world.run('send', name, `Again ${name}`);
+  await expect.poll(said).toEqual(['Again near', 'Again one', 'Again two']);
+  hosts.box.wire.cut();
+  await hosts.box.run('send', 'one', 'Meanwhile');
+  hosts.box.wire.mend();
+  await expect.poll(said).toEqual(['Again near', 'Meanwhile', 'Again two']);
 });

@@ -66,15 +66,15 @@ test('a long transcript is paged, and deltas go only to a client that follows it
   bystander.onEvent = ({ type }) => seen.add(type);
   await bystander.call('overview/subscribe', {});
 
-  source.follow({ session, subagent: null });
-  await expect.poll(() => source.state.transcript?.items).toHaveLength(200);
+  source.follow([{ session, subagent: null }]);
+  await expect.poll(() => source.state.transcripts[0]?.items).toHaveLength(200);
   await world.run('send', 'a', 'more');
-  await source.loadOlder();
+  await source.loadOlder({ session, subagent: null });
   await world.run('wait', 'a');
   await expect
-    .poll(() => source.state.transcript.items.map(({ text }) => text))
+    .poll(() => source.state.transcripts[0].items.map(({ text }) => text))
     .toEqual(['work', ...many.map(({ say }) => say), 'more', 'one two three']);
-  expect(source.state.transcript.hasOlder).toBe(false);
+  expect(source.state.transcripts[0].hasOlder).toBe(false);
   expect(seen).toEqual(new Set(['overview', 'overview-changed']));
 });
 

@@ -57,8 +57,8 @@ async function showSetUp(source: Source, id: string): Promise<void> {
     shown = text;
   }
   const transcript = { session: id, subagent: null };
-  const unsubscribe = source.subscribe(() => show(source.state.transcript?.items ?? []));
-  source.follow(transcript);
+  const unsubscribe = source.subscribe(() => show(source.state.transcripts[0]?.items ?? []));
+  source.follow([transcript]);
   await until(source, id, ({ session }) => !isSettingUp(session)).finally(unsubscribe);
   // A quick one is over before its transcript arrives.
   show((await source.call('transcript/page', transcript)).items);

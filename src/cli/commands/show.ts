@@ -81,8 +81,8 @@ async function followTranscript(
     }
   }
   printFinished(history);
-  source.subscribe(() => printFinished(source.state.transcript?.items ?? []));
-  source.follow(transcript);
+  source.subscribe(() => printFinished(source.state.transcripts[0]?.items ?? []));
+  source.follow([transcript]);
   await until(source, transcript.session, () => false);
 }
 

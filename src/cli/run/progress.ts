@@ -34,8 +34,8 @@ export function showProgress(source: Source, session: string, { since, stream, w
   const shown = new Set<number | string>();
   const isNew = (key: number | string) => !shown.has(key) && shown.add(key);
   source.subscribe(() => {
-    const { transcript, overview } = source.state;
-    for (const item of transcript?.items ?? []) {
+    const { transcripts, overview } = source.state;
+    for (const item of transcripts[0]?.items ?? []) {
       if (item.status === 'running' || item.at < since || !isNew(item.seq)) continue;
       if (stream) printJson({ type: 'item', item: itemJson(item) });
       else tellItem(item);
@@ -49,7 +49,7 @@ export function showProgress(source: Source, session: string, { since, stream, w
       else tell(requestText(request, record.session.name));
     }
   });
-  source.follow({ session, subagent: null });
+  source.follow([{ session, subagent: null }]);
 }
 
 function tellItem({ kind, text, status }: Item): void {

@@ -19,7 +19,7 @@ export const READING: Errands = {
     const wanted = wantedTranscript(scene);
     return soon(
       JSON.stringify(wanted),
-      perform(({ source }) => source.follow(wanted)),
+      perform(({ source }) => source.follow(wanted ? [wanted] : [])),
     );
   },
 
@@ -31,17 +31,18 @@ export const READING: Errands = {
     if (!isSeeking && transcriptWindow(scene).top.index >= ITEMS_AHEAD) return null;
     return soon(
       `${transcript.session} ${transcript.items[0]?.seq}`,
-      perform(({ source }) => source.loadOlder()),
+      perform(({ source }) => source.loadOlder(transcript)),
     );
   },
 
   forgetOlder(scene) {
     const { anchor, subagent, sought } = scene.view.reading;
-    if (anchor || sought !== null || (transcriptOf(scene)?.items.length ?? 0) <= 3 * LIMITS.pageItems)
+    const transcript = transcriptOf(scene);
+    if (anchor || sought !== null || !transcript || transcript.items.length <= 3 * LIMITS.pageItems)
       return null;
     return soon(
       subagent,
-      perform(({ source }) => source.forgetOlder()),
+      perform(({ source }) => source.forgetOlder(transcript)),
     );
   },
 

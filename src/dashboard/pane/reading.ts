@@ -22,7 +22,7 @@ export function wantedTranscript(scene: Scene): TranscriptId | null {
 
 /** Null while it loads. The source may still hold the one before. */
 export function transcriptOf(scene: Scene): Transcript | null {
-  const { transcript } = scene.source;
+  const [transcript] = scene.source.transcripts;
   const wanted = wantedTranscript(scene);
   return transcript && wanted && sameTranscript(transcript, wanted) ? transcript : null;
 }

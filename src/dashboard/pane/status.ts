@@ -58,7 +58,8 @@ function whatWaits(session: Session): string[] {
 }
 
 /** The reason then stands right above the status. */
-function endsWithFailure({ source: { transcript }, view }: Scene, { id, failure }: Session): boolean {
+function endsWithFailure({ source, view }: Scene, { id, failure }: Session): boolean {
+  const [transcript] = source.transcripts;
   return (
     transcript?.session === id && view.reading.anchor === null && transcript.items.at(-1)?.text === failure
   );

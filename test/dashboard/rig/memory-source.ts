@@ -1,5 +1,11 @@
 import { METHODS, type Method, type Params, type Result } from '../../../src/api/methods.ts';
-import type { HostState, Reach, Source, SourceState } from '../../../src/api/source.ts';
+import {
+  findTranscript,
+  type HostState,
+  type Reach,
+  type Source,
+  type SourceState,
+} from '../../../src/api/source.ts';
 import type { Item } from '../../../src/model/item.ts';
 import { LIMITS } from '../../../src/model/limits.ts';
 import {
@@ -13,6 +19,7 @@ import { excerptFor, searchTerms } from '../../../src/model/search.ts';
 import {
   foldTranscript,
   sameTranscript,
+  type Transcript,
   type TranscriptChange,
   type TranscriptId,
 } from '../../../src/model/transcript.ts';
@@ -76,7 +83,7 @@ export class MemorySource implements Source {
     records: SessionRecord[],
     private readonly items: Item[],
   ) {
-    this.state = { reach: { status: 'connected' }, overview: { records, rateLimits: [] }, transcript: null };
+    this.state = { reach: { status: 'connected' }, overview: { records, rateLimits: [] }, transcripts: [] };
   }
 
   paramsOf(method: Method): unknown[] {
@@ -99,8 +106,8 @@ export class MemorySource implements Source {
     this.set({ overview: this.state.overview && foldOverview(this.state.overview, change) });
   }
 
-  stream(change: TranscriptChange): void {
-    this.set({ transcript: this.state.transcript && foldTranscript(this.state.transcript, change) });
+  stream(change: TranscriptChange, id: TranscriptId | undefined = this.state.transcripts[0]): void {
+    if (id) this.update(id, (transcript) => foldTranscript(transcript, change));
   }
 
   reach(reach: Reach): void {
@@ -136,29 +143,35 @@ export class MemorySource implements Source {
     return result === undefined ? ({} as Result<M>) : result;
   }
 
-  follow(transcript: TranscriptId | null): void {
-    this.set({
-      transcript: transcript && { ...transcript, ...this.page(transcript, Number.POSITIVE_INFINITY) },
+  follow(ids: TranscriptId[]): void {
+    const load = (id: TranscriptId) => ({ ...id, ...this.page(id, Number.POSITIVE_INFINITY) });
+    this.set({ transcripts: ids.map((id) => findTranscript(this.state, id) ?? load(id)) });
+  }
+
+  async loadOlder(id: TranscriptId): Promise<void> {
+    this.update(id, (transcript) => {
+      const { items, hasOlder } = this.page(transcript, transcript.items[0]?.seq ?? 0);
+      return { ...transcript, items: [...items, ...transcript.items], hasOlder };
     });
   }
 
-  async loadOlder(): Promise<void> {
-    const { transcript } = this.state;
-    if (!transcript) return;
-    const { items, hasOlder } = this.page(transcript, transcript.items[0]?.seq ?? 0);
-    this.set({ transcript: { ...transcript, items: [...items, ...transcript.items], hasOlder } });
-  }
-
-  forgetOlder(): void {
-    const { transcript } = this.state;
-    if (!transcript) return;
-    this.set({
-      transcript: { ...transcript, items: transcript.items.slice(-LIMITS.pageItems), hasOlder: true },
-    });
+  forgetOlder(id: TranscriptId): void {
+    this.update(id, (transcript) => ({
+      ...transcript,
+      items: transcript.items.slice(-LIMITS.pageItems),
+      hasOlder: true,
+    }));
   }
 
   close(): void {
     this.listeners.clear();
+  }
+
+  private update(id: TranscriptId, change: (transcript: Transcript) => Transcript): void {
+    const transcripts = this.state.transcripts.map((each) =>
+      sameTranscript(each, id) ? change(each) : each,
+    );
+    this.set({ transcripts });
   }
 
   private page({ session, subagent }: TranscriptId, before: number) {

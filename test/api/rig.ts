@@ -1,0 +1,65 @@
+/** The real server and client on a socket, with transcripts that a test writes by hand and no supervisor. */
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { openLocalChannel } from '../../src/api/channel.ts';
+import { Connection } from '../../src/api/connection.ts';
+import { LiveSource } from '../../src/api/live-source.ts';
+import { localRoute } from '../../src/api/route.ts';
+import { serve } from '../../src/api/server.ts';
+import { Subscriptions } from '../../src/api/subscriptions.ts';
+import { said } from '../dashboard/rig/samples.ts';
+import { temporaryDirectory } from '../rig/world.ts';
+
+export async function startServer(handlers = {}) {
+  const socket = join(temporaryDirectory(), 'socket');
+  const subscriptions = new Subscriptions();
+  const texts = new Map<string, string>();
+  const snapshots = {
+    overview: () => ({ records: [], rateLimits: [] }),
+    idsByUrgency: () => [],
+    transcript: (id) => ({
+      ...id,
+      items: [said(id.session, 1, texts.get(id.session) ?? '')],
+      hasOlder: false,
+    }),
+  };
+  const server = await serve({
+    socket,
+    handlers,
+    subscriptions,
+    snapshots,
+    earlierResult() {},
+    onClient() {},
+    log() {},
+  });
+  onTestFinished(() => server.close());
+  const channels = [];
+
+  async function connect() {
+    const channel = await openLocalChannel(socket);
+    channels.push(channel);
+    const connection = new Connection(channel, {});
+    await connection.call('hello', { version: '0' });
+    return connection;
+  }
+
+  return {
+    socket,
+    channels,
+    connect,
+    /** Replaces the one item of a session's transcript. */
+    write(session: string, text: string) {
+      texts.set(session, text);
+      subscriptions.transcriptChanged(
+        { session, subagent: null },
+        { type: 'item', item: said(session, 1, text) },
+      );
+    },
+    async attach(dial = connect) {
+      const source = new LiveSource({ ...localRoute({}), dial });
+      onTestFinished(() => source.close());
+      await source.ready();
+      return source;
+    },
+  };
+}
