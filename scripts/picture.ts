@@ -2,7 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { toSvg } from '../test/rig/picture.ts';
-import { PATH_WITH_AGENTS, REEVE, ROOT } from '../test/rig/places.ts';
+import { PATH_WITH_AGENTS } from '../test/rig/pinned-agents.ts';
+import { REEVE, ROOT } from '../test/rig/places.ts';
 import { openPty } from '../test/rig/pty.ts';
 
 const demo = openPty(process.execPath, [REEVE, 'demo'], {

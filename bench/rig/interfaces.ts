@@ -4,7 +4,8 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } 
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { PINNED_AGENTS, REEVE } from '../../test/rig/places.ts';
+import { PINNED_AGENTS } from '../../test/rig/pinned-agents.ts';
+import { REEVE } from '../../test/rig/places.ts';
 import type { Pty } from '../../test/rig/pty.ts';
 import type { Stage } from './stage.ts';
 

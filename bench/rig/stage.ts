@@ -11,7 +11,8 @@ import { createOfflineHome } from '../../src/demo/offline-home.ts';
 import type { SessionRecord } from '../../src/model/overview.ts';
 import type { Settings } from '../../src/model/session.ts';
 import { stopSupervisor } from '../../src/supervisor/stop.ts';
-import { PATH_WITH_AGENTS, REEVE } from '../../test/rig/places.ts';
+import { PATH_WITH_AGENTS } from '../../test/rig/pinned-agents.ts';
+import { REEVE } from '../../test/rig/places.ts';
 import { openPty, type Pty } from '../../test/rig/pty.ts';
 
 export type Stage = Awaited<ReturnType<typeof openStage>>;

@@ -8,7 +8,7 @@ import { localRoute } from '../../src/api/route.ts';
 import { serve } from '../../src/api/server.ts';
 import { Subscriptions } from '../../src/api/subscriptions.ts';
 import { said } from '../dashboard/rig/samples.ts';
-import { temporaryDirectory } from '../rig/world.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 
 export async function startServer(handlers = {}) {
   const socket = join(temporaryDirectory(), 'socket');

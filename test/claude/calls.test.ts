@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { isExpected } from '../../src/agents/claude/expected-calls.ts';
 import { translateToolRequest } from '../../src/agents/claude/requests.ts';
 import { mayMatch } from '../../src/agents/claude/rules.ts';
-import { temporaryDirectory } from '../rig/world.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 
 test("only plain reads in the directory, and what the person's rules cover, are left to a repository's settings", () => {
   const cwd = temporaryDirectory();

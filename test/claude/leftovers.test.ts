@@ -7,5 +7,6 @@ test("a process of Reeve's own is known by its variable in a home with accents",
   const files = '/home/josé/reeve';
   const child = execa('sleep', ['60'], { env: { [STARTED_BY]: files }, reject: false });
   onTestFinished(() => void child.kill());
-  expect(hasVariable(child.pid, `${STARTED_BY}=${files}`)).toBe(true);
+  // Linux shows a process's variables a moment after its start has been reported.
+  await expect.poll(() => hasVariable(child.pid, `${STARTED_BY}=${files}`)).toBe(true);
 });

@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { PATH_WITH_AGENTS } from '../rig/places.ts';
+import { PATH_WITH_AGENTS } from '../rig/pinned-agents.ts';
 import { type ClaudeWorld, createClaudeWorld, hook, read, runs, testWithSandbox } from './claude-world.ts';
 
 const SECRETS = ['by-user', 'by-path', 'by-project', 'by-local', 'deep/by-name', 'by-hook'];

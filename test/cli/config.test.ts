@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/config.ts';
 import { resolvePaths } from '../../src/config/paths.ts';
-import { temporaryDirectory } from '../rig/world.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 
 function load(content?: string | Buffer) {
   const paths = resolvePaths({ REEVE_HOME: temporaryDirectory() });

@@ -6,9 +6,9 @@ import { stringify } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
 import { resolvePaths } from '../../src/config/paths.ts';
 import { checkGit } from '../../src/git/version.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { LOADED_MARK } from '../rig/lived-in/furniture.ts';
 import { createLivedInWorld } from '../rig/lived-in/lived-in.ts';
-import { temporaryDirectory } from '../rig/world.ts';
 
 test('doctor says who is billed, and tries each MCP server of the agents and profiles', async () => {
   const server = createServer(({ headers }, response) =>

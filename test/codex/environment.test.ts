@@ -4,9 +4,10 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { loginIdentity } from '../../src/agents/codex/config/home.ts';
 import { sessionVariables } from '../../src/agents/codex/config/variables.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { write } from '../rig/lived-in/furniture.ts';
 import { outside } from '../rig/outside.ts';
-import { FOREVER, gate, temporaryDirectory } from '../rig/world.ts';
+import { FOREVER, gate } from '../rig/world.ts';
 import { addConfig, createCodexWorld, serve } from './rig.ts';
 
 const USES_LOGIN = {

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { replaceCodex } from '../rig/fake-agent.ts';
 import { MCP_SERVERS, write } from '../rig/lived-in/furniture.ts';
 import { outside } from '../rig/outside.ts';
-import { PINNED_AGENTS } from '../rig/places.ts';
+import { PINNED_AGENTS } from '../rig/pinned-agents.ts';
 import { addConfig, createCodexWorld, outsideTheSandbox, rule } from './rig.ts';
 
 const DENIED = expect.stringContaining('private.txt: Permission denied');

@@ -7,8 +7,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { createDirectories, resolvePaths } from '../../src/config/paths.ts';
 import { MIGRATIONS } from '../../src/store/migrations.ts';
 import { openStore } from '../../src/store/store.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { recordsIn } from '../rig/stored.ts';
-import { createWorld, temporaryDirectory } from '../rig/world.ts';
+import { createWorld } from '../rig/world.ts';
 import { writeStore } from './store-story.ts';
 
 const STORES = join(import.meta.dirname, 'stores');

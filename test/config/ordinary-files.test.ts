@@ -10,7 +10,7 @@ import { resolvePaths } from '../../src/config/paths.ts';
 import { parseSchemaFile, readTaskFile } from '../../src/config/task-file.ts';
 import { readUserFile } from '../../src/config/user-file.ts';
 import { answerReader } from '../../src/runs/answer.ts';
-import { temporaryDirectory } from '../rig/world.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 
 const SAMPLES = {
   'config.toml': '[profiles.work]\nagent = "codex"\nhome = "~/mes comptes/é"\n[store]\nkeep = "90d"\n',

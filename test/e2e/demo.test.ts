@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { KEYS, openReeve } from '../rig/dashboard.ts';
-import { PATH_WITH_AGENTS, SYSTEM_PATH } from '../rig/places.ts';
-import { processesWith, temporaryDirectory } from '../rig/world.ts';
+import { PATH_WITH_AGENTS } from '../rig/pinned-agents.ts';
+import { SYSTEM_PATH } from '../rig/places.ts';
+import { processesWith } from '../rig/world.ts';
 
 /** Home and temporary folder are one, so that anything the demo leaves shows there. */
 function openDemo(PATH = PATH_WITH_AGENTS) {

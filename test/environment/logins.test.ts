@@ -5,9 +5,9 @@ import { fingerprintWith } from '../../src/supervisor/environment/fingerprint.ts
 import { Logins } from '../../src/supervisor/environment/logins.ts';
 import { recovered, variablesFrom } from '../../src/supervisor/environment/variables.ts';
 import { findExecutable } from '../../src/system/environment.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { SYSTEM_PATH as PATH } from '../rig/places.ts';
 import { keyBehind, startSshAgent, testWithSshAgent } from '../rig/ssh-agent.ts';
-import { temporaryDirectory } from '../rig/world.ts';
 
 const fingerprint = fingerprintWith('made-up');
 

@@ -4,8 +4,8 @@ import Libsql from 'libsql';
 import { expect, test } from 'vitest';
 import { METHODS } from '../../src/api/methods.ts';
 import { COMPLETED, STARTED } from '../rig/agent-events.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { startPuppet } from '../rig/puppet.ts';
-import { temporaryDirectory } from '../rig/world.ts';
 
 const PATH = '/usr/bin:/bin';
 const SHOP = { PATH, DATABASE_URL: 'shop', AWS_PROFILE: 'live', LANG: 'C' };

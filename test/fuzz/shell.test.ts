@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { firstProgram, looseCommands, parses, plainCommands } from '../../src/grants/shell.ts';
-import { temporaryDirectory } from '../rig/world.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { budget, PATIENT } from './budget.ts';
 
 const SHELLS = ['/bin/bash', '/bin/dash', '/bin/zsh'].filter(existsSync);

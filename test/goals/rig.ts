@@ -3,8 +3,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { createDirectories } from '../../src/config/paths.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { startPuppet } from '../rig/puppet.ts';
-import { temporaryDirectory } from '../rig/world.ts';
 
 export const check = (text: string) => ({ type: 'check', text });
 

@@ -2,7 +2,8 @@ import { chmodSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readGrantFile } from '../../src/config/grant-file.ts';
-import { createWorld, temporaryDirectory } from '../rig/world.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
+import { createWorld } from '../rig/world.ts';
 
 const entry = (more: string) =>
   `[[grants]]\ncommand = "touch a"\ndir = "~/project"\nfor = "2 hours"\n${more}\n`;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Libsql from 'libsql';
 import { expect, test } from 'vitest';
 import { COMPLETED } from '../rig/agent-events.ts';
-import { temporaryDirectory } from '../rig/world.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { exact, HOUR, prefix, startGranting } from './rig.ts';
 
 const RUNNING = { type: 'opened', turn: 'running', openRequests: [] };

@@ -6,7 +6,7 @@ import { expect, test, vi } from 'vitest';
 import { judge } from '../../src/grants/judge.ts';
 import { StoreFailure } from '../../src/store/database.ts';
 import { asks } from '../rig/agent-events.ts';
-import { temporaryDirectory } from '../rig/world.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { exact, prefix, startGranting } from './rig.ts';
 
 const seed = Number(process.env.SEED ?? 1);

@@ -4,9 +4,9 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { inMainCheckout, repositoryOf } from '../../src/git/layout.ts';
 import { asks, STARTED } from '../rig/agent-events.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { SYSTEM_PATH } from '../rig/places.ts';
 import { startPuppet } from '../rig/puppet.ts';
-import { temporaryDirectory } from '../rig/world.ts';
 import { HOUR, prefix } from './rig.ts';
 
 /** A checkout, a worktree that git made beside it, and a folder that only claims to be that worktree. */

@@ -6,7 +6,7 @@ import { Follower } from '../../src/agents/claude/hooks/follower.ts';
 import { HeldRequests } from '../../src/agents/claude/hooks/held-requests.ts';
 import { HookInput } from '../../src/agents/claude/hooks/input.ts';
 import type { AgentEvent } from '../../src/agents/contract.ts';
-import { temporaryDirectory } from '../rig/world.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 
 function setUp() {
   const cwd = temporaryDirectory();

@@ -5,7 +5,8 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { listStored } from '../../src/agents/claude/stored-list.ts';
 import { findDriver } from '../../src/agents/opencode/drivers.ts';
-import { createWorld, temporaryDirectory } from '../rig/world.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
+import { createWorld } from '../rig/world.ts';
 
 test("of thousands of Claude Code's conversations the newest are listed, without those of sub-agents", async () => {
   const home = temporaryDirectory();

@@ -1,4 +1,7 @@
-import { afterAll } from 'vitest';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, onTestFinished } from 'vitest';
 
 /** Takes what must be undone later, as `onTestFinished` does. */
 export type Defer = (cleanUp: () => unknown) => void;
@@ -10,4 +13,12 @@ export function cleanUpAfterAll(): Defer {
     for (const cleanUp of cleanUps) await cleanUp();
   });
   return (cleanUp) => cleanUps.unshift(cleanUp);
+}
+
+const afterThisTest: Defer = (cleanUp) => onTestFinished(async () => void (await cleanUp()));
+
+export function temporaryDirectory(defer = afterThisTest): string {
+  const directory = realpathSync(mkdtempSync(join(tmpdir(), 'reeve-test-')));
+  defer(() => rmSync(directory, { recursive: true, force: true }));
+  return directory;
 }

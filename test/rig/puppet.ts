@@ -11,8 +11,8 @@ import type { Capabilities } from '../../src/model/capabilities.ts';
 import { openStore } from '../../src/store/store.ts';
 import { createHandlers } from '../../src/supervisor/handlers.ts';
 import { type NewMessage, queueMessage } from '../../src/supervisor/reducers/outbox.ts';
+import { temporaryDirectory } from './clean-up.ts';
 import { supervisorIn } from './in-process.ts';
-import { temporaryDirectory } from './world.ts';
 
 export function manualClock() {
   let now = 0;

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
+import { temporaryDirectory } from './clean-up.ts';
 import { SYSTEM_PATH } from './places.ts';
-import { temporaryDirectory } from './world.ts';
 
 export const testWithSshAgent = test.skipIf(!existsSync('/usr/bin/ssh-agent') && !process.env.CI);
 

@@ -1,14 +1,5 @@
 /** A throw-away home with the pinned agents and a scripted model in it, and the built `reeve` to drive them. */
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
@@ -19,8 +10,9 @@ import { startScriptedModel } from '../../src/demo/model/server.ts';
 import { createOfflineHome } from '../../src/demo/offline-home.ts';
 import { stopSupervisor } from '../../src/supervisor/stop.ts';
 import { findProcess, hasVariable, listProcesses } from '../../src/system/process-table.ts';
-import type { Defer } from './clean-up.ts';
-import { PATH_WITH_AGENTS, REEVE } from './places.ts';
+import { type Defer, temporaryDirectory } from './clean-up.ts';
+import { PATH_WITH_AGENTS } from './pinned-agents.ts';
+import { REEVE } from './places.ts';
 
 export type World = Awaited<ReturnType<typeof createWorld>>;
 
@@ -41,12 +33,6 @@ const SHORT_LIVED = {
   BUN_JSC_thresholdForOptimizeAfterWarmUp: '10000',
   BUN_JSC_thresholdForOptimizeSoon: '10000',
 };
-
-export function temporaryDirectory(defer: Defer = onTestFinished): string {
-  const directory = realpathSync(mkdtempSync(join(tmpdir(), 'reeve-test-')));
-  defer(() => rmSync(directory, { recursive: true, force: true }));
-  return directory;
-}
 
 /** Each scene starts when the model gets a message that ends with its name. Anything else gets "OK". */
 export async function createWorld(scenes: Record<string, Scene> = {}, defer: Defer = onTestFinished) {

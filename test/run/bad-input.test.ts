@@ -2,7 +2,8 @@ import { chmodSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { taskFrom } from '../../src/cli/run/task.ts';
-import { createWorld, temporaryDirectory } from '../rig/world.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
+import { createWorld } from '../rig/world.ts';
 
 const TURN = '[[turns]]\nprompt = "Go"\n';
 

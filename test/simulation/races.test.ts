@@ -3,8 +3,8 @@ import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { Refusal } from '../../src/agents/contract.ts';
 import { runs } from '../rig/agent-events.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { Random } from '../rig/random.ts';
-import { temporaryDirectory } from '../rig/world.ts';
 import { Machine } from './machine.ts';
 
 /** With it, no call moves or fails until the test says so. */

@@ -8,7 +8,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { createDirectories, resolvePaths } from '../../src/config/paths.ts';
 import { useFakeCodex } from '../rig/fake-agent.ts';
-import { PINNED_AGENTS, SYSTEM_PATH } from '../rig/places.ts';
+import { PINNED_AGENTS } from '../rig/pinned-agents.ts';
+import { SYSTEM_PATH } from '../rig/places.ts';
 import { createWorld } from '../rig/world.ts';
 
 test('ten clients that race start exactly one supervisor', async () => {

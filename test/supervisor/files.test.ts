@@ -4,8 +4,8 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { completeDirectory } from '../../src/supervisor/directories.ts';
 import { completeFile } from '../../src/supervisor/files.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { SYSTEM_PATH } from '../rig/places.ts';
-import { temporaryDirectory } from '../rig/world.ts';
 
 function project() {
   const cwd = temporaryDirectory();

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/model/limits.ts';
 import { rotateLogs } from '../../src/system/log.ts';
-import { temporaryDirectory } from '../rig/world.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 
 test('a long log is rotated, and one that has been silent for a month is removed', () => {
   const directory = temporaryDirectory();

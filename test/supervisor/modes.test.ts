@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { modeFrom } from '../../src/model/session.ts';
 import { asks, runs, STARTED } from '../rig/agent-events.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { startPuppet } from '../rig/puppet.ts';
-import { temporaryDirectory } from '../rig/world.ts';
 
 const edits = (path, more = {}, extras = []) =>
   asks({

@@ -5,7 +5,8 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { resolvePaths } from '../../src/config/paths.ts';
 import { logoutRisk, serviceFor } from '../../src/system/service.ts';
-import { createWorld, temporaryDirectory } from '../rig/world.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
+import { createWorld } from '../rig/world.ts';
 
 test('daemon install writes a unit without tokens, whose command runs the supervisor until SIGTERM', async () => {
   const world = await createWorld();

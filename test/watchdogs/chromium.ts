@@ -5,7 +5,7 @@ import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
 import type { Defer } from '../rig/clean-up.ts';
-import { temporaryDirectory } from '../rig/world.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 
 const isInstalled = (process.env.PATH ?? '')
   .split(delimiter)

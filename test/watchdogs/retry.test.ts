@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { STARTED } from '../rig/agent-events.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { startPuppet } from '../rig/puppet.ts';
-import { temporaryDirectory } from '../rig/world.ts';
 import { atWork } from './rig.ts';
 
 const FAILED = { type: 'turn-ended', outcome: { status: 'failed', reason: 'It broke.' } };

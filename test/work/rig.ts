@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { execaSync } from 'execa';
 import { expect } from 'vitest';
 import { createDirectories } from '../../src/config/paths.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { startPuppet } from '../rig/puppet.ts';
-import { temporaryDirectory } from '../rig/world.ts';
 
 export async function startShop({ config = '', commits = true } = {}) {
   const home = temporaryDirectory();
