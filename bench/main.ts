@@ -1,7 +1,6 @@
 // `npm run bench -- [GROUP]… [--runs N] [--minutes N]`: prints the table of docs/performance.md.
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
-import { type Figure, type Group, toMarkdown } from './figures.ts';
 import { crowd } from './groups/crowd.ts';
 import { deltas } from './groups/deltas.ts';
 import { endurance } from './groups/endurance.ts';
@@ -16,6 +15,7 @@ import { scrolling } from './groups/scrolling.ts';
 import { startup } from './groups/startup.ts';
 import { stored } from './groups/stored.ts';
 import { streaming } from './groups/streaming.ts';
+import { type Figure, type Group, toMarkdown } from './rig/figures.ts';
 import { openStage } from './rig/stage.ts';
 
 const GROUPS: Record<string, Group> = {

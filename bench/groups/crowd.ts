@@ -1,7 +1,7 @@
 /** A hundred real Codex sessions. Twenty stream, one of them on screen, while the others ask in turn. */
 import type { Act } from '../../src/demo/model/script.ts';
 import type { SessionRecord } from '../../src/model/overview.ts';
-import type { Group } from '../figures.ts';
+import type { Group } from '../rig/figures.ts';
 import { openDashboard } from '../rig/interfaces.ts';
 import { percentile } from '../rig/samples.ts';
 import { whenShown } from '../rig/screen.ts';

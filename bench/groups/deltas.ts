@@ -1,7 +1,7 @@
 /** Two hundred sessions stream at once, while the person types to one of them. */
 import { readTranscript } from '../../src/api/read-transcript.ts';
 import type { Item } from '../../src/model/item.ts';
-import type { Group } from '../figures.ts';
+import type { Group } from '../rig/figures.ts';
 import { startFlow, useFirehose } from '../rig/firehose.ts';
 import { openReeve } from '../rig/interfaces.ts';
 import { median, percentile } from '../rig/samples.ts';

@@ -1,6 +1,6 @@
 /** Twenty sessions stream turn after turn, one of them on screen, while the memory of both processes is read. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Figure, Group } from '../figures.ts';
+import type { Figure, Group } from '../rig/figures.ts';
 import { startFlow, useFirehose } from '../rig/firehose.ts';
 import { openDashboard } from '../rig/interfaces.ts';
 import { median } from '../rig/samples.ts';

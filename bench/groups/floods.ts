@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Act } from '../../src/demo/model/script.ts';
-import type { Figure, Group } from '../figures.ts';
+import type { Figure, Group } from '../rig/figures.ts';
 import { openReeve } from '../rig/interfaces.ts';
 import { interleave, median } from '../rig/samples.ts';
 import { timeTyping, whenShown } from '../rig/screen.ts';

@@ -8,7 +8,7 @@ import type { GrantDraft } from '../../src/model/grant.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import type { RequestContent } from '../../src/model/request.ts';
 import type { Store } from '../../src/store/store.ts';
-import type { Group } from '../figures.ts';
+import type { Group } from '../rig/figures.ts';
 import { interleave, percentile } from '../rig/samples.ts';
 import { openTimedSupervisor } from '../rig/timed-supervisor.ts';
 

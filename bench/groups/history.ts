@@ -1,7 +1,7 @@
 /** Opens a short session and a very long one in turn. Their items are written straight into the store. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fillStore, saveNotes } from '../../test/rig/stored.ts';
-import type { Group } from '../figures.ts';
+import type { Group } from '../rig/figures.ts';
 import { openDashboard } from '../rig/interfaces.ts';
 import { interleave, median } from '../rig/samples.ts';
 import { timeKey } from '../rig/screen.ts';

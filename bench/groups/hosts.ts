@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Act } from '../../src/demo/model/script.ts';
 import { REEVE } from '../../test/rig/places.ts';
 import { commandFor, startSsh } from '../../test/rig/ssh.ts';
-import type { Group } from '../figures.ts';
+import type { Group } from '../rig/figures.ts';
 import { openDashboard } from '../rig/interfaces.ts';
 import { median, percentile } from '../rig/samples.ts';
 import { whenShown } from '../rig/screen.ts';

@@ -1,6 +1,6 @@
 /** A full list of sessions whose agents are open and at rest, with the dashboard showing one. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Group } from '../figures.ts';
+import type { Group } from '../rig/figures.ts';
 import { openDashboard } from '../rig/interfaces.ts';
 import { meterCpu } from '../rig/usage.ts';
 

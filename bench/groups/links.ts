@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TIMING } from '../../src/dashboard/input/guard.ts';
 import type { Pty } from '../../test/rig/pty.ts';
-import type { Group } from '../figures.ts';
+import type { Group } from '../rig/figures.ts';
 import { type Opener, openCodex, openDashboard, openReeve } from '../rig/interfaces.ts';
 import { scriptStream } from '../rig/prose.ts';
 import { interleave, median } from '../rig/samples.ts';

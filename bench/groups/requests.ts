@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Act } from '../../src/demo/model/script.ts';
-import type { Group } from '../figures.ts';
+import type { Group } from '../rig/figures.ts';
 import { openDashboard } from '../rig/interfaces.ts';
 
 const READING_MS = 1000;

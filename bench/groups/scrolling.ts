@@ -1,6 +1,6 @@
 /** Pages back through a short history and a long one, with the same kind of text in both. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Group } from '../figures.ts';
+import type { Group } from '../rig/figures.ts';
 import { ESC, openDashboard, select } from '../rig/interfaces.ts';
 import { interleave, median, percentile } from '../rig/samples.ts';
 import { timeKey } from '../rig/screen.ts';

@@ -1,5 +1,5 @@
 import { REEVE } from '../../test/rig/places.ts';
-import type { Group } from '../figures.ts';
+import type { Group } from '../rig/figures.ts';
 import { interleave, median } from '../rig/samples.ts';
 import { whenShown } from '../rig/screen.ts';
 

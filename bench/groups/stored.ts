@@ -2,7 +2,7 @@
 import { REEVE } from '../../test/rig/places.ts';
 import type { Pty } from '../../test/rig/pty.ts';
 import { fillStore, recordsIn, saveCopy, saveNotes } from '../../test/rig/stored.ts';
-import type { Figure, Group } from '../figures.ts';
+import type { Figure, Group } from '../rig/figures.ts';
 import { interleave, median } from '../rig/samples.ts';
 import { timeKey, timeTyping, whenShown } from '../rig/screen.ts';
 import { openStage, type Stage } from '../rig/stage.ts';

@@ -1,6 +1,6 @@
 /** Each interface shows the same stream, twice: once left alone, and once under a person's typing. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Figure, Group } from '../figures.ts';
+import type { Figure, Group } from '../rig/figures.ts';
 import { type Interface, type Opener, openClaude, openCodex, openReeve } from '../rig/interfaces.ts';
 import { scriptStream } from '../rig/prose.ts';
 import { interleave, median, percentile } from '../rig/samples.ts';

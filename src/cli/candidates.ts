@@ -39,7 +39,7 @@ async function valuesOf(kind: string): Promise<string[]> {
   if (kind === 'host') return ['local', ...loadHosts(resolvePaths()).map(({ name }) => name)];
   if (kind === 'agent' || kind === 'reviewer') {
     // The adapters are slow to load, and no other command's start should pay for that.
-    const { BUILT_IN_AGENTS } = await import('../agents/registry.ts');
+    const { BUILT_IN_AGENTS } = await import('../agents/registry/registry.ts');
     const { agents, profiles } = loadConfig(resolvePaths());
     return [...BUILT_IN_AGENTS, ...Object.keys(agents), ...Object.keys(profiles)];
   }

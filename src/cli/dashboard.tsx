@@ -21,7 +21,7 @@ import { type AlertChannels, Announcer } from '../terminal/alerts.ts';
 import { clean, revealBeyondAscii } from '../terminal/clean.ts';
 import { clipboardOf } from '../terminal/clipboard.ts';
 import { abilitiesOf } from '../terminal/modes.ts';
-import { openTerminal } from '../terminal/open.ts';
+import { openTerminal } from '../terminal/tty/open.ts';
 
 interface Preferences {
   mouse: boolean;

@@ -1,4 +1,4 @@
-import { createRegistry } from '../agents/registry.ts';
+import { createRegistry } from '../agents/registry/registry.ts';
 import { loadConfig } from '../config/config.ts';
 import { resolvePaths } from '../config/paths.ts';
 import { Problem } from '../model/problem.ts';

@@ -1,6 +1,6 @@
 /** The supervisor as a process: one for each home, from taking the lock to leaving nothing behind. */
 import { randomBytes } from 'node:crypto';
-import { createRegistry } from '../agents/registry.ts';
+import { createRegistry } from '../agents/registry/registry.ts';
 import { Connection } from '../api/connection.ts';
 import { serve } from '../api/server.ts';
 import { Subscriptions } from '../api/subscriptions.ts';

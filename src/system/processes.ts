@@ -17,7 +17,6 @@ import {
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
-import type { Paths } from '../config/paths.ts';
 import { sleep, systemClock } from './clock.ts';
 import type { Environment } from './environment.ts';
 import { readJson } from './files.ts';
@@ -57,7 +56,7 @@ const GRACE_MS = 2000;
 export class Processes {
   private readonly claimed = new Set<string>();
 
-  constructor(private readonly paths: Paths) {}
+  constructor(private readonly paths: Record<'state' | 'logs' | 'processes', string>) {}
 
   /** The server recorded under this key, if it still runs. */
   adopt(key: string): OwnedProcess | null {

@@ -1,10 +1,10 @@
 /** Calls a person who is looking elsewhere: the bell, the window's title and a desktop notification. */
 
 import { writeSync } from 'node:fs';
+import { toAscii } from './ascii.ts';
 import { cleanLine } from './clean.ts';
 import { abilitiesOf } from './modes.ts';
 import { firstBytes, operatingSystemCommand, throughTmux } from './osc.ts';
-import { toAscii } from './paint/degrade.ts';
 import type { Terminal } from './terminal.ts';
 
 export interface AlertChannels {

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isExpected } from '../../src/agents/claude/expected-calls.ts';
-import { translateToolRequest } from '../../src/agents/claude/requests.ts';
+import { translateToolRequest } from '../../src/agents/claude/formats/requests.ts';
 import { mayMatch } from '../../src/agents/claude/rules.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createRegistry } from '../../src/agents/registry.ts';
+import { createRegistry } from '../../src/agents/registry/registry.ts';
 import { Capabilities } from '../../src/model/capabilities.ts';
 import { ROOT } from '../rig/places.ts';
 

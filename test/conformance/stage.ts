@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { createRegistry } from '../../src/agents/registry.ts';
+import { createRegistry } from '../../src/agents/registry/registry.ts';
 import type { Scene } from '../../src/demo/model/script.ts';
 import type { Capabilities } from '../../src/model/capabilities.ts';
 import { ACP, ACP_CONFIG } from '../rig/acp.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { toAscii } from '../../src/terminal/paint/degrade.ts';
+import { toAscii } from '../../src/terminal/ascii.ts';
 import { textWidth } from '../../src/terminal/width.ts';
 import { openDashboard } from './rig/dashboard.tsx';
 import { START } from './rig/fake-clock.ts';

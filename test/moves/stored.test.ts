@@ -3,7 +3,7 @@ import { copyFileSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { listStored } from '../../src/agents/claude/stored-list.ts';
+import { listStored } from '../../src/agents/claude/formats/stored-list.ts';
 import { findDriver } from '../../src/agents/opencode/drivers.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 import { createWorld } from '../rig/world.ts';

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { resolvePaths } from '../../src/config/paths.ts';
-import { logoutRisk, serviceFor } from '../../src/system/service.ts';
+import { logoutRisk, serviceFor } from '../../src/config/service.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 import { createWorld } from '../rig/world.ts';
 

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Link } from '../../src/terminal/link.ts';
+import { Link } from '../../src/terminal/tty/link.ts';
 
 const STATUS = '\x1b[5n';
 const ATTRIBUTES = '\x1b[c';

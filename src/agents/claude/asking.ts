@@ -12,14 +12,11 @@ import type {
 import { z } from 'zod';
 import type { Decision } from '../../model/decision.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
+import { type Translated, translateForm, translateToolRequest } from './formats/requests.ts';
+import { type Call, commandOf } from './formats/tools.ts';
 import type { HookRuns } from './hook-runs.ts';
 import type { InForce } from './in-force.ts';
-import { type Translated, translateForm, translateToolRequest } from './requests.ts';
 import type { Screening } from './screening.ts';
-import { type Call, commandOf } from './tools.ts';
-
-/** The longest that a timer can run, which is some 24 days. */
-export const HOOK_WAIT_SECONDS = 2_147_000;
 
 export const Input = z.record(z.string(), z.unknown()).catch({});
 

@@ -6,10 +6,11 @@ import type {
   Options,
 } from '@anthropic-ai/claude-agent-sdk';
 import type { Emit } from '../contract.ts';
-import { type Asking, denial, HOOK_WAIT_SECONDS, Input } from './asking.ts';
+import { type Asking, denial, Input } from './asking.ts';
+import { HOOK_WAIT_SECONDS } from './formats/protocol.ts';
+import { startedItem } from './formats/tools.ts';
 import type { Listener } from './listener.ts';
 import type { Screening } from './screening.ts';
-import { startedItem } from './tools.ts';
 import { SCHEDULING_TOOLS } from './wake-ups.ts';
 
 const NO_ISOLATION =

@@ -20,6 +20,7 @@ import {
 import { isHeldAside } from '../stored-items.ts';
 import { Asking } from './asking.ts';
 import { callbacksFor } from './callbacks.ts';
+import { hasCompleted, readConversation, type StoredConversation } from './formats/stored.ts';
 import { type Guards, lostGuardsWarning } from './guards.ts';
 import { readInForce } from './in-force.ts';
 import { greet, LOGGED_OUT } from './installation.ts';
@@ -28,7 +29,6 @@ import { Listener } from './listener.ts';
 import { ClaudeProcess } from './process.ts';
 import { Screening } from './screening.ts';
 import { readSurrounding } from './settings-files.ts';
-import { hasCompleted, readConversation, type StoredConversation } from './stored.ts';
 import { mayLoadOwnSettings } from './trust.ts';
 
 const STOP_WAIT_MS = 3000;

@@ -4,7 +4,7 @@ import { inMainCheckout } from '../../git/layout.ts';
 import type { Environment } from '../../system/environment.ts';
 import { readText } from '../../system/files.ts';
 import { realPath } from '../../system/real-path.ts';
-import { configDirectory } from './home.ts';
+import { configDirectory } from './formats/home.ts';
 import { lineageOf } from './settings-files.ts';
 import { entriesIn, furnishedSubfolders } from './subfolders.ts';
 

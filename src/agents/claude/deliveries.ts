@@ -6,7 +6,7 @@ import { z } from 'zod';
 import type { Image } from '../../model/message.ts';
 import type { Emit, OutgoingMessage } from '../contract.ts';
 import { base64Of } from '../images.ts';
-import type { StoredConversation } from './stored.ts';
+import type { StoredConversation } from './formats/stored.ts';
 
 const MediaType = z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']);
 

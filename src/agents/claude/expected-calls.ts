@@ -6,8 +6,8 @@ import { resolve } from 'node:path';
 import { plainCommands } from '../../grants/shell.ts';
 import type { Environment } from '../../system/environment.ts';
 import { isInside, realPath } from '../../system/real-path.ts';
+import { type Call, commandOf, READING_TOOLS } from './formats/tools.ts';
 import { pathOf, surelyMatches, surelyMatchesWords } from './rules.ts';
-import { type Call, commandOf, READING_TOOLS } from './tools.ts';
 
 export interface Allowance {
   rules: string[];

@@ -1,6 +1,6 @@
 import type { TurnOutcome } from '../contract.ts';
 import { explainRetry, failedOutcome, failureForStatus, type ModelFailure } from '../model-failure.ts';
-import type { RateLimit, Result, Retry } from './protocol.ts';
+import type { RateLimit, Result, Retry } from './formats/protocol.ts';
 
 export function howToLogIn(platform: string = process.platform): string {
   const anywhere = 'Run `claude auth login` or set ANTHROPIC_API_KEY, then send a message.';

@@ -4,10 +4,10 @@ import { z } from 'zod';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { AgentHost } from '../contract.ts';
 import type { History, Stored } from '../history.ts';
+import { entriesOf, findFile } from './formats/stored.ts';
+import { listStored } from './formats/stored-list.ts';
+import { readStored } from './formats/stored-transcript.ts';
 import { findDriver } from './live-sessions.ts';
-import { entriesOf, findFile } from './stored.ts';
-import { listStored } from './stored-list.ts';
-import { readStored } from './stored-transcript.ts';
 
 const Entry = z.looseObject({ type: z.string() });
 

@@ -1,7 +1,7 @@
 /** The runs of the person's and the repository's own hooks. */
 import { type Clock, waitAtMost } from '../../system/clock.ts';
 import type { Emit } from '../contract.ts';
-import type { HookEnded, HookStarted } from './protocol.ts';
+import type { HookEnded, HookStarted } from './formats/protocol.ts';
 
 /** Some wait for an answer from a phone, which Reeve's own approval makes needless. */
 const VERDICT_WAIT_MS = 5000;

@@ -1,9 +1,9 @@
 /** The rules and hooks that Claude Code has at this moment. It reloads them as their files change. */
 import { z } from 'zod';
+import type { Call } from './formats/tools.ts';
 import { MARK } from './hooks/mark.ts';
 import type { ClaudeProcess } from './process.ts';
 import { mayMatch } from './rules.ts';
-import type { Call } from './tools.ts';
 
 const Rules = z.object({
   state: z.object({

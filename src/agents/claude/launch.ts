@@ -5,13 +5,13 @@ import { inMainCheckout } from '../../git/layout.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { OpenOptions } from '../contract.ts';
 import { isHeldAside } from '../stored-items.ts';
+import { WITHHELD_TOOLS } from './formats/tools.ts';
 import type { Guards } from './guards.ts';
 import { instructionsLeftBehind, MAIN_CHECKOUT } from './left-behind.ts';
 import { localServers, serversOfProfile } from './mcp.ts';
 import { overlayFor } from './overlay.ts';
 import type { Standing } from './restrictions.ts';
 import type { Fields } from './settings-files.ts';
-import { WITHHELD_TOOLS } from './tools.ts';
 import { STORED_JOBS } from './wake-ups.ts';
 
 /** What holds for the life of a process. What can change between turns is applied once it runs. */

@@ -7,16 +7,16 @@ import type { AgentHost, Emit, OpenOptions } from '../contract.ts';
 import { noticeItem } from '../items.ts';
 import { Deliveries } from './deliveries.ts';
 import { limitReached } from './failures.ts';
+import { Essential, Output, type Result, type StreamEvent, type System } from './formats/protocol.ts';
+import { Transcript } from './formats/transcript.ts';
 import { HookRuns } from './hook-runs.ts';
 import { lacksScripts } from './left-behind.ts';
 import { McpWatch } from './mcp.ts';
 import { Meter } from './meter.ts';
 import { Modes } from './modes.ts';
 import type { ClaudeProcess } from './process.ts';
-import { Essential, Output, type Result, type StreamEvent, type System } from './protocol.ts';
 import type { Standing } from './restrictions.ts';
 import { Tasks } from './tasks.ts';
-import { Transcript } from './transcript.ts';
 import { Turns } from './turns.ts';
 import { WakeUps } from './wake-ups.ts';
 

@@ -7,7 +7,7 @@ import { readJson } from '../../system/files.ts';
 import { findProcess, hasVariable, isOffspring } from '../../system/process-table.ts';
 import type { AgentHost } from '../contract.ts';
 import type { Driver, Stored } from '../history.ts';
-import { configDirectory } from './home.ts';
+import { configDirectory } from './formats/home.ts';
 import { STARTED_BY } from './process.ts';
 
 const Live = z.object({ pid: z.number(), sessionId: z.string(), procStart: z.string().optional() });

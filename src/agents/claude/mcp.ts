@@ -9,7 +9,7 @@ import type { Environment } from '../../system/environment.ts';
 import { readJson } from '../../system/files.ts';
 import type { Emit, Installation } from '../contract.ts';
 import { mcpFailure } from '../mcp-failure.ts';
-import { stateFile } from './home.ts';
+import { stateFile } from './formats/home.ts';
 import type { ClaudeProcess } from './process.ts';
 import { Fields, listAt, readSurrounding, valueAt } from './settings-files.ts';
 

@@ -4,8 +4,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { growthOf, NOTHING_SPENT, type Spent, type Tokens } from '../../model/spending.ts';
 import type { Emit } from '../contract.ts';
+import { ModelUsage, type RateLimit, type Usage } from './formats/protocol.ts';
 import type { ClaudeProcess } from './process.ts';
-import { ModelUsage, type RateLimit, type Usage } from './protocol.ts';
 
 const Totals = z.object({ session: z.object({ total_cost_usd: z.number(), model_usage: ModelUsage }) });
 const ContextUsage = z.object({

@@ -8,13 +8,13 @@ import { describeError, Problem } from '../../model/problem.ts';
 import { type Mode, modeFrom, type Settings } from '../../model/session.ts';
 import { expandHome } from '../../system/environment.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
-import { configDirectory } from './home.ts';
+import { configDirectory } from './formats/home.ts';
+import { type Call, EDITING_TOOLS, HARMLESS_TOOLS, READING_TOOLS } from './formats/tools.ts';
 import { overlayFor } from './overlay.ts';
 import { forbidsFullAccess, ownMode } from './own-mode.ts';
 import type { ClaudeProcess } from './process.ts';
 import { personalSettings, type Standing } from './restrictions.ts';
 import { Fields, readSurrounding, stringsAt, withValue } from './settings-files.ts';
-import { type Call, EDITING_TOOLS, HARMLESS_TOOLS, READING_TOOLS } from './tools.ts';
 
 const Effort = z.enum(['low', 'medium', 'high', 'xhigh', 'max']);
 

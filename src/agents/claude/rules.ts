@@ -7,7 +7,7 @@ import { globMatcher } from '../../grants/globs.ts';
 import { looseCommands } from '../../grants/shell.ts';
 import { type Environment, expandHome } from '../../system/environment.ts';
 import { realPath } from '../../system/real-path.ts';
-import { type Call, commandOf, EDITING_TOOLS, READING_TOOLS } from './tools.ts';
+import { type Call, commandOf, EDITING_TOOLS, READING_TOOLS } from './formats/tools.ts';
 
 export function parseRule(rule: string): { tool: string; content: string | undefined } {
   const [, tool = rule, content] = /^([^(]+)\((.*)\)$/s.exec(rule.trim()) ?? [];

@@ -8,13 +8,13 @@ import { realPath } from '../../system/real-path.ts';
 import type { OpenOptions } from '../contract.ts';
 import { type Sway, swayOf } from './definitions.ts';
 import { isExpected, mayNameOutside, mayRedirect } from './expected-calls.ts';
-import { configDirectory } from './home.ts';
+import { configDirectory } from './formats/home.ts';
+import { type Call, commandOf, HARMLESS_TOOLS, READING_TOOLS } from './formats/tools.ts';
 import type { InForce } from './in-force.ts';
 import type { Modes } from './modes.ts';
 import { personalSettings } from './restrictions.ts';
 import { mayMatch, parseRule, pathOf } from './rules.ts';
 import { type Fields, stringsAt } from './settings-files.ts';
-import { type Call, commandOf, HARMLESS_TOOLS, READING_TOOLS } from './tools.ts';
 
 /** With `ask-first`, a hook might answer an ordinary request before the person could. */
 export type Handling = 'pass' | 'ask' | 'ask-first';

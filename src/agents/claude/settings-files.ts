@@ -7,7 +7,7 @@ import { inMainCheckout, layoutOf } from '../../git/layout.ts';
 import type { Environment } from '../../system/environment.ts';
 import { readJson } from '../../system/files.ts';
 import { realPath } from '../../system/real-path.ts';
-import { configDirectory } from './home.ts';
+import { configDirectory } from './formats/home.ts';
 
 export const SHARED_SETTINGS = '.claude/settings.json';
 export const LOCAL_SETTINGS = '.claude/settings.local.json';

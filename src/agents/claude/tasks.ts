@@ -4,9 +4,9 @@ import type { BackgroundTask } from '../../model/background.ts';
 import type { ItemStatus } from '../../model/item.ts';
 import { type Clock, sleep } from '../../system/clock.ts';
 import type { Emit } from '../contract.ts';
+import type { TaskEnded, TaskStarted, TasksChanged } from './formats/protocol.ts';
+import type { Transcript } from './formats/transcript.ts';
 import type { ClaudeProcess } from './process.ts';
-import type { TaskEnded, TaskStarted, TasksChanged } from './protocol.ts';
-import type { Transcript } from './transcript.ts';
 
 const OUTPUT_POLL_MS = 1000;
 const SUBAGENT = /agent|teammate|workflow/;

@@ -8,7 +8,7 @@ import type { Environment } from '../../system/environment.ts';
 import { readJson } from '../../system/files.ts';
 import { isInside, realPath } from '../../system/real-path.ts';
 import type { OpenOptions } from '../contract.ts';
-import { configDirectory, stateFile } from './home.ts';
+import { configDirectory, stateFile } from './formats/home.ts';
 import { Fields, LOCAL_SETTINGS, lineageOf, SHARED_SETTINGS } from './settings-files.ts';
 import { subfoldersToAskAbout } from './subfolders.ts';
 import { STORED_JOBS } from './wake-ups.ts';

@@ -5,7 +5,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Emit, TurnOutcome } from '../contract.ts';
 import { outcomeOf, retryReason, type Symptoms } from './failures.ts';
-import type { Result, Retry } from './protocol.ts';
+import type { Result, Retry } from './formats/protocol.ts';
 
 export class Turns {
   /** `between` runs, the turn waits for a message that is still in Claude Code's queue. */

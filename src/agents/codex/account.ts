@@ -4,9 +4,9 @@ import type { Billing } from '../../model/agent.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { Refusal } from '../contract.ts';
 import { type Table, tableAt, textAt } from './config/tables.ts';
-import { ownConfig } from './config/thread-config.ts';
 import { HOW_TO_LOG_IN } from './failures.ts';
 import type { Rpc } from './rpc.ts';
+import { ownConfig } from './thread-config.ts';
 
 export const LOGGED_OUT = `Codex is not logged in. ${HOW_TO_LOG_IN}`;
 

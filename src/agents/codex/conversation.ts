@@ -16,12 +16,11 @@ import {
 } from '../contract.ts';
 import { subagentItem } from '../items.ts';
 import { Background } from './background.ts';
-import type { ThreadConfig } from './config/thread-config.ts';
 import { Echoes } from './echoes.ts';
 import { outcomeOf } from './failures.ts';
 import { Family } from './family.ts';
-import type { Calls } from './gate/calls.ts';
-import { Gate } from './gate/gate.ts';
+import { Gate } from './gate.ts';
+import type { Calls } from './gate-calls.ts';
 import { skillsFor, toInput, toReviewTarget } from './input.ts';
 import { unloadThreads, updateThread } from './load.ts';
 import { Meter } from './meter.ts';
@@ -33,6 +32,7 @@ import type { Router } from './router.ts';
 import type { Lease } from './servers.ts';
 import { modeOf, settingsUpdate } from './settings.ts';
 import type { Thread, ThreadListener } from './thread.ts';
+import type { ThreadConfig } from './thread-config.ts';
 import { TierFallback } from './tier.ts';
 import { TURN_WAIT_MS, Turns } from './turns.ts';
 

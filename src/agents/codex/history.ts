@@ -9,12 +9,12 @@ import { readOwnConfig } from './config/home.ts';
 import { withoutMcpServers } from './config/profile.ts';
 import { placesOf, withTrust } from './config/repository.ts';
 import { asFlags, merge, textAt } from './config/tables.ts';
-import { ALWAYS, ownConfig } from './config/thread-config.ts';
 import { Instructions } from './instructions.ts';
 import { LoadedThread } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
 import type { Lease } from './servers.ts';
 import { isOfThePerson, itemsOf, pageOf, readSummary, Summary, toConversation, turnsOf } from './stored.ts';
+import { ALWAYS, ownConfig } from './thread-config.ts';
 import { ownServerOf, untilUnloaded, writerOf } from './writer.ts';
 
 const HELP_WAIT_MS = 10_000;

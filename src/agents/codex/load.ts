@@ -1,13 +1,13 @@
 import { Problem } from '../../model/problem.ts';
 import { type Clock, sleep } from '../../system/clock.ts';
 import { type AgentHost, type OpenOptions, Refusal } from '../contract.ts';
-import type { ThreadConfig } from './config/thread-config.ts';
 import { THREAD_SOURCE } from './config/trust.ts';
 import { Instructions } from './instructions.ts';
 import { LoadedThread, type ThreadSettings } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
 import { threadParams } from './settings.ts';
 import { isClosing, loadedThreads } from './stored.ts';
+import type { ThreadConfig } from './thread-config.ts';
 
 const CLOSING_WAIT_MS = 30_000;
 const UNLOAD_WAIT_MS = 3000;

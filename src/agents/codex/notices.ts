@@ -1,7 +1,7 @@
 /** What Codex says about itself, as warnings. The supervisor shows one that comes again only once. */
 import type { AgentEvent } from '../contract.ts';
 import { mcpFailure } from '../mcp-failure.ts';
-import { isGateRun } from './gate/calls.ts';
+import { isGateRun } from './gate-calls.ts';
 import type { Notification } from './protocol.ts';
 
 /** Codex brings a bubblewrap of its own, and goes on with that. */

@@ -2,14 +2,14 @@
 import { Problem } from '../../model/problem.ts';
 import type { AgentHost, Connection, Emit, OpenOptions } from '../contract.ts';
 import { LOGGED_OUT, readBilling } from './account.ts';
-import { threadConfig } from './config/thread-config.ts';
 import { Conversation } from './conversation.ts';
-import { Calls } from './gate/calls.ts';
+import { Calls } from './gate-calls.ts';
 import { loadThread } from './load.ts';
 import { Router } from './router.ts';
 import { LOST } from './rpc.ts';
 import type { Lease } from './servers.ts';
 import { settingsUpdate } from './settings.ts';
+import { threadConfig } from './thread-config.ts';
 
 export async function openConversation(
   lease: Lease,

@@ -5,8 +5,8 @@ import type { OpenOptions } from '../contract.ts';
 import { type Confined, confine, SANDBOXES } from './config/confinement.ts';
 import { configIn, placesOf } from './config/repository.ts';
 import { textAt } from './config/tables.ts';
-import type { ThreadConfig } from './config/thread-config.ts';
 import type { ThreadSettings } from './protocol.ts';
+import type { ThreadConfig } from './thread-config.ts';
 
 const POLICIES: Record<Approvals, string> = { ask: 'on-request', strict: 'untrusted', never: 'never' };
 

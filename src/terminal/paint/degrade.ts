@@ -1,41 +1,8 @@
+import { toAscii } from '../ascii.ts';
 import type { Abilities } from '../modes.ts';
 import { CONTINUED } from './cells.ts';
 import type { Grid } from './grid.ts';
 import { withoutColor } from './pen.ts';
-
-const LOOKALIKES: Record<string, string> = {
-  '-': '─━═┄┈╌−–—‐‑',
-  '|': '│┃║┆┊╎▏▎▍▌▐',
-  '>': '▸▶►›»→❯⇒↳↪⏵',
-  '<': '◂◀‹«←⏎↵',
-  '^': '▴▲↑',
-  v: '▾▼↓',
-  '!': '◆⚠',
-  '*': '●•∙★✱',
-  o: '○◦◇◌◯◐□☐',
-  '+': '✓✔☑',
-  x: '✗✘✕✖×☒⊘',
-  '~': '✎≈↻⟳',
-  '.': '·…⋯░',
-  ':': '⋮∴',
-  '#': '■▣▪█▓▒',
-  '=': '≡‖⏸',
-  "'": '‘’',
-  '"': '“”',
-  ' ': '\xa0',
-};
-const ASCII_FOR = new Map(
-  Object.entries(LOOKALIKES).flatMap(([ascii, symbols]) => [...symbols].map((symbol) => [symbol, ascii])),
-);
-
-/** The one ASCII character that stands for a glyph. */
-export function toAscii(glyph: string): string {
-  const known = ASCII_FOR.get(glyph);
-  if (known) return known;
-  const base = glyph.normalize('NFD').charAt(0);
-  if (base <= '~') return base;
-  return base >= '─' && base <= '╿' ? '+' : '?';
-}
 
 /** Takes out of a painted grid what the terminal should not get. Every cell keeps its place. */
 export function degrade(grid: Grid, { color, unicode }: Pick<Abilities, 'color' | 'unicode'>): void {

@@ -3,8 +3,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { Box, Text } from 'ink';
-import { openTerminal } from '../../../src/terminal/open.ts';
 import type { Terminal } from '../../../src/terminal/terminal.ts';
+import { openTerminal } from '../../../src/terminal/tty/open.ts';
 import { textWidth } from '../../../src/terminal/width.ts';
 
 const FLOOD_FRAMES = 200;

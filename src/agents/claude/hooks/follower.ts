@@ -7,9 +7,9 @@ import { z } from 'zod';
 import type { ItemStatus } from '../../../model/item.ts';
 import { readJson } from '../../../system/files.ts';
 import type { Emit, TurnOutcome } from '../../contract.ts';
-import { blocksOf, Said, type ToolUse } from '../protocol.ts';
-import { Entry, SYNTHETIC, textsOf, wordsOf } from '../stored-entries.ts';
-import { Transcript } from '../transcript.ts';
+import { blocksOf, Said, type ToolUse } from '../formats/protocol.ts';
+import { Entry, SYNTHETIC, textsOf, wordsOf } from '../formats/stored-entries.ts';
+import { Transcript } from '../formats/transcript.ts';
 import { Tail } from './tail.ts';
 
 const Line = Entry.extend({ timestamp: z.string(), turnOrigin: z.string().optional() });

@@ -7,7 +7,7 @@ import type { Decision } from '../../../model/decision.ts';
 import { type Clock, sleep } from '../../../system/clock.ts';
 import type { Emit } from '../../contract.ts';
 import type { HookCall, HookCaller } from '../../hooks.ts';
-import { type Translated, translateToolRequest } from '../requests.ts';
+import { type Translated, translateToolRequest } from '../formats/requests.ts';
 import type { Follower } from './follower.ts';
 import type { HookInput, Standing } from './input.ts';
 import { isInView, paneOf } from './pane.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Environment } from '../../../system/environment.ts';
 import { readJson } from '../../../system/files.ts';
-import { configDirectory } from '../home.ts';
+import { configDirectory } from '../formats/home.ts';
 
 export const HookInput = z.object({
   hook_event_name: z.string(),

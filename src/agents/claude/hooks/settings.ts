@@ -18,8 +18,8 @@ import { z } from 'zod';
 import { describeError, Problem } from '../../../model/problem.ts';
 import type { Environment } from '../../../system/environment.ts';
 import type { HookSettings } from '../../hooks.ts';
-import { HOOK_WAIT_SECONDS } from '../asking.ts';
-import { configDirectory } from '../home.ts';
+import { configDirectory } from '../formats/home.ts';
+import { HOOK_WAIT_SECONDS } from '../formats/protocol.ts';
 import { MARK } from './mark.ts';
 
 /** Ends each of our commands, and is how they are known again. */

@@ -10,7 +10,7 @@ import { isRunning, type ProcessIdentity } from '../../../system/process-table.t
 import { type AgentHost, type Connection, type Emit, type OpenOptions, Refusal } from '../../contract.ts';
 import type { HookCall, HookCaller } from '../../hooks.ts';
 import { noticeItem } from '../../items.ts';
-import { findFile } from '../stored.ts';
+import { findFile } from '../formats/stored.ts';
 import { Follower } from './follower.ts';
 import { HeldRequests } from './held-requests.ts';
 import { type HookInput, readStanding } from './input.ts';

@@ -1,20 +1,20 @@
 /** All that a session's thread is loaded with. It is worked out once, as the thread keeps it until it is unloaded. */
 import { dirname } from 'node:path';
 import { z } from 'zod';
-import { realPath } from '../../../system/real-path.ts';
-import type { OpenOptions } from '../../contract.ts';
-import { listSkills } from '../input.ts';
-import type { Rpc } from '../rpc.ts';
-import { allVariants, type Confinement, confinementOf, Requirements } from './confinement.ts';
-import { isFeatureOn } from './features.ts';
-import { type Hook, hooksConfig } from './hooks.ts';
-import { narrow } from './narrowing.ts';
-import { profileConfig, withoutNetworkTools } from './profile.ts';
-import { configIn, type Places, placesOf } from './repository.ts';
-import { repositoryConfig } from './repository-config.ts';
-import type { RuleFile } from './rules.ts';
-import { merge, Table, textAt, without } from './tables.ts';
-import { sessionVariables } from './variables.ts';
+import { realPath } from '../../system/real-path.ts';
+import type { OpenOptions } from '../contract.ts';
+import { allVariants, type Confinement, confinementOf, Requirements } from './config/confinement.ts';
+import { isFeatureOn } from './config/features.ts';
+import { type Hook, hooksConfig } from './config/hooks.ts';
+import { narrow } from './config/narrowing.ts';
+import { profileConfig, withoutNetworkTools } from './config/profile.ts';
+import { configIn, type Places, placesOf } from './config/repository.ts';
+import { repositoryConfig } from './config/repository-config.ts';
+import type { RuleFile } from './config/rules.ts';
+import { merge, Table, textAt, without } from './config/tables.ts';
+import { sessionVariables } from './config/variables.ts';
+import { listSkills } from './input.ts';
+import type { Rpc } from './rpc.ts';
 
 export const ALWAYS = {
   // Otherwise a server keeps a thread and its lock for a minute, and one that has failed keeps its config too.

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { StoredItems } from '../stored-items.ts';
+import { StoredItems } from '../../stored-items.ts';
 import { blocksOf, Said } from './protocol.ts';
 import { entriesOf } from './stored.ts';
 import { Entry, SYNTHETIC, textsOf, wordsOf } from './stored-entries.ts';

@@ -2,11 +2,11 @@
 import { basename } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
-import { looseCommands, plainCommands } from '../../../grants/shell.ts';
-import { parseJson } from '../../../system/json.ts';
-import type { Installation } from '../../contract.ts';
-import type { RuleFile } from '../config/rules.ts';
-import { locate } from '../installation.ts';
+import { looseCommands, plainCommands } from '../../grants/shell.ts';
+import { parseJson } from '../../system/json.ts';
+import type { Installation } from '../contract.ts';
+import type { RuleFile } from './config/rules.ts';
+import { locate } from './installation.ts';
 
 const CHECK_WAIT_MS = 30_000;
 

@@ -1,8 +1,8 @@
 /** Claude Code keeps a checklist either with one tool that takes it whole, or with two that change a task each. */
 
 import { z } from 'zod';
-import type { PlanStep } from '../../model/item.ts';
-import { stepStatus } from '../items.ts';
+import type { PlanStep } from '../../../model/item.ts';
+import { stepStatus } from '../../items.ts';
 import type { ToolUse } from './protocol.ts';
 
 export const CHECKLIST_TOOLS = new Set(['TodoWrite', 'TaskCreate', 'TaskUpdate']);

@@ -1,4 +1,4 @@
-import type { Stage } from './rig/stage.ts';
+import type { Stage } from './stage.ts';
 
 /** Measures some figures, on a stage of its own. A group goes by the number of runs, or else by the minutes. */
 export type Group = (stage: Stage, runs: number, minutes: number) => Promise<Figure[]>;

@@ -1,9 +1,9 @@
 /** A tool call as the request that it would be, had Codex asked. */
 import { resolve } from 'node:path';
-import { type FileChange, fileChange } from '../../../model/file-change.ts';
-import type { RequestContent } from '../../../model/request.ts';
-import { toJson } from '../../to-json.ts';
-import { type Call, commandOf } from './calls.ts';
+import { type FileChange, fileChange } from '../../model/file-change.ts';
+import type { RequestContent } from '../../model/request.ts';
+import { toJson } from '../to-json.ts';
+import { type Call, commandOf } from './gate-calls.ts';
 
 const PATCH_HEADER = /^\s*\*\*\* (Add|Update|Delete) File: (.+)(?:\n\s*\*\*\* Move to: (.+))?/gm;
 

@@ -1,7 +1,7 @@
 /** Turns what Claude Code says and does into items, for the session and for each sub-agent. */
 
-import type { ItemContent, ItemStatus } from '../../model/item.ts';
-import type { Emit } from '../contract.ts';
+import type { ItemContent, ItemStatus } from '../../../model/item.ts';
+import type { Emit } from '../../contract.ts';
 import { CHECKLIST_TOOLS, Checklist } from './checklist.ts';
 import type { Assistant, StreamEvent, ToolResult, ToolUse } from './protocol.ts';
 import { blocksOf, type Said } from './protocol.ts';

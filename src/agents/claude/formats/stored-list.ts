@@ -3,9 +3,9 @@
 import { open, readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import type { Conversation } from '../../model/elsewhere.ts';
-import type { Environment } from '../../system/environment.ts';
-import { parseJson } from '../../system/json.ts';
+import type { Conversation } from '../../../model/elsewhere.ts';
+import type { Environment } from '../../../system/environment.ts';
+import { parseJson } from '../../../system/json.ts';
 import { configDirectory } from './home.ts';
 import { entriesOf } from './stored.ts';
 import { Entry, wordsOf } from './stored-entries.ts';

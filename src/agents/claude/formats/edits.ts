@@ -3,9 +3,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import type { FileChange } from '../../model/file-change.ts';
-import { readJson, readText } from '../../system/files.ts';
-import { textDiff, updateOf } from '../text-diff.ts';
+import type { FileChange } from '../../../model/file-change.ts';
+import { readJson, readText } from '../../../system/files.ts';
+import { textDiff, updateOf } from '../../text-diff.ts';
 
 export const Write = z.object({ file_path: z.string(), content: z.string() });
 export const Edit = z.object({

@@ -6,10 +6,10 @@
 import { createReadStream, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { LIMITS } from '../../model/limits.ts';
-import type { Environment } from '../../system/environment.ts';
-import { parseJson } from '../../system/json.ts';
-import { readLines } from '../../system/lines.ts';
+import { LIMITS } from '../../../model/limits.ts';
+import type { Environment } from '../../../system/environment.ts';
+import { parseJson } from '../../../system/json.ts';
+import { readLines } from '../../../system/lines.ts';
 import { configDirectory } from './home.ts';
 import { blocksOf, Said } from './protocol.ts';
 

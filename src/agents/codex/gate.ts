@@ -1,16 +1,16 @@
 /** Stops the calls that a deny grant or a repository's rule forbids. It approves nothing that Codex would ask about. */
-import type { Decision } from '../../../model/decision.ts';
-import type { RequestContent } from '../../../model/request.ts';
-import type { Emit, OpenOptions } from '../../contract.ts';
-import { tableAt } from '../config/tables.ts';
-import type { ThreadConfig } from '../config/thread-config.ts';
-import type { Family } from '../family.ts';
-import type { Notification } from '../protocol.ts';
-import type { Thread } from '../thread.ts';
-import type { Call, Calls } from './calls.ts';
-import { contentOf } from './content.ts';
-import { objectionTo } from './rule-check.ts';
-import { UnreportedCommands } from './unreported.ts';
+import type { Decision } from '../../model/decision.ts';
+import type { RequestContent } from '../../model/request.ts';
+import type { Emit, OpenOptions } from '../contract.ts';
+import { tableAt } from './config/tables.ts';
+import type { Family } from './family.ts';
+import type { Call, Calls } from './gate-calls.ts';
+import { contentOf } from './gate-content.ts';
+import { objectionTo } from './gate-rule-check.ts';
+import { UnreportedCommands } from './gate-unreported.ts';
+import type { Notification } from './protocol.ts';
+import type { Thread } from './thread.ts';
+import type { ThreadConfig } from './thread-config.ts';
 
 const NO_HOOKS =
   'Hooks are turned off in Codex. So a command that its sandbox or its rules stop at once is not shown, and a deny grant stops only what Codex asks about.';

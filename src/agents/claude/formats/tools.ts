@@ -1,8 +1,8 @@
 /** Claude Code's tool calls as items. */
 import { z } from 'zod';
-import { describeFiles } from '../../model/file-change.ts';
-import type { ItemContent, ItemStatus } from '../../model/item.ts';
-import { toJson } from '../to-json.ts';
+import { describeFiles } from '../../../model/file-change.ts';
+import type { ItemContent, ItemStatus } from '../../../model/item.ts';
+import { toJson } from '../../to-json.ts';
 import { appliedChange, proposedChange } from './edits.ts';
 import type { ToolResult, ToolUse } from './protocol.ts';
 

@@ -239,3 +239,6 @@ export type Output = z.infer<typeof Output>;
 
 /** Output that a transcript or a turn depends on, so that the person must hear if it cannot be read. */
 export const Essential = z.object({ type: z.enum(['assistant', 'user', 'result']) });
+
+/** The longest that a timer can run, which is some 24 days. */
+export const HOOK_WAIT_SECONDS = 2_147_000;

@@ -1,8 +1,8 @@
-import { createAcp } from './acp/agent.ts';
-import { createClaude } from './claude/agent.ts';
-import { createCodex } from './codex/agent.ts';
-import type { AcpDefinition, Agent, AgentHost } from './contract.ts';
-import { createOpenCode } from './opencode/agent.ts';
+import { createAcp } from '../acp/agent.ts';
+import { createClaude } from '../claude/agent.ts';
+import { createCodex } from '../codex/agent.ts';
+import type { AcpDefinition, Agent, AgentHost } from '../contract.ts';
+import { createOpenCode } from '../opencode/agent.ts';
 
 const CREATORS = { codex: createCodex, claude: createClaude, opencode: createOpenCode };
 

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Environment } from '../../system/environment.ts';
+import type { Environment } from '../../../system/environment.ts';
 
 /** Holds the person's own settings, their login and their conversations. */
 export function configDirectory(environment: Environment): string {

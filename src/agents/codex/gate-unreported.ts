@@ -1,11 +1,11 @@
 /** Codex makes no item of a command that its sandbox stops at once, or that it refuses to run. Only hooks tell of them. */
-import { describeFiles } from '../../../model/file-change.ts';
-import type { ItemStatus } from '../../../model/item.ts';
-import type { RequestContent } from '../../../model/request.ts';
-import type { Emit } from '../../contract.ts';
-import type { Notification } from '../protocol.ts';
-import type { Thread } from '../thread.ts';
-import { type Call, commandOf } from './calls.ts';
+import { describeFiles } from '../../model/file-change.ts';
+import type { ItemStatus } from '../../model/item.ts';
+import type { RequestContent } from '../../model/request.ts';
+import type { Emit } from '../contract.ts';
+import { type Call, commandOf } from './gate-calls.ts';
+import type { Notification } from './protocol.ts';
+import type { Thread } from './thread.ts';
 
 const NOT_RUN =
   'Codex did not run this: one of its rules or the mode forbids it, or it could not be started.';

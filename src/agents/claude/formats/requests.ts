@@ -2,12 +2,12 @@
 
 import type { ElicitationRequest, ElicitationResult, PermissionResult } from '@anthropic-ai/claude-agent-sdk';
 import { z } from 'zod';
-import type { Decision } from '../../model/decision.ts';
-import type { Question, RequestContent } from '../../model/request.ts';
-import { readText } from '../../system/files.ts';
-import { Form, formContent, formQuestions } from '../forms.ts';
-import { extrasOf, openQuestion } from '../requests.ts';
-import { toJson } from '../to-json.ts';
+import type { Decision } from '../../../model/decision.ts';
+import type { Question, RequestContent } from '../../../model/request.ts';
+import { readText } from '../../../system/files.ts';
+import { Form, formContent, formQuestions } from '../../forms.ts';
+import { extrasOf, openQuestion } from '../../requests.ts';
+import { toJson } from '../../to-json.ts';
 import { Edit, NotebookEdit, proposedChange, Write } from './edits.ts';
 import { type Call, commandOf, DENIED, toolTitle } from './tools.ts';
 

@@ -6,10 +6,10 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Cancel, Clock } from '../../../system/clock.ts';
-import { readJson } from '../../../system/files.ts';
-import { eventKey, type Hook } from '../config/hooks.ts';
-import { namesIn } from '../config/repository.ts';
+import type { Cancel, Clock } from '../../system/clock.ts';
+import { readJson } from '../../system/files.ts';
+import { eventKey, type Hook } from './config/hooks.ts';
+import { namesIn } from './config/repository.ts';
 
 const POLL_MS = 50;
 /** Codex lets a call go ahead when its hook runs out of time. */

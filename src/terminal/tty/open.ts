@@ -2,13 +2,13 @@ import { constants } from 'node:os';
 import { isatty } from 'node:tty';
 import { inspect } from 'node:util';
 import type { ReactElement } from 'react';
-import { tuneEngine } from '../system/engine.ts';
+import { tuneEngine } from '../../system/engine.ts';
+import type { Input } from '../input.ts';
+import { abilitiesOf, modeSequences } from '../modes.ts';
+import { openSurface, type Surface } from '../paint/surface.ts';
+import type { Position, Size, Terminal } from '../terminal.ts';
 import { Connection } from './connection.ts';
-import type { Input } from './input.ts';
-import { abilitiesOf, modeSequences } from './modes.ts';
-import { openSurface, type Surface } from './paint/surface.ts';
 import { outliveTerminal, watchProcess } from './process-events.ts';
-import type { Position, Size, Terminal } from './terminal.ts';
 
 /** Past this backlog, in bytes, bells and titles are dropped too. */
 const SEND_BACKLOG = 1024 * 1024;

@@ -1,5 +1,5 @@
-import type { Input } from './input.ts';
-import { readKeyboard } from './keyboard.ts';
+import type { Input } from '../input.ts';
+import { readKeyboard } from '../keyboard.ts';
 import { Link } from './link.ts';
 import { Writer } from './writer.ts';
 

@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
-import { type Paths, xdg } from '../config/paths.ts';
-import { type Environment, pick } from './environment.ts';
+import { type Environment, pick } from '../system/environment.ts';
+import { type Paths, xdg } from './paths.ts';
 
 export interface Service {
   path: string;
