@@ -12,8 +12,8 @@ import { findTranscript, type Source, type SourceState } from './source.ts';
 const CALL_ATTEMPTS = 3;
 /** A connection that breaks sooner counts as one more failure. */
 const STEADY_MS = 5000;
-/** The first page of sessions fills a screen, and a later one is read between two keys. */
-const SESSION_PAGES = { first: 100, later: 250 };
+/** The first batch of sessions fills a screen, and a later one is read between two keys. */
+const SESSION_BATCHES = { first: 100, later: 250 };
 
 class Stopped extends Problem {}
 
@@ -134,7 +134,7 @@ export class LiveSource implements Source {
     if (!connection) throw new Stopped('unreachable', this.route.stopped);
     connection.onEvent = (event) => this.receive(event);
     // A list that was whole once must never lack a session, so it is replaced at one stroke.
-    const limit = isWhole(this.state.overview) ? undefined : SESSION_PAGES.first;
+    const limit = isWhole(this.state.overview) ? undefined : SESSION_BATCHES.first;
     await Promise.all([
       connection.call('overview/subscribe', { limit }),
       ...this.followed.map((transcript) => subscribeTo(connection, transcript)),
@@ -162,7 +162,7 @@ export class LiveSource implements Source {
 
   private async listRest(connection: Connection): Promise<void> {
     while (!isWhole(this.state.overview))
-      await connection.call('overview/more', { limit: SESSION_PAGES.later });
+      await connection.call('overview/more', { limit: SESSION_BATCHES.later });
   }
 
   private goAway(error: unknown): void {

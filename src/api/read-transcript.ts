@@ -4,13 +4,13 @@ import type { Source } from './source.ts';
 
 /** Every item, each with its whole text. */
 export async function readTranscript(source: Source, transcript: TranscriptId): Promise<Item[]> {
-  const pages: Item[][] = [];
+  const slices: Item[][] = [];
   for (let hasOlder = true; hasOlder; ) {
-    const page = await source.call('transcript/page', { ...transcript, before: pages[0]?.[0]?.seq });
-    pages.unshift(await Promise.all(page.items.map((item) => whole(source, item))));
-    hasOlder = page.hasOlder;
+    const slice = await source.call('transcript/page', { ...transcript, before: slices[0]?.[0]?.seq });
+    slices.unshift(await Promise.all(slice.items.map((item) => whole(source, item))));
+    hasOlder = slice.hasOlder;
   }
-  return pages.flat();
+  return slices.flat();
 }
 
 async function whole(source: Source, item: Item): Promise<Item> {

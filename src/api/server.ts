@@ -61,7 +61,7 @@ export async function serve(options: ServerOptions): Promise<{ close(): Promise<
   });
   const server = new WebSocketServer({ server: http, maxPayload: LIMITS.callBytes });
   const underWay: UnderWay = new Map();
-  server.on('connection', (socket) => attend(socket, options, underWay));
+  server.on('connection', (socket) => serveConnection(socket, options, underWay));
   rmSync(options.socket, { force: true });
   await once(http.listen(options.socket), 'listening');
   chmodSync(options.socket, 0o600);
@@ -75,7 +75,7 @@ export async function serve(options: ServerOptions): Promise<{ close(): Promise<
   };
 }
 
-function attend(socket: WebSocket, options: ServerOptions, underWay: UnderWay): void {
+function serveConnection(socket: WebSocket, options: ServerOptions, underWay: UnderWay): void {
   const subscription = new Subscription(socket, options.snapshots);
   let greeting: Params<'hello'> | undefined;
 
@@ -105,7 +105,7 @@ function attend(socket: WebSocket, options: ServerOptions, underWay: UnderWay): 
     },
   };
 
-  function run<M extends Method>(method: M, params: z.infer<typeof Call>['params']): unknown {
+  function dispatch<M extends Method>(method: M, params: z.infer<typeof Call>['params']): unknown {
     if (method !== 'hello' && !greeting) throw new Problem('usage', 'Call `hello` first.');
     const { callId, ...given } = params;
     const { environment, isResident } = greeting ?? {};
@@ -131,7 +131,7 @@ function attend(socket: WebSocket, options: ServerOptions, underWay: UnderWay): 
       );
     }
     try {
-      return { id: call.id, result: await run(call.method, call.params) };
+      return { id: call.id, result: await dispatch(call.method, call.params) };
     } catch (error) {
       if (error instanceof Problem) return failure(call.id, error.code === 'usage' ? -32602 : -32000, error);
       options.log(`${call.method}: ${stackOf(error)}`);

@@ -1,7 +1,6 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { App } from '../../components/App.tsx';
-import { openInterface } from '../api/open-interface.ts';
 import type { Source } from '../api/source.ts';
 import { loadConfig } from '../config/config.ts';
 import { resolvePaths } from '../config/paths.ts';
@@ -22,6 +21,7 @@ import { clean, revealBeyondAscii } from '../terminal/clean.ts';
 import { clipboardOf } from '../terminal/clipboard.ts';
 import { abilitiesOf } from '../terminal/modes.ts';
 import { openTerminal } from '../terminal/tty/open.ts';
+import { openInterface } from './commands/moves/open-interface.ts';
 
 interface Preferences {
   mouse: boolean;
@@ -139,7 +139,7 @@ function outsideOf(source: Source, cwd: string, environment: Environment): Outsi
     openInterface: (session) => openInterface(source, session, environment),
     jumpToPane: (pane) => jumpToPane(pane, process.env),
     async exportSession(session, file) {
-      const { exportOf, namesJsonLines, writeNewFile } = await import('./export.ts');
+      const { exportOf, namesJsonLines, writeNewFile } = await import('./commands/moves/export.ts');
       const path = resolve(expandHome(cwd, environment), expandHome(file, environment));
       await writeNewFile(path, (await exportOf(source, session, namesJsonLines(path))).text);
       return path;

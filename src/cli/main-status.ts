@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { fetchCounts } from '../api/counts.ts';
 import { resolvePaths } from '../config/paths.ts';
-import { print, runCommand } from './output.ts';
-import { statusOf } from './status.ts';
+import { statusOf } from './commands/status/status-text.ts';
+import { print, runCommand } from './core/output.ts';
 
 const paths = resolvePaths();
 

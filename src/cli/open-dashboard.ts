@@ -6,7 +6,7 @@ import { resolvePaths } from '../config/paths.ts';
 import type { Purpose } from '../dashboard/scene.ts';
 import { MergedSource } from '../hosts/merged-source.ts';
 import { ownEnvironment } from '../system/environment.ts';
-import { requireTerminal } from './require-terminal.ts';
+import { requireTerminal } from './core/require-terminal.ts';
 
 const DIAL_AFTER_MS = 150;
 const HOSTS_POLL_MS = 2000;
@@ -30,7 +30,7 @@ export async function openDashboard(purpose: Purpose = { type: 'manage' }): Prom
       // The hosts stay as they were, and `reeve host ls` says what is wrong with the file.
     }
   });
-  const ending = await import('./dashboard.tsx')
+  const exit = await import('./dashboard.tsx')
     .then(({ loadPreferences, runDashboard }) =>
       runDashboard({ purpose, preferences: loadPreferences(), source, cwd: currentDirectory() }),
     )
@@ -39,7 +39,7 @@ export async function openDashboard(purpose: Purpose = { type: 'manage' }): Prom
       unwatchFile(paths.hosts);
       source.close();
     });
-  if (ending === 'demo') await (await import('./open-demo.ts')).openDemo();
+  if (exit === 'demo') await (await import('./open-demo.ts')).openDemo();
 }
 
 function currentDirectory(): string {

@@ -2,8 +2,8 @@ import { LiveSource } from '../api/live-source.ts';
 import { localRoute } from '../api/route.ts';
 import { startDemo } from '../demo/demo.ts';
 import { ownEnvironment } from '../system/environment.ts';
+import { requireTerminal } from './core/require-terminal.ts';
 import { loadPreferences, runDashboard } from './dashboard.tsx';
-import { requireTerminal } from './require-terminal.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 

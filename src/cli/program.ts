@@ -1,36 +1,71 @@
 import { Command, CommanderError } from 'commander';
 import { Problem } from '../model/problem.ts';
 import { VERSION } from '../version.ts';
-import { define } from './command.ts';
 import { addBackground } from './commands/background.ts';
-import { addCompletion } from './commands/completion.ts';
+import { addCompletion } from './commands/completion/commands.ts';
 import { addControls } from './commands/controls.ts';
 import { addDaemon } from './commands/daemon.ts';
 import { addDoctor } from './commands/doctor.ts';
-import { addGoal } from './commands/goal.ts';
-import { addGrants } from './commands/grants.ts';
-import { addHooks } from './commands/hooks.ts';
+import { addGoal } from './commands/goal/commands.ts';
+import { addGrants } from './commands/grants/commands.ts';
+import { addHooks } from './commands/hooks/commands.ts';
 import { addHost } from './commands/host.ts';
 import { addImport } from './commands/import.ts';
 import { addInbox } from './commands/inbox.ts';
-import { addLedger } from './commands/ledger.ts';
+import { addLedger } from './commands/ledger/commands.ts';
 import { addList } from './commands/list.ts';
 import { addMessages } from './commands/messages.ts';
-import { addMoves } from './commands/moves.ts';
+import { addMoves } from './commands/moves/commands.ts';
 import { addNew } from './commands/new.ts';
 import { addProxy } from './commands/proxy.ts';
 import { addReclaim } from './commands/reclaim.ts';
 import { addReview } from './commands/review.ts';
-import { addRun } from './commands/run.ts';
+import { addRun } from './commands/run/commands.ts';
 import { addSearch } from './commands/search.ts';
 import { addSettings } from './commands/settings.ts';
 import { addShow } from './commands/show.ts';
-import { addStatus } from './commands/status.ts';
+import { addStatus } from './commands/status/commands.ts';
 import { addUsage } from './commands/usage.ts';
-import { addWait } from './commands/wait.ts';
+import { addWait } from './commands/wait/commands.ts';
 import { addWatch } from './commands/watch.ts';
 import { addWork } from './commands/work.ts';
-import { chooseMachine } from './machine.ts';
+import { define, type OpenDashboard } from './core/command.ts';
+import { chooseMachine } from './core/machine.ts';
+
+/** One line for each feature, in the order of `reeve --help`. */
+const COMMANDS = [
+  addNew,
+  addRun,
+  addList,
+  addStatus,
+  addShow,
+  addSearch,
+  addMessages,
+  addSettings,
+  addReview,
+  addUsage,
+  addControls,
+  addBackground,
+  addWait,
+  addWatch,
+  addInbox,
+  addWork,
+  addImport,
+  addHooks,
+  addMoves,
+  addGrants,
+  addGoal,
+  addLedger,
+  addProxy,
+  addHost,
+  addCompletion,
+  addReclaim,
+  addDoctor,
+  addDaemon,
+];
+
+const openDashboard: OpenDashboard = async (purpose) =>
+  (await import('./open-dashboard.ts')).openDashboard(purpose);
 
 const EPILOGUE = `
 With no command, reeve opens the dashboard.
@@ -52,38 +87,7 @@ export function createProgram(args: string[]): Command {
     .configureOutput({ outputError: () => {} })
     .exitOverride();
 
-  for (const add of [
-    addNew,
-    addRun,
-    addList,
-    addStatus,
-    addShow,
-    addSearch,
-    addMessages,
-    addSettings,
-    addReview,
-    addUsage,
-    addControls,
-    addBackground,
-    addWait,
-    addWatch,
-    addInbox,
-    addWork,
-    addImport,
-    addHooks,
-    addMoves,
-    addGrants,
-    addGoal,
-    addLedger,
-    addProxy,
-    addHost,
-    addCompletion,
-    addReclaim,
-    addDoctor,
-    addDaemon,
-  ]) {
-    add(program);
-  }
+  for (const add of COMMANDS) add(program, openDashboard);
   define(program, {
     usage: 'demo',
     summary: 'try Reeve with your agents and a scripted model: no account, no network, no cost',

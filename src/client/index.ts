@@ -4,13 +4,12 @@ import { resolve } from 'node:path';
 import { LiveSource } from '../api/live-source.ts';
 import { readTranscript } from '../api/read-transcript.ts';
 import { localRoute } from '../api/route.ts';
-import { itemJson, requestJson, sessionJson } from '../cli/json.ts';
-import { findSession } from '../cli/lookup.ts';
-import { recordOf, until } from '../cli/until.ts';
-import { verdictOn } from '../cli/verdict.ts';
 import { inboxOf } from '../model/overview.ts';
 import { expandHome, pick } from '../system/environment.ts';
+import { itemJson, requestJson, sessionJson } from './json.ts';
+import { findSession } from './lookup.ts';
 import type * as Public from './types.ts';
+import { isAtRest, recordOf, until } from './until.ts';
 
 export const connect: typeof Public.connect = async ({ env = process.env } = {}) => {
   const source = new LiveSource(localRoute(pick(env, Object.keys(env))));
@@ -39,7 +38,7 @@ export const connect: typeof Public.connect = async ({ env = process.env } = {})
     },
     async wait(session) {
       const id = await idOf(session);
-      await until(source, id, (record) => verdictOn(record) !== null);
+      await until(source, id, isAtRest);
       return sessionOf(id);
     },
     transcript: async (session) =>

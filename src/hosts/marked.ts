@@ -26,7 +26,7 @@ const plans = new WeakMap<z.core.$ZodType, Plan>();
 export function mapMarked(schema: z.core.$ZodType, value: unknown, mapping: Mapping): unknown {
   const plan = plans.get(schema) ?? extend({ fields: new Map() }, schema);
   plans.set(schema, plan);
-  return follow(plan, value, mapping);
+  return applyPlan(plan, value, mapping);
 }
 
 export function idsIn(schema: z.core.$ZodType, value: unknown): string[] {
@@ -68,15 +68,15 @@ function hasMarks({ mark, fields, element }: Plan): boolean {
   return mark !== undefined || fields.size > 0 || element !== undefined;
 }
 
-function follow({ mark, fields, element }: Plan, value: unknown, mapping: Mapping): unknown {
+function applyPlan({ mark, fields, element }: Plan, value: unknown, mapping: Mapping): unknown {
   if (typeof value === 'number') return mark === 'time' ? mapping.time(value) : value;
   if (typeof value === 'string') return mark === 'id' || mark === 'name' ? mapping[mark](value) : value;
-  if (Array.isArray(value)) return element ? value.map((entry) => follow(element, entry, mapping)) : value;
+  if (Array.isArray(value)) return element ? value.map((entry) => applyPlan(element, entry, mapping)) : value;
   if (typeof value !== 'object' || value === null || fields.size === 0) return value;
   return Object.fromEntries(
     Object.entries(value).map(([key, field]) => {
       const inner = fields.get(key);
-      return [key, inner ? follow(inner, field, mapping) : field];
+      return [key, inner ? applyPlan(inner, field, mapping) : field];
     }),
   );
 }

@@ -119,7 +119,7 @@ export class MergedSource implements Source {
         name,
         reach: state.reach,
         home: ssh.home,
-        ...standingOf(state),
+        ...summaryOf(state),
       }),
     );
     const isSame = isDeepStrictEqual(hosts, this.state.hosts);
@@ -130,7 +130,7 @@ export class MergedSource implements Source {
     const transcripts = this.sources.flatMap(({ state }) => state.transcripts);
     this.state = {
       reach,
-      here: standingOf(this.local.state),
+      here: summaryOf(this.local.state),
       hosts: isSame ? this.state.hosts : hosts,
       overview: isCurrent ? this.state.overview : mergeOverviews(overviews, reach, hosts),
       transcripts: haveSameMembers(transcripts, this.state.transcripts)
@@ -145,7 +145,7 @@ function haveSameMembers<T>(a: T[], b: T[]): boolean {
   return a.length === b.length && a.every((member, index) => member === b[index]);
 }
 
-function standingOf({ overview }: SourceState): Pick<HostState, 'isHeard' | 'paused'> {
+function summaryOf({ overview }: SourceState): Pick<HostState, 'isHeard' | 'paused'> {
   return { isHeard: isWhole(overview), paused: overview?.paused ?? false };
 }
 

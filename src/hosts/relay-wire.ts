@@ -5,13 +5,13 @@ import { z } from 'zod';
 export const GREETING = 'reeve-relay ';
 
 /** Its shape is the same in every version. */
-export const Greeting = z.object({
+export const RelayGreeting = z.object({
   version: z.string().max(100),
   home: z.string().max(4096).optional(),
   /** `stopped` if no supervisor runs and none was to be started, else what went wrong. */
   trouble: z.string().max(4096).optional(),
 });
-export type Greeting = z.infer<typeof Greeting>;
+export type RelayGreeting = z.infer<typeof RelayGreeting>;
 
 export const NOT_RUNNING = 'stopped';
 

@@ -13,8 +13,8 @@ import type { Environment } from '../system/environment.ts';
 import { parseJson } from '../system/json.ts';
 import { readLines } from '../system/lines.ts';
 import { VERSION } from '../version.ts';
-import { FAREWELL, GREETING, type Greeting, NOT_RUNNING } from './relay-wire.ts';
-import { Thrift } from './thrift.ts';
+import { ChangeBatcher } from './change-batcher.ts';
+import { FAREWELL, GREETING, NOT_RUNNING, type RelayGreeting } from './relay-wire.ts';
 
 const OWN_CALL = 'relay';
 
@@ -27,7 +27,7 @@ interface Options {
 
 /** Resolves when either side has gone. */
 export async function relay({ environment, mayStart, input, output }: Options): Promise<void> {
-  const greet = (more: Partial<Greeting>) =>
+  const greet = (more: Partial<RelayGreeting>) =>
     output.write(`\n${GREETING}${JSON.stringify({ version: VERSION, ...more })}\n`);
   try {
     checkMayAct(environment);
@@ -40,13 +40,13 @@ export async function relay({ environment, mayStart, input, output }: Options): 
 
   const channel = await openLocalChannel(resolvePaths(environment).socket);
   // While the link is full, the supervisor sees a slow client, and sends a new snapshot afterwards.
-  const thrift = new Thrift(systemClock, (line) => output.write(`${line}\n`) || channel.pause());
+  const batcher = new ChangeBatcher(systemClock, (line) => output.write(`${line}\n`) || channel.pause());
   output.on('drain', () => channel.resume());
   channel.onMessage = (text) => {
     const message = parseJson(text);
     const isOwn =
       typeof message === 'object' && message !== null && 'id' in message && message.id === OWN_CALL;
-    if (!isOwn) thrift.pass(text, message);
+    if (!isOwn) batcher.pass(text, message);
   };
   channel.send(
     encode({ id: OWN_CALL, method: 'hello', params: { version: VERSION, environment, isResident: true } }),
@@ -63,7 +63,7 @@ export async function relay({ environment, mayStart, input, output }: Options): 
     .catch(() => {})
     .finally(() => channel.close());
   const how = await channel.closed;
-  thrift.flush();
+  batcher.flush();
   if (how === 'stopped') output.write(`${FAREWELL}\n`);
   input.destroy();
 }

@@ -9,14 +9,14 @@ import { SshRoute } from './ssh-route.ts';
 
 /** Long enough to notice a silent link and to dial once more. Later than that, the supervisor refuses a decision. */
 const DECISION_MS = 20_000;
-const DOUBT_MS = 30 * 60_000;
-/** For these, asking again after a failure means the same deed. */
-const MAKERS: Method[] = ['message/send', 'session/create', 'grant/add'];
+const UNCONFIRMED_MS = 30 * 60_000;
+/** For these, asking again after a failure repeats the call, and makes nothing new. */
+const CREATING_METHODS: Method[] = ['message/send', 'session/create', 'grant/add'];
 
 /** The supervisor of another machine. Nothing waits here for a link that is down. */
 export class RemoteSource extends LiveSource {
   /** Calls that may have taken effect, by what they asked. */
-  private readonly doubts = new Map<string, { callId: string; at: number }>();
+  private readonly unconfirmed = new Map<string, { callId: string; at: number }>();
 
   static to(host: Host, environment: Environment, mayStart = true): RemoteSource {
     return new RemoteSource(new SshRoute(host, environment), mayStart);
@@ -36,19 +36,22 @@ export class RemoteSource extends LiveSource {
       const why = reach.status === 'away' ? reach.reason : `${name} is not reached yet.`;
       throw new Problem('unreachable', METHODS[method].changes ? `Nothing was sent. ${why}` : why);
     }
-    const key = MAKERS.includes(method) ? JSON.stringify([method, params]) : '';
-    for (const [asked, { at }] of this.doubts) if (Date.now() - at > DOUBT_MS) this.doubts.delete(asked);
-    const callId = this.doubts.get(key)?.callId ?? randomUUID();
-    this.doubts.delete(key);
+    const key = CREATING_METHODS.includes(method) ? JSON.stringify([method, params]) : '';
+    for (const [asked, { at }] of this.unconfirmed)
+      if (Date.now() - at > UNCONFIRMED_MS) this.unconfirmed.delete(asked);
+    const callId = this.unconfirmed.get(key)?.callId ?? randomUUID();
+    this.unconfirmed.delete(key);
     const notAfter = method === 'request/decide' ? Date.now() + DECISION_MS : undefined;
     try {
       return await this.repeating(method, notAfter ? { ...params, notAfter } : params, callId);
     } catch (error) {
       const isCut = error instanceof CutOff || (error instanceof Problem && error.code === 'unreachable');
       if (!isCut) throw error;
-      if (key) this.doubts.set(key, { callId, at: Date.now() });
-      const doubt = METHODS[method].changes ? ' That may or may not have arrived: look when it is back.' : '';
-      throw new Problem('unreachable', `The link to ${name} broke.${doubt}`);
+      if (key) this.unconfirmed.set(key, { callId, at: Date.now() });
+      const caveat = METHODS[method].changes
+        ? ' That may or may not have arrived: look when it is back.'
+        : '';
+      throw new Problem('unreachable', `The link to ${name} broke.${caveat}`);
     }
   }
 }

@@ -9,7 +9,7 @@ import { type Environment, findExecutable } from '../system/environment.ts';
 import { parseJson } from '../system/json.ts';
 import { readLines } from '../system/lines.ts';
 import { beforeInterrupt } from './interrupt.ts';
-import { FAREWELL, GREETING, Greeting } from './relay-wire.ts';
+import { FAREWELL, GREETING, RelayGreeting } from './relay-wire.ts';
 import { NeedsPerson, sshFailure } from './ssh-failure.ts';
 
 const GREETING_WAIT_MS = 14_000;
@@ -36,7 +36,7 @@ export function locateSsh(environment: Environment): string {
 
 export class SshChannel implements Channel {
   onMessage: (text: string) => void = () => {};
-  readonly greeting: Promise<Greeting>;
+  readonly greeting: Promise<RelayGreeting>;
   readonly closed: Promise<'stopped' | 'lost'>;
   isOpen = true;
   private receivedAt = Date.now();
@@ -67,8 +67,8 @@ export class SshChannel implements Channel {
       this.errors = (this.errors + text).slice(-KEPT_ERRORS);
     });
 
-    let greet = (_: Greeting) => {};
-    const greeted = new Promise<Greeting>((resolve) => {
+    let greet = (_: RelayGreeting) => {};
+    const greeted = new Promise<RelayGreeting>((resolve) => {
       greet = resolve;
     });
     const timer = setTimeout(() => this.close(), GREETING_WAIT_MS);
@@ -137,7 +137,7 @@ export class SshChannel implements Channel {
     }
   }
 
-  private async read(greet: (greeting: Greeting) => void): Promise<'stopped' | 'lost'> {
+  private async read(greet: (greeting: RelayGreeting) => void): Promise<'stopped' | 'lost'> {
     let messageAt = this.heardAt;
     const ended = once(this.ssh, 'close').catch(() => {});
     try {
@@ -148,7 +148,7 @@ export class SshChannel implements Channel {
           messageAt = Date.now();
           this.onMessage(text);
         } else if (!this.hasGreeted && text.startsWith(GREETING)) {
-          greet(Greeting.parse(parseJson(text.slice(GREETING.length))));
+          greet(RelayGreeting.parse(parseJson(text.slice(GREETING.length))));
           this.hasGreeted = true;
           messageAt = Date.now();
         }

@@ -98,7 +98,7 @@ export class SshRoute implements Route {
     }
 
     let pingedAt = Date.now();
-    const watch = setInterval(() => {
+    const heartbeat = setInterval(() => {
       if (Date.now() - channel.heardAt > SILENCE_MS) channel.drop();
       if (Date.now() - pingedAt < PING_MS) return;
       pingedAt = Date.now();
@@ -108,7 +108,7 @@ export class SshRoute implements Route {
         () => {},
       );
     }, 1000).unref();
-    void channel.closed.then(() => clearInterval(watch));
+    void channel.closed.then(() => clearInterval(heartbeat));
 
     const { difference, blur } = await compareClocks();
     if (Math.abs(difference) > SAME_CLOCK_MS + blur) ahead = difference;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findSession } from '../../src/cli/lookup.ts';
+import { findSession } from '../../src/client/lookup.ts';
 import { parseDuration } from '../../src/config/duration.ts';
 import { createWorld, FOREVER } from '../rig/world.ts';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { findSession } from '../../src/cli/lookup.ts';
+import { findSession } from '../../src/client/lookup.ts';
 import { RemoteSource } from '../../src/hosts/remote-source.ts';
 import { commandFor } from '../rig/ssh.ts';
 import { createFleet, testWithSshd } from './rig.ts';

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { ApiEvent } from '../../src/api/events.ts';
 import { METHODS } from '../../src/api/methods.ts';
+import { ChangeBatcher } from '../../src/hosts/change-batcher.ts';
 import { createGatherers } from '../../src/hosts/gather.ts';
 import { mapMarked } from '../../src/hosts/marked.ts';
-import { Thrift } from '../../src/hosts/thrift.ts';
 import { manualClock } from '../rig/puppet.ts';
 
 const mapping = { id: (id) => `box:${id}`, name: (name) => `box:${name}`, time: (time) => time - 5 };
@@ -50,8 +50,8 @@ test('every field of the API that is named like a time, a session, a request or 
 
 test('chatter is merged for a second, and goes ahead of anything that matters', () => {
   const [clock, lines] = [manualClock(), []];
-  const thrift = new Thrift(clock, (line) => lines.push(JSON.parse(line)));
-  const pass = (message) => thrift.pass(JSON.stringify(message), message);
+  const batcher = new ChangeBatcher(clock, (line) => lines.push(JSON.parse(line)));
+  const pass = (message) => batcher.pass(JSON.stringify(message), message);
   const change = (fields) =>
     pass({
       method: 'event',

@@ -1,7 +1,7 @@
 import { chmodSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { taskFrom } from '../../src/cli/run/task.ts';
+import { taskFrom } from '../../src/cli/commands/run/task.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 import { createWorld } from '../rig/world.ts';
 

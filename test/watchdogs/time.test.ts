@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { verdictOn } from '../../src/cli/verdict.ts';
+import { verdictOn } from '../../src/cli/commands/wait/verdict.ts';
 import { runs } from '../rig/agent-events.ts';
 import { atWork, delta, HOUR, INTERRUPTED, MINUTE, REOPENED, says } from './rig.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { verdictOn } from '../../src/cli/verdict.ts';
+import { verdictOn } from '../../src/cli/commands/wait/verdict.ts';
 import { formatMoment } from '../../src/model/format.ts';
 import { resetTimeIn } from '../../src/supervisor/watchdogs/reset-time.ts';
 import { atWork, HOUR, INTERRUPTED, MINUTE, REOPENED } from './rig.ts';

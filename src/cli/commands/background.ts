@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
+import { backgroundJson } from '../../client/json.ts';
+import { byPrefix } from '../../client/lookup.ts';
+import { until } from '../../client/until.ts';
 import { type BackgroundTask, describeTasks, describeWhen } from '../../model/background.ts';
 import { Problem } from '../../model/problem.ts';
-import { defineGroup, printing, withSession } from '../command.ts';
-import { backgroundJson } from '../json.ts';
-import { byPrefix } from '../lookup.ts';
-import { EXIT, type Outcome } from '../output.ts';
-import { table } from '../table.ts';
-import { until } from '../until.ts';
+import { defineGroup, printing, withSession } from '../core/command.ts';
+import { EXIT, type Output } from '../core/output.ts';
+import { table } from '../core/table.ts';
 
 const STOP_WAIT_MS = 10_000;
 
@@ -30,7 +30,7 @@ export function addBackground(program: Command): void {
   );
 }
 
-function stop(name: string, prefix: string): Promise<Outcome> {
+function stop(name: string, prefix: string): Promise<Output> {
   return withSession(name, async (source, { session: { id, background = [] } }) => {
     const task = byPrefix(background, prefix, 'task', (candidate) => candidate.id);
     if (!task)

@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import type { Source } from '../../api/source.ts';
+import { sessionJson } from '../../client/json.ts';
+import { recordOf, until } from '../../client/until.ts';
 import { plural } from '../../model/format.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { describeLeftover } from '../../model/work.ts';
-import { define, printing, withSession } from '../command.ts';
-import { sessionJson } from '../json.ts';
-import { EXIT, type Outcome } from '../output.ts';
-import { recordOf, until, untilStarted } from '../until.ts';
+import { define, printing, withSession } from '../core/command.ts';
+import { EXIT, type Output } from '../core/output.ts';
+import { untilStarted } from '../core/until-started.ts';
 
 const INTERRUPT_WAIT_MS = 20_000;
 
@@ -14,7 +15,7 @@ export function addControls(program: Command): void {
   function control(
     name: string,
     summary: string,
-    run: (source: Source, record: SessionRecord) => Promise<Outcome>,
+    run: (source: Source, record: SessionRecord) => Promise<Output>,
   ) {
     define(program, { usage: `${name} <session>`, summary, example: `reeve ${name} fix-login` }).action(
       printing((session: string) => withSession(session, run)),
@@ -90,7 +91,7 @@ export function addControls(program: Command): void {
   );
 }
 
-async function interrupt(source: Source, { session: before }: SessionRecord): Promise<Outcome> {
+async function interrupt(source: Source, { session: before }: SessionRecord): Promise<Output> {
   const { id, name } = before;
   await source.call('session/interrupt', { session: id });
   const hasStopped = ({ session, requests }: SessionRecord) =>
@@ -111,7 +112,7 @@ async function interrupt(source: Source, { session: before }: SessionRecord): Pr
   );
 }
 
-function report(source: Source, id: string, text: string): Outcome {
+function report(source: Source, id: string, text: string): Output {
   const { session, outbox } = recordOf(source, id);
   const held = outbox.filter(({ delivery }) => delivery === 'held').length;
   const reminder = held > 0 ? ` ${plural(held, 'message')} held until \`reeve resume ${id}\`.` : '';

@@ -8,9 +8,8 @@ import { serviceFor } from '../../config/service.ts';
 import { describeError } from '../../model/problem.ts';
 import { ownEnvironment } from '../../system/environment.ts';
 import { VERSION } from '../../version.ts';
-import { defineGroup, printing } from '../command.ts';
-import type { Outcome } from '../output.ts';
-import { warn } from '../output.ts';
+import { defineGroup, printing } from '../core/command.ts';
+import { type Output, warn } from '../core/output.ts';
 
 const LOG_LINES = 200;
 
@@ -38,7 +37,7 @@ export function addDaemon(program: Command): void {
   subcommand('run', 'run it in the foreground').action(run);
 }
 
-function statusOf(connection: Connection | null): Outcome {
+function statusOf(connection: Connection | null): Output {
   if (!connection)
     return { json: { running: false, pid: null, version: null }, text: 'The supervisor is not running.' };
   connection.close();
@@ -51,14 +50,14 @@ function statusOf(connection: Connection | null): Outcome {
   };
 }
 
-async function stop(): Promise<Outcome> {
+async function stop(): Promise<Output> {
   const { stopSupervisor } = await import('../../supervisor/stop.ts');
   const wasRunning = await stopSupervisor(ownEnvironment());
   const status = statusOf(null);
   return wasRunning ? { ...status, text: 'Stopped the supervisor and its agents.' } : status;
 }
 
-async function logs(): Promise<Outcome> {
+async function logs(): Promise<Output> {
   const { supervisorLog: path, logs: directory } = resolvePaths();
   const log = existsSync(path) ? readFileSync(path, 'utf8') : '';
   const lines = log.split('\n').filter(Boolean).slice(-LOG_LINES);
@@ -68,7 +67,7 @@ async function logs(): Promise<Outcome> {
   };
 }
 
-async function install(): Promise<Outcome> {
+async function install(): Promise<Output> {
   const environment = ownEnvironment();
   checkMayAct(environment);
   const { SUPERVISOR_COMMAND } = await import('../../api/launch.ts');

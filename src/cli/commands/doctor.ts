@@ -10,9 +10,9 @@ import type { AgentReport } from '../../model/agent.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { ownEnvironment } from '../../system/environment.ts';
 import { VERSION } from '../../version.ts';
-import { define, printing } from '../command.ts';
-import { absolute } from '../machine.ts';
-import { EXIT, type Outcome } from '../output.ts';
+import { define, printing } from '../core/command.ts';
+import { absolute } from '../core/machine.ts';
+import { EXIT, type Output } from '../core/output.ts';
 
 interface Check {
   name: string;
@@ -28,7 +28,7 @@ export function addDoctor(program: Command): void {
   }).action(printing(examine));
 }
 
-async function examine(): Promise<Outcome> {
+async function examine(): Promise<Output> {
   const paths = resolvePaths();
   const checks: Check[] = [
     { name: 'reeve', ok: true, detail: `${VERSION} on Node ${process.versions.node}` },

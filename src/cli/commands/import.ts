@@ -1,17 +1,16 @@
 import type { Command } from 'commander';
+import { sessionJson } from '../../client/json.ts';
+import { byPrefix } from '../../client/lookup.ts';
+import { recordOf } from '../../client/until.ts';
 import type { Importable } from '../../model/elsewhere.ts';
 import { formatAge, shortPath } from '../../model/format.ts';
 import { qualified } from '../../model/host.ts';
 import { Problem } from '../../model/problem.ts';
 import { cleanLine } from '../../terminal/clean.ts';
-import { define, printing } from '../command.ts';
-import { sessionJson } from '../json.ts';
-import { byPrefix } from '../lookup.ts';
-import { chosenHost, directoryThere, homeOf, withSupervisor } from '../machine.ts';
-import type { Outcome } from '../output.ts';
-import { warn } from '../output.ts';
-import { table } from '../table.ts';
-import { recordOf } from '../until.ts';
+import { define, printing } from '../core/command.ts';
+import { chosenHost, directoryThere, homeOf, withSupervisor } from '../core/machine.ts';
+import { type Output, warn } from '../core/output.ts';
+import { table } from '../core/table.ts';
 
 const TITLE_LENGTH = 60;
 
@@ -30,7 +29,7 @@ export function addImport(program: Command): void {
 function importSession(
   typed: string | undefined,
   { agent, cwd, name }: { agent?: string; cwd?: string; name?: string },
-): Promise<Outcome> {
+): Promise<Output> {
   return withSupervisor(async (source) => {
     const { found: all, troubles } = await source.call('import/list', { agent });
     if (agent && troubles[0]) throw new Problem('failed', troubles[0]);
@@ -61,7 +60,7 @@ function importSession(
   });
 }
 
-function listing(found: Importable[], home: string | undefined): Outcome {
+function listing(found: Importable[], home: string | undefined): Output {
   const rows = found.map(({ agentSessionId, agent, updatedAt, cwd, title }) => [
     agentSessionId,
     agent,

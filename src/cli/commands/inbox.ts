@@ -1,17 +1,17 @@
 import type { Command } from 'commander';
+import { requestJson } from '../../client/json.ts';
+import { byPrefix } from '../../client/lookup.ts';
+import { recordOf } from '../../client/until.ts';
 import { type Decision, OUTCOMES } from '../../model/decision.ts';
 import { inboxOf } from '../../model/overview.ts';
-import { type Question, questionsOf } from '../../model/request.ts';
+import { type Question, questionsOf, type Request } from '../../model/request.ts';
 import { revealLine } from '../../terminal/clean.ts';
-import { define, printing, readText, wantsJson } from '../command.ts';
-import { requestJson } from '../json.ts';
-import { byPrefix } from '../lookup.ts';
-import { withAllMachines, withSupervisor } from '../machine.ts';
-import { type Outcome, print } from '../output.ts';
-import { requestText } from '../request-text.ts';
-import { recordOf } from '../until.ts';
+import { define, type OpenDashboard, printing, readText, wantsJson } from '../core/command.ts';
+import { withAllMachines, withSupervisor } from '../core/machine.ts';
+import { type Output, print } from '../core/output.ts';
+import { requestText } from '../core/request-text.ts';
 
-export function addInbox(program: Command): void {
+export function addInbox(program: Command, openDashboard: OpenDashboard): void {
   define(program, {
     usage: 'inbox',
     summary: 'list the open requests, oldest first',
@@ -20,7 +20,7 @@ export function addInbox(program: Command): void {
     .option('--popup', 'answer them on a screen that closes when none is left, as in `tmux display-popup -E`')
     .action(async ({ popup }: { popup?: boolean }, command: Command) => {
       if (!popup || wantsJson(command)) return print(await list(), wantsJson(command));
-      return (await import('../open-dashboard.ts')).openDashboard({ type: 'answer' });
+      return openDashboard({ type: 'answer' });
     });
 
   define(program, {
@@ -54,7 +54,7 @@ export function addInbox(program: Command): void {
   );
 }
 
-function list(): Promise<Outcome> {
+function list(): Promise<Output> {
   return withAllMachines(async (source, overview) => {
     const inbox = inboxOf(overview);
     const texts = inbox.map((request) =>
@@ -64,7 +64,7 @@ function list(): Promise<Outcome> {
   });
 }
 
-function decide(typed: string, decisionFor: (questions: Question[]) => Decision): Promise<Outcome> {
+function decide(typed: string, decisionFor: (questions: Question[]) => Decision): Promise<Output> {
   return withSupervisor(async (source, overview) => {
     // One that is not open is left to the supervisor, which knows what became of it.
     const request = byPrefix(inboxOf(overview), typed, 'request', ({ id }) => id);
@@ -73,9 +73,14 @@ function decide(typed: string, decisionFor: (questions: Question[]) => Decision)
     const outcome = OUTCOMES[decision.type];
     return {
       json: { request: request?.id, session: request?.session, decision: outcome },
-      text: `Request ${outcome}: ${revealLine(request?.summary.replace(/^asks: /, '') ?? typed)}`,
+      text: `Request ${outcome}: ${revealLine(request ? subjectOf(request) : typed)}`,
     };
   });
+}
+
+/** A question reads better without the verb that begins its summary. */
+function subjectOf({ kind, summary }: Request): string {
+  return kind === 'question' || kind === 'form' ? summary.slice(summary.indexOf(' ') + 1) : summary;
 }
 
 function toAnswers(questions: Question[], texts: string[]): string[][] {

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { sessionJson } from '../../client/json.ts';
 import { summarizeTasks } from '../../model/background.ts';
 import { formatAge, shortPath } from '../../model/format.ts';
 import { isPursued } from '../../model/goal.ts';
@@ -8,11 +9,10 @@ import { contextPercent } from '../../model/session.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { plainText, span } from '../../terminal/styled.ts';
 import { truncate } from '../../terminal/wrap.ts';
-import { define, printing } from '../command.ts';
-import { sessionJson } from '../json.ts';
-import { homeOf, withAllMachines } from '../machine.ts';
-import type { Outcome } from '../output.ts';
-import { table } from '../table.ts';
+import { define, printing } from '../core/command.ts';
+import { homeOf, withAllMachines } from '../core/machine.ts';
+import type { Output } from '../core/output.ts';
+import { table } from '../core/table.ts';
 
 const ACTIVITY_WIDTH = 60;
 
@@ -22,7 +22,7 @@ export function addList(program: Command): void {
   );
 }
 
-function list(): Promise<Outcome> {
+function list(): Promise<Output> {
   return withAllMachines(async ({ state }, { records }) => {
     const header = ['ID', 'NAME', 'AGENT', 'STATE', 'FOR', 'CONTEXT', 'LINES', 'DIRECTORY', 'ACTIVITY'];
     return {

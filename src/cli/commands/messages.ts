@@ -1,14 +1,15 @@
 import { Argument, type Command } from 'commander';
 import type { Source } from '../../api/source.ts';
+import { messageJson } from '../../client/json.ts';
+import { byPrefix } from '../../client/lookup.ts';
+import { recordOf } from '../../client/until.ts';
 import type { Message } from '../../model/message.ts';
 import { Problem } from '../../model/problem.ts';
 import { readUploads } from '../../system/uploads.ts';
-import { define, defineGroup, printing, readText, repeatable, withSession } from '../command.ts';
-import { messageJson } from '../json.ts';
-import { byPrefix } from '../lookup.ts';
-import type { Outcome } from '../output.ts';
-import { table } from '../table.ts';
-import { recordOf, untilStarted } from '../until.ts';
+import { define, defineGroup, printing, readText, repeatable, withSession } from '../core/command.ts';
+import type { Output } from '../core/output.ts';
+import { table } from '../core/table.ts';
+import { untilStarted } from '../core/until-started.ts';
 
 export function addMessages(program: Command): void {
   define(program, {
@@ -28,7 +29,7 @@ export function addMessages(program: Command): void {
   );
 
   subcommand('ls <session>', 'list them, in the order in which they go out', 'ls fix-login').action(
-    printing((name: string) => withSession(name, async (_, { outbox }) => outboxOutcome(outbox))),
+    printing((name: string) => withSession(name, async (_, { outbox }) => outboxOutput(outbox))),
   );
   subcommand(
     'edit <session> <message> <text...>',
@@ -65,7 +66,7 @@ async function send(
   name: string,
   words: string[],
   { followUp, image = [] }: { followUp?: boolean; image?: string[] },
-): Promise<Outcome> {
+): Promise<Output> {
   const text = await readText(words);
   const images = await readUploads(image);
   return withSession(name, async (source, { session }) => {
@@ -96,7 +97,7 @@ function change(
   name: string,
   prefix: string,
   call: (source: Source, target: { session: string; message: string }) => Promise<unknown>,
-): Promise<Outcome> {
+): Promise<Output> {
   return withSession(name, async (source, { session, outbox }) => {
     const message = byPrefix(outbox, prefix, 'message', ({ id }) => id);
     if (!message) {
@@ -106,11 +107,11 @@ function change(
       );
     }
     await call(source, { session: session.id, message: message.id });
-    return outboxOutcome(recordOf(source, session.id).outbox);
+    return outboxOutput(recordOf(source, session.id).outbox);
   });
 }
 
-function outboxOutcome(outbox: Message[]): Outcome {
+function outboxOutput(outbox: Message[]): Output {
   return { json: outbox.map(messageJson), text: outboxText(outbox) || 'No message is waiting.' };
 }
 

@@ -1,15 +1,16 @@
 import type { Command } from 'commander';
 import type { Source } from '../../api/source.ts';
+import { sessionJson } from '../../client/json.ts';
+import { until } from '../../client/until.ts';
 import type { Item } from '../../model/item.ts';
 import { Problem } from '../../model/problem.ts';
 import { isSettingUp } from '../../model/session.ts';
 import { readUploads } from '../../system/uploads.ts';
 import { clean } from '../../terminal/clean.ts';
-import { define, printing, readText } from '../command.ts';
-import { sessionJson } from '../json.ts';
-import { directoryThere, withSupervisor } from '../machine.ts';
-import { type SessionFlags, settingsFrom, withSessionFlags } from '../session-flags.ts';
-import { until, untilStarted } from '../until.ts';
+import { define, printing, readText } from '../core/command.ts';
+import { directoryThere, withSupervisor } from '../core/machine.ts';
+import { type SessionFlags, settingsFrom, withSessionFlags } from '../core/session-flags.ts';
+import { untilStarted } from '../core/until-started.ts';
 
 export function addNew(program: Command): void {
   const command = define(program, {

@@ -13,10 +13,10 @@ import { readGrantFile } from '../../config/grant-file.ts';
 import type { Request } from '../../model/request.ts';
 import { systemClock as clock } from '../../system/clock.ts';
 import { type Environment, ownEnvironment } from '../../system/environment.ts';
-import { define } from '../command.ts';
-import { absolute, withSupervisor } from '../machine.ts';
-import { reportFailure, warn } from '../output.ts';
-import { loadGrantFile } from './grants.ts';
+import { define } from '../core/command.ts';
+import { absolute, withSupervisor } from '../core/machine.ts';
+import { reportFailure, warn } from '../core/output.ts';
+import { loadGrantFile } from './grants/commands.ts';
 
 interface Flags {
   grants: string;

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { formatAge } from '../../model/format.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { define, parseCount, printing, readText } from '../command.ts';
-import { withAllMachines } from '../machine.ts';
-import type { Outcome } from '../output.ts';
-import { table } from '../table.ts';
+import { define, parseCount, printing, readText } from '../core/command.ts';
+import { withAllMachines } from '../core/machine.ts';
+import type { Output } from '../core/output.ts';
+import { table } from '../core/table.ts';
 
 export function addSearch(program: Command): void {
   define(program, {
@@ -16,7 +16,7 @@ export function addSearch(program: Command): void {
     .action(printing(search));
 }
 
-async function search(words: string[], { limit }: { limit: number }): Promise<Outcome> {
+async function search(words: string[], { limit }: { limit: number }): Promise<Output> {
   const query = await readText(words);
   return withAllMachines(async (source, overview) => {
     const names = new Map(overview.records.map(({ session }) => [session.id, session.name]));

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
+import { sessionJson } from '../../client/json.ts';
+import { recordOf } from '../../client/until.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Mode } from '../../model/session.ts';
-import { define, printing, withSession } from '../command.ts';
-import { sessionJson } from '../json.ts';
-import { withSupervisor } from '../machine.ts';
-import type { Outcome } from '../output.ts';
-import { type SettingsFlags, settingsFrom, withSettingsFlags } from '../session-flags.ts';
-import { table } from '../table.ts';
-import { recordOf } from '../until.ts';
+import { define, printing, withSession } from '../core/command.ts';
+import { withSupervisor } from '../core/machine.ts';
+import type { Output } from '../core/output.ts';
+import { type SettingsFlags, settingsFrom, withSettingsFlags } from '../core/session-flags.ts';
+import { table } from '../core/table.ts';
 
 export function addSettings(program: Command): void {
   const set = define(program, {
@@ -24,7 +24,7 @@ export function addSettings(program: Command): void {
   }).action(printing(listModels));
 }
 
-function change(name: string, flags: SettingsFlags): Promise<Outcome> {
+function change(name: string, flags: SettingsFlags): Promise<Output> {
   const settings = settingsFrom(flags);
   if (Object.keys(settings).length === 0)
     throw new Problem('usage', 'Nothing to change. See `reeve set --help`.');
@@ -46,7 +46,7 @@ function describeMode({ model, effort, access, approvals, network, plan }: Mode)
     .join(', ');
 }
 
-function listModels(only: string | undefined): Promise<Outcome> {
+function listModels(only: string | undefined): Promise<Output> {
   return withSupervisor(async (source) => {
     const reports = await source.call('agent/list', { only });
     const models = reports.flatMap(({ name, models }) => models.map((model) => ({ agent: name, ...model })));

@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
 import { readTranscript } from '../../api/read-transcript.ts';
 import type { Source } from '../../api/source.ts';
+import { itemJson, messageJson, sessionJson } from '../../client/json.ts';
+import { recordOf, until } from '../../client/until.ts';
 import { itemText } from '../../dashboard/transcript/item-text.ts';
 import { generatedPaths, type Item } from '../../model/item.ts';
 import { Problem } from '../../model/problem.ts';
 import type { TranscriptId } from '../../model/transcript.ts';
 import { revealLine } from '../../terminal/clean.ts';
-import { define, wantsJson, withSession } from '../command.ts';
-import { itemJson, messageJson, sessionJson } from '../json.ts';
-import { type Outcome, print } from '../output.ts';
-import { requestText } from '../request-text.ts';
-import { recordOf, until } from '../until.ts';
+import { define, wantsJson, withSession } from '../core/command.ts';
+import { type Output, print } from '../core/output.ts';
+import { requestText } from '../core/request-text.ts';
 import { backgroundText } from './background.ts';
 import { outboxText } from './messages.ts';
 
@@ -40,7 +40,7 @@ export function addShow(program: Command): void {
     );
 }
 
-async function snapshot(source: Source, id: string, items: Item[]): Promise<Outcome> {
+async function snapshot(source: Source, id: string, items: Item[]): Promise<Output> {
   const messages = await source.call('message/list', { session: id });
   const { session, outbox, requests } = recordOf(source, id);
   const files = [...new Set(items.flatMap(generatedPaths))];

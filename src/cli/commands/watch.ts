@@ -1,30 +1,30 @@
 import type { Command } from 'commander';
 import type { Source, SourceState } from '../../api/source.ts';
+import { requestJson, sessionJson } from '../../client/json.ts';
+import { findSession } from '../../client/lookup.ts';
 import { hostOf } from '../../model/host.ts';
 import type { Overview } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
-import { define, wantsJson, withSession } from '../command.ts';
-import { requestJson, sessionJson } from '../json.ts';
-import { findSession } from '../lookup.ts';
-import { withAllMachines } from '../machine.ts';
-import { printJson } from '../output.ts';
-import { requireTerminal } from '../require-terminal.ts';
+import { define, type OpenDashboard, wantsJson, withSession } from '../core/command.ts';
+import { withAllMachines } from '../core/machine.ts';
+import { printJson } from '../core/output.ts';
+import { requireTerminal } from '../core/require-terminal.ts';
 
-export function addWatch(program: Command): void {
+export function addWatch(program: Command, openDashboard: OpenDashboard): void {
   define(program, {
     usage: 'watch [session]',
     summary:
       'watch all sessions, or one, in a pane where no key changes anything; with --json, a line for each change',
     example: 'reeve watch fix-login',
   }).action((name: string | undefined, _, command: Command) =>
-    wantsJson(command) ? watchAsJson(name) : openPane(name),
+    wantsJson(command) ? watchAsJson(name) : openPane(name, openDashboard),
   );
 }
 
-async function openPane(name: string | undefined): Promise<void> {
+async function openPane(name: string | undefined, openDashboard: OpenDashboard): Promise<void> {
   requireTerminal();
   const session = name === undefined ? null : await withSession(name, async (_, record) => record.session.id);
-  await (await import('../open-dashboard.ts')).openDashboard({ type: 'watch', session });
+  await openDashboard({ type: 'watch', session });
 }
 
 function watchAsJson(name: string | undefined): Promise<void> {

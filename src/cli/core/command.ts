@@ -1,0 +1,89 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { z } from 'zod';
+import type { Source } from '../../api/source.ts';
+import { findSession } from '../../client/lookup.ts';
+import type { Purpose } from '../../dashboard/scene.ts';
+import { LIMITS } from '../../model/limits.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import { Problem } from '../../model/problem.ts';
+import { withSupervisor } from './machine.ts';
+import { type Output, print } from './output.ts';
+
+export type OpenDashboard = (purpose: Purpose) => Promise<void>;
+
+interface Definition {
+  /** The name and its arguments, as in `send <session> <text...>`. */
+  usage: string;
+  summary: string;
+  example: string;
+}
+
+/** Adds a command that has `--json` and an example in its help. */
+export function define(parent: Command, { usage, summary, example }: Definition): Command {
+  return parent
+    .command(usage)
+    .description(summary)
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', `\nExample:\n  ${example}`);
+}
+
+/** Adds a command that has only subcommands, and returns the way to add those. Their examples leave out `reeve NAME`. */
+export function defineGroup(program: Command, name: string, summary: string, example: string) {
+  const group = define(program, { usage: name, summary, example: `reeve ${name} ${example}` });
+  return (usage: string, summary: string, example = usage) =>
+    define(group, { usage, summary, example: `reeve ${name} ${example}` });
+}
+
+/** Makes a command's action from a function that returns what to print. */
+export function printing<A extends unknown[]>(run: (...args: A) => Promise<Output>) {
+  return async function (this: Command, ...args: A): Promise<void> {
+    print(await run(...args), wantsJson(this));
+  };
+}
+
+/** Reads flags by the schema of the file that takes the same values. */
+export function parseFlags<T>(schema: z.ZodType<T>, fields: object): T {
+  const { data, error } = schema.safeParse(fields);
+  if (!error) return data;
+  const [issue] = error.issues;
+  throw new Problem('usage', `${String(issue?.path[0]).replaceAll('_', '-')}: ${issue?.message}`);
+}
+
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function parseCount(most: number): (text: string) => number {
+  return (text) => {
+    const count = Number(text);
+    if (Number.isInteger(count) && count >= 1 && count <= most) return count;
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
+  };
+}
+
+export function wantsJson(command: Command): boolean {
+  return command.optsWithGlobals().json === true;
+}
+
+export function withSession<T>(
+  name: string,
+  work: (source: Source, record: SessionRecord) => Promise<T>,
+): Promise<T> {
+  return withSupervisor((source, overview) => work(source, findSession(overview, name)));
+}
+
+/** The words of a text argument, or standard input if that is `-`. */
+export async function readText(words: string[]): Promise<string> {
+  const isStandardInput = words.length === 1 && words[0] === '-';
+  return isStandardInput ? (await readStandardInput()).replace(/\r?\n$/, '') : words.join(' ');
+}
+
+/** Stops once the text is too long to be taken, as the input may never end. */
+async function readStandardInput(): Promise<string> {
+  let text = '';
+  for await (const chunk of process.stdin.setEncoding('utf8')) {
+    text += chunk;
+    if (text.length > 2 * LIMITS.messageLength) break;
+  }
+  return text.replace(/^\uFEFF/, '');
+}

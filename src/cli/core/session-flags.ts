@@ -1,0 +1,53 @@
+import { type Command, Option } from 'commander';
+import { Problem } from '../../model/problem.ts';
+import { Access, Approvals, Settings } from '../../model/session.ts';
+import { repeatable } from './command.ts';
+import { directoryThere } from './machine.ts';
+
+export interface SettingsFlags {
+  addDir?: string[];
+}
+
+export interface SessionFlags extends SettingsFlags {
+  agent?: string;
+  cwd?: string;
+  worktree?: boolean;
+  name?: string;
+  image?: string[];
+}
+
+/** The flags that `new` and `run` share. */
+export function withSessionFlags(command: Command): Command {
+  command
+    .option('--agent <agent>', 'an agent or a profile (default: the first agent that is installed)')
+    .option('--cwd <dir>', 'where it works (default: here)')
+    .option('--worktree', 'in a branch and a git worktree of its own, made from that directory')
+    .option('--name <name>', 'default: from the first message')
+    .option('--image <file>', 'attach an image to the message (repeatable)', repeatable);
+  return withSettingsFlags(command);
+}
+
+/** The flags that `new` and `set` share. */
+export function withSettingsFlags(command: Command): Command {
+  const approvals = 'ask: beyond its access (default); strict: about all it can; never: deny instead';
+  return command
+    .option('--model <model>', "see `reeve models` (default: the agent's own)")
+    .option('--effort <effort>', "how hard the model reasons (default: the agent's own)")
+    .option('--plan', 'plan first, and change nothing')
+    .option('--no-plan', 'leave plan mode')
+    .addOption(
+      new Option('--access <access>', 'what it may touch (default: workspace)').choices(Access.options),
+    )
+    .addOption(new Option('--approvals <approvals>', approvals).choices(Approvals.options))
+    .option('--network', 'let it use the network')
+    .option('--no-network', 'take the network away again')
+    .option('--add-dir <dir>', 'let it write there too (repeatable)', repeatable);
+}
+
+export function settingsFrom({ addDir, ...flags }: SettingsFlags): Settings {
+  const { data: settings } = Settings.safeParse(
+    addDir ? { ...flags, addDirs: addDir.map(directoryThere) } : flags,
+  );
+  if (settings) return settings;
+  throw new Problem('usage', '--model and --effort cannot be empty. Leave them out for the default.');
+}

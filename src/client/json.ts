@@ -1,0 +1,108 @@
+/** What commands print as JSON, and the typed client returns. Programs rely on these fields: add to them, and never take one away. */
+
+import type { BackgroundTask } from '../model/background.ts';
+import type { LedgerRow } from '../model/decision.ts';
+import { unifiedDiff } from '../model/file-change.ts';
+import { budgetUsed, type Goal } from '../model/goal.ts';
+import { resultOf } from '../model/goal-wording.ts';
+import { type Grant, grantState } from '../model/grant.ts';
+import { hostOf } from '../model/host.ts';
+import type { Item } from '../model/item.ts';
+import type { Message } from '../model/message.ts';
+import type { Request } from '../model/request.ts';
+import type { Session } from '../model/session.ts';
+
+export function sessionJson(session: Session) {
+  const { id, name, agent, profile, cwd, state, activity, failure, unread, createdAt } = session;
+  const { mode, context, tokens, costUsd, subagents, worktree, work } = session;
+  return {
+    id,
+    name,
+    host: hostOf(id),
+    agent,
+    profile,
+    cwd,
+    state,
+    activity,
+    failure,
+    unread,
+    createdAt,
+    mode,
+    context,
+    tokens,
+    costUsd,
+    subagents,
+    goal: session.goal ? goalJson(session.goal) : null,
+    ownership: session.ownership,
+    runsIn: session.elsewhere?.where ?? null,
+    agentSessionId: session.agentSessionId,
+    worktree: worktree ? { path: worktree.path, branch: worktree.branch, target: worktree.target } : null,
+    changes: work ? { added: work.added, removed: work.removed, files: work.files } : null,
+    pullRequests: session.pullRequests ?? [],
+    stalledSince: session.watch?.stalledSince ?? null,
+    limit: session.watch?.limit ?? null,
+    background: (session.background ?? []).map(backgroundJson),
+    billedTo: session.billing?.payer ?? null,
+    lostVariables: session.lostVariables ?? [],
+  };
+}
+
+export function backgroundJson({ id, kind, text, at, repeats }: BackgroundTask) {
+  return { id, kind, text, at: at ?? null, repeats: repeats ?? false };
+}
+
+export function goalJson(goal: Goal) {
+  const { id, objective, state, reason, turns, budget, sandboxed, pins, follows, createdAt, endedAt } = goal;
+  const criteria = goal.criteria.map((criterion, index) => {
+    const { passed = null, exitCode = null, evidence = null, at = null } = resultOf(goal, index) ?? {};
+    return { ...criterion, passed, exitCode, evidence, at };
+  });
+  const used = budgetUsed(goal, Date.now());
+  return {
+    id,
+    objective,
+    state,
+    reason,
+    turns,
+    criteria,
+    budget,
+    used,
+    sandboxed,
+    pins,
+    follows,
+    createdAt,
+    endedAt,
+  };
+}
+
+export function messageJson({ id, text, delivery, mode, note, from }: Message) {
+  return { id, text, delivery, mode, note, from: from ?? 'person' };
+}
+
+export function requestJson({ key, item, blocking, withinMode, askedByRule, ...request }: Request) {
+  return request.kind === 'edit' ? { ...request, diff: unifiedDiff(request.files) } : request;
+}
+
+export function grantJson(grant: Grant) {
+  return { ...grant, state: grantState(grant, Date.now()) };
+}
+
+export function ledgerJson({ request, reply, seq, grants = [], fact, ...entry }: LedgerRow) {
+  const { id, session, kind, summary, digest } = request;
+  return {
+    request: id,
+    session,
+    kind,
+    summary,
+    digest,
+    ...entry,
+    grants,
+    fact: fact ?? null,
+    reply,
+    content: requestJson(request),
+  };
+}
+
+export function itemJson({ session, seq, ...item }: Item) {
+  return item;
+}

@@ -1,0 +1,49 @@
+import type { Source } from '../api/source.ts';
+import type { SessionRecord } from '../model/overview.ts';
+import { Problem } from '../model/problem.ts';
+import { Alarm } from '../system/alarm.ts';
+import { systemClock } from '../system/clock.ts';
+
+/** The session as it now is. */
+export function recordOf(source: Source, id: string): SessionRecord {
+  const record = source.state.overview?.records.find(({ session }) => session.id === id);
+  if (!record) throw new Problem('not-found', 'The session has been removed. `reeve ls` lists the others.');
+  return record;
+}
+
+/** Resolves with the session once it meets the condition, or with null when the time is up. */
+export function until(
+  source: Source,
+  id: string,
+  condition: (record: SessionRecord) => boolean,
+  timeoutMs?: number,
+): Promise<SessionRecord | null> {
+  let unsubscribe = () => {};
+  let alarm: Alarm | undefined;
+  return new Promise<SessionRecord | null>((resolve, reject) => {
+    function check(): void {
+      try {
+        const { reach } = source.state;
+        if (reach.status === 'away' && reach.needsPerson) throw new Problem('unreachable', reach.reason);
+        const record = recordOf(source, id);
+        if (condition(record)) resolve(record);
+      } catch (error) {
+        reject(error);
+      }
+    }
+    unsubscribe = source.subscribe(check);
+    alarm = new Alarm(systemClock, () => resolve(null));
+    if (timeoutMs !== undefined) alarm.set(systemClock.now() + timeoutMs);
+    check();
+  }).finally(() => {
+    unsubscribe();
+    alarm?.set(undefined);
+  });
+}
+
+/** Whether there is no more to wait for: it has nothing left to do, has failed or needs a person. */
+export function isAtRest({ session, requests }: SessionRecord): boolean {
+  const { state, link, goal, watch } = session;
+  if (link === 'opening' || state === 'starting' || state === 'working') return false;
+  return requests.length > 0 || !watch?.limit?.resumes || goal?.state === 'paused';
+}
