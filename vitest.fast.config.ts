@@ -4,10 +4,14 @@ import { testsWithRealAgents } from './test/rig/tiers.ts';
 import whole from './vitest.config.ts';
 
 export default defineConfig({
+  oxc: { jsx: { development: false } },
   test: {
     ...whole.test,
     exclude: ['**/node_modules/**', ...testsWithRealAgents()],
-    env: { REEVE_FAST_TESTS: '1' },
+    // React's checks for developers are slow, and `npm test` has them.
+    env: { REEVE_FAST_TESTS: '1', NODE_ENV: 'production' },
+    setupFiles: ['test/rig/set-up-fast.ts'],
+    maxWorkers: 2,
     testTimeout: 60_000,
     hookTimeout: 10_000,
     expect: { poll: { timeout: 5000, interval: 10 } },

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { cases } from '../rig/cases.ts';
 import { openDashboard } from './rig/dashboard.tsx';
 import { asking, command, message, question, record, request, WORKING } from './rig/samples.ts';
 
@@ -254,7 +255,7 @@ describe('prose typed into the wrong place', () => {
           expect(source.deeds()).toEqual([]);
         },
       ),
-      { seed: 1, numRuns: 150 },
+      { seed: 1, numRuns: cases(150) },
     );
   });
 

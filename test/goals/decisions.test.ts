@@ -6,6 +6,7 @@ import { decideGoal } from '../../src/goals/decide.ts';
 import { readVerdicts } from '../../src/goals/reviewer.ts';
 import { budgetUsed, Goal, isFinished } from '../../src/model/goal.ts';
 import { FailureCause } from '../../src/model/turn.ts';
+import { cases } from '../rig/cases.ts';
 
 const SESSION = { cwd: '/', agent: 'any', capabilities: { cost: true }, tokens: null, costUsd: null };
 const goalFrom = (draft) =>
@@ -97,7 +98,7 @@ function always(holds) {
   const lives = fc.array(throws, { minLength: 20, maxLength: 80 });
   fc.assert(
     fc.property(goals, lives, (goal, dice) => play(goal, dice).forEach(holds)),
-    { numRuns: 300 },
+    { numRuns: cases(300) },
   );
 }
 

@@ -6,6 +6,7 @@ import { expect, test, vi } from 'vitest';
 import { judge } from '../../src/grants/judge.ts';
 import { StoreFailure } from '../../src/store/database.ts';
 import { asks } from '../rig/agent-events.ts';
+import { cases } from '../rig/cases.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 import { exact, prefix, startGranting } from './rig.ts';
 
@@ -89,10 +90,10 @@ test('whatever is approved, a real bash runs nothing but the granted command, an
       tails.map((tail) => `good ok${tail}`),
       tails.map((tail) => `good ok ${tail}`),
     ),
-    { seed, numRuns: 30_000 },
+    { seed, numRuns: cases(30_000) },
   );
-  const approved = [...new Set(commands)].filter((command) => isApproved(command, dir)).slice(0, 600);
-  expect(approved.length).toBeGreaterThan(300);
+  const approved = [...new Set(commands)].filter((command) => isApproved(command, dir)).slice(0, cases(600));
+  expect(approved.length).toBeGreaterThan(cases(300));
 
   for (const command of approved) {
     writeFileSync(log, '');
@@ -134,7 +135,7 @@ test('no command with an ungranted part is approved, however that part is attach
       ).toBe(false);
     },
   );
-  fc.assert(property, { seed, numRuns: 3000 });
+  fc.assert(property, { seed, numRuns: cases(3000) });
 });
 
 const STEPS = [
@@ -205,5 +206,5 @@ test('a grant of N uses approves at most N, through revocation, pauses, failed w
       expect(puppet.usesLeft()[0]).toBeGreaterThanOrEqual(0);
     },
   );
-  await fc.assert(property, { seed, numRuns: 150 });
+  await fc.assert(property, { seed, numRuns: cases(150) });
 });

@@ -8,6 +8,7 @@ import { matches } from '../../src/agents/opencode/rule-lists.ts';
 import { readRulebook } from '../../src/agents/opencode/rulebook.ts';
 import { type AskingRules, areInForce, askingRules, isGuarded } from '../../src/agents/opencode/rules.ts';
 import { GUARD_COMMAND } from '../../src/agents/opencode/shell-guard.ts';
+import { cases } from '../rig/cases.ts';
 
 const rule = (permission: string, pattern: string, action: Rule['action']) => ({
   permission,
@@ -74,7 +75,7 @@ test('whatever a repository says, OpenCode allows only what all lists allow, and
             expect([isGuarded(permission, ['art']), ...wanted]).toEqual([false, 'allow', 'allow', 'allow']);
         }
     }),
-    { numRuns: 300 },
+    { numRuns: cases(300) },
   );
 });
 
@@ -155,7 +156,7 @@ test('a pattern matches as in OpenCode, and one with many stars takes no longer'
         .replace(/ \.\*$/, '( .*)?');
       expect(matches(text, pattern)).toBe(new RegExp(`^${source}$`).test(text));
     }),
-    { numRuns: 2000 },
+    { numRuns: cases(2000) },
   );
   expect(matches('a'.repeat(200), `${'*a'.repeat(40)}b`)).toBe(false);
 });

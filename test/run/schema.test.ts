@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { answerReader } from '../../src/runs/answer.ts';
 import { strictForm } from '../../src/runs/strict-form.ts';
+import { cases } from '../rig/cases.ts';
 
 const text = { type: 'string' };
 const object = (properties: object, required: string[] = []) => ({ type: 'object', properties, required });
@@ -100,7 +101,7 @@ test('any nesting of objects and arrays goes through the strict form and back', 
     fc.property(node, ({ schema, strict, wanted }) =>
       expectRoundTrip(schema, schema.type === 'object' ? strict : { value: strict }, wanted),
     ),
-    { numRuns: 40 },
+    { numRuns: cases(40) },
   );
 });
 

@@ -3,6 +3,7 @@ import { Grants } from '../../src/store/grants.ts';
 import { Ledger } from '../../src/store/ledger.ts';
 import { AgentLink } from '../../src/supervisor/agent-link.ts';
 import { Supervisor } from '../../src/supervisor/supervisor.ts';
+import { cases } from '../rig/cases.ts';
 import { PROMISES } from './promises.ts';
 import { simulate, sweepCrashes } from './simulate.ts';
 
@@ -20,7 +21,7 @@ async function firstFailure(runs: number, from = 1): Promise<string | undefined>
 test.each([1, 51, 101, 151])(
   'the promises hold through random calls, events, full disks and crashes, from seed %i',
   async (seed) => {
-    expect(await firstFailure(50, seed)).toBeUndefined();
+    expect(await firstFailure(cases(50), seed)).toBeUndefined();
   },
 );
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { clean, cleanLine, reveal, revealLine } from '../../src/terminal/clean.ts';
+import { cases } from '../rig/cases.ts';
 
 const HOSTILE = [
   '\x1b',
@@ -54,7 +55,7 @@ test('nothing that a terminal would obey survives', () => {
       for (const safe of [clean(text), reveal(text)]) expect(safe).not.toMatch(DANGEROUS);
       for (const line of [cleanLine(text), revealLine(text)]) expect(line).not.toContain('\n');
     }),
-    { numRuns: 1000 },
+    { numRuns: cases(1000) },
   );
 });
 

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { type Decoded, Decoder, ESCAPE_WAIT_MS } from '../../src/terminal/decoder.ts';
 import { PASTE_LIMIT } from '../../src/terminal/paste.ts';
+import { cases } from '../rig/cases.ts';
 
 /** Text or bytes arrive as one chunk; a number is a gap in milliseconds. A long silence ends it. */
 function decode(...steps: (string | Uint8Array | number)[]): Decoded[] {
@@ -188,7 +189,7 @@ describe('sequences split by latency', () => {
         });
         expect(names(...steps, rest)).toEqual(inputs.flatMap(([, name]) => name ?? []));
       }),
-      { numRuns: 1000 },
+      { numRuns: cases(1000) },
     );
   });
 });
@@ -226,7 +227,7 @@ describe('garbage', () => {
           if (event.type === 'key') expect(event.text ?? '').not.toMatch(/\p{Cc}/u);
         expect(decoded.map(label).at(-1)).toBe('down');
       }),
-      { numRuns: 1000 },
+      { numRuns: cases(1000) },
     );
   });
 });

@@ -4,6 +4,7 @@ import { Differ } from '../../src/terminal/paint/differ.ts';
 import { cellsToAnsi, paintFrame } from '../../src/terminal/paint/grid.ts';
 import { type Stroke, UNCLIPPED } from '../../src/terminal/paint/output.ts';
 import type { Size } from '../../src/terminal/terminal.ts';
+import { cases } from '../rig/cases.ts';
 import { openEmulator, screenOf } from '../rig/pty.ts';
 import { cellsAfter, describeCells, feed, rowByRow } from './cells.ts';
 
@@ -47,7 +48,7 @@ test('after any frames, at any size, the terminal shows the last one', async () 
   const placed = fc.tuple(fc.integer({ min: -3, max: 30 }), fc.integer({ min: -1, max: 5 }), line);
   const strokes = fc.array(placed.map((parts) => stroke(...parts)));
   const frames = fc.array(fc.record({ strokes, x: fc.nat(), y: fc.nat() }), { maxLength: 5 });
-  await fc.assert(fc.asyncProperty(size, frames, expectShown), { numRuns: 200 });
+  await fc.assert(fc.asyncProperty(size, frames, expectShown), { numRuns: cases(200) });
 });
 
 test('a pane that scrolls either way beside a still one is shown correctly', async () => {
@@ -61,7 +62,7 @@ test('a pane that scrolls either way beside a still one is shown correctly', asy
       });
       return expectShown({ columns: 70, rows: 22 }, frames);
     }),
-    { numRuns: 50 },
+    { numRuns: cases(50) },
   );
 });
 
@@ -122,6 +123,6 @@ test('no control character gets into a cell, whatever the text', () => {
       const { grid } = paintFrame({ columns: 40, rows: 2 }, [stroke(0, 0, foreign)]);
       expect(grid.flatMap((row) => row.glyphs).join('')).not.toMatch(/\p{Cc}|\p{Bidi_Control}/u);
     }),
-    { numRuns: 1000 },
+    { numRuns: cases(1000) },
   );
 });

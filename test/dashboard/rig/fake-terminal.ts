@@ -1,9 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
-import { render } from 'ink-testing-library';
 import { createElement, Fragment, type ReactElement } from 'react';
-import { vi } from 'vitest';
 import type { Input } from '../../../src/terminal/input.ts';
 import type { Position, Size, Terminal } from '../../../src/terminal/terminal.ts';
+import { inkFrame } from '../../rig/ink-frame.ts';
 
 /** Keeps the last tree, and has Ink render it when a test looks. */
 export class FakeTerminal implements Terminal {
@@ -20,14 +19,7 @@ export class FakeTerminal implements Terminal {
 
   /** With its styles. */
   frame(): string {
-    // The library's stream has no height, so without these Ink runs `tput` twice for every frame.
-    vi.stubEnv('COLUMNS', '100').stubEnv('LINES', '24');
-    const { lastFrame, unmount, cleanup } = render(this.tree);
-    const frame = lastFrame() ?? '';
-    unmount();
-    cleanup();
-    vi.unstubAllEnvs();
-    return frame;
+    return inkFrame(this.tree);
   }
 
   text(): string {
