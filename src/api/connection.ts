@@ -8,6 +8,7 @@ import { isNobodyListening } from '../system/socket-errors.ts';
 import { VERSION } from '../version.ts';
 import { type Channel, openLocalChannel } from './channel.ts';
 import { ApiEvent } from './events.ts';
+import { checkAllowed, identityIn } from './identity.ts';
 import { METHODS, type Method, type Params, parseParams, type Result } from './methods.ts';
 import { encode, FromSupervisor } from './wire.ts';
 
@@ -18,13 +19,13 @@ export class CutOff extends Problem {
   }
 }
 
-/** A guard against accidents, not against an agent that means to get round it. */
+/** For a command that changes something without a supervisor to refuse it. */
 export function checkMayAct(environment: Environment): void {
-  if (!environment.REEVE_AGENT) return;
-  throw new Problem(
-    'failed',
-    'REEVE_AGENT is set: an agent may read from Reeve but not act through it. Ask the person.',
-  );
+  checkAllowed(identityIn(environment), 'person');
+}
+
+export function helloFrom(environment: Environment, isResident: boolean): Params<'hello'> {
+  return { version: VERSION, environment, pid: process.pid, isResident };
 }
 
 /** Between a supervisor's terms and its client's. What comes in is validated afterwards. */
@@ -55,7 +56,7 @@ export class Connection {
     checkSocketDirectory(paths);
     try {
       const connection = new Connection(await openLocalChannel(paths.socket), environment);
-      connection.supervisor = await connection.call('hello', { version: VERSION, environment, isResident });
+      connection.supervisor = await connection.call('hello', helloFrom(environment, isResident));
       return connection;
     } catch (error) {
       if (isNobodyListening(error) || error instanceof CutOff) return null;
@@ -81,12 +82,17 @@ export class Connection {
     params: Params<M>,
     callId: string = randomUUID(),
   ): Promise<Result<M>> {
-    const { changes, params: asked, result } = METHODS[method];
-    if (changes) checkMayAct(this.environment);
+    const { changes, callers, params: asked, result } = METHODS[method];
+    const identity = identityIn(this.environment);
+    // The supervisor decides, but an older build of the same version, here or on a host, refuses nobody.
+    checkAllowed(identity, callers);
     const checked = this.translation.outgoing(asked, parseParams(method, params));
     if (!this.channel.isOpen) throw new CutOff();
     const id = ++this.lastId;
-    this.channel.send(encode({ id, method, params: Object.assign({}, checked, changes && { callId }) }));
+    const byAgent = identity.type !== 'person' || undefined;
+    this.channel.send(
+      encode({ id, method, byAgent, params: Object.assign({}, checked, changes && { callId }) }),
+    );
     const reply = new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
     const parsed = result.safeParse(
       this.translation.incoming(result, await reply.finally(() => this.waiting.delete(id))),

@@ -33,7 +33,7 @@ interface Heard {
 
 /** Empty unless a supervisor of this version has answered in full. It never starts one. */
 export async function callSupervisor(socket: string, report: HookReport): Promise<string> {
-  const body = JSON.stringify({ version: VERSION, ...report });
+  const body = JSON.stringify({ version: VERSION, pid: process.pid, ...report });
   const parent = process.ppid;
   for (let retries = 0; retries >= 0 && process.ppid === parent; retries -= 1) {
     checkSocketDirectory({ ...resolvePaths(), sockets: dirname(socket) });

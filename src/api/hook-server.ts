@@ -7,6 +7,7 @@ import { parseJson } from '../system/json.ts';
 import { type Log, stackOf } from '../system/log.ts';
 import { VERSION } from '../version.ts';
 import { COME_BACK, DONE, type HookReport } from './hook-client.ts';
+import { type IsOwnMark, identify } from './identify.ts';
 
 const SIGN_OF_LIFE_MS = 1000;
 
@@ -14,6 +15,7 @@ const Report = z.object({
   version: z.literal(VERSION),
   agent: z.string(),
   id: z.string(),
+  pid: z.int().optional(),
   startedAt: z.number(),
   environment: z.record(z.string(), z.string()),
   input: z.string(),
@@ -28,8 +30,7 @@ export type ReceiveHook = (
 export async function serveHook(
   request: IncomingMessage,
   response: ServerResponse,
-  receive: ReceiveHook,
-  log: Log,
+  { receive, isOwnMark, log }: { receive: ReceiveHook; isOwnMark: IsOwnMark; log: Log },
 ): Promise<void> {
   const gone = new AbortController();
   const pulse = setInterval(() => response.write('\n'), SIGN_OF_LIFE_MS);
@@ -42,7 +43,9 @@ export async function serveHook(
     const fits = Number(request.headers['content-length']) <= LIMITS.callBytes;
     const report = fits && Report.safeParse(parseJson(await text(request))).data;
     const askToComeBack = () => void response.write(`${COME_BACK}\n`);
-    if (report) output = await receive(report, { signal: gone.signal, askToComeBack });
+    // A report can open a request and take its decision, so one from an agent's own process is not heard.
+    if (report && identify(report, isOwnMark).type === 'person')
+      output = await receive(report, { signal: gone.signal, askToComeBack });
   } catch (error) {
     log(`hook: ${stackOf(error)}`);
   }

@@ -1,6 +1,7 @@
 /** What the tables of methods are written with. */
 import { z } from 'zod';
 import { Id } from '../model/marks.ts';
+import type { Callers } from './identity.ts';
 
 export const Nothing: z.ZodType<object> = z.object({});
 export const Created = z.object({ id: Id });
@@ -14,28 +15,29 @@ export type EnvironmentUse =
   /** A new session takes them all. An existing one adds them to its own, if they come from a shell in its project. */
   | 'gives';
 
-export interface Definition<P, R> {
+export interface MethodDefinition<P, R> {
   params: P;
   result: R;
   changes: boolean;
+  callers: Callers;
   environment: EnvironmentUse;
 }
 
-export function reads<P, R>(params: P, result: R): Definition<P, R> {
-  return { params, result, changes: false, environment: 'none' };
+export function reads<P, R>(params: P, result: R): MethodDefinition<P, R> {
+  return { params, result, changes: false, callers: 'anyone', environment: 'none' };
 }
 
 /** A call that changes something takes effect once for each call id, and is refused to agents. */
-export function changes<P, R>(params: P, result: R): Definition<P, R> {
-  return { params, result, changes: true, environment: 'none' };
+export function changes<P, R>(params: P, result: R): MethodDefinition<P, R> {
+  return { params, result, changes: true, callers: 'person', environment: 'none' };
 }
 
 /** A change that sets a session going on the work that it has. */
-export function continuesWork<P, R>(params: P, result: R): Definition<P, R> {
-  return { params, result, changes: true, environment: 'restores' };
+export function continuesWork<P, R>(params: P, result: R): MethodDefinition<P, R> {
+  return { ...changes(params, result), environment: 'restores' };
 }
 
 /** A change that brings new work. No other call can give a session a variable that it never had. */
-export function startsWork<P, R>(params: P, result: R): Definition<P, R> {
-  return { params, result, changes: true, environment: 'gives' };
+export function startsWork<P, R>(params: P, result: R): MethodDefinition<P, R> {
+  return { ...changes(params, result), environment: 'gives' };
 }

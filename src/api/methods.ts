@@ -20,7 +20,7 @@ import {
   Created,
   changes,
   continuesWork,
-  type Definition,
+  type MethodDefinition,
   Nothing,
   OfSession,
   reads,
@@ -43,6 +43,7 @@ const table = {
     z.object({
       version: z.string(),
       environment: z.record(z.string(), z.string()).optional(),
+      pid: z.int().optional(),
       /** It was not started for this call from a shell of the person's choice, as a dashboard or a relay was not. */
       isResident: z.boolean().optional(),
     }),
@@ -214,7 +215,7 @@ export type Params<M extends Method> = z.infer<(typeof table)[M]['params']>;
 export type Result<M extends Method> = z.infer<(typeof table)[M]['result']>;
 
 export const METHODS: {
-  [M in Method]: Definition<z.ZodType<Params<M>>, z.ZodType<Result<M>>>;
+  [M in Method]: MethodDefinition<z.ZodType<Params<M>>, z.ZodType<Result<M>>>;
 } = table;
 
 export function isMethod(name: string): name is Method {

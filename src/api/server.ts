@@ -14,12 +14,16 @@ import { VERSION } from '../version.ts';
 import { COUNTS_PATH, encodeCounts } from './counts.ts';
 import { HOOK_PATH } from './hook-client.ts';
 import { type ReceiveHook, serveHook } from './hook-server.ts';
+import { type IsOwnMark, identify } from './identify.ts';
+import { checkAllowed, type Identity } from './identity.ts';
 import type { EnvironmentUse } from './method.ts';
 import { isMethod, METHODS, type Method, type Params, parseParams, type Result } from './methods.ts';
 import { type Snapshots, Subscription, type Subscriptions } from './subscriptions.ts';
 import { Call, encode, STOPPED_ON_PURPOSE } from './wire.ts';
 
 export interface Caller {
+  /** The table of methods has let it through. */
+  identity: Identity;
   callId: string | undefined;
   /** What the client said in `hello`. */
   environment: Environment | undefined;
@@ -44,6 +48,8 @@ interface ServerOptions {
   subscriptions: Subscriptions;
   snapshots: Snapshots;
   earlierResult(callId: string): unknown;
+  isOwnMark: IsOwnMark;
+  /** Only for the person's clients. */
   onClient(environment: Environment): void;
   log: Log;
 }
@@ -56,7 +62,7 @@ export async function serve(options: ServerOptions): Promise<{ close(): Promise<
   const http = createServer((request, response) => {
     if (request.url === COUNTS_PATH) response.end(encodeCounts(countsOf(options.snapshots.overview())));
     else if (request.url === HOOK_PATH)
-      void serveHook(request, response, options.handlers.receiveHook, options.log);
+      void serveHook(request, response, { ...options, receive: options.handlers.receiveHook });
     else response.writeHead(426).end();
   });
   const server = new WebSocketServer({ server: http, maxPayload: LIMITS.callBytes });
@@ -78,12 +84,15 @@ export async function serve(options: ServerOptions): Promise<{ close(): Promise<
 function serveConnection(socket: WebSocket, options: ServerOptions, underWay: UnderWay): void {
   const subscription = new Subscription(socket, options.snapshots);
   let greeting: Params<'hello'> | undefined;
+  /** Once it is an agent's, a connection stays that agent's. */
+  let identity: Identity = { type: 'person' };
 
   const handlers: AllHandlers = {
     ...options.handlers,
     hello: (params) => {
       greeting = params;
-      if (params.environment) options.onClient(params.environment);
+      if (identity.type === 'person') identity = identify(params, options.isOwnMark);
+      if (identity.type === 'person' && params.environment) options.onClient(params.environment);
       return { version: VERSION, pid: process.pid };
     },
     'overview/subscribe': ({ limit }) => {
@@ -107,9 +116,10 @@ function serveConnection(socket: WebSocket, options: ServerOptions, underWay: Un
 
   function dispatch<M extends Method>(method: M, params: z.infer<typeof Call>['params']): unknown {
     if (method !== 'hello' && !greeting) throw new Problem('usage', 'Call `hello` first.');
+    checkAllowed(identity, METHODS[method].callers);
     const { callId, ...given } = params;
     const { environment, isResident } = greeting ?? {};
-    const caller = { callId, environment, isResident, environmentUse: METHODS[method].environment };
+    const caller = { identity, callId, environment, isResident, environmentUse: METHODS[method].environment };
     const carryOut = () => handlers[method](parseParams(method, given), caller);
     if (!callId || !METHODS[method].changes) return carryOut();
     const earlier = underWay.get(callId) ?? options.earlierResult(callId);
@@ -123,6 +133,7 @@ function serveConnection(socket: WebSocket, options: ServerOptions, underWay: Un
     const { data: call } = Call.safeParse(parseJson(text));
     if (!call)
       return failure(null, -32600, new Problem('usage', 'Send a JSON-RPC call with an id and a method.'));
+    if (call.byAgent && greeting && identity.type === 'person') identity = { type: 'agent' };
     if (!isMethod(call.method)) {
       return failure(
         call.id,

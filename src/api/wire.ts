@@ -7,6 +7,8 @@ const Id = z.union([z.string(), z.number()]);
 export const Call = z.object({
   id: Id,
   method: z.string(),
+  /** For a host, where `hello` is the relay's and says nothing of the client. */
+  byAgent: z.boolean().optional(),
   /** A call that is repeated with the same `callId` takes effect once, and gets the same result. */
   params: z.looseObject({ callId: z.string().min(1).max(100).optional() }).default({}),
 });

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import { openLocalChannel } from '../api/channel.ts';
 import { connect, connectIfRunning } from '../api/connect.ts';
-import { checkMayAct } from '../api/connection.ts';
+import { checkMayAct, helloFrom } from '../api/connection.ts';
 import { encode } from '../api/wire.ts';
 import { resolvePaths } from '../config/paths.ts';
 import { LIMITS } from '../model/limits.ts';
@@ -48,9 +48,7 @@ export async function relay({ environment, mayStart, input, output }: Options): 
       typeof message === 'object' && message !== null && 'id' in message && message.id === OWN_CALL;
     if (!isOwn) batcher.pass(text, message);
   };
-  channel.send(
-    encode({ id: OWN_CALL, method: 'hello', params: { version: VERSION, environment, isResident: true } }),
-  );
+  channel.send(encode({ id: OWN_CALL, method: 'hello', params: helloFrom(environment, true) }));
   greet({ home: environment.HOME ?? homedir() });
 
   const forward = async () => {

@@ -80,6 +80,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
     handlers: createHandlers(supervisor, requestStop),
     subscriptions,
     earlierResult: (callId) => store.calls.resultOf(callId),
+    isOwnMark: (mark) => processes.hasMark(mark),
     onClient: (environment) => logins.note(environment),
     snapshots: snapshotsOf(supervisor),
     log,

@@ -101,7 +101,7 @@ export class Supervisor {
       setGoal: async (session, draft) =>
         createGoalHandlers(this)['goal/set'](
           { session, draft },
-          { callId: undefined, environment: undefined },
+          { identity: { type: 'person' }, callId: undefined, environment: undefined },
         ),
     });
     this.runnerDependencies = {

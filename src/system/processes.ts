@@ -92,8 +92,17 @@ export class Processes {
 
   /** Ends every recorded process that this instance has neither started nor adopted. */
   async endUnclaimed(): Promise<void> {
-    const keys = readdirSync(this.paths.processes).map((file) => basename(file, '.json'));
-    await Promise.all(keys.filter((key) => !this.claimed.has(key)).map((key) => this.end(key)));
+    const unclaimed = this.keys().filter((key) => !this.claimed.has(key));
+    await Promise.all(unclaimed.map((key) => this.end(key)));
+  }
+
+  /** Whether this `REEVE_PROCESS` is that of a recorded process. */
+  hasMark(mark: string): boolean {
+    return this.keys().some((key) => this.read(key)?.mark === mark);
+  }
+
+  private keys(): string[] {
+    return readdirSync(this.paths.processes).map((file) => basename(file, '.json'));
   }
 
   private launch(key: string, { executable, args, environment, cwd }: Launch, output: 'log' | 'pipe') {

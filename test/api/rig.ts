@@ -10,6 +10,8 @@ import { Subscriptions } from '../../src/api/subscriptions.ts';
 import { said } from '../dashboard/rig/samples.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 
+export const OWN_MARK = 'own';
+
 export async function startServer(handlers = {}) {
   const socket = join(temporaryDirectory(), 'socket');
   const subscriptions = new Subscriptions();
@@ -28,17 +30,18 @@ export async function startServer(handlers = {}) {
     handlers,
     subscriptions,
     snapshots,
-    earlierResult() {},
+    earlierResult: (callId) => (callId === 'earlier' ? {} : undefined),
+    isOwnMark: (mark) => mark === OWN_MARK,
     onClient() {},
     log() {},
   });
   onTestFinished(() => server.close());
   const channels = [];
 
-  async function connect() {
+  async function connect(environment = {}) {
     const channel = await openLocalChannel(socket);
     channels.push(channel);
-    const connection = new Connection(channel, {});
+    const connection = new Connection(channel, environment);
     await connection.call('hello', { version: '0' });
     return connection;
   }
@@ -55,7 +58,7 @@ export async function startServer(handlers = {}) {
         { type: 'item', item: said(session, 1, text) },
       );
     },
-    async attach(dial = connect) {
+    async attach(dial = () => connect()) {
       const source = new LiveSource({ ...localRoute({}), dial });
       onTestFinished(() => source.close());
       await source.ready();

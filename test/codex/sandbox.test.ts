@@ -39,3 +39,15 @@ test('an agent that can reach Reeve may look, but not act', async () => {
   expect(output).toMatch(/ a +codex +working/);
   expect(output.match(/REEVE_AGENT is set/g)).toHaveLength(2);
 });
+
+test.runIf(process.platform === 'linux')('an agent that drops its variables still may not act', async () => {
+  const reeve = `env -u REEVE_AGENT -u REEVE_PROCESS -u REEVE_SESSION node ${REEVE}`;
+  const world = await createWorld({
+    work: [[{ run: `${reeve} rename a b; echo "exit $?"; ${reeve} daemon stop; ${reeve} ls` }]],
+  });
+  await world.start('a', 'work', '--access', 'full');
+  await world.run('wait', 'a');
+  const { output } = (await world.items('a')).find(({ kind }) => kind === 'command');
+  expect(output).toMatch(/exit 1.* a +codex +working/s);
+  expect(output.match(/REEVE_AGENT is set/g)).toHaveLength(2);
+});

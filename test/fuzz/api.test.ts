@@ -44,6 +44,7 @@ async function startServer(cwd = temporaryDirectory()) {
     handlers,
     subscriptions: new Subscriptions(),
     earlierResult: (callId) => store.calls.resultOf(callId),
+    isOwnMark: () => false,
     onClient() {},
     snapshots: snapshotsOf(supervisor),
     log() {},

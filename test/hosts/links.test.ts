@@ -1,5 +1,8 @@
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { findTranscript } from '../../src/api/source.ts';
+import { loadHosts } from '../../src/config/hosts.ts';
+import { resolvePaths } from '../../src/config/paths.ts';
+import { SshRoute } from '../../src/hosts/ssh-route.ts';
 import { createFleet, testWithSshd } from './rig.ts';
 
 const APPROVE = { type: 'approve' };
@@ -122,4 +125,17 @@ testWithSshd('transcripts here and on a host are followed at once, also after th
   await hosts.box.run('send', 'one', 'Meanwhile');
   hosts.box.wire.mend();
   await expect.poll(said).toEqual(['Again near', 'Meanwhile', 'Again two']);
+});
+
+testWithSshd("a host's supervisor lets an agent read and not act, whatever its client checks", async () => {
+  const { laptop } = await createFleet(['box']);
+  const [host] = loadHosts(resolvePaths(laptop.env));
+  const connection = await new SshRoute(host, { ...laptop.env, REEVE_AGENT: '1' }).dial(true);
+  onTestFinished(() => connection.close());
+  expect(await connection.call('draft/list', {})).toEqual({});
+  const reply = new Promise((resolve) => {
+    connection.channel.onMessage = (text) => JSON.parse(text).id === 'raw' && resolve(text);
+  });
+  connection.channel.send(JSON.stringify({ id: 'raw', method: 'away/seen' }));
+  expect(await reply).toContain('REEVE_AGENT is set');
 });
