@@ -1,11 +1,9 @@
-import { inboxKey } from '../src/dashboard/actions/lookup.ts';
+import { layoutOf, recordOf, type Scene } from '../src/dashboard/core/scene.ts';
 import { type Bar, barOf } from '../src/dashboard/inbox/bar.ts';
-import { asksForTrust, openRequests, shortSummary } from '../src/dashboard/inbox/inbox.ts';
+import { asksForTrust, inboxKey, openRequests, shortSummary } from '../src/dashboard/inbox/inbox.ts';
 import { currentQuestion, replyTo } from '../src/dashboard/inbox/reply.ts';
-import { layoutOf } from '../src/dashboard/layout.ts';
 import { isStale, onMachine, whoIsAway } from '../src/dashboard/machines/machines.ts';
-import { recordOf, type Scene } from '../src/dashboard/scene.ts';
-import { theme } from '../src/dashboard/theme.ts';
+import { theme } from '../src/dashboard/widgets/theme.ts';
 import { plural } from '../src/model/format.ts';
 import { hostOf } from '../src/model/host.ts';
 import type { Request } from '../src/model/request.ts';

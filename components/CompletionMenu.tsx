@@ -1,23 +1,23 @@
-import { marker } from '../src/dashboard/indent.ts';
-import { inside, layoutOf } from '../src/dashboard/layout.ts';
-import type { Scene } from '../src/dashboard/scene.ts';
-import { theme } from '../src/dashboard/theme.ts';
-import { menuOf } from '../src/dashboard/writing/completion.ts';
+import { inside } from '../src/dashboard/core/layout.ts';
+import { focusedPage } from '../src/dashboard/core/page.ts';
+import { layoutOf, type Scene } from '../src/dashboard/core/scene.ts';
+import { marker } from '../src/dashboard/widgets/indent.ts';
+import { theme } from '../src/dashboard/widgets/theme.ts';
 import { cleanLine, revealLine } from '../src/terminal/clean.ts';
 import { span } from '../src/terminal/styled.ts';
 import { keepEnd } from '../src/terminal/wrap.ts';
 import { Part, Rows, Rule } from './Rows.tsx';
 
-/** Above the composer, so that the line being typed stays where it is. */
+/** Above the dock, so that the line being typed stays where it is. */
 export function CompletionMenu({ scene }: { scene: Scene }) {
-  const menu = menuOf(scene);
+  const menu = focusedPage(scene).menu?.(scene, scene.view.focus);
   const rows = layoutOf(scene).menu;
   if (!menu || rows === 0) return null;
-  const { word, offers, index } = menu;
+  const { entries, index } = menu;
   const { columns } = scene.size;
   const height = Math.max(1, rows - 1);
   const top = Math.max(0, index - height + 1);
-  const lines = offers.slice(top, top + height).map(({ label, detail = '' }, row) => {
+  const lines = entries.slice(top, top + height).map(({ label, detail = '' }, row) => {
     const isPicked = top + row === index;
     return [
       marker(isPicked),
@@ -25,7 +25,7 @@ export function CompletionMenu({ scene }: { scene: Scene }) {
       span(`  ${cleanLine(detail.slice(0, 400))}`, theme.quiet),
     ];
   });
-  const title = [span(`${word.completer.title} · ${index + 1} of ${offers.length}`, theme.quiet)];
+  const title = [span(`${menu.title} · ${index + 1} of ${entries.length}`, theme.quiet)];
   return (
     <Part width={columns} height={rows}>
       {rows > 1 && <Rule title={title} width={columns} />}

@@ -1,7 +1,9 @@
-import { type Hint, hintsOf } from '../src/dashboard/actions/lookup.ts';
-import { inside, layoutOf, noticeLines } from '../src/dashboard/layout.ts';
-import { hasNoSessions } from '../src/dashboard/scene.ts';
-import { theme } from '../src/dashboard/theme.ts';
+import { inside } from '../src/dashboard/core/layout.ts';
+import { type Hint, hintsOf } from '../src/dashboard/core/lookup.ts';
+import { focusedPage } from '../src/dashboard/core/page.ts';
+import { hasNoSessions, layoutOf } from '../src/dashboard/core/scene.ts';
+import { noticeLines } from '../src/dashboard/shell/layout.ts';
+import { theme } from '../src/dashboard/widgets/theme.ts';
 import { type Line, span } from '../src/terminal/styled.ts';
 import { lineWidth } from '../src/terminal/wrap.ts';
 import { Rows } from './Rows.tsx';
@@ -18,7 +20,7 @@ export const Footer = steady(function Footer({ scene }) {
         fittingHints(
           hintsOf(scene),
           inside(columns),
-          hasNoSessions(scene) || scene.view.focus.type === 'diff',
+          hasNoSessions(scene) || focusedPage(scene).keepsLastHint === true,
         ),
       ];
   return <Rows lines={lines.slice(0, footer)} width={columns} />;

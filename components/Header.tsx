@@ -1,11 +1,11 @@
-import { keepLast } from '../src/dashboard/keep-last.ts';
-import { layoutOf, noticeLines } from '../src/dashboard/layout.ts';
+import { keepLast } from '../src/dashboard/core/memo.ts';
+import { layoutOf, recordsOf, type Scene } from '../src/dashboard/core/scene.ts';
 import { describePause, reachSpans } from '../src/dashboard/machines/machine-lines.ts';
 import { liveRecords } from '../src/dashboard/machines/machines.ts';
 import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
-import { needYou, STATE_MARKS } from '../src/dashboard/pane/status.ts';
-import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
-import { DOT, theme } from '../src/dashboard/theme.ts';
+import { needYou, STATE_MARKS } from '../src/dashboard/session/states.ts';
+import { noticeLines } from '../src/dashboard/shell/layout.ts';
+import { DOT, theme } from '../src/dashboard/widgets/theme.ts';
 import { formatAge, formatCost, formatTotal } from '../src/model/format.ts';
 import type { SessionRecord } from '../src/model/overview.ts';
 import type { SessionState } from '../src/model/session.ts';
@@ -50,7 +50,7 @@ function fittingLine(scene: Scene, width: number): Line {
   return fitting ? spread(...fitting, width) : [...inMarks, span('  '), ...banner];
 }
 
-const tally = keepLast((records: SessionRecord[]) => ({
+const countStates = keepLast((records: SessionRecord[]) => ({
   states: STATES.map((state) => ({
     state,
     count: records.filter(({ session }) => session.state === state).length,
@@ -60,7 +60,7 @@ const tally = keepLast((records: SessionRecord[]) => ({
 
 function counts(scene: Scene, inMarks: boolean): Line {
   const records = liveRecords(scene);
-  const { states, waiting } = tally(records);
+  const { states, waiting } = countStates(records);
   const byState = states.flatMap(({ state, count }) => {
     const { text: mark, style } = STATE_MARKS[state];
     const words = state === 'needs-you' ? needYou(count) : state;

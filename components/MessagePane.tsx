@@ -1,12 +1,12 @@
-import { keyOf } from '../src/dashboard/actions/lookup.ts';
-import { layoutOf } from '../src/dashboard/layout.ts';
-import { selectedMachine, stateOf, whoIsAway } from '../src/dashboard/machines/machines.ts';
-import { paneOf } from '../src/dashboard/pane/pane.ts';
-import { queryOf, termsOf, transcriptOf, transcriptWindow } from '../src/dashboard/pane/reading.ts';
+import { keyOf } from '../src/dashboard/core/lookup.ts';
+import { stateOf, whoIsAway } from '../src/dashboard/machines/machines.ts';
+import { type Pane, transcriptOf } from '../src/dashboard/pane/pane.ts';
+import { paneLayout } from '../src/dashboard/pane/pane-layout.ts';
+import { queryOf, termsOf, transcriptWindow } from '../src/dashboard/pane/reading.ts';
 import { searchStatus } from '../src/dashboard/pane/search.ts';
-import { type Scene, selectedRecord } from '../src/dashboard/scene.ts';
-import { theme } from '../src/dashboard/theme.ts';
 import { markMatches } from '../src/dashboard/transcript/matches.ts';
+import { theme } from '../src/dashboard/widgets/theme.ts';
+import { hostOf } from '../src/model/host.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, span, toAnsi } from '../src/terminal/styled.ts';
 import { spread, truncate } from '../src/terminal/wrap.ts';
@@ -16,57 +16,57 @@ const PICKED = toAnsi([span('▌', theme.person)]);
 const BLANK: Line = [];
 const QUERY_WIDTH = 16;
 
-export function MessagePane({ scene }: { scene: Scene }) {
-  const { paneWidth, body } = layoutOf(scene);
-  const { heading, transcriptRows, outbox } = paneOf(scene);
+export function MessagePane({ pane }: { pane: Pane }) {
+  const { columns, rows } = pane.size;
+  const { heading, transcriptRows, outbox } = paneLayout(pane);
   return (
-    <Part width={paneWidth} height={body}>
-      <Rows lines={heading} width={paneWidth} />
-      <Part width={paneWidth} height={transcriptRows}>
-        <Transcript scene={scene} width={paneWidth} />
+    <Part width={columns} height={rows}>
+      <Rows lines={heading} width={columns} />
+      <Part width={columns} height={transcriptRows}>
+        <Transcript pane={pane} width={columns} />
       </Part>
-      <Rows lines={[...statusWithMore(scene), ...outbox]} width={paneWidth} />
+      <Rows lines={[...statusWithMore(pane), ...outbox]} width={columns} />
     </Part>
   );
 }
 
-function Transcript({ scene, width }: { scene: Scene; width: number }) {
-  const items = transcriptOf(scene)?.items;
-  if (!items?.length) return <Rows lines={[[span(placeholder(scene), theme.quiet)]]} width={width} />;
-  const { picked } = scene.view.reading;
-  return transcriptWindow(scene).rows.map(({ index, line, text }) => {
+function Transcript({ pane, width }: { pane: Pane; width: number }) {
+  const items = transcriptOf(pane)?.items;
+  if (!items?.length) return <Rows lines={[[span(placeholder(pane), theme.quiet)]]} width={width} />;
+  const { picked } = pane.reading;
+  return transcriptWindow(pane).rows.map(({ index, line, text }) => {
     const seq = items[index]?.seq;
     const margin = text && seq === picked ? PICKED : ' ';
-    const marked = markMatches(text ?? BLANK, termsOf(scene));
+    const marked = markMatches(text ?? BLANK, termsOf(pane));
     return <Row key={`${seq} ${line}`} line={marked} width={width - 1} margin={margin} />;
   });
 }
 
-function placeholder(scene: Scene): string {
-  if (!selectedRecord(scene)) return '';
-  if (transcriptOf(scene)) return 'Nothing has been said yet.';
-  const machine = selectedMachine(scene);
-  return stateOf(scene, machine).reach.status !== 'away'
+function placeholder(pane: Pane): string {
+  if (!pane.record) return '';
+  if (transcriptOf(pane)) return 'Nothing has been said yet.';
+  const machine = hostOf(pane.record.session.id);
+  return stateOf(pane.scene, machine).reach.status !== 'away'
     ? 'Loading…'
     : `The transcript loads once ${whoIsAway(machine)} is back.`;
 }
 
-function statusWithMore(scene: Scene): Line[] {
-  const { status, width } = paneOf(scene);
+function statusWithMore(pane: Pane): Line[] {
+  const { status, width } = paneLayout(pane);
   const last = status.at(-1);
-  const place = whereabouts(scene);
+  const place = whereabouts(pane);
   return last && place.length > 0 ? status.with(-1, spread(last, place, width)) : status;
 }
 
-function whereabouts(scene: Scene): Line {
-  const { pane, focus } = scene.view;
-  const { atEnd } = transcriptWindow(scene);
-  const query = cleanLine(queryOf(scene));
+function whereabouts(pane: Pane): Line {
+  const { focus } = pane.scene.view;
+  const { atEnd } = transcriptWindow(pane);
+  const query = cleanLine(queryOf(pane));
   if (query !== '' && focus.type !== 'search') {
-    const count = span(` ${searchStatus(scene)}${atEnd ? '' : ' ↓'}`, theme.strong);
+    const count = span(` ${searchStatus(pane)}${atEnd ? '' : ' ↓'}`, theme.strong);
     return [...truncate([span(`/${query}`, theme.person)], QUERY_WIDTH), count];
   }
   if (atEnd) return [];
-  const isReading = pane === 'transcript' && focus.type === 'pane';
-  return [span(`↓ more below${isReading ? ` · ${keyOf(scene, 'transcript.end')}` : ''}`, theme.strong)];
+  const isReading = pane.focused === 'transcript' && focus.type === 'pane';
+  return [span(`↓ more below${isReading ? ` · ${keyOf(pane.scene, 'transcript.end')}` : ''}`, theme.strong)];
 }

@@ -1,6 +1,6 @@
 import { Box, Text, useIsScreenReaderEnabled } from 'ink';
 import { memo, type ReactNode } from 'react';
-import { theme } from '../src/dashboard/theme.ts';
+import { theme } from '../src/dashboard/widgets/theme.ts';
 import { type Line, span, toAnsi } from '../src/terminal/styled.ts';
 import { lineWidth, truncate } from '../src/terminal/wrap.ts';
 

@@ -1,20 +1,19 @@
 import { memo } from 'react';
-import { keyOf } from '../src/dashboard/actions/lookup.ts';
-import { goalFlag, goalRow, isBlocked, tellsOfGoal } from '../src/dashboard/goals/standing.ts';
+import { keyOf } from '../src/dashboard/core/lookup.ts';
+import { layoutOf, recordsOf, type Scene } from '../src/dashboard/core/scene.ts';
+import { goalFlag, goalRow, isBlocked, tellsOfGoal } from '../src/dashboard/goals/summary.ts';
 import { shortSummary } from '../src/dashboard/inbox/inbox.ts';
-import { layoutOf } from '../src/dashboard/layout.ts';
-import { cursorRow, listedRecords, listRows, type Subagent } from '../src/dashboard/list/rows.ts';
+import { cursorRow, type ListedSubagent, listedRecords, listRows } from '../src/dashboard/list/rows.ts';
 import { listWindow } from '../src/dashboard/list/window.ts';
 import { staleness } from '../src/dashboard/machines/machines.ts';
 import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
-import { STATE_MARKS, STATE_WORDS } from '../src/dashboard/pane/status.ts';
-import { recordsOf, type Scene } from '../src/dashboard/scene.ts';
 import { agentName } from '../src/dashboard/session/settings.ts';
-import { watchWarning } from '../src/dashboard/session/watchdogs.ts';
-import { theme } from '../src/dashboard/theme.ts';
+import { STATE_MARKS, STATE_WORDS } from '../src/dashboard/session/states.ts';
+import { watchdogWarning } from '../src/dashboard/session/watchdogs.ts';
 import { STATUS_MARKS } from '../src/dashboard/transcript/summary-row.ts';
+import { theme } from '../src/dashboard/widgets/theme.ts';
 import { commentsOf } from '../src/dashboard/work/comments.ts';
-import { OVERLAP_MARK, overlapsIn, workCounts } from '../src/dashboard/work/standing.ts';
+import { OVERLAP_MARK, overlapsIn, workCounts } from '../src/dashboard/work/summary.ts';
 import { draftOf } from '../src/dashboard/writing/drafts.ts';
 import { summarizeTasks } from '../src/model/background.ts';
 import { formatAge } from '../src/model/format.ts';
@@ -62,7 +61,7 @@ export const SessionList = steady(function SessionList({ scene }) {
             key={record.session.id}
             record={record}
             age={formatAge(now - record.session.stateSince)}
-            warning={watchWarning(record.session, now)}
+            warning={watchdogWarning(record.session, now)}
             background={summarizeTasks(record.session.background ?? [], now)}
             goalTime={record.session.goal ? now - (now % MINUTE) : 0}
             cursor={cursorAt(index)}
@@ -101,7 +100,7 @@ function pointer(cursor: Cursor): Span {
 }
 
 interface SubagentRowProps {
-  subagent: Subagent;
+  subagent: ListedSubagent;
   cursor: Cursor;
   isStale: boolean;
   width: number;

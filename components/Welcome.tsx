@@ -1,9 +1,10 @@
-import { keyOf } from '../src/dashboard/actions/lookup.ts';
-import { inside, layoutOf } from '../src/dashboard/layout.ts';
+import { inside } from '../src/dashboard/core/layout.ts';
+import { keyOf } from '../src/dashboard/core/lookup.ts';
+import { layoutOf, type Scene } from '../src/dashboard/core/scene.ts';
+import type { ActionId } from '../src/dashboard/core/view.ts';
 import { agentsOn } from '../src/dashboard/machines/known-agents.ts';
 import { hasHosts, machinesOf, stateOf, whoIsAway } from '../src/dashboard/machines/machines.ts';
-import type { Scene } from '../src/dashboard/scene.ts';
-import { theme } from '../src/dashboard/theme.ts';
+import { theme } from '../src/dashboard/widgets/theme.ts';
 import type { AgentReport } from '../src/model/agent.ts';
 import { shortPath } from '../src/model/format.ts';
 import { hostOf } from '../src/model/host.ts';
@@ -114,7 +115,7 @@ function adviceLines({ advice }: AgentReport): Line[] {
 
 function nextSteps(scene: Scene): Line[] {
   const agents = agentsOn(scene.view, null);
-  const step = (id: string, text: string): Line => [
+  const step = (id: ActionId, text: string): Line => [
     span(`${keyOf(scene, id) || keyOf(scene, 'palette.open')}  `, theme.person),
     span(text),
   ];

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { memo, type ReactNode } from 'react';
-import type { Scene } from '../src/dashboard/scene.ts';
+import type { Scene } from '../src/dashboard/core/scene.ts';
+import type { Transcript } from '../src/model/transcript.ts';
 
 interface Props {
   scene: Scene;
@@ -19,10 +20,15 @@ function differsOnlyByStream({ scene: before }: Props, { scene: after }: Props):
     before.source.overview === after.source.overview &&
     before.source.reach === after.source.reach &&
     isDeepStrictEqual(before.source.hosts, after.source.hosts) &&
-    before.source.transcripts[0]?.items[0] === after.source.transcripts[0]?.items[0] &&
-    before.source.transcripts[0]?.items.length === after.source.transcripts[0]?.items.length &&
+    haveSameItems(before.source.transcripts, after.source.transcripts) &&
     before.size.columns === after.size.columns &&
     before.size.rows === after.size.rows &&
     Math.floor(before.now / MINUTE) === Math.floor(after.now / MINUTE)
   );
+}
+
+function haveSameItems(before: Transcript[], after: Transcript[]): boolean {
+  const isSame = ({ items }: Transcript, index: number) =>
+    items[0] === after[index]?.items[0] && items.length === after[index]?.items.length;
+  return before.length === after.length && before.every(isSame);
 }

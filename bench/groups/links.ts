@@ -1,6 +1,6 @@
 /** The stream over a slow link and a stalled one, which both queue all that they are given, as sshd does. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { TIMING } from '../../src/dashboard/input/guard.ts';
+import { TIMING } from '../../src/dashboard/core/guard.ts';
 import type { Pty } from '../../test/rig/pty.ts';
 import type { Group } from '../rig/figures.ts';
 import { type Opener, openCodex, openDashboard, openReeve } from '../rig/interfaces.ts';

@@ -4,14 +4,14 @@ import { App } from '../../components/App.tsx';
 import type { Source } from '../api/source.ts';
 import { loadConfig } from '../config/config.ts';
 import { resolvePaths } from '../config/paths.ts';
-import type { ActionTable } from '../dashboard/actions/action.ts';
-import { rebind } from '../dashboard/actions/rebind.ts';
-import { ACTIONS, actionsFor } from '../dashboard/actions/table.ts';
-import type { Outside } from '../dashboard/change.ts';
-import { controlDashboard } from '../dashboard/controller.ts';
-import { jumpToPane } from '../dashboard/moves/tmux-pane.ts';
-import type { Purpose } from '../dashboard/scene.ts';
-import { watchedSource } from '../dashboard/watched-source.ts';
+import { jumpToPane } from '../dashboard/controls/tmux-pane.ts';
+import type { ActionTable } from '../dashboard/core/action.ts';
+import type { Outside } from '../dashboard/core/change.ts';
+import type { Purpose } from '../dashboard/core/scene.ts';
+import { controlDashboard } from '../dashboard/shell/controller.ts';
+import { ACTIONS, actionsFor } from '../dashboard/shell/keys.ts';
+import { rebind } from '../dashboard/shell/rebind.ts';
+import { watchedSource } from '../dashboard/shell/watched-source.ts';
 import { systemClock } from '../system/clock.ts';
 import { type Environment, expandHome, ownEnvironment, pick } from '../system/environment.ts';
 import { systemPrograms } from '../system/programs.ts';
@@ -107,7 +107,7 @@ export async function runDashboard({
     return edited;
   }
   const { exit, unsaved } = await controlDashboard({
-    setting: {
+    setup: {
       purpose,
       cwd,
       home,

@@ -3,7 +3,7 @@ import { LiveSource } from '../api/live-source.ts';
 import { localRoute } from '../api/route.ts';
 import { loadHosts } from '../config/hosts.ts';
 import { resolvePaths } from '../config/paths.ts';
-import type { Purpose } from '../dashboard/scene.ts';
+import type { Purpose } from '../dashboard/core/scene.ts';
 import { MergedSource } from '../hosts/merged-source.ts';
 import { ownEnvironment } from '../system/environment.ts';
 import { requireTerminal } from './core/require-terminal.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Purpose } from '../../src/dashboard/scene.ts';
+import type { Purpose } from '../../src/dashboard/core/scene.ts';
 import { openDashboard } from './rig/dashboard.tsx';
 import { entry, grant, proposal, serveGrants } from './rig/grants.ts';
 import { record } from './rig/samples.ts';

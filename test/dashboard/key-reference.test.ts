@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import type { Action, ActionGroup } from '../../src/dashboard/actions/action.ts';
-import { allKeys } from '../../src/dashboard/actions/key-label.ts';
-import { ACTIONS } from '../../src/dashboard/actions/table.ts';
+import type { Action, ActionGroup } from '../../src/dashboard/core/action.ts';
+import { allKeys } from '../../src/dashboard/core/key-label.ts';
+import { ACTIONS } from '../../src/dashboard/shell/keys.ts';
 
 const INTRODUCTION = `# Keys
 

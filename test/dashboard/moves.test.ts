@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { jumpToPane } from '../../src/dashboard/moves/tmux-pane.ts';
+import { jumpToPane } from '../../src/dashboard/controls/tmux-pane.ts';
 import type { Importable } from '../../src/model/elsewhere.ts';
 import { openDashboard } from './rig/dashboard.tsx';
 import { START } from './rig/fake-clock.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { METHODS } from '../../src/api/methods.ts';
-import { ACTIONS } from '../../src/dashboard/actions/table.ts';
-import { watchedSource } from '../../src/dashboard/watched-source.ts';
+import { ACTIONS } from '../../src/dashboard/shell/keys.ts';
+import { watchedSource } from '../../src/dashboard/shell/watched-source.ts';
 import { openDashboard } from './rig/dashboard.tsx';
 import { MemorySource } from './rig/memory-source.ts';
 import { asking, command, message, record, said } from './rig/samples.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ACTIONS } from '../../src/dashboard/actions/table.ts';
+import { ACTIONS } from '../../src/dashboard/shell/keys.ts';
 import { openDashboard, withKeys } from './rig/dashboard.tsx';
 import { asking, command, record, WORKING } from './rig/samples.ts';
 

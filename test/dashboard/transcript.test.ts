@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { type Sheet, windowAt } from '../../src/dashboard/transcript/scroll.ts';
+import { type Scrollable, windowAt } from '../../src/dashboard/transcript/scroll.ts';
 import type { Item } from '../../src/model/item.ts';
 import { openDashboard } from './rig/dashboard.tsx';
 import { numbered, ran, record, said, WORKING } from './rig/samples.ts';
@@ -96,7 +96,7 @@ test("Enter reads a sub-agent's transcript, and Esc comes back", async () => {
 
 test.each([null, { seq: 50_000, line: 0 }])('only the items in sight are laid out, at %o', (anchor) => {
   const laidOut = new Set<number>();
-  const sheet: Sheet = {
+  const sheet: Scrollable = {
     items: Array.from({ length: 100_000 }, (_, seq) => ({ seq })),
     height: 10,
     isSpaced: () => false,

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { TIMING } from '../../src/dashboard/input/guard.ts';
+import { TIMING } from '../../src/dashboard/core/guard.ts';
 import type { Scene } from '../../src/demo/model/script.ts';
 import { KEYS, openDashboard } from '../rig/dashboard.ts';
 import { createWorld, FOREVER, gate, type World } from '../rig/world.ts';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
-import { TIMING } from '../../src/dashboard/input/guard.ts';
+import { TIMING } from '../../src/dashboard/core/guard.ts';
 import { REEVE } from './places.ts';
 import { openPty, type PtyOptions } from './pty.ts';
 import type { World } from './world.ts';

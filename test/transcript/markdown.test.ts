@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { theme } from '../../src/dashboard/theme.ts';
 import { onLanguageLoaded } from '../../src/dashboard/transcript/highlight.ts';
 import { itemLines } from '../../src/dashboard/transcript/item-lines.ts';
 import { layoutMarkdown, type MarkdownLayout } from '../../src/dashboard/transcript/markdown.ts';
+import { theme } from '../../src/dashboard/widgets/theme.ts';
 import { foreignText, make, rows } from './samples.ts';
 
 const markdownLines = (text: string, width: number) =>

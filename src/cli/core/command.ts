@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { z } from 'zod';
 import type { Source } from '../../api/source.ts';
 import { findSession } from '../../client/lookup.ts';
-import type { Purpose } from '../../dashboard/scene.ts';
+import type { Purpose } from '../../dashboard/core/scene.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';

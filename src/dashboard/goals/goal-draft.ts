@@ -1,12 +1,13 @@
 /** From the form to a draft, and from a refusal back to the field at fault. */
+
 import { parseAmount } from '../../config/amount.ts';
 import { parseDuration } from '../../config/duration.ts';
 import type { GoalDraft } from '../../model/goal.ts';
 import type { Cover } from '../../model/grant.ts';
 import { describeError } from '../../model/problem.ts';
 import { editorText } from '../../terminal/editor/editor.ts';
+import { recordOf, type Scene } from '../core/scene.ts';
 import { listed } from '../grants/grant-form.ts';
-import { recordOf, type Scene } from '../scene.ts';
 import { draftOf } from '../writing/drafts.ts';
 import {
   entriesOf,

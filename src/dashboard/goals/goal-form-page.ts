@@ -1,140 +1,250 @@
-/** The form of a goal as rows, and under it what the field in focus means. */
+/** From the form to a goal. One that gives something away is set only by a decision key in its confirmation. */
 
-import { formatSpan, formatTokens } from '../../model/format.ts';
-import { DEFAULT_BUDGET, DEFAULT_CHECK_LIMIT_MS } from '../../model/goal.ts';
-import { cleanLine, revealLine } from '../../terminal/clean.ts';
-import { type Line, span } from '../../terminal/styled.ts';
-import { wrap } from '../../terminal/wrap.ts';
-import { keyOf } from '../actions/lookup.ts';
-import { gapOf, layoutOf } from '../layout.ts';
+import type { GoalDraft, GoalPreview } from '../../model/goal.ts';
+import { createEditor } from '../../terminal/editor/editor.ts';
+import { type ActionGroup, type ActionResult, type Handler, withFocus } from '../core/action.ts';
+import { type Change, call, changed, notify } from '../core/change.ts';
+import type { Page } from '../core/page.ts';
+import type { Scene } from '../core/scene.ts';
+import { type FocusOn, PANE } from '../core/view.ts';
+import { whenConnected } from '../machines/machines.ts';
+import { confirmationPaging, whyUnread } from '../widgets/confirmation.ts';
+import { LABEL_WIDTH } from '../widgets/form-rows.ts';
+import type { Paging } from '../widgets/motions.ts';
+import { withDraft } from '../writing/drafts.ts';
+import { moveBetweenRows, TEXT } from '../writing/text.ts';
 import {
-  aroundFocus,
-  choiceValue,
-  type FormPage,
-  fieldRows,
-  indented,
-  LABEL_WIDTH,
-  textValue,
-  type Value,
-} from '../pages/form-rows.ts';
-import { recordOf, type Scene } from '../scene.ts';
-import { theme } from '../theme.ts';
-import { editorWidth } from '../writing/editor-rows.ts';
-import { DEFAULT_USES } from './goal-draft.ts';
+  type GoalConfirmation,
+  goalConfirmationBody,
+  goalShown,
+  runsUnsandboxed,
+  warningsOf,
+} from './goal-confirmation.ts';
+import { faultOf, goalDraftOf, pinsOf } from './goal-draft.ts';
 import {
-  type ChoiceName,
   editorOf,
   entriesOf,
-  type FieldName,
   fieldsOf,
-  type GoalField,
   type GoalForm,
   goalFormOf,
   isChoice,
+  isOption,
   isSameField,
+  NEW_GOAL_FORM,
+  objectiveDraft,
+  withEditor,
+  withGoalForm,
 } from './goal-form.ts';
+import { goalFormBody } from './goal-form-body.ts';
 
-const TEXT_ROWS = 4;
-const GRANTED = 'It is a grant for this session, and ends with the goal.';
+declare module '../core/view.ts' {
+  interface PageStates {
+    /** `confirming` is null while the form is edited. */
+    'goal-form': { session: string; confirming: GoalConfirmation | null; scroll: number };
+  }
+  interface View {
+    /** By session id. */
+    goalForms: Readonly<Record<string, GoalForm>>;
+  }
+  interface ActionIds {
+    'goal-form': 'to-check' | 'set' | 'next' | 'previous' | 'down' | 'up' | 'choose' | 'leave';
+    'goal-review': Paging | 'set' | 'back';
+  }
+}
 
-const PLACEHOLDERS: Record<Exclude<FieldName, ChoiceName>, string> = {
-  objective: 'What should hold in the end?',
-  check: 'a command, such as npm test',
-  statement: 'a sentence for a reviewer',
-  money: 'no limit',
-  tokens: formatTokens(DEFAULT_BUDGET.tokens),
-  time: formatSpan(DEFAULT_BUDGET.ms),
-  turns: String(DEFAULT_BUDGET.turns),
-  failures: String(DEFAULT_BUDGET.failures),
-  'per check': formatSpan(DEFAULT_CHECK_LIMIT_MS),
-  pins: 'files, with commas',
-  reviewer: "this session's agent",
-  'may run': 'a command',
-  'may edit': 'a glob',
-  'may use': 'a tool',
-  uses: String(DEFAULT_USES),
-};
+const SETTING = 'The goal is on its way.';
 
-const MEANINGS: Record<FieldName, string> = {
-  objective: 'Reeve keeps the agent at it, turn after turn, until it is met or a budget is spent.',
-  check: 'Reeve runs it after each turn. It passes with exit code 0.',
-  options: 'Statements, budgets, the sandbox, pins, the reviewer and grants.',
-  statement: 'A separate, read-only reviewer judges it once the checks pass.',
-  money: 'In dollars, for an agent that reports cost.',
-  tokens: 'Input and output together, as in 500k.',
-  time: 'By the clock, from now. Pauses count too.',
-  turns: 'The last one is still run to its end, and checked.',
-  failures: 'This many failed turns end the goal.',
-  'per check': 'A check that takes longer has failed.',
-  sandbox: 'A check runs code that the agent may have edited.',
-  pins: 'If one changes, no check runs until you accept it, and the grants for commands end.',
-  reviewer: 'An agent or a profile, for the statements.',
-  network: 'Whether the reviewer may use the network.',
-  'may run': `${GRANTED} End it with a space and ... to allow any arguments.`,
-  'may edit': GRANTED,
-  'may use': GRANTED,
-  uses: 'How often each grant may approve.',
-};
+function isAtForm({ view: { focus } }: Scene, session: string): boolean {
+  return focus.type === 'goal-form' && focus.session === session;
+}
 
-export function goalFormPage(scene: Scene, session: string): FormPage {
-  const { body } = layoutOf(scene);
-  const form = goalFormOf(scene.view, session);
-  const width = editorWidth(scene);
-  const room = Math.max(1, width - LABEL_WIDTH);
-  const gap = gapOf(scene);
-  const { error } = form;
-  const fault = error ? wrap([span(revealLine(error.text), theme.bad)], room) : [];
-  const fields = fieldsOf(form).map((field) => {
-    const { lines, cursor } = shownValue(scene, session, field, room);
-    const isAtFault = error !== null && isSameField(field, error.field);
-    const hasFocus = isSameField(field, form.field);
-    return {
-      label: field.name,
-      hasFocus,
-      cursor,
-      isAtFault,
-      lines: isAtFault ? [...lines, ...fault] : lines,
-    };
+function withForm(run: (scene: Scene, form: GoalForm, focus: FocusOn<'goal-form'>) => ActionResult): Handler {
+  return withFocus('goal-form', (scene, focus) => {
+    const form = goalFormOf(scene.view, focus.session);
+    return form.isSubmitting ? SETTING : run(scene, form, focus);
   });
-  const { rows, focus } = fieldRows([...headLines(scene, session), ...gap], fields);
-
-  // An error stands under its field, and takes the place of the notes.
-  const current = fields.find(({ hasFocus }) => hasFocus);
-  const under = current?.isAtFault ? Math.min(current.lines.length - 1 - current.cursor.y, body - 1) : 0;
-  const meaning = current?.isAtFault ? [] : indented(span(MEANINGS[form.field.name], theme.quiet), width);
-  const notes = meaning.length === 1 || rows.length + meaning.length < body ? [...gap, ...meaning] : meaning;
-  const { lines, top } = aroundFocus({ fields: rows, error: [], notes }, focus.y + under, body);
-  return { lines, cursor: isChoice(form.field.name) ? null : { x: focus.x, y: focus.y - top } };
 }
 
-function headLines(scene: Scene, id: string): Line[] {
-  const { name = '', goal } = recordOf(scene, id)?.session ?? {};
-  const title = goalFormOf(scene.view, id).isSubmitting
-    ? 'Setting the goal…'
-    : `New goal for ${cleanLine(name)}`;
-  return [
-    [span(title, theme.strong)],
-    ...(goal ? [[span(`follows: ${cleanLine(goal.objective)}`, theme.quiet)]] : []),
-  ];
+function adjust(fields: (form: GoalForm) => Partial<GoalForm>): Handler {
+  return withForm(({ view }, form, { session }) => withGoalForm(view, session, fields(form)));
 }
 
-function shownValue(scene: Scene, session: string, field: GoalField, width: number): Value {
+function goToField(step: -1 | 1): Handler {
+  return adjust((form) => {
+    const fields = fieldsOf(form);
+    const index = fields.findIndex((field) => isSameField(field, form.field));
+    return { field: fields.at((index + step) % fields.length) ?? form.field };
+  });
+}
+
+/** Back to the form, on the field at fault. */
+function refused(scene: Scene, session: string, refusal: string): Change {
   const form = goalFormOf(scene.view, session);
-  const { name, row } = field;
-  const hasFocus = isSameField(field, form.field);
-  if (isChoice(name))
-    return choiceValue(chosen(form, name), hasFocus ? keyOf(scene, 'goal-form.choose') : '');
-  const editor = editorOf(scene.view, session, field);
-  const placeholder = row > 0 ? 'another, if you like' : PLACEHOLDERS[name];
-  return textValue(editor, { hasFocus, width, rows: TEXT_ROWS, placeholder });
+  const error = faultOf(form, refusal);
+  const choices = { ...form.choices, options: form.choices.options || isOption(error.field.name) };
+  return {
+    ...withGoalForm(scene.view, session, { error, field: error.field, choices, isSubmitting: false }),
+    ...(isAtForm(scene, session)
+      ? { focus: { type: 'goal-form', session, confirming: null, scroll: 0 }, notice: null }
+      : {}),
+  };
 }
 
-function chosen(form: GoalForm, name: ChoiceName): string {
-  const isOn = form.choices[name];
-  if (name === 'sandbox') return isOn ? 'none: checks have your rights' : "the session's, if it has one";
-  if (name === 'network') return isOn ? 'allowed for the reviewer' : 'none for the reviewer';
-  if (isOn) return 'shown';
-  const limit = (field: 'time' | 'turns' | 'tokens') =>
-    entriesOf(form, field)[0]?.text ?? PLACEHOLDERS[field];
-  return `${limit('time')}, ${limit('turns')} turns, ${limit('tokens')} tokens, and more`;
+function preview(scene: Scene, session: string): Change {
+  const draft = goalDraftOf(scene, session);
+  if (typeof draft === 'string') return refused(scene, session, draft);
+  return {
+    ...withGoalForm(scene.view, session, { isSubmitting: true, error: null }),
+    effect: call(
+      'goal/preview',
+      { session, draft },
+      {
+        done: (later, result) => previewed(later, session, draft, result),
+        failed: (later, reason) => refused(later, session, reason),
+      },
+    ),
+  };
 }
+
+function previewed(scene: Scene, session: string, asked: GoalDraft, result: GoalPreview): Change {
+  const resting = withGoalForm(scene.view, session, { isSubmitting: false });
+  if (!isAtForm(scene, session))
+    return { ...resting, ...notify('ignored', 'The goal was not set. Its form is kept.') };
+  if (warningsOf(asked, result).length === 0) return set(scene, session, asked);
+  const proposed = runsUnsandboxed(asked, result) ? result.proposedPins : [];
+  const pinned = withPins(changed(scene, resting), session, proposed);
+  const draft = goalDraftOf(changed(scene, pinned), session);
+  if (typeof draft === 'string') return refused(scene, session, draft);
+  const confirming = { draft, sandboxed: result.sandboxed };
+  return { ...pinned, focus: { type: 'goal-form', session, confirming, scroll: 0 } };
+}
+
+/** The options open, so that the pins are in sight back in the form. */
+function withPins({ view }: Scene, session: string, proposed: string[]): Change {
+  const form = goalFormOf(view, session);
+  const added = proposed.filter((pin) => !form.proposedPins.includes(pin));
+  if (added.length === 0) return withGoalForm(view, session, {});
+  return withGoalForm(view, session, {
+    texts: { ...form.texts, pins: [createEditor([...new Set([...pinsOf(form), ...added])].join(', '))] },
+    choices: { ...form.choices, options: true },
+    proposedPins: [...form.proposedPins, ...added],
+  });
+}
+
+function set({ view }: Scene, session: string, draft: GoalDraft): Change {
+  const done = (later: Scene): Change => ({
+    ...withDraft(later.view, objectiveDraft(session), createEditor()),
+    ...withGoalForm(later.view, session, NEW_GOAL_FORM),
+    ...(isAtForm(later, session) ? { focus: PANE } : {}),
+    ...notify('done', 'The goal is set.'),
+  });
+  return {
+    ...withGoalForm(view, session, { isSubmitting: true }),
+    effect: call(
+      'goal/set',
+      { session, draft },
+      { done, failed: (later, reason) => refused(later, session, reason) },
+    ),
+  };
+}
+
+function isAt(test: (form: GoalForm) => boolean): (scene: Scene) => boolean {
+  return ({ view }) => view.focus.type === 'goal-form' && test(goalFormOf(view, view.focus.session));
+}
+
+function lacksCriteria(form: GoalForm): boolean {
+  return entriesOf(form, 'check').length + entriesOf(form, 'statement').length === 0;
+}
+
+export const GOAL_FORM: ActionGroup = {
+  title: 'New goal',
+  actions: [
+    {
+      id: 'goal-form.to-check',
+      keys: ['enter'],
+      sameKeysAs: 'goal-form.set',
+      title: 'From the objective, go on to the first check',
+      hint: 'to the check',
+      applies: isAt((form) => form.field.name === 'objective' && lacksCriteria(form)),
+      run: goToField(1),
+    },
+    {
+      id: 'goal-form.set',
+      keys: ['enter'],
+      title: 'Set the goal, or review it first if there is something to know',
+      hint: 'set',
+      run: whenConnected(withForm((scene, _, { session }) => preview(scene, session))),
+    },
+    { id: 'goal-form.next', keys: ['tab'], title: 'Next field', hint: 'next field', run: goToField(1) },
+    { id: 'goal-form.previous', keys: ['shift+tab'], title: 'Previous field', run: goToField(-1) },
+    { id: 'goal-form.down', keys: ['down'], title: 'Down a row', run: moveBetweenRows('down', goToField(1)) },
+    { id: 'goal-form.up', keys: ['up'], title: 'Up a row', run: moveBetweenRows('up', goToField(-1)) },
+    {
+      id: 'goal-form.choose',
+      keys: ['right', 'left'],
+      title: 'Show or hide the options, or take the other choice',
+      applies: isAt(({ field }) => isChoice(field.name)),
+      run: adjust(({ field: { name }, choices }) =>
+        isChoice(name) ? { choices: { ...choices, [name]: !choices[name] }, error: null } : {},
+      ),
+    },
+    {
+      id: 'goal-form.leave',
+      keys: ['escape'],
+      title: 'Leave, keeping the text',
+      hint: 'back',
+      run: () => ({ focus: PANE }),
+    },
+  ],
+};
+
+export const GOAL_CONFIRMATION: ActionGroup = {
+  title: 'Review of a new goal',
+  actions: [
+    ...confirmationPaging('goal-review'),
+    {
+      id: 'goal-review.set',
+      keys: ['y'],
+      sameKeysAs: 'approval.approve',
+      title: 'Set the goal, and make its grants',
+      hint: 'set',
+      caution: 'decision',
+      run: whenConnected(
+        withForm(
+          (scene, _, focus) =>
+            whyUnread(scene, 'goal-review') ??
+            (focus.confirming ? set(scene, focus.session, focus.confirming.draft) : {}),
+        ),
+      ),
+    },
+    {
+      id: 'goal-review.back',
+      keys: ['escape'],
+      title: 'Back to the form',
+      hint: 'back',
+      run: withForm((_, __, focus) => ({ focus: { ...focus, confirming: null } })),
+    },
+  ],
+};
+
+export const goalFormPage: Page<'goal-form'> = {
+  keymaps: [
+    { groups: [TEXT, GOAL_FORM], takesText: true },
+    { when: (_, { confirming }) => confirming !== null, groups: [GOAL_CONFIRMATION] },
+  ],
+  body: (scene, focus) => goalConfirmationBody(scene, focus) ?? goalFormBody(scene, focus.session),
+  field({ view }, { session, confirming }) {
+    const { field, isSubmitting } = goalFormOf(view, session);
+    if (confirming || isSubmitting || isChoice(field.name)) return null;
+    return {
+      indent: LABEL_WIDTH,
+      // Joining the lines of a pasted command would make it another command.
+      multiline: ['objective', 'check', 'statement', 'may run'].includes(field.name),
+      editor: editorOf(view, session, field),
+      set: (editor) => withEditor(view, session, field, editor),
+    };
+  },
+  shown: goalShown,
+  wheel: { moves: 'goal-review' },
+  keepsRows: true,
+};

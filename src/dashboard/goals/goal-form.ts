@@ -1,7 +1,8 @@
 /** A goal in the making. Each session keeps its own, and its objective is a draft like any other. */
+
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
-import type { Change } from '../change.ts';
-import type { View } from '../view.ts';
+import type { Change } from '../core/change.ts';
+import type { View } from '../core/view.ts';
 import { draftAbout, draftOf, withDraft } from '../writing/drafts.ts';
 
 /** These take any number of rows: filling the last one adds another. */

@@ -1,30 +1,204 @@
-/** A session's goal with all that is known of it, or one of its earlier goals. */
+import { whyNotOwned } from '../../model/elsewhere.ts';
+import { shortPath } from '../../model/format.ts';
+import { type Goal, isFinished, isPursued, pinToAccept } from '../../model/goal.ts';
+import type { Session } from '../../model/session.ts';
+import { revealLine } from '../../terminal/clean.ts';
+import { confirmFor } from '../confirm/confirm-page.ts';
+import {
+  type Action,
+  type ActionGroup,
+  type ActionResult,
+  type Handler,
+  WATCHING,
+  withFocus,
+  withSession,
+} from '../core/action.ts';
+import { type Change, call, type Effect, notify } from '../core/change.ts';
+import { soon } from '../core/errand.ts';
+import type { Page } from '../core/page.ts';
+import { recordOf, type Scene, selectedRecord } from '../core/scene.ts';
+import { type Focus, PANE } from '../core/view.ts';
+import { isConnected, whenConnected } from '../machines/machines.ts';
+import { type Paging, paging } from '../widgets/motions.ts';
+import { goalBody, goalsOf, shownGoal } from './goal-body.ts';
+import { canResume } from './summary.ts';
 
-import { formatMoment, formatSpan, plural, shortPath } from '../../model/format.ts';
-import { type Goal, isFinished, UNSANDBOXED_CHECKS } from '../../model/goal.ts';
-import { describeBudgets, describeResult, resultOf } from '../../model/goal-wording.ts';
-import type { SessionRecord } from '../../model/overview.ts';
-import { clean, cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
-import { type Line, type Span, span } from '../../terminal/styled.ts';
-import { truncate, wrap, wrapExact } from '../../terminal/wrap.ts';
-import { keyOf, withAdvice } from '../actions/lookup.ts';
-import { call, type Effect } from '../change.ts';
-import { standingOf } from '../grants/grants-page.ts';
-import { describeGrant } from '../grants/wording.ts';
-import { hang, hangText } from '../indent.ts';
-import { gapOf, inside, layoutOf } from '../layout.ts';
-import { type Page, textPage } from '../pages/page.ts';
-import { perScene, recordOf, type Scene } from '../scene.ts';
-import { limitStatus } from '../session/watchdogs.ts';
-import { theme } from '../theme.ts';
-import { STATUS_MARKS } from '../transcript/summary-row.ts';
-import { type FocusOn, focusBehind } from '../view.ts';
-import { betweenTurns, canResume, NEARLY_SPENT, stateSpan } from './standing.ts';
+declare module '../core/view.ts' {
+  interface PageStates {
+    goal: {
+      session: string;
+      scroll: number;
+      /** Whether the evidence is shown whole. */
+      unfolded: boolean;
+      /** The id of the archived goal that is shown in place of the latest. */
+      earlier: string | null;
+      /** Null until it has loaded. */
+      archive: readonly Goal[] | null;
+    };
+  }
+  interface ActionIds {
+    goal: Paging | Control | 'open' | 'archive' | 'evidence' | 'earlier' | 'later' | 'close';
+  }
+}
 
-const LABEL_WIDTH = 10;
-const FOLDED_ROWS = 4;
-const BAR_WIDTH = 10;
-const FIGURE_WIDTH = 17;
+type Control = 'pause' | 'resume' | 'follow' | 'clear';
+
+const NO_GOAL = 'This session has no goal.';
+
+export function goalFocus(session: string): Focus {
+  return { type: 'goal', session, scroll: 0, unfolded: false, earlier: null, archive: null };
+}
+
+function formFocus(session: string): Focus {
+  return { type: 'goal-form', session, confirming: null, scroll: 0 };
+}
+
+export const GOAL_KEYS: Action[] = [
+  {
+    id: 'goal.open',
+    keys: ['o'],
+    title: 'Goal: set one, or see how it stands',
+    serves: WATCHING,
+    hint: (scene) => (selectedRecord(scene)?.session.goal ? null : 'goal'),
+    caution: 'last',
+    palette: true,
+    run: withSession(({ purpose }, { session }) => {
+      const { id, goal } = session;
+      if (goal) return { focus: goalFocus(id) };
+      return purpose.type === 'watch' ? NO_GOAL : (whyNotOwned(session) ?? { focus: formFocus(id) });
+    }),
+  },
+  {
+    id: 'goal.archive',
+    keys: [],
+    title: 'Earlier goals, with their evidence',
+    serves: WATCHING,
+    palette: true,
+    run: withSession((_, { session }) => ({ focus: goalFocus(session.id) })),
+  },
+];
+
+export function resumption(session: string): Effect {
+  return call('goal/resume', { session }, { done: () => notify('done', 'The goal goes on.') });
+}
+
+/** Resuming accepts the pinned file whose change blocked the goal, so then it asks. */
+export function resumeGoal({ view }: Scene, { id: session }: Session, goal: Goal): ActionResult {
+  if (goal.pausedWithAll) return 'All grants and goals are paused. End that pause first.';
+  if (!canResume(goal)) return 'The goal is neither paused nor blocked.';
+  if (pinToAccept(goal) === undefined) return { effect: resumption(session) };
+  return confirmFor(session, {
+    answer: 'repin',
+    from: view.focus,
+    question: () => 'Accept the pinned file?',
+    consequence({ session: { goal: present, cwd } }) {
+      const pin = shortPath((present && pinToAccept(present)) ?? '', { cwd });
+      return `The goal resumes, and its checks trust this as it is now, whatever the agent wrote there: ${revealLine(pin)}`;
+    },
+    act: unlessReplaced(goal, { effect: resumption(session) }),
+  });
+}
+
+function askToClear({ view }: Scene, { id: session }: Session, goal: Goal): Change {
+  return confirmFor(session, {
+    answer: 'clear',
+    from: view.focus,
+    question: (name) => `Clear the goal of ${name}?`,
+    consequence: ({ session: { goal: present, turn } }) =>
+      present && isFinished(present)
+        ? 'It moves to the archive, with its evidence.'
+        : `It ends for good, with its grants, and moves to the archive.${turn ? ' The running turn goes on.' : ''}`,
+    act: unlessReplaced(goal, { focus: PANE, effect: call('goal/clear', { session }) }),
+  });
+}
+
+function unlessReplaced({ id }: Goal, change: Change): (session: Session) => Change {
+  return ({ goal }) =>
+    goal?.id === id ? change : notify('ignored', "That is no longer the session's goal.");
+}
+
+function withPresentGoal(run: (scene: Scene, session: Session, goal: Goal) => ActionResult): Handler {
+  return whenConnected(
+    withFocus('goal', (scene, focus) => {
+      const session = recordOf(scene, focus.session)?.session;
+      if (!session?.goal) return NO_GOAL;
+      return shownGoal(scene, focus) === session.goal
+        ? run(scene, session, session.goal)
+        : 'This goal is in the archive.';
+    }),
+  );
+}
+
+export const GOAL_CONTROLS: ActionGroup = {
+  title: 'Goal, unless only watching',
+  actions: [
+    {
+      id: 'goal.pause',
+      keys: ['p'],
+      title: 'Pause the goal; a running turn goes on',
+      hint: 'pause',
+      caution: 'alone',
+      run: withPresentGoal((_, { id }, goal) =>
+        isPursued(goal) ? { effect: call('goal/pause', { session: id }) } : 'The goal is not being pursued.',
+      ),
+    },
+    {
+      id: 'goal.resume',
+      keys: ['R'],
+      title: 'Resume the goal',
+      hint: 'resume',
+      caution: 'alone',
+      run: withPresentGoal(resumeGoal),
+    },
+    {
+      id: 'goal.follow',
+      keys: ['a'],
+      title: 'Set a new goal that follows the finished one',
+      hint: 'new goal',
+      caution: 'last',
+      run: withFocus('goal', (scene, { session }) => {
+        const goal = recordOf(scene, session)?.session.goal;
+        return goal && !isFinished(goal)
+          ? 'The goal is not finished. Clear it first.'
+          : { focus: formFocus(session) };
+      }),
+    },
+    {
+      id: 'goal.clear',
+      keys: ['X'],
+      title: 'Clear the goal, which moves it to the archive',
+      hint: 'clear',
+      run: withPresentGoal(askToClear),
+    },
+  ],
+};
+
+function step(distance: -1 | 1): Handler {
+  return withFocus('goal', (scene, focus) => {
+    const goals = goalsOf(scene, focus);
+    const shown = shownGoal(scene, focus);
+    const next = shown && goals[goals.indexOf(shown) + distance];
+    if (!next) return `There is no ${distance < 0 ? 'earlier' : 'later'} goal.`;
+    return { focus: { ...focus, earlier: next === goals.at(-1) ? null : next.id, scroll: 0 } };
+  });
+}
+
+export const GOAL: ActionGroup = {
+  title: 'Goal',
+  serves: WATCHING,
+  actions: [
+    ...paging('goal'),
+    {
+      id: 'goal.evidence',
+      keys: ['enter'],
+      title: 'Show all of the evidence, or only its end again',
+      run: withFocus('goal', (_, focus) => ({ focus: { ...focus, unfolded: !focus.unfolded } })),
+    },
+    { id: 'goal.earlier', keys: ['['], title: 'The goal before this one', hint: 'earlier', run: step(-1) },
+    { id: 'goal.later', keys: [']'], title: 'The goal after this one', hint: 'later', run: step(1) },
+    { id: 'goal.close', keys: ['escape', 'q'], title: 'Go back', hint: 'back', run: () => ({ focus: PANE }) },
+  ],
+};
 
 export function readArchive(session: string): Effect {
   return call(
@@ -37,171 +211,15 @@ export function readArchive(session: string): Effect {
   );
 }
 
-/** The archive, and then the present goal. */
-export function goalsOf(scene: Scene, { session, archive }: FocusOn<'goal'>): Goal[] {
-  const goal = recordOf(scene, session)?.session.goal;
-  return [...(archive ?? []).filter(({ id }) => id !== goal?.id), ...(goal ? [goal] : [])];
-}
-
-export function shownGoal(scene: Scene, focus: FocusOn<'goal'>): Goal | undefined {
-  const goals = goalsOf(scene, focus);
-  return goals.find(({ id }) => id === focus.earlier) ?? goals.at(-1);
-}
-
-export const goalPage = perScene((scene): Page | null => {
-  const focus = focusBehind(scene.view.focus);
-  const record = focus.type === 'goal' ? recordOf(scene, focus.session) : undefined;
-  if (focus.type !== 'goal' || !record) return null;
-  const width = inside(scene.size.columns);
-  const goals = goalsOf(scene, focus);
-  const goal = shownGoal(scene, focus);
-  const kind = goal && goal !== record.session.goal ? 'Earlier goal' : 'Goal';
-  const head = [
-    span(`${kind} of ${cleanLine(record.session.name)}  `, theme.strong),
-    ...(goal ? [stateSpan(goal)] : []),
-    span(goal && goals.length > 1 ? `  ${goals.indexOf(goal) + 1} of ${goals.length}` : '', theme.quiet),
-  ];
-  const nothing = focus.archive
-    ? withAdvice(scene, 'It has had no goal', 'goal.follow', 'sets one')
-    : 'Loading…';
-  const rows = goal
-    ? goalLines(scene, focus, record, goal, width)
-    : wrap([span(nothing, theme.quiet)], width);
-  return textPage([head], rows, focus.scroll, layoutOf(scene).body);
-});
-
-function fact(label: string, text: Line | string | null, width: number): Line[] {
-  if (!text) return [];
-  const line = typeof text === 'string' ? [span(clean(text))] : text;
-  return hangText(span(label.padEnd(LABEL_WIDTH), theme.quiet), line, width);
-}
-
-function goalLines(
-  scene: Scene,
-  focus: FocusOn<'goal'>,
-  record: SessionRecord,
-  goal: Goal,
-  width: number,
-): Line[] {
-  const { objective, reason, criteria, turnsWithoutProgress } = goal;
-  const idleTurns = `${plural(turnsWithoutProgress, 'turn')} in a row without progress`;
-  const parts = [
-    [
-      ...fact('objective', [span(clean(objective), theme.strong)], width),
-      ...fact('why', reason && [span(clean(reason), stateSpan(goal).style)], width),
-      ...fact('next', goal === record.session.goal ? whatComesNext(scene, record, goal) : null, width),
-    ],
-    criteria.length > 0
-      ? criteria.flatMap((_, index) => criterionLines(scene, goal, index, focus.unfolded, width))
-      : fact('checks', "None, so only the agent's word ends it.", width),
-    [
-      ...budgetLines(goal, scene.now, width),
-      ...fact('progress', turnsWithoutProgress > 0 ? [span(idleTurns, theme.attention)] : null, width),
-    ],
-    termLines(scene, record, goal, width),
-    historyLines(goalsOf(scene, focus), goal, width),
-  ];
-  return parts.flatMap((part) => (part.length > 0 ? [...gapOf(scene), ...part] : []));
-}
-
-function whatComesNext(scene: Scene, { session, requests }: SessionRecord, goal: Goal): string {
-  if (isFinished(goal))
-    return withAdvice(scene, 'Nothing: it has ended', 'goal.follow', 'sets one that follows it');
-  if (goal.pausedWithAll) return 'It goes on when the pause of all grants and goals ends.';
-  if (goal.state === 'paused')
-    return withAdvice(scene, 'No further turn starts', 'goal.resume', 'resumes it');
-  if (requests.length > 0) return 'It goes on once the request is answered.';
-  if (canResume(goal))
-    return withAdvice(scene, 'It waits for a message from you', 'goal.resume', 'resumes it without one');
-  if (goal.state === 'needs-you') return 'It goes on once you have seen to that.';
-  if (goal.phase.type === 'turn')
-    return `Turn ${goal.turns} is running.${goal.criteria.length > 0 ? ' Then Reeve checks the goal.' : ''}`;
-  return (
-    limitStatus(session, scene.now) ??
-    betweenTurns(goal, scene.now) ??
-    `Turn ${goal.turns + 1} starts once your own messages have gone.`
-  );
-}
-
-function criterionLines(scene: Scene, goal: Goal, index: number, unfolded: boolean, width: number): Line[] {
-  const result = resultOf(goal, index);
-  const { type, text } = goal.criteria[index] ?? { type: 'check', text: '' };
-  const mark = result ? STATUS_MARKS[result.passed ? 'done' : 'failed'] : span('○ ', theme.quiet);
-  const title = [
-    span(type === 'check' ? `$ ${reveal(text)}` : clean(text)),
-    span(`  ${describeResult(goal, index)}`, mark.style),
-  ];
-  return hang([mark], width, (room) => {
-    const evidence = clean(result?.evidence ?? '').trimEnd();
-    const layOut = type === 'check' ? wrapExact : wrap;
-    const all = evidence === '' ? [] : layOut([span(evidence, theme.quiet)], room);
-    const hidden = unfolded ? 0 : all.length - FOLDED_ROWS;
-    const more = span(
-      `… ${plural(hidden, 'line')} above · ${keyOf(scene, 'goal.evidence')} shows all`,
-      theme.quiet,
-    );
-    return [...wrap(title, room), ...(hidden > 1 ? [truncate([more], room), ...all.slice(hidden)] : all)];
-  });
-}
-
-function budgetLines(goal: Goal, now: number, width: number): Line[] {
-  const hasBars = width >= LABEL_WIDTH + FIGURE_WIDTH + BAR_WIDTH;
-  return describeBudgets(goal, now).flatMap(({ name, text, share }) => {
-    const style = share >= NEARLY_SPENT ? theme.attention : undefined;
-    if (!hasBars) return fact(name, [span(text, style)], width);
-    const filled = Math.round(share * BAR_WIDTH);
-    const bar = [span('━'.repeat(filled), style), span('┄'.repeat(BAR_WIDTH - filled), theme.quiet)];
-    return fact(name, [span(text.padEnd(FIGURE_WIDTH), style), ...bar], width);
-  });
-}
-
-function termLines(scene: Scene, { session }: SessionRecord, goal: Goal, width: number): Line[] {
-  const { criteria, sandboxed, checkLimitMs, pins, reviewer } = goal;
-  const has = (wanted: 'check' | 'statement') => criteria.some(({ type }) => type === wanted);
-  const sandbox: Span = sandboxed
-    ? span("They run in the session's sandbox.")
-    : span(UNSANDBOXED_CHECKS, theme.attention);
-  const judge = `${reviewer.agent ?? session.agent}, read-only, ${reviewer.network ? 'with' : 'no'} network`;
-  const grants = scene.source.overview?.grants?.filter((grant) => grant.goal === goal.id) ?? [];
-  return [
-    ...fact(
-      'checks',
-      has('check') ? [sandbox, span(` Each may take ${formatSpan(checkLimitMs)}.`)] : null,
-      width,
-    ),
-    ...fact(
-      'pins',
-      revealLine(pins.map(({ path }) => shortPath(path, { cwd: session.cwd })).join(', ')),
-      width,
-    ),
-    ...fact('reviewer', has('statement') ? judge : null, width),
-    ...grants.flatMap((grant) =>
-      fact(
-        'grant',
-        [
-          span(revealLine(describeGrant(grant))),
-          span(`  ${revealLine(standingOf(scene, grant))}`, theme.quiet),
-        ],
-        width,
-      ),
-    ),
-  ];
-}
-
-/** The goals before this one, newest first. */
-function historyLines(goals: Goal[], goal: Goal, width: number): Line[] {
-  return goals
-    .slice(0, goals.indexOf(goal))
-    .reverse()
-    .map((earlier) =>
-      truncate(
-        [
-          span((earlier.id === goal.follows ? 'follows' : 'earlier').padEnd(LABEL_WIDTH), theme.quiet),
-          stateSpan(earlier),
-          span(` ${formatMoment(earlier.endedAt ?? earlier.createdAt)}  `, theme.quiet),
-          span(cleanLine(earlier.objective)),
-        ],
-        width,
-      ),
-    );
-}
+export const goalPage: Page<'goal'> = {
+  keymaps: [{ groups: [GOAL_CONTROLS, GOAL] }],
+  openers: GOAL_KEYS,
+  errands: {
+    readArchive: (scene, { session }) =>
+      isConnected(scene)
+        ? soon(`${session} ${recordOf(scene, session)?.session.goal?.id}`, readArchive(session))
+        : null,
+  },
+  body: goalBody,
+  wheel: { moves: 'goal' },
+};

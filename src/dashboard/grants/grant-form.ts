@@ -9,9 +9,9 @@ import { LIMITS } from '../../model/limits.ts';
 import { describeError } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
-import { type Change, call, type Effect } from '../change.ts';
-import type { Scene } from '../scene.ts';
-import type { FocusOn } from '../view.ts';
+import { type Change, call, type Effect } from '../core/change.ts';
+import type { Scene } from '../core/scene.ts';
+import type { FocusOn } from '../core/view.ts';
 
 type TextField = 'subject' | 'for' | 'uses' | 'pins';
 type ChoiceField = 'effect' | 'match' | 'scope';
@@ -153,7 +153,7 @@ export function refused(focus: FocusOn<'grant-form'>, error: string): Change {
   const [name = ''] = error.split(':');
   const isSubject = name === subjectOf(focus.form.proposed).label;
   const field = isSubject ? 'subject' : (REFUSED_FIELDS[name] ?? focus.form.field);
-  return withGrantForm({ ...focus, review: null }, { error, field, isSubmitting: false });
+  return withGrantForm({ ...focus, confirming: null }, { error, field, isSubmitting: false });
 }
 
 export function trialKey(form: GrantForm): string {

@@ -1,105 +1,174 @@
-/** All grants, those in force first. A deny grant or a directory's may bear on any session, so none is left out. */
-
-import { formatSpan, shortPath } from '../../model/format.ts';
-import { type Grant, type GrantState, grantState } from '../../model/grant.ts';
+import { type Grant, grantState } from '../../model/grant.ts';
 import { hostOf } from '../../model/host.ts';
 import { revealLine } from '../../terminal/clean.ts';
-import { type Line, span } from '../../terminal/styled.ts';
+import { span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
-import { withAdvice } from '../actions/lookup.ts';
-import { labelled } from '../indent.ts';
-import { inside, layoutOf } from '../layout.ts';
-import { describePause } from '../machines/machine-lines.ts';
-import { onMachine, pathThere, staleness, stateOf } from '../machines/machines.ts';
-import { listPage, type Page, textPage } from '../pages/page.ts';
-import { perScene, recordOf, type Scene } from '../scene.ts';
-import { theme } from '../theme.ts';
-import type { FocusOn } from '../view.ts';
+import { confirm } from '../confirm/confirm-page.ts';
+import {
+  type Action,
+  type ActionGroup,
+  type ActionResult,
+  type Handler,
+  WATCHING_ALL,
+  withFocus,
+} from '../core/action.ts';
+import { type Change, call, notify } from '../core/change.ts';
+import { soon } from '../core/errand.ts';
+import type { Page } from '../core/page.ts';
+import type { Scene } from '../core/scene.ts';
+import { clamp } from '../core/steps.ts';
+import { type Focus, PANE } from '../core/view.ts';
+import { isAnyConnected, tryLater, whenAnyConnected, whyAway } from '../machines/machines.ts';
+import { scrolledBy } from '../widgets/body.ts';
+import { type Motion, motions } from '../widgets/motions.ts';
+import { theme } from '../widgets/theme.ts';
+import { grantsBody, listedGrants, pickedGrant } from './grants-body.ts';
 import { describeGrant } from './wording.ts';
 
-const MINUTE = 60_000;
-const EMPTY = 'No grants. One is made from a request in the approval bar, or with `reeve grant add`.';
-const ENDINGS: Record<Exclude<GrantState, 'active'>, string> = {
-  expired: 'expired',
-  'used-up': 'used up',
-  revoked: 'revoked',
-  lapsed: 'lapsed',
-};
+declare module '../core/view.ts' {
+  interface PageStates {
+    /** `scroll` is null in the list, and a line of the grant that is open. */
+    grants: { grant: string | null; scroll: number | null };
+  }
+  interface ActionIds {
+    grants: Motion | 'open' | 'pause' | 'expand' | 'close' | 'revoke' | 'pause-here';
+  }
+}
 
-export const listedGrants = perScene(({ source, now }): Grant[] => {
-  const hasEnded = (grant: Grant) => Number(grantState(grant, now) !== 'active');
-  return (source.overview?.grants ?? []).toSorted(
-    (a, b) => hasEnded(a) - hasEnded(b) || b.createdAt - a.createdAt,
-  );
+function askToUnpause(from: Focus): Change {
+  const consequence =
+    'Grants allow again, and at once approve the waiting requests that they cover. Goals go on.';
+  const done = () => notify('done', 'Grants allow again, and goals go on.');
+  return confirm({
+    answer: 'unpause',
+    from,
+    question: () => 'End the pause?',
+    lines: (_, width) => wrap([span(consequence)], width),
+    act: () => ({ effect: call('grant/pause', { paused: false }, { done }) }),
+  });
+}
+
+function askToRevoke(grant: Grant, from: Focus): Change {
+  return confirm({
+    answer: 'revoke',
+    subject: grant.id,
+    from,
+    question: () => 'Revoke this grant?',
+    lines: (_, width) => [
+      [span(revealLine(describeGrant(grant)), theme.strong)],
+      ...wrap([span('It ends for good.')], width),
+    ],
+    act: () => ({ effect: call('grant/revoke', { grant: grant.id }) }),
+  });
+}
+
+/** Pausing takes nothing away for good, so it acts at once. Departure the pause approves what waits, so it asks. */
+const togglePause: Handler = whenAnyConnected(({ source, view }) => {
+  if (source.overview?.paused) return askToUnpause(view.focus);
+  const done = () => notify('done', 'Grants and goals are paused. Deny grants hold.');
+  return { effect: call('grant/pause', { paused: true }, { done }) };
 });
 
-export function pickedGrant(scene: Scene, { grant }: FocusOn<'grants'>): Grant | undefined {
+export const GRANT_KEYS: Action[] = [
+  {
+    id: 'grants.open',
+    keys: ['p'],
+    title: 'Grants: what is allowed in advance',
+    serves: WATCHING_ALL,
+    caution: 'last',
+    palette: true,
+    run(scene) {
+      const own = listedGrants(scene).find(({ session }) => session === scene.view.selected);
+      return { focus: { type: 'grants', grant: own?.id ?? null, scroll: null } };
+    },
+  },
+  {
+    id: 'grants.pause',
+    keys: ['!'],
+    title: 'Pause all allow grants and all goals, or end the pause',
+    caution: 'alone',
+    palette: true,
+    run: togglePause,
+  },
+];
+
+function move(scene: Scene, distance: number): ActionResult {
+  const { focus } = scene.view;
+  if (focus.type !== 'grants') return {};
+  if (focus.scroll !== null) return { focus: { ...focus, scroll: scrolledBy(scene, distance) } };
   const grants = listedGrants(scene);
-  return grants.find(({ id }) => id === grant) ?? grants[0];
-}
-
-export function grantsPage(scene: Scene, focus: FocusOn<'grants'>): Page {
-  const { body } = layoutOf(scene);
-  const width = inside(scene.size.columns);
-  const entries = listedGrants(scene);
   const picked = pickedGrant(scene, focus);
-  const index = picked ? entries.indexOf(picked) : 0;
-  const paused = describePause(scene, 'paused');
-  const step = scene.source.overview?.paused ? 'ends that' : 'pauses all';
-  const pause = paused ? withAdvice(scene, paused, 'grants.pause', step) : '';
-  const head = [
-    [
-      span('Grants', theme.strong),
-      span(picked ? `  ${index + 1} of ${entries.length}` : '', theme.quiet),
-      span(`  ${pause}`, theme.attention),
-    ],
-  ];
-  if (!picked) return textPage(head, wrap([span(EMPTY, theme.quiet)], width), 0, body);
-  if (focus.scroll !== null) return textPage(head, wholeGrant(scene, picked, width), focus.scroll, body);
-  return listPage(head, { entries, index, rowsEach: 3 }, (grant) => grantRows(scene, grant), body);
+  const next = picked && grants[clamp(grants.indexOf(picked) + distance, 0, grants.length - 1)];
+  return next ? { focus: { ...focus, grant: next.id } } : {};
 }
 
-function grantRows(scene: Scene, grant: Grant): Line[] {
-  const isActive = grantState(grant, scene.now) === 'active';
-  const pins = pinsOf(grant);
-  return [
-    [span(revealLine(describeGrant(grant)), isActive ? theme.strong : theme.quiet)],
-    [span(`  ${revealLine(standingOf(scene, grant))}`, isActive ? undefined : theme.quiet)],
-    [span(`  ${revealLine(scopeOf(scene, grant) + (pins && ` · pins ${pins}`))}`, theme.quiet)],
-  ];
-}
+export const GRANTS: ActionGroup = {
+  title: 'Grants',
+  serves: WATCHING_ALL,
+  actions: [
+    ...motions('grants', { unit: 'grant', move }),
+    {
+      id: 'grants.expand',
+      keys: ['enter'],
+      title: 'Show the whole grant, or the list again',
+      hint: ({ view: { focus } }) => (focus.type === 'grants' && focus.scroll === null ? 'open' : null),
+      run: withFocus('grants', (scene, focus) => {
+        const grant = pickedGrant(scene, focus)?.id;
+        return grant
+          ? { focus: { ...focus, grant, scroll: focus.scroll === null ? 0 : null } }
+          : 'There are no grants.';
+      }),
+    },
+    {
+      id: 'grants.close',
+      keys: ['escape', 'q'],
+      title: 'Go back',
+      hint: 'back',
+      run: withFocus('grants', (_, focus) => ({
+        focus: focus.scroll === null ? PANE : { ...focus, scroll: null },
+      })),
+    },
+  ],
+};
 
-function wholeGrant(scene: Scene, grant: Grant, width: number): Line[] {
-  const facts = {
-    grant: describeGrant(grant),
-    state: standingOf(scene, grant),
-    scope: scopeOf(scene, grant),
-    pins: pinsOf(grant),
-    name: grant.name,
-    file: grant.file,
-    id: grant.id,
-  };
-  return Object.entries(facts).flatMap(([label, text]) => labelled(label.padEnd(5), text, width));
-}
+export const GRANT_CONTROLS: ActionGroup = {
+  title: 'Grants, unless only watching',
+  actions: [
+    {
+      id: 'grants.revoke',
+      keys: ['X'],
+      title: 'Revoke the grant',
+      hint: 'revoke',
+      run: whenAnyConnected(
+        withFocus('grants', (scene, focus) => {
+          const grant = pickedGrant(scene, focus);
+          if (!grant || grantState(grant, scene.now) !== 'active')
+            return 'Only an active grant can be revoked.';
+          const away = whyAway(scene, hostOf(grant.id));
+          if (away) return tryLater(away);
+          return askToRevoke(grant, { ...focus, grant: grant.id });
+        }),
+      ),
+    },
+    {
+      id: 'grants.pause-here',
+      keys: ['!'],
+      sameKeysAs: 'grants.pause',
+      title: 'Pause all allow grants and all goals, or end the pause',
+      hint: ({ source }) => (source.overview?.paused ? 'unpause' : 'pause'),
+      caution: 'alone',
+      run: togglePause,
+    },
+  ],
+};
 
-export function standingOf(scene: Scene, grant: Grant): string {
-  const { now } = scene;
-  const { id, deny, uses, usesLeft, expiresAt, ended } = grant;
-  const state = grantState(grant, now);
-  if (state !== 'active') return ENDINGS[state] + (ended ? `: ${ended.why}` : '');
-  return [
-    staleness(scene, id) ?? (stateOf(scene, hostOf(id)).paused && !deny ? 'paused' : 'active'),
-    ...(uses === null ? [] : [`${usesLeft} of ${uses} uses`]),
-    `${formatSpan(Math.ceil((expiresAt - now) / MINUTE) * MINUTE)} left`,
-  ].join(' · ');
-}
-
-function scopeOf(scene: Scene, { id, session, dir }: Grant): string {
-  if (session === null) return `directory ${pathThere(scene, id, dir)}${onMachine(scene, id)}`;
-  const name = recordOf(scene, session)?.session.name;
-  return name === undefined ? `a removed session${onMachine(scene, id)}` : `session ${name}`;
-}
-
-function pinsOf({ pins, dir }: Grant): string {
-  return pins.map(({ path }) => shortPath(path, { cwd: dir })).join(', ');
-}
+export const grantsPage: Page<'grants'> = {
+  keymaps: [{ groups: [GRANT_CONTROLS, GRANTS] }],
+  openers: GRANT_KEYS,
+  errands: {
+    /** Listing has the supervisor look at the pinned files. What has lapsed then arrives as a change. */
+    checkPins: (scene) => (isAnyConnected(scene) ? soon(null, call('grant/list', {})) : null),
+  },
+  body: grantsBody,
+  wheel: { moves: 'grants', byEntry: true },
+};

@@ -1,11 +1,18 @@
 /** How much of the request the approval bar shows. The view draws this, and decisions depend on it. */
+
 import type { Request } from '../../model/request.ts';
 import type { Line } from '../../terminal/styled.ts';
-import { inside, layoutOf } from '../layout.ts';
-import { perScene, type Scene } from '../scene.ts';
+import { type ActionResult, type Handler, withFocus } from '../core/action.ts';
+import { inside, ROOMY_ROWS, STRIP_ROWS } from '../core/layout.ts';
+import { layoutOf, perScene, type Scene } from '../core/scene.ts';
+import type { FocusOn } from '../core/view.ts';
+import { READABLE_WIDTH } from '../widgets/confirmation.ts';
 import { barRequest, requestKey } from './inbox.ts';
 import { replyTo } from './reply.ts';
-import { READABLE_WIDTH, requestLines, whyAskedLines } from './request-lines.ts';
+import { requestLines, whyAskedLines } from './request-lines.ts';
+
+/** What a focused request leaves to the panes in a roomy window, until it is expanded. */
+const PANES_KEEP_ROWS = 4;
 
 export interface Bar {
   request: Request;
@@ -48,4 +55,42 @@ export function requestShown(scene: Scene): string | null {
   if (!bar?.readable) return null;
   const question = replyTo(scene.view, bar.request).answers.length;
   return `${requestKey(bar.request)} ${question} ${bar.below === 0 ? 'end' : 'part'}`;
+}
+
+/** What the keys of the bar know of it. */
+export interface AtBar {
+  scene: Scene;
+  focus: FocusOn<'approval'>;
+  bar: Bar;
+  request: Request;
+  key: string;
+}
+
+export function atBar(run: (at: AtBar) => ActionResult): Handler {
+  return withFocus('approval', (scene, focus, key) => {
+    const bar = barOf(scene);
+    return bar?.readable
+      ? run({ scene, focus, bar, request: bar.request, key })
+      : 'Enlarge the window to read it.';
+  });
+}
+
+export function isClipped(scene: Scene): boolean {
+  return (barOf(scene)?.below ?? 0) > 0;
+}
+
+export function barRows(scene: Scene, left: number): number {
+  const request = barRequest(scene);
+  if (!request) return 0;
+  if (scene.purpose.type === 'answer') return left;
+  const { focus } = scene.view;
+  const { rows, columns } = scene.size;
+  const whole = 1 + requestLines(scene, request, inside(columns)).length;
+  const explained = whole + whyAskedLines(request, inside(columns)).length;
+  if (focus.type !== 'approval') {
+    if (rows < STRIP_ROWS) return Math.min(explained, left);
+    return whole <= rows / 4 ? Math.min(explained, Math.floor(rows / 2)) : Math.floor(rows / 5);
+  }
+  if (focus.scroll !== null) return left;
+  return Math.min(explained, rows >= ROOMY_ROWS ? left - PANES_KEEP_ROWS : left);
 }

@@ -1,9 +1,9 @@
 import { answerFault, type Decision, keptReply } from '../../model/decision.ts';
 import { questionsOf, type Request } from '../../model/request.ts';
-import type { Outcome } from '../actions/action.ts';
-import { type Change, call, notify } from '../change.ts';
-import { recordOf, type Scene } from '../scene.ts';
-import type { FocusOn } from '../view.ts';
+import type { ActionResult } from '../core/action.ts';
+import { type Change, call, notify } from '../core/change.ts';
+import { recordOf, type Scene } from '../core/scene.ts';
+import type { FocusOn } from '../core/view.ts';
 import { focusAfter, requestKey, shortSummary } from './inbox.ts';
 import { afterAnswers, currentQuestion, replyTo, withReply } from './reply.ts';
 
@@ -59,7 +59,7 @@ export function answer(
   focus: FocusOn<'approval'>,
   request: Request,
   values: string[],
-): Outcome {
+): ActionResult {
   const reply = replyTo(scene.view, request);
   const question = currentQuestion(request, reply);
   if (!question) return 'This request is not a question.';

@@ -1,13 +1,32 @@
 import type { Item } from '../../model/item.ts';
 import { inboxOf } from '../../model/overview.ts';
 import type { Request } from '../../model/request.ts';
-import { actionNamed } from '../actions/lookup.ts';
-import type { Change } from '../change.ts';
-import { expectLateKey } from '../input/guard.ts';
-import { keepLast } from '../keep-last.ts';
+import type { Handler } from '../core/action.ts';
+import type { Change } from '../core/change.ts';
+import { expectLateKey } from '../core/guard.ts';
+import { mainKey } from '../core/key-label.ts';
+import { actionFor, actionNamed } from '../core/lookup.ts';
+import { keepLast } from '../core/memo.ts';
+import { perScene, recordOf, type Scene } from '../core/scene.ts';
+import type { Focus, FocusOn } from '../core/view.ts';
 import { isStale } from '../machines/machines.ts';
-import { perScene, recordOf, type Scene } from '../scene.ts';
-import type { Focus, FocusOn } from '../view.ts';
+
+declare module '../core/view.ts' {
+  interface PageStates {
+    approval: {
+      /** From `requestKey`, so that a request whose content changed is another request. */
+      request: string;
+      /** The first line shown once the request is expanded, and null before. */
+      scroll: number | null;
+      writing: 'reason' | 'answer' | null;
+      from: Focus;
+    };
+  }
+  interface View {
+    /** Requests whose decision is on its way, by `requestKey`. They are out of the inbox unless it fails. */
+    decided: readonly string[];
+  }
+}
 
 /** Names a request together with its content. */
 export function requestKey({ id, digest }: Request): string {
@@ -83,6 +102,20 @@ export function focusAfter(scene: Scene, { request, from }: FocusOn<'approval'>)
   const index = inbox.findIndex((other) => requestKey(other) === request);
   const next = inbox[index + 1] ?? (index > 0 ? inbox[0] : undefined);
   if (next) return { focus: focusOn(next, from) };
-  const answers = ['approval.approve', 'approval.deny'].flatMap((id) => actionNamed(scene, id)?.keys ?? []);
+  const answers = (['approval.approve', 'approval.deny'] as const).flatMap(
+    (id) => actionNamed(scene, id)?.keys ?? [],
+  );
   return { focus: from, guard: expectLateKey(scene.view.guard, scene.now, answers) };
 }
+
+/** The key that leads to the approval bar from where the focus is. Empty if none does. */
+export function inboxKey(scene: Scene): string {
+  const ways = (['inbox.focus', 'composer.inbox'] as const).flatMap((id) => actionNamed(scene, id) ?? []);
+  const way = ways.find((action) => actionFor(scene, action.keys[0] ?? '') === action);
+  return way ? mainKey(way) : '';
+}
+
+export const focusInbox: Handler = (scene) => {
+  const request = barRequest(scene);
+  return request ? { focus: focusOn(request, scene.view.focus) } : 'No request is waiting.';
+};

@@ -1,30 +1,36 @@
 import { type Question, questionsOf, type Request } from '../../model/request.ts';
 import { createEditor, type Editor } from '../../terminal/editor/editor.ts';
-import type { Change } from '../change.ts';
-import type { GrantForm } from '../grants/grant-form.ts';
-import type { View } from '../view.ts';
-import { draftOf, withDraft } from '../writing/drafts.ts';
+import type { Change } from '../core/change.ts';
+import type { Field } from '../core/page.ts';
+import { recordsOf, type Scene } from '../core/scene.ts';
+import type { View } from '../core/view.ts';
+import { draftField } from '../writing/drafts.ts';
 import { requestKey } from './inbox.ts';
 
+declare module '../core/view.ts' {
+  interface View {
+    /** Answers in the making, by `requestKey`. */
+    replies: Readonly<Record<string, RequestReply>>;
+  }
+}
+
 /** What the person has said to a request so far. It outlasts leaving the bar, and a call that fails. */
-export interface Reply {
+export interface RequestReply {
   /** For the questions before the current one. */
   answers: string[][];
   /** For the current question, if it takes several. */
   ticked: string[];
   /** An answer that must not be stored. Any other typed text is a draft. */
   secret: Editor;
-  /** The form of a grant for it, as it was left. */
-  grantForm: GrantForm | null;
 }
 
-const NO_REPLY: Reply = { answers: [], ticked: [], secret: createEditor(), grantForm: null };
+const NO_REPLY: RequestReply = { answers: [], ticked: [], secret: createEditor() };
 
-export function replyTo(view: View, request: Request): Reply {
+export function replyTo(view: View, request: Request): RequestReply {
   return view.replies[requestKey(request)] ?? NO_REPLY;
 }
 
-export function withReply(view: View, request: Request, reply: Reply): Change {
+export function withReply(view: View, request: Request, reply: RequestReply): Change {
   return { replies: { ...view.replies, [requestKey(request)]: reply } };
 }
 
@@ -41,26 +47,28 @@ export function requestOfDraft(key: string): string | undefined {
 }
 
 /** The editor of a reason or an answer, wherever it is kept. */
-export function replyEditor(view: View, request: Request, writing: 'reason' | 'answer') {
+export function replyEditor(view: View, request: Request, writing: 'reason' | 'answer'): Field {
   const reply = replyTo(view, request);
   if (writing === 'answer' && currentQuestion(request, reply)?.secret) {
     const set = (secret: Editor) => withReply(view, request, { ...reply, secret });
     return { editor: reply.secret, set, secret: true };
   }
-  const key = replyDraft(requestKey(request), writing === 'reason' ? writing : reply.answers.length);
-  return { editor: draftOf(view, key), set: (editor: Editor) => withDraft(view, key, editor), secret: false };
+  return draftField(
+    view,
+    replyDraft(requestKey(request), writing === 'reason' ? writing : reply.answers.length),
+  );
 }
 
-export function currentQuestion(request: Request, reply: Reply): Question | undefined {
+export function currentQuestion(request: Request, reply: RequestReply): Question | undefined {
   return questionsOf(request)[reply.answers.length];
 }
 
 /** At the start of the question that follows these answers. */
-export function afterAnswers(answers: string[][]): Reply {
+export function afterAnswers(answers: string[][]): RequestReply {
   return { ...NO_REPLY, answers };
 }
 
-export function toggled(reply: Reply, value: string): Reply {
+export function toggled(reply: RequestReply, value: string): RequestReply {
   const { ticked } = reply;
   return {
     ...reply,
@@ -79,4 +87,20 @@ export function takesTyping({ typed, options }: Question): boolean {
 export function typedValue({ typed, options }: Question, text: string): string {
   const namesOptions = options.length > DIGIT_OPTIONS && (typed === 'nothing' || typed === 'text');
   return (namesOptions && /^\d+$/.test(text) ? options[Number(text) - 1]?.label : undefined) ?? text;
+}
+
+export function forgetClosed(scene: Scene): Change {
+  const { decided, replies } = scene.view;
+  const known = [...decided, ...Object.keys(replies)];
+  if (known.length === 0) return {};
+  const open = openKeys(scene);
+  if (known.every((key) => open.has(key))) return {};
+  return {
+    decided: decided.filter((key) => open.has(key)),
+    replies: Object.fromEntries(Object.entries(replies).filter(([key]) => open.has(key))),
+  };
+}
+
+export function openKeys(scene: Scene): Set<string> {
+  return new Set(recordsOf(scene).flatMap(({ requests }) => requests.map(requestKey)));
 }

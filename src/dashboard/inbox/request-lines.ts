@@ -6,18 +6,16 @@ import type { Session } from '../../model/session.ts';
 import { reveal } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
-import { keyOf } from '../actions/lookup.ts';
-import { hangText, labelled } from '../indent.ts';
+import { keyOf } from '../core/lookup.ts';
+import { recordOf, type Scene } from '../core/scene.ts';
 import { onMachine, pathThere } from '../machines/machines.ts';
-import { recordOf, type Scene } from '../scene.ts';
-import { theme } from '../theme.ts';
 import { diffLines } from '../transcript/diff-lines.ts';
+import { READABLE_WIDTH } from '../widgets/confirmation.ts';
+import { hangText, labelled } from '../widgets/indent.ts';
+import { theme } from '../widgets/theme.ts';
 import { asksForTrust, takenByDenial } from './inbox.ts';
 import { planLines } from './plan-lines.ts';
-import { currentQuestion, DIGIT_OPTIONS, type Reply, replyTo } from './reply.ts';
-
-/** Narrower text cannot be read well enough to decide on it. */
-export const READABLE_WIDTH = 18;
+import { currentQuestion, DIGIT_OPTIONS, type RequestReply, replyTo } from './reply.ts';
 
 const cache = new WeakMap<
   Request,
@@ -78,7 +76,7 @@ function reachOf(session: Session | undefined): string | null {
   return session.mode?.access === 'full' ? null : 'may run outside the sandbox';
 }
 
-function contentLines(scene: Scene, request: Request, reply: Reply, width: number): readonly Line[] {
+function contentLines(scene: Scene, request: Request, reply: RequestReply, width: number): readonly Line[] {
   switch (request.kind) {
     case 'command':
       // As in a shell, a new line of the command is marked, and so differs from one that only wrapped.
@@ -146,7 +144,7 @@ function contextLines(scene: Scene, request: Request, reach: string | null, widt
   ];
 }
 
-function questionLines(scene: Scene, request: Request, reply: Reply, width: number): Line[] {
+function questionLines(scene: Scene, request: Request, reply: RequestReply, width: number): Line[] {
   const question = currentQuestion(request, reply);
   if (!question) return [];
   const count = questionsOf(request).length;

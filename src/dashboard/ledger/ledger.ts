@@ -3,10 +3,26 @@
 import type { Params } from '../../api/methods.ts';
 import type { LedgerRow } from '../../model/decision.ts';
 import { hostOf } from '../../model/host.ts';
-import { type Change, call, type Effect } from '../change.ts';
+import type { Overview } from '../../model/overview.ts';
+import { type Change, call, type Effect } from '../core/change.ts';
+import type { Scene } from '../core/scene.ts';
+import { type FocusOn, PANE } from '../core/view.ts';
 import { isAnyConnected, isConnected } from '../machines/machines.ts';
-import type { Scene } from '../scene.ts';
-import { type FocusOn, PANE } from '../view.ts';
+
+declare module '../core/view.ts' {
+  interface PageStates {
+    ledger: {
+      query: LedgerQuery;
+      entries: readonly LedgerRow[];
+      hasOlder: boolean;
+      /** How things stood when the newest entries were asked for. */
+      asOf: Overview | null;
+      index: number;
+      /** Null in the list, and a line of the entry that is open. */
+      scroll: number | null;
+    };
+  }
+}
 
 export interface LedgerQuery {
   /** Null for all sessions, and for whoever decided. */
@@ -14,7 +30,7 @@ export interface LedgerQuery {
   by: LedgerRow['by'] | null;
 }
 
-const PAGE_ENTRIES = 200;
+const BATCH_ENTRIES = 200;
 /** More than a window holds, so that none is ever shown half empty. */
 const ENTRIES_AHEAD = 100;
 
@@ -36,10 +52,10 @@ export function wantsNewer({ source }: Scene, { asOf, index }: FocusOn<'ledger'>
 }
 
 export function readOlder({ source }: Scene, { query, entries, asOf }: FocusOn<'ledger'>): Effect {
-  return call('ledger/list', pageOf(query, entries.at(-1)?.seq), {
+  return call('ledger/list', batchOf(query, entries.at(-1)?.seq), {
     done({ view: { focus } }, older) {
       if (focus.type !== 'ledger' || focus.entries !== entries) return {};
-      const hasOlder = older.length === PAGE_ENTRIES;
+      const hasOlder = older.length === BATCH_ENTRIES;
       return {
         focus: { ...focus, entries: [...entries, ...older], hasOlder, asOf: asOf ?? source.overview },
       };
@@ -53,7 +69,7 @@ export function readNewest({ source }: Scene, { query }: FocusOn<'ledger'>): Eff
     focus.type === 'ledger' && focus.query === query
       ? { focus: { ...(newest ? withNewest(focus, newest) : focus), asOf: source.overview } }
       : {};
-  return call('ledger/list', pageOf(query), {
+  return call('ledger/list', batchOf(query), {
     done: answered,
     // Nobody asked for it, so its failure is no news.
     failed: (scene) => ({ ...answered(scene, null), notice: scene.view.notice }),
@@ -67,9 +83,9 @@ function withNewest(focus: FocusOn<'ledger'>, entries: LedgerRow[]): FocusOn<'le
     focus.index === 0 && focus.scroll === null
       ? 0
       : entries.findIndex(({ request, at }) => request.id === picked?.request.id && at === picked.at);
-  return index < 0 ? focus : { ...focus, entries, index, hasOlder: entries.length === PAGE_ENTRIES };
+  return index < 0 ? focus : { ...focus, entries, index, hasOlder: entries.length === BATCH_ENTRIES };
 }
 
-function pageOf({ session, by }: LedgerQuery, before?: number): Params<'ledger/list'> {
-  return { limit: PAGE_ENTRIES, session: session ?? undefined, by: by ?? undefined, before };
+function batchOf({ session, by }: LedgerQuery, before?: number): Params<'ledger/list'> {
+  return { limit: BATCH_ENTRIES, session: session ?? undefined, by: by ?? undefined, before };
 }

@@ -1,6 +1,8 @@
 import { type SessionRecord, urgencyOf } from '../../model/overview.ts';
-import { keepLast } from '../keep-last.ts';
-import { recordsOf, type Scene } from '../scene.ts';
+import { type Change, changed } from '../core/change.ts';
+import { keepLast } from '../core/memo.ts';
+import { recordOf, recordsOf, type Scene } from '../core/scene.ts';
+import { listedRecords, select } from './rows.ts';
 
 /** How long after a key in the list its rows stay where they are. */
 export const HOLD_STILL_MS = 1500;
@@ -40,4 +42,21 @@ function pin(ranked: string[], selected: string | null, before: string[]): strin
 
 function waitingSince({ session, requests }: SessionRecord): number {
   return requests[0]?.openedAt ?? (session.state === 'needs-you' ? session.stateSince : 0);
+}
+
+export function syncList(scene: Scene): Change {
+  const { view } = scene;
+  const order = orderRows(scene);
+  const reordered = order === view.order ? {} : { order };
+  const listed = listedRecords(changed(scene, reordered));
+  const { selected } = view;
+  if (selected === null && listed.length === 0) return reordered;
+
+  const formerPlace = selected === null ? 0 : view.order.indexOf(selected);
+  // The answer that names a new session may overtake the event that adds it.
+  const isOnItsWay = formerPlace < 0 && !recordOf(scene, selected);
+  if (selected !== null && (isOnItsWay || listed.some(({ session }) => session.id === selected)))
+    return reordered;
+  const place = view.focus.type === 'filter' ? 0 : Math.min(Math.max(0, formerPlace), listed.length - 1);
+  return { ...reordered, ...select(scene, listed[place]?.session.id ?? null), pane: 'list' };
 }

@@ -1,18 +1,31 @@
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
-import { editorText } from '../../terminal/editor/editor.ts';
-import type { Change } from '../change.ts';
-import { keepLast } from '../keep-last.ts';
+import { type Editor, editorText } from '../../terminal/editor/editor.ts';
+import type { Change } from '../core/change.ts';
+import { keepLast } from '../core/memo.ts';
+import { perScene, recordsOf, type Scene } from '../core/scene.ts';
 import { pathThere } from '../machines/machines.ts';
-import { perScene, recordsOf, type Scene } from '../scene.ts';
-import { FOLLOWING } from '../view.ts';
+import { FOLLOWING, type Reading } from '../transcript/reading.ts';
 
-export type Subagent = Session['subagents'][number];
+declare module '../core/view.ts' {
+  interface View {
+    /** Session ids, as the list shows them. */
+    order: readonly string[];
+    listTop: number;
+    filter: Editor;
+    /** In the selected session's transcript. */
+    reading: Reading;
+    /** The message under the cursor in its outbox. */
+    message: string | null;
+  }
+}
+
+export type ListedSubagent = Session['subagents'][number];
 
 /** A session, or one of its sub-agents. */
 export interface ListRow {
   record: SessionRecord;
-  subagent: Subagent | null;
+  subagent: ListedSubagent | null;
 }
 
 /** Earlier ones that have ended are opened from the transcript. */
@@ -42,7 +55,7 @@ export function listRows(scene: Scene): ListRow[] {
 }
 
 const rowsOf = keepLast((records: SessionRecord[], reading: string | undefined): ListRow[] => {
-  const isListed = ({ id, status }: Subagent, index: number, all: Subagent[]) =>
+  const isListed = ({ id, status }: ListedSubagent, index: number, all: ListedSubagent[]) =>
     status === 'running' || id === reading || index >= all.length - LATEST_SUBAGENTS;
   return records.flatMap((record) =>
     [null, ...record.session.subagents.filter(isListed)].map((subagent) => ({ record, subagent })),
@@ -67,7 +80,11 @@ export function matches(query: string, text: string): boolean {
     .every((word) => lower.includes(word));
 }
 
-export function select({ view }: Scene, selected: string | null, subagent: Subagent | null = null): Change {
+export function select(
+  { view }: Scene,
+  selected: string | null,
+  subagent: ListedSubagent | null = null,
+): Change {
   if (selected === view.selected && subagent?.id === view.reading.subagent?.id) return {};
   const reading = subagent
     ? { ...FOLLOWING, subagent: { id: subagent.id, name: subagent.name, parent: null } }

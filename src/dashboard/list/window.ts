@@ -1,5 +1,4 @@
-import { layoutOf } from '../layout.ts';
-import { perScene } from '../scene.ts';
+import { layoutOf, perScene } from '../core/scene.ts';
 import { cursorRow, type ListRow, listRows } from './rows.ts';
 
 /** In shorter windows a session takes one row. It depends on the window alone, so that a request changes nothing. */

@@ -1,8 +1,25 @@
 /** The agents of each machine. An answer is kept under the machine that was asked, whenever it comes. */
+
 import type { AgentReport } from '../../model/agent.ts';
-import { type Change, call, type Effect } from '../change.ts';
-import type { View } from '../view.ts';
-import { type Machine, machineInFocus } from './machines.ts';
+import { type Change, call, type Effect } from '../core/change.ts';
+import { type Errand, soon } from '../core/errand.ts';
+import { focusedPage } from '../core/page.ts';
+import { hasNoSessions, type Machine, type Scene } from '../core/scene.ts';
+import type { FocusOn, PageName, View } from '../core/view.ts';
+import { isConnected, machineInFocus } from './machines.ts';
+
+declare module '../core/view.ts' {
+  interface View {
+    agents: ReadonlyMap<Machine, Agents>;
+  }
+}
+
+declare module '../core/page.ts' {
+  interface Page<T extends PageName> {
+    /** Whether it needs the agents of its machine. */
+    choosesAgent?(focus: FocusOn<T>): boolean;
+  }
+}
 
 export type Agents =
   { status: 'unknown' } | { status: 'found'; reports: AgentReport[] } | { status: 'failed'; reason: string };
@@ -24,7 +41,16 @@ export function withoutUnusableAgents({ agents }: View): Change {
   return { agents: new Map([...agents].filter(([, known]) => areUsable(known))) };
 }
 
-export function findAgents(machine: Machine): Effect {
+/** The welcome lists those of this machine. */
+export function findAgents(scene: Scene): Errand | null {
+  const isChoosing = focusedPage(scene).choosesAgent?.(scene.view.focus);
+  const areWanted = isChoosing || (scene.purpose.type === 'manage' && hasNoSessions(scene));
+  const machine = isChoosing ? machineInFocus(scene) : null;
+  if (!areWanted || agentsOn(scene.view, machine).status !== 'unknown') return null;
+  return isConnected(scene, machine) ? soon(machine, listAgents(machine)) : null;
+}
+
+function listAgents(machine: Machine): Effect {
   return call(
     'agent/list',
     {},

@@ -1,19 +1,13 @@
 /** How the machines stand, in words: for the header, the line under it, and the help. */
+
 import { clean, cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
-import { keyOf } from '../actions/lookup.ts';
-import type { Scene } from '../scene.ts';
-import { theme } from '../theme.ts';
-import {
-  hasHosts,
-  type Machine,
-  machineInFocus,
-  machineName,
-  machinesIn,
-  machinesOf,
-  reasonOf,
-} from './machines.ts';
+import { keyOf } from '../core/lookup.ts';
+import type { Machine, Scene } from '../core/scene.ts';
+import type { ActionId } from '../core/view.ts';
+import { theme } from '../widgets/theme.ts';
+import { hasHosts, machineInFocus, machineName, machinesIn, machinesOf, reasonOf } from './machines.ts';
 
 const MOST_NAMES = { full: 4, brief: 2 };
 
@@ -55,7 +49,7 @@ export function awayLines(scene: Scene, width: number): Line[] {
   const needsPerson = away.filter(({ reach }) => reach.status === 'away' && reach.needsPerson);
   const told = away.find(({ name }) => name === machineInFocus(scene)) ?? needsPerson[0] ?? away[0];
   if (!told) return [];
-  const advice = (id: string, text: string) => {
+  const advice = (id: ActionId, text: string) => {
     const key = scene.view.focus.type === 'pane' ? keyOf(scene, id) : '';
     return key ? [span(` ${key}`, theme.person), span(` ${text}`)] : [];
   };
@@ -74,10 +68,10 @@ export function awayLines(scene: Scene, width: number): Line[] {
 export function machineHelp(scene: Scene, width: number): Line[] {
   if (!hasHosts(scene)) return [];
   const rows = machinesOf(scene).map((state): Line => {
-    const standing = cleanLine(reasonOf(state)) || state.reach.status;
+    const status = cleanLine(reasonOf(state)) || state.reach.status;
     return [
       span(`${machineName(state.name)}  `),
-      span(standing, state.reach.status === 'away' ? theme.bad : theme.quiet),
+      span(status, state.reach.status === 'away' ? theme.bad : theme.quiet),
       span(state.paused ? ' · paused' : '', theme.attention),
     ];
   });

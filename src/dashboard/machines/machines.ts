@@ -1,13 +1,14 @@
 /** All that the dashboard knows of hosts. Calls find their machine by their ids, so actions need none of this. */
+
 import type { HostState, Reach } from '../../api/source.ts';
 import { formatAge, shortPath } from '../../model/format.ts';
 import { hostOf } from '../../model/host.ts';
 import { isWhole, type SessionRecord } from '../../model/overview.ts';
-import { perScene, type Scene } from '../scene.ts';
-import { nextAround } from '../steps.ts';
-
-/** A host's name, or null for this machine. */
-export type Machine = string | null;
+import type { Handler } from '../core/action.ts';
+import { focusedPage } from '../core/page.ts';
+import { type Machine, perScene, type Scene } from '../core/scene.ts';
+import { nextAround } from '../core/steps.ts';
+import { sessionOf } from '../core/view.ts';
 
 export interface MachineState extends Omit<HostState, 'name'> {
   name: Machine;
@@ -48,14 +49,9 @@ export function selectedMachine({ view }: Scene): Machine {
 
 /** Where a key would act. */
 export function machineInFocus(scene: Scene): Machine {
-  const { focus, form } = scene.view;
-  if (focus.type === 'approval') return hostOf(focus.request);
-  if (focus.type === 'grant-form') return hostOf(focus.form.request.session);
-  if (focus.type === 'form') return form.machine;
-  if (focus.type === 'import') return focus.machine;
-  if (focus.type === 'palette' && focus.topic) return hostOf(focus.topic.session);
-  if (focus.type === 'confirm' && focus.deed === 'revoke') return hostOf(focus.grant.id);
-  return 'session' in focus ? hostOf(focus.session) : selectedMachine(scene);
+  const { focus, selected } = scene.view;
+  const { machine } = focusedPage(scene);
+  return machine ? machine(scene, focus) : hostOf(sessionOf(focus) ?? selected ?? '');
 }
 
 export function isConnected(scene: Scene, machine = machineInFocus(scene)): boolean {
@@ -125,4 +121,25 @@ export function staleness(scene: Scene, id: string): string | null {
   if (reach.status !== 'away') return null;
   if (reach.since === undefined) return 'stale';
   return `stale ${formatAge(scene.now - reach.since).replace('now', '<1m')}`;
+}
+
+export function tryLater(why: string): string {
+  return `${why} Try again soon.`;
+}
+
+/** Unless the machine where it would act is away. Nothing waits for one. */
+export function whenConnected(run: Handler): Handler {
+  return (scene, key) => {
+    const why = whyAway(scene);
+    return why ? tryLater(why) : run(scene, key);
+  };
+}
+
+/** For what is about all machines at once. */
+export function whenAnyConnected(run: Handler): Handler {
+  return (scene, key) => (isAnyConnected(scene) ? run : whenConnected(run))(scene, key);
+}
+
+export function mayChange(scene: Scene, machine: Machine): boolean {
+  return isConnected(scene, machine) && scene.purpose.type !== 'watch';
 }

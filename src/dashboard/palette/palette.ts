@@ -2,33 +2,42 @@
 
 import type { Hit } from '../../model/search.ts';
 import { cleanLine } from '../../terminal/clean.ts';
-import { createEditor, editorText } from '../../terminal/editor/editor.ts';
-import type { Outcome } from '../actions/action.ts';
-import { mainKey } from '../actions/key-label.ts';
-import { actionFor, applies } from '../actions/lookup.ts';
-import { type Change, call, changed, type Effect } from '../change.ts';
+import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
+import { type Change, call, changed, type Effect } from '../core/change.ts';
+import { mainKey } from '../core/key-label.ts';
+import { actionFor, applies } from '../core/lookup.ts';
+import { perScene, recordOf, recordsOf, type Scene } from '../core/scene.ts';
+import { PANE } from '../core/view.ts';
 import { matches, select } from '../list/rows.ts';
 import { isAnyConnected } from '../machines/machines.ts';
 import { toQuery } from '../pane/reading.ts';
 import { goToHit } from '../pane/search.ts';
-import { perScene, recordOf, recordsOf, type Scene } from '../scene.ts';
-import { PANE } from '../view.ts';
-import { type Topic, topicChoices } from './topics.ts';
+import { type OpenTopic, type PaletteChoice, type Topic, topicChoices } from './topics.ts';
 
-export interface Choice {
-  kind: 'command' | 'session' | 'hit' | 'value';
-  title: string;
-  detail?: string | undefined;
-  /** A command's key, if that leads to it from where the palette was opened, or else what or where it is. */
-  label: string;
-  outcome: Outcome;
+declare module '../core/view.ts' {
+  interface PageStates {
+    palette: {
+      editor: Editor;
+      index: number;
+      found: { query: string; hits: Hit[] } | null;
+      /** Null while it offers commands, sessions and text. */
+      topic: OpenTopic | null;
+    };
+  }
+  interface ActionIds {
+    palette: 'open' | 'run' | 'down' | 'up' | 'close';
+  }
 }
 
 /** A shorter query matches nearly everything. */
 const SHORTEST_SEARCH = 2;
 const MOST_HITS = 50;
 
-export function openPalette(topic: Topic | null = null): Change {
+export function openTopic(topic: Topic, session: string): Change {
+  return openPalette({ ...topic, session, agents: { status: 'unknown' } });
+}
+
+export function openPalette(topic: OpenTopic | null = null): Change {
   return { focus: { type: 'palette', editor: createEditor(), index: 0, found: null, topic } };
 }
 
@@ -53,7 +62,7 @@ export function searchAll(query: string): Effect {
 }
 
 /** At least one choice, or else the reason why there is none. */
-export const choicesOf = perScene((scene): Choice[] | string => {
+export const choicesOf = perScene((scene): PaletteChoice[] | string => {
   const { focus } = scene.view;
   const choices =
     focus.type === 'palette' && focus.topic
@@ -64,21 +73,21 @@ export const choicesOf = perScene((scene): Choice[] | string => {
 });
 
 /** Hits come late, and go last, so that nothing moves under the cursor. */
-function anything(scene: Scene): Choice[] {
+function anything(scene: Scene): PaletteChoice[] {
   const { focus } = scene.view;
   const query = paletteQuery(scene);
   const closed = changed(scene, { focus: PANE });
-  const rank = ({ title, outcome }: Choice) =>
+  const rank = ({ title, outcome }: PaletteChoice) =>
     (query !== '' && title.toLowerCase().startsWith(query) ? 0 : 2) + (typeof outcome === 'string' ? 1 : 0);
   const named = [...commands(closed, query), ...sessions(closed, query)].sort((a, b) => rank(a) - rank(b));
   const found = focus.type === 'palette' && focus.found?.query === query ? focus.found.hits : [];
   return [...named, ...hits(closed, query, found)];
 }
 
-function commands(scene: Scene, query: string): Choice[] {
+function commands(scene: Scene, query: string): PaletteChoice[] {
   return scene.actions
     .flatMap(({ actions }) => actions)
-    .flatMap((action): Choice[] => {
+    .flatMap((action): PaletteChoice[] => {
       const { palette, title, run, keys } = action;
       if (!palette || !matches(query, title) || !applies(action, scene)) return [];
       const label = actionFor(scene, keys[0] ?? '') === action ? mainKey(action) : '';
@@ -86,7 +95,7 @@ function commands(scene: Scene, query: string): Choice[] {
     });
 }
 
-function sessions(scene: Scene, query: string): Choice[] {
+function sessions(scene: Scene, query: string): PaletteChoice[] {
   return recordsOf(scene)
     .filter(({ session }) => query !== '' && matches(query, session.name))
     .map(({ session }) => ({
@@ -97,8 +106,8 @@ function sessions(scene: Scene, query: string): Choice[] {
     }));
 }
 
-function hits(scene: Scene, query: string, found: Hit[]): Choice[] {
-  return found.flatMap((hit): Choice[] => {
+function hits(scene: Scene, query: string, found: Hit[]): PaletteChoice[] {
+  return found.flatMap((hit): PaletteChoice[] => {
     const name = recordOf(scene, hit.session)?.session.name;
     if (name === undefined) return [];
     return [

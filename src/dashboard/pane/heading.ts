@@ -5,21 +5,25 @@ import { cleanLine } from '../../terminal/clean.ts';
 import { joined, type Line, type Span, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, truncate, wrap } from '../../terminal/wrap.ts';
 import { stateOf } from '../machines/machines.ts';
-import type { Scene } from '../scene.ts';
-import { DOT, theme } from '../theme.ts';
+import { DOT, theme } from '../widgets/theme.ts';
+import type { Pane } from './pane.ts';
 
 const MOST_FACT_ROWS = 3;
 
 /** Which session this is, and the mode that its agent reports. */
-export function headingLines(scene: Scene, session: Session, width: number, height: number): Line[] {
-  const { view } = scene;
+export function headingLines(
+  { scene, reading, focused }: Pane,
+  session: Session,
+  width: number,
+  height: number,
+): Line[] {
   const { home } = stateOf(scene, hostOf(session.id));
-  const { subagent } = view.reading;
+  const { subagent } = reading;
   const { context, mode } = session;
   const title = [
     span(
       cleanLine(session.name),
-      view.pane === 'transcript' ? { ...theme.person, inverse: true } : theme.strong,
+      focused === 'transcript' ? { ...theme.person, inverse: true } : theme.strong,
     ),
     ...(subagent ? [span(' › ', theme.quiet), span(cleanLine(subagent.name), theme.strong)] : []),
     span(`  ${cleanLine(shortPath(session.cwd, { home }))}`, theme.quiet),

@@ -5,10 +5,10 @@ import type { Session } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
 import { spread, wrap } from '../../terminal/wrap.ts';
-import { keyOf, withAdvice } from '../actions/lookup.ts';
-import type { Scene } from '../scene.ts';
-import { theme } from '../theme.ts';
+import { keyOf, withAdvice } from '../core/lookup.ts';
 import { authorSpan, imagesLine, REEVE_MARK } from '../transcript/message-lines.ts';
+import { theme } from '../widgets/theme.ts';
+import type { Pane } from './pane.ts';
 
 const DELIVERY_STYLES: Record<Delivery, Style> = {
   queued: theme.quiet,
@@ -21,13 +21,13 @@ const DELIVERY_STYLES: Record<Delivery, Style> = {
 
 /** The undelivered messages in at most `height` rows, under one that counts them and names their keys. */
 export function outboxLines(
-  scene: Scene,
+  pane: Pane,
   { session, outbox }: SessionRecord,
   width: number,
   height: number,
 ): Line[] {
-  const { pane, message: picked, sending } = scene.view;
-  const isPicked = ({ id }: Message) => pane === 'outbox' && id === picked;
+  const { sending } = pane.scene.view;
+  const isPicked = ({ id }: Message) => pane.focused === 'outbox' && id === pane.message;
   const blocks = [
     ...outbox.map((message, index) => {
       const repeatsNote = !isPicked(message) && message.note === outbox[index - 1]?.note;
@@ -46,7 +46,7 @@ export function outboxLines(
   ];
   if (blocks.length === 0 || height < 1) return [];
 
-  const summary = outbox.length > 0 ? [summaryLine(scene, outbox, width)] : [];
+  const summary = outbox.length > 0 ? [summaryLine(pane, outbox, width)] : [];
   const room = height - summary.length;
   const untilPicked = blocks.slice(0, outbox.findIndex(isPicked) + 1);
   const pickedEnd = untilPicked.flat().length;
@@ -61,10 +61,10 @@ export function waitingCount(messages: readonly Message[]): string | null {
   return `${waiting.length} ${waiting.every(({ delivery }) => delivery === 'held') ? 'held' : 'undelivered'}`;
 }
 
-function summaryLine(scene: Scene, outbox: Message[], width: number): Line {
+function summaryLine({ scene, focused }: Pane, outbox: Message[], width: number): Line {
   const held = outbox.filter((message) => message.delivery === 'held').length;
   const inDoubt = outbox.filter(waitsForPerson).length - held;
-  const key = scene.view.pane === 'outbox' ? '' : keyOf(scene, 'outbox.open');
+  const key = focused === 'outbox' ? '' : keyOf(scene, 'outbox.open');
   const open = key ? [span(`${key} outbox`, theme.quiet)] : [];
   const loud = { ...theme.attention, ...theme.strong };
   if (held > 0) {

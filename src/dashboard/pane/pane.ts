@@ -1,54 +1,49 @@
-/** Shares out the message pane: a heading, the transcript, what happens next, and the outbox. */
+import { findTranscript } from '../../api/source.ts';
+import { hostOf } from '../../model/host.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import type { Transcript, TranscriptId } from '../../model/transcript.ts';
+import type { Size } from '../../terminal/terminal.ts';
+import { layoutOf, perScene, type Scene, selectedRecord } from '../core/scene.ts';
+import { isConnected } from '../machines/machines.ts';
+import type { Reading } from '../transcript/reading.ts';
 
-import type { Line } from '../../terminal/styled.ts';
-import { keyOf } from '../actions/lookup.ts';
-import { goalPaneLines } from '../goals/standing.ts';
-import { gapOf, inside, layoutOf } from '../layout.ts';
-import { perScene, selectedRecord } from '../scene.ts';
-import { backgroundLines } from '../session/background.ts';
-import { workLines } from '../work/standing.ts';
-import { headingLines } from './heading.ts';
-import { outboxLines } from './outbox-lines.ts';
-import { statusLines } from './status.ts';
-
-export interface PaneLayout {
-  /** Of the text, inside the margins. */
-  width: number;
-  heading: Line[];
-  transcriptRows: number;
-  status: Line[];
-  outbox: Line[];
+/** One session on screen. All that is drawn of it comes from this record, so there can be several at once. */
+export interface Pane {
+  scene: Scene;
+  record: SessionRecord | undefined;
+  size: Size;
+  reading: Reading;
+  /** The part of it that gets the keys, if one does. */
+  focused: 'transcript' | 'outbox' | null;
+  /** The message under the cursor in the outbox. */
+  message: string | null;
 }
 
-export const paneOf = perScene((scene): PaneLayout => {
-  const { body, paneWidth } = layoutOf(scene);
-  const record = selectedRecord(scene);
-  const width = inside(paneWidth || scene.size.columns);
-  if (!record) return { width, heading: [], transcriptRows: body, status: [], outbox: [] };
-
-  const share = (fraction: number) => Math.floor(body * fraction);
-  const outbox = outboxLines(scene, record, width, share(scene.view.pane === 'outbox' ? 0.7 : 0.34));
-  const { goal } = record.session;
-  // In a short window, the goal's row takes the place of what the session has spent.
-  const heading = headingLines(scene, record.session, width, Math.min(goal && body < 12 ? 2 : 6, share(0.3)));
-  if (goal) {
-    const height = Math.min(share(0.17), body - outbox.length - heading.length);
-    const key = scene.view.focus.type === 'pane' ? keyOf(scene, 'goal.open') : '';
-    heading.push(...goalPaneLines(goal, scene.now, { width, height, key }));
-  }
-  heading.push(
-    ...workLines(scene, record.session).slice(
-      0,
-      Math.min(share(0.25), body - outbox.length - heading.length),
-    ),
-  );
-  const status = statusLines(scene, record, width).slice(
-    0,
-    Math.min(share(0.34), body - outbox.length - heading.length),
-  );
-  const room = Math.min(share(0.2), body - outbox.length - heading.length - status.length);
-  status.unshift(...backgroundLines(record.session, scene.now, width, Math.max(0, room)));
-  heading.push(...gapOf(scene));
-  const transcriptRows = Math.max(0, body - heading.length - status.length - outbox.length);
-  return { width, heading, transcriptRows, status, outbox };
+/** The pane beside the list. While it is out of sight, it has the size that it would get alone. */
+export const mainPane = perScene((scene): Pane => {
+  const { pane, reading, message } = scene.view;
+  const { paneWidth, body } = layoutOf(scene);
+  const size = { columns: paneWidth || scene.size.columns, rows: body };
+  return {
+    scene,
+    record: selectedRecord(scene),
+    size,
+    reading,
+    focused: pane === 'list' ? null : pane,
+    message,
+  };
 });
+
+export function wantedTranscript({ record, reading }: Pane): TranscriptId | null {
+  return record ? { session: record.session.id, subagent: reading.subagent?.id ?? null } : null;
+}
+
+/** Undefined while it loads. */
+export function transcriptOf(pane: Pane): Transcript | undefined {
+  const wanted = wantedTranscript(pane);
+  return wanted ? findTranscript(pane.scene.source, wanted) : undefined;
+}
+
+export function isReachable({ scene, record }: Pane): boolean {
+  return isConnected(scene, hostOf(record?.session.id ?? ''));
+}

@@ -1,47 +1,31 @@
 import { whyNotDriven } from '../../model/elsewhere.ts';
 import { plural } from '../../model/format.ts';
 import type { SessionRecord } from '../../model/overview.ts';
-import type { Session, SessionState } from '../../model/session.ts';
+import type { Session } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
-import { type Line, type Span, span } from '../../terminal/styled.ts';
+import { type Line, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
-import { inboxKey, withAdvice } from '../actions/lookup.ts';
-import { betweenTurns, canResume, isBlocked } from '../goals/standing.ts';
-import { asksForTrust } from '../inbox/inbox.ts';
-import { hang } from '../indent.ts';
+import { withAdvice } from '../core/lookup.ts';
+import type { Scene } from '../core/scene.ts';
+import { betweenTurns, canResume, isBlocked } from '../goals/summary.ts';
+import { asksForTrust, inboxKey } from '../inbox/inbox.ts';
 import { staleness } from '../machines/machines.ts';
-import type { Scene } from '../scene.ts';
 import { waitingChanges } from '../session/settings.ts';
+import { STATE_MARKS, STATE_WORDS } from '../session/states.ts';
 import { limitStatus, stalledFor } from '../session/watchdogs.ts';
-import { theme } from '../theme.ts';
-
-/** Each state has a shape of its own, so none depends on colour. */
-export const STATE_MARKS: Record<SessionState, Span> = {
-  'needs-you': span('◆', theme.attention),
-  failed: span('✗', theme.bad),
-  starting: span('◌', theme.working),
-  working: span('●', theme.working),
-  idle: span('○'),
-  stopped: span('■', theme.quiet),
-};
-
-export const STATE_WORDS: Record<SessionState, string> = {
-  'needs-you': 'waiting for you',
-  failed: 'failed',
-  starting: 'starting',
-  working: 'working',
-  idle: 'idle',
-  stopped: 'stopped',
-};
+import { hang } from '../widgets/indent.ts';
+import { theme } from '../widgets/theme.ts';
+import { type Pane, transcriptOf } from './pane.ts';
 
 /** What the session is doing, and what happens next. */
-export function statusLines(scene: Scene, record: SessionRecord, width: number): Line[] {
+export function statusLines(pane: Pane, record: SessionRecord, width: number): Line[] {
+  const { scene } = pane;
   const { state } = record.session;
   const mark = STATE_MARKS[state];
   const stale = staleness(scene, record.session.id);
   if (stale)
     return wrap([span(`${mark.text} Last known: ${STATE_WORDS[state]} · ${stale}`, theme.quiet)], width);
-  const facts = [describe(scene, record), ...whatWaits(record.session)].join(' · ');
+  const facts = [describe(pane, record), ...whatWaits(record.session)].join(' · ');
   const isAtLimit = record.session.watch?.limit && !record.session.turn;
   const text = isAtLimit ? withAdvice(scene, facts, 'session.handoff', 'hands off') : facts;
   const calm = stalledFor(record.session, scene.now) ? theme.attention : theme.quiet;
@@ -58,19 +42,17 @@ function whatWaits(session: Session): string[] {
 }
 
 /** The reason then stands right above the status. */
-function endsWithFailure({ source, view }: Scene, { id, failure }: Session): boolean {
-  const [transcript] = source.transcripts;
-  return (
-    transcript?.session === id && view.reading.anchor === null && transcript.items.at(-1)?.text === failure
-  );
+function endsWithError(pane: Pane): boolean {
+  const last = transcriptOf(pane)?.items.at(-1);
+  return pane.reading.anchor === null && last?.kind === 'notice' && last.level === 'error';
 }
 
 /** Held messages are the work that is left, so releasing them is the way to try again. */
-function describeFailure(scene: Scene, { session, outbox }: SessionRecord): string {
+function describeFailure(pane: Pane, { session, outbox }: SessionRecord): string {
+  const { scene } = pane;
   const { failure } = session;
   const fact =
-    limitStatus(session, scene.now) ??
-    (failure && !endsWithFailure(scene, session) ? cleanLine(failure) : 'Failed');
+    limitStatus(session, scene.now) ?? (failure && !endsWithError(pane) ? cleanLine(failure) : 'Failed');
   if (outbox.some(({ delivery }) => delivery === 'held'))
     return withAdvice(scene, fact, 'session.resume', 'resumes');
   return withAdvice(scene, withAdvice(scene, fact, 'session.retry', 'retries'), 'session.stop', 'stops');
@@ -83,7 +65,8 @@ function describeBlock(scene: Scene, { goal }: Session): string {
   return withAdvice(scene, withAnswer, 'session.resume', 'resumes');
 }
 
-function describe(scene: Scene, record: SessionRecord): string {
+function describe(pane: Pane, record: SessionRecord): string {
+  const { scene } = pane;
   const { session, requests } = record;
   const { state, turn, goal, workingSubagents } = session;
   if (turn?.phase === 'interrupting') return 'Interrupting · waiting for the agent to stop';
@@ -93,7 +76,7 @@ function describe(scene: Scene, record: SessionRecord): string {
   if (isBlocked(record)) return describeBlock(scene, session);
   switch (state) {
     case 'failed':
-      return describeFailure(scene, record);
+      return describeFailure(pane, record);
     case 'stopped':
       return withAdvice(scene, 'Stopped', 'session.resume', 'or a message resumes it');
     case 'starting':
@@ -115,8 +98,4 @@ function describe(scene: Scene, record: SessionRecord): string {
       if (workingSubagents > 0) return `Working with ${plural(workingSubagents, 'sub-agent')}`;
       return (!turn && goal && betweenTurns(goal, scene.now)) || 'Working';
   }
-}
-
-export function needYou(count: number): string {
-  return count === 1 ? 'needs you' : 'need you';
 }

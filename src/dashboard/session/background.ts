@@ -1,11 +1,11 @@
 /** What an agent has left running or has scheduled: in its pane, and as things to stop. */
-import { type BackgroundTask, describeWhen } from '../../model/background.ts';
+
+import { describeWhen } from '../../model/background.ts';
 import type { Session } from '../../model/session.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { truncate } from '../../terminal/wrap.ts';
-import { theme } from '../theme.ts';
-import type { Focus } from '../view.ts';
+import { theme } from '../widgets/theme.ts';
 
 export function backgroundLines(
   { background = [] }: Session,
@@ -22,8 +22,4 @@ export function backgroundLines(
   const rest =
     more > 0 ? [[span(`& ${more}${shown.length > 0 ? ' more' : ''} in the background`, theme.working)]] : [];
   return [...lines, ...rest].slice(0, height).map((line) => truncate(line, width));
-}
-
-export function askToStop(session: string, task: BackgroundTask): Focus {
-  return { type: 'confirm', session, deed: 'stop-background', task };
 }

@@ -1,7 +1,8 @@
 /** How a session's settings are put into words, and which changes give its agent more freedom. */
+
 import { Access, type Approvals, type Session, type Settings } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
-import { call, type Effect, notify } from '../change.ts';
+import { call, type Effect, notify } from '../core/change.ts';
 
 export const MEANINGS: Record<Access | Approvals, string> = {
   'read-only': 'It may read, and change nothing.',

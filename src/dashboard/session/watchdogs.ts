@@ -22,7 +22,7 @@ export function limitStatus({ watch }: Session, now: number): string | null {
 }
 
 /** For the session's row. */
-export function watchWarning(session: Session, now: number): string | null {
+export function watchdogWarning(session: Session, now: number): string | null {
   const stalled = stalledFor(session, now);
   if (stalled) return `stalled ${stalled}`;
   if (!session.watch?.limit) return null;

@@ -6,11 +6,11 @@ import { generatedPaths, type ItemContent } from '../../model/item.ts';
 import { clean, cleanLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { keepEnd, lineWidth, wrapExact } from '../../terminal/wrap.ts';
-import { blank, hangText, indent } from '../indent.ts';
-import { theme } from '../theme.ts';
+import { blank, hangText, indent } from '../widgets/indent.ts';
+import { theme } from '../widgets/theme.ts';
 import { changeCounts, fileName, hunkLines } from './diff-lines.ts';
-import { excerptLines, liveLines, type Output, outputSize, readOutput } from './excerpt.ts';
-import { OUTCOMES, STATUS_MARKS, type Summary, summaryRow } from './summary-row.ts';
+import { excerptLines, liveLines, type OutputLines, outputSize, readOutput } from './excerpt.ts';
+import { type ItemSummary, OUTCOMES, STATUS_MARKS, summaryRow } from './summary-row.ts';
 
 export interface ItemOptions {
   width: number;
@@ -89,7 +89,7 @@ function generatedLines(paths: string[], { width, unfolded, cwd }: ItemOptions):
 
 function outputLines(
   { status }: ItemContent,
-  output: Output,
+  output: OutputLines,
   { width, unfolded, ...excerpt }: ItemOptions,
 ): Line[] {
   if (!unfolded && status !== 'running') return [];
@@ -103,7 +103,7 @@ export function editLines(item: ItemOf<'edit'>, { width, unfolded, cwd, waiting 
   const isDone = item.status === 'done';
   const mark = [...(isDone ? [] : [STATUS_MARKS[status]]), span('✎ ')];
   const outcome = status === 'running' ? span('pending', theme.working) : OUTCOMES[status];
-  const row = (name: string, counts: Line, fold: Summary['unfolded']) => {
+  const row = (name: string, counts: Line, fold: ItemSummary['unfolded']) => {
     const changes = isDone ? counts : counts.map(({ text }) => span(text, theme.quiet));
     const tailWidth = lineWidth(outcome ? [outcome, span(' · '), ...changes] : changes) + 3;
     const room = Math.max(width - tailWidth, Math.floor(width * 0.6)) - lineWidth(mark);

@@ -3,8 +3,8 @@ import { shortPath } from '../../model/format.ts';
 import { cleanKeepingTabs, cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
 import { type Line, type Span, type Style, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, wrap, wrapExact } from '../../terminal/wrap.ts';
-import { blank, hang } from '../indent.ts';
-import { theme } from '../theme.ts';
+import { blank, hang } from '../widgets/indent.ts';
+import { theme } from '../widgets/theme.ts';
 
 interface DiffOptions {
   width: number;

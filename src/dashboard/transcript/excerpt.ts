@@ -4,11 +4,11 @@ import { searchTerms } from '../../model/search.ts';
 import { clean } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
 import { truncate, wrapExact } from '../../terminal/wrap.ts';
-import { theme } from '../theme.ts';
+import { theme } from '../widgets/theme.ts';
 import { holdsAny } from './matches.ts';
 
 /** Cleaned output, by lines. */
-export interface Output {
+export interface OutputLines {
   lines: string[];
   /** Its middle never reached the dashboard, so it has more lines than these. */
   isPartial: boolean;
@@ -19,25 +19,25 @@ const TAIL_LINES = 20;
 const ROWS_PER_LINE = 6;
 const LIVE_LINES = 4;
 
-export function readOutput(text: string): Output {
+export function readOutput(text: string): OutputLines {
   const cleaned = clean(text).trimEnd().replace(/^\n+/, '');
   return { lines: cleaned === '' ? [] : cleaned.split('\n'), isPartial: text.includes(ELISION) };
 }
 
 /** `14 lines`, or `long output` if they cannot be counted. Nothing for no output. */
-export function outputSize({ lines, isPartial }: Output): Line {
+export function outputSize({ lines, isPartial }: OutputLines): Line {
   if (lines.length === 0) return [];
   return [span(isPartial ? 'long output' : plural(lines.length, 'line'), theme.quiet)];
 }
 
 /** The newest lines, one row each, so that the transcript holds still while they change. */
-export function liveLines({ lines }: Output, width: number): Line[] {
+export function liveLines({ lines }: OutputLines, width: number): Line[] {
   return lines.slice(-LIVE_LINES).map((line) => truncate([span(line, theme.quiet)], width));
 }
 
 /** The head, the tail and whatever matches the query, with a mark wherever something is left out. */
 export function excerptLines(
-  { lines, isPartial }: Output,
+  { lines, isPartial }: OutputLines,
   width: number,
   { query = '', pagerKey }: { query?: string; pagerKey?: string },
   style?: Style,

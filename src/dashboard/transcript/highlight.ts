@@ -1,6 +1,6 @@
 import type { HLJSApi } from 'highlight.js';
 import { type Line, type Span, type Style, span } from '../../terminal/styled.ts';
-import { theme } from '../theme.ts';
+import { theme } from '../widgets/theme.ts';
 import { decodeEntities } from './entities.ts';
 import { findLanguage, type Language } from './languages.ts';
 
@@ -9,7 +9,7 @@ export const HIGHLIGHTED_LENGTH = 6000;
 /** Grammars backtrack badly over long lines, long tokens and long runs with no punctuation. */
 const COSTLY = /^.{400}|(?<!\S)\S{120}|(?<![\w\s])[\w\s]{200}/m;
 
-const SCOPE_STYLES = new Map<string, Style>(
+const TOKEN_STYLES = new Map<string, Style>(
   Object.entries({
     keyword: theme.code,
     name: theme.code,
@@ -71,7 +71,7 @@ function readMarkup(html: string): Span[] {
   )) {
     if (text) spans.push(span(decodeEntities(text), styles.at(-1)));
     else if (closing) styles.pop();
-    else styles.push(SCOPE_STYLES.get(scope ?? '') ?? styles.at(-1));
+    else styles.push(TOKEN_STYLES.get(scope ?? '') ?? styles.at(-1));
   }
   return spans;
 }

@@ -1,8 +1,8 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { type Line, type Span, type Style, span } from '../../terminal/styled.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
-import { blank, hang, indent } from '../indent.ts';
-import { theme } from '../theme.ts';
+import { blank, hang, indent } from '../widgets/indent.ts';
+import { theme } from '../widgets/theme.ts';
 import { highlight } from './highlight.ts';
 import { inlineSpans, isMarkedToken } from './markdown-inline.ts';
 import { closeInline } from './markdown-stream.ts';

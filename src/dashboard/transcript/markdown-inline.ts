@@ -1,7 +1,7 @@
 import { Lexer, type MarkedToken, type Token } from 'marked';
 import { clean } from '../../terminal/clean.ts';
 import { type Line, plainText, type Span, type Style, span } from '../../terminal/styled.ts';
-import { theme } from '../theme.ts';
+import { theme } from '../widgets/theme.ts';
 import { decodeEntities } from './entities.ts';
 
 const MARKUP = /[*_`~[<(\\]/g;

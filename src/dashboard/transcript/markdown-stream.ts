@@ -8,7 +8,7 @@ const INLINE_MARK = /\\.|`+|\*{1,3}|(?<![\p{L}\p{N}])_{1,2}(?=[\p{L}\p{N}])|_{1,
 const MARKER_CHARACTERS = ' \n*_~`\\';
 
 /** Leaves out the last line while its meaning is open, and a table's header until it is known to be one. */
-export function withoutUnsettled(text: string): string {
+export function withoutUndecided(text: string): string {
   const lines = text.split('\n');
   const last = lines.at(-1) ?? '';
   const onlyMarkers = last.length < 80 && ONLY_MARKERS.test(last);
@@ -22,9 +22,9 @@ export function withoutUnsettled(text: string): string {
 export function closeInline(text: string): string {
   let end = text.length;
   while (end > 0 && MARKER_CHARACTERS.includes(text.charAt(end - 1))) end -= 1;
-  const settled = text.slice(0, end);
-  const open = openMarks(settled);
-  const body = open.at(-1)?.startsWith('`') ? settled : closeLink(settled);
+  const complete = text.slice(0, end);
+  const open = openMarks(complete);
+  const body = open.at(-1)?.startsWith('`') ? complete : closeLink(complete);
   return body + open.reverse().join('');
 }
 

@@ -2,8 +2,8 @@ import type { Tokens } from 'marked';
 import { type Line, plainText, span } from '../../terminal/styled.ts';
 import { textWidth } from '../../terminal/width.ts';
 import { lineWidth, truncate, wrap } from '../../terminal/wrap.ts';
-import { blank, hang } from '../indent.ts';
-import { theme } from '../theme.ts';
+import { blank, hang } from '../widgets/indent.ts';
+import { theme } from '../widgets/theme.ts';
 import { inlineSpans } from './markdown-inline.ts';
 
 const GAP = 2;

@@ -4,7 +4,7 @@ import { wrap } from '../../terminal/wrap.ts';
 import { loadedLanguages } from './highlight.ts';
 import { blockLines } from './markdown-block.ts';
 import { splitBlocks } from './markdown-source.ts';
-import { withoutUnsettled } from './markdown-stream.ts';
+import { withoutUndecided } from './markdown-stream.ts';
 
 export interface MarkdownLayout {
   lines: Line[];
@@ -23,7 +23,7 @@ export function layoutMarkdown(
   const languages = loadedLanguages();
   const known = previous?.width === width && previous.languages === languages ? previous.blocks : undefined;
   const cleaned = clean(text);
-  const sources = splitBlocks(streaming ? withoutUnsettled(cleaned) : cleaned);
+  const sources = splitBlocks(streaming ? withoutUndecided(cleaned) : cleaned);
   const blocks = new Map<string, readonly Line[]>();
   const lines: Line[] = [];
 

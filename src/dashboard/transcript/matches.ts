@@ -1,6 +1,7 @@
 /** Finding and marking the words of a search in text that is already laid out. */
+
 import { type Line, plainText, span } from '../../terminal/styled.ts';
-import { theme } from '../theme.ts';
+import { theme } from '../widgets/theme.ts';
 
 /** `terms` are in lower case. */
 export function holdsAny(text: string, terms: readonly string[]): boolean {

@@ -3,8 +3,8 @@ import type { Author } from '../../model/message.ts';
 import { clean, cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, truncate, wrap } from '../../terminal/wrap.ts';
-import { blank, hang, indent } from '../indent.ts';
-import { theme } from '../theme.ts';
+import { blank, hang, indent } from '../widgets/indent.ts';
+import { theme } from '../widgets/theme.ts';
 import { summaryRow } from './summary-row.ts';
 
 const PROMPT = [span('› ', { ...theme.person, ...theme.strong })];

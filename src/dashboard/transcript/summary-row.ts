@@ -1,9 +1,9 @@
 import type { ItemStatus } from '../../model/item.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, truncate } from '../../terminal/wrap.ts';
-import { theme } from '../theme.ts';
+import { theme } from '../widgets/theme.ts';
 
-export interface Summary {
+export interface ItemSummary {
   title: Line;
   /** Why it is not simply done. It stays however narrow the row is. */
   outcome?: Span | undefined;
@@ -35,7 +35,7 @@ const SEPARATOR = span(' · ', theme.quiet);
 const TITLE_SHARE = 0.6;
 
 /** The one row that an item folds to. */
-export function summaryRow({ title, outcome, details = [], unfolded }: Summary, width: number): Line {
+export function summaryRow({ title, outcome, details = [], unfolded }: ItemSummary, width: number): Line {
   const shortTitle = truncate(title, width);
   const titleRoom = Math.min(lineWidth(shortTitle), Math.ceil(width * TITLE_SHARE)) + 1;
   const fold = unfolded === undefined ? [] : [span(unfolded ? ' ▾' : ' ▸', theme.quiet)];

@@ -1,12 +1,13 @@
 /** Comments on a session's diff. They are kept as one draft, a JSON line each, and so outlast the dashboard. */
+
 import { z } from 'zod';
 import { fenced } from '../../model/fenced.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
-import type { Change } from '../change.ts';
-import type { View } from '../view.ts';
+import type { Change } from '../core/change.ts';
+import type { View } from '../core/view.ts';
 import { draftAbout, draftOf, withDraft } from '../writing/drafts.ts';
-import { rowOfSpot, type Sheet, type Spot, spotAt, spotKey } from './sheet.ts';
+import { type FlatDiff, rowOfSpot, type Spot, spotAt, spotKey } from './flat-diff.ts';
 
 const Comment = z.object({
   path: z.string(),
@@ -53,11 +54,11 @@ export function describeSpot({ path, number, line }: Spot): string {
 }
 
 /** Each comment under the line that it is about, with the number that this line has now. */
-export function commentsMessage(comments: Comment[], sheet: Sheet | null): string {
+export function commentsMessage(comments: Comment[], flat: FlatDiff | null): string {
   const parts = comments.map((comment) => {
-    const row = sheet && rowOfSpot(sheet, comment);
-    const now = sheet && row !== null ? spotAt(sheet, row) : null;
-    const place = `${describeSpot(now ?? comment)}${sheet && !now ? ' (changed since)' : ''}:`;
+    const row = flat && rowOfSpot(flat, comment);
+    const now = flat && row !== null ? spotAt(flat, row) : null;
+    const place = `${describeSpot(now ?? comment)}${flat && !now ? ' (changed since)' : ''}:`;
     const quoted = comment.line ? [fenced(revealQuoted(comment.line), 'diff')] : [];
     return [place, ...quoted, comment.text.trim()].join('\n');
   });

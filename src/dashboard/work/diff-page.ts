@@ -1,166 +1,292 @@
-/** The diff on screen: a heading, the files, and the rows in sight. No other row is laid out. */
+/** The diff, and the keys that read it. What changes anything is in diff-controls.ts. */
 
-import { plural } from '../../model/format.ts';
-import { cleanLine, revealLine } from '../../terminal/clean.ts';
-import { type Line, span } from '../../terminal/styled.ts';
-import { fit, keepEnd, lineWidth, spread, wrap } from '../../terminal/wrap.ts';
-import { keyOf, withAdvice } from '../actions/lookup.ts';
-import { inside, layoutOf } from '../layout.ts';
-import { isConnected, machineInFocus, whoIsAway } from '../machines/machines.ts';
-import { listPage } from '../pages/page.ts';
-import { perScene, recordOf, type Scene } from '../scene.ts';
-import { theme } from '../theme.ts';
-import { changeCounts } from '../transcript/diff-lines.ts';
-import { type Comment, commentsOf, describeSpot } from './comments.ts';
-import { type DiffFocus, diffMatches, diffQuery, isOutdated } from './diff-view.ts';
-import { pathOf, rowOfSpot, type Sheet } from './sheet.ts';
-import { commentLines, fileTitle, type Room, sheetLines } from './sheet-lines.ts';
+import { createEditor } from '../../terminal/editor/editor.ts';
+import { span } from '../../terminal/styled.ts';
+import {
+  type Action,
+  type ActionGroup,
+  type ActionResult,
+  type Handler,
+  WATCHING,
+  withFocus,
+  withSession,
+} from '../core/action.ts';
+import { soon } from '../core/errand.ts';
+import type { Page } from '../core/page.ts';
+import { type Scene, selectedRecord } from '../core/scene.ts';
+import { clamp } from '../core/steps.ts';
+import { type ActionId, PANE } from '../core/view.ts';
+import { openHelp } from '../help/help-page.ts';
+import { isConnected, whenConnected } from '../machines/machines.ts';
+import { dockTitle } from '../widgets/editor-rows.ts';
+import { motions, type Paging } from '../widgets/motions.ts';
+import { theme } from '../widgets/theme.ts';
+import { TEXT } from '../writing/text.ts';
+import { commentsOf, describeSpot } from './comments.ts';
+import { diffBody } from './diff-body.ts';
+import { DIFF_CONTROLS } from './diff-controls.ts';
+import {
+  atMatch,
+  type DiffFocus,
+  type DiffView,
+  diffField,
+  diffFocus,
+  diffMatches,
+  diffQuery,
+  loadWordComparison,
+  readDiff,
+} from './diff-view.ts';
+import type { FlatRow } from './flat-diff.ts';
+import { openLanding } from './landing-page.ts';
+import { reachOf } from './row-lines.ts';
 
-const SIDE_BY_SIDE_COLUMNS = 100;
-const MOST_ROWS_OF_A_LINE = 6;
-
-interface DiffPage {
-  lines: Line[];
-  /** The first row of the sheet in sight, and how many are. */
-  top: number;
-  shown: number;
-  room: Room;
+declare module '../core/view.ts' {
+  interface PageStates {
+    diff: { session: string } & DiffView;
+  }
+  interface ActionIds {
+    diff: Paging | Jump | Control | 'open' | 'search' | 'refresh' | 'help' | 'close';
+    'diff-text': 'keep' | 'next' | 'previous' | 'leave';
+  }
 }
 
-export const diffPage = perScene((scene): DiffPage | null => {
+type Jump = `${'next' | 'previous'}-${'match' | 'hunk' | 'file'}` | 'right' | 'left' | 'files' | 'open-file';
+type Control = 'comment' | 'steer' | 'follow-up' | 'uncomment' | 'comments' | 'merge' | 'commit';
+
+function inDiff(holds: (focus: DiffFocus) => boolean) {
+  return ({ view: { focus } }: Scene) => focus.type === 'diff' && holds(focus);
+}
+
+function move(scene: Scene, distance: number): ActionResult {
   const { focus } = scene.view;
-  if (focus.type !== 'diff') return null;
-  const { columns } = scene.size;
-  const { body } = layoutOf(scene);
-  const width = inside(columns);
-  const head = headLines(scene, focus, width).slice(0, Math.max(0, body - 1));
-  const height = body - head.length;
-  const side = columns >= SIDE_BY_SIDE_COLUMNS && !scene.spoken ? Math.min(40, Math.floor(columns / 4)) : 0;
-  const room = {
-    width: Math.max(1, width - (side > 0 ? side + 2 : 0) - 1),
-    rows: Math.max(1, Math.min(MOST_ROWS_OF_A_LINE, Math.floor(height / 2))),
+  if (focus.type !== 'diff') return {};
+  if (focus.part === 'comments') {
+    const last = commentsOf(scene.view, focus.session).length - 1;
+    return { focus: { ...focus, comment: clamp(Math.min(focus.comment, last) + distance, 0, last) } };
+  }
+  if (!focus.flat) return {};
+  const { rows, starts } = focus.flat;
+  if (focus.part === 'files') {
+    const file = clamp((rows[focus.cursor]?.file ?? 0) + distance, 0, starts.length - 1);
+    return jumpTo(focus, starts[file] ?? 0);
+  }
+  const cursor = clamp(focus.cursor + distance, 0, rows.length - 1);
+  const isPaging = Math.abs(distance) > 1 && cursor < rows.length - 1;
+  const top = Math.max(0, (diffBody(scene)?.top ?? 0) + (isPaging ? distance : 0));
+  return { focus: { ...focus, cursor, top, skipped: 0 } };
+}
+
+function jumpTo(focus: DiffFocus, row: number): ActionResult {
+  return { focus: { ...focus, cursor: row, top: row, skipped: 0 } };
+}
+
+function jump(id: ActionId, key: string, kind: FlatRow['kind'], step: -1 | 1): Action {
+  return {
+    id,
+    keys: [key],
+    title: `To the ${step > 0 ? 'next' : 'previous'} ${kind}`,
+    ...(step > 0 ? { hint: kind } : {}),
+    caution: 'harmless',
+    isAvailable: inDiff(({ flat, part }) => part === 'lines' && Boolean(flat?.rows.length)),
+    run: withFocus('diff', (_, focus) => {
+      const rows = focus.flat?.rows ?? [];
+      for (let row = focus.cursor + step; rows[row]; row += step) {
+        if (rows[row]?.kind === kind) return jumpTo(focus, row);
+      }
+      return `There is no ${step > 0 ? 'later' : 'earlier'} ${kind}.`;
+    }),
   };
-  const page = (lines: Line[], top = focus.top, shown = height) => ({
-    lines: [...head, ...lines].slice(0, body),
-    top,
-    shown,
-    room,
+}
+
+function stepMatch(step: -1 | 1): Handler {
+  return withFocus('diff', (_, focus) => {
+    const matches = diffMatches(focus);
+    const row =
+      step > 0
+        ? (matches.find((match) => match > focus.cursor) ?? matches[0])
+        : (matches.findLast((match) => match < focus.cursor) ?? matches.at(-1));
+    if (row !== undefined) return { focus: atMatch(focus, row) };
+    return diffQuery(focus) === '' ? 'Nothing is being searched for.' : 'Nothing matches.';
   });
-
-  const { sheet, part } = focus;
-  if (part === 'comments') return page(commentList(scene, focus, height));
-  if (!sheet?.rows.length) return page(wrap([span(whyEmpty(scene, focus), theme.quiet)], width));
-  if (part === 'files' && side === 0) return page(fileList(scene, focus, sheet, width, height));
-  const { lines, top, shown } = rowsInSight(scene, focus, sheet, room, height);
-  if (side === 0) return page(lines, top, shown);
-  const files = fileList(scene, focus, sheet, side, height);
-  const joined = Array.from({ length: height }, (_, row) => [
-    ...fit(files[row] ?? [], side),
-    span(' │', theme.quiet),
-    ...(lines[row] ?? []),
-  ]);
-  return page(joined, top, shown);
-});
-
-function whyEmpty(scene: Scene, { sheet, isLoading }: DiffFocus): string {
-  if (sheet) return `Nothing differs from ${cleanLine(sheet.against)}.`;
-  if (!isLoading) return withAdvice(scene, 'The diff could not be read', 'diff.refresh', 'tries again');
-  return isConnected(scene)
-    ? 'Reading the diff…'
-    : `The diff loads once ${whoIsAway(machineInFocus(scene))} is back.`;
 }
 
-function headLines(scene: Scene, focus: DiffFocus, width: number): Line[] {
-  const { sheet, error, cursor } = focus;
-  const session = recordOf(scene, focus.session)?.session;
-  const comments = commentsOf(scene.view, focus.session).length;
-  const title = [span('Diff of ', theme.quiet), span(cleanLine(session?.name ?? ''), theme.strong)];
-  const against = `against ${sheet?.against}${sheet?.isShared ? ', only the files that it edited' : ''}`;
-  const totals = sheet
-    ? [span('  '), ...changeCounts(sheet), span(`  ${cleanLine(against)}`, theme.quiet)]
-    : [];
-  const gathered = comments > 0 ? [span(plural(comments, 'comment'), theme.person)] : [];
-  const lines = [spread([...title, ...totals], gathered, width)];
-
-  const index = sheet?.rows[cursor]?.file ?? 0;
-  const file = sheet?.files[index];
-  if (sheet && focus.part !== 'comments') {
-    const place = file ? `${index + 1} of ${plural(sheet.files.length, 'file')} · ${fileTitle(file)}` : '';
-    const isStale = session && isOutdated(focus, session);
-    const stale = isStale ? withAdvice(scene, 'changed', 'diff.refresh', 'refreshes') : '';
-    const state = focus.isLoading ? 'reading…' : matchStatus(focus) || stale;
-    lines.push(spread([span(place, theme.quiet)], state ? [span(state, theme.attention)] : [], width));
-  }
-  return [...lines, ...(error ? wrap([span(cleanLine(error), theme.bad)], width).slice(0, 4) : [])];
+function pan(step: -1 | 1): Handler {
+  return withFocus('diff', (scene, focus) => {
+    const { flat, cursor } = focus;
+    const room = diffBody(scene)?.room;
+    if (!flat || !room) return {};
+    // Wide characters and escapes take several cells each, and none may be passed over.
+    const stride = Math.ceil(reachOf(flat, room) / 4);
+    const skipped = Math.max(0, focus.skipped + step * stride);
+    return skipped < (flat.rows[cursor]?.text.length ?? 0) ? { focus: { ...focus, skipped } } : {};
+  });
 }
 
-function matchStatus(focus: DiffFocus): string {
-  if (diffQuery(focus) === '') return '';
-  const matches = diffMatches(focus);
-  const place = matches.indexOf(focus.cursor) + 1;
-  return place > 0 ? `match ${place} of ${matches.length}` : plural(matches.length, 'match', 'matches');
-}
+const screenful = (scene: Scene) => Math.max(1, (diffBody(scene)?.shown ?? 1) - 1);
 
-function rowsInSight(scene: Scene, focus: DiffFocus, sheet: Sheet, room: Room, height: number) {
-  const { cursor } = focus;
-  const comments = commentsOf(scene.view, focus.session);
-  const bar = span('▌', focus.part === 'lines' ? theme.person : theme.quiet);
-  const laidOut = new Map<number, Line[]>();
-  const linesOf = (index: number): Line[] => {
-    const lines =
-      laidOut.get(index) ??
-      [
-        ...sheetLines(focus, sheet, index, room),
-        ...comments
-          .filter((comment) => rowOfSpot(sheet, comment) === index)
-          .flatMap(({ text }) => commentLines(text, sheet, room)),
-      ].map((line) => [index === cursor ? bar : span(' '), ...line]);
-    laidOut.set(index, lines);
-    return lines;
-  };
-
-  let top = cursor;
-  for (let used = linesOf(cursor).length; top > focus.top; top -= 1) {
-    used += linesOf(top - 1).length;
-    if (used > height) break;
-  }
-  const lines: Line[] = [];
-  let next = top;
-  while (lines.length < height && next < sheet.rows.length) lines.push(...linesOf(next++));
-  return { lines, top, shown: next - top };
-}
-
-function fileList(scene: Scene, focus: DiffFocus, sheet: Sheet, width: number, height: number): Line[] {
-  const index = sheet.rows[focus.cursor]?.file ?? 0;
-  const commented = new Set(commentsOf(scene.view, focus.session).map(({ path }) => path));
-  const { lines } = listPage(
-    [],
-    { entries: sheet.files, index, rowsEach: 1 },
-    (file) => {
-      const counts = [span(commented.has(pathOf(file)) ? '› ' : '', theme.person), ...changeCounts(file)];
-      const letter = file.movedTo === null ? { add: 'A', delete: 'D', update: 'M' }[file.change] : 'R';
-      const shown = keepEnd(revealLine(pathOf(file)), Math.max(2, width - lineWidth(counts) - 5));
-      const hasFocus = focus.part === 'files' && file === sheet.files[index];
-      const style = hasFocus ? { ...theme.person, inverse: true } : undefined;
-      return [spread([span(`${letter} `, theme.quiet), span(shown, style)], counts, width - 2)];
+export const DIFF: ActionGroup = {
+  title: 'Diff',
+  serves: WATCHING,
+  actions: [
+    ...motions('diff', { unit: 'line', screenful, move }),
+    { id: 'diff.read-on', keys: ['space'], title: 'Read on', run: (scene) => move(scene, screenful(scene)) },
+    {
+      id: 'diff.next-match',
+      keys: ['n'],
+      title: 'To the next match',
+      hint: 'next match',
+      caution: 'harmless',
+      run: stepMatch(1),
     },
-    height,
-  );
-  return lines;
-}
+    {
+      id: 'diff.previous-match',
+      keys: ['N'],
+      title: 'To the previous match',
+      caution: 'harmless',
+      run: stepMatch(-1),
+    },
+    {
+      id: 'diff.files',
+      keys: ['tab'],
+      title: 'Switch between the lines and the list of files',
+      hint: (scene) => (inDiff(({ part }) => part === 'lines')(scene) ? 'files' : 'lines'),
+      run: withFocus('diff', (_, focus) => ({
+        focus: { ...focus, part: focus.part === 'lines' ? 'files' : 'lines' },
+      })),
+    },
+    {
+      id: 'diff.open-file',
+      keys: ['enter'],
+      title: 'In the list of files: read this one',
+      applies: inDiff(({ part }) => part === 'files'),
+      run: withFocus('diff', (_, focus) => ({ focus: { ...focus, part: 'lines' } })),
+    },
+    jump('diff.next-hunk', ']', 'hunk', 1),
+    jump('diff.previous-hunk', '[', 'hunk', -1),
+    jump('diff.next-file', '}', 'file', 1),
+    jump('diff.previous-file', '{', 'file', -1),
+    { id: 'diff.right', keys: ['right'], title: 'Further along a very long line', run: pan(1) },
+    { id: 'diff.left', keys: ['left'], title: 'Back along a very long line', run: pan(-1) },
+    {
+      id: 'diff.search',
+      keys: ['/'],
+      title: 'Search the diff',
+      hint: 'search',
+      run: withFocus('diff', (_, focus) => ({
+        focus: {
+          ...focus,
+          part: 'lines',
+          search: createEditor(),
+          writing: { what: 'search', from: focus.cursor },
+        },
+      })),
+    },
+    {
+      id: 'diff.refresh',
+      keys: ['r'],
+      title: 'Read the diff again',
+      hint: 'refresh',
+      run: whenConnected(withFocus('diff', (_, focus) => ({ focus: { ...focus, isLoading: true } }))),
+    },
+    {
+      id: 'diff.help',
+      keys: ['?'],
+      sameKeysAs: 'help.open',
+      title: 'Show the keys',
+      hint: 'help',
+      run: openHelp,
+    },
+    {
+      id: 'diff.close',
+      keys: ['escape', 'q'],
+      title: 'Back to the lines; else end the search; else close, keeping the comments',
+      hint: 'back',
+      run: withFocus('diff', (_, focus) => {
+        if (focus.part !== 'lines') return { focus: { ...focus, part: 'lines' } };
+        return { focus: diffQuery(focus) === '' ? PANE : { ...focus, search: createEditor() } };
+      }),
+    },
+  ],
+};
 
-function commentList(scene: Scene, { session, sheet, comment }: DiffFocus, height: number): Line[] {
-  const entries = commentsOf(scene.view, session);
-  if (entries.length === 0)
-    return [[span(`No comments. ${keyOf(scene, 'diff.comment')} on a line writes one.`, theme.quiet)]];
-  const rowsOf = (entry: Comment): Line[] => [
-    [
-      span(describeSpot(entry), theme.strong),
-      span(sheet && rowOfSpot(sheet, entry) === null ? ' (changed since)' : '', theme.attention),
-      span(`  ${revealLine(entry.line)}`, theme.quiet),
-    ],
-    [span(`› ${cleanLine(entry.text.slice(0, 1000))}`, theme.person)],
-  ];
-  const index = Math.min(comment, entries.length - 1);
-  return listPage([], { entries, index, rowsEach: 2 }, rowsOf, height).lines;
-}
+const isSearching = inDiff(({ writing }) => writing?.what === 'search');
+
+export const DIFF_TEXT: ActionGroup = {
+  title: 'Comment or search in a diff',
+  serves: WATCHING,
+  actions: [
+    {
+      id: 'diff-text.keep',
+      keys: ['enter'],
+      title: 'Keep the comment or the search',
+      hint: 'keep',
+      run: withFocus('diff', (_, focus) => ({ focus: { ...focus, writing: null } })),
+    },
+    {
+      id: 'diff-text.next',
+      keys: ['down'],
+      title: 'To the next match',
+      applies: isSearching,
+      run: stepMatch(1),
+    },
+    {
+      id: 'diff-text.previous',
+      keys: ['up'],
+      title: 'To the previous match',
+      applies: isSearching,
+      run: stepMatch(-1),
+    },
+    {
+      id: 'diff-text.leave',
+      keys: ['escape'],
+      title: 'Keep the comment, or end the search',
+      hint: 'back',
+      run: withFocus('diff', (scene, focus) => ({
+        focus: { ...focus, writing: null, search: isSearching(scene) ? createEditor() : focus.search },
+      })),
+    },
+  ],
+};
+
+export const WORK_KEYS: Action[] = [
+  {
+    id: 'diff.open',
+    keys: ['d'],
+    title: 'Diff: read its work, and comment on it',
+    serves: WATCHING,
+    hint: (scene) => (selectedRecord(scene)?.session.work?.files.length ? 'diff' : null),
+    caution: 'last',
+    palette: true,
+    run: withSession((_, { session }) => ({ focus: diffFocus(session.id) })),
+  },
+  {
+    id: 'session.merge',
+    keys: ['M'],
+    title: 'Merge its worktree…',
+    caution: 'last',
+    palette: true,
+    run: openLanding('merge'),
+  },
+  { id: 'session.commit', keys: [], title: 'Commit its work…', palette: true, run: openLanding('commit') },
+];
+
+export const diffPage: Page<'diff'> = {
+  keymaps: [
+    { groups: [DIFF_CONTROLS, DIFF], helpFirst: [DIFF, DIFF_CONTROLS] },
+    { when: (_, { writing }) => writing !== null, groups: [TEXT, DIFF_TEXT], takesText: true },
+  ],
+  errands: {
+    read: (scene, { session, isLoading }) =>
+      isLoading && isConnected(scene) ? soon(session, readDiff(session)) : null,
+    loadWordComparison: (_, { session, compareWords }) =>
+      compareWords ? null : soon(session, loadWordComparison(session)),
+  },
+  body: (scene) => diffBody(scene) ?? { lines: [] },
+  field: diffField,
+  fieldTitle: (_, { writing }) =>
+    writing?.what === 'comment'
+      ? [...dockTitle('Comment on'), span(` ${describeSpot(writing.spot)}`, theme.strong)]
+      : dockTitle('Search', { remark: 'this diff' }),
+  wheel: { moves: 'diff' },
+  keepsLastHint: true,
+};

@@ -2,23 +2,23 @@
 
 import type { Session } from '../../model/session.ts';
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
-import { type Change, call, type Effect } from '../change.ts';
-import type { Scene } from '../scene.ts';
-import { clamp } from '../steps.ts';
-import type { Focus, FocusOn } from '../view.ts';
-import type { Editable } from '../writing/field.ts';
+import { type Change, call, type Effect } from '../core/change.ts';
+import type { Field } from '../core/page.ts';
+import type { Scene } from '../core/scene.ts';
+import { clamp } from '../core/steps.ts';
+import type { Focus, FocusOn } from '../core/view.ts';
 import { withComment } from './comments.ts';
-import { createSheet, rowNear, rowsHolding, type Sheet, type Spot, spotAt } from './sheet.ts';
+import { type FlatDiff, flatten, rowNear, rowsHolding, type Spot, spotAt } from './flat-diff.ts';
 import type { CompareWords } from './words.ts';
 
 export interface DiffView {
   /** The last one stays while the next is read. */
-  sheet: Sheet | null;
+  flat: FlatDiff | null;
   isLoading: boolean;
   error: string | null;
   compareWords: CompareWords | null;
   part: 'lines' | 'files' | 'comments';
-  /** Rows of the sheet. */
+  /** Rows of the flat diff. */
   cursor: number;
   top: number;
   /** Characters left out at the start of the cursor's line, if it is too long to show whole. */
@@ -39,7 +39,7 @@ export function diffFocus(session: string): Focus {
   return {
     type: 'diff',
     session,
-    sheet: null,
+    flat: null,
     isLoading: true,
     error: null,
     compareWords: null,
@@ -72,7 +72,7 @@ export function readDiff(session: string): Effect {
     'work/diff',
     { session },
     {
-      done: (scene, diff) => updateDiff(scene, session, (focus) => withSheet(focus, createSheet(diff))),
+      done: (scene, diff) => updateDiff(scene, session, (focus) => withDiff(focus, flatten(diff))),
       failed: (scene, error) => ({
         ...updateDiff(scene, session, (focus) => ({ ...focus, isLoading: false, error })),
         notice: null,
@@ -81,11 +81,11 @@ export function readDiff(session: string): Effect {
   );
 }
 
-function withSheet(focus: DiffFocus, sheet: Sheet): DiffFocus {
-  const spot = focus.sheet && spotAt(focus.sheet, focus.cursor);
-  const cursor = clamp((spot && rowNear(sheet, spot)) ?? focus.cursor, 0, sheet.rows.length - 1);
+function withDiff(focus: DiffFocus, flat: FlatDiff): DiffFocus {
+  const spot = focus.flat && spotAt(focus.flat, focus.cursor);
+  const cursor = clamp((spot && rowNear(flat, spot)) ?? focus.cursor, 0, flat.rows.length - 1);
   const top = Math.max(0, cursor - (focus.cursor - focus.top));
-  return { ...focus, sheet, cursor, top, skipped: 0, isLoading: false, error: null };
+  return { ...focus, flat, cursor, top, skipped: 0, isLoading: false, error: null };
 }
 
 export function loadWordComparison(session: string): Effect {
@@ -95,8 +95,8 @@ export function loadWordComparison(session: string): Effect {
   };
 }
 
-export function isOutdated({ sheet }: DiffFocus, { work }: Session): boolean {
-  return Boolean(sheet && work && (work.added !== sheet.added || work.removed !== sheet.removed));
+export function isOutdated({ flat }: DiffFocus, { work }: Session): boolean {
+  return Boolean(flat && work && (work.added !== flat.added || work.removed !== flat.removed));
 }
 
 export function diffQuery({ search }: DiffFocus): string {
@@ -104,15 +104,15 @@ export function diffQuery({ search }: DiffFocus): string {
 }
 
 export function diffMatches(focus: DiffFocus): number[] {
-  return focus.sheet ? rowsHolding(focus.sheet, diffQuery(focus)) : [];
+  return focus.flat ? rowsHolding(focus.flat, diffQuery(focus)) : [];
 }
 
 export function atMatch(focus: DiffFocus, row: number): DiffFocus {
-  const start = focus.sheet?.rows[row]?.text.toLowerCase().indexOf(diffQuery(focus)) ?? 0;
+  const start = focus.flat?.rows[row]?.text.toLowerCase().indexOf(diffQuery(focus)) ?? 0;
   return { ...focus, cursor: row, top: Math.max(0, row - 3), skipped: Math.max(0, start - LEAD) };
 }
 
-export function diffField({ view }: Scene, focus: DiffFocus): Editable | null {
+export function diffField({ view }: Scene, focus: DiffFocus): Field | null {
   const { writing, session } = focus;
   if (!writing) return null;
   if (writing.what === 'comment') {

@@ -1,94 +1,239 @@
+import { whyNotDriven } from '../../model/elsewhere.ts';
 import { plural } from '../../model/format.ts';
 import { whyBusy } from '../../model/session.ts';
-import type { Landing } from '../../model/work.ts';
-import { cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
-import { type Line, type Style, span } from '../../terminal/styled.ts';
-import { wrap, wrapExact } from '../../terminal/wrap.ts';
-import { withAdvice } from '../actions/lookup.ts';
-import { gapOf } from '../layout.ts';
-import type { Page } from '../pages/page.ts';
-import { contentOnPage, pageToReview, warningLines } from '../pages/review-page.ts';
-import { perScene, recordOf, type Scene } from '../scene.ts';
-import { theme } from '../theme.ts';
-import { commentsOf } from './comments.ts';
-import { commitMessage, conflictsOf, type LandingFocus, obstacleOf } from './landing.ts';
+import type { Merged } from '../../model/work.ts';
+import { createEditor, editorText } from '../../terminal/editor/editor.ts';
+import { type ActionGroup, type ActionResult, type Handler, withFocus, withSession } from '../core/action.ts';
+import { type Change, call, type Effect, notify } from '../core/change.ts';
+import { soon } from '../core/errand.ts';
+import type { Page } from '../core/page.ts';
+import { recordOf, type Scene } from '../core/scene.ts';
+import { PANE } from '../core/view.ts';
+import { isConnected, whenConnected } from '../machines/machines.ts';
+import { dockTitle } from '../widgets/editor-rows.ts';
+import { type Paging, paging } from '../widgets/motions.ts';
+import { draftAbout, withDraft } from '../writing/drafts.ts';
+import { TEXT } from '../writing/text.ts';
+import {
+  commitMessage,
+  conflictsOf,
+  type LandingFocus,
+  type LandingView,
+  landingField,
+  obstacleOf,
+  READ_AGAIN,
+  readLanding,
+  updateLanding,
+} from './landing.ts';
+import { landingBody, landingShown } from './landing-body.ts';
 
-const LISTED_FILES = 200;
-const SHOWN_MESSAGE_LENGTH = 4000;
-
-export const landingPage = perScene((scene): Page | null => {
-  const { focus } = scene.view;
-  if (focus.type !== 'landing') return null;
-  const session = recordOf(scene, focus.session)?.session;
-  const name = cleanLine(session?.name ?? '');
-  const target = focus.landing?.merge?.target ?? focus.into ?? session?.worktree?.target;
-  const title =
-    focus.intent === 'commit'
-      ? `Commit the work of ${name}?`
-      : `Merge ${name}${target ? ` into ${revealLine(target)}` : ''}?`;
-  return pageToReview(scene, title, focus.scroll, (width) => rowsOf(scene, focus, width));
-});
-
-export function landingShown(scene: Scene, focus: LandingFocus): string | null {
-  const { landing, intent, writing } = focus;
-  if (!landing || writing) return null;
-  const content = [intent, landing.tree, landing.merge, commitMessage(scene.view, focus)];
-  return contentOnPage(scene, landingPage(scene), content);
+declare module '../core/view.ts' {
+  interface PageStates {
+    landing: { session: string } & LandingView;
+  }
+  interface ActionIds {
+    landing: Paging | 'confirm' | 'hand-back' | 'message' | 'target' | 'refresh' | 'close';
+    'landing-text': 'keep' | 'leave';
+  }
 }
 
-function rowsOf(scene: Scene, focus: LandingFocus, width: number): Line[] {
-  const { landing, error, refusal, isSubmitting } = focus;
-  const said = (text: string, style?: Style) => wrap([span(cleanLine(text), style)], width);
-  const faults = [refusal, error].flatMap((text) => (text ? said(text, theme.bad) : []));
-  if (isSubmitting) return said('Git is at work…', theme.quiet);
-  if (!landing) return [...faults, ...(error ? [] : said('Finding out what would happen…', theme.quiet))];
+const GIT_AT_WORK = 'Git is at work.';
 
-  const gap = gapOf(scene);
-  const session = recordOf(scene, focus.session)?.session;
-  const conflicts = conflictsOf(focus);
-  const obstacle = obstacleOf(focus, landing);
-  const unsent = commentsOf(scene.view, focus.session).length;
-  const reminder = unsent > 0 && `You have not sent ${plural(unsent, 'comment')} on the diff.`;
-  const warnings = [session && whyBusy(session), obstacle, reminder].flatMap((text) =>
-    text ? cleanLine(text) : [],
+export function openLanding(intent: LandingFocus['intent']): Handler {
+  return whenConnected(
+    withSession((scene, selected) => {
+      const from = scene.view.focus;
+      const { id, worktree } = ((from.type === 'diff' && recordOf(scene, from.session)) || selected).session;
+      if (intent === 'merge' && !worktree) return 'It has no worktree to merge. Its work can be committed.';
+      const needsTarget = intent === 'merge' && worktree?.target === null;
+      const writing = needsTarget ? ({ what: 'target', editor: createEditor() } as const) : null;
+      return {
+        focus: {
+          type: 'landing',
+          session: id,
+          intent,
+          into: null,
+          refusal: null,
+          writing,
+          from,
+          ...READ_AGAIN,
+        },
+      };
+    }),
   );
-  const indented = (text: string) => wrapExact([span(text)], width - 2).map((row) => [span('  '), ...row]);
-  const listed = (paths: string[]) => [
-    ...paths.slice(0, LISTED_FILES).flatMap((path) => indented(revealLine(path))),
-    ...(paths.length > LISTED_FILES ? indented(`and ${paths.length - LISTED_FILES} more`) : []),
-  ];
-  const conflict = `It conflicts in ${plural(conflicts.length, 'file')}, so it cannot be merged`;
-  const outlook =
-    conflicts.length > 0
-      ? [
-          ...said(withAdvice(scene, conflict, 'landing.hand-back', 'hands that to the agent'), theme.bad),
-          ...listed(conflicts),
-          ...said('Handing back commits its work, and begins the merge in its own worktree.', theme.quiet),
-        ]
-      : obstacle
-        ? []
-        : said(forecast(focus, landing));
-  const { uncommitted } = landing;
-  const commit = [
-    ...gap,
-    ...said(withAdvice(scene, 'Message', 'landing.message', 'edits it'), theme.quiet),
-    ...indented(reveal(commitMessage(scene.view, focus).slice(0, SHOWN_MESSAGE_LENGTH))),
-    ...gap,
-    ...said(`${plural(uncommitted.length, 'file')} to commit`, theme.quiet),
-    ...listed(uncommitted),
-  ];
-  return [
-    ...gap,
-    ...faults,
-    ...warningLines(warnings, width),
-    ...outlook,
-    ...(uncommitted.length > 0 ? commit : []),
-  ];
 }
 
-function forecast({ intent }: LandingFocus, { uncommitted, branch, merge }: Landing): string {
-  const commit = `Commits ${plural(uncommitted.length, 'file')} on ${branch ?? 'a detached head'}`;
-  if (intent === 'commit' || !merge) return `${commit}.`;
-  const merges = `${plural(merge.commits + Math.min(1, uncommitted.length), 'commit')} into ${merge.target}`;
-  return `${uncommitted.length > 0 ? `${commit}, then merges` : 'Merges'} ${merges}. Nothing conflicts.`;
+function landed(scene: Scene, focus: LandingFocus, report: string): Change {
+  const isThere = scene.view.focus.type === 'landing' && scene.view.focus.session === focus.session;
+  return {
+    ...withDraft(scene.view, draftAbout('commit', focus.session), createEditor()),
+    ...(isThere ? { focus: PANE } : {}),
+    ...notify('done', report),
+  };
 }
+
+function refused(scene: Scene, focus: LandingFocus, refusal: string): Change {
+  return { ...notify('failed', refusal), ...updateLanding(scene, focus, { ...READ_AGAIN, refusal }) };
+}
+
+function afterMerge(scene: Scene, focus: LandingFocus, { outcome, target, commit }: Merged): Change {
+  if (outcome === 'conflict')
+    return refused(scene, focus, `${target} has moved on, and conflicts. Nothing was done.`);
+  const report =
+    outcome === 'merged'
+      ? `Merged into ${target} as ${commit.slice(0, 7)}.`
+      : `${target} has all of its work already.`;
+  return landed(scene, focus, report);
+}
+
+/** Names the content and the target that were shown. */
+function submit(
+  scene: Scene,
+  focus: LandingFocus,
+  operation: 'commit' | 'merge' | 'hand-back',
+): ActionResult {
+  const { session, landing } = focus;
+  const record = recordOf(scene, session);
+  if (focus.isSubmitting) return GIT_AT_WORK;
+  if (!landing || !record) return 'There is nothing to confirm yet.';
+  const hasConflicts = conflictsOf(focus).length > 0;
+  const obstacle =
+    operation === 'hand-back'
+      ? hasConflicts
+        ? whyNotDriven(record.session)
+        : 'Nothing conflicts.'
+      : hasConflicts
+        ? 'It conflicts, so it cannot be merged.'
+        : obstacleOf(focus, landing);
+  const params = { session, tree: landing.tree, message: commitMessage(scene.view, focus) };
+  const merging = { ...params, into: landing.merge?.target };
+  const failed = (later: Scene, reason: string) => refused(later, focus, reason);
+  const effects: Record<typeof operation, Effect> = {
+    commit: call('work/commit', params, {
+      done: (later, { files, commit }) =>
+        landed(later, focus, `Committed ${plural(files.length, 'file')} as ${commit.slice(0, 7)}.`),
+      failed,
+    }),
+    merge: call('work/merge', merging, { done: (later, merged) => afterMerge(later, focus, merged), failed }),
+    'hand-back': call('work/hand-back', merging, {
+      done: (later) =>
+        landed(later, focus, 'The agent is resolving the conflict. Merge again when it is done.'),
+      failed,
+    }),
+  };
+  return (
+    whyBusy(record.session) ??
+    obstacle ?? { focus: { ...focus, isSubmitting: true, refusal: null }, effect: effects[operation] }
+  );
+}
+
+const isMerging = ({ view: { focus } }: Scene) => focus.type === 'landing' && focus.intent === 'merge';
+
+export const LANDING: ActionGroup = {
+  title: 'Commit or merge',
+  actions: [
+    {
+      id: 'landing.confirm',
+      keys: ['y'],
+      sameKeysAs: 'approval.approve',
+      title: 'Commit or merge what is shown',
+      hint: (scene) => (isMerging(scene) ? 'merge' : 'commit'),
+      caution: 'decision',
+      run: whenConnected(withFocus('landing', (scene, focus) => submit(scene, focus, focus.intent))),
+    },
+    {
+      id: 'landing.hand-back',
+      keys: ['H'],
+      title: 'Hand the conflict to the agent',
+      hint: 'hand to the agent',
+      caution: 'decision',
+      run: whenConnected(withFocus('landing', (scene, focus) => submit(scene, focus, 'hand-back'))),
+    },
+    {
+      id: 'landing.message',
+      keys: ['e'],
+      title: 'Edit the commit message',
+      hint: 'message',
+      caution: 'last',
+      run: withFocus('landing', ({ view }, focus) => {
+        if (!focus.landing?.uncommitted.length || focus.isSubmitting) return 'There is nothing to commit.';
+        return {
+          ...withDraft(view, draftAbout('commit', focus.session), createEditor(commitMessage(view, focus))),
+          focus: { ...focus, writing: { what: 'message' } },
+        };
+      }),
+    },
+    {
+      id: 'landing.target',
+      keys: ['t'],
+      title: 'Name the branch to merge into',
+      hint: 'target',
+      caution: 'last',
+      applies: isMerging,
+      run: withFocus('landing', (_, focus) =>
+        focus.isSubmitting
+          ? GIT_AT_WORK
+          : { focus: { ...focus, writing: { what: 'target', editor: createEditor(focus.into ?? '') } } },
+      ),
+    },
+    {
+      id: 'landing.refresh',
+      keys: ['r'],
+      sameKeysAs: 'diff.refresh',
+      title: 'Look again',
+      hint: 'refresh',
+      run: withFocus('landing', (_, focus) =>
+        focus.isSubmitting ? GIT_AT_WORK : { focus: { ...focus, ...READ_AGAIN, refusal: null } },
+      ),
+    },
+    ...paging('landing'),
+    {
+      id: 'landing.close',
+      keys: ['escape', 'q'],
+      title: 'Go back, keeping the message',
+      hint: 'back',
+      run: withFocus('landing', (_, { from }) => ({ focus: from })),
+    },
+  ],
+};
+
+export const LANDING_TEXT: ActionGroup = {
+  title: 'Commit message or target',
+  actions: [
+    {
+      id: 'landing-text.keep',
+      keys: ['enter'],
+      title: 'Back to what would happen, with this message or target',
+      hint: 'keep',
+      run: withFocus('landing', (_, focus) => {
+        if (focus.writing?.what !== 'target') return { focus: { ...focus, writing: null } };
+        const into = editorText(focus.writing.editor).trim() || null;
+        return { focus: { ...focus, ...READ_AGAIN, into, refusal: null, writing: null } };
+      }),
+    },
+    {
+      id: 'landing-text.leave',
+      keys: ['escape'],
+      title: 'Go back, keeping the message',
+      hint: 'back',
+      run: withFocus('landing', (_, focus) => ({ focus: { ...focus, writing: null } })),
+    },
+  ],
+};
+
+export const landingPage: Page<'landing'> = {
+  keymaps: [
+    { groups: [LANDING] },
+    { when: (_, { writing }) => writing !== null, groups: [TEXT, LANDING_TEXT], takesText: true },
+  ],
+  errands: {
+    read: (scene, focus) =>
+      focus.isLoading && isConnected(scene) ? soon(focus.into, readLanding(focus)) : null,
+  },
+  body: landingBody,
+  field: landingField,
+  fieldTitle: (_, { writing }) =>
+    dockTitle(writing?.what === 'target' ? 'Branch to merge into' : 'Commit message'),
+  shown: landingShown,
+  wheel: { moves: 'landing' },
+};

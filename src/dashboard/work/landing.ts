@@ -4,11 +4,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { describeError } from '../../model/problem.ts';
 import type { Landing } from '../../model/work.ts';
 import { type Editor, editorText } from '../../terminal/editor/editor.ts';
-import type { Change, Effect } from '../change.ts';
-import type { Scene } from '../scene.ts';
-import type { Focus, FocusOn, View } from '../view.ts';
-import { draftAbout, draftOf, withDraft } from '../writing/drafts.ts';
-import type { Editable } from '../writing/field.ts';
+import type { Change, Effect } from '../core/change.ts';
+import type { Field } from '../core/page.ts';
+import type { Scene } from '../core/scene.ts';
+import type { Focus, FocusOn, View } from '../core/view.ts';
+import { draftAbout, draftField, draftOf } from '../writing/drafts.ts';
 
 export interface LandingView {
   intent: 'commit' | 'merge';
@@ -44,7 +44,7 @@ const OUTDATED = 'The work has changed since you read its diff. Go back, and ref
 
 export function readLanding(focus: LandingFocus): Effect {
   const { session, from } = focus;
-  const seen = from.type === 'diff' ? from.sheet?.files : undefined;
+  const seen = from.type === 'diff' ? from.flat?.files : undefined;
   return async ({ source }) => {
     try {
       const landing = await source.call('work/landing', { session, into: focus.into ?? undefined });
@@ -79,13 +79,12 @@ export function obstacleOf({ intent }: LandingFocus, { uncommitted, merge }: Lan
   return merge.obstacle ?? (isEmpty ? `${merge.target} has all of its work already.` : null);
 }
 
-export function landingField({ view }: Scene, focus: LandingFocus): Editable | null {
+export function landingField({ view }: Scene, focus: LandingFocus): Field | null {
   const { writing } = focus;
   if (!writing) return null;
   if (writing.what === 'target') {
     const set = (editor: Editor) => ({ focus: { ...focus, writing: { ...writing, editor } } });
     return { editor: writing.editor, multiline: false, set };
   }
-  const key = draftAbout('commit', focus.session);
-  return { editor: draftOf(view, key), multiline: true, set: (editor) => withDraft(view, key, editor) };
+  return draftField(view, draftAbout('commit', focus.session));
 }

@@ -1,4 +1,5 @@
 /** Loaded only once a diff is open. */
+
 import { diffWordsWithSpace } from 'diff';
 
 export interface Piece {

@@ -1,11 +1,32 @@
 /** Typed text is in an editor, on its way, or with the supervisor. It is never in none of them. */
-import { createEditor, type Editor, editorText, replaceText } from '../../terminal/editor/editor.ts';
-import { createHistory } from '../../terminal/editor/history.ts';
-import { type Change, call, type Effect } from '../change.ts';
-import type { Sending, View } from '../view.ts';
 
-/** The key of the new-session form's first message. */
-export const FORM_DRAFT = 'new-session';
+import { createEditor, type Editor, editorText, replaceText } from '../../terminal/editor/editor.ts';
+import { createHistory, type History } from '../../terminal/editor/history.ts';
+import { type Change, call, type Effect } from '../core/change.ts';
+import { after, type Errand } from '../core/errand.ts';
+import { keyOf } from '../core/lookup.ts';
+import type { Field } from '../core/page.ts';
+import type { Scene } from '../core/scene.ts';
+import type { View } from '../core/view.ts';
+import { isConnected } from '../machines/machines.ts';
+
+declare module '../core/view.ts' {
+  interface View {
+    /** By session id, and under the keys that pages choose, as with `draftAbout`. */
+    drafts: Readonly<Record<string, Editor>>;
+    /** The drafts as the supervisor has them; null until it has said. */
+    savedDrafts: Readonly<Record<string, string>> | null;
+    sending: readonly Sending[];
+    history: History;
+  }
+}
+
+/** Text that has left its editor, and that the supervisor has not yet acknowledged. */
+export interface Sending {
+  session: string;
+  text: string;
+  hasImages?: boolean;
+}
 
 /** The key of a text that belongs to a session, and is not a message to it. */
 export function draftAbout(kind: 'comments' | 'commit' | 'goal' | 'handoff', session: string): string {
@@ -76,4 +97,25 @@ function prepend(editor: Editor, text: string): Editor {
 
 function joinTexts(texts: string[]): string {
   return texts.filter((text) => text !== '').join('\n');
+}
+
+export function recallAdvice(scene: Scene): string {
+  const key = keyOf(scene, 'composer.older');
+  return key && `${key} in the composer brings your text back.`;
+}
+
+export function draftField(view: View, key: string): Field {
+  return { editor: draftOf(view, key), multiline: true, set: (editor) => withDraft(view, key, editor) };
+}
+
+const SAVE_MS = 400;
+
+export function draftsToSave(scene: Scene): [string, Errand][] {
+  const { savedDrafts, leaving } = scene.view;
+  // Saving before loading would overwrite a draft that the person has not seen.
+  if (!savedDrafts || !isConnected(scene, null)) return [];
+  return unsavedDrafts(scene.view).map(([key, text]) => [
+    `${leaving ? 'saveAtOnce' : 'save'} ${key}`,
+    after(leaving ? 0 : SAVE_MS, text, saveDraft(key, text)),
+  ]);
 }

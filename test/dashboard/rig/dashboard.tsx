@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { App } from '../../../components/App.tsx';
-import { rebind } from '../../../src/dashboard/actions/rebind.ts';
-import { ACTIONS, actionsFor } from '../../../src/dashboard/actions/table.ts';
-import type { Ending, Outside } from '../../../src/dashboard/change.ts';
-import { controlDashboard } from '../../../src/dashboard/controller.ts';
-import type { Purpose } from '../../../src/dashboard/scene.ts';
-import { watchedSource } from '../../../src/dashboard/watched-source.ts';
+import type { Departure, Outside } from '../../../src/dashboard/core/change.ts';
+import type { Purpose } from '../../../src/dashboard/core/scene.ts';
+import { controlDashboard } from '../../../src/dashboard/shell/controller.ts';
+import { ACTIONS, actionsFor } from '../../../src/dashboard/shell/keys.ts';
+import { rebind } from '../../../src/dashboard/shell/rebind.ts';
+import { watchedSource } from '../../../src/dashboard/shell/watched-source.ts';
 import type { Item } from '../../../src/model/item.ts';
 import type { SessionRecord } from '../../../src/model/overview.ts';
 import { Problem } from '../../../src/model/problem.ts';
@@ -58,9 +58,9 @@ export async function openDashboard(records: SessionRecord[], options: Options =
     environment,
   );
   onTestFinished(() => announcer.end());
-  let ending: Ending | null = null;
+  let ending: Departure | null = null;
   void controlDashboard({
-    setting: { purpose, cwd: CWD, home: HOME, spoken: false, banner: options.banner ?? null, actions },
+    setup: { purpose, cwd: CWD, home: HOME, spoken: false, banner: options.banner ?? null, actions },
     source: purpose.type === 'watch' ? watchedSource(source, purpose.session) : source,
     announcer,
     copy: clipboardOf(terminal, environment),

@@ -1,0 +1,203 @@
+/** Notices that the person has come back, and tells them what happened meanwhile. */
+
+import type { Result } from '../../api/methods.ts';
+import { formatAge, formatCost, formatTotal } from '../../model/format.ts';
+import { addSpent } from '../../model/spending.ts';
+import { cleanLine } from '../../terminal/clean.ts';
+import { type Line, type Span, span } from '../../terminal/styled.ts';
+import { wrap } from '../../terminal/wrap.ts';
+import type { Action } from '../core/action.ts';
+import { type Change, call, type Effect, perform } from '../core/change.ts';
+import { keyOf } from '../core/lookup.ts';
+import { type Machine, recordOf, recordsOf, type Scene } from '../core/scene.ts';
+import { isBlocked, stateSpan } from '../goals/summary.ts';
+import { openRequests } from '../inbox/inbox.ts';
+import { machinesIn } from '../machines/machines.ts';
+import { theme } from '../widgets/theme.ts';
+
+declare module '../core/view.ts' {
+  interface View {
+    absence: Absence;
+  }
+}
+
+type Report = NonNullable<Result<'away/read'>>;
+
+export interface Absence {
+  /** The last sign of the person. Null until the report on opening has come. */
+  activeAt: number | null;
+  /** The machines that have reported since they came back. Marking another would wipe its report out. */
+  reported: readonly Machine[];
+  markedAt: number;
+  summary: { report: Report; at: number } | null;
+}
+
+const AWAY_MS = 3 * 60_000;
+const MARK_MS = 60_000;
+/** A summary goes with the first key after this long. */
+const SUMMARY_MS = 30_000;
+const MOST_NAMES = 3;
+
+/** A key, a click, or the terminal getting the focus. */
+export function afterActivity({ view: { absence }, now }: Scene): Absence {
+  const { activeAt, reported, summary } = absence;
+  return {
+    ...absence,
+    activeAt: now,
+    reported: now - (activeAt ?? now) >= AWAY_MS ? [] : reported,
+    summary: summary && now - summary.at < SUMMARY_MS ? summary : null,
+  };
+}
+
+/** A popup has no room for a summary, and a watching pane is open whether or not anyone looks. */
+function machinesTracked(scene: Scene): Machine[] {
+  return scene.purpose.type === 'manage' ? machinesIn(scene, 'connected') : [];
+}
+
+export function reportsDue(scene: Scene): Machine[] {
+  return machinesTracked(scene).filter((machine) => !scene.view.absence.reported.includes(machine));
+}
+
+function machinesToMark(scene: Scene): Machine[] {
+  return machinesTracked(scene).filter((machine) => scene.view.absence.reported.includes(machine));
+}
+
+/** Each machine reports once it is reached, and the summary grows, so that none waits for another. */
+export function readReport(machine: Machine): Effect {
+  return call(
+    'away/read',
+    {},
+    {
+      on: machine,
+      done(scene, report) {
+        const { now } = scene;
+        const { activeAt, reported, summary } = scene.view.absence;
+        if (reported.includes(machine)) return {};
+        return {
+          absence: {
+            activeAt: activeAt ?? now,
+            reported: [...reported, machine],
+            markedAt: Number.NEGATIVE_INFINITY,
+            summary: report ? summaryWith(scene, report) : summary,
+          },
+        };
+      },
+      // Nobody asked for it, so its failure is no news.
+      failed: ({ view }) => ({ notice: view.notice }),
+    },
+  );
+}
+
+function summaryWith(scene: Scene, more: Report): Absence['summary'] {
+  const { summary } = scene.view.absence;
+  if (!summary) return isWorthTelling(scene, more) ? { report: more, at: scene.now } : null;
+  const { since, finished, failed, waiting, decidedByGrants, spent } = summary.report;
+  const report = {
+    since,
+    finished: [...finished, ...more.finished],
+    failed: [...failed, ...more.failed],
+    waiting: waiting + more.waiting,
+    decidedByGrants: decidedByGrants + more.decidedByGrants,
+    spent: addSpent(spent, more.spent),
+  };
+  return { report, at: scene.now };
+}
+
+function isWorthTelling(scene: Scene, { since, finished, failed, decidedByGrants, spent }: Report): boolean {
+  const count = finished.length + failed.length + decidedByGrants + spent.tokens.input + spent.tokens.output;
+  const hasHappened =
+    count > 0 ||
+    recordsOf(scene).some((record) => isBlocked(record) && record.session.stateSince > since) ||
+    openRequests(scene).some(({ openedAt }) => openedAt > since);
+  return hasHappened && scene.now - since >= AWAY_MS;
+}
+
+/** Only a sign of the person makes it due, so an idle screen calls nothing. */
+export function isMarkDue(scene: Scene): boolean {
+  const { activeAt, markedAt } = scene.view.absence;
+  return isLooking(scene) && activeAt !== null && activeAt - markedAt >= MARK_MS;
+}
+
+/** False when a dashboard ends with nobody at it, as when its connection drops. */
+export function isLooking(scene: Scene): boolean {
+  const { activeAt } = scene.view.absence;
+  return machinesToMark(scene).length > 0 && activeAt !== null && scene.now - activeAt < AWAY_MS;
+}
+
+/** A mark that is lost only makes the next summary reach further back. */
+export function sendMark(scene: Scene): Effect {
+  return perform(({ source }) =>
+    Promise.allSettled(machinesToMark(scene).map((machine) => source.call('away/seen', {}, machine))),
+  );
+}
+
+export function mark(scene: Scene): Change {
+  return { absence: { ...scene.view.absence, markedAt: scene.now }, effect: sendMark(scene) };
+}
+
+export function summaryLines(scene: Scene, width: number): Line[] {
+  const { summary } = scene.view.absence;
+  if (!summary) return [];
+  const { since, finished, failed, waiting, decidedByGrants, spent } = summary.report;
+  const { tokens, costUsd } = spent;
+  const cost = costUsd ? formatCost(costUsd) : `${formatTotal(tokens)} tokens`;
+  const outcomes = goalOutcomes(scene, finished, since);
+  const plain = finished.filter((id) => !outcomes.some(({ sessions }) => sessions.includes(id)));
+  const blocked = recordsOf(scene)
+    .filter(isBlocked)
+    .map(({ session }) => session.id);
+  const stalled = recordsOf(scene).flatMap(({ session }) =>
+    session.watch?.stalledSince === undefined ? [] : session.id,
+  );
+  const parts: [count: number, Span][] = [
+    ...outcomes.map(({ sessions, state }): [number, Span] => [
+      sessions.length,
+      span(`${namesOf(scene, sessions)} ${state.text}`, state.style),
+    ]),
+    [plain.length, span(`${namesOf(scene, plain)} finished`, theme.good)],
+    [failed.length, span(`${namesOf(scene, failed)} failed`, theme.bad)],
+    [blocked.length, span(`${namesOf(scene, blocked)} blocked`, theme.attention)],
+    [stalled.length, span(`${namesOf(scene, stalled)} stalled`, theme.attention)],
+    [waiting, span(`${waiting} waiting`, theme.attention)],
+    [decidedByGrants, span(`${decidedByGrants} decided by grants`)],
+    [tokens.input + tokens.output, span(`${cost} spent`)],
+  ];
+  const told = parts
+    .filter(([count]) => count > 0)
+    .flatMap(([, part], index) => [span(index > 0 ? ' · ' : '', theme.quiet), part]);
+  const key = decidedByGrants > 0 && scene.view.focus.type === 'pane' ? keyOf(scene, 'ledger.open') : '';
+  const advice = key ? [span(' · ', theme.quiet), span(key, theme.person), span(' ledger', theme.quiet)] : [];
+  return wrap([span(`Away ${formatAge(summary.at - since)}: `, theme.strong), ...told, ...advice], width);
+}
+
+/** A session that came to rest because its goal did has not simply finished: the goal's state says how. */
+function goalOutcomes(
+  scene: Scene,
+  finished: string[],
+  since: number,
+): { sessions: string[]; state: Span }[] {
+  const outcomes = new Map<string, { sessions: string[]; state: Span }>();
+  for (const id of finished) {
+    const goal = recordOf(scene, id)?.session.goal;
+    if (!goal || (goal.endedAt !== null && goal.endedAt <= since)) continue;
+    outcomes.set(goal.state, {
+      sessions: [...(outcomes.get(goal.state)?.sessions ?? []), id],
+      state: stateSpan(goal),
+    });
+  }
+  return [...outcomes.values()];
+}
+
+function namesOf(scene: Scene, sessions: string[]): string {
+  const names = sessions.flatMap((id) => recordOf(scene, id)?.session.name ?? []);
+  const areNamed = names.length === sessions.length && names.length <= MOST_NAMES;
+  return areNamed ? cleanLine(names.join(', ')) : String(sessions.length);
+}
+
+export const DISMISS_SUMMARY: Action = {
+  id: 'list.dismiss',
+  keys: ['escape'],
+  title: 'Dismiss the summary of your time away',
+  applies: ({ view }) => view.absence.summary !== null,
+  run: ({ view }) => ({ absence: { ...view.absence, summary: null } }),
+};

@@ -1,0 +1,147 @@
+/** Decides when the person is called, and with what words. */
+
+import { type Alert, alertsBetween } from '../../model/alert.ts';
+import { countsOf } from '../../model/counts.ts';
+import { hostOf } from '../../model/host.ts';
+import type { Overview, SessionRecord } from '../../model/overview.ts';
+import { cleanLine, revealLine } from '../../terminal/clean.ts';
+import { type Change, perform } from '../core/change.ts';
+import { keepLast } from '../core/memo.ts';
+import { layoutOf, type Machine, recordOf, type Scene } from '../core/scene.ts';
+import { isBlocked, tellsOfGoal } from '../goals/summary.ts';
+import { liveRecords, machinesOf } from '../machines/machines.ts';
+import { needYou } from '../session/states.ts';
+
+declare module '../core/view.ts' {
+  interface View {
+    alerts: Alerts;
+  }
+}
+
+export interface Alerts {
+  /** What has been accounted for. It outlasts a lost connection, so the next snapshot shows what was missed. */
+  known: Overview | null;
+  /** The machines that `known` covers. */
+  heard: readonly Machine[];
+  /** From when a request is news, on a machine that is heard for the first time. */
+  since: number | null;
+  pending: readonly (Alert & { at: number })[];
+  announcedAt: number;
+}
+
+/** Alerts this close together are one. */
+const MERGE_MS = 250;
+/** The least time between two calls. */
+const REST_MS = 2000;
+/** Without focus reports, someone who typed this recently gets a moment to show that they are still there. */
+const RECENT_KEY_MS = 10_000;
+const BENEFIT_OF_DOUBT_MS = 3000;
+
+export function collectAlerts(scene: Scene): Change {
+  const { source, view, now } = scene;
+  const { overview } = source;
+  const { alerts } = view;
+  if (!overview || overview === alerts.known) return {};
+  const heard = machinesOf(scene).flatMap(({ name, isHeard }) => (isHeard ? [name] : []));
+  // A host that is set up anew starts with a first snapshot again.
+  const hasLostOne = alerts.heard.some((machine) => !heard.includes(machine));
+  const since = hasLostOne ? now : (alerts.since ?? now);
+  const before = new Map(alerts.known?.records.map((record) => [record.session.id, record]));
+  const knownOf = (record: SessionRecord) =>
+    before.get(record.session.id) ??
+    (alerts.heard.includes(hostOf(record.session.id))
+      ? undefined
+      : { ...record, requests: record.requests.filter(({ openedAt }) => openedAt <= since) });
+  const raised = alerts.known
+    ? overview.records.flatMap((record) => alertsSince(knownOf(record), record))
+    : [];
+  const pending = [...alerts.pending, ...raised.map((alert) => ({ ...alert, at: now }))];
+  return { alerts: { ...alerts, known: overview, heard, since, pending } };
+}
+
+/** A session, or a whole turn, may have come and gone between two looks. */
+function alertsSince(known: SessionRecord | undefined, after: SessionRecord): Alert[] {
+  if (known === after) return [];
+  const before = known ?? {
+    ...after,
+    requests: [],
+    session: { ...after.session, state: 'starting' as const, failure: null, unread: false },
+  };
+  const hasEndedTurn = after.session.unread && !before.session.unread;
+  const turn = hasEndedTurn
+    ? ({ purpose: 'work', phase: 'running', startedAt: 0 } as const)
+    : before.session.turn;
+  return alertsBetween({ ...before, session: { ...before.session, turn } }, after);
+}
+
+export function announceAfterMs({ view: { alerts, presence, lastKeyAt }, now }: Scene): number {
+  const mayBeLooking = presence === 'unknown' && now - lastKeyAt < RECENT_KEY_MS;
+  return Math.max(mayBeLooking ? BENEFIT_OF_DOUBT_MS : MERGE_MS, alerts.announcedAt + REST_MS - now);
+}
+
+export function announce(scene: Scene): Change {
+  const { alerts, presence, lastKeyAt } = scene.view;
+  const isPresent = (since: number) => presence === 'here' || (presence === 'unknown' && lastKeyAt > since);
+  const due = alerts.pending.filter(
+    (alert) => stillHolds(scene, alert) && !(isPresent(alert.at) && isInSight(scene, alert)),
+  );
+  if (due.length === 0) return { alerts: { ...alerts, pending: [] } };
+  return {
+    alerts: { ...alerts, pending: [], announcedAt: scene.now },
+    effect: perform(({ announcer }) => announcer.announce(wording(scene, due))),
+  };
+}
+
+function stillHolds(scene: Scene, alert: Alert): boolean {
+  const record = recordOf(scene, alert.session);
+  switch (alert.event) {
+    case 'needs-you':
+      if (alert.request === null) return record !== undefined && isBlocked(record);
+      return record?.requests.some(({ id }) => id === alert.request) ?? false;
+    case 'failed':
+      return Boolean(record?.session.failure);
+    case 'finished':
+      return record?.session.state === 'idle';
+  }
+}
+
+function isInSight(scene: Scene, { request, session }: Alert): boolean {
+  const { bar, paneWidth } = layoutOf(scene);
+  return request !== null ? bar > 0 : paneWidth > 0 && session === scene.view.selected;
+}
+
+function wording(scene: Scene, alerts: Alert[]): string {
+  const [only, ...others] = alerts;
+  if (only && others.length === 0) {
+    const name = cleanLine(only.name);
+    if (only.request !== null) return `${name} ${revealLine(only.text)}`;
+    if (only.event === 'finished' && tellsOfGoal(only.text, recordOf(scene, only.session)?.session.goal))
+      return `${name}: ${cleanLine(only.text)}`;
+    return [`${name} ${verbOf(only.event, 1)}`, cleanLine(only.text)].filter(Boolean).join(': ');
+  }
+  const groups = (['needs-you', 'failed', 'finished'] as const).flatMap((wanted) => {
+    const names = new Set(alerts.filter(({ event }) => event === wanted).map(({ name }) => cleanLine(name)));
+    return names.size > 0 ? [`${[...names].join(', ')} ${verbOf(wanted, names.size)}`] : [];
+  });
+  return groups.join('. ');
+}
+
+/** Only numbers go into it: tmux puts a title into its formats. */
+export function titleOf(scene: Scene): string {
+  return titleFor(liveRecords(scene));
+}
+
+const titleFor = keepLast((records: SessionRecord[]): string => {
+  const { needsYou, failed } = countsOf({ records, rateLimits: [] });
+  const unread = records.filter(({ session }) => session.state === 'idle' && session.unread).length;
+  const parts = [
+    needsYou && `${needsYou} ${needYou(needsYou)}`,
+    failed && `${failed} failed`,
+    unread && `${unread} finished`,
+  ];
+  return ['reeve', parts.filter(Boolean).join(', ')].filter(Boolean).join(': ');
+});
+
+function verbOf(event: Alert['event'], count: number): string {
+  return event === 'needs-you' ? needYou(count) : event;
+}

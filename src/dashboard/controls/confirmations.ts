@@ -1,0 +1,101 @@
+/** What is done to a session only after a second key, and what the person is told first. */
+
+import { type BackgroundTask, describeTasks } from '../../model/background.ts';
+import { plural } from '../../model/format.ts';
+import { isPursued } from '../../model/goal.ts';
+import type { Session, Settings } from '../../model/session.ts';
+import { describeLeftover, type Leftover } from '../../model/work.ts';
+import { revealLine } from '../../terminal/clean.ts';
+import { confirmFor } from '../confirm/confirm-page.ts';
+import { type Change, call, type Effect, notify } from '../core/change.ts';
+import type { Scene } from '../core/scene.ts';
+import { changeSettings, describeSettings, MEANINGS, NETWORK_MEANINGS } from '../session/settings.ts';
+
+function tasksOf({ background = [] }: Session): string {
+  return revealLine(describeTasks(background));
+}
+
+function alsoEnds(session: Session): string {
+  const tasks = tasksOf(session);
+  return `${session.goal && isPursued(session.goal) ? ' The goal pauses.' : ''}${tasks && ` This also ends ${tasks}.`}`;
+}
+
+export const askToCompact = (id: string) =>
+  confirmFor(id, {
+    answer: 'compact',
+    question: (name) => `Compact ${name}?`,
+    consequence: ({ session }) =>
+      `The agent replaces its context with a summary${session.turn ? ', once this turn ends' : ''}.`,
+    act: () => ({ effect: call('session/compact', { session: id }) }),
+  });
+
+export const askToInterrupt = (id: string) =>
+  confirmFor(id, {
+    answer: 'interrupt',
+    question: (name) => `Interrupt ${name}?`,
+    consequence({ session }) {
+      const also = alsoEnds(session);
+      if (session.turn || !also) return `The turn ends now, and queued messages are held.${also}`;
+      return session.goal && isPursued(session.goal) ? also.trim() : `It ends ${tasksOf(session)}.`;
+    },
+    act: () => ({ effect: call('session/interrupt', { session: id }) }),
+  });
+
+export const askToStop = (id: string) =>
+  confirmFor(id, {
+    answer: 'stop',
+    question: (name) => `Stop ${name}?`,
+    consequence: ({ session }) =>
+      `${session.turn ? 'The turn and the agent end now' : 'The agent ends'}. You can resume it later.${alsoEnds(session)}`,
+    act: () => ({ effect: call('session/stop', { session: id }) }),
+  });
+
+export const askToRemove = (id: string) =>
+  confirmFor(id, {
+    answer: 'remove',
+    question: (name) => `Remove ${name}?`,
+    consequence({ session, outbox }) {
+      const messages = outbox.length > 0 ? ` and ${plural(outbox.length, 'undelivered message')}` : '';
+      const files = session.worktree
+        ? 'Its worktree and branch go too, unless anything in them is uncommitted or unmerged.'
+        : 'Its files stay.';
+      return `It stops, and Reeve forgets its transcript${messages} for good. ${files}`;
+    },
+    act: () => ({ effect: call('session/remove', { session: id }, { done: removed }) }),
+  });
+
+/** What is kept, and why, stays on screen until the next key. */
+function removed(_: Scene, { worktree }: { worktree?: Leftover }): Change {
+  if (!worktree) return notify('done', 'Removed. Its files stay.');
+  return notify(worktree.keptBecause ? 'failed' : 'done', `Removed. ${describeLeftover(worktree)}`);
+}
+
+export const askToStopTask = (id: string, task: BackgroundTask) =>
+  confirmFor(id, {
+    answer: 'stop-background',
+    question: (name) => `Stop this in ${name}?`,
+    consequence: () =>
+      `${task.kind === 'command' ? 'It ends' : 'It calls off'} ${revealLine(describeTasks([task]))}, and all else goes on.`,
+    act: () => ({ effect: call('session/stop-background', { session: id, task: task.id }) }),
+  });
+
+export const askToOpen = (id: string, effect: Effect) =>
+  confirmFor(id, {
+    answer: 'open',
+    question: (name) => `Open ${name}?`,
+    consequence: ({ session }) =>
+      `Reeve lets go of its agent${tasksOf(session) && `, which ends ${tasksOf(session)}`}.`,
+    act: () => ({ effect }),
+  });
+
+export const askToLoosen = (id: string, settings: Settings) =>
+  confirmFor(id, {
+    answer: 'loosen',
+    question: (name) => `Allow more in ${name}?`,
+    consequence({ session }) {
+      const level = settings.access ?? settings.approvals;
+      const meaning = level ? MEANINGS[level] : NETWORK_MEANINGS.on;
+      return `${session.turn ? 'After this turn' : 'From now on'}: ${describeSettings(settings)}. ${meaning}`;
+    },
+    act: (session) => ({ effect: changeSettings(session, settings) }),
+  });

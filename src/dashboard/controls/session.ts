@@ -1,0 +1,257 @@
+import { describeWhen } from '../../model/background.ts';
+import { whyNotDriven } from '../../model/elsewhere.ts';
+import { isPursued } from '../../model/goal.ts';
+import { hostOf, unqualified } from '../../model/host.ts';
+import type { MessageMode } from '../../model/message.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import { revealLine } from '../../terminal/clean.ts';
+import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
+import {
+  type ActionGroup,
+  type ActionResult,
+  type Handler,
+  whenDriven,
+  withSession,
+} from '../core/action.ts';
+import { type Change, call } from '../core/change.ts';
+import type { Page } from '../core/page.ts';
+import { recordOf, type Scene, selectedRecord } from '../core/scene.ts';
+import { type FocusOn, PANE } from '../core/view.ts';
+import { resumeGoal } from '../goals/goal-page.ts';
+import { canResume } from '../goals/summary.ts';
+import { matches } from '../list/rows.ts';
+import { whenConnected } from '../machines/machines.ts';
+import { openTopic } from '../palette/palette.ts';
+import { type Asked, type PaletteChoice, typedChoice } from '../palette/topics.ts';
+import { dockTitle } from '../widgets/editor-rows.ts';
+import { WORK_KEYS } from '../work/diff-page.ts';
+import { ownField, PROMPT_PAGE } from '../writing/prompt.ts';
+import { askToCompact, askToInterrupt, askToRemove, askToStop, askToStopTask } from './confirmations.ts';
+import { MOVE_KEYS } from './moves.ts';
+import { SETTING_KEYS } from './settings.ts';
+
+declare module '../core/view.ts' {
+  interface PageStates {
+    rename: { session: string; editor: Editor };
+  }
+  interface ActionIds {
+    session: Driving | Managing | Setting | Moving;
+  }
+}
+
+type Driving = 'steer' | 'follow-up' | 'interrupt' | 'stop-background' | 'retry' | 'resume' | 'compact';
+type Managing =
+  'add' | 'rename' | 'stop' | 'remove' | 'merge' | 'commit' | `review${'' | '-branch' | '-commit'}`;
+type Setting = 'plan' | 'model' | 'effort' | 'access' | 'approvals' | 'network';
+type Moving = 'jump' | 'handoff' | 'fork' | 'open' | 'export';
+
+const NOTHING_RUNS = 'Nothing is running to interrupt.';
+
+function compose(mode: MessageMode): Handler {
+  return whenDriven(
+    withSession((_, { session }) => ({ focus: { type: 'composer', session: session.id, mode } })),
+  );
+}
+
+/** Asks first, unless `obstacle` has a reason against it. */
+function propose(
+  ask: (session: string) => Change,
+  obstacle: (record: SessionRecord) => string | null = () => null,
+): Handler {
+  return whenConnected(withSession((_, record) => obstacle(record) ?? ask(record.session.id)));
+}
+
+function isRunning(record: SessionRecord): boolean {
+  const { goal } = record.session;
+  return isAgentAtWork(record) || Boolean(goal && isPursued(goal));
+}
+
+function isAgentAtWork({ session, requests }: SessionRecord): boolean {
+  return (
+    session.turn !== null ||
+    session.workingSubagents > 0 ||
+    session.state === 'starting' ||
+    requests.some(({ blocking }) => blocking)
+  );
+}
+
+/** Null if there is nothing to stop. */
+function stopBackground({ session: { id, background = [] } }: SessionRecord): ActionResult | null {
+  const [task, ...others] = background;
+  if (!task) return null;
+  return others.length > 0
+    ? openTopic({ title: 'What to stop in', offer: backgroundTasks }, id)
+    : askToStopTask(id, task);
+}
+
+function backgroundTasks({
+  session: { id, turn, background = [] },
+  typed,
+  now,
+}: Asked): PaletteChoice[] | string {
+  if (background.length === 0) return 'Nothing is left in the background.';
+  const each = background.map(
+    (task): PaletteChoice => ({
+      kind: 'value',
+      title: revealLine(task.text),
+      label: describeWhen(task, now),
+      outcome: askToStopTask(id, task),
+    }),
+  );
+  const all = typedChoice('All of them', askToInterrupt(id));
+  return [...each, ...(turn ? [] : [all])].filter(({ title }) => matches(typed, title));
+}
+
+function hasHeld({ outbox }: SessionRecord): boolean {
+  return outbox.some(({ delivery }) => delivery === 'held');
+}
+
+function resume(scene: Scene, record: SessionRecord): ActionResult {
+  const { id, state, goal } = record.session;
+  if (state === 'stopped' || state === 'failed' || hasHeld(record))
+    return { effect: call('session/resume', { session: id }) };
+  return goal && canResume(goal)
+    ? resumeGoal(scene, record.session, goal)
+    : 'It is not stopped, and nothing is held.';
+}
+
+export const SESSION: ActionGroup = {
+  title: 'Session',
+  actions: [
+    {
+      id: 'session.steer',
+      keys: ['s'],
+      title: 'Steer: write a message that joins the running turn',
+      hint: (scene) => (selectedRecord(scene)?.session.turn ? 'steer' : 'send'),
+      palette: true,
+      run: compose('steer'),
+    },
+    {
+      id: 'session.follow-up',
+      keys: ['f'],
+      title: 'Follow up: write a message that waits for its own turn',
+      hint: 'follow-up',
+      palette: true,
+      run: compose('follow-up'),
+    },
+    {
+      id: 'session.interrupt',
+      keys: ['x'],
+      title: 'Interrupt the turn, and pause the goal',
+      hint(scene) {
+        const record = selectedRecord(scene);
+        if (record && !isRunning(record) && record.session.background?.length) return 'stop background';
+        return record && isAgentAtWork(record) ? 'interrupt' : 'pause goal';
+      },
+      caution: 'alone',
+      // Enter never interrupts, not even in the palette.
+      palette: whenDriven(propose(askToInterrupt, (record) => (isRunning(record) ? null : NOTHING_RUNS))),
+      run: whenConnected(
+        withSession((_, record) =>
+          isRunning(record)
+            ? (whyNotDriven(record.session) ?? {
+                effect: call('session/interrupt', { session: record.session.id }),
+              })
+            : (stopBackground(record) ?? NOTHING_RUNS),
+        ),
+      ),
+    },
+    {
+      id: 'session.stop-background',
+      keys: [],
+      title: 'Stop a background command or a wake-up…',
+      palette: true,
+      applies: (scene) => Boolean(selectedRecord(scene)?.session.background?.length),
+      run: whenConnected(withSession((_, record) => stopBackground(record) ?? NOTHING_RUNS)),
+    },
+    {
+      id: 'session.retry',
+      keys: ['t'],
+      title: 'Retry after a failure',
+      hint: 'retry',
+      caution: 'alone',
+      palette: true,
+      applies: (scene) => selectedRecord(scene)?.session.state === 'failed',
+      run: whenConnected(
+        withSession((_, { session }) => ({ effect: call('session/retry', { session: session.id }) })),
+      ),
+    },
+    {
+      id: 'session.resume',
+      keys: ['R'],
+      title: 'Resume, and release all held messages; or else resume the goal',
+      hint(scene) {
+        const record = selectedRecord(scene);
+        return record && hasHeld(record) ? 'release all' : 'resume';
+      },
+      caution: 'alone',
+      palette: true,
+      run: whenConnected(whenDriven(withSession(resume))),
+    },
+    ...WORK_KEYS,
+    {
+      id: 'session.compact',
+      keys: ['c'],
+      title: 'Compact the context',
+      hint: 'compact',
+      palette: true,
+      run: propose(askToCompact, ({ session }) => {
+        if (!session.capabilities.compact) return 'This agent cannot be asked to compact.';
+        if (session.turn?.purpose === 'compact') return 'It is compacting already.';
+        return session.compactQueued ? 'It compacts when it is next idle.' : whyNotDriven(session);
+      }),
+    },
+    {
+      id: 'outbox.open',
+      keys: ['m'],
+      title: 'Go to the outbox: the messages not yet delivered',
+      caution: 'last',
+      palette: true,
+      run: withSession((_, { outbox }) =>
+        outbox.length > 0 ? { pane: 'outbox' } : 'All its messages are delivered.',
+      ),
+    },
+    {
+      id: 'session.rename',
+      keys: ['e'],
+      title: 'Rename the session',
+      caution: 'last',
+      palette: true,
+      run: withSession((_, { session: { id, name } }) => ({
+        focus: { type: 'rename', session: id, editor: createEditor(unqualified(hostOf(id), name)) },
+      })),
+    },
+    {
+      id: 'session.stop',
+      keys: ['X'],
+      title: 'Stop the agent',
+      palette: true,
+      run: propose(askToStop, ({ session }) =>
+        session.state === 'stopped' ? 'It is stopped already.' : null,
+      ),
+    },
+    {
+      id: 'session.remove',
+      keys: ['D'],
+      title: 'Remove the session',
+      palette: true,
+      run: propose(askToRemove),
+    },
+    ...SETTING_KEYS,
+    ...MOVE_KEYS,
+  ],
+};
+
+function rename(focus: FocusOn<'rename'>): ActionResult {
+  const name = editorText(focus.editor).trim();
+  if (name === '') return 'Type a name first.';
+  const done = ({ view }: Scene) => (view.focus === focus ? { focus: PANE } : {});
+  return { effect: call('session/rename', { session: focus.session, name }, { done }) };
+}
+
+export const renamePage: Page<'rename'> = {
+  ...PROMPT_PAGE,
+  field: ownField,
+  fieldTitle: (scene, { session }) => dockTitle('Rename', { record: recordOf(scene, session) }),
+  prompt: (_, focus) => ({ verb: 'save', accept: whenConnected(() => rename(focus)) }),
+};

@@ -1,0 +1,87 @@
+/** Pure functions describe what should happen as a `Change`; only the controller makes it happen. */
+
+import type { Method, Params, Result } from '../../api/methods.ts';
+import type { Source } from '../../api/source.ts';
+import type { Upload } from '../../model/message.ts';
+import { describeError } from '../../model/problem.ts';
+import type { Session } from '../../model/session.ts';
+import type { Programs } from '../../system/programs.ts';
+import type { Announcer } from '../../terminal/alerts.ts';
+import type { Copy } from '../../terminal/clipboard.ts';
+import type { Terminal } from '../../terminal/terminal.ts';
+import type { Machine, Scene } from './scene.ts';
+import type { Exit, Notice, View } from './view.ts';
+
+export interface TmuxPane {
+  socket: string;
+  id: string;
+}
+
+export interface Departure {
+  exit: Exit;
+  /** Typed text that the supervisor does not have. */
+  unsaved: string[];
+}
+
+/** Where a session can go from the dashboard, on the machine where that runs. */
+export interface Outside {
+  /** Needs the terminal to itself. */
+  openInterface(session: string): Promise<void>;
+  jumpToPane(pane: TmuxPane): Promise<void>;
+  /** Gives the whole path of the new file. */
+  exportSession(session: Session, file: string): Promise<string>;
+}
+
+/** The world outside the view. */
+export interface Ports {
+  source: Source;
+  terminal: Terminal;
+  programs: Programs;
+  outside: Outside;
+  announcer: Announcer;
+  copy: Copy;
+  readImages(paths: string[]): Promise<Upload[]>;
+  end(departure: Departure): void;
+}
+
+/** The fields of the view to replace, and what to do afterwards. */
+export type Change = Partial<View> & { effect?: Effect };
+export type Update = (scene: Scene) => Change;
+
+/** Its update meets the scene as it is by then. If it rejects, the person is told why. */
+export type Effect = (ports: Ports) => Promise<Update | undefined>;
+
+export function changed(scene: Scene, { effect: _, ...fields }: Change): Scene {
+  return Object.keys(fields).length === 0 ? scene : { ...scene, view: { ...scene.view, ...fields } };
+}
+
+interface Sequel<T> {
+  /** The machine to ask, where no id in the call names one. */
+  on?: Machine;
+  done?(scene: Scene, result: T): Change;
+  /** The reason becomes a notice, unless this gives another. */
+  failed?(scene: Scene, reason: string): Change;
+}
+
+export function call<M extends Method>(method: M, params: Params<M>, sequel: Sequel<Result<M>> = {}): Effect {
+  return ({ source }) =>
+    source.call(method, params, sequel.on).then(
+      (result) => (scene) => sequel.done?.(scene, result) ?? {},
+      (error: unknown) => (scene) => {
+        const reason = describeError(error);
+        return { ...notify('failed', reason), ...sequel.failed?.(scene, reason) };
+      },
+    );
+}
+
+/** An effect with nothing to report. */
+export function perform(task: (ports: Ports) => unknown): Effect {
+  return async (ports) => {
+    await task(ports);
+    return undefined;
+  };
+}
+
+export function notify(tone: Notice['tone'], text: string): Change {
+  return { notice: { tone, text } };
+}

@@ -1,8 +1,0 @@
-/** For pure work that goes through every session: a key or a delta changes none, and so does not pay for it. */
-export function keepLast<Args extends unknown[], T>(derive: (...args: Args) => T): (...args: Args) => T {
-  let last: { args: Args; value: T } | undefined;
-  return (...args) => {
-    if (!last?.args.every((arg, index) => arg === args[index])) last = { args, value: derive(...args) };
-    return last.value;
-  };
-}

@@ -1,0 +1,64 @@
+/** Keeps the transcript in the pane loaded, searched and marked as read. */
+
+import { LIMITS } from '../../model/limits.ts';
+import { call, perform } from '../core/change.ts';
+import { after, type Errands, soon } from '../core/errand.ts';
+import { layoutOf, type Scene, selectedRecord } from '../core/scene.ts';
+import { isConnected, mayChange, selectedMachine } from '../machines/machines.ts';
+import { mainPane, transcriptOf, wantedTranscript } from './pane.ts';
+import { transcriptWindow } from './reading.ts';
+import { searchOlder } from './search.ts';
+
+const READ_MS = 500;
+/** The next batch is asked for when this few items are left above the window. */
+const ITEMS_AHEAD = 20;
+
+export const READING: Errands = {
+  follow(scene) {
+    if (scene.purpose.type === 'answer') return null;
+    const wanted = wantedTranscript(mainPane(scene));
+    return soon(
+      JSON.stringify(wanted),
+      perform(({ source }) => source.follow(wanted ? [wanted] : [])),
+    );
+  },
+
+  loadOlder(scene) {
+    const transcript = transcriptOf(mainPane(scene));
+    if (!transcript?.hasOlder || layoutOf(scene).paneWidth === 0) return null;
+    if (!isConnected(scene, selectedMachine(scene))) return null;
+    const isSeeking = typeof scene.view.reading.sought === 'number';
+    if (!isSeeking && transcriptWindow(mainPane(scene)).top.index >= ITEMS_AHEAD) return null;
+    return soon(
+      `${transcript.session} ${transcript.items[0]?.seq}`,
+      perform(({ source }) => source.loadOlder(transcript)),
+    );
+  },
+
+  forgetOlder(scene) {
+    const { anchor, subagent, sought } = scene.view.reading;
+    const transcript = transcriptOf(mainPane(scene));
+    if (anchor || sought !== null || !transcript || transcript.items.length <= 3 * LIMITS.pageItems)
+      return null;
+    return soon(
+      subagent,
+      perform(({ source }) => source.forgetOlder(transcript)),
+    );
+  },
+
+  searchOlder,
+
+  markRead(scene) {
+    const session = selectedRecord(scene)?.session;
+    if (!session?.unread || !mayChange(scene, selectedMachine(scene)) || !isEndInSight(scene)) return null;
+    const effect = call('session/mark-read', { session: session.id });
+    return { ...after(READ_MS, session.id, effect), onceShown: true };
+  },
+};
+
+function isEndInSight(scene: Scene): boolean {
+  const { presence, reading } = scene.view;
+  if (presence === 'elsewhere' || reading.subagent) return false;
+  if (layoutOf(scene).paneWidth === 0 || !transcriptOf(mainPane(scene))) return false;
+  return transcriptWindow(mainPane(scene)).atEnd;
+}

@@ -1,0 +1,122 @@
+/** The only part of the dashboard that holds state or sees time pass. It decides nothing. */
+
+import type { ReactElement } from 'react';
+import { shortPath } from '../../model/format.ts';
+import { describeError } from '../../model/problem.ts';
+import type { Clock } from '../../system/clock.ts';
+import { changed, type Departure, type Effect, notify, type Ports, type Update } from '../core/change.ts';
+import type { Scene, Setup } from '../core/scene.ts';
+import { onLanguageLoaded } from '../transcript/highlight.ts';
+import { cursorOf } from './cursor.ts';
+import { errandsDue } from './errands.ts';
+import { handleInput } from './input.ts';
+import { panePage } from './keys.ts';
+import { layOut } from './layout.ts';
+import { createView, PAGES } from './pages.ts';
+import { sync } from './sync.ts';
+
+/** A stream costs CPU by the frame, and reads as smooth from 25 frames a second. */
+const FRAME_MS = 37;
+
+export interface DashboardOptions extends Omit<Ports, 'end'> {
+  setup: Setup;
+  clock: Clock;
+  render(scene: Scene): ReactElement;
+}
+
+/** Runs until the person leaves. Closes neither the terminal nor the source. */
+export function controlDashboard(options: DashboardOptions): Promise<Departure> {
+  const { setup, clock, render, ...given } = options;
+  const { source, terminal } = given;
+  return new Promise((resolve, reject) => {
+    const ports: Ports = { ...given, end: (departure) => stop(() => resolve(departure)) };
+    const pages = { ...PAGES, pane: panePage };
+    const errands = new Map<string, { subject: unknown; cancel(): void }>();
+    let view = createView(shortPath(setup.cwd, { home: setup.home }));
+    let drawnAt = Number.NEGATIVE_INFINITY;
+    let cancelFrame: (() => void) | null = null;
+    let stopped = false;
+
+    /** Applies the updates in order, then draws once. */
+    function advance(...updates: Update[]): void {
+      if (stopped) return;
+      try {
+        const effects: Effect[] = [];
+        let scene = sync({
+          ...setup,
+          pages,
+          layOut,
+          view,
+          source: source.state,
+          size: terminal.size,
+          now: clock.now(),
+        });
+        for (const update of updates) {
+          const change = update(scene);
+          scene = sync(changed(scene, change));
+          if (change.effect) effects.push(change.effect);
+        }
+        view = scene.view;
+        draw(scene);
+        schedule(scene);
+        for (const effect of effects) void run(effect);
+      } catch (error) {
+        stop(() => reject(error));
+      }
+    }
+
+    function draw(scene: Scene): void {
+      cancelFrame?.();
+      cancelFrame = null;
+      drawnAt = scene.now;
+      terminal.draw(render(scene), cursorOf(scene));
+    }
+
+    function drawSoon(): void {
+      const wait = Math.min(FRAME_MS, Math.max(0, drawnAt + FRAME_MS - clock.now()));
+      cancelFrame ??= clock.after(wait, () => advance());
+    }
+
+    async function run(effect: Effect): Promise<void> {
+      const failed = (error: unknown) => () => notify('failed', describeError(error));
+      const update = await effect(ports).catch(failed);
+      if (update) advance(update);
+    }
+
+    function schedule(scene: Scene): void {
+      const due = errandsDue(scene);
+      for (const [name, { subject, cancel }] of errands) {
+        if (due.has(name) && due.get(name)?.subject === subject) continue;
+        cancel();
+        errands.delete(name);
+      }
+      for (const [name, { subject, afterMs, onceShown, update }] of due) {
+        if (errands.has(name)) continue;
+        const errand = { subject, cancel() {} };
+        const start = () => {
+          if (errands.get(name) === errand) errand.cancel = clock.after(afterMs, () => advance(update));
+        };
+        errands.set(name, errand);
+        if (onceShown) terminal.whenShown(start);
+        else start();
+      }
+    }
+
+    function stop(settlePromise: () => void): void {
+      stopped = true;
+      for (const unsubscribe of subscriptions) unsubscribe();
+      cancelFrame?.();
+      for (const { cancel } of errands.values()) cancel();
+      errands.clear();
+      settlePromise();
+    }
+
+    const subscriptions = [source.subscribe(drawSoon), onLanguageLoaded(drawSoon)];
+    terminal.onInput((inputs) =>
+      advance(...inputs.map((input) => (scene: Scene) => handleInput(scene, input))),
+    );
+    terminal.onResize(() => advance());
+    terminal.onEnd(() => advance(() => ({ leaving: 'left' })));
+    advance();
+  });
+}

@@ -1,0 +1,92 @@
+/** Whatever happens without a key: each errand is due for as long as the scene calls for it. */
+
+import { isMarkDue, mark, readReport, reportsDue } from '../attention/absence.ts';
+import { announce, announceAfterMs, titleOf } from '../attention/alerts.ts';
+import { perform, type Update } from '../core/change.ts';
+import { type Errand, type Errands, soon } from '../core/errand.ts';
+import { TIMING } from '../core/guard.ts';
+import { focusedPage } from '../core/page.ts';
+import { recordsOf, type Scene } from '../core/scene.ts';
+import { HOLD_STILL_MS, isHoldingStill } from '../list/order.ts';
+import { findAgents } from '../machines/known-agents.ts';
+import { mayChange } from '../machines/machines.ts';
+import { READING } from '../pane/errands.ts';
+import { draftsToSave, loadDrafts, loadHistory } from '../writing/drafts.ts';
+import { contentShown, handleSilence } from './input.ts';
+import { LEAVING } from './leaving.ts';
+
+const NOTICE_MS = 4000;
+
+const ERRANDS: Errands = {
+  silence({ view }) {
+    const { waiting } = view.guard;
+    return waiting && { subject: waiting, afterMs: waiting.silenceMs, update: handleSilence };
+  },
+
+  seen(scene) {
+    const seen = contentShown(scene);
+    if (seen === null || seen === scene.view.guard.seen) return null;
+    const update: Update = ({ view }) => ({ guard: { ...view.guard, seen } });
+    return { subject: seen, afterMs: TIMING.seenMs, onceShown: true, update };
+  },
+
+  fadeNotice({ view: { notice } }) {
+    if (!notice || notice.tone === 'failed') return null;
+    return { subject: notice, afterMs: NOTICE_MS, update: () => ({ notice: null }) };
+  },
+
+  reorder(scene) {
+    if (!isHoldingStill(scene)) return null;
+    const afterMs = scene.view.lastKeyAt + HOLD_STILL_MS - scene.now;
+    return { subject: scene.now, afterMs, update: () => ({}) };
+  },
+
+  age(scene) {
+    const { minutes } = scene.view;
+    if (recordsOf(scene).length === 0) return null;
+    return { subject: minutes, afterMs: 60_000, update: () => ({ minutes: minutes + 1 }) };
+  },
+
+  loadDrafts: (scene) => (mayChange(scene, null) && !scene.view.savedDrafts ? soon(null, loadDrafts) : null),
+
+  loadHistory: (scene) => (scene.view.savedDrafts ? soon(null, loadHistory) : null),
+
+  markSeen: (scene) =>
+    isMarkDue(scene) ? { subject: scene.view.absence.markedAt, afterMs: 0, update: mark } : null,
+
+  announce(scene) {
+    const [first] = scene.view.alerts.pending;
+    return first ? { subject: first, afterMs: announceAfterMs(scene), update: announce } : null;
+  },
+
+  title(scene) {
+    if (!scene.source.overview) return null;
+    const title = titleOf(scene);
+    return soon(
+      title,
+      perform(({ announcer }) => announcer.setTitle(title)),
+    );
+  },
+
+  findAgents,
+  ...READING,
+
+  ...LEAVING,
+};
+
+/** By a name that stays the same from one scene to the next. */
+export function errandsDue(scene: Scene): Map<string, Errand> {
+  const due = new Map(draftsToSave(scene));
+  for (const machine of reportsDue(scene))
+    due.set(`report ${machine ?? ''}`, soon(null, readReport(machine)));
+  for (const [name, errandFor] of Object.entries(ERRANDS)) {
+    const errand = errandFor(scene);
+    if (errand) due.set(name, errand);
+  }
+  const { focus } = scene.view;
+  for (const [name, errandFor] of Object.entries(focusedPage(scene).errands ?? {})) {
+    const errand = errandFor(scene, focus);
+    if (errand) due.set(`${focus.type}.${name}`, errand);
+  }
+  return due;
+}

@@ -1,0 +1,118 @@
+/** From a key to a change: find what it would do, ask the guard, then do it or say why not. */
+
+import type { Input, Key, Paste } from '../../terminal/input.ts';
+import { afterActivity } from '../attention/absence.ts';
+import { attempt } from '../core/action.ts';
+import { type Change, changed, notify } from '../core/change.ts';
+import { type IgnoreReason, isGuarded, judge, judgeSilence, type Keystroke } from '../core/guard.ts';
+import { keyLabel } from '../core/key-label.ts';
+import { actionFor } from '../core/lookup.ts';
+import { fieldOf, focusedPage } from '../core/page.ts';
+import type { Scene } from '../core/scene.ts';
+import { requestShown } from '../inbox/bar.ts';
+import { inboxKey, openRequests } from '../inbox/inbox.ts';
+import { typeInto } from '../writing/text.ts';
+import { handleMouse } from './mouse.ts';
+
+export function handleInput(scene: Scene, input: Input): Change {
+  if (input.type === 'focus' && !input.focused) return { presence: 'elsewhere' };
+  const absence = afterActivity(scene);
+  if (input.type === 'focus') return { presence: 'here', absence };
+  if (scene.view.leaving) return {};
+  if (input.type === 'mouse') return { ...handleMouse(scene, input), absence };
+
+  const stroke = strokeOf(scene, input);
+  const { guard, verdict } = judge(scene.view.guard, stroke, contentShown(scene));
+  const cutShort = scene.view.guard.waiting;
+  const heard: Change = {
+    guard,
+    absence,
+    presence: scene.view.presence === 'unknown' ? 'unknown' : 'here',
+    lastKeyAt: scene.now,
+    ...(cutShort ? objectTo(scene, cutShort.name, 'hurried') : { notice: null }),
+  };
+
+  switch (verdict.type) {
+    case 'wait':
+      return heard;
+    case 'ignore': {
+      const { onOtherKey } = focusedPage(scene);
+      if (onOtherKey && stroke.role === 'unbound')
+        return { ...heard, ...onOtherKey(scene, scene.view.focus) };
+      return { ...heard, ...objectTo(scene, cutShort?.name ?? stroke.name, verdict.objection) };
+    }
+    case 'pass': {
+      const next = changed(scene, heard);
+      if (stroke.role !== 'text') return { ...heard, ...press(next, stroke.name) };
+      const isCut = input.type === 'paste' && input.truncated;
+      return {
+        ...heard,
+        ...typeInto(next, withRestored(input, verdict.restored)),
+        ...(isCut ? notify('failed', 'The paste was too long, so only its start was taken.') : {}),
+      };
+    }
+  }
+}
+
+/** Nothing has followed the key that waits. */
+export function handleSilence(scene: Scene): Change {
+  const { waiting } = scene.view.guard;
+  if (!waiting) return {};
+  const { guard, verdict } = judgeSilence(scene.view.guard, aimOf(scene));
+  if (verdict.type === 'ignore') return { guard, ...objectTo(scene, waiting.name, verdict.objection) };
+  return { guard, ...press(changed(scene, { guard }), waiting.name) };
+}
+
+function press(scene: Scene, key: string): Change {
+  const action = actionFor(scene, key);
+  return action ? attempt(action.run, scene, key) : {};
+}
+
+function strokeOf(scene: Scene, input: Key | Paste): Keystroke {
+  const name = input.type === 'key' ? input.name : 'paste';
+  const isCharacter = input.type === 'key' && input.text !== null;
+  const action = input.type === 'key' ? actionFor(scene, name) : undefined;
+  const needsCaution = isCharacter || isGuarded(action?.caution);
+  const types = needsCaution || ['paste', 'enter', 'ctrl+j', 'backspace'].includes(name);
+  const common = { name, types, at: scene.now, aim: aimOf(scene) };
+  if (!action) return { ...common, role: fieldOf(scene) ? 'text' : 'unbound' };
+  return { ...common, role: needsCaution ? (action.caution ?? 'plain') : 'plain' };
+}
+
+function aimOf(scene: Scene): string {
+  const { focus, pane, selected, message } = scene.view;
+  const { aim, shown } = focusedPage(scene);
+  if (aim) return aim(scene, focus);
+  if (shown) return `${focus.type} ${shown(scene, focus)}`;
+  return `${focus.type} ${pane} ${selected} ${pane === 'outbox' ? message : ''}`;
+}
+
+function withRestored(input: Key | Paste, restored: string | null): Key | Paste {
+  const isCharacter = restored?.length === 1;
+  return isCharacter && input.type === 'key' && input.text
+    ? { ...input, text: restored + input.text }
+    : input;
+}
+
+/** Short enough for one row of 40 columns. */
+function objectTo(scene: Scene, name: string, objection: IgnoreReason): Change {
+  if (name === 'paste') return notify('ignored', 'Ignored the paste: no text goes here.');
+  const key = keyLabel(name);
+  const toBar = openRequests(scene).length > 0 ? inboxKey(scene) : '';
+  const texts: Record<IgnoreReason, string> = {
+    prose: 'Ignored typing: no text goes here.',
+    unbound: `Ignored ${key}: it does nothing here.`,
+    hurried: `Ignored ${key}: pause, then press it alone.`,
+    repeat: `Ignored ${key}: too quick. Press it again.`,
+    unseen: `Ignored ${key}: this has only just appeared.`,
+    late: `Ignored ${key}: ${toBar ? `${toBar} for the new request` : 'nothing is left to answer'}.`,
+    changed: `Ignored ${key}: what it was for has changed.`,
+  };
+  return notify('ignored', texts[objection]);
+}
+
+/** Names what is on screen to be decided on. The guard starts over whenever this changes. */
+export function contentShown(scene: Scene): string | null {
+  const { shown } = focusedPage(scene);
+  return shown ? shown(scene, scene.view.focus) : requestShown(scene);
+}

@@ -1,0 +1,139 @@
+/** Gathers the keys of the pages into the one table behind the footer, the help, the palette and docs/keys.md. */
+
+import { DISMISS_SUMMARY } from '../attention/absence.ts';
+import { SESSION } from '../controls/session.ts';
+import { type ActionGroup, type ActionTable, type Handler, MANAGING, WATCHING } from '../core/action.ts';
+import { ANYWHERE } from '../core/anywhere.ts';
+import type { Keymap, Page } from '../core/page.ts';
+import { hasNoSessions, type Purpose } from '../core/scene.ts';
+import type { PageName } from '../core/view.ts';
+import { goalFocus } from '../goals/goal-page.ts';
+import { isBlocked } from '../goals/summary.ts';
+import { POPUP } from '../inbox/approval-page.ts';
+import { barRequest, focusInbox } from '../inbox/inbox.ts';
+import { listActions } from '../list/list-actions.ts';
+import { select } from '../list/rows.ts';
+import { liveRecords } from '../machines/machines.ts';
+import { RECONNECT } from '../machines/reconnect.ts';
+import { OUTBOX } from '../pane/outbox-actions.ts';
+import { TRANSCRIPT } from '../pane/transcript-actions.ts';
+import { PROMPT } from '../writing/prompt.ts';
+import { TEXT } from '../writing/text.ts';
+import { PAGES } from './pages.ts';
+
+declare module '../core/view.ts' {
+  interface ActionIds {
+    inbox: 'focus';
+    demo: 'start';
+    agents: 'find';
+  }
+}
+
+/** A blocked goal has no request, so with an empty inbox the same key leads to it. */
+const goToWhatWaits: Handler = (scene, key) => {
+  const blocked = liveRecords(scene)
+    .filter(isBlocked)
+    .map(({ session }) => session.id);
+  const session = blocked.find((id) => id === scene.view.selected) ?? blocked[0];
+  if (barRequest(scene) || !session) return focusInbox(scene, key);
+  return { ...select(scene, session), focus: goalFocus(session) };
+};
+
+const pages = Object.values(PAGES);
+/** The footer drops hints from the end. The openers of any other page follow these. */
+const { form, goal, filter, palette, usage, grants, ledger, help } = PAGES;
+const leading = [form, goal, filter, palette, usage, grants, ledger];
+
+const PANES: ActionGroup = {
+  title: 'List, transcript and outbox',
+  actions: [
+    {
+      id: 'inbox.focus',
+      keys: ['tab'],
+      title: 'Answer requests, or else see a blocked goal',
+      palette: true,
+      run: goToWhatWaits,
+    },
+    RECONNECT,
+    ...[...new Set([...leading, ...pages.filter((page) => page !== help), help])].flatMap(
+      ({ openers = [] }) => openers,
+    ),
+    {
+      id: 'dashboard.leave',
+      keys: ['q'],
+      title: 'Leave; the agents go on',
+      serves: WATCHING,
+      hint: 'leave',
+      // The rest of a word that starts with q would go to the shell.
+      caution: 'last',
+      palette: true,
+      run: () => ({ leaving: 'left' }),
+    },
+  ],
+};
+
+const WELCOME: ActionGroup = {
+  title: 'Before the first session',
+  actions: [
+    {
+      id: 'demo.start',
+      keys: ['d'],
+      title: 'Try the demo, with a scripted model',
+      hint: 'demo',
+      caution: 'last',
+      palette: true,
+      applies: ({ banner }) => banner === null,
+      run: () => ({ leaving: 'demo' }),
+    },
+    {
+      id: 'agents.find',
+      keys: ['R'],
+      title: 'Look for agents again',
+      run: () => ({ agents: new Map() }),
+    },
+  ],
+};
+
+const LIST = listActions(DISMISS_SUMMARY);
+
+export const panePage: Page<'pane'> = {
+  keymaps: [
+    { groups: [LIST, SESSION, PANES], helpFirst: [] },
+    { when: ({ view }) => view.pane === 'transcript', groups: [TRANSCRIPT, SESSION, PANES] },
+    { when: ({ view }) => view.pane === 'outbox', groups: [OUTBOX, SESSION, PANES] },
+    { when: hasNoSessions, groups: [WELCOME, SESSION, PANES] },
+    { when: ({ purpose }) => purpose.type === 'answer', groups: [POPUP] },
+  ],
+};
+
+type AnyKeymap = Omit<Keymap<PageName>, 'when'>;
+
+export const KEYMAPS = [panePage, ...pages].flatMap(({ keymaps }): readonly AnyKeymap[] => keymaps);
+
+/** The general ones first, and without those that pages share. */
+function ownGroups({ keymaps }: { keymaps: readonly AnyKeymap[] }): ActionGroup[] {
+  return keymaps
+    .flatMap(({ groups }) => groups.toReversed())
+    .filter((group) => ![TEXT, PROMPT, POPUP].includes(group));
+}
+
+/** The groups that are used most lead. Those of any other page follow, as the table has them. */
+export const ACTIONS: ActionTable = [
+  ...new Set([
+    ...[SESSION, PANES, ...ownGroups(PAGES.approval), LIST, TRANSCRIPT, ...ownGroups(PAGES.search), OUTBOX],
+    ...[...ownGroups(PAGES.composer), TEXT, PROMPT],
+    ...pages.flatMap(ownGroups),
+    ...[WELCOME, POPUP, ANYWHERE],
+  ]),
+];
+
+export function actionsFor(purpose: Purpose, table: ActionTable): ActionTable {
+  const audience =
+    purpose.type !== 'watch' ? purpose.type : purpose.session === null ? 'watch-all' : 'watch-one';
+  return table
+    .map((group) => ({
+      ...group,
+      actions: group.actions.filter(({ serves = group.serves ?? MANAGING }) => serves.includes(audience)),
+    }))
+    .filter(({ actions }) => actions.length > 0);
+}

@@ -1,0 +1,84 @@
+import { createEditor } from '../../terminal/editor/editor.ts';
+import { createHistory } from '../../terminal/editor/history.ts';
+import { composerPage } from '../composer/composer-page.ts';
+import { confirmPage } from '../confirm/confirm-page.ts';
+import { exportPage } from '../controls/moves.ts';
+import { renamePage } from '../controls/session.ts';
+import { RESTING_GUARD } from '../core/guard.ts';
+import type { PageTable } from '../core/page.ts';
+import { PANE, type View } from '../core/view.ts';
+import { goalFormPage } from '../goals/goal-form-page.ts';
+import { goalPage } from '../goals/goal-page.ts';
+import { GRANT_REQUEST, grantFormPage } from '../grants/grant-form-page.ts';
+import { grantsPage } from '../grants/grants-page.ts';
+import { handoffPage } from '../handoff/handoff-page.ts';
+import { helpPage } from '../help/help-page.ts';
+import { importPage } from '../import/import-page.ts';
+import { approvalPage } from '../inbox/approval-page.ts';
+import { ledgerPage } from '../ledger/ledger-page.ts';
+import { filterPage } from '../list/list-actions.ts';
+import { createForm } from '../new-session/form.ts';
+import { formPage } from '../new-session/form-page.ts';
+import { palettePage } from '../palette/palette-page.ts';
+import { messagePage } from '../pane/outbox-actions.ts';
+import { searchPage } from '../pane/search-page.ts';
+import { FOLLOWING } from '../transcript/reading.ts';
+import { usagePage } from '../usage/usage-page.ts';
+import { diffPage } from '../work/diff-page.ts';
+import { landingPage } from '../work/landing-page.ts';
+
+/** Every page, once, in the order of the help. The panes, which lead to them all, are in keys.ts. */
+export const PAGES: Omit<PageTable, 'pane'> = {
+  approval: approvalPage([GRANT_REQUEST]),
+  filter: filterPage,
+  search: searchPage,
+  message: messagePage,
+  composer: composerPage,
+  rename: renamePage,
+  export: exportPage,
+  form: formPage,
+  diff: diffPage,
+  landing: landingPage,
+  import: importPage,
+  handoff: handoffPage,
+  'goal-form': goalFormPage,
+  goal: goalPage,
+  'grant-form': grantFormPage,
+  grants: grantsPage,
+  ledger: ledgerPage,
+  confirm: confirmPage,
+  palette: palettePage,
+  usage: usagePage,
+  help: helpPage,
+};
+
+export function createView(directory: string): View {
+  return {
+    pane: 'list',
+    focus: PANE,
+    notice: null,
+    guard: RESTING_GUARD,
+    order: [],
+    selected: null,
+    listTop: 0,
+    filter: createEditor(),
+    reading: FOLLOWING,
+    message: null,
+    drafts: {},
+    savedDrafts: null,
+    sending: [],
+    history: createHistory(),
+    offers: null,
+    replies: {},
+    decided: [],
+    form: createForm(directory),
+    goalForms: {},
+    agents: new Map(),
+    lastKeyAt: 0,
+    minutes: 0,
+    presence: 'unknown',
+    absence: { activeAt: null, reported: [], markedAt: Number.NEGATIVE_INFINITY, summary: null },
+    alerts: { known: null, heard: [], since: null, pending: [], announcedAt: Number.NEGATIVE_INFINITY },
+    leaving: null,
+  };
+}

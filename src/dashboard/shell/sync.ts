@@ -1,0 +1,85 @@
+/** Keeps the view true to the supervisor's state, in which anything may appear or vanish at any time. */
+
+import { createEditor, editorText } from '../../terminal/editor/editor.ts';
+import { remember } from '../../terminal/editor/history.ts';
+import { collectAlerts } from '../attention/alerts.ts';
+import { forgetOffers } from '../composer/completion.ts';
+import { type Change, changed, notify, type Update } from '../core/change.ts';
+import { expectProse } from '../core/guard.ts';
+import { fieldOf, focusedPage } from '../core/page.ts';
+import { recordOf, type Scene, watchesOne } from '../core/scene.ts';
+import { PANE, sessionOf } from '../core/view.ts';
+import { focusOn, openRequests } from '../inbox/inbox.ts';
+import { forgetClosed, openKeys, requestOfDraft } from '../inbox/reply.ts';
+import { syncList } from '../list/order.ts';
+import { listWindow } from '../list/window.ts';
+import { isHeardOf } from '../machines/machines.ts';
+import { syncOutbox } from '../pane/outbox-actions.ts';
+import { mainPane } from '../pane/pane.ts';
+import { showSought } from '../pane/search.ts';
+import { recallAdvice, sessionOfDraft } from '../writing/drafts.ts';
+import { contentShown } from './input.ts';
+
+const STEPS: Update[] = [
+  syncList,
+  (scene) => focusedPage(scene).sync?.(scene, scene.view.focus) ?? {},
+  forgetClosed,
+  closeIfRemoved,
+  clearClosedDrafts,
+  syncPurpose,
+  syncOutbox,
+  forgetOffers,
+  (scene) => (scene.view.reading.sought === null ? {} : showSought(mainPane(scene))),
+  syncScreen,
+  collectAlerts,
+];
+
+export function sync(scene: Scene): Scene {
+  return STEPS.reduce((current, step) => changed(current, step(current)), scene);
+}
+
+/** Emptying a draft has the supervisor delete it. */
+function clearClosedDrafts(scene: Scene): Change {
+  const { drafts } = scene.view;
+  const closed = Object.entries(drafts).filter(([key, editor]) => {
+    const request = requestOfDraft(key);
+    const session = sessionOfDraft(key);
+    if (editorText(editor) === '') return false;
+    if (session !== undefined) return isHeardOf(scene, session) && !recordOf(scene, session);
+    return request !== undefined && isHeardOf(scene, request) && !openKeys(scene).has(request);
+  });
+  if (closed.length === 0) return {};
+  return { drafts: { ...drafts, ...Object.fromEntries(closed.map(([key]) => [key, createEditor()])) } };
+}
+
+function closeIfRemoved(scene: Scene): Change {
+  const { focus, guard, history } = scene.view;
+  const session = sessionOf(focus);
+  if (session === undefined || recordOf(scene, session)) return {};
+  const field = fieldOf(scene);
+  const text = field?.multiline ? editorText(field.editor) : '';
+  return {
+    ...notify('failed', `That session was removed.${text ? ` ${recallAdvice(scene)}` : ''}`),
+    focus: PANE,
+    guard: expectProse(guard, scene.now),
+    history: remember(history, text),
+  };
+}
+
+/** A popup has nothing but the bar to give the focus to, and a pane for one session has no list. */
+function syncPurpose(scene: Scene): Change {
+  const { focus, pane } = scene.view;
+  if (watchesOne(scene) && pane === 'list') return { pane: 'transcript' };
+  const [request] = scene.purpose.type === 'answer' && focus.type === 'pane' ? openRequests(scene) : [];
+  return request ? { focus: focusOn(request, PANE) } : {};
+}
+
+function syncScreen(scene: Scene): Change {
+  const { guard, listTop } = scene.view;
+  const { top } = listWindow(scene);
+  const isOutOfSight = guard.seen !== null && guard.seen !== contentShown(scene);
+  return {
+    ...(top === listTop ? {} : { listTop: top }),
+    ...(isOutOfSight ? { guard: { ...guard, seen: null } } : {}),
+  };
+}
