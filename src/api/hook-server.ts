@@ -7,7 +7,7 @@ import { parseJson } from '../system/json.ts';
 import { type Log, stackOf } from '../system/log.ts';
 import { VERSION } from '../version.ts';
 import { COME_BACK, DONE, type HookReport } from './hook-client.ts';
-import { type IsOwnMark, identify } from './identify.ts';
+import { type IsOwnMark, identify } from './identify-caller.ts';
 
 const SIGN_OF_LIFE_MS = 1000;
 

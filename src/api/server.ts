@@ -14,7 +14,7 @@ import { VERSION } from '../version.ts';
 import { COUNTS_PATH, encodeCounts } from './counts.ts';
 import { HOOK_PATH } from './hook-client.ts';
 import { type ReceiveHook, serveHook } from './hook-server.ts';
-import { type IsOwnMark, identify } from './identify.ts';
+import { type IsOwnMark, identify } from './identify-caller.ts';
 import { checkAllowed, type Identity } from './identity.ts';
 import type { EnvironmentUse } from './method.ts';
 import { isMethod, METHODS, type Method, type Params, parseParams, type Result } from './methods.ts';

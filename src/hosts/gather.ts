@@ -11,7 +11,7 @@ export interface Answer<M extends Method> {
 }
 
 /** Asks every machine, and leaves out those that fail or are slow. */
-export type AskAll = <M extends Method>(
+type AskAll = <M extends Method>(
   method: M,
   paramsFor: (host: string | null) => Params<M>,
 ) => Promise<{ answers: Answer<M>[]; failures: { host: string | null; error: unknown }[] }>;

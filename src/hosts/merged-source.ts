@@ -7,6 +7,7 @@ import { isWhole, type Overview } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
 import { addSpent } from '../model/spending.ts';
 import type { TranscriptId } from '../model/transcript.ts';
+import { systemClock, within } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
 import { type Answer, createGatherers, type Gatherers } from './gather.ts';
 import { idsIn } from './marked.ts';
@@ -102,7 +103,8 @@ export class MergedSource implements Source {
     const outcomes = await Promise.allSettled(
       hosts.map((host) => {
         const asking = this.sourceOf(host).call(method, paramsFor(host));
-        return host === null ? asking : inTime(asking, limitMs, `${host} did not answer in time.`);
+        const late = () => new Problem('unreachable', `${host} did not answer in time.`);
+        return host === null ? asking : within(systemClock, limitMs, asking, late);
       }),
     );
     for (const [index, outcome] of outcomes.entries()) {
@@ -172,11 +174,4 @@ function mergeOverviews(
     // While one that can be reached is not paused, the key for it must pause rather than end the pause.
     paused: reached.length > 0 && reached.every(({ paused }) => paused),
   };
-}
-
-function inTime<T>(work: Promise<T>, limitMs: number, message: string): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Problem('unreachable', message)), limitMs);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }

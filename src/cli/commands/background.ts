@@ -5,7 +5,7 @@ import { until } from '../../client/until.ts';
 import { type BackgroundTask, describeTasks, describeWhen } from '../../model/background.ts';
 import { Problem } from '../../model/problem.ts';
 import { defineGroup, printing, withSession } from '../core/command.ts';
-import { EXIT, type Output } from '../core/output.ts';
+import { EXIT, type Printout } from '../core/output.ts';
 import { table } from '../core/table.ts';
 
 const STOP_WAIT_MS = 10_000;
@@ -30,7 +30,7 @@ export function addBackground(program: Command): void {
   );
 }
 
-function stop(name: string, prefix: string): Promise<Output> {
+function stop(name: string, prefix: string): Promise<Printout> {
   return withSession(name, async (source, { session: { id, background = [] } }) => {
     const task = byPrefix(background, prefix, 'task', (candidate) => candidate.id);
     if (!task)

@@ -5,9 +5,8 @@ import { recordOf, until } from '../../client/until.ts';
 import { plural } from '../../model/format.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { describeLeftover } from '../../model/work.ts';
-import { define, printing, withSession } from '../core/command.ts';
-import { EXIT, type Output } from '../core/output.ts';
-import { untilStarted } from '../core/until-started.ts';
+import { define, printing, untilStarted, withSession } from '../core/command.ts';
+import { EXIT, type Printout } from '../core/output.ts';
 
 const INTERRUPT_WAIT_MS = 20_000;
 
@@ -15,7 +14,7 @@ export function addControls(program: Command): void {
   function control(
     name: string,
     summary: string,
-    run: (source: Source, record: SessionRecord) => Promise<Output>,
+    run: (source: Source, record: SessionRecord) => Promise<Printout>,
   ) {
     define(program, { usage: `${name} <session>`, summary, example: `reeve ${name} fix-login` }).action(
       printing((session: string) => withSession(session, run)),
@@ -91,7 +90,7 @@ export function addControls(program: Command): void {
   );
 }
 
-async function interrupt(source: Source, { session: before }: SessionRecord): Promise<Output> {
+async function interrupt(source: Source, { session: before }: SessionRecord): Promise<Printout> {
   const { id, name } = before;
   await source.call('session/interrupt', { session: id });
   const hasStopped = ({ session, requests }: SessionRecord) =>
@@ -112,7 +111,7 @@ async function interrupt(source: Source, { session: before }: SessionRecord): Pr
   );
 }
 
-function report(source: Source, id: string, text: string): Output {
+function report(source: Source, id: string, text: string): Printout {
   const { session, outbox } = recordOf(source, id);
   const held = outbox.filter(({ delivery }) => delivery === 'held').length;
   const reminder = held > 0 ? ` ${plural(held, 'message')} held until \`reeve resume ${id}\`.` : '';

@@ -9,7 +9,7 @@ import { describeError } from '../../model/problem.ts';
 import { ownEnvironment } from '../../system/environment.ts';
 import { VERSION } from '../../version.ts';
 import { defineGroup, printing } from '../core/command.ts';
-import { type Output, warn } from '../core/output.ts';
+import { type Printout, warn } from '../core/output.ts';
 
 const LOG_LINES = 200;
 
@@ -37,7 +37,7 @@ export function addDaemon(program: Command): void {
   subcommand('run', 'run it in the foreground').action(run);
 }
 
-function statusOf(connection: Connection | null): Output {
+function statusOf(connection: Connection | null): Printout {
   if (!connection)
     return { json: { running: false, pid: null, version: null }, text: 'The supervisor is not running.' };
   connection.close();
@@ -50,14 +50,14 @@ function statusOf(connection: Connection | null): Output {
   };
 }
 
-async function stop(): Promise<Output> {
+async function stop(): Promise<Printout> {
   const { stopSupervisor } = await import('../../supervisor/stop.ts');
   const wasRunning = await stopSupervisor(ownEnvironment());
   const status = statusOf(null);
   return wasRunning ? { ...status, text: 'Stopped the supervisor and its agents.' } : status;
 }
 
-async function logs(): Promise<Output> {
+async function logs(): Promise<Printout> {
   const { supervisorLog: path, logs: directory } = resolvePaths();
   const log = existsSync(path) ? readFileSync(path, 'utf8') : '';
   const lines = log.split('\n').filter(Boolean).slice(-LOG_LINES);
@@ -67,7 +67,7 @@ async function logs(): Promise<Output> {
   };
 }
 
-async function install(): Promise<Output> {
+async function install(): Promise<Printout> {
   const environment = ownEnvironment();
   checkMayAct(environment);
   const { SUPERVISOR_COMMAND } = await import('../../api/launch.ts');

@@ -12,7 +12,7 @@ import { ownEnvironment } from '../../system/environment.ts';
 import { VERSION } from '../../version.ts';
 import { define, printing } from '../core/command.ts';
 import { absolute } from '../core/machine.ts';
-import { EXIT, type Output } from '../core/output.ts';
+import { EXIT, type Printout } from '../core/output.ts';
 
 interface Check {
   name: string;
@@ -28,7 +28,7 @@ export function addDoctor(program: Command): void {
   }).action(printing(examine));
 }
 
-async function examine(): Promise<Output> {
+async function examine(): Promise<Printout> {
   const paths = resolvePaths();
   const checks: Check[] = [
     { name: 'reeve', ok: true, detail: `${VERSION} on Node ${process.versions.node}` },

@@ -9,7 +9,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
 import { ownEnvironment } from '../../system/environment.ts';
 import { define, defineGroup, parseFlags, printing } from '../core/command.ts';
-import type { Output } from '../core/output.ts';
+import type { Printout } from '../core/output.ts';
 import { table } from '../core/table.ts';
 
 const EXAMPLE = 'add box me@box.example --command "~/.local/bin/node ~/reeve/bin/reeve.js"';
@@ -43,7 +43,7 @@ async function add(
   name: string,
   target: string,
   { command, check }: { command?: string; check: boolean },
-): Promise<Output> {
+): Promise<Printout> {
   const host = parseFlags(Host, { name, target, command });
   checkMayAct(ownEnvironment());
   const paths = resolvePaths();
@@ -63,7 +63,7 @@ async function add(
   return { json: host, text: `Added ${name}${sessions}.` };
 }
 
-async function list(): Promise<Output> {
+async function list(): Promise<Printout> {
   const hosts = await Promise.all(
     loadHosts(resolvePaths()).map(async (host) => {
       const { overview, trouble } = await probe(host, ownEnvironment(), { mayStart: false });
@@ -88,7 +88,7 @@ async function list(): Promise<Output> {
   return { json: hosts, text };
 }
 
-async function remove(name: string): Promise<Output> {
+async function remove(name: string): Promise<Printout> {
   checkMayAct(ownEnvironment());
   const paths = resolvePaths();
   const hosts = loadHosts(paths);

@@ -9,7 +9,7 @@ import { Problem } from '../../model/problem.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { define, printing } from '../core/command.ts';
 import { chosenHost, directoryThere, homeOf, withSupervisor } from '../core/machine.ts';
-import { type Output, warn } from '../core/output.ts';
+import { type Printout, warn } from '../core/output.ts';
 import { table } from '../core/table.ts';
 
 const TITLE_LENGTH = 60;
@@ -29,7 +29,7 @@ export function addImport(program: Command): void {
 function importSession(
   typed: string | undefined,
   { agent, cwd, name }: { agent?: string; cwd?: string; name?: string },
-): Promise<Output> {
+): Promise<Printout> {
   return withSupervisor(async (source) => {
     const { found: all, troubles } = await source.call('import/list', { agent });
     if (agent && troubles[0]) throw new Problem('failed', troubles[0]);
@@ -60,7 +60,7 @@ function importSession(
   });
 }
 
-function listing(found: Importable[], home: string | undefined): Output {
+function listing(found: Importable[], home: string | undefined): Printout {
   const rows = found.map(({ agentSessionId, agent, updatedAt, cwd, title }) => [
     agentSessionId,
     agent,

@@ -8,7 +8,7 @@ import { type Question, questionsOf, type Request } from '../../model/request.ts
 import { revealLine } from '../../terminal/clean.ts';
 import { define, type OpenDashboard, printing, readText, wantsJson } from '../core/command.ts';
 import { withAllMachines, withSupervisor } from '../core/machine.ts';
-import { type Output, print } from '../core/output.ts';
+import { type Printout, print } from '../core/output.ts';
 import { requestText } from '../core/request-text.ts';
 
 export function addInbox(program: Command, openDashboard: OpenDashboard): void {
@@ -54,7 +54,7 @@ export function addInbox(program: Command, openDashboard: OpenDashboard): void {
   );
 }
 
-function list(): Promise<Output> {
+function list(): Promise<Printout> {
   return withAllMachines(async (source, overview) => {
     const inbox = inboxOf(overview);
     const texts = inbox.map((request) =>
@@ -64,7 +64,7 @@ function list(): Promise<Output> {
   });
 }
 
-function decide(typed: string, decisionFor: (questions: Question[]) => Decision): Promise<Output> {
+function decide(typed: string, decisionFor: (questions: Question[]) => Decision): Promise<Printout> {
   return withSupervisor(async (source, overview) => {
     // One that is not open is left to the supervisor, which knows what became of it.
     const request = byPrefix(inboxOf(overview), typed, 'request', ({ id }) => id);

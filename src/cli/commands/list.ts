@@ -11,7 +11,7 @@ import { plainText, span } from '../../terminal/styled.ts';
 import { truncate } from '../../terminal/wrap.ts';
 import { define, printing } from '../core/command.ts';
 import { homeOf, withAllMachines } from '../core/machine.ts';
-import type { Output } from '../core/output.ts';
+import type { Printout } from '../core/output.ts';
 import { table } from '../core/table.ts';
 
 const ACTIVITY_WIDTH = 60;
@@ -22,7 +22,7 @@ export function addList(program: Command): void {
   );
 }
 
-function list(): Promise<Output> {
+function list(): Promise<Printout> {
   return withAllMachines(async ({ state }, { records }) => {
     const header = ['ID', 'NAME', 'AGENT', 'STATE', 'FOR', 'CONTEXT', 'LINES', 'DIRECTORY', 'ACTIVITY'];
     return {

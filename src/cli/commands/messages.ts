@@ -6,10 +6,17 @@ import { recordOf } from '../../client/until.ts';
 import type { Message } from '../../model/message.ts';
 import { Problem } from '../../model/problem.ts';
 import { readUploads } from '../../system/uploads.ts';
-import { define, defineGroup, printing, readText, repeatable, withSession } from '../core/command.ts';
-import type { Output } from '../core/output.ts';
+import {
+  define,
+  defineGroup,
+  printing,
+  readText,
+  repeatable,
+  untilStarted,
+  withSession,
+} from '../core/command.ts';
+import type { Printout } from '../core/output.ts';
 import { table } from '../core/table.ts';
-import { untilStarted } from '../core/until-started.ts';
 
 export function addMessages(program: Command): void {
   define(program, {
@@ -29,7 +36,7 @@ export function addMessages(program: Command): void {
   );
 
   subcommand('ls <session>', 'list them, in the order in which they go out', 'ls fix-login').action(
-    printing((name: string) => withSession(name, async (_, { outbox }) => outboxOutput(outbox))),
+    printing((name: string) => withSession(name, async (_, { outbox }) => outboxPrintout(outbox))),
   );
   subcommand(
     'edit <session> <message> <text...>',
@@ -66,7 +73,7 @@ async function send(
   name: string,
   words: string[],
   { followUp, image = [] }: { followUp?: boolean; image?: string[] },
-): Promise<Output> {
+): Promise<Printout> {
   const text = await readText(words);
   const images = await readUploads(image);
   return withSession(name, async (source, { session }) => {
@@ -97,7 +104,7 @@ function change(
   name: string,
   prefix: string,
   call: (source: Source, target: { session: string; message: string }) => Promise<unknown>,
-): Promise<Output> {
+): Promise<Printout> {
   return withSession(name, async (source, { session, outbox }) => {
     const message = byPrefix(outbox, prefix, 'message', ({ id }) => id);
     if (!message) {
@@ -107,11 +114,11 @@ function change(
       );
     }
     await call(source, { session: session.id, message: message.id });
-    return outboxOutput(recordOf(source, session.id).outbox);
+    return outboxPrintout(recordOf(source, session.id).outbox);
   });
 }
 
-function outboxOutput(outbox: Message[]): Output {
+function outboxPrintout(outbox: Message[]): Printout {
   return { json: outbox.map(messageJson), text: outboxText(outbox) || 'No message is waiting.' };
 }
 

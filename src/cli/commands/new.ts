@@ -7,10 +7,9 @@ import { Problem } from '../../model/problem.ts';
 import { isSettingUp } from '../../model/session.ts';
 import { readUploads } from '../../system/uploads.ts';
 import { clean } from '../../terminal/clean.ts';
-import { define, printing, readText } from '../core/command.ts';
+import { define, printing, readText, untilStarted } from '../core/command.ts';
 import { directoryThere, withSupervisor } from '../core/machine.ts';
 import { type SessionFlags, settingsFrom, withSessionFlags } from '../core/session-flags.ts';
-import { untilStarted } from '../core/until-started.ts';
 
 export function addNew(program: Command): void {
   const command = define(program, {

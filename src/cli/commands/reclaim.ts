@@ -4,7 +4,7 @@ import { parseAge } from '../../config/duration.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { define, printing } from '../core/command.ts';
 import { withSupervisor } from '../core/machine.ts';
-import type { Output } from '../core/output.ts';
+import type { Printout } from '../core/output.ts';
 
 interface Flags {
   olderThan?: number;
@@ -22,7 +22,7 @@ export function addReclaim(program: Command): void {
     .action(printing(reclaim));
 }
 
-function reclaim({ olderThan, dryRun = false }: Flags): Promise<Output> {
+function reclaim({ olderThan, dryRun = false }: Flags): Promise<Printout> {
   return withSupervisor(async (source) => {
     const result = await source.call('store/reclaim', { olderThanMs: olderThan, dryRun });
     const bytesFreed = Math.max(0, result.bytesBefore - result.bytesAfter);

@@ -1,9 +1,8 @@
 import { type Command, Option } from 'commander';
 import { sessionJson } from '../../client/json.ts';
 import { describeReview, type ReviewTarget } from '../../model/review.ts';
-import { define, printing, withSession } from '../core/command.ts';
-import type { Output } from '../core/output.ts';
-import { untilStarted } from '../core/until-started.ts';
+import { define, printing, untilStarted, withSession } from '../core/command.ts';
+import type { Printout } from '../core/output.ts';
 
 export function addReview(program: Command): void {
   define(program, {
@@ -16,7 +15,7 @@ export function addReview(program: Command): void {
     .action(printing(review));
 }
 
-function review(name: string, { base, commit }: { base?: string; commit?: string }): Promise<Output> {
+function review(name: string, { base, commit }: { base?: string; commit?: string }): Promise<Printout> {
   let target: ReviewTarget = { type: 'uncommitted' };
   if (base !== undefined) target = { type: 'branch', base };
   if (commit !== undefined) target = { type: 'commit', commit };

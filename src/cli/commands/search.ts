@@ -3,7 +3,7 @@ import { formatAge } from '../../model/format.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { define, parseCount, printing, readText } from '../core/command.ts';
 import { withAllMachines } from '../core/machine.ts';
-import type { Output } from '../core/output.ts';
+import type { Printout } from '../core/output.ts';
 import { table } from '../core/table.ts';
 
 export function addSearch(program: Command): void {
@@ -16,7 +16,7 @@ export function addSearch(program: Command): void {
     .action(printing(search));
 }
 
-async function search(words: string[], { limit }: { limit: number }): Promise<Output> {
+async function search(words: string[], { limit }: { limit: number }): Promise<Printout> {
   const query = await readText(words);
   return withAllMachines(async (source, overview) => {
     const names = new Map(overview.records.map(({ session }) => [session.id, session.name]));

@@ -5,7 +5,7 @@ import { Problem } from '../../model/problem.ts';
 import type { Mode } from '../../model/session.ts';
 import { define, printing, withSession } from '../core/command.ts';
 import { withSupervisor } from '../core/machine.ts';
-import type { Output } from '../core/output.ts';
+import type { Printout } from '../core/output.ts';
 import { type SettingsFlags, settingsFrom, withSettingsFlags } from '../core/session-flags.ts';
 import { table } from '../core/table.ts';
 
@@ -24,7 +24,7 @@ export function addSettings(program: Command): void {
   }).action(printing(listModels));
 }
 
-function change(name: string, flags: SettingsFlags): Promise<Output> {
+function change(name: string, flags: SettingsFlags): Promise<Printout> {
   const settings = settingsFrom(flags);
   if (Object.keys(settings).length === 0)
     throw new Problem('usage', 'Nothing to change. See `reeve set --help`.');
@@ -46,7 +46,7 @@ function describeMode({ model, effort, access, approvals, network, plan }: Mode)
     .join(', ');
 }
 
-function listModels(only: string | undefined): Promise<Output> {
+function listModels(only: string | undefined): Promise<Printout> {
   return withSupervisor(async (source) => {
     const reports = await source.call('agent/list', { only });
     const models = reports.flatMap(({ name, models }) => models.map((model) => ({ agent: name, ...model })));

@@ -9,7 +9,7 @@ import { Problem } from '../../model/problem.ts';
 import type { TranscriptId } from '../../model/transcript.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { define, wantsJson, withSession } from '../core/command.ts';
-import { type Output, print } from '../core/output.ts';
+import { type Printout, print } from '../core/output.ts';
 import { requestText } from '../core/request-text.ts';
 import { backgroundText } from './background.ts';
 import { outboxText } from './messages.ts';
@@ -40,7 +40,7 @@ export function addShow(program: Command): void {
     );
 }
 
-async function snapshot(source: Source, id: string, items: Item[]): Promise<Output> {
+async function snapshot(source: Source, id: string, items: Item[]): Promise<Printout> {
   const messages = await source.call('message/list', { session: id });
   const { session, outbox, requests } = recordOf(source, id);
   const files = [...new Set(items.flatMap(generatedPaths))];

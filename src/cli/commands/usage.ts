@@ -3,7 +3,7 @@ import { contextPercent } from '../../model/session.ts';
 import type { Spent } from '../../model/spending.ts';
 import { define, printing, withSession } from '../core/command.ts';
 import { withAllMachines } from '../core/machine.ts';
-import type { Output } from '../core/output.ts';
+import type { Printout } from '../core/output.ts';
 import { table } from '../core/table.ts';
 
 const COLUMNS = ['INPUT', 'OUTPUT', 'COST'];
@@ -17,7 +17,7 @@ export function addUsage(program: Command): void {
   }).action(printing((name: string | undefined) => (name === undefined ? byDay() : byTurn(name))));
 }
 
-function byDay(): Promise<Output> {
+function byDay(): Promise<Printout> {
   return withAllMachines(async (source) => {
     const { days } = await source.call('usage/read', {});
     const rows = days.map((spent) => [spent.day, ...cells(spent)]);
@@ -25,7 +25,7 @@ function byDay(): Promise<Output> {
   });
 }
 
-function byTurn(name: string): Promise<Output> {
+function byTurn(name: string): Promise<Printout> {
   return withSession(name, async (source, { session: { id, tokens, costUsd } }) => {
     const { turns } = await source.call('usage/read', { session: id });
     const rows = turns.map((turn, index) => [

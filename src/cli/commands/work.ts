@@ -4,7 +4,7 @@ import { describeFew, plural } from '../../model/format.ts';
 import type { DiffFile, Landing } from '../../model/work.ts';
 import { reveal, revealLine } from '../../terminal/clean.ts';
 import { define, printing, withSession } from '../core/command.ts';
-import { EXIT, type Output } from '../core/output.ts';
+import { EXIT, type Printout } from '../core/output.ts';
 import { table } from '../core/table.ts';
 
 interface MergeFlags {
@@ -46,7 +46,7 @@ export function addWork(program: Command): void {
     .action(printing(merge));
 }
 
-function diff(name: string, { stat }: { stat?: boolean }): Promise<Output> {
+function diff(name: string, { stat }: { stat?: boolean }): Promise<Printout> {
   return withSession(name, async (source, { session }) => {
     const found = await source.call('work/diff', { session: session.id });
     const { files, against } = found;
@@ -65,7 +65,7 @@ function patchOf(file: DiffFile): string {
   return unifiedDiff([{ ...named, diff: (note ? `(${note})\n` : '') + reveal(diff) }]);
 }
 
-function commit(name: string, { message }: MergeFlags): Promise<Output> {
+function commit(name: string, { message }: MergeFlags): Promise<Printout> {
   return withSession(name, async (source, { session }) => {
     const made = await source.call('work/commit', { session: session.id, message });
     return {
@@ -75,7 +75,7 @@ function commit(name: string, { message }: MergeFlags): Promise<Output> {
   });
 }
 
-function merge(name: string, { into, message, dryRun, handBack }: MergeFlags): Promise<Output> {
+function merge(name: string, { into, message, dryRun, handBack }: MergeFlags): Promise<Printout> {
   return withSession(name, async (source, { session: { id: session } }) => {
     if (dryRun) return forecast(await source.call('work/landing', { session, into }));
     const merged = await source.call('work/merge', { session, into, message });
@@ -93,7 +93,7 @@ function merge(name: string, { into, message, dryRun, handBack }: MergeFlags): P
   });
 }
 
-function forecast(landing: Landing): Output {
+function forecast(landing: Landing): Printout {
   const { uncommitted, merge } = landing;
   const committing = `${plural(uncommitted.length, 'file')} would be committed`;
   if (!merge) return { json: landing, text: `${committing}. It has no branch to merge into.` };

@@ -2,12 +2,16 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { z } from 'zod';
 import type { Source } from '../../api/source.ts';
 import { findSession } from '../../client/lookup.ts';
+import { recordOf, until } from '../../client/until.ts';
 import type { Purpose } from '../../dashboard/core/scene.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
+import type { Session } from '../../model/session.ts';
+import { describeLostVariables } from '../../model/variables.ts';
+import { cleanLine } from '../../terminal/clean.ts';
 import { withSupervisor } from './machine.ts';
-import { type Output, print } from './output.ts';
+import { type Printout, print, warn } from './output.ts';
 
 export type OpenDashboard = (purpose: Purpose) => Promise<void>;
 
@@ -35,7 +39,7 @@ export function defineGroup(program: Command, name: string, summary: string, exa
 }
 
 /** Makes a command's action from a function that returns what to print. */
-export function printing<A extends unknown[]>(run: (...args: A) => Promise<Output>) {
+export function printing<A extends unknown[]>(run: (...args: A) => Promise<Printout>) {
   return async function (this: Command, ...args: A): Promise<void> {
     print(await run(...args), wantsJson(this));
   };
@@ -70,6 +74,16 @@ export function withSession<T>(
   work: (source: Source, record: SessionRecord) => Promise<T>,
 ): Promise<T> {
   return withSupervisor((source, overview) => work(source, findSession(overview, name)));
+}
+
+/** Waits for the agent to start, and throws if it could not. Warns if it lacks variables. */
+export async function untilStarted(source: Source, id: string): Promise<Session> {
+  await until(source, id, ({ session }) => session.link !== 'opening');
+  const { session, outbox } = recordOf(source, id);
+  if (session.lostVariables?.length) warn(cleanLine(describeLostVariables(session)));
+  if (session.link === 'open' || !session.failure) return session;
+  const kept = outbox.length > 0 ? ` Your text is kept: \`reeve resume ${session.id}\` sends it.` : '';
+  throw new Problem('failed', session.failure + kept);
 }
 
 /** The words of a text argument, or standard input if that is `-`. */

@@ -4,7 +4,7 @@ import { clean } from '../../terminal/clean.ts';
 export const EXIT = { done: 0, failed: 1, usage: 2, needsPerson: 3, timedOut: 4 } as const;
 
 /** What a command has to say, in both forms. */
-export interface Output {
+export interface Printout {
   json: unknown;
   text: string;
   exitCode?: number;
@@ -20,7 +20,7 @@ export function runCommand(command: (args: string[]) => Promise<void>): void {
   command(args).catch((error) => reportFailure(error, args.includes('--json')));
 }
 
-export function print({ json, text, exitCode }: Output, asJson: boolean): void {
+export function print({ json, text, exitCode }: Printout, asJson: boolean): void {
   const output = asJson ? toJson(json) : clean(text);
   if (output !== '') process.stdout.write(`${output}\n`);
   if (exitCode) process.exitCode = exitCode;

@@ -9,7 +9,7 @@ import { consequencesOf } from '../../../model/grant.ts';
 import { listVariables } from '../../../model/variables.ts';
 import { defineGroup, parseFlags, printing, readText, repeatable, withSession } from '../../core/command.ts';
 import { absolute, chosenHost } from '../../core/machine.ts';
-import type { Output } from '../../core/output.ts';
+import type { Printout } from '../../core/output.ts';
 import { goalText } from './goal-text.ts';
 
 /** The others are those of a task file's `[goal]`. */
@@ -68,7 +68,7 @@ export function addGoal(program: Command): void {
   ).action(printing(clear));
 }
 
-async function set(name: string, words: string[], flags: Flags): Promise<Output> {
+async function set(name: string, words: string[], flags: Flags): Promise<Printout> {
   const draft = draftOf(await readText(words), flags);
   return withSession(name, async (source, { session: { id: session, mode, settings } }) => {
     const { sandboxed, proposedPins, variables } = await source.call('goal/preview', { session, draft });
@@ -110,9 +110,9 @@ function draftOf(objective: string, { sandbox, grants, follows, json, ...flags }
   return { ...draft, follows, grants: grants === undefined ? undefined : readGrantFile(absolute(grants)) };
 }
 
-function show(name: string, { all }: { all?: boolean }): Promise<Output> {
+function show(name: string, { all }: { all?: boolean }): Promise<Printout> {
   return withSession(name, async (source, { session: { id, goal } }) => {
-    if (!all) return outputOf(goalOf(source, id));
+    if (!all) return printoutOf(goalOf(source, id));
     const goals = [...(await source.call('goal/archive', { session: id })), ...(goal ? [goal] : [])];
     return {
       json: goals.map(goalJson),
@@ -121,14 +121,14 @@ function show(name: string, { all }: { all?: boolean }): Promise<Output> {
   });
 }
 
-function control(name: string, method: 'goal/pause' | 'goal/resume'): Promise<Output> {
+function control(name: string, method: 'goal/pause' | 'goal/resume'): Promise<Printout> {
   return withSession(name, async (source, { session: { id } }) => {
     await source.call(method, { session: id });
-    return outputOf(goalOf(source, id));
+    return printoutOf(goalOf(source, id));
   });
 }
 
-function clear(name: string): Promise<Output> {
+function clear(name: string): Promise<Printout> {
   return withSession(name, async (source, { session: { id: session } }) => {
     await source.call('goal/clear', { session });
     const goal = (await source.call('goal/archive', { session })).at(-1);
@@ -143,6 +143,6 @@ function goalOf(source: Source, id: string): Goal {
   return presentGoal(recordOf(source, id).session);
 }
 
-function outputOf(goal: Goal): Output {
+function printoutOf(goal: Goal): Printout {
   return { json: goalJson(goal), text: goalText(goal) };
 }

@@ -17,7 +17,7 @@ import { Problem } from '../../../model/problem.ts';
 import { revealLine } from '../../../terminal/clean.ts';
 import { define, defineGroup, printing, repeatable } from '../../core/command.ts';
 import { absolute, directoryThere, withAllMachines, withSupervisor } from '../../core/machine.ts';
-import type { Output } from '../../core/output.ts';
+import type { Printout } from '../../core/output.ts';
 import { table } from '../../core/table.ts';
 import { ledgerTable, localTime } from '../ledger/ledger-text.ts';
 
@@ -119,7 +119,7 @@ function withSessionId(draft: GrantDraft, overview: Overview): GrantDraft {
     : { ...draft, session: findSession(overview, draft.session).session.id };
 }
 
-function add(flags: Flags): Promise<Output> {
+function add(flags: Flags): Promise<Printout> {
   return withSupervisor(async (source, overview) => {
     const grant = await source.call('grant/add', draftOf(flags, overview));
     return {
@@ -129,7 +129,7 @@ function add(flags: Flags): Promise<Output> {
   });
 }
 
-function tryOut(flags: Flags): Promise<Output> {
+function tryOut(flags: Flags): Promise<Printout> {
   return withSupervisor(async (source, overview) => {
     const { tried, covered, latest } = await source.call('grant/try', draftOf(flags, overview));
     const summary = `It would have covered ${covered} of the last ${plural(tried, 'request')}.`;
@@ -140,7 +140,7 @@ function tryOut(flags: Flags): Promise<Output> {
   });
 }
 
-function list({ all }: { all?: boolean }): Promise<Output> {
+function list({ all }: { all?: boolean }): Promise<Printout> {
   return withAllMachines(async (source, overview) => {
     const grants = (await source.call('grant/list', {})).filter(
       (grant) => all || grantState(grant, Date.now()) === 'active',
@@ -151,7 +151,7 @@ function list({ all }: { all?: boolean }): Promise<Output> {
   });
 }
 
-function revoke(typed: string): Promise<Output> {
+function revoke(typed: string): Promise<Printout> {
   return withSupervisor(async (source, overview) => {
     const id = byPrefix(overview.grants ?? [], typed, 'grant', (grant) => grant.id)?.id ?? typed;
     await source.call('grant/revoke', { grant: id });
@@ -159,7 +159,7 @@ function revoke(typed: string): Promise<Output> {
   });
 }
 
-function load(path: string): Promise<Output> {
+function load(path: string): Promise<Printout> {
   return withSupervisor(async (source, overview) => {
     const grants = await loadGrantFile(source, overview, path);
     const isSpent = grants.some((grant) => grantState(grant, Date.now()) !== 'active');

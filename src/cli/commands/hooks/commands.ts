@@ -6,7 +6,7 @@ import { resolvePaths } from '../../../config/paths.ts';
 import { Problem } from '../../../model/problem.ts';
 import { ownEnvironment } from '../../../system/environment.ts';
 import { define, printing } from '../../core/command.ts';
-import type { Output } from '../../core/output.ts';
+import type { Printout } from '../../core/output.ts';
 
 const ACTIONS = ['install', 'remove'];
 
@@ -20,23 +20,23 @@ export function addHooks(program: Command): void {
     .action(printing(hooks));
 }
 
-async function hooks(action: string | undefined, options: { agent?: string }): Promise<Output> {
+async function hooks(action: string | undefined, options: { agent?: string }): Promise<Printout> {
   if (action !== undefined && !ACTIONS.includes(action))
     throw new Problem('usage', `There is no \`reeve hooks ${action}\`. Use \`install\` or \`remove\`.`);
   if (action) checkMayAct(ownEnvironment());
   const { findHooks } = await import('./find-hooks.ts');
   const { name, hooks, environment } = findHooks(options.agent, ownEnvironment());
   const command = commandFor(name);
-  const output = (settings: HookSettings, text: string) => ({ json: { agent: name, ...settings }, text });
+  const printout = (settings: HookSettings, text: string) => ({ json: { agent: name, ...settings }, text });
 
   if (action === 'install') {
     const settings = hooks.install(environment, command);
     const next = 'Sessions that you start from now on appear in Reeve, whenever its supervisor runs.';
-    return output(settings, `The hooks are installed in ${settings.file}. ${next}`);
+    return printout(settings, `The hooks are installed in ${settings.file}. ${next}`);
   }
   if (action === 'remove') {
     const settings = hooks.remove(environment);
-    return output(settings, `${settings.file} now has no hooks of Reeve's.`);
+    return printout(settings, `${settings.file} now has no hooks of Reeve's.`);
   }
   const settings = hooks.inspect(environment, command);
   const install = `Run \`reeve hooks install${options.agent ? ` --agent ${name}` : ''}\`.`;
@@ -45,7 +45,7 @@ async function hooks(action: string | undefined, options: { agent?: string }): P
     outdated: `The hooks in ${settings.file} are incomplete, or for another Reeve, Node, home or profile. ${install}`,
     absent: `The hooks are not installed in ${settings.file}. ${install}`,
   };
-  return output(settings, texts[settings.state]);
+  return printout(settings, texts[settings.state]);
 }
 
 /** It does nothing under Reeve's own agents, nor once Reeve or this Node is gone. */

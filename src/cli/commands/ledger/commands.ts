@@ -7,7 +7,7 @@ import { LIMITS } from '../../../model/limits.ts';
 import { RequestContent } from '../../../model/request.ts';
 import { define, parseCount, printing } from '../../core/command.ts';
 import { withAllMachines } from '../../core/machine.ts';
-import type { Output } from '../../core/output.ts';
+import type { Printout } from '../../core/output.ts';
 import { ledgerTable } from './ledger-text.ts';
 
 export function addLedger(program: Command): void {
@@ -27,7 +27,7 @@ export function addLedger(program: Command): void {
     .action(printing(list));
 }
 
-function list({ session, grant, since, limit, ...filter }: LedgerFilter): Promise<Output> {
+function list({ session, grant, since, limit, ...filter }: LedgerFilter): Promise<Printout> {
   return withAllMachines(async (source, overview) => {
     const isWholeId = session === undefined || /^([\w.-]+:)?([0-9a-f]{12}|proxy:.*)$/.test(session);
     const resolved = {

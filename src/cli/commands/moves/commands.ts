@@ -7,11 +7,10 @@ import { Problem } from '../../../model/problem.ts';
 import { ownEnvironment } from '../../../system/environment.ts';
 import { systemPrograms } from '../../../system/programs.ts';
 import { cleanKeepingTabs, cleanLine } from '../../../terminal/clean.ts';
-import { define, printing, readText, wantsJson, withSession } from '../../core/command.ts';
+import { define, printing, readText, untilStarted, wantsJson, withSession } from '../../core/command.ts';
 import { absolute } from '../../core/machine.ts';
-import { type Output, print } from '../../core/output.ts';
+import { type Printout, print } from '../../core/output.ts';
 import { type SettingsFlags, settingsFrom, withSettingsFlags } from '../../core/session-flags.ts';
-import { untilStarted } from '../../core/until-started.ts';
 import { exportOf, namesJsonLines, writeNewFile } from './export.ts';
 import { openInterface } from './open-interface.ts';
 
@@ -65,7 +64,7 @@ export function addMoves(program: Command): void {
     .action(exportSession);
 }
 
-function fork(typed: string, { name }: { name?: string }): Promise<Output> {
+function fork(typed: string, { name }: { name?: string }): Promise<Printout> {
   return withSession(typed, async (source, { session: original }) => {
     const { id } = await source.call('session/fork', { session: original.id, name });
     const { session } = recordOf(source, id);
@@ -77,7 +76,7 @@ async function handOff(
   typed: string,
   words: string[],
   { agent, name, print: onlyPrints, yes, ...flags }: HandoffFlags,
-): Promise<Output> {
+): Promise<Printout> {
   if (!agent && !onlyPrints) throw new Problem('usage', 'Name the agent that takes over, with --agent.');
   const given = words.length > 0 ? await readText(words) : undefined;
   return withSession(typed, async (source, { session: earlier }) => {
@@ -113,7 +112,7 @@ async function edited(text: string): Promise<string> {
   return result;
 }
 
-function openSession(typed: string): Promise<Output> {
+function openSession(typed: string): Promise<Printout> {
   return withSession(typed, async (source, { session: { id, background = [] } }) => {
     if (!process.stdin.isTTY || !process.stdout.isTTY)
       throw new Problem('usage', "The vendor's interface needs a terminal. Run this in one.");

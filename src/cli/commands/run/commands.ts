@@ -3,7 +3,7 @@ import { parseDuration } from '../../../config/duration.ts';
 import { Problem } from '../../../model/problem.ts';
 import { define, printing, wantsJson } from '../../core/command.ts';
 import { withSupervisor } from '../../core/machine.ts';
-import type { Output } from '../../core/output.ts';
+import type { Printout } from '../../core/output.ts';
 import { withSessionFlags } from '../../core/session-flags.ts';
 import { table } from '../../core/table.ts';
 import { receiptJson, receiptText } from './receipt.ts';
@@ -45,7 +45,7 @@ async function run(
   await runTask(await taskFrom(words, flags), flags.stream ? 'stream' : wantsJson(command) ? 'json' : 'text');
 }
 
-function receipt(run: string | undefined): Promise<Output> {
+function receipt(run: string | undefined): Promise<Printout> {
   return withSupervisor(async (source) => {
     if (run !== undefined) {
       const found = await source.call('run/read', { run });

@@ -14,7 +14,7 @@ import { requestText } from '../../core/request-text.ts';
 import { showProgress, tell } from './progress.ts';
 import { receiptJson, usageText } from './receipt.ts';
 
-export type Format = 'text' | 'json' | 'stream';
+type Format = 'text' | 'json' | 'stream';
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 const RECONNECTS = 5;

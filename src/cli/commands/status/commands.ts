@@ -6,7 +6,7 @@ import { countsOf } from '../../../model/counts.ts';
 import { ownEnvironment } from '../../../system/environment.ts';
 import { define, printing } from '../../core/command.ts';
 import { coveredMachines, HOSTS_WAIT_MS } from '../../core/machine.ts';
-import type { Output } from '../../core/output.ts';
+import type { Printout } from '../../core/output.ts';
 import { statusOf } from './status-text.ts';
 
 export function addStatus(program: Command): void {
@@ -19,7 +19,7 @@ export function addStatus(program: Command): void {
     .action(printing(status));
 }
 
-async function status({ tmux }: { tmux?: boolean }): Promise<Output> {
+async function status({ tmux }: { tmux?: boolean }): Promise<Printout> {
   const { hosts, coversLocal } = coveredMachines();
   const [own, ...found] = await Promise.all([
     coversLocal ? fetchCounts(resolvePaths()) : null,

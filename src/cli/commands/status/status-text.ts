@@ -1,8 +1,8 @@
 import type { Counts } from '../../../model/counts.ts';
-import type { Output } from '../../core/output.ts';
+import type { Printout } from '../../core/output.ts';
 
 /** Takes the counts of each supervisor that runs, and the names of the hosts that could not be reached. */
-export function statusOf(running: Counts[], unreached: string[], tmux = false): Output {
+export function statusOf(running: Counts[], unreached: string[], tmux = false): Printout {
   const sum = (key: keyof Counts) => running.reduce((total, counts) => total + counts[key], 0);
   const counts = {
     needsYou: sum('needsYou'),

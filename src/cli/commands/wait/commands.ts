@@ -3,7 +3,7 @@ import { sessionJson } from '../../../client/json.ts';
 import { isAtRest, recordOf, until } from '../../../client/until.ts';
 import { parseDuration } from '../../../config/duration.ts';
 import { define, printing, withSession } from '../../core/command.ts';
-import { EXIT, type Output } from '../../core/output.ts';
+import { EXIT, type Printout } from '../../core/output.ts';
 import { verdictOn } from './verdict.ts';
 
 export function addWait(program: Command): void {
@@ -16,7 +16,7 @@ export function addWait(program: Command): void {
     .action(printing(wait));
 }
 
-function wait(name: string, { timeout }: { timeout?: number }): Promise<Output> {
+function wait(name: string, { timeout }: { timeout?: number }): Promise<Printout> {
   return withSession(name, async (source, { session: { id } }) => {
     const record = (await until(source, id, isAtRest, timeout)) ?? recordOf(source, id);
     const [exitCode, verdict] = verdictOn(record) ?? [EXIT.timedOut, `is still ${record.session.state}.`];
