@@ -7,7 +7,7 @@ import { unavailableAgent } from '../../src/agents/unavailable.ts';
 import { createDirectories, resolvePaths } from '../../src/config/paths.ts';
 import type { RequestContent } from '../../src/model/request.ts';
 import { openStore, type Store } from '../../src/store/store.ts';
-import { startSession } from '../../src/supervisor/start.ts';
+import { startSession } from '../../src/supervisor/sessions/start.ts';
 import { systemClock } from '../../src/system/clock.ts';
 import { supervisorIn } from '../../test/rig/in-process.ts';
 import type { Stage } from './stage.ts';
@@ -38,7 +38,7 @@ export async function openTimedSupervisor(stage: Stage) {
   });
   stage.onClose(() => supervisor.shutDown().finally(store.close));
   await startSession(supervisor, SESSION, { cwd: stage.project }, {});
-  await supervisor.runner(SESSION).settled();
+  await supervisor.runner(SESSION).effectsDone();
 
   return {
     store,

@@ -12,7 +12,7 @@ import { ReviewTarget } from '../model/review.ts';
 import { Hit } from '../model/search.ts';
 import { Settings, TurnSpent } from '../model/session.ts';
 import { DaySpent, Spent } from '../model/spending.ts';
-import { Page, TranscriptId } from '../model/transcript.ts';
+import { ItemBatch, TranscriptId } from '../model/transcript.ts';
 import { Leftover } from '../model/work.ts';
 import { GOAL_METHODS } from './goal-methods.ts';
 import { GRANT_METHODS } from './grant-methods.ts';
@@ -67,7 +67,7 @@ const table = {
     Nothing,
   ),
   'transcript/unsubscribe': reads(z.object({ transcript: TranscriptId }), Nothing),
-  'transcript/page': reads(TranscriptId.extend({ before: z.number().optional() }), Page),
+  'transcript/page': reads(TranscriptId.extend({ before: z.number().optional() }), ItemBatch),
   /** One item, not cut to the preview length. */
   'item/read': reads(OfSession.extend({ seq: z.number() }), Item),
   /** Items that hold every word of the query, newest first: of all sessions, or of one transcript. */

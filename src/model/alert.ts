@@ -1,3 +1,4 @@
+import { AGENT_WORK, busyWith } from './busy.ts';
 import type { SessionRecord } from './overview.ts';
 
 /** A moment at which a person wants to be called. */
@@ -23,10 +24,7 @@ export function alertsBetween(before: SessionRecord, after: SessionRecord): Aler
     alerts.push({ ...about, event: 'needs-you', text: activity });
 
   // An interrupt that the person asked for leaves nothing unread, and a turn with a follow-up is not the end.
-  const wasAtWork =
-    before.session.turn !== null ||
-    before.session.workingSubagents > 0 ||
-    before.session.goal?.state === 'active';
+  const wasAtWork = busyWith(before, ...AGENT_WORK, 'goal');
   if (wasAtWork && state === 'idle' && unread) alerts.push({ ...about, event: 'finished', text: activity });
   return alerts;
 }

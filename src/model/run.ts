@@ -64,7 +64,7 @@ export const Stage = z.object({
 });
 export type Stage = z.infer<typeof Stage>;
 
-export const Ending = z.object({
+export const RunOutcome = z.object({
   state: z.enum(['done', 'failed', 'needs-you', 'timed-out', 'interrupted']),
   /** Not yet cleaned. */
   reason: z.string().nullable(),
@@ -72,9 +72,9 @@ export const Ending = z.object({
   /** With a schema, the valid answer as JSON. */
   answer: z.string().optional(),
 });
-export type Ending = z.infer<typeof Ending>;
+export type RunOutcome = z.infer<typeof RunOutcome>;
 
-const State = z.enum(['running', ...Ending.shape.state.options]);
+const State = z.enum(['running', ...RunOutcome.shape.state.options]);
 const Attempt = z.object({
   startedAt: Time,
   endedAt: Time.nullable(),
@@ -98,12 +98,12 @@ export const Run = z.object({
   startedAt: Time,
   deadline: Time,
   /** Decided first. The receipt follows once the agent has stopped. */
-  ending: Ending.nullable(),
+  ending: RunOutcome.nullable(),
   earlier: z.array(Attempt),
 });
 export type Run = z.infer<typeof Run>;
 
-export const RunReceipt = Ending.extend({
+export const RunReceipt = RunOutcome.extend({
   id: z.string(),
   state: State,
   session: Id,

@@ -8,7 +8,7 @@ import { ItemStatus } from './item.ts';
 import { Id, Name, Time } from './marks.ts';
 import { Spent, Tokens } from './spending.ts';
 import { EndedTurn, Turn } from './turn.ts';
-import { Watch } from './watch.ts';
+import { WatchdogState } from './watchdogs.ts';
 import { Work, Worktree } from './work.ts';
 
 export const Access = z.enum(['read-only', 'workspace', 'full']);
@@ -94,7 +94,7 @@ export const Session = z.object({
   turn: Turn.nullable(),
   lastTurn: EndedTurn.optional(),
   goal: Goal.nullish(),
-  watch: Watch.optional(),
+  watch: WatchdogState.optional(),
   workingSubagents: z.number(),
   /** The latest few, oldest first. `id` names its transcript. */
   subagents: z.array(z.object({ id: z.string(), name: z.string(), status: ItemStatus })),
@@ -134,17 +134,6 @@ export function modeFrom(settings: Settings, model: string): Mode {
     addDirs,
     plan,
   };
-}
-
-export function isSettingUp({ worktree, link, failure }: Session): boolean {
-  return worktree?.setup === 'due' && link !== 'stopped' && !failure;
-}
-
-/** Why its files may still change under a commit or a merge. */
-export function whyBusy(session: Session): string | null {
-  const { name, turn, workingSubagents, goal } = session;
-  const isAtWork = turn || workingSubagents > 0 || goal?.state === 'active' || isSettingUp(session);
-  return isAtWork ? `${name} is still at work. Wait for it, or interrupt it.` : null;
 }
 
 export function contextPercent({ used, size }: Context): number {

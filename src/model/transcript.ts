@@ -8,11 +8,11 @@ export const TranscriptId = z.object({ session: Id, subagent: z.string().nullabl
 export type TranscriptId = z.infer<typeof TranscriptId>;
 
 /** Consecutive items, oldest first, each cut to the preview length. */
-export const Page = z.object({ items: z.array(Item), hasOlder: z.boolean() });
-export type Page = z.infer<typeof Page>;
+export const ItemBatch = z.object({ items: z.array(Item), hasOlder: z.boolean() });
+export type ItemBatch = z.infer<typeof ItemBatch>;
 
 /** The newest part of a transcript. An item keeps its object identity until it changes. */
-export const Transcript = TranscriptId.extend(Page.shape);
+export const Transcript = TranscriptId.extend(ItemBatch.shape);
 export type Transcript = z.infer<typeof Transcript>;
 
 export const TranscriptChange = z.discriminatedUnion('type', [

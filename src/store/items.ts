@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { elideItem, type Item, type ItemContent } from '../model/item.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Hit } from '../model/search.ts';
-import type { Page, TranscriptId } from '../model/transcript.ts';
+import type { ItemBatch, TranscriptId } from '../model/transcript.ts';
 import type { Database } from './database.ts';
 import { ItemRow, Place } from './item-row.ts';
 import { indexItem, type Search, searchItems } from './search.ts';
@@ -44,7 +44,7 @@ export class Items {
     return searchItems(this.db, search);
   }
 
-  page({ session, subagent }: TranscriptId, before = Number.MAX_SAFE_INTEGER): Page {
+  page({ session, subagent }: TranscriptId, before = Number.MAX_SAFE_INTEGER): ItemBatch {
     const sizes = this.db.rows(
       z.object({ size: z.number() }),
       `SELECT octet_length(preview) AS size FROM items

@@ -18,16 +18,16 @@ import { Processes } from '../system/processes.ts';
 import { realPath } from '../system/real-path.ts';
 import { VERSION } from '../version.ts';
 import { alertCommand } from './alert-command.ts';
-import { Attachments } from './attachments.ts';
 import { loadFingerprintKey } from './environment/fingerprint.ts';
 import { Logins } from './environment/logins.ts';
-import { createHandlers } from './handlers.ts';
 import { WatchedServers } from './moves/servers.ts';
-import { sweepRegularly } from './retention.ts';
-import { Roster } from './roster.ts';
+import { AgentCatalog } from './profiles/catalog.ts';
+import { Attachments } from './runtime/attachments.ts';
+import { Supervisor } from './runtime/supervisor.ts';
+import { createHandlers } from './sessions/handlers.ts';
+import { sweepRegularly } from './sessions/retention.ts';
 import { snapshotsOf } from './snapshots.ts';
 import { clearAway } from './stop.ts';
-import { Supervisor } from './supervisor.ts';
 
 const LOCK_WAIT_MS = 20_000;
 const ROTATE_MS = 60_000;
@@ -50,7 +50,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   logins.note(ownEnvironment());
   const supervisor = new Supervisor({
     store,
-    roster: new Roster(createRegistry(host), () => loadConfig(paths)),
+    catalog: new AgentCatalog(createRegistry(host), () => loadConfig(paths)),
     attachments: new Attachments(paths.attachments),
     processes,
     worktrees: paths.worktrees,

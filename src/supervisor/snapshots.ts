@@ -1,5 +1,5 @@
 import type { Snapshots } from '../api/subscriptions.ts';
-import type { Supervisor } from './supervisor.ts';
+import type { Supervisor } from './runtime/supervisor.ts';
 
 export function snapshotsOf(supervisor: Supervisor): Snapshots {
   const { runners, transcripts } = supervisor;

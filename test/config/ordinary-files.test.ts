@@ -9,7 +9,7 @@ import { loadHosts } from '../../src/config/hosts.ts';
 import { resolvePaths } from '../../src/config/paths.ts';
 import { parseSchemaFile, readTaskFile } from '../../src/config/task-file.ts';
 import { readUserFile } from '../../src/config/user-file.ts';
-import { answerReader } from '../../src/runs/answer.ts';
+import { answerReader } from '../../src/supervisor/runs/schema/answer.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 
 const SAMPLES = {

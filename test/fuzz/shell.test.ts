@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { firstProgram, looseCommands, parses, plainCommands } from '../../src/grants/shell.ts';
+import { firstProgram, looseCommands, parses, plainCommands } from '../../src/system/shell-syntax.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 import { budget, PATIENT } from './budget.ts';
 

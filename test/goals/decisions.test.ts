@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readReport } from '../../src/goals/brief.ts';
-import { toGoal } from '../../src/goals/check.ts';
-import { decideGoal } from '../../src/goals/decide.ts';
-import { readVerdicts } from '../../src/goals/reviewer.ts';
 import { budgetUsed, Goal, isFinished } from '../../src/model/goal.ts';
 import { FailureCause } from '../../src/model/turn.ts';
+import { toGoal } from '../../src/supervisor/goals/from-draft.ts';
+import { readReport } from '../../src/supervisor/goals/policy/brief.ts';
+import { decideGoal } from '../../src/supervisor/goals/policy/decide.ts';
+import { readVerdicts } from '../../src/supervisor/goals/policy/reviewer.ts';
 import { cases } from '../rig/cases.ts';
 
 const SESSION = { cwd: '/', agent: 'any', capabilities: { cost: true }, tokens: null, costUsd: null };

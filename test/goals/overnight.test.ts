@@ -1,6 +1,6 @@
 /** What can befall a goal while nobody watches. */
 import { expect, test } from 'vitest';
-import { decideGoal } from '../../src/goals/decide.ts';
+import { decideGoal } from '../../src/supervisor/goals/policy/decide.ts';
 import { check, startGoal, startWithoutGoal } from './rig.ts';
 
 const HOUR = 3_600_000;

@@ -2,10 +2,10 @@
 import type { Agent } from '../../src/agents/contract.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import type { Paths } from '../../src/config/paths.ts';
-import { Attachments } from '../../src/supervisor/attachments.ts';
 import { Logins } from '../../src/supervisor/environment/logins.ts';
-import { Roster } from '../../src/supervisor/roster.ts';
-import { Supervisor, type SupervisorOptions } from '../../src/supervisor/supervisor.ts';
+import { AgentCatalog } from '../../src/supervisor/profiles/catalog.ts';
+import { Attachments } from '../../src/supervisor/runtime/attachments.ts';
+import { Supervisor, type SupervisorOptions } from '../../src/supervisor/runtime/supervisor.ts';
 import { Processes } from '../../src/system/processes.ts';
 
 type Given = Pick<SupervisorOptions, 'store' | 'clock' | 'log' | 'newId'> & Partial<SupervisorOptions>;
@@ -17,7 +17,7 @@ export function supervisorIn(
   config = () => loadConfig(paths),
 ): Supervisor {
   return new Supervisor({
-    roster: new Roster(() => agents, config),
+    catalog: new AgentCatalog(() => agents, config),
     attachments: new Attachments(paths.attachments),
     processes: new Processes(paths),
     worktrees: paths.worktrees,

@@ -9,8 +9,8 @@ import type { Caller } from '../../src/api/server.ts';
 import { resolvePaths } from '../../src/config/paths.ts';
 import type { Capabilities } from '../../src/model/capabilities.ts';
 import { openStore } from '../../src/store/store.ts';
-import { createHandlers } from '../../src/supervisor/handlers.ts';
-import { type NewMessage, queueMessage } from '../../src/supervisor/reducers/outbox.ts';
+import { createHandlers } from '../../src/supervisor/sessions/handlers.ts';
+import { type NewMessage, queueMessage } from '../../src/supervisor/step/outbox.ts';
 import { temporaryDirectory } from './clean-up.ts';
 import { supervisorIn } from './in-process.ts';
 

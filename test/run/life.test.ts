@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { modeFrom } from '../../src/model/session.ts';
-import { Conductor } from '../../src/supervisor/runs/conductor.ts';
+import { Conductor } from '../../src/supervisor/runs/jobs.ts';
 import { startPuppet } from '../rig/puppet.ts';
 
 const OPENED = { type: 'opened', turn: null, openRequests: [] };

@@ -1,8 +1,8 @@
 import { Ajv } from 'ajv';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { answerReader } from '../../src/runs/answer.ts';
-import { strictForm } from '../../src/runs/strict-form.ts';
+import { answerReader } from '../../src/supervisor/runs/schema/answer.ts';
+import { strictForm } from '../../src/supervisor/runs/schema/strict-form.ts';
 import { cases } from '../rig/cases.ts';
 
 const text = { type: 'string' };

@@ -1,8 +1,8 @@
 import { describe, expect, test, vi } from 'vitest';
 import { Grants } from '../../src/store/grants.ts';
 import { Ledger } from '../../src/store/ledger.ts';
-import { AgentLink } from '../../src/supervisor/agent-link.ts';
-import { Supervisor } from '../../src/supervisor/supervisor.ts';
+import { AgentLink } from '../../src/supervisor/runtime/agent-link.ts';
+import { Supervisor } from '../../src/supervisor/runtime/supervisor.ts';
 import { cases } from '../rig/cases.ts';
 import { PROMISES } from './promises.ts';
 import { simulate, sweepCrashes } from './simulate.ts';
@@ -79,7 +79,7 @@ describe('a promise that is broken on purpose is caught, with its seed', () => {
     vi.spyOn(AgentLink.prototype, 'run').mockImplementation(function (effect) {
       run.call(this, effect);
       const ended = { type: 'turn-ended', outcome: { status: 'interrupted' } };
-      if (effect.type === 'interrupt') void this.settled().then(() => this.owner.onEvent(ended));
+      if (effect.type === 'interrupt') void this.effectsDone().then(() => this.owner.onEvent(ended));
     });
     return expectCaught(PROMISES.protocol, /shows no turn, and one runs/);
   });

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { loadConfig } from '../../src/config/config.ts';
-import { sweepRegularly } from '../../src/supervisor/retention.ts';
-import { Supervisor } from '../../src/supervisor/supervisor.ts';
+import { Supervisor } from '../../src/supervisor/runtime/supervisor.ts';
+import { sweepRegularly } from '../../src/supervisor/sessions/retention.ts';
 import { COMPLETED, runs, STARTED } from '../rig/agent-events.ts';
 import { startPuppet } from '../rig/puppet.ts';
 

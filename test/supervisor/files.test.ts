@@ -2,8 +2,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { completeDirectory } from '../../src/supervisor/directories.ts';
-import { completeFile } from '../../src/supervisor/files.ts';
+import { completeDirectory } from '../../src/supervisor/runtime/directories.ts';
+import { completeFile } from '../../src/supervisor/sessions/files.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 import { SYSTEM_PATH } from '../rig/places.ts';
 

@@ -3,9 +3,9 @@
  * rules pass, and those that plainly only read in the session's directories.
  */
 import { resolve } from 'node:path';
-import { plainCommands } from '../../grants/shell.ts';
 import type { Environment } from '../../system/environment.ts';
 import { isInside, realPath } from '../../system/real-path.ts';
+import { plainCommands } from '../../system/shell-syntax.ts';
 import { type Call, commandOf, READING_TOOLS } from './formats/tools.ts';
 import { pathOf, surelyMatches, surelyMatchesWords } from './rules.ts';
 

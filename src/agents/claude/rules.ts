@@ -3,10 +3,10 @@
  * where a match leads to a question, and strictly where a match saves one.
  */
 import { resolve } from 'node:path';
-import { globMatcher } from '../../grants/globs.ts';
-import { looseCommands } from '../../grants/shell.ts';
 import { type Environment, expandHome } from '../../system/environment.ts';
+import { globMatcher } from '../../system/globs.ts';
 import { realPath } from '../../system/real-path.ts';
+import { looseCommands } from '../../system/shell-syntax.ts';
 import { type Call, commandOf, EDITING_TOOLS, READING_TOOLS } from './formats/tools.ts';
 
 export function parseRule(rule: string): { tool: string; content: string | undefined } {

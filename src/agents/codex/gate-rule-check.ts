@@ -2,8 +2,8 @@
 import { basename } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
-import { looseCommands, plainCommands } from '../../grants/shell.ts';
 import { parseJson } from '../../system/json.ts';
+import { looseCommands, plainCommands } from '../../system/shell-syntax.ts';
 import type { Installation } from '../contract.ts';
 import type { RuleFile } from './config/rules.ts';
 import { locate } from './installation.ts';

@@ -1,10 +1,10 @@
 /** Each kind of request that Codex raises: what the person is shown, and how their decision goes back. */
 
 import { z } from 'zod';
-import { plainCommands } from '../../grants/shell.ts';
 import type { Decision } from '../../model/decision.ts';
 import type { FileChange } from '../../model/file-change.ts';
 import type { RequestContent } from '../../model/request.ts';
+import { plainCommands } from '../../system/shell-syntax.ts';
 import { unwrapShell } from '../../system/shell-wrapper.ts';
 import { Form, formContent, formQuestions } from '../forms.ts';
 import { openQuestion, unknownRequest } from '../requests.ts';

@@ -1,5 +1,5 @@
+import { whyBusy } from '../../model/busy.ts';
 import { plural } from '../../model/format.ts';
-import { whyBusy } from '../../model/session.ts';
 import type { Landing } from '../../model/work.ts';
 import { cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';

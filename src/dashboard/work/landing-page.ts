@@ -1,6 +1,6 @@
+import { whyBusy } from '../../model/busy.ts';
 import { whyNotDriven } from '../../model/elsewhere.ts';
 import { plural } from '../../model/format.ts';
-import { whyBusy } from '../../model/session.ts';
 import type { Merged } from '../../model/work.ts';
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import { type ActionGroup, type ActionResult, type Handler, withFocus, withSession } from '../core/action.ts';

@@ -1,7 +1,7 @@
 /** Tells the person, by name, when a session's variables are not those that it was started with. */
-import { isSettingUp } from '../../model/session.ts';
+import { isSettingUp } from '../../model/busy.ts';
 import { describeBorrowing, describeLostVariables, listVariables } from '../../model/variables.ts';
-import type { Step } from '../reducers/step.ts';
+import type { Step } from '../step/step.ts';
 import { changedNames, type Variables } from './variables.ts';
 
 export function recordVariables(step: Step, before: Variables, after: Variables): void {

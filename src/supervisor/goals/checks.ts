@@ -2,36 +2,36 @@
 import { relative } from 'node:path';
 import { Checkout } from '../../git/git.ts';
 import { digestTree } from '../../git/tree-digest.ts';
-import type { GoalEvent } from '../../goals/decide.ts';
-import { changedPin } from '../../grants/pins.ts';
 import { type CriterionResult, checksOf, type Goal } from '../../model/goal.ts';
 import { elide } from '../../model/item.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { modeFrom } from '../../model/session.ts';
 import type { Launch } from '../../system/processes.ts';
-import type { Attended, RunnerDependencies } from '../attendant.ts';
-import { directoryFault } from '../directories.ts';
-import { runCommand, shellLaunch } from '../run-command.ts';
+import { directoryFault } from '../runtime/directories.ts';
+import type { LiveSession, Services } from '../runtime/live-session.ts';
+import { changedPin } from '../runtime/pins.ts';
+import { runCommand, shellLaunch } from '../runtime/run-command.ts';
 import { checkCommands } from './commands.ts';
+import type { GoalEvent } from './policy/decide.ts';
 
 /** What could not be done when the goal was set, because its worktree was still being set up. */
-export async function prepareChecks(goal: Goal, attended: Attended): Promise<GoalEvent> {
-  const { session } = attended.record;
-  const environment = attended.environment();
+export async function prepareChecks(goal: Goal, live: LiveSession): Promise<GoalEvent> {
+  const { session } = live.record;
+  const environment = live.environment();
   await checkCommands(checksOf(goal), session, environment);
   return { type: 'prepared', tree: await digestTree(new Checkout(session.cwd, environment)) };
 }
 
 export async function runChecks(
   goal: Goal,
-  attended: Attended,
-  deps: RunnerDependencies,
+  live: LiveSession,
+  deps: Services,
   signal: AbortSignal,
 ): Promise<GoalEvent> {
-  const { id, cwd } = attended.record.session;
+  const { id, cwd } = live.record.session;
   const fault = directoryFault(cwd);
   if (fault) throw new Error(fault);
-  const digest = () => digestTree(new Checkout(cwd, attended.environment()));
+  const digest = () => digestTree(new Checkout(cwd, live.environment()));
   const treeBefore = await digest();
   const results: CriterionResult[] = [];
   for (const [criterion, { type, text }] of goal.criteria.entries()) {
@@ -46,7 +46,7 @@ export async function runChecks(
     const exitCode = await runCommand(
       {
         key: `check-${id}`,
-        launch: launchFor(text, goal, attended, deps),
+        launch: launchFor(text, goal, live, deps),
         limitMs: goal.checkLimitMs,
         signal,
         onOutput(more) {
@@ -65,10 +65,10 @@ export async function runChecks(
   };
 }
 
-function launchFor(command: string, goal: Goal, attended: Attended, { roster }: RunnerDependencies): Launch {
-  const { session } = attended.record;
-  const { agent, profile } = roster.lineupOf(session);
-  const environment = attended.environment();
+function launchFor(command: string, goal: Goal, live: LiveSession, { catalog }: Services): Launch {
+  const { session } = live.record;
+  const { agent, profile } = catalog.choiceOf(session);
+  const environment = live.environment();
   const launch = shellLaunch(command, session.cwd, environment);
   if (!goal.sandboxed) return launch;
   if (!agent.inSandbox) throw new Error(`${agent.name} no longer offers a sandbox`);

@@ -1,10 +1,10 @@
 /** Refuses a check whose command could never run. */
 import { execa } from 'execa';
-import { refuse } from '../../grants/check.ts';
-import { firstProgram, parses } from '../../grants/shell.ts';
 import type { Session } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
-import { shellIn } from '../run-command.ts';
+import { firstProgram, parses } from '../../system/shell-syntax.ts';
+import { refuse } from '../grants/from-draft.ts';
+import { shellIn } from '../runtime/run-command.ts';
 
 /** A worktree's set-up may yet install the programs, so until it is done they are not looked for. */
 export async function checkCommands(commands: string[], session: Session, env: Environment): Promise<void> {

@@ -2,10 +2,6 @@
 import { METHODS } from '../../api/methods.ts';
 import type { Caller, Handlers } from '../../api/server.ts';
 import { digestTree } from '../../git/tree-digest.ts';
-import { refuseCost, toGoal } from '../../goals/check.ts';
-import { refuse, toGrant } from '../../grants/check.ts';
-import { digestOf } from '../../grants/pins.ts';
-import { pinsFor } from '../../grants/propose.ts';
 import {
   checksOf,
   deadlineOf,
@@ -19,24 +15,28 @@ import { describeError, Problem } from '../../model/problem.ts';
 import { modeFrom, type Session } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
 import { realPath } from '../../system/real-path.ts';
-import { directoryFault } from '../directories.ts';
 import { changedNames, lackedNames } from '../environment/variables.ts';
-import { clearGoal, pauseGoal, resumeGoal, setGoal, unfinishedGoal } from '../reducers/goal.ts';
-import { reconsider } from '../reducers/unasked.ts';
-import { installationOf } from '../roster.ts';
-import type { Supervisor } from '../supervisor.ts';
+import { refuse, toGrant } from '../grants/from-draft.ts';
+import { reconsider } from '../grants/policy/index.ts';
+import { pinsFor } from '../grants/propose.ts';
+import { installationOf } from '../profiles/catalog.ts';
+import { directoryFault } from '../runtime/directories.ts';
+import { digestOf } from '../runtime/pins.ts';
+import type { Supervisor } from '../runtime/supervisor.ts';
 import { checkCommands } from './commands.ts';
+import { refuseCost, toGoal } from './from-draft.ts';
+import { clearGoal, pauseGoal, resumeGoal, setGoal, unfinishedGoal } from './policy/reducers.ts';
 
 type GoalMethod = Extract<keyof Handlers, `goal/${string}`>;
 
 export function createGoalHandlers(supervisor: Supervisor): Pick<Handlers, GoalMethod> {
-  const { store, roster, clock, newId } = supervisor.options;
+  const { store, catalog, clock, newId } = supervisor.options;
 
   /** Checks all that takes time. The goal is built from the session as it stands afterwards. */
   async function prepare(id: string, draft: GoalDraft, caller: Caller) {
     const runner = supervisor.runner(id);
     // An agent that is starting has yet to report its mode.
-    await runner.settled();
+    await runner.effectsDone();
     const { session } = runner.record;
     const fault = directoryFault(session.cwd);
     if (fault) throw new Problem('not-found', fault);
@@ -54,9 +54,9 @@ export function createGoalHandlers(supervisor: Supervisor): Pick<Handlers, GoalM
   }
 
   function checkReviewer({ reviewer, budget }: Goal, session: Session, client: Environment): void {
-    let { agent } = roster.lineupOf(session);
+    let { agent } = catalog.choiceOf(session);
     try {
-      const other = reviewer.agent === null ? null : roster.choose(reviewer.agent, client);
+      const other = reviewer.agent === null ? null : catalog.choose(reviewer.agent, client);
       other?.agent.locate(installationOf(other, client));
       agent = other?.agent ?? agent;
     } catch (error) {

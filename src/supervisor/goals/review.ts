@@ -1,34 +1,34 @@
 import { ASIDE_NAMES } from '../../agents/contract.ts';
 import { Checkout } from '../../git/git.ts';
 import { diffSince } from '../../git/review-diff.ts';
-import type { GoalEvent } from '../../goals/decide.ts';
-import { readVerdicts, reviewerPrompt } from '../../goals/reviewer.ts';
 import type { Goal } from '../../model/goal.ts';
-import type { Attended, RunnerDependencies } from '../attendant.ts';
-import { installationOf } from '../roster.ts';
-import { askAside, sameAgent } from '../side-call.ts';
-import { trustOf } from '../trust.ts';
+import { installationOf } from '../profiles/catalog.ts';
+import type { LiveSession, Services } from '../runtime/live-session.ts';
+import { sameAgent, sideCall } from '../runtime/side-call.ts';
+import { trustOf } from '../runtime/trust.ts';
+import type { GoalEvent } from './policy/decide.ts';
+import { readVerdicts, reviewerPrompt } from './policy/reviewer.ts';
 
 /** Has a read-only conversation of its own judge the goal's statements. What it spends counts for the goal. */
 export async function runReview(
   goal: Goal,
-  attended: Attended,
-  { roster, store, clock, newId }: RunnerDependencies,
+  live: LiveSession,
+  { catalog, store, clock, newId }: Services,
   signal: AbortSignal,
 ): Promise<GoalEvent> {
-  const { cwd } = attended.record.session;
-  const environment = attended.environment();
-  const other = goal.reviewer.agent === null ? null : roster.choose(goal.reviewer.agent, environment);
+  const { cwd } = live.record.session;
+  const environment = live.environment();
+  const other = goal.reviewer.agent === null ? null : catalog.choose(goal.reviewer.agent, environment);
   const diff = await diffSince(new Checkout(cwd, environment), goal.baseCommit);
   const helper = other
     ? {
         agent: other.agent,
-        ...installationOf(other, attended.environmentForOthers()),
+        ...installationOf(other, live.environmentForOthers()),
         model: other.defaults.model,
       }
-    : sameAgent(attended, roster);
-  const trust = trustOf(attended.record.session, helper.agent, helper.environment, store.ledger);
-  const answer = await askAside(attended, {
+    : sameAgent(live, catalog);
+  const trust = trustOf(live.record.session, helper.agent, helper.environment, store.ledger);
+  const answer = await sideCall(live, {
     helper,
     id: `review-${newId()}`,
     name: ASIDE_NAMES.review,

@@ -1,17 +1,17 @@
 /** What the API's methods on grants do. */
 import type { Caller, Handlers } from '../../api/server.ts';
-import { checkCover, refuse } from '../../grants/check.ts';
-import { wouldCover } from '../../grants/judge.ts';
-import { proposeGrant } from '../../grants/propose.ts';
 import type { GrantDraft } from '../../model/grant.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { realPath } from '../../system/real-path.ts';
-import { proofFor } from '../call-proof.ts';
-import { resolveDirectory } from '../directories.ts';
-import { reconsider } from '../reducers/unasked.ts';
-import type { Supervisor } from '../supervisor.ts';
-import type { PlacedDraft } from './book.ts';
-import { originOf } from './origin.ts';
+import { proofFor } from '../runtime/call-proof.ts';
+import { resolveDirectory } from '../runtime/directories.ts';
+import type { PlacedDraft } from '../runtime/grant-book.ts';
+import { originOf } from '../runtime/origin.ts';
+import type { Supervisor } from '../runtime/supervisor.ts';
+import { checkCover, refuse } from './from-draft.ts';
+import { reconsider } from './policy/index.ts';
+import { wouldCover } from './policy/judge.ts';
+import { proposeGrant } from './propose.ts';
 
 const TRIED_ENTRIES = 5000;
 

@@ -2,10 +2,10 @@
 
 import { toRequest } from '../../agents/new-request.ts';
 import type { Handlers } from '../../api/server.ts';
-import { judgeByAllowances, judgeByDenials } from '../../grants/judge.ts';
 import { keptReply, OUTCOMES } from '../../model/decision.ts';
-import type { Supervisor } from '../supervisor.ts';
-import { originOf } from './origin.ts';
+import { originOf } from '../runtime/origin.ts';
+import type { Supervisor } from '../runtime/supervisor.ts';
+import { judgeByAllowances, judgeByDenials } from './policy/judge.ts';
 
 type ProxyMethod = Extract<keyof Handlers, `proxy/${string}`>;
 
@@ -16,14 +16,14 @@ export function createProxyHandlers({ options, grants }: Supervisor): Pick<Handl
       const asker = { id: `proxy:${conversation}`, cwd, environment };
       const now = clock.now();
       const request = toRequest(asker, { ...raised, subagent: null, blocking: true }, { id: newId(), now });
-      const [origin, standing] = [originOf(asker, options), grants.standing()];
-      const denial = judgeByDenials(request, origin, standing);
+      const [origin, snapshot] = [originOf(asker, options), grants.snapshot()];
+      const denial = judgeByDenials(request, origin, snapshot);
       const earlier = store.ledger.latestForKey(asker.id, request.key);
       const isRepeat = earlier?.by === 'grant' && earlier.request.digest === request.digest;
       if (isRepeat && (!denial || earlier.decision === 'denied'))
         return { request: earlier.request, decision: earlier.reply };
 
-      const verdict = denial ?? judgeByAllowances(request, origin, standing);
+      const verdict = denial ?? judgeByAllowances(request, origin, snapshot);
       if (verdict.type === 'pick') return { request, decision: null };
       if (verdict.type === 'ask')
         return { request: { ...request, whyAsked: verdict.why ?? undefined }, decision: null };

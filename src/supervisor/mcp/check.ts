@@ -3,17 +3,17 @@ import type { Result } from '../../api/methods.ts';
 import { describeError } from '../../model/problem.ts';
 import type { McpServer } from '../../model/profile.ts';
 import type { Environment } from '../../system/environment.ts';
-import { canLocate } from '../environment/installation.ts';
-import { type Choice, installationOf, type Roster } from '../roster.ts';
+import { type AgentCatalog, type Choice, installationOf } from '../profiles/catalog.ts';
+import { canLocate } from '../profiles/installation.ts';
 import { type Host, runsFileOf, tryAddress, tryProgram } from './try-server.ts';
 
 /** A server that several agents name alike is tried once. */
 export async function checkMcpServers(
-  host: Host & { roster: Roster },
+  host: Host & { catalog: AgentCatalog },
   client: Environment,
   cwd: string,
 ): Promise<Result<'mcp/check'>> {
-  const lists = await Promise.all(host.roster.choices().map((choice) => serversOf(choice, client, cwd)));
+  const lists = await Promise.all(host.catalog.choices().map((choice) => serversOf(choice, client, cwd)));
   const all = lists.flat();
   const identityOf = ({ name, server, environment }: (typeof all)[number]) =>
     JSON.stringify([name, server, environment]);

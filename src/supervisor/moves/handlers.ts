@@ -8,21 +8,21 @@ import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import { findProcess } from '../../system/process-table.ts';
 import { projectVariables } from '../../system/session-variables.ts';
-import { proofFor } from '../call-proof.ts';
-import { directoryFault } from '../directories.ts';
-import { freeName } from '../names.ts';
-import { addHistory, checkOwned, goElsewhere } from '../reducers/elsewhere.ts';
-import { pauseGoal } from '../reducers/goal.ts';
-import { letGo } from '../reducers/link.ts';
-import type { Supervisor } from '../supervisor.ts';
-import { takeBack } from './attendant.ts';
+import { pauseGoal } from '../goals/policy/reducers.ts';
+import { proofFor } from '../runtime/call-proof.ts';
+import { directoryFault } from '../runtime/directories.ts';
+import { freeName } from '../runtime/names.ts';
+import type { Supervisor } from '../runtime/supervisor.ts';
+import { addHistory, checkOwned, goElsewhere } from '../step/elsewhere.ts';
+import { letGo } from '../step/link.ts';
 import { handoffText } from './handoff.ts';
 import { createImportHandlers } from './import.ts';
+import { takeBack } from './jobs.ts';
 import { tryServers } from './servers.ts';
 import { checkNobodyDrives, storedOf } from './stored.ts';
 
 export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof typeof MOVE_METHODS> {
-  const { store, roster, newId } = supervisor.options;
+  const { store, catalog, newId } = supervisor.options;
 
   function checkAtRest({ name, turn, workingSubagents, link }: Session): void {
     if (turn || workingSubagents > 0 || link === 'opening')
@@ -36,7 +36,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
       const runner = supervisor.runner(original);
       checkAtRest(runner.record.session);
       supervisor.apply(original, { ...caller, callId: undefined }, () => {});
-      const { history, stored } = storedOf(runner, roster);
+      const { history, stored } = storedOf(runner, catalog);
       const agentSessionId = await history.fork(stored);
       const { session } = runner.record;
       const { agent, profile, cwd, mode, environment, context, worktree, work } = session;
@@ -105,8 +105,8 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
           );
       };
       check();
-      const { history, stored } = storedOf(runner, roster);
-      const { agent } = roster.lineupOf(runner.record.session);
+      const { history, stored } = storedOf(runner, catalog);
+      const { agent } = catalog.choiceOf(runner.record.session);
       const executable = agent.locate(stored);
       const client = findProcess(pid);
       if (!client)
@@ -116,7 +116,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
         );
       if (directoryFault(stored.cwd))
         throw new Problem('not-found', `Its directory ${stored.cwd} is gone. Create it again.`);
-      await checkNobodyDrives(runner, roster);
+      await checkNobodyDrives(runner, catalog);
       const { items } = await history.read(stored);
       check();
       const holder = { pid, startTime: client.startTime };
@@ -130,9 +130,9 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
           readUpTo: items.at(-1)?.id ?? null,
         });
       });
-      await runner.settled();
+      await runner.effectsDone();
       const args = await history.interfaceArgs(stored).catch(async (error) => {
-        await takeBack(runner, roster);
+        await takeBack(runner, catalog);
         throw error;
       });
       const environment = { ...projectVariables(runner.environment()), REEVE_SESSION: id };
@@ -142,7 +142,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
     'server/list': () => tryServers(supervisor),
 
     'session/take-back': async ({ session }) => {
-      await takeBack(supervisor.runner(session), roster);
+      await takeBack(supervisor.runner(session), catalog);
       return {};
     },
   };

@@ -1,21 +1,21 @@
 /** Sessions in the person's own terminals, which report through hooks. */
 import type { ReceiveHook } from '../../api/hook-server.ts';
 import { pick } from '../../system/environment.ts';
-import { open } from '../reducers/advance.ts';
-import { addHistory } from '../reducers/elsewhere.ts';
-import type { Supervisor } from '../supervisor.ts';
+import type { Supervisor } from '../runtime/supervisor.ts';
+import { open } from '../step/advance.ts';
+import { addHistory } from '../step/elsewhere.ts';
 import { watch } from './watch.ts';
 
 /** Joins those again that the last supervisor let go of, and returns what takes the hooks' calls. */
 export function attendToHooks(supervisor: Supervisor): ReceiveHook {
-  const { roster, environment: own } = supervisor.options;
+  const { catalog, environment: own } = supervisor.options;
   for (const runner of supervisor.runners.awake()) {
     const { link, elsewhere } = runner.record.session;
     if (elsewhere?.how === 'hooks' && link === 'closed') runner.applyInTurn(open);
   }
 
   return async ({ agent: name, ...call }, caller) => {
-    const { agent } = roster.choose(name, own);
+    const { agent } = catalog.choose(name, own);
     const sighted = agent.hooks?.sight(call);
     if (!sighted) return '';
     const { conversation, elsewhere } = sighted;
@@ -38,7 +38,7 @@ export function attendToHooks(supervisor: Supervisor): ReceiveHook {
     });
     if (!runner) return '';
     if (items.length > 0) runner.apply((step) => addHistory(step, items));
-    await runner.settled();
+    await runner.effectsDone();
     return caller.signal.aborted ? '' : sighted.deliver(caller);
   };
 }

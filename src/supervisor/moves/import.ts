@@ -3,16 +3,16 @@ import type { Conversation, Importable } from '../../model/elsewhere.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { pick } from '../../system/environment.ts';
-import { proofFor } from '../call-proof.ts';
-import { directoryFault } from '../directories.ts';
-import { canLocate } from '../environment/installation.ts';
-import { deriveName } from '../names.ts';
-import { addHistory, goElsewhere } from '../reducers/elsewhere.ts';
-import { type Choice, installationOf } from '../roster.ts';
-import type { Supervisor } from '../supervisor.ts';
+import { type Choice, installationOf } from '../profiles/catalog.ts';
+import { canLocate } from '../profiles/installation.ts';
+import { proofFor } from '../runtime/call-proof.ts';
+import { directoryFault } from '../runtime/directories.ts';
+import { deriveName } from '../runtime/names.ts';
+import type { Supervisor } from '../runtime/supervisor.ts';
+import { addHistory, goElsewhere } from '../step/elsewhere.ts';
 
 export function createImportHandlers(supervisor: Supervisor): Pick<Handlers, 'import/list' | 'import/take'> {
-  const { roster, newId } = supervisor.options;
+  const { catalog, newId } = supervisor.options;
 
   /** The latest list of each account. An import follows one, and listing again may take seconds. */
   const listed = new Map<string, Conversation[]>();
@@ -43,7 +43,7 @@ export function createImportHandlers(supervisor: Supervisor): Pick<Handlers, 'im
       const hasHistory = (choice: Choice) =>
         choice.agent.history && canLocate(choice.agent, installationOf(choice, client));
       const choices =
-        agent === undefined ? roster.accounts(client).filter(hasHistory) : [roster.choose(agent, client)];
+        agent === undefined ? catalog.accounts(client).filter(hasHistory) : [catalog.choose(agent, client)];
       const lists = await Promise.allSettled(choices.map((choice) => listOf(choice, caller)));
       return {
         found: lists
@@ -55,7 +55,7 @@ export function createImportHandlers(supervisor: Supervisor): Pick<Handlers, 'im
 
     'import/take': async ({ agent, agentSessionId, name }, caller) => {
       const client = supervisor.environmentOf(caller);
-      const choice = roster.choose(agent, client);
+      const choice = catalog.choose(agent, client);
       const { history } = choice.agent;
       const isWanted = (entry: Conversation) => entry.agentSessionId === agentSessionId;
       const found =

@@ -6,11 +6,11 @@ import type { Conversation } from '../../model/elsewhere.ts';
 import { describeError } from '../../model/problem.ts';
 import type { Cancel } from '../../system/clock.ts';
 import { expandHome } from '../../system/environment.ts';
-import { goElsewhere } from '../reducers/elsewhere.ts';
-import { stopWatching } from '../reducers/link.ts';
-import type { Choice } from '../roster.ts';
-import type { Runner } from '../runner.ts';
-import type { Supervisor } from '../supervisor.ts';
+import type { Choice } from '../profiles/catalog.ts';
+import type { Runner } from '../runtime/runner.ts';
+import type { Supervisor } from '../runtime/supervisor.ts';
+import { goElsewhere } from '../step/elsewhere.ts';
+import { stopWatching } from '../step/link.ts';
 import { watch } from './watch.ts';
 
 const REMEMBERED_CONVERSATIONS = 2000;
@@ -31,7 +31,7 @@ export class WatchedServers {
 
   /** Follows the config as it is now. A broken one changes nothing. */
   sync(): void {
-    const wanted = this.supervisor.options.roster.servers();
+    const wanted = this.supervisor.options.catalog.servers();
     if (!wanted) return;
     const before = this.servers;
     this.servers = Object.entries(wanted).map(
@@ -57,7 +57,7 @@ export class WatchedServers {
 
   private follow(server: Server): void {
     try {
-      const choice = this.supervisor.options.roster.watcher(server.config.agent);
+      const choice = this.supervisor.options.catalog.watcher(server.config.agent);
       server.cancel = choice.agent.watchServer?.(
         server.socket,
         (conversation, home) => this.found(server, choice, conversation, home),
@@ -96,12 +96,12 @@ export class WatchedServers {
   }
 }
 
-export function tryServers({ options: { roster, environment } }: Supervisor) {
+export function tryServers({ options: { catalog, environment } }: Supervisor) {
   return Promise.all(
-    Object.entries(roster.servers() ?? {}).map(async ([name, { agent, socket }]) => {
+    Object.entries(catalog.servers() ?? {}).map(async ([name, { agent, socket }]) => {
       let cancel: Cancel | undefined;
       const trouble = await new Promise<string | null>((resolve) => {
-        cancel = roster
+        cancel = catalog
           .watcher(agent)
           .agent.watchServer?.(expandHome(socket, environment), () => {}, resolve);
       }).catch(describeError);
@@ -115,7 +115,7 @@ export function tryServers({ options: { roster, environment } }: Supervisor) {
 async function leave(runner: Runner): Promise<void> {
   const { elsewhere } = runner.record.session;
   runner.applyInTurn(stopWatching);
-  await runner.settled();
+  await runner.effectsDone();
   runner.applyInTurn((step) => {
     if (elsewhere && step.session.elsewhere === elsewhere)
       goElsewhere(step, { how: 'process', where: elsewhere.where, readUpTo: null });

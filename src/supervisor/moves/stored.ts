@@ -1,16 +1,16 @@
 import type { History, Stored } from '../../agents/history.ts';
 import { Problem } from '../../model/problem.ts';
-import type { Attended } from '../attendant.ts';
-import { addHistory, goElsewhere, lastShown } from '../reducers/elsewhere.ts';
-import { pauseGoal } from '../reducers/goal.ts';
-import { letGo } from '../reducers/link.ts';
-import { holdQueued } from '../reducers/outbox.ts';
-import type { Roster } from '../roster.ts';
+import { pauseGoal } from '../goals/policy/reducers.ts';
+import type { AgentCatalog } from '../profiles/catalog.ts';
+import type { LiveSession } from '../runtime/live-session.ts';
+import { addHistory, goElsewhere, lastShown } from '../step/elsewhere.ts';
+import { letGo } from '../step/link.ts';
+import { holdQueued } from '../step/outbox.ts';
 
 /** A session's conversation as its agent has it stored. */
-export function storedOf(attended: Attended, roster: Roster): { history: History; stored: Stored } {
-  const { session } = attended.record;
-  const { agent, profile } = roster.lineupOf(session);
+export function storedOf(live: LiveSession, catalog: AgentCatalog): { history: History; stored: Stored } {
+  const { session } = live.record;
+  const { agent, profile } = catalog.choiceOf(session);
   const { agentSessionId, cwd, name } = session;
   if (!agent.history)
     throw new Problem(
@@ -19,7 +19,7 @@ export function storedOf(attended: Attended, roster: Roster): { history: History
     );
   if (!agentSessionId)
     throw new Problem('conflict', `${name} has no conversation yet. Send it a message first.`);
-  const environment = attended.environment();
+  const environment = live.environment();
   return {
     history: agent.history,
     stored: {
@@ -33,17 +33,22 @@ export function storedOf(attended: Attended, roster: Roster): { history: History
 }
 
 /** Two processes on one conversation would each write a history of their own, so Reeve steps back, and throws. */
-export async function checkNobodyDrives(attended: Attended, roster: Roster): Promise<void> {
-  const { session } = attended.record;
-  if (session.elsewhere || session.turn || !session.agentSessionId || !roster.lineupOf(session).agent.history)
+export async function checkNobodyDrives(live: LiveSession, catalog: AgentCatalog): Promise<void> {
+  const { session } = live.record;
+  if (
+    session.elsewhere ||
+    session.turn ||
+    !session.agentSessionId ||
+    !catalog.choiceOf(session).agent.history
+  )
     return;
-  const { history, stored } = storedOf(attended, roster);
+  const { history, stored } = storedOf(live, catalog);
   const driver = await history.driver(stored).catch(() => null);
   if (!driver?.isCertain) return;
   const { where } = driver;
   const why = `This conversation is open in ${where}. Reeve takes it back when that ends.`;
   const { items } = await history.read(stored).catch(() => ({ items: [] }));
-  attended.applyInTurn((step) => {
+  live.applyInTurn((step) => {
     if (step.session.elsewhere) return;
     holdQueued(step, why);
     pauseGoal(step, why);

@@ -1,12 +1,12 @@
 import type { Conversation, Elsewhere } from '../../model/elsewhere.ts';
 import type { Environment } from '../../system/environment.ts';
-import { deriveName } from '../names.ts';
-import type { NewSession } from '../new-session.ts';
-import { open } from '../reducers/advance.ts';
-import { goElsewhere } from '../reducers/elsewhere.ts';
-import type { Step } from '../reducers/step.ts';
-import type { Runner } from '../runner.ts';
-import type { Supervisor } from '../supervisor.ts';
+import { deriveName } from '../runtime/names.ts';
+import type { NewSession } from '../runtime/new-session.ts';
+import type { Runner } from '../runtime/runner.ts';
+import type { Supervisor } from '../runtime/supervisor.ts';
+import { open } from '../step/advance.ts';
+import { goElsewhere } from '../step/elsewhere.ts';
+import type { Step } from '../step/step.ts';
 
 interface Sighting {
   /** An agent or a profile. */
@@ -25,14 +25,14 @@ export function watch(
   { agent, conversation, elsewhere, environment }: Sighting,
 ): Runner | null {
   const { agentSessionId, title, cwd } = conversation;
-  const { roster, newId } = supervisor.options;
+  const { catalog, newId } = supervisor.options;
   function join(step: Step): void {
     step.update({ agentSessionId });
     goElsewhere(step, elsewhere);
     open(step);
   }
 
-  const known = supervisor.holderOf(roster.choose(agent, environment).agent.name, agentSessionId);
+  const known = supervisor.holderOf(catalog.choose(agent, environment).agent.name, agentSessionId);
   if (known) {
     const { link, elsewhere: before } = known.record.session;
     const isWatched = before?.how === elsewhere.how;

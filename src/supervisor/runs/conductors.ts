@@ -1,7 +1,7 @@
 import type { OverviewChange } from '../../model/overview.ts';
 import type { Run } from '../../model/run.ts';
-import type { Runner } from '../runner.ts';
-import { Conductor, type ConductorDependencies } from './conductor.ts';
+import type { Runner } from '../runtime/runner.ts';
+import { Conductor, type ConductorDependencies } from './jobs.ts';
 
 /** The runs that are under way, by their sessions. */
 export class Conductors {

@@ -1,23 +1,23 @@
 /** What the API's methods on runs do. */
 import type { Result } from '../../api/methods.ts';
 import type { Caller, Handlers } from '../../api/server.ts';
-import { refuse } from '../../grants/check.ts';
-import { pinFiles } from '../../grants/pins.ts';
 import { DEFAULT_BUDGET } from '../../model/goal.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { Run, RunReceipt, Task } from '../../model/run.ts';
-import { grantsOfRun } from '../../runs/grants.ts';
-import { digestOfTask, stagesOf } from '../../runs/stages.ts';
 import { realPath } from '../../system/real-path.ts';
-import { resolveDirectory } from '../directories.ts';
-import { checkEnforceable } from '../enforceable.ts';
 import { createGoalHandlers } from '../goals/handlers.ts';
-import { deriveName } from '../names.ts';
-import { resolveSettings } from '../new-session.ts';
-import { resumeRun } from '../reducers/run.ts';
-import { startSession } from '../start.ts';
-import type { Supervisor } from '../supervisor.ts';
+import { refuse } from '../grants/from-draft.ts';
+import { checkEnforceable } from '../profiles/enforceable.ts';
+import { resolveDirectory } from '../runtime/directories.ts';
+import { deriveName } from '../runtime/names.ts';
+import { resolveSettings } from '../runtime/new-session.ts';
+import { pinFiles } from '../runtime/pins.ts';
+import type { Supervisor } from '../runtime/supervisor.ts';
+import { startSession } from '../sessions/start.ts';
+import { grantsOfRun } from './grants.ts';
+import { resumeRun } from './policy/index.ts';
+import { digestOfTask, stagesOf } from './policy/stages.ts';
 import { receiptOf } from './receipt.ts';
 
 const DEFAULT_LIMIT_MS = 8 * 3_600_000;
@@ -28,7 +28,7 @@ type RunMethod = Extract<keyof Handlers, `run/${string}`>;
 type Start = Result<'run/start'>;
 
 export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMethod> {
-  const { store, roster, attachments, clock, newId } = supervisor.options;
+  const { store, catalog, attachments, clock, newId } = supervisor.options;
   const { conductors } = supervisor;
   const starting = new Map<string, Promise<unknown>>();
   const environmentOf = supervisor.environmentOf.bind(supervisor);
@@ -59,10 +59,10 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
     const { id, agent, turns, goal, schema } = task;
     if (turns.length === 0 && !goal)
       refuse('turns', 'there is nothing to do. Give a prompt, turns or a goal.');
-    if (schema) (await import('../../runs/answer.ts')).answerReader(schema);
+    if (schema) (await import('./schema/answer.ts')).answerReader(schema);
     const client = environmentOf(caller);
     const cwd = resolveDirectory(task.cwd, client);
-    const choice = roster.choose(agent, client);
+    const choice = catalog.choose(agent, client);
     checkEnforceable(choice, { ...task.settings, plan: turns.some(({ plan }) => plan) });
     if (task.images?.length && !(choice.agent.capabilities.images && turns.length > 0))
       refuse('image', 'this needs a turn to go with, and an agent that takes images. Name the file instead.');
@@ -132,7 +132,7 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
       ...runner.record.session.settings,
       ...resolveSettings(task.settings, environmentOf(caller)),
     };
-    checkEnforceable(roster.lineupOf(runner.record.session), settings);
+    checkEnforceable(catalog.choiceOf(runner.record.session), settings);
     const run = {
       ...before,
       ...attempt(task, session, runner.record.session.cwd, before.grants),

@@ -1,8 +1,8 @@
 import type { Run, RunReceipt } from '../../model/run.ts';
 import type { Session } from '../../model/session.ts';
 import { NOTHING_SPENT } from '../../model/spending.ts';
-import { sha256 } from '../../runs/stages.ts';
 import type { Store } from '../../store/store.ts';
+import { sha256 } from './policy/stages.ts';
 
 const LISTED_DECISIONS = 10_000;
 

@@ -1,12 +1,12 @@
 /** What the API's methods on a session's work do. */
 import type { Caller, Handlers } from '../../api/server.ts';
 import { diffOf } from '../../git/diff.ts';
+import { whyBusy } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
-import { whyBusy } from '../../model/session.ts';
-import { proofFor } from '../call-proof.ts';
-import { say } from '../reducers/inbox.ts';
-import type { Supervisor } from '../supervisor.ts';
-import { commitWork, handBack, type Lander, landingOf, mergeWork } from './landing.ts';
+import { proofFor } from '../runtime/call-proof.ts';
+import type { Supervisor } from '../runtime/supervisor.ts';
+import { say } from '../step/inbox.ts';
+import { type Committer, commitWork, handBack, mergeWork, previewMerge } from './commit-and-merge.ts';
 
 type WorkMethod = Extract<keyof Handlers, `work/${string}`>;
 
@@ -16,7 +16,7 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
   const { store, newId } = supervisor.options;
   const { tally } = supervisor;
 
-  function landerFor(id: string, caller: Caller): Lander {
+  function committerFor(id: string, caller: Caller): Committer {
     const runner = supervisor.runner(id);
     const { worktree, goal, name } = runner.record.session;
     // git runs the project's hooks, and a dashboard serves every project.
@@ -28,7 +28,7 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
   }
 
   /** One at a time in each repository, and never under the hands of an agent. */
-  function change<T>(id: string, caller: Caller, act: (lander: Lander) => Promise<T>): Promise<T> {
+  function change<T>(id: string, caller: Caller, act: (committer: Committer) => Promise<T>): Promise<T> {
     return tally.alone(supervisor.runner(id), () => {
       const { worktree } = supervisor.runner(id).record.session;
       // A fork or a successor works in the same worktree.
@@ -37,7 +37,7 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
         .filter((other) => other.id === id || (worktree && other.worktree?.path === worktree.path));
       const busy = tenants.map(whyBusy).find(Boolean);
       if (busy) throw new Problem('conflict', busy);
-      return act(landerFor(id, caller));
+      return act(committerFor(id, caller));
     });
   }
 
@@ -48,7 +48,7 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
 
   return {
     'work/diff': async ({ session }, caller) => {
-      const scope = await landerFor(session, caller).scope();
+      const scope = await committerFor(session, caller).scope();
       void tally.refresh(supervisor.runner(session));
       return {
         against: scope.against,
@@ -56,18 +56,18 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
         files: await diffOf(scope.root, scope, true),
       };
     },
-    'work/landing': ({ session, ...wishes }, caller) => landingOf(landerFor(session, caller), wishes),
+    'work/landing': ({ session, ...wishes }, caller) => previewMerge(committerFor(session, caller), wishes),
     'work/commit': async ({ session, ...wishes }, caller) => {
-      const made = await change(session, caller, (lander) => commitWork(lander, wishes));
+      const made = await change(session, caller, (committer) => commitWork(committer, wishes));
       return record(session, caller, made, `Committed as ${made.commit.slice(0, 7)}.`);
     },
     'work/merge': async ({ session, ...wishes }, caller) => {
-      const merged = await change(session, caller, (lander) => mergeWork(lander, wishes));
+      const merged = await change(session, caller, (committer) => mergeWork(committer, wishes));
       if (merged.outcome !== 'merged') return merged;
       return record(session, caller, merged, `Merged into ${merged.target} as ${merged.commit.slice(0, 7)}.`);
     },
     'work/hand-back': async ({ session, ...wishes }, caller) => {
-      const text = await change(session, caller, (lander) => handBack(lander, wishes));
+      const text = await change(session, caller, (committer) => handBack(committer, wishes));
       const id = newId();
       supervisor.apply(session, caller, (step) => say(step, { id, text, mode: 'steer' }), { id });
       return { id };

@@ -4,29 +4,25 @@ import { join } from 'node:path';
 import type { ItemContent } from '../../model/item.ts';
 import { describeError } from '../../model/problem.ts';
 import type { Worktree } from '../../model/work.ts';
-import type { Attended, RunnerDependencies } from '../attendant.ts';
-import { open } from '../reducers/advance.ts';
-import { fail } from '../reducers/ending.ts';
-import type { Reducer } from '../reducers/step.ts';
-import { runCommand, shellLaunch } from '../run-command.ts';
+import type { LiveSession, Services } from '../runtime/live-session.ts';
+import { runCommand, shellLaunch } from '../runtime/run-command.ts';
+import { open } from '../step/advance.ts';
+import type { Reducer } from '../step/step.ts';
+import { fail } from '../step/turn-end.ts';
 
 /** Of the set-up command's process. */
 export function setupKey(session: string): string {
   return `setup-${session}`;
 }
 
-export async function setUp(
-  attended: Attended,
-  deps: RunnerDependencies,
-  signal: AbortSignal,
-): Promise<void> {
-  const { worktree } = attended.record.session;
+export async function setUp(live: LiveSession, deps: Services, signal: AbortSignal): Promise<void> {
+  const { worktree } = live.record.session;
   if (!worktree) return;
-  const conclude = (reducer: Reducer) => attended.applyInTurn((step) => signal.aborted || reducer(step));
+  const conclude = (reducer: Reducer) => live.applyInTurn((step) => signal.aborted || reducer(step));
   try {
-    const { copy, setup, limitMs } = deps.roster.worktreesOf(worktree.source, attended.environment());
+    const { copy, setup, limitMs } = deps.catalog.worktreesOf(worktree.source, live.environment());
     await copyFiles(worktree, copy);
-    if (setup) await runSetup(setup, { worktree, limitMs, signal }, attended, deps);
+    if (setup) await runSetup(setup, { worktree, limitMs, signal }, live, deps);
     conclude((step) => {
       step.update({ worktree: { ...worktree, setup: 'done' }, activity: '' });
       open(step);
@@ -60,10 +56,10 @@ async function copyFiles({ source, path }: Worktree, names: string[]): Promise<v
 async function runSetup(
   command: string,
   { worktree, limitMs, signal }: { worktree: Worktree; limitMs: number; signal: AbortSignal },
-  attended: Attended,
-  deps: RunnerDependencies,
+  live: LiveSession,
+  deps: Services,
 ): Promise<void> {
-  const { id } = attended.record.session;
+  const { id } = live.record.session;
   const startedAt = deps.clock.now();
   const item = {
     kind: 'command',
@@ -72,11 +68,11 @@ async function runSetup(
     text: command,
     output: '',
   } as const;
-  const show = (content: ItemContent) => attended.applyInTurn((step) => step.items.push(content));
+  const show = (content: ItemContent) => live.applyInTurn((step) => step.items.push(content));
   show({ ...item, status: 'running', exitCode: null, durationMs: null });
-  attended.applyInTurn((step) => step.update({ activity: `Setting up: $ ${command}` }));
+  live.applyInTurn((step) => step.update({ activity: `Setting up: $ ${command}` }));
 
-  const environment = { ...attended.environment(), REEVE_SOURCE: worktree.source };
+  const environment = { ...live.environment(), REEVE_SOURCE: worktree.source };
   const exitCode = await runCommand(
     {
       key: setupKey(id),

@@ -7,12 +7,12 @@ import { describeFew } from '../../model/format.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Worktree } from '../../model/work.ts';
 import type { Environment } from '../../system/environment.ts';
-import type { Scope } from './scope.ts';
+import type { DiffRange } from './diff-range.ts';
 
 export interface Workplace {
   worktree: Worktree | undefined;
   /** Rejects if the working tree is gone. */
-  scope(): Promise<Scope>;
+  scope(): Promise<DiffRange>;
   environment: Environment;
 }
 

@@ -2,7 +2,7 @@ import { createRegistry } from '../../../agents/registry/registry.ts';
 import { loadConfig } from '../../../config/config.ts';
 import { resolvePaths } from '../../../config/paths.ts';
 import { Problem } from '../../../model/problem.ts';
-import { installationOf, Roster } from '../../../supervisor/roster.ts';
+import { AgentCatalog, installationOf } from '../../../supervisor/profiles/catalog.ts';
 import { systemClock as clock } from '../../../system/clock.ts';
 import type { Environment } from '../../../system/environment.ts';
 import { Processes } from '../../../system/processes.ts';
@@ -14,7 +14,7 @@ export function findHooks(wanted: string | undefined, client: Environment) {
   const registry = createRegistry({ processes: new Processes(paths), sockets, files, clock, log: () => {} });
   const usual = registry({}).find(({ hooks }) => hooks)?.name ?? '';
   const name = wanted ?? usual;
-  const choice = new Roster(registry, () => loadConfig(paths)).choose(name, client);
+  const choice = new AgentCatalog(registry, () => loadConfig(paths)).choose(name, client);
   const { hooks } = choice.agent;
   if (!hooks)
     throw new Problem('usage', `Reeve has no hooks for ${name}. Name ${usual}, or a profile of it.`);

@@ -70,7 +70,7 @@ export async function taskFrom(words: string[], flags: TaskFlags): Promise<Task>
 async function schemaFrom(path: string): Promise<JsonSchema> {
   const file = asUsage(() => readUserFile(path));
   const schema = asUsage(() => parseSchemaFile(file));
-  const { keywordsOf, SchemaFault } = await import('../../../runs/compile.ts');
+  const { keywordsOf, SchemaFault } = await import('../../../supervisor/runs/schema/compile.ts');
   try {
     const { unknown, known } = keywordsOf(schema);
     for (const keyword of unknown) {

@@ -1,0 +1,46 @@
+/** The one place that says what a session is busy with. */
+import type { SessionRecord } from './overview.ts';
+import type { Session } from './session.ts';
+
+type Subject = Pick<SessionRecord, 'session'> & Partial<SessionRecord>;
+
+const SIGNS = {
+  turn: ({ session }) => session.turn !== null,
+  subagents: ({ session }) => session.workingSubagents > 0,
+  opening: ({ session }) => session.link === 'opening',
+  'set-up': ({ session: { worktree, link, failure } }) =>
+    worktree?.setup === 'due' && link !== 'stopped' && !failure,
+  'queued-compaction': ({ session }) => session.compactQueued,
+  'queued-message': ({ outbox = [] }) => outbox.some(({ delivery }) => delivery === 'queued'),
+  /** The agent has yet to say that it has read it. */
+  'sent-message': ({ outbox = [] }) => outbox.some(({ delivery }) => delivery === 'sent'),
+  /** The agent waits for the answer. */
+  'blocking-request': ({ requests = [] }) => requests.some(({ blocking }) => blocking),
+  request: ({ requests = [] }) => requests.length > 0,
+  goal: ({ session }) => session.goal?.state === 'active',
+  /** It goes on by itself when the usage limit resets. */
+  'limit-reset': ({ session }) => session.watch?.limit?.resumes === true,
+  background: ({ session }) => Boolean(session.background?.length),
+} satisfies Record<string, (subject: Subject) => boolean>;
+
+export type Busy = keyof typeof SIGNS;
+
+/** The agent itself is at work. */
+export const AGENT_WORK = ['turn', 'subagents'] as const;
+export const MESSAGES_UNDER_WAY = ['queued-message', 'sent-message'] as const;
+
+/** The first of these that the session is busy with. Messages and requests show only in a whole record. */
+export function busyWith<Kind extends Busy>(subject: Subject, ...kinds: Kind[]): Kind | undefined {
+  return kinds.find((kind) => SIGNS[kind](subject));
+}
+
+export function isSettingUp(session: Session): boolean {
+  return busyWith({ session }, 'set-up') !== undefined;
+}
+
+/** Why its files may still change under a commit or a merge. */
+export function whyBusy(session: Session): string | null {
+  return busyWith({ session }, ...AGENT_WORK, 'goal', 'set-up')
+    ? `${session.name} is still at work. Wait for it, or interrupt it.`
+    : null;
+}

@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { Time } from './marks.ts';
+
+/** What the watchdogs have to say about a session. */
+export const WatchdogState = z.object({
+  /** When the agent was last heard from, once that is too long ago. */
+  stalledSince: Time.optional(),
+  /** The account's usage limit ended the last turn. With `resumes`, Reeve goes on when it resets. */
+  limit: z.object({ resetsAt: Time.nullable(), resumes: z.boolean() }).optional(),
+  /** How often in a row Reeve has gone on after a reset, only to meet the limit again. */
+  limitResumes: z.number().optional(),
+  /** The threshold, in percent, at which Reeve compacted. It stays until the context is seen below that. */
+  compactedAt: z.number().optional(),
+  /** The latest items that ran away. What was kept of them is final. */
+  runaways: z.array(z.string()).optional(),
+  /** The queued message that waits for the browser's page. */
+  capturingFor: z.string().optional(),
+});
+export type WatchdogState = z.infer<typeof WatchdogState>;

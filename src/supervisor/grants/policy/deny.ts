@@ -1,0 +1,101 @@
+/** Matching for deny grants, which errs the other way: towards a match. */
+import { basename, isAbsolute, join, normalize } from 'node:path';
+import type { Cover, Grant } from '../../../model/grant.ts';
+import type { RequestContent } from '../../../model/request.ts';
+import { globMatcher, literalBase } from '../../../system/globs.ts';
+import { below, isInside } from '../../../system/real-path.ts';
+import { looseCommands, looseWords, plainCommands } from '../../../system/shell-syntax.ts';
+import { pathsOf } from './guarded-paths.ts';
+import type { Origin } from './parts.ts';
+import { isLauncher } from './programs.ts';
+
+export type Forbids = (grant: Pick<Grant, 'cover' | 'dir'>) => boolean;
+
+/** Reads the request once, however many grants are then held against it. */
+export function forbidding(content: RequestContent, origin: Origin): Forbids {
+  switch (content.kind) {
+    case 'command': {
+      const calls = callsIn(content.command);
+      return ({ cover }) => forbidsCommand(cover, content.command, calls);
+    }
+    case 'edit': {
+      const paths = pathsOf(content.files).flatMap((path) => [
+        normalize(path),
+        ...origin.inEveryCheckout(origin.realPath(path) ?? path),
+      ]);
+      return ({ cover, dir }) => cover.type === 'edit' && forbidsPaths(cover.glob, dir, paths, origin);
+    }
+    case 'tool':
+      return ({ cover }) => cover.type === 'tool' && cover.tool === content.tool;
+    default:
+      return () => false;
+  }
+}
+
+/** For each program, every place where it may be called. Its arguments begin at `from`. */
+type Calls = Map<string, { words: string[]; from: number }[]>;
+
+const RUNS_ANOTHER = new Set(['-exec', '-execdir', '-ok', '-okdir']);
+
+function callsIn(commandLine: string): Calls {
+  const calls: Calls = new Map();
+  const plain = plainCommands(commandLine);
+  const commands =
+    plain?.map((words) => words.flatMap((word) => looseWords(word))) ?? looseCommands(commandLine);
+  for (const words of commands) {
+    const mayHideAnother = !plain || isLauncher(words) || words.some((word) => RUNS_ANOTHER.has(word));
+    for (const [index, word] of (mayHideAnother ? words : words.slice(0, 1)).entries()) {
+      const program = word.includes('/') ? basename(word) : word;
+      const known = calls.get(program) ?? [];
+      calls.set(program, known);
+      known.push({ words, from: index + 1 });
+    }
+  }
+  return calls;
+}
+
+function forbidsCommand(cover: Cover, commandLine: string, calls: Calls): boolean {
+  if (cover.type !== 'command' && cover.type !== 'prefix') return false;
+  if (commandLine.includes(cover.command) && looseCommands(cover.command).length > 1) return true;
+  const [[program = '', ...forbidden] = [], ...others] = looseCommands(cover.command);
+  if (others.length > 0) return false;
+  return (calls.get(basename(program)) ?? []).some(({ words, from }, index, all) => {
+    if (cover.type === 'command')
+      return words.length - from === forbidden.length && words.slice(from).join(' ') === forbidden.join(' ');
+    // The arguments of its first place in a command hold those of all later ones.
+    return all[index - 1]?.words !== words && holdsAll(words.slice(from), forbidden);
+  });
+}
+
+/** Words in their order with any between, and options anywhere: `git push --force` is in `git -C . push x --force`. */
+function holdsAll(args: string[], forbidden: string[]): boolean {
+  const options = new Set(args.flatMap(singleOptions));
+  let position = -1;
+  return forbidden.every((word) => {
+    if (word.startsWith('-')) return singleOptions(word).every((option) => options.has(option));
+    position = args.indexOf(word, position + 1);
+    return position >= 0;
+  });
+}
+
+function singleOptions(word: string): string[] {
+  return /^-[a-z]+$/i.test(word)
+    ? [...word.slice(1)].map((letter) => `-${letter}`)
+    : [word, word.replace(/=.*/, '')];
+}
+
+/** As in .gitignore: a folder covers what is in it, and the glob holds at any depth. */
+function forbidsPaths(glob: string, dir: string, paths: string[], { realPath }: Origin): boolean {
+  const bare = glob.replace(/^\.\/|\/+$/g, '');
+  const [base, rest] = literalBase(bare);
+  const target = base && realPath(isAbsolute(base) ? base : join(dir, base));
+  const within = (pattern: string, path: string) =>
+    globMatcher(pattern)(path) || globMatcher(`${pattern}/**`)(path);
+  return paths.some((path) => {
+    if (target && (path === target || isInside(path, target)) && (!rest || within(rest, below(path, target))))
+      return true;
+    return isAbsolute(bare)
+      ? within(bare, path)
+      : isInside(path, dir) && within(`**/${bare}`, below(path, dir));
+  });
+}

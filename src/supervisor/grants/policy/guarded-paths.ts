@@ -1,0 +1,22 @@
+import type { FileChange } from '../../../model/file-change.ts';
+import { isInside } from '../../../system/real-path.ts';
+
+/** What is written there runs later, or changes what an agent may do. */
+const GUARDED_NAME =
+  /(^|\/)(\.git|\.claude|\.codex|\.opencode|\.agents|\.gemini|\.cursor|\.qwen|\.kiro|\.mcp\.json|\.claude\.json|opencode\.jsonc?|\.config\/(opencode|reeve))(\/|$)/i;
+
+/**
+ * Whether only a person may approve an edit there. Ask about a path both as written and with links resolved. Names above
+ * `root` do not count, as a project may itself lie inside such a folder.
+ */
+export function isGuarded(path: string, root: string, guardedPlaces: string[]): boolean {
+  const isInPlace = guardedPlaces.some(
+    (place) => path === place || (isInside(path, place) && !isInside(root, place)),
+  );
+  return isInPlace || GUARDED_NAME.test(isInside(path, root) ? path.slice(root.length) : path);
+}
+
+/** A rename writes at both ends. */
+export function pathsOf(files: FileChange[]): string[] {
+  return files.flatMap(({ path, movedTo }) => (movedTo === null ? [path] : [path, movedTo]));
+}

@@ -1,0 +1,92 @@
+/** Requests that are decided without the person, by a grant or by the session's mode. */
+
+import { type Decision, decisionFault, OUTCOMES } from '../../../model/decision.ts';
+import type { Grant } from '../../../model/grant.ts';
+import type { Request } from '../../../model/request.ts';
+import { applyDecision } from '../../step/decisions.ts';
+import type { Step } from '../../step/step.ts';
+import { type GrantSnapshot, judge, judgeByAllowances, judgeByDenials } from './judge.ts';
+import { decisionByMode } from './mode.ts';
+import type { Picked } from './pick.ts';
+
+const PICKING = "A model's pick of the answer";
+export const PICK_UNDER_WAY = `${PICKING} is under way.`;
+
+/** Puts the waiting requests to the grants again, after those have changed. */
+export function reconsider(step: Step): void {
+  for (const request of step.requests) decideUnasked(step, request);
+}
+
+/** A deny grant goes first, then the session's mode, then the allow grants. Returns whether one of them decided. */
+export function decideUnasked(step: Step, request: Request): boolean {
+  const { session, around } = step;
+  const snapshot = snapshotAfter(step);
+  const origin = around.origin();
+  const denial = judgeByDenials(request, origin, snapshot);
+  const byMode = denial ? null : decisionByMode(step, request);
+  if (byMode) {
+    if (byMode.type === 'deny') step.notice('info', `Denied, as this session never asks: ${request.summary}`);
+    applyDecision(step, request, byMode, { by: 'mode' });
+    return true;
+  }
+
+  const verdict = denial ?? judgeByAllowances(request, origin, snapshot);
+  if (verdict.type === 'ask') {
+    if (verdict.why && verdict.why.text !== request.whyAsked?.text) step.explainRequest(request, verdict.why);
+  } else if (verdict.type === 'pick') {
+    // Each grant gets one try at a question.
+    if (request.whyAsked?.grant === verdict.grant.id && request.whyAsked.text.startsWith(PICKING))
+      return false;
+    step.explainRequest(request, { grant: verdict.grant.id, text: PICK_UNDER_WAY });
+    step.picks.push({ request, grant: verdict.grant });
+  } else if (verdict.decision.type === 'approve' && session.mode?.plan) {
+    step.explainRequest(request, {
+      grant: verdict.grants[0] ?? '',
+      text: 'No grant approves anything in plan mode.',
+    });
+  } else {
+    decideByGrant(step, request, verdict.decision, verdict);
+    return true;
+  }
+  return false;
+}
+
+/** The model has answered, or failed to. The grant must still hold, and the person must not have been quicker. */
+export function picked(step: Step, id: string, grant: string, pick: Picked): void {
+  const request = step.requests.find((candidate) => candidate.id === id);
+  if (!request) return;
+  const verdict = judge(request, step.around.origin(), step.around.grantSnapshot());
+  const giveUp = (why: string) =>
+    step.explainRequest(request, { grant, text: `${PICKING} was not used: ${why}.` });
+  if ('refused' in pick) {
+    giveUp(pick.refused);
+    return;
+  }
+  const decision: Decision = { type: 'answer', answers: [[pick.answer]] };
+  if (verdict.type !== 'pick' || verdict.grant.id !== grant) giveUp('its grant no longer holds');
+  else if (decisionFault(request, decision)) giveUp('the question does not take that answer');
+  else decideByGrant(step, request, decision, { grants: [grant], uses: [grant], fact: pick.fact });
+}
+
+function decideByGrant(
+  step: Step,
+  request: Request,
+  decision: Decision,
+  { grants, uses, fact }: { grants: string[]; uses: string[]; fact?: string },
+): void {
+  step.uses.push(...uses);
+  const basis = fact ? `, from the fact "${fact}"` : '';
+  step.notice('info', `A grant ${OUTCOMES[decision.type]} this${basis}: ${request.summary}`);
+  applyDecision(step, request, decision, { by: 'grant', grants, fact });
+}
+
+/** The grants as they will be once this step's uses are taken. */
+function snapshotAfter({ around, uses }: Step): GrantSnapshot {
+  const snapshot = around.grantSnapshot();
+  if (uses.length === 0) return snapshot;
+  const charge = (grant: Grant) => {
+    const taken = uses.filter((id) => id === grant.id).length;
+    return taken > 0 ? { ...grant, usesLeft: (grant.usesLeft ?? 0) - taken } : grant;
+  };
+  return { ...snapshot, grants: snapshot.grants.map(charge) };
+}

@@ -1,0 +1,60 @@
+/** Whether an allow grant's words fit a request. DiffRange, expiry, uses and pins are the judge's concern. */
+import { isAbsolute } from 'node:path';
+import type { Cover, Grant } from '../../../model/grant.ts';
+import { globMatcher } from '../../../system/globs.ts';
+import { below, isInside } from '../../../system/real-path.ts';
+import { plainCommands } from '../../../system/shell-syntax.ts';
+
+/** One thing that a request asks for. A request passes only if each of its parts is covered. */
+export type Part =
+  /** A whole command line that is more than a chain of plain commands. */
+  | { type: 'text'; text: string }
+  | { type: 'words'; words: string[] }
+  | { type: 'path'; path: string }
+  | { type: 'tool'; tool: string }
+  | { type: 'question'; text: string };
+
+type Matchable = Pick<Grant, 'cover' | 'dir'>;
+
+const knownWords = new WeakMap<Cover, string[] | null>();
+
+/** The words of a grant that is one plain command. */
+export function wordsOf(cover: Cover): string[] | null {
+  if (cover.type !== 'command' && cover.type !== 'prefix') return null;
+  if (!knownWords.has(cover)) {
+    const [only = null, ...others] = plainCommands(cover.command) ?? [];
+    knownWords.set(cover, others.length === 0 ? only : null);
+  }
+  return knownWords.get(cover) ?? null;
+}
+
+export function covers({ cover, dir }: Matchable, part: Part): boolean {
+  switch (part.type) {
+    case 'text':
+      return cover.type === 'command' && cover.command === part.text;
+    case 'words': {
+      const words = wordsOf(cover);
+      return (
+        words !== null &&
+        startsWith(part.words, words) &&
+        (cover.type === 'prefix' || words.length === part.words.length)
+      );
+    }
+    case 'path': {
+      if (cover.type !== 'edit') return false;
+      const matches = globMatcher(cover.glob);
+      return isAbsolute(cover.glob)
+        ? matches(part.path)
+        : isInside(part.path, dir) && matches(below(part.path, dir));
+    }
+    case 'tool':
+      return cover.type === 'tool' && cover.tool === part.tool;
+    case 'question':
+      if (cover.type === 'pick') return cover.question === undefined || cover.question === part.text;
+      return cover.type === 'answer' && cover.question === part.text;
+  }
+}
+
+function startsWith(words: string[], start: string[]): boolean {
+  return start.every((word, index) => words[index] === word);
+}

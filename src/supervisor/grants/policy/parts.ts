@@ -1,0 +1,74 @@
+/** Takes a request apart into what it asks for, and says what no allow grant may ever cover. */
+import { isAbsolute } from 'node:path';
+import type { Question, RequestContent } from '../../../model/request.ts';
+import { asksForConsent, asksForSecret } from '../../../model/wording.ts';
+import { plainCommands } from '../../../system/shell-syntax.ts';
+import { isGuarded, pathsOf } from './guarded-paths.ts';
+import type { Part } from './match.ts';
+import { callsReeve, changesShell } from './programs.ts';
+
+/** Where a request comes from. */
+export interface Origin {
+  session: string;
+  /** The session's directory, with links resolved. */
+  dir: string;
+  /** Reeve's own files and the agent's home, with links resolved. */
+  guardedPlaces: string[];
+  realPath(path: string): string | null;
+  /** The path, and the same place in the other working trees of its repository. */
+  inEveryCheckout(path: string): string[];
+}
+
+export interface Parts {
+  parts: Part[];
+  /** Why only a person may allow it. */
+  forPerson: string | null;
+}
+
+export function partsOf(content: RequestContent, origin: Origin): Parts {
+  const { parts, forPerson } = byKind(content, origin);
+  const asksForMore = content.extras.length > 0 ? 'it also asks for something further' : null;
+  return { parts, forPerson: asksForMore ?? forPerson };
+}
+
+function byKind(content: RequestContent, { dir, guardedPlaces, realPath }: Origin): Parts {
+  const resolve = (path: string) => (isAbsolute(path) ? realPath(path) : null);
+  switch (content.kind) {
+    case 'command': {
+      const elsewhere = resolve(content.cwd) === dir ? null : 'it would run in another directory';
+      return {
+        parts: commandParts(content.command),
+        forPerson: callsReeve(content.command) ? 'it names reeve' : elsewhere,
+      };
+    }
+    case 'edit': {
+      const written = pathsOf(content.files);
+      const real = written.flatMap((path) => resolve(path) ?? []);
+      const parts = real.map((path): Part => ({ type: 'path', path }));
+      if (real.length === 0 || real.length < written.length)
+        return { parts, forPerson: 'it is unclear where it would write' };
+      const isOff = [...real, ...written].some((path) => isGuarded(path, dir, guardedPlaces));
+      return { parts, forPerson: isOff ? "it edits .git, Reeve's files or an agent's settings" : null };
+    }
+    case 'tool':
+      return { parts: [{ type: 'tool', tool: content.tool }], forPerson: null };
+    case 'question':
+      return {
+        parts: content.questions.map(({ text }) => ({ type: 'question', text })),
+        forPerson: content.questions.map(whyNotDelegated).find(Boolean) ?? null,
+      };
+    default:
+      return { parts: [], forPerson: `no grant covers a request of the kind "${content.kind}"` };
+  }
+}
+
+function commandParts(command: string): Part[] {
+  const chain = plainCommands(command);
+  const isPlain = chain !== null && (chain.length === 1 || !chain.some(changesShell));
+  return isPlain ? chain.map((words) => ({ type: 'words', words })) : [{ type: 'text', text: command }];
+}
+
+export function whyNotDelegated({ text, secret }: Pick<Question, 'text' | 'secret'>): string | null {
+  if (secret || asksForSecret(text)) return 'it asks for a secret';
+  return asksForConsent(text) ? 'it asks for consent' : null;
+}

@@ -1,0 +1,206 @@
+import { createHash } from 'node:crypto';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { type Grant, type GrantDraft, grantState } from '../../model/grant.ts';
+import { LIMITS } from '../../model/limits.ts';
+import type { OverviewChange } from '../../model/overview.ts';
+import { describeError, Problem } from '../../model/problem.ts';
+import type { CallProof } from '../../store/calls.ts';
+import type { Store } from '../../store/store.ts';
+import type { Clock } from '../../system/clock.ts';
+import { refuse, toGrant } from '../grants/from-draft.ts';
+import { activeDenials, type GrantSnapshot } from '../grants/policy/judge.ts';
+import { changedPin } from './pins.ts';
+
+/** A grant stays in sight this long past its expiry, to explain why a request was asked. */
+const KEPT_MS = 24 * 3_600_000;
+
+interface Dependencies {
+  store: Store;
+  clock: Clock;
+  newId(): string;
+  publish(changes: OverviewChange[]): void;
+}
+
+/** A draft, with its directory or its session's resolved. */
+export interface PlacedDraft {
+  draft: GrantDraft;
+  dir: string;
+}
+
+/** The grants, kept in memory for judging and changed only through the store. */
+export class GrantBook {
+  paused: boolean;
+  private grants: Grant[];
+
+  constructor(private readonly deps: Dependencies) {
+    this.paused = deps.store.marks.get('paused', z.boolean()) ?? false;
+    this.grants = deps.store.grants.expiringAfter(deps.clock.now() - KEPT_MS);
+  }
+
+  get all(): Grant[] {
+    return this.grants;
+  }
+
+  /** For one judgement. A grant whose pin is found changed lapses for good, there and then. */
+  snapshot(): GrantSnapshot {
+    const changed = new Map<Grant, string | undefined>();
+    return {
+      grants: this.grants,
+      paused: this.paused,
+      now: this.deps.clock.now(),
+      changedPin: (grant) => {
+        if (changed.has(grant)) return changed.get(grant);
+        const pin = changedPin(grant);
+        changed.set(grant, pin);
+        if (pin) this.write([], [this.ended(grant, 'lapsed', `${pin} changed`)]);
+        return pin;
+      },
+    };
+  }
+
+  /** With pins checked now, so that none is listed as active that would not apply. */
+  list(): Grant[] {
+    const { grants, now, changedPin } = this.snapshot();
+    for (const grant of grants) if (grantState(grant, now) === 'active') changedPin(grant);
+    return this.grants;
+  }
+
+  add({ draft, dir }: PlacedDraft, proofFor: (grant: Grant) => CallProof | undefined): Grant {
+    const grant = toGrant(draft, { id: this.deps.newId(), dir, now: this.deps.clock.now() });
+    this.write([{ grant, fingerprint: null }], [], proofFor(grant));
+    return grant;
+  }
+
+  addAll(grants: Grant[]): void {
+    if (grants.length > 0)
+      this.write(
+        grants.map((grant) => ({ grant, fingerprint: null })),
+        [],
+      );
+  }
+
+  /** A fork or a successor is held to what its original was. */
+  copyDenials(original: string, session: string): void {
+    const { newId } = this.deps;
+    const denials = activeDenials(this.snapshot()).filter((grant) => grant.session === original);
+    this.addAll(denials.map(({ goal, ...grant }) => ({ ...grant, id: newId(), session, file: null })));
+  }
+
+  /** Adds those that are new, and puts back in force, with the uses they had left, those that ended for this reason. */
+  reinstate(grants: Grant[], why: string): void {
+    const { store } = this.deps;
+    this.addAll(grants.filter(({ id }) => !store.grants.byId(id)));
+    const ended = grants.filter(({ id }) => store.grants.byId(id)?.ended?.why === why);
+    if (ended.length === 0) return;
+    store.transaction('power-loss', () => {
+      for (const grant of ended) store.grants.reopen(grant);
+    });
+    this.reread(ended.map(({ id }) => id));
+  }
+
+  /**
+   * All of a file's entries, or none. One that was loaded before keeps its grant as it stands, and
+   * one that has left the file is revoked.
+   */
+  load(file: string, entries: (() => PlacedDraft)[]): Grant[] {
+    const { store, clock, newId } = this.deps;
+    const added: { grant: Grant; fingerprint: string }[] = [];
+    const loaded = entries.map((place, index) => {
+      try {
+        const { draft, dir } = place();
+        const fingerprint = fingerprintOf(file, { draft, dir });
+        if (added.some((entry) => entry.fingerprint === fingerprint))
+          refuse('name', 'this repeats an earlier grant. Remove one.');
+        const known = store.grants.byFingerprint(fingerprint);
+        if (known) return known;
+        const grant = { ...toGrant(draft, { id: newId(), dir, now: clock.now() }), file };
+        added.push({ grant, fingerprint });
+        return grant;
+      } catch (error) {
+        throw new Problem(
+          'usage',
+          `${file}: grant ${index + 1}: ${describeError(error)} Nothing was loaded.`,
+        );
+      }
+    });
+    const isGone = (grant: Grant) =>
+      grant.file === file && !grant.ended && !loaded.some(({ id }) => id === grant.id);
+    this.write(
+      added,
+      this.grants.filter(isGone).map((grant) => this.ended(grant, 'revoked', 'it left its file')),
+    );
+    return loaded;
+  }
+
+  revoke(which: (grant: Grant) => boolean, why: string): void {
+    const live = this.grants.filter((grant) => !grant.ended && which(grant));
+    if (live.length > 0)
+      this.write(
+        [],
+        live.map((grant) => this.ended(grant, 'revoked', why)),
+      );
+  }
+
+  setPaused(paused: boolean, proof?: CallProof): void {
+    const { store, clock, publish } = this.deps;
+    store.transaction('power-loss', () => {
+      store.marks.set('paused', paused);
+      if (proof) store.calls.save(proof, clock.now());
+    });
+    this.paused = paused;
+    publish([{ type: 'paused', paused }]);
+  }
+
+  /** Reads back grants whose rows a transaction has changed. */
+  reread(ids: string[]): void {
+    const changed = [...new Set(ids)].flatMap((id) => this.deps.store.grants.byId(id) ?? []);
+    if (changed.length === 0) return;
+    const byId = new Map([...this.grants, ...changed].map((grant) => [grant.id, grant]));
+    const oldest = this.deps.clock.now() - KEPT_MS;
+    this.grants = [...byId.values()].filter(({ expiresAt }) => expiresAt > oldest);
+    this.deps.publish(changed.map((grant) => ({ type: 'grant-changed', grant })));
+  }
+
+  private ended(grant: Grant, how: 'revoked' | 'lapsed', why: string): Grant {
+    return { ...grant, ended: { how, why, at: this.deps.clock.now() } };
+  }
+
+  private write(
+    added: { grant: Grant; fingerprint: string | null }[],
+    ended: Grant[],
+    proof?: CallProof,
+  ): void {
+    const { store, clock } = this.deps;
+    const active = this.grants.filter((grant) => grantState(grant, clock.now()) === 'active');
+    if (added.length > 0 && active.length + added.length > LIMITS.activeGrants) {
+      throw new Problem('failed', `At most ${LIMITS.activeGrants} grants can be active. Revoke some.`);
+    }
+    store.transaction('power-loss', () => {
+      for (const { grant, fingerprint } of added) store.grants.add(grant, fingerprint);
+      for (const grant of ended) store.grants.end(grant);
+      if (proof) store.calls.save(proof, clock.now());
+    });
+    this.reread([...added.map(({ grant }) => grant), ...ended].map(({ id }) => id));
+  }
+}
+
+/**
+ * Names an entry by what it means, so that no respelling of it gives new uses. A session counts by its
+ * directory for the same reason. A denial has no uses to protect, so each file keeps its own.
+ */
+function fingerprintOf(file: string, { draft, dir }: PlacedDraft): string {
+  const { cover, deny, session, forMs, expiresAt, uses, pins = [], name } = draft;
+  const meaning = [
+    cover,
+    deny ? [file, session] : null,
+    Boolean(session),
+    dir,
+    forMs,
+    expiresAt,
+    uses,
+    pins.map((pin) => resolve(dir, pin)).sort(),
+    name,
+  ];
+  return createHash('sha256').update(JSON.stringify(meaning)).digest('hex');
+}

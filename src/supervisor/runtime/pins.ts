@@ -1,0 +1,34 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Grant } from '../../model/grant.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { Problem } from '../../model/problem.ts';
+
+/** Null unless it is a regular file of a size that can be pinned. */
+export function digestOf(path: string): string | null {
+  try {
+    const stat = statSync(path);
+    return stat.isFile() && stat.size <= LIMITS.pinBytes
+      ? createHash('sha256').update(readFileSync(path)).digest('hex')
+      : null;
+  } catch {
+    return null;
+  }
+}
+
+export function pinFiles(names: string[], dir: string): Grant['pins'] {
+  return names.map((name) => {
+    const path = resolve(dir, name);
+    const sha256 = digestOf(path);
+    if (sha256) return { path, sha256 };
+    throw new Problem(
+      'usage',
+      `pin: ${path} is not a file of at most ${LIMITS.pinBytes / 2 ** 20} MiB. Check the path.`,
+    );
+  });
+}
+
+export function changedPin({ pins }: Pick<Grant, 'pins'>): string | undefined {
+  return pins.find(({ path, sha256 }) => digestOf(path) !== sha256)?.path;
+}

@@ -1,0 +1,263 @@
+import type { Params } from '../../api/methods.ts';
+import type { Caller } from '../../api/server.ts';
+import { Checkout } from '../../git/git.ts';
+import { removeWorktree } from '../../git/worktrees.ts';
+import type { RateLimit } from '../../model/agent.ts';
+import { inboxOf, type Overview, type OverviewChange } from '../../model/overview.ts';
+import { Problem } from '../../model/problem.ts';
+import type { Request } from '../../model/request.ts';
+import type { Session } from '../../model/session.ts';
+import type { TranscriptChange, TranscriptId } from '../../model/transcript.ts';
+import type { Leftover } from '../../model/work.ts';
+import type { CallProof } from '../../store/calls.ts';
+import type { Store } from '../../store/store.ts';
+import { type Clock, waitAtMost } from '../../system/clock.ts';
+import type { Environment } from '../../system/environment.ts';
+import type { Log } from '../../system/log.ts';
+import type { Processes } from '../../system/processes.ts';
+import { isInside } from '../../system/real-path.ts';
+import { Environments } from '../environment/environments.ts';
+import { fingerprintWith } from '../environment/fingerprint.ts';
+import type { Logins } from '../environment/logins.ts';
+import type { Variables } from '../environment/variables.ts';
+import { createGoalHandlers } from '../goals/handlers.ts';
+import type { AgentCatalog } from '../profiles/catalog.ts';
+import { Conductors } from '../runs/conductors.ts';
+import { closed, recover, shutDown, stop } from '../step/link.ts';
+import type { Reducer } from '../step/step.ts';
+import { Tally } from '../work/changes.ts';
+import { setupKey } from '../work/set-up.ts';
+import type { Attachments } from './attachments.ts';
+import { proofFor } from './call-proof.ts';
+import { GrantBook } from './grant-book.ts';
+import type { Services } from './live-session.ts';
+import { newSession } from './new-session.ts';
+import { Runner } from './runner.ts';
+import { Runners } from './runners.ts';
+import { Transcripts } from './transcripts.ts';
+
+const SHUTDOWN_MS = 8000;
+
+interface Subscribers {
+  overviewChanged(changes: OverviewChange[]): void;
+  transcriptChanged(transcript: TranscriptId, change: TranscriptChange): void;
+}
+
+export interface SupervisorOptions {
+  store: Store;
+  catalog: AgentCatalog;
+  attachments: Attachments;
+  processes: Processes;
+  /** Reeve's own files, which no mode lets an agent edit unasked. */
+  ownDirectories: string[];
+  scratch: string;
+  /** Where they are made, unless the config names a place. */
+  worktrees: string;
+  subscribers: Subscribers;
+  /** Its own. A session gets of it only the variables that it had, with the same values, before a crash. */
+  environment: Environment;
+  fingerprintKey: string;
+  logins: Logins;
+  clock: Clock;
+  log: Log;
+  newId(): string;
+  alert: Services['alert'];
+}
+
+interface Creation {
+  begin: Reducer;
+  proof?: CallProof;
+  /** In place of the client's. */
+  variables?: Variables;
+}
+
+/** Owns the sessions: one runner for each. */
+export class Supervisor {
+  readonly transcripts: Transcripts;
+  readonly grants: GrantBook;
+  readonly environments: Environments;
+  readonly conductors: Conductors;
+  readonly tally = new Tally(() => this.sessions());
+  readonly runners: Runners;
+  private readonly rateLimits = new Map<string, RateLimit>();
+  private readonly runnerDependencies: Services;
+
+  constructor(readonly options: SupervisorOptions) {
+    const { store, subscribers, environment, fingerprintKey, logins } = options;
+    this.environments = new Environments({
+      own: environment,
+      stored: store.fingerprints,
+      fingerprint: fingerprintWith(fingerprintKey),
+      logins,
+    });
+    this.transcripts = new Transcripts({
+      ...options,
+      publish: (transcript, change) => subscribers.transcriptChanged(transcript, change),
+    });
+    this.grants = new GrantBook({ ...options, publish: (changes) => this.publish(changes) });
+    this.conductors = new Conductors({
+      ...options,
+      grants: this.grants,
+      setGoal: async (session, draft) =>
+        createGoalHandlers(this)['goal/set'](
+          { session, draft },
+          { identity: { type: 'person' }, callId: undefined, environment: undefined },
+        ),
+    });
+    this.runnerDependencies = {
+      ...options,
+      grants: this.grants,
+      environments: this.environments,
+      tally: this.tally,
+      transcripts: this.transcripts,
+      publish: (changes) => this.publish(changes),
+    };
+    this.runners = new Runners(store.records, (record) => new Runner(record, this.runnerDependencies));
+  }
+
+  /** Picks up whatever was under way when the last supervisor ended. */
+  async recover(): Promise<void> {
+    const runners = this.runners.awake();
+    for (const runner of runners) runner.applyInTurn(recover);
+    for (const run of this.options.store.runs.underWay()) this.conductors.add(run, this.runner(run.session));
+    await Promise.all(runners.map((runner) => runner.effectsDone()));
+  }
+
+  overview(records = this.runners.all().map(({ record }) => record)): Overview {
+    const { store, clock } = this.options;
+    return {
+      records,
+      rateLimits: [...this.rateLimits.values()],
+      today: store.spending.dayAt(clock.now()),
+      grants: this.grants.all,
+      paused: this.grants.paused,
+    };
+  }
+
+  sessions(): Session[] {
+    return this.runners.all().map(({ record }) => record.session);
+  }
+
+  inbox(): Request[] {
+    return inboxOf({ records: this.runners.awake().map(({ record }) => record) });
+  }
+
+  runner(id: string): Runner {
+    const runner = this.runners.get(id);
+    if (!runner)
+      throw new Problem('not-found', 'That session has been removed. `reeve ls` lists the others.');
+    return runner;
+  }
+
+  /** Carries out a client's call on one session, and returns `result`. */
+  apply(session: string, caller: Caller, reducer: Reducer, result = {}): object {
+    const runner = this.runner(session);
+    runner.apply(reducer, proofFor(caller, result), runner.variablesAfter(caller));
+    return result;
+  }
+
+  names(except?: string): Set<string> {
+    return new Set(this.sessions().flatMap(({ id, name }) => (id === except ? [] : name)));
+  }
+
+  /** For finding programs and directories as the caller would. */
+  environmentOf(caller: Caller): Environment {
+    return caller.environment ?? this.options.environment;
+  }
+
+  /** The session that has one of an agent's conversations. */
+  holderOf(agent: string, agentSessionId: string): Runner | undefined {
+    return this.runners
+      .all()
+      .find(
+        ({ record: { session } }) => session.agent === agent && session.agentSessionId === agentSessionId,
+      );
+  }
+
+  /** The session that `create` would make. Throws what that would. */
+  draft(id: string, params: Params<'session/create'>, client: Environment): Session {
+    const { catalog, clock } = this.options;
+    const choice = catalog.choose(params.agent, client);
+    return newSession(params, { id, now: clock.now(), choice, client, takenNames: this.names() });
+  }
+
+  create(
+    id: string,
+    params: Params<'session/create'>,
+    client: Environment,
+    { begin, proof, variables = this.environments.given(client) }: Creation,
+  ): void {
+    const session = this.draft(id, params, client);
+    const runner = new Runner({ session, outbox: [], requests: [] }, this.runnerDependencies, variables);
+    runner.create(begin, proof);
+    this.runners.add(runner);
+  }
+
+  /** Resolves once the work has stopped, and rejects if the agent did not confirm that. */
+  async stop(id: string, proof?: CallProof): Promise<void> {
+    const runner = this.runner(id);
+    runner.apply(stop, proof);
+    await runner.effectsDone();
+    const { link, failure } = runner.record.session;
+    if (link === 'stopped' && failure) throw new Problem('failed', failure);
+  }
+
+  async remove(id: string, proof?: CallProof): Promise<Leftover | undefined> {
+    const { store, clock } = this.options;
+    const runner = this.runner(id);
+    const environment = runner.environment();
+    await this.conductors.interrupt(id, 'Its session was removed.');
+    await this.stop(id);
+    if (this.runner(id).record.session.link !== 'stopped') {
+      throw new Problem('conflict', 'The session was resumed meanwhile, so it was kept. Remove it again.');
+    }
+    store.transaction('power-loss', () => {
+      store.records.remove(id);
+      store.drafts.save(id, '');
+      if (proof) store.calls.save(proof, clock.now());
+    });
+    runner.retire();
+    this.runners.remove(id);
+    this.transcripts.forgetSession(id);
+    this.options.attachments.remove(id);
+    this.grants.revoke((grant) => grant.session === id, 'its session was removed');
+    this.publish([{ type: 'session-removed', session: id }]);
+
+    const { worktree } = runner.record.session;
+    if (!worktree) return undefined;
+    const { path, branch, source } = worktree;
+    const tenant = this.sessions().find(({ cwd }) => cwd === path || isInside(cwd, path));
+    if (tenant) return { path, branch, keptBecause: `${tenant.name} works in it` };
+    await this.options.processes.end(setupKey(id));
+    return this.tally.alone(runner, () => removeWorktree(new Checkout(source, environment), worktree));
+  }
+
+  /** Resolves once each run has its receipt, or the agents have had their time. */
+  endRuns(): Promise<void> {
+    const ended = this.conductors.interruptAll('The supervisor was stopped.');
+    return waitAtMost(this.options.clock, SHUTDOWN_MS, ended);
+  }
+
+  /** Ends all running work, and leaves every session ready to be resumed. */
+  async shutDown(): Promise<void> {
+    const runners = this.runners.awake();
+    const runsEnded = this.endRuns();
+    for (const runner of runners) runner.applyInTurn(shutDown);
+    const settled = runners.map((runner) => runner.effectsDone());
+    await waitAtMost(this.options.clock, SHUTDOWN_MS, Promise.allSettled([runsEnded, ...settled]));
+    this.conductors.stop();
+    for (const runner of runners) {
+      runner.applyInTurn(closed);
+      runner.retire();
+    }
+    this.transcripts.flush();
+  }
+
+  private publish(changes: OverviewChange[]): void {
+    for (const change of changes) {
+      if (change.type === 'rate-limit') this.rateLimits.set(change.rateLimit.agent, change.rateLimit);
+    }
+    this.conductors.follow(changes);
+    this.options.subscribers.overviewChanged(changes);
+  }
+}

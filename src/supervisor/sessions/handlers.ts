@@ -1,0 +1,219 @@
+/** What each method of the API does. */
+import type { Caller, Handlers } from '../../api/server.ts';
+import { reviewDiff } from '../../git/review-diff.ts';
+import { Problem } from '../../model/problem.ts';
+import { describeReview } from '../../model/review.ts';
+import { pick } from '../../system/environment.ts';
+import { createGoalHandlers } from '../goals/handlers.ts';
+import { pauseGoal } from '../goals/policy/reducers.ts';
+import { createGrantHandlers } from '../grants/handlers.ts';
+import { createProxyHandlers } from '../grants/proxy-handlers.ts';
+import { checkMcpServers } from '../mcp/check.ts';
+import { createMoveHandlers } from '../moves/handlers.ts';
+import { attendToHooks } from '../moves/hooks.ts';
+import { checkEnforceable } from '../profiles/enforceable.ts';
+import { createRunHandlers } from '../runs/handlers.ts';
+import { proofFor } from '../runtime/call-proof.ts';
+import { completeDirectory } from '../runtime/directories.ts';
+import { checkName } from '../runtime/names.ts';
+import { resolveSettings } from '../runtime/new-session.ts';
+import type { Supervisor } from '../runtime/supervisor.ts';
+import { stopBackground } from '../step/background.ts';
+import { checkDriven, checkOwned } from '../step/elsewhere.ts';
+import { decide, say } from '../step/inbox.ts';
+import { changeSettings, resume } from '../step/link.ts';
+import * as outbox from '../step/outbox.ts';
+import { retry } from '../step/retry.ts';
+import type { Reducer } from '../step/step.ts';
+import { isAboutTrust } from '../step/trust.ts';
+import { interrupt, queueCompaction } from '../step/turns.ts';
+import { createWorkHandlers } from '../work/handlers.ts';
+import { createAwayHandlers } from './away.ts';
+import { completeFile } from './files.ts';
+import { reclaim } from './retention.ts';
+import { startSession } from './start.ts';
+
+const HISTORY_LENGTH = 200;
+
+export function createHandlers(supervisor: Supervisor, requestStop: () => void): Handlers {
+  const { store, catalog, attachments, clock, newId } = supervisor.options;
+
+  const environmentOf = supervisor.environmentOf.bind(supervisor);
+  const apply = supervisor.apply.bind(supervisor);
+
+  function noLongerOpen(id: string): Problem {
+    const entry = store.ledger.forRequest(id);
+    if (!entry)
+      return new Problem('not-found', `There is no request "${id}". \`reeve inbox\` lists the open ones.`);
+    return new Problem('conflict', `That request was already ${entry.decision}, so nothing was done.`);
+  }
+
+  function resumeWithEnvironment(session: string, caller: Caller): object {
+    const { environment, isResident } = caller;
+    if (!environment || isResident)
+      throw new Problem('usage', 'Variables do not travel between machines. Run this where the session is.');
+    const reducer: Reducer = (step) => {
+      step.update({ environment: { ...step.session.environment, ...pick(environment, ['PATH']) } });
+      resume(step);
+    };
+    supervisor
+      .runner(session)
+      .apply(reducer, proofFor(caller, {}), supervisor.environments.given(environment));
+    return {};
+  }
+
+  return {
+    ...createAwayHandlers(supervisor),
+    ...createGrantHandlers(supervisor),
+    ...createGoalHandlers(supervisor),
+    ...createWorkHandlers(supervisor),
+    ...createMoveHandlers(supervisor),
+    ...createRunHandlers(supervisor),
+    ...createProxyHandlers(supervisor),
+    receiveHook: attendToHooks(supervisor),
+
+    'supervisor/start': () => ({}),
+    'supervisor/stop': () => {
+      requestStop();
+      return {};
+    },
+
+    'clock/read': () => ({ now: clock.now() }),
+    'overview/read': () => supervisor.overview(),
+    'transcript/page': ({ before, ...transcript }) => supervisor.transcripts.page(transcript, before),
+    'item/read': ({ session, seq }) => supervisor.transcripts.whole(session, seq),
+    'item/search': (search) => store.items.search(search),
+
+    'usage/read': ({ session }) => ({
+      days: store.spending.days(),
+      turns: session === undefined ? [] : store.spending.turnsOf(session),
+    }),
+
+    'agent/list': ({ only }, caller) => catalog.inspect(environmentOf(caller), only),
+    'mcp/check': ({ cwd }, caller) => checkMcpServers(supervisor.options, environmentOf(caller), cwd),
+    'session/commands': ({ session }) => supervisor.runner(session).commands(),
+    'directory/complete': ({ typed, base }, caller) => completeDirectory(typed, base, environmentOf(caller)),
+    'file/complete': ({ session, typed }, caller) =>
+      completeFile(supervisor.runner(session).record.session.cwd, typed, environmentOf(caller)),
+
+    'session/create': async (params, caller) => {
+      const id = newId();
+      await startSession(supervisor, id, params, environmentOf(caller), proofFor(caller, { id }));
+      return { id };
+    },
+    'session/rename': ({ session, name }, caller) =>
+      apply(session, caller, (step) => step.update({ name: checkName(name, supervisor.names(session)) })),
+    'session/set': async ({ session, settings: changes }, caller) => {
+      const runner = supervisor.runner(session);
+      checkOwned(runner.record.session);
+      const before = runner.record.session.settings;
+      const settings = { ...before, ...resolveSettings(changes, environmentOf(caller)) };
+      checkEnforceable(catalog.choiceOf(runner.record.session), settings);
+      apply(session, caller, (step) => changeSettings(step, settings));
+      await runner.effectsDone();
+      const { link, failure } = runner.record.session;
+      if (link !== 'closed' || !failure) return {};
+      runner.apply((step) => changeSettings(step, before));
+      throw new Problem('failed', `${failure} The settings stay as they were.`);
+    },
+    'session/review': async ({ session, target }, caller) => {
+      const runner = supervisor.runner(session);
+      const { agent, capabilities } = runner.record.session;
+      if (capabilities.enforcement === 'none') {
+        throw new Problem(
+          'usage',
+          `Reeve cannot make ${agent} read-only. Ask for a review in a message instead.`,
+        );
+      }
+      await reviewDiff(runner.checkout(), target);
+      const review = {
+        id: newId(),
+        text: describeReview(target),
+        mode: 'follow-up',
+        review: target,
+      } as const;
+      apply(session, caller, (step) => outbox.queueMessage(step, review), { id: review.id });
+      return { id: review.id };
+    },
+    'session/mark-read': ({ session }, caller) =>
+      apply(session, caller, (step) => step.update({ unread: false })),
+    'session/interrupt': ({ session }, caller) =>
+      apply(session, caller, (step) => {
+        checkDriven(step.session);
+        interrupt(step);
+        pauseGoal(step, 'You interrupted it.');
+      }),
+    'session/stop-background': async ({ session, task }, caller) => {
+      apply(session, caller, (step) => stopBackground(step, task));
+      await supervisor.runner(session).effectsDone();
+      return {};
+    },
+    'session/retry': ({ session }, caller) => apply(session, caller, retry),
+    'session/compact': ({ session }, caller) => apply(session, caller, queueCompaction),
+    'session/resume': ({ session, replaceEnvironment }, caller) =>
+      replaceEnvironment ? resumeWithEnvironment(session, caller) : apply(session, caller, resume),
+    'session/stop': async ({ session }, caller) => {
+      await supervisor.stop(session, proofFor(caller, {}));
+      return {};
+    },
+    'session/remove': async ({ session }, caller) => {
+      return { worktree: await supervisor.remove(session, proofFor(caller, {})) };
+    },
+
+    'message/send': ({ session, text, mode, images }, caller) => {
+      const id = newId();
+      apply(
+        session,
+        caller,
+        (step) => say(step, { id, text, mode, images: attachments.save(session, images) }),
+        { id },
+      );
+      return { id };
+    },
+    'message/edit': ({ session, message, text }, caller) =>
+      apply(session, caller, (step) => outbox.editMessage(step, message, text)),
+    'message/move': ({ session, message, direction }, caller) =>
+      apply(session, caller, (step) => outbox.moveMessage(step, message, direction)),
+    'message/remove': ({ session, message }, caller) =>
+      apply(session, caller, (step) => outbox.removeMessage(step, message)),
+    'message/promote': ({ session, message }, caller) =>
+      apply(session, caller, (step) => outbox.promoteMessage(step, message)),
+    'message/release': ({ session, message }, caller) =>
+      apply(session, caller, (step) => outbox.releaseMessage(step, message)),
+    'message/list': ({ session }) => store.records.messagesOf(session),
+    'message/history': () => [
+      ...new Set(
+        store.records
+          .latestMessages(HISTORY_LENGTH)
+          .filter(({ from }) => !from)
+          .map(({ text }) => text),
+      ),
+    ],
+
+    'request/decide': ({ request: id, decision, digest, notAfter }, caller) => {
+      if (notAfter !== undefined && clock.now() > notAfter)
+        throw new Problem('conflict', 'The decision arrived too late, so nothing was done. Decide again.');
+      const open = supervisor.inbox();
+      const request = open.find((candidate) => candidate.id === id);
+      if (!request) throw noLongerOpen(id);
+      apply(request.session, caller, (step) => decide(step, request, decision, digest));
+      // Trust is a matter of the repository, so one answer serves every session that waits in it.
+      for (const twin of open.filter(
+        (other) => other !== request && isAboutTrust(other) && other.key === request.key,
+      )) {
+        supervisor.runner(twin.session).apply((step) => decide(step, twin, decision));
+      }
+      return {};
+    },
+
+    'ledger/list': (filter) => store.ledger.list(filter),
+
+    'store/reclaim': (params) => reclaim(supervisor, params),
+
+    'draft/save': ({ key, text }) => {
+      store.transaction('crash', () => store.drafts.save(key, text));
+      return {};
+    },
+    'draft/list': () => store.drafts.all(),
+  };
+}

@@ -1,0 +1,91 @@
+/** Removes the sessions that were finished with long ago, and hands their room back to the disk. */
+import { setImmediate } from 'node:timers/promises';
+import type { Params, Result } from '../../api/methods.ts';
+import { grantState } from '../../model/grant.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import { describeError, Problem } from '../../model/problem.ts';
+import type { Cancel } from '../../system/clock.ts';
+import type { Supervisor } from '../runtime/supervisor.ts';
+
+const FIRST_SWEEP_MS = 60_000;
+const SWEEP_MS = 3_600_000;
+
+export async function reclaim(
+  supervisor: Supervisor,
+  { olderThanMs, dryRun }: Params<'store/reclaim'>,
+): Promise<Result<'store/reclaim'>> {
+  const { space } = supervisor.options.store;
+  const bytesBefore = space.bytes();
+  const sessions = olderThanMs === undefined ? NONE : await removeOld(supervisor, olderThanMs, dryRun);
+  if (!dryRun) await space.shrink();
+  return { ...sessions, bytesBefore, bytesAfter: space.bytes() };
+}
+
+/** Applies `store.keep`, which is read anew each time. Null keeps everything. */
+export function sweepRegularly(supervisor: Supervisor, keepMs: () => number | null): Cancel {
+  const { clock, log, store } = supervisor.options;
+  async function sweep(): Promise<void> {
+    cancel = clock.after(SWEEP_MS, sweep);
+    try {
+      const olderThanMs = keepMs();
+      const { removed } = olderThanMs === null ? NONE : await removeOld(supervisor, olderThanMs, false);
+      if (removed.length === 0) return;
+      log(`store.keep: removed ${removed.map(({ id }) => id).join(' ')}`);
+      await store.space.shrink();
+    } catch (error) {
+      log(`store.keep: ${describeError(error)}`);
+    }
+  }
+  let cancel = clock.after(FIRST_SWEEP_MS, sweep);
+  return () => cancel();
+}
+
+type Sorted = Pick<Result<'store/reclaim'>, 'removed' | 'kept'>;
+const NONE: Sorted = { removed: [], kept: [] };
+
+async function removeOld(supervisor: Supervisor, olderThanMs: number, dryRun: boolean): Promise<Sorted> {
+  const { store, clock } = supervisor.options;
+  const cutoff = clock.now() - olderThanMs;
+  const sorted: Sorted = { removed: [], kept: [] };
+  for (const { id, name } of supervisor.sessions().filter(({ stateSince }) => stateSince <= cutoff)) {
+    await setImmediate();
+    try {
+      // Looked at only now, as it may have been taken up again while the others were removed.
+      const { record } = supervisor.runner(id);
+      if (Math.max(record.session.stateSince, store.items.latestTime(id)) > cutoff) continue;
+      const because = reasonToKeep(supervisor, record);
+      if (!because && !dryRun) await supervisor.remove(id);
+      if (because) sorted.kept.push({ id, name, because });
+      else sorted.removed.push({ id, name });
+    } catch (error) {
+      const isOvertaken = error instanceof Problem && ['not-found', 'conflict'].includes(error.code);
+      if (!isOvertaken) throw error;
+    }
+  }
+  return sorted;
+}
+
+function reasonToKeep(supervisor: Supervisor, { session, outbox, requests }: SessionRecord): string | null {
+  const { store, clock } = supervisor.options;
+  const { id, state, goal } = session;
+  const isAtWork =
+    ['starting', 'working'].includes(state) ||
+    session.turn !== null ||
+    session.workingSubagents > 0 ||
+    session.compactQueued ||
+    supervisor.transcripts.running(id).length > 0 ||
+    store.runs.underWay().some((run) => run.session === id);
+  if (requests.length > 0 || state === 'needs-you' || (state === 'failed' && session.unread))
+    return 'it needs you';
+  if (isAtWork) return 'it is at work';
+  if (outbox.length > 0) return 'it has undelivered messages';
+  if (session.worktree) return 'it has a worktree';
+  if (goal && ['active', 'paused', 'needs-you'].includes(goal.state)) return 'its goal is not finished';
+  if (session.watch?.limit?.resumes) return 'it waits for a usage limit';
+  if (session.ownership === 'watched' && session.link === 'open') return 'it runs elsewhere';
+  if (Object.hasOwn(store.drafts.all(), id)) return 'it has a draft';
+  const hasGrant = supervisor.grants.all.some(
+    (grant) => grant.session === id && grantState(grant, clock.now()) === 'active',
+  );
+  return hasGrant ? 'it has an active grant' : null;
+}

@@ -1,0 +1,84 @@
+/** Starting a session that a person asks for: in a directory, in a worktree of its own, or after another. */
+import type { Params } from '../../api/methods.ts';
+import { Checkout } from '../../git/git.ts';
+import { addWorktree, removeWorktree } from '../../git/worktrees.ts';
+import { isSettingUp } from '../../model/busy.ts';
+import { Problem } from '../../model/problem.ts';
+import type { Session } from '../../model/session.ts';
+import type { CallProof } from '../../store/calls.ts';
+import { type Environment, pick } from '../../system/environment.ts';
+import { pauseGoal } from '../goals/policy/reducers.ts';
+import type { Runner } from '../runtime/runner.ts';
+import type { Supervisor } from '../runtime/supervisor.ts';
+import { open } from '../step/advance.ts';
+import { queueMessage } from '../step/outbox.ts';
+import { callOffResume } from '../watchdogs/policy/usage-limit.ts';
+
+type Wishes = Params<'session/create'>;
+
+export async function startSession(
+  supervisor: Supervisor,
+  id: string,
+  wishes: Wishes,
+  client: Environment,
+  proof?: CallProof,
+): Promise<void> {
+  const { catalog, attachments, newId, worktrees } = supervisor.options;
+  const { text, images, continues } = wishes;
+
+  function create(params: Wishes, inherited: Pick<Session, 'worktree' | 'work'>, earlier?: Runner): void {
+    supervisor.create(id, params, client, {
+      proof,
+      variables:
+        earlier &&
+        supervisor.environments.handedOn(earlier.variables, client, catalog.choose(params.agent, client)),
+      begin(step) {
+        step.update(inherited);
+        const path = pick(earlier?.record.session.environment ?? {}, ['PATH']);
+        step.update({ environment: { ...step.session.environment, ...path } });
+        open(step);
+        if (text)
+          queueMessage(step, { id: newId(), text, mode: 'steer', images: attachments.save(id, images) });
+      },
+    });
+  }
+
+  if (continues !== undefined) {
+    const earlier = supervisor.runner(continues);
+    const { session } = earlier.record;
+    const { name, cwd, turn, workingSubagents, mode, worktree, work } = session;
+    if (turn || workingSubagents > 0 || isSettingUp(session))
+      throw new Problem('conflict', `${name} is still at work. Wait for it, or interrupt it.`);
+    const rights = mode && {
+      access: mode.access,
+      approvals: mode.approvals,
+      network: mode.network,
+      addDirs: mode.addDirs,
+    };
+    create({ ...wishes, cwd, settings: { ...rights, ...wishes.settings } }, { worktree, work }, earlier);
+    supervisor.grants.copyDenials(continues, id);
+    const successor = supervisor.runner(id).record.session.name;
+    earlier.applyInTurn((step) => {
+      pauseGoal(step, `The work was handed to ${successor}.`);
+      callOffResume(step);
+      step.notice('info', `Handed off to ${successor}.`);
+    });
+  } else if (wishes.worktree) {
+    // All that can be refused is refused before anything is made.
+    const { name, cwd: asked } = supervisor.draft(id, wishes, client);
+    const source = new Checkout(asked, client);
+    const { worktree, cwd } = await addWorktree(
+      source,
+      name,
+      catalog.worktreesOf(asked, client).directory ?? worktrees,
+    );
+    try {
+      create({ ...wishes, cwd }, { worktree });
+    } catch (error) {
+      await removeWorktree(source, worktree);
+      throw error;
+    }
+  } else {
+    create(wishes, {});
+  }
+}

@@ -1,0 +1,89 @@
+import type { AgentEvent } from '../../agents/contract.ts';
+import { agentAwaitsReset } from '../watchdogs/policy/usage-limit.ts';
+import { showItem } from './activity.ts';
+import { backgroundChanged } from './background.ts';
+import { raiseRequest, withdraw } from './inbox.ts';
+import { letGo, lost, released } from './link.ts';
+import { noteMcpFailure } from './mcp-notice.ts';
+import { markDelivered, markUndelivered } from './outbox.ts';
+import { spend } from './spending.ts';
+import type { Step } from './step.ts';
+import { compacted, turnEnded, turnStarted } from './turns.ts';
+
+/** Deltas and rate limits are no part of a session's record, and take a shorter way. `opened` is link.ts's. */
+export type RecordEvent = Exclude<AgentEvent, { type: 'delta' | 'rate-limit' | 'opened' }>;
+
+export function applyAgentEvent(step: Step, event: RecordEvent): void {
+  switch (event.type) {
+    case 'identified':
+      step.update({ agentSessionId: event.agentSessionId });
+      break;
+    case 'lost':
+      lost(step, event.reason);
+      break;
+    case 'released':
+      released(step);
+      break;
+    case 'mode':
+      step.update({ mode: event.mode });
+      break;
+    case 'turn-started':
+      turnStarted(step);
+      break;
+    case 'turn-ended':
+      turnEnded(step, event.outcome);
+      if (event.outcome.status === 'failed' && event.outcome.needsRestart) letGo(step);
+      break;
+    case 'subagents':
+      step.update({ workingSubagents: event.working });
+      break;
+    case 'background':
+      backgroundChanged(step, event.tasks);
+      break;
+    case 'billing':
+      step.update({ billing: event.billing });
+      if (event.billing.warning) applyAgentEvent(step, { type: 'warning', text: event.billing.warning });
+      break;
+    case 'item':
+      showItem(step, event.item);
+      break;
+    case 'delivered':
+      markDelivered(step, event.message);
+      break;
+    case 'undelivered':
+      markUndelivered(step, event.message, event.cause);
+      break;
+    case 'request':
+      raiseRequest(step, event.request);
+      break;
+    case 'request-closed':
+      for (const request of step.requests.filter(({ key }) => key === event.key)) withdraw(step, request);
+      break;
+    case 'context':
+      step.update({ context: event.context });
+      break;
+    case 'spent':
+      spend(step, event.counter, event.total);
+      break;
+    case 'retrying':
+      step.update({ activity: `Retrying: ${event.reason}` });
+      step.notice('warning', `Retrying: ${event.reason}`, `retry:${event.id}`);
+      if (event.resetsAt) agentAwaitsReset(step, event.resetsAt);
+      break;
+    case 'compacting':
+      step.update({ activity: 'Compacting' });
+      break;
+    case 'compacted':
+      compacted(step, event.before, event.after);
+      break;
+    case 'mcp-failed':
+      noteMcpFailure(step, event);
+      break;
+    case 'warning':
+      // Named by its text, so that a warning which comes again is shown once.
+      step.notice('warning', event.text, `warning:${event.text.slice(0, 200)}`);
+      break;
+    default:
+      event satisfies never;
+  }
+}

@@ -1,0 +1,71 @@
+/** Requests, from the moment an agent raises them until they are in the ledger. */
+import type { RaisedRequest } from '../../agents/contract.ts';
+import { type Decision, decisionFault } from '../../model/decision.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { Problem } from '../../model/problem.ts';
+import type { Request } from '../../model/request.ts';
+import { decideUnasked } from '../grants/policy/index.ts';
+import { applyDecision } from './decisions.ts';
+import { type NewMessage, queueMessage } from './outbox.ts';
+import type { Step } from './step.ts';
+import { isAboutTrust } from './trust.ts';
+
+export function raiseRequest(step: Step, raised: RaisedRequest): void {
+  const request = step.newRequest(raised);
+  const known = step.requests.find(({ key }) => key === request.key);
+  if (known?.digest === request.digest || step.session.link === 'stopped') return;
+  if (known) withdraw(step, known);
+
+  // After a reconnect an agent repeats what it still waits for, so a decision on record never reached it.
+  const earlier = known ? undefined : step.around.earlierDecision(request.key);
+  if (earlier?.request.digest === request.digest) {
+    if (!request.blocking) return;
+    if (earlier.reply) {
+      step.effects.push({ type: 'answer', key: request.key, decision: earlier.reply });
+      return;
+    }
+  }
+
+  // One that runs elsewhere can be answered there.
+  if (step.session.elsewhere && step.requests.length >= LIMITS.openRequests) return;
+  step.openRequest(request);
+  if (decideUnasked(step, request) || step.requests.length <= LIMITS.openRequests) return;
+  const text = `${LIMITS.openRequests} requests are open, so further ones are denied. Answer some.`;
+  step.notice('warning', text, 'too-many-requests');
+  applyDecision(step, request, { type: 'deny' }, { by: 'mode' });
+}
+
+export function decide(step: Step, request: Request, decision: Decision, digest = request.digest): void {
+  if (digest !== request.digest) {
+    throw new Problem(
+      'conflict',
+      'The request has changed since it was shown, so nothing was done. Read it again.',
+    );
+  }
+  const fault = decisionFault(request, decision);
+  if (fault) throw new Problem('usage', fault);
+  applyDecision(step, request, decision, { by: 'person' });
+}
+
+/** A question or plan that the agent does not wait for is answered by what the person says next, so that goes first. */
+export function say(step: Step, message: NewMessage): void {
+  const asides = step.requests.filter((request) => !request.blocking && !isAboutTrust(request));
+  queueMessage(step, asides.length > 0 ? { ...message, mode: 'steer' } : message);
+  for (const request of asides)
+    step.closeRequest({ request, decision: 'answered', by: 'person', reply: null });
+}
+
+export function withdraw(step: Step, request: Request): void {
+  const { elsewhere, link } = step.session;
+  step.closeRequest({ request, decision: 'withdrawn', by: 'agent', reply: null });
+  const isJoined = link === 'open' || link === 'opening';
+  const what = elsewhere ? `${isJoined ? 'Settled in' : 'Left to'} ${elsewhere.where}` : 'Request withdrawn';
+  step.notice('info', `${what}: ${request.summary}`);
+}
+
+/** Withdraws what the agent waited for, except under the keys that it still knows. */
+export function withdrawBlocking(step: Step, except: string[] = []): void {
+  for (const request of step.requests) {
+    if (request.blocking && !except.includes(request.key)) withdraw(step, request);
+  }
+}

@@ -1,0 +1,65 @@
+/** What follows when an effect has been carried out, or could not be. */
+import { Refusal } from '../../agents/contract.ts';
+import { describeError } from '../../model/problem.ts';
+import { cutOff, letGo, openFailed } from './link.ts';
+import { holdUnsent, markRefused, markUndelivered } from './outbox.ts';
+import type { Effect, Step } from './step.ts';
+import { fail } from './turn-end.ts';
+
+export function configured(step: Step): void {
+  const { applied } = step.session;
+  if (applied) step.update({ applied: { ...applied, confirmed: true } });
+}
+
+export function notSent(step: Step, message: string, reason: string): void {
+  holdUnsent(step, message, reason);
+  fail(step, reason);
+}
+
+export function effectFailed(step: Step, effect: Effect, error: unknown): void {
+  const reason = describeError(error);
+  if (effect.type === 'open') {
+    openFailed(step, reason);
+  } else if (effect.type === 'close') {
+    step.update({ failure: reason, activity: reason });
+    step.notice('error', reason);
+  } else if (step.session.link === 'open') {
+    // With the link down, losing it has said all there is to say.
+    callFailed(step, effect, reason, error instanceof Refusal);
+  }
+}
+
+/** It failed, and a later attempt is waiting. That one will say how things stand. */
+export function overtaken(step: Step, effect: Effect): void {
+  if (effect.type === 'open') cutOff(step);
+}
+
+function callFailed(step: Step, effect: Effect, reason: string, wasRefused: boolean): void {
+  if (effect.type === 'configure') {
+    // Nobody knows which settings the agent has now, so it does no further work with them.
+    fail(step, reason);
+    letGo(step);
+    return;
+  }
+  if (effect.type === 'send' || effect.type === 'steer') {
+    if (wasRefused) markRefused(step, effect.message.id, reason);
+    else markUndelivered(step, effect.message.id, 'unknown');
+  }
+  if (isTurnUnbegun(step, effect)) fail(step, reason);
+  else
+    step.notice(
+      'error',
+      `Could not ${effect.type === 'stop-background' ? 'stop that' : effect.type}: ${reason}`,
+    );
+}
+
+/** A reply can come late: after the agent has read the message, and even after the next turn was asked for. */
+function isTurnUnbegun({ session: { turn }, outbox }: Step, effect: Effect): boolean {
+  if (!turn || turn.begun) return false;
+  if (effect.type === 'compact') return turn.purpose === 'compact';
+  return (
+    effect.type === 'send' &&
+    turn.message === effect.message.id &&
+    outbox.some(({ id }) => id === turn.message)
+  );
+}

@@ -1,0 +1,98 @@
+import type { TurnOutcome } from '../../agents/contract.ts';
+import type { ItemContent } from '../../model/item.ts';
+import { Problem } from '../../model/problem.ts';
+import { type Context, contextPercent } from '../../model/session.ts';
+import { takeUpTurn, tellGoal } from '../goals/policy/reducers.ts';
+import { endCutTurn } from '../watchdogs/policy/cut-end.ts';
+import { callOffResume, limitReached } from '../watchdogs/policy/usage-limit.ts';
+import { activityWhenDone } from './activity.ts';
+import { checkDriven } from './elsewhere.ts';
+import { holdAll, holdQueued } from './outbox.ts';
+import type { Step } from './step.ts';
+import { endTurn, fail } from './turn-end.ts';
+
+export function turnStarted(step: Step): void {
+  const { turn } = step.session;
+  if (!turn) {
+    const unasked = { purpose: 'work', phase: 'running', begun: true, startedAt: step.around.now } as const;
+    step.update({ turn: unasked, failure: null, activity: 'Working' });
+    takeUpTurn(step);
+  } else if (!turn.begun) {
+    step.update({
+      turn: { ...turn, phase: turn.phase === 'requested' ? 'running' : turn.phase, begun: true },
+    });
+  }
+}
+
+export function turnEnded(step: Step, outcome: TurnOutcome): void {
+  const { turn } = step.session;
+  if (!turn) return;
+  const own = step.around.runningItems.filter(({ subagent, kind }) => !subagent && kind !== 'subagent');
+  if (turn.cut && endCutTurn(step, turn, turn.cut, outcome)) {
+    cutShort(step, own);
+    return;
+  }
+  const wasAskedToEnd = turn.phase === 'interrupting';
+  // A turn that is found cut short on reconnecting went down with the last supervisor.
+  const wasLost = outcome.status === 'interrupted' && !wasAskedToEnd && step.session.link === 'opening';
+  endTurn(
+    step,
+    outcome.status,
+    outcome.status === 'failed' ? outcome.cause : wasLost ? 'agent-lost' : undefined,
+  );
+  step.update({ unread: !wasAskedToEnd || turn.cut !== undefined });
+
+  if (outcome.status === 'completed') {
+    // A command may go on after its turn.
+    for (const item of own.filter(({ kind }) => kind !== 'command'))
+      step.items.push({ ...item, status: 'done' });
+    if (turn.purpose !== 'compact') step.update({ activity: activityWhenDone(step.session.activity) });
+    return;
+  }
+
+  cutShort(step, own);
+  if (outcome.status === 'failed') {
+    if (outcome.cause === 'usage-limit') limitReached(step, outcome.reason, outcome.resetsAt);
+    else fail(step, outcome.reason);
+  } else {
+    step.update({ activity: 'Interrupted' });
+    step.notice('info', 'Interrupted.');
+    // Asking for it held the queue already; what was written since is meant for afterwards.
+    if (!wasAskedToEnd) holdQueued(step, 'The turn was interrupted.');
+  }
+}
+
+export function cutShort(step: Step, items: ItemContent[]): void {
+  for (const item of items) step.items.push({ ...item, status: 'interrupted' });
+}
+
+export function interrupt(step: Step): void {
+  const { turn, link } = step.session;
+  holdAll(step, 'The turn was interrupted.');
+  callOffResume(step);
+  const cut = turn?.cut && { ...turn.cut, goesOn: false };
+  if (turn) step.update({ turn: { ...turn, phase: 'interrupting', ...(cut && { cut }) } });
+  if (link === 'open' || link === 'opening') step.effects.push({ type: 'interrupt' });
+}
+
+export function queueCompaction(step: Step): void {
+  checkDriven(step.session);
+  const { turn, link } = step.session;
+  if (!step.session.capabilities.compact) {
+    throw new Problem(
+      'usage',
+      `${step.session.agent} cannot be told to compact. Start a new session instead.`,
+    );
+  }
+  if (turn?.purpose === 'compact') return;
+  step.update({ compactQueued: true, link: link === 'stopped' ? 'closed' : link });
+}
+
+export function compacted(step: Step, before: Context | null, after: Context | null): void {
+  const size = (context: Context) =>
+    `${context.used.toLocaleString('en-US')} tokens (${contextPercent(context)}%)`;
+  const text = before && after ? `Compacted from ${size(before)} to ${size(after)}` : 'Compacted';
+  step.update({ activity: text });
+  step.notice('info', `${text}.`);
+  tellGoal(step, { type: 'compacted' });
+}

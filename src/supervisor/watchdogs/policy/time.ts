@@ -1,0 +1,68 @@
+/** Silence and the limit on a turn, neither of which counts a wait for a person, and a stop that is overdue. */
+import { formatSpan } from '../../../model/format.ts';
+import type { SessionRecord } from '../../../model/overview.ts';
+import type { Turn } from '../../../model/turn.ts';
+import { letGo } from '../../step/link.ts';
+import type { Step } from '../../step/step.ts';
+import { unconfirmed } from '../../step/turn-end.ts';
+import { cutTurn } from './cut.ts';
+import { updateWatchdogs } from './state.ts';
+
+function awaitsPerson({ requests }: SessionRecord): boolean {
+  return requests.some(({ blocking }) => blocking);
+}
+
+export function isAgentsMove(record: SessionRecord): boolean {
+  const { turn, workingSubagents } = record.session;
+  return (turn !== null || workingSubagents > 0) && !awaitsPerson(record);
+}
+
+export function timeWaits(step: Step): void {
+  const { turn } = step.session;
+  const { now } = step.around;
+  if (!isAgentsMove(step.record)) heardAgain(step);
+  if (!turn) return;
+  const { waitingSince, ...rest } = turn;
+  if (awaitsPerson(step.record)) step.update({ turn: { ...rest, waitingSince: waitingSince ?? now } });
+  else if (waitingSince !== undefined)
+    step.update({ turn: { ...rest, waitedMs: (turn.waitedMs ?? 0) + now - waitingSince } });
+}
+
+export function stalled(step: Step, since: number): void {
+  updateWatchdogs(step, { stalledSince: since });
+}
+
+export function heardAgain(step: Step): void {
+  updateWatchdogs(step, { stalledSince: undefined });
+}
+
+/** Undefined while its clock stands still. */
+export function turnDeadline(turn: Turn, limitMs: number): number | undefined {
+  if (turn.phase === 'interrupting' || turn.waitingSince !== undefined) return undefined;
+  return turn.startedAt + (turn.waitedMs ?? 0) + limitMs;
+}
+
+export function outOfTime(step: Step, limitMs: number): void {
+  const { turn } = step.session;
+  if (!turn || (turnDeadline(turn, limitMs) ?? Infinity) > step.around.now) return;
+  cutTurn(step, {
+    by: 'time',
+    reason: `The turn reached its limit of ${formatSpan(limitMs)}.`,
+    goesOn: false,
+  });
+}
+
+/** The turn stays, as it may still be running. */
+export function confirmationOverdue(step: Step): void {
+  const { turn, link } = step.session;
+  if (!turn?.cut || link === 'stopped') return;
+  step.update({ turn: { ...turn, cut: { ...turn.cut, goesOn: false, overdue: true } } });
+  if (turn.cut.by === 'budget') {
+    step.notice('warning', 'The agent did not confirm the stop, so it is closed.');
+    letGo(step);
+    return;
+  }
+  const failure = `${unconfirmed(turn.cut)} Its work may go on: stop the session.`;
+  step.update({ failure, activity: failure, unread: true });
+  step.notice('error', failure);
+}
