@@ -13,6 +13,8 @@ import { Part, Rows, Rule } from './Rows.tsx';
 import { SessionList } from './SessionList.tsx';
 import { Welcome } from './Welcome.tsx';
 
+export const render = (scene: Scene) => <App scene={scene} />;
+
 /** The whole screen, as a function of the scene. No component keeps state or reads keys. */
 export function App({ scene }: { scene: Scene }) {
   const { columns, rows } = scene.size;

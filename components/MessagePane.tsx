@@ -3,7 +3,7 @@ import { stateOf, whoIsAway } from '../src/dashboard/machines/machines.ts';
 import { type Pane, transcriptOf } from '../src/dashboard/pane/pane.ts';
 import { paneLayout } from '../src/dashboard/pane/pane-layout.ts';
 import { queryOf, termsOf, transcriptWindow } from '../src/dashboard/pane/reading.ts';
-import { searchStatus } from '../src/dashboard/pane/search.ts';
+import { searchStatus } from '../src/dashboard/pane/search-page.ts';
 import { markMatches } from '../src/dashboard/transcript/matches.ts';
 import { theme } from '../src/dashboard/widgets/theme.ts';
 import { hostOf } from '../src/model/host.ts';

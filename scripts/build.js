@@ -8,7 +8,7 @@ const outdir = join(root, 'dist');
 
 rmSync(outdir, { recursive: true, force: true });
 await bundle(
-  ['src/cli/main.ts', 'src/cli/main-dashboard.ts', 'src/cli/main-status.ts', 'src/cli/main-hook.ts'],
+  ['components/main.ts', 'components/main-dashboard.ts', 'src/cli/main-status.ts', 'src/cli/main-hook.ts'],
   outdir,
 );
 await bundle(['src/client/index.ts'], outdir);

@@ -7,11 +7,12 @@ import type { Purpose } from '../dashboard/core/scene.ts';
 import { MergedSource } from '../hosts/merged-source.ts';
 import { ownEnvironment } from '../system/environment.ts';
 import { requireTerminal } from './core/require-terminal.ts';
+import type { LoadViews } from './dashboard.ts';
 
 const DIAL_AFTER_MS = 150;
 const HOSTS_POLL_MS = 2000;
 
-export async function openDashboard(purpose: Purpose = { type: 'manage' }): Promise<void> {
+export async function openDashboard(loadViews: LoadViews, purpose: Purpose): Promise<void> {
   requireTerminal();
   // Connecting goes on while the views load.
   const paths = resolvePaths();
@@ -30,16 +31,16 @@ export async function openDashboard(purpose: Purpose = { type: 'manage' }): Prom
       // The hosts stay as they were, and `reeve host ls` says what is wrong with the file.
     }
   });
-  const exit = await import('./dashboard.tsx')
+  const exit = await import('./dashboard.ts')
     .then(({ loadPreferences, runDashboard }) =>
-      runDashboard({ purpose, preferences: loadPreferences(), source, cwd: currentDirectory() }),
+      runDashboard({ loadViews, purpose, preferences: loadPreferences(), source, cwd: currentDirectory() }),
     )
     .finally(() => {
       clearTimeout(dialling);
       unwatchFile(paths.hosts);
       source.close();
     });
-  if (exit === 'demo') await (await import('./open-demo.ts')).openDemo();
+  if (exit === 'demo') await (await import('./open-demo.ts')).openDemo(loadViews);
 }
 
 function currentDirectory(): string {

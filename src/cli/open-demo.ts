@@ -3,11 +3,11 @@ import { localRoute } from '../api/route.ts';
 import { startDemo } from '../demo/demo.ts';
 import { ownEnvironment } from '../system/environment.ts';
 import { requireTerminal } from './core/require-terminal.ts';
-import { loadPreferences, runDashboard } from './dashboard.tsx';
+import { type LoadViews, loadPreferences, runDashboard } from './dashboard.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
-export async function openDemo(): Promise<void> {
+export async function openDemo(loadViews: LoadViews): Promise<void> {
   requireTerminal();
   const preferences = loadPreferences();
   // A signal while it starts or ends must not cut the cleaning up short.
@@ -23,6 +23,7 @@ export async function openDemo(): Promise<void> {
   try {
     if (!wasSignalled)
       await runDashboard({
+        loadViews,
         purpose: { type: 'manage' },
         preferences,
         source,

@@ -31,6 +31,7 @@ import { addWatch } from './commands/watch.ts';
 import { addWork } from './commands/work.ts';
 import { define, type OpenDashboard } from './core/command.ts';
 import { chooseMachine } from './core/machine.ts';
+import type { LoadViews } from './dashboard.ts';
 
 /** One line for each feature, in the order of `reeve --help`. */
 const COMMANDS = [
@@ -64,9 +65,6 @@ const COMMANDS = [
   addDaemon,
 ];
 
-const openDashboard: OpenDashboard = async (purpose) =>
-  (await import('./open-dashboard.ts')).openDashboard(purpose);
-
 const EPILOGUE = `
 With no command, reeve opens the dashboard.
 A session is named by its id, the beginning of its id, or its name; on another machine, as HOST:SESSION.
@@ -76,7 +74,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 needs a person, 4 timed out.
 Example:
   reeve new "Make the login test pass" --name fix-login && reeve wait fix-login`;
 
-export function createProgram(args: string[]): Command {
+export function createProgram(args: string[], loadViews: LoadViews): Command {
   const program = new Command('reeve')
     .description('One terminal dashboard for all of your coding agents.')
     .version(args.includes('--json') ? JSON.stringify({ version: VERSION }) : VERSION)
@@ -87,12 +85,14 @@ export function createProgram(args: string[]): Command {
     .configureOutput({ outputError: () => {} })
     .exitOverride();
 
+  const openDashboard: OpenDashboard = async (purpose) =>
+    (await import('./open-dashboard.ts')).openDashboard(loadViews, purpose);
   for (const add of COMMANDS) add(program, openDashboard);
   define(program, {
     usage: 'demo',
     summary: 'try Reeve with your agents and a scripted model: no account, no network, no cost',
     example: 'reeve demo',
-  }).action(async () => (await import('./open-demo.ts')).openDemo());
+  }).action(async () => (await import('./open-demo.ts')).openDemo(loadViews));
 
   acceptAnyCase(program);
   return program;
@@ -108,8 +108,8 @@ function acceptAnyCase(command: Command): void {
   command.commands.forEach(acceptAnyCase);
 }
 
-export async function runProgram(args: string[]): Promise<void> {
-  const program = createProgram(args);
+export async function runProgram(args: string[], loadViews: LoadViews): Promise<void> {
+  const program = createProgram(args, loadViews);
   try {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {

@@ -9,7 +9,7 @@ function commandsOf(command, path = 'reeve') {
     ...command.commands.flatMap((child) => commandsOf(child, `${path} ${child.name()}`)),
   ];
 }
-const COMMANDS = commandsOf(createProgram([]));
+const COMMANDS = commandsOf(createProgram([], () => import('../../components/App.tsx')));
 
 test.each(COMMANDS)('$path has help with an example, and takes --json', ({ command, path }) => {
   const chunks = [];

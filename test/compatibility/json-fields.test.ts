@@ -8,7 +8,7 @@ import { expectPromised, fieldsOf } from './promised.ts';
 /** They take over the terminal or standard output, and print no result. json-lines.test.ts has `watch`. */
 const WITHOUT_RESULT = ['completion', 'daemon run', 'demo', 'open', 'proxy', 'relay', 'watch'];
 
-const COMMANDS = createProgram([]).commands.flatMap((command) =>
+const COMMANDS = createProgram([], () => import('../../components/App.tsx')).commands.flatMap((command) =>
   command.commands.length > 0
     ? command.commands.map((child) => `${command.name()} ${child.name()}`)
     : command.name(),

@@ -46,7 +46,9 @@ test('a choice may be in any letter case, in a file and in a flag', () => {
   expect(read('task.toml', shouted)).toEqual(read('task.toml', SAMPLES['task.toml']));
   expect(read('config.toml', '[profiles.work]\nagent = "Codex"').profiles.work.agent).toBe('codex');
 
-  const command = createProgram([]).commands.find((each) => each.name() === 'new');
+  const command = createProgram([], () => import('../../components/App.tsx')).commands.find(
+    (each) => each.name() === 'new',
+  );
   command.parseOptions(['--access', 'Read-Only']);
   expect(command.opts()).toEqual({ access: 'read-only' });
   expect(() => command.parseOptions(['--access', 'all'])).toThrow('Allowed choices are read-only');

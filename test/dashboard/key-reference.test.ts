@@ -5,7 +5,7 @@ import { ACTIONS } from '../../src/dashboard/shell/keys.ts';
 
 const INTRODUCTION = `# Keys
 
-<!-- Generated from src/dashboard/actions/. Update it with: npx vitest run test/dashboard/key-reference -u -->
+<!-- Generated from src/dashboard/shell/keys.ts. Update it with: npx vitest run test/dashboard/key-reference -u -->
 
 A key marked ¹ counts only when a short pause follows it. One marked ² also needs a pause before it.
 [The dashboard](dashboard.md#stray-keys) gives the rules. Wherever text is typed, the readline keys edit it.

@@ -23,7 +23,7 @@ declare module '../core/view.ts' {
 
 type Report = NonNullable<Result<'away/read'>>;
 
-export interface Absence {
+interface Absence {
   /** The last sign of the person. Null until the report on opening has come. */
   activeAt: number | null;
   /** The machines that have reported since they came back. Marking another would wipe its report out. */

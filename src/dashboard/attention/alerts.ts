@@ -18,7 +18,7 @@ declare module '../core/view.ts' {
   }
 }
 
-export interface Alerts {
+interface Alerts {
   /** What has been accounted for. It outlasts a lost connection, so the next snapshot shows what was missed. */
   known: Overview | null;
   /** The machines that `known` covers. */

@@ -17,7 +17,7 @@ declare module '../core/view.ts' {
   }
 }
 
-export interface Completion {
+interface Completion {
   label: string;
   detail?: string;
   /** Replaces the word, with its sigil. */
@@ -65,7 +65,7 @@ const COMPLETERS: Completer[] = [
   },
 ];
 
-export interface Word {
+interface Word {
   completer: Completer;
   session: string;
   text: string;
@@ -74,7 +74,7 @@ export interface Word {
   place: string;
 }
 
-export interface Offers {
+interface Offers {
   place: string;
   /** Null once the person has closed the menu for this word. */
   list: readonly Completion[] | null;
@@ -82,7 +82,7 @@ export interface Offers {
   picked: string | null;
 }
 
-export interface Menu {
+interface Menu {
   word: Word;
   offers: Completion[];
   index: number;

@@ -19,7 +19,7 @@ import { screenful } from '../pane/transcript-actions.ts';
 import { FOLLOWING } from '../transcript/reading.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
 import { acknowledged, draftField, draftOf, takenBack, withDraft } from '../writing/drafts.ts';
-import { attachedImages, attachedLines, type NewMessage, withImages } from '../writing/images.ts';
+import { attachedImages, attachedLines, type DraftMessage, withImages } from '../writing/images.ts';
 import { moveRow, TEXT, withField } from '../writing/text.ts';
 import { COMPLETION, findOffers, menuOf, wordToComplete } from './completion.ts';
 
@@ -82,7 +82,7 @@ function leave({ view }: Scene, { session }: FocusOn<'composer'>): ActionResult 
   return { focus: PANE, history, ...withDraft(view, session, aside) };
 }
 
-export const COMPOSER: ActionGroup = {
+const COMPOSER: ActionGroup = {
   title: 'Composer',
   actions: [
     { id: 'composer.send', keys: ['enter'], title: 'Send', hint: 'send', run: withFocus('composer', send) },
@@ -128,7 +128,7 @@ export const COMPOSER: ActionGroup = {
   ],
 };
 
-function messageTo(scene: Scene, id: string): NewMessage {
+function messageTo(scene: Scene, id: string): DraftMessage {
   const { cwd = '', capabilities } = recordOf(scene, id)?.session ?? {};
   return {
     editor: draftOf(scene.view, id),

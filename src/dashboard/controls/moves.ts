@@ -8,10 +8,10 @@ import { call, type Effect, notify, perform } from '../core/change.ts';
 import type { Page } from '../core/page.ts';
 import { recordOf, type Scene, selectedRecord } from '../core/scene.ts';
 import { type FocusOn, PANE } from '../core/view.ts';
-import { SUCCESSORS } from '../handoff/handoff.ts';
+import { SUCCESSORS } from '../handoff/handoff-page.ts';
 import { select } from '../list/rows.ts';
 import { whenConnected } from '../machines/machines.ts';
-import { openTopic } from '../palette/palette.ts';
+import { openTopic } from '../palette/palette-page.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
 import { ownField, PROMPT_PAGE } from '../writing/prompt.ts';
 import { askToOpen } from './confirmations.ts';
@@ -107,7 +107,7 @@ export const MOVE_KEYS: Action[] = [
 ];
 
 /** After a refusal the name is still there to be changed. */
-export function exportTo(scene: Scene, focus: FocusOn<'export'>): ActionResult {
+function exportTo(scene: Scene, focus: FocusOn<'export'>): ActionResult {
   const file = editorText(focus.editor).trim();
   const session = recordOf(scene, focus.session)?.session;
   if (file === '' || !session) return 'Type the name of a new file first.';

@@ -21,8 +21,8 @@ import { resumeGoal } from '../goals/goal-page.ts';
 import { canResume } from '../goals/summary.ts';
 import { matches } from '../list/rows.ts';
 import { whenConnected } from '../machines/machines.ts';
-import { openTopic } from '../palette/palette.ts';
-import { type Asked, type PaletteChoice, typedChoice } from '../palette/topics.ts';
+import { openTopic } from '../palette/palette-page.ts';
+import { type PaletteChoice, type TopicInput, typedChoice } from '../palette/topics.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
 import { WORK_KEYS } from '../work/diff-page.ts';
 import { ownField, PROMPT_PAGE } from '../writing/prompt.ts';
@@ -88,7 +88,7 @@ function backgroundTasks({
   session: { id, turn, background = [] },
   typed,
   now,
-}: Asked): PaletteChoice[] | string {
+}: TopicInput): PaletteChoice[] | string {
   if (background.length === 0) return 'Nothing is left in the background.';
   const each = background.map(
     (task): PaletteChoice => ({

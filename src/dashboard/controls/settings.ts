@@ -5,7 +5,7 @@ import type { Session } from '../../model/session.ts';
 import { type Action, type Handler, whenOwned, withSession } from '../core/action.ts';
 import type { ActionId } from '../core/view.ts';
 import { whenConnected } from '../machines/machines.ts';
-import { openTopic } from '../palette/palette.ts';
+import { openTopic } from '../palette/palette-page.ts';
 import type { Topic } from '../palette/topics.ts';
 import { changeSettings, upcoming } from '../session/settings.ts';
 import { review, reviewObstacle, TOPICS } from './topics.ts';

@@ -8,7 +8,7 @@ import { cleanLine } from '../../terminal/clean.ts';
 import type { ActionResult } from '../core/action.ts';
 import { call, notify } from '../core/change.ts';
 import { matches } from '../list/rows.ts';
-import { type Asked, type PaletteChoice, type Topic, typedChoice } from '../palette/topics.ts';
+import { type PaletteChoice, type Topic, type TopicInput, typedChoice } from '../palette/topics.ts';
 import { changeSettings, loosens, MEANINGS, NETWORK_MEANINGS, upcoming } from '../session/settings.ts';
 import { askToLoosen } from './confirmations.ts';
 
@@ -48,7 +48,7 @@ export const TOPICS = {
   },
 } satisfies Record<string, Topic>;
 
-function networks(asked: Asked): PaletteChoice[] | string {
+function networks(asked: TopicInput): PaletteChoice[] | string {
   if (upcoming(asked.session, 'access') === 'full')
     return 'Full access includes the network. Lower it first.';
   const current = upcoming(asked.session, 'network') ? 'on' : 'off';
@@ -56,7 +56,7 @@ function networks(asked: Asked): PaletteChoice[] | string {
 }
 
 function fromModels(
-  offer: (asked: Asked, listed: AgentReport['models']) => PaletteChoice[] | string,
+  offer: (asked: TopicInput, listed: AgentReport['models']) => PaletteChoice[] | string,
 ): Topic['offer'] {
   return (asked) => {
     const { agents } = asked;
@@ -65,27 +65,27 @@ function fromModels(
   };
 }
 
-function models(asked: Asked, listed: AgentReport['models']): PaletteChoice[] | string {
+function models(asked: TopicInput, listed: AgentReport['models']): PaletteChoice[] | string {
   const ids = listed.map(({ id }) => id);
   if (ids.length > 0) return values(asked, ids, upcoming(asked.session, 'model'), (model) => ({ model }));
   return unlisted(asked, 'model');
 }
 
-function efforts(asked: Asked, listed: AgentReport['models']): PaletteChoice[] | string {
+function efforts(asked: TopicInput, listed: AgentReport['models']): PaletteChoice[] | string {
   const model = listed.find(({ id }) => id === upcoming(asked.session, 'model'));
   if (!model) return unlisted(asked, 'effort');
   if (model.efforts.length === 0) return `${cleanLine(model.id)} has no levels of effort.`;
   return values(asked, model.efforts, upcoming(asked.session, 'effort'), (effort) => ({ effort }));
 }
 
-function unlisted({ session, typed }: Asked, key: 'model' | 'effort'): PaletteChoice[] | string {
+function unlisted({ session, typed }: TopicInput, key: 'model' | 'effort'): PaletteChoice[] | string {
   if (typed === '') return `The agent lists no ${key}s. Type one.`;
   return [typedChoice(`Use ${typed}`, choose(session, { [key]: typed }))];
 }
 
 /** What was typed in full goes first, ahead of the longer names that hold it. */
 function values<T extends string>(
-  { session, typed }: Asked,
+  { session, typed }: TopicInput,
   all: readonly T[],
   current: string | undefined,
   settingsFor: (value: T) => Settings,

@@ -3,16 +3,16 @@ import type { SessionRecord } from '../../model/overview.ts';
 import { type Change, notify } from './change.ts';
 import type { Caution } from './guard.ts';
 import { type Scene, selectedRecord } from './scene.ts';
-import { type ActionId, type FocusOn, isFocusOn, type PageName } from './view.ts';
+import { type ActionId, type FocusOn, isFocusOn, PANE, type PageName } from './view.ts';
 
 declare module './scene.ts' {
-  interface Setup {
+  interface SceneSetup {
     actions: ActionTable;
   }
 }
 
 /** A `Purpose`, with the watching of all sessions told from that of one. */
-export type Audience = 'manage' | 'watch-all' | 'watch-one' | 'answer';
+type Audience = 'manage' | 'watch-all' | 'watch-one' | 'answer';
 
 export const MANAGING: readonly Audience[] = ['manage'];
 export const WATCHING: readonly Audience[] = ['manage', 'watch-all', 'watch-one'];
@@ -92,4 +92,9 @@ export function withFocus<T extends PageName>(
     const { focus } = scene.view;
     return isFocusOn(focus, type) ? run(scene, focus, key) : 'That does nothing here.';
   };
+}
+
+/** Esc, which only ever goes back: to the panes, unless `run` says otherwise. */
+export function backKey(id: ActionId, title: string, run: Handler = () => ({ focus: PANE })): Action {
+  return { id, keys: ['escape'], title, hint: 'back', run };
 }

@@ -84,7 +84,7 @@ type Verdict =
   /** `restored` was taken for a late key, and turned out to start a word. */
   { type: 'pass'; restored: string | null } | { type: 'wait' } | { type: 'ignore'; objection: IgnoreReason };
 
-export interface Judgement {
+interface Judgement {
   guard: Guard;
   verdict: Verdict;
 }

@@ -113,7 +113,7 @@ export interface Field {
   hintsEditor?: true;
 }
 
-export interface FieldMenu {
+interface FieldMenu {
   title: string;
   entries: readonly { label: string; detail?: string }[];
   index: number;

@@ -16,7 +16,7 @@ export type Purpose =
   | { type: 'answer' };
 
 /** What stays the same for as long as the dashboard runs. */
-export interface Setup {
+export interface SceneSetup {
   purpose: Purpose;
   cwd: string;
   /** What `~` means to the supervisor. */
@@ -30,7 +30,7 @@ export interface Setup {
  * One moment of the dashboard. A frame is a function of it, and so is the meaning of a key.
  * action.ts and page.ts add the tables of actions and of pages, whose entries take a scene in turn.
  */
-export interface Scene extends Setup {
+export interface Scene extends SceneSetup {
   view: View;
   source: SourceState;
   size: Size;

@@ -2,7 +2,7 @@
 
 import type { GoalDraft, GoalPreview } from '../../model/goal.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
-import { type ActionGroup, type ActionResult, type Handler, withFocus } from '../core/action.ts';
+import { type ActionGroup, type ActionResult, backKey, type Handler, withFocus } from '../core/action.ts';
 import { type Change, call, changed, notify } from '../core/change.ts';
 import type { Page } from '../core/page.ts';
 import type { Scene } from '../core/scene.ts';
@@ -10,9 +10,9 @@ import { type FocusOn, PANE } from '../core/view.ts';
 import { whenConnected } from '../machines/machines.ts';
 import { confirmationPaging, whyUnread } from '../widgets/confirmation.ts';
 import { LABEL_WIDTH } from '../widgets/form-rows.ts';
-import type { Paging } from '../widgets/motions.ts';
+import type { PagingVerb } from '../widgets/motions.ts';
 import { withDraft } from '../writing/drafts.ts';
-import { moveBetweenRows, TEXT } from '../writing/text.ts';
+import { type FieldVerb, fieldKeys, TEXT } from '../writing/text.ts';
 import {
   type GoalConfirmation,
   goalConfirmationBody,
@@ -47,8 +47,8 @@ declare module '../core/view.ts' {
     goalForms: Readonly<Record<string, GoalForm>>;
   }
   interface ActionIds {
-    'goal-form': 'to-check' | 'set' | 'next' | 'previous' | 'down' | 'up' | 'choose' | 'leave';
-    'goal-review': Paging | 'set' | 'back';
+    'goal-form': 'to-check' | 'set' | FieldVerb | 'choose' | 'leave';
+    'goal-review': PagingVerb | 'set' | 'back';
   }
 }
 
@@ -156,7 +156,7 @@ function lacksCriteria(form: GoalForm): boolean {
   return entriesOf(form, 'check').length + entriesOf(form, 'statement').length === 0;
 }
 
-export const GOAL_FORM: ActionGroup = {
+const GOAL_FORM: ActionGroup = {
   title: 'New goal',
   actions: [
     {
@@ -175,10 +175,7 @@ export const GOAL_FORM: ActionGroup = {
       hint: 'set',
       run: whenConnected(withForm((scene, _, { session }) => preview(scene, session))),
     },
-    { id: 'goal-form.next', keys: ['tab'], title: 'Next field', hint: 'next field', run: goToField(1) },
-    { id: 'goal-form.previous', keys: ['shift+tab'], title: 'Previous field', run: goToField(-1) },
-    { id: 'goal-form.down', keys: ['down'], title: 'Down a row', run: moveBetweenRows('down', goToField(1)) },
-    { id: 'goal-form.up', keys: ['up'], title: 'Up a row', run: moveBetweenRows('up', goToField(-1)) },
+    ...fieldKeys('goal-form', goToField),
     {
       id: 'goal-form.choose',
       keys: ['right', 'left'],
@@ -188,17 +185,11 @@ export const GOAL_FORM: ActionGroup = {
         isChoice(name) ? { choices: { ...choices, [name]: !choices[name] }, error: null } : {},
       ),
     },
-    {
-      id: 'goal-form.leave',
-      keys: ['escape'],
-      title: 'Leave, keeping the text',
-      hint: 'back',
-      run: () => ({ focus: PANE }),
-    },
+    backKey('goal-form.leave', 'Leave, keeping the text'),
   ],
 };
 
-export const GOAL_CONFIRMATION: ActionGroup = {
+const GOAL_CONFIRMATION: ActionGroup = {
   title: 'Review of a new goal',
   actions: [
     ...confirmationPaging('goal-review'),
@@ -217,13 +208,11 @@ export const GOAL_CONFIRMATION: ActionGroup = {
         ),
       ),
     },
-    {
-      id: 'goal-review.back',
-      keys: ['escape'],
-      title: 'Back to the form',
-      hint: 'back',
-      run: withForm((_, __, focus) => ({ focus: { ...focus, confirming: null } })),
-    },
+    backKey(
+      'goal-review.back',
+      'Back to the form',
+      withForm((_, __, focus) => ({ focus: { ...focus, confirming: null } })),
+    ),
   ],
 };
 

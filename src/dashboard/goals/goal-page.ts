@@ -19,7 +19,7 @@ import type { Page } from '../core/page.ts';
 import { recordOf, type Scene, selectedRecord } from '../core/scene.ts';
 import { type Focus, PANE } from '../core/view.ts';
 import { isConnected, whenConnected } from '../machines/machines.ts';
-import { type Paging, paging } from '../widgets/motions.ts';
+import { type PagingVerb, paging } from '../widgets/motions.ts';
 import { goalBody, goalsOf, shownGoal } from './goal-body.ts';
 import { canResume } from './summary.ts';
 
@@ -37,7 +37,7 @@ declare module '../core/view.ts' {
     };
   }
   interface ActionIds {
-    goal: Paging | Control | 'open' | 'archive' | 'evidence' | 'earlier' | 'later' | 'close';
+    goal: PagingVerb | Control | 'open' | 'archive' | 'evidence' | 'earlier' | 'later' | 'close';
   }
 }
 
@@ -53,7 +53,7 @@ function formFocus(session: string): Focus {
   return { type: 'goal-form', session, confirming: null, scroll: 0 };
 }
 
-export const GOAL_KEYS: Action[] = [
+const GOAL_KEYS: Action[] = [
   {
     id: 'goal.open',
     keys: ['o'],
@@ -78,7 +78,7 @@ export const GOAL_KEYS: Action[] = [
   },
 ];
 
-export function resumption(session: string): Effect {
+function resumption(session: string): Effect {
   return call('goal/resume', { session }, { done: () => notify('done', 'The goal goes on.') });
 }
 
@@ -129,7 +129,7 @@ function withPresentGoal(run: (scene: Scene, session: Session, goal: Goal) => Ac
   );
 }
 
-export const GOAL_CONTROLS: ActionGroup = {
+const GOAL_CONTROLS: ActionGroup = {
   title: 'Goal, unless only watching',
   actions: [
     {
@@ -183,7 +183,7 @@ function step(distance: -1 | 1): Handler {
   });
 }
 
-export const GOAL: ActionGroup = {
+const GOAL: ActionGroup = {
   title: 'Goal',
   serves: WATCHING,
   actions: [
@@ -200,7 +200,7 @@ export const GOAL: ActionGroup = {
   ],
 };
 
-export function readArchive(session: string): Effect {
+function readArchive(session: string): Effect {
   return call(
     'goal/archive',
     { session },

@@ -10,6 +10,7 @@ import {
   type ActionGroup,
   type ActionResult,
   ANSWERING,
+  backKey,
   type Handler,
   withFocus,
 } from '../core/action.ts';
@@ -25,7 +26,7 @@ import { replyTo, withReply } from '../inbox/reply.ts';
 import { isConnected, machineInFocus, whenConnected } from '../machines/machines.ts';
 import { confirmationPaging, whyUnread } from '../widgets/confirmation.ts';
 import { LABEL_WIDTH } from '../widgets/form-rows.ts';
-import type { Paging } from '../widgets/motions.ts';
+import type { PagingVerb } from '../widgets/motions.ts';
 import { grantConfirmationBody, grantShown } from './grant-confirmation.ts';
 import {
   createGrantForm,
@@ -55,7 +56,7 @@ declare module '../core/view.ts' {
   }
   interface ActionIds {
     'grant-form': 'review' | 'next' | 'previous' | 'choose' | 'leave';
-    'grant-review': Paging | 'grant' | 'back';
+    'grant-review': PagingVerb | 'grant' | 'back';
   }
 }
 
@@ -113,7 +114,7 @@ function goToField(step: -1 | 1): Handler {
   );
 }
 
-export const GRANT_FORM: ActionGroup = {
+const GRANT_FORM: ActionGroup = {
   title: 'New grant',
   serves: ANSWERING,
   actions: [
@@ -149,13 +150,7 @@ export const GRANT_FORM: ActionGroup = {
           : {};
       }),
     },
-    {
-      id: 'grant-form.leave',
-      keys: ['escape'],
-      title: 'Back to the request, keeping the form',
-      hint: 'back',
-      run: withFocus('grant-form', leave),
-    },
+    backKey('grant-form.leave', 'Back to the request, keeping the form', withFocus('grant-form', leave)),
   ],
 };
 
@@ -179,7 +174,7 @@ function grant(scene: Scene, focus: FocusOn<'grant-form'>): ActionResult {
   };
 }
 
-export const GRANT_CONFIRMATION: ActionGroup = {
+const GRANT_CONFIRMATION: ActionGroup = {
   title: 'Review of a new grant',
   serves: ANSWERING,
   actions: [

@@ -1,22 +1,29 @@
-import { editorText } from '../../terminal/editor/editor.ts';
+/** The text with which another agent takes over. Once it is edited, it is a draft. */
+
+import type { AgentReport } from '../../model/agent.ts';
+import { hostOf } from '../../model/host.ts';
+import { cleanKeepingTabs, cleanLine } from '../../terminal/clean.ts';
+import { createEditor, type Editor, editorText, replaceText } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
-import { type ActionGroup, type ActionResult, withFocus } from '../core/action.ts';
-import { call, notify } from '../core/change.ts';
+import { span } from '../../terminal/styled.ts';
+import { spread } from '../../terminal/wrap.ts';
+import { type ActionGroup, type ActionResult, backKey, withFocus } from '../core/action.ts';
+import { type Change, call, type Effect, notify } from '../core/change.ts';
 import { soon } from '../core/errand.ts';
-import type { Page } from '../core/page.ts';
-import { recordOf, type Scene } from '../core/scene.ts';
-import { type FocusOn, PANE } from '../core/view.ts';
-import { select } from '../list/rows.ts';
+import { inside } from '../core/layout.ts';
+import type { Field, Page } from '../core/page.ts';
+import { layoutOf, recordOf, type Scene } from '../core/scene.ts';
+import { type Focus, type FocusOn, PANE, type View } from '../core/view.ts';
+import { matches, select } from '../list/rows.ts';
+import { agentsOn } from '../machines/known-agents.ts';
 import { isConnected, whenConnected } from '../machines/machines.ts';
+import type { PaletteChoice, Topic, TopicInput } from '../palette/topics.ts';
+import { agentName } from '../session/settings.ts';
+import { editorWidth, PROMPT_WIDTH, showEditor } from '../widgets/editor-rows.ts';
+import { type FormBody, indented } from '../widgets/form-rows.ts';
+import { theme } from '../widgets/theme.ts';
+import { draftAbout, draftOf, withDraft } from '../writing/drafts.ts';
 import { TEXT } from '../writing/text.ts';
-import {
-  type HandoffState,
-  handoffBody,
-  handoffField,
-  proposeHandoff,
-  updateHandoff,
-  withoutHandoffDraft,
-} from './handoff.ts';
 
 declare module '../core/view.ts' {
   interface PageStates {
@@ -26,6 +33,101 @@ declare module '../core/view.ts' {
     handoff: 'send' | 'refresh' | 'leave';
   }
 }
+
+interface HandoffState {
+  agent: string;
+  editor: Editor;
+  status: 'loading' | 'editing' | 'submitting';
+  error: string | null;
+}
+
+type HandoffFocus = FocusOn<'handoff'>;
+
+function handoffFocus(view: View, session: string, agent: string): Focus {
+  const editor = draftOf(view, draftAbout('handoff', session));
+  const status = editorText(editor) === '' ? 'loading' : 'editing';
+  return { type: 'handoff', session, agent, editor, status, error: null };
+}
+
+function updateHandoff({ view: { focus } }: Scene, session: string, fields: Partial<HandoffState>): Change {
+  const isThere = focus.type === 'handoff' && focus.session === session;
+  return isThere ? { focus: { ...focus, ...fields }, notice: null } : {};
+}
+
+function proposeHandoff({ session, editor }: HandoffFocus): Effect {
+  return call(
+    'session/handoff',
+    { session },
+    {
+      done: (scene, { text }) =>
+        updateHandoff(scene, session, {
+          editor: { ...replaceText(editor, cleanKeepingTabs(text)), cursor: 0 },
+          status: 'editing',
+        }),
+      failed: (scene, error) => updateHandoff(scene, session, { status: 'editing', error }),
+    },
+  );
+}
+
+function withoutHandoffDraft(view: View, session: string): Change {
+  return withDraft(view, draftAbout('handoff', session), createEditor());
+}
+
+function handoffField({ view }: Scene, focus: HandoffFocus): Field | null {
+  if (focus.status !== 'editing') return null;
+  const set = (editor: Editor) => ({
+    ...(editorText(editor) === editorText(focus.editor)
+      ? {}
+      : withDraft(view, draftAbout('handoff', focus.session), editor)),
+    focus: { ...focus, editor },
+  });
+  return { editor: focus.editor, multiline: true, hintsEditor: true, set };
+}
+
+function handoffBody(scene: Scene, focus: HandoffFocus): FormBody {
+  const { body } = layoutOf(scene);
+  const width = editorWidth(scene);
+  const name = recordOf(scene, focus.session)?.session.name;
+  const title = `${focus.status === 'submitting' ? 'Handing' : 'Hand'} ${name} off to ${focus.agent}`;
+  const error = focus.error ? indented(span(cleanLine(focus.error), theme.bad), width) : [];
+  const faults = error.slice(0, Math.floor(body / 2));
+  const height = Math.max(1, body - 1 - faults.length);
+  const whole = showEditor(focus.editor, width, Number.POSITIVE_INFINITY);
+  const { lines, cursor } = showEditor(focus.editor, width, height);
+  const place =
+    whole.lines.length > height
+      ? [span(`row ${whole.cursor.y + 1} of ${whole.lines.length}`, theme.quiet)]
+      : [];
+  const head = [spread([span(cleanLine(title), theme.strong)], place, inside(scene.size.columns)), ...faults];
+  const rows = focus.status === 'loading' ? [[span('Summing up its work…', theme.quiet)]] : lines;
+  return {
+    lines: [...head, ...rows.map((row) => [span('▏ ', theme.person), ...row])].slice(0, body),
+    cursor: { x: PROMPT_WIDTH + cursor.x, y: head.length + cursor.y },
+  };
+}
+
+/** Its own agent goes last, as that may be the one at its limit. */
+function successors({ view, session, typed }: TopicInput): PaletteChoice[] | string {
+  const agents = agentsOn(view, hostOf(session.id));
+  if (agents.status !== 'found')
+    return agents.status === 'failed' ? cleanLine(agents.reason) : 'Looking for agents…';
+  const rank = ({ name, status }: AgentReport) =>
+    status === 'ready' ? Number(name === agentName(session)) : 2;
+  return agents.reports
+    .filter(({ name }) => matches(typed, name))
+    .sort((a, b) => rank(a) - rank(b))
+    .map(({ name, status, advice }) => ({
+      kind: 'value',
+      title: cleanLine(name),
+      label: name === agentName(session) ? 'now' : '',
+      outcome:
+        status === 'ready'
+          ? { focus: handoffFocus(view, session.id, name) }
+          : cleanLine(advice ?? 'It is not ready.'),
+    }));
+}
+
+export const SUCCESSORS: Topic = { title: 'Agent that takes over from', needs: 'agents', offer: successors };
 
 function send(scene: Scene, focus: FocusOn<'handoff'>): ActionResult {
   const { session, agent, editor, status } = focus;
@@ -48,7 +150,7 @@ function send(scene: Scene, focus: FocusOn<'handoff'>): ActionResult {
   return { focus: { ...focus, status: 'submitting', error: null }, effect };
 }
 
-export const HANDOFF: ActionGroup = {
+const HANDOFF: ActionGroup = {
   title: 'Handoff',
   actions: [
     {
@@ -73,13 +175,7 @@ export const HANDOFF: ActionGroup = {
           : 'Wait a moment.',
       ),
     },
-    {
-      id: 'handoff.leave',
-      keys: ['escape'],
-      title: 'Leave, keeping what you wrote',
-      hint: 'back',
-      run: () => ({ focus: PANE }),
-    },
+    backKey('handoff.leave', 'Leave, keeping what you wrote'),
   ],
 };
 

@@ -11,7 +11,7 @@ import { clamp } from '../core/steps.ts';
 import type { Focus, FocusOn } from '../core/view.ts';
 import { machineHelp } from '../machines/machine-lines.ts';
 import { machinesIn } from '../machines/machines.ts';
-import { type Paging, paging } from '../widgets/motions.ts';
+import { type PagingVerb, paging } from '../widgets/motions.ts';
 import { theme } from '../widgets/theme.ts';
 
 declare module '../core/view.ts' {
@@ -19,7 +19,7 @@ declare module '../core/view.ts' {
     help: { scroll: number; from: Focus };
   }
   interface ActionIds {
-    help: Paging | 'open' | 'close';
+    help: PagingVerb | 'open' | 'close';
   }
 }
 
@@ -69,7 +69,7 @@ function isSameGroup({ actions: [first] }: ActionGroup, { actions }: ActionGroup
 
 export const openHelp: Handler = ({ view }) => ({ focus: { type: 'help', scroll: 0, from: view.focus } });
 
-export const HELP: ActionGroup = {
+const HELP: ActionGroup = {
   title: 'Help',
   serves: EVERYONE,
   actions: [

@@ -21,7 +21,7 @@ import { openHelp } from '../help/help-page.ts';
 import { select } from '../list/rows.ts';
 import { whenConnected } from '../machines/machines.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
-import { motions, type Paging } from '../widgets/motions.ts';
+import { motions, type PagingVerb } from '../widgets/motions.ts';
 import { draftOf } from '../writing/drafts.ts';
 import { PROMPT } from '../writing/prompt.ts';
 import { TEXT } from '../writing/text.ts';
@@ -48,7 +48,7 @@ declare module '../core/view.ts' {
 }
 
 type Deciding = 'approve' | 'pick' | 'tick' | 'submit' | 'type' | 'deny' | 'deny-with-reason' | 'grant';
-type Browsing = Paging | 'previous-question' | 'expand' | 'next' | 'previous' | 'skip' | 'visit';
+type Browsing = PagingVerb | 'previous-question' | 'expand' | 'next' | 'previous' | 'skip' | 'visit';
 
 function isExpanded({ view: { focus } }: Scene): boolean {
   return focus.type === 'approval' && focus.scroll !== null;

@@ -11,7 +11,7 @@ import type { Scene } from '../core/scene.ts';
 import { clamp } from '../core/steps.ts';
 import { PANE } from '../core/view.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
-import { type Motion, motions } from '../widgets/motions.ts';
+import { type MotionVerb, motions } from '../widgets/motions.ts';
 import { PROMPT_PAGE } from '../writing/prompt.ts';
 import { cursorRow, listRows, select } from './rows.ts';
 import { listWindow } from './window.ts';
@@ -21,11 +21,11 @@ declare module '../core/view.ts' {
     filter: unknown;
   }
   interface ActionIds {
-    list: Motion | 'open' | 'dismiss' | 'unfilter' | 'filter';
+    list: MotionVerb | 'open' | 'dismiss' | 'unfilter' | 'filter';
   }
 }
 
-export function moveSelection(scene: Scene, distance: number): ActionResult {
+function moveSelection(scene: Scene, distance: number): ActionResult {
   const rows = listRows(scene);
   const row = rows[clamp(cursorRow(scene) + distance, 0, rows.length - 1)];
   return select(scene, row?.record.session.id ?? null, row?.subagent);

@@ -15,7 +15,7 @@ export function isHoldingStill({ view, now }: Scene): boolean {
  * Whoever needs the person goes first. The selected row keeps its place while the others sort
  * around it, and none moves while the person is moving. Gives the same array if nothing changed.
  */
-export function orderRows(scene: Scene): readonly string[] {
+function orderRows(scene: Scene): readonly string[] {
   const { order, selected } = scene.view;
   return arrange(ranking(recordsOf(scene)), order, selected, isHoldingStill(scene));
 }

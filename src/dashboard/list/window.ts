@@ -4,7 +4,7 @@ import { cursorRow, type ListRow, listRows } from './rows.ts';
 /** In shorter windows a session takes one row. It depends on the window alone, so that a request changes nothing. */
 const TALL_ROWS = 16;
 
-export interface ListWindow {
+interface ListWindow {
   heading: boolean;
   /** A session takes one line or two, and a third for its goal. A sub-agent always takes one. */
   heightOf(row: ListRow): number;

@@ -10,7 +10,7 @@ import { type Machine, perScene, type Scene } from '../core/scene.ts';
 import { nextAround } from '../core/steps.ts';
 import { sessionOf } from '../core/view.ts';
 
-export interface MachineState extends Omit<HostState, 'name'> {
+interface MachineState extends Omit<HostState, 'name'> {
   name: Machine;
 }
 

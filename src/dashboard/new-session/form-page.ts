@@ -1,7 +1,7 @@
 import type { Upload } from '../../model/message.ts';
 import { createEditor, type Editor, editorText, isBeingTyped } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
-import type { Action, ActionGroup, ActionResult } from '../core/action.ts';
+import { type Action, type ActionGroup, type ActionResult, backKey, type Handler } from '../core/action.ts';
 import { type Change, call } from '../core/change.ts';
 import { after, COMPLETE_MS } from '../core/errand.ts';
 import type { Page } from '../core/page.ts';
@@ -14,7 +14,7 @@ import { isConnected, whenConnected } from '../machines/machines.ts';
 import { LABEL_WIDTH } from '../widgets/form-rows.ts';
 import { draftField, draftOf, withDraft } from '../writing/drafts.ts';
 import { attachedImages, withImages } from '../writing/images.ts';
-import { moveBetweenRows, TEXT } from '../writing/text.ts';
+import { type FieldVerb, fieldKeys, TEXT } from '../writing/text.ts';
 import {
   chosenAgent,
   chosenDirectory,
@@ -41,7 +41,7 @@ declare module '../core/view.ts' {
     form: SessionForm;
   }
   interface ActionIds {
-    form: 'start' | 'complete' | `${'next' | 'previous'}${'' | '-choice'}` | 'down' | 'up' | 'leave';
+    form: FieldVerb | 'start' | 'complete' | 'next-choice' | 'previous-choice' | 'leave';
   }
 }
 
@@ -96,9 +96,11 @@ function failed({ view }: Scene, error: string): Change {
   };
 }
 
-function goToField(scene: Scene, step: -1 | 1): Change {
-  const { form } = scene.view;
-  return { form: { ...form, field: nextAround(formFields(scene), form.field, step) } };
+function goToField(step: -1 | 1): Handler {
+  return (scene) => {
+    const { form } = scene.view;
+    return { form: { ...form, field: nextAround(formFields(scene), form.field, step) } };
+  };
 }
 
 /** A directory that is whole lets Tab go on to the next field, unless a slash has just been typed to see into it. */
@@ -121,7 +123,7 @@ function choose(id: ActionId, key: string, step: -1 | 1, title: string): Action 
   };
 }
 
-export const FORM: ActionGroup = {
+const FORM: ActionGroup = {
   title: 'New session',
   actions: [
     {
@@ -139,41 +141,10 @@ export const FORM: ActionGroup = {
       applies: completes,
       run: whenConnected((scene) => ({ effect: completeDirectory(scene, true) })),
     },
-    {
-      id: 'form.next',
-      keys: ['tab'],
-      title: 'Next field',
-      hint: 'next field',
-      run: (scene) => goToField(scene, 1),
-    },
-    {
-      id: 'form.previous',
-      keys: ['shift+tab'],
-      title: 'Previous field',
-      run: (scene) => goToField(scene, -1),
-    },
-    {
-      id: 'form.down',
-      keys: ['down'],
-      title: 'Down a row',
-      hint: (scene) => (completes(scene) ? 'next field' : null),
-      run: moveBetweenRows('down', (scene) => goToField(scene, 1)),
-    },
-    {
-      id: 'form.up',
-      keys: ['up'],
-      title: 'Up a row',
-      run: moveBetweenRows('up', (scene) => goToField(scene, -1)),
-    },
+    ...fieldKeys('form', goToField, (scene) => (completes(scene) ? 'next field' : null)),
     choose('form.next-choice', 'right', 1, 'Next choice'),
     choose('form.previous-choice', 'left', -1, 'Previous choice'),
-    {
-      id: 'form.leave',
-      keys: ['escape'],
-      title: 'Leave, keeping the text',
-      hint: 'back',
-      run: () => ({ focus: PANE }),
-    },
+    backKey('form.leave', 'Leave, keeping the text'),
   ],
 };
 

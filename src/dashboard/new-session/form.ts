@@ -11,7 +11,7 @@ import type { View } from '../core/view.ts';
 import { agentsOn } from '../machines/known-agents.ts';
 import { hasHosts, nextMachine, stateOf } from '../machines/machines.ts';
 import { draftOf } from '../writing/drafts.ts';
-import { absolute, type NewMessage } from '../writing/images.ts';
+import { absolute, type DraftMessage } from '../writing/images.ts';
 
 /** The key of the new-session form's first message. */
 export const FORM_DRAFT = 'new-session';
@@ -206,7 +206,7 @@ export function commonStart([first = '', ...others]: string[]): string {
   return characters.join('');
 }
 
-export function firstMessage(scene: Scene): NewMessage {
+export function firstMessage(scene: Scene): DraftMessage {
   const { view } = scene;
   const directory = absolute(scene, scene.cwd, typedDirectory(view.form).trim());
   return { editor: draftOf(view, FORM_DRAFT), machine: view.form.machine, directory, takesImages: true };

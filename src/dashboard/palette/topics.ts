@@ -26,7 +26,7 @@ export interface Topic {
   /** The agents of the session's machine, or the models of its own agent. */
   needs?: 'agents' | 'models';
   /** A text in place of choices says why there are none. */
-  offer(asked: Asked): PaletteChoice[] | string;
+  offer(asked: TopicInput): PaletteChoice[] | string;
 }
 
 export interface OpenTopic extends Topic {
@@ -35,7 +35,7 @@ export interface OpenTopic extends Topic {
   agents: Agents;
 }
 
-export interface Asked {
+export interface TopicInput {
   view: View;
   record: SessionRecord;
   session: Session;

@@ -7,7 +7,7 @@ import { layoutOf, type Scene, selectedRecord } from '../core/scene.ts';
 import { isConnected, mayChange, selectedMachine } from '../machines/machines.ts';
 import { mainPane, transcriptOf, wantedTranscript } from './pane.ts';
 import { transcriptWindow } from './reading.ts';
-import { searchOlder } from './search.ts';
+import { searchOlder } from './search-page.ts';
 
 const READ_MS = 500;
 /** The next batch is asked for when this few items are left above the window. */

@@ -9,7 +9,7 @@ import { clamp } from '../core/steps.ts';
 import { type FocusOn, PANE } from '../core/view.ts';
 import { whenConnected } from '../machines/machines.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
-import { type Motion, motions } from '../widgets/motions.ts';
+import { type MotionVerb, motions } from '../widgets/motions.ts';
 import { acknowledged, recallAdvice, takenBack } from '../writing/drafts.ts';
 import { ownField, PROMPT_PAGE } from '../writing/prompt.ts';
 
@@ -18,7 +18,7 @@ declare module '../core/view.ts' {
     message: { session: string; message: string; editor: Editor };
   }
   interface ActionIds {
-    outbox: Motion | 'open' | 'release' | 'edit' | 'promote' | 'remove' | 'sooner' | 'later' | 'back';
+    outbox: MotionVerb | 'open' | 'release' | 'edit' | 'promote' | 'remove' | 'sooner' | 'later' | 'back';
   }
 }
 

@@ -13,7 +13,7 @@ import { outboxLines } from './outbox-lines.ts';
 import type { Pane } from './pane.ts';
 import { statusLines } from './status.ts';
 
-export interface PaneLayout {
+interface PaneLayout {
   /** Of the text, inside the margins. */
   width: number;
   heading: Line[];

@@ -44,7 +44,7 @@ function whatWaits(session: Session): string[] {
 /** The reason then stands right above the status. */
 function endsWithError(pane: Pane): boolean {
   const last = transcriptOf(pane)?.items.at(-1);
-  return pane.reading.anchor === null && last?.kind === 'notice' && last.level === 'error';
+  return !pane.reading.anchor && !pane.reading.subagent && last?.kind === 'notice' && last.level === 'error';
 }
 
 /** Held messages are the work that is left, so releasing them is the way to try again. */

@@ -19,16 +19,15 @@ import { canUnfold } from '../transcript/item-lines.ts';
 import { itemText } from '../transcript/item-text.ts';
 import { FOLLOWING } from '../transcript/reading.ts';
 import { START } from '../transcript/scroll.ts';
-import { type Motion, motions } from '../widgets/motions.ts';
+import { type MotionVerb, motions } from '../widgets/motions.ts';
 import { mainPane } from './pane.ts';
 import { paneLayout } from './pane-layout.ts';
 import { pickedItem, pickNext, scrollBy, toggleFold, transcriptWindow, withReading } from './reading.ts';
-import { stepMatch } from './search.ts';
-import { endSearch } from './search-page.ts';
+import { endSearch, stepMatch } from './search-page.ts';
 
 declare module '../core/view.ts' {
   interface ActionIds {
-    transcript: Motion | OnItem | 'older-match' | 'newer-match' | 'search' | 'back';
+    transcript: MotionVerb | OnItem | 'older-match' | 'newer-match' | 'search' | 'back';
   }
 }
 

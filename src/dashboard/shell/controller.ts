@@ -5,7 +5,7 @@ import { shortPath } from '../../model/format.ts';
 import { describeError } from '../../model/problem.ts';
 import type { Clock } from '../../system/clock.ts';
 import { changed, type Departure, type Effect, notify, type Ports, type Update } from '../core/change.ts';
-import type { Scene, Setup } from '../core/scene.ts';
+import type { Scene, SceneSetup } from '../core/scene.ts';
 import { onLanguageLoaded } from '../transcript/highlight.ts';
 import { cursorOf } from './cursor.ts';
 import { errandsDue } from './errands.ts';
@@ -19,7 +19,7 @@ import { sync } from './sync.ts';
 const FRAME_MS = 37;
 
 export interface DashboardOptions extends Omit<Ports, 'end'> {
-  setup: Setup;
+  setup: SceneSetup;
   clock: Clock;
   render(scene: Scene): ReactElement;
 }

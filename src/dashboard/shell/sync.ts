@@ -16,7 +16,7 @@ import { listWindow } from '../list/window.ts';
 import { isHeardOf } from '../machines/machines.ts';
 import { syncOutbox } from '../pane/outbox-actions.ts';
 import { mainPane } from '../pane/pane.ts';
-import { showSought } from '../pane/search.ts';
+import { showSought } from '../pane/search-page.ts';
 import { recallAdvice, sessionOfDraft } from '../writing/drafts.ts';
 import { contentShown } from './input.ts';
 

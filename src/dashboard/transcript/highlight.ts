@@ -66,12 +66,12 @@ function affordableLength(code: string): number {
 function readMarkup(html: string): Span[] {
   const spans: Span[] = [];
   const styles: (Style | undefined)[] = [];
-  for (const [, scope, closing, text] of html.matchAll(
+  for (const [, token, closing, text] of html.matchAll(
     /<span class="(?:hljs-)?([\w-]*)[^>]*>|(<\/span>)|([^<]+)/g,
   )) {
     if (text) spans.push(span(decodeEntities(text), styles.at(-1)));
     else if (closing) styles.pop();
-    else styles.push(TOKEN_STYLES.get(scope ?? '') ?? styles.at(-1));
+    else styles.push(TOKEN_STYLES.get(token ?? '') ?? styles.at(-1));
   }
   return spans;
 }

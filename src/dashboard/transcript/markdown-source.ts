@@ -1,7 +1,7 @@
 import { HIGHLIGHTED_LENGTH } from './highlight.ts';
 
 /** A piece of Markdown that can be parsed without the rest: a paragraph, a top-level list item, a fence. */
-export interface SourceBlock {
+interface SourceBlock {
   text: string;
   /** A blank row goes above it. */
   spaced: boolean;

@@ -22,12 +22,12 @@ export interface Scrollable {
   isSpaced(index: number): boolean;
 }
 
-export interface RowPosition {
+interface RowPosition {
   index: number;
   line: number;
 }
 
-export interface Window {
+interface Window {
   top: RowPosition;
   /** `text` is null for the empty row after an item. */
   rows: (RowPosition & { text: Line | null })[];

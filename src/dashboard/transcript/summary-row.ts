@@ -1,7 +1,7 @@
 import type { ItemStatus } from '../../model/item.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, truncate } from '../../terminal/wrap.ts';
-import { theme } from '../widgets/theme.ts';
+import { DOT, theme } from '../widgets/theme.ts';
 
 export interface ItemSummary {
   title: Line;
@@ -31,7 +31,6 @@ export const OUTCOMES: Record<ItemStatus | 'waiting', Span | undefined> = {
   interrupted: span('interrupted', theme.quiet),
 };
 
-const SEPARATOR = span(' · ', theme.quiet);
 const TITLE_SHARE = 0.6;
 
 /** The one row that an item folds to. */
@@ -41,7 +40,7 @@ export function summaryRow({ title, outcome, details = [], unfolded }: ItemSumma
   const fold = unfolded === undefined ? [] : [span(unfolded ? ' ▾' : ' ▸', theme.quiet)];
   let tail: Line = outcome ? [outcome] : [];
   for (const detail of details.filter((line) => line.length > 0)) {
-    const longer = tail.length > 0 ? [...tail, SEPARATOR, ...detail] : detail;
+    const longer = tail.length > 0 ? [...tail, DOT, ...detail] : detail;
     if (titleRoom + lineWidth(longer) + lineWidth(fold) > width) break;
     tail = longer;
   }

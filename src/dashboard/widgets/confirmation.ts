@@ -10,7 +10,7 @@ import { layoutOf, type Scene } from '../core/scene.ts';
 import type { HavingVerbs } from '../core/view.ts';
 import { type TextBody, textBody } from './body.ts';
 import { hangText } from './indent.ts';
-import { type Paging, paging } from './motions.ts';
+import { type PagingVerb, paging } from './motions.ts';
 import { theme } from './theme.ts';
 
 /** Narrower text cannot be read well enough to decide on it. */
@@ -39,12 +39,12 @@ export function contentToConfirm(scene: Scene, content: unknown): string | null 
 }
 
 /** A jump to the end would pass the consequences unseen. */
-export function confirmationPaging(prefix: HavingVerbs<Paging>): Action[] {
+export function confirmationPaging(prefix: HavingVerbs<PagingVerb>): Action[] {
   return paging(prefix).filter(({ id }) => id !== `${prefix}.end`);
 }
 
 /** Why it cannot be decided yet, if it cannot. */
-export function whyUnread(scene: Scene, prefix: HavingVerbs<Paging>): string | null {
+export function whyUnread(scene: Scene, prefix: HavingVerbs<PagingVerb>): string | null {
   if (!isReadable(scene)) return 'Enlarge the window to read it.';
   return bodyOf(scene)?.below ? `Read to the end first: ${keyOf(scene, `${prefix}.read-on`)}.` : null;
 }

@@ -5,8 +5,8 @@ import type { Scene } from '../core/scene.ts';
 import type { HavingVerbs } from '../core/view.ts';
 import { scrolledBy } from './body.ts';
 
-export type Motion = 'down' | 'up' | 'page-down' | 'page-up' | 'start' | 'end';
-export type Paging = Motion | 'read-on';
+export type MotionVerb = 'down' | 'up' | 'page-down' | 'page-up' | 'start' | 'end';
+export type PagingVerb = MotionVerb | 'read-on';
 
 interface Movable {
   /** What one step passes: a session, a line. */
@@ -21,7 +21,7 @@ interface Movable {
 
 /** The keys that move alike in everything that is longer than its window. */
 export function motions(
-  prefix: HavingVerbs<Motion>,
+  prefix: HavingVerbs<MotionVerb>,
   { unit, screenful = bodyHeight, move, steps }: Movable,
 ): Action[] {
   const [down, up] = steps ?? [
@@ -30,7 +30,7 @@ export function motions(
   ];
   const stride = (scene: Scene) => Math.max(1, screenful(scene));
   const action = (
-    name: Motion,
+    name: MotionVerb,
     keys: string[],
     title: string,
     distance: (scene: Scene) => number,
@@ -56,7 +56,7 @@ export function bodyHeight(scene: Scene): number {
 }
 
 /** The keys that read a page of text, whose state has a `scroll`. `hint` is what the footer calls reading on. */
-export function paging(prefix: HavingVerbs<Paging>, hint = 'read on'): Action[] {
+export function paging(prefix: HavingVerbs<PagingVerb>, hint = 'read on'): Action[] {
   const move = (scene: Scene, lines: number): Change => {
     const { focus } = scene.view;
     return 'scroll' in focus ? { focus: { ...focus, scroll: scrolledBy(scene, lines) } } : {};

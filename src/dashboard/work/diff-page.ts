@@ -19,7 +19,7 @@ import { type ActionId, PANE } from '../core/view.ts';
 import { openHelp } from '../help/help-page.ts';
 import { isConnected, whenConnected } from '../machines/machines.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
-import { motions, type Paging } from '../widgets/motions.ts';
+import { motions, type PagingVerb } from '../widgets/motions.ts';
 import { theme } from '../widgets/theme.ts';
 import { TEXT } from '../writing/text.ts';
 import { commentsOf, describeSpot } from './comments.ts';
@@ -45,7 +45,7 @@ declare module '../core/view.ts' {
     diff: { session: string } & DiffView;
   }
   interface ActionIds {
-    diff: Paging | Jump | Control | 'open' | 'search' | 'refresh' | 'help' | 'close';
+    diff: PagingVerb | Jump | Control | 'open' | 'search' | 'refresh' | 'help' | 'close';
     'diff-text': 'keep' | 'next' | 'previous' | 'leave';
   }
 }
@@ -124,7 +124,7 @@ function pan(step: -1 | 1): Handler {
 
 const screenful = (scene: Scene) => Math.max(1, (diffBody(scene)?.shown ?? 1) - 1);
 
-export const DIFF: ActionGroup = {
+const DIFF: ActionGroup = {
   title: 'Diff',
   serves: WATCHING,
   actions: [
@@ -211,7 +211,7 @@ export const DIFF: ActionGroup = {
 
 const isSearching = inDiff(({ writing }) => writing?.what === 'search');
 
-export const DIFF_TEXT: ActionGroup = {
+const DIFF_TEXT: ActionGroup = {
   title: 'Comment or search in a diff',
   serves: WATCHING,
   actions: [

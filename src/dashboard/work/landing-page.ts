@@ -3,7 +3,14 @@ import { whyNotDriven } from '../../model/elsewhere.ts';
 import { plural } from '../../model/format.ts';
 import type { Merged } from '../../model/work.ts';
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
-import { type ActionGroup, type ActionResult, type Handler, withFocus, withSession } from '../core/action.ts';
+import {
+  type ActionGroup,
+  type ActionResult,
+  backKey,
+  type Handler,
+  withFocus,
+  withSession,
+} from '../core/action.ts';
 import { type Change, call, type Effect, notify } from '../core/change.ts';
 import { soon } from '../core/errand.ts';
 import type { Page } from '../core/page.ts';
@@ -11,7 +18,7 @@ import { recordOf, type Scene } from '../core/scene.ts';
 import { PANE } from '../core/view.ts';
 import { isConnected, whenConnected } from '../machines/machines.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
-import { type Paging, paging } from '../widgets/motions.ts';
+import { type PagingVerb, paging } from '../widgets/motions.ts';
 import { draftAbout, withDraft } from '../writing/drafts.ts';
 import { TEXT } from '../writing/text.ts';
 import {
@@ -32,7 +39,7 @@ declare module '../core/view.ts' {
     landing: { session: string } & LandingView;
   }
   interface ActionIds {
-    landing: Paging | 'confirm' | 'hand-back' | 'message' | 'target' | 'refresh' | 'close';
+    landing: PagingVerb | 'confirm' | 'hand-back' | 'message' | 'target' | 'refresh' | 'close';
     'landing-text': 'keep' | 'leave';
   }
 }
@@ -129,7 +136,7 @@ function submit(
 
 const isMerging = ({ view: { focus } }: Scene) => focus.type === 'landing' && focus.intent === 'merge';
 
-export const LANDING: ActionGroup = {
+const LANDING: ActionGroup = {
   title: 'Commit or merge',
   actions: [
     {
@@ -197,7 +204,7 @@ export const LANDING: ActionGroup = {
   ],
 };
 
-export const LANDING_TEXT: ActionGroup = {
+const LANDING_TEXT: ActionGroup = {
   title: 'Commit message or target',
   actions: [
     {
@@ -211,13 +218,11 @@ export const LANDING_TEXT: ActionGroup = {
         return { focus: { ...focus, ...READ_AGAIN, into, refusal: null, writing: null } };
       }),
     },
-    {
-      id: 'landing-text.leave',
-      keys: ['escape'],
-      title: 'Go back, keeping the message',
-      hint: 'back',
-      run: withFocus('landing', (_, focus) => ({ focus: { ...focus, writing: null } })),
-    },
+    backKey(
+      'landing-text.leave',
+      'Go back, keeping the message',
+      withFocus('landing', (_, focus) => ({ focus: { ...focus, writing: null } })),
+    ),
   ],
 };
 

@@ -7,7 +7,7 @@ import type { Session } from '../../model/session.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { withAdvice } from '../core/lookup.ts';
-import { keepLast } from '../core/memo.ts';
+import { oncePer } from '../core/memo.ts';
 import { perScene, recordOf, recordsOf, type Scene } from '../core/scene.ts';
 import { theme } from '../widgets/theme.ts';
 
@@ -25,7 +25,9 @@ export const overlapsIn = perScene((scene): Overlaps => {
   return last.overlaps;
 });
 
-const overlapsOfSession = keepLast((overlaps: Overlaps, session: Session) => overlaps.of(session));
+const overlapsBySession = oncePer((overlaps: Overlaps) =>
+  oncePer((session: Session) => overlaps.of(session)),
+);
 
 /** Both sides always, since `+2` alone counts requests in a row. */
 export function workCounts({ work }: Session): Span[] {
@@ -50,7 +52,7 @@ export function workLines(scene: Scene, session: Session): Line[] {
   if (branch || counts.length > 0)
     lines.push([...counts, span(revealLine(branch ?? 'changed'), theme.quiet)]);
 
-  const overlaps = overlapsOfSession(overlapsIn(scene), session);
+  const overlaps = overlapsBySession(overlapsIn(scene))(session);
   for (const { session: other, files } of overlaps.slice(0, 2)) {
     const name = cleanLine(recordOf(scene, other)?.session.name ?? '');
     lines.push([

@@ -22,7 +22,7 @@ declare module '../core/view.ts' {
 }
 
 /** Text that has left its editor, and that the supervisor has not yet acknowledged. */
-export interface Sending {
+interface Sending {
   session: string;
   text: string;
   hasImages?: boolean;
@@ -67,7 +67,7 @@ export function unsavedDrafts(view: View): [key: string, text: string][] {
   });
 }
 
-export function saveDraft(key: string, text: string): Effect {
+function saveDraft(key: string, text: string): Effect {
   const done = ({ view }: { view: View }) => ({ savedDrafts: { ...view.savedDrafts, [key]: text } });
   return call('draft/save', { key, text }, { done });
 }

@@ -13,7 +13,7 @@ import { mention, mentionedImages } from './mentions.ts';
 
 export const TAKES_NO_IMAGES = 'This agent takes no images, only paths.';
 
-export interface NewMessage {
+export interface DraftMessage {
   editor: Editor;
   machine: Machine;
   /** On that machine. */
@@ -23,18 +23,18 @@ export interface NewMessage {
 }
 
 /** What a folded paste mentions does not count: the person cannot see it. */
-function mentioned(scene: Scene, { editor, machine, directory }: NewMessage): string[] {
+function mentioned(scene: Scene, { editor, machine, directory }: DraftMessage): string[] {
   // Images are read here, where another machine's directory means nothing.
   const base = machine === null ? directory : absolute(scene, '/', scene.cwd);
   return [...new Set(mentionedImages(textInSight(editor)).map((path) => absolute(scene, base, path)))];
 }
 
 /** The files that would go with the message. */
-export function attachedImages(scene: Scene, message: NewMessage): string[] {
+export function attachedImages(scene: Scene, message: DraftMessage): string[] {
   return message.takesImages ? mentioned(scene, message) : [];
 }
 
-export function attachedLines(scene: Scene, message: NewMessage, width: number): Line[] {
+export function attachedLines(scene: Scene, message: DraftMessage, width: number): Line[] {
   const names = mentioned(scene, message).map((path) => basename(path));
   if (names.length === 0) return [];
   const origin = message.machine ? ' from this machine' : '';

@@ -1,7 +1,7 @@
 /** Enter and Esc for a text in the dock that is not a new message. The page says what they do. */
 
 import type { Editor } from '../../terminal/editor/editor.ts';
-import { type Action, type ActionGroup, WATCHING_ALL } from '../core/action.ts';
+import { type Action, type ActionGroup, backKey, WATCHING_ALL } from '../core/action.ts';
 import { type Field, focusedPage, type Prompt } from '../core/page.ts';
 import type { Scene } from '../core/scene.ts';
 import { type Focus, PANE } from '../core/view.ts';
@@ -41,13 +41,11 @@ export const PROMPT: ActionGroup = {
     },
     move('down', 1),
     move('up', -1),
-    {
-      id: 'prompt.cancel',
-      keys: ['escape'],
-      title: 'Go back',
-      hint: 'back',
-      run: (scene, key) => promptOf(scene)?.cancel?.(scene, key) ?? { focus: PANE },
-    },
+    backKey(
+      'prompt.cancel',
+      'Go back',
+      (scene, key) => promptOf(scene)?.cancel?.(scene, key) ?? { focus: PANE },
+    ),
   ],
 };
 

@@ -9,11 +9,11 @@ import {
 } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
 import type { Key, Paste } from '../../terminal/input.ts';
-import { type ActionGroup, type ActionResult, ANSWERING, type Handler } from '../core/action.ts';
+import { type Action, type ActionGroup, type ActionResult, ANSWERING, type Handler } from '../core/action.ts';
 import { type Change, type Effect, notify } from '../core/change.ts';
 import { type Field, fieldOf } from '../core/page.ts';
 import type { Scene } from '../core/scene.ts';
-import type { Focus } from '../core/view.ts';
+import type { Focus, HavingVerbs } from '../core/view.ts';
 import { editorWidth } from '../widgets/editor-rows.ts';
 import { recallAdvice } from './drafts.ts';
 import { insertMention, TAKES_NO_IMAGES } from './images.ts';
@@ -33,7 +33,7 @@ export function withField(run: (field: Field, scene: Scene) => ActionResult): Ha
 }
 
 /** Within a text of several rows, or `otherwise` past its edge. */
-export function moveBetweenRows(direction: 'up' | 'down', otherwise: Handler): Handler {
+function moveBetweenRows(direction: 'up' | 'down', otherwise: Handler): Handler {
   return (scene, key) => {
     const field = fieldOf(scene);
     const moved = field?.multiline ? moveRow(scene, field, direction) : null;
@@ -121,3 +121,25 @@ export function typeInto(scene: Scene, input: Key | Paste): Change {
 export function moveRow(scene: Scene, { editor, indent }: Field, name: 'up' | 'down'): Editor | null {
   return edit(editor, { type: 'key', name, text: null, at: 0 }, editorWidth(scene, indent));
 }
+
+/** The keys that go through a form whose fields may have several rows. */
+export function fieldKeys(
+  prefix: HavingVerbs<FieldVerb>,
+  goTo: (step: -1 | 1) => Handler,
+  downHint?: Action['hint'],
+): Action[] {
+  return [
+    { id: `${prefix}.next`, keys: ['tab'], title: 'Next field', hint: 'next field', run: goTo(1) },
+    { id: `${prefix}.previous`, keys: ['shift+tab'], title: 'Previous field', run: goTo(-1) },
+    {
+      id: `${prefix}.down`,
+      keys: ['down'],
+      title: 'Down a row',
+      hint: downHint,
+      run: moveBetweenRows('down', goTo(1)),
+    },
+    { id: `${prefix}.up`, keys: ['up'], title: 'Up a row', run: moveBetweenRows('up', goTo(-1)) },
+  ];
+}
+
+export type FieldVerb = 'next' | 'previous' | 'down' | 'up';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { App } from '../../../components/App.tsx';
+import { render } from '../../../components/App.tsx';
 import type { Departure, Outside } from '../../../src/dashboard/core/change.ts';
 import type { Purpose } from '../../../src/dashboard/core/scene.ts';
 import { controlDashboard } from '../../../src/dashboard/shell/controller.ts';
@@ -34,6 +34,7 @@ interface Options {
   environment?: NodeJS.ProcessEnv;
   programs?: Partial<Programs>;
   outside?: Partial<Outside>;
+  render?: typeof render;
   prepare?(source: MemorySource): void;
 }
 
@@ -78,7 +79,7 @@ export async function openDashboard(records: SessionRecord[], options: Options =
       if (missing) throw new Problem('not-found', `There is no file ${missing}.`);
       return paths.map((path) => ({ name: basename(path), base64: btoa(path) }));
     },
-    render: (scene) => <App scene={scene} />,
+    render: options.render ?? render,
   }).then((result) => {
     ending = result;
   });

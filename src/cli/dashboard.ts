@@ -1,6 +1,5 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { App } from '../../components/App.tsx';
 import type { Source } from '../api/source.ts';
 import { loadConfig } from '../config/config.ts';
 import { resolvePaths } from '../config/paths.ts';
@@ -8,7 +7,7 @@ import { jumpToPane } from '../dashboard/controls/tmux-pane.ts';
 import type { ActionTable } from '../dashboard/core/action.ts';
 import type { Outside } from '../dashboard/core/change.ts';
 import type { Purpose } from '../dashboard/core/scene.ts';
-import { controlDashboard } from '../dashboard/shell/controller.ts';
+import { controlDashboard, type DashboardOptions } from '../dashboard/shell/controller.ts';
 import { ACTIONS, actionsFor } from '../dashboard/shell/keys.ts';
 import { rebind } from '../dashboard/shell/rebind.ts';
 import { watchedSource } from '../dashboard/shell/watched-source.ts';
@@ -23,6 +22,9 @@ import { abilitiesOf } from '../terminal/modes.ts';
 import { openTerminal } from '../terminal/tty/open.ts';
 import { openInterface } from './commands/moves/open-interface.ts';
 
+/** The entries in components/ give this, so that nothing here imports a view. */
+export type LoadViews = () => Promise<Pick<DashboardOptions, 'render'>>;
+
 interface Preferences {
   mouse: boolean;
   alerts: AlertChannels;
@@ -30,6 +32,7 @@ interface Preferences {
 }
 
 interface Options {
+  loadViews: LoadViews;
   purpose: Purpose;
   preferences: Preferences;
   source: Source;
@@ -72,6 +75,7 @@ export function loadPreferences(): Preferences {
 
 /** Takes the terminal until the person leaves or picks the demo. The source stays open. */
 export async function runDashboard({
+  loadViews,
   purpose,
   preferences,
   source,
@@ -80,6 +84,7 @@ export async function runDashboard({
   environment,
   banner,
 }: Options): Promise<'left' | 'demo'> {
+  const { render } = await loadViews();
   await firstWord(source);
   const abilities = abilitiesOf(process.env);
   revealBeyondAscii(!abilities.unicode);
@@ -123,7 +128,7 @@ export async function runDashboard({
     outside: outsideOf(source, cwd, forAgents),
     readImages: readUploads,
     clock: systemClock,
-    render: (scene) => <App scene={scene} />,
+    render,
   }).finally(() => {
     hasEnded = true;
     announcer.end();

@@ -1,0 +1,6 @@
+/** The entry of the bundle that holds every command. bin/reeve.js has quicker ones for two of them. */
+
+import { runCommand } from '../src/cli/core/output.ts';
+import { runProgram } from '../src/cli/program.ts';
+
+runCommand((args) => runProgram(args, () => import('./App.tsx')));
