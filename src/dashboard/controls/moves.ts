@@ -1,7 +1,9 @@
 /** A session's ways out of Reeve. */
 
+import { busyWith } from '../../model/busy.ts';
 import { whyNotOwned } from '../../model/elsewhere.ts';
 import { hostOf } from '../../model/host.ts';
+import type { Session } from '../../model/session.ts';
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
 import { type Action, type ActionResult, withSession } from '../core/action.ts';
 import { call, type Effect, notify, perform } from '../core/change.ts';
@@ -22,7 +24,9 @@ declare module '../core/view.ts' {
   }
 }
 
-const AT_WORK = 'It is at work. Wait for it, or interrupt it.';
+function whyAtWork(session: Session): string | null {
+  return busyWith({ session }, 'turn') ? 'It is at work. Wait for it, or interrupt it.' : null;
+}
 
 export function openInterface(session: string): Effect {
   return perform(({ terminal, outside }) => terminal.lend(() => outside.openInterface(session)));
@@ -53,7 +57,7 @@ export const MOVE_KEYS: Action[] = [
     caution: 'last',
     palette: true,
     run: whenConnected(
-      withSession((_, { session }) => (session.turn ? AT_WORK : openTopic(SUCCESSORS, session.id))),
+      withSession((_, { session }) => whyAtWork(session) ?? openTopic(SUCCESSORS, session.id)),
     ),
   },
   {
@@ -63,14 +67,15 @@ export const MOVE_KEYS: Action[] = [
     caution: 'alone',
     palette: true,
     run: whenConnected(
-      withSession((_, { session: { id, name, turn } }) => {
+      withSession((_, { session }) => {
+        const { id, name } = session;
         const done = (later: Scene, fork: { id: string }) => ({
           // The person may have gone on to something else meanwhile.
           ...(later.view.focus.type === 'pane' && later.view.selected === id ? select(later, fork.id) : {}),
           ...notify('done', `Forked ${name}.`),
         });
         const effect = call('session/fork', { session: id }, { done });
-        return turn ? AT_WORK : { ...notify('done', `Forking ${name}…`), effect };
+        return whyAtWork(session) ?? { ...notify('done', `Forking ${name}…`), effect };
       }),
     ),
   },
@@ -82,9 +87,9 @@ export const MOVE_KEYS: Action[] = [
     palette: true,
     run: whenConnected(
       withSession((_, { session }) => {
-        const obstacle = whyNotOwned(session) ?? (session.turn ? AT_WORK : null);
+        const obstacle = whyNotOwned(session) ?? whyAtWork(session);
         if (obstacle) return obstacle;
-        return session.background?.length
+        return busyWith({ session }, 'background')
           ? askToOpen(session.id, openInterface(session.id))
           : { effect: openInterface(session.id) };
       }),

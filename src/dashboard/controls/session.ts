@@ -1,4 +1,5 @@
 import { describeWhen } from '../../model/background.ts';
+import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import { whyNotDriven } from '../../model/elsewhere.ts';
 import { isPursued } from '../../model/goal.ts';
 import { hostOf, unqualified } from '../../model/host.ts';
@@ -66,12 +67,9 @@ function isRunning(record: SessionRecord): boolean {
   return isAgentAtWork(record) || Boolean(goal && isPursued(goal));
 }
 
-function isAgentAtWork({ session, requests }: SessionRecord): boolean {
+function isAgentAtWork(record: SessionRecord): boolean {
   return (
-    session.turn !== null ||
-    session.workingSubagents > 0 ||
-    session.state === 'starting' ||
-    requests.some(({ blocking }) => blocking)
+    record.session.state === 'starting' || busyWith(record, ...AGENT_WORK, 'blocking-request') !== undefined
   );
 }
 
@@ -140,7 +138,7 @@ export const SESSION: ActionGroup = {
       title: 'Interrupt the turn, and pause the goal',
       hint(scene) {
         const record = selectedRecord(scene);
-        if (record && !isRunning(record) && record.session.background?.length) return 'stop background';
+        if (record && !isRunning(record) && busyWith(record, 'background')) return 'stop background';
         return record && isAgentAtWork(record) ? 'interrupt' : 'pause goal';
       },
       caution: 'alone',

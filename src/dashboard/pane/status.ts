@@ -1,3 +1,4 @@
+import { busyWith, isSettingUp } from '../../model/busy.ts';
 import { whyNotDriven } from '../../model/elsewhere.ts';
 import { plural } from '../../model/format.ts';
 import type { SessionRecord } from '../../model/overview.ts';
@@ -80,7 +81,7 @@ function describe(pane: Pane, record: SessionRecord): string {
     case 'stopped':
       return withAdvice(scene, 'Stopped', 'session.resume', 'or a message resumes it');
     case 'starting':
-      return session.worktree?.setup === 'due' ? 'Setting up its worktree' : 'Starting the agent';
+      return isSettingUp(session) ? 'Setting up its worktree' : 'Starting the agent';
     case 'needs-you': {
       const fact = requests.some(asksForTrust) ? 'Not started yet' : 'Waits for you';
       return requests.length > 0 && inboxKey(scene) ? `${fact} · ${inboxKey(scene)} to answer` : fact;
@@ -89,7 +90,7 @@ function describe(pane: Pane, record: SessionRecord): string {
       if (whyNotDriven(session)) return 'Reeve takes over when it ends there';
       if (goal?.pausedWithAll) return withAdvice(scene, 'All goals are paused', 'grants.pause', 'ends that');
       if (goal?.state === 'paused') return withAdvice(scene, 'Idle', 'session.resume', 'resumes the goal');
-      if (session.background?.length)
+      if (busyWith(record, 'background'))
         return withAdvice(scene, 'Idle', 'session.interrupt', 'stops background work');
       return withAdvice(scene, limitStatus(session, scene.now) ?? 'Idle', 'session.steer', 'sends a message');
     case 'working':
