@@ -1,10 +1,10 @@
 import { Problem } from '../model/problem.ts';
 import type { Environment } from '../system/environment.ts';
 import { VERSION } from '../version.ts';
-import { Connection } from './connection.ts';
+import { ApiConnection } from './connection.ts';
 
 /** Connects to a supervisor of our own version, and starts one if none runs. */
-export async function connect(environment: Environment, isResident = false): Promise<Connection> {
+export async function connect(environment: Environment, isResident = false): Promise<ApiConnection> {
   const running = await connectIfRunning(environment, isResident);
   if (running) return running;
   const { launchSupervisor } = await import('./launch.ts');
@@ -20,8 +20,8 @@ export async function connect(environment: Environment, isResident = false): Pro
 export async function connectIfRunning(
   environment: Environment,
   isResident = false,
-): Promise<Connection | null> {
-  const connection = await Connection.open(environment, isResident);
+): Promise<ApiConnection | null> {
+  const connection = await ApiConnection.open(environment, isResident);
   if (!connection || connection.supervisor.version === VERSION) return connection;
   connection.close();
   const cause = `The supervisor is version ${connection.supervisor.version} and this is ${VERSION}.`;

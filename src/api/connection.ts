@@ -42,7 +42,7 @@ interface Waiting {
 }
 
 /** One connection to a supervisor, of whatever version. Every client calls through this. */
-export class Connection {
+export class ApiConnection {
   supervisor: Result<'hello'> = { version: '', pid: 0 };
   onEvent: (event: ApiEvent) => void = () => {};
   readonly closed: Promise<'stopped' | 'lost'>;
@@ -51,11 +51,11 @@ export class Connection {
   private lastSeq = 0;
 
   /** The environment says which supervisor, and is what agents are started with. Null if none runs. */
-  static async open(environment: Environment, isResident = false): Promise<Connection | null> {
+  static async open(environment: Environment, isResident = false): Promise<ApiConnection | null> {
     const paths = resolvePaths(environment);
     checkSocketDirectory(paths);
     try {
-      const connection = new Connection(await openLocalChannel(paths.socket), environment);
+      const connection = new ApiConnection(await openLocalChannel(paths.socket), environment);
       connection.supervisor = await connection.call('hello', helloFrom(environment, isResident));
       return connection;
     } catch (error) {

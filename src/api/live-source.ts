@@ -3,7 +3,7 @@ import { LIMITS } from '../model/limits.ts';
 import { foldOverview, isWhole, type Overview } from '../model/overview.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import { foldTranscript, sameTranscript, type Transcript, type TranscriptId } from '../model/transcript.ts';
-import { type Connection, CutOff } from './connection.ts';
+import { type ApiConnection, CutOff } from './connection.ts';
 import type { ApiEvent } from './events.ts';
 import type { Method, Params, Result } from './methods.ts';
 import type { Route } from './route.ts';
@@ -21,7 +21,7 @@ class Stopped extends Problem {}
 export class LiveSource implements Source {
   state: SourceState = { reach: { status: 'connecting' }, overview: null, transcripts: [] };
   private readonly listeners = new Set<() => void>();
-  private connection: Promise<Connection> | null = null;
+  private connection: Promise<ApiConnection> | null = null;
   /** Settles when the current connection has listed all sessions. */
   private listing = Promise.resolve();
   private followed: TranscriptId[] = [];
@@ -114,7 +114,7 @@ export class LiveSource implements Source {
     this.connection?.then((connection) => connection.close()).catch(() => {});
   }
 
-  private connected(): Promise<Connection> {
+  private connected(): Promise<ApiConnection> {
     // A call that closing has cut off would connect again, and keep the process alive.
     if (this.isClosed) return Promise.reject(new CutOff());
     this.connection ??= this.attach().catch((error) => {
@@ -129,7 +129,7 @@ export class LiveSource implements Source {
     this.connected().catch(() => {});
   }
 
-  private async attach(): Promise<Connection> {
+  private async attach(): Promise<ApiConnection> {
     const connection = await this.route.dial(this.mayStart);
     if (!connection) throw new Stopped('unreachable', this.route.stopped);
     connection.onEvent = (event) => this.receive(event);
@@ -160,7 +160,7 @@ export class LiveSource implements Source {
     return connection;
   }
 
-  private async listRest(connection: Connection): Promise<void> {
+  private async listRest(connection: ApiConnection): Promise<void> {
     while (!isWhole(this.state.overview))
       await connection.call('overview/more', { limit: SESSION_BATCHES.later });
   }
@@ -210,7 +210,7 @@ export class LiveSource implements Source {
   }
 }
 
-function subscribeTo(connection: Connection, transcript: TranscriptId): Promise<unknown> {
+function subscribeTo(connection: ApiConnection, transcript: TranscriptId): Promise<unknown> {
   return connection.call('transcript/subscribe', { transcript, keepOthers: true });
 }
 

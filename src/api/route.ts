@@ -1,11 +1,11 @@
 import type { Environment } from '../system/environment.ts';
 import { connect, connectIfRunning } from './connect.ts';
-import { type Connection, CutOff } from './connection.ts';
+import { type ApiConnection, CutOff } from './connection.ts';
 
 /** How a supervisor is reached, and reached again. */
 export interface Route {
   /** Null if none runs, and none was to be started. */
-  dial(mayStart: boolean): Promise<Connection | null>;
+  dial(mayStart: boolean): Promise<ApiConnection | null>;
   /** Calls off a dial that is under way. */
   abandon?(): void;
   retryMs(failures: number, error: unknown): number;

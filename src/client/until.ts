@@ -1,4 +1,5 @@
 import type { Source } from '../api/source.ts';
+import { busyWith } from '../model/busy.ts';
 import type { SessionRecord } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
 import { Alarm } from '../system/alarm.ts';
@@ -42,8 +43,8 @@ export function until(
 }
 
 /** Whether there is no more to wait for: it has nothing left to do, has failed or needs a person. */
-export function isAtRest({ session, requests }: SessionRecord): boolean {
-  const { state, link, goal, watch } = session;
-  if (link === 'opening' || state === 'starting' || state === 'working') return false;
-  return requests.length > 0 || !watch?.limit?.resumes || goal?.state === 'paused';
+export function isAtRest(record: SessionRecord): boolean {
+  const { state, goal } = record.session;
+  if (busyWith(record, 'opening') || state === 'starting' || state === 'working') return false;
+  return record.requests.length > 0 || !busyWith(record, 'limit-reset') || goal?.state === 'paused';
 }

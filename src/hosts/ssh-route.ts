@@ -1,4 +1,4 @@
-import { Connection, CutOff } from '../api/connection.ts';
+import { ApiConnection, CutOff } from '../api/connection.ts';
 import type { Route } from '../api/route.ts';
 import type { Host } from '../config/hosts.ts';
 import { qualified, unqualified } from '../model/host.ts';
@@ -36,7 +36,7 @@ export class SshRoute implements Route {
     this.lost = `The link to ${host.name} is down. Reconnecting…`;
   }
 
-  async dial(mayStart: boolean): Promise<Connection | null> {
+  async dial(mayStart: boolean): Promise<ApiConnection | null> {
     const { name } = this.host;
     const channel = new SshChannel(this.host, this.environment, mayStart);
     this.channel = channel;
@@ -78,13 +78,13 @@ export class SshRoute implements Route {
     this.channel?.close();
   }
 
-  private async attach(channel: SshChannel): Promise<Connection> {
+  private async attach(channel: SshChannel): Promise<ApiConnection> {
     const { name } = this.host;
     let ahead = 0;
     const [add, strip] = [(text: string) => qualified(name, text), (text: string) => unqualified(name, text)];
     const inward: Mapping = { id: add, name: add, time: (time) => asDate(time - ahead) };
     const outward: Mapping = { id: strip, name: strip, time: (time) => time + ahead };
-    const connection = new Connection(channel, this.environment, {
+    const connection = new ApiConnection(channel, this.environment, {
       incoming: (schema, value) => mapMarked(schema, value, inward),
       outgoing: (schema, value) => mapMarked(schema, value, outward),
     });

@@ -1,7 +1,7 @@
 /** The supervisor as a process: one for each home, from taking the lock to leaving nothing behind. */
 import { randomBytes } from 'node:crypto';
 import { createRegistry } from '../agents/registry/registry.ts';
-import { Connection } from '../api/connection.ts';
+import { ApiConnection } from '../api/connection.ts';
 import { serve } from '../api/server.ts';
 import { Subscriptions } from '../api/subscriptions.ts';
 import { onChanges } from '../config/changes.ts';
@@ -116,7 +116,7 @@ async function becomeTheOne(paths: Paths): Promise<ReturnType<typeof tryLock>> {
   while (clock.now() < deadline) {
     const lock = tryLock(paths.lock);
     if (lock) return lock;
-    const other = await Connection.open(ownEnvironment());
+    const other = await ApiConnection.open(ownEnvironment());
     other?.close();
     if (other) return null;
     await sleep(clock, 50);

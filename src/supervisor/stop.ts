@@ -1,5 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
-import { Connection, checkMayAct } from '../api/connection.ts';
+import { ApiConnection, checkMayAct } from '../api/connection.ts';
 import { createDirectories, type Paths, resolvePaths } from '../config/paths.ts';
 import { Problem } from '../model/problem.ts';
 import { tryLock } from '../store/lock.ts';
@@ -16,7 +16,7 @@ const STOP_WAIT_MS = 30_000;
  */
 export async function stopSupervisor(environment: Environment): Promise<boolean> {
   checkMayAct(environment);
-  const connection = await Connection.open(environment);
+  const connection = await ApiConnection.open(environment);
   if (connection) await askToStop(connection);
 
   const paths = resolvePaths(environment);
@@ -35,7 +35,7 @@ export async function clearAway(paths: Paths): Promise<void> {
   rmSync(paths.sockets, { recursive: true, force: true });
 }
 
-async function askToStop(connection: Connection): Promise<void> {
+async function askToStop(connection: ApiConnection): Promise<void> {
   const { pid } = connection.supervisor;
   const supervisor = findProcess(pid);
   await connection.call('supervisor/stop', {}).finally(() => connection.close());

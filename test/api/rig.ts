@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { openLocalChannel } from '../../src/api/channel.ts';
-import { Connection } from '../../src/api/connection.ts';
+import { ApiConnection } from '../../src/api/connection.ts';
 import { LiveSource } from '../../src/api/live-source.ts';
 import { localRoute } from '../../src/api/route.ts';
 import { serve } from '../../src/api/server.ts';
@@ -41,7 +41,7 @@ export async function startServer(handlers = {}) {
   async function connect(environment = {}) {
     const channel = await openLocalChannel(socket);
     channels.push(channel);
-    const connection = new Connection(channel, environment);
+    const connection = new ApiConnection(channel, environment);
     await connection.call('hello', { version: '0' });
     return connection;
   }

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
-import { Connection } from '../../src/api/connection.ts';
+import { ApiConnection } from '../../src/api/connection.ts';
 import type { Method, Params } from '../../src/api/methods.ts';
 import { type ModelCall, playScenes, type Scene } from '../../src/demo/model/script.ts';
 import { startScriptedModel } from '../../src/demo/model/server.ts';
@@ -67,7 +67,7 @@ export async function createWorld(scenes: Record<string, Scene> = {}, defer: Def
   }
 
   async function connect() {
-    const connection = await Connection.open(env);
+    const connection = await ApiConnection.open(env);
     if (!connection) throw new Error('No supervisor is running.');
     return connection;
   }

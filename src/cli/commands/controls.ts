@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Source } from '../../api/source.ts';
 import { sessionJson } from '../../client/json.ts';
 import { recordOf, until } from '../../client/until.ts';
+import { busyWith } from '../../model/busy.ts';
 import { plural } from '../../model/format.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { describeLeftover } from '../../model/work.ts';
@@ -30,7 +31,7 @@ export function addControls(program: Command): void {
   control('compact', 'compact the context at the next idle moment', async (source, { session }) => {
     await source.call('session/compact', { session: session.id });
     await untilStarted(source, session.id);
-    const when = recordOf(source, session.id).session.compactQueued ? ' when its turn ends' : '';
+    const when = busyWith(recordOf(source, session.id), 'queued-compaction') ? ' when its turn ends' : '';
     return report(source, session.id, `Compacting ${session.name}${when}.`);
   });
 
@@ -93,10 +94,8 @@ export function addControls(program: Command): void {
 async function interrupt(source: Source, { session: before }: SessionRecord): Promise<Printout> {
   const { id, name } = before;
   await source.call('session/interrupt', { session: id });
-  const hasStopped = ({ session, requests }: SessionRecord) =>
-    session.turn?.phase !== 'interrupting' &&
-    session.workingSubagents === 0 &&
-    !requests.some((r) => r.blocking);
+  const hasStopped = (record: SessionRecord) =>
+    record.session.turn?.phase !== 'interrupting' && !busyWith(record, 'subagents', 'blocking-request');
   if (!(await until(source, id, hasStopped, INTERRUPT_WAIT_MS))) {
     const text = `${name} has not confirmed the interrupt yet. \`reeve stop ${id}\` ends the session.`;
     return { ...report(source, id, text), exitCode: EXIT.timedOut };

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { connect } from '../../api/connect.ts';
-import { Connection, checkMayAct } from '../../api/connection.ts';
+import { ApiConnection, checkMayAct } from '../../api/connection.ts';
 import { resolvePaths } from '../../config/paths.ts';
 import { serviceFor } from '../../config/service.ts';
 import { describeError } from '../../model/problem.ts';
@@ -28,7 +28,7 @@ export function addDaemon(program: Command): void {
     printing(stop),
   );
   subcommand('status', 'say whether it runs').action(
-    printing(async () => statusOf(await Connection.open(ownEnvironment()))),
+    printing(async () => statusOf(await ApiConnection.open(ownEnvironment()))),
   );
   subcommand('logs', 'print the end of its log').action(printing(logs));
   subcommand('install', 'write a systemd user unit or a launchd agent, so that it runs as a service').action(
@@ -37,7 +37,7 @@ export function addDaemon(program: Command): void {
   subcommand('run', 'run it in the foreground').action(run);
 }
 
-function statusOf(connection: Connection | null): Printout {
+function statusOf(connection: ApiConnection | null): Printout {
   if (!connection)
     return { json: { running: false, pid: null, version: null }, text: 'The supervisor is not running.' };
   connection.close();

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { sessionJson } from '../../client/json.ts';
 import { recordOf } from '../../client/until.ts';
+import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Mode } from '../../model/session.ts';
 import { define, printing, withSession } from '../core/command.ts';
@@ -31,8 +32,7 @@ function change(name: string, flags: SettingsFlags): Promise<Printout> {
   return withSession(name, async (source, { session: { id } }) => {
     await source.call('session/set', { session: id, settings });
     const { session } = recordOf(source, id);
-    const inForce =
-      session.link === 'open' && !session.turn && session.workingSubagents === 0 && session.mode;
+    const inForce = session.link === 'open' && !busyWith({ session }, ...AGENT_WORK) && session.mode;
     const text = inForce
       ? `${session.name}: ${describeMode(inForce)}.`
       : `${session.name} changes before its next turn.`;

@@ -4,6 +4,7 @@ import type { Source } from '../../api/source.ts';
 import { findSession } from '../../client/lookup.ts';
 import { recordOf, until } from '../../client/until.ts';
 import type { Purpose } from '../../dashboard/core/scene.ts';
+import { busyWith } from '../../model/busy.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
@@ -78,7 +79,7 @@ export function withSession<T>(
 
 /** Waits for the agent to start, and throws if it could not. Warns if it lacks variables. */
 export async function untilStarted(source: Source, id: string): Promise<Session> {
-  await until(source, id, ({ session }) => session.link !== 'opening');
+  await until(source, id, (record) => !busyWith(record, 'opening'));
   const { session, outbox } = recordOf(source, id);
   if (session.lostVariables?.length) warn(cleanLine(describeLostVariables(session)));
   if (session.link === 'open' || !session.failure) return session;
