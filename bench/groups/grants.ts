@@ -8,6 +8,7 @@ import type { GrantDraft } from '../../src/model/grant.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import type { RequestContent } from '../../src/model/request.ts';
 import type { Store } from '../../src/store/store.ts';
+import { toGrant } from '../../src/supervisor/grants/from-draft.ts';
 import type { Group } from '../rig/figures.ts';
 import { interleave, percentile } from '../rig/samples.ts';
 import { openTimedSupervisor } from '../rig/timed-supervisor.ts';
@@ -39,7 +40,7 @@ export const grants: Group = async (stage, runs) => {
   ];
   for (const draft of drafts) {
     const limits = { forMs: 3_600_000, uses: draft.deny ? undefined : LIMITS.grantUses };
-    supervisor.grants.add({ draft: { ...draft, ...limits }, dir }, () => undefined);
+    supervisor.grants.add([toGrant({ ...draft, ...limits }, { id: randomUUID(), dir, now: Date.now() })]);
   }
 
   const common = { reason: null, extras: [] };

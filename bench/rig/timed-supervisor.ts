@@ -1,4 +1,5 @@
 /** The real supervisor and store in this process, with one session whose agent only raises requests. */
+
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -9,6 +10,7 @@ import type { RequestContent } from '../../src/model/request.ts';
 import { openStore, type Store } from '../../src/store/store.ts';
 import { startSession } from '../../src/supervisor/sessions/start.ts';
 import { systemClock } from '../../src/system/clock.ts';
+import { OPENED } from '../../test/rig/agent-events.ts';
 import { supervisorIn } from '../../test/rig/in-process.ts';
 import type { Stage } from './stage.ts';
 
@@ -68,7 +70,7 @@ function silentAgent(onOpen: (emit: Emit) => void): Agent {
     locate: () => 'silent',
     async open(_, emit) {
       onOpen(emit);
-      emit({ type: 'opened', turn: null, openRequests: [], hasBackgroundWork: false });
+      emit(OPENED);
       return {
         send: nothing,
         steer: nothing,

@@ -4,7 +4,6 @@ import { createServer } from 'node:http';
 import { setImmediate } from 'node:timers/promises';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { z } from 'zod';
-import { countsOf } from '../model/counts.ts';
 import { LIMITS } from '../model/limits.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import type { Environment } from '../system/environment.ts';
@@ -60,7 +59,7 @@ type UnderWay = Map<string, Promise<unknown>>;
 /** The caller must hold the supervisor's lock, since a socket that is already there is replaced. */
 export async function serve(options: ServerOptions): Promise<{ close(): Promise<void> }> {
   const http = createServer((request, response) => {
-    if (request.url === COUNTS_PATH) response.end(encodeCounts(countsOf(options.snapshots.overview())));
+    if (request.url === COUNTS_PATH) response.end(encodeCounts(options.snapshots.counts()));
     else if (request.url === HOOK_PATH)
       void serveHook(request, response, { ...options, receive: options.handlers.receiveHook });
     else response.writeHead(426).end();

@@ -1,4 +1,5 @@
 import type { WebSocket } from 'ws';
+import type { Counts } from '../model/counts.ts';
 import { LIMITS } from '../model/limits.ts';
 import { byCreation, type Overview, type OverviewChange, type SessionRecord } from '../model/overview.ts';
 import {
@@ -13,6 +14,7 @@ import { encode } from './wire.ts';
 export interface Snapshots {
   /** With these records, or else with all. */
   overview(records?: SessionRecord[]): Overview;
+  counts(): Counts;
   idsByUrgency(): string[];
   /** Leaves out the sessions that have been removed. */
   records(ids: string[]): SessionRecord[];

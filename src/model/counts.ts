@@ -1,4 +1,3 @@
-import type { Overview } from './overview.ts';
 import type { SessionState } from './session.ts';
 
 /** Sessions by state, and open requests. This file loads nothing, so that `reeve status` stays quick. */
@@ -11,7 +10,12 @@ export interface Counts {
   requests: number;
 }
 
-export function countsOf({ records }: Overview): Counts {
+export interface Counted {
+  session: { state: SessionState };
+  requests: unknown[];
+}
+
+export function countsOf({ records }: { records: Counted[] }): Counts {
   const inState = (...states: SessionState[]) =>
     records.filter(({ session }) => states.includes(session.state)).length;
   return {

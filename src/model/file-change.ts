@@ -40,3 +40,8 @@ export function describeFiles([first, ...others]: FileChange[]): string {
   if (!first) return 'files';
   return others.length === 0 ? first.path : `${first.path} and ${others.length} more`;
 }
+
+/** A rename writes at both ends. */
+export function pathsOf(files: FileChange[]): string[] {
+  return files.flatMap(({ path, movedTo }) => (movedTo === null ? [path] : [path, movedTo]));
+}

@@ -56,7 +56,15 @@ export const Grant = z.object({
   /** The goal with which it ends. */
   goal: Id.optional(),
   createdAt: Time,
-  ended: z.object({ how: z.enum(['revoked', 'lapsed']), why: z.string(), at: Time }).nullable(),
+  ended: z
+    .object({
+      how: z.enum(['revoked', 'lapsed']),
+      why: z.string(),
+      at: Time,
+      /** It ended with an attempt at a run, and the next attempt puts it back in force. */
+      withRun: z.boolean().optional(),
+    })
+    .nullable(),
 });
 export type Grant = z.infer<typeof Grant>;
 
@@ -66,6 +74,10 @@ export function grantState({ ended, expiresAt, usesLeft }: Grant, now: number): 
   if (ended) return ended.how;
   if (usesLeft === 0) return 'used-up';
   return now < expiresAt ? 'active' : 'expired';
+}
+
+export function activeDenials(grants: readonly Grant[], now: number): Grant[] {
+  return grants.filter((grant) => grant.deny && grantState(grant, now) === 'active');
 }
 
 /** One line, not yet cleaned. */

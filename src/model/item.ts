@@ -54,8 +54,11 @@ export const ItemContent = z.discriminatedUnion('kind', [
 ]);
 export type ItemContent = z.infer<typeof ItemContent>;
 
-/** `seq` orders a transcript, and `at` is when the item began. */
-export const Item = z.intersection(ItemContent, z.object({ session: Id, seq: z.number(), at: Time }));
+/** `seq` orders a transcript. `at` is when the item began, and `turn` the turn that was running then. */
+export const Item = z.intersection(
+  ItemContent,
+  z.object({ session: Id, seq: z.number(), at: Time, turn: Id.optional() }),
+);
 export type Item = z.infer<typeof Item>;
 
 export type NoticeLevel = Extract<ItemContent, { kind: 'notice' }>['level'];

@@ -40,6 +40,8 @@ export const Message = z.object({
   delivery: Delivery,
   /** Why it is held, failed or uncertain, or no longer a steer. */
   note: z.string().nullable(),
+  /** What the note says, where something is decided by it. */
+  noteCause: z.enum(['session-failed', 'turn-interrupting']).optional(),
   /** Orders the session's outbox; the lowest goes first. */
   position: z.number(),
   createdAt: Time,

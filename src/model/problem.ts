@@ -24,3 +24,8 @@ export class Problem extends Error {
 export function describeError(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For a field of a draft or a file that cannot be taken. */
+export function refuse(field: string, reason: string): never {
+  throw new Problem('usage', `${field}: ${reason}`);
+}

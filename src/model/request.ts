@@ -43,7 +43,12 @@ export const RequestContent = z.discriminatedUnion('kind', [
 export type RequestContent = z.infer<typeof RequestContent>;
 
 /** The grant that came nearest to covering a request, and why it did not. Not yet cleaned. */
-export const WhyAsked = z.object({ grant: Id, text: z.string() });
+export const WhyAsked = z.object({
+  grant: Id,
+  text: z.string(),
+  /** The grant has a model pick the answer. */
+  pick: z.enum(['under-way', 'not-used']).optional(),
+});
 export type WhyAsked = z.infer<typeof WhyAsked>;
 
 export const Request = z.intersection(

@@ -5,6 +5,7 @@ import { Grant, GrantDraft } from './grant.ts';
 import { LIMITS } from './limits.ts';
 import { Id, Name, Time } from './marks.ts';
 import { Author, Delivery, Image, Uploads } from './message.ts';
+import type { SessionRecord } from './overview.ts';
 import { Request } from './request.ts';
 import { Settings } from './session.ts';
 import { Spent } from './spending.ts';
@@ -53,7 +54,7 @@ export const Stage = z.object({
   text: z.string(),
   images: z.array(Image).optional(),
   structured: z.boolean(),
-  /** Its message or its goal, and how many turns had ended before it. Null until it begins. */
+  /** Its message, unless it is a goal, and how many turns had ended before it. Null until it begins. */
   begun: z.object({ id: z.string().nullable(), afterTurns: z.number() }).nullable(),
   /** The agent may have done a part of it in an earlier attempt. */
   wasCut: z.boolean(),
@@ -91,9 +92,13 @@ export const Run = z.object({
   goal: GoalDraft.optional(),
   /** The goal's pinned files as they were before the first turn. */
   goalPins: Goal.shape.pins,
+  /** Once it is set. The run is judged by this goal, whatever others its session is given. */
+  goalId: Id.optional(),
   schema: JsonSchema.optional(),
   /** Each as it was first given. The grant book knows what is left of it. */
   grants: z.array(z.object({ draft: GrantDraft, grant: Grant, inTask: z.boolean() })),
+  /** This attempt's grants are in force, and the programs of its checks have been found. */
+  isPrepared: z.boolean().optional(),
   wait: z.boolean(),
   startedAt: Time,
   deadline: Time,
@@ -102,6 +107,12 @@ export const Run = z.object({
   earlier: z.array(Attempt),
 });
 export type Run = z.infer<typeof Run>;
+
+/** A session's record as the supervisor has it. Clients get it without the run, whose prompts can be long. */
+export interface FullRecord extends SessionRecord {
+  /** From the start of an attempt until its receipt. */
+  run?: Run;
+}
 
 export const RunReceipt = RunOutcome.extend({
   id: z.string(),

@@ -37,6 +37,8 @@ export const Cut = z.object({
 export type Cut = z.infer<typeof Cut>;
 
 export const Turn = z.object({
+  /** Its items name it. Only a turn that began under store format 3 or 4 has none. */
+  id: Id.optional(),
   purpose: z.enum(['work', 'compact', 'review']),
   /** `requested` until the agent says that it began; `interrupting` until it says that it ended. */
   phase: z.enum(['requested', 'running', 'interrupting']),
@@ -50,7 +52,7 @@ export const Turn = z.object({
   usedTool: z.boolean().optional(),
   /** The id of its latest text, unless a tool has been called since. */
   answer: z.string().optional(),
-  /** What its message asked for, which a message that takes it up again must ask for too. */
+  /** What its message asked for, which a message that goes on with it must ask for too. */
   terms: Message.pick({ readOnly: true, schema: true, review: true, retryOf: true }).optional(),
   /** The time that it has waited for a person, apart from a wait that began at `waitingSince`. */
   waitedMs: z.number().optional(),

@@ -7,6 +7,8 @@ export const WatchdogState = z.object({
   stalledSince: Time.optional(),
   /** The account's usage limit ended the last turn. With `resumes`, Reeve goes on when it resets. */
   limit: z.object({ resetsAt: Time.nullable(), resumes: z.boolean() }).optional(),
+  /** While it `resumes`: the agent's words on that limit, with which the session's failure begins. */
+  limitReason: z.string().optional(),
   /** How often in a row Reeve has gone on after a reset, only to meet the limit again. */
   limitResumes: z.number().optional(),
   /** The threshold, in percent, at which Reeve compacted. It stays until the context is seen below that. */

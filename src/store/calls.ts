@@ -17,6 +17,10 @@ export class Calls {
     this.db.run('INSERT INTO calls (id, result, at) VALUES (?, ?, ?)', callId, JSON.stringify(result), now);
   }
 
+  forget(callId: string): void {
+    this.db.run('DELETE FROM calls WHERE id = ?', callId);
+  }
+
   resultOf(callId: string): unknown {
     return this.db.documents(z.unknown(), 'SELECT result AS data FROM calls WHERE id = ?', callId)[0];
   }

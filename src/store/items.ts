@@ -7,7 +7,7 @@ import type { Database } from './database.ts';
 import { ItemRow, Place } from './item-row.ts';
 import { indexItem, type Search, searchItems } from './search.ts';
 
-const SELECT_WHOLE = 'SELECT seq, at, session, coalesce(whole, preview) AS data FROM items';
+const SELECT_WHOLE = 'SELECT seq, at, turn, session, coalesce(whole, preview) AS data FROM items';
 
 /** A page is also cut by size, so that a run of long outputs does not make one huge message. */
 const PAGE_CHARACTERS = 1024 * 1024;
@@ -16,22 +16,23 @@ const PAGE_CHARACTERS = 1024 * 1024;
 export class Items {
   constructor(private readonly db: Database) {}
 
-  /** An item keeps the place and the time that it got when it was first saved. */
-  save(session: string, content: ItemContent, now: number): Item {
+  /** An item keeps the place, the time and the turn that it got when it was first saved. */
+  save(session: string, content: ItemContent, now: number, turn?: string): Item {
     const whole = JSON.stringify(content);
     const isLong = whole.length > LIMITS.itemPreviewLength;
     const [place] = this.db.rows(
       Place,
-      `INSERT INTO items (session, id, subagent, running, at, preview, whole) VALUES (?, ?, ?, ?, ?, ?, ?)
+      `INSERT INTO items (session, id, subagent, running, at, turn, preview, whole) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
        ON CONFLICT (session, id) DO UPDATE
        SET running = excluded.running, preview = excluded.preview, whole = excluded.whole
-       RETURNING seq, at`,
+       RETURNING seq, at, turn`,
       session,
       // Quoted, as SQLite's text ends at a NUL and this comes from an agent.
       JSON.stringify(content.id),
       content.subagent,
       Number(content.status === 'running'),
       now,
+      turn ?? null,
       isLong ? JSON.stringify(elideItem(content, LIMITS.itemPreviewLength)) : whole,
       isLong ? whole : null,
     );
@@ -63,7 +64,7 @@ export class Items {
     }
     const newestFirst = this.db.rows(
       ItemRow,
-      `SELECT seq, at, session, preview AS data FROM items
+      `SELECT seq, at, turn, session, preview AS data FROM items
        WHERE session = ? AND subagent IS ? AND seq < ? ORDER BY seq DESC LIMIT ?`,
       session,
       subagent,

@@ -123,4 +123,43 @@ export const MIGRATIONS = [
     data TEXT NOT NULL
   );
   `,
+  `
+  ALTER TABLE items ADD COLUMN turn TEXT;
+
+  ALTER TABLE sessions ADD COLUMN dormant_state TEXT;
+  UPDATE sessions SET dormant_state = data ->> 'state' WHERE json_valid(data)
+    AND data ->> 'state' IN ('idle', 'stopped') AND data ->> 'link' IN ('closed', 'stopped')
+    AND data ->> 'turn' IS NULL AND data ->> 'workingSubagents' = 0 AND data ->> 'elsewhere' IS NULL
+    AND data ->> '$.watch.limit' IS NULL AND (data ->> 'goal' IS NULL OR data ->> '$.goal.endedAt' IS NOT NULL)
+    AND id NOT IN (
+      SELECT session FROM messages WHERE delivered = 0
+      UNION SELECT session FROM requests
+      UNION SELECT session FROM runs WHERE receipt IS NULL
+    );
+
+  -- Earlier formats had these facts only in a sentence.
+  UPDATE sessions SET data = json_set(
+    data, '$.watch.limitReason', substr(data ->> 'failure', 1, instr(data ->> 'failure', ' It resets at ') - 1)
+  ) WHERE json_valid(data) AND data ->> '$.watch.limit.resumes' AND data ->> 'failure' IS NOT NULL;
+  UPDATE messages SET data = json_set(data, '$.noteCause', iif(data ->> 'delivery' = 'sent', 'turn-interrupting', 'session-failed'))
+  WHERE delivered = 0 AND json_valid(data) AND data ->> 'note' IN ('Its turn is being interrupted.', 'The session failed.');
+  UPDATE requests SET data = json_set(
+    data, '$.whyAsked.pick', iif(data ->> '$.whyAsked.text' GLOB '* answer is under way.', 'under-way', 'not-used')
+  ) WHERE json_valid(data) AND data ->> '$.whyAsked.text' GLOB 'A model''s pick of the answer *';
+  UPDATE grants SET data = json_set(data, '$.ended.withRun', json('true'))
+  WHERE json_valid(data) AND data ->> '$.ended.why' = 'its run ended';
+
+  -- A run's goal is the one of its session that has the task's objective and criteria. A null adds no key.
+  UPDATE runs SET data = json_patch(data, json_object('goalId', (
+    SELECT goal ->> 'id' FROM (
+      SELECT data -> 'goal' AS goal FROM sessions WHERE id = runs.session AND json_valid(data)
+      UNION ALL SELECT data FROM goals WHERE session = runs.session AND json_valid(data)
+    )
+    WHERE instr(runs.data ->> '$.goal.objective', goal ->> 'objective')
+      AND goal -> 'criteria' = coalesce(runs.data -> '$.goal.criteria', '[]')
+  )))
+  WHERE json_valid(data) AND EXISTS (
+    SELECT 1 FROM json_each(runs.data, '$.stages') WHERE value ->> 'kind' = 'goal' AND value ->> 'begun' IS NOT NULL
+  );
+  `,
 ];

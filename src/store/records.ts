@@ -1,17 +1,11 @@
 import { z } from 'zod';
 import { Message } from '../model/message.ts';
-import type { RecordChange, SessionRecord } from '../model/overview.ts';
+import type { RecordChange } from '../model/overview.ts';
 import { Request } from '../model/request.ts';
+import { type FullRecord, Run } from '../model/run.ts';
 import { Session, SessionState } from '../model/session.ts';
 import type { Database } from './database.ts';
 import { StoreDamage } from './failure.ts';
-
-/** Nothing is under way, waits or is timed in such a session, so a new supervisor has nothing to do for it. */
-const IS_DORMANT = `
-  data ->> 'state' IN ('idle', 'stopped') AND data ->> 'link' IN ('closed', 'stopped')
-  AND data ->> 'turn' IS NULL AND data ->> 'workingSubagents' = 0 AND data ->> 'elsewhere' IS NULL
-  AND data ->> '$.watch.limit' IS NULL AND (data ->> 'goal' IS NULL OR data ->> '$.goal.endedAt' IS NOT NULL)
-  AND id NOT IN (SELECT session FROM messages WHERE delivered = 0 UNION SELECT session FROM requests)`;
 
 const Listed = z.object({ id: z.string(), dormantState: SessionState.nullable() });
 
@@ -21,18 +15,16 @@ export class Records {
 
   /** All sessions, oldest first, without reading their records. Only a dormant one has a `dormantState`. */
   list(): z.infer<typeof Listed>[] {
-    return this.db.rows(
-      Listed,
-      `SELECT id, iif(json_valid(data), iif(${IS_DORMANT}, data ->> 'state', NULL), NULL) AS dormantState
-       FROM sessions ORDER BY seq`,
-    );
+    return this.db.rows(Listed, 'SELECT id, dormant_state AS dormantState FROM sessions ORDER BY seq');
   }
 
-  read(id: string): SessionRecord {
+  read(id: string): FullRecord {
     const [session] = this.db.documents(Session, 'SELECT data FROM sessions WHERE id = ?', id);
     if (!session) throw new StoreDamage(this.db.file.path, 'a row of its sessions is gone');
     const undelivered = 'SELECT data FROM messages WHERE session = ? AND delivered = 0';
+    const [run] = this.db.documents(Run, 'SELECT data FROM runs WHERE session = ? AND receipt IS NULL', id);
     return {
+      ...(run && { run }),
       session,
       outbox: this.db.documents(Message, undelivered, id).sort((a, b) => a.position - b.position),
       requests: this.db.documents(Request, 'SELECT data FROM requests WHERE session = ? ORDER BY seq', id),
@@ -49,11 +41,13 @@ export class Records {
   }
 
   /** Saves a session as it now is, and the changes to its messages and requests that led there. */
-  save(session: Session, changes: RecordChange[]): void {
+  save(session: Session, changes: RecordChange[], isDormant: boolean): void {
     this.db.run(
-      'INSERT INTO sessions (id, data) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET data = excluded.data',
+      `INSERT INTO sessions (id, data, dormant_state) VALUES (?, ?, ?)
+       ON CONFLICT (id) DO UPDATE SET data = excluded.data, dormant_state = excluded.dormant_state`,
       session.id,
       JSON.stringify(session),
+      isDormant ? session.state : null,
     );
     for (const change of changes) this.apply(change);
   }
@@ -106,6 +100,8 @@ export class Records {
       case 'request-closed':
         this.db.run('DELETE FROM requests WHERE id = ?', change.id);
         break;
+      default:
+        change satisfies never;
     }
   }
 }

@@ -28,10 +28,6 @@ export class Runs {
     return this.db.documents(RunReceipt, sql, id)[0];
   }
 
-  underWay(): Run[] {
-    return this.db.documents(Run, 'SELECT data FROM runs WHERE receipt IS NULL');
-  }
-
   latest(count: number) {
     const { id, session, state } = RunReceipt.shape;
     return this.db.rows(

@@ -52,7 +52,7 @@ function candidates(
     .map((term) => `"${term.replaceAll('"', '""')}"`);
   const within = transcript ? 'AND session = ? AND subagent IS ?' : '';
   const scope = transcript ? [transcript.session, transcript.subagent] : [];
-  const columns = 'SELECT seq, at, session, preview AS data';
+  const columns = 'SELECT seq, at, turn, session, preview AS data';
   if (phrases.length === 0) {
     return db.rows(
       ItemRow,

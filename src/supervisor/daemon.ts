@@ -1,4 +1,5 @@
 /** The supervisor as a process: one for each home, from taking the lock to leaving nothing behind. */
+
 import { randomBytes } from 'node:crypto';
 import { createRegistry } from '../agents/registry/registry.ts';
 import { ApiConnection } from '../api/connection.ts';
@@ -20,11 +21,12 @@ import { VERSION } from '../version.ts';
 import { alertCommand } from './alert-command.ts';
 import { loadFingerprintKey } from './environment/fingerprint.ts';
 import { Logins } from './environment/logins.ts';
+import { FEATURES } from './features.ts';
+import { createHandlers } from './handlers.ts';
 import { WatchedServers } from './moves/servers.ts';
 import { AgentCatalog } from './profiles/catalog.ts';
 import { Attachments } from './runtime/attachments.ts';
 import { Supervisor } from './runtime/supervisor.ts';
-import { createHandlers } from './sessions/handlers.ts';
 import { sweepRegularly } from './sessions/retention.ts';
 import { snapshotsOf } from './snapshots.ts';
 import { clearAway } from './stop.ts';
@@ -49,6 +51,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   const logins = new Logins(paths.sockets);
   logins.note(ownEnvironment());
   const supervisor = new Supervisor({
+    features: FEATURES,
     store,
     catalog: new AgentCatalog(createRegistry(host), () => loadConfig(paths)),
     attachments: new Attachments(paths.attachments),

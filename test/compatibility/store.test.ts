@@ -135,7 +135,7 @@ test('a store of the first format gets the present one, keeps its rows, and can 
   const store = openStore(path);
   const records = recordsIn(store);
   expect(records.map(({ session }) => session)).toMatchObject(documents(later, 'sessions'));
-  expect(store.runs.underWay()).toEqual([]);
+  expect(store.runs.latest(1)).toEqual([]);
   await store.space.shrink();
   const before = store.space.bytes();
   store.transaction('crash', () => store.records.remove(records[0].session.id));

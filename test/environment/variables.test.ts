@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Libsql from 'libsql';
 import { expect, test } from 'vitest';
 import { METHODS } from '../../src/api/methods.ts';
-import { COMPLETED, STARTED } from '../rig/agent-events.ts';
+import { COMPLETED, OPENED, STARTED } from '../rig/agent-events.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 import { startPuppet } from '../rig/puppet.ts';
 
@@ -145,7 +145,7 @@ test("after a crash it names what was lost, takes nobody else's, and gets its ow
 test('an agent that outlived the crash is not started again to lose what it still has', async () => {
   const puppet = await startInShop({ text: 'Begin.' });
   await puppet.emit(STARTED);
-  puppet.openWith({ type: 'opened', turn: 'running', openRequests: [] });
+  puppet.openWith({ ...OPENED, turn: 'running' });
   await puppet.restartFrom(BLOG);
   await puppet.emitOnLatest({ type: 'delivered', message: puppet.record().outbox[0].id }, COMPLETED);
   await puppet.call('message/send', MESSAGE);

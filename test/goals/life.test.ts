@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { OPENED } from '../rig/agent-events.ts';
 import { check, startGoal, startWithoutGoal } from './rig.ts';
 
-const OPENED = { type: 'opened', turn: null, openRequests: [] };
 const failed = (cause) => ({ type: 'turn-ended', outcome: { status: 'failed', reason: 'It broke.', cause } });
 const spent = (input, costUsd = null) => ({
   type: 'spent',

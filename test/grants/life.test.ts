@@ -2,11 +2,11 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
 import { expect, test } from 'vitest';
-import { COMPLETED } from '../rig/agent-events.ts';
+import { COMPLETED, OPENED } from '../rig/agent-events.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 import { exact, HOUR, prefix, startGranting } from './rig.ts';
 
-const RUNNING = { type: 'opened', turn: 'running', openRequests: [] };
+const RUNNING = { ...OPENED, turn: 'running' };
 
 test.each([
   ['its uses are spent', (puppet) => puppet.run('ls')],

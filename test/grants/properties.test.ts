@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { StoreFailure } from '../../src/store/database.ts';
 import { judge } from '../../src/supervisor/grants/policy/judge.ts';
-import { asks } from '../rig/agent-events.ts';
+import { asks, OPENED } from '../rig/agent-events.ts';
 import { cases } from '../rig/cases.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 import { exact, prefix, startGranting } from './rig.ts';
@@ -169,7 +169,7 @@ test('a grant of N uses approves at most N, through revocation, pauses, failed w
       function crash() {
         const open = raised.filter(({ request }) => !answers().some(([, key]) => key === request.key));
         return puppet.crash(...open, {
-          type: 'opened',
+          ...OPENED,
           turn: 'running',
           openRequests: open.map(({ request }) => request.key),
         });

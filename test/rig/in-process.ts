@@ -1,8 +1,10 @@
 /** The real supervisor in this process, with agents of the caller's making. */
+
 import type { Agent } from '../../src/agents/contract.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import type { Paths } from '../../src/config/paths.ts';
 import { Logins } from '../../src/supervisor/environment/logins.ts';
+import { FEATURES } from '../../src/supervisor/features.ts';
 import { AgentCatalog } from '../../src/supervisor/profiles/catalog.ts';
 import { Attachments } from '../../src/supervisor/runtime/attachments.ts';
 import { Supervisor, type SupervisorOptions } from '../../src/supervisor/runtime/supervisor.ts';
@@ -17,6 +19,7 @@ export function supervisorIn(
   config = () => loadConfig(paths),
 ): Supervisor {
   return new Supervisor({
+    features: FEATURES,
     catalog: new AgentCatalog(() => agents, config),
     attachments: new Attachments(paths.attachments),
     processes: new Processes(paths),

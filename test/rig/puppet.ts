@@ -1,4 +1,5 @@
 /** The real supervisor and store in this process, over an agent and a clock that the test moves by hand. */
+
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -9,8 +10,9 @@ import type { Caller } from '../../src/api/server.ts';
 import { resolvePaths } from '../../src/config/paths.ts';
 import type { Capabilities } from '../../src/model/capabilities.ts';
 import { openStore } from '../../src/store/store.ts';
-import { createHandlers } from '../../src/supervisor/sessions/handlers.ts';
+import { createHandlers } from '../../src/supervisor/handlers.ts';
 import { type NewMessage, queueMessage } from '../../src/supervisor/step/outbox.ts';
+import { OPENED } from './agent-events.ts';
 import { temporaryDirectory } from './clean-up.ts';
 import { supervisorIn } from './in-process.ts';
 
@@ -50,13 +52,15 @@ export async function startPuppet(
   const received: unknown[][] = [];
   let emit = (_: AgentEvent) => {};
   let emitOnLatest = emit;
-  let whileOpening: AgentEvent[] = [{ type: 'opened', turn: null, openRequests: [] }];
+  let whileOpening = (_id: string): AgentEvent[] => [OPENED];
+  /** By the id of the session or the side call. */
+  const listeners = new Map<string, (event: AgentEvent) => void>();
   const opens: OpenOptions[] = [];
   const untrusted: string[] = [];
   const alerts: string[] = [];
   let ids = 0;
 
-  function boot(own = {}) {
+  function boot(own = {}, file = 'store.db') {
     let isAlive = true;
     const recorder =
       (method: string) =>
@@ -91,13 +95,14 @@ export async function startPuppet(
       untrustedSettings: () => untrusted,
       async open(options, listener) {
         opens.push(options);
+        listeners.set(options.session, listener);
         emitOnLatest = listener;
         if (options.session === opens[0].session) emit = listener;
-        for (const event of whileOpening) listener(event);
+        for (const event of whileOpening(options.session)) listener(event);
         return Object.fromEntries(methods.map((method) => [method, recorder(method)]));
       },
     };
-    const store = openStore(join(cwd, 'store.db'));
+    const store = openStore(join(cwd, file));
     const log = (text: string) => {
       throw new Error(text);
     };
@@ -146,6 +151,7 @@ export async function startPuppet(
     session,
     commit,
     store: () => life.store,
+    supervisor: () => life.supervisor,
     record: () => life.supervisor.runner(session).record,
     items: () => life.supervisor.transcripts.page({ session, subagent: null }).items,
     async call(method: string, params = {}) {
@@ -166,6 +172,15 @@ export async function startPuppet(
       life = boot(own);
       await setImmediate();
     },
+    /** Kills the supervisor, and starts the next on a store that `replace` puts at this path. */
+    async restartOn(replace: (path: string) => void) {
+      life.die();
+      replace(join(cwd, 'other.db'));
+      // Its rows have ids like ours.
+      ids += 1000;
+      life = boot({}, 'other.db');
+      await setImmediate();
+    },
     /** Queues a message with fields that no client's call can give it. */
     async queue(message: NewMessage) {
       life.supervisor.runner(session).apply((step) => queueMessage(step, message));
@@ -179,10 +194,18 @@ export async function startPuppet(
     },
     /** What the agent says as each further connection opens. */
     openWith(...events: AgentEvent[]) {
-      whileOpening = events;
+      whileOpening = () => events;
+    },
+    /** The same, by the id of the session or the side call. */
+    openEachWith(eventsFor: typeof whileOpening) {
+      whileOpening = eventsFor;
     },
     async emitOnLatest(...events: AgentEvent[]) {
       for (const event of events) emitOnLatest(event);
+      await setImmediate();
+    },
+    async emitOn(id: string, ...events: AgentEvent[]) {
+      for (const event of events) listeners.get(id)(event);
       await setImmediate();
     },
     async emit(...events: AgentEvent[]) {
@@ -192,7 +215,7 @@ export async function startPuppet(
     /** Kills the supervisor where it stands. The agent tells the next one these events as it opens. */
     async crash(...events: AgentEvent[]) {
       life.die();
-      whileOpening = events;
+      whileOpening = () => events;
       life = boot();
       await setImmediate();
     },

@@ -25,7 +25,7 @@ export function saveCopy(store: Store, session: Session, number: number): string
     agentSessionId: randomUUID(),
     createdAt: session.createdAt + number,
   };
-  store.records.save({ ...session, ...own }, []);
+  store.records.save({ ...session, ...own }, [], ['idle', 'stopped'].includes(session.state));
   return id;
 }
 

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
+import { createDirectories } from '../../src/config/paths.ts';
 import { modeFrom } from '../../src/model/session.ts';
-import { Conductor } from '../../src/supervisor/runs/jobs.ts';
+import { COMPLETED, OPENED } from '../rig/agent-events.ts';
 import { startPuppet } from '../rig/puppet.ts';
 
-const OPENED = { type: 'opened', turn: null, openRequests: [] };
 const MAKE = { cover: { type: 'command', command: 'make' }, uses: 1 };
 const turns = (...prompts: string[]) => prompts.map((prompt) => ({ prompt, plan: false }));
 
@@ -64,11 +64,9 @@ async function startRun(fields = {}, capabilities = {}, config = '') {
 test('a supervisor that is killed between two turns neither repeats nor drops one', async () => {
   const run = await startRun({ turns: turns('one', 'two') });
   await run.takeMessage();
-  // The end of the turn is on disk, and the run has not looked at it yet.
-  const notice = vi.spyOn(Conductor.prototype, 'notice').mockReturnValue();
-  await run.end('1');
-  notice.mockRestore();
-  await run.puppet.crash(OPENED);
+  // The turn ends while no supervisor is there to begin the next.
+  const item = { kind: 'text', id: 'first', subagent: null, status: 'done', text: '1' };
+  await run.puppet.crash({ type: 'item', item }, { ...OPENED, turn: { status: 'completed' } });
   await run.answer('2');
 
   expect(await run.ended()).toMatchObject({ state: 'done', stages: [{ answer: '1' }, { answer: '2' }] });
@@ -127,7 +125,7 @@ test('a grant that the person revoked stays so', async () => {
   expect(await run.ended()).toMatchObject({ state: 'needs-you', grants: [{ usesLeft: 1 }] });
 });
 
-test('a question whose answer a grant is picking does not end the run', async () => {
+async function startPicking() {
   const cover = { type: 'pick', answers: ['Red', 'Blue'], facts: ['The logo is red.'] };
   const run = await startRun({ grants: [{ cover, uses: 1 }] });
   await run.takeMessage();
@@ -138,10 +136,91 @@ test('a question whose answer a grant is picking does not end the run', async ()
     kind: 'question',
     questions: [{ id: 'q', text: 'Which colour?', options, ...flags }],
   });
+  return run;
+}
+
+test('a question whose answer a grant is picking does not end the run', async () => {
+  const run = await startPicking();
   expect(await run.receipt()).toMatchObject({ state: 'running' });
 
   await run.end('I cannot tell.');
   expect(await run.ended()).toMatchObject({ state: 'needs-you', request: { kind: 'question' } });
+});
+
+test('a pick that a crash cut off is made again', async () => {
+  const run = await startPicking();
+  const readOnly = { type: 'mode', mode: modeFrom({ access: 'read-only' }, 'model') };
+  await run.puppet.crash(readOnly, { ...OPENED, turn: 'running', openRequests: ['q'] });
+  const { session: pick } = run.puppet.opens.findLast(({ session }) => session.startsWith('pick-'));
+  const text = JSON.stringify({ answer: 'Red', fact: 1, consent: false });
+  await run.puppet.emitOn(
+    pick,
+    { type: 'item', item: { kind: 'text', id: 't', subagent: null, status: 'done', text } },
+    COMPLETED,
+  );
+
+  expect(run.sent().filter((prompt) => prompt.includes('Which colour?'))).toHaveLength(2);
+  expect(await run.receipt()).toMatchObject({
+    state: 'running',
+    decisions: [{ by: 'grant', fact: 'The logo is red.' }],
+  });
+});
+
+const FAILING = {
+  objective: 'Pass',
+  criteria: [{ type: 'check', text: 'false' }],
+  budget: { turns: 1 },
+  unsandboxed: true,
+};
+
+test('a run is judged by its own goal, although its session finishes another one first', async () => {
+  const run = await startRun({ goal: FAILING });
+  createDirectories(run.puppet.paths);
+  await run.takeMessage();
+  await run.puppet.handle('goal/set', { session: run.session, draft: { objective: 'Something else' } });
+  await run.end('One.');
+  await run.answer('GOAL: done');
+  await run.answer('GOAL: done');
+
+  expect(await run.ended()).toMatchObject({
+    state: 'failed',
+    goal: { objective: 'Pass', state: 'exhausted', results: [{ passed: false }] },
+  });
+  expect(await run.puppet.handle('goal/archive', { session: run.session })).toMatchObject([
+    { objective: 'Something else', state: 'reported-done' },
+  ]);
+});
+
+test('a run fails if its goal is swapped for another, however often it is run', async () => {
+  const run = await startRun({ turns: [], goal: FAILING });
+  await run.takeMessage();
+  await run.puppet.handle('goal/clear', { session: run.session });
+  await run.puppet.handle('goal/set', { session: run.session, draft: { objective: 'Something else' } });
+  await run.end('GOAL: done');
+  const failed = { state: 'failed', reason: 'Its goal was cleared.', goal: { objective: 'Pass' } };
+  expect(await run.ended()).toMatchObject(failed);
+
+  await run.start();
+  expect(await run.ended()).toMatchObject(failed);
+});
+
+test('a run needs a person if another goal in its session stops before its own is set', async () => {
+  const run = await startRun({ goal: FAILING });
+  await run.takeMessage();
+  await run.puppet.handle('goal/set', { session: run.session, draft: { objective: 'Something else' } });
+  await run.puppet.handle('goal/pause', { session: run.session });
+  await run.end('One.');
+
+  expect(await run.ended()).toMatchObject({
+    state: 'needs-you',
+    reason: expect.stringContaining('waits for another'),
+    goal: null,
+  });
+});
+
+test("a run's prompts are not sent to the clients with its session", async () => {
+  const run = await startRun({ turns: turns('one', 'the second prompt') });
+  expect(JSON.stringify(run.puppet.overview())).not.toContain('the second prompt');
 });
 
 test('the time limit outlasts the supervisor', async () => {

@@ -1,4 +1,5 @@
 /** The real supervisor and store, on a machine whose time, disk and crashes are moved by the simulation. */
+
 import { join } from 'node:path';
 import type { Agent } from '../../src/agents/contract.ts';
 import { unavailableAgent } from '../../src/agents/unavailable.ts';
@@ -10,8 +11,9 @@ import { foldOverview, type Overview } from '../../src/model/overview.ts';
 import { Problem } from '../../src/model/problem.ts';
 import type { Survives } from '../../src/store/database.ts';
 import { openStore, type Store } from '../../src/store/store.ts';
+import { FEATURES } from '../../src/supervisor/features.ts';
+import { createHandlers } from '../../src/supervisor/handlers.ts';
 import type { Supervisor } from '../../src/supervisor/runtime/supervisor.ts';
-import { createHandlers } from '../../src/supervisor/sessions/handlers.ts';
 import { supervisorIn } from '../rig/in-process.ts';
 import { manualClock } from '../rig/puppet.ts';
 import { recordsIn } from '../rig/stored.ts';
@@ -101,6 +103,8 @@ export class Machine {
       agents,
       {
         store: { ...this.store, transaction: (survives, work) => this.write(life, survives, work) },
+        // Asking git about a directory that is no repository would take a fifth of each run.
+        features: { ...FEATURES, jobs: FEATURES.jobs.filter(({ name }) => name !== 'change-count') },
         ownDirectories: [home],
         subscribers: {
           overviewChanged: (changes) => {
@@ -114,8 +118,6 @@ export class Machine {
       },
       () => CONFIG,
     );
-    // Asking git about a directory that is no repository would take a fifth of each run.
-    this.supervisor.tally.begin = async () => undefined;
     this.handlers = createHandlers(this.supervisor, () => {});
     this.view = this.supervisor.overview(recordsIn(this.store));
     void this.supervisor.recover();

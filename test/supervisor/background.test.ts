@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
+import { OPENED } from '../rig/agent-events.ts';
 import { startPuppet } from '../rig/puppet.ts';
 
 const SERVER = { id: 'b1', kind: 'command', text: 'npm run dev' };
 const WAKE_UP = { id: 'w1', kind: 'wake-up', text: 'Check the deploy', at: 17 * 60_000 };
-const OPENED = { type: 'opened', turn: null, openRequests: [] };
 const having = (...tasks) => ({ type: 'background', tasks });
 
 test('an agent is kept for as long as it has anything in the background', async () => {

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { LIMITS } from '../../src/model/limits.ts';
 import { StoreFailure } from '../../src/store/failure.ts';
-import { asks, COMPLETED, runs, STARTED } from '../rig/agent-events.ts';
+import { asks, COMPLETED, OPENED, runs, STARTED } from '../rig/agent-events.ts';
 import { startPuppet } from '../rig/puppet.ts';
 
 const MINUTE = 60_000;
-const STILL_ASKING = { type: 'opened', turn: 'running', openRequests: ['k'] };
+const STILL_ASKING = { ...OPENED, turn: 'running', openRequests: ['k'] };
 
 test('a decision that was committed but never sent goes out once after a crash, without asking again', async () => {
   const puppet = await startPuppet();
@@ -58,10 +58,7 @@ test('a message that may not have arrived is never sent again unasked, and holds
   const puppet = await startPuppet();
   const { id } = puppet.commit('message/send', { text: 'first', mode: 'follow-up' });
   puppet.commit('message/send', { text: 'second', mode: 'follow-up' });
-  await puppet.crash(
-    { type: 'undelivered', message: id, cause: 'unknown' },
-    { type: 'opened', turn: null, openRequests: [] },
-  );
+  await puppet.crash({ type: 'undelivered', message: id, cause: 'unknown' }, OPENED);
   expect(puppet.record().outbox).toMatchObject([{ delivery: 'uncertain' }, { delivery: 'held' }]);
 
   await puppet.call('session/resume');
@@ -109,7 +106,7 @@ test.each(['interrupt', 'stop'])('%s, cut off by a crash, still reaches the agen
   const puppet = await startPuppet();
   await puppet.emit(STARTED);
   void puppet.commit(`session/${control}`);
-  await puppet.crash({ type: 'opened', turn: 'running', openRequests: [] });
+  await puppet.crash({ ...OPENED, turn: 'running' });
   expect(puppet.received).toEqual([[control === 'stop' ? 'close' : 'interrupt']]);
 });
 
@@ -167,7 +164,7 @@ test('streamed text is saved in batches, and survives a crash', async () => {
   const item = { kind: 'text', id: 'i', subagent: null, status: 'running', text: '' };
   await puppet.emit(STARTED, { type: 'item', item }, { type: 'delta', item: 'i', text: 'Hel' });
   puppet.clock.advance(500);
-  await puppet.crash({ type: 'opened', turn: 'running', openRequests: [] });
+  await puppet.crash({ ...OPENED, turn: 'running' });
   await puppet.emit(
     { type: 'delta', item: 'i', text: 'lo' },
     { type: 'turn-ended', outcome: { status: 'interrupted' } },
@@ -206,7 +203,7 @@ test('the message that answers a question goes ahead of older follow-ups', async
 test('a compaction that a crash may have cut off says so', async () => {
   const puppet = await startPuppet();
   puppet.commit('session/compact');
-  await puppet.crash({ type: 'opened', turn: { status: 'completed' }, openRequests: [] });
+  await puppet.crash({ ...OPENED, turn: { status: 'completed' } });
   expect(puppet.items()).toMatchObject([{ text: expect.stringContaining('compact again') }]);
 });
 
@@ -245,7 +242,7 @@ test('each request, failure and end of work alerts once, and an interrupt not at
   await puppet.call('session/interrupt');
   await puppet.emit({ type: 'turn-ended', outcome: { status: 'interrupted' } });
   await puppet.emit(STARTED, { type: 'turn-ended', outcome: { status: 'failed', reason: 'No.' } });
-  await puppet.crash({ type: 'opened', turn: null, openRequests: [] });
+  await puppet.crash(OPENED);
   expect(puppet.alerts).toEqual(['needs-you', 'finished', 'failed']);
 });
 

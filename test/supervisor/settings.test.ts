@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { modeFrom } from '../../src/model/session.ts';
-import { COMPLETED, STARTED } from '../rig/agent-events.ts';
+import { COMPLETED, OPENED, STARTED } from '../rig/agent-events.ts';
 import { startPuppet } from '../rig/puppet.ts';
 
 const profile = (instructions: string) =>
@@ -105,7 +105,7 @@ test('spending adds up by turn, session and day, and a total that repeats or res
     COMPLETED,
     spent('sub-agent', 50, 0.5),
   );
-  await puppet.crash(spent('root', 300, 3), { type: 'opened', turn: null, openRequests: [] });
+  await puppet.crash(spent('root', 300, 3), OPENED);
   puppet.clock.advance(24 * 60 * 60_000);
   await puppet.emit(STARTED, spent('root', 20, 0.25), COMPLETED);
 

@@ -1,10 +1,10 @@
-import { COMPLETED, STARTED } from '../rig/agent-events.ts';
+import { COMPLETED, OPENED, STARTED } from '../rig/agent-events.ts';
 import { startPuppet } from '../rig/puppet.ts';
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const INTERRUPTED = { type: 'turn-ended', outcome: { status: 'interrupted' } };
-export const REOPENED = { type: 'opened', turn: null, openRequests: [] };
+export const REOPENED = OPENED;
 
 export const says = (text: string, status = 'running', id = 'answer') => ({
   type: 'item',

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { verdictOn } from '../../src/cli/commands/wait/verdict.ts';
 import { formatMoment } from '../../src/model/format.ts';
-import { resetTimeIn } from '../../src/supervisor/watchdogs/policy/reset-time.ts';
+import { resetTimeIn } from '../../src/supervisor/runtime/reset-time.ts';
 import { atWork, HOUR, INTERRUPTED, MINUTE, REOPENED } from './rig.ts';
 
 const OPTED_IN = 'resume_after_limit = true';

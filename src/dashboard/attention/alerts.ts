@@ -132,7 +132,7 @@ export function titleOf(scene: Scene): string {
 }
 
 const titleFor = keepLast((records: SessionRecord[]): string => {
-  const { needsYou, failed } = countsOf({ records, rateLimits: [] });
+  const { needsYou, failed } = countsOf({ records });
   const unread = records.filter(({ session }) => session.state === 'idle' && session.unread).length;
   const parts = [
     needsYou && `${needsYou} ${needYou(needsYou)}`,

@@ -1,6 +1,5 @@
 /** Runs a goal's checks: one after the other, each with a time limit, and leaving no process behind. */
 import { relative } from 'node:path';
-import { Checkout } from '../../git/git.ts';
 import { digestTree } from '../../git/tree-digest.ts';
 import { type CriterionResult, checksOf, type Goal } from '../../model/goal.ts';
 import { elide } from '../../model/item.ts';
@@ -8,7 +7,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { modeFrom } from '../../model/session.ts';
 import type { Launch } from '../../system/processes.ts';
 import { directoryFault } from '../runtime/directories.ts';
-import type { LiveSession, Services } from '../runtime/live-session.ts';
+import type { LiveSession } from '../runtime/live-session.ts';
 import { changedPin } from '../runtime/pins.ts';
 import { runCommand, shellLaunch } from '../runtime/run-command.ts';
 import { checkCommands } from './commands.ts';
@@ -16,22 +15,15 @@ import type { GoalEvent } from './policy/decide.ts';
 
 /** What could not be done when the goal was set, because its worktree was still being set up. */
 export async function prepareChecks(goal: Goal, live: LiveSession): Promise<GoalEvent> {
-  const { session } = live.record;
-  const environment = live.environment();
-  await checkCommands(checksOf(goal), session, environment);
-  return { type: 'prepared', tree: await digestTree(new Checkout(session.cwd, environment)) };
+  await checkCommands(checksOf(goal), live.record.session, live.environment());
+  return { type: 'prepared', tree: await digestTree(live.checkout()) };
 }
 
-export async function runChecks(
-  goal: Goal,
-  live: LiveSession,
-  deps: Services,
-  signal: AbortSignal,
-): Promise<GoalEvent> {
+export async function runChecks(goal: Goal, live: LiveSession, signal: AbortSignal): Promise<GoalEvent> {
   const { id, cwd } = live.record.session;
   const fault = directoryFault(cwd);
   if (fault) throw new Error(fault);
-  const digest = () => digestTree(new Checkout(cwd, live.environment()));
+  const digest = () => digestTree(live.checkout());
   const treeBefore = await digest();
   const results: CriterionResult[] = [];
   for (const [criterion, { type, text }] of goal.criteria.entries()) {
@@ -46,16 +38,22 @@ export async function runChecks(
     const exitCode = await runCommand(
       {
         key: `check-${id}`,
-        launch: launchFor(text, goal, live, deps),
+        launch: launchFor(text, goal, live),
         limitMs: goal.checkLimitMs,
         signal,
         onOutput(more) {
           output = elide(output + more, LIMITS.evidenceLength);
         },
       },
-      deps,
+      live.services,
     );
-    results.push({ criterion, passed: exitCode === 0, exitCode, evidence: output, at: deps.clock.now() });
+    results.push({
+      criterion,
+      passed: exitCode === 0,
+      exitCode,
+      evidence: output,
+      at: live.services.clock.now(),
+    });
   }
   return {
     type: 'checked',
@@ -65,9 +63,9 @@ export async function runChecks(
   };
 }
 
-function launchFor(command: string, goal: Goal, live: LiveSession, { catalog }: Services): Launch {
+function launchFor(command: string, goal: Goal, live: LiveSession): Launch {
   const { session } = live.record;
-  const { agent, profile } = catalog.choiceOf(session);
+  const { agent, profile } = live.services.catalog.choiceOf(session);
   const environment = live.environment();
   const launch = shellLaunch(command, session.cwd, environment);
   if (!goal.sandboxed) return launch;

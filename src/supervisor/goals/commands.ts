@@ -1,9 +1,9 @@
 /** Refuses a check whose command could never run. */
 import { execa } from 'execa';
+import { refuse } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
 import { firstProgram, parses } from '../../system/shell-syntax.ts';
-import { refuse } from '../grants/from-draft.ts';
 import { shellIn } from '../runtime/run-command.ts';
 
 /** A worktree's set-up may yet install the programs, so until it is done they are not looked for. */

@@ -10,10 +10,9 @@ import {
   isFinished,
 } from '../../model/goal.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { Problem } from '../../model/problem.ts';
+import { Problem, refuse } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import { NOTHING_SPENT } from '../../model/spending.ts';
-import { refuse } from '../grants/from-draft.ts';
 import { pinFiles } from '../runtime/pins.ts';
 
 const LONGEST_MS = LIMITS.goalDays * 86_400_000;

@@ -1,32 +1,27 @@
 import { ASIDE_NAMES } from '../../agents/contract.ts';
-import { Checkout } from '../../git/git.ts';
 import { diffSince } from '../../git/review-diff.ts';
 import type { Goal } from '../../model/goal.ts';
 import { installationOf } from '../profiles/catalog.ts';
-import type { LiveSession, Services } from '../runtime/live-session.ts';
+import type { LiveSession } from '../runtime/live-session.ts';
 import { sameAgent, sideCall } from '../runtime/side-call.ts';
 import { trustOf } from '../runtime/trust.ts';
 import type { GoalEvent } from './policy/decide.ts';
 import { readVerdicts, reviewerPrompt } from './policy/reviewer.ts';
 
 /** Has a read-only conversation of its own judge the goal's statements. What it spends counts for the goal. */
-export async function runReview(
-  goal: Goal,
-  live: LiveSession,
-  { catalog, store, clock, newId }: Services,
-  signal: AbortSignal,
-): Promise<GoalEvent> {
+export async function runReview(goal: Goal, live: LiveSession, signal: AbortSignal): Promise<GoalEvent> {
+  const { catalog, store, clock, newId } = live.services;
   const { cwd } = live.record.session;
   const environment = live.environment();
   const other = goal.reviewer.agent === null ? null : catalog.choose(goal.reviewer.agent, environment);
-  const diff = await diffSince(new Checkout(cwd, environment), goal.baseCommit);
+  const diff = await diffSince(live.checkout(), goal.baseCommit);
   const helper = other
     ? {
         agent: other.agent,
         ...installationOf(other, live.environmentForOthers()),
         model: other.defaults.model,
       }
-    : sameAgent(live, catalog);
+    : sameAgent(live);
   const trust = trustOf(live.record.session, helper.agent, helper.environment, store.ledger);
   const answer = await sideCall(live, {
     helper,
@@ -37,7 +32,6 @@ export async function runReview(
     tools: goal.reviewer.network ? 'reading-and-web' : 'reading',
     prompt: reviewerPrompt(goal, diff),
     limitMs: goal.checkLimitMs,
-    clock,
     signal,
   });
   return { type: 'reviewed', results: readVerdicts(goal, answer, clock.now()) };

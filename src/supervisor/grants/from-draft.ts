@@ -1,16 +1,12 @@
 /** Turns a draft into a grant, or refuses it with the field and the reason. */
 import type { Cover, Grant, GrantDraft } from '../../model/grant.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { Problem } from '../../model/problem.ts';
+import { refuse } from '../../model/problem.ts';
 import { parses } from '../../system/shell-syntax.ts';
 import { pinFiles } from '../runtime/pins.ts';
 import { wordsOf } from './policy/match.ts';
 import { whyNotDelegated } from './policy/parts.ts';
 import { callsReeve, onlyLaunches } from './policy/programs.ts';
-
-export function refuse(field: string, reason: string): never {
-  throw new Problem('usage', `${field}: ${reason}`);
-}
 
 /** `dir` is the draft's directory, or its session's, with links resolved. */
 export function toGrant(

@@ -1,14 +1,14 @@
 /** What the API's methods on grants do. */
 import type { Caller, Handlers } from '../../api/server.ts';
 import type { GrantDraft } from '../../model/grant.ts';
-import { describeError, Problem } from '../../model/problem.ts';
+import { describeError, Problem, refuse } from '../../model/problem.ts';
 import { realPath } from '../../system/real-path.ts';
 import { proofFor } from '../runtime/call-proof.ts';
 import { resolveDirectory } from '../runtime/directories.ts';
-import type { PlacedDraft } from '../runtime/grant-book.ts';
 import { originOf } from '../runtime/origin.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
-import { checkCover, refuse } from './from-draft.ts';
+import { checkCover, toGrant } from './from-draft.ts';
+import { loadGrants, type PlacedDraft } from './load.ts';
 import { reconsider } from './policy/index.ts';
 import { wouldCover } from './policy/judge.ts';
 import { proposeGrant } from './propose.ts';
@@ -18,7 +18,7 @@ const TRIED_ENTRIES = 5000;
 type GrantMethod = Extract<keyof Handlers, `grant/${string}`>;
 
 export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, GrantMethod> {
-  const { store } = supervisor.options;
+  const { store, clock, newId } = supervisor.options;
   const { grants } = supervisor;
 
   function place(draft: GrantDraft, caller: Caller): PlacedDraft {
@@ -44,12 +44,14 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
 
   return {
     'grant/add': (draft, caller) => {
-      const { id } = grants.add(place(draft, caller), (grant) => proofFor(caller, grant));
+      const grant = toGrant(draft, { id: newId(), dir: place(draft, caller).dir, now: clock.now() });
+      grants.add([grant], proofFor(caller, grant));
       reconsiderInbox();
-      return store.grants.byId(id) ?? refuse('grant', 'it was not saved.');
+      return store.grants.byId(grant.id) ?? refuse('grant', 'it was not saved.');
     },
     'grant/load': ({ file, drafts }, caller) => {
-      const loaded = grants.load(
+      const loaded = loadGrants(
+        supervisor,
         file,
         drafts.map((draft) => () => place(draft, caller)),
       );

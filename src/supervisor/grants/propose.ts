@@ -5,7 +5,8 @@ import { Problem } from '../../model/problem.ts';
 import type { RequestContent } from '../../model/request.ts';
 import { isInside } from '../../system/real-path.ts';
 import { looseWords } from '../../system/shell-syntax.ts';
-import { type Origin, partsOf } from './policy/parts.ts';
+import type { Origin } from '../step/surroundings.ts';
+import { partsOf } from './policy/parts.ts';
 
 /** The files from which these programs learn what to run. */
 const MANIFESTS: [RegExp, string[]][] = [

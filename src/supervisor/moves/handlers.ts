@@ -3,6 +3,7 @@
 import type { MOVE_METHODS } from '../../api/move-methods.ts';
 import type { Handlers } from '../../api/server.ts';
 import { diffOf } from '../../git/diff.ts';
+import { AGENT_WORK, busyWith, MESSAGES_UNDER_WAY } from '../../model/busy.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
@@ -15,6 +16,7 @@ import { freeName } from '../runtime/names.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { addHistory, checkOwned, goElsewhere } from '../step/elsewhere.ts';
 import { letGo } from '../step/link.ts';
+import { rangeOf } from '../work/changes.ts';
 import { handoffText } from './handoff.ts';
 import { createImportHandlers } from './import.ts';
 import { takeBack } from './jobs.ts';
@@ -24,9 +26,9 @@ import { checkNobodyDrives, storedOf } from './stored.ts';
 export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof typeof MOVE_METHODS> {
   const { store, catalog, newId } = supervisor.options;
 
-  function checkAtRest({ name, turn, workingSubagents, link }: Session): void {
-    if (turn || workingSubagents > 0 || link === 'opening')
-      throw new Problem('conflict', `${name} is at work. Wait for it, or interrupt it.`);
+  function checkAtRest(session: Session): void {
+    if (busyWith({ session }, ...AGENT_WORK, 'opening'))
+      throw new Problem('conflict', `${session.name} is at work. Wait for it, or interrupt it.`);
   }
 
   return {
@@ -36,7 +38,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
       const runner = supervisor.runner(original);
       checkAtRest(runner.record.session);
       supervisor.apply(original, { ...caller, callId: undefined }, () => {});
-      const { history, stored } = storedOf(runner, catalog);
+      const { history, stored } = storedOf(runner);
       const agentSessionId = await history.fork(stored);
       const { session } = runner.record;
       const { agent, profile, cwd, mode, environment, context, worktree, work } = session;
@@ -46,7 +48,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
       };
       const items = store.items
         .latest(original, LIMITS.importedItems)
-        .map(({ session, seq, at, ...item }) => ({
+        .map(({ session, seq, at, turn, ...item }) => ({
           ...item,
           status: item.status === 'running' ? 'interrupted' : item.status,
         }));
@@ -80,9 +82,8 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
 
     'session/handoff': async ({ session: id }, caller) => {
       const runner = supervisor.runner(id);
-      const files = await supervisor.tally
-        .scope(runner, supervisor.environmentOf(caller))
-        .then((scope) => diffOf(scope.root, scope, false))
+      const files = await rangeOf(runner, supervisor.environmentOf(caller))
+        .then((range) => diffOf(range.root, range, false))
         .catch(() => null);
       const { items } = supervisor.transcripts.page({ session: id, subagent: null });
       const first = store.items.firstMessage(id);
@@ -92,20 +93,17 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
     'session/hand-over': async ({ session: id, pid }, caller) => {
       const runner = supervisor.runner(id);
       const check = () => {
-        const { session, outbox, requests } = runner.record;
+        const { session } = runner.record;
         checkOwned(session);
         checkAtRest(session);
-        if (
-          requests.length > 0 ||
-          outbox.some(({ delivery }) => delivery === 'queued' || delivery === 'sent')
-        )
+        if (busyWith(runner.record, 'request', ...MESSAGES_UNDER_WAY))
           throw new Problem(
             'conflict',
             `${session.name} has a request or a message waiting. Deal with that first.`,
           );
       };
       check();
-      const { history, stored } = storedOf(runner, catalog);
+      const { history, stored } = storedOf(runner);
       const { agent } = catalog.choiceOf(runner.record.session);
       const executable = agent.locate(stored);
       const client = findProcess(pid);
@@ -116,7 +114,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
         );
       if (directoryFault(stored.cwd))
         throw new Problem('not-found', `Its directory ${stored.cwd} is gone. Create it again.`);
-      await checkNobodyDrives(runner, catalog);
+      await checkNobodyDrives(runner);
       const { items } = await history.read(stored);
       check();
       const holder = { pid, startTime: client.startTime };
@@ -132,7 +130,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
       });
       await runner.effectsDone();
       const args = await history.interfaceArgs(stored).catch(async (error) => {
-        await takeBack(runner, catalog);
+        await takeBack(runner);
         throw error;
       });
       const environment = { ...projectVariables(runner.environment()), REEVE_SESSION: id };
@@ -142,7 +140,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
     'server/list': () => tryServers(supervisor),
 
     'session/take-back': async ({ session }) => {
-      await takeBack(supervisor.runner(session), catalog);
+      await takeBack(supervisor.runner(session));
       return {};
     },
   };

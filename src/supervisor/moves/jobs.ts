@@ -1,53 +1,35 @@
 import { describeError } from '../../model/problem.ts';
-import type { Cancel } from '../../system/clock.ts';
 import { isRunning } from '../../system/process-table.ts';
-import type { AgentCatalog } from '../profiles/catalog.ts';
-import type { Attendant, LiveSession, Services } from '../runtime/live-session.ts';
+import { defineJob, type Job } from '../runtime/job.ts';
+import type { LiveSession } from '../runtime/live-session.ts';
 import { catchUp, comeBack } from '../step/elsewhere.ts';
 import { storedOf } from './stored.ts';
 
 const LOOK_MS = 1000;
 
 /** Waits for the process that drives a session to end. */
-export class ElsewhereAttendant implements Attendant {
-  private cancel: Cancel | undefined;
+export const takeBackJob = defineJob('take-back', ({ session: { elsewhere, link } }) => {
+  // While hooks are listened to, their adapter tells of the end.
+  const isAwaited = elsewhere?.how === 'process' || (elsewhere?.how === 'hooks' && link === 'stopped');
+  return isAwaited && { start: lookLater };
+});
 
-  constructor(
-    private readonly live: LiveSession,
-    private readonly deps: Services,
-  ) {}
-
-  sync(): void {
-    const { elsewhere, link } = this.live.record.session;
-    // While hooks are listened to, their adapter tells of the end.
-    const isAwaited = elsewhere?.how === 'process' || (elsewhere?.how === 'hooks' && link === 'stopped');
-    if (!isAwaited) this.stop();
-    else this.cancel ??= this.deps.clock.after(LOOK_MS, () => void this.look());
-  }
-
-  stop(): void {
-    this.cancel?.();
-    this.cancel = undefined;
-  }
-
-  private async look(): Promise<void> {
-    const { cancel } = this;
-    const { elsewhere } = this.live.record.session;
+function lookLater(job: Job): void {
+  const { live } = job;
+  job.at(live.services.clock.now() + LOOK_MS, async () => {
+    const { elsewhere } = live.record.session;
     const isHeld = elsewhere?.how === 'process' && elsewhere.holder && isRunning(elsewhere.holder);
-    if (elsewhere?.how === 'hooks' && elsewhere.process && !isRunning(elsewhere.process))
-      this.live.applyInTurn(comeBack);
-    else if (!isHeld) await takeBack(this.live, this.deps.catalog).catch(() => {});
-    if (this.cancel !== cancel) return;
-    this.cancel = undefined;
-    this.sync();
-  }
+    if (elsewhere?.how === 'hooks' && elsewhere.process && !isRunning(elsewhere.process)) job.apply(comeBack);
+    else if (!isHeld) await takeBack(live).catch(() => {});
+    lookLater(job);
+  });
 }
 
 /** Takes the session back with what happened meanwhile, unless another process still has it. */
-export async function takeBack(live: LiveSession, catalog: AgentCatalog): Promise<void> {
+export async function takeBack(live: LiveSession): Promise<void> {
   const { elsewhere } = live.record.session;
   if (elsewhere?.how !== 'process') return;
-  const { history, stored } = storedOf(live, catalog);
+  const { history, stored } = storedOf(live);
   const driver = await history.driver(stored);
   // The interface that Reeve opened has ended, so a mere hint is about some other one.
   if (driver && (driver.isCertain || !elsewhere.holder)) return;

@@ -1,16 +1,15 @@
 import type { History, Stored } from '../../agents/history.ts';
 import { Problem } from '../../model/problem.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
-import type { AgentCatalog } from '../profiles/catalog.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { addHistory, goElsewhere, lastShown } from '../step/elsewhere.ts';
 import { letGo } from '../step/link.ts';
 import { holdQueued } from '../step/outbox.ts';
 
 /** A session's conversation as its agent has it stored. */
-export function storedOf(live: LiveSession, catalog: AgentCatalog): { history: History; stored: Stored } {
+export function storedOf(live: LiveSession): { history: History; stored: Stored } {
   const { session } = live.record;
-  const { agent, profile } = catalog.choiceOf(session);
+  const { agent, profile } = live.services.catalog.choiceOf(session);
   const { agentSessionId, cwd, name } = session;
   if (!agent.history)
     throw new Problem(
@@ -33,16 +32,16 @@ export function storedOf(live: LiveSession, catalog: AgentCatalog): { history: H
 }
 
 /** Two processes on one conversation would each write a history of their own, so Reeve steps back, and throws. */
-export async function checkNobodyDrives(live: LiveSession, catalog: AgentCatalog): Promise<void> {
+export async function checkNobodyDrives(live: LiveSession): Promise<undefined> {
   const { session } = live.record;
   if (
     session.elsewhere ||
     session.turn ||
     !session.agentSessionId ||
-    !catalog.choiceOf(session).agent.history
+    !live.services.catalog.choiceOf(session).agent.history
   )
     return;
-  const { history, stored } = storedOf(live, catalog);
+  const { history, stored } = storedOf(live);
   const driver = await history.driver(stored).catch(() => null);
   if (!driver?.isCertain) return;
   const { where } = driver;

@@ -1,7 +1,7 @@
 import type { GrantDraft } from '../../model/grant.ts';
-import { describeError } from '../../model/problem.ts';
+import { describeError, refuse } from '../../model/problem.ts';
 import type { Run } from '../../model/run.ts';
-import { refuse, toGrant } from '../grants/from-draft.ts';
+import { toGrant } from '../grants/from-draft.ts';
 
 interface Circumstances {
   session: string;

@@ -3,11 +3,10 @@ import type { Result } from '../../api/methods.ts';
 import type { Caller, Handlers } from '../../api/server.ts';
 import { DEFAULT_BUDGET } from '../../model/goal.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { describeError, Problem } from '../../model/problem.ts';
+import { describeError, Problem, refuse } from '../../model/problem.ts';
 import type { Run, RunReceipt, Task } from '../../model/run.ts';
 import { realPath } from '../../system/real-path.ts';
-import { createGoalHandlers } from '../goals/handlers.ts';
-import { refuse } from '../grants/from-draft.ts';
+import { previewGoal } from '../goals/set.ts';
 import { checkEnforceable } from '../profiles/enforceable.ts';
 import { resolveDirectory } from '../runtime/directories.ts';
 import { deriveName } from '../runtime/names.ts';
@@ -15,8 +14,9 @@ import { resolveSettings } from '../runtime/new-session.ts';
 import { pinFiles } from '../runtime/pins.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { startSession } from '../sessions/start.ts';
+import { removeWithWorktree } from '../work/remove.ts';
 import { grantsOfRun } from './grants.ts';
-import { resumeRun } from './policy/index.ts';
+import { resumeRun, updateRun } from './policy/index.ts';
 import { digestOfTask, stagesOf } from './policy/stages.ts';
 import { receiptOf } from './receipt.ts';
 
@@ -29,8 +29,6 @@ type Start = Result<'run/start'>;
 
 export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMethod> {
   const { store, catalog, attachments, clock, newId } = supervisor.options;
-  const { conductors } = supervisor;
-  const starting = new Map<string, Promise<unknown>>();
   const environmentOf = supervisor.environmentOf.bind(supervisor);
 
   function known(id: string): Run {
@@ -52,7 +50,7 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
     const deadline = now + limitOf(task);
     const around = { session, dir: realPath(cwd) ?? cwd, now, deadline, newId };
     const grants = grantsOfRun(task.grants, earlier, around);
-    return { grants, wait: task.wait, startedAt: now, deadline, ending: null };
+    return { grants, wait: task.wait, startedAt: now, deadline, isPrepared: false, ending: null };
   }
 
   async function begin(task: Task, caller: Caller): Promise<Start> {
@@ -77,7 +75,7 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
     await startSession(supervisor, session, { agent, cwd, name, settings, worktree: task.worktree }, client);
     try {
       const checked = checkIn(supervisor.runner(session).record.session.cwd);
-      const preview = goal && (await previewGoal(session, goal, caller));
+      const previewed = goal && (await preview(session, goal, caller));
       const stages = stagesOf(task, attachments.save(session, task.images));
       const run: Run = {
         ...checked,
@@ -90,20 +88,19 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
         earlier: [],
       };
       supervisor.runner(session).apply((step) => {
-        step.run = run;
+        step.putRun(run);
         step.notice('info', `Run ${id} started.`);
       });
-      conductors.add(run, supervisor.runner(session));
-      return { session, how: 'started', goal: preview };
+      return { session, how: 'started', goal: previewed };
     } catch (error) {
-      await supervisor.remove(session);
+      await removeWithWorktree(supervisor, session);
       throw error;
     }
   }
 
-  async function previewGoal(session: string, draft: NonNullable<Task['goal']>, caller: Caller) {
+  async function preview(session: string, draft: NonNullable<Task['goal']>, caller: Caller) {
     try {
-      return await createGoalHandlers(supervisor)['goal/preview']({ session, draft }, caller);
+      return await previewGoal(supervisor.runner(session), draft, caller);
     } catch (error) {
       // A task file spells the fields with underscores.
       const cause = describeError(error).replace(/^[\w-]+:/, (field) => field.replaceAll('-', '_'));
@@ -116,17 +113,17 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
       const cause = `the run "${task.id}" had other turns, or another goal, schema, agent or directory.`;
       refuse('id', `${cause} Give this task an id of its own.`);
     }
-    const conductor = conductors.of(session);
-    if (conductor && !ending) {
-      conductor.setWait(task.wait);
+    const runner = supervisor.runners.get(session);
+    if (runner?.record.run && !ending) {
+      // A client that joins says anew whether to wait for a person.
+      runner.apply((step) => updateRun(step, { wait: task.wait }));
       return { session, how: 'joined' };
     }
-    await conductor?.closed;
+    await runner?.runClosed();
     if (ending?.state === 'done') return { session, how: 'done' };
-    if (!supervisor.runners.get(session))
+    if (!runner)
       refuse('id', `the session of the run "${task.id}" was removed. Start afresh under another id.`);
 
-    const runner = supervisor.runner(session);
     const before = known(task.id);
     const settings = {
       ...runner.record.session.settings,
@@ -140,32 +137,27 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
     };
     supervisor.apply(session, { ...caller, callId: undefined }, (step) => {
       step.update({ settings });
-      resumeRun(step, run, { turns: store.runs.turnsOf(session) });
+      resumeRun(step, run);
     });
-    conductors.add(known(task.id), runner);
     return { session, how: 'resumed' };
   }
 
   return {
     // Two clients with one id take turns, so the second joins the first.
-    'run/start': (task, caller) => {
-      const start = () => {
+    'run/start': (task, caller) =>
+      supervisor.queues.run(`run:${task.id}`, () => {
         const run = store.runs.byId(task.id);
         return run ? repeat(task, run, caller) : begin(task, caller);
-      };
-      const started = (starting.get(task.id) ?? Promise.resolve()).then(start, start);
-      starting.set(task.id, started);
-      return started.finally(() => starting.get(task.id) === started && starting.delete(task.id));
-    },
+      }),
     'run/interrupt': async ({ run }) => {
-      await conductors.interrupt(known(run).session, 'You interrupted it.');
+      await supervisor.runners.get(known(run).session)?.abandonRun('You interrupted it.');
       return {};
     },
     'run/read': ({ run }) => receipt(run),
     'run/wait': async ({ run }) => {
-      const { session } = known(run);
+      const runner = supervisor.runners.get(known(run).session);
       // Another client may have begun the next attempt by the time that this one is woken.
-      while (conductors.of(session)) await conductors.of(session)?.closed;
+      while (runner?.record.run) await runner.runClosed();
       return receipt(run);
     },
     'run/list': () => store.runs.latest(LISTED_RUNS),

@@ -2,6 +2,7 @@ import type { Run, RunReceipt } from '../../model/run.ts';
 import type { Session } from '../../model/session.ts';
 import { NOTHING_SPENT } from '../../model/spending.ts';
 import type { Store } from '../../store/store.ts';
+import { ownGoal } from './policy/index.ts';
 import { sha256 } from './policy/stages.ts';
 
 const LISTED_DECISIONS = 10_000;
@@ -37,7 +38,8 @@ export function receiptOf(run: Run, session: Session, store: Store, endedAt: num
     })),
     decisions: store.ledger.list({ session: session.id, limit: LISTED_DECISIONS }).reverse(),
     grants: run.grants.flatMap(({ grant }) => store.grants.byId(grant.id) ?? []),
-    goal: session.goal ?? null,
+    goal:
+      (run.goal ? ownGoal(run, session.goal, () => store.goals.archived(session.id)) : session.goal) ?? null,
     usage: { tokens: session.tokens ?? NOTHING_SPENT.tokens, costUsd: session.costUsd },
   };
 }

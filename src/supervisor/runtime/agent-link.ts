@@ -90,6 +90,8 @@ export class AgentLink {
         return this.stopBackground(effect.id);
       case 'answer':
         return this.connection?.answer(effect.key, effect.decision);
+      default:
+        return effect satisfies never;
     }
   }
 

@@ -1,5 +1,7 @@
 /** What a session's agent is started with, from the config, its variables and the ledger as they are now. */
+
 import type { OpenOptions } from '../../agents/contract.ts';
+import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
@@ -10,7 +12,7 @@ import type { Variables } from '../environment/variables.ts';
 import { GONE, type SessionChoice } from '../profiles/catalog.ts';
 import { checkEnforceable } from '../profiles/enforceable.ts';
 import { storedEnvironment } from '../profiles/installation.ts';
-import type { AgentSetup } from '../step/step.ts';
+import type { AgentSetup } from '../step/surroundings.ts';
 import { directoryFault } from './directories.ts';
 import { trustOf } from './trust.ts';
 
@@ -46,7 +48,7 @@ export function openOptionsFor(
 ): Omit<OpenOptions, 'profileChanged'> {
   const { id, agentSessionId, name, cwd, applied, goal, elsewhere } = session;
   // Work that is under way must be rejoined whatever else has changed, if only to stop it.
-  if (!session.turn && session.workingSubagents === 0 && !elsewhere) {
+  if (!busyWith({ session }, ...AGENT_WORK) && !elsewhere) {
     const fault = directoryFault(cwd);
     if (fault) throw new Problem('not-found', fault);
     choice.agent.locate({ environment, executable: choice.profile.executable });

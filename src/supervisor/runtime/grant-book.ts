@@ -1,15 +1,12 @@
-import { createHash } from 'node:crypto';
-import { resolve } from 'node:path';
 import { z } from 'zod';
-import { type Grant, type GrantDraft, grantState } from '../../model/grant.ts';
+import { activeDenials, type Grant, grantState } from '../../model/grant.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { OverviewChange } from '../../model/overview.ts';
-import { describeError, Problem } from '../../model/problem.ts';
+import { Problem } from '../../model/problem.ts';
 import type { CallProof } from '../../store/calls.ts';
 import type { Store } from '../../store/store.ts';
 import type { Clock } from '../../system/clock.ts';
-import { refuse, toGrant } from '../grants/from-draft.ts';
-import { activeDenials, type GrantSnapshot } from '../grants/policy/judge.ts';
+import type { GrantSnapshot } from '../step/surroundings.ts';
 import { changedPin } from './pins.ts';
 
 /** A grant stays in sight this long past its expiry, to explain why a request was asked. */
@@ -20,12 +17,6 @@ interface Dependencies {
   clock: Clock;
   newId(): string;
   publish(changes: OverviewChange[]): void;
-}
-
-/** A draft, with its directory or its session's resolved. */
-export interface PlacedDraft {
-  draft: GrantDraft;
-  dir: string;
 }
 
 /** The grants, kept in memory for judging and changed only through the store. */
@@ -66,32 +57,27 @@ export class GrantBook {
     return this.grants;
   }
 
-  add({ draft, dir }: PlacedDraft, proofFor: (grant: Grant) => CallProof | undefined): Grant {
-    const grant = toGrant(draft, { id: this.deps.newId(), dir, now: this.deps.clock.now() });
-    this.write([{ grant, fingerprint: null }], [], proofFor(grant));
-    return grant;
-  }
-
-  addAll(grants: Grant[]): void {
+  add(grants: Grant[], proof?: CallProof): void {
     if (grants.length > 0)
       this.write(
         grants.map((grant) => ({ grant, fingerprint: null })),
         [],
+        proof,
       );
   }
 
   /** A fork or a successor is held to what its original was. */
   copyDenials(original: string, session: string): void {
-    const { newId } = this.deps;
-    const denials = activeDenials(this.snapshot()).filter((grant) => grant.session === original);
-    this.addAll(denials.map(({ goal, ...grant }) => ({ ...grant, id: newId(), session, file: null })));
+    const { newId, clock } = this.deps;
+    const denials = activeDenials(this.grants, clock.now()).filter((grant) => grant.session === original);
+    this.add(denials.map(({ goal, ...grant }) => ({ ...grant, id: newId(), session, file: null })));
   }
 
-  /** Adds those that are new, and puts back in force, with the uses they had left, those that ended for this reason. */
-  reinstate(grants: Grant[], why: string): void {
+  /** Adds those that are new, and puts back in force, with the uses they had left, those that ended with their run. */
+  reinstate(grants: Grant[]): void {
     const { store } = this.deps;
-    this.addAll(grants.filter(({ id }) => !store.grants.byId(id)));
-    const ended = grants.filter(({ id }) => store.grants.byId(id)?.ended?.why === why);
+    this.add(grants.filter(({ id }) => !store.grants.byId(id)));
+    const ended = grants.filter(({ id }) => store.grants.byId(id)?.ended?.withRun);
     if (ended.length === 0) return;
     store.transaction('power-loss', () => {
       for (const grant of ended) store.grants.reopen(grant);
@@ -99,38 +85,14 @@ export class GrantBook {
     this.reread(ended.map(({ id }) => id));
   }
 
-  /**
-   * All of a file's entries, or none. One that was loaded before keeps its grant as it stands, and
-   * one that has left the file is revoked.
-   */
-  load(file: string, entries: (() => PlacedDraft)[]): Grant[] {
-    const { store, clock, newId } = this.deps;
-    const added: { grant: Grant; fingerprint: string }[] = [];
-    const loaded = entries.map((place, index) => {
-      try {
-        const { draft, dir } = place();
-        const fingerprint = fingerprintOf(file, { draft, dir });
-        if (added.some((entry) => entry.fingerprint === fingerprint))
-          refuse('name', 'this repeats an earlier grant. Remove one.');
-        const known = store.grants.byFingerprint(fingerprint);
-        if (known) return known;
-        const grant = { ...toGrant(draft, { id: newId(), dir, now: clock.now() }), file };
-        added.push({ grant, fingerprint });
-        return grant;
-      } catch (error) {
-        throw new Problem(
-          'usage',
-          `${file}: grant ${index + 1}: ${describeError(error)} Nothing was loaded.`,
-        );
-      }
-    });
+  /** Adds a file's new entries, and revokes the grants that have left it, all or nothing. */
+  syncFile(file: string, added: { grant: Grant; fingerprint: string }[], loaded: Grant[]): void {
     const isGone = (grant: Grant) =>
       grant.file === file && !grant.ended && !loaded.some(({ id }) => id === grant.id);
     this.write(
       added,
       this.grants.filter(isGone).map((grant) => this.ended(grant, 'revoked', 'it left its file')),
     );
-    return loaded;
   }
 
   revoke(which: (grant: Grant) => boolean, why: string): void {
@@ -183,24 +145,4 @@ export class GrantBook {
     });
     this.reread([...added.map(({ grant }) => grant), ...ended].map(({ id }) => id));
   }
-}
-
-/**
- * Names an entry by what it means, so that no respelling of it gives new uses. A session counts by its
- * directory for the same reason. A denial has no uses to protect, so each file keeps its own.
- */
-function fingerprintOf(file: string, { draft, dir }: PlacedDraft): string {
-  const { cover, deny, session, forMs, expiresAt, uses, pins = [], name } = draft;
-  const meaning = [
-    cover,
-    deny ? [file, session] : null,
-    Boolean(session),
-    dir,
-    forMs,
-    expiresAt,
-    uses,
-    pins.map((pin) => resolve(dir, pin)).sort(),
-    name,
-  ];
-  return createHash('sha256').update(JSON.stringify(meaning)).digest('hex');
 }

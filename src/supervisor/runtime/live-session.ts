@@ -1,7 +1,8 @@
-/** What works for a session beside its agent, and what it may use. */
-import type { AgentEvent } from '../../agents/contract.ts';
+/** A session as its jobs and its features see it, and what they may use. */
+import type { Checkout } from '../../git/git.ts';
 import type { Alert } from '../../model/alert.ts';
-import type { OverviewChange, SessionRecord } from '../../model/overview.ts';
+import type { OverviewChange } from '../../model/overview.ts';
+import type { FullRecord } from '../../model/run.ts';
 import type { Session } from '../../model/session.ts';
 import type { Store } from '../../store/store.ts';
 import type { Clock } from '../../system/clock.ts';
@@ -11,45 +12,50 @@ import type { Processes } from '../../system/processes.ts';
 import type { Environments } from '../environment/environments.ts';
 import type { AgentCatalog } from '../profiles/catalog.ts';
 import type { Reducer } from '../step/step.ts';
-import type { Tally } from '../work/changes.ts';
+import type { Origin } from '../step/surroundings.ts';
 import type { Attachments } from './attachments.ts';
 import type { GrantBook } from './grant-book.ts';
+import type { Queues } from './queues.ts';
 import type { Transcripts } from './transcripts.ts';
 
-export interface Services {
+/** What a supervisor is given. */
+export interface GivenServices {
   store: Store;
-  transcripts: Transcripts;
   catalog: AgentCatalog;
-  grants: GrantBook;
-  environments: Environments;
   attachments: Attachments;
   processes: Processes;
-  tally: Tally;
   /** An empty directory for model calls that should see no project. */
   scratch: string;
+  /** Reeve's own files, which no mode lets an agent edit unasked. */
   ownDirectories: string[];
   clock: Clock;
   log: Log;
   newId(): string;
-  publish(changes: OverviewChange[]): void;
   alert(alert: Alert, session: Session): void;
 }
 
-/** A session as those see it who work beside its agent. */
+export interface Services extends GivenServices {
+  transcripts: Transcripts;
+  grants: GrantBook;
+  environments: Environments;
+  queues: Queues;
+  sessions(): Session[];
+  publish(changes: OverviewChange[]): void;
+}
+
 export interface LiveSession {
-  readonly record: SessionRecord;
+  readonly record: FullRecord;
+  readonly services: Services;
   /** What all that runs for it gets. */
   environment(): Environment;
   /** The same for another agent or profile: without what its own profile adds, such as an account. */
   environmentForOthers(): Environment;
+  checkout(): Checkout;
+  origin(): Origin;
+  /** Throws if the reducer refuses or the store fails, and then nothing has happened. */
+  apply(reducer: Reducer): void;
+  /** For what has happened already and cannot be refused. If the store fails, it waits in order and is tried again. */
   applyInTurn(reducer: Reducer): void;
-}
-
-/** Keeps timers and side work in line with a session's record. What it finds goes back through reducers. */
-export interface Attendant {
-  /** After every step, the one that recovers the session included. */
-  sync(): void;
-  /** Before the event is recorded. Deltas come by here too, so it must be quick. */
-  hear?(event: AgentEvent): void;
-  stop(): void;
+  /** Resolves when the agent has been told all that the steps so far want it told. */
+  effectsDone(): Promise<void>;
 }

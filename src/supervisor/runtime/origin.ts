@@ -2,8 +2,8 @@ import { inEveryCheckout } from '../../git/layout.ts';
 import type { Session } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
 import { realPath } from '../../system/real-path.ts';
-import type { Origin } from '../grants/policy/parts.ts';
 import type { AgentCatalog } from '../profiles/catalog.ts';
+import type { Origin } from '../step/surroundings.ts';
 
 export type Asker = Pick<Session, 'id' | 'cwd' | 'environment'>;
 

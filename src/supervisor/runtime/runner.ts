@@ -1,11 +1,11 @@
-import type { AgentEvent } from '../../agents/contract.ts';
+import type { AgentEvent, OpenOptions } from '../../agents/contract.ts';
 import type { Caller } from '../../api/server.ts';
 import { Checkout } from '../../git/git.ts';
 import type { AgentCommand } from '../../model/agent.ts';
 import { alertsBetween } from '../../model/alert.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { foldRecord, type OverviewChange, type SessionRecord } from '../../model/overview.ts';
-import type { RequestContent } from '../../model/request.ts';
+import type { FullRecord } from '../../model/run.ts';
 import type { CallProof } from '../../store/calls.ts';
 import { StoreFailure } from '../../store/database.ts';
 import type { Cancel } from '../../system/clock.ts';
@@ -13,30 +13,29 @@ import type { Environment } from '../../system/environment.ts';
 import { stackOf } from '../../system/log.ts';
 import { recordVariables } from '../environment/notices.ts';
 import { lostNames, type Variables } from '../environment/variables.ts';
-import { GoalAttendant } from '../goals/jobs.ts';
-import { pickAnswer } from '../grants/jobs.ts';
-import { judgeByDenials } from '../grants/policy/judge.ts';
-import type { Origin } from '../grants/policy/parts.ts';
-import { McpAttendant } from '../mcp/jobs.ts';
-import { ElsewhereAttendant } from '../moves/jobs.ts';
-import { checkNobodyDrives } from '../moves/stored.ts';
 import { applyAgentEvent } from '../step/agent-events.ts';
 import { catchUp, closeIfIdle, opened, wake } from '../step/link.ts';
 import { reduce } from '../step/reduce.ts';
-import type { AgentSetup, Reducer, Step, Surroundings } from '../step/step.ts';
-import { BrowserAttendant } from '../watchdogs/browser-job.ts';
-import { OutputAttendant } from '../watchdogs/output-job.ts';
-import { type LimitReport, withResetTime } from '../watchdogs/policy/reset-time.ts';
-import { TimeAttendant } from '../watchdogs/time-jobs.ts';
-import { WorkAttendant } from '../work/jobs.ts';
+import { type Policy, type Reducer, Step } from '../step/step.ts';
+import type { AgentSetup, Origin, Surroundings } from '../step/surroundings.ts';
 import { AgentLink } from './agent-link.ts';
 import { openOptionsFor, setupFor } from './agent-setup.ts';
-import type { Attendant, Services } from './live-session.ts';
+import type { JobKind } from './job.ts';
+import type { LiveSession, Services } from './live-session.ts';
 import { originOf } from './origin.ts';
-import { saveStep } from './save-step.ts';
+import { Reconciler, STORE_RETRY_MS } from './reconciler.ts';
+import { type LimitReport, withResetTime } from './reset-time.ts';
+import { hasSomethingToSave, saveStep } from './save-step.ts';
 
 const IDLE_CLOSE_MS = 15 * 60 * 1000;
-const RETRY_MS = 1000;
+
+/** All that the runtime knows of the features. */
+export interface Features {
+  policies: Policy[];
+  jobs: JobKind[];
+  /** Before the agent is opened, each may add to its options, or refuse by throwing. */
+  openers: ((live: LiveSession) => Promise<Partial<OpenOptions> | undefined>)[];
+}
 
 const noteLoss: Reducer = (step) =>
   step.notice(
@@ -48,70 +47,70 @@ const noteLoss: Reducer = (step) =>
  * Moves one session forward: reduce, commit, publish, and only then act. A step is synchronous
  * and never waits for the agent, so steps cannot overlap.
  */
-export class Runner {
+export class Runner implements LiveSession {
   private readonly link: AgentLink;
-  private readonly attendants: Attendant[];
+  private readonly jobs: Reconciler;
   private cancelIdleClose: Cancel | undefined;
   private readonly backlog: Reducer[] = [];
   private cancelRetry: Cancel | undefined;
   private limitReport: LimitReport | undefined;
+  private readonly awaitingReceipt: (() => void)[] = [];
   private retired = false;
 
   constructor(
-    public record: SessionRecord,
-    private readonly deps: Services,
+    public record: FullRecord,
+    readonly services: Services,
+    private readonly features: Features,
     /** Of a session from the store, they are recovered when they are first needed. */
     private knownVariables?: Variables,
   ) {
+    this.jobs = new Reconciler(features.jobs, this);
     this.link = new AgentLink({
       cwd: record.session.cwd,
       checkout: () => this.checkout(),
       open: async (profileChanged, emit) => {
-        await checkNobodyDrives(this, deps.catalog);
-        const choice = deps.catalog.choiceOf(this.record.session);
-        const options = openOptionsFor(this.record, choice, this.environment());
-        const isForbidden = (content: RequestContent) =>
-          judgeByDenials(content, this.origin(), deps.grants.snapshot()) !== null;
-        return choice.agent.open({ ...options, profileChanged, isForbidden }, emit);
+        const added = await Promise.all(features.openers.map((opener) => opener(this)));
+        const choice = services.catalog.choiceOf(this.record.session);
+        const options = { ...openOptionsFor(this.record, choice, this.environment()), profileChanged };
+        for (const part of added) Object.assign(options, part);
+        return choice.agent.open(options, emit);
       },
       onEvent: (event, isLatest) => this.onAgentEvent(event, isLatest),
       onResult: (reducer) => this.applyInTurn(reducer),
     });
-    this.attendants = [
-      new GoalAttendant(this, deps),
-      new TimeAttendant(this, deps),
-      new OutputAttendant(this, deps),
-      new BrowserAttendant(this, deps),
-      new WorkAttendant(this, deps),
-      new ElsewhereAttendant(this, deps),
-      new McpAttendant(this, deps),
-    ];
+  }
+
+  /** The record as clients get it. */
+  get published(): SessionRecord {
+    const { run, ...published } = this.record;
+    return published;
   }
 
   get variables(): Variables {
-    this.knownVariables ??= this.deps.environments.recovered(this.record.session.id);
+    this.knownVariables ??= this.services.environments.recovered(this.record.session.id);
     return this.knownVariables;
   }
 
   environment(variables = this.variables): Environment {
     const { session } = this.record;
-    return this.deps.environments.of(session, variables, this.deps.catalog.choiceOf(session));
+    return this.services.environments.of(session, variables, this.services.catalog.choiceOf(session));
   }
 
   environmentForOthers(): Environment {
-    return this.deps.environments.withoutProfile(this.record.session, this.variables);
+    return this.services.environments.withoutProfile(this.record.session, this.variables);
   }
 
   /** The variables that it would have after this call. */
   variablesAfter(caller: Caller): Variables {
     const { session } = this.record;
-    const { environments, catalog } = this.deps;
+    const { environments, catalog } = this.services;
     return environments.afterCall(session, this.variables, caller, () => catalog.choiceOf(session));
   }
 
-  /** Throws if the reducer refuses or the store fails, and then nothing has happened, to its variables either. */
+  /** If it throws, the variables too stay as they were. */
   apply(reducer: Reducer, proof?: CallProof, variables = this.variables): void {
-    if (!this.workOffBacklog()) throw new StoreFailure(this.record.session.activity);
+    const failure = this.workOffBacklog();
+    if (failure) throw failure;
     const before = this.variables;
     this.knownVariables = variables;
     try {
@@ -124,9 +123,9 @@ export class Runner {
       this.knownVariables = before;
       throw error;
     }
+    this.jobs.reconcile();
   }
 
-  /** For what has happened already and cannot be refused. If the store fails, it waits in order and is tried again. */
   applyInTurn(reducer: Reducer): void {
     const room = LIMITS.unrecordedEvents - this.backlog.length;
     if (this.retired || room < 0) return;
@@ -138,10 +137,21 @@ export class Runner {
     const step = this.stepFor(reducer);
     step.fingerprints = this.variables.fingerprints;
     this.commit(step, proof, [{ type: 'session-added', record: step.record }]);
+    this.jobs.reconcile();
   }
 
   effectsDone(): Promise<void> {
     return this.link.effectsDone();
+  }
+
+  /** Resolves once its run, if it has one, has its receipt. */
+  async runClosed(): Promise<void> {
+    if (this.record.run) await new Promise<void>((resolve) => this.awaitingReceipt.push(resolve));
+  }
+
+  async abandonRun(reason: string): Promise<void> {
+    if (this.record.run) this.apply((step) => step.tell({ type: 'run-abandoned', reason }));
+    await this.runClosed();
   }
 
   checkout(): Checkout {
@@ -158,16 +168,16 @@ export class Runner {
     this.retired = true;
     this.cancelRetry?.();
     this.cancelIdleClose?.();
-    for (const attendant of this.attendants) attendant.stop();
+    this.jobs.stop();
   }
 
-  private origin(): Origin {
-    const { ownDirectories, catalog } = this.deps;
+  origin(): Origin {
+    const { ownDirectories, catalog } = this.services;
     return originOf(this.record.session, { ownDirectories, catalog, environment: this.variables.values });
   }
 
   private stepFor(reducer: Reducer): Step {
-    const { clock, newId, store, transcripts, catalog, grants, environments } = this.deps;
+    const { clock, newId, store, transcripts, catalog, grants, environments } = this.services;
     const { session } = this.record;
     let setup: AgentSetup | undefined;
     const around: Surroundings = {
@@ -180,70 +190,63 @@ export class Runner {
         setup ??= setupFor(session, catalog.choiceOf(session), this.variables, environments, store.ledger);
         return setup;
       },
+      watchdogs: () => catalog.watchdogs(),
       lostVariables: () =>
         lostNames(this.variables)?.filter((name) => !(name in session.environment)) ?? null,
       earlierDecision: (key) => store.ledger.latestForKey(session.id, key),
       storedItem: (id) => store.items.byId(session.id, id),
       counter: (name) => store.spending.counter(session.id, name),
+      archivedGoals: () => store.goals.archived(session.id),
+      endedTurns: () => store.runs.turnsOf(session.id),
     };
-    return reduce(this.record, around, reducer, () => catalog.watchdogs());
+    return reduce(new Step(this.record, around, this.features.policies), reducer);
   }
 
   private commit(step: Step, proof: CallProof | undefined, news: OverviewChange[]): void {
-    const { store, transcripts, publish } = this.deps;
-    if (proof || step.fingerprints || news.length > 0 || step.items.length > 0) {
-      const items = saveStep(store, transcripts, step, proof);
+    const { store, transcripts, grants, publish } = this.services;
+    if (proof || news.length > 0 || hasSomethingToSave(step)) {
+      const items = saveStep(step, this.services, this.features.jobs, proof);
       const alerts = alertsBetween(this.record, step.record);
       this.record = step.record;
-      this.deps.grants.reread(step.uses);
+      grants.reread([...step.uses, ...step.revokedGrants.map(({ id }) => id)]);
       for (const item of items) transcripts.committed(item);
       if (news.length > 0) publish(news);
       if (step.spendings.length > 0)
         publish([{ type: 'today', today: store.spending.dayAt(step.around.now) }]);
-      for (const alert of alerts) this.deps.alert(alert, step.session);
+      for (const alert of alerts) this.services.alert(alert, step.session);
+      if (step.receipt) for (const resolve of this.awaitingReceipt.splice(0)) resolve();
       this.restartIdleTimer();
     }
     for (const effect of step.effects) this.link.run(effect);
-    for (const pick of step.picks) void pickAnswer(pick, this, this.deps);
-    for (const attendant of this.attendants) this.sync(attendant);
-  }
-
-  /** The step is on record by now, so nothing that goes wrong here may pass for its failure. */
-  private sync(attendant: Attendant): void {
-    try {
-      attendant.sync();
-    } catch (error) {
-      this.deps.log(`session ${this.record.session.id}: ${stackOf(error)}`);
-    }
   }
 
   private restartIdleTimer(): void {
     this.cancelIdleClose?.();
     if (this.record.session.link !== 'open') return;
-    this.cancelIdleClose = this.deps.clock.after(IDLE_CLOSE_MS, () => this.applyInTurn(closeIfIdle));
+    this.cancelIdleClose = this.services.clock.after(IDLE_CLOSE_MS, () => this.applyInTurn(closeIfIdle));
   }
 
   private onAgentEvent(event: AgentEvent, isLatest: () => boolean): void {
-    for (const attendant of this.attendants) attendant.hear?.(event);
+    this.jobs.hear(event);
     if (event.type === 'delta') {
-      this.deps.transcripts.append(this.record.session.id, event.item, event.text);
+      this.services.transcripts.append(this.record.session.id, event.item, event.text);
     } else if (event.type === 'rate-limit') {
       const { type, ...limit } = event;
       this.limitReport = event;
       const { agent, profile } = this.record.session;
-      this.deps.publish([{ type: 'rate-limit', rateLimit: { agent: profile ?? agent, ...limit } }]);
+      this.services.publish([{ type: 'rate-limit', rateLimit: { agent: profile ?? agent, ...limit } }]);
     } else if (event.type === 'opened') {
       this.applyInTurn((step) => (isLatest() ? opened : catchUp)(step, event));
     } else if (event.type === 'turn-ended') {
-      const outcome = withResetTime(event.outcome, this.limitReport, this.deps.clock.now());
+      const outcome = withResetTime(event.outcome, this.limitReport, this.services.clock.now());
       this.applyInTurn((step) => applyAgentEvent(step, { ...event, outcome }));
     } else {
       this.applyInTurn((step) => applyAgentEvent(step, event));
     }
   }
 
-  /** Returns whether all of the backlog is now on record. */
-  private workOffBacklog(): boolean {
+  /** Returns why not all of the backlog is on record now. */
+  private workOffBacklog(): StoreFailure | undefined {
     for (let [next] = this.backlog; next; [next] = this.backlog) {
       try {
         const step = this.stepFor(next);
@@ -251,18 +254,19 @@ export class Runner {
       } catch (error) {
         if (error instanceof StoreFailure) {
           this.retryLater(error);
-          return false;
+          return error;
         }
-        this.deps.log(`session ${this.record.session.id}: ${stackOf(error)}`);
+        this.services.log(`session ${this.record.session.id}: ${stackOf(error)}`);
       }
       this.backlog.shift();
+      this.jobs.reconcile();
     }
-    return true;
+    return undefined;
   }
 
   private retryLater({ message }: StoreFailure): void {
     this.cancelRetry?.();
-    this.cancelRetry = this.deps.clock.after(RETRY_MS, () => this.workOffBacklog());
+    this.cancelRetry = this.services.clock.after(STORE_RETRY_MS, () => this.workOffBacklog());
     if (this.record.session.activity === message) return;
     // The one change that clients get although it could not be written.
     const change = {
@@ -271,6 +275,6 @@ export class Runner {
       fields: { activity: message },
     } as const;
     this.record = foldRecord(this.record, change);
-    this.deps.publish([change]);
+    this.services.publish([change]);
   }
 }

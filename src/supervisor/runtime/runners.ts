@@ -1,4 +1,6 @@
-import { type SessionRecord, urgencyOf, urgencyOfState } from '../../model/overview.ts';
+import type { Counted } from '../../model/counts.ts';
+import { urgencyOf, urgencyOfState } from '../../model/overview.ts';
+import type { FullRecord } from '../../model/run.ts';
 import type { SessionState } from '../../model/session.ts';
 import type { Records } from '../../store/records.ts';
 import { recover } from '../step/link.ts';
@@ -14,7 +16,7 @@ export class Runners {
 
   constructor(
     private readonly records: Records,
-    private readonly runnerFor: (record: SessionRecord) => Runner,
+    private readonly runnerFor: (record: FullRecord) => Runner,
   ) {
     for (const { id, dormantState } of records.list())
       this.byId.set(id, dormantState ?? runnerFor(records.read(id)));
@@ -36,6 +38,13 @@ export class Runners {
   /** Leaves out only dormant sessions, and reads nothing. */
   awake(): Runner[] {
     return [...this.byId.values()].filter((known) => typeof known !== 'string');
+  }
+
+  /** Enough of each session to count it. It wakes none. */
+  counted(): Counted[] {
+    return Array.from(this.byId.values(), (known) =>
+      typeof known === 'string' ? { session: { state: known }, requests: [] } : known.record,
+    );
   }
 
   idsByUrgency(): string[] {

@@ -1,19 +1,35 @@
+import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import type { Item } from '../../model/item.ts';
+import type { FullRecord } from '../../model/run.ts';
 import type { CallProof } from '../../store/calls.ts';
-import type { Store } from '../../store/store.ts';
 import type { Step } from '../step/step.ts';
-import type { Transcripts } from './transcripts.ts';
+import type { JobKind } from './job.ts';
+import type { Services } from './live-session.ts';
+import { dueJobs } from './reconciler.ts';
+
+export function hasSomethingToSave({ record, before, items, revokedGrants, fingerprints }: Step): boolean {
+  return record !== before || items.length + revokedGrants.length > 0 || fingerprints !== undefined;
+}
 
 /** Writes all of a step or none of it, and returns its items as they were saved. */
-export function saveStep(store: Store, transcripts: Transcripts, step: Step, proof?: CallProof): Item[] {
-  const { session, changes, spendings, around } = step;
-  const holdsPromise = step.run || changes.some(({ type }) => type !== 'session-changed');
+export function saveStep(
+  step: Step,
+  { store, transcripts }: Services,
+  jobs: JobKind[],
+  proof?: CallProof,
+): Item[] {
+  const { record, before, session, changes, spendings, revokedGrants, around } = step;
+  const movesRun = record.run !== before.run;
+  const holdsPromise =
+    movesRun || revokedGrants.length > 0 || changes.some(({ type }) => type !== 'session-changed');
   return store.transaction(holdsPromise ? 'power-loss' : 'crash', () => {
-    if (changes.length > 0) store.records.save(session, changes);
+    if (record !== before) store.records.save(session, changes, isDormant(record, jobs));
     if (step.fingerprints) store.fingerprints.save(session.id, step.fingerprints);
     for (const grant of step.uses) store.grants.use(grant, around.now);
+    for (const grant of revokedGrants) store.grants.end(grant);
     for (const goal of step.archivedGoals) store.goals.archive(session.id, goal);
-    if (step.run) store.runs.save(step.run);
+    if (movesRun && record.run) store.runs.save(record.run);
+    if (step.receipt) store.runs.close(step.receipt);
     if (step.ended) store.runs.noteTurn(session.id, step.ended);
     for (const entry of step.decisions) store.ledger.append(entry);
     for (const { counter, total, growth } of spendings) {
@@ -32,6 +48,14 @@ export function saveStep(store: Store, transcripts: Transcripts, step: Step, pro
       if (status !== 'running') store.ledger.noteOutcome(session.id, id, status);
     }
     if (proof) store.calls.save(proof, around.now);
-    return step.items.map((item) => transcripts.write(session.id, item));
+    return step.items.map((item) => transcripts.write(session.id, item, before.session.turn?.id));
   });
+}
+
+/** A new supervisor has nothing to do for such a session, and leaves it in the store until it is asked for. */
+function isDormant(record: FullRecord, jobs: JobKind[]): boolean {
+  const { state, link, elsewhere } = record.session;
+  const isLetGo = link === 'stopped' || (link === 'closed' && state === 'idle');
+  const hasLooseEnds = busyWith(record, ...AGENT_WORK, 'request') || record.outbox.length > 0 || elsewhere;
+  return isLetGo && !hasLooseEnds && dueJobs(jobs, record).size === 0;
 }

@@ -1,8 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Agent, AgentEvent, Installation, OpenOptions, RaisedRequest } from '../../agents/contract.ts';
 import type { Decision } from '../../model/decision.ts';
-import type { Clock } from '../../system/clock.ts';
-import type { AgentCatalog } from '../profiles/catalog.ts';
 import { spend } from '../step/spending.ts';
 import type { LiveSession } from './live-session.ts';
 
@@ -26,13 +24,12 @@ export interface SideCall {
   tools: 'none' | 'reading' | 'reading-and-web';
   prompt: string;
   limitMs: number;
-  clock: Clock;
-  signal?: AbortSignal;
+  signal: AbortSignal;
 }
 
-export function sameAgent(live: LiveSession, catalog: AgentCatalog): Helper {
+export function sameAgent(live: LiveSession): Helper {
   const { session } = live.record;
-  const { agent, profile } = catalog.choiceOf(session);
+  const { agent, profile } = live.services.catalog.choiceOf(session);
   const environment = live.environment();
   return { agent, environment, executable: profile.executable, model: session.applied?.settings.model };
 }
@@ -42,8 +39,9 @@ export function sameAgent(live: LiveSession, catalog: AgentCatalog): Helper {
  * Rejects with the reason if it fails or runs out of time. What it spends counts for the session.
  */
 export async function sideCall(payer: LiveSession, call: SideCall): Promise<string> {
-  const { helper, tools, prompt, limitMs, clock, signal } = call;
-  signal?.throwIfAborted();
+  const { helper, tools, prompt, limitMs, signal } = call;
+  const { clock } = payer.services;
+  signal.throwIfAborted();
   let answer = '';
   let isReadOnly = false;
   let nudgesLeft = MOST_NUDGES;
@@ -79,7 +77,7 @@ export async function sideCall(payer: LiveSession, call: SideCall): Promise<stri
 
     let isOver = false;
     const cancel = clock.after(limitMs, () => giveUp(`the call took more than ${limitMs / 1000} s`));
-    signal?.addEventListener('abort', () => giveUp('it is no longer needed'));
+    signal.addEventListener('abort', () => giveUp('it is no longer needed'));
     const opening = helper.agent.open(optionsFor(call), onEvent);
     finish = () => {
       isOver = true;

@@ -1,38 +1,26 @@
 import type { Params } from '../../api/methods.ts';
 import type { Caller } from '../../api/server.ts';
-import { Checkout } from '../../git/git.ts';
-import { removeWorktree } from '../../git/worktrees.ts';
 import type { RateLimit } from '../../model/agent.ts';
 import { inboxOf, type Overview, type OverviewChange } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
 import type { Session } from '../../model/session.ts';
 import type { TranscriptChange, TranscriptId } from '../../model/transcript.ts';
-import type { Leftover } from '../../model/work.ts';
 import type { CallProof } from '../../store/calls.ts';
-import type { Store } from '../../store/store.ts';
-import { type Clock, waitAtMost } from '../../system/clock.ts';
+import { waitAtMost } from '../../system/clock.ts';
 import type { Environment } from '../../system/environment.ts';
-import type { Log } from '../../system/log.ts';
-import type { Processes } from '../../system/processes.ts';
-import { isInside } from '../../system/real-path.ts';
 import { Environments } from '../environment/environments.ts';
 import { fingerprintWith } from '../environment/fingerprint.ts';
 import type { Logins } from '../environment/logins.ts';
 import type { Variables } from '../environment/variables.ts';
-import { createGoalHandlers } from '../goals/handlers.ts';
-import type { AgentCatalog } from '../profiles/catalog.ts';
-import { Conductors } from '../runs/conductors.ts';
 import { closed, recover, shutDown, stop } from '../step/link.ts';
 import type { Reducer } from '../step/step.ts';
-import { Tally } from '../work/changes.ts';
-import { setupKey } from '../work/set-up.ts';
-import type { Attachments } from './attachments.ts';
 import { proofFor } from './call-proof.ts';
 import { GrantBook } from './grant-book.ts';
-import type { Services } from './live-session.ts';
+import type { GivenServices, Services } from './live-session.ts';
 import { newSession } from './new-session.ts';
-import { Runner } from './runner.ts';
+import { Queues } from './queues.ts';
+import { type Features, Runner } from './runner.ts';
 import { Runners } from './runners.ts';
 import { Transcripts } from './transcripts.ts';
 
@@ -43,14 +31,8 @@ interface Subscribers {
   transcriptChanged(transcript: TranscriptId, change: TranscriptChange): void;
 }
 
-export interface SupervisorOptions {
-  store: Store;
-  catalog: AgentCatalog;
-  attachments: Attachments;
-  processes: Processes;
-  /** Reeve's own files, which no mode lets an agent edit unasked. */
-  ownDirectories: string[];
-  scratch: string;
+export interface SupervisorOptions extends GivenServices {
+  features: Features;
   /** Where they are made, unless the config names a place. */
   worktrees: string;
   subscribers: Subscribers;
@@ -58,10 +40,6 @@ export interface SupervisorOptions {
   environment: Environment;
   fingerprintKey: string;
   logins: Logins;
-  clock: Clock;
-  log: Log;
-  newId(): string;
-  alert: Services['alert'];
 }
 
 interface Creation {
@@ -76,11 +54,10 @@ export class Supervisor {
   readonly transcripts: Transcripts;
   readonly grants: GrantBook;
   readonly environments: Environments;
-  readonly conductors: Conductors;
-  readonly tally = new Tally(() => this.sessions());
+  readonly queues = new Queues();
   readonly runners: Runners;
   private readonly rateLimits = new Map<string, RateLimit>();
-  private readonly runnerDependencies: Services;
+  private readonly services: Services;
 
   constructor(readonly options: SupervisorOptions) {
     const { store, subscribers, environment, fingerprintKey, logins } = options;
@@ -95,35 +72,27 @@ export class Supervisor {
       publish: (transcript, change) => subscribers.transcriptChanged(transcript, change),
     });
     this.grants = new GrantBook({ ...options, publish: (changes) => this.publish(changes) });
-    this.conductors = new Conductors({
+    const { transcripts, grants, environments, queues } = this;
+    this.services = {
       ...options,
-      grants: this.grants,
-      setGoal: async (session, draft) =>
-        createGoalHandlers(this)['goal/set'](
-          { session, draft },
-          { identity: { type: 'person' }, callId: undefined, environment: undefined },
-        ),
-    });
-    this.runnerDependencies = {
-      ...options,
-      grants: this.grants,
-      environments: this.environments,
-      tally: this.tally,
-      transcripts: this.transcripts,
+      ...{ transcripts, grants, environments, queues },
+      sessions: () => this.sessions(),
       publish: (changes) => this.publish(changes),
     };
-    this.runners = new Runners(store.records, (record) => new Runner(record, this.runnerDependencies));
+    this.runners = new Runners(
+      store.records,
+      (record) => new Runner(record, this.services, options.features),
+    );
   }
 
   /** Picks up whatever was under way when the last supervisor ended. */
   async recover(): Promise<void> {
     const runners = this.runners.awake();
     for (const runner of runners) runner.applyInTurn(recover);
-    for (const run of this.options.store.runs.underWay()) this.conductors.add(run, this.runner(run.session));
     await Promise.all(runners.map((runner) => runner.effectsDone()));
   }
 
-  overview(records = this.runners.all().map(({ record }) => record)): Overview {
+  overview(records = this.runners.all().map(({ published }) => published)): Overview {
     const { store, clock } = this.options;
     return {
       records,
@@ -188,25 +157,34 @@ export class Supervisor {
     { begin, proof, variables = this.environments.given(client) }: Creation,
   ): void {
     const session = this.draft(id, params, client);
-    const runner = new Runner({ session, outbox: [], requests: [] }, this.runnerDependencies, variables);
+    const runner = new Runner(
+      { session, outbox: [], requests: [] },
+      this.services,
+      this.options.features,
+      variables,
+    );
     runner.create(begin, proof);
     this.runners.add(runner);
   }
 
   /** Resolves once the work has stopped, and rejects if the agent did not confirm that. */
   async stop(id: string, proof?: CallProof): Promise<void> {
+    const { store } = this.options;
     const runner = this.runner(id);
     runner.apply(stop, proof);
     await runner.effectsDone();
     const { link, failure } = runner.record.session;
-    if (link === 'stopped' && failure) throw new Problem('failed', failure);
+    if (link !== 'stopped' || !failure) return;
+    // A repeat of the call must not pass for a success.
+    if (proof) store.transaction('crash', () => store.calls.forget(proof.callId));
+    throw new Problem('failed', failure);
   }
 
-  async remove(id: string, proof?: CallProof): Promise<Leftover | undefined> {
+  /** Leaves its worktree. */
+  async remove(id: string, proof?: CallProof): Promise<void> {
     const { store, clock } = this.options;
     const runner = this.runner(id);
-    const environment = runner.environment();
-    await this.conductors.interrupt(id, 'Its session was removed.');
+    await runner.abandonRun('Its session was removed.');
     await this.stop(id);
     if (this.runner(id).record.session.link !== 'stopped') {
       throw new Problem('conflict', 'The session was resumed meanwhile, so it was kept. Remove it again.');
@@ -222,20 +200,12 @@ export class Supervisor {
     this.options.attachments.remove(id);
     this.grants.revoke((grant) => grant.session === id, 'its session was removed');
     this.publish([{ type: 'session-removed', session: id }]);
-
-    const { worktree } = runner.record.session;
-    if (!worktree) return undefined;
-    const { path, branch, source } = worktree;
-    const tenant = this.sessions().find(({ cwd }) => cwd === path || isInside(cwd, path));
-    if (tenant) return { path, branch, keptBecause: `${tenant.name} works in it` };
-    await this.options.processes.end(setupKey(id));
-    return this.tally.alone(runner, () => removeWorktree(new Checkout(source, environment), worktree));
   }
 
   /** Resolves once each run has its receipt, or the agents have had their time. */
   endRuns(): Promise<void> {
-    const ended = this.conductors.interruptAll('The supervisor was stopped.');
-    return waitAtMost(this.options.clock, SHUTDOWN_MS, ended);
+    const ended = this.runners.awake().map((runner) => runner.abandonRun('The supervisor was stopped.'));
+    return waitAtMost(this.options.clock, SHUTDOWN_MS, Promise.allSettled(ended));
   }
 
   /** Ends all running work, and leaves every session ready to be resumed. */
@@ -243,9 +213,8 @@ export class Supervisor {
     const runners = this.runners.awake();
     const runsEnded = this.endRuns();
     for (const runner of runners) runner.applyInTurn(shutDown);
-    const settled = runners.map((runner) => runner.effectsDone());
-    await waitAtMost(this.options.clock, SHUTDOWN_MS, Promise.allSettled([runsEnded, ...settled]));
-    this.conductors.stop();
+    const closing = runners.map((runner) => runner.effectsDone());
+    await waitAtMost(this.options.clock, SHUTDOWN_MS, Promise.allSettled([runsEnded, ...closing]));
     for (const runner of runners) {
       runner.applyInTurn(closed);
       runner.retire();
@@ -257,7 +226,6 @@ export class Supervisor {
     for (const change of changes) {
       if (change.type === 'rate-limit') this.rateLimits.set(change.rateLimit.agent, change.rateLimit);
     }
-    this.conductors.follow(changes);
     this.options.subscribers.overviewChanged(changes);
   }
 }

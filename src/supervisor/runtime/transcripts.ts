@@ -51,10 +51,10 @@ export class Transcripts {
   }
 
   /** Call it inside a transaction, and hand what it returns to `committed` afterwards. */
-  write(session: string, content: ItemContent): Item {
+  write(session: string, content: ItemContent, turn: string | undefined): Item {
     const streamed = this.streams.get(session)?.get(content.id)?.item;
     const whole = elideItem(streamed ? keepStreamed(content, streamed) : content, LIMITS.itemLength);
-    return this.deps.store.items.save(session, whole, this.deps.clock.now());
+    return this.deps.store.items.save(session, whole, this.deps.clock.now(), turn);
   }
 
   committed(item: Item): void {

@@ -5,7 +5,7 @@ import type { Session } from '../../model/session.ts';
 import type { Ledger } from '../../store/ledger.ts';
 import type { Environment } from '../../system/environment.ts';
 import { realPath } from '../../system/real-path.ts';
-import type { Trust } from '../step/step.ts';
+import type { Trust } from '../step/surroundings.ts';
 import { trustKey } from '../step/trust.ts';
 
 export function trustOf({ cwd }: Session, agent: Agent, environment: Environment, ledger: Ledger): Trust {

@@ -1,18 +1,13 @@
-/** What each method of the API does. */
+/** What the API's methods on sessions, their messages and their requests do. */
+
 import type { Caller, Handlers } from '../../api/server.ts';
 import { reviewDiff } from '../../git/review-diff.ts';
 import { Problem } from '../../model/problem.ts';
 import { describeReview } from '../../model/review.ts';
 import { pick } from '../../system/environment.ts';
-import { createGoalHandlers } from '../goals/handlers.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
-import { createGrantHandlers } from '../grants/handlers.ts';
-import { createProxyHandlers } from '../grants/proxy-handlers.ts';
 import { checkMcpServers } from '../mcp/check.ts';
-import { createMoveHandlers } from '../moves/handlers.ts';
-import { attendToHooks } from '../moves/hooks.ts';
 import { checkEnforceable } from '../profiles/enforceable.ts';
-import { createRunHandlers } from '../runs/handlers.ts';
 import { proofFor } from '../runtime/call-proof.ts';
 import { completeDirectory } from '../runtime/directories.ts';
 import { checkName } from '../runtime/names.ts';
@@ -27,15 +22,14 @@ import { retry } from '../step/retry.ts';
 import type { Reducer } from '../step/step.ts';
 import { isAboutTrust } from '../step/trust.ts';
 import { interrupt, queueCompaction } from '../step/turns.ts';
-import { createWorkHandlers } from '../work/handlers.ts';
-import { createAwayHandlers } from './away.ts';
+import { removeWithWorktree } from '../work/remove.ts';
 import { completeFile } from './files.ts';
 import { reclaim } from './retention.ts';
 import { startSession } from './start.ts';
 
 const HISTORY_LENGTH = 200;
 
-export function createHandlers(supervisor: Supervisor, requestStop: () => void): Handlers {
+export function createSessionHandlers(supervisor: Supervisor) {
   const { store, catalog, attachments, clock, newId } = supervisor.options;
 
   const environmentOf = supervisor.environmentOf.bind(supervisor);
@@ -63,21 +57,6 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
   }
 
   return {
-    ...createAwayHandlers(supervisor),
-    ...createGrantHandlers(supervisor),
-    ...createGoalHandlers(supervisor),
-    ...createWorkHandlers(supervisor),
-    ...createMoveHandlers(supervisor),
-    ...createRunHandlers(supervisor),
-    ...createProxyHandlers(supervisor),
-    receiveHook: attendToHooks(supervisor),
-
-    'supervisor/start': () => ({}),
-    'supervisor/stop': () => {
-      requestStop();
-      return {};
-    },
-
     'clock/read': () => ({ now: clock.now() }),
     'overview/read': () => supervisor.overview(),
     'transcript/page': ({ before, ...transcript }) => supervisor.transcripts.page(transcript, before),
@@ -109,10 +88,11 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
       const before = runner.record.session.settings;
       const settings = { ...before, ...resolveSettings(changes, environmentOf(caller)) };
       checkEnforceable(catalog.choiceOf(runner.record.session), settings);
-      apply(session, caller, (step) => changeSettings(step, settings));
+      // The call counts as done only once the agent has taken the settings.
+      apply(session, { ...caller, callId: undefined }, (step) => changeSettings(step, settings));
       await runner.effectsDone();
       const { link, failure } = runner.record.session;
-      if (link !== 'closed' || !failure) return {};
+      if (link !== 'closed' || !failure) return apply(session, caller, () => {});
       runner.apply((step) => changeSettings(step, before));
       throw new Problem('failed', `${failure} The settings stay as they were.`);
     },
@@ -157,7 +137,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
       return {};
     },
     'session/remove': async ({ session }, caller) => {
-      return { worktree: await supervisor.remove(session, proofFor(caller, {})) };
+      return { worktree: await removeWithWorktree(supervisor, session, proofFor(caller, {})) };
     },
 
     'message/send': ({ session, text, mode, images }, caller) => {
@@ -215,5 +195,5 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
       return {};
     },
     'draft/list': () => store.drafts.all(),
-  };
+  } satisfies Partial<Handlers>;
 }

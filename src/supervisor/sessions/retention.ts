@@ -1,9 +1,11 @@
 /** Removes the sessions that were finished with long ago, and hands their room back to the disk. */
+
 import { setImmediate } from 'node:timers/promises';
 import type { Params, Result } from '../../api/methods.ts';
+import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import { grantState } from '../../model/grant.ts';
-import type { SessionRecord } from '../../model/overview.ts';
 import { describeError, Problem } from '../../model/problem.ts';
+import type { FullRecord } from '../../model/run.ts';
 import type { Cancel } from '../../system/clock.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 
@@ -50,7 +52,7 @@ async function removeOld(supervisor: Supervisor, olderThanMs: number, dryRun: bo
   for (const { id, name } of supervisor.sessions().filter(({ stateSince }) => stateSince <= cutoff)) {
     await setImmediate();
     try {
-      // Looked at only now, as it may have been taken up again while the others were removed.
+      // Looked at only now, as it may have been resumed while the others were removed.
       const { record } = supervisor.runner(id);
       if (Math.max(record.session.stateSince, store.items.latestTime(id)) > cutoff) continue;
       const because = reasonToKeep(supervisor, record);
@@ -65,23 +67,21 @@ async function removeOld(supervisor: Supervisor, olderThanMs: number, dryRun: bo
   return sorted;
 }
 
-function reasonToKeep(supervisor: Supervisor, { session, outbox, requests }: SessionRecord): string | null {
+function reasonToKeep(supervisor: Supervisor, { session, outbox, requests, run }: FullRecord): string | null {
   const { store, clock } = supervisor.options;
   const { id, state, goal } = session;
   const isAtWork =
     ['starting', 'working'].includes(state) ||
-    session.turn !== null ||
-    session.workingSubagents > 0 ||
-    session.compactQueued ||
+    busyWith({ session }, ...AGENT_WORK, 'queued-compaction') ||
     supervisor.transcripts.running(id).length > 0 ||
-    store.runs.underWay().some((run) => run.session === id);
+    run;
   if (requests.length > 0 || state === 'needs-you' || (state === 'failed' && session.unread))
     return 'it needs you';
   if (isAtWork) return 'it is at work';
   if (outbox.length > 0) return 'it has undelivered messages';
   if (session.worktree) return 'it has a worktree';
   if (goal && ['active', 'paused', 'needs-you'].includes(goal.state)) return 'its goal is not finished';
-  if (session.watch?.limit?.resumes) return 'it waits for a usage limit';
+  if (busyWith({ session }, 'limit-reset')) return 'it waits for a usage limit';
   if (session.ownership === 'watched' && session.link === 'open') return 'it runs elsewhere';
   if (Object.hasOwn(store.drafts.all(), id)) return 'it has a draft';
   const hasGrant = supervisor.grants.all.some(

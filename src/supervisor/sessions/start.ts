@@ -2,7 +2,7 @@
 import type { Params } from '../../api/methods.ts';
 import { Checkout } from '../../git/git.ts';
 import { addWorktree, removeWorktree } from '../../git/worktrees.ts';
-import { isSettingUp } from '../../model/busy.ts';
+import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import type { CallProof } from '../../store/calls.ts';
@@ -46,8 +46,8 @@ export async function startSession(
   if (continues !== undefined) {
     const earlier = supervisor.runner(continues);
     const { session } = earlier.record;
-    const { name, cwd, turn, workingSubagents, mode, worktree, work } = session;
-    if (turn || workingSubagents > 0 || isSettingUp(session))
+    const { name, cwd, mode, worktree, work } = session;
+    if (busyWith({ session }, ...AGENT_WORK, 'set-up'))
       throw new Problem('conflict', `${name} is still at work. Wait for it, or interrupt it.`);
     const rights = mode && {
       access: mode.access,

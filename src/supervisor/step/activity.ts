@@ -2,7 +2,6 @@
 import type { ItemContent } from '../../model/item.ts';
 import type { Step } from './step.ts';
 
-const SAID = 'Said: ';
 const ACTIVITY_LENGTH = 200;
 const TOOLS: ItemContent['kind'][] = ['command', 'edit', 'tool', 'subagent'];
 
@@ -24,17 +23,22 @@ function noteInTurn(step: Step, { kind, id, status }: ItemContent): void {
   step.update({ turn: { ...turn, usedTool: true, answer: isNew ? undefined : turn.answer } });
 }
 
-export function activityWhenDone(last: string): string {
-  return last.startsWith(SAID) ? `Done: ${last.slice(SAID.length)}` : 'Done';
+export function activityWhenDone(answer = ''): string {
+  const { prose } = firstLineOf(answer);
+  return prose ? `Done: ${prose}` : 'Done';
+}
+
+function firstLineOf(text: string): { line: string; prose: string } {
+  const [line = ''] = text.trimStart().slice(0, ACTIVITY_LENGTH).split('\n');
+  return { line, prose: line.replace(/^#+ |\*\*|`/g, '') };
 }
 
 function activityOf(item: ItemContent): string | null {
-  const [line = ''] = item.text.trimStart().slice(0, ACTIVITY_LENGTH).split('\n');
-  const prose = line.replace(/^#+ |\*\*|`/g, '');
+  const { line, prose } = firstLineOf(item.text);
   const isRunning = item.status === 'running';
   switch (item.kind) {
     case 'text':
-      return isRunning || !prose ? 'Writing' : SAID + prose;
+      return isRunning || !prose ? 'Writing' : `Said: ${prose}`;
     case 'reasoning':
       return prose || 'Thinking';
     case 'command':

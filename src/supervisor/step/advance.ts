@@ -1,16 +1,11 @@
 /** The one place that decides what goes to the agent next. */
+
 import { isDeepStrictEqual } from 'node:util';
+import { AGENT_WORK, busyWith } from '../../model/busy.ts';
+import { isFinished } from '../../model/goal.ts';
 import type { Message } from '../../model/message.ts';
 import type { AgentSettings, Session, Settings } from '../../model/session.ts';
 import type { Turn } from '../../model/turn.ts';
-import {
-  goalMessage,
-  goalToCapFor,
-  goalWantsTurn,
-  takeUpTurn,
-  withGoalStated,
-} from '../goals/policy/reducers.ts';
-import { isScreened } from '../grants/policy/judge.ts';
 import { markRefused } from './outbox.ts';
 import type { Step } from './step.ts';
 import { trustOrAsk } from './trust.ts';
@@ -24,23 +19,34 @@ const READ_ONLY: Settings = {
 };
 
 export function advance(step: Step): void {
+  if (step.policies.some((policy) => policy.holdsOutbox?.(step.record))) return;
   const { link, turn, compactQueued } = step.session;
   const queued = step.outbox.filter(({ delivery }) => delivery === 'queued');
-  if (link === 'closed' && (queued.length > 0 || compactQueued || goalWantsTurn(step.record))) open(step);
+  if (link === 'closed' && (queued.length > 0 || compactQueued || ownMessage(step))) open(step);
   if (link !== 'open') return;
   if (turn) steerInto(step, turn, queued);
-  else startNextTurn(step, queued[0] ?? goalMessage(step));
+  else startNextTurn(step, queued[0] ?? ownMessage(step));
+}
+
+function ownMessage({ policies, record, session, around }: Step): Message | undefined {
+  const [own] = policies.flatMap((policy) => policy.ownMessage?.(record) ?? []);
+  const waiting = { mode: 'follow-up', delivery: 'queued', note: null, position: 1 } as const;
+  return own && { ...own, ...waiting, id: around.newId(), session: session.id, createdAt: around.now };
+}
+
+function outgoing(step: Step, message: Message): Message {
+  return step.policies.reduce((soFar, policy) => policy.outgoing?.(step, soFar) ?? soFar, message);
 }
 
 /** `trust` is the person's answer about the directory, if it is given in this very step. */
 export function open(step: Step, trust?: boolean): void {
-  const { turn, workingSubagents, applied, elsewhere, worktree } = step.session;
+  const { applied, elsewhere, worktree } = step.session;
   if (elsewhere?.how === 'process' || worktree?.setup === 'due') {
     step.update({ link: 'closed' });
     return;
   }
   const { capabilities, profile, environment } = step.around.setup();
-  const isRejoining = applied !== null && (turn !== null || workingSubagents > 0);
+  const isRejoining = applied !== null && busyWith(step, ...AGENT_WORK);
   const trusted = isRejoining ? applied.trusted : (trust ?? (elsewhere ? false : trustOrAsk(step)));
   if (trusted === null) {
     step.update({ link: 'closed' });
@@ -49,7 +55,7 @@ export function open(step: Step, trust?: boolean): void {
   const { stored, now: variables } = environment();
   const toApply = isRejoining
     ? applied
-    : { settings: wantedSettings(step), profile, variables, trusted, cappedFor: goalToCapFor(step.record) };
+    : { settings: wantedSettings(step), profile, variables, trusted, cappedFor: goalToCapFor(step.session) };
   step.update({
     link: 'opening',
     capabilities,
@@ -66,13 +72,13 @@ function steerInto(step: Step, turn: Turn, queued: Message[]): void {
   if (turn.purpose !== 'work' || turn.phase !== 'running' || !step.session.capabilities.steer) return;
   for (const message of queued.filter(({ mode, readOnly }) => mode === 'steer' && !readOnly)) {
     step.putMessage({ ...message, delivery: 'sent', note: null });
-    step.effects.push({ type: 'steer', message: withGoalStated(step, message) });
+    step.effects.push({ type: 'steer', message: outgoing(step, message) });
   }
 }
 
 function startNextTurn(step: Step, first: Message | undefined): void {
   // A message that is still unaccounted for may yet come back, and must then keep its place.
-  if (step.outbox.some(({ delivery }) => delivery === 'sent')) return;
+  if (busyWith(step, 'sent-message')) return;
   const awaitsAnswer = step.requests.some(({ blocking }) => !blocking);
   const message =
     step.session.compactQueued || (awaitsAnswer && first?.mode === 'follow-up') ? undefined : first;
@@ -89,17 +95,17 @@ function startNextTurn(step: Step, first: Message | undefined): void {
       advance(step);
       return;
     }
-    step.effects.push({ type: 'send', message: withGoalStated(step, message) });
+    step.effects.push({ type: 'send', message: outgoing(step, message) });
     requestTurn(step, message.review ? 'review' : 'work', message);
   }
 }
 
 /** Returns whether the agent has the profile and the settings that its next turn needs. */
 function applySettings(step: Step, next: Message | undefined): boolean {
-  const { applied, workingSubagents, elsewhere } = step.session;
+  const { applied, elsewhere } = step.session;
   if (elsewhere) return true;
   if (!applied?.confirmed) return false;
-  const isAtRest = workingSubagents === 0 && !step.requests.some(({ blocking }) => blocking);
+  const isAtRest = !busyWith(step, 'subagents', 'blocking-request');
   if (next && isAtRest && needsRestart(step, applied)) {
     step.effects.push({ type: 'close' });
     open(step);
@@ -121,8 +127,13 @@ function needsRestart({ around, record }: Step, applied: NonNullable<Session['ap
   const { now, whole } = environment();
   const hasNewVariables = applied.variables !== now && applied.variables !== whole;
   // They can wait, and a restart would end its servers and wake-ups.
-  const takesVariables = hasNewVariables && !record.session.background?.length;
-  return profile !== applied.profile || takesVariables || goalToCapFor(record) !== applied.cappedFor;
+  const takesVariables = hasNewVariables && !busyWith(record, 'background');
+  return profile !== applied.profile || takesVariables || goalToCapFor(record.session) !== applied.cappedFor;
+}
+
+/** The goal to whose budget the agent's own cap should be set. */
+function goalToCapFor({ goal, capabilities }: Session): string | undefined {
+  return capabilities.spendCap && goal && !isFinished(goal) && goal.budget.usd !== null ? goal.id : undefined;
 }
 
 function needsReadOnly({ review, readOnly }: Message): boolean {
@@ -130,9 +141,9 @@ function needsReadOnly({ review, readOnly }: Message): boolean {
 }
 
 /** Without undefined fields, so that it compares equal to what the store gives back. */
-function wantedSettings({ around, session }: Step): AgentSettings {
-  const screened = isScreened(around.origin, around.grantSnapshot()) || undefined;
-  const given = [around.setup().defaults, session.settings, { screened }].flatMap((settings) =>
+function wantedSettings(step: Step): AgentSettings {
+  const added = step.policies.flatMap((policy) => policy.settings?.(step) ?? []);
+  const given = [step.around.setup().defaults, step.session.settings, ...added].flatMap((settings) =>
     Object.entries(settings),
   );
   return Object.fromEntries(given.filter(([, value]) => value !== undefined));
@@ -141,13 +152,17 @@ function wantedSettings({ around, session }: Step): AgentSettings {
 const ACTIVITIES = { work: 'Working', compact: 'Compacting', review: 'Reviewing' };
 
 function requestTurn(step: Step, purpose: Turn['purpose'], message?: Message): void {
+  const { readOnly, schema, review, retryOf } = message ?? {};
   const turn: Turn = {
+    id: step.around.newId(),
     purpose,
     phase: 'requested',
     startedAt: step.around.now,
     message: message?.id,
-    structured: message?.schema && true,
+    structured: schema && true,
+    // The message leaves the record once it is delivered.
+    ...((readOnly || schema || review || retryOf) && { terms: { readOnly, schema, review, retryOf } }),
   };
   step.update({ turn, failure: null, activity: ACTIVITIES[purpose] });
-  if (purpose === 'work') takeUpTurn(step);
+  if (purpose === 'work') step.tell({ type: 'work-begun' });
 }

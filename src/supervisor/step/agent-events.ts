@@ -1,5 +1,3 @@
-import type { AgentEvent } from '../../agents/contract.ts';
-import { agentAwaitsReset } from '../watchdogs/policy/usage-limit.ts';
 import { showItem } from './activity.ts';
 import { backgroundChanged } from './background.ts';
 import { raiseRequest, withdraw } from './inbox.ts';
@@ -7,11 +5,8 @@ import { letGo, lost, released } from './link.ts';
 import { noteMcpFailure } from './mcp-notice.ts';
 import { markDelivered, markUndelivered } from './outbox.ts';
 import { spend } from './spending.ts';
-import type { Step } from './step.ts';
+import type { RecordEvent, Step } from './step.ts';
 import { compacted, turnEnded, turnStarted } from './turns.ts';
-
-/** Deltas and rate limits are no part of a session's record, and take a shorter way. `opened` is link.ts's. */
-export type RecordEvent = Exclude<AgentEvent, { type: 'delta' | 'rate-limit' | 'opened' }>;
 
 export function applyAgentEvent(step: Step, event: RecordEvent): void {
   switch (event.type) {
@@ -68,7 +63,6 @@ export function applyAgentEvent(step: Step, event: RecordEvent): void {
     case 'retrying':
       step.update({ activity: `Retrying: ${event.reason}` });
       step.notice('warning', `Retrying: ${event.reason}`, `retry:${event.id}`);
-      if (event.resetsAt) agentAwaitsReset(step, event.resetsAt);
       break;
     case 'compacting':
       step.update({ activity: 'Compacting' });
@@ -86,4 +80,5 @@ export function applyAgentEvent(step: Step, event: RecordEvent): void {
     default:
       event satisfies never;
   }
+  step.tell(event);
 }

@@ -1,10 +1,9 @@
-/** Taking up the work of a turn that failed. */
+/** Going on with the work of a turn that failed. */
 
 import type { Message } from '../../model/message.ts';
 import type { EndedTurn } from '../../model/turn.ts';
 import { type NewMessage, releaseMessage } from './outbox.ts';
 import type { Step } from './step.ts';
-import { SESSION_FAILED } from './turn-end.ts';
 
 const GO_ON =
   'Your last turn ended before it was finished. Look at what is done already, and go on from there.';
@@ -13,8 +12,8 @@ export function hasUncertainMessage({ outbox }: Step): boolean {
   return outbox.some(({ delivery }) => delivery === 'uncertain');
 }
 
-export function isHeldByFailure({ delivery, note }: Message): boolean {
-  return delivery === 'held' && note === SESSION_FAILED;
+export function isHeldByFailure({ noteCause }: Message): boolean {
+  return noteCause === 'session-failed';
 }
 
 /** For when Reeve goes on by itself. What the person's own interrupt had held stays held. */

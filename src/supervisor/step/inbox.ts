@@ -4,7 +4,6 @@ import { type Decision, decisionFault } from '../../model/decision.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
-import { decideUnasked } from '../grants/policy/index.ts';
 import { applyDecision } from './decisions.ts';
 import { type NewMessage, queueMessage } from './outbox.ts';
 import type { Step } from './step.ts';
@@ -29,7 +28,9 @@ export function raiseRequest(step: Step, raised: RaisedRequest): void {
   // One that runs elsewhere can be answered there.
   if (step.session.elsewhere && step.requests.length >= LIMITS.openRequests) return;
   step.openRequest(request);
-  if (decideUnasked(step, request) || step.requests.length <= LIMITS.openRequests) return;
+  step.tell({ type: 'request-opened', request });
+  const isOpen = step.requests.some(({ id }) => id === request.id);
+  if (!isOpen || step.requests.length <= LIMITS.openRequests) return;
   const text = `${LIMITS.openRequests} requests are open, so further ones are denied. Answer some.`;
   step.notice('warning', text, 'too-many-requests');
   applyDecision(step, request, { type: 'deny' }, { by: 'mode' });

@@ -1,8 +1,9 @@
 /** A session's life: opening the link to its agent, losing it, closing it. */
+
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentEvent } from '../../agents/contract.ts';
+import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import type { Settings } from '../../model/session.ts';
-import { pauseGoal } from '../goals/policy/reducers.ts';
 import { open } from './advance.ts';
 import { keepBackground } from './background.ts';
 import { comeBack } from './elsewhere.ts';
@@ -22,16 +23,8 @@ export function recover(step: Step): void {
   else if (wasJoined) open(step);
   else if (isWatched(step)) closed(step);
   // It was told to stop, and the last supervisor ended before it had passed that on.
-  else if (hasLooseEnds(step)) step.effects.push({ type: 'open', profileChanged: false }, { type: 'close' });
-}
-
-function hasLooseEnds({ session, outbox, requests }: Step): boolean {
-  const isAtWork = session.turn !== null || session.workingSubagents > 0;
-  return (
-    isAtWork ||
-    outbox.some(({ delivery }) => delivery === 'sent') ||
-    requests.some(({ blocking }) => blocking)
-  );
+  else if (busyWith(step, ...AGENT_WORK, 'sent-message', 'blocking-request'))
+    step.effects.push({ type: 'open', profileChanged: false }, { type: 'close' });
 }
 
 type Opened = Extract<AgentEvent, { type: 'opened' }>;
@@ -71,7 +64,7 @@ export function openFailed(step: Step, reason: string): void {
 }
 
 export function lost(step: Step, reason: string): void {
-  const wasAtWork = step.session.turn !== null || step.session.workingSubagents > 0;
+  const wasAtWork = busyWith(step, ...AGENT_WORK);
   if (step.session.link === 'open') {
     step.update({ link: 'closed' });
     if (wasAtWork) fail(step, reason, 'agent-lost');
@@ -105,7 +98,7 @@ export function cutOff(step: Step): void {
   endLooseEnds(step);
 }
 
-/** The connection is gone, so whatever still depended on it is settled here. */
+/** The connection is gone, so whatever still depended on it ends here. */
 function endLooseEnds(step: Step): void {
   step.update({ workingSubagents: 0 });
   keepBackground(step, []);
@@ -147,8 +140,8 @@ export function wake(step: Step): void {
 }
 
 export function closeIfIdle(step: Step): void {
-  const { state, turn, background = [] } = step.session;
-  const isAtWork = turn !== null || background.length > 0 || step.around.runningItems.length > 0;
+  const { state } = step.session;
+  const isAtWork = busyWith(step, 'turn', 'background') || step.around.runningItems.length > 0;
   const isQuiet = (state === 'idle' || state === 'failed') && !isAtWork;
   // A server cannot unload what Reeve follows, and tells when it stirs again.
   if (isQuiet && step.session.elsewhere?.how !== 'hooks') letGo(step);
@@ -167,7 +160,7 @@ export function stopWatching(step: Step): void {
 
 export function shutDown(step: Step): void {
   const { link, turn } = step.session;
-  pauseGoal(step, 'The supervisor was stopped.');
+  step.tell({ type: 'shutting-down' });
   if (link !== 'open' && link !== 'opening') return;
   if (turn && !isWatched(step))
     step.notice('warning', 'The supervisor was stopped during this turn. Send a message to go on.');

@@ -1,12 +1,17 @@
 /** The person's messages, from the moment they are written until the agent has them. */
 import { LIMITS } from '../../model/limits.ts';
-import { isChangeable, type Message, type MessageMode, waitsForPerson } from '../../model/message.ts';
+import {
+  type Delivery,
+  isChangeable,
+  type Message,
+  type MessageMode,
+  waitsForPerson,
+} from '../../model/message.ts';
 import { Problem } from '../../model/problem.ts';
 import { checkDriven, checkOwned } from './elsewhere.ts';
 import type { Step } from './step.ts';
 
 const CANNOT_STEER = 'This agent cannot be steered, so it waits for the turn to end.';
-const BEING_CUT = 'Its turn is being interrupted.';
 
 export type NewMessage = Pick<
   Message,
@@ -65,9 +70,9 @@ export function releaseHeld(step: Step): void {
   for (const message of step.outbox.filter(({ delivery }) => delivery === 'held')) queue(step, message);
 }
 
-export function holdQueued(step: Step, note: string): void {
+export function holdQueued(step: Step, note: string, noteCause?: Message['noteCause']): void {
   for (const message of step.outbox.filter(({ delivery }) => delivery === 'queued')) {
-    step.putMessage({ ...message, delivery: 'held', note });
+    mark(step, message, 'held', note, noteCause);
   }
 }
 
@@ -75,14 +80,14 @@ export function holdQueued(step: Step, note: string): void {
 export function holdAll(step: Step, note: string): void {
   holdQueued(step, note);
   for (const message of step.outbox.filter(({ delivery }) => delivery === 'sent')) {
-    step.putMessage({ ...message, note: BEING_CUT });
+    mark(step, message, 'sent', 'Its turn is being interrupted.', 'turn-interrupting');
   }
 }
 
 export function markDelivered(step: Step, id: string): void {
   const message = step.outbox.find((candidate) => candidate.id === id);
   if (!message) return;
-  step.putMessage({ ...message, delivery: 'delivered', note: null });
+  mark(step, message, 'delivered', null);
   const { text, mode, images, from } = message;
   step.items.push({
     kind: 'message',
@@ -99,34 +104,44 @@ export function markDelivered(step: Step, id: string): void {
 export function markUndelivered(step: Step, id: string, cause: 'missed' | 'dropped' | 'unknown'): void {
   const message = sent(step, id);
   if (!message) return;
-  const workWasCut = message.note === BEING_CUT || step.session.failure !== null;
+  const workWasCut = message.noteCause === 'turn-interrupting' || step.session.failure !== null;
   if (cause === 'unknown') {
-    step.putMessage({ ...message, delivery: 'uncertain', note: 'The agent may or may not have read it.' });
+    mark(step, message, 'uncertain', 'The agent may or may not have read it.');
     holdQueued(step, 'An earlier message may not have arrived.');
   } else if (cause === 'dropped' || workWasCut) {
     holdUnsent(step, id, 'The turn ended before the agent read it.');
   } else {
-    step.putMessage({ ...message, mode: 'follow-up', delivery: 'queued', note: 'It missed its turn.' });
+    mark(step, { ...message, mode: 'follow-up' }, 'queued', 'It missed its turn.');
   }
 }
 
 export function holdUnsent(step: Step, id: string, note: string): void {
   const message = sent(step, id);
-  if (message) step.putMessage({ ...message, delivery: 'held', note });
+  if (message) mark(step, message, 'held', note);
 }
 
 export function markRefused(step: Step, id: string, reason: string): void {
   const message = sent(step, id);
   if (!message) return;
-  step.putMessage({ ...message, delivery: 'failed', note: reason });
+  mark(step, message, 'failed', reason);
   holdQueued(step, 'An earlier message failed.');
 }
 
 function queue(step: Step, message: Message): void {
   const { turn, link } = step.session;
   const mustWait = message.mode === 'steer' && turn !== null && !step.session.capabilities.steer;
-  step.putMessage({ ...message, delivery: 'queued', note: mustWait ? CANNOT_STEER : null });
+  mark(step, message, 'queued', mustWait ? CANNOT_STEER : null);
   if (link === 'stopped') step.update({ link: 'closed' });
+}
+
+function mark(
+  step: Step,
+  message: Message,
+  delivery: Delivery,
+  note: string | null,
+  noteCause?: Message['noteCause'],
+): void {
+  step.putMessage({ ...message, delivery, note, noteCause });
 }
 
 /** A follow-up goes last. A steer goes ahead of the follow-ups that still wait. */

@@ -1,32 +1,21 @@
-import type { WatchdogConfig } from '../../config/schema.ts';
+import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { SessionState } from '../../model/session.ts';
-import { noteLostVariables } from '../environment/notices.ts';
-import { pursue } from '../goals/policy/index.ts';
-import { dropIfGoalEnded, isCapturing, keepWatch, noteTerms } from '../watchdogs/policy/index.ts';
 import { advance } from './advance.ts';
-import { type Reducer, Step, type Surroundings } from './step.ts';
+import { noteLostVariables } from './lost-variables.ts';
+import type { Reducer, Step } from './step.ts';
 
 const LISTED_SUBAGENTS = 20;
 
 /** Applies a reducer, then starts whatever it made possible. Pure: the same inputs give the same step. */
-export function reduce(
-  record: SessionRecord,
-  around: Surroundings,
-  reducer: Reducer,
-  watchdogs: () => WatchdogConfig,
-): Step {
-  const step = new Step(record, around);
+export function reduce(step: Step, reducer: Reducer): Step {
   reducer(step);
-  keepWatch(step, watchdogs);
-  pursue(step, record.session.goal);
-  dropIfGoalEnded(step, record.session.goal);
-  if (!isCapturing(step)) advance(step);
-  noteTerms(step);
+  for (const policy of step.policies) policy.decide?.(step);
+  advance(step);
   noteLostVariables(step);
   listSubagents(step);
   const state = stateOf(step.record);
-  if (state !== record.session.state) step.update({ state, stateSince: around.now });
+  if (state !== step.before.session.state) step.update({ state, stateSince: step.around.now });
   return step;
 }
 
@@ -41,21 +30,19 @@ function listSubagents(step: Step): void {
   }
 }
 
-function stateOf({ session, outbox, requests }: SessionRecord): SessionState {
+function stateOf(record: SessionRecord): SessionState {
+  const { session } = record;
   if (session.link === 'stopped') return 'stopped';
-  if (requests.length > 0) return 'needs-you';
+  if (busyWith(record, 'request')) return 'needs-you';
   // A turn whose stop was not confirmed may never end.
   if (session.turn && session.failure) return 'failed';
-  if (session.turn || session.workingSubagents > 0) return 'working';
+  if (busyWith(record, ...AGENT_WORK)) return 'working';
   // Reconnecting to a session at rest, as after a crash, changes nothing that a person would notice.
   const wasAtRest = session.state === 'idle' || session.state === 'failed';
-  const hasWork =
-    session.compactQueued ||
-    session.goal?.state === 'active' ||
-    outbox.some(({ delivery }) => delivery === 'queued');
+  const hasWork = busyWith(record, 'queued-compaction', 'goal', 'queued-message');
   if (session.link === 'opening' && (hasWork || !wasAtRest)) return 'starting';
   if (session.failure) return 'failed';
-  if (session.worktree?.setup === 'due') return 'starting';
+  if (busyWith(record, 'set-up')) return 'starting';
   if (session.goal?.state === 'needs-you') return 'needs-you';
-  return hasWork || outbox.some(({ delivery }) => delivery === 'sent') ? 'working' : 'idle';
+  return hasWork || busyWith(record, 'sent-message') ? 'working' : 'idle';
 }

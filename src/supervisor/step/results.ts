@@ -16,6 +16,16 @@ export function notSent(step: Step, message: string, reason: string): void {
   fail(step, reason);
 }
 
+/** How an effect's failure is put to the person, where the turn goes on. */
+const VERBS: Record<Exclude<Effect['type'], 'open' | 'close' | 'configure'>, string> = {
+  send: 'send',
+  steer: 'steer',
+  interrupt: 'interrupt',
+  compact: 'compact',
+  answer: 'answer',
+  'stop-background': 'stop that',
+};
+
 export function effectFailed(step: Step, effect: Effect, error: unknown): void {
   const reason = describeError(error);
   if (effect.type === 'open') {
@@ -23,34 +33,23 @@ export function effectFailed(step: Step, effect: Effect, error: unknown): void {
   } else if (effect.type === 'close') {
     step.update({ failure: reason, activity: reason });
     step.notice('error', reason);
-  } else if (step.session.link === 'open') {
+  } else if (step.session.link !== 'open') {
     // With the link down, losing it has said all there is to say.
-    callFailed(step, effect, reason, error instanceof Refusal);
+  } else if (effect.type === 'configure') {
+    // Nobody knows which settings the agent has now, so it does no further work with them.
+    fail(step, reason);
+    letGo(step);
+  } else {
+    if ('message' in effect && error instanceof Refusal) markRefused(step, effect.message.id, reason);
+    else if ('message' in effect) markUndelivered(step, effect.message.id, 'unknown');
+    if (isTurnUnbegun(step, effect)) fail(step, reason);
+    else step.notice('error', `Could not ${VERBS[effect.type]}: ${reason}`);
   }
 }
 
 /** It failed, and a later attempt is waiting. That one will say how things stand. */
 export function overtaken(step: Step, effect: Effect): void {
   if (effect.type === 'open') cutOff(step);
-}
-
-function callFailed(step: Step, effect: Effect, reason: string, wasRefused: boolean): void {
-  if (effect.type === 'configure') {
-    // Nobody knows which settings the agent has now, so it does no further work with them.
-    fail(step, reason);
-    letGo(step);
-    return;
-  }
-  if (effect.type === 'send' || effect.type === 'steer') {
-    if (wasRefused) markRefused(step, effect.message.id, reason);
-    else markUndelivered(step, effect.message.id, 'unknown');
-  }
-  if (isTurnUnbegun(step, effect)) fail(step, reason);
-  else
-    step.notice(
-      'error',
-      `Could not ${effect.type === 'stop-background' ? 'stop that' : effect.type}: ${reason}`,
-    );
 }
 
 /** A reply can come late: after the agent has read the message, and even after the next turn was asked for. */

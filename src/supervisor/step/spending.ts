@@ -1,5 +1,4 @@
 import { addSpent, growthOf, NOTHING_SPENT, type Spent } from '../../model/spending.ts';
-import { tellGoal } from '../goals/policy/reducers.ts';
 import type { Step } from './step.ts';
 
 /** What comes after a turn's end, as from a sub-agent that outlasts it, still counts for that turn. */
@@ -13,6 +12,6 @@ export function spend(step: Step, counter: string, total: Spent): void {
     ...addSpent({ tokens: tokens ?? NOTHING_SPENT.tokens, costUsd }, growth),
     turnSpent: { ...addSpent(turnSoFar, growth), startedAt },
   });
-  tellGoal(step, { type: 'spent', growth });
+  step.tell({ type: 'spending-grew', growth });
   step.spendings.push({ counter, total, growth });
 }

@@ -1,64 +1,56 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { RaisedRequest } from '../../agents/contract.ts';
+import type { AgentEvent, RaisedRequest, TurnOutcome } from '../../agents/contract.ts';
 import { toRequest } from '../../agents/new-request.ts';
-import type { Capabilities } from '../../model/capabilities.ts';
 import type { Decision, LedgerEntry } from '../../model/decision.ts';
 import type { Goal } from '../../model/goal.ts';
 import type { Grant } from '../../model/grant.ts';
 import type { ItemContent, NoticeLevel } from '../../model/item.ts';
 import type { Message } from '../../model/message.ts';
-import { foldRecord, type RecordChange, type SessionRecord } from '../../model/overview.ts';
+import { foldRecord, type RecordChange } from '../../model/overview.ts';
 import type { Request, WhyAsked } from '../../model/request.ts';
-import type { Run } from '../../model/run.ts';
-import type { AgentSettings, Session, Settings } from '../../model/session.ts';
+import type { FullRecord, Run, RunReceipt } from '../../model/run.ts';
+import type { AgentSettings, Session } from '../../model/session.ts';
 import type { Spent } from '../../model/spending.ts';
-import type { EndedTurn } from '../../model/turn.ts';
-import type { GrantSnapshot } from '../grants/policy/judge.ts';
-import type { Origin } from '../grants/policy/parts.ts';
+import type { EndedTurn, Turn } from '../../model/turn.ts';
+import type { Surroundings } from './surroundings.ts';
 
 /** Something to ask of the agent, once the step that wants it is on disk. */
 export type Effect =
   | { type: 'open'; profileChanged: boolean }
-  | { type: 'interrupt' | 'compact' | 'close' }
+  | { type: 'interrupt' | 'compact' }
+  | { type: 'close' }
   | { type: 'configure'; settings: AgentSettings }
   | { type: 'send' | 'steer'; message: Message }
   | { type: 'stop-background'; id: string }
   | { type: 'answer'; key: string; decision: Decision };
 
-export interface Trust {
-  /** The repository, or outside git the directory. */
-  place: string;
-  /** Its own settings that need trust. */
-  untrusted: string[];
-  /** What the person said about it before. */
-  earlier: LedgerEntry['decision'] | undefined;
-}
+/** Deltas and rate limits are no part of a session's record, and take a shorter way. `opened` is link.ts's. */
+export type RecordEvent = Exclude<AgentEvent, { type: 'delta' | 'rate-limit' | 'opened' }>;
 
-/** How the session's agent would be started now. */
-export interface AgentSetup {
-  /** From its profile. */
-  defaults: Settings;
-  /** A digest of the rest of its profile. */
-  profile: string;
-  capabilities: Capabilities;
-  /** The variables to store, and digests of all that the agent would get: now, and if none had been lost. */
-  environment(): { stored: Record<string, string>; now: string; whole: string };
-  trust(): Trust;
-}
+export type StepEvent =
+  | RecordEvent
+  /** Whoever started the turn. */
+  | { type: 'work-begun' | 'interrupt-asked' | 'shutting-down' }
+  | { type: 'request-opened'; request: Request }
+  | { type: 'spending-grew'; growth: Spent }
+  | { type: 'run-abandoned'; reason: string };
 
-/** All that a reducer may know beyond the session's record. */
-export interface Surroundings {
-  now: number;
-  newId(): string;
-  runningItems: ItemContent[];
-  origin(): Origin;
-  grantSnapshot(): GrantSnapshot;
-  setup(): AgentSetup;
-  /** Their names. Null if it has no variables of its own. */
-  lostVariables(): string[] | null;
-  earlierDecision(key: string): LedgerEntry | undefined;
-  counter(name: string): Spent;
-  storedItem(id: string): ItemContent | undefined;
+/** The pure part of a feature: what it adds to every step. */
+export interface Policy {
+  /** In the middle of the step, once the event is on record. */
+  hear?(step: Step, event: StepEvent): void;
+  /** Returns whether it has put the end of the turn on record itself. */
+  endTurn?(step: Step, turn: Turn, outcome: TurnOutcome): boolean;
+  /** After the reducer, and before anything goes to the agent. */
+  decide?(step: Step): void;
+  /** Nothing goes to the agent while this is true. */
+  holdsOutbox?(record: FullRecord): boolean;
+  /** For a turn of its own. It is written only as it goes out, so the person's messages never wait behind it. */
+  ownMessage?(record: FullRecord): Pick<Message, 'text' | 'from'> | undefined;
+  /** The message as the agent gets it. */
+  outgoing?(step: Step, message: Message): Message;
+  /** What the agent is given besides the session's settings. */
+  settings?(step: Step): AgentSettings;
 }
 
 /** Decides what one call or event does to a session. It may throw a `Problem`, and then nothing happens. */
@@ -72,21 +64,24 @@ export class Step {
   readonly spendings: { counter: string; total: Spent; growth: Spent }[] = [];
   /** A grant's id for each use that this step takes. */
   readonly uses: string[] = [];
-  /** Answers to be picked by a model. They run beside the agent's effects, not among them. */
-  readonly picks: { request: Request; grant: Grant }[] = [];
+  readonly revokedGrants: Grant[] = [];
   readonly effects: Effect[] = [];
   readonly archivedGoals: Goal[] = [];
   /** The turn that ended in this step. */
   ended: EndedTurn | undefined;
-  /** The session's run, if this step moves it on. */
-  run: Run | undefined;
+  /** Of the run that this step closes. */
+  receipt: RunReceipt | undefined;
   /** Of the session's variables, if this step gives it new ones. */
   fingerprints: Record<string, string> | undefined;
+  record: FullRecord;
 
   constructor(
-    public record: SessionRecord,
+    readonly before: FullRecord,
     readonly around: Surroundings,
-  ) {}
+    readonly policies: Policy[],
+  ) {
+    this.record = before;
+  }
 
   get session(): Session {
     return this.record.session;
@@ -100,15 +95,19 @@ export class Step {
     return this.record.requests;
   }
 
-  /** The running items that this step has not yet settled. */
+  /** The running items that this step has not yet ended. */
   get stillRunning(): ItemContent[] {
     return this.around.runningItems.filter(({ id }) => !this.items.some((item) => item.id === id));
   }
 
   /** The final answer of a turn that has ended. */
-  answerOf({ answer }: EndedTurn): string | undefined {
+  answerOf({ answer }: Pick<Turn, 'answer'>): string | undefined {
     if (answer === undefined) return undefined;
     return (this.items.findLast(({ id }) => id === answer) ?? this.around.storedItem(answer))?.text;
+  }
+
+  tell(event: StepEvent): void {
+    for (const policy of this.policies) policy.hear?.(this, event);
   }
 
   update(fields: Partial<Session>): void {
@@ -145,6 +144,22 @@ export class Step {
       at: this.around.now,
     });
     this.change({ type: 'request-closed', session: this.session.id, id: entry.request.id });
+  }
+
+  putRun(run: Run): void {
+    this.record = { ...this.record, run };
+  }
+
+  closeRun(receipt: RunReceipt): void {
+    const { run, ...rest } = this.record;
+    this.record = rest;
+    this.receipt = receipt;
+  }
+
+  revokeGrants(which: (grant: Grant) => boolean, cause: { why: string; withRun?: boolean }): void {
+    const { grants, now } = this.around.grantSnapshot();
+    for (const grant of grants.filter((each) => !each.ended && which(each)))
+      this.revokedGrants.push({ ...grant, ended: { how: 'revoked', at: now, ...cause } });
   }
 
   notice(level: NoticeLevel, text: string, id = this.around.newId()): void {

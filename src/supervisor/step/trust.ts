@@ -1,6 +1,7 @@
 /** A repository's own hooks and settings load only once the person has trusted it. They are asked once. */
 import type { Request } from '../../model/request.ts';
-import type { Step, Trust } from './step.ts';
+import type { Step } from './step.ts';
+import type { Trust } from './surroundings.ts';
 
 const PREFIX = 'trust:';
 

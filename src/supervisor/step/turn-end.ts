@@ -3,8 +3,6 @@ import type { Cut, EndedTurn, FailureCause } from '../../model/turn.ts';
 import { holdQueued } from './outbox.ts';
 import type { Step } from './step.ts';
 
-export const SESSION_FAILED = 'The session failed.';
-
 export function endTurn(step: Step, status: EndedTurn['status'], cause: FailureCause | undefined): void {
   const { turn, mode } = step.session;
   if (!turn) return;
@@ -28,7 +26,7 @@ export function fail(step: Step, reason: string, cause?: FailureCause): void {
   if (lastTurn && !step.ended) step.update({ lastTurn: { ...lastTurn, superseded: true } });
   step.update({ failure, activity: failure, compactQueued: false, unread: true });
   step.notice('error', failure);
-  holdQueued(step, SESSION_FAILED);
+  holdQueued(step, 'The session failed.', 'session-failed');
 }
 
 export function unconfirmed({ reason }: Cut): string {

@@ -2,9 +2,6 @@ import type { TurnOutcome } from '../../agents/contract.ts';
 import type { ItemContent } from '../../model/item.ts';
 import { Problem } from '../../model/problem.ts';
 import { type Context, contextPercent } from '../../model/session.ts';
-import { takeUpTurn, tellGoal } from '../goals/policy/reducers.ts';
-import { endCutTurn } from '../watchdogs/policy/cut-end.ts';
-import { callOffResume, limitReached } from '../watchdogs/policy/usage-limit.ts';
 import { activityWhenDone } from './activity.ts';
 import { checkDriven } from './elsewhere.ts';
 import { holdAll, holdQueued } from './outbox.ts';
@@ -15,8 +12,8 @@ export function turnStarted(step: Step): void {
   const { turn } = step.session;
   if (!turn) {
     const unasked = { purpose: 'work', phase: 'running', begun: true, startedAt: step.around.now } as const;
-    step.update({ turn: unasked, failure: null, activity: 'Working' });
-    takeUpTurn(step);
+    step.update({ turn: { ...unasked, id: step.around.newId() }, failure: null, activity: 'Working' });
+    step.tell({ type: 'work-begun' });
   } else if (!turn.begun) {
     step.update({
       turn: { ...turn, phase: turn.phase === 'requested' ? 'running' : turn.phase, begun: true },
@@ -28,7 +25,7 @@ export function turnEnded(step: Step, outcome: TurnOutcome): void {
   const { turn } = step.session;
   if (!turn) return;
   const own = step.around.runningItems.filter(({ subagent, kind }) => !subagent && kind !== 'subagent');
-  if (turn.cut && endCutTurn(step, turn, turn.cut, outcome)) {
+  if (step.policies.some((policy) => policy.endTurn?.(step, turn, outcome))) {
     cutShort(step, own);
     return;
   }
@@ -46,14 +43,13 @@ export function turnEnded(step: Step, outcome: TurnOutcome): void {
     // A command may go on after its turn.
     for (const item of own.filter(({ kind }) => kind !== 'command'))
       step.items.push({ ...item, status: 'done' });
-    if (turn.purpose !== 'compact') step.update({ activity: activityWhenDone(step.session.activity) });
+    if (turn.purpose !== 'compact') step.update({ activity: activityWhenDone(step.answerOf(turn)) });
     return;
   }
 
   cutShort(step, own);
   if (outcome.status === 'failed') {
-    if (outcome.cause === 'usage-limit') limitReached(step, outcome.reason, outcome.resetsAt);
-    else fail(step, outcome.reason);
+    fail(step, outcome.reason);
   } else {
     step.update({ activity: 'Interrupted' });
     step.notice('info', 'Interrupted.');
@@ -69,7 +65,7 @@ export function cutShort(step: Step, items: ItemContent[]): void {
 export function interrupt(step: Step): void {
   const { turn, link } = step.session;
   holdAll(step, 'The turn was interrupted.');
-  callOffResume(step);
+  step.tell({ type: 'interrupt-asked' });
   const cut = turn?.cut && { ...turn.cut, goesOn: false };
   if (turn) step.update({ turn: { ...turn, phase: 'interrupting', ...(cut && { cut }) } });
   if (link === 'open' || link === 'opening') step.effects.push({ type: 'interrupt' });
@@ -94,5 +90,4 @@ export function compacted(step: Step, before: Context | null, after: Context | n
   const text = before && after ? `Compacted from ${size(before)} to ${size(after)}` : 'Compacted';
   step.update({ activity: text });
   step.notice('info', `${text}.`);
-  tellGoal(step, { type: 'compacted' });
 }

@@ -33,7 +33,7 @@ export function pageText(config: BrowserConfig, signal: AbortSignal): Promise<st
 /** A JPEG of the visible part, in base64. */
 export function pageScreenshot(config: BrowserConfig, signal: AbortSignal): Promise<string> {
   return withPage(config, signal, async (call) => {
-    return (await call('ItemBatch.captureScreenshot', { format: 'jpeg', quality: 80 }, Screenshot)).data;
+    return (await call('Page.captureScreenshot', { format: 'jpeg', quality: 80 }, Screenshot)).data;
   });
 }
 
@@ -61,13 +61,13 @@ async function withPage<T>(
     endpoint.replace(/^http/i, 'ws'),
   );
   const socket = new WebSocket(address, { maxPayload: 2 * LIMITS.imageBytes });
-  // RunOutcome a socket that is still connecting raises an error, when nothing waits for one any more.
+  // Ending a socket that is still connecting raises an error, when nothing waits for one any more.
   socket.on('error', () => {});
   try {
     await once(socket, 'open', { signal });
     const call = caller(socket, signal);
     const result = await read(call);
-    const { frame } = (await call('ItemBatch.getFrameTree', {}, FrameTree)).frameTree;
+    const { frame } = (await call('Page.getFrameTree', {}, FrameTree)).frameTree;
     if (!isPage(frame.url + frame.urlFragment, page)) throw new Error(`the tab no longer shows ${page}`);
     return result;
   } finally {

@@ -1,86 +1,63 @@
-import type { AgentEvent } from '../../agents/contract.ts';
-import type { WatchdogConfig } from '../../config/schema.ts';
-import { Alarm } from '../../system/alarm.ts';
-import type { Attendant, LiveSession, Services } from '../runtime/live-session.ts';
+/** The watchdogs' timers. All but the silence follow from the record, and so outlast a restart. */
+import { alarm, defineJob, type Job } from '../runtime/job.ts';
 import { CONFIRMATION_MS } from './policy/cut.ts';
-import {
-  confirmationOverdue,
-  heardAgain,
-  isAgentsMove,
-  outOfTime,
-  stalled,
-  turnDeadline,
-} from './policy/time.ts';
+import { confirmationOverdue, heardAgain, isAgentsMove, outOfTime, stalled } from './policy/time.ts';
 
-/** Keeps the watchdogs' timers. All but the silence follow from the record, and so outlast a restart. */
-export class TimeAttendant implements Attendant {
-  private readonly alarms: Record<'silence' | 'deadline' | 'confirmation' | 'reset', Alarm>;
-  /** Read when the turn that began at `startedAt` was first seen. */
-  private config: (WatchdogConfig & { startedAt: number | undefined }) | undefined;
-  /** Undefined while it is not the agent's move. */
-  private heardAt: number | undefined;
-  private isStalled = false;
+export const silence = defineJob(
+  'silence',
+  (record) => isAgentsMove(record) && { key: record.session.turn?.id, start: timeSilence },
+);
 
-  constructor(
-    private readonly live: LiveSession,
-    private readonly deps: Services,
-  ) {
-    const { clock } = deps;
-    this.alarms = {
-      silence: new Alarm(clock, () => this.checkSilence()),
-      deadline: new Alarm(clock, () => this.checkDeadline()),
-      confirmation: new Alarm(clock, () => live.applyInTurn(confirmationOverdue)),
-      // Every step looks at whether the limit has reset.
-      reset: new Alarm(clock, () => live.applyInTurn(() => {})),
-    };
+function timeSilence(job: Job): void {
+  const { clock, catalog } = job.live.services;
+  const { stallMs } = catalog.watchdogs();
+  let heardAt = clock.now();
+  let isStalled = job.live.record.session.watch?.stalledSince !== undefined;
+
+  function check(): void {
+    if (!stallMs) return;
+    const since = heardAt;
+    isStalled = clock.now() >= since + stallMs;
+    if (isStalled) job.apply((step) => stalled(step, since));
+    else job.at(since + stallMs, check);
   }
 
-  sync(): void {
-    const { record } = this.live;
-    const { turn, watch, workingSubagents, link, elsewhere } = record.session;
-    if (!turn && workingSubagents === 0) this.config = undefined;
-    else if (!this.config || this.config.startedAt !== turn?.startedAt)
-      this.config = { ...this.deps.catalog.watchdogs(), startedAt: turn?.startedAt };
-
-    this.isStalled = watch?.stalledSince !== undefined;
-    this.heardAt = isAgentsMove(record) ? (this.heardAt ?? this.deps.clock.now()) : undefined;
-    const limitMs = elsewhere ? undefined : this.config?.turnLimitMs;
-    const awaited = turn?.cut && !turn.cut.overdue && link === 'open' ? turn.cut : undefined;
-    this.alarms.silence.set(this.stallsAt());
-    this.alarms.deadline.set(turn && limitMs && link === 'open' ? turnDeadline(turn, limitMs) : undefined);
-    this.alarms.confirmation.set(awaited && awaited.at + CONFIRMATION_MS);
-    this.alarms.reset.set(watch?.limit?.resetsAt ?? undefined);
-  }
-
-  hear({ type }: AgentEvent): void {
+  job.hear(({ type }) => {
     // A shared server reports the account's limits whichever session is at work.
-    if (type === 'rate-limit' || this.heardAt === undefined) return;
-    this.heardAt = this.deps.clock.now();
-    if (!this.isStalled) return;
-    this.isStalled = false;
-    this.live.applyInTurn(heardAgain);
-  }
-
-  stop(): void {
-    for (const alarm of Object.values(this.alarms)) alarm.set(undefined);
-  }
-
-  private stallsAt(): number | undefined {
-    const stallMs = this.config?.stallMs;
-    return stallMs && this.heardAt !== undefined && !this.isStalled ? this.heardAt + stallMs : undefined;
-  }
-
-  /** Deltas do not move the alarm, which would cost a timer each. */
-  private checkSilence(): void {
-    const { heardAt } = this;
-    const at = this.stallsAt();
-    if (at === undefined || heardAt === undefined) return;
-    if (at > this.deps.clock.now()) this.alarms.silence.set(at);
-    else this.live.applyInTurn((step) => stalled(step, heardAt));
-  }
-
-  private checkDeadline(): void {
-    const limitMs = this.config?.turnLimitMs;
-    if (limitMs) this.live.applyInTurn((step) => outOfTime(step, limitMs));
-  }
+    if (type === 'rate-limit') return;
+    // This does not move the alarm, which would cost a timer for each delta.
+    heardAt = clock.now();
+    if (!isStalled) return;
+    isStalled = false;
+    job.apply(heardAgain);
+    check();
+  });
+  if (!isStalled) check();
 }
+
+export const turnLimit = defineJob('turn-limit', ({ session: { turn, link, elsewhere } }) => {
+  const isClockRunning = turn && turn.phase !== 'interrupting' && turn.waitingSince === undefined;
+  if (!isClockRunning || link !== 'open' || elsewhere) return false;
+  const from = turn.startedAt + (turn.waitedMs ?? 0);
+  return {
+    key: `${turn.id}:${from}`,
+    start(job) {
+      const limitMs = job.live.services.catalog.watchdogs().turnLimitMs;
+      if (limitMs) job.at(from + limitMs, () => job.apply((step) => outOfTime(step, limitMs)));
+    },
+  };
+});
+
+export const stopConfirmation = defineJob(
+  'stop-confirmation',
+  ({ session: { turn, link } }) =>
+    turn?.cut &&
+    !turn.cut.overdue &&
+    link === 'open' &&
+    alarm(turn.cut.at + CONFIRMATION_MS, confirmationOverdue),
+);
+
+export const limitReset = defineJob('limit-reset', ({ session: { watch } }) => {
+  const resetsAt = watch?.limit?.resetsAt;
+  return typeof resetsAt === 'number' && alarm(resetsAt);
+});

@@ -109,7 +109,7 @@ export async function mergeWork(committer: Committer, wishes: Wishes): Promise<M
 /** Returns what to tell the agent. It needs no git of its own, which its sandbox may not allow. */
 export async function handBack(committer: Committer, wishes: Wishes): Promise<string> {
   // Of a worktree that is gone, the survey would be of the person's own checkout.
-  await committer.scope();
+  await committer.range();
   const found = await survey(committer, wishes.tree);
   const { target, conflicts } = await foresee(committer, found, wishes.into);
   let files = found.marked;

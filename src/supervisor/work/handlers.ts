@@ -1,4 +1,5 @@
 /** What the API's methods on a session's work do. */
+
 import type { Caller, Handlers } from '../../api/server.ts';
 import { diffOf } from '../../git/diff.ts';
 import { whyBusy } from '../../model/busy.ts';
@@ -6,6 +7,7 @@ import { Problem } from '../../model/problem.ts';
 import { proofFor } from '../runtime/call-proof.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { say } from '../step/inbox.ts';
+import { aloneInRepository, rangeOf, recount } from './changes.ts';
 import { type Committer, commitWork, handBack, mergeWork, previewMerge } from './commit-and-merge.ts';
 
 type WorkMethod = Extract<keyof Handlers, `work/${string}`>;
@@ -14,7 +16,6 @@ const SUBJECT_LENGTH = 72;
 
 export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkMethod> {
   const { store, newId } = supervisor.options;
-  const { tally } = supervisor;
 
   function committerFor(id: string, caller: Caller): Committer {
     const runner = supervisor.runner(id);
@@ -24,12 +25,12 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
     const task = goal?.objective ?? store.items.firstMessage(id) ?? name;
     const [subject = ''] = task.trim().split('\n');
     const message = subject.length > SUBJECT_LENGTH ? `${subject.slice(0, SUBJECT_LENGTH - 1)}…` : subject;
-    return { worktree, environment, message, scope: () => tally.scope(runner, environment) };
+    return { worktree, environment, message, range: () => rangeOf(runner, environment) };
   }
 
   /** One at a time in each repository, and never under the hands of an agent. */
   function change<T>(id: string, caller: Caller, act: (committer: Committer) => Promise<T>): Promise<T> {
-    return tally.alone(supervisor.runner(id), () => {
+    return aloneInRepository(supervisor.runner(id), () => {
       const { worktree } = supervisor.runner(id).record.session;
       // A fork or a successor works in the same worktree.
       const tenants = supervisor
@@ -48,12 +49,12 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
 
   return {
     'work/diff': async ({ session }, caller) => {
-      const scope = await committerFor(session, caller).scope();
-      void tally.refresh(supervisor.runner(session));
+      const range = await committerFor(session, caller).range();
+      void recount(supervisor.runner(session));
       return {
-        against: scope.against,
-        isShared: scope.only !== undefined,
-        files: await diffOf(scope.root, scope, true),
+        against: range.against,
+        isShared: range.only !== undefined,
+        files: await diffOf(range.root, range, true),
       };
     },
     'work/landing': ({ session, ...wishes }, caller) => previewMerge(committerFor(session, caller), wishes),

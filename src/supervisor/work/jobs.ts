@@ -1,50 +1,46 @@
-import type { AgentEvent } from '../../agents/contract.ts';
-import { isSettingUp } from '../../model/busy.ts';
+import { AGENT_WORK, busyWith } from '../../model/busy.ts';
+import { describeError } from '../../model/problem.ts';
 import type { Cancel } from '../../system/clock.ts';
-import type { Attendant, LiveSession, Services } from '../runtime/live-session.ts';
-import { noteWork } from './policy/index.ts';
+import { defineJob, type Job } from '../runtime/job.ts';
+import { fail } from '../step/turn-end.ts';
+import { findWork, recount } from './changes.ts';
 import { setUp } from './set-up.ts';
 
 const RECOUNT_MS = 2000;
 
-/** Sets a session's worktree up, and has its work counted again whenever it may have changed. */
-export class WorkAttendant implements Attendant {
-  private cancelRecount: Cancel | undefined;
-  private setup: AbortController | undefined;
+export const worktreeSetUp = defineJob('worktree-set-up', (record) => {
+  const { worktree } = record.session;
+  if (!worktree || !busyWith(record, 'set-up')) return false;
+  return {
+    start: (job) => setUp(job, worktree),
+    failed: (step, error) =>
+      fail(
+        step,
+        `${describeError(error)} Fix that in config.toml or in ${worktree.path}, and resume the session.`,
+      ),
+  };
+});
 
-  constructor(
-    private readonly live: LiveSession,
-    private readonly deps: Services,
-  ) {}
+/** Has a session's work counted again whenever its agent may have changed it. */
+export const changeCount = defineJob('change-count', (record) => {
+  const isHeard = record.session.link === 'open' || busyWith(record, 'opening', ...AGENT_WORK) !== undefined;
+  return isHeard && { start: countChanges };
+});
 
-  sync(): void {
-    const isWanted = isSettingUp(this.live.record.session);
-    if (isWanted === (this.setup !== undefined)) return;
-    this.setup?.abort();
-    this.setup = isWanted ? new AbortController() : undefined;
-    if (this.setup) void setUp(this.live, this.deps, this.setup.signal);
+function countChanges(job: Job): void {
+  const { live } = job;
+  // Not the job's alarm: the last edits count even if the agent is gone by then.
+  let cancel: Cancel | undefined;
+  function countNow(): void {
+    cancel?.();
+    cancel = undefined;
+    void recount(live);
   }
-
-  hear(event: AgentEvent): void {
-    const { tally, clock } = this.deps;
-    if (event.type === 'opened') void tally.begin(this.live);
-    if (event.type === 'turn-ended' && this.cancelRecount) this.recount();
+  job.hear((event) => {
+    if (event.type === 'opened') void findWork(live);
+    if (event.type === 'turn-ended' && cancel) countNow();
     if (event.type !== 'item' || event.item.status === 'running') return;
-    const { item } = event;
-    if (item.kind !== 'reasoning' && item.kind !== 'notice')
-      this.live.applyInTurn((step) => noteWork(step, item));
-    if (item.kind === 'edit' || item.kind === 'command' || item.kind === 'tool')
-      this.cancelRecount ??= clock.after(RECOUNT_MS, () => this.recount());
-  }
-
-  stop(): void {
-    this.cancelRecount?.();
-    this.setup?.abort();
-  }
-
-  private recount(): void {
-    this.cancelRecount?.();
-    this.cancelRecount = undefined;
-    void this.deps.tally.refresh(this.live);
-  }
+    if (['edit', 'command', 'tool'].includes(event.item.kind))
+      cancel ??= live.services.clock.after(RECOUNT_MS, countNow);
+  });
 }

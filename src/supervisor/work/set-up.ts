@@ -1,40 +1,28 @@
 /** Makes a new worktree fit to work in, as the person's config says. Its progress is an item in the transcript. */
+
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ItemContent } from '../../model/item.ts';
 import { describeError } from '../../model/problem.ts';
 import type { Worktree } from '../../model/work.ts';
-import type { LiveSession, Services } from '../runtime/live-session.ts';
+import type { Job } from '../runtime/job.ts';
 import { runCommand, shellLaunch } from '../runtime/run-command.ts';
 import { open } from '../step/advance.ts';
-import type { Reducer } from '../step/step.ts';
-import { fail } from '../step/turn-end.ts';
 
 /** Of the set-up command's process. */
 export function setupKey(session: string): string {
   return `setup-${session}`;
 }
 
-export async function setUp(live: LiveSession, deps: Services, signal: AbortSignal): Promise<void> {
-  const { worktree } = live.record.session;
-  if (!worktree) return;
-  const conclude = (reducer: Reducer) => live.applyInTurn((step) => signal.aborted || reducer(step));
-  try {
-    const { copy, setup, limitMs } = deps.catalog.worktreesOf(worktree.source, live.environment());
-    await copyFiles(worktree, copy);
-    if (setup) await runSetup(setup, { worktree, limitMs, signal }, live, deps);
-    conclude((step) => {
-      step.update({ worktree: { ...worktree, setup: 'done' }, activity: '' });
-      open(step);
-    });
-  } catch (error) {
-    conclude((step) =>
-      fail(
-        step,
-        `${describeError(error)} Fix that in config.toml or in ${worktree.path}, and resume the session.`,
-      ),
-    );
-  }
+export async function setUp(job: Job, worktree: Worktree): Promise<void> {
+  const { live } = job;
+  const { copy, setup, limitMs } = live.services.catalog.worktreesOf(worktree.source, live.environment());
+  await copyFiles(worktree, copy);
+  if (setup) await runSetup(job, setup, worktree, limitMs);
+  job.apply((step) => {
+    step.update({ worktree: { ...worktree, setup: 'done' }, activity: '' });
+    open(step);
+  });
 }
 
 /** A file that the source lacks is passed over, as one list serves many repositories. */
@@ -54,16 +42,17 @@ async function copyFiles({ source, path }: Worktree, names: string[]): Promise<v
 }
 
 async function runSetup(
+  { live, signal }: Job,
   command: string,
-  { worktree, limitMs, signal }: { worktree: Worktree; limitMs: number; signal: AbortSignal },
-  live: LiveSession,
-  deps: Services,
+  worktree: Worktree,
+  limitMs: number,
 ): Promise<void> {
+  const { services } = live;
   const { id } = live.record.session;
-  const startedAt = deps.clock.now();
+  const startedAt = services.clock.now();
   const item = {
     kind: 'command',
-    id: `setup:${deps.newId()}`,
+    id: `setup:${services.newId()}`,
     subagent: null,
     text: command,
     output: '',
@@ -79,12 +68,12 @@ async function runSetup(
       launch: shellLaunch(command, worktree.path, environment),
       limitMs,
       signal,
-      onOutput: (text) => deps.transcripts.append(id, item.id, text),
+      onOutput: (text) => services.transcripts.append(id, item.id, text),
     },
-    deps,
+    services,
   );
   const status = signal.aborted ? 'interrupted' : exitCode === 0 ? 'done' : 'failed';
-  show({ ...item, status, exitCode, durationMs: deps.clock.now() - startedAt });
+  show({ ...item, status, exitCode, durationMs: services.clock.now() - startedAt });
   if (exitCode !== 0)
     throw new Error(
       `The worktree's set-up command ${exitCode === null ? 'ran out of time' : `failed with exit code ${exitCode}`}.`,

@@ -12,7 +12,7 @@ import type { DiffRange } from './diff-range.ts';
 export interface Workplace {
   worktree: Worktree | undefined;
   /** Rejects if the working tree is gone. */
-  scope(): Promise<DiffRange>;
+  range(): Promise<DiffRange>;
   environment: Environment;
 }
 
@@ -50,8 +50,8 @@ async function surveyBranch(root: Checkout, branch: string): Promise<Survey> {
   return { root, head, branch, tree, uncommitted: [], needsCommit: false, marked: [] };
 }
 
-async function surveyTree({ worktree, scope }: Workplace): Promise<Survey> {
-  const { root, only: edited } = await scope();
+async function surveyTree({ worktree, range }: Workplace): Promise<Survey> {
+  const { root, only: edited } = await range();
   const operation = await underWayIn(root);
   // A merge in its own worktree is a conflict that was handed back. Anywhere else it may be the person's.
   if (operation && !(operation === 'merge' && worktree))

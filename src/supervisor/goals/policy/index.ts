@@ -1,19 +1,55 @@
-/** Runs after every reducer: tells the goal how things stand, and carries out what it has come to. */
+/** Tells the goal how things stand, and carries out what it has come to. */
 
+import { AGENT_WORK, busyWith, MESSAGES_UNDER_WAY } from '../../../model/busy.ts';
 import { type Goal, isFinished, isPursued } from '../../../model/goal.ts';
 import { type Message, waitsForPerson } from '../../../model/message.ts';
 import type { EndedTurn } from '../../../model/turn.ts';
 import { isHeldByFailure, releaseAfterFailure } from '../../step/go-on.ts';
 import { letGo } from '../../step/link.ts';
-import type { Step } from '../../step/step.ts';
+import type { Policy, Step } from '../../step/step.ts';
 import { interrupt } from '../../step/turns.ts';
 import { cutTurn } from '../../watchdogs/policy/cut.ts';
-import { readReport } from './brief.ts';
+import { continuationOf, readReport, restated } from './brief.ts';
 import { MOST_TURNS_WITHOUT_PROGRESS } from './decide.ts';
-import { pauseGoal, tellGoal } from './reducers.ts';
+import { isGoalsMove, pauseGoal, tellGoal } from './reducers.ts';
 
-/** `before` is the goal as this step found it. */
-export function pursue(step: Step, before: Goal | null | undefined): void {
+export const goalPolicy: Policy = {
+  hear(step, event) {
+    if (event.type === 'work-begun') tellGoal(step, { type: 'turn-started' });
+    else if (event.type === 'compacted') tellGoal(step, { type: 'compacted' });
+    else if (event.type === 'spending-grew') tellGoal(step, { type: 'spent', growth: event.growth });
+    else if (event.type === 'shutting-down') pauseGoal(step, 'The supervisor was stopped.');
+  },
+  decide(step) {
+    pursue(step);
+    revokeGrantsOfEndedGoals(step);
+  },
+  ownMessage(record) {
+    const { goal } = record.session;
+    const isDue = goal?.phase.type === 'due' && isGoalsMove(record);
+    return isDue ? { text: continuationOf(goal), from: 'goal' } : undefined;
+  },
+  outgoing: withGoalStated,
+};
+
+/** A command of the agent's own must keep its first word. */
+function withGoalStated(step: Step, message: Message): Message {
+  const { goal } = step.session;
+  if (!goal || !isPursued(goal) || goal.briefed || message.review || message.text.startsWith('/'))
+    return message;
+  tellGoal(step, { type: 'briefed' });
+  return message.from === 'goal' ? message : { ...message, text: restated(goal, message.text) };
+}
+
+function revokeGrantsOfEndedGoals(step: Step): void {
+  const { id, goal } = step.session;
+  if (goal === undefined) return;
+  const kept = [undefined, goal && !isFinished(goal) ? goal.id : undefined];
+  step.revokeGrants((grant) => grant.session === id && !kept.includes(grant.goal), { why: 'its goal ended' });
+}
+
+function pursue(step: Step): void {
+  const before = step.before.session.goal;
   dropUnsentContinuations(step);
   if (!step.session.goal) return;
   if (step.ended?.purpose === 'work') reportTurn(step, step.ended);
@@ -26,14 +62,22 @@ export function pursue(step: Step, before: Goal | null | undefined): void {
   const isTryingAgain = earlier?.phase.type === 'waiting' && goal.phase.type === 'due';
   if (isTryingAgain && goal.state === 'active') releaseAfterFailure(step);
   if (earlier && !isFinished(earlier) && goal.state === 'exhausted') endWorkOn(step, earlier);
+  if (earlier && !isFinished(earlier) && isFinished(goal)) dropRetries(step);
   announce(step, goal, earlier);
+}
+
+/** A turn that a watchdog cut may have used up the budget, and then nothing more is spent on it. */
+function dropRetries(step: Step): void {
+  for (const message of step.outbox) {
+    if (message.from === 'watchdog' && message.delivery === 'queued') step.removeMessage(message);
+  }
 }
 
 /** A pause lets the goal's own turn go on, but not past a budget. A turn begun since is the person's. */
 function endWorkOn(step: Step, earlier: Goal): void {
-  const { turn, workingSubagents, goal } = step.session;
+  const { turn, goal } = step.session;
   const isGoalsWork = isPursued(earlier) || earlier.phase.type === 'turn';
-  if (!isGoalsWork || (!turn && workingSubagents === 0)) return;
+  if (!isGoalsWork || !busyWith(step, ...AGENT_WORK)) return;
   interrupt(step);
   cutTurn(step, { by: 'budget', reason: goal?.reason ?? '', goesOn: false });
   if (turn?.cut?.overdue) letGo(step);
@@ -81,12 +125,14 @@ function followPauses(step: Step): void {
   else if (goal.pausedWithAll) tellGoal(step, { type: 'resumed' });
 }
 
-function obstacleOf({ session, requests: [request], outbox }: Step): string | null {
-  const { failure, watch, turn, goal } = session;
+function obstacleOf({ record }: Step): string | null {
+  const { session, requests, outbox } = record;
+  const [request] = requests;
+  const { failure, turn, goal } = session;
   if (request) return `The session ${request.summary}`;
   if (turn) return failure;
-  if (outbox.some(({ delivery }) => delivery === 'queued' || delivery === 'sent')) return null;
-  if (failure) return watch?.limit?.resumes ? null : failure;
+  if (busyWith(record, ...MESSAGES_UNDER_WAY)) return null;
+  if (failure) return busyWith(record, 'limit-reset') ? null : failure;
   const goesWithRetry = (message: Message) => goal?.phase.type === 'waiting' && isHeldByFailure(message);
   return outbox.some((message) => waitsForPerson(message) && !goesWithRetry(message))
     ? 'A message waits for you. Send it again, or remove it.'

@@ -1,12 +1,12 @@
 /** Matching for deny grants, which errs the other way: towards a match. */
 import { basename, isAbsolute, join, normalize } from 'node:path';
+import { pathsOf } from '../../../model/file-change.ts';
 import type { Cover, Grant } from '../../../model/grant.ts';
 import type { RequestContent } from '../../../model/request.ts';
 import { globMatcher, literalBase } from '../../../system/globs.ts';
 import { below, isInside } from '../../../system/real-path.ts';
 import { looseCommands, looseWords, plainCommands } from '../../../system/shell-syntax.ts';
-import { pathsOf } from './guarded-paths.ts';
-import type { Origin } from './parts.ts';
+import type { Origin } from '../../step/surroundings.ts';
 import { isLauncher } from './programs.ts';
 
 export type Forbids = (grant: Pick<Grant, 'cover' | 'dir'>) => boolean;

@@ -1,4 +1,3 @@
-import type { FileChange } from '../../../model/file-change.ts';
 import { isInside } from '../../../system/real-path.ts';
 
 /** What is written there runs later, or changes what an agent may do. */
@@ -14,9 +13,4 @@ export function isGuarded(path: string, root: string, guardedPlaces: string[]): 
     (place) => path === place || (isInside(path, place) && !isInside(root, place)),
   );
   return isInPlace || GUARDED_NAME.test(isInside(path, root) ? path.slice(root.length) : path);
-}
-
-/** A rename writes at both ends. */
-export function pathsOf(files: FileChange[]): string[] {
-  return files.flatMap(({ path, movedTo }) => (movedTo === null ? [path] : [path, movedTo]));
 }

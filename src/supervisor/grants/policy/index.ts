@@ -4,21 +4,28 @@ import { type Decision, decisionFault, OUTCOMES } from '../../../model/decision.
 import type { Grant } from '../../../model/grant.ts';
 import type { Request } from '../../../model/request.ts';
 import { applyDecision } from '../../step/decisions.ts';
-import type { Step } from '../../step/step.ts';
-import { type GrantSnapshot, judge, judgeByAllowances, judgeByDenials } from './judge.ts';
+import type { Policy, Step } from '../../step/step.ts';
+import type { GrantSnapshot } from '../../step/surroundings.ts';
+import { isScreened, judge, judgeByAllowances, judgeByDenials } from './judge.ts';
 import { decisionByMode } from './mode.ts';
 import type { Picked } from './pick.ts';
 
 const PICKING = "A model's pick of the answer";
-export const PICK_UNDER_WAY = `${PICKING} is under way.`;
+
+export const grantPolicy: Policy = {
+  hear(step, event) {
+    if (event.type === 'request-opened') decideUnasked(step, event.request);
+  },
+  settings: ({ around }) => ({ screened: isScreened(around.origin, around.grantSnapshot()) || undefined }),
+};
 
 /** Puts the waiting requests to the grants again, after those have changed. */
 export function reconsider(step: Step): void {
   for (const request of step.requests) decideUnasked(step, request);
 }
 
-/** A deny grant goes first, then the session's mode, then the allow grants. Returns whether one of them decided. */
-export function decideUnasked(step: Step, request: Request): boolean {
+/** A deny grant goes first, then the session's mode, then the allow grants. */
+function decideUnasked(step: Step, request: Request): void {
   const { session, around } = step;
   const snapshot = snapshotAfter(step);
   const origin = around.origin();
@@ -27,7 +34,7 @@ export function decideUnasked(step: Step, request: Request): boolean {
   if (byMode) {
     if (byMode.type === 'deny') step.notice('info', `Denied, as this session never asks: ${request.summary}`);
     applyDecision(step, request, byMode, { by: 'mode' });
-    return true;
+    return;
   }
 
   const verdict = denial ?? judgeByAllowances(request, origin, snapshot);
@@ -35,10 +42,9 @@ export function decideUnasked(step: Step, request: Request): boolean {
     if (verdict.why && verdict.why.text !== request.whyAsked?.text) step.explainRequest(request, verdict.why);
   } else if (verdict.type === 'pick') {
     // Each grant gets one try at a question.
-    if (request.whyAsked?.grant === verdict.grant.id && request.whyAsked.text.startsWith(PICKING))
-      return false;
-    step.explainRequest(request, { grant: verdict.grant.id, text: PICK_UNDER_WAY });
-    step.picks.push({ request, grant: verdict.grant });
+    const grant = verdict.grant.id;
+    if (request.whyAsked?.grant !== grant || !request.whyAsked.pick)
+      step.explainRequest(request, { grant, text: `${PICKING} is under way.`, pick: 'under-way' });
   } else if (verdict.decision.type === 'approve' && session.mode?.plan) {
     step.explainRequest(request, {
       grant: verdict.grants[0] ?? '',
@@ -46,9 +52,7 @@ export function decideUnasked(step: Step, request: Request): boolean {
     });
   } else {
     decideByGrant(step, request, verdict.decision, verdict);
-    return true;
   }
-  return false;
 }
 
 /** The model has answered, or failed to. The grant must still hold, and the person must not have been quicker. */
@@ -57,7 +61,7 @@ export function picked(step: Step, id: string, grant: string, pick: Picked): voi
   if (!request) return;
   const verdict = judge(request, step.around.origin(), step.around.grantSnapshot());
   const giveUp = (why: string) =>
-    step.explainRequest(request, { grant, text: `${PICKING} was not used: ${why}.` });
+    step.explainRequest(request, { grant, text: `${PICKING} was not used: ${why}.`, pick: 'not-used' });
   if ('refused' in pick) {
     giveUp(pick.refused);
     return;

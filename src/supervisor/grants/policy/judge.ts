@@ -1,20 +1,14 @@
 /** Decides a request by the grants. Pure: the caller commits the uses, and only then answers. */
+
 import { type Decision, decisionFault } from '../../../model/decision.ts';
-import { describeCover, type Grant, grantState } from '../../../model/grant.ts';
+import { activeDenials, describeCover, type Grant, grantState } from '../../../model/grant.ts';
 import type { RequestContent, WhyAsked } from '../../../model/request.ts';
 import { isInside } from '../../../system/real-path.ts';
+import type { GrantSnapshot, Origin } from '../../step/surroundings.ts';
 import { forbidding } from './deny.ts';
 import { covers, type Part } from './match.ts';
 import { nearestGrant } from './nearest.ts';
-import { type Origin, partsOf } from './parts.ts';
-
-export interface GrantSnapshot {
-  grants: readonly Grant[];
-  paused: boolean;
-  now: number;
-  /** The first pinned file that is no longer what it was. */
-  changedPin(grant: Grant): string | undefined;
-}
+import { partsOf } from './parts.ts';
 
 export type Verdict =
   /** `uses` names a grant once for each use that it costs. */
@@ -28,7 +22,7 @@ export function judgeByDenials(
   origin: Origin,
   snapshot: GrantSnapshot,
 ): Verdict | null {
-  const denials = activeDenials(snapshot).filter((grant) => isInScope(grant, origin));
+  const denials = activeDenials(snapshot.grants, snapshot.now).filter((grant) => isInScope(grant, origin));
   const denial = denials.length > 0 && denials.find(forbidding(content, origin));
   if (!denial) return null;
   const reason = `A standing rule forbids this: do not ${describeCover(denial.cover)}`;
@@ -37,13 +31,9 @@ export function judgeByDenials(
 
 /** Whether any deny grant could stop a request from there. */
 export function isScreened(originOf: () => Origin, snapshot: GrantSnapshot): boolean {
-  const denials = activeDenials(snapshot);
+  const denials = activeDenials(snapshot.grants, snapshot.now);
   const origin = denials.length > 0 && originOf();
   return origin && denials.some((grant) => isInScope(grant, origin));
-}
-
-export function activeDenials({ grants, now }: GrantSnapshot): Grant[] {
-  return grants.filter((grant) => grant.deny && grantState(grant, now) === 'active');
 }
 
 export function judge(content: RequestContent, origin: Origin, snapshot: GrantSnapshot): Verdict {

@@ -1,4 +1,4 @@
-/** Whether an allow grant's words fit a request. DiffRange, expiry, uses and pins are the judge's concern. */
+/** Whether an allow grant's words fit a request. Scope, expiry, uses and pins are the judge's concern. */
 import { isAbsolute } from 'node:path';
 import type { Cover, Grant } from '../../../model/grant.ts';
 import { globMatcher } from '../../../system/globs.ts';

@@ -1,23 +1,14 @@
 /** Takes a request apart into what it asks for, and says what no allow grant may ever cover. */
+
 import { isAbsolute } from 'node:path';
+import { pathsOf } from '../../../model/file-change.ts';
 import type { Question, RequestContent } from '../../../model/request.ts';
 import { asksForConsent, asksForSecret } from '../../../model/wording.ts';
 import { plainCommands } from '../../../system/shell-syntax.ts';
-import { isGuarded, pathsOf } from './guarded-paths.ts';
+import type { Origin } from '../../step/surroundings.ts';
+import { isGuarded } from './guarded-paths.ts';
 import type { Part } from './match.ts';
 import { callsReeve, changesShell } from './programs.ts';
-
-/** Where a request comes from. */
-export interface Origin {
-  session: string;
-  /** The session's directory, with links resolved. */
-  dir: string;
-  /** Reeve's own files and the agent's home, with links resolved. */
-  guardedPlaces: string[];
-  realPath(path: string): string | null;
-  /** The path, and the same place in the other working trees of its repository. */
-  inEveryCheckout(path: string): string[];
-}
 
 export interface Parts {
   parts: Part[];

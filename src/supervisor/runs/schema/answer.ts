@@ -6,8 +6,8 @@ import { compile, describeFault, KEY } from './compile.ts';
 import { below, isObject, listOf, placeReferredTo, schemaAt } from './json-schema.ts';
 import { strictForm, WRAPPER } from './strict-form.ts';
 
-type Reading = { json: string } | { fault: string };
-export type AnswerReader = (answer: string | null) => Reading;
+export type Reading = { json: string } | { fault: string };
+type AnswerReader = (answer: string | null) => Reading;
 
 const CHECK_MS = 3000;
 const LISTED_FAULTS = 10;

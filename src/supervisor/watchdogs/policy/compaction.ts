@@ -1,10 +1,9 @@
-import type { WatchdogConfig } from '../../../config/schema.ts';
 import { contextPercent } from '../../../model/session.ts';
 import type { Step } from '../../step/step.ts';
 import { updateWatchdogs } from './state.ts';
 
 /** Compacts once each time that the context crosses the threshold, so a compaction that does not help is the last. */
-export function checkContext(step: Step, config: () => WatchdogConfig): void {
+export function checkContext(step: Step): void {
   const { context, watch, capabilities, link } = step.session;
   if (!context) return;
   const percent = contextPercent(context);
@@ -14,7 +13,7 @@ export function checkContext(step: Step, config: () => WatchdogConfig): void {
   }
   const hasWorked = step.ended?.status === 'completed' && step.ended.purpose !== 'compact';
   if (!hasWorked || !capabilities.compact || link === 'stopped' || link === 'closed') return;
-  const { compactAt } = config();
+  const { compactAt } = step.around.watchdogs();
   if (compactAt === null || percent < compactAt) return;
   updateWatchdogs(step, { compactedAt: compactAt });
   step.update({ compactQueued: true });

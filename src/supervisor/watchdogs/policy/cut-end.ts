@@ -30,7 +30,6 @@ export function endCutTurn(step: Step, turn: Turn, cut: Cut, outcome: TurnOutcom
   }
 
   if (cut.by === 'limit' && cut.goesOn) {
-    endTurn(step, 'failed', 'usage-limit');
     limitReached(step, cut.reason, cut.resetsAt);
     return true;
   }

@@ -1,20 +1,15 @@
 /** Silence and the limit on a turn, neither of which counts a wait for a person, and a stop that is overdue. */
+import { AGENT_WORK, busyWith } from '../../../model/busy.ts';
 import { formatSpan } from '../../../model/format.ts';
 import type { SessionRecord } from '../../../model/overview.ts';
-import type { Turn } from '../../../model/turn.ts';
 import { letGo } from '../../step/link.ts';
 import type { Step } from '../../step/step.ts';
 import { unconfirmed } from '../../step/turn-end.ts';
 import { cutTurn } from './cut.ts';
 import { updateWatchdogs } from './state.ts';
 
-function awaitsPerson({ requests }: SessionRecord): boolean {
-  return requests.some(({ blocking }) => blocking);
-}
-
 export function isAgentsMove(record: SessionRecord): boolean {
-  const { turn, workingSubagents } = record.session;
-  return (turn !== null || workingSubagents > 0) && !awaitsPerson(record);
+  return busyWith(record, ...AGENT_WORK) !== undefined && !busyWith(record, 'blocking-request');
 }
 
 export function timeWaits(step: Step): void {
@@ -23,7 +18,8 @@ export function timeWaits(step: Step): void {
   if (!isAgentsMove(step.record)) heardAgain(step);
   if (!turn) return;
   const { waitingSince, ...rest } = turn;
-  if (awaitsPerson(step.record)) step.update({ turn: { ...rest, waitingSince: waitingSince ?? now } });
+  if (busyWith(step, 'blocking-request'))
+    step.update({ turn: { ...rest, waitingSince: waitingSince ?? now } });
   else if (waitingSince !== undefined)
     step.update({ turn: { ...rest, waitedMs: (turn.waitedMs ?? 0) + now - waitingSince } });
 }
@@ -36,15 +32,7 @@ export function heardAgain(step: Step): void {
   updateWatchdogs(step, { stalledSince: undefined });
 }
 
-/** Undefined while its clock stands still. */
-export function turnDeadline(turn: Turn, limitMs: number): number | undefined {
-  if (turn.phase === 'interrupting' || turn.waitingSince !== undefined) return undefined;
-  return turn.startedAt + (turn.waitedMs ?? 0) + limitMs;
-}
-
 export function outOfTime(step: Step, limitMs: number): void {
-  const { turn } = step.session;
-  if (!turn || (turnDeadline(turn, limitMs) ?? Infinity) > step.around.now) return;
   cutTurn(step, {
     by: 'time',
     reason: `The turn reached its limit of ${formatSpan(limitMs)}.`,

@@ -1,9 +1,9 @@
 /** What a session's finished items tell about its work. */
 import { relative, resolve } from 'node:path';
+import { pathsOf } from '../../../model/file-change.ts';
 import type { ItemContent } from '../../../model/item.ts';
 import { LIMITS } from '../../../model/limits.ts';
-import { pathsOf } from '../../grants/policy/guarded-paths.ts';
-import type { Step } from '../../step/step.ts';
+import type { Policy, Step } from '../../step/step.ts';
 
 /** As GitHub, Gitea, GitLab, Bitbucket and Azure DevOps spell them. */
 const PULL_REQUEST =
@@ -13,7 +13,13 @@ const MAKES = /creat|\bopen(ed)?\b|\braised\b|\bsubmitted\b|\bnew\b/i;
 const READ_LENGTH = 20_000;
 const KEPT_LINKS = 5;
 
-export function noteWork(step: Step, item: ItemContent): void {
+export const workPolicy: Policy = {
+  hear(step, event) {
+    if (event.type === 'item') noteWork(step, event.item);
+  },
+};
+
+function noteWork(step: Step, item: ItemContent): void {
   const { work, cwd, pullRequests = [] } = step.session;
   if (item.status !== 'done') return;
   if (item.kind === 'edit' && work) {

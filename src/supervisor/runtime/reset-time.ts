@@ -1,6 +1,6 @@
 /** When a usage limit resets, by what the agent has said. */
-import type { TurnOutcome } from '../../../agents/contract.ts';
-import type { RateLimit } from '../../../model/agent.ts';
+import type { TurnOutcome } from '../../agents/contract.ts';
+import type { RateLimit } from '../../model/agent.ts';
 
 export type LimitReport = Pick<RateLimit, 'usedPercent' | 'resetsAt'>;
 

@@ -1,0 +1,47 @@
+/** What the features add to the runtime. */
+import { goalChecks, goalTime } from './goals/jobs.ts';
+import { goalPolicy } from './goals/policy/index.ts';
+import { pick } from './grants/jobs.ts';
+import { offerDenials } from './grants/opener.ts';
+import { grantPolicy } from './grants/policy/index.ts';
+import { mcpCause } from './mcp/jobs.ts';
+import { takeBackJob } from './moves/jobs.ts';
+import { checkNobodyDrives } from './moves/stored.ts';
+import { runAnswer, runDeadline, runGoal, runPreparation, runReceipt } from './runs/jobs.ts';
+import { runPolicy } from './runs/policy/index.ts';
+import type { JobTable } from './runtime/job.ts';
+import type { Features } from './runtime/runner.ts';
+import { browserCapture } from './watchdogs/browser-job.ts';
+import { outputLimit } from './watchdogs/output-job.ts';
+import { watchdogPolicy } from './watchdogs/policy/index.ts';
+import { limitReset, silence, stopConfirmation, turnLimit } from './watchdogs/time-jobs.ts';
+import { changeCount, worktreeSetUp } from './work/jobs.ts';
+import { workPolicy } from './work/policy/index.ts';
+
+const JOBS: JobTable = {
+  'goal-time': goalTime,
+  'goal-checks': goalChecks,
+  'run-deadline': runDeadline,
+  'run-preparation': runPreparation,
+  'run-goal': runGoal,
+  'run-answer': runAnswer,
+  'run-receipt': runReceipt,
+  silence,
+  'turn-limit': turnLimit,
+  'stop-confirmation': stopConfirmation,
+  'limit-reset': limitReset,
+  'output-limit': outputLimit,
+  'browser-capture': browserCapture,
+  pick,
+  'worktree-set-up': worktreeSetUp,
+  'change-count': changeCount,
+  'take-back': takeBackJob,
+  'mcp-cause': mcpCause,
+};
+
+export const FEATURES: Features = {
+  // Each sees what the earlier ones have decided: a goal whether a watchdog goes on, and a run how its goal stands.
+  policies: [grantPolicy, workPolicy, watchdogPolicy, goalPolicy, runPolicy],
+  jobs: Object.values(JOBS),
+  openers: [checkNobodyDrives, offerDenials],
+};

@@ -1,0 +1,70 @@
+import type { WatchdogConfig } from '../../config/schema.ts';
+import type { Capabilities } from '../../model/capabilities.ts';
+import type { LedgerEntry } from '../../model/decision.ts';
+import type { Goal } from '../../model/goal.ts';
+import type { Grant } from '../../model/grant.ts';
+import type { ItemContent } from '../../model/item.ts';
+import type { Settings } from '../../model/session.ts';
+import type { Spent } from '../../model/spending.ts';
+import type { EndedTurn } from '../../model/turn.ts';
+
+/** All that a reducer may know beyond the session's record. */
+export interface Surroundings {
+  now: number;
+  newId(): string;
+  runningItems: ItemContent[];
+  origin(): Origin;
+  grantSnapshot(): GrantSnapshot;
+  setup(): AgentSetup;
+  /** It reads a file, so it is called only when something has happened that depends on it. */
+  watchdogs(): WatchdogConfig;
+  /** Their names. Null if it has no variables of its own. */
+  lostVariables(): string[] | null;
+  earlierDecision(key: string): LedgerEntry | undefined;
+  counter(name: string): Spent;
+  storedItem(id: string): ItemContent | undefined;
+  archivedGoals(): Goal[];
+  /** Those that ended before this step, in a session that a run started. */
+  endedTurns(): EndedTurn[];
+}
+
+/** Where a request comes from. */
+export interface Origin {
+  session: string;
+  /** The session's directory, with links resolved. */
+  dir: string;
+  /** Reeve's own files and the agent's home, with links resolved. */
+  guardedPlaces: string[];
+  realPath(path: string): string | null;
+  /** The path, and the same place in the other working trees of its repository. */
+  inEveryCheckout(path: string): string[];
+}
+
+export interface GrantSnapshot {
+  grants: readonly Grant[];
+  paused: boolean;
+  now: number;
+  /** The first pinned file that is no longer what it was. */
+  changedPin(grant: Grant): string | undefined;
+}
+
+export interface Trust {
+  /** The repository, or outside git the directory. */
+  place: string;
+  /** Its own settings that need trust. */
+  untrusted: string[];
+  /** What the person said about it before. */
+  earlier: LedgerEntry['decision'] | undefined;
+}
+
+/** How the session's agent would be started now. */
+export interface AgentSetup {
+  /** From its profile. */
+  defaults: Settings;
+  /** A digest of the rest of its profile. */
+  profile: string;
+  capabilities: Capabilities;
+  /** The variables to store, and digests of all that the agent would get: now, and if none had been lost. */
+  environment(): { stored: Record<string, string>; now: string; whole: string };
+  trust(): Trust;
+}
