@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Checkout } from './git.ts';
+import { layoutOf } from './layout.ts';
 
 export interface Repository {
   /** The same for all of its worktrees. */
@@ -12,6 +13,8 @@ export interface Repository {
 
 /** Null outside a working tree. */
 export async function repositoryAt(checkout: Checkout): Promise<Repository | null> {
+  // This is asked at each turn of a session outside git, where it need not cost three processes.
+  if (!layoutOf(checkout.path)) return null;
   const [root, repository, startCommit] = await Promise.all([
     checkout.find('rev-parse', '--show-toplevel'),
     checkout.find('rev-parse', '--path-format=absolute', '--git-common-dir'),

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { toAscii } from '../../src/terminal/ascii.ts';
 import { textWidth } from '../../src/terminal/width.ts';
+import { casesOf } from '../rig/cases.ts';
 import { openDashboard } from './rig/dashboard.tsx';
 import { START } from './rig/fake-clock.ts';
 import { goal, serveGoals } from './rig/goals.ts';
@@ -157,14 +158,15 @@ describe.each(Object.entries(VIEWS))('the %s', (name, keys) => {
     const { terminal, press, screen } = await openBusy([100, 30], odd);
     await press(...keys);
     const before = screen();
-    for (const columns of [1, 3, 20, 40, 41, 80, 160]) {
-      for (const rows of [1, 2, 3, 5, 8, 12, 24, 48]) {
-        terminal.resize(columns, rows);
-        const lines = screen().split('\n');
-        const fits = lines.length <= rows && lines.every((line) => textWidth(line) <= columns);
-        expect({ columns, rows, fits }).toEqual({ columns, rows, fits: true });
-        expect(terminal.cursor?.y ?? 0).toBeGreaterThanOrEqual(0);
-      }
+    const sizes = [1, 3, 20, 40, 41, 80, 160].flatMap((columns) =>
+      [1, 2, 3, 5, 8, 12, 24, 48].map((rows) => [columns, rows]),
+    );
+    for (const [columns, rows] of casesOf(sizes, name)) {
+      terminal.resize(columns, rows);
+      const lines = screen().split('\n');
+      const fits = lines.length <= rows && lines.every((line) => textWidth(line) <= columns);
+      expect({ columns, rows, fits }).toEqual({ columns, rows, fits: true });
+      expect(terminal.cursor?.y ?? 0).toBeGreaterThanOrEqual(0);
     }
     terminal.resize(100, 30);
     expect(screen()).toBe(before);

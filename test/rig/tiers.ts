@@ -4,10 +4,10 @@ import { dirname, join, relative } from 'node:path';
 import { ROOT } from './places.ts';
 
 const TESTS = join(ROOT, 'test');
-const PINNED_AGENTS = join(TESTS, 'rig', 'pinned-agents.ts');
+const SLOW = join(TESTS, 'rig', 'slow.ts');
 const IMPORT_OF_VALUES = /^(?:import|export) (?!type )(?:[^;']* from )?'(\.[^']+\.tsx?)'/gm;
 
-export function needsRealAgents(file: string): boolean {
+function isSlow(file: string): boolean {
   const loaded = new Set([file]);
   for (const importer of loaded) {
     for (const [, path = ''] of readFileSync(importer, 'utf8').matchAll(IMPORT_OF_VALUES)) {
@@ -15,14 +15,14 @@ export function needsRealAgents(file: string): boolean {
       if (imported.startsWith(TESTS)) loaded.add(imported);
     }
   }
-  return loaded.has(PINNED_AGENTS);
+  return loaded.has(SLOW);
 }
 
-export function testsWithRealAgents(): string[] {
+export function slowTests(): string[] {
   return readdirSync(TESTS, { withFileTypes: true })
     .filter((entry) => entry.isDirectory() && entry.name !== 'agents')
     .flatMap(({ name }) => testsIn(join(TESTS, name)))
-    .filter(needsRealAgents)
+    .filter(isSlow)
     .map((file) => relative(ROOT, file));
 }
 

@@ -27,7 +27,7 @@ test.each([1, 51, 101, 151])(
 
 test('they hold through a crash at each moment of a run in turn', async () => {
   const crashes = new Set<string>();
-  for (const seed of SWEPT) {
+  for (const seed of SWEPT.slice(0, cases(SWEPT.length))) {
     for (const { failure, trace } of await sweepCrashes({ seed, steps: 25 })) {
       expect(failure).toBeUndefined();
       crashes.add(trace.find((line) => line.startsWith('CRASH'))?.replace(/ id\S+/, ''));
