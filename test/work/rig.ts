@@ -1,8 +1,7 @@
 /** The real supervisor and the real git, with the puppet for an agent. The test itself does the editing. */
-
-import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { execaSync } from 'execa';
 import { expect } from 'vitest';
 import { createDirectories } from '../../src/config/paths.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
@@ -15,10 +14,7 @@ export async function startShop({ config = '', commits = true } = {}) {
   const at = (path: string) => ({
     path,
     git: (...args: string[]) =>
-      execFileSync('git', args, { cwd: path, env: environment, encoding: 'utf8', stdio: 'pipe' }).replace(
-        /\n$/,
-        '',
-      ),
+      execaSync('git', args, { cwd: path, env: environment, extendEnv: false }).stdout,
     read: (name: string) => (existsSync(join(path, name)) ? readFileSync(join(path, name), 'utf8') : null),
     write(name: string, content: string | Buffer, mode?: number) {
       mkdirSync(dirname(join(path, name)), { recursive: true });
