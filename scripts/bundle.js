@@ -17,6 +17,7 @@ export function bundle(entryPoints, outdir, overrides = {}) {
     absWorkingDir: root,
     entryPoints,
     outdir,
+    entryNames: '[name]',
     bundle: true,
     minify: true,
     format: 'cjs',
