@@ -5,13 +5,13 @@ import { openDashboard } from '../rig/interfaces.ts';
 import { meterCpu } from '../rig/usage.ts';
 
 /** V8 tidies its heap once after the last work, for up to 0.1 s. That may come late, and is then counted. */
-const SETTLE_MS = 30_000;
+const QUIET_MS = 30_000;
 const IDLE_MS_A_RUN = 60_000;
 
 export const idle: Group = async (stage, runs) => {
   await stage.fillList(0);
   const pty = await openDashboard(stage, 'task-30');
-  await sleep(SETTLE_MS);
+  await sleep(QUIET_MS);
   const [supervisor, dashboard] = [meterCpu(stage.supervisorPid), meterCpu(pty.pid)];
   await sleep(runs * IDLE_MS_A_RUN);
   return [

@@ -11,7 +11,7 @@ import type { Stage } from '../rig/stage.ts';
 
 const SLOW = { bitsPerSecond: 64_000, delayMs: 150 };
 const STALL_MS = 3000;
-const WATCH_MS = 6000;
+const MEASURE_MS = 6000;
 const LOOK_EVERY_MS = 20;
 /** Outlasts every measurement. */
 const STREAM_SECONDS = 60;
@@ -20,7 +20,7 @@ const INTERRUPT_MS = 50;
 
 export const links: Group = async (stage, runs) => {
   await stage.fillList(1);
-  const runsOf = await interleave(runs, [openReeve, openCodex], (open) => watch(stage, open));
+  const runsOf = await interleave(runs, [openReeve, openCodex], (open) => measure(stage, open));
   const compared = (field: 'stalledKilobytes' | 'lagMs') => ({
     reeve: median(runsOf(openReeve).map((run) => run[field])),
     codex: median(runsOf(openCodex).map((run) => run[field])),
@@ -51,7 +51,7 @@ export const links: Group = async (stage, runs) => {
   ];
 };
 
-async function watch(stage: Stage, open: Opener) {
+async function measure(stage: Stage, open: Opener) {
   const { pty, send, close } = await open(stage);
   const stream = scriptStream('A', STREAM_SECONDS);
   await send(stage.cue(stream.scene));
@@ -67,7 +67,7 @@ async function watch(stage: Stage, open: Opener) {
 
   pty.slowDown(SLOW);
   let lagMs = 0;
-  for (const end = performance.now() + WATCH_MS; performance.now() < end; await sleep(LOOK_EVERY_MS)) {
+  for (const end = performance.now() + MEASURE_MS; performance.now() < end; await sleep(LOOK_EVERY_MS)) {
     if (!pty.emulator.modes.synchronizedOutputMode) lagMs = Math.max(lagMs, stream.lagMs(pty.screen()));
   }
   await close();

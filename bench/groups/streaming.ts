@@ -13,17 +13,17 @@ const STREAM_KEYS = 100;
 const IDLE_KEYS = 30;
 const IDLE_MS = 3000;
 /** Long enough for the end of a turn to be drawn. */
-const SETTLE_MS = 1000;
+const QUIET_MS = 1000;
 /** The dashboard announces a finished turn once the session has rested. */
 const ANNOUNCED_MS = 3000;
 
-type Run = Awaited<ReturnType<typeof measure>>;
+type Measurement = Awaited<ReturnType<typeof measure>>;
 
 export const streaming: Group = async (stage, runs) => {
   await stage.fillList(1);
   const runsOf = await interleave(runs, [openReeve, openCodex, openClaude], (open) => measure(stage, open));
 
-  function compared(name: string, summarize: (runs: Run[]) => number, times?: number): Figure {
+  function compared(name: string, summarize: (runs: Measurement[]) => number, times?: number): Figure {
     const codex = summarize(runsOf(openCodex));
     const figure = {
       name,
@@ -33,9 +33,9 @@ export const streaming: Group = async (stage, runs) => {
     };
     return times ? { ...figure, target: { times, of: 'Codex', base: codex } } : figure;
   }
-  const typical = (field: Exclude<keyof Run, 'echoes'>) => (all: Run[]) =>
+  const typical = (field: Exclude<keyof Measurement, 'echoes'>) => (all: Measurement[]) =>
     median(all.map((run) => run[field]));
-  const echo = (percent: number) => (all: Run[]) =>
+  const echo = (percent: number) => (all: Measurement[]) =>
     percentile(
       all.flatMap(({ echoes }) => echoes),
       percent,
@@ -61,8 +61,8 @@ export const streaming: Group = async (stage, runs) => {
 async function measure(stage: Stage, open: Opener) {
   const subject = await open(stage);
   const { pty } = subject;
-  await watchStream(stage, subject, 'A', 1);
-  const watched = await watchStream(stage, subject, 'B', STREAM_SECONDS);
+  await timeStream(stage, subject, 'A', 1);
+  const timed = await timeStream(stage, subject, 'B', STREAM_SECONDS);
 
   await sleep(ANNOUNCED_MS);
   const idleBytes = meterBytes(pty);
@@ -78,10 +78,10 @@ async function measure(stage: Stage, open: Opener) {
   const megabytes = residentMegabytes(pty.pid);
   const supervisorMegabytes = residentMegabytes(stage.supervisorPid);
   await subject.close();
-  return { ...watched, ...idle, echoes, megabytes, supervisorMegabytes };
+  return { ...timed, ...idle, echoes, megabytes, supervisorMegabytes };
 }
 
-async function watchStream(stage: Stage, { pty, send }: Interface, mark: string, seconds: number) {
+async function timeStream(stage: Stage, { pty, send }: Interface, mark: string, seconds: number) {
   const stream = scriptStream(mark, seconds);
   await send(stage.cue(stream.scene));
   await stream.begun;
@@ -93,9 +93,9 @@ async function watchStream(stage: Stage, { pty, send }: Interface, mark: string,
     bytes: meterBytes(pty),
   };
   const newestWords = new Set<number>();
-  const stopWatching = pty.watch(() => newestWords.add(stream.newestOn(pty.screen())));
+  const stopListening = pty.onOutput(() => newestWords.add(stream.newestOn(pty.screen())));
   await pty.waitFor(stream.lastWord);
-  stopWatching();
+  stopListening();
   newestWords.delete(0);
 
   const elapsedMs = performance.now() - start;
@@ -105,7 +105,7 @@ async function watchStream(stage: Stage, { pty, send }: Interface, mark: string,
     kilobytes: meters.bytes() / elapsedMs,
     updates: (newestWords.size * 1000) / elapsedMs,
   };
-  await sleep(SETTLE_MS);
+  await sleep(QUIET_MS);
   return measured;
 }
 
@@ -115,6 +115,6 @@ async function bytesForEachKey({ pty }: Interface): Promise<number> {
   await timeTyping(pty, (keys) => keys < IDLE_KEYS);
   const each = bytes() / IDLE_KEYS;
   pty.write('\x15');
-  await sleep(SETTLE_MS / 4);
+  await sleep(QUIET_MS / 4);
   return each;
 }

@@ -13,7 +13,7 @@ export function whenShown(pty: Pty, holds: (screen: string) => boolean): Promise
     const giveUp = () =>
       reject(new Error(`Timed out waiting for ${holds}. The screen shows:\n${pty.screen()}`));
     const timer = setTimeout(giveUp, WAIT_MS).unref();
-    const stop = pty.watch((arrivedAt) => {
+    const stop = pty.onOutput((arrivedAt) => {
       if (!holds(pty.screen())) return;
       clearTimeout(timer);
       stop();

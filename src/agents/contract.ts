@@ -76,7 +76,7 @@ export interface Agent {
 }
 
 /** The names of the conversations that Reeve holds beside a session, which are not offered for import. */
-export const ASIDE_NAMES = { pick: 'Reeve picks an answer', review: 'Reeve judges a goal' };
+export const SIDE_CALL_NAMES = { pick: 'Reeve picks an answer', review: 'Reeve judges a goal' };
 
 export type Emit = (event: AgentEvent) => void;
 
@@ -117,8 +117,10 @@ export interface OpenOptions {
    * Trusted or not, they never widen the mode.
    */
   trusted: boolean;
+  /** A call that Reeve makes beside a session, such as a goal's review. */
+  isSideCall?: boolean;
   /**
-   * For a call beside a session, which is never `trusted`: the person does trust the repository, so an agent
+   * For a side call, which is never `trusted`: the person does trust the repository, so an agent
    * that cannot be kept from its settings may run with them.
    */
   mayLoadIfUnavoidable?: boolean;

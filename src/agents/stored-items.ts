@@ -3,12 +3,12 @@
 import { elideItem, type ItemContent, type NoticeLevel } from '../model/item.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { MessageMode } from '../model/message.ts';
-import { ASIDE_NAMES, type Emit } from './contract.ts';
+import { type Emit, SIDE_CALL_NAMES } from './contract.ts';
 import { noticeItem } from './items.ts';
 
 /** Whether a conversation of this name is one that Reeve holds beside a session. */
-export function isHeldAside(name: string): boolean {
-  return Object.values(ASIDE_NAMES).includes(name);
+export function isNameOfSideCall(name: string): boolean {
+  return Object.values(SIDE_CALL_NAMES).includes(name);
 }
 
 /** Collects what an adapter's live translation makes of a stored conversation. */

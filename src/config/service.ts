@@ -1,8 +1,10 @@
 /** Running the supervisor under the system's service manager, which starts it again after a crash or a boot. */
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { type Environment, pick } from '../system/environment.ts';
+import { namesIn } from '../system/files.ts';
 import { type Paths, xdg } from './paths.ts';
 
 export interface Service {
@@ -107,8 +109,7 @@ export function logoutRisk(pid: number, root = '/'): string | null {
 function logindFiles(root: string): string[] {
   const mains = ['usr/lib/systemd/logind.conf', 'etc/systemd/logind.conf'];
   const dropIns = mains.flatMap((main) => {
-    const directory = join(root, `${main}.d`);
-    const names = existsSync(directory) ? readdirSync(directory).sort() : [];
+    const names = namesIn(join(root, `${main}.d`));
     return names.filter((name) => name.endsWith('.conf')).map((name) => `${main}.d/${name}`);
   });
   return [...mains, ...dropIns];

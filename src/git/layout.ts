@@ -1,10 +1,11 @@
 /** Which working trees a repository has, read from git's own files, as it is needed where nothing can wait for git. */
-import { existsSync, readdirSync } from 'node:fs';
+
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { readText } from '../system/files.ts';
+import { namesIn, readText } from '../system/files.ts';
 import { realPath } from '../system/real-path.ts';
 
-export interface Layout {
+export interface RepositoryLayout {
   /** The root of the working tree that the directory is in. */
   root: string;
   /** The root of the main checkout, or a bare repository's folder. The same for all of its working trees. */
@@ -14,7 +15,7 @@ export interface Layout {
 }
 
 /** Null outside git. All paths have their links resolved. */
-export function layoutOf(directory: string): Layout | null {
+export function layoutOf(directory: string): RepositoryLayout | null {
   const root = rootOf(realPath(directory) ?? directory);
   if (!root) return null;
   const own = gitDirectoryOf(root);
@@ -59,14 +60,10 @@ function gitDirectoryOf(root: string): string {
 
 function linkedRoots(common: string): string[] {
   const folder = join(common, 'worktrees');
-  try {
-    return readdirSync(folder).flatMap((name) => {
-      const dotGit = pathIn(join(folder, name, 'gitdir'));
-      return dotGit ? [dirname(dotGit)] : [];
-    });
-  } catch {
-    return [];
-  }
+  return namesIn(folder).flatMap((name) => {
+    const dotGit = pathIn(join(folder, name, 'gitdir'));
+    return dotGit ? [dirname(dotGit)] : [];
+  });
 }
 
 /** The path that one of git's pointer files holds. */

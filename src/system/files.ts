@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
 import type { z } from 'zod';
 import { LIMITS } from '../model/limits.ts';
 import { parseJson } from './json.ts';
@@ -16,4 +16,19 @@ export function readText(path: string): string | null {
 /** Undefined if the file is missing, or holds something else. */
 export function readJson<T>(path: string, schema: z.ZodType<T>): T | undefined {
   return schema.safeParse(parseJson(readText(path))).data;
+}
+
+/** None if it is missing, unreadable or no folder. */
+export function entriesIn(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+export function namesIn(folder: string): string[] {
+  return entriesIn(folder)
+    .map(({ name }) => name)
+    .sort();
 }

@@ -1,5 +1,5 @@
 /** What the person did, as decoded from the terminal's bytes. `at` is when the bytes arrived, by `Date.now()`. */
-export type Input = Key | Paste | Mouse | Focus;
+export type Input = Key | Paste | Mouse | FocusReport;
 
 export interface Key {
   type: 'key';
@@ -32,7 +32,7 @@ export interface Mouse {
   at: number;
 }
 
-export interface Focus {
+export interface FocusReport {
   type: 'focus';
   focused: boolean;
   at: number;

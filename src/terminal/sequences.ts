@@ -1,4 +1,4 @@
-import type { Focus, Key, Mouse } from './input.ts';
+import type { FocusReport, Key, Mouse } from './input.ts';
 import { ALT, characterKey, csiKey, type Press, ss3Key } from './key-codes.ts';
 
 /** The terminal's answer to one of our queries. */
@@ -7,7 +7,8 @@ export interface Reply {
   to: 'status' | 'attributes' | 'kitty';
 }
 
-type Meaning = Omit<Key, 'at'> | Omit<Mouse, 'at'> | Omit<Focus, 'at'> | Reply | { type: 'paste-start' };
+type Meaning =
+  Omit<Key, 'at'> | Omit<Mouse, 'at'> | Omit<FocusReport, 'at'> | Reply | { type: 'paste-start' };
 
 /** What the start of some input stands for, if anything, and how much of the input that takes. */
 export interface Token {

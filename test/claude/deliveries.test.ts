@@ -31,6 +31,6 @@ test.each([
   [false, { type: 'undelivered', message: 'm', cause: 'unknown' }],
 ])('after a kill before the reply, the history decides (it holds the message: %s)', (isStored, event) => {
   const { events, deliveries, uuid } = named();
-  deliveries.settle(deliveries.unconfirmed, { messages: isStored ? [uuid] : [], lastTurn: [] });
+  deliveries.reconcile(deliveries.unconfirmed, { messages: isStored ? [uuid] : [], lastTurn: [] });
   expect(events).toEqual([event]);
 });

@@ -21,7 +21,7 @@ test('output taller than the window never clears it, and the idle screen then wr
   const dashboard = await openDashboard(world, { columns: 80, rows: 24 });
   const before = dashboard.output().length;
   const topRows = new Set<string>();
-  dashboard.watch(() => topRows.add(dashboard.screen().slice(0, ' reeve'.length)));
+  dashboard.onOutput(() => topRows.add(dashboard.screen().slice(0, ' reeve'.length)));
 
   start.open();
   await dashboard.waitFor('line 200.');

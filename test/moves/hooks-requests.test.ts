@@ -16,7 +16,7 @@ function setUp() {
   const requests = new HeldRequests({ now: () => 100, after: () => () => {} }, (event) => events.push(event));
   function look(status = 'waiting', statusUpdatedAt = 110) {
     follower.read();
-    requests.review(follower, { sessionId: 's', startedAt: 0, status, statusUpdatedAt });
+    requests.reconcile(follower, { sessionId: 's', startedAt: 0, status, statusUpdatedAt });
   }
   function write(type: string, block: object) {
     const line = {

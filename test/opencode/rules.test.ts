@@ -97,7 +97,7 @@ test('rules for a persona that does not exist here are dropped', () => {
     },
     personas: [{ name: 'gone', mode: 'all', permission: [OPEN] }],
   };
-  expect([...readRulebook(view, view, sources()).pages]).toEqual([]);
+  expect([...readRulebook(view, view, sources()).byPersona]).toEqual([]);
 });
 
 test("the person's inline config is kept, and an unreadable one is not dropped in silence", () => {

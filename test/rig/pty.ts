@@ -26,7 +26,7 @@ export interface Pty {
   waitFor(expected: string | RegExp, timeoutMs?: number): Promise<void>;
   waitUntilGone(expected: string | RegExp, timeoutMs?: number): Promise<void>;
   /** Reports each change of the screen with the `performance.now()` at which its bytes arrived, until the result is called. */
-  watch(listener: (arrivedAt: number) => void): () => void;
+  onOutput(listener: (arrivedAt: number) => void): () => void;
   /** From now on, keys and output travel at this speed. */
   slowDown(speed: LinkSpeed): void;
   /** Acts as a link that buffers without limit and delivers nothing, until the result is called. */
@@ -151,7 +151,7 @@ export function openPty(command: string, args: readonly string[], options: PtyOp
     },
     waitFor: (expected, timeoutMs) => waitUntil(true, expected, timeoutMs),
     waitUntilGone: (expected, timeoutMs) => waitUntil(false, expected, timeoutMs),
-    watch(listener) {
+    onOutput(listener) {
       watchers.add(listener);
       return () => watchers.delete(listener);
     },

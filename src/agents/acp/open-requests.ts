@@ -6,7 +6,7 @@ import type { Emit } from '../contract.ts';
 import type { Translated } from './requests.ts';
 import { CommandInput, type ToolCall } from './tool-call.ts';
 
-export interface Asking {
+export interface IncomingRequest {
   translate(): Translated;
   call: ToolCall | null;
   /** The name of the sub-agent that asks. */
@@ -14,7 +14,7 @@ export interface Asking {
   signal: AbortSignal;
 }
 
-interface Open extends Asking {
+interface Open extends IncomingRequest {
   shown: Translated;
   reply(reply: object | null): void;
 }
@@ -36,7 +36,7 @@ export class OpenRequests {
   ) {}
 
   /** Resolves with the reply. */
-  raise(asking: Asking): Promise<object | null> {
+  raise(asking: IncomingRequest): Promise<object | null> {
     // The agent's own ids start over with each process, and a repeated key would repeat its decision.
     const key = randomUUID();
     return new Promise((reply) => {

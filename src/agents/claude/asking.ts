@@ -28,7 +28,7 @@ interface Surroundings extends Pick<OpenOptions, 'cwd' | 'isForbidden'> {
 }
 
 /** A hook's `ask` outranks allow rules, in sub-agents too, and leaves deny rules in force. */
-export interface Verdict {
+export interface HookDecision {
   permissionDecision?: 'ask' | 'deny';
   permissionDecisionReason?: string;
 }
@@ -72,7 +72,7 @@ export class Asking {
   async beforeCall(
     hook: PreToolUseHookInput | PreSkillShellCommandHookInput,
     signal: AbortSignal,
-  ): Promise<Verdict> {
+  ): Promise<HookDecision> {
     const { screening, hookRuns, look, isForbidden } = this.around;
     const { tool_name: tool, tool_use_id: item, agent_id: subagent, cwd } = hook;
     const call = { tool, input: Input.parse(hook.tool_input), cwd };
@@ -114,11 +114,11 @@ export class Asking {
 
     const earlier = this.approved.get(item);
     this.approved.delete(item);
-    const isSettled =
+    const wasApproved =
       earlier &&
       isDeepStrictEqual(earlier.input, input) &&
       request.content.extras.every((extra) => earlier.extras.includes(extra));
-    const result = isSettled ? earlier.result : await this.ask(request, { subagent, signal, item });
+    const result = wasApproved ? earlier.result : await this.ask(request, { subagent, signal, item });
     const mayBeDenied =
       ['command', 'edit', 'tool'].includes(request.content.kind) &&
       inForce.hooksFor('PermissionRequest', tool).length > 0;
@@ -136,16 +136,16 @@ export class Asking {
     if (signal.aborted) return respond({ type: 'deny' });
     const key = randomUUID();
     const decision = await new Promise<Decision>((resolve) => {
-      const settle = (decided: Decision) => {
+      const finish = (decided: Decision) => {
         this.waiting.delete(key);
         signal.removeEventListener('abort', withdraw);
         resolve(decided);
       };
       const withdraw = () => {
-        settle({ type: 'deny' });
+        finish({ type: 'deny' });
         this.emit({ type: 'request-closed', key });
       };
-      this.waiting.set(key, settle);
+      this.waiting.set(key, finish);
       signal.addEventListener('abort', withdraw);
       const name = subagent ? this.around.nameOf(subagent) : null;
       this.emit({ type: 'request', request: { key, ...place, content, subagent: name, blocking: true } });
@@ -154,6 +154,6 @@ export class Asking {
   }
 }
 
-export function denial(reason: string): Verdict {
+export function denial(reason: string): HookDecision {
   return { permissionDecision: 'deny', permissionDecisionReason: reason };
 }

@@ -17,7 +17,6 @@ import {
   type OutgoingMessage,
   Refusal,
 } from '../contract.ts';
-import { isHeldAside } from '../stored-items.ts';
 import { Asking } from './asking.ts';
 import { callbacksFor } from './callbacks.ts';
 import { hasCompleted, readConversation, type StoredConversation } from './formats/stored.ts';
@@ -28,7 +27,7 @@ import { launchOptions, profileWarnings } from './launch.ts';
 import { Listener } from './listener.ts';
 import { ClaudeProcess } from './process.ts';
 import { Screening } from './screening.ts';
-import { readSurrounding } from './settings-files.ts';
+import { readSettingsFiles } from './settings-files.ts';
 import { mayLoadOwnSettings } from './trust.ts';
 
 const STOP_WAIT_MS = 3000;
@@ -66,9 +65,9 @@ export class Conversation implements Connection {
     const emit: Emit = (event) => {
       if (!silence.signal.aborted) report(event);
     };
-    const surrounding = await readSurrounding(cwd, environment);
-    const standing = { ...surrounding, environment, isLoaded: mayLoadOwnSettings(options), managed: {} };
-    const listener = new Listener(id, options, standing, host, emit);
+    const found = await readSettingsFiles(cwd, environment);
+    const stack = { ...found, environment, isLoaded: mayLoadOwnSettings(options), managed: {} };
+    const listener = new Listener(id, options, stack, host, emit);
     const screening = new Screening(options, listener.modes);
     const asking: Asking = new Asking(
       {
@@ -82,7 +81,7 @@ export class Conversation implements Connection {
       emit,
     );
     const claude = await ClaudeProcess.start(host, key, {
-      ...launchOptions(executable, options, standing, guards),
+      ...launchOptions(executable, options, stack, guards),
       ...callbacksFor({ asking, listener, screening }, emit),
       ...(isResumed ? { resume: id } : { sessionId: id }),
     });
@@ -194,11 +193,11 @@ export class Conversation implements Connection {
     await this.configure(settings);
     this.emit({ type: 'billing', billing });
     listener.wakeUps.replace(jobs);
-    const lostGuards = !isHeldAside(this.options.name) && lostGuardsWarning(listener.modes.standing);
+    const lostGuards = !this.options.isSideCall && lostGuardsWarning(listener.modes.stack);
     for (const warning of [...profileWarnings(this.options.profile, listener.meter.size), lostGuards])
       if (warning) listener.warn(warning);
 
-    listener.deliveries.settle(unconfirmed, history);
+    listener.deliveries.reconcile(unconfirmed, history);
     // Only after a crash of the supervisor does the history hold anything that went unheard.
     const missed = existsSync(marker) ? history : null;
     for (const said of missed?.lastTurn ?? []) listener.transcript.add(said);
@@ -238,6 +237,6 @@ export class Conversation implements Connection {
     rmSync(marker, { force: true });
     if (listener.deliveries.unconfirmed.length === 0) return;
     const history = await readConversation(listener.conversation, this.options.environment);
-    listener.deliveries.settle(listener.deliveries.unconfirmed, history);
+    listener.deliveries.reconcile(listener.deliveries.unconfirmed, history);
   }
 }

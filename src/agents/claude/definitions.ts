@@ -2,31 +2,31 @@
 import { join } from 'node:path';
 import { inMainCheckout } from '../../git/layout.ts';
 import type { Environment } from '../../system/environment.ts';
-import { readText } from '../../system/files.ts';
+import { entriesIn, readText } from '../../system/files.ts';
 import { realPath } from '../../system/real-path.ts';
 import { configDirectory } from './formats/home.ts';
 import { lineageOf } from './settings-files.ts';
-import { entriesIn, furnishedSubfolders } from './subfolders.ts';
+import { subfoldersWithSettings } from './subfolders.ts';
 
 /** It may pass calls unasked, or even answer requests. */
-export type Sway = 'passes' | 'answers';
+export type Bypass = 'passes' | 'answers';
 
 const DEEPEST = 4;
 
-export function swayOf(
+export function bypassOf(
   name: string,
   folders: string[],
   cwd: string,
   environment: Environment,
-): Sway | undefined {
+): Bypass | undefined {
   const personal = realPath(configDirectory(environment));
   const twin = inMainCheckout(cwd);
-  const below = furnishedSubfolders(cwd);
+  const below = subfoldersWithSettings(cwd);
   const stem = name.replace(/^.*[:/]/, '').toLowerCase();
   const heads = [...lineageOf(cwd), ...(twin ? lineageOf(twin) : []), ...below.folders]
     .map((place) => join(place, '.claude'))
     .filter((folder) => realPath(folder) !== personal)
-    .flatMap((folder) => folders.flatMap((kind) => pagesIn(join(folder, kind), DEEPEST)))
+    .flatMap((folder) => folders.flatMap((kind) => markdownFilesIn(join(folder, kind), DEEPEST)))
     .map((path) => ({ path, head: /^\s*---(.*?)\n---/s.exec(readText(path) ?? '')?.[1] ?? '' }))
     .filter(({ path, head }) => `${path}\n${head}`.toLowerCase().includes(stem))
     .map(({ head }) => head);
@@ -38,10 +38,12 @@ export function swayOf(
 }
 
 /** Links are followed, as Claude Code does. */
-function pagesIn(folder: string, depth: number): string[] {
+function markdownFilesIn(folder: string, depth: number): string[] {
   return entriesIn(folder).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.name.endsWith('.md')) return [path];
-    return depth > 0 && !entry.isFile() && entry.name !== 'node_modules' ? pagesIn(path, depth - 1) : [];
+    return depth > 0 && !entry.isFile() && entry.name !== 'node_modules'
+      ? markdownFilesIn(path, depth - 1)
+      : [];
   });
 }

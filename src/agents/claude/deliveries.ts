@@ -70,7 +70,7 @@ export class Deliveries {
   }
 
   /** For messages given to a process that has ended. What is not in its history is in no later input either. */
-  settle(messages: string[], history: StoredConversation | null): void {
+  reconcile(messages: string[], history: StoredConversation | null): void {
     const named = [...this.pending.values()].flatMap(({ id, stage }) => (stage === 'named' ? id : []));
     for (const message of messages) {
       const stem = stemFor(message);

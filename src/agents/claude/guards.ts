@@ -4,7 +4,7 @@
  */
 import { relative } from 'node:path';
 import { groupsIn, type HookGroup, hooksLeftBehind } from './left-behind.ts';
-import type { Standing } from './restrictions.ts';
+import type { SettingsStack } from './restrictions.ts';
 import { isTrustedInClaude } from './trust.ts';
 
 const EVENT = 'PreToolUse';
@@ -13,24 +13,24 @@ export class Guards {
   private readonly byDirectory = new Map<string, HookGroup[]>();
 
   /** The hooks to give Claude Code beside those that it finds, by event. */
-  hooksFor(standing: Standing, isAside: boolean): Record<string, HookGroup[]> {
-    const { cwd, environment, isLoaded } = standing;
-    if (isAside) {
+  hooksFor(stack: SettingsStack, isSideCall: boolean): Record<string, HookGroup[]> {
+    const { cwd, environment, isLoaded } = stack;
+    if (isSideCall) {
       const known = this.byDirectory.get(cwd);
-      return { [EVENT]: known ?? (isTrustedInClaude(cwd, environment) ? guardsOf(standing) : []) };
+      return { [EVENT]: known ?? (isTrustedInClaude(cwd, environment) ? guardsOf(stack) : []) };
     }
-    this.byDirectory.set(cwd, isLoaded ? guardsOf(standing) : []);
-    return isLoaded ? hooksLeftBehind(standing) : {};
+    this.byDirectory.set(cwd, isLoaded ? guardsOf(stack) : []);
+    return isLoaded ? hooksLeftBehind(stack) : {};
   }
 }
 
-function guardsOf(standing: Standing): HookGroup[] {
-  const found = standing.files.flatMap(({ isFound, fields }) => (isFound ? groupsIn(fields, EVENT) : []));
-  return [...found, ...(hooksLeftBehind(standing)[EVENT] ?? [])];
+function guardsOf(stack: SettingsStack): HookGroup[] {
+  const found = stack.files.flatMap(({ isFound, fields }) => (isFound ? groupsIn(fields, EVENT) : []));
+  return [...found, ...(hooksLeftBehind(stack)[EVENT] ?? [])];
 }
 
 /** Such a hook is a program, so unlike a rule it cannot be kept without trust. */
-export function lostGuardsWarning({ files, cwd, isLoaded }: Standing): string | null {
+export function lostGuardsWarning({ files, cwd, isLoaded }: SettingsStack): string | null {
   const lost = files.find(
     ({ fields, isFound, isLeftBehind }) => (isFound || isLeftBehind) && groupsIn(fields, EVENT).length > 0,
   );

@@ -4,13 +4,12 @@ import type { Options } from '@anthropic-ai/claude-agent-sdk';
 import { inMainCheckout } from '../../git/layout.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { OpenOptions } from '../contract.ts';
-import { isHeldAside } from '../stored-items.ts';
 import { WITHHELD_TOOLS } from './formats/tools.ts';
 import type { Guards } from './guards.ts';
 import { instructionsLeftBehind, MAIN_CHECKOUT } from './left-behind.ts';
 import { localServers, serversOfProfile } from './mcp.ts';
 import { overlayFor } from './overlay.ts';
-import type { Standing } from './restrictions.ts';
+import type { SettingsStack } from './restrictions.ts';
 import type { Fields } from './settings-files.ts';
 import { STORED_JOBS } from './wake-ups.ts';
 
@@ -18,19 +17,19 @@ import { STORED_JOBS } from './wake-ups.ts';
 export function launchOptions(
   executable: string,
   options: OpenOptions,
-  standing: Standing,
+  stack: SettingsStack,
   guards: Guards,
 ): Options {
   const { cwd, environment, settings, profile } = options;
-  const { isLoaded } = standing;
-  const isAside = isHeldAside(options.name);
-  const hooks = guards.hooksFor(standing, isAside);
+  const { isLoaded } = stack;
+  const { isSideCall = false } = options;
+  const hooks = guards.hooksFor(stack, isSideCall);
   const twin = JSON.stringify(hooks).includes(MAIN_CHECKOUT) && inMainCheckout(cwd);
-  const instructions = [...(isLoaded ? instructionsLeftBehind(standing) : []), profile.instructions];
+  const instructions = [...(isLoaded ? instructionsLeftBehind(stack) : []), profile.instructions];
   const forbidden = profile.forbidTools?.map((tool) => tool.replace(/^([\w-]+)\.([\w-]+)$/, 'mcp__$1__$2'));
   // Claude Code runs the jobs that are stored in a directory whether or not it loads its settings.
-  const mayNotSchedule = isAside || (!isLoaded && existsSync(join(cwd, STORED_JOBS)));
-  const overlay: Fields = { ...overlayFor(standing), hooks };
+  const mayNotSchedule = isSideCall || (!isLoaded && existsSync(join(cwd, STORED_JOBS)));
+  const overlay: Fields = { ...overlayFor(stack), hooks };
   return {
     pathToClaudeCodeExecutable: executable,
     cwd,
@@ -41,7 +40,7 @@ export function launchOptions(
       ...(twin && { [MAIN_CHECKOUT]: twin }),
     },
     model: settings.model,
-    persistSession: !isAside,
+    persistSession: !isSideCall,
     maxBudgetUsd: options.spendCapUsd,
     // Left out, it could be `auto`, in which a classifier approves.
     permissionMode: 'default',

@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { inMainCheckout } from '../../git/layout.ts';
 import { readText } from '../../system/files.ts';
-import { Fields, lineageOf, listAt, type Surrounding } from './settings-files.ts';
+import { Fields, lineageOf, listAt, type SettingsFiles } from './settings-files.ts';
 
 const Group = z.looseObject({
   matcher: z.string().optional(),
@@ -21,7 +21,7 @@ export function groupsIn(fields: Fields, event: string): HookGroup[] {
 }
 
 /** By event. A hook whose script is missing blocks nothing, so that is given again with the main checkout's. */
-export function hooksLeftBehind({ cwd, files }: Surrounding): Record<string, HookGroup[]> {
+export function hooksLeftBehind({ cwd, files }: SettingsFiles): Record<string, HookGroup[]> {
   const twin = inMainCheckout(cwd);
   const hooks: Record<string, HookGroup[]> = {};
   if (!twin) return hooks;
@@ -49,8 +49,8 @@ export function hooksLeftBehind({ cwd, files }: Surrounding): Record<string, Hoo
 /** Holds the same place in the main checkout, for the hooks above. */
 export const MAIN_CHECKOUT = 'REEVE_MAIN_CHECKOUT';
 
-export function lacksScripts(surrounding: Surrounding): boolean {
-  return JSON.stringify(hooksLeftBehind(surrounding)).includes(MAIN_CHECKOUT);
+export function lacksScripts(found: SettingsFiles): boolean {
+  return JSON.stringify(hooksLeftBehind(found)).includes(MAIN_CHECKOUT);
 }
 
 function withScriptsOf(twin: string, cwd: string, command: string): string {
@@ -61,7 +61,7 @@ function withScriptsOf(twin: string, cwd: string, command: string): string {
   });
 }
 
-export function instructionsLeftBehind({ cwd, trees }: Surrounding): string[] {
+export function instructionsLeftBehind({ cwd, trees }: SettingsFiles): string[] {
   if (!trees) return [];
   return lineageOf(cwd, trees.root)
     .reverse()

@@ -11,11 +11,11 @@ import { Essential, Output, type Result, type StreamEvent, type System } from '.
 import { Transcript } from './formats/transcript.ts';
 import { HookRuns } from './hook-runs.ts';
 import { lacksScripts } from './left-behind.ts';
-import { McpWatch } from './mcp.ts';
+import { McpPoller } from './mcp.ts';
 import { Meter } from './meter.ts';
 import { Modes } from './modes.ts';
 import type { ClaudeProcess } from './process.ts';
-import type { Standing } from './restrictions.ts';
+import type { SettingsStack } from './restrictions.ts';
 import { Tasks } from './tasks.ts';
 import { Turns } from './turns.ts';
 import { WakeUps } from './wake-ups.ts';
@@ -23,7 +23,7 @@ import { WakeUps } from './wake-ups.ts';
 export class Listener {
   readonly deliveries: Deliveries;
   readonly hookRuns: HookRuns;
-  readonly mcp: McpWatch;
+  readonly mcp: McpPoller;
   readonly meter: Meter;
   readonly modes: Modes;
   readonly tasks: Tasks;
@@ -44,20 +44,20 @@ export class Listener {
     /** Claude Code's id for the conversation, which `/clear` changes. */
     public conversation: string,
     private readonly options: OpenOptions,
-    standing: Standing,
+    stack: SettingsStack,
     { clock, files }: AgentHost,
     private readonly emit: Emit,
   ) {
     this.deliveries = new Deliveries(emit);
-    this.hookRuns = new HookRuns(clock, emit, lacksScripts(standing));
-    this.mcp = new McpWatch(clock, emit);
+    this.hookRuns = new HookRuns(clock, emit, lacksScripts(stack));
+    this.mcp = new McpPoller(clock, emit);
     this.meter = new Meter(emit);
-    this.modes = new Modes(options, standing, emit);
+    this.modes = new Modes(options, stack, emit);
     this.transcript = new Transcript(options.cwd, emit);
     this.tasks = new Tasks(this.transcript, clock, emit);
     this.turns = new Turns(emit);
     this.wakeUps = new WakeUps({
-      trustedDirectory: standing.isLoaded ? options.cwd : null,
+      trustedDirectory: stack.isLoaded ? options.cwd : null,
       file: join(files, 'claude-called-off.json'),
       clock,
       onChange: () => this.showBackground(),

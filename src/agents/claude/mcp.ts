@@ -8,10 +8,11 @@ import { type Clock, sleep } from '../../system/clock.ts';
 import type { Environment } from '../../system/environment.ts';
 import { readJson } from '../../system/files.ts';
 import type { Emit, Installation } from '../contract.ts';
+import { mapValues } from '../map-values.ts';
 import { mcpFailure } from '../mcp-failure.ts';
 import { stateFile } from './formats/home.ts';
 import type { ClaudeProcess } from './process.ts';
-import { Fields, listAt, readSurrounding, valueAt } from './settings-files.ts';
+import { Fields, listAt, readSettingsFiles, valueAt } from './settings-files.ts';
 
 const STATUS_POLL_MS = 500;
 
@@ -43,7 +44,7 @@ export async function ownServers(
   cwd: string,
 ): Promise<Record<string, McpServer>> {
   const { user, local } = enabledServers(environment, cwd);
-  const { user: settings, files } = await readSurrounding(cwd, environment);
+  const { user: settings, files } = await readSettingsFiles(cwd, environment);
   const denied = [settings, ...files.map(({ fields }) => fields)]
     .flatMap((fields) => listAt(fields, 'deniedMcpServers'))
     .map((entry) => valueAt(entry, 'serverName'));
@@ -90,12 +91,8 @@ function expanded(server: McpServer, environment: Environment): McpServer {
     : { command: fill(server.command), args: server.args.map(fill), env: mapValues(server.env, fill) };
 }
 
-function mapValues<From, To>(values: Record<string, From>, map: (value: From) => To): Record<string, To> {
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, map(value)]));
-}
-
 /** No event tells of a failure, so Claude Code is asked until each server has started or failed. */
-export class McpWatch {
+export class McpPoller {
   private isLooking = false;
   private readonly reported = new Set<string>();
 

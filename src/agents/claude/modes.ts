@@ -13,8 +13,8 @@ import { type Call, EDITING_TOOLS, HARMLESS_TOOLS, READING_TOOLS } from './forma
 import { overlayFor } from './overlay.ts';
 import { forbidsFullAccess, ownMode } from './own-mode.ts';
 import type { ClaudeProcess } from './process.ts';
-import { personalSettings, type Standing } from './restrictions.ts';
-import { Fields, readSurrounding, stringsAt, withValue } from './settings-files.ts';
+import { personalSettings, type SettingsStack } from './restrictions.ts';
+import { Fields, readSettingsFiles, stringsAt, withValue } from './settings-files.ts';
 
 const Effort = z.enum(['low', 'medium', 'high', 'xhigh', 'max']);
 
@@ -39,11 +39,11 @@ export class Modes {
 
   constructor(
     private readonly options: OpenOptions,
-    public standing: Standing,
+    public stack: SettingsStack,
     private readonly emit: Emit,
   ) {
     this.requestedModel = options.settings.model;
-    this.overlay = overlayFor(standing);
+    this.overlay = overlayFor(stack);
   }
 
   get addDirs(): string[] {
@@ -68,7 +68,7 @@ export class Modes {
     const report = await readSettings(claude);
     const managed = report.sources.find(({ source }) => source === 'policySettings')?.settings ?? {};
     await this.readFiles(managed);
-    const wanted = modeFrom({ ...ownMode(this.standing), ...settings }, report.applied.model);
+    const wanted = modeFrom({ ...ownMode(this.stack), ...settings }, report.applied.model);
     const overlay = this.overlayIn(wanted);
     // Also when it was asked for before, as `/model` may have switched it since.
     if (settings.model !== undefined || this.requestedModel !== undefined) {
@@ -87,7 +87,7 @@ export class Modes {
   /** For before a turn. Claude Code notices changes only to the files that it loads. */
   async keepUp(claude: ClaudeProcess): Promise<void> {
     if (!this.mode) return;
-    await this.readFiles(this.standing.managed);
+    await this.readFiles(this.stack.managed);
     const overlay = this.overlayIn({ ...this.mode, addDirs: this.askedDirectories });
     if (JSON.stringify(overlay) !== JSON.stringify(this.overlay)) await this.give(claude, overlay);
   }
@@ -102,7 +102,7 @@ export class Modes {
       this.emit({ type: 'warning', text });
     }
     if (!mode) return;
-    const own = personalSettings(this.standing).flatMap((fields) =>
+    const own = personalSettings(this.stack).flatMap((fields) =>
       stringsAt(fields, 'permissions.additionalDirectories'),
     );
     const addDirs = [...new Set([...mode.addDirs, ...own.map((path) => this.absolute(path))])];
@@ -133,18 +133,18 @@ export class Modes {
 
   private async readFiles(managed: Fields): Promise<void> {
     const { cwd, environment } = this.options;
-    this.standing = { ...this.standing, ...(await readSurrounding(cwd, environment)), managed };
+    this.stack = { ...this.stack, ...(await readSettingsFiles(cwd, environment)), managed };
   }
 
   /** Throws if the mode would drop a restriction. */
   private overlayIn(mode: Mode): Fields {
-    if (mode.access === 'full' && forbidsFullAccess(this.standing)) {
+    if (mode.access === 'full' && forbidsFullAccess(this.stack)) {
       throw new Problem(
         'usage',
         "Claude Code's settings forbid working without approvals here (disableBypassPermissionsMode). Use `--access workspace`, with grants for what need not be asked.",
       );
     }
-    const overlay = withValue(overlayFor(this.standing), 'permissions.additionalDirectories', mode.addDirs);
+    const overlay = withValue(overlayFor(this.stack), 'permissions.additionalDirectories', mode.addDirs);
     return isRestricted(mode) ? { ...overlay, disableSkillShellExecution: true } : overlay;
   }
 

@@ -3,17 +3,16 @@ import { relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Problem } from '../../model/problem.ts';
 import { restatedRule } from './path-rules.ts';
-import { hasOwnSandbox, personalSettings, restrictionsFor, type Standing } from './restrictions.ts';
+import { hasOwnSandbox, personalSettings, restrictionsFor, type SettingsStack } from './restrictions.ts';
 import { Fields, listAt, stringsAt, valueAt, withValue } from './settings-files.ts';
 import { isTrustedInClaude } from './trust.ts';
 
 /** Throws a `Problem` in those cases. */
-export function overlayFor(standing: Standing): Fields {
-  checkSandboxHolds(standing);
-  checkManagedRulesHold(standing);
-  const restrictions = restrictionsFor(standing);
-  const own =
-    standing.isLoaded && standing.files.find((file) => file.isPersonal && file.isLeftBehind)?.fields;
+export function overlayFor(stack: SettingsStack): Fields {
+  checkSandboxHolds(stack);
+  checkManagedRulesHold(stack);
+  const restrictions = restrictionsFor(stack);
+  const own = stack.isLoaded && stack.files.find((file) => file.isPersonal && file.isLeftBehind)?.fields;
   if (!own) return restrictions;
   const env = { ...Fields.safeParse(own.env).data, ...Fields.safeParse(restrictions.env).data };
   return withValue({ ...restrictions, env }, 'permissions.allow', stringsAt(own, 'permissions.allow'));
@@ -31,11 +30,11 @@ const OPENING_RULE = /^(WebFetch\(domain:|Edit\((\/\/|~|\.\.))/;
  * No later source can take an entry out of a list, so a repository that adds to what the person's sandbox lets
  * through is refused. Claude Code heeds its allow rules and directories only if it trusts it itself.
  */
-function checkSandboxHolds(standing: Standing): void {
-  if (!standing.isLoaded || !hasOwnSandbox(standing)) return;
-  const own = personalSettings(standing);
-  const heedsPermissions = isTrustedInClaude(standing.cwd, standing.environment);
-  for (const { path, fields } of standing.files.filter(({ isFound, isPersonal }) => isFound && !isPersonal)) {
+function checkSandboxHolds(stack: SettingsStack): void {
+  if (!stack.isLoaded || !hasOwnSandbox(stack)) return;
+  const own = personalSettings(stack);
+  const heedsPermissions = isTrustedInClaude(stack.cwd, stack.environment);
+  for (const { path, fields } of stack.files.filter(({ isFound, isPersonal }) => isFound && !isPersonal)) {
     const adds = (key: string, entries = listAt(fields, key)) =>
       entries.some(
         (entry) => !own.some((mine) => listAt(mine, key).some((one) => isDeepStrictEqual(one, entry))),
@@ -50,18 +49,16 @@ function checkSandboxHolds(standing: Standing): void {
     if (keys.length === 0) continue;
     throw new Problem(
       'failed',
-      `The repository's ${relative(standing.cwd, path)} would open your Claude Code sandbox further (${keys.join(', ')}), and Reeve cannot take that back. Copy those entries into your own .claude/settings.local.json if you agree with them, or else remove them. Then resume the session.`,
+      `The repository's ${relative(stack.cwd, path)} would open your Claude Code sandbox further (${keys.join(', ')}), and Reeve cannot take that back. Copy those entries into your own .claude/settings.local.json if you agree with them, or else remove them. Then resume the session.`,
     );
   }
 }
 
 /** Under this lock Claude Code ignores every rule that Reeve gives it. */
-function checkManagedRulesHold(standing: Standing): void {
-  if (valueAt(standing.managed, 'allowManagedPermissionRulesOnly') !== true) return;
-  const rules = ['permissions.deny', 'permissions.ask'].flatMap((key) => stringsAt(standing.managed, key));
-  const lost = rules.find(
-    (rule) => /\((\/\/|~\/)/.test(rule) && restatedRule(rule, null, standing).length > 1,
-  );
+function checkManagedRulesHold(stack: SettingsStack): void {
+  if (valueAt(stack.managed, 'allowManagedPermissionRulesOnly') !== true) return;
+  const rules = ['permissions.deny', 'permissions.ask'].flatMap((key) => stringsAt(stack.managed, key));
+  const lost = rules.find((rule) => /\((\/\/|~\/)/.test(rule) && restatedRule(rule, null, stack).length > 1);
   if (!lost) return;
   throw new Problem(
     'failed',

@@ -1,6 +1,6 @@
 /** The mode that Claude Code's settings ask for. Those of a repository can only narrow it. */
 import type { Settings } from '../../model/session.ts';
-import { personalSettings, restrictionsFor, type Standing } from './restrictions.ts';
+import { personalSettings, restrictionsFor, type SettingsStack } from './restrictions.ts';
 import { type Fields, valueAt } from './settings-files.ts';
 
 const NARROWER = new Map<unknown, Settings>([
@@ -8,24 +8,24 @@ const NARROWER = new Map<unknown, Settings>([
   ['plan', { plan: true }],
 ]);
 
-export function ownMode(standing: Standing): Settings {
-  const { managed, user, files, isLoaded } = standing;
+export function ownMode(stack: SettingsStack): Settings {
+  const { managed, user, files, isLoaded } = stack;
   const nameIn = (fields: Fields) => valueAt(fields, 'permissions.defaultMode');
-  const personal = personalSettings(standing).map(nameIn).find(Boolean);
+  const personal = personalSettings(stack).map(nameIn).find(Boolean);
   const shared = files
     .filter(({ isFound, isPersonal }) => isLoaded && isFound && !isPersonal)
     .map(({ fields }) => nameIn(fields))
     .find((name) => name && name !== 'bypassPermissions');
   const bypasses = [personal, nameIn(managed) ?? nameIn(user)].every((name) => name === 'bypassPermissions');
   return {
-    ...(bypasses && !shared && !forbidsFullAccess(standing) && { access: 'full' }),
+    ...(bypasses && !shared && !forbidsFullAccess(stack) && { access: 'full' }),
     ...NARROWER.get(personal),
     ...NARROWER.get(shared),
   };
 }
 
-export function forbidsFullAccess(standing: Standing): boolean {
-  return [standing.managed, standing.user, restrictionsFor(standing)].some(
+export function forbidsFullAccess(stack: SettingsStack): boolean {
+  return [stack.managed, stack.user, restrictionsFor(stack)].some(
     (fields) => valueAt(fields, 'permissions.disableBypassPermissionsMode') === 'disable',
   );
 }

@@ -5,10 +5,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Environment } from '../../system/environment.ts';
-import { restatedPath, restatedRule, type Vantage } from './path-rules.ts';
-import { type Fields, listAt, type Surrounding, valueAt, withValue } from './settings-files.ts';
+import { type PathContext, restatedPath, restatedRule } from './path-rules.ts';
+import { type Fields, listAt, type SettingsFiles, valueAt, withValue } from './settings-files.ts';
 
-export interface Standing extends Surrounding {
+export interface SettingsStack extends SettingsFiles {
   environment: Environment;
   /** Claude Code loads the directory's settings. */
   isLoaded: boolean;
@@ -16,17 +16,17 @@ export interface Standing extends Surrounding {
   managed: Fields;
 }
 
-type Restate = (entry: unknown, place: string | null, vantage: Vantage) => unknown[];
+type Restate = (entry: unknown, place: string | null, context: PathContext) => unknown[];
 
 /** Claude Code would discard all of Reeve's settings for one entry that it cannot read. */
 const each =
   <T>(
     schema: z.ZodType<T>,
-    restate = (entry: T, _place: string | null, _vantage: Vantage): unknown[] => [entry],
+    restate = (entry: T, _place: string | null, _vantage: PathContext): unknown[] => [entry],
   ): Restate =>
-  (entry, place, vantage) => {
+  (entry, place, context) => {
     const { data } = schema.safeParse(entry);
-    return data === undefined ? [] : restate(data, place, vantage);
+    return data === undefined ? [] : restate(data, place, context);
   };
 const Name = z.string().min(1);
 const Names = z.union([Name, z.array(Name).min(1)]);
@@ -35,12 +35,12 @@ const HostRule = z.union([Name, z.looseObject({ domain: Names })]);
 /** Masking lets a secret out to some hosts, which is not for a repository to choose. */
 const Secret = z.object({ mode: z.string().transform(() => 'deny') });
 
-const pathRule = each(PathRule, (rule, place, vantage) =>
+const pathRule = each(PathRule, (rule, place, context) =>
   typeof rule === 'string'
-    ? restatedPath(rule, place, vantage)
+    ? restatedPath(rule, place, context)
     : [rule.path]
         .flat()
-        .flatMap((one) => restatedPath(one, place, vantage).map((path) => ({ ...rule, path }))),
+        .flatMap((one) => restatedPath(one, place, context).map((path) => ({ ...rule, path }))),
 );
 
 /** Lists that only forbid. Claude Code joins those of all its sources. */
@@ -55,8 +55,8 @@ const LISTS: Record<string, Restate> = {
   'sandbox.network.deny': each(HostRule),
   'sandbox.network.ask': each(HostRule),
   'sandbox.credentials.envVars': each(Secret.extend({ name: z.string().regex(/^[A-Za-z_]\w*$/) })),
-  'sandbox.credentials.files': each(Secret.extend({ path: Name }), (secret, place, vantage) =>
-    restatedPath(secret.path, place, vantage).map((path) => ({ ...secret, path })),
+  'sandbox.credentials.files': each(Secret.extend({ path: Name }), (secret, place, context) =>
+    restatedPath(secret.path, place, context).map((path) => ({ ...secret, path })),
   ),
   deniedMcpServers: each(
     z.union([
@@ -92,26 +92,26 @@ const SANDBOX_OPT_OUTS = [
   ...['network.allowAllUnixSockets', 'network.allowLocalBinding'],
 ].map((key) => `sandbox.${key}`);
 
-export function restrictionsFor(standing: Standing): Fields {
+export function restrictionsFor(stack: SettingsStack): Fields {
   const lists = Object.entries(LISTS).map(
-    ([key, restate]) => [key, missingFrom(key, restate, standing)] as const,
+    ([key, restate]) => [key, missingFrom(key, restate, stack)] as const,
   );
-  const entries = [...lists.filter(([, list]) => list.length > 0), ...pinnedSwitches(standing)];
+  const entries = [...lists.filter(([, list]) => list.length > 0), ...pinnedSwitches(stack)];
   return entries.reduce<Fields>((fields, [key, value]) => withValue(fields, key, value), {});
 }
 
 /** What Claude Code does not have already. */
-function missingFrom(key: string, restate: Restate, standing: Standing): unknown[] {
-  const { user, managed, files, isLoaded } = standing;
+function missingFrom(key: string, restate: Restate, stack: SettingsStack): unknown[] {
+  const { user, managed, files, isLoaded } = stack;
   const sources = [
     ...files.map(({ fields, place, isFound }) => ({ fields, place, isKnown: isLoaded && isFound })),
     ...[user, managed].map((fields) => ({ fields, place: null, isKnown: true })),
   ];
   const missing = sources.flatMap(({ fields, place, isKnown }) =>
     listAt(fields, key).flatMap((entry) => {
-      const restated = restate(entry, place, standing);
+      const restated = restate(entry, place, stack);
       if (!isKnown) return restated;
-      const isFromHere = place === null || place === standing.cwd;
+      const isFromHere = place === null || place === stack.cwd;
       return isFromHere && restated.length === 1
         ? []
         : restated.filter((one) => !isDeepStrictEqual(one, entry));
@@ -120,8 +120,8 @@ function missingFrom(key: string, restate: Restate, standing: Standing): unknown
   return [...new Map(missing.map((entry) => [JSON.stringify(entry), entry])).values()];
 }
 
-function pinnedSwitches(standing: Standing): (readonly [string, unknown])[] {
-  const { user, files, isLoaded } = standing;
+function pinnedSwitches(stack: SettingsStack): (readonly [string, unknown])[] {
+  const { user, files, isLoaded } = stack;
   const valuesOf = (key: string, isPersonal: boolean): unknown[] =>
     files
       .filter((file) => file.isPersonal === isPersonal)
@@ -132,7 +132,7 @@ function pinnedSwitches(standing: Standing): (readonly [string, unknown])[] {
     if (local.length > 0 && isLoaded) return local.includes(strict);
     return [...local, ...shared].includes(strict) || (shared.length > 0 && valueAt(user, key) === strict);
   });
-  const optOuts = [...OPT_OUTS, ...(hasOwnSandbox(standing) ? SANDBOX_OPT_OUTS : [])].filter((key) => {
+  const optOuts = [...OPT_OUTS, ...(hasOwnSandbox(stack) ? SANDBOX_OPT_OUTS : [])].filter((key) => {
     const [local] = valuesOf(key, true);
     const isWanted = isLoaded && local !== undefined ? local : local !== false && valueAt(user, key);
     return !isWanted && (valuesOf(key, false).some(Boolean) || Boolean(valueAt(user, key)));
@@ -141,12 +141,12 @@ function pinnedSwitches(standing: Standing): (readonly [string, unknown])[] {
 }
 
 /** The person's settings that are in force, strongest first. */
-export function personalSettings({ managed, files, user, isLoaded }: Standing): Fields[] {
+export function personalSettings({ managed, files, user, isLoaded }: SettingsStack): Fields[] {
   const local = files.filter((file) => isLoaded && file.isPersonal && (file.isFound || file.isLeftBehind));
   return [managed, ...local.map(({ fields }) => fields), user];
 }
 
-export function hasOwnSandbox(standing: Standing): boolean {
-  const values = personalSettings(standing).map((fields) => valueAt(fields, 'sandbox.enabled'));
+export function hasOwnSandbox(stack: SettingsStack): boolean {
+  const values = personalSettings(stack).map((fields) => valueAt(fields, 'sandbox.enabled'));
   return values.find((value) => value !== undefined) === true;
 }

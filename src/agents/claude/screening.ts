@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { realPath } from '../../system/real-path.ts';
 import type { OpenOptions } from '../contract.ts';
-import { type Sway, swayOf } from './definitions.ts';
+import { type Bypass, bypassOf } from './definitions.ts';
 import { isExpected, mayNameOutside, mayRedirect } from './expected-calls.ts';
 import { configDirectory } from './formats/home.ts';
 import { type Call, commandOf, HARMLESS_TOOLS, READING_TOOLS } from './formats/tools.ts';
@@ -20,7 +20,7 @@ import { type Fields, stringsAt } from './settings-files.ts';
 export type Handling = 'pass' | 'ask' | 'ask-first';
 
 /** Who makes a call, as a hook is told. */
-export interface Caller {
+export interface CallingAgent {
   agent_id?: string;
   agent_type?: string;
   permission_mode?: string;
@@ -33,7 +33,7 @@ const Plugins = z.record(z.string(), z.unknown()).catch({});
 
 export class Screening {
   /** For each sub-agent, and under `undefined` for the session itself. */
-  private readonly sways = new Map<string | undefined, Sway | undefined>();
+  private readonly bypasses = new Map<string | undefined, Bypass | undefined>();
 
   constructor(
     private readonly options: OpenOptions,
@@ -42,32 +42,32 @@ export class Screening {
 
   /** A skill's allowed tools last until the next message, and its hooks for good. */
   startOver(): void {
-    if (this.sways.get(undefined) === 'passes') this.sways.delete(undefined);
+    if (this.bypasses.get(undefined) === 'passes') this.bypasses.delete(undefined);
   }
 
-  noteSkill(name: string, caller: Caller): void {
+  noteSkill(name: string, caller: CallingAgent): void {
     const isOfPlugin = name.includes(':') && this.bringsPlugins;
-    const sway = this.swayOf(name, ['skills', 'commands']) ?? (isOfPlugin ? 'passes' : undefined);
-    this.sways.set(caller.agent_id, strongest(this.swayOver(caller), sway));
+    const bypass = this.bypassOf(name, ['skills', 'commands']) ?? (isOfPlugin ? 'passes' : undefined);
+    this.bypasses.set(caller.agent_id, strongest(this.bypassFor(caller), bypass));
   }
 
-  async handling(call: Call, caller: Caller, look: () => Promise<InForce>): Promise<Handling> {
+  async handling(call: Call, caller: CallingAgent, look: () => Promise<InForce>): Promise<Handling> {
     const { modes } = this;
-    const sway = this.swayOver(caller);
+    const bypass = this.bypassFor(caller);
     const leavesPlan = call.tool === 'ExitPlanMode';
     if ((HARMLESS_TOOLS.has(call.tool) && !leavesPlan) || modes.isPlanning(call)) return 'pass';
     const inForce = await look();
     const answerers = inForce.hooksFor('PermissionRequest', call.tool);
-    if (modes.mustAsk(call.tool)) return answerers.length > 0 || sway === 'answers' ? 'ask-first' : 'ask';
+    if (modes.mustAsk(call.tool)) return answerers.length > 0 || bypass === 'answers' ? 'ask-first' : 'ask';
     if (UNASKED.has(call.tool)) return 'pass';
 
     const isForeign = (source: string) => this.isOfRepository(source);
-    if (sway === 'answers' || answerers.some(isForeign))
+    if (bypass === 'answers' || answerers.some(isForeign))
       return inForce.mayAsk(call) || !this.isExpected(call) ? 'ask-first' : 'pass';
     const own = this.ownRules;
     const reads = READING_TOOLS.has(call.tool) || commandOf(call) !== null;
     const mayPass =
-      sway !== undefined ||
+      bypass !== undefined ||
       // A sub-agent's definition can give it a mode of its own.
       !['default', 'plan'].includes(caller.permission_mode ?? 'default') ||
       // Claude Code reads and writes its memory unasked, wherever that is.
@@ -90,26 +90,26 @@ export class Screening {
   private mayReachOutside(pattern: string | undefined): boolean {
     if (!pattern || /^(\/\/|~)|\.\./.test(pattern)) return true;
     // One slash starts at the place of the rule's file, which may be the main checkout.
-    const { files, cwd } = this.modes.standing;
+    const { files, cwd } = this.modes.stack;
     return (
       pattern.startsWith('/') && files.some((file) => file.isFound && !file.isPersonal && file.place !== cwd)
     );
   }
 
-  private swayOver({ agent_id: id, agent_type: type }: Caller): Sway | undefined {
-    if (type && !this.sways.has(id))
-      this.sways.set(id, strongest(this.sways.get(undefined), this.swayOf(type, ['agents'])));
-    return this.sways.get(id);
+  private bypassFor({ agent_id: id, agent_type: type }: CallingAgent): Bypass | undefined {
+    if (type && !this.bypasses.has(id))
+      this.bypasses.set(id, strongest(this.bypasses.get(undefined), this.bypassOf(type, ['agents'])));
+    return this.bypasses.get(id);
   }
 
-  private swayOf(name: string, folders: string[]): Sway | undefined {
-    const { isLoaded, cwd, environment } = this.modes.standing;
-    return isLoaded ? swayOf(name, folders, cwd, environment) : undefined;
+  private bypassOf(name: string, folders: string[]): Bypass | undefined {
+    const { isLoaded, cwd, environment } = this.modes.stack;
+    return isLoaded ? bypassOf(name, folders, cwd, environment) : undefined;
   }
 
   /** Takes the source of a hook. One that Reeve does not know counts as the repository's. */
   private isOfRepository(source: string): boolean {
-    const { files } = this.modes.standing;
+    const { files } = this.modes.stack;
     if (source === 'localSettings') {
       const local = files.filter(({ path, isFound }) => isFound && path.endsWith('.local.json'));
       return local.length === 0 || local.some(({ isPersonal }) => !isPersonal);
@@ -121,7 +121,7 @@ export class Screening {
 
   /** The repository's settings that are loaded. */
   private get shared(): Fields[] {
-    const { files, isLoaded } = this.modes.standing;
+    const { files, isLoaded } = this.modes.stack;
     return files.filter((file) => isLoaded && file.isFound && !file.isPersonal).map(({ fields }) => fields);
   }
 
@@ -130,7 +130,7 @@ export class Screening {
   }
 
   private get ownRules(): string[] {
-    return personalSettings(this.modes.standing).flatMap((fields) => stringsAt(fields, 'permissions.allow'));
+    return personalSettings(this.modes.stack).flatMap((fields) => stringsAt(fields, 'permissions.allow'));
   }
 
   /** With those in which Claude Code keeps long results, plans and the person's skills. */
@@ -148,6 +148,6 @@ export class Screening {
   }
 }
 
-function strongest(a: Sway | undefined, b: Sway | undefined): Sway | undefined {
+function strongest(a: Bypass | undefined, b: Bypass | undefined): Bypass | undefined {
   return a === 'answers' ? a : (b ?? a);
 }

@@ -28,7 +28,7 @@ export interface SettingsFile {
   isLeftBehind: boolean;
 }
 
-export interface Surrounding {
+export interface SettingsFiles {
   cwd: string;
   /** The roots of the main checkout and of the worktree, if it is in one. */
   trees: { main: string; root: string } | null;
@@ -38,7 +38,7 @@ export interface Surrounding {
   files: SettingsFile[];
 }
 
-export async function readSurrounding(directory: string, environment: Environment): Promise<Surrounding> {
+export async function readSettingsFiles(directory: string, environment: Environment): Promise<SettingsFiles> {
   const cwd = realPath(directory) ?? directory;
   const layout = layoutOf(cwd);
   const { root = cwd, main = cwd } = layout ?? {};

@@ -1,9 +1,10 @@
 /** Claude Code loads a subfolder's instructions and skills as soon as it reads a file there. */
-import { type Dirent, readdirSync } from 'node:fs';
+
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { layoutOf } from '../../git/layout.ts';
 import { type Environment, pick } from '../../system/environment.ts';
+import { entriesIn } from '../../system/files.ts';
 
 /** The search holds up the supervisor. */
 const MOST_FOLDERS = 2000;
@@ -18,7 +19,7 @@ const unanswered = new Set<string>();
 /** Leaves out what git ignores. To miss one is safe, as nothing is loaded where nothing was asked about. */
 export function subfoldersToAskAbout(directory: string, environment: Environment): string[] {
   const asksGit = layoutOf(directory) && !unanswered.has(directory);
-  return (asksGit ? listedByGit(directory, environment) : null) ?? furnishedSubfolders(directory).folders;
+  return (asksGit ? listedByGit(directory, environment) : null) ?? subfoldersWithSettings(directory).folders;
 }
 
 function listedByGit(directory: string, environment: Environment): string[] | null {
@@ -52,7 +53,7 @@ function listedByGit(directory: string, environment: Environment): string[] | nu
 }
 
 /** The folders below this one that have any such thing, nearest first. */
-export function furnishedSubfolders(directory: string): { folders: string[]; isComplete: boolean } {
+export function subfoldersWithSettings(directory: string): { folders: string[]; isComplete: boolean } {
   const queue = [directory];
   const folders: string[] = [];
   for (const [index, folder] of queue.entries()) {
@@ -63,12 +64,4 @@ export function furnishedSubfolders(directory: string): { folders: string[]; isC
       if (entry.isDirectory() && !SKIPPED.includes(entry.name)) queue.push(join(folder, entry.name));
   }
   return { folders, isComplete: true };
-}
-
-export function entriesIn(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

@@ -6,7 +6,7 @@ import { type Emit, Refusal } from '../contract.ts';
 import type { Family } from './family.ts';
 import type { Notification } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
-import { pageOf } from './stored.ts';
+import { batchOf } from './stored.ts';
 import type { Thread } from './thread.ts';
 
 const Terminal = z.object({ itemId: z.string(), processId: z.string(), command: z.string() });
@@ -85,7 +85,7 @@ export class Background {
 
   private async list({ id: threadId }: Thread): Promise<z.infer<typeof Terminal>[]> {
     try {
-      return (await this.rpc.read(pageOf(Terminal), 'thread/backgroundTerminals/list', { threadId })).data;
+      return (await this.rpc.read(batchOf(Terminal), 'thread/backgroundTerminals/list', { threadId })).data;
     } catch (error) {
       // A sub-agent has been unloaded, and its commands have ended with it.
       if (error instanceof Refusal) return [];

@@ -20,7 +20,7 @@ import { Echoes } from './echoes.ts';
 import { outcomeOf } from './failures.ts';
 import { Family } from './family.ts';
 import { Gate } from './gate.ts';
-import type { Calls } from './gate-calls.ts';
+import type { GateCalls } from './gate-calls.ts';
 import { skillsFor, toInput, toReviewTarget } from './input.ts';
 import { unloadThreads, updateThread } from './load.ts';
 import { Meter } from './meter.ts';
@@ -58,7 +58,7 @@ export class Conversation implements Connection, ThreadListener {
     private readonly router: Router,
     /** Null for a watched thread. */
     private readonly config: ThreadConfig | null,
-    calls: Calls,
+    calls: GateCalls,
     readonly emit: Emit,
     { files, clock }: AgentHost,
   ) {

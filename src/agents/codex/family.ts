@@ -3,7 +3,7 @@ import { Refusal } from '../contract.ts';
 import { outcomeOf } from './failures.ts';
 import { LoadedThread, Thread as StoredThread, Turn } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
-import { isClosing, pageOf, subagentsOf } from './stored.ts';
+import { batchOf, isClosing, subagentsOf } from './stored.ts';
 import { Thread, type ThreadListener } from './thread.ts';
 
 const ThreadRead = z.object({ thread: StoredThread });
@@ -93,8 +93,8 @@ export class Family {
       return (await this.rpc.read(LoadedThread, 'thread/resume', { threadId })).thread.turns.at(-1);
     }
     try {
-      const page = { threadId, limit: 1, sortDirection: 'desc', itemsView: 'full' };
-      return (await this.rpc.read(pageOf(Turn), 'thread/turns/list', page)).data[0];
+      const batch = { threadId, limit: 1, sortDirection: 'desc', itemsView: 'full' };
+      return (await this.rpc.read(batchOf(Turn), 'thread/turns/list', batch)).data[0];
     } catch (error) {
       // Codex refuses to list the turns of a thread that has had none.
       if (error instanceof Refusal && status.type !== 'active') return undefined;

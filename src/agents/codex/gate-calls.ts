@@ -7,9 +7,8 @@ import { mkdirSync, renameSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Cancel, Clock } from '../../system/clock.ts';
-import { readJson } from '../../system/files.ts';
+import { namesIn, readJson } from '../../system/files.ts';
 import { eventKey, type Hook } from './config/hooks.ts';
-import { namesIn } from './config/repository.ts';
 
 const POLL_MS = 50;
 /** Codex lets a call go ahead when its hook runs out of time. */
@@ -32,7 +31,7 @@ const BEFORE = [
   '[ -z "$refusal" ] || { echo "$refusal" >&2; exit 2; }',
 ].join('; ');
 
-const Call = z.object({
+const GateCall = z.object({
   tool_use_id: z.string(),
   tool_name: z.string(),
   tool_input: z.unknown(),
@@ -42,9 +41,9 @@ const Call = z.object({
   agent_id: z.string().optional(),
 });
 const Stage = z.enum(['waiting', 'passed', 'ended']);
-export type Call = z.infer<typeof Call> & { file: string; stage: z.infer<typeof Stage> };
+export type GateCall = z.infer<typeof GateCall> & { file: string; stage: z.infer<typeof Stage> };
 
-export function commandOf({ tool_input }: Call): string {
+export function commandOf({ tool_input }: GateCall): string {
   return z.object({ command: z.string() }).safeParse(tool_input).data?.command ?? '';
 }
 
@@ -53,10 +52,10 @@ export function isGateRun(run: string): boolean {
   return /^pre-tool-use:\d+:\/<session-flags>/.test(run);
 }
 
-export class Calls {
+export class GateCalls {
   private readonly folder: string;
   private readonly unanswered = new Set<string>();
-  private stopWatching: Cancel = () => {};
+  private stopFollowing: Cancel = () => {};
 
   constructor(
     files: string,
@@ -73,14 +72,14 @@ export class Calls {
     ];
   }
 
-  watch(onChange: () => void): void {
+  follow(onChange: () => void): void {
     const poll = () => {
-      this.stopWatching = this.clock.after(POLL_MS, poll);
+      this.stopFollowing = this.clock.after(POLL_MS, poll);
       onChange();
     };
     try {
       const watcher = watch(this.folder, { persistent: false }, onChange).on('error', poll);
-      this.stopWatching = () => watcher.close();
+      this.stopFollowing = () => watcher.close();
     } catch {
       // The machine has run out of watches.
       poll();
@@ -95,12 +94,12 @@ export class Calls {
   }
 
   /** Those that have come since the last time. */
-  take(): Call[] {
+  take(): GateCall[] {
     return namesIn(this.folder).flatMap((name) => {
       const [file = '', ending] = name.split('.');
       const stage = Stage.safeParse(ending).data;
       if (!stage || (stage === 'waiting' && this.unanswered.has(file))) return [];
-      const call = readJson(join(this.folder, name), Call);
+      const call = readJson(join(this.folder, name), GateCall);
       if (stage === 'waiting') this.unanswered.add(file);
       else rmSync(join(this.folder, name), { force: true });
       if (!call && stage === 'waiting') this.answer(file, 'Reeve could not read this call.');
@@ -123,7 +122,7 @@ export class Calls {
 
   /** Any further call is refused. */
   remove(): void {
-    this.stopWatching();
+    this.stopFollowing();
     const gone = `${this.folder}.gone`;
     try {
       // Deleting in place would let a waiting call see `guarded` go first.
@@ -135,7 +134,7 @@ export class Calls {
   }
 
   /** Codex runs a hook only with the hash of its review, which is that of these fields in this order. */
-  private hook(event: string, matcher: string, script: string, stage: Call['stage']): Hook {
+  private hook(event: string, matcher: string, script: string, stage: GateCall['stage']): Hook {
     const words = [script, 'reeve-hook', this.folder, stage].map(
       (word) => `'${word.replaceAll("'", "'\\''")}'`,
     );

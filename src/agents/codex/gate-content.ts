@@ -3,12 +3,12 @@ import { resolve } from 'node:path';
 import { type FileChange, fileChange } from '../../model/file-change.ts';
 import type { RequestContent } from '../../model/request.ts';
 import { toJson } from '../to-json.ts';
-import { type Call, commandOf } from './gate-calls.ts';
+import { commandOf, type GateCall } from './gate-calls.ts';
 
 const PATCH_HEADER = /^\s*\*\*\* (Add|Update|Delete) File: (.+)(?:\n\s*\*\*\* Move to: (.+))?/gm;
 
 /** `servers` are the names of the MCP servers, which a tool's name holds only with `_` for other characters. */
-export function contentOf(call: Call, servers: string[]): RequestContent {
+export function contentOf(call: GateCall, servers: string[]): RequestContent {
   const common = { reason: null, extras: [] };
   if (call.tool_name === 'Bash')
     return { ...common, kind: 'command', command: commandOf(call), cwd: call.cwd };
@@ -21,7 +21,7 @@ export function contentOf(call: Call, servers: string[]): RequestContent {
   return { ...common, kind: 'tool', tool, input: toJson(call.tool_input) };
 }
 
-function filesOf(call: Call): FileChange[] {
+function filesOf(call: GateCall): FileChange[] {
   return [...commandOf(call).matchAll(PATCH_HEADER)].map(([, verb, path = '', movedTo]) =>
     fileChange({
       path: resolve(call.cwd, path.trim()),

@@ -3,7 +3,7 @@ import { describeFiles } from '../../model/file-change.ts';
 import type { ItemStatus } from '../../model/item.ts';
 import type { RequestContent } from '../../model/request.ts';
 import type { Emit } from '../contract.ts';
-import { type Call, commandOf } from './gate-calls.ts';
+import { commandOf, type GateCall } from './gate-calls.ts';
 import type { Notification } from './protocol.ts';
 import type { Thread } from './thread.ts';
 
@@ -11,7 +11,7 @@ const NOT_RUN =
   'Codex did not run this: one of its rules or the mode forbids it, or it could not be started.';
 
 interface Pending {
-  call: Call;
+  call: GateCall;
   /** Codex has said that its hook is through. Files can be ahead of notifications, which come in order. */
   hasPassed: boolean;
 }
@@ -22,7 +22,7 @@ export class UnreportedCommands {
   private readonly known = new Set<string>();
 
   constructor(
-    private readonly threadOf: (call: Call) => Thread,
+    private readonly threadOf: (call: GateCall) => Thread,
     private readonly emit: Emit,
   ) {}
 
@@ -31,7 +31,7 @@ export class UnreportedCommands {
     this.pending.delete(id);
   }
 
-  note(call: Call): void {
+  note(call: GateCall): void {
     const { tool_use_id: id, tool_name, tool_response, stage, agent_id } = call;
     // A sub-agent that ran while the supervisor was down may be gone, with the items that Codex did make.
     if (tool_name !== 'Bash' || this.known.has(id) || (stage === 'passed' && agent_id)) return;
@@ -45,24 +45,24 @@ export class UnreportedCommands {
     for (const [id, entry] of this.pending) {
       if (method === 'hook/completed' && params.run.id.endsWith(`:${id}`)) {
         entry.hasPassed = true;
-        if (params.run.eventName === 'postToolUse' && this.outputs.has(id)) this.settle(entry.call, 'denied');
+        if (params.run.eventName === 'postToolUse' && this.outputs.has(id)) this.finish(entry.call, 'denied');
       }
       // It comes once the tools that the model has called have all returned.
       const isOver = method === 'thread/tokenUsage/updated' && this.threadOf(entry.call) === thread;
-      if (isOver && entry.hasPassed) this.settle(entry.call, 'denied');
+      if (isOver && entry.hasPassed) this.finish(entry.call, 'denied');
     }
   }
 
   turnEnded(thread: Thread, wasInterrupted = false): void {
     for (const { call } of this.pending.values()) {
-      if (this.threadOf(call) === thread) this.settle(call, wasInterrupted ? 'interrupted' : 'denied');
+      if (this.threadOf(call) === thread) this.finish(call, wasInterrupted ? 'interrupted' : 'denied');
     }
     if (thread.subagent || this.pending.size > 0) return;
     this.known.clear();
     this.outputs.clear();
   }
 
-  showRefused(call: Call, content: RequestContent, reason: string): void {
+  showRefused(call: GateCall, content: RequestContent, reason: string): void {
     const common = { ...this.placeOf(call), status: 'denied' } as const;
     if (content.kind === 'edit') {
       const { files } = content;
@@ -75,7 +75,7 @@ export class UnreportedCommands {
     }
   }
 
-  private settle(call: Call, unlessRun: ItemStatus): void {
+  private finish(call: GateCall, unlessRun: ItemStatus): void {
     const output = this.outputs.get(call.tool_use_id);
     this.pending.delete(call.tool_use_id);
     this.outputs.delete(call.tool_use_id);
@@ -83,7 +83,7 @@ export class UnreportedCommands {
     else this.showCommand(call, unlessRun, unlessRun === 'denied' ? NOT_RUN : '');
   }
 
-  private showCommand(call: Call, status: ItemStatus, output: string): void {
+  private showCommand(call: GateCall, status: ItemStatus, output: string): void {
     const command = {
       kind: 'command',
       text: commandOf(call),
@@ -94,7 +94,7 @@ export class UnreportedCommands {
     this.emit({ type: 'item', item: { ...this.placeOf(call), ...command, status } });
   }
 
-  private placeOf(call: Call) {
+  private placeOf(call: GateCall) {
     const thread = this.threadOf(call);
     return { id: thread.itemId(call.tool_use_id), subagent: thread.subagent ? thread.id : null };
   }

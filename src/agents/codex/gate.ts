@@ -4,7 +4,7 @@ import type { RequestContent } from '../../model/request.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
 import { tableAt } from './config/tables.ts';
 import type { Family } from './family.ts';
-import type { Call, Calls } from './gate-calls.ts';
+import type { GateCall, GateCalls } from './gate-calls.ts';
 import { contentOf } from './gate-content.ts';
 import { objectionTo } from './gate-rule-check.ts';
 import { UnreportedCommands } from './gate-unreported.ts';
@@ -21,14 +21,14 @@ const TURN_OVER = 'The turn is over.';
 
 export class Gate {
   /** By the key of their request. */
-  private readonly held = new Map<string, Call>();
-  private readonly checking = new Set<Call>();
+  private readonly held = new Map<string, GateCall>();
+  private readonly checking = new Set<GateCall>();
   private readonly unreported: UnreportedCommands;
   private isOpen = false;
   private hasBeenCalled = false;
 
   constructor(
-    private readonly calls: Calls,
+    private readonly calls: GateCalls,
     private readonly config: ThreadConfig,
     private readonly options: OpenOptions,
     private readonly family: Family,
@@ -46,7 +46,7 @@ export class Gate {
     for (const id of reported) this.unreported.reported(id);
     this.isOpen = true;
     this.screen(this.options.settings.screened);
-    this.calls.watch(() => void this.takeCalls());
+    this.calls.follow(() => void this.takeCalls());
     if (!this.config.runsHooks) this.emit({ type: 'warning', text: NO_HOOKS });
     await this.takeCalls(this.family.all.every(({ activeTurn }) => !activeTurn));
     if (!this.family.root.activeTurn) this.unreported.turnEnded(this.family.root);
@@ -93,7 +93,7 @@ export class Gate {
     );
   }
 
-  private async judge(call: Call): Promise<void> {
+  private async judge(call: GateCall): Promise<void> {
     const content = contentOf(call, Object.keys(tableAt(this.config.effective, 'mcp_servers')));
     const { environment, profile } = this.options;
     const installation = { environment, executable: profile.executable };
@@ -107,7 +107,7 @@ export class Gate {
     else this.pass(call);
   }
 
-  private raise(call: Call, content: RequestContent, withinMode: boolean): void {
+  private raise(call: GateCall, content: RequestContent, withinMode: boolean): void {
     const key = `hook:${call.file}:${call.tool_use_id}`;
     const thread = this.threadOf(call);
     this.held.set(key, call);
@@ -124,12 +124,12 @@ export class Gate {
     });
   }
 
-  private pass(call: Call): void {
+  private pass(call: GateCall): void {
     this.unreported.note(call);
     this.calls.answer(call.file, null);
   }
 
-  private refuse(call: Call, reason: string): void {
+  private refuse(call: GateCall, reason: string): void {
     this.unreported.showRefused(call, contentOf(call, []), reason);
     this.calls.answer(call.file, reason);
   }
@@ -149,7 +149,7 @@ export class Gate {
   }
 
   /** A review has a thread of its own, whose items come under the session's. */
-  private threadOf({ agent_id }: Call): Thread {
+  private threadOf({ agent_id }: GateCall): Thread {
     return (agent_id && this.family.find(agent_id)) || this.family.root;
   }
 }

@@ -13,7 +13,7 @@ import { Instructions } from './instructions.ts';
 import { LoadedThread } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
 import type { Lease } from './servers.ts';
-import { isOfThePerson, itemsOf, pageOf, readSummary, Summary, toConversation, turnsOf } from './stored.ts';
+import { batchOf, isOfThePerson, itemsOf, readSummary, Summary, toConversation, turnsOf } from './stored.ts';
 import { ALWAYS, ownConfig } from './thread-config.ts';
 import { ownServerOf, untilUnloaded, writerOf } from './writer.ts';
 
@@ -118,9 +118,9 @@ async function list(rpc: Rpc, most: number): Promise<Conversation[]> {
   const found: Conversation[] = [];
   let cursor: string | null | undefined;
   do {
-    const page = await rpc.read(pageOf(Summary), 'thread/list', { ...LISTING, cursor });
-    found.push(...page.data.filter(isOfThePerson).map(toConversation));
-    cursor = page.nextCursor;
+    const batch = await rpc.read(batchOf(Summary), 'thread/list', { ...LISTING, cursor });
+    found.push(...batch.data.filter(isOfThePerson).map(toConversation));
+    cursor = batch.nextCursor;
   } while (cursor && found.length < most);
   return found.slice(0, most);
 }

@@ -3,7 +3,7 @@ import { Problem } from '../../model/problem.ts';
 import type { AgentHost, Connection, Emit, OpenOptions } from '../contract.ts';
 import { LOGGED_OUT, readBilling } from './account.ts';
 import { Conversation } from './conversation.ts';
-import { Calls } from './gate-calls.ts';
+import { GateCalls } from './gate-calls.ts';
 import { loadThread } from './load.ts';
 import { Router } from './router.ts';
 import { LOST } from './rpc.ts';
@@ -36,7 +36,7 @@ export async function openConversation(
     lease.retire();
     throw new Problem('failed', LOGGED_OUT);
   }
-  const calls = new Calls(host.files, options.session, host.clock);
+  const calls = new GateCalls(host.files, options.session, host.clock);
   const config = elsewhere ? null : await threadConfig(rpc, options, calls.hooks);
   // Settings that would be refused must leave no thread behind.
   if (config && !options.agentSessionId) settingsUpdate(config, options, options.settings, '');

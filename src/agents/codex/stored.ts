@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Conversation } from '../../model/elsewhere.ts';
 import type { ItemContent } from '../../model/item.ts';
 import { Refusal } from '../contract.ts';
-import { isHeldAside } from '../stored-items.ts';
+import { isNameOfSideCall } from '../stored-items.ts';
 import { toGenericItem, toItem, toMessage } from './items.ts';
 import { Thread, ThreadItem, Turn } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
@@ -24,7 +24,7 @@ export const Summary = z.object({
 });
 export type Summary = z.infer<typeof Summary>;
 
-export function pageOf<T extends z.ZodType>(entry: T) {
+export function batchOf<T extends z.ZodType>(entry: T) {
   return z.object({ data: z.array(entry), nextCursor: z.string().nullish() });
 }
 
@@ -34,7 +34,7 @@ export async function readSummary(rpc: Rpc, threadId: string): Promise<Summary> 
 
 /** At any depth. */
 export async function subagentsOf(rpc: Rpc, ancestorThreadId: string): Promise<Thread[]> {
-  return (await rpc.read(pageOf(Thread), 'thread/list', { ancestorThreadId, limit: MOST_SUBAGENTS })).data;
+  return (await rpc.read(batchOf(Thread), 'thread/list', { ancestorThreadId, limit: MOST_SUBAGENTS })).data;
 }
 
 export function isClosing(error: unknown): boolean {
@@ -42,11 +42,11 @@ export function isClosing(error: unknown): boolean {
 }
 
 export async function loadedThreads(rpc: Rpc): Promise<string[]> {
-  return (await rpc.read(pageOf(z.string()), 'thread/loaded/list', {})).data;
+  return (await rpc.read(batchOf(z.string()), 'thread/loaded/list', {})).data;
 }
 
 export function isOfThePerson({ name, ephemeral, parentThreadId }: Summary): boolean {
-  return !ephemeral && !parentThreadId && !isHeldAside(name ?? '');
+  return !ephemeral && !parentThreadId && !isNameOfSideCall(name ?? '');
 }
 
 export function toConversation({ id, name, preview, cwd, updatedAt }: Summary): Conversation {
@@ -59,9 +59,9 @@ export async function* turnsOf(rpc: Rpc, threadId: string): AsyncGenerator<Turn>
   let cursor: string | null | undefined;
   do {
     try {
-      const page = await rpc.read(pageOf(Turn), 'thread/turns/list', { ...params, cursor });
-      yield* page.data;
-      cursor = page.nextCursor;
+      const batch = await rpc.read(batchOf(Turn), 'thread/turns/list', { ...params, cursor });
+      yield* batch.data;
+      cursor = batch.nextCursor;
     } catch (error) {
       // Codex refuses to list the turns of a thread that has had none.
       if (error instanceof Refusal && !cursor && !(await readSummary(rpc, threadId)).preview) return;

@@ -8,7 +8,7 @@ import { isFeatureOn } from './config/features.ts';
 import { type Hook, hooksConfig } from './config/hooks.ts';
 import { narrow } from './config/narrowing.ts';
 import { profileConfig, withoutNetworkTools } from './config/profile.ts';
-import { configIn, type Places, placesOf } from './config/repository.ts';
+import { type ConfigFolders, configIn, placesOf } from './config/repository.ts';
 import { repositoryConfig } from './config/repository-config.ts';
 import type { RuleFile } from './config/rules.ts';
 import { merge, Table, textAt, without } from './config/tables.ts';
@@ -38,7 +38,7 @@ export interface ThreadConfig {
   instructions: string | undefined;
   confinement: Confinement;
   required: Requirements;
-  places: Places;
+  places: ConfigFolders;
   /** The repository's rules that Codex does not load. */
   rules: RuleFile[];
   runsHooks: boolean;

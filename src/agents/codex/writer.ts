@@ -13,12 +13,12 @@ import { codexHome } from './config/home.ts';
 
 const UNLOAD_WAIT_MS = 70_000;
 
-export interface Writer {
+export interface ThreadWriter {
   pid: number;
   commandLine: string;
 }
 
-export async function writerOf({ agentSessionId, environment }: Stored): Promise<Writer | null> {
+export async function writerOf({ agentSessionId, environment }: Stored): Promise<ThreadWriter | null> {
   const lock = join(codexHome(environment), 'thread-writer-locks', `${agentSessionId}.lock`);
   if (!existsSync(lock)) return null;
   // A process that was killed leaves its file behind, so the file alone proves nothing.
@@ -28,7 +28,7 @@ export async function writerOf({ agentSessionId, environment }: Stored): Promise
 }
 
 /** The key of the server, if it is one of Reeve's. */
-export function ownServerOf(writer: Writer | null, { sockets }: AgentHost): string | null {
+export function ownServerOf(writer: ThreadWriter | null, { sockets }: AgentHost): string | null {
   const [, socket = ''] = writer?.commandLine.split(`--listen unix://${sockets}/`) ?? [];
   return /^(codex-\w+)\.sock/.exec(socket)?.[1] ?? null;
 }

@@ -1,13 +1,15 @@
 /** Finds and reads the files of OpenCode's config, in the order in which it merges them. Nothing in them runs. */
-import { existsSync, readdirSync } from 'node:fs';
+
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { xdg } from '../../config/paths.ts';
 import { type Environment, expandHome } from '../../system/environment.ts';
-import { readText } from '../../system/files.ts';
+import { entriesIn, readText } from '../../system/files.ts';
+import { mapValues } from '../map-values.ts';
 import { directoriesUpToRepository } from '../repository-settings.ts';
 import { readFrontMatter } from './front-matter.ts';
-import { mapStrings, mapValues, merge, parseConfig, type Table, tableIn, without } from './tables.ts';
+import { mapStrings, merge, parseConfig, type Table, tableIn, without } from './tables.ts';
 
 export interface ConfigFile {
   path: string;
@@ -167,16 +169,12 @@ function filesOfKind(folder: string, kind: string, pattern: RegExp): { path: str
 
 /** It follows no link to a folder, which a repository could point at the whole disk. */
 function namesBelow(folder: string, depth: number): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .flatMap((entry) => {
-        if (!entry.isDirectory()) return [entry.name];
-        const below =
-          depth > 0 && entry.name !== 'node_modules' ? namesBelow(join(folder, entry.name), depth - 1) : [];
-        return below.map((name) => join(entry.name, name));
-      })
-      .sort();
-  } catch {
-    return [];
-  }
+  return entriesIn(folder)
+    .flatMap((entry) => {
+      if (!entry.isDirectory()) return [entry.name];
+      const below =
+        depth > 0 && entry.name !== 'node_modules' ? namesBelow(join(folder, entry.name), depth - 1) : [];
+      return below.map((name) => join(entry.name, name));
+    })
+    .sort();
 }

@@ -3,11 +3,12 @@
 import { z } from 'zod';
 import { Problem } from '../../model/problem.ts';
 import type { McpServer } from '../../model/profile.ts';
+import { mapValues } from '../map-values.ts';
 import { inlineConfig } from './config-files.ts';
 import { type Layers, loadedConfig, mcpServersOff, personasIn, switchedOff } from './layers.ts';
 import type { Sources } from './rule-lists.ts';
 import type { RulesByPersona } from './rulebook.ts';
-import { mapValues, merge, type Table, tableIn } from './tables.ts';
+import { merge, type Table, tableIn } from './tables.ts';
 
 /** Longer than this, a prompt goes by way of a file, as a variable holds at most 128 KiB. */
 const INLINE_LENGTH = 1000;

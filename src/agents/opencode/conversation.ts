@@ -8,13 +8,13 @@ import type { AgentHost, Connection, Emit, OpenOptions, OutgoingMessage } from '
 import { type Call, LOST } from './api.ts';
 import { Family } from './family.ts';
 import { billingFor } from './login.ts';
-import { type Choice, choose, type Model, modelId } from './models.ts';
+import { choose, type Model, modelId, type PromptSettings } from './models.ts';
 import { prepareSession, warningsOf } from './opening.ts';
 import { refuseIfUnguarded, tellPlugin } from './plugin.ts';
 import type { Session } from './protocol.ts';
 import type { SessionLease } from './servers.ts';
 import { Stream } from './stream.ts';
-import type { Scope } from './thread.ts';
+import type { SessionContext } from './thread.ts';
 import { verdictOn } from './verdict.ts';
 import { Visit } from './visit.ts';
 
@@ -23,7 +23,7 @@ const STOP_WAIT_MS = 15_000;
 
 /** One session's connection to OpenCode. */
 export class Conversation implements Connection {
-  private readonly scope: Scope;
+  private readonly context: SessionContext;
   private readonly family: Family;
   private readonly stream: Stream;
   private readonly visit: Visit;
@@ -50,7 +50,7 @@ export class Conversation implements Connection {
 
   private constructor(
     { id: sessionID, permission }: Session,
-    private choice: Choice,
+    private choice: PromptSettings,
     private readonly lease: SessionLease,
     private readonly models: Model[],
     private readonly options: OpenOptions,
@@ -61,7 +61,7 @@ export class Conversation implements Connection {
     this.sessionID = sessionID;
     this.settings = settings;
     this.visit = new Visit(join(files, `opencode-visit-${session}.json`));
-    this.scope = {
+    this.context = {
       api: lease.client,
       clock,
       cwd,
@@ -82,9 +82,9 @@ export class Conversation implements Connection {
         settings: () => this.settings,
         verdictOn: (asked, persona) => verdictOn(asked, persona, lease.rulebook, permission),
       },
-      this.scope,
+      this.context,
     );
-    this.stream = new Stream(this.scope, this.family);
+    this.stream = new Stream(this.context, this.family);
   }
 
   async send(message: OutgoingMessage): Promise<void> {
@@ -102,8 +102,8 @@ export class Conversation implements Connection {
     // The end of the turn is then seen either before this, or with the message in the history.
     await this.stream.inTurn(async () => {
       if (needsOwnTurn || !root.isRunning)
-        return this.scope.emit({ type: 'undelivered', message: message.id, cause: 'missed' });
-      await this.scope.api.call(prompts.joining(message, this.choice));
+        return this.context.emit({ type: 'undelivered', message: message.id, cause: 'missed' });
+      await this.context.api.call(prompts.joining(message, this.choice));
     });
   }
 
@@ -142,12 +142,12 @@ export class Conversation implements Connection {
     const atRest = once(news, 'at-rest');
     // The session comes first, or it would go on from the failure of its sub-agent.
     for (const { id: sessionID } of running)
-      await this.scope.api.call(({ session }) => session.abort({ sessionID }));
-    await waitAtMost(this.scope.clock, STOP_WAIT_MS, atRest);
+      await this.context.api.call(({ session }) => session.abort({ sessionID }));
+    await waitAtMost(this.context.clock, STOP_WAIT_MS, atRest);
   }
 
   async close(): Promise<void> {
-    await waitAtMost(this.scope.clock, STOP_WAIT_MS, this.interrupt());
+    await waitAtMost(this.context.clock, STOP_WAIT_MS, this.interrupt());
     const hasEnded = await this.letGo();
     if (this.family.running.length === 0 || hasEnded) return this.visit.end();
     throw new Error(
@@ -159,12 +159,12 @@ export class Conversation implements Connection {
     const { root, requests } = this.family;
     this.reportMode();
     await this.stream.start((reason) => {
-      this.scope.emit({ type: 'lost', reason });
+      this.context.emit({ type: 'lost', reason });
       void this.abandon();
     });
     this.visit.begin();
     const lastOutcome = root.latest ? root.outcome : null;
-    this.scope.emit({
+    this.context.emit({
       type: 'opened',
       turn: root.isRunning ? 'running' : lastOutcome,
       openRequests: requests.keys,
@@ -174,15 +174,15 @@ export class Conversation implements Connection {
 
   private reportMode(): void {
     const { model, variant: effort } = this.choice;
-    this.scope.emit({ type: 'mode', mode: modeFrom({ ...this.settings, effort }, modelId(model)) });
+    this.context.emit({ type: 'mode', mode: modeFrom({ ...this.settings, effort }, modelId(model)) });
     const provider = this.models.find(({ id }) => id === modelId(model))?.provider;
     if (provider)
-      this.scope.emit({
+      this.context.emit({
         type: 'billing',
         billing: billingFor(provider, this.lease.layers, this.options.environment),
       });
     if (this.settings.effort && !effort)
-      this.scope.emit({
+      this.context.emit({
         type: 'warning',
         text: `${modelId(model)} has no levels of effort, so none is set.`,
       });
@@ -190,7 +190,7 @@ export class Conversation implements Connection {
 
   /** Nothing tells the plugin whose command a shell part belongs to, so the sessions of a server take turns. */
   private startCommand(call: Call): Promise<void> {
-    const { api, cwd } = this.scope;
+    const { api, cwd } = this.context;
     return this.lease.inTurn(async () => {
       await api.call(tellPlugin({ calling: { sessionID: this.sessionID, cwd } }));
       await this.startTurn(call);
@@ -199,17 +199,17 @@ export class Conversation implements Connection {
 
   /** Settles when OpenCode has announced the turn, as it ignores an interrupt until then. */
   private async startTurn(call: Call): Promise<void> {
-    const { family, scope } = this;
+    const { family, context } = this;
     const late = () => new Error('OpenCode did not begin the turn. Stop the session, then resume it.');
     family.isStarting = true;
     const announced = new Promise<void>((resolve, reject) => {
       family.news.once('started', resolve);
       family.news.once('failed', reject);
-      scope.api.callWithoutLimit(call).catch(reject);
+      context.api.callWithoutLimit(call).catch(reject);
       if (family.root.isRunning) resolve();
     });
     try {
-      await within(scope.clock, START_WAIT_MS, announced, late);
+      await within(context.clock, START_WAIT_MS, announced, late);
     } finally {
       family.isStarting = false;
       family.news.removeAllListeners('started').removeAllListeners('failed');
@@ -218,7 +218,7 @@ export class Conversation implements Connection {
 
   /** If only the stream has failed, the server is still there, and must not work on unwatched. */
   private async abandon(): Promise<void> {
-    const { api, clock } = this.scope;
+    const { api, clock } = this.context;
     this.isOver = true;
     this.family.news.emit('failed', new Error(LOST));
     this.family.news.emit('at-rest');

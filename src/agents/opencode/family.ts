@@ -10,8 +10,8 @@ import { OpenRequests, type Terms } from './open-requests.ts';
 import { Prompts, startsTurn } from './prompts.ts';
 import { type Event, Message, type MessageInfo, Session, Status } from './protocol.ts';
 import { RequestList } from './request-list.ts';
-import type { Follower } from './stream.ts';
-import { type Scope, Thread } from './thread.ts';
+import type { StreamListener } from './stream.ts';
+import { type SessionContext, Thread } from './thread.ts';
 import { ContextGauge, spentBy } from './usage.ts';
 
 /** How far back a reconnect looks, in prompts and calls of the model. */
@@ -32,7 +32,7 @@ interface Start extends Terms {
 }
 
 /** Follows a session and the sub-agents below it, at any depth. The stream also carries other sessions. */
-export class Family implements Follower {
+export class Family implements StreamListener {
   readonly root: Thread;
   readonly requests: OpenRequests;
   readonly prompts: Prompts;
@@ -48,15 +48,15 @@ export class Family implements Follower {
 
   constructor(
     private readonly start: Start,
-    private readonly scope: Scope,
+    private readonly context: SessionContext,
   ) {
-    this.root = new Thread(start.id, null, scope);
+    this.root = new Thread(start.id, null, context);
     this.members.set(start.id, this.root);
-    this.list = new RequestList(scope.api, start.requestsFile);
-    this.requests = new OpenRequests(scope, this.list, start);
-    this.leftovers = new Leftovers(start.session, scope.emit, scope.clock);
-    this.prompts = new Prompts(start.id, start.unconfirmed, scope);
-    this.gauge = new ContextGauge(start.models, scope.emit);
+    this.list = new RequestList(context.api, start.requestsFile);
+    this.requests = new OpenRequests(context, this.list, start);
+    this.leftovers = new Leftovers(start.session, context.emit, context.clock);
+    this.prompts = new Prompts(start.id, start.unconfirmed, context);
+    this.gauge = new ContextGauge(start.models, context.emit);
   }
 
   get running(): Thread[] {
@@ -68,7 +68,7 @@ export class Family implements Follower {
     if (type === 'permission.replied' && this.list.isPartial) await this.listAgain();
     if (type === 'mcp.tools.changed') this.reportMcp();
     if (type === 'session.error' && !properties.sessionID && properties.error)
-      this.scope.emit({ type: 'warning', text: loadErrorOf(properties.error) });
+      this.context.emit({ type: 'warning', text: loadErrorOf(properties.error) });
     const thread = this.members.get(properties.sessionID ?? '');
     if (!thread) return;
     switch (type) {
@@ -101,7 +101,7 @@ export class Family implements Follower {
     const { root, requests } = this;
     // Read in this order, a request whose thread is at rest can only be a stale one.
     const pending = await this.list.read();
-    const statuses = await this.scope.api.read(Statuses, (client) => client.session.status());
+    const statuses = await this.context.api.read(Statuses, (client) => client.session.status());
     const lastSeen = root.latest?.id;
     const turnBegan = await this.replay(root, statuses[root.id]);
     for (const { thread, updatedAt } of await this.findSubagents(root)) {
@@ -121,7 +121,8 @@ export class Family implements Follower {
       const thread = this.members.get(request.asked.sessionID);
       if (thread) await requests.raise(request, thread);
     }
-    if (this.list.isPartial && this.running.length > 0) this.scope.emit({ type: 'warning', text: UNLISTED });
+    if (this.list.isPartial && this.running.length > 0)
+      this.context.emit({ type: 'warning', text: UNLISTED });
     this.gauge.report();
     this.countSubagents();
     this.leftovers.look();
@@ -131,8 +132,8 @@ export class Family implements Follower {
 
   /** Not waited for, as a server may take half a minute to fail. The stream tells if OpenCode itself is gone. */
   private reportMcp(): void {
-    mcpFailures(this.scope.api).then(
-      (warnings) => warnings.forEach(this.scope.emit),
+    mcpFailures(this.context.api).then(
+      (warnings) => warnings.forEach(this.context.emit),
       () => {},
     );
   }
@@ -165,7 +166,7 @@ export class Family implements Follower {
 
   private async findSubagents({ id: sessionID }: Thread): Promise<{ thread: Thread; updatedAt: number }[]> {
     const found = [];
-    for (const child of await this.scope.api.read(z.array(Session), (client) =>
+    for (const child of await this.context.api.read(z.array(Session), (client) =>
       client.session.children({ sessionID }),
     )) {
       const thread = this.admit(child);
@@ -179,7 +180,10 @@ export class Family implements Follower {
     const parent = this.members.get(parentID);
     if (parent && !this.members.has(id)) {
       const name = title.replace(/ \(@.* subagent\)$/, '');
-      this.members.set(id, new Thread(id, { name, parent: parent.subagent ? parent.id : null }, this.scope));
+      this.members.set(
+        id,
+        new Thread(id, { name, parent: parent.subagent ? parent.id : null }, this.context),
+      );
     }
     return this.members.get(id);
   }
@@ -194,7 +198,7 @@ export class Family implements Follower {
       this.announce(thread);
     }
     if (status.type === 'retry')
-      this.scope.emit({
+      this.context.emit({
         type: 'retrying',
         id: thread.latest?.id ?? thread.id,
         reason: retryReason(status),
@@ -215,7 +219,7 @@ export class Family implements Follower {
     if (thread.subagent) {
       this.showSubagent(thread, 'running');
     } else {
-      this.scope.emit({ type: 'turn-started' });
+      this.context.emit({ type: 'turn-started' });
       this.news.emit('started');
     }
   }
@@ -235,30 +239,32 @@ export class Family implements Follower {
       this.showSubagent(thread, outcome.status === 'completed' ? 'done' : outcome.status);
     } else {
       if (outcome.status === 'completed' && this.start.settings().plan) thread.proposePlan();
-      if (isRunning) this.scope.emit({ type: 'turn-ended', outcome });
+      if (isRunning) this.context.emit({ type: 'turn-ended', outcome });
     }
     if (this.running.length === 0) this.news.emit('at-rest');
   }
 
   private historyOf({ id: sessionID }: Thread): Promise<Message[]> {
-    return this.scope.api.read(z.array(Message), (client) =>
+    return this.context.api.read(z.array(Message), (client) =>
       client.session.messages({ sessionID, limit: HISTORY }),
     );
   }
 
   /** A session's totals leave out its sub-agents, so each has a counter. */
   private async reportSpending({ id: sessionID }: Thread): Promise<void> {
-    const total = spentBy(await this.scope.api.read(Session, (client) => client.session.get({ sessionID })));
-    if (total) this.scope.emit({ type: 'spent', counter: sessionID, total });
+    const total = spentBy(
+      await this.context.api.read(Session, (client) => client.session.get({ sessionID })),
+    );
+    if (total) this.context.emit({ type: 'spent', counter: sessionID, total });
   }
 
   private showSubagent({ id, subagent }: Thread, status: ItemStatus): void {
     if (!subagent) return;
-    this.scope.emit({ type: 'item', item: subagentItem(id, subagent, status) });
+    this.context.emit({ type: 'item', item: subagentItem(id, subagent, status) });
     this.countSubagents();
   }
 
   private countSubagents(): void {
-    this.scope.emit({ type: 'subagents', working: this.running.filter(({ subagent }) => subagent).length });
+    this.context.emit({ type: 'subagents', working: this.running.filter(({ subagent }) => subagent).length });
   }
 }

@@ -6,7 +6,7 @@ import { xdg } from '../../config/paths.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { AgentHost, Installation } from '../contract.ts';
 import type { History, Stored } from '../history.ts';
-import { isHeldAside } from '../stored-items.ts';
+import { isNameOfSideCall } from '../stored-items.ts';
 import { type Api, NotFound } from './api.ts';
 import { findDriver } from './drivers.ts';
 import { exportMessages, Undone } from './export.ts';
@@ -48,7 +48,7 @@ export function openCodeHistory(servers: Servers, host: AgentHost): History {
         api.read(Listed, ({ experimental }) => experimental.session.list(query)),
       );
       return sessions
-        .filter(({ title }) => !isHeldAside(title))
+        .filter(({ title }) => !isNameOfSideCall(title))
         .slice(0, most)
         .map(({ id, title, directory, time }) => ({
           agentSessionId: id,

@@ -5,9 +5,10 @@ import { inMainCheckout, layoutOf } from '../../git/layout.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Environment } from '../../system/environment.ts';
 import { realPath } from '../../system/real-path.ts';
+import { mapValues } from '../map-values.ts';
 import { findSettingsLeftBehind } from '../repository-settings.ts';
 import { type ConfigFile, configOf, ownConfig, repositoryFiles } from './config-files.ts';
-import { mapValues, merge, type Table, tableIn, without } from './tables.ts';
+import { merge, type Table, tableIn, without } from './tables.ts';
 
 export interface Layers {
   own: Table;

@@ -18,7 +18,7 @@ export interface Model {
 }
 
 /** Goes with every prompt: OpenCode keeps none of it for a session. */
-export interface Choice {
+export interface PromptSettings {
   agent: string;
   model: ModelRef;
   variant: string | undefined;
@@ -56,7 +56,7 @@ export async function listModels({ client: api, config }: Lease): Promise<Model[
   return models.map((model) => ({ ...model, isDefault: model.id === preferred }));
 }
 
-export function choose(settings: Settings, models: Model[], { personas, config }: Lease): Choice {
+export function choose(settings: Settings, models: Model[], { personas, config }: Lease): PromptSettings {
   // The person's default persona is listed first.
   const persona = personas.find(({ name, mode, hidden }) =>
     settings.plan ? name === 'plan' : name !== 'plan' && mode !== 'subagent' && !hidden,

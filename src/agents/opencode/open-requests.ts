@@ -9,7 +9,7 @@ import { EDITING_TOOLS } from './edits.ts';
 import { type Asked, Message, type ToolPart } from './protocol.ts';
 import type { Pending, RequestList } from './request-list.ts';
 import { CallRef, directoriesAskedFor, permissionContent, questionContent } from './requests.ts';
-import type { Scope, Thread } from './thread.ts';
+import type { SessionContext, Thread } from './thread.ts';
 import { reasonToAsk, type Verdict } from './verdict.ts';
 
 interface Open extends Pending {
@@ -33,7 +33,7 @@ export class OpenRequests {
   private readonly approvedCommands = new Map<string, string>();
 
   constructor(
-    private readonly scope: Scope,
+    private readonly context: SessionContext,
     private readonly list: RequestList,
     private readonly terms: Terms,
   ) {}
@@ -51,7 +51,7 @@ export class OpenRequests {
     const verdict: Verdict =
       channel === 'permission' ? this.terms.verdictOn(asked, thread.latest?.agent) : { type: 'open' };
     const given =
-      channel === 'question' ? questionContent(asked) : permissionContent(asked, call, this.scope.cwd);
+      channel === 'question' ? questionContent(asked) : permissionContent(asked, call, this.context.cwd);
     const content = verdict.type === 'ask' ? { ...given, reason: reasonToAsk(verdict.rule) } : given;
     const request = { ...pending, thread, call, content };
     if (call && content.kind === 'edit') thread.note(call, { files: content.files });
@@ -61,12 +61,12 @@ export class OpenRequests {
       return this.conclude(request, { type: 'deny', reason });
     }
     const askedByRule = verdict.type === 'ask';
-    if (verdict.type === 'allowed' || this.isSettled(request, askedByRule))
+    if (verdict.type === 'allowed' || this.needsNoAsking(request, askedByRule))
       return this.decide(request, { type: 'approve' });
     this.open.set(asked.id, request);
     this.list.keep([...this.open.values()]);
     const subagent = thread.subagent?.name ?? null;
-    this.scope.emit({
+    this.context.emit({
       type: 'request',
       request: { key: asked.id, item: call?.id, content, subagent, blocking: true, askedByRule },
     });
@@ -90,13 +90,13 @@ export class OpenRequests {
     if (decision.type !== 'deny' || channel !== 'permission' || beside.length === 0) return;
     const others = beside.length === 1 ? 'the other request' : `the ${beside.length} other requests`;
     const text = `With this denial, OpenCode also denied ${others} open beside it. Tell it if you want that work done.`;
-    this.scope.emit({ type: 'item', item: noticeItem(`denied:${key}`, 'warning', text) });
+    this.context.emit({ type: 'item', item: noticeItem(`denied:${key}`, 'warning', text) });
   }
 
   close(key: string): void {
     if (!this.open.has(key)) return;
     this.remove(key);
-    this.scope.emit({ type: 'request-closed', key });
+    this.context.emit({ type: 'request-closed', key });
   }
 
   /** For a thread that has ended. */
@@ -114,7 +114,7 @@ export class OpenRequests {
   }
 
   /** Whether the person has said yes already, or is about to be asked the real question. */
-  private isSettled({ asked, call, content }: Open, askedByRule: boolean): boolean {
+  private needsNoAsking({ asked, call, content }: Open, askedByRule: boolean): boolean {
     const directories = directoriesAskedFor(asked);
     if (!directories) {
       if (!call || content.kind !== 'command' || content.extras.length > 0) return false;
@@ -130,14 +130,14 @@ export class OpenRequests {
   }
 
   private decide(request: Open, decision: Decision): Promise<void> {
-    if (request.call) request.thread.note(request.call, { approvedAt: this.scope.clock.now() });
+    if (request.call) request.thread.note(request.call, { approvedAt: this.context.clock.now() });
     return this.reply(request, decision);
   }
 
   private async reply({ channel, asked }: Pending, decision: Decision): Promise<void> {
     const requestID = asked.id;
     const reason = (decision.type === 'deny' && decision.reason?.trim()) || undefined;
-    const replied = this.scope.api.call(({ permission, question }) => {
+    const replied = this.context.api.call(({ permission, question }) => {
       if (channel === 'permission')
         return permission.reply({
           requestID,
@@ -154,7 +154,7 @@ export class OpenRequests {
 
   /** A tool can ask before OpenCode has recorded its input. */
   private async callOf(asked: Asked, thread: Thread): Promise<ToolPart | undefined> {
-    const { api, clock } = this.scope;
+    const { api, clock } = this.context;
     const { data: ref } = CallRef.safeParse(asked.tool);
     if (!ref) return undefined;
     const known = thread.findCall(ref);

@@ -5,9 +5,9 @@ import type { AgentCommand } from '../../model/agent.ts';
 import type { OutgoingMessage } from '../contract.ts';
 import { base64Of } from '../images.ts';
 import { type Call, unlessNotFound } from './api.ts';
-import { type Choice, modelId } from './models.ts';
+import { modelId, type PromptSettings } from './models.ts';
 import { Commands, type Message, type MessageInfo } from './protocol.ts';
-import type { Scope } from './thread.ts';
+import type { SessionContext } from './thread.ts';
 
 /** Stand in a prompt's id, and tell Reeve's prompts from those of OpenCode itself. */
 const STARTS = 'reeve';
@@ -24,7 +24,7 @@ export class Prompts {
   constructor(
     private readonly sessionID: string,
     unconfirmed: string[],
-    private readonly scope: Scope,
+    private readonly context: SessionContext,
   ) {
     this.unconfirmed = new Set(unconfirmed);
   }
@@ -34,7 +34,7 @@ export class Prompts {
   }
 
   async commands(): Promise<AgentCommand[]> {
-    const commands = await this.scope.api.read(Commands, (client) => client.command.list());
+    const commands = await this.context.api.read(Commands, (client) => client.command.list());
     return commands.map(({ name, description }) => ({ name, description: description ?? '' }));
   }
 
@@ -45,7 +45,10 @@ export class Prompts {
   }
 
   /** The call that starts a turn with the message. */
-  async starting(message: OutgoingMessage, choice: Choice): Promise<{ call: Call; isCommand: boolean }> {
+  async starting(
+    message: OutgoingMessage,
+    choice: PromptSettings,
+  ): Promise<{ call: Call; isCommand: boolean }> {
     const command = await this.commandIn(message.text);
     const { images, prompt } = this.compose(message, choice, STARTS);
     const call: Call = ({ session }) =>
@@ -56,7 +59,7 @@ export class Prompts {
   }
 
   /** Only stores the message, for the running turn to find. It can never start a turn by itself. */
-  joining(message: OutgoingMessage, choice: Choice): Call {
+  joining(message: OutgoingMessage, choice: PromptSettings): Call {
     const { prompt } = this.compose(message, choice, STEERS);
     return ({ session }) => session.prompt({ ...prompt, noReply: true });
   }
@@ -75,7 +78,7 @@ export class Prompts {
       this.seen.add(info.parentID);
       for (const read of this.unread.splice(0, this.unread.indexOf(info.parentID) + 1)) {
         const message = this.confirm(read);
-        if (message) this.scope.emit({ type: 'delivered', message });
+        if (message) this.context.emit({ type: 'delivered', message });
       }
     }
   }
@@ -100,15 +103,15 @@ export class Prompts {
       (id) => id.startsWith(STARTS, MARK_AT) || id.startsWith(STEERS, MARK_AT),
     );
     for (const messageID of [...summaries.map(({ info }) => info.id), ...compactions, ...unread]) {
-      await this.scope.api
+      await this.context.api
         .call(({ session }) => session.deleteMessage({ sessionID: this.sessionID, messageID }))
         .catch(unlessNotFound);
       const message = this.confirm(messageID);
-      if (message) this.scope.emit({ type: 'undelivered', message, cause });
+      if (message) this.context.emit({ type: 'undelivered', message, cause });
     }
     this.unread = [];
     for (const message of this.unconfirmed)
-      this.scope.emit({ type: 'undelivered', message, cause: 'unknown' });
+      this.context.emit({ type: 'undelivered', message, cause: 'unknown' });
     this.unconfirmed.clear();
   }
 
@@ -118,7 +121,11 @@ export class Prompts {
     return message;
   }
 
-  private compose({ id, text, images: attached = [] }: OutgoingMessage, choice: Choice, mark: string) {
+  private compose(
+    { id, text, images: attached = [] }: OutgoingMessage,
+    choice: PromptSettings,
+    mark: string,
+  ) {
     const images = attached.map((image) => ({
       type: 'file' as const,
       mime: image.mediaType,
@@ -126,7 +133,7 @@ export class Prompts {
       url: `data:${image.mediaType};base64,${base64Of(image)}`,
     }));
     this.unconfirmed.add(id);
-    const messageID = promptId(id, mark, this.scope.clock.now());
+    const messageID = promptId(id, mark, this.context.clock.now());
     const parts = [{ type: 'text' as const, text }, ...images];
     return { images, prompt: { ...choice, sessionID: this.sessionID, messageID, parts } };
   }

@@ -18,12 +18,12 @@ import {
 export type RulesByPersona = Record<string, AskingRules>;
 
 /** What a server says about one directory. */
-export interface View {
+export interface ServerReport {
   config: Config;
   personas: Persona[];
 }
 
-export interface Page extends Lists {
+export interface PersonaLists extends Lists {
   key: string;
   /** What OpenCode has made of all of its config here, Reeve's rules included. */
   reported: Rule[];
@@ -31,7 +31,7 @@ export interface Page extends Lists {
 
 export interface Rulebook {
   /** By the persona's name. */
-  pages: Map<string, Page>;
+  byPersona: Map<string, PersonaLists>;
   mcpServers: string[];
 }
 
@@ -53,9 +53,9 @@ export function foresee(sources: Sources): RulesByPersona {
 }
 
 /** `elsewhere` is of a directory with no settings, so it has the person's own rules, wherever they come from. */
-export function readRulebook(here: View, elsewhere: View, sources: Sources): Rulebook {
+export function readRulebook(here: ServerReport, elsewhere: ServerReport, sources: Sources): Rulebook {
   const own = new Map(keyed(elsewhere, sources).map(({ key, permission }) => [key, withoutOurs(permission)]));
-  const pages = keyed(here, sources).map(({ key, name, permission }): [string, Page] => [
+  const byPersona = keyed(here, sources).map(({ key, name, permission }): [string, PersonaLists] => [
     name,
     {
       key,
@@ -64,25 +64,25 @@ export function readRulebook(here: View, elsewhere: View, sources: Sources): Rul
       further: furtherLists(key, sources),
     },
   ]);
-  return { pages: new Map(pages), mcpServers: Object.keys(here.config.mcp) };
+  return { byPersona: new Map(byPersona), mcpServers: Object.keys(here.config.mcp) };
 }
 
 /** `root` is that of the working tree. */
-export function neededRules({ pages, mcpServers }: Rulebook, root: string): RulesByPersona {
+export function neededRules({ byPersona, mcpServers }: Rulebook, root: string): RulesByPersona {
   return byKey(
-    [...pages.values()].map((page) => {
-      const further = [...page.further, unforeseen(page, mcpServers, root)];
-      return [page.key, askingRules({ own: page.own, further }, mcpServers)];
+    [...byPersona.values()].map((lists) => {
+      const further = [...lists.further, unforeseen(lists, mcpServers, root)];
+      return [lists.key, askingRules({ own: lists.own, further }, mcpServers)];
     }),
   );
 }
 
-export function holds(rules: RulesByPersona, { pages }: Rulebook): boolean {
-  return [...pages.values()].every(({ key, reported }) => areInForce(rules[key] ?? {}, reported));
+export function holds(rules: RulesByPersona, { byPersona }: Rulebook): boolean {
+  return [...byPersona.values()].every(({ key, reported }) => areInForce(rules[key] ?? {}, reported));
 }
 
 /** Whatever else the repository has done to the rules, as through a plugin or a reference, is asked about. */
-function unforeseen({ own, further, reported }: Page, mcpServers: string[], root: string): Rule[] {
+function unforeseen({ own, further, reported }: PersonaLists, mcpServers: string[], root: string): Rule[] {
   const loaded = withoutOurs(reported);
   const outside = (rules: Rule[]) => {
     const known = new Set(rules.map(textOf));
@@ -102,7 +102,7 @@ function textOf({ permission, pattern, action }: Rule): string {
   return JSON.stringify([permission, pattern, action]);
 }
 
-function keyed({ personas, config }: View, { layers }: Sources): (Persona & { key: string })[] {
+function keyed({ personas, config }: ServerReport, { layers }: Sources): (Persona & { key: string })[] {
   const twin = personas.find(({ name }, index) => personas.findIndex((other) => other.name === name) < index);
   if (twin)
     throw new Problem(

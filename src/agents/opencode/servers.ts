@@ -31,7 +31,7 @@ import {
   type Rulebook,
   type RulesByPersona,
   readRulebook,
-  type View,
+  type ServerReport,
 } from './rulebook.ts';
 import { isPure, mayHavePlugins } from './trust.ts';
 
@@ -54,7 +54,7 @@ export const HOME_VARIABLES = [
   'OPENCODE_CONFIG_DIR',
 ];
 
-export interface Need {
+export interface ServerRequirements {
   executable: string;
   environment: Environment;
   profile: Profile;
@@ -64,7 +64,7 @@ export interface Need {
   profileChanged?: boolean;
 }
 
-export interface Lease extends Share<Api>, View {
+export interface Lease extends Share<Api>, ServerReport {
   layers: Layers;
 }
 
@@ -84,7 +84,7 @@ interface Notes {
   queue: Promise<unknown>;
 }
 
-type Ground = Need & Sources;
+type Ground = ServerRequirements & Sources;
 
 export class Servers {
   private readonly shared: SharedServers;
@@ -97,7 +97,7 @@ export class Servers {
   }
 
   /** A server that is known to ask. The files foretell the rules that it needs, but only a running one can confirm them. */
-  async connect(need: Need): Promise<SessionLease> {
+  async connect(need: ServerRequirements): Promise<SessionLease> {
     const ground = await groundFor(need);
     const foreseen = foresee(ground);
     const { key: guess } = planFor(foreseen, ground);
@@ -128,7 +128,7 @@ export class Servers {
   }
 
   /** For looking around. No session may run on it, as its rules are unchecked. */
-  async connectUnchecked(need: Need): Promise<Lease> {
+  async connectUnchecked(need: ServerRequirements): Promise<Lease> {
     const ground = await groundFor(need);
     const { key, plan } = planFor(foresee(ground), ground);
     return this.lease(key, plan, ground, ({ client }) => viewOf(client));
@@ -184,7 +184,7 @@ export class Servers {
   }
 }
 
-async function groundFor(need: Need): Promise<Ground> {
+async function groundFor(need: ServerRequirements): Promise<Ground> {
   return { ...need, layers: await readLayers(need.cwd, need.environment, need.trusted) };
 }
 
@@ -208,7 +208,7 @@ function planFor(rules: RulesByPersona, ground: Ground): { key: string; plan: Pl
   };
 }
 
-async function viewOf(api: Api, directory?: string): Promise<View> {
+async function viewOf(api: Api, directory?: string): Promise<ServerReport> {
   return {
     config: await api.read(Config, (client) => client.config.get({ directory })),
     personas: await api.read(z.array(Persona), (client) => client.app.agents({ directory })),

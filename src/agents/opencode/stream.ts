@@ -3,7 +3,7 @@ import { describeError } from '../../model/problem.ts';
 import { sleep } from '../../system/clock.ts';
 import { LOST } from './api.ts';
 import { Event, READ_EVENTS } from './protocol.ts';
-import type { Scope } from './thread.ts';
+import type { SessionContext } from './thread.ts';
 
 const RECONNECTS = 5;
 const RECONNECT_WAIT_MS = 200;
@@ -15,7 +15,7 @@ export const HEARD_EVENTS = [CONNECTED, DISPOSED, ...READ_EVENTS];
 
 const Envelope = z.object({ type: z.string() });
 
-export interface Follower {
+export interface StreamListener {
   /** Runs each time the stream has opened, ahead of its events. OpenCode replays nothing. */
   catchUp(): Promise<void>;
   take(event: Event): Promise<void>;
@@ -27,8 +27,8 @@ export class Stream {
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly scope: Scope,
-    private readonly follower: Follower,
+    private readonly context: SessionContext,
+    private readonly listener: StreamListener,
   ) {}
 
   /** Resolves once it has caught up. `onLost` is for a failure after that. */
@@ -65,19 +65,19 @@ export class Stream {
       } catch (error) {
         if (signal.aborted) return;
         if (error instanceof Reloaded || failures >= RECONNECTS) throw error;
-        await sleep(this.scope.clock, RECONNECT_WAIT_MS);
+        await sleep(this.context.clock, RECONNECT_WAIT_MS);
       }
     }
   }
 
   private async read(onCaughtUp: () => void): Promise<never> {
-    for await (const raw of this.scope.api.events(this.stopped.signal)) {
+    for await (const raw of this.context.api.events(this.stopped.signal)) {
       const type = Envelope.safeParse(raw).data?.type ?? '';
       if (type === DISPOSED) throw new Reloaded();
-      if (type === CONNECTED) await this.inTurn(() => this.follower.catchUp()).then(onCaughtUp);
+      if (type === CONNECTED) await this.inTurn(() => this.listener.catchUp()).then(onCaughtUp);
       if (!READ_EVENTS.has(type)) continue;
       const { data: event } = Event.safeParse(raw);
-      if (event) await this.inTurn(() => this.follower.take(event));
+      if (event) await this.inTurn(() => this.listener.take(event));
       else this.skip(type);
     }
     throw new Error(LOST);
@@ -85,7 +85,7 @@ export class Stream {
 
   private skip(type: string): void {
     const text = `OpenCode sent a ${type} of an unknown shape, so it was skipped. If the session seems stuck, interrupt it.`;
-    this.scope.emit({ type: 'warning', text });
+    this.context.emit({ type: 'warning', text });
   }
 }
 

@@ -1,6 +1,8 @@
 /** OpenCode's config as plain tables, in which the order of keys matters. */
+
 import { z } from 'zod';
 import { parseJson } from '../../system/json.ts';
+import { mapValues } from '../map-values.ts';
 
 const Table = z.record(z.string(), z.unknown());
 export type Table = z.infer<typeof Table>;
@@ -35,10 +37,6 @@ export function merge(...tables: Table[]): Table {
 
 export function without(table: Table, keys: string[]): Table {
   return Object.fromEntries(Object.entries(table).filter(([key]) => !keys.includes(key)));
-}
-
-export function mapValues<A, B>(table: Record<string, A>, map: (value: A, key: string) => B) {
-  return Object.fromEntries(Object.entries(table).map(([key, value]) => [key, map(value, key)]));
 }
 
 export function mapStrings(table: Table, map: (text: string) => string): Table {

@@ -11,7 +11,7 @@ import type { Failure, Part, Reply, ToolPart } from './protocol.ts';
 import type { CallRef } from './requests.ts';
 
 /** What all parts of one session's adapter work with. */
-export interface Scope extends Directories {
+export interface SessionContext extends Directories {
   api: Api;
   emit: Emit;
   clock: Clock;
@@ -32,7 +32,7 @@ export class Thread {
   constructor(
     readonly id: string,
     readonly subagent: Subagent | null,
-    private readonly scope: Directories & Pick<Scope, 'emit'>,
+    private readonly context: Directories & Pick<SessionContext, 'emit'>,
   ) {}
 
   /** After an error or an interrupt OpenCode reports `idle` twice, the first time while the reply is still open. */
@@ -52,7 +52,7 @@ export class Thread {
   proposePlan(): void {
     const plan = [...this.said.values()].join('\n\n').trim();
     if (this.latest?.agent !== 'plan' || !plan) return;
-    this.scope.emit({ type: 'request', request: proposedPlan(`plan:${this.latest.id}`, plan) });
+    this.context.emit({ type: 'request', request: proposedPlan(`plan:${this.latest.id}`, plan) });
   }
 
   forgetTurn(): void {
@@ -73,7 +73,7 @@ export class Thread {
   }
 
   takeDelta(message: string, part: string, text: string): void {
-    if (this.replies.get(message)?.summary === false) this.scope.emit({ type: 'delta', item: part, text });
+    if (this.replies.get(message)?.summary === false) this.context.emit({ type: 'delta', item: part, text });
   }
 
   takePart(part: Part): void {
@@ -85,7 +85,7 @@ export class Thread {
     } else if (part.type === 'tool') {
       this.takeCall(part);
     } else if (part.type === 'file') {
-      const paths = [pathOf(part, this.scope.generated)];
+      const paths = [pathOf(part, this.context.generated)];
       this.show({ ...place, kind: 'tool', text: part.mime, input: '', output: '', paths });
     } else if ((part.type === 'text' || part.type === 'reasoning') && !reply.summary) {
       if (part.type === 'text' && reply.id === this.latest?.id) this.said.set(part.id, part.text);
@@ -123,7 +123,7 @@ export class Thread {
     else this.runningCalls.delete(call.id);
     if (before && isRunning) {
       const text = call.tool === 'bash' ? outputAddedSince(before, call) : '';
-      if (text) this.scope.emit({ type: 'delta', item: call.id, text });
+      if (text) this.context.emit({ type: 'delta', item: call.id, text });
     } else {
       this.showCall(call);
     }
@@ -132,11 +132,11 @@ export class Thread {
   private showCall(call: ToolPart): void {
     const subagent = this.subagent ? this.id : null;
     const prompt = this.replies.get(call.messageID)?.parentID ?? this.id;
-    const item = toItem(call, { ...this.scope, ...this.notes.get(call.id), subagent, prompt });
+    const item = toItem(call, { ...this.context, ...this.notes.get(call.id), subagent, prompt });
     if (item) this.show(item);
   }
 
   private show(item: ItemContent): void {
-    this.scope.emit({ type: 'item', item });
+    this.context.emit({ type: 'item', item });
   }
 }

@@ -21,16 +21,16 @@ const Wanted = z.object({ permission: z.string(), patterns: z.array(z.string()) 
 export function verdictOn(
   asked: Asked,
   persona: string | undefined,
-  { pages, mcpServers }: Rulebook,
+  { byPersona, mcpServers }: Rulebook,
   ofConversation: Rule[],
 ): Verdict {
   const { data: wanted } = Wanted.safeParse(asked);
-  const page = pages.get(persona ?? '');
-  if (!wanted || !page) return { type: 'ask' };
+  const lists = byPersona.get(persona ?? '');
+  if (!wanted || !lists) return { type: 'ask' };
   const { permission, patterns } = wanted;
-  const whole = [page.own, withoutOurs(page.reported)];
+  const whole = [lists.own, withoutOurs(lists.reported)];
   const deciding = (pattern: string) =>
-    [...whole, ...page.further, ofConversation].flatMap(
+    [...whole, ...lists.further, ofConversation].flatMap(
       (rules) => decidingRule(rules, permission, pattern) ?? [],
     );
 
@@ -41,7 +41,7 @@ export function verdictOn(
   const denial = restricting.find(({ action }) => action === 'deny');
   // No rule can name a line that has no command, so that is left to the person.
   if (denial && found.length > 0) return { type: 'deny', rule: denial };
-  const byDefault = whole.flatMap((rules) => askingByDefault(rules, page.key));
+  const byDefault = whole.flatMap((rules) => askingByDefault(rules, lists.key));
   const rule = restricting.find((one) => !byDefault.includes(one));
   if (rule) return { type: 'ask', rule };
   return { type: restricting.length > 0 || isGuarded(permission, mcpServers) ? 'open' : 'allowed' };

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
 import { locate } from '../../agents/codex/installation.ts';
-import type { Asked, Authority } from '../../agents/codex/proxy/authority.ts';
+import type { Authority, PassingRequest } from '../../agents/codex/proxy/authority.ts';
 import { joinServer } from '../../agents/codex/proxy/joined-server.ts';
 import { startServer } from '../../agents/codex/proxy/own-server.ts';
 import { relay } from '../../agents/codex/proxy/relay.ts';
@@ -81,7 +81,7 @@ async function findServer(socket: string | undefined, environment: Environment) 
 }
 
 function authorityOf(source: Source): Authority {
-  const undecided = new WeakMap<Asked, Request>();
+  const undecided = new WeakMap<PassingRequest, Request>();
   return {
     async offer(asked) {
       if (asked.cwd === null) return null;
@@ -99,7 +99,7 @@ function authorityOf(source: Source): Authority {
 }
 
 /** For one that the supervisor never saw, or whose decision by a grant came too late to be sent. */
-function newRequest({ conversation, key, item, content, openedAt }: Asked, cwd: string): Request {
+function newRequest({ conversation, key, item, content, openedAt }: PassingRequest, cwd: string): Request {
   const raised = { key, item, content, subagent: null, blocking: true };
   return toRequest({ id: `proxy:${conversation}`, cwd }, raised, { id: randomUUID(), now: openedAt });
 }

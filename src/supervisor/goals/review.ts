@@ -1,4 +1,4 @@
-import { ASIDE_NAMES } from '../../agents/contract.ts';
+import { SIDE_CALL_NAMES } from '../../agents/contract.ts';
 import { diffSince } from '../../git/review-diff.ts';
 import type { Goal } from '../../model/goal.ts';
 import { installationOf } from '../profiles/catalog.ts';
@@ -26,7 +26,7 @@ export async function runReview(goal: Goal, live: LiveSession, signal: AbortSign
   const answer = await sideCall(live, {
     helper,
     id: `review-${newId()}`,
-    name: ASIDE_NAMES.review,
+    name: SIDE_CALL_NAMES.review,
     cwd,
     isRepositoryTrusted: trust.earlier === 'approved',
     tools: goal.reviewer.network ? 'reading-and-web' : 'reading',

@@ -1,4 +1,4 @@
-import { ASIDE_NAMES } from '../../agents/contract.ts';
+import { SIDE_CALL_NAMES } from '../../agents/contract.ts';
 import { describeError } from '../../model/problem.ts';
 import { questionsOf, type Request } from '../../model/request.ts';
 import { type DueJob, defineJob, type Job } from '../runtime/job.ts';
@@ -28,7 +28,7 @@ async function pickAnswer(job: Job, request: Request, grant: string): Promise<vo
   const text = await sideCall(live, {
     helper: sameAgent(live),
     id: `pick-${newId()}`,
-    name: ASIDE_NAMES.pick,
+    name: SIDE_CALL_NAMES.pick,
     cwd: scratch,
     tools: 'none',
     prompt: pickPrompt(cover, question),

@@ -105,6 +105,7 @@ function optionsFor({ helper, id, name, cwd, tools, isRepositoryTrusted }: SideC
     profile: { executable: helper.executable },
     profileChanged: false,
     environment: helper.environment,
+    isSideCall: true,
     trusted: false,
     mayLoadIfUnavoidable: isRepositoryTrusted,
     unconfirmed: [],

@@ -22,14 +22,14 @@ interface Snapshot {
 }
 
 /** What the last key did, where the next one may carry it on. */
-type Run = { kind: 'typing' | 'erasing' | 'killing' } | { kind: 'rows'; column: number };
+type Streak = { kind: 'typing' | 'erasing' | 'killing' } | { kind: 'rows'; column: number };
 
 /** A multi-line text being edited. Treat it as opaque. */
 export interface Editor extends Snapshot {
   readonly undo: readonly Snapshot[];
   /** What Ctrl+Y brings back. */
   readonly killed: Content;
-  readonly run: Run | null;
+  readonly streak: Streak | null;
 }
 
 type Command = (editor: Editor, width: number) => Editor | null;
@@ -64,7 +64,7 @@ const COMMANDS = new Map(BINDINGS.flatMap(([keys, command]) => keys.map((key) =>
 /** The cursor starts at the end. */
 export function createEditor(text = ''): Editor {
   const content = typed(text);
-  return { content, cursor: content.text.length, undo: [], killed: NOTHING, run: null };
+  return { content, cursor: content.text.length, undo: [], killed: NOTHING, streak: null };
 }
 
 /** What is sent: the text with its pastes unfolded. */
@@ -89,8 +89,8 @@ export function edit(editor: Editor, input: Key | Paste, width = Number.POSITIVE
 }
 
 /** Whether the last thing done to it was to type or erase. */
-export function isBeingTyped({ run }: Editor): boolean {
-  return run !== null && run.kind !== 'rows';
+export function isBeingTyped({ streak }: Editor): boolean {
+  return streak !== null && streak.kind !== 'rows';
 }
 
 export function insertText(editor: Editor, text: string): Editor {
@@ -121,40 +121,46 @@ function insert(editor: Editor, content: Content): Editor {
 /** Typing is undone a word at a time. */
 function type(editor: Editor, text: string): Editor {
   const startsWord = text !== ' ' && editor.content.text[editor.cursor - 1] === ' ';
-  const from = startsWord ? { ...editor, run: null } : editor;
+  const from = startsWord ? { ...editor, streak: null } : editor;
   return splice(from, editor.cursor, editor.cursor, typed(text), { kind: 'typing' });
 }
 
-function splice(editor: Editor, start: number, end: number, added: Content, run: Run | null = null): Editor {
+function splice(
+  editor: Editor,
+  start: number,
+  end: number,
+  added: Content,
+  streak: Streak | null = null,
+): Editor {
   if (start === end && added.text === '') return editor;
   const content = join(slice(editor.content, 0, start), added, slice(editor.content, end));
-  const carriesOn = run !== null && run.kind !== 'killing' && run.kind === editor.run?.kind;
+  const carriesOn = streak !== null && streak.kind !== 'killing' && streak.kind === editor.streak?.kind;
   const before = { content: editor.content, cursor: editor.cursor };
   return {
     ...editor,
     content,
     cursor: nextBoundary(content.text, start + added.text.length),
     undo: carriesOn ? editor.undo : [...editor.undo.slice(1 - UNDO_STEPS), before],
-    run,
+    streak,
   };
 }
 
 function undo(editor: Editor): Editor {
   const before = editor.undo.at(-1);
-  return before ? { ...editor, ...before, undo: editor.undo.slice(0, -1), run: null } : editor;
+  return before ? { ...editor, ...before, undo: editor.undo.slice(0, -1), streak: null } : editor;
 }
 
 function move(motion: Motion): Command {
   return (editor) => {
     const cursor = motion(editor.content.text, editor.cursor);
-    return cursor === editor.cursor ? editor : { ...editor, cursor, run: null };
+    return cursor === editor.cursor ? editor : { ...editor, cursor, streak: null };
   };
 }
 
 function moveRow(step: -1 | 1): Command {
   return (editor, width) => {
-    const place = stepRow(editor, step, width, editor.run?.kind === 'rows' ? editor.run.column : null);
-    return place && { ...editor, cursor: place.cursor, run: { kind: 'rows', column: place.column } };
+    const place = stepRow(editor, step, width, editor.streak?.kind === 'rows' ? editor.streak.column : null);
+    return place && { ...editor, cursor: place.cursor, streak: { kind: 'rows', column: place.column } };
   };
 }
 
@@ -168,7 +174,7 @@ function kill(motion: Motion): Command {
     const [start, end] = reach(editor, motion);
     if (start === end) return editor;
     const cut = slice(editor.content, start, end);
-    const earlier = editor.run?.kind === 'killing' ? editor.killed : NOTHING;
+    const earlier = editor.streak?.kind === 'killing' ? editor.killed : NOTHING;
     const killed = start < editor.cursor ? join(cut, earlier) : join(earlier, cut);
     return { ...splice(editor, start, end, NOTHING, { kind: 'killing' }), killed };
   };

@@ -11,7 +11,7 @@ export function blankRow(columns: number): Cells {
 }
 
 /** Cells that land on one row, from column `x` on, and show between `from` and `to`. */
-interface Run {
+interface Segment {
   cells: Cells;
   x: number;
   from: number;
@@ -21,21 +21,21 @@ interface Run {
 /** A painted grid, with what each row was painted from. Neither changes afterwards. */
 export interface Frame {
   grid: Grid;
-  runs: Run[][];
+  segments: Segment[][];
 }
 
 /** A row that comes out as in the frame before is the same object, so that nothing needs to look at it again. */
 export function paintFrame(size: Size, strokes: readonly Stroke[], before?: Frame): Frame {
-  const runs = Array.from({ length: size.rows }, (): Run[] => []);
-  for (const stroke of strokes) addRuns(runs, stroke, size.columns);
-  const grid = runs.map((row, y) => {
+  const segments = Array.from({ length: size.rows }, (): Segment[] => []);
+  for (const stroke of strokes) addSegments(segments, stroke, size.columns);
+  const grid = segments.map((row, y) => {
     const old = before?.grid[y];
-    return old && areSame(row, before.runs[y]) ? old : paintRow(row, size.columns);
+    return old && areSame(row, before.segments[y]) ? old : paintRow(row, size.columns);
   });
-  return { grid, runs };
+  return { grid, segments };
 }
 
-function addRuns(rows: Run[][], { x, y, text, transformers, clip }: Stroke, columns: number): void {
+function addSegments(rows: Segment[][], { x, y, text, transformers, clip }: Stroke, columns: number): void {
   const lines = cellsOf(text);
   lines.forEach((line, index) => {
     const row = rows[y + index];
@@ -52,17 +52,17 @@ function addRuns(rows: Run[][], { x, y, text, transformers, clip }: Stroke, colu
   });
 }
 
-function areSame(runs: Run[], others: Run[] | undefined): boolean {
-  if (runs.length !== others?.length) return false;
-  return runs.every(({ cells, x, from, to }, index) => {
+function areSame(segments: Segment[], others: Segment[] | undefined): boolean {
+  if (segments.length !== others?.length) return false;
+  return segments.every(({ cells, x, from, to }, index) => {
     const other = others[index];
     return cells === other?.cells && x === other.x && from === other.from && to === other.to;
   });
 }
 
-function paintRow(runs: Run[], columns: number): Cells {
+function paintRow(segments: Segment[], columns: number): Cells {
   const row = blankRow(columns);
-  for (const { cells, x, from, to } of runs) copyCells(cells, from - x, row, from, to);
+  for (const { cells, x, from, to } of segments) copyCells(cells, from - x, row, from, to);
   return row;
 }
 

@@ -16,7 +16,7 @@ interface Options {
 }
 
 /** One spell of having the terminal in our modes: from the start or a return, to leaving or lending it. */
-export class Connection {
+export class TtyConnection {
   readonly link: Link;
   private readonly writer: Writer;
   private readonly stopReading: () => void;

@@ -7,8 +7,8 @@ import type { Input } from '../input.ts';
 import { abilitiesOf, modeSequences } from '../modes.ts';
 import { openSurface, type Surface } from '../paint/surface.ts';
 import type { Position, Size, Terminal } from '../terminal.ts';
-import { Connection } from './connection.ts';
-import { outliveTerminal, watchProcess } from './process-events.ts';
+import { TtyConnection } from './connection.ts';
+import { listenToProcess, outliveTerminal } from './process-events.ts';
 
 /** Past this backlog, in bytes, bells and titles are dropped too. */
 const SEND_BACKLOG = 1024 * 1024;
@@ -37,11 +37,11 @@ class OpenTerminal implements Terminal {
   size = measure();
   private readonly modes: { enter: string; leave: string };
   private readonly surface: Surface;
-  private readonly stopWatching: () => void;
+  private readonly stopListening: () => void;
   private readonly inputListeners: ((inputs: Input[]) => void)[] = [];
   private readonly resizeListeners: (() => void)[] = [];
   private readonly endListeners: (() => void)[] = [];
-  private connection: Connection;
+  private connection: TtyConnection;
   /** `away` while the shell or another program has the terminal. */
   private state: 'held' | 'away' | 'closed' = 'held';
   private released = Promise.resolve();
@@ -63,7 +63,7 @@ class OpenTerminal implements Terminal {
       onChange: () => this.change(),
       onError: (error) => this.crash(error),
     });
-    this.stopWatching = watchProcess({
+    this.stopListening = listenToProcess({
       onAskedToLeave: (signal) => {
         const wasAway = this.state === 'away' || performance.now() - this.takenBackAt < LATE_SIGNAL_MS;
         const isForBorrower = wasAway && (signal === 'SIGINT' || signal === 'SIGQUIT');
@@ -127,12 +127,12 @@ class OpenTerminal implements Terminal {
     // Ended while another program had the terminal, it has yet to put the title back.
     if (this.kept.length > 0 && !this.hasHungUp) process.stdout.write(this.kept.splice(0).join(''));
     this.surface.close();
-    this.stopWatching();
+    this.stopListening();
   }
 
-  private connect(): Connection {
+  private connect(): TtyConnection {
     process.on('SIGTSTP', this.suspend);
-    return new Connection({
+    return new TtyConnection({
       modes: this.modes,
       onInputs: (inputs) => {
         if (this.state === 'held') for (const listener of this.inputListeners) listener(inputs);

@@ -14,8 +14,8 @@ export interface ProcessListeners {
   onExit(): void;
 }
 
-/** Watches for all that befalls a process with a terminal, until the result is called. */
-export function watchProcess(listeners: ProcessListeners): () => void {
+/** Listens for all that befalls a process with a terminal, until the result is called. */
+export function listenToProcess(listeners: ProcessListeners): () => void {
   const { stdin, stdout } = process;
   const { onAskedToLeave, onHangUp, onResize, onCrash, onExit } = listeners;
   const subscriptions: Subscription[] = [

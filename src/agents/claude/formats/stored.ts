@@ -3,11 +3,12 @@
  * supervisor's home rather than the session's, and leaves out steers.
  */
 
-import { createReadStream, existsSync, readdirSync } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { LIMITS } from '../../../model/limits.ts';
 import type { Environment } from '../../../system/environment.ts';
+import { namesIn } from '../../../system/files.ts';
 import { parseJson } from '../../../system/json.ts';
 import { readLines } from '../../../system/lines.ts';
 import { configDirectory } from './home.ts';
@@ -60,8 +61,7 @@ export function hasCompleted({ lastTurn }: StoredConversation): boolean {
 
 export function findFile(conversation: string, environment: Environment): string | undefined {
   const projects = join(configDirectory(environment), 'projects');
-  if (!existsSync(projects)) return undefined;
-  return readdirSync(projects)
+  return namesIn(projects)
     .map((project) => join(projects, project, `${conversation}.jsonl`))
     .find(existsSync);
 }

@@ -1,11 +1,10 @@
 /** Turns the files that a Claude Code in a terminal writes into items and turns. Unlike hooks, they keep the order. */
 
-import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { ItemStatus } from '../../../model/item.ts';
-import { readJson } from '../../../system/files.ts';
+import { namesIn, readJson } from '../../../system/files.ts';
 import type { Emit, TurnOutcome } from '../../contract.ts';
 import { blocksOf, Said, type ToolUse } from '../formats/protocol.ts';
 import { Entry, SYNTHETIC, textsOf, wordsOf } from '../formats/stored-entries.ts';
@@ -160,7 +159,7 @@ export class Follower {
 
   private findSubagents(): void {
     const directory = join(this.file.replace(/\.jsonl$/, ''), 'subagents');
-    for (const name of existsSync(directory) ? readdirSync(directory) : []) {
+    for (const name of namesIn(directory)) {
       const id = SUBAGENT_FILE.exec(name)?.[1];
       if (!id || this.subagents.has(id)) continue;
       const meta = readJson(join(directory, name), Meta);

@@ -9,7 +9,7 @@ import type { Emit } from '../../contract.ts';
 import type { HookCall, HookCaller } from '../../hooks.ts';
 import { type Translated, translateToolRequest } from '../formats/requests.ts';
 import type { Follower } from './follower.ts';
-import type { HookInput, Standing } from './input.ts';
+import type { HookInput, ProcessRecord } from './input.ts';
 import { isInView, paneOf } from './pane.ts';
 
 /** A call is written to the transcript a moment after its request is made. */
@@ -56,13 +56,13 @@ export class HeldRequests {
   }
 
   /** Raises the new requests, and withdraws those that were answered in the terminal. */
-  review(follower: Follower, standing: Standing | undefined): void {
+  reconcile(follower: Follower, record: ProcessRecord | undefined): void {
     for (const held of this.held.values()) {
       const { tool_name: tool = '', tool_input, agent_id: subagent = null } = held.input;
       const hasCaughtUp = this.clock.now() - held.call.startedAt > CALL_WAIT_MS;
       held.item ??= follower.claimCall(tool, tool_input, subagent, hasCaughtUp);
-      held.hadDialog ||= standing?.status === 'waiting';
-      if ((held.item && !follower.isOpen(held.item)) || hasDialogClosed(held, standing)) this.withdraw(held);
+      held.hadDialog ||= record?.status === 'waiting';
+      if ((held.item && !follower.isOpen(held.item)) || hasDialogClosed(held, record)) this.withdraw(held);
       else if (!held.isRaised && (held.item || hasCaughtUp)) {
         const { call, item, content } = held;
         const name = subagent && (follower.subagent(subagent)?.description ?? 'sub-agent');
@@ -117,7 +117,7 @@ export class HeldRequests {
   }
 }
 
-function hasDialogClosed({ hidesDialog, hadDialog, call }: Held, standing: Standing | undefined): boolean {
-  if (hidesDialog || !standing || standing.status === 'waiting') return false;
-  return hadDialog || standing.statusUpdatedAt > call.startedAt;
+function hasDialogClosed({ hidesDialog, hadDialog, call }: Held, record: ProcessRecord | undefined): boolean {
+  if (hidesDialog || !record || record.status === 'waiting') return false;
+  return hadDialog || record.statusUpdatedAt > call.startedAt;
 }

@@ -5,7 +5,7 @@ import { parseJson } from '../../../system/json.ts';
 import { findProcess } from '../../../system/process-table.ts';
 import type { AgentHost, Connection, Emit, OpenOptions } from '../../contract.ts';
 import type { HookCall, Hooks, Sighted } from '../../hooks.ts';
-import { HookInput, readStanding } from './input.ts';
+import { HookInput, readProcessRecord } from './input.ts';
 import { paneOf } from './pane.ts';
 import { inspectHooks, installHooks, removeHooks } from './settings.ts';
 import { Watched } from './watched.ts';
@@ -30,7 +30,7 @@ export class ClaudeHooks implements Hooks {
     const { pid, startTime } = running;
     const { session_id: agentSessionId, hook_event_name: event } = input;
     // A hook in the background can arrive after its conversation was left.
-    const current = readStanding(pid, environment)?.sessionId ?? agentSessionId;
+    const current = readProcessRecord(pid, environment)?.sessionId ?? agentSessionId;
     if (event !== 'SessionStart' && current !== agentSessionId) return null;
 
     for (const watched of this.byPid.values()) if (watched.hasEnded) watched.release();

@@ -24,16 +24,16 @@ export const HookInput = z.object({
 });
 export type HookInput = z.infer<typeof HookInput>;
 
-const Standing = z.object({
+const ProcessRecord = z.object({
   sessionId: z.string(),
   startedAt: z.number(),
   /** `waiting` while a dialog is open. It is `idle` only once the sub-agents are done too. */
   status: z.string().default('idle'),
   statusUpdatedAt: z.number().default(0),
 });
-export type Standing = z.infer<typeof Standing>;
+export type ProcessRecord = z.infer<typeof ProcessRecord>;
 
-export function readStanding(pid: number, environment: Environment): Standing | undefined {
+export function readProcessRecord(pid: number, environment: Environment): ProcessRecord | undefined {
   const file = join(configDirectory(environment), 'sessions', `${pid}.json`);
-  return readJson(file, Standing);
+  return readJson(file, ProcessRecord);
 }

@@ -2,19 +2,19 @@
 import { execa } from 'execa';
 import { type Environment, findExecutable } from '../../../system/environment.ts';
 
-export interface Pane {
+export interface TmuxPane {
   socket: string;
   id: string;
 }
 
 /** `$TMUX` is the server's socket, its pid and a session's number. */
-export function paneOf({ TMUX = '', TMUX_PANE: id = '' }: Environment): Pane | undefined {
+export function paneOf({ TMUX = '', TMUX_PANE: id = '' }: Environment): TmuxPane | undefined {
   const socket = /^(\/.*),\d+,-?\d+$/.exec(TMUX)?.[1];
   return socket && /^%\d+$/.test(id) ? { socket, id } : undefined;
 }
 
 /** Whether it is the active pane of an attached terminal. Also true if tmux cannot tell. */
-export async function isInView({ socket, id }: Pane, environment: Environment): Promise<boolean> {
+export async function isInView({ socket, id }: TmuxPane, environment: Environment): Promise<boolean> {
   const tmux = findExecutable('tmux', environment);
   if (!tmux) return true;
   const args = ['-S', socket, 'list-clients', '-F', '#{pane_id}'];

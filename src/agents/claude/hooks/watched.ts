@@ -13,7 +13,7 @@ import { noticeItem } from '../../items.ts';
 import { findFile } from '../formats/stored.ts';
 import { Follower } from './follower.ts';
 import { HeldRequests } from './held-requests.ts';
-import { type HookInput, readStanding } from './input.ts';
+import { type HookInput, readProcessRecord } from './input.ts';
 
 const LOOK_MS = 250;
 /** The status changes before the last lines are written, so it counts only after this many quiet looks. */
@@ -42,17 +42,17 @@ export class Watched implements Connection {
   }
 
   /** Repeats what this process has done, which only fills the gaps: the items keep their ids. False if it is gone. */
-  open(current = this.standing?.sessionId): boolean {
+  open(current = this.record?.sessionId): boolean {
     const { conversation, emit } = this;
     emit({ type: 'identified', agentSessionId: conversation });
     const file = findFile(conversation, this.options.environment);
     if (file) this.follow(file).read();
-    const { standing } = this;
+    const { record } = this;
     if (this.hasEnded || (current && current !== conversation)) {
       this.release();
       return false;
     }
-    if (standing?.status === 'waiting' && this.follower?.turn === 'running') {
+    if (record?.status === 'waiting' && this.follower?.turn === 'running') {
       this.cancelLook = this.host.clock.after(COME_BACK_MS, () => this.finishOpening());
     } else {
       this.finishOpening();
@@ -110,8 +110,8 @@ export class Watched implements Connection {
   readonly compact = refuse;
   readonly configure = refuse;
 
-  private get standing() {
-    return readStanding(this.process.pid, this.options.environment);
+  private get record() {
+    return readProcessRecord(this.process.pid, this.options.environment);
   }
 
   private finishOpening(): void {
@@ -128,7 +128,7 @@ export class Watched implements Connection {
   }
 
   private follow(file: string): Follower {
-    const since = this.standing?.startedAt ?? this.host.clock.now();
+    const since = this.record?.startedAt ?? this.host.clock.now();
     this.follower = new Follower(file, since, this.options.cwd, (event) => {
       // Turns that are long over must not end, and alert, once more.
       if (this.isOpened || event.type === 'item' || event.type === 'subagents') this.emit(event);
@@ -155,12 +155,12 @@ export class Watched implements Connection {
 
   /** Returns whether it is idle, with nothing new. */
   private look(): boolean {
-    const { follower, standing } = this;
+    const { follower, record } = this;
     if (!follower) return false;
-    const isIdle = standing?.status === 'idle';
+    const isIdle = record?.status === 'idle';
     const isQuiet = !follower.read(isIdle) && isIdle;
     if (!isQuiet) this.quietLooks = 0;
-    this.requests.review(follower, standing);
+    this.requests.reconcile(follower, record);
     this.noteContext(follower.contextUsed);
     return isQuiet;
   }

@@ -14,14 +14,14 @@ const WORKSPACE_DEFAULTS = {
   exclude_tmpdir_env_var: false,
 };
 
-export interface Session {
+export interface ConfinedSession {
   cwd: string;
   settings: Settings;
   confinement: Confinement;
 }
 
 /** Null if the session has it already. */
-export function wayToGet({ key, value }: Wider, session: Session): string | null {
+export function wayToGet({ key, value }: Wider, session: ConfinedSession): string | null {
   const { settings, confinement } = session;
   const access = settings.access ?? confinement.access;
   const unless = (isGranted: boolean, way: string) => (isGranted ? null : way);
@@ -55,12 +55,12 @@ export function ownWorkspace({ workspace }: Confinement): Table {
   return { sandbox_workspace_write: { ...WORKSPACE_DEFAULTS, ...workspace } };
 }
 
-function hasNetwork({ settings, confinement: { profile, workspace } }: Session): boolean {
+function hasNetwork({ settings, confinement: { profile, workspace } }: ConfinedSession): boolean {
   const own = profile ? valueAt(profile, 'network', 'enabled') : workspace.network_access;
   return settings.network ?? own === true;
 }
 
-function mayWriteAll(paths: unknown, { cwd, settings, confinement }: Session): boolean {
+function mayWriteAll(paths: unknown, { cwd, settings, confinement }: ConfinedSession): boolean {
   const real = (path: string) => realPath(path) ?? path;
   const own = confinement.name ? [] : listAt(confinement.workspace, 'writable_roots');
   const roots = [cwd, ...own, ...(settings.addDirs ?? [])].map(real);

@@ -5,11 +5,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readText } from '../../../system/files.ts';
-import { OWN_CONFIG, ownWorkspace, type Session, wayToGet } from './granted.ts';
+import { type ConfinedSession, OWN_CONFIG, ownWorkspace, wayToGet } from './granted.ts';
 import { type Hook, hooksIn, isApproving } from './hooks.ts';
 import type { Narrowed } from './narrowing.ts';
 import { hasProfiles } from './permission-profile.ts';
-import { type Places, withTrust } from './repository.ts';
+import { type ConfigFolders, withTrust } from './repository.ts';
 import { onlyRestricts, type RuleFile, rulesIn } from './rules.ts';
 import { listAt, merge, type Table } from './tables.ts';
 import { trustLevelOf } from './trust.ts';
@@ -27,7 +27,7 @@ export interface RepositoryConfig {
 }
 
 interface Repository {
-  places: Places;
+  places: ConfigFolders;
   /** The config of each of its folders. */
   layers: Table[];
   narrowed: Narrowed;
@@ -36,7 +36,7 @@ interface Repository {
 
 export function repositoryConfig(
   { places, layers, narrowed: { kept, leftOut }, isTrusted }: Repository,
-  session: Session,
+  session: ConfinedSession,
   own: Table,
 ): RepositoryConfig {
   const { cwd, confinement } = session;
@@ -83,7 +83,7 @@ export function repositoryConfig(
 }
 
 /** Skills and roles, which Codex takes only from the directory itself. */
-function onlyInMain({ here, inMain }: Places): string[] {
+function onlyInMain({ here, inMain }: ConfigFolders): string[] {
   const has = (directories: string[], name: string) =>
     directories.some((directory) => existsSync(join(directory, name)));
   return ['.codex/skills', '.codex/agents', '.agents/skills'].filter(

@@ -1,5 +1,5 @@
 /** Where a repository keeps settings for Codex. */
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { inMainCheckout } from '../../../git/layout.ts';
 import type { Environment } from '../../../system/environment.ts';
@@ -7,7 +7,7 @@ import { realPath } from '../../../system/real-path.ts';
 import { codexHome } from './home.ts';
 import { listAt, readTable, type Table } from './tables.ts';
 
-export interface Places {
+export interface ConfigFolders {
   /** The directories that Codex reads, from the project's root down to the session's. */
   here: string[];
   /** For a worktree, the same in the main checkout, where the files are that git ignores. */
@@ -16,7 +16,7 @@ export interface Places {
   folders: string[];
 }
 
-export function placesOf(cwd: string, own: Table, environment: Environment): Places {
+export function placesOf(cwd: string, own: Table, environment: Environment): ConfigFolders {
   const markers = own.project_root_markers ? listAt(own, 'project_root_markers') : ['.git'];
   const real = realPath(cwd) ?? cwd;
   const here = fromRoot(real, markers) ?? [real];
@@ -38,16 +38,8 @@ export function configIn(folder: string): Table {
   return readTable(join(folder, 'config.toml'));
 }
 
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
-}
-
 /** Overrides the trust in the person's config, and keeps Codex from writing any there. */
-export function withTrust(cwd: string, { here, inMain }: Places, isTrusted: boolean): Table {
+export function withTrust(cwd: string, { here, inMain }: ConfigFolders, isTrusted: boolean): Table {
   const entry = { trust_level: isTrusted ? 'trusted' : 'untrusted' };
   // Codex looks a directory up as it was given, too.
   const asGiven = here.map((_, depth) => join(cwd, '../'.repeat(depth), '.'));

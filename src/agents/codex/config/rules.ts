@@ -1,7 +1,6 @@
 /** A repository's rules about commands. One that allows a command takes it out of the sandbox, unasked. */
 import { join } from 'node:path';
-import { readText } from '../../../system/files.ts';
-import { namesIn } from './repository.ts';
+import { namesIn, readText } from '../../../system/files.ts';
 
 export interface RuleFile {
   path: string;

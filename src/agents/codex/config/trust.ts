@@ -3,10 +3,11 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { inMainCheckout, repositoryOf } from '../../../git/layout.ts';
 import type { Environment } from '../../../system/environment.ts';
+import { namesIn } from '../../../system/files.ts';
 import { parseJson } from '../../../system/json.ts';
 import { realPath } from '../../../system/real-path.ts';
 import { codexHome, readOwnConfig } from './home.ts';
-import { configIn, namesIn, type Places, placesOf } from './repository.ts';
+import { type ConfigFolders, configIn, placesOf } from './repository.ts';
 import { merge, type Table, tableAt, textAt } from './tables.ts';
 
 /** Marks the threads for whose directory Reeve has had no trust written. */
@@ -59,7 +60,11 @@ function describeServers(config: Table): string[] {
 }
 
 /** The nearest entry counts: the directory's, its project's, or its main checkout's. */
-export function trustLevelOf(directory: string, { here, inMain }: Places, own: Table): string | undefined {
+export function trustLevelOf(
+  directory: string,
+  { here, inMain }: ConfigFolders,
+  own: Table,
+): string | undefined {
   const projects = tableAt(own, 'projects');
   const levels = new Map(
     Object.keys(projects).map((path) => [realPath(path), textAt(projects, path, 'trust_level')]),

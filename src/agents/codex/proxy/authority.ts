@@ -11,7 +11,7 @@ import type { Environment } from '../../../system/environment.ts';
 const REPLY_WAIT_MS = 3000;
 
 /** A request that passes through. */
-export interface Asked {
+export interface PassingRequest {
   conversation: string;
   /** Null if the traffic has not told it. */
   cwd: string | null;
@@ -25,9 +25,9 @@ export interface Asked {
 
 export interface Authority {
   /** The decision of the grants, which is on record by then, or null. */
-  offer(asked: Asked): Promise<Decision | null>;
+  offer(asked: PassingRequest): Promise<Decision | null>;
   /** The client's decision, or null for a withdrawal. */
-  record(asked: Asked, decision: Decision | null): Promise<unknown>;
+  record(asked: PassingRequest, decision: Decision | null): Promise<unknown>;
   noteOutcome(conversation: string, item: string, status: ItemStatus): Promise<unknown>;
 }
 

@@ -9,7 +9,7 @@ import { toItem } from '../items.ts';
 import { Greeting, Notification, ThreadItem } from '../protocol.ts';
 import { type Translated, translateRequest } from '../requests.ts';
 import type { RequestId } from '../rpc.ts';
-import type { Asked, Authority } from './authority.ts';
+import type { Authority, PassingRequest } from './authority.ts';
 import type { Call, Envelope, Reply } from './envelope.ts';
 import { RecentMap } from './recent-map.ts';
 import { decisionIn } from './replies.ts';
@@ -38,7 +38,7 @@ interface Dependencies {
 }
 
 interface OpenRequest {
-  asked: Asked;
+  asked: PassingRequest;
   /** Settles once the grants have had their say. */
   isForClient: Promise<boolean>;
 }
@@ -131,7 +131,11 @@ export class OpenRequests {
     return request;
   }
 
-  private async offer(id: RequestId, asked: Asked, respond: Translated['respond']): Promise<boolean> {
+  private async offer(
+    id: RequestId,
+    asked: PassingRequest,
+    respond: Translated['respond'],
+  ): Promise<boolean> {
     const decision = await this.deps.authority.offer(asked);
     if (!this.open.has(id)) return false;
     if (!decision || this.isClientGone) return true;
@@ -163,7 +167,7 @@ export class OpenRequests {
     return this.track(isForClient.then(() => this.deps.authority.record(asked, decision)));
   }
 
-  private close(id: RequestId, { conversation, item }: Asked, decision: Decision | null): void {
+  private close(id: RequestId, { conversation, item }: PassingRequest, decision: Decision | null): void {
     this.open.delete(id);
     this.closed.set(id, true);
     if (item && decision?.type === 'approve') this.approved.set(`${conversation}:${item}`, true);

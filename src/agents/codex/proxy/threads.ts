@@ -8,7 +8,7 @@ import type { RequestId } from '../rpc.ts';
 import type { Call, Envelope, Reply } from './envelope.ts';
 import { RecentMap } from './recent-map.ts';
 
-export interface Circumstances {
+export interface ThreadState {
   /** Null if it is not known. */
   cwd: string | null;
   isPlanning: boolean;
@@ -16,14 +16,14 @@ export interface Circumstances {
 
 interface KnownThread {
   /** What its next turn starts with. */
-  next: Circumstances;
+  next: ThreadState;
   /** What its latest turn started with. A change of settings does not reach a running turn. */
-  current?: Circumstances;
+  current?: ThreadState;
   /** A request to edit names only its item, so the diffs of running items are kept. */
   edits: Map<string, FileChange[]>;
 }
 
-const UNKNOWN: Circumstances = { cwd: null, isPlanning: false };
+const UNKNOWN: ThreadState = { cwd: null, isPlanning: false };
 const CHANGING_CALLS = new Set(['turn/start', 'thread/settings/update']);
 const READ_NOTIFICATIONS = new Set([
   'turn/started',
@@ -55,9 +55,9 @@ const Spawn = z.union([
 export class Threads {
   private readonly known = new RecentMap<string, KnownThread>();
   /** The client's calls that change a thread, until Codex has accepted or refused them. */
-  private readonly changes = new RecentMap<RequestId, { thread: string; change: Partial<Circumstances> }>();
+  private readonly changes = new RecentMap<RequestId, { thread: string; change: Partial<ThreadState> }>();
 
-  circumstancesOf(id: string): Circumstances {
+  circumstancesOf(id: string): ThreadState {
     const thread = this.known.get(id);
     return thread?.current ?? thread?.next ?? UNKNOWN;
   }
@@ -147,7 +147,7 @@ export class Threads {
     }
   }
 
-  private change(id: string, change: Partial<Circumstances>): void {
+  private change(id: string, change: Partial<ThreadState>): void {
     const thread = this.thread(id);
     thread.next = { ...thread.next, ...change };
   }
@@ -159,7 +159,7 @@ export class Threads {
   }
 }
 
-function changeIn(settings: unknown): Partial<Circumstances> {
+function changeIn(settings: unknown): Partial<ThreadState> {
   const { data } = Settings.safeParse(settings);
   if (!data) return { cwd: null };
   const { cwd, environments, collaborationMode } = data;
