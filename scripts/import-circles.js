@@ -1,25 +1,33 @@
 // Part of `npm run lint`: fails on a circle of imports, of types too, between files or between folders.
-import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const ROOT = process.argv[2] ?? fileURLToPath(new URL('..', import.meta.url));
 const SOURCES = ['src', 'components', 'bin', 'scripts', 'bench'];
-const RELATIVE_IMPORT = /(?:^import |^(?:import|export|\}).* from |\bimport\()'(\.[^']+\.[jt]sx?)'/gm;
+const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
+const STATIC_IMPORT = /^(?:import |(?:import|export)\b[^;'"`]*\bfrom )['"](\.[^'"]+)['"]/gm;
+const CALLED_IMPORT = /\b(?:import|require)\(\s*['"`](\.[^'"`]+)['"`]/g;
+const COMMENT_LINE = /^\s*\/\/.*/gm;
 
 /** @typedef {{ from: string, to: string, because: string }} Edge */
 
-/** @returns {Edge[]} */
-function importsUnder(/** @type {string} */ folder) {
+function sourcesUnder(/** @type {string} */ folder) {
   return readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' })
-    .filter((name) => /\.[jt]sx?$/.test(name))
-    .flatMap((name) => {
-      const from = join(folder, name);
-      return [...readFileSync(join(ROOT, from), 'utf8').matchAll(RELATIVE_IMPORT)].map(([, path = '']) => {
-        const to = relative(ROOT, join(ROOT, dirname(from), path));
-        return { from, to, because: `${from} imports ${to}` };
-      });
-    });
+    .filter((name) => SOURCE_FILE.test(name))
+    .map((name) => join(folder, name));
+}
+
+/** @returns {Edge[]} */
+function importsOf(/** @type {string} */ from) {
+  const text = readFileSync(join(ROOT, from), 'utf8').replace(COMMENT_LINE, '');
+  return [...text.matchAll(STATIC_IMPORT), ...text.matchAll(CALLED_IMPORT)].map(([, path = '']) => {
+    const named = join(dirname(from), path);
+    // TypeScript also finds `a.ts` under the name `a.js`.
+    const candidates = [named, named.replace(/js$/, 'ts'), named.replace(/jsx?$/, 'tsx')];
+    const to = candidates.find((file) => existsSync(join(ROOT, file))) ?? named;
+    return { from, to, because: `${from} imports ${to}` };
+  });
 }
 
 /** The same import, between the two neighbours that hold its ends: `a/b/x.ts` to `a/c/y.ts` is `a/b` to `a/c`. */
@@ -42,23 +50,26 @@ function circleThrough(/** @type {Edge} */ edge, /** @type {Map<string, Edge[]>}
 
 function circlesIn(/** @type {Edge[]} */ edges) {
   const distinct = [...new Map(edges.map((edge) => [`${edge.from} ${edge.to}`, edge])).values()];
-  const between = distinct.filter(({ from, to }) => from !== to);
   /** @type {Map<string, Edge[]>} */
   const leaving = new Map();
-  for (const edge of between) leaving.set(edge.from, [...(leaving.get(edge.from) ?? []), edge]);
+  for (const edge of distinct) leaving.set(edge.from, [...(leaving.get(edge.from) ?? []), edge]);
 
   const reported = new Set();
-  return between.flatMap((edge) => {
+  return distinct.flatMap((edge) => {
     const circle = reported.has(edge) ? null : circleThrough(edge, leaving);
     for (const part of circle ?? []) reported.add(part);
     return circle ? [circle] : [];
   });
 }
 
-const imports = readdirSync(ROOT)
-  .filter((name) => SOURCES.includes(name))
-  .flatMap(importsUnder);
-const circles = [...circlesIn(imports), ...circlesIn(imports.map(betweenNeighbours))];
+const files = SOURCES.filter((folder) => existsSync(join(ROOT, folder))).flatMap(sourcesUnder);
+if (files.length === 0) {
+  console.error(`There are no sources in ${ROOT}. Name the root of a clone.`);
+  process.exit(2);
+}
+const imports = files.sort().flatMap(importsOf);
+const betweenFolders = imports.map(betweenNeighbours).filter(({ from, to }) => from !== to);
+const circles = [...circlesIn(imports), ...circlesIn(betweenFolders)];
 for (const circle of circles) {
   console.error(`A circle of imports: ${circle.map(({ from }) => from).join(' → ')}`);
   for (const { because } of circle) console.error(`  ${because}`);
