@@ -57,12 +57,20 @@ export const Turn = z.object({
   /** The time that it has waited for a person, apart from a wait that began at `waitingSince`. */
   waitedMs: z.number().optional(),
   waitingSince: Time.optional(),
+  /** The watchdogs' limits as the config had them when it began. Null is off. */
+  limits: z
+    .object({
+      turnLimitMs: z.number().nullable(),
+      stallMs: z.number().nullable(),
+      outputLimit: z.number().nullable(),
+    })
+    .optional(),
   cut: Cut.optional(),
 });
 export type Turn = z.infer<typeof Turn>;
 
 /** Only a completed turn has an `answer`. */
-export const EndedTurn = Turn.omit({ phase: true, begun: true }).extend({
+export const EndedTurn = Turn.omit({ phase: true, begun: true, limits: true }).extend({
   status: z.enum(['completed', 'interrupted', 'failed']),
   cause: FailureCause.optional(),
   readOnly: z.boolean(),

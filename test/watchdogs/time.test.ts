@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { verdictOn } from '../../src/cli/commands/wait/verdict.ts';
 import { runs } from '../rig/agent-events.ts';
@@ -73,4 +74,17 @@ test('a stop that is not confirmed is said, and cannot be retried', async () => 
   await expect(agent.call('session/retry')).rejects.toThrow('may still be running');
   await agent.call('session/stop');
   expect(agent.now()).toMatchObject({ state: 'stopped', turn: null, failure: null });
+});
+
+test('a change to the limits holds from the next turn, whatever the running one waits for', async () => {
+  const agent = await atWork('turn_limit = "1h"');
+  writeFileSync(agent.paths.config, '[watchdogs]\nturn_limit = "1m"');
+  await agent.emit(runs('make'), { type: 'request-closed', key: 'k' });
+  await agent.pass(2 * MINUTE);
+  expect(agent.calls('interrupt')).toEqual([]);
+
+  await agent.complete();
+  await agent.nextTurn();
+  await agent.pass(MINUTE);
+  expect(agent.calls('interrupt')).toHaveLength(1);
 });

@@ -51,7 +51,8 @@ export class Runner implements LiveSession {
   private readonly link: AgentLink;
   private readonly jobs: Reconciler;
   private cancelIdleClose: Cancel | undefined;
-  private readonly backlog: Reducer[] = [];
+  /** Steps that wait for the store, or for the step under way. */
+  private readonly unrecorded: Reducer[] = [];
   private cancelRetry: Cancel | undefined;
   private limitReport: LimitReport | undefined;
   private readonly awaitingReceipt: (() => void)[] = [];
@@ -109,7 +110,7 @@ export class Runner implements LiveSession {
 
   /** If it throws, the variables too stay as they were. */
   apply(reducer: Reducer, proof?: CallProof, variables = this.variables): void {
-    const failure = this.workOffBacklog();
+    const failure = this.recordWaiting();
     if (failure) throw failure;
     const before = this.variables;
     this.knownVariables = variables;
@@ -127,9 +128,9 @@ export class Runner implements LiveSession {
   }
 
   applyInTurn(reducer: Reducer): void {
-    const room = LIMITS.unrecordedEvents - this.backlog.length;
+    const room = LIMITS.unrecordedEvents - this.unrecorded.length;
     if (this.retired || room < 0) return;
-    if (this.backlog.push(room > 0 ? reducer : noteLoss) === 1) this.workOffBacklog();
+    if (this.unrecorded.push(room > 0 ? reducer : noteLoss) === 1) this.recordWaiting();
   }
 
   /** Like `apply`, for the step that brings a session into being. */
@@ -245,9 +246,9 @@ export class Runner implements LiveSession {
     }
   }
 
-  /** Returns why not all of the backlog is on record now. */
-  private workOffBacklog(): StoreFailure | undefined {
-    for (let [next] = this.backlog; next; [next] = this.backlog) {
+  /** Returns why some steps still wait, if any do. */
+  private recordWaiting(): StoreFailure | undefined {
+    for (let [next] = this.unrecorded; next; [next] = this.unrecorded) {
       try {
         const step = this.stepFor(next);
         this.commit(step, undefined, step.changes);
@@ -258,7 +259,7 @@ export class Runner implements LiveSession {
         }
         this.services.log(`session ${this.record.session.id}: ${stackOf(error)}`);
       }
-      this.backlog.shift();
+      this.unrecorded.shift();
       this.jobs.reconcile();
     }
     return undefined;
@@ -266,7 +267,7 @@ export class Runner implements LiveSession {
 
   private retryLater({ message }: StoreFailure): void {
     this.cancelRetry?.();
-    this.cancelRetry = this.services.clock.after(STORE_RETRY_MS, () => this.workOffBacklog());
+    this.cancelRetry = this.services.clock.after(STORE_RETRY_MS, () => this.recordWaiting());
     if (this.record.session.activity === message) return;
     // The one change that clients get although it could not be written.
     const change = {

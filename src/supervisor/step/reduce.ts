@@ -12,11 +12,20 @@ export function reduce(step: Step, reducer: Reducer): Step {
   reducer(step);
   for (const policy of step.policies) policy.decide?.(step);
   advance(step);
+  noteLimits(step);
   noteLostVariables(step);
   listSubagents(step);
   const state = stateOf(step.record);
   if (state !== step.before.session.state) step.update({ state, stateSince: step.around.now });
   return step;
+}
+
+/** A change to the config holds from the next turn. */
+function noteLimits(step: Step): void {
+  const { turn } = step.session;
+  if (!turn || turn.limits) return;
+  const { turnLimitMs, stallMs, outputLimit } = step.around.watchdogs();
+  step.update({ turn: { ...turn, limits: { turnLimitMs, stallMs, outputLimit } } });
 }
 
 function listSubagents(step: Step): void {

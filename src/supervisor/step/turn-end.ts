@@ -6,7 +6,7 @@ import type { Step } from './step.ts';
 export function endTurn(step: Step, status: EndedTurn['status'], cause: FailureCause | undefined): void {
   const { turn, mode } = step.session;
   if (!turn) return;
-  const { phase, begun, answer, cut, waitingSince, ...rest } = turn;
+  const { phase, begun, answer, cut, waitingSince, limits, ...rest } = turn;
   step.ended = {
     ...rest,
     answer: status === 'completed' ? answer : undefined,

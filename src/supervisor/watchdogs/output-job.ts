@@ -19,7 +19,7 @@ export const outputLimit = defineJob(
 
 function measureOutput(job: Job): void {
   const { live } = job;
-  const limit = live.services.catalog.watchdogs().outputLimit;
+  const limit = live.record.session.turn?.limits?.outputLimit ?? null;
   const measures = new Map<string, Measure>();
 
   function takeItem(item: ItemContent): void {

@@ -10,9 +10,10 @@ export const silence = defineJob(
 
 function timeSilence(job: Job): void {
   const { clock, catalog } = job.live.services;
-  const { stallMs } = catalog.watchdogs();
+  const { turn, watch } = job.live.record.session;
+  const { stallMs } = turn?.limits ?? catalog.watchdogs();
   let heardAt = clock.now();
-  let isStalled = job.live.record.session.watch?.stalledSince !== undefined;
+  let isStalled = watch?.stalledSince !== undefined;
 
   function check(): void {
     if (!stallMs) return;
@@ -37,15 +38,9 @@ function timeSilence(job: Job): void {
 
 export const turnLimit = defineJob('turn-limit', ({ session: { turn, link, elsewhere } }) => {
   const isClockRunning = turn && turn.phase !== 'interrupting' && turn.waitingSince === undefined;
-  if (!isClockRunning || link !== 'open' || elsewhere) return false;
-  const from = turn.startedAt + (turn.waitedMs ?? 0);
-  return {
-    key: `${turn.id}:${from}`,
-    start(job) {
-      const limitMs = job.live.services.catalog.watchdogs().turnLimitMs;
-      if (limitMs) job.at(from + limitMs, () => job.apply((step) => outOfTime(step, limitMs)));
-    },
-  };
+  const limitMs = isClockRunning && link === 'open' && !elsewhere && turn.limits?.turnLimitMs;
+  if (!limitMs) return false;
+  return alarm(turn.startedAt + (turn.waitedMs ?? 0) + limitMs, (step) => outOfTime(step, limitMs));
 });
 
 export const stopConfirmation = defineJob(
