@@ -43,6 +43,7 @@ export const Elsewhere = z.discriminatedUnion('how', [
   }),
 ]);
 export type Elsewhere = z.infer<typeof Elsewhere>;
+export type TmuxPane = NonNullable<Extract<Elsewhere, { how: 'hooks' }>['pane']>;
 
 interface Placed {
   name: string;

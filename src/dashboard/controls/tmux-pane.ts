@@ -1,5 +1,5 @@
+import type { TmuxPane } from '../../model/elsewhere.ts';
 import { Problem } from '../../model/problem.ts';
-import type { TmuxPane } from '../core/change.ts';
 
 const TIMEOUT_MS = 5000;
 

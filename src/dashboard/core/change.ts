@@ -2,6 +2,7 @@
 
 import type { Method, Params, Result } from '../../api/methods.ts';
 import type { Source } from '../../api/source.ts';
+import type { TmuxPane } from '../../model/elsewhere.ts';
 import type { Upload } from '../../model/message.ts';
 import { describeError } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
@@ -11,11 +12,6 @@ import type { Copy } from '../../terminal/clipboard.ts';
 import type { Terminal } from '../../terminal/terminal.ts';
 import type { Machine, Scene } from './scene.ts';
 import type { Exit, Notice, View } from './view.ts';
-
-export interface TmuxPane {
-  socket: string;
-  id: string;
-}
 
 export interface Departure {
   exit: Exit;

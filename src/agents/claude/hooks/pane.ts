@@ -1,11 +1,8 @@
 /** The tmux pane in which a Claude Code runs. */
-import { execa } from 'execa';
-import { type Environment, findExecutable } from '../../../system/environment.ts';
 
-export interface TmuxPane {
-  socket: string;
-  id: string;
-}
+import { execa } from 'execa';
+import type { TmuxPane } from '../../../model/elsewhere.ts';
+import { type Environment, findExecutable } from '../../../system/environment.ts';
 
 /** `$TMUX` is the server's socket, its pid and a session's number. */
 export function paneOf({ TMUX = '', TMUX_PANE: id = '' }: Environment): TmuxPane | undefined {
