@@ -1,7 +1,9 @@
 import { tmpdir } from 'node:os';
+import { delimiter } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { readText } from './src/system/files.ts';
 import { FailuresAtOnce } from './test/rig/failures-at-once.ts';
+import { NO_AGENTS } from './test/rig/places.ts';
 import { slowTests } from './test/rig/tiers.ts';
 import whole from './vitest.config.ts';
 
@@ -18,14 +20,19 @@ export default defineConfig({
   test: {
     ...whole.test,
     exclude: ['**/node_modules/**', ...slowTests()],
-    // React's checks for developers are slow, and `npm test` has them.
-    env: { REEVE_FAST_TESTS: '1', NODE_ENV: 'production', TMPDIR: temporaryFiles() },
+    env: {
+      REEVE_FAST_TESTS: '1',
+      PATH: [NO_AGENTS, process.env.PATH].join(delimiter),
+      // React's checks for developers are slow, and `npm test` has them.
+      NODE_ENV: 'production',
+      TMPDIR: temporaryFiles(),
+    },
     setupFiles: ['test/rig/set-up-fast.ts'],
     maxWorkers: 2,
     experimental: { fsModuleCache: true },
-    testTimeout: 20_000,
+    testTimeout: 15_000,
     hookTimeout: 10_000,
-    expect: { poll: { timeout: 5000, interval: 10 } },
+    expect: { poll: { timeout: 3000, interval: 10 } },
     // Vitest's own order: what failed last time, then what took longest.
     sequence: {},
     reporters: ['default', new FailuresAtOnce()],

@@ -8,4 +8,4 @@ const seed = Number(process.env.SEED ?? (process.env.REEVE_FUZZ ? Date.now() % 2
 
 export const budget = (all: number) => ({ seed, numRuns: Math.ceil(cases(all) * scale) });
 
-export const PATIENT = { timeout: 90_000 * Math.max(1, scale) };
+export const PATIENT = { timeout: cases(150_000) * Math.max(1, scale) };

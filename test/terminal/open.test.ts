@@ -6,6 +6,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { bundle } from '../../scripts/bundle.js';
 import { openPty, type Pty, type PtyOptions } from '../rig/pty.ts';
 import { expectRestored } from './restored.ts';
+// Each test starts a program in a pseudo-terminal.
+import '../rig/slow.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'reeve-terminal-'));
 const program = join(folder, 'echo.cjs');

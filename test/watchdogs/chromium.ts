@@ -6,6 +6,8 @@ import { execa } from 'execa';
 import { expect } from 'vitest';
 import type { Defer } from '../rig/clean-up.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
+// Chromium takes seconds to start.
+import '../rig/slow.ts';
 
 const isInstalled = (process.env.PATH ?? '')
   .split(delimiter)

@@ -6,6 +6,8 @@ import { expect } from 'vitest';
 import { createDirectories } from '../../src/config/paths.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 import { startPuppet } from '../rig/puppet.ts';
+// A test starts git up to a hundred times.
+import '../rig/slow.ts';
 
 export async function startShop({ config = '', commits = true } = {}) {
   const home = temporaryDirectory();
