@@ -2,16 +2,13 @@
 
 import { randomBytes } from 'node:crypto';
 import { createRegistry } from '../agents/registry/registry.ts';
-import { ApiConnection } from '../api/connection.ts';
 import { serve } from '../api/server.ts';
 import { Subscriptions } from '../api/subscriptions.ts';
 import { onChanges } from '../config/changes.ts';
 import { loadConfig } from '../config/config.ts';
 import { createDirectories, type Paths } from '../config/paths.ts';
-import { Problem } from '../model/problem.ts';
-import { tryLock } from '../store/lock.ts';
 import { openStore } from '../store/store.ts';
-import { systemClock as clock, sleep } from '../system/clock.ts';
+import { systemClock as clock } from '../system/clock.ts';
 import { tuneEngine } from '../system/engine.ts';
 import { ownEnvironment } from '../system/environment.ts';
 import { fileLog, type Log, rotateLogs, stackOf } from '../system/log.ts';
@@ -23,6 +20,7 @@ import { loadFingerprintKey } from './environment/fingerprint.ts';
 import { Logins } from './environment/logins.ts';
 import { FEATURES } from './features.ts';
 import { createHandlers } from './handlers.ts';
+import { becomeTheOne } from './home/become-the-one.ts';
 import { WatchedServers } from './moves/servers.ts';
 import { AgentCatalog } from './profiles/catalog.ts';
 import { Attachments } from './runtime/attachments.ts';
@@ -31,7 +29,6 @@ import { sweepRegularly } from './sessions/retention.ts';
 import { snapshotsOf } from './snapshots.ts';
 import { clearAway } from './stop.ts';
 
-const LOCK_WAIT_MS = 20_000;
 const ROTATE_MS = 60_000;
 
 /** Resolves when it has stopped, or at once with false if another supervisor serves this home. */
@@ -111,21 +108,6 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   log('supervisor stopped');
   lock.release();
   return true;
-}
-
-/** The holder of the lock may be starting or stopping, so this waits until it either answers or lets go. */
-async function becomeTheOne(paths: Paths): Promise<ReturnType<typeof tryLock>> {
-  const deadline = clock.now() + LOCK_WAIT_MS;
-  while (clock.now() < deadline) {
-    const lock = tryLock(paths.lock);
-    if (lock) return lock;
-    const other = await ApiConnection.open(ownEnvironment());
-    other?.close();
-    if (other) return null;
-    await sleep(clock, 50);
-  }
-  const cause = `A supervisor holds ${paths.lock} but does not answer on ${paths.socket}.`;
-  throw new Problem('failed', `${cause} End it with \`kill\`; its pid is in ${paths.supervisorLog}.`);
 }
 
 function keepLogsShort(paths: Paths, log: Log): void {
