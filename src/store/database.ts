@@ -1,5 +1,6 @@
 import Libsql from 'libsql';
 import { z } from 'zod';
+import type { Log } from '../system/log.ts';
 import { explain, StoreDamage } from './failure.ts';
 import { StoreFile } from './file.ts';
 import { MIGRATIONS } from './migrations.ts';
@@ -24,11 +25,15 @@ export class Database {
     readonly file: StoreFile,
   ) {}
 
-  static open(path: string): Database {
+  static open(path: string, log: Log): Database {
     let file: StoreFile | undefined;
     try {
       file = new StoreFile(path);
       const format = file.inspect();
+      if (format > 0 && format < MIGRATIONS.length) {
+        const copy = file.copyAside(format);
+        log(`the store goes from format ${format} to ${MIGRATIONS.length}, and is kept as it was in ${copy}`);
+      }
       const database = new Database(new Libsql(path), file);
       database.migrate(format);
       return database;

@@ -15,6 +15,7 @@ import Libsql from 'libsql';
 import { z } from 'zod';
 import { LIMITS } from '../model/limits.ts';
 import { Problem } from '../model/problem.ts';
+import { copyAside, findCopy } from './copies.ts';
 import { StoreDamage } from './failure.ts';
 import { MIGRATIONS } from './migrations.ts';
 
@@ -49,15 +50,17 @@ export class StoreFile {
     this.checkInPlace();
     return this.reading((sqlite) => {
       const [format = 0] = column(sqlite, z.number(), 'PRAGMA user_version');
-      if (format > MIGRATIONS.length) {
-        const cause = `The store ${this.path} was written by a newer Reeve.`;
-        throw new Problem('version', `${cause} Upgrade Reeve to open it.`);
-      }
+      if (format > MIGRATIONS.length) throw tooNew(this.path);
       if (format === 0 && tablesOf(sqlite).length > 0)
         throw new StoreDamage(this.path, 'it is the database of another program');
       if (this.bytes() <= LIMITS.checkedStoreBytes) this.checkPages(sqlite);
       return format;
     });
+  }
+
+  /** Returns the path of the copy. Nothing may write to the store meanwhile. */
+  copyAside(format: number): string {
+    return copyAside(this.path, this.descriptor, format);
   }
 
   close(): void {
@@ -82,6 +85,15 @@ export class StoreFile {
       sqlite.close();
     }
   }
+}
+
+function tooNew(path: string): Problem {
+  const copy = findCopy(path);
+  const wayBack = copy
+    ? ` Or go back to ${copy}, which is the store as it was before the upgrade: Reeve's docs/limits.md has the steps.`
+    : '';
+  const cause = `The store ${path} was written by a newer Reeve.`;
+  return new Problem('version', `${cause} Upgrade Reeve to open it.${wayBack}`);
 }
 
 /** Under another name first, so that no crash or full disk leaves an empty file, which means damage. */

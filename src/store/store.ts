@@ -1,3 +1,4 @@
+import type { Log } from '../system/log.ts';
 import { Calls } from './calls.ts';
 import { Database, type Survives } from './database.ts';
 import { Drafts } from './drafts.ts';
@@ -14,8 +15,8 @@ import { Spending } from './spending.ts';
 
 export type Store = ReturnType<typeof openStore>;
 
-export function openStore(path: string) {
-  const db = Database.open(path);
+export function openStore(path: string, log: Log = () => {}) {
+  const db = Database.open(path, log);
   return {
     records: new Records(db),
     fingerprints: new Fingerprints(db),

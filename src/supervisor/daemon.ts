@@ -41,7 +41,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   }
 
   const log = fileLog(paths.supervisorLog);
-  const store = openStore(paths.store);
+  const store = openStore(paths.store, log);
   const processes = new Processes(paths);
   const host = { processes, sockets: paths.sockets, files: paths.agentFiles, clock, log };
   const subscriptions = new Subscriptions();

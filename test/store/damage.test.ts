@@ -1,28 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
 import { createDirectories, resolvePaths } from '../../src/config/paths.ts';
 import { COMPLETED, STARTED } from '../rig/agent-events.ts';
 import { startPuppet } from '../rig/puppet.ts';
+import { alter } from '../rig/stored.ts';
 import { createWorld } from '../rig/world.ts';
 
 const PAGE = 4096;
 
-/** From another process, which ends abruptly and so leaves its changes in the write-ahead log. */
-function alter(path: string, sql: string): string {
-  const program = `const db = new (require('libsql'))(process.argv[1]);
-    const statement = db.prepare(process.argv[2]);
-    require('fs').writeSync(1, String(statement.all([])[0]?.rootpage));
-    process.kill(process.pid, 'SIGKILL');`;
-  const { stdout, stderr } = execaSync(process.execPath, ['-e', program, path, sql], { reject: false });
-  expect(stderr).toBe('');
-  return stdout;
-}
-
 function spoilPageOf(path: string, table: string): void {
-  const page = Number(alter(path, `SELECT rootpage FROM sqlite_schema WHERE name = '${table}'`));
+  const [{ rootpage: page }] = alter(path, `SELECT rootpage FROM sqlite_schema WHERE name = '${table}'`);
   writeFileSync(path, readFileSync(path).fill(0xa5, (page - 1) * PAGE, page * PAGE));
 }
 

@@ -1,12 +1,13 @@
 /** Reeve's state on a small file system of its own, which only a mount namespace of this test can see. */
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { resolvePaths } from '../../src/config/paths.ts';
 import { REEVE } from '../rig/places.ts';
+import { storeOfFormat } from '../rig/stored.ts';
 import { createWorld, gate, type World } from '../rig/world.ts';
 
 const canMount = spawnSync('unshare', ['--mount', 'mount', '-t', 'tmpfs', 'tmpfs', '/tmp']).status === 0;
@@ -39,6 +40,8 @@ async function onSmallDisk(world: World) {
     bytes: () => readFileSync(seen(store), 'base64'),
     fill: () => expect(() => writeFileSync(filler, Buffer.alloc(5 * 2 ** 20))).toThrow('ENOSPC'),
     free: () => rmSync(filler),
+    leave: (bytes: number) => truncateSync(filler, statSync(filler).size - bytes),
+    seen,
   };
 }
 
@@ -96,3 +99,28 @@ test.runIf(canMount)('a read-only store or file system is refused, and stays as 
   expect((await reeve('new', 'hello')).stderr).toMatch(/Cannot use .*read-only file system/);
   expect([bytes(), world.calls]).toEqual([before, []]);
 });
+
+test.runIf(canMount)(
+  'without room for a copy, a store keeps its format, and no part of a copy stays',
+  async () => {
+    const world = await createWorld();
+    const { store, reeve, bytes, fill, free, leave, seen } = await onSmallDisk(world);
+    const copies = () =>
+      readdirSync(seen(resolvePaths(world.env).state)).filter((name) => name.includes('format'));
+    const before = storeOfFormat(3);
+    writeFileSync(seen(store), before, { mode: 0o600 });
+    fill();
+    leave(before.length / 2);
+
+    expect(await reeve('ls')).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(
+        /^reeve: Cannot copy the store to .*format-3 .*no space left.* free space/,
+      ),
+    });
+    expect([bytes(), copies()]).toEqual([before.toString('base64'), []]);
+    free();
+    expect(await reeve('ls')).toMatchObject({ exitCode: 0 });
+    expect(copies()).toEqual(['reeve.db.format-3']);
+  },
+);
