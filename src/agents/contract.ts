@@ -10,7 +10,7 @@ import type { Image } from '../model/message.ts';
 import type { McpServer, Profile } from '../model/profile.ts';
 import type { RequestContent } from '../model/request.ts';
 import type { ReviewTarget } from '../model/review.ts';
-import type { AgentSettings, Context, Mode } from '../model/session.ts';
+import type { AgentSettings, Context, Mode, Session } from '../model/session.ts';
 import type { Spent } from '../model/spending.ts';
 import type { FailureCause } from '../model/turn.ts';
 import type { Cancel, Clock } from '../system/clock.ts';
@@ -54,6 +54,11 @@ export interface Agent {
    * are none, or if the person has trusted the repository in the agent itself.
    */
   untrustedSettings?(cwd: string, environment: Environment): string[];
+  /**
+   * Of the variables of the processes that Reeve 0.1 has left, by their keys, those of each process that the
+   * session may have run in, without what the adapter had added.
+   */
+  variablesLeftBy?(session: LeftSession, byProcess: ByProcess): ByProcess;
   history?: History;
   hooks?: Hooks;
   /**
@@ -74,6 +79,11 @@ export interface Agent {
    */
   open(options: OpenOptions, emit: Emit): Promise<Connection>;
 }
+
+export type ByProcess = Record<string, Environment>;
+
+/** Its `environment` has only the PATH and the `homeVariables`. */
+export type LeftSession = Pick<Session, 'id' | 'environment'>;
 
 /** The names of the conversations that Reeve holds beside a session, which are not offered for import. */
 export const SIDE_CALL_NAMES = { pick: 'Reeve picks an answer', review: 'Reeve judges a goal' };
@@ -217,6 +227,8 @@ export type AgentEvent =
       turn: 'running' | TurnOutcome | null;
       openRequests: string[];
       hasBackgroundWork: boolean;
+      /** It was rejoined as another build of Reeve had set it up, so no further turn may start on this connection. */
+      isOutdated?: boolean;
     }
   /** The agent went away by itself. No event follows. */
   | { type: 'lost'; reason: string }

@@ -7,9 +7,10 @@
 import { createHash } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { z } from 'zod';
 import { Problem } from '../model/problem.ts';
 import { sleep } from '../system/clock.ts';
-import { readText } from '../system/files.ts';
+import { readJson } from '../system/files.ts';
 import { lastLine } from '../system/lines.ts';
 import { isRunning } from '../system/process-table.ts';
 import { type Launch, type OwnedProcess, outputOf } from '../system/processes.ts';
@@ -30,9 +31,19 @@ export interface ServerRecipe<Client> {
 export interface Share<Client> {
   client: Client;
   process: OwnedProcess;
+  isOutdated: boolean;
   /** Resolves with whether that ended the server. */
   release(): Promise<boolean>;
 }
+
+/** Where a session is. */
+export interface Seat {
+  key: string;
+  /** It was set up there with other code than this build would put into the agent. */
+  isOutdated: boolean;
+}
+
+const SavedSeat = z.object({ key: z.string(), revision: z.string().optional() });
 
 /** The same for all sessions that agree in `identity`, and safe as the name of a file. */
 export function serverKey(program: string, identity: unknown[]): string {
@@ -42,27 +53,40 @@ export function serverKey(program: string, identity: unknown[]): string {
 export class SharedServers {
   private readonly servers = new Map<string, { shares: Set<object>; queue: Promise<unknown> }>();
 
+  private readonly revision: string;
+
+  /** `ownCode` is what Reeve has the agent run, such as a plugin or hooks. */
   constructor(
     private readonly host: AgentHost,
     private readonly program: Program,
-  ) {}
-
-  /**
-   * The key of the server that a session was on when the last supervisor crashed, if that still runs. Its turn
-   * is there, though its variables or its login may by now lead to another key.
-   */
-  keyLeftBy(session: string): string | null {
-    const key = readText(this.fileFor(session));
-    return key && this.host.processes.adopt(key) ? key : null;
+    ownCode: string,
+  ) {
+    this.revision = createHash('sha256').update(ownCode).digest('hex');
   }
 
-  /** With a `session`, the key is remembered until the share is released. */
-  connect<Client>(key: string, recipe: ServerRecipe<Client>, session?: string): Promise<Share<Client>> {
+  /**
+   * The server that a session was on when the last supervisor crashed, if that still runs. Its turn
+   * is there, though its variables or its login may by now lead to another key.
+   */
+  seatLeftBy(session: string): Seat | null {
+    const saved = readJson(this.fileFor(session), SavedSeat);
+    if (!saved || !this.host.processes.adopt(saved.key)) return null;
+    return { key: saved.key, isOutdated: saved.revision !== this.revision };
+  }
+
+  /** With a `session`, the seat is remembered until the share is released. */
+  connect<Client>(
+    { key, isOutdated }: Seat,
+    recipe: ServerRecipe<Client>,
+    session?: string,
+  ): Promise<Share<Client>> {
     return this.inTurn(key, async (shares) => {
       const reached = (await this.join(key, recipe)) ?? (await this.start(key, recipe));
-      if (session) writeFileSync(this.fileFor(session), key, { mode: 0o600 });
+      const saved = { key, revision: isOutdated ? undefined : this.revision };
+      if (session) writeFileSync(this.fileFor(session), JSON.stringify(saved), { mode: 0o600 });
       const share: Share<Client> = {
         ...reached,
+        isOutdated,
         release: () => {
           if (session && shares.has(share)) rmSync(this.fileFor(session), { force: true });
           return this.release(key, share, recipe);

@@ -83,6 +83,8 @@ export const Session = z.object({
       confirmed: z.boolean(),
       /** The goal to whose budget the agent's own cap on spending is set. */
       cappedFor: z.string().optional(),
+      /** Another build of Reeve has set the agent up, so it is started again before its next turn. */
+      outdated: z.boolean().optional(),
     })
     .nullable(),
   mode: Mode.nullable(),

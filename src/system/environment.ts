@@ -17,6 +17,10 @@ export function pick(environment: NodeJS.ProcessEnv, names: readonly string[]): 
   return picked;
 }
 
+export function omit(environment: Environment, names: readonly string[]): Environment {
+  return Object.fromEntries(Object.entries(environment).filter(([name]) => !names.includes(name)));
+}
+
 export function expandHome(path: string, environment: NodeJS.ProcessEnv): string {
   return path === '~' || path.startsWith('~/') ? (environment.HOME || homedir()) + path.slice(1) : path;
 }

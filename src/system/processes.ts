@@ -65,6 +65,13 @@ export class Processes {
     return recorded && isAlive(recorded) ? recorded : null;
   }
 
+  /** The recorded processes that still run. It claims none of them. */
+  running(): OwnedProcess[] {
+    return this.keys()
+      .flatMap((key) => this.read(key) ?? [])
+      .filter(isAlive);
+  }
+
   /** Starts a server that outlives this process, after ending whatever is left under the same key. */
   async start(key: string, launch: Launch): Promise<OwnedProcess> {
     this.claimed.add(key);

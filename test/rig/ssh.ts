@@ -15,13 +15,13 @@ export const hasSshd = existsSync(SSHD) && readFileSync('/proc/self/setgroups', 
 type Direction = 'out' | 'back';
 
 /** Runs Reeve with this environment alone, whatever the login shell has. */
-export function commandFor(env: Record<string, string>): string {
+export function commandFor(env: Record<string, string>, launcher = REEVE): string {
   const words = [
     'env',
     '-i',
     ...Object.entries(env).map((entry) => entry.join('=')),
     process.execPath,
-    REEVE,
+    launcher,
   ];
   return words.map((word) => `'${word}'`).join(' ');
 }

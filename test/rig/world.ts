@@ -54,9 +54,15 @@ export async function createWorld(scenes: Record<string, Scene> = {}, defer: Def
     ...SHORT_LIVED,
   };
 
-  function reeve(args: string[], options: { env?: NodeJS.ProcessEnv; input?: string } = {}) {
+  function reeve(
+    args: string[],
+    options: { env?: NodeJS.ProcessEnv; input?: string; launcher?: string } = {},
+  ) {
     const settings = { cwd: project, extendEnv: false, reject: false, input: options.input ?? '' };
-    return execa(process.execPath, [REEVE, ...args], { ...settings, env: { ...env, ...options.env } });
+    return execa(process.execPath, [options.launcher ?? REEVE, ...args], {
+      ...settings,
+      env: { ...env, ...options.env },
+    });
   }
 
   /** Runs a command that must succeed, and returns its JSON. */

@@ -5,6 +5,7 @@ import { findExecutable } from '../../system/environment.ts';
 import type { Launch } from '../../system/processes.ts';
 import type { AcpDefinition, Agent, AgentHost, Installation } from '../contract.ts';
 import { PROVIDER_LOGINS } from '../failure-words.ts';
+import { ownProcess } from '../left-variables.ts';
 import { billingOf } from './billing.ts';
 import { knownModels } from './known-models.ts';
 import { openConversation } from './opening.ts';
@@ -92,6 +93,8 @@ export function createAcp(name: string, definition: AcpDefinition, host: AgentHo
     locate,
     inspect,
     untrustedSettings: (cwd, environment) => untrustedSettings(name, cwd, environment),
+    variablesLeftBy: ({ id }, byProcess) =>
+      ownProcess(`acp-${id}`, byProcess, ['OPENCODE_SERVER_PASSWORD', ...Object.keys(definition.env)]),
     async open(options, emit) {
       refuseIfUntrusted(name, options);
       await carrySettings(name, options);

@@ -1,6 +1,7 @@
 import { Problem } from '../../model/problem.ts';
 import type { Agent, AgentHost } from '../contract.ts';
 import { readVersion, versionFault } from '../installation.ts';
+import { ownProcess } from '../left-variables.ts';
 import { LOGIN_VARIABLES } from './billing.ts';
 import { Conversation } from './conversation.ts';
 import { Guards } from './guards.ts';
@@ -8,7 +9,18 @@ import { claudeHistory } from './history.ts';
 import { ClaudeHooks } from './hooks/hooks.ts';
 import { CLAUDE, inspect, locate } from './installation.ts';
 import { ownServers } from './mcp.ts';
+import { STARTED_BY } from './process.ts';
 import { untrustedSettings } from './trust.ts';
+
+/** By Reeve 0.1 and the SDK. */
+const ADDED_VARIABLES = [
+  STARTED_BY,
+  'CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS',
+  'CLAUDE_CODE_ENTRYPOINT',
+  'CLAUDE_AGENT_SDK_VERSION',
+  'CLAUDE_CODE_SDK_READS_SESSION_STATE',
+  'CLAUDE_CODE_SDK_READS_STARTUP_MARKS',
+];
 
 export function createClaude(host: AgentHost): Agent {
   const hooks = new ClaudeHooks(host);
@@ -50,6 +62,7 @@ export function createClaude(host: AgentHost): Agent {
     mcpServers: ownServers,
     inspect: (installation) => inspect(host, installation),
     untrustedSettings,
+    variablesLeftBy: ({ id }, byProcess) => ownProcess(`claude-${id}`, byProcess, ADDED_VARIABLES),
     history: claudeHistory(host),
     hooks,
     async open(options, emit) {

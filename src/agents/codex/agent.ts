@@ -1,4 +1,5 @@
 import type { Agent, AgentHost, Installation } from '../contract.ts';
+import { serversOfHome } from '../left-variables.ts';
 import { ownMcpServers } from './config/home.ts';
 import { untrustedSettings } from './config/trust.ts';
 import { codexHistory } from './history.ts';
@@ -7,6 +8,8 @@ import { openConversation } from './open.ts';
 import { inSandbox } from './sandbox.ts';
 import { Servers } from './servers.ts';
 import { visitServer, watchServer } from './watched-server.ts';
+
+const HOME_VARIABLES = ['CODEX_HOME', 'HOME'];
 
 export function createCodex(host: AgentHost): Agent {
   const servers = new Servers(host);
@@ -43,7 +46,7 @@ export function createCodex(host: AgentHost): Agent {
       'contextWindow',
       'tier',
     ],
-    homeVariables: ['CODEX_HOME', 'HOME'],
+    homeVariables: HOME_VARIABLES,
     environmentForHome: (home) => ({ CODEX_HOME: home }),
     // A provider of the person's own may name any variable for its key.
     loginVariables: /^OPENAI_|^CODEX_ACCESS_TOKEN$|^AWS_BEARER_TOKEN_BEDROCK$|_KEY$/,
@@ -52,6 +55,7 @@ export function createCodex(host: AgentHost): Agent {
     untrustedSettings,
     inspect: (installation) => inspect(servers, installation),
     inSandbox: (launch, mode, installation) => inSandbox(locate(installation), launch, mode),
+    variablesLeftBy: (session, byProcess) => serversOfHome('codex', HOME_VARIABLES, session, byProcess),
     history: codexHistory(host, locate, connect),
     watchServer: (...watch) => watchServer(host.clock, ...watch),
     async open(options, emit) {

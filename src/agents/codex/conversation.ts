@@ -22,7 +22,7 @@ import { Family } from './family.ts';
 import { Gate } from './gate.ts';
 import type { GateCalls } from './gate-calls.ts';
 import { skillsFor, toInput, toReviewTarget } from './input.ts';
-import { unloadThreads, updateThread } from './load.ts';
+import { reloadThread, unloadThreads, updateThread } from './load.ts';
 import { Meter } from './meter.ts';
 import { repeatMissed } from './missed.ts';
 import { noticesOf } from './notices.ts';
@@ -71,7 +71,7 @@ export class Conversation implements Connection, ThreadListener {
     this.meter = new Meter(files, thread.id);
     if (!options.agentSessionId) this.meter.startAt(NOTHING_SPENT.tokens);
     this.background = new Background(this.family, rpc, emit);
-    this.gate = config && new Gate(calls, config, options, this.family, emit);
+    this.gate = config && new Gate(calls, config, options, this.family, emit, lease.isOutdated);
     this.isWatched = options.elsewhere !== undefined;
     this.tier = new TierFallback(this.isWatched ? undefined : options.profile.tier, rpc, this.turns, emit);
 
@@ -110,6 +110,7 @@ export class Conversation implements Connection, ThreadListener {
       turn: isRunning ? 'running' : this.lastOutcome,
       openRequests: [...router.openRequests, ...(gate?.openRequests ?? [])],
       hasBackgroundWork: background.items.length > 0 || this.isAtWork,
+      isOutdated: this.lease.isOutdated,
     });
     this.isOpen = true;
   }
@@ -211,14 +212,14 @@ export class Conversation implements Connection, ThreadListener {
   }
 
   private async unload(): Promise<void> {
-    const { config, family, lease, clock } = this;
-    if (config && !this.isAtWork)
-      await unloadThreads(
-        lease.rpc,
-        family.all.map(({ id }) => id),
-        config,
-        clock,
-      );
+    const { config, family, lease, options, clock } = this;
+    if (!config || this.isAtWork) return;
+    const threads = family.all.map(({ id }) => id);
+    if (lease.isOutdated) {
+      lease.retire();
+      await reloadThread(lease.rpc, family.root.id, config, options, clock);
+    }
+    await unloadThreads(lease.rpc, threads, config, clock);
   }
 
   private letGo(): void {

@@ -31,6 +31,10 @@ const BEFORE = [
   '[ -z "$refusal" ] || { echo "$refusal" >&2; exit 2; }',
 ].join('; ');
 
+const AFTER = `${LEAVE}; exit 0`;
+
+export const GATE_SCRIPTS = [BEFORE, AFTER].join('\n');
+
 const GateCall = z.object({
   tool_use_id: z.string(),
   tool_name: z.string(),
@@ -68,7 +72,7 @@ export class GateCalls {
   get hooks(): Hook[] {
     return [
       this.hook('PreToolUse', '^(Bash|apply_patch|mcp__.*)$', BEFORE, 'waiting'),
-      this.hook('PostToolUse', '^Bash$', `${LEAVE}; exit 0`, 'ended'),
+      this.hook('PostToolUse', '^Bash$', AFTER, 'ended'),
     ];
   }
 

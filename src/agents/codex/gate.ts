@@ -33,6 +33,8 @@ export class Gate {
     private readonly options: OpenOptions,
     private readonly family: Family,
     private readonly emit: Emit,
+    /** Its thread may have no hooks, and starts no further turn as it is. */
+    private readonly isOutdated = false,
   ) {
     this.unreported = new UnreportedCommands((call) => this.threadOf(call), emit);
   }
@@ -63,7 +65,7 @@ export class Gate {
     const isCommand =
       notification.method === 'item/started' && notification.params.item.type === 'commandExecution';
     // Another version of Codex may not accept the hook, and would not say so.
-    if (isCommand && this.isOpen && this.config.runsHooks && !this.hasBeenCalled)
+    if (isCommand && this.isOpen && this.config.runsHooks && !this.hasBeenCalled && !this.isOutdated)
       this.emit({ type: 'warning', text: NOT_CALLED });
     this.unreported.observe(thread, notification);
   }

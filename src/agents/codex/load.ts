@@ -70,6 +70,18 @@ export async function updateThread(rpc: Rpc, threadId: string, update: object): 
   return (await rpc.read(LoadedThread, 'thread/resume', { threadId, excludeTurns: true })).settings;
 }
 
+/** A thread that Reeve 0.1 has loaded would keep its lock for a minute. Once nobody follows it, it takes a new config. */
+export async function reloadThread(
+  rpc: Rpc,
+  threadId: string,
+  config: ThreadConfig,
+  options: OpenOptions,
+  clock: Clock,
+): Promise<void> {
+  await rpc.call('thread/unsubscribe', { threadId });
+  await resume(rpc, { ...threadParams(config, options), threadId, excludeTurns: true }, clock);
+}
+
 /** Until a thread is unloaded, no other server can have it, and this one may ignore a new config. */
 export async function unloadThreads(
   rpc: Rpc,

@@ -12,8 +12,9 @@ import { isNobodyListening } from '../../system/socket-errors.ts';
 import type { AgentHost, OpenOptions } from '../contract.ts';
 import type { Stored } from '../history.ts';
 import { type Program, readVersion, versionFault } from '../installation.ts';
-import { SharedServers, serverKey } from '../shared-server.ts';
+import { type Seat, SharedServers, serverKey } from '../shared-server.ts';
 import { loginIdentity } from './config/home.ts';
+import { GATE_SCRIPTS } from './gate-calls.ts';
 import { Rpc } from './rpc.ts';
 import { subagentsOf } from './stored.ts';
 import { ownServerOf, untilUnloaded, writerOf } from './writer.ts';
@@ -32,7 +33,9 @@ export interface Lease {
   rpc: Rpc;
   /** Differs for each run of a server. Request ids start over with each. */
   run: string;
-  /** Its login was refused. A new one may be in a keyring, which only a new server would read. */
+  /** Another build has loaded the session's thread there, with other hooks or none. */
+  isOutdated?: boolean;
+  /** No further session goes there. After a refused login, a new one may be in a keyring, which only a new server would read. */
   retire(): void;
   /** Closes the connection, and resolves with whether that ended the server. */
   release(): Promise<boolean>;
@@ -41,52 +44,58 @@ export interface Lease {
 export class Servers {
   private readonly shared: SharedServers;
   private readonly retired = new Set<string>();
+  /** The servers that this supervisor has chosen, and not just taken over. */
+  private readonly used = new Set<string>();
   private readonly leases = new Map<Lease, string>();
 
   constructor(private readonly host: AgentHost) {
-    this.shared = new SharedServers(host, CODEX);
+    this.shared = new SharedServers(host, CODEX, GATE_SCRIPTS);
   }
 
   connect(executable: string, environment: Environment): Promise<Lease> {
-    return this.lease(this.keyFor(executable, environment), executable, environment);
+    return this.lease(this.seatFor(executable, environment), executable, environment);
   }
 
   /** The server that a session's thread runs in, or may now be loaded in. */
   async connectSession(executable: string, options: OpenOptions): Promise<Lease> {
     const { session, agentSessionId, cwd, environment } = options;
     const stored = agentSessionId ? { agentSessionId, cwd, environment } : null;
-    const key =
-      (stored && (await this.keyLeftBy(session, stored, executable))) ?? this.keyFor(executable, environment);
-    if (stored) await untilUnloaded(stored, this.host, key);
-    return this.lease(key, executable, environment, session);
+    const seat =
+      (stored && (await this.seatLeftBy(session, stored))) ?? this.seatFor(executable, environment);
+    if (stored) await untilUnloaded(stored, this.host, seat.key);
+    return this.lease(seat, executable, environment, session);
   }
 
-  private keyFor(executable: string, environment: Environment): string {
+  private seatFor(executable: string, environment: Environment): Seat {
     let key = serverKey('codex', [executable, projectVariables(environment), loginIdentity(environment)]);
     while (this.retired.has(key)) key = serverKey('codex', [key]);
-    return key;
+    return { key, isOutdated: false };
   }
 
   /** The server in which a crash of the supervisor has left the session's work. */
-  private async keyLeftBy(session: string, stored: Stored, executable: string): Promise<string | null> {
-    const { CODEX_HOME, HOME, PATH } = stored.environment;
+  private async seatLeftBy(session: string, stored: Stored): Promise<Seat | null> {
     const holder = ownServerOf(await writerOf(stored), this.host);
-    // A server that an older Reeve has left has this key, and no record of its sessions.
-    if (holder === serverKey('codex', [executable, CODEX_HOME ?? HOME, PATH])) return holder;
-    const key = this.shared.keyLeftBy(session);
-    const [other] = [...this.leases].find(([, leased]) => leased === key) ?? [];
-    if (!other || holder === key) return key;
+    const seat = this.shared.seatLeftBy(session);
+    // Reeve 0.1 kept no record of who was on which server.
+    if (!seat)
+      return holder && !this.retired.has(holder) && !this.used.has(holder)
+        ? { key: holder, isOutdated: true }
+        : null;
+    const [other] = [...this.leases].find(([, leased]) => leased === seat.key) ?? [];
+    if (!other || holder === seat.key) return seat;
     // Other sessions have kept it up. With nothing of its own there, this one is free to take a new login.
     const subagents = await subagentsOf(other.rpc, stored.agentSessionId).catch(() => []);
-    return subagents.some(({ status }) => status.type !== 'notLoaded') ? key : null;
+    return subagents.some(({ status }) => status.type !== 'notLoaded') ? seat : null;
   }
 
   private async lease(
-    key: string,
+    seat: Seat,
     executable: string,
     environment: Environment,
     session?: string,
   ): Promise<Lease> {
+    const { key, isOutdated } = seat;
+    if (!isOutdated) this.used.add(key);
     const socket = join(this.host.sockets, `${key}.sock`);
     const recipe = {
       async prepare() {
@@ -98,10 +107,11 @@ export class Servers {
       reach: () => this.reach(socket),
       cleanUp: () => rmSync(socket, { force: true }),
     };
-    const share = await this.shared.connect(key, recipe, session);
+    const share = await this.shared.connect(seat, recipe, session);
     const lease: Lease = {
       rpc: share.client,
       run: share.process.mark,
+      isOutdated,
       retire: () => this.retired.add(key),
       release: () => {
         this.leases.delete(lease);

@@ -1,9 +1,12 @@
 import { Problem } from '../../model/problem.ts';
 import type { Agent, AgentHost } from '../contract.ts';
 import { PROVIDER_LOGINS } from '../failure-words.ts';
+import { serversOfHome } from '../left-variables.ts';
+import { mapValues } from '../map-values.ts';
 import { Conversation } from './conversation.ts';
 import { openCodeHistory } from './history.ts';
 import { Inspector, LOGGED_OUT, locate, withCurrentServer } from './installation.ts';
+import { legacyVariables } from './legacy-servers.ts';
 import { ownMcpServers } from './mcp.ts';
 import { listModels } from './models.ts';
 import { HOME_VARIABLES, Servers } from './servers.ts';
@@ -39,6 +42,8 @@ export function createOpenCode(host: AgentHost): Agent {
     mcpServers: async ({ environment }) => ownMcpServers(environment),
     inspect: (installation) => inspector.inspect(installation),
     untrustedSettings,
+    variablesLeftBy: (session, byProcess) =>
+      mapValues(serversOfHome('opencode', HOME_VARIABLES, session, byProcess), legacyVariables),
     history: openCodeHistory(servers, host),
     async open(options, emit) {
       if (!options.trusted && !options.mayLoadIfUnavoidable)

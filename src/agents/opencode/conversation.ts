@@ -169,6 +169,7 @@ export class Conversation implements Connection {
       turn: root.isRunning ? 'running' : lastOutcome,
       openRequests: requests.keys,
       hasBackgroundWork: this.family.running.length > 0,
+      isOutdated: this.lease.isOutdated,
     });
   }
 

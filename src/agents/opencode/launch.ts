@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Environment } from '../../system/environment.ts';
 import { readJson } from '../../system/files.ts';
-import { outputOf } from '../../system/processes.ts';
+import { type OwnedProcess, outputOf } from '../../system/processes.ts';
 import { PER_SESSION_VARIABLES } from '../../system/session-variables.ts';
 import type { AgentHost } from '../contract.ts';
 import type { ServerRecipe } from '../shared-server.ts';
@@ -41,17 +41,29 @@ export const COMMAND_VARIABLES = [...PER_SESSION_VARIABLES, ...FOR_THE_SERVER];
 
 const Access = z.object({ password: z.string(), url: z.string().optional() });
 
-export function recipeFor(
-  key: string,
-  plan: Plan,
-  cwd: string,
-  { files, clock }: AgentHost,
-): ServerRecipe<Api> {
+function accessFileOf(key: string, { files }: AgentHost): string {
+  return join(files, `${key}.json`);
+}
+
+function saveAccess(file: string, access: z.infer<typeof Access>): void {
+  writeFileSync(file, JSON.stringify(access), { mode: 0o600 });
+}
+
+/** Null while it does not listen. */
+export async function reachServer(process: OwnedProcess, cwd: string, host: AgentHost): Promise<Api | null> {
+  const file = accessFileOf(process.key, host);
+  const access = readJson(file, Access);
+  const url = access?.url ?? /listening on (http:\/\/127\.0\.0\.1:\d+)\s/.exec(outputOf(process))?.[1];
+  if (!access || !url) return null;
+  // The log may have been rotated by the time another supervisor adopts the server.
+  if (!access.url) saveAccess(file, { ...access, url });
+  return Api.open({ ...access, url }, cwd, host.clock);
+}
+
+export function recipeFor(key: string, plan: Plan, cwd: string, host: AgentHost): ServerRecipe<Api> {
   const { executable, environment, instructions, trusted, staysPure } = plan;
-  const accessFile = join(files, `${key}.json`);
-  const folder = join(files, key);
-  const save = (access: z.infer<typeof Access>) =>
-    writeFileSync(accessFile, JSON.stringify(access), { mode: 0o600 });
+  const accessFile = accessFileOf(key, host);
+  const folder = join(host.files, key);
   function keep(name: string, text: string): string {
     writeFileSync(join(folder, name), text, { mode: 0o600 });
     return join(folder, name);
@@ -64,7 +76,7 @@ export function recipeFor(
         plugin: [pluginEntry(keep('reeve.js', PLUGIN_SOURCE), COMMAND_VARIABLES)],
       });
       const password = randomBytes(32).toString('base64url');
-      save({ password });
+      saveAccess(accessFile, { password });
       const own: Record<(typeof FOR_THE_SERVER)[number], string> = {
         OPENCODE_CONFIG_CONTENT: configContent(config, keep),
         OPENCODE_SERVER_USERNAME: 'opencode',
@@ -79,14 +91,7 @@ export function recipeFor(
       const args = ['serve', '--hostname=127.0.0.1', `--port=${await freePort()}`];
       return { executable, args, environment: { ...environment, ...own } };
     },
-    async reach(process) {
-      const access = readJson(accessFile, Access);
-      const url = access?.url ?? /listening on (http:\/\/127\.0\.0\.1:\d+)\s/.exec(outputOf(process))?.[1];
-      if (!access || !url) return null;
-      // The log may have been rotated by the time another supervisor adopts the server.
-      if (!access.url) save({ ...access, url });
-      return Api.open({ ...access, url }, cwd, clock);
-    },
+    reach: (process) => reachServer(process, cwd, host),
     cleanUp() {
       for (const path of [accessFile, folder]) rmSync(path, { force: true, recursive: true });
     },

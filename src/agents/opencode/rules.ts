@@ -26,7 +26,7 @@ const GUARDED = ['bash', 'edit', 'webfetch', 'websearch'];
 /** To OpenCode `bash *` means `bash`. As a key of its own, it is merged in after the person's rules. */
 const OURS = ' *';
 /** Names no tool. It shows where Reeve's rules begin. */
-const MARK = `reeve-rules${OURS}`;
+export const MARK = `reeve-rules${OURS}`;
 
 export function askingRules({ own, further }: Lists, mcpServers: string[]): AskingRules {
   const guarded = guardedPermissions(mcpServers);

@@ -12,13 +12,14 @@ import { realPath } from '../../system/real-path.ts';
 import { projectVariables, serverVariables } from '../../system/session-variables.ts';
 import { type AgentHost, Refusal } from '../contract.ts';
 import type { Program } from '../installation.ts';
-import { type Share, SharedServers, serverKey } from '../shared-server.ts';
+import { type Seat, type Share, SharedServers, serverKey } from '../shared-server.ts';
 import type { Api } from './api.ts';
 import { addedConfig } from './config.ts';
 import { filledIn } from './config-files.ts';
 import { loadErrorOf } from './failures.ts';
 import { type Plan, recipeFor } from './launch.ts';
 import { type Layers, readLayers } from './layers.ts';
+import { findLegacySeat, fromLegacy, isLegacy, removeLegacyFiles } from './legacy-servers.ts';
 import { hearingLoadErrors } from './load-errors.ts';
 import { loginIdentity } from './login.ts';
 import { PLUGIN_SOURCE } from './plugin.ts';
@@ -61,6 +62,7 @@ export interface ServerRequirements {
   trusted: boolean;
   cwd: string;
   session?: string;
+  agentSessionId?: string | null;
   profileChanged?: boolean;
 }
 
@@ -93,7 +95,7 @@ export class Servers {
   private readonly learnt = new Map<string, RulesByPersona>();
 
   constructor(private readonly host: AgentHost) {
-    this.shared = new SharedServers(host, OPENCODE);
+    this.shared = new SharedServers(host, OPENCODE, PLUGIN_SOURCE);
   }
 
   /** A server that is known to ask. The files foretell the rules that it needs, but only a running one can confirm them. */
@@ -104,7 +106,7 @@ export class Servers {
     let rules = this.learnt.get(guess) ?? foreseen;
     const root = layoutOf(need.cwd)?.root ?? realPath(need.cwd) ?? need.cwd;
 
-    const left = need.session && this.shared.keyLeftBy(need.session);
+    const left = await this.seatLeftBy(need);
     if (left) {
       const lease = await this.check(left, planFor(rules, ground).plan, ground);
       if (await hasWork(lease)) return { ...lease, isRejoined: true };
@@ -113,7 +115,7 @@ export class Servers {
     }
     for (let tries = 0; tries < 2; tries += 1) {
       const { key, plan } = planFor(rules, ground);
-      const lease = await this.check(key, plan, ground);
+      const lease = await this.check({ key, isOutdated: false }, plan, ground);
       const needed = neededRules(lease.rulebook, root);
       if (holds(needed, lease.rulebook)) return lease;
       await lease.release();
@@ -131,12 +133,23 @@ export class Servers {
   async connectUnchecked(need: ServerRequirements): Promise<Lease> {
     const ground = await groundFor(need);
     const { key, plan } = planFor(foresee(ground), ground);
-    return this.lease(key, plan, ground, ({ client }) => viewOf(client));
+    return this.lease({ key, isOutdated: false }, plan, ground, ({ client }) => viewOf(client));
   }
 
-  private check(key: string, plan: Plan, ground: Ground): Promise<SessionLease> {
+  private async seatLeftBy({ session, agentSessionId, cwd }: ServerRequirements): Promise<Seat | null> {
+    if (!session) return null;
+    const seat = this.shared.seatLeftBy(session);
+    return seat ?? (agentSessionId ? findLegacySeat(agentSessionId, cwd, this.host) : null);
+  }
+
+  private check(seat: Seat, plan: Plan, ground: Ground): Promise<SessionLease> {
+    const { key } = seat;
     const { cwd, layers } = ground;
-    return this.lease(key, plan, ground, async ({ client }) => {
+    const view = async (client: Api, directory?: string) => {
+      const report = await viewOf(client, directory);
+      return isLegacy(key, this.host) ? fromLegacy(report) : report;
+    };
+    return this.lease(seat, plan, ground, async ({ client }) => {
       const notes = this.notes.get(key) ?? { loadErrors: new Map(), queue: Promise.resolve() };
       this.notes.set(key, notes);
       const errorsIn = (directory: string): Set<string> => {
@@ -147,9 +160,9 @@ export class Servers {
         client,
         this.host.clock,
         (directory, failure) => errorsIn(directory).add(loadErrorOf(failure)),
-        () => viewOf(client),
+        () => view(client),
       );
-      const elsewhere = layers.hasFiles ? await viewOf(client, this.host.files) : here;
+      const elsewhere = layers.hasFiles ? await view(client, this.host.files) : here;
       return {
         ...here,
         rulebook: readRulebook(here, elsewhere, ground),
@@ -164,13 +177,15 @@ export class Servers {
     });
   }
 
-  private async lease<T>(key: string, plan: Plan, ground: Ground, look: (share: Share<Api>) => Promise<T>) {
+  private async lease<T>(seat: Seat, plan: Plan, ground: Ground, look: (share: Share<Api>) => Promise<T>) {
+    const { key } = seat;
     const recipe = recipeFor(key, plan, ground.cwd, this.host);
     const cleanUp = () => {
       this.notes.delete(key);
       recipe.cleanUp?.();
+      removeLegacyFiles(key, this.host);
     };
-    const share = await this.shared.connect(key, { ...recipe, cleanUp }, ground.session);
+    const share = await this.shared.connect(seat, { ...recipe, cleanUp }, ground.session);
     try {
       return { ...share, ...(await look(share)), layers: ground.layers };
     } catch (error) {

@@ -111,6 +111,14 @@ function applySettings(step: Step, next: Message | undefined): boolean {
     open(step);
     return false;
   }
+  if (applied.outdated && !step.session.compactQueued) {
+    // Without a next turn, nothing has to end for it.
+    if (isAtRest && step.requests.length === 0 && !busyWith(step, 'background')) {
+      step.update({ link: 'closed' });
+      step.effects.push({ type: 'close' });
+    }
+    return false;
+  }
   const settings =
     next && needsReadOnly(next) ? { ...wantedSettings(step), ...READ_ONLY } : wantedSettings(step);
   if (isDeepStrictEqual(settings, applied.settings)) return true;
@@ -122,6 +130,7 @@ function applySettings(step: Step, next: Message | undefined): boolean {
 }
 
 function needsRestart({ around, record }: Step, applied: NonNullable<Session['applied']>): boolean {
+  if (applied.outdated) return true;
   const { profile, environment } = around.setup();
   // An agent that has outlived a supervisor still has the variables that were lost with that.
   const { now, whole } = environment();

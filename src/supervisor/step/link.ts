@@ -33,6 +33,8 @@ export function opened(step: Step, event: Opened): void {
   catchUp(step, event);
   if (step.session.link !== 'opening') return;
   step.update({ link: 'open' });
+  const { applied } = step.session;
+  if (applied && event.isOutdated) step.update({ applied: { ...applied, outdated: true } });
   if (step.session.turn?.phase === 'interrupting') step.effects.push({ type: 'interrupt' });
 }
 
