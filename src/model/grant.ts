@@ -56,6 +56,8 @@ export const Grant = z.object({
   /** The goal with which it ends. */
   goal: Id.optional(),
   createdAt: Time,
+  /** It stands in for one that cannot be read from the store, of which only its id, kind and expiry are known. */
+  unreadable: z.boolean().optional(),
   ended: z
     .object({
       how: z.enum(['revoked', 'lapsed']),
@@ -78,6 +80,10 @@ export function grantState({ ended, expiresAt, usesLeft }: Grant, now: number): 
 
 export function activeDenials(grants: readonly Grant[], now: number): Grant[] {
   return grants.filter((grant) => grant.deny && grantState(grant, now) === 'active');
+}
+
+export function describeUnreadableDenial(id: string): string {
+  return `The deny grant ${id} cannot be read, so only you approve commands, edits and tools. Add it again, then run \`reeve grant revoke ${id}\`.`;
 }
 
 /** One line, not yet cleaned. */

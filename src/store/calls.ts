@@ -22,6 +22,6 @@ export class Calls {
   }
 
   resultOf(callId: string): unknown {
-    return this.db.documents(z.unknown(), 'SELECT result AS data FROM calls WHERE id = ?', callId)[0];
+    return this.db.documents(z.json(), 'SELECT result AS data FROM calls WHERE id = ?', callId)[0];
   }
 }

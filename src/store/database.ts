@@ -1,7 +1,8 @@
 import Libsql from 'libsql';
 import { z } from 'zod';
 import type { Log } from '../system/log.ts';
-import { explain, StoreDamage } from './failure.ts';
+import { JsonColumn } from './columns.ts';
+import { explain, StoreDamage, UnreadableRow } from './failure.ts';
 import { StoreFile } from './file.ts';
 import { MIGRATIONS } from './migrations.ts';
 
@@ -12,17 +13,19 @@ type Value = string | number | null;
 /** `power-loss` waits for the disk; `crash` only for the operating system, which is much quicker. */
 export type Survives = 'crash' | 'power-loss';
 
-const DataRow = z.object({ data: z.string() });
+const DataRow = z.object({ data: JsonColumn });
 
 export class Database {
   private readonly statements = new Map<string, Libsql.Statement<[Value[]]>>();
   private survives: Survives | undefined;
   /** Once the file is known to be damaged, nothing more is written to it. */
   private damage: StoreDamage | undefined;
+  private readonly tablesWithBadRows = new Set<string>();
 
   private constructor(
     private readonly sqlite: Libsql.Database,
     readonly file: StoreFile,
+    private readonly log: Log,
   ) {}
 
   static open(path: string, log: Log): Database {
@@ -34,7 +37,7 @@ export class Database {
         const copy = file.copyAside(format);
         log(`the store goes from format ${format} to ${MIGRATIONS.length}, and is kept as it was in ${copy}`);
       }
-      const database = new Database(new Libsql(path), file);
+      const database = new Database(new Libsql(path), file, log);
       database.migrate(format);
       return database;
     } catch (error) {
@@ -47,15 +50,23 @@ export class Database {
     this.execute(sql, (statement) => statement.run(values));
   }
 
+  /** Throws `UnreadableRow` unless all can be read. */
   rows<T>(schema: z.ZodType<T>, sql: string, ...values: Value[]): T[] {
-    const rows = this.execute(sql, (statement) => statement.all(values));
-    return this.parsing(sql, () => rows.map((row) => schema.parse(row)));
+    return this.all(sql, values).map((row) => parseRow(schema, row, sql));
   }
 
   /** For queries that select one column of JSON, named `data`. */
   documents<T>(schema: z.ZodType<T>, sql: string, ...values: Value[]): T[] {
-    const rows = this.rows(DataRow, sql, ...values);
-    return this.parsing(sql, () => rows.map(({ data }) => schema.parse(JSON.parse(data))));
+    return this.allJson(sql, values).map((data) => parseRow(schema, data, sql));
+  }
+
+  /** Leaves out the rows that cannot be read. Only for those whose absence loosens and repeats nothing. */
+  readableRows<T>(schema: z.ZodType<T>, sql: string, ...values: Value[]): T[] {
+    return this.keepReadable(schema, this.all(sql, values), sql);
+  }
+
+  readableDocuments<T>(schema: z.ZodType<T>, sql: string, ...values: Value[]): T[] {
+    return this.keepReadable(schema, this.allJson(sql, values), sql);
   }
 
   transaction<T>(survives: Survives, work: () => T): T {
@@ -121,14 +132,22 @@ export class Database {
     }
   }
 
-  /** One bad row stops what needs it, and leaves the other sessions to go on. */
-  private parsing<T>(sql: string, parse: () => T): T {
-    try {
-      return parse();
-    } catch {
-      const [, table = 'tables'] = /.*\bFROM (\w+)/s.exec(sql) ?? [];
-      throw new StoreDamage(this.file.path, `a row of its ${table} cannot be read`);
+  private all(sql: string, values: Value[]): unknown[] {
+    return this.execute(sql, (statement) => statement.all(values));
+  }
+
+  private allJson(sql: string, values: Value[]): unknown[] {
+    const rows = this.all(`SELECT CAST(data AS BLOB) AS data FROM (${sql})`, values);
+    return rows.map((row) => DataRow.parse(row).data);
+  }
+
+  private keepReadable<T>(schema: z.ZodType<T>, rows: unknown[], sql: string): T[] {
+    const readable = rows.map((row) => schema.safeParse(row)).filter((result) => result.success);
+    if (readable.length < rows.length && !this.tablesWithBadRows.has(tableOf(sql))) {
+      this.tablesWithBadRows.add(tableOf(sql));
+      this.log(`a row of the store's ${tableOf(sql)} cannot be read, and is left out`);
     }
+    return readable.map(({ data }) => data);
   }
 
   private migrate(format: number): void {
@@ -137,4 +156,14 @@ export class Database {
     const steps = [...MIGRATIONS.slice(format), `PRAGMA user_version = ${MIGRATIONS.length}`];
     this.transaction('power-loss', () => this.exec(steps.join(';')));
   }
+}
+
+function parseRow<T>(schema: z.ZodType<T>, row: unknown, sql: string): T {
+  const result = schema.safeParse(row);
+  if (!result.success) throw new UnreadableRow(tableOf(sql));
+  return result.data;
+}
+
+function tableOf(sql: string): string {
+  return /.*\bFROM (\w+)/s.exec(sql)?.[1] ?? 'tables';
 }

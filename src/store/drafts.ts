@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Database } from './database.ts';
 
-const Draft = z.tuple([z.string(), z.string()]);
+export const Draft = z.tuple([z.string(), z.string()]);
 
 export class Drafts {
   constructor(private readonly db: Database) {}
@@ -12,6 +12,6 @@ export class Drafts {
   }
 
   all(): Record<string, string> {
-    return Object.fromEntries(this.db.documents(Draft, 'SELECT data FROM drafts'));
+    return Object.fromEntries(this.db.readableDocuments(Draft, 'SELECT data FROM drafts'));
   }
 }

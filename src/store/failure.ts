@@ -15,13 +15,23 @@ export class StoreDamage extends StoreFailure {
   }
 }
 
+/** It stops only what needs that row. Unlike a `StoreFailure`, it is not worth trying again. */
+export class UnreadableRow extends Problem {
+  constructor(readonly table: string) {
+    super(
+      'failed',
+      `A row of the store's ${table} cannot be read, so nothing was done. Run \`reeve doctor\`.`,
+    );
+  }
+}
+
 /** Explains an error of SQLite or of the file system. Any other is returned as it is. */
 export function explain(error: unknown, path: string): unknown {
   if (!(error instanceof Error && 'code' in error) || error instanceof Problem) return error;
   const code = String(error.code);
   const cause = describeError(error);
-  if (/^SQLITE_(CORRUPT|NOTADB)/.test(code) || cause.includes('malformed JSON'))
-    return new StoreDamage(path, cause);
+  if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return new StoreDamage(path, cause);
+  if (cause.includes('malformed JSON')) return new UnreadableRow('tables');
   if (!code.startsWith('SQLITE_') && !('syscall' in error)) return error;
   return new StoreFailure(
     `Cannot write to the store ${path} (${cause}), so nothing was done. ${adviceFor(code)}`,

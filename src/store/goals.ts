@@ -10,6 +10,6 @@ export class Goals {
   }
 
   archived(session: string): Goal[] {
-    return this.db.documents(Goal, 'SELECT data FROM goals WHERE session = ? ORDER BY seq', session);
+    return this.db.readableDocuments(Goal, 'SELECT data FROM goals WHERE session = ? ORDER BY seq', session);
   }
 }

@@ -1,8 +1,45 @@
 import { z } from 'zod';
 import { Grant } from '../model/grant.ts';
+import { JsonColumn } from './columns.ts';
 import type { Database } from './database.ts';
 
-const SELECT = "SELECT json_set(data, '$.usesLeft', uses_left) AS data FROM grants";
+const SELECT =
+  'SELECT id, expires_at AS expiresAt, uses_left AS usesLeft, ended, CAST(data AS BLOB) AS data FROM grants';
+
+const Columns = z.object({
+  id: z.string(),
+  expiresAt: z.number().catch(() => Date.UTC(9999, 0)),
+  usesLeft: z.number().nullable().catch(0),
+  ended: z.unknown(),
+  data: JsonColumn,
+});
+
+const GrantRow = Columns.transform((row): Grant => {
+  const grant = Grant.safeParse(row.data).data;
+  return grant ? { ...grant, usesLeft: row.usesLeft } : standIn(row);
+});
+
+/** The columns tell whether it denies, as only then it has no uses, and until when. Where it held is unknown. */
+function standIn({ id, expiresAt, usesLeft, ended }: z.infer<typeof Columns>): Grant {
+  const deny = usesLeft === null;
+  const isInForce = deny && ended !== 1;
+  return {
+    id,
+    name: 'cannot be read',
+    deny,
+    unreadable: true,
+    cover: { type: 'tool', tool: '(unknown)' },
+    session: null,
+    dir: '/',
+    expiresAt,
+    uses: usesLeft,
+    usesLeft,
+    pins: [],
+    file: null,
+    createdAt: 0,
+    ended: isInForce ? null : { how: ended === 1 ? 'revoked' : 'lapsed', why: 'it cannot be read', at: 0 },
+  };
+}
 
 /** Grants are never deleted: the ledger names them, and a file that is loaded again must find its own. */
 export class Grants {
@@ -16,7 +53,8 @@ export class Grants {
   }
 
   end(grant: Grant): void {
-    this.db.run('UPDATE grants SET ended = 1, data = ? WHERE id = ?', JSON.stringify(grant), grant.id);
+    const data = grant.unreadable ? null : JSON.stringify(grant);
+    this.db.run('UPDATE grants SET ended = 1, data = coalesce(?, data) WHERE id = ?', data, grant.id);
   }
 
   /** Leaves its uses as they are. */
@@ -37,15 +75,15 @@ export class Grants {
   }
 
   byId(id: string): Grant | undefined {
-    return this.db.documents(Grant, `${SELECT} WHERE id = ?`, id)[0];
+    return this.db.rows(GrantRow, `${SELECT} WHERE id = ?`, id)[0];
   }
 
   byFingerprint(fingerprint: string): Grant | undefined {
-    return this.db.documents(Grant, `${SELECT} WHERE fingerprint = ?`, fingerprint)[0];
+    return this.db.rows(GrantRow, `${SELECT} WHERE fingerprint = ?`, fingerprint)[0];
   }
 
   /** Those whose expiry is after this time, oldest first. */
   expiringAfter(time: number): Grant[] {
-    return this.db.documents(Grant, `${SELECT} WHERE expires_at > ? ORDER BY seq`, time);
+    return this.db.rows(GrantRow, `${SELECT} WHERE expires_at > ? ORDER BY seq`, time);
   }
 }

@@ -4,10 +4,10 @@ import { LIMITS } from '../model/limits.ts';
 import type { Hit } from '../model/search.ts';
 import type { ItemBatch, TranscriptId } from '../model/transcript.ts';
 import type { Database } from './database.ts';
-import { ItemRow, Place } from './item-row.ts';
+import { ItemRow, ItemRowIfReadable, Place, selectItems } from './item-row.ts';
 import { indexItem, type Search, searchItems } from './search.ts';
 
-const SELECT_WHOLE = 'SELECT seq, at, turn, session, coalesce(whole, preview) AS data FROM items';
+const SELECT_WHOLE = `${selectItems('coalesce(whole, preview)')} FROM items`;
 
 /** A page is also cut by size, so that a run of long outputs does not make one huge message. */
 const PAGE_CHARACTERS = 1024 * 1024;
@@ -64,7 +64,7 @@ export class Items {
     }
     const newestFirst = this.db.rows(
       ItemRow,
-      `SELECT seq, at, turn, session, preview AS data FROM items
+      `${selectItems('preview')} FROM items
        WHERE session = ? AND subagent IS ? AND seq < ? ORDER BY seq DESC LIMIT ?`,
       session,
       subagent,
@@ -80,7 +80,7 @@ export class Items {
 
   byId(session: string, id: string): Item | undefined {
     return this.db.rows(
-      ItemRow,
+      ItemRowIfReadable,
       `${SELECT_WHOLE} WHERE session = ? AND id = ?`,
       session,
       JSON.stringify(id),
@@ -90,9 +90,9 @@ export class Items {
   /** What the person first said in a session. */
   firstMessage(session: string): string | undefined {
     const isTheirs =
-      "subagent IS NULL AND preview ->> 'kind' = 'message' AND coalesce(preview ->> 'from', 'run') = 'run'";
+      "subagent IS NULL AND json_valid(preview) AND preview ->> 'kind' = 'message' AND coalesce(preview ->> 'from', 'run') = 'run'";
     return this.db.rows(
-      ItemRow,
+      ItemRowIfReadable,
       `${SELECT_WHOLE} WHERE session = ? AND ${isTheirs} ORDER BY seq LIMIT 1`,
       session,
     )[0]?.text;
@@ -112,6 +112,8 @@ export class Items {
   }
 
   running(): Item[] {
-    return this.db.rows(ItemRow, `${SELECT_WHOLE} WHERE running = 1`);
+    return this.db
+      .readableRows(ItemRowIfReadable, `${SELECT_WHOLE} WHERE running = 1`)
+      .flatMap((item) => item ?? []);
   }
 }

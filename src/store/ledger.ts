@@ -1,7 +1,63 @@
 import { z } from 'zod';
-import { LedgerEntry, type LedgerFilter, LedgerRow } from '../model/decision.ts';
-import type { ItemStatus } from '../model/item.ts';
+import { LedgerEntry, type LedgerFilter, type LedgerRow } from '../model/decision.ts';
+import { ItemStatus } from '../model/item.ts';
+import type { RequestContent } from '../model/request.ts';
+import { JsonColumn } from './columns.ts';
 import type { Database } from './database.ts';
+
+const COLUMNS = 'seq, request, session, key, decision, decider, at, CAST(data AS BLOB) AS data';
+const SELECT = `SELECT ${COLUMNS} FROM ledger`;
+
+const Columns = z.object({
+  seq: z.number(),
+  request: z.string(),
+  session: z.string(),
+  key: z.string(),
+  decision: LedgerEntry.shape.decision.catch('withdrawn'),
+  decider: LedgerEntry.shape.by.catch('agent'),
+  at: z.number().catch(0),
+  data: JsonColumn,
+});
+
+/** Of an entry that cannot be read, the columns still tell the decision. It has no reply to give again. */
+function entryOf({
+  request: id,
+  session,
+  key,
+  decision,
+  decider,
+  at,
+  data,
+}: z.infer<typeof Columns>): LedgerEntry {
+  const entry = LedgerEntry.safeParse(data).data;
+  if (entry) return entry;
+  const content: RequestContent = {
+    kind: 'unknown',
+    method: 'unreadable',
+    raw: '',
+    reason: null,
+    extras: [],
+  };
+  const summary = 'made a request that cannot be read from the store';
+  const request = {
+    ...content,
+    id,
+    session,
+    key,
+    subagent: null,
+    blocking: true,
+    summary,
+    digest: '',
+    openedAt: at,
+  };
+  return { request, decision, by: decider, reply: null, sessionName: session, cwd: '/', at };
+}
+
+const EntryRow = Columns.transform(entryOf);
+
+const ListedRow = Columns.extend({ outcome: ItemStatus.nullable().catch(null) }).transform(
+  (row): LedgerRow => ({ ...entryOf(row), seq: row.seq, outcome: row.outcome }),
+);
 
 /** Every decision ever made, one for each request. Triggers refuse any change but an addition. */
 export class Ledger {
@@ -26,19 +82,19 @@ export class Ledger {
 
   /** Takes an id or the beginning of one. */
   forRequest(id: string): LedgerEntry | undefined {
-    const sql = "SELECT data FROM ledger WHERE request BETWEEN ? AND ? || '~' LIMIT 1";
-    return this.db.documents(LedgerEntry, sql, id, id)[0];
+    const sql = `${SELECT} WHERE request BETWEEN ? AND ? || '~' LIMIT 1`;
+    return this.db.rows(EntryRow, sql, id, id)[0];
   }
 
   /** The latest decision under this key, in whichever session. A withdrawal is none. */
   latestAnywhere(key: string): LedgerEntry | undefined {
-    const sql = "SELECT data FROM ledger WHERE key = ? AND decision != 'withdrawn' ORDER BY seq DESC LIMIT 1";
-    return this.db.documents(LedgerEntry, sql, key)[0];
+    const sql = `${SELECT} WHERE key = ? AND decision != 'withdrawn' ORDER BY seq DESC LIMIT 1`;
+    return this.db.rows(EntryRow, sql, key)[0];
   }
 
   latestForKey(session: string, key: string): LedgerEntry | undefined {
-    const sql = 'SELECT data FROM ledger WHERE session = ? AND key = ? ORDER BY seq DESC LIMIT 1';
-    return this.db.documents(LedgerEntry, sql, session, key)[0];
+    const sql = `${SELECT} WHERE session = ? AND key = ? ORDER BY seq DESC LIMIT 1`;
+    return this.db.rows(EntryRow, sql, session, key)[0];
   }
 
   /** Newest first. */
@@ -48,15 +104,16 @@ export class Ledger {
       'decision = ?': decision,
       'decider = ?': by,
       'kind = ?': kind,
-      "? IN (SELECT value FROM json_each(data, '$.grants'))": grant,
+      "? IN (SELECT value FROM json_each(iif(json_valid(ledger.data), ledger.data, '{}'), '$.grants'))":
+        grant,
       'at >= ?': since,
       'seq < ?': before,
     }).flatMap(([sql, value]) => (value === undefined ? [] : [{ sql, value }]));
     const outcome =
       'SELECT status FROM outcomes WHERE outcomes.request = ledger.request ORDER BY rowid DESC LIMIT 1';
-    return this.db.documents(
-      LedgerRow,
-      `SELECT json_set(data, '$.seq', seq, '$.outcome', (${outcome})) AS data FROM ledger
+    return this.db.rows(
+      ListedRow,
+      `SELECT ${COLUMNS}, (${outcome}) AS outcome FROM ledger
        WHERE ${['1', ...conditions.map(({ sql }) => sql)].join(' AND ')} ORDER BY seq DESC LIMIT ?`,
       ...conditions.map(({ value }) => value),
       limit,

@@ -7,8 +7,9 @@ type Name = 'paused' | 'seen' | 'watched';
 export class Marks {
   constructor(private readonly db: Database) {}
 
+  /** One that cannot be read counts as unset, unless the schema has a `catch` for it. */
   get<T>(name: Name, schema: z.ZodType<T>): T | undefined {
-    return this.db.documents(schema, 'SELECT data FROM marks WHERE name = ?', name)[0];
+    return this.db.readableDocuments(schema, 'SELECT data FROM marks WHERE name = ?', name)[0];
   }
 
   set(name: Name, value: unknown): void {

@@ -159,7 +159,8 @@ export const MIGRATIONS = [
       AND goal -> 'criteria' = coalesce(runs.data -> '$.goal.criteria', '[]')
   )))
   WHERE json_valid(data) AND EXISTS (
-    SELECT 1 FROM json_each(runs.data, '$.stages') WHERE value ->> 'kind' = 'goal' AND value ->> 'begun' IS NOT NULL
+    SELECT 1 FROM json_each(runs.data, '$.stages')
+    WHERE type = 'object' AND value ->> 'kind' = 'goal' AND value ->> 'begun' IS NOT NULL
   );
   `,
 ];

@@ -1,13 +1,30 @@
 import { z } from 'zod';
+import { Goal } from '../model/goal.ts';
 import { Message } from '../model/message.ts';
 import type { RecordChange } from '../model/overview.ts';
 import { Request } from '../model/request.ts';
 import { type FullRecord, Run } from '../model/run.ts';
 import { Session, SessionState } from '../model/session.ts';
+import { Spent } from '../model/spending.ts';
+import { EndedTurn } from '../model/turn.ts';
+import { JsonColumn, TextColumn } from './columns.ts';
 import type { Database } from './database.ts';
-import { StoreDamage } from './failure.ts';
+import { UnreadableRow } from './failure.ts';
+import { ByName } from './fingerprints.ts';
 
-const Listed = z.object({ id: z.string(), dormantState: SessionState.nullable() });
+const Listed = z.object({
+  id: z.string(),
+  dormantState: TextColumn.pipe(SessionState.nullable()).catch(null),
+});
+
+/** By table, what a session's steps go by besides its record. */
+const BESIDE_RECORD = { fingerprints: ByName, counters: Spent, goals: Goal, run_turns: EndedTurn };
+const BesideRow = z.object({ source: z.object(BESIDE_RECORD).keyof(), data: JsonColumn });
+const SELECT_BESIDE = Object.keys(BESIDE_RECORD)
+  .map((table) => `SELECT '${table}' AS source, CAST(data AS BLOB) AS data FROM ${table} WHERE session = ?1`)
+  .join(' UNION ALL ');
+
+const Fields = z.record(z.string(), z.unknown()).catch({});
 
 /** Sessions with their messages and open requests. */
 export class Records {
@@ -15,12 +32,16 @@ export class Records {
 
   /** All sessions, oldest first, without reading their records. Only a dormant one has a `dormantState`. */
   list(): z.infer<typeof Listed>[] {
-    return this.db.rows(Listed, 'SELECT id, dormant_state AS dormantState FROM sessions ORDER BY seq');
+    const sql = 'SELECT id, CAST(dormant_state AS BLOB) AS dormantState FROM sessions ORDER BY seq';
+    return this.db.readableRows(Listed, sql);
   }
 
+  /** Throws `UnreadableRow` unless all that the session runs on can be read. Its history may have gaps. */
   read(id: string): FullRecord {
     const [session] = this.db.documents(Session, 'SELECT data FROM sessions WHERE id = ?', id);
-    if (!session) throw new StoreDamage(this.db.file.path, 'a row of its sessions is gone');
+    if (session?.id !== id) throw new UnreadableRow('sessions');
+    for (const { source, data } of this.db.rows(BesideRow, SELECT_BESIDE, id))
+      if (!BESIDE_RECORD[source].safeParse(data).success) throw new UnreadableRow(source);
     const undelivered = 'SELECT data FROM messages WHERE session = ? AND delivered = 0';
     const [run] = this.db.documents(Run, 'SELECT data FROM runs WHERE session = ? AND receipt IS NULL', id);
     return {
@@ -31,11 +52,20 @@ export class Records {
     };
   }
 
+  /** Those fields of a session that can be read, when it as a whole cannot. */
+  remainsOf(id: string): Partial<Session> {
+    const [fields = {}] = this.db.documents(Fields, 'SELECT data FROM sessions WHERE id = ?', id);
+    const sound = Object.entries(Session.shape)
+      .filter(([name, schema]) => schema.safeParse(fields[name]).success)
+      .map(([name]) => [name, fields[name]]);
+    return Session.partial().parse(Object.fromEntries(sound));
+  }
+
   /** The sessions that entered their state after that time. */
   changedSince(time: number): Session[] {
-    return this.db.documents(
+    return this.db.readableDocuments(
       Session,
-      "SELECT data FROM sessions WHERE data ->> 'stateSince' > ? ORDER BY seq",
+      "SELECT data FROM sessions WHERE json_valid(data) AND data ->> 'stateSince' > ? ORDER BY seq",
       time,
     );
   }
@@ -58,11 +88,15 @@ export class Records {
   }
 
   messagesOf(session: string): Message[] {
-    return this.db.documents(Message, 'SELECT data FROM messages WHERE session = ? ORDER BY seq', session);
+    return this.db.readableDocuments(
+      Message,
+      'SELECT data FROM messages WHERE session = ? ORDER BY seq',
+      session,
+    );
   }
 
   latestMessages(count: number): Message[] {
-    return this.db.documents(Message, 'SELECT data FROM messages ORDER BY seq DESC LIMIT ?', count);
+    return this.db.readableDocuments(Message, 'SELECT data FROM messages ORDER BY seq DESC LIMIT ?', count);
   }
 
   private apply(change: RecordChange): void {
@@ -92,7 +126,7 @@ export class Records {
         break;
       case 'request-explained':
         this.db.run(
-          "UPDATE requests SET data = json_set(data, '$.whyAsked', json(?)) WHERE id = ?",
+          "UPDATE requests SET data = json_set(data, '$.whyAsked', json(?)) WHERE id = ? AND json_valid(data)",
           JSON.stringify(change.whyAsked),
           change.id,
         );

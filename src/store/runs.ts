@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Run, RunReceipt } from '../model/run.ts';
 import { EndedTurn } from '../model/turn.ts';
+import { TextColumn } from './columns.ts';
 import type { Database } from './database.ts';
 
 /** Runs are never deleted: an id that is used again must find what was done under it. */
@@ -28,11 +29,20 @@ export class Runs {
     return this.db.documents(RunReceipt, sql, id)[0];
   }
 
+  /** One whose receipt cannot be read, or whose session was removed while it was set aside, counts as failed. */
   latest(count: number) {
     const { id, session, state } = RunReceipt.shape;
-    return this.db.rows(
-      z.object({ id, session, state, startedAt: z.number() }),
-      `SELECT id, session, coalesce(receipt ->> 'state', 'running') AS state, data ->> 'startedAt' AS startedAt
+    return this.db.readableRows(
+      z.object({
+        id,
+        session,
+        state: TextColumn.pipe(state).catch('failed'),
+        startedAt: z.number().catch(0),
+      }),
+      `SELECT id, session, CAST(CASE
+         WHEN json_valid(receipt) THEN receipt ->> 'state'
+         WHEN receipt IS NULL AND session IN (SELECT id FROM sessions) THEN 'running'
+       END AS BLOB) AS state, CAST(iif(json_valid(data), data ->> 'startedAt', NULL) AS INTEGER) AS startedAt
        FROM runs ORDER BY seq DESC LIMIT ?`,
       count,
     );
@@ -45,6 +55,10 @@ export class Runs {
   }
 
   turnsOf(session: string): EndedTurn[] {
-    return this.db.documents(EndedTurn, 'SELECT data FROM run_turns WHERE session = ? ORDER BY seq', session);
+    return this.db.readableDocuments(
+      EndedTurn,
+      'SELECT data FROM run_turns WHERE session = ? ORDER BY seq',
+      session,
+    );
   }
 }

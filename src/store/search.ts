@@ -2,7 +2,7 @@ import type { Item } from '../model/item.ts';
 import { excerptFor, type Hit, searchableText, searchTerms } from '../model/search.ts';
 import type { TranscriptId } from '../model/transcript.ts';
 import type { Database } from './database.ts';
-import { ItemRow } from './item-row.ts';
+import { ItemRow, selectItems } from './item-row.ts';
 
 export interface Search {
   query: string;
@@ -52,7 +52,7 @@ function candidates(
     .map((term) => `"${term.replaceAll('"', '""')}"`);
   const within = transcript ? 'AND session = ? AND subagent IS ?' : '';
   const scope = transcript ? [transcript.session, transcript.subagent] : [];
-  const columns = 'SELECT seq, at, turn, session, preview AS data';
+  const columns = selectItems('preview');
   if (phrases.length === 0) {
     return db.rows(
       ItemRow,

@@ -3,7 +3,7 @@ import { TurnSpent } from '../model/session.ts';
 import { addSpent, type DaySpent, dayOf, NOTHING_SPENT, Spent } from '../model/spending.ts';
 import type { Database } from './database.ts';
 
-const DayRow = z
+export const DayRow = z
   .object({ day: z.string(), input: z.number(), output: z.number(), cost: z.number().nullable() })
   .transform(({ day, input, output, cost }): DaySpent => ({ day, tokens: { input, output }, costUsd: cost }));
 
@@ -14,7 +14,7 @@ export class Spending {
   /** The running total that an agent last reported under this name. */
   counter(session: string, name: string): Spent {
     const sql = 'SELECT data FROM counters WHERE session = ? AND name = ?';
-    return this.db.documents(Spent, sql, session, name)[0] ?? NOTHING_SPENT;
+    return this.db.readableDocuments(Spent, sql, session, name)[0] ?? NOTHING_SPENT;
   }
 
   saveCounter(session: string, name: string, total: Spent): void {
@@ -36,7 +36,11 @@ export class Spending {
   }
 
   turnsOf(session: string): TurnSpent[] {
-    return this.db.documents(TurnSpent, 'SELECT data FROM turns WHERE session = ? ORDER BY at', session);
+    return this.db.readableDocuments(
+      TurnSpent,
+      'SELECT data FROM turns WHERE session = ? ORDER BY at',
+      session,
+    );
   }
 
   addToDay(now: number, spent: Spent): void {
@@ -47,10 +51,12 @@ export class Spending {
 
   dayAt(time: number): DaySpent {
     const day = dayOf(time);
-    return this.db.rows(DayRow, 'SELECT * FROM days WHERE day = ?', day)[0] ?? { day, ...NOTHING_SPENT };
+    return (
+      this.db.readableRows(DayRow, 'SELECT * FROM days WHERE day = ?', day)[0] ?? { day, ...NOTHING_SPENT }
+    );
   }
 
   days(): DaySpent[] {
-    return this.db.rows(DayRow, 'SELECT * FROM days ORDER BY day');
+    return this.db.readableRows(DayRow, 'SELECT * FROM days ORDER BY day');
   }
 }

@@ -1,5 +1,6 @@
 import type { Log } from '../system/log.ts';
 import { Calls } from './calls.ts';
+import { findUnreadableRows } from './check.ts';
 import { Database, type Survives } from './database.ts';
 import { Drafts } from './drafts.ts';
 import { Fingerprints } from './fingerprints.ts';
@@ -30,6 +31,7 @@ export function openStore(path: string, log: Log = () => {}) {
     calls: new Calls(db),
     drafts: new Drafts(db),
     space: new Space(db),
+    findUnreadableRows: (now: number) => findUnreadableRows(db, now),
     /** Every write happens in one of these. If it throws, nothing was written. */
     transaction: <T>(survives: Survives, work: () => T) => db.transaction(survives, work),
     close: () => db.close(),

@@ -8,7 +8,7 @@ export function snapshotsOf(supervisor: Supervisor): Snapshots {
     overview: (records) => supervisor.overview(records),
     counts: () => countsOf({ records: runners.counted() }),
     idsByUrgency: () => runners.idsByUrgency(),
-    records: (ids) => ids.flatMap((id) => runners.get(id)?.published ?? []),
+    records: (ids) => runners.published(ids),
     transcript: (id) => ({ ...id, ...transcripts.page(id) }),
   };
 }

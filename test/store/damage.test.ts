@@ -33,16 +33,6 @@ test.each<[string, (path: string) => unknown, string]>([
   ['zeroed', (path) => writeFileSync(path, readFileSync(path).fill(0)), 'is not a database'],
   ['garbage', (path) => writeFileSync(path, randomBytes(50_000)), 'is not a database'],
   ['damaged in one page', (path) => spoilPageOf(path, 'ledger'), 'is damaged'],
-  [
-    'left with a row that is not JSON',
-    (path) => alter(path, "UPDATE sessions SET data = '{'"),
-    'its sessions',
-  ],
-  [
-    'left with a row of another shape',
-    (path) => alter(path, "UPDATE sessions SET data = '{}'"),
-    'its sessions',
-  ],
   ['from a newer Reeve', (path) => alter(path, 'PRAGMA user_version = 999'), 'written by a newer Reeve'],
   ['of another program', (path) => alter(path, 'PRAGMA user_version = 0'), 'another program'],
   [
@@ -99,16 +89,4 @@ test('a page that goes bad while in use ends all writing once it is met', async 
   await expect(puppet.call('message/send', { text: 'x', mode: 'steer' })).rejects.toThrow('is damaged');
   expect(puppet.received).toEqual([]);
   expect(bytesOf(path)).toEqual(before);
-});
-
-test('an item that cannot be read is named, and stops nothing else', async () => {
-  const puppet = await startPuppet();
-  await puppet.emit({
-    type: 'item',
-    item: { kind: 'text', id: 'i', subagent: null, status: 'done', text: 'x' },
-  });
-  alter(join(puppet.cwd, 'store.db'), "UPDATE items SET preview = 'x'");
-  expect(puppet.items).toThrow('a row of its items cannot be read');
-  await puppet.call('message/send', { text: 'go on', mode: 'steer' });
-  expect(puppet.received).toMatchObject([['send', 'go on']]);
 });

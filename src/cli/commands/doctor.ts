@@ -50,19 +50,20 @@ async function examine(): Promise<Printout> {
   let agents: AgentReport[] = [];
   let mcpServers: Result<'mcp/check'> = [];
   let servers: Result<'server/list'> = [];
+  let unreadable: string[] = [];
   await check('supervisor', async () => {
     const connection = await connect(ownEnvironment());
-    [agents, mcpServers, servers] = await Promise.all([
+    [agents, mcpServers, servers, { unreadable }] = await Promise.all([
       connection.call('agent/list', {}),
       connection.call('mcp/check', { cwd: absolute('.') }),
       connection.call('server/list', {}),
-      // Has every stored session read, which the start does not.
-      connection.call('overview/read', {}),
+      connection.call('store/check', {}),
     ]).finally(() => connection.close());
     const risk = logoutRisk(connection.supervisor.pid);
     if (risk) throw new Problem('failed', risk);
     return `running, with its files in ${paths.state}`;
   });
+  for (const detail of unreadable) checks.push({ name: 'store', ok: false, detail });
   checks.push(...agents.map(agentCheck), ...mcpServers.map(mcpCheck));
   for (const { name, socket, trouble } of servers)
     checks.push({ name: `server ${name}`, ok: !trouble, detail: trouble ?? `watched on ${socket}` });

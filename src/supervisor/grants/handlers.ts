@@ -63,6 +63,7 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
       if (!store.grants.byId(id))
         throw new Problem('not-found', `There is no grant "${id}". \`reeve grant ls\` lists them.`);
       grants.revoke((grant) => grant.id === id, 'you revoked it');
+      if (grants.all.some((grant) => grant.id === id && grant.unreadable)) reconsiderInbox();
       return {};
     },
     'grant/pause': ({ paused }, caller) => {

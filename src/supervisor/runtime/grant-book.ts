@@ -25,7 +25,7 @@ export class GrantBook {
   private grants: Grant[];
 
   constructor(private readonly deps: Dependencies) {
-    this.paused = deps.store.marks.get('paused', z.boolean()) ?? false;
+    this.paused = deps.store.marks.get('paused', z.boolean().catch(true)) ?? false;
     this.grants = deps.store.grants.expiringAfter(deps.clock.now() - KEPT_MS);
   }
 
@@ -77,7 +77,10 @@ export class GrantBook {
   reinstate(grants: Grant[]): void {
     const { store } = this.deps;
     this.add(grants.filter(({ id }) => !store.grants.byId(id)));
-    const ended = grants.filter(({ id }) => store.grants.byId(id)?.ended?.withRun);
+    const ended = grants.filter(({ id, deny }) => {
+      const stored = store.grants.byId(id);
+      return stored?.unreadable ? deny : stored?.ended?.withRun;
+    });
     if (ended.length === 0) return;
     store.transaction('power-loss', () => {
       for (const grant of ended) store.grants.reopen(grant);

@@ -1,43 +1,61 @@
 import type { Counted } from '../../model/counts.ts';
-import { urgencyOf, urgencyOfState } from '../../model/overview.ts';
+import { type SessionRecord, urgencyOf, urgencyOfState } from '../../model/overview.ts';
+import { Problem } from '../../model/problem.ts';
 import type { FullRecord } from '../../model/run.ts';
 import type { SessionState } from '../../model/session.ts';
+import { UnreadableRow } from '../../store/failure.ts';
 import type { Records } from '../../store/records.ts';
+import type { Clock } from '../../system/clock.ts';
 import { recover } from '../step/link.ts';
-import type { Runner } from './runner.ts';
+import { Runner } from './runner.ts';
+import { type SetAside, setAside } from './set-aside.ts';
 
 /**
  * One runner for each session, in the order of their creation. A dormant session stays in the store until it is
- * asked for, so that thousands of them do not slow the start.
+ * asked for, so that thousands of them do not slow the start. One that cannot be read gets no runner.
  */
 export class Runners {
   /** Of a dormant session, only the state is known. */
-  private readonly byId = new Map<string, Runner | SessionState>();
+  private readonly byId = new Map<string, Runner | SetAside | SessionState>();
 
   constructor(
     private readonly records: Records,
+    private readonly clock: Clock,
     private readonly runnerFor: (record: FullRecord) => Runner,
   ) {
-    for (const { id, dormantState } of records.list())
-      this.byId.set(id, dormantState ?? runnerFor(records.read(id)));
+    for (const { id, dormantState } of records.list()) this.byId.set(id, dormantState ?? this.read(id));
   }
 
+  /** Throws for a session that is set aside. */
   get(id: string): Runner | undefined {
-    const known = this.byId.get(id);
-    if (typeof known !== 'string') return known;
-    const runner = this.runnerFor(this.records.read(id));
-    this.byId.set(id, runner);
-    runner.applyInTurn(recover);
-    return runner;
+    const known = this.woken(id);
+    if (!known || known instanceof Runner) return known;
+    throw new Problem('failed', known.reason);
   }
 
+  /** Leaves out those that are set aside. */
   all(): Runner[] {
-    return [...this.byId.keys()].flatMap((id) => this.get(id) ?? []);
+    return this.ids()
+      .map((id) => this.woken(id))
+      .filter((known) => known instanceof Runner);
   }
 
-  /** Leaves out only dormant sessions, and reads nothing. */
+  /** Leaves out dormant sessions too, and reads nothing. */
   awake(): Runner[] {
-    return [...this.byId.values()].filter((known) => typeof known !== 'string');
+    return [...this.byId.values()].filter((known) => known instanceof Runner);
+  }
+
+  /** The records as clients get them, also of those that are set aside. */
+  published(ids = this.ids()): SessionRecord[] {
+    return ids
+      .flatMap((id) => this.woken(id) ?? [])
+      .map((known) => (known instanceof Runner ? known.published : known.record));
+  }
+
+  setAside(ids = this.ids()): SetAside[] {
+    return ids
+      .map((id) => this.woken(id))
+      .flatMap((known) => (!known || known instanceof Runner ? [] : known));
   }
 
   /** Enough of each session to count it. It wakes none. */
@@ -61,5 +79,27 @@ export class Runners {
 
   remove(id: string): void {
     this.byId.delete(id);
+  }
+
+  private ids(): string[] {
+    return [...this.byId.keys()];
+  }
+
+  private woken(id: string): Runner | SetAside | undefined {
+    const known = this.byId.get(id);
+    if (typeof known !== 'string') return known;
+    const woken = this.read(id);
+    this.byId.set(id, woken);
+    if (woken instanceof Runner) woken.applyInTurn(recover);
+    return woken;
+  }
+
+  private read(id: string): Runner | SetAside {
+    try {
+      return this.runnerFor(this.records.read(id));
+    } catch (error) {
+      if (!(error instanceof UnreadableRow)) throw error;
+      return setAside(id, error.table, this.records.remainsOf(id), this.clock.now());
+    }
   }
 }

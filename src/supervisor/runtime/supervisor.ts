@@ -81,6 +81,7 @@ export class Supervisor {
     };
     this.runners = new Runners(
       store.records,
+      options.clock,
       (record) => new Runner(record, this.services, options.features),
     );
   }
@@ -92,7 +93,7 @@ export class Supervisor {
     await Promise.all(runners.map((runner) => runner.effectsDone()));
   }
 
-  overview(records = this.runners.all().map(({ published }) => published)): Overview {
+  overview(records = this.runners.published()): Overview {
     const { store, clock } = this.options;
     return {
       records,
@@ -104,7 +105,7 @@ export class Supervisor {
   }
 
   sessions(): Session[] {
-    return this.runners.all().map(({ record }) => record.session);
+    return this.runners.published().map(({ session }) => session);
   }
 
   inbox(): Request[] {
@@ -183,18 +184,19 @@ export class Supervisor {
   /** Leaves its worktree. */
   async remove(id: string, proof?: CallProof): Promise<void> {
     const { store, clock } = this.options;
-    const runner = this.runner(id);
-    await runner.abandonRun('Its session was removed.');
-    await this.stop(id);
-    if (this.runner(id).record.session.link !== 'stopped') {
-      throw new Problem('conflict', 'The session was resumed meanwhile, so it was kept. Remove it again.');
+    const runner = this.runners.setAside([id]).length > 0 ? undefined : this.runner(id);
+    if (runner) {
+      await runner.abandonRun('Its session was removed.');
+      await this.stop(id);
+      if (this.runner(id).record.session.link !== 'stopped')
+        throw new Problem('conflict', 'The session was resumed meanwhile, so it was kept. Remove it again.');
     }
     store.transaction('power-loss', () => {
       store.records.remove(id);
       store.drafts.save(id, '');
       if (proof) store.calls.save(proof, clock.now());
     });
-    runner.retire();
+    runner?.retire();
     this.runners.remove(id);
     this.transcripts.forgetSession(id);
     this.options.attachments.remove(id);

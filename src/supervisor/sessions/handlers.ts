@@ -188,6 +188,12 @@ export function createSessionHandlers(supervisor: Supervisor) {
 
     'ledger/list': (filter) => store.ledger.list(filter),
 
+    'store/check': async () => ({
+      unreadable: [
+        ...supervisor.runners.setAside().map(({ reason }) => reason),
+        ...(await store.findUnreadableRows(clock.now())),
+      ],
+    }),
     'store/reclaim': (params) => reclaim(supervisor, params),
 
     'draft/save': ({ key, text }) => {

@@ -51,6 +51,10 @@ async function removeOld(supervisor: Supervisor, olderThanMs: number, dryRun: bo
   const sorted: Sorted = { removed: [], kept: [] };
   for (const { id, name } of supervisor.sessions().filter(({ stateSince }) => stateSince <= cutoff)) {
     await setImmediate();
+    if (supervisor.runners.setAside([id]).length > 0) {
+      sorted.kept.push({ id, name, because: 'it cannot be read' });
+      continue;
+    }
     try {
       // Looked at only now, as it may have been resumed while the others were removed.
       const { record } = supervisor.runner(id);

@@ -13,6 +13,18 @@ export async function removeWithWorktree(
   id: string,
   proof?: CallProof,
 ): Promise<Leftover | undefined> {
+  const [setAside] = supervisor.runners.setAside([id]);
+  if (setAside) {
+    await supervisor.remove(id, proof);
+    const { worktree } = setAside;
+    return (
+      worktree && {
+        path: worktree.path,
+        branch: worktree.branch,
+        keptBecause: 'its session could not be read',
+      }
+    );
+  }
   const runner = supervisor.runner(id);
   const environment = runner.environment();
   await supervisor.remove(id, proof);

@@ -30,8 +30,8 @@ function decideUnasked(step: Step, request: Request): void {
   const snapshot = snapshotAfter(step);
   const origin = around.origin();
   const denial = judgeByDenials(request, origin, snapshot);
-  const byMode = denial ? null : decisionByMode(step, request);
-  if (byMode) {
+  const byMode = denial?.type === 'decided' ? null : decisionByMode(step, request);
+  if (byMode && (!denial || byMode.type === 'deny')) {
     if (byMode.type === 'deny') step.notice('info', `Denied, as this session never asks: ${request.summary}`);
     applyDecision(step, request, byMode, { by: 'mode' });
     return;

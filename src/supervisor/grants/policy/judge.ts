@@ -1,7 +1,13 @@
 /** Decides a request by the grants. Pure: the caller commits the uses, and only then answers. */
 
 import { type Decision, decisionFault } from '../../../model/decision.ts';
-import { activeDenials, describeCover, type Grant, grantState } from '../../../model/grant.ts';
+import {
+  activeDenials,
+  describeCover,
+  describeUnreadableDenial,
+  type Grant,
+  grantState,
+} from '../../../model/grant.ts';
 import type { RequestContent, WhyAsked } from '../../../model/request.ts';
 import { isInside } from '../../../system/real-path.ts';
 import type { GrantSnapshot, Origin } from '../../step/surroundings.ts';
@@ -24,9 +30,16 @@ export function judgeByDenials(
 ): Verdict | null {
   const denials = activeDenials(snapshot.grants, snapshot.now).filter((grant) => isInScope(grant, origin));
   const denial = denials.length > 0 && denials.find(forbidding(content, origin));
-  if (!denial) return null;
+  if (!denial) return askIfUnknown(content, denials);
   const reason = `A standing rule forbids this: do not ${describeCover(denial.cover)}`;
   return { type: 'decided', decision: { type: 'deny', reason }, grants: [denial.id], uses: [] };
+}
+
+/** A deny grant that cannot be read may forbid anything that one can, so that is left to the person. */
+function askIfUnknown({ kind }: RequestContent, denials: Grant[]): Verdict | null {
+  const unknown = denials.find(({ unreadable }) => unreadable);
+  if (!unknown || !['command', 'edit', 'tool'].includes(kind)) return null;
+  return { type: 'ask', why: { grant: unknown.id, text: describeUnreadableDenial(unknown.id) } };
 }
 
 /** Whether any deny grant could stop a request from there. */
