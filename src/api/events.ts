@@ -13,5 +13,6 @@ export const ApiEvent = z.discriminatedUnion('type', [
     transcript: TranscriptId.optional(),
     changes: z.array(TranscriptChange),
   }),
+  z.object({ type: z.literal('drafts-changed') }),
 ]);
 export type ApiEvent = z.infer<typeof ApiEvent>;

@@ -186,6 +186,9 @@ export class LiveSource implements Source {
       case 'overview-changed':
         if (overview) this.set({ overview: event.changes.reduce(foldOverview, overview) });
         break;
+      case 'drafts-changed':
+        this.set({ draftChanges: (this.state.draftChanges ?? 0) + 1 });
+        break;
       case 'transcript':
         this.lastSnapshot = event.transcript;
         if (isAmong(this.followed, event.transcript)) this.setTranscript(event.transcript);

@@ -207,8 +207,16 @@ const table = {
     }),
   ),
 
-  /** Unsent text, under a session's id or any other key. An empty text deletes the draft. */
-  'draft/save': changes(z.object({ key: z.string().max(200), text: Text }), Nothing),
+  /**
+   * Unsent text, under a session's id or any other key. An empty text deletes the draft. If the stored text is not
+   * the one that it `replaces`, that is `kept` instead.
+   */
+  'draft/save': changes(
+    z.object({ key: z.string().max(200), text: Text, replaces: z.string().optional() }),
+    z.object({ kept: z.string().optional() }),
+  ),
+  /** Sends an event whenever a draft changes. */
+  'draft/subscribe': reads(Nothing, Nothing),
   'draft/list': reads(Nothing, z.record(z.string(), z.string())),
 };
 

@@ -36,7 +36,12 @@ type AllHandlers = { [M in Method]: (params: Params<M>, caller: Caller) => Resul
 /** The methods that concern the connection itself are answered here. */
 export type Handlers = Omit<
   AllHandlers,
-  'hello' | 'overview/subscribe' | 'overview/more' | 'transcript/subscribe' | 'transcript/unsubscribe'
+  | 'hello'
+  | 'overview/subscribe'
+  | 'overview/more'
+  | 'transcript/subscribe'
+  | 'transcript/unsubscribe'
+  | 'draft/subscribe'
 > & {
   receiveHook: ReceiveHook;
 };
@@ -105,6 +110,10 @@ function serveConnection(socket: WebSocket, options: ServerOptions, underWay: Un
     'transcript/subscribe': ({ transcript, keepOthers }) => {
       if (!keepOthers) subscription.unfollowTranscripts();
       if (transcript) subscription.followTranscript(transcript);
+      return {};
+    },
+    'draft/subscribe': () => {
+      subscription.followDrafts();
       return {};
     },
     'transcript/unsubscribe': ({ transcript }) => {

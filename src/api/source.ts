@@ -34,6 +34,8 @@ export interface SourceState {
   overview: Overview | null;
   /** Those being followed, in no order. One that still loads is missing. */
   transcripts: Transcript[];
+  /** Grows whenever a draft on this machine changes, after a call of `draft/subscribe` on this connection. */
+  draftChanges?: number;
 }
 
 /** Undefined while it loads, or if it is not followed. */

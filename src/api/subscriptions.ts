@@ -25,6 +25,7 @@ export interface Snapshots {
 export class Subscription {
   private seq = 0;
   private followsOverview = false;
+  private followsDrafts = false;
   /** The sessions that the client has yet to be told of. It passes over changes to them. */
   private unlisted: string[] = [];
   /** One that `hasGap` has missed a change, and gets no more until its next snapshot. */
@@ -75,6 +76,14 @@ export class Subscription {
     this.transcripts = [];
   }
 
+  followDrafts(): void {
+    this.followsDrafts = true;
+  }
+
+  draftsChanged(): void {
+    if (this.followsDrafts && this.keepsUp()) this.send({ type: 'drafts-changed' });
+  }
+
   overviewChanged(changes: OverviewChange[]): void {
     if (this.followsOverview && this.keepsUp()) this.send({ type: 'overview-changed', changes });
   }
@@ -104,6 +113,7 @@ export class Subscription {
   private catchUp(): void {
     this.isBehind = false;
     if (this.followsOverview) this.followOverview();
+    this.draftsChanged();
     for (const { id, hasGap } of [...this.transcripts]) if (hasGap) this.followTranscript(id);
   }
 }
@@ -114,6 +124,10 @@ export class Subscriptions {
 
   overviewChanged(changes: OverviewChange[]): void {
     for (const subscription of this.all) subscription.overviewChanged(changes);
+  }
+
+  draftsChanged(): void {
+    for (const subscription of this.all) subscription.draftsChanged();
   }
 
   transcriptChanged(id: TranscriptId, change: TranscriptChange): void {

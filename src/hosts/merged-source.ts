@@ -132,6 +132,7 @@ export class MergedSource implements Source {
     const transcripts = this.sources.flatMap(({ state }) => state.transcripts);
     this.state = {
       reach,
+      draftChanges: this.local.state.draftChanges,
       here: summaryOf(this.local.state),
       hosts: isSame ? this.state.hosts : hosts,
       overview: isCurrent ? this.state.overview : mergeOverviews(overviews, reach, hosts),

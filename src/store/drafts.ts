@@ -11,6 +11,12 @@ export class Drafts {
     else this.db.run('REPLACE INTO drafts (key, data) VALUES (?, ?)', key, JSON.stringify([key, text]));
   }
 
+  /** Empty if there is none. */
+  read(key: string): string {
+    const [draft] = this.db.documents(Draft, 'SELECT data FROM drafts WHERE key = ?', key);
+    return draft?.[1] ?? '';
+  }
+
   all(): Record<string, string> {
     return Object.fromEntries(this.db.readableDocuments(Draft, 'SELECT data FROM drafts'));
   }

@@ -26,7 +26,7 @@ export function supervisorIn(
     worktrees: paths.worktrees,
     scratch: paths.scratch,
     ownDirectories: [paths.state, paths.config],
-    subscribers: { overviewChanged() {}, transcriptChanged() {} },
+    subscribers: { overviewChanged() {}, transcriptChanged() {}, draftsChanged() {} },
     environment: {},
     fingerprintKey: 'made-up',
     logins: new Logins(paths.sockets),

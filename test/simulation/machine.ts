@@ -111,6 +111,7 @@ export class Machine {
             if (life.isAlive) this.view = changes.reduce(foldOverview, this.view);
           },
           transcriptChanged() {},
+          draftsChanged() {},
         },
         clock: { now: clock.now, after: (ms, callback) => this.after(life, ms, callback) },
         log: (text) => life.isAlive && !text.includes(diskFull().message) && this.errors.push(text),

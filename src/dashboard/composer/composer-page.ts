@@ -18,6 +18,7 @@ import { scrollBy } from '../pane/reading.ts';
 import { screenful } from '../pane/transcript-actions.ts';
 import { FOLLOWING } from '../transcript/reading.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
+import { whyUnseen } from '../writing/draft-sharing.ts';
 import { acknowledged, draftField, draftOf, takenBack, withDraft } from '../writing/drafts.ts';
 import { attachedImages, attachedLines, type DraftMessage, withImages } from '../writing/images.ts';
 import { moveRow, TEXT, withField } from '../writing/text.ts';
@@ -41,6 +42,8 @@ function send(scene: Scene, { session, mode }: FocusOn<'composer'>): ActionResul
   const { view } = scene;
   const text = editorText(draftOf(view, session));
   if (text.trim() === '') return 'Type a message first.';
+  const unseen = whyUnseen(view, session);
+  if (unseen) return unseen;
   const away = whyAway(scene);
   if (away) return `${away} Your draft is kept.`;
   // Images are read before they are sent, and a later message must not overtake them.

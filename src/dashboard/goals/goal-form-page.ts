@@ -11,7 +11,8 @@ import { whenConnected } from '../machines/machines.ts';
 import { confirmationPaging, whyUnread } from '../widgets/confirmation.ts';
 import { LABEL_WIDTH } from '../widgets/form-rows.ts';
 import type { PagingVerb } from '../widgets/motions.ts';
-import { withDraft } from '../writing/drafts.ts';
+import { whyUnseen } from '../writing/draft-sharing.ts';
+import { withoutSent } from '../writing/drafts.ts';
 import { type FieldVerb, fieldKeys, TEXT } from '../writing/text.ts';
 import {
   type GoalConfirmation,
@@ -133,7 +134,7 @@ function withPins({ view }: Scene, session: string, proposed: string[]): Change 
 
 function set({ view }: Scene, session: string, draft: GoalDraft): Change {
   const done = (later: Scene): Change => ({
-    ...withDraft(later.view, objectiveDraft(session), createEditor()),
+    ...withoutSent(later.view, objectiveDraft(session), draft.objective),
     ...withGoalForm(later.view, session, NEW_GOAL_FORM),
     ...(isAtForm(later, session) ? { focus: PANE } : {}),
     ...notify('done', 'The goal is set.'),
@@ -173,7 +174,12 @@ const GOAL_FORM: ActionGroup = {
       keys: ['enter'],
       title: 'Set the goal, or review it first if there is something to know',
       hint: 'set',
-      run: whenConnected(withForm((scene, _, { session }) => preview(scene, session))),
+      run: whenConnected(
+        withForm(
+          (scene, _, { session }) =>
+            whyUnseen(scene.view, objectiveDraft(session)) ?? preview(scene, session),
+        ),
+      ),
     },
     ...fieldKeys('goal-form', goToField),
     {

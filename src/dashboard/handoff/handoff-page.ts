@@ -22,7 +22,8 @@ import { agentName } from '../session/settings.ts';
 import { editorWidth, PROMPT_WIDTH, showEditor } from '../widgets/editor-rows.ts';
 import { type FormBody, indented } from '../widgets/form-rows.ts';
 import { theme } from '../widgets/theme.ts';
-import { draftAbout, draftOf, withDraft } from '../writing/drafts.ts';
+import { whyUnseen } from '../writing/draft-sharing.ts';
+import { draftAbout, draftOf, withDraft, withoutSent } from '../writing/drafts.ts';
 import { TEXT } from '../writing/text.ts';
 
 declare module '../core/view.ts' {
@@ -36,7 +37,8 @@ declare module '../core/view.ts' {
 
 interface HandoffState {
   agent: string;
-  editor: Editor;
+  /** The summary, until it is edited and so becomes the draft. */
+  proposal: Editor;
   status: 'loading' | 'editing' | 'submitting';
   error: string | null;
 }
@@ -44,9 +46,13 @@ interface HandoffState {
 type HandoffFocus = FocusOn<'handoff'>;
 
 function handoffFocus(view: View, session: string, agent: string): Focus {
-  const editor = draftOf(view, draftAbout('handoff', session));
-  const status = editorText(editor) === '' ? 'loading' : 'editing';
-  return { type: 'handoff', session, agent, editor, status, error: null };
+  const status = editorText(draftOf(view, draftAbout('handoff', session))) === '' ? 'loading' : 'editing';
+  return { type: 'handoff', session, agent, proposal: createEditor(), status, error: null };
+}
+
+function editorOf(view: View, { session, proposal }: HandoffFocus): Editor {
+  const draft = draftOf(view, draftAbout('handoff', session));
+  return editorText(draft) === '' && editorText(proposal) !== '' ? proposal : draft;
 }
 
 function updateHandoff({ view: { focus } }: Scene, session: string, fields: Partial<HandoffState>): Change {
@@ -54,14 +60,14 @@ function updateHandoff({ view: { focus } }: Scene, session: string, fields: Part
   return isThere ? { focus: { ...focus, ...fields }, notice: null } : {};
 }
 
-function proposeHandoff({ session, editor }: HandoffFocus): Effect {
+function proposeHandoff({ session, proposal }: HandoffFocus): Effect {
   return call(
     'session/handoff',
     { session },
     {
       done: (scene, { text }) =>
         updateHandoff(scene, session, {
-          editor: { ...replaceText(editor, cleanKeepingTabs(text)), cursor: 0 },
+          proposal: { ...replaceText(proposal, cleanKeepingTabs(text)), cursor: 0 },
           status: 'editing',
         }),
       failed: (scene, error) => updateHandoff(scene, session, { status: 'editing', error }),
@@ -69,19 +75,17 @@ function proposeHandoff({ session, editor }: HandoffFocus): Effect {
   );
 }
 
-function withoutHandoffDraft(view: View, session: string): Change {
-  return withDraft(view, draftAbout('handoff', session), createEditor());
-}
-
 function handoffField({ view }: Scene, focus: HandoffFocus): Field | null {
   if (focus.status !== 'editing') return null;
-  const set = (editor: Editor) => ({
-    ...(editorText(editor) === editorText(focus.editor)
-      ? {}
-      : withDraft(view, draftAbout('handoff', focus.session), editor)),
-    focus: { ...focus, editor },
-  });
-  return { editor: focus.editor, multiline: true, hintsEditor: true, set };
+  const shown = editorOf(view, focus);
+  const set = (editor: Editor) =>
+    shown === focus.proposal && editorText(editor) === editorText(shown)
+      ? { focus: { ...focus, proposal: editor } }
+      : {
+          ...withDraft(view, draftAbout('handoff', focus.session), editor),
+          focus: { ...focus, proposal: createEditor() },
+        };
+  return { editor: shown, multiline: true, hintsEditor: true, set };
 }
 
 function handoffBody(scene: Scene, focus: HandoffFocus): FormBody {
@@ -92,8 +96,9 @@ function handoffBody(scene: Scene, focus: HandoffFocus): FormBody {
   const error = focus.error ? indented(span(cleanLine(focus.error), theme.bad), width) : [];
   const faults = error.slice(0, Math.floor(body / 2));
   const height = Math.max(1, body - 1 - faults.length);
-  const whole = showEditor(focus.editor, width, Number.POSITIVE_INFINITY);
-  const { lines, cursor } = showEditor(focus.editor, width, height);
+  const editor = editorOf(scene.view, focus);
+  const whole = showEditor(editor, width, Number.POSITIVE_INFINITY);
+  const { lines, cursor } = showEditor(editor, width, height);
   const place =
     whole.lines.length > height
       ? [span(`row ${whole.cursor.y + 1} of ${whole.lines.length}`, theme.quiet)]
@@ -130,17 +135,21 @@ function successors({ view, session, typed }: TopicInput): PaletteChoice[] | str
 export const SUCCESSORS: Topic = { title: 'Agent that takes over from', needs: 'agents', offer: successors };
 
 function send(scene: Scene, focus: FocusOn<'handoff'>): ActionResult {
-  const { session, agent, editor, status } = focus;
+  const { session, agent, status } = focus;
+  const key = draftAbout('handoff', session);
+  const typed = editorText(draftOf(scene.view, key));
   const cwd = recordOf(scene, session)?.session.cwd;
-  const text = editorText(editor);
+  const text = editorText(editorOf(scene.view, focus));
   if (status !== 'editing' || !cwd) return 'Wait a moment.';
   if (text.trim() === '') return 'Type what the agent should know first.';
+  const unseen = whyUnseen(scene.view, key);
+  if (unseen) return unseen;
   const effect = call(
     'session/create',
     { agent, cwd, continues: session, text },
     {
       done: (later, { id }) => ({
-        ...withoutHandoffDraft(later.view, session),
+        ...withoutSent(later.view, key, typed),
         ...(later.view.focus.type === 'handoff' ? { ...select(later, id), focus: PANE, pane: 'list' } : {}),
         ...notify('done', `Handed off to ${agent}.`),
       }),
@@ -168,9 +177,9 @@ const HANDOFF: ActionGroup = {
       run: withFocus('handoff', ({ view }, focus) =>
         focus.status === 'editing'
           ? {
-              ...withoutHandoffDraft(view, focus.session),
-              history: remember(view.history, editorText(focus.editor)),
-              focus: { ...focus, status: 'loading', error: null },
+              ...withDraft(view, draftAbout('handoff', focus.session), createEditor()),
+              history: remember(view.history, editorText(editorOf(view, focus))),
+              focus: { ...focus, proposal: editorOf(view, focus), status: 'loading', error: null },
             }
           : 'Wait a moment.',
       ),

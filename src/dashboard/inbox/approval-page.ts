@@ -22,6 +22,7 @@ import { select } from '../list/rows.ts';
 import { whenConnected } from '../machines/machines.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
 import { motions, type PagingVerb } from '../widgets/motions.ts';
+import { whyUnseen } from '../writing/draft-sharing.ts';
 import { draftOf } from '../writing/drafts.ts';
 import { PROMPT } from '../writing/prompt.ts';
 import { TEXT } from '../writing/text.ts';
@@ -170,7 +171,10 @@ function reply(scene: Scene, focus: FocusOn<'approval'>): ActionResult {
   if (!request) return {};
   const soFar = replyTo(view, request);
   const question = currentQuestion(request, soFar);
-  if (focus.writing === 'reason' || !question) {
+  const part = focus.writing === 'reason' || !question ? 'reason' : soFar.answers.length;
+  const unseen = whyUnseen(view, replyDraft(focus.request, part));
+  if (unseen) return unseen;
+  if (part === 'reason' || !question) {
     const reason = editorText(replyEditor(view, request, 'reason').editor).trim();
     return reason === '' ? 'Type the reason first.' : decide(scene, focus, request, { type: 'deny', reason });
   }

@@ -1,5 +1,5 @@
 import type { Upload } from '../../model/message.ts';
-import { createEditor, type Editor, editorText, isBeingTyped } from '../../terminal/editor/editor.ts';
+import { type Editor, editorText, isBeingTyped } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
 import { type Action, type ActionGroup, type ActionResult, backKey, type Handler } from '../core/action.ts';
 import { type Change, call } from '../core/change.ts';
@@ -12,7 +12,8 @@ import { select } from '../list/rows.ts';
 import { withoutUnusableAgents } from '../machines/known-agents.ts';
 import { isConnected, whenConnected } from '../machines/machines.ts';
 import { LABEL_WIDTH } from '../widgets/form-rows.ts';
-import { draftField, draftOf, withDraft } from '../writing/drafts.ts';
+import { whyUnseen } from '../writing/draft-sharing.ts';
+import { draftField, draftOf, withoutSent } from '../writing/drafts.ts';
 import { attachedImages, withImages } from '../writing/images.ts';
 import { type FieldVerb, fieldKeys, TEXT } from '../writing/text.ts';
 import {
@@ -49,6 +50,8 @@ function start(scene: Scene): ActionResult {
   const { view } = scene;
   const { form } = view;
   if (form.isSubmitting) return 'The session is starting.';
+  const unseen = whyUnseen(view, FORM_DRAFT);
+  if (unseen) return unseen;
   const text = editorText(draftOf(view, FORM_DRAFT));
   const name = editorText(form.name).trim();
   const agent = chosenAgent(view)?.name ?? form.agent;
@@ -76,7 +79,7 @@ function start(scene: Scene): ActionResult {
 function started(scene: Scene, id: string, text: string): Change {
   const { view } = scene;
   return {
-    ...withDraft(view, FORM_DRAFT, createEditor()),
+    ...withoutSent(view, FORM_DRAFT, text),
     form: {
       ...createForm(typedDirectory(view.form).trim() || (view.form.machine === null ? scene.cwd : '~')),
       machine: view.form.machine,

@@ -9,9 +9,9 @@ import { focusedPage } from '../core/page.ts';
 import { recordsOf, type Scene } from '../core/scene.ts';
 import { HOLD_STILL_MS, isHoldingStill } from '../list/order.ts';
 import { findAgents } from '../machines/known-agents.ts';
-import { mayChange } from '../machines/machines.ts';
 import { READING } from '../pane/errands.ts';
-import { draftsToSave, loadDrafts, loadHistory } from '../writing/drafts.ts';
+import { draftErrands } from '../writing/draft-sharing.ts';
+import { loadHistory } from '../writing/drafts.ts';
 import { contentShown, handleSilence } from './input.ts';
 import { LEAVING } from './leaving.ts';
 
@@ -47,8 +47,6 @@ const ERRANDS: Errands = {
     return { subject: minutes, afterMs: 60_000, update: () => ({ minutes: minutes + 1 }) };
   },
 
-  loadDrafts: (scene) => (mayChange(scene, null) && !scene.view.savedDrafts ? soon(null, loadDrafts) : null),
-
   loadHistory: (scene) => (scene.view.savedDrafts ? soon(null, loadHistory) : null),
 
   markSeen: (scene) =>
@@ -76,7 +74,7 @@ const ERRANDS: Errands = {
 
 /** By a name that stays the same from one scene to the next. */
 export function errandsDue(scene: Scene): Map<string, Errand> {
-  const due = new Map(draftsToSave(scene));
+  const due = draftErrands(scene);
   for (const machine of reportsDue(scene))
     due.set(`report ${machine ?? ''}`, soon(null, readReport(machine)));
   for (const [name, errandFor] of Object.entries(ERRANDS)) {

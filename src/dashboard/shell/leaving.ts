@@ -4,7 +4,7 @@ import type { Errands } from '../core/errand.ts';
 import { focusedPage } from '../core/page.ts';
 import { openRequests } from '../inbox/inbox.ts';
 import { isAnyConnected, isConnected, machinesIn } from '../machines/machines.ts';
-import { unsavedDrafts } from '../writing/drafts.ts';
+import { unsavedDrafts } from '../writing/draft-sharing.ts';
 
 const LEAVE_MS = 2000;
 /** An empty popup stays until no key has come for this long, so that none lands in the pane behind it. */

@@ -66,6 +66,8 @@ export function createView(directory: string): View {
     message: null,
     drafts: {},
     savedDrafts: null,
+    pollsDrafts: false,
+    unseenDrafts: [],
     sending: [],
     history: createHistory(),
     offers: null,

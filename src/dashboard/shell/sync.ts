@@ -1,5 +1,6 @@
 /** Keeps the view true to the supervisor's state, in which anything may appear or vanish at any time. */
 
+import { hostOf } from '../../model/host.ts';
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
 import { collectAlerts } from '../attention/alerts.ts';
@@ -13,18 +14,23 @@ import { focusOn, openRequests } from '../inbox/inbox.ts';
 import { forgetClosed, openKeys, requestOfDraft } from '../inbox/reply.ts';
 import { syncList } from '../list/order.ts';
 import { listWindow } from '../list/window.ts';
-import { isHeardOf } from '../machines/machines.ts';
+import { isConnected, isHeardOf } from '../machines/machines.ts';
+import { FORM_DRAFT } from '../new-session/form.ts';
 import { syncOutbox } from '../pane/outbox-actions.ts';
 import { mainPane } from '../pane/pane.ts';
 import { showSought } from '../pane/search-page.ts';
+import { isCommentsDraft, mergeComments } from '../work/comments.ts';
+import { savedDraft, takeInDrafts } from '../writing/draft-sharing.ts';
 import { recallAdvice, sessionOfDraft } from '../writing/drafts.ts';
+import { type Merge, mergeTexts } from '../writing/merge.ts';
 import { contentShown } from './input.ts';
 
 const STEPS: Update[] = [
   syncList,
+  closeIfRemoved,
+  (scene) => takeInDrafts(scene, mergeFor),
   (scene) => focusedPage(scene).sync?.(scene, scene.view.focus) ?? {},
   forgetClosed,
-  closeIfRemoved,
   clearClosedDrafts,
   syncPurpose,
   syncOutbox,
@@ -38,18 +44,28 @@ export function sync(scene: Scene): Scene {
   return STEPS.reduce((current, step) => changed(current, step(current)), scene);
 }
 
+function mergeFor(key: string): Merge {
+  return isCommentsDraft(key) ? mergeComments : mergeTexts;
+}
+
 /** Emptying a draft has the supervisor delete it. */
 function clearClosedDrafts(scene: Scene): Change {
   const { drafts } = scene.view;
-  const closed = Object.entries(drafts).filter(([key, editor]) => {
-    const request = requestOfDraft(key);
-    const session = sessionOfDraft(key);
-    if (editorText(editor) === '') return false;
-    if (session !== undefined) return isHeardOf(scene, session) && !recordOf(scene, session);
-    return request !== undefined && isHeardOf(scene, request) && !openKeys(scene).has(request);
-  });
+  const closed = Object.entries(drafts).filter(([key, editor]) => isClosed(scene, key, editorText(editor)));
   if (closed.length === 0) return {};
   return { drafts: { ...drafts, ...Object.fromEntries(closed.map(([key]) => [key, createEditor()])) } };
+}
+
+function isClosed(scene: Scene, key: string, text: string): boolean {
+  if (text === '' || key === FORM_DRAFT) return false;
+  const request = requestOfDraft(key);
+  const about = request ?? sessionOfDraft(key) ?? key;
+  const { base, isForeign } = savedDraft(scene.view, key);
+  // Another dashboard may know of a session or a request that has not reached this one yet. A message to one
+  // of this machine's sessions is deleted with that.
+  if (text === base && (isForeign || (about === key && hostOf(key) === null))) return false;
+  if (!isHeardOf(scene, about) || !isConnected(scene, hostOf(about))) return false;
+  return request === undefined ? !recordOf(scene, about) : !openKeys(scene).has(request);
 }
 
 function closeIfRemoved(scene: Scene): Change {

@@ -7,6 +7,7 @@ import { createEditor, type Editor, editorText } from '../../terminal/editor/edi
 import type { Change } from '../core/change.ts';
 import type { View } from '../core/view.ts';
 import { draftAbout, draftOf, withDraft } from '../writing/drafts.ts';
+import { type Merge, mergeTexts } from '../writing/merge.ts';
 import { type FlatDiff, rowOfSpot, type Spot, spotAt, spotKey } from './flat-diff.ts';
 
 const Comment = z.object({
@@ -21,9 +22,33 @@ const parsed = new WeakMap<Editor, Comment[]>();
 
 export function commentsOf(view: View, session: string): Comment[] {
   const draft = draftOf(view, draftAbout('comments', session));
-  const comments = parsed.get(draft) ?? editorText(draft).split('\n').flatMap(readComment);
+  const comments = parsed.get(draft) ?? readComments(editorText(draft));
   parsed.set(draft, comments);
   return comments;
+}
+
+export function isCommentsDraft(key: string): boolean {
+  return key.startsWith(draftAbout('comments', ''));
+}
+
+/** Merges the text of each comment, since two edits to one line of JSON could leave it unreadable. */
+export const mergeComments: Merge = (base, mine, theirs) => {
+  if (mine === base) return theirs;
+  const bySpot = (text: string) => new Map(readComments(text).map((comment) => [spotKey(comment), comment]));
+  const [before, own, others] = [bySpot(base), bySpot(mine), bySpot(theirs)];
+  const merged = [...new Map([...others, ...own])].map(([spot, comment]) => {
+    const textIn = (comments: Map<string, Comment>) => comments.get(spot)?.text ?? '';
+    return { ...comment, text: mergeTexts(textIn(before), textIn(own), textIn(others)) };
+  });
+  return writeComments(merged.filter(({ text }) => text.trim() !== ''));
+};
+
+function readComments(text: string): Comment[] {
+  return text.split('\n').flatMap(readComment);
+}
+
+function writeComments(comments: Comment[]): string {
+  return comments.map((comment) => JSON.stringify(comment)).join('\n');
 }
 
 function readComment(line: string): Comment[] {
@@ -35,8 +60,7 @@ function readComment(line: string): Comment[] {
 }
 
 export function withComments(view: View, session: string, comments: Comment[]): Change {
-  const text = comments.map((comment) => JSON.stringify(comment)).join('\n');
-  return withDraft(view, draftAbout('comments', session), createEditor(text));
+  return withDraft(view, draftAbout('comments', session), createEditor(writeComments(comments)));
 }
 
 /** An empty text removes the comment. */

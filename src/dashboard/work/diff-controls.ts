@@ -7,7 +7,8 @@ import { type ActionGroup, type Handler, withFocus } from '../core/action.ts';
 import { call, notify } from '../core/change.ts';
 import { recordOf, type Scene } from '../core/scene.ts';
 import { whenConnected } from '../machines/machines.ts';
-import { recallAdvice } from '../writing/drafts.ts';
+import { whyUnseen } from '../writing/draft-sharing.ts';
+import { draftAbout, recallAdvice } from '../writing/drafts.ts';
 import { type Comment, commentsMessage, commentsOf, withComment, withComments } from './comments.ts';
 import { type DiffFocus, updateDiff } from './diff-view.ts';
 import { rowOfSpot, spotAt } from './flat-diff.ts';
@@ -48,7 +49,8 @@ function send(mode: MessageMode): Handler {
       };
       const text = commentsMessage(comments, flat);
       return (
-        whyNotDriven(record.session) ?? {
+        whyNotDriven(record.session) ??
+        whyUnseen(scene.view, draftAbout('comments', session)) ?? {
           focus: { ...focus, isSubmitting: true, part: 'lines' },
           effect: call('message/send', { session, text, mode }, { done, failed: ended }),
         }

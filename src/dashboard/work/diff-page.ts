@@ -33,6 +33,7 @@ import {
   diffFocus,
   diffMatches,
   diffQuery,
+  followComment,
   loadWordComparison,
   readDiff,
 } from './diff-view.ts';
@@ -282,6 +283,7 @@ export const diffPage: Page<'diff'> = {
       compareWords ? null : soon(session, loadWordComparison(session)),
   },
   body: (scene) => diffBody(scene) ?? { lines: [] },
+  sync: followComment,
   field: diffField,
   fieldTitle: (_, { writing }) =>
     writing?.what === 'comment'

@@ -7,8 +7,10 @@ import type { Field } from '../core/page.ts';
 import type { Scene } from '../core/scene.ts';
 import { clamp } from '../core/steps.ts';
 import type { Focus, FocusOn } from '../core/view.ts';
-import { withComment } from './comments.ts';
-import { type FlatDiff, flatten, rowNear, rowsHolding, type Spot, spotAt } from './flat-diff.ts';
+import { isTyping } from '../writing/draft-sharing.ts';
+import { followText } from '../writing/merge.ts';
+import { commentsOf, withComment } from './comments.ts';
+import { type FlatDiff, flatten, rowNear, rowsHolding, type Spot, spotAt, spotKey } from './flat-diff.ts';
 import type { CompareWords } from './words.ts';
 
 export interface DiffView {
@@ -110,6 +112,18 @@ export function diffMatches(focus: DiffFocus): number[] {
 export function atMatch(focus: DiffFocus, row: number): DiffFocus {
   const start = focus.flat?.rows[row]?.text.toLowerCase().indexOf(diffQuery(focus)) ?? 0;
   return { ...focus, cursor: row, top: Math.max(0, row - 3), skipped: Math.max(0, start - LEAD) };
+}
+
+/** Keeps the comment that is being written true to the draft, which another dashboard may change. */
+export function followComment(scene: Scene, focus: DiffFocus): Change {
+  const { writing, session } = focus;
+  if (writing?.what !== 'comment') return {};
+  const spot = spotKey(writing.spot);
+  const text = commentsOf(scene.view, session).find((comment) => spotKey(comment) === spot)?.text ?? '';
+  const typed = editorText(writing.editor);
+  if (text === (typed.trim() === '' ? '' : typed)) return {};
+  const editor = followText(writing.editor, text, isTyping(scene));
+  return { focus: { ...focus, writing: { ...writing, editor } } };
 }
 
 export function diffField({ view }: Scene, focus: DiffFocus): Field | null {

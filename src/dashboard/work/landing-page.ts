@@ -19,7 +19,8 @@ import { PANE } from '../core/view.ts';
 import { isConnected, whenConnected } from '../machines/machines.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
 import { type PagingVerb, paging } from '../widgets/motions.ts';
-import { draftAbout, withDraft } from '../writing/drafts.ts';
+import { whyUnseen } from '../writing/draft-sharing.ts';
+import { draftAbout, draftOf, withDraft, withoutSent } from '../writing/drafts.ts';
 import { TEXT } from '../writing/text.ts';
 import {
   commitMessage,
@@ -70,10 +71,10 @@ export function openLanding(intent: LandingFocus['intent']): Handler {
   );
 }
 
-function landed(scene: Scene, focus: LandingFocus, report: string): Change {
+function landed(scene: Scene, focus: LandingFocus, typed: string, report: string): Change {
   const isThere = scene.view.focus.type === 'landing' && scene.view.focus.session === focus.session;
   return {
-    ...withDraft(scene.view, draftAbout('commit', focus.session), createEditor()),
+    ...withoutSent(scene.view, draftAbout('commit', focus.session), typed),
     ...(isThere ? { focus: PANE } : {}),
     ...notify('done', report),
   };
@@ -83,14 +84,19 @@ function refused(scene: Scene, focus: LandingFocus, refusal: string): Change {
   return { ...notify('failed', refusal), ...updateLanding(scene, focus, { ...READ_AGAIN, refusal }) };
 }
 
-function afterMerge(scene: Scene, focus: LandingFocus, { outcome, target, commit }: Merged): Change {
+function afterMerge(
+  scene: Scene,
+  focus: LandingFocus,
+  typed: string,
+  { outcome, target, commit }: Merged,
+): Change {
   if (outcome === 'conflict')
     return refused(scene, focus, `${target} has moved on, and conflicts. Nothing was done.`);
   const report =
     outcome === 'merged'
       ? `Merged into ${target} as ${commit.slice(0, 7)}.`
       : `${target} has all of its work already.`;
-  return landed(scene, focus, report);
+  return landed(scene, focus, typed, report);
 }
 
 /** Names the content and the target that were shown. */
@@ -112,24 +118,30 @@ function submit(
       : hasConflicts
         ? 'It conflicts, so it cannot be merged.'
         : obstacleOf(focus, landing);
+  const key = draftAbout('commit', session);
+  const typed = editorText(draftOf(scene.view, key));
   const params = { session, tree: landing.tree, message: commitMessage(scene.view, focus) };
   const merging = { ...params, into: landing.merge?.target };
   const failed = (later: Scene, reason: string) => refused(later, focus, reason);
   const effects: Record<typeof operation, Effect> = {
     commit: call('work/commit', params, {
       done: (later, { files, commit }) =>
-        landed(later, focus, `Committed ${plural(files.length, 'file')} as ${commit.slice(0, 7)}.`),
+        landed(later, focus, typed, `Committed ${plural(files.length, 'file')} as ${commit.slice(0, 7)}.`),
       failed,
     }),
-    merge: call('work/merge', merging, { done: (later, merged) => afterMerge(later, focus, merged), failed }),
+    merge: call('work/merge', merging, {
+      done: (later, merged) => afterMerge(later, focus, typed, merged),
+      failed,
+    }),
     'hand-back': call('work/hand-back', merging, {
       done: (later) =>
-        landed(later, focus, 'The agent is resolving the conflict. Merge again when it is done.'),
+        landed(later, focus, typed, 'The agent is resolving the conflict. Merge again when it is done.'),
       failed,
     }),
   };
   return (
     whyBusy(record.session) ??
+    whyUnseen(scene.view, key) ??
     obstacle ?? { focus: { ...focus, isSubmitting: true, refusal: null }, effect: effects[operation] }
   );
 }

@@ -3,19 +3,16 @@
 import { createEditor, type Editor, editorText, replaceText } from '../../terminal/editor/editor.ts';
 import { createHistory, type History } from '../../terminal/editor/history.ts';
 import { type Change, call, type Effect } from '../core/change.ts';
-import { after, type Errand } from '../core/errand.ts';
 import { keyOf } from '../core/lookup.ts';
 import type { Field } from '../core/page.ts';
 import type { Scene } from '../core/scene.ts';
 import type { View } from '../core/view.ts';
-import { isConnected } from '../machines/machines.ts';
+import { mergeTexts } from './merge.ts';
 
 declare module '../core/view.ts' {
   interface View {
     /** By session id, and under the keys that pages choose, as with `draftAbout`. */
     drafts: Readonly<Record<string, Editor>>;
-    /** The drafts as the supervisor has them; null until it has said. */
-    savedDrafts: Readonly<Record<string, string>> | null;
     sending: readonly Sending[];
     history: History;
   }
@@ -57,33 +54,17 @@ export function takenBack(view: View, sending: Sending): Change {
   return { ...acknowledged(view, sending), ...withDraft(view, sending.session, draft) };
 }
 
-/** The drafts that differ from the supervisor's. Text on its way counts as a draft until it has arrived. */
-export function unsavedDrafts(view: View): [key: string, text: string][] {
-  const keys = new Set([...Object.keys(view.drafts), ...view.sending.map(({ session }) => session)]);
-  return [...keys].flatMap((key): [string, string][] => {
-    const onItsWay = view.sending.filter(({ session }) => session === key).map(({ text }) => text);
-    const text = joinTexts([...onItsWay, editorText(draftOf(view, key))]);
-    return text === (view.savedDrafts?.[key] ?? '') ? [] : [[key, text]];
-  });
+/** The draft, after the text that has left it and has not yet arrived. */
+export function withSending(view: View, key: string): string {
+  const onItsWay = view.sending.filter(({ session }) => session === key).map(({ text }) => text);
+  return joinTexts([...onItsWay, editorText(draftOf(view, key))]);
 }
 
-function saveDraft(key: string, text: string): Effect {
-  const done = ({ view }: { view: View }) => ({ savedDrafts: { ...view.savedDrafts, [key]: text } });
-  return call('draft/save', { key, text }, { done });
+/** Empties a draft whose text has arrived, but for what another dashboard has added since it went out. */
+export function withoutSent(view: View, key: string, sent: string): Change {
+  const left = mergeTexts(sent, editorText(draftOf(view, key)), '');
+  return withDraft(view, key, createEditor(left));
 }
-
-export const loadDrafts: Effect = call(
-  'draft/list',
-  {},
-  {
-    done({ view }, saved) {
-      const loaded = Object.entries(saved).map(
-        ([key, text]) => [key, prepend(draftOf(view, key), text)] as const,
-      );
-      return { savedDrafts: saved, drafts: { ...view.drafts, ...Object.fromEntries(loaded) } };
-    },
-  },
-);
 
 export const loadHistory: Effect = call(
   'message/history',
@@ -106,16 +87,4 @@ export function recallAdvice(scene: Scene): string {
 
 export function draftField(view: View, key: string): Field {
   return { editor: draftOf(view, key), multiline: true, set: (editor) => withDraft(view, key, editor) };
-}
-
-const SAVE_MS = 400;
-
-export function draftsToSave(scene: Scene): [string, Errand][] {
-  const { savedDrafts, leaving } = scene.view;
-  // Saving before loading would overwrite a draft that the person has not seen.
-  if (!savedDrafts || !isConnected(scene, null)) return [];
-  return unsavedDrafts(scene.view).map(([key, text]) => [
-    `${leaving ? 'saveAtOnce' : 'save'} ${key}`,
-    after(leaving ? 0 : SAVE_MS, text, saveDraft(key, text)),
-  ]);
 }

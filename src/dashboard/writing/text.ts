@@ -18,6 +18,7 @@ import { editorWidth } from '../widgets/editor-rows.ts';
 import { recallAdvice } from './drafts.ts';
 import { insertMention, TAKES_NO_IMAGES } from './images.ts';
 import { pastedImage } from './mentions.ts';
+import { mergeTexts } from './merge.ts';
 
 declare module '../core/view.ts' {
   interface ActionIds {
@@ -50,7 +51,9 @@ function editOutside(text: string, focus: Focus): Effect {
     const edited = await terminal.lend(() => programs.edit(text));
     return (scene) => {
       const field = scene.view.focus === focus ? fieldOf(scene) : null;
-      if (field) return field.set(replaceText(field.editor, edited));
+      // Another dashboard may have changed the draft meanwhile.
+      if (field)
+        return field.set(replaceText(field.editor, mergeTexts(text, edited, editorText(field.editor))));
       return {
         history: remember(scene.view.history, edited),
         ...notify('failed', `What you wrote for is gone. ${recallAdvice(scene)}`),

@@ -29,6 +29,7 @@ const SHUTDOWN_MS = 8000;
 interface Subscribers {
   overviewChanged(changes: OverviewChange[]): void;
   transcriptChanged(transcript: TranscriptId, change: TranscriptChange): void;
+  draftsChanged(): void;
 }
 
 export interface SupervisorOptions extends GivenServices {
@@ -202,6 +203,7 @@ export class Supervisor {
     this.options.attachments.remove(id);
     this.grants.revoke((grant) => grant.session === id, 'its session was removed');
     this.publish([{ type: 'session-removed', session: id }]);
+    this.options.subscribers.draftsChanged();
   }
 
   /** Resolves once each run has its receipt, or the agents have had their time. */

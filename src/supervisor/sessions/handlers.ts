@@ -196,8 +196,12 @@ export function createSessionHandlers(supervisor: Supervisor) {
     }),
     'store/reclaim': (params) => reclaim(supervisor, params),
 
-    'draft/save': ({ key, text }) => {
+    'draft/save': ({ key, text, replaces }) => {
+      const stored = store.drafts.read(key);
+      if (stored === text) return {};
+      if (replaces !== undefined && replaces !== stored) return { kept: stored };
       store.transaction('crash', () => store.drafts.save(key, text));
+      supervisor.options.subscribers.draftsChanged();
       return {};
     },
     'draft/list': () => store.drafts.all(),

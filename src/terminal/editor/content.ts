@@ -36,6 +36,19 @@ function folded(text: string): Content {
   return { text: FOLD, pastes: [text] };
 }
 
+/** `text`, with those of `pastes` folded that it still holds whole. */
+export function refolded(text: string, pastes: readonly string[]): Content {
+  const parts: Content[] = [];
+  let from = 0;
+  for (const paste of pastes) {
+    const at = text.indexOf(paste, from);
+    if (at < 0) continue;
+    parts.push(typed(text.slice(from, at)), folded(paste));
+    from = at + paste.length;
+  }
+  return join(...parts, typed(text.slice(from)));
+}
+
 export function expand({ text, pastes }: Content): string {
   let index = 0;
   return text.replaceAll(FOLD, () => pastes[index++] ?? '');

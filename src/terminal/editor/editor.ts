@@ -1,5 +1,5 @@
 import type { Key, Paste } from '../input.ts';
-import { type Content, expand, FOLD, join, NOTHING, pasted, slice, typed } from './content.ts';
+import { type Content, expand, FOLD, join, NOTHING, pasted, refolded, slice, typed } from './content.ts';
 import { stepRow } from './layout.ts';
 import {
   back,
@@ -100,6 +100,21 @@ export function insertText(editor: Editor, text: string): Editor {
 /** One step that can be undone. The same text changes nothing, so its pastes stay folded. */
 export function replaceText(editor: Editor, text: string): Editor {
   return text === editorText(editor) ? editor : splice(editor, 0, editor.content.text.length, typed(text));
+}
+
+/**
+ * Like `replaceText`, for a change that the person did not make: pastes stay folded, and `moveCursor` turns the
+ * cursor's offset in the old text into one in the new.
+ */
+export function changeText(editor: Editor, text: string, moveCursor: (offset: number) => number): Editor {
+  if (text === editorText(editor)) return editor;
+  const content = refolded(text, editor.content.pastes);
+  const offset = moveCursor(expand(slice(editor.content, 0, editor.cursor)).length);
+  const cursor = Math.min(refolded(text.slice(0, offset), content.pastes).text.length, content.text.length);
+  return {
+    ...splice(editor, 0, editor.content.text.length, content),
+    cursor: nextBoundary(content.text, cursor),
+  };
 }
 
 /** Reaches back no further than the last folded paste, which is nothing to complete. */

@@ -33,7 +33,10 @@ type Handlers = {
 export class MemorySource implements Source {
   state: SourceState;
   readonly calls: { method: Method; params: unknown; host?: string | null }[] = [];
-  readonly drafts: Record<string, string> = {};
+  drafts: Record<string, string> = {};
+  /** All that have the same drafts, this one included. */
+  private sharing: MemorySource[] = [this];
+  private followsDrafts = false;
   private readonly listeners = new Set<() => void>();
 
   readonly handlers: Handlers = {
@@ -57,9 +60,16 @@ export class MemorySource implements Source {
     'message/history': () => [],
     'message/send': () => ({ id: 'sent' }),
     'draft/list': () => ({ ...this.drafts }),
-    'draft/save': ({ key, text }) => {
+    'draft/save': ({ key, text, replaces }) => {
+      const kept = this.drafts[key] ?? '';
+      if (replaces !== undefined && replaces !== kept && text !== kept) return { kept };
       if (text === '') delete this.drafts[key];
       else this.drafts[key] = text;
+      for (const source of this.sharing) source.draftsChanged();
+      return {};
+    },
+    'draft/subscribe': () => {
+      this.followsDrafts = true;
       return {};
     },
     'session/create': ({ name = 'created' }) => {
@@ -110,7 +120,15 @@ export class MemorySource implements Source {
     if (id) this.update(id, (transcript) => foldTranscript(transcript, change));
   }
 
+  /** As if both were connected to one supervisor. */
+  shareDraftsWith(other: MemorySource): void {
+    this.drafts = other.drafts;
+    this.sharing = other.sharing;
+    this.sharing.push(this);
+  }
+
   reach(reach: Reach): void {
+    this.followsDrafts = false;
     this.set({ reach });
   }
 
@@ -165,6 +183,10 @@ export class MemorySource implements Source {
 
   close(): void {
     this.listeners.clear();
+  }
+
+  private draftsChanged(): void {
+    if (this.followsDrafts) this.set({ draftChanges: (this.state.draftChanges ?? 0) + 1 });
   }
 
   private update(id: TranscriptId, change: (transcript: Transcript) => Transcript): void {
