@@ -21,12 +21,16 @@ test('no added word is lost, whatever both sides remove, and however much they a
   const changes = fc.array(fc.constantFrom('keep', 'keep', 'remove', 'add'), { maxLength: 400, size: 'max' });
   const words = Array.from({ length: 400 }, (_, index) => `w${index}`);
   const edited = (how: string[], mark: string) =>
-    words.flatMap((word, at) => (how[at] === 'remove' ? [] : how[at] === 'add' ? [`${mark}${at}${mark}`, word] : word));
+    words.flatMap((word, at) =>
+      how[at] === 'remove' ? [] : how[at] === 'add' ? [`${mark}${at}${mark}`, word] : word,
+    );
   fc.assert(
     fc.property(changes, changes, (own, others) => {
       const [mine, theirs] = [edited(own, 'M'), edited(others, 'T')];
       const merged = mergeTexts(words.join(' '), mine.join(' '), theirs.join(' '));
-      expect([...mine, ...theirs].filter((word) => !words.includes(word) && !merged.includes(word))).toEqual([]);
+      expect([...mine, ...theirs].filter((word) => !words.includes(word) && !merged.includes(word))).toEqual(
+        [],
+      );
     }),
     { numRuns: 50, seed: 1 },
   );
@@ -47,5 +51,8 @@ test('a paste stays folded while the text around it changes', () => {
   const paste = 'line\n'.repeat(50);
   const editor = edit(createEditor('See '), { type: 'paste', text: paste, at: 0 }) ?? createEditor();
   const followed = insertText(followText(editor, `Now: See ${paste} soon`, true), '|');
-  expect([textInSight(followed), editorText(followed)]).toEqual(['Now: See  | soon', `Now: See ${paste}| soon`]);
+  expect([textInSight(followed), editorText(followed)]).toEqual([
+    'Now: See  | soon',
+    `Now: See ${paste}| soon`,
+  ]);
 });

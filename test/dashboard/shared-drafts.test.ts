@@ -127,30 +127,33 @@ describe.each([
     expect(a.screen()).toContain('› start of the middle end');
   });
 
-  test.each(['enter', 'ctrl+c'])('after %s in one, the other keeps only what it added, and can undo that', async (key) => {
-    const { a, b, drafts, pass, settle, pressInBoth } = await openTwo({ prepare });
-    await pressInBoth('s');
-    await a.type('First. ');
+  test('of two saves in the same moment neither is lost', async () => {
+    const { a, b, drafts, settle } = await openTwo({ prepare });
+    const arrivals = [a, b].map(({ source }) => hold(source, 'draft/save'));
+    await a.type('sfirst');
+    await b.type('ssecond');
     await settle();
-    b.send(...'Second.');
-    await a.press(key);
-    await pass(2000);
-    expect(drafts).toEqual({ one: 'Second.' });
-    expect(b.screen()).toContain('Sent or cleared in another dashboard');
-    await b.press('ctrl+_');
-    expect(drafts).toEqual({ one: 'First. Second.' });
+    for (const arrive of arrivals) arrive();
+    await settle();
+    expect(drafts.one?.split('\n').sort()).toEqual(['first', 'second']);
   });
-});
 
-test('a save that another has overtaken is refused, and merged', async () => {
-  const { a, b, drafts, settle } = await openTwo();
-  const arrive = hold(a.source, 'draft/save');
-  await a.type('sslow');
-  await b.type('squick');
-  await settle();
-  arrive();
-  await settle();
-  expect(drafts).toEqual({ one: 'quick\nslow' });
+  test.each(['enter', 'ctrl+c'])(
+    'after %s in one, the other keeps only what it added, and can undo that',
+    async (key) => {
+      const { a, b, drafts, pass, settle, pressInBoth } = await openTwo({ prepare });
+      await pressInBoth('s');
+      await a.type('First. ');
+      await settle();
+      b.send(...'Second.');
+      await a.press(key);
+      await pass(2000);
+      expect(drafts).toEqual({ one: 'Second.' });
+      expect(b.screen()).toContain('Sent or cleared in another dashboard');
+      await b.press('ctrl+_');
+      expect(drafts).toEqual({ one: 'First. Second.' });
+    },
+  );
 });
 
 test.each([
@@ -222,7 +225,7 @@ describe.each([
     await b.wait(100);
     b.send(sendKey);
     await b.wait(500);
-    expect(b.screen()).toContain('has just changed in another dashboard');
+    expect(b.screen()).toMatch(/has just changed in another dashboard|has only just appeared/);
     expect(b.source.paramsOf(method)).toEqual([]);
     await settle();
     await b.press(sendKey);
@@ -233,7 +236,7 @@ describe.each([
 test('a change counts as seen only once its frame has reached the terminal', async () => {
   const { a, b, settle, pressInBoth } = await openTwo();
   await pressInBoth('s');
-  b.terminal.stalled = [];
+  b.terminal.stall();
   await a.type('unseen');
   await settle();
   await b.press('enter');

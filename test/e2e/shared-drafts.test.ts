@@ -12,11 +12,11 @@ test('two dashboards write one draft, across a stop of the supervisor, and it go
   right.write('s!');
   await inBoth(/^ › a long thought!$/m);
 
-  await world.reeve('daemon', 'stop');
+  await world.run('daemon', 'stop');
   await inBoth('supervisor away');
   left.write('\x01Now ');
   right.write(' Really.');
-  await world.reeve('daemon', 'start');
+  await world.run('daemon', 'start');
   await inBoth(/^ › Now a long thought! Really\.$/m);
 
   const sent = async () => Object.keys(await world.deliveries('a'));
@@ -30,7 +30,9 @@ test('the supervisor keeps a draft that a save has not seen', async () => {
   const world = await createWorld();
   await world.start('a', 'hello');
   await world.call('draft/save', { key: 'k', text: 'first' });
-  expect(await world.call('draft/save', { key: 'k', text: 'blind', replaces: '' })).toEqual({ kept: 'first' });
+  expect(await world.call('draft/save', { key: 'k', text: 'blind', replaces: '' })).toEqual({
+    kept: 'first',
+  });
   const save = () => world.call('draft/save', { key: 'k', text: 'second', replaces: 'first' });
   expect([await save(), await save()]).toEqual([{}, {}]);
   expect(await world.call('draft/list', {})).toEqual({ k: 'second' });

@@ -18,7 +18,7 @@ declare module '../core/view.ts' {
   interface View {
     /** Null until the supervisor has said which drafts it has. */
     savedDrafts: Readonly<Record<string, SavedDraft>> | null;
-    /** An older supervisor does not say when a draft changes. */
+    /** An older supervisor neither says when a draft changes nor refuses a save. */
     pollsDrafts: boolean;
     /** The keys of the drafts that were changed elsewhere a moment ago. */
     unseenDrafts: readonly string[];
@@ -30,8 +30,8 @@ interface SavedDraft {
   stored: string;
   /** The last of its texts that the editor has taken in, or given to it. */
   base: string;
-  /** A save that has no answer yet, or that failed and may still have taken effect. */
-  offer?: { text: string; isUnderWay: boolean };
+  /** A save whose outcome is not known. Even one that failed may have taken effect. */
+  offer?: { text: string; stage: 'asked' | 'to-read-back' | 'failed' };
   /** Another dashboard wrote `base` while this one was open. */
   isForeign?: boolean;
 }
@@ -39,11 +39,17 @@ interface SavedDraft {
 const NOT_SAVED: SavedDraft = { stored: '', base: '' };
 const SAVE_MS = 400;
 const POLL_MS = 1000;
+/** By then a save that raced this one has arrived, and none that builds on this one has. */
+const READ_BACK_MS = SAVE_MS / 2;
 /** Long enough to notice that the text has changed, and to hold back a finger that is on its way to Enter. */
 const NOTICE_CHANGE_MS = 1000;
 
 export function savedDraft(view: View, key: string): SavedDraft {
   return view.savedDrafts?.[key] ?? NOT_SAVED;
+}
+
+function isUnderWay({ offer }: SavedDraft): boolean {
+  return offer !== undefined && offer.stage !== 'failed';
 }
 
 function withSaved(view: View, key: string, saved: SavedDraft): Change {
@@ -67,9 +73,13 @@ export function whyUnseen({ unseenDrafts }: View, key: string): string | null {
 /** Merges what others have saved into the editors. */
 export function takeInDrafts(scene: Scene, mergeFor: (key: string) => Merge): Change {
   let all: Change = {};
-  for (const [key, { stored, base, offer }] of Object.entries(scene.view.savedDrafts ?? {})) {
+  for (const [key, saved] of Object.entries(scene.view.savedDrafts ?? {})) {
     // Until its call is answered, there is no telling which part of the text is still this dashboard's to keep.
-    if (stored === base || offer?.isUnderWay || scene.view.sending.some(({ session }) => session === key))
+    if (
+      saved.stored === saved.base ||
+      isUnderWay(saved) ||
+      scene.view.sending.some(({ session }) => session === key)
+    )
       continue;
     all = { ...all, ...takeIn(changed(scene, all), key, mergeFor(key)) };
   }
@@ -146,19 +156,40 @@ function readAndSave(key: string): Effect {
 function save(view: View, key: string): Change {
   const saved = savedDraft(view, key);
   const text = withSending(view, key);
-  if (saved.offer?.isUnderWay || saved.stored !== saved.base || text === saved.base) return {};
-  const done = (later: Scene, { kept }: { kept?: string }) =>
-    withSaved(
-      later.view,
-      key,
-      kept === undefined ? { stored: text, base: text } : { stored: kept, base: saved.base, isForeign: true },
-    );
-  const failed = (later: Scene) =>
-    withSaved(later.view, key, { ...savedDraft(later.view, key), offer: { text, isUnderWay: false } });
-  return {
-    ...withSaved(view, key, { ...saved, offer: { text, isUnderWay: true } }),
-    effect: call('draft/save', { key, text, replaces: saved.base }, { done, failed }),
-  };
+  if (isUnderWay(saved) || saved.stored !== saved.base || text === saved.base) return {};
+  const effect = call(
+    'draft/save',
+    { key, text, replaces: saved.base },
+    {
+      done: (later, { kept = text }) =>
+        view.pollsDrafts && kept === text
+          ? withOffer(later.view, key, { text, stage: 'to-read-back' })
+          : settled(later.view, key, text, kept),
+      failed: (later) => withOffer(later.view, key, { text, stage: 'failed' }),
+    },
+  );
+  return { ...withOffer(view, key, { text, stage: 'asked' }), effect };
+}
+
+/** Stands in for the refusal that an older supervisor does not give. */
+function readBack(key: string, text: string): Effect {
+  return call(
+    'draft/list',
+    {},
+    {
+      done: ({ view }, texts) => settled(view, key, text, texts[key] ?? ''),
+      failed: ({ view }) => withOffer(view, key, { text, stage: 'failed' }),
+    },
+  );
+}
+
+function withOffer(view: View, key: string, offer: SavedDraft['offer']): Change {
+  return withSaved(view, key, { ...savedDraft(view, key), offer });
+}
+
+function settled(view: View, key: string, offered: string, stored: string): Change {
+  const isForeign = stored !== offered;
+  return withSaved(view, key, { stored, base: isForeign ? savedDraft(view, key).base : stored, isForeign });
 }
 
 export function draftErrands(scene: Scene): Map<string, Errand> {
@@ -174,12 +205,15 @@ export function draftErrands(scene: Scene): Map<string, Errand> {
   if (view.pollsDrafts) due.set('pollDrafts', after(POLL_MS, savedDrafts, readDrafts));
   else if (source.draftChanges) due.set('readDrafts', soon(source.draftChanges, readDrafts));
   if (!savedDrafts) return due;
+  for (const [key, { offer }] of Object.entries(savedDrafts))
+    if (offer?.stage === 'to-read-back')
+      due.set(`readBack ${key}`, after(READ_BACK_MS, offer, readBack(key, offer.text)));
   for (const [key, text] of unsavedDrafts(view)) {
-    const { base, offer } = savedDraft(view, key);
+    const saved = savedDraft(view, key);
     // A draft that was sent must not stay on offer elsewhere.
     const isUrgent = leaving !== null || text === '';
     // Keys that come during a save are a new subject only once that has ended.
-    const subject = `${base}\0${offer?.isUnderWay ? offer.text : text}`;
+    const subject = `${saved.base}\0${isUnderWay(saved) ? saved.offer?.text : text}`;
     due.set(
       `${isUrgent ? 'saveAtOnce' : 'save'} ${key}`,
       after(isUrgent ? 0 : SAVE_MS, subject, readAndSave(key)),
