@@ -13,7 +13,7 @@ export class Drafts {
 
   /** Empty if there is none. */
   read(key: string): string {
-    const [draft] = this.db.documents(Draft, 'SELECT data FROM drafts WHERE key = ?', key);
+    const [draft] = this.db.readableDocuments(Draft, 'SELECT data FROM drafts WHERE key = ?', key);
     return draft?.[1] ?? '';
   }
 

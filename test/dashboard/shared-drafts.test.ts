@@ -48,7 +48,10 @@ async function openTwo({ records = [record('one', inWorktree('one'))], prepare, 
 function asReleased(source: MemorySource): void {
   const save = source.handlers['draft/save'];
   source.fail('draft/subscribe', 'Reeve 0.1.0 has no method "draft/subscribe".');
-  source.handlers['draft/save'] = ({ key, text }) => save?.({ key, text }) ?? {};
+  source.handlers['draft/save'] = (params) => {
+    if (params.replaces !== undefined) throw new Error('This supervisor knows no `replaces`.');
+    return save?.(params) ?? {};
+  };
 }
 
 /** Calls take effect and are answered only when the test says so. */

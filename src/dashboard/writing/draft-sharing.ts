@@ -159,7 +159,7 @@ function save(view: View, key: string): Change {
   if (isUnderWay(saved) || saved.stored !== saved.base || text === saved.base) return {};
   const effect = call(
     'draft/save',
-    { key, text, replaces: saved.base },
+    { key, text, replaces: view.pollsDrafts ? undefined : saved.base },
     {
       done: (later, { kept = text }) =>
         view.pollsDrafts && kept === text
