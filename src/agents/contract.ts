@@ -16,7 +16,7 @@ import type { FailureCause } from '../model/turn.ts';
 import type { Cancel, Clock } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
 import type { Log } from '../system/log.ts';
-import type { Launch, Processes } from '../system/processes.ts';
+import type { Launch, OwnedProcess, Processes } from '../system/processes.ts';
 import type { History } from './history.ts';
 import type { Hooks } from './hooks.ts';
 
@@ -145,6 +145,8 @@ export interface OpenOptions {
   knownUntil?: number;
   /** With `spendCap`: how much more it may spend. */
   spendCapUsd?: number;
+  /** To be told the process that Reeve runs it in, as soon as that is known. */
+  onProcess?(process: OwnedProcess): void;
   /** Also takes away the tools that reach the network without asking. */
   offline?: boolean;
   /** Messages sent on an earlier connection. Each is owed a `delivered` or an `undelivered`. */

@@ -9,11 +9,12 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { Problem } from '../model/problem.ts';
-import { sleep } from '../system/clock.ts';
+import { describeSuspension } from '../model/suspension.ts';
+import { type Clock, sleep, waitAtMost } from '../system/clock.ts';
 import { readJson } from '../system/files.ts';
 import { lastLine } from '../system/lines.ts';
 import { isRunning } from '../system/process-table.ts';
-import { type Launch, type OwnedProcess, outputOf } from '../system/processes.ts';
+import { type Launch, type OwnedProcess, outputOf, suspendedIn } from '../system/processes.ts';
 import type { AgentHost } from './contract.ts';
 import type { Program } from './installation.ts';
 
@@ -112,6 +113,8 @@ export class SharedServers {
 
   private async join<Client>(key: string, recipe: ServerRecipe<Client>) {
     const process = this.host.processes.adopt(key);
+    const suspended = process ? suspendedIn(process) : [];
+    if (suspended.length > 0) throw new Problem('failed', describeSuspension(this.program.title, suspended));
     const client = process && (await recipe.reach(process));
     return process && client ? { client, process } : null;
   }
@@ -150,5 +153,25 @@ export class SharedServers {
     const result = server.queue.then(() => work(server.shares));
     server.queue = result.catch(() => {});
     return result;
+  }
+}
+
+/** As `waitAtMost`, but a server that was suspended gets its time once more, so that it can still do as it was told. */
+export async function waitForServer(
+  clock: Clock,
+  milliseconds: number,
+  server: OwnedProcess | undefined,
+  work: Promise<unknown>,
+): Promise<void> {
+  let isSettled = false;
+  const settled = Promise.allSettled([work]).then(() => {
+    isSettled = true;
+  });
+  for (let wasSuspended = false; ; ) {
+    await waitAtMost(clock, milliseconds, settled);
+    if (isSettled || !server) return;
+    const isSuspended = suspendedIn(server).length > 0;
+    if (!isSuspended && !wasSuspended) return;
+    wasSuspended = isSuspended;
   }
 }

@@ -10,6 +10,7 @@ import { type Channel, openLocalChannel } from './channel.ts';
 import { ApiEvent } from './events.ts';
 import { checkAllowed, identityIn } from './identity.ts';
 import { METHODS, type Method, type Params, parseParams, type Result } from './methods.ts';
+import { Silent } from './silence.ts';
 import { encode, FromSupervisor } from './wire.ts';
 
 /** The call may or may not have taken effect. Repeating it with the same call id is safe. */
@@ -55,11 +56,12 @@ export class ApiConnection {
     const paths = resolvePaths(environment);
     checkSocketDirectory(paths);
     try {
-      const connection = new ApiConnection(await openLocalChannel(paths.socket), environment);
+      const connection = new ApiConnection(await openLocalChannel(paths, isResident), environment);
       connection.supervisor = await connection.call('hello', helloFrom(environment, isResident));
       return connection;
     } catch (error) {
       if (isNobodyListening(error) || error instanceof CutOff) return null;
+      if (error instanceof Silent) throw error;
       const cause = `The supervisor does not answer on ${paths.socket} (${describeError(error)}).`;
       throw new Problem('unreachable', `${cause} \`reeve daemon logs\` may say why.`);
     }

@@ -4,28 +4,34 @@ import { checkSocketDirectory, type Paths } from '../config/paths.ts';
 import type { Counts } from '../model/counts.ts';
 import { Problem } from '../model/problem.ts';
 import { isNobodyListening } from '../system/socket-errors.ts';
+import { firstAnswer, Silent, tellCommand } from './silence.ts';
 
 export const COUNTS_PATH = '/counts';
 
-const WAIT_MS = 2000;
-
 /** Null if no supervisor runs. It never starts one. */
-export function fetchCounts(paths: Paths): Promise<Counts | null> {
+export async function fetchCounts(paths: Paths): Promise<Counts | null> {
   checkSocketDirectory(paths);
+  try {
+    return await firstAnswer(paths, (giveUp) => ask(paths.socket, giveUp), tellCommand);
+  } catch (error) {
+    if (isNobodyListening(error)) return null;
+    if (error instanceof Silent) throw error;
+    throw new Problem('unreachable', 'The supervisor does not answer. Run `reeve doctor`.');
+  }
+}
+
+function ask(path: string, signal: AbortSignal): Promise<Counts> {
   return new Promise((resolve, reject) => {
-    const fail = () =>
-      reject(new Problem('unreachable', 'The supervisor does not answer. Run `reeve doctor`.'));
     let reply = '';
-    const socket = connect(paths.socket).setEncoding('utf8');
-    socket.setTimeout(WAIT_MS, () => socket.destroy(new Error('timed out')));
-    socket.on('error', (error) => (isNobodyListening(error) ? resolve(null) : fail()));
+    const socket = connect({ path, signal }).setEncoding('utf8');
+    socket.on('error', reject);
     socket.on('data', (data) => {
       reply += data;
     });
     socket.on('end', () => {
       const counts = readCounts(new URLSearchParams(reply.split('\r\n\r\n')[1]));
       if (counts) resolve(counts);
-      else fail();
+      else reject(new Error('The reply cannot be read.'));
     });
     socket.write(`GET ${COUNTS_PATH} HTTP/1.0\r\n\r\n`);
   });

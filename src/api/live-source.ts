@@ -133,6 +133,8 @@ export class LiveSource implements Source {
     const connection = await this.route.dial(this.mayStart);
     if (!connection) throw new Stopped('unreachable', this.route.stopped);
     connection.onEvent = (event) => this.receive(event);
+    connection.channel.onSilence = (reason) =>
+      this.set({ reach: reason ? { status: 'away', reason, since: Date.now() } : { status: 'connected' } });
     // A list that was whole once must never lack a session, so it is replaced at one stroke.
     const limit = isWhole(this.state.overview) ? undefined : SESSION_BATCHES.first;
     await Promise.all([

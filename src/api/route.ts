@@ -1,6 +1,7 @@
 import type { Environment } from '../system/environment.ts';
 import { connect, connectIfRunning } from './connect.ts';
 import { type ApiConnection, CutOff } from './connection.ts';
+import { Silent } from './silence.ts';
 
 /** How a supervisor is reached, and reached again. */
 export interface Route {
@@ -21,7 +22,7 @@ export function localRoute(environment: Environment, { isResident = false } = {}
   return {
     dial: (mayStart) => (mayStart ? connect : connectIfRunning)(environment, isResident),
     retryMs: (failures) => Math.min(100 * 2 ** failures, 3000),
-    needsPerson: (error) => !(error instanceof CutOff),
+    needsPerson: (error) => !(error instanceof CutOff || error instanceof Silent),
     stopped: 'The supervisor was stopped. `reeve daemon start` starts it again.',
     lost: 'The supervisor went away. Reconnecting…',
   };

@@ -58,11 +58,19 @@ interface ServerOptions {
   log: Log;
 }
 
+export interface ApiServer {
+  /** On a new socket. Connections stay open. */
+  listenAgain(): Promise<void>;
+  /** Tells the clients not to start another supervisor. Unlike `close`, it leaves whatever is at the socket's path. */
+  dismissClients(): void;
+  close(): Promise<void>;
+}
+
 /** By call id. A repeat that arrives on a new connection while the first still runs shares its result. */
 type UnderWay = Map<string, Promise<unknown>>;
 
 /** The caller must hold the supervisor's lock, since a socket that is already there is replaced. */
-export async function serve(options: ServerOptions): Promise<{ close(): Promise<void> }> {
+export async function serve(options: ServerOptions): Promise<ApiServer> {
   const http = createServer((request, response) => {
     if (request.url === COUNTS_PATH) response.end(encodeCounts(options.snapshots.counts()));
     else if (request.url === HOOK_PATH)
@@ -72,15 +80,26 @@ export async function serve(options: ServerOptions): Promise<{ close(): Promise<
   const server = new WebSocketServer({ server: http, maxPayload: LIMITS.callBytes });
   const underWay: UnderWay = new Map();
   server.on('connection', (socket) => serveConnection(socket, options, underWay));
-  rmSync(options.socket, { force: true });
-  await once(http.listen(options.socket), 'listening');
-  chmodSync(options.socket, 0o600);
+  // It only repeats the errors that `listen` rejects with, or that cost one connection.
+  server.on('error', (error) => options.log(`socket: ${error.message}`));
+  async function listen(): Promise<void> {
+    if (http.listening) http.close();
+    rmSync(options.socket, { force: true });
+    await once(http.listen(options.socket), 'listening');
+    chmodSync(options.socket, 0o600);
+  }
+  function dismissClients(): void {
+    for (const client of server.clients) client.close(STOPPED_ON_PURPOSE);
+  }
+  await listen();
   return {
+    listenAgain: listen,
+    dismissClients,
     async close() {
       // Lets the reply to `supervisor/stop` go out first.
       await setImmediate();
       http.close();
-      for (const client of server.clients) client.close(STOPPED_ON_PURPOSE);
+      dismissClients();
     },
   };
 }

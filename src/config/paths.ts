@@ -12,6 +12,8 @@ export interface Paths {
   state: string;
   store: string;
   lock: string;
+  /** Says who holds the lock. */
+  holder: string;
   fingerprintKey: string;
   logs: string;
   supervisorLog: string;
@@ -42,6 +44,7 @@ export function resolvePaths(environment: NodeJS.ProcessEnv = process.env): Path
     state,
     store: join(state, 'reeve.db'),
     lock: join(state, 'supervisor.lock'),
+    holder: join(state, 'supervisor.holder'),
     fingerprintKey: join(state, 'fingerprint.key'),
     logs: join(state, 'logs'),
     supervisorLog: join(state, 'logs', 'supervisor.log'),

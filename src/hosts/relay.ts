@@ -38,7 +38,7 @@ export async function relay({ environment, mayStart, input, output }: Options): 
     return void greet({ trouble: describeError(error) });
   }
 
-  const channel = await openLocalChannel(resolvePaths(environment).socket);
+  const channel = await openLocalChannel(resolvePaths(environment), true);
   // While the link is full, the supervisor sees a slow client, and sends a new snapshot afterwards.
   const batcher = new ChangeBatcher(systemClock, (line) => output.write(`${line}\n`) || channel.pause());
   output.on('drain', () => channel.resume());

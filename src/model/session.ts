@@ -97,6 +97,8 @@ export const Session = z.object({
   lastTurn: EndedTurn.optional(),
   goal: Goal.nullish(),
   watch: WatchdogState.optional(),
+  /** The pids of its agent, while that is suspended and something waits for it. */
+  suspended: z.array(z.number()).nullish(),
   workingSubagents: z.number(),
   /** The latest few, oldest first. `id` names its transcript. */
   subagents: z.array(z.object({ id: z.string(), name: z.string(), status: ItemStatus })),

@@ -20,7 +20,8 @@ import { loadFingerprintKey } from './environment/fingerprint.ts';
 import { Logins } from './environment/logins.ts';
 import { FEATURES } from './features.ts';
 import { createHandlers } from './handlers.ts';
-import { becomeTheOne } from './home/become-the-one.ts';
+import { becomeTheOne } from './home/lock.ts';
+import { watchHome } from './home/watch.ts';
 import { WatchedServers } from './moves/servers.ts';
 import { AgentCatalog } from './profiles/catalog.ts';
 import { Attachments } from './runtime/attachments.ts';
@@ -34,7 +35,7 @@ const ROTATE_MS = 60_000;
 /** Resolves when it has stopped, or at once with false if another supervisor serves this home. */
 export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): Promise<boolean> {
   createDirectories(paths);
-  const lock = await becomeTheOne(paths);
+  const lock = await becomeTheOne(paths, ownEnvironment());
   if (!lock) {
     await onReady();
     return false;
@@ -92,9 +93,11 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   const ignoreConfig = onChanges(paths.config, clock, log, () => watched.sync());
   watched.sync();
   const stopSweeping = sweepRegularly(supervisor, () => loadConfig(paths).store.keep);
+  const stopWatchingHome = watchHome({ paths, server, logins, processes, clock, log });
   await onReady();
 
   await stopRequested;
+  stopWatchingHome();
   stopSweeping();
   ignoreConfig();
   watched.stop();

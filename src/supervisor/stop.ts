@@ -1,12 +1,12 @@
 import { existsSync, rmSync } from 'node:fs';
-import { ApiConnection, checkMayAct } from '../api/connection.ts';
+import { type ApiConnection, checkMayAct } from '../api/connection.ts';
 import { createDirectories, type Paths, resolvePaths } from '../config/paths.ts';
 import { Problem } from '../model/problem.ts';
-import { tryLock } from '../store/lock.ts';
 import { sleep, systemClock } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
 import { findProcess, isRunning } from '../system/process-table.ts';
 import { Processes } from '../system/processes.ts';
+import { findSupervisor, takeLock } from './home/lock.ts';
 
 const STOP_WAIT_MS = 30_000;
 
@@ -16,14 +16,14 @@ const STOP_WAIT_MS = 30_000;
  */
 export async function stopSupervisor(environment: Environment): Promise<boolean> {
   checkMayAct(environment);
-  const connection = await ApiConnection.open(environment);
+  const paths = resolvePaths(environment);
+  const connection = await findSupervisor(paths, environment);
   if (connection) await askToStop(connection);
 
-  const paths = resolvePaths(environment);
   if (existsSync(paths.state)) {
     createDirectories(paths);
     // Without the lock, a new supervisor has started and the agents are its own.
-    const lock = tryLock(paths.lock);
+    const lock = takeLock(paths);
     if (lock) await clearAway(paths).finally(lock.release);
   }
   return connection !== null;

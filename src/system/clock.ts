@@ -25,6 +25,17 @@ export function sleep(clock: Clock, milliseconds: number): Promise<void> {
   return new Promise((resolve) => clock.after(milliseconds, resolve));
 }
 
+/** Calls back again and again, with a count from 1. */
+export function every(clock: Clock, milliseconds: number, callback: (count: number) => void): Cancel {
+  let count = 0;
+  let cancel = clock.after(milliseconds, tick);
+  function tick(): void {
+    cancel = clock.after(milliseconds, tick);
+    callback(++count);
+  }
+  return () => cancel();
+}
+
 /** Settles as `work` does, or rejects with `late()` when the limit comes first. */
 export function within<T>(
   clock: Clock,

@@ -35,6 +35,13 @@ export function isRunning({ pid, startTime }: ProcessIdentity): boolean {
   return findProcess(pid)?.startTime === startTime;
 }
 
+/** As by SIGSTOP or Ctrl+Z, until SIGCONT. */
+export function isSuspended(pid: number): boolean {
+  if (!hasProc) return runPs(['-o', 'stat=', '-p', String(pid)])[0]?.[0]?.startsWith('T') ?? false;
+  const stat = readIfThere(`/proc/${pid}/stat`);
+  return stat[stat.lastIndexOf(')') + 2] === 'T';
+}
+
 /** Whether a process started with `NAME=value` in its environment. Always false without /proc. */
 export function hasVariable(pid: number, assignment: string): boolean {
   return readIfThere(`/proc/${pid}/environ`).split('\0').includes(assignment);

@@ -25,6 +25,7 @@ import {
   findProcess,
   hasVariable,
   isRunning,
+  isSuspended,
   listProcesses,
   type ProcessIdentity,
 } from './process-table.ts';
@@ -52,9 +53,12 @@ export interface Launch {
 }
 
 const GRACE_MS = 2000;
+const KILL_ROUNDS = 3;
 
 export class Processes {
   private readonly claimed = new Set<string>();
+  /** Those that it has started or adopted, which it must know even if their files are deleted. */
+  private readonly own = new Map<string, OwnedProcess>();
 
   constructor(private readonly paths: Record<'state' | 'logs' | 'processes', string>) {}
 
@@ -62,7 +66,9 @@ export class Processes {
   adopt(key: string): OwnedProcess | null {
     this.claimed.add(key);
     const recorded = this.read(key);
-    return recorded && isAlive(recorded) ? recorded : null;
+    if (!recorded || !isAlive(recorded)) return null;
+    this.own.set(key, recorded);
+    return recorded;
   }
 
   /** The recorded processes that still run. It claims none of them. */
@@ -94,7 +100,29 @@ export class Processes {
   async end(key: string): Promise<void> {
     const recorded = this.read(key);
     if (recorded) await endFamily(recorded);
-    if (this.read(key)?.mark === recorded?.mark) rmSync(this.fileFor(key), { force: true });
+    if (this.read(key)?.mark !== recorded?.mark) return;
+    this.own.delete(key);
+    rmSync(this.fileFor(key), { force: true });
+  }
+
+  /**
+   * Ends those that it has started or adopted, without yielding and without touching a file. `exceptRecorded`
+   * spares those that another supervisor can find.
+   */
+  endOwnAtOnce({ exceptRecorded }: { exceptRecorded: boolean }): void {
+    const isSpared = ({ key, mark }: OwnedProcess) => exceptRecorded && this.readFile(key)?.mark === mark;
+    const leaders = [...this.own.values()].filter((leader) => !isSpared(leader));
+    const family = leaders.flatMap(familyOf);
+    send(family, 'SIGTERM');
+    const deadline = systemClock.now() + GRACE_MS;
+    while (family.some(isRunning) && systemClock.now() < deadline)
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+    for (const targets of leftOver(leaders, family)) send(targets, 'SIGKILL');
+  }
+
+  /** Writes the files again that have been deleted. */
+  restoreRecords(): void {
+    for (const owned of this.own.values()) if (!existsSync(this.fileFor(owned.key))) this.record(owned);
   }
 
   /** Ends every recorded process that this instance has neither started nor adopted. */
@@ -141,7 +169,7 @@ export class Processes {
         logOffset,
         ...(output === 'log' && { args }),
       };
-      writeFileSync(this.fileFor(key), JSON.stringify(owned), { mode: 0o600 });
+      this.record(owned);
       return { owned, child, log };
     } finally {
       closeSync(descriptor);
@@ -152,7 +180,16 @@ export class Processes {
     return join(this.paths.processes, `${key}.json`);
   }
 
+  private record(owned: OwnedProcess): void {
+    this.own.set(owned.key, owned);
+    writeFileSync(this.fileFor(owned.key), JSON.stringify(owned), { mode: 0o600 });
+  }
+
   private read(key: string): OwnedProcess | undefined {
+    return this.own.get(key) ?? this.readFile(key);
+  }
+
+  private readFile(key: string): OwnedProcess | undefined {
     return readJson(this.fileFor(key), OwnedProcess);
   }
 }
@@ -174,6 +211,17 @@ function isAlive(leader: Leader): boolean {
   );
 }
 
+/** The pids of an agent's own processes that are suspended. Of a server, these are itself and its launcher. */
+export function suspendedIn(leader: Leader): number[] {
+  const ending = leader.args?.join(' ') ?? '';
+  if (!isAlive(leader)) return [];
+  return listProcesses()
+    .filter(
+      ({ pid, group }) => group === leader.pid && isSuspended(pid) && commandLineOf(pid).endsWith(ending),
+    )
+    .map(({ pid }) => pid);
+}
+
 function isMarked(pid: number, { mark }: Leader): boolean {
   return hasVariable(pid, `REEVE_PROCESS=${mark}`);
 }
@@ -182,13 +230,22 @@ function isMarked(pid: number, { mark }: Leader): boolean {
 export async function endFamily(leader: Leader): Promise<void> {
   const family = familyOf(leader);
   await signalAndWait(family, 'SIGTERM');
-  await signalAndWait([...family, ...familyOf(leader)], 'SIGKILL');
+  for (const targets of leftOver([leader], family)) await signalAndWait(targets, 'SIGKILL');
 }
 
 /** Ends just these, by force after a grace period. */
 export async function endProcesses(targets: ProcessIdentity[]): Promise<void> {
   await signalAndWait(targets, 'SIGTERM');
   await signalAndWait(targets, 'SIGKILL');
+}
+
+/** What still runs, looked up anew for each round: a process may fork between the look and the signal. */
+function* leftOver(leaders: Leader[], known: ProcessIdentity[]): Generator<ProcessIdentity[]> {
+  for (let round = 0; round < KILL_ROUNDS; round += 1) {
+    const left = [...known.filter(isRunning), ...leaders.flatMap(familyOf)];
+    if (left.length === 0) return;
+    yield left;
+  }
 }
 
 function familyOf(leader: Leader): ProcessIdentity[] {
@@ -204,14 +261,20 @@ function familyOf(leader: Leader): ProcessIdentity[] {
   return [...family];
 }
 
-async function signalAndWait(targets: ProcessIdentity[], signal: NodeJS.Signals): Promise<void> {
+function send(targets: ProcessIdentity[], signal: NodeJS.Signals): void {
   for (const { pid } of targets.filter(isRunning)) {
     try {
       process.kill(pid, signal);
+      // A suspended process acts on SIGTERM only once it goes on.
+      process.kill(pid, 'SIGCONT');
     } catch {
       // It ended by itself just now.
     }
   }
+}
+
+async function signalAndWait(targets: ProcessIdentity[], signal: NodeJS.Signals): Promise<void> {
+  send(targets, signal);
   const deadline = systemClock.now() + GRACE_MS;
   while (targets.some(isRunning) && systemClock.now() < deadline) await sleep(systemClock, 20);
 }

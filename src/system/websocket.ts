@@ -4,8 +4,15 @@ import WebSocket from 'ws';
 
 const HANDSHAKE_MS = 10_000;
 
-/** Opens a WebSocket on a Unix socket. A `ws+unix:` URL would break on a colon or a space in the path. */
-export async function openWebSocket(path: string, maxPayload: number): Promise<WebSocket> {
+/**
+ * Opens a WebSocket on a Unix socket. A `ws+unix:` URL would break on a colon or a space in the path.
+ * Without `giveUp`, the handshake has a time limit.
+ */
+export async function openWebSocket(
+  path: string,
+  maxPayload: number,
+  giveUp?: AbortSignal,
+): Promise<WebSocket> {
   const socket = new WebSocket('ws://localhost/', {
     createConnection: () => connect(path),
     perMessageDeflate: false,
@@ -13,7 +20,9 @@ export async function openWebSocket(path: string, maxPayload: number): Promise<W
   });
   // Every error is followed by `close`, which is what callers listen to.
   socket.on('error', () => {});
-  const timer = setTimeout(() => socket.terminate(), HANDSHAKE_MS);
-  await once(socket, 'open').finally(() => clearTimeout(timer));
+  await once(socket, 'open', { signal: giveUp ?? AbortSignal.timeout(HANDSHAKE_MS) }).catch((error) => {
+    socket.terminate();
+    throw error;
+  });
   return socket;
 }

@@ -1,5 +1,5 @@
 /** The real server and client on a socket, with transcripts that a test writes by hand and no supervisor. */
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { openLocalChannel } from '../../src/api/channel.ts';
 import { ApiConnection } from '../../src/api/connection.ts';
@@ -7,6 +7,7 @@ import { LiveSource } from '../../src/api/live-source.ts';
 import { localRoute } from '../../src/api/route.ts';
 import { serve } from '../../src/api/server.ts';
 import { Subscriptions } from '../../src/api/subscriptions.ts';
+import { resolvePaths } from '../../src/config/paths.ts';
 import { said } from '../dashboard/rig/samples.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 
@@ -39,7 +40,10 @@ export async function startServer(handlers = {}) {
   const channels = [];
 
   async function connect(environment = {}) {
-    const channel = await openLocalChannel(socket);
+    const channel = await openLocalChannel(
+      { ...resolvePaths({ REEVE_HOME: dirname(socket) }), socket },
+      true,
+    );
     channels.push(channel);
     const connection = new ApiConnection(channel, environment);
     await connection.call('hello', { version: '0' });

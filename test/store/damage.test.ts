@@ -67,6 +67,8 @@ test.each<[string, (path: string) => unknown]>([
   await world.run('wait', 'a');
   spoil(store);
   const before = bytesOf(store);
+  // Without its store, the supervisor ends. It is the next one that refuses.
+  if (!existsSync(store)) await expect.poll(world.processes).toEqual([]);
 
   expect((await world.reeve(['send', 'a', 'unrecorded'])).stderr).toContain('is damaged');
   expect((await world.reeve(['reclaim'])).stderr).toContain('is damaged');

@@ -101,6 +101,7 @@ export function createAcp(name: string, definition: AcpDefinition, host: AgentHo
       const { environment, profile, cwd, session } = options;
       const launch = { ...launchFor({ environment, executable: profile.executable }), cwd };
       const peer = await Peer.start(name, `acp-${session}`, launch, host);
+      options.onProcess?.(peer.owned);
       try {
         const conversation = await openConversation(
           peer,

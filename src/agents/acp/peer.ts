@@ -84,7 +84,7 @@ export class Peer {
   private constructor(
     readonly name: string,
     private readonly sdk: Sdk,
-    private readonly owned: OwnedProcess,
+    readonly owned: OwnedProcess,
     private readonly host: AgentHost,
     input: Writable,
     output: Readable,

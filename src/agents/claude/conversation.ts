@@ -85,6 +85,7 @@ export class Conversation implements Connection {
       ...callbacksFor({ asking, listener, screening }, emit),
       ...(isResumed ? { resume: id } : { sessionId: id }),
     });
+    if (claude.owned) options.onProcess?.(claude.owned);
     const parts = { claude, listener, asking, screening, silence, marker: join(host.files, `${key}.open`) };
     const conversation = new Conversation(host, options, parts, emit);
     try {

@@ -35,7 +35,7 @@ export const STARTED_BY = 'REEVE_STARTED_BY';
 export class ClaudeProcess {
   private readonly input = new PassThrough({ objectMode: true });
   private readonly query: Query;
-  private owned: OwnedProcess | null = null;
+  owned: OwnedProcess | null = null;
 
   /** Whatever ran under the key must have been ended. */
   static async start(host: AgentHost, key: string, options: Options): Promise<ClaudeProcess> {

@@ -4,7 +4,7 @@ import type { ItemStatus } from '../../model/item.ts';
 import type { ReviewTarget } from '../../model/review.ts';
 import type { AgentSettings } from '../../model/session.ts';
 import { NOTHING_SPENT, type Tokens } from '../../model/spending.ts';
-import { type Clock, waitAtMost } from '../../system/clock.ts';
+import type { Clock } from '../../system/clock.ts';
 import {
   type AgentHost,
   type Connection,
@@ -15,6 +15,7 @@ import {
   type TurnOutcome,
 } from '../contract.ts';
 import { subagentItem } from '../items.ts';
+import { waitForServer } from '../shared-server.ts';
 import { Background } from './background.ts';
 import { Echoes } from './echoes.ts';
 import { outcomeOf } from './failures.ts';
@@ -192,9 +193,10 @@ export class Conversation implements Connection, ThreadListener {
 
   async close(): Promise<void> {
     if (!this.isWatched)
-      await waitAtMost(
+      await waitForServer(
         this.clock,
         TURN_WAIT_MS,
+        this.lease.process,
         this.interrupt().then(() => this.unload()),
       );
     this.letGo();

@@ -19,6 +19,7 @@ export async function openConversation(
 ): Promise<Connection> {
   const { rpc } = lease;
   const { elsewhere } = options;
+  if (lease.process) options.onProcess?.(lease.process);
   const router = new Router(lease, emit, elsewhere !== undefined);
   let conversation: Conversation | undefined;
   rpc.listener = {

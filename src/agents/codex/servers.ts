@@ -3,10 +3,11 @@
  * variables. Each session has a connection of its own to it.
  */
 
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { Environment } from '../../system/environment.ts';
+import type { OwnedProcess } from '../../system/processes.ts';
 import { projectVariables, serverVariables } from '../../system/session-variables.ts';
 import { isNobodyListening } from '../../system/socket-errors.ts';
 import type { AgentHost, OpenOptions } from '../contract.ts';
@@ -31,6 +32,8 @@ export const CODEX: Program = {
 
 export interface Lease {
   rpc: Rpc;
+  /** Unless the server is the person's own. */
+  process?: OwnedProcess;
   /** Differs for each run of a server. Request ids start over with each. */
   run: string;
   /** Another build has loaded the session's thread there, with other hooks or none. */
@@ -68,7 +71,7 @@ export class Servers {
 
   private seatFor(executable: string, environment: Environment): Seat {
     let key = serverKey('codex', [executable, projectVariables(environment), loginIdentity(environment)]);
-    while (this.retired.has(key)) key = serverKey('codex', [key]);
+    while (this.retired.has(key) || this.hasLostSocket(key)) key = serverKey('codex', [key]);
     return { key, isOutdated: false };
   }
 
@@ -96,20 +99,25 @@ export class Servers {
   ): Promise<Lease> {
     const { key, isOutdated } = seat;
     if (!isOutdated) this.used.add(key);
-    const socket = join(this.host.sockets, `${key}.sock`);
+    // Codex refuses a path on which another still runs, such as one of a home that was deleted.
+    let socket = join(this.host.sockets, `${key}_${process.pid.toString(36)}.sock`);
+    const args = ['app-server', '--listen', `unix://${socket}`];
     const recipe = {
       async prepare() {
         const fault = versionFault(CODEX, await readVersion(executable, environment));
         if (fault) throw new Problem('failed', fault);
-        const args = ['app-server', '--listen', `unix://${socket}`];
         return { executable, args, environment: serverVariables(environment) };
       },
-      reach: () => this.reach(socket),
+      reach: (server: OwnedProcess) => {
+        socket = socketOf(server);
+        return this.reach(socket);
+      },
       cleanUp: () => rmSync(socket, { force: true }),
     };
     const share = await this.shared.connect(seat, recipe, session);
     const lease: Lease = {
       rpc: share.client,
+      process: share.process,
       run: share.process.mark,
       isOutdated,
       retire: () => this.retired.add(key),
@@ -123,6 +131,13 @@ export class Servers {
     return lease;
   }
 
+  /** Its sessions are still connected, and replacing it would end their turns. */
+  private hasLostSocket(key: string): boolean {
+    return [...this.leases].some(
+      ([{ process }, leased]) => leased === key && process && !existsSync(socketOf(process)),
+    );
+  }
+
   private reach(socket: string): Promise<Rpc | null> {
     return Rpc.open(socket, this.host.clock).catch((error) => {
       if (isNobodyListening(error)) return null;
@@ -132,4 +147,8 @@ export class Servers {
       );
     });
   }
+}
+
+function socketOf({ args = [] }: OwnedProcess): string {
+  return args.at(-1)?.replace('unix://', '') ?? '';
 }

@@ -30,7 +30,7 @@ export async function writerOf({ agentSessionId, environment }: Stored): Promise
 /** The key of the server, if it is one of Reeve's. */
 export function ownServerOf(writer: ThreadWriter | null, { sockets }: AgentHost): string | null {
   const [, socket = ''] = writer?.commandLine.split(`--listen unix://${sockets}/`) ?? [];
-  return /^(codex-\w+)\.sock/.exec(socket)?.[1] ?? null;
+  return /^(codex-[\da-f]+)(_\w+)?\.sock/.exec(socket)?.[1] ?? null;
 }
 
 /** Waits until no server of Reeve's has the thread, other than the one `except`. */

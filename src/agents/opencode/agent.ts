@@ -51,6 +51,7 @@ export function createOpenCode(host: AgentHost): Agent {
       const installation = { environment: options.environment, executable: options.profile.executable };
       const connecting = servers.connect({ ...options, executable: locate(installation) });
       return withCurrentServer(connecting, installation, async (lease) => {
+        options.onProcess?.(lease.process);
         const models = await listModels(lease);
         if (models.length === 0) throw new Problem('failed', LOGGED_OUT);
         return Conversation.open(lease, models, options, emit, host);

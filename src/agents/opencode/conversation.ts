@@ -5,6 +5,7 @@ import type { Decision } from '../../model/decision.ts';
 import { modeFrom, type Settings } from '../../model/session.ts';
 import { waitAtMost, within } from '../../system/clock.ts';
 import type { AgentHost, Connection, Emit, OpenOptions, OutgoingMessage } from '../contract.ts';
+import { waitForServer } from '../shared-server.ts';
 import { type Call, LOST } from './api.ts';
 import { Family } from './family.ts';
 import { billingFor } from './login.ts';
@@ -147,7 +148,7 @@ export class Conversation implements Connection {
   }
 
   async close(): Promise<void> {
-    await waitAtMost(this.context.clock, STOP_WAIT_MS, this.interrupt());
+    await waitForServer(this.context.clock, STOP_WAIT_MS, this.lease.process, this.interrupt());
     const hasEnded = await this.letGo();
     if (this.family.running.length === 0 || hasEnded) return this.visit.end();
     throw new Error(

@@ -5,6 +5,7 @@ import { recordOf, until } from '../../client/until.ts';
 import { busyWith } from '../../model/busy.ts';
 import { plural } from '../../model/format.ts';
 import type { SessionRecord } from '../../model/overview.ts';
+import { describeSuspension } from '../../model/suspension.ts';
 import { describeLeftover } from '../../model/work.ts';
 import { define, printing, untilStarted, withSession } from '../core/command.ts';
 import { EXIT, type Printout } from '../core/output.ts';
@@ -96,7 +97,13 @@ async function interrupt(source: Source, { session: before }: SessionRecord): Pr
   await source.call('session/interrupt', { session: id });
   const hasStopped = (record: SessionRecord) =>
     record.session.turn?.phase !== 'interrupting' && !busyWith(record, 'subagents', 'blocking-request');
-  if (!(await until(source, id, hasStopped, INTERRUPT_WAIT_MS))) {
+  const isKnown = (record: SessionRecord) => hasStopped(record) || Boolean(record.session.suspended);
+  const after = await until(source, id, isKnown, INTERRUPT_WAIT_MS);
+  if (after?.session.suspended) {
+    const text = `${describeSuspension(before.agent, after.session.suspended)} It then gets the interrupt.`;
+    return { ...report(source, id, text), exitCode: EXIT.timedOut };
+  }
+  if (!after) {
     const text = `${name} has not confirmed the interrupt yet. \`reeve stop ${id}\` ends the session.`;
     return { ...report(source, id, text), exitCode: EXIT.timedOut };
   }

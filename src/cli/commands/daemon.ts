@@ -27,14 +27,19 @@ export function addDaemon(program: Command): void {
   subcommand('stop', 'interrupt all work and end it and its agents; sessions can be resumed').action(
     printing(stop),
   );
-  subcommand('status', 'say whether it runs').action(
-    printing(async () => statusOf(await ApiConnection.open(ownEnvironment()))),
-  );
+  subcommand('status', 'say whether it runs').action(printing(lookUp));
   subcommand('logs', 'print the end of its log').action(printing(logs));
   subcommand('install', 'write a systemd user unit or a launchd agent, so that it runs as a service').action(
     printing(install),
   );
   subcommand('run', 'run it in the foreground').action(run);
+}
+
+async function lookUp(): Promise<Printout> {
+  const connection = await ApiConnection.open(ownEnvironment());
+  if (connection) return statusOf(connection);
+  const { findSupervisor } = await import('../../supervisor/home/lock.ts');
+  return statusOf(await findSupervisor(resolvePaths(), ownEnvironment()));
 }
 
 function statusOf(connection: ApiConnection | null): Printout {

@@ -1,3 +1,4 @@
+import { commandOutput } from '../../api/silence.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { clean } from '../../terminal/clean.ts';
 
@@ -17,6 +18,7 @@ export function runCommand(command: (args: string[]) => Promise<void>): void {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code === 'EPIPE') process.exit();
   });
+  commandOutput.warn = warn;
   command(args).catch((error) => reportFailure(error, args.includes('--json')));
 }
 

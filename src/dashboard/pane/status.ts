@@ -3,6 +3,7 @@ import { whyNotDriven } from '../../model/elsewhere.ts';
 import { plural } from '../../model/format.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
+import { describeSuspension } from '../../model/suspension.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
@@ -29,7 +30,8 @@ export function statusLines(pane: Pane, record: SessionRecord, width: number): L
   const facts = [describe(pane, record), ...whatWaits(record.session)].join(' · ');
   const isAtLimit = record.session.watch?.limit && !record.session.turn;
   const text = isAtLimit ? withAdvice(scene, facts, 'session.handoff', 'hands off') : facts;
-  const calm = stalledFor(record.session, scene.now) ? theme.attention : theme.quiet;
+  const calm =
+    record.session.suspended || stalledFor(record.session, scene.now) ? theme.attention : theme.quiet;
   const style = state === 'failed' || state === 'needs-you' ? mark.style : calm;
   return hang([mark, span(' ')], width, (room) => wrap([span(text, style)], room));
 }
@@ -70,6 +72,7 @@ function describe(pane: Pane, record: SessionRecord): string {
   const { scene } = pane;
   const { session, requests } = record;
   const { state, turn, goal, workingSubagents } = session;
+  if (session.suspended) return cleanLine(describeSuspension(session.agent, session.suspended));
   if (turn?.phase === 'interrupting') return 'Interrupting · waiting for the agent to stop';
   const stalled = stalledFor(session, scene.now);
   if (stalled)

@@ -23,6 +23,7 @@ export function limitStatus({ watch }: Session, now: number): string | null {
 
 /** For the session's row. */
 export function watchdogWarning(session: Session, now: number): string | null {
+  if (session.suspended) return 'agent suspended';
   const stalled = stalledFor(session, now);
   if (stalled) return `stalled ${stalled}`;
   if (!session.watch?.limit) return null;

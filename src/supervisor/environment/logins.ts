@@ -39,6 +39,10 @@ export class Logins {
     };
   }
 
+  listenAgain(): void {
+    this.relays.listenAgain();
+  }
+
   close(): void {
     this.relays.close();
   }

@@ -3,7 +3,7 @@
  * Reeve's instead, and each connection to that goes to the session's own SSH agent, or else to the newest that answers.
  */
 import { once } from 'node:events';
-import { rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { connect, createServer, type Server, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
@@ -29,6 +29,16 @@ export class SshAgentRelays {
     const relay = this.relays.get(path) ?? { server: this.listen(path), own };
     this.relays.set(path, { ...relay, own: relay.own ?? own });
     return path;
+  }
+
+  /** Wherever a socket has been deleted. */
+  listenAgain(): void {
+    for (const [path, { server, own }] of this.relays) {
+      if (existsSync(path)) continue;
+      // First, since closing deletes whatever is at the path.
+      server.close();
+      this.relays.set(path, { server: this.listen(path), own });
+    }
   }
 
   close(): void {

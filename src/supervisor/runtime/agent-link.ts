@@ -1,22 +1,34 @@
-import { type AgentEvent, type Connection, type Emit, Refusal } from '../../agents/contract.ts';
+import {
+  type AgentEvent,
+  type Connection,
+  type Emit,
+  type OpenOptions,
+  Refusal,
+} from '../../agents/contract.ts';
 import type { Checkout } from '../../git/git.ts';
 import { reviewDiff } from '../../git/review-diff.ts';
 import type { AgentCommand } from '../../model/agent.ts';
 import type { Message } from '../../model/message.ts';
 import { describeError } from '../../model/problem.ts';
+import { type Cancel, type Clock, every } from '../../system/clock.ts';
+import { type OwnedProcess, suspendedIn } from '../../system/processes.ts';
 import { closed } from '../step/link.ts';
 import { configured, effectFailed, notSent, overtaken } from '../step/results.ts';
 import type { Effect, Reducer } from '../step/step.ts';
+import { noteSuspension } from '../step/suspension.ts';
 import { directoryFault } from './directories.ts';
 
 interface Owner {
   readonly cwd: string;
+  readonly clock: Clock;
   checkout(): Checkout;
-  open(profileChanged: boolean, emit: Emit): Promise<Connection>;
+  open(given: Pick<OpenOptions, 'profileChanged' | 'onProcess'>, emit: Emit): Promise<Connection>;
   /** `isLatest` tells, whenever it is asked, whether no later connection has been asked for. */
   onEvent(event: AgentEvent, isLatest: () => boolean): void;
   onResult(reducer: Reducer): void;
 }
+
+const SUSPENSION_LOOK_MS = 1500;
 
 const REVIEW_BRIEF =
   'Change nothing. Read the surrounding code as needed, and report real defects, worst first, each with its file and line.';
@@ -25,6 +37,8 @@ const REVIEW_BRIEF =
 export class AgentLink {
   private connection: Connection | null = null;
   private queue = Promise.resolve();
+  private process: OwnedProcess | undefined;
+  private readonly onSuspended = new Set<(pids: number[]) => void>();
 
   private latestOpen: Effect | undefined;
   /** By the message's id, until an attempt succeeds. */
@@ -36,6 +50,7 @@ export class AgentLink {
     if (effect.type === 'open') this.latestOpen = effect;
     if ('message' in effect) this.latestAttempts.set(effect.message.id, effect);
     this.queue = this.queue.then(async () => {
+      const stopLooking = this.lookForSuspension(effect);
       try {
         await this.carryOut(effect);
         if ('message' in effect && this.isLatest(effect)) this.latestAttempts.delete(effect.message.id);
@@ -43,6 +58,8 @@ export class AgentLink {
         this.owner.onResult((step) =>
           this.isLatest(effect) ? effectFailed(step, effect, error) : overtaken(step, effect),
         );
+      } finally {
+        stopLooking();
       }
     });
   }
@@ -53,6 +70,17 @@ export class AgentLink {
       awaited = this.queue;
       await awaited;
     }
+  }
+
+  /** As `effectsDone`, but resolves early with the agent's pids if that is found suspended. The effects stay queued. */
+  effectsDoneOrSuspended(): Promise<number[] | null> {
+    return new Promise((resolve) => {
+      this.onSuspended.add(resolve);
+      void this.effectsDone().then(() => {
+        this.onSuspended.delete(resolve);
+        resolve(null);
+      });
+    });
   }
 
   async commands(): Promise<AgentCommand[]> {
@@ -67,6 +95,28 @@ export class AgentLink {
   private isLatest(effect: Effect): boolean {
     if ('message' in effect) return this.latestAttempts.get(effect.message.id) === effect;
     return effect.type !== 'open' || effect === this.latestOpen;
+  }
+
+  /** Only while an effect is slow, so an agent that answers costs nothing. */
+  private lookForSuspension({ type }: Effect): Cancel {
+    if (type === 'open') this.process = undefined;
+    // Closing ends any process but a server, be it suspended or not.
+    else if (!this.process || (type === 'close' && !this.process.args)) return () => {};
+    let wasSuspended = false;
+    const note = (pids: number[]) => {
+      if (wasSuspended || pids.length > 0) this.owner.onResult((step) => noteSuspension(step, pids));
+      wasSuspended = pids.length > 0;
+      if (wasSuspended) for (const tell of this.onSuspended) tell(pids);
+    };
+    const stop = every(
+      this.owner.clock,
+      SUSPENSION_LOOK_MS,
+      () => this.process && note(suspendedIn(this.process)),
+    );
+    return () => {
+      stop();
+      note([]);
+    };
   }
 
   private async carryOut(effect: Effect): Promise<void> {
@@ -104,7 +154,10 @@ export class AgentLink {
       if (event.type === 'opened' && !hasListedBackground) emit({ type: 'background', tasks: [] });
       this.owner.onEvent(event, () => this.isLatest(effect));
     };
-    this.connection = await this.owner.open(effect.profileChanged, emit);
+    const onProcess = (process: OwnedProcess) => {
+      this.process = process;
+    };
+    this.connection = await this.owner.open({ profileChanged: effect.profileChanged, onProcess }, emit);
   }
 
   private async send(message: Message): Promise<void> {

@@ -68,11 +68,12 @@ export class Runner implements LiveSession {
     this.jobs = new Reconciler(features.jobs, this);
     this.link = new AgentLink({
       cwd: record.session.cwd,
+      clock: services.clock,
       checkout: () => this.checkout(),
-      open: async (profileChanged, emit) => {
+      open: async (given, emit) => {
         const added = await Promise.all(features.openers.map((opener) => opener(this)));
         const choice = services.catalog.choiceOf(this.record.session);
-        const options = { ...openOptionsFor(this.record, choice, this.environment()), profileChanged };
+        const options = { ...openOptionsFor(this.record, choice, this.environment()), ...given };
         for (const part of added) Object.assign(options, part);
         return choice.agent.open(options, emit);
       },
@@ -143,6 +144,10 @@ export class Runner implements LiveSession {
 
   effectsDone(): Promise<void> {
     return this.link.effectsDone();
+  }
+
+  effectsDoneOrSuspended(): Promise<number[] | null> {
+    return this.link.effectsDoneOrSuspended();
   }
 
   /** Resolves once its run, if it has one, has its receipt. */

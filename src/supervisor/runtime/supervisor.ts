@@ -5,6 +5,7 @@ import { inboxOf, type Overview, type OverviewChange } from '../../model/overvie
 import { Problem } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
 import type { Session } from '../../model/session.ts';
+import { describeSuspension } from '../../model/suspension.ts';
 import type { TranscriptChange, TranscriptId } from '../../model/transcript.ts';
 import type { CallProof } from '../../store/calls.ts';
 import { waitAtMost } from '../../system/clock.ts';
@@ -174,12 +175,13 @@ export class Supervisor {
     const { store } = this.options;
     const runner = this.runner(id);
     runner.apply(stop, proof);
-    await runner.effectsDone();
-    const { link, failure } = runner.record.session;
-    if (link !== 'stopped' || !failure) return;
+    const suspended = await runner.effectsDoneOrSuspended();
+    const { agent, link, failure } = runner.record.session;
+    const fault = suspended ? `${describeSuspension(agent, suspended)} The session then stops.` : failure;
+    if (link !== 'stopped' || !fault) return;
     // A repeat of the call must not pass for a success.
     if (proof) store.transaction('crash', () => store.calls.forget(proof.callId));
-    throw new Problem('failed', failure);
+    throw new Problem('failed', fault);
   }
 
   /** Leaves its worktree. */

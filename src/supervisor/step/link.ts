@@ -10,6 +10,7 @@ import { comeBack } from './elsewhere.ts';
 import { withdraw, withdrawBlocking } from './inbox.ts';
 import { holdAll, markUndelivered, releaseHeld } from './outbox.ts';
 import type { Step } from './step.ts';
+import { noteSuspension } from './suspension.ts';
 import { reconsiderTrust } from './trust.ts';
 import { fail } from './turn-end.ts';
 import { cutShort, turnEnded, turnStarted } from './turns.ts';
@@ -17,6 +18,7 @@ import { cutShort, turnEnded, turnStarted } from './turns.ts';
 /** Runs for every session when a supervisor starts. */
 export function recover(step: Step): void {
   const { link, elsewhere, state } = step.session;
+  noteSuspension(step, []);
   const wasJoined = link === 'open' || link === 'opening';
   // The server may be down, which is no failure. If it still has the conversation, that is joined again.
   if (wasJoined && elsewhere?.how === 'server' && state === 'idle') step.update({ link: 'closed' });

@@ -6,6 +6,7 @@ import { activityWhenDone } from './activity.ts';
 import { checkDriven } from './elsewhere.ts';
 import { holdAll, holdQueued } from './outbox.ts';
 import type { Step } from './step.ts';
+import { noteSuspension } from './suspension.ts';
 import { endTurn, fail } from './turn-end.ts';
 
 export function turnStarted(step: Step): void {
@@ -66,6 +67,8 @@ export function interrupt(step: Step): void {
   const { turn, link } = step.session;
   holdAll(step, 'The turn was interrupted.');
   step.tell({ type: 'interrupt-asked' });
+  // The agent may have gone on since the last look, and whoever asks must not be told otherwise.
+  noteSuspension(step, []);
   const cut = turn?.cut && { ...turn.cut, goesOn: false };
   if (turn) step.update({ turn: { ...turn, phase: 'interrupting', ...(cut && { cut }) } });
   if (link === 'open' || link === 'opening') step.effects.push({ type: 'interrupt' });
