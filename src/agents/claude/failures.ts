@@ -1,6 +1,6 @@
 import type { TurnOutcome } from '../contract.ts';
 import { explainRetry, failedOutcome, failureForStatus, type ModelFailure } from '../model-failure.ts';
-import type { RateLimit, Result, Retry } from './formats/protocol.ts';
+import type { RateLimit, ResultOutput, Retry } from './formats/protocol.ts';
 
 export function howToLogIn(platform: string = process.platform): string {
   const anywhere = 'Run `claude auth login` or set ANTHROPIC_API_KEY, then send a message.';
@@ -45,7 +45,7 @@ export function retryReason({ error, error_status: status }: Retry): string {
 }
 
 /** A failed turn has the subtype `success`, and an interrupted one is an error. */
-export function outcomeOf(result: Result, symptoms: Symptoms): TurnOutcome {
+export function outcomeOf(result: ResultOutput, symptoms: Symptoms): TurnOutcome {
   if (INTERRUPTIONS.includes(result.terminal_reason ?? '')) return { status: 'interrupted' };
   if (result.local_command === 'compact' && symptoms.compactionError) {
     return failedOutcome('other', inWords(symptoms.compactionError), howToLogIn());
@@ -67,7 +67,7 @@ export function limitReached(limit: RateLimit['rate_limit_info']): Symptoms['lim
   return isPaid ? 'spend-limit' : 'usage-limit';
 }
 
-function classify(result: Result, { replyError }: Symptoms, said: string): ModelFailure {
+function classify(result: ResultOutput, { replyError }: Symptoms, said: string): ModelFailure {
   const { terminal_reason: reason, api_error_status: status } = result;
   if (result.stop_reason === 'refusal') return 'policy';
   if (status === 400 && OWN_SPEND_LIMIT.test(said)) return 'spend-limit';

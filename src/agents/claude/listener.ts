@@ -7,7 +7,7 @@ import type { AgentHost, Emit, OpenOptions } from '../contract.ts';
 import { noticeItem } from '../items.ts';
 import { Deliveries } from './deliveries.ts';
 import { limitReached } from './failures.ts';
-import { Essential, Output, type Result, type StreamEvent, type System } from './formats/protocol.ts';
+import { Essential, Output, type ResultOutput, type StreamEvent, type System } from './formats/protocol.ts';
 import { Transcript } from './formats/transcript.ts';
 import { HookRuns } from './hook-runs.ts';
 import { lacksScripts } from './left-behind.ts';
@@ -202,7 +202,7 @@ export class Listener {
     this.transcript.stream(event, thinkingDisplay);
   }
 
-  private async receiveResult(claude: ClaudeProcess, result: Result): Promise<void> {
+  private async receiveResult(claude: ClaudeProcess, result: ResultOutput): Promise<void> {
     // A resumed conversation notes the commands that it has lost in a run that calls no model.
     const isBookkeeping = result.origin?.kind === 'task-notification' && result.num_turns === 0;
     const wasCalledOff = this.waking === 'called-off';

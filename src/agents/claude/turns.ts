@@ -5,7 +5,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Emit, TurnOutcome } from '../contract.ts';
 import { outcomeOf, retryReason, type Symptoms } from './failures.ts';
-import type { Result, Retry } from './formats/protocol.ts';
+import type { ResultOutput, Retry } from './formats/protocol.ts';
 
 export class Turns {
   /** `between` runs, the turn waits for a message that is still in Claude Code's queue. */
@@ -36,7 +36,7 @@ export class Turns {
     this.emit({ type: 'retrying', id: this.retries, reason: retryReason(retry) });
   }
 
-  endRun(result: Result, hasQueued: boolean): void {
+  endRun(result: ResultOutput, hasQueued: boolean): void {
     const outcome = outcomeOf(result, this.symptoms);
     // An interrupted compaction reports an error of its own.
     if (outcome.status === 'failed' && this.isInterrupted) this.end({ status: 'interrupted' });

@@ -20,7 +20,7 @@ export const EditMetadata = z.object({
 });
 
 const Input = z.object({ filePath: z.string(), content: z.string().optional() });
-const Result = EditMetadata.partial().extend({ exists: z.boolean().optional() });
+const EditResult = EditMetadata.partial().extend({ exists: z.boolean().optional() });
 
 export function filesAskedFor({ filepath, diff, files }: z.infer<typeof EditMetadata>): FileChange[] {
   return files?.map(fromPatch) ?? [fromDiff(filepath, diff)];
@@ -28,7 +28,7 @@ export function filesAskedFor({ filepath, diff, files }: z.infer<typeof EditMeta
 
 /** For a call whose request was not seen. Of a `write`, OpenCode then knows only the new content. */
 export function filesChangedBy({ state }: ToolPart, cwd: string): FileChange[] {
-  const { files, diff, exists } = Result.safeParse(state.metadata).data ?? {};
+  const { files, diff, exists } = EditResult.safeParse(state.metadata).data ?? {};
   if (files) return files.map(fromPatch);
   const { data: input } = Input.safeParse(state.input);
   if (!input) return [];

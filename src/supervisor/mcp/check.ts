@@ -5,15 +5,15 @@ import type { McpServer } from '../../model/profile.ts';
 import type { Environment } from '../../system/environment.ts';
 import { type AgentCatalog, type Choice, installationOf } from '../profiles/catalog.ts';
 import { canLocate } from '../profiles/installation.ts';
-import { type Host, runsFileOf, tryAddress, tryProgram } from './try-server.ts';
+import { runsFileOf, type TrialServices, tryAddress, tryProgram } from './try-server.ts';
 
 /** A server that several agents name alike is tried once. */
 export async function checkMcpServers(
-  host: Host & { catalog: AgentCatalog },
+  services: TrialServices & { catalog: AgentCatalog },
   client: Environment,
   cwd: string,
 ): Promise<Result<'mcp/check'>> {
-  const lists = await Promise.all(host.catalog.choices().map((choice) => serversOf(choice, client, cwd)));
+  const lists = await Promise.all(services.catalog.choices().map((choice) => serversOf(choice, client, cwd)));
   const all = lists.flat();
   const identityOf = ({ name, server, environment }: (typeof all)[number]) =>
     JSON.stringify([name, server, environment]);
@@ -22,7 +22,7 @@ export async function checkMcpServers(
     [...distinct].map(async ([identity, { name, server, environment }]) => {
       const agents = all.filter((entry) => identityOf(entry) === identity).map(({ agent }) => agent);
       if (runsFileOf(cwd, server)) return { name, agents, isTried: false, trouble: null };
-      const trying = 'url' in server ? tryAddress(server) : tryProgram(server, environment, host);
+      const trying = 'url' in server ? tryAddress(server) : tryProgram(server, environment, services);
       return { name, agents, isTried: true, trouble: await trying.catch(describeError) };
     }),
   );

@@ -28,7 +28,7 @@ const Answer = z.object({ id: z.literal(1), error: z.object({ message: z.string(
 /** A shorter value is too likely to be an ordinary word. */
 const SHORTEST_SECRET = 8;
 
-export interface Host {
+export interface TrialServices {
   processes: Processes;
   clock: Clock;
   scratch: string;
@@ -37,7 +37,7 @@ export interface Host {
 export async function tryProgram(
   { command, args, env }: Extract<McpServer, { command: string }>,
   environment: Environment,
-  { processes, clock, scratch }: Host,
+  { processes, clock, scratch }: TrialServices,
 ): Promise<string | null> {
   const key = `mcp-check-${randomUUID()}`;
   const launch = { executable: command, args, environment: { ...environment, ...env }, cwd: scratch };

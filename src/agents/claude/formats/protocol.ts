@@ -105,7 +105,7 @@ export const ModelUsage = z.record(
 );
 export type ModelUsage = z.infer<typeof ModelUsage>;
 
-const Result = z.object({
+const ResultOutput = z.object({
   type: z.literal('result'),
   session_id: z.string(),
   is_error: z.boolean(),
@@ -123,7 +123,7 @@ const Result = z.object({
   total_cost_usd: count,
   modelUsage: ModelUsage.catch({}),
 });
-export type Result = z.infer<typeof Result>;
+export type ResultOutput = z.infer<typeof ResultOutput>;
 
 const system = <Subtype extends string, Shape extends z.ZodRawShape>(subtype: Subtype, shape: Shape) =>
   z.object({ type: z.literal('system'), subtype: z.literal(subtype), ...shape });
@@ -218,7 +218,7 @@ export type RateLimit = z.infer<typeof RateLimit>;
 export const Output = z.discriminatedUnion('type', [
   Assistant,
   User,
-  Result,
+  ResultOutput,
   System,
   RateLimit,
   z.object({

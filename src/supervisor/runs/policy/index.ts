@@ -11,7 +11,7 @@ import { letGo, stop } from '../../step/link.ts';
 import { queueMessage } from '../../step/outbox.ts';
 import type { Policy, Step } from '../../step/step.ts';
 import { interrupt } from '../../step/turns.ts';
-import type { Reading } from '../schema/answer.ts';
+import type { ParsedAnswer } from '../schema/answer.ts';
 import { strictForm } from '../schema/strict-form.ts';
 import { correction, textOf } from './stages.ts';
 
@@ -221,7 +221,7 @@ function finishedBy(step: Step, stage: Stage, turns: EndedTurn[]): Partial<Stage
 }
 
 /** The last stage's answer has been held against the schema. It gets one correction. */
-export function answerRead(step: Step, { stages }: Run, read: Reading): void {
+export function answerRead(step: Step, { stages }: Run, read: ParsedAnswer): void {
   const last = stages.at(-1);
   const isCorrection = last?.kind === 'correction';
   const reading = isCorrection && last.usedTool ? { fault: 'the correction used a tool' } : read;

@@ -6,8 +6,8 @@ import { compile, describeFault, KEY } from './compile.ts';
 import { below, isObject, listOf, placeReferredTo, schemaAt } from './json-schema.ts';
 import { strictForm, WRAPPER } from './strict-form.ts';
 
-export type Reading = { json: string } | { fault: string };
-type AnswerReader = (answer: string | null) => Reading;
+export type ParsedAnswer = { json: string } | { fault: string };
+type AnswerReader = (answer: string | null) => ParsedAnswer;
 
 const CHECK_MS = 3000;
 const LISTED_FAULTS = 10;
@@ -45,7 +45,7 @@ export function answerReader(schema: JsonSchema): AnswerReader {
     return Object.fromEntries(entries);
   }
 
-  function read(value: unknown): Reading {
+  function read(value: unknown): ParsedAnswer {
     // Only an agent that is held to the strict form wraps its answer.
     const mayBeWrapped = isWrapped && isObject(value) && Object.keys(value).join() === WRAPPER;
     const faults: string[] = [];
