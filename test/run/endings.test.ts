@@ -169,7 +169,9 @@ test('the question whether to trust a directory is exit code 3, before any turn'
   const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'touch hooked' }] }] };
   writeFileSync(join(world.project, '.claude', 'settings.json'), JSON.stringify({ hooks }));
 
-  const { exitCode, stderr } = await world.reeve(['run', 'hello', '--agent', 'claude']);
-  expect([exitCode, world.calls, world.file('hooked')]).toEqual([3, [], null]);
-  expect(stderr).toContain(`trust ${world.project}`);
+  for (const attempt of ['first', 'second']) {
+    const { exitCode, stderr } = await world.reeve(['run', 'hello', '--agent', 'claude', '--id', 'job']);
+    expect([exitCode, world.calls, world.file('hooked')], attempt).toEqual([3, [], null]);
+    expect(stderr).toContain(`trust ${world.project}`);
+  }
 });

@@ -344,3 +344,17 @@ test('a stop that the agent does not confirm fails the run, and stops its sessio
   });
   expect(run.puppet.received.slice(-2)).toEqual([['interrupt'], ['close']]);
 });
+
+test('the question whether to trust a directory ends every attempt that meets it', async () => {
+  const run = await startRun();
+  await run.takeMessage();
+  await run.puppet.handle('run/interrupt', { run: 'job' });
+  run.puppet.untrusted.push('hooks');
+
+  for (const attempts of [2, 3]) {
+    await run.start();
+    const receipt = await run.receipt();
+    expect(receipt).toMatchObject({ state: 'needs-you', reason: expect.stringContaining('trust') });
+    expect(receipt.attempts).toHaveLength(attempts);
+  }
+});

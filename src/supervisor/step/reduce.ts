@@ -11,13 +11,22 @@ const LISTED_SUBAGENTS = 20;
 export function reduce(step: Step, reducer: Reducer): Step {
   reducer(step);
   for (const policy of step.policies) policy.decide?.(step);
-  advance(step);
+  advanceFully(step);
   noteLimits(step);
   noteLostVariables(step);
   listSubagents(step);
   const state = stateOf(step.record);
   if (state !== step.before.session.state) step.update({ state, stateSince: step.around.now });
   return step;
+}
+
+function advanceFully(step: Step): void {
+  const decided = step.record;
+  advance(step);
+  const advanced = step.record;
+  if (advanced === decided) return;
+  for (const policy of step.policies) policy.afterAdvance?.(step);
+  if (step.record !== advanced) advanceFully(step);
 }
 
 /** A change to the config holds from the next turn. */

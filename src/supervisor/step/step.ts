@@ -43,6 +43,8 @@ export interface Policy {
   endTurn?(step: Step, turn: Turn, outcome: TurnOutcome): boolean;
   /** After the reducer, and before anything goes to the agent. */
   decide?(step: Step): void;
+  /** Starting the next thing may itself raise a request or refuse a message, and no further step need follow. */
+  afterAdvance?(step: Step): void;
   /** Nothing goes to the agent while this is true. */
   holdsOutbox?(record: FullRecord): boolean;
   /** For a turn of its own. It is written only as it goes out, so the person's messages never wait behind it. */

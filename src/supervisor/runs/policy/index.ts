@@ -24,6 +24,7 @@ export const runPolicy: Policy = {
     if (step.around.now >= (step.record.run?.deadline ?? Infinity))
       endRun(step, { state: 'timed-out', reason: 'Its time limit was reached.' });
   },
+  afterAdvance: moveOn,
   holdsOutbox: ({ run }) => Boolean(run?.ending),
 };
 
