@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createDirectories } from '../../src/config/paths.ts';
+import { LIMITS } from '../../src/model/limits.ts';
 import { modeFrom } from '../../src/model/session.ts';
 import { COMPLETED, OPENED } from '../rig/agent-events.ts';
 import { startPuppet } from '../rig/puppet.ts';
@@ -357,4 +358,17 @@ test('the question whether to trust a directory ends every attempt that meets it
     expect(receipt).toMatchObject({ state: 'needs-you', reason: expect.stringContaining('trust') });
     expect(receipt.attempts).toHaveLength(attempts);
   }
+});
+
+test("a run fails if its goal's grants cannot be given", async () => {
+  const run = await startRun({ grants: [MAKE], goal: { objective: 'Pass', grants: [MAKE] } });
+  const { grants } = run.puppet.supervisor();
+  const [first] = grants.all;
+  grants.add(Array.from({ length: LIMITS.activeGrants - 1 }, (_, index) => ({ ...first, id: `${index}` })));
+  await run.answer('1');
+
+  expect(await run.ended()).toMatchObject({
+    state: 'failed',
+    reason: expect.stringContaining('grants can be active'),
+  });
 });

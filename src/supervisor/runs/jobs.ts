@@ -52,13 +52,19 @@ export const runGoal = defineJob('run-goal', ({ run, session: { goal: other } })
         job.apply((step) => endRun(step, { state: 'needs-you', reason }));
         return;
       }
-      await setGoalFrom(live, draft, live.environment(), (goal) =>
+      let isSet = false;
+      await setGoalFrom(live, draft, live.environment(), (goal) => {
         live.apply((step) => {
           signal.throwIfAborted();
           setGoal(step, goal);
           updateRun(step, { goalId: goal.id });
-        }),
-      );
+        });
+        isSet = true;
+      }).catch((error) => {
+        if (!isSet) throw error;
+        // Setting the goal has ended this job, but the run must not go on without the goal's grants.
+        live.applyInTurn((step) => failed(step, error));
+      });
     },
     failed,
   };
