@@ -97,3 +97,10 @@ test('a failure is spelled out once in the pane, and a message with no turn to j
   expect(screen().split(failure)).toHaveLength(2);
   expect(screen()).toMatch(/Failed · R resumes.*› first +held/s);
 });
+
+test('a failure is spelled out although the transcript ends with another error', async () => {
+  const failure = 'The second stage gave no answer.';
+  const items = [{ ...said('one', 1, 'Could not compact.'), kind: 'notice', level: 'error' } as const];
+  const { screen } = await openDashboard([record('one', { state: 'failed', failure })], { items });
+  expect(screen()).toContain(`${failure} · t retries`);
+});

@@ -42,10 +42,9 @@ function whatWaits(session: Session): string[] {
   ];
 }
 
-/** The reason then stands right above the status. */
-function endsWithError(pane: Pane): boolean {
-  const last = transcriptOf(pane)?.items.at(-1);
-  return !pane.reading.anchor && !pane.reading.subagent && last?.kind === 'notice' && last.level === 'error';
+/** Whether these very words stand right above the status. Another error there does not say why it failed. */
+function endsWith(pane: Pane, text: string): boolean {
+  return !pane.reading.anchor && transcriptOf(pane)?.items.at(-1)?.text === text;
 }
 
 /** Held messages are the work that is left, so releasing them is the way to try again. */
@@ -53,7 +52,7 @@ function describeFailure(pane: Pane, { session, outbox }: SessionRecord): string
   const { scene } = pane;
   const { failure } = session;
   const fact =
-    limitStatus(session, scene.now) ?? (failure && !endsWithError(pane) ? cleanLine(failure) : 'Failed');
+    limitStatus(session, scene.now) ?? (failure && !endsWith(pane, failure) ? cleanLine(failure) : 'Failed');
   if (outbox.some(({ delivery }) => delivery === 'held'))
     return withAdvice(scene, fact, 'session.resume', 'resumes');
   return withAdvice(scene, withAdvice(scene, fact, 'session.retry', 'retries'), 'session.stop', 'stops');
