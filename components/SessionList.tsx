@@ -1,7 +1,7 @@
 import { memo } from 'react';
 import { keyOf } from '../src/dashboard/core/lookup.ts';
 import { layoutOf, recordsOf, type Scene } from '../src/dashboard/core/scene.ts';
-import { goalFlag, goalRow, isBlocked, tellsOfGoal } from '../src/dashboard/goals/summary.ts';
+import { goalFlag, goalRow, isBlocked } from '../src/dashboard/goals/summary.ts';
 import { shortSummary } from '../src/dashboard/inbox/inbox.ts';
 import { cursorRow, type ListedSubagent, listedRecords, listRows } from '../src/dashboard/list/rows.ts';
 import { listWindow } from '../src/dashboard/list/window.ts';
@@ -199,8 +199,8 @@ function activityOf(record: SessionRecord, warning: string | null, background: s
   if (session.turn?.phase === 'interrupting') return span('interrupting', theme.quiet);
   if (session.state === 'stopped') return span('stopped', theme.quiet);
   // The row names the goal's state already.
-  const text = tellsOfGoal(session.activity, session.goal) ? session.goal?.reason : session.activity;
-  const latest = cleanLine(text ?? '') || session.state;
+  const text = (session.activityCause === 'goal' && session.goal?.reason) || session.activity;
+  const latest = cleanLine(text) || session.state;
   return background && session.state === 'idle'
     ? span(`${background} · ${latest}`, theme.working)
     : span(latest, theme.quiet);

@@ -59,8 +59,11 @@ export type OverviewChange = z.infer<typeof OverviewChange>;
 
 export function foldRecord(record: SessionRecord, change: RecordChange): SessionRecord {
   switch (change.type) {
-    case 'session-changed':
-      return { ...record, session: { ...record.session, ...change.fields } };
+    case 'session-changed': {
+      const session = { ...record.session, ...change.fields };
+      if ('activity' in change.fields && !change.fields.activityCause) delete session.activityCause;
+      return { ...record, session };
+    }
     case 'message-changed': {
       const { message } = change;
       const others = without(record.outbox, message.id);

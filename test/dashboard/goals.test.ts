@@ -181,6 +181,35 @@ describe('the view', () => {
   });
 });
 
+describe('a goal that has come to rest', () => {
+  const ended = { state: 'idle', turn: null, unread: true, goal: VERIFIED } as const;
+
+  async function openVerified() {
+    const dashboard = await open({ ...WORKING, goal: goal() }, { alerts: { desktop: true }, size: [70, 24] });
+    async function change(fields: Partial<Session>) {
+      dashboard.source.change({ type: 'session-changed', session: 'one', fields });
+      await dashboard.wait(10_000);
+    }
+    await change({ ...ended, activity: `Goal verified: ${VERIFIED.reason}`, activityCause: 'goal' });
+    return { ...dashboard, change };
+  }
+
+  test('has its state named once, in the row and in the alert', async () => {
+    const { screen, terminal } = await openVerified();
+    expect(screen()).toContain(VERIFIED.reason);
+    expect(screen().match(/goal verified/gi)).toHaveLength(1);
+    expect(terminal.events).toEqual([expect.stringContaining(`one: Goal verified: ${VERIFIED.reason}`)]);
+  });
+
+  test('does not take a later answer for its own, although that ends in the same words', async () => {
+    const { change, screen, terminal } = await openVerified();
+    await change({ ...WORKING, unread: false, activity: 'Working' });
+    await change({ ...ended, activity: `Done: ${VERIFIED.reason}` });
+    expect(screen()).toContain(`Done: ${VERIFIED.reason}`);
+    expect(terminal.events.at(-1)).toContain(`one finished: Done: ${VERIFIED.reason}`);
+  });
+});
+
 describe('a blocked goal', () => {
   const reason = 'The agent is blocked: no key';
   const fields = {

@@ -36,6 +36,17 @@ test('a turn that only announces its next step is continued, although the check 
   await rig.until({ state: 'verified', turns: 2 });
 });
 
+test('the activity is marked as telling of the goal, until there is another', async () => {
+  const rig = await startGoal();
+  await rig.turn('GOAL: done');
+  await rig.until({ state: 'reported-done' });
+  expect(rig.record().session.activityCause).toBe('goal');
+  await rig.call('message/send', { text: 'Thanks', mode: 'follow-up' });
+  await rig.turn('You are welcome.');
+  expect(rig.record().session.activity).toContain('You are welcome.');
+  expect(rig.record().session.activityCause).toBeUndefined();
+});
+
 test('blocked needs the person, and their answer lets the goal go on', async () => {
   const rig = await startGoal();
   await rig.turn('GOAL: blocked: which database?');

@@ -8,7 +8,7 @@ import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Change, perform } from '../core/change.ts';
 import { keepLast } from '../core/memo.ts';
 import { layoutOf, type Machine, recordOf, type Scene } from '../core/scene.ts';
-import { isBlocked, tellsOfGoal } from '../goals/summary.ts';
+import { isBlocked } from '../goals/summary.ts';
 import { liveRecords, machinesOf } from '../machines/machines.ts';
 import { needYou } from '../session/states.ts';
 
@@ -115,7 +115,7 @@ function wording(scene: Scene, alerts: Alert[]): string {
   if (only && others.length === 0) {
     const name = cleanLine(only.name);
     if (only.request !== null) return `${name} ${revealLine(only.text)}`;
-    if (only.event === 'finished' && tellsOfGoal(only.text, recordOf(scene, only.session)?.session.goal))
+    if (only.event === 'finished' && recordOf(scene, only.session)?.session.activityCause === 'goal')
       return `${name}: ${cleanLine(only.text)}`;
     return [`${name} ${verbOf(only.event, 1)}`, cleanLine(only.text)].filter(Boolean).join(': ');
   }

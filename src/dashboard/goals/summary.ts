@@ -31,11 +31,6 @@ export function isBlocked({ session, requests }: SessionRecord): boolean {
   return session.state === 'needs-you' && requests.length === 0;
 }
 
-/** Whether a session's activity, or an alert, tells how its goal came to rest. */
-export function tellsOfGoal(text: string, goal: Goal | null | undefined): boolean {
-  return typeof goal?.reason === 'string' && text.endsWith(goal.reason);
-}
-
 export function canResume({ state, phase }: Goal): boolean {
   return state === 'paused' || (state === 'needs-you' && phase.type === 'blocked');
 }

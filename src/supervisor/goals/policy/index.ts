@@ -167,7 +167,7 @@ function announce(step: Step, goal: Goal, earlier: Goal | undefined): void {
   if (headline && (isNewState || endedInThisTurn)) {
     // A pause that the person asked for is no news to them.
     const unread = isFinished(goal) || goal.turnsWithoutProgress >= MOST_TURNS_WITHOUT_PROGRESS;
-    step.update({ activity: `${headline}: ${reason}`, unread });
+    step.update({ activity: `${headline}: ${reason}`, activityCause: 'goal', unread });
   } else if (isNewState || isNewPhase) {
     const activity = state === 'active' ? DOINGS[phase.type] : reason;
     if (activity) step.update({ activity });
