@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import type { Action, ActionGroup } from '../../src/dashboard/core/action.ts';
+import { ANYWHERE } from '../../src/dashboard/core/anywhere.ts';
 import { allKeys } from '../../src/dashboard/core/key-label.ts';
-import { ACTIONS } from '../../src/dashboard/shell/keys.ts';
+import { ACTIONS, KEYMAPS } from '../../src/dashboard/shell/keys.ts';
 
 const INTRODUCTION = `# Keys
 
@@ -50,4 +51,17 @@ test('docs/keys.md is generated from the action table', async () => {
 test('every action has an id of its own', () => {
   const ids = ACTIONS.flatMap(({ actions }) => actions.map(({ id }) => id));
   expect(ids).toEqual([...new Set(ids)]);
+});
+
+test('no action loses a key, wherever it is offered, to another that comes before it', () => {
+  const all = KEYMAPS.map(({ groups }) => [...groups, ANYWHERE].flatMap(({ actions }) => actions));
+  const getsKey = (action: Action, key: string) =>
+    all.some(
+      (inReach) =>
+        inReach.find((other) => other === action || (other.keys.includes(key) && !other.applies)) === action,
+    );
+  const lost = ACTIONS.flatMap(({ actions }) => actions).flatMap((action) =>
+    action.keys.filter((key) => !getsKey(action, key)).map((key) => `${action.id} never gets ${key}`),
+  );
+  expect(lost).toEqual([]);
 });

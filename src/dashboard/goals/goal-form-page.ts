@@ -8,9 +8,9 @@ import type { Page } from '../core/page.ts';
 import type { Scene } from '../core/scene.ts';
 import { type FocusOn, PANE } from '../core/view.ts';
 import { whenConnected } from '../machines/machines.ts';
-import { confirmationPaging, whyUnread } from '../widgets/confirmation.ts';
+import { whyUnread } from '../widgets/confirmation.ts';
 import { LABEL_WIDTH } from '../widgets/form-rows.ts';
-import type { PagingVerb } from '../widgets/motions.ts';
+import { type ConfirmationVerb, confirmationPaging } from '../widgets/motions.ts';
 import { withDraft } from '../writing/drafts.ts';
 import { type FieldVerb, fieldKeys, TEXT } from '../writing/text.ts';
 import {
@@ -48,7 +48,7 @@ declare module '../core/view.ts' {
   }
   interface ActionIds {
     'goal-form': 'to-check' | 'set' | FieldVerb | 'choose' | 'leave';
-    'goal-review': PagingVerb | 'set' | 'back';
+    'goal-review': ConfirmationVerb | 'set' | 'back';
   }
 }
 

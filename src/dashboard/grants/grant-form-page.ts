@@ -24,9 +24,9 @@ import { atBar } from '../inbox/bar.ts';
 import { focusAfter, focusedRequest, openRequests, requestKey } from '../inbox/inbox.ts';
 import { replyTo, withReply } from '../inbox/reply.ts';
 import { isConnected, machineInFocus, whenConnected } from '../machines/machines.ts';
-import { confirmationPaging, whyUnread } from '../widgets/confirmation.ts';
+import { whyUnread } from '../widgets/confirmation.ts';
 import { LABEL_WIDTH } from '../widgets/form-rows.ts';
-import type { PagingVerb } from '../widgets/motions.ts';
+import { type ConfirmationVerb, confirmationPaging } from '../widgets/motions.ts';
 import { grantConfirmationBody, grantShown } from './grant-confirmation.ts';
 import {
   createGrantForm,
@@ -56,7 +56,7 @@ declare module '../core/view.ts' {
   }
   interface ActionIds {
     'grant-form': 'review' | 'next' | 'previous' | 'choose' | 'leave';
-    'grant-review': PagingVerb | 'grant' | 'back';
+    'grant-review': ConfirmationVerb | 'grant' | 'back';
   }
 }
 

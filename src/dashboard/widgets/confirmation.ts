@@ -2,7 +2,6 @@
 
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
-import type { Action } from '../core/action.ts';
 import { inside } from '../core/layout.ts';
 import { keyOf } from '../core/lookup.ts';
 import { bodyOf } from '../core/page.ts';
@@ -10,7 +9,6 @@ import { layoutOf, type Scene } from '../core/scene.ts';
 import type { HavingVerbs } from '../core/view.ts';
 import { type TextBody, textBody } from './body.ts';
 import { hangText } from './indent.ts';
-import { type PagingVerb, paging } from './motions.ts';
 import { theme } from './theme.ts';
 
 /** Narrower text cannot be read well enough to decide on it. */
@@ -38,13 +36,8 @@ export function contentToConfirm(scene: Scene, content: unknown): string | null 
   return isReadable(scene) ? `${JSON.stringify(content)} ${bodyOf(scene)?.below ? 'part' : 'end'}` : null;
 }
 
-/** A jump to the end would pass the consequences unseen. */
-export function confirmationPaging(prefix: HavingVerbs<PagingVerb>): Action[] {
-  return paging(prefix).filter(({ id }) => id !== `${prefix}.end`);
-}
-
 /** Why it cannot be decided yet, if it cannot. */
-export function whyUnread(scene: Scene, prefix: HavingVerbs<PagingVerb>): string | null {
+export function whyUnread(scene: Scene, prefix: HavingVerbs<'read-on'>): string | null {
   if (!isReadable(scene)) return 'Enlarge the window to read it.';
   return bodyOf(scene)?.below ? `Read to the end first: ${keyOf(scene, `${prefix}.read-on`)}.` : null;
 }
