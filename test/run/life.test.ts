@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createDirectories } from '../../src/config/paths.ts';
+import { LIMITS } from '../../src/model/limits.ts';
 import { modeFrom } from '../../src/model/session.ts';
 import { COMPLETED, OPENED } from '../rig/agent-events.ts';
 import { startPuppet } from '../rig/puppet.ts';
@@ -343,4 +344,31 @@ test('a stop that the agent does not confirm fails the run, and stops its sessio
     reason: expect.stringContaining('did not confirm the stop'),
   });
   expect(run.puppet.received.slice(-2)).toEqual([['interrupt'], ['close']]);
+});
+
+test('the question whether to trust a directory ends every attempt that meets it', async () => {
+  const run = await startRun();
+  await run.takeMessage();
+  await run.puppet.handle('run/interrupt', { run: 'job' });
+  run.puppet.untrusted.push('hooks');
+
+  for (const attempts of [2, 3]) {
+    await run.start();
+    const receipt = await run.receipt();
+    expect(receipt).toMatchObject({ state: 'needs-you', reason: expect.stringContaining('trust') });
+    expect(receipt.attempts).toHaveLength(attempts);
+  }
+});
+
+test("a run fails if its goal's grants cannot be given", async () => {
+  const run = await startRun({ grants: [MAKE], goal: { objective: 'Pass', grants: [MAKE] } });
+  const { grants } = run.puppet.supervisor();
+  const [first] = grants.all;
+  grants.add(Array.from({ length: LIMITS.activeGrants - 1 }, (_, index) => ({ ...first, id: `${index}` })));
+  await run.answer('1');
+
+  expect(await run.ended()).toMatchObject({
+    state: 'failed',
+    reason: expect.stringContaining('grants can be active'),
+  });
 });

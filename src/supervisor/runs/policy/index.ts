@@ -11,7 +11,7 @@ import { letGo, stop } from '../../step/link.ts';
 import { queueMessage } from '../../step/outbox.ts';
 import type { Policy, Step } from '../../step/step.ts';
 import { interrupt } from '../../step/turns.ts';
-import type { Reading } from '../schema/answer.ts';
+import type { ParsedAnswer } from '../schema/answer.ts';
 import { strictForm } from '../schema/strict-form.ts';
 import { correction, textOf } from './stages.ts';
 
@@ -24,6 +24,7 @@ export const runPolicy: Policy = {
     if (step.around.now >= (step.record.run?.deadline ?? Infinity))
       endRun(step, { state: 'timed-out', reason: 'Its time limit was reached.' });
   },
+  afterAdvance: moveOn,
   holdsOutbox: ({ run }) => Boolean(run?.ending),
 };
 
@@ -221,7 +222,7 @@ function finishedBy(step: Step, stage: Stage, turns: EndedTurn[]): Partial<Stage
 }
 
 /** The last stage's answer has been held against the schema. It gets one correction. */
-export function answerRead(step: Step, { stages }: Run, read: Reading): void {
+export function answerRead(step: Step, { stages }: Run, read: ParsedAnswer): void {
   const last = stages.at(-1);
   const isCorrection = last?.kind === 'correction';
   const reading = isCorrection && last.usedTool ? { fault: 'the correction used a tool' } : read;
