@@ -44,17 +44,31 @@ export function install(directory, description) {
   writeFileSync(stamp, digest);
 }
 
-/** @param {string} path */
-function lastChange(path) {
-  const inside = statSync(path).isDirectory() ? readdirSync(path, { recursive: true, encoding: 'utf8' }) : [];
-  return Math.max(...['', ...inside].map((entry) => statSync(join(path, entry)).mtimeMs));
+/** @param {string} path From the root, like the paths that it returns. */
+function pathsUnder(path) {
+  const whole = join(root, path);
+  const inside = statSync(whole).isDirectory()
+    ? readdirSync(whole, { recursive: true, encoding: 'utf8' })
+    : [];
+  return ['', ...inside].map((entry) => join(path, entry));
+}
+
+const SOURCES = ['src', 'components', 'scripts', 'package.json', 'package-lock.json'];
+
+/** The same wherever and whenever the same sources are built. */
+export function sourceDigest() {
+  const digest = createHash('sha256');
+  for (const path of SOURCES.flatMap(pathsUnder).sort()) {
+    if (statSync(join(root, path)).isFile())
+      digest.update(`${path}\0`).update(readFileSync(join(root, path)));
+  }
+  return digest.digest('hex').slice(0, 8);
 }
 
 /** Builds dist/ unless it is newer than everything that it is made from. */
 export function build() {
   const bundle = join(root, 'dist', 'main.cjs');
-  const sources = ['src', 'components', 'scripts', 'package.json', 'package-lock.json'];
-  const changed = Math.max(...sources.map((source) => lastChange(join(root, source))));
-  if (existsSync(bundle) && lastChange(bundle) > changed) return;
+  const changed = Math.max(...SOURCES.flatMap(pathsUnder).map((path) => statSync(join(root, path)).mtimeMs));
+  if (existsSync(bundle) && statSync(bundle).mtimeMs > changed) return;
   run(process.execPath, [join(root, 'scripts', 'build.js')], root);
 }

@@ -7,9 +7,10 @@ import { dirname } from 'node:path';
 import { checkSocketDirectory, resolvePaths } from '../config/paths.ts';
 import { sleep, systemClock } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
-import { VERSION } from '../version.ts';
 
 export const HOOK_PATH = '/hook';
+/** Of the report, not of Reeve: a hook reports to a supervisor of any build. */
+export const HOOK_VERSION = '0.1.0';
 export const COME_BACK = 'come-back';
 export const DONE = 'done ';
 
@@ -31,9 +32,9 @@ interface Heard {
   comesBack: boolean;
 }
 
-/** Empty unless a supervisor of this version has answered in full. It never starts one. */
+/** Empty unless a supervisor has answered in full. It never starts one. */
 export async function callSupervisor(socket: string, report: HookReport): Promise<string> {
-  const body = JSON.stringify({ version: VERSION, pid: process.pid, ...report });
+  const body = JSON.stringify({ version: HOOK_VERSION, pid: process.pid, ...report });
   const parent = process.ppid;
   for (let retries = 0; retries >= 0 && process.ppid === parent; retries -= 1) {
     checkSocketDirectory({ ...resolvePaths(), sockets: dirname(socket) });

@@ -5,14 +5,13 @@ import { z } from 'zod';
 import { LIMITS } from '../model/limits.ts';
 import { parseJson } from '../system/json.ts';
 import { type Log, stackOf } from '../system/log.ts';
-import { VERSION } from '../version.ts';
-import { COME_BACK, DONE, type HookReport } from './hook-client.ts';
+import { COME_BACK, DONE, HOOK_VERSION, type HookReport } from './hook-client.ts';
 import { type IsOwnMark, identify } from './identify-caller.ts';
 
 const SIGN_OF_LIFE_MS = 1000;
 
 const Report = z.object({
-  version: z.literal(VERSION),
+  version: z.literal(HOOK_VERSION),
   agent: z.string(),
   id: z.string(),
   pid: z.int().optional(),

@@ -3,6 +3,7 @@ import { LIMITS } from '../model/limits.ts';
 import { foldOverview, isWhole, type Overview } from '../model/overview.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import { foldTranscript, sameTranscript, type Transcript, type TranscriptId } from '../model/transcript.ts';
+import { compareBuilds } from '../version.ts';
 import { type ApiConnection, CutOff } from './connection.ts';
 import type { ApiEvent } from './events.ts';
 import type { Method, Params, Result } from './methods.ts';
@@ -45,6 +46,11 @@ export class LiveSource implements Source {
     await this.listing;
     if (!this.state.overview) throw new CutOff();
     return this.state.overview;
+  }
+
+  /** Whether a supervisor of another build has sent something that this one cannot read. */
+  async hasLeftOut(): Promise<boolean> {
+    return this.state.reach.status === 'connected' && (await this.connected()).hasLeftOut;
   }
 
   subscribe(listener: () => void): () => void {
@@ -146,7 +152,8 @@ export class LiveSource implements Source {
     });
     this.mayStart = true;
     const connectedAt = Date.now();
-    this.set({ reach: { status: 'connected' } });
+    const age = compareBuilds(connection.build, this.route.installed);
+    this.set({ reach: { status: 'connected', ...(age !== 'same' && { age }) } });
     let failure: unknown = new CutOff();
     this.listing = this.listRest(connection);
     this.listing.catch((error) => {

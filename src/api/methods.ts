@@ -1,4 +1,5 @@
 /** The one table of what clients can call. Sessions, messages and requests are named by their whole ids. */
+
 import { z } from 'zod';
 import { AgentCommand, AgentReport } from '../model/agent.ts';
 import { Decision, LedgerFilter, LedgerRow } from '../model/decision.ts';
@@ -28,6 +29,8 @@ import {
 } from './method.ts';
 import { MOVE_METHODS } from './move-methods.ts';
 import { RUN_METHODS } from './run-methods.ts';
+import { SUPERVISOR_METHODS } from './supervisor-methods.ts';
+import { ignorable } from './vocabulary.ts';
 import { WORK_METHODS } from './work-methods.ts';
 
 const OfMessage = OfSession.extend({ message: Id });
@@ -38,23 +41,7 @@ const MessageText = Text.regex(/\S/, 'The message is empty. Type what the agent 
 const Images = Uploads.optional();
 
 const table = {
-  /** The first call on a connection. Its shape, and that of `supervisor/stop`, is the same in every version. */
-  hello: reads(
-    z.object({
-      version: z.string(),
-      environment: z.record(z.string(), z.string()).optional(),
-      pid: z.int().optional(),
-      /** It was not started for this call from a shell of the person's choice, as a dashboard or a relay was not. */
-      isResident: z.boolean().optional(),
-    }),
-    z.object({ version: z.string(), pid: z.number() }),
-  ),
-  /** Does nothing to a running supervisor. Through a `Source`, it starts one that was stopped. */
-  'supervisor/start': changes(Nothing, Nothing),
-  'supervisor/stop': changes(Nothing, Nothing),
-
-  /** Shows that it is alive, and how its clock stands. */
-  'clock/read': reads(Nothing, z.object({ now: z.number() })),
+  ...SUPERVISOR_METHODS,
 
   'overview/read': reads(Nothing, Overview),
   /** Sends a snapshot, then every change. With a limit, the snapshot has only that many sessions, the most urgent. */
@@ -63,7 +50,7 @@ const table = {
   'overview/more': reads(z.object({ limit: z.int().positive() }), Nothing),
   /** Sends the newest page, then every change. Without `keepOthers`, it ends those of all other transcripts. */
   'transcript/subscribe': reads(
-    z.object({ transcript: TranscriptId.nullable(), keepOthers: z.boolean().optional() }),
+    z.object({ transcript: TranscriptId.nullable(), keepOthers: ignorable(z.boolean()) }),
     Nothing,
   ),
   'transcript/unsubscribe': reads(z.object({ transcript: TranscriptId }), Nothing),

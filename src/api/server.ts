@@ -9,7 +9,7 @@ import { describeError, Problem } from '../model/problem.ts';
 import type { Environment } from '../system/environment.ts';
 import { parseJson } from '../system/json.ts';
 import { type Log, stackOf } from '../system/log.ts';
-import { VERSION } from '../version.ts';
+import { BUILD, VERSION } from '../version.ts';
 import { COUNTS_PATH, encodeCounts } from './counts.ts';
 import { HOOK_PATH } from './hook-client.ts';
 import { type ReceiveHook, serveHook } from './hook-server.ts';
@@ -18,6 +18,7 @@ import { checkAllowed, type Identity } from './identity.ts';
 import type { EnvironmentUse } from './method.ts';
 import { isMethod, METHODS, type Method, type Params, parseParams, type Result } from './methods.ts';
 import { type Snapshots, Subscription, type Subscriptions } from './subscriptions.ts';
+import { vocabularyOf } from './vocabulary.ts';
 import { Call, encode, STOPPED_ON_PURPOSE } from './wire.ts';
 
 export interface Caller {
@@ -37,6 +38,7 @@ type AllHandlers = { [M in Method]: (params: Params<M>, caller: Caller) => Resul
 export type Handlers = Omit<
   AllHandlers,
   | 'hello'
+  | 'supervisor/describe'
   | 'overview/subscribe'
   | 'overview/more'
   | 'transcript/subscribe'
@@ -118,6 +120,10 @@ function serveConnection(socket: WebSocket, options: ServerOptions, underWay: Un
       if (identity.type === 'person' && params.environment) options.onClient(params.environment);
       return { version: VERSION, pid: process.pid };
     },
+    'supervisor/describe': ({ build }) => ({
+      build: BUILD,
+      vocabulary: build === BUILD.id ? undefined : vocabularyOf(METHODS),
+    }),
     'overview/subscribe': ({ limit }) => {
       subscription.followOverview(limit);
       return {};

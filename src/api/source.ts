@@ -3,7 +3,9 @@ import { sameTranscript, type Transcript, type TranscriptId } from '../model/tra
 import type { Method, Params, Result } from './methods.ts';
 
 export type Reach =
-  | { status: 'connecting' | 'connected' }
+  | { status: 'connecting' }
+  /** `age` is the supervisor's, beside the Reeve that reached it on its machine. */
+  | { status: 'connected'; age?: 'older' | 'newer' }
   /** It keeps trying. `reason` gives the cause and the next step; with `needsPerson`, waiting will not help. */
   | {
       status: 'away';

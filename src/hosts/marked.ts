@@ -1,5 +1,7 @@
 /** Finds the marked fields of a value by its schema, so that no method needs code of its own to cross machines. */
+
 import { z } from 'zod';
+import { partsOf } from '../api/schema-parts.ts';
 import { Id, Name, Time } from '../model/marks.ts';
 
 export interface Mapping {
@@ -54,14 +56,6 @@ function extend(plan: Plan, schema: z.core.$ZodType): Plan {
     for (const part of partsOf(schema)) extend(plan, part);
   }
   return plan;
-}
-
-function partsOf(schema: z.core.$ZodType): readonly z.core.$ZodType[] {
-  if (schema instanceof z.ZodUnion) return schema.options;
-  if (schema instanceof z.ZodIntersection) return [schema.def.left, schema.def.right];
-  const isWrapper =
-    schema instanceof z.ZodOptional || schema instanceof z.ZodNullable || schema instanceof z.ZodDefault;
-  return isWrapper ? [schema.unwrap()] : [];
 }
 
 function hasMarks({ mark, fields, element }: Plan): boolean {

@@ -2,8 +2,8 @@
 import { homedir } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import { openLocalChannel } from '../api/channel.ts';
-import { connect, connectIfRunning } from '../api/connect.ts';
-import { checkMayAct, helloFrom } from '../api/connection.ts';
+import { connect } from '../api/connect.ts';
+import { ApiConnection, checkMayAct, helloFrom } from '../api/connection.ts';
 import { encode } from '../api/wire.ts';
 import { resolvePaths } from '../config/paths.ts';
 import { LIMITS } from '../model/limits.ts';
@@ -12,7 +12,7 @@ import { systemClock } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
 import { parseJson } from '../system/json.ts';
 import { readLines } from '../system/lines.ts';
-import { VERSION } from '../version.ts';
+import { BUILD, VERSION } from '../version.ts';
 import { ChangeBatcher } from './change-batcher.ts';
 import { FAREWELL, GREETING, NOT_RUNNING, type RelayGreeting } from './relay-wire.ts';
 
@@ -28,10 +28,10 @@ interface Options {
 /** Resolves when either side has gone. */
 export async function relay({ environment, mayStart, input, output }: Options): Promise<void> {
   const greet = (more: Partial<RelayGreeting>) =>
-    output.write(`\n${GREETING}${JSON.stringify({ version: VERSION, ...more })}\n`);
+    output.write(`\n${GREETING}${JSON.stringify({ version: VERSION, build: BUILD, ...more })}\n`);
   try {
     checkMayAct(environment);
-    const probe = await (mayStart ? connect : connectIfRunning)(environment);
+    const probe = await (mayStart ? connect : ApiConnection.open)(environment);
     probe?.close();
     if (!probe) return void greet({ trouble: NOT_RUNNING });
   } catch (error) {

@@ -5,7 +5,7 @@ import { qualified, unqualified } from '../model/host.ts';
 import { Problem } from '../model/problem.ts';
 import type { Environment } from '../system/environment.ts';
 import { cleanLine } from '../terminal/clean.ts';
-import { VERSION } from '../version.ts';
+import { FIRST_BUILD } from '../version.ts';
 import { type Mapping, mapMarked } from './marked.ts';
 import { NOT_RUNNING } from './relay-wire.ts';
 import { SshChannel } from './ssh-channel.ts';
@@ -26,6 +26,7 @@ export class SshRoute implements Route {
   readonly lost: string;
   /** The person's home directory there, once it has been reached. */
   home: string | undefined;
+  installed = FIRST_BUILD;
   private channel: SshChannel | undefined;
 
   constructor(
@@ -41,11 +42,8 @@ export class SshRoute implements Route {
     const channel = new SshChannel(this.host, this.environment, mayStart);
     this.channel = channel;
     try {
-      const { version, trouble, home } = await channel.greeting;
-      if (version !== VERSION)
-        throw new NeedsPerson(
-          `Cannot use ${name}: it has Reeve ${cleanLine(version)} and this is ${VERSION}; install the same version on both.`,
-        );
+      const { build = FIRST_BUILD, trouble, home } = await channel.greeting;
+      this.installed = build;
       if (trouble === NOT_RUNNING) return null;
       if (trouble) throw new NeedsPerson(`On ${name}: ${cleanLine(trouble)}`);
       const connection = await this.attach(channel);
@@ -85,6 +83,7 @@ export class SshRoute implements Route {
     const inward: Mapping = { id: add, name: add, time: (time) => asDate(time - ahead) };
     const outward: Mapping = { id: strip, name: strip, time: (time) => time + ahead };
     const connection = new ApiConnection(channel, this.environment, {
+      host: name,
       incoming: (schema, value) => mapMarked(schema, value, inward),
       outgoing: (schema, value) => mapMarked(schema, value, outward),
     });
@@ -110,7 +109,7 @@ export class SshRoute implements Route {
     }, 1000).unref();
     void channel.closed.then(() => clearInterval(heartbeat));
 
-    const { difference, blur } = await compareClocks();
+    const [{ difference, blur }] = await Promise.all([compareClocks(), connection.meet()]);
     if (Math.abs(difference) > SAME_CLOCK_MS + blur) ahead = difference;
     return connection;
   }

@@ -147,7 +147,7 @@ testWithSshd('each way in which a host cannot be reached gets one sentence with 
     ['down', command, 'check that it is up'],
     ['nowhere', command, 'no machine is known as nowhere'],
     ['good', '/no/such/reeve', 'does not run there'],
-    ['good', `echo 'reeve-relay {"version":"9.9\\u001b[2J"}' #`, 'it has Reeve 9.9 and this is'],
+    ['good', `echo 'reeve-relay {"version":"9.9","trouble":"Full\\u001b[2J."}' #`, 'On x: Full.'],
     ['good', 'true', 'ended without answering'],
     ['-oProxyCommand=x', command, 'one word as ssh takes it'],
   ];

@@ -44,8 +44,8 @@ test('every field of the API that is named like a time, a session, a request or 
     ...Object.values(METHODS).flatMap(({ params, result }) => [params, result]),
   ])
     visit(schema, z.toJSONSchema(schema, { unrepresentable: 'any' }), (value) => value, '');
-  // A size of the context, and a date out of a grant file.
-  expect([...unmarked].sort()).toEqual(['compactedAt', 'expiresAt']);
+  // A size of the context, a date out of a grant file, and a build's, which no machine's clock concerns.
+  expect([...unmarked].sort()).toEqual(['compactedAt', 'expiresAt', 'madeAt']);
 });
 
 test('chatter is merged for a second, and goes ahead of anything that matters', () => {

@@ -1,6 +1,6 @@
 /** Real agents at work under a real supervisor and dashboard, one of which is killed in each round. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { connectIfRunning } from '../../src/api/connect.ts';
+import { ApiConnection } from '../../src/api/connection.ts';
 import { LiveSource } from '../../src/api/live-source.ts';
 import { localRoute } from '../../src/api/route.ts';
 import type { Scene } from '../../src/demo/model/script.ts';
@@ -147,10 +147,10 @@ export class Soak {
 
 /** As any client does, it starts a supervisor if none runs, and so races the dashboard. */
 async function dial(world: World) {
-  const running = await connectIfRunning(world.env);
+  const running = await ApiConnection.open(world.env);
   if (running) return running;
   await world.reeve(['daemon', 'start']);
-  return connectIfRunning(world.env);
+  return ApiConnection.open(world.env);
 }
 
 function isAtRest({ session, outbox }: SessionRecord): boolean {

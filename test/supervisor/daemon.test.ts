@@ -1,11 +1,8 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { delimiter, join } from 'node:path';
 import Libsql from 'libsql';
 import { expect, onTestFinished, test } from 'vitest';
-import { WebSocketServer } from 'ws';
 import { createDirectories, resolvePaths } from '../../src/config/paths.ts';
 import { useFakeCodex } from '../rig/fake-agent.ts';
 import { PINNED_AGENTS } from '../rig/pinned-agents.ts';
@@ -73,32 +70,6 @@ test('children that ignore SIGTERM do not pile up, and no other process is signa
   await world.run('daemon', 'stop');
   expect(world.processes()).toEqual([]);
   expect([bystander.exitCode, bystander.signalCode]).toEqual([null, null]);
-});
-
-test('a supervisor of another version is named, and left running', async () => {
-  const world = await createWorld();
-  const paths = resolvePaths(world.env);
-  createDirectories(paths);
-  const methods = [];
-  const server = createServer();
-  new WebSocketServer({ server }).on('connection', (socket) =>
-    socket.on('message', (data) => {
-      const { id, method } = JSON.parse(data);
-      methods.push(method);
-      socket.send(JSON.stringify({ id, result: { version: '9.9.9', pid: 0 } }));
-    }),
-  );
-  await once(server.listen(paths.socket), 'listening');
-  onTestFinished(() => void server.close());
-
-  expect(await world.reeve(['ls'])).toMatchObject({
-    exitCode: 1,
-    stderr: expect.stringMatching(
-      /^reeve: The supervisor is version 9\.9\.9 and this is .* `reeve daemon stop`\.$/,
-    ),
-  });
-  expect(await world.run('daemon', 'status')).toMatchObject({ running: true, version: '9.9.9' });
-  expect(methods).toEqual(['hello', 'hello']);
 });
 
 test('its files are for the owner alone, and hold no token', async () => {

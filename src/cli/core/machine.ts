@@ -98,6 +98,8 @@ export async function withSupervisor<T>(work: Work<T>): Promise<T> {
     if (source instanceof RemoteSource) homeThere = source.ssh.home;
     return await work(source, overview);
   } finally {
+    if (await source.hasLeftOut())
+      warn('The supervisor is a newer Reeve, and this one has left out what it cannot read. Use the newer.');
     source.close();
   }
 }

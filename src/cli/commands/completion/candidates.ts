@@ -1,6 +1,6 @@
 /** What the last word of a command line could become. It follows the commands' own definitions, and starts nothing. */
 import type { Command, Option } from 'commander';
-import { connectIfRunning } from '../../../api/connect.ts';
+import { ApiConnection } from '../../../api/connection.ts';
 import { loadConfig } from '../../../config/config.ts';
 import { loadHosts } from '../../../config/hosts.ts';
 import { resolvePaths } from '../../../config/paths.ts';
@@ -49,7 +49,7 @@ async function valuesOf(kind: string): Promise<string[]> {
     grant: ({ grants = [] }) => grants.map(({ id }) => id),
   };
   const list = listers[kind];
-  const connection = list && (await connectIfRunning(ownEnvironment()));
+  const connection = list && (await ApiConnection.open(ownEnvironment()));
   return list && connection
     ? list(await connection.call('overview/read', {}).finally(() => connection.close()))
     : [];
