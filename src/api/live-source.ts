@@ -50,7 +50,7 @@ export class LiveSource implements Source {
 
   /** Whether a supervisor of another build has sent something that this one cannot read. */
   async hasLeftOut(): Promise<boolean> {
-    return this.state.reach.status === 'connected' && (await this.connected()).hasLeftOut;
+    return this.state.reach.status === 'connected' && (await this.connection)?.hasLeftOut === true;
   }
 
   subscribe(listener: () => void): () => void {
