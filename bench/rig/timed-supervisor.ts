@@ -8,6 +8,7 @@ import { unavailableAgent } from '../../src/agents/unavailable.ts';
 import { createDirectories, resolvePaths } from '../../src/config/paths.ts';
 import type { RequestContent } from '../../src/model/request.ts';
 import { openStore, type Store } from '../../src/store/store.ts';
+import { shutDown } from '../../src/supervisor/restart/shut-down.ts';
 import { startSession } from '../../src/supervisor/sessions/start.ts';
 import { systemClock } from '../../src/system/clock.ts';
 import { OPENED } from '../../test/rig/agent-events.ts';
@@ -38,7 +39,7 @@ export async function openTimedSupervisor(stage: Stage) {
     log: console.error,
     newId: randomUUID,
   });
-  stage.onClose(() => supervisor.shutDown().finally(store.close));
+  stage.onClose(() => shutDown(supervisor, 'stop').finally(store.close));
   await startSession(supervisor, SESSION, { cwd: stage.project }, {});
   await supervisor.runner(SESSION).effectsDone();
 

@@ -15,8 +15,10 @@ export const SUPERVISOR_COMMAND = [process.execPath, LAUNCHER, 'daemon', 'run'] 
  * Starts a supervisor in a session of its own, away from this terminal. It reports `ready` once
  * a supervisor serves, be it itself or a rival that won the lock, or else what went wrong.
  */
-export async function launchSupervisor(environment: Environment): Promise<void> {
-  const paths = resolvePaths(environment);
+export async function launchSupervisor(
+  environment: Environment,
+  paths = resolvePaths(environment),
+): Promise<void> {
   createDirectories(paths);
   const log = openSync(paths.supervisorLog, 'a', 0o600);
   const [node, ...args] = SUPERVISOR_COMMAND;

@@ -19,7 +19,7 @@ import type { EnvironmentUse } from './method.ts';
 import { isMethod, METHODS, type Method, type Params, parseParams, type Result } from './methods.ts';
 import { type Snapshots, Subscription, type Subscriptions } from './subscriptions.ts';
 import { vocabularyOf } from './vocabulary.ts';
-import { Call, encode, STOPPED_ON_PURPOSE } from './wire.ts';
+import { Call, encode, RESTARTING, STOPPED_ON_PURPOSE } from './wire.ts';
 
 export interface Caller {
   /** The table of methods has let it through. */
@@ -30,6 +30,8 @@ export interface Caller {
   isResident?: boolean;
   /** From the table of methods. */
   environmentUse?: EnvironmentUse;
+  /** The same for all calls of a connection, and resolves when that ends. */
+  closed?: Promise<unknown>;
 }
 
 type AllHandlers = { [M in Method]: (params: Params<M>, caller: Caller) => Result<M> | Promise<Result<M>> };
@@ -55,6 +57,8 @@ interface ServerOptions {
   snapshots: Snapshots;
   earlierResult(callId: string): unknown;
   isOwnMark: IsOwnMark;
+  /** Then a new change gets no answer, so that its client repeats it with the next supervisor. */
+  isEnding?(): boolean;
   /** Only for the person's clients. */
   onClient(environment: Environment): void;
   log: Log;
@@ -65,7 +69,8 @@ export interface ApiServer {
   listenAgain(): Promise<void>;
   /** Tells the clients not to start another supervisor. Unlike `close`, it leaves whatever is at the socket's path. */
   dismissClients(): void;
-  close(): Promise<void>;
+  /** With `comesBack`, the clients connect again and repeat the calls that were cut off. */
+  close(comesBack?: boolean): Promise<void>;
 }
 
 /** By call id. A repeat that arrives on a new connection while the first still runs shares its result. */
@@ -97,17 +102,18 @@ export async function serve(options: ServerOptions): Promise<ApiServer> {
   return {
     listenAgain: listen,
     dismissClients,
-    async close() {
+    async close(comesBack) {
       // Lets the reply to `supervisor/stop` go out first.
       await setImmediate();
       http.close();
-      dismissClients();
+      for (const client of server.clients) client.close(comesBack ? RESTARTING : STOPPED_ON_PURPOSE);
     },
   };
 }
 
 function serveConnection(socket: WebSocket, options: ServerOptions, underWay: UnderWay): void {
   const subscription = new Subscription(socket, options.snapshots);
+  const closed = new Promise((resolve) => socket.once('close', resolve));
   let greeting: Params<'hello'> | undefined;
   /** Once it is an agent's, a connection stays that agent's. */
   let identity: Identity = { type: 'person' };
@@ -152,11 +158,19 @@ function serveConnection(socket: WebSocket, options: ServerOptions, underWay: Un
     checkAllowed(identity, METHODS[method].callers);
     const { callId, ...given } = params;
     const { environment, isResident } = greeting ?? {};
-    const caller = { identity, callId, environment, isResident, environmentUse: METHODS[method].environment };
+    const caller = {
+      identity,
+      callId,
+      environment,
+      isResident,
+      closed,
+      environmentUse: METHODS[method].environment,
+    };
     const carryOut = () => handlers[method](parseParams(method, given), caller);
     if (!callId || !METHODS[method].changes) return carryOut();
     const earlier = underWay.get(callId) ?? options.earlierResult(callId);
     if (earlier) return earlier;
+    if (options.isEnding?.()) return new Promise(() => {});
     const result = Promise.resolve(carryOut()).finally(() => underWay.delete(callId));
     underWay.set(callId, result);
     return result;

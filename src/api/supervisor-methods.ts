@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { changes, Nothing, reads } from './method.ts';
+import { Id, Name } from '../model/marks.ts';
+import { HandOver } from './hand-over.ts';
+import { changes, continuesWork, Nothing, reads } from './method.ts';
 import { ignorable, Vocabulary } from './vocabulary.ts';
 
 export const BuildInfo = z.object({
@@ -7,6 +9,8 @@ export const BuildInfo = z.object({
   id: z.string().max(100),
   madeAt: z.number(),
 });
+
+const Paused = z.object({ id: Id, name: Name, work: z.string() });
 
 export const SUPERVISOR_METHODS = {
   /** The first call on a connection. */
@@ -27,7 +31,14 @@ export const SUPERVISOR_METHODS = {
   ),
   /** Does nothing to a running supervisor. Through a `Source`, it starts one that was stopped. */
   'supervisor/start': changes(Nothing, Nothing),
-  'supervisor/stop': changes(Nothing, Nothing),
+  /** Version 0.1.0 does not say what it has paused. */
+  'supervisor/stop': changes(Nothing, z.object({ paused: z.array(Paused).optional() })),
+  /** Takes up what shutdowns have paused. One with a `trouble` stays paused. */
+  'session/resume-all': continuesWork(Nothing, z.array(Paused.extend({ trouble: z.string().optional() }))),
+  /** While this connection lasts, no turn begins that a restart would have to wait for. */
+  'restart/hold-turns': changes(z.object({ held: z.boolean() }), Nothing),
+  /** Ends the supervisor, and leaves the agents that can outlive it. Without `now`, it refuses to cut any work. */
+  'restart/hand-over': changes(z.object({ now: z.boolean() }), HandOver),
   /** Shows that it is alive, and how its clock stands. */
   'clock/read': reads(Nothing, z.object({ now: z.number() })),
 };

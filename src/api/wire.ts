@@ -27,6 +27,7 @@ export const FromSupervisor = z.union([
 
 /** The close code of a supervisor that was told to stop, so that its clients do not start another. */
 export const STOPPED_ON_PURPOSE = 4000;
+export const RESTARTING = 1012;
 
 export function encode(message: object): string {
   return JSON.stringify({ jsonrpc: '2.0', ...message });

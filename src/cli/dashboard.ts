@@ -100,6 +100,7 @@ export async function runDashboard({
   const forAgents = banner
     ? { ...pick(process.env, ['PATH', 'TERM', 'COLORTERM', 'LANG']), HOME: home, ...environment }
     : ownEnvironment();
+  const outside = outsideOf(source, cwd, forAgents);
   let hasEnded = false;
   // At once: the editor may end while the dashboard is still saving its drafts.
   terminal.onEnd(() => {
@@ -125,12 +126,13 @@ export async function runDashboard({
     announcer,
     copy: clipboardOf(terminal, process.env),
     programs: { ...programs, edit },
-    outside: outsideOf(source, cwd, forAgents),
+    outside,
     readImages: readUploads,
     clock: systemClock,
     render,
   }).finally(() => {
     hasEnded = true;
+    outside.callOffRestart();
     announcer.end();
     return terminal.close();
   });
@@ -140,7 +142,16 @@ export async function runDashboard({
 }
 
 function outsideOf(source: Source, cwd: string, environment: Environment): Outside {
+  let restart: AbortController | undefined;
   return {
+    async restartSupervisor(now) {
+      restart?.abort();
+      restart = new AbortController();
+      const { signal } = restart;
+      const { replaceSupervisor } = await import('../supervisor/restart/replace.ts');
+      await replaceSupervisor(environment, { now, signal, isResident: true });
+    },
+    callOffRestart: () => restart?.abort(),
     openInterface: (session) => openInterface(source, session, environment),
     jumpToPane: (pane) => jumpToPane(pane, process.env),
     async exportSession(session, file) {

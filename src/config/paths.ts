@@ -25,6 +25,7 @@ export interface Paths {
   worktrees: string;
   sockets: string;
   socket: string;
+  handOverSocket: string;
 }
 
 /** A socket's whole path must fit in about 100 bytes, and this leaves room for its name. */
@@ -55,6 +56,7 @@ export function resolvePaths(environment: NodeJS.ProcessEnv = process.env): Path
     attachments: join(state, 'attachments'),
     sockets,
     socket: join(sockets, 'supervisor.sock'),
+    handOverSocket: join(sockets, 'hand-over.sock'),
   };
 }
 

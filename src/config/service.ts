@@ -85,6 +85,11 @@ function launchdAgent(command: string[], variables: Environment): string {
 `;
 }
 
+/** By a supervisor's own variables. Its manager starts it again when it ends with a failure. */
+export function isRunByService(pid: number, { SYSTEMD_EXEC_PID, XPC_SERVICE_NAME }: Environment): boolean {
+  return SYSTEMD_EXEC_PID === String(pid) || XPC_SERVICE_NAME === 'reeve';
+}
+
 /** Why logging out would end this process, with the next step, or null. `root` is for tests. */
 export function logoutRisk(pid: number, root = '/'): string | null {
   const read = (path: string) => (existsSync(join(root, path)) ? readFileSync(join(root, path), 'utf8') : '');

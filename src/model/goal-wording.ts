@@ -1,6 +1,8 @@
 /** A goal in words, for the command line and the dashboard alike. */
-import { formatCost, formatSpan, formatTokens } from './format.ts';
+
+import { describeFew, formatCost, formatSpan, formatTokens, plural } from './format.ts';
 import { type Budget, budgetUsed, type CriterionResult, type Goal } from './goal.ts';
+import type { Overview } from './overview.ts';
 
 export interface BudgetLine {
   name: 'money' | 'tokens' | 'time' | 'turns' | 'failures';
@@ -51,4 +53,16 @@ export function describeResult(goal: Goal, criterion: number): string {
   if (result.passed) return 'passed';
   if (!isCheck) return 'failed';
   return result.exitCode === null ? 'ran out of time' : `failed, exit ${result.exitCode}`;
+}
+
+/** To follow a sentence. The end of a pause sets going only the goals that it had paused. */
+export function describeGoalsAfterPause(overview: Overview | null): string {
+  const sessions = overview?.records.map(({ session }) => session) ?? [];
+  const going = sessions.filter(({ goal }) => goal?.state === 'active').length;
+  const staying = sessions.filter(({ goal }) => goal?.state === 'paused' || goal?.state === 'needs-you');
+  const names = describeFew(staying.map(({ name }) => name));
+  return [
+    going > 0 ? ` ${plural(going, 'goal')} ${going === 1 ? 'goes' : 'go'} on.` : '',
+    staying.length > 0 ? ` The goal of ${names} still waits for you.` : '',
+  ].join('');
 }

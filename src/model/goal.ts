@@ -116,6 +116,8 @@ export const Goal = z.object({
   reason: z.string().nullable(),
   /** It goes on by itself when the pause of all grants and goals ends. */
   pausedWithAll: z.boolean(),
+  /** By `daemon stop`, and by nobody since. */
+  pausedByShutdown: z.boolean().optional(),
   phase: GoalPhase,
   turns: z.number(),
   failures: z.number(),

@@ -105,6 +105,16 @@ export const Session = z.object({
   background: z.array(BackgroundTask).optional(),
   /** A compaction waits for the next idle moment. */
   compactQueued: z.boolean(),
+  /** A shutdown of the supervisor has paused its work: see `pausedParts`. */
+  pausedWork: z
+    .object({
+      /** The next supervisor takes it up by itself. */
+      goesOn: z.boolean(),
+      /** The run that it ended. */
+      run: z.string().optional(),
+      messages: z.array(Id),
+    })
+    .nullish(),
   /** Why the last start or turn failed, with the next step. */
   failure: z.string().nullable(),
 

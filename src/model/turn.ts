@@ -66,6 +66,7 @@ export const Turn = z.object({
     })
     .optional(),
   cut: Cut.optional(),
+  cutByShutdown: z.boolean().optional(),
 });
 export type Turn = z.infer<typeof Turn>;
 

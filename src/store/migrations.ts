@@ -148,6 +148,14 @@ export const MIGRATIONS = [
   ) WHERE json_valid(data) AND data ->> '$.whyAsked.text' GLOB 'A model''s pick of the answer *';
   UPDATE grants SET data = json_set(data, '$.ended.withRun', json('true'))
   WHERE json_valid(data) AND data ->> '$.ended.why' = 'its run ended';
+  UPDATE sessions SET data = json_set(data, '$.goal.pausedByShutdown', json('true'))
+  WHERE json_valid(data) AND data ->> '$.goal.state' = 'paused' AND data ->> '$.goal.reason' = 'The supervisor was stopped.';
+  WITH held AS (
+    SELECT session, id FROM messages WHERE delivered = 0 AND json_valid(data) AND data ->> 'note' = 'The supervisor was stopped.'
+  )
+  UPDATE sessions SET data = json_set(data, '$.pausedWork', json_object(
+    'goesOn', json('false'), 'messages', json((SELECT json_group_array(id) FROM held WHERE session = sessions.id))
+  )) WHERE json_valid(data) AND data ->> 'link' = 'closed' AND (data ->> '$.goal.pausedByShutdown' OR id IN (SELECT session FROM held));
 
   -- A run's goal is the one of its session that has the task's objective and criteria. A null adds no key.
   UPDATE runs SET data = json_patch(data, json_object('goalId', (

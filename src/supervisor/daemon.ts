@@ -2,6 +2,7 @@
 
 import { randomBytes } from 'node:crypto';
 import { createRegistry } from '../agents/registry/registry.ts';
+import { fetchHandOver } from '../api/hand-over.ts';
 import { serve } from '../api/server.ts';
 import { Subscriptions } from '../api/subscriptions.ts';
 import { onChanges } from '../config/changes.ts';
@@ -14,7 +15,7 @@ import { ownEnvironment } from '../system/environment.ts';
 import { fileLog, type Log, rotateLogs, stackOf } from '../system/log.ts';
 import { Processes } from '../system/processes.ts';
 import { realPath } from '../system/real-path.ts';
-import { VERSION } from '../version.ts';
+import { BUILD, describeBuild } from '../version.ts';
 import { alertCommand } from './alert-command.ts';
 import { loadFingerprintKey } from './environment/fingerprint.ts';
 import { Logins } from './environment/logins.ts';
@@ -24,6 +25,7 @@ import { becomeTheOne } from './home/lock.ts';
 import { watchHome } from './home/watch.ts';
 import { WatchedServers } from './moves/servers.ts';
 import { AgentCatalog } from './profiles/catalog.ts';
+import { type Shutdown, shutDown } from './restart/shut-down.ts';
 import { Attachments } from './runtime/attachments.ts';
 import { Supervisor } from './runtime/supervisor.ts';
 import { sweepRegularly } from './sessions/retention.ts';
@@ -32,22 +34,23 @@ import { clearAway } from './stop.ts';
 
 const ROTATE_MS = 60_000;
 
-/** Resolves when it has stopped, or at once with false if another supervisor serves this home. */
-export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): Promise<boolean> {
+/** Resolves with how it has ended, or at once with null if another supervisor serves this home. */
+export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): Promise<Shutdown | null> {
   createDirectories(paths);
   const lock = await becomeTheOne(paths, ownEnvironment());
   if (!lock) {
     await onReady();
-    return false;
+    return null;
   }
 
   const log = fileLog(paths.supervisorLog);
+  const handOver = await fetchHandOver(paths);
   const store = openStore(paths.store, log);
   const processes = new Processes(paths);
   const host = { processes, sockets: paths.sockets, files: paths.agentFiles, clock, log };
   const subscriptions = new Subscriptions();
   const logins = new Logins(paths.sockets);
-  logins.note(ownEnvironment());
+  for (const login of [ownEnvironment(), ...(handOver?.logins ?? [])]) logins.note(login);
   const supervisor = new Supervisor({
     features: FEATURES,
     store,
@@ -61,32 +64,39 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
     environment: ownEnvironment(),
     fingerprintKey: loadFingerprintKey(paths.fingerprintKey),
     logins,
+    inheritedValues: handOver?.values,
     clock,
     log,
     alert: alertCommand(() => loadConfig(paths), log),
     newId: () => randomBytes(6).toString('hex'),
   });
 
-  let requestStop = () => {};
-  const stopRequested = new Promise<void>((resolve) => {
-    requestStop = resolve;
+  let agentsLetGo: Promise<void> | undefined;
+  let end = (_: Shutdown) => {};
+  const ending = new Promise<Shutdown>((resolve) => {
+    end = (how) => {
+      agentsLetGo ??= shutDown(supervisor, how).catch((error) => log(stackOf(error)));
+      resolve(how);
+    };
   });
-  process.on('SIGTERM', requestStop).on('SIGINT', requestStop);
+  // Ctrl+C is the person's.
+  process.on('SIGTERM', () => end('signal')).on('SIGINT', () => end('stop'));
   process.on('SIGHUP', () => {});
   process.on('unhandledRejection', (error) => log(stackOf(error)));
 
   void supervisor.recover().then(() => processes.endUnclaimed());
   const server = await serve({
     socket: paths.socket,
-    handlers: createHandlers(supervisor, requestStop),
+    handlers: createHandlers(supervisor, end),
     subscriptions,
     earlierResult: (callId) => store.calls.resultOf(callId),
     isOwnMark: (mark) => processes.hasMark(mark),
+    isEnding: () => supervisor.phase === 'ending',
     onClient: (environment) => logins.note(environment),
     snapshots: snapshotsOf(supervisor),
     log,
   });
-  log(`supervisor ${VERSION} started, pid ${process.pid}`);
+  log(`supervisor ${describeBuild(BUILD)} started, pid ${process.pid}`);
   keepLogsShort(paths, log);
   tuneEngine();
   const watched = new WatchedServers(supervisor);
@@ -96,21 +106,20 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   const stopWatchingHome = watchHome({ paths, server, logins, processes, clock, log });
   await onReady();
 
-  await stopRequested;
+  const how = await ending;
   stopWatchingHome();
   stopSweeping();
   ignoreConfig();
   watched.stop();
-  // A client that waits for a run is still owed its receipt.
-  await supervisor.endRuns();
-  await server.close();
-  await supervisor.shutDown().catch((error) => log(stackOf(error)));
+  // Clients stay to the last: one that waits for a run is owed its receipt, and a hook its answer.
+  await agentsLetGo;
+  await server.close(how === 'restart');
   logins.close();
-  await clearAway(paths);
+  if (how !== 'restart') await clearAway(paths);
   store.close();
-  log('supervisor stopped');
+  log(how === 'restart' ? 'supervisor ended for a restart' : 'supervisor stopped');
   lock.release();
-  return true;
+  return how;
 }
 
 function keepLogsShort(paths: Paths, log: Log): void {

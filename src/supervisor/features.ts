@@ -1,4 +1,5 @@
 /** What the features add to the runtime. */
+
 import { goalChecks, goalTime } from './goals/jobs.ts';
 import { goalPolicy } from './goals/policy/index.ts';
 import { pick } from './grants/jobs.ts';
@@ -7,6 +8,7 @@ import { grantPolicy } from './grants/policy/index.ts';
 import { mcpCause } from './mcp/jobs.ts';
 import { takeBackJob } from './moves/jobs.ts';
 import { checkNobodyDrives } from './moves/stored.ts';
+import { restartPolicy } from './restart/policy/index.ts';
 import { runAnswer, runDeadline, runGoal, runPreparation, runReceipt } from './runs/jobs.ts';
 import { runPolicy } from './runs/policy/index.ts';
 import type { JobTable } from './runtime/job.ts';
@@ -41,7 +43,7 @@ const JOBS: JobTable = {
 
 export const FEATURES: Features = {
   // Each sees what the earlier ones have decided: a goal whether a watchdog goes on, and a run how its goal stands.
-  policies: [grantPolicy, workPolicy, watchdogPolicy, goalPolicy, runPolicy],
+  policies: [restartPolicy, grantPolicy, workPolicy, watchdogPolicy, goalPolicy, runPolicy],
   jobs: Object.values(JOBS),
   openers: [checkNobodyDrives, offerDenials],
 };

@@ -1,17 +1,20 @@
 /** What each method of the API does. One that no feature handles is a compile error here. */
+
 import type { Handlers } from '../api/server.ts';
 import { createGoalHandlers } from './goals/handlers.ts';
 import { createGrantHandlers } from './grants/handlers.ts';
 import { createProxyHandlers } from './grants/proxy-handlers.ts';
 import { createMoveHandlers } from './moves/handlers.ts';
 import { attendToHooks } from './moves/hooks.ts';
+import { createRestartHandlers } from './restart/handlers.ts';
+import type { Shutdown } from './restart/shut-down.ts';
 import { createRunHandlers } from './runs/handlers.ts';
 import type { Supervisor } from './runtime/supervisor.ts';
 import { createAwayHandlers } from './sessions/away.ts';
 import { createSessionHandlers } from './sessions/handlers.ts';
 import { createWorkHandlers } from './work/handlers.ts';
 
-export function createHandlers(supervisor: Supervisor, requestStop: () => void): Handlers {
+export function createHandlers(supervisor: Supervisor, end: (how: Shutdown) => void): Handlers {
   return {
     ...createSessionHandlers(supervisor),
     ...createAwayHandlers(supervisor),
@@ -21,12 +24,7 @@ export function createHandlers(supervisor: Supervisor, requestStop: () => void):
     ...createMoveHandlers(supervisor),
     ...createRunHandlers(supervisor),
     ...createProxyHandlers(supervisor),
+    ...createRestartHandlers(supervisor, end),
     receiveHook: attendToHooks(supervisor),
-
-    'supervisor/start': () => ({}),
-    'supervisor/stop': () => {
-      requestStop();
-      return {};
-    },
   };
 }

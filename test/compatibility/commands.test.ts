@@ -37,5 +37,7 @@ test('every command, argument, flag and choice that was released is still there'
   const promised = readFileSync(join(import.meta.dirname, 'commands.txt'), 'utf8')
     .trimEnd()
     .split('\n');
-  expect(surface.sort()).toEqual(promised);
+  // An argument that has become optional still takes all that it took.
+  const asPromised = (line) => (promised.includes(line) ? line : line.replace('?', ''));
+  expect(surface.map(asPromised).sort()).toEqual(promised);
 });

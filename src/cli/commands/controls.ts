@@ -1,13 +1,16 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Source } from '../../api/source.ts';
 import { sessionJson } from '../../client/json.ts';
 import { recordOf, until } from '../../client/until.ts';
 import { busyWith } from '../../model/busy.ts';
 import { plural } from '../../model/format.ts';
 import type { SessionRecord } from '../../model/overview.ts';
+import { describeError, Problem } from '../../model/problem.ts';
 import { describeSuspension } from '../../model/suspension.ts';
 import { describeLeftover } from '../../model/work.ts';
+import { cleanLine } from '../../terminal/clean.ts';
 import { define, printing, untilStarted, withSession } from '../core/command.ts';
+import { withSupervisor } from '../core/machine.ts';
 import { EXIT, type Printout } from '../core/output.ts';
 
 const INTERRUPT_WAIT_MS = 20_000;
@@ -46,21 +49,13 @@ export function addControls(program: Command): void {
   );
 
   define(program, {
-    usage: 'resume <session>',
+    usage: 'resume [session]',
     summary: 'start a stopped or failed session again, and release held messages',
     example: 'reeve resume fix-login',
   })
     .option('--env', "give it this shell's variables in place of its own")
-    .action(
-      printing((typed: string, { env }: { env?: boolean }) =>
-        withSession(typed, async (source, { session }) => {
-          await source.call('session/resume', { session: session.id, replaceEnvironment: env });
-          await untilStarted(source, session.id);
-          const andVariables = env ? ", with this shell's variables" : '';
-          return report(source, session.id, `Resumed ${session.name}${andVariables}.`);
-        }),
-      ),
-    );
+    .addOption(new Option('--all', 'take up all the work that `daemon stop` paused').conflicts('env'))
+    .action(printing(resume));
 
   control('retry', 'take up the work of a failed session again', async (source, { session }) => {
     await source.call('session/retry', { session: session.id });
@@ -90,6 +85,51 @@ export function addControls(program: Command): void {
       }),
     ),
   );
+}
+
+async function resume(
+  typed: string | undefined,
+  { env, all }: { env?: boolean; all?: boolean },
+): Promise<Printout> {
+  if (all && typed === undefined) return resumeAll();
+  if (all || typed === undefined) throw new Problem('usage', 'Name one session, or give --all.');
+  return withSession(typed, async (source, { session }) => {
+    await source.call('session/resume', { session: session.id, replaceEnvironment: env });
+    const { goal } = await untilStarted(source, session.id);
+    const andVariables = env ? ", with this shell's variables" : '';
+    const cure = goal?.pausedWithAll ? 'unpause' : `goal resume ${session.id}`;
+    const butGoal = goal?.state === 'paused' ? ` Its goal stays paused until \`reeve ${cure}\`.` : '';
+    return report(source, session.id, `Resumed ${session.name}${andVariables}.${butGoal}`);
+  });
+}
+
+function resumeAll(): Promise<Printout> {
+  return withSupervisor(async (source) => {
+    const resumed = await source.call('session/resume-all', {});
+    const outcomes = await Promise.all(
+      resumed.map(async ({ id, name, work, trouble }) => {
+        const failure = trouble ?? (await untilStarted(source, id).then(() => undefined, describeError));
+        if (failure) return { failed: true, line: `${name} does not go on. ${failure}` };
+        const record = recordOf(source, id);
+        const obstacle = obstacleIn(record);
+        return {
+          failed: false,
+          line: `Resumed ${name}: ${work}.${obstacle ? ` It waits for you: ${obstacle}` : ''}`,
+        };
+      }),
+    );
+    return {
+      json: resumed.map(({ id }) => sessionJson(recordOf(source, id).session)),
+      text: outcomes.map(({ line }) => cleanLine(line)).join('\n') || 'Nothing is paused by `daemon stop`.',
+      exitCode: outcomes.some(({ failed }) => failed) ? EXIT.failed : EXIT.done,
+    };
+  });
+}
+
+function obstacleIn({ session: { goal, id }, outbox }: SessionRecord): string | null {
+  if (outbox.some(({ delivery }) => delivery === 'uncertain'))
+    return `A message may or may not have arrived. \`reeve queue ls ${id}\` shows it.`;
+  return goal?.state === 'paused' || goal?.state === 'needs-you' ? goal.reason : null;
 }
 
 async function interrupt(source: Source, { session: before }: SessionRecord): Promise<Printout> {

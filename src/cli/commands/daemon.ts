@@ -5,13 +5,20 @@ import { connect } from '../../api/connect.ts';
 import { ApiConnection, checkMayAct } from '../../api/connection.ts';
 import { resolvePaths } from '../../config/paths.ts';
 import { serviceFor } from '../../config/service.ts';
+import { runRemotely } from '../../hosts/run-remotely.ts';
 import { describeError } from '../../model/problem.ts';
+import { describeWorkAtStake } from '../../model/restart.ts';
 import { ownEnvironment } from '../../system/environment.ts';
-import { VERSION } from '../../version.ts';
+import { cleanLine } from '../../terminal/clean.ts';
+import { describeBuild } from '../../version.ts';
 import { defineGroup, printing } from '../core/command.ts';
-import { type Printout, warn } from '../core/output.ts';
+import { chosenHost } from '../core/machine.ts';
+import { otherBuild } from '../core/other-build.ts';
+import { EXIT, type Printout, warn } from '../core/output.ts';
 
 const LOG_LINES = 200;
+/** Any failure has a service manager start it again. This one is `EX_TEMPFAIL`. */
+const START_AGAIN = 75;
 
 export function addDaemon(program: Command): void {
   const subcommand = defineGroup(
@@ -24,9 +31,12 @@ export function addDaemon(program: Command): void {
   subcommand('start', 'start it, unless it runs').action(
     printing(async () => statusOf(await connect(ownEnvironment()))),
   );
-  subcommand('stop', 'interrupt all work and end it and its agents; sessions can be resumed').action(
+  subcommand('stop', 'pause all work, until `reeve resume --all`, and end it and its agents').action(
     printing(stop),
   );
+  subcommand('restart', 'replace it with this build of Reeve; the sessions go on')
+    .option('--now', 'do not wait for the sessions whose agents end with it')
+    .action(printing(restart));
   subcommand('status', 'say whether it runs').action(printing(lookUp));
   subcommand('logs', 'print the end of its log').action(printing(logs));
   subcommand('install', 'write a systemd user unit or a launchd agent, so that it runs as a service').action(
@@ -47,19 +57,63 @@ function statusOf(connection: ApiConnection | null): Printout {
     return { json: { running: false, pid: null, version: null }, text: 'The supervisor is not running.' };
   connection.close();
   const { pid, version } = connection.supervisor;
-  const mismatch =
-    version === VERSION ? '' : ` This is ${VERSION}: when its sessions can pause, run \`reeve daemon stop\`.`;
   return {
-    json: { running: true, pid, version },
-    text: `The supervisor is running: version ${version}, pid ${pid}.${mismatch}`,
+    json: { running: true, pid, version, build: connection.build.id || null },
+    text: [
+      `The supervisor is running: version ${describeBuild(connection.build)}, pid ${pid}.`,
+      otherBuild(connection.build) ?? [],
+    ]
+      .flat()
+      .join(' '),
   };
 }
 
 async function stop(): Promise<Printout> {
   const { stopSupervisor } = await import('../../supervisor/stop.ts');
-  const wasRunning = await stopSupervisor(ownEnvironment());
+  const stopped = await stopSupervisor(ownEnvironment());
   const status = statusOf(null);
-  return wasRunning ? { ...status, text: 'Stopped the supervisor and its agents.' } : status;
+  if (!stopped) return status;
+  const { paused } = stopped;
+  const lines = paused
+    ? paused.map(({ name, work }) => `  ${name}: ${work}`)
+    : ['  any goals and messages that were under way'];
+  const told = lines.length > 0 ? ['Paused until `reeve resume --all`:', ...lines] : [];
+  return {
+    json: { running: false, pid: null, version: null, paused: paused?.map(({ id }) => id) },
+    text: ['Stopped the supervisor and its agents.', ...told].join('\n'),
+  };
+}
+
+async function restart({ now, json }: { now?: boolean; json?: boolean }): Promise<Printout> {
+  const host = chosenHost();
+  if (host) {
+    const flags = [now ? ' --now' : '', json ? ' --json' : ''].join('');
+    const exitCode = await runRemotely(host, `daemon restart${flags}`, ownEnvironment());
+    return process.exit(exitCode);
+  }
+  const { replaceSupervisor } = await import('../../supervisor/restart/replace.ts');
+  let told = '';
+  const cut = await replaceSupervisor(ownEnvironment(), {
+    now,
+    onWaiting(records) {
+      const names = records.map(describeWorkAtStake).join(', ');
+      const why = told
+        ? ''
+        : ' A restart would cut that short. Ctrl+C calls it off, and --now does not wait.';
+      if (names !== told) warn(cleanLine(`Waiting for ${names}.${why}`));
+      told = names;
+    },
+  });
+  const connection = await connect(ownEnvironment());
+  const { json: status, text } = statusOf(connection);
+  const cutShort = cut?.length
+    ? [`Cut short: ${cut.map(({ session }) => session.name).join(', ')}. \`reeve ls\` shows how they stand.`]
+    : [];
+  return {
+    json: Object.assign({}, status, { cut: cut?.map(({ session }) => session.id) ?? [] }),
+    text: [`${cut ? 'Restarted' : 'Started'}. ${text}`, ...cutShort].join('\n'),
+    exitCode: otherBuild(connection.build) ? EXIT.failed : EXIT.done,
+  };
 }
 
 async function logs(): Promise<Printout> {
@@ -99,8 +153,12 @@ async function run(): Promise<void> {
     new Promise((resolve) => (process.connected ? process.send?.(text, resolve) : resolve(null)));
   const { runDaemon } = await import('../../supervisor/daemon.ts');
   try {
-    const hasServed = await runDaemon(resolvePaths(), () => report('ready'));
-    if (!hasServed && !process.send) warn('A supervisor is running already. `reeve daemon stop` ends it.');
+    const how = await runDaemon(resolvePaths(), () => report('ready'));
+    if (!how && !process.send) warn('A supervisor is running already. `reeve daemon stop` ends it.');
+    if (how === 'restart') {
+      if (!process.send) warn('`reeve daemon restart` has replaced this supervisor.');
+      process.exit(START_AGAIN);
+    }
   } catch (error) {
     await report(describeError(error));
     warn(describeError(error));

@@ -9,9 +9,10 @@ import { checkGit } from '../../git/version.ts';
 import type { AgentReport } from '../../model/agent.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { ownEnvironment } from '../../system/environment.ts';
-import { VERSION } from '../../version.ts';
+import { BUILD, describeBuild } from '../../version.ts';
 import { define, printing } from '../core/command.ts';
 import { absolute } from '../core/machine.ts';
+import { otherBuild } from '../core/other-build.ts';
 import { EXIT, type Printout } from '../core/output.ts';
 
 interface Check {
@@ -31,7 +32,7 @@ export function addDoctor(program: Command): void {
 async function examine(): Promise<Printout> {
   const paths = resolvePaths();
   const checks: Check[] = [
-    { name: 'reeve', ok: true, detail: `${VERSION} on Node ${process.versions.node}` },
+    { name: 'reeve', ok: true, detail: `${describeBuild(BUILD)} on Node ${process.versions.node}` },
   ];
   async function check(name: string, run: () => Promise<string>): Promise<boolean> {
     const result = await run().then(
@@ -53,14 +54,19 @@ async function examine(): Promise<Printout> {
   let unreadable: string[] = [];
   await check('supervisor', async () => {
     const connection = await connect(ownEnvironment());
+    const cwd = absolute('.');
     [agents, mcpServers, servers, { unreadable }] = await Promise.all([
       connection.call('agent/list', {}),
-      connection.call('mcp/check', { cwd: absolute('.') }),
+      connection.understands('mcp/check', { cwd }) ? connection.call('mcp/check', { cwd }) : [],
       connection.call('server/list', {}),
-      connection.call('store/check', {}),
+      connection.understands('store/check', {}) ? connection.call('store/check', {}) : { unreadable },
     ]).finally(() => connection.close());
-    const risk = logoutRisk(connection.supervisor.pid);
-    if (risk) throw new Problem('failed', risk);
+    const other = otherBuild(connection.build);
+    const faults = [
+      other && `${describeBuild(connection.build)} runs. ${other}`,
+      logoutRisk(connection.supervisor.pid),
+    ];
+    if (faults.some(Boolean)) throw new Problem('failed', faults.filter(Boolean).join(' '));
     return `running, with its files in ${paths.state}`;
   });
   for (const detail of unreadable) checks.push({ name: 'store', ok: false, detail });

@@ -43,7 +43,7 @@ export function chooseMachine(command: Command): void {
     chosen = named;
     return;
   }
-  if (ONLY_HERE.includes(group))
+  if (ONLY_HERE.includes(group) && command.name() !== 'restart')
     throw new Problem('usage', `\`reeve ${group}\` takes no --host. Run it on that machine.`);
   if (named && named.name !== flag)
     throw new Problem('usage', `--host says ${flag}, and an argument says ${named.name}. Leave one out.`);

@@ -19,13 +19,16 @@ export interface Departure {
   unsaved: string[];
 }
 
-/** Where a session can go from the dashboard, on the machine where that runs. */
+/** What the dashboard does on the machine where it runs, apart from calling a supervisor. */
 export interface Outside {
   /** Needs the terminal to itself. */
   openInterface(session: string): Promise<void>;
   jumpToPane(pane: TmuxPane): Promise<void>;
   /** Gives the whole path of the new file. */
   exportSession(session: Session, file: string): Promise<string>;
+  /** In place of one that waits. Rejects if it is called off. */
+  restartSupervisor(now: boolean): Promise<void>;
+  callOffRestart(): void;
 }
 
 /** The world outside the view. */

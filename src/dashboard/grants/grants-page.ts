@@ -1,6 +1,7 @@
 /** All grants, those in force first. A deny grant or a directory's may bear on any session, so none is left out. */
 
 import { formatSpan, shortPath } from '../../model/format.ts';
+import { describeGoalsAfterPause } from '../../model/goal-wording.ts';
 import { type Grant, type GrantState, grantState } from '../../model/grant.ts';
 import { hostOf } from '../../model/host.ts';
 import { revealLine } from '../../terminal/clean.ts';
@@ -139,8 +140,9 @@ function pinsOf({ pins, dir }: Grant): string {
 
 function askToUnpause(from: Focus): Change {
   const consequence =
-    'Grants allow again, and at once approve the waiting requests that they cover. Goals go on.';
-  const done = () => notify('done', 'Grants allow again, and goals go on.');
+    'Grants allow again, and at once approve the waiting requests that they cover. The goals that it paused go on.';
+  const done = ({ source }: Scene) =>
+    notify('done', `Grants allow again.${describeGoalsAfterPause(source.overview)}`);
   return confirm({
     answer: 'unpause',
     from,

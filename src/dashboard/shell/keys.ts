@@ -15,6 +15,7 @@ import { listActions } from '../list/list-actions.ts';
 import { select } from '../list/rows.ts';
 import { liveRecords } from '../machines/machines.ts';
 import { RECONNECT } from '../machines/reconnect.ts';
+import { RESTART } from '../machines/restart.ts';
 import { OUTBOX } from '../pane/outbox-actions.ts';
 import { TRANSCRIPT } from '../pane/transcript-actions.ts';
 import { PROMPT } from '../writing/prompt.ts';
@@ -55,6 +56,7 @@ const PANES: ActionGroup = {
       run: goToWhatWaits,
     },
     RECONNECT,
+    ...RESTART,
     ...[...new Set([...leading, ...pages.filter((page) => page !== help), help])].flatMap(
       ({ openers = [] }) => openers,
     ),

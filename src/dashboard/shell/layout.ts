@@ -10,6 +10,7 @@ import { perScene, recordsOf, type Scene, watchesOne } from '../core/scene.ts';
 import { barRows } from '../inbox/bar.ts';
 import { awayLines } from '../machines/machine-lines.ts';
 import { machinesOf } from '../machines/machines.ts';
+import { restartLines } from '../machines/restart.ts';
 import { editorWidth, showEditor } from '../widgets/editor-rows.ts';
 import { theme } from '../widgets/theme.ts';
 
@@ -43,6 +44,7 @@ export const layOut = perScene((scene): WindowLayout => {
   const footer = keys + take(keys > 0 && !page.keepsRows ? Math.min(4, noticeLines(scene).length) - 1 : 0);
   const reason = [
     ...awayLines(scene, inside(scene.size.columns)),
+    ...(shows === 'panes' || shows === 'welcome' ? restartLines(scene, inside(scene.size.columns)) : []),
     ...(shows === 'panes' ? summaryLines(scene, inside(scene.size.columns)) : []),
   ];
   const away = reason.slice(0, take(Math.min(reason.length, Math.floor(left / 2))));

@@ -71,6 +71,7 @@ export function createView(directory: string): View {
     sending: [],
     history: createHistory(),
     offers: null,
+    restart: null,
     replies: {},
     decided: [],
     form: createForm(directory),

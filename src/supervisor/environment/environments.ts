@@ -13,13 +13,25 @@ import { digestsOf, recovered, restored, type Variables, variablesFrom, withAdde
 interface Dependencies {
   /** The supervisor's, which is that of whichever client started it. */
   own: Environment;
+  inheritedValues: string[];
   stored: Fingerprints;
   fingerprint: Fingerprint;
   logins: Logins;
 }
 
 export class Environments {
-  constructor(private readonly deps: Dependencies) {}
+  /** By fingerprint, so each goes only to a session that had it. */
+  private readonly inherited: Map<string, string>;
+
+  constructor(private readonly deps: Dependencies) {
+    this.inherited = new Map(deps.inheritedValues.map((value) => [deps.fingerprint(value), value]));
+  }
+
+  /** All that a successor needs: the values of these sessions, and those that a dormant one would get back. */
+  valuesToHandOver(awake: Variables[]): string[] {
+    const held = [this.deps.own, ...awake.map(({ values }) => values)].flatMap((some) => Object.values(some));
+    return [...new Set([...this.inherited.values(), ...held])];
+  }
 
   given(client: Environment): Variables {
     return variablesFrom(client, this.deps.fingerprint);
@@ -27,7 +39,12 @@ export class Environments {
 
   recovered(session: string): Variables {
     const { own, stored, fingerprint } = this.deps;
-    return recovered(stored.of(session), own, fingerprint);
+    const fingerprints = stored.of(session);
+    const inherited = Object.entries(fingerprints ?? {}).flatMap(([name, print]) => {
+      const value = this.inherited.get(print);
+      return value === undefined ? [] : [[name, value]];
+    });
+    return recovered(fingerprints, { ...own, ...Object.fromEntries(inherited) }, fingerprint);
   }
 
   /** All that runs for the session gets this. */

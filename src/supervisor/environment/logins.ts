@@ -12,7 +12,7 @@ export class Logins {
   private readonly relays: SshAgentRelays;
 
   constructor(sockets: string) {
-    this.relays = new SshAgentRelays(sockets, () => [...this.seen.values()]);
+    this.relays = new SshAgentRelays(sockets, () => this.all());
   }
 
   note(client: Environment): void {
@@ -23,10 +23,15 @@ export class Logins {
     for (const old of [...this.seen.keys()].slice(0, -REMEMBERED)) this.seen.delete(old);
   }
 
+  /** Oldest first. */
+  all(): Environment[] {
+    return [...this.seen.values()];
+  }
+
   /** A session gets none that it never had. */
   variablesFor({ fingerprints = {}, values }: Variables): Environment {
     const own = pick(values, LOGIN_VARIABLES);
-    const logins = [...this.seen.values()];
+    const logins = this.all();
     const newest = logins.findLast(nameOf) ?? logins.at(-1) ?? {};
     const names = LOGIN_VARIABLES.filter((name) => name in fingerprints);
     const kept = nameOf(newest) === nameOf(own) ? own : chosenDisplay(own);

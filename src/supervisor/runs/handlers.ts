@@ -1,11 +1,11 @@
 /** What the API's methods on runs do. */
+
 import type { Result } from '../../api/methods.ts';
 import type { Caller, Handlers } from '../../api/server.ts';
 import { DEFAULT_BUDGET } from '../../model/goal.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { describeError, Problem, refuse } from '../../model/problem.ts';
-import type { Run, RunReceipt, Task } from '../../model/run.ts';
-import { realPath } from '../../system/real-path.ts';
+import type { Run, Task } from '../../model/run.ts';
 import { previewGoal } from '../goals/set.ts';
 import { checkEnforceable } from '../profiles/enforceable.ts';
 import { resolveDirectory } from '../runtime/directories.ts';
@@ -15,20 +15,18 @@ import { pinFiles } from '../runtime/pins.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { startSession } from '../sessions/start.ts';
 import { removeWithWorktree } from '../work/remove.ts';
-import { grantsOfRun } from './grants.ts';
+import { type AttemptTerms, attemptOf, currentReceipt, nextAttempt } from './attempts.ts';
 import { resumeRun, updateRun } from './policy/index.ts';
 import { digestOfTask, stagesOf } from './policy/stages.ts';
-import { receiptOf } from './receipt.ts';
 
 const DEFAULT_LIMIT_MS = 8 * 3_600_000;
 const LISTED_RUNS = 100;
-const KEPT_ATTEMPTS = 100;
 
 type RunMethod = Extract<keyof Handlers, `run/${string}`>;
 type Start = Result<'run/start'>;
 
 export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMethod> {
-  const { store, catalog, attachments, clock, newId } = supervisor.options;
+  const { store, catalog, attachments, newId } = supervisor.options;
   const environmentOf = supervisor.environmentOf.bind(supervisor);
 
   function known(id: string): Run {
@@ -37,21 +35,7 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
     throw new Problem('not-found', `There is no run "${id}". \`reeve receipt\` lists the latest.`);
   }
 
-  function receipt(id: string): RunReceipt {
-    const run = known(id);
-    return (
-      store.runs.receipt(id) ?? receiptOf(run, supervisor.runner(run.session).record.session, store, null)
-    );
-  }
-
-  /** What each attempt sets anew. */
-  function attempt(task: Task, session: string, cwd: string, earlier: Run['grants']) {
-    const now = clock.now();
-    const deadline = now + limitOf(task);
-    const around = { session, dir: realPath(cwd) ?? cwd, now, deadline, newId };
-    const grants = grantsOfRun(task.grants, earlier, around);
-    return { grants, wait: task.wait, startedAt: now, deadline, isPrepared: false, ending: null };
-  }
+  const receipt = (id: string) => currentReceipt(supervisor, known(id));
 
   async function begin(task: Task, caller: Caller): Promise<Start> {
     const { id, agent, turns, goal, schema } = task;
@@ -66,7 +50,7 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
       refuse('image', 'this needs a turn to go with, and an agent that takes images. Name the file instead.');
     const session = newId();
     const checkIn = (dir: string) => ({
-      ...attempt(task, session, dir, []),
+      ...attemptOf(supervisor, termsOf(task), { session, grants: [] }, dir),
       goalPins: pinFiles(goal?.pins ?? [], dir),
     });
     checkIn(cwd);
@@ -124,17 +108,12 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
     if (!runner)
       refuse('id', `the session of the run "${task.id}" was removed. Start afresh under another id.`);
 
-    const before = known(task.id);
     const settings = {
       ...runner.record.session.settings,
       ...resolveSettings(task.settings, environmentOf(caller)),
     };
     checkEnforceable(catalog.choiceOf(runner.record.session), settings);
-    const run = {
-      ...before,
-      ...attempt(task, session, runner.record.session.cwd, before.grants),
-      earlier: receipt(task.id).attempts.slice(-KEPT_ATTEMPTS),
-    };
+    const run = nextAttempt(supervisor, known(task.id), termsOf(task));
     supervisor.apply(session, { ...caller, callId: undefined }, (step) => {
       step.update({ settings });
       resumeRun(step, run);
@@ -162,6 +141,10 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
     },
     'run/list': () => store.runs.latest(LISTED_RUNS),
   };
+}
+
+function termsOf(task: Task): AttemptTerms {
+  return { grants: task.grants, wait: task.wait, limitMs: limitOf(task) };
 }
 
 function limitOf({ limitMs, goal }: Task): number {

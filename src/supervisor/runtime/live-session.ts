@@ -12,7 +12,7 @@ import type { Processes } from '../../system/processes.ts';
 import type { Environments } from '../environment/environments.ts';
 import type { AgentCatalog } from '../profiles/catalog.ts';
 import type { Reducer } from '../step/step.ts';
-import type { Origin } from '../step/surroundings.ts';
+import type { Origin, SupervisorPhase } from '../step/surroundings.ts';
 import type { Attachments } from './attachments.ts';
 import type { GrantBook } from './grant-book.ts';
 import type { Queues } from './queues.ts';
@@ -39,6 +39,7 @@ export interface Services extends GivenServices {
   grants: GrantBook;
   environments: Environments;
   queues: Queues;
+  phase(): SupervisorPhase;
   sessions(): Session[];
   publish(changes: OverviewChange[]): void;
 }

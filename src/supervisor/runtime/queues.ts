@@ -7,4 +7,8 @@ export class Queues {
     this.last.set(key, result);
     return result.finally(() => this.last.get(key) === result && this.last.delete(key));
   }
+
+  async allDone(): Promise<void> {
+    while (this.last.size > 0) await Promise.allSettled(this.last.values());
+  }
 }

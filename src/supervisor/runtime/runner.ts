@@ -189,6 +189,7 @@ export class Runner implements LiveSession {
     const around: Surroundings = {
       now: clock.now(),
       newId,
+      phase: this.services.phase(),
       runningItems: transcripts.running(session.id),
       origin: () => this.origin(),
       grantSnapshot: () => grants.snapshot(),

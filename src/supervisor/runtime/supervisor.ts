@@ -8,14 +8,14 @@ import type { Session } from '../../model/session.ts';
 import { describeSuspension } from '../../model/suspension.ts';
 import type { TranscriptChange, TranscriptId } from '../../model/transcript.ts';
 import type { CallProof } from '../../store/calls.ts';
-import { waitAtMost } from '../../system/clock.ts';
 import type { Environment } from '../../system/environment.ts';
 import { Environments } from '../environment/environments.ts';
 import { fingerprintWith } from '../environment/fingerprint.ts';
 import type { Logins } from '../environment/logins.ts';
 import type { Variables } from '../environment/variables.ts';
-import { closed, recover, shutDown, stop } from '../step/link.ts';
+import { recover, stop } from '../step/link.ts';
 import type { Reducer } from '../step/step.ts';
+import type { SupervisorPhase } from '../step/surroundings.ts';
 import { proofFor } from './call-proof.ts';
 import { GrantBook } from './grant-book.ts';
 import type { GivenServices, Services } from './live-session.ts';
@@ -24,8 +24,6 @@ import { Queues } from './queues.ts';
 import { type Features, Runner } from './runner.ts';
 import { Runners } from './runners.ts';
 import { Transcripts } from './transcripts.ts';
-
-const SHUTDOWN_MS = 8000;
 
 interface Subscribers {
   overviewChanged(changes: OverviewChange[]): void;
@@ -42,6 +40,8 @@ export interface SupervisorOptions extends GivenServices {
   environment: Environment;
   fingerprintKey: string;
   logins: Logins;
+  /** The values of variables that the last supervisor has handed over. */
+  inheritedValues?: string[];
 }
 
 interface Creation {
@@ -58,13 +58,15 @@ export class Supervisor {
   readonly environments: Environments;
   readonly queues = new Queues();
   readonly runners: Runners;
+  phase: SupervisorPhase = 'serving';
   private readonly rateLimits = new Map<string, RateLimit>();
   private readonly services: Services;
 
   constructor(readonly options: SupervisorOptions) {
-    const { store, subscribers, environment, fingerprintKey, logins } = options;
+    const { store, subscribers, environment, fingerprintKey, logins, inheritedValues = [] } = options;
     this.environments = new Environments({
       own: environment,
+      inheritedValues,
       stored: store.fingerprints,
       fingerprint: fingerprintWith(fingerprintKey),
       logins,
@@ -78,6 +80,7 @@ export class Supervisor {
     this.services = {
       ...options,
       ...{ transcripts, grants, environments, queues },
+      phase: () => this.phase,
       sessions: () => this.sessions(),
       publish: (changes) => this.publish(changes),
     };
@@ -206,26 +209,6 @@ export class Supervisor {
     this.grants.revoke((grant) => grant.session === id, 'its session was removed');
     this.publish([{ type: 'session-removed', session: id }]);
     this.options.subscribers.draftsChanged();
-  }
-
-  /** Resolves once each run has its receipt, or the agents have had their time. */
-  endRuns(): Promise<void> {
-    const ended = this.runners.awake().map((runner) => runner.abandonRun('The supervisor was stopped.'));
-    return waitAtMost(this.options.clock, SHUTDOWN_MS, Promise.allSettled(ended));
-  }
-
-  /** Ends all running work, and leaves every session ready to be resumed. */
-  async shutDown(): Promise<void> {
-    const runners = this.runners.awake();
-    const runsEnded = this.endRuns();
-    for (const runner of runners) runner.applyInTurn(shutDown);
-    const closing = runners.map((runner) => runner.effectsDone());
-    await waitAtMost(this.options.clock, SHUTDOWN_MS, Promise.allSettled([runsEnded, ...closing]));
-    for (const runner of runners) {
-      runner.applyInTurn(closed);
-      runner.retire();
-    }
-    this.transcripts.flush();
   }
 
   private publish(changes: OverviewChange[]): void {

@@ -19,7 +19,7 @@ const READ_ONLY: Settings = {
 };
 
 export function advance(step: Step): void {
-  if (step.policies.some((policy) => policy.holdsOutbox?.(step.record))) return;
+  if (step.policies.some((policy) => policy.holdsOutbox?.(step))) return;
   const { link, turn, compactQueued } = step.session;
   const queued = step.outbox.filter(({ delivery }) => delivery === 'queued');
   if (link === 'closed' && (queued.length > 0 || compactQueued || ownMessage(step))) open(step);

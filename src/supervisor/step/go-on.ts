@@ -27,11 +27,15 @@ export function retryFailedTurn(step: Step): void {
   const unsent = step.outbox.filter(({ id, delivery }) => delivery === 'failed' || id === lastTurn?.message);
   for (const { id, delivery } of unsent) if (delivery !== 'sent') releaseMessage(step, id);
   if (unsent.length > 0 || lastTurn?.status !== 'failed' || lastTurn.superseded) return;
-  if (lastTurn.purpose === 'compact') step.update({ compactQueued: true });
-  else goOnFrom(step, lastTurn);
+  goOnFrom(step, lastTurn);
 }
 
-function goOnFrom(step: Step, { message, terms }: EndedTurn): void {
+/** For a turn that ended before it was finished. */
+export function goOnFrom(step: Step, { purpose, message, terms }: EndedTurn): void {
+  if (purpose === 'compact') {
+    step.update({ compactQueued: true });
+    return;
+  }
   const { retryOf, ...kept } = terms ?? {};
   const asked = step.around.storedItem(`message:${message}`);
   // A review is asked for afresh, unless its message was never taken in and the person has removed it.

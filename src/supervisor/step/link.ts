@@ -111,6 +111,7 @@ function endLooseEnds(step: Step): void {
 }
 
 export function stop(step: Step): void {
+  step.tell({ type: 'stop-asked' });
   holdAll(step, 'The session was stopped.');
   step.update({ failure: null });
   close(step, 'stopped');
@@ -162,23 +163,13 @@ export function stopWatching(step: Step): void {
   if (link === 'open' || link === 'opening') close(step, 'closed');
 }
 
-export function shutDown(step: Step): void {
-  const { link, turn } = step.session;
-  step.tell({ type: 'shutting-down' });
-  if (link !== 'open' && link !== 'opening') return;
-  if (turn && !isWatched(step))
-    step.notice('warning', 'The supervisor was stopped during this turn. Send a message to go on.');
-  holdAll(step, 'The supervisor was stopped.');
-  close(step, 'closed');
-}
-
-function close(step: Step, link: 'closed' | 'stopped'): void {
+export function close(step: Step, link: 'closed' | 'stopped'): void {
   const { turn } = step.session;
   step.update({ link, compactQueued: false });
   if (turn && !isWatched(step)) step.update({ turn: { ...turn, phase: 'interrupting' } });
   step.effects.push({ type: 'close' });
 }
 
-function isWatched({ session: { elsewhere } }: Step): boolean {
+export function isWatched({ session: { elsewhere } }: Step): boolean {
   return elsewhere?.how === 'server' || elsewhere?.how === 'hooks';
 }

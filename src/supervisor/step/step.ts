@@ -30,7 +30,7 @@ export type RecordEvent = Exclude<AgentEvent, { type: 'delta' | 'rate-limit' | '
 export type StepEvent =
   | RecordEvent
   /** Whoever started the turn. */
-  | { type: 'work-begun' | 'interrupt-asked' | 'shutting-down' }
+  | { type: 'work-begun' | 'interrupt-asked' | 'stop-asked' }
   | { type: 'request-opened'; request: Request }
   | { type: 'spending-grew'; growth: Spent }
   | { type: 'run-abandoned'; reason: string };
@@ -46,7 +46,7 @@ export interface Policy {
   /** Starting the next thing may itself raise a request or refuse a message, and no further step need follow. */
   afterAdvance?(step: Step): void;
   /** Nothing goes to the agent while this is true. */
-  holdsOutbox?(record: FullRecord): boolean;
+  holdsOutbox?(step: Step): boolean;
   /** For a turn of its own. It is written only as it goes out, so the person's messages never wait behind it. */
   ownMessage?(record: FullRecord): Pick<Message, 'text' | 'from'> | undefined;
   /** The message as the agent gets it. */

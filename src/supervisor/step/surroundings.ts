@@ -8,10 +8,14 @@ import type { Settings } from '../../model/session.ts';
 import type { Spent } from '../../model/spending.ts';
 import type { EndedTurn } from '../../model/turn.ts';
 
+/** While a restart waits, no turn begins that it would have to wait for. */
+export type SupervisorPhase = 'serving' | 'restart-waits' | 'ending';
+
 /** All that a reducer may know beyond the session's record. */
 export interface Surroundings {
   now: number;
   newId(): string;
+  phase: SupervisorPhase;
   runningItems: ItemContent[];
   origin(): Origin;
   grantSnapshot(): GrantSnapshot;

@@ -4,6 +4,7 @@ import { grantJson, ledgerJson } from '../../../client/json.ts';
 import { byPrefix, findSession } from '../../../client/lookup.ts';
 import { draftFrom, type GrantFields, readGrantFile } from '../../../config/grant-file.ts';
 import { plural } from '../../../model/format.ts';
+import { describeGoalsAfterPause } from '../../../model/goal-wording.ts';
 import {
   consequencesOf,
   describeCover,
@@ -64,13 +65,16 @@ export function addGrants(program: Command): void {
       'suspend all allow grants and goals, until `reeve unpause`',
       'Grants and goals are paused. Deny grants stay in force.',
     ],
-    ['unpause', false, 'let grants decide, and goals go on', 'Grants are in force again, and goals go on.'],
+    ['unpause', false, 'let grants decide, and goals go on', 'Grants are in force again.'],
   ] as const) {
     define(program, { usage, summary, example: `reeve ${usage}` }).action(
       printing(() =>
         withAllMachines(async (source) => {
           await source.call('grant/pause', { paused });
-          return { json: { paused }, text };
+          return {
+            json: { paused },
+            text: paused ? text : `${text}${describeGoalsAfterPause(source.state.overview)}`,
+          };
         }),
       ),
     );

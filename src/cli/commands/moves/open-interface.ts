@@ -7,7 +7,7 @@ import { withoutProjectVariables } from '../../../system/session-variables.ts';
 /** Runs the vendor's own interface on a session, in this terminal, and has Reeve pick it up afterwards. */
 export async function openInterface(source: Source, session: string, own: Environment): Promise<void> {
   const host = hostOf(session);
-  if (host) return (await import('../../../hosts/open-remotely.ts')).openRemotely(host, session, own);
+  if (host) return (await import('../../../hosts/run-remotely.ts')).openRemotely(host, session, own);
   const { executable, args, cwd, environment } = await source.call('session/hand-over', {
     session,
     pid: process.pid,

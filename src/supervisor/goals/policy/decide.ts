@@ -24,21 +24,25 @@ const NOT_RETRIED: (FailureCause | undefined)[] = [
   'watchdog',
 ];
 
+/** Such a pause is not about this goal, and gives way to any that is. */
+type PauseCause = 'all' | 'shutdown';
+
 export type GoalEvent =
   | { type: 'prepared'; tree: string }
   | { type: 'turn-started' }
   /** `said` is what came with the word. */
   | { type: 'turn-completed'; report: Report | null; said: string }
   | { type: 'turn-failed'; cause: FailureCause | undefined }
-  | { type: 'turn-interrupted' }
+  | { type: 'turn-interrupted' | 'turn-cut-by-shutdown' }
   /** The tree is digested before and after, so that what the checks write never passes for progress. */
   | { type: 'checked'; results: CriterionResult[]; treeBefore: string; treeAfter: string }
   | { type: 'reviewed'; results: CriterionResult[] }
   | { type: 'spent'; growth: Spent }
   | { type: 'briefed' | 'compacted' }
   | { type: 'blocked'; reason: string; pin?: string }
-  | { type: 'paused'; reason: string; withAll?: boolean }
-  | { type: 'resumed'; pins?: Goal['pins'] }
+  | { type: 'paused'; reason: string; by?: PauseCause }
+  /** With `asItWas` nobody has looked into it, so what blocked it still does. */
+  | { type: 'resumed'; pins?: Goal['pins']; asItWas?: boolean }
   /** `obstacle` is whatever in the session waits for the person right now. */
   | { type: 'looked'; obstacle: string | null };
 
@@ -79,6 +83,8 @@ function react(goal: Goal, event: GoalEvent, now: number): Goal {
     case 'turn-interrupted':
       if (phase.type !== 'turn') return goal;
       return pause({ ...goal, phase: { type: 'due' } }, 'The turn was interrupted.');
+    case 'turn-cut-by-shutdown':
+      return phase.type === 'turn' ? { ...goal, phase: { type: 'due' } } : goal;
     case 'checked':
       return phase.type === 'checks' ? afterChecks(goal, event, now) : goal;
     case 'reviewed':
@@ -93,26 +99,25 @@ function react(goal: Goal, event: GoalEvent, now: number): Goal {
     case 'blocked':
       return block(goal, event.reason, event.pin);
     case 'paused':
-      return event.withAll && !isPursued(goal) ? goal : pause(goal, event.reason, event.withAll);
+      return event.by && !isPursued(goal) ? goal : pause(goal, event.reason, event.by);
     case 'resumed':
       return {
-        ...goal,
+        ...withoutPauseCause(goal),
         state: 'active',
         reason: null,
-        pausedWithAll: false,
         pins: event.pins ?? goal.pins,
-        turnsWithoutProgress: goal.pausedWithAll ? goal.turnsWithoutProgress : 0,
-        phase: phaseOnResuming(goal),
+        turnsWithoutProgress: event.asItWas ? goal.turnsWithoutProgress : 0,
+        phase: phaseOnResuming(goal, event.asItWas),
       };
     case 'looked':
       return isPursued(goal) ? look(goal, event.obstacle, now) : goal;
   }
 }
 
-function phaseOnResuming({ phase, report, turns, pausedWithAll }: Goal): Goal['phase'] {
+function phaseOnResuming({ phase, report, turns }: Goal, asItWas = false): Goal['phase'] {
   // The files may have changed since the checks passed.
   if (phase.type === 'review') return { type: 'checks' };
-  if (phase.type !== 'blocked' || pausedWithAll) return phase;
+  if (phase.type !== 'blocked' || asItWas) return phase;
   if (turns === 0) return { type: 'setup' };
   // Where the checks or the reviewer could not do their work, they get another try before the agent does.
   return { type: report === 'blocked' ? 'due' : 'checks' };
@@ -189,13 +194,18 @@ function block(goal: Goal, reason: string, pin?: string): Goal {
   return isPursued(goal) ? { ...blocked, state: 'needs-you', reason } : blocked;
 }
 
-function pause(goal: Goal, reason: string, withAll = false): Goal {
-  const isPausedAlready = goal.state === 'paused' && !goal.pausedWithAll;
-  return isPausedAlready ? goal : { ...goal, state: 'paused', reason, pausedWithAll: withAll };
+function pause(goal: Goal, reason: string, by?: PauseCause): Goal {
+  if (goal.state === 'paused' && !goal.pausedWithAll && !goal.pausedByShutdown) return goal;
+  const cause = by === 'shutdown' ? { pausedByShutdown: true } : { pausedWithAll: by === 'all' };
+  return { ...withoutPauseCause(goal), state: 'paused', reason, ...cause };
+}
+
+function withoutPauseCause({ pausedByShutdown, ...goal }: Goal): Goal {
+  return { ...goal, pausedWithAll: false };
 }
 
 function finish(goal: Goal, state: Goal['state'], reason: string, now: number): Goal {
-  return { ...goal, state, reason, pausedWithAll: false, endedAt: now };
+  return { ...withoutPauseCause(goal), state, reason, endedAt: now };
 }
 
 /** The last turn that the budget allows is still run to its end, and checked. */

@@ -18,7 +18,6 @@ export const goalPolicy: Policy = {
     if (event.type === 'work-begun') tellGoal(step, { type: 'turn-started' });
     else if (event.type === 'compacted') tellGoal(step, { type: 'compacted' });
     else if (event.type === 'spending-grew') tellGoal(step, { type: 'spent', growth: event.growth });
-    else if (event.type === 'shutting-down') pauseGoal(step, 'The supervisor was stopped.');
   },
   decide(step) {
     pursue(step);
@@ -103,7 +102,7 @@ function reportTurn(step: Step, turn: EndedTurn): void {
   if (turn.status === 'completed') {
     tellGoal(step, { type: 'turn-completed', ...readReport(step.answerOf(turn)) });
   } else if (turn.status === 'interrupted' && !turn.cause) {
-    tellGoal(step, { type: 'turn-interrupted' });
+    tellGoal(step, { type: turn.cutByShutdown ? 'turn-cut-by-shutdown' : 'turn-interrupted' });
   } else {
     tellGoal(step, { type: 'turn-failed', cause: turn.cause });
     const { goal, capabilities } = step.session;
@@ -121,8 +120,8 @@ function followPauses(step: Step): void {
   if (link === 'stopped') pauseGoal(step, 'The session was stopped.');
   else if (elsewhere) pauseGoal(step, `The session runs in ${elsewhere.where}.`);
   else if (step.around.grantSnapshot().paused)
-    tellGoal(step, { type: 'paused', reason: 'All grants and goals are paused.', withAll: true });
-  else if (goal.pausedWithAll) tellGoal(step, { type: 'resumed' });
+    tellGoal(step, { type: 'paused', reason: 'All grants and goals are paused.', by: 'all' });
+  else if (goal.pausedWithAll) tellGoal(step, { type: 'resumed', asItWas: true });
 }
 
 function obstacleOf({ record }: Step): string | null {

@@ -25,7 +25,7 @@ export const runPolicy: Policy = {
       endRun(step, { state: 'timed-out', reason: 'Its time limit was reached.' });
   },
   afterAdvance: moveOn,
-  holdsOutbox: ({ run }) => Boolean(run?.ending),
+  holdsOutbox: ({ record: { run } }) => Boolean(run?.ending),
 };
 
 export function currentStage({ stages }: Run): Stage | undefined {
@@ -61,7 +61,7 @@ export function windDown(step: Step, { grants }: Run, { state, reason }: RunOutc
 
 function moveOn(step: Step): void {
   const { run } = step.record;
-  if (!run || run.ending) return;
+  if (!run || run.ending || step.session.pausedWork?.goesOn) return;
   const stage = currentStage(run);
   const request = step.requests.find(({ whyAsked }) => whyAsked?.pick !== 'under-way');
   const { link, failure, turn, worktree } = step.session;

@@ -1,0 +1,51 @@
+/** What the end of a supervisor means for a session. */
+import { describeTasks } from './background.ts';
+import { AGENT_WORK, busyWith } from './busy.ts';
+import { plural } from './format.ts';
+import type { SessionRecord } from './overview.ts';
+
+const WORK = ['blocking-request', ...AGENT_WORK, 'sent-message', 'background'] as const;
+
+/** The agent's process ends with the supervisor. One that runs elsewhere is only watched. */
+export function endsWithSupervisor({ session }: SessionRecord): boolean {
+  return !session.capabilities.survivesCrash && !session.elsewhere;
+}
+
+/** What of it a restart would cut short. */
+export function workAtStake(record: SessionRecord): (typeof WORK)[number] | undefined {
+  return endsWithSupervisor(record) ? busyWith(record, ...WORK) : undefined;
+}
+
+/** Whether it comes to rest without the person. */
+export function restsByItself(record: SessionRecord): boolean {
+  const work = workAtStake(record);
+  return work !== 'blocking-request' && work !== 'background';
+}
+
+export function describeWorkAtStake(record: SessionRecord): string {
+  const { name, background = [] } = record.session;
+  const work = workAtStake(record);
+  if (work === 'blocking-request') return `${name} (needs your answer)`;
+  return `${name} (${work === 'background' ? `has ${describeTasks(background)} in the background` : 'at work'})`;
+}
+
+/** What a shutdown has paused, and `resume --all` would take up. */
+export function pausedParts({ session, outbox }: SessionRecord) {
+  const { pausedWork, turn, lastTurn, goal, link } = session;
+  const isCut = turn ? turn.cutByShutdown : lastTurn?.cutByShutdown && lastTurn.status === 'interrupted';
+  return {
+    run: pausedWork?.run,
+    goal: Boolean(pausedWork && goal?.state === 'paused' && goal.pausedByShutdown),
+    turn: Boolean(pausedWork && isCut && link !== 'stopped'),
+    messages: outbox.filter(
+      ({ id, delivery }) => pausedWork?.messages.includes(id) && (delivery === 'held' || delivery === 'sent'),
+    ),
+  };
+}
+
+/** Empty if nothing of it is paused. */
+export function describePausedWork(record: SessionRecord): string {
+  const { run, goal, turn, messages } = pausedParts(record);
+  const main = run ? `run ${run}` : goal ? 'its goal' : turn && 'its turn';
+  return [main, messages.length > 0 && plural(messages.length, 'message')].filter(Boolean).join(' and ');
+}

@@ -1,0 +1,91 @@
+/** Pausing a session's work as the supervisor ends, and taking it up under the next. */
+import { AGENT_WORK, busyWith } from '../../../model/busy.ts';
+import { isPursued } from '../../../model/goal.ts';
+import { describePausedWork, pausedParts } from '../../../model/restart.ts';
+import type { Run } from '../../../model/run.ts';
+import { tellGoal } from '../../goals/policy/reducers.ts';
+import { currentStage, resumeRun } from '../../runs/policy/index.ts';
+import { goOnFrom, hasUncertainMessage } from '../../step/go-on.ts';
+import { close, isWatched } from '../../step/link.ts';
+import { holdAll, releaseMessage } from '../../step/outbox.ts';
+import type { Step } from '../../step/step.ts';
+
+const STOPPED = 'The supervisor was stopped.';
+
+/** The person has stopped the supervisor, so nothing goes on until they say so. */
+export function pauseForStop(step: Step): void {
+  const { run } = step.record;
+  tellGoal(step, { type: 'paused', reason: STOPPED, by: 'shutdown' });
+  pauseUntilResumed(step, run && !run.ending ? run.id : undefined);
+  step.tell({ type: 'run-abandoned', reason: STOPPED });
+}
+
+/** At a signal or a restart, goals and runs go on under the next supervisor, and so does what is only queued. */
+export function pauseForNextSupervisor(step: Step): void {
+  const { run, session } = step.record;
+  if (!busyWith(step, ...AGENT_WORK) || isWatched(step)) {
+    closeLink(step);
+  } else if ((session.goal && isPursued(session.goal)) || (run && !run.ending)) {
+    step.update({ pausedWork: { goesOn: true, messages: idsOf(step, 'sent') } });
+    cutTurn(step, 'The supervisor was shut down during this turn. The work goes on when it starts again.');
+    closeLink(step);
+  } else {
+    pauseUntilResumed(step);
+  }
+}
+
+function pauseUntilResumed(step: Step, run?: string): void {
+  const earlier = pausedParts(step.record);
+  const messages = new Set([
+    ...earlier.messages.map(({ id }) => id),
+    ...idsOf(step, 'queued'),
+    ...idsOf(step, 'sent'),
+  ]);
+  cutTurn(
+    step,
+    'The supervisor was stopped during this turn. Send a message to go on, or run `reeve resume --all`.',
+  );
+  holdAll(step, STOPPED);
+  closeLink(step);
+  const session = {
+    ...step.session,
+    pausedWork: { goesOn: false, run: run ?? earlier.run, messages: [...messages] },
+  };
+  if (describePausedWork({ ...step.record, session })) step.update({ pausedWork: session.pausedWork });
+}
+
+/** A turn that was being interrupted already would not have gone on. */
+function cutTurn(step: Step, notice: string): void {
+  const { turn } = step.session;
+  if (!turn || turn.phase === 'interrupting' || isWatched(step)) return;
+  step.update({ turn: { ...turn, cutByShutdown: true } });
+  step.notice('warning', notice);
+}
+
+function closeLink(step: Step): void {
+  if (step.session.link === 'open' || step.session.link === 'opening') close(step, 'closed');
+}
+
+function idsOf({ outbox }: Step, delivery: 'queued' | 'sent'): string[] {
+  return outbox.flatMap((message) => (message.delivery === delivery ? message.id : []));
+}
+
+/** `run` is the session's, if that is still open, or else its next attempt. */
+export function takeUpPausedWork(step: Step, run: Run | undefined): void {
+  const { goal, turn, messages } = pausedParts(step.record);
+  const { lastTurn, goal: present } = step.session;
+  step.update({ pausedWork: null });
+  if (goal) tellGoal(step, { type: 'resumed', asItWas: true });
+  // The goal of an open run was never paused, unless by the person.
+  const isLeftToGoal = run && run === step.record.run && currentStage(run)?.kind === 'goal';
+  if (run && !run.ending && !isLeftToGoal) resumeRun(step, run);
+  // Whether that one arrived is for the person to say, and the others wait behind it.
+  if (hasUncertainMessage(step)) return;
+  for (const { id, delivery } of step.outbox)
+    if (delivery === 'held' && messages.some((message) => message.id === id)) releaseMessage(step, id);
+
+  const hasDriver = run || goal || (present && isPursued(present));
+  const wasUnread = step.outbox.some(({ id }) => id === lastTurn?.message);
+  if (turn && lastTurn && !step.session.turn && !wasUnread && (!hasDriver || lastTurn.purpose !== 'work'))
+    goOnFrom(step, lastTurn);
+}

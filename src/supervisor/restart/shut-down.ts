@@ -1,0 +1,48 @@
+/** The three ways in which a supervisor ends in order. */
+import { endsWithSupervisor } from '../../model/restart.ts';
+import { waitAtMost } from '../../system/clock.ts';
+import type { Runner } from '../runtime/runner.ts';
+import type { Supervisor } from '../runtime/supervisor.ts';
+import { closed } from '../step/link.ts';
+import { pauseForNextSupervisor, pauseForStop } from './policy/paused-work.ts';
+
+const AGENTS_WAIT_MS = 8000;
+
+/** `stop` is the person's, `signal` the system's. After `restart`, the next supervisor joins the agents that last. */
+export type Shutdown = 'stop' | 'signal' | 'restart';
+
+/**
+ * The sessions' work is paused before this first yields, as at a reboot their agents are ending too. Resolves once
+ * the agents have confirmed or have had their time, and nothing more is recorded.
+ */
+export async function shutDown(supervisor: Supervisor, how: Shutdown): Promise<void> {
+  supervisor.phase = 'ending';
+  const paused = new Set<Runner>();
+  const deadline = supervisor.options.clock.now() + AGENTS_WAIT_MS;
+  const unpaused = () => supervisor.runners.awake().filter((runner) => !paused.has(runner));
+  const isEnded = ({ record }: Runner) => how !== 'restart' || endsWithSupervisor(record);
+
+  // A call that is under way may yet make a session.
+  do {
+    for (const runner of unpaused()) {
+      paused.add(runner);
+      if (isEnded(runner)) runner.applyInTurn(how === 'stop' ? pauseForStop : pauseForNextSupervisor);
+    }
+    const ends = [...paused].map(async (runner) => {
+      await runner.effectsDone();
+      if (runner.record.run?.ending) await runner.runClosed();
+    });
+    const { clock } = supervisor.options;
+    await waitAtMost(
+      clock,
+      deadline - clock.now(),
+      Promise.allSettled([...ends, supervisor.queues.allDone()]),
+    );
+  } while (unpaused().length > 0);
+
+  for (const runner of paused) {
+    if (isEnded(runner)) runner.applyInTurn(closed);
+    runner.retire();
+  }
+  supervisor.transcripts.flush();
+}
