@@ -1,6 +1,6 @@
 /** Node cannot ask a socket for its peer, so this goes by what a client says, and by what /proc says of that. */
 import type { Environment } from '../system/environment.ts';
-import { findProcess, variablesOf } from '../system/process-table.ts';
+import { findProcess, hasProc, variablesOf } from '../system/process-table.ts';
 import { type Identity, identityIn } from './identity.ts';
 
 /** Whether a `REEVE_PROCESS` is that of one of this supervisor's agents. */
@@ -23,6 +23,7 @@ export function identify(
 
 /** The variables of a process and its ancestors, below the supervisor, which an agent may have started. */
 function lineageOf(pid: number | undefined): Environment[] {
-  if (!pid || pid === process.pid || process.platform !== 'linux') return [];
+  // With `ps`, this would hold up the supervisor at every connection.
+  if (!pid || pid === process.pid || !hasProc) return [];
   return [variablesOf(pid), ...lineageOf(findProcess(pid)?.parent)];
 }

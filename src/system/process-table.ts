@@ -1,7 +1,7 @@
 /** Reads the operating system's list of processes: from /proc where there is one, else from `ps`. */
-import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
+import { readAssignments, runPs } from './ps.ts';
 
 /** A pid alone may have been given to another process since. */
 export interface ProcessIdentity {
@@ -14,7 +14,7 @@ export interface ProcessEntry extends ProcessIdentity {
   group: number;
 }
 
-const hasProc = existsSync('/proc/self/stat');
+export const hasProc = existsSync('/proc/self/stat');
 
 /** Zombies are left out: they have ended. */
 export function listProcesses(): ProcessEntry[] {
@@ -42,15 +42,32 @@ export function isSuspended(pid: number): boolean {
   return stat[stat.lastIndexOf(')') + 2] === 'T';
 }
 
-/** Whether a process started with `NAME=value` in its environment. Always false without /proc. */
+/** Whether a process started with `NAME=value` in its environment. macOS does not tell that of Apple's own programs. */
 export function hasVariable(pid: number, assignment: string): boolean {
+  if (!hasProc) return holds(readAssignments(['-p', String(pid)]).get(pid), assignment);
   return readIfThere(`/proc/${pid}/environ`).split('\0').includes(assignment);
 }
 
-/** The environment that a process started with. Always empty without /proc. */
+/** Those of the processes that started with all of these. Without /proc, much quicker than asking about each. */
+export function havingVariables(processes: ProcessEntry[], ...assignments: string[]): ProcessEntry[] {
+  const byPid = hasProc || processes.length === 0 ? undefined : readAssignments(['-A']);
+  return processes.filter(({ pid }) =>
+    assignments.every((assignment) =>
+      byPid ? holds(byPid.get(pid), assignment) : hasVariable(pid, assignment),
+    ),
+  );
+}
+
+/** The environment that a process started with. Without /proc, a value that holds ` NAME=` is cut there. */
 export function variablesOf(pid: number): Record<string, string> {
-  const assignments = readIfThere(`/proc/${pid}/environ`).split('\0').filter(Boolean);
-  return Object.fromEntries(assignments.map((assignment) => assignment.split(/=(.*)/s, 2)));
+  const assignments = hasProc
+    ? readIfThere(`/proc/${pid}/environ`).split('\0')
+    : (readAssignments(['-p', String(pid)]).get(pid) ?? '').split(/ (?=\w+=)/);
+  return Object.fromEntries(assignments.filter(Boolean).map((assignment) => assignment.split(/=(.*)/s, 2)));
+}
+
+function holds(assignments: string | undefined, assignment: string): boolean {
+  return `${assignments} `.includes(` ${assignment} `);
 }
 
 /** Its program and arguments, with spaces between. Empty if it has ended. */
@@ -112,13 +129,4 @@ function readPs(selection: string[]): ProcessEntry[] {
     if (!state || state.startsWith('Z')) return [];
     return [{ pid: Number(pid), parent: Number(parent), group: Number(group), startTime: started.join(' ') }];
   });
-}
-
-function runPs(args: string[]): string[][] {
-  try {
-    const table = execFileSync('/bin/ps', args, { encoding: 'utf8', env: { LC_ALL: 'C', TZ: 'UTC' } });
-    return table.split('\n').map((line) => line.trim().split(/\s+/));
-  } catch {
-    return [];
-  }
 }

@@ -24,6 +24,7 @@ import {
   commandLineOf,
   findProcess,
   hasVariable,
+  havingVariables,
   isRunning,
   isSuspended,
   listProcesses,
@@ -233,6 +234,12 @@ export async function endFamily(leader: Leader): Promise<void> {
   for (const targets of leftOver([leader], family)) await signalAndWait(targets, 'SIGKILL');
 }
 
+/** Ends what one session's commands have left running on a server that goes on for others. */
+export function endLeftBy(session: string, serverMark: string): Promise<void> {
+  const others = listProcesses().filter(({ pid }) => pid !== process.pid);
+  return endProcesses(havingVariables(others, `REEVE_SESSION=${session}`, `REEVE_PROCESS=${serverMark}`));
+}
+
 /** Ends just these, by force after a grace period. */
 export async function endProcesses(targets: ProcessIdentity[]): Promise<void> {
   await signalAndWait(targets, 'SIGTERM');
@@ -251,9 +258,10 @@ function* leftOver(leaders: Leader[], known: ProcessIdentity[]): Generator<Proce
 function familyOf(leader: Leader): ProcessIdentity[] {
   const all = listProcesses().filter(({ pid }) => pid !== process.pid);
   const ownsGroup = isAlive(leader);
-  const family = new Set(
-    all.filter(({ pid, group }) => (ownsGroup && group === leader.pid) || isMarked(pid, leader)),
-  );
+  const family = new Set([
+    ...all.filter(({ group }) => ownsGroup && group === leader.pid),
+    ...havingVariables(all, `REEVE_PROCESS=${leader.mark}`),
+  ]);
   // A set's iterator also visits what is added meanwhile, so this reaches every generation.
   for (const member of family) {
     for (const child of all.filter(({ parent }) => parent === member.pid)) family.add(child);

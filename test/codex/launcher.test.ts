@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { findExecutable } from '../../src/system/environment.ts';
 import { findProcess } from '../../src/system/process-table.ts';
 import { endFamily } from '../../src/system/processes.ts';
+import { useProcessTable } from '../rig/without-proc.ts';
 import { createWorld, type World } from '../rig/world.ts';
 
 /** As a person may write one. npm's for Codex stays in between only where Node has no `execve`. */
@@ -16,8 +17,9 @@ function wrap(world: World, agent: string) {
   world.env.PATH = directory + delimiter + world.env.PATH;
 }
 
-test.each(['codex', 'opencode'])('a %s server that outlives its launcher is adopted', async (agent) => {
+test.each([['codex', 'with /proc'], ['codex', 'without /proc'], ['opencode', 'with /proc']] as const)('a %s server that outlives its launcher is adopted, %s', async (agent, table) => {
   const world = await createWorld({ work: [[{ run: 'echo approved >> log', because: 'why' }]] });
+  useProcessTable(world, table);
   wrap(world, agent);
   await world.start('a', 'work', '--agent', agent);
   const request = await world.untilRequest('a');

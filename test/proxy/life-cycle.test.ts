@@ -2,12 +2,13 @@ import { chmodSync, chownSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SYSTEM_PATH } from '../rig/places.ts';
+import { PROCESS_TABLES, useProcessTable } from '../rig/without-proc.ts';
 import { createWorld } from '../rig/world.ts';
 import { type Client, connectClient, ledgerOf, listen, run, writeGrants } from './client.ts';
 
 const LINGER = 'echo $REEVE_AGENT > mark; setsid sleep 600 > /dev/null 2>&1 & sleep 0.1';
 
-test.each<[string, (client: Client) => unknown]>([
+const ENDINGS: [string, (client: Client) => unknown][] = [
   ['its input ends', ({ proxy }) => proxy.stdin.end()],
   ['it gets a signal', ({ proxy }) => proxy.kill('SIGTERM')],
   [
@@ -17,8 +18,12 @@ test.each<[string, (client: Client) => unknown]>([
       proxy.stdin.write('{"id":"last","method":"thread/loaded/list","params":{}}\n');
     },
   ],
-])('when %s, the proxy ends Codex and all that it started', async (_, leave) => {
+];
+const CASES = PROCESS_TABLES.flatMap((table) => ENDINGS.map(([how, leave]) => [how, table, leave] as const));
+
+test.each(CASES)('when %s, the proxy ends Codex and all that it started, %s', async (_, table, leave) => {
   const world = await createWorld({ go: [run(LINGER), run('touch open')] });
+  useProcessTable(world, table);
   const client = await connectClient(world, [{ command: LINGER, uses: 1 }]);
   const started = () => world.processes().filter(({ command }) => /app-server|sleep 600/.test(command));
   await client.startTurn(await client.startThread(), 'go');

@@ -5,6 +5,7 @@ import type { ReviewTarget } from '../../model/review.ts';
 import type { AgentSettings } from '../../model/session.ts';
 import { NOTHING_SPENT, type Tokens } from '../../model/spending.ts';
 import type { Clock } from '../../system/clock.ts';
+import { endLeftBy } from '../../system/processes.ts';
 import {
   type AgentHost,
   type Connection,
@@ -201,6 +202,7 @@ export class Conversation implements Connection, ThreadListener {
       );
     this.letGo();
     const hasEnded = await this.lease.release();
+    if (!hasEnded && !this.isWatched) await endLeftBy(this.options.session, this.lease.run);
     if (!this.isAtWork || hasEnded || this.isWatched) return;
     throw new Error(
       'Codex did not confirm the stop, so its work may go on. `reeve daemon stop` ends it for certain.',

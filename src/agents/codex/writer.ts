@@ -60,7 +60,10 @@ async function fromProc(lock: string): Promise<number | null> {
 }
 
 async function fromLsof(lock: string): Promise<number | null> {
-  const { stdout = '' } = await execa('/usr/sbin/lsof', ['-t', '--', lock], { reject: false });
+  const { stdout = '' } = await execa('lsof', ['-t', '--', lock], {
+    env: { PATH: '/usr/sbin:/usr/bin:/usr/local/sbin' },
+    reject: false,
+  });
   const [pid] = stdout.split('\n');
   return pid ? Number(pid) : null;
 }

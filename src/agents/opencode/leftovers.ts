@@ -1,11 +1,17 @@
 /**
  * What a session's commands have left running, as with `npm start &`. OpenCode keeps no record of that,
- * so it is told by the variables that each process has inherited. That takes /proc.
+ * so it is told by the variables that each process has inherited.
  */
 import { isDeepStrictEqual } from 'node:util';
 import type { BackgroundTask } from '../../model/background.ts';
 import type { Cancel, Clock } from '../../system/clock.ts';
-import { isRunning, listProcesses, type ProcessIdentity, variablesOf } from '../../system/process-table.ts';
+import {
+  havingVariables,
+  isRunning,
+  listProcesses,
+  type ProcessIdentity,
+  variablesOf,
+} from '../../system/process-table.ts';
 import { endProcesses } from '../../system/processes.ts';
 import type { Emit } from '../contract.ts';
 import { CALL_VARIABLE } from './plugin.ts';
@@ -69,15 +75,9 @@ export class Leftovers {
 
   private find(): Map<string, ProcessIdentity[]> {
     const found = new Map<string, ProcessIdentity[]>();
-    for (const entry of listProcesses()) {
-      const { REEVE_SESSION, [CALL_VARIABLE]: call } = variablesOf(entry.pid);
-      if (
-        REEVE_SESSION !== this.session ||
-        !call ||
-        entry.pid === process.pid ||
-        this.commands.get(call)?.isRunning
-      )
-        continue;
+    for (const entry of havingVariables(listProcesses(), `REEVE_SESSION=${this.session}`)) {
+      const call = variablesOf(entry.pid)[CALL_VARIABLE];
+      if (!call || entry.pid === process.pid || this.commands.get(call)?.isRunning) continue;
       found.set(call, [...(found.get(call) ?? []), entry]);
     }
     return found;
