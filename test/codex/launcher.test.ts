@@ -17,7 +17,11 @@ function wrap(world: World, agent: string) {
   world.env.PATH = directory + delimiter + world.env.PATH;
 }
 
-test.each([['codex', 'with /proc'], ['codex', 'without /proc'], ['opencode', 'with /proc']] as const)('a %s server that outlives its launcher is adopted, %s', async (agent, table) => {
+test.each([
+  ['codex', 'with /proc'],
+  ['codex', 'without /proc'],
+  ['opencode', 'with /proc'],
+] as const)('a %s server that outlives its launcher is adopted, %s', async (agent, table) => {
   const world = await createWorld({ work: [[{ run: 'echo approved >> log', because: 'why' }]] });
   useProcessTable(world, table);
   wrap(world, agent);
