@@ -180,8 +180,11 @@ const table = {
       .nullable(),
   ),
 
-  /** A line for each row that cannot be read, with what comes of that. Not yet cleaned. */
-  'store/check': reads(Nothing, z.object({ unreadable: z.array(z.string()) })),
+  /** The rows that cannot be read: what comes of each, not yet cleaned, and whether work waits for the person. */
+  'store/check': reads(
+    Nothing,
+    z.object({ unreadable: z.array(z.object({ text: z.string(), holdsUp: z.boolean() })) }),
+  ),
   /** Removes the finished sessions that were unused for so long, if a time is given, and shrinks the file. */
   'store/reclaim': changes(
     z.object({ olderThanMs: z.number().min(0).optional(), dryRun: z.boolean() }),

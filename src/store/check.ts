@@ -22,6 +22,8 @@ interface Kind {
   schema: z.ZodType;
   /** What cannot be read, what comes of that, and the next step if there is one. */
   describe(key: string): string;
+  /** Work is held up until the person acts. */
+  holdsUp?: boolean;
 }
 
 /** Not what a session runs on, which sets that aside, nor items, which are too many and say so in their place. */
@@ -32,6 +34,7 @@ const KINDS: Kind[] = [
     key: 'id',
     schema: Grant,
     describe: describeUnreadableDenial,
+    holdsUp: true,
   },
   {
     table: 'grants',
@@ -47,6 +50,7 @@ const KINDS: Kind[] = [
     schema: z.boolean(),
     describe: () =>
       'Whether grants and goals are paused cannot be read, so they are. Run `reeve unpause` or `reeve pause`.',
+    holdsUp: true,
   },
   {
     table: 'marks',
@@ -106,15 +110,16 @@ const KINDS: Kind[] = [
 
 const Row = z.object({ place: z.number(), name: TextColumn, data: JsonColumn });
 
-/** A line for each. It reads in small steps, so that sessions go on. */
-export async function findUnreadableRows(db: Database, now: number): Promise<string[]> {
-  const found: string[] = [];
-  for (const { table, where = '1', key, data = 'data', schema, describe } of KINDS) {
+/** It reads in small steps, so that sessions go on. */
+export async function findUnreadableRows(db: Database, now: number) {
+  const found: { text: string; holdsUp: boolean }[] = [];
+  for (const { table, where = '1', key, data = 'data', schema, describe, holdsUp = false } of KINDS) {
     const sql = `SELECT rowid AS place, CAST(${key} AS BLOB) AS name, CAST(${data} AS BLOB) AS data FROM ${table}
       WHERE rowid > ?1 AND ${where} ORDER BY rowid LIMIT ${ROWS_AT_ONCE}`;
     for (let after: number | undefined = 0; after !== undefined; await setImmediate()) {
       const rows: z.infer<typeof Row>[] = db.rows(Row, sql, after, ...(where.includes('?2') ? [now] : []));
-      for (const row of rows) if (!schema.safeParse(row.data).success) found.push(describe(row.name ?? '?'));
+      for (const row of rows)
+        if (!schema.safeParse(row.data).success) found.push({ text: describe(row.name ?? '?'), holdsUp });
       after = rows.at(-1)?.place;
     }
   }

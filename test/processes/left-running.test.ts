@@ -36,7 +36,8 @@ describe.each(PROCESS_TABLES)('%s', (table) => {
       await world.start(name, name, '--agent', agent, '--access', 'full');
       await world.run('wait', name);
       const left = () => world.processes().filter(({ command }) => command === `sleep ${seconds} `).length;
-      expect(left()).toBe(2);
+      // Codex itself ends the one that stays in its command's process group.
+      await expect.poll(left).toBe(agent === 'codex' ? 1 : 2);
       return left;
     }
     return { world, start };
@@ -52,8 +53,9 @@ describe.each(PROCESS_TABLES)('%s', (table) => {
       for (const { startTime } of recordsOf(world))
         expect(/ \d{4}$/.test(startTime)).toBe(table === 'without /proc');
 
+      const before = second();
       await world.run('stop', 'first');
-      expect([first(), second()]).toEqual([0, 2]);
+      expect([first(), second()]).toEqual([0, before]);
       await world.run('daemon', 'stop');
       expect(world.processes()).toEqual([]);
     },
@@ -67,7 +69,7 @@ describe.each(PROCESS_TABLES)('%s', (table) => {
     onTestFinished(() => void stranger.kill());
     await world.killSupervisor();
     await world.killAgents();
-    expect(left()).toBe(2);
+    expect(left()).toBe(1);
 
     await world.run('daemon', 'stop');
     expect(world.processes()).toEqual([]);

@@ -59,7 +59,8 @@ function runs({ cwd }: Puppet, command: string, more = {}) {
   return { ...event, request: { ...event.request, ...more } };
 }
 
-const unreadableIn = async (puppet: Puppet) => (await puppet.handle('store/check', {})).unreadable;
+const unreadableIn = async (puppet: Puppet) =>
+  (await puppet.handle('store/check', {})).unreadable.map(({ text }) => text);
 
 async function expectSetAside(puppet: Puppet, table: string): Promise<void> {
   const { session } = puppet;

@@ -70,11 +70,11 @@ test('a dormant session that cannot be read is reported, and is not left out in 
   const { world } = await crowdedWorld((session, number) =>
     number === 300 ? { ...session, cwd: 7 } : session,
   );
-  const { exitCode, stdout, stderr } = await world.reeve(['ls']);
-  expect(stderr).toContain('is damaged (a row of its sessions cannot be read)');
-  expect([exitCode, stdout]).toEqual([1, '']);
+  const sessions = await world.run('ls');
+  expect(sessions).toHaveLength(SESSIONS);
+  expect(sessions[299]).toMatchObject({ name: 'task-300', state: 'failed' });
   expect(await world.reeve(['doctor'])).toMatchObject({
     exitCode: 1,
-    stdout: expect.stringContaining('is damaged'),
+    stdout: expect.stringContaining('task-300 is set aside'),
   });
 });

@@ -51,7 +51,7 @@ async function examine(): Promise<Printout> {
   let agents: AgentReport[] = [];
   let mcpServers: Result<'mcp/check'> = [];
   let servers: Result<'server/list'> = [];
-  let unreadable: string[] = [];
+  let unreadable: Result<'store/check'>['unreadable'] = [];
   await check('supervisor', async () => {
     const connection = await connect(ownEnvironment());
     const cwd = absolute('.');
@@ -69,12 +69,13 @@ async function examine(): Promise<Printout> {
     if (faults.some(Boolean)) throw new Problem('failed', faults.filter(Boolean).join(' '));
     return `running, with its files in ${paths.state}`;
   });
-  for (const detail of unreadable) checks.push({ name: 'store', ok: false, detail });
+  for (const { text } of unreadable) checks.push({ name: 'store', ok: false, detail: text });
   checks.push(...agents.map(agentCheck), ...mcpServers.map(mcpCheck));
   for (const { name, socket, trouble } of servers)
     checks.push({ name: `server ${name}`, ok: !trouble, detail: trouble ?? `watched on ${socket}` });
 
-  const ok = configIsSound && agents.some(({ status }) => status === 'ready');
+  const isHeldUp = unreadable.some(({ holdsUp }) => holdsUp);
+  const ok = configIsSound && !isHeldUp && agents.some(({ status }) => status === 'ready');
   return {
     json: { ok, checks, agents },
     text: checks.map(({ ok, name, detail }) => `${ok ? '✓' : '✗'} ${name.padEnd(10)} ${detail}`).join('\n'),

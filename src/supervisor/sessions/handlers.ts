@@ -190,7 +190,7 @@ export function createSessionHandlers(supervisor: Supervisor) {
 
     'store/check': async () => ({
       unreadable: [
-        ...supervisor.runners.setAside().map(({ reason }) => reason),
+        ...supervisor.runners.setAside().map(({ reason }) => ({ text: reason, holdsUp: true })),
         ...(await store.findUnreadableRows(clock.now())),
       ],
     }),
