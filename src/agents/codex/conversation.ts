@@ -221,7 +221,7 @@ export class Conversation implements Connection, ThreadListener {
     const threads = family.all.map(({ id }) => id);
     if (lease.isOutdated) {
       lease.retire();
-      await reloadThread(lease.rpc, family.root.id, config, options, clock);
+      await reloadThread(lease.rpc, family.root.id, options, clock);
     }
     await unloadThreads(lease.rpc, threads, config, clock);
   }

@@ -7,7 +7,7 @@ import { LoadedThread, type ThreadSettings } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
 import { threadParams } from './settings.ts';
 import { isClosing, loadedThreads } from './stored.ts';
-import type { ThreadConfig } from './thread-config.ts';
+import { type ThreadConfig, threadConfig } from './thread-config.ts';
 
 const CLOSING_WAIT_MS = 30_000;
 const UNLOAD_WAIT_MS = 3000;
@@ -74,12 +74,13 @@ export async function updateThread(rpc: Rpc, threadId: string, update: object): 
 export async function reloadThread(
   rpc: Rpc,
   threadId: string,
-  config: ThreadConfig,
   options: OpenOptions,
   clock: Clock,
 ): Promise<void> {
+  // It is only loaded to be let go, so nothing of the repository's and no MCP server starts.
+  const bare = await threadConfig(rpc, { ...options, trusted: false, offline: true }, []);
   await rpc.call('thread/unsubscribe', { threadId });
-  await resume(rpc, { ...threadParams(config, options), threadId, excludeTurns: true }, clock);
+  await resume(rpc, { ...threadParams(bare, options), threadId, excludeTurns: true }, clock);
 }
 
 /** Until a thread is unloaded, no other server can have it, and this one may ignore a new config. */
