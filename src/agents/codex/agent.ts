@@ -1,5 +1,7 @@
+import { type Environment, omit } from '../../system/environment.ts';
 import type { Agent, AgentHost, Installation } from '../contract.ts';
 import { serversOfHome } from '../left-variables.ts';
+import { mapValues } from '../map-values.ts';
 import { ownMcpServers } from './config/home.ts';
 import { untrustedSettings } from './config/trust.ts';
 import { codexHistory } from './history.ts';
@@ -10,6 +12,14 @@ import { Servers } from './servers.ts';
 import { visitServer, watchServer } from './watched-server.ts';
 
 const HOME_VARIABLES = ['CODEX_HOME', 'HOME'];
+
+/** npm's launcher adds them, and may then turn into the server. */
+function withoutLauncherMarks(variables: Environment): Environment {
+  return omit(
+    variables,
+    Object.keys(variables).filter((name) => name.startsWith('CODEX_MANAGED_')),
+  );
+}
 
 export function createCodex(host: AgentHost): Agent {
   const servers = new Servers(host);
@@ -55,7 +65,8 @@ export function createCodex(host: AgentHost): Agent {
     untrustedSettings,
     inspect: (installation) => inspect(servers, installation),
     inSandbox: (launch, mode, installation) => inSandbox(locate(installation), launch, mode),
-    variablesLeftBy: (session, byProcess) => serversOfHome('codex', HOME_VARIABLES, session, byProcess),
+    variablesLeftBy: (session, byProcess) =>
+      mapValues(serversOfHome('codex', HOME_VARIABLES, session, byProcess), withoutLauncherMarks),
     history: codexHistory(host, locate, connect),
     watchServer: (...watch) => watchServer(host.clock, ...watch),
     async open(options, emit) {

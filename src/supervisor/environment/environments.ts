@@ -102,7 +102,7 @@ function loginOf(client: Environment, { agent }: Choice): Environment {
 }
 
 /** Where a shell stands tells whose its variables are likely to be, as with direnv. */
-function placeOf(
+export function placeOf(
   { PWD, HOME }: Environment,
   { cwd }: Session,
 ): 'its-project' | 'another-project' | 'unclear' {
