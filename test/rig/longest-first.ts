@@ -4,6 +4,7 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 const LONG = [
   'conformance/',
   'watchdogs/agents',
+  'upgrade/',
   'e2e/',
   'moves/',
   'opencode/',
