@@ -84,7 +84,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   process.on('SIGHUP', () => {});
   process.on('unhandledRejection', (error) => log(stackOf(error)));
 
-  void supervisor.recover().then(() => processes.endUnclaimed());
+  void supervisor.recover(handOver?.processes).then(() => processes.endUnclaimed());
   const server = await serve({
     socket: paths.socket,
     handlers: createHandlers(supervisor, end),

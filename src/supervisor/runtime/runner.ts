@@ -14,7 +14,7 @@ import { stackOf } from '../../system/log.ts';
 import { recordVariables } from '../environment/notices.ts';
 import { lostNames, type Variables } from '../environment/variables.ts';
 import { applyAgentEvent } from '../step/agent-events.ts';
-import { catchUp, closeIfIdle, opened, wake } from '../step/link.ts';
+import { catchUp, closeIfIdle, opened, recover, wake } from '../step/link.ts';
 import { reduce } from '../step/reduce.ts';
 import { type Policy, type Reducer, Step } from '../step/step.ts';
 import type { AgentSetup, Origin, Surroundings } from '../step/surroundings.ts';
@@ -132,6 +132,15 @@ export class Runner implements LiveSession {
     const room = LIMITS.unrecordedEvents - this.unrecorded.length;
     if (this.retired || room < 0) return;
     if (this.unrecorded.push(room > 0 ? reducer : noteLoss) === 1) this.recordWaiting();
+  }
+
+  /** Its first step under a new supervisor. `variables` become its own. */
+  recover(variables?: Variables): void {
+    this.knownVariables = variables ?? this.knownVariables;
+    this.applyInTurn((step) => {
+      if (variables) step.fingerprints = variables.fingerprints;
+      recover(step);
+    });
   }
 
   /** Like `apply`, for the step that brings a session into being. */

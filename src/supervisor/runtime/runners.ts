@@ -6,7 +6,6 @@ import type { SessionState } from '../../model/session.ts';
 import { UnreadableRow } from '../../store/failure.ts';
 import type { Records } from '../../store/records.ts';
 import type { Clock } from '../../system/clock.ts';
-import { recover } from '../step/link.ts';
 import { Runner } from './runner.ts';
 import { type SetAside, setAside } from './set-aside.ts';
 
@@ -90,7 +89,7 @@ export class Runners {
     if (typeof known !== 'string') return known;
     const woken = this.read(id);
     this.byId.set(id, woken);
-    if (woken instanceof Runner) woken.applyInTurn(recover);
+    if (woken instanceof Runner) woken.recover();
     return woken;
   }
 

@@ -11,9 +11,11 @@ import type { CallProof } from '../../store/calls.ts';
 import type { Environment } from '../../system/environment.ts';
 import { Environments } from '../environment/environments.ts';
 import { fingerprintWith } from '../environment/fingerprint.ts';
+import type { ByProcess } from '../../agents/contract.ts';
+import { variablesLeft } from '../environment/left-variables.ts';
 import type { Logins } from '../environment/logins.ts';
 import type { Variables } from '../environment/variables.ts';
-import { recover, stop } from '../step/link.ts';
+import { stop } from '../step/link.ts';
 import type { Reducer } from '../step/step.ts';
 import type { SupervisorPhase } from '../step/surroundings.ts';
 import { proofFor } from './call-proof.ts';
@@ -91,10 +93,15 @@ export class Supervisor {
     );
   }
 
-  /** Picks up whatever was under way when the last supervisor ended. */
-  async recover(): Promise<void> {
+  /** Picks up whatever was under way when the last supervisor ended. `byProcess` is from one of version 0.1.0. */
+  async recover(byProcess: ByProcess = {}): Promise<void> {
     const runners = this.runners.awake();
-    for (const runner of runners) runner.applyInTurn(recover);
+    const sessions = Object.keys(byProcess).length > 0 ? runners.map(({ record }) => record.session) : [];
+    const left = variablesLeft(sessions, (session) => this.options.catalog.choiceOf(session).agent, byProcess);
+    for (const runner of runners) {
+      const variables = left[runner.record.session.id];
+      runner.recover(variables && this.environments.given(variables));
+    }
     await Promise.all(runners.map((runner) => runner.effectsDone()));
   }
 
