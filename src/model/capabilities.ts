@@ -26,6 +26,8 @@ export const Capabilities = z.object({
   denialTakesOthers: z.boolean(),
   /** Running turns and open requests outlive a crash of the supervisor. */
   survivesCrash: z.boolean(),
+  /** So does its background work, even while no turn runs. */
+  backgroundSurvivesCrash: z.boolean().optional(),
   /** It says when an MCP server fails to start. */
   mcpFailures: z.boolean().optional(),
 });

@@ -13,7 +13,11 @@ export function endsWithSupervisor({ session }: SessionRecord): boolean {
 
 /** What of it a restart would cut short. */
 export function workAtStake(record: SessionRecord): (typeof WORK)[number] | undefined {
-  return endsWithSupervisor(record) ? busyWith(record, ...WORK) : undefined;
+  if (endsWithSupervisor(record)) return busyWith(record, ...WORK);
+  const { capabilities, elsewhere, turn } = record.session;
+  return capabilities.backgroundSurvivesCrash || elsewhere || turn
+    ? undefined
+    : busyWith(record, 'background');
 }
 
 /** Whether it comes to rest without the person. */

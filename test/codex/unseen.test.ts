@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ownMcpServers } from '../../src/agents/codex/config/home.ts';
@@ -228,4 +229,15 @@ test("an MCP result's structured content is shown, once", () => {
   };
   expect(JSON.parse(outputOf([]))).toEqual({ rows: 3 });
   expect(outputOf([{ type: 'text', text: '{"rows":3}' }])).toBe('{"rows":3}');
+});
+
+test('a restart waits for a command that has outlasted its turn, which it would end', async () => {
+  const world = await createCodexWorld();
+  await world.open('a');
+  await world.play('a', inBackground('until [ -e go ]; do sleep 0.1; done; touch finished'));
+  const restart = world.reeve(['daemon', 'restart']);
+  const [said] = await once(restart.stderr, 'data');
+  expect(String(said)).toMatch(/Waiting for a \(has .* in the background\)/);
+  write(world.project, { go: '' });
+  expect([(await restart).exitCode, world.file('finished')]).toEqual([0, '']);
 });

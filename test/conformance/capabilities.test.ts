@@ -19,6 +19,7 @@ const LABELS: Record<keyof Capabilities, string> = {
   denialReason: 'A denial carries its reason, with no separate message',
   denialTakesOthers: 'A denial ends the other open requests',
   survivesCrash: 'Turns and requests outlive a crash of the supervisor',
+  backgroundSurvivesCrash: 'So does background work, between turns too',
   mcpFailures: 'Says when an MCP server fails',
 };
 

@@ -112,7 +112,7 @@ test.for(['codex', 'opencode'])(
     const first = await world.untilRequest('work');
     await world.run('send', 'work', 'Second.', '--follow-up');
     rmSync(variant, { recursive: true });
-    await world.killSupervisor();
+    await world.run('daemon', 'restart');
 
     await world.run('approve', first.id);
     for (let left = 2; left > 0; left -= 1) await world.run('approve', (await world.untilRequest('work')).id);

@@ -30,6 +30,7 @@ export function createOpenCode(host: AgentHost): Agent {
       denialReason: true,
       denialTakesOthers: true,
       survivesCrash: true,
+      backgroundSurvivesCrash: true,
       mcpFailures: true,
     },
     proofOfDelivery: 'A call of the model names the message, or a later one, as its parent',

@@ -1,3 +1,4 @@
+import type { ByProcess } from '../../agents/contract.ts';
 import type { Params } from '../../api/methods.ts';
 import type { Caller } from '../../api/server.ts';
 import type { RateLimit } from '../../model/agent.ts';
@@ -11,7 +12,6 @@ import type { CallProof } from '../../store/calls.ts';
 import type { Environment } from '../../system/environment.ts';
 import { Environments } from '../environment/environments.ts';
 import { fingerprintWith } from '../environment/fingerprint.ts';
-import type { ByProcess } from '../../agents/contract.ts';
 import { variablesLeft } from '../environment/left-variables.ts';
 import type { Logins } from '../environment/logins.ts';
 import type { Variables } from '../environment/variables.ts';
@@ -97,7 +97,11 @@ export class Supervisor {
   async recover(byProcess: ByProcess = {}): Promise<void> {
     const runners = this.runners.awake();
     const sessions = Object.keys(byProcess).length > 0 ? runners.map(({ record }) => record.session) : [];
-    const left = variablesLeft(sessions, (session) => this.options.catalog.choiceOf(session).agent, byProcess);
+    const left = variablesLeft(
+      sessions,
+      (session) => this.options.catalog.choiceOf(session).agent,
+      byProcess,
+    );
     for (const runner of runners) {
       const variables = left[runner.record.session.id];
       runner.recover(variables && this.environments.given(variables));
