@@ -40,7 +40,7 @@ export function pausedParts({ session, outbox }: SessionRecord) {
   return {
     run: pausedWork?.run,
     goal: Boolean(pausedWork && goal?.state === 'paused' && goal.pausedByShutdown),
-    turn: Boolean(pausedWork && isCut && link !== 'stopped'),
+    turn: Boolean(pausedWork?.turn && isCut && link !== 'stopped'),
     messages: outbox.filter(
       ({ id, delivery }) => pausedWork?.messages.includes(id) && (delivery === 'held' || delivery === 'sent'),
     ),

@@ -110,6 +110,8 @@ export const Session = z.object({
     .object({
       /** The next supervisor takes it up by itself. */
       goesOn: z.boolean(),
+      /** The turn that it cut needs a word to go on, as no goal or run will send one. */
+      turn: z.boolean(),
       /** The run that it ended. */
       run: z.string().optional(),
       messages: z.array(Id),

@@ -154,7 +154,8 @@ export const MIGRATIONS = [
     SELECT session, id FROM messages WHERE delivered = 0 AND json_valid(data) AND data ->> 'note' = 'The supervisor was stopped.'
   )
   UPDATE sessions SET data = json_set(data, '$.pausedWork', json_object(
-    'goesOn', json('false'), 'messages', json((SELECT json_group_array(id) FROM held WHERE session = sessions.id))
+    'goesOn', json('false'), 'turn', json('false'),
+    'messages', json((SELECT json_group_array(id) FROM held WHERE session = sessions.id))
   )) WHERE json_valid(data) AND data ->> 'link' = 'closed' AND (data ->> '$.goal.pausedByShutdown' OR id IN (SELECT session FROM held));
 
   -- A run's goal is the one of its session that has the task's objective and criteria. A null adds no key.

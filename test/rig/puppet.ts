@@ -11,6 +11,7 @@ import { resolvePaths } from '../../src/config/paths.ts';
 import type { Capabilities } from '../../src/model/capabilities.ts';
 import { openStore } from '../../src/store/store.ts';
 import { createHandlers } from '../../src/supervisor/handlers.ts';
+import { type Shutdown, shutDown } from '../../src/supervisor/restart/shut-down.ts';
 import { type NewMessage, queueMessage } from '../../src/supervisor/step/outbox.ts';
 import { OPENED } from './agent-events.ts';
 import { temporaryDirectory } from './clean-up.ts';
@@ -170,6 +171,13 @@ export async function startPuppet(
     async restartFrom(own: Record<string, string>) {
       life.die();
       life = boot(own);
+      await setImmediate();
+    },
+    /** Ends the supervisor in order, and starts the next. */
+    async shutDown(how: Shutdown) {
+      await shutDown(life.supervisor, how);
+      life.die();
+      life = boot();
       await setImmediate();
     },
     /** Kills the supervisor, and starts the next on a store that `replace` puts at this path. */

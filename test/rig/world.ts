@@ -14,6 +14,8 @@ import { type Defer, temporaryDirectory } from './clean-up.ts';
 import { PATH_WITH_AGENTS } from './pinned-agents.ts';
 import { REEVE } from './places.ts';
 
+type Reply = Extract<Scene[number], unknown[]>;
+
 export type World = Awaited<ReturnType<typeof createWorld>>;
 
 /** Holds a model's reply open until the test lets it go on. */
@@ -43,7 +45,7 @@ export async function createWorld(scenes: Record<string, Scene> = {}, defer: Def
   const calls: ModelCall[] = [];
   const play = playScenes({
     sceneFor: (message) => Object.entries(scenes).find(([name]) => message.endsWith(name))?.[1],
-    improvise: () => [{ say: 'OK' }],
+    improvise: () => world.improvise(),
   });
   const model = await startScriptedModel((asked) => {
     calls.push(asked);
@@ -97,8 +99,10 @@ export async function createWorld(scenes: Record<string, Scene> = {}, defer: Def
     env,
     model,
     calls,
+    /** The reply to what starts no scene. */
+    improvise: (): Reply => [{ say: 'OK' }],
     /** Replaces the model's reply to a compaction. */
-    compaction: undefined as Extract<Scene[number], unknown[]> | undefined,
+    compaction: undefined as Reply | undefined,
     reeve,
     run,
     connect,

@@ -7,10 +7,10 @@ import { type Message, waitsForPerson } from '../../src/model/message.ts';
 import type { Session } from '../../src/model/session.ts';
 import { commandIn, type Evidence, messageIn } from './evidence.ts';
 import type { Person, Verdict } from './person.ts';
-import type { Victim } from './victims.ts';
+import type { Shutdown, Victim } from './victims.ts';
 
 export interface Kill {
-  victim: Victim;
+  victim: Victim | Shutdown;
   at: number;
 }
 
@@ -63,7 +63,9 @@ export function judgeApprovals(verdicts: Verdict[], sessions: Session[], kills: 
     const session = sessions.find(({ id }) => id === request.session);
     const isFatal = ({ victim, at }: Kill) =>
       at > (evidence.issuedAt.get(command) ?? at) &&
-      (victim === session?.agent || (victim === 'supervisor' && !session?.capabilities.survivesCrash));
+      (victim === session?.agent ||
+        victim === 'SIGTERM' ||
+        ((victim === 'supervisor' || victim === 'restart --now') && !session?.capabilities.survivesCrash));
     return kills.some(isFatal) ? [] : `${command} of ${session?.name} was approved, and never ran.`;
   });
 }

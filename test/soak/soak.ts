@@ -1,17 +1,20 @@
 /** Real agents at work under a real supervisor and dashboard, one of which is killed in each round. */
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiConnection } from '../../src/api/connection.ts';
 import { LiveSource } from '../../src/api/live-source.ts';
 import { localRoute } from '../../src/api/route.ts';
 import type { Scene } from '../../src/demo/model/script.ts';
 import type { SessionRecord } from '../../src/model/overview.ts';
+import { untilEnded } from '../../src/supervisor/home/ended.ts';
+import { findProcess } from '../../src/system/process-table.ts';
 import { Random } from '../rig/random.ts';
 import type { World } from '../rig/world.ts';
 import { Dashboard } from './dashboard.ts';
 import { Evidence } from './evidence.ts';
 import { judgeApprovals, judgeDecisions, judgeMessages, type Kill, readLedger } from './judge.ts';
 import { Person } from './person.ts';
-import { AGENTS, kill, pidsOf } from './victims.ts';
+import { AGENTS, kill, pidsOf, SHUTDOWNS, type Shutdown } from './victims.ts';
 
 const ROUND_MS = 1500;
 const ACT_MS = 80;
@@ -52,6 +55,7 @@ export class Soak {
   /** Calls are not waited for, so that the kill can fall in the middle of one. */
   async round(): Promise<void> {
     const victim = this.fate.pick(['supervisor', 'dashboard', this.fate.pick(AGENTS)] as const);
+    const shutdown = victim === 'supervisor' && this.fate.pick([undefined, undefined, ...SHUTDOWNS]);
     const end = performance.now() + this.fate.below(ROUND_MS);
     const [changes, choice] = [1 + this.fate.below(MOST_CHANGES), this.fate.below(2)];
     this.acts.push(this.dashboard.type(() => this.evidence.newMessage()));
@@ -69,7 +73,8 @@ export class Soak {
     this.acts.push(this.person.actEverywhere());
     await this.afterChanges(changes);
     const pid = pids[choice % pids.length];
-    if (pid && kill(pid)) this.kills.push({ victim, at: performance.now() });
+    if (pid && shutdown) await this.shutDown(shutdown, pid);
+    else if (pid && kill(pid)) this.kills.push({ victim, at: performance.now() });
     if (victim === 'dashboard') await this.dashboard.reopen();
   }
 
@@ -98,14 +103,14 @@ export class Soak {
     const lists = this.person.records.map(({ session }) =>
       this.source.call('message/list', { session: session.id }),
     );
-    const messages = (await Promise.all(lists)).flat();
+    const messages = (await Promise.all(lists)).flat().filter(({ from }) => !from);
     const ledger = await readLedger(this.source);
     this.faults.push(
       ...judgeMessages(messages, this.person, this.evidence),
       ...judgeDecisions(ledger, this.person, this.evidence),
     );
     return [
-      `Killed: ${tally(this.kills.map(({ victim }) => victim))}.`,
+      `Ended: ${tally(this.kills.map(({ victim }) => victim))}.`,
       `Messages: ${tally(messages.map(({ delivery }) => delivery))}. Acknowledged to a caller: ${this.person.acknowledgedMessages.length}.`,
       `Requests: ${tally(ledger.map(({ decision }) => decision))}. Commands run: ${this.evidence.ran().length}.`,
     ].join('\n');
@@ -118,6 +123,30 @@ export class Soak {
     if (exitCode !== 0) this.faults.push(`reeve daemon stop failed: ${stderr}`);
     for (const { pid, command } of this.world.processes())
       this.faults.push(`Process ${pid} is left after reeve daemon stop: ${command}`);
+  }
+
+  /** The person goes on working meanwhile. A restart that waits excuses no loss. */
+  private async shutDown(how: Shutdown, pid: number): Promise<void> {
+    let isOver = false;
+    const command = async (words: string) => {
+      const { exitCode, stderr, stdout } = await this.world.reeve(words.split(' '));
+      if (exitCode !== 0) this.faults.push(`reeve ${words} failed: ${stderr}${stdout}`);
+    };
+    const signal = async () => {
+      const supervisor = findProcess(pid);
+      process.kill(pid, 'SIGTERM');
+      await untilEnded(supervisor);
+      await command('resume --all');
+    };
+    const ending = (how === 'SIGTERM' ? signal() : command(`daemon ${how}`)).finally(() => {
+      isOver = true;
+    });
+    for (const deadline = performance.now() + REST_MS; !isOver; await sleep(ACT_MS)) {
+      if (performance.now() > deadline) throw new Error(`The ${how} does not end.`);
+      this.acts.push(...this.person.records.map((record) => this.person.attend(record)));
+    }
+    await ending;
+    this.kills.push({ victim: how, at: performance.now() });
   }
 
   /** The supervisor tells of a change between committing it and acting on it, where a kill does most harm. */

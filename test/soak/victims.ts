@@ -3,6 +3,10 @@ import type { World } from '../rig/world.ts';
 export const AGENTS = ['codex', 'claude', 'opencode'] as const;
 export type Victim = 'supervisor' | 'dashboard' | (typeof AGENTS)[number];
 
+/** The orderly ends of a supervisor. */
+export const SHUTDOWNS = ['restart', 'restart --now', 'SIGTERM'] as const;
+export type Shutdown = (typeof SHUTDOWNS)[number];
+
 const COMMANDS: Record<Victim, RegExp> = {
   supervisor: /reeve\.js daemon run/,
   dashboard: /reeve\.js $/,

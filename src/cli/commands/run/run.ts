@@ -87,6 +87,10 @@ async function untilEnded(source: Source, run: string): Promise<RunReceipt> {
       return await source.call('run/wait', { run });
     } catch (error) {
       if (error instanceof CutOff && attempt < RECONNECTS) continue;
+      if (error instanceof Problem && error.code === 'unreachable')
+        tell(
+          `Run ${run} has not ended. It goes on under the next supervisor, and --id ${run} waits for it again.`,
+        );
       tell(`\`reeve receipt ${run}\` shows what was done.`);
       throw error;
     }

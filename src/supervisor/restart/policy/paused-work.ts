@@ -26,7 +26,9 @@ export function pauseForNextSupervisor(step: Step): void {
   if (!busyWith(step, ...AGENT_WORK) || isWatched(step)) {
     closeLink(step);
   } else if ((session.goal && isPursued(session.goal)) || (run && !run.ending)) {
-    step.update({ pausedWork: { goesOn: true, messages: idsOf(step, 'sent') } });
+    step.update({
+      pausedWork: { goesOn: true, turn: session.turn?.purpose !== 'work', messages: idsOf(step, 'sent') },
+    });
     cutTurn(step, 'The supervisor was shut down during this turn. The work goes on when it starts again.');
     closeLink(step);
   } else {
@@ -47,11 +49,16 @@ function pauseUntilResumed(step: Step, run?: string): void {
   );
   holdAll(step, STOPPED);
   closeLink(step);
-  const session = {
-    ...step.session,
-    pausedWork: { goesOn: false, run: run ?? earlier.run, messages: [...messages] },
+  const { turn, goal } = step.session;
+  const isDriven = turn?.purpose === 'work' && Boolean(run ?? goal?.pausedByShutdown);
+  const pausedWork = {
+    goesOn: false,
+    turn: turn ? !isDriven : earlier.turn,
+    run: run ?? earlier.run,
+    messages: [...messages],
   };
-  if (describePausedWork({ ...step.record, session })) step.update({ pausedWork: session.pausedWork });
+  if (describePausedWork({ ...step.record, session: { ...step.session, pausedWork } }))
+    step.update({ pausedWork });
 }
 
 /** A turn that was being interrupted already would not have gone on. */
@@ -73,7 +80,7 @@ function idsOf({ outbox }: Step, delivery: 'queued' | 'sent'): string[] {
 /** `run` is the session's, if that is still open, or else its next attempt. */
 export function takeUpPausedWork(step: Step, run: Run | undefined): void {
   const { goal, turn, messages } = pausedParts(step.record);
-  const { lastTurn, goal: present } = step.session;
+  const { lastTurn } = step.session;
   step.update({ pausedWork: null });
   if (goal) tellGoal(step, { type: 'resumed', asItWas: true });
   // The goal of an open run was never paused, unless by the person.
@@ -84,8 +91,6 @@ export function takeUpPausedWork(step: Step, run: Run | undefined): void {
   for (const { id, delivery } of step.outbox)
     if (delivery === 'held' && messages.some((message) => message.id === id)) releaseMessage(step, id);
 
-  const hasDriver = run || goal || (present && isPursued(present));
   const wasUnread = step.outbox.some(({ id }) => id === lastTurn?.message);
-  if (turn && lastTurn && !step.session.turn && !wasUnread && (!hasDriver || lastTurn.purpose !== 'work'))
-    goOnFrom(step, lastTurn);
+  if (turn && lastTurn && !step.session.turn && !wasUnread) goOnFrom(step, lastTurn);
 }
