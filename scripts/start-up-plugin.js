@@ -14,6 +14,7 @@ const ON_FIRST_USE = {
   '@alcalzone/ansi-tokenize': ['tokenize', 'styledCharsFromTokens', 'styledCharsToString'],
   './line-update.js': ['default'],
   marked: ['Lexer'],
+  diff: ['diffWordsWithSpace', 'structuredPatch'],
 };
 
 /** @returns {import('esbuild').Plugin} */

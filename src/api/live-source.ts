@@ -8,7 +8,7 @@ import { type ApiConnection, CutOff } from './connection.ts';
 import type { ApiEvent } from './events.ts';
 import type { Method, Params, Result } from './methods.ts';
 import type { Route } from './route.ts';
-import { findTranscript, type Source, type SourceState } from './source.ts';
+import { findTranscript, type Reach, type Source, type SourceState } from './source.ts';
 
 const CALL_ATTEMPTS = 3;
 /** A connection that breaks sooner counts as one more failure. */
@@ -139,8 +139,10 @@ export class LiveSource implements Source {
     const connection = await this.route.dial(this.mayStart);
     if (!connection) throw new Stopped('unreachable', this.route.stopped);
     connection.onEvent = (event) => this.receive(event);
+    const age = compareBuilds(connection.build, this.route.installed);
+    const connected: Reach = { status: 'connected', ...(age !== 'same' && { age }) };
     connection.channel.onSilence = (reason) =>
-      this.set({ reach: reason ? { status: 'away', reason, since: Date.now() } : { status: 'connected' } });
+      this.set({ reach: reason ? { status: 'away', reason, since: Date.now() } : connected });
     // A list that was whole once must never lack a session, so it is replaced at one stroke.
     const limit = isWhole(this.state.overview) ? undefined : SESSION_BATCHES.first;
     await Promise.all([
@@ -152,8 +154,7 @@ export class LiveSource implements Source {
     });
     this.mayStart = true;
     const connectedAt = Date.now();
-    const age = compareBuilds(connection.build, this.route.installed);
-    this.set({ reach: { status: 'connected', ...(age !== 'same' && { age }) } });
+    this.set({ reach: connected });
     let failure: unknown = new CutOff();
     this.listing = this.listRest(connection);
     this.listing.catch((error) => {

@@ -149,7 +149,7 @@ function outsideOf(source: Source, cwd: string, environment: Environment): Outsi
       restart = new AbortController();
       const { signal } = restart;
       const { replaceSupervisor } = await import('../supervisor/restart/replace.ts');
-      await replaceSupervisor(environment, { now, signal, isResident: true });
+      return (await replaceSupervisor(environment, { now, signal, isResident: true }))?.caveat;
     },
     callOffRestart: () => restart?.abort(),
     openInterface: (session) => openInterface(source, session, environment),

@@ -93,7 +93,7 @@ async function restart({ now, json }: { now?: boolean; json?: boolean }): Promis
   }
   const { replaceSupervisor } = await import('../../supervisor/restart/replace.ts');
   let told = '';
-  const cut = await replaceSupervisor(ownEnvironment(), {
+  const restarted = await replaceSupervisor(ownEnvironment(), {
     now,
     onWaiting(records) {
       const names = records.map(describeWorkAtStake).join(', ');
@@ -106,12 +106,16 @@ async function restart({ now, json }: { now?: boolean; json?: boolean }): Promis
   });
   const connection = await connect(ownEnvironment());
   const { json: status, text } = statusOf(connection);
-  const cutShort = cut?.length
-    ? [`Cut short: ${cut.map(({ session }) => session.name).join(', ')}. \`reeve ls\` shows how they stand.`]
-    : [];
+  const { cut = [], caveat = [] } = restarted ?? {};
+  const cutShort =
+    cut.length > 0
+      ? [
+          `Cut short: ${cut.map(({ session }) => session.name).join(', ')}. \`reeve ls\` shows how they stand.`,
+        ]
+      : [];
   return {
-    json: Object.assign({}, status, { cut: cut?.map(({ session }) => session.id) ?? [] }),
-    text: [`${cut ? 'Restarted' : 'Started'}. ${text}`, ...cutShort].join('\n'),
+    json: Object.assign({}, status, { cut: cut.map(({ session }) => session.id) }),
+    text: [`${restarted ? 'Restarted' : 'Started'}. ${text}`, cutShort, caveat].flat().join('\n'),
     exitCode: otherBuild(connection.build) ? EXIT.failed : EXIT.done,
   };
 }

@@ -26,8 +26,8 @@ export interface Outside {
   jumpToPane(pane: TmuxPane): Promise<void>;
   /** Gives the whole path of the new file. */
   exportSession(session: Session, file: string): Promise<string>;
-  /** In place of one that waits. Rejects if it is called off. */
-  restartSupervisor(now: boolean): Promise<void>;
+  /** In place of one that waits. Gives a caveat if there is one, and rejects if it is called off. */
+  restartSupervisor(now: boolean): Promise<string | undefined>;
   callOffRestart(): void;
 }
 

@@ -42,7 +42,7 @@ function restart(now: boolean): Change {
     restart: asked,
     async effect({ outside }) {
       const told = await outside.restartSupervisor(now).then(
-        () => notify('done', 'The supervisor is restarted.'),
+        (caveat = '') => notify('done', `The supervisor is restarted. ${caveat}`),
         (error) => notify('failed', describeError(error)),
       );
       return ({ view }) => (view.restart === asked ? { restart: null, ...told } : {});

@@ -19,6 +19,9 @@ import { RestWatch } from './rest-watch.ts';
 /** launchd starts a job at most every 10 s. */
 const SERVICE_WAIT_MS = 15_000;
 
+const UNTRACKED =
+  'Version 0.1.0 kept no record of what agents left running, such as a dev server. Any such command ends with its old agent.';
+
 export interface RestartOptions {
   /** Does not wait for the sessions whose agents end with the supervisor. */
   now?: boolean;
@@ -29,11 +32,18 @@ export interface RestartOptions {
   signal?: AbortSignal;
 }
 
-/** Resolves with the sessions whose work it cut, as they were, or with null if no supervisor was running. */
+export interface Restarted {
+  /** The sessions whose work it cut, as they were. */
+  cut: SessionRecord[];
+  /** What else the person should know. */
+  caveat?: string;
+}
+
+/** Null if no supervisor was running, and it has only started one. */
 export async function replaceSupervisor(
   environment: Environment,
   options: RestartOptions,
-): Promise<SessionRecord[] | null> {
+): Promise<Restarted | null> {
   checkMayAct(environment);
   const { now = false, isResident = false, onWaiting = () => {}, signal } = options;
   const paths = resolvePaths(environment);
@@ -51,7 +61,7 @@ export async function replaceSupervisor(
       if (!now) await watch.untilRested(onWaiting, signal);
       const cut = now ? await watch.atStake() : [];
       if (await tryToReplace(paths, environment, { now, isResident, replaced: first.supervisor.pid }))
-        return cut;
+        return { cut, caveat: first.understands('restart/hand-over', { now }) ? undefined : UNTRACKED };
     }
   } finally {
     watch.close();

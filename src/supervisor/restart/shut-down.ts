@@ -29,7 +29,7 @@ export async function shutDown(supervisor: Supervisor, how: Shutdown): Promise<v
       if (isEnded(runner)) runner.applyInTurn(how === 'stop' ? pauseForStop : pauseForNextSupervisor);
     }
     const ends = [...paused].map(async (runner) => {
-      await runner.effectsDone();
+      await runner.effectsDoneOrSuspended();
       if (runner.record.run?.ending) await runner.runClosed();
     });
     const { clock } = supervisor.options;
