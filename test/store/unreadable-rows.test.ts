@@ -322,3 +322,12 @@ describe('nothing is loosened', () => {
     expect(puppet.opens.at(-1)).toMatchObject({ session: id, trusted: false });
   });
 });
+
+test.each([true, false])(
+  'one that is set aside in a turn says if that may go on: %s',
+  async (survivesCrash) => {
+    const puppet = await startPuppet({ survivesCrash }, { text: 'work' });
+    await restartAfter(puppet, "UPDATE sessions SET data = json_set(data, '$.state', 7)");
+    expect(puppet.overview().records[0].session.failure.includes('may go on unseen')).toBe(survivesCrash);
+  },
+);

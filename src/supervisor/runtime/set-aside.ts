@@ -4,6 +4,9 @@ import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
 import type { Worktree } from '../../model/work.ts';
 
+const UNSEEN_TURN =
+  ' Its turn may go on unseen, on a server that others share. `reeve daemon stop` ends it for certain.';
+
 export interface SetAside {
   /** Stands in for its record. Clients see a failed session, and need to know no more. */
   record: SessionRecord;
@@ -21,7 +24,8 @@ export function setAside(id: string, table: string, remains: Partial<Session>, n
     createdAt = now,
     stateSince = now,
   } = remains;
-  const reason = `Session ${name} is set aside, as a row of the store's ${table} cannot be read. \`reeve rm ${id}\` removes it, and \`reeve import\` takes its conversation up again.`;
+  const mayWorkOn = remains.turn && remains.capabilities?.survivesCrash;
+  const reason = `Session ${name} is set aside, as a row of the store's ${table} cannot be read. \`reeve rm ${id}\` removes it, and \`reeve import\` takes its conversation up again.${mayWorkOn ? UNSEEN_TURN : ''}`;
   const session: Session = {
     ...{ id, name, agent, profile, cwd, createdAt, stateSince },
     capabilities: unavailableAgent(agent, reason).capabilities,
