@@ -35,8 +35,9 @@ export function describeWorkAtStake(record: SessionRecord): string {
 
 /** What a shutdown has paused, and `resume --all` would take up. */
 export function pausedParts({ session, outbox }: SessionRecord) {
-  const { pausedWork, turn, lastTurn, goal, link } = session;
-  const isCut = turn ? turn.cutByShutdown : lastTurn?.cutByShutdown && lastTurn.status === 'interrupted';
+  const { pausedWork, turn, lastTurn, goal, link, failure } = session;
+  const isUnfinished = lastTurn?.status === 'interrupted' || (lastTurn?.cause === 'usage-limit' && failure);
+  const isCut = turn ? turn.cutByShutdown : lastTurn?.cutByShutdown && isUnfinished;
   return {
     run: pausedWork?.run,
     goal: Boolean(pausedWork && goal?.state === 'paused' && goal.pausedByShutdown),

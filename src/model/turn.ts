@@ -66,6 +66,7 @@ export const Turn = z.object({
     })
     .optional(),
   cut: Cut.optional(),
+  /** A shutdown has interrupted it, or has called off its going on after a usage limit. */
   cutByShutdown: z.boolean().optional(),
 });
 export type Turn = z.infer<typeof Turn>;

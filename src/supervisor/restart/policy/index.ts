@@ -8,7 +8,9 @@ export const restartPolicy: Policy = {
   hear(step, { type }) {
     const { pausedWork } = step.session;
     if (!pausedWork || step.around.phase === 'ending') return;
-    if (type === 'stop-asked') step.update({ pausedWork: null });
+    // A run that the shutdown has ended stops its session by itself, perhaps only under the next supervisor.
+    const isCalledOff = (type === 'stop-asked' && !step.record.run?.ending) || type === 'interrupt-asked';
+    if (isCalledOff) step.update({ pausedWork: null });
     else if (type === 'work-begun') step.update({ pausedWork: { ...pausedWork, run: undefined } });
   },
   decide(step) {

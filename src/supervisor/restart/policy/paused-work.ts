@@ -1,14 +1,16 @@
 /** Pausing a session's work as the supervisor ends, and taking it up under the next. */
 import { AGENT_WORK, busyWith } from '../../../model/busy.ts';
-import { isPursued } from '../../../model/goal.ts';
+import { type Goal, isPursued } from '../../../model/goal.ts';
 import { describePausedWork, pausedParts } from '../../../model/restart.ts';
 import type { Run } from '../../../model/run.ts';
+import type { Turn } from '../../../model/turn.ts';
 import { tellGoal } from '../../goals/policy/reducers.ts';
 import { currentStage, resumeRun } from '../../runs/policy/index.ts';
 import { goOnFrom, hasUncertainMessage } from '../../step/go-on.ts';
 import { close, isWatched } from '../../step/link.ts';
 import { holdAll, releaseMessage } from '../../step/outbox.ts';
 import type { Step } from '../../step/step.ts';
+import { callOffResume, resumeWork } from '../../watchdogs/policy/usage-limit.ts';
 
 const STOPPED = 'The supervisor was stopped.';
 
@@ -16,7 +18,11 @@ const STOPPED = 'The supervisor was stopped.';
 export function pauseForStop(step: Step): void {
   const { run } = step.record;
   tellGoal(step, { type: 'paused', reason: STOPPED, by: 'shutdown' });
+  const { lastTurn } = step.session;
+  if (lastTurn && busyWith(step, 'limit-reset'))
+    step.update({ lastTurn: { ...lastTurn, cutByShutdown: true } });
   pauseUntilResumed(step, run && !run.ending ? run.id : undefined);
+  callOffResume(step);
   step.tell({ type: 'run-abandoned', reason: STOPPED });
 }
 
@@ -24,13 +30,13 @@ export function pauseForStop(step: Step): void {
 export function pauseForNextSupervisor(step: Step): void {
   const { run, session } = step.record;
   if (!busyWith(step, ...AGENT_WORK) || isWatched(step)) {
-    closeLink(step);
+    closeForNow(step);
   } else if ((session.goal && isPursued(session.goal)) || (run && !run.ending)) {
     step.update({
       pausedWork: { goesOn: true, turn: session.turn?.purpose !== 'work', messages: idsOf(step, 'sent') },
     });
-    cutTurn(step, 'The supervisor was shut down during this turn. The work goes on when it starts again.');
-    closeLink(step);
+    markTurn(step, 'The supervisor was shut down during this turn. The work goes on when it starts again.');
+    closeForNow(step);
   } else {
     pauseUntilResumed(step);
   }
@@ -43,7 +49,7 @@ function pauseUntilResumed(step: Step, run?: string): void {
     ...idsOf(step, 'queued'),
     ...idsOf(step, 'sent'),
   ]);
-  cutTurn(
+  markTurn(
     step,
     'The supervisor was stopped during this turn. Send a message to go on, or run `reeve resume --all`.',
   );
@@ -53,7 +59,7 @@ function pauseUntilResumed(step: Step, run?: string): void {
   const isDriven = turn?.purpose === 'work' && Boolean(run ?? goal?.pausedByShutdown);
   const pausedWork = {
     goesOn: false,
-    turn: turn ? !isDriven : earlier.turn,
+    turn: turn ? !isDriven : earlier.turn || Boolean(!run && busyWith(step, 'limit-reset')),
     run: run ?? earlier.run,
     messages: [...messages],
   };
@@ -61,12 +67,23 @@ function pauseUntilResumed(step: Step, run?: string): void {
     step.update({ pausedWork });
 }
 
-/** A turn that was being interrupted already would not have gone on. */
-function cutTurn(step: Step, notice: string): void {
+function markTurn(step: Step, notice: string): void {
   const { turn } = step.session;
-  if (!turn || turn.phase === 'interrupting' || isWatched(step)) return;
+  if (!turn || !wouldGoOn(turn, step.session.goal) || isWatched(step)) return;
   step.update({ turn: { ...turn, cutByShutdown: true } });
   step.notice('warning', notice);
+}
+
+/** One that is being interrupted does only if a watchdog has cut it, and that or a goal would try again. */
+function wouldGoOn({ phase, cut }: Turn, goal: Goal | null | undefined): boolean {
+  if (phase !== 'interrupting') return true;
+  return Boolean(cut && (cut.goesOn || (goal && (isPursued(goal) || goal.pausedByShutdown))));
+}
+
+function closeForNow(step: Step): void {
+  const { compactQueued } = step.session;
+  closeLink(step);
+  step.update({ compactQueued });
 }
 
 function closeLink(step: Step): void {
@@ -92,5 +109,8 @@ export function takeUpPausedWork(step: Step, run: Run | undefined): void {
     if (delivery === 'held' && messages.some((message) => message.id === id)) releaseMessage(step, id);
 
   const wasUnread = step.outbox.some(({ id }) => id === lastTurn?.message);
-  if (turn && lastTurn && !step.session.turn && !wasUnread) goOnFrom(step, lastTurn);
+  if (!turn || !lastTurn || step.session.turn) return;
+  // If the limit still holds, the turn meets it again and waits anew.
+  if (lastTurn.cause === 'usage-limit') resumeWork(step);
+  else if (!wasUnread) goOnFrom(step, lastTurn);
 }

@@ -46,8 +46,10 @@ export function checkLimit(step: Step): void {
     updateWatchdogs(step, NO_LIMIT);
   } else if (resetsAt !== null && step.around.now >= resetsAt && !step.ended) {
     updateWatchdogs(step, NO_LIMIT);
-    if (resumes && step.around.watchdogs().resumeAfterLimit && mayResume(step)) resumeWork(step);
-    else reword(step, `The usage limit reset at ${formatMoment(resetsAt)}. Retry, or stop the session.`);
+    if (resumes && step.around.watchdogs().resumeAfterLimit && mayResume(step)) {
+      resumeWork(step);
+      step.notice('info', 'The usage limit has reset, so the work goes on.');
+    } else reword(step, `The usage limit reset at ${formatMoment(resetsAt)}. Retry, or stop the session.`);
   } else if (hasUncertainMessage(step)) {
     callOffResume(step);
   }
@@ -80,12 +82,11 @@ function mayResume(step: Step): boolean {
   return !isPaused && isGoalOpenAt(step, step.around.now) && !hasUncertainMessage(step);
 }
 
-function resumeWork(step: Step): void {
+export function resumeWork(step: Step): void {
   retryFailedTurn(step);
   releaseAfterFailure(step);
   updateWatchdogs(step, { limitResumes: (step.session.watch?.limitResumes ?? 0) + 1 });
   step.update({ failure: null, activity: 'Resumed' });
-  step.notice('info', 'The usage limit has reset, so the work goes on.');
 }
 
 function reword(step: Step, failure: string): void {
