@@ -11,7 +11,8 @@ import { startPuppet } from '../rig/puppet.ts';
 
 const FIXTURE = join(import.meta.dirname, 'format-3-under-way.db.gz');
 
-async function upgrade() {
+/** `changes` are made to the store while it is of format 3. */
+async function upgrade(changes = '') {
   const puppet = await startPuppet(
     { enforcement: 'asking' },
     { config: '[watchdogs]\nresume_after_limit = true' },
@@ -28,6 +29,7 @@ async function upgrade() {
     const sqlite = new Libsql(path);
     for (const table of ['sessions', 'runs', 'grants'])
       sqlite.exec(`UPDATE ${table} SET data = replace(data, '/nowhere', '${puppet.cwd}')`);
+    sqlite.exec(changes);
     sqlite.close();
   });
   const record = (name: string) => puppet.overview().records.find(({ session }) => session.name === name);
@@ -113,4 +115,29 @@ test('only the sessions with nothing to do stay in the store', async () => {
     'picking',
     'limited',
   ]);
+});
+
+test('what the released `daemon stop` had paused is taken up by resume --all, and nothing else', async () => {
+  const stopped = 'The supervisor was stopped.';
+  const hold = (note: string) => `UPDATE messages SET data = json_set(data, '$.note', '${note}')`;
+  const pauseGoal = (reason: string) => `UPDATE sessions SET data = json_set(
+    data, '$.goal.state', 'paused', '$.goal.reason', '${reason}', '$.goal.phase', json('{"type":"due"}')
+  ) WHERE data ->> 'name' = 'pursuing'`;
+  const atRest = `DELETE FROM runs; DELETE FROM requests; UPDATE sessions SET data = json_remove(
+    json_set(data, '$.link', 'closed', '$.state', 'idle', '$.turn', null, '$.failure', null), '$.watch'
+  )`;
+
+  const after = await upgrade(`${atRest}; ${pauseGoal(stopped)}; ${hold(stopped)} WHERE delivered = 0`);
+  expect(after.received).toEqual([]);
+  expect(await after.handle('session/resume-all', {})).toMatchObject([
+    { name: 'pursuing', work: 'its goal', trouble: undefined },
+    { name: 'limited', work: '1 message', trouble: undefined },
+  ]);
+  expect(after.record('pursuing').session.goal.state).toBe('active');
+  expect(await after.takeMessage('limited')).toBe('Next');
+
+  const own = await upgrade(
+    `${atRest}; ${pauseGoal('You paused it.')}; ${hold('The turn was interrupted.')}`,
+  );
+  expect(await own.handle('session/resume-all', {})).toEqual([]);
 });
