@@ -33,19 +33,20 @@ export interface Offer {
 
 /** Null if another restart is under way. Until it is closed, no client starts a supervisor. */
 export async function openOffer(paths: Paths): Promise<Offer | null> {
-  if (await untilRestarted(paths)) return null;
-  rmSync(paths.handOverSocket, { force: true });
   let offered = '';
   const visitors = new Set<Socket>();
   const server = createServer((socket) => {
     visitors.add(socket);
     socket.on('error', () => {}).once('data', () => socket.end(offered));
   });
+  const listen = () => once(server.listen(paths.handOverSocket), 'listening');
+  // Listening comes first, as only one can: restarts that wait for the same turn get here at the same moment.
   try {
-    await once(server.listen(paths.handOverSocket), 'listening');
-  } catch (error) {
+    await listen();
+  } catch {
     if (await untilRestarted(paths)) return null;
-    throw error;
+    rmSync(paths.handOverSocket, { force: true });
+    await listen();
   }
   return {
     give(handOver) {

@@ -6,6 +6,7 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import type { z } from 'zod';
 import { LIMITS } from '../model/limits.ts';
 import { describeError, Problem } from '../model/problem.ts';
+import { systemClock, waitAtMost } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
 import { parseJson } from '../system/json.ts';
 import { type Log, stackOf } from '../system/log.ts';
@@ -20,6 +21,9 @@ import { isMethod, METHODS, type Method, type Params, parseParams, type Result }
 import { type Snapshots, Subscription, type Subscriptions } from './subscriptions.ts';
 import { vocabularyOf } from './vocabulary.ts';
 import { Call, encode, RESTARTING, STOPPED_ON_PURPOSE } from './wire.ts';
+
+/** Only a client that is frozen takes this long. */
+const LAST_READ_MS = 5000;
 
 export interface Caller {
   /** The table of methods has let it through. */
@@ -103,10 +107,18 @@ export async function serve(options: ServerOptions): Promise<ApiServer> {
     listenAgain: listen,
     dismissClients,
     async close(comesBack) {
-      // Lets the reply to `supervisor/stop` go out first.
+      // Lets the reply to the call that has ended the supervisor go out first.
       await setImmediate();
       http.close();
-      for (const client of server.clients) client.close(comesBack ? RESTARTING : STOPPED_ON_PURPOSE);
+      const clients = [...server.clients];
+      for (const client of clients) client.close(comesBack ? RESTARTING : STOPPED_ON_PURPOSE);
+      // What does not fit into the socket would end with this process.
+      const behind = clients.filter(({ bufferedAmount }) => bufferedAmount > 0);
+      await waitAtMost(
+        systemClock,
+        LAST_READ_MS,
+        Promise.allSettled(behind.map((client) => once(client, 'close'))),
+      );
     },
   };
 }

@@ -31,8 +31,11 @@ export const SUPERVISOR_METHODS = {
   ),
   /** Does nothing to a running supervisor. Through a `Source`, it starts one that was stopped. */
   'supervisor/start': changes(Nothing, Nothing),
-  /** Version 0.1.0 does not say what it has paused. */
-  'supervisor/stop': changes(Nothing, z.object({ paused: z.array(Paused).optional() })),
+  /** Version 0.1.0 does not say what it has paused. Of `notPaused`, the pause could not be written to the store. */
+  'supervisor/stop': changes(
+    Nothing,
+    z.object({ paused: z.array(Paused).optional(), notPaused: z.array(Name).optional() }),
+  ),
   /** Takes up what shutdowns have paused. One with a `trouble` stays paused. */
   'session/resume-all': continuesWork(Nothing, z.array(Paused.extend({ trouble: z.string().optional() }))),
   /** While this connection lasts, no turn begins that a restart would have to wait for. */

@@ -2,7 +2,9 @@
 import { describeTasks } from './background.ts';
 import { AGENT_WORK, busyWith } from './busy.ts';
 import { plural } from './format.ts';
+import { isPursued } from './goal.ts';
 import type { SessionRecord } from './overview.ts';
+import type { FullRecord } from './run.ts';
 
 const WORK = ['blocking-request', ...AGENT_WORK, 'sent-message', 'background'] as const;
 
@@ -31,6 +33,16 @@ export function describeWorkAtStake(record: SessionRecord): string {
   const work = workAtStake(record);
   if (work === 'blocking-request') return `${name} (needs your answer)`;
   return `${name} (${work === 'background' ? `has ${describeTasks(background)} in the background` : 'at work'})`;
+}
+
+/** Whether the next supervisor would set it to work unasked. */
+export function goesOnByItself(record: FullRecord): boolean {
+  return hasGoalOrRun(record) || busyWith(record, 'queued-message', 'limit-reset') !== undefined;
+}
+
+/** One that is neither paused nor over. */
+export function hasGoalOrRun({ session: { goal }, run }: FullRecord): boolean {
+  return Boolean((goal && isPursued(goal)) || (run && !run.ending));
 }
 
 /** What a shutdown has paused, and `resume --all` would take up. */

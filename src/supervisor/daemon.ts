@@ -25,7 +25,7 @@ import { becomeTheOne } from './home/lock.ts';
 import { watchHome } from './home/watch.ts';
 import { WatchedServers } from './moves/servers.ts';
 import { AgentCatalog } from './profiles/catalog.ts';
-import { type Shutdown, shutDown } from './restart/shut-down.ts';
+import { type End, type Shutdown, shutDown } from './restart/shut-down.ts';
 import { Attachments } from './runtime/attachments.ts';
 import { Supervisor } from './runtime/supervisor.ts';
 import { sweepRegularly } from './sessions/retention.ts';
@@ -72,11 +72,12 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   });
 
   let agentsLetGo: Promise<void> | undefined;
-  let end = (_: Shutdown) => {};
+  let end: End = async () => {};
   const ending = new Promise<Shutdown>((resolve) => {
     end = (how) => {
       agentsLetGo ??= shutDown(supervisor, how).catch((error) => log(stackOf(error)));
       resolve(how);
+      return agentsLetGo;
     };
   });
   // Ctrl+C is the person's.

@@ -7,14 +7,14 @@ import { createProxyHandlers } from './grants/proxy-handlers.ts';
 import { createMoveHandlers } from './moves/handlers.ts';
 import { attendToHooks } from './moves/hooks.ts';
 import { createRestartHandlers } from './restart/handlers.ts';
-import type { Shutdown } from './restart/shut-down.ts';
+import type { End } from './restart/shut-down.ts';
 import { createRunHandlers } from './runs/handlers.ts';
 import type { Supervisor } from './runtime/supervisor.ts';
 import { createAwayHandlers } from './sessions/away.ts';
 import { createSessionHandlers } from './sessions/handlers.ts';
 import { createWorkHandlers } from './work/handlers.ts';
 
-export function createHandlers(supervisor: Supervisor, end: (how: Shutdown) => void): Handlers {
+export function createHandlers(supervisor: Supervisor, end: End): Handlers {
   return {
     ...createSessionHandlers(supervisor),
     ...createAwayHandlers(supervisor),

@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { type ApiConnection, CutOff, checkMayAct } from '../api/connection.ts';
+import { untilRestarted } from '../api/hand-over.ts';
 import type { Result } from '../api/methods.ts';
 import { createDirectories, type Paths, resolvePaths } from '../config/paths.ts';
 import type { Environment } from '../system/environment.ts';
@@ -8,7 +9,8 @@ import { Processes } from '../system/processes.ts';
 import { untilEnded } from './home/ended.ts';
 import { findSupervisor, takeLock } from './home/lock.ts';
 
-type Stopped = Result<'supervisor/stop'>;
+/** One that was ending already, as by SIGTERM, has paused nothing for this stop. */
+type Stopped = Result<'supervisor/stop'> | 'was-ending';
 
 /**
  * Stops the supervisor, of whatever version, and ends any agents that a crashed one left running.
@@ -19,6 +21,9 @@ export async function stopSupervisor(environment: Environment): Promise<Stopped 
   const paths = resolvePaths(environment);
   const connection = await findSupervisor(paths, environment);
   const stopped = connection && (await askToStop(connection));
+  // A restart that came first is about to start another.
+  if ((!stopped || stopped === 'was-ending') && (await untilRestarted(paths)))
+    return stopSupervisor(environment);
 
   if (existsSync(paths.state)) {
     createDirectories(paths);
@@ -39,9 +44,8 @@ async function askToStop(connection: ApiConnection): Promise<Stopped> {
   const supervisor = findProcess(connection.supervisor.pid);
   const stopped = await connection
     .call('supervisor/stop', {})
-    .catch((error) => {
-      // It was ending already.
-      if (error instanceof CutOff) return {};
+    .catch((error): Stopped => {
+      if (error instanceof CutOff) return 'was-ending';
       throw error;
     })
     .finally(() => connection.close());

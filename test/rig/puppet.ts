@@ -123,7 +123,7 @@ export async function startPuppet(
     return {
       store,
       supervisor,
-      handlers: createHandlers(supervisor, () => {}),
+      handlers: createHandlers(supervisor, (how) => shutDown(supervisor, how)),
       die() {
         isAlive = false;
         for (const runner of supervisor.runners.awake()) runner.retire();

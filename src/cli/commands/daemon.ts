@@ -73,11 +73,20 @@ async function stop(): Promise<Printout> {
   const stopped = await stopSupervisor(ownEnvironment());
   const status = statusOf(null);
   if (!stopped) return status;
-  const { paused } = stopped;
+  if (stopped === 'was-ending') {
+    const text =
+      'The supervisor was ending already, so this paused nothing. Goals and runs may go on at its next start.';
+    return { ...status, text };
+  }
+  const { paused, notPaused = [] } = stopped;
   const lines = paused
     ? paused.map(({ name, work }) => `  ${name}: ${work}`)
     : ['  any goals and messages that were under way'];
   const told = lines.length > 0 ? ['Paused until `reeve resume --all`:', ...lines] : [];
+  if (notPaused.length > 0)
+    told.push(
+      `The store could not be written, so the work of ${notPaused.join(', ')} is not paused, and goes on at the next start. Check the free space.`,
+    );
   return {
     json: { running: false, pid: null, version: null, paused: paused?.map(({ id }) => id) },
     text: ['Stopped the supervisor and its agents.', ...told].join('\n'),

@@ -1,20 +1,16 @@
 import type { Caller, Handlers } from '../../api/server.ts';
 import { describeError, Problem } from '../../model/problem.ts';
-import { describePausedWork, workAtStake } from '../../model/restart.ts';
+import { describePausedWork, goesOnByItself, workAtStake } from '../../model/restart.ts';
 import { nextAttempt } from '../runs/attempts.ts';
 import type { Runner } from '../runtime/runner.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { takeUpPausedWork } from './policy/paused-work.ts';
-import type { Shutdown } from './shut-down.ts';
+import type { End } from './shut-down.ts';
 
 type RestartMethod =
   Extract<keyof Handlers, `supervisor/${string}` | `restart/${string}`> | 'session/resume-all';
 
-/** `end` begins the shutdown before it returns. */
-export function createRestartHandlers(
-  supervisor: Supervisor,
-  end: (how: Shutdown) => void,
-): Pick<Handlers, RestartMethod> {
+export function createRestartHandlers(supervisor: Supervisor, end: End): Pick<Handlers, RestartMethod> {
   const { runners, environments, options } = supervisor;
   /** The connections of the clients that wait to restart. */
   const waiting = new Set<Caller['closed']>();
@@ -49,9 +45,12 @@ export function createRestartHandlers(
 
   return {
     'supervisor/start': () => ({}),
-    'supervisor/stop': () => {
-      end('stop');
-      return { paused: paused() };
+    'supervisor/stop': async () => {
+      await end('stop');
+      const notPaused = runners
+        .awake()
+        .flatMap(({ record }) => (goesOnByItself(record) ? record.session.name : []));
+      return { paused: paused(), notPaused };
     },
     'session/resume-all': (_, caller) =>
       paused().map((session) => ({ ...session, trouble: takeUp(supervisor.runner(session.id), caller) })),
@@ -66,8 +65,9 @@ export function createRestartHandlers(
       if (supervisor.phase === 'ending') throw new Problem('failed', 'The supervisor is ending already.');
       if (!now && runners.awake().some(({ record }) => workAtStake(record)))
         throw new Problem('conflict', 'A session has gone to work again.');
+      // Until then, a call that is under way may bring variables.
+      await end('restart');
       const values = environments.valuesToHandOver(runners.awake().map(({ variables }) => variables));
-      end('restart');
       return { own: options.environment, values, logins: options.logins.all(), processes: {} };
     },
   };

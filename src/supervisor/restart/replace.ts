@@ -1,6 +1,6 @@
 /** The client's side of a restart: it waits for a good moment, ends the supervisor, and starts one of its own build. */
 import { connect } from '../../api/connect.ts';
-import { ApiConnection, checkMayAct } from '../../api/connection.ts';
+import { ApiConnection, CutOff, checkMayAct } from '../../api/connection.ts';
 import { type HandOver, openOffer } from '../../api/hand-over.ts';
 import { launchSupervisor } from '../../api/launch.ts';
 import { type Paths, resolvePaths } from '../../config/paths.ts';
@@ -18,6 +18,8 @@ import { RestWatch } from './rest-watch.ts';
 
 /** launchd starts a job at most every 10 s. */
 const SERVICE_WAIT_MS = 15_000;
+
+const HELD_SIGNALS = ['SIGINT', 'SIGHUP'];
 
 const UNTRACKED =
   'Version 0.1.0 kept no record of what agents left running, such as a dev server. Any such command ends with its old agent.';
@@ -84,13 +86,12 @@ async function tryToReplace(
   if (!offer) return false;
   const open = () => ApiConnection.open(environment, isResident);
   let old: ApiConnection | null = null;
+  // From here on, giving up would leave the sessions without a supervisor, and lose their variables.
+  const ignore = () => {};
+  for (const signal of HELD_SIGNALS) process.on(signal, ignore);
   try {
     old = await open();
-    if (!old)
-      throw new Problem(
-        'unreachable',
-        'The supervisor has ended meanwhile. `reeve daemon start` starts one.',
-      );
+    if (!old) throw new CutOff();
     const { pid } = old.supervisor;
     if (pid !== replaced && compareBuilds(old.build, BUILD) === 'same') return true;
     checkNotNewer(old);
@@ -105,8 +106,10 @@ async function tryToReplace(
     return true;
   } catch (error) {
     if (error instanceof Problem && error.code === 'conflict') return false;
-    throw error;
+    if (!(error instanceof CutOff)) throw error;
+    throw new Problem('unreachable', 'The supervisor has ended meanwhile. `reeve daemon start` starts one.');
   } finally {
+    for (const signal of HELD_SIGNALS) process.off(signal, ignore);
     old?.close();
     offer.close();
   }

@@ -11,6 +11,9 @@ const AGENTS_WAIT_MS = 8000;
 /** `stop` is the person's, `signal` the system's. After `restart`, the next supervisor joins the agents that last. */
 export type Shutdown = 'stop' | 'signal' | 'restart';
 
+/** Begins the shutdown before it returns. The clients are still there when it resolves. */
+export type End = (how: Shutdown) => Promise<void>;
+
 /**
  * The sessions' work is paused before this first yields, as at a reboot their agents are ending too. Resolves once
  * the agents have confirmed or have had their time, and nothing more is recorded.
@@ -42,6 +45,8 @@ export async function shutDown(supervisor: Supervisor, how: Shutdown): Promise<v
 
   for (const runner of paused) {
     if (isEnded(runner)) runner.applyInTurn(closed);
+    // Such a call may also have brought new work to one that was paused already.
+    if (how === 'stop') runner.applyInTurn(pauseForStop);
     runner.retire();
   }
   supervisor.transcripts.flush();

@@ -37,6 +37,9 @@ export function raiseRequest(step: Step, raised: RaisedRequest): void {
 }
 
 export function decide(step: Step, request: Request, decision: Decision, digest = request.digest): void {
+  // Its withdrawal may have waited for the store until this very call.
+  if (!step.requests.some(({ id }) => id === request.id))
+    throw new Problem('conflict', 'That request is no longer open, so nothing was done.');
   if (digest !== request.digest) {
     throw new Problem(
       'conflict',

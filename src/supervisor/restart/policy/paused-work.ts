@@ -1,7 +1,7 @@
 /** Pausing a session's work as the supervisor ends, and taking it up under the next. */
 import { AGENT_WORK, busyWith } from '../../../model/busy.ts';
 import { type Goal, isPursued } from '../../../model/goal.ts';
-import { describePausedWork, pausedParts } from '../../../model/restart.ts';
+import { describePausedWork, hasGoalOrRun, pausedParts } from '../../../model/restart.ts';
 import type { Run } from '../../../model/run.ts';
 import type { Turn } from '../../../model/turn.ts';
 import { tellGoal } from '../../goals/policy/reducers.ts';
@@ -28,10 +28,10 @@ export function pauseForStop(step: Step): void {
 
 /** At a signal or a restart, goals and runs go on under the next supervisor, and so does what is only queued. */
 export function pauseForNextSupervisor(step: Step): void {
-  const { run, session } = step.record;
+  const { session } = step;
   if (!busyWith(step, ...AGENT_WORK) || isWatched(step)) {
     closeForNow(step);
-  } else if ((session.goal && isPursued(session.goal)) || (run && !run.ending)) {
+  } else if (hasGoalOrRun(step.record)) {
     step.update({
       pausedWork: { goesOn: true, turn: session.turn?.purpose !== 'work', messages: idsOf(step, 'sent') },
     });
