@@ -112,6 +112,10 @@ export class Line {
     this.hangUp(this.capabilities.survivesCrash);
   }
 
+  kill(): void {
+    this.hangUp(false);
+  }
+
   private hangUp(worksOn: boolean): void {
     this.emit = null;
     this.events = [];

@@ -13,6 +13,7 @@ import type { Survives } from '../../src/store/database.ts';
 import { openStore, type Store } from '../../src/store/store.ts';
 import { FEATURES } from '../../src/supervisor/features.ts';
 import { createHandlers } from '../../src/supervisor/handlers.ts';
+import { type Shutdown, shutDown } from '../../src/supervisor/restart/shut-down.ts';
 import type { Supervisor } from '../../src/supervisor/runtime/supervisor.ts';
 import { supervisorIn } from '../rig/in-process.ts';
 import { manualClock } from '../rig/puppet.ts';
@@ -48,6 +49,8 @@ export class Machine {
   commits = 0;
   /** A write has failed since the supervisor last had time to try again. */
   isBehind = false;
+  /** The person has stopped a supervisor, which could record that, and has asked for nothing since. */
+  isStopped = false;
   supervisor: Supervisor;
   /** What a client knows that has folded every change since its snapshot. */
   view: Overview;
@@ -74,6 +77,19 @@ export class Machine {
     this.life.isAlive = false;
   }
 
+  /** It ends some steps later, unless it crashes first. */
+  async shutDown(how: Shutdown): Promise<void> {
+    const { life, supervisor } = this;
+    if (supervisor.phase === 'ending') return;
+    this.around.note(`SHUTDOWN by ${how}`);
+    await shutDown(supervisor, how);
+    if (!life.isAlive) return;
+    this.around.note('the supervisor ends');
+    life.isAlive = false;
+    this.isStopped ||= how === 'stop' && !this.isBehind;
+    if (how !== 'restart') for (const line of this.lines.values()) line.kill();
+  }
+
   reboot(): void {
     for (const line of this.lines.values()) line.supervisorDied();
     this.life = { isAlive: true };
@@ -83,7 +99,8 @@ export class Machine {
   /** Calls as the server does. `onDone` hears only of a first success that reached the client. */
   async call(method: Method, params: object, callId: string, onDone: (result) => void): Promise<void> {
     const { life } = this;
-    if (this.store.calls.resultOf(callId)) return;
+    if (this.store.calls.resultOf(callId) || this.supervisor.phase === 'ending') return;
+    this.isStopped = false;
     try {
       const result = await this.handlers[method](parseParams(method, params), { callId });
       if (life.isAlive) onDone(result);
@@ -119,7 +136,7 @@ export class Machine {
       },
       () => CONFIG,
     );
-    this.handlers = createHandlers(this.supervisor, () => {});
+    this.handlers = createHandlers(this.supervisor, (how) => this.shutDown(how));
     this.view = this.supervisor.overview(recordsIn(this.store));
     void this.supervisor.recover();
     const { moments, timers } = this;

@@ -78,6 +78,10 @@ export class Person {
     ]);
   }
 
+  resumeAll(): void {
+    this.call('session/resume-all', {});
+  }
+
   decide({ id, kind, digest }: Request): void {
     const yes: Decision = kind === 'question' ? { type: 'answer', answers: [['A']] } : { type: 'approve' };
     const no: Decision = { type: 'deny', reason: this.random.chance(0.3) ? this.newText() : undefined };

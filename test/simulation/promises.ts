@@ -15,6 +15,7 @@ export const PROMISES = {
   ask: 'When in doubt, ask',
   protocol: 'State comes from the protocol',
   bounded: 'Everything is bounded',
+  stopped: 'After daemon stop, nothing goes on unasked',
   agreed: 'Store, supervisor and clients agree',
 };
 
@@ -44,6 +45,7 @@ export class Promises {
       // A late proof may overtake a copy that the person asked for.
       const isExpected = delivery === 'sent' || this.resendsOf(outgoing.message) > 0;
       this.expect(isExpected, 'written', `${outgoing.message} went out while it was ${delivery}`);
+      this.expect(!this.machine.isStopped, 'stopped', `${outgoing.message} went out`);
     } else {
       const entries = ledger.list({ session, limit: LIMITS.ledgerPage });
       const { reply } = entries.find(({ request, reply }) => request.key === outgoing.key && reply) ?? {};
@@ -84,7 +86,7 @@ export class Promises {
     const { records } = supervisor.overview();
     // That a write failed is the one thing that is shown without being stored.
     const lasting = (all: SessionRecord[]) =>
-      all.map((record) => ({ ...record, session: { ...record.session, activity: '' } }));
+      all.map((record) => ({ ...record, session: { ...record.session, activity: '', activityCause: null } }));
     this.expect(isSame(lasting(recordsIn(store)), lasting(records)), 'agreed', 'the store differs');
     this.expect(isDeepStrictEqual(view.records, records), 'agreed', "a client's view differs");
 

@@ -37,7 +37,9 @@ export async function simulate(plan: Plan): Promise<Outcome> {
     const [home, cwd] = [join(root, 'home'), join(root, 'work')];
     for (const directory of [home, cwd]) mkdirSync(directory);
     const { failure, trace, moments } = await new Run(plan, home, cwd).play();
-    return { failure, moments, trace: trace.map((line) => line.replaceAll(root, '')) };
+    // The directory is part of a request's digest.
+    const steady = (line: string) => line.replaceAll(root, '').replace(/"[\da-f]{64}"/, '"…"');
+    return { failure, moments, trace: trace.map(steady) };
   } finally {
     unseal();
     rmSync(root, { recursive: true });
@@ -127,6 +129,8 @@ class Run {
       [3, () => this.wait(random.pick(WAITS_MS) ?? 0)],
       [faults, () => line?.disconnect()],
       [crashes / 2, () => machine.crash('between steps')],
+      [crashes, () => void machine.shutDown(random.pick(['stop', 'signal', 'restart'] as const) ?? 'stop')],
+      [crashes, () => this.person.resumeAll()],
       [crashes * 2, () => Object.assign(machine, { crashAt: machine.moments + 1 + random.below(8) })],
       [machine.room === Infinity ? faults : 0, () => Object.assign(machine, { room: random.below(3) })],
       [machine.room < 0 ? 25 : 0, () => Object.assign(machine, { room: Infinity })],

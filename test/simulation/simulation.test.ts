@@ -19,7 +19,7 @@ async function firstFailure(runs: number, from = 1): Promise<string | undefined>
 }
 
 test.each([1, 51, 101, 151])(
-  'the promises hold through random calls, events, full disks and crashes, from seed %i',
+  'the promises hold through random calls, events, full disks, crashes and shutdowns, from seed %i',
   async (seed) => {
     expect(await firstFailure(cases(50), seed)).toBeUndefined();
   },
