@@ -99,3 +99,15 @@ test('resume --all takes up a run that got its receipt only from the next superv
   await run.answer('1');
   expect(await run.ended()).toMatchObject({ state: 'done' });
 });
+
+test.each([
+  ['takes up a run in its goal', false],
+  ['leaves alone a run whose goal the person had paused', true],
+])('resume --all %s', async (_, isPaused) => {
+  const run = await startRun({ turns: [], goal: { objective: 'Pass' }, wait: true });
+  await run.takeMessage();
+  if (isPaused) await run.puppet.handle('goal/pause', { session: run.session });
+  await run.puppet.shutDown('stop');
+  expect(await resumeAll(run.puppet)).toHaveLength(isPaused ? 0 : 1);
+  expect(run.record().session.goal.state).toBe(isPaused ? 'paused' : 'active');
+});

@@ -16,12 +16,16 @@ const STOPPED = 'The supervisor was stopped.';
 
 /** The person has stopped the supervisor, so nothing goes on until they say so. */
 export function pauseForStop(step: Step): void {
-  const { run } = step.record;
+  const {
+    run,
+    session: { goal, lastTurn },
+  } = step.record;
+  // A run's next attempt would resume its goal.
+  const isRunPaused = goal?.state === 'paused' && goal.id === run?.goalId && !goal.pausedWithAll;
   tellGoal(step, { type: 'paused', reason: STOPPED, by: 'shutdown' });
-  const { lastTurn } = step.session;
   if (lastTurn && busyWith(step, 'limit-reset'))
     step.update({ lastTurn: { ...lastTurn, cutByShutdown: true } });
-  pauseUntilResumed(step, run && !run.ending ? run.id : undefined);
+  pauseUntilResumed(step, run && !run.ending && !isRunPaused ? run.id : undefined);
   callOffResume(step);
   step.tell({ type: 'run-abandoned', reason: STOPPED });
 }
