@@ -1,17 +1,17 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { connect } from '../../api/connect.ts';
 import { ApiConnection, checkMayAct } from '../../api/connection.ts';
 import { resolvePaths } from '../../config/paths.ts';
 import { serviceFor } from '../../config/service.ts';
-import { runRemotely } from '../../hosts/run-remotely.ts';
-import { describeError } from '../../model/problem.ts';
+import { restartRemotely } from '../../hosts/run-remotely.ts';
+import { describeError, Problem } from '../../model/problem.ts';
 import { describeWorkAtStake } from '../../model/restart.ts';
 import { ownEnvironment } from '../../system/environment.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { describeBuild } from '../../version.ts';
-import { defineGroup, printing } from '../core/command.ts';
+import { defineGroup, printing, wantsJson } from '../core/command.ts';
 import { chosenHost } from '../core/machine.ts';
 import { otherBuild } from '../core/other-build.ts';
 import { EXIT, type Printout, warn } from '../core/output.ts';
@@ -36,6 +36,7 @@ export function addDaemon(program: Command): void {
   );
   subcommand('restart', 'replace it with this build of Reeve; the sessions go on')
     .option('--now', 'do not wait for the sessions whose agents end with it')
+    .addOption(new Option('--while-input-lasts', 'call the wait off when standard input ends').hideHelp())
     .action(printing(restart));
   subcommand('status', 'say whether it runs').action(printing(lookUp));
   subcommand('logs', 'print the end of its log').action(printing(logs));
@@ -93,17 +94,18 @@ async function stop(): Promise<Printout> {
   };
 }
 
-async function restart({ now, json }: { now?: boolean; json?: boolean }): Promise<Printout> {
+async function restart(
+  { now, whileInputLasts }: { now?: boolean; whileInputLasts?: boolean },
+  command: Command,
+): Promise<Printout> {
   const host = chosenHost();
-  if (host) {
-    const flags = [now ? ' --now' : '', json ? ' --json' : ''].join('');
-    const exitCode = await runRemotely(host, `daemon restart${flags}`, ownEnvironment());
-    return process.exit(exitCode);
-  }
+  if (host)
+    return process.exit(await restartRemotely(host, { now, json: wantsJson(command) }, ownEnvironment()));
   const { replaceSupervisor } = await import('../../supervisor/restart/replace.ts');
   let told = '';
   const restarted = await replaceSupervisor(ownEnvironment(), {
     now,
+    signal: whileInputLasts ? endOfInput() : undefined,
     onWaiting(records) {
       const names = records.map(describeWorkAtStake).join(', ');
       const why = told
@@ -127,6 +129,14 @@ async function restart({ now, json }: { now?: boolean; json?: boolean }): Promis
     text: [`${restarted ? 'Restarted' : 'Started'}. ${text}`, cutShort, caveat].flat().join('\n'),
     exitCode: otherBuild(connection.build) ? EXIT.failed : EXIT.done,
   };
+}
+
+/** Without a terminal, that is the only sign that the ssh which runs this has ended. */
+function endOfInput(): AbortSignal {
+  const ended = new AbortController();
+  process.stdin.on('end', () => ended.abort(new Problem('failed', 'The restart is called off.')));
+  process.stdin.resume().unref?.();
+  return ended.signal;
 }
 
 async function logs(): Promise<Printout> {

@@ -43,8 +43,10 @@ export function chooseMachine(command: Command): void {
     chosen = named;
     return;
   }
-  if (ONLY_HERE.includes(group) && command.name() !== 'restart')
-    throw new Problem('usage', `\`reeve ${group}\` takes no --host. Run it on that machine.`);
+  if (ONLY_HERE.includes(group) && command.name() !== 'restart') {
+    const words = group === command.name() ? group : `${group} ${command.name()}`;
+    throw new Problem('usage', `\`reeve ${words}\` takes no --host. Run it on that machine.`);
+  }
   if (named && named.name !== flag)
     throw new Problem('usage', `--host says ${flag}, and an argument says ${named.name}. Leave one out.`);
   chosen = flag === 'local' ? null : hosts.find(({ name }) => name === flag);

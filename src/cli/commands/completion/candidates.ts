@@ -27,7 +27,8 @@ export async function candidatesFor(program: Command, words: string[]): Promise<
 
   async function all(): Promise<string[]> {
     if (awaitsValue) return awaitsValue.argChoices ?? valuesOf(awaitsValue.name());
-    if (typed.startsWith('-')) return [...options().flatMap(({ long }) => long ?? []), '--help'];
+    if (typed.startsWith('-'))
+      return [...options().flatMap(({ long, hidden }) => (long && !hidden ? long : [])), '--help'];
     if (command.commands.length > 0) return command.commands.map((subcommand) => subcommand.name());
     const argument = command.registeredArguments[position];
     return argument ? (argument.argChoices ?? valuesOf(argument.name())) : [];
