@@ -60,7 +60,10 @@ for (const release of RELEASES) {
       await expect.poll(() => logged(world, 'work')).toEqual(['begun by claude']);
       expect(await world.run('daemon', 'status')).toMatchObject({ pid });
 
-      await world.run('daemon', 'restart');
+      expect(await world.reeve(['daemon', 'restart'])).toMatchObject({
+        exitCode: 0,
+        stdout: expect.stringContaining('Reopen any dashboard of 0.1.0'),
+      });
       expect((await world.run('daemon', 'status')).pid).not.toBe(pid);
       writeFileSync(join(world.root, 'restarted'), '');
       for (const agent of ['codex', 'opencode']) {
@@ -96,6 +99,12 @@ for (const release of RELEASES) {
       await dashboard.close();
       await world.run('daemon', 'stop');
       expect(world.processes()).toEqual([]);
+
+      // Nothing that an agent's process had added counts as the session's own.
+      for (const agent of AGENTS) {
+        const resumed = await runnerOf(world, undefined, { MINE: agent })('resume', agent);
+        expect(resumed).toMatchObject({ name: agent, lostVariables: [] });
+      }
     }, 600_000);
 
     testWithSshd('on a host, this build reads and answers through the relay of that release', async () => {
@@ -118,6 +127,10 @@ for (const release of RELEASES) {
       expect((await laptop.reeve(['resume', 'box:far', '--env'])).stderr).toMatch(
         /box.*reeve daemon restart/s,
       );
+      expect(await laptop.reeve(['daemon', 'restart', '--host', 'box'])).toMatchObject({
+        exitCode: 1,
+        stderr: expect.stringMatching(/box has Reeve 0\.1\.0.*Upgrade Reeve there/),
+      });
       const dashboard = await openDashboard(laptop);
       await dashboard.waitFor('I need the log.');
 

@@ -21,8 +21,9 @@ const SERVICE_WAIT_MS = 15_000;
 
 const HELD_SIGNALS = ['SIGINT', 'SIGHUP'];
 
-const UNTRACKED =
-  'Version 0.1.0 kept no record of what agents left running, such as a dev server. Any such command ends with its old agent.';
+const AFTER_FIRST_RELEASE =
+  'Reopen any dashboard of 0.1.0, and ignore its advice to stop the supervisor. ' +
+  'What the agents of 0.1.0 left running, such as a dev server, ends with them.';
 
 export interface RestartOptions {
   /** Does not wait for the sessions whose agents end with the supervisor. */
@@ -63,7 +64,10 @@ export async function replaceSupervisor(
       if (!now) await watch.untilRested(onWaiting, signal);
       const cut = now ? await watch.atStake() : [];
       if (await tryToReplace(paths, environment, { now, isResident, replaced: first.supervisor.pid }))
-        return { cut, caveat: first.understands('restart/hand-over', { now }) ? undefined : UNTRACKED };
+        return {
+          cut,
+          caveat: first.understands('restart/hand-over', { now }) ? undefined : AFTER_FIRST_RELEASE,
+        };
     }
   } finally {
     watch.close();
