@@ -63,6 +63,7 @@ export function describeGoalsAfterPause(overview: Overview | null): string {
   const names = describeFew(staying.map(({ name }) => name));
   return [
     going > 0 ? ` ${plural(going, 'goal')} ${going === 1 ? 'goes' : 'go'} on.` : '',
-    staying.length > 0 ? ` The goal of ${names} still waits for you.` : '',
+    staying.length === 1 ? ` The goal of ${names} still waits for you.` : '',
+    staying.length > 1 ? ` The goals of ${names} still wait for you.` : '',
   ].join('');
 }

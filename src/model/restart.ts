@@ -1,8 +1,9 @@
 /** What the end of a supervisor means for a session. */
 import { describeTasks } from './background.ts';
 import { AGENT_WORK, busyWith } from './busy.ts';
-import { plural } from './format.ts';
+import { describeFew, plural } from './format.ts';
 import { isPursued } from './goal.ts';
+import { hostOf } from './host.ts';
 import type { SessionRecord } from './overview.ts';
 import type { FullRecord } from './run.ts';
 
@@ -58,6 +59,23 @@ export function pausedParts({ session, outbox }: SessionRecord) {
       ({ id, delivery }) => pausedWork?.messages.includes(id) && (delivery === 'held' || delivery === 'sent'),
     ),
   };
+}
+
+/** Those that wait for `resume --all`. What a signal has cut of a goal or a run goes on by itself. */
+export function pausedUntilResumed(records: readonly SessionRecord[]): SessionRecord[] {
+  return records.filter(({ session: { pausedWork } }) => pausedWork && !pausedWork.goesOn);
+}
+
+export function describePausedSessions(records: SessionRecord[]): string {
+  return `Paused when the supervisor stopped: ${describeFew(records.map(({ session }) => session.name))}.`;
+}
+
+/** A line for each machine that has any of these paused sessions. */
+export function adviseResumingAll(paused: SessionRecord[]): string[] {
+  return [...new Set(paused.map(({ session }) => hostOf(session.id)))].map((host) => {
+    const there = paused.filter(({ session }) => hostOf(session.id) === host);
+    return `${describePausedSessions(there)} \`reeve resume --all${host ? ` --host ${host}` : ''}\` takes that up.`;
+  });
 }
 
 /** Empty if nothing of it is paused. */

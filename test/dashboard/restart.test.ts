@@ -57,6 +57,18 @@ test('work that a stop has paused is named, and one key takes it up', async () =
   expect(screen()).toContain('Resumed cart.');
 });
 
+test('work that goes on by itself is not called paused', async () => {
+  const { screen } = await openDashboard([record('cart', { pausedWork: { goesOn: true, messages: [] } })]);
+  expect(screen()).toContain('cart');
+  expect(screen()).not.toContain('Paused when');
+});
+
+test("a host's paused work is named with the command that takes it up", async () => {
+  const paused = record('box:cart', { pausedWork: { goesOn: false, messages: [] } });
+  const { screen } = await openDashboard([paused], { prepare: (source) => source.host('box', {}) });
+  expect(screen()).toContain('stopped: box:cart. `reeve resume --all --host box`');
+});
+
 test("a newer supervisor, and a host's older one, are named with the next step", async () => {
   const newer = await openDashboard([mortal], {
     prepare: (source) => source.reach({ ...OLDER, age: 'newer' }),

@@ -73,6 +73,10 @@ describe('after daemon stop', () => {
     expect(rig.goal()).toMatchObject({ state: 'paused', reason: 'The supervisor was stopped.' });
     expect(describeGoalsAfterPause(rig.overview())).toMatch(/^ The goal of \S+ still waits for you\.$/);
 
+    expect(describeGoalsAfterPause({ records: [rig.record(), rig.record()] })).toMatch(
+      /goals of .* wait for/,
+    );
+
     expect(await resumeAll(rig)).toMatchObject([{ id: rig.session, work: 'its goal' }]);
     await rig.begin();
     expect(rig.sent()).toEqual([

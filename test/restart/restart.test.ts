@@ -127,6 +127,9 @@ test('after SIGTERM nothing is left, and a goal goes on at the next start; after
   expect((await world.reeve(['daemon', 'stop'])).stdout).toContain(
     'Paused until `reeve resume --all`:\n  a: its goal',
   );
+  expect((await world.reeve(['ls'])).stderr).toBe(
+    'reeve: Paused when the supervisor stopped: a. `reeve resume --all` takes that up.',
+  );
   expect((await world.reeve(['unpause'])).stdout).toBe(
     'Grants are in force again. The goal of a still waits for you.',
   );

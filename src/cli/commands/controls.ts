@@ -10,7 +10,7 @@ import { describeSuspension } from '../../model/suspension.ts';
 import { describeLeftover } from '../../model/work.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { define, printing, untilStarted, withSession } from '../core/command.ts';
-import { withSupervisor } from '../core/machine.ts';
+import { chosenHost, withSupervisor } from '../core/machine.ts';
 import { EXIT, type Printout } from '../core/output.ts';
 
 const INTERRUPT_WAIT_MS = 20_000;
@@ -54,7 +54,9 @@ export function addControls(program: Command): void {
     example: 'reeve resume fix-login',
   })
     .option('--env', "give it this shell's variables in place of its own")
-    .addOption(new Option('--all', 'take up all the work that `daemon stop` paused').conflicts('env'))
+    .addOption(
+      new Option('--all', 'take up all the work that `daemon stop` or a reboot paused').conflicts('env'),
+    )
     .action(printing(resume));
 
   control('retry', 'take up the work of a failed session again', async (source, { session }) => {
@@ -120,7 +122,9 @@ function resumeAll(): Promise<Printout> {
     );
     return {
       json: resumed.map(({ id }) => sessionJson(recordOf(source, id).session)),
-      text: outcomes.map(({ line }) => cleanLine(line)).join('\n') || 'Nothing is paused by `daemon stop`.',
+      text:
+        outcomes.map(({ line }) => cleanLine(line)).join('\n') ||
+        `Nothing is paused by a stop of the supervisor on ${chosenHost() ?? 'this machine'}.`,
       exitCode: outcomes.some(({ failed }) => failed) ? EXIT.failed : EXIT.done,
     };
   });

@@ -5,13 +5,14 @@ import { formatAge, shortPath } from '../../model/format.ts';
 import { isPursued } from '../../model/goal.ts';
 import { describeProgress } from '../../model/goal-wording.ts';
 import type { SessionRecord } from '../../model/overview.ts';
+import { adviseResumingAll, pausedUntilResumed } from '../../model/restart.ts';
 import { contextPercent } from '../../model/session.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { plainText, span } from '../../terminal/styled.ts';
 import { truncate } from '../../terminal/wrap.ts';
 import { define, printing } from '../core/command.ts';
 import { homeOf, withAllMachines } from '../core/machine.ts';
-import type { Printout } from '../core/output.ts';
+import { type Printout, warn } from '../core/output.ts';
 import { table } from '../core/table.ts';
 
 const ACTIVITY_WIDTH = 60;
@@ -24,6 +25,7 @@ export function addList(program: Command): void {
 
 function list(): Promise<Printout> {
   return withAllMachines(async ({ state }, { records }) => {
+    for (const advice of adviseResumingAll(pausedUntilResumed(records))) warn(cleanLine(advice));
     const header = ['ID', 'NAME', 'AGENT', 'STATE', 'FOR', 'CONTEXT', 'LINES', 'DIRECTORY', 'ACTIVITY'];
     return {
       json: records.map(({ session }) => sessionJson(session)),

@@ -166,7 +166,7 @@ function askToRevoke(grant: Grant, from: Focus): Change {
   });
 }
 
-/** Pausing takes nothing away for good, so it acts at once. Departure the pause approves what waits, so it asks. */
+/** Pausing takes nothing away for good, so it acts at once. Ending the pause approves what waits, so it asks. */
 const togglePause: Handler = whenAnyConnected(({ source, view }) => {
   if (source.overview?.paused) return askToUnpause(view.focus);
   const done = () => notify('done', 'Grants and goals are paused. Deny grants hold.');

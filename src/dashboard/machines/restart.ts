@@ -2,7 +2,13 @@
 import { describeFew } from '../../model/format.ts';
 import { hostOf } from '../../model/host.ts';
 import { describeError } from '../../model/problem.ts';
-import { describeWorkAtStake, workAtStake } from '../../model/restart.ts';
+import {
+  adviseResumingAll,
+  describePausedSessions,
+  describeWorkAtStake,
+  pausedUntilResumed,
+  workAtStake,
+} from '../../model/restart.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
@@ -26,10 +32,13 @@ declare module '../core/view.ts' {
 
 const localRecords = (scene: Scene) => recordsOf(scene).filter(({ session }) => hostOf(session.id) === null);
 
-const pausedNames = perScene((scene) =>
-  recordsOf(scene).flatMap(({ session }) =>
-    session.pausedWork && hostOf(session.id) === null ? session.name : [],
-  ),
+const pausedHere = perScene((scene) => pausedUntilResumed(localRecords(scene)));
+
+const pausedOnHosts = perScene((scene) =>
+  pausedUntilResumed(recordsOf(scene)).filter(({ session }) => {
+    const host = hostOf(session.id);
+    return host !== null && isConnected(scene, host);
+  }),
 );
 
 function ageOf({ source: { reach } }: Scene) {
@@ -52,7 +61,7 @@ function restart(now: boolean): Change {
 
 const isWaiting = (scene: Scene) => scene.view.restart !== null && localRecords(scene).some(workAtStake);
 const canResume = (scene: Scene) =>
-  isConnected(scene, null) && !scene.view.restart && pausedNames(scene).length > 0;
+  isConnected(scene, null) && !scene.view.restart && pausedHere(scene).length > 0;
 
 const sameKey = { keys: ['U'], sameKeysAs: 'supervisor.start', caution: 'last', palette: true } as const;
 
@@ -121,17 +130,16 @@ function newsOf(scene: Scene): [string, ActionId?, string?] | null {
   if (ageOf(scene) === 'newer')
     return ['The supervisor is newer than this dashboard. Open Reeve again to see all.'];
   if (canResume(scene))
-    return [
-      `Paused when the supervisor stopped: ${describeFew(pausedNames(scene))}.`,
-      'restart.resume-all',
-      'resumes that work.',
-    ];
+    return [describePausedSessions(pausedHere(scene)), 'restart.resume-all', 'resumes that work.'];
   const host = machinesOf(scene).find(
     ({ reach }) => reach.status === 'connected' && reach.age === 'older',
   )?.name;
-  return host
-    ? [`The supervisor on ${host} is older than its Reeve. Run \`reeve daemon restart --host ${host}\`.`]
-    : null;
+  if (host)
+    return [
+      `The supervisor on ${host} is older than its Reeve. Run \`reeve daemon restart --host ${host}\`.`,
+    ];
+  const [advice] = adviseResumingAll(pausedOnHosts(scene));
+  return advice ? [advice] : null;
 }
 
 export function restartLines(scene: Scene, width: number): Line[] {
