@@ -6,6 +6,9 @@ import type { Environment } from '../system/environment.ts';
 import { FIRST_BUILD } from '../version.ts';
 import { locateSsh, SshChannel } from './ssh-channel.ts';
 
+/** The link was lost, or a signal such as Ctrl+C ended the command. */
+const SSH_BROKE_OFF = 255;
+
 function hostNamed(name: string, environment: Environment): Host {
   const host = loadHosts(resolvePaths(environment)).find((known) => known.name === name);
   if (!host) throw new Problem('not-found', `There is no host "${name}". \`reeve host ls\` lists them.`);
@@ -55,5 +58,7 @@ export async function restartRemotely(
     throw new Problem('version', `${cause} Upgrade Reeve there, then run this again.`);
   }
   const flags = ['--while-input-lasts', now && '--now', json && '--json'].filter(Boolean);
-  return runRemotely(host, `daemon restart ${flags.join(' ')}`, environment);
+  const exitCode = await runRemotely(host, `daemon restart ${flags.join(' ')}`, environment);
+  if (exitCode !== SSH_BROKE_OFF) return exitCode;
+  throw new Problem('unreachable', `The restart on ${name} was broken off. Run this again to finish it.`);
 }

@@ -36,6 +36,14 @@ testWithSshd(
     await expect.poll(isRestarting).toBe(false);
     expect(await pidOf(box)).toBe(before.box);
 
+    const cutOff = await startWaiting();
+    box.wire.cut();
+    expect(await cutOff.restart).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('broken off'),
+    });
+    await expect.poll(isRestarting).toBe(false);
+
     const { restart } = await startWaiting();
     held.open();
     const { exitCode, stdout } = await restart;
