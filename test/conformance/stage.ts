@@ -1,7 +1,7 @@
 /** One agent in one world, for scenarios that are the same for every agent. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFailed, test } from 'vitest';
 import { createRegistry } from '../../src/agents/registry/registry.ts';
 import type { Scene } from '../../src/demo/model/script.ts';
 import type { Capabilities } from '../../src/model/capabilities.ts';
@@ -44,11 +44,18 @@ export function createStage(agent: string, furnishing: 'empty' | 'lived-in') {
     return furnishing === 'empty' ? items : items.filter(({ id }) => !id.startsWith('warning:'));
   }
 
+  /** A scenario that hangs says nothing by itself. */
+  async function printState(name: string) {
+    const [record, { lines }] = await Promise.all([world.record(name), world.run('daemon', 'logs')]);
+    console.error(JSON.stringify({ record, items: await world.items(name), log: lines.slice(-20) }, null, 1));
+  }
+
   /** Starts a session whose first message plays the scene. */
   async function start(scene: Scene, ...flags: string[]) {
     const name = `s${++sessions}`;
     const opening = `Task ${name}.`;
     scenes[opening] = scene;
+    onTestFailed(() => printState(name).catch(console.error));
     const { id } = await world.start(name, opening, '--agent', agent, ...flags);
     // Only now, so that a shared server stays up from one scenario to the next.
     if (previous) await world.call('session/remove', { session: previous });

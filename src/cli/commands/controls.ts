@@ -130,7 +130,8 @@ function resumeAll(): Promise<Printout> {
   });
 }
 
-function obstacleIn({ session: { goal, id }, outbox }: SessionRecord): string | null {
+function obstacleIn({ session: { goal, id }, outbox, requests }: SessionRecord): string | null {
+  if (requests.length > 0) return '`reeve inbox` has its request.';
   if (outbox.some(({ delivery }) => delivery === 'uncertain'))
     return `A message may or may not have arrived. \`reeve queue ls ${id}\` shows it.`;
   return goal?.state === 'paused' || goal?.state === 'needs-you' ? goal.reason : null;

@@ -82,7 +82,9 @@ export async function untilStarted(source: Source, id: string): Promise<Session>
   await until(source, id, (record) => !busyWith(record, 'opening'));
   const { session, outbox } = recordOf(source, id);
   if (session.lostVariables?.length) warn(cleanLine(describeLostVariables(session)));
-  if (session.link === 'open' || !session.failure) return session;
+  // The agent did start, however soon its turn has failed since.
+  const isTurnsFailure = session.lastTurn?.cause !== undefined && !session.lastTurn.superseded;
+  if (session.link === 'open' || !session.failure || isTurnsFailure) return session;
   const kept = outbox.length > 0 ? ` Your text is kept: \`reeve resume ${session.id}\` sends it.` : '';
   throw new Problem('failed', session.failure + kept);
 }

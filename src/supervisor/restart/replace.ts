@@ -23,7 +23,8 @@ const HELD_SIGNALS = ['SIGINT', 'SIGHUP'];
 
 const AFTER_FIRST_RELEASE =
   'Reopen any dashboard of 0.1.0, and ignore its advice to stop the supervisor. ' +
-  'What the agents of 0.1.0 left running, such as a dev server, ends with them.';
+  'What the agents of 0.1.0 left running, such as a dev server, ends with them. ' +
+  'A repository with agent settings may now need your trust before its next turn, so look at the inbox again.';
 
 export interface RestartOptions {
   /** Does not wait for the sessions whose agents end with the supervisor. */
