@@ -115,6 +115,8 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   await pin('rm a');
   await world.run('rm', 'b');
   await pin('import --agent codex');
+  await pin('daemon restart');
+  await world.start('c', 'wait');
   await pin('daemon stop');
 
   expectPromised('json-fields.txt', fields);
