@@ -14,6 +14,7 @@ import { steady } from './steady.ts';
 
 const VERBS: Record<Request['kind'], string> = {
   command: 'wants to run',
+  domain: 'wants to reach a host',
   edit: 'wants to edit',
   tool: 'wants to use a tool',
   permission: 'wants permission',

@@ -252,6 +252,8 @@ export type AgentEvent =
   | { type: 'undelivered'; message: string; cause: 'missed' | 'dropped' | 'unknown' }
   | { type: 'request'; request: RaisedRequest }
   | { type: 'request-closed'; key: string }
+  /** Under `auto` approvals, the agent's own reviewer has decided something that was never raised. */
+  | { type: 'auto-decided'; request: RaisedRequest; decision: Decision }
   | { type: 'context'; context: Context | null }
   /**
    * A running total. The supervisor adds up how each `counter` grows, so a repeat counts once. A total

@@ -7,6 +7,10 @@ export const Capabilities = z.object({
    * command, which the supervisor answers by the session's mode; or not at all.
    */
   enforcement: z.enum(['sandbox', 'asking', 'none']),
+  /** With `asking`: it can be told to confine its commands as well. */
+  optionalSandbox: z.boolean().optional(),
+  /** It has a reviewer of its own that can decide requests, for `--approvals auto`. */
+  autoApprovals: z.boolean().optional(),
   /** A message can join a running turn. Without it, a steer waits for the turn to end. */
   steer: z.boolean(),
   compact: z.boolean(),

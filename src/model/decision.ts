@@ -20,7 +20,8 @@ export const OUTCOMES = { approve: 'approved', deny: 'denied', answer: 'answered
 export const LedgerEntry = z.object({
   request: Request,
   decision: z.enum(['approved', 'denied', 'answered', 'withdrawn']),
-  by: z.enum(['person', 'grant', 'mode', 'agent']),
+  /** `agent` withdraws; `auto` is the agent's own reviewer. */
+  by: z.enum(['person', 'grant', 'mode', 'agent', 'auto']),
   /** What goes to the agent. Null if the request was withdrawn, or if the answer holds a secret. */
   reply: Decision.nullable(),
   /** The grants that decided it, and the fact by which a model picked the answer. */

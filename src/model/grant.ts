@@ -9,6 +9,8 @@ export const Cover = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('prefix'), command: Text }),
   z.strictObject({ type: z.literal('edit'), glob: Text }),
   z.strictObject({ type: z.literal('tool'), tool: Text }),
+  /** A host that a confined command may reach. `*.example.com` covers those below it. */
+  z.strictObject({ type: z.literal('domain'), domain: Text }),
   z.strictObject({ type: z.literal('answer'), question: Text, answer: Text }),
   /** A separate model call picks one of the answers, from the facts alone. */
   z.strictObject({
@@ -27,6 +29,10 @@ export const GrantDraft = z.strictObject({
   session: Id.optional(),
   /** Absolute, or starting with `~`. */
   dir: z.string().optional(),
+  /** As `dir`, for the whole repository that it is in: its subfolders and its worktrees. */
+  repo: z.string().optional(),
+  /** A standing grant, with no expiry and no count. */
+  always: z.boolean().optional(),
   forMs: z.number().optional(),
   /** As a file has it, and so by the supervisor's own clock. */
   expiresAt: z.number().optional(),
@@ -97,6 +103,8 @@ export function describeCover(cover: Cover): string {
       return `edit ${cover.glob}`;
     case 'tool':
       return `use ${cover.tool}`;
+    case 'domain':
+      return `reach ${cover.domain}`;
     case 'answer':
       return `answer "${cover.question}" with ${cover.answer}`;
     case 'pick':
@@ -126,6 +134,8 @@ export function consequencesOf({ cover, deny }: Pick<GrantDraft, 'cover' | 'deny
       ];
     case 'tool':
       return ['The agent may call this tool with any input.'];
+    case 'domain':
+      return ['A confined command may send that host anything that it can read.'];
     case 'answer':
       return ['The agent takes this answer for yours.'];
     case 'pick':

@@ -24,7 +24,15 @@ const common = z.object({
 
 /** A request as an adapter reports it. Show its text through `reveal`. */
 export const RequestContent = z.discriminatedUnion('kind', [
-  common.extend({ kind: z.literal('command'), command: z.string(), cwd: z.string() }),
+  common.extend({
+    kind: z.literal('command'),
+    command: z.string(),
+    cwd: z.string(),
+    /** In a sandboxed session: whether it would run `inside` the sandbox, or asks to run `outside`. */
+    sandbox: z.enum(['inside', 'outside']).optional(),
+  }),
+  /** A confined command waits to reach this host. */
+  common.extend({ kind: z.literal('domain'), domain: z.string() }),
   common.extend({ kind: z.literal('edit'), files: z.array(FileChange) }),
   /** `onlyReadsWeb` marks an agent's own tools for fetching and searching, which `--network` allows. */
   common.extend({
@@ -69,6 +77,8 @@ export const Request = z.intersection(
     /** An `ask` rule in the agent's settings calls for it, so no mode approves it. */
     askedByRule: z.boolean().optional(),
     whyAsked: WhyAsked.optional(),
+    /** Completes "this command …", if it looks as if it destroys or publishes. A hint, not a guard. */
+    danger: z.string().optional(),
     summary: z.string(),
     /** Of the content. A decision that carries another digest does nothing. */
     digest: z.string(),
@@ -98,7 +108,9 @@ export function summarize(content: RequestContent, cwd: string): string {
 function phraseFor(content: RequestContent, cwd: string): string {
   switch (content.kind) {
     case 'command':
-      return `wants to run ${content.command.trimStart()}`;
+      return `wants to ${content.sandbox === 'outside' ? 'leave the sandbox to ' : ''}run ${content.command.trimStart()}`;
+    case 'domain':
+      return `wants to reach ${content.domain}`;
     case 'edit': {
       const files = describeFiles(content.files);
       return `wants to edit ${files.startsWith(`${cwd}/`) ? files.slice(cwd.length + 1) : files}`;

@@ -14,7 +14,8 @@ import { Work, Worktree } from './work.ts';
 export const Access = z.enum(['read-only', 'workspace', 'full']);
 export type Access = z.infer<typeof Access>;
 
-export const Approvals = z.enum(['ask', 'strict', 'never']);
+/** What becomes of a request that the access does not settle: see docs/agents.md. */
+export const Approvals = z.enum(['ask', 'strict', 'never', 'granted', 'auto']);
 export type Approvals = z.infer<typeof Approvals>;
 
 /** What the person asked for. What is left out comes from their own agent config, else from Reeve's default. */
@@ -26,6 +27,8 @@ export const Settings = z.object({
   network: z.boolean().optional(),
   addDirs: z.array(z.string()).optional(),
   plan: z.boolean().optional(),
+  /** Short of full access, confine its commands, and do not ask about those. */
+  sandbox: z.boolean().optional(),
 });
 export type Settings = z.infer<typeof Settings>;
 
@@ -37,7 +40,11 @@ export const AgentSettings = Settings.extend({
 export type AgentSettings = z.infer<typeof AgentSettings>;
 
 /** What the agent reports to be in force. Screens show this, never the settings. */
-export const Mode = Settings.required().extend({ effort: z.string().nullable() });
+export const Mode = Settings.omit({ sandbox: true }).required().extend({
+  effort: z.string().nullable(),
+  /** The operating system confines its commands. */
+  sandboxed: z.boolean().optional(),
+});
 export type Mode = z.infer<typeof Mode>;
 
 export const Context = z.object({ used: z.number(), size: z.number() });
@@ -151,6 +158,7 @@ export function modeFrom(settings: Settings, model: string): Mode {
     network: access === 'full' || Boolean(settings.network),
     addDirs,
     plan,
+    sandboxed: access !== 'full' && Boolean(settings.sandbox),
   };
 }
 

@@ -8,7 +8,13 @@ import { textAt } from './config/tables.ts';
 import type { ThreadSettings } from './protocol.ts';
 import type { ThreadConfig } from './thread-config.ts';
 
-const POLICIES: Record<Approvals, string> = { ask: 'on-request', strict: 'untrusted', never: 'never' };
+const POLICIES: Record<Approvals, string> = {
+  ask: 'on-request',
+  strict: 'untrusted',
+  never: 'never',
+  granted: 'on-request',
+  auto: 'on-request',
+};
 
 /** Reeve's defaults apply only where both the settings and the person's own config are silent. */
 function commonParams({ effective, required }: ThreadConfig, { model, approvals }: Settings) {

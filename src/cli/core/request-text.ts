@@ -26,6 +26,8 @@ function bodyOf(request: Request): string[] {
   switch (request.kind) {
     case 'command':
       return [`$ ${request.command}`, `in ${request.cwd}`];
+    case 'domain':
+      return [request.domain];
     case 'edit':
       return [unifiedDiff(request.files).replace(/\n$/, '')];
     case 'tool':

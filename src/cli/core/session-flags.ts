@@ -29,7 +29,9 @@ export function withSessionFlags(command: Command): Command {
 
 /** The flags that `new` and `set` share. */
 export function withSettingsFlags(command: Command): Command {
-  const approvals = 'ask: beyond its access (default); strict: about all it can; never: deny instead';
+  const approvals =
+    'ask: beyond its access (default); strict: about all it can; never: deny instead; ' +
+    "granted: deny what no grant covers; auto: the agent's own reviewer decides";
   return command
     .option('--model <model>', "see `reeve models` (default: the agent's own)")
     .option('--effort <effort>', "how hard the model reasons (default: the agent's own)")
@@ -39,6 +41,8 @@ export function withSettingsFlags(command: Command): Command {
       new Option('--access <access>', 'what it may touch (default: workspace)').choices(Access.options),
     )
     .addOption(new Option('--approvals <approvals>', approvals).choices(Approvals.options))
+    .option('--sandbox', 'confine its commands, and do not ask about those')
+    .option('--no-sandbox', 'ask about its commands, and run them with your rights')
     .option('--network', 'let it use the network')
     .option('--no-network', 'take the network away again')
     .option('--add-dir <dir>', 'let it write there too (repeatable)', repeatable);

@@ -75,6 +75,8 @@ export function subjectOf(cover: Cover): { label: string; text: string } {
       return { label: 'glob', text: cover.glob };
     case 'tool':
       return { label: 'tool', text: cover.tool };
+    case 'domain':
+      return { label: 'host', text: cover.domain };
     case 'answer':
       return { label: 'answer', text: cover.answer };
     case 'pick':
@@ -108,6 +110,8 @@ function coverOf({ proposed, texts, choices }: GrantForm): Cover {
       return { ...proposed, glob: text };
     case 'tool':
       return { ...proposed, tool: text };
+    case 'domain':
+      return { ...proposed, domain: text.trim() };
     case 'answer':
       return { ...proposed, answer: text };
     case 'pick':

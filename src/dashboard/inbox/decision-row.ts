@@ -13,6 +13,7 @@ export const DECIDERS: Record<LedgerRow['by'], string> = {
   grant: 'grant',
   mode: 'mode',
   agent: 'agent',
+  auto: 'auto',
 };
 
 const MARKS: Record<LedgerRow['decision'], Span> = {

@@ -90,6 +90,8 @@ function contentLines(scene: Scene, request: Request, reply: RequestReply, width
             wrapExact,
           ),
         );
+    case 'domain':
+      return wrapExact([span(reveal(request.domain), theme.strong)], width);
     case 'edit': {
       const cwd = recordOf(scene, request.session)?.session.cwd ?? '';
       return diffLines(request.files, { width, cwd, reveal: true });

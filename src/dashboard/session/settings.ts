@@ -11,6 +11,8 @@ export const MEANINGS: Record<Access | Approvals, string> = {
   ask: 'It asks before going beyond its access.',
   strict: 'It asks about every command and edit that it can.',
   never: 'It never asks: what it would ask is denied.',
+  granted: 'It never asks: your grants decide, and the rest is denied.',
+  auto: "The agent's own reviewer decides in your place.",
 };
 
 export const NETWORK_MEANINGS = {

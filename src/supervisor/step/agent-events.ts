@@ -1,6 +1,6 @@
 import { showItem } from './activity.ts';
 import { backgroundChanged } from './background.ts';
-import { raiseRequest, withdraw } from './inbox.ts';
+import { noteAutoDecision, raiseRequest, withdraw } from './inbox.ts';
 import { letGo, lost, released } from './link.ts';
 import { noteMcpFailure } from './mcp-notice.ts';
 import { markDelivered, markUndelivered } from './outbox.ts';
@@ -53,6 +53,9 @@ export function applyAgentEvent(step: Step, event: RecordEvent): void {
       break;
     case 'request-closed':
       for (const request of step.requests.filter(({ key }) => key === event.key)) withdraw(step, request);
+      break;
+    case 'auto-decided':
+      noteAutoDecision(step, event.request, event.decision);
       break;
     case 'context':
       step.update({ context: event.context });

@@ -1,6 +1,6 @@
 /** Requests, from the moment an agent raises them until they are in the ledger. */
 import type { RaisedRequest } from '../../agents/contract.ts';
-import { type Decision, decisionFault } from '../../model/decision.ts';
+import { type Decision, decisionFault, OUTCOMES } from '../../model/decision.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
@@ -34,6 +34,14 @@ export function raiseRequest(step: Step, raised: RaisedRequest): void {
   const text = `${LIMITS.openRequests} requests are open, so further ones are denied. Answer some.`;
   step.notice('warning', text, 'too-many-requests');
   applyDecision(step, request, { type: 'deny' }, { by: 'mode' });
+}
+
+/** The agent's own reviewer has decided, so there is nothing to answer. A repeat after a reconnect counts once. */
+export function noteAutoDecision(step: Step, raised: RaisedRequest, decision: Decision): void {
+  const request = step.newRequest(raised);
+  if (step.around.earlierDecision(request.key)?.request.digest === request.digest) return;
+  step.closeRequest({ request, decision: OUTCOMES[decision.type], by: 'auto', reply: decision });
+  if (decision.type === 'deny') step.notice('info', `The agent's reviewer denied this: ${request.summary}`);
 }
 
 export function decide(step: Step, request: Request, decision: Decision, digest = request.digest): void {
