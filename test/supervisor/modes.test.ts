@@ -13,6 +13,8 @@ const edits = (path, more = {}, extras = []) =>
     files: [{ path, change: 'update', movedTo: null, diff: '', added: 0, removed: 0, ...more }],
   });
 const fetches = () => asks({ kind: 'tool', tool: 'fetch', input: '', onlyReadsWeb: true });
+const sandboxed = (sandbox, more = {}) =>
+  asks({ kind: 'command', command: 'ls', cwd: '/', sandbox, ...more });
 
 const REQUESTS = {
   'an edit inside': (cwd) => edits(join(cwd, 'new/a.ts')),
@@ -29,6 +31,14 @@ const REQUESTS = {
   "an edit of Reeve's config": (cwd) => edits(join(cwd, 'config.toml')),
   'an edit with an unknown field': (cwd) => edits(join(cwd, 'a'), {}, ['asRoot: true']),
   'a command': () => runs('ls'),
+  'a confined command': () => sandboxed('inside'),
+  'a confined command with an unknown field': () => sandboxed('inside', { extras: ['asRoot: true'] }),
+  'a confined command that a rule asks about': () => {
+    const event = sandboxed('inside');
+    return { ...event, request: { ...event.request, askedByRule: true } };
+  },
+  'leaving the sandbox': () => sandboxed('outside'),
+  'a host': () => asks({ kind: 'domain', domain: 'example.com' }),
   'a fetch': fetches,
   'an unknown kind': () => asks({ kind: 'unknown', method: 'm', raw: '' }),
   'a question': () => asks({ kind: 'question', questions: [{ text: '?', options: [] }] }),
@@ -49,10 +59,13 @@ async function outcomeOf(settings, what, enforcement = 'asking') {
   return puppet.received[0][2].type;
 }
 
-test.each(Object.keys(REQUESTS))('with workspace access, only edits inside go unasked: %s', async (what) => {
-  const isInside = what === 'an edit inside' || what === 'an edit in an added directory';
-  expect(await outcomeOf({}, what)).toBe(isInside ? 'approve' : 'asked');
-});
+test.each(Object.keys(REQUESTS))(
+  'with workspace access, only what stays inside goes unasked: %s',
+  async (what) => {
+    const isInside = ['an edit inside', 'an edit in an added directory', 'a confined command'].includes(what);
+    expect(await outcomeOf({}, what)).toBe(isInside ? 'approve' : 'asked');
+  },
+);
 
 test.each([
   [{ access: 'read-only' }, 'an edit inside', 'asked'],
@@ -64,6 +77,15 @@ test.each([
   [{ plan: true }, 'an edit inside', 'asked'],
   [{ network: true }, 'a fetch', 'approve'],
   [{ network: true }, 'a command', 'asked'],
+  [{ access: 'read-only' }, 'a confined command', 'approve'],
+  [{ approvals: 'never' }, 'a confined command', 'approve'],
+  [{ approvals: 'strict' }, 'a confined command', 'asked'],
+  [{ plan: true }, 'a confined command', 'asked'],
+  [{ plan: true, access: 'read-only' }, 'a confined command', 'approve'],
+  [{ approvals: 'never' }, 'leaving the sandbox', 'deny'],
+  [{ access: 'full' }, 'leaving the sandbox', 'asked'],
+  [{ network: true }, 'a host', 'approve'],
+  [{ approvals: 'never' }, 'a host', 'deny'],
   [{ access: 'full' }, 'a command', 'approve'],
   [{ access: 'full' }, 'an edit with an unknown field', 'asked'],
   [{ access: 'full' }, 'an unknown kind', 'asked'],
@@ -72,7 +94,8 @@ test.each([
   expect(await outcomeOf(settings, what)).toBe(outcome);
 });
 
-test('what an agent with a sandbox asks is never approved by a mode', async () => {
+test('what an agent with a sandbox of its own asks is approved only if it stays confined', async () => {
+  expect(await outcomeOf({}, 'a confined command', 'sandbox')).toBe('approve');
   expect(await outcomeOf({ access: 'full' }, 'a command', 'sandbox')).toBe('asked');
 });
 

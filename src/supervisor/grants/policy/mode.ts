@@ -9,22 +9,27 @@ import type { Step } from '../../step/step.ts';
 import { isGuarded } from './guarded-paths.ts';
 
 export function decisionByMode(step: Step, request: Request): Decision | null {
-  const { mode, capabilities, elsewhere } = step.session;
+  const { mode, elsewhere } = step.session;
   const isForThePerson = !request.blocking || ['question', 'form', 'plan'].includes(request.kind);
   if (!mode || isForThePerson || elsewhere) return null;
-  if (request.withinMode) return { type: 'approve' };
-  // An agent with a sandbox asks only about what goes beyond it.
-  const mayApprove = capabilities.enforcement === 'asking' && mode.approvals !== 'strict' && !mode.plan;
-  if (
-    mayApprove &&
-    !request.askedByRule &&
-    canBeApproved(request) &&
-    request.extras.length === 0 &&
-    isWithinAccess(step, mode, request)
-  ) {
-    return { type: 'approve' };
-  }
+  if (isAllowed(step, mode, request)) return { type: 'approve' };
   return mode.approvals === 'never' ? { type: 'deny', reason: 'This session does not allow that.' } : null;
+}
+
+function isAllowed(step: Step, mode: Mode, request: Request): boolean {
+  const sandbox = request.kind === 'command' ? request.sandbox : undefined;
+  if (sandbox === 'outside') return false;
+  if (request.withinMode) return true;
+  if (request.askedByRule || !canBeApproved(request) || request.extras.length > 0) return false;
+  // The command that waits for the host has been let through already, also under `strict`.
+  if (request.kind === 'domain') return mode.network;
+  if (mode.approvals === 'strict') return false;
+  // A plan changes nothing, which only a read-only sandbox makes sure of.
+  if (sandbox === 'inside') return !mode.plan || mode.access === 'read-only';
+  // An agent with a sandbox of its own asks only about what goes beyond it.
+  return (
+    step.session.capabilities.enforcement === 'asking' && !mode.plan && isWithinAccess(step, mode, request)
+  );
 }
 
 function isWithinAccess(step: Step, mode: Mode, request: Request): boolean {
