@@ -27,6 +27,15 @@ export function layoutOf(directory: string): RepositoryLayout | null {
   return { root, main, roots: [main, ...linked] };
 }
 
+/** Where git keeps the files of the directory's working tree, and those that it shares with the others. */
+export function gitDirectoriesOf(directory: string): { root: string; own: string; common: string } | null {
+  const root = rootOf(realPath(directory) ?? directory);
+  if (!root) return null;
+  const own = gitDirectoryOf(root);
+  const common = pathIn(join(own, 'commondir')) ?? own;
+  return { root, own, common: linkedRoots(common).includes(root) ? common : own };
+}
+
 /** What stands for the directory's repository: its main checkout, or outside git the directory itself. */
 export function repositoryOf(directory: string): string {
   return layoutOf(directory)?.main ?? realPath(directory) ?? directory;
