@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { type Question, type Request, type RequestContent, summarize } from '../model/request.ts';
 import type { Session } from '../model/session.ts';
 import { asksForSecret } from '../model/wording.ts';
+import { dangerOf } from '../system/shell-danger.ts';
 import type { RaisedRequest } from './contract.ts';
 
 export function toRequest(
@@ -10,9 +11,11 @@ export function toRequest(
   { id, now }: { id: string; now: number },
 ): Request {
   const content = withSecretsMarked(given);
+  const danger = content.kind === 'command' && dangerOf(content.command);
   return {
     ...content,
     ...raised,
+    ...(danger && { danger }),
     id,
     session: session.id,
     summary: summarize(content, session.cwd),

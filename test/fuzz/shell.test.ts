@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { dangerOf } from '../../src/system/shell-danger.ts';
 import { firstProgram, looseCommands, parses, plainCommands } from '../../src/system/shell-syntax.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 import { budget, PATIENT } from './budget.ts';
@@ -104,6 +105,7 @@ test('no command line makes the matcher throw, however deeply it nests', PATIENT
     const [[program] = []] = plainCommands(line) ?? [];
     const [isSound, first] = [parses(line), firstProgram(line)];
     expect(looseCommands(line).flat()).not.toContain('');
+    expect(dangerOf(line)).toBeUndefined();
     if (program === undefined || line.startsWith('/bin/sh')) return;
     expect([isSound, first]).toEqual([true, program]);
   });

@@ -4,6 +4,7 @@ import { pathsOf } from '../../../model/file-change.ts';
 import type { Cover, Grant } from '../../../model/grant.ts';
 import type { RequestContent } from '../../../model/request.ts';
 import { globMatcher, literalBase } from '../../../system/globs.ts';
+import { touchesHost } from '../../../system/host-names.ts';
 import { below, isInside } from '../../../system/real-path.ts';
 import { looseCommands, looseWords, plainCommands } from '../../../system/shell-syntax.ts';
 import type { Origin } from '../../step/surroundings.ts';
@@ -27,6 +28,8 @@ export function forbidding(content: RequestContent, origin: Origin): Forbids {
     }
     case 'tool':
       return ({ cover }) => cover.type === 'tool' && cover.tool === content.tool;
+    case 'domain':
+      return ({ cover }) => cover.type === 'domain' && touchesHost(cover.domain, content.domain);
     default:
       return () => false;
   }

@@ -38,7 +38,7 @@ export function judgeByDenials(
 /** A deny grant that cannot be read may forbid anything that one can, so that is left to the person. */
 function askIfUnknown({ kind }: RequestContent, denials: Grant[]): Verdict | null {
   const unknown = denials.find(({ unreadable }) => unreadable);
-  if (!unknown || !['command', 'edit', 'tool'].includes(kind)) return null;
+  if (!unknown || !['command', 'edit', 'tool', 'domain'].includes(kind)) return null;
   return { type: 'ask', why: { grant: unknown.id, text: describeUnreadableDenial(unknown.id) } };
 }
 

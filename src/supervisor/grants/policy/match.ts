@@ -2,6 +2,7 @@
 import { isAbsolute } from 'node:path';
 import type { Cover, Grant } from '../../../model/grant.ts';
 import { globMatcher } from '../../../system/globs.ts';
+import { coversHost } from '../../../system/host-names.ts';
 import { below, isInside } from '../../../system/real-path.ts';
 import { plainCommands } from '../../../system/shell-syntax.ts';
 
@@ -12,6 +13,7 @@ export type Part =
   | { type: 'words'; words: string[] }
   | { type: 'path'; path: string }
   | { type: 'tool'; tool: string }
+  | { type: 'domain'; domain: string }
   | { type: 'question'; text: string };
 
 type Matchable = Pick<Grant, 'cover' | 'dir'>;
@@ -49,6 +51,8 @@ export function covers({ cover, dir }: Matchable, part: Part): boolean {
     }
     case 'tool':
       return cover.type === 'tool' && cover.tool === part.tool;
+    case 'domain':
+      return cover.type === 'domain' && coversHost(cover.domain, part.domain);
     case 'question':
       if (cover.type === 'pick') return cover.question === undefined || cover.question === part.text;
       return cover.type === 'answer' && cover.question === part.text;

@@ -74,6 +74,8 @@ function describePart(part: Part | undefined): string {
       return part.path;
     case 'tool':
       return part.tool;
+    case 'domain':
+      return part.domain;
     default:
       return 'this one';
   }

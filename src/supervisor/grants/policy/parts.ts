@@ -4,6 +4,7 @@ import { isAbsolute } from 'node:path';
 import { pathsOf } from '../../../model/file-change.ts';
 import type { Question, RequestContent } from '../../../model/request.ts';
 import { asksForConsent, asksForSecret } from '../../../model/wording.ts';
+import { normalHost } from '../../../system/host-names.ts';
 import { plainCommands } from '../../../system/shell-syntax.ts';
 import type { Origin } from '../../step/surroundings.ts';
 import { isGuarded } from './guarded-paths.ts';
@@ -43,6 +44,8 @@ function byKind(content: RequestContent, { dir, guardedPlaces, realPath }: Origi
     }
     case 'tool':
       return { parts: [{ type: 'tool', tool: content.tool }], forPerson: null };
+    case 'domain':
+      return { parts: [{ type: 'domain', domain: normalHost(content.domain) }], forPerson: null };
     case 'question':
       return {
         parts: content.questions.map(({ text }) => ({ type: 'question', text })),

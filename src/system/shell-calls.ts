@@ -1,0 +1,144 @@
+/** Finds the programs that a command line may call, however it is built. For hints: it proves nothing. */
+import { basename } from 'node:path';
+import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
+
+/** A program by its bare name, and its arguments. */
+export type Call = [program: string, ...args: string[]];
+
+interface Launcher {
+  /** Its options that take the next word as their value. */
+  valued?: RegExp;
+  /** How many operands of its own come before the command. */
+  operands?: number;
+  /** It hands its words to a shell. */
+  joins?: boolean;
+}
+
+const LAUNCHERS = new Map<string, Launcher>([
+  ...['nohup', 'setsid', 'command', 'builtin', 'busybox', 'noglob', 'bunx', 'pnpx', 'uvx', 'corepack']
+    .concat('pnpm exec', 'pnpm dlx', 'yarn exec', 'yarn dlx', 'bundle exec', 'poetry run', 'pipenv run')
+    .map((name): [string, Launcher] => [name, {}]),
+  ['env', { valued: /^(-[uC]|--unset|--chdir)$/ }],
+  ['exec', { valued: /^-a$/ }],
+  ['sudo', { valued: /^-[ugCDhp]$/ }],
+  ['doas', { valued: /^-u$/ }],
+  ['time', { valued: /^-[fo]$/ }],
+  ['nice', { valued: /^-n$/ }],
+  ['ionice', { valued: /^-[cn]$/ }],
+  ['stdbuf', { valued: /^-[ioe]$/ }],
+  ['timeout', { valued: /^(-[sk]|--signal|--kill-after)$/, operands: 1 }],
+  ['flock', { valued: /^-[wE]$/, operands: 1 }],
+  ['xargs', { valued: /^-[ILnPsdEa]$/ }],
+  ['parallel', { valued: /^-[jnI]$/, joins: true }],
+  ['npx', { valued: /^(-p|--package)$/ }],
+  ['npm exec', { valued: /^(-[pw]|--package|--workspace)$/ }],
+  ['uv run', { valued: /^--(with|python|project)$/ }],
+  ['python -m', {}],
+  ['python3 -m', {}],
+  ['docker exec', { valued: /^-[euw]$/, operands: 1 }],
+  ['git submodule foreach', { joins: true }],
+  ['watch', { valued: /^-n$/, joins: true }],
+  ['ssh', { valued: /^-[bcEeFiJLlmOopRSw]$/, operands: 1, joins: true }],
+  ['eval', { joins: true }],
+]);
+
+export const SHELL = /^(ba|z|da|k|a|fi|c|tc)?sh$/;
+const DEEPEST = 8;
+
+/** A command of the line, with all that it calls: itself, and what it launches. */
+export interface Calling {
+  calls: Call[];
+  /** What is called to make its input or its words: earlier in its pipeline, or in a substitution. */
+  pipedFrom: Call[];
+  substituted: Call[];
+}
+
+export function callingsIn(commandLine: string, depth = 0): Calling[] {
+  if (depth > DEEPEST) return [];
+  const found = new Map<Command, Calling>();
+  const launched: Calling[] = [];
+
+  /** Returns what is called in there. */
+  function visit(node: SyntaxNode): Call[] {
+    const inner: Call[][] = [];
+    forEachChild(node, (child) => inner.push(visit(child)));
+    if (node.type === 'Pipeline') {
+      const earlier: Call[] = [];
+      for (const stage of node.commands) {
+        const calling = stage.type === 'Command' && found.get(stage);
+        if (!calling) continue;
+        calling.pipedFrom = earlier.slice(-DEEPEST);
+        earlier.push(...calling.calls);
+      }
+    }
+    if (node.type !== 'Command' || !node.name) return inner.flat();
+    const words = [node.name, ...node.args].map((word) => (word.type === 'Word' ? word.value : word.text));
+    const { calls, scripts } = unfold(words, inputOf(node), depth);
+    launched.push(...scripts.flatMap((script) => callingsIn(script, depth + 1)));
+    found.set(node, { calls, pipedFrom: [], substituted: inner.flat() });
+    return calls;
+  }
+
+  visit(parse(commandLine));
+  return [...found.values(), ...launched];
+}
+
+function inputOf({ redirects }: Command): string[] {
+  return redirects.flatMap((redirect) => {
+    if (redirect.type === 'HereDoc') return [redirect.body.text];
+    return redirect.type === 'HereString' && redirect.target ? [redirect.target.value] : [];
+  });
+}
+
+/** The call itself, those behind it, and the scripts that it gives to a shell. */
+function unfold(words: string[], input: string[], depth: number): { calls: Call[]; scripts: string[] } {
+  const [first, ...args] = words;
+  if (first === undefined || depth > DEEPEST) return { calls: [], scripts: [] };
+  const call: Call = [basename(first), ...args];
+  const behind = launchedBy(call).map((next) =>
+    typeof next === 'string' ? { calls: [], scripts: [next] } : unfold(next, input, depth + 1),
+  );
+  return {
+    calls: [call, ...behind.flatMap(({ calls }) => calls)],
+    scripts: [...(SHELL.test(call[0]) ? input : []), ...behind.flatMap(({ scripts }) => scripts)],
+  };
+}
+
+/** Each as its words, or as a script. */
+function launchedBy(call: Call): (string[] | string)[] {
+  const [program, ...args] = call;
+  if (SHELL.test(program)) {
+    const flag = args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg));
+    return flag < 0
+      ? []
+      : args
+          .slice(flag + 1)
+          .filter((arg) => !arg.startsWith('-'))
+          .slice(0, 1);
+  }
+  if (program === 'find' || program === 'fd') {
+    const runs = program === 'find' ? /^-(exec|ok)(dir)?$/ : /^(-[xX]|--exec(-batch)?)$/;
+    const starts = args.flatMap((arg, index) => (runs.test(arg) ? [index + 1] : [])).slice(0, DEEPEST);
+    return starts.map((start) => {
+      const end = args.findIndex((arg, index) => index >= start && (arg === ';' || arg === '+'));
+      return args.slice(start, end < 0 ? undefined : end);
+    });
+  }
+  if (program === 'command' && /^-[vV]$/.test(args[0] ?? '')) return [];
+  for (const length of [3, 2, 1]) {
+    const launcher = LAUNCHERS.get(call.slice(0, length).join(' '));
+    if (!launcher) continue;
+    const words = afterOwnWords(call.slice(length), launcher);
+    return [launcher.joins ? words.join(' ') : words];
+  }
+  return [];
+}
+
+function afterOwnWords(args: string[], { valued, operands = 0 }: Launcher): string[] {
+  let left = operands;
+  const start = args.findIndex((arg, index) => {
+    const isOwn = /^-|^\w+=/.test(arg) || valued?.test(args[index - 1] ?? '');
+    return !isOwn && left-- === 0;
+  });
+  return start < 0 ? [] : args.slice(start);
+}
