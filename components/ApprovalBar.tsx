@@ -1,12 +1,14 @@
 import { layoutOf, recordOf, type Scene } from '../src/dashboard/core/scene.ts';
 import { type Bar, barOf } from '../src/dashboard/inbox/bar.ts';
-import { asksForTrust, inboxKey, openRequests, shortSummary } from '../src/dashboard/inbox/inbox.ts';
+import { inboxGroups } from '../src/dashboard/inbox/groups.ts';
+import { asksForTrust, inboxKey, shortSummary } from '../src/dashboard/inbox/inbox.ts';
 import { currentQuestion, replyTo } from '../src/dashboard/inbox/reply.ts';
 import { isStale, onMachine, whoIsAway } from '../src/dashboard/machines/machines.ts';
 import { theme } from '../src/dashboard/widgets/theme.ts';
 import { plural } from '../src/model/format.ts';
 import { hostOf } from '../src/model/host.ts';
 import type { Request } from '../src/model/request.ts';
+import { inPlural } from '../src/model/request-wording.ts';
 import { revealLine } from '../src/terminal/clean.ts';
 import { type Line, span } from '../src/terminal/styled.ts';
 import { Part, Rows, Rule } from './Rows.tsx';
@@ -38,24 +40,30 @@ export const ApprovalBar = steady(function ApprovalBar({ scene }) {
   );
 });
 
-function title(scene: Scene, { request, lines, below, marksClipping }: Bar): Line {
-  const inbox = openRequests(scene);
+function title(scene: Scene, { group, request, lines, below, marksClipping }: Bar): Line {
+  const inbox = inboxGroups(scene);
   const isFocused = scene.view.focus.type === 'approval';
   const of = scene.size.columns >= ROOMY_COLUMNS ? ' of ' : '/';
-  const position = `◆ ${inbox.indexOf(request) + 1}${of}${inbox.length}`;
+  const position = `◆ ${inbox.indexOf(group) + 1}${of}${inbox.length}`;
   const { name = '', cwd = '' } = recordOf(scene, request.session)?.session ?? {};
-  const verb = asksForTrust(request) ? 'asks before it starts' : VERBS[request.kind];
+  const deed =
+    lines.length > 0 ? verbOf(request) + onMachine(scene, request.session) : shortSummary(request, cwd);
   return [
     isFocused
       ? span(` ${position} `, { ...theme.attention, inverse: true })
       : span(position, theme.attention),
     // In front of the name, where no length of name can push it out.
     span(below > 0 && lines.length > 0 && !marksClipping ? ` ↓${below}` : '', theme.attention),
-    span(` ${revealLine(name)} `, theme.strong),
-    span(
-      lines.length > 0 ? verb + onMachine(scene, request.session) : revealLine(shortSummary(request, cwd)),
-    ),
+    span(request.danger ? ' dangerous:' : '', { ...theme.bad, ...theme.strong }),
+    span(` ${group.length > 1 ? `${group.length} sessions` : revealLine(name)} `, theme.strong),
+    span(revealLine(group.length > 1 ? inPlural(deed) : deed)),
   ];
+}
+
+function verbOf(request: Request): string {
+  if (asksForTrust(request)) return 'asks before it starts';
+  const leaves = request.kind === 'command' && request.sandbox === 'outside';
+  return leaves ? 'wants to leave the sandbox' : VERBS[request.kind];
 }
 
 function note(scene: Scene, { request: { session } }: Bar): Line {

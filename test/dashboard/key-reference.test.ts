@@ -29,6 +29,8 @@ pageup pagedown f1\` to \`f12\`, after any of \`ctrl+\`, \`alt+\` and \`shift+\`
 The dashboard does not open if two actions in one place would share a key, if a character would be taken from a
 place where text is typed, if Esc would do anything but go back, or if an action marked ² would be on Enter, Tab or
 Space. Such an action needs its pauses on any key.
+
+Your own key wins over a default that came later. That action then gets a spare key, which the screen names.
 `;
 
 const MARKS = { harmless: '', plain: '', last: ' ¹', second: ' ¹', alone: ' ²', decision: ' ²' };

@@ -3,13 +3,14 @@ import { requestJson } from '../../client/json.ts';
 import { byPrefix } from '../../client/lookup.ts';
 import { recordOf } from '../../client/until.ts';
 import { type Decision, OUTCOMES } from '../../model/decision.ts';
+import { groupRequests, likenessOf } from '../../model/identical-requests.ts';
 import { inboxOf } from '../../model/overview.ts';
 import { type Question, questionsOf, type Request } from '../../model/request.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { define, type OpenDashboard, printing, readText, wantsJson } from '../core/command.ts';
 import { withAllMachines, withSupervisor } from '../core/machine.ts';
 import { type Printout, print } from '../core/output.ts';
-import { requestText } from '../core/request-text.ts';
+import { groupText } from '../core/request-text.ts';
 
 export function addInbox(program: Command, openDashboard: OpenDashboard): void {
   define(program, {
@@ -57,9 +58,9 @@ export function addInbox(program: Command, openDashboard: OpenDashboard): void {
 function list(): Promise<Printout> {
   return withAllMachines(async (source, overview) => {
     const inbox = inboxOf(overview);
-    const texts = inbox.map((request) =>
-      requestText(request, recordOf(source, request.session).session.name),
-    );
+    const sessionOf = ({ session }: Request) => recordOf(source, session).session;
+    const groups = groupRequests(inbox, (request) => likenessOf(request, sessionOf(request)));
+    const texts = groups.map((group) => groupText(group, sessionOf));
     return { json: inbox.map(requestJson), text: texts.join('\n\n') || 'Nothing is waiting for you.' };
   });
 }

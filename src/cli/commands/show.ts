@@ -52,7 +52,7 @@ async function snapshot(source: Source, id: string, items: Item[]): Promise<Prin
     files.length > 0 && `Generated:\n${files.map((path) => `  ${revealLine(path)}`).join('\n')}`,
     backgroundText(session.background ?? []),
     outboxText(outbox),
-    ...requests.map((request) => requestText(request, session.name)),
+    ...requests.map((request) => requestText(request, session.name, session)),
   ];
   return {
     json: {

@@ -11,7 +11,7 @@ import { inside } from '../core/layout.ts';
 import type { Page } from '../core/page.ts';
 import { recordOf, type Scene } from '../core/scene.ts';
 import { type FocusOn, PANE, type View } from '../core/view.ts';
-import { focusInbox } from '../inbox/inbox.ts';
+import { focusInbox } from '../inbox/groups.ts';
 import { isConnected, whyAway } from '../machines/machines.ts';
 import { mainPane } from '../pane/pane.ts';
 import { scrollBy } from '../pane/reading.ts';

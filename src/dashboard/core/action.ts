@@ -29,6 +29,11 @@ export type Handler = (scene: Scene, key: string) => ActionResult;
 export interface Action {
   id: ActionId;
   keys: readonly string[];
+  /**
+   * Marks a default that is newer than people's own keys, and so gives way to them.
+   * It then takes the first of these that is free, or else goes without.
+   */
+  spareKeys?: readonly string[];
   /** Its keys cannot be rebound. */
   fixed?: true;
   /** The action whose keys it has, whatever those are rebound to. */

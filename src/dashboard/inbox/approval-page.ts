@@ -29,7 +29,8 @@ import { TEXT } from '../writing/text.ts';
 import { type AtBar, atBar, barOf, isClipped, requestShown } from './bar.ts';
 import { answer, decide } from './decide.ts';
 import { DECISIONS } from './decisions.ts';
-import { focusAfter, focusedRequest, focusOn, isAtPlan, openRequests } from './inbox.ts';
+import { focusAfter, focusedGroup, focusOn, identicalElsewhere, inboxGroups } from './groups.ts';
+import { focusedRequest, isAtPlan, openRequests, requestKey } from './inbox.ts';
 import {
   afterAnswers,
   currentQuestion,
@@ -48,8 +49,10 @@ declare module '../core/view.ts' {
   }
 }
 
-type Deciding = 'approve' | 'pick' | 'tick' | 'submit' | 'type' | 'deny' | 'deny-with-reason' | 'grant';
-type Browsing = PagingVerb | 'previous-question' | 'expand' | 'next' | 'previous' | 'skip' | 'visit';
+type Deciding =
+  'approve' | 'confirm' | 'pick' | 'tick' | 'submit' | 'type' | 'deny' | 'deny-with-reason' | 'grant';
+type Browsing =
+  PagingVerb | 'previous-question' | 'expand' | 'next' | 'previous' | 'skip' | 'split' | 'visit';
 
 function isExpanded({ view: { focus } }: Scene): boolean {
   return focus.type === 'approval' && focus.scroll !== null;
@@ -61,11 +64,26 @@ function scrolled({ focus, bar }: AtBar, lines: number): Change {
 
 function goTo(step: -1 | 1): Handler {
   return withFocus('approval', (scene, { from }) => {
-    const inbox = openRequests(scene);
-    const current = focusedRequest(scene);
-    const next = current && nextAround(inbox, current, step);
+    const current = focusedGroup(scene);
+    const next = current && nextAround(inboxGroups(scene), current, step);
     return next && next !== current ? { focus: focusOn(next, from) } : 'This is the only request.';
   });
+}
+
+function isShownWithOthers(scene: Scene): boolean {
+  return (focusedGroup(scene)?.length ?? 0) > 1;
+}
+
+function splitOrJoin({ scene, focus, request, bar }: AtBar): Change {
+  const { apart } = scene.view;
+  if (bar.group.length > 1)
+    return { apart: [...apart, ...bar.group.map(requestKey)], focus: focusOn([request], focus.from) };
+  const others = identicalElsewhere(scene);
+  const joined = [request, ...others].map(requestKey);
+  return {
+    apart: apart.filter((key) => !joined.includes(key)),
+    focus: focusOn([request, ...others], focus.from),
+  };
 }
 
 const approvalActions = (offers: Action[]): ActionGroup => ({
@@ -84,6 +102,16 @@ const approvalActions = (offers: Action[]): ActionGroup => ({
       ),
     },
     ...DECISIONS,
+    {
+      id: 'approval.split',
+      keys: ['s'],
+      spareKeys: ['S'],
+      title: 'Answer identical requests singly, or together again',
+      hint: (scene) => (isShownWithOthers(scene) ? 'singly' : 'together'),
+      caution: 'last',
+      applies: (scene) => isShownWithOthers(scene) || identicalElsewhere(scene).length > 0,
+      run: atBar(splitOrJoin),
+    },
     ...offers,
     {
       id: 'approval.previous-question',
@@ -195,6 +223,8 @@ function leaveIfClosed(scene: Scene, focus: FocusOn<'approval'>): Change {
   const { view } = scene;
   const { guard, history } = view;
   if (focusedRequest(scene)) return {};
+  const [next, ...others] = openRequests(scene).filter((open) => focus.others.includes(requestKey(open)));
+  if (next && !focus.writing) return { focus: focusOn([next, ...others], focus.from) };
   const told = notify('ignored', 'That request is no longer open.');
   if (!focus.writing) return { ...focusAfter(scene, focus), ...told };
   const reason = editorText(draftOf(view, replyDraft(focus.request, 'reason')));

@@ -1,5 +1,6 @@
 /** How much of the request the approval bar shows. The view draws this, and decisions depend on it. */
 
+import type { RequestGroup } from '../../model/identical-requests.ts';
 import type { Request } from '../../model/request.ts';
 import type { Line } from '../../terminal/styled.ts';
 import { type ActionResult, type Handler, withFocus } from '../core/action.ts';
@@ -7,14 +8,17 @@ import { inside, ROOMY_ROWS, STRIP_ROWS } from '../core/layout.ts';
 import { layoutOf, perScene, type Scene } from '../core/scene.ts';
 import type { FocusOn } from '../core/view.ts';
 import { READABLE_WIDTH } from '../widgets/confirmation.ts';
-import { barRequest, requestKey } from './inbox.ts';
+import { barGroup } from './groups.ts';
+import { requestKey } from './inbox.ts';
 import { replyTo } from './reply.ts';
-import { requestLines, whyAskedLines } from './request-lines.ts';
+import { adviceLines, requestLines } from './request-lines.ts';
 
 /** What a focused request leaves to the panes in a roomy window, until it is expanded. */
 const PANES_KEEP_ROWS = 4;
 
 export interface Bar {
+  group: RequestGroup;
+  /** The first of the group, which stands for all. */
   request: Request;
   lines: Line[];
   /** Lines out of sight. */
@@ -28,33 +32,34 @@ export interface Bar {
 }
 
 export const barOf = perScene((scene): Bar | null => {
-  const request = barRequest(scene);
+  const group = barGroup(scene);
   const { bar } = layoutOf(scene);
-  if (!request || bar === 0) return null;
+  if (!group || bar === 0) return null;
+  const [request] = group;
   const { focus } = scene.view;
   const width = inside(scene.size.columns);
-  const all = requestLines(scene, request, width);
+  const all = requestLines(scene, group, width);
   const room = bar - 1;
   const marksClipping = all.length > room && room >= 3;
   const height = marksClipping ? room - 1 : room;
   const scroll = focus.type === 'approval' ? (focus.scroll ?? 0) : 0;
   // Why the person was asked can change at any time. It gets only spare rows, so that no decision depends on it.
-  const why = whyAskedLines(request, width);
+  const why = adviceLines(scene, request, width);
   const overhang = all.length > height ? Math.max(0, Math.min(why.length, height - 1)) : 0;
   const most = Math.max(0, all.length - height) + overhang;
   const above = Math.min(scroll, most);
   const lines = [...all.slice(above, above + height), ...why].slice(0, height);
   const below = Math.max(0, all.length - above - height);
   const readable = width >= READABLE_WIDTH && height > 0;
-  return { request, lines, above, below, beyond: most - above - below, marksClipping, readable };
+  return { group, request, lines, above, below, beyond: most - above - below, marksClipping, readable };
 });
 
-/** Names what can be read in the bar. Another request, another question, or the end coming into sight changes it. */
+/** Names what can be read in the bar. Another request in it, another question, or the end coming into sight changes it. */
 export function requestShown(scene: Scene): string | null {
   const bar = barOf(scene);
   if (!bar?.readable) return null;
   const question = replyTo(scene.view, bar.request).answers.length;
-  return `${requestKey(bar.request)} ${question} ${bar.below === 0 ? 'end' : 'part'}`;
+  return `${bar.group.map(requestKey).join(' ')} ${question} ${bar.below === 0 ? 'end' : 'part'}`;
 }
 
 /** What the keys of the bar know of it. */
@@ -80,13 +85,13 @@ export function isClipped(scene: Scene): boolean {
 }
 
 export function barRows(scene: Scene, left: number): number {
-  const request = barRequest(scene);
-  if (!request) return 0;
+  const group = barGroup(scene);
+  if (!group) return 0;
   if (scene.purpose.type === 'answer') return left;
   const { focus } = scene.view;
   const { rows, columns } = scene.size;
-  const whole = 1 + requestLines(scene, request, inside(columns)).length;
-  const explained = whole + whyAskedLines(request, inside(columns)).length;
+  const whole = 1 + requestLines(scene, group, inside(columns)).length;
+  const explained = whole + adviceLines(scene, group[0], inside(columns)).length;
   if (focus.type !== 'approval') {
     if (rows < STRIP_ROWS) return Math.min(explained, left);
     return whole <= rows / 4 ? Math.min(explained, Math.floor(rows / 2)) : Math.floor(rows / 5);

@@ -1,10 +1,12 @@
 import { answerFault, type Decision, keptReply } from '../../model/decision.ts';
+import { describeError } from '../../model/problem.ts';
 import { questionsOf, type Request } from '../../model/request.ts';
 import type { ActionResult } from '../core/action.ts';
-import { type Change, call, notify } from '../core/change.ts';
+import { type Change, type Effect, notify } from '../core/change.ts';
 import { recordOf, type Scene } from '../core/scene.ts';
 import type { FocusOn } from '../core/view.ts';
-import { focusAfter, requestKey, shortSummary } from './inbox.ts';
+import { focusAfter, focusedGroup } from './groups.ts';
+import { requestKey, shortSummary } from './inbox.ts';
 import { afterAnswers, currentQuestion, replyTo, withReply } from './reply.ts';
 
 const PAST_TENSE: Record<Decision['type'], string> = {
@@ -13,32 +15,46 @@ const PAST_TENSE: Record<Decision['type'], string> = {
   answer: 'Answered',
 };
 
-/** The bar moves on at once, so that the next request can be read while this decision travels. */
+/**
+ * Decides the request and those that are shown with it, each by its own digest.
+ * The bar moves on at once, so that the next request can be read while the decisions travel.
+ */
 export function decide(
   scene: Scene,
   focus: FocusOn<'approval'>,
   request: Request,
   decision: Decision,
 ): Change {
-  const key = requestKey(request);
-  const { name = '', cwd = '' } = recordOf(scene, request.session)?.session ?? {};
-  const what = subjectOf(request, decision, cwd).slice(0, 60);
-  return {
-    ...focusAfter(scene, focus),
-    decided: [...scene.view.decided, key],
-    effect: call(
-      'request/decide',
-      { request: request.id, digest: request.digest, decision },
-      {
-        done: ({ view }) =>
-          // In the bar, the footer is needed for the keys of the next request.
-          view.focus.type === 'approval'
-            ? {}
-            : notify('done', `${PAST_TENSE[decision.type]} ${name}: ${what}`),
-        failed: ({ view }) => ({ decided: view.decided.filter((other) => other !== key) }),
-      },
-    ),
+  const group = focusedGroup(scene) ?? [request];
+  const keys = group.map(requestKey);
+  const nameOf = ({ session }: Request) => recordOf(scene, session)?.session.name ?? '';
+  const who = group.length > 1 ? `for ${group.length} sessions` : nameOf(request);
+  const what = subjectOf(request, decision, recordOf(scene, request.session)?.session.cwd ?? '').slice(0, 60);
+
+  const effect: Effect = async ({ source }) => {
+    const attempts = group.map((each) =>
+      source.call('request/decide', { request: each.id, digest: each.digest, decision }).then(
+        () => [],
+        (error: unknown) => [{ request: each, reason: describeError(error) }],
+      ),
+    );
+    const failures = (await Promise.all(attempts)).flat();
+    return ({ view }) => {
+      const [first] = failures;
+      // In the bar, the footer is needed for the keys of the next request.
+      if (!first)
+        return view.focus.type === 'approval'
+          ? {}
+          : notify('done', `${PAST_TENSE[decision.type]} ${who}: ${what}`);
+      const failed = failures.map((failure) => failure.request);
+      const whose = group.length > 1 ? `Not for ${failed.map(nameOf).join(', ')}: ` : '';
+      return {
+        ...notify('failed', whose + first.reason),
+        decided: view.decided.filter((key) => !failed.map(requestKey).includes(key)),
+      };
+    };
   };
+  return { ...focusAfter(scene, focus, keys), decided: [...scene.view.decided, ...keys], effect };
 }
 
 /** The answer, unless it is a secret, and else what was asked. */

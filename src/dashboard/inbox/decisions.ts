@@ -2,12 +2,14 @@
 
 import { canBeApproved, type Question } from '../../model/request.ts';
 import type { Action, ActionResult, Handler } from '../core/action.ts';
+import { notify } from '../core/change.ts';
 import { keyOf } from '../core/lookup.ts';
 import type { Scene } from '../core/scene.ts';
 import { whenConnected } from '../machines/machines.ts';
 import { type AtBar, atBar, isClipped } from './bar.ts';
 import { answer, decide } from './decide.ts';
-import { asksForTrust, focusedRequest, isAtPlan, takenByDenial } from './inbox.ts';
+import { focusedGroup, takenByDenial } from './groups.ts';
+import { asksForTrust, focusedRequest, isAtPlan } from './inbox.ts';
 import { currentQuestion, DIGIT_OPTIONS, replyTo, takesTyping, toggled, withReply } from './reply.ts';
 
 const ROOMY_COLUMNS = 70;
@@ -40,13 +42,35 @@ function withOption(run: (at: AtBar, label: string) => ActionResult): (at: AtBar
 function answerWords(scene: Scene): { approve: string; deny: string; explain: string | null } {
   const request = focusedRequest(scene);
   if (request && asksForTrust(request)) return { approve: 'trust', deny: 'do not trust', explain: null };
-  const others = takenByDenial(scene);
-  const all = others > 0 ? ` all ${others + 1}` : '';
+  const allOf = (count: number) => (count > 1 ? ` all ${count}` : '');
+  const shown = focusedGroup(scene)?.length ?? 1;
+  const all = allOf(shown + takenByDenial(scene));
   if (questionOf(scene)) return { approve: 'answer', deny: `dismiss${all}`, explain: null };
-  if (!isAtPlan(scene)) return { approve: 'approve', deny: `deny${all}`, explain: 'say why' };
+  if (!isAtPlan(scene))
+    return {
+      approve: `approve${request?.danger ? '…' : allOf(shown)}`,
+      deny: `deny${all}`,
+      explain: 'say why',
+    };
   return scene.size.columns >= ROOMY_COLUMNS
     ? { approve: 'approve and execute', deny: `deny${all}`, explain: 'send back with a comment' }
     : { approve: 'execute', deny: `deny${all}`, explain: 'send back' };
+}
+
+function isConfirming({ view: { focus } }: Scene): boolean {
+  return focus.type === 'approval' && focus.isConfirming;
+}
+
+/** A dangerous command takes two different keys, so that no run of one key approves it, at whatever pace. */
+function approve({ scene, focus, request }: AtBar): ActionResult {
+  if (!canBeApproved(request)) return 'This can only be denied.';
+  if (!request.danger) return decide(scene, focus, request, { type: 'approve' });
+  const key = keyOf(scene, 'approval.confirm');
+  if (key === '') return 'Dangerous: give approval.confirm a key in config.toml, or use `reeve approve`.';
+  return {
+    focus: { ...focus, isConfirming: true },
+    ...notify('ignored', `Dangerous: if you mean it, press ${key}.`),
+  };
 }
 
 export const DECISIONS: Action[] = [
@@ -54,13 +78,23 @@ export const DECISIONS: Action[] = [
     id: 'approval.approve',
     keys: ['y'],
     title: 'Approve once, or execute a plan; expands first what does not fit',
-    hint: (scene) => (isClipped(scene) ? 'expand' : answerWords(scene).approve),
+    hint: (scene) => (isClipped(scene) ? 'expand' : isConfirming(scene) ? null : answerWords(scene).approve),
     caution: 'decision',
     applies: (scene) => !questionOf(scene),
+    run: onceRead(approve),
+  },
+  {
+    id: 'approval.confirm',
+    keys: ['Y'],
+    spareKeys: ['ctrl+y'],
+    title: 'Confirm the approval of a dangerous command',
+    hint: (scene) => (isConfirming(scene) ? 'confirm' : null),
+    caution: 'decision',
+    applies: (scene) => Boolean(focusedRequest(scene)?.danger),
     run: onceRead(({ scene, focus, request }) =>
-      canBeApproved(request)
+      focus.isConfirming
         ? decide(scene, focus, request, { type: 'approve' })
-        : 'This can only be denied.',
+        : `Dangerous: press ${keyOf(scene, 'approval.approve')} first.`,
     ),
   },
   {

@@ -1,14 +1,11 @@
 import type { Item } from '../../model/item.ts';
 import { inboxOf } from '../../model/overview.ts';
 import type { Request } from '../../model/request.ts';
-import type { Handler } from '../core/action.ts';
-import type { Change } from '../core/change.ts';
-import { expectLateKey } from '../core/guard.ts';
 import { mainKey } from '../core/key-label.ts';
 import { actionFor, actionNamed } from '../core/lookup.ts';
 import { keepLast } from '../core/memo.ts';
-import { perScene, recordOf, type Scene } from '../core/scene.ts';
-import type { Focus, FocusOn } from '../core/view.ts';
+import { perScene, type Scene } from '../core/scene.ts';
+import type { Focus } from '../core/view.ts';
 import { isStale } from '../machines/machines.ts';
 
 declare module '../core/view.ts' {
@@ -16,9 +13,13 @@ declare module '../core/view.ts' {
     approval: {
       /** From `requestKey`, so that a request whose content changed is another request. */
       request: string;
+      /** The identical requests that are shown and answered with it. */
+      others: readonly string[];
       /** The first line shown once the request is expanded, and null before. */
       scroll: number | null;
       writing: 'reason' | 'answer' | null;
+      /** The person has said yes to a dangerous command, and has yet to confirm that. */
+      isConfirming: boolean;
       from: Focus;
     };
   }
@@ -60,16 +61,6 @@ export function asksForTrust({ kind, blocking }: Request): boolean {
   return kind === 'permission' && !blocking;
 }
 
-/** How many other requests would end if the focused one were denied. */
-export function takenByDenial(scene: Scene): number {
-  const request = focusedRequest(scene);
-  if (!request?.blocking || !recordOf(scene, request.session)?.session.capabilities.denialTakesOthers)
-    return 0;
-  return (
-    openRequests(scene).filter(({ session, blocking }) => blocking && session === request.session).length - 1
-  );
-}
-
 /** Before the bar has the focus, it shows the oldest request, unless the session in the pane has one of its own. */
 export function barRequest(scene: Scene): Request | undefined {
   const inbox = openRequests(scene);
@@ -92,30 +83,9 @@ export function awaitsDecision(item: Item, requests: readonly Request[]): boolea
   return item.status === 'running' && requests.some((request) => request.item === item.id);
 }
 
-export function focusOn(request: Request, from: Focus): Focus {
-  return { type: 'approval', request: requestKey(request), scroll: null, writing: null, from };
-}
-
-/** The focused request is done with: on to the next, or back to where the person came from. */
-export function focusAfter(scene: Scene, { request, from }: FocusOn<'approval'>): Change {
-  const inbox = openRequests(scene).filter((open) => !isStale(scene, open.session));
-  const index = inbox.findIndex((other) => requestKey(other) === request);
-  const next = inbox[index + 1] ?? (index > 0 ? inbox[0] : undefined);
-  if (next) return { focus: focusOn(next, from) };
-  const answers = (['approval.approve', 'approval.deny'] as const).flatMap(
-    (id) => actionNamed(scene, id)?.keys ?? [],
-  );
-  return { focus: from, guard: expectLateKey(scene.view.guard, scene.now, answers) };
-}
-
 /** The key that leads to the approval bar from where the focus is. Empty if none does. */
 export function inboxKey(scene: Scene): string {
   const ways = (['inbox.focus', 'composer.inbox'] as const).flatMap((id) => actionNamed(scene, id) ?? []);
   const way = ways.find((action) => actionFor(scene, action.keys[0] ?? '') === action);
   return way ? mainKey(way) : '';
 }
-
-export const focusInbox: Handler = (scene) => {
-  const request = barRequest(scene);
-  return request ? { focus: focusOn(request, scene.view.focus) } : 'No request is waiting.';
-};

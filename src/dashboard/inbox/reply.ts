@@ -90,13 +90,14 @@ export function typedValue({ typed, options }: Question, text: string): string {
 }
 
 export function forgetClosed(scene: Scene): Change {
-  const { decided, replies } = scene.view;
-  const known = [...decided, ...Object.keys(replies)];
+  const { decided, apart, replies } = scene.view;
+  const known = [...decided, ...apart, ...Object.keys(replies)];
   if (known.length === 0) return {};
   const open = openKeys(scene);
   if (known.every((key) => open.has(key))) return {};
   return {
     decided: decided.filter((key) => open.has(key)),
+    apart: apart.filter((key) => open.has(key)),
     replies: Object.fromEntries(Object.entries(replies).filter(([key]) => open.has(key))),
   };
 }

@@ -1,8 +1,9 @@
 /** All that a request holds, with nothing left out and nothing hidden. */
 
 import { plural } from '../../model/format.ts';
+import type { RequestGroup } from '../../model/identical-requests.ts';
 import { type Question, questionsOf, type Request } from '../../model/request.ts';
-import type { Session } from '../../model/session.ts';
+import { DOMAIN_MEANING, dangerWarning, rightsOf, sandboxAdvice } from '../../model/request-wording.ts';
 import { reveal } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
@@ -12,29 +13,32 @@ import { onMachine, pathThere } from '../machines/machines.ts';
 import { diffLines } from '../transcript/diff-lines.ts';
 import { READABLE_WIDTH } from '../widgets/confirmation.ts';
 import { hangText, labelled } from '../widgets/indent.ts';
-import { theme } from '../widgets/theme.ts';
-import { asksForTrust, takenByDenial } from './inbox.ts';
+import { DOT, theme } from '../widgets/theme.ts';
+import { takenByDenial } from './groups.ts';
+import { asksForTrust } from './inbox.ts';
 import { planLines } from './plan-lines.ts';
 import { currentQuestion, DIGIT_OPTIONS, type RequestReply, replyTo } from './reply.ts';
 
-const cache = new WeakMap<
-  Request,
-  { width: number; answers: unknown; ticked: unknown; reach: string | null; machine: string; lines: Line[] }
->();
+const cache = new WeakMap<Request, { key: string; answers: unknown; ticked: unknown; lines: Line[] }>();
 
-export function requestLines(scene: Scene, request: Request, width: number): Line[] {
+export function requestLines(scene: Scene, group: RequestGroup, width: number): Line[] {
   if (width < READABLE_WIDTH) return wrap([span('Too narrow to read', theme.quiet)], width);
-  const lines = ownLines(scene, request, width);
+  const lines = ownLines(scene, group, width);
   const others = takenByDenial(scene);
   if (others === 0) return lines;
   // It goes first, since a request can be denied without being read to its end.
-  const warning = `Denying this also ends ${plural(others, 'other request')} of this session.`;
+  const whose = group.length > 1 ? 'these sessions' : 'this session';
+  const warning = `Denying this also ends ${plural(others, 'other request')} of ${whose}.`;
   return [...hangText(span('! ', theme.attention), [span(warning, theme.attention)], width), ...lines];
 }
 
-export function whyAskedLines({ whyAsked }: Request, width: number): Line[] {
-  if (!whyAsked || width < READABLE_WIDTH) return [];
-  return hangText(span('? ', theme.quiet), [span(reveal(whyAsked.text), theme.quiet)], width);
+/** Why the person was asked, and how they could have been spared. */
+export function adviceLines(scene: Scene, request: Request, width: number): Line[] {
+  if (width < READABLE_WIDTH) return [];
+  const texts = [request.whyAsked?.text, sandboxAdvice(request, recordOf(scene, request.session)?.session)];
+  return texts.flatMap((text) =>
+    text ? hangText(span('? ', theme.quiet), [span(reveal(text), theme.quiet)], width) : [],
+  );
 }
 
 /** A request that is not being answered here: all its questions at once, and no keys. */
@@ -49,31 +53,40 @@ export function recordedLines(scene: Scene, request: Request, width: number): Li
     questions.length > 0
       ? [...title, ...questions]
       : contentLines(scene, request, replyTo(scene.view, request), width);
-  return [...content, ...contextLines(scene, request, null, width)];
+  return [
+    ...dangerLines(request, width),
+    ...content,
+    ...contextLines(scene, [request], rightsOf(request), width),
+  ];
 }
 
-function ownLines(scene: Scene, request: Request, width: number): Line[] {
+function ownLines(scene: Scene, group: RequestGroup, width: number): Line[] {
+  const [request] = group;
   const reply = replyTo(scene.view, request);
   const { answers, ticked } = reply;
   const known = cache.get(request);
-  const reach = reachOf(recordOf(scene, request.session)?.session);
-  const machine = onMachine(scene, request.session);
-  const isSameReply = known?.answers === answers && known.ticked === ticked;
-  if (isSameReply && known.width === width && known.reach === reach && known.machine === machine)
-    return known.lines;
+  const rights = rightsOf(request, recordOf(scene, request.session)?.session);
+  const askers = group.map((each) => [each.id, askerOf(scene, each)]);
+  const key = JSON.stringify([width, rights, onMachine(scene, request.session), askers]);
+  if (known?.key === key && known.answers === answers && known.ticked === ticked) return known.lines;
   const lines = [
+    ...dangerLines(request, width),
     ...contentLines(scene, request, reply, width),
-    ...contextLines(scene, request, reach, width),
+    ...contextLines(scene, group, rights, width),
   ];
-  cache.set(request, { width, answers, ticked, reach, machine, lines });
+  cache.set(request, { key, answers, ticked, lines });
   return lines;
 }
 
-/** How an approved command goes beyond the access that the heading shows. */
-function reachOf(session: Session | undefined): string | null {
-  if (!session) return null;
-  if (session.capabilities.enforcement !== 'sandbox') return 'runs with your rights';
-  return session.mode?.access === 'full' ? null : 'may run outside the sandbox';
+function dangerLines(request: Request, width: number): Line[] {
+  const warning = dangerWarning(request);
+  const style = { ...theme.bad, ...theme.strong };
+  return warning ? hangText(span('! ', style), [span(reveal(warning), style)], width) : [];
+}
+
+function askerOf(scene: Scene, { session, subagent }: Request): string {
+  const name = recordOf(scene, session)?.session.name ?? '';
+  return subagent ? `${name} (sub-agent ${subagent})` : name;
 }
 
 function contentLines(scene: Scene, request: Request, reply: RequestReply, width: number): readonly Line[] {
@@ -91,7 +104,10 @@ function contentLines(scene: Scene, request: Request, reply: RequestReply, width
           ),
         );
     case 'domain':
-      return wrapExact([span(reveal(request.domain), theme.strong)], width);
+      return [
+        ...wrapExact([span(reveal(request.domain), theme.strong)], width),
+        ...wrap([span(DOMAIN_MEANING)], width),
+      ];
     case 'edit': {
       const cwd = recordOf(scene, request.session)?.session.cwd ?? '';
       return diffLines(request.files, { width, cwd, reveal: true });
@@ -130,19 +146,28 @@ function trustLines([directory = '', ...settings]: string[], width: number): Lin
   ];
 }
 
-function contextLines(scene: Scene, request: Request, reach: string | null, width: number): Line[] {
+function contextLines(scene: Scene, group: RequestGroup, rights: string | null, width: number): Line[] {
+  const [request] = group;
+  const otherTrees = new Set(group.map((each) => each.kind === 'command' && each.cwd)).size - 1;
+  const isConfined = request.kind === 'command' && request.sandbox === 'inside';
   const where = (cwd: string) => [
     span(reveal(pathThere(scene, request.session, cwd))),
+    span(otherTrees > 0 ? ` and ${plural(otherTrees, 'other worktree')}` : ''),
     span(onMachine(scene, request.session), theme.strong),
-    ...(reach ? [span(' · ', theme.quiet), span(reach, theme.attention)] : []),
+    ...(rights ? [DOT, span(rights, isConfined ? theme.quiet : theme.attention)] : []),
   ];
+  const askers =
+    group.length > 1
+      ? group.map((each) => askerOf(scene, each)).join(', ')
+      : request.subagent && `sub-agent ${request.subagent}`;
+  const reasons = [...new Set(group.map(({ reason }) => reason))];
   return [
     ...(request.kind === 'command' ? hangText(span('in ', theme.quiet), where(request.cwd), width) : []),
     ...request.extras.flatMap((text) =>
       hangText(span('also ', theme.attention), [span(reveal(text))], width),
     ),
-    ...labelled('from', request.subagent && `sub-agent ${request.subagent}`, width),
-    ...labelled(asksForTrust(request) ? '!' : 'why', request.reason, width),
+    ...labelled('from', askers, width),
+    ...reasons.flatMap((reason) => labelled(asksForTrust(request) ? '!' : 'why', reason, width)),
   ];
 }
 

@@ -74,6 +74,7 @@ export function createView(directory: string): View {
     restart: null,
     replies: {},
     decided: [],
+    apart: [],
     form: createForm(directory),
     goalForms: {},
     agents: new Map(),

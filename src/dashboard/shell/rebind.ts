@@ -41,6 +41,14 @@ export function rebind(table: ActionTable, { keys, fault }: Bindings): ActionTab
     chosen.set(id, [...new Set(written.flatMap((key) => readKey(key) ?? []))]);
     return action;
   });
+  for (const action of entries) {
+    if (!action.spareKeys || chosen.has(action.id)) continue;
+    const inReach = new Set(keymapsWith(action).flatMap(idsIn));
+    const taken = rebound.filter(({ id }) => inReach.has(id)).flatMap(keysOf);
+    const isFree = (key: string) => !taken.includes(key);
+    const kept = action.keys.filter(isFree);
+    chosen.set(action.id, kept.length > 0 ? kept : action.spareKeys.filter(isFree).slice(0, 1));
+  }
   for (const action of rebound) {
     const names = chosen.get(action.id) ?? [];
     const cause = objection(action, names, entries) ?? clash(action, entries, keysOf);

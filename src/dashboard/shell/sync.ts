@@ -10,7 +10,7 @@ import { expectProse } from '../core/guard.ts';
 import { fieldOf, focusedPage } from '../core/page.ts';
 import { recordOf, type Scene, watchesOne } from '../core/scene.ts';
 import { PANE, sessionOf } from '../core/view.ts';
-import { focusOn, openRequests } from '../inbox/inbox.ts';
+import { focusOn, inboxGroups } from '../inbox/groups.ts';
 import { forgetClosed, openKeys, requestOfDraft } from '../inbox/reply.ts';
 import { syncList } from '../list/order.ts';
 import { listWindow } from '../list/window.ts';
@@ -86,8 +86,8 @@ function closeIfRemoved(scene: Scene): Change {
 function syncPurpose(scene: Scene): Change {
   const { focus, pane } = scene.view;
   if (watchesOne(scene) && pane === 'list') return { pane: 'transcript' };
-  const [request] = scene.purpose.type === 'answer' && focus.type === 'pane' ? openRequests(scene) : [];
-  return request ? { focus: focusOn(request, PANE) } : {};
+  const [group] = scene.purpose.type === 'answer' && focus.type === 'pane' ? inboxGroups(scene) : [];
+  return group ? { focus: focusOn(group, PANE) } : {};
 }
 
 function syncScreen(scene: Scene): Change {
