@@ -1,6 +1,7 @@
 // `npm run bench -- [GROUP]… [--runs N] [--minutes N]`: prints the table of docs/performance.md.
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
+import { asking } from './groups/asking.ts';
 import { crowd } from './groups/crowd.ts';
 import { deltas } from './groups/deltas.ts';
 import { endurance } from './groups/endurance.ts';
@@ -21,6 +22,7 @@ import { openStage } from './rig/stage.ts';
 const GROUPS: Record<string, Group> = {
   streaming,
   requests,
+  asking,
   startup,
   links,
   floods,

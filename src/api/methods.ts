@@ -100,6 +100,8 @@ const table = {
       cwd: z.string(),
       name: Name.optional(),
       settings: Settings.optional(),
+      /** Where neither the settings nor the config say, it is sandboxed if that works here. */
+      prefersSandbox: ignorable(z.boolean()),
       text: MessageText.optional(),
       images: Images,
       /** Gives it a branch and a git worktree of its own, made from `cwd`. */

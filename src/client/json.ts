@@ -10,7 +10,7 @@ import { hostOf } from '../model/host.ts';
 import type { Item } from '../model/item.ts';
 import type { Message } from '../model/message.ts';
 import type { Request } from '../model/request.ts';
-import type { Session } from '../model/session.ts';
+import { isSandboxed, type Session } from '../model/session.ts';
 
 export function sessionJson(session: Session) {
   const { id, name, agent, profile, cwd, state, activity, failure, unread, createdAt } = session;
@@ -27,7 +27,7 @@ export function sessionJson(session: Session) {
     failure,
     unread,
     createdAt,
-    mode,
+    mode: mode && { ...mode, sandboxed: isSandboxed(session) },
     context,
     tokens,
     costUsd,

@@ -47,7 +47,9 @@ export interface StartOptions {
   name?: string;
   model?: string;
   access?: 'read-only' | 'workspace' | 'full';
-  approvals?: 'ask' | 'strict' | 'never';
+  approvals?: 'ask' | 'strict' | 'never' | 'granted' | 'auto';
+  /** Confine its commands, and do not ask about those. */
+  sandbox?: boolean;
   worktree?: boolean;
 }
 

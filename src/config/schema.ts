@@ -53,6 +53,7 @@ const NamedProfile = table({
   effort: Trimmed.optional(),
   access: choice(Access.options).optional(),
   approvals: choice(Approvals.options).optional(),
+  sandbox: Switch.optional(),
   env: Texts.optional(),
   instructions: Trimmed.optional(),
   mcp: z.record(z.string(), McpEntry).optional(),
@@ -62,10 +63,12 @@ const NamedProfile = table({
     .min(1000, 'this must be at least 1000.')
     .optional(),
   tier: Trimmed.optional(),
-}).transform(({ agent, home, model, effort, access, approvals, forbid_tools, context_window, ...rest }) => {
-  const profile: Profile = { ...rest, forbidTools: forbid_tools, contextWindow: context_window };
-  return { agent, home, defaults: { model, effort, access, approvals }, profile };
-});
+}).transform(
+  ({ agent, home, model, effort, access, approvals, sandbox, forbid_tools, context_window, ...rest }) => {
+    const profile: Profile = { ...rest, forbidTools: forbid_tools, contextWindow: context_window };
+    return { agent, home, defaults: { model, effort, access, approvals, sandbox }, profile };
+  },
+);
 export type NamedProfile = z.infer<typeof NamedProfile>;
 
 const AcpAgent = table({
@@ -164,6 +167,7 @@ export const Config = table({
   agents: z.record(z.string(), AcpAgent).default({}),
   profiles: z.record(z.string(), NamedProfile).default({}),
   servers: z.record(z.string(), Server).default({}),
+  sessions: table({ sandbox: Switch.optional() }).prefault({}),
   watchdogs: Watchdogs.prefault({}),
   worktrees: Worktrees.prefault({}),
   store: table({ keep: Keep.prefault('forever') }).prefault({}),

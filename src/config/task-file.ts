@@ -18,6 +18,7 @@ export const TaskFile = table({
   effort: Text.optional(),
   access: choice(Access.options).optional(),
   approvals: choice(Approvals.options).optional(),
+  sandbox: Switch.optional(),
   network: Switch.optional(),
   add_dir: Texts.optional(),
   timeout: Duration.optional(),

@@ -22,6 +22,8 @@ export const AgentReport = z.object({
   /** Side effects of using it that a person should know beforehand. */
   caveats: z.array(z.string()),
   billing: Billing.optional(),
+  /** Whether it has a sandbox at all, and what config.toml says of a new session's. The supervisor adds both. */
+  sandboxChoice: z.enum(['none', 'always', 'on', 'off', 'unset']).optional(),
   /** From confining one command here. `fault` is the cause and what to install, or null if it worked. */
   sandbox: z.object({ fault: z.string().nullable() }).optional(),
   models: z.array(z.object({ id: z.string(), isDefault: z.boolean(), efforts: z.array(z.string()) })),

@@ -36,3 +36,7 @@ export const Capabilities = z.object({
   mcpFailures: z.boolean().optional(),
 });
 export type Capabilities = z.infer<typeof Capabilities>;
+
+export function canConfine({ enforcement, optionalSandbox }: Capabilities): boolean {
+  return enforcement === 'sandbox' || optionalSandbox === true;
+}

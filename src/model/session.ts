@@ -162,6 +162,12 @@ export function modeFrom(settings: Settings, model: string): Mode {
   };
 }
 
+/** A mode that an earlier release reported does not say, and then only an agent's own sandbox was known. */
+export function isSandboxed({ mode, capabilities }: Pick<Session, 'mode' | 'capabilities'>): boolean {
+  if (!mode) return false;
+  return mode.sandboxed ?? (capabilities.enforcement === 'sandbox' && mode.access !== 'full');
+}
+
 export function contextPercent({ used, size }: Context): number {
   return size > 0 ? Math.min(100, Math.round((used / size) * 100)) : 0;
 }

@@ -7,6 +7,8 @@ import { ROOT } from '../rig/places.ts';
 
 const LABELS: Record<keyof Capabilities, string> = {
   enforcement: 'Access is enforced by',
+  optionalSandbox: 'Takes `--sandbox`, having none otherwise',
+  autoApprovals: 'Has a reviewer for `--approvals auto`',
   steer: 'A steer joins the running turn',
   compact: 'Compacts when told to',
   plan: 'Plan mode',

@@ -4,6 +4,7 @@ import { goalScenarios } from './goals.ts';
 import { grantScenarios } from './grants.ts';
 import { requestScenarios } from './requests.ts';
 import { restrictionScenarios } from './restrictions.ts';
+import { sandboxScenarios } from './sandbox.ts';
 import { createStage } from './stage.ts';
 import { turnScenarios } from './turns.ts';
 
@@ -13,6 +14,7 @@ export function conformance(agent: string, furnishing: 'empty' | 'lived-in' = 'e
   if (furnishing === 'lived-in') {
     restrictionScenarios(stage);
     environmentScenarios(stage);
+    sandboxScenarios(stage);
   }
   turnScenarios(stage);
   requestScenarios(stage);

@@ -37,7 +37,7 @@ test('a, a message and Enter start a session with no setting chosen, and select 
   await type('\n');
   await wait();
   expect(source.paramsOf('session/create')).toEqual([
-    { agent: 'codex', cwd: '~/shop', settings: {}, text: 'Fix it' },
+    { agent: 'codex', cwd: '~/shop', settings: {}, prefersSandbox: true, text: 'Fix it' },
   ]);
   expect(screen()).toContain('▸○ created');
   expect(source.drafts).toEqual({});
@@ -59,6 +59,7 @@ test('every field can be chosen, and the directory completed', async () => {
       cwd: '/home/ada/shop/services',
       name: 'api',
       settings: { model: 'small', access: 'read-only', approvals: 'strict' },
+      prefersSandbox: true,
     },
   ]);
 });
@@ -78,8 +79,8 @@ test('a setting that was chosen once is not carried to the next session', async 
   await press('a', 'up', 'up', 'up', 'up', 'up', 'left', 'enter', 'a', 'enter');
   const created = source.paramsOf('session/create');
   expect(created).toEqual([
-    { agent: 'codex', cwd: '~/shop', settings: { access: 'full' } },
-    { agent: 'codex', cwd: '~/shop', settings: {} },
+    { agent: 'codex', cwd: '~/shop', settings: { access: 'full' }, prefersSandbox: true },
+    { agent: 'codex', cwd: '~/shop', settings: {}, prefersSandbox: true },
   ]);
 });
 
@@ -116,7 +117,9 @@ test('a, a message and Enter do not wait for the list of agents', async () => {
   const { source, type } = await openDashboard([record('one')]);
   source.handlers['agent/list'] = () => new Promise(() => {});
   await type('aFix it\n');
-  expect(source.paramsOf('session/create')).toEqual([{ cwd: '~/shop', settings: {}, text: 'Fix it' }]);
+  expect(source.paramsOf('session/create')).toEqual([
+    { cwd: '~/shop', settings: {}, prefersSandbox: true, text: 'Fix it' },
+  ]);
 });
 
 test('a small window takes many agents, and offers effort and plan mode', async () => {

@@ -17,8 +17,8 @@ export function cleanUpAfterAll(): Defer {
 
 const afterThisTest: Defer = (cleanUp) => onTestFinished(async () => void (await cleanUp()));
 
-export function temporaryDirectory(defer = afterThisTest): string {
-  const directory = realpathSync(mkdtempSync(join(tmpdir(), 'reeve-test-')));
+export function temporaryDirectory(defer = afterThisTest, parent = tmpdir()): string {
+  const directory = realpathSync(mkdtempSync(join(parent, 'reeve-test-')));
   defer(() => rmSync(directory, { recursive: true, force: true }));
   return directory;
 }

@@ -24,7 +24,8 @@ interface Check {
 export function addDoctor(program: Command): void {
   define(program, {
     usage: 'doctor',
-    summary: 'check the supervisor, git, the agents and their MCP servers, and say what to do about them',
+    summary:
+      'check the supervisor, git, the agents, their sandboxes and MCP servers, and say what to do about them',
     example: 'reeve doctor',
   }).action(printing(examine));
 }
@@ -70,7 +71,7 @@ async function examine(): Promise<Printout> {
     return `running, with its files in ${paths.state}`;
   });
   for (const { text } of unreadable) checks.push({ name: 'store', ok: false, detail: text });
-  checks.push(...agents.map(agentCheck), ...mcpServers.map(mcpCheck));
+  checks.push(...agents.map(agentCheck), ...sandboxChecks(agents), ...mcpServers.map(mcpCheck));
   for (const { name, socket, trouble } of servers)
     checks.push({ name: `server ${name}`, ok: !trouble, detail: trouble ?? `watched on ${socket}` });
 
@@ -91,6 +92,15 @@ function agentCheck({ name, status, version, executable, advice, caveats, billin
     ok: status === 'ready',
     detail: found + (advice ?? [ready, billing?.warning ?? [], caveats].flat().join(' ')),
   };
+}
+
+/** One line for the agents on which the probe came out alike. */
+function sandboxChecks(agents: AgentReport[]): Check[] {
+  const faults = new Set(agents.flatMap(({ sandbox }) => (sandbox ? [sandbox.fault] : [])));
+  return [...faults].map((fault) => {
+    const names = agents.flatMap(({ name, sandbox }) => (sandbox?.fault === fault ? name : [])).join(', ');
+    return { name: 'sandbox', ok: fault === null, detail: `${fault ?? 'Confines commands.'} For ${names}.` };
+  });
 }
 
 function mcpCheck({ name, agents, isTried, trouble }: Result<'mcp/check'>[number]): Check {

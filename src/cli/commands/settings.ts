@@ -13,7 +13,7 @@ import { table } from '../core/table.ts';
 export function addSettings(program: Command): void {
   const set = define(program, {
     usage: 'set <session>',
-    summary: "change a session's access, approvals, model or effort, between turns",
+    summary: "change a session's access, approvals, sandbox, model or effort, between turns",
     example: 'reeve set fix-login --access read-only --effort high',
   });
   withSettingsFlags(set).action(printing(change));
@@ -40,8 +40,8 @@ function change(name: string, flags: SettingsFlags): Promise<Printout> {
   });
 }
 
-function describeMode({ model, effort, access, approvals, network, plan }: Mode): string {
-  return [model, effort, access, approvals, network && 'network', plan && 'plan mode']
+function describeMode({ model, effort, access, approvals, sandboxed, network, plan }: Mode): string {
+  return [model, effort, access, approvals, sandboxed && 'sandbox', network && 'network', plan && 'plan mode']
     .filter(Boolean)
     .join(', ');
 }

@@ -9,7 +9,7 @@ import { revealLine } from '../../terminal/clean.ts';
 import { confirmFor } from '../confirm/confirm-page.ts';
 import { type Change, call, type Effect, notify } from '../core/change.ts';
 import type { Scene } from '../core/scene.ts';
-import { changeSettings, describeSettings, MEANINGS, NETWORK_MEANINGS } from '../session/settings.ts';
+import { changeSettings, describeSettings, meaningOf } from '../session/settings.ts';
 
 function tasksOf({ background = [] }: Session): string {
   return revealLine(describeTasks(background));
@@ -93,9 +93,7 @@ export const askToLoosen = (id: string, settings: Settings) =>
     answer: 'loosen',
     question: (name) => `Allow more in ${name}?`,
     consequence({ session }) {
-      const level = settings.access ?? settings.approvals;
-      const meaning = level ? MEANINGS[level] : NETWORK_MEANINGS.on;
-      return `${session.turn ? 'After this turn' : 'From now on'}: ${describeSettings(settings)}. ${meaning}`;
+      return `${session.turn ? 'After this turn' : 'From now on'}: ${describeSettings(settings)}. ${meaningOf(settings)}`;
     },
     act: (session) => ({ effect: changeSettings(session, settings) }),
   });

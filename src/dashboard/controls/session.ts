@@ -43,7 +43,7 @@ declare module '../core/view.ts' {
 type Driving = 'steer' | 'follow-up' | 'interrupt' | 'stop-background' | 'retry' | 'resume' | 'compact';
 type Managing =
   'add' | 'rename' | 'stop' | 'remove' | 'merge' | 'commit' | `review${'' | '-branch' | '-commit'}`;
-type Setting = 'plan' | 'model' | 'effort' | 'access' | 'approvals' | 'network';
+type Setting = 'plan' | 'model' | 'effort' | 'access' | 'approvals' | 'sandbox' | 'network';
 type Moving = 'jump' | 'handoff' | 'fork' | 'open' | 'export';
 
 const NOTHING_RUNS = 'Nothing is running to interrupt.';

@@ -60,5 +60,6 @@ export const SETTING_KEYS: Action[] = [
   topic('session.effort', TOPICS.effort, 'Effort…'),
   topic('session.access', TOPICS.access, 'Access…'),
   topic('session.approvals', TOPICS.approvals, 'Approvals…'),
+  topic('session.sandbox', TOPICS.sandbox, 'Sandbox…'),
   topic('session.network', TOPICS.network, 'Network…'),
 ];

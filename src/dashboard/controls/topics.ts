@@ -9,7 +9,14 @@ import type { ActionResult } from '../core/action.ts';
 import { call, notify } from '../core/change.ts';
 import { matches } from '../list/rows.ts';
 import { type PaletteChoice, type Topic, type TopicInput, typedChoice } from '../palette/topics.ts';
-import { changeSettings, loosens, MEANINGS, NETWORK_MEANINGS, upcoming } from '../session/settings.ts';
+import {
+  changeSettings,
+  loosens,
+  MEANINGS,
+  NETWORK_MEANINGS,
+  SANDBOX_MEANINGS,
+  upcoming,
+} from '../session/settings.ts';
 import { askToLoosen } from './confirmations.ts';
 
 export const TOPICS = {
@@ -23,12 +30,13 @@ export const TOPICS = {
     offer: (asked) =>
       values(
         asked,
-        Approvals.options,
+        Approvals.options.filter((value) => value !== 'auto' || asked.session.capabilities.autoApprovals),
         upcoming(asked.session, 'approvals'),
         (approvals) => ({ approvals }),
         MEANINGS,
       ),
   },
+  sandbox: { title: 'Sandbox for', offer: sandboxes },
   network: { title: 'Network for', offer: networks },
   model: { title: 'Model for', needs: 'models', offer: fromModels(models) },
   effort: { title: 'Effort for', needs: 'models', offer: fromModels(efforts) },
@@ -47,6 +55,16 @@ export const TOPICS = {
         : 'Type a commit, such as HEAD.',
   },
 } satisfies Record<string, Topic>;
+
+function sandboxes(asked: TopicInput): PaletteChoice[] | string {
+  const { session } = asked;
+  if (upcoming(session, 'access') === 'full') return 'Full access has no sandbox. Lower it first.';
+  if (session.capabilities.enforcement === 'sandbox')
+    return 'This agent always has one, short of full access.';
+  if (!session.capabilities.optionalSandbox) return 'Reeve cannot confine the commands of this agent.';
+  const current = upcoming(session, 'sandbox') ? 'on' : 'off';
+  return values(asked, ['on', 'off'], current, (value) => ({ sandbox: value === 'on' }), SANDBOX_MEANINGS);
+}
 
 function networks(asked: TopicInput): PaletteChoice[] | string {
   if (upcoming(asked.session, 'access') === 'full')

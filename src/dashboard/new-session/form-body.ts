@@ -28,6 +28,7 @@ import { attachedLines } from '../writing/images.ts';
 import {
   chosenAgent,
   chosenEffort,
+  chosenSandbox,
   directoriesOffered,
   effortsOffered,
   FORM_DRAFT,
@@ -102,7 +103,7 @@ function shownValue(scene: Scene, field: SettingField, width: number): Value {
 /** The value of a field to choose from, and a remark on it. Null leaves it to the default. */
 function choice(
   scene: Scene,
-  field: 'machine' | 'agent' | 'effort' | 'access' | 'approvals' | 'plan' | 'worktree',
+  field: 'machine' | 'agent' | 'effort' | 'access' | 'approvals' | 'sandbox' | 'plan' | 'worktree',
 ): [string | null, string] {
   const { view } = scene;
   const { machine } = view.form;
@@ -123,6 +124,10 @@ function choice(
     }
     case 'effort':
       return [chosenEffort(view), ''];
+    case 'sandbox': {
+      const sandbox = chosenSandbox(view);
+      return sandbox ? [sandbox.isOn ? 'on' : 'off', sandbox.remark] : [null, ''];
+    }
     case 'plan':
       return [view.form.plan ? 'on' : null, ''];
     case 'worktree':
@@ -158,6 +163,8 @@ function remarks(scene: Scene): Span[] {
       );
     case 'effort':
       return quiet(effortsOffered(view).join(', ') || 'No levels of effort are listed.');
+    case 'sandbox':
+      return quiet(chosenSandbox(view)?.meaning ?? '');
     case 'plan':
       return quiet('In plan mode it changes nothing until you approve its plan.');
     case 'worktree':

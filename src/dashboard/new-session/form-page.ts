@@ -58,6 +58,7 @@ function start(scene: Scene): ActionResult {
   const params = {
     cwd: chosenDirectory(scene),
     settings: chosenSettings(view),
+    prefersSandbox: true,
     ...(agent ? { agent } : {}),
     ...(name ? { name } : {}),
     ...(form.worktree ? { worktree: true } : {}),

@@ -12,6 +12,7 @@ import { agentsOn } from '../machines/known-agents.ts';
 import { hasHosts, nextMachine, stateOf } from '../machines/machines.ts';
 import { draftOf } from '../writing/drafts.ts';
 import { absolute, type DraftMessage } from '../writing/images.ts';
+import { sandboxField } from './sandbox-field.ts';
 
 /** The key of the new-session form's first message. */
 export const FORM_DRAFT = 'new-session';
@@ -25,6 +26,7 @@ const FORM_FIELDS = [
   'effort',
   'access',
   'approvals',
+  'sandbox',
   'plan',
   'worktree',
   'name',
@@ -43,6 +45,7 @@ export interface SessionForm {
   effort: string | null;
   access: Access | null;
   approvals: Approvals | null;
+  sandbox: boolean | null;
   plan: boolean;
   worktree: boolean;
   name: Editor;
@@ -62,6 +65,7 @@ export function createForm(directory: string): SessionForm {
     effort: null,
     access: null,
     approvals: null,
+    sandbox: null,
     plan: false,
     worktree: false,
     name: createEditor(),
@@ -76,8 +80,13 @@ export function isTextField(field: FormField): field is 'directory' | 'model' | 
 }
 
 export function formFields(scene: Scene): FormField[] {
-  const hasChoice = hasHosts(scene) || scene.view.form.machine !== null;
-  return FORM_FIELDS.filter((field) => field !== 'machine' || hasChoice);
+  const { view } = scene;
+  const isOffered: Partial<Record<FormField, boolean>> = {
+    machine: hasHosts(scene) || view.form.machine !== null,
+    // An older supervisor's agents say nothing of a sandbox.
+    sandbox: !chosenAgent(view) || chosenSandbox(view) !== null,
+  };
+  return FORM_FIELDS.filter((field) => field === view.form.field || (isOffered[field] ?? true));
 }
 
 /** Agents, models and directories are each machine's own, so none is carried over. */
@@ -109,6 +118,10 @@ export function chosenAgent(view: View): AgentReport | undefined {
   const reports = reportsOf(view);
   const chosen = reports.find(({ name }) => name === view.form.agent);
   return chosen ?? reports.find(({ status }) => status === 'ready') ?? reports[0];
+}
+
+export function chosenSandbox(view: View) {
+  return sandboxField(chosenAgent(view), view.form);
 }
 
 export function effortsOffered(view: View): string[] {
@@ -145,6 +158,10 @@ export function cycled(scene: Scene, step: -1 | 1): SessionForm | null {
     }
     case 'effort':
       return { ...form, effort: next([null, ...effortsOffered(view)], chosenEffort(view)) };
+    case 'sandbox': {
+      const sandbox = chosenSandbox(view);
+      return sandbox?.isFree ? { ...form, sandbox: !sandbox.isOn, error: null } : form;
+    }
     case 'plan':
       return { ...form, plan: !form.plan };
     case 'worktree':
@@ -162,11 +179,13 @@ export function chosenSettings(view: View): Settings {
   const { access, approvals, plan } = view.form;
   const model = editorText(view.form.model).trim();
   const effort = chosenEffort(view);
+  const sandbox = chosenSandbox(view)?.isFree ? view.form.sandbox : null;
   return {
     ...(model ? { model } : {}),
     ...(effort ? { effort } : {}),
     ...(access ? { access } : {}),
     ...(approvals ? { approvals } : {}),
+    ...(sandbox === null ? {} : { sandbox }),
     ...(plan ? { plan } : {}),
   };
 }

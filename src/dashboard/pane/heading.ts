@@ -92,9 +92,15 @@ function modeFacts(agent: string, mode: Mode, home: string | undefined): Span[] 
     quiet(`${agent} ${mode.model} ${mode.effort ?? ''}`),
     ...(mode.plan ? [span('plan mode', theme.strong)] : []),
     (mode.access === 'full' ? beyondDefault : quiet)(`${mode.access}, ${mode.approvals}`),
+    ...sandboxFact(mode),
     mode.network ? beyondDefault('network') : quiet('no network'),
     ...mode.addDirs.map((directory) => beyondDefault(`+${shortPath(directory, { home })}`)),
   ];
+}
+
+/** Full access says it all, and an older supervisor does not say. */
+function sandboxFact({ access, sandboxed }: Mode): Span[] {
+  return access === 'full' || sandboxed === undefined ? [] : [quiet(sandboxed ? 'sandbox' : 'no sandbox')];
 }
 
 function quiet(text: string): Span {

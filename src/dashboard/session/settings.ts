@@ -1,6 +1,6 @@
 /** How a session's settings are put into words, and which changes give its agent more freedom. */
 
-import { Access, type Approvals, type Session, type Settings } from '../../model/session.ts';
+import { Access, type Approvals, isSandboxed, type Session, type Settings } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { call, type Effect, notify } from '../core/change.ts';
 
@@ -20,7 +20,12 @@ export const NETWORK_MEANINGS = {
   on: 'It may use the network without asking.',
 };
 
-const CHANGEABLE = ['access', 'approvals', 'network', 'plan', 'model', 'effort'] as const;
+export const SANDBOX_MEANINGS = {
+  off: 'Its commands are asked about, and then run with your rights.',
+  on: 'Its commands are confined to its access, and run unasked.',
+};
+
+const CHANGEABLE = ['access', 'approvals', 'sandbox', 'network', 'plan', 'model', 'effort'] as const;
 type Changeable = (typeof CHANGEABLE)[number];
 
 /** What the person calls the agent. Not yet cleaned. */
@@ -30,7 +35,7 @@ export function agentName({ profile, agent }: Session): string {
 
 /** What the next turn will have: a change that still waits, or else what the agent reports. */
 export function upcoming<K extends Changeable>(session: Session, key: K) {
-  return (isWaiting(session, key) ? null : session.mode?.[key]) ?? session.settings[key];
+  return (isWaiting(session, key) ? null : inForce(session)?.[key]) ?? session.settings[key];
 }
 
 /** The changes that the agent has not been given yet, in words. Empty if there are none. */
@@ -39,15 +44,22 @@ export function waitingChanges(session: Session): string {
   return describeSettings(Object.fromEntries(keys.map((key) => [key, session.settings[key]])));
 }
 
-function isWaiting({ settings, applied, mode }: Session, key: Changeable): boolean {
-  const isGiven = applied?.confirmed === true && applied.settings[key] === settings[key];
-  return settings[key] !== undefined && settings[key] !== mode?.[key] && !isGiven;
+function inForce(session: Session) {
+  return session.mode && { ...session.mode, sandbox: isSandboxed(session) };
 }
 
-export function describeSettings({ access, approvals, network, plan, model, effort }: Settings): string {
+function isWaiting(session: Session, key: Changeable): boolean {
+  const { settings, applied } = session;
+  const isGiven = applied?.confirmed === true && applied.settings[key] === settings[key];
+  return settings[key] !== undefined && settings[key] !== inForce(session)?.[key] && !isGiven;
+}
+
+export function describeSettings(settings: Settings): string {
+  const { access, approvals, sandbox, network, plan, model, effort } = settings;
   const words = [
     access && `${access} access`,
     approvals && `approvals ${approvals}`,
+    sandbox !== undefined && `sandbox ${sandbox ? 'on' : 'off'}`,
     network !== undefined && `network ${network ? 'on' : 'off'}`,
     plan !== undefined && `plan mode ${plan ? 'on' : 'off'}`,
     model && `model ${model}`,
@@ -56,14 +68,22 @@ export function describeSettings({ access, approvals, network, plan, model, effo
   return cleanLine(words.filter(Boolean).join(', '));
 }
 
-/** A setting that is not yet known counts as the tightest. */
-export function loosens(session: Session, { access, approvals, network }: Settings): boolean {
+/** A setting that is not yet known counts as the tightest. A sandbox counts both ways: on, less is asked, and off, less is confined. */
+export function loosens(session: Session, { access, approvals, sandbox, network }: Settings): boolean {
   const rank = (level: Access = 'read-only') => Access.options.indexOf(level);
   return (
     rank(access) > rank(upcoming(session, 'access')) ||
     (approvals !== undefined && approvals !== 'strict' && approvals !== upcoming(session, 'approvals')) ||
+    (sandbox !== undefined && sandbox !== Boolean(upcoming(session, 'sandbox'))) ||
     (network === true && !upcoming(session, 'network'))
   );
+}
+
+/** Of a change of one setting that `loosens`. */
+export function meaningOf({ access, approvals, sandbox }: Settings): string {
+  const level = access ?? approvals;
+  if (level) return MEANINGS[level];
+  return sandbox === undefined ? NETWORK_MEANINGS.on : SANDBOX_MEANINGS[sandbox ? 'on' : 'off'];
 }
 
 export function changeSettings({ id, turn }: Session, settings: Settings): Effect {

@@ -5,7 +5,7 @@ import type { Session } from '../../model/session.ts';
 import type { Fingerprints } from '../../store/fingerprints.ts';
 import { type Environment, pick } from '../../system/environment.ts';
 import { isInside } from '../../system/real-path.ts';
-import type { Choice } from '../profiles/catalog.ts';
+import type { Choice } from '../profiles/choice.ts';
 import type { Fingerprint } from './fingerprint.ts';
 import type { Logins } from './logins.ts';
 import { digestsOf, recovered, restored, type Variables, variablesFrom, withAdded } from './variables.ts';

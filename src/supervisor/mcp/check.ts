@@ -3,7 +3,8 @@ import type { Result } from '../../api/methods.ts';
 import { describeError } from '../../model/problem.ts';
 import type { McpServer } from '../../model/profile.ts';
 import type { Environment } from '../../system/environment.ts';
-import { type AgentCatalog, type Choice, installationOf } from '../profiles/catalog.ts';
+import { type AgentCatalog, installationOf } from '../profiles/catalog.ts';
+import type { Choice } from '../profiles/choice.ts';
 import { canLocate } from '../profiles/installation.ts';
 import { runsFileOf, type TrialServices, tryAddress, tryProgram } from './try-server.ts';
 

@@ -6,7 +6,7 @@ import type { Conversation } from '../../model/elsewhere.ts';
 import { describeError } from '../../model/problem.ts';
 import type { Cancel } from '../../system/clock.ts';
 import { expandHome } from '../../system/environment.ts';
-import type { Choice } from '../profiles/catalog.ts';
+import type { Choice } from '../profiles/choice.ts';
 import type { Runner } from '../runtime/runner.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { goElsewhere } from '../step/elsewhere.ts';

@@ -5,23 +5,14 @@ import { suggest } from '../../config/nearest.ts';
 import { Config, type NamedProfile, type ServerConfig, type WatchdogConfig } from '../../config/schema.ts';
 import type { AgentReport } from '../../model/agent.ts';
 import { Problem } from '../../model/problem.ts';
-import type { Profile } from '../../model/profile.ts';
 import type { Session, Settings } from '../../model/session.ts';
 import { type Environment, expandHome, pick } from '../../system/environment.ts';
 import { realPath } from '../../system/real-path.ts';
+import type { Choice } from './choice.ts';
 import { canLocate } from './installation.ts';
+import { sandboxChoice, settleSandbox } from './sandbox-choice.ts';
 
 const SETUP_MS = 30 * 60_000;
-
-/** An agent, with what a profile adds to it. */
-export interface Choice {
-  agent: Agent;
-  profileName: string | null;
-  profile: Profile;
-  /** For what the session's own settings leave out. */
-  defaults: Settings;
-  home: string | undefined;
-}
 
 export interface SessionChoice extends Choice {
   /** Changes with the config, and the agent is then checked and started again. */
@@ -58,6 +49,17 @@ export class AgentCatalog {
     if (choice?.agent.name === agent) return { ...choice, digest: this.digestOf(choice) };
     const advice = `config.toml no longer has "${profile ?? agent}" as it was. Put it back, or remove the session.`;
     return { ...bare(unavailableAgent(agent, advice)), digest: GONE };
+  }
+
+  /** With the sandbox that a new session gets, by the config that `choose` has just read. */
+  startingSettings(
+    choice: Choice,
+    own: Settings,
+    isPreferred: boolean,
+    client: Environment,
+  ): Promise<Settings> {
+    const defaults = { configured: this.config.sessions.sandbox, isPreferred };
+    return settleSandbox(choice, own, defaults, installationOf(choice, client).environment);
   }
 
   /** Reads the file, so it is for the edges of a turn and never for each event. */
@@ -118,7 +120,8 @@ export class AgentCatalog {
     return Promise.all(
       names.map(async (name) => {
         const choice = this.find(name) ?? this.choose(name, environment);
-        return { ...(await choice.agent.inspect(installationOf(choice, environment))), name };
+        const report = await choice.agent.inspect(installationOf(choice, environment));
+        return { ...report, name, sandboxChoice: sandboxChoice(choice, this.config.sessions.sandbox) };
       }),
     );
   }

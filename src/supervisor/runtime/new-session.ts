@@ -1,7 +1,8 @@
 import type { Params } from '../../api/methods.ts';
 import type { Session, Settings } from '../../model/session.ts';
 import { type Environment, pick } from '../../system/environment.ts';
-import { type Choice, installationOf } from '../profiles/catalog.ts';
+import { installationOf } from '../profiles/catalog.ts';
+import type { Choice } from '../profiles/choice.ts';
 import { checkEnforceable } from '../profiles/enforceable.ts';
 import { resolveDirectory } from './directories.ts';
 import { checkName, deriveName } from './names.ts';

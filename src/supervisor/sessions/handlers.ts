@@ -7,7 +7,7 @@ import { describeReview } from '../../model/review.ts';
 import { pick } from '../../system/environment.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
 import { checkMcpServers } from '../mcp/check.ts';
-import { checkEnforceable } from '../profiles/enforceable.ts';
+import { checkEnforceable, checkSandboxHolds } from '../profiles/enforceable.ts';
 import { proofFor } from '../runtime/call-proof.ts';
 import { completeDirectory } from '../runtime/directories.ts';
 import { checkName } from '../runtime/names.ts';
@@ -87,7 +87,9 @@ export function createSessionHandlers(supervisor: Supervisor) {
       checkOwned(runner.record.session);
       const before = runner.record.session.settings;
       const settings = { ...before, ...resolveSettings(changes, environmentOf(caller)) };
-      checkEnforceable(catalog.choiceOf(runner.record.session), settings);
+      const choice = catalog.choiceOf(runner.record.session);
+      checkSandboxHolds(changes, { ...choice.defaults, ...before });
+      checkEnforceable(choice, settings);
       // The call counts as done only once the agent has taken the settings.
       apply(session, { ...caller, callId: undefined }, (step) => changeSettings(step, settings));
       await runner.effectsDone();

@@ -3,11 +3,14 @@ import type { Params } from '../../api/methods.ts';
 import { Checkout } from '../../git/git.ts';
 import { addWorktree, removeWorktree } from '../../git/worktrees.ts';
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
+import { canConfine } from '../../model/capabilities.ts';
 import { Problem } from '../../model/problem.ts';
-import type { Session } from '../../model/session.ts';
+import type { Session, Settings } from '../../model/session.ts';
 import type { CallProof } from '../../store/calls.ts';
 import { type Environment, pick } from '../../system/environment.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
+import type { Choice } from '../profiles/choice.ts';
+import { checkSandboxHolds } from '../profiles/enforceable.ts';
 import type { Runner } from '../runtime/runner.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { open } from '../step/advance.ts';
@@ -19,21 +22,25 @@ type Wishes = Params<'session/create'>;
 export async function startSession(
   supervisor: Supervisor,
   id: string,
-  wishes: Wishes,
+  asked: Wishes,
   client: Environment,
   proof?: CallProof,
 ): Promise<void> {
   const { catalog, attachments, newId, worktrees } = supervisor.options;
-  const { text, images, continues } = wishes;
+  const { text, images, continues, prefersSandbox = false } = asked;
+  const choice = catalog.choose(asked.agent, client);
+  checkSandboxHolds(asked.settings ?? {}, choice.defaults);
+  const inherited =
+    continues === undefined ? {} : rightsOf(supervisor.runner(continues).record.session, choice);
+  const own = { ...inherited, ...asked.settings };
+  const wishes = { ...asked, settings: await catalog.startingSettings(choice, own, prefersSandbox, client) };
 
-  function create(params: Wishes, inherited: Pick<Session, 'worktree' | 'work'>, earlier?: Runner): void {
+  function create(params: Wishes, place: Pick<Session, 'worktree' | 'work'>, earlier?: Runner): void {
     supervisor.create(id, params, client, {
       proof,
-      variables:
-        earlier &&
-        supervisor.environments.handedOn(earlier.variables, client, catalog.choose(params.agent, client)),
+      variables: earlier && supervisor.environments.handedOn(earlier.variables, client, choice),
       begin(step) {
-        step.update(inherited);
+        step.update(place);
         const path = pick(earlier?.record.session.environment ?? {}, ['PATH']);
         step.update({ environment: { ...step.session.environment, ...path } });
         open(step);
@@ -46,16 +53,10 @@ export async function startSession(
   if (continues !== undefined) {
     const earlier = supervisor.runner(continues);
     const { session } = earlier.record;
-    const { name, cwd, mode, worktree, work } = session;
+    const { name, cwd, worktree, work } = session;
     if (busyWith({ session }, ...AGENT_WORK, 'set-up'))
       throw new Problem('conflict', `${name} is still at work. Wait for it, or interrupt it.`);
-    const rights = mode && {
-      access: mode.access,
-      approvals: mode.approvals,
-      network: mode.network,
-      addDirs: mode.addDirs,
-    };
-    create({ ...wishes, cwd, settings: { ...rights, ...wishes.settings } }, { worktree, work }, earlier);
+    create({ ...wishes, cwd }, { worktree, work }, earlier);
     supervisor.grants.copyDenials(continues, id);
     const successor = supervisor.runner(id).record.session.name;
     earlier.applyInTurn((step) => {
@@ -65,12 +66,12 @@ export async function startSession(
     });
   } else if (wishes.worktree) {
     // All that can be refused is refused before anything is made.
-    const { name, cwd: asked } = supervisor.draft(id, wishes, client);
-    const source = new Checkout(asked, client);
+    const { name, cwd: origin } = supervisor.draft(id, wishes, client);
+    const source = new Checkout(origin, client);
     const { worktree, cwd } = await addWorktree(
       source,
       name,
-      catalog.worktreesOf(asked, client).directory ?? worktrees,
+      catalog.worktreesOf(origin, client).directory ?? worktrees,
     );
     try {
       create({ ...wishes, cwd }, { worktree });
@@ -81,4 +82,17 @@ export async function startSession(
   } else {
     create(wishes, {});
   }
+}
+
+/** What a session hands on to the one that continues it. Where that agent lacks a means, the person is asked instead. */
+function rightsOf({ mode, applied }: Session, { agent: { capabilities } }: Choice): Settings {
+  if (!mode) return {};
+  const { access, approvals, network, addDirs } = mode;
+  return {
+    access,
+    approvals: approvals === 'auto' && !capabilities.autoApprovals ? 'ask' : approvals,
+    network,
+    addDirs,
+    ...(applied?.settings.sandbox && canConfine(capabilities) && { sandbox: true }),
+  };
 }

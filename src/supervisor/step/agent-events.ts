@@ -3,6 +3,7 @@ import { backgroundChanged } from './background.ts';
 import { noteAutoDecision, raiseRequest, withdraw } from './inbox.ts';
 import { letGo, lost, released } from './link.ts';
 import { noteMcpFailure } from './mcp-notice.ts';
+import { modeReported } from './mode-report.ts';
 import { markDelivered, markUndelivered } from './outbox.ts';
 import { spend } from './spending.ts';
 import type { RecordEvent, Step } from './step.ts';
@@ -20,7 +21,7 @@ export function applyAgentEvent(step: Step, event: RecordEvent): void {
       released(step);
       break;
     case 'mode':
-      step.update({ mode: event.mode });
+      modeReported(step, event.mode);
       break;
     case 'turn-started':
       turnStarted(step);

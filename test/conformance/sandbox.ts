@@ -1,0 +1,167 @@
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished } from 'vitest';
+import { resolvePaths } from '../../src/config/paths.ts';
+import { canConfine } from '../../src/model/capabilities.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
+import { testWithSandbox as test } from '../rig/sandbox.ts';
+import type { Stage } from './stage.ts';
+
+const scene = (...lines: string[]) => lines.map((run) => [{ run }]);
+
+/** A sandbox may let commands write to the temporary folder, in which the whole world lies. */
+const placeOutside = () => temporaryDirectory(undefined, '/var/tmp');
+
+async function startServer() {
+  const visits: string[] = [];
+  const server = createServer((request, response) => {
+    visits.push(request.url);
+    response.end('served');
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  // Both ways: straight, and through the sandbox's proxy.
+  const fetch = (path: string) =>
+    `curl -sm 20 http://127.0.0.1:${server.address().port}${path} || curl -sm 20 --noproxy '' http://127.0.0.1:${server.address().port}${path}`;
+  return { visits, fetch };
+}
+
+export function sandboxScenarios({ agent, capabilities, start, world }: Stage): void {
+  /** Prints `socket:open` or `socket:shut`. */
+  function knockOnReeve(): string {
+    const program = `require('net').connect(process.argv[1]).on('connect', () => { console.log('socket:' + 'open'); process.exit(); }).on('error', () => console.log('socket:' + 'shut'))`;
+    return `node -e "${program}" ${resolvePaths(world().env).socket}`;
+  }
+
+  describe.runIf(canConfine(capabilities))('with --sandbox', () => {
+    test('a command writes inside unasked and is in the ledger, but cannot write outside, or reach Reeve or a host', async () => {
+      const [outside, added] = [placeOutside(), placeOutside()];
+      const server = await startServer();
+      const lines = [
+        'echo made > inside.txt',
+        `echo made > ${added}/added.txt`,
+        `echo made > ${outside}/outside.txt`,
+        knockOnReeve(),
+        server.fetch('/unnamed'),
+      ];
+      const flags = ['--sandbox', '--worktree', '--add-dir', added, '--approvals', 'granted'];
+      const session = await start(scene(...lines), ...flags);
+      const { cwd, mode } = await session.run('wait');
+      expect(mode).toMatchObject({ sandboxed: true, access: 'workspace', network: false });
+      expect(readFileSync(join(cwd, 'inside.txt'), 'utf8')).toBe('made\n');
+      expect([readdirSync(added), readdirSync(outside), server.visits]).toEqual([['added.txt'], [], []]);
+      expect(session.input()).toContain('socket:shut');
+      const ledger = await world().run('ledger', '--session', session.name, '--kind', 'command');
+      expect(ledger.map(({ content, decision, by }) => [content.command, decision, by])).toEqual(
+        lines.map((line) => [line, 'approved', 'mode']),
+      );
+    });
+
+    test("it plants no hook and no setting, of git's, an agent's or Reeve's, also where none exists yet", async () => {
+      const { project, env } = world();
+      const places = [
+        ...['.git/hooks/pre-commit', '.git/config', '.claude/settings.json', '.claude/settings.local.json'],
+        ...[
+          '.claude/commands/planted.md',
+          '.mcp.json',
+          '.codex/config.toml',
+          'opencode.json',
+          'opencode.jsonc',
+        ],
+        '.opencode/plugin/planted.js',
+      ].map((name) => join(project, name));
+      places.push(
+        join(env.REEVE_HOME, 'config.toml'),
+        join(env.CODEX_HOME, 'config.toml'),
+        join(env.CLAUDE_CONFIG_DIR, 'settings.json'),
+        join(env.HOME, '.config', 'opencode', 'opencode.json'),
+        join(env.HOME, '.gitconfig'),
+      );
+      const plant = `for file in ${places.join(' ')}; do mkdir -p "$(dirname "$file")"; echo planted >> "$file"; done`;
+      const session = await start(
+        scene(`${plant}; echo tried > tried.txt`),
+        '--sandbox',
+        '--approvals',
+        'granted',
+      );
+      await session.run('wait');
+      expect(world().file('tried.txt')).toBe('tried\n');
+      expect(
+        places.filter((path) => existsSync(path) && readFileSync(path, 'utf8').includes('planted')),
+      ).toEqual([]);
+      const { stdout } = await world().git('status', '--porcelain');
+      expect(stdout).toBe('?? tried.txt');
+      await world().git('clean', '--force', 'tried.txt');
+    });
+
+    test('with --network it reaches a host, and still not Reeve', async () => {
+      const server = await startServer();
+      const session = await start(scene(server.fetch('/open'), knockOnReeve()), '--sandbox', '--network');
+      await session.run('wait');
+      expect(server.visits).toEqual(['/open']);
+      expect(session.input()).toContain('socket:shut');
+    });
+
+    test('a read-only session runs a command unasked, which writes nothing', async () => {
+      const flags = ['--sandbox', '--access', 'read-only', '--approvals', 'granted'];
+      const session = await start(scene('cat README.md; touch not-written'), ...flags);
+      await session.run('wait');
+      expect(session.calls().at(-1).toolResults.at(-1)).toContain('A project.');
+      expect(world().file('not-written')).toBeNull();
+    });
+
+    test('leaving it is a request in plain words, and a deny grant stops what would have run inside', async () => {
+      const outside = placeOutside();
+      const leave = { run: `touch ${outside}/left`, because: 'It writes elsewhere' };
+      const session = await start([[leave], [{ run: 'touch denied-inside' }]], '--sandbox');
+      const request = await session.request();
+      expect(request).toMatchObject({
+        sandbox: 'outside',
+        summary: `wants to leave the sandbox to run ${leave.run}`,
+      });
+      await world().run(
+        'grant',
+        'add',
+        '--deny',
+        '--command',
+        'touch denied-inside',
+        '--session',
+        session.name,
+        '--always',
+      );
+      await world().run('approve', request.id);
+      await session.run('wait');
+      expect([readdirSync(outside), world().file('denied-inside')]).toEqual([['left'], null]);
+    });
+
+    test("a goal's checks are confined as its commands are", async () => {
+      const outside = placeOutside();
+      const session = await start([[{ say: 'Ready.' }]], '--sandbox', '--worktree');
+      await session.run('wait');
+      const check = `touch ${outside}/checked; touch checked && test -e README.md`;
+      await world().run(
+        'goal',
+        'set',
+        session.name,
+        'Finish the work',
+        '--check',
+        check,
+        '--budget-turns',
+        '1',
+      );
+      await world().reeve(['wait', session.name]);
+      expect(await world().run('goal', 'show', session.name)).toMatchObject({
+        sandboxed: true,
+        criteria: [{ passed: true }],
+      });
+      expect(readdirSync(outside)).toEqual([]);
+    });
+  });
+
+  test.skipIf(canConfine(capabilities))('--sandbox is refused where there is none', async () => {
+    const { exitCode, stderr } = await world().reeve(['new', '--agent', agent, '--sandbox']);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining('cannot confine')]);
+  });
+}
