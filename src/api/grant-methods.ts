@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { Decision, LedgerRow } from '../model/decision.ts';
-import { Grant, GrantDraft } from '../model/grant.ts';
+import { Cover, Grant, GrantDraft, GrantOffer, GrantSuggestion } from '../model/grant.ts';
 import { ItemStatus } from '../model/item.ts';
-import { Id } from '../model/marks.ts';
+import { Id, Time } from '../model/marks.ts';
 import { Request, RequestContent } from '../model/request.ts';
-import { changes, Nothing, reads } from './method.ts';
+import { changes, continuesWork, Nothing, reads } from './method.ts';
 
 export const GRANT_METHODS = {
-  /** A new grant also decides the requests that are waiting. */
+  /** A new grant also decides the requests that are waiting. A standing one that is in force already is returned. */
   'grant/add': changes(GrantDraft, Grant),
   /** All of a file's grants or none. An entry that was loaded before is not renewed. */
   'grant/load': changes(z.object({ file: z.string(), drafts: z.array(GrantDraft) }), z.array(Grant)),
@@ -18,6 +18,18 @@ export const GRANT_METHODS = {
   'grant/pause': changes(z.object({ paused: z.boolean() }), Nothing),
   /** The narrowest grant that covers an open request, with pins. Refuses if none can. */
   'grant/propose': reads(z.object({ request: Id }), GrantDraft),
+  /** The standing grants that `grant/always` would make for an open request, or why there are none. */
+  'grant/offer': reads(z.object({ request: Id }), GrantOffer),
+  /**
+   * Approves a request as the person, and makes the grants of its offer, which decide the requests that are waiting.
+   * `digest` and `covers` are those that were shown: if either has changed, or past `notAfter`, it does nothing.
+   */
+  'grant/always': continuesWork(
+    z.object({ request: Id, digest: z.string(), covers: z.array(Cover), notAfter: Time.optional() }),
+    z.array(Grant),
+  ),
+  /** Those that would have saved most come first. Without `repo`, for every repository. */
+  'grant/suggest': reads(z.object({ repo: z.string().optional() }), z.array(GrantSuggestion)),
   /**
    * How many past requests it would have covered, the latest of them, and the ids of the open requests that it
    * covers. Needs no expiry or uses.

@@ -12,6 +12,7 @@ const DECISION_MS = 20_000;
 const UNCONFIRMED_MS = 30 * 60_000;
 /** For these, asking again after a failure repeats the call, and makes nothing new. */
 const CREATING_METHODS: Method[] = ['message/send', 'session/create', 'grant/add'];
+const DECIDING_METHODS: Method[] = ['request/decide', 'grant/always'];
 
 /** The supervisor of another machine. Nothing waits here for a link that is down. */
 export class RemoteSource extends LiveSource {
@@ -41,7 +42,7 @@ export class RemoteSource extends LiveSource {
       if (Date.now() - at > UNCONFIRMED_MS) this.unconfirmed.delete(asked);
     const callId = this.unconfirmed.get(key)?.callId ?? randomUUID();
     this.unconfirmed.delete(key);
-    const notAfter = method === 'request/decide' ? Date.now() + DECISION_MS : undefined;
+    const notAfter = DECIDING_METHODS.includes(method) ? Date.now() + DECISION_MS : undefined;
     try {
       return await this.repeating(method, notAfter ? { ...params, notAfter } : params, callId);
     } catch (error) {

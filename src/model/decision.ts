@@ -30,6 +30,7 @@ export const LedgerEntry = z.object({
   /** As they were then: the ledger outlasts its sessions. */
   sessionName: Name,
   cwd: z.string(),
+  repo: z.string().optional(),
   at: Time,
 });
 export type LedgerEntry = z.infer<typeof LedgerEntry>;

@@ -5,7 +5,7 @@ const Text = z.string().min(1).max(20_000);
 
 export const Cover = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('command'), command: Text }),
-  /** Whole words, followed by any plain arguments. */
+  /** Whole words, followed by any plain arguments. `git add && git commit` is two prefixes in one grant. */
   z.strictObject({ type: z.literal('prefix'), command: Text }),
   z.strictObject({ type: z.literal('edit'), glob: Text }),
   z.strictObject({ type: z.literal('tool'), tool: Text }),
@@ -52,10 +52,15 @@ export const Grant = z.object({
   session: Id.nullable(),
   /** With links resolved. For a session's grant, that session's directory. */
   dir: z.string(),
+  /** The same as `dir`, if that stands for a whole repository: its subfolders and its worktrees. */
+  repo: z.string().optional(),
+  /** A standing grant. Its expiry is `NEVER`, which older clients can read. */
+  always: z.boolean().optional(),
   expiresAt: Time,
-  /** Both null for a deny grant. */
+  /** Both null for a deny grant, and for a standing one. */
   uses: z.number().nullable(),
   usesLeft: z.number().nullable(),
+  /** A relative path is a file in each working tree of `repo`. */
   pins: z.array(z.object({ path: z.string(), sha256: z.string() })),
   /** The file that it was loaded from. */
   file: z.string().nullable(),
@@ -75,6 +80,41 @@ export const Grant = z.object({
     .nullable(),
 });
 export type Grant = z.infer<typeof Grant>;
+
+export const NEVER = Date.UTC(9999, 0);
+
+/** What `grant/always` would grant for an open request. */
+export const GrantOffer = z.object({
+  /** One standing grant each. Empty if there is no offer. */
+  covers: z.array(Cover),
+  repo: z.string(),
+  /** How many requests that they cover the person has approved by hand, in this repository. */
+  approvedBefore: z.number(),
+  /** The other open requests that they would answer. */
+  waiting: z.array(Id),
+  /** Without covers, it completes "No standing grant is offered, as …". Not yet cleaned. */
+  whyNot: z.string().optional(),
+});
+export type GrantOffer = z.infer<typeof GrantOffer>;
+
+/** A standing grant that the ledger speaks for. */
+export const GrantSuggestion = z.object({
+  cover: Cover,
+  repo: z.string(),
+  /** The requests that the person has approved by hand, and that it would have saved them. */
+  saved: z.number(),
+});
+export type GrantSuggestion = z.infer<typeof GrantSuggestion>;
+
+/** When it expires. A standing grant has no such time until it is ended. */
+export function lastMomentOf({ always, ended, expiresAt }: Grant): number {
+  return always && ended ? ended.at : expiresAt;
+}
+
+/** The commands of a prefix. Where there are quotes, a `&&` may be part of a word. */
+export function prefixesIn(command: string): string[] {
+  return /['"\\]/.test(command) ? [command] : command.split('&&').map((prefix) => prefix.trim());
+}
 
 export type GrantState = 'active' | 'expired' | 'used-up' | 'revoked' | 'lapsed';
 
@@ -98,7 +138,7 @@ export function describeCover(cover: Cover): string {
     case 'command':
       return `run ${cover.command}`;
     case 'prefix':
-      return `run ${cover.command} …`;
+      return `run ${prefixesIn(cover.command).join(' … and ')} …`;
     case 'edit':
       return `edit ${cover.glob}`;
     case 'tool':

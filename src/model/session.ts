@@ -63,6 +63,8 @@ export const Session = z.object({
   profile: z.string().nullable(),
   capabilities: Capabilities,
   cwd: z.string(),
+  /** The repository that it began in: its main checkout, or outside git the directory. */
+  repo: z.string().optional(),
   /** Whether Reeve owns the agent's process, or only watches one that runs elsewhere. */
   ownership: z.enum(['owned', 'watched']),
   /** Where it runs, while it is watched. */

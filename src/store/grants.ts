@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Grant } from '../model/grant.ts';
+import { Grant, lastMomentOf, NEVER } from '../model/grant.ts';
 import { JsonColumn } from './columns.ts';
 import type { Database } from './database.ts';
 
@@ -8,7 +8,7 @@ const SELECT =
 
 const Columns = z.object({
   id: z.string(),
-  expiresAt: z.number().catch(() => Date.UTC(9999, 0)),
+  expiresAt: z.number().catch(NEVER),
   usesLeft: z.number().nullable().catch(0),
   ended: z.unknown(),
   data: JsonColumn,
@@ -16,7 +16,7 @@ const Columns = z.object({
 
 const GrantRow = Columns.transform((row): Grant => {
   const grant = Grant.safeParse(row.data).data;
-  return grant ? { ...grant, usesLeft: row.usesLeft } : standIn(row);
+  return grant ? { ...grant, usesLeft: grant.always ? null : row.usesLeft } : standIn(row);
 });
 
 /** The columns tell whether it denies, as only then it has no uses, and until when. Where it held is unknown. */
@@ -49,12 +49,20 @@ export class Grants {
   add(grant: Grant, fingerprint: string | null): void {
     const sql =
       'INSERT INTO grants (id, fingerprint, expires_at, uses_left, ended, data) VALUES (?, ?, ?, ?, 0, ?)';
-    this.db.run(sql, grant.id, fingerprint, grant.expiresAt, grant.usesLeft, JSON.stringify(grant));
+    // A standing allow grant gets a use that is never taken, as null would pass for a denial.
+    const usesLeft = grant.deny ? null : (grant.usesLeft ?? 1);
+    this.db.run(sql, grant.id, fingerprint, grant.expiresAt, usesLeft, JSON.stringify(grant));
   }
 
   end(grant: Grant): void {
     const data = grant.unreadable ? null : JSON.stringify(grant);
-    this.db.run('UPDATE grants SET ended = 1, data = coalesce(?, data) WHERE id = ?', data, grant.id);
+    const sql = 'UPDATE grants SET ended = 1, expires_at = ?, data = coalesce(?, data) WHERE id = ?';
+    this.db.run(sql, lastMomentOf(grant), data, grant.id);
+  }
+
+  /** Its entry in a file can then become a grant again. */
+  forgetFingerprint(id: string): void {
+    this.db.run('UPDATE grants SET fingerprint = NULL WHERE id = ?', id);
   }
 
   /** Leaves its uses as they are. */

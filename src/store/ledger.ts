@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LedgerEntry, type LedgerFilter, type LedgerRow } from '../model/decision.ts';
 import { ItemStatus } from '../model/item.ts';
-import type { RequestContent } from '../model/request.ts';
+import { RequestContent } from '../model/request.ts';
 import { JsonColumn } from './columns.ts';
 import type { Database } from './database.ts';
 
@@ -58,6 +58,25 @@ const EntryRow = Columns.transform(entryOf);
 const ListedRow = Columns.extend({ outcome: ItemStatus.nullable().catch(null) }).transform(
   (row): LedgerRow => ({ ...entryOf(row), seq: row.seq, outcome: row.outcome }),
 );
+
+/** How often the person has approved or denied one thing in one place. */
+const DecisionCount = z.object({
+  content: RequestContent,
+  cwd: z.string(),
+  /** Earlier versions did not record it. */
+  repo: z.string().nullable(),
+  decision: z.enum(['approved', 'denied']),
+  count: z.number(),
+});
+export type DecisionCount = z.infer<typeof DecisionCount>;
+
+const DecisionCountRow = z
+  .object({ decision: z.unknown(), count: z.unknown(), data: JsonColumn.pipe(z.array(z.unknown())) })
+  .transform(({ data: [cwd, repo, kind, extras, command, commandCwd, tool, domain], ...row }): unknown => {
+    const content = { kind, extras, command, cwd: commandCwd, tool, domain, input: '', reason: null };
+    return { ...row, content, cwd, repo };
+  })
+  .pipe(DecisionCount);
 
 /** Every decision ever made, one for each request. Triggers refuse any change but an addition. */
 export class Ledger {
@@ -116,6 +135,29 @@ export class Ledger {
       `SELECT ${COLUMNS}, (${outcome}) AS outcome FROM ledger
        WHERE ${['1', ...conditions.map(({ sql }) => sql)].join(' AND ')} ORDER BY seq DESC LIMIT ?`,
       ...conditions.map(({ value }) => value),
+      limit,
+    );
+  }
+
+  lastSeq(): number {
+    const sql = 'SELECT coalesce(max(seq), 0) AS seq FROM ledger';
+    return this.db.rows(z.object({ seq: z.number() }), sql)[0]?.seq ?? 0;
+  }
+
+  /** The person's latest decisions on commands, tools and hosts, of those after a row. */
+  countDecisions(after: number, limit: number): DecisionCount[] {
+    return this.db.readableRows(
+      DecisionCountRow,
+      `SELECT decision, count(*) AS count, CAST(subject AS BLOB) AS data FROM (
+         SELECT decision, json_extract(
+           data, '$.cwd', '$.repo', '$.request.kind', '$.request.extras',
+           '$.request.command', '$.request.cwd', '$.request.tool', '$.request.domain'
+         ) AS subject FROM ledger
+         WHERE seq > ? AND decider = 'person' AND kind IN ('command', 'tool', 'domain')
+           AND decision IN ('approved', 'denied') AND json_valid(data)
+         ORDER BY seq DESC LIMIT ?
+       ) GROUP BY decision, subject`,
+      after,
       limit,
     );
   }

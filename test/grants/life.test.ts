@@ -134,7 +134,7 @@ test.each([
   [{ pins: ['missing'] }, /^pin: .*missing is not a file/],
   [{ cover: exact('echo "unclosed') }, /^command: this does not parse/],
   [{ cover: exact('reeve unpause') }, /^command: a call of reeve/],
-  [{ cover: prefix('a && b') }, /^prefix: this must be the plain words/],
+  [{ cover: prefix('a | b') }, /^prefix: this must be the plain words/],
   [{ cover: { type: 'edit', glob: '../**' } }, /^edit: /],
 ])('a bad grant is refused with its field: %j', async (fault, expected) => {
   await expect((await startGranting()).grant(exact('ls'), fault)).rejects.toThrow(expected);

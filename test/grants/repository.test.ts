@@ -1,27 +1,11 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { inMainCheckout, repositoryOf } from '../../src/git/layout.ts';
 import { asks, STARTED } from '../rig/agent-events.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
-import { SYSTEM_PATH } from '../rig/places.ts';
 import { startPuppet } from '../rig/puppet.ts';
-import { HOUR, prefix } from './rig.ts';
-
-/** A checkout, a worktree that git made beside it, and a folder that only claims to be that worktree. */
-async function createRepository() {
-  const root = temporaryDirectory();
-  const [shop, worktree, impostor] = ['shop', 'worktree', 'impostor'].map((name) => join(root, name));
-  const env = { PATH: SYSTEM_PATH, HOME: root };
-  const git = (line: string) => execa('git', line.split(' '), { cwd: root, env, extendEnv: false });
-  await git('init shop');
-  await git('-C shop -c user.name=Test -c user.email=test@example.invalid commit --allow-empty -m Start');
-  await git('-C shop worktree add ../worktree');
-  for (const directory of [shop, worktree, impostor]) mkdirSync(join(directory, 'api'), { recursive: true });
-  writeFileSync(join(impostor, '.git'), `gitdir: ${shop}/.git/worktrees/worktree\n`);
-  return { root, git, shop, worktree, impostor };
-}
+import { createRepository, HOUR, prefix } from './rig.ts';
 
 async function isDenied(cwd: string, grant: object, content: object): Promise<boolean> {
   const puppet = await startPuppet({}, { cwd });

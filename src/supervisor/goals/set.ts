@@ -104,8 +104,12 @@ function grantsFor(goal: Goal, { grants = [] }: GoalDraft, live: LiveSession): G
   const { id: session, cwd } = live.record.session;
   return grants.map((draft, index) => {
     try {
-      if (draft.dir !== undefined || (draft.session ?? session) !== session)
-        refuse('scope', "a goal's grants are for its own session. Leave out the dir and the session.");
+      if ((draft.dir ?? draft.repo) !== undefined || (draft.session ?? session) !== session)
+        refuse(
+          'scope',
+          "a goal's grants are for its own session. Leave out the dir, the repo and the session.",
+        );
+      if (draft.always) refuse('always', "a goal's grants end with it. Leave this out.");
       const hasExpiry = draft.forMs !== undefined || draft.expiresAt !== undefined;
       const scoped = { ...draft, session, expiresAt: hasExpiry ? draft.expiresAt : deadlineOf(goal) };
       return {

@@ -1,22 +1,28 @@
 /** Turns a draft into a grant, or refuses it with the field and the reason. */
-import type { Cover, Grant, GrantDraft } from '../../model/grant.ts';
+import { type Cover, type Grant, type GrantDraft, NEVER } from '../../model/grant.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { refuse } from '../../model/problem.ts';
-import { parses } from '../../system/shell-syntax.ts';
+import { normalHost } from '../../system/host-names.ts';
+import { below, isInside } from '../../system/real-path.ts';
 import { pinFiles } from '../runtime/pins.ts';
-import { wordsOf } from './policy/match.ts';
-import { whyNotDelegated } from './policy/parts.ts';
-import { callsReeve, onlyLaunches } from './policy/programs.ts';
+import { checkCover } from './policy/check-cover.ts';
 
-/** `dir` is the draft's directory, or its session's, with links resolved. */
+/** Where a draft holds, with links resolved. */
+export interface Place {
+  /** Its directory, its session's, or its repository's main checkout. */
+  dir: string;
+  /** For a repository: the root of the working tree by which it was named, whose files are the ones to pin. */
+  root?: string;
+}
+
 export function toGrant(
   draft: GrantDraft,
-  { id, dir, now }: { id: string; dir: string; now: number },
+  { id, dir, root, now }: Place & { id: string; now: number },
 ): Grant {
-  const { cover, deny = false, pins = [], session = null, name = null } = draft;
+  const { deny = false, always, pins = [], session = null, name = null } = draft;
+  const cover = normalCover(draft.cover);
   checkCover(cover, deny);
-  const expiresAt = expiryOf(draft, now);
-  const uses = usesOf(draft);
+  const { expiresAt, uses } = termsOf(draft, now);
   if (deny && pins.length > 0)
     refuse('pin', 'a deny grant takes no pins, as editing the file would lift it.');
   return {
@@ -26,59 +32,42 @@ export function toGrant(
     cover,
     session,
     dir,
+    ...(root !== undefined && { repo: dir }),
+    ...(always && { always }),
     expiresAt,
     uses,
     usesLeft: uses,
-    pins: pinFiles(pins, dir),
+    pins: pinFiles(pins, root ?? dir).map((pin) =>
+      root !== undefined && isInside(pin.path, root) ? { ...pin, path: below(pin.path, root) } : pin,
+    ),
     file: null,
     createdAt: now,
     ended: null,
   };
 }
 
-export function checkCover(cover: Cover, deny: boolean): void {
-  switch (cover.type) {
-    case 'command':
-    case 'prefix': {
-      if (!parses(cover.command))
-        refuse('command', 'this does not parse as a shell command. Check its quotes.');
-      if (!deny && callsReeve(cover.command)) refuse('command', 'a call of reeve is never granted.');
-      if (cover.type === 'command') break;
-      const words =
-        wordsOf(cover) ??
-        refuse('prefix', 'this must be the plain words of one command. Grant the exact command instead.');
-      if (!deny && onlyLaunches(words)) {
-        refuse(
-          'prefix',
-          `\`${cover.command}\` would run anything that follows it. Add the program or script, or grant the exact command.`,
-        );
-      }
-      break;
-    }
-    case 'tool':
-      if (/^(bash|shell|exec(_command)?|edit|write|apply_patch)$/i.test(cover.tool)) {
-        refuse('tool', 'commands and edits are not asked about as tools. Cover a command or a glob instead.');
-      }
-      break;
-    case 'edit':
-      if (/(^|\/)\.\.(\/|$)|^[!~]/.test(cover.glob))
-        refuse('edit', 'a glob is relative to the directory, or a whole path, with no "..", "~" or "!".');
-      break;
-    case 'answer':
-    case 'pick': {
-      if (deny) refuse('deny', 'a question cannot be denied by a grant. Give it an answer instead.');
-      const why = whyNotDelegated({ text: cover.question ?? '', secret: false });
-      if (why) refuse('question', `${why}, so it always goes to you.`);
-      break;
-    }
-  }
+function normalCover(cover: Cover): Cover {
+  return cover.type === 'domain' ? { ...cover, domain: normalHost(cover.domain) } : cover;
+}
+
+function termsOf(draft: GrantDraft, now: number): Pick<Grant, 'expiresAt' | 'uses'> {
+  if (!draft.always) return { expiresAt: expiryOf(draft, now), uses: usesOf(draft) };
+  if ((draft.forMs ?? draft.expiresAt ?? draft.uses) !== undefined)
+    refuse('always', 'a standing grant has no expiry and no count. Leave those out, or this.');
+  return { expiresAt: NEVER, uses: null };
 }
 
 function expiryOf({ forMs, expiresAt }: GrantDraft, now: number): number {
   if (forMs !== undefined && expiresAt !== undefined)
     refuse('for', 'give either a duration or a time of expiry, not both.');
   const expiry =
-    expiresAt ?? now + (forMs ?? refuse('for', 'a grant needs an expiry. Give a duration, such as 2h.'));
+    expiresAt ??
+    now +
+      (forMs ??
+        refuse(
+          'for',
+          'a grant needs an expiry. Give a duration, such as 2h. Or make it stand with `always`.',
+        ));
   const field = expiresAt === undefined ? 'for' : 'expires';
   if (!(expiry > now)) refuse(field, 'it would have expired already. Give a time in the future.');
   if (expiry > now + LIMITS.grantDays * 86_400_000)

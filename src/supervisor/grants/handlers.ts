@@ -1,38 +1,62 @@
 /** What the API's methods on grants do. */
+import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import type { Caller, Handlers } from '../../api/server.ts';
+import { layoutOf, repositoryOf } from '../../git/layout.ts';
 import type { GrantDraft } from '../../model/grant.ts';
 import { describeError, Problem, refuse } from '../../model/problem.ts';
+import type { Request } from '../../model/request.ts';
 import { realPath } from '../../system/real-path.ts';
 import { proofFor } from '../runtime/call-proof.ts';
 import { resolveDirectory } from '../runtime/directories.ts';
 import { originOf } from '../runtime/origin.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
-import { checkCover, toGrant } from './from-draft.ts';
+import { decide } from '../step/inbox.ts';
+import type { Origin } from '../step/surroundings.ts';
+import { toGrant } from './from-draft.ts';
 import { loadGrants, type PlacedDraft } from './load.ts';
+import { checkCover } from './policy/check-cover.ts';
 import { reconsider } from './policy/index.ts';
 import { wouldCover } from './policy/judge.ts';
 import { proposeGrant } from './propose.ts';
+import { offerFor, standingGrant } from './standing/offer.ts';
+import { PastDecisions, pastOriginOf } from './standing/past-decisions.ts';
+import { suggestionsFor } from './standing/suggest.ts';
 
 const TRIED_ENTRIES = 5000;
+const MOST_SUGGESTED = 30;
 
 type GrantMethod = Extract<keyof Handlers, `grant/${string}`>;
 
 export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, GrantMethod> {
   const { store, clock, newId } = supervisor.options;
   const { grants } = supervisor;
+  const history = new PastDecisions(store.ledger, supervisor.options);
 
   function place(draft: GrantDraft, caller: Caller): PlacedDraft {
-    if ((draft.session === undefined) === (draft.dir === undefined))
-      refuse('scope', 'a grant is for one session or one dir. Give one of the two.');
+    const [scope, ...others] = (['session', 'dir', 'repo'] as const).filter(
+      (key) => draft[key] !== undefined,
+    );
+    if (!scope || others.length > 0)
+      refuse('scope', 'a grant is for one session, one dir or one repo. Give one of the three.');
     try {
       const environment = supervisor.environmentOf(caller);
-      const dir = draft.session
+      const named = draft.session
         ? supervisor.runner(draft.session).record.session.cwd
-        : resolveDirectory(draft.dir ?? '', environment);
-      return { draft, dir: realPath(dir) ?? dir };
+        : resolveDirectory(draft.dir ?? draft.repo ?? '', environment);
+      const dir = realPath(named) ?? named;
+      if (scope !== 'repo') return { draft, dir };
+      const { main, root } = layoutOf(dir) ?? { main: dir, root: dir };
+      return { draft, dir: main, root };
     } catch (error) {
-      return refuse(draft.session ? 'session' : 'dir', describeError(error));
+      return refuse(scope, describeError(error));
     }
+  }
+
+  function openRequest(id: string): Request {
+    const request = supervisor.inbox().find((candidate) => candidate.id === id);
+    if (!request) throw new Problem('conflict', 'That request is no longer open.');
+    return request;
   }
 
   /** A new grant, or the end of a pause, also applies to the requests that are waiting. */
@@ -44,7 +68,9 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
 
   return {
     'grant/add': (draft, caller) => {
-      const grant = toGrant(draft, { id: newId(), dir: place(draft, caller).dir, now: clock.now() });
+      const grant = toGrant(draft, { ...place(draft, caller), id: newId(), now: clock.now() });
+      const twin = grants.twinOf(grant);
+      if (twin) return twin;
       grants.add([grant], proofFor(caller, grant));
       reconsiderInbox();
       return store.grants.byId(grant.id) ?? refuse('grant', 'it was not saved.');
@@ -76,28 +102,68 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
       return {};
     },
     'grant/propose': ({ request: id }) => {
-      const request = supervisor.inbox().find((candidate) => candidate.id === id);
-      if (!request) throw new Problem('conflict', 'That request is no longer open.');
+      const request = openRequest(id);
       return proposeGrant(
         request,
         originOf(supervisor.runner(request.session).record.session, supervisor.options),
       );
     },
+    'grant/offer': ({ request }) => offerFor(supervisor, history, openRequest(request)),
+    'grant/always': ({ request: id, digest, covers, notAfter }, caller) => {
+      const now = clock.now();
+      if (notAfter !== undefined && now > notAfter)
+        throw new Problem('conflict', 'The decision arrived too late, so nothing was done. Decide again.');
+      const request = openRequest(id);
+      const offer = offerFor(supervisor, history, request);
+      if (offer.whyNot)
+        throw new Problem('conflict', `No standing grant is offered, as ${offer.whyNot}. Nothing was done.`);
+      if (!isDeepStrictEqual(offer.covers, covers))
+        throw new Problem(
+          'conflict',
+          'The offer has changed since it was shown, so nothing was done. Read it again.',
+        );
+      const made = covers.map((cover) => standingGrant(cover, offer.repo, { id: newId(), now }));
+      grants.checkRoomFor(made.length);
+      // The approval goes first, so that a crash in between leaves less allowed than the person meant, and never more.
+      const approving = { ...caller, callId: undefined };
+      supervisor.apply(request.session, approving, (step) =>
+        decide(step, request, { type: 'approve' }, digest),
+      );
+      grants.add(made, proofFor(caller, made));
+      reconsiderInbox();
+      return made;
+    },
+    'grant/suggest': ({ repo }, caller) => {
+      const repos =
+        repo === undefined
+          ? history.repositories().filter((each) => existsSync(each))
+          : [repositoryOf(resolveDirectory(repo, supervisor.environmentOf(caller)))];
+      const snapshot = grants.snapshot();
+      return repos
+        .flatMap((each) => suggestionsFor(each, history.in(each), snapshot))
+        .sort((a, b) => b.saved - a.saved)
+        .slice(0, MOST_SUGGESTED);
+    },
     'grant/try': (draft, caller) => {
+      const { dir } = place(draft, caller);
       const grant = {
         cover: draft.cover,
         deny: draft.deny ?? false,
         session: draft.session ?? null,
-        dir: place(draft, caller).dir,
+        dir,
+        repo: draft.repo === undefined ? undefined : dir,
+        always: draft.always,
       };
       checkCover(grant.cover, grant.deny);
       const past = store.ledger.list({ session: draft.session, limit: TRIED_ENTRIES });
-      const covered = past.filter(({ request, cwd }) =>
-        wouldCover(
-          grant,
-          request,
-          originOf({ id: request.session, cwd, environment: {} }, supervisor.options),
-        ),
+      const origins = new Map<string, Origin>();
+      function originAt(asker: { id: string; cwd: string; repo?: string }): Origin {
+        const origin = origins.get(asker.id + asker.cwd) ?? pastOriginOf(asker, supervisor.options);
+        origins.set(asker.id + asker.cwd, origin);
+        return origin;
+      }
+      const covered = past.filter(({ request, cwd, repo }) =>
+        wouldCover(grant, request, originAt({ id: request.session, cwd, repo })),
       );
       const waiting = supervisor.runners
         .awake()

@@ -2,13 +2,12 @@ import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import type { Grant, GrantDraft } from '../../model/grant.ts';
 import { describeError, Problem, refuse } from '../../model/problem.ts';
+import { isSameStanding } from '../runtime/grant-book.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
-import { toGrant } from './from-draft.ts';
+import { type Place, toGrant } from './from-draft.ts';
 
-/** A draft, with its directory or its session's resolved. */
-export interface PlacedDraft {
+export interface PlacedDraft extends Place {
   draft: GrantDraft;
-  dir: string;
 }
 
 /**
@@ -24,13 +23,18 @@ export function loadGrants(
   const added: { grant: Grant; fingerprint: string }[] = [];
   const loaded = entries.map((place, index) => {
     try {
-      const { draft, dir } = place();
-      const fingerprint = fingerprintOf(file, { draft, dir });
+      const { draft, ...where } = place();
+      const fingerprint = fingerprintOf(file, { draft, ...where });
       if (added.some((entry) => entry.fingerprint === fingerprint))
         refuse('name', 'this repeats an earlier grant. Remove one.');
       const known = store.grants.byFingerprint(fingerprint);
       if (known) return known;
-      const grant = { ...toGrant(draft, { id: newId(), dir, now: clock.now() }), file };
+      const grant = { ...toGrant(draft, { ...where, id: newId(), now: clock.now() }), file };
+      // Another file's, or this file's under an earlier name, would end with an entry that is not this one.
+      const byHand = grants.twinOf(grant);
+      const twin =
+        byHand?.file === null ? byHand : added.find((entry) => isSameStanding(entry.grant, grant))?.grant;
+      if (twin) return twin;
       added.push({ grant, fingerprint });
       return grant;
     } catch (error) {
@@ -46,7 +50,7 @@ export function loadGrants(
  * directory for the same reason. A denial has no uses to protect, so each file keeps its own.
  */
 function fingerprintOf(file: string, { draft, dir }: PlacedDraft): string {
-  const { cover, deny, session, forMs, expiresAt, uses, pins = [], name } = draft;
+  const { cover, deny, session, forMs, expiresAt, uses, pins = [], name, repo, always } = draft;
   const meaning = [
     cover,
     deny ? [file, session] : null,
@@ -57,6 +61,8 @@ function fingerprintOf(file: string, { draft, dir }: PlacedDraft): string {
     uses,
     pins.map((pin) => resolve(dir, pin)).sort(),
     name,
+    // Left out of other entries, whose fingerprints are in stores already.
+    ...(repo !== undefined || always ? [repo !== undefined, Boolean(always)] : []),
   ];
   return createHash('sha256').update(JSON.stringify(meaning)).digest('hex');
 }

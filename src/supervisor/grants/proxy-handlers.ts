@@ -2,6 +2,7 @@
 
 import { toRequest } from '../../agents/new-request.ts';
 import type { Handlers } from '../../api/server.ts';
+import { repositoryOf } from '../../git/layout.ts';
 import { keptReply, OUTCOMES } from '../../model/decision.ts';
 import { originOf } from '../runtime/origin.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
@@ -37,7 +38,13 @@ export function createProxyHandlers({ options, grants }: Supervisor): Pick<Handl
           reply: decision,
           at: now,
         } as const;
-        store.ledger.append({ ...entry, grants: verdict.grants, sessionName: 'proxy', cwd });
+        store.ledger.append({
+          ...entry,
+          grants: verdict.grants,
+          sessionName: 'proxy',
+          cwd,
+          repo: repositoryOf(cwd),
+        });
       });
       grants.reread(uses);
       return { request, decision };
@@ -49,7 +56,14 @@ export function createProxyHandlers({ options, grants }: Supervisor): Pick<Handl
         ? ({ decision: OUTCOMES[decision.type], by: 'person', reply: keptReply(request, decision) } as const)
         : ({ decision: 'withdrawn', by: 'agent', reply: null } as const);
       store.transaction('power-loss', () =>
-        store.ledger.append({ ...how, request, sessionName: 'proxy', cwd, at: clock.now() }),
+        store.ledger.append({
+          ...how,
+          request,
+          sessionName: 'proxy',
+          cwd,
+          repo: repositoryOf(cwd),
+          at: clock.now(),
+        }),
       );
       return {};
     },

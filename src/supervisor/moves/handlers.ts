@@ -41,7 +41,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
       const { history, stored } = storedOf(runner);
       const agentSessionId = await history.fork(stored);
       const { session } = runner.record;
-      const { agent, profile, cwd, mode, environment, context, worktree, work } = session;
+      const { agent, profile, cwd, mode, environment, context, repo, worktree, work } = session;
       const settings = {
         ...session.settings,
         ...(mode && { model: mode.model, effort: mode.effort ?? undefined }),
@@ -68,6 +68,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
             agentSessionId,
             environment,
             context,
+            repo,
             worktree,
             work,
             activity: `Forked from ${session.name}`,

@@ -20,8 +20,12 @@ export function grantsOfRun(
   const { session, dir, now, deadline, newId } = around;
   const given = drafts.map((draft, index) => {
     try {
-      if (draft.dir !== undefined || draft.session !== undefined)
-        refuse('scope', "a task's grants are for its own session. Leave out the dir and the session.");
+      if ((draft.dir ?? draft.repo ?? draft.session) !== undefined)
+        refuse(
+          'scope',
+          "a task's grants are for its own session. Leave out the dir, the repo and the session.",
+        );
+      if (draft.always) refuse('always', "a task's grants end with its run. Leave this out.");
       if (drafts.slice(0, index).some((other) => coversAlike(other, draft)))
         refuse('cover', 'this repeats an earlier grant. Remove one.');
       const expiry =

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { activeDenials, type Grant, grantState } from '../../model/grant.ts';
+import { activeDenials, type Grant, grantState, lastMomentOf } from '../../model/grant.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { OverviewChange } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
@@ -19,6 +20,18 @@ interface Dependencies {
   publish(changes: OverviewChange[]): void;
 }
 
+export function isSameStanding(a: Grant, b: Grant): boolean {
+  const meaningOf = ({ cover, deny, session, dir, repo, pins }: Grant) => [
+    cover,
+    deny,
+    session,
+    dir,
+    repo,
+    pins,
+  ];
+  return Boolean(a.always && b.always) && isDeepStrictEqual(meaningOf(a), meaningOf(b));
+}
+
 /** The grants, kept in memory for judging and changed only through the store. */
 export class GrantBook {
   paused: boolean;
@@ -35,16 +48,17 @@ export class GrantBook {
 
   /** For one judgement. A grant whose pin is found changed lapses for good, there and then. */
   snapshot(): GrantSnapshot {
-    const changed = new Map<Grant, string | undefined>();
+    const changed = new Map<string, string | undefined>();
     return {
       grants: this.grants,
       paused: this.paused,
       now: this.deps.clock.now(),
-      changedPin: (grant) => {
-        if (changed.has(grant)) return changed.get(grant);
-        const pin = changedPin(grant);
-        changed.set(grant, pin);
-        if (pin) this.write([], [this.ended(grant, 'lapsed', `${pin} changed`)]);
+      changedPin: ({ id, pins }) => {
+        if (changed.has(id)) return changed.get(id);
+        const pin = changedPin({ pins });
+        changed.set(id, pin);
+        const grant = pin && this.grants.find((each) => each.id === id);
+        if (grant) this.write([], [this.ended(grant, 'lapsed', `${pin} changed`)]);
         return pin;
       },
     };
@@ -55,6 +69,18 @@ export class GrantBook {
     const { grants, now, changedPin } = this.snapshot();
     for (const grant of grants) if (grantState(grant, now) === 'active') changedPin(grant);
     return this.grants;
+  }
+
+  /** The standing grant in force that means the same as this one, if this is one too. */
+  twinOf(grant: Grant): Grant | undefined {
+    return this.grants.find((other) => !other.ended && isSameStanding(grant, other));
+  }
+
+  checkRoomFor(count: number): void {
+    const now = this.deps.clock.now();
+    const active = this.grants.filter((grant) => grantState(grant, now) === 'active');
+    if (active.length + count > LIMITS.activeGrants)
+      throw new Problem('failed', `At most ${LIMITS.activeGrants} grants can be active. Revoke some.`);
   }
 
   add(grants: Grant[], proof?: CallProof): void {
@@ -92,10 +118,10 @@ export class GrantBook {
   syncFile(file: string, added: { grant: Grant; fingerprint: string }[], loaded: Grant[]): void {
     const isGone = (grant: Grant) =>
       grant.file === file && !grant.ended && !loaded.some(({ id }) => id === grant.id);
-    this.write(
-      added,
-      this.grants.filter(isGone).map((grant) => this.ended(grant, 'revoked', 'it left its file')),
-    );
+    const gone = this.grants.filter(isGone).map((grant) => this.ended(grant, 'revoked', 'it left its file'));
+    // A standing grant has nothing to refill, so its entry may come back, as it does with a branch.
+    const mayReturn = gone.filter(({ always }) => always);
+    this.write(added, gone, undefined, mayReturn);
   }
 
   revoke(which: (grant: Grant) => boolean, why: string): void {
@@ -123,7 +149,7 @@ export class GrantBook {
     if (changed.length === 0) return;
     const byId = new Map([...this.grants, ...changed].map((grant) => [grant.id, grant]));
     const oldest = this.deps.clock.now() - KEPT_MS;
-    this.grants = [...byId.values()].filter(({ expiresAt }) => expiresAt > oldest);
+    this.grants = [...byId.values()].filter((grant) => lastMomentOf(grant) > oldest);
     this.deps.publish(changed.map((grant) => ({ type: 'grant-changed', grant })));
   }
 
@@ -135,15 +161,14 @@ export class GrantBook {
     added: { grant: Grant; fingerprint: string | null }[],
     ended: Grant[],
     proof?: CallProof,
+    forgotten: Grant[] = [],
   ): void {
     const { store, clock } = this.deps;
-    const active = this.grants.filter((grant) => grantState(grant, clock.now()) === 'active');
-    if (added.length > 0 && active.length + added.length > LIMITS.activeGrants) {
-      throw new Problem('failed', `At most ${LIMITS.activeGrants} grants can be active. Revoke some.`);
-    }
+    if (added.length > 0) this.checkRoomFor(added.length);
     store.transaction('power-loss', () => {
       for (const { grant, fingerprint } of added) store.grants.add(grant, fingerprint);
       for (const grant of ended) store.grants.end(grant);
+      for (const { id } of forgotten) store.grants.forgetFingerprint(id);
       if (proof) store.calls.save(proof, clock.now());
     });
     this.reread([...added.map(({ grant }) => grant), ...ended].map(({ id }) => id));

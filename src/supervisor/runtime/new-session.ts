@@ -1,4 +1,5 @@
 import type { Params } from '../../api/methods.ts';
+import { repositoryOf } from '../../git/layout.ts';
 import type { Session, Settings } from '../../model/session.ts';
 import { type Environment, pick } from '../../system/environment.ts';
 import { installationOf } from '../profiles/catalog.ts';
@@ -41,6 +42,7 @@ export function newSession(
     profile: profileName,
     capabilities: agent.capabilities,
     cwd,
+    repo: repositoryOf(cwd),
     ownership: 'owned',
     agentSessionId: null,
     environment: pick(installation.environment, ['PATH', ...agent.homeVariables]),

@@ -1,11 +1,12 @@
-import { inEveryCheckout } from '../../git/layout.ts';
+import { inEveryCheckout, layoutOf } from '../../git/layout.ts';
 import type { Session } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
 import { realPath } from '../../system/real-path.ts';
 import type { AgentCatalog } from '../profiles/catalog.ts';
 import type { Origin } from '../step/surroundings.ts';
+import { digestOf } from './pins.ts';
 
-export type Asker = Pick<Session, 'id' | 'cwd' | 'environment'>;
+export type Asker = Pick<Session, 'id' | 'cwd' | 'repo' | 'environment'>;
 
 export interface Places {
   ownDirectories: string[];
@@ -14,17 +15,24 @@ export interface Places {
 }
 
 /** Where a session's requests come from, as the disk stands now. */
-export function originOf({ id, cwd, environment }: Asker, places: Places): Origin {
+export function originOf({ id, cwd, repo, environment }: Asker, places: Places): Origin {
   const homes = [places.environment, { ...places.environment, ...environment }].flatMap((each) =>
     places.catalog.homes(each),
   );
   const agentHomes = [...new Set(homes)].flatMap((home) => (home.startsWith('/') && realPath(home)) || []);
   const copies = new Map<string, string[]>();
+  const dir = realPath(cwd) ?? cwd;
+  const { main, root } = layoutOf(dir) ?? { main: dir, root: dir };
   return {
     session: id,
-    dir: realPath(cwd) ?? cwd,
+    dir,
+    firstRepo: repo ?? main,
+    // A command can delete or rewrite its own `.git`, and so seem to be in the repository around it, or in any other.
+    repo: repo === undefined || repo === main ? main : null,
+    root,
     guardedPlaces: [...places.ownDirectories, ...agentHomes],
     realPath,
+    digestOf,
     inEveryCheckout(path) {
       // It reads the disk, and is asked once for each grant.
       const known = copies.get(path) ?? inEveryCheckout(path);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import type { Grant } from '../../model/grant.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
@@ -29,6 +29,7 @@ export function pinFiles(names: string[], dir: string): Grant['pins'] {
   });
 }
 
+/** A relative pin may differ from one working tree to the next, so it never makes its grant lapse. */
 export function changedPin({ pins }: Pick<Grant, 'pins'>): string | undefined {
-  return pins.find(({ path, sha256 }) => digestOf(path) !== sha256)?.path;
+  return pins.find(({ path, sha256 }) => isAbsolute(path) && digestOf(path) !== sha256)?.path;
 }

@@ -89,7 +89,7 @@ function reasonToKeep(supervisor: Supervisor, { session, outbox, requests, run }
   if (session.ownership === 'watched' && session.link === 'open') return 'it runs elsewhere';
   if (Object.hasOwn(store.drafts.all(), id)) return 'it has a draft';
   const hasGrant = supervisor.grants.all.some(
-    (grant) => grant.session === id && grantState(grant, clock.now()) === 'active',
+    (grant) => grant.session === id && !grant.always && grantState(grant, clock.now()) === 'active',
   );
   return hasGrant ? 'it has an active grant' : null;
 }

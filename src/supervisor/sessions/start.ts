@@ -35,7 +35,11 @@ export async function startSession(
   const own = { ...inherited, ...asked.settings };
   const wishes = { ...asked, settings: await catalog.startingSettings(choice, own, prefersSandbox, client) };
 
-  function create(params: Wishes, place: Pick<Session, 'worktree' | 'work'>, earlier?: Runner): void {
+  function create(
+    params: Wishes,
+    place: Pick<Session, 'repo' | 'worktree' | 'work'>,
+    earlier?: Runner,
+  ): void {
     supervisor.create(id, params, client, {
       proof,
       variables: earlier && supervisor.environments.handedOn(earlier.variables, client, choice),
@@ -53,10 +57,10 @@ export async function startSession(
   if (continues !== undefined) {
     const earlier = supervisor.runner(continues);
     const { session } = earlier.record;
-    const { name, cwd, worktree, work } = session;
+    const { name, cwd, repo, worktree, work } = session;
     if (busyWith({ session }, ...AGENT_WORK, 'set-up'))
       throw new Problem('conflict', `${name} is still at work. Wait for it, or interrupt it.`);
-    create({ ...wishes, cwd }, { worktree, work }, earlier);
+    create({ ...wishes, cwd }, { repo, worktree, work }, earlier);
     supervisor.grants.copyDenials(continues, id);
     const successor = supervisor.runner(id).record.session.name;
     earlier.applyInTurn((step) => {

@@ -138,11 +138,12 @@ export class Step {
   }
 
   /** The only way out of the inbox is into the ledger. */
-  closeRequest(entry: Omit<LedgerEntry, 'at' | 'sessionName' | 'cwd'>): void {
+  closeRequest(entry: Omit<LedgerEntry, 'at' | 'sessionName' | 'cwd' | 'repo'>): void {
     this.decisions.push({
       ...entry,
       sessionName: this.session.name,
       cwd: this.session.cwd,
+      repo: this.session.repo,
       at: this.around.now,
     });
     this.change({ type: 'request-closed', session: this.session.id, id: entry.request.id });

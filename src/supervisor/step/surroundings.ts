@@ -37,9 +37,17 @@ export interface Origin {
   session: string;
   /** The session's directory, with links resolved. */
   dir: string;
+  /** The repository that the session began in. */
+  firstRepo: string;
+  /** The same, or null if the directory is no longer in it. */
+  repo: string | null;
+  /** The root of its working tree, or outside git the directory. */
+  root: string;
   /** Reeve's own files and the agent's home, with links resolved. */
   guardedPlaces: string[];
   realPath(path: string): string | null;
+  /** Of a file that can be pinned. */
+  digestOf(path: string): string | null;
   /** The path, and the same place in the other working trees of its repository. */
   inEveryCheckout(path: string): string[];
 }

@@ -1,6 +1,6 @@
 /** Requests that are decided without the person, by a grant or by the session's mode. */
 
-import { type Decision, decisionFault, OUTCOMES } from '../../../model/decision.ts';
+import { type Decision, decisionFault } from '../../../model/decision.ts';
 import type { Grant } from '../../../model/grant.ts';
 import type { Request } from '../../../model/request.ts';
 import { applyDecision } from '../../step/decisions.ts';
@@ -8,6 +8,7 @@ import type { Policy, Step } from '../../step/step.ts';
 import type { GrantSnapshot } from '../../step/surroundings.ts';
 import { isScreened, judge, judgeByAllowances, judgeByDenials } from './judge.ts';
 import { decisionByMode } from './mode.ts';
+import { noteGrantDecision } from './notice.ts';
 import type { Picked } from './pick.ts';
 
 const PICKING = "A model's pick of the answer";
@@ -69,7 +70,10 @@ export function picked(step: Step, id: string, grant: string, pick: Picked): voi
   const decision: Decision = { type: 'answer', answers: [[pick.answer]] };
   if (verdict.type !== 'pick' || verdict.grant.id !== grant) giveUp('its grant no longer holds');
   else if (decisionFault(request, decision)) giveUp('the question does not take that answer');
-  else decideByGrant(step, request, decision, { grants: [grant], uses: [grant], fact: pick.fact });
+  else {
+    const uses = verdict.grant.always ? [] : [grant];
+    decideByGrant(step, request, decision, { grants: [grant], uses, fact: pick.fact });
+  }
 }
 
 function decideByGrant(
@@ -79,8 +83,7 @@ function decideByGrant(
   { grants, uses, fact }: { grants: string[]; uses: string[]; fact?: string },
 ): void {
   step.uses.push(...uses);
-  const basis = fact ? `, from the fact "${fact}"` : '';
-  step.notice('info', `A grant ${OUTCOMES[decision.type]} this${basis}: ${request.summary}`);
+  noteGrantDecision(step, request, decision, { grants, uses, fact });
   applyDecision(step, request, decision, { by: 'grant', grants, fact });
 }
 

@@ -9,12 +9,13 @@ import {
   grantState,
 } from '../../../model/grant.ts';
 import type { RequestContent, WhyAsked } from '../../../model/request.ts';
-import { isInside } from '../../../system/real-path.ts';
 import type { GrantSnapshot, Origin } from '../../step/surroundings.ts';
 import { forbidding } from './deny.ts';
 import { covers, type Part } from './match.ts';
 import { nearestGrant } from './nearest.ts';
 import { partsOf } from './parts.ts';
+import { whyBeyondPrefix, whyUnpinned } from './reservations.ts';
+import { asSeenFrom, isInScope, type Reach } from './scope.ts';
 
 export type Verdict =
   /** `uses` names a grant once for each use that it costs. */
@@ -55,45 +56,82 @@ export function judge(content: RequestContent, origin: Origin, snapshot: GrantSn
 
 export function judgeByAllowances(content: RequestContent, origin: Origin, snapshot: GrantSnapshot): Verdict {
   const { parts, forPerson } = partsOf(content, origin);
-  const allowing = snapshot.grants.filter((grant) => !grant.deny);
-  const usable = allowing.filter(
-    (grant) => isInScope(grant, origin) && grantState(grant, snapshot.now) === 'active',
-  );
-  const chosen = forPerson || snapshot.paused ? null : choose(content, parts, usable, snapshot);
+  const mayDecide = !forPerson && !snapshot.paused;
+  const chosen = mayDecide ? choose(content, parts, origin, snapshot) : null;
   const verdict = chosen && verdictBy(content, chosen);
+  const reservation = mayDecide && !verdict ? reservationAgainst(content, parts, origin, snapshot) : null;
   return (
     verdict ?? {
       type: 'ask',
-      why: nearestGrant({
-        content,
-        parts,
-        forPerson,
-        grants: allowing,
-        snapshot,
-        isInScope: (grant) => isInScope(grant, origin),
-      }),
+      why:
+        reservation ??
+        nearestGrant({
+          content,
+          parts,
+          forPerson,
+          grants: snapshot.grants.flatMap((grant) => (grant.deny ? [] : asSeenFrom(grant, origin))),
+          snapshot,
+          isInScope: (grant) => isInScope(grant, origin),
+        }),
     }
   );
 }
 
-/** An allow grant holds in its very directory. A deny grant holds below it too, and in the repository's worktrees. */
-function isInScope({ session, dir, deny }: Pick<Grant, 'session' | 'dir' | 'deny'>, origin: Origin): boolean {
-  if (session !== null && session !== origin.session) return false;
-  if (!deny) return dir === origin.dir;
-  return (
-    session !== null ||
-    origin.inEveryCheckout(origin.dir).some((place) => place === dir || isInside(place, dir))
-  );
+/** The allow grants in force for an asker. */
+function usableAt(origin: Origin, { grants, now }: GrantSnapshot): Grant[] {
+  return grants
+    .filter((grant) => !grant.deny && isInScope(grant, origin) && grantState(grant, now) === 'active')
+    .flatMap((grant) => asSeenFrom(grant, origin));
+}
+
+/** Tells which parts of an asker's requests need no further grant. */
+export function grantedAt(origin: Origin, snapshot: GrantSnapshot): (part: Part) => boolean {
+  const usable = usableAt(origin, snapshot);
+  return (part) =>
+    usable.some(
+      (grant) => isCovered([grant], part) && !whyUnpinned(grant, origin) && !snapshot.changedPin(grant),
+    );
+}
+
+export function isCovered(grants: Reach[], part: Part): boolean {
+  return grants.some((grant) => covers(grant, part) && !whyBeyondPrefix(grant, part));
+}
+
+/** A grant whose words cover a part that none allows came nearer than any other. */
+function reservationAgainst(
+  content: RequestContent,
+  parts: Part[],
+  origin: Origin,
+  snapshot: GrantSnapshot,
+): WhyAsked | null {
+  const isGranted = grantedAt(origin, snapshot);
+  const open = parts.filter((part) => !isGranted(part));
+  for (const grant of usableAt(origin, snapshot)) {
+    const part = [...wholeOf(content), ...open].find((each) => covers(grant, each));
+    const why = part && (whyBeyondPrefix(grant, part) ?? whyUnpinned(grant, origin));
+    if (why)
+      return {
+        grant: grant.id,
+        text: `The grant to ${describeCover(grant.cover).slice(0, 120)} did not apply: ${why}.`,
+      };
+  }
+  return null;
+}
+
+function wholeOf(content: RequestContent): Part[] {
+  return content.kind === 'command' ? [{ type: 'text', text: content.command }] : [];
 }
 
 /** A grant for each part, or null. Each command of a chain costs a use, and an edit one of each grant that it needs. */
 function choose(
   content: RequestContent,
   parts: Part[],
-  usable: Grant[],
-  { changedPin }: GrantSnapshot,
+  origin: Origin,
+  snapshot: GrantSnapshot,
 ): Grant[] | null {
-  const isSound = (grant: Grant) => changedPin(grant) === undefined;
+  // A standing grant goes first, as it costs no use.
+  const usable = usableAt(origin, snapshot).sort((a, b) => Number(!a.always) - Number(!b.always));
+  const isSound = (grant: Grant) => snapshot.changedPin(grant) === undefined && !whyUnpinned(grant, origin);
   if (content.kind === 'command') {
     const whole = usable.find(
       (grant) => covers(grant, { type: 'text', text: content.command }) && isSound(grant),
@@ -104,8 +142,8 @@ function choose(
   for (const part of parts) {
     if (part.type === 'path' && chosen.some((grant) => covers(grant, part))) continue;
     const hasUseLeft = (grant: Grant) =>
-      (grant.usesLeft ?? 0) > chosen.filter((other) => other === grant).length;
-    const fitting = usable.filter((grant) => covers(grant, part) && hasUseLeft(grant));
+      grant.always || (grant.usesLeft ?? 0) > chosen.filter(({ id }) => id === grant.id).length;
+    const fitting = usable.filter((grant) => isCovered([grant], part) && hasUseLeft(grant));
     // A fixed answer goes before a model's pick.
     const grant = fitting
       .sort((a, b) => Number(a.cover.type === 'pick') - Number(b.cover.type === 'pick'))
@@ -122,19 +160,16 @@ function verdictBy(content: RequestContent, chosen: Grant[]): Verdict | null {
   const answers = chosen.map(({ cover }) => (cover.type === 'answer' ? [cover.answer] : []));
   const decision: Decision = content.kind === 'question' ? { type: 'answer', answers } : { type: 'approve' };
   if (decisionFault(content, decision)) return null;
-  const uses = chosen.map(({ id }) => id);
-  return { type: 'decided', decision, grants: [...new Set(uses)], uses };
+  const uses = chosen.flatMap(({ id, always }) => (always ? [] : id));
+  return { type: 'decided', decision, grants: [...new Set(chosen.map(({ id }) => id))], uses };
 }
 
 /** Whether a grant alone would decide a request, leaving aside its expiry, uses and pins. */
-export function wouldCover(
-  grant: Pick<Grant, 'cover' | 'deny' | 'session' | 'dir'>,
-  content: RequestContent,
-  origin: Origin,
-): boolean {
+export function wouldCover(grant: Reach, content: RequestContent, origin: Origin): boolean {
   if (!isInScope(grant, origin)) return false;
   if (grant.deny) return forbidding(content, origin)(grant);
   const { parts, forPerson } = partsOf(content, origin);
-  const coversWhole = content.kind === 'command' && covers(grant, { type: 'text', text: content.command });
-  return !forPerson && (coversWhole || (parts.length > 0 && parts.every((part) => covers(grant, part))));
+  const seen = asSeenFrom(grant, origin);
+  const isAllowed = (part: Part) => isCovered(seen, part);
+  return !forPerson && (wholeOf(content).some(isAllowed) || (parts.length > 0 && parts.every(isAllowed)));
 }

@@ -1,0 +1,51 @@
+/** What a grant's words cover, and it leaves to the person all the same. */
+import { basename, isAbsolute, join } from 'node:path';
+import type { Grant } from '../../../model/grant.ts';
+import { dangerOf } from '../../../system/shell-danger.ts';
+import type { Origin } from '../../step/surroundings.ts';
+import { type Part, wordsOf } from './match.ts';
+
+/** Options by which an everyday program runs another, or writes anywhere. Some take any start of a long name. */
+const ESCAPES: [program: RegExp, option: RegExp][] = [
+  [/^git$/, /^(--(outp|output|outpu|op|open[\w-]*|upload-p\w*|receive-p\w*|exec[\w-]*)(=|$)|-\w*O)/],
+  [/^rg$/, /^--(pre|hostname-bin)(=|$)/],
+  [/^(npm|pnpm|yarn|bun)$/, /^--(script-s|prefix|node-o|userc|globalc|config\.|shell)/],
+  [/^cargo$/, /^--(config|manifest-path|target-dir)(=|$)/],
+  [/^go$/, /^--?(exec|toolexec|vettool|o)(=|$)/],
+  [/^tsc$/, /^--out/i],
+  [/^pytest$/, /^--basetemp/],
+];
+
+/** Nobody looks at a standing prefix again, so it passes nothing graver than its own words say. */
+export function whyBeyondPrefix(
+  { cover, always }: Pick<Grant, 'cover' | 'always'>,
+  part: Part,
+): string | null {
+  const named = always && cover.type === 'prefix' && wordsOf(cover);
+  if (!named || part.type !== 'words') return null;
+  const danger = dangerOfWords(part.words);
+  if (danger && danger !== dangerOfWords(named)) return `a standing prefix covers no command that ${danger}`;
+  // The program may stand behind a launcher, as in `npx tsc`.
+  const escapes = ESCAPES.filter(([program]) => named.some((word) => program.test(basename(word))));
+  const option = part.words.slice(named.length).find((word) => escapes.some(([, each]) => each.test(word)));
+  return option ? `with \`${option.slice(0, 80)}\` it could run or write anything` : null;
+}
+
+const knownDangers = new WeakMap<string[], string | undefined>();
+
+function dangerOfWords(words: string[]): string | undefined {
+  if (!knownDangers.has(words)) knownDangers.set(words, dangerOf(commandLineOf(words)));
+  return knownDangers.get(words);
+}
+
+export function commandLineOf(words: string[]): string {
+  return words
+    .map((word) => (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(' ');
+}
+
+/** One worktree's change to a pinned file must not end a repository's grant for all the others. */
+export function whyUnpinned({ pins }: Pick<Grant, 'pins'>, { root, digestOf }: Origin): string | null {
+  const pin = pins.find(({ path, sha256 }) => !isAbsolute(path) && digestOf(join(root, path)) !== sha256);
+  return pin ? `${pin.path} is not as it was pinned in this working tree` : null;
+}

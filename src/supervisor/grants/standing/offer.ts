@@ -1,0 +1,73 @@
+/** What "approve, and always in this repository" would grant for an open request. */
+import { type Cover, type Grant, type GrantOffer, NEVER } from '../../../model/grant.ts';
+import type { Request } from '../../../model/request.ts';
+import type { Session } from '../../../model/session.ts';
+import { originOf } from '../../runtime/origin.ts';
+import type { Supervisor } from '../../runtime/supervisor.ts';
+import type { GrantSnapshot, Origin } from '../../step/surroundings.ts';
+import { grantedAt, isCovered, judge, judgeByDenials } from '../policy/judge.ts';
+import { partsOf } from '../policy/parts.ts';
+import { asSeenFrom } from '../policy/scope.ts';
+import { narrowestCovers } from './narrowest.ts';
+import type { Past, PastDecisions } from './past-decisions.ts';
+
+export function standingGrant(cover: Cover, repo: string, { id, now }: { id: string; now: number }): Grant {
+  const scope = { session: null, dir: repo, repo };
+  const terms = { always: true, expiresAt: NEVER, uses: null, usesLeft: null, pins: [] };
+  return { id, name: null, deny: false, cover, ...scope, ...terms, file: null, createdAt: now, ended: null };
+}
+
+export function offerFor(supervisor: Supervisor, history: PastDecisions, request: Request): GrantOffer {
+  const { session } = supervisor.runner(request.session).record;
+  const origin = originOf(session, supervisor.options);
+  const snapshot = supervisor.grants.snapshot();
+  const repo = origin.firstRepo;
+  const covers = coversFor(request, session, origin, snapshot);
+  if (typeof covers === 'string') return { covers: [], repo, approvedBefore: 0, waiting: [], whyNot: covers };
+
+  const offered = covers.map((cover, index) =>
+    standingGrant(cover, repo, { id: `offer-${index}`, now: snapshot.now }),
+  );
+  const after = { ...snapshot, grants: [...snapshot.grants, ...offered] };
+  const waiting = supervisor.runners.awake().flatMap(({ record: { session: asker, requests } }) => {
+    const others = requests.filter(({ id, kind }) => id !== request.id && kind === request.kind);
+    if (others.length === 0 || asker.mode?.plan || (asker.repo ?? repo) !== repo) return [];
+    const from = originOf(asker, supervisor.options);
+    return others.filter((other) => judge(other, from, after).type === 'decided').map(({ id }) => id);
+  });
+  const approvedBefore = countApprovals(history.in(repo), offered, origin, snapshot);
+  return { covers, repo, approvedBefore, waiting };
+}
+
+function coversFor(
+  request: Request,
+  session: Session,
+  origin: Origin,
+  snapshot: GrantSnapshot,
+): Cover[] | string {
+  const { parts, forPerson } = partsOf(request, origin);
+  if (forPerson) return forPerson;
+  if (origin.repo === null) return `the session's directory is no longer in ${origin.firstRepo}`;
+  if (snapshot.paused) return 'grants are paused';
+  if (session.mode?.plan) return 'no grant approves anything in plan mode';
+  if (judgeByDenials(request, origin, snapshot)) return 'a deny grant may forbid it';
+  return narrowestCovers(request, parts, grantedAt(origin, snapshot));
+}
+
+/** Of the requests that the offer has a share in, and that the grants there are would complete. */
+function countApprovals(pasts: Past[], offered: Grant[], origin: Origin, snapshot: GrantSnapshot): number {
+  const grants = offered.flatMap((grant) => asSeenFrom(grant, origin));
+  const isGranted = grantedAt(origin, snapshot);
+  // Most commands are ruled out by this, and never parsed.
+  const programs = grants.flatMap(({ cover }) => ('command' in cover ? cover.command.split(' ', 1) : []));
+  const counted = pasts.filter(({ content, parts: partsOfPast }) => {
+    if (content.kind === 'command' && !programs.some((program) => content.command.includes(program)))
+      return false;
+    const { parts, forPerson } = partsOfPast();
+    if (forPerson) return false;
+    if (content.kind === 'command' && isCovered(grants, { type: 'text', text: content.command })) return true;
+    const rest = parts.filter((part) => !isCovered(grants, part));
+    return rest.length < parts.length && rest.every(isGranted);
+  });
+  return counted.reduce((sum, { approved }) => sum + approved, 0);
+}

@@ -1,0 +1,65 @@
+/** The standing grants that the person's own decisions speak for. */
+import type { Cover, GrantSuggestion } from '../../../model/grant.ts';
+import type { GrantSnapshot, Origin } from '../../step/surroundings.ts';
+import { grantedAt, judgeByDenials } from '../policy/judge.ts';
+import { covers, type Part } from '../policy/match.ts';
+import { singleCovers } from '../policy/scope.ts';
+import { narrowestCovers } from './narrowest.ts';
+import type { Past } from './past-decisions.ts';
+
+/** One approval is no habit. */
+const FEWEST_SAVED = 2;
+
+/** `pasts` are those of `repo`. */
+export function suggestionsFor(repo: string, pasts: Past[], snapshot: GrantSnapshot): GrantSuggestion[] {
+  const needs = needsOf(pasts, snapshot);
+  const denied = pasts.filter((past) => past.denied > 0).flatMap(askedIn);
+  const wasDenied = (cover: Cover) =>
+    singleCovers(cover).some((single) => denied.some((part) => covers({ cover: single, dir: repo }, part)));
+  const savedAlone = (cover: Cover) => needs.get(JSON.stringify([cover]))?.approved ?? 0;
+
+  return [...needs.values()].flatMap(({ covers: needed, approved, line }) => {
+    const [only] = needed;
+    if (!only || approved < FEWEST_SAVED || needed.some(wasDenied)) return [];
+    if (needed.length === 1) return { cover: only, repo, saved: approved };
+    // A chain gets a suggestion of its own only if those for its commands do not add up to it.
+    if (needed.every((cover) => savedAlone(cover) >= FEWEST_SAVED)) return [];
+    const prefixes = needed.flatMap((cover) => (cover.type === 'prefix' ? cover.command : []));
+    if (line !== undefined) return { cover: { type: 'command', command: line }, repo, saved: approved };
+    const saved = needed.reduce((sum, cover) => sum + savedAlone(cover), approved);
+    return { cover: { type: 'prefix', command: prefixes.join(' && ') }, repo, saved };
+  });
+}
+
+interface Need {
+  covers: Cover[];
+  approved: number;
+  /** Of a chain that prefixes do not cover, so that one grant can only name its text. */
+  line?: string;
+}
+
+/** The approvals, by the grants that would have spared them. */
+function needsOf(pasts: Past[], snapshot: GrantSnapshot): Map<string, Need> {
+  const needs = new Map<string, Need>();
+  const granted = new Map<Origin, (part: Part) => boolean>();
+  for (const past of pasts.filter(({ approved }) => approved > 0)) {
+    const [{ content }, origin, { parts, forPerson }] = [past, past.origin(), past.parts()];
+    const isGranted = granted.get(origin) ?? grantedAt(origin, snapshot);
+    granted.set(origin, isGranted);
+    if (forPerson || judgeByDenials(content, origin, snapshot)) continue;
+    if (content.kind === 'command' && isGranted({ type: 'text', text: content.command })) continue;
+    const needed = narrowestCovers(content, parts, isGranted);
+    if (typeof needed === 'string') continue;
+    const isMixed = needed.length > 1 && needed.some(({ type }) => type !== 'prefix');
+    const line = isMixed && content.kind === 'command' ? content.command : undefined;
+    const key = JSON.stringify(line ?? needed);
+    needs.set(key, { covers: needed, line, approved: (needs.get(key)?.approved ?? 0) + past.approved });
+  }
+  return needs;
+}
+
+function askedIn({ content, parts }: Past): Part[] {
+  return content.kind === 'command'
+    ? [{ type: 'text', text: content.command }, ...parts().parts]
+    : parts().parts;
+}
