@@ -109,6 +109,8 @@ function openBusy(size: [number, number], odd = '') {
         entry(1, `rm -r dist${odd}`, { decision: 'denied', sessionName: `api-docs${odd}` }),
       ];
       serveGrants(source, proposal('fix-login', install.command), past);
+      const covers = [{ type: 'command' as const, command: install.command }];
+      handlers['grant/offer'] = () => ({ covers, repo: CWD + odd, approvedBefore: 2, waiting: [] });
       const oddFile = changed(`a${odd}.ts`, `@@ -1 +1 @@ ${odd}\n-a${odd}\n+b${odd}\n`);
       const found = { ...landing(), message: `Update six packages${odd}`, branch: `reeve/bump-deps${odd}` };
       serveWork(source, odd ? [oddFile, TOKEN] : [TOKEN, NOTES], found);

@@ -1,10 +1,13 @@
 import type { Command } from 'commander';
-import { requestJson } from '../../client/json.ts';
+import { grantJson, requestJson } from '../../client/json.ts';
 import { byPrefix } from '../../client/lookup.ts';
 import { recordOf } from '../../client/until.ts';
 import { type Decision, OUTCOMES } from '../../model/decision.ts';
+import { plural } from '../../model/format.ts';
+import { describeCover } from '../../model/grant.ts';
 import { groupRequests, likenessOf } from '../../model/identical-requests.ts';
 import { inboxOf } from '../../model/overview.ts';
+import { Problem } from '../../model/problem.ts';
 import { type Question, questionsOf, type Request } from '../../model/request.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { define, type OpenDashboard, printing, readText, wantsJson } from '../core/command.ts';
@@ -26,9 +29,15 @@ export function addInbox(program: Command, openDashboard: OpenDashboard): void {
 
   define(program, {
     usage: 'approve <request>',
-    summary: 'approve a request, once',
+    summary: 'approve a request, once or always',
     example: 'reeve approve 9c2',
-  }).action(printing((id: string) => decide(id, () => ({ type: 'approve' }))));
+  })
+    .option('--always', 'also make a standing grant for it, for every agent in its repository')
+    .action(
+      printing((id: string, { always }: { always?: boolean }) =>
+        always ? approveAlways(id) : decide(id, () => ({ type: 'approve' })),
+      ),
+    );
 
   define(program, {
     usage: 'deny <request>',
@@ -75,6 +84,31 @@ function decide(typed: string, decisionFor: (questions: Question[]) => Decision)
     return {
       json: { request: request?.id, session: request?.session, decision: outcome },
       text: `Request ${outcome}: ${revealLine(request ? subjectOf(request) : typed)}`,
+    };
+  });
+}
+
+function approveAlways(typed: string): Promise<Printout> {
+  return withSupervisor(async (source, overview) => {
+    const request = byPrefix(inboxOf(overview), typed, 'request', ({ id }) => id);
+    if (!request)
+      throw new Problem('not-found', `There is no open request "${typed}". \`reeve inbox\` lists them.`);
+    const { id, session, digest, summary } = request;
+    const { covers, repo, waiting, whyNot } = await source.call('grant/offer', { request: id });
+    if (covers.length === 0) {
+      const cause = `No standing grant is offered, as ${whyNot}, so nothing was done.`;
+      throw new Problem('failed', `${cause} To decide it once, leave out --always.`);
+    }
+    const grants = await source.call('grant/always', { request: id, digest, covers });
+    const lines = [
+      `Request approved: ${summary}`,
+      ...grants.map(({ cover }) => `Always allowed, for every agent in ${repo}: ${describeCover(cover)}`),
+      ...(waiting.length > 0 ? [`That also answered ${plural(waiting.length, 'waiting request')}.`] : []),
+      `To take it back: ${grants.map((grant) => `reeve grant revoke ${grant.id}`).join('; ')}`,
+    ];
+    return {
+      json: { request: id, session, decision: OUTCOMES.approve, grants: grants.map(grantJson) },
+      text: lines.map(revealLine).join('\n'),
     };
   });
 }

@@ -11,6 +11,7 @@ import { inside } from '../core/layout.ts';
 import type { Page } from '../core/page.ts';
 import { recordOf, type Scene } from '../core/scene.ts';
 import { type FocusOn, PANE, type View } from '../core/view.ts';
+import { TAKE_BACK } from '../inbox/always.ts';
 import { focusInbox } from '../inbox/groups.ts';
 import { isConnected, whyAway } from '../machines/machines.ts';
 import { mainPane } from '../pane/pane.ts';
@@ -152,7 +153,7 @@ function whatHappens(mode: MessageMode, session: Session | undefined): [verb: st
 
 export const composerPage: Page<'composer'> = {
   keymaps: [
-    { groups: [TEXT, COMPOSER], takesText: true },
+    { groups: [TEXT, COMPOSER, TAKE_BACK], takesText: true },
     { when: (scene) => menuOf(scene) !== null, groups: [COMPLETION, TEXT, COMPOSER], takesText: true },
   ],
   errands: {

@@ -45,6 +45,8 @@ export interface Action {
   hint?: string | ((scene: Scene) => string | null);
   /** `plain` if left out. */
   caution?: Caution;
+  /** For a decision on more than the page shows to all of its keys: names that, while it is on screen. */
+  shown?(scene: Scene): string | null;
   /** Lists it in the palette, with what it does from there if that differs. */
   palette?: true | Handler;
   /** False where it makes no sense at all. Its keys then go to the next action that has them. */

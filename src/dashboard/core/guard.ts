@@ -63,8 +63,8 @@ export interface Guard {
   prose: { length: number; at: number } | null;
   /** A key that counts if nothing follows it. */
   waiting: { name: string; aim: string; silenceMs: number } | null;
-  /** The content that has been on screen for a moment, if it still is. */
-  seen: string | null;
+  /** The contents that have been on screen for a moment, and still are. */
+  seen: readonly string[];
   /** The inbox has just emptied, and these keys may still be meant for it. */
   late: { names: readonly string[]; at: number; swallowed: string | null } | null;
 }
@@ -74,7 +74,7 @@ export const RESTING_GUARD: Guard = {
   wroteAt: null,
   prose: null,
   waiting: null,
-  seen: null,
+  seen: [],
   late: null,
 };
 
@@ -118,7 +118,8 @@ export function judge(before: Guard, stroke: Keystroke, shown: string | null): J
   // If this one is held in turn, it still acts only once. So the next press need not wait out another repeat.
   if (mustStandAlone && repeats(before, stroke) && !before.lastTyped?.wasIgnored)
     return ignore({ ...outOfProse, lastTyped: { name, at, wasIgnored: true } }, 'repeat');
-  if (role === 'decision' && (shown === null || shown !== before.seen)) return ignore(inProse, 'unseen');
+  if (role === 'decision' && (shown === null || !before.seen.includes(shown)))
+    return ignore(inProse, 'unseen');
   const silenceMs = silenceAfter(before, stroke);
   return { guard: { ...outOfProse, waiting: { name, aim, silenceMs } }, verdict: { type: 'wait' } };
 }

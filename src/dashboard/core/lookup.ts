@@ -18,7 +18,7 @@ const byId = oncePer(
 );
 
 /** The table has them as they are rebound, and only those that serve the dashboard's purpose. */
-const actionsInReach = perScene((scene): Action[] =>
+export const actionsInReach = perScene((scene): Action[] =>
   [...(keymapOf(scene)?.groups ?? []), ANYWHERE].flatMap(({ actions }) =>
     actions.flatMap(({ id }) => actionNamed(scene, id) ?? []),
   ),

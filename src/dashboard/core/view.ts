@@ -42,6 +42,8 @@ export interface Notice {
   /** A failure stays until the next key; the others also fade. */
   tone: 'done' | 'ignored' | 'failed';
   text: string;
+  /** A popup with an empty inbox stays open until this has faded. */
+  keepsPopup?: true;
 }
 
 export type Exit = 'left' | 'demo';

@@ -26,11 +26,13 @@ import { whyUnseen } from '../writing/draft-sharing.ts';
 import { draftOf } from '../writing/drafts.ts';
 import { PROMPT } from '../writing/prompt.ts';
 import { TEXT } from '../writing/text.ts';
+import { APPROVE_ALWAYS, TAKE_BACK } from './always.ts';
 import { type AtBar, atBar, barOf, isClipped, requestShown } from './bar.ts';
 import { answer, decide } from './decide.ts';
 import { DECISIONS } from './decisions.ts';
 import { focusAfter, focusedGroup, focusOn, identicalElsewhere, inboxGroups } from './groups.ts';
 import { focusedRequest, isAtPlan, openRequests, requestKey } from './inbox.ts';
+import { askForOffer } from './offer.ts';
 import {
   afterAnswers,
   currentQuestion,
@@ -50,7 +52,16 @@ declare module '../core/view.ts' {
 }
 
 type Deciding =
-  'approve' | 'confirm' | 'pick' | 'tick' | 'submit' | 'type' | 'deny' | 'deny-with-reason' | 'grant';
+  | 'approve'
+  | 'confirm'
+  | 'always'
+  | 'pick'
+  | 'tick'
+  | 'submit'
+  | 'type'
+  | 'deny'
+  | 'deny-with-reason'
+  | 'grant';
 type Browsing =
   PagingVerb | 'previous-question' | 'expand' | 'next' | 'previous' | 'skip' | 'split' | 'visit';
 
@@ -102,6 +113,7 @@ const approvalActions = (offers: Action[]): ActionGroup => ({
       ),
     },
     ...DECISIONS,
+    APPROVE_ALWAYS,
     {
       id: 'approval.split',
       keys: ['s'],
@@ -244,9 +256,10 @@ function writingTitle(scene: Scene, { writing }: FocusOn<'approval'>): Line {
 /** `offers` are what other features can make of a request. */
 export const approvalPage = (offers: Action[]): Page<'approval'> => ({
   keymaps: [
-    { groups: [approvalActions(offers), POPUP] },
+    { groups: [approvalActions(offers), TAKE_BACK, POPUP] },
     { when: (_, { writing }) => writing !== null, groups: [TEXT, PROMPT], takesText: true },
   ],
+  errands: { askForOffer },
   sync: leaveIfClosed,
   machine: (_, { request }) => hostOf(request),
   beside: (scene, { from }) => pageOf(scene, from).beside?.(scene, from),

@@ -2,14 +2,17 @@
 
 import type { RequestGroup } from '../../model/identical-requests.ts';
 import type { Request } from '../../model/request.ts';
-import type { Line } from '../../terminal/styled.ts';
+import { type Line, span } from '../../terminal/styled.ts';
 import { type ActionResult, type Handler, withFocus } from '../core/action.ts';
 import { inside, ROOMY_ROWS, STRIP_ROWS } from '../core/layout.ts';
+import { keyOf } from '../core/lookup.ts';
 import { layoutOf, perScene, type Scene } from '../core/scene.ts';
 import type { FocusOn } from '../core/view.ts';
 import { READABLE_WIDTH } from '../widgets/confirmation.ts';
+import { theme } from '../widgets/theme.ts';
 import { barGroup } from './groups.ts';
 import { requestKey } from './inbox.ts';
+import { noOfferLines, offerLines, offerRows } from './offer.ts';
 import { replyTo } from './reply.ts';
 import { adviceLines, requestLines } from './request-lines.ts';
 
@@ -29,6 +32,8 @@ export interface Bar {
   /** Whether a row is spared to say so. If not, the title does. */
   marksClipping: boolean;
   readable: boolean;
+  /** Whether all of the standing grant that is on offer is in sight. */
+  showsOffer: boolean;
 }
 
 export const barOf = perScene((scene): Bar | null => {
@@ -42,17 +47,45 @@ export const barOf = perScene((scene): Bar | null => {
   const room = bar - 1;
   const marksClipping = all.length > room && room >= 3;
   const height = marksClipping ? room - 1 : room;
-  const scroll = focus.type === 'approval' ? (focus.scroll ?? 0) : 0;
-  // Why the person was asked can change at any time. It gets only spare rows, so that no decision depends on it.
-  const why = adviceLines(scene, request, width);
-  const overhang = all.length > height ? Math.max(0, Math.min(why.length, height - 1)) : 0;
-  const most = Math.max(0, all.length - height) + overhang;
-  const above = Math.min(scroll, most);
-  const lines = [...all.slice(above, above + height), ...why].slice(0, height);
+  const scroll = focus.type === 'approval' ? focus.scroll : null;
+  // The offer and the advice can change at any time. They get only spare rows, so that `y` never depends on them.
+  const offer = offerLines(scene, width);
+  const extra = [...offer, ...adviceLines(scene, request, width), ...noOfferLines(scene, width)];
+  const mayScrollOn = all.length > height || scroll !== null;
+  // The request's last line stays in sight.
+  const most = Math.max(
+    0,
+    all.length - height + (mayScrollOn ? Math.max(0, Math.min(extra.length, height - 1)) : 0),
+  );
+  const above = Math.min(scroll ?? 0, most);
+  const lines = [...all.slice(above, above + height), ...extra].slice(0, height);
   const below = Math.max(0, all.length - above - height);
   const readable = width >= READABLE_WIDTH && height > 0;
-  return { group, request, lines, above, below, beyond: most - above - below, marksClipping, readable };
+  const showsOffer = offer.length > 0 && all.length + offer.length <= above + height;
+  // A part of the offer could pass for all of it.
+  const isOfferCut = !showsOffer && all.length < above + height && offer.length > 0;
+  const shown = isOfferCut ? [...lines.slice(0, -1), offerCutLine(scene)] : lines;
+  return {
+    group,
+    request,
+    lines: shown,
+    above,
+    below,
+    beyond: most - above - below,
+    marksClipping,
+    readable,
+    showsOffer,
+  };
 });
+
+function offerCutLine(scene: Scene): Line {
+  const key = keyOf(scene, 'approval.always');
+  return [
+    span('↓ ', theme.attention),
+    span(key, theme.person),
+    span(' shows all that it would cover', theme.quiet),
+  ];
+}
 
 /** Names what can be read in the bar. Another request in it, another question, or the end coming into sight changes it. */
 export function requestShown(scene: Scene): string | null {
@@ -91,7 +124,8 @@ export function barRows(scene: Scene, left: number): number {
   const { focus } = scene.view;
   const { rows, columns } = scene.size;
   const whole = 1 + requestLines(scene, group, inside(columns)).length;
-  const explained = whole + adviceLines(scene, group[0], inside(columns)).length;
+  const explained =
+    whole + offerRows(scene, inside(columns)) + adviceLines(scene, group[0], inside(columns)).length;
   if (focus.type !== 'approval') {
     if (rows < STRIP_ROWS) return Math.min(explained, left);
     return whole <= rows / 4 ? Math.min(explained, Math.floor(rows / 2)) : Math.floor(rows / 5);

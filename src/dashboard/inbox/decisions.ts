@@ -16,7 +16,7 @@ const ROOMY_COLUMNS = 70;
 const DIGITS = Array.from({ length: DIGIT_OPTIONS }, (_, index) => String(index + 1));
 
 /** Saying yes to anything needs its last line in sight. The first try expands a request that does not fit. */
-function onceRead(run: (at: AtBar) => ActionResult): Handler {
+export function onceRead(run: (at: AtBar) => ActionResult): Handler {
   return whenConnected(
     atBar((at) => {
       if (at.bar.below === 0) return run(at);

@@ -12,7 +12,7 @@ import { findAgents } from '../machines/known-agents.ts';
 import { READING } from '../pane/errands.ts';
 import { draftErrands } from '../writing/draft-sharing.ts';
 import { loadHistory } from '../writing/drafts.ts';
-import { contentShown, handleSilence } from './input.ts';
+import { contentsShown, handleSilence } from './input.ts';
 import { LEAVING } from './leaving.ts';
 
 const NOTICE_MS = 4000;
@@ -21,13 +21,6 @@ const ERRANDS: Errands = {
   silence({ view }) {
     const { waiting } = view.guard;
     return waiting && { subject: waiting, afterMs: waiting.silenceMs, update: handleSilence };
-  },
-
-  seen(scene) {
-    const seen = contentShown(scene);
-    if (seen === null || seen === scene.view.guard.seen) return null;
-    const update: Update = ({ view }) => ({ guard: { ...view.guard, seen } });
-    return { subject: seen, afterMs: TIMING.seenMs, onceShown: true, update };
   },
 
   fadeNotice({ view: { notice } }) {
@@ -72,6 +65,11 @@ const ERRANDS: Errands = {
   ...LEAVING,
 };
 
+function noteSeen(content: string): Errand {
+  const update: Update = ({ view: { guard } }) => ({ guard: { ...guard, seen: [...guard.seen, content] } });
+  return { subject: content, afterMs: TIMING.seenMs, onceShown: true, update };
+}
+
 /** By a name that stays the same from one scene to the next. */
 export function errandsDue(scene: Scene): Map<string, Errand> {
   const due = draftErrands(scene);
@@ -80,6 +78,9 @@ export function errandsDue(scene: Scene): Map<string, Errand> {
   for (const [name, errandFor] of Object.entries(ERRANDS)) {
     const errand = errandFor(scene);
     if (errand) due.set(name, errand);
+  }
+  for (const content of contentsShown(scene)) {
+    if (!scene.view.guard.seen.includes(content)) due.set(`seen ${content}`, noteSeen(content));
   }
   const { focus } = scene.view;
   for (const [name, errandFor] of Object.entries(focusedPage(scene).errands ?? {})) {

@@ -6,7 +6,7 @@ import { attempt } from '../core/action.ts';
 import { type Change, changed, notify } from '../core/change.ts';
 import { type IgnoreReason, isGuarded, judge, judgeSilence, type Keystroke } from '../core/guard.ts';
 import { keyLabel } from '../core/key-label.ts';
-import { actionFor } from '../core/lookup.ts';
+import { actionFor, actionsInReach } from '../core/lookup.ts';
 import { fieldOf, focusedPage } from '../core/page.ts';
 import type { Scene } from '../core/scene.ts';
 import { requestShown } from '../inbox/bar.ts';
@@ -22,7 +22,7 @@ export function handleInput(scene: Scene, input: Input): Change {
   if (input.type === 'mouse') return { ...handleMouse(scene, input), absence };
 
   const stroke = strokeOf(scene, input);
-  const { guard, verdict } = judge(scene.view.guard, stroke, contentShown(scene));
+  const { guard, verdict } = judge(scene.view.guard, stroke, shownFor(scene, stroke.name));
   const cutShort = scene.view.guard.waiting;
   const heard: Change = {
     guard,
@@ -58,7 +58,7 @@ export function handleInput(scene: Scene, input: Input): Change {
 export function handleSilence(scene: Scene): Change {
   const { waiting } = scene.view.guard;
   if (!waiting) return {};
-  const { guard, verdict } = judgeSilence(scene.view.guard, aimOf(scene));
+  const { guard, verdict } = judgeSilence(scene.view.guard, aimOf(scene, waiting.name));
   if (verdict.type === 'ignore') return { guard, ...objectTo(scene, waiting.name, verdict.objection) };
   return { guard, ...press(changed(scene, { guard }), waiting.name) };
 }
@@ -74,12 +74,16 @@ function strokeOf(scene: Scene, input: Key | Paste): Keystroke {
   const action = input.type === 'key' ? actionFor(scene, name) : undefined;
   const needsCaution = isCharacter || isGuarded(action?.caution);
   const types = needsCaution || ['paste', 'enter', 'ctrl+j', 'backspace'].includes(name);
-  const common = { name, types, at: scene.now, aim: aimOf(scene) };
+  const common = { name, types, at: scene.now, aim: aimOf(scene, name) };
   if (!action) return { ...common, role: fieldOf(scene) ? 'text' : 'unbound' };
   return { ...common, role: needsCaution ? (action.caution ?? 'plain') : 'plain' };
 }
 
-function aimOf(scene: Scene): string {
+function aimOf(scene: Scene, key: string): string {
+  return actionFor(scene, key)?.shown?.(scene) ?? pageAim(scene);
+}
+
+function pageAim(scene: Scene): string {
   const { focus, pane, selected, message } = scene.view;
   const { aim, shown } = focusedPage(scene);
   if (aim) return aim(scene, focus);
@@ -111,8 +115,17 @@ function objectTo(scene: Scene, name: string, objection: IgnoreReason): Change {
   return notify('ignored', texts[objection]);
 }
 
-/** Names what is on screen to be decided on. The guard starts over whenever this changes. */
-export function contentShown(scene: Scene): string | null {
+/** Names all that is on screen to be decided on. The guard waits for each by itself, and starts over when it changes. */
+export function contentsShown(scene: Scene): string[] {
+  const contents = [pageShown(scene), ...actionsInReach(scene).map(({ shown }) => shown?.(scene) ?? null)];
+  return contents.filter((content) => content !== null);
+}
+
+function shownFor(scene: Scene, key: string): string | null {
+  return actionFor(scene, key)?.shown?.(scene) ?? pageShown(scene);
+}
+
+function pageShown(scene: Scene): string | null {
   const { shown } = focusedPage(scene);
   return shown ? shown(scene, scene.view.focus) : requestShown(scene);
 }

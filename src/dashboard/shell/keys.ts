@@ -9,6 +9,7 @@ import { hasNoSessions, type Purpose } from '../core/scene.ts';
 import type { PageName } from '../core/view.ts';
 import { goalFocus } from '../goals/goal-page.ts';
 import { isBlocked } from '../goals/summary.ts';
+import { TAKE_BACK } from '../inbox/always.ts';
 import { POPUP } from '../inbox/approval-page.ts';
 import { focusInbox } from '../inbox/groups.ts';
 import { barRequest } from '../inbox/inbox.ts';
@@ -101,11 +102,11 @@ const LIST = listActions(DISMISS_SUMMARY);
 
 export const panePage: Page<'pane'> = {
   keymaps: [
-    { groups: [LIST, SESSION, PANES], helpFirst: [] },
-    { when: ({ view }) => view.pane === 'transcript', groups: [TRANSCRIPT, SESSION, PANES] },
-    { when: ({ view }) => view.pane === 'outbox', groups: [OUTBOX, SESSION, PANES] },
+    { groups: [LIST, SESSION, PANES, TAKE_BACK], helpFirst: [] },
+    { when: ({ view }) => view.pane === 'transcript', groups: [TRANSCRIPT, SESSION, PANES, TAKE_BACK] },
+    { when: ({ view }) => view.pane === 'outbox', groups: [OUTBOX, SESSION, PANES, TAKE_BACK] },
     { when: hasNoSessions, groups: [WELCOME, SESSION, PANES] },
-    { when: ({ purpose }) => purpose.type === 'answer', groups: [POPUP] },
+    { when: ({ purpose }) => purpose.type === 'answer', groups: [POPUP, TAKE_BACK] },
   ],
 };
 
@@ -117,7 +118,7 @@ export const KEYMAPS = [panePage, ...pages].flatMap(({ keymaps }): readonly AnyK
 function ownGroups({ keymaps }: { keymaps: readonly AnyKeymap[] }): ActionGroup[] {
   return keymaps
     .flatMap(({ groups }) => groups.toReversed())
-    .filter((group) => ![TEXT, PROMPT, POPUP].includes(group));
+    .filter((group) => ![TEXT, PROMPT, POPUP, TAKE_BACK].includes(group));
 }
 
 /** The groups that are used most lead. Those of any other page follow, as the table has them. */
@@ -126,7 +127,7 @@ export const ACTIONS: ActionTable = [
     ...[SESSION, PANES, ...ownGroups(PAGES.approval), LIST, TRANSCRIPT, ...ownGroups(PAGES.search), OUTBOX],
     ...[...ownGroups(PAGES.composer), TEXT, PROMPT],
     ...pages.flatMap(ownGroups),
-    ...[WELCOME, POPUP, ANYWHERE],
+    ...[TAKE_BACK, WELCOME, POPUP, ANYWHERE],
   ]),
 ];
 

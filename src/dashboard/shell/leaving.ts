@@ -13,7 +13,7 @@ const LINGER_MS = 1000;
 export const LEAVING: Errands = {
   closePopup(scene) {
     const { decided, notice, lastKeyAt } = scene.view;
-    if (focusedPage(scene).keepsPopup) return null;
+    if (focusedPage(scene).keepsPopup || notice?.keepsPopup) return null;
     if (scene.purpose.type !== 'answer' || !scene.source.overview || !isConnected(scene, null)) return null;
     if (machinesIn(scene, 'connecting').length > 0) return null;
     // Someone who has only opened it must get to read that a host is missing.

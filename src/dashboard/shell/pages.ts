@@ -75,6 +75,8 @@ export function createView(directory: string): View {
     replies: {},
     decided: [],
     apart: [],
+    grantOffer: null,
+    justGranted: [],
     form: createForm(directory),
     goalForms: {},
     agents: new Map(),

@@ -23,7 +23,7 @@ import { isCommentsDraft, mergeComments } from '../work/comments.ts';
 import { savedDraft, takeInDrafts } from '../writing/draft-sharing.ts';
 import { recallAdvice, sessionOfDraft } from '../writing/drafts.ts';
 import { type Merge, mergeTexts } from '../writing/merge.ts';
-import { contentShown } from './input.ts';
+import { contentsShown } from './input.ts';
 
 const STEPS: Update[] = [
   syncList,
@@ -93,9 +93,9 @@ function syncPurpose(scene: Scene): Change {
 function syncScreen(scene: Scene): Change {
   const { guard, listTop } = scene.view;
   const { top } = listWindow(scene);
-  const isOutOfSight = guard.seen !== null && guard.seen !== contentShown(scene);
+  const seen = guard.seen.filter((content) => contentsShown(scene).includes(content));
   return {
     ...(top === listTop ? {} : { listTop: top }),
-    ...(isOutOfSight ? { guard: { ...guard, seen: null } } : {}),
+    ...(seen.length < guard.seen.length ? { guard: { ...guard, seen } } : {}),
   };
 }

@@ -55,6 +55,7 @@ export class MemorySource implements Source {
         .reverse()
         .slice(0, limit),
     'work/diff': () => ({ against: 'main', isShared: false, files: [] }),
+    'grant/offer': () => Promise.reject(new Problem('version', 'The supervisor is too old for that.')),
     'import/list': () => ({ found: [], troubles: [] }),
     'ledger/list': () => [],
     'message/history': () => [],
