@@ -8,9 +8,10 @@ import { plainCommands } from '../../../system/shell-syntax.ts';
 
 /** One thing that a request asks for. A request passes only if each of its parts is covered. */
 export type Part =
-  /** A whole command line that is more than a chain of plain commands. */
-  | { type: 'text'; text: string }
-  | { type: 'words'; words: string[] }
+  /** A whole command line, and `why` it was not taken apart. `elsewhere` is where it may run, if not in the asker's directory. */
+  | { type: 'text'; text: string; why?: string; elsewhere?: string }
+  /** From `firstGlob` on, the words may become any number of others. */
+  | { type: 'words'; words: string[]; firstGlob?: number; elsewhere?: string }
   | { type: 'path'; path: string }
   | { type: 'tool'; tool: string }
   | { type: 'domain'; domain: string }
@@ -38,7 +39,7 @@ export function covers({ cover, dir }: Matchable, part: Part): boolean {
       const words = wordsOf(cover);
       return (
         words !== null &&
-        startsWith(part.words, words) &&
+        startsWith(part.words.slice(0, part.firstGlob), words) &&
         (cover.type === 'prefix' || words.length === part.words.length)
       );
     }
@@ -59,6 +60,6 @@ export function covers({ cover, dir }: Matchable, part: Part): boolean {
   }
 }
 
-function startsWith(words: string[], start: string[]): boolean {
+export function startsWith(words: string[], start: string[]): boolean {
   return start.every((word, index) => words[index] === word);
 }

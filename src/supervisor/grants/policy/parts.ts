@@ -5,11 +5,11 @@ import { pathsOf } from '../../../model/file-change.ts';
 import type { Question, RequestContent } from '../../../model/request.ts';
 import { asksForConsent, asksForSecret } from '../../../model/wording.ts';
 import { normalHost } from '../../../system/host-names.ts';
-import { plainCommands } from '../../../system/shell-syntax.ts';
 import type { Origin } from '../../step/surroundings.ts';
+import { commandParts, startOf } from './command-parts.ts';
 import { isGuarded } from './guarded-paths.ts';
 import type { Part } from './match.ts';
-import { callsReeve, changesShell } from './programs.ts';
+import { callsReeve } from './programs.ts';
 
 export interface Parts {
   parts: Part[];
@@ -23,13 +23,14 @@ export function partsOf(content: RequestContent, origin: Origin): Parts {
   return { parts, forPerson: asksForMore ?? forPerson };
 }
 
-function byKind(content: RequestContent, { dir, guardedPlaces, realPath }: Origin): Parts {
+function byKind(content: RequestContent, origin: Origin): Parts {
+  const { dir, guardedPlaces, realPath } = origin;
   const resolve = (path: string) => (isAbsolute(path) ? realPath(path) : null);
   switch (content.kind) {
     case 'command': {
-      const elsewhere = resolve(content.cwd) === dir ? null : 'it would run in another directory';
+      const elsewhere = startOf(content, origin) ? null : 'it would run in another directory';
       return {
-        parts: commandParts(content.command),
+        parts: commandParts(content, origin),
         forPerson: callsReeve(content.command) ? 'it names reeve' : elsewhere,
       };
     }
@@ -54,12 +55,6 @@ function byKind(content: RequestContent, { dir, guardedPlaces, realPath }: Origi
     default:
       return { parts: [], forPerson: `no grant covers a request of the kind "${content.kind}"` };
   }
-}
-
-function commandParts(command: string): Part[] {
-  const chain = plainCommands(command);
-  const isPlain = chain !== null && (chain.length === 1 || !chain.some(changesShell));
-  return isPlain ? chain.map((words) => ({ type: 'words', words })) : [{ type: 'text', text: command }];
 }
 
 export function whyNotDelegated({ text, secret }: Pick<Question, 'text' | 'secret'>): string | null {

@@ -43,8 +43,8 @@ const TAKE_NO_VALUE = new Set(['python -m', 'java -jar', 'npx -y', 'npx --yes', 
 
 /** They change what the later commands of a chain mean, or where they run. */
 const SHELL_STATE = wordSet(`
-  cd pushd popd export declare typeset local readonly unset set setopt shopt alias unalias hash enable trap umask
-  source . eval exec read mapfile readarray let getopts printf command builtin`);
+  cd chdir pushd popd export declare typeset local readonly unset set setopt shopt alias unalias hash enable trap umask
+  source . eval exec read mapfile readarray let getopts printf command builtin noglob nocorrect`);
 
 function programOf(word: string): string {
   return basename(word)
