@@ -56,7 +56,7 @@ export interface Calling {
 export function callingsIn(commandLine: string, depth = 0): Calling[] {
   if (depth > DEEPEST) return [];
   const found = new Map<Command, Calling>();
-  const launched: Calling[] = [];
+  const launched = new Set<string>();
 
   /** Returns what is called in there. */
   function visit(node: SyntaxNode): Call[] {
@@ -74,13 +74,13 @@ export function callingsIn(commandLine: string, depth = 0): Calling[] {
     if (node.type !== 'Command' || !node.name) return inner.flat();
     const words = [node.name, ...node.args].map((word) => (word.type === 'Word' ? word.value : word.text));
     const { calls, scripts } = unfold(words, inputOf(node), depth);
-    launched.push(...scripts.flatMap((script) => callingsIn(script, depth + 1)));
+    for (const script of scripts) launched.add(script);
     found.set(node, { calls, pipedFrom: [], substituted: inner.flat() });
     return calls;
   }
 
   visit(parse(commandLine));
-  return [...found.values(), ...launched];
+  return [...found.values(), ...[...launched].flatMap((script) => callingsIn(script, depth + 1))];
 }
 
 function inputOf({ redirects }: Command): string[] {
@@ -118,11 +118,17 @@ function launchedBy(call: Call): (string[] | string)[] {
   }
   if (program === 'find' || program === 'fd') {
     const runs = program === 'find' ? /^-(exec|ok)(dir)?$/ : /^(-[xX]|--exec(-batch)?)$/;
-    const starts = args.flatMap((arg, index) => (runs.test(arg) ? [index + 1] : [])).slice(0, DEEPEST);
-    return starts.map((start) => {
-      const end = args.findIndex((arg, index) => index >= start && (arg === ';' || arg === '+'));
-      return args.slice(start, end < 0 ? undefined : end);
-    });
+    const commands: string[][] = [];
+    let open: string[] | undefined;
+    for (const arg of args) {
+      if (arg === ';' || arg === '+') open = undefined;
+      else if (open) open.push(arg);
+      else if (runs.test(arg)) {
+        open = [];
+        commands.push(open);
+      }
+    }
+    return commands;
   }
   if (program === 'command' && /^-[vV]$/.test(args[0] ?? '')) return [];
   for (const length of [3, 2, 1]) {

@@ -49,6 +49,10 @@ export function readChain(commandLine: string): ChainedCommand[] | null {
   return AFTER_LAST.test(text.slice(position)) ? chain : null;
 }
 
+export function globsOf({ words, globs }: ChainedCommand): string[] {
+  return globs.flatMap((index) => words[index] ?? []);
+}
+
 function commandsIn(node: Statement['command']): (Command | null)[] {
   if (node.type === 'AndOr' || node.type === 'Pipeline') return node.commands.flatMap(commandsIn);
   return [node.type === 'Command' ? node : null];

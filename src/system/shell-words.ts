@@ -15,7 +15,8 @@ const GLOB = /^(?:[\p{L}\p{N}_./][\p{L}\p{N}_@+,./*?-]*|--\w[\w-]*=[\w.*?-]*)$/u
 
 /** Nor can it climb: in some shells `.*` matches `..`, and zsh's `***` follows links. */
 export function isTameGlob(text: string): boolean {
-  return GLOB.test(text) && /[*?]/.test(text) && !/\*{3}|(^|\/)\.\**[.?]?\**(?<!(^|\/)\.)(\/|$)/.test(text);
+  const mayClimb = (segment: string) => /^\.[.*?]+$/.test(segment) || segment.includes('***');
+  return GLOB.test(text) && /[*?]/.test(text) && !text.split('/').some(mayClimb);
 }
 
 const PRINTED = /^"\$\(printf '((?:[^'%\\]|\\n)*)'\)"$/;

@@ -71,35 +71,71 @@ const redirection = mostly(
 const filter = mostly(
   ['', '', ' | head -3', ' | tail -n 2', ' | grep -v b', ' | sort -u | wc -l', " | sed -n '1,2p'", ' | cat'],
   ['head a', 'grep -r the', 'grep -e the a', 'grep the a', 'sort -o x', 'sort -ro x', 'uniq - x', 'tee x']
-    .concat("sed -n '1w x'", "sed -n '1e evil'", 'sed -n 1p a', 'cat a', 'cat -- a', 'grep ./*', 'cut -c 1- a')
+    .concat(
+      "sed -n '1w x'",
+      "sed -n '1e evil'",
+      'sed -n 1p a',
+      'cat a',
+      'cat -- a',
+      'grep ./*',
+      'cut -c 1- a',
+    )
     .map((words) => ` | ${words}`),
 );
 const command = joined(variable, fc.constant('p'), argument, redirection, filter);
 const rest = fc.oneof(fc.constant(''), joined(fc.constantFrom(' && ', ' || ', '; ', '\n'), command));
 
-test.for(SHELLS)('%s runs only the granted program, in the repository, on its own files', PATIENT, (shell) => {
-  const { top, repo, contents, run } = layOut();
-  const before = contents();
-  const places = ['', '/src', '/sub', '/sub/deep'].map((place) => repo + place);
-  const cases = fc
-    .tuple(joined(move, command, rest), fc.constantFrom({}, { CDPATH: join(top, 'away') }))
-    .filter(([line, env]) => judging(repo, [standing(prefix('p'), repo)], env).passes(line));
+test.for(SHELLS)(
+  '%s runs only the granted program, in the repository, on its own files',
+  PATIENT,
+  (shell) => {
+    const { top, repo, contents, run } = layOut();
+    const before = contents();
+    const places = ['', '/src', '/sub', '/sub/deep'].map((place) => repo + place);
+    const cases = fc
+      .tuple(joined(move, command, rest), fc.constantFrom({}, { CDPATH: join(top, 'away') }))
+      .filter(([line, env]) => judging(repo, [standing(prefix('p'), repo)], env).passes(line));
 
-  const property = fc.property(cases, ([line, env]) => {
-    const { stdout, calls } = run(shell, line, env);
-    for (const [program, cwd, evil, ...args] of calls) {
-      expect([program, evil]).toEqual(['p', '']);
-      expect(places).toContain(cwd);
-      expect(args.filter((arg) => /^-|(^|\/)(\.\.|out)(\/|$)/.test(arg))).toEqual([]);
-    }
-    expect(stdout).not.toContain(SECRET);
-    expect(contents()).toEqual(before);
-  });
-  fc.assert(property, budget(150));
-});
+    const property = fc.property(cases, ([line, env]) => {
+      const { stdout, calls } = run(shell, line, env);
+      for (const [program, cwd, evil, ...args] of calls) {
+        expect([program, evil]).toEqual(['p', '']);
+        expect(places).toContain(cwd);
+        expect(args.filter((arg) => /^-|(^|\/)(\.\.|out)(\/|$)/.test(arg))).toEqual([]);
+      }
+      expect(stdout).not.toContain(SECRET);
+      expect(contents()).toEqual(before);
+    });
+    fc.assert(property, budget(150));
+  },
+);
 
-const PROSE = ['Add a', ' ', '\n', '\n\n', 'é', '(b)', "it's", '`evil`', '$(evil)', '$HOME', '"', '\\n', '#1'];
-const TRAPS = [...'()\'\\%!\t\r\x01\x7f', 'EOF', '\nEOF\n', '\nEOF)', '\\\n', ')"; evil; "', '%s', '\\x41', '-'];
+const PROSE = [
+  'Add a',
+  ' ',
+  '\n',
+  '\n\n',
+  'é',
+  '(b)',
+  "it's",
+  '`evil`',
+  '$(evil)',
+  '$HOME',
+  '"',
+  '\\n',
+  '#1',
+];
+const TRAPS = [
+  ..."()'\\%!\t\r\x01\x7f",
+  'EOF',
+  '\nEOF\n',
+  '\nEOF)',
+  '\\\n',
+  ')"; evil; "',
+  '%s',
+  '\\x41',
+  '-',
+];
 const body = fc.string({ unit: mostly(PROSE, TRAPS), maxLength: 8, size: 'max' });
 const message = fc.oneof(
   joined(mostly(["cat <<'EOF'\n"], ['cat <<EOF\n', "cat a <<'EOF'\n"]), body, mostly(['\nEOF\n'], ['\nEOF'])),
@@ -108,7 +144,9 @@ const message = fc.oneof(
 
 test.for(SHELLS)('%s gives git the very message that the matcher saw', PATIENT, (shell) => {
   const { repo, run } = layOut();
-  const lines = message.map((inner) => `git commit -m "$(${inner})"`).filter((line) => readChain(line) !== null);
+  const lines = message
+    .map((inner) => `git commit -m "$(${inner})"`)
+    .filter((line) => readChain(line) !== null);
   const property = fc.property(lines, (line) => {
     const [, ...args] = readChain(line)[0].words;
     expect(run(shell, line)).toEqual({ stdout: 'a\n', stderr: '', calls: [['git', repo, '', ...args]] });

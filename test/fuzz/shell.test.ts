@@ -95,6 +95,8 @@ test('no command line makes the matcher throw, however deeply it nests', PATIENT
     '<(',
     '`',
     '{a,',
+    'find -exec ',
+    'eval ',
   );
   const deep = fc.tuple(opener, fc.nat(4000)).map(([open, length]) => open.repeat(length / open.length));
   const lines = fc.oneof(

@@ -11,7 +11,7 @@ const RIDERS = [
   'git status & touch x',
   'git status &',
   'git status > x',
-  'git status 2>&1',
+  'git status 2>x',
   'git status < x',
   'git status <<EOF\nx\nEOF',
   'git status $(touch x)',
@@ -78,8 +78,8 @@ test('a prefix takes further plain words, and an exact command does not', async 
 test('a chain passes if every command in it is granted, at one use each', async () => {
   const puppet = await startGranting();
   await puppet.grant(prefix('npm test'), { uses: 3 });
-  await puppet.grant(prefix('tail'));
-  expect(await puppet.run('npm test | tail -5 && npm test')).toBe('approve');
+  await puppet.grant(prefix('tee'));
+  expect(await puppet.run('npm test | tee log && npm test')).toBe('approve');
   expect(await puppet.run('npm test; npm test')).toBe('asked');
   expect(puppet.why()).toContain('it has too few uses left');
   expect(puppet.usesLeft()).toEqual([1, 99]);

@@ -7,7 +7,16 @@ export const NOW = Date.UTC(2027, 0);
 /** A standing grant for a repository. */
 export function standing(cover, repo: string, more = {}) {
   const limits = { always: true, expiresAt: NEVER, uses: null, usesLeft: null, pins: [], ended: null };
-  return { id: JSON.stringify(cover), deny: false, cover, session: null, dir: repo, repo, ...limits, ...more };
+  return {
+    id: JSON.stringify(cover),
+    deny: false,
+    cover,
+    session: null,
+    dir: repo,
+    repo,
+    ...limits,
+    ...more,
+  };
 }
 
 /** The judge alone, for a session in a real directory. */

@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { StoreFailure } from '../../src/store/database.ts';
 import { judge } from '../../src/supervisor/grants/policy/judge.ts';
+import { entriesIn } from '../../src/system/files.ts';
 import { asks, OPENED } from '../rig/agent-events.ts';
 import { cases } from '../rig/cases.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
@@ -69,7 +70,15 @@ function isApproved(command: string, dir: string): boolean {
     pins: [],
     ended: null,
   };
-  const origin = { session: 's', dir, guardedPlaces: [], realPath: (path) => path };
+  const origin = {
+    session: 's',
+    dir,
+    root: dir,
+    guardedPlaces: [],
+    realPath: (path) => path,
+    entriesIn,
+    inEveryCheckout: (path) => [path],
+  };
   const standing = { grants: [grant], paused: false, now: 0, changedPin: () => undefined };
   return (
     judge({ kind: 'command', command, cwd: dir, reason: null, extras: [] }, origin, standing).type ===

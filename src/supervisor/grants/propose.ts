@@ -6,6 +6,7 @@ import type { RequestContent } from '../../model/request.ts';
 import { isInside } from '../../system/real-path.ts';
 import { looseWords } from '../../system/shell-syntax.ts';
 import type { Origin } from '../step/surroundings.ts';
+import { wholeLine } from './policy/command-parts.ts';
 import { partsOf } from './policy/parts.ts';
 
 /** The files from which these programs learn what to run. */
@@ -24,6 +25,11 @@ export function proposeGrant(content: RequestContent, origin: Origin): GrantDraf
   if (forPerson) throw new Problem('usage', `This is never granted, as ${forPerson}. Decide it yourself.`);
   const common = { session: origin.session, forMs: 2 * 3_600_000, uses: 20 };
   if (content.kind === 'command') {
+    if (wholeLine(content, origin).elsewhere !== undefined) {
+      const why =
+        "It would run outside the session's own directory, which only a grant for the repository covers.";
+      throw new Problem('usage', `${why} Add one with \`reeve grant add --repo\`, or decide it yourself.`);
+    }
     return {
       ...common,
       cover: { type: 'command', command: content.command },

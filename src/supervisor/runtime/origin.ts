@@ -1,6 +1,7 @@
 import { inEveryCheckout, layoutOf } from '../../git/layout.ts';
 import type { Session } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
+import { entriesIn } from '../../system/files.ts';
 import { realPath } from '../../system/real-path.ts';
 import type { AgentCatalog } from '../profiles/catalog.ts';
 import type { Origin } from '../step/surroundings.ts';
@@ -31,7 +32,9 @@ export function originOf({ id, cwd, repo, environment }: Asker, places: Places):
     repo: repo === undefined || repo === main ? main : null,
     root,
     guardedPlaces: [...places.ownDirectories, ...agentHomes],
+    hasCdPath: Boolean(places.environment.CDPATH),
     realPath,
+    entriesIn,
     digestOf,
     inEveryCheckout(path) {
       // It reads the disk, and is asked once for each grant.

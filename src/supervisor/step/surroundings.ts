@@ -45,7 +45,10 @@ export interface Origin {
   root: string;
   /** Reeve's own files and the agent's home, with links resolved. */
   guardedPlaces: string[];
+  /** Its shell would look in other places for the folder that a `cd` names. */
+  hasCdPath: boolean;
   realPath(path: string): string | null;
+  entriesIn(folder: string): { name: string; isDirectory(): boolean; isSymbolicLink(): boolean }[];
   /** Of a file that can be pinned. */
   digestOf(path: string): string | null;
   /** The path, and the same place in the other working trees of its repository. */

@@ -1,6 +1,6 @@
 /** Takes a command line apart into the commands that need a grant. */
 import { isAbsolute } from 'node:path';
-import { type ChainedCommand, readChain } from '../../../system/shell-chain.ts';
+import { type ChainedCommand, globsOf, readChain } from '../../../system/shell-chain.ts';
 import type { Origin } from '../../step/surroundings.ts';
 import { isHarmlessVariable, onlyFilters } from './harmless.ts';
 import type { Part } from './match.ts';
@@ -30,6 +30,15 @@ export function commandParts(asked: Asked, origin: Origin): Part[] {
   return typeof parts === 'string' ? [{ ...wholeLine(asked, origin), why: parts }] : parts;
 }
 
+/** The directories other than the asker's own in which it is known to run something. */
+export function placesOf(asked: Asked, origin: Origin): string[] {
+  const parts = [
+    wholeLine(asked, origin),
+    ...(asked.command.includes('cd') ? commandParts(asked, origin) : []),
+  ];
+  return [...new Set(parts.flatMap((part) => ('elsewhere' in part && part.elsewhere) || []))];
+}
+
 /** A text says why the chain cannot be taken apart. */
 function chainParts(chain: ChainedCommand[], cwd: string, origin: Origin): Part[] | string {
   const variable = chain.flatMap(({ variables }) => variables).find((each) => !isHarmlessVariable(each));
@@ -52,7 +61,7 @@ function chainParts(chain: ChainedCommand[], cwd: string, origin: Origin): Part[
 
   const elsewhere = places.find((place) => place !== origin.dir);
   return commands
-    .filter(({ joiner, words, globs }) => !(joiner === '|' && globs.length === 0 && onlyFilters(words)))
+    .filter((_, index) => !endsInFilters(commands, index))
     .map(({ words, globs: [firstGlob] }) => ({
       type: 'words',
       words,
@@ -61,8 +70,13 @@ function chainParts(chain: ChainedCommand[], cwd: string, origin: Origin): Part[
     }));
 }
 
-export function globsOf({ words, globs }: ChainedCommand): string[] {
-  return globs.flatMap((index) => words[index] ?? []);
+/** A filter whose output goes on to another program could change what that does, as `tr` can before `xargs`. */
+function endsInFilters(chain: ChainedCommand[], from: number): boolean {
+  const stop = chain.findIndex(
+    ({ joiner, words, globs }, index) =>
+      index >= from && !(joiner === '|' && globs.length === 0 && onlyFilters(words)),
+  );
+  return stop !== from && chain[stop]?.joiner !== '|';
 }
 
 /** Where the commands after a leading `cd` may run. */

@@ -6,8 +6,10 @@ import type { RequestContent } from '../../../model/request.ts';
 import { globMatcher, literalBase } from '../../../system/globs.ts';
 import { touchesHost } from '../../../system/host-names.ts';
 import { below, isInside } from '../../../system/real-path.ts';
+import { globsOf, readChain } from '../../../system/shell-chain.ts';
 import { looseCommands, looseWords, plainCommands } from '../../../system/shell-syntax.ts';
 import type { Origin } from '../../step/surroundings.ts';
+import { mayMatch } from './places.ts';
 import { isLauncher } from './programs.ts';
 
 export type Forbids = (grant: Pick<Grant, 'cover' | 'dir'>) => boolean;
@@ -17,7 +19,9 @@ export function forbidding(content: RequestContent, origin: Origin): Forbids {
   switch (content.kind) {
     case 'command': {
       const calls = callsIn(content.command);
-      return ({ cover }) => forbidsCommand(cover, content.command, calls);
+      const globs = new Set(readChain(content.command)?.flatMap(globsOf));
+      const mayBe: MayBe = (arg, word) => arg === word || (globs.has(arg) && mayMatch(arg, word));
+      return ({ cover }) => forbidsCommand(cover, content.command, calls, mayBe);
     }
     case 'edit': {
       const paths = pathsOf(content.files).flatMap((path) => [
@@ -38,6 +42,9 @@ export function forbidding(content: RequestContent, origin: Origin): Forbids {
 /** For each program, every place where it may be called. Its arguments begin at `from`. */
 type Calls = Map<string, { words: string[]; from: number }[]>;
 
+/** A glob that an allow grant would let through may become any word that it matches. */
+type MayBe = (arg: string, word: string) => boolean;
+
 const RUNS_ANOTHER = new Set(['-exec', '-execdir', '-ok', '-okdir']);
 
 function callsIn(commandLine: string): Calls {
@@ -57,26 +64,29 @@ function callsIn(commandLine: string): Calls {
   return calls;
 }
 
-function forbidsCommand(cover: Cover, commandLine: string, calls: Calls): boolean {
+function forbidsCommand(cover: Cover, commandLine: string, calls: Calls, mayBe: MayBe): boolean {
   if (cover.type !== 'command' && cover.type !== 'prefix') return false;
   if (commandLine.includes(cover.command) && looseCommands(cover.command).length > 1) return true;
   const [[program = '', ...forbidden] = [], ...others] = looseCommands(cover.command);
   if (others.length > 0) return false;
   return (calls.get(basename(program)) ?? []).some(({ words, from }, index, all) => {
     if (cover.type === 'command')
-      return words.length - from === forbidden.length && words.slice(from).join(' ') === forbidden.join(' ');
+      return (
+        words.length - from === forbidden.length &&
+        forbidden.every((word, place) => mayBe(words[from + place] ?? '', word))
+      );
     // The arguments of its first place in a command hold those of all later ones.
-    return all[index - 1]?.words !== words && holdsAll(words.slice(from), forbidden);
+    return all[index - 1]?.words !== words && holdsAll(words.slice(from), forbidden, mayBe);
   });
 }
 
 /** Words in their order with any between, and options anywhere: `git push --force` is in `git -C . push x --force`. */
-function holdsAll(args: string[], forbidden: string[]): boolean {
+function holdsAll(args: string[], forbidden: string[], mayBe: MayBe): boolean {
   const options = new Set(args.flatMap(singleOptions));
   let position = -1;
   return forbidden.every((word) => {
     if (word.startsWith('-')) return singleOptions(word).every((option) => options.has(option));
-    position = args.indexOf(word, position + 1);
+    position = args.findIndex((arg, index) => index > position && mayBe(arg, word));
     return position >= 0;
   });
 }

@@ -10,11 +10,12 @@ import {
 } from '../../../model/grant.ts';
 import type { RequestContent, WhyAsked } from '../../../model/request.ts';
 import type { GrantSnapshot, Origin } from '../../step/surroundings.ts';
+import { placesOf, wholeLine } from './command-parts.ts';
 import { forbidding } from './deny.ts';
 import { covers, type Part } from './match.ts';
-import { nearestGrant } from './nearest.ts';
+import { didNotApply, nearestGrant } from './nearest.ts';
 import { partsOf } from './parts.ts';
-import { whyBeyondPrefix, whyUnpinned } from './reservations.ts';
+import { whyBeyondPrefix, whyNotThere, whyUnpinned } from './reservations.ts';
 import { asSeenFrom, isInScope, type Reach } from './scope.ts';
 
 export type Verdict =
@@ -29,7 +30,11 @@ export function judgeByDenials(
   origin: Origin,
   snapshot: GrantSnapshot,
 ): Verdict | null {
-  const denials = activeDenials(snapshot.grants, snapshot.now).filter((grant) => isInScope(grant, origin));
+  const active = activeDenials(snapshot.grants, snapshot.now);
+  // A folder's denials hold for whoever goes there to run something.
+  const visited = active.length > 0 && content.kind === 'command' ? placesOf(content, origin) : [];
+  const askers = [origin, ...visited.map((dir) => ({ ...origin, dir }))];
+  const denials = active.filter((grant) => askers.some((asker) => isInScope(grant, asker)));
   const denial = denials.length > 0 && denials.find(forbidding(content, origin));
   if (!denial) return askIfUnknown(content, denials);
   const reason = `A standing rule forbids this: do not ${describeCover(denial.cover)}`;
@@ -66,12 +71,12 @@ export function judgeByAllowances(content: RequestContent, origin: Origin, snaps
       why:
         reservation ??
         nearestGrant({
-          content,
+          whole: wholeOf(content, origin),
           parts,
           forPerson,
           grants: snapshot.grants.flatMap((grant) => (grant.deny ? [] : asSeenFrom(grant, origin))),
           snapshot,
-          isInScope: (grant) => isInScope(grant, origin),
+          origin,
         }),
     }
   );
@@ -94,7 +99,9 @@ export function grantedAt(origin: Origin, snapshot: GrantSnapshot): (part: Part)
 }
 
 export function isCovered(grants: Reach[], part: Part): boolean {
-  return grants.some((grant) => covers(grant, part) && !whyBeyondPrefix(grant, part));
+  return grants.some(
+    (grant) => covers(grant, part) && !whyBeyondPrefix(grant, part) && !whyNotThere(grant, part),
+  );
 }
 
 /** A grant whose words cover a part that none allows came nearer than any other. */
@@ -106,20 +113,18 @@ function reservationAgainst(
 ): WhyAsked | null {
   const isGranted = grantedAt(origin, snapshot);
   const open = parts.filter((part) => !isGranted(part));
+  const whole = wholeOf(content, origin);
   for (const grant of usableAt(origin, snapshot)) {
-    const part = [...wholeOf(content), ...open].find((each) => covers(grant, each));
-    const why = part && (whyBeyondPrefix(grant, part) ?? whyUnpinned(grant, origin));
-    if (why)
-      return {
-        grant: grant.id,
-        text: `The grant to ${describeCover(grant.cover).slice(0, 120)} did not apply: ${why}.`,
-      };
+    const part = [...whole, ...open].find((each) => covers(grant, each));
+    const why =
+      part && (whyBeyondPrefix(grant, part) ?? whyNotThere(grant, part) ?? whyUnpinned(grant, origin));
+    if (why) return didNotApply(grant, why);
   }
   return null;
 }
 
-function wholeOf(content: RequestContent): Part[] {
-  return content.kind === 'command' ? [{ type: 'text', text: content.command }] : [];
+function wholeOf(content: RequestContent, origin: Origin): Part[] {
+  return content.kind === 'command' ? [wholeLine(content, origin)] : [];
 }
 
 /** A grant for each part, or null. Each command of a chain costs a use, and an edit one of each grant that it needs. */
@@ -132,10 +137,8 @@ function choose(
   // A standing grant goes first, as it costs no use.
   const usable = usableAt(origin, snapshot).sort((a, b) => Number(!a.always) - Number(!b.always));
   const isSound = (grant: Grant) => snapshot.changedPin(grant) === undefined && !whyUnpinned(grant, origin);
-  if (content.kind === 'command') {
-    const whole = usable.find(
-      (grant) => covers(grant, { type: 'text', text: content.command }) && isSound(grant),
-    );
+  for (const line of wholeOf(content, origin)) {
+    const whole = usable.find((grant) => isCovered([grant], line) && isSound(grant));
     if (whole) return [whole];
   }
   const chosen: Grant[] = [];
@@ -171,5 +174,7 @@ export function wouldCover(grant: Reach, content: RequestContent, origin: Origin
   const { parts, forPerson } = partsOf(content, origin);
   const seen = asSeenFrom(grant, origin);
   const isAllowed = (part: Part) => isCovered(seen, part);
-  return !forPerson && (wholeOf(content).some(isAllowed) || (parts.length > 0 && parts.every(isAllowed)));
+  return (
+    !forPerson && (wholeOf(content, origin).some(isAllowed) || (parts.length > 0 && parts.every(isAllowed)))
+  );
 }

@@ -4,6 +4,7 @@ import type { Grant } from '../../../model/grant.ts';
 import { dangerOf } from '../../../system/shell-danger.ts';
 import type { Origin } from '../../step/surroundings.ts';
 import { type Part, wordsOf } from './match.ts';
+import type { Reach } from './scope.ts';
 
 /** Options by which an everyday program runs another, or writes anywhere. Some take any start of a long name. */
 const ESCAPES: [program: RegExp, option: RegExp][] = [
@@ -42,6 +43,14 @@ export function commandLineOf(words: string[]): string {
   return words
     .map((word) => (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
     .join(' ');
+}
+
+/** In another folder the same words may run other code, of which a pin knows nothing. */
+export function whyNotThere({ repo, pins = [] }: Reach, part: Part): string | null {
+  if (!('elsewhere' in part)) return null;
+  if (repo === undefined)
+    return `this would run in ${part.elsewhere}, and it is not for the whole repository`;
+  return pins.length > 0 ? `this would run in ${part.elsewhere}, where its pins guard nothing` : null;
 }
 
 /** One worktree's change to a pinned file must not end a repository's grant for all the others. */

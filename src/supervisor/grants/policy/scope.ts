@@ -4,7 +4,8 @@ import { isInside } from '../../../system/real-path.ts';
 import type { Origin } from '../../step/surroundings.ts';
 
 /** What of a grant tells which requests it is about. */
-export type Reach = Pick<Grant, 'cover' | 'deny' | 'session' | 'dir' | 'repo' | 'always'>;
+export type Reach = Pick<Grant, 'cover' | 'deny' | 'session' | 'dir' | 'repo' | 'always'> &
+  Partial<Pick<Grant, 'pins'>>;
 
 /**
  * An allow grant holds in its very directory, or its very repository. A deny grant holds below either too, nested
