@@ -44,6 +44,9 @@ const LAUNCHERS = new Map<string, Launcher>([
 
 export const SHELL = /^(ba|z|da|k|a|fi|c|tc)?sh$/;
 const DEEPEST = 8;
+const DEEPEST_NODE = 64;
+/** In characters. A nested script is parsed again at each level, while the supervisor waits. */
+const MOST_PARSED = 50_000;
 
 /** A command of the line, with all that it calls: itself, and what it launches. */
 export interface Calling {
@@ -53,15 +56,17 @@ export interface Calling {
   substituted: Call[];
 }
 
-export function callingsIn(commandLine: string, depth = 0): Calling[] {
-  if (depth > DEEPEST) return [];
+export function callingsIn(commandLine: string, depth = 0, budget = { left: MOST_PARSED }): Calling[] {
+  if (depth > DEEPEST || budget.left <= 0) return [];
   const found = new Map<Command, Calling>();
   const launched = new Set<string>();
 
   /** Returns what is called in there. */
-  function visit(node: SyntaxNode): Call[] {
+  function visit(node: SyntaxNode, level: number): Call[] {
+    if (node.type === 'Script') budget.left -= node.end - node.pos;
+    if (level > DEEPEST_NODE || (node.type === 'Word' && budget.left <= 0)) return [];
     const inner: Call[][] = [];
-    forEachChild(node, (child) => inner.push(visit(child)));
+    forEachChild(node, (child) => inner.push(visit(child, level + 1)));
     if (node.type === 'Pipeline') {
       const earlier: Call[] = [];
       for (const stage of node.commands) {
@@ -79,8 +84,8 @@ export function callingsIn(commandLine: string, depth = 0): Calling[] {
     return calls;
   }
 
-  visit(parse(commandLine));
-  return [...found.values(), ...[...launched].flatMap((script) => callingsIn(script, depth + 1))];
+  visit(parse(commandLine.slice(0, budget.left)), 0);
+  return [...found.values(), ...[...launched].flatMap((script) => callingsIn(script, depth + 1, budget))];
 }
 
 function inputOf({ redirects }: Command): string[] {

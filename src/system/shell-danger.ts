@@ -87,11 +87,9 @@ const VALUED: Record<string, RegExp> = {
   aws: /^--(profile|region)$/,
 };
 
-const LONGEST = 200_000;
-
 /** Completes "this command …", or is undefined for an ordinary one. */
 export function dangerOf(commandLine: string): string | undefined {
-  const callings = callingsIn(commandLine.slice(0, LONGEST));
+  const callings = callingsIn(commandLine);
   const calls = callings.flatMap((calling) => calling.calls);
   if (callings.some(runsDownload)) return RUNS_DOWNLOAD;
   // What it does says more than as whom.

@@ -115,6 +115,10 @@ test('an ordinary command is not marked, whatever it mentions', () => {
   for (const command of ordinary) expect(dangerOf(command), command).toBeUndefined();
 });
 
+test.each(['$(', 'eval "$(', 'find -exec '])('a line that nests %j without end is still read', (opener) => {
+  expect(dangerOf(`rm -r a; ${opener.repeat(10_000 / opener.length)}`)).toBe('deletes files for good');
+});
+
 test('a request carries the mark, which is no part of its digest', async () => {
   const puppet = await startGranting();
   await puppet.run('rm -rf build');

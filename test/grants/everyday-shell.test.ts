@@ -3,6 +3,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { temporaryDirectory } from '../rig/clean-up.ts';
+import { ORDINARY_PREFIXES, ordinaryCommands } from '../rig/ordinary-commands.ts';
 import { judging, standing } from './judging.ts';
 import { exact, prefix } from './rig.ts';
 
@@ -34,22 +35,8 @@ function inWorktree(...covers) {
 }
 
 test("with standing grants for their programs, an ordinary session's 25 commands raise one request", () => {
-  const programs = ['ls', 'cat', 'rg', 'wc', 'mkdir', 'sed', 'find', 'echo', 'npm test', 'npm run'];
-  const ofGit = ['status', 'diff', 'log', 'add', 'commit'].map((name) => `git ${name}`);
-  const { asked, tree } = inWorktree(...[...programs, ...ofGit].map(prefix));
-  const lines = [
-    ...['ls', 'ls -la src', 'cat package.json', 'git status', 'git diff --stat', 'git log --oneline -5'],
-    ...['rg foo src/*.ts', 'rg "foo" src -l', 'cat src/a.ts | head -20', 'wc -l src/*.ts', 'npm test'],
-    ...['npm test 2>&1', 'npm test 2>&1 | tail -20', 'CI=1 npm test', 'mkdir -p src/lib'],
-    ...["sed -n '1,20p' src/a.ts", 'find . -name "*.ts" -not -path "./node_modules/*"'],
-    ...['cd sub && npm test 2>&1 | tail -20', `cd ${tree} && npm test`, 'npm run lint && npm run build'],
-    ...[
-      'ls missing 2>/dev/null || echo none',
-      'git diff HEAD~1 --stat',
-      'git add -A && git commit -m "Add lib"',
-    ],
-    ...[`git commit -m "$(printf 'Add lib\\n\\nBody')"`, 'git push origin HEAD'],
-  ];
+  const { asked, tree } = inWorktree(...ORDINARY_PREFIXES.map(prefix));
+  const lines = ordinaryCommands(tree);
   expect(lines).toHaveLength(25);
   expect(asked(lines)).toEqual(['git push origin HEAD']);
 });
