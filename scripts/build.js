@@ -8,7 +8,13 @@ const outdir = join(root, 'dist');
 
 rmSync(outdir, { recursive: true, force: true });
 await bundle(
-  ['components/main.ts', 'components/main-dashboard.ts', 'src/cli/main-status.ts', 'src/cli/main-hook.ts'],
+  [
+    'components/main.ts',
+    'components/main-dashboard.ts',
+    'src/cli/main-status.ts',
+    'src/cli/main-hook.ts',
+    'src/sandbox/main-sandbox.ts',
+  ],
   outdir,
 );
 await bundle(['src/client/index.ts'], outdir);

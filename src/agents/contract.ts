@@ -71,7 +71,7 @@ export interface Agent {
     onFound: (found: Conversation, home: string | undefined) => void,
     onTrouble: (why: string | null) => void,
   ): Cancel;
-  /** With a `sandbox`: how to run a program inside the one that this mode has. */
+  /** With a sandbox, also an optional one: how to run a program inside the one that this mode has. */
   inSandbox?(launch: Launch, mode: Mode, installation: Installation): Launch;
   /**
    * Starts a conversation, or resumes one. Emits `identified` and `mode`, then whatever it missed, the

@@ -5,16 +5,16 @@ import { join } from 'node:path';
 import { type Paths, resolvePaths, xdg } from '../config/paths.ts';
 import type { Mode } from '../model/session.ts';
 import { type Environment, pick } from '../system/environment.ts';
-import { entriesIn } from '../system/files.ts';
+import { entriesIn, readText } from '../system/files.ts';
 import { isInside, realPath } from '../system/real-path.ts';
-import { gitPlacesOf, type StandIn } from './git-places.ts';
+import { EMPTY_CONFIG, gitPlacesOf, type StandIn } from './git-places.ts';
 
 /** All paths are absolute. Whoever runs the command adds a folder for temporary files. */
 export interface Boundary {
   writable: string[];
   /** Inside those, and never to be written. Some do not exist, and must not come to. */
   readOnly: string[];
-  /** The same, but missing, and a placeholder would break git. Make them first, and then treat them as `readOnly`. */
+  /** The same, but an empty placeholder would break git. Make those that are missing, and then treat them as `readOnly`. */
   standIns: StandIn[];
   /** Neither read nor written. */
   hidden: string[];
@@ -34,7 +34,7 @@ export function boundaryOf(
   cwd: string,
   { access, addDirs }: Pick<Mode, 'access' | 'addDirs'>,
   environment: Environment,
-  reeve: Paths = resolvePaths(),
+  reeve: Pick<Paths, 'state' | 'sockets' | 'config' | 'hosts'> = resolvePaths(),
 ): Boundary {
   const hidden = resolved([reeve.state, reeve.sockets, reeve.config, reeve.hosts]);
   if (access === 'read-only') return { writable: [], readOnly: [], standIns: [], hidden };
@@ -64,7 +64,7 @@ export function boundaryOf(
     readOnly: [...new Set(guarded)].filter(
       (path) => isExposed(path) && !roots.slice(0, 1).some((root) => isInside(root, path)),
     ),
-    standIns: standIns.filter(({ path }) => !existsSync(path)),
+    standIns: standIns.filter(({ path, text }) => !existsSync(path) || readText(path) === text),
     hidden,
   };
 }
@@ -110,7 +110,7 @@ function personalPlaces(environment: Environment): Pick<Boundary, 'readOnly' | '
       join(xdg(environment, 'XDG_CACHE_HOME', '.cache'), 'opencode'),
       ...Object.values(pick(environment, SETTINGS_VARIABLES)).filter((path) => path.startsWith('/')),
     ],
-    standIns: [{ path: join(home, '.gitconfig'), text: '' }],
+    standIns: [{ path: join(home, '.gitconfig'), text: EMPTY_CONFIG }],
   };
 }
 

@@ -17,6 +17,8 @@ export interface GitPlaces {
   standIns: StandIn[];
 }
 
+export const EMPTY_CONFIG = '# Reeve keeps this place while a confined command runs.\n';
+
 const CONFIG_WAIT_MS = 5000;
 /** What a commit in a worktree writes of the folder that all working trees share. */
 const SHARED = ['objects', 'refs', 'logs', 'reftable', 'lfs', 'rr-cache'];
@@ -47,7 +49,7 @@ export function gitPlacesOf(directory: string, environment: Environment): GitPla
     standIns: [
       // It would lead git to other hooks and another config, in a main checkout too.
       { path: join(own, 'commondir'), text: '.\n' },
-      ...[...included, ...perWorktree].map((path) => ({ path, text: '' })),
+      ...[...included, ...perWorktree].map((path) => ({ path, text: EMPTY_CONFIG })),
     ],
   };
 }

@@ -1,4 +1,5 @@
 import { Problem } from '../../model/problem.ts';
+import { inSandbox } from '../../sandbox/confinement.ts';
 import type { Agent, AgentHost } from '../contract.ts';
 import { readVersion, versionFault } from '../installation.ts';
 import { ownProcess } from '../left-variables.ts';
@@ -56,6 +57,7 @@ export function createClaude(host: AgentHost): Agent {
       'contextWindow',
       'tier',
     ],
+    inSandbox,
     homeVariables: ['CLAUDE_CONFIG_DIR', 'HOME'],
     environmentForHome: (home) => ({ CLAUDE_CONFIG_DIR: home }),
     loginVariables: LOGIN_VARIABLES,

@@ -1,4 +1,7 @@
 import { Problem } from '../../model/problem.ts';
+import { modeFrom } from '../../model/session.ts';
+import { inSandbox } from '../../sandbox/confinement.ts';
+import { refuseWithoutSandbox, sandboxFault } from '../../sandbox/probe.ts';
 import type { Agent, AgentHost } from '../contract.ts';
 import { PROVIDER_LOGINS } from '../failure-words.ts';
 import { serversOfHome } from '../left-variables.ts';
@@ -19,6 +22,7 @@ export function createOpenCode(host: AgentHost): Agent {
     name: 'opencode',
     capabilities: {
       enforcement: 'asking',
+      optionalSandbox: true,
       steer: true,
       compact: true,
       plan: true,
@@ -41,7 +45,14 @@ export function createOpenCode(host: AgentHost): Agent {
     loginVariables: PROVIDER_LOGINS,
     locate,
     mcpServers: async ({ environment }) => ownMcpServers(environment),
-    inspect: (installation) => inspector.inspect(installation),
+    async inspect(installation) {
+      const [report, fault] = await Promise.all([
+        inspector.inspect(installation),
+        sandboxFault(installation.environment),
+      ]);
+      return { ...report, sandbox: { fault } };
+    },
+    inSandbox,
     untrustedSettings,
     variablesLeftBy: (session, byProcess) =>
       mapValues(serversOfHome('opencode', HOME_VARIABLES, session, byProcess), legacyVariables),
@@ -49,6 +60,7 @@ export function createOpenCode(host: AgentHost): Agent {
     async open(options, emit) {
       if (!options.trusted && !options.mayLoadIfUnavoidable)
         refuseIfPluginsWouldRun(options.cwd, options.environment);
+      if (modeFrom(options.settings, '').sandboxed) await refuseWithoutSandbox(options.environment);
       const installation = { environment: options.environment, executable: options.profile.executable };
       const connecting = servers.connect({ ...options, executable: locate(installation) });
       return withCurrentServer(connecting, installation, async (lease) => {

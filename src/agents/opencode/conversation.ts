@@ -2,17 +2,26 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import type { AgentCommand } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
+import { describeError } from '../../model/problem.ts';
 import { modeFrom, type Settings } from '../../model/session.ts';
 import { waitAtMost, within } from '../../system/clock.ts';
-import type { AgentHost, Connection, Emit, OpenOptions, OutgoingMessage } from '../contract.ts';
+import {
+  type AgentHost,
+  type Connection,
+  type Emit,
+  type OpenOptions,
+  type OutgoingMessage,
+  Refusal,
+} from '../contract.ts';
 import { waitForServer } from '../shared-server.ts';
 import { type Call, LOST } from './api.ts';
 import { Family } from './family.ts';
 import { billingFor } from './login.ts';
 import { choose, type Model, modelId, type PromptSettings } from './models.ts';
 import { prepareSession, warningsOf } from './opening.ts';
-import { refuseIfUnguarded, tellPlugin } from './plugin.ts';
+import { canConfine, refuseIfUnguarded, tellPlugin } from './plugin.ts';
 import type { Session } from './protocol.ts';
+import { Sandbox } from './sandbox.ts';
 import type { SessionLease } from './servers.ts';
 import { Stream } from './stream.ts';
 import type { SessionContext } from './thread.ts';
@@ -26,10 +35,12 @@ const STOP_WAIT_MS = 15_000;
 export class Conversation implements Connection {
   private readonly context: SessionContext;
   private readonly family: Family;
+  private readonly sandbox: Sandbox;
   private readonly stream: Stream;
   private readonly visit: Visit;
   private readonly sessionID: string;
   private settings: Settings;
+  private hasCaughtUp = false;
   private isOver = false;
 
   static async open(
@@ -45,7 +56,10 @@ export class Conversation implements Connection {
     emit({ type: 'identified', agentSessionId: stored.id });
     for (const text of warningsOf(lease, options.environment)) emit({ type: 'warning', text });
     const conversation = new Conversation(stored, choice, lease, models, options, emit, host);
-    await conversation.start();
+    await conversation.start().catch(async (error) => {
+      await conversation.sandbox.end();
+      throw error;
+    });
     return conversation;
   }
 
@@ -56,8 +70,9 @@ export class Conversation implements Connection {
     private readonly models: Model[],
     private readonly options: OpenOptions,
     emit: Emit,
-    { clock, files }: AgentHost,
+    host: AgentHost,
   ) {
+    const { clock, files } = host;
     const { session, cwd, settings, unconfirmed } = options;
     this.sessionID = sessionID;
     this.settings = settings;
@@ -81,15 +96,23 @@ export class Conversation implements Connection {
         models,
         requestsFile,
         settings: () => this.settings,
+        isSandboxed: () => this.sandbox.isOn,
         verdictOn: (asked, persona) => verdictOn(asked, persona, lease.rulebook, permission),
       },
       this.context,
     );
     this.stream = new Stream(this.context, this.family);
+    const isAtWork = () => (this.hasCaughtUp ? this.family.running.length > 0 : undefined);
+    this.sandbox = new Sandbox(sessionID, options, host, this.context.emit, isAtWork);
+    for (const news of ['commands-over', 'at-rest'] as const)
+      this.family.news.on(news, () => this.sandbox.refuseHosts());
   }
 
   async send(message: OutgoingMessage): Promise<void> {
     const { prompts } = this.family;
+    await this.sandbox.revive().catch((error) => {
+      throw new Refusal(describeError(error));
+    });
     const { call, isCommand } = await prompts.starting(message, this.choice);
     await (isCommand ? this.startCommand(call) : this.startTurn(call)).catch((error) => {
       prompts.forget(message);
@@ -116,7 +139,9 @@ export class Conversation implements Connection {
 
   async configure(settings: Settings): Promise<void> {
     refuseIfUnguarded(settings, this.lease.config);
-    this.choice = choose(settings, this.models, this.lease);
+    const choice = choose(settings, this.models, this.lease);
+    await this.confine(settings);
+    this.choice = choice;
     this.settings = settings;
     this.reportMode();
   }
@@ -125,7 +150,8 @@ export class Conversation implements Connection {
     return this.family.prompts.commands();
   }
 
-  answer(key: string, decision: Decision): Promise<void> {
+  async answer(key: string, decision: Decision): Promise<void> {
+    if (this.sandbox.keys.includes(key)) return this.sandbox.answer(key, decision.type === 'approve');
     return this.stream.inTurn(() => this.family.requests.answer(key, decision));
   }
 
@@ -150,7 +176,10 @@ export class Conversation implements Connection {
   async close(): Promise<void> {
     await waitForServer(this.context.clock, STOP_WAIT_MS, this.lease.process, this.interrupt());
     const hasEnded = await this.letGo();
-    if (this.family.running.length === 0 || hasEnded) return this.visit.end();
+    if (this.family.running.length === 0 || hasEnded) {
+      await this.sandbox.lift();
+      return this.visit.end();
+    }
     throw new Error(
       'OpenCode did not confirm the stop, so its work may go on. `reeve daemon stop` ends it for certain.',
     );
@@ -158,25 +187,37 @@ export class Conversation implements Connection {
 
   private async start(): Promise<void> {
     const { root, requests } = this.family;
+    await this.confine(this.settings);
     this.reportMode();
     await this.stream.start((reason) => {
       this.context.emit({ type: 'lost', reason });
       void this.abandon();
     });
     this.visit.begin();
+    this.hasCaughtUp = true;
+    this.sandbox.raiseHosts();
     const lastOutcome = root.latest ? root.outcome : null;
     this.context.emit({
       type: 'opened',
       turn: root.isRunning ? 'running' : lastOutcome,
-      openRequests: requests.keys,
+      openRequests: [...requests.keys, ...this.sandbox.keys],
       hasBackgroundWork: this.family.running.length > 0,
       isOutdated: this.lease.isOutdated,
     });
   }
 
+  /** On an earlier build's server, the turn ends as it began: unconfined, and asked about. */
+  private confine(settings: Settings): Promise<void> {
+    const sandbox = settings.sandbox && canConfine(this.lease.config);
+    return this.sandbox.apply(modeFrom({ ...settings, sandbox }, ''));
+  }
+
   private reportMode(): void {
     const { model, variant: effort } = this.choice;
-    this.context.emit({ type: 'mode', mode: modeFrom({ ...this.settings, effort }, modelId(model)) });
+    this.context.emit({
+      type: 'mode',
+      mode: modeFrom({ ...this.settings, effort, sandbox: this.sandbox.isOn }, modelId(model)),
+    });
     const provider = this.models.find(({ id }) => id === modelId(model))?.provider;
     if (provider)
       this.context.emit({
@@ -233,10 +274,11 @@ export class Conversation implements Connection {
     await this.letGo();
   }
 
-  private letGo(): Promise<boolean> {
+  private async letGo(): Promise<boolean> {
     this.isOver = true;
     this.stream.stop();
     this.family.leftovers.forget();
+    await this.sandbox.end();
     return this.lease.release();
   }
 }

@@ -8,7 +8,7 @@ import { mcpFailures } from './mcp.ts';
 import type { Model } from './models.ts';
 import { OpenRequests, type Terms } from './open-requests.ts';
 import { Prompts, startsTurn } from './prompts.ts';
-import { type Event, Message, type MessageInfo, Session, Status } from './protocol.ts';
+import { type Event, Message, type MessageInfo, type Part, Session, Status } from './protocol.ts';
 import { RequestList } from './request-list.ts';
 import type { StreamListener } from './stream.ts';
 import { type SessionContext, Thread } from './thread.ts';
@@ -38,7 +38,7 @@ export class Family implements StreamListener {
   readonly prompts: Prompts;
   readonly leftovers: Leftovers;
   /** `started` and `failed` tell what came of starting a turn, and `at-rest` that nothing runs any more. */
-  readonly news = new EventEmitter<{ started: []; failed: [Error]; 'at-rest': [] }>();
+  readonly news = new EventEmitter<{ started: []; failed: [Error]; 'at-rest': []; 'commands-over': [] }>();
   /** From the call that starts a turn until OpenCode has announced it. */
   isStarting = false;
   private readonly members = new Map<string, Thread>();
@@ -82,8 +82,7 @@ export class Family implements StreamListener {
       case 'message.updated':
         return this.takeMessage(thread, properties.info);
       case 'message.part.updated':
-        this.leftovers.take(properties.part);
-        return thread.takePart(properties.part);
+        return this.takePart(thread, properties.part);
       case 'message.part.delta':
         return thread.takeDelta(properties.messageID, properties.partID, properties.delta);
       case 'permission.asked':
@@ -212,6 +211,13 @@ export class Family implements StreamListener {
     thread.takeReply(info);
     if (thread === this.root) this.gauge.take(info, true);
     if (info.time.completed) await this.reportSpending(thread);
+  }
+
+  private takePart(thread: Thread, part: Part): void {
+    const wasRunning = this.leftovers.isCommandRunning;
+    this.leftovers.take(part);
+    if (wasRunning && !this.leftovers.isCommandRunning) this.news.emit('commands-over');
+    thread.takePart(part);
   }
 
   private announce(thread: Thread): void {

@@ -21,7 +21,7 @@ const REPORT_LIFE_MS = 10 * 60_000;
 export const LOGGED_OUT = `OpenCode is not logged in to any provider. ${HOW_TO_LOG_IN}`;
 
 const CAVEATS = [
-  'OpenCode has no sandbox. Reeve makes it ask, but it runs the tools of its plugins unasked.',
+  'OpenCode has no sandbox of its own. Reeve makes it ask, but it runs the tools of its plugins unasked and unconfined.',
 ];
 
 export function locate(installation: Installation): string {

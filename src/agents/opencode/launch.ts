@@ -73,7 +73,7 @@ export function recipeFor(key: string, plan: Plan, cwd: string, host: AgentHost)
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       const config = merge(plan.config, {
         instructions: instructions ? [keep('instructions.md', instructions)] : [],
-        plugin: [pluginEntry(keep('reeve.js', PLUGIN_SOURCE), COMMAND_VARIABLES)],
+        plugin: [pluginEntry(keep('reeve.js', PLUGIN_SOURCE), COMMAND_VARIABLES, host.files)],
       });
       const password = randomBytes(32).toString('base64url');
       saveAccess(accessFile, { password });

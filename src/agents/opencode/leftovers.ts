@@ -33,6 +33,10 @@ export class Leftovers {
     private readonly clock: Clock,
   ) {}
 
+  get isCommandRunning(): boolean {
+    return [...this.commands.values()].some(({ isRunning }) => isRunning);
+  }
+
   take(part: Part): void {
     if (part.type !== 'tool' || part.tool !== 'bash') return;
     const { input, status } = part.state;

@@ -21,6 +21,7 @@ interface Open extends Pending {
 /** What a request is held against before the supervisor sees it. */
 export interface Terms {
   settings(): Settings;
+  isSandboxed(): boolean;
   verdictOn(asked: Asked, persona: string | undefined): Verdict;
 }
 
@@ -51,7 +52,9 @@ export class OpenRequests {
     const verdict: Verdict =
       channel === 'permission' ? this.terms.verdictOn(asked, thread.latest?.agent) : { type: 'open' };
     const given =
-      channel === 'question' ? questionContent(asked) : permissionContent(asked, call, this.context.cwd);
+      channel === 'question'
+        ? questionContent(asked)
+        : permissionContent(asked, call, this.context.cwd, this.terms.isSandboxed());
     const content = verdict.type === 'ask' ? { ...given, reason: reasonToAsk(verdict.rule) } : given;
     const request = { ...pending, thread, call, content };
     if (call && content.kind === 'edit') thread.note(call, { files: content.files });
@@ -120,6 +123,8 @@ export class OpenRequests {
       if (!call || content.kind !== 'command' || content.extras.length > 0) return false;
       return this.approvedCommands.get(call.id) === content.command;
     }
+    // The sandbox decides what it may touch there, and the request for the command itself follows.
+    if (content.kind === 'command' && content.sandbox) return !askedByRule;
     const { access, addDirs = [] } = this.terms.settings();
     const isAdded = (directory: string) =>
       addDirs.some((added) => !/^\.\.(\/|$)/.test(relative(added, directory)));

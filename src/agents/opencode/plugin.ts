@@ -1,6 +1,7 @@
 /**
- * Reeve's plugin, which runs inside OpenCode. It puts the guard ahead of each shell line, and gives each
- * command the variables of its own session. It imports no package, so that it needs no network.
+ * Reeve's plugin, which runs inside OpenCode. It puts the guard ahead of each shell line, gives each
+ * command the variables of its own session, and starts it in that session's sandbox.
+ * It imports no package, so that it needs no network.
  */
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
@@ -8,7 +9,7 @@ import { Problem } from '../../model/problem.ts';
 import type { Settings } from '../../model/session.ts';
 import type { Call } from './api.ts';
 import type { Config } from './protocol.ts';
-import { PREFIX } from './shell-guard.ts';
+import { LEAVING, PREFIX } from './shell-guard.ts';
 
 /** In the environment of all that a command starts: the id of its tool call. */
 export const CALL_VARIABLE = 'REEVE_CALL';
@@ -23,34 +24,75 @@ export type Note =
   | { calling: { sessionID: string; cwd: string } }
   | { marker: string };
 
+/** With OpenCode's id for a session, the name of a file among the agents' that is there while it has a sandbox. */
+export const SANDBOX_FILE = 'opencode-sandbox-';
+
+export interface SandboxNote {
+  socket: string;
+  /** For the model. */
+  brief: string;
+}
+
 export const PLUGIN_SOURCE = `import childProcess from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { connect } from 'node:net';
 
 const PREFIX = ${JSON.stringify(PREFIX)};
 const NOTE = ${JSON.stringify(NOTE)};
+const LEAVING = ${LEAVING};
 const bySession = new Map();
 let names = [];
+let files;
 let calling = null;
 
 const variablesOf = (sessionID) => Object.fromEntries(names.map((name) => [name, bySession.get(sessionID)?.[name]]));
 
-// No hook sees the shell parts of a /command, which would run in the server's directory and with its variables.
-// Only they are spawned with a shell and no environment.
+function sandboxOf(rootID) {
+  const file = files + '/${SANDBOX_FILE}' + rootID;
+  return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : null;
+}
+
+async function scriptsFrom({ socket }) {
+  const { fault, ...scripts } = await new Promise((resolve) => {
+    let said = '';
+    const connection = connect(socket, () => connection.write('{"type":"command"}\\n')).setEncoding('utf8');
+    connection.on('data', (text) => {
+      said += text;
+      if (!said.endsWith('\\n')) return;
+      resolve(JSON.parse(said));
+      connection.end();
+    });
+    for (const event of ['error', 'close']) connection.on(event, () => resolve({ fault: 'its process has ended' }));
+  });
+  if (fault) throw new Error('The command was not run, as the sandbox failed (' + fault + '). End your turn and tell the user. The next message starts it anew.');
+  return scripts;
+}
+
 const { spawn } = childProcess;
 childProcess.spawn = (command, args, options) => {
+  if (options?.env?.REEVE_SANDBOX?.startsWith('\\0') && typeof options.shell === 'string' && args.length === 0) {
+    const { REEVE_SANDBOX, ...env } = options.env;
+    const script = JSON.parse(REEVE_SANDBOX.slice(1))[LEAVING.test(command) ? 'outside' : 'inside'];
+    return spawn('/bin/sh', ['-c', script, 'sh', options.shell, command], { ...options, shell: false, env });
+  }
+  // No hook sees the shell parts of a /command, which would run in the server's directory and with its variables.
+  // Only they are spawned with a shell and no environment.
   if (!calling || !options?.shell || options.env) return spawn(command, args, options);
   return spawn(command, args, { ...options, cwd: calling.cwd, env: { ...process.env, ...variablesOf(calling.sessionID) } });
 };
 
 async function rootOf(client, id) {
   if (!id || bySession.has(id)) return id;
-  return rootOf(client, (await client.session.get({ path: { id } })).data?.parentID);
+  // Without an answer it throws, or a sub-agent would pass for a session with no sandbox.
+  const { data } = await client.session.get({ path: { id }, throwOnError: true });
+  return data.parentID ? rootOf(client, data.parentID) : id;
 }
 
 export const reevePlugin = async ({ client }, options) => {
-  names = options.names;
+  ({ names, files } = options);
   return {
     async config({ plugin }) {
-      for (const entry of plugin) if (entry[1]?.reeve) entry[1].reeve = 'loaded';
+      for (const entry of plugin) if (entry[1]?.reeve) Object.assign(entry[1], { reeve: 'loaded', confines: true });
     },
     event({ event: { type, properties } }) {
       if (type !== 'tui.command.execute' || !properties.command?.startsWith(NOTE)) return;
@@ -71,8 +113,16 @@ export const reevePlugin = async ({ client }, options) => {
           state.input = { ...state.input, command: command.slice(PREFIX.length) };
       }
     },
+    async 'experimental.chat.system.transform'({ sessionID }, { system }) {
+      const sandbox = sandboxOf(await rootOf(client, sessionID));
+      if (sandbox) system.push(sandbox.brief);
+    },
     async 'shell.env'({ sessionID, callID }, { env }) {
-      const own = { ...variablesOf(await rootOf(client, sessionID)), ${CALL_VARIABLE}: callID };
+      const root = await rootOf(client, sessionID);
+      const sandbox = sandboxOf(root);
+      // No process can be started with a NUL in a variable, so a command that is spawned in any other way fails.
+      if (sandbox) env.REEVE_SANDBOX = '\\0' + JSON.stringify(await scriptsFrom(sandbox));
+      const own = { ...variablesOf(root), ${CALL_VARIABLE}: callID };
       // What a plugin of the person's has set or taken away stays so.
       for (const [name, value] of Object.entries(own)) if (!(name in env)) env[name] = value;
     },
@@ -81,8 +131,8 @@ export const reevePlugin = async ({ client }, options) => {
 `;
 
 /** The entry for OpenCode's config. Of the variables that it `names`, a command gets its session's or none. */
-export function pluginEntry(file: string, names: string[]): unknown {
-  return [pathToFileURL(file).href, { reeve: 'named', names }];
+export function pluginEntry(file: string, names: string[], files: string): unknown {
+  return [pathToFileURL(file).href, { reeve: 'named', names, files }];
 }
 
 export function noteText(note: Note): string {
@@ -99,6 +149,13 @@ const Loaded = z.tuple([z.string(), z.object({ reeve: z.literal('loaded') })]);
 /** OpenCode goes on without a plugin that it fails to load, so the plugin marks its own entry in the config. */
 export function hasPlugin({ plugin }: Config): boolean {
   return plugin.some((entry) => Loaded.safeParse(entry).success);
+}
+
+const Confining = z.tuple([z.string(), z.object({ confines: z.literal(true) })]);
+
+/** An earlier build's plugin cannot, and a turn may still run on its server. */
+export function canConfine({ plugin }: Config): boolean {
+  return plugin.some((entry) => Confining.safeParse(entry).success);
 }
 
 export function refuseIfUnguarded({ access }: Settings, config: Config): void {

@@ -7,7 +7,7 @@ import { extrasOf, openQuestion, unknownRequest } from '../requests.ts';
 import { toJson } from '../to-json.ts';
 import { EditMetadata, filesAskedFor } from './edits.ts';
 import type { Asked, ToolPart } from './protocol.ts';
-import { asWritten } from './shell-guard.ts';
+import { asWritten, LEAVING } from './shell-guard.ts';
 
 export const CallRef = z.object({ messageID: z.string(), callID: z.string() });
 export type CallRef = z.infer<typeof CallRef>;
@@ -39,7 +39,12 @@ const CommandInput = z.object({ workdir: z.string().default('.') });
 const WEB_TOOLS = new Set(['webfetch', 'websearch']);
 
 /** `call` is the tool call that asks. Only that holds a command's directory and an MCP tool's input. */
-export function permissionContent(asked: Asked, call: ToolPart | undefined, cwd: string): RequestContent {
+export function permissionContent(
+  asked: Asked,
+  call: ToolPart | undefined,
+  cwd: string,
+  isSandboxed = false,
+): RequestContent {
   const { data } = Permission.safeParse(asked);
   if (!data || (data.tool && !call)) return unknownRequest('permission.asked', asked);
   const { permission, patterns, metadata } = data;
@@ -55,12 +60,14 @@ export function permissionContent(asked: Asked, call: ToolPart | undefined, cwd:
     if (!known || !input) return unknownRequest('permission.asked', asked);
     const { reason, extras } = common(outside ? CommandOutside : Command);
     const reach = outside?.directories.map((directory) => `reaches into ${directory}`) ?? [];
+    const leaving = isSandboxed ? LEAVING.exec(known.command) : null;
     return {
       kind: 'command',
       command: asWritten(known.command),
       cwd: resolve(cwd, input.workdir),
-      reason,
-      extras: [...reach, ...extras],
+      reason: leaving?.[1]?.trim() || reason,
+      extras: [...(isSandboxed ? [] : reach), ...extras],
+      ...(isSandboxed && { sandbox: leaving ? 'outside' : 'inside' }),
     };
   }
   if (permission === 'edit') {

@@ -9,9 +9,21 @@ import type { Api } from './api.ts';
 export const GUARD_COMMAND = 'true reeve-asks';
 export const PREFIX = `${GUARD_COMMAND}; `;
 
+/**
+ * A first line that begins so asks to leave the sandbox. It is in the text of the command, so the request and the
+ * plugin cannot disagree about it.
+ */
+export const LEAVE = '# leave-sandbox: ';
+export const LEAVING = new RegExp(`^${PREFIX}${LEAVE}([^\\r\\n]*)\\n`);
+
 /** A shell line as the model wrote it. */
-export function asWritten(command: string): string {
+function withoutGuard(command: string): string {
   return command.startsWith(PREFIX) ? command.slice(PREFIX.length) : command;
+}
+
+/** The same, without its wish to leave the sandbox. */
+export function asWritten(command: string): string {
+  return withoutGuard((PREFIX + withoutGuard(command)).replace(LEAVING, PREFIX));
 }
 
 const Ran = z.looseObject({
@@ -25,7 +37,7 @@ const Ran = z.looseObject({
     z.looseObject({
       status: z.literal('completed'),
       input: z.looseObject({ command: z.string().startsWith(PREFIX) }),
-      title: z.string().transform(asWritten),
+      title: z.string().transform(withoutGuard),
       output: z.string(),
       metadata: z.looseObject({}),
       time: z.looseObject({ start: z.number(), end: z.number() }),
@@ -47,7 +59,7 @@ export async function removeGuardFromHistory(api: Api, sessionID: string): Promi
   for (const stored of messages.flatMap(({ parts }) => parts)) {
     const part = Ran.safeParse(stored).data;
     if (!part) continue;
-    part.state.input.command = asWritten(part.state.input.command);
+    part.state.input.command = withoutGuard(part.state.input.command);
     await api.call((client) =>
       client.part.update({ sessionID, messageID: part.messageID, partID: part.id, part }),
     );

@@ -12,7 +12,7 @@ import {
 } from '../../model/goal.ts';
 import type { Grant } from '../../model/grant.ts';
 import { describeError, Problem, refuse } from '../../model/problem.ts';
-import { modeFrom } from '../../model/session.ts';
+import { modeFrom, type Session } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
 import { realPath } from '../../system/real-path.ts';
 import { changedNames, lackedNames } from '../environment/variables.ts';
@@ -70,8 +70,7 @@ async function checkDraft(live: LiveSession, draft: GoalDraft, environment: Envi
   const { session } = live.record;
   const fault = directoryFault(session.cwd);
   if (fault) throw new Problem('not-found', fault);
-  const { access } = session.mode ?? modeFrom(session.settings, '');
-  const sandboxed = session.capabilities.enforcement === 'sandbox' && access !== 'full' && !draft.unsandboxed;
+  const sandboxed = hasSandbox(session) && !draft.unsandboxed;
   const goal = toGoal(draft, session, {
     id: newId(),
     sandboxed,
@@ -83,6 +82,12 @@ async function checkDraft(live: LiveSession, draft: GoalDraft, environment: Envi
   grantsFor(goal, draft, live);
   await checkCommands(checksOf(goal), session, environment);
   return goal;
+}
+
+function hasSandbox({ mode, settings, capabilities }: Session): boolean {
+  const { access, sandboxed = false } = mode ?? modeFrom(settings, '');
+  if (capabilities.enforcement === 'sandbox') return access !== 'full';
+  return Boolean(capabilities.optionalSandbox) && sandboxed;
 }
 
 function checkReviewer({ reviewer, budget }: Goal, live: LiveSession, client: Environment): void {

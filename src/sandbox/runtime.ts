@@ -1,0 +1,89 @@
+/**
+ * Anthropic's sandbox runtime, set up for one confinement. It is a singleton that guards `process.cwd()` in its
+ * own way, so it takes over the process, and moves that to an empty folder.
+ */
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { getDefaultWritePaths, SandboxManager } from '@anthropic-ai/sandbox-runtime';
+import type { Environment } from '../system/environment.ts';
+import { type Boundary, boundaryOf, runtimeRules } from './boundary.ts';
+import type { Confinement } from './confinement.ts';
+import { type Placeholders, placeholdersOf } from './placeholders.ts';
+import { socketFilter } from './probe.ts';
+import { quoted } from './quoted.ts';
+import { insideScript, SYSTEM_PATH } from './scripts.ts';
+
+export class Runtime {
+  /** Readable in the sandbox, but not writable. */
+  readonly folder: string;
+  private readonly temporary: string;
+  /** On macOS, an open network would include Reeve's socket. */
+  private readonly hasProxy: boolean;
+
+  constructor(
+    private readonly confinement: Confinement,
+    private readonly environment: Environment,
+  ) {
+    // Not TMPDIR, which may be too long for the runtime's sockets.
+    const root = realpathSync(mkdtempSync('/tmp/reeve-sandbox-'));
+    process.once('exit', () => rmSync(root, { recursive: true, force: true }));
+    this.folder = join(root, 'own');
+    this.temporary = join(root, 'tmp');
+    this.hasProxy = !confinement.network || process.platform !== 'linux';
+    for (const folder of [this.folder, this.temporary]) mkdirSync(folder);
+    process.chdir(this.folder);
+    Object.assign(process.env, { TMPDIR: this.folder, PATH: `${SYSTEM_PATH}:${environment.PATH}` });
+  }
+
+  /** `mayReach` holds the command until it settles. */
+  async start(mayReach: (host: string) => Promise<boolean>): Promise<void> {
+    const { network } = this.confinement;
+    if (process.platform === 'linux' && !socketFilter()) throw new Error('its filter for sockets is missing');
+    const filesystem = this.rulesFor(this.boundary());
+    if (!this.hasProxy) return;
+    await SandboxManager.initialize(
+      { filesystem, network: { allowedDomains: [], deniedDomains: [], allowLocalBinding: network } },
+      async ({ host }) => network || mayReach(host),
+    );
+  }
+
+  /** The line that enters the sandbox. It is good for one command, as it depends on which paths exist. */
+  async wrap(): Promise<{ confined: string; placeholders: Placeholders }> {
+    const boundary = this.boundary();
+    const placeholders = placeholdersOf(boundary);
+    const standIns = process.platform === 'linux' ? boundary.standIns : [];
+    for (const { path, text } of standIns.filter(({ path }) => !existsSync(path))) {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, text);
+    }
+    const inside = insideScript({ temporary: this.temporary, hasProxy: this.hasProxy });
+    const confined = await SandboxManager.wrapWithSandbox(
+      `exec ${quoted('/bin/sh', '-c', inside)}`,
+      undefined,
+      {
+        filesystem: this.rulesFor(boundary),
+      },
+    );
+    // Another command has swept meanwhile, and the runtime would then put an empty file there.
+    if (!standIns.every(({ path }) => existsSync(path))) return this.wrap();
+    return { confined, placeholders };
+  }
+
+  boundary(): Boundary {
+    const { cwd, reeve, ...mode } = this.confinement;
+    return boundaryOf(cwd, mode, this.environment, reeve);
+  }
+
+  private rulesFor(boundary: Boundary) {
+    const pattern = [...boundary.writable, ...boundary.hidden].find((path) => /[*?[\]]/.test(path));
+    if (pattern) throw new Error(`it would take ${pattern} for a pattern, because of a *, ? or bracket`);
+    const { allowWrite, denyWrite, denyRead } = runtimeRules(boundary);
+    // The runtime opens a few of Claude Code's folders to every command.
+    const unasked = getDefaultWritePaths().filter((path) => /claude/.test(path) && existsSync(path));
+    return {
+      allowWrite: [...allowWrite, this.temporary],
+      denyWrite: [...denyWrite, ...boundary.standIns.map(({ path }) => path), ...unasked, this.folder],
+      denyRead,
+    };
+  }
+}

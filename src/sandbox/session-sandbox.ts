@@ -1,0 +1,107 @@
+/** The supervisor's hold on a session's sandbox, which is a process of its own and so outlives a crash. */
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { connect, type Socket } from 'node:net';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { Problem } from '../model/problem.ts';
+import { type Clock, sleep } from '../system/clock.ts';
+import type { Environment } from '../system/environment.ts';
+import { lastLine } from '../system/lines.ts';
+import { isRunning } from '../system/process-table.ts';
+import { outputOf, type Processes } from '../system/processes.ts';
+import { boundaryOf } from './boundary.ts';
+import { type Confinement, launchOf } from './confinement.ts';
+import { placeholdersOf } from './placeholders.ts';
+import { refuseWithoutSandbox } from './probe.ts';
+import { messagesOn, say, Waiting } from './protocol.ts';
+import { SYSTEM_PATH } from './scripts.ts';
+
+const START_WAIT_MS = 30_000;
+
+interface Terms {
+  session: string;
+  confinement: Confinement;
+  environment: Environment;
+  /** All of them, at each change. None once the process is gone. */
+  onWaiting(hosts: Waiting): void;
+}
+
+export class SessionSandbox {
+  /** Where an agent gets the scripts for a command. */
+  readonly socket: string;
+  private readonly key: string;
+  private connection: Socket | null = null;
+
+  constructor(
+    private readonly terms: Terms,
+    private readonly host: { processes: Processes; sockets: string; clock: Clock },
+  ) {
+    const identity = JSON.stringify([terms.session, terms.confinement]);
+    this.key = `sandbox-${createHash('sha256').update(identity).digest('hex').slice(0, 10)}`;
+    this.socket = join(host.sockets, `${this.key}.sock`);
+  }
+
+  /** Joins the process, or starts it if there is none. Throws a `Problem` if commands cannot be confined. */
+  async ensure(): Promise<void> {
+    if (this.connection) return;
+    const connection = (this.host.processes.adopt(this.key) && (await this.reach())) || (await this.start());
+    this.connection = connection;
+    say(connection, { type: 'watch' });
+    await new Promise<void>((heard) => void this.follow(connection, heard));
+  }
+
+  answer(key: string, isAllowed: boolean): void {
+    if (this.connection) say(this.connection, { type: 'answer', key, isAllowed });
+  }
+
+  /** Also sweeps up after commands that were killed. */
+  async end(): Promise<void> {
+    const { confinement, environment } = this.terms;
+    await this.host.processes.end(this.key);
+    rmSync(this.socket, { force: true });
+    const { sweep } = placeholdersOf(
+      boundaryOf(confinement.cwd, confinement, environment, confinement.reeve),
+    );
+    const env = { PATH: `${SYSTEM_PATH}:${environment.PATH}` };
+    await execa('/bin/sh', ['-c', sweep], { env, extendEnv: false, stdin: 'ignore', reject: false });
+  }
+
+  private async follow(connection: Socket, onHeard: () => void): Promise<void> {
+    for await (const hosts of messagesOn(connection, Waiting)) {
+      this.terms.onWaiting(hosts);
+      onHeard();
+    }
+    this.connection = null;
+    this.terms.onWaiting([]);
+    onHeard();
+  }
+
+  private async start(): Promise<Socket> {
+    const { confinement, environment } = this.terms;
+    const { processes, clock } = this.host;
+    await refuseWithoutSandbox(environment);
+    const launch = launchOf({ type: 'serve', confinement, socket: this.socket }, environment);
+    const started = await processes.start(this.key, launch);
+    for (const deadline = clock.now() + START_WAIT_MS; isRunning(started) && clock.now() < deadline; ) {
+      const connection = await this.reach();
+      if (connection) return connection;
+      await sleep(clock, 20);
+    }
+    const said = lastLine(outputOf(started)) || 'it gave no cause';
+    await processes.end(this.key);
+    throw new Problem(
+      'failed',
+      `The sandbox did not start (${said}). Fix that, or do without it: --no-sandbox.`,
+    );
+  }
+
+  private reach(): Promise<Socket | null> {
+    const socket = connect(this.socket).on('error', () => {});
+    return once(socket, 'connect').then(
+      () => socket,
+      () => null,
+    );
+  }
+}
