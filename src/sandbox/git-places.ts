@@ -1,9 +1,9 @@
 /** What a confined command needs of a repository in order to commit, and what would let it run code outside. */
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { gitDirectoriesOf } from '../git/layout.ts';
 import { type Environment, expandHome } from '../system/environment.ts';
+import { gitConfigOf, includedBy } from './git-config.ts';
 
 /** A file that git reads if it is there, so that no placeholder can keep its place. With this text it changes nothing. */
 export interface StandIn {
@@ -19,7 +19,6 @@ export interface GitPlaces {
 
 export const EMPTY_CONFIG = '# Reeve keeps this place while a confined command runs.\n';
 
-const CONFIG_WAIT_MS = 5000;
 /** What a commit in a worktree writes of the folder that all working trees share. */
 const SHARED = ['objects', 'refs', 'logs', 'reftable', 'lfs', 'rr-cache'];
 
@@ -27,11 +26,10 @@ export function gitPlacesOf(directory: string, environment: Environment): GitPla
   const found = gitDirectoriesOf(directory);
   if (!found) return { writable: [], readOnly: [], standIns: [] };
   const { root, own, common } = found;
-  const config = readConfig(root, environment);
+  const config = gitConfigOf(found, environment);
   const values = (key: RegExp) => config.filter((entry) => key.test(entry.key));
-  const pathOf = (from: string, value: string) => resolve(from, expandHome(value, environment));
-  const hooks = values(/^core\.hookspath$/).map(({ value }) => pathOf(root, value));
-  const included = values(/^include(if\..*)?\.path$/).map(({ file, value }) => pathOf(dirname(file), value));
+  const hooks = values(/^core\.hookspath$/).map(({ value }) => resolve(root, expandHome(value, environment)));
+  const included = includedBy(config, environment);
   const perWorktree = values(/^extensions\.worktreeconfig$/).map(() => join(own, 'config.worktree'));
   // These hold the hooks and the config of submodules and of the other working trees.
   const others = ['modules', 'worktrees', 'config.worktree', 'gitdir'].map((name) => join(own, name));
@@ -52,17 +50,4 @@ export function gitPlacesOf(directory: string, environment: Environment): GitPla
       ...[...included, ...perWorktree].map((path) => ({ path, text: EMPTY_CONFIG })),
     ],
   };
-}
-
-/** Every entry that git reads there from a file. Only git knows all of its files, and their conditions. */
-function readConfig(root: string, env: Environment): { file: string; key: string; value: string }[] {
-  const { stdout } = spawnSync('git', ['config', '--list', '--show-origin', '--null'], {
-    cwd: root,
-    env,
-    encoding: 'utf8',
-    timeout: CONFIG_WAIT_MS,
-  });
-  return [...(stdout ?? '').matchAll(/file:([^\0]*)\0([^\0\n]*)\n?([^\0]*)\0/g)].map(
-    ([, file = '', key = '', value = '']) => ({ file: resolve(root, file), key, value }),
-  );
 }

@@ -15,8 +15,8 @@ export const Call = z.discriminatedUnion('type', [
 ]);
 export type Call = z.infer<typeof Call>;
 
-/** Each is run as `/bin/sh -c SCRIPT sh SHELL LINE`. */
-export type Scripts = { inside: string; outside: string } | { fault: string };
+/** Programs with their arguments, to which the person's shell and the line are added. */
+export type Scripts = { inside: string[]; outside: string[] } | { fault: string };
 
 /** The hosts that commands wait to reach. */
 export const Waiting = z.array(z.object({ key: z.string(), host: z.string() }));

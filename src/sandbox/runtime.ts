@@ -2,10 +2,11 @@
  * Anthropic's sandbox runtime, set up for one confinement. It is a singleton that guards `process.cwd()` in its
  * own way, so it takes over the process, and moves that to an empty folder.
  */
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { getDefaultWritePaths, SandboxManager } from '@anthropic-ai/sandbox-runtime';
 import type { Environment } from '../system/environment.ts';
+import { realPath } from '../system/real-path.ts';
 import { type Boundary, boundaryOf, runtimeRules } from './boundary.ts';
 import type { Confinement } from './confinement.ts';
 import { type Placeholders, placeholdersOf } from './placeholders.ts';
@@ -19,6 +20,7 @@ export class Runtime {
   private readonly temporary: string;
   /** On macOS, an open network would include Reeve's socket. */
   private readonly hasProxy: boolean;
+  private last: { state: string; confined: string } | undefined;
 
   constructor(
     private readonly confinement: Confinement,
@@ -56,20 +58,23 @@ export class Runtime {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, text);
     }
+    const filesystem = this.rulesFor(boundary);
+    const state = stateOf(filesystem);
+    if (this.last?.state === state) return { confined: this.last.confined, placeholders };
+
     const inside = insideScript({ temporary: this.temporary, hasProxy: this.hasProxy });
     const confined = await SandboxManager.wrapWithSandbox(
       `exec ${quoted('/bin/sh', '-c', inside)}`,
       undefined,
-      {
-        filesystem: this.rulesFor(boundary),
-      },
+      { filesystem },
     );
-    // Another command has swept meanwhile, and the runtime would then put an empty file there.
-    if (!standIns.every(({ path }) => existsSync(path))) return this.wrap();
+    // Another command has made or swept its placeholders meanwhile.
+    if (state !== stateOf(filesystem)) return this.wrap();
+    this.last = { state, confined };
     return { confined, placeholders };
   }
 
-  boundary(): Boundary {
+  private boundary(): Boundary {
     const { cwd, reeve, ...mode } = this.confinement;
     return boundaryOf(cwd, mode, this.environment, reeve);
   }
@@ -86,4 +91,16 @@ export class Runtime {
       denyRead,
     };
   }
+}
+
+/** All that the runtime's line depends on. */
+function stateOf(rules: Record<string, string[]>): string {
+  const paths = Object.values(rules).map((list) =>
+    list.map((path) => [
+      path,
+      realPath(path),
+      existsSync(path) && statSync(path, { throwIfNoEntry: false })?.mode,
+    ]),
+  );
+  return JSON.stringify(paths);
 }

@@ -1,7 +1,8 @@
 /**
- * The scripts for `/bin/sh` around a confined command. They take it as `SHELL LINE`, and hand it on in variables,
- * so that it is never quoted and never read by a shell outside the sandbox.
+ * The scripts around a confined command. They take it as `SHELL LINE`, and hand it on in variables, so that it
+ * is never quoted and never read by a shell outside the sandbox.
  */
+import { findExecutable } from '../system/environment.ts';
 import type { Placeholders } from './placeholders.ts';
 import { quoted } from './quoted.ts';
 
@@ -25,6 +26,12 @@ const OUTLAST_LEFTOVERS = `if [ -n "$REEVE_OUTPUT" ] && kill -0 -1 2>/dev/null; 
   echo "status $status"
   while kill -0 -1 2>/dev/null; do sleep 1; done
 fi`;
+
+/** Only bash gives a background job its interrupt signal back. With `-p`, it reads no file of the person's. */
+export function commandFor(script: string): string[] {
+  const bash = findExecutable('bash', { PATH: `${SYSTEM_PATH}:${process.env.PATH}` }) ?? 'bash';
+  return [bash, '--norc', '-p', '-c', script, 'sandbox'];
+}
 
 /** What runs first inside the sandbox. */
 export function insideScript({ temporary, hasProxy }: { temporary: string; hasProxy: boolean }): string {
@@ -61,12 +68,13 @@ mkfifo -m 600 "$REEVE_OUTPUT" || exit
 cat "$REEVE_OUTPUT" &
 exec 4>"$REEVE_OUTPUT"
 {
+  exec 2>&1 4>&-
   (
     trap - INT QUIT
     ${sweeping(placeholders.around(confined), placeholders.sweep)}
     echo "status $status"
   ) &
-} 2>&1 4>&- | {
+} | {
   while read -r said; do
     case $said in "status "*) exit "\${said#* }" ;; *) printf '%s\\n' "$said" >&2 ;; esac
   done

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { describeError } from '../model/problem.ts';
 import { Call, messagesOn, type Scripts, say } from './protocol.ts';
 import type { Runtime } from './runtime.ts';
-import { lastingScript, unconfinedScript } from './scripts.ts';
+import { commandFor, lastingScript, unconfinedScript } from './scripts.ts';
 
 export class SandboxServer {
   private readonly watchers = new Set<Socket>();
@@ -44,7 +44,10 @@ export class SandboxServer {
     try {
       const { confined, placeholders } = await this.runtime.wrap();
       const pipe = join(this.runtime.folder, randomUUID());
-      return { inside: lastingScript(confined, placeholders, pipe), outside: unconfinedScript(placeholders) };
+      return {
+        inside: commandFor(lastingScript(confined, placeholders, pipe)),
+        outside: commandFor(unconfinedScript(placeholders)),
+      };
     } catch (error) {
       return { fault: describeError(error) };
     }

@@ -72,8 +72,8 @@ const { spawn } = childProcess;
 childProcess.spawn = (command, args, options) => {
   if (options?.env?.REEVE_SANDBOX?.startsWith('\\0') && typeof options.shell === 'string' && args.length === 0) {
     const { REEVE_SANDBOX, ...env } = options.env;
-    const script = JSON.parse(REEVE_SANDBOX.slice(1))[LEAVING.test(command) ? 'outside' : 'inside'];
-    return spawn('/bin/sh', ['-c', script, 'sh', options.shell, command], { ...options, shell: false, env });
+    const [program, ...script] = JSON.parse(REEVE_SANDBOX.slice(1))[LEAVING.test(command) ? 'outside' : 'inside'];
+    return spawn(program, [...script, options.shell, command], { ...options, shell: false, env });
   }
   // No hook sees the shell parts of a /command, which would run in the server's directory and with its variables.
   // Only they are spawned with a shell and no environment.

@@ -28,7 +28,7 @@ function inBothDialects(act: Exclude<ToolAct, { tool: string }>, cwd: string): R
     opencode: { name: opencode, input: opencodeInput },
   });
   if ('run' in act)
-    return both('Bash', 'bash', { command: act.run, description: act.because }, { command: act.run });
+    return both('Bash', 'bash', { command: act.run, description: act.because }, { command: leaving(act) });
   if ('create' in act) {
     const [path, content] = [resolve(cwd, act.create), act.content.replace(/\n?$/, '\n')];
     return both('Write', 'write', { file_path: path, content }, { filePath: path, content });
@@ -63,4 +63,9 @@ function inBothDialects(act: Exclude<ToolAct, { tool: string }>, cwd: string): R
     { questions: [{ ...question, multiSelect: false }] },
     { questions: [question] },
   );
+}
+
+/** How a model asks to leave Reeve's sandbox on OpenCode. */
+function leaving({ run, because }: { run: string; because?: string }): string {
+  return because ? `# leave-sandbox: ${because}\n${run}` : run;
 }
