@@ -124,8 +124,11 @@ test('a held y answers at most one of three requests, at any repeat delay and ra
     { delayMs: 500, perSecond: 10 },
     { delayMs: 660, perSecond: 25 },
   ];
-  const world = await createWorld({ work: asks('true', 'true', 'true', 'true') });
-  for (const name of ['a', 'b', 'c']) await world.start(name, 'work');
+  const names = ['a', 'b', 'c'];
+  // Identical commands would be one request.
+  const scenes = names.map((name) => [`work ${name}`, asks(...Array(4).fill(`true ${name}`))]);
+  const world = await createWorld(Object.fromEntries(scenes));
+  for (const name of names) await world.start(name, `work ${name}`);
   const dashboard = await openDashboard(world);
   const answered = () => world.calls.length - 3;
 

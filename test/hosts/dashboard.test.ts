@@ -52,3 +52,23 @@ testWithSshd(
     expect(pane.output()).not.toMatch(/removed|elm/);
   },
 );
+
+testWithSshd('A and --always make their grant on the host, and Ctrl+X takes it back there', async () => {
+  const { laptop, hosts } = await createFleet(['ash'], { Ask: [[{ run: 'mkdir -p made', because: 'why' }]] });
+  const { ash } = hosts;
+  await ash.start('s', 'Ask', '--agent', 'codex');
+  const reeve = await openDashboard(laptop);
+  await reeve.waitFor('ash:s wants to run on ash');
+  reeve.write(KEYS.tab);
+  await reeve.waitFor('on ash: run mkdir …');
+  await reeve.pressUntil('A', async () => (await ash.run('grant', 'ls')).length > 0);
+  await ash.untilState('s', 'idle');
+  await reeve.pressUntil('\x18', async () => (await ash.run('grant', 'ls')).length === 0);
+
+  await ash.run('send', 's', 'Ask');
+  const { id } = await ash.untilRequest('s');
+  expect(await laptop.run('approve', `ash:${id}`, '--always')).toMatchObject({
+    decision: 'approved',
+    grants: [{ id: expect.stringMatching(/^ash:/), cover: { type: 'prefix', command: 'mkdir' } }],
+  });
+});
