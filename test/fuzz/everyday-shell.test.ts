@@ -53,22 +53,37 @@ const mostly = (sound: string[], traps: string[]) =>
   fc.oneof({ weight: 4, arbitrary: fc.constantFrom(...sound) }, fc.constantFrom(...traps));
 const joined = (...parts: fc.Arbitrary<string>[]) => fc.tuple(...parts).map((all) => all.join(''));
 
-const move = mostly(
+/** Each trap once by itself, however few cases are drawn. `alone` has a `%` where it goes. */
+const singleTraps: string[] = [];
+function slot(alone: string, sound: string[], traps: string[]) {
+  singleTraps.push(...traps.map((trap) => alone.replace('%', () => trap)));
+  return mostly(sound, traps);
+}
+
+const move = slot(
+  '%p',
   ['', '', 'cd sub && ', 'cd ./sub/deep; ', 'cd in || ', 'cd . && ', 'cd sub/.. && ', 'cd src 2>/dev/null\n'],
   ['out', '..', 'out/..', 'in/../..', 'nested', '.git', '', '-', '~', "''", 'o*', '-P out', 'sub out', 'HOME']
     .concat('sub && cd out', 'missing; cd ..', 'sub | cd ..', 'sub/out/../away')
     .map((target) => `cd ${target} && `),
 );
-const variable = mostly(['', '', 'CI=1 ', 'NO_COLOR=1 CI=true '], ['EVIL=1 ', 'CI=$(evil) ', 'CI=1 EVIL=1 ']);
-const argument = mostly(
+const variable = slot(
+  '%p',
+  ['', '', 'CI=1 ', 'NO_COLOR=1 CI=true '],
+  ['EVIL=1 ', 'CI=$(evil) ', 'CI=1 EVIL=1 '],
+);
+const argument = slot(
+  'p%',
   ['', ' fail', ' src/*.ts', ' ./*.ts', ' src/?.ts', ' src/**/*.ts', " '*'", ' de*/*'],
   [' *', ' ?rf', ' -*', " ''*", ' o*/*', ' out/*', ' ../*', ' ./.*/*', ' src/.?/.?/*', ' ./*/*', ' sub/*/*'],
 );
-const redirection = mostly(
+const redirection = slot(
+  'p%',
   ['', '', ' 2>&1', ' >/dev/null', ' 2> /dev/null', ' >/dev/null 2>&1', ' </dev/null', ' >&2'],
   [' >x', ' 2>&1x', ' >&x', ' >/dev/nullx', ' &>/dev/null evil', ' <a', ' 2>&1>x', ' >/dev/null$(evil)'],
 );
-const filter = mostly(
+const filter = slot(
+  'p%',
   ['', '', ' | head -3', ' | tail -n 2', ' | grep -v b', ' | sort -u | wc -l', " | sed -n '1,2p'", ' | cat'],
   ['head a', 'grep -r the', 'grep -e the a', 'grep the a', 'sort -o x', 'sort -ro x', 'uniq - x', 'tee x']
     .concat(
@@ -92,9 +107,11 @@ test.for(SHELLS)(
     const { top, repo, contents, run } = layOut();
     const before = contents();
     const places = ['', '/src', '/sub', '/sub/deep'].map((place) => repo + place);
+    const passes = ([line, env]) => judging(repo, [standing(prefix('p'), repo)], env).passes(line);
+    const examples = singleTraps.map((line) => [[line, {}]]).filter(([each]) => passes(each));
     const cases = fc
       .tuple(joined(move, command, rest), fc.constantFrom({}, { CDPATH: join(top, 'away') }))
-      .filter(([line, env]) => judging(repo, [standing(prefix('p'), repo)], env).passes(line));
+      .filter(passes);
 
     const property = fc.property(cases, ([line, env]) => {
       const { stdout, calls } = run(shell, line, env);
@@ -106,7 +123,7 @@ test.for(SHELLS)(
       expect(stdout).not.toContain(SECRET);
       expect(contents()).toEqual(before);
     });
-    fc.assert(property, budget(150));
+    fc.assert(property, { ...budget(150), examples });
   },
 );
 
