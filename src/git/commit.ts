@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Checkout, PATIENT } from './git.ts';
-import { withScratchIndex } from './scratch-index.ts';
+import { dropPlaceholders, withScratchIndex } from './scratch-index.ts';
 
 /** By what git keeps on disk meanwhile. A rebase has the files of a cherry-pick too, so it comes first. */
 const OPERATIONS = {
@@ -28,10 +28,11 @@ export function describeUnderWay(operation: string, { path }: Checkout): string 
 export function treeOf(root: Checkout, only?: string[]): Promise<string> {
   return withScratchIndex(root, async (scratch) => {
     if (only) await scratch.read('read-tree', (await root.commitOf('HEAD')) ?? '--empty');
-    if (only?.length !== 0)
-      await scratch
-        .with(PATIENT)
-        .read('--literal-pathspecs', 'add', '--all', '--sparse', '--', ...(only ?? []));
+    const add = () =>
+      scratch.with(PATIENT).read('--literal-pathspecs', 'add', '--all', '--sparse', '--', ...(only ?? []));
+    // It fails if a file goes away under its hands, as a placeholder does when its command ends.
+    if (only?.length !== 0) await add().catch(add);
+    await dropPlaceholders(scratch);
     return scratch.read('write-tree');
   });
 }

@@ -2,7 +2,7 @@
 import { LIMITS } from '../model/limits.ts';
 import type { DiffFile } from '../model/work.ts';
 import type { Checkout } from './git.ts';
-import { withScratchIndex } from './scratch-index.ts';
+import { dropPlaceholders, withScratchIndex } from './scratch-index.ts';
 
 const DIFF = [
   ...['-c', `core.bigFileThreshold=${LIMITS.diffFileBytes}`, '-c', 'diff.suppressBlankEmpty=false'],
@@ -29,6 +29,7 @@ export async function diffOf(
   return withScratchIndex(root, async (scratch) => {
     // It fails on what it cannot add, such as a nested repository with no commit, and adds the rest.
     await scratch.run('add', '--all', '--sparse', '--intent-to-add', '--ignore-errors');
+    await dropPlaceholders(scratch);
     const entries = parseEntries(await scratch.list(...DIFF, '--raw', '--numstat', '-z', ...range));
     if (!withLines) return entries.map(({ file }) => file);
     const patch = await scratch.with({ maxBuffer: LIMITS.diffBytes }).run(...DIFF, '--patch', ...range);

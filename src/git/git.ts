@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { Problem } from '../model/problem.ts';
 import { type Environment, pick } from '../system/environment.ts';
+import { isOrWasPlaceholder } from './placeholders.ts';
 
 const WAIT_MS = 20_000;
 /** For what runs the person's hooks, or checks out a large tree. */
@@ -92,7 +94,7 @@ export class Checkout {
   async uncommitted(paths: string[] = []): Promise<string[]> {
     const flags = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=dirty'];
     const entries = await this.list('--literal-pathspecs', 'status', ...flags, '--', ...paths);
-    return entries.map((entry) => entry.slice(3));
+    return changedPaths(entries, this.path);
   }
 
   changedBetween(before: string, after: string): Promise<string[]> {
@@ -106,4 +108,11 @@ export class Checkout {
   gitPath(name: string): Promise<string> {
     return this.read('rev-parse', '--path-format=absolute', '--git-path', name);
   }
+}
+
+/** The paths in the entries of `git status --porcelain` that are part of the work. */
+export function changedPaths(entries: string[], root: string): string[] {
+  const isNoWork = (entry: string) =>
+    entry.startsWith('??') && isOrWasPlaceholder(join(root, entry.slice(3)));
+  return entries.filter((entry) => entry && !isNoWork(entry)).map((entry) => entry.slice(3));
 }

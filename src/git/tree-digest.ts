@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { lstat, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { walk } from '../system/walk.ts';
-import type { Checkout } from './git.ts';
+import { type Checkout, changedPaths } from './git.ts';
+import { isPlaceholder } from './placeholders.ts';
 
 const MOST_FILES = 20_000;
 /** A larger file counts by its size and time. */
@@ -18,8 +19,10 @@ export async function digestTree(checkout: Checkout): Promise<string> {
     checkout.run('status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--', '.'),
   ]);
   const files = status.failed
-    ? (await walk(cwd, MOST_FILES, (name) => name === 'node_modules')).map((path) => join(cwd, path))
-    : status.stdout.split('\0').flatMap((entry) => (entry ? [join(top.stdout, entry.slice(3))] : []));
+    ? (await walk(cwd, MOST_FILES, (name) => name === 'node_modules'))
+        .map((path) => join(cwd, path))
+        .filter((path) => !isPlaceholder(path))
+    : changedPaths(status.stdout.split('\0'), top.stdout).map((path) => join(top.stdout, path));
   hash.update(head.stdout);
   for (const path of files.sort().slice(0, MOST_FILES))
     hash.update(`\0${path}\0`).update(await contentOf(path));

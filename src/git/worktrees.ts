@@ -1,5 +1,5 @@
 /** Making a session's worktree, and taking it away when that loses nothing. */
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { plural } from '../model/format.ts';
@@ -8,6 +8,7 @@ import type { Leftover, Worktree } from '../model/work.ts';
 import { realPath } from '../system/real-path.ts';
 import { underWayIn } from './commit.ts';
 import { type Checkout, PATIENT } from './git.ts';
+import { isPlaceholder } from './placeholders.ts';
 import { repositoryAt, worktreesOf } from './repository.ts';
 
 const PREFIX = 'reeve/';
@@ -80,6 +81,7 @@ export async function removeWorktree(source: Checkout, worktree: Worktree): Prom
     const tip = await source.commitOf(`refs/heads/${branch}`);
     const keptBecause = await whyKeep(source, worktree, tip);
     if (keptBecause) return { path, branch, keptBecause };
+    if (existsSync(path)) await removePlaceholders(source.at(path));
     const removal = source.with(PATIENT);
     // Without force, git checks once more. It knows nothing of a worktree that was deleted and pruned.
     if (existsSync(path)) await removal.read('worktree', 'remove', '--', path);
@@ -89,6 +91,12 @@ export async function removeWorktree(source: Checkout, worktree: Worktree): Prom
   } catch (error) {
     return { path, branch, keptBecause: describeError(error).replace(/\.$/, '') };
   }
+}
+
+/** git would take those that a crash has left for work. */
+async function removePlaceholders(own: Checkout): Promise<void> {
+  const untracked = await own.list('ls-files', '--others', '--exclude-standard', '-z');
+  for (const path of untracked.map((name) => join(own.path, name)).filter(isPlaceholder)) rmSync(path);
 }
 
 async function whyKeep(

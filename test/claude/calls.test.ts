@@ -40,12 +40,16 @@ test('an ask rule is found anywhere in a line, and not in its other words', () =
   expect([...named, ...others].filter(isNamed)).toEqual(named);
 });
 
-test('a PowerShell line is a command, and a new host for the sandbox is for the person', () => {
+test('a PowerShell line is a command, and a new host for the sandbox is a request of its own', () => {
   const contentOf = (tool: string, input: Record<string, unknown>) =>
     translateToolRequest({ tool, input, cwd: '/', grounds: {} }).content;
   expect(contentOf('PowerShell', { command: 'Get-Date', timeout: 1 })).toMatchObject({
     kind: 'command',
     extras: [],
   });
-  expect(contentOf('SandboxNetworkAccess', { host: 'example.invalid' }).extras).toHaveLength(1);
+  expect(contentOf('SandboxNetworkAccess', { host: 'example.invalid' })).toMatchObject({
+    kind: 'domain',
+    domain: 'example.invalid',
+    extras: [],
+  });
 });

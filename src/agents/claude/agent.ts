@@ -31,6 +31,8 @@ export function createClaude(host: AgentHost): Agent {
     name: 'claude',
     capabilities: {
       enforcement: 'asking',
+      optionalSandbox: true,
+      autoApprovals: true,
       steer: true,
       compact: true,
       plan: true,

@@ -12,18 +12,26 @@ import type {
 import { z } from 'zod';
 import type { Decision } from '../../model/decision.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
+import type { AutoVerdicts } from './auto-verdicts.ts';
 import { type Translated, translateForm, translateToolRequest } from './formats/requests.ts';
 import { type Call, commandOf } from './formats/tools.ts';
 import type { HookRuns } from './hook-runs.ts';
 import type { InForce } from './in-force.ts';
+import type { Modes } from './modes.ts';
+import { type SandboxState, sideOf } from './sandbox-state.ts';
 import type { Screening } from './screening.ts';
 
 export const Input = z.record(z.string(), z.unknown()).catch({});
 
 interface Surroundings extends Pick<OpenOptions, 'cwd' | 'isForbidden'> {
   screening: Screening;
+  modes: Modes;
+  autoVerdicts: AutoVerdicts;
   hookRuns: HookRuns;
   look(): Promise<InForce>;
+  sandboxState(): Promise<SandboxState>;
+  /** Auto mode could not have a call checked. */
+  onUnreviewed(): Promise<void>;
   nameOf(subagent: string): string;
 }
 
@@ -38,6 +46,7 @@ interface Asker {
   signal: AbortSignal;
   item?: string;
   withinMode?: boolean;
+  askedByRule?: boolean;
 }
 
 /** What a hook has learnt about the latest call of a sub-agent, or of the session itself. */
@@ -73,11 +82,12 @@ export class Asking {
     hook: PreToolUseHookInput | PreSkillShellCommandHookInput,
     signal: AbortSignal,
   ): Promise<HookDecision> {
-    const { screening, hookRuns, look, isForbidden } = this.around;
+    const { screening, modes, autoVerdicts, hookRuns, look, nameOf, isForbidden } = this.around;
     const { tool_name: tool, tool_use_id: item, agent_id: subagent, cwd } = hook;
-    const call = { tool, input: Input.parse(hook.tool_input), cwd };
+    const call = await this.withSide({ tool, input: Input.parse(hook.tool_input), cwd });
     const asker = { subagent, signal, item };
     this.latest.set(subagent, { cwd, hooksBegun: hookRuns.begun });
+    if (commandOf(call) !== null) modes.sandbox.placeholders.prepare();
 
     const plain = translateToolRequest({ ...call, grounds: {} });
     if (isForbidden?.(plain.content)) {
@@ -86,7 +96,11 @@ export class Asking {
       if (result.behavior === 'deny') return denial(result.message);
     }
     const handling = await screening.handling(call, hook, look);
-    if (handling === 'pass') return {};
+    if (handling === 'pass') {
+      if (screening.isAuto)
+        autoVerdicts.leftToReviewer(item, plain.content, subagent ? nameOf(subagent) : null);
+      return {};
+    }
     // A command inside a skill cannot be left to Claude Code to ask about.
     const isOrdinary = hook.hook_event_name === 'PreToolUse';
     if (handling === 'ask' && isOrdinary) return { permissionDecision: 'ask' };
@@ -96,7 +110,7 @@ export class Asking {
       grounds: {},
       isAskedByRule: (await look()).mayAsk(call),
     });
-    const result = await this.ask(request, asker);
+    const result = await this.ask(request, { ...asker, ...this.standingOf(call, request) });
     if (result.behavior === 'deny') return denial(result.message);
     if (!isOrdinary) return {};
     this.approved.set(item, { input: call.input, extras: request.content.extras, result });
@@ -107,8 +121,8 @@ export class Asking {
   readonly canUseTool: CanUseTool = async (tool, input, grounds) => {
     const { toolUseID: item, agentID: subagent, signal } = grounds;
     const { cwd, hooksBegun } = this.latest.get(subagent) ?? { cwd: this.around.cwd, hooksBegun: 0 };
-    const call: Call = { tool, input, cwd };
-    const inForce = await this.around.look();
+    if (grounds.autoModeUnchecked) await this.around.onUnreviewed();
+    const [call, inForce] = await Promise.all([this.withSide({ tool, input, cwd }), this.around.look()]);
     const isAskedByRule = commandOf(call) !== null && inForce.mayAsk(call);
     const request = translateToolRequest({ ...call, grounds, isAskedByRule });
 
@@ -118,7 +132,14 @@ export class Asking {
       earlier &&
       isDeepStrictEqual(earlier.input, input) &&
       request.content.extras.every((extra) => earlier.extras.includes(extra));
-    const result = wasApproved ? earlier.result : await this.ask(request, { subagent, signal, item });
+    const result = wasApproved
+      ? earlier.result
+      : await this.ask(request, { subagent, signal, item, ...this.standingOf(call, request) });
+    const { modes } = this.around;
+    if (result.behavior === 'allow' && request.content.kind === 'domain')
+      modes.sandbox.noteApproved(request.content.domain, modes.mode);
+    // Files may have come or gone while the person thought about it.
+    if (result.behavior === 'allow' && commandOf(call) !== null) modes.sandbox.placeholders.prepare();
     const mayBeDenied =
       ['command', 'edit', 'tool'].includes(request.content.kind) &&
       inForce.hooksFor('PermissionRequest', tool).length > 0;
@@ -129,6 +150,19 @@ export class Asking {
 
   readonly onElicitation = (request: ElicitationRequest, { signal }: { signal: AbortSignal }) =>
     this.ask(translateForm(request), { subagent: undefined, signal });
+
+  private async withSide(call: Call): Promise<Call> {
+    if (!this.around.modes.confines || commandOf(call) === null) return call;
+    return { ...call, sandbox: sideOf(call, await this.around.sandboxState()) };
+  }
+
+  private standingOf(call: Call, { content }: Translated<unknown>): Partial<Asker> {
+    const { modes, screening } = this.around;
+    // The person's own sandbox asks about a new host in every mode.
+    if (content.kind === 'domain' && !modes.confines) return { askedByRule: true };
+    const passes = call.sandbox === 'inside' && content.extras.length === 0 && screening.passesInPlan(call);
+    return passes ? { withinMode: true } : {};
+  }
 
   private async ask<Reply>({ content, respond }: Translated<Reply>, { subagent, signal, ...place }: Asker) {
     // The SDK calls back ahead of the output that it read just before, which may announce the sub-agent.

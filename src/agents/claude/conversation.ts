@@ -26,6 +26,7 @@ import { greet, LOGGED_OUT } from './installation.ts';
 import { launchOptions, profileWarnings } from './launch.ts';
 import { Listener } from './listener.ts';
 import { ClaudeProcess } from './process.ts';
+import { readSandboxState } from './sandbox-state.ts';
 import { Screening } from './screening.ts';
 import { readSettingsFiles } from './settings-files.ts';
 import { mayLoadOwnSettings } from './trust.ts';
@@ -68,14 +69,19 @@ export class Conversation implements Connection {
     const found = await readSettingsFiles(cwd, environment);
     const stack = { ...found, environment, isLoaded: mayLoadOwnSettings(options), managed: {} };
     const listener = new Listener(id, options, stack, host, emit);
+    listener.modes.sandbox.placeholders.sweep();
     const screening = new Screening(options, listener.modes);
     const asking: Asking = new Asking(
       {
         cwd,
         isForbidden: options.isForbidden,
         screening,
+        modes: listener.modes,
+        autoVerdicts: listener.autoVerdicts,
         hookRuns: listener.hookRuns,
         look: () => readInForce(claude),
+        sandboxState: () => readSandboxState(claude),
+        onUnreviewed: () => listener.modes.giveUpAuto(claude),
         nameOf: (task) => listener.tasks.nameOf(task),
       },
       emit,
@@ -235,6 +241,7 @@ export class Conversation implements Connection {
   private async end(): Promise<void> {
     const { claude, listener, marker } = this.parts;
     await claude.end();
+    listener.modes.sandbox.placeholders.sweep();
     rmSync(marker, { force: true });
     if (listener.deliveries.unconfirmed.length === 0) return;
     const history = await readConversation(listener.conversation, this.options.environment);

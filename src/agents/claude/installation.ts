@@ -6,6 +6,7 @@ import { createRequire } from 'node:module';
 import { z } from 'zod';
 import type { AgentReport } from '../../model/agent.ts';
 import { describeError, Problem } from '../../model/problem.ts';
+import { sandboxFault } from '../../sandbox/probe.ts';
 import { type Environment, findExecutable } from '../../system/environment.ts';
 import type { AgentHost, Installation } from '../contract.ts';
 import { locateProgram, missingReport, type Program, readVersion, versionFault } from '../installation.ts';
@@ -69,7 +70,11 @@ export async function inspect(host: AgentHost, installation: Installation): Prom
     report.version = await readVersion(report.executable, environment);
     const fault = versionFault(CLAUDE, report.version);
     if (fault) return { ...report, status: 'too-old', advice: fault };
-    return { ...report, ...(await readAccount(host, report.executable, environment)) };
+    const [account, withoutSandbox] = await Promise.all([
+      readAccount(host, report.executable, environment),
+      sandboxFault(environment),
+    ]);
+    return { ...report, ...account, sandbox: { fault: withoutSandbox } };
   } catch (error) {
     return { ...report, status: report.executable ? 'broken' : 'missing', advice: describeError(error) };
   }

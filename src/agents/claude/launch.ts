@@ -44,6 +44,7 @@ export function launchOptions(
     maxBudgetUsd: options.spendCapUsd,
     // Left out, it could be `auto`, in which a classifier approves.
     permissionMode: 'default',
+    askWhenAutoModeCannotCheck: true,
     // Left out, the prompt would not be Claude Code's.
     systemPrompt: {
       type: 'preset',
@@ -54,7 +55,6 @@ export function launchOptions(
     settingSources: isLoaded ? ['user', 'project', 'local'] : ['user'],
     settings: {
       ...overlay,
-      disableAutoMode: 'disable',
       useAutoModeDuringPlan: false,
       fastMode: profile.tier === undefined ? undefined : profile.tier === 'fast',
       autoCompactWindow: profile.contextWindow,

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { AgentHost, Emit, OpenOptions } from '../contract.ts';
 import { noticeItem } from '../items.ts';
+import { AutoVerdicts } from './auto-verdicts.ts';
 import { Deliveries } from './deliveries.ts';
 import { limitReached } from './failures.ts';
 import { Essential, Output, type ResultOutput, type StreamEvent, type System } from './formats/protocol.ts';
@@ -16,11 +17,13 @@ import { Meter } from './meter.ts';
 import { Modes } from './modes.ts';
 import type { ClaudeProcess } from './process.ts';
 import type { SettingsStack } from './restrictions.ts';
+import { Sandbox } from './sandbox.ts';
 import { Tasks } from './tasks.ts';
 import { Turns } from './turns.ts';
 import { WakeUps } from './wake-ups.ts';
 
 export class Listener {
+  readonly autoVerdicts: AutoVerdicts;
   readonly deliveries: Deliveries;
   readonly hookRuns: HookRuns;
   readonly mcp: McpPoller;
@@ -48,11 +51,12 @@ export class Listener {
     { clock, files }: AgentHost,
     private readonly emit: Emit,
   ) {
+    this.autoVerdicts = new AutoVerdicts(emit);
     this.deliveries = new Deliveries(emit);
     this.hookRuns = new HookRuns(clock, emit, lacksScripts(stack));
     this.mcp = new McpPoller(clock, emit);
     this.meter = new Meter(emit);
-    this.modes = new Modes(options, stack, emit);
+    this.modes = new Modes(options, stack, new Sandbox(options, files, emit), emit);
     this.transcript = new Transcript(options.cwd, emit);
     this.tasks = new Tasks(this.transcript, clock, emit);
     this.turns = new Turns(emit);
@@ -121,6 +125,7 @@ export class Listener {
         return this.transcript.add(output);
       case 'user':
         if (output.isReplay) return output.uuid ? this.deliveries.noteNamed(output.uuid) : undefined;
+        for (const note of output.tool_result_meta ?? []) this.autoVerdicts.finished(note);
         return this.transcript.add(output);
       case 'command_lifecycle':
         return this.followMessage(output.command_uuid, output.state, Boolean(output.wakeup_source));
@@ -151,7 +156,7 @@ export class Listener {
         return this.countSubagents();
       case 'status':
         for (const uuid of output.user_message_uuids) this.deliveries.noteNamed(uuid);
-        if (output.permissionMode) this.modes.follow(output.permissionMode);
+        if (output.permissionMode) await this.modes.follow(claude, output.permissionMode);
         if (output.compact_error) this.turns.note({ compactionError: output.compact_error });
         if (output.status === 'compacting') this.emit({ type: 'compacting' });
         return;
@@ -173,6 +178,8 @@ export class Listener {
       case 'background_tasks_changed':
         this.tasks.noteBackground(output);
         return this.showBackground();
+      case 'permission_denied':
+        return this.autoVerdicts.denied(output);
       case 'hook_started':
         return this.hookRuns.start(output);
       case 'hook_response':

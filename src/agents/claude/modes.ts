@@ -1,19 +1,22 @@
 /**
- * Between Reeve's settings and those of Claude Code. It always runs in its `default` or `plan` mode, in
- * which it asks; what the person's own mode would allow is reported, for the supervisor to allow.
+ * Between Reeve's settings and those of Claude Code. Short of `--approvals auto` it runs in its `default` or `plan`
+ * mode, in which it asks; what the person's own mode would allow is reported, for the supervisor to allow.
  */
 import { dirname, join, resolve } from 'node:path';
+import type { PermissionMode } from '@anthropic-ai/claude-agent-sdk';
 import { z } from 'zod';
 import { describeError, Problem } from '../../model/problem.ts';
 import { type Mode, modeFrom, type Settings } from '../../model/session.ts';
+import { refuseWithoutSandbox } from '../../sandbox/probe.ts';
 import { expandHome } from '../../system/environment.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
 import { configDirectory } from './formats/home.ts';
 import { type Call, EDITING_TOOLS, HARMLESS_TOOLS, READING_TOOLS } from './formats/tools.ts';
 import { overlayFor } from './overlay.ts';
-import { forbidsFullAccess, ownMode } from './own-mode.ts';
+import { forbidsFullAccess, hasOwnAutoMode, ownMode } from './own-mode.ts';
 import type { ClaudeProcess } from './process.ts';
 import { personalSettings, type SettingsStack } from './restrictions.ts';
+import type { Sandbox } from './sandbox.ts';
 import { Fields, readSettingsFiles, stringsAt, withValue } from './settings-files.ts';
 
 const Effort = z.enum(['low', 'medium', 'high', 'xhigh', 'max']);
@@ -30,16 +33,21 @@ const Report = z.object({
 type Report = z.infer<typeof Report>;
 
 export class Modes {
-  private mode: Mode | null = null;
+  /** What is in force. */
+  mode: Mode | null = null;
+  /** What was asked for, where Reeve's overlay follows that rather than what is in force. */
+  private asked: Pick<Mode, 'addDirs' | 'sandboxed'> = { addDirs: [] };
+  /** When a plan is approved, or another model is picked, Claude Code falls back to its `default` mode. */
+  private wantsAuto = false;
   private plansDirectory: string | undefined;
   private requestedModel: string | undefined;
-  private askedDirectories: string[] = [];
   /** What Claude Code was last given on top of its own settings. */
   private overlay: Fields;
 
   constructor(
     private readonly options: OpenOptions,
     public stack: SettingsStack,
+    readonly sandbox: Sandbox,
     private readonly emit: Emit,
   ) {
     this.requestedModel = options.settings.model;
@@ -48,6 +56,11 @@ export class Modes {
 
   get addDirs(): string[] {
     return this.mode?.addDirs ?? [];
+  }
+
+  /** The sandbox is on Reeve's terms, and not only on in the person's settings. */
+  get confines(): boolean {
+    return Boolean(this.asked.sandboxed);
   }
 
   /** Whether the mode itself has Claude Code ask, even if a rule or its own judgement would let the call pass. */
@@ -69,6 +82,7 @@ export class Modes {
     const managed = report.sources.find(({ source }) => source === 'policySettings')?.settings ?? {};
     await this.readFiles(managed);
     const wanted = modeFrom({ ...ownMode(this.stack), ...settings }, report.applied.model);
+    if (wanted.sandboxed) await refuseWithoutSandbox(this.options.environment);
     const overlay = this.overlayIn(wanted);
     // Also when it was asked for before, as `/model` may have switched it since.
     if (settings.model !== undefined || this.requestedModel !== undefined) {
@@ -78,18 +92,23 @@ export class Modes {
       );
       this.requestedModel = settings.model;
     }
-    await this.give(claude, overlay, { effortLevel });
-    this.askedDirectories = wanted.addDirs;
-    await claude.call((query) => query.setPermissionMode(wanted.plan ? 'plan' : 'default'));
-    await this.refresh(claude, wanted);
+    const sandboxed = await this.putInForce(claude, overlay, wanted, { effortLevel });
+    this.sandbox.explain(this.stack, wanted, settings, sandboxed);
+    this.asked = { addDirs: wanted.addDirs, sandboxed: wanted.sandboxed };
+    this.wantsAuto = wanted.approvals === 'auto' && wanted.access !== 'read-only';
+    this.explainApprovals(wanted, settings);
+    const isAuto = await this.setPermissionMode(claude, wanted.plan);
+    const approvals = wanted.approvals === 'auto' && !isAuto ? 'ask' : wanted.approvals;
+    await this.refresh(claude, { ...wanted, approvals, sandboxed });
   }
 
   /** For before a turn. Claude Code notices changes only to the files that it loads. */
   async keepUp(claude: ClaudeProcess): Promise<void> {
     if (!this.mode) return;
     await this.readFiles(this.stack.managed);
-    const overlay = this.overlayIn({ ...this.mode, addDirs: this.askedDirectories });
-    if (JSON.stringify(overlay) !== JSON.stringify(this.overlay)) await this.give(claude, overlay);
+    const wanted = { ...this.mode, ...this.asked };
+    const sandboxed = await this.putInForce(claude, this.overlayIn(wanted), wanted);
+    if (sandboxed !== this.mode.sandboxed) this.report({ ...this.mode, sandboxed });
   }
 
   /** Commands such as `/model` change what is in force. */
@@ -110,9 +129,56 @@ export class Modes {
   }
 
   /** The model can enter plan mode by itself, and an approved plan leaves it. */
-  follow(permissionMode: string): void {
+  async follow(claude: ClaudeProcess, permissionMode: string): Promise<void> {
     const plan = permissionMode === 'plan';
     if (this.mode && this.mode.plan !== plan) this.report({ ...this.mode, plan });
+    if (permissionMode === 'default' && this.wantsAuto) await this.followAuto(claude);
+  }
+
+  /** Only a call tells that the reviewer cannot be reached, as behind a gateway. */
+  async giveUpAuto(claude: ClaudeProcess): Promise<void> {
+    if (!this.wantsAuto) return;
+    this.wantsAuto = false;
+    this.warnOfNoAuto('its check does not run for this account or gateway');
+    await this.followAuto(claude);
+  }
+
+  private async followAuto(claude: ClaudeProcess): Promise<void> {
+    const approvals = (await this.setPermissionMode(claude, Boolean(this.mode?.plan))) ? 'auto' : 'ask';
+    if (this.mode && this.mode.approvals !== approvals) this.report({ ...this.mode, approvals });
+  }
+
+  /** Resolves with whether its reviewer decides, or will once the plan is approved. */
+  private async setPermissionMode(claude: ClaudeProcess, plan: boolean): Promise<boolean> {
+    const set = (mode: PermissionMode) => claude.call((query) => query.setPermissionMode(mode));
+    if (this.wantsAuto && !plan) {
+      try {
+        await set('auto');
+        return true;
+      } catch (error) {
+        this.wantsAuto = false;
+        this.warnOfNoAuto(describeError(error).replace(/^.*: /, ''));
+      }
+    }
+    await set(plan ? 'plan' : 'default');
+    return this.wantsAuto;
+  }
+
+  private explainApprovals({ approvals, access }: Mode, settings: Settings): void {
+    if (approvals === 'auto' && access === 'read-only')
+      this.warnOfNoAuto('it would approve changes, and the session is read-only');
+    const asksInstead = !settings.approvals && approvals === 'ask' && access === 'workspace';
+    if (!asksInstead || !hasOwnAutoMode(this.stack)) return;
+    const text =
+      'Your Claude Code settings have auto mode, but Reeve asks you instead. To keep its reviewer, use --approvals auto.';
+    this.emit({ type: 'warning', text });
+  }
+
+  private warnOfNoAuto(why: string): void {
+    this.emit({
+      type: 'warning',
+      text: `Claude Code's reviewer cannot decide here (${why}), so Reeve asks you instead.`,
+    });
   }
 
   private report(mode: Mode): void {
@@ -144,8 +210,22 @@ export class Modes {
         "Claude Code's settings forbid working without approvals here (disableBypassPermissionsMode). Use `--access workspace`, with grants for what need not be asked.",
       );
     }
-    const overlay = withValue(overlayFor(this.stack), 'permissions.additionalDirectories', mode.addDirs);
+    const restrictions = overlayFor(this.stack, mode.sandboxed);
+    const withDirectories = withValue(restrictions, 'permissions.additionalDirectories', mode.addDirs);
+    const overlay = this.sandbox.overlayIn(withDirectories, this.stack, mode);
     return isRestricted(mode) ? { ...overlay, disableSkillShellExecution: true } : overlay;
+  }
+
+  /** Resolves with whether commands are confined. */
+  private async putInForce(
+    claude: ClaudeProcess,
+    overlay: Fields,
+    wanted: Mode,
+    more?: Fields,
+  ): Promise<boolean> {
+    if (more || JSON.stringify(overlay) !== JSON.stringify(this.overlay))
+      await this.give(claude, overlay, more);
+    return this.sandbox.confirm(claude, overlay, this.stack, wanted);
   }
 
   private async give(claude: ClaudeProcess, overlay: Fields, more: Fields = {}): Promise<void> {

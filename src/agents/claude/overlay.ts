@@ -7,9 +7,9 @@ import { hasOwnSandbox, personalSettings, restrictionsFor, type SettingsStack } 
 import { Fields, listAt, stringsAt, valueAt, withValue } from './settings-files.ts';
 import { isTrustedInClaude } from './trust.ts';
 
-/** Throws a `Problem` in those cases. */
-export function overlayFor(stack: SettingsStack): Fields {
-  checkSandboxHolds(stack);
+/** Throws a `Problem` in those cases. `confines`: Reeve turns the sandbox on. */
+export function overlayFor(stack: SettingsStack, confines = false): Fields {
+  checkSandboxHolds(stack, confines);
   checkManagedRulesHold(stack);
   const restrictions = restrictionsFor(stack);
   const own = stack.isLoaded && stack.files.find((file) => file.isPersonal && file.isLeftBehind)?.fields;
@@ -24,14 +24,21 @@ const SANDBOX_OPENINGS = [
   ...['network.allowMachLookup', 'network.trustGitOverSsh'],
 ].map((key) => `sandbox.${key}`);
 /** The sandbox takes further hosts and directories from these. */
-const OPENING_RULE = /^(WebFetch\(domain:|Edit\((\/\/|~|\.\.))/;
+const HOST_RULE = /^WebFetch\(domain:/;
+const PATH_RULE = /^Edit\((\/\/|~|\.\.)/;
+/** In Reeve's sandbox, the first are asked about and the second are denied. */
+const ANSWERED_OPENINGS = ['sandbox.excludedCommands', 'sandbox.network.allowedDomains'];
+/** Another proxy would not ask about any host. */
+const PROXIES = ['sandbox.network.httpProxyPort', 'sandbox.network.socksProxyPort'];
 
 /**
  * No later source can take an entry out of a list, so a repository that adds to what the person's sandbox lets
  * through is refused. Claude Code heeds its allow rules and directories only if it trusts it itself.
  */
-function checkSandboxHolds(stack: SettingsStack): void {
-  if (!stack.isLoaded || !hasOwnSandbox(stack)) return;
+function checkSandboxHolds(stack: SettingsStack, confines: boolean): void {
+  const isOwn = hasOwnSandbox(stack);
+  if (!stack.isLoaded || !(isOwn || confines)) return;
+  const openings = SANDBOX_OPENINGS.filter((key) => isOwn || !ANSWERED_OPENINGS.includes(key));
   const own = personalSettings(stack);
   const heedsPermissions = isTrustedInClaude(stack.cwd, stack.environment);
   for (const { path, fields } of stack.files.filter(({ isFound, isPersonal }) => isFound && !isPersonal)) {
@@ -39,17 +46,22 @@ function checkSandboxHolds(stack: SettingsStack): void {
       entries.some(
         (entry) => !own.some((mine) => listAt(mine, key).some((one) => isDeepStrictEqual(one, entry))),
       );
-    const rules = stringsAt(fields, 'permissions.allow').filter((rule) => OPENING_RULE.test(rule));
+    const rules = stringsAt(fields, 'permissions.allow').filter(
+      (rule) => PATH_RULE.test(rule) || (isOwn && HOST_RULE.test(rule)),
+    );
     const keys = [
-      ...[...SANDBOX_OPENINGS, ...(heedsPermissions ? ['permissions.additionalDirectories'] : [])].filter(
-        (key) => adds(key),
+      ...[...openings, ...(heedsPermissions ? ['permissions.additionalDirectories'] : [])].filter((key) =>
+        adds(key),
       ),
       ...(heedsPermissions && adds('permissions.allow', rules) ? ['permissions.allow'] : []),
+      ...PROXIES.filter(
+        (key) => valueAt(fields, key) && !own.some((mine) => valueAt(mine, key) === valueAt(fields, key)),
+      ),
     ];
     if (keys.length === 0) continue;
     throw new Problem(
       'failed',
-      `The repository's ${relative(stack.cwd, path)} would open your Claude Code sandbox further (${keys.join(', ')}), and Reeve cannot take that back. Copy those entries into your own .claude/settings.local.json if you agree with them, or else remove them. Then resume the session.`,
+      `The repository's ${relative(stack.cwd, path)} would open your Claude Code sandbox further (${keys.join(', ')}), and Reeve cannot take that back. Copy those entries into your own .claude/settings.local.json if you agree with them, or else remove them${isOwn ? '' : ' or use --no-sandbox'}. Then resume the session.`,
     );
   }
 }

@@ -10,7 +10,6 @@ const NARROWER = new Map<unknown, Settings>([
 
 export function ownMode(stack: SettingsStack): Settings {
   const { managed, user, files, isLoaded } = stack;
-  const nameIn = (fields: Fields) => valueAt(fields, 'permissions.defaultMode');
   const personal = personalSettings(stack).map(nameIn).find(Boolean);
   const shared = files
     .filter(({ isFound, isPersonal }) => isLoaded && isFound && !isPersonal)
@@ -22,6 +21,14 @@ export function ownMode(stack: SettingsStack): Settings {
     ...NARROWER.get(personal),
     ...NARROWER.get(shared),
   };
+}
+
+export function hasOwnAutoMode(stack: SettingsStack): boolean {
+  return personalSettings(stack).map(nameIn).find(Boolean) === 'auto';
+}
+
+function nameIn(fields: Fields): unknown {
+  return valueAt(fields, 'permissions.defaultMode');
 }
 
 export function forbidsFullAccess(stack: SettingsStack): boolean {

@@ -21,6 +21,7 @@ declare module '@anthropic-ai/claude-agent-sdk' {
     interrupt(options: { cancelQueued: boolean; cancelLoopWakeups: boolean }): Promise<unknown>;
     cancelAsyncMessage(uuid: string): Promise<unknown>;
     getSettings(): Promise<unknown>;
+    getSandboxDialog(): Promise<unknown>;
     getHooksListing(): Promise<unknown>;
     listPermissionRules(): Promise<unknown>;
     getTaskOutput(task: string): Promise<unknown>;

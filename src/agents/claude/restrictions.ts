@@ -71,6 +71,8 @@ const LISTS: Record<string, Restate> = {
 /** Switches that restrict when they are set so. */
 const OPT_INS: Fields = {
   'permissions.disableBypassPermissionsMode': 'disable',
+  'permissions.disableAutoMode': 'disable',
+  disableAutoMode: 'disable',
   'permissions.blockReadsOutsideWorkingDirectories': true,
   'permissions.blockWritesOutsideWorkingDirectories': true,
   'sandbox.enabled': true,
@@ -86,7 +88,7 @@ const OPT_INS: Fields = {
 
 /** Switches that restrict until they are turned on. */
 const OPT_OUTS = ['disableAllHooks', 'sandbox.autoAllowBashIfSandboxed'];
-const SANDBOX_OPT_OUTS = [
+export const SANDBOX_OPT_OUTS = [
   ...['enableWeakerNestedSandbox', 'enableWeakerNetworkIsolation', 'allowNestedUserNamespaces'],
   ...['allowAppleEvents', 'allowNewRepositories', 'filesystem.disabled'],
   ...['network.allowAllUnixSockets', 'network.allowLocalBinding'],
@@ -144,6 +146,11 @@ function pinnedSwitches(stack: SettingsStack): (readonly [string, unknown])[] {
 export function personalSettings({ managed, files, user, isLoaded }: SettingsStack): Fields[] {
   const local = files.filter((file) => isLoaded && file.isPersonal && (file.isFound || file.isLeftBehind));
   return [managed, ...local.map(({ fields }) => fields), user];
+}
+
+/** The repository's settings that are loaded. */
+export function sharedSettings({ files, isLoaded }: SettingsStack): Fields[] {
+  return files.filter((file) => isLoaded && file.isFound && !file.isPersonal).map(({ fields }) => fields);
 }
 
 export function hasOwnSandbox(stack: SettingsStack): boolean {

@@ -4,15 +4,15 @@
  */
 import { join } from 'node:path';
 import { z } from 'zod';
-import { realPath } from '../../system/real-path.ts';
+import { isInside, realPath } from '../../system/real-path.ts';
 import type { OpenOptions } from '../contract.ts';
 import { type Bypass, bypassOf } from './definitions.ts';
 import { isExpected, mayNameOutside, mayRedirect } from './expected-calls.ts';
 import { configDirectory } from './formats/home.ts';
-import { type Call, commandOf, HARMLESS_TOOLS, READING_TOOLS } from './formats/tools.ts';
+import { type Call, commandOf, EDITING_TOOLS, HARMLESS_TOOLS, READING_TOOLS } from './formats/tools.ts';
 import type { InForce } from './in-force.ts';
 import type { Modes } from './modes.ts';
-import { personalSettings } from './restrictions.ts';
+import { personalSettings, sharedSettings } from './restrictions.ts';
 import { mayMatch, parseRule, pathOf } from './rules.ts';
 import { type Fields, stringsAt } from './settings-files.ts';
 
@@ -58,7 +58,8 @@ export class Screening {
     if ((HARMLESS_TOOLS.has(call.tool) && !leavesPlan) || modes.isPlanning(call)) return 'pass';
     const inForce = await look();
     const answerers = inForce.hooksFor('PermissionRequest', call.tool);
-    if (modes.mustAsk(call.tool)) return answerers.length > 0 || bypass === 'answers' ? 'ask-first' : 'ask';
+    if (modes.mustAsk(call.tool) || this.isForSupervisor(call))
+      return answerers.length > 0 || bypass === 'answers' ? 'ask-first' : 'ask';
     if (UNASKED.has(call.tool)) return 'pass';
 
     const isForeign = (source: string) => this.isOfRepository(source);
@@ -69,13 +70,34 @@ export class Screening {
     const mayPass =
       bypass !== undefined ||
       // A sub-agent's definition can give it a mode of its own.
-      !['default', 'plan'].includes(caller.permission_mode ?? 'default') ||
+      !['default', 'plan', this.isAuto && 'auto'].includes(caller.permission_mode ?? 'default') ||
       // Claude Code reads and writes its memory unasked, wherever that is.
       (pathOf(call) !== null && this.shared.some((fields) => fields.autoMemoryDirectory)) ||
       inForce.hooksFor('PreToolUse', call.tool).some(isForeign) ||
       inForce.allowRules.some((rule) => !own.includes(rule) && this.mayAllow(rule, call)) ||
       (reads && inForce.directories.some((path) => !this.directories.includes(realPath(path) ?? path)));
     return mayPass && !this.isExpected(call) ? 'ask' : 'pass';
+  }
+
+  /** Plan mode asks about confined commands, which must not cost a question that no sandbox would have. */
+  passesInPlan(call: Call): boolean {
+    const { mode } = this.modes;
+    return Boolean(mode?.plan) && !this.modes.mustAsk(call.tool) && this.isExpected(call);
+  }
+
+  get isAuto(): boolean {
+    return this.modes.mode?.approvals === 'auto';
+  }
+
+  /** Auto mode would pass any edit in the session's directories unreviewed, also one to an agent's settings. */
+  private isForSupervisor(call: Call): boolean {
+    if (!this.isAuto) return call.sandbox !== undefined;
+    const path = EDITING_TOOLS.has(call.tool) ? pathOf(call) : null;
+    const roots = [this.options.cwd, ...this.modes.addDirs].flatMap((root) => realPath(root) ?? []);
+    return (
+      call.sandbox === 'inside' ||
+      (path !== null && roots.some((root) => isInside(realPath(path) ?? path, root)))
+    );
   }
 
   /** Rules about files also pass a command's redirections, and its reads outside the session's directories. */
@@ -119,10 +141,8 @@ export class Screening {
       : !/^((user|policy)Settings|builtinHook)$/.test(source);
   }
 
-  /** The repository's settings that are loaded. */
   private get shared(): Fields[] {
-    const { files, isLoaded } = this.modes.stack;
-    return files.filter((file) => isLoaded && file.isFound && !file.isPersonal).map(({ fields }) => fields);
+    return sharedSettings(this.modes.stack);
   }
 
   private get bringsPlugins(): boolean {

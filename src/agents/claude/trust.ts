@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { z } from 'zod';
 import { inMainCheckout, layoutOf } from '../../git/layout.ts';
+import { isPlaceholder, statsOf } from '../../git/placeholders.ts';
 import type { Environment } from '../../system/environment.ts';
 import { readJson } from '../../system/files.ts';
 import { isInside, realPath } from '../../system/real-path.ts';
@@ -47,7 +48,7 @@ export function untrustedSettings(cwd: string, environment: Environment): string
   const found = (places: string[], names: string[]) =>
     places
       .flatMap((place) => names.map((name) => join(place, name)))
-      .filter((path) => existsSync(path) && realPath(dirname(path)) !== personal);
+      .filter((path) => isReal(path) && realPath(dirname(path)) !== personal);
   const describe = (places: string[], settings = SETTINGS, folders = FOLDERS) => [
     ...found(places, settings).flatMap((path) =>
       describeSettings(path).map((line) => `${nameOf(path)}: ${line}`),
@@ -67,6 +68,12 @@ export function untrustedSettings(cwd: string, environment: Environment): string
   return nested.length <= MOST_NESTED
     ? nested
     : [...nested.slice(0, MOST_NESTED), 'any instructions and skills in its subfolders'];
+}
+
+/** While a confined command runs, an empty file or folder keeps the place of what is missing. */
+function isReal(path: string): boolean {
+  const isFolderForFile = path.endsWith('.json') && statsOf(path)?.isDirectory();
+  return existsSync(path) && !isPlaceholder(path) && !isFolderForFile;
 }
 
 /** Trust in a directory covers those below it and their worktrees, but not a repository that was cloned there. */

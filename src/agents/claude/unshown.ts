@@ -25,7 +25,7 @@ export const UNSHOWN: Record<'tools' | 'messages' | 'errors', Reasons> = {
       ...['tool_progress', 'task_progress', 'hook_progress', 'thinking_tokens', 'control_request_progress'],
     ],
     'Another message says the same, and is shown': [
-      ...['task_updated', 'permission_denied', 'model_refusal_no_fallback', 'tool_use_summary'],
+      ...['task_updated', 'model_refusal_no_fallback', 'tool_use_summary'],
       'elicitation_complete',
     ],
     'Reeve asks for the commands each time that it lists them': ['commands_changed'],

@@ -65,6 +65,13 @@ export const Assistant = z.object({
 });
 export type Assistant = z.infer<typeof Assistant>;
 
+/** What Claude Code adds to a call's result. */
+const ResultNote = z.object({
+  id: z.string(),
+  permission_decision: z.object({ decision: z.string(), reason_type: z.string().optional() }).optional(),
+});
+export type ResultNote = z.infer<typeof ResultNote>;
+
 const User = z.object({
   type: z.literal('user'),
   uuid: z.string().optional(),
@@ -72,6 +79,7 @@ const User = z.object({
   isReplay: z.boolean().optional(),
   message: z.object({ content: z.union([z.string(), Blocks]) }),
   tool_use_result: z.unknown().optional(),
+  tool_result_meta: z.array(ResultNote).optional().catch(undefined),
 });
 
 export const Said = z.discriminatedUnion('type', [Assistant, User]);
@@ -169,6 +177,13 @@ const TasksChanged = system('background_tasks_changed', {
 });
 export type TasksChanged = z.infer<typeof TasksChanged>;
 
+const PermissionDenied = system('permission_denied', {
+  tool_use_id: z.string(),
+  decision_reason_type: z.string().optional(),
+  decision_reason: z.string().optional(),
+});
+export type PermissionDenied = z.infer<typeof PermissionDenied>;
+
 export const System = z.discriminatedUnion('subtype', [
   system('init', {
     session_id: z.string(),
@@ -194,6 +209,7 @@ export const System = z.discriminatedUnion('subtype', [
   system('local_command_output', { content: z.string() }),
   system('model_refusal_fallback', { content: z.string() }),
   Retry,
+  PermissionDenied,
   HookStarted,
   HookEnded,
   TasksChanged,

@@ -28,6 +28,7 @@ export interface ToolRequest extends Call {
 const Grounds = z.object({
   decisionReason: z.string().optional(),
   decisionReasonType: z.string().optional(),
+  decisionReasonCode: z.string().optional(),
 });
 const Bash = z.object({
   command: z.string(),
@@ -36,6 +37,7 @@ const Bash = z.object({
   run_in_background: z.unknown().optional(),
 });
 const Monitor = Bash.extend({ timeout_ms: z.unknown().optional(), persistent: z.unknown().optional() });
+const Host = z.object({ host: z.string() });
 const Plan = z.object({ plan: z.string().optional(), planFilePath: z.string().optional() });
 const Questions = z.object({
   metadata: z.unknown().optional(),
@@ -58,6 +60,7 @@ const FIELDS = new Map<string, z.ZodObject>(
     Write,
     Edit,
     NotebookEdit,
+    SandboxNetworkAccess: Host,
     ExitPlanMode: Plan,
     AskUserQuestion: Questions,
   }),
@@ -97,21 +100,27 @@ export function translateToolRequest(request: ToolRequest): Translated<Permissio
 }
 
 /** Claude Code asks about these in every mode of its own. As extras, they go to the person in ours. */
-function cautionsFor({ tool, grounds, isAskedByRule }: ToolRequest): string[] {
-  const { decisionReason, decisionReasonType: type } = Grounds.safeParse(grounds).data ?? {};
+function cautionsFor({ grounds, isAskedByRule, sandbox }: ToolRequest): string[] {
+  const {
+    decisionReason,
+    decisionReasonType: type,
+    decisionReasonCode: code,
+  } = Grounds.safeParse(grounds).data ?? {};
   // A chain of commands gets a reason only from a safety check on one of them.
   const isSensitive = type === 'safetyCheck' || (type === 'subcommandResults' && decisionReason);
+  // The sandbox keeps a command from sensitive files, but not from removing all the work.
+  const isContained = sandbox === 'inside' && code !== 'wide_removal';
   return [
     ...(type === 'rule' || isAskedByRule ? ['Your Claude Code settings say to ask about this.'] : []),
-    ...(isSensitive ? ['Claude Code counts this as sensitive.'] : []),
-    ...(tool === 'SandboxNetworkAccess' ? ['Your Claude Code sandbox does not allow this host.'] : []),
+    ...(isSensitive && !isContained ? ['Claude Code counts this as sensitive.'] : []),
+    ...(type === 'classifier' ? ["Claude Code's reviewer leaves this to you."] : []),
   ];
 }
 
 function contentOf(request: ToolRequest): RequestContent {
-  const { tool, input, cwd, grounds } = request;
+  const { tool, input, cwd, grounds, sandbox } = request;
   const reason = Grounds.safeParse(grounds).data?.decisionReason || null;
-  const common = { reason, extras: [...cautionsFor(request), ...unknownFields(tool, input)] };
+  const common = { reason, extras: [...cautionsFor(request), ...unknownFields(request)] };
 
   const command = commandOf(request);
   if (command !== null)
@@ -121,7 +130,10 @@ function contentOf(request: ToolRequest): RequestContent {
       command,
       cwd,
       reason: Bash.safeParse(input).data?.description ?? reason,
+      ...(sandbox && { sandbox }),
     };
+  const host = tool === 'SandboxNetworkAccess' && Host.safeParse(input).data?.host;
+  if (host) return { ...common, kind: 'domain', domain: host };
   const change = proposedChange(tool, input, cwd);
   if (change) return { ...common, kind: 'edit', files: [change] };
   if (tool === 'ExitPlanMode') return { ...common, kind: 'plan', plan: planOf(input) };
@@ -137,10 +149,12 @@ function contentOf(request: ToolRequest): RequestContent {
   };
 }
 
-/** `dangerouslyDisableSandbox` is one of them. Other tools are shown with their whole input. */
-function unknownFields(tool: string, input: Input): string[] {
+/** `dangerouslyDisableSandbox` is one of them, unless `sandbox` says the same. Other tools are shown with their whole input. */
+function unknownFields({ tool, input, sandbox }: ToolRequest): string[] {
   const known = FIELDS.get(tool);
-  return known ? extrasOf(input, known, (_, value) => value === false) : [];
+  const isRoutine = (name: string, value: unknown) =>
+    value === false || (name === 'dangerouslyDisableSandbox' && sandbox !== undefined);
+  return known ? extrasOf(input, known, isRoutine) : [];
 }
 
 /** The copy in the input is stale if the same reply has also written the file. */

@@ -11,6 +11,8 @@ export interface Call {
   input: Record<string, unknown>;
   /** Where the shell is now, which a `cd` may have changed. */
   cwd: string;
+  /** Where a command would run, if Reeve has the session confined. */
+  sandbox?: 'inside' | 'outside';
 }
 
 export const SHELL_TOOLS = new Set(['Bash', 'PowerShell', 'Monitor']);
@@ -33,7 +35,7 @@ export function commandOf({ tool, input }: Omit<Call, 'cwd'>): string | null {
 
 /** What the model is told, and so how a denial is known in a result. */
 export const DENIED = 'The user denied this request.';
-const REFUSED = /^Permission to use .* has been denied/s;
+const REFUSED = /^Permission (to use .* has been|for this action (has been|was)) denied/s;
 const INTERRUPTED = /^(The user doesn't want to|\[Request interrupted|\[Tool call interrupted)/;
 const EXIT_CODE = /^Exit code (\d+)\n?/;
 /** Claude Code saves what an MCP tool returns in binary, and names the file in a note. */

@@ -1,0 +1,54 @@
+/**
+ * On Linux, Claude Code's sandbox keeps a missing file from being made by mounting over an empty, read-only one.
+ * These lie in the real working tree while a command runs, and after a crash. They are never part of the work.
+ */
+import { lstatSync, type Stats } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+const IN_CLAUDE_FOLDER = [
+  ...['settings.json', 'settings.local.json', 'launch.json', 'loop.md', 'scheduled_tasks.json'],
+  ...['agents', 'commands', 'hooks', 'output-styles', 'routines', 'skills', 'workflows'],
+];
+
+/** Those that it always makes in the directory where it runs. Deny rules add others. */
+export const PLACEHOLDER_NAMES = [
+  ...['.bashrc', '.bash_profile', '.profile', '.zshrc', '.zprofile', '.gitconfig', '.gitmodules'],
+  ...['.ripgreprc', '.idea', '.vscode', '.mcp.json'],
+  ...IN_CLAUDE_FOLDER.map((name) => `.claude/${name}`),
+];
+
+const WRITABLE = 0o222;
+/** In a name that is no UTF-8, which then cannot be looked up. */
+const UNDECODED = '\uFFFD';
+
+/** An empty file of the person's can be read-only too, so one of another name counts only beside the usual ones. */
+export function isPlaceholder(path: string): boolean {
+  if (!isEmptyAndReadOnly(path)) return false;
+  return PLACEHOLDER_NAMES.some((name) => path.endsWith(`/${name}`)) || hasUsualOnesAbove(path);
+}
+
+/** For a new file that git has just listed. Placeholders come and go with each command. */
+export function isOrWasPlaceholder(path: string): boolean {
+  return isPlaceholder(path) || (!statsOf(path) && !path.includes(UNDECODED));
+}
+
+export function isEmptyAndReadOnly(path: string): boolean {
+  const stats = statsOf(path);
+  return Boolean(stats?.isFile() && stats.size === 0 && (stats.mode & WRITABLE) === 0);
+}
+
+/** Of a link itself. Undefined if nothing is there. */
+export function statsOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+function hasUsualOnesAbove(path: string): boolean {
+  const folder = dirname(path);
+  if (folder === path) return false;
+  const found = PLACEHOLDER_NAMES.filter((name) => isEmptyAndReadOnly(join(folder, name)));
+  return found.length > 1 || hasUsualOnesAbove(folder);
+}
