@@ -84,10 +84,15 @@ export function requestJson({ key, item, blocking, withinMode, askedByRule, ...r
 }
 
 export function grantJson(grant: Grant) {
-  return { ...grant, state: grantState(grant, Date.now()) };
+  return {
+    ...grant,
+    repo: grant.repo ?? null,
+    always: grant.always ?? false,
+    state: grantState(grant, Date.now()),
+  };
 }
 
-export function ledgerJson({ request, reply, seq, grants = [], fact, ...entry }: LedgerRow) {
+export function ledgerJson({ request, reply, seq, grants = [], fact, repo, ...entry }: LedgerRow) {
   const { id, session, kind, summary, digest } = request;
   return {
     request: id,
@@ -96,6 +101,7 @@ export function ledgerJson({ request, reply, seq, grants = [], fact, ...entry }:
     summary,
     digest,
     ...entry,
+    repo: repo ?? null,
     grants,
     fact: fact ?? null,
     reply,

@@ -1,5 +1,6 @@
 /** A file of grants, in TOML or JSON. Only a person's own command loads one. */
 import { lstatSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Cover, GrantDraft } from '../model/grant.ts';
 import { describeError, Problem } from '../model/problem.ts';
@@ -20,6 +21,7 @@ const Fields = table({
   prefix: Switch.optional(),
   edit: Text.optional(),
   tool: Text.optional(),
+  domain: Text.optional(),
   question: Text.optional(),
   answer: Text.optional(),
   answers: Texts,
@@ -27,6 +29,8 @@ const Fields = table({
   deny: Switch.optional(),
   session: Text.optional(),
   dir: Text.optional(),
+  repo: Text.optional(),
+  always: Switch.optional(),
   for: Text.optional(),
   expires: z
     .preprocess(
@@ -48,7 +52,16 @@ const GrantFile = table({ grants: GrantList.default([]) });
 
 export function readGrantFile(path: string): GrantDraft[] {
   checkPrivate(path);
-  return parseTomlOrJson(readUserFile(path), GrantFile).grants;
+  return parseGrantFile(path);
+}
+
+/** Whoever calls this must check who can have written it. A relative `repo` starts at the file's folder. */
+export function parseGrantFile(path: string): GrantDraft[] {
+  return parseTomlOrJson(readUserFile(path), GrantFile).grants.map((draft) =>
+    draft.repo === undefined || draft.repo.startsWith('~')
+      ? draft
+      : { ...draft, repo: resolve(dirname(path), draft.repo) },
+  );
 }
 
 /** A file that grants anything must be one that only the person can have written. */
@@ -63,8 +76,18 @@ export function checkPrivate(path: string): void {
 }
 
 export function draftFrom(fields: GrantFields): GrantDraft {
-  const { name, deny, session, dir, uses, pins, expires } = fields;
-  const draft = { name, deny, cover: coverFrom(fields), session, dir, uses, pins };
+  const { name, deny, session, dir, repo, always, uses, pins, expires } = fields;
+  const draft = {
+    name,
+    deny,
+    cover: coverFrom(fields),
+    session,
+    dir,
+    repo,
+    always: always || undefined,
+    uses,
+    pins,
+  };
   try {
     return {
       ...draft,
@@ -76,11 +99,14 @@ export function draftFrom(fields: GrantFields): GrantDraft {
   }
 }
 
-function coverFrom({ command, prefix, edit, tool, question, answer, answers, facts }: GrantFields): Cover {
+function coverFrom(fields: GrantFields): Cover {
+  const { command, prefix, edit, tool, domain, question, answer, answers, facts } = fields;
   const refuse = (sentence: string) => new Problem('usage', sentence);
-  if ([command, edit, tool, answer, answers].filter((value) => value !== undefined).length !== 1) {
-    throw refuse('a grant covers one thing. Give one of: command, edit, tool, answer, answers.');
+  if ([command, edit, tool, domain, answer, answers].filter((value) => value !== undefined).length !== 1) {
+    throw refuse('a grant covers one thing. Give one of: command, edit, tool, domain, answer, answers.');
   }
+  const empty = Object.entries({ command, edit, tool, domain }).find(([, text]) => text?.trim() === '');
+  if (empty) throw refuse(`${empty[0]}: this is empty.`);
   if (prefix && !command) throw refuse('prefix: this goes with a command.');
   if (facts && !answers) throw refuse('facts: these go with a list of answers.');
   if (question && !answer && !answers)
@@ -88,6 +114,7 @@ function coverFrom({ command, prefix, edit, tool, question, answer, answers, fac
   if (command) return { type: prefix ? 'prefix' : 'command', command };
   if (edit) return { type: 'edit', glob: edit };
   if (tool) return { type: 'tool', tool };
+  if (domain) return { type: 'domain', domain: domain.trim() };
   if (answer && question) return { type: 'answer', question, answer };
   if (answers && facts) return { type: 'pick', question, answers, facts };
   throw refuse(

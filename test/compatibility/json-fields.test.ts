@@ -22,6 +22,7 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
       [{ ask: 'Which?', options: ['Red', 'Blue'] }],
     ],
     serve: [[{ tool: 'exec_command', input: { cmd: 'sleep 600', yield_time_ms: 250 } }]],
+    twice: [[{ run: 'ls', because: 'why' }], [{ run: 'ls -a', because: 'why' }]],
     wait: [[FOREVER]],
     fail: [[{ fail: 400 }]],
   });
@@ -76,6 +77,11 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   writeFileSync(grants, '[[grants]]\ntool = "x"\ndir = "~/project"\nfor = "1h"\nuses = 1\n', { mode: 0o600 });
   const { id: grant } = await pin('grant add --command make --dir . --for 1h --uses 1 --pin README');
   await pin('grant load', grants);
+  await pin('grant add --domain example.com --repo . --always');
+  await pin('new twice --name again');
+  for (const _ of [1, 2]) await world.run('approve', (await world.untilRequest('again')).id);
+  await world.run('wait', 'again');
+  await pin('grant suggest');
   await pinAll('grant try --command rm --prefix --deny --session a', 'grant ls', 'pause');
   await pinAll(`grant revoke ${grant}`, 'unpause', 'rename forked b', 'set a --effort low');
   await pin('host add box box.invalid --no-check');

@@ -169,3 +169,14 @@ test('without Unicode, a request and its grant show lookalikes as escapes', asyn
   await press('escape', 'escape');
   expect(screen()).toContain('$ echo \\u2018a; b\\u2019');
 });
+
+test('the widest scope is always in the repository, which needs no time and no uses', async () => {
+  const { source, press, screen } = await openForm();
+  await press('tab', 'tab', 'right', 'right', 'right');
+  expect(screen()).toMatch(/▸ scope +always in repository .*\n +pins /);
+  await press('enter');
+  expect(screen()).toMatch(/in +all sessions in the repository .*\n +for +always, until you revoke it/);
+  await press('y');
+  const { cover, pins } = proposal('one', 'npm test auth');
+  expect(source.paramsOf('grant/add')).toEqual([{ cover, repo: CWD, always: true, pins }]);
+});

@@ -97,3 +97,27 @@ test('an open ledger shows new decisions, keeps the cursor on its entry, and ask
   await wait(10_000);
   expect(source.paramsOf('ledger/list')).toHaveLength(3);
 });
+
+test('suggestions follow the grants in force, and A twice makes one a standing grant', async () => {
+  const { source, press, type, wait, screen } = await open();
+  const cover = { type: 'prefix', command: 'git add && git commit' } as const;
+  source.handlers['grant/suggest'] = () => [{ cover, repo: '/srv/shop', saved: 8 }];
+  await press('p', 'down');
+  expect(screen()).toMatch(
+    /1 suggested[\s\S]*▸ suggested: run git add \.\.\. and git commit \.\.\.\n +would have saved you 8 requests · A adds it\n +repository \/srv\/shop\n +allow: run make/,
+  );
+  await press('A');
+  expect(screen()).toContain('Always allow this?');
+  await type('And then\n');
+  await wait();
+  expect(source.deeds()).toEqual([]);
+  await press('escape', 'p', 'down', 'A', 'A');
+  expect(source.paramsOf('grant/add')).toEqual([{ cover, repo: '/srv/shop', always: true }]);
+
+  source.handlers['grant/suggest'] = () => [];
+  const standing = { id: 'g3', cover, session: null, repo: '/srv/shop', dir: '/srv/shop', always: true };
+  source.change({ type: 'grant-changed', grant: grant('', { ...standing, uses: null, usesLeft: null }) });
+  await wait();
+  expect(screen()).toMatch(/git commit \.\.\.\n +active · always\n +repository \/srv\/shop/);
+  expect(screen()).not.toContain('suggested');
+});

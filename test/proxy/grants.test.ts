@@ -34,6 +34,14 @@ describe.each(['its own server', 'a shared server'])('on %s', (server) => {
     ]);
   });
 
+  test("a repository's standing grant answers every request", async () => {
+    const standing = { command: COUNT, dir: undefined, for: undefined, repo: 'project', always: true };
+    const { world, client, thread } = await open({ go: [run(COUNT), run(COUNT)] }, [standing]);
+    await client.untilDone(await client.startTurn(thread, 'go'));
+    expect(world.file('count')).toBe('x\nx\n');
+    expect(client.requests()).toEqual([]);
+  });
+
   test('edits, denials and questions are decided by their grants, and a pause leaves only the denials', async () => {
     const create = (path: string) => [{ create: path, content: 'text' }];
     const { world, client, thread } = await open(

@@ -16,7 +16,7 @@ import { type Environment, ownEnvironment } from '../../system/environment.ts';
 import { define } from '../core/command.ts';
 import { absolute, withSupervisor } from '../core/machine.ts';
 import { reportFailure, warn } from '../core/output.ts';
-import { loadGrantFile } from './grants/commands.ts';
+import { loadGrants } from './grants/commands.ts';
 
 interface Flags {
   grants: string;
@@ -46,11 +46,12 @@ async function proxy({ grants, socket }: Flags): Promise<void> {
   const environment = ownEnvironment();
   checkMayAct(environment);
   // Read ahead of loading, so that a bad file starts no supervisor.
-  readGrantFile(absolute(grants));
+  const file = absolute(grants);
+  const drafts = readGrantFile(file);
   const openServer = await findServer(socket, environment);
 
   await withSupervisor(async (source, overview) => {
-    await loadGrantFile(source, overview, grants);
+    await loadGrants(source, overview, { file, drafts });
     const { stdin: input, stdout: output, stderr } = process;
     // Other commands exit on the spot when their reader goes. This one has to clear up.
     output.removeAllListeners('error');

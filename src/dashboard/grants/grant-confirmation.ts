@@ -53,11 +53,15 @@ function otherLines(scene: Scene, request: Request, width: number): Line[] {
 
 function confirmationLines(scene: Scene, form: GrantForm, draft: GrantDraft, width: number): Line[] {
   const { request, dir } = form;
-  const { deny, cover, session, forMs = 0, uses, pins = [] } = draft;
+  const { deny, cover, session, repo, always, forMs = 0, uses, pins = [] } = draft;
   const gap = gapOf(scene);
+  const place =
+    repo === undefined
+      ? pathThere(scene, request.session, dir)
+      : `the repository ${pathThere(scene, request.session, recordOf(scene, request.session)?.session.repo ?? dir)}, with its worktrees`;
   const scope = session
     ? `the session ${recordOf(scene, session)?.session.name ?? ''}`
-    : `all sessions in ${pathThere(scene, request.session, dir)}${deny ? ' and below' : ''}${onMachine(scene, request.session)}`;
+    : `all sessions in ${place}${deny && !repo ? ' and below' : ''}${onMachine(scene, request.session)}`;
   const isPaused = !deny && stateOf(scene, hostOf(request.session)).paused;
   const warnings = [
     ...consequencesOf(draft),
@@ -77,10 +81,18 @@ function confirmationLines(scene: Scene, form: GrantForm, draft: GrantDraft, wid
     ...labelled('in   ', scope, width),
     ...labelled(
       'for  ',
-      `${formatSpan(forMs)}${uses === undefined ? '' : `, ${plural(uses, 'use')}`}`,
+      always
+        ? 'always, until you revoke it'
+        : `${formatSpan(forMs)}${uses === undefined ? '' : `, ${plural(uses, 'use')}`}`,
       width,
     ),
-    ...labelled('pins ', pins.length > 0 ? `${pins.join(', ')}: a change ends it` : null, width),
+    ...labelled(
+      'pins ',
+      pins.length > 0
+        ? `${pins.join(', ')}: ${repo ? 'it holds only where they are unchanged' : 'a change ends it'}`
+        : null,
+      width,
+    ),
     ...gap,
     ...warningLines(warnings, width),
     ...gap,

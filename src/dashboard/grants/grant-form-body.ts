@@ -62,19 +62,12 @@ function shownValue(scene: Scene, form: GrantForm, field: GrantField, width: num
     return textValue(form.texts[field], { hasFocus, width, rows, placeholder: PLACEHOLDERS[field] });
   }
   const { session } = form.request;
-  const name = recordOf(scene, session)?.session.name ?? '';
-  const [first, second] = {
-    effect: ['allow', 'deny'],
-    match: ['exact', 'prefix'],
-    scope: [
-      `session ${name}`,
-      `directory ${pathThere(scene, session, form.dir)}${onMachine(scene, session)}`,
-    ],
-  }[field];
-  return choiceValue(
-    (form.choices[field] ? second : first) ?? '',
-    hasFocus ? keyOf(scene, 'grant-form.choose') : '',
-  );
+  const { name = '', repo = form.dir } = recordOf(scene, session)?.session ?? {};
+  const there = (path: string) => `${pathThere(scene, session, path)}${onMachine(scene, session)}`;
+  const { scope } = form.choices;
+  const place = scope === 'session' ? name : there(scope === 'directory' ? form.dir : repo);
+  const text = field === 'scope' ? `${scope} ${place}` : form.choices[field];
+  return choiceValue(text, hasFocus ? keyOf(scene, 'grant-form.choose') : '');
 }
 
 /** A small window shows only the first rows. The confirmation that follows shows all that matters. */

@@ -30,6 +30,7 @@ import { LABEL_WIDTH } from '../widgets/form-rows.ts';
 import { type ConfirmationVerb, confirmationPaging } from '../widgets/motions.ts';
 import { grantConfirmationBody, grantShown } from './grant-confirmation.ts';
 import {
+  CHOICES,
   createGrantForm,
   fieldsOf,
   type GrantForm,
@@ -92,13 +93,13 @@ function proposeGrant(request: Request): Effect {
     {
       done(scene, draft) {
         const { focus } = scene.view;
-        const dir = recordOf(scene, request.session)?.session.cwd;
-        if (focus.type !== 'approval' || focus.request !== requestKey(request) || focus.writing || !dir)
+        const session = recordOf(scene, request.session)?.session;
+        if (focus.type !== 'approval' || focus.request !== requestKey(request) || focus.writing || !session)
           return {};
         return {
           focus: {
             type: 'grant-form',
-            form: createGrantForm(request, dir, draft),
+            form: createGrantForm(request, session, draft),
             confirming: null,
             scroll: 0,
             from: focus,
@@ -142,13 +143,13 @@ const GRANT_FORM: ActionGroup = {
     {
       id: 'grant-form.choose',
       keys: ['right', 'left'],
-      title: 'The other choice',
+      title: 'The next choice',
       applies: ({ view: { focus } }) => focus.type === 'grant-form' && isChoice(focus.form.field),
       run: withFocus('grant-form', (_, focus) => {
         const { field, choices } = focus.form;
-        return isChoice(field)
-          ? withGrantForm(focus, { choices: { ...choices, [field]: !choices[field] }, error: null })
-          : {};
+        if (!isChoice(field)) return {};
+        const next = nextAround<string>([...CHOICES[field]], choices[field], 1);
+        return withGrantForm(focus, { choices: { ...choices, [field]: next }, error: null });
       }),
     },
     backKey('grant-form.leave', 'Back to the request, keeping the form', withFocus('grant-form', leave)),
@@ -201,7 +202,7 @@ const GRANT_CONFIRMATION: ActionGroup = {
   ],
 };
 
-const GRANTABLE: Request['kind'][] = ['command', 'edit', 'tool', 'question'];
+const GRANTABLE: Request['kind'][] = ['command', 'edit', 'tool', 'domain', 'question'];
 
 export const GRANT_REQUEST: Action = {
   id: 'approval.grant',

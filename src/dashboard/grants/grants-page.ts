@@ -19,7 +19,7 @@ import {
 import { type Change, call, notify } from '../core/change.ts';
 import { soon } from '../core/errand.ts';
 import { inside } from '../core/layout.ts';
-import { withAdvice } from '../core/lookup.ts';
+import { keyOf, withAdvice } from '../core/lookup.ts';
 import type { Page } from '../core/page.ts';
 import { layoutOf, perScene, recordOf, type Scene } from '../core/scene.ts';
 import { clamp } from '../core/steps.ts';
@@ -39,15 +39,22 @@ import { listBody, scrolledBy, type TextBody, textBody } from '../widgets/body.t
 import { labelled } from '../widgets/indent.ts';
 import { type MotionVerb, motions } from '../widgets/motions.ts';
 import { theme } from '../widgets/theme.ts';
+import {
+  askToAdd,
+  readSuggestions,
+  type Suggestion,
+  suggestionFacts,
+  suggestionRows,
+} from './suggestions.ts';
 import { describeGrant } from './wording.ts';
 
 declare module '../core/view.ts' {
   interface PageStates {
-    /** `scroll` is null in the list, and a line of the grant that is open. */
-    grants: { grant: string | null; scroll: number | null };
+    /** `grant` is the id of a grant or a suggestion. `scroll` is null in the list, and a line of the one that is open. */
+    grants: { grant: string | null; scroll: number | null; suggestions?: Suggestion[] };
   }
   interface ActionIds {
-    grants: MotionVerb | 'open' | 'pause' | 'expand' | 'close' | 'revoke' | 'pause-here';
+    grants: MotionVerb | 'open' | 'pause' | 'expand' | 'close' | 'revoke' | 'add' | 'pause-here';
   }
 }
 
@@ -67,16 +74,34 @@ const listedGrants = perScene(({ source, now }): Grant[] => {
   );
 });
 
-function pickedGrant(scene: Scene, { grant }: FocusOn<'grants'>): Grant | undefined {
-  const grants = listedGrants(scene);
-  return grants.find(({ id }) => id === grant) ?? grants[0];
+type Entry = Grant | Suggestion;
+
+/** Suggestions come after the grants in force, and before those that have ended. */
+function entriesOf(scene: Scene, { suggestions = [] }: FocusOn<'grants'>): Entry[] {
+  const grants: Entry[] = listedGrants(scene);
+  const active = listedGrants(scene).filter((grant) => grantState(grant, scene.now) === 'active');
+  return grants.toSpliced(active.length, 0, ...suggestions);
+}
+
+function pickedEntry(scene: Scene, focus: FocusOn<'grants'>): Entry | undefined {
+  const entries = entriesOf(scene, focus);
+  return entries.find(({ id }) => id === focus.grant) ?? entries[0];
+}
+
+function isSuggestion(entry: Entry | undefined): entry is Suggestion {
+  return entry !== undefined && 'saved' in entry;
+}
+
+function isAtSuggestion(scene: Scene): boolean {
+  const { focus } = scene.view;
+  return focus.type === 'grants' && isSuggestion(pickedEntry(scene, focus));
 }
 
 function grantsBody(scene: Scene, focus: FocusOn<'grants'>): TextBody {
   const { body } = layoutOf(scene);
   const width = inside(scene.size.columns);
-  const entries = listedGrants(scene);
-  const picked = pickedGrant(scene, focus);
+  const entries = entriesOf(scene, focus);
+  const picked = pickedEntry(scene, focus);
   const index = picked ? entries.indexOf(picked) : 0;
   const paused = describePause(scene, 'paused');
   const step = scene.source.overview?.paused ? 'ends that' : 'pauses all';
@@ -85,12 +110,16 @@ function grantsBody(scene: Scene, focus: FocusOn<'grants'>): TextBody {
     [
       span('Grants', theme.strong),
       span(picked ? `  ${index + 1} of ${entries.length}` : '', theme.quiet),
+      span(focus.suggestions?.length ? `  ${focus.suggestions.length} suggested` : '', theme.attention),
       span(`  ${pause}`, theme.attention),
     ],
   ];
   if (!picked) return textBody(head, wrap([span(EMPTY, theme.quiet)], width), 0, body);
-  if (focus.scroll !== null) return textBody(head, wholeGrant(scene, picked, width), focus.scroll, body);
-  return listBody(head, { entries, index, rowsEach: 3 }, (grant) => grantRows(scene, grant), body);
+  if (focus.scroll !== null) return textBody(head, wholeEntry(scene, picked, width), focus.scroll, body);
+  const key = scene.purpose.type === 'watch' ? '' : keyOf(scene, 'grants.add');
+  const rowsOf = (entry: Entry) =>
+    isSuggestion(entry) ? suggestionRows(scene, entry, key) : grantRows(scene, entry);
+  return listBody(head, { entries, index, rowsEach: 3 }, rowsOf, body);
 }
 
 function grantRows(scene: Scene, grant: Grant): Line[] {
@@ -103,8 +132,13 @@ function grantRows(scene: Scene, grant: Grant): Line[] {
   ];
 }
 
-function wholeGrant(scene: Scene, grant: Grant, width: number): Line[] {
-  const facts = {
+function wholeEntry(scene: Scene, entry: Entry, width: number): Line[] {
+  const facts = isSuggestion(entry) ? suggestionFacts(scene, entry) : grantFacts(scene, entry);
+  return Object.entries(facts).flatMap(([label, text]) => labelled(label.padEnd(5), text, width));
+}
+
+function grantFacts(scene: Scene, grant: Grant) {
+  return {
     grant: describeGrant(grant),
     state: describeGrantState(scene, grant),
     scope: scopeOf(scene, grant),
@@ -113,23 +147,23 @@ function wholeGrant(scene: Scene, grant: Grant, width: number): Line[] {
     file: grant.file,
     id: grant.id,
   };
-  return Object.entries(facts).flatMap(([label, text]) => labelled(label.padEnd(5), text, width));
 }
 
 export function describeGrantState(scene: Scene, grant: Grant): string {
   const { now } = scene;
-  const { id, deny, uses, usesLeft, expiresAt, ended } = grant;
+  const { id, deny, always, uses, usesLeft, expiresAt, ended } = grant;
   const state = grantState(grant, now);
   if (state !== 'active') return ENDED_STATES[state] + (ended ? `: ${ended.why}` : '');
   return [
     staleness(scene, id) ?? (stateOf(scene, hostOf(id)).paused && !deny ? 'paused' : 'active'),
     ...(uses === null ? [] : [`${usesLeft} of ${uses} uses`]),
-    `${formatSpan(Math.ceil((expiresAt - now) / MINUTE) * MINUTE)} left`,
+    always ? 'always' : `${formatSpan(Math.ceil((expiresAt - now) / MINUTE) * MINUTE)} left`,
   ].join(' · ');
 }
 
-function scopeOf(scene: Scene, { id, session, dir }: Grant): string {
-  if (session === null) return `directory ${pathThere(scene, id, dir)}${onMachine(scene, id)}`;
+function scopeOf(scene: Scene, { id, session, dir, repo }: Grant): string {
+  if (session === null)
+    return `${repo === undefined ? 'directory' : 'repository'} ${pathThere(scene, id, dir)}${onMachine(scene, id)}`;
   const name = recordOf(scene, session)?.session.name;
   return name === undefined ? `a removed session${onMachine(scene, id)}` : `session ${name}`;
 }
@@ -200,8 +234,8 @@ function move(scene: Scene, distance: number): ActionResult {
   const { focus } = scene.view;
   if (focus.type !== 'grants') return {};
   if (focus.scroll !== null) return { focus: { ...focus, scroll: scrolledBy(scene, distance) } };
-  const grants = listedGrants(scene);
-  const picked = pickedGrant(scene, focus);
+  const grants = entriesOf(scene, focus);
+  const picked = pickedEntry(scene, focus);
   const next = picked && grants[clamp(grants.indexOf(picked) + distance, 0, grants.length - 1)];
   return next ? { focus: { ...focus, grant: next.id } } : {};
 }
@@ -217,7 +251,7 @@ const GRANTS: ActionGroup = {
       title: 'Show the whole grant, or the list again',
       hint: ({ view: { focus } }) => (focus.type === 'grants' && focus.scroll === null ? 'open' : null),
       run: withFocus('grants', (scene, focus) => {
-        const grant = pickedGrant(scene, focus)?.id;
+        const grant = pickedEntry(scene, focus)?.id;
         return grant
           ? { focus: { ...focus, grant, scroll: focus.scroll === null ? 0 : null } }
           : 'There are no grants.';
@@ -242,17 +276,29 @@ const GRANT_CONTROLS: ActionGroup = {
       id: 'grants.revoke',
       keys: ['X'],
       title: 'Revoke the grant',
-      hint: 'revoke',
+      hint: (scene) => (isAtSuggestion(scene) ? null : 'revoke'),
       run: whenAnyConnected(
         withFocus('grants', (scene, focus) => {
-          const grant = pickedGrant(scene, focus);
-          if (!grant || grantState(grant, scene.now) !== 'active')
+          const grant = pickedEntry(scene, focus);
+          if (!grant || isSuggestion(grant) || grantState(grant, scene.now) !== 'active')
             return 'Only an active grant can be revoked.';
           const away = whyAway(scene, hostOf(grant.id));
           if (away) return tryLater(away);
           return askToRevoke(grant, { ...focus, grant: grant.id });
         }),
       ),
+    },
+    {
+      id: 'grants.add',
+      keys: ['A'],
+      title: 'Make the suggested grant',
+      hint: (scene) => (isAtSuggestion(scene) ? 'add' : null),
+      run: withFocus('grants', (scene, focus) => {
+        const entry = pickedEntry(scene, focus);
+        if (!isSuggestion(entry)) return 'Only a suggestion can be added.';
+        const away = whyAway(scene, entry.machine);
+        return away ? tryLater(away) : askToAdd(entry, { ...focus, grant: entry.id });
+      }),
     },
     {
       id: 'grants.pause-here',
@@ -272,6 +318,7 @@ export const grantsPage: Page<'grants'> = {
   errands: {
     /** Listing has the supervisor look at the pinned files. What has lapsed then arrives as a change. */
     checkPins: (scene) => (isAnyConnected(scene) ? soon(null, call('grant/list', {})) : null),
+    readSuggestions,
   },
   body: grantsBody,
   wheel: { moves: 'grants', byEntry: true },

@@ -1,9 +1,10 @@
-import { type Cover, describeCover, type Grant } from '../../model/grant.ts';
+import { type Cover, describeCover, type Grant, prefixesIn } from '../../model/grant.ts';
 
 /** Not yet cleaned. The mark of a prefix is spelled out, since an ASCII terminal would show it as an escape. */
 export function coverText(cover: Cover): string {
-  const text = describeCover(cover);
-  return cover.type === 'prefix' ? text.replace(/…$/, '...') : text;
+  return cover.type === 'prefix'
+    ? `run ${prefixesIn(cover.command).join(' ... and ')} ...`
+    : describeCover(cover);
 }
 
 /** Not yet cleaned. */

@@ -57,6 +57,7 @@ export class MemorySource implements Source {
     'work/diff': () => ({ against: 'main', isShared: false, files: [] }),
     'grant/offer': () => Promise.reject(new Problem('version', 'The supervisor is too old for that.')),
     'import/list': () => ({ found: [], troubles: [] }),
+    'grant/suggest': () => [],
     'ledger/list': () => [],
     'message/history': () => [],
     'message/send': () => ({ id: 'sent' }),

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import type { Params } from '../../../api/methods.ts';
 import type { Source } from '../../../api/source.ts';
 import { grantJson, ledgerJson } from '../../../client/json.ts';
 import { byPrefix, findSession } from '../../../client/lookup.ts';
-import { draftFrom, type GrantFields, readGrantFile } from '../../../config/grant-file.ts';
+import { draftFrom, type GrantFields } from '../../../config/grant-file.ts';
 import { plural } from '../../../model/format.ts';
 import { describeGoalsAfterPause } from '../../../model/goal-wording.ts';
 import {
@@ -21,6 +22,8 @@ import { absolute, directoryThere, withAllMachines, withSupervisor } from '../..
 import type { Printout } from '../../core/output.ts';
 import { table } from '../../core/table.ts';
 import { ledgerTable, localTime } from '../ledger/ledger-text.ts';
+import { suggest } from './suggest.ts';
+import { readTeamOrPrivateFile } from './team-file.ts';
 
 type Flags = Omit<GrantFields, 'answer' | 'answers' | 'facts' | 'pins' | 'expires'> & {
   answer?: string[];
@@ -28,13 +31,13 @@ type Flags = Omit<GrantFields, 'answer' | 'answers' | 'facts' | 'pins' | 'expire
   pin?: string[];
 };
 
-const EXAMPLE = '--command "npm test" --session fix-login --for 2h --uses 20 --pin package.json';
+const EXAMPLE = '--command "npm test" --prefix --repo . --always';
 
 export function addGrants(program: Command): void {
   const subcommand = defineGroup(
     program,
     'grant',
-    'decide requests in advance, for a time and a number of uses',
+    'decide requests in advance, for a while or always',
     `add ${EXAMPLE}`,
   );
 
@@ -48,13 +51,16 @@ export function addGrants(program: Command): void {
       'try --command "git log" --prefix --dir .',
     ),
   ).action(printing(tryOut));
+  subcommand('suggest', 'propose standing grants for what you keep approving', 'suggest --repo .')
+    .option('--repo <dir>', 'only for this repository')
+    .action(printing(suggest));
   subcommand('ls', 'list the active grants', 'ls --all')
     .option('--all', 'also those that have ended lately')
     .action(printing(list));
   subcommand('revoke <grant>', 'end a grant now', 'revoke 7be').action(printing(revoke));
   subcommand(
     'load <file>',
-    'add the grants of a private TOML or JSON file, each only once',
+    "add the grants of a TOML or JSON file, yours or a repository's, each only once",
     'load ~/grants.toml',
   ).action(printing(load));
 
@@ -84,9 +90,10 @@ export function addGrants(program: Command): void {
 function withGrantFlags(command: Command): Command {
   return command
     .option('--command <command>', 'cover this exact command')
-    .option('--prefix', 'and any plain arguments after it')
+    .option('--prefix', 'and any plain arguments after it; "git add && git commit" covers each')
     .option('--edit <glob>', 'cover edits to these files')
     .option('--tool <name>', 'cover calls of this tool')
+    .option('--domain <name>', 'cover a host that a confined command reaches, or all below it: *.example.com')
     .option('--question <text>', 'cover this exact question')
     .option(
       '--answer <text>',
@@ -96,6 +103,8 @@ function withGrantFlags(command: Command): Command {
     .option('--fact <text>', 'something for the model to pick by (repeatable)', repeatable)
     .option('--session <session>', 'in this session')
     .option('--dir <dir>', 'or in every session of this directory')
+    .option('--repo <dir>', 'or in this repository, with its subfolders and worktrees')
+    .option('--always', 'until you revoke it, in place of --for and --uses')
     .option('--for <duration>', 'until it expires, as in 2h')
     .option('--uses <count>', 'at most this many times', Number)
     .option(
@@ -107,12 +116,18 @@ function withGrantFlags(command: Command): Command {
     .option('--name <name>', 'a note for yourself');
 }
 
-function draftOf({ answer, fact, pin, dir, ...flags }: Flags, overview: Overview): GrantDraft {
+function draftOf({ answer, fact, pin, dir, repo, ...flags }: Flags, overview: Overview): GrantDraft {
   const isFixed = !fact && answer?.length === 1;
   const answers = isFixed ? { answer: answer[0] } : { answers: answer, facts: fact };
   if (Number.isNaN(flags.uses)) throw new Problem('usage', 'uses: this must be a number.');
   return withSessionId(
-    draftFrom({ ...flags, ...answers, pins: pin, dir: dir && directoryThere(dir) }),
+    draftFrom({
+      ...flags,
+      ...answers,
+      pins: pin,
+      dir: dir && directoryThere(dir),
+      repo: repo && directoryThere(repo),
+    }),
     overview,
   );
 }
@@ -126,9 +141,11 @@ function withSessionId(draft: GrantDraft, overview: Overview): GrantDraft {
 function add(flags: Flags): Promise<Printout> {
   return withSupervisor(async (source, overview) => {
     const grant = await source.call('grant/add', draftOf(flags, overview));
+    const isKnown = overview.grants?.some(({ id }) => id === grant.id);
+    const notes = isKnown ? ['This grant stands already, so none was added.'] : consequencesOf(grant);
     return {
       json: grantJson(grant),
-      text: [grantTable([grant], overview), ...consequencesOf(grant)].join('\n') + pauseNote(overview),
+      text: [grantTable([grant], overview), ...notes].join('\n') + pauseNote(overview),
     };
   });
 }
@@ -165,13 +182,14 @@ function revoke(typed: string): Promise<Printout> {
 
 function load(path: string): Promise<Printout> {
   return withSupervisor(async (source, overview) => {
-    const grants = await loadGrantFile(source, overview, path);
+    const read = readTeamOrPrivateFile(absolute(path));
+    const grants = await loadGrants(source, overview, read);
     const isSpent = grants.some((grant) => grantState(grant, Date.now()) !== 'active');
     const note = isSpent
       ? '\nLoading again renews nothing. To grant it anew, give the entry another name.'
       : '';
     const isDropped = ({ id, file, ended }: Grant) =>
-      file === absolute(path) && !ended && !grants.some((grant) => grant.id === id);
+      file === read.file && !ended && !grants.some((grant) => grant.id === id);
     const dropped =
       overview.grants
         ?.filter(isDropped)
@@ -183,12 +201,12 @@ function load(path: string): Promise<Printout> {
   });
 }
 
-export function loadGrantFile(source: Source, overview: Overview, path: string): Promise<Grant[]> {
-  const file = absolute(path);
-  return source.call('grant/load', {
-    file,
-    drafts: readGrantFile(file).map((draft) => withSessionId(draft, overview)),
-  });
+export function loadGrants(
+  source: Source,
+  overview: Overview,
+  { file, drafts }: Params<'grant/load'>,
+): Promise<Grant[]> {
+  return source.call('grant/load', { file, drafts: drafts.map((draft) => withSessionId(draft, overview)) });
 }
 
 function pauseNote({ paused }: Overview): string {
@@ -199,11 +217,11 @@ function grantTable(grants: Grant[], { records }: Overview): string {
   const rows = grants.map((grant) => [
     grant.id,
     grantState(grant, Date.now()),
-    grant.deny ? '-' : `${grant.usesLeft} of ${grant.uses}`,
-    localTime(grant.expiresAt),
+    grant.uses === null ? '-' : `${grant.usesLeft} of ${grant.uses}`,
+    grant.always ? 'never' : localTime(grant.expiresAt),
     grant.session
       ? (records.find(({ session }) => session.id === grant.session)?.session.name ?? grant.session)
-      : qualified(hostOf(grant.id), grant.dir),
+      : `${grant.repo === undefined ? '' : 'repo '}${qualified(hostOf(grant.id), grant.dir)}`,
     revealLine(`${grant.deny ? 'never' : 'may'} ${describeCover(grant.cover)}`) +
       (grant.pins.length > 0 ? ` (${plural(grant.pins.length, 'pin')})` : ''),
     grant.name ?? '',

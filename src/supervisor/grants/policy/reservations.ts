@@ -1,6 +1,7 @@
 /** What a grant's words cover, and it leaves to the person all the same. */
 import { basename, isAbsolute, join } from 'node:path';
 import type { Grant } from '../../../model/grant.ts';
+import { commandLineOf } from '../../../system/command-line.ts';
 import { dangerOf } from '../../../system/shell-danger.ts';
 import type { Origin } from '../../step/surroundings.ts';
 import { type Part, wordsOf } from './match.ts';
@@ -8,7 +9,7 @@ import type { Reach } from './scope.ts';
 
 /** Options by which an everyday program runs another, or writes anywhere. Some take any start of a long name. */
 const ESCAPES: [program: RegExp, option: RegExp][] = [
-  [/^git$/, /^(--(outp|output|outpu|op|open[\w-]*|upload-p\w*|receive-p\w*|exec[\w-]*)(=|$)|-\w*O)/],
+  [/^git$/, /^(--(output|op|ope|open[\w-]*|upload-p\w*|receive-p\w*|exec[\w-]*)(=|$)|-\w*O)/],
   [/^rg$/, /^--(pre|hostname-bin)(=|$)/],
   [/^(npm|pnpm|yarn|bun)$/, /^--(script-s|prefix|node-o|userc|globalc|config\.|shell)/],
   [/^cargo$/, /^--(config|manifest-path|target-dir)(=|$)/],
@@ -37,12 +38,6 @@ const knownDangers = new WeakMap<string[], string | undefined>();
 function dangerOfWords(words: string[]): string | undefined {
   if (!knownDangers.has(words)) knownDangers.set(words, dangerOf(commandLineOf(words)));
   return knownDangers.get(words);
-}
-
-export function commandLineOf(words: string[]): string {
-  return words
-    .map((word) => (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(' ');
 }
 
 /** In another folder the same words may run other code, of which a pin knows nothing. */

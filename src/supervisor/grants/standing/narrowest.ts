@@ -1,11 +1,12 @@
 /** The narrowest standing grants that are of use for a request. */
 import type { Cover } from '../../../model/grant.ts';
 import type { RequestContent } from '../../../model/request.ts';
+import { commandLineOf } from '../../../system/command-line.ts';
 import { dangerOf } from '../../../system/shell-danger.ts';
 import { checkCover } from '../policy/check-cover.ts';
 import { covers, type Part } from '../policy/match.ts';
 import { isLauncher, onlyLaunches } from '../policy/programs.ts';
-import { commandLineOf, whyBeyondPrefix } from '../policy/reservations.ts';
+import { whyBeyondPrefix } from '../policy/reservations.ts';
 
 const RUNNER = '(?:npx |bunx |pnpm exec |(?:uv|poetry|pipenv) run |bundle exec )?';
 
@@ -76,11 +77,15 @@ function commandCovers(command: string, open: Part[], isGranted: (part: Part) =>
     return 'it runs whatever code it is handed';
   const each = open.flatMap((part) => prefixFor(part, isGranted) ?? exactFor(part) ?? []);
   const chosen: Cover[] = each.length === open.length ? each : [{ type: 'command', command }];
-  const isOneOff = (cover: Cover) =>
-    cover.type === 'command' && (cover.command.length > LONGEST_EXACT || cover.command.trim().includes('\n'));
   return chosen.some(isOneOff)
     ? 'only its exact text could be granted, which is too long to come again'
     : chosen;
+}
+
+export function isOneOff(cover: Cover): boolean {
+  return (
+    cover.type === 'command' && (cover.command.length > LONGEST_EXACT || cover.command.trim().includes('\n'))
+  );
 }
 
 function prefixFor(part: Part, isGranted: (part: Part) => boolean): Cover | null {

@@ -4,7 +4,7 @@ import type { GrantSnapshot, Origin } from '../../step/surroundings.ts';
 import { grantedAt, judgeByDenials } from '../policy/judge.ts';
 import { covers, type Part } from '../policy/match.ts';
 import { singleCovers } from '../policy/scope.ts';
-import { narrowestCovers } from './narrowest.ts';
+import { isOneOff, narrowestCovers } from './narrowest.ts';
 import type { Past } from './past-decisions.ts';
 
 /** One approval is no habit. */
@@ -52,6 +52,7 @@ function needsOf(pasts: Past[], snapshot: GrantSnapshot): Map<string, Need> {
     if (typeof needed === 'string') continue;
     const isMixed = needed.length > 1 && needed.some(({ type }) => type !== 'prefix');
     const line = isMixed && content.kind === 'command' ? content.command : undefined;
+    if (line !== undefined && isOneOff({ type: 'command', command: line })) continue;
     const key = JSON.stringify(line ?? needed);
     needs.set(key, { covers: needed, line, approved: (needs.get(key)?.approved ?? 0) + past.approved });
   }
