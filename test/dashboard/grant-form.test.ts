@@ -172,7 +172,7 @@ test('without Unicode, a request and its grant show lookalikes as escapes', asyn
 
 test('the widest scope is always in the repository, which needs no time and no uses', async () => {
   const { source, press, screen } = await openForm();
-  await press('tab', 'tab', 'right', 'right', 'right');
+  await press('tab', 'tab', 'left');
   expect(screen()).toMatch(/▸ scope +always in repository .*\n +pins /);
   await press('enter');
   expect(screen()).toMatch(/in +all sessions in the repository .*\n +for +always, until you revoke it/);

@@ -143,12 +143,12 @@ const GRANT_FORM: ActionGroup = {
     {
       id: 'grant-form.choose',
       keys: ['right', 'left'],
-      title: 'The next choice',
+      title: 'Another choice',
       applies: ({ view: { focus } }) => focus.type === 'grant-form' && isChoice(focus.form.field),
-      run: withFocus('grant-form', (_, focus) => {
+      run: withFocus('grant-form', (_, focus, key) => {
         const { field, choices } = focus.form;
         if (!isChoice(field)) return {};
-        const next = nextAround<string>([...CHOICES[field]], choices[field], 1);
+        const next = nextAround<string>([...CHOICES[field]], choices[field], key === 'left' ? -1 : 1);
         return withGrantForm(focus, { choices: { ...choices, [field]: next }, error: null });
       }),
     },
