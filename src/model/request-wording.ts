@@ -48,5 +48,5 @@ export function sandboxAdvice(request: Request, session: Session | undefined): s
   if (!session || !wouldBeSpared(request, session)) return null;
   // The command is there to be copied, so a name that a shell would read differently gives way to the id.
   const name = /^\w[\w.:-]*$/.test(session.name) ? session.name : session.id;
-  return `A sandbox would spare you this: \`reeve set ${name} --sandbox\`, or \`sandbox = true\` in config.toml for new sessions.`;
+  return `A sandbox would spare you this: \`reeve set ${name} --sandbox\`, or \`sandbox = true\` under [sessions] in config.toml.`;
 }
