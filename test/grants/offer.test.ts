@@ -67,7 +67,13 @@ test("it counts the person's approvals, those in a worktree that is gone too, an
     await sessionIn(worktree),
     await sessionIn(impostor),
   ];
-  await linked.decide('approve', 'npm test', 'npm test', 'npm test && make', 'npm run lint');
+  await linked.decide(
+    'approve',
+    'npm test',
+    `cd ${worktree} && npm test 2>&1 | tail`,
+    'npm test && make',
+    'npm run lint',
+  );
   await stranger.decide('approve', 'npm test');
   await git('-C shop worktree remove --force ../worktree');
   await main.decide('approve', 'npm test a');
@@ -132,4 +138,12 @@ test('suggestions are what was approved again and again, and never denied, dange
   expect(await puppet.handle('grant/suggest', {})).toEqual([
     { cover: exact('make'), repo: impostor, saved: 2 },
   ]);
+});
+
+test('what runs in a subfolder is proposed for the repository, which alone covers it', async () => {
+  const { shop, puppet, sessionIn } = await startInRepository();
+  const { raise, open } = await sessionIn(shop);
+  const { id } = await raise({ kind: 'command', command: 'make', cwd: `${shop}/api` });
+  await puppet.handle('grant/add', await puppet.handle('grant/propose', { request: id }));
+  expect(open()).toEqual([]);
 });

@@ -72,7 +72,7 @@ export function createGrantForm(request: Request, { cwd: dir, work }: Session, d
       uses: createEditor(String(uses ?? '')),
       pins: createEditor(pins.join(', ')),
     },
-    choices: { effect: 'allow', match: 'exact', scope: 'session' },
+    choices: { effect: 'allow', match: 'exact', scope: draft.repo ? 'repository' : 'session' },
     trial: null,
     isSubmitting: false,
     error: null,

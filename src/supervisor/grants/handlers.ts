@@ -20,7 +20,7 @@ import { reconsider } from './policy/index.ts';
 import { wouldCover } from './policy/judge.ts';
 import { proposeGrant } from './propose.ts';
 import { offerFor, standingGrant } from './standing/offer.ts';
-import { PastDecisions, pastOriginOf } from './standing/past-decisions.ts';
+import { PastDecisions } from './standing/past-decisions.ts';
 import { suggestionsFor } from './standing/suggest.ts';
 
 const TRIED_ENTRIES = 5000;
@@ -133,14 +133,15 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
       reconsiderInbox();
       return made;
     },
-    'grant/suggest': ({ repo }, caller) => {
+    'grant/suggest': async ({ repo }, caller) => {
       const repos =
         repo === undefined
           ? history.repositories().filter((each) => existsSync(each))
           : [repositoryOf(resolveDirectory(repo, supervisor.environmentOf(caller)))];
       const snapshot = grants.snapshot();
-      return repos
-        .flatMap((each) => suggestionsFor(each, history.in(each), snapshot))
+      const found = await Promise.all(repos.map((each) => suggestionsFor(history.in(each), snapshot)));
+      return found
+        .flat()
         .sort((a, b) => b.saved - a.saved)
         .slice(0, MOST_SUGGESTED);
     },
@@ -158,9 +159,11 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
       const past = store.ledger.list({ session: draft.session, limit: TRIED_ENTRIES });
       const origins = new Map<string, Origin>();
       function originAt(asker: { id: string; cwd: string; repo?: string }): Origin {
-        const origin = origins.get(asker.id + asker.cwd) ?? pastOriginOf(asker, supervisor.options);
+        const origin =
+          origins.get(asker.id + asker.cwd) ?? originOf({ ...asker, environment: {} }, supervisor.options);
         origins.set(asker.id + asker.cwd, origin);
-        return origin;
+        // Its worktree may be gone by now.
+        return { ...origin, repo: origin.firstRepo };
       }
       const covered = past.filter(({ request, cwd, repo }) =>
         wouldCover(grant, request, originAt({ id: request.session, cwd, repo })),

@@ -26,9 +26,9 @@ export function proposeGrant(content: RequestContent, origin: Origin): GrantDraf
   const common = { session: origin.session, forMs: 2 * 3_600_000, uses: 20 };
   if (content.kind === 'command') {
     if (wholeLine(content, origin).elsewhere !== undefined) {
-      const why =
-        "It would run outside the session's own directory, which only a grant for the repository covers.";
-      throw new Problem('usage', `${why} Add one with \`reeve grant add --repo\`, or decide it yourself.`);
+      // Outside the session's own directory only a grant for the repository covers it, and only without pins.
+      const { session, ...limits } = common;
+      return { ...limits, repo: origin.dir, cover: { type: 'command', command: content.command }, pins: [] };
     }
     return {
       ...common,

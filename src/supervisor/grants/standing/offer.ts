@@ -9,7 +9,7 @@ import { grantedAt, isCovered, judge, judgeByDenials } from '../policy/judge.ts'
 import { partsOf } from '../policy/parts.ts';
 import { asSeenFrom } from '../policy/scope.ts';
 import { narrowestCovers } from './narrowest.ts';
-import type { Past, PastDecisions } from './past-decisions.ts';
+import type { History, PastDecisions } from './past-decisions.ts';
 
 export function standingGrant(cover: Cover, repo: string, { id, now }: { id: string; now: number }): Grant {
   const scope = { session: null, dir: repo, repo };
@@ -55,7 +55,12 @@ function coversFor(
 }
 
 /** Of the requests that the offer has a share in, and that the grants there are would complete. */
-function countApprovals(pasts: Past[], offered: Grant[], origin: Origin, snapshot: GrantSnapshot): number {
+function countApprovals(
+  { pasts, origin: main }: History,
+  offered: Grant[],
+  origin: Origin,
+  snapshot: GrantSnapshot,
+): number {
   const grants = offered.flatMap((grant) => asSeenFrom(grant, origin));
   const isGranted = grantedAt(origin, snapshot);
   // Most commands are ruled out by this, and never parsed.
@@ -63,7 +68,7 @@ function countApprovals(pasts: Past[], offered: Grant[], origin: Origin, snapsho
   const counted = pasts.filter(({ content, parts: partsOfPast }) => {
     if (content.kind === 'command' && !programs.some((program) => content.command.includes(program)))
       return false;
-    const { parts, forPerson } = partsOfPast();
+    const { parts, forPerson } = partsOfPast(main);
     if (forPerson) return false;
     if (content.kind === 'command' && isCovered(grants, { type: 'text', text: content.command })) return true;
     const rest = parts.filter((part) => !isCovered(grants, part));

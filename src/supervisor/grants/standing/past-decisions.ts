@@ -1,25 +1,30 @@
 import { repositoryOf } from '../../../git/layout.ts';
 import type { RequestContent } from '../../../model/request.ts';
 import type { DecisionCount, Ledger } from '../../../store/ledger.ts';
+import { commandLineOf } from '../../../system/command-line.ts';
 import { originOf, type Places } from '../../runtime/origin.ts';
 import type { Origin } from '../../step/surroundings.ts';
 import { type Parts, partsOf } from '../policy/parts.ts';
 
 const MOST_READ = 5000;
 
-/** One thing that was asked for in one directory, and what the person has said to it. */
+/** One thing that was asked for in a repository, and what the person has said to it. */
 export interface Past {
   content: RequestContent;
   approved: number;
   denied: number;
-  origin(): Origin;
-  parts(): Parts;
+  /** `origin` is that of the main checkout. */
+  parts(origin: Origin): Parts;
+}
+
+export interface History {
+  origin: Origin;
+  pasts: Past[];
 }
 
 /** The person's own decisions by repository. It reads only the ledger's new rows, and parses a command once. */
 export class PastDecisions {
   private readonly byRepo = new Map<string, Map<string, Past>>();
-  private readonly origins = new Map<string, Origin>();
   private lastSeq = 0;
 
   constructor(
@@ -32,9 +37,10 @@ export class PastDecisions {
     return [...this.byRepo.keys()];
   }
 
-  in(repo: string): Past[] {
+  in(repo: string): History {
     this.catchUp();
-    return [...(this.byRepo.get(repo)?.values() ?? [])];
+    const origin = originOf({ id: '', cwd: repo, repo, environment: {} }, this.places);
+    return { origin: { ...origin, repo }, pasts: [...(this.byRepo.get(repo)?.values() ?? [])] };
   }
 
   private catchUp(): void {
@@ -49,36 +55,29 @@ export class PastDecisions {
     this.lastSeq = lastSeq;
   }
 
-  private pastOf({ content, cwd }: DecisionCount, repo: string): Past {
+  private pastOf(row: DecisionCount, repo: string): Past {
     const known = this.byRepo.get(repo) ?? new Map<string, Past>();
     this.byRepo.set(repo, known);
-    const key = JSON.stringify([cwd, content]);
-    const origin = () => this.originAt(cwd, repo);
+    const content = movedTo(repo, row);
+    const key = JSON.stringify(content);
     let parts: Parts | undefined;
     const past = known.get(key) ?? {
       content,
       approved: 0,
       denied: 0,
-      origin,
-      parts: () => (parts ??= partsOf(content, origin())),
+      parts: (origin: Origin) => (parts ??= partsOf(content, origin)),
     };
     known.set(key, past);
     return past;
   }
-
-  private originAt(cwd: string, repo: string): Origin {
-    const key = JSON.stringify([cwd, repo]);
-    const origin = this.origins.get(key) ?? pastOriginOf({ id: '', cwd, repo }, this.places);
-    this.origins.set(key, origin);
-    return origin;
-  }
 }
 
-/** Of an entry in the ledger, whose worktree may be gone by now. */
-export function pastOriginOf(
-  { id, cwd, repo }: { id: string; cwd: string; repo?: string },
-  places: Places,
-): Origin {
-  const origin = originOf({ id, cwd, repo, environment: {} }, places);
-  return { ...origin, repo: origin.firstRepo };
+/** Most worktrees are gone by now, so a command counts as if it had been asked for in the main checkout. */
+function movedTo(repo: string, { content, cwd }: DecisionCount): RequestContent {
+  if (content.kind !== 'command' || content.cwd !== cwd) return content;
+  const staying = `${commandLineOf(['cd', cwd])} && `;
+  const command = content.command.startsWith(staying)
+    ? content.command.slice(staying.length)
+    : content.command;
+  return { ...content, command, cwd: repo };
 }

@@ -1,19 +1,23 @@
 /** The standing grants that the person's own decisions speak for. */
+import { setImmediate } from 'node:timers/promises';
 import type { Cover, GrantSuggestion } from '../../../model/grant.ts';
 import type { GrantSnapshot, Origin } from '../../step/surroundings.ts';
 import { grantedAt, judgeByDenials } from '../policy/judge.ts';
 import { covers, type Part } from '../policy/match.ts';
 import { singleCovers } from '../policy/scope.ts';
 import { isOneOff, narrowestCovers } from './narrowest.ts';
-import type { Past } from './past-decisions.ts';
+import type { History, Past } from './past-decisions.ts';
 
 /** One approval is no habit. */
 const FEWEST_SAVED = 2;
+/** The sessions go on between this many commands. */
+const PARSED_AT_ONCE = 50;
 
-/** `pasts` are those of `repo`. */
-export function suggestionsFor(repo: string, pasts: Past[], snapshot: GrantSnapshot): GrantSuggestion[] {
-  const needs = needsOf(pasts, snapshot);
-  const denied = pasts.filter((past) => past.denied > 0).flatMap(askedIn);
+export async function suggestionsFor(history: History, snapshot: GrantSnapshot): Promise<GrantSuggestion[]> {
+  const { origin, pasts } = history;
+  const repo = origin.firstRepo;
+  const needs = await needsOf(history, snapshot);
+  const denied = pasts.filter((past) => past.denied > 0).flatMap((past) => askedIn(past, origin));
   const wasDenied = (cover: Cover) =>
     singleCovers(cover).some((single) => denied.some((part) => covers({ cover: single, dir: repo }, part)));
   const savedAlone = (cover: Cover) => needs.get(JSON.stringify([cover]))?.approved ?? 0;
@@ -39,13 +43,12 @@ interface Need {
 }
 
 /** The approvals, by the grants that would have spared them. */
-function needsOf(pasts: Past[], snapshot: GrantSnapshot): Map<string, Need> {
+async function needsOf({ origin, pasts }: History, snapshot: GrantSnapshot): Promise<Map<string, Need>> {
   const needs = new Map<string, Need>();
-  const granted = new Map<Origin, (part: Part) => boolean>();
-  for (const past of pasts.filter(({ approved }) => approved > 0)) {
-    const [{ content }, origin, { parts, forPerson }] = [past, past.origin(), past.parts()];
-    const isGranted = granted.get(origin) ?? grantedAt(origin, snapshot);
-    granted.set(origin, isGranted);
+  const isGranted = grantedAt(origin, snapshot);
+  for (const [index, past] of pasts.filter(({ approved }) => approved > 0).entries()) {
+    if (index % PARSED_AT_ONCE === 0) await setImmediate();
+    const [{ content }, { parts, forPerson }] = [past, past.parts(origin)];
     if (forPerson || judgeByDenials(content, origin, snapshot)) continue;
     if (content.kind === 'command' && isGranted({ type: 'text', text: content.command })) continue;
     const needed = narrowestCovers(content, parts, isGranted);
@@ -59,8 +62,8 @@ function needsOf(pasts: Past[], snapshot: GrantSnapshot): Map<string, Need> {
   return needs;
 }
 
-function askedIn({ content, parts }: Past): Part[] {
+function askedIn({ content, parts }: Past, origin: Origin): Part[] {
   return content.kind === 'command'
-    ? [{ type: 'text', text: content.command }, ...parts().parts]
-    : parts().parts;
+    ? [{ type: 'text', text: content.command }, ...parts(origin).parts]
+    : parts(origin).parts;
 }
