@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { gate } from '../rig/world.ts';
 import type { Stage } from './stage.ts';
 
 export function grantScenarios({ scenes, start, testIf, world }: Stage): void {
@@ -14,6 +15,26 @@ export function grantScenarios({ scenes, start, testIf, world }: Stage): void {
     const entry = { decision: 'approved', by: 'grant', outcome: 'done' };
     expect(await world().run('ledger', '--session', session.name)).toMatchObject([entry, entry]);
     await session.run('interrupt');
+  });
+
+  test('under granted, what no grant covers is denied, the model hears what it may do, and the work goes on', async () => {
+    const granted = gate();
+    const touch = (name: string) => [{ run: `touch ${name}`, because: 'why' }];
+    const session = await start(
+      [[{ until: granted.until }, ...touch('uncovered')], touch('covered')],
+      '--approvals',
+      'granted',
+    );
+    await grant(session.name, '--command', 'touch covered', '--uses', '1');
+    granted.open();
+    expect(await session.run('wait')).toMatchObject({ state: 'idle', mode: { approvals: 'granted' } });
+    expect(session.input()).toMatch(/no grant covers this one: run touch uncovered.*- run touch covered/);
+    expect(['uncovered', 'covered'].map(world().file)).toEqual([null, '']);
+    const ledger = await world().run('ledger', '--session', session.name);
+    expect(ledger.map(({ decision, by }) => `${decision} by ${by}`).sort()).toEqual([
+      'approved by grant',
+      'denied by mode',
+    ]);
   });
 
   testIf('questions')('a separate model call picks the answer to a question', async () => {

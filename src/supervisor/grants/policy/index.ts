@@ -10,12 +10,18 @@ import { isScreened, judge, judgeByAllowances, judgeByDenials } from './judge.ts
 import { decisionByMode } from './mode.ts';
 import { noteGrantDecision } from './notice.ts';
 import type { Picked } from './pick.ts';
+import { denyUnattended, isUnattended } from './unattended.ts';
 
 const PICKING = "A model's pick of the answer";
 
 export const grantPolicy: Policy = {
   hear(step, event) {
     if (event.type === 'request-opened') decideUnasked(step, event.request);
+  },
+  decide(step) {
+    if (!isUnattended(step.session)) return;
+    if (!isUnattended(step.before.session)) reconsider(step);
+    for (const request of step.requests) denyUnattended(step, request, snapshotAfter(step));
   },
   settings: ({ around }) => ({ screened: isScreened(around.origin, around.grantSnapshot()) || undefined }),
 };

@@ -83,7 +83,7 @@ export function judgeByAllowances(content: RequestContent, origin: Origin, snaps
 }
 
 /** The allow grants in force for an asker. */
-function usableAt(origin: Origin, { grants, now }: GrantSnapshot): Grant[] {
+export function usableAt(origin: Origin, { grants, now }: GrantSnapshot): Grant[] {
   return grants
     .filter((grant) => !grant.deny && isInScope(grant, origin) && grantState(grant, now) === 'active')
     .flatMap((grant) => asSeenFrom(grant, origin));

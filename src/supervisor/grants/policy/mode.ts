@@ -7,6 +7,7 @@ import type { Mode } from '../../../model/session.ts';
 import { isInside } from '../../../system/real-path.ts';
 import type { Step } from '../../step/step.ts';
 import { isGuarded } from './guarded-paths.ts';
+import { isUnattended } from './unattended.ts';
 
 export function decisionByMode(step: Step, request: Request): Decision | null {
   const { mode, elsewhere } = step.session;
@@ -23,7 +24,7 @@ function isAllowed(step: Step, mode: Mode, request: Request): boolean {
   if (request.askedByRule || !canBeApproved(request) || request.extras.length > 0) return false;
   // The command that waits for the host has been let through already, also under `strict`.
   if (request.kind === 'domain') return mode.network;
-  if (mode.approvals === 'strict') return false;
+  if (mode.approvals === 'strict' && !isUnattended(step.session)) return false;
   // A plan changes nothing, which only a read-only sandbox makes sure of.
   if (sandbox === 'inside') return !mode.plan || mode.access === 'read-only';
   // An agent with a sandbox of its own asks only about what goes beyond it.
