@@ -72,7 +72,7 @@ export interface Agent {
     onTrouble: (why: string | null) => void,
   ): Cancel;
   /** With a sandbox, also an optional one: how to run a program inside the one that this mode has. */
-  inSandbox?(launch: Launch, mode: Mode, installation: Installation): Launch;
+  inSandbox?(launch: Launch, mode: Mode & Pick<AgentSettings, 'sandbox'>, installation: Installation): Launch;
   /**
    * Starts a conversation, or resumes one. Emits `identified` and `mode`, then whatever it missed, the
    * requests that are still open included, and then `opened`. Rejects with a `Problem` that says what to do.

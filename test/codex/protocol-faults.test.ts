@@ -32,8 +32,9 @@ test('a request to reach a host, which names no command, can be approved', async
   const { world, replies } = await withFakeCodex('network');
   const request = await world.untilRequest('a');
   expect(request).toMatchObject({
-    kind: 'permission',
-    permissions: ['reach registry.example over https'],
+    kind: 'domain',
+    domain: 'registry.example',
+    summary: 'wants to reach registry.example',
     extras: [],
   });
   await world.run('approve', request.id);

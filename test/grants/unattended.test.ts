@@ -53,7 +53,9 @@ test('an agent that cannot be steered gets one further turn for its denials, and
 
 test('a question is left to the model, and a plan to the person', async () => {
   const session = await startUnattended();
-  expect(await session.raise({ kind: 'question', questions: [openQuestion('0', 'Which?', [])] })).toBe('deny');
+  expect(await session.raise({ kind: 'question', questions: [openQuestion('0', 'Which?', [])] })).toBe(
+    'deny',
+  );
   expect(session.calls('steer')[0][1]).toContain('Make the most reasonable choice yourself');
   expect(await session.raise({ kind: 'plan', plan: '1. Do it' })).toBe('asked');
 });

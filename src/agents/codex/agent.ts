@@ -31,6 +31,7 @@ export function createCodex(host: AgentHost): Agent {
     name: 'codex',
     capabilities: {
       enforcement: 'sandbox',
+      autoApprovals: true,
       steer: true,
       compact: true,
       plan: true,

@@ -27,6 +27,8 @@ export class Background {
     private readonly family: Family,
     private readonly rpc: Rpc,
     private readonly emit: Emit,
+    /** Some may have ended. */
+    private readonly onChange: () => void,
   ) {}
 
   get items(): string[] {
@@ -94,6 +96,7 @@ export class Background {
   }
 
   private show(): void {
+    this.onChange();
     const tasks = [...this.running]
       .filter(([, { hasOutlastedTurn }]) => hasOutlastedTurn)
       .map(([id, { text }]): BackgroundTask => ({ id, kind: 'command', text }));

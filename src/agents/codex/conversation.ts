@@ -1,5 +1,6 @@
 import type { AgentCommand } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
+import { pathsOf } from '../../model/file-change.ts';
 import type { ItemStatus } from '../../model/item.ts';
 import type { ReviewTarget } from '../../model/review.ts';
 import type { AgentSettings } from '../../model/session.ts';
@@ -17,18 +18,23 @@ import {
 } from '../contract.ts';
 import { subagentItem } from '../items.ts';
 import { waitForServer } from '../shared-server.ts';
+import { verdictOf } from './auto-review.ts';
 import { Background } from './background.ts';
+import { lacksBounds } from './config/confinement.ts';
+import { ConfinedCommands } from './confined-commands.ts';
 import { Echoes } from './echoes.ts';
 import { outcomeOf } from './failures.ts';
 import { Family } from './family.ts';
 import { Gate } from './gate.ts';
 import type { GateCalls } from './gate-calls.ts';
+import { HeldPlaceholders } from './held-placeholders.ts';
 import { skillsFor, toInput, toReviewTarget } from './input.ts';
-import { reloadThread, unloadThreads, updateThread } from './load.ts';
+import { loadAnew, reloadThread, unloadThreads, updateThread } from './load.ts';
 import { Meter } from './meter.ts';
 import { repeatMissed } from './missed.ts';
+import { modeWarnings } from './mode-warnings.ts';
 import { noticesOf } from './notices.ts';
-import type { LoadedThread } from './protocol.ts';
+import type { LoadedThread, ThreadSettings } from './protocol.ts';
 import { RateLimits } from './rate-limits.ts';
 import type { Router } from './router.ts';
 import type { Lease } from './servers.ts';
@@ -46,6 +52,11 @@ export class Conversation implements Connection, ThreadListener {
   private readonly background: Background;
   private readonly gate: Gate | null;
   private readonly clock: Clock;
+  private readonly confined: ConfinedCommands;
+  private readonly placeholders = new HeldPlaceholders(
+    () => this.isAtWork || this.background.items.length > 0,
+  );
+  private asked: AgentSettings;
   private model: string;
   private readonly tier: TierFallback;
   private readonly turns: Turns;
@@ -59,28 +70,36 @@ export class Conversation implements Connection, ThreadListener {
     private readonly lease: Lease,
     private readonly router: Router,
     /** Null for a watched thread. */
-    private readonly config: ThreadConfig | null,
-    calls: GateCalls,
+    private config: ThreadConfig | null,
+    private readonly calls: GateCalls,
     readonly emit: Emit,
     { files, clock }: AgentHost,
   ) {
     const { rpc } = lease;
     this.clock = clock;
     this.model = settings.model;
+    this.asked = options.settings;
+    this.confined = new ConfinedCommands(options, emit);
     this.family = new Family(thread.id, rpc, this);
     this.turns = new Turns(this.family, rpc, clock);
     this.echoes = new Echoes(options.unconfirmed, emit);
     this.meter = new Meter(files, thread.id);
     if (!options.agentSessionId) this.meter.startAt(NOTHING_SPENT.tokens);
-    this.background = new Background(this.family, rpc, emit);
-    this.gate = config && new Gate(calls, config, options, this.family, emit, lease.isOutdated);
+    this.background = new Background(this.family, rpc, emit, () => this.placeholders.update());
+    this.gate =
+      config && new Gate(calls, config, options, this.family, this.confined, emit, lease.isOutdated);
     this.isWatched = options.elsewhere !== undefined;
     this.tier = new TierFallback(this.isWatched ? undefined : options.profile.tier, rpc, this.turns, emit);
 
     const limits = new RateLimits(rpc, clock, () => this.model, emit);
+    router.mark = (content) => this.confined.marked(content);
     router.observer = (from, notification) => {
       this.gate?.observe(from, notification);
+      this.confined.observe(from, notification);
       this.background.observe(from, notification);
+      const verdict =
+        notification.method === 'item/autoApprovalReview/completed' && verdictOf(from, notification.params);
+      if (verdict) emit(verdict);
       if (notification.method === 'account/rateLimits/updated') limits.take(notification.params.rateLimits);
       for (const notice of noticesOf(notification, { isWatched: this.isWatched, isOpening: !this.isOpen }))
         emit(notice);
@@ -91,7 +110,7 @@ export class Conversation implements Connection, ThreadListener {
   async catchUp({ thread, settings }: LoadedThread): Promise<void> {
     const { family, options, router, background, gate, emit } = this;
     const turn = options.agentSessionId ? await family.latestTurn(thread) : undefined;
-    if (turn?.status === 'inProgress' || this.isWatched) emit({ type: 'mode', mode: modeOf(settings) });
+    if (turn?.status === 'inProgress' || this.isWatched) this.settingsChanged(settings);
     else await this.configure(options.settings);
     for (const text of this.config?.warnings ?? []) emit({ type: 'warning', text });
     if (turn && this.isWatched) await repeatMissed(this.lease.rpc, thread.id, turn, options, this);
@@ -107,6 +126,9 @@ export class Conversation implements Connection, ThreadListener {
     const isRunning = family.root.activeTurn !== null;
     if (!isRunning) this.echoes.giveUp('unknown');
     this.countSubagents();
+    // What a crash has left is taken up, and swept unless it is still needed.
+    this.placeholders.update(true);
+    this.placeholders.update();
     emit({
       type: 'opened',
       turn: isRunning ? 'running' : this.lastOutcome,
@@ -121,7 +143,7 @@ export class Conversation implements Connection, ThreadListener {
     // The model takes no schema but that of an object.
     const outputSchema = message.schema?.type === 'object' ? message.schema : undefined;
     this.tier.outputSchema = outputSchema;
-    await this.turns.start(() => this.deliver('turn/start', message, { outputSchema }));
+    await this.startTurn(() => this.deliver('turn/start', message, { outputSchema }));
   }
 
   async steer(message: OutgoingMessage): Promise<void> {
@@ -138,7 +160,7 @@ export class Conversation implements Connection, ThreadListener {
   }
 
   async compact(): Promise<void> {
-    await this.turns.start(() =>
+    await this.startTurn(() =>
       this.lease.rpc.call('thread/compact/start', { threadId: this.family.root.id }),
     );
   }
@@ -146,7 +168,7 @@ export class Conversation implements Connection, ThreadListener {
   async review({ id }: OutgoingMessage, target: ReviewTarget): Promise<void> {
     const { root } = this.family;
     root.reviewMessage = id;
-    await this.turns.start(() =>
+    await this.startTurn(() =>
       this.untilEchoed(
         id,
         this.lease.rpc.call('review/start', { threadId: root.id, target: toReviewTarget(target) }),
@@ -155,16 +177,35 @@ export class Conversation implements Connection, ThreadListener {
   }
 
   async configure(wanted: AgentSettings): Promise<void> {
-    const { config, options, lease, family } = this;
-    if (!config) return;
-    const settings = await updateThread(
-      lease.rpc,
-      family.root.id,
-      settingsUpdate(config, options, wanted, this.model),
-    );
+    const { options, lease, family, calls, clock } = this;
+    if (!this.config) return;
+    if (lacksBounds(this.config.confinement, wanted)) {
+      const threads = family.all.map(({ id }) => id);
+      this.config = await loadAnew(
+        lease.rpc,
+        threads,
+        this.config,
+        { ...options, settings: wanted },
+        calls.hooks,
+        clock,
+      );
+    }
+    const update = settingsUpdate(this.config, options, wanted, this.model);
+    this.asked = wanted;
+    const settings = await updateThread(lease.rpc, family.root.id, update);
     this.gate?.screen(wanted.screened);
     this.model = settings.model;
-    this.emit({ type: 'mode', mode: modeOf(settings) });
+    this.settingsChanged(settings);
+    for (const text of modeWarnings(this.config, wanted, modeOf(settings, wanted)))
+      this.emit({ type: 'warning', text });
+  }
+
+  settingsChanged(settings: ThreadSettings): void {
+    const mode = modeOf(settings, this.asked);
+    this.confined.isOn = Boolean(this.asked.sandbox && mode.sandboxed) && !this.isWatched;
+    const isGuarded = this.confined.isOn && mode.access === 'workspace';
+    this.placeholders.boundary = isGuarded ? this.config?.confinement.bounds?.boundary : undefined;
+    this.emit({ type: 'mode', mode });
   }
 
   async commands(): Promise<AgentCommand[]> {
@@ -175,6 +216,9 @@ export class Conversation implements Connection, ThreadListener {
   }
 
   async answer(key: string, decision: Decision): Promise<void> {
+    const content = this.router.contentOf(key);
+    if (decision.type === 'approve' && content?.kind === 'edit')
+      this.placeholders.vacate(pathsOf(content.files));
     this.gate?.answer(key, decision);
     this.router.answer(key, decision);
   }
@@ -229,6 +273,15 @@ export class Conversation implements Connection, ThreadListener {
   private letGo(): void {
     this.meter.stop();
     this.gate?.close();
+    this.placeholders.close();
+  }
+
+  private async startTurn(call: () => Promise<unknown>): Promise<void> {
+    this.placeholders.update(true);
+    await this.turns.start(call).catch((error) => {
+      this.placeholders.update();
+      throw error;
+    });
   }
 
   private get isAtWork(): boolean {
@@ -236,12 +289,14 @@ export class Conversation implements Connection, ThreadListener {
   }
 
   turnStarted(thread: Thread): void {
+    this.placeholders.update();
     if (thread.subagent) this.showSubagent(thread, 'running');
     else this.emit({ type: 'turn-started' });
     this.turns.started(thread);
   }
 
   turnEnded(thread: Thread, outcome: TurnOutcome): void {
+    this.placeholders.update();
     if (thread.subagent) {
       this.showSubagent(thread, outcome.status === 'completed' ? 'done' : outcome.status);
     } else {

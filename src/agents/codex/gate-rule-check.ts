@@ -66,6 +66,6 @@ async function check(path: string, words: string[], installation: Installation):
   };
 }
 
-function namesProgram(rules: string, [program = '']: string[]): boolean {
+export function namesProgram(rules: string, [program = '']: string[]): boolean {
   return ['"', "'"].some((quote) => rules.includes(`${basename(program)}${quote}`));
 }

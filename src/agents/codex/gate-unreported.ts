@@ -3,6 +3,7 @@ import { describeFiles } from '../../model/file-change.ts';
 import type { ItemStatus } from '../../model/item.ts';
 import type { RequestContent } from '../../model/request.ts';
 import type { Emit } from '../contract.ts';
+import type { ConfinedCommands } from './confined-commands.ts';
 import { commandOf, type GateCall } from './gate-calls.ts';
 import type { Notification } from './protocol.ts';
 import type { Thread } from './thread.ts';
@@ -23,6 +24,7 @@ export class UnreportedCommands {
 
   constructor(
     private readonly threadOf: (call: GateCall) => Thread,
+    private readonly confined: ConfinedCommands,
     private readonly emit: Emit,
   ) {}
 
@@ -79,8 +81,12 @@ export class UnreportedCommands {
     const output = this.outputs.get(call.tool_use_id);
     this.pending.delete(call.tool_use_id);
     this.outputs.delete(call.tool_use_id);
-    if (output !== undefined) this.showCommand(call, 'failed', output);
-    else this.showCommand(call, unlessRun, unlessRun === 'denied' ? NOT_RUN : '');
+    if (output === undefined) {
+      this.showCommand(call, unlessRun, unlessRun === 'denied' ? NOT_RUN : '');
+      return;
+    }
+    this.confined.ran(this.threadOf(call), call.tool_use_id, commandOf(call), call.cwd);
+    this.showCommand(call, 'failed', output);
   }
 
   private showCommand(call: GateCall, status: ItemStatus, output: string): void {

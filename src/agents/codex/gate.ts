@@ -3,6 +3,7 @@ import type { Decision } from '../../model/decision.ts';
 import type { RequestContent } from '../../model/request.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
 import { tableAt } from './config/tables.ts';
+import type { ConfinedCommands } from './confined-commands.ts';
 import type { Family } from './family.ts';
 import type { GateCall, GateCalls } from './gate-calls.ts';
 import { contentOf } from './gate-content.ts';
@@ -32,11 +33,12 @@ export class Gate {
     private readonly config: ThreadConfig,
     private readonly options: OpenOptions,
     private readonly family: Family,
+    confined: ConfinedCommands,
     private readonly emit: Emit,
     /** Its thread may have no hooks, and starts no further turn as it is. */
     private readonly isOutdated = false,
   ) {
-    this.unreported = new UnreportedCommands((call) => this.threadOf(call), emit);
+    this.unreported = new UnreportedCommands((call) => this.threadOf(call), confined, emit);
   }
 
   get openRequests(): string[] {

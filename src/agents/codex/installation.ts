@@ -7,6 +7,7 @@ import type { Installation } from '../contract.ts';
 import { locateProgram, missingReport, readVersion, versionFault } from '../installation.ts';
 import { LOGGED_OUT, readBilling } from './account.ts';
 import type { Rpc } from './rpc.ts';
+import { probeSandbox } from './sandbox.ts';
 import { CODEX, type Servers } from './servers.ts';
 
 const CAVEATS = [
@@ -36,7 +37,12 @@ export async function inspect(servers: Servers, installation: Installation): Pro
     const fault = versionFault(CODEX, report.version);
     if (fault) return { ...report, status: 'too-old', advice: fault };
     const { rpc, release } = await servers.connect(report.executable, environment);
-    const [billing, models] = await Promise.all([readBilling(rpc), listModels(rpc)]).finally(release);
+    const [billing, models, sandboxFault] = await Promise.all([
+      readBilling(rpc),
+      listModels(rpc),
+      probeSandbox(report.executable, environment),
+    ]).finally(release);
+    report.sandbox = { fault: sandboxFault };
     if (!billing) return { ...report, models, status: 'logged-out', advice: LOGGED_OUT };
     return { ...report, models, billing, status: 'ready' };
   } catch (error) {

@@ -1,6 +1,7 @@
 import { Problem } from '../../model/problem.ts';
 import { type Clock, sleep } from '../../system/clock.ts';
 import { type AgentHost, type OpenOptions, Refusal } from '../contract.ts';
+import type { Hook } from './config/hooks.ts';
 import { THREAD_SOURCE } from './config/trust.ts';
 import { Instructions } from './instructions.ts';
 import { LoadedThread, type ThreadSettings } from './protocol.ts';
@@ -83,6 +84,22 @@ export async function reloadThread(
   await resume(rpc, { ...threadParams(bare, options), threadId, excludeTurns: true }, clock);
 }
 
+/** A thread keeps the permission profiles that it was loaded with. Its own comes first in `threadIds`. */
+export async function loadAnew(
+  rpc: Rpc,
+  threadIds: string[],
+  loadedWith: ThreadConfig,
+  options: OpenOptions,
+  hooks: Hook[],
+  clock: Clock,
+): Promise<ThreadConfig> {
+  const config = await threadConfig(rpc, options, hooks);
+  const params = { ...threadParams(config, options), threadId: threadIds[0], excludeTurns: true };
+  await unloadThreads(rpc, threadIds, loadedWith, clock);
+  await resume(rpc, params, clock);
+  return config;
+}
+
 /** Until a thread is unloaded, no other server can have it, and this one may ignore a new config. */
 export async function unloadThreads(
   rpc: Rpc,
@@ -92,7 +109,7 @@ export async function unloadThreads(
 ): Promise<void> {
   // Codex saves the name of a thread's permission profile, and `codex resume` would not know one of Reeve's variants.
   const lasting = { threadId: threadIds[0], permissions: confinement.name ?? ':read-only' };
-  if (confinement.profile) await rpc.call('thread/settings/update', lasting);
+  if (confinement.profile || confinement.bounds) await rpc.call('thread/settings/update', lasting);
   for (const threadId of threadIds) await rpc.call('thread/unsubscribe', { threadId });
   const deadline = clock.now() + UNLOAD_WAIT_MS;
   while (clock.now() < deadline && (await loadedThreads(rpc)).some((id) => threadIds.includes(id)))

@@ -6,6 +6,8 @@ import type { Notification } from './protocol.ts';
 
 /** Codex brings a bubblewrap of its own, and goes on with that. */
 const HARMLESS = /bundled bubblewrap/;
+/** The ledger has it, and it needs no attention. */
+const APPROVED = /^Automatic approval review approved/;
 const MCP_PREAMBLE = /^MCP client for `.*?` failed to start: (MCP startup failed: )?/;
 const MCP_EXIT = /connection closed|broken pipe|transport closed/i;
 
@@ -21,8 +23,9 @@ export function noticesOf(
 ): AgentEvent[] {
   switch (method) {
     case 'warning':
-    case 'guardianWarning':
       return [warning(params.message)];
+    case 'guardianWarning':
+      return APPROVED.test(params.message) ? [] : [warning(params.message)];
     case 'configWarning':
       if (!isOpening || HARMLESS.test(params.summary)) return [];
       return [warning([params.summary, params.details].filter(Boolean).join(' '))];

@@ -121,6 +121,7 @@ export const ThreadSettings = z.object({
   model: z.string(),
   effort: z.string().nullish(),
   approvalPolicy: z.unknown(),
+  approvalsReviewer: z.string().nullish(),
   sandboxPolicy: SandboxPolicy,
   collaborationMode: z.object({ mode: z.string() }).nullish(),
 });
@@ -152,6 +153,13 @@ const HookRun = z.object({
   status: Status,
   entries: z.array(z.object({ kind: z.string(), text: z.string() })),
 });
+const AutoReview = z.object({
+  reviewId: id,
+  targetItemId: id.nullish(),
+  review: z.object({ status: Status, rationale: z.string().nullish() }),
+  action: z.looseObject({ type: z.string() }),
+});
+export type AutoReview = z.infer<typeof AutoReview>;
 const Usage = z.object({ totalTokens: z.number(), inputTokens: z.number(), outputTokens: z.number() });
 
 function notification<M extends string, P extends z.ZodType>(methods: M[], params: P) {
@@ -202,6 +210,7 @@ export const Notification = z.discriminatedUnion('method', [
     ['thread/goal/updated'],
     z.object({ goal: z.object({ objective: z.string(), status: Status }) }),
   ),
+  notification(['item/autoApprovalReview/completed'], AutoReview),
   notification(['hook/completed'], z.object({ run: HookRun })),
   notification(['item/commandExecution/terminalInteraction'], z.object({ itemId: id, stdin: z.string() })),
 ]);

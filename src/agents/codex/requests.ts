@@ -169,8 +169,11 @@ function network(
   extras: string[],
 ): Translated {
   const { host, protocol } = networkApprovalContext;
-  const asked = `reach ${host} over ${protocol}${command ? `, for: ${unwrapShell(command)}` : ''}`;
-  return { content: { kind: 'permission', permissions: [asked], reason, extras }, respond: acceptOrDecline };
+  const how = `Over ${protocol}${command ? `, for: ${unwrapShell(command)}` : '.'}`;
+  return {
+    content: { kind: 'domain', domain: host, reason: reason ? `${reason}\n${how}` : how, extras },
+    respond: acceptOrDecline,
+  };
 }
 
 /** The request names only an item. Without that item's diff there is nothing that a person could approve. */

@@ -1,5 +1,6 @@
 import type { Decision } from '../../model/decision.ts';
 import { describeError } from '../../model/problem.ts';
+import type { RequestContent } from '../../model/request.ts';
 import type { AgentEvent } from '../contract.ts';
 import type { Family } from './family.ts';
 import { Notification, READ_NOTIFICATIONS } from './protocol.ts';
@@ -11,9 +12,11 @@ import type { Thread } from './thread.ts';
 /** Hands what Codex sends to the thread that it is about, in order, and keeps the open requests. */
 export class Router {
   private readonly backlog: Incoming[] = [];
-  private readonly requests = new Map<string, { id: RequestId; respond: Translated['respond'] }>();
+  private readonly requests = new Map<string, Translated & { id: RequestId }>();
   /** It hears of each notification before its thread does, and so before the end of a turn is reported. */
   observer: (thread: Thread, notification: Notification) => void = () => {};
+  /** Adds to a request what only the session's settings tell. */
+  mark: (content: RequestContent) => RequestContent = (content) => content;
   private family: Family | null = null;
   private draining: Promise<void> | null = null;
 
@@ -38,6 +41,10 @@ export class Router {
     if (incoming.id === undefined && !READ_NOTIFICATIONS.has(incoming.method)) return;
     this.backlog.push(incoming);
     this.drain();
+  }
+
+  contentOf(key: string): RequestContent | undefined {
+    return this.requests.get(key)?.content;
   }
 
   answer(key: string, decision: Decision): void {
@@ -106,12 +113,20 @@ export class Router {
       if (incoming.params.threadId) this.emit({ type: 'warning', text });
       return;
     }
-    this.requests.set(key, { id, respond });
+    this.requests.set(key, { id, content, respond });
     const { itemId } = incoming.params;
     const item = typeof itemId === 'string' ? thread.itemId(itemId) : undefined;
     this.emit({
       type: 'request',
-      request: { key, item, content, subagent: thread.subagent?.name ?? null, blocking: true },
+      request: {
+        key,
+        item,
+        content: this.mark(content),
+        subagent: thread.subagent?.name ?? null,
+        blocking: true,
+        // Codex asks about a host only where the person's config lists hosts, which `--network` must not undo.
+        ...(content.kind === 'domain' && { askedByRule: true }),
+      },
     });
   }
 

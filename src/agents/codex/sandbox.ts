@@ -1,29 +1,34 @@
 import { randomUUID } from 'node:crypto';
-import type { Mode } from '../../model/session.ts';
+import { execa } from 'execa';
+import { describeError } from '../../model/problem.ts';
+import { type Mode, modeFrom, type Settings } from '../../model/session.ts';
+import { placeholdersOf } from '../../sandbox/placeholders.ts';
+import { quoted } from '../../sandbox/quoted.ts';
+import type { Environment } from '../../system/environment.ts';
+import { lastLine } from '../../system/lines.ts';
 import type { Launch } from '../../system/processes.ts';
-import { confine, confinementOf, SANDBOXES } from './config/confinement.ts';
+import { bounded, confine, confinementOf, SANDBOXES } from './config/confinement.ts';
 import { readOwnConfig } from './config/home.ts';
 import { narrow } from './config/narrowing.ts';
 import { configIn, placesOf, withTrust } from './config/repository.ts';
 import { asFlags, merge, type Table, tableAt, without } from './config/tables.ts';
 import { withPatternLists } from './config/variables.ts';
 
+const PROBE_WAIT_MS = 10_000;
+
 /**
  * Has `codex sandbox` run a program with the limits that a thread in this mode has. Of a repository's settings,
  * only its restrictions count.
  */
-export function inSandbox(codex: string, launch: Launch, mode: Mode): Launch {
+export function inSandbox(codex: string, launch: Launch, mode: Mode & Pick<Settings, 'sandbox'>): Launch {
   const { cwd = process.cwd(), environment } = launch;
   const own = readOwnConfig(environment);
   const places = placesOf(cwd, own, environment);
   const layers = places.folders.map(configIn);
   const { kept } = narrow(own, layers, false);
-  const limits = confine(
-    confinementOf(own, kept, layers, {}),
-    { ...mode, effort: undefined },
-    randomUUID(),
-    false,
-  );
+  const settings = { ...mode, effort: undefined };
+  const confinement = bounded(confinementOf(own, kept, layers, {}), settings, cwd, environment);
+  const limits = confine(confinement, settings, randomUUID(), false);
   const roots = Object.fromEntries(mode.addDirs.map((directory) => [directory, true]));
   const sandbox: Table =
     limits.type === 'profile'
@@ -44,9 +49,29 @@ export function inSandbox(codex: string, launch: Launch, mode: Mode): Launch {
   // Its `set` holds values, which do not belong in arguments. Codex finds those by itself.
   const policy = without(tableAt(merge(withPatternLists(own), kept), 'shell_environment_policy'), 'set');
   const overrides = merge(withTrust(cwd, places, false), { shell_environment_policy: policy }, sandbox);
-  return {
-    ...launch,
-    executable: codex,
-    args: ['sandbox', ...asFlags(overrides), '--', launch.executable, ...launch.args],
-  };
+  const args = ['sandbox', ...asFlags(overrides), '--', launch.executable, ...launch.args];
+  const boundary = mode.access === 'workspace' && confinement.bounds?.boundary;
+  if (!boundary) return { ...launch, executable: codex, args };
+  const { around, sweep } = placeholdersOf(boundary);
+  // At a time limit the whole group gets the signal, and the shell has yet to sweep.
+  const script = `trap : TERM; ${around(quoted(codex, ...args))}; status=$?; ${sweep}; exit $status`;
+  return { ...launch, executable: '/bin/sh', args: ['-c', script] };
+}
+
+/** From confining one command: the cause and what to do about it, or null if it works. Never rejects. */
+export async function probeSandbox(codex: string, environment: Environment): Promise<string | null> {
+  const probe = { executable: '/bin/sh', args: ['-c', ':'], cwd: '/', environment };
+  try {
+    const { args } = inSandbox(codex, probe, modeFrom({ access: 'read-only' }, ''));
+    const options = { cwd: '/', env: environment, extendEnv: false, timeout: PROBE_WAIT_MS, reject: false };
+    const { failed, stderr, shortMessage } = await execa(codex, args, { ...options, stdin: 'ignore' });
+    if (!failed) return null;
+    const remedy =
+      process.platform === 'linux'
+        ? 'It needs user namespaces, which a container or AppArmor may forbid.'
+        : 'Start Reeve outside of any other sandbox.';
+    return `Codex's sandbox cannot start a command here (${lastLine(stderr || shortMessage || '')}). ${remedy}`;
+  } catch (error) {
+    return describeError(error);
+  }
 }

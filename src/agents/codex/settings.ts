@@ -23,8 +23,8 @@ function commonParams({ effective, required }: ThreadConfig, { model, approvals 
   return {
     model: model ?? textAt(effective, 'model'),
     approvalPolicy: approvals ? POLICIES[approvals] : (effective.approval_policy ?? usual),
-    // Otherwise the person's config could have a model approve in their place.
-    approvalsReviewer: 'user',
+    // Only when asked for: otherwise the person's config could have a model approve in their place.
+    approvalsReviewer: approvals === 'auto' ? 'auto_review' : 'user',
   };
 }
 
@@ -46,9 +46,10 @@ function confined(
 /** For `thread/start` and `thread/resume`. They pass over what they refuse, so full access comes by an update. */
 export function threadParams(config: ThreadConfig, options: OpenOptions): object {
   const { cwd, settings, profile } = options;
-  const { name, profile: definition, access: usual } = config.confinement;
-  const access = (settings.access ?? usual) === 'read-only' ? 'read-only' : 'workspace';
-  const limits = definition ? confined(config, options, { ...settings, access }) : null;
+  const { name, profile: definition, bounds, access: usual } = config.confinement;
+  // Loading runs commands in the sandbox, and no placeholders are held yet.
+  const access = bounds || (settings.access ?? usual) === 'read-only' ? 'read-only' : 'workspace';
+  const limits = definition || bounds ? confined(config, options, { ...settings, access }) : null;
   const permissions = limits?.type === 'profile' ? limits.name : name;
   return {
     ...commonParams(config, settings),
@@ -76,11 +77,11 @@ export function settingsUpdate(
     reasoning_effort: settings.effort ?? textAt(config.effective, 'model_reasoning_effort'),
   };
   const roots = limits.type === 'profile' ? [cwd, ...limits.addDirs] : [cwd];
-  const { name, profile } = config.confinement;
+  const { name, profile, bounds } = config.confinement;
   return {
     ...common,
     ...(limits.type === 'profile' ? { permissions: limits.name } : { sandboxPolicy: limits.policy }),
-    ...((name || profile) && {
+    ...((name || profile || bounds) && {
       environments: [{ environmentId: 'local', cwd, runtimeWorkspaceRoots: roots }],
     }),
     collaborationMode: { mode: settings.plan ? 'plan' : 'default', settings: model },
@@ -101,21 +102,26 @@ function checkHooks(config: ThreadConfig, { trusted }: OpenOptions, settings: Ag
     throw refuse('your deny grants would not hold with full access', 'use `--access workspace`');
 }
 
-export function modeOf({
-  model,
-  effort,
-  approvalPolicy,
-  sandboxPolicy,
-  collaborationMode,
-}: ThreadSettings): Mode {
+/** `asked` tells what Codex cannot: `granted` is the supervisor's doing. */
+export function modeOf(settings: ThreadSettings, asked: Settings): Mode {
+  const { model, effort, sandboxPolicy, collaborationMode } = settings;
   const { type, networkAccess, writableRoots = [] } = sandboxPolicy;
+  const access = type === 'readOnly' ? 'read-only' : type === 'workspaceWrite' ? 'workspace' : 'full';
   return {
     model,
     effort: effort ?? null,
-    access: type === 'readOnly' ? 'read-only' : type === 'workspaceWrite' ? 'workspace' : 'full',
-    approvals: approvalPolicy === 'never' ? 'never' : approvalPolicy === 'untrusted' ? 'strict' : 'ask',
+    access,
+    approvals: approvalsOf(settings, asked),
     network: networkAccess !== false && networkAccess !== 'restricted',
     addDirs: writableRoots,
     plan: collaborationMode?.mode === 'plan',
+    sandboxed: access !== 'full',
   };
+}
+
+function approvalsOf({ approvalPolicy, approvalsReviewer }: ThreadSettings, asked: Settings): Approvals {
+  if (approvalPolicy === POLICIES.never) return 'never';
+  if (approvalPolicy === POLICIES.strict) return 'strict';
+  if ((approvalsReviewer ?? 'user') !== 'user') return 'auto';
+  return asked.approvals === 'granted' ? 'granted' : 'ask';
 }

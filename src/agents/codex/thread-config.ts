@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import { realPath } from '../../system/real-path.ts';
 import type { OpenOptions } from '../contract.ts';
-import { allVariants, type Confinement, confinementOf, Requirements } from './config/confinement.ts';
+import { allVariants, bounded, type Confinement, confinementOf, Requirements } from './config/confinement.ts';
 import { isFeatureOn } from './config/features.ts';
 import { type Hook, hooksConfig } from './config/hooks.ts';
 import { narrow } from './config/narrowing.ts';
@@ -61,7 +61,12 @@ export async function threadConfig(rpc: Rpc, options: OpenOptions, ownHooks: Hoo
     places.folders.map((folder) => (trusted ? readLayerOf(rpc, folder) : configIn(folder))),
   );
   const narrowed = narrow(own, layers, trusted);
-  const confinement = confinementOf(own, narrowed.kept, layers, required);
+  const confinement = bounded(
+    confinementOf(own, narrowed.kept, layers, required),
+    settings,
+    cwd,
+    environment,
+  );
   const repository = repositoryConfig(
     { places, layers, narrowed, isTrusted: trusted },
     { cwd, settings, confinement },

@@ -8,8 +8,14 @@ import { noticeItem, type Subagent, stepStatus } from '../items.ts';
 import { openQuestion, proposedPlan } from '../requests.ts';
 import { outcomeOf, retryReason } from './failures.ts';
 import { toFileChange, toGenericItem, toItem, toMessage } from './items.ts';
-import { type AnyItem, type Notification, ThreadItem, type Turn, type UserMessage } from './protocol.ts';
-import { modeOf } from './settings.ts';
+import {
+  type AnyItem,
+  type Notification,
+  ThreadItem,
+  type ThreadSettings,
+  type Turn,
+  type UserMessage,
+} from './protocol.ts';
 
 export interface ThreadListener {
   /** From an interrupt until the next turn. */
@@ -17,6 +23,7 @@ export interface ThreadListener {
   /** The thread is in a server of the person's, where other clients drive it too. */
   readonly isWatched: boolean;
   emit(event: AgentEvent): void;
+  settingsChanged(settings: ThreadSettings): void;
   spent(total: Tokens, last: Tokens): void;
   turnStarted(thread: Thread): void;
   turnEnded(thread: Thread, outcome: TurnOutcome): void;
@@ -113,7 +120,7 @@ export class Thread {
         break;
       }
       case 'thread/settings/updated':
-        if (!this.subagent) emit({ type: 'mode', mode: modeOf(params.threadSettings) });
+        if (!this.subagent) this.listener.settingsChanged(params.threadSettings);
         break;
       case 'error':
         if (params.willRetry)

@@ -40,12 +40,8 @@ export const UNSHOWN = {
       names: ['thread/goal/cleared'],
     },
     {
-      why: "The person is the reviewer in Reeve's threads. In a watched one, the item tells how the call ended.",
-      names: [
-        'item/autoApprovalReview/started',
-        'item/autoApprovalReview/completed',
-        'autoApprovalReview/strictReviewRequired',
-      ],
+      why: "It is a step on the way to the verdict of Codex's own reviewer, which goes into the ledger.",
+      names: ['item/autoApprovalReview/started', 'autoApprovalReview/strictReviewRequired'],
     },
     {
       why: 'It is a step on the way to an answer. If none comes, the turn fails with the cause.',
@@ -117,12 +113,15 @@ export const UNSHOWN = {
   ],
   /** These fail the turn in Codex's own words, with no cause of Reeve's. */
   errors: [
-    { why: 'Its words are all that is known.', names: ['badRequest', 'sandboxError', 'other'] },
+    {
+      why: 'Its words are all that is known.',
+      names: ['badRequest', 'sandboxError', 'tooManyDenials', 'other'],
+    },
     { why: 'The session goes on with the default tier.', names: ['flexUnavailable'] },
     { why: 'It refuses a steer, which is then held for the next turn.', names: ['activeTurnNotSteerable'] },
     {
-      why: 'It comes of a budget, a reviewer or a rollback, and Reeve uses none of those in Codex.',
-      names: ['sessionBudgetExceeded', 'tooManyDenials', 'threadRollbackFailed'],
+      why: 'It comes of a budget or a rollback, and Reeve uses neither in Codex.',
+      names: ['sessionBudgetExceeded', 'threadRollbackFailed'],
     },
   ],
   tools: [

@@ -73,5 +73,10 @@ function launchFor(command: string, goal: Goal, live: LiveSession): Launch {
   const mode = session.mode ?? modeFrom(session.settings, '');
   // The person was promised a sandbox, whatever the session has been given since.
   const access = mode.access === 'full' ? 'workspace' : mode.access;
-  return agent.inSandbox(launch, { ...mode, access }, { environment, executable: profile.executable });
+  const { sandbox } = session.applied?.settings ?? session.settings;
+  return agent.inSandbox(
+    launch,
+    { ...mode, access, sandbox },
+    { environment, executable: profile.executable },
+  );
 }

@@ -2,6 +2,8 @@
 import { z } from 'zod';
 import { Problem } from '../../../model/problem.ts';
 import type { Access, Settings } from '../../../model/session.ts';
+import type { Environment } from '../../../system/environment.ts';
+import { type Bounds, boundedVariant, boundsOf } from './boundary.ts';
 import {
   flatProfile,
   hasProfiles,
@@ -47,6 +49,10 @@ export interface Confinement {
   isRestricted: boolean;
   /** As `sandbox_workspace_write`. */
   workspace: Table;
+  /** An administrator has not laid down which profiles there may be. */
+  canVary: boolean;
+  /** What `--sandbox` adds, if the thread is loaded for that. */
+  bounds?: Bounds;
 }
 
 /** `kept` is what holds of the repository's `layers`. */
@@ -64,7 +70,7 @@ export function confinementOf(own: Table, kept: Table, layers: Table[], required
     .filter((profile) => profile !== null);
   const restricting = theirs.filter((profile) => limitsOf(profile).length > 0);
   const isRestricted = restricting.length > 0;
-  const canVary = !required.allowedPermissionProfiles && (ownProfile || !name);
+  const canVary = !required.allowedPermissionProfiles && Boolean(ownProfile || !name);
   const base = ownProfile ?? (isRestricted ? workspaceProfile(config) : null);
 
   const ownAccess = name
@@ -82,7 +88,32 @@ export function confinementOf(own: Table, kept: Table, layers: Table[], required
     profile: canVary && base ? restricting.reduce(restrictedBy, base) : null,
     isRestricted,
     workspace: tableAt(config, 'sandbox_workspace_write'),
+    canVary,
   };
+}
+
+/** With the bounds that these settings need, if any. */
+export function bounded(
+  confinement: Confinement,
+  settings: Settings,
+  cwd: string,
+  environment: Environment,
+): Confinement {
+  const { profile, workspace, canVary } = confinement;
+  if (!settings.sandbox || !canVary) return confinement;
+  const base = profile ?? workspaceProfile({ sandbox_workspace_write: workspace });
+  return { ...confinement, bounds: boundsOf(base, cwd, furtherRoots(confinement, settings), environment) };
+}
+
+/** Whether these settings need bounds that the thread was not loaded with. */
+export function lacksBounds(confinement: Confinement, settings: Settings): boolean {
+  const { bounds, canVary } = confinement;
+  if (!settings.sandbox || !canVary) return false;
+  return !bounds || furtherRoots(confinement, settings).some((root) => !bounds.addDirs.includes(root));
+}
+
+function furtherRoots({ name, workspace }: Confinement, { addDirs = [] }: Settings): string[] {
+  return name ? addDirs : [...listAt(workspace, 'writable_roots'), ...addDirs];
 }
 
 function accessOf(profile: Table | null): Access {
@@ -103,20 +134,28 @@ export type Confined =
   | { type: 'sandbox'; access: Access; policy: object };
 
 /** Variants carry the session's id, so that no file of a repository's can add to one. */
-function variantName(session: string, writes: boolean, network: boolean): string {
-  return `reeve-${writes ? 'workspace' : 'read-only'}${network ? '-network' : ''}-${session}`;
+function variantName(session: string, writes: boolean, network: boolean, isBounded = false): string {
+  const words = [
+    'reeve',
+    isBounded && 'sandbox',
+    writes ? 'workspace' : 'read-only',
+    network && 'network',
+    session,
+  ];
+  return words.filter(Boolean).join('-');
 }
 
 /** A thread can switch only to a profile that it was loaded with. */
-export function allVariants({ profile }: Confinement, session: string): Table {
-  if (!profile) return {};
-  const variants = [true, false].flatMap((writes) =>
-    [true, false].map((network) => [
-      variantName(session, writes, network),
-      variantOf(profile, writes, network),
-    ]),
-  );
-  return { permissions: Object.fromEntries(variants) };
+export function allVariants({ profile, bounds }: Confinement, session: string): Table {
+  const permissions: Table = {};
+  for (const writes of [true, false]) {
+    for (const network of [true, false]) {
+      if (profile) permissions[variantName(session, writes, network)] = variantOf(profile, writes, network);
+      if (bounds)
+        permissions[variantName(session, writes, network, true)] = boundedVariant(bounds, writes, network);
+    }
+  }
+  return profile || bounds ? { permissions } : {};
 }
 
 /**
@@ -129,7 +168,7 @@ export function confine(
   session: string,
   mayUseName = true,
 ): Confined {
-  const { name, profile, isRestricted, workspace } = confinement;
+  const { name, profile, isRestricted, workspace, bounds } = confinement;
   const { access = confinement.access, addDirs = [] } = settings;
   const whose = name
     ? `Your Codex permission profile "${name}"`
@@ -144,8 +183,20 @@ export function confine(
       'usage',
       `${whose} ${limitsOf(profile)[0]}, which full access would undo. Use \`--access workspace\`, with \`--network\` or \`--add-dir\`.`,
     );
+  const writes = access === 'workspace';
+  if (bounds && settings.sandbox && access !== 'full') {
+    // The network of `sandbox_workspace_write` goes with workspace access alone.
+    const network =
+      settings.network ??
+      ((writes || profile !== null) && valueAt(bounds.base, 'network', 'enabled') === true);
+    return {
+      type: 'profile',
+      name: variantName(session, writes, network, true),
+      profile: boundedVariant(bounds, writes, network),
+      addDirs: furtherRoots(confinement, settings),
+    };
+  }
   if (profile && access !== 'full') {
-    const writes = access === 'workspace';
     const ownNetwork = valueAt(profile, 'network', 'enabled') === true;
     const network = settings.network ?? ownNetwork;
     const isAsItStands = !isRestricted && writes === mayWrite(profile) && network === ownNetwork;
@@ -154,7 +205,7 @@ export function confine(
       type: 'profile',
       name: variantName(session, writes, network),
       profile: variantOf(profile, writes, network),
-      addDirs: name ? addDirs : [...listAt(workspace, 'writable_roots'), ...addDirs],
+      addDirs: furtherRoots(confinement, settings),
     };
   }
   // A managed profile cannot be varied. Codex carries its deny entries over into the read-only sandbox.

@@ -4,7 +4,7 @@
  */
 import { leavesOf, merge, type Table, tableAt, tableWith, textAt, valueAt, without } from './tables.ts';
 
-const ROOTS = ':workspace_roots';
+export const ROOTS = ':workspace_roots';
 const OWN_PLACES = [ROOTS, ':tmpdir', ':slash_tmp'];
 
 export function hasProfiles(config: Table): boolean {
@@ -33,7 +33,13 @@ function isDenial([, access]: [string[], unknown]): boolean {
   return access !== 'read' && access !== 'write';
 }
 
-function withEntries(profile: Table, entries: [string[], unknown][]): Table {
+export function deniedPaths(profile: Table): string[][] {
+  return entriesOf(profile)
+    .filter(isDenial)
+    .map(([path]) => path);
+}
+
+export function withEntries(profile: Table, entries: [string[], unknown][]): Table {
   return merge(profile, ...entries.map(([path, access]) => tableWith(['filesystem', ...path], access)));
 }
 
