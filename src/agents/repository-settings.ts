@@ -9,7 +9,7 @@ import { realPath } from '../system/real-path.ts';
 /** Nearest first. What is in the home directory is the person's own. */
 export function directoriesUpToRepository(directory: string, environment: Environment): string[] {
   const { HOME } = environment;
-  const isTop = existsSync(join(directory, '.git')) || dirname(directory) === directory;
+  const isTop = isThere(join(directory, '.git')) || dirname(directory) === directory;
   const isHome = HOME && (directory === HOME || directory === realPath(HOME));
   return [
     ...(isHome ? [] : [directory]),
@@ -20,7 +20,7 @@ export function directoriesUpToRepository(directory: string, environment: Enviro
 export function findSettings(names: string[], cwd: string, environment: Environment): string[] {
   return directoriesUpToRepository(cwd, environment)
     .flatMap((directory) => names.map((name) => join(directory, name)))
-    .filter((path) => existsSync(path) && !isEmptyFolder(path));
+    .filter(isThere);
 }
 
 /** Those of the main checkout that a worktree lacks, or has with other contents. */
@@ -29,11 +29,15 @@ export function findSettingsLeftBehind(names: string[], cwd: string, environment
   if (!main) return [];
   return findSettings(names, main, environment).filter((path) => {
     const here = join(cwd, relative(main, path));
-    return !existsSync(here) || readText(here) !== readText(path);
+    return !isThere(here) || readText(here) !== readText(path);
   });
 }
 
-/** A sandbox leaves such folders behind, as mount points. */
+/** What is empty says nothing, and may be a sandbox's placeholder. */
+export function isThere(path: string): boolean {
+  return existsSync(path) && !isEmptyFolder(path) && readText(path) !== '';
+}
+
 function isEmptyFolder(path: string): boolean {
   try {
     return readdirSync(path).length === 0;

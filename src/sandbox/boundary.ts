@@ -1,7 +1,7 @@
 /** What a confined command may write, and what it may never write or read. The same for every agent. */
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { type Paths, resolvePaths, xdg } from '../config/paths.ts';
 import type { Mode } from '../model/session.ts';
 import { type Environment, pick } from '../system/environment.ts';
@@ -74,8 +74,15 @@ export function boundaryOf(
  * missing path with an empty file, but with an empty folder if a path below that is named too. Git ignores those.
  */
 export function runtimeRules({ writable, readOnly, hidden }: Boundary) {
-  const denyWrite = readOnly.flatMap((path) => (existsSync(path) ? [path] : [path, join(path, 'none')]));
+  const denyWrite = readOnly.flatMap((path) =>
+    existsSync(path) || needsFile(path) ? [path] : [path, join(path, 'none')],
+  );
   return { allowWrite: writable, denyWrite, denyRead: hidden };
+}
+
+/** OpenCode does not start where one of these is a folder. */
+export function needsFile(path: string): boolean {
+  return /^opencode\.jsonc?$/.test(basename(path));
 }
 
 /** Those of the root whether they exist or not, and the settings and repositories that its subfolders have. */

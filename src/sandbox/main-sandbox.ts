@@ -9,28 +9,31 @@ import { Runtime } from './runtime.ts';
 import { plainScript } from './scripts.ts';
 import { SandboxServer } from './server.ts';
 
-async function main(job: Job): Promise<void> {
-  const { [HELD_NODE_OPTIONS]: NODE_OPTIONS, ...environment } = ownEnvironment();
-  const runtime = new Runtime(job.confinement, environment);
-  if (job.type === 'serve') {
-    process.once('SIGTERM', () => process.exit());
-    return new SandboxServer(runtime).listen(job.socket);
-  }
-  // The whole group gets the signal, and the script has yet to sweep.
-  process.on('SIGTERM', () => {});
+const job = Job.parse(JSON.parse(process.argv[2] ?? ''));
+const { [HELD_NODE_OPTIONS]: NODE_OPTIONS, ...environment } = ownEnvironment();
+const runtime = new Runtime(job.confinement, environment);
+
+async function serve(socket: string): Promise<void> {
+  await new SandboxServer(runtime).listen(socket);
+  process.once('SIGTERM', () => runtime.exit(0));
+}
+
+async function run(command: string[]): Promise<void> {
   await runtime.start(async () => false);
   const { confined, placeholders } = await runtime.wrap();
-  const line = `exec ${quoted(...job.command)}`;
-  const child = spawn('/bin/sh', ['-c', plainScript(confined, placeholders), 'sh', '/bin/sh', line], {
+  // The whole group gets the signal, and the script has yet to sweep.
+  process.on('SIGTERM', () => {});
+  const args = ['-c', plainScript(confined, placeholders), 'sh', '/bin/sh', `exec ${quoted(...command)}`];
+  const child = spawn('/bin/sh', args, {
     cwd: job.confinement.cwd,
     env: { ...environment, NODE_OPTIONS },
     stdio: 'inherit',
   });
   await once(child, 'exit');
-  process.exit(child.exitCode ?? 1);
+  runtime.exit(child.exitCode ?? 1);
 }
 
-main(Job.parse(JSON.parse(process.argv[2] ?? ''))).catch((error) => {
+(job.type === 'serve' ? serve(job.socket) : run(job.command)).catch((error) => {
   console.error(describeError(error));
-  process.exit(1);
+  runtime.exit(1);
 });

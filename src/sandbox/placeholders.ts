@@ -1,58 +1,72 @@
 /**
  * On Linux, only a mount keeps a missing path from being made, and a mount needs something to lie on. These
- * placeholders are in the real tree while a command runs: empty folders, which git ignores, and stand-ins.
+ * placeholders are in the real tree while a command runs: empty folders and files, and stand-ins.
  * Removing one frees its path in every sandbox, so commands share a lock on its folder, and the last one sweeps.
  */
 import { existsSync, lstatSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { namesIn } from '../system/files.ts';
-import type { Boundary } from './boundary.ts';
+import { type Boundary, needsFile } from './boundary.ts';
 import { quoted } from './quoted.ts';
 
-/** Lines for `/bin/sh`. */
 export interface Placeholders {
-  /** Runs the line with all of them in place. */
+  paths: string[];
+  /** A line for `/bin/sh` that runs this one with all of them in place. */
   around(line: string): string;
-  /** Removes those that no command needs, whichever process made them. */
+  /** A line that removes those that no command needs, whichever process made them. */
   sweep: string;
 }
 
 export function placeholdersOf({ readOnly, standIns }: Boundary): Placeholders {
-  if (process.platform !== 'linux') return { around: (line) => line, sweep: ':' };
-  const folders = [...new Set(readOnly.filter(isVacant).map(firstMissing))];
-  const parents = [...new Set([...folders, ...standIns.map(({ path }) => path)].map(dirname))].sort();
+  if (process.platform !== 'linux') return { paths: [], around: (line) => line, sweep: ':' };
+  const vacant = [...new Set(readOnly.filter(isVacant).map(firstMissing))];
+  const folders = vacant.filter((path) => !needsFile(path));
+  const paths = [...vacant, ...standIns.map(({ path }) => path)];
+  const parents = [...new Set(paths.map(dirname))].sort();
+
+  // Bubblewrap makes the empty files. An OpenCode that starts meanwhile would fill a folder that it can write.
   const make = [
-    ...(folders.length > 0 ? [`mkdir -p ${quoted(...folders)}`] : []),
+    ...(folders.length > 0 ? [`mkdir -p -m 555 ${quoted(...folders)}`] : []),
     ...standIns.map(
       ({ path, text }) => `{ [ -e ${quoted(path)} ] || printf %s ${quoted(text)} >${quoted(path)}; }`,
     ),
   ];
-  const sweepIn = (parent: string) => {
-    const isHere = (path: string) => dirname(path) === parent;
-    const removals = [
-      ...standIns
-        .filter(({ path }) => isHere(path))
-        .map(
-          ({ path, text }) =>
-            `read -r text <${quoted(path)} && [ "$text" = ${quoted(text.trim())} ] && rm ${quoted(path)}`,
-        ),
-      ...(folders.some(isHere) ? [`rmdir ${quoted(...folders.filter(isHere))}`] : []),
-    ];
-    return `{ flock --exclusive --nonblock 9 && { ${removals.join('; ')}; }; } 2>/dev/null 9<${quoted(parent)}`;
-  };
   // The command must not inherit the lock: through it, it could write past the mounts.
   const locks = parents.flatMap((parent) => ['flock', '--shared', '--close', parent]);
+
+  function sweepIn(parent: string): string {
+    const isHere = (path: string) => dirname(path) === parent;
+    const ifUnchanged = (path: string, test: string) => `${test} && set -- "$@" ${quoted(path)}`;
+    const steps = [
+      'set --',
+      ...vacant
+        .filter((path) => isHere(path) && needsFile(path))
+        .map((path) => ifUnchanged(path, `[ ! -s ${quoted(path)} ]`)),
+      ...standIns
+        .filter(({ path }) => isHere(path))
+        .map(({ path, text }) =>
+          ifUnchanged(path, `read -r text <${quoted(path)} && [ "$text" = ${quoted(text.trim())} ]`),
+        ),
+      `rm -f "$@"`,
+      ...(folders.some(isHere) ? [`rmdir ${quoted(...folders.filter(isHere))}`] : []),
+    ];
+    return `(flock --exclusive --nonblock 9 || exit; ${steps.join('; ')}) 2>/dev/null 9<${quoted(parent)}`;
+  }
+
   return {
+    paths,
     around: (line) => quoted(...locks, '/bin/sh', '-c', [...make, `exec ${line}`].join(' && ')),
     sweep: [...parents.map(sweepIn), ':'].join('; '),
   };
 }
 
-/** An empty folder may be another command's placeholder. */
+/** What is empty may be another command's placeholder. */
 function isVacant(path: string): boolean {
   try {
     const stats = lstatSync(path, { throwIfNoEntry: false });
-    return !stats || (stats.isDirectory() && namesIn(path).length === 0);
+    if (!stats) return true;
+    if (needsFile(path)) return stats.isFile() && stats.size === 0 && (stats.mode & 0o222) === 0;
+    return stats.isDirectory() && namesIn(path).length === 0;
   } catch {
     return false;
   }

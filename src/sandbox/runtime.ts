@@ -9,6 +9,7 @@ import type { Environment } from '../system/environment.ts';
 import { realPath } from '../system/real-path.ts';
 import { type Boundary, boundaryOf, runtimeRules } from './boundary.ts';
 import type { Confinement } from './confinement.ts';
+import { excludesVariables, writeExcludes } from './git-excludes.ts';
 import { type Placeholders, placeholdersOf } from './placeholders.ts';
 import { socketFilter } from './probe.ts';
 import { quoted } from './quoted.ts';
@@ -17,6 +18,7 @@ import { insideScript, SYSTEM_PATH } from './scripts.ts';
 export class Runtime {
   /** Readable in the sandbox, but not writable. */
   readonly folder: string;
+  readonly gitVariables: Environment;
   private readonly temporary: string;
   /** On macOS, an open network would include Reeve's socket. */
   private readonly hasProxy: boolean;
@@ -28,9 +30,9 @@ export class Runtime {
   ) {
     // Not TMPDIR, which may be too long for the runtime's sockets.
     const root = realpathSync(mkdtempSync('/tmp/reeve-sandbox-'));
-    process.once('exit', () => rmSync(root, { recursive: true, force: true }));
     this.folder = join(root, 'own');
     this.temporary = join(root, 'tmp');
+    this.gitVariables = excludesVariables(this.folder, environment);
     this.hasProxy = !confinement.network || process.platform !== 'linux';
     for (const folder of [this.folder, this.temporary]) mkdirSync(folder);
     process.chdir(this.folder);
@@ -47,12 +49,26 @@ export class Runtime {
       { filesystem, network: { allowedDomains: [], deniedDomains: [], allowLocalBinding: network } },
       async ({ host }) => network || mayReach(host),
     );
+    process.removeAllListeners('SIGTERM');
+  }
+
+  /** Without the runtime's own clean-up, which would take placeholders from under other sessions' commands. */
+  exit(code: number): never {
+    try {
+      rmSync(dirname(this.folder), { recursive: true, force: true });
+    } catch {
+      // A command has left a folder there that cannot be written.
+    }
+    process.removeAllListeners('exit');
+    return process.exit(code);
   }
 
   /** The line that enters the sandbox. It is good for one command, as it depends on which paths exist. */
   async wrap(): Promise<{ confined: string; placeholders: Placeholders }> {
     const boundary = this.boundary();
     const placeholders = placeholdersOf(boundary);
+    const { cwd, addDirs } = this.confinement;
+    writeExcludes(this.folder, [cwd, ...addDirs], placeholders.paths, this.environment);
     const standIns = process.platform === 'linux' ? boundary.standIns : [];
     for (const { path, text } of standIns.filter(({ path }) => !existsSync(path))) {
       mkdirSync(dirname(path), { recursive: true });
@@ -62,7 +78,7 @@ export class Runtime {
     const state = stateOf(filesystem);
     if (this.last?.state === state) return { confined: this.last.confined, placeholders };
 
-    const inside = insideScript({ temporary: this.temporary, hasProxy: this.hasProxy });
+    const inside = insideScript({ TMPDIR: this.temporary, ...this.gitVariables }, this.hasProxy);
     const confined = await SandboxManager.wrapWithSandbox(
       `exec ${quoted('/bin/sh', '-c', inside)}`,
       undefined,

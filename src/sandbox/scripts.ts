@@ -2,7 +2,7 @@
  * The scripts around a confined command. They take it as `SHELL LINE`, and hand it on in variables, so that it
  * is never quoted and never read by a shell outside the sandbox.
  */
-import { findExecutable } from '../system/environment.ts';
+import { type Environment, findExecutable } from '../system/environment.ts';
 import type { Placeholders } from './placeholders.ts';
 import { quoted } from './quoted.ts';
 
@@ -34,13 +34,13 @@ export function commandFor(script: string): string[] {
 }
 
 /** What runs first inside the sandbox. */
-export function insideScript({ temporary, hasProxy }: { temporary: string; hasProxy: boolean }): string {
+export function insideScript(variables: Environment, hasProxy: boolean): string {
   const isLinux = process.platform === 'linux';
   return `${isLinux && hasProxy ? UNTIL_PROXY_LISTENS : ''}
 (
   [ -z "$REEVE_OUTPUT" ] || exec >"$REEVE_OUTPUT" 2>&1
   set -- "$REEVE_SHELL" -c "$REEVE_LINE"
-  export PATH="$REEVE_PATH" TMPDIR=${quoted(temporary)}
+  export PATH="$REEVE_PATH" ${assignments(variables)}
   unset REEVE_SHELL REEVE_LINE REEVE_PATH REEVE_OUTPUT
   exec "$@"
 )
@@ -87,9 +87,13 @@ wait
 exit $status`;
 }
 
-/** Runs the command with the person's rights, and with no placeholder in its way. */
-export function unconfinedScript({ sweep }: Placeholders): string {
-  return `(PATH=${SYSTEM_PATH}:$PATH; ${sweep}); exec "$1" -c "$2"`;
+/** Runs the command with the person's rights, and with no placeholder in its way that can be spared. */
+export function unconfinedScript({ sweep }: Placeholders, variables: Environment): string {
+  return `(PATH=${SYSTEM_PATH}:$PATH; ${sweep}); export ${assignments(variables)}; exec "$1" -c "$2"`;
+}
+
+function assignments(variables: Environment): string {
+  return quoted(...Object.entries(variables).map(([name, value]) => `${name}=${value}`));
 }
 
 /** After a signal the lock is gone a moment before the command is, which must not find its paths free. */

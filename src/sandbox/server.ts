@@ -46,7 +46,7 @@ export class SandboxServer {
       const pipe = join(this.runtime.folder, randomUUID());
       return {
         inside: commandFor(lastingScript(confined, placeholders, pipe)),
-        outside: commandFor(unconfinedScript(placeholders)),
+        outside: commandFor(unconfinedScript(placeholders, this.runtime.gitVariables)),
       };
     } catch (error) {
       return { fault: describeError(error) };

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { SYSTEM_PATH } from '../rig/places.ts';
+import { testWithSandbox } from '../rig/sandbox.ts';
 import { createWorld } from '../rig/world.ts';
 
 const place = String(process.env.REEVE_INSTALLS);
@@ -17,6 +18,15 @@ test.each(['packed', 'git'])('the %s install runs a session', async (prefix) => 
   expect(world.processes()).toContainEqual(
     expect.objectContaining({ command: expect.stringContaining(join(place, prefix)) }),
   );
+});
+
+testWithSandbox('the packed install confines a command', async () => {
+  const world = await createWorld({ work: [[{ run: 'touch inside ../outside' }]] });
+  const reeve = join(place, 'packed', 'bin', 'reeve');
+  const inProject = execa({ cwd: world.project, env: world.env, extendEnv: false });
+  await inProject`${reeve} new work --name a --agent opencode --sandbox`;
+  await inProject`${reeve} wait a`;
+  expect(['inside', '../outside'].map(world.file)).toEqual(['', null]);
 });
 
 test('in a fresh clone with no agent on the PATH, npm start passes its arguments on and uses the pinned ones', async () => {

@@ -171,7 +171,7 @@ test('what a command leaves running stays confined until it is stopped, and noth
   await play('b', commands('touch go'));
   await expect.poll(() => sleepers(world)).toHaveLength(1);
   expect(world.file('said')).toContain('Read-only file system');
-  expect((await world.git('status', '--porcelain')).stdout).toBe('?? go\n?? said');
+  expect(await play('b', commands('git status --porcelain'))).toBe('?? go\n?? said\n');
 
   await begin('a', commands('sleep 600'));
   await expect.poll(() => sleepers(world)).toHaveLength(2);

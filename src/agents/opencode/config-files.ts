@@ -1,13 +1,12 @@
 /** Finds and reads the files of OpenCode's config, in the order in which it merges them. Nothing in them runs. */
 
-import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { xdg } from '../../config/paths.ts';
 import { type Environment, expandHome } from '../../system/environment.ts';
 import { entriesIn, readText } from '../../system/files.ts';
 import { mapValues } from '../map-values.ts';
-import { directoriesUpToRepository } from '../repository-settings.ts';
+import { directoriesUpToRepository, isThere } from '../repository-settings.ts';
 import { readFrontMatter } from './front-matter.ts';
 import { mapStrings, merge, parseConfig, type Table, tableIn, without } from './tables.ts';
 
@@ -82,7 +81,7 @@ export function filledIn(config: Table, environment: Environment): Table {
 
 function jsonFiles(directories: string[], names: string[], environment: Environment): ConfigFile[] {
   const paths = directories.flatMap((directory) => names.map((name) => join(directory, name)));
-  return paths.filter(existsSync).map((path) => {
+  return paths.filter(isThere).map((path) => {
     const text = readText(path);
     const config = text === null ? null : readConfig(text, environment);
     if (!config) return { path, config, hidesRestrictions: RESTRICTING.test(text ?? '') };

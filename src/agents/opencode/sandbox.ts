@@ -108,7 +108,7 @@ function briefOn({ access, cwd, addDirs, network }: Confinement): string {
   const places = ['$TMPDIR', ...(access === 'read-only' ? [] : [cwd, ...addDirs])];
   return [
     `Your shell commands run in a sandbox. They can write only in ${places.join(', ')}, and never git's hooks or config, or an agent's settings.`,
-    'While a command runs, empty folders such as .claude and opencode.json keep the place of missing settings. Ignore them.',
+    'While a command runs, empty placeholders such as .claude and opencode.json keep the place of missing settings. Ignore them.',
     'Unix sockets are blocked.',
     ...(network
       ? []
