@@ -17,6 +17,11 @@ export const PLACEHOLDER_NAMES = [
   ...IN_CLAUDE_FOLDER.map((name) => `.claude/${name}`),
 ];
 
+/** Reeve's own placeholders are folders, but OpenCode does not start where one of these is. */
+export function needsFile(path: string): boolean {
+  return /\/opencode\.jsonc?$/.test(path);
+}
+
 const WRITABLE = 0o222;
 /** In a name that is no UTF-8, which then cannot be looked up. */
 const UNDECODED = '\uFFFD';
@@ -24,7 +29,9 @@ const UNDECODED = '\uFFFD';
 /** An empty file of the person's can be read-only too, so one of another name counts only beside the usual ones. */
 export function isPlaceholder(path: string): boolean {
   if (!isEmptyAndReadOnly(path)) return false;
-  return PLACEHOLDER_NAMES.some((name) => path.endsWith(`/${name}`)) || hasUsualOnesAbove(path);
+  return (
+    needsFile(path) || PLACEHOLDER_NAMES.some((name) => path.endsWith(`/${name}`)) || hasUsualOnesAbove(path)
+  );
 }
 
 /** For a new file that git has just listed. Placeholders come and go with each command. */

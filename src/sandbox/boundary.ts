@@ -1,8 +1,9 @@
 /** What a confined command may write, and what it may never write or read. The same for every agent. */
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { type Paths, resolvePaths, xdg } from '../config/paths.ts';
+import { needsFile } from '../git/placeholders.ts';
 import type { Mode } from '../model/session.ts';
 import { type Environment, pick } from '../system/environment.ts';
 import { entriesIn, readText } from '../system/files.ts';
@@ -78,11 +79,6 @@ export function runtimeRules({ writable, readOnly, hidden }: Boundary) {
     existsSync(path) || needsFile(path) ? [path] : [path, join(path, 'none')],
   );
   return { allowWrite: writable, denyWrite, denyRead: hidden };
-}
-
-/** OpenCode does not start where one of these is a folder. */
-export function needsFile(path: string): boolean {
-  return /^opencode\.jsonc?$/.test(basename(path));
 }
 
 /** Those of the root whether they exist or not, and the settings and repositories that its subfolders have. */

@@ -39,15 +39,15 @@ export function writeExcludes(
         .filter((path) => isInside(path, root))
         .map((path) => `/${literal(relative(root, path))}\n`);
       const name = join(folder, createHash('sha256').update(root).digest('hex').slice(0, 12));
-      write(`${name}.excludes`, `${personal}\n${patterns.join('')}`);
-      write(`${name}.gitconfig`, `[core]\nexcludesFile = ${inQuotes(`${name}.excludes`)}\n`);
+      writeAtOnce(`${name}.excludes`, `${personal}\n${patterns.join('')}`);
+      writeAtOnce(`${name}.gitconfig`, `[core]\nexcludesFile = ${inQuotes(`${name}.excludes`)}\n`);
       return `[includeIf ${inQuotes(`gitdir:${literal(own)}`)}]\npath = ${inQuotes(`${name}.gitconfig`)}\n`;
     });
-  write(join(folder, 'gitconfig'), includes.join(''));
+  writeAtOnce(join(folder, 'gitconfig'), includes.join(''));
 }
 
-/** At one stroke, as a command in the background may be reading it. */
-function write(path: string, text: string): void {
+/** A command in the background may be reading it. */
+export function writeAtOnce(path: string, text: string): void {
   if (readText(path) === text) return;
   writeFileSync(`${path}.new`, text);
   renameSync(`${path}.new`, path);

@@ -4,9 +4,10 @@
  * Removing one frees its path in every sandbox, so commands share a lock on its folder, and the last one sweeps.
  */
 import { existsSync, lstatSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
+import { isEmptyAndReadOnly, needsFile } from '../git/placeholders.ts';
 import { namesIn } from '../system/files.ts';
-import { type Boundary, needsFile } from './boundary.ts';
+import type { Boundary } from './boundary.ts';
 import { quoted } from './quoted.ts';
 
 export interface Placeholders {
@@ -36,8 +37,11 @@ export function placeholdersOf({ readOnly, standIns }: Boundary): Placeholders {
 
   function sweepIn(parent: string): string {
     const isHere = (path: string) => dirname(path) === parent;
+    // Claude Code's commands take no lock, but have this placeholder while they run.
+    const claudes = quoted(join(parent, '.ripgreprc'));
     const ifUnchanged = (path: string, test: string) => `${test} && set -- "$@" ${quoted(path)}`;
     const steps = [
+      `[ -f ${claudes} ] && [ ! -s ${claudes} ] && exit`,
       'set --',
       ...vacant
         .filter((path) => isHere(path) && needsFile(path))
@@ -65,7 +69,7 @@ function isVacant(path: string): boolean {
   try {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (!stats) return true;
-    if (needsFile(path)) return stats.isFile() && stats.size === 0 && (stats.mode & 0o222) === 0;
+    if (needsFile(path)) return isEmptyAndReadOnly(path);
     return stats.isDirectory() && namesIn(path).length === 0;
   } catch {
     return false;

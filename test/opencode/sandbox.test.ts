@@ -172,18 +172,22 @@ test('what a command leaves running stays confined until it is stopped, and noth
   await expect.poll(() => sleepers(world)).toHaveLength(1);
   expect(world.file('said')).toContain('Read-only file system');
   expect(await play('b', commands('git status --porcelain'))).toBe('?? go\n?? said\n');
+  expect((await world.run('diff', 'b')).files.map(({ path }) => path)).toEqual(['go', 'said']);
 
+  // As root, the second OpenCode has put its own files into that placeholder.
+  const left = () =>
+    readdirSync(world.project).filter((name) => name !== '.opencode' || process.getuid() !== 0);
   await begin('a', commands('sleep 600'));
   await expect.poll(() => sleepers(world)).toHaveLength(2);
   await world.run('interrupt', 'a');
   await expect.poll(() => sleepers(world)).toEqual([]);
-  await expect.poll(() => readdirSync(world.project)).toEqual(['.git', 'go', 'said']);
+  await expect.poll(left).toEqual(['.git', 'go', 'said']);
 
   await begin('a', commands('sleep 600'));
   await expect.poll(() => sleepers(world)).toHaveLength(1);
   await world.killAgents();
   for (const name of ['a', 'b']) await world.run('stop', name);
-  await expect.poll(() => readdirSync(world.project)).toEqual(['.git', 'go', 'said']);
+  await expect.poll(left).toEqual(['.git', 'go', 'said']);
   await expect
     .poll(() => world.processes().filter(({ command }) => /main-sandbox|socat/.test(command)))
     .toEqual([]);

@@ -58,7 +58,7 @@ export class Sandbox {
       );
     }
     const hasPlaceholders = enabled && process.platform === 'linux';
-    await this.placeholders.expect(
+    this.placeholders.expect(
       hasPlaceholders ? [stack.cwd, ...mode.addDirs, ...ownWritablePaths(stack)] : [],
       hasPlaceholders ? deniedPaths(stack, overlay) : [],
     );
