@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import type { Scene } from '../../src/demo/model/script.ts';
+import { Checkout } from '../../src/git/git.ts';
 import { testWithSandbox as test } from '../rig/sandbox.ts';
 import { createWorld, gate, type World } from '../rig/world.ts';
 
@@ -57,7 +58,7 @@ test('sessions with and without a sandbox share a server, and each command gets 
     permission: { bash: { 'cp *': 'ask' } },
   });
   const { id } = await open('a', ...SANDBOXED);
-  await open('free', '--agent', 'opencode', '--access', 'full', '--sandbox');
+  await open('free', '--agent', 'opencode', '--access', 'full');
 
   const report =
     'echo "$0 $REEVE_SESSION [$REEVE_LINE$REEVE_SANDBOX]" >"$TMPDIR/t"; cat "$TMPDIR/t" >/dev/stderr; exit 3';
@@ -93,7 +94,7 @@ test('sessions with and without a sandbox share a server, and each command gets 
   await world.run('approve', leaving.id);
   await world.run('wait', 'a');
 
-  await world.run('set', 'free', '--access', 'workspace');
+  await world.run('set', 'free', '--access', 'workspace', '--sandbox');
   expect(await play('free', commands(`touch ${outside}/narrowed`))).toContain('Read-only file system');
   await world.run('set', 'a', '--no-sandbox');
   await begin('a', commands(`> ${outside}/lifted`));
@@ -172,7 +173,7 @@ test('what a command leaves running stays confined until it is stopped, and noth
   await expect.poll(() => sleepers(world)).toHaveLength(1);
   expect(world.file('said')).toContain('Read-only file system');
   expect(await play('b', commands('git status --porcelain'))).toBe('?? go\n?? said\n');
-  expect((await world.run('diff', 'b')).files.map(({ path }) => path)).toEqual(['go', 'said']);
+  expect(await new Checkout(world.project, world.env).uncommitted()).toEqual(['go', 'said']);
 
   // As root, the second OpenCode has put its own files into that placeholder.
   const left = () =>
