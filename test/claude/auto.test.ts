@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { type ClaudeWorld, createClaudeWorld, runs } from './claude-world.ts';
+import { type ClaudeWorld, createClaudeWorld, runs, testWithSandbox } from './claude-world.ts';
 
 /** Stands in front of the scripted model as auto mode's classifier, which blocks whatever is called "risky". */
 async function addReviewer(world: ClaudeWorld): Promise<void> {
@@ -83,6 +83,34 @@ test("its reviewer's verdicts are in the ledger, also after a plan, and neither 
     status: 'denied',
   });
 });
+
+testWithSandbox(
+  'the hosts that a confined command lists are requests, and its reviewer decides about leaving (needs bubblewrap)',
+  async () => {
+    const bash = (input: object) => [{ tool: 'Bash', input }];
+    const world = await createClaudeWorld({
+      work: [
+        () =>
+          bash({
+            command: `curl -so /dev/null -w 'got %{http_code}' --noproxy '' ${world.model.url}`,
+            allowed_domains: ['127.0.0.1'],
+          }),
+        bash({ command: 'touch ~/left', dangerouslyDisableSandbox: true }),
+      ],
+    });
+    await addReviewer(world);
+    await world.begin('work', '--approvals', 'auto', '--sandbox');
+    const request = await world.untilRequest('a');
+    expect(request).toMatchObject({ kind: 'domain', domain: '127.0.0.1' });
+    await world.run('approve', request.id);
+    await world.run('wait', 'a');
+    expect(world.modelHasRead('got 404')).toBe(true);
+    expect(world.made(['left'], world.root)).toEqual(['left']);
+    expect(await world.run('ledger')).toContainEqual(
+      expect.objectContaining({ by: 'auto', content: expect.objectContaining({ sandbox: 'outside' }) }),
+    );
+  },
+);
 
 test('where its reviewer does not decide, the person is told why and is asked', async () => {
   const world = await createClaudeWorld({ work: runs('node -p 1') });

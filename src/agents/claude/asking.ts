@@ -13,7 +13,12 @@ import { z } from 'zod';
 import type { Decision } from '../../model/decision.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
 import type { AutoVerdicts } from './auto-verdicts.ts';
-import { type Translated, translateForm, translateToolRequest } from './formats/requests.ts';
+import {
+  listedHostRequests,
+  type Translated,
+  translateForm,
+  translateToolRequest,
+} from './formats/requests.ts';
 import { type Call, commandOf } from './formats/tools.ts';
 import type { HookRuns } from './hook-runs.ts';
 import type { InForce } from './in-force.ts';
@@ -90,9 +95,10 @@ export class Asking {
     if (commandOf(call) !== null) modes.sandbox.placeholders.prepare();
 
     const plain = translateToolRequest({ ...call, grounds: {} });
-    if (isForbidden?.(plain.content)) {
+    for (const part of [plain, ...listedHostRequests(call)]) {
+      if (!isForbidden?.(part.content)) continue;
       // Should the grant have ended meanwhile, the call goes the usual way.
-      const result = await this.ask(plain, { ...asker, withinMode: true });
+      const result = await this.ask(part, { ...asker, withinMode: true });
       if (result.behavior === 'deny') return denial(result.message);
     }
     const handling = await screening.handling(call, hook, look);
@@ -135,6 +141,12 @@ export class Asking {
     const result = wasApproved
       ? earlier.result
       : await this.ask(request, { subagent, signal, item, ...this.standingOf(call, request) });
+    if (result.behavior === 'allow' && call.sandbox === 'inside') {
+      for (const host of listedHostRequests(call)) {
+        const reply = await this.ask(host, { subagent, signal });
+        if (reply.behavior === 'deny') return reply;
+      }
+    }
     const { modes } = this.around;
     if (result.behavior === 'allow' && request.content.kind === 'domain')
       modes.sandbox.noteApproved(request.content.domain, modes.mode);

@@ -38,6 +38,8 @@ const Bash = z.object({
 });
 const Monitor = Bash.extend({ timeout_ms: z.unknown().optional(), persistent: z.unknown().optional() });
 const Host = z.object({ host: z.string() });
+/** A list with a wildcard in it is left for the person to read. */
+const ListedHosts = z.array(z.string().regex(/^[\w.-]+$/));
 const Plan = z.object({ plan: z.string().optional(), planFilePath: z.string().optional() });
 const Questions = z.object({
   metadata: z.unknown().optional(),
@@ -99,6 +101,15 @@ export function translateToolRequest(request: ToolRequest): Translated<Permissio
   };
 }
 
+/** In auto mode the sandbox asks about no host. A command lists those that it needs instead. */
+export function listedHostRequests(call: Call): Translated<PermissionResult>[] {
+  const hosts =
+    commandOf(call) === null ? [] : (ListedHosts.safeParse(call.input.allowed_domains).data ?? []);
+  return hosts.map((host) =>
+    translateToolRequest({ tool: 'SandboxNetworkAccess', input: { host }, cwd: call.cwd, grounds: {} }),
+  );
+}
+
 /** Claude Code asks about these in every mode of its own. As extras, they go to the person in ours. */
 function cautionsFor({ grounds, isAskedByRule, sandbox }: ToolRequest): string[] {
   const {
@@ -153,7 +164,9 @@ function contentOf(request: ToolRequest): RequestContent {
 function unknownFields({ tool, input, sandbox }: ToolRequest): string[] {
   const known = FIELDS.get(tool);
   const isRoutine = (name: string, value: unknown) =>
-    value === false || (name === 'dangerouslyDisableSandbox' && sandbox !== undefined);
+    value === false ||
+    (sandbox !== undefined && name === 'dangerouslyDisableSandbox') ||
+    (sandbox === 'inside' && name === 'allowed_domains' && ListedHosts.safeParse(value).success);
   return known ? extrasOf(input, known, isRoutine) : [];
 }
 
