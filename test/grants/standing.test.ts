@@ -106,6 +106,7 @@ test.each([
   [prefix('ls'), { uses: 3 }, 'always: a standing grant has no expiry and no count.'],
   [prefix('ls'), { dir: '/' }, 'scope: a grant is for one session, one dir or one repo.'],
   [prefix('ls'), { repo: '/no/such' }, 'repo: /no/such is not a directory.'],
+  [prefix('npm\u00a0test'), {}, 'prefix: this holds the character U+00A0'],
   [prefix('ls && bash'), {}, '`bash` would run anything'],
   [prefix('ls && reeve ls'), {}, 'a call of reeve is never granted'],
   [{ type: 'domain', domain: 'https://example.com/a' }, {}, 'Give the host alone, as in example.com.'],

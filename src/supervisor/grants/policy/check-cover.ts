@@ -41,15 +41,22 @@ export function checkCover(cover: Cover, deny: boolean): void {
 }
 
 function checkPrefix(command: string, deny: boolean): void {
-  const words =
-    wordsOf({ type: 'prefix', command }) ??
-    refuse('prefix', 'this must be the plain words of one command. Grant the exact command instead.');
+  const words = wordsOf({ type: 'prefix', command }) ?? refuse('prefix', whyNotPlain(command));
   if (!deny && onlyLaunches(words)) {
     refuse(
       'prefix',
       `\`${command}\` would run anything that follows it. Add the program or script, or grant the exact command.`,
     );
   }
+}
+
+/** A pasted no-break space looks like any other. */
+function whyNotPlain(command: string): string {
+  const odd = /[^\p{L}\p{N}\t\n -~]/u.exec(command)?.[0].codePointAt(0);
+  if (odd === undefined)
+    return 'this must be the plain words of one command. Grant the exact command instead.';
+  const name = `U+${odd.toString(16).toUpperCase().padStart(4, '0')}`;
+  return `this holds the character ${name}, which is no part of a plain word. Type it again, or put that word in quotes.`;
 }
 
 function checkDomain(domain: string, deny: boolean): void {
