@@ -104,6 +104,8 @@ test(
           if (reply.error) expect(reply.error.code, reply.error.message).not.toBe(INTERNAL_ERROR);
           else METHODS[method].result.parse(reply.result);
           expect(reply.error?.message ?? '').not.toContain('Cannot write to the store');
+          // It was told to end, and a real one would take no further call.
+          if (!machine.isAlive) break;
         }
         await setImmediate();
         expect(machine.errors).toEqual([]);

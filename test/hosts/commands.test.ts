@@ -117,6 +117,10 @@ testWithSshd(
     ]);
     await laptop.run('grant', 'revoke', grant.id);
     expect(await box.run('grant', 'ls')).toEqual([]);
+    const there = ['--host', 'box', '--repo', 'project'];
+    expect(await laptop.run('grant', 'suggest', ...there)).toEqual([]);
+    await laptop.run('grant', 'add', '--domain', 'example.com', '--always', ...there);
+    expect((await laptop.reeve(['grant', 'ls'])).stdout).toContain(`never    repo box:${box.project}`);
 
     await laptop.run('goal', 'set', 'box:s', 'Make it', '--check', 'test -e made');
     await laptop.run('wait', 'box:s');

@@ -90,6 +90,13 @@ test.each<[string, (puppet: Puppet) => Promise<unknown>]>([
   expect(puppet.overview().records).toHaveLength(1);
 });
 
+test('a standing grant does not keep its session for ever, and ends with it', async () => {
+  const puppet = await start('[watchdogs]\nstall_after = "off"');
+  await puppet.call('grant/add', { cover: { type: 'command', command: 'ls' }, always: true });
+  expect(await reclaimAfterTenDays(puppet)).toMatchObject({ kept: [] });
+  expect(puppet.overview()).toMatchObject({ records: [], grants: [{ ended: { how: 'revoked' } }] });
+});
+
 test.each([
   ['', 1],
   ['[store]\nkeep = "Forever"', 1],
