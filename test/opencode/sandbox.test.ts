@@ -130,7 +130,7 @@ test('it commits in a worktree and in the main checkout, and cannot lead git to 
   expect(world.file('.git/commondir')).toBeNull();
 });
 
-test('a command waits for a new host, also across a crash, and a yes lasts', async () => {
+test('a command waits for a new host, also across a crash and a restart, and a yes lasts', async () => {
   const { world, outside, open, begin, play } = await createStage();
   const { visits, fetch } = await startServer();
   await open('a', ...SANDBOXED);
@@ -150,6 +150,7 @@ test('a command waits for a new host, also across a crash, and a yes lasts', asy
   const waiting = await world.untilRequest('a');
   await world.killSupervisor();
   await world.run('ls');
+  await world.run('daemon', 'restart', '--now');
   await world.run('approve', waiting.id);
   await world.run('wait', 'a');
   expect(visits).toEqual(['/allowed', '/later']);

@@ -87,7 +87,8 @@ async function checkDraft(live: LiveSession, draft: GoalDraft, environment: Envi
 function hasSandbox({ mode, settings, capabilities }: Session): boolean {
   const { access, sandboxed = false } = mode ?? modeFrom(settings, '');
   if (capabilities.enforcement === 'sandbox') return access !== 'full';
-  return Boolean(capabilities.optionalSandbox) && sandboxed;
+  // One that only the agent's own settings turn on has other limits than a check would get.
+  return Boolean(capabilities.optionalSandbox && settings.sandbox) && sandboxed;
 }
 
 function checkReviewer({ reviewer, budget }: Goal, live: LiveSession, client: Environment): void {
