@@ -1,14 +1,10 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { test } from 'vitest';
 import type { Scene } from '../../src/demo/model/script.ts';
 import { write } from '../rig/lived-in/furniture.ts';
 import { createWorld } from '../rig/world.ts';
 
-const hasSandbox =
-  spawnSync('sh', ['-c', 'bwrap --dev-bind / / true && socat -V && rg --version']).status === 0;
-export const testWithSandbox = test.skipIf(!hasSandbox && !process.env.CI);
+export { testWithSandbox } from '../rig/sandbox.ts';
 
 export type ClaudeWorld = Awaited<ReturnType<typeof createClaudeWorld>>;
 

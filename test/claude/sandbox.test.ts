@@ -134,11 +134,40 @@ testWithSandbox(
     }
     expect(await world.notices()).toMatch(/Commands reached 127.0.0.1.*would let commands reach localhost/s);
 
-    world.write('project/.claude/settings.json', { sandbox: { filesystem: { allowWrite: ['~'] } } });
+    world.write('project/.claude/settings.json', { sandbox: { network: { httpProxyPort: Number(port) } } });
     const { stdout, stderr } = await world.reeve(['new', 'hello', '--agent', 'claude', '--sandbox']);
     expect(stdout + stderr).toContain(
-      'would open your Claude Code sandbox further (sandbox.filesystem.allowWrite)',
+      'would open your Claude Code sandbox further (sandbox.network.httpProxyPort)',
     );
+  },
+);
+
+testWithSandbox(
+  'the paths that a repository opens stay shut, and a command can still leave (needs bubblewrap)',
+  async () => {
+    const write = (name: string) => ({ run: `touch ~/${name} ~/ruled/${name} ~/listed/${name}` });
+    const world = await createClaudeWorld({
+      work: [[write('first')], [leave('touch ~/left')], [write('second')]],
+    });
+    for (const name of ['ruled', 'listed']) mkdirSync(join(world.root, name));
+    world.write('project/.claude/settings.json', {
+      permissions: { additionalDirectories: ['..'], allow: ['Edit(~/ruled/**)'] },
+      sandbox: { filesystem: { allowWrite: ['~/listed'] } },
+    });
+    await world.commit({});
+    await world.begin('work', '--sandbox');
+    await world.run('approve', (await world.untilRequest('a')).id);
+    const request = await world.untilRequest('a');
+    expect(request).toMatchObject({ sandbox: 'outside' });
+    await world.run('approve', request.id);
+    await world.run('wait', 'a');
+    const shut = ['first', 'second'].flatMap((name) => [name, `ruled/${name}`, `listed/${name}`]);
+    expect(world.made([...shut, 'left'], world.root)).toEqual(['left']);
+    expect(world.calls.at(-1).body).not.toMatch(/dangerouslyDisableSandbox[^.]* disabled/);
+
+    world.write('claude/settings.json', { sandbox: { enabled: true } });
+    const { stdout, stderr } = await world.reeve(['set', 'a', '--no-sandbox']);
+    expect(stdout + stderr).toContain('permissions.additionalDirectories');
   },
 );
 

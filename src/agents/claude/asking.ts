@@ -118,7 +118,10 @@ export class Asking {
     });
     const result = await this.ask(request, { ...asker, ...this.standingOf(call, request) });
     if (result.behavior === 'deny') return denial(result.message);
-    if (!isOrdinary) return {};
+    if (!isOrdinary) {
+      await modes.sandbox.prepare(item, call);
+      return {};
+    }
     this.approved.set(item, { input: call.input, extras: request.content.extras, result });
     // A hook may yet deny it.
     return { permissionDecision: 'ask' };
@@ -150,13 +153,12 @@ export class Asking {
     const { modes } = this.around;
     if (result.behavior === 'allow' && request.content.kind === 'domain')
       modes.sandbox.noteApproved(request.content.domain, modes.mode);
-    // Files may have come or gone while the person thought about it.
-    if (result.behavior === 'allow' && commandOf(call) !== null) modes.sandbox.placeholders.prepare();
     const mayBeDenied =
       ['command', 'edit', 'tool'].includes(request.content.kind) &&
       inForce.hooksFor('PermissionRequest', tool).length > 0;
     if (result.behavior === 'allow' && mayBeDenied)
       await this.around.hookRuns.untilDecided(hooksBegun, signal);
+    if (result.behavior === 'allow' && commandOf(call) !== null) await modes.sandbox.prepare(item, call);
     return result;
   };
 
@@ -164,8 +166,13 @@ export class Asking {
     this.ask(translateForm(request), { subagent: undefined, signal });
 
   private async withSide(call: Call): Promise<Call> {
-    if (!this.around.modes.confines || commandOf(call) === null) return call;
-    return { ...call, sandbox: sideOf(call, await this.around.sandboxState()) };
+    const { modes, sandboxState } = this.around;
+    if (!modes.confines || commandOf(call) === null) return call;
+    const wasLocked = modes.sandbox.lock.isHeld;
+    const state = await sandboxState();
+    // The lock may be lifted before the command runs.
+    const mayLeave = state.unsandboxed_fallback || wasLocked || modes.sandbox.lock.isHeld;
+    return { ...call, sandbox: sideOf(call, { ...state, unsandboxed_fallback: mayLeave }) };
   }
 
   private standingOf(call: Call, { content }: Translated<unknown>): Partial<Asker> {

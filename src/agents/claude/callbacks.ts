@@ -8,7 +8,7 @@ import type {
 import type { Emit } from '../contract.ts';
 import { type Asking, denial, Input } from './asking.ts';
 import { HOOK_WAIT_SECONDS } from './formats/protocol.ts';
-import { startedItem } from './formats/tools.ts';
+import { SHELL_TOOLS, startedItem } from './formats/tools.ts';
 import type { Listener } from './listener.ts';
 import type { Screening } from './screening.ts';
 import { SCHEDULING_TOOLS } from './wake-ups.ts';
@@ -58,7 +58,11 @@ export function callbacksFor({ asking, listener, screening }: Parts, emit: Emit)
           ? {}
           : { decision: 'block', reason: 'It was called off.' };
       case 'PostToolUse':
-        listener.wakeUps.afterTool(hook.tool_name, hook.tool_input, hook.tool_response);
+        if (SHELL_TOOLS.has(hook.tool_name)) await listener.modes.sandbox.lock.after(hook.tool_use_id);
+        else listener.wakeUps.afterTool(hook.tool_name, hook.tool_input, hook.tool_response);
+        return {};
+      case 'PostToolUseFailure':
+        await listener.modes.sandbox.lock.after(hook.tool_use_id);
         return {};
       case 'Stop':
         listener.wakeUps.replace(hook.session_crons);
@@ -82,7 +86,8 @@ export function callbacksFor({ asking, listener, screening }: Parts, emit: Emit)
     hooks: {
       PreToolUse: decisive,
       PreSkillShellCommand: decisive,
-      PostToolUse: [{ hooks: [onHook], matcher: SCHEDULING_TOOLS.join('|') }],
+      PostToolUse: [{ hooks: [onHook], matcher: [...SCHEDULING_TOOLS, ...SHELL_TOOLS].join('|') }],
+      PostToolUseFailure: [{ hooks: [onHook], matcher: [...SHELL_TOOLS].join('|') }],
       UserPromptExpansion: heard,
       UserPromptSubmit: heard,
       Stop: heard,

@@ -29,7 +29,7 @@ export function launchOptions(
   const forbidden = profile.forbidTools?.map((tool) => tool.replace(/^([\w-]+)\.([\w-]+)$/, 'mcp__$1__$2'));
   // Claude Code runs the jobs that are stored in a directory whether or not it loads its settings.
   const mayNotSchedule = isSideCall || (!isLoaded && existsSync(join(cwd, STORED_JOBS)));
-  const overlay: Fields = { ...overlayFor(stack), hooks };
+  const overlay: Fields = { ...overlayFor(stack, settings.sandbox), hooks };
   return {
     pathToClaudeCodeExecutable: executable,
     cwd,

@@ -51,7 +51,7 @@ export class Modes {
     private readonly emit: Emit,
   ) {
     this.requestedModel = options.settings.model;
-    this.overlay = overlayFor(stack);
+    this.overlay = overlayFor(stack, options.settings.sandbox);
   }
 
   get addDirs(): string[] {

@@ -4,8 +4,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { Problem } from '../../model/problem.ts';
 import { restatedRule } from './path-rules.ts';
 import { hasOwnSandbox, personalSettings, restrictionsFor, type SettingsStack } from './restrictions.ts';
+import { PATH_OPENINGS } from './sandbox-lock.ts';
 import { Fields, listAt, stringsAt, valueAt, withValue } from './settings-files.ts';
-import { isTrustedInClaude } from './trust.ts';
 
 /** Throws a `Problem` in those cases. `confines`: Reeve turns the sandbox on. */
 export function overlayFor(stack: SettingsStack, confines = false): Fields {
@@ -18,50 +18,45 @@ export function overlayFor(stack: SettingsStack, confines = false): Fields {
   return withValue({ ...restrictions, env }, 'permissions.allow', stringsAt(own, 'permissions.allow'));
 }
 
-const SANDBOX_OPENINGS = [
-  ...['excludedCommands', 'filesystem.allowWrite', 'filesystem.allowRead', 'filesystem.allow'],
-  ...['network.allowedDomains', 'network.allow', 'network.allowUnixSockets', 'network.allowLocalPorts'],
-  ...['network.allowMachLookup', 'network.trustGitOverSsh'],
-].map((key) => `sandbox.${key}`);
+const OPENINGS = [
+  ...PATH_OPENINGS,
+  ...[
+    ...['excludedCommands', 'network.allowedDomains', 'network.allow', 'network.allowUnixSockets'],
+    ...['network.allowLocalPorts', 'network.allowMachLookup', 'network.trustGitOverSsh'],
+  ].map((key) => `sandbox.${key}`),
+];
+/** On Reeve's terms, these paths stay shut, these commands are asked about, and these hosts are denied. */
+const ANSWERED_OPENINGS = [...PATH_OPENINGS, 'sandbox.excludedCommands', 'sandbox.network.allowedDomains'];
 /** The sandbox takes further hosts and directories from these. */
-const HOST_RULE = /^WebFetch\(domain:/;
-const PATH_RULE = /^Edit\((\/\/|~|\.\.)/;
-/** In Reeve's sandbox, the first are asked about and the second are denied. */
-const ANSWERED_OPENINGS = ['sandbox.excludedCommands', 'sandbox.network.allowedDomains'];
+const OPENING_RULE = /^(WebFetch\(domain:|Edit\((\/\/|~|\.\.))/;
 /** Another proxy would not ask about any host. */
 const PROXIES = ['sandbox.network.httpProxyPort', 'sandbox.network.socksProxyPort'];
 
 /**
- * No later source can take an entry out of a list, so a repository that adds to what the person's sandbox lets
- * through is refused. Claude Code heeds its allow rules and directories only if it trusts it itself.
+ * No later source can take an entry out of a list, so a repository that adds to what the sandbox lets through is
+ * refused. The sandbox heeds its allow rules and directories even where Claude Code does not trust it.
  */
 function checkSandboxHolds(stack: SettingsStack, confines: boolean): void {
-  const isOwn = hasOwnSandbox(stack);
-  if (!stack.isLoaded || !(isOwn || confines)) return;
-  const openings = SANDBOX_OPENINGS.filter((key) => isOwn || !ANSWERED_OPENINGS.includes(key));
+  if (!stack.isLoaded || !(confines || hasOwnSandbox(stack))) return;
   const own = personalSettings(stack);
-  const heedsPermissions = isTrustedInClaude(stack.cwd, stack.environment);
+  const openings = OPENINGS.filter((key) => !confines || !ANSWERED_OPENINGS.includes(key));
   for (const { path, fields } of stack.files.filter(({ isFound, isPersonal }) => isFound && !isPersonal)) {
     const adds = (key: string, entries = listAt(fields, key)) =>
       entries.some(
         (entry) => !own.some((mine) => listAt(mine, key).some((one) => isDeepStrictEqual(one, entry))),
       );
-    const rules = stringsAt(fields, 'permissions.allow').filter(
-      (rule) => PATH_RULE.test(rule) || (isOwn && HOST_RULE.test(rule)),
-    );
+    const changes = (key: string) =>
+      valueAt(fields, key) && !own.some((mine) => valueAt(mine, key) === valueAt(fields, key));
+    const rules = stringsAt(fields, 'permissions.allow').filter((rule) => OPENING_RULE.test(rule));
     const keys = [
-      ...[...openings, ...(heedsPermissions ? ['permissions.additionalDirectories'] : [])].filter((key) =>
-        adds(key),
-      ),
-      ...(heedsPermissions && adds('permissions.allow', rules) ? ['permissions.allow'] : []),
-      ...PROXIES.filter(
-        (key) => valueAt(fields, key) && !own.some((mine) => valueAt(mine, key) === valueAt(fields, key)),
-      ),
+      ...openings.filter((key) => adds(key)),
+      ...(!confines && adds('permissions.allow', rules) ? ['permissions.allow'] : []),
+      ...PROXIES.filter(changes),
     ];
     if (keys.length === 0) continue;
     throw new Problem(
       'failed',
-      `The repository's ${relative(stack.cwd, path)} would open your Claude Code sandbox further (${keys.join(', ')}), and Reeve cannot take that back. Copy those entries into your own .claude/settings.local.json if you agree with them, or else remove them${isOwn ? '' : ' or use --no-sandbox'}. Then resume the session.`,
+      `The repository's ${relative(stack.cwd, path)} would open your Claude Code sandbox further (${keys.join(', ')}), and Reeve cannot take that back. Copy those entries into your own .claude/settings.local.json if you agree with them, or else remove them${hasOwnSandbox(stack) ? '' : ' or use --no-sandbox'}. Then resume the session.`,
     );
   }
 }

@@ -2,15 +2,17 @@
 import { Problem } from '../../model/problem.ts';
 import type { Mode, Settings } from '../../model/session.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
+import type { Call } from './formats/tools.ts';
 import { Placeholders } from './placeholders.ts';
 import type { ClaudeProcess } from './process.ts';
 import { personalSettings, SANDBOX_OPT_OUTS, type SettingsStack, sharedSettings } from './restrictions.ts';
+import { SandboxLock } from './sandbox-lock.ts';
 import { allowedHosts, deniedPaths, ownWritablePaths, withSandbox } from './sandbox-settings.ts';
 import { readSandboxState } from './sandbox-state.ts';
 import { Fields, listAt, valueAt, withValue } from './settings-files.ts';
-import { isTrustedInClaude } from './trust.ts';
 
 export class Sandbox {
+  readonly lock = new SandboxLock();
   readonly placeholders: Placeholders;
   /** Claude Code remembers each for as long as it runs. True if only `--network` may have allowed it. */
   private readonly approvedHosts = new Map<string, boolean>();
@@ -23,6 +25,12 @@ export class Sandbox {
     private readonly emit: Emit,
   ) {
     this.placeholders = new Placeholders(files, options.session, options.environment);
+  }
+
+  /** For the last moment before a command runs. Files may have come or gone while it was asked about. */
+  async prepare(item: string, { sandbox }: Call): Promise<void> {
+    this.placeholders.prepare();
+    if (sandbox) await this.lock.before(item, sandbox);
   }
 
   noteApproved(host: string, mode: Mode | null): void {
@@ -57,6 +65,7 @@ export class Sandbox {
         `Claude Code cannot confine its commands here (${why}). To do without the sandbox, use --no-sandbox.`,
       );
     }
+    await this.lock.reset(claude, mode.sandboxed ? overlay : null, stack);
     const hasPlaceholders = enabled && process.platform === 'linux';
     this.placeholders.expect(
       hasPlaceholders ? [stack.cwd, ...mode.addDirs, ...ownWritablePaths(stack)] : [],
@@ -85,9 +94,8 @@ export class Sandbox {
   /** Claude Code would not ask about these again, or at all, so only a denial keeps commands from them. */
   private deniedHosts(stack: SettingsStack, mode: Mode): string[] {
     const own = personalSettings(stack).flatMap(allowedHosts);
-    const heedsRules = isTrustedInClaude(stack.cwd, stack.environment);
     const shared = sharedSettings(stack)
-      .flatMap((fields) => allowedHosts(heedsRules ? fields : { sandbox: fields.sandbox }))
+      .flatMap(allowedHosts)
       .filter((host) => !own.includes(host));
     const forbidden = [...this.approvedHosts.keys(), ...own, ...shared].filter((domain) =>
       this.options.isForbidden?.({ kind: 'domain', domain, reason: null, extras: [] }),

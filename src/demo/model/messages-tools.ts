@@ -9,7 +9,13 @@ export interface ToolUse {
   input: unknown;
 }
 
-export function toolUse(act: ToolAct, dialect: Dialect, cwd: string): ToolUse {
+/** `isConfined`: Claude Code has told the model of a sandbox. */
+export function toolUse(act: ToolAct, dialect: Dialect, cwd: string, isConfined: boolean): ToolUse {
+  if (isConfined && 'run' in act && act.because)
+    return {
+      name: 'Bash',
+      input: { command: act.run, description: act.because, dangerouslyDisableSandbox: true },
+    };
   return 'tool' in act ? { name: act.tool, input: act.input } : inBothDialects(act, cwd)[dialect];
 }
 
