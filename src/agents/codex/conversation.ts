@@ -204,7 +204,7 @@ export class Conversation implements Connection, ThreadListener {
     const mode = modeOf(settings, this.asked);
     this.confined.isOn = Boolean(this.asked.sandbox && mode.sandboxed) && !this.isWatched;
     const isGuarded = this.confined.isOn && mode.access === 'workspace';
-    this.placeholders.boundary = isGuarded ? this.config?.confinement.bounds?.boundary : undefined;
+    this.placeholders.bounds = isGuarded ? this.config?.confinement.bounds : undefined;
     this.emit({ type: 'mode', mode });
   }
 

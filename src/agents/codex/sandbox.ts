@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { execa } from 'execa';
 import { describeError } from '../../model/problem.ts';
 import { type Mode, modeFrom, type Settings } from '../../model/session.ts';
-import { placeholdersOf } from '../../sandbox/placeholders.ts';
+import { excludesVariables } from '../../sandbox/git-excludes.ts';
 import { quoted } from '../../sandbox/quoted.ts';
 import type { Environment } from '../../system/environment.ts';
 import { lastLine } from '../../system/lines.ts';
@@ -13,6 +13,7 @@ import { narrow } from './config/narrowing.ts';
 import { configIn, placesOf, withTrust } from './config/repository.ts';
 import { asFlags, merge, type Table, tableAt, without } from './config/tables.ts';
 import { withPatternLists } from './config/variables.ts';
+import { placeholdersFor } from './held-placeholders.ts';
 
 const PROBE_WAIT_MS = 10_000;
 
@@ -27,8 +28,9 @@ export function inSandbox(codex: string, launch: Launch, mode: Mode & Pick<Setti
   const layers = places.folders.map(configIn);
   const { kept } = narrow(own, layers, false);
   const settings = { ...mode, effort: undefined };
-  const confinement = bounded(confinementOf(own, kept, layers, {}), settings, cwd, environment);
-  const limits = confine(confinement, settings, randomUUID(), false);
+  const session = randomUUID();
+  const confinement = bounded(confinementOf(own, kept, layers, {}), settings, { session, cwd, environment });
+  const limits = confine(confinement, settings, session, false);
   const roots = Object.fromEntries(mode.addDirs.map((directory) => [directory, true]));
   const sandbox: Table =
     limits.type === 'profile'
@@ -49,12 +51,26 @@ export function inSandbox(codex: string, launch: Launch, mode: Mode & Pick<Setti
   // Its `set` holds values, which do not belong in arguments. Codex finds those by itself.
   const policy = without(tableAt(merge(withPatternLists(own), kept), 'shell_environment_policy'), 'set');
   const overrides = merge(withTrust(cwd, places, false), { shell_environment_policy: policy }, sandbox);
-  const args = ['sandbox', ...asFlags(overrides), '--', launch.executable, ...launch.args];
-  const boundary = mode.access === 'workspace' && confinement.bounds?.boundary;
-  if (!boundary) return { ...launch, executable: codex, args };
-  const { around, sweep } = placeholdersOf(boundary);
+  const argsFor = (...words: string[]) => [
+    'sandbox',
+    ...asFlags(overrides),
+    '--',
+    ...words,
+    launch.executable,
+    ...launch.args,
+  ];
+  const bounds = mode.access === 'workspace' && confinement.bounds;
+  if (!bounds) return { ...launch, executable: codex, args: argsFor() };
+  const { around, sweep } = placeholdersFor(bounds);
+  const variables = Object.entries(
+    bounds.excludes ? excludesVariables(bounds.excludes.folder, environment) : {},
+  );
+  const line = quoted(
+    codex,
+    ...argsFor('/usr/bin/env', ...variables.map(([name, value]) => `${name}=${value}`)),
+  );
   // At a time limit the whole group gets the signal, and the shell has yet to sweep.
-  const script = `trap : TERM; ${around(quoted(codex, ...args))}; status=$?; ${sweep}; exit $status`;
+  const script = `trap : TERM; ${around(line)}; status=$?; ${sweep}; exit $status`;
   return { ...launch, executable: '/bin/sh', args: ['-c', script] };
 }
 

@@ -1,6 +1,8 @@
 /** All that a session's thread is loaded with. It is worked out once, as the thread keeps it until it is unloaded. */
 import { dirname } from 'node:path';
 import { z } from 'zod';
+import { excludesVariables } from '../../sandbox/git-excludes.ts';
+import type { Environment } from '../../system/environment.ts';
 import { realPath } from '../../system/real-path.ts';
 import type { OpenOptions } from '../contract.ts';
 import { allVariants, bounded, type Confinement, confinementOf, Requirements } from './config/confinement.ts';
@@ -11,7 +13,7 @@ import { profileConfig, withoutNetworkTools } from './config/profile.ts';
 import { type ConfigFolders, configIn, placesOf } from './config/repository.ts';
 import { repositoryConfig } from './config/repository-config.ts';
 import type { RuleFile } from './config/rules.ts';
-import { merge, Table, textAt, without } from './config/tables.ts';
+import { merge, Table, tableAt, textAt, without } from './config/tables.ts';
 import { sessionVariables } from './config/variables.ts';
 import { listSkills } from './input.ts';
 import type { Rpc } from './rpc.ts';
@@ -61,12 +63,7 @@ export async function threadConfig(rpc: Rpc, options: OpenOptions, ownHooks: Hoo
     places.folders.map((folder) => (trusted ? readLayerOf(rpc, folder) : configIn(folder))),
   );
   const narrowed = narrow(own, layers, trusted);
-  const confinement = bounded(
-    confinementOf(own, narrowed.kept, layers, required),
-    settings,
-    cwd,
-    environment,
-  );
+  const confinement = bounded(confinementOf(own, narrowed.kept, layers, required), settings, options);
   const repository = repositoryConfig(
     { places, layers, narrowed, isTrusted: trusted },
     { cwd, settings, confinement },
@@ -80,6 +77,7 @@ export async function threadConfig(rpc: Rpc, options: OpenOptions, ownHooks: Hoo
     offline ? withoutNetworkTools(effective) : {},
     trusted ? {} : await withoutRepositorySkills(rpc, cwd),
     sessionVariables(effective, environment),
+    excludesConfig(confinement, effective, environment),
     allVariants(confinement, session),
     hooksConfig([...ownHooks, ...repository.hooks]),
   );
@@ -101,6 +99,13 @@ export async function threadConfig(rpc: Rpc, options: OpenOptions, ownHooks: Hoo
       (required.featureRequirements?.hooks ?? isFeatureOn(effective, 'hooks')),
     warnings: repository.warnings,
   };
+}
+
+/** For the commands that leave the sandbox too, as placeholders last for the whole turn. */
+function excludesConfig({ bounds }: Confinement, config: Table, environment: Environment): Table {
+  if (!bounds?.excludes) return {};
+  const given = { ...environment, ...tableAt(config, 'shell_environment_policy', 'set') };
+  return { shell_environment_policy: { set: excludesVariables(bounds.excludes.folder, given) } };
 }
 
 /** The strongest first. Reading loads nothing. */

@@ -5,6 +5,7 @@ import { gitDirectoriesOf } from '../../../git/layout.ts';
 import { type Boundary, boundaryOf } from '../../../sandbox/boundary.ts';
 import { type Environment, expandHome } from '../../../system/environment.ts';
 import { isInside, realPath } from '../../../system/real-path.ts';
+import type { OpenOptions } from '../../contract.ts';
 import { deniedPaths, ROOTS, variantOf, withEntries } from './permission-profile.ts';
 import { type Table, valueAt } from './tables.ts';
 
@@ -23,9 +24,13 @@ export interface Bounds {
   readOnly: string[][];
   /** Settings that are links. An entry guards only where one leads. */
   links: string[];
+  /** For what hides placeholders from git. It is in git's own folder, which a command can read and not write. */
+  excludes: { folder: string; roots: string[]; environment: Environment } | undefined;
 }
 
-export function boundsOf(base: Table, cwd: string, addDirs: string[], environment: Environment): Bounds {
+export type Place = Pick<OpenOptions, 'session' | 'cwd' | 'environment'>;
+
+export function boundsOf(base: Table, addDirs: string[], { session, cwd, environment }: Place): Bounds {
   const { writable, readOnly, standIns, hidden } = boundaryOf(
     cwd,
     { access: 'workspace', addDirs },
@@ -61,9 +66,11 @@ export function boundsOf(base: Table, cwd: string, addDirs: string[], environmen
   // One folder for temporary files is enough, and others' files lie in /tmp.
   const hasOwnTemporary = real(environment.TMPDIR || '/tmp') !== real('/tmp');
   const closesTmp = hasOwnTemporary && base.extends && !valueAt(base, 'filesystem', ':slash_tmp');
+  const [repository] = roots.flatMap((root) => gitDirectoriesOf(root) ?? []);
   return {
     base,
     addDirs,
+    excludes: repository && { folder: join(repository.own, `reeve-${session}`), roots, environment },
     links: readOnly.filter((path) => isWithin(path, roots) && isLink(path)),
     readOnly: [...guarded.flatMap(entryFor), ...(closesTmp ? [[':slash_tmp']] : [])],
     boundary: {

@@ -2,8 +2,7 @@
 import { z } from 'zod';
 import { Problem } from '../../../model/problem.ts';
 import type { Access, Settings } from '../../../model/session.ts';
-import type { Environment } from '../../../system/environment.ts';
-import { type Bounds, boundedVariant, boundsOf } from './boundary.ts';
+import { type Bounds, boundedVariant, boundsOf, type Place } from './boundary.ts';
 import {
   flatProfile,
   hasProfiles,
@@ -93,16 +92,11 @@ export function confinementOf(own: Table, kept: Table, layers: Table[], required
 }
 
 /** With the bounds that these settings need, if any. */
-export function bounded(
-  confinement: Confinement,
-  settings: Settings,
-  cwd: string,
-  environment: Environment,
-): Confinement {
+export function bounded(confinement: Confinement, settings: Settings, place: Place): Confinement {
   const { profile, workspace, canVary } = confinement;
   if (!settings.sandbox || !canVary) return confinement;
   const base = profile ?? workspaceProfile({ sandbox_workspace_write: workspace });
-  return { ...confinement, bounds: boundsOf(base, cwd, furtherRoots(confinement, settings), environment) };
+  return { ...confinement, bounds: boundsOf(base, furtherRoots(confinement, settings), place) };
 }
 
 /** Whether these settings need bounds that the thread was not loaded with. */
