@@ -9,14 +9,16 @@ export interface ToolUse {
   input: unknown;
 }
 
-/** `isConfined`: Claude Code has told the model of a sandbox. */
-export function toolUse(act: ToolAct, dialect: Dialect, cwd: string, isConfined: boolean): ToolUse {
-  if (isConfined && 'run' in act && act.because)
+const LEAVE = '# leave-sandbox: ';
+
+/** It asks to leave a sandbox only if the `body` of the call tells of one. */
+export function toolUse(act: ToolAct, dialect: Dialect, cwd: string, body: string): ToolUse {
+  if (body.includes('## Bash command sandbox') && 'run' in act && act.because)
     return {
       name: 'Bash',
       input: { command: act.run, description: act.because, dangerouslyDisableSandbox: true },
     };
-  return 'tool' in act ? { name: act.tool, input: act.input } : inBothDialects(act, cwd)[dialect];
+  return 'tool' in act ? { name: act.tool, input: act.input } : inBothDialects(act, cwd, body)[dialect];
 }
 
 /** Claude Code takes a plan only from the file that its instructions name. */
@@ -28,13 +30,22 @@ export function planProposal(plan: string, body: string): ToolUse[] {
   ];
 }
 
-function inBothDialects(act: Exclude<ToolAct, { tool: string }>, cwd: string): Record<Dialect, ToolUse> {
+function inBothDialects(
+  act: Exclude<ToolAct, { tool: string }>,
+  cwd: string,
+  body: string,
+): Record<Dialect, ToolUse> {
   const both = (claude: string, opencode: string, input: object, opencodeInput = input) => ({
     claude: { name: claude, input },
     opencode: { name: opencode, input: opencodeInput },
   });
   if ('run' in act)
-    return both('Bash', 'bash', { command: act.run, description: act.because }, { command: leaving(act) });
+    return both(
+      'Bash',
+      'bash',
+      { command: act.run, description: act.because },
+      { command: leaving(act, body) },
+    );
   if ('create' in act) {
     const [path, content] = [resolve(cwd, act.create), act.content.replace(/\n?$/, '\n')];
     return both('Write', 'write', { file_path: path, content }, { filePath: path, content });
@@ -72,6 +83,6 @@ function inBothDialects(act: Exclude<ToolAct, { tool: string }>, cwd: string): R
 }
 
 /** How a model asks to leave Reeve's sandbox on OpenCode. */
-function leaving({ run, because }: { run: string; because?: string }): string {
-  return because ? `# leave-sandbox: ${because}\n${run}` : run;
+function leaving({ run, because }: { run: string; because?: string }, body: string): string {
+  return because && body.includes(LEAVE) ? `${LEAVE}${because}\n${run}` : run;
 }

@@ -126,7 +126,7 @@ export async function sendReply(response: ServerResponse, call: ModelCall, reply
       if (dialect === 'opencode') await say(pace(response, act.propose));
       else for (const step of planProposal(act.propose, call.body)) await use(step);
     } else if (!('fail' in act)) {
-      await use(toolUse(act, dialect, cwd, call.body.includes('## Bash command sandbox')));
+      await use(toolUse(act, dialect, cwd, call.body));
     }
   }
   sendEvent(response, 'message_delta', { delta: { stop_reason: stopReason }, usage: { output_tokens: 20 } });
