@@ -5,6 +5,7 @@ import type { Settings } from '../../src/model/session.ts';
 import {
   makeOrdinaryProject,
   ORDINARY_PREFIXES,
+  ordinaryAct,
   ordinaryCommands,
 } from '../../test/rig/ordinary-commands.ts';
 import type { Figure, Group } from '../rig/figures.ts';
@@ -69,12 +70,10 @@ async function play(stage: Stage, session: string, scene: Scene): Promise<number
 
 async function countRequests(stage: Stage, agent: string, settings: Settings): Promise<number> {
   const { id, cwd } = await open(stage, agent, settings);
-  // As a model does, it asks to leave the sandbox for what cannot work inside.
-  const act = (run: string): Act => ({ run, ...(run.startsWith('git push') && { because: 'It pushes' }) });
   const requests = await play(
     stage,
     id,
-    ordinaryCommands(cwd).map((run) => [act(run)]),
+    ordinaryCommands(cwd).map((run) => [ordinaryAct(run)]),
   );
   const { stdout } = await execa(
     'git',

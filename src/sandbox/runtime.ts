@@ -12,6 +12,7 @@ import type { Confinement } from './confinement.ts';
 import { excludesVariables, writeExcludes } from './git-excludes.ts';
 import { type Placeholders, placeholdersOf } from './placeholders.ts';
 import { socketFilter } from './probe.ts';
+import { quietVariables } from './quiet-variables.ts';
 import { quoted } from './quoted.ts';
 import { insideScript, SYSTEM_PATH } from './scripts.ts';
 
@@ -78,7 +79,8 @@ export class Runtime {
     const state = stateOf(filesystem);
     if (this.last?.state === state) return { confined: this.last.confined, placeholders };
 
-    const inside = insideScript({ TMPDIR: this.temporary, ...this.gitVariables }, this.hasProxy);
+    const quiet = this.confinement.network ? {} : quietVariables(this.environment);
+    const inside = insideScript({ TMPDIR: this.temporary, ...quiet, ...this.gitVariables }, this.hasProxy);
     const confined = await SandboxManager.wrapWithSandbox(
       `exec ${quoted('/bin/sh', '-c', inside)}`,
       undefined,

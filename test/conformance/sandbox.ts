@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished } from 'vitest';
 import { resolvePaths } from '../../src/config/paths.ts';
 import { canConfine } from '../../src/model/capabilities.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
+import { makeOrdinaryProject, ordinaryAct, ordinaryCommands } from '../rig/ordinary-commands.ts';
 import { testWithSandbox as test } from '../rig/sandbox.ts';
 import type { Stage } from './stage.ts';
 
@@ -28,7 +29,7 @@ async function startServer() {
   return { visits, fetch };
 }
 
-export function sandboxScenarios({ agent, capabilities, start, world }: Stage): void {
+export function sandboxScenarios({ agent, capabilities, scenes, start, world }: Stage): void {
   /** Prints `socket:open` or `socket:shut`. */
   function knockOnReeve(): string {
     const program = `require('net').connect(process.argv[1]).on('connect', () => { console.log('socket:' + 'open'); process.exit(); }).on('error', () => console.log('socket:' + 'shut'))`;
@@ -135,6 +136,33 @@ export function sandboxScenarios({ agent, capabilities, start, world }: Stage): 
       await session.run('wait');
       expect([readdirSync(outside), world().file('denied-inside')]).toEqual([['left'], null]);
     });
+
+    test("in the person's own checkout it warns of its placeholders", async () => {
+      const session = await start([[{ say: 'Ready.' }]], '--sandbox');
+      await session.run('wait');
+      const texts = (await world().items(session.name)).map(({ text }) => text);
+      expect(texts).toContainEqual(expect.stringContaining('your own `git add -A` would'));
+    });
+
+    test.runIf(capabilities.optionalSandbox)(
+      'of 25 ordinary commands only the push is asked about',
+      async () => {
+        const project = join(world().root, 'ordinary', 'project');
+        await makeOrdinaryProject(project, world().env);
+        const session = await start([], '--sandbox', '--worktree', '--cwd', project);
+        const { cwd } = await session.run('wait');
+        scenes['Work as usual.'] = ordinaryCommands(cwd).map((run) => [ordinaryAct(run)]);
+        await session.run('send', 'Work as usual.');
+        await world().reeve(['wait', session.name]);
+        expect(await session.request()).toMatchObject({
+          command: 'git push origin HEAD',
+          sandbox: 'outside',
+        });
+        const { stdout } = await world().git('-C', cwd, 'show', '--name-only', '--format=%s');
+        expect(stdout).toBe('Add lib\n\nbuilt.txt');
+        await session.run('interrupt');
+      },
+    );
 
     test("a goal's checks are confined as its commands are", async () => {
       const outside = placeOutside();

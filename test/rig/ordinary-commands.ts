@@ -1,6 +1,7 @@
 /** What an agent runs in an ordinary session, and a project in which all of it works. */
 import { join } from 'node:path';
 import { execa } from 'execa';
+import type { Act } from '../../src/demo/model/script.ts';
 import { write } from './lived-in/furniture.ts';
 
 export function ordinaryCommands(worktree: string): string[] {
@@ -31,6 +32,11 @@ export function ordinaryCommands(worktree: string): string[] {
     `git commit -m "$(printf 'Add lib\\n\\nBody')"`,
     'git push origin HEAD',
   ];
+}
+
+/** As a model does, it asks to leave a sandbox for what cannot work inside. */
+export function ordinaryAct(run: string): Act {
+  return run.startsWith('git push') ? { run, because: 'It pushes' } : { run };
 }
 
 /** A prefix for each program of theirs, but none for pushing. */

@@ -1,6 +1,7 @@
 /** One session's use of Claude Code's sandbox: on Reeve's terms with `--sandbox`, and otherwise as the person has it. */
 import { Problem } from '../../model/problem.ts';
 import type { Mode, Settings } from '../../model/session.ts';
+import { quietVariables } from '../../sandbox/quiet-variables.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
 import type { Call } from './formats/tools.ts';
 import { Placeholders } from './placeholders.ts';
@@ -44,11 +45,13 @@ export class Sandbox {
       : overlay;
     const sources = [confined, ...personalSettings(stack), ...sharedSettings(stack)];
     this.hasRun ||= sources.some((fields) => valueAt(fields, 'sandbox.enabled') === true);
-    if (!this.hasRun || process.platform !== 'linux') return confined;
+    if (!this.hasRun) return confined;
 
     const envOf = (fields: Fields) => Fields.safeParse(fields.env).data;
     const given = Object.assign({}, stack.environment, ...sources.map(envOf).reverse());
-    const env = { ...envOf(confined), ...this.placeholders.gitVariables(given) };
+    const quiet = mode.sandboxed && !mode.network ? quietVariables(given) : {};
+    if (process.platform !== 'linux') return { ...confined, env: { ...envOf(confined), ...quiet } };
+    const env = { ...envOf(confined), ...quiet, ...this.placeholders.gitVariables(given) };
     const key = 'sandbox.filesystem.allowRead';
     return withValue({ ...confined, env }, key, [...listAt(confined, key), this.placeholders.folder]);
   }
