@@ -170,6 +170,12 @@ export function isSandboxed({ mode, capabilities }: Pick<Session, 'mode' | 'capa
   return mode.sandboxed ?? (capabilities.enforcement === 'sandbox' && mode.access !== 'full');
 }
 
+/** The supervisor alone tells `granted` from `ask`, so that change need not wait for the agent's turn to end. */
+export function holdsAtOnce({ mode }: Pick<Session, 'mode'>, { approvals, ...others }: Settings): boolean {
+  const isAsking = (value?: Approvals) => value === 'ask' || value === 'granted';
+  return isAsking(approvals) && isAsking(mode?.approvals) && Object.keys(others).length === 0;
+}
+
 export function contextPercent({ used, size }: Context): number {
   return size > 0 ? Math.min(100, Math.round((used / size) * 100)) : 0;
 }

@@ -62,3 +62,10 @@ test('the palette takes the sandbox away only after saying what that means', asy
   await wait();
   expect(source.paramsOf('session/set')).toEqual([{ session: 'one', settings: { sandbox: false } }]);
 });
+
+test('approvals granted is not said to wait for the turn, as it decides the waiting requests too', async () => {
+  const turn = { id: 'turn', purpose: 'work', phase: 'running', startedAt: 0 };
+  const { type, screen } = await openDashboard([record('one', { state: 'working', turn })]);
+  await type(':approvals\ngranted\n');
+  expect(screen()).toContain('From now on: approvals granted');
+});

@@ -3,7 +3,7 @@ import { sessionJson } from '../../client/json.ts';
 import { recordOf } from '../../client/until.ts';
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
-import type { Mode } from '../../model/session.ts';
+import { holdsAtOnce, type Mode } from '../../model/session.ts';
 import { define, printing, withSession } from '../core/command.ts';
 import { withSupervisor } from '../core/machine.ts';
 import type { Printout } from '../core/output.ts';
@@ -33,9 +33,10 @@ function change(name: string, flags: SettingsFlags): Promise<Printout> {
     await source.call('session/set', { session: id, settings });
     const { session } = recordOf(source, id);
     const inForce = session.link === 'open' && !busyWith({ session }, ...AGENT_WORK) && session.mode;
-    const text = inForce
-      ? `${session.name}: ${describeMode(inForce)}.`
+    const otherwise = holdsAtOnce(session, settings)
+      ? `${session.name}: approvals ${settings.approvals}, from now on.`
       : `${session.name} changes before its next turn.`;
+    const text = inForce ? `${session.name}: ${describeMode(inForce)}.` : otherwise;
     return { json: sessionJson(session), text };
   });
 }

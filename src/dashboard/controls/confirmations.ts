@@ -9,7 +9,7 @@ import { revealLine } from '../../terminal/clean.ts';
 import { confirmFor } from '../confirm/confirm-page.ts';
 import { type Change, call, type Effect, notify } from '../core/change.ts';
 import type { Scene } from '../core/scene.ts';
-import { changeSettings, describeSettings, meaningOf } from '../session/settings.ts';
+import { changeSettings, describeSettings, meaningOf, waitsForTurn } from '../session/settings.ts';
 
 function tasksOf({ background = [] }: Session): string {
   return revealLine(describeTasks(background));
@@ -93,7 +93,7 @@ export const askToLoosen = (id: string, settings: Settings) =>
     answer: 'loosen',
     question: (name) => `Allow more in ${name}?`,
     consequence({ session }) {
-      return `${session.turn ? 'After this turn' : 'From now on'}: ${describeSettings(settings)}. ${meaningOf(settings)}`;
+      return `${waitsForTurn(session, settings) ? 'After this turn' : 'From now on'}: ${describeSettings(settings)}. ${meaningOf(settings)}`;
     },
     act: (session) => ({ effect: changeSettings(session, settings) }),
   });

@@ -1,6 +1,13 @@
 /** How a session's settings are put into words, and which changes give its agent more freedom. */
 
-import { Access, type Approvals, isSandboxed, type Session, type Settings } from '../../model/session.ts';
+import {
+  Access,
+  type Approvals,
+  holdsAtOnce,
+  isSandboxed,
+  type Session,
+  type Settings,
+} from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { call, type Effect, notify } from '../core/change.ts';
 
@@ -40,7 +47,9 @@ export function upcoming<K extends Changeable>(session: Session, key: K) {
 
 /** The changes that the agent has not been given yet, in words. Empty if there are none. */
 export function waitingChanges(session: Session): string {
-  const keys = session.mode ? CHANGEABLE.filter((key) => isWaiting(session, key)) : [];
+  const waits = (key: Changeable) =>
+    isWaiting(session, key) && !holdsAtOnce(session, { [key]: session.settings[key] });
+  const keys = session.mode ? CHANGEABLE.filter(waits) : [];
   return describeSettings(Object.fromEntries(keys.map((key) => [key, session.settings[key]])));
 }
 
@@ -86,7 +95,11 @@ export function meaningOf({ access, approvals, sandbox }: Settings): string {
   return sandbox === undefined ? NETWORK_MEANINGS.on : SANDBOX_MEANINGS[sandbox ? 'on' : 'off'];
 }
 
-export function changeSettings({ id, turn }: Session, settings: Settings): Effect {
-  const report = `${turn ? 'After this turn' : 'Set'}: ${describeSettings(settings)}.`;
-  return call('session/set', { session: id, settings }, { done: () => notify('done', report) });
+export function waitsForTurn(session: Session, settings: Settings): boolean {
+  return session.turn !== null && !holdsAtOnce(session, settings);
+}
+
+export function changeSettings(session: Session, settings: Settings): Effect {
+  const report = `${waitsForTurn(session, settings) ? 'After this turn' : 'Set'}: ${describeSettings(settings)}.`;
+  return call('session/set', { session: session.id, settings }, { done: () => notify('done', report) });
 }
