@@ -29,6 +29,7 @@ test("--sandbox, given later, closes what Codex's own sandbox leaves open, also 
   expect(await world.notices('a')).toMatch(/does not take away the sandbox.*`--sandbox` closes those/s);
   expect(await world.run('ledger')).toEqual([]);
 
+  expect((await world.reeve(['set', 'a', '--no-sandbox'])).stdout).toContain('codex always has a sandbox');
   await world.run('set', 'a', '--sandbox');
   const settings = ['.claude/settings.json', '.mcp.json', 'opencode.json', '.codex/config.toml'];
   const others = ['.gemini/x', 'sub/.cursor/x', '.git/hooks/x', '.git/config', config, store];

@@ -117,6 +117,7 @@ test('at a usage limit a hand-off is offered, and its edited text outlasts a ref
     cwd: CWD,
     continues: 'one',
     text,
+    prefersSandbox: true,
   });
   expect(screen()).toContain('▸○ created');
   expect(source.drafts).toEqual({});

@@ -45,6 +45,15 @@ test.each([
   await expect(sandboxOf(capabilities, params)).rejects.toThrow(cause);
 });
 
+test('asked for during a turn where it does not work, it is refused at once and the session goes on', async () => {
+  const puppet = await startPuppet(OPTIONAL, { environment: bare });
+  await puppet.emit({ type: 'turn-started' });
+  await expect(puppet.call('session/set', { settings: { sandbox: true } })).rejects.toThrow('bubblewrap');
+  const { records } = await puppet.call('overview/read', {});
+  expect(records[0].session).toMatchObject({ state: 'working', failure: null });
+  expect(records[0].session.settings.sandbox).toBeUndefined();
+});
+
 test('full access sets the sandbox aside, which the session says, and it cannot be asked for meanwhile', async () => {
   const puppet = await startPuppet({}, { settings: { sandbox: true } });
   await puppet.call('session/set', { settings: { access: 'full' } });

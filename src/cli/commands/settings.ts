@@ -37,7 +37,12 @@ function change(name: string, flags: SettingsFlags): Promise<Printout> {
       ? `${session.name}: approvals ${settings.approvals}, from now on.`
       : `${session.name} changes before its next turn.`;
     const text = inForce ? `${session.name}: ${describeMode(inForce)}.` : otherwise;
-    return { json: sessionJson(session), text };
+    const keepsSandbox =
+      settings.sandbox === false &&
+      session.capabilities.enforcement === 'sandbox' &&
+      (settings.access ?? session.mode?.access) !== 'full';
+    const note = keepsSandbox ? ` ${session.agent} always has a sandbox, short of --access full.` : '';
+    return { json: sessionJson(session), text: text + note };
   });
 }
 

@@ -2,6 +2,7 @@
 
 import type { AgentReport } from '../../model/agent.ts';
 import { hostOf } from '../../model/host.ts';
+import { isSandboxed } from '../../model/session.ts';
 import { cleanKeepingTabs, cleanLine } from '../../terminal/clean.ts';
 import { createEditor, type Editor, editorText, replaceText } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
@@ -138,15 +139,16 @@ function send(scene: Scene, focus: FocusOn<'handoff'>): ActionResult {
   const { session, agent, status } = focus;
   const key = draftAbout('handoff', session);
   const typed = editorText(draftOf(scene.view, key));
-  const cwd = recordOf(scene, session)?.session.cwd;
+  const earlier = recordOf(scene, session)?.session;
   const text = editorText(editorOf(scene.view, focus));
-  if (status !== 'editing' || !cwd) return 'Wait a moment.';
+  if (status !== 'editing' || !earlier) return 'Wait a moment.';
   if (text.trim() === '') return 'Type what the agent should know first.';
   const unseen = whyUnseen(scene.view, key);
   if (unseen) return unseen;
   const effect = call(
     'session/create',
-    { agent, cwd, continues: session, text },
+    // A sandbox that nobody had to ask for, as the agent always has one, is not among the settings handed on.
+    { agent, cwd: earlier.cwd, continues: session, text, prefersSandbox: isSandboxed(earlier) },
     {
       done: (later, { id }) => ({
         ...withoutSent(later.view, key, typed),

@@ -4,6 +4,7 @@ import type { Caller, Handlers } from '../../api/server.ts';
 import { reviewDiff } from '../../git/review-diff.ts';
 import { Problem } from '../../model/problem.ts';
 import { describeReview } from '../../model/review.ts';
+import { refuseWithoutSandbox } from '../../sandbox/probe.ts';
 import { pick } from '../../system/environment.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
 import { checkMcpServers } from '../mcp/check.ts';
@@ -85,9 +86,12 @@ export function createSessionHandlers(supervisor: Supervisor) {
     'session/set': async ({ session, settings: changes }, caller) => {
       const runner = supervisor.runner(session);
       checkOwned(runner.record.session);
+      const choice = catalog.choiceOf(runner.record.session);
+      // During a turn the agent is not asked until its end, when a refusal would fail the session.
+      if (changes.sandbox && choice.agent.capabilities.optionalSandbox)
+        await refuseWithoutSandbox(runner.environment(runner.variablesAfter(caller)));
       const before = runner.record.session.settings;
       const settings = { ...before, ...resolveSettings(changes, environmentOf(caller)) };
-      const choice = catalog.choiceOf(runner.record.session);
       checkSandboxHolds(changes, { ...choice.defaults, ...before });
       checkEnforceable(choice, settings);
       // The call counts as done only once the agent has taken the settings.
