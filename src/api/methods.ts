@@ -156,7 +156,7 @@ const table = {
   ),
 
   /** Newest first. */
-  'ledger/list': reads(LedgerFilter, z.array(LedgerRow)),
+  'ledger/list': reads(LedgerFilter.extend({ withoutConfined: ignorable(z.boolean()) }), z.array(LedgerRow)),
 
   ...GRANT_METHODS,
   ...GOAL_METHODS,

@@ -46,6 +46,8 @@ export const LedgerFilter = z.object({
   kind: z.string().optional(),
   grant: Id.optional(),
   since: Time.optional(),
+  /** Leaves out the confined commands that the mode approved, which outnumber all else. */
+  withoutConfined: z.boolean().optional(),
   /** Only rows with a lower `seq`. */
   before: z.number().optional(),
   limit: z.int().min(1).max(LIMITS.ledgerPage),

@@ -43,10 +43,10 @@ function wouldBeSpared(request: Request, { capabilities, mode, settings, elsewhe
   return mode.network || !NEEDS_NETWORK.test(request.command.slice(0, EXAMINED_LENGTH));
 }
 
-/** For a command that would not have been asked about in a sandbox. */
-export function sandboxAdvice(request: Request, session: Session | undefined): string | null {
+/** For a command that would not have been asked about in a sandbox. `askers` is how many sessions ask it. */
+export function sandboxAdvice(request: Request, session: Session | undefined, askers = 1): string | null {
   if (!session || !wouldBeSpared(request, session)) return null;
   // The command is there to be copied, so a name that a shell would read differently gives way to the id.
   const name = /^\w[\w.:-]*$/.test(session.name) ? session.name : session.id;
-  return `A sandbox would spare you this: \`reeve set ${name} --sandbox\`, or \`sandbox = true\` under [sessions] in config.toml.`;
+  return `A sandbox would spare you this: \`reeve set ${askers > 1 ? 'SESSION' : name} --sandbox\`, or \`sandbox = true\` under [sessions] in config.toml.`;
 }

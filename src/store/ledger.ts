@@ -7,6 +7,8 @@ import type { Database } from './database.ts';
 
 const COLUMNS = 'seq, request, session, key, decision, decider, at, CAST(data AS BLOB) AS data';
 const SELECT = `SELECT ${COLUMNS} FROM ledger`;
+const IS_CONFINED = `decider = 'mode' AND decision = 'approved'
+  AND json_extract(iif(json_valid(ledger.data), ledger.data, '{}'), '$.request.sandbox') IS 'inside'`;
 
 const Columns = z.object({
   seq: z.number(),
@@ -117,7 +119,8 @@ export class Ledger {
   }
 
   /** Newest first. */
-  list({ session, decision, by, kind, grant, since, before, limit }: LedgerFilter): LedgerRow[] {
+  list(filter: LedgerFilter): LedgerRow[] {
+    const { session, decision, by, kind, grant, since, before, withoutConfined, limit } = filter;
     const conditions = Object.entries({
       'session = ?': session,
       'decision = ?': decision,
@@ -133,7 +136,7 @@ export class Ledger {
     return this.db.rows(
       ListedRow,
       `SELECT ${COLUMNS}, (${outcome}) AS outcome FROM ledger
-       WHERE ${['1', ...conditions.map(({ sql }) => sql)].join(' AND ')} ORDER BY seq DESC LIMIT ?`,
+       WHERE ${[withoutConfined ? `NOT (${IS_CONFINED})` : '1', ...conditions.map(({ sql }) => sql)].join(' AND ')} ORDER BY seq DESC LIMIT ?`,
       ...conditions.map(({ value }) => value),
       limit,
     );

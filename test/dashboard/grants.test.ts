@@ -90,19 +90,30 @@ test('an open ledger shows new decisions, keeps the cursor on its entry, and ask
   };
   await press('L');
   await decide(3);
-  expect(screen()).toMatch(/1 of 3\n.*▸.* make 3\n/);
+  expect(screen()).toMatch(/1 of 3 .*\n.*▸.* make 3\n/);
   await press('j');
   await decide(4);
-  expect(screen()).toMatch(/3 of 4\n.* make 4\n.*\n.*▸.* make 2\n/);
+  expect(screen()).toMatch(/3 of 4 .*\n.* make 4\n.*\n.*▸.* make 2\n/);
   await wait(10_000);
   expect(source.paramsOf('ledger/list')).toHaveLength(3);
+});
+
+test('the ledger keeps confined commands to the filter for the mode, and says so', async () => {
+  const { source, press, screen } = await open();
+  await press('L');
+  expect(screen()).toContain('without confined commands: b to "by mode"');
+  expect(source.paramsOf('ledger/list').at(-1)).toMatchObject({ withoutConfined: true });
+  await press('b', 'b', 'b');
+  expect(source.paramsOf('ledger/list').at(-1)).toMatchObject({ by: 'mode', withoutConfined: false });
 });
 
 test('suggestions follow the grants in force, and A twice makes one a standing grant', async () => {
   const { source, press, type, wait, screen } = await open();
   const cover = { type: 'prefix', command: 'git add && git commit' } as const;
   source.handlers['grant/suggest'] = () => [{ cover, repo: '/srv/shop', saved: 8 }];
-  await press('p', 'down');
+  await press('p');
+  expect(screen()).toContain('A suggested');
+  await press('A');
   expect(screen()).toMatch(
     /1 suggested[\s\S]*▸ suggested: run git add \.\.\. and git commit \.\.\.\n +would have saved you 8 requests · A adds it\n +repository \/srv\/shop\n +allow: run make/,
   );

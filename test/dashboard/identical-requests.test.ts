@@ -35,6 +35,20 @@ test('one command in three worktrees is one request, and one y approves each by 
   expect(screen()).toContain('1 of 1  other wants to run');
 });
 
+test('the offer and the advice speak of the whole group, and count other requests apart', async () => {
+  const capabilities = { ...CAPABILITIES, enforcement: 'asking', optionalSandbox: true } as const;
+  const group = ['one', 'two'].map((name) => testing(name, {}, { capabilities }));
+  const covers = [{ type: 'prefix' as const, command: 'npm test' }];
+  const { press, screen } = await openDashboard([...group, testing('three', { command: 'npm test auth' })], {
+    prepare({ handlers }) {
+      handlers['grant/offer'] = () => ({ covers, repo: CWD, approvedBefore: 0, waiting: ['two', 'three'] });
+    },
+  });
+  await press('tab');
+  expect(screen()).toContain('not approved before · answers all 2 · also answers 1 waiting request');
+  expect(screen()).toContain('`reeve set SESSION --sandbox`');
+});
+
 test('s answers them singly, and then puts the rest together again', async () => {
   const dashboard = await openDashboard(three());
   const { press, screen } = dashboard;

@@ -20,12 +20,13 @@ test.each([
   ['works', WORKS, /sandbox +on /, 'run unasked'],
   ['does not work', LACKS, /sandbox +off +does not work here/, 'needs socat'],
   ['is off in the config', { ...WORKS, sandboxChoice: 'off' }, /sandbox +off /, 'with your rights'],
-  ["is the agent's own", { sandboxChoice: 'always' }, /sandbox +on /, 'always has one'],
+  ["is the agent's own", { sandboxChoice: 'always' }, /sandbox +on\n/, 'always has one'],
   ['is not to be had', { sandboxChoice: 'none' }, /sandbox +off +not for this agent/, 'cannot confine'],
 ])('the form shows a sandbox that %s', async (_, report, value, meaning) => {
   const { screen } = await openForm(report);
   expect(screen()).toMatch(value);
   expect(screen()).toContain(meaning);
+  expect(screen().includes('← →')).toBe(!['always', 'none'].includes(report.sandboxChoice));
 });
 
 test('turned off in the form, it is off for that session alone', async () => {

@@ -22,7 +22,7 @@ test('one command in two worktrees is one request, which A or --always answers f
   expect(await world.run('inbox')).toHaveLength(2);
   const dashboard = await openDashboard(world);
   dashboard.write(KEYS.tab);
-  await dashboard.waitFor('not approved before · also answers 1 waiting request');
+  await dashboard.waitFor('not approved before · answers all 2');
   await dashboard.pressUntil('y', async () => (await deciders()).length > 0);
   await bothAre('idle');
   expect(await deciders()).toEqual(['person', 'person']);

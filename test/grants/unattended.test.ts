@@ -51,6 +51,15 @@ test('an agent that cannot be steered gets one further turn for its denials, and
   expect(session.record().session.state).toBe('idle');
 });
 
+test('the ledger can be read without the confined commands, and keeps the denials', async () => {
+  const session = await startUnattended({}, { sandbox: true });
+  await session.run('make', { sandbox: 'inside' });
+  await session.run('git push', { sandbox: 'outside' });
+  const listed = async (withoutConfined: boolean) =>
+    (await session.call('ledger/list', { limit: 10, withoutConfined })).map(({ request }) => request.command);
+  expect([await listed(false), await listed(true)]).toEqual([['git push', 'make'], ['git push']]);
+});
+
 test('a question is left to the model, and a plan to the person', async () => {
   const session = await startUnattended();
   expect(await session.raise({ kind: 'question', questions: [openQuestion('0', 'Which?', [])] })).toBe(

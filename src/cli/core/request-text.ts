@@ -40,7 +40,7 @@ export function groupText(group: RequestGroup, sessionOf: (request: Request) => 
         ...ownFacts(request).map(revealLine),
       ].join('  '),
     ),
-    ...remarks([first.whyAsked?.text, sandboxAdvice(first, sessionOf(first))]),
+    ...remarks([first.whyAsked?.text, sandboxAdvice(first, sessionOf(first), group.length)]),
     forAll('approve'),
     forAll('deny'),
   ].join('\n');

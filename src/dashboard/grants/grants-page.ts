@@ -97,6 +97,10 @@ function isAtSuggestion(scene: Scene): boolean {
   return focus.type === 'grants' && isSuggestion(pickedEntry(scene, focus));
 }
 
+function firstSuggestion({ view: { focus } }: Scene): Suggestion | undefined {
+  return focus.type === 'grants' ? focus.suggestions?.[0] : undefined;
+}
+
 function grantsBody(scene: Scene, focus: FocusOn<'grants'>): TextBody {
   const { body } = layoutOf(scene);
   const width = inside(scene.size.columns);
@@ -291,11 +295,14 @@ const GRANT_CONTROLS: ActionGroup = {
     {
       id: 'grants.add',
       keys: ['A'],
-      title: 'Make the suggested grant',
-      hint: (scene) => (isAtSuggestion(scene) ? 'add' : null),
+      title: 'Go to the suggested grants, or make the one that is picked',
+      hint: (scene) => (isAtSuggestion(scene) ? 'add' : firstSuggestion(scene) ? 'suggested' : null),
       run: withFocus('grants', (scene, focus) => {
         const entry = pickedEntry(scene, focus);
-        if (!isSuggestion(entry)) return 'Only a suggestion can be added.';
+        if (!isSuggestion(entry)) {
+          const first = firstSuggestion(scene);
+          return first ? { focus: { ...focus, grant: first.id, scroll: null } } : 'No grant is suggested.';
+        }
         const away = whyAway(scene, entry.machine);
         return away ? tryLater(away) : askToAdd(entry, { ...focus, grant: entry.id });
       }),

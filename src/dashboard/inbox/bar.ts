@@ -50,7 +50,7 @@ export const barOf = perScene((scene): Bar | null => {
   const scroll = focus.type === 'approval' ? focus.scroll : null;
   // The offer and the advice can change at any time. They get only spare rows, so that `y` never depends on them.
   const offer = offerLines(scene, width);
-  const extra = [...offer, ...adviceLines(scene, request, width), ...noOfferLines(scene, width)];
+  const extra = [...offer, ...adviceLines(scene, group, width), ...noOfferLines(scene, width)];
   const mayScrollOn = all.length > height || scroll !== null;
   // The request's last line stays in sight.
   const most = Math.max(
@@ -125,7 +125,7 @@ export function barRows(scene: Scene, left: number): number {
   const { rows, columns } = scene.size;
   const whole = 1 + requestLines(scene, group, inside(columns)).length;
   const explained =
-    whole + offerRows(scene, inside(columns)) + adviceLines(scene, group[0], inside(columns)).length;
+    whole + offerRows(scene, inside(columns)) + adviceLines(scene, group, inside(columns)).length;
   if (focus.type !== 'approval') {
     if (rows < STRIP_ROWS) return Math.min(explained, left);
     return whole <= rows / 4 ? Math.min(explained, Math.floor(rows / 2)) : Math.floor(rows / 5);

@@ -14,6 +14,7 @@ import { isConnected, onMachine, pathThere, stateOf } from '../machines/machines
 import { READABLE_WIDTH } from '../widgets/confirmation.ts';
 import { hangText } from '../widgets/indent.ts';
 import { theme } from '../widgets/theme.ts';
+import { focusedGroup } from './groups.ts';
 import { focusedRequest, openRequests, requestKey } from './inbox.ts';
 
 declare module '../core/view.ts' {
@@ -102,13 +103,17 @@ export function offerLines(scene: Scene, width: number): Line[] {
   if (!request || !offer || typeof offer === 'string' || key === '' || width < READABLE_WIDTH) return [];
   if (offer.covers.length === 0) return [];
   const where = revealLine(pathThere(scene, request.session, offer.repo)) + onMachine(scene, request.session);
-  const waiting = alsoAnswered(scene, offer).length;
-  const isConfined = request.kind === 'command' && request.sandbox === 'inside';
+  const group: Request[] = focusedGroup(scene) ?? [];
+  const answered = alsoAnswered(scene, offer);
+  const waiting = answered.filter((other) => !group.includes(other)).length;
+  const shown = 1 + answered.length - waiting;
+  const hasSandbox = request.kind === 'command' && request.sandbox !== undefined;
   const facts = [
-    isConfined && 'outside the sandbox too',
+    hasSandbox && 'outside the sandbox too',
     offer.approvedBefore > 0
       ? `approved ${plural(offer.approvedBefore, 'time')} before`
       : 'not approved before',
+    group.length > 1 && `answers ${shown === group.length ? 'all' : `${shown} of`} ${group.length}`,
     waiting > 0 && `also answers ${plural(waiting, 'waiting request')}`,
   ];
   const text = [

@@ -33,9 +33,11 @@ export function requestLines(scene: Scene, group: RequestGroup, width: number): 
 }
 
 /** Why the person was asked, and how they could have been spared. */
-export function adviceLines(scene: Scene, request: Request, width: number): Line[] {
+export function adviceLines(scene: Scene, group: RequestGroup, width: number): Line[] {
   if (width < READABLE_WIDTH) return [];
-  const texts = [request.whyAsked?.text, sandboxAdvice(request, recordOf(scene, request.session)?.session)];
+  const [request] = group;
+  const session = recordOf(scene, request.session)?.session;
+  const texts = [request.whyAsked?.text, sandboxAdvice(request, session, group.length)];
   return texts.flatMap((text) =>
     text ? hangText(span('? ', theme.quiet), [span(reveal(text), theme.quiet)], width) : [],
   );

@@ -19,6 +19,7 @@ import {
 import { type Change, call } from '../core/change.ts';
 import { after, type Errand, soon } from '../core/errand.ts';
 import { inside } from '../core/layout.ts';
+import { keyOf } from '../core/lookup.ts';
 import { bodyOf, type Page } from '../core/page.ts';
 import { layoutOf, recordOf, type Scene } from '../core/scene.ts';
 import { clamp } from '../core/steps.ts';
@@ -51,11 +52,12 @@ declare module '../core/view.ts' {
 }
 
 interface LedgerQuery {
-  /** Null for all sessions, and for whoever decided. */
+  /** Null for all sessions, and for whoever decided. Confined commands would bury the rest, so only `mode` lists them. */
   session: string | null;
   by: LedgerRow['by'] | null;
 }
 
+const ROOMY_COLUMNS = 80;
 const REFRESH_MS = 1000;
 const BATCH_ENTRIES = 200;
 /** More than a window holds, so that none is ever shown half empty. */
@@ -120,7 +122,13 @@ function withNewest(focus: FocusOn<'ledger'>, entries: LedgerRow[]): FocusOn<'le
 }
 
 function batchOf({ session, by }: LedgerQuery, before?: number): Params<'ledger/list'> {
-  return { limit: BATCH_ENTRIES, session: session ?? undefined, by: by ?? undefined, before };
+  return {
+    limit: BATCH_ENTRIES,
+    session: session ?? undefined,
+    by: by ?? undefined,
+    withoutConfined: by === null,
+    before,
+  };
 }
 
 function ledgerBody(scene: Scene, focus: FocusOn<'ledger'>): TextBody {
@@ -134,6 +142,7 @@ function ledgerBody(scene: Scene, focus: FocusOn<'ledger'>): TextBody {
       span('Ledger', theme.strong),
       span(`  ${query.by ? `by ${DECIDERS[query.by]} · ` : ''}${cleanLine(whose ?? 'a removed session')}`),
       span(entry ? `  ${index + 1} of ${entries.length}${hasOlder ? '+' : ''}` : '', theme.quiet),
+      span(query.by === null && scroll === null ? confinedHint(scene) : '', theme.quiet),
     ],
   ];
   if (!entry) {
@@ -145,6 +154,12 @@ function ledgerBody(scene: Scene, focus: FocusOn<'ledger'>): TextBody {
   }
   if (scroll !== null) return textBody(head, wholeEntry(scene, entry, width), scroll, body);
   return listBody(head, { entries, index, rowsEach: 1 }, (row) => [entryRow(row, width - 2)], body);
+}
+
+function confinedHint(scene: Scene): string {
+  const key = keyOf(scene, 'ledger.by');
+  if (scene.size.columns < ROOMY_COLUMNS) return '';
+  return `  without confined commands${key && `: ${key} to "by mode"`}`;
 }
 
 function wholeEntry(scene: Scene, entry: LedgerRow, width: number): Line[] {
@@ -229,7 +244,7 @@ const LEDGER: ActionGroup = {
     {
       id: 'ledger.by',
       keys: ['b'],
-      title: 'Filter by who decided: you, a grant, the mode or the agent',
+      title: 'Filter by who decided: you, a grant, the mode, the agent or its reviewer',
       hint: 'by whom',
       applies: isListing,
       run: withFocus('ledger', (_, { query }) => {

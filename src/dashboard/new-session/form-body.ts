@@ -92,10 +92,11 @@ function shownValue(scene: Scene, field: SettingField, width: number): Value {
     return { ...shown, lines: [[span(keepEnd(cleanLine(editorText(form[field])), width))]] };
   }
   const [chosen, remark] = choice(scene, field);
+  const isFixed = field === 'sandbox' && chosenSandbox(view)?.isFree === false;
   const line = [
     chosen ? span(cleanLine(chosen)) : span('default', theme.quiet),
     span(remark && `  ${cleanLine(remark)}`, theme.quiet),
-    span(form.field === field ? `  ${choosingKeys(scene)}` : '', theme.person),
+    span(form.field === field && !isFixed ? `  ${choosingKeys(scene)}` : '', theme.person),
   ];
   return { lines: [line], cursor: { x: 0, y: 0 } };
 }
