@@ -1,9 +1,10 @@
 /**
- * On Linux, Claude Code's sandbox keeps a missing file from being made by mounting over an empty, read-only one.
+ * On Linux, a sandbox keeps a missing file from being made by mounting over an empty one.
  * These lie in the real working tree while a command runs, and after a crash. They are never part of the work.
  */
 import { lstatSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { readText } from '../system/files.ts';
 
 const IN_CLAUDE_FOLDER = [
   ...['settings.json', 'settings.local.json', 'launch.json', 'loop.md', 'scheduled_tasks.json'],
@@ -22,15 +23,25 @@ export function needsFile(path: string): boolean {
   return /\/opencode\.jsonc?$/.test(path);
 }
 
+/** For files of git's that must not be empty, or that a person may wonder about. */
+export const STAND_IN_TEXTS = {
+  commondir: '.\n',
+  config: '# Reeve keeps this place while a confined command runs.\n',
+};
+
 const WRITABLE = 0o222;
 /** In a name that is no UTF-8, which then cannot be looked up. */
 const UNDECODED = '\uFFFD';
 
 /** An empty file of the person's can be read-only too, so one of another name counts only beside the usual ones. */
 export function isPlaceholder(path: string): boolean {
-  if (!isEmptyAndReadOnly(path)) return false;
+  const stats = statsOf(path);
+  if (!stats || !isPlaceholderFile(path)) return false;
   return (
-    needsFile(path) || PLACEHOLDER_NAMES.some((name) => path.endsWith(`/${name}`)) || hasUsualOnesAbove(path)
+    isMarked(stats) ||
+    needsFile(path) ||
+    PLACEHOLDER_NAMES.some((name) => path.endsWith(`/${name}`)) ||
+    hasUsualOnesAbove(path)
   );
 }
 
@@ -39,9 +50,21 @@ export function isOrWasPlaceholder(path: string): boolean {
   return isPlaceholder(path) || (!statsOf(path) && !path.includes(UNDECODED));
 }
 
-export function isEmptyAndReadOnly(path: string): boolean {
+/** By its looks alone. One of Reeve's that has been written to is the person's from then on. */
+export function isPlaceholderFile(path: string): boolean {
   const stats = statsOf(path);
-  return Boolean(stats?.isFile() && stats.size === 0 && (stats.mode & WRITABLE) === 0);
+  if (!stats?.isFile()) return false;
+  if (!isMarked(stats)) return stats.size === 0 && (stats.mode & WRITABLE) === 0;
+  const texts = Object.values(STAND_IN_TEXTS).filter(({ length }) => length === stats.size);
+  return stats.size === 0 || texts.some((text) => text === readText(path));
+}
+
+/**
+ * Reeve's own placeholders have a mode that nothing else has: others may read them, and the group may not.
+ * Its files are not read-only, or Claude Code would take them for its own, and remove them.
+ */
+export function isMarked({ mode }: Stats): boolean {
+  return (mode & 0o076) === 0o004;
 }
 
 /** Of a link itself. Undefined if nothing is there. */
@@ -56,6 +79,6 @@ export function statsOf(path: string): Stats | undefined {
 function hasUsualOnesAbove(path: string): boolean {
   const folder = dirname(path);
   if (folder === path) return false;
-  const found = PLACEHOLDER_NAMES.filter((name) => isEmptyAndReadOnly(join(folder, name)));
+  const found = PLACEHOLDER_NAMES.filter((name) => isPlaceholderFile(join(folder, name)));
   return found.length > 1 || hasUsualOnesAbove(folder);
 }

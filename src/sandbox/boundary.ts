@@ -3,12 +3,12 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type Paths, resolvePaths, xdg } from '../config/paths.ts';
-import { needsFile } from '../git/placeholders.ts';
+import { needsFile, STAND_IN_TEXTS } from '../git/placeholders.ts';
 import type { Mode } from '../model/session.ts';
 import { type Environment, pick } from '../system/environment.ts';
 import { entriesIn, readText } from '../system/files.ts';
 import { isInside, realPath } from '../system/real-path.ts';
-import { EMPTY_CONFIG, gitPlacesOf, type StandIn } from './git-places.ts';
+import { gitPlacesOf, type StandIn } from './git-places.ts';
 
 /** All paths are absolute. Whoever runs the command adds a folder for temporary files. */
 export interface Boundary {
@@ -113,7 +113,7 @@ function personalPlaces(environment: Environment): Pick<Boundary, 'readOnly' | '
       join(xdg(environment, 'XDG_CACHE_HOME', '.cache'), 'opencode'),
       ...Object.values(pick(environment, SETTINGS_VARIABLES)).filter((path) => path.startsWith('/')),
     ],
-    standIns: [{ path: join(home, '.gitconfig'), text: EMPTY_CONFIG }],
+    standIns: [{ path: join(home, '.gitconfig'), text: STAND_IN_TEXTS.config }],
   };
 }
 

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { gitDirectoriesOf } from '../git/layout.ts';
+import { STAND_IN_TEXTS } from '../git/placeholders.ts';
 import { type Environment, expandHome } from '../system/environment.ts';
 import { gitConfigOf, includedBy } from './git-config.ts';
 
@@ -16,8 +17,6 @@ export interface GitPlaces {
   readOnly: string[];
   standIns: StandIn[];
 }
-
-export const EMPTY_CONFIG = '# Reeve keeps this place while a confined command runs.\n';
 
 /** What a commit in a worktree writes of the folder that all working trees share. */
 const SHARED = ['objects', 'refs', 'logs', 'reftable', 'lfs', 'rr-cache'];
@@ -46,8 +45,8 @@ export function gitPlacesOf(directory: string, environment: Environment): GitPla
     ],
     standIns: [
       // It would lead git to other hooks and another config, in a main checkout too.
-      { path: join(own, 'commondir'), text: '.\n' },
-      ...[...included, ...perWorktree].map((path) => ({ path, text: EMPTY_CONFIG })),
+      { path: join(own, 'commondir'), text: STAND_IN_TEXTS.commondir },
+      ...[...included, ...perWorktree].map((path) => ({ path, text: STAND_IN_TEXTS.config })),
     ],
   };
 }

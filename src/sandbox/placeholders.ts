@@ -3,41 +3,50 @@
  * placeholders are in the real tree while a command runs: empty folders and files, and stand-ins.
  * Removing one frees its path in every sandbox, so commands share a lock on its folder, and the last one sweeps.
  */
-import { existsSync, lstatSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isEmptyAndReadOnly, needsFile } from '../git/placeholders.ts';
+import { isMarked, isPlaceholderFile, needsFile } from '../git/placeholders.ts';
 import { namesIn } from '../system/files.ts';
 import type { Boundary } from './boundary.ts';
+import type { StandIn } from './git-places.ts';
 import { quoted } from './quoted.ts';
 
 export interface Placeholders {
   paths: string[];
-  /** A line for `/bin/sh` that runs this one with all of them in place. */
+  /** The same for a `PlaceholderRecord`. */
+  entries: string[];
+  /** A line for `/bin/sh` that makes those that are missing. It takes no lock. */
+  make: string;
+  /** A line that runs this one with all of them in place. */
   around(line: string): string;
   /** A line that removes those that no command needs, whichever process made them. */
   sweep: string;
 }
 
 export function placeholdersOf({ readOnly, standIns }: Boundary): Placeholders {
-  if (process.platform !== 'linux') return { paths: [], around: (line) => line, sweep: ':' };
+  if (process.platform !== 'linux')
+    return { paths: [], entries: [], make: ':', around: (line) => line, sweep: ':' };
   const vacant = [...new Set(readOnly.filter(isVacant).map(firstMissing))];
   const folders = vacant.filter((path) => !needsFile(path));
   const paths = [...vacant, ...standIns.map(({ path }) => path)];
   const parents = [...new Set(paths.map(dirname))].sort();
 
-  // Bubblewrap makes the empty files. An OpenCode that starts meanwhile would fill a folder that it can write.
+  const files = [...vacant.filter(needsFile).map((path) => ({ path, text: '' })), ...standIns];
+  // An OpenCode that starts meanwhile would fill a folder that it can write. Other programs may need to.
+  const closed = folders.filter((path) => path.endsWith('opencode'));
+  const open = folders.filter((path) => !closed.includes(path));
+  // These modes are the mark that `isMarked` looks for.
   const make = [
-    ...(folders.length > 0 ? [`mkdir -p -m 555 ${quoted(...folders)}`] : []),
-    ...standIns.map(
-      ({ path, text }) => `{ [ -e ${quoted(path)} ] || printf %s ${quoted(text)} >${quoted(path)}; }`,
-    ),
-  ];
+    ...(closed.length > 0 ? [`mkdir -p -m 505 ${quoted(...closed)}`] : []),
+    ...(open.length > 0 ? [`mkdir -p -m 705 ${quoted(...open)}`] : []),
+    `(${['umask 173', ...files.map(fileLine)].join(' && ')})`,
+  ].join(' && ');
   // The command must not inherit the lock: through it, it could write past the mounts.
   const locks = parents.flatMap((parent) => ['flock', '--shared', '--close', parent]);
 
   function sweepIn(parent: string): string {
     const isHere = (path: string) => dirname(path) === parent;
-    // Claude Code's commands take no lock, but have this placeholder while they run.
+    // The commands of a Claude Code that is not Reeve's take no lock, but have this placeholder while they run.
     const claudes = quoted(join(parent, '.ripgreprc'));
     const ifUnchanged = (path: string, test: string) => `${test} && set -- "$@" ${quoted(path)}`;
     const steps = [
@@ -59,23 +68,29 @@ export function placeholdersOf({ readOnly, standIns }: Boundary): Placeholders {
 
   return {
     paths,
-    around: (line) => quoted(...locks, '/bin/sh', '-c', [...make, `exec ${line}`].join(' && ')),
+    entries: paths.map((path) => (folders.includes(path) ? `${path}/` : path)),
+    make,
+    around: (line) => quoted(...locks, '/bin/sh', '-c', `${make} && exec ${line}`),
     sweep: [...parents.map(sweepIn), ':'].join('; '),
   };
 }
 
-/** What is empty may be another command's placeholder. */
+function fileLine({ path, text }: StandIn): string {
+  return `{ [ -e ${quoted(path)} ] || printf %s ${quoted(text)} >${quoted(path)}; }`;
+}
+
+/** Missing, or another command's placeholder. An empty folder of the person's is not. */
 function isVacant(path: string): boolean {
   try {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (!stats) return true;
-    if (needsFile(path)) return isEmptyAndReadOnly(path);
-    return stats.isDirectory() && namesIn(path).length === 0;
+    if (needsFile(path)) return isPlaceholderFile(path);
+    return stats.isDirectory() && isMarked(stats) && namesIn(path).length === 0;
   } catch {
     return false;
   }
 }
 
 function firstMissing(path: string): string {
-  return existsSync(dirname(path)) ? path : firstMissing(dirname(path));
+  return isVacant(dirname(path)) ? firstMissing(dirname(path)) : path;
 }

@@ -2,7 +2,16 @@
  * Anthropic's sandbox runtime, set up for one confinement. It is a singleton that guards `process.cwd()` in its
  * own way, so it takes over the process, and moves that to an empty folder.
  */
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { getDefaultWritePaths, SandboxManager } from '@anthropic-ai/sandbox-runtime';
 import type { Environment } from '../system/environment.ts';
@@ -74,6 +83,7 @@ export class Runtime {
     for (const { path, text } of standIns.filter(({ path }) => !existsSync(path))) {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, text);
+      chmodSync(path, 0o604);
     }
     const filesystem = this.rulesFor(boundary);
     const state = stateOf(filesystem);

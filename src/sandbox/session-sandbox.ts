@@ -4,7 +4,6 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { Problem } from '../model/problem.ts';
 import { type Clock, sleep } from '../system/clock.ts';
 import type { Environment } from '../system/environment.ts';
@@ -13,10 +12,10 @@ import { isRunning } from '../system/process-table.ts';
 import { outputOf, type Processes } from '../system/processes.ts';
 import { boundaryOf } from './boundary.ts';
 import { type Confinement, launchOf } from './confinement.ts';
-import { placeholdersOf } from './placeholders.ts';
+import { PlaceholderRecord } from './left-placeholders.ts';
+import { type Placeholders, placeholdersOf } from './placeholders.ts';
 import { refuseWithoutSandbox } from './probe.ts';
 import { messagesOn, say, Waiting } from './protocol.ts';
-import { SYSTEM_PATH } from './scripts.ts';
 
 const START_WAIT_MS = 30_000;
 
@@ -32,19 +31,22 @@ export class SessionSandbox {
   /** Where an agent gets the scripts for a command. */
   readonly socket: string;
   private readonly key: string;
+  private readonly record: PlaceholderRecord;
   private connection: Socket | null = null;
 
   constructor(
     private readonly terms: Terms,
-    private readonly host: { processes: Processes; sockets: string; clock: Clock },
+    private readonly host: { processes: Processes; sockets: string; files: string; clock: Clock },
   ) {
     const identity = JSON.stringify([terms.session, terms.confinement]);
     this.key = `sandbox-${createHash('sha256').update(identity).digest('hex').slice(0, 10)}`;
+    this.record = new PlaceholderRecord(host.files, terms.session);
     this.socket = join(host.sockets, `${this.key}.sock`);
   }
 
   /** Joins the process, or starts it if there is none. Throws a `Problem` if commands cannot be confined. */
   async ensure(): Promise<void> {
+    this.record.note(this.placeholders().entries);
     if (this.connection) return;
     const connection = (this.host.processes.adopt(this.key) && (await this.reach())) || (await this.start());
     this.connection = connection;
@@ -58,14 +60,14 @@ export class SessionSandbox {
 
   /** Also sweeps up after commands that were killed. */
   async end(): Promise<void> {
-    const { confinement, environment } = this.terms;
     await this.host.processes.end(this.key);
     rmSync(this.socket, { force: true });
-    const { sweep } = placeholdersOf(
-      boundaryOf(confinement.cwd, confinement, environment, confinement.reeve),
-    );
-    const env = { PATH: `${SYSTEM_PATH}:${environment.PATH}` };
-    await execa('/bin/sh', ['-c', sweep], { env, extendEnv: false, stdin: 'ignore', reject: false });
+    this.record.sweep();
+  }
+
+  private placeholders(): Placeholders {
+    const { confinement, environment } = this.terms;
+    return placeholdersOf(boundaryOf(confinement.cwd, confinement, environment, confinement.reeve));
   }
 
   private async follow(connection: Socket, onHeard: () => void): Promise<void> {

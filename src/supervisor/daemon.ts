@@ -8,6 +8,7 @@ import { Subscriptions } from '../api/subscriptions.ts';
 import { onChanges } from '../config/changes.ts';
 import { loadConfig } from '../config/config.ts';
 import { createDirectories, type Paths } from '../config/paths.ts';
+import { sweepLeftPlaceholders } from '../sandbox/left-placeholders.ts';
 import { openStore } from '../store/store.ts';
 import { systemClock as clock } from '../system/clock.ts';
 import { tuneEngine } from '../system/engine.ts';
@@ -85,7 +86,14 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   process.on('SIGHUP', () => {});
   process.on('unhandledRejection', (error) => log(stackOf(error)));
 
-  void supervisor.recover(handOver?.processes).then(() => processes.endUnclaimed());
+  void supervisor.recover(handOver?.processes).then(async () => {
+    await processes.endUnclaimed();
+    const open = supervisor.sessions().filter(({ link }) => link === 'open' || link === 'opening');
+    sweepLeftPlaceholders(
+      paths.agentFiles,
+      open.map(({ id }) => id),
+    );
+  });
   const server = await serve({
     socket: paths.socket,
     handlers: createHandlers(supervisor, end),

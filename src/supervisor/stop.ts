@@ -3,6 +3,7 @@ import { type ApiConnection, CutOff, checkMayAct } from '../api/connection.ts';
 import { untilRestarted } from '../api/hand-over.ts';
 import type { Result } from '../api/methods.ts';
 import { createDirectories, type Paths, resolvePaths } from '../config/paths.ts';
+import { sweepLeftPlaceholders } from '../sandbox/left-placeholders.ts';
 import type { Environment } from '../system/environment.ts';
 import { findProcess } from '../system/process-table.ts';
 import { Processes } from '../system/processes.ts';
@@ -34,9 +35,10 @@ export async function stopSupervisor(environment: Environment): Promise<Stopped 
   return stopped;
 }
 
-/** Ends every agent and removes the sockets. The caller must hold the supervisor's lock. */
+/** Ends every agent and removes the sockets and placeholders. The caller must hold the supervisor's lock. */
 export async function clearAway(paths: Paths): Promise<void> {
   await new Processes(paths).endUnclaimed();
+  sweepLeftPlaceholders(paths.agentFiles);
   rmSync(paths.sockets, { recursive: true, force: true });
 }
 

@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { Checkout } from '../../src/git/git.ts';
@@ -83,3 +83,39 @@ onLinux(
     await expect.poll(present).toEqual([...own, 'started'].sort());
   },
 );
+
+onLinux(
+  "the end of one session's command opens nothing to another's in the same directory (needs bubblewrap)",
+  async () => {
+    const waitsFor = (name: string) => `touch ${name}; while [ -e ${name} ]; do sleep 0.1; done`;
+    const guarded = ['opencode.json', '.mcp.json', '.codex/config.toml'];
+    const plant = `mkdir .codex; for file in ${guarded.join(' ')}; do echo . > $file && echo $file; done > planted`;
+    const world = await createClaudeWorld({
+      first: runs(waitsFor('first')),
+      second: runs(`${waitsFor('second')}; ${plant}; true`),
+    });
+    await world.commit({});
+    mkdirSync(join(world.project, '.cursor'));
+    await world.begin('first', '--sandbox');
+    await expect.poll(() => world.file('first')).toBe('');
+    await world.start('b', 'second', '--agent', 'opencode', '--sandbox');
+    await expect.poll(() => world.file('second')).toBe('');
+    rmSync(join(world.project, 'first'));
+    await world.run('wait', 'a');
+    rmSync(join(world.project, 'second'));
+    await world.run('wait', 'b');
+    expect(world.file('planted')).toBe('');
+    await expect.poll(() => world.made([...guarded, '.codex', '.cursor'])).toEqual(['.cursor']);
+  },
+);
+
+onLinux('after a crash, stopping the supervisor leaves no placeholder (needs bubblewrap)', async () => {
+  const world = await createClaudeWorld({ hold: runs(HOLD) });
+  await world.commit({});
+  await world.begin('hold', '--sandbox');
+  await expect.poll(() => world.file('started')).toBe('');
+  await world.killSupervisor();
+  await world.killAgents();
+  await world.reeve(['daemon', 'stop']);
+  expect(world.made(['.bashrc', '.codex', 'opencode.json', '.git/config.lock'])).toEqual([]);
+});

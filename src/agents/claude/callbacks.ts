@@ -5,6 +5,7 @@ import type {
   HookJSONOutput,
   Options,
 } from '@anthropic-ai/claude-agent-sdk';
+import { z } from 'zod';
 import type { Emit } from '../contract.ts';
 import { type Asking, denial, Input } from './asking.ts';
 import { HOOK_WAIT_SECONDS } from './formats/protocol.ts';
@@ -17,6 +18,9 @@ const NO_ISOLATION =
   "Sub-agents work in the session's own directory here. Call it again without `isolation`.";
 const NO_WORKTREE =
   'A sub-agent wanted a worktree of its own and was refused, as its work would be in no diff. Take `isolation` out of its definition, and start sessions with `--worktree`.';
+
+/** The answer to a command that goes on in the background, or to a monitor. */
+const StartedTask = z.union([z.object({ backgroundTaskId: z.string() }), z.object({ taskId: z.string() })]);
 
 interface Parts {
   asking: Asking;
@@ -58,11 +62,15 @@ export function callbacksFor({ asking, listener, screening }: Parts, emit: Emit)
           ? {}
           : { decision: 'block', reason: 'It was called off.' };
       case 'PostToolUse':
-        if (SHELL_TOOLS.has(hook.tool_name)) await listener.modes.sandbox.lock.after(hook.tool_use_id);
+        if (SHELL_TOOLS.has(hook.tool_name))
+          await listener.modes.sandbox.finish(
+            hook.tool_use_id,
+            StartedTask.safeParse(hook.tool_response).success,
+          );
         else listener.wakeUps.afterTool(hook.tool_name, hook.tool_input, hook.tool_response);
         return {};
       case 'PostToolUseFailure':
-        await listener.modes.sandbox.lock.after(hook.tool_use_id);
+        await listener.modes.sandbox.finish(hook.tool_use_id);
         return {};
       case 'Stop':
         listener.wakeUps.replace(hook.session_crons);

@@ -171,6 +171,7 @@ export class Listener {
         this.showBackground();
         return this.countSubagents();
       case 'task_notification':
+        this.modes.sandbox.placeholders.release(this.tasks.callOf(output.task_id) ?? '');
         await this.tasks.end(claude, output);
         // The last one's report starts a turn in a moment, and the session must not seem idle in between.
         if (this.tasks.workingSubagents > 0 || this.turns.isRunning) this.countSubagents();
@@ -231,6 +232,7 @@ export class Listener {
     // After a failure nothing further should go out, but Claude Code would go on with its queue.
     if (result.is_error)
       await Promise.allSettled(queued.map((uuid) => claude.call((query) => query.cancelAsyncMessage(uuid))));
+    if (this.tasks.isIdle) this.modes.sandbox.placeholders.releaseAll();
     this.turns.endRun(result, this.deliveries.queued.length + result.queued_turn_count > 0);
   }
 

@@ -1,21 +1,22 @@
-/** Keeps the sandbox's placeholders out of the agent's own commits, and removes those that a crash has left. */
-import { mkdirSync, rmdirSync, rmSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { z } from 'zod';
+/**
+ * Has the boundary's placeholders in place while a confined command runs. Keeps those and Claude Code's own out of
+ * the agent's commits, and on record.
+ */
+import { rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { gitDirectoriesOf } from '../../git/layout.ts';
-import { isEmptyAndReadOnly, PLACEHOLDER_NAMES, statsOf } from '../../git/placeholders.ts';
-import { excludesVariables, writeAtOnce, writeExcludes } from '../../sandbox/git-excludes.ts';
+import { isPlaceholderFile, PLACEHOLDER_NAMES, statsOf } from '../../git/placeholders.ts';
+import type { Boundary } from '../../sandbox/boundary.ts';
+import { excludesVariables, writeExcludes } from '../../sandbox/git-excludes.ts';
+import { hold } from '../../sandbox/hold.ts';
+import { PlaceholderRecord } from '../../sandbox/left-placeholders.ts';
+import { placeholdersOf } from '../../sandbox/placeholders.ts';
 import type { Environment } from '../../system/environment.ts';
-import { namesIn, readJson, readText } from '../../system/files.ts';
-
-const FOLDER = 'claude-sandbox';
-const RECORD = 'vacant.json';
-/** A path that ends in a slash stands for a folder. */
-const Vacant = z.array(z.string());
 
 export class Placeholders {
-  /** Confined commands must be able to read it. */
-  readonly folder: string;
+  private readonly record: PlaceholderRecord;
+  /** What lets go of them, by the call whose command may be running. */
+  private readonly holds = new Map<string, () => void>();
   private candidates: string[] = [];
   private directories: string[] = [];
 
@@ -24,7 +25,12 @@ export class Placeholders {
     session: string,
     private readonly environment: Environment,
   ) {
-    this.folder = join(files, FOLDER, session);
+    this.record = new PlaceholderRecord(files, session);
+  }
+
+  /** Confined commands must be able to read it. */
+  get folder(): string {
+    return this.record.folder;
   }
 
   /** The variables with which git reads what `prepare` writes, after the entries that `given` has for it. */
@@ -50,63 +56,37 @@ export class Placeholders {
       rmSync(join(this.folder, 'gitconfig'), { force: true });
       return;
     }
-    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    const missing = this.candidates.flatMap((path) => missingPartsOf(path));
-    const earlier = readJson(join(this.folder, RECORD), Vacant) ?? [];
-    writeAtOnce(
-      join(this.folder, RECORD),
-      JSON.stringify([...new Set([...earlier.filter(isLeft), ...missing])]),
-    );
-
-    const hidden = this.candidates.filter((path) => !statsOf(path) || isEmptyAndReadOnly(path));
+    this.record.note(this.candidates.flatMap((path) => missingPartsOf(path)));
+    const hidden = this.candidates.filter((path) => !statsOf(path) || isPlaceholderFile(path));
     writeExcludes(this.folder, this.directories, hidden, this.environment);
+  }
+
+  hold(call: string, boundary: Boundary): void {
+    const placeholders = placeholdersOf(boundary);
+    if (placeholders.paths.length === 0 || this.holds.has(call)) return;
+    this.record.note(placeholders.entries);
+    this.holds.set(call, hold(placeholders));
+  }
+
+  release(call: string): void {
+    this.holds.get(call)?.();
+    this.holds.delete(call);
+  }
+
+  /** For when nothing runs. Of some commands, such as a skill's, Claude Code does not tell the end. */
+  releaseAll(): void {
+    for (const call of [...this.holds.keys()]) this.release(call);
   }
 
   /** For when the session's Claude Code has ended. */
   sweep(): void {
-    sweep(this.folder);
+    this.releaseAll();
+    this.record.sweep();
   }
-}
-
-/** Removes only what was missing before a command, and is still empty. */
-function sweep(folder: string): void {
-  const left = (readJson(join(folder, RECORD), Vacant) ?? []).filter(isLeft);
-  // To remove one that another session's command has mounted over would let that command write there.
-  const mounts = left.length > 0 ? mountPoints() : new Set();
-  const free = left.filter((path) => !mounts.has(resolve(path)));
-  for (const path of free.sort().reverse()) {
-    try {
-      if (path.endsWith('/')) rmdirSync(path);
-      else rmSync(path);
-    } catch {
-      // It has been filled or removed meanwhile.
-    }
-  }
-  if (free.length === left.length) rmSync(folder, { recursive: true, force: true });
 }
 
 function missingPartsOf(path: string, ending = ''): string[] {
   return statsOf(path) || dirname(path) === path
     ? []
     : [path + ending, ...missingPartsOf(dirname(path), '/')];
-}
-
-function isLeft(entry: string): boolean {
-  const path = resolve(entry);
-  return entry.endsWith('/') === statsOf(path)?.isDirectory() && looksVacant(path);
-}
-
-function looksVacant(path: string): boolean {
-  if (!statsOf(path)?.isDirectory()) return isEmptyAndReadOnly(path);
-  return namesIn(path).every((name) => looksVacant(join(path, name)));
-}
-
-/** Those of every process that can be seen. */
-function mountPoints(): Set<string> {
-  const lines = namesIn('/proc')
-    .filter((name) => /^\d+$/.test(name))
-    .flatMap((pid) => readText(`/proc/${pid}/mountinfo`)?.split('\n') ?? []);
-  const unescaped = (path: string) =>
-    path.replace(/\\([0-7]{3})/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 8)));
-  return new Set(lines.map((line) => unescaped(line.split(' ')[4] ?? '')));
 }

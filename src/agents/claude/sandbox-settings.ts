@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { gitDirectoriesOf } from '../../git/layout.ts';
 import type { Mode } from '../../model/session.ts';
-import { boundaryOf, runtimeRules } from '../../sandbox/boundary.ts';
+import { type Boundary, boundaryOf, runtimeRules } from '../../sandbox/boundary.ts';
 import { expandHome } from '../../system/environment.ts';
 import { restatedPath } from './path-rules.ts';
 import { personalSettings, SANDBOX_OPT_OUTS, type SettingsStack } from './restrictions.ts';
@@ -26,16 +26,15 @@ export function withSandbox(
   mode: Mode,
   deniedHosts: string[],
 ): Fields {
-  const { cwd, environment } = stack;
-  const opened = [...mode.addDirs, ...ownWritablePaths(stack)];
-  const boundary = boundaryOf(cwd, { access: mode.access, addDirs: opened.filter(existsSync) }, environment);
+  const { cwd } = stack;
+  const opened = openedBy(stack, mode);
+  const boundary = boundaryIn(stack, mode);
   const { allowWrite, denyWrite, denyRead } = runtimeRules(boundary);
   const git = gitDirectoriesOf(cwd);
   // Claude Code opens its directories and all of the repository's folder by itself, which only a denial undoes.
   const closed =
     mode.access === 'read-only' ? [cwd, ...opened, ...(git ? [git.common] : [])] : ofMainCheckout(git);
-  // Its empty placeholder does for a config file. A `commondir` it removes itself, after each command.
-  const configs = boundary.standIns.map(({ path }) => path).filter((path) => basename(path) !== 'commondir');
+  const configs = boundary.standIns.map(({ path }) => path);
   const lists = {
     'sandbox.filesystem.allowWrite': allowWrite,
     'sandbox.filesystem.denyWrite': [...denyWrite, ...closed, ...configs],
@@ -49,6 +48,23 @@ export function withSandbox(
     (fields, [key, value]) => withValue(fields, key, value),
     overlay,
   );
+}
+
+/** With the further paths that the person's own settings open. */
+export function boundaryIn(stack: SettingsStack, mode: Mode): Boundary {
+  const { cwd, environment } = stack;
+  const { access } = mode;
+  const boundary = boundaryOf(
+    cwd,
+    { access, addDirs: openedBy(stack, mode).filter(existsSync) },
+    environment,
+  );
+  // It deletes a `commondir` before and after each command, and its own placeholder for one would break git.
+  return { ...boundary, standIns: boundary.standIns.filter(({ path }) => basename(path) !== 'commondir') };
+}
+
+function openedBy(stack: SettingsStack, { addDirs }: Mode): string[] {
+  return [...addDirs, ...ownWritablePaths(stack)];
 }
 
 function ofMainCheckout(git: ReturnType<typeof gitDirectoriesOf>): string[] {

@@ -8,7 +8,7 @@ import { Placeholders } from './placeholders.ts';
 import type { ClaudeProcess } from './process.ts';
 import { personalSettings, SANDBOX_OPT_OUTS, type SettingsStack, sharedSettings } from './restrictions.ts';
 import { SandboxLock } from './sandbox-lock.ts';
-import { allowedHosts, deniedPaths, ownWritablePaths, withSandbox } from './sandbox-settings.ts';
+import { allowedHosts, boundaryIn, deniedPaths, ownWritablePaths, withSandbox } from './sandbox-settings.ts';
 import { readSandboxState } from './sandbox-state.ts';
 import { Fields, listAt, valueAt, withValue } from './settings-files.ts';
 
@@ -19,6 +19,8 @@ export class Sandbox {
   private readonly approvedHosts = new Map<string, boolean>();
   /** Claude Code keeps a variable that it was once given, so from then on git must be able to read its file. */
   private hasRun = false;
+  /** What Claude Code's sandbox was last set up by, if that is on Reeve's terms. */
+  private terms: { stack: SettingsStack; mode: Mode } | null = null;
 
   constructor(
     private readonly options: OpenOptions,
@@ -31,7 +33,15 @@ export class Sandbox {
   /** For the last moment before a command runs. Files may have come or gone while it was asked about. */
   async prepare(item: string, { sandbox }: Call): Promise<void> {
     this.placeholders.prepare();
+    if (sandbox === 'inside' && this.terms)
+      this.placeholders.hold(item, boundaryIn(this.terms.stack, this.terms.mode));
     if (sandbox) await this.lock.before(item, sandbox);
+  }
+
+  /** For when a command's call has returned. */
+  async finish(item: string, goesOn = false): Promise<void> {
+    if (!goesOn) this.placeholders.release(item);
+    await this.lock.after(item);
   }
 
   noteApproved(host: string, mode: Mode | null): void {
@@ -68,6 +78,7 @@ export class Sandbox {
         `Claude Code cannot confine its commands here (${why}). To do without the sandbox, use --no-sandbox.`,
       );
     }
+    this.terms = mode.sandboxed ? { stack, mode } : null;
     await this.lock.reset(claude, mode.sandboxed ? overlay : null, stack);
     const hasPlaceholders = enabled && process.platform === 'linux';
     this.placeholders.expect(

@@ -27,6 +27,14 @@ export class Tasks {
     return [...this.running.values()].filter(isSubagent).length;
   }
 
+  get isIdle(): boolean {
+    return this.running.size === 0;
+  }
+
+  callOf(task: string): string | undefined {
+    return this.running.get(task)?.tool_use_id ?? undefined;
+  }
+
   /** Its commands and monitors that no turn waits for. */
   get background(): BackgroundTask[] {
     return this.backgrounded.map(({ task_id: id, description }) => {

@@ -5,6 +5,7 @@ import type { ItemStatus } from '../../model/item.ts';
 import type { ReviewTarget } from '../../model/review.ts';
 import type { AgentSettings } from '../../model/session.ts';
 import { NOTHING_SPENT, type Tokens } from '../../model/spending.ts';
+import { PlaceholderRecord } from '../../sandbox/left-placeholders.ts';
 import type { Clock } from '../../system/clock.ts';
 import { endLeftBy } from '../../system/processes.ts';
 import {
@@ -53,9 +54,7 @@ export class Conversation implements Connection, ThreadListener {
   private readonly gate: Gate | null;
   private readonly clock: Clock;
   private readonly confined: ConfinedCommands;
-  private readonly placeholders = new HeldPlaceholders(
-    () => this.isAtWork || this.background.items.length > 0,
-  );
+  private readonly placeholders: HeldPlaceholders;
   private asked: AgentSettings;
   private model: string;
   private readonly tier: TierFallback;
@@ -80,6 +79,10 @@ export class Conversation implements Connection, ThreadListener {
     this.model = settings.model;
     this.asked = options.settings;
     this.confined = new ConfinedCommands(options, emit);
+    this.placeholders = new HeldPlaceholders(
+      new PlaceholderRecord(files, options.session),
+      () => this.isAtWork || this.background.items.length > 0,
+    );
     this.family = new Family(thread.id, rpc, this);
     this.turns = new Turns(this.family, rpc, clock);
     this.echoes = new Echoes(options.unconfirmed, emit);

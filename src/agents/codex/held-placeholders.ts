@@ -2,18 +2,15 @@
  * Keeps the sandbox's placeholders in place while a thread works. Otherwise Codex makes its own for each command:
  * empty files, which show in git, and which one command removes while the next is mounting them.
  */
-import { spawnSync } from 'node:child_process';
-import { closeSync, existsSync, mkdirSync, openSync, rmdirSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { isEmptyAndReadOnly, needsFile } from '../../git/placeholders.ts';
+import { mkdirSync, rmdirSync, rmSync } from 'node:fs';
+import { isPlaceholderFile } from '../../git/placeholders.ts';
 import { writeExcludes } from '../../sandbox/git-excludes.ts';
+import { hold } from '../../sandbox/hold.ts';
+import type { PlaceholderRecord } from '../../sandbox/left-placeholders.ts';
 import { type Placeholders, placeholdersOf } from '../../sandbox/placeholders.ts';
 import { quoted } from '../../sandbox/quoted.ts';
-import { SYSTEM_PATH } from '../../sandbox/scripts.ts';
 import { realPath } from '../../system/real-path.ts';
 import type { Bounds } from './config/boundary.ts';
-
-const SHELL_WAIT_MS = 2000;
 
 interface Held {
   bounds: Bounds;
@@ -26,14 +23,21 @@ export class HeldPlaceholders {
   bounds: Bounds | undefined;
   private held: Held | undefined;
 
-  constructor(private readonly isAtWork: () => boolean) {}
+  constructor(
+    private readonly record: PlaceholderRecord,
+    private readonly isAtWork: () => boolean,
+  ) {}
 
   /** Makes or sweeps them before it returns, so that none is seen once a turn has ended. */
   update(isNeeded = this.isAtWork()): void {
     const bounds = isNeeded && process.platform === 'linux' ? this.bounds : undefined;
     if (this.held?.bounds === bounds) return;
     this.held?.release();
-    this.held = bounds && hold(bounds);
+    this.held = undefined;
+    if (!bounds) return;
+    const placeholders = placeholdersFor(bounds);
+    this.record.note(placeholders.entries);
+    this.held = { bounds, paths: placeholders.paths, release: hold(placeholders) };
   }
 
   /** For an approved edit, which could not write where a placeholder lies. */
@@ -44,7 +48,7 @@ export class HeldPlaceholders {
     const vacated = held.paths.filter((path) => wanted.some((file) => `${file}/`.startsWith(`${path}/`)));
     for (const path of vacated) {
       try {
-        if (isEmptyAndReadOnly(path)) rmSync(path);
+        if (isPlaceholderFile(path)) rmSync(path);
         else rmdirSync(path);
       } catch {
         // It is no longer empty.
@@ -57,19 +61,17 @@ export class HeldPlaceholders {
   close(): void {
     this.bounds = undefined;
     this.update();
+    this.record.sweep();
   }
 }
 
-/** Hides them from git at once. Its lines also make the files among them, which Codex would make and remove. */
+/** Hides them from git at once. */
 export function placeholdersFor(bounds: Bounds): Placeholders {
-  const { paths, around, sweep } = placeholdersOf(bounds.boundary);
-  const make = paths
-    .filter(needsFile)
-    .map((path) => `[ -e ${quoted(path)} ] || (umask 222; : >${quoted(path)})`);
+  const placeholders = placeholdersOf(bounds.boundary);
+  const { paths, sweep } = placeholders;
   hideFromGit(bounds, paths);
   return {
-    paths,
-    around: (line) => around(quoted('/bin/sh', '-c', [...make, `exec ${line}`].join('; '))),
+    ...placeholders,
     sweep: bounds.excludes ? `${sweep}; rm -rf ${quoted(bounds.excludes.folder)}` : sweep,
   };
 }
@@ -82,31 +84,4 @@ function hideFromGit({ excludes }: Bounds, paths: string[]): void {
   } catch {
     // Where git's folder cannot be written, nothing can be committed either.
   }
-}
-
-/** A lock lasts as long as the descriptor that it was taken on. Where this fails, Codex's own placeholders do. */
-function hold(bounds: Bounds): Held {
-  const { paths, around, sweep } = placeholdersFor(bounds);
-  const folders = [...new Set(paths.map(dirname))].filter(existsSync).map((folder) => openSync(folder, 'r'));
-  runShell(
-    [...folders.map((_, index) => `flock --shared ${index + 3}`), around('true')].join(' && '),
-    folders,
-  );
-  return {
-    bounds,
-    paths,
-    release() {
-      for (const folder of folders) closeSync(folder);
-      runShell(sweep, []);
-    },
-  };
-}
-
-function runShell(script: string, descriptors: number[]): void {
-  spawnSync('/bin/sh', ['-c', script], {
-    cwd: '/',
-    env: { PATH: `${SYSTEM_PATH}:${process.env.PATH}` },
-    stdio: ['ignore', 'ignore', 'ignore', ...descriptors],
-    timeout: SHELL_WAIT_MS,
-  });
 }
