@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { Problem } from '../model/problem.ts';
 import { type Environment, pick } from '../system/environment.ts';
+import { misledGitDirectory } from './layout.ts';
 import { isOrWasPlaceholder } from './placeholders.ts';
 
 const WAIT_MS = 20_000;
@@ -38,10 +39,12 @@ export class Checkout {
   run(...args: string[]) {
     const { index, input = '', ...limits } = this.options;
     const kept = Object.keys(this.environment).filter((name) => !REDIRECTING.includes(name));
+    const misled = misledGitDirectory(this.path);
     const own = {
       GIT_OPTIONAL_LOCKS: '0',
       GIT_TERMINAL_PROMPT: '0',
       ...(index && { GIT_INDEX_FILE: index }),
+      ...(misled && { GIT_COMMON_DIR: misled }),
     };
     // A repository's config could otherwise name a program for git to run.
     return execa('git', ['-c', 'core.fsmonitor=false', ...args], {
@@ -57,6 +60,12 @@ export class Checkout {
 
   /** Its output. Throws a `Problem` with git's own words if it fails. */
   async read(...args: string[]): Promise<string> {
+    const misled = misledGitDirectory(this.path);
+    if (misled)
+      throw new Problem(
+        'failed',
+        `${join(misled, 'commondir')} leads git to another folder's hooks and config, and a command may have put it there. Stop that command, and delete the file.`,
+      );
     const { failed, stdout, stderr, shortMessage } = await this.run(...args);
     if (!failed) return stdout;
     const said = (stderr || stdout || shortMessage || '').trim().slice(-1500).replace(/\.$/, '');

@@ -36,6 +36,16 @@ export function gitDirectoriesOf(directory: string): { root: string; own: string
   return { root, own, common: linkedRoots(common).includes(root) ? common : own };
 }
 
+/**
+ * The `.git` of a main checkout in which a `commondir` leads git to other hooks and another config. Git writes none
+ * there, but Claude Code's sandbox lets a command do so.
+ */
+export function misledGitDirectory(directory: string): string | null {
+  const root = rootOf(realPath(directory) ?? directory);
+  const own = root && realPath(join(root, '.git'));
+  return own && (pathIn(join(own, 'commondir')) ?? own) !== own ? own : null;
+}
+
 /** What stands for the directory's repository: its main checkout, or outside git the directory itself. */
 export function repositoryOf(directory: string): string {
   return layoutOf(directory)?.main ?? realPath(directory) ?? directory;

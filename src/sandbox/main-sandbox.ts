@@ -34,6 +34,12 @@ async function run(command: string[]): Promise<void> {
 }
 
 (job.type === 'serve' ? serve(job.socket) : run(job.command)).catch((error) => {
-  console.error(describeError(error));
+  const cause = describeError(error);
+  // Of a session's sandbox, the supervisor tells the person.
+  console.error(
+    job.type === 'serve'
+      ? cause
+      : `The sandbox did not start (${cause}). Fix that, or set the goal with --no-sandbox.`,
+  );
   runtime.exit(1);
 });

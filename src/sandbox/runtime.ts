@@ -109,7 +109,10 @@ export class Runtime {
 
   private rulesFor(boundary: Boundary) {
     const pattern = [...boundary.writable, ...boundary.hidden].find((path) => /[*?[\]]/.test(path));
-    if (pattern) throw new Error(`it would take ${pattern} for a pattern, because of a *, ? or bracket`);
+    if (pattern)
+      throw new Error(
+        `it takes a *, ? or bracket for a pattern, so it needs another directory than ${pattern}`,
+      );
     const { allowWrite, denyWrite, denyRead } = runtimeRules(boundary);
     // The runtime opens a few of Claude Code's folders to every command.
     const unasked = getDefaultWritePaths().filter((path) => /claude/.test(path) && existsSync(path));

@@ -95,7 +95,7 @@ export class SessionSandbox {
     await processes.end(this.key);
     throw new Problem(
       'failed',
-      `The sandbox did not start (${said}). Fix that, or do without it: --no-sandbox.`,
+      `The sandbox did not start (${said}). Fix that, or do without it: \`reeve set SESSION --no-sandbox\`.`,
     );
   }
 

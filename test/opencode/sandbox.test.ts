@@ -210,3 +210,12 @@ test('no command runs without its sandbox', async () => {
   expect(world.file('unconfined')).toBeNull();
   expect(await play('a', commands('echo again'))).toBe('again\n');
 });
+
+test('a directory with brackets is refused, and the session goes on as the refusal says', async () => {
+  const { world } = await createStage();
+  const cwd = join(world.project, '[id]');
+  mkdirSync(cwd);
+  const { stderr } = await world.reeve(['new', '--name', 'a', '--cwd', cwd, ...SANDBOXED]);
+  expect(stderr).toMatch(/another directory than .*\[id\].*`reeve set SESSION --no-sandbox`/);
+  expect(await world.run('set', 'a', '--no-sandbox')).toMatchObject({ state: 'idle' });
+});

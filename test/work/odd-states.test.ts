@@ -1,5 +1,5 @@
 /** Repositories that the person or the agent has left in some unusual state. */
-import { existsSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findProcess } from '../../src/system/process-table.ts';
@@ -170,4 +170,17 @@ test('during its set-up a session is not merged, and removing it ends the comman
   const { worktree } = await call('session/remove', { session });
   expect([worktree.keptBecause, existsSync(worktree.path)]).toEqual([null, false]);
   await expect.poll(() => findProcess(Number(shop.read('../pid')))).toBeUndefined();
+});
+
+test("a `commondir` that a command has put in the main checkout does not have Reeve run another folder's hooks", async () => {
+  const { shop, add, home } = await startShop();
+  const own = await add('a', { worktree: false });
+  const other = join(home, 'other');
+  cpSync(join(shop.path, '.git'), other, { recursive: true });
+  shop.write('../other/hooks/pre-commit', `#!/bin/sh\ntouch ${home}/hooked`, 0o755);
+  shop.write('.git/commondir', other);
+  shop.write('new.txt', 'new');
+  const outcome = await own.call('work/commit', { message: 'Add' }).catch((error) => error.message);
+  expect(existsSync(join(home, 'hooked'))).toBe(false);
+  expect(outcome).toContain('.git/commondir');
 });

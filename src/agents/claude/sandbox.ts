@@ -75,7 +75,7 @@ export class Sandbox {
       const why = reason ?? `your organization's settings ${forced ? `set ${forced}` : 'turn it off'}`;
       throw new Problem(
         'failed',
-        `Claude Code cannot confine its commands here (${why}). To do without the sandbox, use --no-sandbox.`,
+        `Claude Code cannot confine its commands here (${why}). To do without the sandbox, run \`reeve set SESSION --no-sandbox\`.`,
       );
     }
     this.terms = mode.sandboxed ? { stack, mode } : null;
