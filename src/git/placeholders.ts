@@ -33,12 +33,12 @@ const WRITABLE = 0o222;
 /** In a name that is no UTF-8, which then cannot be looked up. */
 const UNDECODED = '\uFFFD';
 
-/** An empty file of the person's can be read-only too, so one of another name counts only beside the usual ones. */
+/** An empty file of the person's can have such a mode too, so one of another name counts only beside the usual ones. */
 export function isPlaceholder(path: string): boolean {
   const stats = statsOf(path);
   if (!stats || !isPlaceholderFile(path)) return false;
   return (
-    isMarked(stats) ||
+    stats.size > 0 ||
     needsFile(path) ||
     PLACEHOLDER_NAMES.some((name) => path.endsWith(`/${name}`)) ||
     hasUsualOnesAbove(path)
@@ -60,7 +60,7 @@ export function isPlaceholderFile(path: string): boolean {
 }
 
 /**
- * Reeve's own placeholders have a mode that nothing else has: others may read them, and the group may not.
+ * Reeve's own placeholders have a mode that is rare otherwise: others may read them, and the group may not.
  * Its files are not read-only, or Claude Code would take them for its own, and remove them.
  */
 export function isMarked({ mode }: Stats): boolean {

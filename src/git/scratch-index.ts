@@ -2,7 +2,7 @@ import { copyFile, mkdtemp, rm, stat, utimes } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Checkout } from './git.ts';
-import { isOrWasPlaceholder } from './placeholders.ts';
+import { isOrWasPlaceholder, isPlaceholder } from './placeholders.ts';
 
 /** The id of an empty file, in both of git's hashes. An entry that is only intended has it too. */
 const EMPTY_FILE =
@@ -36,8 +36,9 @@ export async function dropPlaceholders(scratch: Checkout): Promise<void> {
     scratch.list('diff-index', '--cached', '--diff-filter=A', '-z', base, '--');
   const fields = await listAdded('HEAD').catch(async () => listAdded(await scratch.emptyTree()));
   const placeholders = fields.filter((name, index) => {
-    const isEmpty = index % 2 === 1 && EMPTY_FILE.test(fields[index - 1] ?? '');
-    return isEmpty && isOrWasPlaceholder(join(scratch.path, name));
+    if (index % 2 === 0) return false;
+    const path = join(scratch.path, name);
+    return EMPTY_FILE.test(fields[index - 1] ?? '') ? isOrWasPlaceholder(path) : isPlaceholder(path);
   });
   if (placeholders.length === 0) return;
   await scratch

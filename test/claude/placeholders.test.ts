@@ -109,13 +109,20 @@ onLinux(
   },
 );
 
-onLinux('after a crash, stopping the supervisor leaves no placeholder (needs bubblewrap)', async () => {
+onLinux('an interrupt leaves no placeholder, nor does a stop after a crash (needs bubblewrap)', async () => {
   const world = await createClaudeWorld({ hold: runs(HOLD) });
   await world.commit({});
+  const left = () => world.made(['.bashrc', '.codex', 'opencode.json', '.git/config.lock']);
   await world.begin('hold', '--sandbox');
+  await expect.poll(() => world.file('started')).toBe('');
+  await world.run('interrupt', 'a');
+  await expect.poll(left).toEqual([]);
+
+  rmSync(join(world.project, 'started'));
+  await world.run('send', 'a', 'hold');
   await expect.poll(() => world.file('started')).toBe('');
   await world.killSupervisor();
   await world.killAgents();
   await world.reeve(['daemon', 'stop']);
-  expect(world.made(['.bashrc', '.codex', 'opencode.json', '.git/config.lock'])).toEqual([]);
+  expect(left()).toEqual([]);
 });

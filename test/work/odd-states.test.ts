@@ -1,7 +1,8 @@
 /** Repositories that the person or the agent has left in some unusual state. */
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { STAND_IN_TEXTS } from '../../src/git/placeholders.ts';
 import { findProcess } from '../../src/system/process-table.ts';
 import { startShop } from './rig.ts';
 
@@ -183,4 +184,14 @@ test("a `commondir` that a command has put in the main checkout does not have Re
   const outcome = await own.call('work/commit', { message: 'Add' }).catch((error) => error.message);
   expect(existsSync(join(home, 'hooked'))).toBe(false);
   expect(outcome).toContain('.git/commondir');
+});
+
+test("a sandbox's stand-in for a missing config is not committed, and an empty file of the same mode is", async () => {
+  const { add } = await startShop();
+  const own = await add('a');
+  own.write('shared.gitconfig', STAND_IN_TEXTS.config);
+  own.write('__init__.py', '');
+  for (const name of ['shared.gitconfig', '__init__.py']) chmodSync(join(own.path, name), 0o604);
+  await own.call('work/commit', { message: 'Add' });
+  expect(own.git('show', '--name-only', '--format=')).toBe('__init__.py');
 });
