@@ -29,6 +29,15 @@ test.each([
   expect(screen().includes('← →')).toBe(!['always', 'none'].includes(report.sandboxChoice));
 });
 
+test('turned on where it does not work, the refusal is said once', async () => {
+  const { source, press, wait, screen } = await openForm(LACKS);
+  source.fail('session/create', 'The sandbox needs socat. Or do without it.');
+  await press('right', 'enter');
+  await wait();
+  expect(screen()).toContain('Or do without it.');
+  expect(screen().match(/needs socat/g)).toHaveLength(1);
+});
+
 test('turned off in the form, it is off for that session alone', async () => {
   const { source, press, wait, screen } = await openForm(WORKS);
   await press('right', 'enter');
@@ -50,6 +59,12 @@ test.each([
 ])('the heading shows what is in force: %s', async (sandboxed, words) => {
   const { screen } = await openDashboard([asking(sandboxed)], { size: [140, 30] });
   expect(screen()).toContain(words);
+});
+
+test('the palette does not call a sandbox more freedom', async () => {
+  const { type, screen } = await openDashboard([asking(false)]);
+  await type(':sandbox\non\n');
+  expect(screen()).toContain('Ask less in one?');
 });
 
 test('the palette takes the sandbox away only after saying what that means', async () => {

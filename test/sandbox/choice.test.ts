@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { modeFrom } from '../../src/model/session.ts';
+import { OPENED } from '../rig/agent-events.ts';
 import { SYSTEM_PATH } from '../rig/places.ts';
 import { startPuppet } from '../rig/puppet.ts';
 import { testWithSandbox } from '../rig/sandbox.ts';
@@ -52,6 +53,18 @@ test('asked for during a turn where it does not work, it is refused at once and 
   const { records } = await puppet.call('overview/read', {});
   expect(records[0].session).toMatchObject({ state: 'working', failure: null });
   expect(records[0].session.settings.sandbox).toBeUndefined();
+});
+
+test('a session that failed for want of one can do without it, also right after a refused change', async () => {
+  const puppet = await startPuppet({}, { settings: { sandbox: true } });
+  await puppet.emit({ type: 'lost', reason: 'It ended.' });
+  puppet.openEachWith(() => {
+    if (puppet.opens.at(-1).settings.sandbox) throw new Error('No bubblewrap.');
+    return [OPENED];
+  });
+  await expect(puppet.commit('session/set', { settings: { network: true } })).rejects.toThrow('bubblewrap');
+  await puppet.call('session/set', { settings: { sandbox: false } });
+  expect(puppet.record().session).toMatchObject({ link: 'open', failure: null });
 });
 
 test('full access sets the sandbox aside, which the session says, and it cannot be asked for meanwhile', async () => {

@@ -91,7 +91,7 @@ export const askToOpen = (id: string, effect: Effect) =>
 export const askToLoosen = (id: string, settings: Settings) =>
   confirmFor(id, {
     answer: 'loosen',
-    question: (name) => `Allow more in ${name}?`,
+    question: (name) => `${settings.sandbox ? 'Ask less' : 'Allow more'} in ${name}?`,
     consequence({ session }) {
       return `${waitsForTurn(session, settings) ? 'After this turn' : 'From now on'}: ${describeSettings(settings)}. ${meaningOf(settings)}`;
     },

@@ -92,7 +92,7 @@ function shownValue(scene: Scene, field: SettingField, width: number): Value {
     return { ...shown, lines: [[span(keepEnd(cleanLine(editorText(form[field])), width))]] };
   }
   const [chosen, remark] = choice(scene, field);
-  const isFixed = field === 'sandbox' && chosenSandbox(view)?.isFree === false;
+  const isFixed = field === 'sandbox' && !chosenSandbox(view)?.isFree;
   const line = [
     chosen ? span(cleanLine(chosen)) : span('default', theme.quiet),
     span(remark && `  ${cleanLine(remark)}`, theme.quiet),
@@ -164,8 +164,11 @@ function remarks(scene: Scene): Span[] {
       );
     case 'effort':
       return quiet(effortsOffered(view).join(', ') || 'No levels of effort are listed.');
-    case 'sandbox':
-      return quiet(chosenSandbox(view)?.meaning ?? '');
+    case 'sandbox': {
+      const meaning = chosenSandbox(view)?.meaning ?? '';
+      // A refusal above has said it already.
+      return view.form.error?.includes(meaning) ? [] : quiet(meaning);
+    }
     case 'plan':
       return quiet('In plan mode it changes nothing until you approve its plan.');
     case 'worktree':

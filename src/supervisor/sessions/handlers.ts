@@ -100,6 +100,8 @@ export function createSessionHandlers(supervisor: Supervisor) {
       const { link, failure } = runner.record.session;
       if (link !== 'closed' || !failure) return apply(session, caller, () => {});
       runner.apply((step) => changeSettings(step, before));
+      // The old settings may fail too, and the person's next change would be blamed for that.
+      await runner.effectsDone();
       throw new Problem('failed', `${failure} The settings stay as they were.`);
     },
     'session/review': async ({ session, target }, caller) => {
