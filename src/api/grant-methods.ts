@@ -7,7 +7,7 @@ import { Request, RequestContent } from '../model/request.ts';
 import { changes, continuesWork, Nothing, reads } from './method.ts';
 
 export const GRANT_METHODS = {
-  /** A new grant also decides the requests that are waiting. A standing one that is in force already is returned. */
+  /** A new grant also decides the requests that are waiting. A standing one that was added before is returned. */
   'grant/add': changes(GrantDraft, Grant),
   /** All of a file's grants or none. An entry that was loaded before is not renewed. */
   'grant/load': changes(z.object({ file: z.string(), drafts: z.array(GrantDraft) }), z.array(Grant)),

@@ -147,8 +147,8 @@ export class Ledger {
     return this.db.rows(z.object({ seq: z.number() }), sql)[0]?.seq ?? 0;
   }
 
-  /** The person's latest decisions on commands, tools and hosts, of those after a row. */
-  countDecisions(after: number, limit: number): DecisionCount[] {
+  /** The person's decisions on commands, tools and hosts, in the rows after one and up to another. */
+  countDecisions(after: number, upTo: number): DecisionCount[] {
     return this.db.readableRows(
       DecisionCountRow,
       `SELECT decision, count(*) AS count, CAST(subject AS BLOB) AS data FROM (
@@ -156,12 +156,11 @@ export class Ledger {
            data, '$.cwd', '$.repo', '$.request.kind', '$.request.extras',
            '$.request.command', '$.request.cwd', '$.request.tool', '$.request.domain'
          ) AS subject FROM ledger
-         WHERE seq > ? AND decider = 'person' AND kind IN ('command', 'tool', 'domain')
+         WHERE seq > ? AND seq <= ? AND decider = 'person' AND kind IN ('command', 'tool', 'domain')
            AND decision IN ('approved', 'denied') AND json_valid(data)
-         ORDER BY seq DESC LIMIT ?
        ) GROUP BY decision, subject`,
       after,
-      limit,
+      upTo,
     );
   }
 

@@ -1,6 +1,8 @@
 /** Finds the programs that a command line may call, however it is built. For hints: it proves nothing. */
 import { basename } from 'node:path';
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
+import { parsableStart } from './shell-parse.ts';
+import { looseCommands } from './shell-syntax.ts';
 
 /** A program by its bare name, and its arguments. */
 export type Call = [program: string, ...args: string[]];
@@ -47,6 +49,8 @@ const DEEPEST = 8;
 const DEEPEST_NODE = 64;
 /** In characters. A nested script is parsed again at each level, while the supervisor waits. */
 const MOST_PARSED = 50_000;
+/** Of a line that is not parsed whole. What follows a long document is at its end. */
+const LOOSE_END = 2000;
 
 /** A command of the line, with all that it calls: itself, and what it launches. */
 export interface Calling {
@@ -56,7 +60,16 @@ export interface Calling {
   substituted: Call[];
 }
 
-export function callingsIn(commandLine: string, depth = 0, budget = { left: MOST_PARSED }): Calling[] {
+export function callingsIn(commandLine: string): Calling[] {
+  const start = parsableStart(commandLine.slice(0, MOST_PARSED));
+  const end = start === commandLine ? [] : looseCommands(commandLine.slice(-LOOSE_END));
+  return [
+    ...parsedCallings(start, 0, { left: MOST_PARSED }),
+    ...end.map((words) => ({ calls: unfold(words, [], 0).calls, pipedFrom: [], substituted: [] })),
+  ];
+}
+
+function parsedCallings(commandLine: string, depth: number, budget: { left: number }): Calling[] {
   if (depth > DEEPEST || budget.left <= 0) return [];
   const found = new Map<Command, Calling>();
   const launched = new Set<string>();
@@ -84,8 +97,8 @@ export function callingsIn(commandLine: string, depth = 0, budget = { left: MOST
     return calls;
   }
 
-  visit(parse(commandLine.slice(0, budget.left)), 0);
-  return [...found.values(), ...[...launched].flatMap((script) => callingsIn(script, depth + 1, budget))];
+  visit(parse(parsableStart(commandLine.slice(0, budget.left))), 0);
+  return [...found.values(), ...[...launched].flatMap((script) => parsedCallings(script, depth + 1, budget))];
 }
 
 function inputOf({ redirects }: Command): string[] {

@@ -1,5 +1,6 @@
 /** Reads a command line as a chain of simple commands whose every character is understood, or not at all. */
-import { type Command, parse, type Statement } from 'unbash';
+import type { Command, Statement } from 'unbash';
+import { statementsOf } from './shell-parse.ts';
 import { constantText, HARMLESS_REDIRECTION, isTameGlob, PLAIN_WORD } from './shell-words.ts';
 import { unwrapShell } from './shell-wrapper.ts';
 
@@ -26,9 +27,8 @@ export function readChain(commandLine: string): ChainedCommand[] | null {
   if (commandLine.length > LONGEST) return null;
   // Not `trimStart`: to a shell, a no-break space or a carriage return is part of the program's name.
   const text = unwrapShell(commandLine).replace(/^[ \t\n]+/, '');
-  const { commands: statements, errors } = parse(text);
-  const nodes = statements.flatMap(({ command }) => commandsIn(command));
-  if (errors?.length || nodes.length === 0) return null;
+  const nodes = statementsOf(text).flatMap(({ command }) => commandsIn(command));
+  if (nodes.length === 0) return null;
 
   // Every character must be accounted for, as part of a word or of what joins two.
   let position = 0;

@@ -24,12 +24,13 @@ const DRY = /^(-n|--dry-run)$/;
 
 const RULES: Rule[] = [
   { start: /^rm /, when: /^(-[rR]|--r[ecursiv]*)$/, danger: DELETES },
-  { start: /^(shred|rimraf|wipe|srm) /, danger: DELETES },
+  { start: /^rm /, when: /(^|\/)\*$/, danger: DELETES },
+  { start: /^(shred|((yarn|pnpm|bun)( run)? )?rimraf|wipe|srm) /, danger: DELETES },
   { start: /^find /, when: /^-delete$/, danger: DELETES },
   { start: /^rsync /, when: /^--(del|delete.*|remove-source-files)$/, unless: DRY, danger: DELETES },
   { start: /^git clean /, unless: DRY, danger: DELETES },
   { start: /^git reset /, when: /^--ha(rd?)?$/, danger: DISCARDS },
-  { start: /^git checkout /, when: /^(-f|--force|--|\.\/?)$/, danger: DISCARDS },
+  { start: /^git checkout /, when: /^(-f|--force|--|\.|\.\/.*)$/, danger: DISCARDS },
   { start: /^git switch /, when: /^(-f|--force|--discard-changes)$/, danger: DISCARDS },
   { start: /^git restore /, when: /^(-W|--worktree)$/, danger: DISCARDS },
   { start: /^git restore /, unless: /^(-S|--staged)$/, danger: DISCARDS },
@@ -102,9 +103,10 @@ function dangerOfCall([program, ...args]: Call): string | undefined {
   const operands = args.filter((arg, index) => !/^[-+]/.test(arg) && !valued?.test(args[index - 1] ?? ''));
   const start = `${[program, ...operands.slice(0, 8)].join(' ')} `;
   const end = args.indexOf('--');
-  const given = (end < 0 ? args : args.slice(0, end + 1)).flatMap((arg) =>
-    /^-[a-z]+$/i.test(arg) ? [arg, ...[...arg.slice(1)].map((letter) => `-${letter}`)] : [arg],
-  );
+  const given = args.flatMap((arg, index) => {
+    if (end >= 0 && index > end && arg.startsWith('-')) return [];
+    return /^-[a-z]+$/i.test(arg) ? [arg, ...[...arg.slice(1)].map((letter) => `-${letter}`)] : [arg];
+  });
   const has = (pattern: RegExp) => given.some((arg) => pattern.test(arg));
   if (has(/^--(help|dry-run(=(true|client|server))?|dryrun)$/)) return undefined;
   return RULES.find(

@@ -1,6 +1,6 @@
 /** What can be told of a command line from its text. */
-import { parse } from 'unbash';
 import { readChain } from './shell-chain.ts';
+import { statementsOf } from './shell-parse.ts';
 import { PLAIN_WORD } from './shell-words.ts';
 
 /**
@@ -13,13 +13,12 @@ export function plainCommands(commandLine: string): string[][] | null {
 }
 
 export function parses(commandLine: string): boolean {
-  const { commands, errors } = parse(commandLine);
-  return commands.length > 0 && !errors?.length;
+  return statementsOf(commandLine).length > 0;
 }
 
 /** The program with which a command line begins, where that is a plain word. */
 export function firstProgram(commandLine: string): string | undefined {
-  let node = parse(commandLine).commands[0]?.command;
+  let node = statementsOf(commandLine)[0]?.command;
   while (node?.type === 'AndOr' || node?.type === 'Pipeline') [node] = node.commands;
   if (node?.type !== 'Command' || !node.name || /\bPATH\+?=/.test(commandLine.slice(0, node.name.pos)))
     return undefined;

@@ -1,4 +1,5 @@
-import { parse, type Word } from 'unbash';
+import type { Word } from 'unbash';
+import { statementsOf } from './shell-parse.ts';
 
 /** Only the system's own shells: a `bash` anywhere else could be any program, and must stay in sight. */
 const SYSTEM_SHELL = /^\/(usr\/|usr\/local\/|opt\/homebrew\/)?bin\/(ba|z|da)?sh$/;
@@ -7,9 +8,8 @@ const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"|\\./gs;
 
 /** The script inside `/bin/bash -lc '…'`. A command of any other shape is returned as it is. */
 export function unwrapShell(commandLine: string): string {
-  const { commands, errors } = parse(commandLine);
-  const [statement, ...others] = commands;
-  if (errors?.length || !statement || others.length > 0 || statement.background) return commandLine;
+  const [statement, ...others] = statementsOf(commandLine);
+  if (!statement || others.length > 0 || statement.background) return commandLine;
   const { command } = statement;
   if (command.type !== 'Command' || command.prefix.length > 0 || command.suffix.length !== 2)
     return commandLine;

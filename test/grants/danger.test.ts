@@ -1,7 +1,10 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { toRequest } from '../../src/agents/new-request.ts';
+import { readChain } from '../../src/system/shell-chain.ts';
 import { dangerOf } from '../../src/system/shell-danger.ts';
+import { parses } from '../../src/system/shell-syntax.ts';
+import { unwrapShell } from '../../src/system/shell-wrapper.ts';
 import { startGranting } from './rig.ts';
 
 const MARKED = {
@@ -28,6 +31,9 @@ const MARKED = {
     'eval "rm -r a"',
     'ssh -p 22 box rm -rf /srv',
     'npx -y rimraf dist',
+    'yarn run rimraf dist',
+    'rm -f src/*',
+    'rm *',
     'git clean -fdx',
     'git -C sub clean -f',
     'rsync -a --delete a/ b/',
@@ -37,6 +43,7 @@ const MARKED = {
     'git -c a=b reset HEAD~1 --hard',
     'git checkout -- src/a.ts',
     'git checkout .',
+    'git checkout HEAD~1 ./src',
     'git restore src',
     'git restore --staged --worktree src',
     'git stash drop',
@@ -49,6 +56,7 @@ const MARKED = {
     'git push origin main --force-with-lease=main',
     'git push origin +main',
     'git push origin :topic',
+    'git push origin -- +main',
     'git push --delete origin topic',
   ],
   'publishes or withdraws a release': [
@@ -101,6 +109,8 @@ test('an ordinary command is not marked, whatever it mentions', () => {
     'git rm -r --cached build',
     'git log --grep clean',
     'rm a.txt',
+    'rm -f *.o',
+    'pnpm rm -r lodash',
     'rm -f -- -r',
     'npm run clean',
     'npm publish --dry-run',
@@ -117,6 +127,15 @@ test('an ordinary command is not marked, whatever it mentions', () => {
 
 test.each(['$(', 'eval "$(', 'find -exec '])('a line that nests %j without end is still read', (opener) => {
   expect(dangerOf(`rm -r a; ${opener.repeat(10_000 / opener.length)}`)).toBe('deletes files for good');
+});
+
+test.each(['$(', '"$(', '<(', '<<a '])('the end of a line is marked after any amount of %j', (filler) => {
+  const started = process.cpuUsage();
+  const line = `echo ${filler.repeat(50_000)}\ngit reset --hard`;
+  expect(dangerOf(line)).toBe('discards uncommitted work');
+  expect([readChain(line.slice(0, 19_000)), parses(line)]).toEqual([null, false]);
+  expect(unwrapShell(line)).toBe(line);
+  expect(process.cpuUsage(started).user / 1000).toBeLessThan(1000);
 });
 
 test('a request carries the mark, which is no part of its digest', async () => {

@@ -24,7 +24,13 @@ const OFFERS = {
   'node build.js': ['run node build.js'],
   'cat list | xargs touch': ['run cat list | xargs touch'],
   'echo $(date) > log': ['run echo $(date) > log'],
+  'cd api && node build.js 2>&1 | tail': ['run node build.js'],
+  'node --version': ['run node --version'],
+  'node --test': ['run node --test'],
+  'echo "select 1" | psql shop': ['run echo "select 1" | psql shop'],
+  'npm test -C /srv/other': ['run npm test -C /srv/other'],
   'cat x | bash': 'it runs whatever code it is handed',
+  'cat x | bash > log': 'it runs whatever code it is handed',
   'npm test && rm -r build': 'this command deletes files for good',
   'reeve ls': 'it names reeve',
   [`touch ${'a'.repeat(300)}`]: 'only its exact text could be granted, which is too long to come again',
@@ -146,4 +152,36 @@ test('what runs in a subfolder is proposed for the repository, which alone cover
   const { id } = await raise({ kind: 'command', command: 'make', cwd: `${shop}/api` });
   await puppet.handle('grant/add', await puppet.handle('grant/propose', { request: id }));
   expect(open()).toEqual([]);
+});
+
+test('a host that is asked for can be proposed as a grant', async () => {
+  const { shop, puppet, sessionIn } = await startInRepository();
+  const { raise, open } = await sessionIn(shop);
+  const { id } = await raise({ kind: 'domain', domain: 'example.com' });
+  await puppet.handle('grant/add', await puppet.handle('grant/propose', { request: id }));
+  expect(open()).toEqual([]);
+});
+
+test('the sessions go on while a long ledger is counted, and each approval counts once', async () => {
+  const { shop, puppet, sessionIn, offer } = await startInRepository();
+  const { decide, run } = await sessionIn(shop);
+  await decide('approve', 'npm test');
+  const store = puppet.store();
+  const [entry] = store.ledger.list({ limit: 1 });
+  store.transaction('crash', () => {
+    for (let index = 1; index < 3000; index++) {
+      const request = { ...entry.request, id: `past${index}`, command: `npm test case${index}` };
+      store.ledger.append({ ...entry, request });
+    }
+  });
+  const request = await run('npm test');
+  let turns = 0;
+  let ticker = setImmediate(function tick() {
+    turns += 1;
+    ticker = setImmediate(tick);
+  });
+  const offers = await Promise.all([offer(request), offer(request)]);
+  clearImmediate(ticker);
+  expect(offers.map(({ approvedBefore }) => approvedBefore)).toEqual([3000, 3000]);
+  expect(turns).toBeGreaterThan(30);
 });

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ASKED, exact, HOUR, prefix, startInRepository } from './rig.ts';
@@ -91,6 +91,57 @@ test('a standing prefix passes nothing graver than its own words', async () => {
   );
   for (const line of ['rg --pre ./x a', 'git diff --output=a'])
     expect((await run(line)).whyAsked.text).toContain('it could run or write anything');
+});
+
+test('a standing prefix that tests, builds or makes folders does so in its own working tree', async () => {
+  const { root, shop, worktree, sessionIn, stand } = await startInRepository();
+  symlinkSync(root, join(worktree, 'out'));
+  for (const words of ['npm test', 'go test', 'npx eslint', 'mkdir', 'cat']) await stand(prefix(words));
+  await stand(prefix('pytest ../shared'));
+  const { run } = await sessionIn(worktree);
+  for (const line of [
+    `npm test -- ${worktree}/api/a.test.ts`,
+    'cd api && npx eslint ../src ..',
+    'go test ./... -coverprofile=/dev/null',
+    'mkdir -p api/a/b',
+    'pytest ../shared -x',
+    `cat ${shop}/README.md`,
+  ])
+    expect(await run(line), line).toBe('approved');
+  for (const line of [
+    `npm test -C ${shop}`,
+    'npm test -C out',
+    'go test -coverprofile=../cover',
+    'npx eslint -o.git/hooks/pre-commit',
+    'mkdir .claude',
+    'mkdir missing/../../a',
+    'pytest ../shared ../other',
+  ])
+    expect((await run(line)).whyAsked?.text, line).toContain('is no ordinary place in this working tree');
+  expect(await run('npm test --scr=./x')).toMatchObject(ASKED);
+});
+
+test('a standing grant made by hand outlasts the same entry in a file', async () => {
+  const { shop, puppet, sessionIn, stand } = await startInRepository();
+  const drafts = [{ cover: prefix('git push'), repo: shop, always: true, deny: true }];
+  await puppet.handle('grant/load', { file: '/grants.toml', drafts });
+  await stand(prefix('git push'), { deny: true });
+  await puppet.handle('grant/load', { file: '/grants.toml', drafts: [] });
+  expect(await (await sessionIn(shop)).run('git push')).toBe('denied');
+});
+
+test("a repository's denials hold for whoever goes there to run something", async () => {
+  const { shop, worktree, impostor, sessionIn, stand } = await startInRepository();
+  await stand(prefix('git push'), { deny: true });
+  const { run } = await sessionIn(impostor);
+  for (const line of [
+    `cd ${shop} && git push`,
+    'git fetch; cd .. && cd worktree/api && git push > log',
+    `(cd '${worktree}'; git push)`,
+    'git -C ../shop push',
+  ])
+    expect(await run(line), line).toBe('denied');
+  expect(await run('cd api && git push')).toMatchObject(ASKED);
 });
 
 test('one grant covers staging and committing, and nothing else of git', async () => {

@@ -37,7 +37,7 @@ test('an agent whose denials carry a reason gets no message, and hears of calls 
   ]);
 });
 
-test('an agent that cannot be steered gets one further turn for its denials, and none for repeating them', async () => {
+test('an agent that cannot be steered gets one further turn for its denials, and none for the denials in that', async () => {
   const session = await startUnattended({ steer: false });
   for (const command of ['make', 'cargo build', 'make']) expect(await session.run(command)).toBe('deny');
   await session.emit(COMPLETED);
@@ -46,7 +46,7 @@ test('an agent that cannot be steered gets one further turn for its denials, and
   expect(message.text.match(/this one: .*/g)).toEqual(['this one: run make', 'this one: run cargo build']);
 
   await session.emit(STARTED, { type: 'delivered', message: message.id });
-  expect(await session.run('make')).toBe('deny');
+  for (const command of ['make', 'make all']) expect(await session.run(command)).toBe('deny');
   await session.emit(COMPLETED);
   expect(session.record().session.state).toBe('idle');
 });

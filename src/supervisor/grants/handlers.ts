@@ -19,7 +19,7 @@ import { checkCover } from './policy/check-cover.ts';
 import { reconsider } from './policy/index.ts';
 import { wouldCover } from './policy/judge.ts';
 import { proposeGrant } from './propose.ts';
-import { offerFor, standingGrant } from './standing/offer.ts';
+import { coversOffered, offerFor, standingGrant } from './standing/offer.ts';
 import { PastDecisions } from './standing/past-decisions.ts';
 import { suggestionsFor } from './standing/suggest.ts';
 
@@ -114,9 +114,9 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
       if (notAfter !== undefined && now > notAfter)
         throw new Problem('conflict', 'The decision arrived too late, so nothing was done. Decide again.');
       const request = openRequest(id);
-      const offer = offerFor(supervisor, history, request);
-      if (offer.whyNot)
-        throw new Problem('conflict', `No standing grant is offered, as ${offer.whyNot}. Nothing was done.`);
+      const offer = coversOffered(supervisor, request);
+      if (typeof offer.covers === 'string')
+        throw new Problem('conflict', `No standing grant is offered, as ${offer.covers}. Nothing was done.`);
       if (!isDeepStrictEqual(offer.covers, covers))
         throw new Problem(
           'conflict',
@@ -136,10 +136,12 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
     'grant/suggest': async ({ repo }, caller) => {
       const repos =
         repo === undefined
-          ? history.repositories().filter((each) => existsSync(each))
+          ? (await history.repositories()).filter((each) => existsSync(each))
           : [repositoryOf(resolveDirectory(repo, supervisor.environmentOf(caller)))];
       const snapshot = grants.snapshot();
-      const found = await Promise.all(repos.map((each) => suggestionsFor(history.in(each), snapshot)));
+      const found = await Promise.all(
+        repos.map(async (each) => suggestionsFor(await history.in(each), snapshot)),
+      );
       return found
         .flat()
         .sort((a, b) => b.saved - a.saved)

@@ -30,10 +30,7 @@ export function loadGrants(
       const known = store.grants.byFingerprint(fingerprint);
       if (known) return known;
       const grant = { ...toGrant(draft, { ...where, id: newId(), now: clock.now() }), file };
-      // Another file's, or this file's under an earlier name, would end with an entry that is not this one.
-      const byHand = grants.twinOf(grant);
-      const twin =
-        byHand?.file === null ? byHand : added.find((entry) => isSameStanding(entry.grant, grant))?.grant;
+      const twin = grants.twinOf(grant) ?? added.find((entry) => isSameStanding(entry.grant, grant))?.grant;
       if (twin) return twin;
       added.push({ grant, fingerprint });
       return grant;

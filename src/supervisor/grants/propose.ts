@@ -43,6 +43,7 @@ export function proposeGrant(content: RequestContent, origin: Origin): GrantDraf
 function coverFor(content: RequestContent, paths: string[], dir: string): Cover {
   if (content.kind === 'edit') return { type: 'edit', glob: globFor([...new Set(paths)], dir) };
   if (content.kind === 'tool') return { type: 'tool', tool: content.tool };
+  if (content.kind === 'domain') return { type: 'domain', domain: content.domain };
   const [question, ...others] = content.kind === 'question' ? content.questions : [];
   if (!question || others.length > 0)
     throw new Problem('usage', 'A grant answers one question. Use `reeve grant add` for each.');

@@ -71,9 +71,9 @@ export class GrantBook {
     return this.grants;
   }
 
-  /** The standing grant in force that means the same as this one, if this is one too. */
+  /** The standing grant in force that means the same as this one. Not a file's, which would end with its entry. */
   twinOf(grant: Grant): Grant | undefined {
-    return this.grants.find((other) => !other.ended && isSameStanding(grant, other));
+    return this.grants.find((other) => !other.ended && other.file === null && isSameStanding(grant, other));
   }
 
   checkRoomFor(count: number): void {

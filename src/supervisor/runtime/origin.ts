@@ -32,6 +32,7 @@ export function originOf({ id, cwd, repo, environment }: Asker, places: Places):
     repo: repo === undefined || repo === main ? main : null,
     root,
     guardedPlaces: [...places.ownDirectories, ...agentHomes],
+    home: places.environment.HOME,
     hasCdPath: Boolean(places.environment.CDPATH),
     realPath,
     entriesIn,

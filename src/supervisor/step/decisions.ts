@@ -43,15 +43,17 @@ function tell(step: Step, request: Request, decision: Decision): boolean {
 
 /**
  * The mode's denials come unwatched, and to an agent that cannot be steered each message is a further turn. So those
- * of one turn share a message, and a turn is not told again what it began with.
+ * of one turn share a message, and a turn that such a message began leads to no other, or they might never end.
  */
 function tellOfDenial(step: Step, request: Request, decision: Decision): boolean {
-  const { mode, turn } = step.session;
+  const { mode, turn, capabilities } = step.session;
   const reason = reasonToSend(step, request, decision);
   if (!reason || mode?.approvals === 'never') return false;
   const text = request.subagent ? `For your sub-agent ${request.subagent}: ${reason}` : reason;
   const waiting = step.outbox.find(({ from, delivery }) => from === 'approvals' && delivery === 'queued');
   const opening = turn?.message ? step.around.storedItem(`message:${turn.message}`) : undefined;
+  const joinsTurn = request.blocking && capabilities.steer;
+  if (opening?.kind === 'message' && opening.from === 'approvals' && !joinsTurn) return false;
   if ([waiting, opening].some((told) => told?.text.includes(text))) return false;
   if (waiting) {
     step.putMessage({ ...waiting, text: `${waiting.text}\n\n${text}`.slice(0, LIMITS.messageLength) });

@@ -45,6 +45,8 @@ export interface Origin {
   root: string;
   /** Reeve's own files and the agent's home, with links resolved. */
   guardedPlaces: string[];
+  /** What `~` means to its shell. */
+  home: string | undefined;
   /** Its shell would look in other places for the folder that a `cd` names. */
   hasCdPath: boolean;
   realPath(path: string): string | null;

@@ -4,7 +4,7 @@ import { type ChainedCommand, globsOf, readChain } from '../../../system/shell-c
 import type { Origin } from '../../step/surroundings.ts';
 import { isHarmlessVariable, onlyFilters } from './harmless.ts';
 import type { Part } from './match.ts';
-import { destinationOf, globReader, isInOwnTree } from './places.ts';
+import { destinationOf, globReader, isInOwnTree, namesStrayPlace } from './places.ts';
 import { callsReeve, changesShell } from './programs.ts';
 
 interface Asked {
@@ -30,15 +30,6 @@ export function commandParts(asked: Asked, origin: Origin): Part[] {
   return typeof parts === 'string' ? [{ ...wholeLine(asked, origin), why: parts }] : parts;
 }
 
-/** The directories other than the asker's own in which it is known to run something. */
-export function placesOf(asked: Asked, origin: Origin): string[] {
-  const parts = [
-    wholeLine(asked, origin),
-    ...(asked.command.includes('cd') ? commandParts(asked, origin) : []),
-  ];
-  return [...new Set(parts.flatMap((part) => ('elsewhere' in part && part.elsewhere) || []))];
-}
-
 /** A text says why the chain cannot be taken apart. */
 function chainParts(chain: ChainedCommand[], cwd: string, origin: Origin): Part[] | string {
   const variable = chain.flatMap(({ variables }) => variables).find((each) => !isHarmlessVariable(each));
@@ -62,9 +53,11 @@ function chainParts(chain: ChainedCommand[], cwd: string, origin: Origin): Part[
   const elsewhere = places.find((place) => place !== origin.dir);
   return commands
     .filter((_, index) => !endsInFilters(commands, index))
-    .map(({ words, globs: [firstGlob] }) => ({
+    .map(({ words, joiner, globs: [firstGlob] }) => ({
       type: 'words',
       words,
+      isPiped: joiner === '|',
+      isStray: (word) => places.some((place) => namesStrayPlace(word, place, origin)),
       ...(firstGlob !== undefined && { firstGlob }),
       ...(elsewhere !== undefined && { elsewhere }),
     }));

@@ -10,11 +10,12 @@ import {
 } from '../../../model/grant.ts';
 import type { RequestContent, WhyAsked } from '../../../model/request.ts';
 import type { GrantSnapshot, Origin } from '../../step/surroundings.ts';
-import { placesOf, wholeLine } from './command-parts.ts';
+import { wholeLine } from './command-parts.ts';
 import { forbidding } from './deny.ts';
 import { covers, type Part } from './match.ts';
 import { didNotApply, nearestGrant } from './nearest.ts';
 import { partsOf } from './parts.ts';
+import { visitedBy } from './places.ts';
 import { whyBeyondPrefix, whyNotThere, whyUnpinned } from './reservations.ts';
 import { asSeenFrom, isInScope, type Reach } from './scope.ts';
 
@@ -32,7 +33,7 @@ export function judgeByDenials(
 ): Verdict | null {
   const active = activeDenials(snapshot.grants, snapshot.now);
   // A folder's denials hold for whoever goes there to run something.
-  const visited = active.length > 0 && content.kind === 'command' ? placesOf(content, origin) : [];
+  const visited = active.length > 0 && content.kind === 'command' ? visitedBy(content, origin) : [];
   const askers = [origin, ...visited.map((dir) => ({ ...origin, dir }))];
   const denials = active.filter((grant) => askers.some((asker) => isInScope(grant, asker)));
   const denial = denials.length > 0 && denials.find(forbidding(content, origin));

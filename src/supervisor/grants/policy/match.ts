@@ -10,8 +10,17 @@ import { plainCommands } from '../../../system/shell-syntax.ts';
 export type Part =
   /** A whole command line, and `why` it was not taken apart. `elsewhere` is where it may run, if not in the asker's directory. */
   | { type: 'text'; text: string; why?: string; elsewhere?: string }
-  /** From `firstGlob` on, the words may become any number of others. */
-  | { type: 'words'; words: string[]; firstGlob?: number; elsewhere?: string }
+  | {
+      type: 'words';
+      words: string[];
+      /** From here on, the words may become any number of others. */
+      firstGlob?: number;
+      elsewhere?: string;
+      /** It reads what the command before it prints. */
+      isPiped: boolean;
+      /** Whether a word, taken as a path, leads out of the working tree or to what is guarded in it. */
+      isStray(word: string): boolean;
+    }
   | { type: 'path'; path: string }
   | { type: 'tool'; tool: string }
   | { type: 'domain'; domain: string }

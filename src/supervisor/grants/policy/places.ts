@@ -1,6 +1,7 @@
 /** Where a command would run, and which files its globs would name, as the disk stands now. */
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { isInside } from '../../../system/real-path.ts';
+import { callingsIn } from '../../../system/shell-calls.ts';
 import type { Origin } from '../../step/surroundings.ts';
 import { isGuarded } from './guarded-paths.ts';
 
@@ -26,6 +27,37 @@ export function destinationOf(target: string, cwd: string, origin: Origin): stri
   const logical = origin.realPath(resolve(cwd, target));
   const physical = origin.realPath(isAbsolute(target) ? target : `${cwd}/${target}`);
   return logical !== null && logical === physical && isInOwnTree(logical, origin) ? logical : null;
+}
+
+const MOST_VISITED = 20;
+
+/** The directories other than the asker's own in which a line may run something. For deny grants: it errs towards more. */
+export function visitedBy({ command, cwd }: { command: string; cwd: string }, origin: Origin): string[] {
+  const calls = /cd|pushd|-C/.test(command) ? callingsIn(command).flatMap((each) => each.calls) : [];
+  const places = new Set([cwd]);
+  let current = cwd;
+  for (const [program, ...args] of calls) {
+    const moves = program === 'cd' || program === 'pushd';
+    const target = args.find((arg, index) => (moves ? !arg.startsWith('-') : args[index - 1] === '-C'));
+    if (target === undefined || places.size >= MOST_VISITED) continue;
+    const path = target.replace(/^(~|\$HOME)(?=\/|$)/, () => origin.home ?? '~');
+    // An earlier `cd` may have failed, or ended with its subshell.
+    places.add(resolve(cwd, path)).add(resolve(current, path));
+    if (moves) current = resolve(current, path);
+  }
+  return [...places].map((place) => origin.realPath(place) ?? place).filter((place) => place !== origin.dir);
+}
+
+/** Whether a word, or the value of an option, would as a path lead out of the working tree or to what is guarded. */
+export function namesStrayPlace(
+  word: string,
+  cwd: string,
+  { root, guardedPlaces, realPath }: Origin,
+): boolean {
+  const path = word.replace(/^-[\w-]+=|^-\w/, '');
+  if (path === '/dev/null') return false;
+  const real = realPath(isAbsolute(path) ? path : `${cwd}/${path}`);
+  return real !== root && (real === null || !isInside(real, root) || isGuarded(real, root, guardedPlaces));
 }
 
 /** No more is read of the disk for one request, as the supervisor waits meanwhile. */

@@ -11,12 +11,16 @@ import type { Reach } from './scope.ts';
 const ESCAPES: [program: RegExp, option: RegExp][] = [
   [/^git$/, /^(--(output|op|ope|open[\w-]*|upload-p\w*|receive-p\w*|exec[\w-]*)(=|$)|-\w*O)/],
   [/^rg$/, /^--(pre|hostname-bin)(=|$)/],
-  [/^(npm|pnpm|yarn|bun)$/, /^--(script-s|prefix|node-o|userc|globalc|config\.|shell)/],
+  [/^(npm|pnpm|yarn|bun)$/, /^--(scr|prefi|node-o|userc|globalc|config\.|shell)/],
   [/^cargo$/, /^--(config|manifest-path|target-dir)(=|$)/],
   [/^go$/, /^--?(exec|toolexec|vettool|o)(=|$)/],
   [/^tsc$/, /^--out/i],
   [/^pytest$/, /^--basetemp/],
 ];
+
+/** A path among their arguments says whose code they run, or where they write. */
+const WORKS_ON_PATHS =
+  /^(npm|pnpm|yarn|bun|cargo|go|dotnet|swift|mix|pytest|unittest|mypy|ruff|tsc|vitest|jest|eslint|rspec|biome|playwright|mkdir)$/;
 
 /** Nobody looks at a standing prefix again, so it passes nothing graver than its own words say. */
 export function whyBeyondPrefix(
@@ -28,9 +32,13 @@ export function whyBeyondPrefix(
   const danger = dangerOfWords(part.words);
   if (danger && danger !== dangerOfWords(named)) return `a standing prefix covers no command that ${danger}`;
   // The program may stand behind a launcher, as in `npx tsc`.
-  const escapes = ESCAPES.filter(([program]) => named.some((word) => program.test(basename(word))));
-  const option = part.words.slice(named.length).find((word) => escapes.some(([, each]) => each.test(word)));
-  return option ? `with \`${option.slice(0, 80)}\` it could run or write anything` : null;
+  const names = (program: RegExp) => named.some((word) => program.test(basename(word)));
+  const added = part.words.slice(named.length);
+  const escapes = ESCAPES.filter(([program]) => names(program));
+  const option = added.find((word) => escapes.some(([, each]) => each.test(word)));
+  if (option) return `with \`${option.slice(0, 80)}\` it could run or write anything`;
+  const stray = names(WORKS_ON_PATHS) && added.find(part.isStray);
+  return stray ? `\`${stray.slice(0, 80)}\` is no ordinary place in this working tree` : null;
 }
 
 const knownDangers = new WeakMap<string[], string | undefined>();

@@ -2,6 +2,7 @@
 import type { Cover } from '../../../model/grant.ts';
 import type { RequestContent } from '../../../model/request.ts';
 import { commandLineOf } from '../../../system/command-line.ts';
+import { callingsIn } from '../../../system/shell-calls.ts';
 import { dangerOf } from '../../../system/shell-danger.ts';
 import { checkCover } from '../policy/check-cover.ts';
 import { covers, type Part } from '../policy/match.ts';
@@ -73,13 +74,21 @@ function coversByKind(
 function commandCovers(command: string, open: Part[], isGranted: (part: Part) => boolean): Cover[] | string {
   const danger = dangerOf(command);
   if (danger) return `this command ${danger}`;
-  if (open.some((part) => part.type === 'words' && onlyLaunches(part.words)))
-    return 'it runs whatever code it is handed';
+  if (open.flatMap(callsOf).some(runsHandedCode)) return 'it runs whatever code it is handed';
   const each = open.flatMap((part) => prefixFor(part, isGranted) ?? exactFor(part) ?? []);
   const chosen: Cover[] = each.length === open.length ? each : [{ type: 'command', command }];
   return chosen.some(isOneOff)
     ? 'only its exact text could be granted, which is too long to come again'
     : chosen;
+}
+
+function callsOf(part: Part): string[][] {
+  if (part.type === 'words') return [part.words];
+  return part.type === 'text' ? callingsIn(part.text).flatMap(({ calls }) => calls) : [];
+}
+
+function runsHandedCode(words: string[]): boolean {
+  return onlyLaunches(words) && !/^(\S+ --(version|help)|node (-v|--test))$/.test(words.join(' '));
 }
 
 export function isOneOff(cover: Cover): boolean {
@@ -102,9 +111,9 @@ function prefixFor(part: Part, isGranted: (part: Part) => boolean): Cover | null
   return isPair ? { type: 'prefix', command: COMMITTING.join(' && ') } : cover;
 }
 
-/** What a launcher runs may come down a pipe, so it is granted only with the rest of its line. */
+/** What comes down a pipe may tell a program what to do, as with `psql`, so it is granted only with its line. */
 function exactFor(part: Part): Cover | null {
-  if (part.type !== 'words' || isLauncher(part.words)) return null;
+  if (part.type !== 'words' || part.isPiped) return null;
   const cover: Cover = { type: 'command', command: commandLineOf(part.words) };
   return covers({ cover, dir: '/' }, part) ? cover : null;
 }

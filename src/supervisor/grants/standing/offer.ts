@@ -2,6 +2,7 @@
 import { type Cover, type Grant, type GrantOffer, NEVER } from '../../../model/grant.ts';
 import type { Request } from '../../../model/request.ts';
 import type { Session } from '../../../model/session.ts';
+import { inSlices } from '../../../system/in-slices.ts';
 import { originOf } from '../../runtime/origin.ts';
 import type { Supervisor } from '../../runtime/supervisor.ts';
 import type { GrantSnapshot, Origin } from '../../step/surroundings.ts';
@@ -9,7 +10,7 @@ import { grantedAt, isCovered, judge, judgeByDenials } from '../policy/judge.ts'
 import { partsOf } from '../policy/parts.ts';
 import { asSeenFrom } from '../policy/scope.ts';
 import { narrowestCovers } from './narrowest.ts';
-import type { History, PastDecisions } from './past-decisions.ts';
+import type { History, Past, PastDecisions } from './past-decisions.ts';
 
 export function standingGrant(cover: Cover, repo: string, { id, now }: { id: string; now: number }): Grant {
   const scope = { session: null, dir: repo, repo };
@@ -17,12 +18,20 @@ export function standingGrant(cover: Cover, repo: string, { id, now }: { id: str
   return { id, name: null, deny: false, cover, ...scope, ...terms, file: null, createdAt: now, ended: null };
 }
 
-export function offerFor(supervisor: Supervisor, history: PastDecisions, request: Request): GrantOffer {
+/** The offer without its counts, which take a while. A text completes "No standing grant is offered, as …". */
+export function coversOffered(supervisor: Supervisor, request: Request) {
   const { session } = supervisor.runner(request.session).record;
   const origin = originOf(session, supervisor.options);
   const snapshot = supervisor.grants.snapshot();
-  const repo = origin.firstRepo;
-  const covers = coversFor(request, session, origin, snapshot);
+  return { covers: coversFor(request, session, origin, snapshot), repo: origin.firstRepo, origin, snapshot };
+}
+
+export async function offerFor(
+  supervisor: Supervisor,
+  history: PastDecisions,
+  request: Request,
+): Promise<GrantOffer> {
+  const { covers, repo, origin, snapshot } = coversOffered(supervisor, request);
   if (typeof covers === 'string') return { covers: [], repo, approvedBefore: 0, waiting: [], whyNot: covers };
 
   const offered = covers.map((cover, index) =>
@@ -35,7 +44,7 @@ export function offerFor(supervisor: Supervisor, history: PastDecisions, request
     const from = originOf(asker, supervisor.options);
     return others.filter((other) => judge(other, from, after).type === 'decided').map(({ id }) => id);
   });
-  const approvedBefore = countApprovals(history.in(repo), offered, origin, snapshot);
+  const approvedBefore = await countApprovals(await history.in(repo), offered, origin, snapshot);
   return { covers, repo, approvedBefore, waiting };
 }
 
@@ -55,24 +64,28 @@ function coversFor(
 }
 
 /** Of the requests that the offer has a share in, and that the grants there are would complete. */
-function countApprovals(
+async function countApprovals(
   { pasts, origin: main }: History,
   offered: Grant[],
   origin: Origin,
   snapshot: GrantSnapshot,
-): number {
+): Promise<number> {
   const grants = offered.flatMap((grant) => asSeenFrom(grant, origin));
   const isGranted = grantedAt(origin, snapshot);
   // Most commands are ruled out by this, and never parsed.
   const programs = grants.flatMap(({ cover }) => ('command' in cover ? cover.command.split(' ', 1) : []));
-  const counted = pasts.filter(({ content, parts: partsOfPast }) => {
-    if (content.kind === 'command' && !programs.some((program) => content.command.includes(program)))
-      return false;
+  const candidates = pasts.filter(
+    ({ content }) =>
+      content.kind !== 'command' || programs.some((program) => content.command.includes(program)),
+  );
+  function wouldBeSaved({ content, parts: partsOfPast }: Past): boolean {
     const { parts, forPerson } = partsOfPast(main);
     if (forPerson) return false;
     if (content.kind === 'command' && isCovered(grants, { type: 'text', text: content.command })) return true;
     const rest = parts.filter((part) => !isCovered(grants, part));
     return rest.length < parts.length && rest.every(isGranted);
-  });
-  return counted.reduce((sum, { approved }) => sum + approved, 0);
+  }
+  let count = 0;
+  for await (const past of inSlices(candidates)) if (wouldBeSaved(past)) count += past.approved;
+  return count;
 }

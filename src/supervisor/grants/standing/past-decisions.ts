@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { repositoryOf } from '../../../git/layout.ts';
 import type { RequestContent } from '../../../model/request.ts';
 import type { DecisionCount, Ledger } from '../../../store/ledger.ts';
@@ -7,6 +8,8 @@ import type { Origin } from '../../step/surroundings.ts';
 import { type Parts, partsOf } from '../policy/parts.ts';
 
 const MOST_READ = 5000;
+/** Rows of the ledger, of which most are not the person's. The sessions go on between two pages. */
+const PAGE = 500;
 
 /** One thing that was asked for in a repository, and what the person has said to it. */
 export interface Past {
@@ -26,33 +29,45 @@ export interface History {
 export class PastDecisions {
   private readonly byRepo = new Map<string, Map<string, Past>>();
   private lastSeq = 0;
+  private reading = Promise.resolve();
 
   constructor(
     private readonly ledger: Ledger,
     private readonly places: Places,
   ) {}
 
-  repositories(): string[] {
-    this.catchUp();
+  async repositories(): Promise<string[]> {
+    await this.catchUp();
     return [...this.byRepo.keys()];
   }
 
-  in(repo: string): History {
-    this.catchUp();
+  async in(repo: string): Promise<History> {
+    await this.catchUp();
     const origin = originOf({ id: '', cwd: repo, repo, environment: {} }, this.places);
     return { origin: { ...origin, repo }, pasts: [...(this.byRepo.get(repo)?.values() ?? [])] };
   }
 
-  private catchUp(): void {
-    const lastSeq = this.ledger.lastSeq();
-    if (lastSeq === this.lastSeq) return;
+  /** One reader at a time, or a row would count twice. */
+  private catchUp(): Promise<void> {
+    const read = () => this.readNewRows();
+    this.reading = this.reading.then(read, read);
+    return this.reading;
+  }
+
+  private async readNewRows(): Promise<void> {
+    const [after, latest] = [this.lastSeq, this.ledger.lastSeq()];
+    this.lastSeq = latest;
     const found = new Map<string, string>();
-    for (const row of this.ledger.countDecisions(this.lastSeq, MOST_READ)) {
-      const repo = row.repo ?? found.get(row.cwd) ?? repositoryOf(row.cwd);
-      found.set(row.cwd, repo);
-      this.pastOf(row, repo)[row.decision] += row.count;
+    let left = MOST_READ;
+    for (let upTo = latest; upTo > after && left > 0; upTo -= PAGE) {
+      if (upTo < latest) await setImmediate();
+      for (const row of this.ledger.countDecisions(Math.max(after, upTo - PAGE), upTo)) {
+        const repo = row.repo ?? found.get(row.cwd) ?? repositoryOf(row.cwd);
+        if (row.repo === null) found.set(row.cwd, repo);
+        this.pastOf(row, repo)[row.decision] += row.count;
+        left -= row.count;
+      }
     }
-    this.lastSeq = lastSeq;
   }
 
   private pastOf(row: DecisionCount, repo: string): Past {

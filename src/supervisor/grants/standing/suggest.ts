@@ -1,6 +1,6 @@
 /** The standing grants that the person's own decisions speak for. */
-import { setImmediate } from 'node:timers/promises';
 import type { Cover, GrantSuggestion } from '../../../model/grant.ts';
+import { inSlices } from '../../../system/in-slices.ts';
 import type { GrantSnapshot, Origin } from '../../step/surroundings.ts';
 import { grantedAt, judgeByDenials } from '../policy/judge.ts';
 import { covers, type Part } from '../policy/match.ts';
@@ -10,14 +10,14 @@ import type { History, Past } from './past-decisions.ts';
 
 /** One approval is no habit. */
 const FEWEST_SAVED = 2;
-/** The sessions go on between this many commands. */
-const PARSED_AT_ONCE = 50;
 
 export async function suggestionsFor(history: History, snapshot: GrantSnapshot): Promise<GrantSuggestion[]> {
   const { origin, pasts } = history;
   const repo = origin.firstRepo;
   const needs = await needsOf(history, snapshot);
-  const denied = pasts.filter((past) => past.denied > 0).flatMap((past) => askedIn(past, origin));
+  const denied: Part[] = [];
+  for await (const past of inSlices(pasts.filter((each) => each.denied > 0)))
+    denied.push(...askedIn(past, origin));
   const wasDenied = (cover: Cover) =>
     singleCovers(cover).some((single) => denied.some((part) => covers({ cover: single, dir: repo }, part)));
   const savedAlone = (cover: Cover) => needs.get(JSON.stringify([cover]))?.approved ?? 0;
@@ -46,8 +46,7 @@ interface Need {
 async function needsOf({ origin, pasts }: History, snapshot: GrantSnapshot): Promise<Map<string, Need>> {
   const needs = new Map<string, Need>();
   const isGranted = grantedAt(origin, snapshot);
-  for (const [index, past] of pasts.filter(({ approved }) => approved > 0).entries()) {
-    if (index % PARSED_AT_ONCE === 0) await setImmediate();
+  for await (const past of inSlices(pasts.filter(({ approved }) => approved > 0))) {
     const [{ content }, { parts, forPerson }] = [past, past.parts(origin)];
     if (forPerson || judgeByDenials(content, origin, snapshot)) continue;
     if (content.kind === 'command' && isGranted({ type: 'text', text: content.command })) continue;
