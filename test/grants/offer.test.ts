@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { describeCover } from '../../src/model/grant.ts';
+import { asks, STARTED } from '../rig/agent-events.ts';
 import { ASKED, exact, prefix, startInRepository } from './rig.ts';
 
 const OFFERS = {
@@ -184,4 +185,13 @@ test('the sessions go on while a long ledger is counted, and each approval count
   clearImmediate(ticker);
   expect(offers.map(({ approvedBefore }) => approvedBefore)).toEqual([3000, 3000]);
   expect(turns).toBeGreaterThan(30);
+});
+
+test("the offer reads a line as the session's own shell would", async () => {
+  const { root, shop, puppet, offer } = await startInRepository();
+  const environment = { HOME: root, CDPATH: root };
+  const { id } = await puppet.handle('session/create', { cwd: shop }, { environment });
+  const command = 'cd api && npm test';
+  await puppet.emitOn(id, STARTED, asks({ kind: 'command', command, cwd: shop }, 'k'));
+  expect((await offer(puppet.supervisor().inbox()[0])).covers).toEqual([exact(command)]);
 });

@@ -1,6 +1,7 @@
 /** Makes a client's calls at random, and keeps its own record of what it asked for and was promised. */
 import type { Method } from '../../src/api/methods.ts';
 import type { Decision } from '../../src/model/decision.ts';
+import { NEVER } from '../../src/model/grant.ts';
 import { isChangeable } from '../../src/model/message.ts';
 import { inboxOf, type SessionRecord } from '../../src/model/overview.ts';
 import type { Request } from '../../src/model/request.ts';
@@ -29,6 +30,8 @@ export class Person {
   readonly decided = new Map<string, Decision>();
   /** By name. */
   readonly grants = new Map<string, Given>();
+  /** The sessions that have at some time been told to ask nobody. */
+  readonly unattended = new Set<string>();
   isPaused = false;
   private readonly calls: (() => void)[] = [];
   private readonly seen = new Map<string, Request>();
@@ -69,6 +72,7 @@ export class Person {
       [1, control('session/retry')],
       [1, control('session/compact')],
       [1, () => this.call('session/set', { session, settings: { model: `m${random.below(2)}` } })],
+      [1, () => this.setApprovals(session)],
       [3, () => this.grant(session)],
       [0.7, () => this.revoke()],
       [0.7, () => this.pause(!machine.view.paused)],
@@ -136,11 +140,19 @@ export class Person {
     const command = random.pick(COMMANDS) ?? '';
     const [deny, uses] = [random.chance(0.15), 1 + random.below(2)];
     const session = random.chance(0.5) ? forSession : undefined;
-    const expiresAt = machine.clock.now() + (random.chance(0.5) ? 61_000 : 3_600_000);
-    this.grants.set(name, { command, deny, session, uses, expiresAt, isRevoked: false });
-    const scope = session ? { session } : { dir: machine.cwd };
-    const cover = { type: 'command', command };
-    this.call('grant/add', { name, cover, expiresAt, ...scope, ...(deny ? { deny } : { uses }) });
+    const always = random.chance(0.25);
+    const expiresAt = always ? NEVER : machine.clock.now() + (random.chance(0.5) ? 61_000 : 3_600_000);
+    const given = { command, deny, session, uses: always ? Infinity : uses, expiresAt, isRevoked: false };
+    this.grants.set(name, given);
+    const scope = session ? { session } : { [random.chance(0.5) ? 'dir' : 'repo']: machine.cwd };
+    const terms = always ? { always } : { expiresAt, ...(!deny && { uses }) };
+    this.call('grant/add', { name, cover: { type: 'command', command }, deny, ...scope, ...terms });
+  }
+
+  private setApprovals(session: string): void {
+    const approvals = this.random.pick(['granted', 'ask']);
+    if (approvals === 'granted') this.unattended.add(session);
+    this.call('session/set', { session, settings: { approvals } });
   }
 
   private revoke(): void {

@@ -100,6 +100,7 @@ export class Promises {
     for (const entry of entries.toReversed()) if (entry.seq > this.looked.seq) this.checkDecision(entry);
     this.looked = { seq: entries[0]?.seq ?? this.looked.seq, at: clock.now(), commits };
     for (const { session } of records) this.checkGoal(session);
+    for (const record of records) this.checkUnattended(record);
   }
 
   private checkMessage({ id, session, delivery }: Message): void {
@@ -126,6 +127,10 @@ export class Promises {
     const isApproval = decision === 'approved';
     this.expect(!isApproval || request.kind === 'command', 'ask', `a ${request.kind} request was approved`);
     if (by === 'grant') this.checkGranted(entry);
+    else if (by === 'mode') {
+      const isUnattended = decision === 'denied' && this.person.unattended.has(request.session);
+      this.expect(isUnattended, 'ask', `the mode ${decision} ${request.key}`);
+    }
     // Whatever the person says next answers a question that the agent does not wait for.
     else if (request.blocking) {
       const wasMeant = this.person.tried.get(request.id)?.some((tried) => isSame(tried, reply));
@@ -148,6 +153,15 @@ export class Promises {
     const uses = (this.uses.get(name) ?? 0) + 1;
     this.uses.set(name, uses);
     this.expect(uses <= given.uses, 'ask', `${name} approved ${uses} requests, and had ${given.uses} uses`);
+  }
+
+  private checkUnattended({ session: { id, settings, mode }, requests }: SessionRecord): void {
+    const mayWait = settings.approvals !== 'granted' || !mode || this.machine.view.paused;
+    this.expect(
+      mayWait || this.machine.isBehind || requests.length === 0,
+      'requests',
+      `${id} waits for nobody`,
+    );
   }
 
   private checkGoal({ id, goal, turn }: SessionRecord['session']): void {

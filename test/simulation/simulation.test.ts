@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { Grants } from '../../src/store/grants.ts';
 import { Ledger } from '../../src/store/ledger.ts';
+import { grantPolicy } from '../../src/supervisor/grants/policy/index.ts';
 import { AgentLink } from '../../src/supervisor/runtime/agent-link.ts';
 import { Supervisor } from '../../src/supervisor/runtime/supervisor.ts';
 import { cases } from '../rig/cases.ts';
@@ -72,6 +73,11 @@ describe('a promise that is broken on purpose is caught, with its seed', () => {
   test("a grant's uses are not counted", () => {
     vi.spyOn(Grants.prototype, 'use').mockReturnValue();
     return expectCaught(PROMISES.ask, /approved \d requests, and had \d uses/);
+  });
+
+  test('a session that is to ask nobody leaves a request waiting', () => {
+    vi.spyOn(grantPolicy, 'decide').mockReturnValue();
+    return expectCaught(PROMISES.requests, /waits for nobody/);
   });
 
   test('an interrupt that is acknowledged passes for done', () => {

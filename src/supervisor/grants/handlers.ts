@@ -103,10 +103,7 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
     },
     'grant/propose': ({ request: id }) => {
       const request = openRequest(id);
-      return proposeGrant(
-        request,
-        originOf(supervisor.runner(request.session).record.session, supervisor.options),
-      );
+      return proposeGrant(request, supervisor.runner(request.session).origin());
     },
     'grant/offer': ({ request }) => offerFor(supervisor, history, openRequest(request)),
     'grant/always': ({ request: id, digest, covers, notAfter }, caller) => {
@@ -172,9 +169,9 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
       );
       const waiting = supervisor.runners
         .awake()
-        .flatMap(({ record: { session, requests } }) =>
-          requests
-            .filter((request) => wouldCover(grant, request, originOf(session, supervisor.options)))
+        .flatMap((runner) =>
+          runner.record.requests
+            .filter((request) => wouldCover(grant, request, runner.origin()))
             .map(({ id }) => id),
         );
       return { tried: past.length, covered: covered.length, latest: covered.slice(0, 50), waiting };

@@ -3,7 +3,6 @@ import { type Cover, type Grant, type GrantOffer, NEVER } from '../../../model/g
 import type { Request } from '../../../model/request.ts';
 import type { Session } from '../../../model/session.ts';
 import { inSlices } from '../../../system/in-slices.ts';
-import { originOf } from '../../runtime/origin.ts';
 import type { Supervisor } from '../../runtime/supervisor.ts';
 import type { GrantSnapshot, Origin } from '../../step/surroundings.ts';
 import { grantedAt, isCovered, judge, judgeByDenials } from '../policy/judge.ts';
@@ -20,8 +19,8 @@ export function standingGrant(cover: Cover, repo: string, { id, now }: { id: str
 
 /** The offer without its counts, which take a while. A text completes "No standing grant is offered, as …". */
 export function coversOffered(supervisor: Supervisor, request: Request) {
-  const { session } = supervisor.runner(request.session).record;
-  const origin = originOf(session, supervisor.options);
+  const runner = supervisor.runner(request.session);
+  const [{ session }, origin] = [runner.record, runner.origin()];
   const snapshot = supervisor.grants.snapshot();
   return { covers: coversFor(request, session, origin, snapshot), repo: origin.firstRepo, origin, snapshot };
 }
@@ -41,7 +40,7 @@ export async function offerFor(
   const waiting = supervisor.runners.awake().flatMap(({ record: { session: asker, requests } }) => {
     const others = requests.filter(({ id, kind }) => id !== request.id && kind === request.kind);
     if (others.length === 0 || asker.mode?.plan || (asker.repo ?? repo) !== repo) return [];
-    const from = originOf(asker, supervisor.options);
+    const from = supervisor.runner(asker.id).origin();
     return others.filter((other) => judge(other, from, after).type === 'decided').map(({ id }) => id);
   });
   const approvedBefore = await countApprovals(await history.in(repo), offered, origin, snapshot);
