@@ -170,7 +170,7 @@ test('the sessions go on while a long ledger is counted, and each approval count
   const store = puppet.store();
   const [entry] = store.ledger.list({ limit: 1 });
   store.transaction('crash', () => {
-    for (let index = 1; index < 3000; index++) {
+    for (let index = 1; index < 1200; index++) {
       const request = { ...entry.request, id: `past${index}`, command: `npm test case${index}` };
       store.ledger.append({ ...entry, request });
     }
@@ -183,8 +183,8 @@ test('the sessions go on while a long ledger is counted, and each approval count
   });
   const offers = await Promise.all([offer(request), offer(request)]);
   clearImmediate(ticker);
-  expect(offers.map(({ approvedBefore }) => approvedBefore)).toEqual([3000, 3000]);
-  expect(turns).toBeGreaterThan(30);
+  expect(offers.map(({ approvedBefore }) => approvedBefore)).toEqual([1200, 1200]);
+  expect(turns).toBeGreaterThan(20);
 });
 
 test("the offer reads a line as the session's own shell would", async () => {

@@ -8,6 +8,9 @@ import { cases } from '../rig/cases.ts';
 import { PROMISES } from './promises.ts';
 import { simulate, sweepCrashes } from './simulate.ts';
 
+// A run that is cut off leaves `spawn` sealed, and with that every later test that starts a program.
+vi.setConfig({ testTimeout: 240_000 });
+
 /** Short runs in which a message and a decision both go out, one for each kind of agent. */
 const SWEPT = [7, 8, 9, 10];
 
