@@ -177,6 +177,7 @@ const table = {
         failed: z.array(Id),
         waiting: z.number(),
         decidedByGrants: z.number(),
+        deniedUnasked: z.number().optional(),
         spent: Spent,
       })
       .nullable(),

@@ -165,7 +165,16 @@ export class Ledger {
   }
 
   countByGrants(since: number): number {
-    const sql = "SELECT count(*) AS count FROM ledger WHERE decider = 'grant' AND at > ?";
+    return this.countSince(since, "decider = 'grant'");
+  }
+
+  /** By a mode that never asks, or by an agent's own reviewer. */
+  countDeniedUnasked(since: number): number {
+    return this.countSince(since, "decision = 'denied' AND decider IN ('mode', 'auto')");
+  }
+
+  private countSince(since: number, condition: string): number {
+    const sql = `SELECT count(*) AS count FROM ledger WHERE ${condition} AND at > ?`;
     return this.db.rows(z.object({ count: z.number() }), sql, since)[0]?.count ?? 0;
   }
 }

@@ -33,6 +33,7 @@ const OFFERS = {
   'cat x | bash': 'it runs whatever code it is handed',
   'cat x | bash > log': 'it runs whatever code it is handed',
   'npm test && rm -r build': 'this command deletes files for good',
+  'touch a; touch b; touch c; touch d; touch e; touch f': 'that would take more than 5 grants',
   'reeve ls': 'it names reeve',
   [`touch ${'a'.repeat(300)}`]: 'only its exact text could be granted, which is too long to come again',
 };

@@ -29,6 +29,14 @@ test('the model is told what was not covered and what is, just ahead of the deni
   expect(session.alerts).toEqual([]);
 });
 
+test('the person who comes back is told how much was denied', async () => {
+  const session = await startUnattended();
+  await session.call('away/seen');
+  session.clock.advance(60_000);
+  await session.run('make');
+  expect(await session.call('away/read')).toMatchObject({ deniedUnasked: 1, decidedByGrants: 0 });
+});
+
 test('an agent whose denials carry a reason gets no message, and hears of calls that went down with it', async () => {
   const session = await startUnattended({ denialReason: true, denialTakesOthers: true });
   await session.run('make');

@@ -98,6 +98,7 @@ function summaryWith(scene: Scene, more: Report): Absence['summary'] {
     failed: [...failed, ...more.failed],
     waiting: waiting + more.waiting,
     decidedByGrants: decidedByGrants + more.decidedByGrants,
+    deniedUnasked: (summary.report.deniedUnasked ?? 0) + (more.deniedUnasked ?? 0),
     spent: addSpent(spent, more.spent),
   };
   return { report, at: scene.now };
@@ -138,7 +139,7 @@ export function mark(scene: Scene): Change {
 export function summaryLines(scene: Scene, width: number): Line[] {
   const { summary } = scene.view.absence;
   if (!summary) return [];
-  const { since, finished, failed, waiting, decidedByGrants, spent } = summary.report;
+  const { since, finished, failed, waiting, decidedByGrants, deniedUnasked = 0, spent } = summary.report;
   const { tokens, costUsd } = spent;
   const cost = costUsd ? formatCost(costUsd) : `${formatTotal(tokens)} tokens`;
   const outcomes = goalOutcomes(scene, finished, since);
@@ -159,13 +160,17 @@ export function summaryLines(scene: Scene, width: number): Line[] {
     [blocked.length, span(`${namesOf(scene, blocked)} blocked`, theme.attention)],
     [stalled.length, span(`${namesOf(scene, stalled)} stalled`, theme.attention)],
     [waiting, span(`${waiting} waiting`, theme.attention)],
+    [deniedUnasked, span(`${deniedUnasked} denied unasked`, theme.attention)],
     [decidedByGrants, span(`${decidedByGrants} decided by grants`)],
     [tokens.input + tokens.output, span(`${cost} spent`)],
   ];
   const told = parts
     .filter(([count]) => count > 0)
     .flatMap(([, part], index) => [span(index > 0 ? ' · ' : '', theme.quiet), part]);
-  const key = decidedByGrants > 0 && scene.view.focus.type === 'pane' ? keyOf(scene, 'ledger.open') : '';
+  const key =
+    decidedByGrants + deniedUnasked > 0 && scene.view.focus.type === 'pane'
+      ? keyOf(scene, 'ledger.open')
+      : '';
   const advice = key ? [span(' · ', theme.quiet), span(key, theme.person), span(' ledger', theme.quiet)] : [];
   return wrap([span(`Away ${formatAge(summary.at - since)}: `, theme.strong), ...told, ...advice], width);
 }

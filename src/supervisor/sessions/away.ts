@@ -25,6 +25,7 @@ export function createAwayHandlers(supervisor: Supervisor): Pick<Handlers, 'away
         failed: changed.filter(({ state }) => state === 'failed').map(({ id }) => id),
         waiting: supervisor.inbox().length,
         decidedByGrants: store.ledger.countByGrants(seen.at),
+        deniedUnasked: store.ledger.countDeniedUnasked(seen.at),
         spent: growthOf(seen.total, totalSpent()),
       };
     },

@@ -33,6 +33,9 @@ const COMMITTING = ['git add', 'git commit'];
 /** Longer than this, an exact command will hardly come again, and cannot be taken in at a glance. */
 const LONGEST_EXACT = 200;
 
+/** More would be a script's lines, and would push the request itself out of sight. */
+const MOST_COVERS = 5;
+
 /** For the parts that are not `isGranted` yet. A text completes "No standing grant is offered, as …". */
 export function narrowestCovers(
   content: RequestContent,
@@ -48,7 +51,8 @@ export function narrowestCovers(
   } catch {
     return 'no grant can name it';
   }
-  return [...new Map(chosen.map((cover) => [JSON.stringify(cover), cover])).values()];
+  const distinct = [...new Map(chosen.map((cover) => [JSON.stringify(cover), cover])).values()];
+  return distinct.length > MOST_COVERS ? `that would take more than ${MOST_COVERS} grants` : distinct;
 }
 
 function coversByKind(
