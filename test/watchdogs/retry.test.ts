@@ -1,7 +1,6 @@
-import { mkdirSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { STARTED } from '../rig/agent-events.ts';
-import { temporaryDirectory } from '../rig/clean-up.ts';
+import { Problem } from '../../src/model/problem.ts';
+import { OPENED, STARTED } from '../rig/agent-events.ts';
 import { startPuppet } from '../rig/puppet.ts';
 import { atWork } from './rig.ts';
 
@@ -9,15 +8,15 @@ const FAILED = { type: 'turn-ended', outcome: { status: 'failed', reason: 'It br
 
 test('if the agent never started, a retry sends the first message and nothing else', async () => {
   const puppet = await startPuppet();
-  const cwd = temporaryDirectory();
-  const created = puppet.handle('session/create', { cwd, text: 'First' });
-  rmSync(cwd, { recursive: true });
-  const { id } = await created;
+  puppet.openEachWith(() => {
+    throw new Problem('failed', 'It is not logged in.');
+  });
+  const { id } = await puppet.handle('session/create', { cwd: puppet.cwd, text: 'First' });
   expect(puppet.overview().records[1]).toMatchObject({
     session: { state: 'failed' },
     outbox: [{ delivery: 'held' }],
   });
-  mkdirSync(cwd);
+  puppet.openEachWith(() => [OPENED]);
   await puppet.handle('session/retry', { session: id });
   expect(puppet.overview().records[1].outbox).toMatchObject([{ text: 'First', delivery: 'sent' }]);
 });
