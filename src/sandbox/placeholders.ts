@@ -4,7 +4,7 @@
  * Removing one frees its path in every sandbox, so commands share a lock on its folder, and the last one sweeps.
  */
 import { lstatSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isMarked, isPlaceholderFile, needsFile } from '../git/placeholders.ts';
 import { namesIn } from '../system/files.ts';
 import type { Boundary } from './boundary.ts';
@@ -22,6 +22,9 @@ export interface Placeholders {
   /** A line that removes those that no command needs, whichever process made them. */
   sweep: string;
 }
+
+/** Claude Code makes this empty folder in the `.claude` of each folder that a command may write, and leaves it there. */
+const CLAUDES_STAGING = '.cc-writes';
 
 export function placeholdersOf({ readOnly, standIns }: Boundary): Placeholders {
   if (process.platform !== 'linux')
@@ -61,7 +64,7 @@ export function placeholdersOf({ readOnly, standIns }: Boundary): Placeholders {
           ifUnchanged(path, `read -r text <${quoted(path)} && [ "$text" = ${quoted(text.trim())} ]`),
         ),
       `rm -f "$@"`,
-      ...(folders.some(isHere) ? [`rmdir ${quoted(...folders.filter(isHere))}`] : []),
+      ...(folders.some(isHere) ? [`rmdir ${quoted(...folders.filter(isHere).flatMap(withStaging))}`] : []),
     ];
     return `(flock --exclusive --nonblock 9 || exit; ${steps.join('; ')}) 2>/dev/null 9<${quoted(parent)}`;
   }
@@ -75,6 +78,10 @@ export function placeholdersOf({ readOnly, standIns }: Boundary): Placeholders {
   };
 }
 
+function withStaging(folder: string): string[] {
+  return basename(folder) === '.claude' ? [join(folder, CLAUDES_STAGING), folder] : [folder];
+}
+
 function fileLine({ path, text }: StandIn): string {
   return `{ [ -e ${quoted(path)} ] || printf %s ${quoted(text)} >${quoted(path)}; }`;
 }
@@ -85,7 +92,7 @@ function isVacant(path: string): boolean {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (!stats) return true;
     if (needsFile(path)) return isPlaceholderFile(path);
-    return stats.isDirectory() && isMarked(stats) && namesIn(path).length === 0;
+    return stats.isDirectory() && isMarked(stats) && namesIn(path).every((name) => name === CLAUDES_STAGING);
   } catch {
     return false;
   }
