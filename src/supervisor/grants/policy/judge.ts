@@ -63,16 +63,22 @@ export function judge(content: RequestContent, origin: Origin, snapshot: GrantSn
 export function judgeByAllowances(content: RequestContent, origin: Origin, snapshot: GrantSnapshot): Verdict {
   const { parts, forPerson } = partsOf(content, origin);
   const mayDecide = !forPerson && !snapshot.paused;
-  const chosen = mayDecide ? choose(content, parts, origin, snapshot) : null;
+  const whole = wholeOf(content, origin);
+  // Of a thousand grants, the words of only a few fit, and the rest need no further look.
+  const asked = [...whole, ...parts];
+  const fits = (grant: Grant) =>
+    asSeenFrom(grant, origin).some((seen) => asked.some((part) => covers(seen, part)));
+  const fitting = { ...snapshot, grants: mayDecide ? snapshot.grants.filter(fits) : [] };
+  const chosen = choose(whole, parts, origin, fitting);
   const verdict = chosen && verdictBy(content, chosen);
-  const reservation = mayDecide && !verdict ? reservationAgainst(content, parts, origin, snapshot) : null;
+  const reservation = verdict ? null : reservationAgainst(whole, parts, origin, fitting);
   return (
     verdict ?? {
       type: 'ask',
       why:
         reservation ??
         nearestGrant({
-          whole: wholeOf(content, origin),
+          whole,
           parts,
           forPerson,
           grants: snapshot.grants.flatMap((grant) => (grant.deny ? [] : asSeenFrom(grant, origin))),
@@ -107,14 +113,13 @@ export function isCovered(grants: Reach[], part: Part): boolean {
 
 /** A grant whose words cover a part that none allows came nearer than any other. */
 function reservationAgainst(
-  content: RequestContent,
+  whole: Part[],
   parts: Part[],
   origin: Origin,
   snapshot: GrantSnapshot,
 ): WhyAsked | null {
   const isGranted = grantedAt(origin, snapshot);
   const open = parts.filter((part) => !isGranted(part));
-  const whole = wholeOf(content, origin);
   for (const grant of usableAt(origin, snapshot)) {
     const part = [...whole, ...open].find((each) => covers(grant, each));
     const why =
@@ -129,18 +134,13 @@ function wholeOf(content: RequestContent, origin: Origin): Part[] {
 }
 
 /** A grant for each part, or null. Each command of a chain costs a use, and an edit one of each grant that it needs. */
-function choose(
-  content: RequestContent,
-  parts: Part[],
-  origin: Origin,
-  snapshot: GrantSnapshot,
-): Grant[] | null {
+function choose(whole: Part[], parts: Part[], origin: Origin, snapshot: GrantSnapshot): Grant[] | null {
   // A standing grant goes first, as it costs no use.
   const usable = usableAt(origin, snapshot).sort((a, b) => Number(!a.always) - Number(!b.always));
   const isSound = (grant: Grant) => snapshot.changedPin(grant) === undefined && !whyUnpinned(grant, origin);
-  for (const line of wholeOf(content, origin)) {
-    const whole = usable.find((grant) => isCovered([grant], line) && isSound(grant));
-    if (whole) return [whole];
+  for (const line of whole) {
+    const exact = usable.find((grant) => isCovered([grant], line) && isSound(grant));
+    if (exact) return [exact];
   }
   const chosen: Grant[] = [];
   for (const part of parts) {

@@ -48,7 +48,8 @@ export function covers({ cover, dir }: Matchable, part: Part): boolean {
       const words = wordsOf(cover);
       return (
         words !== null &&
-        startsWith(part.words.slice(0, part.firstGlob), words) &&
+        words.length <= (part.firstGlob ?? words.length) &&
+        startsWith(part.words, words) &&
         (cover.type === 'prefix' || words.length === part.words.length)
       );
     }
