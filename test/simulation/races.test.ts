@@ -2,6 +2,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { Refusal } from '../../src/agents/contract.ts';
+import { markDelivered } from '../../src/supervisor/step/outbox.ts';
 import { runs } from '../rig/agent-events.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 import { Random } from '../rig/random.ts';
@@ -124,4 +125,15 @@ test('a send that is refused does not end a turn that the agent began by itself,
   await flow();
   expect(deliveries()).toEqual(['failed']);
   expect(record().session.turn.phase).toBe('interrupting');
+});
+
+test('a refused send leaves no turn behind, though an earlier attempt has proved delivered meanwhile', async () => {
+  const { call, flow, line, machine, record } = await start();
+  await flow();
+  await call('message/send', { text: 'first' });
+  const { session, outbox } = record();
+  machine.supervisor.runner(session.id).apply((step) => markDelivered(step, outbox[0].id));
+  line.failCall(new Refusal('No.'));
+  await flow();
+  expect(record().session).toMatchObject({ turn: null, failure: 'No.' });
 });

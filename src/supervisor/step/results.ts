@@ -42,7 +42,7 @@ export function effectFailed(step: Step, effect: Effect, error: unknown): void {
   } else {
     if ('message' in effect && error instanceof Refusal) markRefused(step, effect.message.id, reason);
     else if ('message' in effect) markUndelivered(step, effect.message.id, 'unknown');
-    if (isTurnUnbegun(step, effect)) fail(step, reason);
+    if (isTurnUnbegun(step, effect, error)) fail(step, reason);
     else step.notice('error', `Could not ${VERBS[effect.type]}: ${reason}`);
   }
 }
@@ -53,12 +53,10 @@ export function overtaken(step: Step, effect: Effect): void {
 }
 
 /** A reply can come late: after the agent has read the message, and even after the next turn was asked for. */
-function isTurnUnbegun({ session: { turn }, outbox }: Step, effect: Effect): boolean {
+function isTurnUnbegun({ session: { turn }, outbox }: Step, effect: Effect, error: unknown): boolean {
   if (!turn || turn.begun) return false;
   if (effect.type === 'compact') return turn.purpose === 'compact';
-  return (
-    effect.type === 'send' &&
-    turn.message === effect.message.id &&
-    outbox.some(({ id }) => id === turn.message)
-  );
+  if (effect.type !== 'send' || turn.message !== effect.message.id) return false;
+  // A refused message starts no turn, even if an earlier attempt has meanwhile proved to be delivered.
+  return error instanceof Refusal || outbox.some(({ id }) => id === turn.message);
 }
