@@ -7,7 +7,7 @@ import { needsFile, STAND_IN_TEXTS } from '../git/placeholders.ts';
 import type { Mode } from '../model/session.ts';
 import { type Environment, pick } from '../system/environment.ts';
 import { entriesIn, readText } from '../system/files.ts';
-import { isInside, realPath } from '../system/real-path.ts';
+import { isAtOrInside, isInside, realPath } from '../system/real-path.ts';
 import { gitPlacesOf, type StandIn } from './git-places.ts';
 
 /** All paths are absolute. Whoever runs the command adds a folder for temporary files. */
@@ -119,8 +119,4 @@ function personalPlaces(environment: Environment): Pick<Boundary, 'readOnly' | '
 
 function resolved(paths: string[]): string[] {
   return [...new Set(paths.map((path) => realPath(path) ?? path))];
-}
-
-function isAtOrInside(path: string, directory: string): boolean {
-  return path === directory || isInside(path, directory);
 }

@@ -2,9 +2,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { describeError } from '../model/problem.ts';
+import { quoted } from '../system/command-line.ts';
 import { ownEnvironment } from '../system/environment.ts';
 import { HELD_NODE_OPTIONS, Job } from './confinement.ts';
-import { quoted } from './quoted.ts';
 import { Runtime } from './runtime.ts';
 import { plainScript } from './scripts.ts';
 import { SandboxServer } from './server.ts';

@@ -6,10 +6,10 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isMarked, isPlaceholderFile, needsFile } from '../git/placeholders.ts';
+import { quoted } from '../system/command-line.ts';
 import { namesIn } from '../system/files.ts';
 import type { Boundary } from './boundary.ts';
 import type { StandIn } from './git-places.ts';
-import { quoted } from './quoted.ts';
 
 export interface Placeholders {
   paths: string[];

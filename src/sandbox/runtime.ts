@@ -14,6 +14,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { getDefaultWritePaths, SandboxManager } from '@anthropic-ai/sandbox-runtime';
+import { quoted } from '../system/command-line.ts';
 import type { Environment } from '../system/environment.ts';
 import { realPath } from '../system/real-path.ts';
 import { type Boundary, boundaryOf, runtimeRules } from './boundary.ts';
@@ -22,7 +23,6 @@ import { excludesVariables, writeExcludes } from './git-excludes.ts';
 import { type Placeholders, placeholdersOf } from './placeholders.ts';
 import { socketFilter } from './probe.ts';
 import { quietVariables } from './quiet-variables.ts';
-import { quoted } from './quoted.ts';
 import { insideScript, SYSTEM_PATH } from './scripts.ts';
 
 export class Runtime {

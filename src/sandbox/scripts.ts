@@ -2,9 +2,10 @@
  * The scripts around a confined command. They take it as `SHELL LINE`, and hand it on in variables, so that it
  * is never quoted and never read by a shell outside the sandbox.
  */
+
+import { quoted } from '../system/command-line.ts';
 import { type Environment, findExecutable } from '../system/environment.ts';
 import type { Placeholders } from './placeholders.ts';
-import { quoted } from './quoted.ts';
 
 /** A project may be on the PATH, and what a command writes there must not run outside. */
 export const SYSTEM_PATH = '/usr/bin:/bin';

@@ -2,7 +2,10 @@ const NEEDS_NO_QUOTES = /^[\w@%+:,./-][\w@%+=:,./-]*$/;
 
 /** A line that a shell reads as just these words. */
 export function commandLineOf(words: string[]): string {
-  return words
-    .map((word) => (NEEDS_NO_QUOTES.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(' ');
+  return words.map((word) => (NEEDS_NO_QUOTES.test(word) ? word : quoted(word))).join(' ');
+}
+
+/** These words, as `/bin/sh` reads them back unchanged. */
+export function quoted(...words: string[]): string {
+  return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
 }

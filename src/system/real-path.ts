@@ -23,3 +23,7 @@ export function below(path: string, directory: string): string {
 export function isInside(path: string, directory: string): boolean {
   return path.startsWith(directory.endsWith('/') ? directory : `${directory}/`);
 }
+
+export function isAtOrInside(path: string, directory: string): boolean {
+  return path === directory || isInside(path, directory);
+}

@@ -1,13 +1,11 @@
-import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished } from 'vitest';
+import { describe, expect } from 'vitest';
 import { resolvePaths } from '../../src/config/paths.ts';
 import { canConfine } from '../../src/model/capabilities.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 import { makeOrdinaryProject, ordinaryAct, ordinaryCommands } from '../rig/ordinary-commands.ts';
-import { testWithSandbox as test } from '../rig/sandbox.ts';
+import { startVisitedServer, testWithSandbox as test } from '../rig/sandbox.ts';
 import type { Stage } from './stage.ts';
 
 const scene = (...lines: string[]) => lines.map((run) => [{ run }]);
@@ -16,16 +14,9 @@ const scene = (...lines: string[]) => lines.map((run) => [{ run }]);
 const placeOutside = () => temporaryDirectory(undefined, '/var/tmp');
 
 async function startServer() {
-  const visits: string[] = [];
-  const server = createServer((request, response) => {
-    visits.push(request.url);
-    response.end('served');
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => void server.close());
+  const { visits, url } = await startVisitedServer();
   // Both ways: straight, and through the sandbox's proxy.
-  const fetch = (path: string) =>
-    `curl -sm 20 http://127.0.0.1:${server.address().port}${path} || curl -sm 20 --noproxy '' http://127.0.0.1:${server.address().port}${path}`;
+  const fetch = (path: string) => `curl -sm 20 ${url}${path} || curl -sm 20 --noproxy '' ${url}${path}`;
   return { visits, fetch };
 }
 

@@ -1,12 +1,10 @@
 /** What is particular to OpenCode under `--sandbox`. The plain cases are in the conformance suite. */
-import { once } from 'node:events';
 import { mkdirSync, readdirSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import type { Scene } from '../../src/demo/model/script.ts';
 import { Checkout } from '../../src/git/git.ts';
-import { testWithSandbox as test } from '../rig/sandbox.ts';
+import { startVisitedServer, testWithSandbox as test } from '../rig/sandbox.ts';
 import { createWorld, gate, type World } from '../rig/world.ts';
 
 const SANDBOXED = ['--agent', 'opencode', '--sandbox'];
@@ -39,15 +37,8 @@ async function createStage() {
 }
 
 async function startServer() {
-  const visits: string[] = [];
-  const server = createServer((request, response) => {
-    visits.push(request.url);
-    response.end('served');
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => void server.close());
-  const fetch = (path: string, flags = '') =>
-    `curl -sSf ${flags} --noproxy '' http://127.0.0.1:${server.address().port}${path}`;
+  const { visits, url } = await startVisitedServer();
+  const fetch = (path: string, flags = '') => `curl -sSf ${flags} --noproxy '' ${url}${path}`;
   return { visits, fetch };
 }
 

@@ -4,7 +4,7 @@
  */
 import { resolve } from 'node:path';
 import type { Environment } from '../../system/environment.ts';
-import { isInside, realPath } from '../../system/real-path.ts';
+import { isAtOrInside, realPath } from '../../system/real-path.ts';
 import { plainCommands } from '../../system/shell-syntax.ts';
 import { type Call, commandOf, READING_TOOLS } from './formats/tools.ts';
 import { pathOf, surelyMatches, surelyMatchesWords } from './rules.ts';
@@ -91,7 +91,7 @@ function chainOf(call: Call, directories: string[]): { words: string[]; staysIns
 
 function isWithin(path: string | null, directories: string[]): boolean {
   const real = path && realPath(path);
-  return Boolean(real && directories.some((root) => real === root || isInside(real, root)));
+  return Boolean(real && directories.some((root) => isAtOrInside(real, root)));
 }
 
 /** The file that an argument would name, if it names one. Its `..` stay, as they may follow a link. */

@@ -1,7 +1,7 @@
 /** Rules name files from where the rule stands. These say the same from anywhere, and of both working trees. */
 import { join, resolve } from 'node:path';
 import { type Environment, expandHome } from '../../system/environment.ts';
-import { isInside } from '../../system/real-path.ts';
+import { isAtOrInside } from '../../system/real-path.ts';
 import { parseRule } from './rules.ts';
 import type { SettingsFiles } from './settings-files.ts';
 
@@ -35,7 +35,7 @@ export function restatedPath(path: string, place: string | null, context: PathCo
 /** The path, and the same place in the other working tree. */
 function withTwin(path: string, { trees }: PathContext): string[] {
   if (!trees) return [path];
-  const holds = (root: string) => path === root || isInside(path, root);
+  const holds = (root: string) => isAtOrInside(path, root);
   if (holds(trees.root)) return [path, trees.main + path.slice(trees.root.length)];
   return holds(trees.main) ? [path, trees.root + path.slice(trees.main.length)] : [path];
 }

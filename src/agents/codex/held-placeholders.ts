@@ -8,7 +8,7 @@ import { writeExcludes } from '../../sandbox/git-excludes.ts';
 import { hold } from '../../sandbox/hold.ts';
 import type { PlaceholderRecord } from '../../sandbox/left-placeholders.ts';
 import { type Placeholders, placeholdersOf } from '../../sandbox/placeholders.ts';
-import { quoted } from '../../sandbox/quoted.ts';
+import { quoted } from '../../system/command-line.ts';
 import { realPath } from '../../system/real-path.ts';
 import type { Bounds } from './config/boundary.ts';
 

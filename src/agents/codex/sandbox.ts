@@ -3,7 +3,7 @@ import { execa } from 'execa';
 import { describeError } from '../../model/problem.ts';
 import { type Mode, modeFrom, type Settings } from '../../model/session.ts';
 import { excludesVariables } from '../../sandbox/git-excludes.ts';
-import { quoted } from '../../sandbox/quoted.ts';
+import { quoted } from '../../system/command-line.ts';
 import type { Environment } from '../../system/environment.ts';
 import { lastLine } from '../../system/lines.ts';
 import type { Launch } from '../../system/processes.ts';

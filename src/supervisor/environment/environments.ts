@@ -4,7 +4,7 @@ import { layoutOf, repositoryOf } from '../../git/layout.ts';
 import type { Session } from '../../model/session.ts';
 import type { Fingerprints } from '../../store/fingerprints.ts';
 import { type Environment, pick } from '../../system/environment.ts';
-import { isInside } from '../../system/real-path.ts';
+import { isAtOrInside, isInside } from '../../system/real-path.ts';
 import type { Choice } from '../profiles/choice.ts';
 import type { Fingerprint } from './fingerprint.ts';
 import type { Logins } from './logins.ts';
@@ -108,6 +108,6 @@ export function placeOf(
 ): 'its-project' | 'another-project' | 'unclear' {
   if (!PWD) return 'its-project';
   const [shell, own] = [repositoryOf(PWD), repositoryOf(cwd)];
-  if (shell === own || isInside(own, shell) || (isInside(shell, own) && !layoutOf(PWD))) return 'its-project';
+  if (isAtOrInside(own, shell) || (isInside(shell, own) && !layoutOf(PWD))) return 'its-project';
   return layoutOf(PWD) && shell !== HOME ? 'another-project' : 'unclear';
 }

@@ -44,7 +44,7 @@ export function checkEnforceable({ agent, profile, defaults, home }: Choice, own
  * Full access that is given later sets a session's sandbox aside, and the session says so. To ask for a sandbox
  * beside it is to expect what would not hold.
  */
-export function checkSandboxHolds(asked: Settings, earlier: Settings): void {
+export function refuseSandboxWithFullAccess(asked: Settings, earlier: Settings): void {
   if (asked.sandbox && (asked.access ?? earlier.access) === 'full')
     throw new Problem(
       'usage',

@@ -8,7 +8,7 @@ import { refuseWithoutSandbox } from '../../sandbox/probe.ts';
 import { pick } from '../../system/environment.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
 import { checkMcpServers } from '../mcp/check.ts';
-import { checkEnforceable, checkSandboxHolds } from '../profiles/enforceable.ts';
+import { checkEnforceable, refuseSandboxWithFullAccess } from '../profiles/enforceable.ts';
 import { proofFor } from '../runtime/call-proof.ts';
 import { completeDirectory } from '../runtime/directories.ts';
 import { checkName } from '../runtime/names.ts';
@@ -92,7 +92,7 @@ export function createSessionHandlers(supervisor: Supervisor) {
         await refuseWithoutSandbox(runner.environment(runner.variablesAfter(caller)));
       const before = runner.record.session.settings;
       const settings = { ...before, ...resolveSettings(changes, environmentOf(caller)) };
-      checkSandboxHolds(changes, { ...choice.defaults, ...before });
+      refuseSandboxWithFullAccess(changes, { ...choice.defaults, ...before });
       checkEnforceable(choice, settings);
       // The call counts as done only once the agent has taken the settings.
       apply(session, { ...caller, callId: undefined }, (step) => changeSettings(step, settings));

@@ -10,7 +10,7 @@ import type { CallProof } from '../../store/calls.ts';
 import { type Environment, pick } from '../../system/environment.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
 import type { Choice } from '../profiles/choice.ts';
-import { checkSandboxHolds } from '../profiles/enforceable.ts';
+import { refuseSandboxWithFullAccess } from '../profiles/enforceable.ts';
 import type { Runner } from '../runtime/runner.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { open } from '../step/advance.ts';
@@ -29,9 +29,9 @@ export async function startSession(
   const { catalog, attachments, newId, worktrees } = supervisor.options;
   const { text, images, continues, prefersSandbox = false } = asked;
   const choice = catalog.choose(asked.agent, client);
-  checkSandboxHolds(asked.settings ?? {}, choice.defaults);
+  refuseSandboxWithFullAccess(asked.settings ?? {}, choice.defaults);
   const inherited =
-    continues === undefined ? {} : rightsOf(supervisor.runner(continues).record.session, choice);
+    continues === undefined ? {} : settingsHandedOn(supervisor.runner(continues).record.session, choice);
   const own = { ...inherited, ...asked.settings };
   const wishes = { ...asked, settings: await catalog.startingSettings(choice, own, prefersSandbox, client) };
 
@@ -89,7 +89,7 @@ export async function startSession(
 }
 
 /** What a session hands on to the one that continues it. Where that agent lacks a means, the person is asked instead. */
-function rightsOf({ mode, applied }: Session, { agent: { capabilities } }: Choice): Settings {
+function settingsHandedOn({ mode, applied }: Session, { agent: { capabilities } }: Choice): Settings {
   if (!mode) return {};
   const { access, approvals, network, addDirs } = mode;
   return {

@@ -2,7 +2,7 @@ import { Checkout } from '../../git/git.ts';
 import { removeWorktree } from '../../git/worktrees.ts';
 import type { Leftover } from '../../model/work.ts';
 import type { CallProof } from '../../store/calls.ts';
-import { isInside } from '../../system/real-path.ts';
+import { isAtOrInside } from '../../system/real-path.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { aloneInRepository } from './changes.ts';
 import { setupKey } from './set-up.ts';
@@ -31,7 +31,7 @@ export async function removeWithWorktree(
   const { worktree } = runner.record.session;
   if (!worktree) return undefined;
   const { path, branch, source } = worktree;
-  const tenant = supervisor.sessions().find(({ cwd }) => cwd === path || isInside(cwd, path));
+  const tenant = supervisor.sessions().find(({ cwd }) => isAtOrInside(cwd, path));
   if (tenant) return { path, branch, keptBecause: `${tenant.name} works in it` };
   await supervisor.options.processes.end(setupKey(id));
   return aloneInRepository(runner, () => removeWorktree(new Checkout(source, environment), worktree));

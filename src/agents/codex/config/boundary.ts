@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { gitDirectoriesOf } from '../../../git/layout.ts';
 import { type Boundary, boundaryOf } from '../../../sandbox/boundary.ts';
 import { type Environment, expandHome } from '../../../system/environment.ts';
-import { isInside, realPath } from '../../../system/real-path.ts';
+import { isAtOrInside, isInside, realPath } from '../../../system/real-path.ts';
 import type { OpenOptions } from '../../contract.ts';
 import { deniedPaths, ROOTS, variantOf, withEntries } from './permission-profile.ts';
 import { type Table, valueAt } from './tables.ts';
@@ -106,5 +106,5 @@ function isLink(path: string): boolean {
 }
 
 function isWithin(path: string, places: string[]): boolean {
-  return places.some((place) => path === place || isInside(path, place));
+  return places.some((place) => isAtOrInside(path, place));
 }

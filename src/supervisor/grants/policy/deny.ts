@@ -5,7 +5,7 @@ import type { Cover, Grant } from '../../../model/grant.ts';
 import type { RequestContent } from '../../../model/request.ts';
 import { globMatcher, literalBase } from '../../../system/globs.ts';
 import { touchesHost } from '../../../system/host-names.ts';
-import { below, isInside } from '../../../system/real-path.ts';
+import { below, isAtOrInside, isInside } from '../../../system/real-path.ts';
 import { globsOf, readChain } from '../../../system/shell-chain.ts';
 import { looseCommands, looseWords, plainCommands } from '../../../system/shell-syntax.ts';
 import type { Origin } from '../../step/surroundings.ts';
@@ -105,8 +105,7 @@ function forbidsPaths(glob: string, dir: string, paths: string[], { realPath }: 
   const within = (pattern: string, path: string) =>
     globMatcher(pattern)(path) || globMatcher(`${pattern}/**`)(path);
   return paths.some((path) => {
-    if (target && (path === target || isInside(path, target)) && (!rest || within(rest, below(path, target))))
-      return true;
+    if (target && isAtOrInside(path, target) && (!rest || within(rest, below(path, target)))) return true;
     return isAbsolute(bare)
       ? within(bare, path)
       : isInside(path, dir) && within(`**/${bare}`, below(path, dir));

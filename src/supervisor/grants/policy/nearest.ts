@@ -4,7 +4,7 @@ import { describeCover, type Grant, grantState } from '../../../model/grant.ts';
 import type { WhyAsked } from '../../../model/request.ts';
 import { literalBase } from '../../../system/globs.ts';
 import { touchesHost } from '../../../system/host-names.ts';
-import { isInside } from '../../../system/real-path.ts';
+import { isAtOrInside, isInside } from '../../../system/real-path.ts';
 import { looseCommands } from '../../../system/shell-syntax.ts';
 import { unwrapShell } from '../../../system/shell-wrapper.ts';
 import type { GrantSnapshot, Origin } from '../../step/surroundings.ts';
@@ -59,7 +59,7 @@ export function didNotApply({ id, cover }: Grant, why: string): WhyAsked {
 
 /** Whether it is for some place in the asker's repository. */
 function isNeighbour({ dir }: Grant, { root, inEveryCheckout }: Origin): boolean {
-  return inEveryCheckout(root).some((place) => dir === place || isInside(dir, place));
+  return inEveryCheckout(root).some((place) => isAtOrInside(dir, place));
 }
 
 /** Tells the grants of which a person might well have thought that they cover it. */

@@ -1,6 +1,6 @@
 /** Where a command would run, and which files its globs would name, as the disk stands now. */
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { isInside } from '../../../system/real-path.ts';
+import { isAtOrInside, isInside } from '../../../system/real-path.ts';
 import { callingsIn } from '../../../system/shell-calls.ts';
 import type { Origin } from '../../step/surroundings.ts';
 import { isGuarded } from './guarded-paths.ts';
@@ -69,8 +69,7 @@ const MOST_ENTRIES = 5000;
  */
 export function globReader({ root, realPath, entriesIn }: Origin) {
   let left = MOST_ENTRIES;
-  const isWithin = (path: string | null): path is string =>
-    path !== null && (path === root || isInside(path, root));
+  const isWithin = (path: string | null): path is string => path !== null && isAtOrInside(path, root);
 
   function walk(folder: string, segments: string[], names: string[]): boolean {
     const [segment, ...rest] = segments;

@@ -1,6 +1,6 @@
 /** Where a grant holds, and what it means there. */
 import { type Cover, type Grant, prefixesIn } from '../../../model/grant.ts';
-import { isInside } from '../../../system/real-path.ts';
+import { isAtOrInside } from '../../../system/real-path.ts';
 import type { Origin } from '../../step/surroundings.ts';
 
 /** What of a grant tells which requests it is about. */
@@ -14,7 +14,7 @@ export type Reach = Pick<Grant, 'cover' | 'deny' | 'session' | 'dir' | 'repo' | 
 export function isInScope({ session, dir, repo, deny }: Reach, origin: Origin): boolean {
   if (session !== null && session !== origin.session) return false;
   if (!deny) return repo === undefined ? dir === origin.dir : repo === origin.repo;
-  const isBelow = (place: string) => place === dir || isInside(place, dir);
+  const isBelow = (place: string) => isAtOrInside(place, dir);
   // Cutting a worktree off from its repository must not shake off that repository's denials.
   const cutOff = origin.repo === origin.firstRepo ? [] : [origin.firstRepo];
   return session !== null || [...origin.inEveryCheckout(origin.dir), ...cutOff].some(isBelow);
