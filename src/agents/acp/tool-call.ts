@@ -6,6 +6,7 @@ import type { ContentBlock, ToolCallContent, ToolCallUpdate, ToolKind } from '@a
 import { z } from 'zod';
 import { describeFiles, type FileChange } from '../../model/file-change.ts';
 import type { ItemContent, ItemStatus } from '../../model/item.ts';
+import { quoted } from '../../system/command-line.ts';
 import { unwrapShell } from '../../system/shell-wrapper.ts';
 import { textDiff } from '../text-diff.ts';
 import { toJson } from '../to-json.ts';
@@ -27,8 +28,7 @@ const ExitCode = z.union([
 ]);
 
 function joinWords(words: string[]): string {
-  const quote = (word: string) =>
-    /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  const quote = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : quoted(word));
   return words.map(quote).join(' ');
 }
 

@@ -2,11 +2,13 @@
  * Reeve's two hooks in a thread, which tell of each tool call before and after it. They leave what Codex hands them
  * in a folder, where a waiting call outlasts a crash of the supervisor. A shell costs far less to start than Node.
  */
+
 import { createHash } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Cancel, Clock } from '../../system/clock.ts';
+import { quoted } from '../../system/command-line.ts';
 import { namesIn, readJson } from '../../system/files.ts';
 import { eventKey, type Hook } from './config/hooks.ts';
 
@@ -139,10 +141,7 @@ export class GateCalls {
 
   /** Codex runs a hook only with the hash of its review, which is that of these fields in this order. */
   private hook(event: string, matcher: string, script: string, stage: GateCall['stage']): Hook {
-    const words = [script, 'reeve-hook', this.folder, stage].map(
-      (word) => `'${word.replaceAll("'", "'\\''")}'`,
-    );
-    const command = `/bin/sh -c ${words.join(' ')}`;
+    const command = `/bin/sh -c ${quoted(script, 'reeve-hook', this.folder, stage)}`;
     const handler = { async: false, command, timeout: HOOK_LIMIT_SECONDS, type: 'command' };
     const identity = JSON.stringify({ event_name: eventKey(event), hooks: [handler], matcher });
     const state = { trusted_hash: `sha256:${createHash('sha256').update(identity).digest('hex')}` };

@@ -4,6 +4,7 @@ import type { HookSettings } from '../../../agents/hooks.ts';
 import { checkMayAct } from '../../../api/connection.ts';
 import { resolvePaths } from '../../../config/paths.ts';
 import { Problem } from '../../../model/problem.ts';
+import { quoted } from '../../../system/command-line.ts';
 import { ownEnvironment } from '../../../system/environment.ts';
 import { define, printing } from '../../core/command.ts';
 import type { Printout } from '../../core/output.ts';
@@ -52,10 +53,6 @@ async function hooks(action: string | undefined, options: { agent?: string }): P
 function commandFor(agent: string): string {
   // This file runs from the bundle, which lies one folder below the package's root.
   const launcher = fileURLToPath(new URL('../bin/hook.js', import.meta.url));
-  const words = [process.execPath, launcher, agent, resolvePaths().socket].map(quote);
+  const words = [process.execPath, launcher, agent, resolvePaths().socket].map((word) => quoted(word));
   return `[ -z "$REEVE_AGENT" ] && [ -x ${words[0]} ] && [ -f ${words[1]} ] && exec ${words.join(' ')}; exit 0`;
-}
-
-function quote(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
 }
