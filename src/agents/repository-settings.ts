@@ -38,9 +38,12 @@ export function isThere(path: string): boolean {
   return existsSync(path) && !isEmptyFolder(path) && readText(path) !== '';
 }
 
+/** Empty folders in it do not count: Claude Code's sandbox leaves one in `.claude`. */
 function isEmptyFolder(path: string): boolean {
   try {
-    return readdirSync(path).length === 0;
+    return readdirSync(path, { withFileTypes: true }).every(
+      (entry) => entry.isDirectory() && isEmptyFolder(join(path, entry.name)),
+    );
   } catch {
     return false;
   }
