@@ -117,6 +117,8 @@ const table = {
   /** Queues a review as a follow-up, and returns that message's id. */
   'session/review': continuesWork(OfSession.extend({ target: ReviewTarget }), Created),
   'session/mark-read': changes(OfSession, Nothing),
+  'session/pin': changes(OfSession.extend({ pinned: z.boolean() }), Nothing),
+  'session/archive': changes(OfSession.extend({ archived: z.boolean() }), Nothing),
   'session/interrupt': changes(OfSession, Nothing),
   /** Ends one command that it left running, or calls off one wake-up. `task` is an id in its `background`. */
   'session/stop-background': changes(OfSession.extend({ task: z.string() }), Nothing),

@@ -135,6 +135,10 @@ export const Session = z.object({
   activityCause: z.enum(['goal']).optional(),
   /** A turn has ended since the person last looked. */
   unread: z.boolean(),
+  /** Put out of sight, whole and searchable. */
+  archived: z.boolean().optional(),
+  /** Kept at the top of its repository's sessions. */
+  pinned: z.boolean().optional(),
   context: Context.nullable(),
   tokens: Tokens.nullable(),
   costUsd: z.number().nullable(),

@@ -77,6 +77,8 @@ export const EndedTurn = Turn.omit({ phase: true, begun: true, limits: true }).e
   cause: FailureCause.optional(),
   readOnly: z.boolean(),
   endedAt: Time,
+  /** Its answer closes with a question to the person. */
+  endsInQuestion: z.boolean().optional(),
   /** The session has failed since for another reason, so a retry is not about this turn. */
   superseded: z.boolean().optional(),
 });

@@ -61,6 +61,7 @@ export function createView(directory: string): View {
     order: [],
     selected: null,
     listTop: 0,
+    marked: [],
     filter: createEditor(),
     reading: FOLLOWING,
     message: null,

@@ -125,6 +125,9 @@ export function createSessionHandlers(supervisor: Supervisor) {
     },
     'session/mark-read': ({ session }, caller) =>
       apply(session, caller, (step) => step.update({ unread: false })),
+    'session/pin': ({ session, pinned }, caller) => apply(session, caller, (step) => step.update({ pinned })),
+    'session/archive': ({ session, archived }, caller) =>
+      apply(session, caller, (step) => step.update({ archived })),
     'session/interrupt': ({ session }, caller) =>
       apply(session, caller, (step) => {
         checkDriven(step.session);
