@@ -24,6 +24,16 @@ export function inPlural(summary: string): string {
   return summary.replace(/^wants /, 'want ');
 }
 
+/** A summary as the object of a sentence: "A grant approved the request to run npm test". */
+export function asObject({ summary }: Pick<Request, 'summary'>): string {
+  return summary
+    .replace(/^wants to /, 'the request to ')
+    .replace(/^wants /, 'the request for ')
+    .replace(/^asks: /, 'the question: ')
+    .replace(/^proposes a /, 'the ')
+    .replace(/^sent /, '');
+}
+
 /** It only chooses whether to give advice, so it may err. */
 const NEEDS_NETWORK = new RegExp(
   `(?:^|[;&|(\\n])\\s*(?:\\w+=\\S*\\s+)*(?:${[

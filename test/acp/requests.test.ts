@@ -57,7 +57,7 @@ test('a request that the agent takes back leaves the inbox', async () => {
   const world = await createFakeWorld();
   await world.play('taken back');
   await world.untilState('a', 'idle');
-  expect(await world.texts('notice')).toEqual(['Request withdrawn: wants to run touch x']);
+  expect(await world.texts('notice')).toEqual(['The agent withdrew the request to run touch x']);
 });
 
 test('the same request from a new process is not taken as decided', async () => {

@@ -142,7 +142,7 @@ describe('a session', () => {
       mode: { ...mode, access: 'full', approvals: 'never' },
     });
     expect((await openDashboard([session])).screen()).toContain(
-      'codex small · full, never · network · +/srv',
+      'codex small · full access · network · +/srv',
     );
   });
 });

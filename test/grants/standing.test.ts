@@ -58,7 +58,7 @@ test('the transcript tells of a standing grant once, and the ledger has every ap
   const { id, run } = await sessionIn(shop);
   for (const folder of ['a', 'b', 'c']) await run(`ls ${folder}`);
   expect(puppet.store().items.latest(id, 10)).toMatchObject([
-    { text: 'A standing grant approved this, and notes the next ones only in the ledger: wants to run ls a' },
+    { text: 'A standing grant approved the request to run ls a (its next approvals are only in the ledger)' },
   ]);
   expect(await puppet.handle('ledger/list', { grant, limit: 10 })).toHaveLength(3);
 });

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { sessionJson } from '../../client/json.ts';
 import { recordOf } from '../../client/until.ts';
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
+import { describeRights } from '../../model/mode-wording.ts';
 import { Problem } from '../../model/problem.ts';
 import { holdsAtOnce, type Mode } from '../../model/session.ts';
 import { define, printing, withSession } from '../core/command.ts';
@@ -46,8 +47,16 @@ function change(name: string, flags: SettingsFlags): Promise<Printout> {
   });
 }
 
-function describeMode({ model, effort, access, approvals, sandboxed, network, plan }: Mode): string {
-  return [model, effort, access, approvals, sandboxed && 'sandbox', network && 'network', plan && 'plan mode']
+function describeMode(mode: Mode): string {
+  const { model, effort, sandboxed, network, plan } = mode;
+  return [
+    model,
+    effort,
+    describeRights(mode),
+    sandboxed && 'sandbox',
+    network && 'network',
+    plan && 'plan mode',
+  ]
     .filter(Boolean)
     .join(', ');
 }

@@ -1,6 +1,7 @@
 /** What the palette offers for each of a session's settings, and for what to review. */
 
 import type { AgentReport } from '../../model/agent.ts';
+import { MEANINGS } from '../../model/mode-wording.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { describeReview, type ReviewTarget } from '../../model/review.ts';
 import { Access, Approvals, type Session, type Settings } from '../../model/session.ts';
@@ -12,7 +13,6 @@ import { type PaletteChoice, type Topic, type TopicInput, typedChoice } from '..
 import {
   changeSettings,
   loosens,
-  MEANINGS,
   NETWORK_MEANINGS,
   SANDBOX_MEANINGS,
   upcoming,

@@ -1,6 +1,7 @@
 /** The form as rows, cut to the window around the field that has the focus. */
 
 import { basename } from 'node:path';
+import { MEANINGS } from '../../model/mode-wording.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { editorText } from '../../terminal/editor/editor.ts';
 import { type Span, span } from '../../terminal/styled.ts';
@@ -9,7 +10,6 @@ import { keyOf } from '../core/lookup.ts';
 import { layoutOf, type Scene } from '../core/scene.ts';
 import { agentsOn } from '../machines/known-agents.ts';
 import { machineName, machinesOf, stateOf } from '../machines/machines.ts';
-import { MEANINGS } from '../session/settings.ts';
 import { gapOf } from '../widgets/body.ts';
 import { editorWidth, PROMPT_WIDTH, showEditor } from '../widgets/editor-rows.ts';
 import {

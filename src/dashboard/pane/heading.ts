@@ -1,5 +1,6 @@
 import { describeFew, formatCost, formatTokens, formatTotal, shortPath } from '../../model/format.ts';
 import { hostOf } from '../../model/host.ts';
+import { describeRights } from '../../model/mode-wording.ts';
 import type { Mode, Session } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { joined, type Line, type Span, span } from '../../terminal/styled.ts';
@@ -91,7 +92,7 @@ function modeFacts(agent: string, mode: Mode, home: string | undefined): Span[] 
   return [
     quiet(`${agent} ${mode.model} ${mode.effort ?? ''}`),
     ...(mode.plan ? [span('plan mode', theme.strong)] : []),
-    (mode.access === 'full' ? beyondDefault : quiet)(`${mode.access}, ${mode.approvals}`),
+    (mode.access === 'full' ? beyondDefault : quiet)(describeRights(mode)),
     ...sandboxFact(mode),
     mode.network ? beyondDefault('network') : quiet('no network'),
     ...mode.addDirs.map((directory) => beyondDefault(`+${shortPath(directory, { home })}`)),

@@ -1,26 +1,9 @@
 /** How a session's settings are put into words, and which changes give its agent more freedom. */
 
-import {
-  Access,
-  type Approvals,
-  holdsAtOnce,
-  isSandboxed,
-  type Session,
-  type Settings,
-} from '../../model/session.ts';
+import { MEANINGS } from '../../model/mode-wording.ts';
+import { Access, holdsAtOnce, isSandboxed, type Session, type Settings } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { call, type Effect, notify } from '../core/change.ts';
-
-export const MEANINGS: Record<Access | Approvals, string> = {
-  'read-only': 'It may read, and change nothing.',
-  workspace: 'It may change files in its directory.',
-  full: 'No sandbox: it may do whatever you can.',
-  ask: 'It asks before going beyond its access.',
-  strict: 'It asks about every command and edit that it can.',
-  never: 'It never asks: what it would ask is denied.',
-  granted: 'It never asks: your grants decide, and the rest is denied.',
-  auto: "The agent's own reviewer decides in your place.",
-};
 
 export const NETWORK_MEANINGS = {
   off: 'It asks before it uses the network.',

@@ -1,9 +1,11 @@
 /** Requests, from the moment an agent raises them until they are in the ledger. */
+
 import type { RaisedRequest } from '../../agents/contract.ts';
 import { type Decision, decisionFault, OUTCOMES } from '../../model/decision.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
+import { asObject } from '../../model/request-wording.ts';
 import { applyDecision } from './decisions.ts';
 import { type NewMessage, queueMessage } from './outbox.ts';
 import type { Step } from './step.ts';
@@ -41,7 +43,7 @@ export function noteAutoDecision(step: Step, raised: RaisedRequest, decision: De
   const request = step.newRequest(raised);
   if (step.around.earlierDecision(request.key)?.request.digest === request.digest) return;
   step.closeRequest({ request, decision: OUTCOMES[decision.type], by: 'auto', reply: decision });
-  if (decision.type === 'deny') step.notice('info', `The agent's reviewer denied this: ${request.summary}`);
+  if (decision.type === 'deny') step.notice('info', `The agent's reviewer denied ${asObject(request)}`);
 }
 
 export function decide(step: Step, request: Request, decision: Decision, digest = request.digest): void {
@@ -71,8 +73,10 @@ export function withdraw(step: Step, request: Request): void {
   const { elsewhere, link } = step.session;
   step.closeRequest({ request, decision: 'withdrawn', by: 'agent', reply: null });
   const isJoined = link === 'open' || link === 'opening';
-  const what = elsewhere ? `${isJoined ? 'Settled in' : 'Left to'} ${elsewhere.where}` : 'Request withdrawn';
-  step.notice('info', `${what}: ${request.summary}`);
+  const what = elsewhere
+    ? `${isJoined ? 'Settled in' : 'Left to'} ${elsewhere.where}:`
+    : 'The agent withdrew';
+  step.notice('info', `${what} ${asObject(request)}`);
 }
 
 /** Withdraws what the agent waited for, except under the keys that it still knows. */

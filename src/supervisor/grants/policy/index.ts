@@ -3,6 +3,7 @@
 import { type Decision, decisionFault } from '../../../model/decision.ts';
 import type { Grant } from '../../../model/grant.ts';
 import type { Request } from '../../../model/request.ts';
+import { asObject } from '../../../model/request-wording.ts';
 import { applyDecision } from '../../step/decisions.ts';
 import type { Policy, Step } from '../../step/step.ts';
 import type { GrantSnapshot } from '../../step/surroundings.ts';
@@ -39,7 +40,8 @@ function decideUnasked(step: Step, request: Request): void {
   const denial = judgeByDenials(request, origin, snapshot);
   const byMode = denial?.type === 'decided' ? null : decisionByMode(step, request);
   if (byMode && (!denial || byMode.type === 'deny')) {
-    if (byMode.type === 'deny') step.notice('info', `Denied, as this session never asks: ${request.summary}`);
+    if (byMode.type === 'deny')
+      step.notice('info', `This session is set not to ask, so Reeve denied ${asObject(request)}`);
     applyDecision(step, request, byMode, { by: 'mode' });
     return;
   }

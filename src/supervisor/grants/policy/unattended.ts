@@ -1,6 +1,8 @@
 /** `--approvals granted`: nobody is there to ask, so what would wait is denied, and the model is told how to go on. */
+
 import { describeCover } from '../../../model/grant.ts';
 import type { Request } from '../../../model/request.ts';
+import { asObject } from '../../../model/request-wording.ts';
 import type { Session } from '../../../model/session.ts';
 import { applyDecision } from '../../step/decisions.ts';
 import type { Step } from '../../step/step.ts';
@@ -26,8 +28,8 @@ export function isUnattended({ settings, mode, elsewhere }: Session): boolean {
 export function denyUnattended(step: Step, request: Request, snapshot: GrantSnapshot): void {
   if (mustWait(step, request, snapshot)) return;
   const isQuestion = request.kind === 'question' || request.kind === 'form';
-  const what = isQuestion ? 'Dismissed, as no grant answers it' : 'Denied, as no grant covers it';
-  step.notice('info', `${what}: ${request.summary}`);
+  const what = isQuestion ? 'No grant answers it, so Reeve dismissed' : 'No grant covers it, so Reeve denied';
+  step.notice('info', `${what} ${asObject(request)}`);
   const reason = isQuestion ? DECIDE_ALONE : reasonAgainst(step, request, snapshot);
   applyDecision(step, request, { type: 'deny', reason }, { by: 'mode' });
 }
