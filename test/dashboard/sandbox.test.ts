@@ -54,8 +54,8 @@ function asking(sandboxed: boolean) {
 }
 
 test.each([
-  [true, 'ask · sandbox ·'],
-  [false, 'ask · no sandbox ·'],
+  [true, 'asks for more · sandbox ·'],
+  [false, 'asks for more · no sandbox ·'],
 ])('the heading shows what is in force: %s', async (sandboxed, words) => {
   const { screen } = await openDashboard([asking(sandboxed)], { size: [140, 30] });
   expect(screen()).toContain(words);

@@ -9,6 +9,7 @@ import { groupRequests, likenessOf } from '../../model/identical-requests.ts';
 import { inboxOf } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
 import { type Question, questionsOf, type Request } from '../../model/request.ts';
+import { asObject } from '../../model/request-wording.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { define, type OpenDashboard, printing, readText, wantsJson } from '../core/command.ts';
 import { withAllMachines, withSupervisor } from '../core/machine.ts';
@@ -83,7 +84,7 @@ function decide(typed: string, decisionFor: (questions: Question[]) => Decision)
     const outcome = OUTCOMES[decision.type];
     return {
       json: { request: request?.id, session: request?.session, decision: outcome },
-      text: `Request ${outcome}: ${revealLine(request ? subjectOf(request) : typed)}`,
+      text: `You ${outcome} ${revealLine(request ? asObject(request) : typed)}`,
     };
   });
 }
@@ -101,7 +102,7 @@ function approveAlways(typed: string): Promise<Printout> {
     }
     const grants = await source.call('grant/always', { request: id, digest, covers });
     const lines = [
-      `Request approved: ${summary}`,
+      `You approved ${asObject({ summary })}`,
       ...grants.map(({ cover }) => `Always allowed, for every agent in ${repo}: ${describeCover(cover)}`),
       ...(waiting.length > 0 ? [`That also answered ${plural(waiting.length, 'waiting request')}.`] : []),
       `To take it back: ${grants.map((grant) => `reeve grant revoke ${grant.id}`).join('; ')}`,
@@ -111,11 +112,6 @@ function approveAlways(typed: string): Promise<Printout> {
       text: lines.map(revealLine).join('\n'),
     };
   });
-}
-
-/** A question reads better without the verb that begins its summary. */
-function subjectOf({ kind, summary }: Request): string {
-  return kind === 'question' || kind === 'form' ? summary.slice(summary.indexOf(' ') + 1) : summary;
 }
 
 function toAnswers(questions: Question[], texts: string[]): string[][] {
