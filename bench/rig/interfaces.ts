@@ -42,18 +42,14 @@ export async function select(pty: Pty, name: string): Promise<void> {
 export async function openReeve(stage: Stage): Promise<Interface & { session: string }> {
   const session = await stage.addSession('measured');
   const pty = await openDashboard(stage, 'measured');
-  async function openComposer(): Promise<void> {
-    pty.write('s');
-    await pty.waitFor('Ctrl+G editor');
-  }
-  await openComposer();
+  pty.write('s');
+  await pty.waitFor('Ctrl+G editor');
   return {
     pty,
     session,
     async send(message) {
       await submit(pty, message);
-      await pty.waitUntilGone('Ctrl+G editor');
-      await openComposer();
+      await pty.waitFor('Type a message');
     },
     async close() {
       await pty.close();

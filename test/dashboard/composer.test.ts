@@ -6,7 +6,11 @@ const two = () => [record('one', WORKING), record('two')];
 
 test('s steers, f follows up, and Ctrl+T switches', async () => {
   const { source, type, press, screen } = await openDashboard(two());
-  await type('sfirst\nfsecond\nsthird');
+  await type('sfirst\n');
+  await press('escape');
+  await type('fsecond\n');
+  await press('escape');
+  await type('sthird');
   expect(screen()).toContain('Steer one · joins the running turn');
   await press('ctrl+t', 'enter');
   expect(source.paramsOf('message/send')).toEqual([
@@ -14,6 +18,16 @@ test('s steers, f follows up, and Ctrl+T switches', async () => {
     { session: 'one', text: 'second', mode: 'follow-up' },
     { session: 'one', text: 'third', mode: 'follow-up' },
   ]);
+});
+
+test('three messages in a row take s and three Enters, and Esc leaves', async () => {
+  const { source, type, press, screen } = await openDashboard([record('one')]);
+  await type('sfirst\nsecond\nthird\n');
+  expect(source.paramsOf('message/send').map(({ text }) => text)).toEqual(['first', 'second', 'third']);
+  expect(screen()).toContain('› Type a message · Esc leaves');
+  expect(screen()).not.toContain('s sends a message');
+  await press('escape');
+  expect(screen()).not.toContain('Type a message');
 });
 
 test.each([['ctrl+j'], ['shift+enter'], ['alt+enter'], ['\\', 'enter']])(
@@ -62,11 +76,10 @@ test('a message stays a saved draft until the supervisor has it, and goes out on
 });
 
 test('a message comes back if the call fails', async () => {
-  const { source, type, press, screen } = await openDashboard(two());
+  const { source, type, screen } = await openDashboard(two());
   source.fail('message/send', 'The outbox is full.');
   await type('shello\n');
   expect(screen()).toContain('The outbox is full.');
-  await press('s');
   expect(screen()).toContain('› hello');
 });
 
@@ -111,7 +124,7 @@ test('Up recalls earlier messages without losing the draft', async () => {
   await type('smine');
   await press('up', 'up');
   expect(screen()).toContain('› older');
-  await press('enter', 's');
+  await press('enter');
   expect(source.paramsOf('message/send')).toMatchObject([{ text: 'older' }]);
   expect(screen()).toContain('› mine');
   await press('up', 'escape');

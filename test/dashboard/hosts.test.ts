@@ -116,7 +116,7 @@ describe("a host's session", () => {
     await press('s');
     await type('go on\n');
     await wait();
-    await press('!');
+    await press('escape', '!');
     expect(source.deeds()).toEqual(['request/decide', 'message/send', 'grant/pause']);
   });
 });

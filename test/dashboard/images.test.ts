@@ -52,7 +52,7 @@ test('an image that cannot be read sends nothing, and loses no text', async () =
 
 test('a message does not overtake one whose images are being read', async () => {
   const { source, send, wait } = await openDashboard([record('one')], { images });
-  send(...'s@docs/logo.png \nsThen this\n');
+  send(...'s@docs/logo.png \nThen this\n');
   await wait();
   expect(source.paramsOf('message/send')).toMatchObject([{ text: '@docs/logo.png ' }]);
   expect(source.drafts).toEqual({ one: 'Then this' });

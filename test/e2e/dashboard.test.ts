@@ -61,7 +61,7 @@ test('a click selects, @ completes a real file, and the palette finds what was s
   await reeve.waitFor('▸○ two');
   reeve.write('sread @no');
   await reeve.waitFor('▸ notes.txt');
-  reeve.write(`${KEYS.tab}${KEYS.enter}`);
+  reeve.write(`${KEYS.tab}${KEYS.enter}${KEYS.escape}`);
   await world.untilModelHears('read @notes.txt');
   await reeve.waitFor(/○ Idle/);
   reeve.write(':notes.txt');

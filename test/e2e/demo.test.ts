@@ -55,9 +55,9 @@ test('the demo stops for a command, a question and an edit, verifies a goal, mer
   expect(read('src/shipping.js')).toContain('total >= 50');
 
   await demo.select('flaky-ci');
-  demo.write(`scheck the locale${KEYS.enter}`);
+  demo.write(`scheck the locale${KEYS.enter}${KEYS.escape}`);
   await demo.waitFor('Noted: “check the locale”');
-  demo.write(`fsum up${KEYS.enter}`);
+  demo.write(`fsum up${KEYS.enter}${KEYS.escape}`);
   await demo.pressAlone('x');
   await demo.waitFor(/sum up +follow-up · held/);
   await demo.pressAlone('c');

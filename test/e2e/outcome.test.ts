@@ -25,15 +25,15 @@ test('a person runs several sessions by keyboard, loses the connection, and find
   first.write(`ainstall deps${enter}`);
   await first.waitFor('$ echo jose > installed.txt');
   await first.waitFor('It is outside my reach');
-  first.write(`fadd a changelog${enter}`);
+  first.write(`fadd a changelog${enter}${esc}`);
   await first.waitFor(/add a changelog +follow-up · queued/);
 
   first.write(`awrite essay${enter}`);
   await first.waitFor('Once upon a time a time');
-  first.write(`smake it shorter${enter}`);
+  first.write(`smake it shorter${enter}${esc}`);
   await first.waitFor(/make it shorter +steer · delivered/);
   await expect.poll(sleepers).toHaveLength(1);
-  first.write(`fthen a title${enter}`);
+  first.write(`fthen a title${enter}${esc}`);
   await first.waitFor(/then a title +follow-up · queued/);
 
   await first.pressAlone('x');
@@ -92,7 +92,7 @@ test('the dashboard outlives a killed supervisor, and the same request is approv
   await world.untilRequest('a');
   const dashboard = openReeve([], { env: world.env, cwd: world.project });
   await dashboard.waitFor('$ echo ran >> log');
-  dashboard.write(`flater${enter}`);
+  dashboard.write(`flater${enter}${esc}`);
   await dashboard.waitFor(/later +follow-up · queued/);
 
   await world.killSupervisor();

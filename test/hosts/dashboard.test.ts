@@ -30,7 +30,7 @@ testWithSshd(
 
     await reeve.select('elm:s');
     await reeve.waitFor('Once upon a time');
-    reeve.write(`smake it shorter${KEYS.enter}`);
+    reeve.write(`smake it shorter${KEYS.enter}${KEYS.escape}`);
     await elm.untilModelHears('make it shorter');
 
     await reeve.select('oak:s');

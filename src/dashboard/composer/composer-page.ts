@@ -1,71 +1,43 @@
-import { hostOf } from '../../model/host.ts';
-import type { MessageMode } from '../../model/message.ts';
-import type { Session } from '../../model/session.ts';
-import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
+import { editorText } from '../../terminal/editor/editor.ts';
 import { createHistory, newer, older, remember } from '../../terminal/editor/history.ts';
 import { togglePlan } from '../controls/settings.ts';
 import { type ActionGroup, type ActionResult, type Handler, withFocus } from '../core/action.ts';
-import { call } from '../core/change.ts';
+import type { Change } from '../core/change.ts';
 import { after, COMPLETE_MS } from '../core/errand.ts';
 import { inside } from '../core/layout.ts';
+import { keyOf } from '../core/lookup.ts';
 import type { Page } from '../core/page.ts';
-import { recordOf, type Scene } from '../core/scene.ts';
-import { type FocusOn, PANE, type View } from '../core/view.ts';
+import type { Scene } from '../core/scene.ts';
+import { PANE, sessionOf, type View } from '../core/view.ts';
 import { TAKE_BACK } from '../inbox/always.ts';
 import { focusInbox } from '../inbox/groups.ts';
-import { isConnected, whyAway } from '../machines/machines.ts';
+import { isConnected } from '../machines/machines.ts';
 import { mainPane } from '../pane/pane.ts';
 import { scrollBy } from '../pane/reading.ts';
 import { screenful } from '../pane/transcript-actions.ts';
-import { FOLLOWING } from '../transcript/reading.ts';
-import { dockTitle } from '../widgets/editor-rows.ts';
 import { whyUnseen } from '../writing/draft-sharing.ts';
-import { acknowledged, draftField, draftOf, takenBack, withDraft } from '../writing/drafts.ts';
-import { attachedImages, attachedLines, type DraftMessage, withImages } from '../writing/images.ts';
+import { draftField, draftOf, withDraft } from '../writing/drafts.ts';
+import { attachedLines } from '../writing/images.ts';
 import { moveRow, TEXT, withField } from '../writing/text.ts';
 import { COMPLETION, findOffers, menuOf, wordToComplete } from './completion.ts';
+import { andThen, type Composing, draftSetAside } from './draft.ts';
+import { kindOfDraft } from './draft-kinds.ts';
+import { messageTo } from './message-draft.ts';
 
 declare module '../core/view.ts' {
-  interface PageStates {
-    composer: { session: string; mode: MessageMode };
-  }
   interface ActionIds {
     composer: 'send' | 'switch' | 'older' | 'newer' | 'page-up' | 'page-down' | 'plan' | 'inbox' | 'leave';
   }
 }
 
-/** What the person had typed before they went back through the history. */
-function draftSetAside({ history }: View): Editor | undefined {
-  return history.depth > 0 ? history.left.get(0) : undefined;
+function submit(scene: Scene, focus: Composing): ActionResult {
+  const text = editorText(draftOf(scene.view, focus.session));
+  if (text.trim() === '') return `Type a message first, or leave with ${keyOf(scene, 'composer.leave')}.`;
+  return whyUnseen(scene.view, focus.session) ?? kindOfDraft(scene, focus.session).submit(scene, focus, text);
 }
 
-function send(scene: Scene, { session, mode }: FocusOn<'composer'>): ActionResult {
-  const { view } = scene;
-  const text = editorText(draftOf(view, session));
-  if (text.trim() === '') return 'Type a message first.';
-  const unseen = whyUnseen(view, session);
-  if (unseen) return unseen;
-  const away = whyAway(scene);
-  if (away) return `${away} Your draft is kept.`;
-  // Images are read before they are sent, and a later message must not overtake them.
-  if (view.sending.some((earlier) => earlier.session === session && earlier.hasImages))
-    return 'The last message is still on its way. Your draft is kept.';
-  const images = attachedImages(scene, messageTo(scene, session));
-  const sending = { session, text, hasImages: images.length > 0 };
-  const done = (later: Scene) => acknowledged(later.view, sending);
-  const failed = (later: Scene) => takenBack(later.view, sending);
-  return {
-    ...withDraft(view, session, draftSetAside(view) ?? createEditor()),
-    focus: PANE,
-    reading: { ...FOLLOWING, unfolded: view.reading.unfolded },
-    sending: [...view.sending, sending],
-    history: remember(view.history, text),
-    effect: withImages(
-      images,
-      (uploads) => call('message/send', { session, text, mode, ...uploads }, { done, failed }),
-      failed,
-    ),
-  };
+function isEmpty({ view }: Scene): boolean {
+  return view.focus.type === 'composer' && editorText(draftOf(view, view.focus.session)) === '';
 }
 
 function walk(direction: 'up' | 'down'): Handler {
@@ -79,17 +51,27 @@ function walk(direction: 'up' | 'down'): Handler {
 }
 
 /** If both the draft and a recalled text are at hand, the draft stays, and the other remains in the history. */
-function leave({ view }: Scene, { session }: FocusOn<'composer'>): ActionResult {
+function putAway(view: View, session: string): Change {
   const aside = draftSetAside(view);
   if (!aside || editorText(aside) === '') return { focus: PANE, history: createHistory(view.history.texts) };
   const history = remember(view.history, editorText(draftOf(view, session)));
   return { focus: PANE, history, ...withDraft(view, session, aside) };
 }
 
+function leave(scene: Scene, { session, afterLeave }: Composing): ActionResult {
+  return andThen(scene, putAway(scene.view, session), afterLeave);
+}
+
 const COMPOSER: ActionGroup = {
   title: 'Composer',
   actions: [
-    { id: 'composer.send', keys: ['enter'], title: 'Send', hint: 'send', run: withFocus('composer', send) },
+    {
+      id: 'composer.send',
+      keys: ['enter'],
+      title: 'Send, and stay for the next message',
+      hint: (scene) => kindOfDraft(scene, sessionOf(scene.view.focus) ?? '').verb,
+      run: withFocus('composer', submit),
+    },
     {
       id: 'composer.switch',
       keys: ['ctrl+t'],
@@ -126,30 +108,11 @@ const COMPOSER: ActionGroup = {
       id: 'composer.leave',
       keys: ['escape'],
       title: 'Leave, keeping the draft',
-      hint: 'keep draft',
+      hint: (scene) => (isEmpty(scene) ? 'leave' : 'keep draft'),
       run: withFocus('composer', leave),
     },
   ],
 };
-
-function messageTo(scene: Scene, id: string): DraftMessage {
-  const { cwd = '', capabilities } = recordOf(scene, id)?.session ?? {};
-  return {
-    editor: draftOf(scene.view, id),
-    machine: hostOf(id),
-    directory: cwd,
-    takesImages: capabilities?.images ?? false,
-  };
-}
-
-function whatHappens(mode: MessageMode, session: Session | undefined): [verb: string, fate: string] {
-  if (mode === 'follow-up') return ['Follow-up for', session?.turn ? 'waits for its own turn' : ''];
-  if (session?.turn?.purpose === 'compact') return ['Steer', 'goes out after compacting'];
-  if (session?.turn?.purpose === 'review') return ['Steer', 'goes out after the review'];
-  if (session?.turn && !session.capabilities.steer) return ['Queue for', 'this agent cannot be steered'];
-  if (session?.turn) return ['Steer', 'joins the running turn'];
-  return ['Message to', session?.state === 'stopped' ? 'resumes it' : 'starts a turn'];
-}
 
 export const composerPage: Page<'composer'> = {
   keymaps: [
@@ -167,12 +130,9 @@ export const composerPage: Page<'composer'> = {
   field: (scene, { session }) => ({
     ...draftField(scene.view, session),
     takesImages: messageTo(scene, session).takesImages,
+    placeholder: `Type a message · ${keyOf(scene, 'composer.leave')} leaves`,
   }),
-  fieldTitle(scene, { session, mode }) {
-    const record = recordOf(scene, session);
-    const [verb, fate] = whatHappens(mode, record?.session);
-    return dockTitle(verb, { record, remark: fate && `· ${fate}` });
-  },
+  fieldTitle: (scene, focus) => kindOfDraft(scene, focus.session).title(scene, focus),
   menu(scene) {
     const menu = menuOf(scene);
     return menu && { title: menu.word.completer.title, entries: menu.offers, index: menu.index };
@@ -180,4 +140,5 @@ export const composerPage: Page<'composer'> = {
   attached: (scene, { session }) =>
     attachedLines(scene, messageTo(scene, session), inside(scene.size.columns)),
   wayOut: 'composer.leave',
+  yieldsToClick: isEmpty,
 };

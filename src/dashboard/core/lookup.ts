@@ -46,7 +46,8 @@ export function keyOf(scene: Scene, id: ActionId): string {
 /** A fact, and then the key for the next step if there is one: `Idle · s sends a message`. */
 export function withAdvice(scene: Scene, fact: string, id: ActionId, step: string): string {
   const key = keyOf(scene, id);
-  return key === '' ? fact : `${fact} · ${key} ${step}`;
+  const wouldBeTyped = keymapOf(scene)?.takesText && key.length === 1;
+  return key === '' || wouldBeTyped ? fact : `${fact} · ${key} ${step}`;
 }
 
 export interface Hint {

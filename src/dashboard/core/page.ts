@@ -60,6 +60,8 @@ export interface Page<T extends PageName> {
   wheel?: { moves: HavingVerbs<'up' | 'down'>; byEntry?: true };
   /** Named when a click is ignored because the page is open. */
   wayOut?: ActionId;
+  /** While nothing is typed or asked in it, a click on the panes may take the focus. */
+  yieldsToClick?: Ask<T, boolean>;
   /** The footer drops other hints before the last. */
   keepsLastHint?: true;
   /** A long notice takes no rows from its body. */
@@ -105,6 +107,8 @@ export interface Field {
   set(editor: Editor): Change;
   multiline?: boolean;
   secret?: boolean;
+  /** Stands in the dock while nothing is typed. */
+  placeholder?: string;
   /** The cells that a label takes from the width of the text. */
   indent?: number;
   /** Set only for a new message. */

@@ -21,7 +21,7 @@ export function handleMouse(scene: Scene, mouse: Mouse): Change {
   const under = regionAt(scene, mouse);
   if (!under) return {};
   const { region, row } = under;
-  const { dock, wayOut } = focusedPage(scene);
+  const { dock, wayOut, yieldsToClick } = focusedPage(scene);
   // The rest of a sentence, or the key that confirms, must not land on another session.
   const isBusy = dock !== undefined || fieldOf(scene) !== null;
   const heard = { lastKeyAt: scene.now };
@@ -30,7 +30,7 @@ export function handleMouse(scene: Scene, mouse: Mouse): Change {
     return { ...heard, ...scroll(scene, region, mouse.action === 'wheel-up' ? 'up' : 'down') };
   }
   if (region !== 'list' && region !== 'transcript') return {};
-  if (isBusy)
+  if (isBusy && !yieldsToClick?.(scene, scene.view.focus))
     return notify(
       'ignored',
       `Ignored the click: ${wayOut ? keyOf(scene, wayOut) : 'Esc'} leaves this first.`,

@@ -1,6 +1,6 @@
 import type { SessionRecord } from '../../model/overview.ts';
 import { cleanLine } from '../../terminal/clean.ts';
-import type { Editor } from '../../terminal/editor/editor.ts';
+import { type Editor, editorText } from '../../terminal/editor/editor.ts';
 import { type EditorLayout, layoutEditor } from '../../terminal/editor/layout.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import type { Field } from '../core/page.ts';
@@ -30,10 +30,12 @@ export function showEditor(editor: Editor, width: number, height: number, secret
 }
 
 /** A field after its prompt, with the cursor's place in the window's columns. */
-export function promptRows(scene: Scene, { editor, secret }: Field, prompt: string, height: number) {
+export function promptRows(scene: Scene, field: Field, prompt: string, height: number) {
+  const { editor, secret, placeholder } = field;
   const { lines, cursor } = showEditor(editor, editorWidth(scene), height, secret);
+  const rows = placeholder && editorText(editor) === '' ? [[span(placeholder, theme.quiet)]] : lines;
   return {
-    lines: lines.map((line, row): Line => [span(row === 0 ? `${prompt} ` : '  ', theme.person), ...line]),
+    lines: rows.map((line, row): Line => [span(row === 0 ? `${prompt} ` : '  ', theme.person), ...line]),
     cursor: { x: PROMPT_WIDTH + cursor.x, y: cursor.y },
   };
 }

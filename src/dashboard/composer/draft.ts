@@ -1,0 +1,82 @@
+/** What every kind of draft shares: the composer's state, and how a text leaves it. */
+
+import type { MessageMode } from '../../model/message.ts';
+import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
+import { remember } from '../../terminal/editor/history.ts';
+import type { Line } from '../../terminal/styled.ts';
+import type { ActionResult } from '../core/action.ts';
+import { type Change, changed, type Effect, type Update } from '../core/change.ts';
+import type { Scene } from '../core/scene.ts';
+import type { FocusOn, View } from '../core/view.ts';
+import { FOLLOWING } from '../transcript/reading.ts';
+import { acknowledged, draftOf, takenBack, withDraft } from '../writing/drafts.ts';
+
+declare module '../core/view.ts' {
+  interface PageStates {
+    composer: {
+      session: string;
+      mode: MessageMode;
+      /** Where a message that was sent leads. Without it, the composer stays open for the next. */
+      afterSend?: Update;
+      /** Where Esc leads. Without it, to the panes. */
+      afterLeave?: Update;
+    };
+  }
+}
+
+export type Composing = FocusOn<'composer'>;
+
+/** What a draft is, going by how it starts. */
+export interface DraftKind {
+  /** Stands over it in the dock. */
+  title(scene: Scene, focus: Composing): Line;
+  /** What the footer calls Enter. */
+  verb: string;
+  /** Enter, on a text that is not blank and that the person has seen. */
+  submit(scene: Scene, focus: Composing, text: string): ActionResult;
+}
+
+/** What the person had typed before they went back through the history. */
+export function draftSetAside({ history }: View): Editor | undefined {
+  return history.depth > 0 ? history.left.get(0) : undefined;
+}
+
+/** Moves the draft into the history. */
+export function draftUsed(view: View, session: string): Change {
+  return {
+    ...withDraft(view, session, draftSetAside(view) ?? createEditor()),
+    history: remember(view.history, editorText(draftOf(view, session))),
+  };
+}
+
+/** Gives the draft to a call. It counts as a draft until that is `done`, and comes back if it has `failed`. */
+export function handOver(
+  { view }: Scene,
+  session: string,
+  deliver: (sequel: { done: Update; failed: Update }) => Effect,
+  hasImages = false,
+): Change {
+  const sending = { session, text: editorText(draftOf(view, session)), hasImages };
+  return {
+    ...draftUsed(view, session),
+    reading: { ...FOLLOWING, unfolded: view.reading.unfolded },
+    sending: [...view.sending, sending],
+    effect: deliver({
+      done: (later) => acknowledged(later.view, sending),
+      failed: (later) => takenBack(later.view, sending),
+    }),
+  };
+}
+
+/** One change, and then another that meets the scene as the first leaves it. */
+export function andThen(scene: Scene, first: Change, next: Update | undefined): Change {
+  const second = next?.(changed(scene, first)) ?? {};
+  const effects = [first.effect, second.effect].filter((effect) => effect !== undefined);
+  const [one, other] = effects;
+  if (!one || !other) return { ...first, ...second, effect: one };
+  const both: Effect = async (ports) => {
+    const [early, late] = await Promise.all([one(ports), other(ports)]);
+    return (later) => andThen(later, early?.(later) ?? {}, late);
+  };
+  return { ...first, ...second, effect: both };
+}
