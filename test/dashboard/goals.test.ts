@@ -106,7 +106,7 @@ describe('the view', () => {
     expect(screen()).toContain('Clear the goal of one?');
     await press('enter');
     expect(source.deeds()).toEqual([]);
-    await press('p', 'X', 'X');
+    await press('p', 'X', 'y');
     expect(source.deeds()).toEqual(['goal/pause', 'goal/clear']);
   });
 
@@ -114,7 +114,7 @@ describe('the view', () => {
     const { press, source } = await open({ goal: VERIFIED });
     await press('o', 'X');
     source.change({ type: 'session-changed', session: 'one', fields: { goal: goal({ id: 'goal-2' }) } });
-    await press('X');
+    await press('y');
     expect(source.deeds()).toEqual([]);
   });
 
@@ -175,7 +175,7 @@ describe('the view', () => {
       { ...WORKING, goal: goal() },
       { purpose: { type: 'watch', session: 'one' } },
     );
-    await press('o', 'p', 'X', 'X');
+    await press('o', 'p', 'X', 'y');
     expect(screen()).toContain('not ok: login');
     expect(source.deeds()).toEqual([]);
   });

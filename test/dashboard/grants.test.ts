@@ -32,7 +32,7 @@ test('p lists grants with what is left of them, and X twice revokes one', async 
   expect(screen()).toMatch(/run make\n +used up/);
   await press('X', 'enter');
   expect(source.deeds()).toEqual([]);
-  await press('X', 'X');
+  await press('X', 'y');
   expect(source.paramsOf('grant/revoke')).toEqual([{ grant: 'g1' }]);
 });
 
@@ -51,7 +51,7 @@ test('! pauses, and neither prose nor a held key ends the pause', async () => {
 
 test('a watching pane reads grants and the ledger, and changes nothing', async () => {
   const { source, press, screen } = await open({ type: 'watch', session: null });
-  await press('!', 'p', 'X', 'X', '!');
+  await press('!', 'p', 'X', 'y', '!');
   expect(screen()).toContain('18 of 20 uses');
   await press('escape', 'L');
   expect(screen()).toContain('make 450');
@@ -107,7 +107,7 @@ test('the ledger keeps confined commands to the filter for the mode, and says so
   expect(source.paramsOf('ledger/list').at(-1)).toMatchObject({ by: 'mode', withoutConfined: false });
 });
 
-test('suggestions follow the grants in force, and A twice makes one a standing grant', async () => {
+test('suggestions follow the grants in force, and A and y make one a standing grant', async () => {
   const { source, press, type, wait, screen } = await open();
   const cover = { type: 'prefix', command: 'git add && git commit' } as const;
   source.handlers['grant/suggest'] = () => [{ cover, repo: '/srv/shop', saved: 8 }];
@@ -123,6 +123,8 @@ test('suggestions follow the grants in force, and A twice makes one a standing g
   await wait();
   expect(source.deeds()).toEqual([]);
   await press('escape', 'p', 'down', 'A', 'A');
+  expect(source.deeds()).toEqual([]);
+  await press('y');
   expect(source.paramsOf('grant/add')).toEqual([{ cover, repo: '/srv/shop', always: true }]);
 
   source.handlers['grant/suggest'] = () => [];

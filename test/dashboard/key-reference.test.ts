@@ -33,7 +33,7 @@ Space. Such an action needs its pauses on any key.
 Your own key wins over a default that came later. That action then gets a spare key, which the screen names.
 `;
 
-const MARKS = { harmless: '', plain: '', last: ' ¹', second: ' ¹', alone: ' ²', decision: ' ²' };
+const MARKS = { harmless: '', plain: '', last: ' ¹', alone: ' ²', decision: ' ²' };
 
 function row(action: Action): string {
   const keys = allKeys(action).map((key) => `\`${key}\``);

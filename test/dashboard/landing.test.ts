@@ -112,7 +112,7 @@ test('removing tells the rule, and then what became of the worktree', async () =
   });
   await press('D');
   expect(screen()).toMatch(/worktree and branch go too/);
-  await press('D');
+  await press('y');
   await wait(10_000);
   expect(screen()).toContain('Its worktree /t and its branch b are kept: it is unmerged.');
 });

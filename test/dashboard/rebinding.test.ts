@@ -19,11 +19,19 @@ test('the new key works, the old one does not, and every place names the new one
   expect(screen()).toContain('Message to one');
 });
 
-test('a confirmation takes the key of its action', async () => {
-  const { source, press, screen } = await openDashboard([record('one')], { keys: { 'session.stop': ['Z'] } });
-  await press('Z');
-  expect(screen()).toContain('Z confirms');
-  await press('Z');
+test.each([
+  [{ 'session.stop': ['Z'] }, 'Z', 'y'],
+  [{ 'session.stop': ['y'] }, 'y', 'Y'],
+  [{ 'session.stop': ['Z'], 'approval.approve': ['Z'] }, 'Z', 'y'],
+  [{ 'approval.approve': ['f5'] }, 'X', 'F5'],
+  [{ 'confirm.cancel': ['y'], 'confirm.loosen': ['z'] }, 'X', 'Y'],
+  [{ 'confirm.cancel': ['y'] }, 'X', 'Y'],
+])('with %j, %s asks and %s confirms', async (keys, asks, confirms) => {
+  const { source, press, screen } = await openDashboard([record('one')], { keys });
+  await press(asks, asks);
+  expect(screen()).toContain(`${confirms} confirms`);
+  expect(source.deeds()).toEqual([]);
+  await press(confirms.replace('F', 'f'));
   expect(source.deeds()).toEqual(['session/stop']);
 });
 
@@ -72,11 +80,11 @@ test.each([
   ['approval.approve', 'enter', 'Enter is pressed too easily'],
   ['approval.deny', 'ctrl+m', 'Enter is pressed too easily'],
   ['session.interrupt', 'shift+enter', 'is pressed too easily'],
-  ['session.stop', 'ctrl+j', 'is pressed too easily'],
+  ['confirm.loosen', 'ctrl+j', 'is pressed too easily'],
   ['session.interrupt', 'Esc', 'Esc only ever goes back.'],
   ['prompt.accept', 'ctrl+[', 'Esc only ever goes back.'],
   ['composer.send', 'z', 'z could no longer be typed there.'],
-  ['confirm.stop', 'z', 'it has the keys of session.stop.'],
+  ['confirm.stop', 'z', 'it has the keys of approval.approve.'],
   ['dashboard.cancel', 'ctrl+q', 'its keys cannot be changed.'],
 ])('%s = %j is refused', (id, key, cause) => {
   expect(() => withKeys({ [id]: [key] })).toThrow(cause);

@@ -74,7 +74,7 @@ test('the palette takes the sandbox away only after saying what that means', asy
   expect(screen()).toContain('with your rights');
   expect(source.paramsOf('session/set')).toEqual([]);
   await wait();
-  await press('A');
+  await press('y');
   await wait();
   expect(source.paramsOf('session/set')).toEqual([{ session: 'one', settings: { sandbox: false } }]);
 });

@@ -91,20 +91,13 @@ describe('a session', () => {
     ['c', 'session/compact'],
     ['X', 'session/stop'],
     ['D', 'session/remove'],
-  ] as const)('is asked about after %s, and gets %s after the second', async (key, method) => {
-    const { source, press, screen } = await openDashboard([record('one')]);
-    await press(key, 'enter', key, 'y', key, 'escape', key);
-    expect(screen()).toContain(`${key} confirms`);
+  ] as const)('is asked about after %s, and gets %s after y', async (key, method) => {
+    const { source, press, screen } = await openDashboard([record('one'), record('two')]);
+    await press(key, 'enter', key, 'n', key, 'escape', key, key, key);
+    expect(screen()).toMatch(/one\? .* y confirms.*y confirms, and Esc cancels\./s);
     expect(source.deeds()).toEqual([]);
-    await press(key);
+    await press('y', 'y');
     expect(source.paramsOf(method)).toEqual([{ session: 'one' }]);
-  });
-
-  test('is compacted by a quick double tap', async () => {
-    const { source, type, wait } = await openDashboard([record('one')]);
-    await type('cc', 150);
-    await wait();
-    expect(source.deeds()).toEqual(['session/compact']);
   });
 
   test('is renamed', async () => {
@@ -209,7 +202,7 @@ describe('the palette', () => {
     await type(':interrupt\n');
     await wait();
     expect(source.deeds()).toEqual([]);
-    await press('x');
+    await press('y');
     expect(source.deeds()).toEqual(['session/interrupt']);
   });
 });

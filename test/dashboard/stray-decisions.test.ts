@@ -261,7 +261,7 @@ describe('prose typed into the wrong place', () => {
 
   test('cannot confirm a compaction even when typed slowly', async () => {
     const { source, type, wait } = await openDashboard([record('one')]);
-    await type('cc me', 300);
+    await type('cycle', 300);
     await wait();
     expect(source.deeds()).toEqual([]);
   });

@@ -24,7 +24,7 @@ test('the key that interrupts stops the only task, after naming it', async () =>
   await press('x');
   expect(screen()).toContain('It calls off a wake-up (Check the deploy)');
   expect(source.deeds()).toEqual([]);
-  await press('x');
+  await press('y');
   expect(source.paramsOf('session/stop-background')).toEqual([{ session: 'one', task: 'w1' }]);
 });
 
@@ -32,9 +32,9 @@ test('of several tasks one is picked, or all, and Enter alone stops none', async
   const { press, source } = await openDashboard([record('one', { background: [WAKE_UP, SERVER] })]);
   await press('x', 'down', 'enter');
   expect(source.deeds()).toEqual([]);
-  await press('x');
+  await press('y');
   expect(source.paramsOf('session/stop-background')).toEqual([{ session: 'one', task: 'b1' }]);
-  await press('x', 'up', 'enter', 'x');
+  await press('x', 'up', 'enter', 'y');
   expect(source.paramsOf('session/interrupt')).toEqual([{ session: 'one' }]);
 });
 
@@ -46,7 +46,7 @@ test("opening the vendor's interface first says what that ends", async () => {
   await press('O');
   expect(screen()).toContain('which ends `npm run dev`');
   expect(openInterface).not.toHaveBeenCalled();
-  await press('O');
+  await press('y');
   expect(openInterface).toHaveBeenCalledWith('one');
 });
 

@@ -61,7 +61,8 @@ test('the demo stops for a command, a question and an edit, verifies a goal, mer
   await demo.pressAlone('x');
   await demo.waitFor(/sum up +follow-up · held/);
   await demo.pressAlone('c');
-  await demo.pressAlone('c');
+  await demo.waitFor('y confirms');
+  await demo.pressAlone('y');
   await demo.waitFor('Compacted from');
 
   await demo.pressAlone('q');

@@ -42,7 +42,8 @@ test('a person runs several sessions by keyboard, loses the connection, and find
   await expect.poll(sleepers).toEqual([]);
 
   await first.pressAlone('c');
-  await first.pressAlone('c');
+  await first.waitFor('y confirms');
+  await first.pressAlone('y');
   await first.waitFor(/Compacted from [\d,]+ tokens \(\d+%\) to [\d,]+ tokens/);
 
   first.write(tab);
@@ -115,11 +116,13 @@ test('a session is renamed, stopped, resumed and removed by keyboard', async () 
   dashboard.write(`:rename${enter}${KEYS.ctrlU}renamed${enter}`);
   await dashboard.waitFor(/▸. renamed/);
   await dashboard.pressAlone('X');
-  await dashboard.pressAlone('X');
+  await dashboard.waitFor('y confirms');
+  await dashboard.pressAlone('y');
   await world.untilState('renamed', 'stopped');
   await dashboard.pressAlone('R');
   await world.untilState('renamed', 'idle');
   await dashboard.pressAlone('D');
-  await dashboard.pressAlone('D');
+  await dashboard.waitFor('y confirms');
+  await dashboard.pressAlone('y');
   await expect.poll(() => world.run('ls')).toEqual([]);
 });

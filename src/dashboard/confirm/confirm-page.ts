@@ -1,4 +1,4 @@
-/** A question in the dock that a second key answers. Whoever asks it says what follows. */
+/** A question in the dock that `y` answers, and never the key that asked it. Whoever asks it says what follows. */
 
 import { hostOf } from '../../model/host.ts';
 import type { SessionRecord } from '../../model/overview.ts';
@@ -8,16 +8,19 @@ import { type Line, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
 import { type Action, type ActionGroup, withFocus } from '../core/action.ts';
 import { type Change, notify } from '../core/change.ts';
-import { keyOf } from '../core/lookup.ts';
+import { actionNamed, keyOf } from '../core/lookup.ts';
 import type { Page } from '../core/page.ts';
-import { recordOf, type Scene } from '../core/scene.ts';
-import { type ActionId, type Focus, PANE } from '../core/view.ts';
+import { recordOf, recordsOf, type Scene } from '../core/scene.ts';
+import { type Focus, type FocusOn, PANE } from '../core/view.ts';
 import { whenAnyConnected, whenConnected } from '../machines/machines.ts';
 import { theme } from '../widgets/theme.ts';
 
 declare module '../core/view.ts' {
   interface PageStates {
-    confirm: Confirmation;
+    confirm: Confirmation & {
+      /** Noted as it opens: the key that led to it, and the requests that were open. */
+      opened?: { key: string | null; requests: readonly string[] };
+    };
   }
   interface ActionIds {
     confirm: Answer | 'cancel';
@@ -38,7 +41,7 @@ type Answer =
   | 'repin';
 
 interface Confirmation {
-  /** The key that confirms it. */
+  /** Names the action that confirms it. */
   answer: Answer;
   session?: string;
   /** The id that tells on which machine it acts, if not the session's. */
@@ -86,54 +89,63 @@ export function confirmFor(
 
 const act = withFocus('confirm', (scene, focus) => ({ focus: focus.from, ...focus.act(scene) }));
 
-function answerKey(
-  answer: Answer,
-  key: string,
-  sameKeysAs: ActionId | undefined,
-  title: string,
-  hint: string = answer,
-): Action {
+/** For someone whose own keys leave a confirmation none. */
+const SPARE_KEYS = ['y', 'Y', 'ctrl+y', 'f2'];
+
+/** After this long, a key is more likely meant for something else. */
+const LAPSE_MS = 60_000;
+
+function confirmingKeys(scene: Scene, bound: readonly string[]): readonly string[] {
+  const { focus } = scene.view;
+  if (focus.type !== 'confirm') return bound;
+  const taken = [focus.opened?.key, ...(actionNamed(scene, 'confirm.cancel')?.keys ?? [])];
+  const isFree = (key: string) => !taken.includes(key);
+  return bound.some(isFree) ? bound.filter(isFree) : SPARE_KEYS.filter(isFree).slice(0, 1);
+}
+
+function answerKey(answer: Answer, title: string, hint: string = answer): Action {
   return {
     id: `confirm.${answer}`,
-    keys: [key],
-    sameKeysAs,
+    keys: ['y'],
+    sameKeysAs: 'approval.approve',
+    keysNow: confirmingKeys,
     title: `Yes, ${title}`,
     hint,
-    caution: 'alone',
+    caution: 'decision',
     applies: ({ view: { focus } }) => focus.type === 'confirm' && focus.answer === answer,
     run: whenConnected(act),
   };
 }
 
+/** What allows more has keys of its own, among them the `A` that people know from version 0.1.0. */
+const ALLOWING = { keys: ['y', 'A'], sameKeysAs: 'confirm.loosen' } as const;
+
 const CONFIRM: ActionGroup = {
   title: 'Confirmation',
   actions: [
-    { ...answerKey('compact', 'c', 'session.compact', 'compact'), caution: 'second' },
-    answerKey('interrupt', 'x', 'session.interrupt', 'interrupt'),
-    answerKey('stop', 'X', 'session.stop', 'stop'),
-    answerKey('remove', 'D', 'session.remove', 'remove'),
-    answerKey(
-      'stop-background',
-      'x',
-      'session.interrupt',
-      'stop the background command or the wake-up',
-      'stop it',
-    ),
-    answerKey('open', 'O', 'session.open', 'open it, and end what it has in the background'),
-    answerKey('loosen', 'A', undefined, 'allow the agent more', 'allow'),
-    answerKey('revoke', 'X', 'grants.revoke', 'revoke'),
+    answerKey('compact', 'compact'),
+    answerKey('interrupt', 'interrupt'),
+    answerKey('stop', 'stop'),
+    answerKey('remove', 'remove'),
+    answerKey('stop-background', 'stop the background command or the wake-up', 'stop it'),
+    answerKey('open', 'open it, and end what it has in the background'),
     {
-      ...answerKey('unpause', 'A', 'confirm.loosen', 'let grants allow again and goals go on', 'allow again'),
+      ...answerKey('loosen', 'allow the agent more', 'allow'),
+      ...ALLOWING,
+      sameKeysAs: undefined,
+      spareKeys: [],
+    },
+    answerKey('revoke', 'revoke'),
+    {
+      ...answerKey('unpause', 'let grants allow again and goals go on', 'allow again'),
+      ...ALLOWING,
       run: whenAnyConnected(act),
     },
-    answerKey('clear', 'X', 'goal.clear', 'clear the goal'),
-    answerKey(
-      'repin',
-      'A',
-      'confirm.loosen',
-      'accept the pinned file as it is, and resume the goal',
-      'accept and resume',
-    ),
+    answerKey('clear', 'clear the goal'),
+    {
+      ...answerKey('repin', 'accept the pinned file as it is, and resume the goal', 'accept and resume'),
+      ...ALLOWING,
+    },
     {
       id: 'confirm.cancel',
       keys: ['escape'],
@@ -144,6 +156,18 @@ const CONFIRM: ActionGroup = {
   ],
 };
 
+function cancel({ from }: Confirmation, reason: string): Change {
+  return { focus: from, ...notify('ignored', `Cancelled: ${reason}.`) };
+}
+
+/** A new request calls for the same key, which must not confirm this in its place. */
+function sync(scene: Scene, focus: FocusOn<'confirm'>): Change {
+  const { opened } = focus;
+  const requests = recordsOf(scene).flatMap((record) => record.requests.map(({ id }) => id));
+  if (!opened) return { focus: { ...focus, opened: { key: scene.view.guard.lastKey, requests } } };
+  return requests.every((id) => opened.requests.includes(id)) ? {} : cancel(focus, 'a new request came in');
+}
+
 export const confirmPage: Page<'confirm'> = {
   keymaps: [{ groups: [CONFIRM] }],
   machine: ({ view }, { subject, session }) => hostOf(subject ?? session ?? view.selected ?? ''),
@@ -153,6 +177,20 @@ export const confirmPage: Page<'confirm'> = {
     note: [span(keyOf(scene, `confirm.${answer}`), theme.person), span(' confirms', theme.quiet)],
     lines: lines(scene, scene.size.columns - 2),
   }),
-  onOtherKey: (_, { from }) => ({ focus: from, ...notify('ignored', 'Cancelled: that was another key.') }),
+  sync,
+  shown: (scene, { question, lines }) =>
+    JSON.stringify([question(scene), lines(scene, scene.size.columns - 2)]),
+  errands: {
+    lapse: (_, focus) => ({
+      subject: focus.opened,
+      afterMs: LAPSE_MS,
+      update: () => cancel(focus, 'it was not confirmed within a minute'),
+    }),
+  },
+  onOtherKey(scene, focus) {
+    if (scene.view.guard.lastKey !== focus.opened?.key) return cancel(focus, 'that was another key');
+    const [yes, no] = [keyOf(scene, `confirm.${focus.answer}`), keyOf(scene, 'confirm.cancel')];
+    return notify('ignored', `${yes} confirms, and ${no} cancels.`);
+  },
   wayOut: 'confirm.cancel',
 };

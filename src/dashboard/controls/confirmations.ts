@@ -1,4 +1,4 @@
-/** What is done to a session only after a second key, and what the person is told first. */
+/** What is done to a session only once it is confirmed, and what the person is told first. */
 
 import { type BackgroundTask, describeTasks } from '../../model/background.ts';
 import { plural } from '../../model/format.ts';

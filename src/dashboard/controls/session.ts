@@ -27,6 +27,7 @@ import { type PaletteChoice, type TopicInput, typedChoice } from '../palette/top
 import { dockTitle } from '../widgets/editor-rows.ts';
 import { WORK_KEYS } from '../work/diff-page.ts';
 import { ownField, PROMPT_PAGE } from '../writing/prompt.ts';
+import { ARCHIVE_KEYS } from './archive.ts';
 import { askToCompact, askToInterrupt, askToRemove, askToStop, askToStopTask } from './confirmations.ts';
 import { MOVE_KEYS } from './moves.ts';
 import { SETTING_KEYS } from './settings.ts';
@@ -36,7 +37,7 @@ declare module '../core/view.ts' {
     rename: { session: string; editor: Editor };
   }
   interface ActionIds {
-    session: Driving | Managing | Setting | Moving;
+    session: Driving | Managing | Setting | Moving | 'archive' | 'undo-archive';
   }
 }
 
@@ -187,6 +188,7 @@ export const SESSION: ActionGroup = {
       run: whenConnected(whenDriven(withSession(resume))),
     },
     ...WORK_KEYS,
+    ...ARCHIVE_KEYS,
     {
       id: 'session.compact',
       keys: ['c'],

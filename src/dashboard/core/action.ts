@@ -38,6 +38,8 @@ export interface Action {
   fixed?: true;
   /** The action whose keys it has, whatever those are rebound to. */
   sameKeysAs?: ActionId;
+  /** Its keys at this moment, out of those that it is bound to. */
+  keysNow?(scene: Scene, bound: readonly string[]): readonly string[];
   /** For the help and the key reference, where the keys' own names would mislead. */
   keysLabel?: string;
   title: string;

@@ -32,8 +32,6 @@ export type Caution =
   | 'plain'
   /** Must not be the start of a word: silence follows it. */
   | 'last'
-  /** The second half of a double tap: a pause longer than that between two letters follows it. */
-  | 'second'
   /** No typing before it, and silence after it. */
   | 'alone'
   /** Alone, and on something that has been on screen for a moment. */
@@ -41,7 +39,7 @@ export type Caution =
 
 /** Whether a stray key could do harm. Such an action is judged alike on a character and on any other key. */
 export function isGuarded(caution: Caution | undefined): boolean {
-  return caution === 'second' || caution === 'alone' || caution === 'decision';
+  return caution === 'alone' || caution === 'decision';
 }
 
 export interface Keystroke {
@@ -56,6 +54,7 @@ export interface Keystroke {
 }
 
 export interface Guard {
+  lastKey: string | null;
   lastTyped: { name: string; at: number; wasIgnored?: true } | null;
   /** When a key last went into a text. */
   wroteAt: number | null;
@@ -70,6 +69,7 @@ export interface Guard {
 }
 
 export const RESTING_GUARD: Guard = {
+  lastKey: null,
   lastTyped: null,
   wroteAt: null,
   prose: null,
@@ -92,7 +92,8 @@ interface Judgement {
 /** `shown` names the content that is on screen to be decided on. Any stroke ends the wait of an earlier one. */
 export function judge(before: Guard, stroke: Keystroke, shown: string | null): Judgement {
   const { name, types, at, role, aim } = stroke;
-  const guard = { ...before, lastTyped: types ? { name, at } : before.lastTyped, waiting: null, late: null };
+  const lastTyped = types ? { name, at } : before.lastTyped;
+  const guard = { ...before, lastKey: name, lastTyped, waiting: null, late: null };
   const prose = types ? proseSoFar(before, at) : 0;
   const inProse = { ...guard, prose: { length: prose + 1, at } };
   const outOfProse = { ...guard, prose: null };
@@ -142,7 +143,6 @@ export function expectLateKey(guard: Guard, at: number, answers: readonly string
 }
 
 function silenceAfter({ wroteAt }: Guard, { role, at }: Keystroke): number {
-  if (role === 'second') return TIMING.typingMs;
   if (role !== 'decision') return TIMING.wordMs;
   return wroteAt !== null && at - wroteAt < TIMING.writingMs ? TIMING.typingMs : TIMING.silenceMs;
 }

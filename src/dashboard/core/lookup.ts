@@ -33,8 +33,9 @@ export function actionFor(scene: Scene, key: string): Action | undefined {
 }
 
 /** Undefined if the dashboard's purpose leaves it out. */
-export function actionNamed({ actions }: Scene, id: ActionId): Action | undefined {
-  return byId(actions).get(id);
+export function actionNamed(scene: Scene, id: ActionId): Action | undefined {
+  const action = byId(scene.actions).get(id);
+  return action?.keysNow ? { ...action, keys: action.keysNow(scene, action.keys) } : action;
 }
 
 /** How to write an action's key on screen. Empty if it has none here. */

@@ -91,7 +91,7 @@ export function focusAfter(scene: Scene, { request, from }: FocusOn<'approval'>,
   );
   const next = rest.find(([first]) => inbox.indexOf(first) > index) ?? rest[0];
   if (next) return { focus: focusOn(next, from) };
-  const answers = (['approval.approve', 'approval.deny'] as const).flatMap(
+  const answers = (['approval.approve', 'approval.deny', 'approval.always'] as const).flatMap(
     (id) => actionNamed(scene, id)?.keys ?? [],
   );
   return { focus: from, guard: expectLateKey(scene.view.guard, scene.now, answers) };

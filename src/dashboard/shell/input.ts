@@ -38,7 +38,7 @@ export function handleInput(scene: Scene, input: Input): Change {
     case 'ignore': {
       const { onOtherKey } = focusedPage(scene);
       if (onOtherKey && stroke.role === 'unbound')
-        return { ...heard, ...onOtherKey(scene, scene.view.focus) };
+        return { ...heard, ...onOtherKey(changed(scene, heard), scene.view.focus) };
       return { ...heard, ...objectTo(scene, cutShort?.name ?? stroke.name, verdict.objection) };
     }
     case 'pass': {

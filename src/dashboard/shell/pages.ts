@@ -62,6 +62,7 @@ export function createView(directory: string): View {
     selected: null,
     listTop: 0,
     marked: [],
+    justArchived: [],
     filter: createEditor(),
     reading: FOLLOWING,
     message: null,

@@ -26,7 +26,7 @@ export function rebind(table: ActionTable, { keys, fault }: Bindings): ActionTab
   const chosen = new Map<string, string[]>();
   const keysOf = ({ id, sameKeysAs, keys: usual }: Action) => {
     const names = chosen.get(sameKeysAs ?? id);
-    // A confirmation needs a key even if only the palette leads to it.
+    // It needs a key even if the action that it follows is left to the palette.
     return !names || (sameKeysAs && names.length === 0) ? usual : names;
   };
 

@@ -1,0 +1,27 @@
+/** Only a session at rest is archived, so that archiving never hides or ends any work. */
+import { AGENT_WORK, busyWith, MESSAGES_UNDER_WAY } from './busy.ts';
+import { isPursued } from './goal.ts';
+import type { SessionRecord } from './overview.ts';
+
+/** What it has going on, as words to follow its name, and what would end that. Null for a session at rest. */
+export function whyNotAtRest(record: SessionRecord): string | null {
+  const { state, goal } = record.session;
+  if (busyWith(record, 'request')) return 'waits for your answer. Answer it or stop it first.';
+  if (goal && isPursued(goal)) return 'has a goal. Pause or clear that first.';
+  if (state === 'starting' || busyWith(record, ...AGENT_WORK, 'set-up'))
+    return 'is still at work. Wait for it, or interrupt it.';
+  if (busyWith(record, 'background')) return 'has work in the background. Stop that first.';
+  if (busyWith(record, 'limit-reset')) return 'goes on when its usage limit resets. Stop it first.';
+  if (
+    state !== 'stopped' &&
+    state !== 'failed' &&
+    busyWith(record, ...MESSAGES_UNDER_WAY, 'queued-compaction')
+  )
+    return 'is about to work. Wait for it, or stop it.';
+  return null;
+}
+
+export function whyNotArchivable(record: SessionRecord): string | null {
+  const why = whyNotAtRest(record);
+  return why && `${record.session.name} ${why}`;
+}
