@@ -1,17 +1,37 @@
 /** What a session needs of the person. It is finer than the session's `state`, which programs rely on. */
+import { busyWith } from './busy.ts';
 import { waitsForPerson } from './message.ts';
 import type { SessionRecord } from './overview.ts';
+import type { Session } from './session.ts';
 
 /** The most pressing first. */
 export const NEEDS = ['request', 'question', 'failure', 'result', 'landing'] as const;
 export type Need = (typeof NEEDS)[number];
 
-export function needOf({ session, requests, outbox }: SessionRecord): Need | null {
+export function needOf(record: SessionRecord): Need | null {
+  const { session, requests, outbox } = record;
+  const { state, archived, unread } = session;
   if (requests.length > 0) return 'request';
-  const { state, archived, lastTurn, unread, worktree, work } = session;
-  if (archived || state === 'working' || state === 'starting') return null;
-  if (state === 'needs-you' || (state === 'idle' && lastTurn?.endsInQuestion)) return 'question';
-  if (state === 'failed' || (state !== 'stopped' && outbox.some(waitsForPerson))) return 'failure';
+  if (archived) return null;
+  // Without a request, that is a blocked goal.
+  if (state === 'needs-you') return 'question';
+  if (state !== 'stopped' && outbox.some(waitsForPerson)) return 'failure';
+  if (state === 'working' || state === 'starting' || busyWith(record, 'goal', 'limit-reset')) return null;
+  if (state === 'failed') return 'failure';
+  if (asksAtRest(record)) return 'question';
   if (unread) return 'result';
-  return worktree && work?.files.length ? 'landing' : null;
+  return isReadyToLand(session) ? 'landing' : null;
+}
+
+/** Its turn ended in a question, which no end of a goal and no merge has overtaken. */
+export function asksAtRest(record: SessionRecord | undefined): boolean {
+  const { state, lastTurn, activityCause } = record?.session ?? {};
+  return state === 'idle' && lastTurn?.endsInQuestion === true && !activityCause;
+}
+
+/** Work that was cut short is not ready, and a pull request lands elsewhere. */
+function isReadyToLand({ worktree, work, lastTurn, goal, pullRequests, activityCause }: Session): boolean {
+  if (!worktree || !work?.files.length || activityCause === 'merge' || pullRequests?.length) return false;
+  const isGoalUnmet = goal?.state === 'paused' || goal?.state === 'exhausted';
+  return (lastTurn?.status ?? 'completed') === 'completed' && !isGoalUnmet;
 }

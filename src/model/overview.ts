@@ -5,14 +5,18 @@
 import { z } from 'zod';
 import { RateLimit } from './agent.ts';
 import { Grant } from './grant.ts';
+import { withoutFalseDone } from './last-words.ts';
 import { Id } from './marks.ts';
 import { Message, waitsForPerson } from './message.ts';
 import { Request, WhyAsked } from './request.ts';
 import { Session, type SessionState } from './session.ts';
 import { DaySpent } from './spending.ts';
 
+/** As a client takes it from a supervisor, which may be an older one. */
+const PublishedSession = Session.extend({ activity: z.string().overwrite(withoutFalseDone) });
+
 export const SessionRecord = z.object({
-  session: Session,
+  session: PublishedSession,
   /** Messages not yet delivered, in the order in which they go out. */
   outbox: z.array(Message),
   /** Open requests, oldest first. */
@@ -36,7 +40,7 @@ export type Overview = z.infer<typeof Overview>;
 const session = Id;
 
 export const RecordChange = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('session-changed'), session, fields: Session.partial() }),
+  z.object({ type: z.literal('session-changed'), session, fields: PublishedSession.partial() }),
   z.object({ type: z.literal('message-changed'), session, message: Message }),
   z.object({ type: z.literal('message-removed'), session, id: Id }),
   z.object({ type: z.literal('request-opened'), session, request: Request }),

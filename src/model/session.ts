@@ -131,8 +131,8 @@ export const Session = z.object({
 
   /** What it is doing, or how it ended: one line of the agent's text, not yet cleaned. */
   activity: z.string(),
-  /** Set where the activity tells how the goal came to rest. The next activity takes it away. */
-  activityCause: z.enum(['goal']).optional(),
+  /** Set where the activity tells how the goal came to rest, or that the work is merged. The next activity takes it away. */
+  activityCause: z.enum(['goal', 'merge']).optional(),
   /** A turn has ended since the person last looked. */
   unread: z.boolean(),
   /** Put out of sight, whole and searchable. */

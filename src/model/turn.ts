@@ -77,7 +77,7 @@ export const EndedTurn = Turn.omit({ phase: true, begun: true, limits: true }).e
   cause: FailureCause.optional(),
   readOnly: z.boolean(),
   endedAt: Time,
-  /** Its answer closes with a question to the person. */
+  /** Its answer closes with a question to the person. Version 0.1.0 did not say. */
   endsInQuestion: z.boolean().optional(),
   /** The session has failed since for another reason, so a retry is not about this turn. */
   superseded: z.boolean().optional(),

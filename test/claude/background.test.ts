@@ -74,10 +74,10 @@ test('a scheduled job fires as a turn with its prompt, and one that was called o
   const patience = { timeout: 120_000, interval: 250 };
   await expect
     .poll(() => world.record('a'), patience)
-    .toMatchObject({ session: { activity: 'Done: Nothing new.' } });
+    .toMatchObject({ session: { activity: 'Nothing new.' } });
   await expect.poll(() => Date.now(), patience).toBeGreaterThan(at + 3000);
   expect(await world.record('a')).toMatchObject({
-    session: { activity: 'Done: Nothing new.', background: [] },
+    session: { activity: 'Nothing new.', background: [] },
   });
   expect((await world.items('a')).slice(-2)).toMatchObject([
     { text: 'Woke up as scheduled: look again' },

@@ -40,7 +40,7 @@ test.each(['gpt-5.5', 'gpt-6.3-astra'])(
     expect(world.file('notes.txt')).toBe('one\nthree\n');
     expect(session).toMatchObject({
       state: 'idle',
-      activity: 'Done: All done.',
+      activity: 'All done.',
       unread: true,
       context: { used: 50_020 },
       costUsd: null,

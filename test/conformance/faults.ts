@@ -17,7 +17,7 @@ export function faultScenarios({ capabilities, scenes, start, world }: Stage): v
     await session.run('send', 'Try again.');
     await expect
       .poll(session.record)
-      .toMatchObject({ session: { state: 'idle', failure: null, activity: 'Done: OK' } });
+      .toMatchObject({ session: { state: 'idle', failure: null, activity: 'OK' } });
   });
 
   test("a fault of the model's server is retried, and the turn completes", async () => {

@@ -31,12 +31,12 @@ function open(read: () => Result<'away/read'> | Promise<Result<'away/read'>>) {
 
 test('what an unattended session was denied is told, with the way to the ledger', async () => {
   const { screen } = await open(() => ({ ...BUSY, decidedByGrants: 0, deniedUnasked: 2 }));
-  expect(screen()).toContain('one finished · 2 denied unasked · $0.42 spent · L ledger');
+  expect(screen()).toContain('one replied · 2 denied unasked · $0.42 spent · L ledger');
 });
 
 test('on opening, a line tells what happened meanwhile, and takes no key but Esc', async () => {
   const { press, screen } = await open(() => BUSY);
-  expect(screen()).toContain('Away 25m: one finished · 3 decided by grants · $0.42 spent · L ledger');
+  expect(screen()).toContain('Away 25m: one replied · 3 decided by grants · $0.42 spent · L ledger');
   await press('s', 'h', 'i');
   expect(screen()).toContain('› hi');
   await press('escape', 'escape');

@@ -20,7 +20,7 @@ async function openTwo(environment: NodeJS.ProcessEnv = {}, alerts: object = { b
       source.change({ type: 'session-changed', session, fields: { state: 'needs-you' } });
     },
     finish(session: string) {
-      const fields = { state: 'idle', turn: null, unread: true, activity: 'Done' } as const;
+      const fields = { state: 'idle', turn: null, unread: true, activity: 'It works.' } as const;
       source.change({ type: 'session-changed', session, fields });
     },
   };
@@ -54,7 +54,7 @@ test('a burst is one call, and the next waits its turn', async () => {
   await wait(300);
   ask('one', 'again');
   await wait(1000);
-  expect(sent).toEqual(['\x07\x1b]9;reeve: one needs you. two finished\x1b\\']);
+  expect(sent).toEqual(['\x07\x1b]9;reeve: one needs you. two replied\x1b\\']);
   await wait(2000);
   expect(sent).toHaveLength(2);
 });
@@ -76,7 +76,7 @@ test('a turn and a session that came and went while reconnecting are reported', 
   source.change({ type: 'session-added', record: record('two', { state: 'failed', failure: 'No login.' }) });
   source.reach({ status: 'connected' });
   await wait();
-  expect(terminal.events).toEqual(['\x1b]9;reeve: two failed. one finished\x1b\\']);
+  expect(terminal.events).toEqual(['\x1b]9;reeve: two failed. one replied\x1b\\']);
 });
 
 describe('in a terminal that reports its focus', () => {
@@ -89,7 +89,7 @@ describe('in a terminal that reports its focus', () => {
     expect(sent).toEqual([]);
     finish('two');
     await wait();
-    expect(sent).toEqual(['\x07\x1b]9;reeve: two finished: Done\x1b\\']);
+    expect(sent).toEqual(['\x07\x1b]9;reeve: two: It works.\x1b\\']);
   });
 
   test('everything calls once the person has left', async () => {
@@ -140,7 +140,7 @@ describe('the title', () => {
     await wait();
     terminal.hangUp();
     await wait();
-    expect(sent).toEqual([SAVE, title('reeve'), title('reeve: 1 needs you, 1 finished'), RESTORE]);
+    expect(sent).toEqual([SAVE, title('reeve'), title('reeve: 1 needs you, 1 unread'), RESTORE]);
   });
 
   test("is the shell's own while suspended", async () => {

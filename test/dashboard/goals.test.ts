@@ -204,9 +204,9 @@ describe('a goal that has come to rest', () => {
   test('does not take a later answer for its own, although that ends in the same words', async () => {
     const { change, screen, terminal } = await openVerified();
     await change({ ...WORKING, unread: false, activity: 'Working' });
-    await change({ ...ended, activity: `Done: ${VERIFIED.reason}` });
-    expect(screen()).toContain(`Done: ${VERIFIED.reason}`);
-    expect(terminal.events.at(-1)).toContain(`one finished: Done: ${VERIFIED.reason}`);
+    await change({ ...ended, activity: `So: ${VERIFIED.reason}` });
+    expect(screen()).toContain(`So: ${VERIFIED.reason}`);
+    expect(terminal.events.at(-1)).toContain(`one: So: ${VERIFIED.reason}`);
   });
 });
 

@@ -261,13 +261,13 @@ describe('a host that answers late', () => {
         handlers['away/read'] = (_, host) => ({ ...report, finished: [host ? 'box:far' : 'near'] });
       },
     });
-    expect([screen().includes('Away 1h: near finished'), hostsOf(source, 'away/seen')]).toEqual([
+    expect([screen().includes('Away 1h: near replied'), hostsOf(source, 'away/seen')]).toEqual([
       true,
       [null],
     ]);
     source.host('box', CONNECTED, [remote()]);
     await wait();
-    expect(screen()).toContain('Away 1h: near, box:far finished');
+    expect(screen()).toContain('Away 1h: near, box:far replied');
     expect(hostsOf(source, 'away/seen')).toContain('box');
   });
 

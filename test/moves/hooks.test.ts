@@ -90,9 +90,7 @@ async function openTerminal() {
     },
     untilInboxIsEmpty: () => expect.poll(async () => (await record()).requests).toEqual([]),
     untilDone: (words: string) =>
-      expect
-        .poll(async () => (await record()).session)
-        .toMatchObject({ state: 'idle', activity: `Done: ${words}` }),
+      expect.poll(async () => (await record()).session).toMatchObject({ state: 'idle', activity: words }),
     texts: async (name = NAME) => (await world.items(name)).map(({ text }: { text: string }) => text),
   };
 }

@@ -18,7 +18,7 @@ test('with no dashboard open, the command gets each alert as JSON on standard in
       .map((line) => JSON.parse(line));
   await expect.poll(alerts).toEqual([
     { ...about, event: 'needs-you', text: 'wants to run echo $(touch x)\\x1b[2J', request: request.id },
-    { ...about, event: 'finished', text: 'Done: All done', request: null },
+    { ...about, event: 'finished', text: 'All done', request: null },
   ]);
 });
 

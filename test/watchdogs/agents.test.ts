@@ -107,7 +107,7 @@ ${watchdogs}`);
       [{ say: 'Starting.' }, { plan: [{ step: 'Spend', status: 'pending' }] }],
       ...Array(10).fill(refuse),
     ]);
-    await expect.poll(async () => (await session()).activity).toBe('Done: Resumed.');
+    await expect.poll(async () => (await session()).activity).toBe('Resumed.');
     expect(await world.items('a')).toContainEqual(
       expect.objectContaining({
         text: expect.stringContaining(`It resets at ${formatMoment(resetsAt)}. Reeve goes on then.`),

@@ -44,6 +44,7 @@ test('of three agents on one repository, one is merged, one conflicts and resolv
   ]);
 
   await world.run('merge', 'first');
+  expect((await world.record('first')).session.activity).toMatch(/^Done, merged into main as /);
   expect([
     (await world.git('log', '-1', '--format=%s')).stdout,
     (await world.run('rm', 'first')).worktree.keptBecause,

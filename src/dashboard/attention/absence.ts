@@ -2,6 +2,7 @@
 
 import type { Result } from '../../api/methods.ts';
 import { formatAge, formatCost, formatTotal } from '../../model/format.ts';
+import { asksAtRest } from '../../model/need.ts';
 import { addSpent } from '../../model/spending.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
@@ -143,7 +144,9 @@ export function summaryLines(scene: Scene, width: number): Line[] {
   const { tokens, costUsd } = spent;
   const cost = costUsd ? formatCost(costUsd) : `${formatTotal(tokens)} tokens`;
   const outcomes = goalOutcomes(scene, finished, since);
-  const plain = finished.filter((id) => !outcomes.some(({ sessions }) => sessions.includes(id)));
+  const rested = finished.filter((id) => !outcomes.some(({ sessions }) => sessions.includes(id)));
+  const asking = rested.filter((id) => asksAtRest(recordOf(scene, id)));
+  const plain = rested.filter((id) => !asking.includes(id));
   const blocked = recordsOf(scene)
     .filter(isBlocked)
     .map(({ session }) => session.id);
@@ -155,7 +158,11 @@ export function summaryLines(scene: Scene, width: number): Line[] {
       sessions.length,
       span(`${namesOf(scene, sessions)} ${state.text}`, state.style),
     ]),
-    [plain.length, span(`${namesOf(scene, plain)} finished`, theme.good)],
+    [
+      asking.length,
+      span(`${namesOf(scene, asking)} ${asking.length === 1 ? 'asks' : 'ask'}`, theme.attention),
+    ],
+    [plain.length, span(`${namesOf(scene, plain)} replied`)],
     [failed.length, span(`${namesOf(scene, failed)} failed`, theme.bad)],
     [blocked.length, span(`${namesOf(scene, blocked)} blocked`, theme.attention)],
     [stalled.length, span(`${namesOf(scene, stalled)} stalled`, theme.attention)],

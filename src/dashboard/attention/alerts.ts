@@ -3,6 +3,7 @@
 import { type Alert, alertsBetween } from '../../model/alert.ts';
 import { countsOf } from '../../model/counts.ts';
 import { hostOf } from '../../model/host.ts';
+import { asksAtRest } from '../../model/need.ts';
 import type { Overview, SessionRecord } from '../../model/overview.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Change, perform } from '../core/change.ts';
@@ -115,12 +116,15 @@ function wording(scene: Scene, alerts: Alert[]): string {
   if (only && others.length === 0) {
     const name = cleanLine(only.name);
     if (only.request !== null) return `${name} ${revealLine(only.text)}`;
-    if (only.event === 'finished' && recordOf(scene, only.session)?.session.activityCause === 'goal')
-      return `${name}: ${cleanLine(only.text)}`;
+    // The end of a turn is not the end of the work, so its own words stand alone.
+    if (only.event === 'finished' && only.text) return `${name}: ${cleanLine(only.text)}`;
     return [`${name} ${verbOf(only.event, 1)}`, cleanLine(only.text)].filter(Boolean).join(': ');
   }
+  const eventOf = ({ event, session }: Alert) => (asksAtRest(recordOf(scene, session)) ? 'needs-you' : event);
   const groups = (['needs-you', 'failed', 'finished'] as const).flatMap((wanted) => {
-    const names = new Set(alerts.filter(({ event }) => event === wanted).map(({ name }) => cleanLine(name)));
+    const names = new Set(
+      alerts.filter((alert) => eventOf(alert) === wanted).map(({ name }) => cleanLine(name)),
+    );
     return names.size > 0 ? [`${[...names].join(', ')} ${verbOf(wanted, names.size)}`] : [];
   });
   return groups.join('. ');
@@ -137,11 +141,11 @@ const titleFor = keepLast((records: SessionRecord[]): string => {
   const parts = [
     needsYou && `${needsYou} ${needYou(needsYou)}`,
     failed && `${failed} failed`,
-    unread && `${unread} finished`,
+    unread && `${unread} unread`,
   ];
   return ['reeve', parts.filter(Boolean).join(', ')].filter(Boolean).join(': ');
 });
 
 function verbOf(event: Alert['event'], count: number): string {
-  return event === 'needs-you' ? needYou(count) : event;
+  return { 'needs-you': needYou(count), failed: 'failed', finished: 'replied' }[event];
 }

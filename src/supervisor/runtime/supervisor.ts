@@ -22,6 +22,7 @@ import { proofFor } from './call-proof.ts';
 import { GrantBook } from './grant-book.ts';
 import type { GivenServices, Services } from './live-session.ts';
 import { newSession } from './new-session.ts';
+import { withLastWords } from './old-last-words.ts';
 import { Queues } from './queues.ts';
 import { type Features, Runner } from './runner.ts';
 import { Runners } from './runners.ts';
@@ -89,7 +90,7 @@ export class Supervisor {
     this.runners = new Runners(
       store.records,
       options.clock,
-      (record) => new Runner(record, this.services, options.features),
+      (record) => new Runner(withLastWords(record, store.items), this.services, options.features),
     );
   }
 

@@ -1,8 +1,8 @@
 /** The one line that says what a session is doing. */
 import type { ItemContent } from '../../model/item.ts';
+import { ACTIVITY_LENGTH } from '../../model/last-words.ts';
 import type { Step } from './step.ts';
 
-const ACTIVITY_LENGTH = 200;
 const TOOLS: ItemContent['kind'][] = ['command', 'edit', 'tool', 'subagent'];
 
 export function showItem(step: Step, item: ItemContent): void {
@@ -21,11 +21,6 @@ function noteInTurn(step: Step, { kind, id, status }: ItemContent): void {
   // A command that ends in the background takes nothing from the words that came after it.
   const isNew = status === 'running' && !step.around.runningItems.some((item) => item.id === id);
   step.update({ turn: { ...turn, usedTool: true, answer: isNew ? undefined : turn.answer } });
-}
-
-export function activityWhenDone(answer = ''): string {
-  const { prose } = firstLineOf(answer);
-  return prose ? `Done: ${prose}` : 'Done';
 }
 
 function firstLineOf(text: string): { line: string; prose: string } {

@@ -1,8 +1,8 @@
 import type { TurnOutcome } from '../../agents/contract.ts';
 import type { ItemContent } from '../../model/item.ts';
+import { lastWordsOf } from '../../model/last-words.ts';
 import { Problem } from '../../model/problem.ts';
 import { type Context, contextPercent } from '../../model/session.ts';
-import { activityWhenDone } from './activity.ts';
 import { checkDriven } from './elsewhere.ts';
 import { holdAll, holdQueued } from './outbox.ts';
 import type { Step } from './step.ts';
@@ -44,7 +44,7 @@ export function turnEnded(step: Step, outcome: TurnOutcome): void {
     // A command may go on after its turn.
     for (const item of own.filter(({ kind }) => kind !== 'command'))
       step.items.push({ ...item, status: 'done' });
-    if (turn.purpose !== 'compact') step.update({ activity: activityWhenDone(step.answerOf(turn)) });
+    if (turn.purpose !== 'compact') noteLastWords(step, step.answerOf(turn) ?? '');
     return;
   }
 
@@ -57,6 +57,12 @@ export function turnEnded(step: Step, outcome: TurnOutcome): void {
     // Asking for it held the queue already; what was written since is meant for afterwards.
     if (!wasAskedToEnd) holdQueued(step, 'The turn was interrupted.');
   }
+}
+
+function noteLastWords(step: Step, answer: string): void {
+  const { activity, isQuestion } = lastWordsOf(answer);
+  const lastTurn = step.ended && { ...step.ended, endsInQuestion: isQuestion };
+  step.update({ activity, lastTurn });
 }
 
 export function cutShort(step: Step, items: ItemContent[]): void {

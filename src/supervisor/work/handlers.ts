@@ -4,6 +4,7 @@ import type { Caller, Handlers } from '../../api/server.ts';
 import { diffOf } from '../../git/diff.ts';
 import { whyBusy } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
+import type { Session } from '../../model/session.ts';
 import { proofFor } from '../runtime/call-proof.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { say } from '../step/inbox.ts';
@@ -42,8 +43,20 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
     });
   }
 
-  function record<T extends object>(id: string, caller: Caller, result: T, notice: string): T {
-    supervisor.runner(id).apply((step) => step.notice('info', notice), proofFor(caller, result));
+  function record<T extends object>(
+    id: string,
+    caller: Caller,
+    result: T,
+    notice: string,
+    fields: Partial<Session> = {},
+  ): T {
+    supervisor.runner(id).apply(
+      (step) => {
+        step.notice('info', notice);
+        step.update(fields);
+      },
+      proofFor(caller, result),
+    );
     return result;
   }
 
@@ -65,7 +78,9 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
     'work/merge': async ({ session, ...wishes }, caller) => {
       const merged = await change(session, caller, (committer) => mergeWork(committer, wishes));
       if (merged.outcome !== 'merged') return merged;
-      return record(session, caller, merged, `Merged into ${merged.target} as ${merged.commit.slice(0, 7)}.`);
+      const place = `into ${merged.target} as ${merged.commit.slice(0, 7)}`;
+      const fields = { activity: `Done, merged ${place}`, activityCause: 'merge', unread: false } as const;
+      return record(session, caller, merged, `Merged ${place}.`, fields);
     },
     'work/hand-back': async ({ session, ...wishes }, caller) => {
       const text = await change(session, caller, (committer) => handBack(committer, wishes));
