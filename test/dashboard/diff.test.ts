@@ -33,7 +33,7 @@ async function openDiff(
 test('rows count lines, and the pane names the branch, who changed the same file, and the pull request', async () => {
   const link = 'https://example.invalid/shop/pull/7';
   const { screen, source, wait } = await openDashboard([
-    record('one', { ...inWorktree('one'), pullRequests: [link] }),
+    record('one', { ...inWorktree('one'), pullRequests: [link], unread: true }),
     record('two', inWorktree('two')),
     record('three', inWorktree('three', ['README.md'])),
   ]);

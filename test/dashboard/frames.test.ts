@@ -52,15 +52,15 @@ const VIEWS = {
   'ledger entry': ['L', 'tab', 'enter'],
   'goal form': ['o', ...'Fix', 'tab', ...'make', 'tab', 'tab', 'right', 'tab'],
   'goal review': ['o', ...'Fix', 'tab', ...'make', 'enter'],
-  'session with a goal': ['j', 'j'],
-  goal: ['j', 'j', 'o'],
-  'session with a worktree': ['G'],
-  diff: ['G', 'd', 'j', 'j', 'j', 'j', 'c', ...'Why?', 'enter'],
-  'files of a diff': ['G', 'd', 'tab'],
-  comments: ['G', 'd', 'G', 'c', ...'Why?', 'enter', 'm'],
-  merge: ['G', 'M'],
+  'session with a goal': ['G', 'k'],
+  goal: ['G', 'k', 'o'],
+  'session with a worktree': ['j', 'j'],
+  diff: ['j', 'j', 'd', 'j', 'j', 'j', 'j', 'c', ...'Why?', 'enter'],
+  'files of a diff': ['j', 'j', 'd', 'tab'],
+  comments: ['j', 'j', 'd', 'G', 'c', ...'Why?', 'enter', 'm'],
+  merge: ['j', 'j', 'M'],
   import: ['I'],
-  'hand-off': ['G', 'H', 'enter'],
+  'hand-off': ['j', 'j', 'H', 'enter'],
 };
 
 function openBusy(size: [number, number], odd = '') {

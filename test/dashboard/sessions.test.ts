@@ -65,7 +65,7 @@ describe('the list', () => {
 
   test('marks a session as read once its end has been on screen, and not in passing', async () => {
     const { source, send, wait, screen } = await openDashboard([
-      record('a'),
+      asking('a', command('a')),
       record('b', { unread: true }),
       record('c', { unread: true }),
     ]);

@@ -1,4 +1,4 @@
-import { createEditor, editorText } from '../../terminal/editor/editor.ts';
+import { createEditor } from '../../terminal/editor/editor.ts';
 import {
   type Action,
   type ActionGroup,
@@ -7,13 +7,17 @@ import {
   withSession,
 } from '../core/action.ts';
 import type { Page } from '../core/page.ts';
-import type { Scene } from '../core/scene.ts';
+import { recordsOf, type Scene } from '../core/scene.ts';
 import { clamp } from '../core/steps.ts';
 import { PANE } from '../core/view.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
 import { type MotionVerb, motions } from '../widgets/motions.ts';
 import { PROMPT_PAGE } from '../writing/prompt.ts';
-import { cursorRow, listRows, select } from './rows.ts';
+import { FOLD, hideArchive, TOGGLE_ARCHIVE, unfold } from './folding.ts';
+import { isFiltered } from './groups.ts';
+import { MARK, UNMARK } from './marks.ts';
+import { PIN } from './pins.ts';
+import { listRows, rowAtCursor, selectRow, takesCursor } from './rows.ts';
 import { listWindow } from './window.ts';
 
 declare module '../core/view.ts' {
@@ -21,40 +25,61 @@ declare module '../core/view.ts' {
     filter: unknown;
   }
   interface ActionIds {
-    list: MotionVerb | 'open' | 'dismiss' | 'unfilter' | 'filter';
+    list:
+      | MotionVerb
+      | 'open'
+      | 'dismiss'
+      | 'unfilter'
+      | 'filter'
+      | 'fold'
+      | 'archive'
+      | 'mark'
+      | 'unmark'
+      | 'pin';
   }
 }
 
 function moveSelection(scene: Scene, distance: number): ActionResult {
-  const rows = listRows(scene);
-  const row = rows[clamp(cursorRow(scene) + distance, 0, rows.length - 1)];
-  return select(scene, row?.record.session.id ?? null, row?.subagent);
+  const rows = listRows(scene).filter(takesCursor);
+  const from = rowAtCursor(scene);
+  return selectRow(scene, rows[clamp((from ? rows.indexOf(from) : -1) + distance, 0, rows.length - 1)]);
 }
 
-/** `dismiss` comes before clearing the filter, whose key it shares. */
+const read = withSession(() => ({ pane: 'transcript' }));
+
+/** Esc undoes one thing at a time, in the order of its actions here. */
 export const listActions = (dismiss: Action): ActionGroup => ({
   title: 'List',
   serves: WATCHING_ALL,
   actions: [
     ...motions('list', {
       unit: 'session or sub-agent',
-      screenful: (scene) => listWindow(scene).shown.length,
+      screenful: (scene) => listWindow(scene).shown.filter(takesCursor).length,
       move: moveSelection,
     }),
     {
       id: 'list.open',
       keys: ['enter', 'right'],
-      title: 'Read the transcript',
-      hint: 'read',
-      run: withSession(() => ({ pane: 'transcript' })),
+      title: 'Read the transcript, or unfold the group',
+      hint: (scene) => (rowAtCursor(scene)?.type === 'heading' ? 'unfold' : 'read'),
+      run(scene, key) {
+        const row = rowAtCursor(scene);
+        return row?.type === 'heading' ? unfold(scene, row.group) : read(scene, key);
+      },
     },
+    FOLD,
+    MARK,
+    PIN,
+    TOGGLE_ARCHIVE,
     dismiss,
+    UNMARK,
     {
       id: 'list.unfilter',
       keys: ['escape'],
-      title: 'Clear the filter',
-      hint: ({ view }) => (editorText(view.filter) === '' ? null : 'show all'),
-      run: () => ({ filter: createEditor() }),
+      title: 'Clear the filter, or else hide the archive',
+      hint: (scene) => (isFiltered(scene) ? 'show all' : null),
+      run: (scene) =>
+        isFiltered(scene) || !scene.view.archive ? { filter: createEditor() } : hideArchive(scene),
     },
   ],
 });
@@ -69,15 +94,15 @@ export const filterPage: Page<'filter'> = {
       serves: WATCHING_ALL,
       hint: ({ view }) => (view.pane === 'list' ? 'filter' : null),
       palette: true,
-      run: ({ view }) =>
-        view.order.length > 0
+      run: (scene) =>
+        recordsOf(scene).length > 0
           ? { pane: 'list', focus: { type: 'filter' } }
           : 'There are no sessions to filter.',
     },
   ],
   beside: () => 'list',
   field: ({ view }) => ({ editor: view.filter, set: (filter) => ({ filter }) }),
-  fieldTitle: () => dockTitle('Filter', { remark: 'by name, agent, state or directory' }),
+  fieldTitle: () => dockTitle('Filter', { remark: 'by name, repository, agent or state' }),
   prompt: () => ({
     verb: 'keep',
     accept: () => ({ focus: PANE }),

@@ -1,8 +1,22 @@
-import { type SessionRecord, urgencyOf } from '../../model/overview.ts';
-import { type Change, changed } from '../core/change.ts';
+/** The order of the sessions, which follows their needs, but never under the person's hand. */
+
+import { NEEDS, needOf } from '../../model/need.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import { urgencyOfState } from '../../model/overview.ts';
 import { keepLast } from '../core/memo.ts';
-import { recordOf, recordsOf, type Scene } from '../core/scene.ts';
-import { listedRecords, select } from './rows.ts';
+import { recordsOf, type Scene, watchesOne } from '../core/scene.ts';
+import { sessionOf, type View } from '../core/view.ts';
+import { repositoriesIn, repositoryKey } from './repositories.ts';
+
+declare module '../core/view.ts' {
+  interface View {
+    /** Session ids, as the list shows them: by repository, and without the archive. */
+    order: readonly string[];
+    archiveOrder: readonly string[];
+  }
+}
+
+type Orders = Pick<View, 'order' | 'archiveOrder'>;
 
 /** How long after a key in the list its rows stay where they are. */
 export const HOLD_STILL_MS = 1500;
@@ -11,52 +25,97 @@ export function isHoldingStill({ view, now }: Scene): boolean {
   return view.pane === 'list' && view.focus.type === 'pane' && now - view.lastKeyAt < HOLD_STILL_MS;
 }
 
-/**
- * Whoever needs the person goes first. The selected row keeps its place while the others sort
- * around it, and none moves while the person is moving. Gives the same array if nothing changed.
- */
-function orderRows(scene: Scene): readonly string[] {
-  const { order, selected } = scene.view;
-  return arrange(ranking(recordsOf(scene)), order, selected, isHoldingStill(scene));
-}
-
-const ranking = keepLast((records: readonly SessionRecord[]) =>
-  records
-    .toSorted((a, b) => urgencyOf(b) - urgencyOf(a) || waitingSince(a) - waitingSince(b))
-    .map(({ session }) => session.id),
+export const recordsById = keepLast(
+  (records: readonly SessionRecord[]) => new Map(records.map((record) => [record.session.id, record])),
 );
 
+/** Whoever needs the person goes first, and of those the one that has waited longest. */
+export const byNeed = keepLast((records: readonly SessionRecord[]) =>
+  records
+    .map((record) => ({ record, ...standingOf(record) }))
+    .sort((a, b) => a.rank - b.rank || a.since - b.since)
+    .map(({ record }) => record),
+);
+
+function standingOf(record: SessionRecord): { rank: number; since: number } {
+  const { session, requests } = record;
+  const need = needOf(record);
+  if (need) return { rank: NEEDS.indexOf(need), since: requests[0]?.openedAt ?? session.stateSince };
+  if (session.archived) return { rank: Number.MAX_SAFE_INTEGER, since: -session.stateSince };
+  return { rank: NEEDS.length + urgencyOfState('needs-you') - urgencyOfState(session.state), since: 0 };
+}
+
+/** Gives the same arrays if nothing changed. */
+export function ordersOf(scene: Scene): Orders {
+  const { order, archiveOrder, selected, focus } = scene.view;
+  const records = recordsOf(scene);
+  if (watchesOne(scene)) return { order: sameIfEqual(idsOf(records), order), archiveOrder };
+  return arrange(records, order, archiveOrder, selected, sessionOf(focus), isHoldingStill(scene));
+}
+
 const arrange = keepLast(
-  (ranked: string[], order: readonly string[], selected: string | null, holdsStill: boolean) => {
-    const present = new Set(ranked);
-    const kept = order.filter((id) => present.has(id));
-    const next = holdsStill ? [...new Set([...kept, ...ranked])] : pin(ranked, selected, kept);
-    return next.length === order.length && next.every((id, index) => id === order[index]) ? order : next;
+  (
+    records: readonly SessionRecord[],
+    order: readonly string[],
+    archiveOrder: readonly string[],
+    selected: string | null,
+    inFocus: string | undefined,
+    holdsStill: boolean,
+  ): Orders => {
+    // One that is archived from elsewhere stays until the person has finished with it.
+    const isPutAway = ({ session: { id, archived }, requests }: SessionRecord) =>
+      archived && requests.length === 0 && !(id === inFocus && order.includes(id));
+    const ranked = holdsStill ? asBefore(records, [...order, ...archiveOrder], selected) : byNeed(records);
+    const arranged = (part: SessionRecord[], before: readonly string[]) => {
+      const runs = intoRuns(part, records).map(idsOf);
+      const next = runs.flatMap((run) => (holdsStill ? run : keepPlace(run, selected, before)));
+      return sameIfEqual(next, before);
+    };
+    return {
+      order: arranged(
+        ranked.filter((record) => !isPutAway(record)),
+        order,
+      ),
+      archiveOrder: arranged(ranked.filter(isPutAway), archiveOrder),
+    };
   },
 );
 
-function pin(ranked: string[], selected: string | null, before: string[]): string[] {
-  if (selected === null || !before.includes(selected)) return ranked;
-  return ranked.filter((id) => id !== selected).toSpliced(before.indexOf(selected), 0, selected);
+/** A new session joins only if it pushes no row down, or if the person has gone to it. */
+function asBefore(records: readonly SessionRecord[], before: string[], selected: string | null) {
+  const kept = before.flatMap((id) => recordsById(records).get(id) ?? []);
+  if (kept.length === records.length) return kept;
+  const known = new Set(before);
+  const last = kept.at(-1)?.session;
+  const joins = ({ session }: SessionRecord) =>
+    !known.has(session.id) &&
+    (!last || session.id === selected || (!session.pinned && repositoryKey(session) === repositoryKey(last)));
+  return [...kept, ...byNeed(records).filter(joins)];
 }
 
-function waitingSince({ session, requests }: SessionRecord): number {
-  return requests[0]?.openedAt ?? (session.state === 'needs-you' ? session.stateSince : 0);
+/** For each repository in turn, its pinned sessions and then its others. */
+function intoRuns(part: SessionRecord[], records: readonly SessionRecord[]): SessionRecord[][] {
+  const repositories = repositoriesIn(records);
+  const runs = Array.from({ length: 2 * repositories.size }, (): SessionRecord[] => []);
+  for (const record of part) {
+    const place = repositories.get(repositoryKey(record.session))?.place ?? 0;
+    runs[2 * place + (record.session.pinned ? 0 : 1)]?.push(record);
+  }
+  return runs;
 }
 
-export function syncList(scene: Scene): Change {
-  const { view } = scene;
-  const order = orderRows(scene);
-  const reordered = order === view.order ? {} : { order };
-  const listed = listedRecords(changed(scene, reordered));
-  const { selected } = view;
-  if (selected === null && listed.length === 0) return reordered;
+/** The selected row keeps its place while the others sort around it. */
+function keepPlace(run: string[], selected: string | null, before: readonly string[]): string[] {
+  if (selected === null || !run.includes(selected) || !before.includes(selected)) return run;
+  const members = new Set(run);
+  const place = before.filter((id) => members.has(id)).indexOf(selected);
+  return run.filter((id) => id !== selected).toSpliced(place, 0, selected);
+}
 
-  const formerPlace = selected === null ? 0 : view.order.indexOf(selected);
-  // The answer that names a new session may overtake the event that adds it.
-  const isOnItsWay = formerPlace < 0 && !recordOf(scene, selected);
-  if (selected !== null && (isOnItsWay || listed.some(({ session }) => session.id === selected)))
-    return reordered;
-  const place = view.focus.type === 'filter' ? 0 : Math.min(Math.max(0, formerPlace), listed.length - 1);
-  return { ...reordered, ...select(scene, listed[place]?.session.id ?? null), pane: 'list' };
+function idsOf(records: readonly SessionRecord[]): string[] {
+  return records.map(({ session }) => session.id);
+}
+
+function sameIfEqual(next: string[], before: readonly string[]): readonly string[] {
+  return next.length === before.length && next.every((id, index) => id === before[index]) ? before : next;
 }

@@ -1,18 +1,19 @@
+/** The list's rows, and the cursor among them. */
+
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
-import { type Editor, editorText } from '../../terminal/editor/editor.ts';
 import type { Change } from '../core/change.ts';
 import { keepLast } from '../core/memo.ts';
-import { perScene, recordsOf, type Scene } from '../core/scene.ts';
-import { pathThere } from '../machines/machines.ts';
+import { perScene, type Scene } from '../core/scene.ts';
 import { FOLLOWING, type Reading } from '../transcript/reading.ts';
+import { type Group, hasHeading, listedGroups } from './groups.ts';
+
+export { matches } from './matches.ts';
 
 declare module '../core/view.ts' {
   interface View {
-    /** Session ids, as the list shows them. */
-    order: readonly string[];
-    listTop: number;
-    filter: Editor;
+    /** The key of the folded group that has the cursor while no session is selected. */
+    heading: string | null;
     /** In the selected session's transcript. */
     reading: Reading;
     /** The message under the cursor in its outbox. */
@@ -22,62 +23,60 @@ declare module '../core/view.ts' {
 
 export type ListedSubagent = Session['subagents'][number];
 
-/** A session, or one of its sub-agents. */
-export interface ListRow {
-  record: SessionRecord;
-  subagent: ListedSubagent | null;
-}
+export type ListRow = { group: Group } & (
+  | { type: 'heading' }
+  | { type: 'session'; record: SessionRecord }
+  | { type: 'subagent'; record: SessionRecord; subagent: ListedSubagent }
+);
 
 /** Earlier ones that have ended are opened from the transcript. */
 const LATEST_SUBAGENTS = 3;
 
-/** The sessions that pass the filter, in order. Only typing the filter can take the selected one away. */
-export const listedRecords = perScene((scene): SessionRecord[] => {
-  const { order, filter, selected, focus } = scene.view;
-  const all = inOrder(recordsOf(scene), order);
-  const query = editorText(filter);
-  const isListed = ({ session }: SessionRecord) =>
-    (session.id === selected && focus.type !== 'filter') ||
-    matches(
-      query,
-      `${session.name} ${session.agent} ${session.profile ?? ''} ${session.state} ${pathThere(scene, session.id, session.cwd)}`,
-    );
-  return query === '' ? all : all.filter(isListed);
+/** Of a folded group, only the selected session has a row. */
+export const listRows = perScene((scene): ListRow[] => {
+  const { selected, reading } = scene.view;
+  const groups = listedGroups(scene);
+  const isFoldedAway = groups.some(
+    ({ isFolded, records }) => isFolded && records.some(({ session }) => session.id === selected),
+  );
+  return rowsOf(groups, isFoldedAway ? selected : null, reading.subagent?.id);
 });
 
-const inOrder = keepLast((records: readonly SessionRecord[], order: readonly string[]) => {
-  const byId = new Map(records.map((record) => [record.session.id, record]));
-  return order.flatMap((id) => byId.get(id) ?? []);
-});
-
-export function listRows(scene: Scene): ListRow[] {
-  return rowsOf(listedRecords(scene), scene.view.reading.subagent?.id);
-}
-
-const rowsOf = keepLast((records: SessionRecord[], reading: string | undefined): ListRow[] => {
+const rowsOf = keepLast((groups: Group[], visited: string | null, reading: string | undefined) => {
   const isListed = ({ id, status }: ListedSubagent, index: number, all: ListedSubagent[]) =>
     status === 'running' || id === reading || index >= all.length - LATEST_SUBAGENTS;
-  return records.flatMap((record) =>
-    [null, ...record.session.subagents.filter(isListed)].map((subagent) => ({ record, subagent })),
-  );
+  const rows: ListRow[] = [];
+  for (const group of groups) {
+    if (hasHeading(group)) rows.push({ type: 'heading', group });
+    for (const record of group.records) {
+      if (group.isFolded && record.session.id !== visited) continue;
+      rows.push({ type: 'session', group, record });
+      for (const subagent of record.session.subagents.filter(isListed))
+        rows.push({ type: 'subagent', group, record, subagent });
+    }
+  }
+  return rows;
 });
 
-/** The index of the sub-agent being read if it has a row, else of the selected session, else -1. */
+/** The cursor passes over the heading of an open group, which would cost a key and empty the pane. */
+export function takesCursor({ type, group }: ListRow): boolean {
+  return type !== 'heading' || group.isFolded;
+}
+
+/** The index of the sub-agent being read if it has a row, else of the selected session or heading, else -1. */
 export const cursorRow = perScene((scene): number => {
-  const { selected, reading } = scene.view;
-  return listRows(scene).findLastIndex(
-    ({ record, subagent }) =>
-      record.session.id === selected && (!subagent || subagent.id === reading.subagent?.id),
-  );
+  const { selected, heading, reading } = scene.view;
+  return listRows(scene).findLastIndex((row) => {
+    if (row.type === 'heading') return selected === null && row.group.key === heading && takesCursor(row);
+    return (
+      row.record.session.id === selected &&
+      (row.type === 'session' || row.subagent.id === reading.subagent?.id)
+    );
+  });
 });
 
-/** Whether the text holds every word of the query. */
-export function matches(query: string, text: string): boolean {
-  const lower = text.toLowerCase();
-  return query
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => lower.includes(word));
+export function rowAtCursor(scene: Scene): ListRow | undefined {
+  return listRows(scene)[cursorRow(scene)];
 }
 
 export function select(
@@ -90,4 +89,10 @@ export function select(
     ? { ...FOLLOWING, subagent: { id: subagent.id, name: subagent.name, parent: null } }
     : FOLLOWING;
   return { selected, reading, message: null };
+}
+
+export function selectRow(scene: Scene, row: ListRow | undefined): Change {
+  if (!row) return select(scene, null);
+  if (row.type === 'heading') return { ...select(scene, null), heading: row.group.key };
+  return select(scene, row.record.session.id, row.type === 'subagent' ? row.subagent : null);
 }

@@ -1,40 +1,107 @@
-import { layoutOf, perScene } from '../core/scene.ts';
+/** Which rows are on screen, and what needs the person among those that are not. */
+
+import { needOf } from '../../model/need.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import { keepLast } from '../core/memo.ts';
+import { layoutOf, perScene, recordsOf } from '../core/scene.ts';
+import { isDense } from './density.ts';
+import { hasHeading } from './groups.ts';
 import { cursorRow, type ListRow, listRows } from './rows.ts';
 
-/** In shorter windows a session takes one row. It depends on the window alone, so that a request changes nothing. */
-const TALL_ROWS = 16;
+declare module '../core/view.ts' {
+  interface View {
+    listTop: number;
+  }
+}
+
+/** A shorter list has no title, and repeats no heading. */
+const TITLED_LINES = 6;
+
+/** The sessions that need the person, and that neither a row nor a folded heading on screen stands for. */
+export type OutOfSight = Record<'above' | 'below' | 'unlisted', SessionRecord[]>;
 
 interface ListWindow {
-  heading: boolean;
-  /** A session takes one line or two, and a third for its goal. A sub-agent always takes one. */
+  hasTitle: boolean;
+  /** A session takes one line or two, and a third for its goal. Any other row takes one. */
   heightOf(row: ListRow): number;
   /** The index of the first row shown. */
   top: number;
+  /** They start with the first one's heading, also when that has scrolled off. */
   shown: ListRow[];
+  /** How many sessions and sub-agents have scrolled off. */
+  above: number;
+  below: number;
+  /** If there are any, the last line tells of them. */
+  outOfSight: OutOfSight | null;
 }
 
 export const listWindow = perScene((scene): ListWindow => {
+  const cursor = Math.max(0, cursorRow(scene));
   const { body } = layoutOf(scene);
-  const rows = listRows(scene);
-  const heading = body >= 6;
-  const rowHeight = scene.size.rows >= TALL_ROWS && body >= 2 ? 2 : 1;
-  const hasGoalLines = rowHeight === 2 && heading;
-  const heightOf = ({ record, subagent }: ListRow) =>
-    subagent ? 1 : rowHeight + (hasGoalLines && record.session.goal ? 1 : 0);
-  const fitting = (candidates: ListRow[]) => {
-    let room = body - (heading ? 1 : 0);
-    const overflow = candidates.findIndex((row) => {
-      room -= heightOf(row);
-      return room < 0;
-    });
-    return Math.max(1, overflow < 0 ? candidates.length : overflow);
-  };
-  const topToEndAt = (last: number) => last + 1 - fitting(rows.slice(0, last + 1).reverse());
-  const index = Math.max(0, cursorRow(scene));
-  const top = Math.max(
-    0,
-    topToEndAt(index),
-    Math.min(scene.view.listTop, index, topToEndAt(rows.length - 1)),
-  );
-  return { heading, heightOf, top, shown: rows.slice(top, top + fitting(rows.slice(top))) };
+  return windowOf(listRows(scene), recordsOf(scene), cursor, scene.view.listTop, body, isDense(scene));
 });
+
+const needing = keepLast((records: readonly SessionRecord[]) => new Set(records.filter(needOf)));
+
+const windowOf = keepLast(
+  (
+    rows: ListRow[],
+    records: readonly SessionRecord[],
+    cursor: number,
+    formerTop: number,
+    body: number,
+    dense: boolean,
+  ): ListWindow => {
+    const hasTitle = body >= TITLED_LINES;
+    const heightOf = (row: ListRow) => {
+      if (row.type !== 'session' || dense || body < 3) return 1;
+      return hasTitle && row.record.session.goal ? 3 : 2;
+    };
+    const repeated = (top: number): ListRow[] => {
+      const row = rows[top];
+      return hasTitle && row && row.type !== 'heading' && hasHeading(row.group)
+        ? [{ type: 'heading', group: row.group }]
+        : [];
+    };
+
+    function within(room: number): ListWindow {
+      const fits = (top: number, end: number) =>
+        [...repeated(top), ...rows.slice(top, end)].reduce((sum, row) => sum + heightOf(row), 0) <= room;
+      const topToEndAt = (last: number) => {
+        let top = last;
+        while (top > 0 && fits(top - 1, last + 1)) top -= 1;
+        return top;
+      };
+      const top = Math.max(0, topToEndAt(cursor), Math.min(formerTop, cursor, topToEndAt(rows.length - 1)));
+      let end = top + 1;
+      while (end < rows.length && fits(top, end + 1)) end += 1;
+      const shown = [...repeated(top), ...rows.slice(top, end)];
+      const [above, below] = [rows.slice(0, top), rows.slice(end)];
+      const outOfSight = findOutOfSight(needing(records), shown, above, below);
+      return { hasTitle, heightOf, top, shown, above: count(above), below: count(below), outOfSight };
+    }
+
+    const room = body - (hasTitle ? 1 : 0);
+    const whole = within(room);
+    if (!whole.outOfSight) return whole;
+    return room > 1 ? within(room - 1) : { ...whole, outOfSight: null };
+  },
+);
+
+function count(rows: ListRow[]): number {
+  return rows.filter(({ type }) => type !== 'heading').length;
+}
+
+function findOutOfSight(all: Set<SessionRecord>, ...parts: ListRow[][]): OutOfSight | null {
+  if (all.size === 0) return null;
+  const left = new Set(all);
+  const [, above = [], below = []] = parts.map((rows) =>
+    rows.flatMap(standsFor).filter((record) => left.delete(record)),
+  );
+  return above.length + below.length + left.size > 0 ? { above, below, unlisted: [...left] } : null;
+}
+
+function standsFor(row: ListRow): SessionRecord[] {
+  if (row.type === 'heading') return row.group.isFolded ? row.group.records : [];
+  return row.type === 'session' ? [row.record] : [];
+}

@@ -8,6 +8,7 @@ import { inside, ROOMY_ROWS, STRIP_ROWS, type WindowLayout } from '../core/layou
 import { fieldOf, focusedPage, focusInSight, pageOf } from '../core/page.ts';
 import { perScene, recordsOf, type Scene, watchesOne } from '../core/scene.ts';
 import { barRows } from '../inbox/bar.ts';
+import { listWidthBesidePane } from '../list/density.ts';
 import { awayLines } from '../machines/machine-lines.ts';
 import { machinesOf } from '../machines/machines.ts';
 import { restartLines } from '../machines/restart.ts';
@@ -84,7 +85,7 @@ function paneWidths(scene: Scene): Pick<WindowLayout, 'listWidth' | 'paneWidth'>
   const { columns, rows } = scene.size;
   if (watchesOne(scene)) return { listWidth: 0, paneWidth: columns };
   if (columns >= TWO_PANES_COLUMNS && rows >= STRIP_ROWS && !scene.spoken) {
-    const listWidth = Math.min(46, Math.max(32, Math.round(columns * 0.34)));
+    const listWidth = listWidthBesidePane(scene);
     return { listWidth, paneWidth: columns - listWidth - 1 };
   }
   const showsList = (focusedPage(scene).beside?.(scene, view.focus) ?? view.pane) === 'list';

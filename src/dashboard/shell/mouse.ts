@@ -6,7 +6,8 @@ import { actionNamed, keyOf } from '../core/lookup.ts';
 import { fieldOf, focusedPage, focusInSight, pageOf } from '../core/page.ts';
 import { layoutOf, type Scene } from '../core/scene.ts';
 import { PANE } from '../core/view.ts';
-import { type ListRow, select } from '../list/rows.ts';
+import { toggleGroup } from '../list/folding.ts';
+import { type ListRow, selectRow } from '../list/rows.ts';
 import { listWindow } from '../list/window.ts';
 import { mainPane, transcriptOf } from '../pane/pane.ts';
 import { paneLayout } from '../pane/pane-layout.ts';
@@ -65,16 +66,13 @@ function scroll(scene: Scene, region: Region, direction: 'up' | 'down'): Change 
 }
 
 function clickList(scene: Scene, row: number): Change {
-  const { heading, heightOf, shown } = listWindow(scene);
+  const { hasTitle, heightOf, shown } = listWindow(scene);
   const byLine = shown.flatMap((listed) => Array<ListRow>(heightOf(listed)).fill(listed));
-  const clicked = byLine[row - (heading ? 1 : 0)];
+  const clicked = byLine[row - (hasTitle ? 1 : 0)];
   if (!clicked) return {};
-  return {
-    ...select(scene, clicked.record.session.id, clicked.subagent),
-    pane: 'list',
-    focus: PANE,
-    notice: null,
-  };
+  const outcome = clicked.type === 'heading' ? toggleGroup(scene, clicked.group) : selectRow(scene, clicked);
+  if (typeof outcome === 'string') return notify('ignored', outcome);
+  return { ...outcome, pane: 'list', focus: PANE, notice: null };
 }
 
 /** An item folds by its first row, so that a click in its output does not take the output away. */

@@ -12,7 +12,7 @@ import { recordOf, type Scene, watchesOne } from '../core/scene.ts';
 import { PANE, sessionOf } from '../core/view.ts';
 import { focusOn, inboxGroups } from '../inbox/groups.ts';
 import { forgetClosed, openKeys, requestOfDraft } from '../inbox/reply.ts';
-import { syncList } from '../list/order.ts';
+import { syncList } from '../list/sync.ts';
 import { listWindow } from '../list/window.ts';
 import { isConnected, isHeardOf } from '../machines/machines.ts';
 import { FORM_DRAFT } from '../new-session/form.ts';

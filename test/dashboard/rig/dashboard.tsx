@@ -28,6 +28,7 @@ interface Options {
   /** The image files that exist. Each holds its own path. */
   images?: string[];
   banner?: string;
+  spoken?: boolean;
   purpose?: Purpose;
   keys?: Record<string, string[]>;
   alerts?: Partial<AlertChannels>;
@@ -61,7 +62,14 @@ export async function openDashboard(records: SessionRecord[], options: Options =
   onTestFinished(() => announcer.end());
   let ending: Departure | null = null;
   void controlDashboard({
-    setup: { purpose, cwd: CWD, home: HOME, spoken: false, banner: options.banner ?? null, actions },
+    setup: {
+      purpose,
+      cwd: CWD,
+      home: HOME,
+      spoken: options.spoken ?? false,
+      banner: options.banner ?? null,
+      actions,
+    },
     source: purpose.type === 'watch' ? watchedSource(source, purpose.session) : source,
     announcer,
     copy: clipboardOf(terminal, environment),
