@@ -4,7 +4,8 @@ import { writeSync } from 'node:fs';
 import { toAscii } from './ascii.ts';
 import { cleanLine } from './clean.ts';
 import { abilitiesOf } from './modes.ts';
-import { firstBytes, operatingSystemCommand, throughTmux } from './osc.ts';
+import { multiplexersOf, passedThrough } from './multiplexers.ts';
+import { firstBytes, operatingSystemCommand } from './osc.ts';
 import type { Terminal } from './terminal.ts';
 
 export interface AlertChannels {
@@ -35,7 +36,7 @@ export class Announcer {
 
   announce(text: string): void {
     const { bell, desktop } = this.channels;
-    const sequence = (bell ? BELL : '') + (desktop ? notification(text, this.environment) : '');
+    const sequence = (bell ? BELL : '') + (desktop ? this.notification(text) : '');
     if (sequence !== '') this.terminal.send(sequence);
   }
 
@@ -43,10 +44,10 @@ export class Announcer {
     if (!this.channels.title || this.hasEnded) return;
     if (this.title === null) {
       this.terminal.send(SAVE_TITLE);
-      process.on('exit', restoreTitleAtExit);
+      process.on('exit', this.restoreTitleAtExit);
     }
     this.title = text;
-    this.terminal.send(operatingSystemCommand(`2;${safeText(text, this.environment)}`));
+    this.terminal.send(operatingSystemCommand(`2;${this.safeText(text)}`));
   }
 
   /** The shell gets its own title back. The terminal holds ours until the process continues. */
@@ -66,24 +67,43 @@ export class Announcer {
   private restoreTitle(): void {
     if (this.title === null) return;
     this.title = null;
-    process.off('exit', restoreTitleAtExit);
-    this.terminal.send(RESTORE_TITLE);
+    process.off('exit', this.restoreTitleAtExit);
+    this.terminal.send(this.titleRestored());
   }
-}
 
-function restoreTitleAtExit(): void {
-  try {
-    writeSync(process.stdout.fd, RESTORE_TITLE);
-  } catch {
-    // A terminal that is gone has no title.
+  private readonly restoreTitleAtExit = (): void => {
+    try {
+      writeSync(process.stdout.fd, this.titleRestored());
+    } catch {
+      // A terminal that is gone has no title.
+    }
+  };
+
+  /** GNU screen saves no title, so ours is at least taken away. */
+  private titleRestored(): string {
+    return (this.isInScreen() ? operatingSystemCommand('2;') : '') + RESTORE_TITLE;
   }
-}
 
-function notification(text: string, environment: NodeJS.ProcessEnv): string {
-  // A semicolon would start the sequence's next field.
-  const body = firstBytes(safeText(text, environment).replaceAll(';', ','), NOTIFICATION_BYTES);
-  const sequence = operatingSystemCommand(notificationLead(environment) + body);
-  return throughTmux(sequence, environment) ?? sequence;
+  private notification(text: string): string {
+    // A semicolon would start the sequence's next field.
+    const body = firstBytes(this.safeText(text).replaceAll(';', ','), NOTIFICATION_BYTES);
+    const sequence = operatingSystemCommand(notificationLead(this.environment) + body);
+    return passedThrough(multiplexersOf(this.terminal, this.environment), sequence);
+  }
+
+  /**
+   * To a terminal that does not read UTF-8, some of its bytes are controls that end the sequence. GNU screen keeps
+   * only the low byte of each character, which makes ESC of `ě`.
+   */
+  private safeText(text: string): string {
+    const line = cleanLine(text);
+    const takesUnicode = abilitiesOf(this.environment).unicode && !this.isInScreen();
+    return takesUnicode ? line : line.replace(/\P{ASCII}/gu, toAscii);
+  }
+
+  private isInScreen(): boolean {
+    return multiplexersOf(this.terminal, this.environment).includes('screen');
+  }
 }
 
 /** Our name goes first, since OSC 9 reads a leading number as a command. */
@@ -95,10 +115,4 @@ function notificationLead({
 }: NodeJS.ProcessEnv): string {
   if (KITTY_WINDOW_ID || TERM === 'xterm-kitty') return '99;;reeve: ';
   return VTE_VERSION || KONSOLE_VERSION || /^(foot|rxvt)/.test(TERM) ? '777;notify;reeve;' : '9;reeve: ';
-}
-
-/** To a terminal that does not read UTF-8, some of its bytes are controls that end the sequence. */
-function safeText(text: string, environment: NodeJS.ProcessEnv): string {
-  const line = cleanLine(text);
-  return abilitiesOf(environment).unicode ? line : line.replace(/\P{ASCII}/gu, toAscii);
 }

@@ -1,5 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
-import type { Input } from './input.ts';
+import type { Input, Key } from './input.ts';
+import { type Layouts, layoutsOf, usKeyOf } from './layouts.ts';
 import { PasteBuffer } from './paste.ts';
 import { ESC, ESCAPE_KEY, isStringReply, type Reply, readToken } from './sequences.ts';
 
@@ -26,6 +27,8 @@ export class Decoder {
   private afterEscape = false;
   /** The terminal sends Esc as a sequence, so there is no hurry about a lone ESC. */
   private isKitty = false;
+
+  constructor(private readonly layouts = layoutsOf({})) {}
 
   /** When to call `expire`, if no bytes come first. An open CSI or paste waits without limit. */
   get deadline(): number | null {
@@ -94,12 +97,20 @@ export class Decoder {
       isLate = false;
       if (!meaning || isMisplaced) continue;
       if (meaning.type === 'paste-start') this.paste = new PasteBuffer();
+      else if (meaning.type === 'key') decoded.push(withBase({ ...meaning, at }, this.layouts));
       else decoded.push(meaning.type === 'reply' ? meaning : { ...meaning, at });
       if (meaning.type === 'reply' && meaning.to === 'kitty') this.isKitty = true;
     }
     // Of an overlong sequence, enough is kept to recognise its end.
     this.pending = rest.length > SEQUENCE_LIMIT ? rest.slice(0, 64) + rest.slice(-1) : rest;
   }
+}
+
+/** Where the terminal has not named the key under the finger, the common layouts may. */
+function withBase(key: Key, layouts: Layouts): Key {
+  const [, modifiers = '', character = ''] = /^((?:[a-z]+\+)*)(.)$/u.exec(key.base ?? key.name) ?? [];
+  const usKey = usKeyOf(character, layouts);
+  return usKey ? { ...key, base: modifiers + usKey } : key;
 }
 
 function continuesSequence(text: string): boolean {

@@ -11,6 +11,10 @@ export interface Key {
   name: string;
   /** What it types, if anything. */
   text: string | null;
+  /** The key under the finger, if that has another name on a US layout without Caps Lock: `s` for `ы`. */
+  base?: string;
+  /** Set where the terminal tells Caps Lock from Shift. Most send the same capital for both. */
+  capsLock?: boolean;
   at: number;
 }
 

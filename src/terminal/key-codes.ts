@@ -1,12 +1,14 @@
 import type { Key } from './input.ts';
+import { isOfOtherScript, withShift } from './layouts.ts';
 
-export type Press = Pick<Key, 'name' | 'text'>;
+export type Press = Omit<Key, 'type' | 'at'>;
 
 const SHIFT = 1;
 export const ALT = 2;
 const CTRL = 4;
-/** Caps Lock and Num Lock, which kitty reports as modifiers. */
-const LOCKS = 64 | 128;
+/** Kitty reports it as a modifier, and Num Lock too. */
+const CAPS_LOCK = 64;
+const LOCKS = CAPS_LOCK | 128;
 const ALL_MODIFIERS = 255;
 
 const BY_FINAL: Record<string, string> = {
@@ -73,16 +75,18 @@ export function csiKey(parameters: string, final: string): Press | null {
   if (parameters === '[') return press(`f${final.charCodeAt(0) - 64}`, 0);
   if (!/^[\d;:]*$/.test(parameters)) return null;
   const fields = parameters.split(';').map((field) => field.split(':').map(Number));
-  const [[code = 0, shifted, base] = [], [state, event] = [], [otherCode] = []] = fields;
-  const modifiers = ((state || 1) - 1) & ~LOCKS;
+  const [[code = 0, shifted, base] = [], [state, event] = [], textCodes = []] = fields;
+  const [otherCode] = textCodes;
+  const withLocks = (state || 1) - 1;
+  const modifiers = withLocks & ~LOCKS;
   const isRelease = event === 3;
   // Bitwise operators would drop the high bits of a larger number, and leave the bare key.
   if (isRelease || (state ?? 0) > ALL_MODIFIERS + 1) return null;
 
   if (final === 'u') {
     // On a Cyrillic layout Ctrl+C arrives as Ctrl+С, with the Latin key as its base.
-    if (modifiers & (CTRL | ALT)) return codeKey(code > 127 && base ? base : code, modifiers);
-    return codeKey(modifiers & SHIFT && shifted ? shifted : code, modifiers);
+    if (modifiers & ~SHIFT) return codeKey(code > 127 && base ? base : code, modifiers);
+    return kittyKey({ code, shifted, base, textCodes }, withLocks);
   }
   if (final === '~') {
     return code === 27 && otherCode ? codeKey(otherCode, modifiers) : press(BY_NUMBER[code], modifiers);
@@ -95,6 +99,38 @@ export function csiKey(parameters: string, final: string): Press | null {
   return press(BY_FINAL[final], modifiers);
 }
 
+interface KittyCodes {
+  /** Of the key without Shift and Caps Lock. 0 for text that no key stands for, as from an input method. */
+  code: number;
+  shifted: number | undefined;
+  /** Of the key in the same place on a US layout. */
+  base: number | undefined;
+  textCodes: number[];
+}
+
+/** A key with at most Shift and the locks. */
+function kittyKey({ code, shifted, base, textCodes }: KittyCodes, state: number): Press | null {
+  const shift = state & SHIFT;
+  const given = textCodes.map((each) => codeKey(each, 0)?.text ?? '').join('');
+  const unlocked = codeKey(shift && shifted ? shifted : code, shift);
+  if (unlocked && unlocked.text === null) return unlocked;
+  if (!unlocked?.text) return given === '' ? null : typing(given);
+
+  const locked = shift ? unlocked.text.toLowerCase() : unlocked.text.toUpperCase();
+  const text = given || (state & CAPS_LOCK ? locked : unlocked.text);
+  // Some terminals leave the lock's bit out, and then only the text shows it.
+  const capsLock = Boolean(state & CAPS_LOCK) || (text !== unlocked.text && text === locked);
+  const usKey = base && base < 127 && isOfOtherScript(text) ? codeKey(base, 0)?.text : null;
+  const meant = usKey ? (shift ? withShift(usKey) : usKey) : text === locked ? unlocked.name : undefined;
+  const key = typing(text);
+  return { ...key, ...(meant && meant !== key.name ? { base: meant } : {}), capsLock };
+}
+
+/** A word that comes at once must not pass for the key of that name, or for its first letter. */
+function typing(text: string): Press {
+  return { name: text === ' ' ? 'space' : Array.from(text).length === 1 ? text : 'typing', text };
+}
+
 function codeKey(code: number, modifiers: number): Press | null {
   const named = BY_CODE[code] ?? KITTY_KEYPAD[code - KITTY_KEYPAD_START];
   if (named && named.length > 1) return press(named, modifiers);
@@ -103,7 +139,10 @@ function codeKey(code: number, modifiers: number): Press | null {
   if (/[\p{Cc}\p{Cs}]/u.test(character)) return null;
   if (modifiers & ~SHIFT) {
     const lower = character.toLowerCase();
-    return press(character === ' ' ? 'space' : lower, lower === character ? modifiers : modifiers | SHIFT);
+    const key = press(character === ' ' ? 'space' : lower, modifiers);
+    if (!key || lower === character || modifiers & SHIFT) return key;
+    // A capital without Shift: xterm means Caps Lock by that, and tmux means Shift.
+    return { ...key, ...press(lower, modifiers | SHIFT), base: key.name };
   }
   const text = modifiers ? character.toUpperCase() : character;
   return { name: text === ' ' ? 'space' : text, text };

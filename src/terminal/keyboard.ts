@@ -1,5 +1,6 @@
 import { type Decoded, Decoder } from './decoder.ts';
 import type { Input } from './input.ts';
+import { layoutsOf } from './layouts.ts';
 import type { Reply } from './sequences.ts';
 
 interface Listeners {
@@ -10,7 +11,7 @@ interface Listeners {
 /** Reads standard input in raw mode, through the decoder, until the result is called. */
 export function readKeyboard({ onInputs, onReply }: Listeners): () => void {
   const { stdin } = process;
-  const decoder = new Decoder();
+  const decoder = new Decoder(layoutsOf(process.env));
   let timer: NodeJS.Timeout | undefined;
   let isReading = true;
 

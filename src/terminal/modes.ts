@@ -31,6 +31,8 @@ const SGR_MOUSE: Mode = ['\x1b[?1000h\x1b[?1006h', '\x1b[?1006l\x1b[?1000l'];
 const KITTY_KEYS: Mode = ['\x1b[>5u\x1b[?u', '\x1b[<u'];
 /** tmux ignores the kitty request, and passes Shift+Enter on only after this one. */
 const MODIFY_OTHER_KEYS: Mode = ['\x1b[>4;2m', '\x1b[>4;0m'];
+/** tmux and GNU screen set the same TERM and inherit each other's variables, but answer this differently. */
+const WHICH_TERMINAL: Mode = ['\x1b[>c', ''];
 /** Undoes whatever half a frame may have left on: a synchronized update, a style, a scroll region. */
 const END_FRAME = '\x1b[?2026l\x1b[m\x1b[r';
 
@@ -38,8 +40,16 @@ const END_FRAME = '\x1b[?2026l\x1b[m\x1b[r';
 export function modeSequences(wanted: { mouse: boolean; tmux: boolean }): { enter: string; leave: string } {
   // Kitty keeps its flags for each screen, so they are set inside the alternate one.
   const modes = [ALTERNATE_SCREEN, HIDDEN_CURSOR, NO_WRAP, BRACKETED_PASTE, FOCUS_REPORTS, KITTY_KEYS];
-  if (wanted.tmux) modes.push(MODIFY_OTHER_KEYS);
+  if (wanted.tmux) modes.push(MODIFY_OTHER_KEYS, WHICH_TERMINAL);
   if (wanted.mouse) modes.push(SGR_MOUSE);
   const offs = modes.map(([, off]) => off).reverse();
   return { enter: modes.map(([on]) => on).join(''), leave: END_FRAME + offs.join('') };
+}
+
+/**
+ * Kitty gives a letter's place and Caps Lock only if it sends every key as a sequence. Text is left to come as text,
+ * since terminals differ in what that mode does to dead keys and input methods.
+ */
+export function kittyKeysFor(use: 'text' | 'commands'): string {
+  return use === 'text' ? '\x1b[=5u' : '\x1b[=29u';
 }

@@ -1,10 +1,12 @@
 import type { FocusReport, Key, Mouse } from './input.ts';
 import { ALT, characterKey, csiKey, type Press, ss3Key } from './key-codes.ts';
+import type { Multiplexer } from './terminal.ts';
 
 /** The terminal's answer to one of our queries. */
 export interface Reply {
   type: 'reply';
-  to: 'status' | 'attributes' | 'kitty';
+  /** A multiplexer's name is its answer to the question of what terminal this is. */
+  to: 'status' | 'attributes' | 'kitty' | Multiplexer;
 }
 
 type Meaning =
@@ -71,6 +73,8 @@ function csiMeaning(parameters: string, final: string): Meaning | null {
   if (body === '0n') return { type: 'reply', to: 'status' };
   if (parameters[0] === '?' && final === 'c') return { type: 'reply', to: 'attributes' };
   if (parameters[0] === '?' && final === 'u') return { type: 'reply', to: 'kitty' };
+  if (/^>8[34];/.test(parameters) && final === 'c')
+    return { type: 'reply', to: parameters[2] === '3' ? 'screen' : 'tmux' };
   if (parameters[0] === '<') return final === 'M' ? mouse(parameters.slice(1)) : null;
   const press = csiKey(parameters, final);
   return press && { type: 'key', ...press };

@@ -12,10 +12,14 @@ export interface Position {
   y: number;
 }
 
+export type Multiplexer = 'tmux' | 'screen';
+
 /** The person's terminal, for as long as Reeve has it. Every way out restores it. */
 export interface Terminal {
   readonly size: Size;
-  /** Draws an Ink tree at once, with the terminal's own cursor at `cursor`, or hidden. */
+  /** The one that Reeve runs directly in, once it has answered. */
+  readonly multiplexer?: Multiplexer | undefined;
+  /** Draws an Ink tree at once, with the terminal's own cursor at `cursor`, or hidden where no text is typed. */
   draw(tree: ReactElement, cursor: Position | null): void;
   /**
    * Calls back once all that was drawn so far has been written out. On a slow or stalled

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Decoder } from '../../src/terminal/decoder.ts';
+import { ENCODED_KEY } from '../../src/terminal/paste.ts';
 import { budget, PATIENT } from './budget.ts';
 import { cut, cuts } from './chunks.ts';
 
@@ -66,6 +67,7 @@ test('whatever a paste holds and however slowly it comes, none of it becomes a k
     fc.property(noise, cuts, gaps, (bytes, lengths, gapsMs) => {
       // A Ctrl+C after a silence is the way out of a paste.
       const text = bytes.toString().replaceAll('\x03', '').replaceAll(END, '.');
+      fc.pre(text.search(ENCODED_KEY) < 0);
       const pieces = [Buffer.from(START), ...cut(Buffer.from(`${text}${END}j`), lengths)];
       expect(decode(pieces, gapsMs)).toEqual([
         { type: 'paste', text: text.replace(/\r\n?/g, '\n') },

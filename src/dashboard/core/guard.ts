@@ -24,6 +24,8 @@ export const TIMING = {
 } as const;
 
 const SLIP_LENGTH = 2;
+/** More capitals in a row than an acronym or README has. */
+const LOCKED_CAPITALS = 8;
 
 export type Caution =
   /** Does no harm, even in the middle of prose. */
@@ -43,7 +45,12 @@ export function isGuarded(caution: Caution | undefined): boolean {
 }
 
 export interface Keystroke {
+  /** Of the key under the finger. */
   name: string;
+  /** What it types, which on another layout is not its name. */
+  text: string | null;
+  /** What it tells of Caps Lock, where the terminal does not. A `stray` capital does nothing, and its small letter would. */
+  letterCase: 'capital' | 'stray' | 'small' | null;
   /** Whether it counts as typing: a character, Enter, Backspace, a paste, or the key of a guarded action. */
   types: boolean;
   at: number;
@@ -60,6 +67,8 @@ export interface Guard {
   wroteAt: number | null;
   /** Typing that is going to no editor. */
   prose: { length: number; at: number } | null;
+  /** How many capitals have been typed since the last small letter. */
+  capitals: number;
   /** A key that counts if nothing follows it. */
   waiting: { name: string; aim: string; silenceMs: number } | null;
   /** The contents that have been on screen for a moment, and still are. */
@@ -73,12 +82,13 @@ export const RESTING_GUARD: Guard = {
   lastTyped: null,
   wroteAt: null,
   prose: null,
+  capitals: 0,
   waiting: null,
   seen: [],
   late: null,
 };
 
-export type IgnoreReason = 'prose' | 'unbound' | 'hurried' | 'repeat' | 'unseen' | 'late' | 'changed';
+export type IgnoreReason = 'prose' | 'unbound' | 'hurried' | 'repeat' | 'unseen' | 'late' | 'changed' | 'caps-lock';
 
 type Verdict =
   /** `restored` was taken for a late key, and turned out to start a word. */
@@ -93,14 +103,14 @@ interface Judgement {
 export function judge(before: Guard, stroke: Keystroke, shown: string | null): Judgement {
   const { name, types, at, role, aim } = stroke;
   const lastTyped = types ? { name, at } : before.lastTyped;
-  const guard = { ...before, lastKey: name, lastTyped, waiting: null, late: null };
+  const guard = { ...before, lastKey: name, lastTyped, capitals: capitalsAfter(before, stroke), waiting: null, late: null };
   const prose = types ? proseSoFar(before, at) : 0;
   const inProse = { ...guard, prose: { length: prose + 1, at } };
   const outOfProse = { ...guard, prose: null };
 
   const { late } = before;
   if (late?.names.includes(name) && at - late.at < TIMING.lateMs) {
-    return ignore({ ...guard, late: { ...late, at, swallowed: name } }, 'late');
+    return ignore({ ...guard, late: { ...late, at, swallowed: stroke.text } }, 'late');
   }
   if (role === 'text')
     return pass(
@@ -121,6 +131,8 @@ export function judge(before: Guard, stroke: Keystroke, shown: string | null): J
     return ignore({ ...outOfProse, lastTyped: { name, at, wasIgnored: true } }, 'repeat');
   if (role === 'decision' && (shown === null || !before.seen.includes(shown)))
     return ignore(inProse, 'unseen');
+  if (mustStandAlone && stroke.letterCase === 'capital' && before.capitals >= LOCKED_CAPITALS)
+    return ignore({ ...outOfProse, lastTyped: { name, at, wasIgnored: true }, capitals: 0 }, 'caps-lock');
   const silenceMs = silenceAfter(before, stroke);
   return { guard: { ...outOfProse, waiting: { name, aim, silenceMs } }, verdict: { type: 'wait' } };
 }
@@ -140,6 +152,13 @@ export function expectProse(guard: Guard, at: number): Guard {
 export function expectLateKey(guard: Guard, at: number, answers: readonly string[]): Guard {
   const last = guard.lastTyped && at - guard.lastTyped.at < TIMING.repeatMs ? [guard.lastTyped.name] : [];
   return { ...guard, late: { names: [...answers, ...last], at, swallowed: null } };
+}
+
+/** A capital that is a command was most likely made with Shift, so it tells nothing. */
+function capitalsAfter({ capitals }: Guard, { letterCase, role }: Keystroke): number {
+  if (letterCase === 'small') return 0;
+  if (letterCase === 'stray') return LOCKED_CAPITALS;
+  return letterCase === 'capital' && role === 'text' ? capitals + 1 : capitals;
 }
 
 function silenceAfter({ wroteAt }: Guard, { role, at }: Keystroke): number {

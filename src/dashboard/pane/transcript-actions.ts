@@ -1,6 +1,4 @@
-import { plural } from '../../model/format.ts';
 import type { Item } from '../../model/item.ts';
-import { CLIPBOARD_BYTES } from '../../terminal/clipboard.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
 import {
   type Action,
@@ -68,10 +66,8 @@ function openInPager({ session, seq }: Item): Effect {
 function copy({ session, seq }: Item): Effect {
   return async (ports) => {
     const text = itemText(await ports.source.call('item/read', { session, seq }));
-    const whole = `Copied ${plural(text.split('\n').length, 'line')}.`;
-    const start = `Copied only the first ${CLIPBOARD_BYTES / 1024} KiB. The pager has it all.`;
-    const report = ports.copy(text) === 'whole' ? notify('done', whole) : notify('ignored', start);
-    return () => report;
+    const { isWhole, report } = await ports.copy(text);
+    return () => notify(isWhole ? 'done' : 'failed', report);
   };
 }
 

@@ -12,6 +12,7 @@ import type { Scene } from '../core/scene.ts';
 import { requestShown } from '../inbox/bar.ts';
 import { inboxKey, openRequests } from '../inbox/inbox.ts';
 import { typeInto } from '../writing/text.ts';
+import { keyMeant, letterCaseOf, whyUnbound } from './key-meant.ts';
 import { handleMouse } from './mouse.ts';
 
 export function handleInput(scene: Scene, input: Input): Change {
@@ -37,8 +38,13 @@ export function handleInput(scene: Scene, input: Input): Change {
       return heard;
     case 'ignore': {
       const { onOtherKey } = focusedPage(scene);
-      if (onOtherKey && stroke.role === 'unbound')
-        return { ...heard, ...onOtherKey(changed(scene, heard), scene.view.focus) };
+      const cause = stroke.role === 'unbound' ? whyUnbound(stroke) : null;
+      if (onOtherKey && stroke.role === 'unbound') {
+        const hint = cause ? notify('ignored', `Cancelled by ${keyLabel(stroke.name)}: ${cause}`) : {};
+        return { ...heard, ...onOtherKey(changed(scene, heard), scene.view.focus), ...hint };
+      }
+      if (cause && verdict.objection === 'unbound')
+        return { ...heard, ...notify('ignored', `Ignored ${keyLabel(stroke.name)}: ${cause}`) };
       return { ...heard, ...objectTo(scene, cutShort?.name ?? stroke.name, verdict.objection) };
     }
     case 'pass': {
@@ -47,7 +53,7 @@ export function handleInput(scene: Scene, input: Input): Change {
       const isCut = input.type === 'paste' && input.truncated;
       return {
         ...heard,
-        ...typeInto(next, withRestored(input, verdict.restored)),
+        ...typeInto(next, forEditor(input, stroke, verdict.restored)),
         ...(isCut ? notify('failed', 'The paste was too long, so only its start was taken.') : {}),
       };
     }
@@ -69,12 +75,15 @@ function press(scene: Scene, key: string): Change {
 }
 
 function strokeOf(scene: Scene, input: Key | Paste): Keystroke {
-  const name = input.type === 'key' ? input.name : 'paste';
-  const isCharacter = input.type === 'key' && input.text !== null;
-  const action = input.type === 'key' ? actionFor(scene, name) : undefined;
-  const needsCaution = isCharacter || isGuarded(action?.caution);
+  const key = input.type === 'key' ? input : null;
+  const name = key ? keyMeant(scene, key) : 'paste';
+  const text = key?.text ?? null;
+  // In a text a character is itself, whatever its key would do.
+  const action = key && actionFor(scene, text !== null && fieldOf(scene) ? key.name : name);
+  const needsCaution = text !== null || isGuarded(action?.caution);
   const types = needsCaution || ['paste', 'enter', 'ctrl+j', 'backspace'].includes(name);
-  const common = { name, types, at: scene.now, aim: aimOf(scene, name) };
+  const letterCase = key && letterCaseOf(scene, key, name);
+  const common = { name, text, letterCase, types, at: scene.now, aim: aimOf(scene, name) };
   if (!action) return { ...common, role: fieldOf(scene) ? 'text' : 'unbound' };
   return { ...common, role: needsCaution ? (action.caution ?? 'plain') : 'plain' };
 }
@@ -91,11 +100,9 @@ function pageAim(scene: Scene): string {
   return `${focus.type} ${pane} ${selected} ${pane === 'outbox' ? message : ''}`;
 }
 
-function withRestored(input: Key | Paste, restored: string | null): Key | Paste {
-  const isCharacter = restored?.length === 1;
-  return isCharacter && input.type === 'key' && input.text
-    ? { ...input, text: restored + input.text }
-    : input;
+function forEditor(input: Key | Paste, { name }: Keystroke, restored: string | null): Key | Paste {
+  if (input.type === 'paste') return input;
+  return input.text === null ? { ...input, name } : { ...input, text: (restored ?? '') + input.text };
 }
 
 /** Short enough for one row of 40 columns. */
@@ -111,6 +118,7 @@ function objectTo(scene: Scene, name: string, objection: IgnoreReason): Change {
     unseen: `Ignored ${key}: this has only just appeared.`,
     late: `Ignored ${key}: ${toBar ? `${toBar} for the new request` : 'nothing is left to answer'}.`,
     changed: `Ignored ${key}: what it was for has changed.`,
+    'caps-lock': `Ignored ${key}: Caps Lock? If not, repeat.`,
   };
   return notify('ignored', texts[objection]);
 }

@@ -1,5 +1,8 @@
 import type { Input } from '../input.ts';
 import { readKeyboard } from '../keyboard.ts';
+import { kittyKeysFor } from '../modes.ts';
+import type { Reply } from '../sequences.ts';
+import type { Multiplexer } from '../terminal.ts';
 import { Link } from './link.ts';
 import { Writer } from './writer.ts';
 
@@ -10,6 +13,7 @@ const MUTE_WAIT_MS = 300;
 interface Options {
   modes: { enter: string; leave: string };
   onInputs(inputs: Input[]): void;
+  onMultiplexer(multiplexer: Multiplexer): void;
   /** The terminal has caught up a little. */
   onProgress(): void;
   onHangUp(): void;
@@ -24,21 +28,31 @@ export class TtyConnection {
   private hasSentLeave = false;
   private isReleased = false;
   private onProgress: () => void;
+  /** Null unless the terminal has kitty's keys. */
+  private keysAreFor: 'text' | 'commands' | null = null;
 
-  constructor({ modes, onInputs, onProgress, onHangUp }: Options) {
+  constructor({ modes, onInputs, onMultiplexer, onProgress, onHangUp }: Options) {
     this.leaveSequence = modes.leave;
     this.onProgress = onProgress;
     this.writer = new Writer({ onDrain: () => this.onProgress(), onHangUp });
     this.link = new Link(this.writer, () => this.onProgress());
-    this.stopReading = readKeyboard({
-      onInputs,
-      onReply: ({ to }) => to !== 'kitty' && this.link.answered(to),
-    });
+    const onReply = ({ to }: Reply) => {
+      if (to === 'kitty') this.keysAreFor ??= 'text';
+      else if (to === 'tmux' || to === 'screen') onMultiplexer(to);
+      else this.link.answered(to);
+    };
+    this.stopReading = readKeyboard({ onInputs, onReply });
     this.link.write(modes.enter);
   }
 
   get backlog(): number {
     return this.writer.backlog;
+  }
+
+  useKeysFor(use: 'text' | 'commands'): void {
+    if (this.keysAreFor === null || this.keysAreFor === use) return;
+    this.keysAreFor = use;
+    this.link.write(kittyKeysFor(use));
   }
 
   /** Restores the terminal, and stays in raw mode until its answers are in, or the shell would get them as typing. */

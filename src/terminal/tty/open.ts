@@ -6,7 +6,7 @@ import { tuneEngine } from '../../system/engine.ts';
 import type { Input } from '../input.ts';
 import { abilitiesOf, modeSequences } from '../modes.ts';
 import { openSurface, type Surface } from '../paint/surface.ts';
-import type { Position, Size, Terminal } from '../terminal.ts';
+import type { Multiplexer, Position, Size, Terminal } from '../terminal.ts';
 import { TtyConnection } from './connection.ts';
 import { listenToProcess, outliveTerminal } from './process-events.ts';
 
@@ -35,6 +35,7 @@ export function openTerminal(options: { mouse: boolean }): Terminal {
 
 class OpenTerminal implements Terminal {
   size = measure();
+  multiplexer: Multiplexer | undefined;
   private readonly modes: { enter: string; leave: string };
   private readonly surface: Surface;
   private readonly stopListening: () => void;
@@ -50,6 +51,7 @@ class OpenTerminal implements Terminal {
   private hasHungUp = false;
   private hasUnsentFrame = false;
   private isBatching = false;
+  private takesText = false;
   /** `position` is where in the stream the awaited frame ends, once it is sent. */
   private waiters: { callback: () => void; position: number | null }[] = [];
   private kept: string[] = [];
@@ -78,6 +80,7 @@ class OpenTerminal implements Terminal {
   }
 
   draw(tree: ReactElement, cursor: Position | null): void {
+    this.takesText = cursor !== null;
     if (this.state !== 'closed') this.change(() => this.surface.draw(tree, cursor));
   }
 
@@ -137,6 +140,9 @@ class OpenTerminal implements Terminal {
       onInputs: (inputs) => {
         if (this.state === 'held') for (const listener of this.inputListeners) listener(inputs);
       },
+      onMultiplexer: (multiplexer) => {
+        this.multiplexer = multiplexer;
+      },
       onProgress: () => this.flush(),
       onHangUp: () => this.hangUp(),
     });
@@ -190,6 +196,7 @@ class OpenTerminal implements Terminal {
       this.hasUnsentFrame = false;
       link.write(this.surface.takeUpdate());
     }
+    this.connection.useKeysFor(this.takesText ? 'text' : 'commands');
     this.waiters = this.waiters.filter((waiter) => {
       if (!this.hasUnsentFrame) waiter.position ??= link.position;
       const isShown = waiter.position !== null && link.hasShown(waiter.position);

@@ -1,8 +1,10 @@
 // A small full-screen program. It shows its inputs, and each control key tries one thing with the terminal.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { Box, Text } from 'ink';
+import { Announcer } from '../../../src/terminal/alerts.ts';
+import { clipboardOf } from '../../../src/terminal/clipboard.ts';
 import type { Terminal } from '../../../src/terminal/terminal.ts';
 import { openTerminal } from '../../../src/terminal/tty/open.ts';
 import { textWidth } from '../../../src/terminal/width.ts';
@@ -70,6 +72,17 @@ async function interruptLate(): Promise<void> {
   draw({ note: 'still here' });
 }
 
+async function copyFile(): Promise<void> {
+  const { report } = await clipboardOf(terminal, process.env)(readFileSync('to-copy', 'utf8'));
+  draw({ note: report });
+}
+
+function announce(): void {
+  const announcer = new Announcer(terminal, { bell: false, title: true, desktop: true }, process.env);
+  announcer.setTitle('běh needs you');
+  announcer.announce('běh wants to run a\\b');
+}
+
 const actions: Record<string, () => unknown> = {
   'ctrl+c': () => terminal.close(),
   'ctrl+z': () => terminal.suspend(),
@@ -77,6 +90,8 @@ const actions: Record<string, () => unknown> = {
   'ctrl+g': lendToProgram,
   'ctrl+b': interruptLate,
   'ctrl+f': flood,
+  'ctrl+k': copyFile,
+  'ctrl+n': announce,
   'ctrl+e': () => process.exit(7),
   'ctrl+r': () => Promise.reject(new Error('broken promise')),
   'ctrl+v': () => draw({ isBroken: true }),
