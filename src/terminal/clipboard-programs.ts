@@ -31,13 +31,14 @@ export async function copyToDesktop(text: string, environment: NodeJS.ProcessEnv
 
 /** By default tmux refuses a program's OSC 52, and yet passes its own buffer on. Null if it was not reached. */
 export async function copyToTmux(text: string, environment: NodeJS.ProcessEnv): Promise<TmuxClient | null> {
-  if (!environment.TMUX || (await run(['tmux', 'load-buffer', '-w', '-'], environment, text)) === null) return null;
-  const format = '#{client_termname} #{client_termfeatures} #{set-clipboard} #{allow-passthrough}';
+  if (!environment.TMUX || (await run(['tmux', 'load-buffer', '-w', '-'], environment, text)) === null)
+    return null;
+  const format = '#{client_termname} #{client_termfeatures} #{allow-passthrough}';
   const answer = await run(['tmux', 'display-message', '-p', format], environment);
-  const [term = '', features = '', clipboard, passthrough = ''] = answer?.split(' ') ?? [];
+  const [term = '', features = '', passthrough = ''] = answer?.split(' ') ?? [];
   return {
     term,
-    setsClipboard: clipboard !== 'off' && features.includes('clipboard'),
+    setsClipboard: features.includes('clipboard'),
     allowsPassthrough: !['0', 'off'].includes(passthrough),
   };
 }

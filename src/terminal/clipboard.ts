@@ -26,16 +26,26 @@ export function clipboardOf(terminal: Terminal, environment: NodeJS.ProcessEnv):
 
     const copied = `Copied ${plural(text.split('\n').length, 'line')}.`;
     if (await copyToDesktop(text, environment)) return { isWhole: true, report: copied };
-    const obstacle = tmux ? obstacleBeyond(tmux, between) : between.length > 0 ? null : obstacleIn(environment);
+    const obstacle = tmux
+      ? obstacleBeyond(tmux, between)
+      : between.length > 0
+        ? null
+        : obstacleIn(environment);
     if (obstacle) {
       const outcome = tmux ? "Copied only to tmux's buffer" : 'Cannot copy';
       return { isWhole: false, report: `${outcome}: ${obstacle}` };
     }
     if (sent.length < text.length)
-      return { isWhole: false, report: `Copied only the first ${CLIPBOARD_BYTES / 1024} KiB. The pager has it all.` };
+      return {
+        isWhole: false,
+        report: `Copied only the first ${CLIPBOARD_BYTES / 1024} KiB. The pager has it all.`,
+      };
     // No terminal says whether it took it, and several refuse until they are told otherwise.
     const isSure = TAKES_OSC_52.test(tmux?.term ?? `${environment.TERM} ${environment.TERM_PROGRAM}`);
-    return { isWhole: true, report: isSure ? copied : `${copied} If nothing pastes, allow OSC 52 in your terminal.` };
+    return {
+      isWhole: true,
+      report: isSure ? copied : `${copied} If nothing pastes, allow OSC 52 in your terminal.`,
+    };
   };
 }
 

@@ -34,7 +34,9 @@ describe('on a Russian layout', () => {
     await wait();
     expect(source.deeds()).toEqual([]);
     await keys('н');
-    expect(source.paramsOf('request/decide')).toMatchObject([{ request: 'a', decision: { type: 'approve' } }]);
+    expect(source.paramsOf('request/decide')).toMatchObject([
+      { request: 'a', decision: { type: 'approve' } },
+    ]);
   });
 
   test('a sentence typed at the list does nothing', async () => {
@@ -54,7 +56,9 @@ describe('on a Russian layout', () => {
   });
 
   test('a character that the person has bound is itself', async () => {
-    const { keys, source } = await open([asking('one', command('a'))], { keys: { 'approval.deny': ['n', 'н'] } });
+    const { keys, source } = await open([asking('one', command('a'))], {
+      keys: { 'approval.deny': ['n', 'н'] },
+    });
     await keys('\tн');
     expect(source.paramsOf('request/decide')).toMatchObject([{ decision: { type: 'deny' } }]);
   });

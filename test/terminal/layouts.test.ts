@@ -78,6 +78,8 @@ describe('keys that are encoded inside a paste', () => {
 
   test('an overlong paste does not end in half of one', () => {
     const start = 'y'.repeat(PASTE_LIMIT - 4);
-    expect(decode(pasted(`${start}\x1b[106;5u`))).toEqual([{ type: 'paste', text: start, truncated: true, at: 0 }]);
+    expect(decode(pasted(`${start}\x1b[106;5u`))).toEqual([
+      { type: 'paste', text: start, truncated: true, at: 0 },
+    ]);
   });
 });

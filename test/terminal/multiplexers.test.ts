@@ -47,7 +47,8 @@ async function start(multiplexers: Multiplexer[], options: Options = {}) {
     ...['sh', '-c', '"$0" "$1"; echo left; exec cat', process.execPath, join(folder, 'echo.cjs')],
   ];
   const pty = openPty(command, args, { cwd, env, columns: 120 });
-  const run = (program: string, ...rest: string[]) => execa(program, rest, { env, extendEnv: false, reject: false });
+  const run = (program: string, ...rest: string[]) =>
+    execa(program, rest, { env, extendEnv: false, reject: false });
   const tmux = (...rest: string[]) => run('tmux', '-S', join(cwd, 'tmux.sock'), ...rest);
   onTestFinished(async () => {
     await run('screen', '-S', 'test', '-X', 'quit');
@@ -100,7 +101,7 @@ describe.skipIf(!hasBoth && !process.env.CI)('in real multiplexers', () => {
 
   test.each<[Multiplexer[], Options, string]>([
     [['tmux', 'screen'], {}, 'to get past screen, run `tmux set -g allow-passthrough on`.'],
-    [['tmux'], { tmuxConfig: 'set -s set-clipboard off' }, 'for the clipboard, run'],
+    [['tmux'], { env: { TERM: 'rxvt' } }, 'for the clipboard, run'],
     [['tmux'], { env: { TERM: 'linux' } }, 'a console has no clipboard.'],
   ])("a copy that gets no further than tmux's buffer says so: %j %j", async (multiplexers, options, why) => {
     const { write, waitFor, outside, tmux } = await start(multiplexers, options);
@@ -123,7 +124,9 @@ describe.skipIf(!hasBoth && !process.env.CI)('in real multiplexers', () => {
   test.each<[Multiplexer[]]>([[['tmux']], [['screen']], [['tmux', 'screen']]])(
     'a paste keeps its line breaks and tabs, with extended keys: %j',
     async (multiplexers) => {
-      const { write, waitFor, emulator } = await start(multiplexers, { tmuxConfig: 'set -s extended-keys on' });
+      const { write, waitFor, emulator } = await start(multiplexers, {
+        tmuxConfig: 'set -s extended-keys on',
+      });
       await expect.poll(() => emulator.modes.bracketedPasteMode).toBe(true);
       write('\x1b[200~a\nb\r\nc\td\x1b[106;5ue\x1b[201~');
       await waitFor('pasted "a\\nb\\nc\\td\\ne"');

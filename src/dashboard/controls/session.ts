@@ -108,7 +108,7 @@ function hasHeld({ outbox }: SessionRecord): boolean {
 function resume(scene: Scene, record: SessionRecord): ActionResult {
   const { id, state, goal } = record.session;
   if (state === 'stopped' || state === 'failed' || hasHeld(record))
-    return { effect: call('session/resume', { session: id }) };
+    return { effect: call('session/resume', { session: id }, { done: () => notify('done', 'Resumed.') }) };
   return goal && canResume(goal)
     ? resumeGoal(scene, record.session, goal)
     : 'It is not stopped, and nothing is held.';

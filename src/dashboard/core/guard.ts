@@ -88,7 +88,8 @@ export const RESTING_GUARD: Guard = {
   late: null,
 };
 
-export type IgnoreReason = 'prose' | 'unbound' | 'hurried' | 'repeat' | 'unseen' | 'late' | 'changed' | 'caps-lock';
+export type IgnoreReason =
+  'prose' | 'unbound' | 'hurried' | 'repeat' | 'unseen' | 'late' | 'changed' | 'caps-lock';
 
 type Verdict =
   /** `restored` was taken for a late key, and turned out to start a word. */
@@ -103,7 +104,14 @@ interface Judgement {
 export function judge(before: Guard, stroke: Keystroke, shown: string | null): Judgement {
   const { name, types, at, role, aim } = stroke;
   const lastTyped = types ? { name, at } : before.lastTyped;
-  const guard = { ...before, lastKey: name, lastTyped, capitals: capitalsAfter(before, stroke), waiting: null, late: null };
+  const guard = {
+    ...before,
+    lastKey: name,
+    lastTyped,
+    capitals: capitalsAfter(before, stroke),
+    waiting: null,
+    late: null,
+  };
   const prose = types ? proseSoFar(before, at) : 0;
   const inProse = { ...guard, prose: { length: prose + 1, at } };
   const outOfProse = { ...guard, prose: null };

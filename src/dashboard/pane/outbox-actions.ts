@@ -80,7 +80,9 @@ export const OUTBOX: ActionGroup = {
       hint: 'steer now',
       caution: 'alone',
       run: withMessage(({ review }, names) =>
-        review ? 'A review needs a turn of its own.' : { effect: call('message/promote', names, { done: () => notify('done', 'It goes as a steer.') }) },
+        review
+          ? 'A review needs a turn of its own.'
+          : { effect: call('message/promote', names, { done: () => notify('done', 'It goes as a steer.') }) },
       ),
     },
     {
