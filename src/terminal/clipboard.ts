@@ -1,6 +1,5 @@
 /** The clipboard of the machine that the person sits at: through OSC 52, through tmux, and by a program if that is this one. */
 
-import { plural } from '../model/format.ts';
 import { copyToDesktop, copyToTmux, type TmuxClient } from './clipboard-programs.ts';
 import { multiplexersOf, passedThrough } from './multiplexers.ts';
 import { firstBytes, operatingSystemCommand } from './osc.ts';
@@ -24,7 +23,8 @@ export function clipboardOf(terminal: Terminal, environment: NodeJS.ProcessEnv):
     if (between[0] === 'tmux') terminal.send(sequence);
     terminal.send(passedThrough(between, sequence));
 
-    const copied = `Copied ${plural(text.split('\n').length, 'line')}.`;
+    const lines = text.split('\n').length;
+    const copied = `Copied ${lines} ${lines === 1 ? 'line' : 'lines'}.`;
     if (await copyToDesktop(text, environment)) return { isWhole: true, report: copied };
     const obstacle = tmux
       ? obstacleBeyond(tmux, between)

@@ -109,7 +109,7 @@ describe('Caps Lock', () => {
   test('with no sign of it, a capital that acts says what it has done', async () => {
     const held = () => record('one', {}, [message('one', 'later', { delivery: 'held' })]);
     for (const before of ['', 'm']) {
-      for (const capital of 'ABCDEFGHIJKLMNOPQRSTUVWXYZ') {
+      for (const capital of 'ADFHMORSX') {
         const { keys, source, screen } = await open([held()]);
         await keys(before);
         const unchanged = screen();

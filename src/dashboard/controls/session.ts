@@ -14,7 +14,7 @@ import {
   whenDriven,
   withSession,
 } from '../core/action.ts';
-import { type Change, call } from '../core/change.ts';
+import { type Change, call, notify } from '../core/change.ts';
 import type { Page } from '../core/page.ts';
 import { recordOf, type Scene, selectedRecord } from '../core/scene.ts';
 import { type FocusOn, PANE } from '../core/view.ts';
