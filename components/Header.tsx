@@ -1,7 +1,7 @@
 import { keepLast } from '../src/dashboard/core/memo.ts';
-import { layoutOf, recordsOf, type Scene } from '../src/dashboard/core/scene.ts';
+import { layoutOf, type Scene } from '../src/dashboard/core/scene.ts';
 import { describePause, reachSpans } from '../src/dashboard/machines/machine-lines.ts';
-import { liveRecords } from '../src/dashboard/machines/machines.ts';
+import { liveRecords, unarchivedRecords } from '../src/dashboard/machines/machines.ts';
 import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
 import { needYou, STATE_MARKS } from '../src/dashboard/session/states.ts';
 import { noticeLines } from '../src/dashboard/shell/layout.ts';
@@ -66,7 +66,7 @@ function counts(scene: Scene, inMarks: boolean): Line {
     const words = state === 'needs-you' ? needYou(count) : state;
     return count > 0 ? [span(inMarks ? `${mark} ${count}` : `${count} ${words}`, style)] : [];
   });
-  const stale = recordsOf(scene).length - records.length;
+  const stale = unarchivedRecords(scene).length - records.length;
   const unlisted = scene.source.overview?.unlisted;
   const pause = describePause(scene, inMarks ? 'all paused' : 'grants and goals paused');
   return joined(

@@ -118,6 +118,7 @@ const table = {
   'session/review': continuesWork(OfSession.extend({ target: ReviewTarget }), Created),
   'session/mark-read': changes(OfSession, Nothing),
   'session/pin': changes(OfSession.extend({ pinned: z.boolean() }), Nothing),
+  /** Refused unless it is at rest. It comes back by itself when that ends. */
   'session/archive': changes(OfSession.extend({ archived: z.boolean() }), Nothing),
   'session/interrupt': changes(OfSession, Nothing),
   /** Ends one command that it left running, or calls off one wake-up. `task` is an id in its `background`. */

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { Problem } from '../model/problem.ts';
 import { VERSION } from '../version.ts';
+import { addArchive } from './commands/archive.ts';
 import { addBackground } from './commands/background.ts';
 import { addCompletion } from './commands/completion/commands.ts';
 import { addControls } from './commands/controls.ts';
@@ -46,6 +47,7 @@ const COMMANDS = [
   addReview,
   addUsage,
   addControls,
+  addArchive,
   addBackground,
   addWait,
   addWatch,

@@ -21,7 +21,10 @@ export const connect: typeof Public.connect = async ({ env = process.env } = {})
   const sessionOf = (id: string) => sessionJson(recordOf(source, id).session);
 
   return {
-    sessions: async () => (await source.ready()).records.map(({ session }) => sessionJson(session)),
+    sessions: async ({ archived = false } = {}) =>
+      (await source.ready()).records
+        .map(({ session }) => sessionJson(session))
+        .filter((session) => session.archived === archived),
     async start({ text, cwd = '.', agent, name, worktree, ...settings }) {
       const params = { text, cwd: resolve(expandHome(cwd, env)), agent, name, worktree, settings };
       return sessionOf((await source.call('session/create', params)).id);
@@ -35,6 +38,12 @@ export const connect: typeof Public.connect = async ({ env = process.env } = {})
     },
     async interrupt(session) {
       await source.call('session/interrupt', { session: await idOf(session) });
+    },
+    async archive(session) {
+      await source.call('session/archive', { session: await idOf(session), archived: true });
+    },
+    async unarchive(session) {
+      await source.call('session/archive', { session: await idOf(session), archived: false });
     },
     async wait(session) {
       const id = await idOf(session);

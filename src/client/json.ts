@@ -9,6 +9,7 @@ import { type Grant, grantState } from '../model/grant.ts';
 import { hostOf } from '../model/host.ts';
 import type { Item } from '../model/item.ts';
 import type { Message } from '../model/message.ts';
+import { repoOf } from '../model/repository.ts';
 import type { Request } from '../model/request.ts';
 import { isSandboxed, type Session } from '../model/session.ts';
 
@@ -22,10 +23,13 @@ export function sessionJson(session: Session) {
     agent,
     profile,
     cwd,
+    repo: repoOf(session),
     state,
     activity,
     failure,
     unread,
+    archived: session.archived ?? false,
+    pinned: session.pinned ?? false,
     createdAt,
     mode: mode && { ...mode, sandboxed: isSandboxed(session) },
     context,

@@ -6,6 +6,10 @@ export interface Session {
   name: string;
   agent: string;
   cwd: string;
+  /** Its repository, which all worktrees share. Outside git, the directory. */
+  repo: string;
+  archived: boolean;
+  pinned: boolean;
   state: 'starting' | 'working' | 'needs-you' | 'idle' | 'failed' | 'stopped';
   /** Why it failed, with the next step. */
   failure: string | null;
@@ -55,11 +59,15 @@ export interface StartOptions {
 
 /** A session is named by its id or its name. A call rejects with an `Error` that gives the cause and the next step. */
 export interface Client {
-  sessions(): Promise<Session[]>;
+  /** Those that are not archived, or else only those that are. */
+  sessions(options?: { archived?: boolean }): Promise<Session[]>;
   start(options: StartOptions): Promise<Session>;
   /** Steers the running turn, or starts one. A follow-up waits for a turn of its own. */
   send(session: string, text: string, options?: { followUp?: boolean }): Promise<void>;
   interrupt(session: string): Promise<void>;
+  /** Puts it out of sight, whole. Rejects while it works or asks. A message brings it back. */
+  archive(session: string): Promise<void>;
+  unarchive(session: string): Promise<void>;
   /** Resolves once it has nothing left to do, has failed or needs a person. */
   wait(session: string): Promise<Session>;
   transcript(session: string): Promise<Item[]>;

@@ -12,12 +12,13 @@ export function recordOf(source: Source, id: string): SessionRecord {
   return record;
 }
 
-/** Resolves with the session once it meets the condition, or with null when the time is up. */
+/** Resolves with the session once it meets the condition, or with null when the time is up or it is called off. */
 export function until(
   source: Source,
   id: string,
   condition: (record: SessionRecord) => boolean,
   timeoutMs?: number,
+  signal?: AbortSignal,
 ): Promise<SessionRecord | null> {
   let unsubscribe = () => {};
   let alarm: Alarm | undefined;
@@ -35,6 +36,7 @@ export function until(
     unsubscribe = source.subscribe(check);
     alarm = new Alarm(systemClock, () => resolve(null));
     if (timeoutMs !== undefined) alarm.set(systemClock.now() + timeoutMs);
+    signal?.addEventListener('abort', () => resolve(null));
     check();
   }).finally(() => {
     unsubscribe();

@@ -1,6 +1,6 @@
 import type { SessionState } from './session.ts';
 
-/** Sessions by state, and open requests. This file loads nothing, so that `reeve status` stays quick. */
+/** Sessions by state, without archived ones, and open requests. This file loads nothing, so that `reeve status` stays quick. */
 export interface Counts {
   needsYou: number;
   working: number;
@@ -11,13 +11,13 @@ export interface Counts {
 }
 
 export interface Counted {
-  session: { state: SessionState };
+  session: { state: SessionState; archived?: boolean };
   requests: unknown[];
 }
 
 export function countsOf({ records }: { records: Counted[] }): Counts {
   const inState = (...states: SessionState[]) =>
-    records.filter(({ session }) => states.includes(session.state)).length;
+    records.filter(({ session }) => !session.archived && states.includes(session.state)).length;
   return {
     needsYou: inState('needs-you'),
     working: inState('working', 'starting'),

@@ -131,21 +131,23 @@ export function byCreation(records: SessionRecord[]): SessionRecord[] {
   return records.toSorted((a, b) => a.session.createdAt - b.session.createdAt);
 }
 
-const URGENCY: Record<SessionState, number> = {
+const URGENCY: Record<SessionState | 'archived', number> = {
   'needs-you': 4,
   failed: 3,
   starting: 2,
   working: 2,
   idle: 1,
   stopped: 0,
+  archived: -1,
 };
 
-export function urgencyOfState(state: SessionState): number {
+export function urgencyOfState(state: keyof typeof URGENCY): number {
   return URGENCY[state];
 }
 
 /** The more it needs the person, the higher. */
-export function urgencyOf({ session: { state }, outbox }: SessionRecord): number {
+export function urgencyOf({ session: { state, archived }, outbox }: SessionRecord): number {
+  if (archived) return URGENCY.archived;
   const hasStuckMessage = state !== 'stopped' && outbox.some(waitsForPerson);
   return Math.max(URGENCY[state], hasStuckMessage ? URGENCY.failed : 0);
 }

@@ -12,9 +12,12 @@ import type { Database } from './database.ts';
 import { UnreadableRow } from './failure.ts';
 import { ByName } from './fingerprints.ts';
 
+const DormantState = z.enum([...SessionState.options, 'archived']);
+export type DormantState = z.infer<typeof DormantState>;
+
 const Listed = z.object({
   id: z.string(),
-  dormantState: TextColumn.pipe(SessionState.nullable()).catch(null),
+  dormantState: TextColumn.pipe(DormantState.nullable()).catch(null),
 });
 
 /** By table, what a session's steps go by besides its record. */
@@ -72,12 +75,13 @@ export class Records {
 
   /** Saves a session as it now is, and the changes to its messages and requests that led there. */
   save(session: Session, changes: RecordChange[], isDormant: boolean): void {
+    const dormantState: DormantState = session.archived ? 'archived' : session.state;
     this.db.run(
       `INSERT INTO sessions (id, data, dormant_state) VALUES (?, ?, ?)
        ON CONFLICT (id) DO UPDATE SET data = excluded.data, dormant_state = excluded.dormant_state`,
       session.id,
       JSON.stringify(session),
-      isDormant ? session.state : null,
+      isDormant ? dormantState : null,
     );
     for (const change of changes) this.apply(change);
   }

@@ -13,6 +13,7 @@ import { runAnswer, runDeadline, runGoal, runPreparation, runReceipt } from './r
 import { runPolicy } from './runs/policy/index.ts';
 import type { JobTable } from './runtime/job.ts';
 import type { Features } from './runtime/runner.ts';
+import { archivePolicy } from './sessions/archive.ts';
 import { browserCapture } from './watchdogs/browser-job.ts';
 import { outputLimit } from './watchdogs/output-job.ts';
 import { watchdogPolicy } from './watchdogs/policy/index.ts';
@@ -43,7 +44,7 @@ const JOBS: JobTable = {
 
 export const FEATURES: Features = {
   // Each sees what the earlier ones have decided: a goal whether a watchdog goes on, and a run how its goal stands.
-  policies: [restartPolicy, grantPolicy, workPolicy, watchdogPolicy, goalPolicy, runPolicy],
+  policies: [restartPolicy, grantPolicy, workPolicy, watchdogPolicy, goalPolicy, runPolicy, archivePolicy],
   jobs: Object.values(JOBS),
   openers: [checkNobodyDrives, offerDenials],
 };

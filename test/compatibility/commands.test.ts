@@ -37,7 +37,12 @@ test('every command, argument, flag and choice that was released is still there'
   const promised = readFileSync(join(import.meta.dirname, 'commands.txt'), 'utf8')
     .trimEnd()
     .split('\n');
-  // An argument that has become optional still takes all that it took.
-  const asPromised = (line) => (promised.includes(line) ? line : line.replace('?', ''));
-  expect(surface.map(asPromised).sort()).toEqual(promised);
+  // An argument that has become optional, or takes several, still takes all that it took.
+  const asPromised = (line) => {
+    const kept = [...new Set([/^/, /\?/, /…/, /[?…]/g].map((mark) => line.replace(mark, '')))];
+    return kept.some((form) => promised.includes(form))
+      ? kept.filter((form) => promised.includes(form))
+      : line;
+  };
+  expect(surface.flatMap(asPromised).sort()).toEqual(promised);
 });

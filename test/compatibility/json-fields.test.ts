@@ -118,6 +118,9 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   await world.run('send', 'b', 'later', '--follow-up');
   await pin('queue steer b', (await world.run('send', 'b', 'wait', '--follow-up')).id);
   await pin('interrupt b');
+  await pin('archive a');
+  await pin('unarchive a');
+  await pin('stop a b');
   await pin('rm a');
   await world.run('rm', 'b');
   await pin('import --agent codex');

@@ -54,3 +54,9 @@ test('a watching pane archives nothing', async () => {
   await press('A');
   expect(source.deeds()).toEqual([]);
 });
+
+test('the header counts no archived session', async () => {
+  const { screen } = await openDashboard([record('one'), record('two', { state: 'failed', archived: true })]);
+  expect(screen().split('\n')[0]).toContain('1 idle');
+  expect(screen().split('\n')[0]).not.toMatch(/failed|stale/);
+});

@@ -43,6 +43,13 @@ testWithSshd('one list and one inbox approve, steer and interrupt across three h
   await hosts.c.untilModelHears('Hang');
   expect(await laptop.run('interrupt', 'c:work')).toMatchObject({ state: 'idle', activity: 'Interrupted' });
 
+  const namesFrom = async (...args) => (await laptop.run(...args)).map(({ name }) => name);
+  expect(await namesFrom('archive', 'a:work', 'work', 'c:work')).toEqual(['a:work', 'work', 'c:work']);
+  expect(await namesFrom('ls')).toEqual(['b:work']);
+  expect(await namesFrom('ls', '--archived', '--host', 'a', '--repo', 'project/src')).toEqual(['a:work']);
+  expect((await laptop.reeve(['unarchive', 'a:work', 'c:work', '--host', 'a'])).exitCode).toBe(2);
+  await laptop.run('unarchive', 'work', 'a:work', 'c:work');
+
   expect(await laptop.run('ledger')).toMatchObject([{ request: request.id, sessionName: 'a:work' }]);
   expect([await hosts.a.run('ledger'), await laptop.run('ledger', '--host', 'local')]).toEqual([
     [expect.anything()],

@@ -12,18 +12,17 @@ import { cleanLine } from '../../terminal/clean.ts';
 import { define, printing, untilStarted, withSession } from '../core/command.ts';
 import { chosenHost, withSupervisor } from '../core/machine.ts';
 import { EXIT, type Printout } from '../core/output.ts';
+import { forSessions, type SessionCommand } from '../core/several.ts';
 
 const INTERRUPT_WAIT_MS = 20_000;
 
 export function addControls(program: Command): void {
-  function control(
-    name: string,
-    summary: string,
-    run: (source: Source, record: SessionRecord) => Promise<Printout>,
-  ) {
-    define(program, { usage: `${name} <session>`, summary, example: `reeve ${name} fix-login` }).action(
-      printing((session: string) => withSession(session, run)),
-    );
+  function control(name: string, summary: string, run: SessionCommand, options?: { inTurn: boolean }) {
+    define(program, {
+      usage: `${name} <session...>`,
+      summary,
+      example: `reeve ${name} fix-login cart`,
+    }).action(printing((names: string[]) => forSessions(names, run, options)));
   }
 
   control(
@@ -49,7 +48,7 @@ export function addControls(program: Command): void {
   );
 
   define(program, {
-    usage: 'resume [session]',
+    usage: 'resume [session...]',
     summary: 'start a stopped or failed session again, and release held messages',
     example: 'reeve resume fix-login',
   })
@@ -73,6 +72,8 @@ export function addControls(program: Command): void {
       const json = { ...sessionJson({ ...session, state: 'stopped' }), worktree: worktree ?? null };
       return { json, text: `Removed ${session.name}.${worktree ? ` ${describeLeftover(worktree)}` : ''}` };
     },
+    // Sessions may share a worktree, which goes only with the last of them.
+    { inTurn: true },
   );
 
   define(program, {
@@ -89,13 +90,10 @@ export function addControls(program: Command): void {
   );
 }
 
-async function resume(
-  typed: string | undefined,
-  { env, all }: { env?: boolean; all?: boolean },
-): Promise<Printout> {
-  if (all && typed === undefined) return resumeAll();
-  if (all || typed === undefined) throw new Problem('usage', 'Name one session, or give --all.');
-  return withSession(typed, async (source, { session }) => {
+async function resume(names: string[], { env, all }: { env?: boolean; all?: boolean }): Promise<Printout> {
+  if (all && names.length === 0) return resumeAll();
+  if (all || names.length === 0) throw new Problem('usage', 'Name one session, or give --all.');
+  return forSessions(names, async (source, { session }) => {
     await source.call('session/resume', { session: session.id, replaceEnvironment: env });
     const { goal } = await untilStarted(source, session.id);
     const andVariables = env ? ", with this shell's variables" : '';

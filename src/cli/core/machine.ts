@@ -29,25 +29,28 @@ let homeThere: string | undefined;
 
 export function chooseMachine(command: Command): void {
   const { host: flag, ...options } = command.optsWithGlobals();
-  const given = command.registeredArguments.map(
-    (argument, index) => [argument.name(), command.args[index]] as const,
+  const given = command.registeredArguments.flatMap((argument, index) =>
+    command.args
+      .slice(index, argument.variadic ? undefined : index + 1)
+      .map((value) => [argument.name(), value] as const),
   );
   const prefixes = [...given, ...Object.entries(options)].flatMap(([name, value]) =>
     ADDRESSING.includes(name) && typeof value === 'string' ? (hostOf(value) ?? []) : [],
   );
   if (flag === undefined && prefixes.length === 0) return;
   const hosts = loadHosts(resolvePaths());
-  const named = hosts.find(({ name }) => prefixes.includes(name));
+  const named = hosts.find(({ name }) => name !== flag && prefixes.includes(name));
   const group = (command.parent?.parent ? command.parent : command).name();
   if (flag === undefined) {
-    chosen = named;
+    // Each of several sessions is on the machine that it names: see `withMachinesOf`.
+    if (given.filter(([name]) => name === 'session').length < 2) chosen = named;
     return;
   }
   if (ONLY_HERE.includes(group) && command.name() !== 'restart') {
     const words = group === command.name() ? group : `${group} ${command.name()}`;
     throw new Problem('usage', `\`reeve ${words}\` takes no --host. Run it on that machine.`);
   }
-  if (named && named.name !== flag)
+  if (named)
     throw new Problem('usage', `--host says ${flag}, and an argument says ${named.name}. Leave one out.`);
   chosen = flag === 'local' ? null : hosts.find(({ name }) => name === flag);
   if (chosen === undefined)
@@ -91,9 +94,9 @@ export function absolute(path: string): string {
 type Work<T> = (source: Source, overview: Overview) => Promise<T>;
 
 /** Runs `work` against that machine's supervisor, which is started if need be. */
-export async function withSupervisor<T>(work: Work<T>): Promise<T> {
-  const source = chosen
-    ? RemoteSource.to(chosen, ownEnvironment())
+export async function withSupervisor<T>(work: Work<T>, host = chosen): Promise<T> {
+  const source = host
+    ? RemoteSource.to(host, ownEnvironment())
     : new LiveSource(localRoute(ownEnvironment()));
   try {
     const overview = await source.ready();
@@ -104,6 +107,28 @@ export async function withSupervisor<T>(work: Work<T>): Promise<T> {
       warn('The supervisor is a newer Reeve, and this one has left out what it cannot read. Use the newer.');
     source.close();
   }
+}
+
+interface Place {
+  name: string;
+  source: Source;
+  overview: Overview;
+}
+
+/** Runs `work` with the supervisor of each of these sessions, once all have been reached. */
+export function withMachinesOf<T>(names: string[], work: (places: Place[]) => Promise<T>): Promise<T> {
+  const hosts = chosen === undefined && names.some(hostOf) ? loadHosts(resolvePaths()) : [];
+  const machineOf = (session: string) => chosen ?? hosts.find(({ name }) => name === hostOf(session)) ?? null;
+  function reach([machine, ...others]: (Host | null)[], places: Place[]): Promise<T> {
+    if (machine === undefined)
+      return work(places.toSorted((a, b) => names.indexOf(a.name) - names.indexOf(b.name)));
+    const there = names.filter((name) => machineOf(name) === machine);
+    return withSupervisor(
+      (source, overview) => reach(others, [...places, ...there.map((name) => ({ name, source, overview }))]),
+      machine,
+    );
+  }
+  return reach([...new Set(names.map(machineOf))], []);
 }
 
 /** Runs `work` against all machines, unless one was named. Those that cannot be reached soon are reported, and left out. */

@@ -36,9 +36,12 @@ export function warn(text: string): void {
   process.stderr.write(`reeve: ${clean(text)}\n`);
 }
 
+export function errorJson(error: unknown) {
+  return { code: error instanceof Problem ? error.code : 'failed', message: describeError(error) };
+}
+
 export function reportFailure(error: unknown, asJson: boolean): void {
-  const code = error instanceof Problem ? error.code : 'failed';
-  const message = describeError(error);
+  const { code, message } = errorJson(error);
   warn(message);
   print(
     { json: { error: { code, message } }, text: '', exitCode: code === 'usage' ? EXIT.usage : EXIT.failed },

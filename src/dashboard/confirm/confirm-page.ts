@@ -27,7 +27,10 @@ declare module '../core/view.ts' {
   }
 }
 
-type Answer =
+export type Answer =
+  | 'archive'
+  | 'resume'
+  | 'retry'
   | 'compact'
   | 'interrupt'
   | 'stop'
@@ -127,6 +130,9 @@ const CONFIRM: ActionGroup = {
     answerKey('interrupt', 'interrupt'),
     answerKey('stop', 'stop'),
     answerKey('remove', 'remove'),
+    answerKey('archive', 'archive the marked sessions, or bring them back', 'confirm'),
+    answerKey('resume', 'resume the marked sessions'),
+    answerKey('retry', 'retry the marked sessions'),
     answerKey('stop-background', 'stop the background command or the wake-up', 'stop it'),
     answerKey('open', 'open it, and end what it has in the background'),
     {

@@ -1,13 +1,12 @@
 /** Archiving loses nothing, so it takes one key, and another undoes it. */
 
-import { whyNotArchivable } from '../../model/archive.ts';
+import { describeUndelivered, whyNotArchivable } from '../../model/archive.ts';
 import type { SessionRecord } from '../../model/overview.ts';
-import type { Session } from '../../model/session.ts';
-import type { Action, ActionResult } from '../core/action.ts';
+import { type Action, type ActionResult, withSession } from '../core/action.ts';
 import { keyOf } from '../core/lookup.ts';
 import { recordOf, type Scene, selectedRecord } from '../core/scene.ts';
-import { chosenRecords } from '../list/marks.ts';
-import { callEach, describeRemarks, nameSessions, sortOut, withoutMarks } from './several.ts';
+import { select } from '../list/rows.ts';
+import { type Batch, carryOut, describeRemarks, nameSessions, saying, sortOut } from './several.ts';
 
 declare module '../core/view.ts' {
   interface View {
@@ -16,30 +15,44 @@ declare module '../core/view.ts' {
   }
 }
 
-/** Archives the sessions, or brings them back if all are archived. */
-export function toggleArchived(scene: Scene, records: readonly SessionRecord[]): ActionResult {
-  if (records.length === 0) return 'No session is selected.';
-  const archived = records.some(({ session }) => !session.archived);
-  const { fit, leftOut } = sortOut(scene, records, (record) => (archived ? whyNotArchivable(record) : null));
-  if (fit.length === 0) return describeRemarks(leftOut).join(' ');
-  return {
-    ...withoutMarks(scene),
-    effect: callEach({
-      sessions: fit.map(({ session }) => session).filter((session) => Boolean(session.archived) !== archived),
-      leftOut,
-      call: (source, { id }) =>
-        source.call('session/archive', { session: id, archived }).then(() => undefined),
-      done: archived ? wereArchived : (_, sessions) => ({ text: `Brought back ${nameSessions(sessions)}.` }),
-    }),
-  };
+function setting(archived: boolean): Batch['call'] {
+  return async (source, { session }) =>
+    void (await source.call('session/archive', { session: session.id, archived }));
 }
 
-function wereArchived(scene: Scene, sessions: Session[]) {
-  const key = keyOf(scene, 'session.undo-archive') || `${keyOf(scene, 'palette.open')}undo`;
-  return {
-    text: `Archived ${nameSessions(sessions)}. ${key} undoes that.`,
-    justArchived: sessions.map(({ id }) => id),
-  };
+const archive: Batch = {
+  answer: 'archive',
+  verb: 'Archive',
+  obstacle: (record) => (record.session.archived ? 'It is archived already.' : whyNotArchivable(record)),
+  consequence: () => 'Out of the list, whole and searchable. Nothing is lost.',
+  call: setting(true),
+  done(scene, records) {
+    const key = keyOf(scene, 'session.undo-archive') || `${keyOf(scene, 'palette.open')}undo`;
+    return {
+      text: `Archived ${nameSessions(records)}. ${key} undoes that.${describeUndelivered(records)}`,
+      justArchived: records.map(({ session }) => session.id),
+    };
+  },
+};
+
+const bringBack: Batch = {
+  answer: 'archive',
+  verb: 'Bring back',
+  obstacle: () => null,
+  consequence: () => 'Back into the list.',
+  call: setting(false),
+  done: saying('Brought back'),
+};
+
+/** Archives the sessions, or brings them back if all are archived. */
+export function archiving(records: readonly SessionRecord[]): Batch {
+  return records.every(({ session }) => session.archived) ? bringBack : archive;
+}
+
+export function toggleArchived(scene: Scene, records: readonly SessionRecord[]): ActionResult {
+  const batch = archiving(records);
+  const { fit, leftOut } = sortOut(scene, records, batch);
+  return fit.length > 0 ? { effect: carryOut(scene, records, batch) } : describeRemarks(leftOut).join(' ');
 }
 
 function undo(scene: Scene): ActionResult {
@@ -47,8 +60,11 @@ function undo(scene: Scene): ActionResult {
     .flatMap((id) => recordOf(scene, id) ?? [])
     .filter(({ session }) => session.archived);
   if (records.length === 0) return 'There is no archiving to undo.';
-  const result = toggleArchived(scene, records);
-  return typeof result === 'string' ? result : { effect: result.effect };
+  const done: Batch['done'] = (later, back) => ({
+    ...select(later, back[0]?.session.id ?? null),
+    ...bringBack.done(later, back),
+  });
+  return { effect: carryOut(scene, records, { ...bringBack, done }) };
 }
 
 export const ARCHIVE_KEYS: Action[] = [
@@ -60,11 +76,11 @@ export const ARCHIVE_KEYS: Action[] = [
     hint(scene) {
       const session = selectedRecord(scene)?.session;
       if (session?.archived) return 'bring back';
-      return session?.lastTurn || scene.view.marked.length > 0 ? 'archive' : null;
+      return session?.lastTurn ? 'archive' : null;
     },
     caution: 'alone',
     palette: true,
-    run: (scene) => toggleArchived(scene, chosenRecords(scene)),
+    run: withSession((scene, record) => toggleArchived(scene, [record])),
   },
   {
     id: 'session.undo-archive',

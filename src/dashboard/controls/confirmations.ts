@@ -3,6 +3,7 @@
 import { type BackgroundTask, describeTasks } from '../../model/background.ts';
 import { plural } from '../../model/format.ts';
 import { isPursued } from '../../model/goal.ts';
+import type { SessionRecord } from '../../model/overview.ts';
 import type { Session, Settings } from '../../model/session.ts';
 import { describeLeftover, type Leftover } from '../../model/work.ts';
 import { revealLine } from '../../terminal/clean.ts';
@@ -20,12 +21,33 @@ function alsoEnds(session: Session): string {
   return `${session.goal && isPursued(session.goal) ? ' The goal pauses.' : ''}${tasks && ` This also ends ${tasks}.`}`;
 }
 
+export function ifCompacted({ session }: SessionRecord): string {
+  return `The agent replaces its context with a summary${session.turn ? ', once this turn ends' : ''}.`;
+}
+
+export function ifInterrupted({ session }: SessionRecord): string {
+  const also = alsoEnds(session);
+  if (session.turn || !also) return `The turn ends now, and queued messages are held.${also}`;
+  return session.goal && isPursued(session.goal) ? also.trim() : `It ends ${tasksOf(session)}.`;
+}
+
+export function ifStopped({ session }: SessionRecord): string {
+  return `${session.turn ? 'The turn and the agent end now' : 'The agent ends'}. You can resume it later.${alsoEnds(session)}`;
+}
+
+export function ifRemoved({ session, outbox }: SessionRecord): string {
+  const messages = outbox.length > 0 ? ` and ${plural(outbox.length, 'undelivered message')}` : '';
+  const files = session.worktree
+    ? 'Its worktree and branch go too, unless anything in them is uncommitted or unmerged.'
+    : 'Its files stay.';
+  return `It stops, and Reeve forgets its transcript${messages} for good. ${files}`;
+}
+
 export const askToCompact = (id: string) =>
   confirmFor(id, {
     answer: 'compact',
     question: (name) => `Compact ${name}?`,
-    consequence: ({ session }) =>
-      `The agent replaces its context with a summary${session.turn ? ', once this turn ends' : ''}.`,
+    consequence: ifCompacted,
     act: () => ({ effect: call('session/compact', { session: id }) }),
   });
 
@@ -33,11 +55,7 @@ export const askToInterrupt = (id: string) =>
   confirmFor(id, {
     answer: 'interrupt',
     question: (name) => `Interrupt ${name}?`,
-    consequence({ session }) {
-      const also = alsoEnds(session);
-      if (session.turn || !also) return `The turn ends now, and queued messages are held.${also}`;
-      return session.goal && isPursued(session.goal) ? also.trim() : `It ends ${tasksOf(session)}.`;
-    },
+    consequence: ifInterrupted,
     act: () => ({ effect: call('session/interrupt', { session: id }) }),
   });
 
@@ -45,8 +63,7 @@ export const askToStop = (id: string) =>
   confirmFor(id, {
     answer: 'stop',
     question: (name) => `Stop ${name}?`,
-    consequence: ({ session }) =>
-      `${session.turn ? 'The turn and the agent end now' : 'The agent ends'}. You can resume it later.${alsoEnds(session)}`,
+    consequence: ifStopped,
     act: () => ({ effect: call('session/stop', { session: id }) }),
   });
 
@@ -54,13 +71,7 @@ export const askToRemove = (id: string) =>
   confirmFor(id, {
     answer: 'remove',
     question: (name) => `Remove ${name}?`,
-    consequence({ session, outbox }) {
-      const messages = outbox.length > 0 ? ` and ${plural(outbox.length, 'undelivered message')}` : '';
-      const files = session.worktree
-        ? 'Its worktree and branch go too, unless anything in them is uncommitted or unmerged.'
-        : 'Its files stay.';
-      return `It stops, and Reeve forgets its transcript${messages} for good. ${files}`;
-    },
+    consequence: ifRemoved,
     act: () => ({ effect: call('session/remove', { session: id }, { done: removed }) }),
   });
 

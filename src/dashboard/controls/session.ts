@@ -1,7 +1,6 @@
 import { describeWhen } from '../../model/background.ts';
-import { AGENT_WORK, busyWith } from '../../model/busy.ts';
+import { busyWith } from '../../model/busy.ts';
 import { whyNotDriven } from '../../model/elsewhere.ts';
-import { isPursued } from '../../model/goal.ts';
 import { hostOf, unqualified } from '../../model/host.ts';
 import type { MessageMode } from '../../model/message.ts';
 import type { SessionRecord } from '../../model/overview.ts';
@@ -29,7 +28,18 @@ import { WORK_KEYS } from '../work/diff-page.ts';
 import { ownField, PROMPT_PAGE } from '../writing/prompt.ts';
 import { ARCHIVE_KEYS } from './archive.ts';
 import { askToCompact, askToInterrupt, askToRemove, askToStop, askToStopTask } from './confirmations.ts';
+import { heedingMarks } from './marked.ts';
 import { MOVE_KEYS } from './moves.ts';
+import {
+  hasHeld,
+  isAgentAtWork,
+  isResumable,
+  isRunning,
+  NOTHING_RUNS,
+  NOTHING_TO_RESUME,
+  whyNotCompact,
+  whyNotStop,
+} from './obstacles.ts';
 import { SETTING_KEYS } from './settings.ts';
 
 declare module '../core/view.ts' {
@@ -47,8 +57,6 @@ type Managing =
 type Setting = 'plan' | 'model' | 'effort' | 'access' | 'approvals' | 'sandbox' | 'network';
 type Moving = 'jump' | 'handoff' | 'fork' | 'open' | 'export';
 
-const NOTHING_RUNS = 'Nothing is running to interrupt.';
-
 function compose(mode: MessageMode): Handler {
   return whenDriven(
     withSession((_, { session }) => ({ focus: { type: 'composer', session: session.id, mode } })),
@@ -61,17 +69,6 @@ function propose(
   obstacle: (record: SessionRecord) => string | null = () => null,
 ): Handler {
   return whenConnected(withSession((_, record) => obstacle(record) ?? ask(record.session.id)));
-}
-
-function isRunning(record: SessionRecord): boolean {
-  const { goal } = record.session;
-  return isAgentAtWork(record) || Boolean(goal && isPursued(goal));
-}
-
-function isAgentAtWork(record: SessionRecord): boolean {
-  return (
-    record.session.state === 'starting' || busyWith(record, ...AGENT_WORK, 'blocking-request') !== undefined
-  );
 }
 
 /** Null if there is nothing to stop. */
@@ -101,20 +98,14 @@ function backgroundTasks({
   return [...each, ...(turn ? [] : [all])].filter(({ title }) => matches(typed, title));
 }
 
-function hasHeld({ outbox }: SessionRecord): boolean {
-  return outbox.some(({ delivery }) => delivery === 'held');
-}
-
 function resume(scene: Scene, record: SessionRecord): ActionResult {
-  const { id, state, goal } = record.session;
-  if (state === 'stopped' || state === 'failed' || hasHeld(record))
+  const { id, goal } = record.session;
+  if (isResumable(record))
     return { effect: call('session/resume', { session: id }, { done: () => notify('done', 'Resumed.') }) };
-  return goal && canResume(goal)
-    ? resumeGoal(scene, record.session, goal)
-    : 'It is not stopped, and nothing is held.';
+  return goal && canResume(goal) ? resumeGoal(scene, record.session, goal) : NOTHING_TO_RESUME;
 }
 
-export const SESSION: ActionGroup = {
+const FOR_SELECTED: ActionGroup = {
   title: 'Session',
   actions: [
     {
@@ -195,11 +186,7 @@ export const SESSION: ActionGroup = {
       title: 'Compact the context',
       hint: 'compact',
       palette: true,
-      run: propose(askToCompact, ({ session }) => {
-        if (!session.capabilities.compact) return 'This agent cannot be asked to compact.';
-        if (session.turn?.purpose === 'compact') return 'It is compacting already.';
-        return session.compactQueued ? 'It compacts when it is next idle.' : whyNotDriven(session);
-      }),
+      run: propose(askToCompact, whyNotCompact),
     },
     {
       id: 'outbox.open',
@@ -226,9 +213,7 @@ export const SESSION: ActionGroup = {
       keys: ['X'],
       title: 'Stop the agent',
       palette: true,
-      run: propose(askToStop, ({ session }) =>
-        session.state === 'stopped' ? 'It is stopped already.' : null,
-      ),
+      run: propose(askToStop, whyNotStop),
     },
     {
       id: 'session.remove',
@@ -241,6 +226,8 @@ export const SESSION: ActionGroup = {
     ...MOVE_KEYS,
   ],
 };
+
+export const SESSION: ActionGroup = { ...FOR_SELECTED, actions: FOR_SELECTED.actions.map(heedingMarks) };
 
 function rename(focus: FocusOn<'rename'>): ActionResult {
   const name = editorText(focus.editor).trim();

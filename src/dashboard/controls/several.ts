@@ -1,19 +1,34 @@
-/** One key for the marked sessions: which of them it applies to, a call for each, and one notice for all. */
+/** One key for several sessions: which of them it applies to, a call for each, and one notice for all. */
 
 import type { Source } from '../../api/source.ts';
 import { plural } from '../../model/format.ts';
 import { hostOf } from '../../model/host.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { describeError } from '../../model/problem.ts';
-import type { Session } from '../../model/session.ts';
+import type { Answer } from '../confirm/confirm-page.ts';
 import { type Change, type Effect, notify } from '../core/change.ts';
 import type { Scene } from '../core/scene.ts';
 import { whyAway } from '../machines/machines.ts';
 
 const NAMES_SHOWN = 3;
 
-/** A session that was left out, or whose call failed. */
-export interface Remark {
+/** One thing to do to several sessions. */
+export interface Batch {
+  answer: Answer;
+  /** Starts the question. */
+  verb: string;
+  obstacle(record: SessionRecord): string | null;
+  consequence(record: SessionRecord): string;
+  /** Each call starts only once the one before it is done. */
+  inTurn?: true;
+  /** Gives what the person must be told of this session, if anything. */
+  call(source: Source, record: SessionRecord): Promise<string | undefined>;
+  /** For those whose call went through: what to say, and what else changes. */
+  done(scene: Scene, records: SessionRecord[]): Change & { text: string };
+}
+
+/** What there is to say of one session. */
+interface Remark {
   name: string;
   text: string;
 }
@@ -21,7 +36,7 @@ export interface Remark {
 export function sortOut(
   scene: Scene,
   records: readonly SessionRecord[],
-  obstacle: (record: SessionRecord) => string | null,
+  { obstacle }: Batch,
 ): { fit: SessionRecord[]; leftOut: Remark[] } {
   const judged = records.map((record) => ({
     record,
@@ -41,45 +56,44 @@ export function describeRemarks(remarks: readonly Remark[]): string[] {
   });
 }
 
-export function nameSessions(sessions: readonly Session[]): string {
-  return sessions.length > NAMES_SHOWN
-    ? plural(sessions.length, 'session')
-    : sessions.map(({ name }) => name).join(', ');
+/** `Stopped cart, search.` */
+export function saying(verb: string): Batch['done'] {
+  return (_, records) => ({ text: `${verb} ${nameSessions(records)}.` });
 }
 
-interface Round {
-  sessions: readonly Session[];
-  leftOut: readonly Remark[];
-  /** Gives what the person must be told of this session, if anything. */
-  call(source: Source, session: Session): Promise<string | undefined>;
-  /** For those whose call went through: what to say, and what else changes. */
-  done(scene: Scene, sessions: Session[]): Change & { text: string };
+export function nameSessions(records: readonly SessionRecord[]): string {
+  return records.length > NAMES_SHOWN
+    ? plural(records.length, 'session')
+    : records.map(({ session }) => session.name).join(', ');
 }
 
 /** One failure holds up no other session. */
-export function callEach({ sessions, leftOut, call, done }: Round): Effect {
+export function carryOut(scene: Scene, records: readonly SessionRecord[], batch: Batch): Effect {
+  const { fit, leftOut } = sortOut(scene, records, batch);
   return async ({ source }) => {
-    const outcomes = await Promise.all(
-      sessions.map((session) =>
-        call(source, session).then(
-          (text) => ({ session, isDone: true, text }),
-          (error: unknown) => ({ session, isDone: false, text: describeError(error) }),
+    const started: Promise<{ record: SessionRecord; isDone: boolean; text: string | undefined }>[] = [];
+    for (const record of fit) {
+      if (batch.inTurn) await started.at(-1);
+      started.push(
+        batch.call(source, record).then(
+          (text) => ({ record, isDone: true, text }),
+          (error: unknown) => ({ record, isDone: false, text: describeError(error) }),
         ),
-      ),
+      );
+    }
+    const outcomes = await Promise.all(started);
+    const passed = outcomes.filter(({ isDone }) => isDone).map(({ record }) => record);
+    const troubles = outcomes.flatMap(({ record, text }) =>
+      text ? { name: record.session.name, text } : [],
     );
-    const passed = outcomes.filter(({ isDone }) => isDone).map(({ session }) => session);
-    const told = outcomes.flatMap(({ session: { name }, text }) => (text ? { name, text } : []));
-    const remarks = describeRemarks([...told, ...leftOut]);
-    return (scene) => {
-      const { text, ...change } = passed.length > 0 ? done(scene, passed) : { text: '' };
-      return {
-        ...change,
-        ...notify(remarks.length > 0 ? 'failed' : 'done', [text, ...remarks].join(' ').trim()),
-      };
+    const remarks = [
+      ...describeRemarks(troubles),
+      ...describeRemarks(leftOut).map((text) => `Left out: ${text}`),
+    ];
+    return (later) => {
+      const { text, ...change } = passed.length > 0 ? batch.done(later, passed) : { text: '' };
+      const tone = troubles.length > 0 ? 'failed' : leftOut.length > 0 ? 'ignored' : 'done';
+      return { ...change, ...notify(tone, [text, ...remarks].join(' ').trim()) };
     };
   };
-}
-
-export function withoutMarks({ view }: Scene): Change {
-  return view.pane === 'list' && view.marked.length > 0 ? { marked: [] } : {};
 }

@@ -5,8 +5,9 @@ import { formatAge, shortPath } from '../../model/format.ts';
 import { hostOf } from '../../model/host.ts';
 import { isWhole, type SessionRecord } from '../../model/overview.ts';
 import type { Handler } from '../core/action.ts';
+import { keepLast } from '../core/memo.ts';
 import { focusedPage } from '../core/page.ts';
-import { type Machine, perScene, type Scene } from '../core/scene.ts';
+import { type Machine, perScene, recordsOf, type Scene } from '../core/scene.ts';
 import { nextAround } from '../core/steps.ts';
 import { sessionOf } from '../core/view.ts';
 
@@ -77,8 +78,17 @@ export function isHeardOf(scene: Scene, id: string): boolean {
   return stateOf(scene, hostOf(id)).isHeard;
 }
 
+const withoutArchived = keepLast((records: readonly SessionRecord[]) =>
+  records.filter(({ session }) => !session.archived),
+);
+
+export function unarchivedRecords(scene: Scene): SessionRecord[] {
+  return withoutArchived(recordsOf(scene));
+}
+
+/** Those that count: neither archived nor on a machine that is away. */
 export const liveRecords = perScene((scene): SessionRecord[] => {
-  const records = scene.source.overview?.records ?? [];
+  const records = unarchivedRecords(scene);
   const isAnyAway = machinesOf(scene).some(({ reach }) => reach.status === 'away');
   // The same array keeps what has been worked out from it.
   return isAnyAway ? records.filter(({ session }) => !isStale(scene, session.id)) : records;

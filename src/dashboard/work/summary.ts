@@ -9,6 +9,7 @@ import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { withAdvice } from '../core/lookup.ts';
 import { oncePer } from '../core/memo.ts';
 import { perScene, recordOf, recordsOf, type Scene } from '../core/scene.ts';
+import { unarchivedRecords } from '../machines/machines.ts';
 import { theme } from '../widgets/theme.ts';
 
 export const OVERLAP_MARK = span('⚠', theme.attention);
@@ -17,7 +18,7 @@ let last: { sessions: Session[]; overlaps: Overlaps } | null = null;
 
 /** Worked out again only when some session's work has changed. */
 export const overlapsIn = perScene((scene): Overlaps => {
-  const sessions = recordsOf(scene).map(({ session }) => session);
+  const sessions = unarchivedRecords(scene).map(({ session }) => session);
   const isSame = ({ id, work }: Session, index: number) =>
     id === sessions[index]?.id && work === sessions[index].work;
   if (last?.sessions.length !== sessions.length || !last.sessions.every(isSame))

@@ -7,11 +7,17 @@ const FILLER = new Set(
 );
 const DERIVED_LENGTH = 24;
 
+export type TakenNames = ReadonlyMap<string, { archived?: boolean }>;
+
 /** A name that the person chose, trimmed. */
-export function checkName(typed: string, taken: Set<string>): string {
+export function checkName(typed: string, taken: TakenNames): string {
   const name = typed.trim();
   if (name === '' || name.length > LIMITS.nameLength || /\p{Cc}/u.test(name)) {
     throw new Problem('usage', `A name is one line of 1 to ${LIMITS.nameLength} characters. Choose another.`);
+  }
+  if (taken.get(name)?.archived) {
+    const remedy = 'Choose another name, or rename or remove that one.';
+    throw new Problem('conflict', `An archived session is named "${name}". ${remedy}`);
   }
   if (taken.has(name))
     throw new Problem('conflict', `A session is already named "${name}". Choose another name.`);
@@ -19,11 +25,11 @@ export function checkName(typed: string, taken: Set<string>): string {
 }
 
 /** A free name from the first words of the first message, or else from the directory. */
-export function deriveName(text: string | undefined, cwd: string, taken: Set<string>): string {
+export function deriveName(text: string | undefined, cwd: string, taken: TakenNames): string {
   return freeName(slug(text ?? '') || slug(basename(cwd)) || 'session', taken);
 }
 
-export function freeName(wanted: string, taken: Set<string>): string {
+export function freeName(wanted: string, taken: TakenNames): string {
   const stem = wanted.slice(0, LIMITS.nameLength - 5);
   let name = stem;
   for (let count = 2; taken.has(name); count += 1) name = `${stem}-${count}`;

@@ -6,14 +6,14 @@ import { installationOf } from '../profiles/catalog.ts';
 import type { Choice } from '../profiles/choice.ts';
 import { checkEnforceable } from '../profiles/enforceable.ts';
 import { resolveDirectory } from './directories.ts';
-import { checkName, deriveName } from './names.ts';
+import { checkName, deriveName, type TakenNames } from './names.ts';
 
 interface Circumstances {
   id: string;
   now: number;
   choice: Choice;
   client: Environment;
-  takenNames: Set<string>;
+  takenNames: TakenNames;
 }
 
 export type NewSession = Params<'session/create'> & {

@@ -2,9 +2,8 @@ import type { Counted } from '../../model/counts.ts';
 import { type SessionRecord, urgencyOf, urgencyOfState } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
 import type { FullRecord } from '../../model/run.ts';
-import type { SessionState } from '../../model/session.ts';
 import { UnreadableRow } from '../../store/failure.ts';
-import type { Records } from '../../store/records.ts';
+import type { DormantState, Records } from '../../store/records.ts';
 import type { Clock } from '../../system/clock.ts';
 import { Runner } from './runner.ts';
 import { type SetAside, setAside } from './set-aside.ts';
@@ -15,7 +14,7 @@ import { type SetAside, setAside } from './set-aside.ts';
  */
 export class Runners {
   /** Of a dormant session, only the state is known. */
-  private readonly byId = new Map<string, Runner | SetAside | SessionState>();
+  private readonly byId = new Map<string, Runner | SetAside | DormantState>();
 
   constructor(
     private readonly records: Records,
@@ -59,9 +58,11 @@ export class Runners {
 
   /** Enough of each session to count it. It wakes none. */
   counted(): Counted[] {
-    return Array.from(this.byId.values(), (known) =>
-      typeof known === 'string' ? { session: { state: known }, requests: [] } : known.record,
-    );
+    return [...this.byId.values()]
+      .filter((known) => known !== 'archived')
+      .map((known) =>
+        typeof known === 'string' ? { session: { state: known }, requests: [] } : known.record,
+      );
   }
 
   idsByUrgency(): string[] {

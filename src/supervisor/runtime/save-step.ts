@@ -54,8 +54,8 @@ export function saveStep(
 
 /** A new supervisor has nothing to do for such a session, and leaves it in the store until it is asked for. */
 function isDormant(record: FullRecord, jobs: JobKind[]): boolean {
-  const { state, link, elsewhere, suspended, pausedWork } = record.session;
-  const isLetGo = link === 'stopped' || (link === 'closed' && state === 'idle');
+  const { state, link, elsewhere, suspended, pausedWork, archived } = record.session;
+  const isLetGo = link === 'stopped' || (link === 'closed' && (state === 'idle' || archived === true));
   const hasLooseEnds =
     busyWith(record, ...AGENT_WORK, 'request') || record.outbox.length > 0 || elsewhere || pausedWork;
   return isLetGo && !hasLooseEnds && !suspended && dueJobs(jobs, record).size === 0;

@@ -21,6 +21,7 @@ import type { SupervisorPhase } from '../step/surroundings.ts';
 import { proofFor } from './call-proof.ts';
 import { GrantBook } from './grant-book.ts';
 import type { GivenServices, Services } from './live-session.ts';
+import type { TakenNames } from './names.ts';
 import { newSession } from './new-session.ts';
 import { withLastWords } from './old-last-words.ts';
 import { Queues } from './queues.ts';
@@ -143,8 +144,9 @@ export class Supervisor {
     return result;
   }
 
-  names(except?: string): Set<string> {
-    return new Set(this.sessions().flatMap(({ id, name }) => (id === except ? [] : name)));
+  names(except?: string): TakenNames {
+    const others = this.sessions().filter(({ id }) => id !== except);
+    return new Map(others.map((session) => [session.name, session]));
   }
 
   /** For finding programs and directories as the caller would. */

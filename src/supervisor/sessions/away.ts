@@ -18,7 +18,7 @@ export function createAwayHandlers(supervisor: Supervisor): Pick<Handlers, 'away
     'away/read': () => {
       const seen = store.marks.get('seen', Seen);
       if (!seen) return null;
-      const changed = store.records.changedSince(seen.at);
+      const changed = store.records.changedSince(seen.at).filter(({ archived }) => !archived);
       return {
         since: seen.at,
         finished: changed.filter(({ state, unread }) => state === 'idle' && unread).map(({ id }) => id),

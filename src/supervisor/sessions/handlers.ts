@@ -24,6 +24,7 @@ import type { Reducer } from '../step/step.ts';
 import { isAboutTrust } from '../step/trust.ts';
 import { interrupt, queueCompaction } from '../step/turns.ts';
 import { removeWithWorktree } from '../work/remove.ts';
+import { setArchived } from './archive.ts';
 import { completeFile } from './files.ts';
 import { reclaim } from './retention.ts';
 import { startSession } from './start.ts';
@@ -127,7 +128,7 @@ export function createSessionHandlers(supervisor: Supervisor) {
       apply(session, caller, (step) => step.update({ unread: false })),
     'session/pin': ({ session, pinned }, caller) => apply(session, caller, (step) => step.update({ pinned })),
     'session/archive': ({ session, archived }, caller) =>
-      apply(session, caller, (step) => step.update({ archived })),
+      apply(session, caller, (step) => setArchived(step, archived)),
     'session/interrupt': ({ session }, caller) =>
       apply(session, caller, (step) => {
         checkDriven(step.session);

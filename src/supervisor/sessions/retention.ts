@@ -79,9 +79,14 @@ function reasonToKeep(supervisor: Supervisor, { session, outbox, requests, run }
     busyWith({ session }, ...AGENT_WORK, 'queued-compaction') ||
     supervisor.transcripts.running(id).length > 0 ||
     run;
-  if (requests.length > 0 || state === 'needs-you' || (state === 'failed' && session.unread))
+  if (
+    requests.length > 0 ||
+    state === 'needs-you' ||
+    (state === 'failed' && session.unread && !session.archived)
+  )
     return 'it needs you';
   if (isAtWork) return 'it is at work';
+  if (session.pinned && !session.archived) return 'it is pinned';
   if (outbox.length > 0) return 'it has undelivered messages';
   if (session.worktree) return 'it has a worktree';
   if (goal && ['active', 'paused', 'needs-you'].includes(goal.state)) return 'its goal is not finished';

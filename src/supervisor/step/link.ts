@@ -119,7 +119,8 @@ export function stop(step: Step): void {
 }
 
 export function resume(step: Step): void {
-  const { link, failure } = step.session;
+  const { link, failure, archived } = step.session;
+  if (archived) step.update({ archived: false });
   if (failure) step.update({ failure: null, activity: 'Resumed' });
   if (link === 'stopped' || (failure && link === 'closed')) reconsiderTrust(step);
   if (link === 'stopped' || link === 'closed') open(step);

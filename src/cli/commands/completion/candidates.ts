@@ -30,10 +30,29 @@ export async function candidatesFor(program: Command, words: string[]): Promise<
     if (typed.startsWith('-'))
       return [...options().flatMap(({ long, hidden }) => (long && !hidden ? long : [])), '--help'];
     if (command.commands.length > 0) return command.commands.map((subcommand) => subcommand.name());
-    const argument = command.registeredArguments[position];
+    const last = command.registeredArguments.at(-1);
+    const argument = command.registeredArguments[position] ?? (last?.variadic ? last : undefined);
+    if (argument?.name() === 'session')
+      return sessionsFor(command.name(), typed, words.slice(-1 - position, -1));
     return argument ? (argument.argChoices ?? valuesOf(argument.name())) : [];
   }
   return [...new Set(await all())].filter((candidate) => candidate.startsWith(typed));
+}
+
+/** The archive may be large, so it is offered only where nothing else fits. */
+async function sessionsFor(command: string, typed: string, named: string[]): Promise<string[]> {
+  const sessions = ((await readOverview())?.records ?? [])
+    .map(({ session }) => session)
+    .filter(({ name }) => name.startsWith(typed) && !named.includes(name));
+  const archived = sessions.filter((session) => session.archived);
+  const others = sessions.filter((session) => !session.archived);
+  const offersArchive = command === 'unarchive' || (command !== 'archive' && others.length === 0);
+  return (offersArchive ? archived : others).map(({ name }) => name);
+}
+
+async function readOverview(): Promise<Overview | undefined> {
+  const connection = await ApiConnection.open(ownEnvironment());
+  return connection?.call('overview/read', {}).finally(() => connection.close());
 }
 
 async function valuesOf(kind: string): Promise<string[]> {
@@ -50,8 +69,6 @@ async function valuesOf(kind: string): Promise<string[]> {
     grant: ({ grants = [] }) => grants.map(({ id }) => id),
   };
   const list = listers[kind];
-  const connection = list && (await ApiConnection.open(ownEnvironment()));
-  return list && connection
-    ? list(await connection.call('overview/read', {}).finally(() => connection.close()))
-    : [];
+  const overview = list && (await readOverview());
+  return overview ? list(overview) : [];
 }
