@@ -15,6 +15,8 @@ try {
   await demo.waitFor('3 need you');
   await demo.waitFor('$ git commit');
   await demo.waitFor('goal verified');
+  await demo.waitFor('○ broken-link');
+  await demo.waitFor('? dark-mode');
   writeFileSync(join(ROOT, 'docs', 'dashboard.svg'), toSvg(demo.emulator));
 } finally {
   demo.write('\x03');

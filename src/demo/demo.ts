@@ -7,12 +7,13 @@ import { stopSupervisor } from '../supervisor/stop.ts';
 import { type Environment, expandHome } from '../system/environment.ts';
 import { startScriptedModel } from './model/server.ts';
 import { createOfflineHome } from './offline-home.ts';
-import { createRepository } from './repository.ts';
+import { createRepositories } from './repository.ts';
 import { DEMO_GOAL, DEMO_SESSIONS, demoScript } from './scenes.ts';
 
 export interface Demo {
   /** Leads to the demo's own supervisor. */
   environment: Environment;
+  /** Where the dashboard opens. */
   repository: string;
   /** Ends every process, and removes every file. */
   end(): Promise<void>;
@@ -33,8 +34,8 @@ export async function startDemo(own: Environment): Promise<Demo> {
   }
 
   try {
-    await createRepository(repository, environment);
-    await startSessions(environment, repository);
+    await createRepositories(root, environment);
+    await startSessions(environment, root);
   } catch (error) {
     await end();
     throw error;
@@ -43,7 +44,7 @@ export async function startDemo(own: Environment): Promise<Demo> {
 }
 
 /** The sessions are dealt out among the agents that are installed. */
-async function startSessions(environment: Environment, cwd: string): Promise<void> {
+async function startSessions(environment: Environment, root: string): Promise<void> {
   const connection = await connect(environment);
   try {
     const reports = await connection.call('agent/list', {});
@@ -55,20 +56,20 @@ async function startSessions(environment: Environment, cwd: string): Promise<voi
       );
     }
     const agentFor = (index: number) => ready[index % ready.length]?.name;
-    for (const [index, { name, text, settings, worktree }] of DEMO_SESSIONS.entries()) {
+    for (const [index, { name, repository, text, settings, worktree }] of DEMO_SESSIONS.entries()) {
       await connection.call('session/create', {
         agent: agentFor(index),
-        cwd,
+        cwd: join(root, repository),
         name,
         text,
         settings,
         worktree,
       });
     }
-    const { name, draft } = DEMO_GOAL;
+    const { name, repository, draft } = DEMO_GOAL;
     const { id } = await connection.call('session/create', {
       agent: agentFor(0),
-      cwd,
+      cwd: join(root, repository),
       name,
       settings: {},
       worktree: true,

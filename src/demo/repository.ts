@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { Problem } from '../model/problem.ts';
 import type { Environment } from '../system/environment.ts';
 
-const FILES = {
+const SHOP = {
   'package.json': '{ "name": "shop", "type": "module", "private": true }\n',
   'README.md': '# Shop\n\nA small shop, made up for the Reeve demo.\n',
   'src/token.js': `export function isValid(token, now) {
@@ -36,9 +36,28 @@ process.exitCode = survivesRedirect ? 0 : 1;
 `,
 };
 
-/** A small project with real faults in it, for the scripted sessions to work on. */
-export async function createRepository(directory: string, environment: Environment): Promise<void> {
-  for (const [name, content] of Object.entries(FILES)) {
+const WEBSITE = {
+  'README.md': "# Website\n\nThe shop's pages, made up for the Reeve demo.\n",
+  'index.html': '<h1>The shop</h1>\n<a href="contcat.html">Write to us</a>\n',
+  'contact.html': '<h1>Contact</h1>\n<p>We answer within a day.</p>\n',
+};
+
+/** Small projects with real faults in them, for the scripted sessions to work on. */
+const REPOSITORIES = { shop: SHOP, website: WEBSITE };
+export type DemoRepository = keyof typeof REPOSITORIES;
+
+/** Each in a folder of its name. */
+export async function createRepositories(root: string, environment: Environment): Promise<void> {
+  for (const [name, files] of Object.entries(REPOSITORIES))
+    await createRepository(join(root, name), files, environment);
+}
+
+async function createRepository(
+  directory: string,
+  files: Record<string, string>,
+  environment: Environment,
+): Promise<void> {
+  for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(directory, name)), { recursive: true });
     writeFileSync(join(directory, name), content);
   }

@@ -2,9 +2,11 @@
 import type { GoalDraft } from '../model/goal.ts';
 import type { Settings } from '../model/session.ts';
 import { type Act, type ModelCall, playScenes, type Scene, type Script } from './model/script.ts';
+import type { DemoRepository } from './repository.ts';
 
 export interface DemoSession {
   name: string;
+  repository: DemoRepository;
   text: string;
   settings: Settings;
   worktree?: true;
@@ -123,23 +125,69 @@ const flakyCi: Scene = [
   ],
 ];
 
+const brokenLink: Scene = [
+  [
+    say('The front page links to `contcat.html`, and the file is `contact.html`.'),
+    {
+      edit: 'index.html',
+      before: '<a href="contcat.html">Write to us</a>',
+      after: '<a href="contact.html">Write to us</a>',
+    },
+  ],
+  [say('The link works again.')],
+];
+
+/** It ends in a question, which is no request. */
+const darkMode: Scene = [
+  [
+    think('**Weighing the options** for a site with no scripts.'),
+    say(
+      'A dark theme can follow the system with a few lines of CSS. A switch on the page would need a script.\n\nDo you want a switch?',
+    ),
+  ],
+];
+
 export const DEMO_SESSIONS: DemoSession[] = [
-  { name: 'fix-login', text: 'Make the login test pass', settings: {}, scene: fixLogin },
+  { name: 'fix-login', repository: 'shop', text: 'Make the login test pass', settings: {}, scene: fixLogin },
   {
     name: 'round-prices',
+    repository: 'shop',
     text: 'Totals show fractions of a cent',
     settings: { access: 'read-only' },
     worktree: true,
     scene: roundPrices,
   },
-  { name: 'api-docs', text: 'Document the public API', settings: {}, worktree: true, scene: apiDocs },
-  { name: 'flaky-ci', text: 'Find out why CI fails now and then', settings: {}, scene: flakyCi },
+  {
+    name: 'api-docs',
+    repository: 'shop',
+    text: 'Document the public API',
+    settings: {},
+    worktree: true,
+    scene: apiDocs,
+  },
+  {
+    name: 'flaky-ci',
+    repository: 'shop',
+    text: 'Find out why CI fails now and then',
+    settings: {},
+    scene: flakyCi,
+  },
+  {
+    name: 'broken-link',
+    repository: 'website',
+    text: 'The contact link leads nowhere',
+    settings: {},
+    worktree: true,
+    scene: brokenLink,
+  },
+  { name: 'dark-mode', repository: 'website', text: 'Plan a dark theme', settings: {}, scene: darkMode },
 ];
 
 const OBJECTIVE = 'Orders of 50 or more ship for free';
 
-export const DEMO_GOAL: { name: string; draft: GoalDraft } = {
+export const DEMO_GOAL: { name: string; repository: DemoRepository; draft: GoalDraft } = {
   name: 'free-shipping',
+  repository: 'shop',
   draft: {
     objective: OBJECTIVE,
     criteria: [{ type: 'check', text: 'node test/shipping.js' }],

@@ -18,6 +18,7 @@ test('the demo stops for a command, a question and an edit, verifies a goal, mer
   const { home, demo } = openDemo();
   await demo.waitFor('the model is scripted');
   await demo.waitFor('3 need you');
+  await demo.waitFor(/▾ shop.*▾ website.*\? dark-mode.*○ broken-link/s);
   expect(demo.screen().match(/(?<= )(codex|claude|opencode)(?= +\S* +\S+ │)/g)).toEqual(
     expect.arrayContaining(['codex', 'claude', 'opencode']),
   );

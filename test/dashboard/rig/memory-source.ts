@@ -87,6 +87,10 @@ export class MemorySource implements Source {
       this.change({ type: 'session-changed', session, fields: { archived } });
       return {};
     },
+    'session/pin': ({ session, pinned }) => {
+      this.change({ type: 'session-changed', session, fields: { pinned } });
+      return {};
+    },
     'request/decide': ({ request }) => {
       const open = this.state.overview && inboxOf(this.state.overview).find(({ id }) => id === request);
       if (!open) throw new Problem('conflict', 'That request has been answered already.');
