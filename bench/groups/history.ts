@@ -12,7 +12,10 @@ const OPENINGS_A_RUN = 20;
 const KEY_GAP_MS = 200;
 
 export const history: Group = async (stage, runs) => {
-  const [short = '', , long = ''] = await stage.addSessions(3);
+  const sessions = await stage.addSessions(3);
+  const [short = '', , long = ''] = sessions;
+  // Reading an unread one would change the list's order.
+  for (const session of sessions) await stage.source.call('session/mark-read', { session });
   fillStore(stage.env, (store) => {
     saveNotes(store, short, SHORT.items);
     saveNotes(store, long, LONG.items);

@@ -303,6 +303,13 @@ describe('the archive', () => {
     expect(rows(dashboard).slice(0, 2)).toEqual(['▸one', '▾ Archived']);
   });
 
+  test('A puts the marked ones away, and the cursor goes to the next that stays', async () => {
+    const dashboard = await open();
+    await dashboard.press('j', 'space', 'k', 'space', 'A');
+    expect(rows(dashboard)).toEqual(['▸six']);
+    expect(dashboard.screen()).toContain('Sessions · 3 archived');
+  });
+
   test('one that is archived from elsewhere stays while the person writes to it', async () => {
     const dashboard = await open();
     await dashboard.type('shalf');
@@ -338,12 +345,13 @@ test('a watching pane folds, and neither marks nor pins', async () => {
 
 test("the person's own keys win over the list's", async () => {
   const keys = {
-    'session.steer': ['space'],
+    'list.down': ['space'],
     'session.rename': ['P'],
     'session.stop': ['V'],
-    'session.compact': ['left'],
+    'list.up': ['left'],
   };
-  const { press, screen } = await openDashboard([record('one')], { keys });
-  await press('P');
-  expect(screen()).toContain('Rename');
+  const dashboard = await openDashboard([...twoRepositories(), record('old', { archived: true })], { keys });
+  await dashboard.press('space', 'left', 'left', 'P');
+  expect(rows(dashboard)).toEqual(['▾ api', 'limits', '▸docs', '▾ shop', 'cart', 'login']);
+  expect(dashboard.screen()).toMatch(/1 archived(?! · V).*Rename/s);
 });

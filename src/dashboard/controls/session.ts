@@ -40,6 +40,7 @@ import {
   whyNotCompact,
   whyNotStop,
 } from './obstacles.ts';
+import { PIN } from './pin.ts';
 import { SETTING_KEYS } from './settings.ts';
 
 declare module '../core/view.ts' {
@@ -47,7 +48,7 @@ declare module '../core/view.ts' {
     rename: { session: string; editor: Editor };
   }
   interface ActionIds {
-    session: Driving | Managing | Setting | Moving | 'archive' | 'undo-archive';
+    session: Driving | Managing | Setting | Moving | 'archive' | 'undo-archive' | 'pin';
   }
 }
 
@@ -180,6 +181,7 @@ const FOR_SELECTED: ActionGroup = {
     },
     ...WORK_KEYS,
     ...ARCHIVE_KEYS,
+    PIN,
     {
       id: 'session.compact',
       keys: ['c'],

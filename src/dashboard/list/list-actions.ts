@@ -16,7 +16,6 @@ import { PROMPT_PAGE } from '../writing/prompt.ts';
 import { FOLD, hideArchive, TOGGLE_ARCHIVE, unfold } from './folding.ts';
 import { isFiltered } from './groups.ts';
 import { MARK, UNMARK } from './marks.ts';
-import { PIN } from './pins.ts';
 import { listRows, rowAtCursor, selectRow, takesCursor } from './rows.ts';
 import { listWindow } from './window.ts';
 
@@ -25,17 +24,7 @@ declare module '../core/view.ts' {
     filter: unknown;
   }
   interface ActionIds {
-    list:
-      | MotionVerb
-      | 'open'
-      | 'dismiss'
-      | 'unfilter'
-      | 'filter'
-      | 'fold'
-      | 'archive'
-      | 'mark'
-      | 'unmark'
-      | 'pin';
+    list: MotionVerb | 'open' | 'dismiss' | 'unfilter' | 'filter' | 'fold' | 'archive' | 'mark' | 'unmark';
   }
 }
 
@@ -69,7 +58,6 @@ export const listActions = (dismiss: Action): ActionGroup => ({
     },
     FOLD,
     MARK,
-    PIN,
     TOGGLE_ARCHIVE,
     dismiss,
     UNMARK,

@@ -1,8 +1,7 @@
 /** The order of the sessions, which follows their needs, but never under the person's hand. */
 
 import { NEEDS, needOf } from '../../model/need.ts';
-import type { SessionRecord } from '../../model/overview.ts';
-import { urgencyOfState } from '../../model/overview.ts';
+import { type SessionRecord, urgencyOfState } from '../../model/overview.ts';
 import { keepLast } from '../core/memo.ts';
 import { recordsOf, type Scene, watchesOne } from '../core/scene.ts';
 import { sessionOf, type View } from '../core/view.ts';
@@ -50,7 +49,10 @@ export function ordersOf(scene: Scene): Orders {
   const { order, archiveOrder, selected, focus } = scene.view;
   const records = recordsOf(scene);
   if (watchesOne(scene)) return { order: sameIfEqual(idsOf(records), order), archiveOrder };
-  return arrange(records, order, archiveOrder, selected, sessionOf(focus), isHoldingStill(scene));
+  const holdsStill = isHoldingStill(scene);
+  // Moving among rows that hold still changes nothing, so no key pays for arranging them.
+  const isMoving = holdsStill && selected !== null && order.includes(selected);
+  return arrange(records, order, archiveOrder, isMoving ? null : selected, sessionOf(focus), holdsStill);
 }
 
 const arrange = keepLast(

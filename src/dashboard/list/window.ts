@@ -41,7 +41,16 @@ export const listWindow = perScene((scene): ListWindow => {
   return windowOf(listRows(scene), recordsOf(scene), cursor, scene.view.listTop, body, isDense(scene));
 });
 
-const needing = keepLast((records: readonly SessionRecord[]) => new Set(records.filter(needOf)));
+/** So that a move of the cursor need not go through all the rows. */
+const indexRows = keepLast((rows: ListRow[], records: readonly SessionRecord[]) => {
+  const needing = new Map(records.filter(needOf).map((record): [SessionRecord, number[]] => [record, []]));
+  const headings: number[] = [];
+  rows.forEach((row, index) => {
+    if (row.type === 'heading') headings.push(index);
+    for (const record of standsFor(row)) needing.get(record)?.push(index);
+  });
+  return { headings, needing };
+});
 
 const windowOf = keepLast(
   (
@@ -76,9 +85,10 @@ const windowOf = keepLast(
       let end = top + 1;
       while (end < rows.length && fits(top, end + 1)) end += 1;
       const shown = [...repeated(top), ...rows.slice(top, end)];
-      const [above, below] = [rows.slice(0, top), rows.slice(end)];
-      const outOfSight = findOutOfSight(needing(records), shown, above, below);
-      return { hasTitle, heightOf, top, shown, above: count(above), below: count(below), outOfSight };
+      const { headings, needing } = indexRows(rows, records);
+      const above = top - headings.filter((index) => index < top).length;
+      const below = Math.max(0, rows.length - end) - headings.filter((index) => index >= end).length;
+      return { hasTitle, heightOf, top, shown, above, below, outOfSight: findOutOfSight(needing, top, end) };
     }
 
     const room = body - (hasTitle ? 1 : 0);
@@ -88,17 +98,15 @@ const windowOf = keepLast(
   },
 );
 
-function count(rows: ListRow[]): number {
-  return rows.filter(({ type }) => type !== 'heading').length;
-}
-
-function findOutOfSight(all: Set<SessionRecord>, ...parts: ListRow[][]): OutOfSight | null {
-  if (all.size === 0) return null;
-  const left = new Set(all);
-  const [, above = [], below = []] = parts.map((rows) =>
-    rows.flatMap(standsFor).filter((record) => left.delete(record)),
-  );
-  return above.length + below.length + left.size > 0 ? { above, below, unlisted: [...left] } : null;
+/** `needing` gives the indexes of the rows that stand for each session. */
+function findOutOfSight(needing: Map<SessionRecord, number[]>, top: number, end: number): OutOfSight | null {
+  const found: OutOfSight = { above: [], below: [], unlisted: [] };
+  for (const [record, indexes] of needing) {
+    if (indexes.some((index) => index >= top && index < end)) continue;
+    const first = indexes[0];
+    found[first === undefined ? 'unlisted' : first < top ? 'above' : 'below'].push(record);
+  }
+  return Object.values(found).some(({ length }) => length > 0) ? found : null;
 }
 
 function standsFor(row: ListRow): SessionRecord[] {
