@@ -29,6 +29,7 @@ import {
 } from './method.ts';
 import { MOVE_METHODS } from './move-methods.ts';
 import { RUN_METHODS } from './run-methods.ts';
+import { SHELL_METHODS } from './shell-methods.ts';
 import { SUPERVISOR_METHODS } from './supervisor-methods.ts';
 import { ignorable } from './vocabulary.ts';
 import { WORK_METHODS } from './work-methods.ts';
@@ -166,6 +167,7 @@ const table = {
   ...WORK_METHODS,
   ...MOVE_METHODS,
   ...RUN_METHODS,
+  ...SHELL_METHODS,
 
   /** Notes that the person is looking now. */
   'away/seen': changes(Nothing, Nothing),

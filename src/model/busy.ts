@@ -21,6 +21,7 @@ const SIGNS = {
   /** It goes on by itself when the usage limit resets. */
   'limit-reset': ({ session }) => session.watch?.limit?.resumes === true,
   background: ({ session }) => Boolean(session.background?.length),
+  'person-command': ({ session }) => Boolean(session.personCommands?.some(({ isRunning }) => isRunning)),
 } satisfies Record<string, (subject: Subject) => boolean>;
 
 export type Busy = keyof typeof SIGNS;

@@ -21,7 +21,7 @@ function blockOf(item: Item): string {
     case 'reasoning':
       return item.isNote ? item.text.trim() : item.text.trim() && quoted(`Thinking: ${item.text}`);
     case 'command':
-      return `Command${status}${item.exitCode ? `, exit ${item.exitCode}` : ''}:\n\n${fenced(`$ ${item.text}\n${item.output}`, 'console')}`;
+      return `${item.byPerson ? 'Your command' : 'Command'}${status}${item.exitCode ? `, exit ${item.exitCode}` : ''}:\n\n${fenced(`$ ${item.text}\n${item.output}`, 'console')}`;
     case 'edit':
       return `Edit${status}:\n\n${fenced(unifiedDiff(item.files) || item.text, 'diff')}`;
     case 'tool':

@@ -36,6 +36,8 @@ export const ItemContent = z.discriminatedUnion('kind', [
     output: z.string(),
     exitCode: z.number().nullable(),
     durationMs: z.number().nullable(),
+    /** The person ran it, not the agent. */
+    byPerson: z.boolean().optional(),
   }),
   /** `text` names the files. */
   common.extend({ kind: z.literal('edit'), files: z.array(FileChange) }),

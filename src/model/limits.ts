@@ -5,6 +5,10 @@ const MIB = 1024 * KIB;
 export const LIMITS = {
   /** Characters in a message, a draft, an answer or the reason for a denial. */
   messageLength: MIB,
+  /** Characters in a command of the person's, kept of its output, and told to the agent of all such output at once. */
+  commandLength: 32 * KIB,
+  commandOutputLength: 256 * KIB,
+  toldOutputLength: 32 * KIB,
   /** Bytes in one attached image, and in all the images of a message. */
   imageBytes: 5 * MIB,
   messageImageBytes: 10 * MIB,

@@ -15,7 +15,11 @@ export function endsWithSupervisor({ session }: SessionRecord): boolean {
 }
 
 /** What of it a restart would cut short. */
-export function workAtStake(record: SessionRecord): (typeof WORK)[number] | undefined {
+export function workAtStake(record: SessionRecord): (typeof WORK)[number] | 'person-command' | undefined {
+  return agentWorkAtStake(record) ?? busyWith(record, 'person-command');
+}
+
+function agentWorkAtStake(record: SessionRecord): (typeof WORK)[number] | undefined {
   if (endsWithSupervisor(record)) return busyWith(record, ...WORK);
   const { capabilities, elsewhere, turn } = record.session;
   return capabilities.backgroundSurvivesCrash || elsewhere || turn
@@ -26,13 +30,14 @@ export function workAtStake(record: SessionRecord): (typeof WORK)[number] | unde
 /** Whether it comes to rest without the person. */
 export function restsByItself(record: SessionRecord): boolean {
   const work = workAtStake(record);
-  return work !== 'blocking-request' && work !== 'background';
+  return work !== 'blocking-request' && work !== 'background' && work !== 'person-command';
 }
 
 export function describeWorkAtStake(record: SessionRecord): string {
   const { name, background = [] } = record.session;
   const work = workAtStake(record);
   if (work === 'blocking-request') return `${name} (needs your answer)`;
+  if (work === 'person-command') return `${name} (runs a command of yours)`;
   return `${name} (${work === 'background' ? `has ${describeTasks(background)} in the background` : 'at work'})`;
 }
 

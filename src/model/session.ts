@@ -6,6 +6,7 @@ import { Elsewhere } from './elsewhere.ts';
 import { Goal } from './goal.ts';
 import { ItemStatus } from './item.ts';
 import { Id, Name, Time } from './marks.ts';
+import { PersonCommand } from './person-command.ts';
 import { Spent, Tokens } from './spending.ts';
 import { EndedTurn, Turn } from './turn.ts';
 import { WatchdogState } from './watchdogs.ts';
@@ -112,6 +113,7 @@ export const Session = z.object({
   /** The latest few, oldest first. `id` names its transcript. */
   subagents: z.array(z.object({ id: z.string(), name: z.string(), status: ItemStatus })),
   background: z.array(BackgroundTask).optional(),
+  personCommands: z.array(PersonCommand).optional(),
   /** A compaction waits for the next idle moment. */
   compactQueued: z.boolean(),
   /** A shutdown of the supervisor has paused its work: see `pausedParts`. */

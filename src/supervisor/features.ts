@@ -8,6 +8,8 @@ import { grantPolicy } from './grants/policy/index.ts';
 import { mcpCause } from './mcp/jobs.ts';
 import { takeBackJob } from './moves/jobs.ts';
 import { checkNobodyDrives } from './moves/stored.ts';
+import { personCommand } from './person-commands/job.ts';
+import { personCommandPolicy } from './person-commands/policy.ts';
 import { restartPolicy } from './restart/policy/index.ts';
 import { runAnswer, runDeadline, runGoal, runPreparation, runReceipt } from './runs/jobs.ts';
 import { runPolicy } from './runs/policy/index.ts';
@@ -40,11 +42,21 @@ const JOBS: JobTable = {
   'change-count': changeCount,
   'take-back': takeBackJob,
   'mcp-cause': mcpCause,
+  'person-command': personCommand,
 };
 
 export const FEATURES: Features = {
   // Each sees what the earlier ones have decided: a goal whether a watchdog goes on, and a run how its goal stands.
-  policies: [restartPolicy, grantPolicy, workPolicy, watchdogPolicy, goalPolicy, runPolicy, archivePolicy],
+  policies: [
+    restartPolicy,
+    grantPolicy,
+    workPolicy,
+    watchdogPolicy,
+    goalPolicy,
+    runPolicy,
+    archivePolicy,
+    personCommandPolicy,
+  ],
   jobs: Object.values(JOBS),
   openers: [checkNobodyDrives, offerDenials],
 };

@@ -6,6 +6,7 @@ import { createGrantHandlers } from './grants/handlers.ts';
 import { createProxyHandlers } from './grants/proxy-handlers.ts';
 import { createMoveHandlers } from './moves/handlers.ts';
 import { attendToHooks } from './moves/hooks.ts';
+import { createShellHandlers } from './person-commands/handlers.ts';
 import { createRestartHandlers } from './restart/handlers.ts';
 import type { End } from './restart/shut-down.ts';
 import { createRunHandlers } from './runs/handlers.ts';
@@ -23,6 +24,7 @@ export function createHandlers(supervisor: Supervisor, end: End): Handlers {
     ...createWorkHandlers(supervisor),
     ...createMoveHandlers(supervisor),
     ...createRunHandlers(supervisor),
+    ...createShellHandlers(supervisor),
     ...createProxyHandlers(supervisor),
     ...createRestartHandlers(supervisor, end),
     receiveHook: attendToHooks(supervisor),

@@ -9,3 +9,8 @@ export function commandLineOf(words: string[]): string {
 export function quoted(...words: string[]): string {
   return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
 }
+
+/** The same for a login shell, which may be fish: that one heeds a backslash inside quotes. */
+export function quotedForAnyShell(...words: string[]): string {
+  return words.map((word) => `'${word.replace(/['\\]/g, "'\\$&'")}'`).join(' ');
+}

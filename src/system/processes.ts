@@ -40,6 +40,7 @@ const OwnedProcess = z.object({
   mark: z.string(),
   /** Only of a server. They tell it from the rest of its group, if `pid` was just its launcher. */
   args: z.array(z.string()).optional(),
+  byPerson: z.boolean().optional(),
   log: z.string(),
   /** Where this run's output begins in the log. */
   logOffset: z.number(),
@@ -51,6 +52,8 @@ export interface Launch {
   args: string[];
   environment: Environment;
   cwd?: string;
+  /** The person's own command. It is ended like an agent's process, but not taken for one. */
+  byPerson?: boolean;
 }
 
 const GRACE_MS = 2000;
@@ -132,16 +135,16 @@ export class Processes {
     await Promise.all(unclaimed.map((key) => this.end(key)));
   }
 
-  /** Whether this `REEVE_PROCESS` is that of a recorded process. */
+  /** Whether this `REEVE_PROCESS` is that of a recorded process, other than the person's own. */
   hasMark(mark: string): boolean {
-    return this.keys().some((key) => this.read(key)?.mark === mark);
+    return this.keys().map((key) => this.read(key)).some((owned) => owned?.mark === mark && !owned.byPerson);
   }
 
   private keys(): string[] {
     return readdirSync(this.paths.processes).map((file) => basename(file, '.json'));
   }
 
-  private launch(key: string, { executable, args, environment, cwd }: Launch, output: 'log' | 'pipe') {
+  private launch(key: string, { executable, args, environment, cwd, byPerson }: Launch, output: 'log' | 'pipe') {
     const mark = randomUUID();
     const log = join(this.paths.logs, `${key}.log`);
     const descriptor = asStdio(openSync(log, 'a', 0o600));
@@ -149,7 +152,7 @@ export class Processes {
       const logOffset = fstatSync(descriptor).size;
       const child = execa(executable, args, {
         cwd: cwd ?? this.paths.state,
-        env: { ...environment, REEVE_AGENT: '1', REEVE_PROCESS: mark },
+        env: { ...environment, ...(!byPerson && { REEVE_AGENT: '1' }), REEVE_PROCESS: mark },
         extendEnv: false,
         detached: true,
         cleanup: false,
@@ -168,6 +171,7 @@ export class Processes {
         mark,
         log,
         logOffset,
+        ...(byPerson && { byPerson }),
         ...(output === 'log' && { args }),
       };
       this.record(owned);

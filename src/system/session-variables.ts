@@ -6,7 +6,7 @@ import { type Environment, pick } from './environment.ts';
 
 /** They say where a shell stands, or how it came to run Reeve. A session is better off without them. */
 const OF_THE_SHELL =
-  /^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|INIT_CWD|TMUX_PANE|WINDOW|WINDOWID|(I?TERM|STARSHIP)_SESSION_(ID|KEY)|ITERM_PROFILE|(KITTY|ALACRITTY)_WINDOW_ID|WEZTERM_PANE|VSCODE_(PID|NONCE|CWD)|ZELLIJ_PANE_ID|WT_SESSION|GNOME_TERMINAL_SCREEN|KONSOLE_DBUS_\w+|ATUIN_(SESSION|HISTORY_ID)|DIRENV_(DIFF|WATCHES)|P9K_\w+|_P9K_\w+|npm_(command|lifecycle_\w+|package_\w+))$/;
+  /^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|INIT_CWD|REEVE_PROCESS|TMUX_PANE|WINDOW|WINDOWID|(I?TERM|STARSHIP)_SESSION_(ID|KEY)|ITERM_PROFILE|(KITTY|ALACRITTY)_WINDOW_ID|WEZTERM_PANE|VSCODE_(PID|NONCE|CWD)|ZELLIJ_PANE_ID|WT_SESSION|GNOME_TERMINAL_SCREEN|KONSOLE_DBUS_\w+|ATUIN_(SESSION|HISTORY_ID)|DIRENV_(DIFF|WATCHES)|P9K_\w+|_P9K_\w+|npm_(command|lifecycle_\w+|package_\w+))$/;
 
 /** They lead to a login's terminal, display and agents, and die with it. */
 export const LOGIN_VARIABLES = [

@@ -71,6 +71,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
             repo,
             worktree,
             work,
+            personCommands: session.personCommands?.map(({ item }) => ({ item, isRunning: false })),
             activity: `Forked from ${session.name}`,
           });
           addHistory(step, items);

@@ -23,6 +23,7 @@ export type JobName =
   | 'worktree-set-up'
   | 'change-count'
   | 'take-back'
+  | 'person-command'
   | 'mcp-cause';
 
 /** What a job is handed as it starts. All of it ends once the job is no longer due. */

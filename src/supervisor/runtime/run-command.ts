@@ -1,4 +1,4 @@
-/** Runs a command line of the person's, with a time limit, and leaves no process behind. */
+/** Runs a command line of the person's, and leaves no process behind. */
 import { once } from 'node:events';
 import { type Environment, findExecutable } from '../../system/environment.ts';
 import { type Launch, outputOf } from '../../system/processes.ts';
@@ -19,8 +19,8 @@ export function shellIn(environment: Environment): string {
   return findExecutable('bash', environment) ?? '/bin/sh';
 }
 
-export function shellLaunch(command: string, cwd: string, environment: Environment): Launch {
-  const args = ['-c', `printf ${BEGUN}; exec "$0" -c "$1" 2>&1 </dev/null`, shellIn(environment), command];
+export function shellLaunch(command: string, cwd: string, environment: Environment, shell = shellIn(environment)): Launch {
+  const args = ['-c', `printf ${BEGUN}; exec "$0" -c "$1" 2>&1 </dev/null`, shell, command];
   return { executable: '/bin/sh', args, environment, cwd };
 }
 
@@ -29,7 +29,7 @@ interface Command {
   key: string;
   /** From `shellLaunch`, perhaps inside a sandbox. */
   launch: Launch;
-  limitMs: number;
+  limitMs: number | null;
   signal: AbortSignal;
   onOutput(text: string): void;
 }
@@ -54,10 +54,10 @@ export async function runCommand(
   });
 
   const timeUp = new AbortController();
-  const cancel = clock.after(limitMs, () => timeUp.abort());
+  const cancel = limitMs === null ? undefined : clock.after(limitMs, () => timeUp.abort());
   const cutOff = AbortSignal.any([signal, timeUp.signal]);
   await once(child, 'exit', { signal: cutOff }).catch(() => {});
-  cancel();
+  cancel?.();
   // What it left running would otherwise keep its output open.
   await processes.end(key);
   const { exitCode = 128 } = await child;
