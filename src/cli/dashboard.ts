@@ -19,6 +19,7 @@ import { type AlertChannels, Announcer } from '../terminal/alerts.ts';
 import { clean, revealBeyondAscii } from '../terminal/clean.ts';
 import { clipboardOf } from '../terminal/clipboard.ts';
 import { abilitiesOf } from '../terminal/modes.ts';
+import type { Terminal } from '../terminal/terminal.ts';
 import { openTerminal } from '../terminal/tty/open.ts';
 import { openInterface } from './commands/moves/open-interface.ts';
 
@@ -100,7 +101,7 @@ export async function runDashboard({
   const forAgents = banner
     ? { ...pick(process.env, ['PATH', 'TERM', 'COLORTERM', 'LANG']), HOME: home, ...environment }
     : ownEnvironment();
-  const outside = outsideOf(source, cwd, forAgents);
+  const outside = outsideOf(source, terminal, cwd, forAgents);
   let hasEnded = false;
   // At once: the editor may end while the dashboard is still saving its drafts.
   terminal.onEnd(() => {
@@ -141,7 +142,8 @@ export async function runDashboard({
   return exit;
 }
 
-function outsideOf(source: Source, cwd: string, environment: Environment): Outside {
+function outsideOf(source: Source, terminal: Terminal, cwd: string, environment: Environment): Outside {
+  const loadShell = () => import('./commands/shell/from-dashboard.ts');
   let restart: AbortController | undefined;
   return {
     async restartSupervisor(now) {
@@ -153,6 +155,8 @@ function outsideOf(source: Source, cwd: string, environment: Environment): Outsi
     },
     callOffRestart: () => restart?.abort(),
     openInterface: (session) => openInterface(source, session, environment),
+    openShell: async (session) => (await loadShell()).openShell(source, terminal, session),
+    editFile: async (session, at) => (await loadShell()).editFile(source, terminal, session, at),
     jumpToPane: (pane) => jumpToPane(pane, process.env),
     async exportSession(session, file) {
       const { exportOf, namesJsonLines, writeNewFile } = await import('./commands/moves/export.ts');

@@ -24,6 +24,7 @@ import { addReview } from './commands/review.ts';
 import { addRun } from './commands/run/commands.ts';
 import { addSearch } from './commands/search.ts';
 import { addSettings } from './commands/settings.ts';
+import { addShell } from './commands/shell/commands.ts';
 import { addShow } from './commands/show.ts';
 import { addStatus } from './commands/status/commands.ts';
 import { addUsage } from './commands/usage.ts';
@@ -53,6 +54,7 @@ const COMMANDS = [
   addWatch,
   addInbox,
   addWork,
+  addShell,
   addImport,
   addHooks,
   addMoves,

@@ -19,3 +19,9 @@ export const Workplace = z.object({
   root: z.string(),
 });
 export type Workplace = z.infer<typeof Workplace>;
+
+/** `path` is relative to a workplace's root, and lines count from 1. */
+export interface FileLine {
+  path: string;
+  line: number;
+}

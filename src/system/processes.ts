@@ -137,14 +137,20 @@ export class Processes {
 
   /** Whether this `REEVE_PROCESS` is that of a recorded process, other than the person's own. */
   hasMark(mark: string): boolean {
-    return this.keys().map((key) => this.read(key)).some((owned) => owned?.mark === mark && !owned.byPerson);
+    return this.keys()
+      .map((key) => this.read(key))
+      .some((owned) => owned?.mark === mark && !owned.byPerson);
   }
 
   private keys(): string[] {
     return readdirSync(this.paths.processes).map((file) => basename(file, '.json'));
   }
 
-  private launch(key: string, { executable, args, environment, cwd, byPerson }: Launch, output: 'log' | 'pipe') {
+  private launch(
+    key: string,
+    { executable, args, environment, cwd, byPerson }: Launch,
+    output: 'log' | 'pipe',
+  ) {
     const mark = randomUUID();
     const log = join(this.paths.logs, `${key}.log`);
     const descriptor = asStdio(openSync(log, 'a', 0o600));

@@ -6,7 +6,7 @@ import { createWorld, FOREVER } from '../rig/world.ts';
 import { expectPromised, fieldsOf } from './promised.ts';
 
 /** They take over the terminal or standard output, and print no result. json-lines.test.ts has `watch`. */
-const WITHOUT_RESULT = ['completion', 'daemon run', 'demo', 'open', 'proxy', 'relay', 'watch'];
+const WITHOUT_RESULT = ['completion', 'daemon run', 'demo', 'open', 'proxy', 'relay', 'shell', 'watch'];
 
 const COMMANDS = createProgram([], () => import('../../components/App.tsx')).commands.flatMap((command) =>
   command.commands.length > 0

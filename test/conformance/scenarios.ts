@@ -2,6 +2,7 @@ import { environmentScenarios } from './environment.ts';
 import { faultScenarios } from './faults.ts';
 import { goalScenarios } from './goals.ts';
 import { grantScenarios } from './grants.ts';
+import { personCommandScenarios } from './person-commands.ts';
 import { requestScenarios } from './requests.ts';
 import { restrictionScenarios } from './restrictions.ts';
 import { sandboxScenarios } from './sandbox.ts';
@@ -17,6 +18,7 @@ export function conformance(agent: string, furnishing: 'empty' | 'lived-in' = 'e
     sandboxScenarios(stage);
   }
   turnScenarios(stage);
+  personCommandScenarios(stage);
   requestScenarios(stage);
   grantScenarios(stage);
   goalScenarios(stage);

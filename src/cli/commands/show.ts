@@ -97,7 +97,8 @@ const LABELS: Partial<Record<Item['kind'], string>> = {
 function plainItem(item: Item): string {
   const text = itemText(item);
   const kind = item.kind === 'reasoning' && item.isNote ? 'text' : item.kind;
-  const label = item.kind === 'message' && item.from ? `(${item.from}) ` : LABELS[kind];
+  const author = item.kind === 'message' ? item.from : item.kind === 'command' && item.byPerson && 'you';
+  const label = author ? `(${author}) ` : LABELS[kind];
   const exit = item.kind === 'command' && item.exitCode ? `, exit ${item.exitCode}` : '';
   return text && `${label ?? ''}${text}${item.status === 'done' ? '' : `\n[${item.status}${exit}]`}`;
 }

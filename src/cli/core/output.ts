@@ -19,7 +19,8 @@ export function runCommand(command: (args: string[]) => Promise<void>): void {
     if (error.code === 'EPIPE') process.exit();
   });
   commandOutput.warn = warn;
-  command(args).catch((error) => reportFailure(error, args.includes('--json')));
+  const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  command(args).catch((error) => reportFailure(error, own.includes('--json')));
 }
 
 export function print({ json, text, exitCode }: Printout, asJson: boolean): void {

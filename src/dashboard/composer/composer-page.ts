@@ -130,6 +130,7 @@ export const composerPage: Page<'composer'> = {
   field: (scene, { session }) => ({
     ...draftField(scene.view, session),
     takesImages: messageTo(scene, session).takesImages,
+    runsCommands: true,
     placeholder: `Type a message · ${keyOf(scene, 'composer.leave')} leaves`,
   }),
   fieldTitle: (scene, focus) => kindOfDraft(scene, focus.session).title(scene, focus),

@@ -21,6 +21,7 @@ import { resumeGoal } from '../goals/goal-page.ts';
 import { canResume } from '../goals/summary.ts';
 import { matches } from '../list/rows.ts';
 import { whenConnected } from '../machines/machines.ts';
+import { SHELL_KEYS, stopOwnCommand } from '../own-commands/keys.ts';
 import { openTopic } from '../palette/palette-page.ts';
 import { type PaletteChoice, type TopicInput, typedChoice } from '../palette/topics.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
@@ -131,6 +132,7 @@ const FOR_SELECTED: ActionGroup = {
       title: 'Interrupt the turn, and pause the goal',
       hint(scene) {
         const record = selectedRecord(scene);
+        if (record && !isRunning(record) && stopOwnCommand(record)) return 'stop your command';
         if (record && !isRunning(record) && busyWith(record, 'background')) return 'stop background';
         return record && isAgentAtWork(record) ? 'interrupt' : 'pause goal';
       },
@@ -143,7 +145,7 @@ const FOR_SELECTED: ActionGroup = {
             ? (whyNotDriven(record.session) ?? {
                 effect: call('session/interrupt', { session: record.session.id }),
               })
-            : (stopBackground(record) ?? NOTHING_RUNS),
+            : (stopOwnCommand(record) ?? stopBackground(record) ?? NOTHING_RUNS),
         ),
       ),
     },
@@ -180,6 +182,7 @@ const FOR_SELECTED: ActionGroup = {
       run: whenConnected(whenDriven(withSession(resume))),
     },
     ...WORK_KEYS,
+    ...SHELL_KEYS,
     ...ARCHIVE_KEYS,
     PIN,
     {

@@ -4,6 +4,7 @@ import type { Method, Params, Result } from '../../api/methods.ts';
 import type { Source } from '../../api/source.ts';
 import type { TmuxPane } from '../../model/elsewhere.ts';
 import type { Upload } from '../../model/message.ts';
+import type { FileLine } from '../../model/person-command.ts';
 import { describeError } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import type { Programs } from '../../system/programs.ts';
@@ -23,6 +24,9 @@ export interface Departure {
 export interface Outside {
   /** Needs the terminal to itself. */
   openInterface(session: string): Promise<void>;
+  /** These two borrow the terminal when they need it. */
+  openShell(session: string): Promise<void>;
+  editFile(session: string, at: FileLine): Promise<void>;
   jumpToPane(pane: TmuxPane): Promise<void>;
   /** Gives the whole path of the new file. */
   exportSession(session: Session, file: string): Promise<string>;

@@ -106,6 +106,8 @@ export interface Field {
   editor: Editor;
   set(editor: Editor): Change;
   multiline?: boolean;
+  /** A text that starts with `!` is run, so no paste may start it so. */
+  runsCommands?: boolean;
   secret?: boolean;
   /** Stands in the dock while nothing is typed. */
   placeholder?: string;

@@ -28,6 +28,7 @@ export interface ItemOptions {
 type ItemOf<Kind> = Extract<ItemContent, { kind: Kind }>;
 
 const OUTPUT_BAR = [span('  │ ', theme.quiet)];
+const OWN_PROMPT = span('you $ ', { ...theme.person, ...theme.strong });
 const FOLDED_FILES = 5;
 /** A shorter time says nothing. */
 const NOTABLE_MS = 100;
@@ -39,7 +40,10 @@ export function commandLines(item: ItemOf<'command'>, options: ItemOptions): Lin
   const output = readOutput(item.output);
   const hasRun = item.status !== 'denied';
   const exitCode = item.status === 'done' || item.status === 'failed' ? item.exitCode : null;
-  const prompt = [STATUS_MARKS[exitCode ? 'failed' : status], span('$ ', theme.quiet)];
+  const prompt = [
+    STATUS_MARKS[exitCode ? 'failed' : status],
+    item.byPerson ? OWN_PROMPT : span('$ ', theme.quiet),
+  ];
   const duration =
     item.durationMs !== null && item.durationMs >= NOTABLE_MS
       ? [span(formatDuration(item.durationMs), theme.quiet)]
@@ -57,7 +61,9 @@ export function commandLines(item: ItemOf<'command'>, options: ItemOptions): Lin
   const showsWhole = row.some(({ text }) => text === command);
   const whole =
     unfolded && !showsWhole ? indent(blank(4), width, (room) => wrapExact([span(command)], room)) : [];
-  return [row, ...whole, ...outputLines(item, output, options)];
+  // The person ran it to see its output.
+  const isShown = unfolded || Boolean(item.byPerson && status !== 'running');
+  return [row, ...whole, ...outputLines(item, output, { ...options, unfolded: isShown })];
 }
 
 export function toolLines(item: ItemOf<'tool'>, options: ItemOptions): Line[] {

@@ -10,6 +10,7 @@ import { whenConnected } from '../machines/machines.ts';
 import { whyUnseen } from '../writing/draft-sharing.ts';
 import { draftAbout, recallAdvice } from '../writing/drafts.ts';
 import { type Comment, commentsMessage, commentsOf, withComment, withComments } from './comments.ts';
+import { EDIT_LINE } from './diff-editor.ts';
 import { type DiffFocus, updateDiff } from './diff-view.ts';
 import { rowOfSpot, spotAt } from './flat-diff.ts';
 import { openLanding } from './landing-page.ts';
@@ -124,6 +125,7 @@ export const DIFF_CONTROLS: ActionGroup = {
         return hasAny ? { focus: { ...focus, part: 'comments', comment: 0 } } : NO_COMMENTS;
       }),
     },
+    EDIT_LINE,
     {
       id: 'diff.merge',
       keys: ['M'],

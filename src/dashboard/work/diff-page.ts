@@ -52,7 +52,7 @@ declare module '../core/view.ts' {
 }
 
 type Jump = `${'next' | 'previous'}-${'match' | 'hunk' | 'file'}` | 'right' | 'left' | 'files' | 'open-file';
-type Control = 'comment' | 'steer' | 'follow-up' | 'uncomment' | 'comments' | 'merge' | 'commit';
+type Control = 'comment' | 'edit' | 'steer' | 'follow-up' | 'uncomment' | 'comments' | 'merge' | 'commit';
 
 function inDiff(holds: (focus: DiffFocus) => boolean) {
   return ({ view: { focus } }: Scene) => focus.type === 'diff' && holds(focus);

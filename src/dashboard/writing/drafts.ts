@@ -66,10 +66,19 @@ export function withoutSent(view: View, key: string, sent: string): Change {
   return withDraft(view, key, createEditor(left));
 }
 
+/** For a text that the person has not typed here, which must not run as a command of theirs. */
+export function asMessage(text: string): string {
+  return text.replace(/^\0*!/, ' !');
+}
+
 export const loadHistory: Effect = call(
   'message/history',
   {},
-  { done: ({ view }, texts) => ({ history: createHistory([...texts.toReversed(), ...view.history.texts]) }) },
+  {
+    done: ({ view }, texts) => ({
+      history: createHistory([...texts.map(asMessage).toReversed(), ...view.history.texts]),
+    }),
+  },
 );
 
 function prepend(editor: Editor, text: string): Editor {

@@ -15,7 +15,7 @@ import { type Field, fieldOf } from '../core/page.ts';
 import type { Scene } from '../core/scene.ts';
 import type { Focus, HavingVerbs } from '../core/view.ts';
 import { editorWidth } from '../widgets/editor-rows.ts';
-import { recallAdvice } from './drafts.ts';
+import { asMessage, recallAdvice } from './drafts.ts';
 import { insertMention, TAKES_NO_IMAGES } from './images.ts';
 import { pastedImage } from './mentions.ts';
 import { mergeTexts } from './merge.ts';
@@ -115,7 +115,9 @@ export function typeInto(scene: Scene, input: Key | Paste): Change {
   if (input.type === 'paste' && !field.multiline) {
     return field.set(insertText(field.editor, input.text.trim().replace(/[\r\n]+/g, ' ')));
   }
-  const editor = edit(field.editor, input, editorWidth(scene, field.indent));
+  const isPastedFirst = input.type === 'paste' && field.runsCommands && field.editor.cursor === 0;
+  const given = isPastedFirst ? { ...input, text: asMessage(input.text) } : input;
+  const editor = edit(field.editor, given, editorWidth(scene, field.indent));
   const fits = editor && (field.multiline || !editorText(editor).includes('\n'));
   return fits ? field.set(editor) : {};
 }

@@ -35,7 +35,13 @@ export function createShellHandlers(supervisor: Supervisor): Pick<Handlers, keyo
 /** A set-up that has failed is no obstacle: a shell is how it gets mended. */
 function checkReady(session: Session): void {
   if (isSettingUp(session))
-    throw new Problem('conflict', `The worktree of ${session.name} is still being set up. Try again after that.`);
+    throw new Problem(
+      'conflict',
+      `The worktree of ${session.name} is still being set up. Try again after that.`,
+    );
   if (directoryFault(session.cwd))
-    throw new Problem('not-found', `The directory ${session.cwd} is gone. Restore it, or remove the session.`);
+    throw new Problem(
+      'not-found',
+      `The directory ${session.cwd} is gone. Restore it, or remove the session.`,
+    );
 }

@@ -7,6 +7,7 @@ import { elide } from '../../model/item.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Message } from '../../model/message.ts';
 import type { PersonCommand } from '../../model/person-command.ts';
+import { cleanKeepingTabs } from '../../terminal/clean.ts';
 import type { Policy, Step } from '../step/step.ts';
 import type { CommandItem } from './reducers.ts';
 
@@ -46,7 +47,9 @@ function withCommandsTold(step: Step, message: Message): Message {
   );
   if (due.length === 0 || message.review || AGENTS_COMMAND.test(message.text)) return message;
   step.update({
-    personCommands: personCommands.map((each) => (due.includes(each) ? { ...each, message: message.id } : each)),
+    personCommands: personCommands.map((each) =>
+      due.includes(each) ? { ...each, message: message.id } : each,
+    ),
   });
   const share = Math.max(LEAST_SHARE, Math.floor(LIMITS.toldOutputLength / due.length));
   const reports = due.flatMap(({ item }) => itemOf(step, item) ?? []).map((item) => reportOf(item, share));
@@ -62,9 +65,10 @@ function itemOf({ items, around }: Step, id: string): CommandItem | undefined {
 }
 
 function reportOf({ text, output, exitCode }: CommandItem, length: number): string {
+  const quote = (whole: string) => cleanKeepingTabs(elide(whole, length));
   return [
-    `Command:\n${fenced(elide(text, length).toWellFormed(), 'sh')}`,
+    `Command:\n${fenced(quote(text), 'sh')}`,
     exitCode === null ? 'It did not run to its end, and has no exit code.' : `Exit code: ${exitCode}`,
-    output.trim() === '' ? 'No output.' : `Output:\n${fenced(elide(output, length).toWellFormed())}`,
+    output.trim() === '' ? 'No output.' : `Output:\n${fenced(quote(output))}`,
   ].join('\n');
 }

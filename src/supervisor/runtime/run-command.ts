@@ -19,7 +19,12 @@ export function shellIn(environment: Environment): string {
   return findExecutable('bash', environment) ?? '/bin/sh';
 }
 
-export function shellLaunch(command: string, cwd: string, environment: Environment, shell = shellIn(environment)): Launch {
+export function shellLaunch(
+  command: string,
+  cwd: string,
+  environment: Environment,
+  shell = shellIn(environment),
+): Launch {
   const args = ['-c', `printf ${BEGUN}; exec "$0" -c "$1" 2>&1 </dev/null`, shell, command];
   return { executable: '/bin/sh', args, environment, cwd };
 }

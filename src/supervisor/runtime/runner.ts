@@ -199,7 +199,9 @@ export class Runner implements LiveSession {
       now: clock.now(),
       newId,
       phase: this.services.phase(),
-      runningItems: transcripts.running(session.id).filter((item) => !(item.kind === 'command' && item.byPerson)),
+      runningItems: transcripts
+        .running(session.id)
+        .filter((item) => !(item.kind === 'command' && item.byPerson)),
       origin: () => this.origin(),
       grantSnapshot: () => grants.snapshot(),
       setup: () => {

@@ -21,7 +21,10 @@ export function saveStep(
   const { record, before, session, changes, spendings, revokedGrants, around } = step;
   const movesRun = record.run !== before.run;
   const holdsPromise =
-    movesRun || session.personCommands !== before.session.personCommands || revokedGrants.length > 0 || changes.some(({ type }) => type !== 'session-changed');
+    movesRun ||
+    session.personCommands !== before.session.personCommands ||
+    revokedGrants.length > 0 ||
+    changes.some(({ type }) => type !== 'session-changed');
   return store.transaction(holdsPromise ? 'power-loss' : 'crash', () => {
     if (record !== before) store.records.save(session, changes, isDormant(record, jobs));
     if (step.fingerprints) store.fingerprints.save(session.id, step.fingerprints);

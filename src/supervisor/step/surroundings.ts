@@ -16,6 +16,7 @@ export interface Surroundings {
   now: number;
   newId(): string;
   phase: SupervisorPhase;
+  /** Without the person's own commands, which do not end with a turn or a link. */
   runningItems: ItemContent[];
   origin(): Origin;
   grantSnapshot(): GrantSnapshot;

@@ -78,6 +78,8 @@ export async function openDashboard(records: SessionRecord[], options: Options =
     programs: { edit: async (text) => text, page: async () => {}, ...options.programs },
     outside: {
       openInterface: async () => {},
+      openShell: async () => {},
+      editFile: async () => {},
       jumpToPane: async () => {},
       exportSession: async (_, file) => file,
       ...options.outside,
