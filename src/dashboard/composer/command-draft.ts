@@ -9,7 +9,7 @@ export const OWN_COMMAND: DraftKind = {
   title: (scene, { session }) =>
     dockTitle('Enter runs this in', {
       record: recordOf(scene, session),
-      remark: '· as you, unconfined · a space before ! sends it instead',
+      remark: '· as you · a space before ! makes it a message',
     }),
   verb: 'run',
   submit(scene, { session }, text) {
