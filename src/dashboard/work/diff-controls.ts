@@ -125,7 +125,6 @@ export const DIFF_CONTROLS: ActionGroup = {
         return hasAny ? { focus: { ...focus, part: 'comments', comment: 0 } } : NO_COMMENTS;
       }),
     },
-    EDIT_LINE,
     {
       id: 'diff.merge',
       keys: ['M'],
@@ -143,5 +142,6 @@ export const DIFF_CONTROLS: ActionGroup = {
       caution: 'last',
       run: openLanding('commit'),
     },
+    EDIT_LINE,
   ],
 };
