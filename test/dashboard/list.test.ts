@@ -305,7 +305,7 @@ describe('the archive', () => {
 
   test('A puts the marked ones away, and the cursor goes to the next that stays', async () => {
     const dashboard = await open();
-    await dashboard.press('j', 'space', 'k', 'space', 'A');
+    await dashboard.press('j', 'space', 'k', 'space', 'A', 'y');
     expect(rows(dashboard)).toEqual(['▸six']);
     expect(dashboard.screen()).toContain('Sessions · 3 archived');
   });

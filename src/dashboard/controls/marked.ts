@@ -18,6 +18,8 @@ import { type Batch, carryOut, describeRemarks, sortOut } from './several.ts';
 
 /** They only show the selected session, which helps in deciding whether to mark it, or are about no session. */
 const UNAFFECTED: readonly ActionId[] = ['diff.open', 'session.jump', 'session.undo-archive'];
+/** They act on the marked sessions by themselves, with nothing to confirm. */
+const UNCONFIRMED: readonly ActionId[] = ['session.pin'];
 
 const markedRecords = perScene((scene): SessionRecord[] =>
   chosenRecords(scene).filter(
@@ -26,7 +28,7 @@ const markedRecords = perScene((scene): SessionRecord[] =>
 );
 
 export function heedingMarks(action: Action): Action {
-  if (UNAFFECTED.includes(action.id)) return action;
+  if (UNAFFECTED.includes(action.id) || UNCONFIRMED.includes(action.id)) return action;
   const batchFor = BATCHES[action.id];
   return batchFor ? forAllMarked(action, batchFor) : forOneOnly(action);
 }

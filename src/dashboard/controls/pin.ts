@@ -1,6 +1,6 @@
 import type { Action } from '../core/action.ts';
 import { chosenRecords } from '../list/marks.ts';
-import { callEach, describeRemarks, nameSessions, sortOut, withoutMarks } from './several.ts';
+import { carryOut, saying } from './several.ts';
 
 /** Pins the sessions, or unpins them if all are pinned. */
 export const PIN: Action = {
@@ -13,17 +13,13 @@ export const PIN: Action = {
   run(scene) {
     const records = chosenRecords(scene);
     if (records.length === 0) return 'No session is selected.';
-    const { fit, leftOut } = sortOut(scene, records, () => null);
-    if (fit.length === 0) return describeRemarks(leftOut).join(' ');
-    const pinned = fit.some(({ session }) => !session.pinned);
-    return {
-      ...withoutMarks(scene),
-      effect: callEach({
-        sessions: fit.map(({ session }) => session),
-        leftOut,
-        call: (source, { id }) => source.call('session/pin', { session: id, pinned }).then(() => undefined),
-        done: (_, sessions) => ({ text: `${pinned ? 'Pinned' : 'Unpinned'} ${nameSessions(sessions)}.` }),
-      }),
-    };
+    const pinned = records.some(({ session }) => !session.pinned);
+    const effect = carryOut(scene, records, {
+      obstacle: () => null,
+      call: async (source, { session }) =>
+        void (await source.call('session/pin', { session: session.id, pinned })),
+      done: saying(pinned ? 'Pinned' : 'Unpinned'),
+    });
+    return scene.view.pane === 'list' ? { effect, marked: [] } : { effect };
   },
 };

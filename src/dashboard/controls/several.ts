@@ -27,6 +27,9 @@ export interface Batch {
   done(scene: Scene, records: SessionRecord[]): Change & { text: string };
 }
 
+/** Enough of a batch where nothing is asked first. */
+export type BatchCalls = Omit<Batch, 'answer' | 'verb' | 'consequence'>;
+
 /** What there is to say of one session. */
 interface Remark {
   name: string;
@@ -36,7 +39,7 @@ interface Remark {
 export function sortOut(
   scene: Scene,
   records: readonly SessionRecord[],
-  { obstacle }: Batch,
+  { obstacle }: BatchCalls,
 ): { fit: SessionRecord[]; leftOut: Remark[] } {
   const judged = records.map((record) => ({
     record,
@@ -68,7 +71,7 @@ export function nameSessions(records: readonly SessionRecord[]): string {
 }
 
 /** One failure holds up no other session. */
-export function carryOut(scene: Scene, records: readonly SessionRecord[], batch: Batch): Effect {
+export function carryOut(scene: Scene, records: readonly SessionRecord[], batch: BatchCalls): Effect {
   const { fit, leftOut } = sortOut(scene, records, batch);
   return async ({ source }) => {
     const started: Promise<{ record: SessionRecord; isDone: boolean; text: string | undefined }>[] = [];
