@@ -11,6 +11,7 @@ import { MessagePane } from './MessagePane.tsx';
 import { PageBody } from './PageBody.tsx';
 import { Part, Rows, Rule } from './Rows.tsx';
 import { SessionList } from './SessionList.tsx';
+import { SlimBar } from './SlimBar.tsx';
 import { Welcome } from './Welcome.tsx';
 
 export const render = (scene: Scene) => <App scene={scene} />;
@@ -28,6 +29,7 @@ export function App({ scene }: { scene: Scene }) {
         <Middle scene={scene} layout={layout} />
       </Part>
       <ApprovalBar scene={scene} />
+      <SlimBar scene={scene} />
       <CompletionMenu scene={scene} />
       <Dock scene={scene} />
       <Rows lines={layout.attached} width={columns} />

@@ -31,7 +31,8 @@ export const crowd: Group = async (stage, runs) => {
   for (let count = 0; count < REQUESTS_A_RUN * runs; count += 1) {
     const session = askers[count % askers.length] ?? '';
     const command = `touch wanted-${count}-`;
-    const shown = whenShown(pty, (screen) => screen.includes(`$ ${command}`));
+    const pointer = `request in ${stage.recordOf(session)?.session.name} `;
+    const shown = whenShown(pty, (screen) => screen.includes(pointer));
     await send(stage, session, [[{ run: command, because: 'Needed' }]]);
     const shownAt = performance.timeOrigin + (await shown);
     await stage.until(session, ({ requests }) => requests.length > 0);

@@ -83,7 +83,7 @@ async function measure(stage: Stage, { command, output, message }: Load) {
     startMessage();
     return [message];
   }
-  const requestShown = whenShown(pty, (screen) => screen.includes('$ touch wanted'));
+  const requestShown = whenShown(pty, (screen) => screen.includes('request in asker'));
   let isOver = false;
   const typing = timeTyping(pty, () => !isOver, KEY_GAP_MS);
   const text = stage.cue([[{ run: command }], playMessage]);

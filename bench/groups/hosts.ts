@@ -44,7 +44,8 @@ export const hosts: Group = async (laptop, runs) => {
     const { stage, sessions } = fleet[count % HOSTS] ?? fail();
     const session = sessions[Math.floor(count / HOSTS) % SESSIONS] ?? fail();
     const command = `touch wanted-${count}-`;
-    const shown = whenShown(pty, (screen) => screen.includes(`$ ${command}`));
+    const pointer = `request in h${count % HOSTS}:${stage.recordOf(session)?.session.name} `;
+    const shown = whenShown(pty, (screen) => screen.includes(pointer));
     const asked = stage.until(session, ({ requests }) => requests.length > 0);
     await send(stage, session, [[{ run: command, because: 'Needed' }]]);
     delays.push((await shown) - (await asked));

@@ -120,7 +120,7 @@ test('the bar offers the request of the session in the pane, and else the oldest
   ]);
   await press('j', 'tab');
   expect(screen()).toContain('$ run b');
-  await press('escape', 'j');
+  await press('escape', 'j', 'tab');
   expect(screen()).toContain('$ run a');
 });
 

@@ -225,6 +225,8 @@ describe('a blocked goal', () => {
     });
     expect(screen()).toContain(`◆ ${reason} · s answers · R resumes`);
     await press('j', 'tab');
+    expect(screen()).toMatch(/one {2}is blocked.*s reply {2}R resume {2}o goal/s);
+    await press('o');
     expect(screen()).toMatch(/Goal of one +needs you.*It waits for a message from you/s);
   });
 

@@ -30,7 +30,7 @@ test('one command in three worktrees is one request, and one y approves each by 
   expect(screen()).toContain('y approve all 3  n deny all 3');
   await press('tab');
   expect(screen()).toContain('2 of 2  other wants to run');
-  await press('tab', 'y');
+  await press('k', 'y');
   expect(decisions(dashboard)).toEqual(['one', 'two', 'three'].map((id) => decided('approve', id)));
   expect(screen()).toContain('1 of 1  other wants to run');
 });
@@ -113,7 +113,7 @@ test('a decision that fails is named, and its request is back in the bar', async
   };
   await press('tab', 'y');
   expect(screen()).toContain('Not for two: The disk is full.');
-  expect(screen()).toContain('1 of 1 two wants to run');
+  expect(screen()).toContain('1 request in two');
 });
 
 function marked(record: SessionRecord, fields: Pick<Request, 'danger' | 'askedByRule'>): SessionRecord {

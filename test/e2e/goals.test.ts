@@ -27,6 +27,8 @@ test('a goal set in the form is refused for a typo, shows its failing check, and
   expect(dashboard.screen()).toContain('↻ Reeve (goal): The goal is not met yet.');
 
   dashboard.write(KEYS.tab);
+  await dashboard.waitFor('is blocked ');
+  await dashboard.pressUntil('o', shows('Goal of a'));
   await dashboard.waitFor(/ls key.txt +failed, exit \d.*No such file/s);
   writeFileSync(join(world.project, 'key.txt'), '');
   dashboard.write(`${KEYS.escape}sit is there now${KEYS.enter}`);

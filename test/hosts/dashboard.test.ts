@@ -19,7 +19,7 @@ testWithSshd(
       oak.start('s', 'Write', '--agent', 'codex'),
     ]);
     const reeve = await openDashboard(laptop);
-    await reeve.waitFor('ash:s wants to run on ash');
+    await reeve.waitFor(/ash:s wants to run on ash|1 request in ash:s/);
     await reeve.waitFor('1 needs you · 2 working');
 
     ash.wire.cut({ forGood: true });

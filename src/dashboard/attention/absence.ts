@@ -120,6 +120,11 @@ export function isMarkDue(scene: Scene): boolean {
   return isLooking(scene) && activeAt !== null && activeAt - markedAt >= MARK_MS;
 }
 
+/** What is on screen then has not been read. */
+export function isAway({ view: { absence, presence }, now }: Scene): boolean {
+  return presence === 'elsewhere' || now - (absence.activeAt ?? now) >= AWAY_MS;
+}
+
 /** False when a dashboard ends with nobody at it, as when its connection drops. */
 export function isLooking(scene: Scene): boolean {
   const { activeAt } = scene.view.absence;

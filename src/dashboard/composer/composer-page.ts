@@ -2,16 +2,17 @@ import { editorText } from '../../terminal/editor/editor.ts';
 import { createHistory, newer, older, remember } from '../../terminal/editor/history.ts';
 import { togglePlan } from '../controls/settings.ts';
 import { type ActionGroup, type ActionResult, type Handler, withFocus } from '../core/action.ts';
-import type { Change } from '../core/change.ts';
+import { andThen, type Change } from '../core/change.ts';
 import { after, COMPLETE_MS } from '../core/errand.ts';
+import { expectProse } from '../core/guard.ts';
 import { inside } from '../core/layout.ts';
 import { keyOf } from '../core/lookup.ts';
 import type { Page } from '../core/page.ts';
 import type { Scene } from '../core/scene.ts';
 import { PANE, sessionOf, type View } from '../core/view.ts';
 import { TAKE_BACK } from '../inbox/always.ts';
-import { focusInbox } from '../inbox/groups.ts';
 import { isConnected } from '../machines/machines.ts';
+import { goOn } from '../next/go-on.ts';
 import { mainPane } from '../pane/pane.ts';
 import { scrollBy } from '../pane/reading.ts';
 import { screenful } from '../pane/transcript-actions.ts';
@@ -20,7 +21,7 @@ import { draftField, draftOf, withDraft } from '../writing/drafts.ts';
 import { attachedLines } from '../writing/images.ts';
 import { moveRow, TEXT, withField } from '../writing/text.ts';
 import { COMPLETION, findOffers, menuOf, wordToComplete } from './completion.ts';
-import { andThen, type Composing, draftSetAside } from './draft.ts';
+import { type Composing, draftSetAside } from './draft.ts';
 import { kindOfDraft } from './draft-kinds.ts';
 import { messageTo } from './message-draft.ts';
 
@@ -60,6 +61,18 @@ function putAway(view: View, session: string): Change {
 
 function leave(scene: Scene, { session, afterLeave }: Composing): ActionResult {
   return andThen(scene, putAway(scene.view, session), afterLeave);
+}
+
+/** If the key slipped into a sentence, the rest of that must not act on another session. */
+function toNext(scene: Scene, { session }: Composing): ActionResult {
+  const { view, now } = scene;
+  const next = goOn(scene);
+  if (next.focus?.type !== 'pane') return next;
+  return {
+    ...putAway(view, session),
+    ...next,
+    guard: isEmpty(scene) ? view.guard : expectProse(view.guard, now),
+  };
 }
 
 const COMPOSER: ActionGroup = {
@@ -103,7 +116,12 @@ const COMPOSER: ActionGroup = {
       run: (scene) => scrollBy(mainPane(scene), screenful(scene)),
     },
     { id: 'composer.plan', keys: ['shift+tab'], title: 'Plan mode on or off', run: togglePlan },
-    { id: 'composer.inbox', keys: ['tab'], title: 'Answer requests, then come back', run: focusInbox },
+    {
+      id: 'composer.inbox',
+      keys: ['tab'],
+      title: 'Answer requests and come back, or else go to what needs you next',
+      run: withFocus('composer', toNext),
+    },
     {
       id: 'composer.leave',
       keys: ['escape'],

@@ -5,7 +5,7 @@ import { createEditor, type Editor, editorText } from '../../terminal/editor/edi
 import { remember } from '../../terminal/editor/history.ts';
 import type { Line } from '../../terminal/styled.ts';
 import type { ActionResult } from '../core/action.ts';
-import { type Change, changed, type Effect, type Update } from '../core/change.ts';
+import type { Change, Effect, Update } from '../core/change.ts';
 import type { Scene } from '../core/scene.ts';
 import type { FocusOn, View } from '../core/view.ts';
 import { FOLLOWING } from '../transcript/reading.ts';
@@ -66,17 +66,4 @@ export function handOver(
       failed: (later) => takenBack(later.view, sending),
     }),
   };
-}
-
-/** One change, and then another that meets the scene as the first leaves it. */
-export function andThen(scene: Scene, first: Change, next: Update | undefined): Change {
-  const second = next?.(changed(scene, first)) ?? {};
-  const effects = [first.effect, second.effect].filter((effect) => effect !== undefined);
-  const [one, other] = effects;
-  if (!one || !other) return { ...first, ...second, effect: one };
-  const both: Effect = async (ports) => {
-    const [early, late] = await Promise.all([one(ports), other(ports)]);
-    return (later) => andThen(later, early?.(later) ?? {}, late);
-  };
-  return { ...first, ...second, effect: both };
 }

@@ -4,13 +4,13 @@ import { hostOf } from '../../model/host.ts';
 import type { MessageMode } from '../../model/message.ts';
 import type { Session } from '../../model/session.ts';
 import type { ActionResult } from '../core/action.ts';
-import { call } from '../core/change.ts';
+import { andThen, call } from '../core/change.ts';
 import { recordOf, type Scene } from '../core/scene.ts';
 import { whyAway } from '../machines/machines.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
 import { draftOf } from '../writing/drafts.ts';
 import { attachedImages, type DraftMessage, withImages } from '../writing/images.ts';
-import { andThen, type Composing, type DraftKind, handOver } from './draft.ts';
+import { type Composing, type DraftKind, handOver } from './draft.ts';
 
 export const MESSAGE: DraftKind = {
   title(scene, { session, mode }) {

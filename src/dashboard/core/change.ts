@@ -58,6 +58,19 @@ export function changed(scene: Scene, { effect: _, ...fields }: Change): Scene {
   return Object.keys(fields).length === 0 ? scene : { ...scene, view: { ...scene.view, ...fields } };
 }
 
+/** One change, and then another that meets the scene as the first leaves it. */
+export function andThen(scene: Scene, first: Change, next: Update | undefined): Change {
+  const second = next?.(changed(scene, first)) ?? {};
+  const effects = [first.effect, second.effect].filter((effect) => effect !== undefined);
+  const [one, other] = effects;
+  if (!one || !other) return { ...first, ...second, effect: one };
+  const both: Effect = async (ports) => {
+    const [early, late] = await Promise.all([one(ports), other(ports)]);
+    return (later) => andThen(later, early?.(later) ?? {}, late);
+  };
+  return { ...first, ...second, effect: both };
+}
+
 interface Sequel<T> {
   /** The machine to ask, where no id in the call names one. */
   on?: Machine;

@@ -11,6 +11,8 @@ export interface WindowLayout {
   away: Line[];
   body: number;
   bar: number;
+  /** A `pointer` names the sessions with requests, while the pane shows another. */
+  barShows: 'request' | 'pointer' | 'stop';
   /** Completions for the text in the dock. */
   menu: number;
   /** The composer, or whatever else is being typed or confirmed. */

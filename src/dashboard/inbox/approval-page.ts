@@ -30,7 +30,7 @@ import { APPROVE_ALWAYS, TAKE_BACK } from './always.ts';
 import { type AtBar, atBar, barOf, isClipped, requestShown } from './bar.ts';
 import { answer, decide } from './decide.ts';
 import { DECISIONS } from './decisions.ts';
-import { focusAfter, focusedGroup, focusOn, identicalElsewhere, inboxGroups } from './groups.ts';
+import { focusAfter, focusedGroup, focusOn, identicalElsewhere, inboxGroups, leaveBar } from './groups.ts';
 import { focusedRequest, isAtPlan, openRequests, requestKey } from './inbox.ts';
 import { askForOffer } from './offer.ts';
 import {
@@ -97,7 +97,7 @@ function splitOrJoin({ scene, focus, request, bar }: AtBar): Change {
   };
 }
 
-const approvalActions = (offers: Action[]): ActionGroup => ({
+const approvalActions = (offers: Action[], goOn: Handler): ActionGroup => ({
   title: 'Approval bar',
   serves: ANSWERING,
   actions: [
@@ -159,7 +159,12 @@ const approvalActions = (offers: Action[]): ActionGroup => ({
       applies: (scene) => !isExpanded(scene),
       run: goTo(-1),
     },
-    { id: 'approval.skip', keys: ['tab'], title: 'Next request', run: goTo(1) },
+    {
+      id: 'approval.skip',
+      keys: ['tab'],
+      title: 'Next request; after the last, what else needs you',
+      run: (scene, key) => (scene.purpose.type === 'answer' ? goTo(1) : goOn)(scene, key),
+    },
     ...motions('approval', {
       unit: 'line',
       screenful: (scene) => barOf(scene)?.lines.length ?? 1,
@@ -184,7 +189,7 @@ const approvalActions = (offers: Action[]): ActionGroup => ({
       title: 'Leave it for later',
       serves: MANAGING,
       hint: 'later',
-      run: withFocus('approval', (_, { from }) => ({ focus: from })),
+      run: withFocus('approval', (scene, { from }) => leaveBar(scene, from)),
     },
     { id: 'approval.help', keys: ['?'], title: 'Show the keys', hint: 'help', run: openHelp },
   ],
@@ -253,10 +258,10 @@ function writingTitle(scene: Scene, { writing }: FocusOn<'approval'>): Line {
   return dockTitle(isAtPlan(scene) ? 'Send the plan back, with a comment' : 'Deny, and tell the agent why');
 }
 
-/** `offers` are what other features can make of a request. */
-export const approvalPage = (offers: Action[]): Page<'approval'> => ({
+/** `offers` are what other features can make of a request, and `goOn` leads past one. */
+export const approvalPage = (offers: Action[], goOn: Handler): Page<'approval'> => ({
   keymaps: [
-    { groups: [approvalActions(offers), TAKE_BACK, POPUP] },
+    { groups: [approvalActions(offers, goOn), TAKE_BACK, POPUP] },
     { when: (_, { writing }) => writing !== null, groups: [TEXT, PROMPT], takesText: true },
   ],
   errands: { askForOffer },

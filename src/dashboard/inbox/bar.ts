@@ -38,8 +38,8 @@ export interface Bar {
 
 export const barOf = perScene((scene): Bar | null => {
   const group = barGroup(scene);
-  const { bar } = layoutOf(scene);
-  if (!group || bar === 0) return null;
+  const { bar, barShows } = layoutOf(scene);
+  if (!group || bar === 0 || barShows !== 'request') return null;
   const [request] = group;
   const { focus } = scene.view;
   const width = inside(scene.size.columns);

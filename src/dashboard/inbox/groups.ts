@@ -2,13 +2,13 @@
 
 import { groupRequests, likenessOf, type RequestGroup } from '../../model/identical-requests.ts';
 import type { Request } from '../../model/request.ts';
-import type { Handler } from '../core/action.ts';
 import type { Change } from '../core/change.ts';
 import { expectLateKey } from '../core/guard.ts';
 import { actionNamed } from '../core/lookup.ts';
 import { oncePer } from '../core/memo.ts';
 import { perScene, recordOf, type Scene } from '../core/scene.ts';
-import type { Focus, FocusOn } from '../core/view.ts';
+import type { Focus, FocusOn, View } from '../core/view.ts';
+import { select } from '../list/rows.ts';
 import { isStale } from '../machines/machines.ts';
 import { barRequest, focusedRequest, openRequests, requestKey } from './inbox.ts';
 
@@ -16,8 +16,12 @@ declare module '../core/view.ts' {
   interface View {
     /** Requests that the person has chosen to answer singly, by `requestKey`. */
     apart: readonly string[];
+    /** Where the person was before the bar took the pane along. */
+    beforeBar: Place | null;
   }
 }
+
+type Place = Pick<View, 'selected' | 'pane' | 'reading' | 'message'>;
 
 const likenessesIn = oncePer((_: object) => new WeakMap<Request, string | null>());
 
@@ -94,13 +98,27 @@ export function focusAfter(scene: Scene, { request, from }: FocusOn<'approval'>,
   const answers = (['approval.approve', 'approval.deny', 'approval.always'] as const).flatMap(
     (id) => actionNamed(scene, id)?.keys ?? [],
   );
-  return { focus: from, guard: expectLateKey(scene.view.guard, scene.now, answers) };
+  return { ...leaveBar(scene, from), guard: expectLateKey(scene.view.guard, scene.now, answers) };
 }
 
-export const focusInbox: Handler = (scene) => {
-  const group = barGroup(scene);
-  return group ? { focus: focusOn(group, scene.view.focus) } : 'No request is waiting.';
-};
+export function enterBar({ view }: Scene, group: RequestGroup): Change {
+  const { focus, selected, pane, reading, message } = view;
+  if (focus.type === 'approval') return { focus: focusOn(group, focus.from) };
+  return { focus: focusOn(group, focus), beforeBar: { selected, pane, reading, message } };
+}
+
+export function leaveBar(scene: Scene, from: Focus): Change {
+  const { beforeBar, selected } = scene.view;
+  const goesBack = beforeBar && beforeBar.selected !== selected && recordOf(scene, beforeBar.selected);
+  return { focus: from, beforeBar: null, ...(goesBack && beforeBar) };
+}
+
+/** While the bar has the focus, the pane shows the session that asks. */
+export function showAsker(scene: Scene): Change {
+  const group = focusedGroup(scene);
+  if (!group || group.some(({ session }) => session === scene.view.selected)) return {};
+  return select(scene, group[0].session);
+}
 
 /** How many other requests would end if the focused ones were denied. */
 export function takenByDenial(scene: Scene): number {

@@ -1,6 +1,7 @@
 /** Keeps the transcript in the pane loaded, searched and marked as read. */
 
 import { LIMITS } from '../../model/limits.ts';
+import { isAway } from '../attention/absence.ts';
 import { call, perform } from '../core/change.ts';
 import { after, type Errands, soon } from '../core/errand.ts';
 import { layoutOf, type Scene, selectedRecord } from '../core/scene.ts';
@@ -9,7 +10,14 @@ import { mainPane, transcriptOf, wantedTranscript } from './pane.ts';
 import { transcriptWindow } from './reading.ts';
 import { searchOlder } from './search-page.ts';
 
-const READ_MS = 500;
+declare module '../core/view.ts' {
+  interface View {
+    /** Sessions that stay unread although they are in sight, until the person opens them or goes on from them. */
+    keptUnread: readonly string[];
+  }
+}
+
+export const READ_MS = 500;
 /** The next batch is asked for when this few items are left above the window. */
 const ITEMS_AHEAD = 20;
 
@@ -51,14 +59,14 @@ export const READING: Errands = {
   markRead(scene) {
     const session = selectedRecord(scene)?.session;
     if (!session?.unread || !mayChange(scene, selectedMachine(scene)) || !isEndInSight(scene)) return null;
+    if (scene.view.keptUnread.includes(session.id)) return null;
     const effect = call('session/mark-read', { session: session.id });
     return { ...after(READ_MS, session.id, effect), onceShown: true };
   },
 };
 
 function isEndInSight(scene: Scene): boolean {
-  const { presence, reading } = scene.view;
-  if (presence === 'elsewhere' || reading.subagent) return false;
+  if (isAway(scene) || scene.view.reading.subagent) return false;
   if (layoutOf(scene).paneWidth === 0 || !transcriptOf(mainPane(scene))) return false;
   return transcriptWindow(mainPane(scene)).atEnd;
 }

@@ -1,6 +1,7 @@
 import { busyWith, isSettingUp } from '../../model/busy.ts';
 import { whyNotDriven } from '../../model/elsewhere.ts';
 import { plural } from '../../model/format.ts';
+import { asksAtRest } from '../../model/need.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
 import { describeSuspension } from '../../model/suspension.ts';
@@ -92,6 +93,7 @@ function describe(pane: Pane, record: SessionRecord): string {
       if (whyNotDriven(session)) return 'Reeve takes over when it ends there';
       if (goal?.pausedWithAll) return withAdvice(scene, 'All goals are paused', 'grants.pause', 'ends that');
       if (goal?.state === 'paused') return withAdvice(scene, 'Idle', 'session.resume', 'resumes the goal');
+      if (asksAtRest(record)) return withAdvice(scene, 'Asks you', 'session.steer', 'replies');
       if (busyWith(record, 'background'))
         return withAdvice(scene, 'Idle', 'session.interrupt', 'stops background work');
       return withAdvice(scene, limitStatus(session, scene.now) ?? 'Idle', 'session.steer', 'sends a message');

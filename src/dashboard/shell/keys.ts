@@ -2,22 +2,19 @@
 
 import { DISMISS_SUMMARY } from '../attention/absence.ts';
 import { SESSION } from '../controls/session.ts';
-import { type ActionGroup, type ActionTable, type Handler, MANAGING, WATCHING } from '../core/action.ts';
+import { type ActionGroup, type ActionTable, MANAGING, WATCHING } from '../core/action.ts';
 import { ANYWHERE } from '../core/anywhere.ts';
 import type { Keymap, Page } from '../core/page.ts';
 import { hasNoSessions, type Purpose } from '../core/scene.ts';
 import type { PageName } from '../core/view.ts';
-import { goalFocus } from '../goals/goal-page.ts';
-import { isBlocked } from '../goals/summary.ts';
 import { TAKE_BACK } from '../inbox/always.ts';
 import { POPUP } from '../inbox/approval-page.ts';
-import { focusInbox } from '../inbox/groups.ts';
-import { barRequest } from '../inbox/inbox.ts';
 import { listActions } from '../list/list-actions.ts';
-import { select } from '../list/rows.ts';
-import { liveRecords } from '../machines/machines.ts';
 import { RECONNECT } from '../machines/reconnect.ts';
 import { RESTART } from '../machines/restart.ts';
+import { goOn } from '../next/go-on.ts';
+import { stopInSight, stopsOf } from '../next/round.ts';
+import { AT_STOP } from '../next/stop-actions.ts';
 import { OUTBOX } from '../pane/outbox-actions.ts';
 import { TRANSCRIPT } from '../pane/transcript-actions.ts';
 import { PROMPT } from '../writing/prompt.ts';
@@ -32,16 +29,6 @@ declare module '../core/view.ts' {
   }
 }
 
-/** A blocked goal has no request, so with an empty inbox the same key leads to it. */
-const goToWhatWaits: Handler = (scene, key) => {
-  const blocked = liveRecords(scene)
-    .filter(isBlocked)
-    .map(({ session }) => session.id);
-  const session = blocked.find((id) => id === scene.view.selected) ?? blocked[0];
-  if (barRequest(scene) || !session) return focusInbox(scene, key);
-  return { ...select(scene, session), focus: goalFocus(session) };
-};
-
 const pages = Object.values(PAGES);
 /** The footer drops hints from the end. The openers of any other page follow these. */
 const { form, goal, filter, palette, usage, grants, ledger, help } = PAGES;
@@ -53,9 +40,11 @@ const PANES: ActionGroup = {
     {
       id: 'inbox.focus',
       keys: ['tab'],
-      title: 'Answer requests, or else see a blocked goal',
+      title: 'Go to what needs you next: requests, questions, failures, results, work to land',
+      hint: (scene) => (stopsOf(scene).length > 0 && !stopInSight(scene) ? 'next' : null),
+      isAvailable: () => true,
       palette: true,
-      run: goToWhatWaits,
+      run: goOn,
     },
     RECONNECT,
     ...RESTART,
@@ -104,6 +93,10 @@ export const panePage: Page<'pane'> = {
   keymaps: [
     { groups: [LIST, SESSION, PANES, TAKE_BACK], helpFirst: [] },
     { when: ({ view }) => view.pane === 'transcript', groups: [TRANSCRIPT, SESSION, PANES, TAKE_BACK] },
+    {
+      when: (scene) => stopInSight(scene) !== null,
+      groups: [AT_STOP, TRANSCRIPT, SESSION, PANES, TAKE_BACK],
+    },
     { when: ({ view }) => view.pane === 'outbox', groups: [OUTBOX, SESSION, PANES, TAKE_BACK] },
     { when: hasNoSessions, groups: [WELCOME, SESSION, PANES] },
     { when: ({ purpose }) => purpose.type === 'answer', groups: [POPUP, TAKE_BACK] },
@@ -124,7 +117,16 @@ function ownGroups({ keymaps }: { keymaps: readonly AnyKeymap[] }): ActionGroup[
 /** The groups that are used most lead. Those of any other page follow, as the table has them. */
 export const ACTIONS: ActionTable = [
   ...new Set([
-    ...[SESSION, PANES, ...ownGroups(PAGES.approval), LIST, TRANSCRIPT, ...ownGroups(PAGES.search), OUTBOX],
+    ...[
+      SESSION,
+      PANES,
+      AT_STOP,
+      ...ownGroups(PAGES.approval),
+      LIST,
+      TRANSCRIPT,
+      ...ownGroups(PAGES.search),
+      OUTBOX,
+    ],
     ...[...ownGroups(PAGES.composer), TEXT, PROMPT],
     ...pages.flatMap(ownGroups),
     ...[TAKE_BACK, WELCOME, POPUP, ANYWHERE],

@@ -12,6 +12,7 @@ import { listWidthBesidePane } from '../list/density.ts';
 import { awayLines } from '../machines/machine-lines.ts';
 import { machinesOf } from '../machines/machines.ts';
 import { restartLines } from '../machines/restart.ts';
+import { slimBarRows, whatBarShows } from '../next/slim-bar.ts';
 import { editorWidth, showEditor } from '../widgets/editor-rows.ts';
 import { theme } from '../widgets/theme.ts';
 
@@ -39,7 +40,9 @@ export const layOut = perScene((scene): WindowLayout => {
   const header = take(shows === 'inbox' && rows >= 6 && isEveryoneThere ? 0 : 1);
   const keys = take(rows >= 6 ? 1 : 0);
   const rule = take(rows >= ROOMY_ROWS ? 1 : 0);
-  const bar = take(shows === 'panes' || shows === 'inbox' ? barRows(scene, left) : 0);
+  const barShows = shows === 'panes' ? whatBarShows(scene, paneWidths(scene).paneWidth > 0) : 'request';
+  const hasBar = shows === 'panes' || shows === 'inbox';
+  const bar = hasBar ? take(barShows === 'request' ? barRows(scene, left) : slimBarRows(scene, barShows)) : 0;
   // Notices come after the bar, so that none can push a request out of sight.
 
   const footer = keys + take(keys > 0 && !page.keepsRows ? Math.min(4, noticeLines(scene).length) - 1 : 0);
@@ -52,7 +55,7 @@ export const layOut = perScene((scene): WindowLayout => {
   const body = left;
 
   const panes = shows === 'panes' && body > 0 ? paneWidths(scene) : { listWidth: 0, paneWidth: 0 };
-  return { header, away, body, bar, menu, dock, attached, rule, footer, shows, ...panes };
+  return { header, away, body, bar, barShows, menu, dock, attached, rule, footer, shows, ...panes };
 });
 
 export const noticeLines = perScene(({ view: { notice }, size }): Line[] => {

@@ -19,6 +19,8 @@ import { ledgerPage } from '../ledger/ledger-page.ts';
 import { filterPage } from '../list/list-actions.ts';
 import { createForm } from '../new-session/form.ts';
 import { formPage } from '../new-session/form-page.ts';
+import { goOn } from '../next/go-on.ts';
+import { NO_ROUND } from '../next/round.ts';
 import { palettePage } from '../palette/palette-page.ts';
 import { messagePage } from '../pane/outbox-actions.ts';
 import { searchPage } from '../pane/search-page.ts';
@@ -29,7 +31,7 @@ import { landingPage } from '../work/landing-page.ts';
 
 /** Every page, once, in the order of the help. The panes, which lead to them all, are in keys.ts. */
 export const PAGES: Omit<PageTable, 'pane'> = {
-  approval: approvalPage([GRANT_REQUEST]),
+  approval: approvalPage([GRANT_REQUEST], goOn),
   filter: filterPage,
   search: searchPage,
   message: messagePage,
@@ -82,6 +84,10 @@ export function createView(directory: string): View {
     replies: {},
     decided: [],
     apart: [],
+    beforeBar: null,
+    round: NO_ROUND,
+    keptUnread: [],
+    inSight: null,
     grantOffer: null,
     justGranted: [],
     form: createForm(directory),

@@ -10,12 +10,14 @@ import { expectProse } from '../core/guard.ts';
 import { fieldOf, focusedPage } from '../core/page.ts';
 import { recordOf, type Scene, watchesOne } from '../core/scene.ts';
 import { PANE, sessionOf } from '../core/view.ts';
-import { focusOn, inboxGroups } from '../inbox/groups.ts';
+import { focusOn, inboxGroups, showAsker } from '../inbox/groups.ts';
 import { forgetClosed, openKeys, requestOfDraft } from '../inbox/reply.ts';
 import { syncList } from '../list/sync.ts';
 import { listWindow } from '../list/window.ts';
 import { isConnected, isHeardOf } from '../machines/machines.ts';
 import { FORM_DRAFT } from '../new-session/form.ts';
+import { syncRound } from '../next/round.ts';
+import { openAtAnswer } from '../pane/answer-start.ts';
 import { syncOutbox } from '../pane/outbox-actions.ts';
 import { mainPane } from '../pane/pane.ts';
 import { showSought } from '../pane/search-page.ts';
@@ -33,9 +35,12 @@ const STEPS: Update[] = [
   forgetClosed,
   clearClosedDrafts,
   syncPurpose,
+  showAsker,
+  syncRound,
   syncOutbox,
   forgetOffers,
   (scene) => (scene.view.reading.sought === null ? {} : showSought(mainPane(scene))),
+  openAtAnswer,
   syncScreen,
   collectAlerts,
 ];

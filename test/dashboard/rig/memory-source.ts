@@ -95,6 +95,9 @@ export class MemorySource implements Source {
       const open = this.state.overview && inboxOf(this.state.overview).find(({ id }) => id === request);
       if (!open) throw new Problem('conflict', 'That request has been answered already.');
       this.change({ type: 'request-closed', session: open.session, id: request });
+      const asker = this.state.overview?.records.find(({ session }) => session.id === open.session);
+      if (asker?.requests.length === 0)
+        this.change({ type: 'session-changed', session: open.session, fields: { state: 'working' } });
       return {};
     },
   };
