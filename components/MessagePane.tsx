@@ -2,7 +2,7 @@ import { keyOf } from '../src/dashboard/core/lookup.ts';
 import { stateOf, whoIsAway } from '../src/dashboard/machines/machines.ts';
 import { type Pane, transcriptOf } from '../src/dashboard/pane/pane.ts';
 import { paneLayout } from '../src/dashboard/pane/pane-layout.ts';
-import { queryOf, termsOf, transcriptWindow } from '../src/dashboard/pane/reading.ts';
+import { contentOf, queryOf, termsOf, transcriptWindow } from '../src/dashboard/pane/reading.ts';
 import { searchStatus } from '../src/dashboard/pane/search-page.ts';
 import { markMatches } from '../src/dashboard/transcript/matches.ts';
 import { theme } from '../src/dashboard/widgets/theme.ts';
@@ -31,8 +31,8 @@ export function MessagePane({ pane }: { pane: Pane }) {
 }
 
 function Transcript({ pane, width }: { pane: Pane; width: number }) {
-  const items = transcriptOf(pane)?.items;
-  if (!items?.length) return <Rows lines={[[span(placeholder(pane), theme.quiet)]]} width={width} />;
+  const { items } = contentOf(pane);
+  if (items.length === 0) return <Rows lines={[[span(placeholder(pane), theme.quiet)]]} width={width} />;
   const { picked } = pane.reading;
   return transcriptWindow(pane).rows.map(({ index, line, text }) => {
     const seq = items[index]?.seq;

@@ -28,7 +28,8 @@ function loads(): Load[] {
   const line = randomBytes(3_750_000).toString('base64');
   const binary = randomBytes(1_000_000);
   const log = Array.from({ length: 35_000 }, (_, index) => `line ${index} of a log that goes on and on\n`);
-  const command = 'cat load';
+  // With the redirection it is shown as a command, with its output, and not as a read.
+  const command = 'cat < load';
   return [
     { name: 'no load', command, output: '', message: { say: 'Nothing.' } },
     {

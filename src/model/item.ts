@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { FileChange } from './file-change.ts';
 import { Id, Time } from './marks.ts';
 import { Author, Image, MessageMode } from './message.ts';
+import { Retrieval } from './retrieval.ts';
 
 export const ItemStatus = z.enum(['running', 'done', 'failed', 'denied', 'interrupted']);
 export type ItemStatus = z.infer<typeof ItemStatus>;
@@ -18,6 +19,9 @@ const common = z.object({
   text: z.string(),
 });
 
+/** Given only if reading, searching or fetching is all that the call does. */
+const retrievals = z.array(Retrieval).optional();
+
 /** An item as an adapter reports it. No text in it has been cleaned. */
 export const ItemContent = z.discriminatedUnion('kind', [
   /** A delivered message, at the place where the agent took it in. */
@@ -33,6 +37,7 @@ export const ItemContent = z.discriminatedUnion('kind', [
   /** `text` is the command line. */
   common.extend({
     kind: z.literal('command'),
+    retrievals,
     output: z.string(),
     exitCode: z.number().nullable(),
     durationMs: z.number().nullable(),
@@ -47,6 +52,9 @@ export const ItemContent = z.discriminatedUnion('kind', [
     input: z.string(),
     output: z.string(),
     paths: z.array(z.string()).optional(),
+    retrievals,
+    /** What the call does, in plain words, if the adapter knows the tool. */
+    title: z.string().optional(),
   }),
   /** A written plan in `text`, a checklist in `steps`, or both. */
   common.extend({ kind: z.literal('plan'), steps: z.array(PlanStep) }),

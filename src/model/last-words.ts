@@ -1,5 +1,8 @@
 /** How an agent's answer closes, told from its text alone: no model is asked. */
 
+import { withoutEmphasis } from './emphasis.ts';
+import { withoutPrivateMarks } from './private-marks.ts';
+
 export interface LastWords {
   /** One line for a session's activity. Not yet cleaned. */
   activity: string;
@@ -43,7 +46,7 @@ const COURTESIES = [
 ];
 
 export function lastWordsOf(answer: string): LastWords {
-  const all = phrasesOf(answer);
+  const all = phrasesOf(withoutPrivateMarks(answer));
   const phrases = all.filter(({ text }) => !COURTESIES.some((courtesy) => courtesy.test(text)));
   const question = closingQuestion(phrases);
   const words = plain(question?.text ?? closingStatement(phrases) ?? all.at(-1)?.text ?? '');
@@ -133,11 +136,10 @@ function blocksOf(answer: string): Omit<Phrase, 'block'>[] {
 }
 
 function withoutMarkup(line: string): string {
-  return line
-    .replace(/^(?:>\s*)+/, '')
-    .replace(/`[^`]*`|\*\*/g, (found) => (found === '**' ? '' : found))
-    .replace(/(?<=^|\s)([*_]{1,2})(?=\S)([^*_`]+)\1(?!\w)/g, '$2')
-    .replace(/!?\[([^[\]]*)\]\([^()\s]*\)/g, '$1');
+  return withoutEmphasis(line.replace(/^(?:>\s*)+/, '')).replace(
+    /(?<![\w)\]])!?\[([^[\]]*)\]\([^()\s]*\)/g,
+    '$1',
+  );
 }
 
 function sentencesOf(text: string): string[] {

@@ -5,7 +5,14 @@ import { Id, Time } from './marks.ts';
 export const Question = z.object({
   id: z.string(),
   text: z.string(),
-  options: z.array(z.object({ label: z.string(), description: z.string() })),
+  options: z.array(
+    z.object({
+      label: z.string(),
+      description: z.string(),
+      /** What choosing it would give, such as a mock-up or a piece of code. */
+      preview: z.string().optional(),
+    }),
+  ),
   /** What may be typed instead of picking an option. */
   typed: z.enum(['nothing', 'text', 'number', 'integer']),
   multiple: z.boolean(),

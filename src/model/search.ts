@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { callTitle, toolOutput } from './call-wording.ts';
 import type { ItemContent } from './item.ts';
 import { Time } from './marks.ts';
+import { readableJson } from './readable-json.ts';
 import { TranscriptId } from './transcript.ts';
 
 export const Hit = TranscriptId.extend({
@@ -27,9 +29,11 @@ export function searchTerms(query: string): string[] {
 export function searchableText(item: ItemContent): string {
   switch (item.kind) {
     case 'command':
-      return `${item.text}\n${item.output}`;
+      return [item.text, item.output, callTitle(item, '')].filter(Boolean).join('\n');
     case 'tool':
-      return `${item.text}\n${item.input}\n${item.output}`;
+      return [callTitle(item, ''), item.text, readableJson(item.input), toolOutput(item)]
+        .filter(Boolean)
+        .join('\n');
     case 'edit':
       return item.files.map(({ path, diff }) => `${path}\n${diff}`).join('\n');
     case 'plan':

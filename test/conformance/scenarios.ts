@@ -5,6 +5,7 @@ import { grantScenarios } from './grants.ts';
 import { personCommandScenarios } from './person-commands.ts';
 import { requestScenarios } from './requests.ts';
 import { restrictionScenarios } from './restrictions.ts';
+import { retrievalScenarios } from './retrievals.ts';
 import { sandboxScenarios } from './sandbox.ts';
 import { createStage } from './stage.ts';
 import { turnScenarios } from './turns.ts';
@@ -19,6 +20,7 @@ export function conformance(agent: string, furnishing: 'empty' | 'lived-in' = 'e
   }
   turnScenarios(stage);
   personCommandScenarios(stage);
+  if (furnishing === 'empty') retrievalScenarios(stage);
   requestScenarios(stage);
   grantScenarios(stage);
   goalScenarios(stage);

@@ -148,7 +148,7 @@ test('a reason goes with a denial, and is still there if the call fails', async 
 });
 
 test.each([
-  [{ kind: 'tool', tool: 'deploy', input: '{"to":"prod"}' }, '{"to":"prod"}'],
+  [{ kind: 'tool', tool: 'deploy', input: '{"to":"prod"}' }, 'to: prod'],
   [{ kind: 'permission', permissions: ['write to /etc'] }, '+ write to /etc'],
   [{ kind: 'plan', plan: 'First this.' }, 'First this.'],
 ] satisfies [Parameters<typeof request>[1], string][])('%o is shown and approved', async (content, shown) => {

@@ -102,7 +102,7 @@ test('sequences from an agent never reach the terminal, and a request shows them
   start.open();
   await dashboard.waitFor(String.raw`$ echo '\x1b[2J\x1b]0;x\x07\x1b]52;c;eA==\x07\x1b[8ma\rb\u202e'`);
   dashboard.write(`${KEYS.enter}kkk`);
-  await dashboard.waitFor(/▌.*cat hostile/);
+  await dashboard.waitFor(/▌.*Read hostile/);
   dashboard.write(KEYS.enter);
   await dashboard.waitFor('printed');
   expect(dashboard.screen()).toContain('said');

@@ -116,8 +116,8 @@ describe('other items', () => {
 
   test('a tool unfolds to its input and output', () => {
     const tool = make.tool({ text: 'search', input: '{"q":"jwt"}', output: 'None' });
-    expect(folded(tool)).toEqual(['✓ search {"q":"jwt"}            1 line ▸']);
-    expect(unfolded(tool).slice(1)).toEqual(['  {"q":"jwt"}', '  │ None']);
+    expect(folded(tool)).toEqual(['✓ search q: jwt                 1 line ▸']);
+    expect(unfolded(tool).slice(1)).toEqual(['  q: jwt', '  │ None']);
   });
 
   test('a plan is a checklist', () => {

@@ -4,6 +4,7 @@ import { onLanguageLoaded } from '../../src/dashboard/transcript/highlight.ts';
 import { itemLines } from '../../src/dashboard/transcript/item-lines.ts';
 import { layoutMarkdown, type MarkdownLayout } from '../../src/dashboard/transcript/markdown.ts';
 import { theme } from '../../src/dashboard/widgets/theme.ts';
+import { lastWordsOf } from '../../src/model/last-words.ts';
 import { foreignText, make, rows } from './samples.ts';
 
 const markdownLines = (text: string, width: number) =>
@@ -79,12 +80,94 @@ describe('finished text', () => {
     ]);
   });
 
-  test.each(['A', '*a ', '[a](', '> ', '- ', '- a\n', '|a', '`a``', '<a ', 'a@'])(
+  test.each(['A', '*a ', '[a](', '> ', '- ', '- a\n', '|a', '`a``', '<a ', 'a@', '::a-b{c="', '【', '\\'])(
     '64 KiB of %j loses no end',
     (unit) => {
       expect(show(`${unit.repeat(65_536 / unit.length)} END`, 80).at(-1)).toMatch(/END$/);
     },
   );
+});
+
+describe('what models write', () => {
+  const bold = (text: string) =>
+    markdownLines(text, 200).flatMap((line) =>
+      line.filter(({ style }) => style?.bold).map(({ text }) => text),
+    );
+  const CODE = [
+    'See pkg/__init__.py and __main__.py, or call __init__ and obj.__dict__ there',
+    'Match **/*.ts and **/*.tsx but not src/**/a.js or lib/**/b.js here',
+    'Ignore **/node_modules/** and dist/**, build/** too',
+    'Both *.ts and *.js, test_* and *_test.go match',
+    'So a*b*c is 2**3 + 4**5, and f(*args, **kwargs) or g(**kwargs) works',
+    String.raw`Open C:\Users\_me\.config\*.json or \\server\share or .\_build or src\__init__.py now`,
+    String.raw`The pattern ^\d+\.\d+\*$ and foo\.bar match`,
+    'Take List<T> and <T> or Vec<std::string::String> here',
+    'Copy ~/x to ~/y in ~5 s',
+    'Call handlers[name](event) in app/[id]/page.tsx now',
+    'Edit _private_.py and /_next_/ or _id and _rev now',
+    'The rule a::before{content:"x"} and std::max{} and 【注意】 stay',
+  ];
+
+  test.each(CODE)('keeps every character of %s', (text) => {
+    expect(show(text, 200)).toEqual([text]);
+    expect(show(`| A |\n|---|\n| ${text} |`, 200).at(-1)).toBe(text);
+    expect(streaming(`${text} and then some more words follow it`).join(' ')).toContain(text);
+  });
+
+  test.each([
+    ['**注意：**请先备份。', ['注意：']],
+    ['これは**「重要」**です', ['「重要」']],
+    ['**결과(요약)**는', ['결과(요약)']],
+    ['**Note:**it is **src/** and **a**/**b**', ['Note:', 'src/', 'a', 'b']],
+    [
+      '**pkg/__init__.py** or **src/**/*.ts** or **/etc/hosts**',
+      ['pkg/__init__.py', 'src/**/*.ts', '/etc/hosts'],
+    ],
+    ['**`a`**, __two words__ and ***both*** (**.env**)', ['a', 'two words', 'both', '.env']],
+  ])('%s is bold', (text, expected) => {
+    expect(bold(text)).toEqual(expected);
+  });
+
+  test('an escape is still one', () => {
+    expect(show(String.raw`snake\_case \*a\* 1\.`)).toEqual(['snake_case *a* 1.']);
+  });
+
+  const MARKED = [
+    ['It is so. \ue200cite\ue202turn0search1\ue201 Yes.', 'It is so. Yes.'],
+    ['In \ue200entity\ue202["city","Paris",0]\ue201 now.', 'In Paris now.'],
+    ['Fixed.【F:src/a.ts†L1-L5】【4:0†source】', 'Fixed. (src/a.ts:1-5)'],
+    ['Pushed.\n\n::git-push{cwd="/shop" branch="main"}', 'Pushed.'],
+    [
+      '::code-comment{title="Leak" body="Close \\"it}\\"." file="a.ts" start=3}',
+      'Leak (a.ts:3): Close "it}".',
+    ],
+    ['See :codex-file-citation{path="a.pdf"}.', 'See a.pdf.'],
+    ['Done.\n<oai-mem-citation>\n<rollout_ids>\n1\n</rollout_ids>\n</oai-mem-citation>', 'Done.'],
+  ];
+
+  test.each(MARKED)('a private mark is never shown, even in part (%#)', (text, expected) => {
+    expect(show(text, 80)).toEqual([expected]);
+    expect(lastWordsOf(text).activity).not.toMatch(/[†\ue200]|\{|<oai/);
+    for (let length = 0; length <= text.length; length += 1) {
+      const now = streaming(text.slice(0, length)).join('\n');
+      expect(expected.slice(0, now.length)).toBe(now);
+    }
+  });
+
+  test('a mark that is quoted as code stays', () => {
+    expect(show('`::git-push{a="b"}`\n```\n【F:a†L1】\n```')).toEqual([
+      '::git-push{a="b"}',
+      '',
+      '  【F:a†L1】',
+    ]);
+  });
+
+  test("a thought's line and a session's row keep their globs", () => {
+    const text = '**Checking** src/**/*.ts and __init__.py';
+    const thought = itemLines(make.reasoning({ text }), { width: 60, unfolded: false, cwd: '/' });
+    expect(rows(thought)[0]).toContain('∴ Checking src/**/*.ts and __init__.py');
+    expect(lastWordsOf(text).activity).toBe('Checking src/**/*.ts and __init__.py');
+  });
 });
 
 describe('streaming text', () => {

@@ -81,6 +81,8 @@ export function everyKind(text: string, status: Item['status'] = 'done'): Item[]
     make.command({ text, status, output: text, durationMs: 2100 }),
     make.edit({ text, status, files: [{ ...changedFile(`@@ -1 +1 @@\n+${text}`, text), movedTo: text }] }),
     make.tool({ text, status, input: text, output: text }),
+    make.tool({ text, status, title: text, input: JSON.stringify({ [text]: [text] }) }),
+    make.command({ text, status, retrievals: [{ type: 'search', targets: [text], query: text }] }),
     make.plan({ text, status, steps: [{ text, status: 'running' }] }),
     make.subagent({ text, status }),
     make.notice({ text, status }),

@@ -8,10 +8,12 @@ import { describeFiles, type FileChange } from '../../model/file-change.ts';
 import type { ItemContent, ItemStatus } from '../../model/item.ts';
 import { quoted } from '../../system/command-line.ts';
 import { unwrapShell } from '../../system/shell-wrapper.ts';
+import { shellRetrievals } from '../shell-retrievals.ts';
 import { textDiff } from '../text-diff.ts';
 import { toJson } from '../to-json.ts';
 import { pathOf, textOf } from './content.ts';
 import type { AskedCall } from './protocol.ts';
+import { toolWords } from './tool-words.ts';
 
 /** The protocol leaves a tool's input and output open. These are the names that agents commonly use. */
 export const CommandInput = z.looseObject({
@@ -96,13 +98,24 @@ export class ToolCall {
     const common = { id, subagent, status };
     const output = this.text || (typeof this.rawOutput === 'string' ? this.rawOutput : '');
     if (this.kind === 'execute') {
-      const text = CommandInput.safeParse(this.input).data?.command ?? this.title;
-      return { ...common, kind: 'command', text, output, exitCode, durationMs };
+      const { command, workdir, cwd } = CommandInput.safeParse(this.input).data ?? {};
+      // A title is only the agent's word for what it runs.
+      const words = command ? shellRetrievals(command, resolve(this.cwd, workdir ?? cwd ?? '.')) : {};
+      const text = command ?? this.title;
+      return { ...common, ...words, kind: 'command', text, output, exitCode, durationMs };
     }
     if (files.length > 0) return { ...common, kind: 'edit', text: describeFiles(files), files };
     const onlyLooks = this.kind === 'read' || this.kind === 'search';
     const paths = onlyLooks ? [] : this.blocks.flatMap((block) => pathOf(block) ?? []);
-    return { ...common, kind: 'tool', text: this.label, input: toJson(this.input), output, paths };
+    return {
+      ...common,
+      ...toolWords(this),
+      kind: 'tool',
+      text: this.label,
+      input: toJson(this.input),
+      output,
+      paths,
+    };
   }
 
   /** A title is often no more than a path or an address. */

@@ -1,5 +1,7 @@
 /** The verdicts of Codex's own reviewer, which decides under `--approvals auto` what would have been a request. */
+
 import { z } from 'zod';
+import { readableJson } from '../../model/readable-json.ts';
 import type { RequestContent } from '../../model/request.ts';
 import { unwrapShell } from '../../system/shell-wrapper.ts';
 import type { AgentEvent } from '../contract.ts';
@@ -49,7 +51,7 @@ function contentOf(thread: Thread, { action: given, targetItemId }: AutoReview):
     case 'mcpToolCall':
       return { ...common, kind: 'tool', tool: `${action.server}.${action.toolName}`, input: '' };
     case 'requestPermissions':
-      return { ...common, kind: 'permission', permissions: [toJson(action.permissions)] };
+      return { ...common, kind: 'permission', permissions: [readableJson(toJson(action.permissions))] };
     default:
       return action && files ? { ...common, kind: 'edit', files } : unknownRequest(given.type, given);
   }

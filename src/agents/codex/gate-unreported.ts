@@ -1,8 +1,10 @@
 /** Codex makes no item of a command that its sandbox stops at once, or that it refuses to run. Only hooks tell of them. */
+
 import { describeFiles } from '../../model/file-change.ts';
 import type { ItemStatus } from '../../model/item.ts';
 import type { RequestContent } from '../../model/request.ts';
 import type { Emit } from '../contract.ts';
+import { shellRetrievals } from '../shell-retrievals.ts';
 import type { ConfinedCommands } from './confined-commands.ts';
 import { commandOf, type GateCall } from './gate-calls.ts';
 import type { Notification } from './protocol.ts';
@@ -93,6 +95,7 @@ export class UnreportedCommands {
     const command = {
       kind: 'command',
       text: commandOf(call),
+      ...shellRetrievals(commandOf(call), call.cwd),
       output,
       exitCode: null,
       durationMs: null,

@@ -2,10 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { describeFiles, type FileChange, fileChange, wholeFileDiff } from '../../model/file-change.ts';
 import type { ItemContent, ItemStatus } from '../../model/item.ts';
 import type { MessageMode } from '../../model/message.ts';
+import { readableJson } from '../../model/readable-json.ts';
 import { parseJson } from '../../system/json.ts';
 import { unwrapShell } from '../../system/shell-wrapper.ts';
+import { titled } from '../retrievals.ts';
+import { shellRetrievals } from '../shell-retrievals.ts';
 import { toJson } from '../to-json.ts';
 import type { AnyItem, Change, ThreadItem, UserMessage } from './protocol.ts';
+import { plainItemWords, subagentCallWords } from './tool-words.ts';
 
 /** Where an item stands, and its status unless it carries one of its own. */
 export interface Place {
@@ -36,6 +40,7 @@ export function toItem(item: ThreadItem, place: Place): ItemContent | null {
         ...common,
         kind: 'command',
         text: unwrapShell(item.command),
+        ...(item.cwd && shellRetrievals(item.command, item.cwd)),
         output: item.aggregatedOutput ?? '',
         exitCode: item.exitCode ?? null,
         durationMs: item.durationMs ?? null,
@@ -45,7 +50,7 @@ export function toItem(item: ThreadItem, place: Place): ItemContent | null {
       return { ...common, kind: 'edit', text: describeFiles(files), files };
     }
     case 'mcpToolCall': {
-      const parts = item.result?.content.map((part) => part.text ?? JSON.stringify(part)) ?? [];
+      const parts = item.result?.content.map((part) => part.text ?? describePart(part)) ?? [];
       const structured = item.result?.structuredContent;
       // A server should repeat it as text, and not every one does.
       const isRepeated = parts.some((part) => isDeepStrictEqual(parseJson(part), structured));
@@ -65,13 +70,16 @@ export function toItem(item: ThreadItem, place: Place): ItemContent | null {
         ...common,
         kind: 'tool',
         text: 'image generation',
+        ...titled('Generate an image', item.revisedPrompt),
         input: item.revisedPrompt ?? '',
         output: '',
         paths,
       };
     }
-    case 'collabAgentToolCall':
-      return { ...common, kind: 'tool', text: item.tool, input: item.prompt ?? '', output: '' };
+    case 'collabAgentToolCall': {
+      const words = subagentCallWords(item.tool, item.prompt);
+      return { ...common, ...words, kind: 'tool', text: item.tool, input: item.prompt ?? '', output: '' };
+    }
     case 'hookPrompt': {
       const text = `A hook tells the model: ${item.fragments.map(({ text }) => text).join(' ')}`;
       return { ...common, kind: 'notice', level: 'info', text };
@@ -79,6 +87,11 @@ export function toItem(item: ThreadItem, place: Place): ItemContent | null {
     default:
       return null;
   }
+}
+
+/** An image or a sound comes as base64, which tells a reader nothing. */
+function describePart(part: Record<string, unknown>): string {
+  return 'data' in part ? `[${String(part.type)}]` : readableJson(toJson(part));
 }
 
 /** The id that the supervisor gives a message of its own, so that none is shown twice. */
@@ -96,8 +109,17 @@ export function toMessage({ id, clientId, content }: UserMessage, mode: MessageM
 }
 
 /** Web searches, image tools and whatever Codex adds next are shown as tool calls, with all their fields. */
-export function toGenericItem({ type, id, ...fields }: AnyItem, place: Place): ItemContent {
-  return { ...place, id, kind: 'tool', text: type, input: toJson(fields), output: '' };
+export function toGenericItem(item: AnyItem, place: Place): ItemContent {
+  const { type, id, ...fields } = item;
+  return {
+    ...place,
+    ...plainItemWords(item),
+    id,
+    kind: 'tool',
+    text: type,
+    input: toJson(fields),
+    output: '',
+  };
 }
 
 export function toFileChange({ path, kind, diff }: Change): FileChange {

@@ -47,6 +47,7 @@ export const ThreadItem = z.discriminatedUnion('type', [
     id,
     status: Status,
     command: z.string(),
+    cwd: z.string().nullish(),
     aggregatedOutput: z.string().nullish(),
     exitCode: z.number().nullish(),
     durationMs: z.number().nullish(),

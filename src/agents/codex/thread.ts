@@ -6,6 +6,7 @@ import type { Tokens } from '../../model/spending.ts';
 import type { AgentEvent, TurnOutcome } from '../contract.ts';
 import { noticeItem, type Subagent, stepStatus } from '../items.ts';
 import { openQuestion, proposedPlan } from '../requests.ts';
+import { titled } from '../retrievals.ts';
 import { outcomeOf, retryReason } from './failures.ts';
 import { toFileChange, toGenericItem, toItem, toMessage } from './items.ts';
 import {
@@ -130,7 +131,8 @@ export class Thread {
         // With no input, the model only looks for more output.
         const common = { ...this.place('done'), id: this.itemId(`${params.itemId}:${randomUUID()}`) };
         const typed = { kind: 'tool', text: 'write_stdin', input: params.stdin, output: '' } as const;
-        if (params.stdin) emit({ type: 'item', item: { ...common, ...typed } });
+        const words = titled('Type into a running command', params.stdin);
+        if (params.stdin) emit({ type: 'item', item: { ...common, ...typed, ...words } });
         break;
       }
     }

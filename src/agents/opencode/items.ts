@@ -1,14 +1,17 @@
 /** OpenCode's tool calls as items of a transcript. */
 
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import { describeFiles, type FileChange } from '../../model/file-change.ts';
 import type { ItemContent, ItemStatus } from '../../model/item.ts';
 import { stepStatus } from '../items.ts';
+import { shellRetrievals } from '../shell-retrievals.ts';
 import { toJson } from '../to-json.ts';
 import { EDITING_TOOLS, filesChangedBy } from './edits.ts';
 import { pathOf } from './generated.ts';
 import type { ToolPart } from './protocol.ts';
 import { asWritten } from './shell-guard.ts';
+import { toolWords } from './tool-words.ts';
 
 export interface Directories {
   cwd: string;
@@ -28,7 +31,7 @@ interface Setting extends Directories, RequestNotes {
   prompt: string;
 }
 
-const Command = z.object({ command: z.string() });
+const Command = z.object({ command: z.string(), workdir: z.string().catch('.') });
 const Progress = z.object({ output: z.string().catch(''), exit: z.number().nullable().catch(null) });
 const Todos = z.object({ todos: z.array(z.object({ content: z.string(), status: z.string() })) });
 
@@ -42,12 +45,13 @@ export function toItem(part: ToolPart, setting: Setting): ItemContent | null {
   if (state.status === 'pending' || tool === 'question') return null;
   if (tool === 'task' && (common.status !== 'failed' || state.metadata.sessionId)) return null;
 
-  const command = tool === 'bash' && Command.safeParse(state.input).data?.command;
+  const { command, workdir = '.' } = (tool === 'bash' && Command.safeParse(state.input).data) || {};
   if (command)
     return {
       ...common,
       kind: 'command',
       text: asWritten(command),
+      ...shellRetrievals(asWritten(command), resolve(setting.cwd, workdir)),
       ...commandResult(part, common.status, setting.approvedAt),
     };
 
@@ -68,6 +72,7 @@ export function toItem(part: ToolPart, setting: Setting): ItemContent | null {
     ...common,
     kind: 'tool',
     text: tool,
+    ...toolWords(tool, state.input, setting.cwd),
     input: toJson(state.input),
     output: state.output ?? state.error ?? '',
     paths: generated.map((attachment) => pathOf(attachment, setting.generated)),

@@ -1,7 +1,7 @@
 /** What OpenCode has and Reeve does not show, or not in a form of its own, each with the reason. A test holds this to the pinned version. */
 export const UNSHOWN = {
   tools: {
-    'It is shown as a plain tool call, with its input and output.': [
+    'It is shown as a tool call, in the words of tool-words.ts if that has any.': [
       ...['read', 'glob', 'grep', 'lsp', 'skill', 'webfetch', 'websearch', 'execute', 'invalid'],
     ],
   },

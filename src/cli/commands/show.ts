@@ -4,10 +4,11 @@ import type { Source } from '../../api/source.ts';
 import { itemJson, messageJson, sessionJson } from '../../client/json.ts';
 import { recordOf, until } from '../../client/until.ts';
 import { itemText } from '../../dashboard/transcript/item-text.ts';
+import { callTitle, retrievalsOf, shownStatus } from '../../model/call-wording.ts';
 import { generatedPaths, type Item } from '../../model/item.ts';
 import { Problem } from '../../model/problem.ts';
 import type { TranscriptId } from '../../model/transcript.ts';
-import { revealLine } from '../../terminal/clean.ts';
+import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { define, wantsJson, withSession } from '../core/command.ts';
 import { type Printout, print } from '../core/output.ts';
 import { requestText } from '../core/request-text.ts';
@@ -47,7 +48,7 @@ async function snapshot(source: Source, id: string, items: Item[]): Promise<Prin
   const billed = session.billing ? [`billed to ${session.billing.payer}`] : [];
   const blocks = [
     [session.name, session.agent, session.state, session.cwd, ...billed].join(' · '),
-    ...items.map(plainItem),
+    ...items.map((item) => plainItem(item, session.cwd)),
     session.pullRequests?.map((link) => `Pull request: ${link}`).join('\n'),
     files.length > 0 && `Generated:\n${files.map((path) => `  ${revealLine(path)}`).join('\n')}`,
     backgroundText(session.background ?? []),
@@ -72,11 +73,12 @@ async function followTranscript(
   history: Item[],
   asJson: boolean,
 ): Promise<void> {
+  const { cwd } = recordOf(source, transcript.session).session;
   const printed = new Set<number>();
   function printFinished(items: Item[]): void {
     for (const item of items.filter((item) => item.status !== 'running' && !printed.has(item.seq))) {
       printed.add(item.seq);
-      const text = plainItem(item);
+      const text = plainItem(item, cwd);
       print({ json: itemJson(item), text: text && `${text}\n` }, asJson);
     }
   }
@@ -94,11 +96,17 @@ const LABELS: Partial<Record<Item['kind'], string>> = {
   notice: '! ',
 };
 
-function plainItem(item: Item): string {
-  const text = itemText(item);
+function plainItem(item: Item, cwd: string): string {
+  const isRetrieval = retrievalsOf(item).length > 0;
+  // What a read returned would bury the conversation. `--json` and an export have it.
+  if (isRetrieval && shownStatus(item) === 'done') return cleanLine(callTitle(item, cwd) ?? '');
+  const text = itemText(item, cwd);
   const kind = item.kind === 'reasoning' && item.isNote ? 'text' : item.kind;
   const author = item.kind === 'message' ? item.from : item.kind === 'command' && item.byPerson && 'you';
   const label = author ? `(${author}) ` : LABELS[kind];
   const exit = item.kind === 'command' && item.exitCode ? `, exit ${item.exitCode}` : '';
-  return text && `${label ?? ''}${text}${item.status === 'done' ? '' : `\n[${item.status}${exit}]`}`;
+  return (
+    text &&
+    `${(!isRetrieval && label) || ''}${text}${item.status === 'done' ? '' : `\n[${item.status}${exit}]`}`
+  );
 }

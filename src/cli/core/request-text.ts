@@ -1,5 +1,6 @@
 import { unifiedDiff } from '../../model/file-change.ts';
 import type { RequestGroup } from '../../model/identical-requests.ts';
+import { readableJson } from '../../model/readable-json.ts';
 import { canBeApproved, type Question, type Request } from '../../model/request.ts';
 import {
   DOMAIN_MEANING,
@@ -81,7 +82,7 @@ function bodyOf(request: Request): string[] {
     case 'edit':
       return [unifiedDiff(request.files).replace(/\n$/, '')];
     case 'tool':
-      return [request.tool, request.input];
+      return [request.tool, readableJson(request.input)];
     case 'permission':
       return request.permissions;
     case 'question':
@@ -97,8 +98,9 @@ function bodyOf(request: Request): string[] {
 
 function questionLines({ text, options, optional, multiple }: Question): string[] {
   const notes = `${optional ? ' (optional)' : ''}${multiple ? ' (any number, with commas between)' : ''}`;
-  const choices = options.map(
-    ({ label, description }, index) => `  ${index + 1}. ${[label, description].filter(Boolean).join(': ')}`,
-  );
+  const choices = options.flatMap(({ label, description, preview }, index) => [
+    `  ${index + 1}. ${[label, description].filter(Boolean).join(': ')}`,
+    ...(preview ? [preview.trimEnd().replace(/^/gm, '     │ ')] : []),
+  ]);
   return [text + notes, ...choices];
 }

@@ -2,6 +2,7 @@
 
 import { plural } from '../../model/format.ts';
 import type { RequestGroup } from '../../model/identical-requests.ts';
+import { readableJson } from '../../model/readable-json.ts';
 import { type Question, questionsOf, type Request } from '../../model/request.ts';
 import { DOMAIN_MEANING, dangerWarning, rightsOf, sandboxAdvice } from '../../model/request-wording.ts';
 import { reveal } from '../../terminal/clean.ts';
@@ -12,7 +13,7 @@ import { recordOf, type Scene } from '../core/scene.ts';
 import { onMachine, pathThere } from '../machines/machines.ts';
 import { diffLines } from '../transcript/diff-lines.ts';
 import { READABLE_WIDTH } from '../widgets/confirmation.ts';
-import { hangText, labelled } from '../widgets/indent.ts';
+import { blank, hang, hangText, indent, labelled } from '../widgets/indent.ts';
 import { DOT, theme } from '../widgets/theme.ts';
 import { takenByDenial } from './groups.ts';
 import { asksForTrust } from './inbox.ts';
@@ -49,6 +50,7 @@ export function recordedLines(scene: Scene, request: Request, width: number): Li
   const questions = questionsOf(request).flatMap(({ text, options }) => [
     ...wrap([span(reveal(text), theme.strong)], width),
     ...options.flatMap(({ label, description }) => labelled('•', `${label}  ${description}`.trim(), width)),
+    ...previewLines(options, width),
   ]);
   const title = request.kind === 'form' ? wrap([span(reveal(request.title))], width) : [];
   const content =
@@ -117,7 +119,7 @@ function contentLines(scene: Scene, request: Request, reply: RequestReply, width
     case 'tool':
       return [
         ...wrapExact([span(reveal(request.tool), theme.strong)], width),
-        ...verbatim(request.input, width),
+        ...argumentLines(request.input, width),
       ];
     case 'permission':
       if (asksForTrust(request)) return trustLines(request.permissions, width);
@@ -200,7 +202,29 @@ function questionLines(scene: Scene, request: Request, reply: RequestReply, widt
       hangText(span('  '), [tick(value), span(question.secret ? '•••' : reveal(value))], width),
     ),
     ...(prompt ? hangText(span(`${typeKey} `, theme.person), [span(prompt, theme.quiet)], width) : []),
+    ...previewLines(question.options, width),
   ];
+}
+
+/** They follow the options, so that a long one pushes no option out of sight. */
+function previewLines(options: Question['options'], width: number): Line[] {
+  return options.flatMap(({ label, preview }, index) => {
+    if (!preview?.trim()) return [];
+    const rows = (room: number) => wrapExact([span(reveal(preview.trimEnd()))], room);
+    return [
+      ...hangText(span(`Preview of ${index + 1}: `, theme.quiet), [span(reveal(label), theme.quiet)], width),
+      ...indent([span('  │ ', theme.quiet)], width, rows),
+    ];
+  });
+}
+
+/** A row that only wrapped is marked, so that no part of a value can pass for another argument. */
+function argumentLines(input: string, width: number): Line[] {
+  const text = reveal(readableJson(input));
+  const wrapped = [span('↳ ', theme.quiet)];
+  return (text === '' ? [] : text.split('\n')).flatMap((line) =>
+    hang(blank(2), width, (room) => wrapExact([span(line)], room), wrapped),
+  );
 }
 
 function typingPrompt({ typed, options, secret }: Question): string | null {

@@ -7,7 +7,7 @@ import { after, type Errands, soon } from '../core/errand.ts';
 import { layoutOf, type Scene, selectedRecord } from '../core/scene.ts';
 import { isConnected, mayChange, selectedMachine } from '../machines/machines.ts';
 import { mainPane, transcriptOf, wantedTranscript } from './pane.ts';
-import { transcriptWindow } from './reading.ts';
+import { contentOf, transcriptWindow } from './reading.ts';
 import { searchOlder } from './search-page.ts';
 
 declare module '../core/view.ts' {
@@ -48,6 +48,9 @@ export const READING: Errands = {
     const transcript = transcriptOf(mainPane(scene));
     if (anchor || sought !== null || !transcript || transcript.items.length <= 3 * LIMITS.pageItems)
       return null;
+    // Where many items fold into few rows, those that were let go would be loaded again at once.
+    const ahead = contentOf(mainPane(scene)).items[transcriptWindow(mainPane(scene)).top.index - ITEMS_AHEAD];
+    if (!ahead || ahead.seq < (transcript.items.at(-LIMITS.pageItems)?.seq ?? 0)) return null;
     return soon(
       subagent,
       perform(({ source }) => source.forgetOlder(transcript)),

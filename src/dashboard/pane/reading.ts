@@ -1,11 +1,11 @@
 /** The transcript in a pane, and moving about in it. */
 
-import type { Item } from '../../model/item.ts';
 import { searchTerms } from '../../model/search.ts';
 import { editorText } from '../../terminal/editor/editor.ts';
 import { keyOf } from '../core/lookup.ts';
 import { oncePer } from '../core/memo.ts';
 import { awaitsDecision } from '../inbox/inbox.ts';
+import { type Entry, entriesOf, groupLines, toggled } from '../transcript/entries.ts';
 import { itemLines } from '../transcript/item-lines.ts';
 import type { Reading } from '../transcript/reading.ts';
 import { anchorAt, hiddenRows, indexOfSeq, type Scrollable, windowAt } from '../transcript/scroll.ts';
@@ -16,7 +16,7 @@ import { paneLayout } from './pane-layout.ts';
 export type Moved = { reading?: Reading };
 
 /** These mostly take one row, and read best as a block. */
-const TOOL_CALLS: ReadonlySet<Item['kind'] | undefined> = new Set(['command', 'edit', 'tool', 'subagent']);
+const TOOL_CALLS: ReadonlySet<Entry['kind']> = new Set(['group', 'command', 'edit', 'tool', 'subagent']);
 
 const QUERY_LENGTH = 200;
 
@@ -31,8 +31,9 @@ export const queryOf = oncePer(({ reading }: Pane) =>
 
 export const termsOf = oncePer((pane: Pane) => searchTerms(queryOf(pane)));
 
-export const contentOf = oncePer((pane: Pane): Scrollable => {
-  const items = transcriptOf(pane)?.items ?? [];
+/** Its `items` are what is shown, so their indexes are not those of the transcript's. */
+export const contentOf = oncePer((pane: Pane): Scrollable & { items: readonly Entry[] } => {
+  const { entries: items, nested } = entriesOf(transcriptOf(pane)?.items ?? [], pane.reading);
   const { width, transcriptRows } = paneLayout(pane);
   const { unfolded } = pane.reading;
   const { record } = pane;
@@ -40,6 +41,7 @@ export const contentOf = oncePer((pane: Pane): Scrollable => {
   const linesOf = (index: number) => {
     const item = items[index];
     if (!item) return [];
+    if (item.kind === 'group') return groupLines(item, width);
     const isUnfolded = unfolded.has(item.seq);
     const waiting = awaitsDecision(item, record?.requests ?? []);
     return itemLines(item, {
@@ -47,21 +49,22 @@ export const contentOf = oncePer((pane: Pane): Scrollable => {
       cwd,
       unfolded: isUnfolded,
       waiting,
+      nested: nested.has(item),
       query: isUnfolded ? queryOf(pane) : '',
       pagerKey: isUnfolded ? keyOf(pane.scene, 'transcript.page') : '',
     });
   };
+  const isCall = (entry?: Entry) => entry !== undefined && (TOOL_CALLS.has(entry.kind) || nested.has(entry));
   const isSpaced = (index: number) =>
-    index < items.length - 1 &&
-    !(TOOL_CALLS.has(items[index]?.kind) && TOOL_CALLS.has(items[index + 1]?.kind));
+    index < items.length - 1 && !(isCall(items[index]) && isCall(items[index + 1]));
   return { items, height: transcriptRows, linesOf, isSpaced };
 });
 
 export const transcriptWindow = oncePer((pane: Pane) => windowAt(contentOf(pane), pane.reading.anchor));
 
-export function pickedItem(pane: Pane): Item | undefined {
+export function pickedItem(pane: Pane): Entry | undefined {
   const { picked } = pane.reading;
-  const item = picked === null ? undefined : transcriptOf(pane)?.items[indexOfSeq(contentOf(pane), picked)];
+  const item = picked === null ? undefined : contentOf(pane).items[indexOfSeq(contentOf(pane), picked)];
   return item?.seq === picked ? item : undefined;
 }
 
@@ -110,14 +113,15 @@ export function pickNext(pane: Pane, direction: -1 | 1): Moved {
 }
 
 /** Shows as much of the item as fits afterwards, from its first row. */
-export function toggleFold(pane: Pane, { seq }: Item): Moved {
-  const unfolded = new Set(pane.reading.unfolded);
-  if (!unfolded.delete(seq)) unfolded.add(seq);
+export function toggleFold(pane: Pane, entry: Entry): Moved {
+  const { seq } = entry;
+  const unfolded = toggled(entry, pane.reading);
   const index = indexOfSeq(contentOf(pane), seq);
   const { rows, top } = transcriptWindow(pane);
   const rowsAbove = rows.filter((row) => row.index < index).length;
   const content = contentOf({ ...pane, ...withReading(pane, { unfolded }) });
-  const overflow = Math.max(0, rowsAbove + content.linesOf(index).length - content.height);
+  const memberRows = entry.kind === 'group' && !entry.isUnfolded ? entry.members.length : 0;
+  const overflow = Math.max(0, rowsAbove + content.linesOf(index).length + memberRows - content.height);
   const anchor = rowsAbove === 0 ? { seq, line: 0 } : anchorAt(content, top, Math.min(rowsAbove, overflow));
   return withReading(pane, { unfolded, anchor });
 }

@@ -134,17 +134,20 @@ export function showSought(pane: Pane): Moved {
   const seq = sought === 'nearest' ? nearestMatch(pane) : sought;
   if (seq === undefined)
     return queryOf(pane) && isAwaitingOlder(pane) ? {} : withReading(pane, { sought: null });
-  const index = indexOfSeq(contentOf(pane), seq);
-  if (transcript.items[index]?.seq === seq) return show(pane, index, seq);
+  // Being sought brings an item out of its group.
+  const seeking = { ...pane, ...withReading(pane, { sought: seq }) };
+  const index = indexOfSeq(contentOf(seeking), seq);
+  if (contentOf(seeking).items[index]?.seq === seq) return show(seeking, index, seq);
   const next = index === 0 && transcript.hasOlder ? seq : null;
   return next === sought ? {} : withReading(pane, { sought: next });
 }
 
 /** The newest match that is not below the window, or else the first below it. */
 function nearestMatch(pane: Pane): number | undefined {
-  const bottom = contentOf(pane).items[transcriptWindow(pane).rows.at(-1)?.index ?? -1];
+  const bottom = transcriptWindow(pane).rows.at(-1);
+  const below = bottom && contentOf(pane).items[bottom.index + 1];
   const matches = matchesOf(pane);
-  return matches.find((seq) => !bottom || seq <= bottom.seq) ?? matches.at(-1);
+  return matches.find((seq) => !below || seq < below.seq) ?? matches.at(-1);
 }
 
 /** Unfolds the item only if that shows more matches. */

@@ -1,4 +1,4 @@
-import type { Item } from '../../model/item.ts';
+import type { Source } from '../../api/source.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
 import {
   type Action,
@@ -13,6 +13,7 @@ import { keyOf } from '../core/lookup.ts';
 import { type Scene, watchesOne } from '../core/scene.ts';
 import type { ActionId } from '../core/view.ts';
 import { whenConnected } from '../machines/machines.ts';
+import { type Entry, isUnfolded, itemsIn } from '../transcript/entries.ts';
 import { canUnfold } from '../transcript/item-lines.ts';
 import { itemText } from '../transcript/item-text.ts';
 import { FOLLOWING } from '../transcript/reading.ts';
@@ -41,14 +42,14 @@ function scroll(scene: Scene, rows: number): ActionResult {
     : withReading(mainPane(scene), { anchor: rows < 0 ? START : null, picked: null, sought: null });
 }
 
-function withItem(run: (scene: Scene, item: Item) => ActionResult): Handler {
+function withItem(run: (scene: Scene, item: Entry) => ActionResult): Handler {
   return (scene) => {
     const item = pickedItem(mainPane(scene));
     return item ? run(scene, item) : `Pick an item first, with ${keyOf(scene, 'transcript.previous')}.`;
   };
 }
 
-function open(scene: Scene, item: Item): ActionResult {
+function open(scene: Scene, item: Entry): ActionResult {
   if (item.kind !== 'subagent')
     return canUnfold(item) ? toggleFold(mainPane(scene), item) : 'That is all of this item.';
   return {
@@ -56,17 +57,23 @@ function open(scene: Scene, item: Item): ActionResult {
   };
 }
 
-function openInPager({ session, seq }: Item): Effect {
+async function wholeText(source: Source, scene: Scene, entry: Entry): Promise<string> {
+  const cwd = mainPane(scene).record?.session.cwd;
+  const reading = itemsIn(entry).map(({ session, seq }) => source.call('item/read', { session, seq }));
+  const texts = (await Promise.all(reading)).map((item) => itemText(item, cwd));
+  return texts.filter(Boolean).join('\n\n');
+}
+
+function openInPager(scene: Scene, entry: Entry): Effect {
   return perform(async ({ source, terminal, programs }) => {
-    const whole = await source.call('item/read', { session, seq });
-    await terminal.lend(() => programs.page(`${itemText(whole)}\n`));
+    const text = await wholeText(source, scene, entry);
+    await terminal.lend(() => programs.page(`${text}\n`));
   });
 }
 
-function copy({ session, seq }: Item): Effect {
+function copy(scene: Scene, entry: Entry): Effect {
   return async (ports) => {
-    const text = itemText(await ports.source.call('item/read', { session, seq }));
-    const { isWhole, report } = await ports.copy(text);
+    const { isWhole, report } = await ports.copy(await wholeText(ports.source, scene, entry));
     return () => notify(isWhole ? 'done' : 'failed', report);
   };
 }
@@ -113,7 +120,7 @@ export const TRANSCRIPT: ActionGroup = {
       hint(scene) {
         const item = pickedItem(mainPane(scene));
         if (item?.kind === 'subagent') return 'read';
-        return item && scene.view.reading.unfolded.has(item.seq) ? 'fold' : 'unfold';
+        return item && isUnfolded(item, scene.view.reading) ? 'fold' : 'unfold';
       },
       isAvailable(scene) {
         const item = pickedItem(mainPane(scene));
@@ -127,7 +134,7 @@ export const TRANSCRIPT: ActionGroup = {
       title: 'View the whole item in $PAGER',
       hint: 'pager',
       caution: 'last',
-      run: whenConnected(withItem((_, item) => ({ effect: openInPager(item) }))),
+      run: whenConnected(withItem((scene, item) => ({ effect: openInPager(scene, item) }))),
     },
     {
       id: 'transcript.copy',
@@ -136,7 +143,7 @@ export const TRANSCRIPT: ActionGroup = {
       hint: 'copy',
       caution: 'last',
       palette: true,
-      run: whenConnected(withItem((_, item) => ({ effect: copy(item) }))),
+      run: whenConnected(withItem((scene, item) => ({ effect: copy(scene, item) }))),
     },
     {
       id: 'transcript.search',

@@ -9,9 +9,9 @@ import { PANE } from '../core/view.ts';
 import { toggleGroup } from '../list/folding.ts';
 import { type ListRow, selectRow } from '../list/rows.ts';
 import { listWindow } from '../list/window.ts';
-import { mainPane, transcriptOf } from '../pane/pane.ts';
+import { mainPane } from '../pane/pane.ts';
 import { paneLayout } from '../pane/pane-layout.ts';
-import { toggleFold, transcriptWindow, withReading } from '../pane/reading.ts';
+import { contentOf, toggleFold, transcriptWindow, withReading } from '../pane/reading.ts';
 import { canUnfold } from '../transcript/item-lines.ts';
 
 type Region = 'list' | 'transcript' | 'approval' | 'body';
@@ -78,7 +78,7 @@ function clickList(scene: Scene, row: number): Change {
 /** An item folds by its first row, so that a click in its output does not take the output away. */
 function clickTranscript(scene: Scene, row: number): Change {
   const place = transcriptWindow(mainPane(scene)).rows[row];
-  const item = place?.text ? transcriptOf(mainPane(scene))?.items[place.index] : undefined;
+  const item = place?.text ? contentOf(mainPane(scene)).items[place.index] : undefined;
   if (!item) return {};
   const picked: Change = {
     ...withReading(mainPane(scene), { picked: item.seq }),

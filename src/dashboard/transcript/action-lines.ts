@@ -1,8 +1,10 @@
 /** What an agent does, as opposed to what it says: commands, edits, tool calls and sub-agents. */
 
+import { callTitle, foundNothing, shownStatus, toolOutput } from '../../model/call-wording.ts';
 import type { FileChange } from '../../model/file-change.ts';
 import { formatDuration, plural, shortPath } from '../../model/format.ts';
 import { generatedPaths, type ItemContent } from '../../model/item.ts';
+import { jsonGist, readableJson } from '../../model/readable-json.ts';
 import { clean, cleanLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { keepEnd, lineWidth, wrapExact } from '../../terminal/wrap.ts';
@@ -19,6 +21,8 @@ export interface ItemOptions {
   cwd: string;
   /** It has not begun: a request for it is open. */
   waiting?: boolean;
+  /** It stands under the row of its group. */
+  nested?: boolean;
   /** Lines that hold a word of it are never left out. */
   query?: string;
   /** Named wherever something is left out. */
@@ -34,6 +38,7 @@ const FOLDED_FILES = 5;
 const NOTABLE_MS = 100;
 
 export function commandLines(item: ItemOf<'command'>, options: ItemOptions): Line[] {
+  if (item.retrievals?.length) return callLines(item, options);
   const { width, unfolded } = options;
   const status = options.waiting ? 'waiting' : item.status;
   const command = clean(item.text).trim();
@@ -66,18 +71,23 @@ export function commandLines(item: ItemOf<'command'>, options: ItemOptions): Lin
   return [row, ...whole, ...outputLines(item, output, { ...options, unfolded: isShown })];
 }
 
-export function toolLines(item: ItemOf<'tool'>, options: ItemOptions): Line[] {
-  const { width, unfolded } = options;
-  const output = readOutput(item.output);
-  const input = unfolded ? '' : ` ${cleanLine(item.input)}`;
-  const status = options.waiting ? 'waiting' : item.status;
-  const title = [STATUS_MARKS[status], span(cleanLine(item.text)), span(input, theme.quiet)];
+/** A tool call, or a command that only reads. Unfolded, it shows what was really called. */
+export function callLines(item: ItemOf<'tool' | 'command'>, options: ItemOptions): Line[] {
+  const { width, unfolded, cwd, waiting } = options;
+  const isTool = item.kind === 'tool';
+  const output = readOutput(isTool ? toolOutput(item) : item.output);
+  const status = waiting ? 'waiting' : shownStatus(item);
+  const words = callTitle(item, cwd, waiting);
+  const gist = isTool && !words && !unfolded ? ` ${cleanLine(jsonGist(item.input, cwd))}` : '';
+  const title = [STATUS_MARKS[status], span(cleanLine(words ?? item.text)), span(gist, theme.quiet)];
+  // Each agent pads what it has read in its own way, so a count of lines would mislead.
+  const size = item.retrievals ? [] : outputSize(output);
+  const details = [foundNothing(item) ? [span('no match', theme.quiet)] : size];
+  const call = () => readOutput(isTool ? readableJson(item.input) : `$ ${item.text}`);
   return [
-    summaryRow({ title, outcome: OUTCOMES[status], details: [outputSize(output)], unfolded }, width),
-    ...(unfolded
-      ? indent(blank(2), width, (room) => excerptLines(readOutput(item.input), room, options, theme.quiet))
-      : []),
-    ...outputLines(item, output, options),
+    summaryRow({ title, outcome: OUTCOMES[status], details, unfolded }, width),
+    ...(unfolded ? indent(blank(2), width, (room) => excerptLines(call(), room, options, theme.quiet)) : []),
+    ...(unfolded || !item.retrievals ? outputLines(item, output, options) : []),
     ...generatedLines(generatedPaths(item), options),
   ];
 }

@@ -1,11 +1,13 @@
 import { elideItem, type Item, type NoticeLevel, type PlanStep } from '../../model/item.ts';
 import { LIMITS } from '../../model/limits.ts';
+import { plainFirstLine } from '../../model/prose.ts';
 import { clean } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
 import { truncate, wrap } from '../../terminal/wrap.ts';
 import { blank, hang, hangText, indent } from '../widgets/indent.ts';
 import { theme } from '../widgets/theme.ts';
-import { commandLines, editLines, type ItemOptions, subagentLines, toolLines } from './action-lines.ts';
+import { callLines, commandLines, editLines, type ItemOptions, subagentLines } from './action-lines.ts';
+import type { Entry } from './entries.ts';
 import { loadedLanguages } from './highlight.ts';
 import { layoutMarkdown, type MarkdownLayout } from './markdown.ts';
 import { imagesLine, isLongMessage, messageLines, reeveMessageLines } from './message-lines.ts';
@@ -36,7 +38,7 @@ const streams = new Map<string, MarkdownLayout>();
 
 /** The rows of an item, none wider than `width`, with no blank row around them. An empty item has none. */
 export function itemLines(item: Item, options: ItemOptions): readonly Line[] {
-  const { width, unfolded, cwd, waiting, query, pagerKey } = options;
+  const { width, unfolded, cwd, waiting, nested, query, pagerKey } = options;
   const languages = loadedLanguages();
   const known = laidOut.get(item);
   if (
@@ -44,19 +46,24 @@ export function itemLines(item: Item, options: ItemOptions): readonly Line[] {
     known.unfolded === unfolded &&
     known.cwd === cwd &&
     known.waiting === waiting &&
+    known.nested === nested &&
     known.query === query &&
     known.pagerKey === pagerKey &&
     known.languages === languages
   ) {
     return known.lines;
   }
-  const lines = layOut(elideItem(item, LIMITS.itemPreviewLength), options);
+  const preview = elideItem(item, LIMITS.itemPreviewLength);
+  const lines = nested
+    ? indent(blank(2), width, (room) => layOut(preview, { ...options, width: room }))
+    : layOut(preview, options);
   laidOut.set(item, { ...options, languages, lines });
   return lines;
 }
 
-export function canUnfold(item: Item): boolean {
+export function canUnfold(item: Entry): boolean {
   switch (item.kind) {
+    case 'group':
     case 'command':
     case 'tool':
       return true;
@@ -93,7 +100,7 @@ function layOut(item: Item, options: ItemOptions): readonly Line[] {
     case 'edit':
       return editLines(item, options);
     case 'tool':
-      return toolLines(item, options);
+      return callLines(item, options);
     case 'plan':
       return planLines(item, item.steps, width);
     case 'subagent':
@@ -124,8 +131,7 @@ function reasoningLines(item: Item, { width, unfolded }: ItemOptions): Line[] {
     const quiet = (row: Line) => row.map(({ text }) => span(text, THOUGHT));
     return hang([mark], width, (room) => proseLines(item, room).map(quiet));
   }
-  const [firstLine = ''] = clean(item.text).trim().split('\n', 1);
-  const gist = firstLine.replace(/^#+ |^\*+|\*\*|(?<!\*)\*$|`/g, '');
+  const gist = plainFirstLine(clean(item.text));
   return [summaryRow({ title: [mark, span(gist, THOUGHT)], unfolded }, width)];
 }
 

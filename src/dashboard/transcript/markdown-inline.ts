@@ -3,6 +3,7 @@ import { clean } from '../../terminal/clean.ts';
 import { type Line, plainText, type Span, type Style, span } from '../../terminal/styled.ts';
 import { theme } from '../widgets/theme.ts';
 import { decodeEntities } from './entities.ts';
+import { hideLiterals, restoreLiterals } from './markdown-literals.ts';
 
 const MARKUP = /[*_`~[<(\\]/g;
 /** The lexer may read on to the end of the text from every mark, and to the end of a token from every letter. */
@@ -18,7 +19,9 @@ export function isMarkedToken(token: Token): token is MarkedToken {
 export function inlineSpans(text: string, style?: Style): Line {
   const marks = text.match(MARKUP)?.length ?? 0;
   if (marks * text.length <= MARKS_TIMES_LENGTH && !LONG_TOKEN.test(text)) {
-    return tokenSpans(Lexer.lexInline(text), style);
+    return tokenSpans(Lexer.lexInline(hideLiterals(text)), style).map((each) =>
+      span(restoreLiterals(each.text), each.style),
+    );
   }
   if (!text.includes('\n')) return [span(text, style)];
   return text
@@ -42,9 +45,12 @@ function tokenSpans(tokens: Token[], style: Style | undefined): Span[] {
         return [span(token.text, { ...style, ...theme.code })];
       case 'link':
       case 'image':
-        return token.type === 'link' && token.autolink
-          ? [span(token.text, linkStyle(style))]
-          : linkSpans(tokenSpans(token.tokens, linkStyle(style)), decode(token.href));
+        if (token.type === 'image' || !token.autolink)
+          return linkSpans(tokenSpans(token.tokens, linkStyle(style)), decode(token.href));
+        // To Markdown, the `<std::string>` of a type is a link.
+        return token.raw.startsWith('<') && !token.text.includes('://')
+          ? [span(token.raw, style)]
+          : [span(token.text, linkStyle(style))];
       case 'br':
         return [span('\n')];
       case 'escape':
@@ -67,5 +73,5 @@ function linkSpans(label: Span[], target: string): Span[] {
 }
 
 function decode(text: string): string {
-  return clean(decodeEntities(text));
+  return clean(decodeEntities(restoreLiterals(text)));
 }

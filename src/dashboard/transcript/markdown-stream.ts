@@ -1,10 +1,12 @@
 /** Half-arrived Markdown, made to look as it will once the rest is there. */
 
+import { readEmphasis } from '../../model/emphasis.ts';
+
 /** So far only what could begin a list item, a heading, a rule or a fence. */
 const ONLY_MARKERS = /^[ >]*(?:[-*+#=_`~ ]*|\d{1,9}[.)]? ?)(?:\[[ xX]?\]? ?)?$/;
 const FENCE = /^[ >]*(?:```|~~~)/;
 const TABLE_ROW = /^[ >]*\|/;
-const INLINE_MARK = /\\.|`+|\*{1,3}|(?<![\p{L}\p{N}])_{1,2}(?=[\p{L}\p{N}])|_{1,2}(?![\p{L}\p{N}])|~~/gu;
+const LONE_MARK_REACH = 30;
 const MARKER_CHARACTERS = ' \n*_~`\\';
 
 /** Leaves out the last line while its meaning is open, and a table's header until it is known to be one. */
@@ -28,23 +30,16 @@ export function closeInline(text: string): string {
   return body + open.reverse().join('');
 }
 
+/** A lone mark that stays open for long is part of a name, such as `_id`. So is `__`, nearly always. */
 function openMarks(text: string): string[] {
-  const open: string[] = [];
-  for (const { 0: mark, index } of text.matchAll(INLINE_MARK)) {
-    const innermost = open.at(-1);
-    if (mark === innermost) open.pop();
-    else if (innermost?.startsWith('`') || mark.startsWith('\\')) continue;
-    else if (mark === '***' && open.slice(-2).join('') === mark) open.splice(-2);
-    else if (mark.startsWith('`') || opensEmphasis(text, index, mark)) open.push(mark);
-  }
-  return open;
-}
-
-/** Narrower than Markdown's own rule, so that `2*3` and `*.ts` keep their star. */
-function opensEmphasis(text: string, index: number, mark: string): boolean {
-  const isLone = mark.length === 1;
-  if (isLone && /[\p{L}\p{N}/]/u.test(text.charAt(index - 1))) return false;
-  return (isLone ? /[\p{L}\p{N}`["]/u : /\S/).test(text.charAt(index + mark.length));
+  const marks = readEmphasis(text).unclosed.filter(({ index, mark }) => {
+    if (mark === '**') return text.charAt(index + 2) !== '/';
+    return mark.startsWith('`') || (mark !== '__' && text.length - index <= LONE_MARK_REACH);
+  });
+  const strikes = [...text.replace(/`[^`]*`?/g, (code) => ' '.repeat(code.length)).matchAll(/~~/g)];
+  const strike = strikes.length % 2 === 1 ? strikes.at(-1) : undefined;
+  if (strike && /\S/.test(text.charAt(strike.index + 2))) marks.push({ index: strike.index, mark: '~~' });
+  return marks.sort((a, b) => a.index - b.index).map(({ mark }) => mark);
 }
 
 function closeLink(text: string): string {

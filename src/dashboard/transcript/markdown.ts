@@ -1,3 +1,4 @@
+import { withoutPrivateMarks } from '../../model/private-marks.ts';
 import { clean } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
@@ -22,7 +23,7 @@ export function layoutMarkdown(
 ): MarkdownLayout {
   const languages = loadedLanguages();
   const known = previous?.width === width && previous.languages === languages ? previous.blocks : undefined;
-  const cleaned = clean(text);
+  const cleaned = withoutPrivateMarks(clean(text), streaming);
   const sources = splitBlocks(streaming ? withoutUndecided(cleaned) : cleaned);
   const blocks = new Map<string, readonly Line[]>();
   const lines: Line[] = [];

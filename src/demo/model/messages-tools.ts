@@ -1,5 +1,7 @@
 /** The same acts in the tools of each agent that speaks the Messages API. */
+
 import { resolve } from 'node:path';
+import { quoted } from '../../system/command-line.ts';
 import type { ToolAct } from './script.ts';
 
 export type Dialect = 'claude' | 'opencode';
@@ -45,6 +47,21 @@ function inBothDialects(
       'bash',
       { command: act.run, description: act.because },
       { command: leaving(act, body) },
+    );
+  if ('read' in act) {
+    const path = resolve(cwd, act.read);
+    return both('Read', 'read', { file_path: path }, { filePath: path });
+  }
+  if ('search' in act) {
+    const command = `grep -rn ${quoted(act.search)} ${quoted(act.in)}`;
+    return both('Bash', 'grep', { command }, { pattern: act.search, path: resolve(cwd, act.in) });
+  }
+  if ('fetch' in act)
+    return both(
+      'WebFetch',
+      'webfetch',
+      { url: act.fetch, prompt: 'Sum it up' },
+      { url: act.fetch, format: 'text' },
     );
   if ('create' in act) {
     const [path, content] = [resolve(cwd, act.create), act.content.replace(/\n?$/, '\n')];

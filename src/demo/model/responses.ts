@@ -1,7 +1,9 @@
 /** The scripted model as Codex reaches it: the Responses API. */
+
 import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { z } from 'zod';
+import { quoted } from '../../system/command-line.ts';
 import type { Act, ModelCall, Reply, ToolAct } from './script.ts';
 import { countTokens, pace, sendEvent } from './stream.ts';
 
@@ -106,6 +108,13 @@ async function think(response: ServerResponse, words: AsyncIterable<string>): Pr
 function toolCall(act: ToolAct, model: string): object {
   // Later models run commands and patches from a script, and delegate through another namespace.
   const isClassic = model === 'gpt-5.5';
+  if ('read' in act) return toolCall({ run: `sed -n '1,200p' ${quoted(act.read)}` }, model);
+  if ('search' in act) return toolCall({ run: `grep -rn ${quoted(act.search)} ${quoted(act.in)}` }, model);
+  // The model's own servers fetch it, so no call follows.
+  if ('fetch' in act) {
+    const action = { type: 'open_page', url: act.fetch };
+    return { type: 'web_search_call', id: `ws_${randomUUID()}`, status: 'completed', action };
+  }
   if ('run' in act) {
     const escalation = act.because && {
       sandbox_permissions: 'require_escalated',

@@ -19,6 +19,9 @@ export type Act =
   | { think: string; wordsPerSecond?: number }
   /** With `because`, it asks to leave the sandbox. */
   | { run: string; because?: string }
+  | { read: string }
+  | { search: string; in: string }
+  | { fetch: string }
   | { create: string; content: string }
   | { edit: string; before: string; after: string }
   | { ask: string; options: string[] }

@@ -1,6 +1,9 @@
 /** The one line that says what a session is doing. */
+
+import { callTitle } from '../../model/call-wording.ts';
 import type { ItemContent } from '../../model/item.ts';
 import { ACTIVITY_LENGTH } from '../../model/last-words.ts';
+import { plainFirstLine } from '../../model/prose.ts';
 import type { Step } from './step.ts';
 
 const TOOLS: ItemContent['kind'][] = ['command', 'edit', 'tool', 'subagent'];
@@ -8,7 +11,7 @@ const TOOLS: ItemContent['kind'][] = ['command', 'edit', 'tool', 'subagent'];
 export function showItem(step: Step, item: ItemContent): void {
   if (step.session.watch?.runaways?.includes(item.id)) return;
   step.items.push(item);
-  const activity = step.session.turn && !item.subagent ? activityOf(item) : null;
+  const activity = step.session.turn && !item.subagent ? activityOf(item, step.session.cwd) : null;
   if (activity) step.update({ activity });
   if (!item.subagent) noteInTurn(step, item);
 }
@@ -25,10 +28,12 @@ function noteInTurn(step: Step, { kind, id, status }: ItemContent): void {
 
 function firstLineOf(text: string): { line: string; prose: string } {
   const [line = ''] = text.trimStart().slice(0, ACTIVITY_LENGTH).split('\n');
-  return { line, prose: line.replace(/^#+ |\*\*|`/g, '') };
+  return { line, prose: plainFirstLine(text).slice(0, ACTIVITY_LENGTH) };
 }
 
-function activityOf(item: ItemContent): string | null {
+function activityOf(item: ItemContent, cwd: string): string | null {
+  const title = callTitle(item, cwd);
+  if (title && (item.status === 'running' || item.status === 'done')) return firstLineOf(title).line;
   const { line, prose } = firstLineOf(item.text);
   const isRunning = item.status === 'running';
   switch (item.kind) {

@@ -48,7 +48,15 @@ const Questions = z.object({
       z.object({
         question: z.string(),
         multiSelect: z.boolean().default(false),
-        options: z.array(z.object({ label: z.string(), description: z.string().default('') })).default([]),
+        options: z
+          .array(
+            z.object({
+              label: z.string(),
+              description: z.string().default(''),
+              preview: z.string().optional(),
+            }),
+          )
+          .default([]),
       }),
     )
     .min(1),

@@ -1,10 +1,13 @@
 /** Claude Code's tool calls as items. */
+
 import { z } from 'zod';
 import { describeFiles } from '../../../model/file-change.ts';
 import type { ItemContent, ItemStatus } from '../../../model/item.ts';
+import { shellRetrievals } from '../../shell-retrievals.ts';
 import { toJson } from '../../to-json.ts';
 import { appliedChange, proposedChange } from './edits.ts';
 import type { ToolResult, ToolUse } from './protocol.ts';
+import { toolWords } from './tool-words.ts';
 
 export interface Call {
   tool: string;
@@ -59,14 +62,25 @@ export function toolTitle(name: string): string {
 export function startedItem({ id, name, input }: ToolUse, subagent: string | null, cwd: string): ItemContent {
   const common = { id, subagent, status: 'running' } as const;
   const command = commandOf({ tool: name, input });
-  if (command !== null)
-    return { ...common, kind: 'command', text: command, output: '', exitCode: null, durationMs: null };
+  if (command !== null) {
+    const words = name === 'Bash' ? shellRetrievals(command, cwd) : {};
+    return {
+      ...common,
+      ...words,
+      kind: 'command',
+      text: command,
+      output: '',
+      exitCode: null,
+      durationMs: null,
+    };
+  }
   if (name === 'ExitPlanMode') {
     return { ...common, kind: 'plan', text: typeof input.plan === 'string' ? input.plan : '', steps: [] };
   }
   const change = proposedChange(name, input, cwd);
   if (change) return { ...common, kind: 'edit', text: describeFiles([change]), files: [change] };
-  return { ...common, kind: 'tool', text: toolTitle(name), input: toJson(input), output: '' };
+  const words = toolWords(name, input, cwd);
+  return { ...common, ...words, kind: 'tool', text: toolTitle(name), input: toJson(input), output: '' };
 }
 
 /** `details` is the tool's own structured result. A command that went to the background stays running. */
