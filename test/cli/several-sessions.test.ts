@@ -43,6 +43,9 @@ test('several sessions are waited for, listed, archived and removed at once', as
     { name: 'post', archived: true },
   ]);
   expect([await names(), await names('--archived')]).toEqual([['busy'], ['cart', 'post']]);
+  const offered = (...words: string[]) => world.reeve(['completion', 'bash', '--', ...words]);
+  expect((await offered('stop', '')).stdout).toBe('busy');
+  expect((await offered('unarchive', 'cart', '')).stdout).toBe('post');
   expect(await world.run('status')).toMatchObject({ working: 1, idle: 0 });
   expect(await world.run('search', 'walrus')).toMatchObject([{ name: 'cart' }]);
   expect((await world.reeve(['unarchive', 'post'])).stdout).toBe('Brought back post.');

@@ -35,7 +35,8 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
     expect.soft(json?.error === undefined, `${line}: ${stderr}`).toBe(command !== 'unknown');
     tried.add(command);
     // What is inside a session or a goal differs with the moment, so it is pinned once, where it is settled.
-    const isPassing = json?.state !== undefined && !['wait', 'goal show', 'receipt'].includes(command);
+    const isOfSession = json?.state !== undefined || command === 'stop';
+    const isPassing = isOfSession && !['wait', 'goal show', 'receipt'].includes(command);
     for (const field of fieldsOf(json, `${command} `))
       if (!isPassing || /^[^.]*\.\w+$/.test(field)) fields.add(field);
     return json;

@@ -89,10 +89,9 @@ export function carryOut(scene: Scene, records: readonly SessionRecord[], batch:
     const troubles = outcomes.flatMap(({ record, text }) =>
       text ? { name: record.session.name, text } : [],
     );
-    const remarks = [
-      ...describeRemarks(troubles),
-      ...describeRemarks(leftOut).map((text) => `Left out: ${text}`),
-    ];
+    // The confirmation has said why.
+    const skipped = leftOut.length > 0 ? [`Left out: ${leftOut.map(({ name }) => name).join(', ')}.`] : [];
+    const remarks = [...describeRemarks(troubles), ...skipped];
     return (later) => {
       const { text, ...change } = passed.length > 0 ? batch.done(later, passed) : { text: '' };
       const tone = troubles.length > 0 ? 'failed' : leftOut.length > 0 ? 'ignored' : 'done';
