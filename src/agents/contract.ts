@@ -1,6 +1,6 @@
 /** What every adapter offers. Adapters translate and decide nothing: queueing and policy are the supervisor's. */
 
-import type { AgentCommand, AgentReport, Billing } from '../model/agent.ts';
+import type { AgentCommand, AgentReport, Billing, McpStatus } from '../model/agent.ts';
 import type { BackgroundTask } from '../model/background.ts';
 import type { Capabilities } from '../model/capabilities.ts';
 import type { Decision } from '../model/decision.ts';
@@ -186,6 +186,8 @@ export interface Connection {
   stopBackground?(id: string): Promise<void>;
   /** May be called at any time. */
   commands(): Promise<AgentCommand[]>;
+  /** May be called at any time. */
+  mcpStatus?(): Promise<McpStatus[]>;
   /** Approving a plan that the agent waits on also leaves plan mode. Does nothing if the request is no longer open. */
   answer(key: string, decision: Decision): Promise<void>;
   /** Interrupts, and lets go of the agent. Rejects if work may still be running. No event follows either way. */

@@ -1,7 +1,7 @@
 /** The one table of what clients can call. Sessions, messages and requests are named by their whole ids. */
 
 import { z } from 'zod';
-import { AgentCommand, AgentReport } from '../model/agent.ts';
+import { AgentCommand, AgentReport, McpStatus } from '../model/agent.ts';
 import { Decision, LedgerFilter, LedgerRow } from '../model/decision.ts';
 import { Item } from '../model/item.ts';
 import { LIMITS } from '../model/limits.ts';
@@ -88,6 +88,8 @@ const table = {
   ),
   /** The agent's own skills and commands. An idle agent is started for it. */
   'session/commands': reads(OfSession, z.array(AgentCommand)),
+  /** How its MCP servers stand. An idle agent is started for it. */
+  'session/mcp': reads(OfSession, z.array(McpStatus)),
   /** Directories that continue what was typed, spelled as it was, each ending in `/`. `~` is understood. */
   'directory/complete': reads(z.object({ typed: z.string(), base: z.string() }), z.array(z.string())),
   /** Files in the session's directory that fit what was typed, the likeliest first, relative to it. */
@@ -125,6 +127,8 @@ const table = {
   /** Ends one command that it left running, or calls off one wake-up. `task` is an id in its `background`. */
   'session/stop-background': changes(OfSession.extend({ task: z.string() }), Nothing),
   'session/compact': continuesWork(OfSession, Nothing),
+  /** Ends its work as a stop does. The next message starts a conversation with an empty context. */
+  'session/clear': changes(OfSession, Nothing),
   'session/stop': changes(OfSession, Nothing),
   /**
    * Starts the agent again if it is gone, and releases the held messages. With `replaceEnvironment`, the session

@@ -18,6 +18,8 @@ const Committing = z.object({
 /** Those that change anything are refused while the session is at work. */
 export const WORK_METHODS = {
   'work/diff': reads(OfSession, Diff),
+  /** Null on a detached head, and outside a repository. */
+  'work/branch': reads(OfSession, z.object({ branch: z.string().nullable() })),
   'work/landing': reads(WithTarget, Landing),
   'work/commit': changes(
     OfSession.extend(Committing.shape),

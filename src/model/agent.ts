@@ -43,3 +43,13 @@ export const RateLimit = z.object({
   isOverage: z.boolean().optional(),
 });
 export type RateLimit = z.infer<typeof RateLimit>;
+
+/** How one of a session's MCP servers stands. `unreported`: the agent was given it, and tells nothing of it. */
+export const McpStatus = z.object({
+  name: z.string(),
+  state: z.enum(['connected', 'starting', 'failed', 'needs-login', 'off', 'unreported']),
+  tools: z.number().optional(),
+  /** Why it failed, or how to log in. */
+  cause: z.string().optional(),
+});
+export type McpStatus = z.infer<typeof McpStatus>;

@@ -30,6 +30,10 @@ test('an MCP server is named if its program is missing, or if the agent tells of
     expect.stringContaining('The MCP server gone did not start (there is no program no-such-server)'),
     'The MCP server db exited',
   ]);
+  expect(await world.call('session/mcp', { session: (await world.record('a')).session.id })).toEqual([
+    { name: 'gone', state: 'failed', cause: 'there is no program no-such-server' },
+    { name: 'there', state: 'unreported' },
+  ]);
 });
 
 test('a command that ran unasked is pointed out, short of full access', async () => {

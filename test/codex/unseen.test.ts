@@ -63,6 +63,11 @@ test('a failing MCP server, a failing hook and a fault in the config are each na
   expect(notices).toMatch(/default\.rules/);
   expect(notices).toContain('A stop hook failed');
   expect(notices).not.toMatch(/working|bubblewrap/);
+  expect(await world.call('session/mcp', { session: (await world.record('a')).session.id })).toMatchObject([
+    { name: 'broken', state: 'failed', cause: 'it ended before it answered' },
+    { name: 'missing', state: 'failed' },
+    { name: 'working', state: 'connected' },
+  ]);
 });
 
 test("`doctor` is given the person's enabled MCP servers, with their headers", async () => {

@@ -93,6 +93,13 @@ export function restrictionScenarios({ agent, scenes, start, testIf, world }: St
           text: expect.stringMatching(/ broken .*exit code 1, and said: No token was given/),
         },
       ]);
+      // An agent that knows a server's tools from an earlier session may put off starting it.
+      const working = expect.stringMatching(/^working (connected|unreported)$/);
+      const states = async () =>
+        (await world().call('session/mcp', { session: session.id })).map(
+          ({ name, state }) => `${name} ${state}`,
+        );
+      await expect.poll(states).toEqual(expect.arrayContaining(['broken failed', working]));
     },
   );
 }

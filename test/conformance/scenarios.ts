@@ -7,6 +7,7 @@ import { requestScenarios } from './requests.ts';
 import { restrictionScenarios } from './restrictions.ts';
 import { retrievalScenarios } from './retrievals.ts';
 import { sandboxScenarios } from './sandbox.ts';
+import { slashCommandScenarios } from './slash-commands.ts';
 import { createStage } from './stage.ts';
 import { turnScenarios } from './turns.ts';
 
@@ -21,6 +22,7 @@ export function conformance(agent: string, furnishing: 'empty' | 'lived-in' = 'e
   turnScenarios(stage);
   personCommandScenarios(stage);
   if (furnishing === 'empty') retrievalScenarios(stage);
+  if (furnishing === 'empty') slashCommandScenarios(stage);
   requestScenarios(stage);
   grantScenarios(stage);
   goalScenarios(stage);

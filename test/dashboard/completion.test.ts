@@ -55,11 +55,11 @@ test('Tab takes an offer that fits what was typed since the last answer', async 
 test('/ at the start offers the agent’s commands, asks once, and sends one typed in full', async () => {
   const { source, type, screen } = await composing('');
   source.handlers['session/commands'] = () =>
-    ['clear-cache', 'clear'].map((name) => ({ name, description: `Does ${name}` }));
+    ['clean-cache', 'clean'].map((name) => ({ name, description: `Does ${name}` }));
   await type('/cl');
-  expect(screen()).toContain('/clear-cache  Does clear-cache');
-  await type('ear\nsand /cl');
-  expect(screen()).not.toContain('Commands');
+  expect(screen()).toContain('/clean-cache  Does clean-cache');
   expect(source.paramsOf('session/commands')).toHaveLength(1);
-  expect(source.paramsOf('message/send')).toMatchObject([{ text: '/clear' }]);
+  await type('ean\nand /cl');
+  expect(screen()).not.toContain('Commands');
+  expect(source.paramsOf('message/send')).toMatchObject([{ text: '/clean' }]);
 });

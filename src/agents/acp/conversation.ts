@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { ContentBlock, SessionNotification, SessionUpdate } from '@agentclientprotocol/sdk';
-import type { AgentCommand } from '../../model/agent.ts';
+import type { AgentCommand, McpStatus } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
 import type { AgentSettings } from '../../model/session.ts';
 import { type Clock, sleep, waitAtMost } from '../../system/clock.ts';
@@ -23,7 +23,7 @@ import { instructionsBlock, promptFor } from './prompt.ts';
 import { type Greeting, PermissionRequest, Selects, TurnEnd } from './protocol.ts';
 import { Reports } from './reports.ts';
 import { ASKS_PERMISSION, translateOther, translatePermission } from './requests.ts';
-import type { OpenedSession } from './session.ts';
+import { givenMcpServers, type OpenedSession } from './session.ts';
 import { UnaskedWork, unaskedWarning } from './unasked.ts';
 
 const CANCEL_WAIT_MS = 10_000;
@@ -60,10 +60,11 @@ export class Conversation implements Connection, PeerListener {
   constructor(
     private readonly peer: Peer,
     { greeting, sessionId, offer }: OpenedSession,
-    { cwd, profile }: OpenOptions,
+    private readonly options: OpenOptions,
     private readonly onEvent: Emit,
     private readonly clock: Clock,
   ) {
+    const { cwd, profile } = options;
     const emit: Emit = (event) => this.emit(event);
     this.greeting = greeting;
     this.sessionId = sessionId;
@@ -108,6 +109,10 @@ export class Conversation implements Connection, PeerListener {
     while (!this.commandList && this.clock.now() < deadline) await sleep(this.clock, 50);
     this.commandList ??= [];
     return this.commandList;
+  }
+
+  async mcpStatus(): Promise<McpStatus[]> {
+    return givenMcpServers(this.options);
   }
 
   async answer(key: string, decision: Decision): Promise<void> {

@@ -2,6 +2,7 @@
 
 import { resolve } from 'node:path';
 import type { McpServer, NewSessionRequest } from '@agentclientprotocol/sdk';
+import type { McpStatus } from '../../model/agent.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Profile } from '../../model/profile.ts';
 import { findExecutable } from '../../system/environment.ts';
@@ -83,11 +84,18 @@ function pairs(table: Record<string, string>): { name: string; value: string }[]
 }
 
 /** An agent does not say what became of a profile's MCP server. This much can be known without starting it twice. */
-export function missingMcpPrograms({ profile, cwd, environment }: OpenOptions): AgentEvent[] {
-  return Object.entries(profile.mcp ?? {}).flatMap(([name, server]) => {
-    if ('url' in server) return [];
+export function givenMcpServers({ profile, cwd, environment }: OpenOptions): McpStatus[] {
+  return Object.entries(profile.mcp ?? {}).map(([name, server]): McpStatus => {
+    if ('url' in server) return { name, state: 'unreported' };
     const program = server.command.includes('/') ? resolve(cwd, server.command) : server.command;
-    const isThere = findExecutable(program, { ...environment, ...server.env });
-    return isThere ? [] : [mcpFailure(name, `there is no program ${server.command}`)];
+    return findExecutable(program, { ...environment, ...server.env })
+      ? { name, state: 'unreported' }
+      : { name, state: 'failed', cause: `there is no program ${server.command}` };
   });
+}
+
+export function missingMcpPrograms(options: OpenOptions): AgentEvent[] {
+  return givenMcpServers(options)
+    .filter(({ state }) => state === 'failed')
+    .map(({ name, cause }) => mcpFailure(name, cause));
 }

@@ -3,7 +3,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
-import { AgentCommand } from '../../model/agent.ts';
+import { AgentCommand, type McpStatus } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { Settings } from '../../model/session.ts';
@@ -25,6 +25,7 @@ import { readInForce } from './in-force.ts';
 import { greet, LOGGED_OUT } from './installation.ts';
 import { launchOptions, profileWarnings } from './launch.ts';
 import { Listener } from './listener.ts';
+import { mcpStatus } from './mcp.ts';
 import { ClaudeProcess } from './process.ts';
 import { readSandboxState } from './sandbox-state.ts';
 import { Screening } from './screening.ts';
@@ -159,6 +160,10 @@ export class Conversation implements Connection {
       .array(AgentCommand)
       .parse(commands)
       .filter(({ name }) => !name.startsWith('_'));
+  }
+
+  mcpStatus(): Promise<McpStatus[]> {
+    return mcpStatus(this.parts.claude);
   }
 
   async answer(key: string, decision: Decision): Promise<void> {

@@ -3,13 +3,14 @@
 import type { McpServerConfig } from '@anthropic-ai/claude-agent-sdk';
 import { z } from 'zod';
 import { repositoryOf } from '../../git/layout.ts';
+import type { McpStatus } from '../../model/agent.ts';
 import type { McpServer, Profile } from '../../model/profile.ts';
 import { type Clock, sleep } from '../../system/clock.ts';
 import type { Environment } from '../../system/environment.ts';
 import { readJson } from '../../system/files.ts';
 import type { Emit, Installation } from '../contract.ts';
 import { mapValues } from '../map-values.ts';
-import { mcpFailure } from '../mcp-failure.ts';
+import { mcpCause, mcpFailure } from '../mcp-failure.ts';
 import { stateFile } from './formats/home.ts';
 import type { ClaudeProcess } from './process.ts';
 import { Fields, listAt, readSettingsFiles, valueAt } from './settings-files.ts';
@@ -27,6 +28,7 @@ const Statuses = z.array(
     status: z.string(),
     error: z.string().optional(),
     scope: z.string().optional(),
+    tools: z.array(z.unknown()).optional(),
     config: z.object({ env: Values, headers: Values }).optional(),
   }),
 );
@@ -91,6 +93,30 @@ function expanded(server: McpServer, environment: Environment): McpServer {
     : { command: fill(server.command), args: server.args.map(fill), env: mapValues(server.env, fill) };
 }
 
+const STATES: Record<string, McpStatus['state']> = {
+  connected: 'connected',
+  pending: 'starting',
+  'needs-auth': 'needs-login',
+  disabled: 'off',
+};
+
+export async function mcpStatus(claude: ClaudeProcess): Promise<McpStatus[]> {
+  const servers = Statuses.parse(await claude.call((query) => query.mcpServerStatus()));
+  return servers.map((server) => ({
+    name: server.name,
+    state: STATES[server.status] ?? 'failed',
+    tools: server.tools?.length,
+    cause: mcpCause(causeOf(server)),
+  }));
+}
+
+function causeOf({ status, error, config }: z.infer<typeof Statuses>[number]): string | undefined {
+  if (status === 'needs-auth') return 'it wants a login: run `claude`, then /mcp';
+  // A server's refusal may quote what it was sent.
+  const secrets = Object.values({ ...config?.env, ...config?.headers }).flatMap((value) => value.split(' '));
+  return secrets.reduce((text, secret) => (secret.length > 6 ? text?.replaceAll(secret, '…') : text), error);
+}
+
 /** No event tells of a failure, so Claude Code is asked until each server has started or failed. */
 export class McpPoller {
   private isLooking = false;
@@ -112,20 +138,13 @@ export class McpPoller {
   private async reportFailures(claude: ClaudeProcess): Promise<boolean> {
     const reply = await claude.call((query) => query.mcpServerStatus()).catch(() => null);
     const servers = Statuses.safeParse(reply).data ?? [];
-    for (const { name, status, error, scope, config } of servers) {
+    for (const server of servers) {
+      const { name, status, scope } = server;
       // An account lists connectors that its owner never meant to sign in to.
       const needsLogin = status === 'needs-auth' && scope !== 'claudeai';
       if ((status !== 'failed' && !needsLogin) || this.reported.has(name)) continue;
       this.reported.add(name);
-      // A server's refusal may quote what it was sent.
-      const secrets = Object.values({ ...config?.env, ...config?.headers }).flatMap((value) =>
-        value.split(' '),
-      );
-      const cause = secrets.reduce(
-        (text, secret) => (secret.length > 6 ? text?.replaceAll(secret, '…') : text),
-        error,
-      );
-      this.emit(mcpFailure(name, needsLogin ? 'it wants a login: run `claude`, then /mcp' : cause));
+      this.emit(mcpFailure(name, causeOf(server)));
     }
     return servers.some(({ status }) => status === 'pending');
   }

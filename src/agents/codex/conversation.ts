@@ -1,4 +1,4 @@
-import type { AgentCommand } from '../../model/agent.ts';
+import type { AgentCommand, McpStatus } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
 import { pathsOf } from '../../model/file-change.ts';
 import type { ItemStatus } from '../../model/item.ts';
@@ -31,6 +31,7 @@ import type { GateCalls } from './gate-calls.ts';
 import { HeldPlaceholders } from './held-placeholders.ts';
 import { skillsFor, toInput, toReviewTarget } from './input.ts';
 import { loadAnew, reloadThread, unloadThreads, updateThread } from './load.ts';
+import { McpReports } from './mcp.ts';
 import { Meter } from './meter.ts';
 import { repeatMissed } from './missed.ts';
 import { modeWarnings } from './mode-warnings.ts';
@@ -41,7 +42,7 @@ import type { Router } from './router.ts';
 import type { Lease } from './servers.ts';
 import { modeOf, settingsUpdate } from './settings.ts';
 import type { Thread, ThreadListener } from './thread.ts';
-import type { ThreadConfig } from './thread-config.ts';
+import { ownConfig, type ThreadConfig } from './thread-config.ts';
 import { TierFallback } from './tier.ts';
 import { TURN_WAIT_MS, Turns } from './turns.ts';
 
@@ -50,6 +51,7 @@ export class Conversation implements Connection, ThreadListener {
   private readonly family: Family;
   private readonly echoes: Echoes;
   private readonly meter: Meter;
+  private readonly mcp = new McpReports();
   private readonly background: Background;
   private readonly gate: Gate | null;
   private readonly clock: Clock;
@@ -100,6 +102,7 @@ export class Conversation implements Connection, ThreadListener {
       this.gate?.observe(from, notification);
       this.confined.observe(from, notification);
       this.background.observe(from, notification);
+      if (from === this.family.root) this.mcp.observe(notification);
       const verdict =
         notification.method === 'item/autoApprovalReview/completed' && verdictOf(from, notification.params);
       if (verdict) emit(verdict);
@@ -216,6 +219,10 @@ export class Conversation implements Connection, ThreadListener {
       name,
       description,
     }));
+  }
+
+  async mcpStatus(): Promise<McpStatus[]> {
+    return this.mcp.status(this.config?.effective ?? (await ownConfig(this.lease.rpc)));
   }
 
   async answer(key: string, decision: Decision): Promise<void> {

@@ -2,14 +2,13 @@
 import type { AgentEvent } from '../contract.ts';
 import { mcpFailure } from '../mcp-failure.ts';
 import { isGateRun } from './gate-calls.ts';
+import { plainCause } from './mcp.ts';
 import type { Notification } from './protocol.ts';
 
 /** Codex brings a bubblewrap of its own, and goes on with that. */
 const HARMLESS = /bundled bubblewrap/;
 /** The ledger has it, and it needs no attention. */
 const APPROVED = /^Automatic approval review approved/;
-const MCP_PREAMBLE = /^MCP client for `.*?` failed to start: (MCP startup failed: )?/;
-const MCP_EXIT = /connection closed|broken pipe|transport closed/i;
 
 interface Circumstances {
   isWatched: boolean;
@@ -29,11 +28,8 @@ export function noticesOf(
     case 'configWarning':
       if (!isOpening || HARMLESS.test(params.summary)) return [];
       return [warning([params.summary, params.details].filter(Boolean).join(' '))];
-    case 'mcpServer/startupStatus/updated': {
-      const cause = params.error?.replace(MCP_PREAMBLE, '') ?? '';
-      const plain = MCP_EXIT.test(cause) ? 'it ended before it answered' : cause;
-      return params.status === 'failed' ? [mcpFailure(params.name, plain)] : [];
-    }
+    case 'mcpServer/startupStatus/updated':
+      return params.status === 'failed' ? [mcpFailure(params.name, plainCause(params.error))] : [];
     case 'model/rerouted':
       return [warning(`The provider answered with ${params.toModel} in place of ${params.fromModel}.`)];
     case 'thread/goal/updated': {

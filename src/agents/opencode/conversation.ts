@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
-import type { AgentCommand } from '../../model/agent.ts';
+import type { AgentCommand, McpStatus } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
 import { describeError } from '../../model/problem.ts';
 import { modeFrom, type Settings } from '../../model/session.ts';
@@ -17,6 +17,7 @@ import { waitForServer } from '../shared-server.ts';
 import { type Call, LOST } from './api.ts';
 import { Family } from './family.ts';
 import { billingFor } from './login.ts';
+import { mcpStatus } from './mcp.ts';
 import { choose, type Model, modelId, type PromptSettings } from './models.ts';
 import { prepareSession, warningsOf } from './opening.ts';
 import { canConfine, refuseIfUnguarded, tellPlugin } from './plugin.ts';
@@ -148,6 +149,10 @@ export class Conversation implements Connection {
 
   commands(): Promise<AgentCommand[]> {
     return this.family.prompts.commands();
+  }
+
+  mcpStatus(): Promise<McpStatus[]> {
+    return mcpStatus(this.context.api);
   }
 
   async answer(key: string, decision: Decision): Promise<void> {

@@ -1,9 +1,10 @@
 /** OpenCode's MCP servers: which the person has, and which have failed. */
 import { z } from 'zod';
+import type { McpStatus } from '../../model/agent.ts';
 import type { McpServer } from '../../model/profile.ts';
 import type { Environment } from '../../system/environment.ts';
 import type { AgentEvent } from '../contract.ts';
-import { mcpFailure } from '../mcp-failure.ts';
+import { mcpCause, mcpFailure } from '../mcp-failure.ts';
 import type { Api } from './api.ts';
 import { filledIn, ownConfig } from './config-files.ts';
 import { isSwitchedOff, mcpServersIn } from './layers.ts';
@@ -30,14 +31,19 @@ export function ownMcpServers(environment: Environment): Record<string, McpServe
 }
 
 /** Settles once all of the directory's servers have started or failed. */
-export async function mcpFailures(api: Api): Promise<AgentEvent[]> {
+export async function mcpStatus(api: Api): Promise<McpStatus[]> {
   const statuses = await api.read(Statuses, (client) => client.mcp.status());
-  return Object.entries(statuses)
-    .filter(([, { status }]) => status !== 'connected' && status !== 'disabled')
-    .map(([name, { status, error }]) =>
-      mcpFailure(
-        name,
-        status === 'needs_auth' ? `it needs a login: run \`opencode mcp auth ${name}\`` : (error ?? status),
-      ),
-    );
+  return Object.entries(statuses).map(([name, { status, error }]): McpStatus => {
+    if (status === 'connected') return { name, state: 'connected' };
+    if (status === 'disabled') return { name, state: 'off' };
+    return status === 'needs_auth'
+      ? { name, state: 'needs-login', cause: `it needs a login: run \`opencode mcp auth ${name}\`` }
+      : { name, state: 'failed', cause: mcpCause(error ?? status) };
+  });
+}
+
+export async function mcpFailures(api: Api): Promise<AgentEvent[]> {
+  return (await mcpStatus(api)).flatMap(({ name, cause }) =>
+    cause === undefined ? [] : [mcpFailure(name, cause)],
+  );
 }

@@ -7,6 +7,8 @@ import type { Change, Effect } from '../core/change.ts';
 import { perScene, type Scene } from '../core/scene.ts';
 import { draftOf, withDraft } from '../writing/drafts.ts';
 import { mention } from '../writing/mentions.ts';
+import { usageOf } from './command.ts';
+import { AGENTS_OWN, COMMANDS, commandNamed } from './command-table.ts';
 
 declare module '../core/view.ts' {
   interface View {
@@ -31,6 +33,9 @@ interface Completer {
   word: RegExp;
   /** What `find` is asked, given what follows the sigil. It is asked again only when this changes. */
   query(typed: string): string;
+  /** On offer at once, ahead of what is found. */
+  given?: readonly Completion[];
+  fits(label: string, typed: string): boolean;
   /** Lower goes first. Equal offers stay as they were found. */
   rank?(label: string, typed: string): number;
   find(source: Source, session: string, query: string): Promise<Completion[]>;
@@ -41,6 +46,7 @@ const COMPLETERS: Completer[] = [
     title: 'Files',
     word: /(?<![^\s(])@[^\s"]{0,200}$/,
     query: (typed) => typed,
+    fits: holdsInOrder,
     async find(source, session, typed) {
       const paths = await source.call('file/complete', { session, typed });
       return paths.map((path) => ({
@@ -53,14 +59,21 @@ const COMPLETERS: Completer[] = [
     title: 'Commands',
     word: /^\/[^\s/]{0,200}$/,
     query: () => '',
-    rank: (label, typed) => (label === `/${typed}` ? 0 : label.startsWith(`/${typed}`) ? 1 : 2),
+    given: COMMANDS.map((command) => ({
+      label: usageOf(command),
+      detail: command.does,
+      text: `/${command.name}`,
+    })),
+    // Anything looser would have Enter put a command in place of a path such as /tmp.
+    fits: (label, typed) => label.replace(/ .*/, '').toLowerCase().includes(typed.toLowerCase()),
+    rank: (label, typed) =>
+      `${label} `.startsWith(`/${typed} `) ? 0 : label.startsWith(`/${typed}`) ? 1 : 2,
     async find(source, session) {
       const commands = await source.call('session/commands', { session });
-      return commands.map(({ name, description }) => ({
-        label: `/${name}`,
-        detail: description,
-        text: `/${name}`,
-      }));
+      return commands.map(({ name, description }) => {
+        const text = `/${commandNamed(name) ? AGENTS_OWN : ''}${name}`;
+        return { label: text, detail: description, text };
+      });
     },
   },
 ];
@@ -84,6 +97,7 @@ interface Offers {
 
 interface Menu {
   word: Word;
+  known: Offers;
   offers: Completion[];
   index: number;
 }
@@ -110,16 +124,18 @@ export const wordToComplete = perScene(({ view }): Word | null => {
 /** Offers for an earlier state of the word stay for as long as they fit it, so that the menu does not blink. */
 export const menuOf = perScene((scene): Menu | null => {
   const word = wordToComplete(scene);
-  const known = scene.view.offers;
-  if (!word || known?.place !== word.place || !known.list) return null;
+  if (!word) return null;
+  const { offers: last } = scene.view;
+  const known = last?.place === word.place ? last : { place: word.place, list: [], picked: null };
+  if (!known.list) return null;
   const typed = word.text.slice(1);
   const rank = ({ label }: Completion) => word.completer.rank?.(label, typed) ?? 0;
-  const offers = known.list
-    .filter(({ label }) => holdsInOrder(label, typed))
+  const offers = [...(word.completer.given ?? []), ...known.list]
+    .filter(({ label }) => word.completer.fits(label, typed))
     .sort((a, b) => rank(a) - rank(b));
   if (offers.length === 0 || offers[0]?.text === word.text) return null;
   const index = offers.findIndex(({ text }) => text === known.picked);
-  return { word, offers, index: Math.max(0, index) };
+  return { word, known, offers, index: Math.max(0, index) };
 });
 
 export function findOffers({ completer, session, query, place }: Word): Effect {
@@ -152,7 +168,7 @@ export function forgetOffers(scene: Scene): Change {
 function withMenu(run: (menu: Menu, known: Offers, scene: Scene) => ActionResult): Handler {
   return (scene) => {
     const menu = menuOf(scene);
-    return menu && scene.view.offers ? run(menu, scene.view.offers, scene) : 'There is nothing to complete.';
+    return menu ? run(menu, menu.known, scene) : 'There is nothing to complete.';
   };
 }
 
@@ -168,7 +184,7 @@ export const COMPLETION: ActionGroup = {
     {
       id: 'completion.accept',
       keys: ['tab', 'enter'],
-      title: "Insert it. @ offers files, and / at the start the agent's commands",
+      title: 'Insert it. @ offers files, and / at the start commands',
       hint: 'insert',
       run: withMenu(({ word, offers, index }, _, { view }) => {
         const text = `${offers[index]?.text ?? word.text} `;

@@ -13,9 +13,11 @@ import { PANE, sessionOf, type View } from '../core/view.ts';
 import { TAKE_BACK } from '../inbox/always.ts';
 import { isConnected } from '../machines/machines.ts';
 import { goOn } from '../next/go-on.ts';
+import { toggleFill } from '../pane/conversation-keys.ts';
 import { mainPane } from '../pane/pane.ts';
 import { scrollBy } from '../pane/reading.ts';
 import { screenful } from '../pane/transcript-actions.ts';
+import { hintAtInterrupt } from '../session/interrupt-hint.ts';
 import { whyUnseen } from '../writing/draft-sharing.ts';
 import { draftField, draftOf, withDraft } from '../writing/drafts.ts';
 import { attachedLines } from '../writing/images.ts';
@@ -23,11 +25,23 @@ import { moveRow, TEXT, withField } from '../writing/text.ts';
 import { COMPLETION, findOffers, menuOf, wordToComplete } from './completion.ts';
 import { type Composing, draftSetAside } from './draft.ts';
 import { kindOfDraft } from './draft-kinds.ts';
+import { searchHistory } from './history-page.ts';
 import { messageTo } from './message-draft.ts';
 
 declare module '../core/view.ts' {
   interface ActionIds {
-    composer: 'send' | 'switch' | 'older' | 'newer' | 'page-up' | 'page-down' | 'plan' | 'inbox' | 'leave';
+    composer:
+      | 'send'
+      | 'switch'
+      | 'older'
+      | 'newer'
+      | 'page-up'
+      | 'page-down'
+      | 'plan'
+      | 'search'
+      | 'fill'
+      | 'inbox'
+      | 'leave';
   }
 }
 
@@ -60,7 +74,7 @@ function putAway(view: View, session: string): Change {
 }
 
 function leave(scene: Scene, { session, afterLeave }: Composing): ActionResult {
-  return andThen(scene, putAway(scene.view, session), afterLeave);
+  return andThen(scene, putAway(scene.view, session), afterLeave ?? hintAtInterrupt);
 }
 
 /** If the key slipped into a sentence, the rest of that must not act on another session. */
@@ -103,6 +117,22 @@ const COMPOSER: ActionGroup = {
       run: walk('up'),
     },
     { id: 'composer.newer', keys: ['down'], title: 'Down a row, then to newer messages', run: walk('down') },
+    {
+      id: 'composer.search',
+      keys: ['ctrl+r'],
+      spareKeys: [],
+      title: 'Search your earlier messages',
+      run: withFocus('composer', ({ view }, focus) =>
+        view.history.texts.length > 0 ? searchHistory(focus) : 'You have sent no message yet.',
+      ),
+    },
+    {
+      id: 'composer.fill',
+      keys: ['alt+z', 'f2'],
+      spareKeys: [],
+      title: 'Fill the window with the conversation, or show the list again',
+      run: toggleFill,
+    },
     {
       id: 'composer.page-up',
       keys: ['pageup'],
@@ -149,7 +179,7 @@ export const composerPage: Page<'composer'> = {
     ...draftField(scene.view, session),
     takesImages: messageTo(scene, session).takesImages,
     runsCommands: true,
-    placeholder: `Type a message · ${keyOf(scene, 'composer.leave')} leaves`,
+    placeholder: `Type a message, or / for commands · ${keyOf(scene, 'composer.leave')} leaves`,
   }),
   fieldTitle: (scene, focus) => kindOfDraft(scene, focus.session).title(scene, focus),
   menu(scene) {

@@ -8,10 +8,15 @@ import type { ActionResult } from '../core/action.ts';
 import type { Change, Effect, Update } from '../core/change.ts';
 import type { Scene } from '../core/scene.ts';
 import type { FocusOn, View } from '../core/view.ts';
+import { whyAway } from '../machines/machines.ts';
 import { FOLLOWING } from '../transcript/reading.ts';
 import { acknowledged, draftOf, takenBack, withDraft } from '../writing/drafts.ts';
 
 declare module '../core/view.ts' {
+  interface View {
+    /** The composer whose command has opened a page. It gets the focus back when that closes. */
+    pausedComposer: Composing | null;
+  }
   interface PageStates {
     composer: {
       session: string;
@@ -49,14 +54,18 @@ export function draftUsed(view: View, session: string): Change {
   };
 }
 
+export type Delivery = (sequel: { done: Update; failed: Update }) => Effect;
+
+/** Why no text can go to the session just now. */
+export function whyHeldBack(scene: Scene, session: string): string | null {
+  const isBehind = scene.view.sending.some((earlier) => earlier.session === session && earlier.holdsLater);
+  const why = whyAway(scene) ?? (isBehind ? 'What you sent last is still on its way.' : null);
+  return why && `${why} Your draft is kept.`;
+}
+
 /** Gives the draft to a call. It counts as a draft until that is `done`, and comes back if it has `failed`. */
-export function handOver(
-  { view }: Scene,
-  session: string,
-  deliver: (sequel: { done: Update; failed: Update }) => Effect,
-  hasImages = false,
-): Change {
-  const sending = { session, text: editorText(draftOf(view, session)), hasImages };
+export function handOver({ view }: Scene, session: string, deliver: Delivery, holdsLater = false): Change {
+  const sending = { session, text: editorText(draftOf(view, session)), holdsLater };
   return {
     ...draftUsed(view, session),
     reading: { ...FOLLOWING, unfolded: view.reading.unfolded },
@@ -66,4 +75,10 @@ export function handOver(
       failed: (later) => takenBack(later.view, sending),
     }),
   };
+}
+
+export function resumeComposer({ view: { pausedComposer, focus, selected } }: Scene): Change {
+  if (!pausedComposer || (focus.type !== 'pane' && focus.type !== 'composer')) return {};
+  const goesBack = focus.type === 'pane' && selected === pausedComposer.session;
+  return { pausedComposer: null, ...(goesBack && { focus: pausedComposer }) };
 }

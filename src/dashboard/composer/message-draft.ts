@@ -6,11 +6,10 @@ import type { Session } from '../../model/session.ts';
 import type { ActionResult } from '../core/action.ts';
 import { andThen, call } from '../core/change.ts';
 import { recordOf, type Scene } from '../core/scene.ts';
-import { whyAway } from '../machines/machines.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
 import { draftOf } from '../writing/drafts.ts';
 import { attachedImages, type DraftMessage, withImages } from '../writing/images.ts';
-import { type Composing, type DraftKind, handOver } from './draft.ts';
+import { type Composing, type Delivery, type DraftKind, handOver, whyHeldBack } from './draft.ts';
 
 export const MESSAGE: DraftKind = {
   title(scene, { session, mode }) {
@@ -22,25 +21,24 @@ export const MESSAGE: DraftKind = {
   submit: sendMessage,
 };
 
-function sendMessage(scene: Scene, { session, mode, afterSend }: Composing, text: string): ActionResult {
-  const away = whyAway(scene);
-  if (away) return `${away} Your draft is kept.`;
-  // Images are read before they are sent, and a later message must not overtake them.
-  if (scene.view.sending.some((earlier) => earlier.session === session && earlier.hasImages))
-    return 'The last message is still on its way. Your draft is kept.';
-  const images = attachedImages(scene, messageTo(scene, session));
-  const sent = handOver(
-    scene,
-    session,
-    (sequel) =>
-      withImages(
-        images,
-        (uploads) => call('message/send', { session, text, mode, ...uploads }, sequel),
-        sequel.failed,
-      ),
-    images.length > 0,
+export function sendMessage(scene: Scene, focus: Composing, text: string): ActionResult {
+  const { session, afterSend } = focus;
+  const hasImages = attachedImages(scene, messageTo(scene, session)).length > 0;
+  return (
+    whyHeldBack(scene, session) ??
+    andThen(scene, handOver(scene, session, asMessage(scene, focus, text), hasImages), afterSend)
   );
-  return andThen(scene, sent, afterSend);
+}
+
+/** With the images that the draft mentions. */
+export function asMessage(scene: Scene, { session, mode }: Composing, text: string): Delivery {
+  const images = attachedImages(scene, messageTo(scene, session));
+  return (sequel) =>
+    withImages(
+      images,
+      (uploads) => call('message/send', { session, text, mode, ...uploads }, sequel),
+      sequel.failed,
+    );
 }
 
 export function messageTo(scene: Scene, id: string): DraftMessage {

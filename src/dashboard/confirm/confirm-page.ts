@@ -32,6 +32,8 @@ export type Answer =
   | 'resume'
   | 'retry'
   | 'compact'
+  | 'clear-context'
+  | 'send'
   | 'interrupt'
   | 'stop'
   | 'remove'
@@ -127,6 +129,8 @@ const CONFIRM: ActionGroup = {
   title: 'Confirmation',
   actions: [
     answerKey('compact', 'compact'),
+    answerKey('clear-context', 'clear the context', 'clear'),
+    answerKey('send', 'send the unknown command as it is'),
     answerKey('interrupt', 'interrupt'),
     answerKey('stop', 'stop'),
     answerKey('remove', 'remove'),

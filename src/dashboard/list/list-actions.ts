@@ -10,6 +10,7 @@ import type { Page } from '../core/page.ts';
 import { recordsOf, type Scene } from '../core/scene.ts';
 import { clamp } from '../core/steps.ts';
 import { PANE } from '../core/view.ts';
+import { hintAtInterrupt } from '../session/interrupt-hint.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
 import { type MotionVerb, motions } from '../widgets/motions.ts';
 import { PROMPT_PAGE } from '../writing/prompt.ts';
@@ -66,8 +67,10 @@ export const listActions = (dismiss: Action): ActionGroup => ({
       keys: ['escape'],
       title: 'Clear the filter, or else hide the archive',
       hint: (scene) => (isFiltered(scene) ? 'show all' : null),
-      run: (scene) =>
-        isFiltered(scene) || !scene.view.archive ? { filter: createEditor() } : hideArchive(scene),
+      run(scene) {
+        if (isFiltered(scene)) return { filter: createEditor() };
+        return scene.view.archive ? hideArchive(scene) : hintAtInterrupt(scene);
+      },
     },
   ],
 });

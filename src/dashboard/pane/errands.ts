@@ -35,7 +35,8 @@ export const READING: Errands = {
     const transcript = transcriptOf(mainPane(scene));
     if (!transcript?.hasOlder || layoutOf(scene).paneWidth === 0) return null;
     if (!isConnected(scene, selectedMachine(scene))) return null;
-    const isSeeking = typeof scene.view.reading.sought === 'number';
+    const isSeeking =
+      typeof scene.view.reading.sought === 'number' || scene.view.reading.messageBefore !== null;
     if (!isSeeking && transcriptWindow(mainPane(scene)).top.index >= ITEMS_AHEAD) return null;
     return soon(
       `${transcript.session} ${transcript.items[0]?.seq}`,

@@ -13,6 +13,7 @@ import { keyOf } from '../core/lookup.ts';
 import { type Scene, watchesOne } from '../core/scene.ts';
 import type { ActionId } from '../core/view.ts';
 import { whenConnected } from '../machines/machines.ts';
+import { hintAtInterrupt } from '../session/interrupt-hint.ts';
 import { type Entry, isUnfolded, itemsIn } from '../transcript/entries.ts';
 import { canUnfold } from '../transcript/item-lines.ts';
 import { itemText } from '../transcript/item-text.ts';
@@ -170,6 +171,7 @@ export const TRANSCRIPT: ActionGroup = {
           return anchor ? scroll(scene, Number.POSITIVE_INFINITY) : 'This pane shows one session.';
         return {
           pane: 'list',
+          ...(key === 'left' ? {} : hintAtInterrupt(scene)),
           ...withReading(mainPane(scene), {
             picked: null,
             anchor: transcriptWindow(mainPane(scene)).atEnd ? null : anchor,

@@ -15,6 +15,7 @@ import { RESTART } from '../machines/restart.ts';
 import { goOn } from '../next/go-on.ts';
 import { stopInSight, stopsOf } from '../next/round.ts';
 import { AT_STOP } from '../next/stop-actions.ts';
+import { CONVERSATION_KEYS } from '../pane/conversation-keys.ts';
 import { OUTBOX } from '../pane/outbox-actions.ts';
 import { TRANSCRIPT } from '../pane/transcript-actions.ts';
 import { PROMPT } from '../writing/prompt.ts';
@@ -46,6 +47,7 @@ const PANES: ActionGroup = {
       palette: true,
       run: goOn,
     },
+    ...CONVERSATION_KEYS,
     RECONNECT,
     ...RESTART,
     ...[...new Set([...leading, ...pages.filter((page) => page !== help), help])].flatMap(
@@ -127,7 +129,7 @@ export const ACTIONS: ActionTable = [
       ...ownGroups(PAGES.search),
       OUTBOX,
     ],
-    ...[...ownGroups(PAGES.composer), TEXT, PROMPT],
+    ...[...ownGroups(PAGES.composer), ...ownGroups(PAGES.history), TEXT, PROMPT],
     ...pages.flatMap(ownGroups),
     ...[TAKE_BACK, WELCOME, POPUP, ANYWHERE],
   ]),

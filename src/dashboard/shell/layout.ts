@@ -86,7 +86,7 @@ function menuRows(scene: Scene): number {
 function paneWidths(scene: Scene): Pick<WindowLayout, 'listWidth' | 'paneWidth'> {
   const { view } = scene;
   const { columns, rows } = scene.size;
-  if (watchesOne(scene)) return { listWidth: 0, paneWidth: columns };
+  if (watchesOne(scene) || view.fillsWindow) return { listWidth: 0, paneWidth: columns };
   if (columns >= TWO_PANES_COLUMNS && rows >= STRIP_ROWS && !scene.spoken) {
     const listWidth = listWidthBesidePane(scene);
     return { listWidth, paneWidth: columns - listWidth - 1 };

@@ -1,6 +1,7 @@
 import { createEditor } from '../../terminal/editor/editor.ts';
 import { createHistory } from '../../terminal/editor/history.ts';
 import { composerPage } from '../composer/composer-page.ts';
+import { historyPage } from '../composer/history-page.ts';
 import { confirmPage } from '../confirm/confirm-page.ts';
 import { exportPage } from '../controls/moves.ts';
 import { renamePage } from '../controls/session.ts';
@@ -24,6 +25,8 @@ import { NO_ROUND } from '../next/round.ts';
 import { palettePage } from '../palette/palette-page.ts';
 import { messagePage } from '../pane/outbox-actions.ts';
 import { searchPage } from '../pane/search-page.ts';
+import { mcpPage } from '../status/mcp-page.ts';
+import { statusPage } from '../status/status-page.ts';
 import { FOLLOWING } from '../transcript/reading.ts';
 import { usagePage } from '../usage/usage-page.ts';
 import { diffPage } from '../work/diff-page.ts';
@@ -36,6 +39,7 @@ export const PAGES: Omit<PageTable, 'pane'> = {
   search: searchPage,
   message: messagePage,
   composer: composerPage,
+  history: historyPage,
   rename: renamePage,
   export: exportPage,
   form: formPage,
@@ -51,6 +55,8 @@ export const PAGES: Omit<PageTable, 'pane'> = {
   confirm: confirmPage,
   palette: palettePage,
   usage: usagePage,
+  status: statusPage,
+  mcp: mcpPage,
   help: helpPage,
 };
 
@@ -80,6 +86,8 @@ export function createView(directory: string): View {
     sending: [],
     history: createHistory(),
     offers: null,
+    pausedComposer: null,
+    fillsWindow: false,
     restart: null,
     replies: {},
     decided: [],

@@ -5,6 +5,7 @@ import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
 import { collectAlerts } from '../attention/alerts.ts';
 import { forgetOffers } from '../composer/completion.ts';
+import { resumeComposer } from '../composer/draft.ts';
 import { type Change, changed, notify, type Update } from '../core/change.ts';
 import { expectProse } from '../core/guard.ts';
 import { fieldOf, focusedPage } from '../core/page.ts';
@@ -18,6 +19,7 @@ import { isConnected, isHeardOf } from '../machines/machines.ts';
 import { FORM_DRAFT } from '../new-session/form.ts';
 import { syncRound } from '../next/round.ts';
 import { openAtAnswer } from '../pane/answer-start.ts';
+import { syncConversation } from '../pane/conversation-keys.ts';
 import { syncOutbox } from '../pane/outbox-actions.ts';
 import { mainPane } from '../pane/pane.ts';
 import { showSought } from '../pane/search-page.ts';
@@ -32,6 +34,7 @@ const STEPS: Update[] = [
   closeIfRemoved,
   (scene) => takeInDrafts(scene, mergeFor),
   (scene) => focusedPage(scene).sync?.(scene, scene.view.focus) ?? {},
+  resumeComposer,
   forgetClosed,
   clearClosedDrafts,
   syncPurpose,
@@ -41,6 +44,7 @@ const STEPS: Update[] = [
   forgetOffers,
   (scene) => (scene.view.reading.sought === null ? {} : showSought(mainPane(scene))),
   openAtAnswer,
+  syncConversation,
   syncScreen,
   collectAlerts,
 ];

@@ -18,6 +18,8 @@ export interface Reading {
   search: TranscriptSearch | null;
   /** The match to bring into sight once it has loaded. */
   sought: number | 'nearest' | null;
+  /** The item before which the person's last message is to be shown, once that has loaded. */
+  messageBefore: number | null;
 }
 
 export const FOLLOWING: Reading = {
@@ -27,4 +29,5 @@ export const FOLLOWING: Reading = {
   subagent: null,
   search: null,
   sought: null,
+  messageBefore: null,
 };

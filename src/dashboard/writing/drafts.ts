@@ -22,7 +22,8 @@ declare module '../core/view.ts' {
 interface Sending {
   session: string;
   text: string;
-  hasImages?: boolean;
+  /** It takes several steps, such as reading its images first, so a later text could overtake it. */
+  holdsLater?: boolean;
 }
 
 /** The key of a text that belongs to a session, and is not a message to it. */

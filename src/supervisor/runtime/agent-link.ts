@@ -7,9 +7,9 @@ import {
 } from '../../agents/contract.ts';
 import type { Checkout } from '../../git/git.ts';
 import { reviewDiff } from '../../git/review-diff.ts';
-import type { AgentCommand } from '../../model/agent.ts';
+import type { AgentCommand, McpStatus } from '../../model/agent.ts';
 import type { Message } from '../../model/message.ts';
-import { describeError } from '../../model/problem.ts';
+import { describeError, Problem } from '../../model/problem.ts';
 import { type Cancel, type Clock, every } from '../../system/clock.ts';
 import { type OwnedProcess, suspendedIn } from '../../system/processes.ts';
 import { closed } from '../step/link.ts';
@@ -40,6 +40,7 @@ export class AgentLink {
   private process: OwnedProcess | undefined;
   private readonly onSuspended = new Set<(pids: number[]) => void>();
 
+  private lastCommands: AgentCommand[] = [];
   private latestOpen: Effect | undefined;
   /** By the message's id, until an attempt succeeds. */
   private readonly latestAttempts = new Map<string, Effect>();
@@ -83,9 +84,22 @@ export class AgentLink {
     });
   }
 
+  /** Of an agent that is not running, those that it last named. */
   async commands(): Promise<AgentCommand[]> {
     await this.effectsDone();
-    return (await this.connection?.commands()) ?? [];
+    this.lastCommands = (await this.connection?.commands()) ?? this.lastCommands;
+    return this.lastCommands;
+  }
+
+  async mcpStatus(): Promise<McpStatus[]> {
+    await this.effectsDone();
+    if (!this.connection)
+      throw new Problem(
+        'conflict',
+        'Its agent is not running, and neither are its MCP servers. Resume it first.',
+      );
+    if (!this.connection.mcpStatus) throw new Problem('usage', 'Ask for that where the session runs.');
+    return this.connection.mcpStatus();
   }
 
   /**

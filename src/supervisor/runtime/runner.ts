@@ -1,7 +1,7 @@
 import type { AgentEvent, OpenOptions } from '../../agents/contract.ts';
 import type { Caller } from '../../api/server.ts';
 import { Checkout } from '../../git/git.ts';
-import type { AgentCommand } from '../../model/agent.ts';
+import type { AgentCommand, McpStatus } from '../../model/agent.ts';
 import { alertsBetween } from '../../model/alert.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { foldRecord, type OverviewChange, type SessionRecord } from '../../model/overview.ts';
@@ -176,6 +176,11 @@ export class Runner implements LiveSession {
   commands(): Promise<AgentCommand[]> {
     this.apply(wake);
     return this.link.commands();
+  }
+
+  mcpStatus(): Promise<McpStatus[]> {
+    this.apply(wake);
+    return this.link.mcpStatus();
   }
 
   /** From here on, nothing that its agent says is recorded. */

@@ -25,6 +25,7 @@ import { isAboutTrust } from '../step/trust.ts';
 import { interrupt, queueCompaction } from '../step/turns.ts';
 import { removeWithWorktree } from '../work/remove.ts';
 import { setArchived } from './archive.ts';
+import { clearContext } from './clear.ts';
 import { completeFile } from './files.ts';
 import { reclaim } from './retention.ts';
 import { startSession } from './start.ts';
@@ -73,6 +74,7 @@ export function createSessionHandlers(supervisor: Supervisor) {
     'agent/list': ({ only }, caller) => catalog.inspect(environmentOf(caller), only),
     'mcp/check': ({ cwd }, caller) => checkMcpServers(supervisor.options, environmentOf(caller), cwd),
     'session/commands': ({ session }) => supervisor.runner(session).commands(),
+    'session/mcp': ({ session }) => supervisor.runner(session).mcpStatus(),
     'directory/complete': ({ typed, base }, caller) => completeDirectory(typed, base, environmentOf(caller)),
     'file/complete': ({ session, typed }, caller) =>
       completeFile(supervisor.runner(session).record.session.cwd, typed, environmentOf(caller)),
@@ -142,6 +144,7 @@ export function createSessionHandlers(supervisor: Supervisor) {
     },
     'session/retry': ({ session }, caller) => apply(session, caller, retry),
     'session/compact': ({ session }, caller) => apply(session, caller, queueCompaction),
+    'session/clear': ({ session }, caller) => clearContext(supervisor, session, caller),
     'session/resume': ({ session, replaceEnvironment }, caller) =>
       replaceEnvironment ? resumeWithEnvironment(session, caller) : apply(session, caller, resume),
     'session/stop': async ({ session }, caller) => {

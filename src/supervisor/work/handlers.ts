@@ -70,6 +70,7 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
         files: await diffOf(range.root, range, true),
       };
     },
+    'work/branch': async ({ session }) => ({ branch: await supervisor.runner(session).checkout().branch() }),
     'work/landing': ({ session, ...wishes }, caller) => previewMerge(committerFor(session, caller), wishes),
     'work/commit': async ({ session, ...wishes }, caller) => {
       const made = await change(session, caller, (committer) => commitWork(committer, wishes));

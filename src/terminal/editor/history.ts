@@ -38,7 +38,8 @@ export function newer(history: History, editor: Editor): Recalled | null {
   return walk(history, editor, history.depth - 1);
 }
 
-function walk(history: History, editor: Editor, depth: number): Recalled | null {
+/** To the text that is so far back. Null if there is none. */
+export function walk(history: History, editor: Editor, depth: number): Recalled | null {
   if (depth < 0 || depth > history.texts.length) return null;
   return {
     history: { ...history, depth, left: new Map(history.left).set(history.depth, editor) },

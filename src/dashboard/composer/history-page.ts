@@ -1,0 +1,109 @@
+/** Searches the earlier messages, as Ctrl+R does in a shell. What it finds goes into the composer, unsent. */
+
+import { searchTerms } from '../../model/search.ts';
+import { cleanLine } from '../../terminal/clean.ts';
+import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
+import { walk } from '../../terminal/editor/history.ts';
+import { plainText, span } from '../../terminal/styled.ts';
+import { truncate } from '../../terminal/wrap.ts';
+import { type ActionGroup, backKey, type Handler, withFocus } from '../core/action.ts';
+import type { Change } from '../core/change.ts';
+import { inside } from '../core/layout.ts';
+import type { Page } from '../core/page.ts';
+import { perScene, type Scene } from '../core/scene.ts';
+import { dockTitle } from '../widgets/editor-rows.ts';
+import { draftOf, withDraft } from '../writing/drafts.ts';
+import type { Composing } from './draft.ts';
+
+declare module '../core/view.ts' {
+  interface PageStates {
+    history: { session: string; from: Composing; editor: Editor; index: number };
+  }
+  interface ActionIds {
+    history: 'accept' | 'older' | 'newer' | 'cancel';
+  }
+}
+
+const NO_MATCH = 'No earlier message holds that.';
+
+export function searchHistory(from: Composing): Change {
+  return { focus: { type: 'history', session: from.session, from, editor: createEditor(), index: 0 } };
+}
+
+const termsOf = perScene(({ view: { focus } }) =>
+  focus.type === 'history' ? searchTerms(editorText(focus.editor)) : [],
+);
+
+/** Newest first. */
+const matchesOf = perScene((scene) =>
+  scene.view.history.texts
+    .toReversed()
+    .map((text, index) => ({ text, depth: index + 1 }))
+    .filter(({ text }) => termsOf(scene).every((term) => text.toLowerCase().includes(term))),
+);
+
+/** One row, which starts late enough to show the match. */
+function excerpt(scene: Scene, text: string): string {
+  const width = Math.max(1, inside(scene.size.columns) - 4);
+  const at = text.toLowerCase().indexOf(termsOf(scene)[0] ?? '');
+  const part = at > width / 2 ? `…${text.slice(at, at + 2 * width)}` : text.slice(0, 2 * width);
+  return plainText(truncate([span(cleanLine(part.replace(/\s+/g, ' ')))], width));
+}
+
+function move(step: -1 | 1): Handler {
+  return withFocus('history', (scene, focus) => {
+    const { length } = matchesOf(scene);
+    if (length === 0) return NO_MATCH;
+    return { focus: { ...focus, index: (focus.index + step + length) % length } };
+  });
+}
+
+const accept = withFocus('history', (scene, { session, from, index }) => {
+  const { view } = scene;
+  const match = matchesOf(scene)[index];
+  const recalled = match && walk(view.history, draftOf(view, session), match.depth);
+  if (!recalled) return NO_MATCH;
+  return { ...withDraft(view, session, recalled.editor), history: recalled.history, focus: from };
+});
+
+const HISTORY: ActionGroup = {
+  title: 'Search of earlier messages',
+  actions: [
+    {
+      id: 'history.accept',
+      keys: ['enter', 'tab'],
+      title: 'Put it into the composer',
+      hint: 'take',
+      run: accept,
+    },
+    {
+      id: 'history.older',
+      keys: ['ctrl+r', 'down', 'ctrl+n'],
+      title: 'To an older match',
+      hint: 'older',
+      run: move(1),
+    },
+    { id: 'history.newer', keys: ['up', 'ctrl+p'], title: 'To a newer match', run: move(-1) },
+    backKey(
+      'history.cancel',
+      'Back to the draft',
+      withFocus('history', (_, { from }) => ({ focus: from })),
+    ),
+  ],
+};
+
+export const historyPage: Page<'history'> = {
+  keymaps: [{ groups: [HISTORY], takesText: true }],
+  beside: () => 'transcript',
+  field: (_, focus) => ({
+    editor: focus.editor,
+    set: (editor) => ({ focus: { ...focus, editor, index: 0 } }),
+  }),
+  fieldTitle: (scene) =>
+    dockTitle('Search your messages', { remark: matchesOf(scene).length > 0 ? '' : '· no match' }),
+  menu(scene, { index }) {
+    const entries = matchesOf(scene).map(({ text }) => ({ label: excerpt(scene, text) }));
+    return entries.length > 0 ? { title: 'Newest first', entries, index } : null;
+  },
+  wayOut: 'history.cancel',
+};
