@@ -12,7 +12,7 @@ test('the new key works, the old one does not, and every place names the new one
   await press('s');
   expect(screen()).toContain('Ignored s');
   await press('?');
-  expect(screen()).toMatch(/F2 i +Steer/);
+  expect(screen()).toMatch(/F2 i +Write to it/);
   await press('escape', ':');
   expect(screen()).toMatch(/F2 +Steer/);
   await press('escape', 'f2');

@@ -72,6 +72,8 @@ export interface Page<T extends PageName> {
   isSending?(view: View): boolean;
 }
 
+export type Essentials = readonly (readonly [ActionId, string])[];
+
 export interface Keymap<T extends PageName> {
   when?: Ask<T, boolean>;
   /** The first that has a key gets it. `ANYWHERE` follows them. */
@@ -79,6 +81,8 @@ export interface Keymap<T extends PageName> {
   takesText?: true;
   /** The groups that the help starts with, if not just the first. */
   helpFirst?: readonly ActionGroup[];
+  /** Of a keymap with many keys: the few that have the help's first screen to themselves, each in a few words. */
+  essentials?: Essentials;
 }
 
 /** Stands on a rule. */

@@ -4,8 +4,8 @@ import { type ActionGroup, EVERYONE, type Handler, WATCHING, withFocus } from '.
 import { changed } from '../core/change.ts';
 import { allKeys } from '../core/key-label.ts';
 import { inside } from '../core/layout.ts';
-import { keymapOf } from '../core/lookup.ts';
-import type { Body, Page } from '../core/page.ts';
+import { actionNamed, keymapOf, keyOf } from '../core/lookup.ts';
+import type { Body, Essentials, Page } from '../core/page.ts';
 import { layoutOf, type Scene } from '../core/scene.ts';
 import { clamp } from '../core/steps.ts';
 import type { Focus, FocusOn } from '../core/view.ts';
@@ -13,6 +13,7 @@ import { machineHelp } from '../machines/machine-lines.ts';
 import { machinesIn } from '../machines/machines.ts';
 import { type PagingVerb, paging } from '../widgets/motions.ts';
 import { theme } from '../widgets/theme.ts';
+import { legendLines } from './first-screen.ts';
 
 declare module '../core/view.ts' {
   interface PageStates {
@@ -38,13 +39,36 @@ function helpBody(scene: Scene, { from, scroll }: FocusOn<'help'>): Body {
     .toSorted((a, b) => isFirst(b) - isFirst(a))
     .flatMap((group) => groupLines(group, inside(width)));
   const machines = machineHelp(scene, inside(width));
-  const lines = machinesIn(scene, 'away').length > 0 ? [...machines, ...keys] : [...keys, ...machines];
+  const [before, after] = machinesIn(scene, 'away').length > 0 ? [machines, []] : [[], machines];
+  const essentials = scene.purpose.type === 'manage' ? keymap?.essentials : undefined;
+  const opening = essentials
+    ? filled([...before, ...firstScreen(scene, essentials, inside(width))], body * count)
+    : before;
+  const lines = [...opening, ...keys, ...after];
   const most = Math.max(0, lines.length - body * count);
   const top = clamp(scroll, 0, most);
   const columns = Array.from({ length: count }, (_, index) =>
     lines.slice(top + index * body, top + (index + 1) * body),
   );
   return { width, columns, top, below: most - top, height: body * count };
+}
+
+function firstScreen(scene: Scene, essentials: Essentials, width: number): Line[] {
+  const actions = essentials.flatMap(([id, title]) => {
+    const action = actionNamed(scene, id);
+    return action ? { ...action, title } : [];
+  });
+  return [
+    ...groupLines({ title: 'The keys that matter', actions }, width),
+    ...legendLines(width),
+    [],
+    [span(keyOf(scene, 'help.read-on'), theme.person), span(' shows all the other keys.')],
+  ];
+}
+
+/** What follows begins on the next screen. Lines that need more than one screen are left as they are. */
+function filled(lines: Line[], screenful: number): Line[] {
+  return Array.from({ length: Math.max(screenful, lines.length + 1) }, (_, index) => lines[index] ?? []);
 }
 
 function groupLines({ title, actions }: ActionGroup, width: number): Line[] {

@@ -4,8 +4,9 @@ import { describeRights } from '../../model/mode-wording.ts';
 import type { Mode, Session } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { joined, type Line, type Span, span } from '../../terminal/styled.ts';
-import { lineWidth, spread, truncate, wrap } from '../../terminal/wrap.ts';
+import { lineWidth, spread, truncate } from '../../terminal/wrap.ts';
 import { stateOf } from '../machines/machines.ts';
+import { packed } from '../widgets/packed.ts';
 import { DOT, theme } from '../widgets/theme.ts';
 import type { Pane } from './pane.ts';
 
@@ -75,13 +76,7 @@ function spendingLines({ tokens, costUsd, turn, turnSpent }: Session): Line[] {
  * the model gives way to what the agent may touch.
  */
 function factLines(facts: Span[], width: number, height: number): Line[] {
-  const rows: Span[][] = [];
-  for (const fact of facts) {
-    const last = rows.at(-1);
-    if (last && lineWidth(joined([...last, fact], DOT)) <= width) last.push(fact);
-    else rows.push([fact]);
-  }
-  const lines = rows.flatMap((row) => wrap(joined(row, DOT), width));
+  const lines = packed(facts.map((fact) => [fact]), DOT, width);
   return lines.length <= height
     ? lines
     : [truncate(joined([...facts.slice(1), ...facts.slice(0, 1)], DOT), width)];

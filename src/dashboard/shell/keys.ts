@@ -7,6 +7,7 @@ import { ANYWHERE } from '../core/anywhere.ts';
 import type { Keymap, Page } from '../core/page.ts';
 import { hasNoSessions, type Purpose } from '../core/scene.ts';
 import type { PageName } from '../core/view.ts';
+import { ESSENTIALS } from '../help/first-screen.ts';
 import { TAKE_BACK } from '../inbox/always.ts';
 import { POPUP } from '../inbox/approval-page.ts';
 import { listActions } from '../list/list-actions.ts';
@@ -93,11 +94,12 @@ const LIST = listActions(DISMISS_SUMMARY);
 
 export const panePage: Page<'pane'> = {
   keymaps: [
-    { groups: [LIST, SESSION, PANES, TAKE_BACK], helpFirst: [] },
-    { when: ({ view }) => view.pane === 'transcript', groups: [TRANSCRIPT, SESSION, PANES, TAKE_BACK] },
+    { groups: [LIST, SESSION, PANES, TAKE_BACK], helpFirst: [], essentials: ESSENTIALS },
+    { when: ({ view }) => view.pane === 'transcript', groups: [TRANSCRIPT, SESSION, PANES, TAKE_BACK], essentials: ESSENTIALS },
     {
       when: (scene) => stopInSight(scene) !== null,
       groups: [AT_STOP, TRANSCRIPT, SESSION, PANES, TAKE_BACK],
+      essentials: ESSENTIALS,
     },
     { when: ({ view }) => view.pane === 'outbox', groups: [OUTBOX, SESSION, PANES, TAKE_BACK] },
     { when: hasNoSessions, groups: [WELCOME, SESSION, PANES] },
