@@ -9,6 +9,9 @@ import { lineWidth } from '../src/terminal/wrap.ts';
 import { Rows } from './Rows.tsx';
 import { steady } from './steady.ts';
 
+/** More would not be read, however wide the window is. */
+const MOST_HINTS = 8;
+
 /** The keys that work now, or a notice in their place. */
 export const Footer = steady(function Footer({ scene }) {
   const { footer } = layoutOf(scene);
@@ -31,7 +34,7 @@ function fittingHints(hints: Hint[], width: number, keepsWayOut: boolean): Line 
   const help = hints.find(({ label }) => label === 'help');
   const kept = [help, !help || keepsWayOut ? hints.at(-1) : undefined];
   const gap = width >= 100 ? '   ' : '  ';
-  for (let count = hints.length; ; count -= 1) {
+  for (let count = Math.min(hints.length, MOST_HINTS); ; count -= 1) {
     const line = hints
       .filter((hint, index) => index < count || kept.includes(hint))
       .flatMap(({ key, label }, index) => [

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { openDashboard } from './rig/dashboard.tsx';
 import { record } from './rig/samples.ts';
 
-const keysOn = (screen) => [...screen.matchAll(/^ (Tab|Enter|\S) {3,}[A-Z]/gm)].map(([, key]) => key);
+const keysOn = (screen) => [...screen.matchAll(/^ (Tab|Enter|\S)(?: →)? {3,}[A-Z]/gm)].map(([, key]) => key);
 
 test.each([
   [220, 60],

@@ -4,6 +4,7 @@ import { whyNotDriven } from '../../model/elsewhere.ts';
 import { hostOf, unqualified } from '../../model/host.ts';
 import type { MessageMode } from '../../model/message.ts';
 import type { SessionRecord } from '../../model/overview.ts';
+import { contextPercent } from '../../model/session.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
 import {
@@ -58,6 +59,9 @@ type Managing =
   'add' | 'rename' | 'stop' | 'remove' | 'merge' | 'commit' | `review${'' | '-branch' | '-commit'}`;
 type Setting = 'plan' | 'model' | 'effort' | 'access' | 'approvals' | 'sandbox' | 'network';
 type Moving = 'jump' | 'handoff' | 'fork' | 'open' | 'export';
+
+/** From here on the footer suggests compacting. */
+const FILLING_PERCENT = 60;
 
 function compose(mode: MessageMode): Handler {
   return whenDriven(
@@ -122,7 +126,8 @@ const FOR_SELECTED: ActionGroup = {
       id: 'session.follow-up',
       keys: ['f'],
       title: 'Follow up: write a message that waits for its own turn',
-      hint: 'follow-up',
+      // Between turns it does what the key before it does.
+      hint: (scene) => (selectedRecord(scene)?.session.turn ? 'follow-up' : null),
       palette: true,
       run: compose('follow-up'),
     },
@@ -189,7 +194,10 @@ const FOR_SELECTED: ActionGroup = {
       id: 'session.compact',
       keys: ['c'],
       title: 'Compact the context',
-      hint: 'compact',
+      hint(scene) {
+        const context = selectedRecord(scene)?.session.context;
+        return context && contextPercent(context) >= FILLING_PERCENT ? 'compact' : null;
+      },
       palette: true,
       run: propose(askToCompact, whyNotCompact),
     },

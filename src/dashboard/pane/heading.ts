@@ -76,7 +76,11 @@ function spendingLines({ tokens, costUsd, turn, turnSpent }: Session): Line[] {
  * the model gives way to what the agent may touch.
  */
 function factLines(facts: Span[], width: number, height: number): Line[] {
-  const lines = packed(facts.map((fact) => [fact]), DOT, width);
+  const lines = packed(
+    facts.map((fact) => [fact]),
+    DOT,
+    width,
+  );
   return lines.length <= height
     ? lines
     : [truncate(joined([...facts.slice(1), ...facts.slice(0, 1)], DOT), width)];

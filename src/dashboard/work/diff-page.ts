@@ -263,7 +263,11 @@ export const WORK_KEYS: Action[] = [
   {
     id: 'session.merge',
     keys: ['M'],
-    title: 'Merge its worktree…',
+    title: 'Land its work: merge its worktree…',
+    hint(scene) {
+      const { worktree, work, state } = selectedRecord(scene)?.session ?? {};
+      return worktree && work?.files.length && (state === 'idle' || state === 'stopped') ? 'land' : null;
+    },
     caution: 'last',
     palette: true,
     run: openLanding('merge'),
