@@ -95,7 +95,11 @@ const LIST = listActions(DISMISS_SUMMARY);
 export const panePage: Page<'pane'> = {
   keymaps: [
     { groups: [LIST, SESSION, PANES, TAKE_BACK], helpFirst: [], essentials: ESSENTIALS },
-    { when: ({ view }) => view.pane === 'transcript', groups: [TRANSCRIPT, SESSION, PANES, TAKE_BACK], essentials: ESSENTIALS },
+    {
+      when: ({ view }) => view.pane === 'transcript',
+      groups: [TRANSCRIPT, SESSION, PANES, TAKE_BACK],
+      essentials: ESSENTIALS,
+    },
     {
       when: (scene) => stopInSight(scene) !== null,
       groups: [AT_STOP, TRANSCRIPT, SESSION, PANES, TAKE_BACK],
