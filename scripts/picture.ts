@@ -13,10 +13,15 @@ const demo = openPty(process.execPath, [REEVE, 'demo'], {
 });
 try {
   await demo.waitFor('3 need you');
-  await demo.waitFor('$ git commit');
   await demo.waitFor('goal verified');
   await demo.waitFor('○ broken-link');
   await demo.waitFor('? dark-mode');
+  // Which session asks first is a race between the agents.
+  demo.write('/fix-login\r');
+  await demo.waitFor('/fix-login  1 of');
+  demo.write('\x1b[27u');
+  await demo.waitFor('Sessions');
+  await demo.waitFor('The test passes. I will commit the fix.');
   writeFileSync(join(ROOT, 'docs', 'dashboard.svg'), toSvg(demo.emulator));
 } finally {
   demo.write('\x03');
