@@ -10,7 +10,7 @@ import type { Image } from '../model/message.ts';
 import type { McpServer, Profile } from '../model/profile.ts';
 import type { RequestContent } from '../model/request.ts';
 import type { ReviewTarget } from '../model/review.ts';
-import type { AgentSettings, Context, Mode, Session } from '../model/session.ts';
+import type { AgentSettings, Context, Mode, Session, Settings } from '../model/session.ts';
 import type { Spent } from '../model/spending.ts';
 import type { FailureCause } from '../model/turn.ts';
 import type { Cancel, Clock } from '../system/clock.ts';
@@ -47,6 +47,8 @@ export interface Agent {
   locate(installation: Installation): string;
   /** Never rejects: what is wrong is in the report. */
   inspect(installation: Installation): Promise<AgentReport>;
+  /** What the person's own config gives a session in that directory, once they trust it. It starts nothing. */
+  ownSettings?(installation: Installation, cwd: string): Promise<Settings>;
   /** Those that the person's own config enables in that directory, and none of a repository's. It starts none of them. */
   mcpServers?(installation: Installation, cwd: string): Promise<Record<string, McpServer>>;
   /**

@@ -30,6 +30,7 @@ import {
 import { MOVE_METHODS } from './move-methods.ts';
 import { RUN_METHODS } from './run-methods.ts';
 import { SHELL_METHODS } from './shell-methods.ts';
+import { START_METHODS } from './start-methods.ts';
 import { SUPERVISOR_METHODS } from './supervisor-methods.ts';
 import { ignorable } from './vocabulary.ts';
 import { WORK_METHODS } from './work-methods.ts';
@@ -105,6 +106,8 @@ const table = {
       settings: Settings.optional(),
       /** Where neither the settings nor the config say, it is sandboxed if that works here. */
       prefersSandbox: ignorable(z.boolean()),
+      /** The agent, the settings and `worktree` become the repository's last choices in `repository/recent`. */
+      remembers: ignorable(z.boolean()),
       text: MessageText.optional(),
       images: Images,
       /** Gives it a branch and a git worktree of its own, made from `cwd`. */
@@ -166,6 +169,7 @@ const table = {
   /** Newest first. */
   'ledger/list': reads(LedgerFilter.extend({ withoutConfined: ignorable(z.boolean()) }), z.array(LedgerRow)),
 
+  ...START_METHODS,
   ...GRANT_METHODS,
   ...GOAL_METHODS,
   ...WORK_METHODS,

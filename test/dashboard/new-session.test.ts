@@ -37,7 +37,7 @@ test('a, a message and Enter start a session with no setting chosen, and select 
   await type('\n');
   await wait();
   expect(source.paramsOf('session/create')).toEqual([
-    { agent: 'codex', cwd: '~/shop', settings: {}, prefersSandbox: true, text: 'Fix it' },
+    { agent: 'codex', cwd: '~/shop', settings: {}, prefersSandbox: true, remembers: true, text: 'Fix it' },
   ]);
   expect(screen()).toContain('▸○ created');
   expect(source.drafts).toEqual({});
@@ -59,7 +59,7 @@ test('every field can be chosen, and the directory completed', async () => {
       cwd: '/home/ada/shop/services',
       name: 'api',
       settings: { model: 'small', access: 'read-only', approvals: 'strict' },
-      prefersSandbox: true,
+      prefersSandbox: true, remembers: true,
     },
   ]);
 });
@@ -74,13 +74,13 @@ test('the form keeps its text after an error and after Esc', async () => {
   expect(source.drafts).toEqual({ 'new-session': 'Fix it' });
 });
 
-test('a setting that was chosen once is not carried to the next session', async () => {
+test('full access that was chosen once is not carried to the next session', async () => {
   const { source, press } = await openDashboard([]);
   await press('a', 'up', 'up', 'up', 'up', 'up', 'left', 'enter', 'a', 'enter');
   const created = source.paramsOf('session/create');
   expect(created).toEqual([
-    { agent: 'codex', cwd: '~/shop', settings: { access: 'full' }, prefersSandbox: true },
-    { agent: 'codex', cwd: '~/shop', settings: {}, prefersSandbox: true },
+    { agent: 'codex', cwd: '~/shop', settings: { access: 'full' }, prefersSandbox: true, remembers: true },
+    { agent: 'codex', cwd: '~/shop', settings: {}, prefersSandbox: true, remembers: true },
   ]);
 });
 
@@ -118,7 +118,7 @@ test('a, a message and Enter do not wait for the list of agents', async () => {
   source.handlers['agent/list'] = () => new Promise(() => {});
   await type('aFix it\n');
   expect(source.paramsOf('session/create')).toEqual([
-    { cwd: '~/shop', settings: {}, prefersSandbox: true, text: 'Fix it' },
+    { cwd: '~/shop', settings: {}, prefersSandbox: true, remembers: true, text: 'Fix it' },
   ]);
 });
 

@@ -10,6 +10,7 @@ import { claudeHistory } from './history.ts';
 import { ClaudeHooks } from './hooks/hooks.ts';
 import { CLAUDE, inspect, locate } from './installation.ts';
 import { ownServers } from './mcp.ts';
+import { ownSettings } from './own-mode.ts';
 import { STARTED_BY } from './process.ts';
 import { untrustedSettings } from './trust.ts';
 
@@ -64,6 +65,7 @@ export function createClaude(host: AgentHost): Agent {
     environmentForHome: (home) => ({ CLAUDE_CONFIG_DIR: home }),
     loginVariables: LOGIN_VARIABLES,
     locate,
+    ownSettings: ({ environment }, cwd) => ownSettings(cwd, environment),
     mcpServers: ownServers,
     inspect: (installation) => inspect(host, installation),
     untrustedSettings,

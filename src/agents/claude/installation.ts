@@ -37,6 +37,8 @@ const Greeting = z.object({
   ),
 });
 
+const InForce = z.object({ applied: z.object({ model: z.string(), effort: z.string() }) });
+
 export function locate(installation: Installation): string {
   const { executable, environment } = installation;
   const standIn = executable || findExecutable(CLAUDE.command, environment) ? null : sdkCopy();
@@ -100,7 +102,12 @@ async function readAccount(
     const account = billing
       ? ({ status: 'ready', billing } as const)
       : ({ status: 'logged-out', advice: LOGGED_OUT } as const);
-    return { ...account, models: distinctModels(models) };
+    // It tells the effort only of the model that is in force.
+    const { applied } = InForce.safeParse(await claude.call((query) => query.getSettings())).data ?? {};
+    const withEffort = distinctModels(models).map((model) =>
+      model.id === applied?.model ? { ...model, defaultEffort: applied.effort } : model,
+    );
+    return { ...account, models: withEffort };
   } catch (error) {
     throw new Problem(
       'failed',

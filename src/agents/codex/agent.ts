@@ -3,6 +3,7 @@ import type { Agent, AgentHost, Installation } from '../contract.ts';
 import { serversOfHome } from '../left-variables.ts';
 import { mapValues } from '../map-values.ts';
 import { ownMcpServers } from './config/home.ts';
+import { ownSettings } from './config/own-settings.ts';
 import { untrustedSettings } from './config/trust.ts';
 import { codexHistory } from './history.ts';
 import { inspect, locate } from './installation.ts';
@@ -62,6 +63,7 @@ export function createCodex(host: AgentHost): Agent {
     // A provider of the person's own may name any variable for its key.
     loginVariables: /^OPENAI_|^CODEX_ACCESS_TOKEN$|^AWS_BEARER_TOKEN_BEDROCK$|_KEY$/,
     locate,
+    ownSettings: async ({ environment }, cwd) => ownSettings(cwd, environment),
     mcpServers: async ({ environment }) => ownMcpServers(environment),
     untrustedSettings,
     inspect: (installation) => inspect(servers, installation),

@@ -19,6 +19,7 @@ const Models = z.object({
     z.object({
       model: z.string(),
       isDefault: z.boolean(),
+      defaultReasoningEffort: z.string().nullish(),
       supportedReasoningEfforts: z.array(z.object({ reasoningEffort: z.string() })),
     }),
   ),
@@ -52,9 +53,10 @@ export async function inspect(servers: Servers, installation: Installation): Pro
 
 async function listModels(rpc: Rpc): Promise<AgentReport['models']> {
   const { data } = await rpc.read(Models, 'model/list', {});
-  return data.map(({ model, isDefault, supportedReasoningEfforts }) => ({
+  return data.map(({ model, isDefault, defaultReasoningEffort, supportedReasoningEfforts }) => ({
     id: model,
     isDefault,
     efforts: supportedReasoningEfforts.map(({ reasoningEffort }) => reasoningEffort),
+    defaultEffort: defaultReasoningEffort ?? undefined,
   }));
 }

@@ -12,6 +12,7 @@ import { Inspector, LOGGED_OUT, locate, withCurrentServer } from './installation
 import { legacyVariables } from './legacy-servers.ts';
 import { ownMcpServers } from './mcp.ts';
 import { listModels } from './models.ts';
+import { ownSettings } from './own-settings.ts';
 import { HOME_VARIABLES, Servers } from './servers.ts';
 import { refuseIfPluginsWouldRun, untrustedSettings } from './trust.ts';
 
@@ -44,6 +45,7 @@ export function createOpenCode(host: AgentHost): Agent {
     environmentForHome: (home) => ({ XDG_DATA_HOME: home }),
     loginVariables: PROVIDER_LOGINS,
     locate,
+    ownSettings: async ({ environment }, cwd) => ownSettings(cwd, environment),
     mcpServers: async ({ environment }) => ownMcpServers(environment),
     async inspect(installation) {
       const [report, fault] = await Promise.all([

@@ -1,9 +1,11 @@
 import type { Upload } from '../../model/message.ts';
 import { type Editor, editorText, isBeingTyped } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
+import { COMPLETION, completeWord, completionMenu, menuOf } from '../composer/completion.ts';
+import { searchHistory } from '../composer/history-page.ts';
 import { type Action, type ActionGroup, type ActionResult, backKey, type Handler } from '../core/action.ts';
 import { type Change, call } from '../core/change.ts';
-import { after, COMPLETE_MS } from '../core/errand.ts';
+import { after, COMPLETE_MS, soon } from '../core/errand.ts';
 import type { Page } from '../core/page.ts';
 import type { Scene } from '../core/scene.ts';
 import { nextAround } from '../core/steps.ts';
@@ -13,36 +15,22 @@ import { withoutUnusableAgents } from '../machines/known-agents.ts';
 import { isConnected, whenConnected } from '../machines/machines.ts';
 import { LABEL_WIDTH } from '../widgets/form-rows.ts';
 import { whyUnseen } from '../writing/draft-sharing.ts';
-import { draftField, draftOf, withoutSent } from '../writing/drafts.ts';
+import { draftField, draftOf, withDraft, withoutSent } from '../writing/drafts.ts';
 import { attachedImages, withImages } from '../writing/images.ts';
+import { draftSetAside, endRecall, recall } from '../writing/recall.ts';
 import { type FieldVerb, fieldKeys, TEXT } from '../writing/text.ts';
-import {
-  chosenAgent,
-  chosenDirectory,
-  chosenSettings,
-  commonStart,
-  completeDirectory,
-  createForm,
-  cycled,
-  directoriesOffered,
-  FORM_DRAFT,
-  firstMessage,
-  formFields,
-  isTextField,
-  type SessionForm,
-  typedDirectory,
-} from './form.ts';
+import { choicesOf, chosenAgentName, withChoice } from './choices.ts';
+import { cycled, formFields } from './fields.ts';
+import { FORM_DRAFT, isTextField } from './form.ts';
 import { formBody } from './form-body.ts';
+import { chosenDirectory, commonStart, completeDirectory, directoriesOffered, emptied, firstMessage, openedForm, typedDirectory } from './place.ts';
+import { chosenRepository, loadRecent, noteStart } from './recent.ts';
+import { OPEN_REPOSITORIES, REPOSITORIES, repositoryMenu } from './repository-menu.ts';
+import { askForPreview, chosenSettings } from './settings.ts';
 
 declare module '../core/view.ts' {
-  interface PageStates {
-    form: unknown;
-  }
-  interface View {
-    form: SessionForm;
-  }
   interface ActionIds {
-    form: FieldVerb | 'start' | 'complete' | 'next-choice' | 'previous-choice' | 'leave';
+    form: FieldVerb | 'start' | 'repository' | 'search' | 'complete' | 'next-choice' | 'previous-choice' | 'leave';
   }
 }
 
@@ -54,42 +42,42 @@ function start(scene: Scene): ActionResult {
   if (unseen) return unseen;
   const text = editorText(draftOf(view, FORM_DRAFT));
   const name = editorText(form.name).trim();
-  const agent = chosenAgent(view)?.name ?? form.agent;
-  const params = {
-    cwd: chosenDirectory(scene),
-    settings: chosenSettings(view),
-    prefersSandbox: true,
+  const agent = chosenAgentName(scene);
+  const choices = {
+    settings: chosenSettings(scene),
     ...(agent ? { agent } : {}),
+    ...(choicesOf(scene).worktree ? { worktree: true } : {}),
+  };
+  const params = {
+    ...choices,
+    cwd: chosenDirectory(scene),
+    prefersSandbox: true,
+    remembers: true,
     ...(name ? { name } : {}),
-    ...(form.worktree ? { worktree: true } : {}),
     ...(text.trim() ? { text } : {}),
   };
+  const done = (later: Scene, { id }: { id: string }) => ({
+    ...noteStart(later, chosenRepository(scene), choices),
+    ...started(later, id, text),
+  });
   const create = (uploads: { images?: Upload[] }) =>
-    call(
-      'session/create',
-      { ...params, ...uploads },
-      { on: form.machine, done: (later, { id }) => started(later, id, text), failed },
-    );
+    call('session/create', { ...params, ...uploads }, { on: form.machine, done, failed });
   return {
     form: { ...form, isSubmitting: true, error: null },
     effect: withImages(attachedImages(scene, firstMessage(scene)), create, failed),
   };
 }
 
-/** The machine, the directory, the agent and the worktree switch stay. Settings do not: full access must be chosen each time. */
 function started(scene: Scene, id: string, text: string): Change {
   const { view } = scene;
+  const isInForm = view.focus.type === 'form';
+  // Elsewhere, a walk through the history is another draft's.
+  const aside = isInForm ? draftSetAside(view) : undefined;
   return {
-    ...withoutSent(view, FORM_DRAFT, text),
-    form: {
-      ...createForm(typedDirectory(view.form).trim() || (view.form.machine === null ? scene.cwd : '~')),
-      machine: view.form.machine,
-      directories: view.form.directories,
-      agent: view.form.agent,
-      worktree: view.form.worktree,
-    },
+    ...(aside ? withDraft(view, FORM_DRAFT, aside) : withoutSent(view, FORM_DRAFT, text)),
+    form: emptied(view.form),
     history: remember(view.history, text),
-    ...(view.focus.type === 'form' ? { ...select(scene, id), focus: PANE, pane: 'list' } : {}),
+    ...(isInForm ? { ...select(scene, id), focus: PANE, pane: 'list' } : {}),
   };
 }
 
@@ -100,10 +88,23 @@ function failed({ view }: Scene, error: string): Change {
   };
 }
 
+function isWriting({ view: { form } }: Scene): boolean {
+  return form.field === 'message' && !form.isSubmitting;
+}
+
 function goToField(step: -1 | 1): Handler {
   return (scene) => {
     const { form } = scene.view;
     return { form: { ...form, field: nextAround(formFields(scene), form.field, step) } };
+  };
+}
+
+/** From the message, the rows go on into the history, as far as that reaches. */
+function goPastEdge(step: -1 | 1): Handler {
+  return (scene, key) => {
+    const recalled = isWriting(scene) ? recall(scene.view, FORM_DRAFT, step < 0 ? 'up' : 'down') : null;
+    const isAtOldest = isWriting(scene) && scene.view.history.depth > 0;
+    return recalled ?? (isAtOldest ? {} : goToField(step)(scene, key));
   };
 }
 
@@ -145,15 +146,29 @@ const FORM: ActionGroup = {
       applies: completes,
       run: whenConnected((scene) => ({ effect: completeDirectory(scene, true) })),
     },
-    ...fieldKeys('form', goToField, (scene) => (completes(scene) ? 'next field' : null)),
+    OPEN_REPOSITORIES,
+    ...fieldKeys('form', goToField, (scene) => (completes(scene) ? 'next field' : null), goPastEdge),
+    {
+      id: 'form.search',
+      keys: ['ctrl+r'],
+      spareKeys: [],
+      title: 'Search your earlier messages. ↑ in the message goes through them',
+      hint: 'history',
+      applies: isWriting,
+      run: ({ view }) => searchHistory(view, FORM_DRAFT),
+    },
     choose('form.next-choice', 'right', 1, 'Next choice'),
     choose('form.previous-choice', 'left', -1, 'Previous choice'),
-    backKey('form.leave', 'Leave, keeping the text'),
+    backKey('form.leave', 'Leave, keeping the text', ({ view }) => ({ ...endRecall(view, FORM_DRAFT), focus: PANE })),
   ],
 };
 
 export const formPage: Page<'form'> = {
-  keymaps: [{ groups: [TEXT, FORM], takesText: true }],
+  keymaps: [
+    { groups: [TEXT, FORM], takesText: true },
+    { when: (scene) => menuOf(scene) !== null, groups: [COMPLETION, TEXT, FORM], takesText: true },
+    { when: (_, { menu }) => menu !== undefined, groups: [REPOSITORIES] },
+  ],
   openers: [
     {
       id: 'session.add',
@@ -161,11 +176,7 @@ export const formPage: Page<'form'> = {
       title: 'Add a session',
       hint: 'add',
       palette: true,
-      run: ({ view }) => ({
-        ...withoutUnusableAgents(view),
-        focus: { type: 'form' },
-        form: { ...view.form, field: 'message', error: null },
-      }),
+      run: (scene) => ({ ...withoutUnusableAgents(scene.view), focus: { type: 'form' }, form: openedForm(scene) }),
     },
   ],
   errands: {
@@ -174,18 +185,34 @@ export const formPage: Page<'form'> = {
       if (form.field !== 'directory' || !isConnected(scene)) return null;
       return after(COMPLETE_MS, typedDirectory(form), completeDirectory(scene));
     },
+    completeWord,
+    askForPreview,
+    // Another dashboard may have started a session since.
+    refreshRecent(scene) {
+      const { machine } = scene.view.form;
+      return isConnected(scene) ? soon(machine, loadRecent(machine)) : null;
+    },
   },
   machine: ({ view }) => view.form.machine,
   choosesAgent: () => true,
   body: formBody,
-  field({ view }) {
+  field(scene, { menu }) {
+    const { view } = scene;
     const { form } = view;
     const { field } = form;
-    if (form.isSubmitting) return null;
+    if (form.isSubmitting || menu !== undefined) return null;
     if (field === 'message') return { ...draftField(view, FORM_DRAFT), takesImages: true };
     if (!isTextField(field)) return null;
-    const set = (editor: Editor) => ({ form: { ...form, [field]: editor, error: null } });
+    if (field === 'model') {
+      const set = (model: Editor) => ({ form: withChoice(scene, { model }) });
+      return { indent: LABEL_WIDTH, editor: choicesOf(scene).model, set };
+    }
+    const doubt = field === 'directory' ? null : form.doubt;
+    const set = (editor: Editor) => ({ form: { ...form, [field]: editor, doubt, error: null } });
     return { indent: LABEL_WIDTH, editor: form[field], set };
   },
+  completes: (scene, { menu }) =>
+    isWriting(scene) && menu === undefined ? { draft: FORM_DRAFT, directory: chosenDirectory(scene) } : null,
+  menu: (scene, focus) => repositoryMenu(scene, focus) ?? completionMenu(scene),
   isSending: ({ form }) => form.isSubmitting,
 };

@@ -10,6 +10,7 @@ import { recordsOf, type Scene } from '../core/scene.ts';
 import { HOLD_STILL_MS, isHoldingStill } from '../list/order.ts';
 import { findAgents } from '../machines/known-agents.ts';
 import { noteStopSeen } from '../next/round.ts';
+import { findRecent } from '../new-session/recent.ts';
 import { READING } from '../pane/errands.ts';
 import { draftErrands } from '../writing/draft-sharing.ts';
 import { loadHistory } from '../writing/drafts.ts';
@@ -61,6 +62,7 @@ const ERRANDS: Errands = {
   },
 
   findAgents,
+  findRecent,
   ...READING,
   noteStopSeen,
 

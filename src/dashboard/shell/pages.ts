@@ -99,6 +99,7 @@ export function createView(directory: string): View {
     grantOffer: null,
     justGranted: [],
     form: createForm(directory),
+    recent: new Map(),
     goalForms: {},
     agents: new Map(),
     lastKeyAt: 0,

@@ -29,6 +29,7 @@ import { clearContext } from './clear.ts';
 import { completeFile } from './files.ts';
 import { reclaim } from './retention.ts';
 import { startSession } from './start.ts';
+import { createStartHandlers, noteRepository } from './starting.ts';
 
 const HISTORY_LENGTH = 200;
 
@@ -60,6 +61,7 @@ export function createSessionHandlers(supervisor: Supervisor) {
   }
 
   return {
+    ...createStartHandlers(supervisor),
     'clock/read': () => ({ now: clock.now() }),
     'overview/read': () => supervisor.overview(),
     'transcript/page': ({ before, ...transcript }) => supervisor.transcripts.page(transcript, before),
@@ -82,6 +84,9 @@ export function createSessionHandlers(supervisor: Supervisor) {
     'session/create': async (params, caller) => {
       const id = newId();
       await startSession(supervisor, id, params, environmentOf(caller), proofFor(caller, { id }));
+      const { remembers, agent, worktree, settings = {} } = params;
+      const choices = remembers ? { agent, worktree, settings } : undefined;
+      noteRepository(supervisor, supervisor.runner(id).record.session, choices);
       return { id };
     },
     'session/rename': ({ session, name }, caller) =>
@@ -152,6 +157,9 @@ export function createSessionHandlers(supervisor: Supervisor) {
       return {};
     },
     'session/remove': async ({ session }, caller) => {
+      // One that was imported or run is not among the recent ones yet.
+      if (supervisor.runners.setAside([session]).length === 0)
+        noteRepository(supervisor, supervisor.runner(session).record.session);
       return { worktree: await removeWithWorktree(supervisor, session, proofFor(caller, {})) };
     },
 

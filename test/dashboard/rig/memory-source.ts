@@ -23,7 +23,7 @@ import {
   type TranscriptChange,
   type TranscriptId,
 } from '../../../src/model/transcript.ts';
-import { CODEX, record } from './samples.ts';
+import { CODEX, HOME, record } from './samples.ts';
 
 type Handlers = {
   [M in Method]?: (params: Params<M>, host?: string | null) => Result<M> | Promise<Result<M>>;
@@ -43,7 +43,10 @@ export class MemorySource implements Source {
     'agent/list': () => [CODEX],
     'away/read': () => null,
     'directory/complete': () => [],
+    'directory/files': () => [],
     'file/complete': () => [],
+    'repository/recent': () => [],
+    'session/preview': ({ cwd }) => ({ repo: cwd.replace('~', HOME), profile: {}, config: {} }),
     'item/read': ({ seq }) => this.items.filter((item) => item.seq === seq)[0],
     'item/search': ({ query, transcript, before = Number.POSITIVE_INFINITY, limit }) =>
       this.items

@@ -1,0 +1,17 @@
+/** What OpenCode's config files give a session, for before there is one. `choose` does the same with a server. */
+import { z } from 'zod';
+import type { Settings } from '../../model/session.ts';
+import type { Environment } from '../../system/environment.ts';
+import { configOf, ownConfig, repositoryFiles } from './config-files.ts';
+import { personasIn } from './layers.ts';
+import { merge } from './tables.ts';
+
+/** Not one that names a variable or a file, which only OpenCode fills in. */
+const Name = z.string().regex(/^[^{]+$/).optional().catch(undefined);
+
+export function ownSettings(cwd: string, environment: Environment): Settings {
+  const config = merge(ownConfig(environment), configOf(repositoryFiles(cwd, environment)));
+  const persona = personasIn(config)[Name.parse(config.default_agent) ?? 'build'] ?? {};
+  const model = Name.parse(persona.model);
+  return model ? { model, effort: Name.parse(persona.variant) } : { model: Name.parse(config.model) };
+}
