@@ -13,7 +13,13 @@ export const START_METHODS = {
   /** Newest first, also those whose sessions have been removed. */
   'repository/recent': reads(Nothing, z.array(RecentRepository)),
   /** Reads files, and starts no agent. `agent` is an agent or a profile. */
-  'session/preview': { ...reads(InDirectory.extend({ agent: z.string().optional() }), StartPreview), ...PERSON_ONLY },
+  'session/preview': {
+    ...reads(InDirectory.extend({ agent: z.string().optional() }), StartPreview),
+    ...PERSON_ONLY,
+  },
   /** As `file/complete`. */
-  'directory/files': { ...reads(InDirectory.extend({ typed: z.string() }), z.array(z.string())), ...PERSON_ONLY },
+  'directory/files': {
+    ...reads(InDirectory.extend({ typed: z.string() }), z.array(z.string())),
+    ...PERSON_ONLY,
+  },
 };

@@ -26,9 +26,15 @@ export const AgentReport = z.object({
   sandboxChoice: z.enum(['none', 'always', 'on', 'off', 'unset']).optional(),
   /** From confining one command here. `fault` is the cause and what to install, or null if it worked. */
   sandbox: z.object({ fault: z.string().nullable() }).optional(),
-  models: z.array(z.object({ id: z.string(), isDefault: z.boolean(), efforts: z.array(z.string()),
- /** What it gets where nothing names an effort, if the agent says. */
- defaultEffort: z.string().optional() })),
+  models: z.array(
+    z.object({
+      id: z.string(),
+      isDefault: z.boolean(),
+      efforts: z.array(z.string()),
+      /** What it gets where nothing names an effort, if the agent says. */
+      defaultEffort: z.string().optional(),
+    }),
+  ),
 });
 export type AgentReport = z.infer<typeof AgentReport>;
 

@@ -59,7 +59,8 @@ test('every field can be chosen, and the directory completed', async () => {
       cwd: '/home/ada/shop/services',
       name: 'api',
       settings: { model: 'small', access: 'read-only', approvals: 'strict' },
-      prefersSandbox: true, remembers: true,
+      prefersSandbox: true,
+      remembers: true,
     },
   ]);
 });

@@ -25,7 +25,10 @@ function open({
   preview,
   prepare,
   ...options
-}: NonNullable<Parameters<typeof openDashboard>[1]> & { choices?: LastChoices; preview?: Partial<StartPreview> } = {}) {
+}: NonNullable<Parameters<typeof openDashboard>[1]> & {
+  choices?: LastChoices;
+  preview?: Partial<StartPreview>;
+} = {}) {
   return openDashboard([inRepository('one', 'notes')], {
     ...options,
     prepare(source) {
@@ -143,7 +146,9 @@ describe("a repository's last choices", () => {
   });
 
   test('never bring wide rights along, and say so', async () => {
-    const { press, screen, source } = await open({ choices: { settings: { access: 'full', approvals: 'auto' } } });
+    const { press, screen, source } = await open({
+      choices: { settings: { access: 'full', approvals: 'auto' } },
+    });
     await press('a', 'ctrl+t', '2');
     expect(screen()).toContain('can edit here  last time: full access');
     expect(screen()).toContain('asks for more  last time: asks its reviewer for more');
@@ -162,7 +167,9 @@ describe("a repository's last choices", () => {
   });
 
   test('can be given back to the config', async () => {
-    const { press, source } = await open({ choices: { agent: 'codex', settings: { model: 'large', access: 'read-only' } } });
+    const { press, source } = await open({
+      choices: { agent: 'codex', settings: { model: 'large', access: 'read-only' } },
+    });
     await press('a', 'ctrl+t', '2', 'tab', 'tab', 'tab', 'ctrl+u', 'tab', 'tab', 'left', 'enter');
     expect(created(source)).toEqual([expect.objectContaining({ settings: {} })]);
   });
@@ -172,12 +179,17 @@ describe('a field that is left alone', () => {
   test('shows the default of the agent or of Reeve', async () => {
     const { press, screen } = await open({ size: [45, 30] });
     await press('a');
-    expect(screen()).toMatch(/model +large\n +effort +low\n +access +can edit here\n +approvals +asks for more\n/);
+    expect(screen()).toMatch(
+      /model +large\n +effort +low\n +access +can edit here\n +approvals +asks for more\n/,
+    );
     expect(screen()).not.toContain('default');
   });
 
   test('shows what the profile or the config gives, and passes nothing', async () => {
-    const preview = { profile: { effort: 'high' }, config: { model: 'mine', effort: 'low', access: 'full' } } as const;
+    const preview = {
+      profile: { effort: 'high' },
+      config: { model: 'mine', effort: 'low', access: 'full' },
+    } as const;
     const { press, screen, source } = await open({ preview });
     await press('a');
     for (const row of ['mine  from your config', 'high  from the profile', 'full access  from your config'])

@@ -17,7 +17,10 @@ test("the form shows what each agent then reports, from the person's own config,
   const { CODEX_HOME, CLAUDE_CONFIG_DIR } = world.env;
   const own = 'model_reasoning_effort = "high"\nsandbox_mode = "read-only"\napproval_policy = "never"\n';
   rewrite(join(CODEX_HOME, 'config.toml'), (text) => own + text);
-  writeFileSync(join(CLAUDE_CONFIG_DIR, 'settings.json'), JSON.stringify({ permissions: { defaultMode: 'dontAsk' } }));
+  writeFileSync(
+    join(CLAUDE_CONFIG_DIR, 'settings.json'),
+    JSON.stringify({ permissions: { defaultMode: 'dontAsk' } }),
+  );
   rewrite(join(world.root, '.config/opencode/opencode.json'), (text) =>
     JSON.stringify({ ...JSON.parse(text), agent: { build: { model: 'scripted/m2' } } }),
   );
@@ -53,7 +56,13 @@ test('after a restart, four keys start a session in the third most recent reposi
     mkdirSync(cwd);
     writeFileSync(join(cwd, `${name}-notes.md`), '');
     const settings = name === 'docs' ? ({ access: 'read-only' } as const) : {};
-    const { id } = await world.call('session/create', { cwd, name, agent: 'codex', settings, remembers: true });
+    const { id } = await world.call('session/create', {
+      cwd,
+      name,
+      agent: 'codex',
+      settings,
+      remembers: true,
+    });
     await world.untilState(name, 'idle');
     if (name !== 'api') await world.call('session/remove', { session: id });
   }
@@ -69,6 +78,9 @@ test('after a restart, four keys start a session in the third most recent reposi
   await world.untilModelHears('summarize @docs-notes.md');
   const { records } = await world.call('overview/read', {});
   expect(records.map(({ session }) => session)).toContainEqual(
-    expect.objectContaining({ cwd: join(world.root, 'docs'), mode: expect.objectContaining({ access: 'read-only' }) }),
+    expect.objectContaining({
+      cwd: join(world.root, 'docs'),
+      mode: expect.objectContaining({ access: 'read-only' }),
+    }),
   );
 });

@@ -29,7 +29,9 @@ export async function ownSettings(cwd: string, environment: Environment): Promis
   const stack = { ...(await readSettingsFiles(cwd, environment)), environment, isLoaded: true, managed: {} };
   const layers = [stack.user, ...stack.files.filter(({ isFound }) => isFound).map(({ fields }) => fields)];
   const strongest = (key: string) =>
-    layers.map((fields) => valueAt(fields, key)).findLast((value): value is string => typeof value === 'string');
+    layers
+      .map((fields) => valueAt(fields, key))
+      .findLast((value): value is string => typeof value === 'string');
   const given = (variable: string, key: string) =>
     strongest(`env.${variable}`) || environment[variable] || strongest(key) || undefined;
   return {

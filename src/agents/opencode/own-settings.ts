@@ -7,7 +7,11 @@ import { personasIn } from './layers.ts';
 import { merge } from './tables.ts';
 
 /** Not one that names a variable or a file, which only OpenCode fills in. */
-const Name = z.string().regex(/^[^{]+$/).optional().catch(undefined);
+const Name = z
+  .string()
+  .regex(/^[^{]+$/)
+  .optional()
+  .catch(undefined);
 
 export function ownSettings(cwd: string, environment: Environment): Settings {
   const config = merge(ownConfig(environment), configOf(repositoryFiles(cwd, environment)));

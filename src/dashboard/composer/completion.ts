@@ -1,10 +1,15 @@
-/** The menu that offers to finish the word before the cursor in the composer. */
+/** The menu that offers to finish the word before the cursor in a message. */
 
 import type { Source } from '../../api/source.ts';
+import { Problem } from '../../model/problem.ts';
 import { replaceBeforeCursor, textBeforeCursor, textInSight } from '../../terminal/editor/editor.ts';
 import type { ActionGroup, ActionResult, Handler } from '../core/action.ts';
-import type { Change, Effect } from '../core/change.ts';
+import { type Change, type Effect, notify } from '../core/change.ts';
+import { after, COMPLETE_MS, type Errand } from '../core/errand.ts';
+import { focusedPage } from '../core/page.ts';
 import { perScene, type Scene } from '../core/scene.ts';
+import type { FocusOn, PageName } from '../core/view.ts';
+import { isConnected } from '../machines/machines.ts';
 import { draftOf, withDraft } from '../writing/drafts.ts';
 import { mention } from '../writing/mentions.ts';
 import { usageOf } from './command.ts';
@@ -16,6 +21,13 @@ declare module '../core/view.ts' {
   }
   interface ActionIds {
     completion: 'accept' | 'down' | 'up' | 'close';
+  }
+}
+
+declare module '../core/page.ts' {
+  interface Page<T extends PageName> {
+    /** The key of the draft that is being typed, and what can be completed in it. */
+    completes?(scene: Scene, focus: FocusOn<T>): { draft: string; completers: Completer[] } | null;
   }
 }
 
@@ -38,24 +50,27 @@ interface Completer {
   fits(label: string, typed: string): boolean;
   /** Lower goes first. Equal offers stay as they were found. */
   rank?(label: string, typed: string): number;
-  find(source: Source, session: string, query: string): Promise<Completion[]>;
+  find(source: Source, query: string): Promise<Completion[]>;
 }
 
-const COMPLETERS: Completer[] = [
-  {
+export function fileCompleter(list: (source: Source, typed: string) => Promise<string[]>): Completer {
+  return {
     title: 'Files',
     word: /(?<![^\s(])@[^\s"]{0,200}$/,
     query: (typed) => typed,
     fits: holdsInOrder,
-    async find(source, session, typed) {
-      const paths = await source.call('file/complete', { session, typed });
-      return paths.map((path) => ({
-        label: path,
-        text: mention(path),
-      }));
-    },
-  },
-  {
+    find: async (source, typed) =>
+      (await list(source, typed)).map((path) => ({ label: path, text: mention(path) })),
+  };
+}
+
+export function completersFor(session: string): Completer[] {
+  const files = fileCompleter((source, typed) => source.call('file/complete', { session, typed }));
+  return [files, commandCompleter(session)];
+}
+
+function commandCompleter(session: string): Completer {
+  return {
     title: 'Commands',
     word: /^\/[^\s/]{0,200}$/,
     query: () => '',
@@ -68,19 +83,19 @@ const COMPLETERS: Completer[] = [
     fits: (label, typed) => label.replace(/ .*/, '').toLowerCase().includes(typed.toLowerCase()),
     rank: (label, typed) =>
       `${label} `.startsWith(`/${typed} `) ? 0 : label.startsWith(`/${typed}`) ? 1 : 2,
-    async find(source, session) {
+    async find(source) {
       const commands = await source.call('session/commands', { session });
       return commands.map(({ name, description }) => {
         const text = `/${commandNamed(name) ? AGENTS_OWN : ''}${name}`;
         return { label: text, detail: description, text };
       });
     },
-  },
-];
+  };
+}
 
 interface Word {
   completer: Completer;
-  session: string;
+  draft: string;
   text: string;
   query: string;
   /** Stays the same while the word grows. */
@@ -102,21 +117,22 @@ interface Menu {
   index: number;
 }
 
-export const wordToComplete = perScene(({ view }): Word | null => {
-  const { focus, history } = view;
+const wordToComplete = perScene((scene): Word | null => {
+  const { view } = scene;
+  const target = focusedPage(scene).completes?.(scene, view.focus);
   // A recalled message must leave Up and Down to the history.
-  if (focus.type !== 'composer' || history.depth > 0) return null;
-  const { session } = focus;
-  const draft = draftOf(view, session);
-  const typed = textBeforeCursor(draft);
+  if (!target || view.history.depth > 0) return null;
+  const { draft, completers } = target;
+  const editor = draftOf(view, draft);
+  const typed = textBeforeCursor(editor);
   // What follows a folded paste is not the start of the message.
-  const before = textInSight(draft).startsWith(typed) ? typed : ` ${typed}`;
-  for (const completer of COMPLETERS) {
+  const before = textInSight(editor).startsWith(typed) ? typed : ` ${typed}`;
+  for (const completer of completers) {
     const match = completer.word.exec(before);
     if (!match) continue;
     const [text] = match;
-    const place = `${session} ${match.index} ${text[0]}`;
-    return { completer, session, text, query: completer.query(text.slice(1)), place };
+    const place = `${draft} ${match.index} ${text[0]}`;
+    return { completer, draft, text, query: completer.query(text.slice(1)), place };
   }
   return null;
 });
@@ -138,15 +154,29 @@ export const menuOf = perScene((scene): Menu | null => {
   return { word, known, offers, index: Math.max(0, index) };
 });
 
-export function findOffers({ completer, session, query, place }: Word): Effect {
+export function completionMenu(scene: Scene) {
+  const menu = menuOf(scene);
+  return menu && { title: menu.word.completer.title, entries: menu.offers, index: menu.index };
+}
+
+export function completeWord(scene: Scene): Errand | null {
+  const word = wordToComplete(scene);
+  if (!word || !isConnected(scene)) return null;
+  return after(COMPLETE_MS, `${word.place} ${word.query}`, findOffers(word));
+}
+
+function findOffers({ completer, query, place }: Word): Effect {
   return async ({ source }) => {
-    // Someone who is only typing has asked for nothing, and needs no notice of a failure.
-    const list = await completer.find(source, session, query).catch(() => []);
+    const found = await completer.find(source, query).catch((error: unknown) => {
+      // Someone who is only typing has asked for nothing, and needs no notice of a failure that will pass.
+      return error instanceof Problem && error.code === 'version' ? error : [];
+    });
+    if (found instanceof Problem) return () => notify('ignored', found.message);
     return (scene) => {
       const known = scene.view.offers?.place === place ? scene.view.offers : null;
       const word = wordToComplete(scene);
       const isWanted = word?.place === place && word.query === query && known?.list !== null;
-      return isWanted ? { offers: { place, list, picked: known?.picked ?? null } } : {};
+      return isWanted ? { offers: { place, list: found, picked: known?.picked ?? null } } : {};
     };
   };
 }
@@ -190,8 +220,8 @@ export const COMPLETION: ActionGroup = {
         const text = `${offers[index]?.text ?? word.text} `;
         return withDraft(
           view,
-          word.session,
-          replaceBeforeCursor(draftOf(view, word.session), word.text.length, text),
+          word.draft,
+          replaceBeforeCursor(draftOf(view, word.draft), word.text.length, text),
         );
       }),
     },

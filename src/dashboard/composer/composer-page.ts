@@ -1,9 +1,7 @@
 import { editorText } from '../../terminal/editor/editor.ts';
-import { createHistory, newer, older, remember } from '../../terminal/editor/history.ts';
 import { togglePlan } from '../controls/settings.ts';
 import { type ActionGroup, type ActionResult, type Handler, withFocus } from '../core/action.ts';
 import { andThen, type Change } from '../core/change.ts';
-import { after, COMPLETE_MS } from '../core/errand.ts';
 import { expectProse } from '../core/guard.ts';
 import { inside } from '../core/layout.ts';
 import { keyOf } from '../core/lookup.ts';
@@ -11,7 +9,6 @@ import type { Page } from '../core/page.ts';
 import type { Scene } from '../core/scene.ts';
 import { PANE, sessionOf, type View } from '../core/view.ts';
 import { TAKE_BACK } from '../inbox/always.ts';
-import { isConnected } from '../machines/machines.ts';
 import { goOn } from '../next/go-on.ts';
 import { toggleFill } from '../pane/conversation-keys.ts';
 import { mainPane } from '../pane/pane.ts';
@@ -19,11 +16,12 @@ import { scrollBy } from '../pane/reading.ts';
 import { screenful } from '../pane/transcript-actions.ts';
 import { hintAtInterrupt } from '../session/interrupt-hint.ts';
 import { whyUnseen } from '../writing/draft-sharing.ts';
-import { draftField, draftOf, withDraft } from '../writing/drafts.ts';
+import { draftField, draftOf } from '../writing/drafts.ts';
 import { attachedLines } from '../writing/images.ts';
+import { endRecall, recall } from '../writing/recall.ts';
 import { moveRow, TEXT, withField } from '../writing/text.ts';
-import { COMPLETION, findOffers, menuOf, wordToComplete } from './completion.ts';
-import { type Composing, draftSetAside } from './draft.ts';
+import { COMPLETION, completersFor, completeWord, completionMenu, menuOf } from './completion.ts';
+import type { Composing } from './draft.ts';
 import { kindOfDraft } from './draft-kinds.ts';
 import { searchHistory } from './history-page.ts';
 import { messageTo } from './message-draft.ts';
@@ -57,20 +55,15 @@ function isEmpty({ view }: Scene): boolean {
 
 function walk(direction: 'up' | 'down'): Handler {
   return withField((field, scene) => {
-    const { view } = scene;
     const moved = moveRow(scene, field, direction);
-    if (moved) return field.set(moved);
-    const recalled = (direction === 'up' ? older : newer)(view.history, field.editor);
-    return recalled ? { ...field.set(recalled.editor), history: recalled.history } : {};
+    return moved
+      ? field.set(moved)
+      : (recall(scene.view, sessionOf(scene.view.focus) ?? '', direction) ?? {});
   });
 }
 
-/** If both the draft and a recalled text are at hand, the draft stays, and the other remains in the history. */
 function putAway(view: View, session: string): Change {
-  const aside = draftSetAside(view);
-  if (!aside || editorText(aside) === '') return { focus: PANE, history: createHistory(view.history.texts) };
-  const history = remember(view.history, editorText(draftOf(view, session)));
-  return { focus: PANE, history, ...withDraft(view, session, aside) };
+  return { ...endRecall(view, session), focus: PANE };
 }
 
 function leave(scene: Scene, { session, afterLeave }: Composing): ActionResult {
@@ -122,9 +115,7 @@ const COMPOSER: ActionGroup = {
       keys: ['ctrl+r'],
       spareKeys: [],
       title: 'Search your earlier messages',
-      run: withFocus('composer', ({ view }, focus) =>
-        view.history.texts.length > 0 ? searchHistory(focus) : 'You have sent no message yet.',
-      ),
+      run: withFocus('composer', ({ view }, { session }) => searchHistory(view, session)),
     },
     {
       id: 'composer.fill',
@@ -167,13 +158,8 @@ export const composerPage: Page<'composer'> = {
     { groups: [TEXT, COMPOSER, TAKE_BACK], takesText: true },
     { when: (scene) => menuOf(scene) !== null, groups: [COMPLETION, TEXT, COMPOSER], takesText: true },
   ],
-  errands: {
-    completeWord(scene) {
-      const word = wordToComplete(scene);
-      if (!word || !isConnected(scene)) return null;
-      return after(COMPLETE_MS, `${word.place} ${word.query}`, findOffers(word));
-    },
-  },
+  errands: { completeWord },
+  completes: (_, { session }) => ({ draft: session, completers: completersFor(session) }),
   beside: () => 'transcript',
   field: (scene, { session }) => ({
     ...draftField(scene.view, session),
@@ -182,10 +168,7 @@ export const composerPage: Page<'composer'> = {
     placeholder: `Type a message, or / for commands · ${keyOf(scene, 'composer.leave')} leaves`,
   }),
   fieldTitle: (scene, focus) => kindOfDraft(scene, focus.session).title(scene, focus),
-  menu(scene) {
-    const menu = menuOf(scene);
-    return menu && { title: menu.word.completer.title, entries: menu.offers, index: menu.index };
-  },
+  menu: completionMenu,
   attached: (scene, { session }) =>
     attachedLines(scene, messageTo(scene, session), inside(scene.size.columns)),
   wayOut: 'composer.leave',

@@ -1,7 +1,7 @@
 /** What every kind of draft shares: the composer's state, and how a text leaves it. */
 
 import type { MessageMode } from '../../model/message.ts';
-import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
+import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
 import type { Line } from '../../terminal/styled.ts';
 import type { ActionResult } from '../core/action.ts';
@@ -11,6 +11,7 @@ import type { FocusOn, View } from '../core/view.ts';
 import { whyAway } from '../machines/machines.ts';
 import { FOLLOWING } from '../transcript/reading.ts';
 import { acknowledged, draftOf, takenBack, withDraft } from '../writing/drafts.ts';
+import { draftSetAside } from '../writing/recall.ts';
 
 declare module '../core/view.ts' {
   interface View {
@@ -39,11 +40,6 @@ export interface DraftKind {
   verb: string;
   /** Enter, on a text that is not blank and that the person has seen. */
   submit(scene: Scene, focus: Composing, text: string): ActionResult;
-}
-
-/** What the person had typed before they went back through the history. */
-export function draftSetAside({ history }: View): Editor | undefined {
-  return history.depth > 0 ? history.left.get(0) : undefined;
 }
 
 /** Moves the draft into the history. */

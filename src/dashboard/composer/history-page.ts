@@ -1,4 +1,4 @@
-/** Searches the earlier messages, as Ctrl+R does in a shell. What it finds goes into the composer, unsent. */
+/** Searches the earlier messages, as Ctrl+R does in a shell. What it finds goes into the draft, unsent. */
 
 import { searchTerms } from '../../model/search.ts';
 import { cleanLine } from '../../terminal/clean.ts';
@@ -6,18 +6,18 @@ import { createEditor, type Editor, editorText } from '../../terminal/editor/edi
 import { walk } from '../../terminal/editor/history.ts';
 import { plainText, span } from '../../terminal/styled.ts';
 import { truncate } from '../../terminal/wrap.ts';
-import { type ActionGroup, backKey, type Handler, withFocus } from '../core/action.ts';
-import type { Change } from '../core/change.ts';
+import { type ActionGroup, type ActionResult, backKey, type Handler, withFocus } from '../core/action.ts';
 import { inside } from '../core/layout.ts';
 import type { Page } from '../core/page.ts';
 import { perScene, type Scene } from '../core/scene.ts';
+import { type Focus, sessionOf, type View } from '../core/view.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
 import { draftOf, withDraft } from '../writing/drafts.ts';
-import type { Composing } from './draft.ts';
 
 declare module '../core/view.ts' {
   interface PageStates {
-    history: { session: string; from: Composing; editor: Editor; index: number };
+    /** `session` is that of the page which it came `from`, so that it closes with that. */
+    history: { session?: string; draft: string; from: Focus; editor: Editor; index: number };
   }
   interface ActionIds {
     history: 'accept' | 'older' | 'newer' | 'cancel';
@@ -26,8 +26,12 @@ declare module '../core/view.ts' {
 
 const NO_MATCH = 'No earlier message holds that.';
 
-export function searchHistory(from: Composing): Change {
-  return { focus: { type: 'history', session: from.session, from, editor: createEditor(), index: 0 } };
+/** `draft` is the key of the one that gets the text. */
+export function searchHistory({ focus: from, history }: View, draft: string): ActionResult {
+  if (history.texts.length === 0) return 'You have sent no message yet.';
+  return {
+    focus: { type: 'history', session: sessionOf(from), draft, from, editor: createEditor(), index: 0 },
+  };
 }
 
 const termsOf = perScene(({ view: { focus } }) =>
@@ -58,12 +62,12 @@ function move(step: -1 | 1): Handler {
   });
 }
 
-const accept = withFocus('history', (scene, { session, from, index }) => {
+const accept = withFocus('history', (scene, { draft, from, index }) => {
   const { view } = scene;
   const match = matchesOf(scene)[index];
-  const recalled = match && walk(view.history, draftOf(view, session), match.depth);
+  const recalled = match && walk(view.history, draftOf(view, draft), match.depth);
   if (!recalled) return NO_MATCH;
-  return { ...withDraft(view, session, recalled.editor), history: recalled.history, focus: from };
+  return { ...withDraft(view, draft, recalled.editor), history: recalled.history, focus: from };
 });
 
 const HISTORY: ActionGroup = {
@@ -72,7 +76,7 @@ const HISTORY: ActionGroup = {
     {
       id: 'history.accept',
       keys: ['enter', 'tab'],
-      title: 'Put it into the composer',
+      title: 'Put it into the draft',
       hint: 'take',
       run: accept,
     },
@@ -94,6 +98,7 @@ const HISTORY: ActionGroup = {
 
 export const historyPage: Page<'history'> = {
   keymaps: [{ groups: [HISTORY], takesText: true }],
+  over: (_, { from }) => from,
   beside: () => 'transcript',
   field: (_, focus) => ({
     editor: focus.editor,

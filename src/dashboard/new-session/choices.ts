@@ -33,7 +33,11 @@ export const lastChoices = perScene((scene) => lastChoicesIn(scene, chosenReposi
 
 /** Those of the last choices that carry over. A model and an effort go with their agent, if that is still there. */
 export const remembered = perScene((scene): Partial<Choices> => {
-  const { agent, worktree, settings: { model, effort, access, approvals, sandbox } = {} } = lastChoices(scene) ?? {};
+  const {
+    agent,
+    worktree,
+    settings: { model, effort, access, approvals, sandbox } = {},
+  } = lastChoices(scene) ?? {};
   const reports = reportsOf(scene.view);
   const isThere = reports.length === 0 || reports.some(({ name }) => name === agent);
   const keepsAgent = isThere && (scene.view.form.touched.agent ?? agent) === agent;

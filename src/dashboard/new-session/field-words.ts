@@ -7,7 +7,15 @@ import { keyOf } from '../core/lookup.ts';
 import type { Scene } from '../core/scene.ts';
 import { agentsOn } from '../machines/known-agents.ts';
 import { machineName, machinesOf, stateOf } from '../machines/machines.ts';
-import { choicesOf, chosenAgent, chosenModel, isWide, lastChoices, remembered, reportsOf } from './choices.ts';
+import {
+  choicesOf,
+  chosenAgent,
+  chosenModel,
+  isWide,
+  lastChoices,
+  remembered,
+  reportsOf,
+} from './choices.ts';
 import type { Choices, FormField } from './form.ts';
 import { directoriesOffered } from './place.ts';
 import { accessInForce, chosenEffort, chosenSandbox, effortsOffered, previewOf, usual } from './settings.ts';
@@ -71,7 +79,8 @@ function agentWords(scene: Scene): FieldWords {
   const { machine, field } = view.form;
   const agent = chosenAgent(scene);
   if (!agent) {
-    const isLooking = agentsOn(view, machine).status === 'unknown' && stateOf(scene, machine).reach.status !== 'away';
+    const isLooking =
+      agentsOn(view, machine).status === 'unknown' && stateOf(scene, machine).reach.status !== 'away';
     return { value: choicesOf(scene).agent ?? 'the first installed', remark: isLooking ? 'looking…' : '' };
   }
   const reports = reportsOf(view);
@@ -80,7 +89,10 @@ function agentWords(scene: Scene): FieldWords {
   return { value: agent.name, remark: memory || place || (agent.version ?? '') };
 }
 
-export function fieldWords(scene: Scene, field: Exclude<FormField, 'message' | 'directory' | 'name'>): FieldWords {
+export function fieldWords(
+  scene: Scene,
+  field: Exclude<FormField, 'message' | 'directory' | 'name'>,
+): FieldWords {
   const { form } = scene.view;
   switch (field) {
     case 'machine': {
@@ -101,7 +113,9 @@ export function fieldWords(scene: Scene, field: Exclude<FormField, 'message' | '
     }
     case 'plan': {
       const preview = previewOf(scene);
-      const from = (['profile', 'config'] as const).find((key) => typeof preview === 'object' && preview?.[key].plan);
+      const from = (['profile', 'config'] as const).find(
+        (key) => typeof preview === 'object' && preview?.[key].plan,
+      );
       return { value: form.plan || from ? 'on' : 'off', remark: from ? SOURCES[from] : '' };
     }
     case 'worktree':
@@ -117,9 +131,18 @@ export function explanations(scene: Scene): string[] {
   const agent = chosenAgent(scene);
   switch (form.field) {
     case 'machine':
-      return [machinesOf(scene).map(({ name }) => machineName(name)).join(', ')];
+      return [
+        machinesOf(scene)
+          .map(({ name }) => machineName(name))
+          .join(', '),
+      ];
     case 'directory':
-      return [directoriesOffered(form).slice(0, 100).map((directory) => `${basename(directory)}/`).join(' ')];
+      return [
+        directoriesOffered(form)
+          .slice(0, 100)
+          .map((directory) => `${basename(directory)}/`)
+          .join(' '),
+      ];
     case 'model': {
       const models = agent?.models.map(({ id }) => id).join(', ') || 'none listed';
       return [`Type one, or choose with ${choosingKeys(scene)}: ${models}`];

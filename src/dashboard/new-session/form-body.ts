@@ -10,7 +10,15 @@ import { keyOf } from '../core/lookup.ts';
 import { layoutOf, type Scene } from '../core/scene.ts';
 import { gapOf } from '../widgets/body.ts';
 import { editorWidth, PROMPT_WIDTH, showEditor } from '../widgets/editor-rows.ts';
-import { aroundFocus, editorRows, type FormBody, fieldRows, indented, LABEL_WIDTH, type Value } from '../widgets/form-rows.ts';
+import {
+  aroundFocus,
+  editorRows,
+  type FormBody,
+  fieldRows,
+  indented,
+  LABEL_WIDTH,
+  type Value,
+} from '../widgets/form-rows.ts';
 import { marker } from '../widgets/indent.ts';
 import { theme } from '../widgets/theme.ts';
 import { draftOf } from '../writing/drafts.ts';
@@ -63,7 +71,8 @@ function doubtAboutPlace(scene: Scene, width: number): Line[] {
   const { doubt } = view.form;
   if (!doubt || editorText(draftOf(view, FORM_DRAFT)) === '') return [];
   const place = cleanLine(describePlace(scene, chosenPlace(scene)));
-  const text = doubt === 'kept' ? `Your draft stays in ${place}.` : `A draft from earlier. Is it for ${place}?`;
+  const text =
+    doubt === 'kept' ? `Your draft stays in ${place}.` : `A draft from earlier. Is it for ${place}?`;
   return indented(span(text, theme.attention), width);
 }
 
@@ -91,7 +100,10 @@ function spansOf({ value, remark, warns }: FieldWords): Span[] {
   ];
 }
 
-function textRow(editor: Editor, { hasFocus, width, placeholder }: { hasFocus: boolean; width: number; placeholder: string }): Value {
+function textRow(
+  editor: Editor,
+  { hasFocus, width, placeholder }: { hasFocus: boolean; width: number; placeholder: string },
+): Value {
   const shown = editorRows(editor, width, 1, placeholder);
   if (hasFocus || showEditor(editor, width, 2).lines.length === 1) return shown;
   return { ...shown, lines: [[span(keepEnd(cleanLine(editorText(editor)), width))]] };
@@ -102,7 +114,9 @@ function otherPlaces(scene: Scene): Span[] {
   const key = keyOf(scene, 'form.repository');
   const here = chosenPlace(scene);
   const names = offeredPlaces(scene).flatMap((place, index) =>
-    isSamePlace(place, here) ? [] : `${index + 1} ${qualified(place.machine, basename(place.directory) || '/')}`,
+    isSamePlace(place, here)
+      ? []
+      : `${index + 1} ${qualified(place.machine, basename(place.directory) || '/')}`,
   );
   if (!key || names.length === 0) return [];
   return [span(`  ${key}`, theme.person), span(` ${cleanLine(names.join(' · '))}`, theme.quiet)];

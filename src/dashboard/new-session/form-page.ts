@@ -1,7 +1,7 @@
 import type { Upload } from '../../model/message.ts';
 import { type Editor, editorText, isBeingTyped } from '../../terminal/editor/editor.ts';
 import { remember } from '../../terminal/editor/history.ts';
-import { COMPLETION, completeWord, completionMenu, menuOf } from '../composer/completion.ts';
+import { COMPLETION, completeWord, completionMenu, fileCompleter, menuOf } from '../composer/completion.ts';
 import { searchHistory } from '../composer/history-page.ts';
 import { type Action, type ActionGroup, type ActionResult, backKey, type Handler } from '../core/action.ts';
 import { type Change, call } from '../core/change.ts';
@@ -23,14 +23,31 @@ import { choicesOf, chosenAgentName, withChoice } from './choices.ts';
 import { cycled, formFields } from './fields.ts';
 import { FORM_DRAFT, isTextField } from './form.ts';
 import { formBody } from './form-body.ts';
-import { chosenDirectory, commonStart, completeDirectory, directoriesOffered, emptied, firstMessage, openedForm, typedDirectory } from './place.ts';
+import {
+  chosenDirectory,
+  commonStart,
+  completeDirectory,
+  directoriesOffered,
+  emptied,
+  firstMessage,
+  openedForm,
+  typedDirectory,
+} from './place.ts';
 import { chosenRepository, loadRecent, noteStart } from './recent.ts';
 import { OPEN_REPOSITORIES, REPOSITORIES, repositoryMenu } from './repository-menu.ts';
 import { askForPreview, chosenSettings } from './settings.ts';
 
 declare module '../core/view.ts' {
   interface ActionIds {
-    form: FieldVerb | 'start' | 'repository' | 'search' | 'complete' | 'next-choice' | 'previous-choice' | 'leave';
+    form:
+      | FieldVerb
+      | 'start'
+      | 'repository'
+      | 'search'
+      | 'complete'
+      | 'next-choice'
+      | 'previous-choice'
+      | 'leave';
   }
 }
 
@@ -159,7 +176,10 @@ const FORM: ActionGroup = {
     },
     choose('form.next-choice', 'right', 1, 'Next choice'),
     choose('form.previous-choice', 'left', -1, 'Previous choice'),
-    backKey('form.leave', 'Leave, keeping the text', ({ view }) => ({ ...endRecall(view, FORM_DRAFT), focus: PANE })),
+    backKey('form.leave', 'Leave, keeping the text', ({ view }) => ({
+      ...endRecall(view, FORM_DRAFT),
+      focus: PANE,
+    })),
   ],
 };
 
@@ -176,7 +196,11 @@ export const formPage: Page<'form'> = {
       title: 'Add a session',
       hint: 'add',
       palette: true,
-      run: (scene) => ({ ...withoutUnusableAgents(scene.view), focus: { type: 'form' }, form: openedForm(scene) }),
+      run: (scene) => ({
+        ...withoutUnusableAgents(scene.view),
+        focus: { type: 'form' },
+        form: openedForm(scene),
+      }),
     },
   ],
   errands: {
@@ -195,7 +219,11 @@ export const formPage: Page<'form'> = {
   },
   machine: ({ view }) => view.form.machine,
   choosesAgent: () => true,
-  body: formBody,
+  body(scene) {
+    const { lines, cursor } = formBody(scene);
+    // Under the search of the history, the cursor is in the dock.
+    return scene.view.focus.type === 'form' ? { lines, cursor } : { lines };
+  },
   field(scene, { menu }) {
     const { view } = scene;
     const { form } = view;
@@ -211,8 +239,12 @@ export const formPage: Page<'form'> = {
     const set = (editor: Editor) => ({ form: { ...form, [field]: editor, doubt, error: null } });
     return { indent: LABEL_WIDTH, editor: form[field], set };
   },
-  completes: (scene, { menu }) =>
-    isWriting(scene) && menu === undefined ? { draft: FORM_DRAFT, directory: chosenDirectory(scene) } : null,
+  completes(scene, { menu }) {
+    if (!isWriting(scene) || menu !== undefined) return null;
+    const [cwd, { machine }] = [chosenDirectory(scene), scene.view.form];
+    const files = fileCompleter((source, typed) => source.call('directory/files', { cwd, typed }, machine));
+    return { draft: FORM_DRAFT, completers: [files] };
+  },
   menu: (scene, focus) => repositoryMenu(scene, focus) ?? completionMenu(scene),
   isSending: ({ form }) => form.isSubmitting,
 };

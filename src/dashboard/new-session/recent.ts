@@ -34,7 +34,10 @@ export function loadRecent(machine: Machine): Effect {
     {
       on: machine,
       done: ({ view }, all) => withRecentOn(view, machine, all),
-      failed: ({ view }) => ({ ...withRecentOn(view, machine, recentOn(view, machine)), notice: view.notice }),
+      failed: ({ view }) => ({
+        ...withRecentOn(view, machine, recentOn(view, machine)),
+        notice: view.notice,
+      }),
     },
   );
 }
@@ -55,9 +58,12 @@ export const offeredPlaces = perScene((scene): Place[] => {
   const here = { machine: null, directory: scene.cwd };
   const places: Place[] = [];
   for (const { place } of [...noted, ...listed].sort((a, b) => b.at - a.at)) {
-    if (places.length < OFFERED_PLACES && !places.some((other) => isSamePlace(place, other))) places.push(place);
+    if (places.length < OFFERED_PLACES && !places.some((other) => isSamePlace(place, other)))
+      places.push(place);
   }
-  return places.some((place) => isSamePlace(place, here)) ? places : [...places.slice(0, OFFERED_PLACES - 1), here];
+  return places.some((place) => isSamePlace(place, here))
+    ? places
+    : [...places.slice(0, OFFERED_PLACES - 1), here];
 });
 
 /** Only the supervisor knows which repository a folder or a worktree belongs to. */
@@ -74,5 +80,9 @@ export function lastChoicesIn({ view }: Scene, { machine, directory }: Place): L
 
 /** As the supervisor does, so that the next form need not wait for it. */
 export function noteStart({ view, now }: Scene, { machine, directory }: Place, choices: LastChoices): Change {
-  return withRecentOn(view, machine, withRecent(recentOn(view, machine), { repo: directory, at: now, choices }));
+  return withRecentOn(
+    view,
+    machine,
+    withRecent(recentOn(view, machine), { repo: directory, at: now, choices }),
+  );
 }

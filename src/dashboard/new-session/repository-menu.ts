@@ -1,7 +1,14 @@
 /** The menu of recent repositories, from which a digit picks one. */
 
 import { cleanLine } from '../../terminal/clean.ts';
-import { type Action, type ActionGroup, type ActionResult, backKey, type Handler, withFocus } from '../core/action.ts';
+import {
+  type Action,
+  type ActionGroup,
+  type ActionResult,
+  backKey,
+  type Handler,
+  withFocus,
+} from '../core/action.ts';
 import type { Scene } from '../core/scene.ts';
 import type { FocusOn } from '../core/view.ts';
 import { chosenPlace, describePlace, isSamePlace, movedTo } from './place.ts';
@@ -51,7 +58,9 @@ export const OPEN_REPOSITORIES: Action = {
   run(scene) {
     if (scene.view.form.isSubmitting) return 'The session is starting.';
     const menu = offeredPlaces(scene).findIndex((place) => !isSamePlace(place, chosenPlace(scene)));
-    return menu < 0 ? 'There is no other recent repository. Type a directory.' : { focus: { type: 'form', menu } };
+    return menu < 0
+      ? 'There is no other recent repository. Type a directory.'
+      : { focus: { type: 'form', menu } };
   },
 };
 

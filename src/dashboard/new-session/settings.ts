@@ -74,7 +74,10 @@ export function chosenEffort(scene: Scene): string | null {
 }
 
 export function chosenSandbox(scene: Scene) {
-  return sandboxField(chosenAgent(scene), { access: accessInForce(scene) ?? null, sandbox: choicesOf(scene).sandbox });
+  return sandboxField(chosenAgent(scene), {
+    access: accessInForce(scene) ?? null,
+    sandbox: choicesOf(scene).sandbox,
+  });
 }
 
 export function chosenSettings(scene: Scene): Settings {

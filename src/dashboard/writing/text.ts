@@ -132,6 +132,7 @@ export function fieldKeys(
   prefix: HavingVerbs<FieldVerb>,
   goTo: (step: -1 | 1) => Handler,
   downHint?: Action['hint'],
+  goPastEdge = goTo,
 ): Action[] {
   return [
     { id: `${prefix}.next`, keys: ['tab'], title: 'Next field', hint: 'next field', run: goTo(1) },
@@ -141,9 +142,9 @@ export function fieldKeys(
       keys: ['down'],
       title: 'Down a row',
       hint: downHint,
-      run: moveBetweenRows('down', goTo(1)),
+      run: moveBetweenRows('down', goPastEdge(1)),
     },
-    { id: `${prefix}.up`, keys: ['up'], title: 'Up a row', run: moveBetweenRows('up', goTo(-1)) },
+    { id: `${prefix}.up`, keys: ['up'], title: 'Up a row', run: moveBetweenRows('up', goPastEdge(-1)) },
   ];
 }
 

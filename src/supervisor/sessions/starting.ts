@@ -19,7 +19,11 @@ function recentRepositories({ options: { store } }: Supervisor): RecentRepositor
 export function noteRepository(supervisor: Supervisor, session: Session, choices?: LastChoices): void {
   const { store, log } = supervisor.options;
   try {
-    const all = withRecent(recentRepositories(supervisor), { repo: repoOf(session), at: session.createdAt, choices });
+    const all = withRecent(recentRepositories(supervisor), {
+      repo: repoOf(session),
+      at: session.createdAt,
+      choices,
+    });
     store.transaction('crash', () => store.marks.set('repositories', all));
   } catch (error) {
     log(`a recent repository was not noted: ${describeError(error)}`);
