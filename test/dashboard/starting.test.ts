@@ -219,9 +219,9 @@ describe('the message', () => {
     const { press, type, screen, source } = await open({ prepare });
     await type('amine');
     await press('up', 'up', 'up');
-    expect(screen()).toContain('› update the changelog');
+    expect(screen()).toContain('▸ update the changelog');
     await press('escape', 'a');
-    expect(screen()).toContain('› mine');
+    expect(screen()).toContain('▸ mine');
     await press('up', 'up', 'enter');
     expect(created(source)).toMatchObject([{ text: 'run the tests' }]);
     expect(source.drafts).toEqual({ 'new-session': 'mine' });

@@ -2,12 +2,11 @@
 
 import { modeFrom, type Settings } from '../../model/session.ts';
 import type { StartPreview } from '../../model/starting.ts';
-import { call } from '../core/change.ts';
+import { type Change, call } from '../core/change.ts';
 import { after, COMPLETE_MS, type Errand } from '../core/errand.ts';
 import type { Scene } from '../core/scene.ts';
 import { isConnected } from '../machines/machines.ts';
 import { choicesOf, chosenAgent, chosenAgentName, chosenModel } from './choices.ts';
-import type { SessionForm } from './form.ts';
 import { chosenDirectory, chosenPlace, isSamePlace } from './place.ts';
 import { sandboxField } from './sandbox-field.ts';
 
@@ -22,12 +21,13 @@ export interface Usual<K extends Inherited> {
 export function askForPreview(scene: Scene): Errand | null {
   if (!isConnected(scene, scene.view.form.machine)) return null;
   const [place, agent] = [chosenPlace(scene), chosenAgentName(scene)];
-  const answered = (later: Scene, answer: NonNullable<SessionForm['preview']>['answer']) => ({
-    notice: later.view.notice,
-    ...(isSamePlace(place, chosenPlace(later)) && agent === chosenAgentName(later)
-      ? { form: { ...later.view.form, preview: { ...place, agent, answer } } }
-      : {}),
-  });
+  function answered(later: Scene, answer: StartPreview | string): Change {
+    const { form, notice } = later.view;
+    const isWanted = isSamePlace(place, chosenPlace(later)) && agent === chosenAgentName(later);
+    // A path that is half typed is no directory, and the values must not blink for that.
+    const isHalfTyped = typeof answer === 'string' && form.field === 'directory' && previewOf(later) !== null;
+    return { notice, ...(isWanted && !isHalfTyped && { form: { ...form, preview: { ...place, agent, answer } } }) };
+  }
   const params = { cwd: chosenDirectory(scene), ...(agent && { agent }) };
   const effect = call('session/preview', params, { on: place.machine, done: answered, failed: answered });
   return after(COMPLETE_MS, JSON.stringify([place, agent]), effect);
