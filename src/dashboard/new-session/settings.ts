@@ -26,7 +26,10 @@ export function askForPreview(scene: Scene): Errand | null {
     const isWanted = isSamePlace(place, chosenPlace(later)) && agent === chosenAgentName(later);
     // A path that is half typed is no directory, and the values must not blink for that.
     const isHalfTyped = typeof answer === 'string' && form.field === 'directory' && previewOf(later) !== null;
-    return { notice, ...(isWanted && !isHalfTyped && { form: { ...form, preview: { ...place, agent, answer } } }) };
+    return {
+      notice,
+      ...(isWanted && !isHalfTyped && { form: { ...form, preview: { ...place, agent, answer } } }),
+    };
   }
   const params = { cwd: chosenDirectory(scene), ...(agent && { agent }) };
   const effect = call('session/preview', params, { on: place.machine, done: answered, failed: answered });
