@@ -230,6 +230,17 @@ test('after a compaction the next message restates the goal, once', async () => 
   expect(steers).toEqual([expect.stringMatching(/Objective: Fix the login.*First$/s), 'Second']);
 });
 
+test('clearing the context pauses the goal, which is stated afresh once it is resumed', async () => {
+  const rig = await startGoal({ criteria: [check('true')] });
+  await rig.emit({ type: 'identified', agentSessionId: 'first' });
+  await rig.begin();
+  await rig.call('session/clear');
+  expect(rig.goal()).toMatchObject({ state: 'paused', reason: 'The context was cleared.', briefed: false });
+  await rig.call('goal/resume');
+  await rig.emit(OPENED);
+  expect(rig.sent()).toEqual(Array(2).fill(expect.stringContaining('Objective: Fix the login')));
+});
+
 test('a crash during the checks runs them again, with the counts and the deadline as they were', async () => {
   const rig = await startGoal({ criteria: [check('false')], budget: { ms: 60_000 } });
   await rig.begin();
