@@ -10,6 +10,7 @@ import { grants } from './groups/grants.ts';
 import { history } from './groups/history.ts';
 import { hosts } from './groups/hosts.ts';
 import { idle } from './groups/idle.ts';
+import { keys } from './groups/keys.ts';
 import { links } from './groups/links.ts';
 import { requests } from './groups/requests.ts';
 import { scrolling } from './groups/scrolling.ts';
@@ -22,6 +23,7 @@ import { openStage } from './rig/stage.ts';
 const GROUPS: Record<string, Group> = {
   streaming,
   requests,
+  keys,
   asking,
   startup,
   links,

@@ -6,7 +6,7 @@ import type { SessionRecord } from '../../model/overview.ts';
 import type { Change } from '../core/change.ts';
 import type { Errand } from '../core/errand.ts';
 import { keepLast } from '../core/memo.ts';
-import { perScene, recordsOf, type Scene, selectedRecord } from '../core/scene.ts';
+import { perScene, recordOf, recordsOf, type Scene, selectedRecord } from '../core/scene.ts';
 import { inboxGroups } from '../inbox/groups.ts';
 import { requestKey } from '../inbox/inbox.ts';
 import { byNeed } from '../list/order.ts';
@@ -90,18 +90,25 @@ export function stopInSight(scene: Scene): Round['at'] {
   return round.at?.session === selected && !hasRequest ? round.at : null;
 }
 
-/** Going to the list or to another session ends the round. Opening a session by hand is reading it. */
+/** Going to the list or to another session ends the round. */
 export function syncRound(scene: Scene): Change {
-  const { round, focus, pane, selected, keptUnread, beforeBar } = scene.view;
-  const isAtRequest = focus.type === 'approval' || (beforeBar !== null && focus.type !== 'pane');
-  const hasLeft = round.at ? round.at.session !== selected || pane === 'list' : round !== NO_ROUND;
-  if (isAtRequest || (round.at && !hasLeft)) return {};
-  const read = round.at?.session ?? (pane === 'list' ? null : selected);
+  const { round, focus, pane, selected, beforeBar } = scene.view;
+  // Other pages can be opened from the approval bar, and lead back to it.
+  if (focus.type === 'approval' || (beforeBar && focus.type !== 'pane')) return {};
+  const isOver = round.at ? round.at.session !== selected || pane === 'list' : round !== NO_ROUND;
   return {
-    ...(hasLeft && { round: NO_ROUND }),
+    ...(isOver && { round: NO_ROUND }),
     ...(beforeBar && { beforeBar: null }),
-    ...(read && keptUnread.includes(read) && { keptUnread: keptUnread.filter((id) => id !== read) }),
+    ...((isOver || !round.at) && releaseUnread(scene)),
   };
+}
+
+/** What was left for later is read like anything else once the person opens it by hand. */
+function releaseUnread(scene: Scene): Change {
+  const { round, pane, selected, keptUnread } = scene.view;
+  const opened = round.at?.session ?? (pane === 'list' ? null : selected);
+  const kept = keptUnread.filter((id) => id !== opened && recordOf(scene, id)?.session.unread);
+  return kept.length < keptUnread.length ? { keptUnread: kept } : {};
 }
 
 /** So that a key that is held down goes past results without taking them for read. */
