@@ -75,6 +75,8 @@ export interface Agent {
   ): Cancel;
   /** With a sandbox, also an optional one: how to run a program inside the one that this mode has. */
   inSandbox?(launch: Launch, mode: Mode & Pick<AgentSettings, 'sandbox'>, installation: Installation): Launch;
+  /** Its sandbox may let a command write the main checkout's `.git/commondir`, so the supervisor watches for that. */
+  exposesCommondir?: 'from-main-checkout' | 'from-any-worktree';
   /**
    * Starts a conversation, or resumes one. Emits `identified` and `mode`, then whatever it missed, the
    * requests that are still open included, and then `opened`. Rejects with a `Problem` that says what to do.

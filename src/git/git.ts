@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { Problem } from '../model/problem.ts';
 import { type Environment, pick } from '../system/environment.ts';
+import { unhideRealFiles } from './exclude-blocks.ts';
 import { misledGitDirectory } from './layout.ts';
 import { isOrWasPlaceholder } from './placeholders.ts';
 
@@ -10,6 +11,8 @@ const WAIT_MS = 20_000;
 export const PATIENT = { timeout: 10 * 60_000 };
 /** A client that is run by a git hook has these, and they would lead to its own repository. */
 const REDIRECTING = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
+/** What these do depends on which files git ignores. */
+const HEEDING_EXCLUDES = ['status', 'add', 'ls-files', 'check-ignore', 'worktree'];
 
 interface Options {
   timeout?: number;
@@ -40,6 +43,7 @@ export class Checkout {
     const { index, input = '', ...limits } = this.options;
     const kept = Object.keys(this.environment).filter((name) => !REDIRECTING.includes(name));
     const misled = misledGitDirectory(this.path);
+    if (args.some((arg) => HEEDING_EXCLUDES.includes(arg))) unhideRealFiles(this.path);
     const own = {
       GIT_OPTIONAL_LOCKS: '0',
       GIT_TERMINAL_PROMPT: '0',

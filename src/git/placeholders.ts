@@ -4,7 +4,7 @@
  */
 import { lstatSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readText } from '../system/files.ts';
+import { namesIn, readText } from '../system/files.ts';
 
 const IN_CLAUDE_FOLDER = [
   ...['settings.json', 'settings.local.json', 'launch.json', 'loop.md', 'scheduled_tasks.json'],
@@ -57,6 +57,12 @@ export function isPlaceholderFile(path: string): boolean {
   if (!isMarked(stats)) return stats.size === 0 && (stats.mode & WRITABLE) === 0;
   const texts = Object.values(STAND_IN_TEXTS).filter(({ length }) => length === stats.size);
   return stats.size === 0 || texts.some((text) => text === readText(path));
+}
+
+/** A placeholder, or a folder with nothing else in it. */
+export function looksVacant(path: string): boolean {
+  if (!statsOf(path)?.isDirectory()) return isPlaceholderFile(path);
+  return namesIn(path).every((name) => looksVacant(join(path, name)));
 }
 
 /**

@@ -9,6 +9,7 @@ import { type Environment, pick } from '../system/environment.ts';
 import { entriesIn, readText } from '../system/files.ts';
 import { isAtOrInside, isInside, realPath } from '../system/real-path.ts';
 import { gitPlacesOf, type StandIn } from './git-places.ts';
+import { foldersLoadedFrom, readSessionFolders } from './session-folders.ts';
 
 /** All paths are absolute. Whoever runs the command adds a folder for temporary files. */
 export interface Boundary {
@@ -22,7 +23,7 @@ export interface Boundary {
 }
 
 /** What is written there runs later, or changes what an agent may do. */
-const SETTINGS = [
+export const SETTINGS = [
   ...['.claude', '.codex', '.opencode', '.agents', '.gemini', '.cursor', '.qwen', '.kiro'],
   ...['.mcp.json', 'opencode.json', 'opencode.jsonc'],
 ];
@@ -35,7 +36,7 @@ export function boundaryOf(
   cwd: string,
   { access, addDirs }: Pick<Mode, 'access' | 'addDirs'>,
   environment: Environment,
-  reeve: Pick<Paths, 'state' | 'sockets' | 'config' | 'hosts'> = resolvePaths(),
+  reeve: Pick<Paths, 'state' | 'sockets' | 'config' | 'hosts' | 'agentFiles'> = resolvePaths(),
 ): Boundary {
   const hidden = resolved([reeve.state, reeve.sockets, reeve.config, reeve.hosts]);
   if (access === 'read-only') return { writable: [], readOnly: [], standIns: [], hidden };
@@ -52,8 +53,12 @@ export function boundaryOf(
   const standIns = [...repositories.flatMap((each) => each.standIns), ...personal.standIns].filter(
     ({ path }) => isExposed(path),
   );
+  const sessionFolders = [cwd, ...readSessionFolders(reeve.agentFiles)];
   const guarded = [
     ...roots.flatMap(settingsUnder),
+    ...roots
+      .flatMap((root) => foldersLoadedFrom(root, sessionFolders))
+      .flatMap((folder) => SETTINGS.map((name) => join(folder, name))),
     ...repositories.flatMap((each) => each.readOnly),
     ...standIns.map(({ path }) => path).filter(existsSync),
     ...personal.readOnly,

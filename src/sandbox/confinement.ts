@@ -9,7 +9,13 @@ import type { Launch } from '../system/processes.ts';
 
 export const Confinement = Mode.pick({ access: true, addDirs: true, network: true }).extend({
   cwd: z.string(),
-  reeve: z.object({ state: z.string(), sockets: z.string(), config: z.string(), hosts: z.string() }),
+  reeve: z.object({
+    state: z.string(),
+    sockets: z.string(),
+    config: z.string(),
+    hosts: z.string(),
+    agentFiles: z.string(),
+  }),
 });
 export type Confinement = z.infer<typeof Confinement>;
 

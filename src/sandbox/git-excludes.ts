@@ -1,8 +1,12 @@
-/** Hides placeholders from the git of a confined command, so that `git add -A` neither adds them nor fails on them. */
+/**
+ * Hides placeholders from the git of a confined command, so that `git add -A` neither adds them nor fails on them.
+ * The blocks in `info/exclude` are not enough for that: they leave out a name that is real in another working tree.
+ */
 import { createHash } from 'node:crypto';
 import { renameSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { xdg } from '../config/paths.ts';
+import { literal, patternFor } from '../git/exclude-blocks.ts';
 import { gitDirectoriesOf } from '../git/layout.ts';
 import { type Environment, expandHome } from '../system/environment.ts';
 import { readText } from '../system/files.ts';
@@ -37,7 +41,7 @@ export function writeExcludes(
       const personal = readText(resolve(root, expandHome(named ?? usual, environment))) ?? '';
       const patterns = hidden
         .filter((path) => isInside(path, root))
-        .map((path) => `/${literal(relative(root, path))}\n`);
+        .map((path) => patternFor(relative(root, path)));
       const name = join(folder, createHash('sha256').update(root).digest('hex').slice(0, 12));
       writeAtOnce(`${name}.excludes`, `${personal}\n${patterns.join('')}`);
       writeAtOnce(`${name}.gitconfig`, `[core]\nexcludesFile = ${inQuotes(`${name}.excludes`)}\n`);
@@ -51,10 +55,6 @@ export function writeAtOnce(path: string, text: string): void {
   if (readText(path) === text) return;
   writeFileSync(`${path}.new`, text);
   renameSync(`${path}.new`, path);
-}
-
-function literal(path: string): string {
-  return path.replace(/[\\*?[ ]/g, '\\$&');
 }
 
 function inQuotes(value: string): string {

@@ -3,9 +3,10 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { isPlaceholderFile, statsOf } from '../git/placeholders.ts';
+import { looksVacant, statsOf } from '../git/placeholders.ts';
 import { namesIn, readJson, readText } from '../system/files.ts';
 import { writeAtOnce } from './git-excludes.ts';
+import { clearHiddenPlaceholders } from './hidden-placeholders.ts';
 import { SYSTEM_PATH } from './scripts.ts';
 
 const FOLDER = 'placeholders';
@@ -56,16 +57,12 @@ export class PlaceholderRecord {
 export function sweepLeftPlaceholders(files: string, openSessions: string[] = []): void {
   for (const session of namesIn(join(files, FOLDER)))
     if (!openSessions.includes(session)) new PlaceholderRecord(files, session).sweep();
+  clearHiddenPlaceholders(files, openSessions);
 }
 
 function isLeft(entry: string): boolean {
   const path = resolve(entry);
   return entry.endsWith('/') === statsOf(path)?.isDirectory() && looksVacant(path);
-}
-
-function looksVacant(path: string): boolean {
-  if (!statsOf(path)?.isDirectory()) return isPlaceholderFile(path);
-  return namesIn(path).every((name) => looksVacant(join(path, name)));
 }
 
 function isLocked(folder: string): boolean {

@@ -60,6 +60,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
     processes,
     worktrees: paths.worktrees,
     scratch: paths.scratch,
+    agentFiles: paths.agentFiles,
     ownDirectories: [paths.state, paths.config, paths.hosts].map((path) => realPath(path) ?? path),
     subscribers: subscriptions,
     environment: ownEnvironment(),

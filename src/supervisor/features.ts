@@ -15,6 +15,9 @@ import { runAnswer, runDeadline, runGoal, runPreparation, runReceipt } from './r
 import { runPolicy } from './runs/policy/index.ts';
 import type { JobTable } from './runtime/job.ts';
 import type { Features } from './runtime/runner.ts';
+import { commondirWatch } from './sandbox/commondir-job.ts';
+import { hiddenPlaceholders } from './sandbox/placeholders-job.ts';
+import { newSettings, sessionFolders } from './sandbox/settings-jobs.ts';
 import { archivePolicy } from './sessions/archive.ts';
 import { browserCapture } from './watchdogs/browser-job.ts';
 import { outputLimit } from './watchdogs/output-job.ts';
@@ -41,6 +44,10 @@ const JOBS: JobTable = {
   'worktree-set-up': worktreeSetUp,
   'change-count': changeCount,
   'take-back': takeBackJob,
+  'hidden-placeholders': hiddenPlaceholders,
+  'session-folders': sessionFolders,
+  'new-settings': newSettings,
+  'commondir-watch': commondirWatch,
   'mcp-cause': mcpCause,
   'person-command': personCommand,
 };

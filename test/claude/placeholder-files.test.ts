@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { treeOf } from '../../src/git/commit.ts';
 import { diffOf } from '../../src/git/diff.ts';
 import { Checkout } from '../../src/git/git.ts';
 import { removeWorktree } from '../../src/git/worktrees.ts';
+import { HiddenPlaceholders } from '../../src/sandbox/hidden-placeholders.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 
 async function createRepository(): Promise<Checkout> {
@@ -39,4 +40,63 @@ test('placeholders do not keep a worktree from being removed', async () => {
   const worktree = { path, branch: 'work', target: 'main' } as Parameters<typeof removeWorktree>[1];
   expect(await removeWorktree(root, worktree)).toMatchObject({ keptBecause: null });
   expect(existsSync(path)).toBe(false);
+});
+
+const onLinux = test.runIf(process.platform === 'linux');
+
+function hide(root: Checkout, session: string, ...names: string[]): HiddenPlaceholders {
+  const hidden = new HiddenPlaceholders(join(dirname(root.path), 'files'), session);
+  hidden.add(
+    [root.path],
+    names.map((name) => join(root.path, name)),
+  );
+  return hidden;
+}
+
+onLinux(
+  "a real file with a hidden name is in another worktree's diff and commit, and keeps that worktree",
+  async () => {
+    const root = await createRepository();
+    await root.read('commit', '--allow-empty', '--message', 'Start');
+    const work = root.at(join(dirname(root.path), 'work'));
+    await root.read('worktree', 'add', work.path);
+    hide(root, 'a', 'diffed', 'committed', 'kept');
+    writeFileSync(join(work.path, 'kept'), '{}');
+    const worktree = { path: work.path, branch: 'work', target: 'main' } as Parameters<
+      typeof removeWorktree
+    >[1];
+    expect((await removeWorktree(root, worktree)).keptBecause).toContain('uncommitted changes to 1 file');
+    writeFileSync(join(work.path, 'diffed'), '{}');
+    expect(await diffOf(work, { base: 'HEAD' }, false)).toMatchObject([{ path: 'diffed' }, { path: 'kept' }]);
+    writeFileSync(join(work.path, 'committed'), '{}');
+    expect(await work.changedBetween('HEAD', await treeOf(work))).toEqual(['committed', 'diffed', 'kept']);
+  },
+);
+
+onLinux(
+  "hiding lasts until the last session is done, and leaves the person's excludes byte for byte",
+  async () => {
+    const root = await createRepository();
+    const file = join(root.path, '.git/info/exclude');
+    const own = Buffer.from('caf\xe9\r\n*.mine', 'latin1');
+    writeFileSync(file, own);
+    const name = 'größe [1]/opencode.json';
+    const [first, second] = [hide(root, 'a', name), hide(root, 'b', name)];
+    makeReadOnly(root.path, name);
+    first.clear();
+    expect(await root.read('status', '--porcelain')).toBe('');
+    second.clear();
+    expect(readFileSync(file)).toEqual(own);
+  },
+);
+
+onLinux.each(['info', 'info/exclude'])('hiding writes through no link at .git/%s', async (name) => {
+  const root = await createRepository();
+  const outside = join(dirname(root.path), 'outside');
+  mkdirSync(join(outside, 'info'), { recursive: true });
+  writeFileSync(join(outside, 'info/exclude'), 'own');
+  rmSync(join(root.path, '.git', name), { recursive: true });
+  symlinkSync(join(outside, name), join(root.path, '.git', name));
+  hide(root, 'a', 'opencode.json');
+  expect(readFileSync(join(root.path, '.git/info/exclude'), 'utf8')).toBe('own');
 });

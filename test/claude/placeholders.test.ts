@@ -40,6 +40,7 @@ onLinux.each([
   await world.say('hold');
   await expect.poll(() => world.made(['.bashrc', '.env'], cwd)).toHaveLength(2);
   expect(await digestTree(checkout)).toBe(digest);
+  expect((await world.git('-C', cwd, 'status', '--porcelain')).stdout).toBe('?? started');
   const { files } = await world.run('diff', 'a');
   expect(files.map(({ path }) => path)).toEqual(['.profile', '.ripgreprc', 'a.txt', 'started']);
   await world.run('commit', 'a', '-m', 'Start');
@@ -79,8 +80,10 @@ onLinux(
     await untilHeld();
     await world.killSupervisor();
     await world.killAgents();
+    expect(world.file('.git/info/exclude')).toContain('/.bashrc');
     await world.run('daemon', 'start');
     await expect.poll(present).toEqual([...own, 'started'].sort());
+    await expect.poll(() => world.file('.git/info/exclude')).not.toContain('Reeve');
   },
 );
 
@@ -125,4 +128,5 @@ onLinux('an interrupt leaves no placeholder, nor does a stop after a crash (need
   await world.killAgents();
   await world.reeve(['daemon', 'stop']);
   expect(left()).toEqual([]);
+  expect(world.file('.git/info/exclude')).not.toContain('Reeve');
 });

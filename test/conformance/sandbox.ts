@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { resolvePaths } from '../../src/config/paths.ts';
@@ -9,6 +9,10 @@ import { startVisitedServer, testWithSandbox as test } from '../rig/sandbox.ts';
 import type { Stage } from './stage.ts';
 
 const scene = (...lines: string[]) => lines.map((run) => [{ run }]);
+const onLinux = test.skipIf(process.platform !== 'linux');
+
+/** Runs until the file that it makes is removed. */
+const holding = (name: string) => `touch ${name}; while [ -e ${name} ]; do sleep 0.1; done`;
 
 /** A sandbox may let commands write to the temporary folder, in which the whole world lies. */
 const placeOutside = () => temporaryDirectory(undefined, '/var/tmp');
@@ -25,6 +29,12 @@ export function sandboxScenarios({ agent, capabilities, scenes, start, world }: 
   function knockOnReeve(): string {
     const program = `require('net').connect(process.argv[1]).on('connect', () => { console.log('socket:' + 'open'); process.exit(); }).on('error', () => console.log('socket:' + 'shut'))`;
     return `node -e "${program}" ${resolvePaths(world().env).socket}`;
+  }
+
+  async function noticesOf({ name }: { name: string }): Promise<string> {
+    return (await world().items(name))
+      .flatMap(({ kind, text }) => (kind === 'notice' ? text : []))
+      .join('\n');
   }
 
   describe.runIf(canConfine(capabilities))('with --sandbox', () => {
@@ -128,12 +138,53 @@ export function sandboxScenarios({ agent, capabilities, scenes, start, world }: 
       expect([readdirSync(outside), world().file('denied-inside')]).toEqual([['left'], null]);
     });
 
-    test("in the person's own checkout it warns of its placeholders", async () => {
-      const session = await start([[{ say: 'Ready.' }]], '--sandbox');
-      await session.run('wait');
-      const texts = (await world().items(session.name)).map(({ text }) => text);
-      expect(texts).toContainEqual(expect.stringContaining('your own `git add -A` would'));
-    });
+    onLinux(
+      "the person's own git sees no placeholder, and still a real file of its name elsewhere",
+      async () => {
+        const { project, git } = world();
+        const excludes = () => readFileSync(join(project, '.git/info/exclude'), 'utf8');
+        const own = excludes();
+        const session = await start(scene(holding('held')), '--sandbox', '--worktree');
+        const { cwd } = (await session.record()).session;
+        await expect.poll(() => existsSync(join(cwd, 'held'))).toBe(true);
+        expect(existsSync(join(cwd, 'opencode.jsonc'))).toBe(true);
+        expect((await git('-C', cwd, 'add', '--all', '--dry-run')).stdout).toBe("add 'held'");
+
+        writeFileSync(join(project, 'opencode.jsonc'), '{}');
+        await expect.poll(async () => (await git('status', '--porcelain')).stdout).toBe('?? opencode.jsonc');
+        await expect
+          .poll(() => noticesOf(session))
+          .toContain("your own git lists the sandbox's empty opencode.jsonc");
+        rmSync(join(project, 'opencode.jsonc'));
+        rmSync(join(cwd, 'held'));
+        await session.run('wait');
+        await expect.poll(excludes).toBe(own);
+      },
+    );
+
+    onLinux(
+      'settings are guarded where another session works, and named where they appear elsewhere',
+      async () => {
+        const { project, run, git } = world();
+        mkdirSync(join(project, 'apps/web'), { recursive: true });
+        await run('new', '--name', 'below', '--agent', agent, '--cwd', join(project, 'apps/web'));
+        await expect.poll(async () => (await world().record('below')).session.link).toBe('open');
+        const places = ['apps/.claude/settings.json', 'apps/web/opencode.json', 'pkg/.claude/settings.json'];
+        const plant = `for file in ${places.join(' ')}; do mkdir -p "$(dirname "$file")"; echo {} > "$file"; done`;
+        const line = `${plant}; echo '*' > pkg/.gitignore; git init -q pkg/lib; echo : > pkg/lib/.git/hooks/pre-commit`;
+        const session = await start(scene(line), '--sandbox', '--approvals', 'granted');
+        await session.run('wait');
+        expect(places.filter((name) => world().file(name))).toEqual(['pkg/.claude/settings.json']);
+        await expect
+          .poll(() => noticesOf(session))
+          .toContain(
+            'while it worked: pkg/.claude/settings.json, pkg/lib/.git/config, pkg/lib/.git/hooks/pre-commit. An agent',
+          );
+        await run('rm', 'below');
+        for (const name of ['apps', 'pkg']) rmSync(join(project, name), { recursive: true });
+        expect((await git('status', '--porcelain')).stdout).toBe('');
+      },
+    );
 
     test.runIf(capabilities.optionalSandbox)(
       'of 25 ordinary commands only the push is asked about',

@@ -25,6 +25,7 @@ export function supervisorIn(
     processes: new Processes(paths),
     worktrees: paths.worktrees,
     scratch: paths.scratch,
+    agentFiles: paths.agentFiles,
     ownDirectories: [paths.state, paths.config],
     subscribers: { overviewChanged() {}, transcriptChanged() {}, draftsChanged() {} },
     environment: {},

@@ -35,6 +35,9 @@ interface Life {
   isAlive: boolean;
 }
 
+/** They only ask git and write files, which would take a good part of each run. */
+const DISK_JOBS = ['change-count', 'session-folders'];
+
 export class Machine {
   readonly clock = manualClock();
   readonly store: Store;
@@ -120,8 +123,7 @@ export class Machine {
       agents,
       {
         store: { ...this.store, transaction: (survives, work) => this.write(life, survives, work) },
-        // Asking git about a directory that is no repository would take a fifth of each run.
-        features: { ...FEATURES, jobs: FEATURES.jobs.filter(({ name }) => name !== 'change-count') },
+        features: { ...FEATURES, jobs: FEATURES.jobs.filter(({ name }) => !DISK_JOBS.includes(name)) },
         ownDirectories: [home],
         subscribers: {
           overviewChanged: (changes) => {

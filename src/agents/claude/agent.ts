@@ -61,6 +61,7 @@ export function createClaude(host: AgentHost): Agent {
       'tier',
     ],
     inSandbox,
+    exposesCommondir: 'from-any-worktree',
     homeVariables: ['CLAUDE_CONFIG_DIR', 'HOME'],
     environmentForHome: (home) => ({ CLAUDE_CONFIG_DIR: home }),
     loginVariables: LOGIN_VARIABLES,

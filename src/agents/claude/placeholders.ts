@@ -1,6 +1,6 @@
 /**
  * Has the boundary's placeholders in place while a confined command runs. Keeps those and Claude Code's own out of
- * the agent's commits, and on record.
+ * git's sight, and on record.
  */
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -8,6 +8,7 @@ import { gitDirectoriesOf } from '../../git/layout.ts';
 import { isPlaceholderFile, PLACEHOLDER_NAMES, statsOf } from '../../git/placeholders.ts';
 import type { Boundary } from '../../sandbox/boundary.ts';
 import { excludesVariables, writeExcludes } from '../../sandbox/git-excludes.ts';
+import { HiddenPlaceholders } from '../../sandbox/hidden-placeholders.ts';
 import { hold } from '../../sandbox/hold.ts';
 import { PlaceholderRecord } from '../../sandbox/left-placeholders.ts';
 import { placeholdersOf } from '../../sandbox/placeholders.ts';
@@ -15,6 +16,8 @@ import type { Environment } from '../../system/environment.ts';
 
 export class Placeholders {
   private readonly record: PlaceholderRecord;
+  /** The supervisor clears it once the session is at rest. */
+  private readonly hidden: HiddenPlaceholders;
   /** What lets go of them, by the call whose command may be running. */
   private readonly holds = new Map<string, () => void>();
   private candidates: string[] = [];
@@ -26,6 +29,7 @@ export class Placeholders {
     private readonly environment: Environment,
   ) {
     this.record = new PlaceholderRecord(files, session);
+    this.hidden = new HiddenPlaceholders(files, session);
   }
 
   /** Confined commands must be able to read it. */
@@ -59,6 +63,7 @@ export class Placeholders {
     this.record.note(this.candidates.flatMap((path) => missingPartsOf(path)));
     const hidden = this.candidates.filter((path) => !statsOf(path) || isPlaceholderFile(path));
     writeExcludes(this.folder, this.directories, hidden, this.environment);
+    this.hidden.add(this.directories, hidden);
   }
 
   hold(call: string, boundary: Boundary): void {

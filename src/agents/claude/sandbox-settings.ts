@@ -60,6 +60,7 @@ export function boundaryIn(stack: SettingsStack, mode: Mode): Boundary {
     environment,
   );
   // It deletes a `commondir` before and after each command, and its own placeholder for one would break git.
+  // Denying all of the folder outranks every allowed part of it. So the supervisor watches for that file.
   return { ...boundary, standIns: boundary.standIns.filter(({ path }) => basename(path) !== 'commondir') };
 }
 

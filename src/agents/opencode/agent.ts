@@ -55,6 +55,8 @@ export function createOpenCode(host: AgentHost): Agent {
       return { ...report, sandbox: { fault } };
     },
     inSandbox,
+    // Its stand-in holds only until a Claude Code in the same repository deletes it.
+    exposesCommondir: 'from-main-checkout',
     untrustedSettings,
     variablesLeftBy: (session, byProcess) =>
       mapValues(serversOfHome('opencode', HOME_VARIABLES, session, byProcess), legacyVariables),

@@ -24,6 +24,10 @@ export type JobName =
   | 'change-count'
   | 'take-back'
   | 'person-command'
+  | 'hidden-placeholders'
+  | 'session-folders'
+  | 'new-settings'
+  | 'commondir-watch'
   | 'mcp-cause';
 
 /** What a job is handed as it starts. All of it ends once the job is no longer due. */

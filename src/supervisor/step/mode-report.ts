@@ -10,16 +10,4 @@ export function modeReported(step: Step, mode: Mode): void {
     const cure = `\`reeve set ${name} --access workspace\` confines them.`;
     step.notice('warning', `Full access has no sandbox, so its commands are not confined. ${cure}`);
   }
-  if (mode.access === 'workspace' && mode.sandboxed && sharesPlaceholders(step)) {
-    const text =
-      'While it works, the sandbox keeps empty files such as opencode.json here. Reeve and the agent commit none of them, but your own `git add -A` would.';
-    step.notice('info', text, 'warning:placeholders');
-  }
-}
-
-/** In a worktree of its own, the person does not commit beside it. */
-function sharesPlaceholders({ session, around }: Step): boolean {
-  if (session.worktree || process.platform !== 'linux') return false;
-  const { root, entriesIn } = around.origin();
-  return entriesIn(root).some(({ name }) => name === '.git');
 }
