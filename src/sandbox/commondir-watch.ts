@@ -1,6 +1,6 @@
 /**
  * A `commondir` in a main checkout's `.git` leads git to other hooks and another config. Claude Code's sandbox cannot
- * be made to guard that name, and deletes the stand-in by which other sandboxes do. So the folder is watched.
+ * be made to guard that name, and may delete the stand-in by which other sandboxes do. So the folder is watched.
  */
 import { randomUUID } from 'node:crypto';
 import { type FSWatcher, renameSync, unlinkSync, watch } from 'node:fs';
@@ -55,6 +55,8 @@ export function checkCommondir(folder: string): void {
   if (!text && stats.isFile() && isMarked(stats) && statsOf(path)?.ctimeMs !== stats.ctimeMs) return;
 
   const isRemoved = remove(path);
+  // That breaks git, but leads it nowhere. Claude Code makes one where it has seen a stand-in that is gone.
+  if (stats.isFile() && stats.size === 0 && stats.nlink === 1) return;
   if (!isRemoved && entry.stuck === stats.ctimeMs) return;
   entry.stuck = isRemoved ? undefined : stats.ctimeMs;
   // Nothing tells who wrote a file.

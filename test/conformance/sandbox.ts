@@ -141,21 +141,25 @@ export function sandboxScenarios({ agent, capabilities, scenes, start, world }: 
     onLinux(
       "the person's own git sees no placeholder, and still a real file of its name elsewhere",
       async () => {
-        const { project, git } = world();
+        const { git } = world();
+        const project = join(world().root, 'no-settings');
+        await git('init', project);
+        await git('-C', project, 'commit', '--allow-empty', '--message', 'Start');
         const excludes = () => readFileSync(join(project, '.git/info/exclude'), 'utf8');
         const own = excludes();
-        const session = await start(scene(holding('held')), '--sandbox', '--worktree');
+        const session = await start(scene(holding('held')), '--sandbox', '--worktree', '--cwd', project);
         const { cwd } = (await session.record()).session;
         await expect.poll(() => existsSync(join(cwd, 'held'))).toBe(true);
-        expect(existsSync(join(cwd, 'opencode.jsonc'))).toBe(true);
+        expect(existsSync(join(cwd, 'opencode.json'))).toBe(true);
         expect((await git('-C', cwd, 'add', '--all', '--dry-run')).stdout).toBe("add 'held'");
 
-        writeFileSync(join(project, 'opencode.jsonc'), '{}');
-        await expect.poll(async () => (await git('status', '--porcelain')).stdout).toBe('?? opencode.jsonc');
+        writeFileSync(join(project, 'opencode.json'), '{}');
+        await expect
+          .poll(async () => (await git('-C', project, 'status', '--porcelain')).stdout)
+          .toBe('?? opencode.json');
         await expect
           .poll(() => noticesOf(session))
-          .toContain("your own git lists the sandbox's empty opencode.jsonc");
-        rmSync(join(project, 'opencode.jsonc'));
+          .toContain("your own git lists the sandbox's empty opencode.json");
         rmSync(join(cwd, 'held'));
         await session.run('wait');
         await expect.poll(excludes).toBe(own);

@@ -44,10 +44,12 @@ onLinux("so is one from OpenCode's command, after Claude Code has deleted its st
   const world = await createClaudeWorld(scenes);
   scenes.plant = runs(planting(world));
   await world.commit({});
+  await world.play('a', 'quick', '--sandbox', '--worktree');
   await world.start('b', 'plant', '--agent', 'opencode', '--sandbox');
   await expect.poll(() => world.file('ready')).toBe('');
   expect(world.file('.git/commondir')).toBe('.\n');
-  await world.play('a', 'quick', '--sandbox');
+  await world.say('quick');
+  await expect.poll(() => world.file('.git/commondir')).toBeNull();
   expect((await world.record('b')).session.state).toBe('working');
   writeFileSync(join(world.project, 'go'), '');
   await expectEnded(world, 'b');

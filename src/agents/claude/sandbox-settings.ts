@@ -59,9 +59,14 @@ export function boundaryIn(stack: SettingsStack, mode: Mode): Boundary {
     { access, addDirs: openedBy(stack, mode).filter(existsSync) },
     environment,
   );
-  // It deletes a `commondir` before and after each command, and its own placeholder for one would break git.
+  // It may delete a `commondir` before any command, and its own placeholder for a denied one would break git.
   // Denying all of the folder outranks every allowed part of it. So the supervisor watches for that file.
-  return { ...boundary, standIns: boundary.standIns.filter(({ path }) => basename(path) !== 'commondir') };
+  const watched = boundary.standIns.map(({ path }) => path).filter((path) => basename(path) === 'commondir');
+  return {
+    ...boundary,
+    readOnly: boundary.readOnly.filter((path) => !watched.includes(path)),
+    standIns: boundary.standIns.filter(({ path }) => !watched.includes(path)),
+  };
 }
 
 function openedBy(stack: SettingsStack, { addDirs }: Mode): string[] {

@@ -55,7 +55,7 @@ export function createOpenCode(host: AgentHost): Agent {
       return { ...report, sandbox: { fault } };
     },
     inSandbox,
-    // Its stand-in holds only until a Claude Code in the same repository deletes it.
+    // Its stand-in holds unless a Claude Code in the same repository deletes it.
     exposesCommondir: 'from-main-checkout',
     untrustedSettings,
     variablesLeftBy: (session, byProcess) =>
