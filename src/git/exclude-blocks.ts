@@ -41,6 +41,10 @@ export function setBlock(repository: Repository, holder: string, names: string[]
   changeBlocks(repository.common, (blocks) => new Map(blocks).set(holder, vacant));
 }
 
+export function namesInBlock({ common }: Repository, holder: string): string[] {
+  return readBlocks(common).get(holder) ?? [];
+}
+
 /** For before git looks for new files. One may have got a placeholder's name since the block was written. */
 export function unhideRealFiles(directory: string): void {
   const repository = gitDirectoriesOf(directory);
@@ -68,7 +72,7 @@ function vacantEverywhere({ root }: Repository, names: string[]): string[] {
 }
 
 function changeBlocks(common: string, change: (blocks: Blocks) => Blocks): void {
-  const present = blocksIn(readText(join(common, 'info', 'exclude')) ?? '');
+  const present = readBlocks(common);
   if (textOf(change(present)) === textOf(present)) return;
   try {
     rewriteExcludes(join(common, 'info'), (bytes) => {
@@ -79,6 +83,10 @@ function changeBlocks(common: string, change: (blocks: Blocks) => Blocks): void 
   } catch {
     // It is a link, or cannot be written. Git then lists the placeholders, which the session says.
   }
+}
+
+function readBlocks(common: string): Blocks {
+  return blocksIn(readText(join(common, 'info', 'exclude')) ?? '');
 }
 
 function blocksIn(text: string): Blocks {

@@ -2,7 +2,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { setBlock } from '../git/exclude-blocks.ts';
+import { namesInBlock, setBlock } from '../git/exclude-blocks.ts';
 import { gitDirectoriesOf } from '../git/layout.ts';
 import { namesIn, readJson } from '../system/files.ts';
 import { below, isInside } from '../system/real-path.ts';
@@ -25,7 +25,7 @@ export class HiddenPlaceholders {
     this.file = join(files, FOLDER, session);
   }
 
-  get entries(): Entries {
+  private get entries(): Entries {
     return readJson(this.file, Entries) ?? [];
   }
 
@@ -54,6 +54,14 @@ export class HiddenPlaceholders {
       const names = entries.flatMap(({ common, names }) => (common === entry.common ? names : []));
       setBlock(entry, this.session, [...new Set(names)]);
     }
+  }
+
+  /** Those that its blocks do not have. */
+  leftOut(): Entries {
+    return this.entries.map((entry) => {
+      const hidden = namesInBlock(entry, this.session);
+      return { ...entry, names: entry.names.filter((name) => !hidden.includes(name)) };
+    });
   }
 
   /** For when none of the session's commands runs. */

@@ -45,7 +45,7 @@ function hideWhileDue(job: Job): void {
   const cancel = every(clock, REFRESH_MS, () => {
     hide();
     hidden.refresh();
-    for (const { root, names } of hidden.entries) {
+    for (const { root, names } of hidden.leftOut()) {
       const present = names.filter(
         (name) => !looked.has(join(root, name)) && isPlaceholderFile(join(root, name)),
       );
