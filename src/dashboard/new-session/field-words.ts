@@ -162,7 +162,8 @@ export function explanations(scene: Scene): string[] {
     case 'approvals': {
       const [level, preview] = [rightsInForce(scene, form.field), previewOf(scene)];
       if (!level) return typeof preview === 'string' ? [`Reeve cannot tell which that is. ${preview}`] : [];
-      const note = withheld(scene, form.field) ? ["Last time's choice is too wide to carry over."] : [];
+      const last = withheld(scene, form.field);
+      const note = last ? [`"${last}" is never carried over. Choose it again to have it.`] : [];
       return [`${MEANINGS[level]} (--${form.field} ${level})`, ...note];
     }
     default:

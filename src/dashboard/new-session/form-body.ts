@@ -90,7 +90,8 @@ function shownValue(scene: Scene, field: Exclude<FormField, 'message'>, width: n
   if (field === 'model' && hasFocus)
     return textRow(choicesOf(scene).model, { hasFocus, width, placeholder: cleanLine(words.value) });
   const isFixed = field === 'sandbox' && !chosenSandbox(scene)?.isFree;
-  return row([...spansOf(words), span(hasFocus && !isFixed ? `  ${choosingKeys(scene)}` : '', theme.person)]);
+  const keys = hasFocus && !isFixed ? `  ${choosingKeys(scene)}` : '';
+  return row([...truncate(spansOf(words), Math.max(1, width - keys.length)), span(keys, theme.person)]);
 }
 
 function spansOf({ value, remark, warns }: FieldWords): Span[] {
