@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { LIMITS } from '../../src/model/limits.ts';
@@ -47,7 +47,8 @@ test('a secret answer is never stored, so after a crash it is asked for again', 
   await puppet.crash(request, STILL_ASKING);
 
   expect(puppet.record().requests).toMatchObject([{ kind: 'question' }]);
-  const stored = readdirSync(puppet.cwd)
+  const stored = readdirSync(puppet.cwd, { recursive: true, encoding: 'utf8' })
+    .filter((file) => statSync(join(puppet.cwd, file)).isFile())
     .map((file) => readFileSync(join(puppet.cwd, file), 'latin1'))
     .join('');
   expect(stored).toContain('Password?');
