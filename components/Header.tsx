@@ -6,7 +6,8 @@ import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
 import { needYou, STATE_MARKS } from '../src/dashboard/session/states.ts';
 import { noticeLines } from '../src/dashboard/shell/layout.ts';
 import { DOT, theme } from '../src/dashboard/widgets/theme.ts';
-import { formatAge, formatCost, formatTotal } from '../src/model/format.ts';
+import { formatAge, formatCost, formatTotal, plural } from '../src/model/format.ts';
+import { type Need, needOf } from '../src/model/need.ts';
 import type { SessionRecord } from '../src/model/overview.ts';
 import type { SessionState } from '../src/model/session.ts';
 import { dayOf } from '../src/model/spending.ts';
@@ -55,15 +56,27 @@ const countStates = keepLast((records: SessionRecord[]) => ({
     state,
     count: records.filter(({ session }) => session.state === state).length,
   })),
+  idle: describeIdle(records),
   waiting: waitingCount(records.flatMap(({ outbox }) => outbox)),
 }));
 
+/** An idle session may still have something for the person. */
+function describeIdle(records: SessionRecord[]): string {
+  const needs = records.filter(({ session }) => session.state === 'idle').map(needOf);
+  const count = (need: Need) => needs.filter((each) => each === need).length;
+  const parts = [
+    count('question') > 0 && plural(count('question'), 'question'),
+    count('result') > 0 && `${count('result')} unread`,
+  ].filter(Boolean);
+  return parts.length > 0 ? ` (${parts.join(', ')})` : '';
+}
+
 function counts(scene: Scene, inMarks: boolean): Line {
   const records = liveRecords(scene);
-  const { states, waiting } = countStates(records);
+  const { states, idle, waiting } = countStates(records);
   const byState = states.flatMap(({ state, count }) => {
     const { text: mark, style } = STATE_MARKS[state];
-    const words = state === 'needs-you' ? needYou(count) : state;
+    const words = state === 'needs-you' ? needYou(count) : state + (state === 'idle' ? idle : '');
     return count > 0 ? [span(inMarks ? `${mark} ${count}` : `${count} ${words}`, style)] : [];
   });
   const stale = unarchivedRecords(scene).length - records.length;

@@ -1,5 +1,6 @@
 /** The diff, and the keys that read it. What changes anything is in diff-controls.ts. */
 
+import { isReadyToLand } from '../../model/need.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
 import { span } from '../../terminal/styled.ts';
 import {
@@ -265,8 +266,8 @@ export const WORK_KEYS: Action[] = [
     keys: ['M'],
     title: 'Land its work: merge its worktree…',
     hint(scene) {
-      const { worktree, work, state } = selectedRecord(scene)?.session ?? {};
-      return worktree && work?.files.length && (state === 'idle' || state === 'stopped') ? 'land' : null;
+      const session = selectedRecord(scene)?.session;
+      return session && !session.turn && isReadyToLand(session) ? 'land' : null;
     },
     caution: 'last',
     palette: true,

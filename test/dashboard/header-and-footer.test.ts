@@ -39,3 +39,13 @@ test('compacting is offered once the context fills up', async () => {
 test('a wide window gets no longer list of keys', async () => {
   expect(await hintsFor(FINISHED, [220, 60])).toHaveLength(9);
 });
+
+test('the header tells what idle sessions have for the person', async () => {
+  const asks = { lastTurn: { ...FINISHED.lastTurn, endsInQuestion: true } };
+  const { screen } = await openDashboard([
+    record('one', asks),
+    record('two', { unread: true }),
+    record('three'),
+  ]);
+  expect(screen()).toContain('3 idle (1 question, 1 unread)');
+});
