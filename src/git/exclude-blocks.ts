@@ -67,7 +67,8 @@ export function literal(path: string): string {
 function vacantEverywhere({ root }: Repository, names: string[]): string[] {
   if (names.length === 0) return [];
   const roots = layoutOf(root)?.roots ?? [root];
-  const isVacant = (path: string) => looksVacant(path) || !statsOf(path);
+  // Most are missing, which one look tells. A placeholder may also go between two looks.
+  const isVacant = (path: string) => !statsOf(path) || looksVacant(path) || !statsOf(path);
   return names.filter((name) => !/[\n\r]/.test(name) && roots.every((each) => isVacant(join(each, name))));
 }
 

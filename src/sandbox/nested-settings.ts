@@ -31,6 +31,8 @@ export async function findNestedSettings(root: string): Promise<NestedSettings> 
   const skipped = [...['.git', ...SETTINGS].map((name) => `./${name}`), '*/node_modules', '*/.git/objects'];
   const args = [
     ...['.', ...anyOf('-path', skipped), '-prune', '-o', '!', '-type', 'd'],
+    // Rules out most files at a fraction of the cost.
+    ...anyOf('-path', ['*/.*', ...SETTINGS.filter((name) => name[0] !== '.').map((name) => `*/${name}*`)]),
     ...[...anyOf('-path', wanted), '!', '-path', '*/.git/hooks/*.sample', '-print0'],
   ];
   const { stdout, timedOut, isMaxBuffer } = await execa('find', args, {

@@ -1,16 +1,22 @@
 /** What guards agents' settings in subfolders: mounts where a session works, and elsewhere a warning. */
+import { join } from 'node:path';
+import type { Checkout } from '../../git/git.ts';
+import { knownAmong, tipsOf } from '../../git/known-files.ts';
 import { busyWith } from '../../model/busy.ts';
 import { shortPath } from '../../model/format.ts';
 import type { Session } from '../../model/session.ts';
 import { appearedSince, findNestedSettings } from '../../sandbox/nested-settings.ts';
 import { writeSessionFolders } from '../../sandbox/session-folders.ts';
 import { stackOf } from '../../system/log.ts';
+import { below } from '../../system/real-path.ts';
 import { defineJob, type Job } from '../runtime/job.ts';
 import type { Services } from '../runtime/live-session.ts';
 import { Queues } from '../runtime/queues.ts';
 import { confinedDirectories, hasBoundary, mayRunCommands, resolved } from './confined-work.ts';
 
 const MOST_NAMED = 10;
+/** A job that starts later than this was taken over in mid-turn, and the turn's own commits are on the branches by then. */
+const FRESH_MS = 1000;
 
 /** One search at a time, so that many sessions cannot swamp the machine. No restart waits for these. */
 const searches = new Queues();
@@ -58,9 +64,15 @@ function searchAround({ live, signal }: Job): void {
   for (const root of resolved(confinedDirectories(session))) {
     const search = () => searches.run('', () => findNestedSettings(root));
     const before = search();
+    const checkout = live.checkout().at(root);
+    const tips = clock.now() - since < FRESH_MS ? tipsOf(checkout) : null;
     const tell = async () => {
       const after = await search();
-      const appeared = appearedSince(since, await before, after).map((path) => shortPath(path, session));
+      const changed = appearedSince(since, await before, after);
+      const known = await checkedOut(checkout, await tips, changed);
+      const appeared = changed
+        .filter((path) => !known.includes(path))
+        .map((path) => shortPath(path, session));
       if (appeared.length > 0) live.applyInTurn((step) => step.notice('warning', describeAppeared(appeared)));
       if (after.isComplete) return;
       const text = `${root} is too large to search for agent settings that a command has put in a subfolder. Look before you start an agent in one.`;
@@ -70,6 +82,14 @@ function searchAround({ live, signal }: Job): void {
       if (phase() !== 'ending') tell().catch((error) => log(stackOf(error)));
     });
   }
+}
+
+/** A switch of branches, a stash or a rebase writes files anew that the repository has had all along. */
+async function checkedOut(checkout: Checkout, tips: string | null, paths: string[]): Promise<string[]> {
+  if (!tips || paths.length === 0) return [];
+  const names = paths.map((path) => below(path, checkout.path));
+  const known = await knownAmong(checkout, tips, names).catch(() => []);
+  return known.map((name) => join(checkout.path, name));
 }
 
 function describeAppeared(paths: string[]): string {
