@@ -47,6 +47,8 @@ interface Call {
   /** Only of a search. */
   pattern?: string;
   listsFiles?: boolean;
+  /** Without operands it searches the directory, even behind a pipe. */
+  recurses?: boolean;
 }
 
 /** The field for a command's item, or nothing. `cwd` is where the command starts. */
@@ -55,15 +57,16 @@ export function shellRetrievals(commandLine: string, cwd: string): { retrievals?
   let directory = cwd;
   for (const { joiner, variables, words } of readChain(withPlainQuotes(unwrapShell(commandLine))) ?? []) {
     const [program = '', first = '', ...rest] = words;
+    if (variables.length > 0) return {};
     if (words.length === 1 && (program === 'true' || program === 'pwd')) continue;
-    if (variables.length > 0 || joiner === '||') return {};
+    if (joiner === '||') return {};
     if (program === 'cd' && joiner !== '|' && /^[^-]/.test(first) && rest.length === 0) {
       directory = resolve(directory, first);
       continue;
     }
     const call = program === 'find' ? readFind(words.slice(1)) : readCall(program, words.slice(1));
     if (!call) return {};
-    const onlyFilters = joiner === '|' && call.operands.length === 0 && !call.listsFiles;
+    const onlyFilters = joiner === '|' && call.operands.length === 0 && !call.listsFiles && !call.recurses;
     if (onlyFilters) continue;
     const retrieval = toRetrieval(call, directory);
     if (!retrieval) return {};
@@ -99,8 +102,9 @@ function readCall(program: string, words: string[]): Call | null {
     return values.n && PRINTS_LINES.test(first ?? '') ? { program, operands: others } : null;
   if (program === 'ls' || values.files) return { program, operands, listsFiles: true };
   if (program !== 'grep' && program !== 'rg') return { program, operands };
-  if (Array.isArray(values.e)) return { program, operands, pattern: values.e.join('|') };
-  return first === undefined ? null : { program, operands: others, pattern: first };
+  const recurses = Boolean(values.r || values.R || values.recursive);
+  if (Array.isArray(values.e)) return { program, operands, recurses, pattern: values.e.join('|') };
+  return first === undefined ? null : { program, operands: others, recurses, pattern: first };
 }
 
 function parseOptions(args: string[], [flags, valued]: Options) {

@@ -29,6 +29,7 @@ describe('a command line', () => {
     [`rg -n -g '*.ts' -A3 "foo bar" packages/app/src | head -n 50`, 'Searched "foo bar" in packages/app/src'],
     ['cd src && grep -rn "a\\|b" . --include="*.ts" 2>/dev/null || true', 'Searched "a\\|b" in src'],
     [`find src -type f -name '*.ts' | sort`, 'Searched "*.ts" in src'],
+    ['cat a | grep -r key', 'Read a, searched "key"'],
     ['pwd && ls -la; rg --files src | wc -l', 'Listed this folder, listed src'],
   ])('%s only reads', (command, words) => {
     expect(describeRetrievals(shellRetrievals(command, '/shop').retrievals ?? [], 'done', '/shop')).toBe(
@@ -41,6 +42,14 @@ describe('a command line', () => {
     ...['find . -name a -delete', 'find . -exec touch b +', 'find . -fprint b', 'rg -l a | xargs touch'],
     ...['sed -i 1p a', `sed -n '1p;w b' a`, `sed -n 1p -e 'w b' a`, 'rg --pre ./x a', 'cat a | sort -o b'],
     ...['cat a | uniq - b', 'ls | uniq a b', './cat a', 'LD_PRELOAD=x cat a', 'cat a &', 'tail -f a', 'pwd'],
+    ...[
+      'PATH=. true; ls',
+      `/bin/sh -c 'cat a' >b`,
+      'ls; pwd >b',
+      'sed -n 1p *',
+      'ls | sort --o=b',
+      'rg -z a',
+    ],
     String.raw`grep "a\"" b; touch "c"`,
   ])('%s does more, and stays a command', (command) => {
     expect(shellRetrievals(command, '/shop')).toEqual({});
