@@ -155,7 +155,11 @@ function outsideOf(source: Source, terminal: Terminal, cwd: string, environment:
     },
     callOffRestart: () => restart?.abort(),
     openInterface: (session) => openInterface(source, session, environment),
-    openShell: async (session) => (await loadShell()).openShell(source, terminal, session),
+    async openShell(session) {
+      if (process.env.TMUX && (await (await loadShell()).openShellBeside(source, terminal, session))) return;
+      // Lent before anything is loaded or asked, so that the terminal keeps what is typed ahead for the shell.
+      await terminal.lend(async () => (await loadShell()).runShell(source, session));
+    },
     editFile: async (session, at) => (await loadShell()).editFile(source, terminal, session, at),
     jumpToPane: (pane) => jumpToPane(pane, process.env),
     async exportSession(session, file) {

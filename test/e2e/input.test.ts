@@ -90,4 +90,16 @@ test('a terminal with kitty keys is asked for the place of each key, except whil
   await expect.poll(flags).toBe('[=5u');
   dashboard.write('ს');
   await dashboard.waitFor('› ას');
+
+  // The flags are set within the one entry that Reeve has pushed, so leaving takes them all back.
+  dashboard.write('\x1b[27u');
+  await expect.poll(flags).toBe('[=29u');
+  process.kill(dashboard.pid, 'SIGTERM');
+  await dashboard.exited;
+  expect(
+    dashboard
+      .output()
+      .match(/\[[<=>]\d*u/g)
+      ?.join(''),
+  ).toMatch(/^\[>5u(\[=\d+u)+\[<u$/);
 });

@@ -103,6 +103,20 @@ test('the dashboard runs a command, and gives its place to the shell and to the 
   reeve.write('exit 1\r');
   await reeve.waitFor('▸');
 
+  // What is typed while the supervisor is slow to name the directory waits for the shell.
+  const { pid } = await world.run('daemon', 'status');
+  process.kill(pid, 'SIGSTOP');
+  try {
+    await reeve.pressUntil('$', () => reeve.emulator.buffer.active.type === 'normal');
+    await reeve.pressUntil(' ', () => reeve.cursor().x > 0);
+    reeve.write('echo ahead-$((6 * 7))\r');
+  } finally {
+    process.kill(pid, 'SIGCONT');
+  }
+  await reeve.waitFor('ahead-42');
+  reeve.write('exit\r');
+  await reeve.waitFor('▸');
+
   await reeve.pressUntil('s', () => reeve.screen().includes('Message to'));
   reeve.write(`!echo out-$((6 * 7)); sleep 600${KEYS.enter}`);
   await reeve.waitFor('out-42');

@@ -139,6 +139,16 @@ describe('restoring', () => {
     expect(pty.screen()).toContain('100x30 frame 0');
   });
 
+  test('keys that come while a slow terminal is handed over are not lost without a word', async () => {
+    const pty = await start();
+    const resume = pty.stall();
+    pty.write(`${ctrl('f')}${ctrl('g')}`);
+    await expect.poll(pty.output).toContain('\x1b[?1049l');
+    pty.write('early');
+    resume();
+    await pty.waitFor(/came too early.*lent/s);
+  });
+
   test('Ctrl+C in the borrowing program does not end ours', async () => {
     const pty = await start();
     pty.write(ctrl('g'));

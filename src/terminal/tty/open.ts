@@ -16,6 +16,7 @@ const SEND_BACKLOG = 1024 * 1024;
 const KEPT_SEQUENCES = 16;
 /** A Ctrl+C reaches the borrower and us, and its exit can be handled before our own signal is. */
 const LATE_SIGNAL_MS = 500;
+const KEYS_DROPPED = 'reeve: The first keys that you typed came too early, and were lost. Check your line.\n';
 
 /** Takes over the terminal on standard input and output. */
 export function openTerminal(options: { mouse: boolean }): Terminal {
@@ -52,6 +53,8 @@ class OpenTerminal implements Terminal {
   private hasUnsentFrame = false;
   private isBatching = false;
   private takesText = false;
+  /** Typed while it was being handed over. Nothing can put keys back for the next program to read. */
+  private hasDroppedKeys = false;
   /** `position` is where in the stream the awaited frame ends, once it is sent. */
   private waiters: { callback: () => void; position: number | null }[] = [];
   private kept: string[] = [];
@@ -112,7 +115,9 @@ class OpenTerminal implements Terminal {
 
   async lend<T>(task: () => Promise<T>): Promise<T> {
     if (this.state !== 'held') throw new Error('The terminal is not ours to lend.');
+    this.hasDroppedKeys = false;
     await this.release('away');
+    if (this.hasDroppedKeys && !this.hasHungUp) process.stdout.write(KEYS_DROPPED);
     try {
       return await task();
     } finally {
@@ -139,6 +144,7 @@ class OpenTerminal implements Terminal {
       modes: this.modes,
       onInputs: (inputs) => {
         if (this.state === 'held') for (const listener of this.inputListeners) listener(inputs);
+        else this.hasDroppedKeys ||= inputs.some(({ type }) => type === 'key' || type === 'paste');
       },
       onMultiplexer: (multiplexer) => {
         this.multiplexer = multiplexer;

@@ -10,17 +10,18 @@ import type { Terminal } from '../../../terminal/terminal.ts';
 import { splitTmux } from './tmux-split.ts';
 import { editIn, type Located, locate, NOT_FOUND, runIn } from './workplace.ts';
 
-export async function openShell(source: Source, terminal: Terminal, session: string): Promise<void> {
-  const environment = ownEnvironment();
+/** False if tmux has no room for it. */
+export async function openShellBeside(source: Source, terminal: Terminal, session: string): Promise<boolean> {
+  return splitTmux(await locate(source, session), ownEnvironment(), terminal.size.columns);
+}
+
+/** For a terminal that is lent. */
+export async function runShell(source: Source, session: string): Promise<void> {
   const place = await locate(source, session);
-  if (await splitTmux(place, environment, terminal.size.columns)) return;
-  const exitCode = await terminal.lend(() => {
-    process.stdout.write(
-      `A shell in ${cleanLine(qualified(place.host, place.cwd))}. \`exit\` goes back to Reeve.\n`,
-    );
-    return runIn(place, [], environment);
-  });
-  checkLink(place, exitCode);
+  process.stdout.write(
+    `A shell in ${cleanLine(qualified(place.host, place.cwd))}. \`exit\` goes back to Reeve.\n`,
+  );
+  checkLink(place, await runIn(place, [], ownEnvironment()));
 }
 
 export async function editFile(
