@@ -109,8 +109,13 @@ export class Decoder {
 /** Where the terminal has not named the key under the finger, the common layouts may. */
 function withBase(key: Key, layouts: Layouts): Key {
   const [, modifiers = '', character = ''] = /^((?:[a-z]+\+)*)(.)$/u.exec(key.base ?? key.name) ?? [];
-  const usKey = usKeyOf(character, layouts);
-  return usKey ? { ...key, base: modifiers + usKey } : key;
+  const likely = usKeyOf(character, layouts.likely);
+  const rival = usKeyOf(character, layouts.rival);
+  return {
+    ...key,
+    ...(likely && { base: modifiers + likely }),
+    ...(rival && rival !== likely && { rival: modifiers + rival }),
+  };
 }
 
 function continuesSequence(text: string): boolean {

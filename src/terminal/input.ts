@@ -13,6 +13,8 @@ export interface Key {
   text: string | null;
   /** The key under the finger, if that has another name on a US layout without Caps Lock: `s` for `ы`. */
   base?: string;
+  /** Where `base` is only a guess: the key that has this letter on another layout of its script. */
+  rival?: string;
   /** Set where the terminal tells Caps Lock from Shift. Most send the same capital for both. */
   capsLock?: boolean;
   at: number;

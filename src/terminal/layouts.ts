@@ -1,12 +1,19 @@
 /** Which key of a US keyboard a character of another script sits on, for terminals that do not say. */
 
 /** From a character, in lower case, to that of its key. */
-export type Layouts = ReadonlyMap<string, string>;
+type Keys = ReadonlyMap<string, string>;
+
+export interface Layouts {
+  likely: Keys;
+  /** Where other layouts have the same letters, unless the locale rules those out. */
+  rival: Keys;
+}
 
 /** A space stands for a key that gives ASCII or more than one character. */
 const US = "qwertyuiop[]asdfghjkl;'zxcvbnm,./";
 
 const RUSSIAN = 'йцукенгшщзхъфывапролджэячсмитьбю ';
+const RUSSIAN_PHONETIC = 'явертыуиопшщасдфгхйкл  зьцжбнм   ';
 const UKRAINIAN = 'йцукенгшщзхїфівапролджєячсмитьбю ';
 const BELARUSIAN = 'йцукенгшўзх фывапролджэячсмітьбю ';
 const SERBIAN = 'љњертзуиопшђасдфгхјклчћѕџцвбнм   ';
@@ -37,18 +44,24 @@ export function layoutsOf({ LC_ALL, LC_CTYPE, LANG }: NodeJS.ProcessEnv): Layout
   const cyrillic = CYRILLIC_BY_LANGUAGE[language] ?? [RUSSIAN, UKRAINIAN];
   // Where two have a letter, the later counts.
   const arabic = language === 'fa' ? [ARABIC, PERSIAN] : [PERSIAN, ARABIC];
-  const keys = [...cyrillic, ...arabic, GREEK, HEBREW, KOREAN, THAI].flatMap((layout) =>
+  const likely = keysOf([...cyrillic, ...arabic, GREEK, HEBREW, KOREAN, THAI]);
+  const rivals = language in CYRILLIC_BY_LANGUAGE ? [] : [MACEDONIAN, SERBIAN, RUSSIAN_PHONETIC];
+  return { likely: new Map([...likely, ...Object.entries(SHIFTED)]), rival: keysOf(rivals) };
+}
+
+function keysOf(layouts: string[]): Keys {
+  const keys = layouts.flatMap((layout) =>
     Array.from(layout, (character, index) => [character, US.charAt(index)] as const),
   );
-  return new Map([...keys.filter(([character]) => character !== ' '), ...Object.entries(SHIFTED)]);
+  return new Map(keys.filter(([character]) => character !== ' '));
 }
 
 /** Undefined for ASCII, and for a character that no known layout has. */
-export function usKeyOf(character: string, layouts: Layouts): string | undefined {
+export function usKeyOf(character: string, keys: Keys): string | undefined {
   // The input methods of Chinese and Japanese can give Latin letters in full width.
   if (/^[！-～]$/.test(character)) return character.normalize('NFKC');
   const lower = character.toLowerCase();
-  const key = layouts.get(lower);
+  const key = keys.get(lower);
   return key && lower !== character ? withShift(key) : key;
 }
 

@@ -34,6 +34,7 @@ describe('on a Russian layout', () => {
     await wait();
     expect(source.deeds()).toEqual([]);
     await keys('н');
+    await wait();
     expect(source.paramsOf('request/decide')).toMatchObject([
       { request: 'a', decision: { type: 'approve' } },
     ]);
@@ -49,7 +50,8 @@ describe('on a Russian layout', () => {
   test('one answer too many stays out of the draft, unless it starts a word', async () => {
     const { keys, screen } = await open([asking('one', command('a'))]);
     await keys('ы\t');
-    await keys('нн', 800);
+    await keys('н', 2500);
+    await keys('н', 800);
     expect(screen()).toContain('nothing is left to answer');
     await keys('нет', 90);
     expect(screen()).toContain('› нет');
@@ -67,6 +69,40 @@ describe('on a Russian layout', () => {
     const { keys, screen } = await open([record('one')]);
     await keys([...'ыда нет', '\x1b[27;5;1094~'], 90);
     expect(screen()).toContain('› да\n');
+  });
+});
+
+describe('where н may be on the N key', () => {
+  test('the first one says what it is taken for while it can be cancelled, and later ones act at once', async () => {
+    const { keys, press, screen, source, wait } = await open([asking('one', command('a'), command('b'))]);
+    await keys('\tн');
+    expect(screen()).toContain('Taking н for y, not n. Esc cancels.');
+    await press('escape');
+    expect(screen()).toContain('Cancelled y: use a Latin layout.');
+    await wait(5000);
+    expect(source.deeds()).toEqual([]);
+
+    await keys('\tн', 4000);
+    await keys('н');
+    expect(source.deeds()).toEqual(['request/decide', 'request/decide']);
+  });
+
+  test.each([
+    ['a Serbian letter in a text', 'sјош\t'],
+    ['the J key of a phonetic layout', '\tй'],
+  ])('after %s it approves nothing, and a Latin key still answers', async (_, before) => {
+    const { keys, screen, source, wait } = await open([asking('one', command('a'))]);
+    await keys(`${before}н`);
+    expect(screen()).toContain('Ignored н: y or n? Use a Latin layout.');
+    await wait(5000);
+    await keys('n');
+    expect(source.paramsOf('request/decide')).toMatchObject([{ decision: { type: 'deny' } }]);
+  });
+
+  test('a terminal that names the key leaves no doubt', async () => {
+    const { keys, source } = await open([asking('one', command('a'))]);
+    await keys(['\t', '\x1b[1085::110;;1085u']);
+    expect(source.paramsOf('request/decide')).toMatchObject([{ decision: { type: 'deny' } }]);
   });
 });
 

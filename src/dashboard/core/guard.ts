@@ -40,7 +40,7 @@ export type Caution =
   | 'decision';
 
 /** Whether a stray key could do harm. Such an action is judged alike on a character and on any other key. */
-export function isGuarded(caution: Caution | undefined): boolean {
+export function isGuarded(caution: Keystroke['role'] | undefined): boolean {
   return caution === 'alone' || caution === 'decision';
 }
 
@@ -70,7 +70,7 @@ export interface Guard {
   /** How many capitals have been typed since the last small letter. */
   capitals: number;
   /** A key that counts if nothing follows it. */
-  waiting: { name: string; aim: string; silenceMs: number } | null;
+  waiting: { name: string; aim: string; silenceMs: number; isGuess?: true } | null;
   /** The contents that have been on screen for a moment, and still are. */
   seen: readonly string[];
   /** The inbox has just emptied, and these keys may still be meant for it. */
@@ -89,7 +89,7 @@ export const RESTING_GUARD: Guard = {
 };
 
 export type IgnoreReason =
-  'prose' | 'unbound' | 'hurried' | 'repeat' | 'unseen' | 'late' | 'changed' | 'caps-lock';
+  'prose' | 'unbound' | 'hurried' | 'repeat' | 'unseen' | 'late' | 'changed' | 'caps-lock' | 'guess';
 
 type Verdict =
   /** `restored` was taken for a late key, and turned out to start a word. */

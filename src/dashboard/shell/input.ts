@@ -13,6 +13,7 @@ import { requestShown } from '../inbox/bar.ts';
 import { inboxKey, openRequests } from '../inbox/inbox.ts';
 import { typeInto } from '../writing/text.ts';
 import { keyMeant, letterCaseOf, whyUnbound } from './key-meant.ts';
+import { checkGuess, guessAfter } from './layout-guess.ts';
 import { handleMouse } from './mouse.ts';
 
 export function handleInput(scene: Scene, input: Input): Change {
@@ -25,17 +26,19 @@ export function handleInput(scene: Scene, input: Input): Change {
   const stroke = strokeOf(scene, input);
   const { guard, verdict } = judge(scene.view.guard, stroke, shownFor(scene, stroke.name));
   const cutShort = scene.view.guard.waiting;
+  const isProse = verdict.type === 'ignore' && verdict.objection !== 'unbound';
   const heard: Change = {
     guard,
+    ...(input.type === 'key' && { layoutGuess: guessAfter(scene, input, stroke, isProse) }),
     absence,
     presence: scene.view.presence === 'unknown' ? 'unknown' : 'here',
     lastKeyAt: scene.now,
-    ...(cutShort ? objectTo(scene, cutShort.name, 'hurried') : { notice: null }),
+    ...(cutShort ? objectTo(scene, cutShort.name, cutShort.isGuess ? 'guess' : 'hurried') : { notice: null }),
   };
 
   switch (verdict.type) {
     case 'wait':
-      return heard;
+      return input.type === 'key' ? { ...heard, ...checkGuess(scene, input, stroke, guard) } : heard;
     case 'ignore': {
       const { onOtherKey } = focusedPage(scene);
       const cause = stroke.role === 'unbound' ? whyUnbound(stroke) : null;
@@ -66,7 +69,8 @@ export function handleSilence(scene: Scene): Change {
   if (!waiting) return {};
   const { guard, verdict } = judgeSilence(scene.view.guard, aimOf(scene, waiting.name));
   if (verdict.type === 'ignore') return { guard, ...objectTo(scene, waiting.name, verdict.objection) };
-  return { guard, ...press(changed(scene, { guard }), waiting.name) };
+  const passed: Change = { guard, ...(waiting.isGuess && { layoutGuess: 'accepted', notice: null }) };
+  return { ...passed, ...press(changed(scene, passed), waiting.name) };
 }
 
 function press(scene: Scene, key: string): Change {
@@ -118,6 +122,7 @@ function objectTo(scene: Scene, name: string, objection: IgnoreReason): Change {
     unseen: `Ignored ${key}: this has only just appeared.`,
     late: `Ignored ${key}: ${toBar ? `${toBar} for the new request` : 'nothing is left to answer'}.`,
     changed: `Ignored ${key}: what it was for has changed.`,
+    guess: `Cancelled ${key}: use a Latin layout.`,
     'caps-lock': `Ignored ${key}: Caps Lock? If not, repeat.`,
   };
   return notify('ignored', texts[objection]);

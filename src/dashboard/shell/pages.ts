@@ -85,6 +85,7 @@ export function createView(directory: string): View {
     unseenDrafts: [],
     sending: [],
     history: createHistory(),
+    layoutGuess: 'untried',
     offers: null,
     pausedComposer: null,
     fillsWindow: false,
