@@ -1,6 +1,7 @@
+import { once } from 'node:events';
 import { expect, test, vi } from 'vitest';
 import { openDashboard } from './rig/dashboard.tsx';
-import { ran, record, WORKING } from './rig/samples.ts';
+import { message, ran, record, WORKING } from './rig/samples.ts';
 import { changed, inWorktree, serveWork, TOKEN } from './rig/work.ts';
 
 const RUNNING = { personCommands: [{ item: 'c', isRunning: true }] };
@@ -61,6 +62,35 @@ test('after a space, pasted, or recalled from sent messages, a text with ! is a 
   await paste('make check');
   await press('enter');
   expect(source.paramsOf('shell/run')).toEqual([{ session: 'one', command: 'make check' }]);
+});
+
+test.each([
+  ['removed from the outbox', ['m', 'D']],
+  ['left in an edit of the outbox', ['m', 'e', 'escape']],
+  ['that could not be saved there', ['m', 'e', 'enter']],
+])('a message with ! that was %s comes back as a message', async (_, keys) => {
+  const outbox = [message('one', '!important', { delivery: 'held' })];
+  const { press, screen, source } = await openDashboard([record('one', {}, outbox)]);
+  source.fail('message/edit', 'It has gone out.');
+  await press(...keys, 'escape', 's', 'up');
+  expect(screen()).not.toContain('Enter runs this');
+  await press('enter');
+  expect(source.paramsOf('message/send')).toMatchObject([{ text: ' !important' }]);
+});
+
+test('what was typed while a command was being refused does not become a part of it', async () => {
+  const { press, type, wait, source } = await openDashboard([record('one')]);
+  const refusal = new AbortController();
+  source.handlers['shell/run'] = async () => {
+    await once(refusal.signal, 'abort');
+    throw new Error('It is still being set up.');
+  };
+  await press('s');
+  await type('!ls\nmake clean is not needed');
+  refusal.abort();
+  await wait();
+  await press('enter');
+  expect(source.deeds()).toEqual(['shell/run', 'message/send']);
 });
 
 test("it stands in the transcript as the person's, with its output in sight", async () => {

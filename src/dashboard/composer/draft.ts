@@ -2,7 +2,6 @@
 
 import type { MessageMode } from '../../model/message.ts';
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
-import { remember } from '../../terminal/editor/history.ts';
 import type { Line } from '../../terminal/styled.ts';
 import type { ActionResult } from '../core/action.ts';
 import type { Change, Effect, Update } from '../core/change.ts';
@@ -10,7 +9,7 @@ import type { Scene } from '../core/scene.ts';
 import type { FocusOn, View } from '../core/view.ts';
 import { whyAway } from '../machines/machines.ts';
 import { FOLLOWING } from '../transcript/reading.ts';
-import { acknowledged, draftOf, takenBack, withDraft } from '../writing/drafts.ts';
+import { acknowledged, draftOf, rememberDraft, takenBack, withDraft } from '../writing/drafts.ts';
 import { draftSetAside } from '../writing/recall.ts';
 
 declare module '../core/view.ts' {
@@ -46,7 +45,7 @@ export interface DraftKind {
 export function draftUsed(view: View, session: string): Change {
   return {
     ...withDraft(view, session, draftSetAside(view) ?? createEditor()),
-    history: remember(view.history, editorText(draftOf(view, session))),
+    history: rememberDraft(view.history, draftOf(view, session)),
   };
 }
 

@@ -5,7 +5,6 @@ import { hostOf } from '../../model/host.ts';
 import { isSandboxed } from '../../model/session.ts';
 import { cleanKeepingTabs, cleanLine } from '../../terminal/clean.ts';
 import { createEditor, type Editor, editorText, replaceText } from '../../terminal/editor/editor.ts';
-import { remember } from '../../terminal/editor/history.ts';
 import { span } from '../../terminal/styled.ts';
 import { spread } from '../../terminal/wrap.ts';
 import { type ActionGroup, type ActionResult, backKey, withFocus } from '../core/action.ts';
@@ -24,7 +23,7 @@ import { editorWidth, PROMPT_WIDTH, showEditor } from '../widgets/editor-rows.ts
 import { type FormBody, indented } from '../widgets/form-rows.ts';
 import { theme } from '../widgets/theme.ts';
 import { whyUnseen } from '../writing/draft-sharing.ts';
-import { draftAbout, draftOf, withDraft, withoutSent } from '../writing/drafts.ts';
+import { draftAbout, draftOf, rememberMessage, withDraft, withoutSent } from '../writing/drafts.ts';
 import { TEXT } from '../writing/text.ts';
 
 declare module '../core/view.ts' {
@@ -180,7 +179,7 @@ const HANDOFF: ActionGroup = {
         focus.status === 'editing'
           ? {
               ...withDraft(view, draftAbout('handoff', focus.session), createEditor()),
-              history: remember(view.history, editorText(editorOf(view, focus))),
+              history: rememberMessage(view.history, editorText(editorOf(view, focus))),
               focus: { ...focus, proposal: editorOf(view, focus), status: 'loading', error: null },
             }
           : 'Wait a moment.',

@@ -1,6 +1,5 @@
 import { hostOf } from '../../model/host.ts';
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
-import { remember } from '../../terminal/editor/history.ts';
 import type { Line } from '../../terminal/styled.ts';
 import {
   type Action,
@@ -23,7 +22,7 @@ import { whenConnected } from '../machines/machines.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
 import { motions, type PagingVerb } from '../widgets/motions.ts';
 import { whyUnseen } from '../writing/draft-sharing.ts';
-import { draftOf } from '../writing/drafts.ts';
+import { draftOf, rememberMessage } from '../writing/drafts.ts';
 import { PROMPT } from '../writing/prompt.ts';
 import { TEXT } from '../writing/text.ts';
 import { APPROVE_ALWAYS, TAKE_BACK } from './always.ts';
@@ -249,7 +248,7 @@ function leaveIfClosed(scene: Scene, focus: FocusOn<'approval'>): Change {
     ...told,
     focus: PANE,
     guard: expectProse(guard, scene.now),
-    history: reason ? remember(history, reason) : history,
+    history: reason ? rememberMessage(history, reason) : history,
   };
 }
 

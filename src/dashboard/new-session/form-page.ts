@@ -1,6 +1,5 @@
 import type { Upload } from '../../model/message.ts';
 import { type Editor, editorText, isBeingTyped } from '../../terminal/editor/editor.ts';
-import { remember } from '../../terminal/editor/history.ts';
 import { COMPLETION, completeWord, completionMenu, fileCompleter, menuOf } from '../composer/completion.ts';
 import { searchHistory } from '../composer/history-page.ts';
 import { type Action, type ActionGroup, type ActionResult, backKey, type Handler } from '../core/action.ts';
@@ -15,7 +14,7 @@ import { withoutUnusableAgents } from '../machines/known-agents.ts';
 import { isConnected, whenConnected } from '../machines/machines.ts';
 import { LABEL_WIDTH } from '../widgets/form-rows.ts';
 import { whyUnseen } from '../writing/draft-sharing.ts';
-import { draftField, draftOf, withDraft, withoutSent } from '../writing/drafts.ts';
+import { draftField, draftOf, rememberMessage, withDraft, withoutSent } from '../writing/drafts.ts';
 import { attachedImages, withImages } from '../writing/images.ts';
 import { draftSetAside, endRecall, recall } from '../writing/recall.ts';
 import { type FieldVerb, fieldKeys, TEXT } from '../writing/text.ts';
@@ -93,7 +92,7 @@ function started(scene: Scene, id: string, text: string): Change {
   return {
     ...(aside ? withDraft(view, FORM_DRAFT, aside) : withoutSent(view, FORM_DRAFT, text)),
     form: emptied(view.form),
-    history: remember(view.history, text),
+    history: rememberMessage(view.history, text),
     ...(isInForm ? { ...select(scene, id), focus: PANE, pane: 'list' } : {}),
   };
 }

@@ -1,6 +1,5 @@
 import { isChangeable, type Message, waitsForPerson } from '../../model/message.ts';
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
-import { remember } from '../../terminal/editor/history.ts';
 import { type ActionGroup, type ActionResult, type Handler, withSession } from '../core/action.ts';
 import { type Change, call, notify } from '../core/change.ts';
 import type { Page } from '../core/page.ts';
@@ -10,7 +9,7 @@ import { type FocusOn, PANE } from '../core/view.ts';
 import { whenConnected } from '../machines/machines.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
 import { type MotionVerb, motions } from '../widgets/motions.ts';
-import { acknowledged, recallAdvice, takenBack } from '../writing/drafts.ts';
+import { acknowledged, asMessage, recallAdvice, rememberMessage, takenBack } from '../writing/drafts.ts';
 import { ownField, PROMPT_PAGE } from '../writing/prompt.ts';
 
 declare module '../core/view.ts' {
@@ -97,7 +96,7 @@ export const OUTBOX: ActionGroup = {
             review
               ? notify('done', 'Removed.')
               : {
-                  history: remember(scene.view.history, text),
+                  history: rememberMessage(scene.view.history, text),
                   ...notify('done', `Removed. ${recallAdvice(scene)}`),
                 },
         }),
@@ -141,7 +140,7 @@ export function syncOutbox(scene: Scene): Change {
 function saveMessage({ view }: Scene, { session, message, editor }: FocusOn<'message'>): ActionResult {
   const text = editorText(editor);
   if (text.trim() === '') return 'A message cannot be empty.';
-  const sending = { session, text };
+  const sending = { session, text: asMessage(text) };
   return {
     focus: PANE,
     sending: [...view.sending, sending],
@@ -166,6 +165,6 @@ export const messagePage: Page<'message'> = {
   prompt: (scene, focus) => ({
     verb: 'save',
     accept: whenConnected(() => saveMessage(scene, focus)),
-    cancel: ({ view }) => ({ focus: PANE, history: remember(view.history, editorText(focus.editor)) }),
+    cancel: ({ view }) => ({ focus: PANE, history: rememberMessage(view.history, editorText(focus.editor)) }),
   }),
 };

@@ -2,7 +2,6 @@
 
 import { hostOf } from '../../model/host.ts';
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
-import { remember } from '../../terminal/editor/history.ts';
 import { collectAlerts } from '../attention/alerts.ts';
 import { forgetOffers } from '../composer/completion.ts';
 import { resumeComposer } from '../composer/draft.ts';
@@ -25,7 +24,7 @@ import { mainPane } from '../pane/pane.ts';
 import { showSought } from '../pane/search-page.ts';
 import { isCommentsDraft, mergeComments } from '../work/comments.ts';
 import { savedDraft, takeInDrafts } from '../writing/draft-sharing.ts';
-import { recallAdvice, sessionOfDraft } from '../writing/drafts.ts';
+import { recallAdvice, rememberMessage, sessionOfDraft } from '../writing/drafts.ts';
 import { type Merge, mergeTexts } from '../writing/merge.ts';
 import { contentsShown } from './input.ts';
 
@@ -87,7 +86,7 @@ function closeIfRemoved(scene: Scene): Change {
     ...notify('failed', `That session was removed.${text ? ` ${recallAdvice(scene)}` : ''}`),
     focus: PANE,
     guard: expectProse(guard, scene.now),
-    history: remember(history, text),
+    history: rememberMessage(history, text),
   };
 }
 

@@ -2,13 +2,12 @@ import { whyNotDriven } from '../../model/elsewhere.ts';
 import { plural } from '../../model/format.ts';
 import type { MessageMode } from '../../model/message.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
-import { remember } from '../../terminal/editor/history.ts';
 import { type ActionGroup, type Handler, withFocus } from '../core/action.ts';
 import { call, notify } from '../core/change.ts';
 import { recordOf, type Scene } from '../core/scene.ts';
 import { whenConnected } from '../machines/machines.ts';
 import { whyUnseen } from '../writing/draft-sharing.ts';
-import { draftAbout, recallAdvice } from '../writing/drafts.ts';
+import { draftAbout, recallAdvice, rememberMessage } from '../writing/drafts.ts';
 import { type Comment, commentsMessage, commentsOf, withComment, withComments } from './comments.ts';
 import { EDIT_LINE } from './diff-editor.ts';
 import { type DiffFocus, updateDiff } from './diff-view.ts';
@@ -109,7 +108,7 @@ export const DIFF_CONTROLS: ActionGroup = {
         if (!comment) return 'There is no comment here.';
         return {
           ...withComment(scene.view, focus.session, comment, ''),
-          history: remember(scene.view.history, comment.text),
+          history: rememberMessage(scene.view.history, comment.text),
           ...notify('done', `Removed. ${recallAdvice(scene)}`),
         };
       }),

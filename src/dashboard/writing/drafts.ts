@@ -1,7 +1,13 @@
 /** Typed text is in an editor, on its way, or with the supervisor. It is never in none of them. */
 
-import { createEditor, type Editor, editorText, replaceText } from '../../terminal/editor/editor.ts';
-import { createHistory, type History } from '../../terminal/editor/history.ts';
+import {
+  createEditor,
+  type Editor,
+  editorText,
+  replaceText,
+  textInSight,
+} from '../../terminal/editor/editor.ts';
+import { createHistory, type History, remember } from '../../terminal/editor/history.ts';
 import { type Change, call, type Effect } from '../core/change.ts';
 import { keyOf } from '../core/lookup.ts';
 import type { Field } from '../core/page.ts';
@@ -72,6 +78,16 @@ export function asMessage(text: string): string {
   return text.replace(/^\0*!/, ' !');
 }
 
+/** Adds a text that was written anywhere but in the composer, where alone `!` starts a command. */
+export function rememberMessage(history: History, text: string): History {
+  return remember(history, asMessage(text));
+}
+
+/** The composer's draft. A folded paste is recalled unfolded, and must not turn into a command by that. */
+export function rememberDraft(history: History, draft: Editor): History {
+  return (textInSight(draft).startsWith('!') ? remember : rememberMessage)(history, editorText(draft));
+}
+
 export const loadHistory: Effect = call(
   'message/history',
   {},
@@ -86,8 +102,10 @@ function prepend(editor: Editor, text: string): Editor {
   return replaceText(editor, joinTexts([text, editorText(editor)]));
 }
 
+/** What was typed after a command must not become a further line of it. */
 function joinTexts(texts: string[]): string {
-  return texts.filter((text) => text !== '').join('\n');
+  const parts = texts.filter((text) => text !== '');
+  return parts.length > 1 ? asMessage(parts.join('\n')) : parts.join('');
 }
 
 export function recallAdvice(scene: Scene): string {

@@ -1,10 +1,10 @@
 /** Walking a draft through the earlier messages. */
 
 import { type Editor, editorText } from '../../terminal/editor/editor.ts';
-import { createHistory, newer, older, remember } from '../../terminal/editor/history.ts';
+import { createHistory, newer, older } from '../../terminal/editor/history.ts';
 import type { Change } from '../core/change.ts';
 import type { View } from '../core/view.ts';
-import { draftOf, withDraft } from './drafts.ts';
+import { draftOf, rememberDraft, rememberMessage, withDraft } from './drafts.ts';
 
 /** Null past either end. */
 export function recall(view: View, key: string, direction: 'up' | 'down'): Change | null {
@@ -21,5 +21,10 @@ export function draftSetAside({ history }: View): Editor | undefined {
 export function endRecall(view: View, key: string): Change {
   const aside = draftSetAside(view);
   if (!aside || editorText(aside) === '') return { history: createHistory(view.history.texts) };
-  return { history: remember(view.history, editorText(draftOf(view, key))), ...withDraft(view, key, aside) };
+  const recalled = draftOf(view, key);
+  const history =
+    view.focus.type === 'composer'
+      ? rememberDraft(view.history, recalled)
+      : rememberMessage(view.history, editorText(recalled));
+  return { history, ...withDraft(view, key, aside) };
 }

@@ -7,7 +7,6 @@ import {
   replaceText,
   textBeforeCursor,
 } from '../../terminal/editor/editor.ts';
-import { remember } from '../../terminal/editor/history.ts';
 import type { Key, Paste } from '../../terminal/input.ts';
 import { type Action, type ActionGroup, type ActionResult, ANSWERING, type Handler } from '../core/action.ts';
 import { type Change, type Effect, notify } from '../core/change.ts';
@@ -15,7 +14,7 @@ import { type Field, fieldOf } from '../core/page.ts';
 import type { Scene } from '../core/scene.ts';
 import type { Focus, HavingVerbs } from '../core/view.ts';
 import { editorWidth } from '../widgets/editor-rows.ts';
-import { asMessage, recallAdvice } from './drafts.ts';
+import { asMessage, recallAdvice, rememberMessage } from './drafts.ts';
 import { insertMention, TAKES_NO_IMAGES } from './images.ts';
 import { pastedImage } from './mentions.ts';
 import { mergeTexts } from './merge.ts';
@@ -55,7 +54,7 @@ function editOutside(text: string, focus: Focus): Effect {
       if (field)
         return field.set(replaceText(field.editor, mergeTexts(text, edited, editorText(field.editor))));
       return {
-        history: remember(scene.view.history, edited),
+        history: rememberMessage(scene.view.history, edited),
         ...notify('failed', `What you wrote for is gone. ${recallAdvice(scene)}`),
       };
     };
