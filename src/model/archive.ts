@@ -14,6 +14,7 @@ function whyNotAtRest(record: SessionRecord): string | null {
   // Reeve learns what it does there only afterwards.
   if (elsewhere?.how === 'process') return `runs in ${elsewhere.where}. End it there first.`;
   if (busyWith(record, 'background')) return 'has work in the background. Stop that first.';
+  if (busyWith(record, 'person-command')) return 'runs a command of yours. Wait for it, or stop that.';
   if (busyWith(record, 'limit-reset')) return 'goes on when its usage limit resets. Stop it first.';
   if (
     state !== 'stopped' &&

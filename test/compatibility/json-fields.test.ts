@@ -17,6 +17,7 @@ const COMMANDS = createProgram([], () => import('../../components/App.tsx')).com
 test('every JSON field that was released is still printed', { timeout: 600_000 }, async () => {
   const world = await createWorld({
     work: [
+      [{ read: 'README' }],
       [{ run: 'echo hi > made', because: 'why' }],
       [{ run: 'rm made', because: 'why' }],
       [{ ask: 'Which?', options: ['Red', 'Blue'] }],
@@ -60,6 +61,10 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   await pin('deny', await nextRequest());
   await pin('answer', await nextRequest(), 'Red');
   await pin('wait a');
+  await world.call('shell/run', { session: (await world.record('a')).session.id, command: 'true' });
+  await expect
+    .poll(async () => (await world.items('a')).at(-1))
+    .toMatchObject({ text: 'true', status: 'done' });
   await pinAll('ls', 'show a', 'status', 'search work', 'usage', 'usage a', 'ledger', 'diff a', 'export a');
   await pinAll(
     'models codex',

@@ -16,6 +16,7 @@ test('A archives at once, and the notice names the key that undoes it', async ()
 
 test.each([
   ['one is still at work', record('one', WORKING)],
+  ['one runs a command of yours', record('one', { personCommands: [{ item: 'c', isRunning: true }] })],
   ['one waits for your answer', asking('one', command('a'))],
   [
     'one has work in the background',
@@ -59,4 +60,18 @@ test('the header counts no archived session', async () => {
   const { screen } = await openDashboard([record('one'), record('two', { state: 'failed', archived: true })]);
   expect(screen().split('\n')[0]).toContain('1 idle');
   expect(screen().split('\n')[0]).not.toMatch(/failed|stale/);
+});
+
+test('a slow undoing does not take the pane from the session that is being written to', async () => {
+  const { source, press, wait, screen } = await openDashboard([record('one'), record('two')]);
+  await press('A');
+  let answer = (_: object) => {};
+  source.handlers['session/archive'] = () =>
+    new Promise((resolve) => {
+      answer = resolve;
+    });
+  await press('ctrl+_', 's');
+  answer({});
+  await wait();
+  expect(screen()).toMatch(/▸. two.*Message to two/s);
 });

@@ -40,3 +40,14 @@ test('a question that was left standing lapses', async () => {
   await press('y');
   expect(source.deeds()).toEqual([]);
 });
+
+test('an A for a question that a request has just cancelled archives nothing', async () => {
+  const { source, press, type, wait, screen } = await openDashboard([record('one')]);
+  await type(':access\nfull\n');
+  await wait();
+  expect(screen()).toContain('Allow more in one?');
+  source.change({ type: 'session-added', record: asking('two', command('a')) });
+  await wait(300);
+  await press('A');
+  expect(source.deeds()).toEqual([]);
+});

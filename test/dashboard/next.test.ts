@@ -221,3 +221,20 @@ describe('a long unread answer', () => {
     expect(dashboard.screen()).toContain('point 1.');
   });
 });
+
+test('a draft that was set aside for an earlier message stays with its session, past a request', async () => {
+  const { press, type, source } = await open([asking('deploy', command('a')), questioner('style')]);
+  await press('s');
+  await type('earlier\nhalf a');
+  await press('up', 'tab', 'tab', 's');
+  await type('Tabs');
+  await press('enter');
+  expect(source.drafts).toEqual({ busy: 'half a' });
+});
+
+test("the person's own keys win at a stop too", async () => {
+  const keys = { 'session.rename': ['A'], 'session.archive': [] };
+  const { press, screen, source } = await open([result('one')], { keys });
+  await press('tab', 'A');
+  expect([source.deeds(), screen()]).toEqual([[], expect.stringContaining('Rename')]);
+});

@@ -231,3 +231,34 @@ test('a supervisor that is too old for /clear or /mcp says so', async () => {
   await enter('/clear');
   expect(screen()).toMatch(/› \/clear[\s\S]*too old/);
 });
+
+test('/model warns of a name that the agent does not list', async () => {
+  const { enter, screen } = await composing();
+  await enter('/model small');
+  expect(screen()).toContain('Set: model small.');
+  await enter('/model smal');
+  expect(screen()).toContain('Set, but the agent lists no model smal. Did you mean small?');
+});
+
+test('a command that is refused late does not take the next message for its second line', async () => {
+  const { source, enter, type, wait, press } = await composing();
+  let refuse = (_: Error) => {};
+  source.handlers['shell/run'] = () =>
+    new Promise((_, reject) => {
+      refuse = reject;
+    });
+  await enter('!ls');
+  await type('make clean is broken');
+  await wait();
+  expect(source.drafts).toEqual({ one: ' !ls\nmake clean is broken' });
+  refuse(new Error('Not yet.'));
+  await wait();
+  await press('enter');
+  expect(source.deeds()).toEqual(['shell/run', 'message/send']);
+});
+
+test('/clear says that it calls off going on after a usage limit', async () => {
+  const { source, enter, screen } = await composing([], { watch: { limit: { resetsAt: 1, resumes: true } } });
+  await enter('/clear');
+  expect([source.deeds(), screen()]).toEqual([[], expect.stringContaining('no longer goes on')]);
+});

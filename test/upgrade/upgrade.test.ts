@@ -51,6 +51,14 @@ for (const release of RELEASES) {
         stderr: expect.stringMatching(/lacks.*reeve daemon restart/s),
       });
 
+      expect(await world.reeve(['archive', 'codex'])).toMatchObject({
+        exitCode: 1,
+        stderr: expect.stringContaining('reeve daemon restart'),
+      });
+      expect(await world.run('ls', '--repo', world.project)).toMatchObject(
+        AGENTS.map(() => ({ repo: world.project, archived: false })),
+      );
+
       const dashboard = await openDashboard(world);
       for (const text of [...AGENTS, 'older']) await dashboard.waitFor(text);
       await dashboard.select('claude');

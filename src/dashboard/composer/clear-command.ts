@@ -45,6 +45,7 @@ function alsoHappens(record: SessionRecord): string[] {
     record.requests.length > 0 && 'What it asks goes unanswered.',
     queued > 0 && `${plural(queued, 'queued message')} will be held.`,
     goal && isPursued(goal) && 'The goal pauses.',
+    busyWith(record, 'limit-reset') && 'It no longer goes on when its usage limit resets.',
     background.length > 0 && `This ends ${revealLine(describeTasks(background))}.`,
   ].filter((sentence) => typeof sentence === 'string');
 }

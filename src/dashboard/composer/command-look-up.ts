@@ -12,7 +12,7 @@ import { andThen, type Change, notify } from '../core/change.ts';
 import type { Scene } from '../core/scene.ts';
 import { draftOf } from '../writing/drafts.ts';
 import { type Composing, type Delivery, handOver } from './draft.ts';
-import { asMessage, sendMessage } from './message-draft.ts';
+import { messageDelivery, sendMessage } from './message-draft.ts';
 
 interface Question {
   name: string;
@@ -29,7 +29,7 @@ interface Question {
 export function lookUp(scene: Scene, focus: Composing, question: Question): Change {
   const { session } = focus;
   const { name, text, mayBePath, whyNot, isFinal } = question;
-  const message = asMessage(scene, focus, text);
+  const message = messageDelivery(scene, focus, text);
   const deliver: Delivery =
     (sequel) =>
     async ({ source }) => {

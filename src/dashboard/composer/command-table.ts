@@ -6,12 +6,13 @@ import { review } from '../controls/topics.ts';
 import type { ActionResult } from '../core/action.ts';
 import { andThen, call, notify } from '../core/change.ts';
 import { keyOf } from '../core/lookup.ts';
-import { changeSettings, upcoming } from '../session/settings.ts';
+import { upcoming } from '../session/settings.ts';
 import { askToClear } from './clear-command.ts';
 import { type Command, type Invocation, press, ran } from './command.ts';
 import { lookUp } from './command-look-up.ts';
 import { handOver } from './draft.ts';
-import { asMessage } from './message-draft.ts';
+import { messageDelivery } from './message-draft.ts';
+import { setByName } from './setting-command.ts';
 
 export const COMMANDS: readonly Command[] = [
   { name: 'compact', does: 'Replace its context with a summary', takes: 'text', run: compact },
@@ -60,7 +61,7 @@ function setting(key: 'model' | 'effort'): Command['run'] {
   return (invocation) => {
     const { record, argument } = invocation;
     if (argument === '') return press(`session.${key}`)(invocation);
-    const effect = changeSettings(record.session, { [key]: argument });
+    const effect = setByName(record.session, key, argument);
     return ran(invocation, whyNotOwned(record.session) ?? { effect });
   };
 }
@@ -72,7 +73,7 @@ function plan(invocation: Invocation): ActionResult {
     return `It is in plan mode already. ${keyOf(scene, 'composer.plan')} turns that off.`;
   if (argument === '' || !session.capabilities.plan) return press('session.plan')(invocation);
   // As a steer it would join a turn that is free to change things.
-  const message = asMessage(scene, { ...focus, mode: 'follow-up' }, argument);
+  const message = messageDelivery(scene, { ...focus, mode: 'follow-up' }, argument);
   const planned = handOver(
     scene,
     session.id,

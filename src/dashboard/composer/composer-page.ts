@@ -1,13 +1,12 @@
 import { editorText } from '../../terminal/editor/editor.ts';
 import { togglePlan } from '../controls/settings.ts';
 import { type ActionGroup, type ActionResult, type Handler, withFocus } from '../core/action.ts';
-import { andThen, type Change } from '../core/change.ts';
 import { expectProse } from '../core/guard.ts';
 import { inside } from '../core/layout.ts';
 import { keyOf } from '../core/lookup.ts';
 import type { Page } from '../core/page.ts';
 import type { Scene } from '../core/scene.ts';
-import { PANE, sessionOf, type View } from '../core/view.ts';
+import { PANE, sessionOf } from '../core/view.ts';
 import { TAKE_BACK } from '../inbox/always.ts';
 import { goOn } from '../next/go-on.ts';
 import { toggleFill } from '../pane/conversation-keys.ts';
@@ -18,7 +17,7 @@ import { hintAtInterrupt } from '../session/interrupt-hint.ts';
 import { whyUnseen } from '../writing/draft-sharing.ts';
 import { draftField, draftOf } from '../writing/drafts.ts';
 import { attachedLines } from '../writing/images.ts';
-import { endRecall, recall } from '../writing/recall.ts';
+import { recall } from '../writing/recall.ts';
 import { moveRow, TEXT, withField } from '../writing/text.ts';
 import { COMPLETION, completersFor, completeWord, completionMenu, menuOf } from './completion.ts';
 import type { Composing } from './draft.ts';
@@ -62,24 +61,11 @@ function walk(direction: 'up' | 'down'): Handler {
   });
 }
 
-function putAway(view: View, session: string): Change {
-  return { ...endRecall(view, session), focus: PANE };
-}
-
-function leave(scene: Scene, { session, afterLeave }: Composing): ActionResult {
-  return andThen(scene, putAway(scene.view, session), afterLeave ?? hintAtInterrupt);
-}
-
 /** If the key slipped into a sentence, the rest of that must not act on another session. */
-function toNext(scene: Scene, { session }: Composing): ActionResult {
-  const { view, now } = scene;
+function toNext(scene: Scene): ActionResult {
   const next = goOn(scene);
-  if (next.focus?.type !== 'pane') return next;
-  return {
-    ...putAway(view, session),
-    ...next,
-    guard: isEmpty(scene) ? view.guard : expectProse(view.guard, now),
-  };
+  if (next.focus?.type !== 'pane' || isEmpty(scene)) return next;
+  return { ...next, guard: expectProse(scene.view.guard, scene.now) };
 }
 
 const COMPOSER: ActionGroup = {
@@ -141,14 +127,14 @@ const COMPOSER: ActionGroup = {
       id: 'composer.inbox',
       keys: ['tab'],
       title: 'Answer requests and come back, or else go to what needs you next',
-      run: withFocus('composer', toNext),
+      run: toNext,
     },
     {
       id: 'composer.leave',
       keys: ['escape'],
       title: 'Leave, keeping the draft',
       hint: (scene) => (isEmpty(scene) ? 'leave' : 'keep draft'),
-      run: withFocus('composer', leave),
+      run: (scene) => ({ focus: PANE, ...hintAtInterrupt(scene) }),
     },
   ],
 };

@@ -23,8 +23,6 @@ declare module '../core/view.ts' {
       mode: MessageMode;
       /** Where a message that was sent leads. Without it, the composer stays open for the next. */
       afterSend?: Update;
-      /** Where Esc leads. Without it, to the panes. */
-      afterLeave?: Update;
     };
   }
 }

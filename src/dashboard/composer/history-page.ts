@@ -12,7 +12,8 @@ import type { Page } from '../core/page.ts';
 import { perScene, type Scene } from '../core/scene.ts';
 import { type Focus, sessionOf, type View } from '../core/view.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
-import { draftOf, withDraft } from '../writing/drafts.ts';
+import { draftOf } from '../writing/drafts.ts';
+import { withRecalled } from '../writing/recall.ts';
 
 declare module '../core/view.ts' {
   interface PageStates {
@@ -67,7 +68,7 @@ const accept = withFocus('history', (scene, { draft, from, index }) => {
   const match = matchesOf(scene)[index];
   const recalled = match && walk(view.history, draftOf(view, draft), match.depth);
   if (!recalled) return NO_MATCH;
-  return { ...withDraft(view, draft, recalled.editor), history: recalled.history, focus: from };
+  return { ...withRecalled(view, draft, recalled), focus: from };
 });
 
 const HISTORY: ActionGroup = {

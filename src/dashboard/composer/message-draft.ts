@@ -26,12 +26,12 @@ export function sendMessage(scene: Scene, focus: Composing, text: string): Actio
   const hasImages = attachedImages(scene, messageTo(scene, session)).length > 0;
   return (
     whyHeldBack(scene, session) ??
-    andThen(scene, handOver(scene, session, asMessage(scene, focus, text), hasImages), afterSend)
+    andThen(scene, handOver(scene, session, messageDelivery(scene, focus, text), hasImages), afterSend)
   );
 }
 
 /** With the images that the draft mentions. */
-export function asMessage(scene: Scene, { session, mode }: Composing, text: string): Delivery {
+export function messageDelivery(scene: Scene, { session, mode }: Composing, text: string): Delivery {
   const images = attachedImages(scene, messageTo(scene, session));
   return (sequel) =>
     withImages(

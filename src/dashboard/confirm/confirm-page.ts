@@ -8,6 +8,7 @@ import { type Line, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
 import { type Action, type ActionGroup, withFocus } from '../core/action.ts';
 import { type Change, notify } from '../core/change.ts';
+import { expectLateKey } from '../core/guard.ts';
 import { actionNamed, keyOf } from '../core/lookup.ts';
 import type { Page } from '../core/page.ts';
 import { recordOf, recordsOf, type Scene } from '../core/scene.ts';
@@ -175,7 +176,11 @@ function sync(scene: Scene, focus: FocusOn<'confirm'>): Change {
   const { opened } = focus;
   const requests = recordsOf(scene).flatMap((record) => record.requests.map(({ id }) => id));
   if (!opened) return { focus: { ...focus, opened: { key: scene.view.guard.lastKey, requests } } };
-  return requests.every((id) => opened.requests.includes(id)) ? {} : cancel(focus, 'a new request came in');
+  if (requests.every((id) => opened.requests.includes(id))) return {};
+  // The answer may be on its way, and `A` would archive where the focus returns.
+  const answers = actionNamed(scene, `confirm.${focus.answer}`)?.keys ?? [];
+  const guard = expectLateKey(scene.view.guard, scene.now, answers);
+  return { ...cancel(focus, 'a new request came in'), guard };
 }
 
 export const confirmPage: Page<'confirm'> = {

@@ -61,7 +61,8 @@ function undo(scene: Scene): ActionResult {
     .filter(({ session }) => session.archived);
   if (records.length === 0) return 'There is no archiving to undo.';
   const done: Batch['done'] = (later, back) => ({
-    ...select(later, back[0]?.session.id ?? null),
+    // By now the person may be writing to another session.
+    ...(later.view.focus.type === 'pane' && select(later, back[0]?.session.id ?? null)),
     ...bringBack.done(later, back),
   });
   return { effect: carryOut(scene, records, { ...bringBack, done }) };

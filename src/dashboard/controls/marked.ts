@@ -9,9 +9,9 @@ import { confirm } from '../confirm/confirm-page.ts';
 import type { Action, ActionResult, Handler } from '../core/action.ts';
 import { notify } from '../core/change.ts';
 import { withAdvice } from '../core/lookup.ts';
-import { perScene, recordOf, type Scene } from '../core/scene.ts';
+import { recordOf, type Scene } from '../core/scene.ts';
 import { type ActionId, PANE } from '../core/view.ts';
-import { chosenRecords } from '../list/marks.ts';
+import { markedRecords } from '../list/marks.ts';
 import { theme } from '../widgets/theme.ts';
 import { BATCHES } from './batches.ts';
 import { type Batch, carryOut, describeRemarks, sortOut } from './several.ts';
@@ -20,12 +20,6 @@ import { type Batch, carryOut, describeRemarks, sortOut } from './several.ts';
 const UNAFFECTED: readonly ActionId[] = ['diff.open', 'session.jump', 'session.undo-archive'];
 /** They act on the marked sessions by themselves, with nothing to confirm. */
 const UNCONFIRMED: readonly ActionId[] = ['session.pin'];
-
-const markedRecords = perScene((scene): SessionRecord[] =>
-  chosenRecords(scene).filter(
-    ({ session }) => scene.view.pane === 'list' && scene.view.marked.includes(session.id),
-  ),
-);
 
 export function heedingMarks(action: Action): Action {
   if (UNAFFECTED.includes(action.id) || UNCONFIRMED.includes(action.id)) return action;

@@ -1,7 +1,7 @@
 /** Marked sessions, on which a key acts together. */
 import type { SessionRecord } from '../../model/overview.ts';
 import { type Action, MANAGING } from '../core/action.ts';
-import { recordOf, type Scene } from '../core/scene.ts';
+import { perScene, recordOf, type Scene, selectedRecord } from '../core/scene.ts';
 import { rowAtCursor } from './rows.ts';
 
 declare module '../core/view.ts' {
@@ -11,11 +11,15 @@ declare module '../core/view.ts' {
   }
 }
 
-/** The marked sessions while the list has the keys, or else the selected one. */
+/** Marks count only while the list has the keys. */
+export const markedRecords = perScene((scene): SessionRecord[] =>
+  scene.view.pane === 'list' ? scene.view.marked.flatMap((id) => recordOf(scene, id) ?? []) : [],
+);
+
+/** The marked sessions, or else the selected one. */
 export function chosenRecords(scene: Scene): SessionRecord[] {
-  const { marked, selected, pane } = scene.view;
-  const present = pane === 'list' ? marked.flatMap((id) => recordOf(scene, id) ?? []) : [];
-  return present.length > 0 ? present : [recordOf(scene, selected) ?? []].flat();
+  const marked = markedRecords(scene);
+  return marked.length > 0 ? marked : [selectedRecord(scene) ?? []].flat();
 }
 
 export const MARK: Action = {

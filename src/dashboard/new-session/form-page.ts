@@ -16,7 +16,7 @@ import { LABEL_WIDTH } from '../widgets/form-rows.ts';
 import { whyUnseen } from '../writing/draft-sharing.ts';
 import { draftField, draftOf, rememberMessage, withDraft, withoutSent } from '../writing/drafts.ts';
 import { attachedImages, withImages } from '../writing/images.ts';
-import { draftSetAside, endRecall, recall } from '../writing/recall.ts';
+import { draftSetAside, recall } from '../writing/recall.ts';
 import { type FieldVerb, fieldKeys, TEXT } from '../writing/text.ts';
 import { choicesOf, chosenAgentName, withChoice } from './choices.ts';
 import { cycled, formFields } from './fields.ts';
@@ -175,10 +175,7 @@ const FORM: ActionGroup = {
     },
     choose('form.next-choice', 'right', 1, 'Next choice'),
     choose('form.previous-choice', 'left', -1, 'Previous choice'),
-    backKey('form.leave', 'Leave, keeping the text', ({ view }) => ({
-      ...endRecall(view, FORM_DRAFT),
-      focus: PANE,
-    })),
+    backKey('form.leave', 'Leave, keeping the text'),
   ],
 };
 

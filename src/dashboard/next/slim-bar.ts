@@ -45,8 +45,8 @@ export function slimBarOf(scene: Scene): (Heading & { lines: Line[] }) | null {
   const [why, style] = reasonFor(scene, stop, record);
   const { name, activity, failure } = record.session;
   const words = [span(cleanLine(failure ?? activity))];
-  const rows =
-    scene.view.focus.type !== 'pane' ? [words] : [...(bar > 2 ? [words] : []), keysLine(scene, record)];
+  const hasKeys = scene.view.focus.type === 'pane' && scene.view.pane === 'transcript';
+  const rows = hasKeys ? [...(bar > 2 ? [words] : []), keysLine(scene, record)] : [words];
   return {
     title: [span(` ${cleanLine(name)} `, { ...style, inverse: true }), span(` ${why}`, style)],
     note: whatIsAhead(scene),

@@ -82,7 +82,8 @@ export function waitsForTurn(session: Session, settings: Settings): boolean {
   return session.turn !== null && !holdsAtOnce(session, settings);
 }
 
-export function changeSettings(session: Session, settings: Settings): Effect {
+export function changeSettings(session: Session, settings: Settings, afterwards?: Effect): Effect {
   const report = `${waitsForTurn(session, settings) ? 'After this turn' : 'Set'}: ${describeSettings(settings)}.`;
-  return call('session/set', { session: session.id, settings }, { done: () => notify('done', report) });
+  const done = () => ({ ...notify('done', report), effect: afterwards });
+  return call('session/set', { session: session.id, settings }, { done });
 }

@@ -85,6 +85,7 @@ export function createView(directory: string): View {
     unseenDrafts: [],
     sending: [],
     history: createHistory(),
+    recalledInto: '',
     layoutGuess: 'untried',
     offers: null,
     pausedComposer: null,

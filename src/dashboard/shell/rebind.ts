@@ -24,10 +24,12 @@ const TAB_OR_SPACE = /(^|\+)tab$|^space$/;
 export function rebind(table: ActionTable, { keys, fault }: Bindings): ActionTable {
   const entries = table.flatMap(({ actions }) => actions);
   const chosen = new Map<string, string[]>();
-  const keysOf = ({ id, sameKeysAs, keys: usual }: Action) => {
+  const keysOf = (action: Action) => {
+    const { id, sameKeysAs, keys: usual } = action;
     const names = chosen.get(sameKeysAs ?? id);
-    // It needs a key even if the action that it follows is left to the palette.
-    return !names || (sameKeysAs && names.length === 0) ? usual : names;
+    if (!names || !sameKeysAs || names.length > 0) return names ?? usual;
+    // On a page of its own, it needs a key even if the action that it follows is left to the palette.
+    return keymapsWith(action).flatMap(idsIn).includes(sameKeysAs) ? names : usual;
   };
 
   const rebound = Object.entries(keys).map(([id, written]) => {

@@ -26,6 +26,7 @@ import { isCommentsDraft, mergeComments } from '../work/comments.ts';
 import { savedDraft, takeInDrafts } from '../writing/draft-sharing.ts';
 import { recallAdvice, rememberMessage, sessionOfDraft } from '../writing/drafts.ts';
 import { type Merge, mergeTexts } from '../writing/merge.ts';
+import { endRecall } from '../writing/recall.ts';
 import { contentsShown } from './input.ts';
 
 const STEPS: Update[] = [
@@ -34,6 +35,7 @@ const STEPS: Update[] = [
   (scene) => takeInDrafts(scene, mergeFor),
   (scene) => focusedPage(scene).sync?.(scene, scene.view.focus) ?? {},
   resumeComposer,
+  endRecall,
   forgetClosed,
   clearClosedDrafts,
   syncPurpose,

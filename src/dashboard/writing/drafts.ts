@@ -73,7 +73,7 @@ export function withoutSent(view: View, key: string, sent: string): Change {
   return withDraft(view, key, createEditor(left));
 }
 
-/** For a text that the person has not typed here, which must not run as a command of theirs. */
+/** For a text that the person has not typed here as it stands, which must not run as a command of theirs. */
 export function asMessage(text: string): string {
   return text.replace(/^\0*!/, ' !');
 }
