@@ -5,7 +5,7 @@ import { marker } from '../src/dashboard/widgets/indent.ts';
 import { theme } from '../src/dashboard/widgets/theme.ts';
 import { cleanLine, revealLine } from '../src/terminal/clean.ts';
 import { span } from '../src/terminal/styled.ts';
-import { keepEnd } from '../src/terminal/wrap.ts';
+import { keepEnd, lineWidth } from '../src/terminal/wrap.ts';
 import { Part, Rows, Rule } from './Rows.tsx';
 
 /** Above the dock, so that the line being typed stays where it is. */
@@ -17,11 +17,16 @@ export function CompletionMenu({ scene }: { scene: Scene }) {
   const { columns } = scene.size;
   const height = Math.max(1, rows - 1);
   const top = Math.max(0, index - height + 1);
-  const lines = entries.slice(top, top + height).map(({ label, detail = '' }, row) => {
+  const shown = entries.slice(top, top + height);
+  const labelWidth = (label: string) => lineWidth([span(revealLine(label))]);
+  // The details stand in a column, which one long label does not push away.
+  const column = Math.min(Math.floor(columns / 4), Math.max(...shown.map(({ label }) => labelWidth(label))));
+  const lines = shown.map(({ label, detail = '' }, row) => {
     const isPicked = top + row === index;
     return [
       marker(isPicked),
       span(keepEnd(revealLine(label), inside(columns) - 2), isPicked ? theme.strong : undefined),
+      span(' '.repeat(Math.max(0, column - labelWidth(label)))),
       span(`  ${cleanLine(detail.slice(0, 400))}`, theme.quiet),
     ];
   });

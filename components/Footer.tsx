@@ -11,6 +11,8 @@ import { steady } from './steady.ts';
 
 /** More would not be read, however wide the window is. */
 const MOST_HINTS = 8;
+/** In less, Tab's hint would push out the help's. */
+const ROOM_FOR_NEXT = 32;
 
 /** The keys that work now, or a notice in their place. */
 export const Footer = steady(function Footer({ scene }) {
@@ -29,10 +31,11 @@ export const Footer = steady(function Footer({ scene }) {
   return <Rows lines={lines.slice(0, footer)} width={columns} />;
 });
 
-/** Drops hints from the end, but keeps the way to all the others, and where wanted the way out. */
+/** Drops hints from the end, but keeps the way to what needs the person and to all the other keys, and where wanted the way out. */
 function fittingHints(hints: Hint[], width: number, keepsWayOut: boolean): Line {
   const help = hints.find(({ label }) => label === 'help');
-  const kept = [help, !help || keepsWayOut ? hints.at(-1) : undefined];
+  const next = width >= ROOM_FOR_NEXT ? hints.find(({ id }) => id === 'inbox.focus') : undefined;
+  const kept = [next, help, !help || keepsWayOut ? hints.at(-1) : undefined];
   const gap = width >= 100 ? '   ' : '  ';
   for (let count = Math.min(hints.length, MOST_HINTS); ; count -= 1) {
     const line = hints

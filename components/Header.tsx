@@ -6,14 +6,14 @@ import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
 import { needYou, STATE_MARKS } from '../src/dashboard/session/states.ts';
 import { noticeLines } from '../src/dashboard/shell/layout.ts';
 import { DOT, theme } from '../src/dashboard/widgets/theme.ts';
-import { formatAge, formatCost, formatTotal, plural } from '../src/model/format.ts';
-import { type Need, needOf } from '../src/model/need.ts';
+import { formatAge, formatCost, formatTotal } from '../src/model/format.ts';
 import type { SessionRecord } from '../src/model/overview.ts';
 import type { SessionState } from '../src/model/session.ts';
 import { dayOf } from '../src/model/spending.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
 import { joined, type Line, type Span, span } from '../src/terminal/styled.ts';
 import { lineWidth, spread } from '../src/terminal/wrap.ts';
+import { countNeeds } from './list/needs.ts';
 import { Row } from './Rows.tsx';
 import { steady } from './steady.ts';
 
@@ -36,14 +36,17 @@ function fittingLine(scene: Scene, width: number): Line {
   ];
   const withLimits = joined([...banner, ...limits(scene)], DOT);
   const everything = joined([...banner, ...spentToday(scene), ...limits(scene)], DOT);
-  const inWords = counts(scene, false);
-  const inMarks = counts(scene, true);
+  const inWords = counts(scene, 'words');
+  const withNeeds = counts(scene, 'marks and needs');
+  const inMarks = counts(scene, 'marks');
   const wordings: [Line, Line][] = [
     [[name, ...inWords], everything],
     [inWords, everything],
-    [[name, ...inMarks], everything],
-    [inMarks, everything],
+    [[name, ...withNeeds], everything],
+    [withNeeds, everything],
     [inWords, withLimits],
+    [withNeeds, withLimits],
+    [inMarks, everything],
     [inMarks, withLimits],
     [inWords, banner],
   ];
@@ -56,28 +59,20 @@ const countStates = keepLast((records: SessionRecord[]) => ({
     state,
     count: records.filter(({ session }) => session.state === state).length,
   })),
-  idle: describeIdle(records),
+  // An idle session may still have something for the person.
+  idle: countNeeds(records.filter(({ session }) => session.state === 'idle')).text,
   waiting: waitingCount(records.flatMap(({ outbox }) => outbox)),
 }));
 
-/** An idle session may still have something for the person. */
-function describeIdle(records: SessionRecord[]): string {
-  const needs = records.filter(({ session }) => session.state === 'idle').map(needOf);
-  const count = (need: Need) => needs.filter((each) => each === need).length;
-  const parts = [
-    count('question') > 0 && plural(count('question'), 'question'),
-    count('result') > 0 && `${count('result')} unread`,
-  ].filter(Boolean);
-  return parts.length > 0 ? ` (${parts.join(', ')})` : '';
-}
-
-function counts(scene: Scene, inMarks: boolean): Line {
+function counts(scene: Scene, wording: 'words' | 'marks and needs' | 'marks'): Line {
+  const inMarks = wording !== 'words';
   const records = liveRecords(scene);
   const { states, idle, waiting } = countStates(records);
   const byState = states.flatMap(({ state, count }) => {
     const { text: mark, style } = STATE_MARKS[state];
-    const words = state === 'needs-you' ? needYou(count) : state + (state === 'idle' ? idle : '');
-    return count > 0 ? [span(inMarks ? `${mark} ${count}` : `${count} ${words}`, style)] : [];
+    const words = state === 'needs-you' ? needYou(count) : state;
+    const needs = state === 'idle' && idle && wording !== 'marks' ? ` (${idle})` : '';
+    return count > 0 ? [span((inMarks ? `${mark} ${count}` : `${count} ${words}`) + needs, style)] : [];
   });
   const stale = unarchivedRecords(scene).length - records.length;
   const unlisted = scene.source.overview?.unlisted;

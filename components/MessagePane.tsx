@@ -1,4 +1,6 @@
-import { keyOf } from '../src/dashboard/core/lookup.ts';
+import { keyOf, withAdvice } from '../src/dashboard/core/lookup.ts';
+import type { Scene } from '../src/dashboard/core/scene.ts';
+import { rowAtCursor } from '../src/dashboard/list/rows.ts';
 import { stateOf, whoIsAway } from '../src/dashboard/machines/machines.ts';
 import { type Pane, transcriptOf } from '../src/dashboard/pane/pane.ts';
 import { paneLayout } from '../src/dashboard/pane/pane-layout.ts';
@@ -6,6 +8,7 @@ import { contentOf, queryOf, termsOf, transcriptWindow } from '../src/dashboard/
 import { searchStatus } from '../src/dashboard/pane/search-page.ts';
 import { markMatches } from '../src/dashboard/transcript/matches.ts';
 import { theme } from '../src/dashboard/widgets/theme.ts';
+import { plural } from '../src/model/format.ts';
 import { hostOf } from '../src/model/host.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, span, toAnsi } from '../src/terminal/styled.ts';
@@ -43,12 +46,18 @@ function Transcript({ pane, width }: { pane: Pane; width: number }) {
 }
 
 function placeholder(pane: Pane): string {
-  if (!pane.record) return '';
+  if (!pane.record) return foldedNote(pane.scene);
   if (transcriptOf(pane)) return 'Nothing has been said yet.';
   const machine = hostOf(pane.record.session.id);
   return stateOf(pane.scene, machine).reach.status !== 'away'
     ? 'Loading…'
     : `The transcript loads once ${whoIsAway(machine)} is back.`;
+}
+
+function foldedNote(scene: Scene): string {
+  const row = rowAtCursor(scene);
+  if (row?.type !== 'heading') return '';
+  return withAdvice(scene, `${plural(row.group.records.length, 'session')}, folded`, 'list.open', 'unfolds');
 }
 
 function statusWithMore(pane: Pane): Line[] {

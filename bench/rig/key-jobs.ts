@@ -136,7 +136,7 @@ const backFromBreak: KeyJob = {
         await desk.stage.until(session, (record) => record.session.archived === true);
       }
     }
-    await pty.waitFor('Nothing needs you.');
+    await pty.waitFor('Nothing needs you');
   },
 };
 

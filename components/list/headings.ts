@@ -6,20 +6,12 @@ import { type Group, isFiltered, listedGroups } from '../../src/dashboard/list/g
 import { listWindow, type OutOfSight } from '../../src/dashboard/list/window.ts';
 import { DOT, theme } from '../../src/dashboard/widgets/theme.ts';
 import { plural } from '../../src/model/format.ts';
-import { NEEDS, type Need, needOf } from '../../src/model/need.ts';
 import { isWhole, type SessionRecord } from '../../src/model/overview.ts';
 import { cleanLine } from '../../src/terminal/clean.ts';
 import { editorText } from '../../src/terminal/editor/editor.ts';
 import { joined, type Line, type Span, span } from '../../src/terminal/styled.ts';
 import { keepEnd, lineWidth, spread } from '../../src/terminal/wrap.ts';
-
-const NEED_WORDS: Record<Need, string> = {
-  request: 'asking',
-  question: 'asking',
-  failure: 'failed',
-  result: 'new',
-  landing: 'to land',
-};
+import { countNeeds } from './needs.ts';
 
 /** The first that fits, or else the last. */
 function fullest(wordings: Line[], width: number): Line {
@@ -58,15 +50,12 @@ export function emptyLine(scene: Scene): Line {
   return [span(text, theme.quiet)];
 }
 
-/** `1 asking · 2 new`, and for less room `3 for you`. Both are empty if none needs the person. */
+/** `1 asking, 2 new`, and for less room `3 for you`. Both are empty if none needs the person. */
 function describeNeeds(records: SessionRecord[]): Record<'full' | 'short', Span[]> {
-  const words = records.flatMap((record) => needOf(record) ?? []).map((need) => NEED_WORDS[need]);
-  const counts = [...new Set(NEEDS.map((need) => NEED_WORDS[need]))].flatMap((word) => {
-    const { length } = words.filter((other) => other === word);
-    return length > 0 ? [`${length} ${word}`] : [];
-  });
-  const line = (text: string) => (words.length > 0 ? [span(text, theme.attention)] : []);
-  return { full: line(counts.join(', ')), short: line(`${words.length} for you`) };
+  const { text: full, total } = countNeeds(records);
+  const short = `${total} for you`;
+  const line = (text: string) => (total > 0 ? [span(text, theme.attention)] : []);
+  return { full: line(full), short: line(short.length < full.length ? short : full) };
 }
 
 /** A folded one speaks for its sessions. */
@@ -89,8 +78,10 @@ export function groupHeading({ spoken, view }: Scene, group: Group, width: numbe
     wordings.map((parts) => joined(parts, DOT)),
     room - lineWidth([span(name)]) - 1,
   );
-  const title = keepEnd(name, Math.max(2, room - (note.length > 0 ? lineWidth(note) + 1 : 0)));
-  return spread([sign, span(title, isArchive ? theme.quiet : theme.strong), size], note, width);
+  const left = width - lineWidth([sign]) - (note.length > 0 ? lineWidth(note) + 1 : 0);
+  const title = span(keepEnd(name, Math.max(2, left)), isArchive ? theme.quiet : theme.strong);
+  // The size goes before the name is cut.
+  return spread([sign, ...fullest([[title, size], [title]], left)], note, width);
 }
 
 export function outOfSightLine(scene: Scene, { above, below, unlisted }: OutOfSight, width: number): Line {

@@ -11,6 +11,7 @@ import type { SessionRecord } from '../../src/model/overview.ts';
 import { contextPercent } from '../../src/model/session.ts';
 import { cleanLine, revealLine } from '../../src/terminal/clean.ts';
 import { type Line, type Span, span } from '../../src/terminal/styled.ts';
+import { NEED_WORDS } from './needs.ts';
 
 const NEARLY_FULL_PERCENT = 80;
 
@@ -53,10 +54,11 @@ export function activityOf(
 
 /** Each with a space before it. The `minor` ones give way to what the row says. */
 export function flagsOf(
-  { session, outbox, requests }: SessionRecord,
+  record: SessionRecord,
   hasDraft: boolean,
   overlaps: boolean,
 ): Record<'major' | 'minor', Line[]> {
+  const { session, outbox, requests } = record;
   const waiting = waitingCount(outbox);
   const queued = outbox.filter(({ delivery }) => delivery === 'queued').length;
   const tasks = session.background?.length ?? 0;
@@ -64,7 +66,8 @@ export function flagsOf(
   const major = [
     requests.length > 1 && span(`+${requests.length - 1}`, theme.attention),
     waiting && span(waiting, { ...theme.attention, ...theme.strong }),
-    session.unread && span('new', theme.strong),
+    session.unread && span(NEED_WORDS.result, theme.strong),
+    needOf(record) === 'landing' && span(NEED_WORDS.landing, theme.strong),
     hasDraft && span('draft', theme.person),
     session.elsewhere && span('elsewhere', theme.quiet),
   ];

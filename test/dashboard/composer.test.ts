@@ -24,7 +24,7 @@ test('three messages in a row take s and three Enters, and Esc leaves', async ()
   const { source, type, press, screen } = await openDashboard([record('one')]);
   await type('sfirst\nsecond\nthird\n');
   expect(source.paramsOf('message/send').map(({ text }) => text)).toEqual(['first', 'second', 'third']);
-  expect(screen()).toContain('› Type a message, or / for commands · Esc leaves');
+  expect(screen()).toContain('› Type a message, / for commands or ! for the shell');
   expect(screen()).not.toContain('s sends a message');
   await press('escape');
   expect(screen()).not.toContain('Type a message');

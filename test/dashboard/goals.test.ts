@@ -88,7 +88,7 @@ describe('the view', () => {
     await wait();
     await press('o');
     expect(screen()).toMatch(
-      /Turn 3 is running.*npm test +failed, exit 2.*76 lines above.*line 80\..*2 turns in a row.*with your rights.*allow: run make/s,
+      /Turn 3 is running.*npm test +failed, exit 2.*76 lines above.*line 80\..*none for 2 turns.*with your rights.*allow: run make/s,
     );
     expect(screen()).not.toMatch(/other|line 1\./);
     await press('enter');

@@ -101,7 +101,7 @@ test('an open ledger shows new decisions, keeps the cursor on its entry, and ask
 test('the ledger keeps confined commands to the filter for the mode, and says so', async () => {
   const { source, press, screen } = await open();
   await press('L');
-  expect(screen()).toContain('without confined commands: b to "by mode"');
+  expect(screen()).toContain('sandboxed commands are hidden · b finds them');
   expect(source.paramsOf('ledger/list').at(-1)).toMatchObject({ withoutConfined: true });
   await press('b', 'b', 'b');
   expect(source.paramsOf('ledger/list').at(-1)).toMatchObject({ by: 'mode', withoutConfined: false });

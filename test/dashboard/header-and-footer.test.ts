@@ -47,5 +47,15 @@ test('the header tells what idle sessions have for the person', async () => {
     record('two', { unread: true }),
     record('three'),
   ]);
-  expect(screen()).toContain('3 idle (1 question, 1 unread)');
+  expect(screen()).toContain('3 idle (1 asking, 1 new)');
+});
+
+test('a narrow window still tells what there is for the person, and the key that leads there', async () => {
+  const { screen } = await openDashboard(
+    [record('busy', WORKING), record('one', FINISHED), record('two', { unread: true })],
+    { size: [45, 30] },
+  );
+  expect(screen()).toMatch(/^ .*2 (idle )?\(1 new, 1 to land\)/);
+  expect(screen()).toMatch(/○ one\b.*\n?.* to land/);
+  expect(screen()).toMatch(/Tab next {2}\? help\s*$/);
 });

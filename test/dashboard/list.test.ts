@@ -45,6 +45,17 @@ async function change({ source, wait }: Dashboard, session: string, fields: Part
 }
 
 describe('groups', () => {
+  test('keep their names whole when folded, and the pane says why it is empty', async () => {
+    const { press, screen } = await openDashboard(
+      [...within('billing-service-api', record('limits', QUESTION)), ...within('shop', record('cart'))],
+      { size: [80, 24] },
+    );
+    await press('g');
+    await press('left');
+    expect(screen()).toMatch(/\+ billing-service-api /);
+    expect(screen()).toContain('1 session, folded · Enter unfolds');
+  });
+
   test('stay put whatever their sessions need, and the cursor passes over their headings', async () => {
     const dashboard = await openDashboard(twoRepositories());
     await dashboard.press('g', 'j', 'j');

@@ -139,7 +139,7 @@ test('a small window takes many agents, and offers effort and plan mode', async 
   });
   expect(screen()).toMatch(/✓ work.*✗ e .*Add a session/s);
   await press('a', 'down', 'down', 'left');
-  expect(screen()).toContain('work  6 of 6');
+  expect(screen()).toContain('work  or codex, ');
   await press('down', 'down', 'left', 'down', 'down', 'down', 'right', 'enter');
   expect(source.paramsOf('session/create')).toMatchObject([
     { agent: 'work', settings: { effort: 'high', plan: true } },

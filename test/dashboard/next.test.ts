@@ -64,7 +64,7 @@ test.each([
       expect(screen()).toMatch(new RegExp(`This is ${name}.* ${name}  ${why} .*${ahead}.*${keys}`, 's'));
     }
     await press('tab');
-    expect(screen()).toContain('Nothing needs you. 4 left for later.');
+    expect(screen()).toContain('Nothing needs you but the 4 left for later.');
     expect([unread(dashboard), dashboard.source.deeds()]).toEqual([[], []]);
   },
 );
@@ -99,7 +99,7 @@ test('replying and archiving each lead on, and the end is told along with the la
 test('a result that is left for later stays unread, until it is opened', async () => {
   const dashboard = await open([result('one'), result('two')]);
   await dashboard.press('tab', 'l', 'l');
-  expect(dashboard.screen()).toContain('Nothing needs you. 2 left for later.');
+  expect(dashboard.screen()).toContain('Nothing needs you but the 2 left for later.');
   await dashboard.wait(5000);
   expect(unread(dashboard)).toEqual(['one', 'two']);
   await dashboard.press('enter');

@@ -74,7 +74,7 @@ describe('the list', () => {
     send('j');
     await wait();
     expect(source.paramsOf('session/mark-read')).toEqual([{ session: 'c' }]);
-    expect(screen().match(/ new/g)).toHaveLength(1);
+    expect(screen().match(/ new(?!\))/g)).toHaveLength(1);
   });
 
   test('leaves a session unread while the terminal has lost the focus', async () => {

@@ -43,7 +43,7 @@ test("the menu has Reeve's commands before the agent has answered, and then the 
   expect(screen()).toContain('▸ /review [BRANCH]  Have it review its changes');
   list.resolve([{ name: 'review', description: 'Its own review' }]);
   await wait();
-  expect(screen()).toMatch(/▸ \/review .*\n +\/agent:review {2}Its own review/);
+  expect(screen()).toMatch(/▸ \/review .*\n +\/agent:review {5}Its own review/);
 });
 
 test.each([

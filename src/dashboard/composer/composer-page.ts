@@ -151,7 +151,7 @@ export const composerPage: Page<'composer'> = {
     ...draftField(scene.view, session),
     takesImages: messageTo(scene, session).takesImages,
     runsCommands: true,
-    placeholder: `Type a message, or / for commands · ${keyOf(scene, 'composer.leave')} leaves`,
+    placeholder: 'Type a message, / for commands or ! for the shell',
   }),
   fieldTitle: (scene, focus) => kindOfDraft(scene, focus.session).title(scene, focus),
   menu: completionMenu,

@@ -78,7 +78,7 @@ const HISTORY: ActionGroup = {
       id: 'history.accept',
       keys: ['enter', 'tab'],
       title: 'Put it into the draft',
-      hint: 'take',
+      hint: 'use',
       run: accept,
     },
     {

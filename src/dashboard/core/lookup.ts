@@ -52,6 +52,7 @@ export function withAdvice(scene: Scene, fact: string, id: ActionId, step: strin
 }
 
 export interface Hint {
+  id: ActionId;
   key: string;
   label: string;
 }
@@ -64,6 +65,6 @@ export function hintsOf(scene: Scene): Hint[] {
     const label = typeof hint === 'function' ? hint(scene) : hint;
     if (!label || actionFor(scene, key) !== action) return [];
     const isAvailable = action.isAvailable?.(scene) ?? typeof action.run(scene, key) !== 'string';
-    return isAvailable ? [{ key: mainKey(action), label }] : [];
+    return isAvailable ? [{ id: action.id, key: mainKey(action), label }] : [];
   });
 }

@@ -72,7 +72,7 @@ function goalLines(
   width: number,
 ): Line[] {
   const { objective, reason, criteria, turnsWithoutProgress } = goal;
-  const idleTurns = `${plural(turnsWithoutProgress, 'turn')} in a row without progress`;
+  const idleTurns = `none for ${plural(turnsWithoutProgress, 'turn')}`;
   const parts = [
     [
       ...fact('objective', [span(clean(objective), theme.strong)], width),

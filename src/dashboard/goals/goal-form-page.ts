@@ -165,7 +165,7 @@ const GOAL_FORM: ActionGroup = {
       keys: ['enter'],
       sameKeysAs: 'goal-form.set',
       title: 'From the objective, go on to the first check',
-      hint: 'to the check',
+      hint: 'add a check',
       applies: isAt((form) => form.field.name === 'objective' && lacksCriteria(form)),
       run: goToField(1),
     },

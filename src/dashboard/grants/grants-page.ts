@@ -59,7 +59,8 @@ declare module '../core/view.ts' {
 }
 
 const MINUTE = 60_000;
-const EMPTY = 'No grants. One is made from a request in the approval bar, or with `reeve grant add`.';
+const EMPTY =
+  'No grants yet. A grant answers requests for you. Make one from a request, or with `reeve grant add`.';
 const ENDED_STATES: Record<Exclude<GrantState, 'active'>, string> = {
   expired: 'expired',
   'used-up': 'used up',

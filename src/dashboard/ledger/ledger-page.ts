@@ -159,7 +159,7 @@ function ledgerBody(scene: Scene, focus: FocusOn<'ledger'>): TextBody {
 function confinedHint(scene: Scene): string {
   const key = keyOf(scene, 'ledger.by');
   if (scene.size.columns < ROOMY_COLUMNS) return '';
-  return `  without confined commands${key && `: ${key} to "by mode"`}`;
+  return `  sandboxed commands are hidden${key && ` · ${key} finds them`}`;
 }
 
 function wholeEntry(scene: Scene, entry: LedgerRow, width: number): Line[] {

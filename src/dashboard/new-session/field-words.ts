@@ -84,9 +84,10 @@ function agentWords(scene: Scene): FieldWords {
     return { value: choicesOf(scene).agent ?? 'the first installed', remark: isLooking ? 'looking…' : '' };
   }
   const reports = reportsOf(view);
-  const place = reports.length > 1 ? `${reports.indexOf(agent) + 1} of ${reports.length}` : '';
+  const others = reports.filter((other) => other !== agent).map(({ name }) => name);
+  const alternatives = others.length > 0 ? `or ${others.join(', ')}` : '';
   const memory = field === 'agent' || reports.length === 1 ? '' : memoryOf(scene, 'agent');
-  return { value: agent.name, remark: memory || place || (agent.version ?? '') };
+  return { value: agent.name, remark: memory || alternatives || (agent.version ?? '') };
 }
 
 export function fieldWords(

@@ -80,7 +80,7 @@ export const REPOSITORIES: ActionGroup = {
       id: 'repository.take',
       keys: ['enter', 'tab'],
       title: 'Pick the one under the cursor',
-      hint: 'take',
+      hint: 'choose',
       run: withFocus('form', (scene, { menu = 0 }) => pick(scene, menu)),
     },
     { id: 'repository.down', keys: ['down', 'ctrl+t', 'ctrl+n'], title: 'Next', hint: 'next', run: move(1) },

@@ -103,5 +103,5 @@ function describeEnd(scene: Scene): string {
   const left = countLeft(scene);
   const away = machinesIn(scene, 'away').map(whoIsAway);
   const caveat = away.length > 0 ? `, as far as is known: ${away.join(', ')} cannot be reached` : '';
-  return `Nothing needs you${caveat}.${left > 0 ? ` ${left} left for later.` : ''}`;
+  return `Nothing needs you${left > 0 ? ` but the ${left} left for later` : ''}${caveat}.`;
 }

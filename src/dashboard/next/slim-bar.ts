@@ -98,6 +98,7 @@ function whatIsAhead(scene: Scene): Line {
     return [
       span(requests.length > 0 ? '◆ ' : '', theme.attention),
       more,
+      span(' ·', theme.quiet),
       span(` ${inboxKey(scene)}`, theme.person),
     ];
   if (requests.length === 0) return [more];

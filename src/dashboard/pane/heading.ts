@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { describeFew, formatCost, formatTokens, formatTotal, shortPath } from '../../model/format.ts';
 import { hostOf } from '../../model/host.ts';
 import { describeRights } from '../../model/mode-wording.ts';
@@ -22,14 +23,14 @@ export function headingLines(
   const { home } = stateOf(scene, hostOf(session.id));
   const { subagent } = reading;
   const { context, mode } = session;
-  const title = [
+  const name = [
     span(
       cleanLine(session.name),
       focused === 'transcript' ? { ...theme.person, inverse: true } : theme.strong,
     ),
     ...(subagent ? [span(' › ', theme.quiet), span(cleanLine(subagent.name), theme.strong)] : []),
-    span(`  ${cleanLine(shortPath(session.cwd, { home }))}`, theme.quiet),
   ];
+  const title = [...name, ...placeOf(session, home, width - lineWidth(name))];
   const usage = context
     ? [span(`${formatTokens(context.used)} of ${formatTokens(context.size)}`, theme.quiet)]
     : [];
@@ -42,6 +43,13 @@ export function headingLines(
     ...lostLines(session),
     ...costLines(session, width),
   ].slice(0, height);
+}
+
+/** A worktree's path is long and ends in the session's name, so where it would be cut, its repository says more. */
+function placeOf({ cwd, worktree }: Session, home: string | undefined, width: number): Line {
+  const place = (text: string) => [span(`  ${cleanLine(text)}`, theme.quiet)];
+  const path = place(shortPath(cwd, { home }));
+  return worktree && lineWidth(path) > width ? place(`${basename(worktree.source)} worktree`) : path;
 }
 
 function lostLines({ lostVariables = [] }: Session): Line[] {
@@ -72,18 +80,20 @@ function spendingLines({ tokens, costUsd, turn, turnSpent }: Session): Line[] {
 }
 
 /**
- * Rows break between facts, so that `no network` is never read as `network`. Where not all fit,
- * the model gives way to what the agent may touch.
+ * Rows break between facts, so that `no network` is never read as `network`. The model goes last
+ * where that saves a row, or where not all fit: it gives way to what the agent may touch.
  */
 function factLines(facts: Span[], width: number, height: number): Line[] {
-  const lines = packed(
-    facts.map((fact) => [fact]),
-    DOT,
-    width,
-  );
-  return lines.length <= height
-    ? lines
-    : [truncate(joined([...facts.slice(1), ...facts.slice(0, 1)], DOT), width)];
+  const modelLast = [...facts.slice(1), ...facts.slice(0, 1)];
+  const inRows = (order: Span[]) =>
+    packed(
+      order.map((fact) => [fact]),
+      DOT,
+      width,
+    );
+  const [usual, other] = [inRows(facts), inRows(modelLast)];
+  const lines = other.length < usual.length ? other : usual;
+  return lines.length <= height ? lines : [truncate(joined(modelLast, DOT), width)];
 }
 
 function modeFacts(agent: string, mode: Mode, home: string | undefined): Span[] {

@@ -39,7 +39,7 @@ export const paneLayout = oncePer((pane: Pane): PaneLayout => {
     heading.push(...goalPaneLines(goal, scene.now, { width, height, key }));
   }
   heading.push(
-    ...workLines(scene, record.session).slice(
+    ...workLines(scene, record.session, width).slice(
       0,
       Math.min(share(0.25), rows - outbox.length - heading.length),
     ),

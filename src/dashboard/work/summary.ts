@@ -6,6 +6,7 @@ import { Overlaps } from '../../model/overlaps.ts';
 import type { Session } from '../../model/session.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
+import { lineWidth, truncate } from '../../terminal/wrap.ts';
 import { withAdvice } from '../core/lookup.ts';
 import { oncePer } from '../core/memo.ts';
 import { perScene, recordOf, recordsOf, type Scene } from '../core/scene.ts';
@@ -13,6 +14,7 @@ import { unarchivedRecords } from '../machines/machines.ts';
 import { theme } from '../widgets/theme.ts';
 
 export const OVERLAP_MARK = span('⚠', theme.attention);
+const LEAST_BRANCH_WIDTH = 16;
 
 let last: { sessions: Session[]; overlaps: Overlaps } | null = null;
 
@@ -38,7 +40,7 @@ export function workCounts({ work }: Session): Span[] {
 }
 
 /** One row each, the most pressing first. */
-export function workLines(scene: Scene, session: Session): Line[] {
+export function workLines(scene: Scene, session: Session, width: number): Line[] {
   const { elsewhere, worktree, pullRequests = [] } = session;
   const lines: Line[] = [];
   if (elsewhere) {
@@ -49,9 +51,13 @@ export function workLines(scene: Scene, session: Session): Line[] {
     ]);
   }
   const counts = workCounts(session).flatMap((count) => [count, span(' ')]);
-  const branch = worktree && `branch ${worktree.branch}${worktree.target ? ` → ${worktree.target}` : ''}`;
-  if (branch || counts.length > 0)
-    lines.push([...counts, span(revealLine(branch ?? 'changed'), theme.quiet)]);
+  if (worktree) {
+    // The branch is named after the session, so it is cut before the target is.
+    const target = span(worktree.target ? ` → ${revealLine(worktree.target)}` : '', theme.quiet);
+    const branch = span(`branch ${revealLine(worktree.branch)}`, theme.quiet);
+    const room = Math.max(LEAST_BRANCH_WIDTH, width - lineWidth([...counts, target]));
+    lines.push([...counts, ...truncate([branch], room), target]);
+  } else if (counts.length > 0) lines.push([...counts, span('changed', theme.quiet)]);
 
   const overlaps = overlapsBySession(overlapsIn(scene))(session);
   for (const { session: other, files } of overlaps.slice(0, 2)) {
