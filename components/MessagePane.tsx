@@ -12,7 +12,7 @@ import { plural } from '../src/model/format.ts';
 import { hostOf } from '../src/model/host.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, span, toAnsi } from '../src/terminal/styled.ts';
-import { spread, truncate } from '../src/terminal/wrap.ts';
+import { lineWidth, spread, truncate } from '../src/terminal/wrap.ts';
 import { Part, Row, Rows } from './Rows.tsx';
 
 const PICKED = toAnsi([span('▌', theme.person)]);
@@ -64,7 +64,14 @@ function statusWithMore(pane: Pane): Line[] {
   const { status, width } = paneLayout(pane);
   const last = status.at(-1);
   const place = whereabouts(pane);
-  return last && place.length > 0 ? status.with(-1, spread(last, place, width)) : status;
+  if (!last || place.length === 0) return status;
+  const fits = lineWidth(last) + lineWidth(place) < width;
+  return status.with(-1, spread(fits ? last : withoutAdvice(last), place, width));
+}
+
+/** Advice that is cut short would only puzzle. */
+function withoutAdvice(line: Line): Line {
+  return line.map((part) => ({ ...part, text: part.text.replace(/ · [^·]*$/, '') }));
 }
 
 function whereabouts(pane: Pane): Line {

@@ -84,7 +84,7 @@ test('replying and archiving each lead on, and the end is told along with the la
     questioner('style'),
   ]);
   await press('tab', 's');
-  expect(screen()).toContain('Asks: Tabs or spaces?');
+  expect(screen()).toMatch(/asks you.*\n Tabs or spaces\?/);
   await type('Tabs\n');
   await wait();
   expect(screen()).toContain('one  has a result');

@@ -81,3 +81,9 @@ test('nothing is removed whose name does not fit the window', async () => {
   expect(screen()).toContain('Nothing was done');
   expect(source.deeds()).toEqual([]);
 });
+
+test('what holds for several sessions is said of each', async () => {
+  const { press, screen } = await withMarks([record('one'), record('two')], 2);
+  await press('D');
+  expect(screen()).toContain('one, two: Each stops');
+});

@@ -55,7 +55,8 @@ export function sortOut(
 export function describeRemarks(remarks: readonly Remark[]): string[] {
   return [...new Set(remarks.map(({ text }) => text))].map((text) => {
     const names = remarks.filter((remark) => remark.text === text).map(({ name }) => name);
-    return names.length === 1 && text.startsWith(`${names[0]} `) ? text : `${names.join(', ')}: ${text}`;
+    if (names.length > 1) return `${names.join(', ')}: ${text.replace(/^It /, 'Each ')}`;
+    return text.startsWith(`${names[0]} `) ? text : `${names[0]}: ${text}`;
   });
 }
 

@@ -44,7 +44,8 @@ export function slimBarOf(scene: Scene): (Heading & { lines: Line[] }) | null {
   if (!stop || !record) return { ...pointer(scene), lines: [] };
   const [why, style] = reasonFor(scene, stop, record);
   const { name, activity, failure } = record.session;
-  const words = [span(cleanLine(failure ?? activity))];
+  // The title says that it asks.
+  const words = [span(cleanLine(failure ?? activity.replace(/^Asks: /, '')))];
   const hasKeys = scene.view.focus.type === 'pane' && scene.view.pane === 'transcript';
   const rows = hasKeys ? [...(bar > 2 ? [words] : []), keysLine(scene, record)] : [words];
   return {
