@@ -40,7 +40,7 @@ export function activityOf(
   }
   if (warning && session.state !== 'stopped') return span(warning, theme.attention);
   if (isBlocked(record)) return span(cleanLine(session.goal?.reason ?? session.activity), theme.attention);
-  if (session.state === 'failed') return span(cleanLine(session.failure ?? 'failed'), theme.bad);
+  if (session.state === 'failed') return span(cleanLine(causeFirst(session.failure ?? 'failed')), theme.bad);
   if (session.turn?.phase === 'interrupting') return span('interrupting', theme.quiet);
   if (session.state === 'stopped') return span('stopped', theme.quiet);
   // The row names the goal's state already.
@@ -50,6 +50,11 @@ export function activityOf(
   return background && session.state === 'idle'
     ? span(`${background} · ${latest}`, theme.working)
     : span(latest, theme.quiet);
+}
+
+/** The row's mark says that it failed. */
+function causeFirst(failure: string): string {
+  return failure.replace(/^The turn failed \((.*)\)\./, '$1.');
 }
 
 /** Each with a space before it. The `minor` ones give way to what the row says. */

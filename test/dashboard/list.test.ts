@@ -205,6 +205,19 @@ describe('rows', () => {
     },
   );
 
+  test('the list widens for a long name', async () => {
+    const name = 'upgrade-payment-provider-sdk-to-v12';
+    const records = Array.from({ length: 11 }, (_, index) => record(`task-${index}`));
+    const dashboard = await openDashboard([...records, record(name)], { size: [80, 24] });
+    expect(rows(dashboard)).toContain(name);
+  });
+
+  test('a failure gives its cause first', async () => {
+    const failure = 'The turn failed (No such tool). Send a message to try again.';
+    const { screen } = await openDashboard([record('one', { state: 'failed', failure })], { size: [45, 30] });
+    expect(screen()).toMatch(/^ +No such tool\. Send/m);
+  });
+
   test.each([3, 40])('%i of them say a whole sentence in 220 columns', async (count) => {
     const activity = 'The total is rounded, and all of the 48 tests pass.';
     const records = Array.from({ length: count }, (_, index) => record(`task-${index}`, { activity }));

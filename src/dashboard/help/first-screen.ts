@@ -23,5 +23,13 @@ export const ESSENTIALS: Essentials = [
 export function legendLines(width: number): Line[] {
   const entry = (mark: Span, words: string) => [mark, span(` ${words}`, theme.quiet)];
   const states = SessionState.options.map((state) => entry(STATE_MARKS[state], STATE_WORDS[state]));
-  return packed([...states, entry(span('?', theme.attention), 'ended with a question')], span('  '), width);
+  return packed(
+    [
+      ...states,
+      entry(span('?', theme.attention), 'ended with a question'),
+      entry(span('62%'), 'of its context is used'),
+    ],
+    span('  '),
+    width,
+  );
 }

@@ -1,5 +1,6 @@
 /** A session takes two lines while all fit that way, and else one, in a list that is wider to make up for it. */
 
+import { textWidth } from '../../terminal/width.ts';
 import type { Change } from '../core/change.ts';
 import { oncePer } from '../core/memo.ts';
 import type { Scene } from '../core/scene.ts';
@@ -17,7 +18,9 @@ const TALL_ROWS = 16;
 /** For the header, the footer, the list's title and a short request. */
 const OTHER_ROWS = 8;
 const LEAST_WIDTH = 32;
-const SHARE = { tall: 0.34, dense: 0.45 };
+const SHARE = { tall: 0.34, dense: 0.45, forNames: 0.58 };
+/** For the cursor, the state's mark and a margin. */
+const BESIDE_NAME = 4;
 
 /** What comes and goes by the minute has no say in it: a request, a sub-agent, a fold or the filter. */
 export function isDense({ size, view }: Scene): boolean {
@@ -25,8 +28,21 @@ export function isDense({ size, view }: Scene): boolean {
 }
 
 export function listWidthBesidePane(scene: Scene): number {
-  return Math.max(LEAST_WIDTH, Math.round(scene.size.columns * SHARE[isDense(scene) ? 'dense' : 'tall']));
+  const share = (name: keyof typeof SHARE) => Math.round(scene.size.columns * SHARE[name]);
+  const forNames = Math.min(longestName(allGroups(scene)) + BESIDE_NAME, share('forNames'));
+  return Math.max(LEAST_WIDTH, forNames, share(isDense(scene) ? 'dense' : 'tall'));
 }
+
+const longestName = oncePer((groups: Group[]) =>
+  groups
+    .filter(({ isArchive }) => !isArchive)
+    .flatMap(({ records }) => records)
+    // A name is measured only if it could be the longest: no character is wider than two cells.
+    .reduce(
+      (most, { session: { name } }) => (name.length * 2 > most ? Math.max(most, textWidth(name)) : most),
+      0,
+    ),
+);
 
 export function syncDensity(scene: Scene): Change {
   const tallLines = countTallLines(allGroups(scene));

@@ -59,6 +59,10 @@ function send(mode: MessageMode): Handler {
   );
 }
 
+function ifAnyFiles(hint: string) {
+  return ({ view: { focus } }: Scene) => (focus.type === 'diff' && focus.flat?.rows.length ? hint : null);
+}
+
 export const DIFF_CONTROLS: ActionGroup = {
   title: 'Diff, unless only watching',
   actions: [
@@ -129,7 +133,7 @@ export const DIFF_CONTROLS: ActionGroup = {
       keys: ['M'],
       sameKeysAs: 'session.merge',
       title: 'Merge: see what would happen',
-      hint: 'merge',
+      hint: ifAnyFiles('merge'),
       caution: 'last',
       run: openLanding('merge'),
     },
@@ -137,7 +141,7 @@ export const DIFF_CONTROLS: ActionGroup = {
       id: 'diff.commit',
       keys: ['C'],
       title: 'Commit: see what would happen',
-      hint: 'commit',
+      hint: ifAnyFiles('commit'),
       caution: 'last',
       run: openLanding('commit'),
     },
