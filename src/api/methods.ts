@@ -28,10 +28,12 @@ import {
   startsWork,
 } from './method.ts';
 import { MOVE_METHODS } from './move-methods.ts';
+import { REWIND_METHODS } from './rewind-methods.ts';
 import { RUN_METHODS } from './run-methods.ts';
 import { SHELL_METHODS } from './shell-methods.ts';
 import { START_METHODS } from './start-methods.ts';
 import { SUPERVISOR_METHODS } from './supervisor-methods.ts';
+import { TURN_METHODS } from './turn-methods.ts';
 import { ignorable } from './vocabulary.ts';
 import { WORK_METHODS } from './work-methods.ts';
 
@@ -173,6 +175,8 @@ const table = {
   ...GRANT_METHODS,
   ...GOAL_METHODS,
   ...WORK_METHODS,
+  ...TURN_METHODS,
+  ...REWIND_METHODS,
   ...MOVE_METHODS,
   ...RUN_METHODS,
   ...SHELL_METHODS,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Importable, Interface } from '../model/elsewhere.ts';
 import { Name } from '../model/marks.ts';
 import { Created, changes, continuesWork, Nothing, OfSession, reads, startsWork } from './method.ts';
+import { TurnNumber } from './turn-methods.ts';
 
 export const MOVE_METHODS = {
   /** What the agents have stored, newest first. Takes up to a few seconds. An agent that fails is among `troubles`. */
@@ -15,7 +16,18 @@ export const MOVE_METHODS = {
     Created,
   ),
   /** A new session with the same history, model, directory and variables. */
-  'session/fork': continuesWork(OfSession.extend({ name: Name.optional() }), Created),
+  'session/fork': continuesWork(
+    OfSession.extend({
+      name: Name.optional(),
+      /** As it was before this turn. */
+      at: TurnNumber.optional(),
+      /** Gives it a worktree of its own, with the files as they were then. */
+      worktree: z.boolean().optional(),
+      /** Another agent or profile. */
+      agent: z.string().optional(),
+    }),
+    Created,
+  ),
   /** What another agent needs to go on, for the person to edit. Pass it to `session/create`, with `continues`. */
   'session/handoff': reads(OfSession, z.object({ text: z.string() })),
   /** Lets go of a session at rest, for the client with this pid to run the vendor's interface on it. */

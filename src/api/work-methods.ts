@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from '../model/limits.ts';
 import { Diff, Landing, Merged } from '../model/work.ts';
 import { Created, changes, continuesWork, OfSession, reads } from './method.ts';
+import { DiffSpan } from './turn-methods.ts';
 
 /** By default, the branch that the worktree was made from. */
 const WithTarget = OfSession.extend({ into: z.string().optional() });
@@ -17,7 +18,7 @@ const Committing = z.object({
 
 /** Those that change anything are refused while the session is at work. */
 export const WORK_METHODS = {
-  'work/diff': reads(OfSession, Diff),
+  'work/diff': reads(OfSession.extend({ span: DiffSpan.optional() }), Diff),
   /** Null on a detached head, and outside a repository. */
   'work/branch': reads(OfSession, z.object({ branch: z.string().nullable() })),
   'work/landing': reads(WithTarget, Landing),

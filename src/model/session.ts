@@ -6,6 +6,7 @@ import { Elsewhere } from './elsewhere.ts';
 import { Goal } from './goal.ts';
 import { ItemStatus } from './item.ts';
 import { Id, Name, Time } from './marks.ts';
+import { ConversationPoint } from './past-turn.ts';
 import { PersonCommand } from './person-command.ts';
 import { Spent, Tokens } from './spending.ts';
 import { EndedTurn, Turn } from './turn.ts';
@@ -105,6 +106,10 @@ export const Session = z.object({
   link: Link,
   turn: Turn.nullable(),
   lastTurn: EndedTurn.optional(),
+  /** Grows whenever `turn/list` has something new to say. */
+  turnsRevision: z.number().optional(),
+  /** Where its conversation stood when its last turn had ended, if the agent can go back there. */
+  point: ConversationPoint.nullish(),
   goal: Goal.nullish(),
   watch: WatchdogState.optional(),
   /** The pids of its agent, while that is suspended and something waits for it. */

@@ -9,10 +9,12 @@ import { attendToHooks } from './moves/hooks.ts';
 import { createShellHandlers } from './person-commands/handlers.ts';
 import { createRestartHandlers } from './restart/handlers.ts';
 import type { End } from './restart/shut-down.ts';
+import { createRewindHandlers } from './rewind/handlers.ts';
 import { createRunHandlers } from './runs/handlers.ts';
 import type { Supervisor } from './runtime/supervisor.ts';
 import { createAwayHandlers } from './sessions/away.ts';
 import { createSessionHandlers } from './sessions/handlers.ts';
+import { createTurnHandlers } from './turns/handlers.ts';
 import { createWorkHandlers } from './work/handlers.ts';
 
 export function createHandlers(supervisor: Supervisor, end: End): Handlers {
@@ -22,6 +24,8 @@ export function createHandlers(supervisor: Supervisor, end: End): Handlers {
     ...createGrantHandlers(supervisor),
     ...createGoalHandlers(supervisor),
     ...createWorkHandlers(supervisor),
+    ...createTurnHandlers(supervisor),
+    ...createRewindHandlers(supervisor),
     ...createMoveHandlers(supervisor),
     ...createRunHandlers(supervisor),
     ...createShellHandlers(supervisor),

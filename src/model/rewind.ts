@@ -1,0 +1,33 @@
+/** Going back to before a turn, and undoing that. */
+import { z } from 'zod';
+import { ChangedFile } from './past-turn.ts';
+
+/** `change` and the counts are what the rewind would do to it. */
+export const RewindFile = ChangedFile.extend({
+  /** Why the person must say what becomes of it. */
+  doubt: z.enum(['same-lines', 'unknown-author']).nullable(),
+});
+export type RewindFile = z.infer<typeof RewindFile>;
+
+/** For each file in doubt, by its path. */
+export const RewindChoices = z.record(z.string(), z.enum(['keep', 'restore']));
+export type RewindChoices = z.infer<typeof RewindChoices>;
+
+/** What a rewind would do. Finding that out changes nothing of the person's. No text in it has been cleaned. */
+export const RewindPreview = z.object({
+  /** Names the content. A rewind that is given another does nothing. */
+  digest: z.string(),
+  /** The numbers of the turns that it takes back, or that an undo brings back. */
+  turns: z.array(z.number()),
+  /** All of the first one's message. */
+  message: z.string(),
+  files: z.array(RewindFile),
+  commits: z.array(z.object({ id: z.string(), subject: z.string() })),
+  /** An agent that cannot be `rewound` is `told` what was undone. */
+  conversation: z.enum(['rewound', 'told', 'kept']),
+  /** What is not covered here, and what else follows, a sentence each. */
+  notes: z.array(z.string()),
+  /** A turn runs, so the rewind waits for its end or interrupts it. */
+  isAtWork: z.boolean(),
+});
+export type RewindPreview = z.infer<typeof RewindPreview>;
