@@ -244,6 +244,11 @@ export type AgentEvent =
   /** An agent may start a turn unasked. */
   | { type: 'turn-started' }
   | { type: 'turn-ended'; outcome: TurnOutcome }
+  /**
+   * Only with `rewind`: what `History.fork` needs to copy the conversation as it stands, or null while that is
+   * empty. It comes before `opened`, unless a turn runs, and before every `turn-ended`.
+   */
+  | { type: 'point'; mark: string | null }
   | { type: 'subagents'; working: number }
   /** All that it has left running or has scheduled, whenever that changes, and before `opened` if there is any. */
   | { type: 'background'; tasks: BackgroundTask[] }

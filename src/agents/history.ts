@@ -28,8 +28,11 @@ export interface History {
   read(stored: Stored): Promise<{ items: ItemContent[]; model: string | null }>;
   /** A process other than Reeve's own that has it open. It is asked often, so it must be quick. */
   driver(stored: Stored): Promise<Driver | null>;
-  /** Copies it, and returns the id of the copy, which `open` can resume. */
-  fork(stored: Stored): Promise<string>;
+  /**
+   * Copies it, and returns the id of the copy, which `open` can resume. With the mark of a `point` event, the
+   * turns that began after that are left out, and one of them may still be running. It touches no file of the person's.
+   */
+  fork(stored: Stored, upTo?: string): Promise<string>;
   /** The arguments with which the agent's program opens it for a person. Called once Reeve has let go of it. */
   interfaceArgs(stored: Stored): Promise<string[]>;
 }

@@ -1,5 +1,6 @@
 /** A session's turns, each with what it changed between its two checkpoints. */
 import { z } from 'zod';
+import { Context } from './context.ts';
 import { FileChange } from './file-change.ts';
 import { Id, Time } from './marks.ts';
 
@@ -28,8 +29,16 @@ export const PastTurn = z.object({
 });
 export type PastTurn = z.infer<typeof PastTurn>;
 
+/** The fields of a session that belong to its conversation. Without an id, a new one begins. */
+export const HeldConversation = z.object({
+  agentSessionId: z.string().nullable(),
+  context: Context.nullish(),
+  clearedBy: z.string().nullish(),
+});
+export type HeldConversation = z.infer<typeof HeldConversation>;
+
 /** A place between two turns, in a conversation that the agent has stored. */
-export const ConversationPoint = z.object({
+export const ConversationPoint = HeldConversation.extend({
   agentSessionId: z.string(),
   /** In the agent's own terms. Null is the beginning. */
   mark: z.string().nullable(),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Billing } from './agent.ts';
 import { BackgroundTask } from './background.ts';
 import { Capabilities } from './capabilities.ts';
+import { Context } from './context.ts';
 import { Elsewhere } from './elsewhere.ts';
 import { Goal } from './goal.ts';
 import { ItemStatus } from './item.ts';
@@ -49,8 +50,7 @@ export const Mode = Settings.omit({ sandbox: true }).required().extend({
 });
 export type Mode = z.infer<typeof Mode>;
 
-export const Context = z.object({ used: z.number(), size: z.number() });
-export type Context = z.infer<typeof Context>;
+export { Context };
 
 export const SessionState = z.enum(['starting', 'working', 'needs-you', 'idle', 'failed', 'stopped']);
 export type SessionState = z.infer<typeof SessionState>;
@@ -110,6 +110,10 @@ export const Session = z.object({
   turnsRevision: z.number().optional(),
   /** Where its conversation stood when its last turn had ended, if the agent can go back there. */
   point: ConversationPoint.nullish(),
+  /** The id of the notice above which the agent remembers nothing. */
+  clearedBy: z.string().nullish(),
+  /** The agent's ids of the conversations that rewinds have moved it away from. */
+  leftConversations: z.array(z.string()).optional(),
   goal: Goal.nullish(),
   watch: WatchdogState.optional(),
   /** The pids of its agent, while that is suspended and something waits for it. */

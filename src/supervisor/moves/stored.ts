@@ -7,10 +7,13 @@ import { letGo } from '../step/link.ts';
 import { holdQueued } from '../step/outbox.ts';
 
 /** A session's conversation as its agent has it stored. */
-export function storedOf(live: LiveSession): { history: History; stored: Stored } {
+export function storedOf(
+  live: LiveSession,
+  agentSessionId = live.record.session.agentSessionId,
+): { history: History; stored: Stored } {
   const { session } = live.record;
   const { agent, profile } = live.services.catalog.choiceOf(session);
-  const { agentSessionId, cwd, name } = session;
+  const { cwd, name } = session;
   if (!agent.history)
     throw new Problem(
       'usage',

@@ -28,11 +28,19 @@ function forget(step: Step, staysStopped: boolean): void {
   if (step.session.link !== 'stopped')
     throw new Problem('conflict', 'The session was resumed meanwhile, so its context stays. Clear it again.');
   const link = staysStopped ? 'stopped' : 'closed';
-  step.update({ link, agentSessionId: null, context: null, activity: 'Context cleared' });
+  const clearedBy = step.around.newId();
+  step.update({
+    link,
+    agentSessionId: null,
+    context: null,
+    point: null,
+    clearedBy,
+    activity: 'Context cleared',
+  });
   // The agent no longer knows what it asked.
   const { lastTurn } = step.session;
   if (lastTurn) step.update({ lastTurn: { ...lastTurn, endsInQuestion: false } });
   // As after a compaction, the next message has to state the goal.
   tellGoal(step, { type: 'compacted' });
-  step.notice('info', 'Context cleared. The agent remembers nothing above this line.');
+  step.notice('info', 'Context cleared. The agent remembers nothing above this line.', clearedBy);
 }

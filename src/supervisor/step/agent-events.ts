@@ -1,5 +1,6 @@
 import { showItem } from './activity.ts';
 import { backgroundChanged } from './background.ts';
+import { identified, pointReported } from './conversation.ts';
 import { noteAutoDecision, raiseRequest, withdraw } from './inbox.ts';
 import { letGo, lost, released } from './link.ts';
 import { noteMcpFailure } from './mcp-notice.ts';
@@ -12,7 +13,10 @@ import { compacted, turnEnded, turnStarted } from './turns.ts';
 export function applyAgentEvent(step: Step, event: RecordEvent): void {
   switch (event.type) {
     case 'identified':
-      step.update({ agentSessionId: event.agentSessionId });
+      identified(step, event.agentSessionId);
+      break;
+    case 'point':
+      pointReported(step, event.mark);
       break;
     case 'lost':
       lost(step, event.reason);
