@@ -20,6 +20,9 @@ export const LIMITS = {
   diffFileBytes: 8 * MIB,
   /** Changed files of a session that are compared with those of the others. */
   listedFiles: 500,
+  /** Changed files that are listed for one turn, and characters of its message. */
+  turnFiles: 200,
+  turnMessageLength: 500,
   /** Stored sessions listed for each agent, and the latest items brought in with one. */
   importableSessions: 500,
   importedItems: 10_000,

@@ -6,6 +6,7 @@ import { describeUnreadableDenial, Grant } from '../model/grant.ts';
 import { Message } from '../model/message.ts';
 import { Run, RunReceipt } from '../model/run.ts';
 import { TurnSpent } from '../model/session.ts';
+import { TurnRecord } from '../model/turn-record.ts';
 import { JsonColumn, TextColumn } from './columns.ts';
 import type { Database } from './database.ts';
 import { Draft } from './drafts.ts';
@@ -98,6 +99,12 @@ const KINDS: Kind[] = [
     key: 'session',
     schema: TurnSpent,
     describe: (id) => `The usage of a turn of session ${id} cannot be read, and is left out.`,
+  },
+  {
+    table: 'turn_records',
+    key: 'session',
+    schema: TurnRecord,
+    describe: (id) => `A turn of session ${id} cannot be read, so it is not listed and cannot be rewound.`,
   },
   {
     table: 'days',

@@ -172,4 +172,26 @@ export const MIGRATIONS = [
     WHERE type = 'object' AND value ->> 'kind' = 'goal' AND value ->> 'begun' IS NOT NULL
   );
   `,
+  `
+  CREATE TABLE turn_records (
+    session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    data TEXT NOT NULL,
+    PRIMARY KEY (session, number)
+  );
+
+  -- Of earlier turns, only the messages that began them are known.
+  INSERT INTO turn_records (session, number, data)
+  SELECT session, number, json_object(
+    'number', number, 'id', coalesce(turn, item ->> 'id'), 'message', item -> 'text', 'startedAt', at, 'endedAt', at,
+    'cwd', cwd, 'point', NULL, 'before', NULL, 'after', NULL, 'files', json('[]'), 'fileCount', 0, 'rewound', NULL,
+    'whyNoCheckpoint', 'It ran under an earlier version of Reeve.'
+  ) FROM (
+    SELECT session, turn, at, iif(json_valid(whole), whole, preview) AS item,
+      coalesce(iif(json_valid(sessions.data), sessions.data ->> 'cwd', NULL), '') AS cwd,
+      row_number() OVER (PARTITION BY session ORDER BY items.seq) AS number
+    FROM items JOIN sessions ON sessions.id = items.session
+    WHERE subagent IS NULL AND iif(json_valid(preview), preview ->> 'kind' = 'message' AND preview ->> 'mode' = 'follow-up', 0)
+  );
+  `,
 ];

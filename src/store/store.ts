@@ -13,6 +13,7 @@ import { Records } from './records.ts';
 import { Runs } from './runs.ts';
 import { Space } from './space.ts';
 import { Spending } from './spending.ts';
+import { TurnRecords } from './turn-records.ts';
 
 export type Store = ReturnType<typeof openStore>;
 
@@ -27,6 +28,7 @@ export function openStore(path: string, log: Log = () => {}) {
     grants: new Grants(db),
     goals: new Goals(db),
     runs: new Runs(db),
+    turns: new TurnRecords(db),
     marks: new Marks(db),
     calls: new Calls(db),
     drafts: new Drafts(db),

@@ -221,6 +221,8 @@ export class Runner implements LiveSession {
       counter: (name) => store.spending.counter(session.id, name),
       archivedGoals: () => store.goals.archived(session.id),
       endedTurns: () => store.runs.turnsOf(session.id),
+      turnCount: () => store.turns.count(session.id),
+      turnRecord: (number) => store.turns.byNumber(session.id, number),
     };
     return reduce(new Step(this.record, around, this.features.policies), reducer);
   }

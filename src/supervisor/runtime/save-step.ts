@@ -34,6 +34,7 @@ export function saveStep(
     if (movesRun && record.run) store.runs.save(record.run);
     if (step.receipt) store.runs.close(step.receipt);
     if (step.ended) store.runs.noteTurn(session.id, step.ended);
+    for (const turn of step.turns.values()) store.turns.save(session.id, turn);
     for (const entry of step.decisions) store.ledger.append(entry);
     for (const { counter, total, growth } of spendings) {
       store.spending.saveCounter(session.id, counter, total);

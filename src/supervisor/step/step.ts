@@ -12,6 +12,7 @@ import type { FullRecord, Run, RunReceipt } from '../../model/run.ts';
 import type { AgentSettings, Session } from '../../model/session.ts';
 import type { Spent } from '../../model/spending.ts';
 import type { EndedTurn, Turn } from '../../model/turn.ts';
+import type { TurnRecord } from '../../model/turn-record.ts';
 import type { Surroundings } from './surroundings.ts';
 
 /** Something to ask of the agent, once the step that wants it is on disk. */
@@ -69,6 +70,8 @@ export class Step {
   readonly revokedGrants: Grant[] = [];
   readonly effects: Effect[] = [];
   readonly archivedGoals: Goal[] = [];
+  /** Those that this step adds or changes, by their numbers. */
+  readonly turns = new Map<number, TurnRecord>();
   /** The turn that ended in this step. */
   ended: EndedTurn | undefined;
   /** Of the run that this step closes. */
@@ -147,6 +150,20 @@ export class Step {
       at: this.around.now,
     });
     this.change({ type: 'request-closed', session: this.session.id, id: entry.request.id });
+  }
+
+  /** The number of its latest turn, or 0. */
+  get turnCount(): number {
+    return Math.max(this.around.turnCount(), ...this.turns.keys());
+  }
+
+  turnRecord(number: number): TurnRecord | undefined {
+    return this.turns.get(number) ?? this.around.turnRecord(number);
+  }
+
+  putTurn(turn: TurnRecord): void {
+    if (this.turns.size === 0) this.update({ turnsRevision: (this.session.turnsRevision ?? 0) + 1 });
+    this.turns.set(turn.number, turn);
   }
 
   putRun(run: Run): void {

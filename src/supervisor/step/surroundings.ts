@@ -7,6 +7,7 @@ import type { ItemContent } from '../../model/item.ts';
 import type { Settings } from '../../model/session.ts';
 import type { Spent } from '../../model/spending.ts';
 import type { EndedTurn } from '../../model/turn.ts';
+import type { TurnRecord } from '../../model/turn-record.ts';
 
 /** While a restart waits, no turn begins that it would have to wait for. */
 export type SupervisorPhase = 'serving' | 'restart-waits' | 'ending';
@@ -31,6 +32,9 @@ export interface Surroundings {
   archivedGoals(): Goal[];
   /** Those that ended before this step, in a session that a run started. */
   endedTurns(): EndedTurn[];
+  /** As they were before this step. */
+  turnCount(): number;
+  turnRecord(number: number): TurnRecord | undefined;
 }
 
 /** Where a request comes from. */
