@@ -251,6 +251,8 @@ export type AgentEvent =
    * empty. It comes before `opened`, unless a turn runs, and before every `turn-ended`.
    */
   | { type: 'point'; mark: string | null }
+  /** One of its own commands has emptied its context. */
+  | { type: 'cleared' }
   | { type: 'subagents'; working: number }
   /** All that it has left running or has scheduled, whenever that changes, and before `opened` if there is any. */
   | { type: 'background'; tasks: BackgroundTask[] }

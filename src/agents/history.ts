@@ -29,10 +29,11 @@ export interface History {
   /** A process other than Reeve's own that has it open. It is asked often, so it must be quick. */
   driver(stored: Stored): Promise<Driver | null>;
   /**
-   * Copies it, and returns the id of the copy, which `open` can resume. With the mark of a `point` event, the
-   * turns that began after that are left out, and one of them may still be running. It touches no file of the person's.
+   * Copies it, and returns the id of the copy, which `open` can resume. It touches no file of the person's.
+   * `upTo` is the mark of a `point` event: later turns are left out, and one of them may still be running.
+   * `into` is where the copy will work, if that is another working tree of the repository.
    */
-  fork(stored: Stored, upTo?: string): Promise<string>;
+  fork(stored: Stored, upTo?: string, into?: string): Promise<string>;
   /** The arguments with which the agent's program opens it for a person. Called once Reeve has let go of it. */
   interfaceArgs(stored: Stored): Promise<string[]>;
 }

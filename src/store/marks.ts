@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Database } from './database.ts';
 
-type Name = 'paused' | 'repositories' | 'seen' | 'watched';
+type Name = 'left-conversations' | 'paused' | 'repositories' | 'seen' | 'watched';
 
 /** Single values that outlast a supervisor. */
 export class Marks {

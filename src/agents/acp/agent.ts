@@ -72,6 +72,7 @@ export function createAcp(name: string, definition: AcpDefinition, host: AgentHo
       enforcement: definition.asks ? 'asking' : 'none',
       steer: false,
       compact: false,
+      rewind: false,
       plan: true,
       nativeReview: false,
       questions: false,

@@ -36,6 +36,7 @@ export function createClaude(host: AgentHost): Agent {
       autoApprovals: true,
       steer: true,
       compact: true,
+      rewind: true,
       plan: true,
       nativeReview: false,
       questions: true,

@@ -217,6 +217,8 @@ export class Conversation implements Connection {
       listener.inform('Claude Code has no history of this session, so its context is empty.');
     writeFileSync(marker, '', { mode: 0o600 });
 
+    listener.points.startAfter(history?.lastEntry ?? null);
+    listener.points.report();
     this.isOpen = true;
     this.emit({ type: 'subagents', working: 0 });
     this.emit({

@@ -1,4 +1,4 @@
-import { rename, writeFile } from 'node:fs/promises';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { describeError, Problem } from '../../model/problem.ts';
@@ -8,6 +8,7 @@ import { entriesOf, findFile } from './formats/stored.ts';
 import { listStored } from './formats/stored-list.ts';
 import { readStored } from './formats/stored-transcript.ts';
 import { findDriver } from './live-sessions.ts';
+import { entriesUpTo } from './points.ts';
 
 const Entry = z.looseObject({ type: z.string() });
 
@@ -16,8 +17,8 @@ export function claudeHistory(host: AgentHost): History {
     list: ({ environment }, most) => listStored(environment, most),
     read: async (stored) => readStored(fileOf(stored), stored.cwd),
     driver: (stored) => findDriver(stored, host),
-    fork: async (stored) =>
-      fork(fileOf(stored), stored).catch((error) => {
+    fork: async (stored, upTo, into) =>
+      fork(fileOf(stored), stored, upTo, into).catch((error) => {
         throw new Problem(
           'failed',
           `Claude Code's conversation cannot be copied (${describeError(error)}). Hand the work off instead.`,
@@ -37,28 +38,45 @@ function fileOf({ agentSessionId, environment }: Stored): string {
 }
 
 /** The SDK knows what belongs in a copy, and is handed the account's files as a store. */
-async function fork(file: string, { agentSessionId, cwd }: Stored): Promise<string> {
+async function fork(
+  file: string,
+  { agentSessionId, cwd }: Stored,
+  upTo?: string,
+  into?: string,
+): Promise<string> {
   const { forkSession } = await import('@anthropic-ai/claude-agent-sdk');
   const copy: string[] = [];
+  let folder = dirname(file);
   const { sessionId } = await forkSession(agentSessionId, {
-    dir: cwd,
+    dir: into ?? cwd,
     sessionStore: {
       async load({ subpath }) {
         if (subpath) return null;
         const entries = [];
         for await (const json of entriesOf(file)) {
           const { data } = Entry.safeParse(json);
-          if (data) entries.push(data);
+          if (data) entries.push(into && data.cwd ? { ...data, cwd: into } : data);
         }
-        return entries;
+        return upTo ? entriesUpTo(entries, upTo) : entries;
       },
-      async append({ subpath }, entries) {
-        if (!subpath) for (const entry of entries) copy.push(`${JSON.stringify(entry)}\n`);
+      async append({ projectKey, subpath }, entries) {
+        if (subpath) return;
+        if (into) folder = join(dirname(file), '..', projectKey);
+        for (const entry of entries) copy.push(`${JSON.stringify(upTo ? withOwnTitle(entry) : entry)}\n`);
       },
     },
   });
-  const path = join(dirname(file), `${sessionId}.jsonl`);
+  const path = join(folder, `${sessionId}.jsonl`);
+  await mkdir(folder, { recursive: true, mode: 0o700 });
   await writeFile(`${path}.part`, copy, { mode: 0o600, flag: 'wx' });
   await rename(`${path}.part`, path);
   return sessionId;
+}
+
+/** A conversation that was rewound goes on under its name, to which the SDK adds a word with every copy. */
+function withOwnTitle(entry: z.infer<typeof Entry>): object {
+  const { customTitle } = entry;
+  return typeof customTitle === 'string'
+    ? { ...entry, customTitle: customTitle.replace(/ \(fork\)$/, '') }
+    : entry;
 }

@@ -15,6 +15,7 @@ import { lacksScripts } from './left-behind.ts';
 import { McpPoller } from './mcp.ts';
 import { Meter } from './meter.ts';
 import { Modes } from './modes.ts';
+import { Points } from './points.ts';
 import type { ClaudeProcess } from './process.ts';
 import type { SettingsStack } from './restrictions.ts';
 import { Sandbox } from './sandbox.ts';
@@ -29,6 +30,7 @@ export class Listener {
   readonly mcp: McpPoller;
   readonly meter: Meter;
   readonly modes: Modes;
+  readonly points: Points;
   readonly tasks: Tasks;
   readonly transcript: Transcript;
   readonly turns: Turns;
@@ -59,7 +61,8 @@ export class Listener {
     this.modes = new Modes(options, stack, new Sandbox(options, files, emit), emit);
     this.transcript = new Transcript(options.cwd, emit);
     this.tasks = new Tasks(this.transcript, clock, emit);
-    this.turns = new Turns(emit);
+    this.points = new Points(emit);
+    this.turns = new Turns(emit, this.points);
     this.wakeUps = new WakeUps({
       trustedDirectory: stack.isLoaded ? options.cwd : null,
       file: join(files, 'claude-called-off.json'),
@@ -74,6 +77,7 @@ export class Listener {
     this.startListening();
     try {
       for await (const raw of claude.output) {
+        this.points.hear(raw);
         const { data } = Output.safeParse(raw);
         this.receiving = data ? this.receive(claude, data) : null;
         await this.receiving;
@@ -135,7 +139,8 @@ export class Listener {
       case 'conversation_reset':
         this.deliveries.confirmTaken();
         this.meter.startOver();
-        return this.inform('The conversation was cleared.');
+        this.points.startAfter(null);
+        return this.emit({ type: 'cleared' });
     }
   }
 

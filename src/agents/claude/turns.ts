@@ -6,6 +6,7 @@ import { randomUUID } from 'node:crypto';
 import type { Emit, TurnOutcome } from '../contract.ts';
 import { outcomeOf, retryReason, type Symptoms } from './failures.ts';
 import type { ResultOutput, Retry } from './formats/protocol.ts';
+import type { Points } from './points.ts';
 
 export class Turns {
   /** `between` runs, the turn waits for a message that is still in Claude Code's queue. */
@@ -15,7 +16,10 @@ export class Turns {
   /** From an interrupt until the next message. */
   isInterrupted = false;
 
-  constructor(private readonly emit: Emit) {}
+  constructor(
+    private readonly emit: Emit,
+    private readonly points: Points,
+  ) {}
 
   get isRunning(): boolean {
     return this.phase !== 'none';
@@ -57,6 +61,7 @@ export class Turns {
 
   private end(outcome: TurnOutcome): void {
     this.phase = 'none';
+    this.points.report();
     this.emit({ type: 'turn-ended', outcome });
   }
 }

@@ -35,6 +35,7 @@ export function createCodex(host: AgentHost): Agent {
       autoApprovals: true,
       steer: true,
       compact: true,
+      rewind: true,
       plan: true,
       nativeReview: true,
       questions: true,

@@ -131,6 +131,7 @@ export class Conversation implements Connection, ThreadListener {
 
     const isRunning = family.root.activeTurn !== null;
     if (!isRunning) this.echoes.giveUp('unknown');
+    if (!isRunning) emit({ type: 'point', mark: family.root.lastTurn });
     this.countSubagents();
     // What a crash has left is taken up, and swept unless it is still needed.
     this.placeholders.update(true);
@@ -313,6 +314,7 @@ export class Conversation implements Connection, ThreadListener {
       this.lastOutcome = outcome;
       if (outcome.status === 'failed' && outcome.cause === 'logged-out') this.lease.retire();
       this.echoes.turnEnded(outcome.status !== 'completed');
+      this.emit({ type: 'point', mark: thread.lastTurn });
       if (!this.tier.retries(thread, outcome)) this.emit({ type: 'turn-ended', outcome });
     }
     this.turns.ended(thread);

@@ -65,9 +65,9 @@ export function codexHistory(
         : null;
     },
 
-    async fork(stored) {
-      const { thread } = await ask(stored, 'fork the session', (rpc) => fork(rpc, stored));
-      new Instructions(host.files, stored.agentSessionId).noteForkedAs(thread.id);
+    async fork(stored, upTo, cwd = stored.cwd) {
+      const { thread } = await ask(stored, 'fork the session', (rpc) => fork(rpc, { ...stored, cwd }, upTo));
+      new Instructions(host.files, stored.agentSessionId).noteForkedAs(thread.id, upTo !== undefined);
       await untilUnloaded({ ...stored, agentSessionId: thread.id }, host);
       return thread.id;
     },
@@ -89,7 +89,7 @@ export function codexHistory(
 }
 
 /** Codex loads the copy, so it is given nothing to run. `open` gives it its settings. */
-async function fork(rpc: Rpc, { agentSessionId: threadId, cwd, environment }: Stored) {
+async function fork(rpc: Rpc, { agentSessionId: threadId, cwd, environment }: Stored, lastTurnId?: string) {
   // Without this, the copy would fall back on the configured model.
   const { model } = await readSummary(rpc, threadId);
   const own = await ownConfig(rpc);
@@ -98,7 +98,7 @@ async function fork(rpc: Rpc, { agentSessionId: threadId, cwd, environment }: St
     withTrust(cwd, placesOf(cwd, own, environment), false),
     withoutMcpServers(own),
   );
-  const params = { threadId, cwd, model, excludeTurns: true, config };
+  const params = { threadId, lastTurnId, cwd, model, excludeTurns: true, config };
   return rpc.read(LoadedThread, 'thread/fork', params).catch((error) => {
     // Its saved permission profile is a variant that only its own session defines.
     if (!(error instanceof Refusal && /permission profile/.test(error.message))) throw error;

@@ -4,9 +4,13 @@ import { join } from 'node:path';
 import { readText } from '../../system/files.ts';
 import type { Rpc } from './rpc.ts';
 
+/** In place of a digest. */
+const WITHDRAWN = 'withdrawn';
+const UNKNOWN = 'unknown';
+
 /**
  * Codex keeps a thread's first instructions in its history, and ignores those given with a resume. So a digest of
- * the last ones is kept in a file, which a thread without any does not have.
+ * the last ones is kept in a file, which a thread that never had any does not have.
  */
 export class Instructions {
   constructor(
@@ -17,19 +21,21 @@ export class Instructions {
   /** With `mayBeUnknown`, a missing file does not prove that the thread has had none. */
   async restateIfChanged(rpc: Rpc, instructions: string | undefined, mayBeUnknown: boolean): Promise<void> {
     const last = this.lastDigest;
-    if (last === digestOf(instructions) && (last || !mayBeUnknown)) return;
+    if (last ? last === (digestOf(instructions) ?? WITHDRAWN) : !instructions && !mayBeUnknown) return;
     const text = `These additional instructions replace any earlier ones:\n\n${instructions ?? 'There are none.'}`;
     const items = [{ type: 'message', role: 'developer', content: [{ type: 'input_text', text }] }];
     await rpc.call('thread/inject_items', { threadId: this.threadId, items });
-    this.noteGiven(instructions);
+    this.keep(digestOf(instructions) ?? WITHDRAWN);
   }
 
   noteGiven(instructions: string | undefined): void {
     this.keep(digestOf(instructions));
   }
 
-  noteForkedAs(threadId: string): void {
-    new Instructions(this.directory, threadId).keep(this.lastDigest);
+  /** A copy that `isCut` may end before the last ones were stated, so it is told again. */
+  noteForkedAs(threadId: string, isCut: boolean): void {
+    const last = this.lastDigest;
+    new Instructions(this.directory, threadId).keep(last && isCut ? UNKNOWN : last);
   }
 
   private get file(): string {

@@ -40,6 +40,8 @@ export function asideKey(item: string): string {
 /** Follows one thread, the session's own or a sub-agent's, and turns its notifications into events. */
 export class Thread {
   activeTurn: string | null = null;
+  /** The latest that has ended. */
+  lastTurn: string | null = null;
   /** The running or last turn has produced an item. */
   hasWorked = false;
   context: Context | null = null;
@@ -155,6 +157,7 @@ export class Thread {
   }
 
   private finishTurn(turn: Turn): void {
+    this.lastTurn = turn.id;
     this.lastMessage = null;
     this.proposePlan(turn);
   }

@@ -26,6 +26,7 @@ export function createOpenCode(host: AgentHost): Agent {
       optionalSandbox: true,
       steer: true,
       compact: true,
+      rewind: true,
       plan: true,
       nativeReview: false,
       questions: true,

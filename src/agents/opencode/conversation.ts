@@ -96,6 +96,7 @@ export class Conversation implements Connection {
         unconfirmed,
         models,
         requestsFile,
+        knownUpTo: () => this.visit.beganAfter,
         settings: () => this.settings,
         isSandboxed: () => this.sandbox.isOn,
         verdictOn: (asked, persona) => verdictOn(asked, persona, lease.rulebook, permission),

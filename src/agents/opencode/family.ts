@@ -29,6 +29,8 @@ interface Start extends Terms {
   unconfirmed: string[];
   models: Model[];
   requestsFile: string;
+  /** The last message from before this visit. */
+  knownUpTo(): string | undefined;
 }
 
 /** Follows a session and the sub-agents below it, at any depth. The stream also carries other sessions. */
@@ -150,6 +152,8 @@ export class Family implements StreamListener {
     if (status) await this.takeStatus(thread, status);
     const history = await this.historyOf(thread);
     const first = Math.max(0, history.map(({ info }) => startsTurn(info)).lastIndexOf(true));
+    // In a copy no id tells where a turn starts, and the transcript has its parts under other ids.
+    const known = history.findIndex(({ info }) => info.id === this.start.knownUpTo());
     for (const [index, { info, parts }] of history.entries()) {
       if (thread === this.root) this.prompts.take(info);
       if (info.role === 'assistant') {
@@ -157,7 +161,8 @@ export class Family implements StreamListener {
         if (index >= first) thread.takeReply(info);
       }
       for (const part of parts) this.leftovers.take(part);
-      if (index >= first) for (const part of parts) thread.takeStoredPart(part, status !== undefined);
+      if (index >= first && index > known)
+        for (const part of parts) thread.takeStoredPart(part, status !== undefined);
     }
     await this.reportSpending(thread);
     return history[first]?.info.time.created ?? 0;
@@ -234,11 +239,13 @@ export class Family implements StreamListener {
     const { outcome, isRunning } = thread;
     await this.requests.dropAll(thread);
     const isClean = outcome.status === 'completed' && !this.prompts.hasUnconfirmed && !this.isFirstLook;
-    if (thread === this.root && !isClean)
-      await this.prompts.takeBack(
-        await this.historyOf(thread),
-        outcome.status === 'completed' ? 'missed' : 'dropped',
-      );
+    if (thread === this.root) {
+      const cause = outcome.status === 'completed' ? 'missed' : 'dropped';
+      const last = isClean
+        ? thread.latest
+        : (await this.prompts.takeBack(await this.historyOf(thread), cause)).at(-1)?.info;
+      this.context.emit({ type: 'point', mark: last?.id ?? null });
+    }
     thread.isRunning = false;
     this.leftovers.look();
     if (thread.subagent) {

@@ -9,7 +9,8 @@ import type { History, Stored } from '../history.ts';
 import { isNameOfSideCall } from '../stored-items.ts';
 import { type Api, NotFound } from './api.ts';
 import { findDriver } from './drivers.ts';
-import { exportMessages, Undone } from './export.ts';
+import { exportMessages } from './export.ts';
+import { fork } from './fork.ts';
 import { locate, withCurrentServer } from './installation.ts';
 import { Session } from './protocol.ts';
 import type { Servers } from './servers.ts';
@@ -66,14 +67,9 @@ export function openCodeHistory(servers: Servers, host: AgentHost): History {
 
     driver: async (stored) => findDriver(stored),
 
-    async fork(stored) {
+    async fork(stored, upTo, into) {
       if (!stored.trusted) refuseIfPluginsWouldRun(stored.cwd, stored.environment);
-      return withServer(stored, async (api) => {
-        const sessionID = stored.agentSessionId;
-        const { revert } = await api.read(Undone, ({ session }) => session.get({ sessionID }));
-        const copy = { sessionID, messageID: revert?.messageID };
-        return (await api.read(Session, ({ session }) => session.fork(copy))).id;
-      });
+      return withServer(stored, (api) => fork(api, stored.agentSessionId, upTo, into));
     },
 
     async interfaceArgs(stored) {

@@ -85,9 +85,9 @@ export class Prompts {
 
   /**
    * For when the turn is over. An unread prompt would go out with the next one, and an unfinished
-   * compaction would take the next one's place, so both are removed from the history.
+   * compaction would take the next one's place, so both are removed from the history. Returns what is left.
    */
-  async takeBack(history: Message[], cause: 'missed' | 'dropped'): Promise<void> {
+  async takeBack(history: Message[], cause: 'missed' | 'dropped'): Promise<Message[]> {
     const isSummarized = (id: string) =>
       history.some(
         ({ info }) => info.role === 'assistant' && info.parentID === id && info.finish && !info.error,
@@ -102,7 +102,8 @@ export class Prompts {
     const unread = this.unread.filter(
       (id) => id.startsWith(STARTS, MARK_AT) || id.startsWith(STEERS, MARK_AT),
     );
-    for (const messageID of [...summaries.map(({ info }) => info.id), ...compactions, ...unread]) {
+    const removed = [...summaries.map(({ info }) => info.id), ...compactions, ...unread];
+    for (const messageID of removed) {
       await this.context.api
         .call(({ session }) => session.deleteMessage({ sessionID: this.sessionID, messageID }))
         .catch(unlessNotFound);
@@ -113,6 +114,7 @@ export class Prompts {
     for (const message of this.unconfirmed)
       this.context.emit({ type: 'undelivered', message, cause: 'unknown' });
     this.unconfirmed.clear();
+    return history.filter(({ info }) => !removed.includes(info.id));
   }
 
   private confirm(promptId: string): string | undefined {

@@ -10,7 +10,11 @@ import { growthOf, NOTHING_SPENT, Spent } from '../../model/spending.ts';
 import { readJson } from '../../system/files.ts';
 import type { AgentEvent } from '../contract.ts';
 
-const Saved = z.object({ id: z.string(), spentBefore: z.record(z.string(), Spent) });
+const Saved = z.object({
+  id: z.string(),
+  beganAfter: z.string().optional(),
+  spentBefore: z.record(z.string(), Spent),
+});
 
 export class Visit {
   private readonly saved: z.infer<typeof Saved>;
@@ -22,10 +26,16 @@ export class Visit {
     this.hasBegun = unfinished !== undefined;
   }
 
+  /** The last message that was stored before it. */
+  get beganAfter(): string | undefined {
+    return this.saved.beganAfter;
+  }
+
   /** The event as far as it is news. */
   sift(event: AgentEvent): AgentEvent | null {
     const { id, spentBefore } = this.saved;
     if (event.type === 'item' && !this.hasBegun) return null;
+    if (event.type === 'point' && !this.hasBegun) this.saved.beganAfter = event.mark ?? undefined;
     if (event.type !== 'spent') return event;
     const { counter, total } = event;
     if (this.hasBegun)

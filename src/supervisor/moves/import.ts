@@ -8,12 +8,13 @@ import type { Choice } from '../profiles/choice.ts';
 import { canLocate } from '../profiles/installation.ts';
 import { proofFor } from '../runtime/call-proof.ts';
 import { directoryFault } from '../runtime/directories.ts';
+import { leftConversations } from '../runtime/left-conversations.ts';
 import { deriveName } from '../runtime/names.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { addHistory, goElsewhere } from '../step/elsewhere.ts';
 
 export function createImportHandlers(supervisor: Supervisor): Pick<Handlers, 'import/list' | 'import/take'> {
-  const { catalog, newId } = supervisor.options;
+  const { store, catalog, newId } = supervisor.options;
 
   /** The latest list of each account. An import follows one, and listing again may take seconds. */
   const listed = new Map<string, Conversation[]>();
@@ -31,11 +32,14 @@ export function createImportHandlers(supervisor: Supervisor): Pick<Handlers, 'im
       LIMITS.importableSessions,
     );
     listed.set(accountOf(choice, caller), found);
-    return found.map((conversation) => ({
-      ...conversation,
-      agent: profileName ?? agent.name,
-      session: supervisor.holderOf(agent.name, conversation.agentSessionId)?.record.session.id ?? null,
-    }));
+    const left = new Set(leftConversations(store, supervisor.sessions()));
+    return found
+      .map((conversation) => ({
+        ...conversation,
+        agent: profileName ?? agent.name,
+        session: supervisor.holderOf(agent.name, conversation.agentSessionId)?.record.session.id ?? null,
+      }))
+      .filter(({ session, agentSessionId }) => session || !left.has(agentSessionId));
   }
 
   return {

@@ -20,6 +20,7 @@ import type { Reducer } from '../step/step.ts';
 import type { SupervisorPhase } from '../step/surroundings.ts';
 import { proofFor } from './call-proof.ts';
 import { GrantBook } from './grant-book.ts';
+import { rememberLeftConversations } from './left-conversations.ts';
 import type { GivenServices, Services } from './live-session.ts';
 import type { TakenNames } from './names.ts';
 import { newSession } from './new-session.ts';
@@ -212,6 +213,7 @@ export class Supervisor {
         throw new Problem('conflict', 'The session was resumed meanwhile, so it was kept. Remove it again.');
     }
     store.transaction('power-loss', () => {
+      if (runner) rememberLeftConversations(store, runner.record.session);
       store.records.remove(id);
       store.drafts.save(id, '');
       if (proof) store.calls.save(proof, clock.now());

@@ -4,6 +4,7 @@ import type { Caller } from '../../api/server.ts';
 import { Problem } from '../../model/problem.ts';
 import { pauseGoal, tellGoal } from '../goals/policy/reducers.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
+import { noteCleared } from '../step/conversation.ts';
 import { checkOwned } from '../step/elsewhere.ts';
 import { holdAll } from '../step/outbox.ts';
 import type { Step } from '../step/step.ts';
@@ -28,19 +29,11 @@ function forget(step: Step, staysStopped: boolean): void {
   if (step.session.link !== 'stopped')
     throw new Problem('conflict', 'The session was resumed meanwhile, so its context stays. Clear it again.');
   const link = staysStopped ? 'stopped' : 'closed';
-  const clearedBy = step.around.newId();
-  step.update({
-    link,
-    agentSessionId: null,
-    context: null,
-    point: null,
-    clearedBy,
-    activity: 'Context cleared',
-  });
+  step.update({ link, agentSessionId: null, activity: 'Context cleared' });
   // The agent no longer knows what it asked.
   const { lastTurn } = step.session;
   if (lastTurn) step.update({ lastTurn: { ...lastTurn, endsInQuestion: false } });
   // As after a compaction, the next message has to state the goal.
   tellGoal(step, { type: 'compacted' });
-  step.notice('info', 'Context cleared. The agent remembers nothing above this line.', clearedBy);
+  noteCleared(step, 'Context cleared. The agent remembers nothing above this line.');
 }

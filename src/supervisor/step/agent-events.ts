@@ -1,6 +1,6 @@
 import { showItem } from './activity.ts';
 import { backgroundChanged } from './background.ts';
-import { identified, pointReported } from './conversation.ts';
+import { identified, noteCleared, pointReported } from './conversation.ts';
 import { noteAutoDecision, raiseRequest, withdraw } from './inbox.ts';
 import { letGo, lost, released } from './link.ts';
 import { noteMcpFailure } from './mcp-notice.ts';
@@ -17,6 +17,9 @@ export function applyAgentEvent(step: Step, event: RecordEvent): void {
       break;
     case 'point':
       pointReported(step, event.mark);
+      break;
+    case 'cleared':
+      noteCleared(step, 'The conversation was cleared.');
       break;
     case 'lost':
       lost(step, event.reason);

@@ -16,3 +16,9 @@ export function pointReported(step: Step, mark: string | null): void {
   const { agentSessionId } = step.session;
   if (agentSessionId) step.update({ point: { ...conversationOf(step.session), agentSessionId, mark } });
 }
+
+export function noteCleared(step: Step, text: string): void {
+  const clearedBy = step.around.newId();
+  step.update({ clearedBy, context: null, point: null });
+  step.notice('info', text, clearedBy);
+}

@@ -28,6 +28,8 @@ export interface StoredConversation {
   /** The uuids of the messages in it, steers included. */
   messages: string[];
   lastTurn: Said[];
+  /** The uuid of the last thing that was said. */
+  lastEntry: string | null;
 }
 
 /** Null until the conversation's first message. */
@@ -37,12 +39,13 @@ export async function readConversation(
 ): Promise<StoredConversation | null> {
   const file = findFile(conversation, environment);
   if (!file) return null;
-  const history: StoredConversation = { messages: [], lastTurn: [] };
+  const history: StoredConversation = { messages: [], lastTurn: [], lastEntry: null };
   for await (const json of entriesOf(file)) {
     const entry = Entry.safeParse(json).data;
     if (!entry) continue;
     if (entry.type === 'user') history.messages.push(entry.uuid, ...entry.mergedSendUuids);
     if (entry.attachment?.source_uuid) history.messages.push(entry.attachment.source_uuid);
+    if (entry.type !== 'attachment') history.lastEntry = entry.uuid;
     if (entry.turnOrigin) history.lastTurn = [];
     const said = Said.safeParse(json).data;
     if (said)
