@@ -30,15 +30,24 @@ export async function diffOf(
     // It fails on what it cannot add, such as a nested repository with no commit, and adds the rest.
     await scratch.run('add', '--all', '--sparse', '--intent-to-add', '--ignore-errors');
     await dropPlaceholders(scratch);
-    const entries = parseEntries(await scratch.list(...DIFF, '--raw', '--numstat', '-z', ...range));
-    if (!withLines) return entries.map(({ file }) => file);
-    const patch = await scratch.with({ maxBuffer: LIMITS.diffBytes }).run(...DIFF, '--patch', ...range);
-    const patches = patch.stdout.split(/(?:^|\n)diff --git /).slice(1, patch.failed ? -1 : undefined);
-    return entries.map(({ file, patchCount }) => {
-      const own = patches.splice(0, patchCount);
-      if (own.length < patchCount) return { ...file, note: 'not shown, as the diff is too large' };
-      return { ...file, diff: own.map(hunksOf).join('') };
-    });
+    return diffOfRange(scratch, range, withLines);
+  });
+}
+
+/** `range` is what `git diff` takes: one or two trees, and perhaps paths. */
+export async function diffOfRange(
+  checkout: Checkout,
+  range: string[],
+  withLines: boolean,
+): Promise<DiffFile[]> {
+  const entries = parseEntries(await checkout.list(...DIFF, '--raw', '--numstat', '-z', ...range));
+  if (!withLines) return entries.map(({ file }) => file);
+  const patch = await checkout.with({ maxBuffer: LIMITS.diffBytes }).run(...DIFF, '--patch', ...range);
+  const patches = patch.stdout.split(/(?:^|\n)diff --git /).slice(1, patch.failed ? -1 : undefined);
+  return entries.map(({ file, patchCount }) => {
+    const own = patches.splice(0, patchCount);
+    if (own.length < patchCount) return { ...file, note: 'not shown, as the diff is too large' };
+    return { ...file, diff: own.map(hunksOf).join('') };
   });
 }
 

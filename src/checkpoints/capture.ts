@@ -1,0 +1,156 @@
+/** Puts a directory's files into its store. */
+import { inSlices } from '../system/in-slices.ts';
+import { hashOf, remove, stampOf, statsAt } from './disk.ts';
+import { type IndexState, KeptIndex } from './kept-index.ts';
+import { loadManifest, type Manifest, saveManifest, sorted, usualModeFor } from './manifest.ts';
+import { lastPartOf, type Name, onDisk, parentOf } from './names.ts';
+import type { Store } from './store.ts';
+import { namesIn, type Scope, SETTLING_MS, type Survey, survey, TooLarge, whyOmitted } from './survey.ts';
+
+/** Git gives up on a file that vanishes or shrinks while it is read. */
+const ATTEMPTS = 4;
+
+interface Captured {
+  tree: string;
+  manifest: string;
+  digest: string;
+}
+
+/** What has to change in the index. `found` has the files to read, and all folders and omissions. */
+interface Update {
+  found: Survey;
+  removed: Name[];
+  tracked: Name[];
+}
+
+interface Last {
+  state: IndexState;
+  manifest: Manifest;
+}
+
+export async function capture(store: Store, scope: Scope): Promise<Captured> {
+  await store.create();
+  await scope.rules.settle();
+  for (let attempt = 1; ; attempt += 1) {
+    const index = new KeptIndex(store, scope.directory);
+    // The index itself may be what is wrong.
+    if (attempt === ATTEMPTS) await remove(index.folder);
+    try {
+      return await captureOnce(store, scope, index);
+    } catch (error) {
+      if (error instanceof TooLarge || attempt === ATTEMPTS) throw error;
+    }
+  }
+}
+
+async function captureOnce(store: Store, scope: Scope, index: KeptIndex): Promise<Captured> {
+  const at = Date.now();
+  const { rules, tracked: trackedStamp } = scope.rules.stamps();
+  const stamps = {
+    rules: [rules, scope.limits.maxFileBytes, ...scope.reserved].join(),
+    tracked: trackedStamp,
+  };
+  const state = await index.open();
+  const last = state && { state, manifest: await loadManifest(store, state.manifest) };
+  const rewritten = await rewrittenSince(scope, state);
+  const update =
+    (last?.state.stamps.rules === stamps.rules &&
+      (await lookAtChanges(scope, index, last, rewritten, trackedStamp))) ||
+    (await lookAtAll(scope, index));
+  const { found, tracked } = update;
+  // Git would not read these again while it has an entry that looks right.
+  const removed = [...update.removed, ...rewritten];
+  const isSame = state && removed.length === 0 && found.files.size === 0;
+  const tree = isSame ? state.tree : await index.update(removed, [...found.files.keys()]);
+
+  const usualMode = last?.manifest.usualMode ?? commonestMode(found);
+  const modes = new Map(last?.manifest.modes);
+  for (const name of removed) modes.delete(name);
+  for (const [name, mode] of found.files) {
+    if (mode === null || mode === usualModeFor(usualMode, (mode & 0o100) !== 0)) modes.delete(name);
+    else modes.set(name, mode);
+  }
+  const manifest = await saveManifest(store, {
+    usualMode,
+    modes,
+    folders: found.folders,
+    omitted: found.omitted,
+  });
+  await index.save({
+    tree,
+    manifest,
+    stamps,
+    trackedThoughIgnored: tracked,
+    unsettled: [...found.unsettled],
+    at,
+  });
+  return { tree, manifest, digest: hashOf(JSON.stringify([tree, usualMode, sorted(modes)])) };
+}
+
+/** The files that changed again so soon that git may not notice. */
+async function rewrittenSince({ directory }: Scope, state: IndexState | null): Promise<Name[]> {
+  const names = [];
+  for await (const [name, stamp] of inSlices(state?.unsettled ?? [])) {
+    if (stampOf(statsAt(onDisk(directory, name))) !== stamp) names.push(name);
+  }
+  return names;
+}
+
+async function lookAtAll(scope: Scope, index: KeptIndex): Promise<Update> {
+  const [known, tracked, names] = await Promise.all([
+    index.names(),
+    scope.rules.trackedThoughIgnored(),
+    namesIn(scope.directory, ''),
+  ]);
+  const found = await survey(scope, names, new Set(), tracked);
+  return { found, removed: known.filter((name) => !found.files.has(name)), tracked };
+}
+
+/** Null if what is covered may have changed for files that were not touched. */
+async function lookAtChanges(
+  scope: Scope,
+  index: KeptIndex,
+  last: Last,
+  rewritten: Name[],
+  trackedStamp: string,
+): Promise<Update | null> {
+  const { stamps, trackedThoughIgnored } = last.state;
+  const [touched, others, tracked, folders] = await Promise.all([
+    index.touched(),
+    index.others(),
+    stamps.tracked === trackedStamp ? trackedThoughIgnored : scope.rules.trackedThoughIgnored(),
+    remainingFolders(scope, last),
+  ]);
+  if (!folders || tracked.join('\0') !== trackedThoughIgnored.join('\0')) return null;
+  const known = new Set([...touched, ...rewritten]);
+  // Any other name would be looked up through a link, or is met again inside a new folder.
+  const isInFolder = (name: Name) => !name.includes('/') || folders.has(parentOf(name));
+  const found = await survey(scope, [...new Set([...known, ...others])].filter(isInFolder), known, tracked);
+  if ([...known, ...found.files.keys()].some((name) => lastPartOf(name) === '.gitignore')) return null;
+  // A rule for folders may match one that took a file's place.
+  if ([...known].some((name) => found.folders.has(name))) return null;
+  found.folders = new Map([...folders, ...found.folders]);
+  return { found, removed: touched.filter((name) => !found.files.has(name)), tracked };
+}
+
+/** With their modes. Null if one is no longer covered. */
+async function remainingFolders(scope: Scope, { state, manifest }: Last): Promise<Map<Name, number> | null> {
+  const folders = new Map<Name, number>();
+  // A manifest is sorted, so a folder comes before those in it.
+  for await (const name of inSlices([...manifest.folders.keys()])) {
+    const stats =
+      (!name.includes('/') || folders.has(parentOf(name))) && statsAt(onDisk(scope.directory, name));
+    if (!stats || !stats.isDirectory()) continue;
+    if (stats.ctimeMs > state.at - SETTLING_MS && whyOmitted(scope, name, stats)) return null;
+    folders.set(name, stats.mode & 0o7777);
+  }
+  return folders;
+}
+
+function commonestMode({ files }: Survey): number {
+  const counts = new Map<number, number>();
+  for (const mode of files.values()) {
+    if (mode !== null && (mode & 0o111) === 0) counts.set(mode, (counts.get(mode) ?? 0) + 1);
+  }
+  return [...counts].sort(([, one], [, other]) => other - one)[0]?.[0] ?? 0o644;
+}

@@ -1,0 +1,263 @@
+/** Checkpoints of directories, and restores from them. All paths in and out are relative to the directory. */
+import { join } from 'node:path';
+import { repositoryOf } from '../git/layout.ts';
+import type { ChangedFile } from '../model/past-turn.ts';
+import { Problem } from '../model/problem.ts';
+import type { DiffFile } from '../model/work.ts';
+import type { Environment } from '../system/environment.ts';
+import { below, isInside, realPath } from '../system/real-path.ts';
+import { applyPlan } from './apply.ts';
+import { capture } from './capture.ts';
+import { collect } from './collect.ts';
+import { compare, countLines, describeChange, diffBetween, type Opened } from './compare.ts';
+import { discardStep, type Replacement, replacementStep } from './discard.ts';
+import { hashOf, listFolder, remove, roomOf, statsAt } from './disk.ts';
+import { describeGaps, type Gap } from './gaps.ts';
+import { Gates } from './gate.ts';
+import { IgnoreRules } from './ignore-rules.ts';
+import { loadManifest, sorted } from './manifest.ts';
+import {
+  type Applied,
+  type Checkpoint,
+  DEFAULT_LIMITS,
+  type Limits,
+  type Pair,
+  type RestorePlan,
+} from './model.ts';
+import { toName, toPath } from './names.ts';
+import { planRestore, type Step } from './plan.ts';
+import { Records, sessionOf } from './records.ts';
+import { Store } from './store.ts';
+import { TooLarge } from './survey.ts';
+
+/** How long a directory that was too large is refused without another look. */
+const REFUSED_MS = 5 * 60_000;
+
+export interface Take {
+  session: string;
+  directory: string;
+  /** The session's, by which git finds the person's list of ignored files. */
+  environment?: Environment;
+  limits?: Partial<Limits>;
+}
+
+/** There must be only one for a folder at a time. */
+export class Checkpoints {
+  private readonly records: Records;
+  private readonly gates = new Gates();
+  private readonly refusals = new Map<string, { until: number; problem: TooLarge }>();
+
+  /** `reserved` are Reeve's other folders, which are never covered. */
+  constructor(
+    private readonly folder: string,
+    private readonly environment: Environment,
+    private readonly reserved: string[] = [],
+  ) {
+    this.records = new Records(join(folder, 'sessions'));
+  }
+
+  /** Throws a `Problem` that says why there is none, such as `TooLarge`. */
+  async take(take: Take): Promise<Checkpoint> {
+    // A session keeps to one store, so that its checkpoints can be compared even after a `git init`.
+    const [first] = await this.records.idsOf(take.session);
+    const earlier = first ? await this.records.find(first) : null;
+    return this.takeInto(earlier?.store ?? hashOf(repositoryOf(take.directory)), take);
+  }
+
+  /** Null once it has been dropped. */
+  find(id: string): Promise<Checkpoint | null> {
+    return this.records.find(id);
+  }
+
+  /** What any of them leaves out, and a sentence for each kind of that. */
+  gaps(ids: string[]): Promise<{ gaps: Gap[]; notes: string[] }> {
+    return this.using(ids, async (_, open) => {
+      const all = await Promise.all(ids.map(open));
+      const omitted = new Map(all.flatMap(({ manifest }) => [...manifest.omitted]));
+      const gaps = sorted(omitted).map(([name, reason]) => ({ path: toPath(name), reason }));
+      return { gaps, notes: describeGaps(gaps, Math.min(...all.map(({ maxFileBytes }) => maxFileBytes))) };
+    });
+  }
+
+  /** A moved file is one deleted and one added. */
+  changes({ before, after }: Pair): Promise<ChangedFile[]> {
+    return this.using([before, after], async (store, open) => {
+      const [one, other] = [await open(before), await open(after)];
+      const { changes } = await compare(store, one, other);
+      if (changes.length === 0) return [];
+      const counts = await countLines(store, one.tree, other.tree);
+      return changes.map((change) => describeChange(change, counts));
+    });
+  }
+
+  diff({ before, after }: Pair, withLines = true): Promise<DiffFile[]> {
+    return this.using([before, after], async (store, open) =>
+      diffBetween(store, await open(before), await open(after), withLines),
+    );
+  }
+
+  /** Takes back the `pairs`, newest first. A restore is undone by the pair of checkpoints around it. */
+  plan(pairs: Pair[], present: string, only?: (path: string) => boolean): Promise<RestorePlan> {
+    return this.using(
+      [present, ...pairs.flatMap(({ before, after }) => [before, after])],
+      async (store, open) => {
+        const steps = [];
+        for (const { before, after } of pairs)
+          steps.push(await stepOf(store, await open(before), await open(after)));
+        return this.planSteps(store, await open(present), steps, only);
+      },
+    );
+  }
+
+  /** Takes back a file of the pair's `diff`, a moved one at both ends, or one hunk of it, given by its `@@` line. */
+  planDiscard({ before, after }: Pair, present: string, path: string, hunk?: string): Promise<RestorePlan> {
+    return this.using([present, before, after], async (store, open) => {
+      const step = await discardStep(store, await open(before), await open(after), path, hunk);
+      return this.planSteps(store, await open(present), [step], () => true);
+    });
+  }
+
+  /** Gives files content that comes from elsewhere, such as a commit. */
+  planContents(present: string, files: Replacement[]): Promise<RestorePlan> {
+    return this.using([present], async (store, open) => {
+      const now = await open(present);
+      return this.planSteps(store, now, [await replacementStep(store, now, files)], () => true);
+    });
+  }
+
+  /** Applies every file of the plan, in conflict or not, but for the paths to `keep`. After a kill, call it again. */
+  async apply(plan: RestorePlan, keep: string[] = []): Promise<Applied> {
+    const present = await this.records.get(plan.present);
+    const { directory } = present;
+    const kept = new Set(keep);
+    const files = plan.files.filter(({ path }) => !kept.has(path));
+    const store = this.storeOf(present.store);
+    return this.inDirectory(directory, store, async () => {
+      if (realPath(directory) !== directory || !statsAt(directory)) throw missing(directory);
+      return applyPlan(store, present, { ...plan, files });
+    });
+  }
+
+  /** Makes what is covered in a directory, such as a fresh worktree, the same as in the checkpoint. */
+  async writeInto(id: string, directory: string): Promise<Applied> {
+    const { store, maxFileBytes } = await this.records.get(id);
+    const session = sessionOf(id);
+    const present = (await this.takeInto(store, { session, directory, limits: { maxFileBytes } })).id;
+    try {
+      return await this.apply(await this.plan([{ before: id, after: present }], present));
+    } finally {
+      await this.drop(session, [present]);
+    }
+  }
+
+  /** Those that have checkpoints. */
+  sessions(): Promise<string[]> {
+    return this.records.sessions();
+  }
+
+  /** All of a session's, or these. `collect` frees their room. */
+  drop(session: string, ids?: string[]): Promise<void> {
+    return ids ? this.records.drop(session, (id) => ids.includes(id)) : this.records.dropSession(session);
+  }
+
+  /** Drops all of a session's but these. */
+  keepOnly(session: string, ids: string[]): Promise<void> {
+    return this.records.drop(session, (id) => !ids.includes(id));
+  }
+
+  /** Frees the room of what has been dropped, and returns how many bytes that was. It can take seconds. */
+  collect(): Promise<number> {
+    return this.gates.alone('collecting', async () => {
+      const before = await this.size();
+      for (const name of await listFolder(join(this.folder, 'stores'))) {
+        const store = this.storeOf(name);
+        const listKept = async () => (await this.records.all()).filter((each) => each.store === name);
+        await (name.startsWith('.') ? remove(store.path) : collect(store, this.gates, listKept));
+      }
+      return Math.max(0, before - (await this.size()));
+    });
+  }
+
+  /** The bytes that all checkpoints take on disk. */
+  size(): Promise<number> {
+    return roomOf(this.folder);
+  }
+
+  private async takeInto(name: string, take: Take): Promise<Checkpoint> {
+    const directory = realPath(take.directory);
+    if (!directory || !statsAt(directory)?.isDirectory()) throw missing(take.directory);
+    const store = this.storeOf(name);
+    const limits = { ...DEFAULT_LIMITS, ...take.limits };
+    const inside = [this.folder, ...this.reserved]
+      .map((path) => realPath(path) ?? path)
+      .filter((path) => isInside(path, directory));
+    const reserved = new Set(inside.map((path) => toName(below(path, directory))));
+    return this.inDirectory(directory, store, async () => {
+      const key = JSON.stringify([directory, limits, statsAt(join(directory, '.gitignore'))?.ctimeMs]);
+      const refusal = this.refusals.get(key);
+      if (refusal && refusal.until > Date.now()) throw refusal.problem;
+      const rules = new IgnoreRules(directory, store, take.environment ?? this.environment);
+      const [captured, head] = await Promise.all([
+        capture(store, { directory, rules, limits, reserved }),
+        rules.head(),
+      ]).catch((problem) => {
+        if (problem instanceof TooLarge) this.refusals.set(key, { until: Date.now() + REFUSED_MS, problem });
+        throw problem;
+      });
+      const id = this.records.newId(take.session);
+      const checkpoint = {
+        id,
+        directory,
+        store: name,
+        maxFileBytes: limits.maxFileBytes,
+        ...captured,
+        ...head,
+      };
+      await this.records.save(checkpoint);
+      return checkpoint;
+    });
+  }
+
+  private async planSteps(
+    store: Store,
+    present: Opened,
+    steps: Step[],
+    only?: (path: string) => boolean,
+  ): Promise<RestorePlan> {
+    const { plan, tree } = await planRestore(store, present, steps, only);
+    await this.records.pin(await this.records.get(present.id), tree);
+    return plan;
+  }
+
+  private storeOf(name: string): Store {
+    return new Store(join(this.folder, 'stores', name), this.environment);
+  }
+
+  private inDirectory<T>(directory: string, store: Store, work: () => Promise<T>): Promise<T> {
+    return this.gates.alone(`in ${directory}`, () => this.gates.share(store.path, work));
+  }
+
+  private async using<T>(
+    ids: string[],
+    work: (store: Store, open: (id: string) => Promise<Opened>) => Promise<T>,
+  ): Promise<T> {
+    const [name = '', other] = new Set(
+      (await Promise.all(ids.map((id) => this.records.get(id)))).map(({ store }) => store),
+    );
+    if (other) throw new Problem('conflict', 'Those checkpoints are of different repositories.');
+    const store = this.storeOf(name);
+    const open = async (id: string) => {
+      const checkpoint = await this.records.get(id);
+      return { ...checkpoint, manifest: await loadManifest(store, checkpoint.manifest) };
+    };
+    return this.gates.share(store.path, () => work(store, open));
+  }
+}
+
+async function stepOf(store: Store, before: Opened, after: Opened): Promise<Step> {
+  return { ...(await compare(store, before, after)), before: before.manifest, after: after.manifest };
+}
+
+function missing(directory: string): Problem {
+  return new Problem('not-found', `The directory ${directory} is not there.`);
+}

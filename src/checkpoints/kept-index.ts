@@ -1,0 +1,94 @@
+/**
+ * The git index that a store keeps for a directory, so that only what has changed is read again.
+ * Each update goes to an index of a new name, which counts once the state names it. So a kill leaves no lock in the way,
+ * and never an index that disagrees with its manifest.
+ */
+import { copyFile, link, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { parseJson } from '../system/json.ts';
+import { hashOf, listFolder, makePrivateFolder, randomName, remove, statsAt, writeWhole } from './disk.ts';
+import { joinFields, type Name, splitFields } from './names.ts';
+import type { Store } from './store.ts';
+
+/** More files than this go into a pack, which is far quicker and smaller than a file for each. */
+const PACKED_FROM = 200;
+/** Git's time for one pack grows with the square of this. */
+const FILES_A_PACK = 10_000;
+const STATE = 'state.json';
+
+const IndexState = z.object({
+  index: z.string(),
+  tree: z.string(),
+  manifest: z.string(),
+  stamps: z.object({ rules: z.string(), tracked: z.string() }),
+  trackedThoughIgnored: z.array(z.string()),
+  unsettled: z.array(z.tuple([z.string(), z.string()])),
+  /** When the directory was looked at. */
+  at: z.number(),
+});
+export type IndexState = z.infer<typeof IndexState>;
+
+export class KeptIndex {
+  readonly folder: string;
+  private name = randomName();
+
+  constructor(
+    private readonly store: Store,
+    private readonly directory: string,
+  ) {
+    this.folder = join(store.path, 'directories', hashOf(directory));
+  }
+
+  /** Null if it starts empty. */
+  async open(): Promise<IndexState | null> {
+    const text = await readFile(join(this.folder, STATE), 'utf8').catch(() => null);
+    const state = IndexState.safeParse(parseJson(text)).data;
+    if (!state || !statsAt(join(this.folder, state.index))) return null;
+    this.name = state.index;
+    return state;
+  }
+
+  async names(): Promise<Name[]> {
+    return splitFields(await this.git(['ls-files', '-z']));
+  }
+
+  /** Its files that are gone, or whose times, size or inode differ. */
+  async touched(): Promise<Name[]> {
+    return splitFields(await this.git(['diff-files', '--name-only', '-z']));
+  }
+
+  /** All that is not in it, ignored or not. A folder stands for all that is in it. */
+  async others(): Promise<Name[]> {
+    const names = splitFields(await this.git(['ls-files', '--others', '--directory', '-z']));
+    return names.map((name) => name.replace(/\/$/, ''));
+  }
+
+  /** Returns the new tree. */
+  async update(removed: Name[], added: Name[]): Promise<string> {
+    const old = join(this.folder, this.name);
+    this.name = randomName();
+    const own = join(this.folder, this.name);
+    await makePrivateFolder(this.folder);
+    // Git never writes an index in place.
+    if (statsAt(old)) await link(old, own).catch(() => copyFile(old, own));
+    if (removed.length > 0) await this.git(['update-index', '--force-remove', '-z', '--stdin'], removed);
+    const packing = added.length > PACKED_FROM ? ['-c', 'core.bigFileThreshold=1'] : [];
+    for (let start = 0; start < added.length; start += FILES_A_PACK) {
+      const names = added.slice(start, start + FILES_A_PACK);
+      await this.git([...packing, 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'], names);
+    }
+    return (await this.git(['write-tree'])).toString().trim();
+  }
+
+  async save(state: Omit<IndexState, 'index'>): Promise<void> {
+    await writeWhole(join(this.folder, STATE), JSON.stringify({ ...state, index: this.name }));
+    const stale = (await listFolder(this.folder)).filter((name) => name !== STATE && name !== this.name);
+    await Promise.all(stale.map((name) => remove(join(this.folder, name))));
+  }
+
+  private git(args: string[], names: Name[] = []): Promise<Buffer> {
+    const env = { GIT_WORK_TREE: this.directory, GIT_INDEX_FILE: join(this.folder, this.name) };
+    return this.store.git(args, { cwd: this.directory, env, input: joinFields(names) });
+  }
+}
