@@ -7,6 +7,9 @@ import { DiffSpan, TurnNumber } from './turn-methods.ts';
 const Rewind = OfSession.extend({
   /** To before this turn; by default the last that stands. `undo` takes back the latest rewind or discard. */
   to: z.union([TurnNumber, z.literal('undo')]).optional(),
+  /** With `undo`: the `number` of an earlier one, of which only the files and commits come back. */
+  undoes: z.int().positive().optional(),
+  /** An undo has the scope of what it undoes. */
   scope: RewindScope.optional(),
 });
 

@@ -66,6 +66,7 @@ export function goalJson(goal: Goal) {
     id,
     objective,
     state,
+    stale: goal.stale ?? false,
     reason,
     turns,
     criteria,

@@ -21,7 +21,8 @@ const SIGNS = {
   /** It goes on by itself when the usage limit resets. */
   'limit-reset': ({ session }) => session.watch?.limit?.resumes === true,
   background: ({ session }) => Boolean(session.background?.length),
-  'person-command': ({ session }) => Boolean(session.personCommands?.some(({ isRunning }) => isRunning)),
+  rewind: ({ session }) => Boolean(session.rewinding),
+  'person-command': ({ session }) => Boolean(session.untold?.some(({ isRunning }) => isRunning)),
 } satisfies Record<string, (subject: Subject) => boolean>;
 
 export type Busy = keyof typeof SIGNS;
@@ -41,7 +42,7 @@ export function isSettingUp(session: Session): boolean {
 
 /** Why its files may still change under a commit or a merge. */
 export function whyBusy(session: Session): string | null {
-  return busyWith({ session }, ...AGENT_WORK, 'goal', 'set-up')
+  return busyWith({ session }, ...AGENT_WORK, 'goal', 'set-up', 'rewind')
     ? `${session.name} is still at work. Wait for it, or interrupt it.`
     : null;
 }

@@ -41,6 +41,11 @@ export function describeProgress({ turns, budget, criteria, results }: Goal): st
   return [`turn ${turns} of ${budget.turns}`, ...(results.length > 0 ? [passing] : [])].join(' · ');
 }
 
+/** As in `verified`, or `verified (stale)`. */
+export function describeState({ state, stale }: Goal): string {
+  return stale ? `${state} (stale)` : state;
+}
+
 export function resultOf({ results }: Goal, criterion: number): CriterionResult | undefined {
   return results.find((result) => result.criterion === criterion);
 }

@@ -118,6 +118,8 @@ export const Goal = z.object({
   pausedWithAll: z.boolean(),
   /** By `daemon stop`, and by nobody since. */
   pausedByShutdown: z.boolean().optional(),
+  /** Work was taken back after it had ended as met, so its results no longer tell how the files are. */
+  stale: z.boolean().optional(),
   phase: GoalPhase,
   turns: z.number(),
   failures: z.number(),

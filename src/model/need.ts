@@ -30,7 +30,14 @@ export function asksAtRest(record: SessionRecord | undefined): boolean {
 }
 
 /** Work that was cut short is not ready, and a pull request lands elsewhere. */
-export function isReadyToLand({ worktree, work, lastTurn, goal, pullRequests, activityCause }: Session): boolean {
+export function isReadyToLand({
+  worktree,
+  work,
+  lastTurn,
+  goal,
+  pullRequests,
+  activityCause,
+}: Session): boolean {
   if (!worktree || !work?.files.length || activityCause === 'merge' || pullRequests?.length) return false;
   const isGoalUnmet = goal?.state === 'paused' || goal?.state === 'exhausted';
   return (lastTurn?.status ?? 'completed') === 'completed' && !isGoalUnmet;

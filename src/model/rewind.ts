@@ -27,6 +27,8 @@ export const RewindPreview = z.object({
   conversation: z.enum(['rewound', 'told', 'kept']),
   /** What is not covered here, and what else follows, a sentence each. */
   notes: z.array(z.string()),
+  /** Once it has been done: what `undoes` takes to undo it, also after later ones. */
+  number: z.number().optional(),
   /** A turn runs, so the rewind waits for its end or interrupts it. */
   isAtWork: z.boolean(),
 });

@@ -8,9 +8,9 @@ import { Goal } from './goal.ts';
 import { ItemStatus } from './item.ts';
 import { Id, Name, Time } from './marks.ts';
 import { ConversationPoint } from './past-turn.ts';
-import { PersonCommand } from './person-command.ts';
 import { Spent, Tokens } from './spending.ts';
 import { EndedTurn, Turn } from './turn.ts';
+import { Untold } from './untold.ts';
 import { WatchdogState } from './watchdogs.ts';
 import { Work, Worktree } from './work.ts';
 
@@ -122,7 +122,11 @@ export const Session = z.object({
   /** The latest few, oldest first. `id` names its transcript. */
   subagents: z.array(z.object({ id: z.string(), name: z.string(), status: ItemStatus })),
   background: z.array(BackgroundTask).optional(),
-  personCommands: z.array(PersonCommand).optional(),
+  untold: z.array(Untold).optional(),
+  /** How many rewinds, discards and undos it has had. */
+  rewinds: z.number().optional(),
+  /** The next of those. While it is `preparing`, nothing has changed. From `writing` on, it is carried through. */
+  rewinding: z.enum(['preparing', 'writing']).nullish(),
   /** A compaction waits for the next idle moment. */
   compactQueued: z.boolean(),
   /** A shutdown of the supervisor has paused its work: see `pausedParts`. */

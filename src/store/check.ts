@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { LedgerEntry } from '../model/decision.ts';
 import { describeUnreadableDenial, Grant } from '../model/grant.ts';
 import { Message } from '../model/message.ts';
+import { RewindRecord } from '../model/rewind-record.ts';
 import { Run, RunReceipt } from '../model/run.ts';
 import { TurnSpent } from '../model/session.ts';
 import { TurnRecord } from '../model/turn-record.ts';
@@ -105,6 +106,12 @@ const KINDS: Kind[] = [
     key: 'session',
     schema: TurnRecord,
     describe: (id) => `A turn of session ${id} cannot be read, so it is not listed and cannot be rewound.`,
+  },
+  {
+    table: 'rewinds',
+    key: 'session',
+    schema: RewindRecord,
+    describe: (id) => `A rewind of session ${id} cannot be read, so it cannot be undone.`,
   },
   {
     table: 'days',

@@ -24,7 +24,7 @@ export class Items {
       Place,
       `INSERT INTO items (session, id, subagent, running, at, turn, preview, whole) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
        ON CONFLICT (session, id) DO UPDATE
-       SET running = excluded.running, preview = excluded.preview, whole = excluded.whole
+       SET running = excluded.running, preview = excluded.preview, whole = excluded.whole, saved_at = excluded.at
        RETURNING seq, at, turn`,
       session,
       // Quoted, as SQLite's text ends at a NUL and this comes from an agent.
@@ -103,6 +103,17 @@ export class Items {
     return this.db
       .rows(ItemRow, `${SELECT_WHOLE} WHERE session = ? ORDER BY seq DESC LIMIT ?`, session, count)
       .reverse();
+  }
+
+  /** Of all of a session's transcripts, the previews of what was under way at some time in that span. */
+  during(session: string, from: number, to: number): { item: Item; endedAt: number }[] {
+    const condition = 'session = ?1 AND at <= ?3 AND (running = 1 OR coalesce(saved_at, at) >= ?2)';
+    const sql = `${selectItems('preview')}, saved_at FROM items WHERE ${condition} ORDER BY seq`;
+    const Row = z.intersection(ItemRow, z.object({ saved_at: z.number().nullable().catch(null) }));
+    return this.db.rows(Row, sql, session, from, to).map(({ saved_at, ...item }) => ({
+      item,
+      endedAt: item.status === 'running' ? Number.POSITIVE_INFINITY : (saved_at ?? item.at),
+    }));
   }
 
   /** When a session's newest item began, or 0. */

@@ -180,6 +180,15 @@ export const MIGRATIONS = [
     PRIMARY KEY (session, number)
   );
 
+  CREATE TABLE rewinds (
+    session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    data TEXT NOT NULL,
+    PRIMARY KEY (session, number)
+  );
+
+  ALTER TABLE items ADD COLUMN saved_at INTEGER;
+
   -- Of earlier turns, only the messages that began them are known.
   INSERT INTO turn_records (session, number, data)
   SELECT session, number, json_object(

@@ -10,6 +10,7 @@ import { Items } from './items.ts';
 import { Ledger } from './ledger.ts';
 import { Marks } from './marks.ts';
 import { Records } from './records.ts';
+import { Rewinds } from './rewinds.ts';
 import { Runs } from './runs.ts';
 import { Space } from './space.ts';
 import { Spending } from './spending.ts';
@@ -29,6 +30,7 @@ export function openStore(path: string, log: Log = () => {}) {
     goals: new Goals(db),
     runs: new Runs(db),
     turns: new TurnRecords(db),
+    rewinds: new Rewinds(db),
     marks: new Marks(db),
     calls: new Calls(db),
     drafts: new Drafts(db),

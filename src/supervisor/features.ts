@@ -9,7 +9,6 @@ import { mcpCause } from './mcp/jobs.ts';
 import { takeBackJob } from './moves/jobs.ts';
 import { checkNobodyDrives } from './moves/stored.ts';
 import { personCommand } from './person-commands/job.ts';
-import { personCommandPolicy } from './person-commands/policy.ts';
 import { restartPolicy } from './restart/policy/index.ts';
 import { runAnswer, runDeadline, runGoal, runPreparation, runReceipt } from './runs/jobs.ts';
 import { runPolicy } from './runs/policy/index.ts';
@@ -19,6 +18,7 @@ import { commondirWatch } from './sandbox/commondir-job.ts';
 import { hiddenPlaceholders } from './sandbox/placeholders-job.ts';
 import { newSettings, sessionFolders } from './sandbox/settings-jobs.ts';
 import { archivePolicy } from './sessions/archive.ts';
+import { untoldPolicy } from './untold/policy.ts';
 import { browserCapture } from './watchdogs/browser-job.ts';
 import { outputLimit } from './watchdogs/output-job.ts';
 import { watchdogPolicy } from './watchdogs/policy/index.ts';
@@ -62,7 +62,7 @@ export const FEATURES: Features = {
     goalPolicy,
     runPolicy,
     archivePolicy,
-    personCommandPolicy,
+    untoldPolicy,
   ],
   jobs: Object.values(JOBS),
   openers: [checkNobodyDrives, offerDenials],

@@ -3,7 +3,7 @@ import { openDashboard } from './rig/dashboard.tsx';
 import { ran, record, WORKING } from './rig/samples.ts';
 import { changed, inWorktree, serveWork, TOKEN } from './rig/work.ts';
 
-const RUNNING = { personCommands: [{ item: 'c', isRunning: true }] };
+const RUNNING = { untold: [{ item: 'c', isRunning: true }] };
 
 test('$ opens a shell with that one key, from the list and from the transcript', async () => {
   const openShell = vi.fn(async () => {});

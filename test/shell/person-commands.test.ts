@@ -80,7 +80,7 @@ test('it waits through a restart, a slash command and a message that came back u
   await emit(STARTED, { type: 'delivered', message: await send('/etc/hosts is wrong.') });
   await send('Last.');
   expect(told().map((text) => text.includes('out-42'))).toEqual([false, true, true, false]);
-  expect(record().session.personCommands).toEqual([]);
+  expect(record().session.untold).toEqual([]);
 });
 
 test('a message that may have arrived keeps it from being told again', async () => {

@@ -7,7 +7,7 @@ import { repositoryOf } from '../../git/layout.ts';
 import { summarizeTasks } from '../../model/background.ts';
 import { formatAge, shortPath } from '../../model/format.ts';
 import { isPursued } from '../../model/goal.ts';
-import { describeProgress } from '../../model/goal-wording.ts';
+import { describeProgress, describeState } from '../../model/goal-wording.ts';
 import { hostOf, qualified } from '../../model/host.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
@@ -106,7 +106,8 @@ function tableOf(records: SessionRecord[], state: SourceState): string {
 
 function row({ session, requests: [request] }: SessionRecord, home: string | undefined): string[] {
   const { id, name, agent, state, stateSince, context, cwd, activity, goal, watch, work } = session;
-  const latest = goal && isPursued(goal) ? `Goal, ${describeProgress(goal)}: ${activity}` : activity;
+  const standing = goal && (isPursued(goal) ? describeProgress(goal) : goal.stale && describeState(goal));
+  const latest = standing ? `Goal, ${standing}: ${activity}` : activity;
   const doing = [summarizeTasks(session.background ?? [], Date.now()), latest].filter(Boolean).join(' · ');
   return [
     ...[id, name, agent, watch?.stalledSince === undefined ? state : 'stalled'],

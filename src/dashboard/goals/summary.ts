@@ -21,8 +21,8 @@ const STATES: Record<GoalState, [words: string, style: Style]> = {
   cleared: ['cleared', theme.quiet],
 };
 
-export function stateSpan({ state }: Goal, before = ''): Span {
-  const [words, style] = STATES[state];
+export function stateSpan({ state, stale }: Goal, before = ''): Span {
+  const [words, style] = stale ? ['stale', theme.attention] : STATES[state];
   return span(before + words, style);
 }
 

@@ -71,7 +71,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
             repo,
             worktree,
             work,
-            personCommands: session.personCommands?.map(({ item }) => ({ item, isRunning: false })),
+            untold: session.untold?.map(({ item, report }) => ({ item, report, isRunning: false })),
             activity: `Forked from ${session.name}`,
           });
           addHistory(step, items);

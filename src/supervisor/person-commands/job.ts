@@ -24,8 +24,8 @@ export function allowingStart(item: CommandItem, record: () => void): void {
   }
 }
 
-export const personCommand = defineJob('person-command', ({ session: { personCommands = [] } }) =>
-  personCommands
+export const personCommand = defineJob('person-command', ({ session: { untold = [] } }) =>
+  untold
     .filter(({ isRunning }) => isRunning)
     .map(({ item: id }) => ({
       key: id,

@@ -11,23 +11,23 @@ export function commandItem(id: string, text: string): CommandItem {
 }
 
 export function beginCommand(step: Step, item: CommandItem): void {
-  const { personCommands = [] } = step.session;
-  step.update({ personCommands: [...personCommands, { item: item.id, isRunning: true }] });
+  const { untold = [] } = step.session;
+  step.update({ untold: [...untold, { item: item.id, isRunning: true }] });
   step.items.push(item);
 }
 
 /** Without an `output`, the item keeps what it has streamed. */
 export function endCommand(step: Step, id: string, end: Partial<CommandItem>): void {
-  const { personCommands = [] } = step.session;
+  const { untold = [] } = step.session;
   step.update({
-    personCommands: personCommands.map((each) => (each.item === id ? { ...each, isRunning: false } : each)),
+    untold: untold.map((each) => (each.item === id ? { ...each, isRunning: false } : each)),
   });
   const stored = step.around.storedItem(id);
   if (stored) step.items.push({ ...commandItem(id, stored.text), status: 'interrupted', ...end });
 }
 
 export function stopCommands(step: Step): void {
-  const running = step.session.personCommands?.filter(({ isRunning }) => isRunning) ?? [];
+  const running = step.session.untold?.filter(({ isRunning }) => isRunning) ?? [];
   if (running.length === 0) throw new Problem('conflict', 'No command of yours is running there.');
   for (const { item } of running) endCommand(step, item, {});
 }

@@ -22,7 +22,8 @@ export function saveStep(
   const movesRun = record.run !== before.run;
   const holdsPromise =
     movesRun ||
-    session.personCommands !== before.session.personCommands ||
+    session.untold !== before.session.untold ||
+    session.rewinding !== before.session.rewinding ||
     revokedGrants.length > 0 ||
     changes.some(({ type }) => type !== 'session-changed');
   return store.transaction(holdsPromise ? 'power-loss' : 'crash', () => {

@@ -1,14 +1,14 @@
 import { checksOf, type Goal, isFinished, UNSANDBOXED_CHECKS } from '../../../model/goal.ts';
-import { describeBudgets, describeResult, resultOf } from '../../../model/goal-wording.ts';
+import { describeBudgets, describeResult, describeState, resultOf } from '../../../model/goal-wording.ts';
 import { revealLine } from '../../../terminal/clean.ts';
 import { table } from '../../core/table.ts';
 
 export function goalText(goal: Goal): string {
-  const { id, state, reason, objective, follows, criteria, pins } = goal;
+  const { id, reason, objective, follows, criteria, pins } = goal;
   const hasChecks = checksOf(goal).length > 0;
   const rights = goal.sandboxed ? "The checks run in the session's sandbox." : UNSANDBOXED_CHECKS;
   return [
-    `Goal ${id} · ${state}${follows ? ` · follows ${follows}` : ''}${reason ? `\n${reason}` : ''}`,
+    `Goal ${id} · ${describeState(goal)}${follows ? ` · follows ${follows}` : ''}${reason ? `\n${reason}` : ''}`,
     objective,
     criteria.map((_, index) => criterionText(goal, index)).join('\n'),
     table(describeBudgets(goal, Date.now()).map(({ name, text }) => [name, text])),

@@ -1,5 +1,6 @@
 import { isAtRest } from '../../../client/until.ts';
 import type { Goal } from '../../../model/goal.ts';
+import { describeState } from '../../../model/goal-wording.ts';
 import { waitsForPerson } from '../../../model/message.ts';
 import type { SessionRecord } from '../../../model/overview.ts';
 import { revealLine } from '../../../terminal/clean.ts';
@@ -22,5 +23,8 @@ export function verdictOn(record: SessionRecord): [number, string] | null {
   if (outbox.some(waitsForPerson)) {
     return [EXIT.needsPerson, `has messages that wait for you. \`reeve queue ls ${id}\` lists them.`];
   }
-  return [EXIT.done, goal && isLatest(goal) ? `is idle, and its goal is ${goal.state}.` : 'is idle.'];
+  return [
+    EXIT.done,
+    goal && isLatest(goal) ? `is idle, and its goal is ${describeState(goal)}.` : 'is idle.',
+  ];
 }

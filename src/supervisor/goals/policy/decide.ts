@@ -39,6 +39,7 @@ export type GoalEvent =
   | { type: 'reviewed'; results: CriterionResult[] }
   | { type: 'spent'; growth: Spent }
   | { type: 'briefed' | 'compacted' }
+  | { type: 'rewound'; reason: string }
   | { type: 'blocked'; reason: string; pin?: string }
   | { type: 'paused'; reason: string; by?: PauseCause }
   /** With `asItWas` nobody has looked into it, so what blocked it still does. */
@@ -47,7 +48,7 @@ export type GoalEvent =
   | { type: 'looked'; obstacle: string | null };
 
 export function decideGoal(goal: Goal, event: GoalEvent, now: number): Goal {
-  if (isFinished(goal)) return goal;
+  if (isFinished(goal)) return event.type === 'rewound' ? outdate(goal, event.reason) : goal;
   const next = react(goal, event, now);
   const exhaustion = isFinished(next) ? null : exhaustionOf(next, now);
   if (!exhaustion) return next;
@@ -98,6 +99,10 @@ function react(goal: Goal, event: GoalEvent, now: number): Goal {
       return { ...goal, briefed: event.type === 'briefed' };
     case 'blocked':
       return block(goal, event.reason, event.pin);
+    case 'rewound': {
+      const next = phase.type === 'setup' ? phase : ({ type: 'due' } as const);
+      return pause({ ...goal, phase: next, report: null, results: [] }, event.reason);
+    }
     case 'paused':
       return event.by && !isPursued(goal) ? goal : pause(goal, event.reason, event.by);
     case 'resumed':
@@ -198,6 +203,11 @@ function pause(goal: Goal, reason: string, by?: PauseCause): Goal {
   if (goal.state === 'paused' && !goal.pausedWithAll && !goal.pausedByShutdown) return goal;
   const cause = by === 'shutdown' ? { pausedByShutdown: true } : { pausedWithAll: by === 'all' };
   return { ...withoutPauseCause(goal), state: 'paused', reason, ...cause };
+}
+
+function outdate(goal: Goal, reason: string): Goal {
+  if (goal.stale || (goal.state !== 'verified' && goal.state !== 'reported-done')) return goal;
+  return { ...goal, stale: true, reason: `${reason} It may no longer be met: set it again to find out.` };
 }
 
 function withoutPauseCause({ pausedByShutdown, ...goal }: Goal): Goal {
