@@ -2,6 +2,7 @@
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { asking } from './groups/asking.ts';
+import { checkpoints } from './groups/checkpoints.ts';
 import { crowd } from './groups/crowd.ts';
 import { deltas } from './groups/deltas.ts';
 import { endurance } from './groups/endurance.ts';
@@ -35,6 +36,7 @@ const GROUPS: Record<string, Group> = {
   deltas,
   history,
   stored,
+  checkpoints,
   idle,
   endurance,
 };

@@ -37,6 +37,8 @@ export async function applyPlan(store: Store, site: Site, { files, folders }: Re
     }
   }
 
+  // Until the end, since a folder's own mode may forbid writing in it.
+  for (const { name, mode } of folders.make) await setFolderMode(site, name, mode | 0o700);
   await restoreAll(files.filter(({ to }) => !to));
   for (const name of folders.remove) {
     // It fails on a folder that someone has put something in.
@@ -46,11 +48,12 @@ export async function applyPlan(store: Store, site: Site, { files, folders }: Re
   for (const { name, isWanted } of folders.make) {
     if (isWanted) await makeFolders(site, [...foldersAbove(name), name], modes).catch(() => {});
   }
-  // Last, since a folder's own mode may forbid writing in it.
-  for (const { name, mode } of folders.make.toReversed()) {
-    if (isReachable(site, `${name}/.`)) await chmod(onDisk(site.directory, name), mode).catch(() => {});
-  }
+  for (const { name, mode } of folders.make.toReversed()) await setFolderMode(site, name, mode);
   return applied;
+}
+
+async function setFolderMode(site: Site, name: Name, mode: number): Promise<void> {
+  if (isReachable(site, `${name}/.`)) await chmod(onDisk(site.directory, name), mode).catch(() => {});
 }
 
 /** Whether all above it are real folders. */

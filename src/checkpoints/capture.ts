@@ -3,7 +3,7 @@ import { inSlices } from '../system/in-slices.ts';
 import { hashOf, remove, stampOf, statsAt } from './disk.ts';
 import { type IndexState, KeptIndex } from './kept-index.ts';
 import { loadManifest, type Manifest, saveManifest, sorted, usualModeFor } from './manifest.ts';
-import { lastPartOf, type Name, onDisk, parentOf } from './names.ts';
+import { lastPartOf, type Name, onDisk, parentOf, toPath } from './names.ts';
 import type { Store } from './store.ts';
 import { namesIn, type Scope, SETTLING_MS, type Survey, survey, TooLarge, whyOmitted } from './survey.ts';
 
@@ -52,7 +52,7 @@ async function captureOnce(store: Store, scope: Scope, index: KeptIndex): Promis
   };
   const state = await index.open();
   const last = state && { state, manifest: await loadManifest(store, state.manifest) };
-  const rewritten = await rewrittenSince(scope, state);
+  const { rewritten, unsettled } = await lookAtUnsettled(scope, state);
   const update =
     (last?.state.stamps.rules === stamps.rules &&
       (await lookAtChanges(scope, index, last, rewritten, trackedStamp))) ||
@@ -81,19 +81,22 @@ async function captureOnce(store: Store, scope: Scope, index: KeptIndex): Promis
     manifest,
     stamps,
     trackedThoughIgnored: tracked,
-    unsettled: [...found.unsettled],
+    unsettled: [...new Map([...unsettled, ...found.unsettled])],
     at,
   });
   return { tree, manifest, digest: hashOf(JSON.stringify([tree, usualMode, sorted(modes)])) };
 }
 
-/** The files that changed again so soon that git may not notice. */
-async function rewrittenSince({ directory }: Scope, state: IndexState | null): Promise<Name[]> {
-  const names = [];
+/** The files that changed again so soon that git may not notice, and those that still could. */
+async function lookAtUnsettled({ directory }: Scope, state: IndexState | null) {
+  const rewritten: Name[] = [];
+  const unsettled = new Map<Name, string>();
   for await (const [name, stamp] of inSlices(state?.unsettled ?? [])) {
-    if (stampOf(statsAt(onDisk(directory, name))) !== stamp) names.push(name);
+    const stats = statsAt(onDisk(directory, name));
+    if (!stats || stampOf(stats) !== stamp) rewritten.push(name);
+    else if (Date.now() - stats.ctimeMs < SETTLING_MS) unsettled.set(name, stamp);
   }
-  return names;
+  return { rewritten, unsettled };
 }
 
 async function lookAtAll(scope: Scope, index: KeptIndex): Promise<Update> {
@@ -129,8 +132,15 @@ async function lookAtChanges(
   if ([...known, ...found.files.keys()].some((name) => lastPartOf(name) === '.gitignore')) return null;
   // A rule for folders may match one that took a file's place.
   if ([...known].some((name) => found.folders.has(name))) return null;
+  if (isRespelled([...found.files.keys(), ...found.folders.keys()], folders)) return null;
   found.folders = new Map([...folders, ...found.folders]);
   return { found, removed: touched.filter((name) => !found.files.has(name)), tracked };
+}
+
+/** Where the file system ignores case, as on macOS, a renamed file is still found by its old name too. */
+function isRespelled(found: Name[], folders: Map<Name, number>): boolean {
+  const names = new Set([...found, ...folders.keys()]);
+  return new Set([...names].map((name) => toPath(name).normalize().toLowerCase())).size < names.size;
 }
 
 /** With their modes. Null if one is no longer covered. */
@@ -138,9 +148,9 @@ async function remainingFolders(scope: Scope, { state, manifest }: Last): Promis
   const folders = new Map<Name, number>();
   // A manifest is sorted, so a folder comes before those in it.
   for await (const name of inSlices([...manifest.folders.keys()])) {
-    const stats =
-      (!name.includes('/') || folders.has(parentOf(name))) && statsAt(onDisk(scope.directory, name));
-    if (!stats || !stats.isDirectory()) continue;
+    if (name.includes('/') && !folders.has(parentOf(name))) continue;
+    const stats = statsAt(onDisk(scope.directory, name));
+    if (!stats?.isDirectory()) continue;
     if (stats.ctimeMs > state.at - SETTLING_MS && whyOmitted(scope, name, stats)) return null;
     folders.set(name, stats.mode & 0o7777);
   }

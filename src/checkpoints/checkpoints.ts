@@ -255,7 +255,7 @@ export class Checkpoints {
 }
 
 async function stepOf(store: Store, before: Opened, after: Opened): Promise<Step> {
-  return { ...(await compare(store, before, after)), before: before.manifest, after: after.manifest };
+  return { ...(await compare(store, before, after)), before, after };
 }
 
 function missing(directory: string): Problem {

@@ -29,7 +29,7 @@ export async function discardStep(
     throw new Problem('conflict', `That change to ${path} is no longer in the diff. Look at it again.`);
   const all = (await compare(store, before, after)).changes;
   const changes = all.filter(({ name }) => [file.path, file.movedTo].includes(toPath(name)));
-  const step = { changes, unknown: [], before: before.manifest, after: after.manifest };
+  const step = { changes, unknown: [], before, after };
   const from = changes.find((change) => change.before)?.before;
   const last = changes.find((change) => change.after);
   // The hunk of a file that was added, deleted or made a link is all of it.
@@ -55,5 +55,5 @@ export async function replacementStep(store: Store, present: Opened, files: Repl
     const before = content && { blob: await store.writeBlob(content), isLink, mode: isLink ? 0 : mode };
     changes.push({ name, before, after });
   }
-  return { changes, unknown: [], before: manifest, after: manifest };
+  return { changes, unknown: [], before: present, after: present };
 }

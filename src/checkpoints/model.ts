@@ -81,7 +81,7 @@ export const RestorePlan = z.object({
   digest: z.string(),
   files: z.array(PlannedFile),
   skipped: z.array(Skipped),
-  /** Folders are only removed if they are empty. One without `isWanted` is made only for a file in it. */
+  /** Folders are only removed if they are empty. One without `isWanted` is made only for a file in it, or gets its mode. */
   folders: z.object({
     remove: z.array(z.string()),
     make: z.array(z.object({ name: z.string(), mode: z.number(), isWanted: z.boolean() })),

@@ -1,16 +1,16 @@
-/** Works out what a restore would do. It reads only checkpoints, never the directory. */
+/** Works out what a restore would do. It changes nothing in the directory. */
 import { inSlices } from '../system/in-slices.ts';
 import { type Comparison, countLines, describeChange, type Opened } from './compare.ts';
-import { hashOf } from './disk.ts';
+import { hashOf, look } from './disk.ts';
 import { explainOmission } from './gaps.ts';
 import { entryOf, type Manifest, omissionOf, sorted } from './manifest.ts';
 import { type Merged, takeBack } from './merge.ts';
 import { type Entry, isSameEntry, type RestorePlan } from './model.ts';
-import { foldersAbove, type Name, toPath } from './names.ts';
+import { foldersAbove, type Name, onDisk, toPath } from './names.ts';
 import type { Store } from './store.ts';
 
-/** Changes to take back, with the manifests from before and after them. */
-export type Step = Comparison & { before: Manifest; after: Manifest };
+/** Changes to take back, with the checkpoints from before and after them. */
+export type Step = Comparison & { before: Opened; after: Opened };
 
 type Targets = Map<Name, Merged>;
 
@@ -26,9 +26,12 @@ export async function planRestore(
   const isChosen = ({ name }: { name: Name }) => only?.(toPath(name)) ?? true;
   const targets: Targets = new Map();
   const skipped = new Map<Name, string>();
-  for (const { changes, unknown } of steps) {
-    for (const { name, reason } of unknown.filter(isChosen)) {
-      skipped.set(name, `a checkpoint left it out (${explainOmission(reason, present.maxFileBytes)})`);
+  for (const { changes, unknown, after } of steps) {
+    for await (const { name, reason, before } of inSlices(unknown.filter(isChosen))) {
+      // A folder that is no longer covered may have lost the file too, which only the disk can tell.
+      if (before && omissionOf(present.manifest, name) && look(onDisk(present.directory, name)) === null)
+        targets.set(name, { entry: before, conflict: after.digest === present.digest ? null : 'existence' });
+      else skipped.set(name, `a checkpoint left it out (${explainOmission(reason, present.maxFileBytes)})`);
     }
     for await (const change of inSlices(changes.filter(isChosen))) {
       const { name } = change;
@@ -96,7 +99,9 @@ function planFolders(
   const around = new Set(names.flatMap(foldersAbove));
   const modes = new Map<Name, number>();
   const wanted = new Map<Name, boolean>();
-  for (const { before, after } of steps) {
+  const changedModes = new Map<Name, number>();
+  for (const step of steps) {
+    const [before, after] = [step.before.manifest, step.after.manifest];
     for (const name of after.folders.keys()) {
       if (!before.folders.has(name) && !omissionOf(before, name)) wanted.set(name, false);
     }
@@ -104,6 +109,13 @@ function planFolders(
       const isGone = !after.folders.has(name) && !omissionOf(after, name);
       if (isGone) wanted.set(name, true);
       if (isGone || around.has(name)) modes.set(name, mode);
+      const modeAfter = after.folders.get(name) ?? mode;
+      if (
+        isWhole &&
+        modeAfter !== mode &&
+        modeAfter === (changedModes.get(name) ?? present.folders.get(name))
+      )
+        changedModes.set(name, mode);
     }
   }
   return {
@@ -111,8 +123,8 @@ function planFolders(
       .filter(([name, isWanted]) => !isWanted && present.folders.has(name) && (isWhole || around.has(name)))
       .map(([name]) => name)
       .reverse(),
-    make: sorted(modes)
-      .filter(([name]) => !present.folders.has(name))
+    make: sorted(new Map([...modes, ...changedModes]))
+      .filter(([name]) => changedModes.has(name) || !(present.folders.has(name) || omissionOf(present, name)))
       .map(([name, mode]) => ({ name, mode, isWanted: isWhole && wanted.get(name) === true })),
   };
 }
