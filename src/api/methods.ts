@@ -214,6 +214,10 @@ const table = {
       kept: z.array(z.object({ id: Id, name: Name, because: z.string() })),
       bytesBefore: z.number(),
       bytesAfter: z.number(),
+      /** Beside the store. `removedSessions` counts the sessions whose checkpoints go. */
+      checkpoints: z
+        .object({ bytesBefore: z.number(), bytesAfter: z.number(), removedSessions: z.number() })
+        .optional(),
     }),
   ),
 

@@ -27,6 +27,7 @@ import { addSettings } from './commands/settings.ts';
 import { addShell } from './commands/shell/commands.ts';
 import { addShow } from './commands/show.ts';
 import { addStatus } from './commands/status/commands.ts';
+import { addTurns } from './commands/turns.ts';
 import { addUsage } from './commands/usage.ts';
 import { addWait } from './commands/wait/commands.ts';
 import { addWatch } from './commands/watch.ts';
@@ -53,6 +54,7 @@ const COMMANDS = [
   addWait,
   addWatch,
   addInbox,
+  addTurns,
   addWork,
   addShell,
   addImport,

@@ -20,6 +20,7 @@ export interface Paths {
   processes: string;
   agentFiles: string;
   attachments: string;
+  checkpoints: string;
   scratch: string;
   /** Not in `state`, which no agent may edit unasked. */
   worktrees: string;
@@ -54,6 +55,7 @@ export function resolvePaths(environment: NodeJS.ProcessEnv = process.env): Path
     scratch: join(state, 'scratch'),
     worktrees: join(home ?? join(xdg(environment, 'XDG_DATA_HOME', '.local/share'), 'reeve'), 'worktrees'),
     attachments: join(state, 'attachments'),
+    checkpoints: join(state, 'checkpoints'),
     sockets,
     socket: join(sockets, 'supervisor.sock'),
     handOverSocket: join(sockets, 'hand-over.sock'),

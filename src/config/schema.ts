@@ -171,6 +171,7 @@ export const Config = table({
   watchdogs: Watchdogs.prefault({}),
   worktrees: Worktrees.prefault({}),
   store: table({ keep: Keep.prefault('forever') }).prefault({}),
+  checkpoints: table({ enabled: Switch.default(true), keep: Keep.prefault('30d') }).prefault({}),
   dashboard: table({ mouse: Switch.default(true) }).prefault({}),
   alerts: table({
     bell: Switch.default(true),

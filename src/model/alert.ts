@@ -24,7 +24,7 @@ export function alertsBetween(before: SessionRecord, after: SessionRecord): Aler
     alerts.push({ ...about, event: 'needs-you', text: activity });
 
   // An interrupt that the person asked for leaves nothing unread, and a turn with a follow-up is not the end.
-  const wasAtWork = busyWith(before, ...AGENT_WORK, 'goal');
+  const wasAtWork = busyWith(before, ...AGENT_WORK, 'checkpoint', 'goal');
   if (wasAtWork && state === 'idle' && unread) alerts.push({ ...about, event: 'finished', text: activity });
   return alerts;
 }

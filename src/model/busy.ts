@@ -7,6 +7,9 @@ type Subject = Pick<SessionRecord, 'session'> & Partial<SessionRecord>;
 const SIGNS = {
   turn: ({ session }) => session.turn !== null,
   subagents: ({ session }) => session.workingSubagents > 0,
+  /** A turn's closing checkpoint is being taken. That waits for its sub-agents, unless the next turn is at hand. */
+  checkpoint: ({ session: { checkpoints, workingSubagents, turn } }) =>
+    Boolean(checkpoints?.unclosed.length && (workingSubagents === 0 || turn || checkpoints.waiting)),
   opening: ({ session }) => session.link === 'opening',
   'set-up': ({ session: { worktree, link, failure } }) =>
     worktree?.setup === 'due' && link !== 'stopped' && !failure,
@@ -42,7 +45,7 @@ export function isSettingUp(session: Session): boolean {
 
 /** Why its files may still change under a commit or a merge. */
 export function whyBusy(session: Session): string | null {
-  return busyWith({ session }, ...AGENT_WORK, 'goal', 'set-up', 'rewind')
+  return busyWith({ session }, ...AGENT_WORK, 'checkpoint', 'goal', 'set-up', 'rewind')
     ? `${session.name} is still at work. Wait for it, or interrupt it.`
     : null;
 }

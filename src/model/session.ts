@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Billing } from './agent.ts';
 import { BackgroundTask } from './background.ts';
 import { Capabilities } from './capabilities.ts';
+import { CheckpointState } from './checkpoints.ts';
 import { Context } from './context.ts';
 import { Elsewhere } from './elsewhere.ts';
 import { Goal } from './goal.ts';
@@ -108,6 +109,7 @@ export const Session = z.object({
   lastTurn: EndedTurn.optional(),
   /** Grows whenever `turn/list` has something new to say. */
   turnsRevision: z.number().optional(),
+  checkpoints: CheckpointState.optional(),
   /** Where its conversation stood when its last turn had ended, if the agent can go back there. */
   point: ConversationPoint.nullish(),
   /** The id of the notice above which the agent remembers nothing. */

@@ -2,8 +2,10 @@
 import { z } from 'zod';
 import { LIMITS } from './limits.ts';
 import { Time } from './marks.ts';
+import { Author } from './message.ts';
 import { ChangedFile, ConversationPoint, type PastTurn, RewindScope } from './past-turn.ts';
 
+/** Its id, by which src/checkpoints/ finds it. */
 export const Checkpoint = z.string();
 export type Checkpoint = z.infer<typeof Checkpoint>;
 
@@ -12,13 +14,15 @@ export const TurnRecord = z.object({
   id: z.string(),
   /** All of the message that began it. Empty if the agent did. */
   message: z.string(),
+  /** The part of Reeve that wrote it, if the person did not. */
+  from: Author.optional(),
   startedAt: Time,
   /** Null while it runs. */
   endedAt: Time.nullable(),
   /** The session's directory and `point` as it began. */
   cwd: z.string(),
   point: ConversationPoint.nullable(),
-  /** Both are null if there is a `whyNoCheckpoint`. Otherwise one is null only until it has been taken. */
+  /** Without a `whyNoCheckpoint`, one is null only until it has been taken. */
   before: Checkpoint.nullable(),
   after: Checkpoint.nullable(),
   whyNoCheckpoint: z.string().nullable(),

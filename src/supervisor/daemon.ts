@@ -5,6 +5,7 @@ import { createRegistry } from '../agents/registry/registry.ts';
 import { fetchHandOver } from '../api/hand-over.ts';
 import { serve } from '../api/server.ts';
 import { Subscriptions } from '../api/subscriptions.ts';
+import { Checkpoints } from '../checkpoints/checkpoints.ts';
 import { onChanges } from '../config/changes.ts';
 import { loadConfig } from '../config/config.ts';
 import { createDirectories, type Paths } from '../config/paths.ts';
@@ -57,6 +58,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
     store,
     catalog: new AgentCatalog(createRegistry(host), () => loadConfig(paths)),
     attachments: new Attachments(paths.attachments),
+    checkpoints: new Checkpoints(paths.checkpoints, ownEnvironment(), [paths.state]),
     processes,
     worktrees: paths.worktrees,
     scratch: paths.scratch,

@@ -18,6 +18,8 @@ import { commondirWatch } from './sandbox/commondir-job.ts';
 import { hiddenPlaceholders } from './sandbox/placeholders-job.ts';
 import { newSettings, sessionFolders } from './sandbox/settings-jobs.ts';
 import { archivePolicy } from './sessions/archive.ts';
+import { checkpoint, checkpointWait } from './turns/jobs.ts';
+import { turnPolicy } from './turns/policy/index.ts';
 import { untoldPolicy } from './untold/policy.ts';
 import { browserCapture } from './watchdogs/browser-job.ts';
 import { outputLimit } from './watchdogs/output-job.ts';
@@ -43,6 +45,8 @@ const JOBS: JobTable = {
   pick,
   'worktree-set-up': worktreeSetUp,
   'change-count': changeCount,
+  checkpoint,
+  'checkpoint-wait': checkpointWait,
   'take-back': takeBackJob,
   'hidden-placeholders': hiddenPlaceholders,
   'session-folders': sessionFolders,
@@ -63,6 +67,7 @@ export const FEATURES: Features = {
     runPolicy,
     archivePolicy,
     untoldPolicy,
+    turnPolicy,
   ],
   jobs: Object.values(JOBS),
   openers: [checkNobodyDrives, offerDenials],

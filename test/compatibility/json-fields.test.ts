@@ -70,6 +70,7 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
     'hooks',
     'unknown',
   );
+  await pin('turns a');
   await pin('commit a -m made');
   await pinAll('merge a', 'handoff a --agent codex --print', 'fork a --name forked', 'run hello --id job');
   await pinAll('receipt', 'receipt job');

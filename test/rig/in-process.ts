@@ -1,6 +1,7 @@
 /** The real supervisor in this process, with agents of the caller's making. */
 
 import type { Agent } from '../../src/agents/contract.ts';
+import { Checkpoints } from '../../src/checkpoints/checkpoints.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import type { Paths } from '../../src/config/paths.ts';
 import { Logins } from '../../src/supervisor/environment/logins.ts';
@@ -12,15 +13,23 @@ import { Processes } from '../../src/system/processes.ts';
 
 type Given = Pick<SupervisorOptions, 'store' | 'clock' | 'log' | 'newId'> & Partial<SupervisorOptions>;
 
+export const realCheckpoints = (paths: Paths) =>
+  new Checkpoints(paths.checkpoints, { PATH: process.env.PATH ?? '' }, [paths.state]);
+
+/** It takes checkpoints only if it is given them, real or made up, so that most tests need not wait for git. */
 export function supervisorIn(
   paths: Paths,
   agents: Agent[],
   given: Given,
   config = () => loadConfig(paths),
 ): Supervisor {
+  const withoutCheckpoints = () => {
+    const { checkpoints, ...rest } = config();
+    return { ...rest, checkpoints: { ...checkpoints, enabled: false } };
+  };
   return new Supervisor({
     features: FEATURES,
-    catalog: new AgentCatalog(() => agents, config),
+    catalog: new AgentCatalog(() => agents, given.checkpoints ? config : withoutCheckpoints),
     attachments: new Attachments(paths.attachments),
     processes: new Processes(paths),
     worktrees: paths.worktrees,
@@ -33,5 +42,6 @@ export function supervisorIn(
     logins: new Logins(paths.sockets),
     alert() {},
     ...given,
+    checkpoints: given.checkpoints ?? realCheckpoints(paths),
   });
 }

@@ -41,9 +41,10 @@ export function manualClock() {
   };
 }
 
+/** `checkpoints` makes them from the paths, as `realCheckpoints` does. Without it, none are taken. */
 export async function startPuppet(
   capabilities: Partial<Capabilities> = {},
-  { config = '', environment = undefined, ...params } = {},
+  { config = '', environment = undefined, checkpoints = undefined, ...params } = {},
 ) {
   const cwd = temporaryDirectory();
   const paths = resolvePaths({ REEVE_HOME: cwd });
@@ -109,6 +110,7 @@ export async function startPuppet(
     };
     const supervisor = supervisorIn(paths, [agent], {
       store,
+      checkpoints: checkpoints?.(paths),
       scratch: cwd,
       environment: own,
       clock: {

@@ -5,6 +5,7 @@ import type { Agent } from '../../src/agents/contract.ts';
 import { unavailableAgent } from '../../src/agents/unavailable.ts';
 import { type Method, parseParams } from '../../src/api/methods.ts';
 import type { Handlers } from '../../src/api/server.ts';
+import { TooLarge } from '../../src/checkpoints/survey.ts';
 import { resolvePaths } from '../../src/config/paths.ts';
 import { Config } from '../../src/config/schema.ts';
 import { foldOverview, type Overview } from '../../src/model/overview.ts';
@@ -16,6 +17,7 @@ import { createHandlers } from '../../src/supervisor/handlers.ts';
 import { type Shutdown, shutDown } from '../../src/supervisor/restart/shut-down.ts';
 import type { Supervisor } from '../../src/supervisor/runtime/supervisor.ts';
 import { supervisorIn } from '../rig/in-process.ts';
+import { MadeUpCheckpoints } from '../rig/made-up-checkpoints.ts';
 import { manualClock } from '../rig/puppet.ts';
 import { recordsIn } from '../rig/stored.ts';
 import { type Circumstances, Line } from './line.ts';
@@ -42,6 +44,11 @@ export class Machine {
   readonly clock = manualClock();
   readonly store: Store;
   readonly lines = new Map<string, Line>();
+  /** The chance that a checkpoint takes until a later move. */
+  checkpointLag = 0;
+  readonly checkpoints = new MadeUpCheckpoints(() => {
+    if (!this.around.random.chance(this.checkpointLag)) this.checkpoints.pending.pop()?.settle();
+  });
   /** What the supervisor logged or threw, other than a refusal. */
   readonly errors: string[] = [];
   /** How many moments there have been at which it could crash, and the one at which it will. */
@@ -93,7 +100,20 @@ export class Machine {
     if (how !== 'restart') for (const line of this.lines.values()) line.kill();
   }
 
+  /** Returns whether one was under way. */
+  settleCheckpoint(mayFail: boolean): boolean {
+    const { random, note } = this.around;
+    const pending = this.checkpoints.pending.shift();
+    if (!pending) return false;
+    const errors = [new Error('git failed'), new Error('git failed'), new TooLarge('9 files')];
+    const error = mayFail && random.chance(0.2) ? random.pick(errors) : undefined;
+    note(`a checkpoint of ${pending.session} ${error ? `fails: ${error.message}` : 'is taken'}`);
+    pending.settle(error);
+    return true;
+  }
+
   reboot(): void {
+    this.checkpoints.pending.length = 0;
     for (const line of this.lines.values()) line.supervisorDied();
     this.life = { isAlive: true };
     this.boot();
@@ -125,6 +145,7 @@ export class Machine {
         store: { ...this.store, transaction: (survives, work) => this.write(life, survives, work) },
         features: { ...FEATURES, jobs: FEATURES.jobs.filter(({ name }) => !DISK_JOBS.includes(name)) },
         ownDirectories: [home],
+        checkpoints: this.checkpoints,
         subscribers: {
           overviewChanged: (changes) => {
             if (life.isAlive) this.view = changes.reduce(foldOverview, this.view);

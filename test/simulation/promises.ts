@@ -16,6 +16,7 @@ export const PROMISES = {
   protocol: 'State comes from the protocol',
   bounded: 'Everything is bounded',
   stopped: 'After daemon stop, nothing goes on unasked',
+  undoable: 'Every turn has its checkpoints, or says why not',
   agreed: 'Store, supervisor and clients agree',
 };
 
@@ -71,6 +72,7 @@ export class Promises {
       this.expect(delivery !== 'queued' && delivery !== 'sent', 'written', `${id} stays ${delivery}`);
     for (const { id, state } of this.machine.supervisor.sessions())
       this.expect(state !== 'working' && state !== 'starting', 'protocol', `${id} stays ${state}`);
+    for (const { id } of this.machine.supervisor.sessions()) this.checkTurns(id);
     for (const [id, decision] of this.person.decided) {
       const { reply } = this.machine.store.ledger.forRequest(id) ?? {};
       this.expect(isSame(reply, decision), 'requests', `the decision on ${id} is lost`);
@@ -79,6 +81,13 @@ export class Promises {
 
   expect(holds: boolean, promise: keyof typeof PROMISES, otherwise: string): void {
     if (!holds) this.broken ??= `${PROMISES[promise]}: ${otherwise}.`;
+  }
+
+  private checkTurns(session: string): void {
+    for (const { number, endedAt, before, after, whyNoCheckpoint } of this.machine.store.turns.of(session)) {
+      const isClosed = endedAt !== null && Boolean(whyNoCheckpoint ?? (before && after));
+      this.expect(isClosed, 'undoable', `turn ${number} of ${session} stays open`);
+    }
   }
 
   private readStore(): void {

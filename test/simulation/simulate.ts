@@ -85,6 +85,7 @@ class Run {
     const { machine, promises, random } = this;
     // Runs differ in their weather: a fault that is always near hides what only a long calm reaches.
     const [faults, lag] = [random.pick([0.3, 1, 3]) ?? 1, random.pick([0.1, 0.4, 0.8]) ?? 0];
+    machine.checkpointLag = random.pick([0, 0.3, 1]) ?? 0;
     for (let step = 0; step < steps && !promises.broken; step++)
       await this.step(() => this.move(faults, lag));
     const { moments } = machine;
@@ -126,6 +127,7 @@ class Run {
       [30, agentMoves],
       [15, () => line?.deliver(1 + random.below(4))],
       [15, () => line?.advanceCall()],
+      [machine.checkpoints.pending.length > 0 ? 25 : 0, () => machine.settleCheckpoint(true)],
       [3, () => this.wait(random.pick(WAITS_MS) ?? 0)],
       [faults, () => line?.disconnect()],
       [crashes / 2, () => machine.crash('between steps')],
@@ -168,6 +170,7 @@ class Run {
 
   /** Returns whether anyone had something left to do. */
   private moveCalmly(): boolean {
+    if (this.machine.settleCheckpoint(false)) return true;
     for (const line of this.machine.lines.values()) {
       line.isRough = false;
       if (line.isQuiet && !line.conversation.work()) continue;

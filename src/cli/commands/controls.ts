@@ -15,6 +15,7 @@ import { EXIT, type Printout } from '../core/output.ts';
 import { forSessions, type SessionCommand } from '../core/several.ts';
 
 const INTERRUPT_WAIT_MS = 20_000;
+const CHECKPOINT_WAIT_MS = 3000;
 
 export function addControls(program: Command): void {
   function control(name: string, summary: string, run: SessionCommand, options?: { inTurn: boolean }) {
@@ -43,6 +44,7 @@ export function addControls(program: Command): void {
     'interrupt a session and let go of its agent; it can be resumed',
     async (source, { session }) => {
       await source.call('session/stop', { session: session.id });
+      await untilCheckpointTaken(source, session.id);
       return report(source, session.id, `Stopped ${session.name}.`);
     },
   );
@@ -150,6 +152,7 @@ async function interrupt(source: Source, { session: before }: SessionRecord): Pr
     const text = `${name} has not confirmed the interrupt yet. \`reeve stop ${id}\` ends the session.`;
     return { ...report(source, id, text), exitCode: EXIT.timedOut };
   }
+  await untilCheckpointTaken(source, id);
   const wasAtWork = before.state === 'working' || before.state === 'needs-you' || before.state === 'starting';
   return report(
     source,
@@ -158,6 +161,11 @@ async function interrupt(source: Source, { session: before }: SessionRecord): Pr
       ? `Interrupted ${name}.`
       : `No turn was running in ${name}. Any commands that it had left running are ended, and so are its wake-ups.`,
   );
+}
+
+/** Or else the person's next edit would pass for the turn's. */
+async function untilCheckpointTaken(source: Source, id: string): Promise<void> {
+  await until(source, id, (record) => !busyWith(record, 'checkpoint'), CHECKPOINT_WAIT_MS);
 }
 
 function report(source: Source, id: string, text: string): Printout {

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Result } from '../../api/methods.ts';
 import { parseAge } from '../../config/duration.ts';
+import { plural } from '../../model/format.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { define, printing } from '../core/command.ts';
 import { withSupervisor } from '../core/machine.ts';
@@ -11,10 +12,12 @@ interface Flags {
   dryRun?: boolean;
 }
 
+type Sizes = NonNullable<Result<'store/reclaim'>['checkpoints']>;
+
 export function addReclaim(program: Command): void {
   define(program, {
     usage: 'reclaim',
-    summary: "shrink the store's file, and say by how much",
+    summary: "shrink the store's file and the checkpoints, and say by how much",
     example: 'reeve reclaim --older-than 90d --dry-run',
   })
     .option('--older-than <duration>', 'first remove the finished sessions unused for this long', parseAge)
@@ -30,12 +33,22 @@ function reclaim({ olderThan, dryRun = false }: Flags): Promise<Printout> {
   });
 }
 
-function describe({ removed, kept, bytesAfter }: Result<'store/reclaim'>, freed: number, dryRun: boolean) {
+function describe(result: Result<'store/reclaim'>, freed: number, dryRun: boolean) {
+  const { removed, kept, bytesAfter, checkpoints } = result;
   return [
     ...removed.map(({ name }) => `${dryRun ? 'Would remove' : 'Removed'} ${revealLine(name)}.`),
     ...kept.map(({ name, because }) => `Kept ${revealLine(name)}: ${because}.`),
+    ...(checkpoints?.bytesBefore ? [describeCheckpoints(checkpoints, dryRun)] : []),
     `${dryRun ? 'Nothing was changed' : `Freed ${size(freed)}`}. The store takes ${size(bytesAfter)}.`,
   ].join('\n');
+}
+
+function describeCheckpoints({ bytesBefore, bytesAfter, removedSessions }: Sizes, dryRun: boolean): string {
+  if (!dryRun)
+    return `Freed ${size(Math.max(0, bytesBefore - bytesAfter))} of checkpoints, which now take ${size(bytesAfter)}.`;
+  const going =
+    removedSessions > 0 ? ` Those of ${plural(removedSessions, 'session')} would be removed.` : '';
+  return `Checkpoints take ${size(bytesBefore)}.${going}`;
 }
 
 function size(bytes: number): string {

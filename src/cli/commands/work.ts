@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { unifiedDiff } from '../../model/file-change.ts';
 import { describeFew, plural } from '../../model/format.ts';
 import type { DiffFile, Landing } from '../../model/work.ts';
@@ -20,9 +20,10 @@ export function addWork(program: Command): void {
   define(program, {
     usage: 'diff <session>',
     summary: "print a session's work, untracked files included",
-    example: 'reeve diff fix-login --stat',
+    example: 'reeve diff fix-login --turn last --stat',
   })
     .option('--stat', 'only the files and their counts')
+    .option('--turn <number>', 'only what that turn of `reeve turns` has changed; or `last`', parseTurn)
     .action(printing(diff));
 
   define(program, {
@@ -46,9 +47,15 @@ export function addWork(program: Command): void {
     .action(printing(merge));
 }
 
-function diff(name: string, { stat }: { stat?: boolean }): Promise<Printout> {
+function parseTurn(text: string): number | 'last' {
+  if (text.trim().toLowerCase() === 'last') return 'last';
+  if (/^\s*[1-9]\d{0,8}\s*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a turn's number from `reeve turns`, or `last`.");
+}
+
+function diff(name: string, { stat, turn }: { stat?: boolean; turn?: number | 'last' }): Promise<Printout> {
   return withSession(name, async (source, { session }) => {
-    const found = await source.call('work/diff', { session: session.id });
+    const found = await source.call('work/diff', { session: session.id, span: turn });
     const { files, against } = found;
     const text = stat ? table(files.map(statRow)) : files.map(patchOf).join('').trimEnd();
     return { json: { ...found, diff: unifiedDiff(files) }, text: text || `Nothing differs from ${against}.` };

@@ -68,6 +68,16 @@ export class AgentCatalog {
     return this.config.watchdogs;
   }
 
+  takesCheckpoints(): boolean {
+    this.refreshIfSound();
+    return this.config.checkpoints.enabled;
+  }
+
+  /** Null is for ever, as it is while the config is broken: that may be what it means to say. */
+  checkpointsKeep(): number | null {
+    return this.refreshIfSound() ? this.config.checkpoints.keep : null;
+  }
+
   /** Null while the config is broken. */
   servers(): Record<string, ServerConfig> | null {
     return this.refreshIfSound() ? this.config.servers : null;

@@ -1,4 +1,5 @@
 /** The three ways in which a supervisor ends in order. */
+import { busyWith } from '../../model/busy.ts';
 import { endsWithSupervisor } from '../../model/restart.ts';
 import { waitAtMost } from '../../system/clock.ts';
 import type { Runner } from '../runtime/runner.ts';
@@ -33,6 +34,7 @@ export async function shutDown(supervisor: Supervisor, how: Shutdown): Promise<v
     }
     const ends = [...paused].map(async (runner) => {
       await runner.effectsDoneOrSuspended();
+      await runner.until((record) => !busyWith(record, 'checkpoint'));
       if (runner.record.run?.ending) await runner.runClosed();
     });
     const { clock } = supervisor.options;

@@ -1,3 +1,4 @@
+import { busyWith } from '../../model/busy.ts';
 import { checksOf, isFinished } from '../../model/goal.ts';
 import { describeError } from '../../model/problem.ts';
 import { checkCommands } from '../goals/commands.ts';
@@ -92,6 +93,7 @@ export const runReceipt = defineJob('run-receipt', ({ run }) => {
       const { live } = job;
       live.apply((step) => windDown(step, run, ending));
       await live.effectsDone();
+      await live.until((record) => !busyWith(record, 'checkpoint'));
       job.apply((step) => {
         // Only now, or the end of the turn would write over it.
         if (ending.reason) step.update({ activity: `Run ended: ${ending.reason}` });

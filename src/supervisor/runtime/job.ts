@@ -22,6 +22,8 @@ export type JobName =
   | 'pick'
   | 'worktree-set-up'
   | 'change-count'
+  | 'checkpoint'
+  | 'checkpoint-wait'
   | 'take-back'
   | 'person-command'
   | 'hidden-placeholders'

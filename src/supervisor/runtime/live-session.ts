@@ -1,4 +1,5 @@
 /** A session as its jobs and its features see it, and what they may use. */
+import type { Checkpoints } from '../../checkpoints/checkpoints.ts';
 import type { Checkout } from '../../git/git.ts';
 import type { Alert } from '../../model/alert.ts';
 import type { OverviewChange } from '../../model/overview.ts';
@@ -23,6 +24,7 @@ export interface GivenServices {
   store: Store;
   catalog: AgentCatalog;
   attachments: Attachments;
+  checkpoints: Checkpoints;
   processes: Processes;
   /** An empty directory for model calls that should see no project. */
   scratch: string;
@@ -61,4 +63,6 @@ export interface LiveSession {
   applyInTurn(reducer: Reducer): void;
   /** Resolves when the agent has been told all that the steps so far want it told. */
   effectsDone(): Promise<void>;
+  /** Resolves once the record meets the condition, which may be at once. */
+  until(condition: (record: FullRecord) => boolean): Promise<void>;
 }

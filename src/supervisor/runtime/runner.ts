@@ -55,7 +55,7 @@ export class Runner implements LiveSession {
   private readonly unrecorded: Reducer[] = [];
   private cancelRetry: Cancel | undefined;
   private limitReport: LimitReport | undefined;
-  private readonly awaitingReceipt: (() => void)[] = [];
+  private readonly awaited = new Map<() => void, (record: FullRecord) => boolean>();
   private retired = false;
 
   constructor(
@@ -159,9 +159,13 @@ export class Runner implements LiveSession {
     return this.link.effectsDoneOrSuspended();
   }
 
+  async until(condition: (record: FullRecord) => boolean): Promise<void> {
+    if (!condition(this.record)) await new Promise<void>((resolve) => this.awaited.set(resolve, condition));
+  }
+
   /** Resolves once its run, if it has one, has its receipt. */
-  async runClosed(): Promise<void> {
-    if (this.record.run) await new Promise<void>((resolve) => this.awaitingReceipt.push(resolve));
+  runClosed(): Promise<void> {
+    return this.until(({ run }) => !run);
   }
 
   async abandonRun(reason: string): Promise<void> {
@@ -214,6 +218,7 @@ export class Runner implements LiveSession {
         return setup;
       },
       watchdogs: () => catalog.watchdogs(),
+      takesCheckpoints: () => catalog.takesCheckpoints(),
       lostVariables: () =>
         lostNames(this.variables)?.filter((name) => !(name in session.environment)) ?? null,
       earlierDecision: (key) => store.ledger.latestForKey(session.id, key),
@@ -239,7 +244,8 @@ export class Runner implements LiveSession {
       if (step.spendings.length > 0)
         publish([{ type: 'today', today: store.spending.dayAt(step.around.now) }]);
       for (const alert of alerts) this.services.alert(alert, step.session);
-      if (step.receipt) for (const resolve of this.awaitingReceipt.splice(0)) resolve();
+      for (const [resolve, isMet] of this.awaited)
+        if (isMet(this.record) && this.awaited.delete(resolve)) resolve();
       this.restartIdleTimer();
     }
     for (const effect of step.effects) this.link.run(effect);

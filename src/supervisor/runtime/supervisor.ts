@@ -3,7 +3,7 @@ import type { Params } from '../../api/methods.ts';
 import type { Caller } from '../../api/server.ts';
 import type { RateLimit } from '../../model/agent.ts';
 import { inboxOf, type Overview, type OverviewChange } from '../../model/overview.ts';
-import { Problem } from '../../model/problem.ts';
+import { describeError, Problem } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
 import type { Session } from '../../model/session.ts';
 import { describeSuspension } from '../../model/suspension.ts';
@@ -204,7 +204,7 @@ export class Supervisor {
 
   /** Leaves its worktree. */
   async remove(id: string, proof?: CallProof): Promise<void> {
-    const { store, clock } = this.options;
+    const { store, clock, checkpoints, log } = this.options;
     const runner = this.runners.setAside([id]).length > 0 ? undefined : this.runner(id);
     if (runner) {
       await runner.abandonRun('Its session was removed.');
@@ -225,6 +225,8 @@ export class Supervisor {
     this.grants.revoke((grant) => grant.session === id, 'its session was removed');
     this.publish([{ type: 'session-removed', session: id }]);
     this.options.subscribers.draftsChanged();
+    // What stays is swept later.
+    await checkpoints.drop(id).catch((error) => log(`checkpoints of ${id}: ${describeError(error)}`));
   }
 
   private publish(changes: OverviewChange[]): void {

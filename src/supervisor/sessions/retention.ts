@@ -8,6 +8,7 @@ import { describeError, Problem } from '../../model/problem.ts';
 import type { FullRecord } from '../../model/run.ts';
 import type { Cancel } from '../../system/clock.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
+import { dropExpired, dropOrphans, findOrphans } from '../turns/retention.ts';
 
 const FIRST_SWEEP_MS = 60_000;
 const SWEEP_MS = 3_600_000;
@@ -16,27 +17,53 @@ export async function reclaim(
   supervisor: Supervisor,
   { olderThanMs, dryRun }: Params<'store/reclaim'>,
 ): Promise<Result<'store/reclaim'>> {
-  const { space } = supervisor.options.store;
-  const bytesBefore = space.bytes();
+  const { store, checkpoints } = supervisor.options;
+  const [bytesBefore, checkpointBytes] = [store.space.bytes(), await checkpoints.size()];
+  const [holders, orphans] = [new Set(await checkpoints.sessions()), await findOrphans(supervisor)];
   const sessions = olderThanMs === undefined ? NONE : await removeOld(supervisor, olderThanMs, dryRun);
-  if (!dryRun) await space.shrink();
-  return { ...sessions, bytesBefore, bytesAfter: space.bytes() };
+  if (!dryRun) {
+    await store.space.shrink();
+    await dropOrphans(supervisor);
+    await checkpoints.collect();
+  }
+  return {
+    ...sessions,
+    bytesBefore,
+    bytesAfter: store.space.bytes(),
+    checkpoints: {
+      bytesBefore: checkpointBytes,
+      bytesAfter: dryRun ? checkpointBytes : await checkpoints.size(),
+      removedSessions: orphans.length + sessions.removed.filter(({ id }) => holders.has(id)).length,
+    },
+  };
 }
 
-/** Applies `store.keep`, which is read anew each time. Null keeps everything. */
+/** Applies `store.keep` and `checkpoints.keep`, which are read anew each time. Null keeps everything. */
 export function sweepRegularly(supervisor: Supervisor, keepMs: () => number | null): Cancel {
-  const { clock, log, store } = supervisor.options;
+  const { clock, log, store, checkpoints, catalog } = supervisor.options;
+  let packedBytes = 0;
+
+  async function sweepSessions(): Promise<void> {
+    const olderThanMs = keepMs();
+    const { removed } = olderThanMs === null ? NONE : await removeOld(supervisor, olderThanMs, false);
+    if (removed.length === 0) return;
+    log(`store.keep: removed ${removed.map(({ id }) => id).join(' ')}`);
+    await store.space.shrink();
+  }
+
+  async function sweepCheckpoints(): Promise<void> {
+    const keep = catalog.checkpointsKeep();
+    await dropOrphans(supervisor);
+    if (keep !== null) await dropExpired(supervisor, keep);
+    if ((await checkpoints.size()) === packedBytes) return;
+    await checkpoints.collect();
+    packedBytes = await checkpoints.size();
+  }
+
   async function sweep(): Promise<void> {
     cancel = clock.after(SWEEP_MS, sweep);
-    try {
-      const olderThanMs = keepMs();
-      const { removed } = olderThanMs === null ? NONE : await removeOld(supervisor, olderThanMs, false);
-      if (removed.length === 0) return;
-      log(`store.keep: removed ${removed.map(({ id }) => id).join(' ')}`);
-      await store.space.shrink();
-    } catch (error) {
-      log(`store.keep: ${describeError(error)}`);
-    }
+    await sweepSessions().catch((error) => log(`store.keep: ${describeError(error)}`));
+    await sweepCheckpoints().catch((error) => log(`checkpoints.keep: ${describeError(error)}`));
   }
   let cancel = clock.after(FIRST_SWEEP_MS, sweep);
   return () => cancel();

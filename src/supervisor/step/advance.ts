@@ -24,8 +24,10 @@ export function advance(step: Step): void {
   const queued = step.outbox.filter(({ delivery }) => delivery === 'queued');
   if (link === 'closed' && (queued.length > 0 || compactQueued || ownMessage(step))) open(step);
   if (link !== 'open') return;
+  // Its turn has as good as begun, so a later steer joins it rather than going first.
+  const waiting = queued.find(({ id }) => id === step.before.session.checkpoints?.waiting?.message);
   if (turn) steerInto(step, turn, queued);
-  else startNextTurn(step, queued[0] ?? ownMessage(step));
+  else startNextTurn(step, waiting ?? queued[0] ?? ownMessage(step));
 }
 
 function ownMessage({ policies, record, session, around }: Step): Message | undefined {
@@ -66,6 +68,7 @@ export function open(step: Step, trust?: boolean): void {
     type: 'open',
     profileChanged: applied !== null && applied.profile !== toApply.profile,
   });
+  step.tell({ type: 'agent-starting' });
 }
 
 function steerInto(step: Step, turn: Turn, queued: Message[]): void {
@@ -88,7 +91,7 @@ function startNextTurn(step: Step, first: Message | undefined): void {
     step.update({ compactQueued: false });
     requestTurn(step, 'compact');
     step.effects.push({ type: 'compact' });
-  } else if (message) {
+  } else if (message && !step.policies.some((policy) => policy.holdsTurn?.(step, message))) {
     step.putMessage({ ...message, mode: 'follow-up', delivery: 'sent' });
     if (needsReadOnly(message) && step.session.mode?.access !== 'read-only') {
       markRefused(step, message.id, 'The agent did not confirm read-only mode, so this was not sent.');
@@ -173,5 +176,6 @@ function requestTurn(step: Step, purpose: Turn['purpose'], message?: Message): v
     ...((readOnly || schema || review || retryOf) && { terms: { readOnly, schema, review, retryOf } }),
   };
   step.update({ turn, failure: null, activity: ACTIVITIES[purpose] });
+  step.tell({ type: 'turn-recorded', turn, message });
   if (purpose === 'work') step.tell({ type: 'work-begun' });
 }

@@ -18,6 +18,7 @@ import { cutShort, turnEnded, turnStarted } from './turns.ts';
 /** Runs for every session when a supervisor starts. */
 export function recover(step: Step): void {
   const { link, elsewhere, state } = step.session;
+  step.tell({ type: 'recovered' });
   noteSuspension(step, []);
   const wasJoined = link === 'open' || link === 'opening';
   // The server may be down, which is no failure. If it still has the conversation, that is joined again.

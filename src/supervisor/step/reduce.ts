@@ -54,7 +54,7 @@ function stateOf(record: SessionRecord): SessionState {
   if (busyWith(record, 'request')) return 'needs-you';
   // A turn whose stop was not confirmed may never end.
   if (session.turn && session.failure) return 'failed';
-  if (busyWith(record, ...AGENT_WORK)) return 'working';
+  if (busyWith(record, ...AGENT_WORK, 'checkpoint')) return 'working';
   // Reconnecting to a session at rest, as after a crash, changes nothing that a person would notice.
   const wasAtRest = session.state === 'idle' || session.state === 'failed';
   const hasWork = busyWith(record, 'queued-compaction', 'goal', 'queued-message');

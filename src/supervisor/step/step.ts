@@ -32,6 +32,11 @@ export type StepEvent =
   | RecordEvent
   /** Whoever started the turn. */
   | { type: 'work-begun' | 'interrupt-asked' | 'stop-asked' }
+  /** The session's `turn` has just been set or cleared. A turn that the agent began has no message. */
+  | { type: 'turn-recorded'; turn: Turn; message?: Message }
+  | { type: 'turn-over'; turn: EndedTurn }
+  /** `recovered` opens a session's first step under a new supervisor. */
+  | { type: 'recovered' | 'agent-starting' }
   | { type: 'request-opened'; request: Request }
   | { type: 'spending-grew'; growth: Spent }
   | { type: 'run-abandoned'; reason: string };
@@ -48,6 +53,8 @@ export interface Policy {
   afterAdvance?(step: Step): void;
   /** Nothing goes to the agent while this is true. */
   holdsOutbox?(step: Step): boolean;
+  /** Asked last of all, when this message could begin a turn. */
+  holdsTurn?(step: Step, message: Message): boolean;
   /** For a turn of its own. It is written only as it goes out, so the person's messages never wait behind it. */
   ownMessage?(record: FullRecord): Pick<Message, 'text' | 'from'> | undefined;
   /** The message as the agent gets it. */
@@ -74,6 +81,8 @@ export class Step {
   readonly turns = new Map<number, TurnRecord>();
   /** The turn that ended in this step. */
   ended: EndedTurn | undefined;
+  /** What came of the checkpoint that this step reports. A turn that begins in it waits for no other. */
+  checkpoint: 'taken' | 'failed' | undefined;
   /** Of the run that this step closes. */
   receipt: RunReceipt | undefined;
   /** Of the session's variables, if this step gives it new ones. */

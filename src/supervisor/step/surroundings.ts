@@ -24,6 +24,8 @@ export interface Surroundings {
   setup(): AgentSetup;
   /** It reads a file, so it is called only when something has happened that depends on it. */
   watchdogs(): WatchdogConfig;
+  /** It reads a file too. */
+  takesCheckpoints(): boolean;
   /** Their names. Null if it has no variables of its own. */
   lostVariables(): string[] | null;
   earlierDecision(key: string): LedgerEntry | undefined;

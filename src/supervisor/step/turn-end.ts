@@ -16,6 +16,7 @@ export function endTurn(step: Step, status: EndedTurn['status'], cause: FailureC
     endedAt: step.around.now,
   };
   step.update({ turn: null, lastTurn: step.ended });
+  step.tell({ type: 'turn-over', turn: step.ended });
 }
 
 /** Nothing further goes out until the person says so. */

@@ -13,7 +13,9 @@ export function turnStarted(step: Step): void {
   const { turn } = step.session;
   if (!turn) {
     const unasked = { purpose: 'work', phase: 'running', begun: true, startedAt: step.around.now } as const;
-    step.update({ turn: { ...unasked, id: step.around.newId() }, failure: null, activity: 'Working' });
+    const begun = { ...unasked, id: step.around.newId() };
+    step.update({ turn: begun, failure: null, activity: 'Working' });
+    step.tell({ type: 'turn-recorded', turn: begun });
     step.tell({ type: 'work-begun' });
   } else if (!turn.begun) {
     step.update({

@@ -8,7 +8,9 @@ import type { Session } from '../../model/session.ts';
 import { proofFor } from '../runtime/call-proof.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { say } from '../step/inbox.ts';
-import { aloneInRepository, rangeOf, recount } from './changes.ts';
+import { filesDeletedByTurns } from '../turns/deleted-files.ts';
+import { diffOfSpan } from '../turns/spans.ts';
+import { aloneInRepository, findWork, rangeOf, recount } from './changes.ts';
 import { type Committer, commitWork, handBack, mergeWork, previewMerge } from './commit-and-merge.ts';
 
 type WorkMethod = Extract<keyof Handlers, `work/${string}`>;
@@ -61,13 +63,22 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
   }
 
   return {
-    'work/diff': async ({ session }, caller) => {
-      const range = await committerFor(session, caller).range();
-      void recount(supervisor.runner(session));
+    'work/diff': async ({ session, span }, caller) => {
+      const runner = supervisor.runner(session);
+      if (span) return diffOfSpan(runner, span);
+      const committer = committerFor(session, caller);
+      const hasCheckpoints = store.turns.of(session).some(({ before }) => before);
+      if (hasCheckpoints && !(await findWork(runner, committer.environment)))
+        return diffOfSpan(runner, 'all');
+      const range = await committer.range();
+      void recount(runner);
+      const files = await diffOf(range.root, range, true);
+      // Checkpoints that cannot be read must not take git's diff away. The turn's own diff says why.
+      const deleted = await filesDeletedByTurns(runner, range.root.path, files).catch(() => []);
       return {
         against: range.against,
         isShared: range.only !== undefined,
-        files: await diffOf(range.root, range, true),
+        files: [...files, ...deleted],
       };
     },
     'work/branch': async ({ session }) => ({ branch: await supervisor.runner(session).checkout().branch() }),

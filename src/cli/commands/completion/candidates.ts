@@ -57,6 +57,7 @@ async function readOverview(): Promise<Overview | undefined> {
 
 async function valuesOf(kind: string): Promise<string[]> {
   if (kind === 'host') return ['local', ...loadHosts(resolvePaths()).map(({ name }) => name)];
+  if (kind === 'turn') return ['last'];
   if (kind === 'agent' || kind === 'reviewer') {
     // The adapters are slow to load, and no other command's start should pay for that.
     const { BUILT_IN_AGENTS } = await import('../../../agents/registry/registry.ts');

@@ -89,6 +89,7 @@ function hasComeToRest(step: Step): boolean {
     step,
     ...AGENT_WORK,
     ...MESSAGES_UNDER_WAY,
+    'checkpoint',
     'opening',
     'set-up',
     'queued-compaction',
