@@ -1,4 +1,6 @@
 import { ELISION, type Item } from '../model/item.ts';
+import type { PastTurn } from '../model/past-turn.ts';
+import type { Session } from '../model/session.ts';
 import type { TranscriptId } from '../model/transcript.ts';
 import type { Source } from './source.ts';
 
@@ -16,4 +18,9 @@ export async function readTranscript(source: Source, transcript: TranscriptId): 
 async function whole(source: Source, item: Item): Promise<Item> {
   const wasCut = JSON.stringify(item).includes(ELISION.trim());
   return wasCut ? source.call('item/read', { session: item.session, seq: item.seq }) : item;
+}
+
+/** An older supervisor gives no `turnsRevision`, and is not asked. */
+export async function readTurns(source: Source, { id, turnsRevision }: Session): Promise<PastTurn[]> {
+  return turnsRevision === undefined ? [] : source.call('turn/list', { session: id });
 }

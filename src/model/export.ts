@@ -4,14 +4,26 @@ import { callTitle, shownStatus, toolOutput } from './call-wording.ts';
 import { fenced, inlineCode } from './fenced.ts';
 import { unifiedDiff } from './file-change.ts';
 import type { Item } from './item.ts';
+import type { PastTurn } from './past-turn.ts';
 import { withoutPrivateMarks } from './private-marks.ts';
 import { readableJson } from './readable-json.ts';
 import type { Session } from './session.ts';
+import { blocksWithRewinds } from './stretches.ts';
 
 /** Not yet cleaned. */
-export function toMarkdown({ name, agent, mode, cwd, createdAt }: Session, items: Item[]): string {
+export function toMarkdown(
+  { name, agent, mode, cwd, createdAt }: Session,
+  items: Item[],
+  turns: PastTurn[] = [],
+): string {
   const facts = [agent, mode?.model, cwd, new Date(createdAt).toISOString()].filter(Boolean).join(' · ');
-  return `${[`# ${name}`, facts, ...items.map((item) => blockOf(item, cwd)).filter(Boolean)].join('\n\n')}\n`;
+  const blocks = blocksWithRewinds(
+    items,
+    turns,
+    (item) => blockOf(item, cwd),
+    (mark) => `**[${mark}]**`,
+  );
+  return `${[`# ${name}`, facts, ...blocks.filter(Boolean)].join('\n\n')}\n`;
 }
 
 function blockOf(item: Item, cwd: string): string {

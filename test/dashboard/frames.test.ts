@@ -19,6 +19,7 @@ import {
   said,
   WORKING,
 } from './rig/samples.ts';
+import { inTurn, pastTurn, preview, serveTurns } from './rig/turns.ts';
 import { changed, inWorktree, landing, NOTES, serveWork, TOKEN } from './rig/work.ts';
 
 const VIEWS = {
@@ -59,6 +60,12 @@ const VIEWS = {
   'files of a diff': ['j', 'j', 'd', 'tab'],
   comments: ['j', 'j', 'd', 'G', 'c', ...'Why?', 'enter', 'm'],
   merge: ['j', 'j', 'M'],
+  'transcript with turns': ['j', 'j', 'enter', 'k', 'enter', 'k', 'k', 'k', 'enter'],
+  'diff of a turn': ['j', 'j', 'd', '<'],
+  discarding: ['j', 'j', 'd', 'j', 'x'],
+  rewind: ['j', 'j', 'z', 'l'],
+  'undoing a rewind': ['j', 'j', 'z', 'u'],
+  'fork at a turn': ['j', 'j', 'z', 'F'],
   import: ['I'],
   'hand-off': ['j', 'j', 'H', 'enter'],
 };
@@ -90,6 +97,7 @@ function openBusy(size: [number, number], odd = '') {
     record('bump-deps', {
       activity: 'Done: 6 packages updated',
       unread: true,
+      turnsRevision: 1,
       ...inWorktree(`bump-deps${odd}`),
       pullRequests: [`https://example.invalid/shop/pull/7${odd}`],
       stateSince: START - 3_600_000,
@@ -98,6 +106,8 @@ function openBusy(size: [number, number], odd = '') {
   const items = [
     said('fix-login', 1, `The token expires before the redirect. I will fix the clock skew.${odd}`),
     ran('fix-login', 2, `npm test -- auth${odd}`, 'ok'),
+    ...inTurn('bump-deps', 1, `Update everything${odd}`, 'Updated 41 packages.'),
+    ...inTurn('bump-deps', 2, `Update six packages${odd}`, 'Done: 6 packages updated'),
   ];
   return openDashboard(records, {
     size,
@@ -114,6 +124,16 @@ function openBusy(size: [number, number], odd = '') {
       const oddFile = changed(`a${odd}.ts`, `@@ -1 +1 @@ ${odd}\n-a${odd}\n+b${odd}\n`);
       const found = { ...landing(), message: `Update six packages${odd}`, branch: `reeve/bump-deps${odd}` };
       serveWork(source, odd ? [oddFile, TOKEN] : [TOKEN, NOTES], found);
+      const file = { path: `package.json${odd}`, change: 'update', added: 6, removed: 6 } as const;
+      const turns = [
+        pastTurn(1, `Update everything${odd}`, { rewound: 'both' }),
+        pastTurn(2, `Update six packages${odd}`, { files: [file], fileCount: 1 }),
+      ];
+      serveTurns(source, turns, {
+        files: [{ ...file, doubt: 'same-lines' }, ...preview().files],
+        commits: [{ id: 'abc1234def', subject: `Update six packages${odd}` }],
+        notes: [`Ignored files are not covered.${odd}`],
+      });
       const stored = { agent: 'claude', agentSessionId: 'a', cwd: CWD + odd, updatedAt: START };
       handlers['import/list'] = () => ({
         found: [

@@ -228,7 +228,7 @@ describe.each([
     await b.wait(100);
     b.send(sendKey);
     await b.wait(500);
-    expect(b.screen()).toMatch(/has just changed in another dashboard|has only just appeared/);
+    expect(b.screen()).toMatch(/has just changed, and not by your typing|has only just appeared/);
     expect(b.source.paramsOf(method)).toEqual([]);
     await settle();
     await b.press(sendKey);

@@ -1,12 +1,14 @@
 import type { Command } from 'commander';
-import { readTranscript } from '../../api/read-transcript.ts';
+import { readTranscript, readTurns } from '../../api/read-transcript.ts';
 import type { Source } from '../../api/source.ts';
 import { itemJson, messageJson, sessionJson } from '../../client/json.ts';
 import { recordOf, until } from '../../client/until.ts';
 import { itemText } from '../../dashboard/transcript/item-text.ts';
 import { callTitle, retrievalsOf, shownStatus } from '../../model/call-wording.ts';
 import { generatedPaths, type Item } from '../../model/item.ts';
+import type { PastTurn } from '../../model/past-turn.ts';
 import { Problem } from '../../model/problem.ts';
+import { blocksWithRewinds, type MarkedItem, REWOUND_WORDS, withRewinds } from '../../model/stretches.ts';
 import type { TranscriptId } from '../../model/transcript.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { define, wantsJson, withSession } from '../core/command.ts';
@@ -34,21 +36,27 @@ export function addShow(program: Command): void {
             `No sub-agent "${subagent}" has a transcript. \`reeve show ${session.id}\` names them.`,
           );
         }
+        const turns = await readTurns(source, session);
         const asJson = wantsJson(command);
-        if (follow) await followTranscript(source, transcript, items, asJson);
-        else print(await snapshot(source, session.id, items), asJson);
+        if (follow) await followTranscript(source, transcript, withRewinds(items, turns), asJson);
+        else print(await snapshot(source, session.id, items, turns), asJson);
       }),
     );
 }
 
-async function snapshot(source: Source, id: string, items: Item[]): Promise<Printout> {
+async function snapshot(source: Source, id: string, items: Item[], turns: PastTurn[]): Promise<Printout> {
   const messages = await source.call('message/list', { session: id });
   const { session, outbox, requests } = recordOf(source, id);
   const files = [...new Set(items.flatMap(generatedPaths))];
   const billed = session.billing ? [`billed to ${session.billing.payer}`] : [];
   const blocks = [
     [session.name, session.agent, session.state, session.cwd, ...billed].join(' · '),
-    ...items.map((item) => plainItem(item, session.cwd)),
+    ...blocksWithRewinds(
+      items,
+      turns,
+      (item) => plainItem(item, session.cwd),
+      (mark) => `[${mark}]`,
+    ),
     session.pullRequests?.map((link) => `Pull request: ${link}`).join('\n'),
     files.length > 0 && `Generated:\n${files.map((path) => `  ${revealLine(path)}`).join('\n')}`,
     backgroundText(session.background ?? []),
@@ -58,7 +66,7 @@ async function snapshot(source: Source, id: string, items: Item[]): Promise<Prin
   return {
     json: {
       session: sessionJson(session),
-      items: items.map(itemJson),
+      items: withRewinds(items, turns).map(itemJson),
       messages: messages.map(messageJson),
       files,
     },
@@ -70,16 +78,17 @@ async function snapshot(source: Source, id: string, items: Item[]): Promise<Prin
 async function followTranscript(
   source: Source,
   transcript: TranscriptId,
-  history: Item[],
+  history: MarkedItem[],
   asJson: boolean,
 ): Promise<void> {
   const { cwd } = recordOf(source, transcript.session).session;
   const printed = new Set<number>();
-  function printFinished(items: Item[]): void {
+  function printFinished(items: MarkedItem[]): void {
     for (const item of items.filter((item) => item.status !== 'running' && !printed.has(item.seq))) {
       printed.add(item.seq);
       const text = plainItem(item, cwd);
-      print({ json: itemJson(item), text: text && `${text}\n` }, asJson);
+      const mark = item.rewound ? `[${REWOUND_WORDS[item.rewound]}] ` : '';
+      print({ json: itemJson(item), text: text && `${mark}${text}\n` }, asJson);
     }
   }
   printFinished(history);

@@ -27,6 +27,7 @@ export const COMMANDS: readonly Command[] = [
   { name: 'plan', does: 'Turn plan mode on', takes: 'text', argument: 'TEXT', run: plan },
   { name: 'diff', does: 'Read its changes', run: press('diff.open') },
   { name: 'review', does: 'Have it review its changes', takes: 'word', argument: 'BRANCH', run: startReview },
+  { name: 'rewind', does: 'Take back a turn', run: press('rewind.open') },
   { name: 'status', does: 'Show its model, access, context, cost and limits', run: press('status.open') },
   { name: 'mcp', does: 'Show how its MCP servers stand', run: press('mcp.open') },
 ];

@@ -41,6 +41,7 @@ export type Answer =
   | 'open'
   | 'loosen'
   | 'revoke'
+  | 'discard'
   | 'unpause'
   | 'clear'
   | 'repin';
@@ -146,6 +147,7 @@ const CONFIRM: ActionGroup = {
       spareKeys: [],
     },
     answerKey('revoke', 'revoke'),
+    answerKey('discard', 'discard the hunk or the file'),
     {
       ...answerKey('unpause', 'let grants allow again and goals go on', 'allow again'),
       ...ALLOWING,

@@ -25,6 +25,7 @@ import { whenConnected } from '../machines/machines.ts';
 import { SHELL_KEYS, stopOwnCommand } from '../own-commands/keys.ts';
 import { openTopic } from '../palette/palette-page.ts';
 import { type PaletteChoice, type TopicInput, typedChoice } from '../palette/topics.ts';
+import { REWIND } from '../rewind/open.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
 import { WORK_KEYS } from '../work/diff-page.ts';
 import { ownField, PROMPT_PAGE } from '../writing/prompt.ts';
@@ -187,6 +188,7 @@ const FOR_SELECTED: ActionGroup = {
       run: whenConnected(whenDriven(withSession(resume))),
     },
     ...WORK_KEYS,
+    REWIND,
     ...SHELL_KEYS,
     ...ARCHIVE_KEYS,
     PIN,

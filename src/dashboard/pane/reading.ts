@@ -1,14 +1,18 @@
 /** The transcript in a pane, and moving about in it. */
 
+import type { PastTurn } from '../../model/past-turn.ts';
 import { searchTerms } from '../../model/search.ts';
+import { stretchesOf } from '../../model/stretches.ts';
 import { editorText } from '../../terminal/editor/editor.ts';
 import { keyOf } from '../core/lookup.ts';
 import { oncePer } from '../core/memo.ts';
 import { awaitsDecision } from '../inbox/inbox.ts';
-import { type Entry, entriesOf, groupLines, toggled } from '../transcript/entries.ts';
+import { type Entry, entriesOf, groupLines, itemsIn, toggled } from '../transcript/entries.ts';
 import { itemLines } from '../transcript/item-lines.ts';
 import type { Reading } from '../transcript/reading.ts';
 import { anchorAt, hiddenRows, indexOfSeq, type Scrollable, windowAt } from '../transcript/scroll.ts';
+import { asRewound, turnLines } from '../transcript/turn-lines.ts';
+import { NO_TURNS, turnsOf } from '../turns/known-turns.ts';
 import { type Pane, transcriptOf } from './pane.ts';
 import { paneLayout } from './pane-layout.ts';
 
@@ -31,16 +35,24 @@ export const queryOf = oncePer(({ reading }: Pane) =>
 
 export const termsOf = oncePer((pane: Pane) => searchTerms(queryOf(pane)));
 
+/** A sub-agent's transcript is not cut into turns. */
+function turnsIn({ scene, record, reading }: Pane): ReadonlyMap<string, PastTurn> {
+  return (record && !reading.subagent ? turnsOf(scene.view, record.session.id) : NO_TURNS).byId;
+}
+
 /** Its `items` are what is shown, so their indexes are not those of the transcript's. */
 export const contentOf = oncePer((pane: Pane): Scrollable & { items: readonly Entry[] } => {
-  const { entries: items, nested } = entriesOf(transcriptOf(pane)?.items ?? [], pane.reading);
-  const { width, transcriptRows } = paneLayout(pane);
+  const {
+    entries: items,
+    nested,
+    rewound,
+  } = entriesOf(transcriptOf(pane)?.items ?? [], turnsIn(pane), pane.reading);
+  const { width: paneWidth, transcriptRows } = paneLayout(pane);
   const { unfolded } = pane.reading;
   const { record } = pane;
   const cwd = record?.session.cwd ?? '';
-  const linesOf = (index: number) => {
-    const item = items[index];
-    if (!item) return [];
+  const layOut = (item: Entry, width: number) => {
+    if (item.kind === 'rewound' || item.kind === 'changes') return turnLines(item, width);
     if (item.kind === 'group') return groupLines(item, width);
     const isUnfolded = unfolded.has(item.seq);
     const waiting = awaitsDecision(item, record?.requests ?? []);
@@ -54,6 +66,11 @@ export const contentOf = oncePer((pane: Pane): Scrollable & { items: readonly En
       pagerKey: isUnfolded ? keyOf(pane.scene, 'transcript.page') : '',
     });
   };
+  const linesOf = (index: number) => {
+    const item = items[index];
+    if (!item) return [];
+    return rewound.has(item) ? asRewound(paneWidth, (room) => layOut(item, room)) : layOut(item, paneWidth);
+  };
   const isCall = (entry?: Entry) => entry !== undefined && (TOOL_CALLS.has(entry.kind) || nested.has(entry));
   const isSpaced = (index: number) =>
     index < items.length - 1 && !(isCall(items[index]) && isCall(items[index + 1]));
@@ -66,6 +83,17 @@ export function pickedItem(pane: Pane): Entry | undefined {
   const { picked } = pane.reading;
   const item = picked === null ? undefined : contentOf(pane).items[indexOfSeq(contentOf(pane), picked)];
   return item?.seq === picked ? item : undefined;
+}
+
+/** The turn that the picked entry belongs to, unless nothing of that is left to take back. */
+export function turnOfPicked(pane: Pane): PastTurn | undefined {
+  const entry = pickedItem(pane);
+  if (!entry) return undefined;
+  const [item] = itemsIn(entry);
+  const stretches = item ? stretchesOf(transcriptOf(pane)?.items ?? [], turnsIn(pane)) : [];
+  const turn =
+    entry.kind === 'changes' ? entry.turn : stretches.find(({ items }) => item && items.includes(item))?.turn;
+  return turn?.rewound === 'both' ? undefined : turn;
 }
 
 export function withReading({ reading }: Pane, fields: Partial<Reading>): Moved {
@@ -120,7 +148,7 @@ export function toggleFold(pane: Pane, entry: Entry): Moved {
   const { rows, top } = transcriptWindow(pane);
   const rowsAbove = rows.filter((row) => row.index < index).length;
   const content = contentOf({ ...pane, ...withReading(pane, { unfolded }) });
-  const memberRows = entry.kind === 'group' && !entry.isUnfolded ? entry.members.length : 0;
+  const memberRows = 'members' in entry && !entry.isUnfolded ? entry.members.length : 0;
   const overflow = Math.max(0, rowsAbove + content.linesOf(index).length + memberRows - content.height);
   const anchor = rowsAbove === 0 ? { seq, line: 0 } : anchorAt(content, top, Math.min(rowsAbove, overflow));
   return withReading(pane, { unfolded, anchor });

@@ -19,7 +19,9 @@ import { canUnfold } from '../transcript/item-lines.ts';
 import { itemText } from '../transcript/item-text.ts';
 import { FOLLOWING } from '../transcript/reading.ts';
 import { START } from '../transcript/scroll.ts';
+import { changesText } from '../transcript/turn-lines.ts';
 import { type MotionVerb, motions } from '../widgets/motions.ts';
+import { diffFocus } from '../work/diff-view.ts';
 import { mainPane } from './pane.ts';
 import { paneLayout } from './pane-layout.ts';
 import { pickedItem, pickNext, scrollBy, toggleFold, transcriptWindow, withReading } from './reading.ts';
@@ -31,7 +33,7 @@ declare module '../core/view.ts' {
   }
 }
 
-type OnItem = 'previous' | 'next' | 'open' | 'page' | 'copy';
+type OnItem = 'previous' | 'next' | 'open' | 'page' | 'copy' | 'turn-diff';
 
 export function screenful(scene: Scene): number {
   return Math.max(1, paneLayout(mainPane(scene)).transcriptRows - 1);
@@ -59,6 +61,7 @@ function open(scene: Scene, item: Entry): ActionResult {
 }
 
 async function wholeText(source: Source, scene: Scene, entry: Entry): Promise<string> {
+  if (entry.kind === 'changes') return changesText(entry.turn);
   const cwd = mainPane(scene).record?.session.cwd;
   const reading = itemsIn(entry).map(({ session, seq }) => source.call('item/read', { session, seq }));
   const texts = (await Promise.all(reading)).map((item) => itemText(item, cwd));
@@ -145,6 +148,19 @@ export const TRANSCRIPT: ActionGroup = {
       caution: 'last',
       palette: true,
       run: whenConnected(withItem((scene, item) => ({ effect: copy(scene, item) }))),
+    },
+    {
+      id: 'transcript.turn-diff',
+      keys: ['d'],
+      sameKeysAs: 'diff.open',
+      title: "On a turn's changed files: read the diff of that turn",
+      hint: 'its diff',
+      caution: 'last',
+      applies: (scene) => pickedItem(mainPane(scene))?.kind === 'changes',
+      run: withSession((scene, { session }) => {
+        const picked = pickedItem(mainPane(scene));
+        return picked?.kind === 'changes' ? { focus: diffFocus(session.id, picked.turn.number) } : {};
+      }),
     },
     {
       id: 'transcript.search',

@@ -12,6 +12,7 @@ import { findAgents } from '../machines/known-agents.ts';
 import { findRecent } from '../new-session/recent.ts';
 import { noteStopSeen } from '../next/round.ts';
 import { READING } from '../pane/errands.ts';
+import { readTurns } from '../turns/known-turns.ts';
 import { draftErrands } from '../writing/draft-sharing.ts';
 import { loadHistory } from '../writing/drafts.ts';
 import { contentsShown, handleSilence } from './input.ts';
@@ -64,6 +65,7 @@ const ERRANDS: Errands = {
   findAgents,
   findRecent,
   ...READING,
+  readTurns,
   noteStopSeen,
 
   ...LEAVING,

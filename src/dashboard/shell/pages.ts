@@ -25,6 +25,7 @@ import { NO_ROUND } from '../next/round.ts';
 import { palettePage } from '../palette/palette-page.ts';
 import { messagePage } from '../pane/outbox-actions.ts';
 import { searchPage } from '../pane/search-page.ts';
+import { rewindPage } from '../rewind/rewind-page.ts';
 import { mcpPage } from '../status/mcp-page.ts';
 import { statusPage } from '../status/status-page.ts';
 import { FOLLOWING } from '../transcript/reading.ts';
@@ -45,6 +46,7 @@ export const PAGES: Omit<PageTable, 'pane'> = {
   form: formPage,
   diff: diffPage,
   landing: landingPage,
+  rewind: rewindPage,
   import: importPage,
   handoff: handoffPage,
   'goal-form': goalFormPage,
@@ -78,6 +80,7 @@ export function createView(directory: string): View {
     justArchived: [],
     filter: createEditor(),
     reading: FOLLOWING,
+    turns: new Map(),
     message: null,
     drafts: {},
     savedDrafts: null,

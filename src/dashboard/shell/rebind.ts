@@ -44,7 +44,8 @@ export function rebind(table: ActionTable, { keys, fault }: Bindings): ActionTab
   for (const action of entries) {
     if (!action.spareKeys || chosen.has(action.id)) continue;
     const inReach = new Set(keymapsWith(action).flatMap(idsIn));
-    const taken = rebound.filter(({ id }) => inReach.has(id)).flatMap(keysOf);
+    const isPersons = ({ id, sameKeysAs }: Action) => rebound.some((own) => own.id === (sameKeysAs ?? id));
+    const taken = entries.filter((other) => inReach.has(other.id) && isPersons(other)).flatMap(keysOf);
     const isFree = (key: string) => !taken.includes(key);
     const kept = action.keys.filter(isFree);
     chosen.set(action.id, kept.length > 0 ? kept : action.spareKeys.filter(isFree).slice(0, 1));

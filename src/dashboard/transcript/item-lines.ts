@@ -63,7 +63,10 @@ export function itemLines(item: Item, options: ItemOptions): readonly Line[] {
 
 export function canUnfold(item: Entry): boolean {
   switch (item.kind) {
+    case 'changes':
+      return item.turn.fileCount > 0;
     case 'group':
+    case 'rewound':
     case 'command':
     case 'tool':
       return true;

@@ -6,12 +6,14 @@ import { type Line, span } from '../../terminal/styled.ts';
 import { fit, keepEnd, lineWidth, spread, wrap } from '../../terminal/wrap.ts';
 import { inside } from '../core/layout.ts';
 import { keyOf, withAdvice } from '../core/lookup.ts';
+import { focusInSight } from '../core/page.ts';
 import { layoutOf, perScene, recordOf, type Scene } from '../core/scene.ts';
 import { isConnected, machineInFocus, whoIsAway } from '../machines/machines.ts';
 import { changeCounts } from '../transcript/diff-lines.ts';
 import { listBody } from '../widgets/body.ts';
-import { theme } from '../widgets/theme.ts';
+import { DOT, theme } from '../widgets/theme.ts';
 import { type Comment, commentsOf, describeSpot } from './comments.ts';
+import { describeSpan } from './diff-span.ts';
 import { type DiffFocus, diffMatches, diffQuery, isOutdated } from './diff-view.ts';
 import { type FlatDiff, pathOf, rowOfSpot } from './flat-diff.ts';
 import { commentLines, fileTitle, type Room, rowLines } from './row-lines.ts';
@@ -28,7 +30,7 @@ interface DiffBody {
 }
 
 export const diffBody = perScene((scene): DiffBody | null => {
-  const { focus } = scene.view;
+  const focus = focusInSight(scene);
   if (focus.type !== 'diff') return null;
   const { columns } = scene.size;
   const { body } = layoutOf(scene);
@@ -80,7 +82,9 @@ function headLines(scene: Scene, focus: DiffFocus, width: number): Line[] {
     ? [span('  '), ...changeCounts(flat), span(`  ${cleanLine(against)}`, theme.quiet)]
     : [];
   const gathered = comments > 0 ? [span(plural(comments, 'comment'), theme.person)] : [];
-  const lines = [spread([...title, ...totals], gathered, width)];
+  const which = describeSpan(scene, focus);
+  const named = which ? [span(which, theme.strong), ...(comments > 0 ? [DOT] : [])] : [];
+  const lines = [spread([...title, ...totals], [...named, ...gathered], width)];
 
   const index = flat?.rows[cursor]?.file ?? 0;
   const file = flat?.files[index];

@@ -12,6 +12,7 @@ import { draftAbout, recallAdvice } from '../writing/drafts.ts';
 import { type Comment, commentsMessage, commentsOf, withComment, withComments } from './comments.ts';
 import { EDIT_LINE } from './diff-editor.ts';
 import { type DiffFocus, updateDiff } from './diff-view.ts';
+import { TAKING_BACK_KEYS } from './discard.ts';
 import { rowOfSpot, spotAt } from './flat-diff.ts';
 import { openLanding } from './landing-page.ts';
 
@@ -143,5 +144,6 @@ export const DIFF_CONTROLS: ActionGroup = {
       run: openLanding('commit'),
     },
     EDIT_LINE,
+    ...TAKING_BACK_KEYS,
   ],
 };

@@ -16,7 +16,7 @@ import { soon } from '../core/errand.ts';
 import type { Page } from '../core/page.ts';
 import { type Scene, selectedRecord } from '../core/scene.ts';
 import { clamp } from '../core/steps.ts';
-import { type ActionId, PANE } from '../core/view.ts';
+import type { ActionId } from '../core/view.ts';
 import { openHelp } from '../help/help-page.ts';
 import { isConnected, whenConnected } from '../machines/machines.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
@@ -26,6 +26,7 @@ import { TEXT } from '../writing/text.ts';
 import { commentsOf, describeSpot } from './comments.ts';
 import { diffBody } from './diff-body.ts';
 import { DIFF_CONTROLS } from './diff-controls.ts';
+import { markSeen, SPAN_KEYS, type SpanVerb } from './diff-span.ts';
 import {
   atMatch,
   type DiffFocus,
@@ -47,13 +48,14 @@ declare module '../core/view.ts' {
     diff: { session: string } & DiffView;
   }
   interface ActionIds {
-    diff: PagingVerb | Jump | Control | 'open' | 'search' | 'refresh' | 'help' | 'close';
+    diff: PagingVerb | Jump | Control | Undoing | SpanVerb | 'open' | 'search' | 'refresh' | 'help' | 'close';
     'diff-text': 'keep' | 'next' | 'previous' | 'leave';
   }
 }
 
 type Jump = `${'next' | 'previous'}-${'match' | 'hunk' | 'file'}` | 'right' | 'left' | 'files' | 'open-file';
 type Control = 'comment' | 'edit' | 'steer' | 'follow-up' | 'uncomment' | 'comments' | 'merge' | 'commit';
+type Undoing = 'discard' | 'discard-file' | 'rewind';
 
 function inDiff(holds: (focus: DiffFocus) => boolean) {
   return ({ view: { focus } }: Scene) => focus.type === 'diff' && holds(focus);
@@ -163,6 +165,7 @@ const DIFF: ActionGroup = {
       applies: inDiff(({ part }) => part === 'files'),
       run: withFocus('diff', (_, focus) => ({ focus: { ...focus, part: 'lines' } })),
     },
+    ...SPAN_KEYS,
     jump('diff.next-hunk', ']', 'hunk', 1),
     jump('diff.previous-hunk', '[', 'hunk', -1),
     jump('diff.next-file', '}', 'file', 1),
@@ -203,9 +206,10 @@ const DIFF: ActionGroup = {
       keys: ['escape', 'q'],
       title: 'Back to the lines; else end the search; else close, keeping the comments',
       hint: 'back',
-      run: withFocus('diff', (_, focus) => {
+      run: withFocus('diff', (scene, focus) => {
         if (focus.part !== 'lines') return { focus: { ...focus, part: 'lines' } };
-        return { focus: diffQuery(focus) === '' ? PANE : { ...focus, search: createEditor() } };
+        if (diffQuery(focus) !== '') return { focus: { ...focus, search: createEditor() } };
+        return { focus: focus.from, effect: markSeen(scene, focus) };
       }),
     },
   ],
@@ -282,8 +286,8 @@ export const diffPage: Page<'diff'> = {
     { when: (_, { writing }) => writing !== null, groups: [TEXT, DIFF_TEXT], takesText: true },
   ],
   errands: {
-    read: (scene, { session, isLoading }) =>
-      isLoading && isConnected(scene) ? soon(session, readDiff(session)) : null,
+    read: (scene, focus) =>
+      focus.isLoading && isConnected(scene) ? soon(`${focus.session} ${focus.span}`, readDiff(focus)) : null,
     loadWordComparison: (_, { session, compareWords }) =>
       compareWords ? null : soon(session, loadWordComparison(session)),
   },

@@ -6,7 +6,7 @@ import { type Change, call, type Effect } from '../core/change.ts';
 import type { Field } from '../core/page.ts';
 import type { Scene } from '../core/scene.ts';
 import { clamp } from '../core/steps.ts';
-import type { Focus, FocusOn } from '../core/view.ts';
+import { type Focus, type FocusOn, PANE } from '../core/view.ts';
 import { isTyping } from '../writing/draft-sharing.ts';
 import { followText } from '../writing/merge.ts';
 import { commentsOf, withComment } from './comments.ts';
@@ -14,6 +14,10 @@ import { type FlatDiff, flatten, rowNear, rowsHolding, type Spot, spotAt, spotKe
 import type { CompareWords } from './words.ts';
 
 export interface DiffView {
+  /** One turn, or all since the person last looked. Undefined is all the work. */
+  span: number | 'unseen' | undefined;
+  /** Where closing it leads. */
+  from: Focus;
   /** The last one stays while the next is read. */
   flat: FlatDiff | null;
   isLoading: boolean;
@@ -37,10 +41,12 @@ export type DiffFocus = FocusOn<'diff'>;
 /** Of a match far into a long line, this much of what comes before it is shown. */
 const LEAD = 20;
 
-export function diffFocus(session: string): Focus {
+export function diffFocus(session: string, span?: number, from = PANE): Focus {
   return {
     type: 'diff',
     session,
+    span,
+    from,
     flat: null,
     isLoading: true,
     error: null,
@@ -64,19 +70,23 @@ export function updateDiff(
 ): Change {
   const updated = (at: Focus): Focus => {
     if (at.type === 'diff') return at.session === session ? update(at) : at;
-    return at.type === 'help' || at.type === 'landing' ? { ...at, from: updated(at.from) } : at;
+    return at.type === 'help' || at.type === 'landing' || at.type === 'confirm'
+      ? { ...at, from: updated(at.from) }
+      : at;
   };
   return { focus: updated(focus) };
 }
 
-export function readDiff(session: string): Effect {
+export function readDiff({ session, span }: DiffFocus): Effect {
+  const ifStillWanted = (scene: Scene, update: (diff: DiffFocus) => DiffFocus) =>
+    updateDiff(scene, session, (focus) => (focus.span === span ? update(focus) : focus));
   return call(
     'work/diff',
-    { session },
+    { session, span },
     {
-      done: (scene, diff) => updateDiff(scene, session, (focus) => withDiff(focus, flatten(diff))),
+      done: (scene, diff) => ifStillWanted(scene, (focus) => withDiff(focus, flatten(diff))),
       failed: (scene, error) => ({
-        ...updateDiff(scene, session, (focus) => ({ ...focus, isLoading: false, error })),
+        ...ifStillWanted(scene, (focus) => ({ ...focus, isLoading: false, error })),
         notice: null,
       }),
     },
@@ -97,7 +107,8 @@ export function loadWordComparison(session: string): Effect {
   };
 }
 
-export function isOutdated({ flat }: DiffFocus, { work }: Session): boolean {
+export function isOutdated({ flat, span }: DiffFocus, { work }: Session): boolean {
+  if (span !== undefined) return false;
   return Boolean(flat && work && (work.added !== flat.added || work.removed !== flat.removed));
 }
 

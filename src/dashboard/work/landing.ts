@@ -45,11 +45,12 @@ const OUTDATED = 'The work has changed since you read its diff. Go back, and ref
 export function readLanding(focus: LandingFocus): Effect {
   const { session, from } = focus;
   const seen = from.type === 'diff' ? from.flat?.files : undefined;
+  const span = from.type === 'diff' ? from.span : undefined;
   return async ({ source }) => {
     try {
       const landing = await source.call('work/landing', { session, into: focus.into ?? undefined });
       const isOutdated =
-        seen && !isDeepStrictEqual(seen, (await source.call('work/diff', { session })).files);
+        seen && !isDeepStrictEqual(seen, (await source.call('work/diff', { session, span })).files);
       return (scene) =>
         updateLanding(
           scene,

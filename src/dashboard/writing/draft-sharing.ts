@@ -4,7 +4,7 @@
  */
 
 import { editorText } from '../../terminal/editor/editor.ts';
-import { type Change, call, changed, type Effect, notify } from '../core/change.ts';
+import { type Change, call, changed, type Effect, notify, type Update } from '../core/change.ts';
 import { after, type Errand, soon } from '../core/errand.ts';
 import { TIMING } from '../core/guard.ts';
 import { fieldOf } from '../core/page.ts';
@@ -67,7 +67,9 @@ export function unsavedDrafts(view: View): [key: string, text: string][] {
 
 /** For the key that would send a draft. Null once the person has had a moment to see it as it is. */
 export function whyUnseen({ unseenDrafts }: View, key: string): string | null {
-  return unseenDrafts.includes(key) ? 'The text has just changed in another dashboard. Read it first.' : null;
+  return unseenDrafts.includes(key)
+    ? 'The text has just changed, and not by your typing. Read it first.'
+    : null;
 }
 
 /** Merges what others have saved into the editors. */
@@ -134,6 +136,14 @@ const readDrafts = call(
       savedDrafts ? { savedDrafts: { ...savedDrafts }, notice } : {},
   },
 );
+
+/** For a step after which the supervisor has itself written a draft. `next` meets the editors with that in them. */
+export function onceDraftsAreRead(next: Update): Effect {
+  return async (ports) => {
+    const takeIn = await readDrafts(ports);
+    return (scene) => ({ ...takeIn?.(scene), effect: async () => next });
+  };
+}
 
 /** Reads once it is subscribed, so that no change falls in between. */
 const subscribe: Effect = async ({ source }) => {

@@ -1,11 +1,13 @@
 /** Exporting, for the command and the dashboard alike. */
+
 import { writeFile } from 'node:fs/promises';
-import { readTranscript } from '../../../api/read-transcript.ts';
+import { readTranscript, readTurns } from '../../../api/read-transcript.ts';
 import type { Source } from '../../../api/source.ts';
 import { itemJson, sessionJson } from '../../../client/json.ts';
 import { toMarkdown } from '../../../model/export.ts';
 import { describeError, Problem } from '../../../model/problem.ts';
 import type { Session } from '../../../model/session.ts';
+import { withRewinds } from '../../../model/stretches.ts';
 import { cleanKeepingTabs } from '../../../terminal/clean.ts';
 import { toJson } from '../../core/output.ts';
 
@@ -19,13 +21,17 @@ export async function exportOf(
   asLines: boolean,
 ): Promise<{ text: string; items: number }> {
   const items = await readTranscript(source, { session: session.id, subagent: null });
-  if (!asLines) return { text: cleanKeepingTabs(toMarkdown(session, items)), items: items.length };
+  const turns = await readTurns(source, session);
+  if (!asLines) return { text: cleanKeepingTabs(toMarkdown(session, items, turns)), items: items.length };
   // The list grows as it is walked, which reaches sub-agents at any depth.
   for (const { kind, id } of items) {
     if (kind === 'subagent')
       items.push(...(await readTranscript(source, { session: session.id, subagent: id })));
   }
-  const lines = [{ kind: 'session', ...sessionJson(session) }, ...items.map(itemJson)].map(toJson);
+  const lines = [
+    { kind: 'session', ...sessionJson(session) },
+    ...withRewinds(items, turns).map(itemJson),
+  ].map(toJson);
   return { text: `${lines.join('\n')}\n`, items: items.length };
 }
 

@@ -1,0 +1,67 @@
+/** Confirming a rewind, and where the person is afterwards. */
+
+import { plural } from '../../model/format.ts';
+import type { RewindPreview } from '../../model/rewind.ts';
+import { editorText } from '../../terminal/editor/editor.ts';
+import type { ActionResult } from '../core/action.ts';
+import { type Change, call, changed, notify } from '../core/change.ts';
+import { keyOf } from '../core/lookup.ts';
+import type { Scene } from '../core/scene.ts';
+import type { Focus } from '../core/view.ts';
+import { FOLLOWING } from '../transcript/reading.ts';
+import { describeTurns, undoAdvice } from '../turns/wording.ts';
+import { whyUnread } from '../widgets/confirmation.ts';
+import { onceDraftsAreRead } from '../writing/draft-sharing.ts';
+import { draftOf } from '../writing/drafts.ts';
+import { paramsOf, previewOf, type RewindFocus, undecidedFiles } from './rewind-view.ts';
+
+export const UNDER_WAY = 'The rewind is under way.';
+
+export function applyRewind(scene: Scene, focus: RewindFocus, interrupt: boolean): ActionResult {
+  const preview = previewOf(scene, focus);
+  if (focus.submitted) return UNDER_WAY;
+  if (!preview) return 'There is nothing to confirm yet.';
+  if (interrupt && !preview.isAtWork) return 'No turn is running.';
+  const open = undecidedFiles(scene, focus).length;
+  if (open > 0) {
+    const keys = `${keyOf(scene, 'rewind.keep')} or ${keyOf(scene, 'rewind.restore')}`;
+    return `Decide ${plural(open, 'file')} in doubt first: ${keys}.`;
+  }
+  const params = { ...paramsOf(focus), digest: preview.digest, choices: focus.choices, interrupt };
+  const effect = call('rewind/apply', params, {
+    // The supervisor has put the turn's message into the draft.
+    done: (_, result) => ({ effect: onceDraftsAreRead((later) => rewound(later, focus, result)) }),
+    failed: (later, reason) => refused(later, focus, reason),
+  });
+  const submitted = preview.isAtWork && !interrupt ? 'after-turn' : 'now';
+  return whyUnread(scene, 'rewind') ?? { focus: { ...focus, submitted, refusal: null, scroll: 0 }, effect };
+}
+
+/** The page, unless the person has left it since they confirmed. */
+function waitingPage({ view: { focus } }: Scene, { session }: RewindFocus): RewindFocus | null {
+  return focus.type === 'rewind' && focus.session === session && focus.submitted ? focus : null;
+}
+
+function refused(scene: Scene, asked: RewindFocus, refusal: string): Change {
+  const focus = waitingPage(scene, asked);
+  if (!focus) return notify('failed', `Not rewound: ${refusal}`);
+  return { focus: { ...focus, submitted: null, refusal, readings: focus.readings + 1 }, notice: null };
+}
+
+function rewound(scene: Scene, focus: RewindFocus, { turns }: RewindPreview): Change {
+  const moved = waitingPage(scene, focus) ? goOn(scene, focus) : {};
+  if (focus.isUndo)
+    return {
+      ...moved,
+      ...notify('done', turns.length > 0 ? `Brought back ${describeTurns(turns)}.` : 'Undone.'),
+    };
+  const what = `${focus.scope === 'both' ? '' : `the ${focus.scope} of `}${describeTurns(turns)}`;
+  const advice = scene.view.selected === focus.session ? undoAdvice(changed(scene, moved)) : '';
+  return { ...moved, ...notify('done', `Rewound ${what}. ${advice}`) };
+}
+
+function goOn({ view }: Scene, { session, from, isUndo }: RewindFocus): Change {
+  const back: Focus = from.type === 'diff' ? { ...from, isLoading: true } : from;
+  const hasMessage = !isUndo && editorText(draftOf(view, session)) !== '';
+  return { reading: FOLLOWING, focus: hasMessage ? { type: 'composer', session, mode: 'follow-up' } : back };
+}
