@@ -26,7 +26,12 @@ export const MOVE_METHODS = {
       /** Another agent or profile. */
       agent: z.string().optional(),
     }),
-    Created,
+    Created.extend({
+      /** With `at`: that turn's message, which waits as the new session's draft. */
+      draft: z.string().optional(),
+      /** What the person should know about it, a sentence each. */
+      notes: z.array(z.string()).optional(),
+    }),
   ),
   /** What another agent needs to go on, for the person to edit. Pass it to `session/create`, with `continues`. */
   'session/handoff': reads(OfSession, z.object({ text: z.string() })),

@@ -13,11 +13,12 @@ import { repositoryAt, worktreesOf } from './repository.ts';
 
 const PREFIX = 'reeve/';
 
-/** Branches off where `source` is now. Returns the worktree, and the directory in it that stands for `source`. */
+/** Branches off at `start`, or where `source` is now. Returns the worktree, and the directory in it that stands for `source`. */
 export async function addWorktree(
   source: Checkout,
   name: string,
   parent: string,
+  start?: string,
 ): Promise<{ worktree: Worktree; cwd: string }> {
   const found = await repositoryAt(source);
   const refuse = (cause: string) =>
@@ -29,7 +30,7 @@ export async function addWorktree(
     source,
     join(realPath(parent) ?? parent, basename(found.root)),
     slugOf(name),
-    found.startCommit,
+    start ?? found.startCommit,
   );
   const worktree: Worktree = { path, branch, source: found.root, target, setup: 'due' };
   const cwd = join(path, below).replace(/\/$/, '');
@@ -91,6 +92,12 @@ export async function removeWorktree(source: Checkout, worktree: Worktree): Prom
   } catch (error) {
     return { path, branch, keptBecause: describeError(error).replace(/\.$/, '') };
   }
+}
+
+/** For one in which nobody has worked yet, so that it holds only copies. */
+export async function discardWorktree(source: Checkout, { path, branch }: Worktree): Promise<void> {
+  await source.with(PATIENT).run('worktree', 'remove', '--force', '--', path);
+  await source.run('branch', '--delete', '--force', '--', branch);
 }
 
 /** git would take those that a crash has left for work. */

@@ -34,6 +34,8 @@ export const HeldConversation = z.object({
   agentSessionId: z.string().nullable(),
   context: Context.nullish(),
   clearedBy: z.string().nullish(),
+  /** What a fork's agent had yet to be told of where it comes from. */
+  briefing: z.string().optional(),
 });
 export type HeldConversation = z.infer<typeof HeldConversation>;
 

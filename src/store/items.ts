@@ -12,6 +12,33 @@ const SELECT_WHOLE = `${selectItems('coalesce(whole, preview)')} FROM items`;
 /** A page is also cut by size, so that a run of long outputs does not make one huge message. */
 const PAGE_CHARACTERS = 1024 * 1024;
 
+/** A part of a session's items. */
+export interface ItemSpan {
+  afterSeq?: number;
+  beforeSeq?: number;
+  /** A time. */
+  until?: number;
+  /** The ids of turns. */
+  without?: string[];
+}
+
+const IN_SPAN =
+  'session = ? AND seq > ? AND seq < ? AND at <= ? AND (turn IS NULL OR turn NOT IN (SELECT value FROM json_each(?)))';
+
+function valuesOf(session: string, span: ItemSpan) {
+  const {
+    afterSeq = 0,
+    beforeSeq = Number.MAX_SAFE_INTEGER,
+    until = Number.MAX_SAFE_INTEGER,
+    without = [],
+  } = span;
+  return [session, afterSeq, beforeSeq, until, JSON.stringify(without)];
+}
+
+function isOfKind(...kinds: Item['kind'][]): string {
+  return `subagent IS NULL AND json_valid(preview) AND preview ->> 'kind' IN ('${kinds.join("', '")}')`;
+}
+
 /** Transcripts. A long item is kept twice, so that reading a page never touches its whole text. */
 export class Items {
   constructor(private readonly db: Database) {}
@@ -88,20 +115,21 @@ export class Items {
   }
 
   /** What the person first said in a session. */
-  firstMessage(session: string): string | undefined {
-    const isTheirs =
-      "subagent IS NULL AND json_valid(preview) AND preview ->> 'kind' = 'message' AND coalesce(preview ->> 'from', 'run') = 'run'";
+  firstMessage(session: string, span: ItemSpan = {}): string | undefined {
+    const isTheirs = `${isOfKind('message')} AND coalesce(preview ->> 'from', 'run') = 'run'`;
     return this.db.rows(
       ItemRowIfReadable,
-      `${SELECT_WHOLE} WHERE session = ? AND ${isTheirs} ORDER BY seq LIMIT 1`,
-      session,
+      `${SELECT_WHOLE} WHERE ${IN_SPAN} AND ${isTheirs} ORDER BY seq LIMIT 1`,
+      ...valuesOf(session, span),
     )[0]?.text;
   }
 
-  /** Of all of a session's transcripts, oldest first. */
-  latest(session: string, count: number): Item[] {
+  /** The messages, answers and plans of its own transcript, oldest first. */
+  latestWords(session: string, count: number, span: ItemSpan): Item[] {
+    const sql = `${selectItems('preview')} FROM items WHERE ${IN_SPAN} AND ${isOfKind('message', 'text', 'plan')}`;
     return this.db
-      .rows(ItemRow, `${SELECT_WHOLE} WHERE session = ? ORDER BY seq DESC LIMIT ?`, session, count)
+      .rows(ItemRowIfReadable, `${sql} ORDER BY seq DESC LIMIT ?`, ...valuesOf(session, span), count)
+      .flatMap((item) => item ?? [])
       .reverse();
   }
 
@@ -114,6 +142,12 @@ export class Items {
       item,
       endedAt: item.status === 'running' ? Number.POSITIVE_INFINITY : (saved_at ?? item.at),
     }));
+  }
+
+  /** Of all of a session's transcripts, oldest first. */
+  latest(session: string, count: number, span: ItemSpan = {}): Item[] {
+    const sql = `${SELECT_WHOLE} WHERE ${IN_SPAN} ORDER BY seq DESC LIMIT ?`;
+    return this.db.rows(ItemRow, sql, ...valuesOf(session, span), count).reverse();
   }
 
   /** When a session's newest item began, or 0. */

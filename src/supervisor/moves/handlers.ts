@@ -3,93 +3,37 @@
 import type { MOVE_METHODS } from '../../api/move-methods.ts';
 import type { Handlers } from '../../api/server.ts';
 import { diffOf } from '../../git/diff.ts';
-import { AGENT_WORK, busyWith, MESSAGES_UNDER_WAY } from '../../model/busy.ts';
-import { LIMITS } from '../../model/limits.ts';
+import { busyWith, MESSAGES_UNDER_WAY } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
-import type { Session } from '../../model/session.ts';
 import { findProcess } from '../../system/process-table.ts';
 import { projectVariables } from '../../system/session-variables.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
-import { proofFor } from '../runtime/call-proof.ts';
 import { directoryFault } from '../runtime/directories.ts';
-import { freeName } from '../runtime/names.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
-import { addHistory, checkOwned, goElsewhere } from '../step/elsewhere.ts';
+import { checkOwned, goElsewhere } from '../step/elsewhere.ts';
 import { letGo } from '../step/link.ts';
 import { rangeOf } from '../work/changes.ts';
+import { forkSession } from './fork.ts';
 import { handoffText } from './handoff.ts';
 import { createImportHandlers } from './import.ts';
 import { takeBack } from './jobs.ts';
 import { tryServers } from './servers.ts';
-import { checkNobodyDrives, storedOf } from './stored.ts';
+import { checkAtRest, checkNobodyDrives, storedOf } from './stored.ts';
 
 export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof typeof MOVE_METHODS> {
-  const { store, catalog, newId } = supervisor.options;
-
-  function checkAtRest(session: Session): void {
-    if (busyWith({ session }, ...AGENT_WORK, 'opening'))
-      throw new Problem('conflict', `${session.name} is at work. Wait for it, or interrupt it.`);
-  }
+  const { store, catalog } = supervisor.options;
 
   return {
     ...createImportHandlers(supervisor),
 
-    'session/fork': async ({ session: original, name }, caller) => {
-      const runner = supervisor.runner(original);
-      checkAtRest(runner.record.session);
-      supervisor.apply(original, { ...caller, callId: undefined }, () => {});
-      const { history, stored } = storedOf(runner);
-      const agentSessionId = await history.fork(stored);
-      const { session } = runner.record;
-      const { agent, profile, cwd, mode, environment, context, repo, worktree, work } = session;
-      const settings = {
-        ...session.settings,
-        ...(mode && { model: mode.model, effort: mode.effort ?? undefined }),
-      };
-      const items = store.items
-        .latest(original, LIMITS.importedItems)
-        .map(({ session, seq, at, turn, ...item }) => ({
-          ...item,
-          status: item.status === 'running' ? 'interrupted' : item.status,
-        }));
-
-      const id = newId();
-      const params = {
-        agent: profile ?? agent,
-        cwd,
-        name: name ?? freeName(`${session.name}-fork`, supervisor.names()),
-        settings,
-      };
-      supervisor.create(id, params, supervisor.environmentOf(caller), {
-        proof: proofFor(caller, { id }),
-        variables: runner.variables,
-        begin(step) {
-          step.update({
-            agentSessionId,
-            environment,
-            context,
-            repo,
-            worktree,
-            work,
-            untold: session.untold?.map(({ item, report }) => ({ item, report, isRunning: false })),
-            activity: `Forked from ${session.name}`,
-          });
-          addHistory(step, items);
-          step.notice('info', `Forked from ${session.name}. Both work in the same directory.`);
-        },
-      });
-      supervisor.grants.copyDenials(original, id);
-      return { id };
-    },
+    'session/fork': (params, caller) => forkSession(supervisor, params, caller),
 
     'session/handoff': async ({ session: id }, caller) => {
       const runner = supervisor.runner(id);
       const files = await rangeOf(runner, supervisor.environmentOf(caller))
         .then((range) => diffOf(range.root, range, false))
         .catch(() => null);
-      const { items } = supervisor.transcripts.page({ session: id, subagent: null });
-      const first = store.items.firstMessage(id);
-      return { text: handoffText({ ...runner.record, first, items, files }) };
+      return { text: handoffText(store, runner.record, files) };
     },
 
     'session/hand-over': async ({ session: id, pid }, caller) => {

@@ -1,30 +1,51 @@
 /** What another agent is told. It takes no call of a model, as the first one may have met its usage limit. */
 import { fenced } from '../../model/fenced.ts';
-import { elide, type Item } from '../../model/item.ts';
+import type { Goal } from '../../model/goal.ts';
+import { elide } from '../../model/item.ts';
 import type { Message } from '../../model/message.ts';
+import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
 import type { DiffFile } from '../../model/work.ts';
+import type { ItemSpan } from '../../store/items.ts';
+import type { Store } from '../../store/store.ts';
+import { rememberedSpan } from './remembered.ts';
 
 const OBJECTIVE_LENGTH = 8000;
 const QUOTED_LENGTH = 1500;
 const LATER_MESSAGES = 10;
 const LAST_WORDS = 3;
+const READ_ITEMS = 500;
 const LISTED_FILES = 100;
 
-export interface Handoff {
-  session: Session;
-  /** The session's first message, which `items` may no longer reach back to. */
-  first: string | undefined;
-  /** The latest of its transcript. */
-  items: Item[];
-  outbox: Message[];
+interface Handoff {
+  /** Which of the transcript's items may be quoted. */
+  span: ItemSpan;
+  goal?: Goal | null;
+  outbox?: Message[];
   /** Null outside a repository. */
   files: DiffFile[] | null;
 }
 
-export function handoffText({ session, first, items, outbox, files }: Handoff): string {
+export function handoffText(
+  store: Store,
+  { session, outbox }: SessionRecord,
+  files: Handoff['files'],
+): string {
   const { agent, goal, failure } = session;
-  const objective = goal?.objective ?? first ?? session.name;
+  return [
+    `Take over this work from another agent (${agent}), in the same directory.${failure ? ` It stopped: ${failure}` : ''}`,
+    ...handoffSections(store, session, { span: rememberedSpan(store, session), goal, outbox, files }),
+    'Check what is done before you rely on it, and go on from there.',
+  ].join('\n\n');
+}
+
+export function handoffSections(
+  store: Store,
+  session: Session,
+  { span, goal, outbox = [], files }: Handoff,
+): string[] {
+  const items = store.items.latestWords(session.id, READ_ITEMS, span);
+  const objective = goal?.objective ?? store.items.firstMessage(session.id, span) ?? session.name;
   const said = items.flatMap((item) =>
     item.kind === 'message' && !item.from && item.text !== objective ? [item.text] : [],
   );
@@ -48,13 +69,9 @@ export function handoffText({ session, first, items, outbox, files }: Handoff): 
       .map((text) => fenced(elide(text, QUOTED_LENGTH))),
     'State of the diff': files ? diffState(files) : [],
   };
-  return [
-    `Take over this work from another agent (${agent}), in the same directory.${failure ? ` It stopped: ${failure}` : ''}`,
-    ...Object.entries(sections).flatMap(([title, lines]) =>
-      lines.length > 0 ? [`## ${title}\n${lines.join('\n')}`] : [],
-    ),
-    'Check what is done before you rely on it, and go on from there.',
-  ].join('\n\n');
+  return Object.entries(sections).flatMap(([title, lines]) =>
+    lines.length > 0 ? [`## ${title}\n${lines.join('\n')}`] : [],
+  );
 }
 
 function listed(text: string): string {

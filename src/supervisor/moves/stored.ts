@@ -1,10 +1,17 @@
 import type { History, Stored } from '../../agents/history.ts';
+import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
+import type { Session } from '../../model/session.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { addHistory, goElsewhere, lastShown } from '../step/elsewhere.ts';
 import { letGo } from '../step/link.ts';
 import { holdQueued } from '../step/outbox.ts';
+
+export function checkAtRest(session: Session): void {
+  if (busyWith({ session }, ...AGENT_WORK, 'opening', 'rewind'))
+    throw new Problem('conflict', `${session.name} is at work. Wait for it, or interrupt it.`);
+}
 
 /** A session's conversation as its agent has it stored. */
 export function storedOf(

@@ -3,19 +3,18 @@ import type { Params } from '../../api/methods.ts';
 import { Checkout } from '../../git/git.ts';
 import { addWorktree, removeWorktree } from '../../git/worktrees.ts';
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
-import { canConfine } from '../../model/capabilities.ts';
 import { Problem } from '../../model/problem.ts';
-import type { Session, Settings } from '../../model/session.ts';
+import type { Session } from '../../model/session.ts';
 import type { CallProof } from '../../store/calls.ts';
 import { type Environment, pick } from '../../system/environment.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
-import type { Choice } from '../profiles/choice.ts';
 import { refuseSandboxWithFullAccess } from '../profiles/enforceable.ts';
 import type { Runner } from '../runtime/runner.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { open } from '../step/advance.ts';
 import { queueMessage } from '../step/outbox.ts';
 import { callOffResume } from '../watchdogs/policy/usage-limit.ts';
+import { settingsHandedOn } from './handed-on.ts';
 
 type Wishes = Params<'session/create'>;
 
@@ -31,7 +30,7 @@ export async function startSession(
   const choice = catalog.choose(asked.agent, client);
   refuseSandboxWithFullAccess(asked.settings ?? {}, choice.defaults);
   const inherited =
-    continues === undefined ? {} : settingsHandedOn(supervisor.runner(continues).record.session, choice);
+    continues === undefined ? {} : await settingsHandedOn(supervisor.runner(continues), choice);
   const own = { ...inherited, ...asked.settings };
   const wishes = { ...asked, settings: await catalog.startingSettings(choice, own, prefersSandbox, client) };
 
@@ -86,17 +85,4 @@ export async function startSession(
   } else {
     create(wishes, {});
   }
-}
-
-/** What a session hands on to the one that continues it. Where that agent lacks a means, the person is asked instead. */
-function settingsHandedOn({ mode, applied }: Session, { agent: { capabilities } }: Choice): Settings {
-  if (!mode) return {};
-  const { access, approvals, network, addDirs } = mode;
-  return {
-    access,
-    approvals: approvals === 'auto' && !capabilities.autoApprovals ? 'ask' : approvals,
-    network,
-    addDirs,
-    ...(applied?.settings.sandbox && canConfine(capabilities) && { sandbox: true }),
-  };
 }

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { type Command, Option } from 'commander';
+import type { Params } from '../../../api/methods.ts';
 import { sessionJson } from '../../../client/json.ts';
 import { recordOf } from '../../../client/until.ts';
 import { type BackgroundTask, describeTasks } from '../../../model/background.ts';
@@ -7,12 +8,22 @@ import { Problem } from '../../../model/problem.ts';
 import { ownEnvironment } from '../../../system/environment.ts';
 import { systemPrograms } from '../../../system/programs.ts';
 import { cleanKeepingTabs, cleanLine } from '../../../terminal/clean.ts';
-import { define, printing, readText, untilStarted, wantsJson, withSession } from '../../core/command.ts';
+import {
+  define,
+  parseCount,
+  printing,
+  readText,
+  untilStarted,
+  wantsJson,
+  withSession,
+} from '../../core/command.ts';
 import { absolute } from '../../core/machine.ts';
 import { type Printout, print } from '../../core/output.ts';
 import { type SettingsFlags, settingsFrom, withSettingsFlags } from '../../core/session-flags.ts';
 import { exportOf, namesJsonLines, writeNewFile } from './export.ts';
 import { openInterface } from './open-interface.ts';
+
+const MOST_TURNS = 1_000_000;
 
 interface HandoffFlags extends SettingsFlags {
   agent?: string;
@@ -24,9 +35,12 @@ interface HandoffFlags extends SettingsFlags {
 export function addMoves(program: Command): void {
   define(program, {
     usage: 'fork <session>',
-    summary: 'start a session with the same history, model and directory',
-    example: 'reeve fork fix-login --name other-way',
+    summary: 'start a session with the same history, or try again from before a turn',
+    example: 'reeve fork fix-login --at 3 --worktree --agent claude',
   })
+    .option('--at <turn>', 'as it was before this turn, which `reeve turns` lists', parseCount(MOST_TURNS))
+    .option('--worktree', 'in a worktree of its own, with the files as they were then')
+    .option('--agent <agent>', 'another agent or profile, which is told of the conversation')
     .option('--name <name>', "default: the session's, with -fork")
     .action(printing(fork));
 
@@ -64,11 +78,18 @@ export function addMoves(program: Command): void {
     .action(exportSession);
 }
 
-function fork(typed: string, { name }: { name?: string }): Promise<Printout> {
+function fork(typed: string, flags: Omit<Params<'session/fork'>, 'session'>): Promise<Printout> {
+  const { name, at, worktree, agent } = flags;
   return withSession(typed, async (source, { session: original }) => {
-    const { id } = await source.call('session/fork', { session: original.id, name });
+    const params = { session: original.id, name, at, worktree, agent };
+    const { id, draft, notes = [] } = await source.call('session/fork', params);
     const { session } = recordOf(source, id);
-    return { json: sessionJson(session), text: `Forked ${original.name} as ${session.name} (${id}).` };
+    const lines = [
+      `Forked ${original.name} as ${session.name} (${id})${at ? `, from before turn ${at}` : ''}.`,
+      ...notes,
+      ...(draft ? [`The message of turn ${at} waits as its draft:`, '', draft] : []),
+    ];
+    return { json: { ...sessionJson(session), draft }, text: lines.join('\n') };
   });
 }
 
