@@ -99,6 +99,9 @@ test('the supervisor starts on every fixture, and shows all that it holds', asyn
     expect(each(await world.items('talk'), 'kind')).toBe(
       'command edit message notice plan reasoning subagent text tool',
     );
+    expect(await world.run('turns', 'talk')).toMatchObject([
+      { turn: 1, message: 'Say everything', running: false },
+    ]);
     expect(await world.deliveries('asker')).toHaveProperty('Afterwards');
     expect(await world.run('search', '世界')).toMatchObject([{ name: 'talk' }]);
     expect(await world.run('receipt', 'done')).toMatchObject({ state: 'done' });
@@ -120,6 +123,14 @@ test('the supervisor starts on every fixture, and shows all that it holds', asyn
     expect(Object.values(await connection.call('draft/list', {}))).toEqual(['Not sent yet']);
     expect((await connection.call('usage/read', {})).days).toMatchObject([{ costUsd: 0.25 }]);
   }
+});
+
+test('the turns of a store from before checkpoints are numbered, and say that they have none', () => {
+  const store = openStore(unpack('format-3.db.gz'));
+  onTestFinished(store.close);
+  const { session } = recordsIn(store).find(({ session }) => session.name === 'pursuer');
+  const whyNoCheckpoint = 'It ran under an earlier version of Reeve.';
+  expect(store.turns.of(session.id)).toMatchObject([1, 2].map((number) => ({ number, whyNoCheckpoint })));
 });
 
 test('a store of the first format gets the present one, keeps its rows, and can be shrunk', async () => {

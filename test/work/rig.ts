@@ -9,7 +9,7 @@ import { startPuppet } from '../rig/puppet.ts';
 // A test starts git up to a hundred times.
 import '../rig/slow.ts';
 
-export async function startShop({ config = '', commits = true } = {}) {
+export async function startShop({ config = '', commits = true, checkpoints = undefined } = {}) {
   const home = temporaryDirectory();
   const environment = { PATH: process.env.PATH, HOME: home };
   writeFileSync(join(home, '.gitconfig'), '[user]\nname = Test\nemail = test@example.invalid\n');
@@ -41,7 +41,7 @@ export async function startShop({ config = '', commits = true } = {}) {
   shop.git('init', '--initial-branch', 'main');
   if (commits) shop.commit('a.txt', 'one\ntwo\nthree\n');
 
-  const puppet = await startPuppet({}, { config });
+  const puppet = await startPuppet({}, { config, checkpoints });
   createDirectories(puppet.paths);
   const call = (method: string, params: object) => puppet.handle(method, params, { environment });
 

@@ -76,9 +76,11 @@ async function take({ live, signal }: Job, turn: number | undefined): Promise<Ta
   signal.throwIfAborted();
   const record = store.turns.byNumber(session, turn ?? store.turns.count(session));
   const { id: after } = await checkpoints.take({ session, directory: cwd, environment: live.environment() });
-  // Its session may have been removed meanwhile.
-  if (signal.aborted) await checkpoints.drop(session, [after]);
-  signal.throwIfAborted();
+  if (signal.aborted) {
+    const isRemoved = !store.records.list().some(({ id }) => id === session);
+    await checkpoints.drop(session, isRemoved ? undefined : [after]);
+    throw signal.reason;
+  }
 
   const before = record?.before;
   if (turn) {
