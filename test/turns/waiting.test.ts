@@ -189,12 +189,14 @@ test('a directory that is too large gets one notice, and no turn waits for it ag
 test('a goal is judged only after the closing checkpoint', async () => {
   const rig = await start();
   await rig.settle();
-  await rig.call('goal/set', { draft: { objective: 'Fix it', criteria: [{ type: 'statement', text: 'It works.' }] } });
+  await rig.call('goal/set', {
+    draft: { objective: 'Fix it', criteria: [{ type: 'statement', text: 'It works.' }] },
+  });
   await rig.settle();
   await rig.read();
-  const item = { kind: 'text', id: 'last', subagent: null, status: 'done', text: 'DONE_MARK' };
+  const item = { kind: 'text', id: 'last', subagent: null, status: 'done', text: 'GOAL: done' };
   await rig.emit({ type: 'item', item }, COMPLETED);
-  expect([rig.session().goal.phase.type, rig.opens.length]).toEqual(['review', 1]);
+  expect([rig.session().goal.phase.type, rig.opens.length]).toEqual(['checks', 1]);
   await rig.settle();
   await expect.poll(() => rig.opens).toHaveLength(2);
 });
@@ -203,7 +205,11 @@ test('turns that were brought in are listed, and say that they have no checkpoin
   const rig = await start();
   const said = (id, mode) => ({ kind: 'message', id, subagent: null, status: 'done', text: id, mode });
   const history = [said('One', 'follow-up'), said('And this', 'steer'), said('Two', 'follow-up')];
-  for (const _ of [1, 2]) rig.supervisor().runner(rig.session().id).apply((step) => addHistory(step, history));
+  for (const _ of [1, 2])
+    rig
+      .supervisor()
+      .runner(rig.session().id)
+      .apply((step) => addHistory(step, history));
   expect(rig.turns().map(({ number, message }) => `${number} ${message}`)).toEqual(['1 One', '2 Two']);
   await expect(rig.call('work/diff', { span: 2 })).rejects.toThrow('It did not run in this session');
 });
