@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { RewindScope } from '../model/past-turn.ts';
 import { RewindChoices, RewindPreview } from '../model/rewind.ts';
-import { changes, Nothing, OfSession, reads } from './method.ts';
+import { changes, continuesWork, Nothing, OfSession, reads } from './method.ts';
 import { DiffSpan, TurnNumber } from './turn-methods.ts';
 
 const Rewind = OfSession.extend({
@@ -16,11 +16,13 @@ const Rewind = OfSession.extend({
 export const REWIND_METHODS = {
   'rewind/preview': reads(Rewind, RewindPreview),
   /** Returns what it has done. It is refused while a file in doubt has no choice. */
-  'rewind/apply': changes(
+  'rewind/apply': continuesWork(
     Rewind.extend({
       /** That of the preview which the person saw. */
       digest: z.string().optional(),
       choices: RewindChoices.optional(),
+      /** For the files in doubt that `choices` does not name. */
+      otherwise: RewindChoices.valueType.optional(),
       /** Otherwise it waits for the end of a running turn. */
       interrupt: z.boolean().optional(),
     }),

@@ -97,14 +97,22 @@ export class Checkpoints {
   }
 
   /** Takes back the `pairs`, newest first. A restore is undone by the pair of checkpoints around it. */
-  plan(pairs: Pair[], present: string, only?: (path: string) => boolean): Promise<RestorePlan> {
+  plan(
+    pairs: (Pair & { except?: string[] })[],
+    present: string,
+    only?: (path: string) => boolean,
+  ): Promise<RestorePlan> {
     return this.using(
       [present, ...pairs.flatMap(({ before, after }) => [before, after])],
       async (store, open) => {
         const steps = [];
-        for (const { before, after } of pairs)
-          steps.push(await stepOf(store, await open(before), await open(after)));
-        return this.planSteps(store, await open(present), steps, only);
+        for (const { before, after, except = [] } of pairs) {
+          const step = await stepOf(store, await open(before), await open(after));
+          const left = new Set(except);
+          steps.push({ ...step, changes: step.changes.filter(({ name }) => !left.has(toPath(name))) });
+        }
+        const isPart = pairs.some(({ except }) => except?.length);
+        return this.planSteps(store, await open(present), steps, only ?? (isPart ? () => true : undefined));
       },
     );
   }

@@ -21,6 +21,7 @@ import { addNew } from './commands/new.ts';
 import { addProxy } from './commands/proxy.ts';
 import { addReclaim } from './commands/reclaim.ts';
 import { addReview } from './commands/review.ts';
+import { addRewind } from './commands/rewind.ts';
 import { addRun } from './commands/run/commands.ts';
 import { addSearch } from './commands/search.ts';
 import { addSettings } from './commands/settings.ts';
@@ -56,6 +57,7 @@ const COMMANDS = [
   addInbox,
   addTurns,
   addWork,
+  addRewind,
   addShell,
   addImport,
   addHooks,

@@ -8,6 +8,7 @@ import { inboxOf } from '../model/overview.ts';
 import { expandHome, pick } from '../system/environment.ts';
 import { itemJson, requestJson, sessionJson } from './json.ts';
 import { findSession } from './lookup.ts';
+import { rewind } from './rewind.ts';
 import type * as Public from './types.ts';
 import { isAtRest, recordOf, until } from './until.ts';
 
@@ -39,6 +40,7 @@ export const connect: typeof Public.connect = async ({ env = process.env } = {})
     async interrupt(session) {
       await source.call('session/interrupt', { session: await idOf(session) });
     },
+    rewind: async (session, options) => rewind(source, { ...options, session: await idOf(session) }),
     async archive(session) {
       await source.call('session/archive', { session: await idOf(session), archived: true });
     },

@@ -57,6 +57,49 @@ export interface StartOptions {
   worktree?: boolean;
 }
 
+export interface RewindOptions {
+  /** To before this turn; by default the last. `undo` takes back the last rewind, discard or undo. */
+  to?: number | 'undo';
+  /** With `undo`: the `number` of an earlier one, of which the files come back. */
+  undoes?: number;
+  scope?: 'both' | 'files' | 'conversation';
+  /** Only says what would happen. */
+  dryRun?: boolean;
+  /** Otherwise it waits for the end of a running turn. */
+  interrupt?: boolean;
+  /** What becomes of a file, by its path. */
+  choices?: Record<string, 'keep' | 'restore'>;
+  /** For the files in doubt that `choices` does not name. */
+  otherwise?: 'keep' | 'restore';
+}
+
+/** Its texts may be the agent's own. Clean them before they reach a terminal. */
+export interface Rewind {
+  /** Unless it is `done`, nothing has changed. */
+  outcome: 'done' | 'preview' | 'in-doubt';
+  number: number | null;
+  turns: number[];
+  /** Of the first of those turns. */
+  message: string;
+  /** What the rewind does to each. Paths are relative to the session's directory. */
+  files: {
+    path: string;
+    change: 'add' | 'update' | 'delete';
+    added: number;
+    removed: number;
+    doubt: 'same-lines' | 'unknown-author' | null;
+  }[];
+  /** The paths in doubt that have no choice. */
+  undecided: string[];
+  /** The files that could not be written. */
+  failed: { path: string; reason: string }[];
+  commits: { id: string; subject: string }[];
+  /** An agent that cannot be `rewound` is `told` what was undone. */
+  conversation: 'rewound' | 'told' | 'kept';
+  /** What is not covered, and what else follows. */
+  notes: string[];
+}
+
 /** A session is named by its id or its name. A call rejects with an `Error` that gives the cause and the next step. */
 export interface Client {
   /** Those that are not archived, or else only those that are. */
@@ -65,6 +108,8 @@ export interface Client {
   /** Steers the running turn, or starts one. A follow-up waits for a turn of its own. */
   send(session: string, text: string, options?: { followUp?: boolean }): Promise<void>;
   interrupt(session: string): Promise<void>;
+  /** Takes back its turns: files, conversation or both. While a file in doubt has no choice, it changes nothing. */
+  rewind(session: string, options?: RewindOptions): Promise<Rewind>;
   /** Puts it out of sight, whole. Rejects while it works or asks. A message brings it back. */
   archive(session: string): Promise<void>;
   unarchive(session: string): Promise<void>;

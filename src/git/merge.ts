@@ -3,8 +3,11 @@ import { existsSync } from 'node:fs';
 import { describeFew } from '../model/format.ts';
 import { Problem } from '../model/problem.ts';
 import { describeUnderWay, underWayIn } from './commit.ts';
-import { type Checkout, PATIENT } from './git.ts';
+import { Checkout, PATIENT } from './git.ts';
 import { checkoutOf } from './repository.ts';
+
+const REFLOG_ACTION = 'reeve merge';
+const REFLOG_READ = 500;
 
 /** For commits that only stand in for uncommitted work, where the person may have no name set. */
 const NOBODY = ['-c', 'user.name=Reeve', '-c', 'user.email=reeve@invalid'];
@@ -79,7 +82,7 @@ export async function land(
   const checkout = await checkoutOf(repository, target);
   // Both refuse anything but a step forward, and the first also whatever would overwrite a file of the person's.
   if (checkout)
-    await checkout
+    await new Checkout(checkout.path, { ...checkout.environment, GIT_REFLOG_ACTION: REFLOG_ACTION })
       .with(PATIENT)
       .read(
         'merge',
@@ -118,4 +121,23 @@ export async function bringIn(root: Checkout, target: string): Promise<string[]>
   const { stderr } = await root.with(PATIENT).run(...merge);
   if (!(await root.commitOf('MERGE_HEAD'))) throw new Problem('failed', `git merge failed: ${stderr.trim()}`);
   return root.list('diff', '--name-only', '-z', '--diff-filter=U');
+}
+
+/** The files that Reeve's merges wrote into this working tree, while its head went from one commit to the other. */
+export async function filesMergedBetween(
+  checkout: Checkout,
+  before: string,
+  after: string,
+): Promise<string[]> {
+  const flags = ['--no-show-signature', '--format=%H %gs', `--max-count=${REFLOG_READ}`];
+  const entries = (await checkout.find('reflog', 'show', ...flags, 'HEAD', '--'))?.split('\n') ?? [];
+  const gained = new Set((await checkout.find('rev-list', after, `^${before}`, '--'))?.split('\n'));
+  const files = [];
+  for (const [index, entry] of entries.entries()) {
+    const [commit = ''] = entry.split(' ');
+    const [earlier] = entries[index + 1]?.split(' ') ?? [];
+    if (earlier && gained.has(commit) && entry.startsWith(`${commit} ${REFLOG_ACTION}`))
+      files.push(await checkout.changedBetween(earlier, commit));
+  }
+  return files.flat();
 }

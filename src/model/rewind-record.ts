@@ -24,8 +24,10 @@ export type GitMove = z.infer<typeof GitMove>;
 export const RewindRecord = z.object({
   /** From 1. It has happened if the session's `rewinds` counts it. */
   number: z.number(),
-  /** What the first of a chain of undos was about, as in `turns 2 and 3` or `a hunk of a.ts`. */
+  /** What the first of a chain of undos was about, as in `turns 2 to 4` or `the changes to a.ts`. */
   subject: z.object({ kind: z.enum(['rewind', 'discard']), name: z.string(), isInForce: z.boolean() }),
+  /** Of the call that asked for it, which its client repeats after a crash. */
+  callId: z.string().optional(),
   undoes: z.number().optional(),
   at: Time,
   /** How many turns the session had. */

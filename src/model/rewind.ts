@@ -29,7 +29,14 @@ export const RewindPreview = z.object({
   notes: z.array(z.string()),
   /** Once it has been done: what `undoes` takes to undo it, also after later ones. */
   number: z.number().optional(),
+  /** Once it has been done: the files that could not be written. `reason` follows "because". */
+  failed: z.array(z.object({ path: z.string(), reason: z.string() })).optional(),
   /** A turn runs, so the rewind waits for its end or interrupts it. */
   isAtWork: z.boolean(),
 });
 export type RewindPreview = z.infer<typeof RewindPreview>;
+
+/** `turn 3`, or `turns 3 to 5`. */
+export function describeTurns([first, ...later]: number[]): string {
+  return later.length === 0 ? `turn ${first}` : `turns ${first} to ${later.at(-1)}`;
+}

@@ -10,6 +10,8 @@ import { takeBackJob } from './moves/jobs.ts';
 import { checkNobodyDrives } from './moves/stored.ts';
 import { personCommand } from './person-commands/job.ts';
 import { restartPolicy } from './restart/policy/index.ts';
+import { rewindJob } from './rewind/job.ts';
+import { rewindPolicy } from './rewind/policy.ts';
 import { runAnswer, runDeadline, runGoal, runPreparation, runReceipt } from './runs/jobs.ts';
 import { runPolicy } from './runs/policy/index.ts';
 import type { JobTable } from './runtime/job.ts';
@@ -54,12 +56,14 @@ const JOBS: JobTable = {
   'commondir-watch': commondirWatch,
   'mcp-cause': mcpCause,
   'person-command': personCommand,
+  rewind: rewindJob,
 };
 
 export const FEATURES: Features = {
   // Each sees what the earlier ones have decided: a goal whether a watchdog goes on, and a run how its goal stands.
   policies: [
     restartPolicy,
+    rewindPolicy,
     grantPolicy,
     workPolicy,
     watchdogPolicy,

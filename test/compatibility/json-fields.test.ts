@@ -71,6 +71,8 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
     'unknown',
   );
   await pin('turns a');
+  await pin('rewind a --files');
+  await pin('rewind a --undo');
   await pin('commit a -m made');
   await pinAll('merge a', 'handoff a --agent codex --print', 'fork a --name forked', 'run hello --id job');
   await pinAll('receipt', 'receipt job');

@@ -6,6 +6,7 @@ import { personCommandScenarios } from './person-commands.ts';
 import { requestScenarios } from './requests.ts';
 import { restrictionScenarios } from './restrictions.ts';
 import { retrievalScenarios } from './retrievals.ts';
+import { rewindScenarios } from './rewind.ts';
 import { sandboxScenarios } from './sandbox.ts';
 import { slashCommandScenarios } from './slash-commands.ts';
 import { createStage } from './stage.ts';
@@ -23,6 +24,7 @@ export function conformance(agent: string, furnishing: 'empty' | 'lived-in' = 'e
   personCommandScenarios(stage);
   if (furnishing === 'empty') retrievalScenarios(stage);
   if (furnishing === 'empty') slashCommandScenarios(stage);
+  rewindScenarios(stage);
   requestScenarios(stage);
   grantScenarios(stage);
   goalScenarios(stage);

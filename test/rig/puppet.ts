@@ -44,12 +44,11 @@ export function manualClock() {
 /** `checkpoints` makes them from the paths, as `realCheckpoints` does. Without it, none are taken. */
 export async function startPuppet(
   capabilities: Partial<Capabilities> = {},
-  { config = '', environment = undefined, checkpoints = undefined, ...params } = {},
+  { config = '', environment = undefined, checkpoints = undefined, clock = manualClock(), ...params } = {},
 ) {
   const cwd = temporaryDirectory();
   const paths = resolvePaths({ REEVE_HOME: cwd });
   writeFileSync(paths.config, config);
-  const clock = manualClock();
   /** Every call that reached the agent, as `[method, ...arguments]`. */
   const received: unknown[][] = [];
   let emit = (_: AgentEvent) => {};

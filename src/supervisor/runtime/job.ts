@@ -26,6 +26,7 @@ export type JobName =
   | 'checkpoint-wait'
   | 'take-back'
   | 'person-command'
+  | 'rewind'
   | 'hidden-placeholders'
   | 'session-folders'
   | 'new-settings'

@@ -45,6 +45,7 @@ export interface Services extends GivenServices {
   queues: Queues;
   phase(): SupervisorPhase;
   sessions(): Session[];
+  draftsChanged(): void;
   publish(changes: OverviewChange[]): void;
 }
 

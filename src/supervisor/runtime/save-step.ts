@@ -62,6 +62,9 @@ function isDormant(record: FullRecord, jobs: JobKind[]): boolean {
   const { state, link, elsewhere, suspended, pausedWork, archived } = record.session;
   const isLetGo = link === 'stopped' || (link === 'closed' && (state === 'idle' || archived === true));
   const hasLooseEnds =
-    busyWith(record, ...AGENT_WORK, 'request') || record.outbox.length > 0 || elsewhere || pausedWork;
+    busyWith(record, ...AGENT_WORK, 'request', 'rewind') ||
+    record.outbox.length > 0 ||
+    elsewhere ||
+    pausedWork;
   return isLetGo && !hasLooseEnds && !suspended && dueJobs(jobs, record).size === 0;
 }

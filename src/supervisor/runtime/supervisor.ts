@@ -87,6 +87,7 @@ export class Supervisor {
       ...{ transcripts, grants, environments, queues },
       phase: () => this.phase,
       sessions: () => this.sessions(),
+      draftsChanged: () => subscribers.draftsChanged(),
       publish: (changes) => this.publish(changes),
     };
     this.runners = new Runners(
@@ -209,6 +210,8 @@ export class Supervisor {
     if (runner) {
       await runner.abandonRun('Its session was removed.');
       await this.stop(id);
+      // Its checkpoints go with it, and half of a rewind could never be finished.
+      await runner.until(({ session }) => session.rewinding !== 'writing');
       if (this.runner(id).record.session.link !== 'stopped')
         throw new Problem('conflict', 'The session was resumed meanwhile, so it was kept. Remove it again.');
     }

@@ -55,6 +55,7 @@ function makeWay(step: Step): void {
 /** Whether nothing of the agent's or the person's is under way or waiting, so that the goal may take its next step. */
 export function isGoalsMove(record: SessionRecord): boolean {
   const { goal, failure } = record.session;
-  const isAtRest = !busyWith(record, ...AGENT_WORK, 'checkpoint', 'queued-compaction', 'set-up') && !failure;
+  const isAtRest =
+    !busyWith(record, ...AGENT_WORK, 'checkpoint', 'queued-compaction', 'set-up', 'rewind') && !failure;
   return goal?.state === 'active' && isAtRest && record.outbox.length === 0;
 }

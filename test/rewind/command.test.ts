@@ -1,0 +1,46 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createWorld, FOREVER } from '../rig/world.ts';
+
+test('reeve rewind previews, asks through its exit code, interrupts, and has the agent told', async () => {
+  const world = await createWorld({
+    Write: [[{ run: 'echo its > a; echo its > b' }]],
+    Hang: [[{ run: 'touch c' }], [FOREVER]],
+  });
+  const rewind = (...flags: string[]) => world.reeve(['rewind', 'cart', ...flags]);
+  async function say(text: string) {
+    await world.run('send', 'cart', text);
+    await world.run('wait', 'cart');
+  }
+  await world.start('cart', 'Write', '--agent', 'codex', '--access', 'full');
+  await world.run('wait', 'cart');
+  writeFileSync(join(world.project, 'a'), 'mine\n');
+
+  const asked = await rewind();
+  expect(asked.exitCode).toBe(3);
+  expect(asked.stdout).toMatchInlineSnapshot();
+  expect(await rewind('--keep', 'typo')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('typo'),
+  });
+  expect(await rewind('--undo', '--files')).toMatchObject({ exitCode: 2 });
+  expect(await rewind('--keep', 'a', '--dry-run')).toMatchObject({ exitCode: 0 });
+  expect(world.file('b')).toBe('its\n');
+  expect((await rewind('--keep', 'a', '--files')).stdout).toMatchInlineSnapshot();
+  expect([world.file('a'), world.file('b')]).toEqual(['mine\n', null]);
+
+  await world.run('send', 'cart', 'Hang');
+  await expect.poll(() => world.file('c')).toBe('');
+  expect(await world.run('rewind', 'cart', '--interrupt')).toMatchObject({
+    turns: [2],
+    files: [{ path: 'c' }],
+  });
+  // It had heard of the first rewind in the turn that it has now forgotten.
+  await say('Next');
+  expect(world.heard()).toEqual(['Write', expect.stringMatching(/^The user has undone.*b: deleted.*Next$/s)]);
+
+  await world.run('rewind', 'cart', '--to', '1', '--conversation');
+  await say('Afresh');
+  expect(world.heard()).toEqual(['Afresh']);
+});
