@@ -10,6 +10,7 @@ const SIGNS = {
   /** A turn's closing checkpoint is being taken. That waits for its sub-agents, unless the next turn is at hand. */
   checkpoint: ({ session: { checkpoints, workingSubagents, turn } }) =>
     Boolean(checkpoints?.unclosed.length && (workingSubagents === 0 || turn || checkpoints.waiting)),
+  'opening-checkpoint': ({ session }) => Boolean(session.checkpoints?.waiting),
   opening: ({ session }) => session.link === 'opening',
   'set-up': ({ session: { worktree, link, failure } }) =>
     worktree?.setup === 'due' && link !== 'stopped' && !failure,

@@ -26,3 +26,8 @@ export const NO_CHECKPOINTS: CheckpointState = {
   waiting: null,
   fault: null,
 };
+
+/** Its next turn has waited for a checkpoint long enough to be told of. */
+export function saysWhyItWaits({ checkpoints }: { checkpoints?: CheckpointState }): boolean {
+  return checkpoints?.waiting?.activity !== undefined;
+}

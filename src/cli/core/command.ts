@@ -5,6 +5,7 @@ import { findSession } from '../../client/lookup.ts';
 import { recordOf, until } from '../../client/until.ts';
 import type { Purpose } from '../../dashboard/core/scene.ts';
 import { busyWith } from '../../model/busy.ts';
+import { saysWhyItWaits } from '../../model/checkpoints.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
@@ -77,10 +78,11 @@ export function withSession<T>(
   return withSupervisor((source, overview) => work(source, findSession(overview, name)));
 }
 
-/** Waits for the agent to start, and throws if it could not. Warns if it lacks variables. */
+/** Waits for the agent to start, and throws if it could not. Warns if it lacks variables, or a checkpoint is slow. */
 export async function untilStarted(source: Source, id: string): Promise<Session> {
-  await until(source, id, (record) => !busyWith(record, 'opening'));
+  await until(source, id, (record) => !busyWith(record, 'opening', 'opening-checkpoint') || saysWhyItWaits(record.session));
   const { session, outbox } = recordOf(source, id);
+  if (saysWhyItWaits(session)) warn(`${cleanLine(session.name)} waits for a checkpoint of its files, and then begins.`);
   if (session.lostVariables?.length) warn(cleanLine(describeLostVariables(session)));
   // The agent did start, however soon its turn has failed since.
   const isTurnsFailure = session.lastTurn?.cause !== undefined && !session.lastTurn.superseded;

@@ -71,7 +71,7 @@ function noteFault(step: Step, fault: Fault): void {
   if (earlier && earlier.isLasting === fault.isLasting) return;
   const outlook = fault.isLasting
     ? 'Its turns go on, but their files cannot be rewound.'
-    : 'The work goes on, and Reeve tries again at the next turn. `reeve turns` shows which have checkpoints.';
+    : 'Reeve tries again at each turn, and `reeve turns` shows which have checkpoints.';
   // Named by its text, so that a cause which comes again is shown once.
   step.notice(
     'warning',
