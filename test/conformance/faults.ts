@@ -60,7 +60,7 @@ export function faultScenarios({ capabilities, scenes, start, world }: Stage): v
     } else {
       expect(await world().run('inbox')).toEqual([]);
       expect(await session.items()).toContainEqual(
-        expect.objectContaining({ text: expect.stringContaining('withdrawn') }),
+        expect.objectContaining({ text: expect.stringContaining('withdrew') }),
       );
       await session.run('resume');
     }
