@@ -80,9 +80,14 @@ export function withSession<T>(
 
 /** Waits for the agent to start, and throws if it could not. Warns if it lacks variables, or a checkpoint is slow. */
 export async function untilStarted(source: Source, id: string): Promise<Session> {
-  await until(source, id, (record) => !busyWith(record, 'opening', 'opening-checkpoint') || saysWhyItWaits(record.session));
+  await until(
+    source,
+    id,
+    (record) => !busyWith(record, 'opening', 'opening-checkpoint') || saysWhyItWaits(record.session),
+  );
   const { session, outbox } = recordOf(source, id);
-  if (saysWhyItWaits(session)) warn(`${cleanLine(session.name)} waits for a checkpoint of its files, and then begins.`);
+  if (saysWhyItWaits(session))
+    warn(`${cleanLine(session.name)} waits for a checkpoint of its files, and then begins.`);
   if (session.lostVariables?.length) warn(cleanLine(describeLostVariables(session)));
   // The agent did start, however soon its turn has failed since.
   const isTurnsFailure = session.lastTurn?.cause !== undefined && !session.lastTurn.superseded;
