@@ -19,7 +19,17 @@ test('reeve rewind previews, asks through its exit code, interrupts, and has the
 
   const asked = await rewind();
   expect(asked.exitCode).toBe(3);
-  expect(asked.stdout).toMatchInlineSnapshot();
+  expect(asked.stdout).toMatchInlineSnapshot(`
+    "Would rewind turn 1: 2 files, and the conversation.
+    delete  a  +0 −1  in doubt: the same part was changed since
+    delete  b  +0 −1
+    What its commands and tools did outside its directory is not covered.
+
+    The message of turn 1:
+      Write
+
+    Nothing was changed, as 1 file is in doubt. Add \`--keep PATH\` or \`--restore PATH\` for each, or \`--keep-all\` or \`--restore-all\`. \`--undo\` brings back what restoring replaces."
+  `);
   expect(await rewind('--keep', 'typo')).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('typo'),
@@ -27,7 +37,17 @@ test('reeve rewind previews, asks through its exit code, interrupts, and has the
   expect(await rewind('--undo', '--files')).toMatchObject({ exitCode: 2 });
   expect(await rewind('--keep', 'a', '--dry-run')).toMatchObject({ exitCode: 0 });
   expect(world.file('b')).toBe('its\n');
-  expect((await rewind('--keep', 'a', '--files')).stdout).toMatchInlineSnapshot();
+  expect((await rewind('--keep', 'a', '--files')).stdout).toMatchInlineSnapshot(`
+    "Rewound turn 1: 1 file, and not the conversation.
+    deleted  b  +0 −1
+    Kept, as you chose: a.
+    What its commands and tools did outside its directory is not covered.
+
+    The message of turn 1:
+      Write
+
+    \`reeve rewind cart --undo\` takes this back."
+  `);
   expect([world.file('a'), world.file('b')]).toEqual(['mine\n', null]);
 
   await world.run('send', 'cart', 'Hang');
