@@ -47,6 +47,7 @@ export function until(
 /** Whether there is no more to wait for: it has nothing left to do, has failed or needs a person. */
 export function isAtRest(record: SessionRecord): boolean {
   const { state, goal } = record.session;
-  if (busyWith(record, 'opening', 'checkpoint') || state === 'starting' || state === 'working') return false;
+  if (busyWith(record, 'opening', 'checkpoint', 'rewind') || state === 'starting' || state === 'working')
+    return false;
   return record.requests.length > 0 || !busyWith(record, 'limit-reset') || goal?.state === 'paused';
 }

@@ -49,7 +49,7 @@ export function rewindScenarios({ capabilities, scenes, start, world }: Stage): 
     await say('What now?');
     expect(session.input()).toMatch(/Ready\..*What now\?/s);
     if (capabilities.rewind)
-      expect(session.input()).not.toMatch(/Wreck|nettles|thistles|scratch\.bin|All weeds/);
+      expect(session.input()).not.toMatch(/Wreck|nettles|thistles|rm scratch|All weeds/);
     else expect(session.input().match(/The user has undone.*?scratch\.bin: brought back/gs)).toHaveLength(1);
     expect(await session.items()).toContainEqual(expect.objectContaining({ text: 'All weeds now.' }));
 

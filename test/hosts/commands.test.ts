@@ -36,6 +36,8 @@ testWithSshd('one list and one inbox approve, steer and interrupt across three h
   await laptop.run('approve', request.id);
   await laptop.run('wait', 'work', '--host', 'a');
   expect([request.session, hosts.a.file('approved'), laptop.file('approved')]).toEqual([asker.id, '', null]);
+  expect(await laptop.run('rewind', 'a:work')).toMatchObject({ outcome: 'done', turns: [1] });
+  expect(hosts.a.file('approved')).toBeNull();
 
   await laptop.run('send', 'b:work', 'Mind the tests');
   held.open();

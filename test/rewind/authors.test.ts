@@ -41,6 +41,16 @@ describe('within a turn', () => {
     expect(await cart.doubts()).toEqual({ 'a.txt': null, 'b.txt': null, old: null, 'out/x': null });
   });
 
+  test('nor does what a command writes from the background', async () => {
+    const { add } = await startShop();
+    const cart = await add('cart');
+    await cart.begin();
+    await cart.run('git status >/dev/null 2>&1 &');
+    await cart.saveLater('built', 'by that command');
+    await cart.end();
+    expect(await cart.doubts()).toEqual({ built: null });
+  });
+
   test('a file stays if the agent ran nothing that could have written it', async () => {
     const { shop, add } = await startShop();
     const cart = await add('cart');

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { connect } from '../../src/client/index.ts';
 import { createWorld, FOREVER } from '../rig/world.ts';
 
 test('reeve rewind previews, asks through its exit code, interrupts, and has the agent told', async () => {
@@ -20,9 +21,9 @@ test('reeve rewind previews, asks through its exit code, interrupts, and has the
   const asked = await rewind();
   expect(asked.exitCode).toBe(3);
   expect(asked.stdout).toMatchInlineSnapshot(`
-    "Would rewind turn 1: 2 files, and the conversation.
-    delete  a  +0 −1  in doubt: the same part was changed since
-    delete  b  +0 −1
+    "Would rewind turn 1: 2 files. The agent forgets what was said.
+      delete  a  +0 −1  in doubt: the same part was changed since
+      delete  b  +0 −1
     What its commands and tools did outside its directory is not covered.
 
     The message of turn 1:
@@ -38,8 +39,8 @@ test('reeve rewind previews, asks through its exit code, interrupts, and has the
   expect(await rewind('--keep', 'a', '--dry-run')).toMatchObject({ exitCode: 0 });
   expect(world.file('b')).toBe('its\n');
   expect((await rewind('--keep', 'a', '--files')).stdout).toMatchInlineSnapshot(`
-    "Rewound turn 1: 1 file, and not the conversation.
-    deleted  b  +0 −1
+    "Rewound turn 1: 1 file. The conversation stays.
+      deleted  b  +0 −1
     Kept, as you chose: a.
     What its commands and tools did outside its directory is not covered.
 
@@ -60,7 +61,9 @@ test('reeve rewind previews, asks through its exit code, interrupts, and has the
   await say('Next');
   expect(world.heard()).toEqual(['Write', expect.stringMatching(/^The user has undone.*b: deleted.*Next$/s)]);
 
-  await world.run('rewind', 'cart', '--to', '1', '--conversation');
+  const client = await connect({ env: world.env });
+  const forgotten = await client.rewind('cart', { to: 1, scope: 'conversation' }).finally(client.close);
+  expect(forgotten).toMatchObject({ outcome: 'done', turns: [1, 3], files: [], conversation: 'rewound' });
   await say('Afresh');
   expect(world.heard()).toEqual(['Afresh']);
 });

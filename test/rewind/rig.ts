@@ -101,7 +101,7 @@ export async function startShop({ isRepository = true } = {}) {
         await session.end();
         return heard;
       },
-      /** The person saves a file, clearly later than all that the agent has done. */
+      /** Writes a file, clearly later than all that the agent has done. */
       async saveLater(path: string, content: string) {
         const since = puppet.clock.now();
         const save = () => {

@@ -100,23 +100,23 @@ function textOf(result: Rewind, name: string, isUndo: boolean): string {
       : 'Would undo'
     : `${isDone ? 'Rewound' : 'Would rewind'} ${describeTurns(turns)}`;
   const aboutConversation = {
-    rewound: 'and the conversation',
-    told: 'and the agent is told',
-    kept: 'and not the conversation',
+    rewound: isUndo ? 'The conversation is as it was then.' : 'The agent forgets what was said.',
+    told: 'The agent is told with the next message.',
+    kept: 'The conversation stays.',
   }[conversation];
   const amounts = [
     plural(files.length, 'file'),
     ...(commits.length > 0 ? [plural(commits.length, 'commit')] : []),
   ];
   const rows = files.map(({ path, change, added, removed, doubt }) => [
-    `  ${(isDone ? DONE_FATES : FATES)[change]}`,
+    (isDone ? DONE_FATES : FATES)[change],
     revealLine(path),
     `+${added} −${removed}`,
     doubt && undecided.includes(path) ? `in doubt: ${DOUBTS[doubt]}` : '',
   ]);
   const summary = [
-    `${what}: ${amounts.join(', ')}, ${aboutConversation}.`,
-    table(rows),
+    `${what}: ${amounts.join(', ')}. ${aboutConversation}`,
+    table(rows).replace(/^(?=.)/gm, '  '),
     ...commits.map(({ id, subject }) => `  commit ${id.slice(0, 7)} ${revealLine(subject)}`),
     ...notes.map(revealLine),
   ];

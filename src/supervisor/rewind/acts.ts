@@ -7,11 +7,13 @@ import type { Session } from '../../model/session.ts';
 import type { TurnRecord } from '../../model/turn-record.ts';
 import { isAtOrInside, realPath } from '../../system/real-path.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
-import type { Acts } from './authors.ts';
+import type { Acts, Command } from './authors.ts';
 import { mayWrite } from './command-reach.ts';
 
 /** A turn, with the commits at which its checkpoints were taken. */
 export type TurnWithHeads = TurnRecord & { heads: { before: string | null; after: string | null } };
+
+const LEAVES_PROCESS = /(?<![&>|])&(?![&>])|\b(nohup|setsid|disown)\b/;
 
 const real = (path: string) => realPath(path) ?? path;
 
@@ -53,7 +55,7 @@ export async function actsDuring(
       if (item.kind === 'edit')
         acts.edits.push(...editsOf(item, local).map((edit) => ({ ...edit, isOwn, from, to })));
       else if (couldWrite(item) && !speakers.has(item.id))
-        acts.commands.push({ isOwn, from, to, text: item.kind === 'command' ? item.text : null });
+        acts.commands.push({ isOwn, from, ...commandOf(item, to) });
     }
     for (const { at, files } of id === session.id ? [] : store.rewinds.of(id)) {
       const paths = at >= start && at <= until ? (files?.paths ?? []) : [];
@@ -83,6 +85,11 @@ function editsOf({ status, files }: Extract<Item, { kind: 'edit' }>, local: (pat
     const lines = file.change === 'update' && !file.movedTo ? file.added + file.removed || null : null;
     return pathsOf([file]).map((path) => ({ path: local(path), lines }));
   });
+}
+
+function commandOf({ kind, text }: Item, endedAt: number): Pick<Command, 'text' | 'to'> {
+  if (kind !== 'command') return { text: null, to: endedAt };
+  return { text, to: LEAVES_PROCESS.test(text) ? Number.POSITIVE_INFINITY : endedAt };
 }
 
 function couldWrite(item: Item): boolean {

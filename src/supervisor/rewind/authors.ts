@@ -66,7 +66,7 @@ export function authorOf(file: ChangedFile, facts: Facts): Author {
     return isGuess || other.isNamed ? 'unknown' : 'session';
   }
   if (other.suspects.length > 0) return own.isNamed ? 'unknown' : 'other';
-  // A command may leave a process behind, which writes later.
+  // A script may have left a process behind, or written through a link.
   return own.commands.length > 0 || spansRest ? 'unknown' : 'other';
 }
 

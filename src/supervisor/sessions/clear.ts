@@ -16,6 +16,8 @@ export async function clearContext(supervisor: Supervisor, id: string, caller: C
   const runner = supervisor.runner(id);
   const { session } = runner.record;
   checkOwned(session);
+  if (session.rewinding)
+    throw new Problem('conflict', `${session.name} is being rewound. Clear it after that.`);
   if (session.agentSessionId === null && session.link !== 'opening') return {};
   runner.apply((step) => {
     holdAll(step, REASON);
