@@ -14,3 +14,8 @@ export interface FileLine {
   path: string;
   line: number;
 }
+
+/** For a text that the person has not typed in the composer, which must not run as a command of theirs. */
+export function asMessage(text: string): string {
+  return text.replace(/^\0*!/, ' !');
+}

@@ -42,16 +42,16 @@ test('z and y take back the last turn, and its message is in the composer', asyn
 test('the keys that the notice names undo it', async () => {
   const { press, screen } = await openTwoTurns();
   await press('z', 'y', 'escape', 'z', 'u');
-  expect(screen()).toContain('The agent remembers turn 2 again.');
+  expect(screen()).toContain('The conversation is put back as it was.');
   await press('y');
-  expect(screen()).toContain('Brought back turn 2.');
+  expect(screen()).toContain('Undone.');
   expect(screen()).toContain('All gone.');
 });
 
 test('an earlier turn and only its files can be picked', async () => {
   const { press, screen, source } = await openTwoTurns();
   await press('z', 'k');
-  expect(screen()).toContain('The agent forgets turns 1 and 2.');
+  expect(screen()).toContain('The agent forgets turns 1 to 2.');
   await press('tab');
   expect(screen()).toContain('The conversation stays as it is.');
   await press('y');
@@ -125,6 +125,14 @@ test('after a refusal it shows why and what would change now, with nothing decid
   source.handlers['rewind/preview'] = () => preview({ turns: [2], files: [file('a.ts', 'same-lines')] });
   await press('y');
   expect(screen()).toMatch(/have changed since the preview[\s\S]*\? a\.ts/);
+});
+
+test('a file that could not be written is named', async () => {
+  const { press, screen, source } = await openTwoTurns();
+  source.handlers['rewind/apply'] = () =>
+    preview({ turns: [2], failed: [{ path: 'a.ts', reason: 'it is locked' }] });
+  await press('z', 'y');
+  expect(screen()).toContain('Rewound turn 2, except for a.ts (it is locked).');
 });
 
 test('a rewind that ends after the person has left takes no focus', async () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { PastTurn } from '../../src/model/past-turn.ts';
 import { openDashboard } from './rig/dashboard.tsx';
+import { goal, serveGoals } from './rig/goals.ts';
 import { record } from './rig/samples.ts';
 import { inTurn, pastTurn, serveTurns } from './rig/turns.ts';
 import { inWorktree, NOTES, serveWork, TOKEN } from './rig/work.ts';
@@ -145,4 +146,12 @@ describe('the diff', () => {
     await hold('X');
     expect(source.paramsOf('rewind/discard')).toEqual([]);
   });
+});
+
+test('a goal that was verified before a rewind is stale in the row and in its view', async () => {
+  const stale = record('one', { goal: goal({ state: 'verified', stale: true }) });
+  const { press, screen } = await openDashboard([stale], { prepare: (source) => serveGoals(source) });
+  expect(screen()).toMatch(/goal verified \(stale\).*│/);
+  await press('o');
+  expect(screen()).toMatch(/verified \(stale\)[\s\S]*Work was taken back since/);
 });

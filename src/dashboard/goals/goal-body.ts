@@ -93,6 +93,13 @@ function goalLines(
 }
 
 function whatComesNext(scene: Scene, { session, requests }: SessionRecord, goal: Goal): string {
+  if (goal.stale)
+    return withAdvice(
+      scene,
+      'Work was taken back since, so its results may not hold',
+      'goal.follow',
+      'sets one that follows it',
+    );
   if (isFinished(goal))
     return withAdvice(scene, 'Nothing: it has ended', 'goal.follow', 'sets one that follows it');
   if (goal.pausedWithAll) return 'It goes on when the pause of all grants and goals ends.';

@@ -22,8 +22,8 @@ const STATES: Record<GoalState, [words: string, style: Style]> = {
 };
 
 export function stateSpan({ state, stale }: Goal, before = ''): Span {
-  const [words, style] = stale ? ['stale', theme.attention] : STATES[state];
-  return span(before + words, style);
+  const [words, style] = STATES[state];
+  return stale ? span(`${before}${words} (stale)`, theme.attention) : span(before + words, style);
 }
 
 /** It needs the person, although it has no request in the inbox. */

@@ -1,7 +1,8 @@
 /** Confirming a rewind, and where the person is afterwards. */
 
-import { plural } from '../../model/format.ts';
-import type { RewindPreview } from '../../model/rewind.ts';
+import { describeFew, plural } from '../../model/format.ts';
+import { describeTurns, type RewindPreview } from '../../model/rewind.ts';
+import { revealLine } from '../../terminal/clean.ts';
 import { editorText } from '../../terminal/editor/editor.ts';
 import type { ActionResult } from '../core/action.ts';
 import { type Change, call, changed, notify } from '../core/change.ts';
@@ -9,7 +10,7 @@ import { keyOf } from '../core/lookup.ts';
 import type { Scene } from '../core/scene.ts';
 import type { Focus } from '../core/view.ts';
 import { FOLLOWING } from '../transcript/reading.ts';
-import { describeTurns, undoAdvice } from '../turns/wording.ts';
+import { undoAdvice } from '../turns/undo-advice.ts';
 import { whyUnread } from '../widgets/confirmation.ts';
 import { onceDraftsAreRead } from '../writing/draft-sharing.ts';
 import { draftOf } from '../writing/drafts.ts';
@@ -48,20 +49,20 @@ function refused(scene: Scene, asked: RewindFocus, refusal: string): Change {
   return { focus: { ...focus, submitted: null, refusal, readings: focus.readings + 1 }, notice: null };
 }
 
-function rewound(scene: Scene, focus: RewindFocus, { turns }: RewindPreview): Change {
-  const moved = waitingPage(scene, focus) ? goOn(scene, focus) : {};
-  if (focus.isUndo)
-    return {
-      ...moved,
-      ...notify('done', turns.length > 0 ? `Brought back ${describeTurns(turns)}.` : 'Undone.'),
-    };
-  const what = `${focus.scope === 'both' ? '' : `the ${focus.scope} of `}${describeTurns(turns)}`;
-  const advice = scene.view.selected === focus.session ? undoAdvice(changed(scene, moved)) : '';
-  return { ...moved, ...notify('done', `Rewound ${what}. ${advice}`) };
+function rewound(scene: Scene, focus: RewindFocus, done: RewindPreview): Change {
+  const { isUndo, scope, session } = focus;
+  const moved = waitingPage(scene, focus) ? goOn(scene, focus, done) : {};
+  const what = isUndo
+    ? 'Undone'
+    : `Rewound ${scope === 'both' ? '' : `the ${scope} of `}${describeTurns(done.turns)}`;
+  const left = (done.failed ?? []).map(({ path, reason }) => `${revealLine(path)} (${reason})`);
+  if (left.length > 0) return { ...moved, ...notify('failed', `${what}, except for ${describeFew(left)}.`) };
+  const advice = !isUndo && scene.view.selected === session ? undoAdvice(changed(scene, moved)) : '';
+  return { ...moved, ...notify('done', `${what}. ${advice}`) };
 }
 
-function goOn({ view }: Scene, { session, from, isUndo }: RewindFocus): Change {
+function goOn({ view }: Scene, { session, from, isUndo }: RewindFocus, { message }: RewindPreview): Change {
   const back: Focus = from.type === 'diff' ? { ...from, isLoading: true } : from;
-  const hasMessage = !isUndo && editorText(draftOf(view, session)) !== '';
+  const hasMessage = !isUndo && message !== '' && editorText(draftOf(view, session)) !== '';
   return { reading: FOLLOWING, focus: hasMessage ? { type: 'composer', session, mode: 'follow-up' } : back };
 }

@@ -2,7 +2,7 @@
 
 import { formatAge, plural } from '../../model/format.ts';
 import type { PastTurn, RewindScope } from '../../model/past-turn.ts';
-import type { RewindFile, RewindPreview } from '../../model/rewind.ts';
+import { describeTurns, type RewindFile, type RewindPreview } from '../../model/rewind.ts';
 import { REWOUND_WORDS } from '../../model/stretches.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
@@ -12,7 +12,6 @@ import { layoutOf, recordOf, type Scene } from '../core/scene.ts';
 import { clamp } from '../core/steps.ts';
 import { isConnected, machineInFocus, whoIsAway } from '../machines/machines.ts';
 import { changeCounts } from '../transcript/diff-lines.ts';
-import { describeTurns } from '../turns/wording.ts';
 import { gapOf, type TextBody } from '../widgets/body.ts';
 import { confirmationBody, contentToConfirm, warningLines } from '../widgets/confirmation.ts';
 import { blank, hangText, indent, marker } from '../widgets/indent.ts';
@@ -171,7 +170,10 @@ function outcomeRows(focus: RewindFocus, preview: RewindPreview, width: number):
     ...files.slice(0, LISTED_FILES).flatMap(fileRows),
     ...(files.length > LISTED_FILES ? [[span(`  and ${files.length - LISTED_FILES} more`)]] : []),
     ...(commits.length > 0
-      ? said(`${focus.isUndo ? 'Brings' : 'Takes'} back ${plural(commits.length, 'commit')}:`, width)
+      ? said(
+          `${focus.isUndo ? 'Moves its branch by' : 'Takes back'} ${plural(commits.length, 'commit')}:`,
+          width,
+        )
       : []),
     ...commits.flatMap(({ id, subject }) =>
       hangText(span(`  ${cleanLine(id).slice(0, 7)} `, theme.quiet), [span(cleanLine(subject))], width),
@@ -183,10 +185,8 @@ function outcomeRows(focus: RewindFocus, preview: RewindPreview, width: number):
 function describeConversation({ isUndo }: RewindFocus, { conversation, turns }: RewindPreview): string {
   if (conversation === 'kept') return 'The conversation stays as it is.';
   if (conversation === 'told') return 'The agent keeps its conversation, and is told what was undone.';
-  if (turns.length === 0) return 'The conversation goes back too.';
-  return isUndo
-    ? `The agent remembers ${describeTurns(turns)} again.`
-    : `The agent forgets ${describeTurns(turns)}.`;
+  // What is undone may itself be an undo, so only the notes say which way it goes.
+  return isUndo ? 'The conversation is put back as it was.' : `The agent forgets ${describeTurns(turns)}.`;
 }
 
 function noteRows({ notes }: RewindPreview, width: number): Line[] {

@@ -13,7 +13,7 @@ import { actionNamed } from '../core/lookup.ts';
 import { recordOf, type Scene } from '../core/scene.ts';
 import { whenConnected } from '../machines/machines.ts';
 import { changeCounts, parseHunks, SIGN_STYLES } from '../transcript/diff-lines.ts';
-import { undoAdvice } from '../turns/wording.ts';
+import { undoAdvice } from '../turns/undo-advice.ts';
 import { theme } from '../widgets/theme.ts';
 import { type DiffFocus, updateDiff } from './diff-view.ts';
 import { type FlatDiff, pathOf } from './flat-diff.ts';

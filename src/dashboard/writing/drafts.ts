@@ -1,5 +1,6 @@
 /** Typed text is in an editor, on its way, or with the supervisor. It is never in none of them. */
 
+import { asMessage } from '../../model/person-command.ts';
 import { createEditor, type Editor, editorText, replaceText } from '../../terminal/editor/editor.ts';
 import { createHistory, type History } from '../../terminal/editor/history.ts';
 import { type Change, call, type Effect } from '../core/change.ts';
@@ -65,11 +66,6 @@ export function withSending(view: View, key: string): string {
 export function withoutSent(view: View, key: string, sent: string): Change {
   const left = mergeTexts(sent, editorText(draftOf(view, key)), '');
   return withDraft(view, key, createEditor(left));
-}
-
-/** For a text that the person has not typed here, which must not run as a command of theirs. */
-export function asMessage(text: string): string {
-  return text.replace(/^\0*!/, ' !');
 }
 
 export const loadHistory: Effect = call(

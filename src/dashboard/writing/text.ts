@@ -1,3 +1,4 @@
+import { asMessage } from '../../model/person-command.ts';
 import {
   type Editor,
   edit,
@@ -15,7 +16,7 @@ import { type Field, fieldOf } from '../core/page.ts';
 import type { Scene } from '../core/scene.ts';
 import type { Focus, HavingVerbs } from '../core/view.ts';
 import { editorWidth } from '../widgets/editor-rows.ts';
-import { asMessage, recallAdvice } from './drafts.ts';
+import { recallAdvice } from './drafts.ts';
 import { insertMention, TAKES_NO_IMAGES } from './images.ts';
 import { pastedImage } from './mentions.ts';
 import { mergeTexts } from './merge.ts';

@@ -1,5 +1,7 @@
 /** Going back to before a turn. */
+
 import type { RewindScope } from '../../model/past-turn.ts';
+import { asMessage } from '../../model/person-command.ts';
 import { Problem } from '../../model/problem.ts';
 import { describeTurns } from '../../model/rewind.ts';
 import type { RewindRecord } from '../../model/rewind-record.ts';
@@ -56,7 +58,7 @@ export async function proposeRewind(
     subject: { kind: 'rewind', name: describeTurns(numbers), isInForce: true },
     turns: numbers,
     message: opening?.message ?? '',
-    draft: opening && (!opening.from || opening.from === 'run') ? opening.message : '',
+    draft: opening && (!opening.from || opening.from === 'run') ? asMessage(opening.message) : '',
     marks,
     files,
     conversation: point ? { point } : forgotten ? 'told' : 'kept',
