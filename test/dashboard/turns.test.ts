@@ -119,7 +119,7 @@ describe('the diff', () => {
     expect(source.paramsOf('rewind/discard')).toEqual([
       { session: 'one', span: 2, path: 'src/token.ts', shown: TOKEN.diff, hunk },
     ]);
-    expect(screen()).toContain('Discarded a hunk of src/token.ts. To undo: z, u.');
+    expect(screen()).toMatch(/Discarded a hunk of src\/token\.ts\..*To undo: z, u\./);
     expect(screen()).toContain('1 of 1 file');
     await press('z', 'u', 'y');
     expect(source.paramsOf('rewind/apply')).toMatchObject([{ to: 'undo' }]);

@@ -53,12 +53,13 @@ function consequence(scene: Scene, file: DiffFile, hunk: string | undefined, wid
 function discard(focus: DiffFocus, file: DiffFile, hunk: string | undefined) {
   const { session, span: shownSpan } = focus;
   const path = pathOf(file);
+  const stays = typeof shownSpan === 'number' ? ' This diff keeps it, as what the turn did.' : '';
   const readAgain = (scene: Scene) => updateDiff(scene, session, (diff) => ({ ...diff, isLoading: true }));
   const done = (scene: Scene) => ({
     ...readAgain(scene),
     ...notify(
       'done',
-      `Discarded ${hunk === undefined ? '' : 'a hunk of '}${revealLine(path)}. ${undoAdvice(scene)}`,
+      `Discarded ${hunk === undefined ? '' : 'a hunk of '}${revealLine(path)}.${stays} ${undoAdvice(scene)}`,
     ),
   });
   const params = { session, span: shownSpan, path, shown: file.diff, hunk };
