@@ -2,7 +2,7 @@
 import { constants } from 'node:fs';
 import { chmod, mkdir, open, readFile, readlink, rename, rm, rmdir, symlink, unlink } from 'node:fs/promises';
 import { describeError } from '../model/problem.ts';
-import { hashOf, look, stampOf, statsAt } from './disk.ts';
+import { codeOf, hashOf, look, stampOf, statsAt } from './disk.ts';
 import { type Applied, type Entry, isSameEntry, type PlannedFile, type RestorePlan } from './model.ts';
 import { foldersAbove, type Name, onDisk, parentOf, within } from './names.ts';
 import { blobIdOf, type Store } from './store.ts';
@@ -11,6 +11,12 @@ import { DRAFT_PREFIX, namesIn } from './survey.ts';
 /** Bounds the content that is in memory. */
 const FILES_AT_ONCE = 32;
 const CHANGED = 'it has changed since the checkpoint';
+const REFUSALS: Record<string, string> = {
+  EACCES: 'it or its folder may not be written to',
+  EPERM: 'it or its folder may not be written to',
+  EROFS: 'its file system is read-only',
+  ENOSPC: 'the disk is full',
+};
 
 interface Site {
   directory: string;
@@ -31,7 +37,11 @@ export async function applyPlan(store: Store, site: Site, { files, folders }: Re
         const content = file.to && contents[blobs.indexOf(file.to.blob)];
         await (file.to && content ? write(site, file, file.to, content, modes) : erase(site, file)).then(
           () => applied.restored.push(file.path),
-          (error) => applied.skipped.push({ path: file.path, reason: describeError(error) }),
+          (error) =>
+            applied.skipped.push({
+              path: file.path,
+              reason: REFUSALS[String(codeOf(error))] ?? describeError(error),
+            }),
         );
       }
     }

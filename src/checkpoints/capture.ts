@@ -53,10 +53,11 @@ async function captureOnce(store: Store, scope: Scope, index: KeptIndex): Promis
   const state = await index.open();
   const last = state && { state, manifest: await loadManifest(store, state.manifest) };
   const { rewritten, unsettled } = await lookAtUnsettled(scope, state);
+  const restored = state?.restored ?? [];
   const update =
     (last?.state.stamps.rules === stamps.rules &&
       (await lookAtChanges(scope, index, last, rewritten, trackedStamp))) ||
-    (await lookAtAll(scope, index));
+    (await lookAtAll(scope, index, restored));
   const { found, tracked } = update;
   // Git would not read these again while it has an entry that looks right.
   const removed = [...update.removed, ...rewritten];
@@ -81,6 +82,7 @@ async function captureOnce(store: Store, scope: Scope, index: KeptIndex): Promis
     manifest,
     stamps,
     trackedThoughIgnored: tracked,
+    restored,
     unsettled: [...new Map([...unsettled, ...found.unsettled])],
     at,
   });
@@ -99,13 +101,13 @@ async function lookAtUnsettled({ directory }: Scope, state: IndexState | null) {
   return { rewritten, unsettled };
 }
 
-async function lookAtAll(scope: Scope, index: KeptIndex): Promise<Update> {
+async function lookAtAll(scope: Scope, index: KeptIndex, restored: Name[]): Promise<Update> {
   const [known, tracked, names] = await Promise.all([
     index.names(),
     scope.rules.trackedThoughIgnored(),
     namesIn(scope.directory, ''),
   ]);
-  const found = await survey(scope, names, new Set(), tracked);
+  const found = await survey(scope, names, new Set(), [...tracked, ...restored]);
   return { found, removed: known.filter((name) => !found.files.has(name)), tracked };
 }
 
@@ -117,7 +119,7 @@ async function lookAtChanges(
   rewritten: Name[],
   trackedStamp: string,
 ): Promise<Update | null> {
-  const { stamps, trackedThoughIgnored } = last.state;
+  const { stamps, trackedThoughIgnored, restored } = last.state;
   const [touched, others, tracked, folders] = await Promise.all([
     index.touched(),
     index.others(),
@@ -128,7 +130,10 @@ async function lookAtChanges(
   const known = new Set([...touched, ...rewritten]);
   // Any other name would be looked up through a link, or is met again inside a new folder.
   const isInFolder = (name: Name) => !name.includes('/') || folders.has(parentOf(name));
-  const found = await survey(scope, [...new Set([...known, ...others])].filter(isInFolder), known, tracked);
+  const found = await survey(scope, [...new Set([...known, ...others])].filter(isInFolder), known, [
+    ...tracked,
+    ...restored,
+  ]);
   if ([...known, ...found.files.keys()].some((name) => lastPartOf(name) === '.gitignore')) return null;
   // A rule for folders may match one that took a file's place.
   if ([...known].some((name) => found.folders.has(name))) return null;

@@ -15,6 +15,7 @@ import { hashOf, listFolder, remove, roomOf, statsAt } from './disk.ts';
 import { describeGaps, type Gap } from './gaps.ts';
 import { Gates } from './gate.ts';
 import { IgnoreRules } from './ignore-rules.ts';
+import { KeptIndex } from './kept-index.ts';
 import { loadManifest, sorted } from './manifest.ts';
 import {
   type Applied,
@@ -25,7 +26,7 @@ import {
   type RestorePlan,
 } from './model.ts';
 import { toName, toPath } from './names.ts';
-import { planRestore, type Step } from './plan.ts';
+import { planRestore, type Step, stepOf } from './plan.ts';
 import { Records, sessionOf } from './records.ts';
 import { Store } from './store.ts';
 import { TooLarge } from './survey.ts';
@@ -142,7 +143,14 @@ export class Checkpoints {
     const store = this.storeOf(present.store);
     return this.inDirectory(directory, store, async () => {
       if (realPath(directory) !== directory || !statsAt(directory)) throw missing(directory);
-      return applyPlan(store, present, { ...plan, files });
+      const applied = await applyPlan(store, present, { ...plan, files });
+      const restored = new Set(applied.restored);
+      const written = files.filter(({ path, to }) => to && restored.has(path)).map(({ name }) => name);
+      const rules = new IgnoreRules(directory, store, this.environment);
+      // The files are in place, whether or not git can still be asked.
+      const ignored = await rules.matching(written).catch(() => []);
+      await new KeptIndex(store, directory).coverRestored([...ignored]);
+      return applied;
     });
   }
 
@@ -177,11 +185,16 @@ export class Checkpoints {
   collect(): Promise<number> {
     return this.gates.alone('collecting', async () => {
       const before = await this.size();
+      const known = new Map<string, Checkpoint | null>();
+      const failures: unknown[] = [];
       for (const name of await listFolder(join(this.folder, 'stores'))) {
         const store = this.storeOf(name);
-        const listKept = async () => (await this.records.all()).filter((each) => each.store === name);
-        await (name.startsWith('.') ? remove(store.path) : collect(store, this.gates, listKept));
+        const listKept = async () => (await this.records.all(known)).filter((each) => each.store === name);
+        const freeing = name.startsWith('.') ? remove(store.path) : collect(store, this.gates, listKept);
+        // One damaged store must not keep the others full.
+        await freeing.catch((error) => failures.push(error));
       }
+      if (failures.length > 0) throw failures[0];
       return Math.max(0, before - (await this.size()));
     });
   }
@@ -260,10 +273,6 @@ export class Checkpoints {
     };
     return this.gates.share(store.path, () => work(store, open));
   }
-}
-
-async function stepOf(store: Store, before: Opened, after: Opened): Promise<Step> {
-  return { ...(await compare(store, before, after)), before, after };
 }
 
 function missing(directory: string): Problem {

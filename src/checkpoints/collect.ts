@@ -1,11 +1,18 @@
 /** Frees the room of what no checkpoint needs. */
-import { rename } from 'node:fs/promises';
+import { readFile, rename } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { listFolder, randomName, remove, statsAt } from './disk.ts';
+import { hashOf, listFolder, randomName, remove, writeWhole } from './disk.ts';
 import type { Gates } from './gate.ts';
 import { KeptIndex } from './kept-index.ts';
 import type { Checkpoint } from './model.ts';
 import type { Store } from './store.ts';
+
+interface Needed {
+  trees: string[];
+  manifests: string[];
+  /** The folders of the kept indexes. */
+  indexes: string[];
+}
 
 /**
  * Packs what is needed while checkpoints go on being taken. It has the store alone only to pack what came meanwhile,
@@ -16,32 +23,55 @@ export async function collect(
   gates: Gates,
   listKept: () => Promise<Checkpoint[]>,
 ): Promise<void> {
-  const early = treesOf(await listKept());
-  const packs = await pack(store, early, []);
-  const trash = join(store.path, '..', `.${randomName()}`);
+  const inStore = (name: string) => join(store.path, name);
+  const early = await neededBy(store, await listKept());
+  const last = await readFile(inStore('collected'), 'utf8').catch(() => null);
+  if (last === (await summarize(store, early))) return;
+  const packs = await pack(store, early.trees, []);
+  const trash = inStore(`../.${randomName()}`);
   await gates.alone(store.path, async () => {
-    const kept = await listKept();
-    if (kept.length === 0) return rename(store.path, trash);
-    const late = treesOf(kept).filter((tree) => !early.includes(tree));
-    packs.push(...(await pack(store, late, early)));
+    const needed = await neededBy(store, await listKept());
+    if (needed.trees.length === 0) return rename(store.path, trash);
+    const late = needed.trees.filter((tree) => !early.trees.includes(tree));
+    packs.push(...(await pack(store, late, early.trees)));
     // First, or an index could go on vouching for objects that are gone.
-    await keepOnly(join(store.path, 'directories'), await usableIndexes(store, kept));
+    await keepOnly(inStore('directories'), needed.indexes);
+    await keepOnly(inStore('manifests'), needed.manifests);
     await keepOnly(
-      join(store.path, 'manifests'),
-      kept.map(({ manifest }) => manifest),
-    );
-    await keepOnly(
-      join(store.path, 'objects/pack'),
+      inStore('objects/pack'),
       packs.flatMap((name) => [`pack-${name}.pack`, `pack-${name}.idx`]),
     );
-    await keepOnly(join(store.path, 'objects'), ['pack']);
-    await remove(join(store.path, 'scratch'));
+    await keepOnly(inStore('objects'), ['pack']);
+    await remove(inStore('scratch'));
+    await writeWhole(
+      inStore('collected'),
+      await summarize(store, { ...needed, trees: [...early.trees, ...late] }),
+    );
   });
-  if (statsAt(trash)) await remove(trash);
+  await remove(trash);
 }
 
-function treesOf(checkpoints: Checkpoint[]): string[] {
-  return [...new Set(checkpoints.map(({ tree }) => tree))];
+/** A directory's index stays for as long as any of its checkpoints, or the next one would read every file again. */
+async function neededBy(store: Store, kept: Checkpoint[]): Promise<Needed> {
+  const holders: Pick<Checkpoint, 'tree' | 'manifest'>[] = [...kept];
+  const indexes = [];
+  for (const directory of new Set(kept.map(({ directory }) => directory))) {
+    const index = new KeptIndex(store, directory);
+    const state = await index.open();
+    if (!state) continue;
+    holders.push(state);
+    indexes.push(basename(index.folder));
+  }
+  const all = (key: 'tree' | 'manifest') => [...new Set(holders.map((holder) => holder[key]))];
+  return { trees: all('tree'), manifests: all('manifest'), indexes };
+}
+
+/** The same for as long as there is nothing more to free. */
+async function summarize(store: Store, { trees, manifests, indexes }: Needed): Promise<string> {
+  const present = await Promise.all(
+    ['objects', 'objects/pack'].map((name) => listFolder(join(store.path, name))),
+  );
+  return hashOf([...trees, ...manifests, ...indexes, ...present.flat()].sort().join());
 }
 
 /** Returns the names of the new packs. */
@@ -57,17 +87,6 @@ async function pack(store: Store, trees: string[], packed: string[]): Promise<st
     'objects/pack/pack',
   ];
   return (await store.git(args, { input })).toString().split('\n').filter(Boolean);
-}
-
-async function usableIndexes(store: Store, kept: Checkpoint[]): Promise<string[]> {
-  const names = [];
-  for (const directory of new Set(kept.map(({ directory }) => directory))) {
-    const index = new KeptIndex(store, directory);
-    const state = await index.open();
-    const isHeld = kept.some(({ tree, manifest }) => tree === state?.tree && manifest === state.manifest);
-    if (isHeld) names.push(basename(index.folder));
-  }
-  return names;
 }
 
 async function keepOnly(folder: string, names: string[]): Promise<void> {

@@ -23,6 +23,8 @@ const IndexState = z.object({
   manifest: z.string(),
   stamps: z.object({ rules: z.string(), tracked: z.string() }),
   trackedThoughIgnored: z.array(z.string()),
+  /** Ignored files that a restore wrote. They are covered too, or it could not be undone. */
+  restored: z.array(z.string()),
   unsettled: z.array(z.tuple([z.string(), z.string()])),
   /** When the directory was looked at. */
   at: z.number(),
@@ -79,6 +81,13 @@ export class KeptIndex {
       await this.git([...packing, 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'], names);
     }
     return (await this.git(['write-tree'])).toString().trim();
+  }
+
+  async coverRestored(names: Name[]): Promise<void> {
+    const state = names.length > 0 && (await this.open());
+    if (!state) return;
+    const restored = [...new Set([...state.restored, ...names])];
+    await this.save({ ...state, restored, stamps: { ...state.stamps, rules: '' } });
   }
 
   async save(state: Omit<IndexState, 'index'>): Promise<void> {

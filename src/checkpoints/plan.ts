@@ -1,6 +1,6 @@
 /** Works out what a restore would do. It changes nothing in the directory. */
 import { inSlices } from '../system/in-slices.ts';
-import { type Comparison, countLines, describeChange, type Opened } from './compare.ts';
+import { type Comparison, compare, countLines, describeChange, type Opened } from './compare.ts';
 import { hashOf, look } from './disk.ts';
 import { explainOmission } from './gaps.ts';
 import { entryOf, type Manifest, omissionOf, sorted } from './manifest.ts';
@@ -11,6 +11,10 @@ import type { Store } from './store.ts';
 
 /** Changes to take back, with the checkpoints from before and after them. */
 export type Step = Comparison & { before: Opened; after: Opened };
+
+export async function stepOf(store: Store, before: Opened, after: Opened): Promise<Step> {
+  return { ...(await compare(store, before, after)), before, after };
+}
 
 type Targets = Map<Name, Merged>;
 

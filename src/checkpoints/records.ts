@@ -39,7 +39,7 @@ export class Records {
   }
 
   async sessions(): Promise<string[]> {
-    return (await listFolder(this.folder)).map(decodeURIComponent);
+    return (await listFolder(this.folder)).filter((name) => !name.startsWith('.')).map(decodeURIComponent);
   }
 
   /** With those that only pin a tree. */
@@ -50,12 +50,17 @@ export class Records {
       .filter((id) => ID.test(id));
   }
 
-  async all(sessions?: string[]): Promise<Checkpoint[]> {
+  /** A record never changes, so those in `known` are not read again. It gains the others. */
+  async all(known: Map<string, Checkpoint | null>): Promise<Checkpoint[]> {
     const found = [];
-    for (const session of sessions ?? (await this.sessions())) {
-      for (const id of await this.idsOf(session)) found.push(await this.find(id));
+    for (const session of await this.sessions()) {
+      for (const id of await this.idsOf(session)) {
+        const checkpoint = known.get(id) ?? (await this.find(id));
+        known.set(id, checkpoint);
+        if (checkpoint) found.push(checkpoint);
+      }
     }
-    return found.filter((checkpoint) => checkpoint !== null);
+    return found;
   }
 
   async drop(session: string, isDropped: (id: string) => boolean): Promise<void> {

@@ -46,6 +46,8 @@ export class Store {
       GIT_CONFIG_GLOBAL: '/dev/null',
       GIT_CONFIG_NOSYSTEM: '1',
       GIT_ATTR_NOSYSTEM: '1',
+      // Otherwise glibc gives zlib's memory back after each file, which is half the time of a first checkpoint.
+      MALLOC_TOP_PAD_: String(4 * 2 ** 20),
     };
   }
 

@@ -78,6 +78,17 @@ test('a restore is undone, also where it made a folder ignored again', async () 
   expect(contents()).toEqual(before);
 });
 
+test('a restore is undone, also where the file that it brought back is ignored by now', async () => {
+  const { checkpoints, turn, plan, rewind, take, sh } = openFolder('mkdir out; echo old > out/file');
+  const pair = await turn('rm -r out');
+  sh('echo out > .gitignore');
+  const planned = await plan(pair);
+  await checkpoints.apply(planned);
+  expect(sh('cat out/file')).toBe('old\n');
+  await rewind({ before: planned.present, after: await take() });
+  expect(sh('ls -A')).toBe('.gitignore\n');
+});
+
 test('a restore that is killed at any write is finished by the next call', async () => {
   const { turn, plan, sh, contents, kept, environment } = openFolder(
     'mkdir -m 700 folder; echo 1 > folder/in; echo 2 > file; echo 3 > edited',
