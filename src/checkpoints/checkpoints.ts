@@ -11,12 +11,12 @@ import { capture } from './capture.ts';
 import { collect } from './collect.ts';
 import { compare, countLines, describeChange, diffBetween, type Opened } from './compare.ts';
 import { discardStep, type Replacement, replacementStep } from './discard.ts';
-import { hashOf, listFolder, remove, roomOf, statsAt } from './disk.ts';
+import { hashOf, listFolder, look, remove, roomOf, statsAt } from './disk.ts';
 import { describeGaps, type Gap } from './gaps.ts';
 import { Gates } from './gate.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { KeptIndex } from './kept-index.ts';
-import { loadManifest, sorted } from './manifest.ts';
+import { loadManifest, omissionOf, sorted } from './manifest.ts';
 import {
   type Applied,
   type Checkpoint,
@@ -25,7 +25,7 @@ import {
   type Pair,
   type RestorePlan,
 } from './model.ts';
-import { toName, toPath } from './names.ts';
+import { onDisk, toName, toPath } from './names.ts';
 import { planRestore, type Step, stepOf } from './plan.ts';
 import { Records, sessionOf } from './records.ts';
 import { Store } from './store.ts';
@@ -246,7 +246,13 @@ export class Checkpoints {
     only?: (path: string) => boolean,
   ): Promise<RestorePlan> {
     const { plan, tree } = await planRestore(store, present, steps, only);
-    await this.records.pin(await this.records.get(present.id), tree);
+    const record = await this.records.get(present.id);
+    await this.records.pin(record, tree);
+    const isMissing = (name: string) =>
+      omissionOf(present.manifest, name) && look(onDisk(present.directory, name)) === null;
+    const absent = plan.files.map(({ name }) => name).filter(isMissing);
+    if (absent.length > 0)
+      await this.records.save({ ...record, absent: [...(record.absent ?? []), ...absent] });
     return plan;
   }
 

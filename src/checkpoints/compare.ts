@@ -32,7 +32,8 @@ export async function compare(store: Store, before: Opened, after: Opened): Prom
     ...(await differingInMode(store, before, after, differing)),
   ])) {
     const lacking = !change.before ? before : !change.after ? after : null;
-    const reason = lacking && omissionOf(lacking.manifest, change.name);
+    const reason =
+      lacking && !lacking.absent?.includes(change.name) && omissionOf(lacking.manifest, change.name);
     if (reason) comparison.unknown.push({ ...change, reason });
     else comparison.changes.push(change);
   }

@@ -20,6 +20,8 @@ export const Checkpoint = z.object({
   store: z.string(),
   tree: z.string(),
   manifest: z.string(),
+  /** Names in folders that it does not cover, which a plan found missing. Undoing that plan deletes them again. */
+  absent: z.array(z.string()).optional(),
 });
 export type Checkpoint = z.infer<typeof Checkpoint>;
 

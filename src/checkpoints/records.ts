@@ -50,7 +50,7 @@ export class Records {
       .filter((id) => ID.test(id));
   }
 
-  /** A record never changes, so those in `known` are not read again. It gains the others. */
+  /** What a record keeps never changes, so those in `known` are not read again. It gains the others. */
   async all(known: Map<string, Checkpoint | null>): Promise<Checkpoint[]> {
     const found = [];
     for (const session of await this.sessions()) {

@@ -89,6 +89,15 @@ test('a restore is undone, also where the file that it brought back is ignored b
   expect(sh('ls -A')).toBe('.gitignore\n');
 });
 
+test('a file comes back into a folder that the turn made ignored, and an undo deletes it again', async () => {
+  const { checkpoints, turn, plan, rewind, take, sh } = openFolder('mkdir out; touch out/gone out/stays');
+  const planned = await plan(await turn('rm out/gone; echo out > .gitignore'));
+  await checkpoints.apply(planned);
+  expect(sh('ls out')).toBe('gone\nstays\n');
+  await rewind({ before: planned.present, after: await take() });
+  expect(sh('ls out')).toBe('stays\n');
+});
+
 test('a restore that is killed at any write is finished by the next call', async () => {
   const { turn, plan, sh, contents, kept, environment } = openFolder(
     'mkdir -m 700 folder; echo 1 > folder/in; echo 2 > file; echo 3 > edited',
