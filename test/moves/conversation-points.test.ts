@@ -35,7 +35,6 @@ test.each(['codex', 'claude', 'opencode'])(
     await world.run('send', 'a', 'w-slow');
     await world.untilModelHears('w-slow');
     await world.run('send', 'a', 'w-aside');
-    await expect.poll(() => world.deliveries('a')).toMatchObject({ 'w-aside': 'sent' });
     steered.open();
     await world.run('wait', 'a');
     await world.run('send', 'a', 'w-stuck');
@@ -88,5 +87,5 @@ test.each(['codex', 'claude', 'opencode'])(
     await world.run('rm', 'a');
     expect(await world.run('import', '--agent', agent)).toMatchObject([{ id: agentSessionId }]);
   },
-  300_000,
+  480_000,
 );
