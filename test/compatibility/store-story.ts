@@ -5,6 +5,7 @@ import { execaSync } from 'execa';
 import { expect } from 'vitest';
 import { modeFrom } from '../../src/model/session.ts';
 import { asks, COMPLETED, STARTED } from '../rig/agent-events.ts';
+import { MadeUpCheckpoints } from '../rig/made-up-checkpoints.ts';
 import { startPuppet } from '../rig/puppet.ts';
 
 const FILES = [
@@ -60,7 +61,8 @@ const item = (content) => ({
 
 /** Returns the closed store's path, and the directory in which it all happened. */
 export async function writeStore() {
-  const puppet = await startPuppet({ denialReason: true, images: true });
+  const checkpoints = new MadeUpCheckpoints(() => checkpoints.pending.pop().settle());
+  const puppet = await startPuppet({ denialReason: true, images: true }, { checkpoints: () => checkpoints });
   const { handle, emitOnLatest: emit } = puppet;
   const cwd = join(puppet.cwd, 'shop');
   const environment = { PATH: '/usr/bin:/bin' };
@@ -134,8 +136,11 @@ export async function writeStore() {
   await handle('run/wait', { run: 'done' });
   await takeMessage((await handle('run/start', { ...task, id: 'under-way', name: 'under-way' })).session);
 
-  await takeMessage(await create('branch', { text: 'Work apart', worktree: true }));
+  const branch = await create('branch', { text: 'Work apart', worktree: true });
+  await takeMessage(branch);
   await emit({ type: 'turn-ended', outcome: { status: 'interrupted' } });
+  await handle('rewind/apply', { session: branch, scope: 'conversation' });
+  await handle('draft/save', { key: branch, text: '' });
 
   const asker = await create('asker', { text: 'Ask everything' });
   await takeMessage(asker);

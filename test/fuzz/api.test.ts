@@ -20,8 +20,8 @@ import { cut, cuts } from './chunks.ts';
 import { following } from './params.ts';
 
 const INTERNAL_ERROR = -32603;
-/** The first waits on purpose, the second takes the id of a process that is not the test's, and the third runs its text. */
-const LEFT_OUT = ['run/wait', 'session/hand-over', 'shell/run'];
+/** The first two wait on purpose, the third takes the id of a process that is not the test's, and the last runs its text. */
+const LEFT_OUT = ['run/wait', 'rewind/apply', 'session/hand-over', 'shell/run'];
 const HELLO = { id: 0, method: 'hello', params: { version: '0' } };
 const UPGRADE =
   'GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n' +

@@ -1,4 +1,7 @@
 /** Stands in for the checkpoints. Each one is taken, or fails, when the test says so. */
+import { Problem } from '../../src/model/problem.ts';
+
+const refuse = () => Promise.reject(new Problem('not-found', 'A made-up checkpoint has no files.'));
 
 export class MadeUpCheckpoints {
   /** Those that have been asked for, oldest first. */
@@ -20,5 +23,14 @@ export class MadeUpCheckpoints {
     return [{ path: `${before} to ${after}`, change: 'update', added: 1, removed: 0 }];
   }
 
-  async drop() {}
+  readonly drop = async () => {};
+  readonly find = async () => null;
+  readonly diff = async () => [];
+  readonly sessions = async () => [];
+  readonly size = async () => 0;
+  readonly collect = async () => 0;
+  readonly gaps = async () => ({ gaps: [], notes: [] });
+  readonly plan = refuse;
+  readonly planDiscard = refuse;
+  readonly planContents = refuse;
 }

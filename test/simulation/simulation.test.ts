@@ -12,7 +12,7 @@ import { simulate, sweepCrashes } from './simulate.ts';
 vi.setConfig({ testTimeout: 240_000 });
 
 /** Short runs in which a message and a decision both go out, one for each kind of agent. */
-const SWEPT = [7, 8, 9, 10];
+const SWEPT = [6, 13, 20, 72];
 
 async function firstFailure(runs: number, from = 1): Promise<string | undefined> {
   for (let seed = from; seed < from + runs; seed++) {
