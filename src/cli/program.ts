@@ -21,12 +21,14 @@ import { addNew } from './commands/new.ts';
 import { addProxy } from './commands/proxy.ts';
 import { addReclaim } from './commands/reclaim.ts';
 import { addReview } from './commands/review.ts';
+import { addRewind } from './commands/rewind.ts';
 import { addRun } from './commands/run/commands.ts';
 import { addSearch } from './commands/search.ts';
 import { addSettings } from './commands/settings.ts';
 import { addShell } from './commands/shell/commands.ts';
 import { addShow } from './commands/show.ts';
 import { addStatus } from './commands/status/commands.ts';
+import { addTurns } from './commands/turns.ts';
 import { addUsage } from './commands/usage.ts';
 import { addWait } from './commands/wait/commands.ts';
 import { addWatch } from './commands/watch.ts';
@@ -53,7 +55,9 @@ const COMMANDS = [
   addWait,
   addWatch,
   addInbox,
+  addTurns,
   addWork,
+  addRewind,
   addShell,
   addImport,
   addHooks,

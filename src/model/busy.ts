@@ -7,6 +7,10 @@ type Subject = Pick<SessionRecord, 'session'> & Partial<SessionRecord>;
 const SIGNS = {
   turn: ({ session }) => session.turn !== null,
   subagents: ({ session }) => session.workingSubagents > 0,
+  /** A turn's closing checkpoint is being taken. That waits for its sub-agents, unless the next turn is at hand. */
+  checkpoint: ({ session: { checkpoints, workingSubagents, turn } }) =>
+    Boolean(checkpoints?.unclosed.length && (workingSubagents === 0 || turn || checkpoints.waiting)),
+  'opening-checkpoint': ({ session }) => Boolean(session.checkpoints?.waiting),
   opening: ({ session }) => session.link === 'opening',
   'set-up': ({ session: { worktree, link, failure } }) =>
     worktree?.setup === 'due' && link !== 'stopped' && !failure,
@@ -21,7 +25,8 @@ const SIGNS = {
   /** It goes on by itself when the usage limit resets. */
   'limit-reset': ({ session }) => session.watch?.limit?.resumes === true,
   background: ({ session }) => Boolean(session.background?.length),
-  'person-command': ({ session }) => Boolean(session.personCommands?.some(({ isRunning }) => isRunning)),
+  rewind: ({ session }) => Boolean(session.rewinding),
+  'person-command': ({ session }) => Boolean(session.untold?.some(({ isRunning }) => isRunning)),
 } satisfies Record<string, (subject: Subject) => boolean>;
 
 export type Busy = keyof typeof SIGNS;
@@ -41,7 +46,7 @@ export function isSettingUp(session: Session): boolean {
 
 /** Why its files may still change under a commit or a merge. */
 export function whyBusy(session: Session): string | null {
-  return busyWith({ session }, ...AGENT_WORK, 'goal', 'set-up')
+  return busyWith({ session }, ...AGENT_WORK, 'checkpoint', 'goal', 'set-up', 'rewind')
     ? `${session.name} is still at work. Wait for it, or interrupt it.`
     : null;
 }

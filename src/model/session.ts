@@ -2,13 +2,16 @@ import { z } from 'zod';
 import { Billing } from './agent.ts';
 import { BackgroundTask } from './background.ts';
 import { Capabilities } from './capabilities.ts';
+import { CheckpointState } from './checkpoints.ts';
+import { Context } from './context.ts';
 import { Elsewhere } from './elsewhere.ts';
 import { Goal } from './goal.ts';
 import { ItemStatus } from './item.ts';
 import { Id, Name, Time } from './marks.ts';
-import { PersonCommand } from './person-command.ts';
+import { ConversationPoint } from './past-turn.ts';
 import { Spent, Tokens } from './spending.ts';
 import { EndedTurn, Turn } from './turn.ts';
+import { Untold } from './untold.ts';
 import { WatchdogState } from './watchdogs.ts';
 import { Work, Worktree } from './work.ts';
 
@@ -48,8 +51,7 @@ export const Mode = Settings.omit({ sandbox: true }).required().extend({
 });
 export type Mode = z.infer<typeof Mode>;
 
-export const Context = z.object({ used: z.number(), size: z.number() });
-export type Context = z.infer<typeof Context>;
+export { Context };
 
 export const SessionState = z.enum(['starting', 'working', 'needs-you', 'idle', 'failed', 'stopped']);
 export type SessionState = z.infer<typeof SessionState>;
@@ -105,6 +107,15 @@ export const Session = z.object({
   link: Link,
   turn: Turn.nullable(),
   lastTurn: EndedTurn.optional(),
+  /** Grows whenever `turn/list` has something new to say. */
+  turnsRevision: z.number().optional(),
+  checkpoints: CheckpointState.optional(),
+  /** Where its conversation stood when its last turn had ended, if the agent can go back there. */
+  point: ConversationPoint.nullish(),
+  /** The id of the notice above which the agent remembers nothing. */
+  clearedBy: z.string().nullish(),
+  /** The agent's ids of the conversations that rewinds have moved it away from. */
+  leftConversations: z.array(z.string()).optional(),
   goal: Goal.nullish(),
   watch: WatchdogState.optional(),
   /** The pids of its agent, while that is suspended and something waits for it. */
@@ -113,7 +124,11 @@ export const Session = z.object({
   /** The latest few, oldest first. `id` names its transcript. */
   subagents: z.array(z.object({ id: z.string(), name: z.string(), status: ItemStatus })),
   background: z.array(BackgroundTask).optional(),
-  personCommands: z.array(PersonCommand).optional(),
+  untold: z.array(Untold).optional(),
+  /** How many rewinds, discards and undos it has had. */
+  rewinds: z.number().optional(),
+  /** The next of those. While it is `preparing`, nothing has changed. From `writing` on, it is carried through. */
+  rewinding: z.enum(['preparing', 'writing']).nullish(),
   /** A compaction waits for the next idle moment. */
   compactQueued: z.boolean(),
   /** A shutdown of the supervisor has paused its work: see `pausedParts`. */

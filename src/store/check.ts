@@ -4,8 +4,10 @@ import { z } from 'zod';
 import { LedgerEntry } from '../model/decision.ts';
 import { describeUnreadableDenial, Grant } from '../model/grant.ts';
 import { Message } from '../model/message.ts';
+import { RewindRecord } from '../model/rewind-record.ts';
 import { Run, RunReceipt } from '../model/run.ts';
 import { TurnSpent } from '../model/session.ts';
+import { TurnRecord } from '../model/turn-record.ts';
 import { JsonColumn, TextColumn } from './columns.ts';
 import type { Database } from './database.ts';
 import { Draft } from './drafts.ts';
@@ -98,6 +100,18 @@ const KINDS: Kind[] = [
     key: 'session',
     schema: TurnSpent,
     describe: (id) => `The usage of a turn of session ${id} cannot be read, and is left out.`,
+  },
+  {
+    table: 'turn_records',
+    key: 'session',
+    schema: TurnRecord,
+    describe: (id) => `A turn of session ${id} cannot be read, so it is not listed and cannot be rewound.`,
+  },
+  {
+    table: 'rewinds',
+    key: 'session',
+    schema: RewindRecord,
+    describe: (id) => `A rewind of session ${id} cannot be read, so it cannot be undone.`,
   },
   {
     table: 'days',

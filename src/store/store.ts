@@ -10,9 +10,11 @@ import { Items } from './items.ts';
 import { Ledger } from './ledger.ts';
 import { Marks } from './marks.ts';
 import { Records } from './records.ts';
+import { Rewinds } from './rewinds.ts';
 import { Runs } from './runs.ts';
 import { Space } from './space.ts';
 import { Spending } from './spending.ts';
+import { TurnRecords } from './turn-records.ts';
 
 export type Store = ReturnType<typeof openStore>;
 
@@ -27,6 +29,8 @@ export function openStore(path: string, log: Log = () => {}) {
     grants: new Grants(db),
     goals: new Goals(db),
     runs: new Runs(db),
+    turns: new TurnRecords(db),
+    rewinds: new Rewinds(db),
     marks: new Marks(db),
     calls: new Calls(db),
     drafts: new Drafts(db),

@@ -9,8 +9,9 @@ import { mcpCause } from './mcp/jobs.ts';
 import { takeBackJob } from './moves/jobs.ts';
 import { checkNobodyDrives } from './moves/stored.ts';
 import { personCommand } from './person-commands/job.ts';
-import { personCommandPolicy } from './person-commands/policy.ts';
 import { restartPolicy } from './restart/policy/index.ts';
+import { rewindJob } from './rewind/job.ts';
+import { rewindPolicy } from './rewind/policy.ts';
 import { runAnswer, runDeadline, runGoal, runPreparation, runReceipt } from './runs/jobs.ts';
 import { runPolicy } from './runs/policy/index.ts';
 import type { JobTable } from './runtime/job.ts';
@@ -19,6 +20,9 @@ import { commondirWatch } from './sandbox/commondir-job.ts';
 import { hiddenPlaceholders } from './sandbox/placeholders-job.ts';
 import { newSettings, sessionFolders } from './sandbox/settings-jobs.ts';
 import { archivePolicy } from './sessions/archive.ts';
+import { checkpoint, checkpointWait } from './turns/jobs.ts';
+import { turnPolicy } from './turns/policy/index.ts';
+import { untoldPolicy } from './untold/policy.ts';
 import { browserCapture } from './watchdogs/browser-job.ts';
 import { outputLimit } from './watchdogs/output-job.ts';
 import { watchdogPolicy } from './watchdogs/policy/index.ts';
@@ -43,6 +47,8 @@ const JOBS: JobTable = {
   pick,
   'worktree-set-up': worktreeSetUp,
   'change-count': changeCount,
+  checkpoint,
+  'checkpoint-wait': checkpointWait,
   'take-back': takeBackJob,
   'hidden-placeholders': hiddenPlaceholders,
   'session-folders': sessionFolders,
@@ -50,19 +56,22 @@ const JOBS: JobTable = {
   'commondir-watch': commondirWatch,
   'mcp-cause': mcpCause,
   'person-command': personCommand,
+  rewind: rewindJob,
 };
 
 export const FEATURES: Features = {
   // Each sees what the earlier ones have decided: a goal whether a watchdog goes on, and a run how its goal stands.
   policies: [
     restartPolicy,
+    rewindPolicy,
     grantPolicy,
     workPolicy,
     watchdogPolicy,
     goalPolicy,
     runPolicy,
     archivePolicy,
-    personCommandPolicy,
+    untoldPolicy,
+    turnPolicy,
   ],
   jobs: Object.values(JOBS),
   openers: [checkNobodyDrives, offerDenials],

@@ -72,6 +72,8 @@ test('every row of every fixture is read back as it was written', () => {
     expect(ids.flatMap((id) => store.goals.archived(id))).toMatchObject(bySession('goals'));
     expect(ids.flatMap((id) => store.spending.turnsOf(id))).toMatchObject(bySession('turns'));
     expect(ids.flatMap((id) => store.runs.turnsOf(id))).toMatchObject(bySession('run_turns'));
+    if (tablesOf(written).includes('turn_records'))
+      expect(ids.flatMap((id) => store.turns.of(id))).toMatchObject(bySession('turn_records'));
     expect(store.spending.counter(ids[0], 'all')).toEqual(documents(written, 'counters')[0]);
     expect(store.ledger.list({ limit: 100 }).reverse()).toMatchObject(documents(written, 'ledger'));
     expect(store.grants.expiringAfter(0)).toMatchObject(
@@ -99,6 +101,9 @@ test('the supervisor starts on every fixture, and shows all that it holds', asyn
     expect(each(await world.items('talk'), 'kind')).toBe(
       'command edit message notice plan reasoning subagent text tool',
     );
+    expect(await world.run('turns', 'talk')).toMatchObject([
+      { turn: 1, message: 'Say everything', running: false },
+    ]);
     expect(await world.deliveries('asker')).toHaveProperty('Afterwards');
     expect(await world.run('search', '世界')).toMatchObject([{ name: 'talk' }]);
     expect(await world.run('receipt', 'done')).toMatchObject({ state: 'done' });
@@ -120,6 +125,14 @@ test('the supervisor starts on every fixture, and shows all that it holds', asyn
     expect(Object.values(await connection.call('draft/list', {}))).toEqual(['Not sent yet']);
     expect((await connection.call('usage/read', {})).days).toMatchObject([{ costUsd: 0.25 }]);
   }
+});
+
+test('the turns of a store from before checkpoints are numbered, and say that they have none', () => {
+  const store = openStore(unpack('format-3.db.gz'));
+  onTestFinished(store.close);
+  const { session } = recordsIn(store).find(({ session }) => session.name === 'pursuer');
+  const whyNoCheckpoint = 'It ran under an earlier version of Reeve.';
+  expect(store.turns.of(session.id)).toMatchObject([1, 2].map((number) => ({ number, whyNoCheckpoint })));
 });
 
 test('a store of the first format gets the present one, keeps its rows, and can be shrunk', async () => {

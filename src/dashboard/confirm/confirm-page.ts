@@ -42,6 +42,7 @@ export type Answer =
   | 'open'
   | 'loosen'
   | 'revoke'
+  | 'discard'
   | 'unpause'
   | 'clear'
   | 'repin';
@@ -147,6 +148,7 @@ const CONFIRM: ActionGroup = {
       spareKeys: [],
     },
     answerKey('revoke', 'revoke'),
+    answerKey('discard', 'discard the hunk or the file'),
     {
       ...answerKey('unpause', 'let grants allow again and goals go on', 'allow again'),
       ...ALLOWING,

@@ -21,9 +21,9 @@ const STATES: Record<GoalState, [words: string, style: Style]> = {
   cleared: ['cleared', theme.quiet],
 };
 
-export function stateSpan({ state }: Goal, before = ''): Span {
+export function stateSpan({ state, stale }: Goal, before = ''): Span {
   const [words, style] = STATES[state];
-  return span(before + words, style);
+  return stale ? span(`${before}${words} (stale)`, theme.attention) : span(before + words, style);
 }
 
 /** It needs the person, although it has no request in the inbox. */

@@ -1,4 +1,5 @@
 import { isChangeable, type Message, waitsForPerson } from '../../model/message.ts';
+import { asMessage } from '../../model/person-command.ts';
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
 import { type ActionGroup, type ActionResult, type Handler, withSession } from '../core/action.ts';
 import { type Change, call, notify } from '../core/change.ts';
@@ -9,7 +10,7 @@ import { type FocusOn, PANE } from '../core/view.ts';
 import { whenConnected } from '../machines/machines.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
 import { type MotionVerb, motions } from '../widgets/motions.ts';
-import { acknowledged, asMessage, recallAdvice, rememberMessage, takenBack } from '../writing/drafts.ts';
+import { acknowledged, recallAdvice, rememberMessage, takenBack } from '../writing/drafts.ts';
 import { ownField, PROMPT_PAGE } from '../writing/prompt.ts';
 
 declare module '../core/view.ts' {

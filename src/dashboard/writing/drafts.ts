@@ -1,5 +1,6 @@
 /** Typed text is in an editor, on its way, or with the supervisor. It is never in none of them. */
 
+import { asMessage } from '../../model/person-command.ts';
 import {
   createEditor,
   type Editor,
@@ -71,11 +72,6 @@ export function withSending(view: View, key: string): string {
 export function withoutSent(view: View, key: string, sent: string): Change {
   const left = mergeTexts(sent, editorText(draftOf(view, key)), '');
   return withDraft(view, key, createEditor(left));
-}
-
-/** For a text that the person has not typed here as it stands, which must not run as a command of theirs. */
-export function asMessage(text: string): string {
-  return text.replace(/^\0*!/, ' !');
 }
 
 /** Adds a text that was written anywhere but in the composer, where alone `!` starts a command. */

@@ -22,7 +22,8 @@ export function saveStep(
   const movesRun = record.run !== before.run;
   const holdsPromise =
     movesRun ||
-    session.personCommands !== before.session.personCommands ||
+    session.untold !== before.session.untold ||
+    session.rewinding !== before.session.rewinding ||
     revokedGrants.length > 0 ||
     changes.some(({ type }) => type !== 'session-changed');
   return store.transaction(holdsPromise ? 'power-loss' : 'crash', () => {
@@ -34,6 +35,7 @@ export function saveStep(
     if (movesRun && record.run) store.runs.save(record.run);
     if (step.receipt) store.runs.close(step.receipt);
     if (step.ended) store.runs.noteTurn(session.id, step.ended);
+    for (const turn of step.turns.values()) store.turns.save(session.id, turn);
     for (const entry of step.decisions) store.ledger.append(entry);
     for (const { counter, total, growth } of spendings) {
       store.spending.saveCounter(session.id, counter, total);
@@ -60,6 +62,9 @@ function isDormant(record: FullRecord, jobs: JobKind[]): boolean {
   const { state, link, elsewhere, suspended, pausedWork, archived } = record.session;
   const isLetGo = link === 'stopped' || (link === 'closed' && (state === 'idle' || archived === true));
   const hasLooseEnds =
-    busyWith(record, ...AGENT_WORK, 'request') || record.outbox.length > 0 || elsewhere || pausedWork;
+    busyWith(record, ...AGENT_WORK, 'request', 'rewind') ||
+    record.outbox.length > 0 ||
+    elsewhere ||
+    pausedWork;
   return isLetGo && !hasLooseEnds && !suspended && dueJobs(jobs, record).size === 0;
 }

@@ -3,7 +3,7 @@ import type { Params } from '../../api/methods.ts';
 import type { Caller } from '../../api/server.ts';
 import type { RateLimit } from '../../model/agent.ts';
 import { inboxOf, type Overview, type OverviewChange } from '../../model/overview.ts';
-import { Problem } from '../../model/problem.ts';
+import { describeError, Problem } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
 import type { Session } from '../../model/session.ts';
 import { describeSuspension } from '../../model/suspension.ts';
@@ -20,6 +20,7 @@ import type { Reducer } from '../step/step.ts';
 import type { SupervisorPhase } from '../step/surroundings.ts';
 import { proofFor } from './call-proof.ts';
 import { GrantBook } from './grant-book.ts';
+import { rememberLeftConversations } from './left-conversations.ts';
 import type { GivenServices, Services } from './live-session.ts';
 import type { TakenNames } from './names.ts';
 import { newSession } from './new-session.ts';
@@ -86,6 +87,7 @@ export class Supervisor {
       ...{ transcripts, grants, environments, queues },
       phase: () => this.phase,
       sessions: () => this.sessions(),
+      draftsChanged: () => subscribers.draftsChanged(),
       publish: (changes) => this.publish(changes),
     };
     this.runners = new Runners(
@@ -203,15 +205,18 @@ export class Supervisor {
 
   /** Leaves its worktree. */
   async remove(id: string, proof?: CallProof): Promise<void> {
-    const { store, clock } = this.options;
+    const { store, clock, checkpoints, log } = this.options;
     const runner = this.runners.setAside([id]).length > 0 ? undefined : this.runner(id);
     if (runner) {
       await runner.abandonRun('Its session was removed.');
       await this.stop(id);
+      // Its checkpoints go with it, and half of a rewind could never be finished.
+      await runner.until(({ session }) => session.rewinding !== 'writing');
       if (this.runner(id).record.session.link !== 'stopped')
         throw new Problem('conflict', 'The session was resumed meanwhile, so it was kept. Remove it again.');
     }
     store.transaction('power-loss', () => {
+      if (runner) rememberLeftConversations(store, runner.record.session);
       store.records.remove(id);
       store.drafts.save(id, '');
       if (proof) store.calls.save(proof, clock.now());
@@ -223,6 +228,8 @@ export class Supervisor {
     this.grants.revoke((grant) => grant.session === id, 'its session was removed');
     this.publish([{ type: 'session-removed', session: id }]);
     this.options.subscribers.draftsChanged();
+    // What stays is swept later.
+    await checkpoints.drop(id).catch((error) => log(`checkpoints of ${id}: ${describeError(error)}`));
   }
 
   private publish(changes: OverviewChange[]): void {

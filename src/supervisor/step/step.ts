@@ -12,6 +12,7 @@ import type { FullRecord, Run, RunReceipt } from '../../model/run.ts';
 import type { AgentSettings, Session } from '../../model/session.ts';
 import type { Spent } from '../../model/spending.ts';
 import type { EndedTurn, Turn } from '../../model/turn.ts';
+import type { TurnRecord } from '../../model/turn-record.ts';
 import type { Surroundings } from './surroundings.ts';
 
 /** Something to ask of the agent, once the step that wants it is on disk. */
@@ -31,6 +32,11 @@ export type StepEvent =
   | RecordEvent
   /** Whoever started the turn. */
   | { type: 'work-begun' | 'interrupt-asked' | 'stop-asked' }
+  /** The session's `turn` has just been set or cleared. A turn that the agent began has no message. */
+  | { type: 'turn-recorded'; turn: Turn; message?: Message }
+  | { type: 'turn-over'; turn: EndedTurn }
+  /** `recovered` opens a session's first step under a new supervisor. */
+  | { type: 'recovered' | 'agent-starting' }
   | { type: 'request-opened'; request: Request }
   | { type: 'spending-grew'; growth: Spent }
   | { type: 'run-abandoned'; reason: string };
@@ -47,6 +53,8 @@ export interface Policy {
   afterAdvance?(step: Step): void;
   /** Nothing goes to the agent while this is true. */
   holdsOutbox?(step: Step): boolean;
+  /** Asked last of all, when this message could begin a turn. */
+  holdsTurn?(step: Step, message: Message): boolean;
   /** For a turn of its own. It is written only as it goes out, so the person's messages never wait behind it. */
   ownMessage?(record: FullRecord): Pick<Message, 'text' | 'from'> | undefined;
   /** The message as the agent gets it. */
@@ -69,8 +77,12 @@ export class Step {
   readonly revokedGrants: Grant[] = [];
   readonly effects: Effect[] = [];
   readonly archivedGoals: Goal[] = [];
+  /** Those that this step adds or changes, by their numbers. */
+  readonly turns = new Map<number, TurnRecord>();
   /** The turn that ended in this step. */
   ended: EndedTurn | undefined;
+  /** What came of the checkpoint that this step reports. A turn that begins in it waits for no other. */
+  checkpoint: 'taken' | 'failed' | undefined;
   /** Of the run that this step closes. */
   receipt: RunReceipt | undefined;
   /** Of the session's variables, if this step gives it new ones. */
@@ -147,6 +159,20 @@ export class Step {
       at: this.around.now,
     });
     this.change({ type: 'request-closed', session: this.session.id, id: entry.request.id });
+  }
+
+  /** The number of its latest turn, or 0. */
+  get turnCount(): number {
+    return Math.max(this.around.turnCount(), ...this.turns.keys());
+  }
+
+  turnRecord(number: number): TurnRecord | undefined {
+    return this.turns.get(number) ?? this.around.turnRecord(number);
+  }
+
+  putTurn(turn: TurnRecord): void {
+    if (this.turns.size === 0) this.update({ turnsRevision: (this.session.turnsRevision ?? 0) + 1 });
+    this.turns.set(turn.number, turn);
   }
 
   putRun(run: Run): void {
