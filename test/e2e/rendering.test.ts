@@ -47,6 +47,8 @@ test('resizing, down to one cell, leaves no copies and keeps the draft and the s
   await world.run('wait', 'first');
   const dashboard = await openDashboard(world, { columns: 120 });
   await dashboard.select('second');
+  await dashboard.waitFor('line 1.');
+  dashboard.write(`${KEYS.enter}G`);
   await dashboard.waitFor('line 60.');
   await expect.poll(() => world.record('second')).toMatchObject({ session: { unread: false } });
   dashboard.write('shalf a thought');
@@ -144,7 +146,7 @@ test("another session's request appears in the middle of a flood", async () => {
   await dashboard.waitFor(/line \d+\./);
 
   asking.open();
-  await dashboard.waitFor('$ touch wanted');
+  await dashboard.waitFor('1 request in b');
   await dashboard.waitFor('line 35000.');
 });
 

@@ -29,7 +29,7 @@ test("the form shows what each agent then reports, from the person's own config,
 
   for (const agent of ['codex', 'claude', 'opencode']) {
     dashboard.write(`a${agent}-one`);
-    await dashboard.waitFor(/agent +\w+ {2}(\d of|as last time)/);
+    await dashboard.waitFor(/agent +\w+ {2}(or |as last time)/);
     // The form opens on the agent of last time.
     if (agent !== 'codex') dashboard.write(`${KEYS.tab}${KEYS.tab}${RIGHT}`);
     await dashboard.waitFor(new RegExp(`agent +${agent}.*\n.*\n.*\n +access +\\w`));
