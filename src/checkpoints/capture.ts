@@ -4,6 +4,8 @@ import { hashOf, remove, stampOf, statsAt } from './disk.ts';
 import { type IndexState, KeptIndex } from './kept-index.ts';
 import { loadManifest, type Manifest, saveManifest, sorted, usualModeFor } from './manifest.ts';
 import { lastPartOf, type Name, onDisk, parentOf, toPath } from './names.ts';
+import { refusePipes } from './pipes.ts';
+import { Stalled } from './run-git.ts';
 import type { Store } from './store.ts';
 import { namesIn, type Scope, SETTLING_MS, type Survey, survey, TooLarge, whyOmitted } from './survey.ts';
 
@@ -30,6 +32,7 @@ interface Last {
 
 export async function capture(store: Store, scope: Scope): Promise<Captured> {
   await store.create();
+  refusePipes(scope.directory, ['.']);
   await scope.rules.settle();
   for (let attempt = 1; ; attempt += 1) {
     const index = new KeptIndex(store, scope.directory);
@@ -38,9 +41,26 @@ export async function capture(store: Store, scope: Scope): Promise<Captured> {
     try {
       return await captureOnce(store, scope, index);
     } catch (error) {
-      if (error instanceof TooLarge || attempt === ATTEMPTS) throw error;
+      if (error instanceof TooLarge || error instanceof Stalled || attempt === ATTEMPTS) throw error;
     }
   }
+}
+
+/** For a directory that is gone, as one that a turn has deleted. */
+export async function captureNothing(store: Store): Promise<Captured> {
+  await store.create();
+  const tree = (await store.git(['hash-object', '-w', '-t', 'tree', '--stdin'])).toString().trim();
+  return describe(store, tree, {
+    usualMode: 0o644,
+    modes: new Map(),
+    folders: new Map(),
+    omitted: new Map(),
+  });
+}
+
+async function describe(store: Store, tree: string, manifest: Manifest): Promise<Captured> {
+  const digest = hashOf(JSON.stringify([tree, manifest.usualMode, sorted(manifest.modes)]));
+  return { tree, manifest: await saveManifest(store, manifest), digest };
 }
 
 async function captureOnce(store: Store, scope: Scope, index: KeptIndex): Promise<Captured> {
@@ -71,7 +91,7 @@ async function captureOnce(store: Store, scope: Scope, index: KeptIndex): Promis
     if (mode === null || mode === usualModeFor(usualMode, (mode & 0o100) !== 0)) modes.delete(name);
     else modes.set(name, mode);
   }
-  const manifest = await saveManifest(store, {
+  const captured = await describe(store, tree, {
     usualMode,
     modes,
     folders: found.folders,
@@ -79,14 +99,14 @@ async function captureOnce(store: Store, scope: Scope, index: KeptIndex): Promis
   });
   await index.save({
     tree,
-    manifest,
+    manifest: captured.manifest,
     stamps,
     trackedThoughIgnored: tracked,
     restored,
     unsettled: [...new Map([...unsettled, ...found.unsettled])],
     at,
   });
-  return { tree, manifest, digest: hashOf(JSON.stringify([tree, usualMode, sorted(modes)])) };
+  return captured;
 }
 
 /** The files that changed again so soon that git may not notice, and those that still could. */

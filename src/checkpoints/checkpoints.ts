@@ -7,16 +7,16 @@ import type { DiffFile } from '../model/work.ts';
 import type { Environment } from '../system/environment.ts';
 import { below, isInside, realPath } from '../system/real-path.ts';
 import { applyPlan } from './apply.ts';
-import { capture } from './capture.ts';
+import { capture, captureNothing } from './capture.ts';
 import { collect } from './collect.ts';
 import { compare, countLines, describeChange, diffBetween, type Opened } from './compare.ts';
 import { discardStep, type Replacement, replacementStep } from './discard.ts';
-import { hashOf, listFolder, look, remove, roomOf, statsAt } from './disk.ts';
+import { flush, hashOf, listFolder, look, makePrivateFolder, remove, roomOf, statsAt } from './disk.ts';
 import { describeGaps, type Gap } from './gaps.ts';
 import { Gates } from './gate.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { KeptIndex } from './kept-index.ts';
-import { loadManifest, omissionOf, sorted } from './manifest.ts';
+import { loadManifest, manifestPath, omissionOf, sorted } from './manifest.ts';
 import {
   type Applied,
   type Checkpoint,
@@ -62,6 +62,8 @@ export class Checkpoints {
     // A session keeps to one store, so that its checkpoints can be compared even after a `git init`.
     const [first] = await this.records.idsOf(take.session);
     const earlier = first ? await this.records.find(first) : null;
+    // Only a directory that has had files can have lost them.
+    if (!earlier && !statsAt(take.directory)) throw missing(take.directory);
     return this.takeInto(earlier?.store ?? hashOf(repositoryOf(take.directory)), take);
   }
 
@@ -106,14 +108,16 @@ export class Checkpoints {
     return this.using(
       [present, ...pairs.flatMap(({ before, after }) => [before, after])],
       async (store, open) => {
+        const now = await open(present);
         const steps = [];
         for (const { before, after, except = [] } of pairs) {
           const step = await stepOf(store, await open(before), await open(after));
+          checkSameDirectory(step, now);
           const left = new Set(except);
           steps.push({ ...step, changes: step.changes.filter(({ name }) => !left.has(toPath(name))) });
         }
         const isPart = pairs.some(({ except }) => except?.length);
-        return this.planSteps(store, await open(present), steps, only ?? (isPart ? () => true : undefined));
+        return this.planSteps(store, now, steps, only ?? (isPart ? () => true : undefined));
       },
     );
   }
@@ -122,7 +126,9 @@ export class Checkpoints {
   planDiscard({ before, after }: Pair, present: string, path: string, hunk?: string): Promise<RestorePlan> {
     return this.using([present, before, after], async (store, open) => {
       const step = await discardStep(store, await open(before), await open(after), path, hunk);
-      return this.planSteps(store, await open(present), [step], () => true);
+      const now = await open(present);
+      checkSameDirectory(step, now);
+      return this.planSteps(store, now, [step], () => true);
     });
   }
 
@@ -142,7 +148,10 @@ export class Checkpoints {
     const files = plan.files.filter(({ path }) => !kept.has(path));
     const store = this.storeOf(present.store);
     return this.inDirectory(directory, store, async () => {
-      if (realPath(directory) !== directory || !statsAt(directory)) throw missing(directory);
+      if (realPath(directory) !== directory) throw missing(directory);
+      // Git has done so for the content. Without these, a loss of power could leave no way back to it.
+      await flush([...(await this.records.filesOf(present)), manifestPath(store, present.manifest)]);
+      if (files.some(({ to }) => to)) await makePrivateFolder(directory);
       const applied = await applyPlan(store, present, { ...plan, files });
       const restored = new Set(applied.restored);
       const written = files.filter(({ path, to }) => to && restored.has(path)).map(({ name }) => name);
@@ -160,7 +169,11 @@ export class Checkpoints {
     const session = sessionOf(id);
     const present = (await this.takeInto(store, { session, directory, limits: { maxFileBytes } })).id;
     try {
-      return await this.apply(await this.plan([{ before: id, after: present }], present));
+      const plan = await this.using([id, present], async (store, open) => {
+        const now = await open(present);
+        return this.planSteps(store, now, [await stepOf(store, await open(id), now)]);
+      });
+      return await this.apply(plan);
     } finally {
       await this.drop(session, [present]);
     }
@@ -206,7 +219,8 @@ export class Checkpoints {
 
   private async takeInto(name: string, take: Take): Promise<Checkpoint> {
     const directory = realPath(take.directory);
-    if (!directory || !statsAt(directory)?.isDirectory()) throw missing(take.directory);
+    const isGone = directory !== null && look(directory) === null;
+    if (!directory || !(isGone || statsAt(directory)?.isDirectory())) throw missing(take.directory);
     const store = this.storeOf(name);
     const limits = { ...DEFAULT_LIMITS, ...take.limits };
     const inside = [this.folder, ...this.reserved]
@@ -219,7 +233,7 @@ export class Checkpoints {
       if (refusal && refusal.until > Date.now()) throw refusal.problem;
       const rules = new IgnoreRules(directory, store, take.environment ?? this.environment);
       const [captured, head] = await Promise.all([
-        capture(store, { directory, rules, limits, reserved }),
+        isGone ? captureNothing(store) : capture(store, { directory, rules, limits, reserved }),
         rules.head(),
       ]).catch((problem) => {
         if (problem instanceof TooLarge) this.refusals.set(key, { until: Date.now() + REFUSED_MS, problem });
@@ -279,6 +293,16 @@ export class Checkpoints {
     };
     return this.gates.share(store.path, () => work(store, open));
   }
+}
+
+/** A link may have taken a directory's place. What it leads to would all pass for added, and be deleted. */
+function checkSameDirectory({ before, after }: Step, { directory }: Opened): void {
+  const other = [before, after].find((checkpoint) => checkpoint.directory !== directory);
+  if (other)
+    throw new Problem(
+      'conflict',
+      `The session's directory is ${directory} now, and was ${other.directory} then, so nothing was changed. \`reeve fork --at N --worktree\` gives the files of a turn a new place.`,
+    );
 }
 
 function missing(directory: string): Problem {

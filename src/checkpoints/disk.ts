@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { lstatSync, type PathLike, type Stats } from 'node:fs';
-import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { inSlices } from '../system/in-slices.ts';
 
@@ -45,6 +45,14 @@ export async function writeWhole(path: string, content: string | Buffer): Promis
   const draft = join(dirname(path), `.${randomName()}`);
   await writeFile(draft, content, { mode: 0o600 });
   await rename(draft, path);
+}
+
+/** Waits until the files, and their names, would outlast a loss of power. */
+export async function flush(files: string[]): Promise<void> {
+  for (const path of new Set([...files, ...files.map(dirname)])) {
+    const handle = await open(path);
+    await handle.sync().finally(() => handle.close());
+  }
 }
 
 /** None only if the folder is missing: what cannot be listed must not pass for unused. */

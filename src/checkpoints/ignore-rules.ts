@@ -4,7 +4,7 @@ import { gitDirectoriesOf } from '../git/layout.ts';
 import { type Environment, pick } from '../system/environment.ts';
 import { stampOf, statsAt } from './disk.ts';
 import { joinFields, type Name, splitFields } from './names.ts';
-import { type GitCall, runGit } from './run-git.ts';
+import { type GitCall, runGit, Stalled } from './run-git.ts';
 import type { Store } from './store.ts';
 
 /** What leads git to the person's own list of ignored files. */
@@ -18,6 +18,8 @@ const CONFIGURING = [
   'GIT_CONFIG_NOSYSTEM',
 ];
 const INERT = ['-c', 'core.fsmonitor=false', '-c', 'protocol.allow=never'];
+/** It reads only rules and names. The directory's next checkpoint, and the supervisor's end, wait for it. */
+const WAIT_MS = 60_000;
 
 export class IgnoreRules {
   private readonly repository;
@@ -91,8 +93,11 @@ export class IgnoreRules {
 
   private async ask(args: string[], call: Partial<GitCall> = {}): Promise<string[]> {
     const run = async (env: Environment) =>
-      splitFields((await runGit([...INERT, ...args], { ...call, cwd: this.directory, env })).output);
+      splitFields(
+        (await runGit([...INERT, ...args], { ...call, cwd: this.directory, env, timeout: WAIT_MS })).output,
+      );
     const outside = () => run({ ...this.env, GIT_DIR: this.store.path, GIT_WORK_TREE: this.directory });
-    return this.isInRepository ? run(this.env).catch(outside) : outside();
+    if (!this.isInRepository) return outside();
+    return run(this.env).catch((error) => (error instanceof Stalled ? Promise.reject(error) : outside()));
   }
 }

@@ -16,6 +16,7 @@ const PACKED_FROM = 200;
 /** Git's time for one pack grows with the square of this. */
 const FILES_A_PACK = 10_000;
 const STATE = 'state.json';
+const ADD = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
 
 const IndexState = z.object({
   index: z.string(),
@@ -75,10 +76,14 @@ export class KeptIndex {
     // Git never writes an index in place.
     if (statsAt(old)) await link(old, own).catch(() => copyFile(old, own));
     if (removed.length > 0) await this.git(['update-index', '--force-remove', '-z', '--stdin'], removed);
-    const packing = added.length > PACKED_FROM ? ['-c', 'core.bigFileThreshold=1'] : [];
-    for (let start = 0; start < added.length; start += FILES_A_PACK) {
-      const names = added.slice(start, start + FILES_A_PACK);
-      await this.git([...packing, 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'], names);
+    const mayBeKnown =
+      !statsAt(old) &&
+      added.length > PACKED_FROM &&
+      (await listFolder(join(this.store.path, 'objects/pack'))).length > 0;
+    const fresh = mayBeKnown ? await this.addKnown(added) : added;
+    const packing = fresh.length > PACKED_FROM ? ['-c', 'core.bigFileThreshold=1'] : [];
+    for (let start = 0; start < fresh.length; start += FILES_A_PACK) {
+      await this.git([...packing, ...ADD], fresh.slice(start, start + FILES_A_PACK));
     }
     return (await this.git(['write-tree'])).toString().trim();
   }
@@ -94,6 +99,23 @@ export class KeptIndex {
     await writeWhole(join(this.folder, STATE), JSON.stringify({ ...state, index: this.name }));
     const stale = (await listFolder(this.folder)).filter((name) => name !== STATE && name !== this.name);
     await Promise.all(stale.map((name) => remove(join(this.folder, name))));
+  }
+
+  /**
+   * Adds the files whose content the store has, as nearly all of a new worktree's, and returns the others.
+   * In packing, git would compress each one before it finds that out.
+   */
+  private async addKnown(names: Name[]): Promise<Name[]> {
+    await this.git(ADD.toSpliced(1, 0, '--info-only'), names);
+    const entries = splitFields(await this.git(['ls-files', '--stage', '-z']));
+    const input = entries.map((entry) => `${entry.split(' ')[1]}\n`).join('');
+    const found = await this.store.git(['cat-file', '--batch-check=%(objectname)', '--buffer'], { input });
+    const answers = found.toString().split('\n');
+    const fresh = entries
+      .filter((_, index) => answers[index]?.endsWith('missing'))
+      .map((entry) => entry.slice(entry.indexOf('\t') + 1));
+    if (fresh.length > 0) await this.git(['update-index', '--force-remove', '-z', '--stdin'], fresh);
+    return fresh;
   }
 
   private git(args: string[], names: Name[] = []): Promise<Buffer> {

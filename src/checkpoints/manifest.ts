@@ -32,17 +32,21 @@ export function sorted<T>(map: Map<Name, T>): [Name, T][] {
   return [...map].sort(([one], [other]) => (one < other ? -1 : 1));
 }
 
+export function manifestPath(store: Store, name: string): string {
+  return join(store.path, 'manifests', name);
+}
+
 /** Returns its name. Checkpoints share it until something in it changes. */
 export async function saveManifest(store: Store, manifest: Manifest): Promise<string> {
   const text = JSON.stringify(manifest, (_, value) => (value instanceof Map ? sorted(value) : value));
   const name = hashOf(text);
-  const path = join(store.path, 'manifests', name);
+  const path = manifestPath(store, name);
   if (!statsAt(path)?.size) await writeWhole(path, await promisify(gzip)(text));
   return name;
 }
 
 export async function loadManifest(store: Store, name: string): Promise<Manifest> {
-  const text = await promisify(gunzip)(await readFile(join(store.path, 'manifests', name)));
+  const text = await promisify(gunzip)(await readFile(manifestPath(store, name)));
   return Stored.parse(JSON.parse(text.toString()));
 }
 

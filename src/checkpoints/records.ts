@@ -24,6 +24,12 @@ export class Records {
     return this.save({ ...checkpoint, id: `${checkpoint.id}.${tree}`, tree });
   }
 
+  /** Its own, and those that pin a tree to it. */
+  async filesOf({ id }: Checkpoint): Promise<string[]> {
+    const ids = (await this.idsOf(sessionOf(id))).filter((each) => each.startsWith(id));
+    return ids.map((each) => join(this.folder, each));
+  }
+
   async find(id: string): Promise<Checkpoint | null> {
     if (!ID.test(id)) return null;
     const text = await readFile(join(this.folder, id), 'utf8').catch((error) =>

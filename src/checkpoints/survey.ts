@@ -10,6 +10,7 @@ import { describeBytes } from './gaps.ts';
 import type { IgnoreRules } from './ignore-rules.ts';
 import type { Limits, Omission } from './model.ts';
 import { foldersAbove, lastPartOf, type Name, onDisk, toPath, within } from './names.ts';
+import { refusePipes } from './pipes.ts';
 
 /** Begins the name of a file that a restore has not finished writing. */
 export const DRAFT_PREFIX = '.reeve-restoring-';
@@ -56,6 +57,7 @@ export async function survey(
   const forced = new Set(tracked.flatMap((name) => [...foldersAbove(name), name]));
   let [count, bytes] = [0, 0];
   for (let level = names; level.length > 0; ) {
+    refusePipes(directory, level);
     const ignored = await rules.matching(level.filter((name) => !covered.has(name)));
     const isIgnored = (name: Name) => ignored.has(name) && !forced.has(name);
     count += level.filter((name) => !isIgnored(name)).length;

@@ -20,6 +20,8 @@ interface Options {
   input?: string;
   /** An index other than the working tree's own. */
   index?: string;
+  /** `core.hooksPath` may lead into the working tree, where a confined agent can write. */
+  skipsHooks?: boolean;
 }
 
 /** A working tree, with the ways to ask git about it. */
@@ -40,7 +42,7 @@ export class Checkout {
 
   /** Runs the real git. A failure is in the result, never thrown. */
   run(...args: string[]) {
-    const { index, input = '', ...limits } = this.options;
+    const { index, skipsHooks, input = '', ...limits } = this.options;
     const kept = Object.keys(this.environment).filter((name) => !REDIRECTING.includes(name));
     const misled = misledGitDirectory(this.path);
     if (args.some((arg) => HEEDING_EXCLUDES.includes(arg))) unhideRealFiles(this.path);
@@ -51,7 +53,8 @@ export class Checkout {
       ...(misled && { GIT_COMMON_DIR: misled }),
     };
     // A repository's config could otherwise name a program for git to run.
-    return execa('git', ['-c', 'core.fsmonitor=false', ...args], {
+    const inert = ['-c', 'core.fsmonitor=false', ...(skipsHooks ? ['-c', 'core.hooksPath=/dev/null'] : [])];
+    return execa('git', [...inert, ...args], {
       cwd: this.path,
       env: { ...pick(this.environment, kept), ...own },
       extendEnv: false,

@@ -8,7 +8,7 @@ import { isOrWasPlaceholder, isPlaceholder } from './placeholders.ts';
 const EMPTY_FILE =
   / (e69de29bb2d1d6434b8b29ae775ad8c2e48c5391|473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813) A$/;
 
-/** Lends a copy of the index, so that looking at the work stages nothing. */
+/** Lends a copy of the index, so that looking at the work stages nothing and runs no hook. */
 export async function withScratchIndex<T>(
   checkout: Checkout,
   use: (scratch: Checkout) => Promise<T>,
@@ -24,7 +24,7 @@ export async function withScratchIndex<T>(
       // By its time git knows which entries to distrust: those of files saved in the same instant.
       await utimes(index, times.atime, Math.floor(times.mtimeMs / 1000));
     }
-    return await use(checkout.with({ index }));
+    return await use(checkout.with({ index, skipsHooks: true }));
   } finally {
     await rm(directory, { recursive: true, force: true });
   }

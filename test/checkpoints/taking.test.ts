@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, fstatSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Checkpoints } from '../../src/checkpoints/checkpoints.ts';
 import { contentsOf, openFolder } from './folder.ts';
 
@@ -175,4 +176,47 @@ test("dropping a session's checkpoints frees their room, while another session g
   await checkpoints.drop('one');
   await checkpoints.collect();
   expect(sh('find ../kept -type f')).toBe('');
+});
+
+test.each(['.gitignore', 'src/.gitignore', 'src/.gitattributes'])(
+  'a pipe as %s is named at once',
+  async (pipe) => {
+    const { take, sh } = openFolder(REPOSITORY);
+    await take();
+    sh(`mkfifo ${pipe}; echo new > src/b`);
+    await expect(take()).rejects.toThrow(`${pipe} is a named pipe`);
+    sh(`rm ${pipe}`);
+    await expect(take()).resolves.toMatch(/^one\//);
+  },
+);
+
+test('a second worktree, most of which the store has, is kept whole', async () => {
+  const { checkpoints, take, sh, root } = openFolder(
+    `mkdir many; for n in $(seq 300); do echo $n > many/$n; done; ${REPOSITORY}
+    git worktree add -q ../other; echo own > ../other/many/7; ln -s nowhere ../other/link`,
+  );
+  await take();
+  const directory = join(root, 'other');
+  const takeOther = async () => (await checkpoints.take({ session: 'two', directory })).id;
+  const [files, before] = [contentsOf(directory), await takeOther()];
+  sh('rm -r many link', directory);
+  const after = await takeOther();
+  await checkpoints.apply(await checkpoints.plan([{ before, after }], after));
+  expect(contentsOf(directory)).toEqual(files);
+});
+
+test('the way back is safe from a loss of power before a file is deleted', async () => {
+  const { checkpoints, turn, plan, kept, directory } = openFolder('true');
+  const planned = await plan(await turn('echo work > made'));
+  const handle = await open(directory);
+  await handle.close();
+  const flushed: number[] = [];
+  const sync = vi.spyOn(Object.getPrototypeOf(handle), 'sync').mockImplementation(async function () {
+    if (existsSync(join(directory, 'made'))) flushed.push(fstatSync(this.fd).ino);
+  });
+  onTestFinished(() => sync.mockRestore());
+  await checkpoints.apply(planned);
+  const { id, store, manifest } = await checkpoints.find(planned.present);
+  const needed = [`sessions/${id}`, `stores/${store}/manifests/${manifest}`];
+  expect(flushed).toEqual(expect.arrayContaining(needed.map((path) => statSync(join(kept, path)).ino)));
 });

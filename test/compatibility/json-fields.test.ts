@@ -77,6 +77,7 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   );
   await pin('turns a');
   await pin('rewind a --files');
+  await pin('show a');
   await pin('rewind a --undo');
   await pin('commit a -m made');
   await pinAll('merge a', 'handoff a --agent codex --print', 'fork a --name forked', 'run hello --id job');

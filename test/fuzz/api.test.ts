@@ -20,8 +20,8 @@ import { cut, cuts } from './chunks.ts';
 import { following } from './params.ts';
 
 const INTERNAL_ERROR = -32603;
-/** The first two wait on purpose, the third takes the id of a process that is not the test's, and the last runs its text. */
-const LEFT_OUT = ['run/wait', 'rewind/apply', 'session/hand-over', 'shell/run'];
+/** The first waits on purpose, the second takes the id of a process that is not the test's, and the last runs its text. */
+const LEFT_OUT = ['run/wait', 'session/hand-over', 'shell/run'];
 const HELLO = { id: 0, method: 'hello', params: { version: '0' } };
 const UPGRADE =
   'GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n' +
@@ -63,6 +63,18 @@ async function startServer(cwd = temporaryDirectory()) {
   return { machine, path, exchange, close: () => server.close() };
 }
 
+/** A rewind waits for the turn's end, and for nothing else. */
+async function endTurnsUntil(machine: Machine, replied: Promise<unknown>) {
+  const isReplied = () => Promise.race([replied.then(() => true), setImmediate(false)]);
+  while (!(await isReplied())) {
+    const line = machine.lines.get('id0001');
+    if (machine.supervisor.sessions().some(({ rewinding }) => rewinding === 'preparing')) {
+      line.conversation.halt();
+      line.deliver();
+    }
+  }
+}
+
 test(
   'every method gives a result of its own shape or a refusal, and leaves a store that loads',
   PATIENT,
@@ -99,7 +111,9 @@ test(
         machine.lines.get('id0001').conversation.raise({ key: 'k', content, subagent: null, blocking: true });
         machine.lines.get('id0001').deliver();
         for (const [id, { method, params }] of sequence.entries()) {
-          const reply = await exchange({ id, method, params });
+          const replied = exchange({ id, method, params });
+          if (method === 'rewind/apply') await endTurnsUntil(machine, replied);
+          const reply = await replied;
           expect(reply).toMatchObject({ jsonrpc: '2.0' });
           if (reply.error) expect(reply.error.code, reply.error.message).not.toBe(INTERNAL_ERROR);
           else METHODS[method].result.parse(reply.result);

@@ -39,6 +39,9 @@ describe('within a turn', () => {
     const cart = await add('cart');
     await cart.turn('Build.', 'sh build.sh');
     expect(await cart.doubts()).toEqual({ 'a.txt': null, 'b.txt': null, old: null, 'out/x': null });
+    expect((await cart.call('rewind/preview')).notes[0]).toMatch(
+      /^Changed while its commands ran.*you saved.*a\.txt/,
+    );
   });
 
   test('nor does what a command writes from the background', async () => {

@@ -77,3 +77,19 @@ test('while git cannot write its index, a rewind fails and changes nothing', asy
   cart.sh('rm "$(git rev-parse --git-path index.lock)"');
   expect((await cart.rewind()).commits).toHaveLength(1);
 });
+
+test('hooks that the agent could write are run by no rewind, undo or discard', async () => {
+  const { shop, add } = await startShop();
+  const cart = await add('cart', { worktree: true });
+  await cart.turn('One.', `echo wrong > a.txt && ${COMMIT}`);
+  shop.sh('git config core.hooksPath .hooks && echo .hooks >> .git/info/exclude');
+  for (const hook of ['reference-transaction', 'post-index-change'])
+    cart.write(`.hooks/${hook}`, `#!/bin/sh\necho ${hook} >> '${shop.path}/ran'\n`);
+  cart.sh('chmod +x .hooks/*');
+
+  expect((await cart.rewind()).commits).toHaveLength(1);
+  await cart.rewind({ to: 'undo' });
+  const { files } = await cart.call('work/diff');
+  await cart.call('rewind/discard', { path: 'a.txt', shown: files[0].diff });
+  expect([cart.read('a.txt'), shop.read('ran')]).toEqual([lines(), null]);
+});

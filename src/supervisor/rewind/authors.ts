@@ -23,7 +23,8 @@ export interface Acts {
   commands: Command[];
 }
 
-export type Author = 'session' | 'other' | 'unknown';
+/** `presumed` is the session, for all that is known: an editor's save during one of its commands would look the same. */
+export type Author = 'session' | 'presumed' | 'other' | 'unknown';
 
 interface Facts extends Acts {
   /** When the file was last changed, if that was during the turn. */
@@ -54,8 +55,9 @@ export function authorOf(file: ChangedFile, facts: Facts): Author {
   }
   if (own.edits.length > 0) {
     const isExplained = [...own.edits, ...own.suspects].some(wasNotLater);
-    const hasMore = own.reaching.length === 0 && exceeds(file, own.edits);
-    return isExplained && !hasMore && !other.isNamed ? 'session' : 'unknown';
+    const hasMore = exceeds(file, own.edits);
+    if (!isExplained || other.isNamed || (hasMore && own.reaching.length === 0)) return 'unknown';
+    return own.isNamed || (!hasMore && own.edits.some(wasNotLater)) ? 'session' : 'presumed';
   }
   if (own.suspects.length > 0 && other.suspects.length > 0) {
     if (own.isNamed === other.isNamed) return 'unknown';
@@ -63,7 +65,8 @@ export function authorOf(file: ChangedFile, facts: Facts): Author {
   }
   if (own.suspects.length > 0) {
     const isGuess = spansRest && changedAt === null && !own.isNamed;
-    return isGuess || other.isNamed ? 'unknown' : 'session';
+    if (isGuess || other.isNamed) return 'unknown';
+    return own.isNamed ? 'session' : 'presumed';
   }
   if (other.suspects.length > 0) return own.isNamed ? 'unknown' : 'other';
   // A script may have left a process behind, or written through a link.

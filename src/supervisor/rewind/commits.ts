@@ -108,7 +108,7 @@ export async function moveGit(
 ): Promise<void> {
   const { worktree } = live.record.session;
   if (!worktree) return;
-  const root = live.checkout().at(worktree.path);
+  const root = live.checkout().at(worktree.path).with({ skipsHooks: true });
   const head = await root.commitOf('HEAD');
   if ((await root.branch()) !== worktree.branch || (head !== from.head && head !== to.head))
     throw new Problem('conflict', `The branch ${worktree.branch} has moved meanwhile.`);

@@ -126,7 +126,7 @@ async function isBothPlain({ kind }: Omit<Replacement, 'path'>, path: string): P
 async function contentAtBase({ root, base }: DiffRange, path: string): Promise<Omit<Replacement, 'path'>> {
   const folder = await mkdtemp(join(tmpdir(), 'reeve-discard-'));
   try {
-    const scratch = root.with({ index: join(folder, 'index') });
+    const scratch = root.with({ index: join(folder, 'index'), skipsHooks: true });
     await scratch.read('read-tree', base ?? '--empty');
     await scratch.read('checkout-index', `--prefix=${folder}/tree/`, '--', path);
     const copy = join(folder, 'tree', path);

@@ -73,7 +73,7 @@ export async function proposeUndo(
 
 async function planFiles(
   live: LiveSession,
-  { git, number }: RewindRecord,
+  { git, number, preview }: RewindRecord,
   { before, after, paths }: NonNullable<RewindRecord['files']>,
   present: Checkpoint,
 ): Promise<FilesPart & { notes: string[] }> {
@@ -84,9 +84,11 @@ async function planFiles(
       `The checkpoint of rewind ${number} was removed for its age, which checkpoints.keep in config.toml sets.`,
     );
   const pair = { before, after: after ?? present };
-  const own = new Set(paths);
+  // One that it found changed after a crash may have been restored before that.
+  const failed = (preview.failed ?? []).map(({ path }) => path);
+  const own = new Set([...paths, ...failed]);
   // Others may have written while it was carried out, which can span a crash.
   const except = (await checkpoints.changes(pair)).map(({ path }) => path).filter((path) => !own.has(path));
   const plan = await checkpoints.plan([{ ...pair, except }], present);
-  return { plan, unsure: after ? new Set() : own, ...(await planMovingBack(live, git)) };
+  return { plan, unsure: after ? new Set(failed) : own, ...(await planMovingBack(live, git)) };
 }

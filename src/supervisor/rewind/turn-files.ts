@@ -33,6 +33,7 @@ export async function planTurns(
   const neighbours = neighboursOf(live);
   const headOf = async (id: string) => (await checkpoints.find(id))?.head ?? null;
   const unsure = new Set<string>();
+  const presumed = new Set<string>();
   const judged = [];
   for (const record of turns.toReversed()) {
     const [before, after] = [record.before ?? present, record.after ?? present];
@@ -44,6 +45,7 @@ export async function planTurns(
       const author = authorOf(file, { ...acts, changedAt, spansRest: Boolean(turn.spansRest) });
       if (author === 'other') except.push(file.path);
       if (author === 'unknown') unsure.add(file.path);
+      if (author === 'presumed') presumed.add(file.path);
     }
     judged.push({ turn, acts, before, after, except });
   }
@@ -51,7 +53,15 @@ export async function planTurns(
   const plan = await checkpoints.plan(judged, present);
   const { notes: aboutCommits, ...commits } = await planCommits(live, judged, plan);
   const others = [...new Set(judged.flatMap(({ except }) => except))];
+  const unasked = plan.files
+    .filter(({ path, conflict }) => presumed.has(path) && !unsure.has(path) && !conflict)
+    .map(({ path }) => path);
   const notes = [
+    ...(unasked.length > 0
+      ? [
+          `Changed while its commands ran, so taken for its work, even if you saved then: ${describeFew(unasked)}.`,
+        ]
+      : []),
     ...(others.length > 0
       ? [`What someone else changed during those turns stays: ${describeFew(others)}.`]
       : []),

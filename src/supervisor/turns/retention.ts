@@ -31,12 +31,19 @@ export async function dropExpired(supervisor: Supervisor, keepMs: number): Promi
     const runner = supervisor.runners.get(id);
     if (!runner) continue;
     const { last, seen, unclosed } = checkpointsOf(runner.record);
-    if (unclosed.length > 0) continue;
+    if (unclosed.length > 0 || runner.record.session.rewinding) continue;
     const { link, stateSince } = runner.record.session;
     const isUnused = isQuiet && stateSince <= cutoff && (link === 'closed' || link === 'stopped');
     runner.apply((step) => expire(step, old, isUnused));
 
-    const needed = new Set([last, seen?.checkpoint, ...turns.filter((turn) => !isOld(turn)).flatMap(endsOf)]);
+    // A turn that the agent begins by itself starts from the checkpoint that closed a rewind.
+    const undoing = store.rewinds.of(id).map(({ files }) => files?.after);
+    const needed = new Set([
+      last,
+      seen?.checkpoint,
+      ...undoing,
+      ...turns.filter((turn) => !isOld(turn)).flatMap(endsOf),
+    ]);
     await checkpoints.drop(id, isUnused ? undefined : old.flatMap(endsOf).filter((end) => !needed.has(end)));
   }
 }
