@@ -78,7 +78,9 @@ export async function commit(
   await withScratchIndex(root, async (scratch) => {
     // Unlike a plain `read-tree`, this keeps what the index knows of files that a sparse checkout leaves out.
     await scratch.read('read-tree', '--reset', '-i', tree);
-    await scratch.with({ ...PATIENT, input: message, skipsHooks: false }).read('commit', '--quiet', '--file=-');
+    await scratch
+      .with({ ...PATIENT, input: message, skipsHooks: false })
+      .read('commit', '--quiet', '--file=-');
   });
   await root.read('--literal-pathspecs', 'reset', '--quiet', 'HEAD', '--', ...only);
   return root.read('rev-parse', 'HEAD');
