@@ -28,6 +28,8 @@ export const REWIND_METHODS = {
     }),
     RewindPreview,
   ),
+  /** Calls off a rewind that waits for a turn's end, whose `rewind/apply` then fails. */
+  'rewind/cancel': changes(OfSession, Nothing),
   /** Takes back a file of that diff, or one hunk of it, given with its `@@` line. `shown` is the file's `diff` as the person saw it. */
   'rewind/discard': changes(
     OfSession.extend({

@@ -44,6 +44,11 @@ export function isSettingUp(session: Session): boolean {
   return busyWith({ session }, 'set-up') !== undefined;
 }
 
+/** A rewind has been asked for, and begins when the agent's work ends. */
+export function isRewindWaiting(session: Session): boolean {
+  return session.rewinding === 'preparing' && busyWith({ session }, ...AGENT_WORK) !== undefined;
+}
+
 /** Why its files may still change under a commit or a merge. */
 export function whyBusy(session: Session): string | null {
   return busyWith({ session }, ...AGENT_WORK, 'checkpoint', 'goal', 'set-up', 'rewind')

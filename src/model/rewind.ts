@@ -9,6 +9,12 @@ export const RewindFile = ChangedFile.extend({
 });
 export type RewindFile = z.infer<typeof RewindFile>;
 
+export const FILE_FATES = { add: 'bring back', delete: 'delete', update: 'change back' };
+export const DOUBT_WORDS = {
+  'same-lines': 'the same part was changed since',
+  'unknown-author': 'it cannot be told who changed it',
+};
+
 /** For each file in doubt, by its path. */
 export const RewindChoices = z.record(z.string(), z.enum(['keep', 'restore']));
 export type RewindChoices = z.infer<typeof RewindChoices>;

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import type { RewindFile, RewindPreview } from '../../src/model/rewind.ts';
+import type { Session } from '../../src/model/session.ts';
 import { openDashboard } from './rig/dashboard.tsx';
-import { CODEX, record } from './rig/samples.ts';
+import { CODEX, record, WORKING } from './rig/samples.ts';
 import { inTurn, pastTurn, preview, serveTurns } from './rig/turns.ts';
 
 function openTwoTurns(
@@ -116,6 +117,48 @@ test.each([
   expect(screen()).toContain('A turn is running. y waits for its end, and x interrupts it.');
   await press(key);
   expect(source.paramsOf('rewind/apply')).toMatchObject([{ interrupt }]);
+});
+
+/** `z` and `y` during a turn, and back to the panes. */
+async function leaveRewindWaiting() {
+  const dashboard = await openTwoTurns({ isAtWork: true });
+  const { source, press } = dashboard;
+  const update = (fields: Partial<Session>) =>
+    source.change({ type: 'session-changed', session: 'one', fields });
+  const outcome = Promise.withResolvers<RewindPreview>();
+  source.handlers['rewind/apply'] = () => {
+    update({ ...WORKING, rewinding: 'preparing' });
+    return outcome.promise;
+  };
+  await press('z', 'y', 'escape');
+  return { ...dashboard, update, outcome };
+}
+
+test('a rewind that waits for a turn is shown, and can be called off later', async () => {
+  const { press, screen, source, update, outcome } = await leaveRewindWaiting();
+  expect(screen()).toContain('Rewinds when this turn ends · z shows it');
+  source.handlers['rewind/cancel'] = () => {
+    update({ rewinding: null });
+    outcome.reject(new Error('The rewind of one was called off.'));
+    return {};
+  };
+  await press('z');
+  expect(screen()).toContain('A rewind of one waits');
+  await press('y', 'n');
+  expect(source.paramsOf('rewind/apply')).toHaveLength(1);
+  expect(source.paramsOf('rewind/cancel')).toEqual([{ session: 'one' }]);
+  expect(screen()).toContain('The rewind of one was called off.');
+});
+
+test('the turn that a rewind waits for can be interrupted, and its end offers no second rewind', async () => {
+  const { press, wait, screen, source, update, outcome } = await leaveRewindWaiting();
+  await press('z', 'x');
+  expect(source.paramsOf('session/interrupt')).toEqual([{ session: 'one' }]);
+  update({ state: 'idle', turn: null, rewinding: null });
+  outcome.resolve(preview({ turns: [2] }));
+  await wait();
+  expect(screen()).toContain('Rewound turn 2.');
+  expect(screen()).not.toContain('Rewind one');
 });
 
 test('after a refusal it shows why and what would change now, with nothing decided', async () => {

@@ -85,6 +85,22 @@ test('a client that gives up waiting calls its rewind off, and the queue goes on
   await expect.poll(() => puppet.received.at(-1)).toEqual(['send', 'Next.']);
 });
 
+test('a rewind that waits can be called off from elsewhere, and the queue goes on', async () => {
+  const { add, puppet, shop } = await startShop();
+  const cart = await add('cart');
+  await cart.begin();
+  await cart.run('touch early');
+  await cart.call('message/send', { text: 'Next.', mode: 'follow-up' });
+  await expect(cart.call('rewind/cancel')).rejects.toThrow('No rewind of cart waits');
+  const refused = expect(cart.rewind()).rejects.toThrow('was called off');
+  await expect.poll(() => cart.record().session.rewinding).toBe('preparing');
+  await cart.call('rewind/cancel');
+  await refused;
+  await cart.end();
+  await expect.poll(() => puppet.received.at(-1)).toEqual(['send', 'Next.']);
+  expect(shop.read('early')).toBe('');
+});
+
 test('it does nothing if the files have changed since the preview', async () => {
   const { add, shop } = await startShop();
   const cart = await add('cart');

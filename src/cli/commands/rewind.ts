@@ -3,7 +3,7 @@ import { rewind } from '../../client/rewind.ts';
 import type { Rewind } from '../../client/types.ts';
 import { plural } from '../../model/format.ts';
 import { Problem } from '../../model/problem.ts';
-import { describeTurns, type RewindChoices } from '../../model/rewind.ts';
+import { DOUBT_WORDS, describeTurns, FILE_FATES, type RewindChoices } from '../../model/rewind.ts';
 import { reveal, revealLine } from '../../terminal/clean.ts';
 import { define, parseCount, printing, repeatable, withSession } from '../core/command.ts';
 import { EXIT, type Printout, warn } from '../core/output.ts';
@@ -23,12 +23,7 @@ interface Flags {
   restoreAll?: boolean;
 }
 
-const FATES = { add: 'bring back', delete: 'delete', update: 'change back' };
 const DONE_FATES = { add: 'brought back', delete: 'deleted', update: 'changed back' };
-const DOUBTS = {
-  'same-lines': 'the same part was changed since',
-  'unknown-author': 'it cannot be told who changed it',
-};
 const EXAMPLES = [
   'reeve rewind fix-login                    # the last turn: files and conversation',
   'reeve rewind fix-login --to 3 --dry-run   # what going back to before turn 3 would do',
@@ -109,10 +104,10 @@ function textOf(result: Rewind, name: string, isUndo: boolean): string {
     ...(commits.length > 0 ? [plural(commits.length, 'commit')] : []),
   ];
   const rows = files.map(({ path, change, added, removed, doubt }) => [
-    (isDone ? DONE_FATES : FATES)[change],
+    (isDone ? DONE_FATES : FILE_FATES)[change],
     revealLine(path),
     `+${added} −${removed}`,
-    doubt && undecided.includes(path) ? `in doubt: ${DOUBTS[doubt]}` : '',
+    doubt && undecided.includes(path) ? `in doubt: ${DOUBT_WORDS[doubt]}` : '',
   ]);
   const summary = [
     `${what}: ${amounts.join(', ')}. ${aboutConversation}`,

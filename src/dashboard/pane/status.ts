@@ -1,4 +1,4 @@
-import { busyWith, isSettingUp } from '../../model/busy.ts';
+import { busyWith, isRewindWaiting, isSettingUp } from '../../model/busy.ts';
 import { whyNotDriven } from '../../model/elsewhere.ts';
 import { plural } from '../../model/format.ts';
 import { asksAtRest } from '../../model/need.ts';
@@ -74,6 +74,8 @@ function describe(pane: Pane, record: SessionRecord): string {
   const { state, turn, goal, workingSubagents } = session;
   if (session.suspended) return cleanLine(describeSuspension(session.agent, session.suspended));
   if (turn?.phase === 'interrupting') return 'Interrupting · waiting for the agent to stop';
+  if (isRewindWaiting(session))
+    return withAdvice(scene, 'Rewinds when this turn ends', 'rewind.open', 'shows it');
   const stalled = stalledFor(session, scene.now);
   if (stalled)
     return withAdvice(scene, `Stalled: nothing heard for ${stalled}`, 'session.interrupt', 'interrupts');

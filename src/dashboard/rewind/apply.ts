@@ -34,24 +34,26 @@ export function applyRewind(scene: Scene, focus: RewindFocus, interrupt: boolean
     done: (_, result) => ({ effect: onceDraftsAreRead((later) => rewound(later, focus, result)) }),
     failed: (later, reason) => refused(later, focus, reason),
   });
-  const submitted = preview.isAtWork && !interrupt ? 'after-turn' : 'now';
-  return whyUnread(scene, 'rewind') ?? { focus: { ...focus, submitted, refusal: null, scroll: 0 }, effect };
+  return (
+    whyUnread(scene, 'rewind') ?? { focus: { ...focus, submitted: true, refusal: null, scroll: 0 }, effect }
+  );
 }
 
-/** The page, unless the person has left it since they confirmed. */
+/** The page, if the person is still on it or has come back to it. */
 function waitingPage({ view: { focus } }: Scene, { session }: RewindFocus): RewindFocus | null {
-  return focus.type === 'rewind' && focus.session === session && focus.submitted ? focus : null;
+  return focus.type === 'rewind' && focus.session === session ? focus : null;
 }
 
 function refused(scene: Scene, asked: RewindFocus, refusal: string): Change {
   const focus = waitingPage(scene, asked);
   if (!focus) return notify('failed', `Not rewound: ${refusal}`);
-  return { focus: { ...focus, submitted: null, refusal, readings: focus.readings + 1 }, notice: null };
+  return { focus: { ...focus, submitted: false, refusal, readings: focus.readings + 1 }, notice: null };
 }
 
 function rewound(scene: Scene, focus: RewindFocus, done: RewindPreview): Change {
   const { isUndo, scope, session } = focus;
-  const moved = waitingPage(scene, focus) ? goOn(scene, focus, done) : {};
+  const page = waitingPage(scene, focus);
+  const moved = page ? goOn(scene, { ...focus, from: page.from }, done) : {};
   const what = isUndo
     ? 'Undone'
     : `Rewound ${scope === 'both' ? '' : `the ${scope} of `}${describeTurns(done.turns)}`;

@@ -2,7 +2,13 @@
 
 import { formatAge, plural } from '../../model/format.ts';
 import type { PastTurn, RewindScope } from '../../model/past-turn.ts';
-import { describeTurns, type RewindFile, type RewindPreview } from '../../model/rewind.ts';
+import {
+  DOUBT_WORDS,
+  describeTurns,
+  FILE_FATES,
+  type RewindFile,
+  type RewindPreview,
+} from '../../model/rewind.ts';
 import { REWOUND_WORDS } from '../../model/stretches.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
@@ -21,22 +27,19 @@ import {
   answerOf,
   choiceFor,
   doubtsOf,
+  isWaiting,
   pickedTurn,
   previewOf,
   type RewindFocus,
   standingTurns,
 } from './rewind-view.ts';
+import { waitingBody } from './waiting.ts';
 
 const LISTED_FILES = 200;
 /** A row as wide as a large window would part a turn from its age. */
 const WIDEST = 100;
 
 export const SCOPES: readonly RewindScope[] = ['both', 'files', 'conversation'];
-const VERBS = { add: 'bring back', delete: 'delete', update: 'restore' };
-const DOUBTS = {
-  'same-lines': 'someone else has changed the same lines',
-  'unknown-author': 'it cannot be told who changed it',
-};
 
 function said(text: string, width: number, style?: Style): Line[] {
   return wrap([span(cleanLine(text), style)], width);
@@ -44,6 +47,7 @@ function said(text: string, width: number, style?: Style): Line[] {
 
 export function rewindBody(scene: Scene, focus: RewindFocus): TextBody {
   const name = cleanLine(recordOf(scene, focus.session)?.session.name ?? '');
+  if (isWaiting(scene, focus)) return waitingBody(scene, name);
   const turn = pickedTurn(scene, focus);
   const title = focus.isUndo
     ? `Undo the last rewind or discard of ${name}?`
@@ -54,7 +58,7 @@ export function rewindBody(scene: Scene, focus: RewindFocus): TextBody {
 export function rewindShown(scene: Scene, focus: RewindFocus): string | null {
   const preview = previewOf(scene, focus);
   const { session, scope, isUndo, choices, submitted } = focus;
-  return preview && !submitted
+  return preview && !submitted && !isWaiting(scene, focus)
     ? contentToConfirm(scene, [session, scope, isUndo, preview.digest, preview.isAtWork, choices])
     : null;
 }
@@ -97,7 +101,6 @@ function partsOf(scene: Scene, focus: RewindFocus, room: number): Line[][] {
 }
 
 function whatHappens(scene: Scene, { submitted }: RewindFocus): string {
-  if (submitted === 'after-turn') return 'It rewinds when the running turn ends, also if you go back.';
   if (submitted) return 'Rewinding…';
   return isConnected(scene)
     ? 'Finding out what would change…'
@@ -144,21 +147,21 @@ function atWorkRows(scene: Scene, { isAtWork }: RewindPreview, width: number): L
 
 function doubtRows(focus: RewindFocus, file: RewindFile, hasCursor: boolean, width: number): Line[] {
   const choice = choiceFor(focus, file.path);
-  const verb = choice === undefined ? '?' : choice === 'keep' ? 'leave' : VERBS[file.change];
+  const verb = choice === undefined ? '?' : choice === 'keep' ? 'leave' : FILE_FATES[file.change];
   const name = [span(`${verb} `, choice ? theme.person : theme.attention), span(revealLine(file.path))];
   return [
     ...hangText(marker(hasCursor), name, width, wrapExact),
-    ...indent(blank(4), width, (room) => said(file.doubt ? DOUBTS[file.doubt] : '', room, theme.quiet)),
+    ...indent(blank(4), width, (room) => said(file.doubt ? DOUBT_WORDS[file.doubt] : '', room, theme.quiet)),
   ];
 }
 
 function outcomeRows(focus: RewindFocus, preview: RewindPreview, width: number): Line[] {
   const { commits } = preview;
   const files = preview.files.filter(({ doubt }) => !doubt);
-  const verbWidth = files.reduce((most, { change }) => Math.max(most, VERBS[change].length), 0);
+  const verbWidth = files.reduce((most, { change }) => Math.max(most, FILE_FATES[change].length), 0);
   const fileRows = (file: RewindFile) => {
     const verb = span(
-      `  ${VERBS[file.change].padEnd(verbWidth)} `,
+      `  ${FILE_FATES[file.change].padEnd(verbWidth)} `,
       file.change === 'delete' ? theme.bad : theme.quiet,
     );
     return hangText(verb, [span(`${revealLine(file.path)} `), ...changeCounts(file)], width, wrapExact);

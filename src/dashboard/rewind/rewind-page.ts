@@ -16,6 +16,7 @@ import { forkTopic } from './fork-at.ts';
 import { doubtPlace, rewindBody, rewindShown, SCOPES } from './rewind-body.ts';
 import {
   doubtsOf,
+  isWaiting,
   pickedTurn,
   previewOf,
   type RewindFocus,
@@ -23,12 +24,14 @@ import {
   standingTurns,
   undecidedFiles,
 } from './rewind-view.ts';
+import { WAITING_KEYS } from './waiting.ts';
 
 declare module '../core/view.ts' {
   interface ActionIds {
     rewind:
       | Picking
       | Doubting
+      | Waiting
       | 'open'
       | 'confirm'
       | 'interrupt'
@@ -40,6 +43,7 @@ declare module '../core/view.ts' {
 }
 
 type Picking = 'up' | 'down' | 'scope' | 'undo' | 'diff' | 'fork';
+type Waiting = 'cancel' | 'hurry' | 'leave';
 type Doubting = 'keep' | 'restore' | 'next-file' | 'previous-file';
 
 function unlessSubmitted(run: (scene: Scene, focus: RewindFocus) => ActionResult): Handler {
@@ -253,7 +257,7 @@ const REWIND_KEYS: ActionGroup = {
 };
 
 export const rewindPage: Page<'rewind'> = {
-  keymaps: [{ groups: [REWIND_KEYS] }],
+  keymaps: [{ groups: [REWIND_KEYS] }, { when: isWaiting, groups: [WAITING_KEYS] }],
   errands: { readPreview },
   body: rewindBody,
   shown: rewindShown,

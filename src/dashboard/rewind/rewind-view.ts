@@ -1,6 +1,7 @@
 /** A rewind that the person is looking at, and has not yet confirmed. */
 
 import type { Params } from '../../api/methods.ts';
+import { isRewindWaiting } from '../../model/busy.ts';
 import type { PastTurn, RewindScope } from '../../model/past-turn.ts';
 import type { RewindChoices, RewindFile, RewindPreview } from '../../model/rewind.ts';
 import { type Change, call } from '../core/change.ts';
@@ -31,7 +32,7 @@ interface RewindView {
   doubt: number;
   /** Why the last attempt did nothing. */
   refusal: string | null;
-  submitted: 'now' | 'after-turn' | null;
+  submitted: boolean;
   scroll: number;
   from: Focus;
 }
@@ -50,7 +51,7 @@ export function rewindFocus(session: string, turn: number | undefined, from: Foc
     choices: {},
     doubt: 0,
     refusal: null,
-    submitted: null,
+    submitted: false,
     scroll: 0,
     from,
   };
@@ -62,8 +63,14 @@ export function paramsOf({ session, turn, scope, isUndo }: RewindFocus): Params<
 
 /** All that a preview depends on and the dashboard can know. A turn that begins or ends is a new question. */
 function questionOf(scene: Scene, focus: RewindFocus): string {
-  const { turnsRevision, turn } = recordOf(scene, focus.session)?.session ?? {};
-  return JSON.stringify([paramsOf(focus), focus.readings, turnsRevision, Boolean(turn)]);
+  const { turnsRevision, turn, rewinding } = recordOf(scene, focus.session)?.session ?? {};
+  return JSON.stringify([paramsOf(focus), focus.readings, turnsRevision, Boolean(turn), Boolean(rewinding)]);
+}
+
+/** Whoever asked for it, the page then shows that rewind, as there cannot be a second. */
+export function isWaiting(scene: Scene, focus: RewindFocus): boolean {
+  const record = recordOf(scene, focus.session);
+  return record ? isRewindWaiting(record.session) : false;
 }
 
 export function answerOf(scene: Scene, focus: RewindFocus): RewindView['answer'] {
@@ -98,7 +105,8 @@ export function pickedTurn(scene: Scene, focus: RewindFocus): number | undefined
 }
 
 export function readPreview(scene: Scene, focus: RewindFocus): Errand | null {
-  if (focus.submitted || answerOf(scene, focus) || !isConnected(scene)) return null;
+  if (focus.submitted || isWaiting(scene, focus) || answerOf(scene, focus) || !isConnected(scene))
+    return null;
   const question = questionOf(scene, focus);
   const answered = (later: Scene, preview: RewindPreview | null, error: string | null): Change => {
     const now = later.view.focus;

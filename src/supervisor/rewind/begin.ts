@@ -105,10 +105,12 @@ async function untilAtRest(live: LiveSession, terms: Terms, { closed }: Caller):
     !terms.interrupt && busyWith(record, 'blocking-request') !== undefined;
   const { clock } = live.services;
   const cancel = terms.interrupt ? clock.after(INTERRUPT_WAIT_MS, () => live.applyInTurn(letGo)) : undefined;
-  const rest = live.until((record) => isAtRest(record) || isStuck(record));
+  const rest = live.until((record) => isAtRest(record) || isStuck(record) || !record.session.rewinding);
   // Nobody expects a rewind an hour after they have given up waiting for it.
   await Promise.race([rest, ...(closed && !terms.interrupt ? [closed] : [])]).finally(cancel);
-  const { name } = live.record.session;
+  const { name, rewinding } = live.record.session;
+  if (!rewinding)
+    throw new Problem('conflict', `The rewind of ${name} was called off, so nothing was changed.`);
   if (isStuck(live.record))
     throw new Problem(
       'conflict',

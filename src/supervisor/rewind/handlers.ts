@@ -1,11 +1,12 @@
 import type { Params } from '../../api/methods.ts';
 import type { REWIND_METHODS } from '../../api/rewind-methods.ts';
 import type { Handlers } from '../../api/server.ts';
-import { AGENT_WORK, busyWith } from '../../model/busy.ts';
+import { AGENT_WORK, busyWith, isRewindWaiting } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { earlierOutcome, type Propose, rewind, withPresent } from './begin.ts';
+import { callOff } from './policy.ts';
 import { previewOf } from './proposal.ts';
 import { proposeDiscard } from './propose-discard.ts';
 import { proposeRewind, selectTurns } from './propose-rewind.ts';
@@ -27,6 +28,15 @@ export function createRewindHandlers(supervisor: Supervisor): Pick<Handlers, key
       supervisor.apply(params.session, { ...caller, callId: undefined }, () => {});
       return rewind(live, propose, params, caller);
     },
+    'rewind/cancel': ({ session }, caller) =>
+      supervisor.apply(session, caller, (step) => {
+        if (!isRewindWaiting(step.session))
+          throw new Problem(
+            'conflict',
+            `No rewind of ${step.session.name} waits any more. One that is done can be undone.`,
+          );
+        callOff(step);
+      }),
     'rewind/discard': async (params, caller) => {
       const live = supervisor.runner(params.session);
       if (await earlierOutcome(live, caller)) return {};
