@@ -25,7 +25,7 @@ test('z and y take back the last turn, and its message is in the composer', asyn
   await press('z');
   for (const text of [
     'Rewind one to before turn 2?',
-    'bring back notes.txt',
+    'bring back  notes.txt',
     'forgets turn 2',
     'not covered',
   ])
@@ -125,10 +125,10 @@ async function leaveRewindWaiting() {
   const { source, press } = dashboard;
   const update = (fields: Partial<Session>) =>
     source.change({ type: 'session-changed', session: 'one', fields });
-  const outcome = Promise.withResolvers<RewindPreview>();
+  const outcome = { resolve(_: RewindPreview) {}, reject(_: Error) {} };
   source.handlers['rewind/apply'] = () => {
     update({ ...WORKING, rewinding: 'preparing' });
-    return outcome.promise;
+    return new Promise((resolve, reject) => Object.assign(outcome, { resolve, reject }));
   };
   await press('z', 'y', 'escape');
   return { ...dashboard, update, outcome };

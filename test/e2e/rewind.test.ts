@@ -23,8 +23,8 @@ test('z and y take back a wrong turn, which stays marked, and its message can be
   expect(world.file('notes.txt')).toBeNull();
 
   await dashboard.pressUntil('z', shows('Rewind a'));
-  await dashboard.waitFor('bring back notes.txt');
-  await dashboard.pressUntil('y', () => !shows('bring back notes.txt')());
+  await dashboard.waitFor('bring back  notes.txt');
+  await dashboard.pressUntil('y', () => !shows('bring back  notes.txt')());
   await dashboard.waitFor('Rewound turn 1.');
   await dashboard.waitFor('Turn 1, rewound: tidy up');
   expect(dashboard.screen()).not.toContain('The notes are gone.');
