@@ -4,6 +4,7 @@ import { LIMITS } from './limits.ts';
 import { Time } from './marks.ts';
 import { Author } from './message.ts';
 import { ChangedFile, ConversationPoint, type PastTurn, RewindScope } from './past-turn.ts';
+import { asMessage } from './person-command.ts';
 
 /** Its id, by which src/checkpoints/ finds it. */
 export const Checkpoint = z.string();
@@ -51,4 +52,9 @@ export function pastTurnOf(turn: TurnRecord): PastTurn {
     whyNoCheckpoint,
     rewound,
   };
+}
+
+/** Its message, for the person to send again. Empty if Reeve or the agent began the turn. */
+export function draftFrom({ from, message }: TurnRecord): string {
+  return !from || from === 'run' ? asMessage(message) : '';
 }

@@ -19,6 +19,17 @@ test('the message returns below what is in the draft, and leaves it with the und
   expect([cart.draft(), await cart.marks()]).toEqual(['Half a thought', [null, 'both']]);
 });
 
+test('a message that starts with ! returns as a message, and not as a command, also in a fork', async () => {
+  const { add, puppet } = await startShop();
+  const cart = await add('cart');
+  await cart.turn('!important wins too often.');
+  const { id } = await cart.call('session/fork', { at: 1 });
+  await cart.rewind();
+  expect([puppet.store().drafts.read(id), cart.draft()]).toEqual(
+    Array(2).fill(' !important wins too often.'),
+  );
+});
+
 test('the agent is told once, also after a crash, and not of a rewind that was undone before it heard', async () => {
   const { add, puppet } = await startShop();
   const cart = await add('cart');

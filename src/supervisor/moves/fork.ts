@@ -7,7 +7,7 @@ import { LIMITS } from '../../model/limits.ts';
 import type { HeldConversation } from '../../model/past-turn.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session, Settings } from '../../model/session.ts';
-import type { TurnRecord } from '../../model/turn-record.ts';
+import { draftFrom, type TurnRecord } from '../../model/turn-record.ts';
 import type { Store } from '../../store/store.ts';
 import { type Environment, pick } from '../../system/environment.ts';
 import type { Choice } from '../profiles/choice.ts';
@@ -59,7 +59,7 @@ export async function forkSession(
     const earlier = (turn ? turn.point : conversationOf(runner.record.session))?.briefing;
     const briefing = [isCopied && earlier, await wordsForAgent(fork)].filter(Boolean).join('\n\n');
     const notes = notesForPerson(fork);
-    const result = { id, draft: turn?.message || undefined, notes };
+    const result = { id, draft: (turn && draftFrom(turn)) || undefined, notes };
     const { environment, repo, worktree, work, untold = [] } = runner.record.session;
     supervisor.create(id, { ...params, cwd: place?.cwd ?? session.cwd }, client, {
       proof: proofFor(caller, result),

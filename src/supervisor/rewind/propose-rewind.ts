@@ -1,11 +1,10 @@
 /** Going back to before a turn. */
 
 import type { RewindScope } from '../../model/past-turn.ts';
-import { asMessage } from '../../model/person-command.ts';
 import { Problem } from '../../model/problem.ts';
 import { describeTurns } from '../../model/rewind.ts';
 import type { RewindRecord } from '../../model/rewind-record.ts';
-import type { Checkpoint, TurnRecord } from '../../model/turn-record.ts';
+import { type Checkpoint, draftFrom, type TurnRecord } from '../../model/turn-record.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { includes, standing, takingBack, turnsOf } from './marks.ts';
 import type { Proposal } from './proposal.ts';
@@ -58,7 +57,7 @@ export async function proposeRewind(
     subject: { kind: 'rewind', name: describeTurns(numbers), isInForce: true },
     turns: numbers,
     message: opening?.message ?? '',
-    draft: opening && (!opening.from || opening.from === 'run') ? asMessage(opening.message) : '',
+    draft: opening ? draftFrom(opening) : '',
     marks,
     files,
     conversation: point ? { point } : forgotten ? 'told' : 'kept',
