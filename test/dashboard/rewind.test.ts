@@ -86,6 +86,15 @@ test('each file in doubt must be decided, and can be decided anew', async () => 
   ]);
 });
 
+test('one key rewinds all the files in doubt that are left', async () => {
+  const files = ['a.ts', 'b.ts', 'c.ts'].map((path) => file(path, 'unknown-author'));
+  const { press, source } = await openTwoTurns({ files });
+  await press('z', 'l', 'a', 'y');
+  expect(source.paramsOf('rewind/apply')).toMatchObject([
+    { choices: { 'a.ts': 'keep', 'b.ts': 'restore', 'c.ts': 'restore' } },
+  ]);
+});
+
 test('it is confirmed only once all of it has been on screen', async () => {
   const files = Array.from({ length: 30 }, (_, index) => file(`file-${index}.ts`));
   const { press, screen, source } = await openTwoTurns({ files });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { authorOf } from '../../src/supervisor/rewind/authors.ts';
 import { lines, startShop } from './rig.ts';
 
 describe('between and after its turns', () => {
@@ -32,7 +33,7 @@ describe('between and after its turns', () => {
 });
 
 describe('within a turn', () => {
-  test('whatever the commands of a lone session do raises no question', async () => {
+  test('what the brief commands of a lone session do raises no question', async () => {
     const { shop, add } = await startShop();
     shop.write('build.sh', 'mkdir out; echo x > out/x; mv a.txt b.txt; rm old');
     shop.write('old', 'untracked');
@@ -44,7 +45,22 @@ describe('within a turn', () => {
     );
   });
 
-  test('nor does what a command writes from the background', async () => {
+  test.each([
+    ['npm run build', 'update', true, 'unknown'],
+    ['npm run build', 'add', true, 'unknown'],
+    ['npm run build', 'delete', true, 'presumed'],
+    ['npm run build', 'update', false, 'presumed'],
+    ['prettier --write a.txt', 'update', true, 'session'],
+  ])(
+    'during a minute of `%s`, an %s where the person works (%s) is %s',
+    (text, change, isPersonsDirectory, author) => {
+      const commands = [{ isOwn: true, text, from: 0, to: 60_000 }];
+      const facts = { edits: [], commands, changedAt: 30_000, spansRest: false, isPersonsDirectory };
+      expect(authorOf({ path: 'a.txt', change, added: 1, removed: 1 }, facts)).toBe(author);
+    },
+  );
+
+  test('what a command writes from the background raises no question', async () => {
     const { add } = await startShop();
     const cart = await add('cart');
     await cart.begin();

@@ -100,7 +100,7 @@ function textOf(result: Rewind, name: string, isUndo: boolean): string {
     kept: 'The conversation stays.',
   }[conversation];
   const amounts = [
-    plural(files.length, 'file'),
+    files.length > 0 ? plural(files.length, 'file') : 'no file changes',
     ...(commits.length > 0 ? [plural(commits.length, 'commit')] : []),
   ];
   const rows = files.map(({ path, change, added, removed, doubt }) => [

@@ -44,7 +44,7 @@ declare module '../core/view.ts' {
 
 type Picking = 'up' | 'down' | 'scope' | 'undo' | 'diff' | 'fork';
 type Waiting = 'cancel' | 'hurry' | 'leave';
-type Doubting = 'keep' | 'restore' | 'next-file' | 'previous-file';
+type Doubting = 'keep' | 'restore' | 'restore-rest' | 'next-file' | 'previous-file';
 
 function unlessSubmitted(run: (scene: Scene, focus: RewindFocus) => ActionResult): Handler {
   return withFocus('rewind', (scene, focus) => (focus.submitted ? UNDER_WAY : run(scene, focus)));
@@ -149,6 +149,18 @@ const DECIDING: Action[] = [
     title: 'Rewind this file in doubt too',
     hint: whileInDoubt('rewind file'),
     run: choose('restore'),
+  },
+  {
+    id: 'rewind.restore-rest',
+    keys: ['a'],
+    spareKeys: [],
+    title: 'Rewind all the files in doubt that are not decided yet',
+    hint: whileInDoubt('rewind all'),
+    caution: 'last',
+    run: withDoubt((scene, focus) => {
+      const rest = undecidedFiles(scene, focus).map(({ path }) => [path, 'restore'] as const);
+      return { ...focus, choices: { ...focus.choices, ...Object.fromEntries(rest) } };
+    }),
   },
   {
     id: 'rewind.next-file',

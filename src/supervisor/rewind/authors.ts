@@ -6,6 +6,8 @@ import { mayReach } from './command-reach.ts';
 /** The supervisor hears of a command a little after it has begun. */
 const HEARD_LATE_MS = 250;
 const CLOCK_GRAIN_MS = 20;
+/** A person hardly saves a file within a command that is briefer than this. */
+const BRIEF_MS = 3000;
 
 interface Span {
   /** Otherwise it is the person's, another session's or Reeve's. */
@@ -23,7 +25,7 @@ export interface Acts {
   commands: Command[];
 }
 
-/** `presumed` is the session, for all that is known: an editor's save during one of its commands would look the same. */
+/** `presumed` is the session, for all that is known: an editor's save during a brief command would look the same. */
 export type Author = 'session' | 'presumed' | 'other' | 'unknown';
 
 interface Facts extends Acts {
@@ -31,11 +33,13 @@ interface Facts extends Acts {
   changedAt: number | null;
   /** The turn's checkpoints also span time in which the agent was at rest. */
   spansRest: boolean;
+  /** It is no worktree of the session's own, so the person may have an editor open there. */
+  isPersonsDirectory: boolean;
 }
 
 export function authorOf(file: ChangedFile, facts: Facts): Author {
   const { path } = file;
-  const { changedAt, spansRest } = facts;
+  const { changedAt, spansRest, isPersonsDirectory } = facts;
   const wasNotLater = ({ to }: Span) => changedAt === null || changedAt <= to + CLOCK_GRAIN_MS;
   const covers = (span: Span) =>
     changedAt === null || (changedAt >= span.from - HEARD_LATE_MS && wasNotLater(span));
@@ -48,6 +52,10 @@ export function authorOf(file: ChangedFile, facts: Facts): Author {
     return { edits, commands, reaching, suspects, isNamed: reaching.some(names) };
   };
   const [own, other] = [sideOf(true), sideOf(false)];
+  // Of what runs on in the background, no end is known.
+  const isLong = ({ from, to }: Span) => (Number.isFinite(to) ? to : (changedAt ?? to)) - from >= BRIEF_MS;
+  const mayBeSaved = isPersonsDirectory && file.change !== 'delete' && own.suspects.some(isLong);
+  const byCommand = mayBeSaved ? 'unknown' : 'presumed';
 
   if (other.edits.length > 0) {
     const isLastWordTheirs = changedAt === null || other.edits.some(wasNotLater) || own.suspects.length === 0;
@@ -57,7 +65,7 @@ export function authorOf(file: ChangedFile, facts: Facts): Author {
     const isExplained = [...own.edits, ...own.suspects].some(wasNotLater);
     const hasMore = exceeds(file, own.edits);
     if (!isExplained || other.isNamed || (hasMore && own.reaching.length === 0)) return 'unknown';
-    return own.isNamed || (!hasMore && own.edits.some(wasNotLater)) ? 'session' : 'presumed';
+    return own.isNamed || (!hasMore && own.edits.some(wasNotLater)) ? 'session' : byCommand;
   }
   if (own.suspects.length > 0 && other.suspects.length > 0) {
     if (own.isNamed === other.isNamed) return 'unknown';
@@ -66,7 +74,7 @@ export function authorOf(file: ChangedFile, facts: Facts): Author {
   if (own.suspects.length > 0) {
     const isGuess = spansRest && changedAt === null && !own.isNamed;
     if (isGuess || other.isNamed) return 'unknown';
-    return own.isNamed ? 'session' : 'presumed';
+    return own.isNamed ? 'session' : byCommand;
   }
   if (other.suspects.length > 0) return own.isNamed ? 'unknown' : 'other';
   // A script may have left a process behind, or written through a link.

@@ -1,7 +1,7 @@
 /** Which files a command line may have changed. What is not understood may have changed any. */
 import { callingsIn, SHELL } from '../../system/shell-calls.ts';
 
-const READS = /^(sleep|echo|printf|cat|ls|pwd|cd|true|false|test|wc|head|tail|grep|date|stat|diff)$/;
+const READS = /^(sleep|echo|printf|cat|ls|pwd|cd|true|false|test|\[|wc|head|tail|grep|date|stat|diff)$/;
 const WRITES_OPERANDS = /^(rm|rmdir|mv|cp|ln|touch|mkdir|chmod|tee|sed)$/;
 /** What stands for names that are not spelled out. */
 const EXPANDS = /[$`*?[{]|\\ |(^|[\s'"])\.\.?\/?(?=[\s'";&|]|$)/;

@@ -42,7 +42,12 @@ export async function planTurns(
     const except = [];
     for (const file of await filesOf(live, turn, present)) {
       const changedAt = changeTime(live, turn, file.path);
-      const author = authorOf(file, { ...acts, changedAt, spansRest: Boolean(turn.spansRest) });
+      const author = authorOf(file, {
+        ...acts,
+        changedAt,
+        spansRest: Boolean(turn.spansRest),
+        isPersonsDirectory: !live.record.session.worktree,
+      });
       if (author === 'other') except.push(file.path);
       if (author === 'unknown') unsure.add(file.path);
       if (author === 'presumed') presumed.add(file.path);
