@@ -72,6 +72,8 @@ async function captureOnce(store: Store, scope: Scope, index: KeptIndex): Promis
   };
   const state = await index.open();
   const last = state && { state, manifest: await loadManifest(store, state.manifest) };
+  // Git reads these again, and their attributes, to see whether they have changed.
+  refusePipes(scope.directory, state?.unsettled.map(([name]) => name) ?? []);
   const { rewritten, unsettled } = await lookAtUnsettled(scope, state);
   const restored = state?.restored ?? [];
   const update =

@@ -16,7 +16,7 @@ test('A archives at once, and the notice names the key that undoes it', async ()
 
 test.each([
   ['one is still at work', record('one', WORKING)],
-  ['one runs a command of yours', record('one', { personCommands: [{ item: 'c', isRunning: true }] })],
+  ['one runs a command of yours', record('one', { untold: [{ item: 'c', isRunning: true }] })],
   ['one waits for your answer', asking('one', command('a'))],
   [
     'one has work in the background',
