@@ -1,4 +1,5 @@
 /** A directory to take checkpoints of, and a way to see all that is in it which owes nothing to them. */
+import '../rig/slow.ts';
 import { execFileSync } from 'node:child_process';
 import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
