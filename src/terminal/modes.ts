@@ -27,7 +27,10 @@ const NO_WRAP: Mode = ['\x1b[?7l', '\x1b[?7h'];
 const BRACKETED_PASTE: Mode = ['\x1b[?2004h', '\x1b[?2004l'];
 const FOCUS_REPORTS: Mode = ['\x1b[?1004h', '\x1b[?1004l'];
 const SGR_MOUSE: Mode = ['\x1b[?1000h\x1b[?1006h', '\x1b[?1006l\x1b[?1000l'];
-/** Unambiguous keys, with their base layout. The query tells the decoder whether it took effect. */
+/**
+ * Unambiguous keys, with their base layout. The query tells the decoder whether it took effect.
+ * Text still comes as text: a lost connection leaves the mode on, and the person must be able to type `reset`.
+ */
 const KITTY_KEYS: Mode = ['\x1b[>5u\x1b[?u', '\x1b[<u'];
 /** tmux ignores the kitty request, and passes Shift+Enter on only after this one. */
 const MODIFY_OTHER_KEYS: Mode = ['\x1b[>4;2m', '\x1b[>4;0m'];
@@ -44,12 +47,4 @@ export function modeSequences(wanted: { mouse: boolean; tmux: boolean }): { ente
   if (wanted.mouse) modes.push(SGR_MOUSE);
   const offs = modes.map(([, off]) => off).reverse();
   return { enter: modes.map(([on]) => on).join(''), leave: END_FRAME + offs.join('') };
-}
-
-/**
- * Kitty gives a letter's place and Caps Lock only if it sends every key as a sequence. Text is left to come as text,
- * since terminals differ in what that mode does to dead keys and input methods.
- */
-export function kittyKeysFor(use: 'text' | 'commands'): string {
-  return use === 'text' ? '\x1b[=5u' : '\x1b[=29u';
 }

@@ -19,7 +19,7 @@ export interface Terminal {
   readonly size: Size;
   /** The one that Reeve runs directly in, once it has answered. */
   readonly multiplexer?: Multiplexer | undefined;
-  /** Draws an Ink tree at once, with the terminal's own cursor at `cursor`, or hidden where no text is typed. */
+  /** Draws an Ink tree at once, with the terminal's own cursor at `cursor`, or hidden. */
   draw(tree: ReactElement, cursor: Position | null): void;
   /**
    * Calls back once all that was drawn so far has been written out. On a slow or stalled

@@ -72,34 +72,16 @@ test('keys that arrive in one chunk all count', async () => {
   await expect.poll(() => world.deliveries(last)).toEqual({ 'in one chunk': 'delivered' });
 });
 
-test('a terminal with kitty keys is asked for the place of each key, except while a text is typed', async () => {
+test('a terminal with kitty keys is never left unable to type, even if Reeve cannot tidy up', async () => {
   const world = await createWorld();
   await world.start('a', 'hello');
   const dashboard = await openDashboard(world);
-  const flags = () =>
-    dashboard
-      .output()
-      .match(/\[=\d+u/g)
-      ?.at(-1);
-  expect(flags()).toBeUndefined();
-
-  dashboard.write('\x1b[?5uj');
-  await expect.poll(flags).toBe('[=29u');
-  // The S key of a Georgian layout, and a letter that was on its way before the mode changed.
-  dashboard.write('\x1b[4321::115;;4321u\x1b[4304::97;;4304u');
-  await expect.poll(flags).toBe('[=5u');
-  dashboard.write('ს');
-  await dashboard.waitFor('› ას');
-
-  // The flags are set within the one entry that Reeve has pushed, so leaving takes them all back.
+  dashboard.write('\x1b[?5us');
+  await dashboard.waitFor('Message to a');
   dashboard.write('\x1b[27u');
-  await expect.poll(flags).toBe('[=29u');
-  process.kill(dashboard.pid, 'SIGTERM');
+  await dashboard.waitUntilGone('Message to a');
+
+  process.kill(dashboard.pid, 'SIGKILL');
   await dashboard.exited;
-  expect(
-    dashboard
-      .output()
-      .match(/\[[<=>]\d*u/g)
-      ?.join(''),
-  ).toMatch(/^\[>5u(\[=\d+u)+\[<u$/);
+  expect(dashboard.output().match(/\[[<=>]\d*u/g)).toEqual(['[>5u']);
 });

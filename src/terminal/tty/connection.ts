@@ -1,6 +1,5 @@
 import type { Input } from '../input.ts';
 import { readKeyboard } from '../keyboard.ts';
-import { kittyKeysFor } from '../modes.ts';
 import type { Reply } from '../sequences.ts';
 import type { Multiplexer } from '../terminal.ts';
 import { Link } from './link.ts';
@@ -28,8 +27,6 @@ export class TtyConnection {
   private hasSentLeave = false;
   private isReleased = false;
   private onProgress: () => void;
-  /** Null unless the terminal has kitty's keys. */
-  private keysAreFor: 'text' | 'commands' | null = null;
 
   constructor({ modes, onInputs, onMultiplexer, onProgress, onHangUp }: Options) {
     this.leaveSequence = modes.leave;
@@ -37,9 +34,8 @@ export class TtyConnection {
     this.writer = new Writer({ onDrain: () => this.onProgress(), onHangUp });
     this.link = new Link(this.writer, () => this.onProgress());
     const onReply = ({ to }: Reply) => {
-      if (to === 'kitty') this.keysAreFor ??= 'text';
-      else if (to === 'tmux' || to === 'screen') onMultiplexer(to);
-      else this.link.answered(to);
+      if (to === 'tmux' || to === 'screen') onMultiplexer(to);
+      else if (to !== 'kitty') this.link.answered(to);
     };
     this.stopReading = readKeyboard({ onInputs, onReply });
     this.link.write(modes.enter);
@@ -47,12 +43,6 @@ export class TtyConnection {
 
   get backlog(): number {
     return this.writer.backlog;
-  }
-
-  useKeysFor(use: 'text' | 'commands'): void {
-    if (this.keysAreFor === null || this.keysAreFor === use) return;
-    this.keysAreFor = use;
-    this.link.write(kittyKeysFor(use));
   }
 
   /** Restores the terminal, and stays in raw mode until its answers are in, or the shell would get them as typing. */

@@ -52,7 +52,6 @@ class OpenTerminal implements Terminal {
   private hasHungUp = false;
   private hasUnsentFrame = false;
   private isBatching = false;
-  private takesText = false;
   /** Typed while it was being handed over. Nothing can put keys back for the next program to read. */
   private hasDroppedKeys = false;
   /** `position` is where in the stream the awaited frame ends, once it is sent. */
@@ -83,7 +82,6 @@ class OpenTerminal implements Terminal {
   }
 
   draw(tree: ReactElement, cursor: Position | null): void {
-    this.takesText = cursor !== null;
     if (this.state !== 'closed') this.change(() => this.surface.draw(tree, cursor));
   }
 
@@ -202,7 +200,6 @@ class OpenTerminal implements Terminal {
       this.hasUnsentFrame = false;
       link.write(this.surface.takeUpdate());
     }
-    this.connection.useKeysFor(this.takesText ? 'text' : 'commands');
     this.waiters = this.waiters.filter((waiter) => {
       if (!this.hasUnsentFrame) waiter.position ??= link.position;
       const isShown = waiter.position !== null && link.hasShown(waiter.position);
