@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createFakeWorld } from '../acp/fake-world.ts';
@@ -106,4 +106,20 @@ test('an agent that cannot go back is told of the conversation instead', async (
   expect(told).not.toContain('goodbye');
   const { stderr } = await world.reeve(['fork', 'a', '--at', '2', '--worktree']);
   expect(stderr).toContain('is not in a git repository');
+});
+
+test('the fork of a session in a subfolder says what it lacks of the rest', async () => {
+  const world = await createWorld(SCENES);
+  const web = join(world.project, 'web');
+  mkdirSync(web);
+  writeFileSync(join(web, 'index.html'), '');
+  await world.git('init');
+  await world.git('config', 'user.name', 'Test');
+  await world.git('config', 'user.email', 'test@example.invalid');
+  await world.git('add', '.');
+  await world.git('commit', '-m', 'Start');
+  await world.start('a', 'begin', '--cwd', web);
+  await world.run('wait', 'a');
+  const { stdout } = await world.reeve(['fork', 'a', '--worktree']);
+  expect(stdout).toContain('Outside web, it has only what was committed.');
 });

@@ -4,7 +4,7 @@ import type { RewindChoices } from '../../model/rewind.ts';
 import { type Action, type ActionGroup, type ActionResult, type Handler, withFocus } from '../core/action.ts';
 import { inside } from '../core/layout.ts';
 import { bodyOf, type Page } from '../core/page.ts';
-import type { Scene } from '../core/scene.ts';
+import { recordOf, type Scene } from '../core/scene.ts';
 import { clamp, nextAround } from '../core/steps.ts';
 import { whenConnected } from '../machines/machines.ts';
 import { openTopic } from '../palette/palette-page.ts';
@@ -212,7 +212,12 @@ const PICKING: Action[] = [
     keys: ['u'],
     spareKeys: ['U', 'f7'],
     title: 'Undo the last rewind or discard instead, or go back to the turns',
-    hint: ({ view: { focus } }) => (focus.type === 'rewind' && focus.isUndo ? 'turns' : 'undo'),
+    hint(scene) {
+      const { focus } = scene.view;
+      if (focus.type !== 'rewind') return null;
+      if (focus.isUndo) return 'turns';
+      return recordOf(scene, focus.session)?.session.rewinds ? 'undo' : null;
+    },
     run: unlessSubmitted((_, focus) => ask(focus, { isUndo: !focus.isUndo })),
   },
   {

@@ -78,8 +78,13 @@ async function filledFrom<T>(
       ...gaps.filter(({ reason }) => reason !== 'ignored' && reason !== 'reserved'),
       ...skipped,
     ];
-    const notes =
-      lacking.length > 0 ? [`These were not copied: ${describeFew(lacking.map(({ path }) => path))}.`] : [];
+    const subfolder = relative(worktree.path, cwd);
+    const notes = [
+      ...(lacking.length > 0
+        ? [`These were not copied: ${describeFew(lacking.map(({ path }) => path))}.`]
+        : []),
+      ...(subfolder ? [`Outside ${subfolder}, it has only what was committed.`] : []),
+    ];
     return await use({ cwd, worktree, notes });
   } catch (error) {
     await discardWorktree(source, worktree);
