@@ -51,7 +51,7 @@ export function retrievalScenarios({ start, world }: Stage): void {
     expect(stdout).not.toMatch(/[{}]/);
 
     const items = (await session.items()).map((item, seq) => ({ ...item, seq }));
-    const groups = entriesOf(items, FOLLOWING).entries.filter((entry) => entry.kind === 'group');
+    const groups = entriesOf(items, new Map(), FOLLOWING).entries.filter((entry) => entry.kind === 'group');
     expect(groups.flatMap((group) => groupLines(group, 40)).map(plainText)).toEqual([
       expect.stringMatching(/^✓ Read 2 files, searched once +▸$/),
     ]);

@@ -1,6 +1,7 @@
 /** Clearing a context is letting go of the agent's conversation, which works alike on every agent. */
 
 import type { Caller } from '../../api/server.ts';
+import { busyWith } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
 import { pauseGoal, tellGoal } from '../goals/policy/reducers.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
@@ -24,6 +25,7 @@ export async function clearContext(supervisor: Supervisor, id: string, caller: C
     pauseGoal(step, REASON);
   });
   await supervisor.stop(id);
+  await runner.until((record) => !busyWith(record, 'checkpoint'));
   return supervisor.apply(id, caller, (step) => forget(step, session.link === 'stopped'));
 }
 
