@@ -3,6 +3,8 @@ import { createWorld, FOREVER } from '../rig/world.ts';
 
 test('an interrupt right after the start stops the turn', async () => {
   const world = await createWorld({ work: [[FOREVER]] });
+  // Otherwise the message would still wait for its checkpoint, and be held before Codex has it.
+  world.configure('[checkpoints]\nenabled = false\n');
   const { id: session } = await world.run('new', '--name', 'a');
   const connection = await world.connect();
   for (let round = 0; round < 5; round += 1) {

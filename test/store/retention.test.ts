@@ -111,5 +111,5 @@ test.each([
   puppet.clock.advance(60_000);
   for (let turn = 0; turn < 20; turn += 1) await setImmediate();
   expect(puppet.overview().records).toHaveLength(left);
-  expect(log.mock.calls).toEqual(left ? [] : [[`store.keep: removed ${puppet.session}`]]);
+  await expect.poll(() => log.mock.calls).toEqual(left ? [] : [[`store.keep: removed ${puppet.session}`]]);
 });
