@@ -1,6 +1,9 @@
+import { CutOff } from '../../api/connection.ts';
+import { untilRestarted } from '../../api/hand-over.ts';
 import { LiveSource } from '../../api/live-source.ts';
 import { localRoute } from '../../api/route.ts';
-import type { SessionRecord } from '../../model/overview.ts';
+import { type Paths, resolvePaths } from '../../config/paths.ts';
+import type { Overview, SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
 import { restsByItself, workAtStake } from '../../model/restart.ts';
 import type { Environment } from '../../system/environment.ts';
@@ -8,21 +11,23 @@ import type { Environment } from '../../system/environment.ts';
 /** Follows the sessions whose work a restart would cut. Until it is closed, their next turns are held back. */
 export class RestWatch {
   private readonly source: LiveSource;
+  private readonly paths: Paths;
   /** What was last asked of the supervisor, and on which connection. */
   private asked: { held: boolean; reach: object } | undefined;
 
   constructor(environment: Environment, isResident: boolean) {
     this.source = new LiveSource(localRoute(environment, { isResident }), false);
+    this.paths = resolvePaths(environment);
   }
 
   async atStake(): Promise<SessionRecord[]> {
-    return (await this.source.ready()).records.filter(workAtStake);
+    return (await this.ready()).records.filter(workAtStake);
   }
 
   /** `onWaiting` hears of every change until then. */
   async untilRested(onWaiting: (records: SessionRecord[]) => void, signal?: AbortSignal): Promise<void> {
     const { source } = this;
-    await source.ready();
+    await this.ready();
     let unsubscribe = () => {};
     await new Promise<void>((resolve, reject) => {
       const check = () => {
@@ -44,6 +49,17 @@ export class RestWatch {
 
   close(): void {
     this.source.close();
+  }
+
+  /** Another restart may end the supervisor just as this one first looks. */
+  private async ready(): Promise<Overview> {
+    try {
+      return await this.source.ready();
+    } catch (error) {
+      const wasRestarting = await untilRestarted(this.paths);
+      if (!wasRestarting && !(error instanceof CutOff)) throw error;
+      return this.source.ready();
+    }
   }
 
   private holdTurns(held: boolean, reach: object): void {
