@@ -7,7 +7,7 @@ import { needsFile, STAND_IN_TEXTS } from '../git/placeholders.ts';
 import type { Mode } from '../model/session.ts';
 import { type Environment, pick } from '../system/environment.ts';
 import { entriesIn, readText } from '../system/files.ts';
-import { isAtOrInside, isInside, realPath } from '../system/real-path.ts';
+import { isAtOrInside, isInside, realPath, realPaths } from '../system/real-path.ts';
 import { gitPlacesOf, type StandIn } from './git-places.ts';
 import { foldersLoadedFrom, readSessionFolders } from './session-folders.ts';
 
@@ -38,13 +38,13 @@ export function boundaryOf(
   environment: Environment,
   reeve: Pick<Paths, 'state' | 'sockets' | 'config' | 'hosts' | 'agentFiles'> = resolvePaths(),
 ): Boundary {
-  const hidden = resolved([reeve.state, reeve.sockets, reeve.config, reeve.hosts]);
+  const hidden = realPaths([reeve.state, reeve.sockets, reeve.config, reeve.hosts]);
   if (access === 'read-only') return { writable: [], readOnly: [], standIns: [], hidden };
 
-  const roots = resolved([cwd, ...addDirs]);
+  const roots = realPaths([cwd, ...addDirs]);
   const repositories = roots.map((root) => gitPlacesOf(root, environment));
   // An added folder opens nothing beyond itself, so only the session's own repository takes commits from below.
-  const writable = resolved([...roots, ...(repositories[0]?.writable ?? [])]).filter(
+  const writable = realPaths([...roots, ...(repositories[0]?.writable ?? [])]).filter(
     (path) => !hidden.some((place) => isAtOrInside(path, place)),
   );
   const isExposed = (path: string) =>
@@ -120,8 +120,4 @@ function personalPlaces(environment: Environment): Pick<Boundary, 'readOnly' | '
     ],
     standIns: [{ path: join(home, '.gitconfig'), text: STAND_IN_TEXTS.config }],
   };
-}
-
-function resolved(paths: string[]): string[] {
-  return [...new Set(paths.map((path) => realPath(path) ?? path))];
 }

@@ -27,3 +27,8 @@ export function isInside(path: string, directory: string): boolean {
 export function isAtOrInside(path: string, directory: string): boolean {
   return path === directory || isInside(path, directory);
 }
+
+/** Each once. One that cannot be resolved stays as it is. */
+export function realPaths(paths: string[]): string[] {
+  return [...new Set(paths.map((path) => realPath(path) ?? path))];
+}

@@ -1,6 +1,7 @@
 /** Plans to take back what a session changed in some of its turns, and nothing that anyone else did. */
-import { lstatSync } from 'node:fs';
+
 import { join } from 'node:path';
+import { statsOf } from '../../git/placeholders.ts';
 import { describeFew } from '../../model/format.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Checkpoint, TurnRecord } from '../../model/turn-record.ts';
@@ -78,12 +79,8 @@ export async function planTurns(
 
 /** Not the time of its content, which `mv`, `cp -p` and `tar` carry over. */
 function changeTime({ record, services }: LiveSession, turn: TurnRecord, path: string): number | null {
-  try {
-    const { ctimeMs } = lstatSync(join(record.session.cwd, path));
-    return ctimeMs >= turn.startedAt && ctimeMs <= (turn.endedAt ?? services.clock.now()) ? ctimeMs : null;
-  } catch {
-    return null;
-  }
+  const at = statsOf(join(record.session.cwd, path))?.ctimeMs;
+  return at !== undefined && at >= turn.startedAt && at <= (turn.endedAt ?? services.clock.now()) ? at : null;
 }
 
 async function describeUncovered(

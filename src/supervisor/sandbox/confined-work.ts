@@ -1,7 +1,6 @@
 /** When a session's confined commands may be running, and where they write. */
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import type { Session } from '../../model/session.ts';
-import { realPath } from '../../system/real-path.ts';
 
 /** None unless a sandbox confines its commands and lets them write. That may be the sandbox of the agent's own settings. */
 export function confinedDirectories({ cwd, mode, elsewhere }: Session): string[] {
@@ -19,8 +18,4 @@ export function mayRunCommands(session: Session): boolean {
 
 export function isChecking({ goal }: Session): boolean {
   return goal?.state === 'active' && goal.phase.type === 'checks';
-}
-
-export function resolved(directories: string[]): string[] {
-  return [...new Set(directories.map((directory) => realPath(directory) ?? directory))];
 }

@@ -8,11 +8,11 @@ import type { Session } from '../../model/session.ts';
 import { appearedSince, findNestedSettings } from '../../sandbox/nested-settings.ts';
 import { writeSessionFolders } from '../../sandbox/session-folders.ts';
 import { stackOf } from '../../system/log.ts';
-import { below } from '../../system/real-path.ts';
+import { below, realPaths } from '../../system/real-path.ts';
 import { defineJob, type Job } from '../runtime/job.ts';
 import type { Services } from '../runtime/live-session.ts';
 import { Queues } from '../runtime/queues.ts';
-import { confinedDirectories, hasBoundary, mayRunCommands, resolved } from './confined-work.ts';
+import { confinedDirectories, hasBoundary, mayRunCommands } from './confined-work.ts';
 
 const MOST_NAMED = 10;
 /** A job that starts later than this was taken over in mid-turn, and the turn's own commits are on the branches by then. */
@@ -61,7 +61,7 @@ function searchAround({ live, signal }: Job): void {
   const { session } = live.record;
   const { clock, phase, log } = live.services;
   const since = session.turn?.startedAt ?? clock.now();
-  for (const root of resolved(confinedDirectories(session))) {
+  for (const root of realPaths(confinedDirectories(session))) {
     const search = () => searches.run('', () => findNestedSettings(root));
     const before = search();
     const checkout = live.checkout().at(root);

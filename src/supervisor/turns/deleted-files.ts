@@ -1,6 +1,7 @@
 /** Git cannot show that a file is gone which it never had. The turns' checkpoints can. */
-import { lstatSync } from 'node:fs';
+
 import { join, relative } from 'node:path';
+import { statsOf } from '../../git/placeholders.ts';
 import { pathsOf } from '../../model/file-change.ts';
 import type { TurnRecord } from '../../model/turn-record.ts';
 import type { DiffFile } from '../../model/work.ts';
@@ -17,7 +18,7 @@ export async function filesDeletedByTurns(
   const { cwd } = live.record.session;
   const folder = relative(root, realPath(cwd) ?? cwd);
   const known = new Set(pathsOf(shown));
-  const isMissed = (path: string) => !known.has(join(folder, path)) && isGone(join(cwd, path));
+  const isMissed = (path: string) => !known.has(join(folder, path)) && !statsOf(join(cwd, path));
   const deleted: DiffFile[] = [];
   for (const [{ number, before, after }, all] of await deletionsOf(live)) {
     const paths = new Set(all.filter(isMissed));
@@ -56,13 +57,4 @@ async function deletionsOf(live: LiveSession): Promise<Map<TurnRecord, string[]>
     byTurn.set(fate, paths);
   }
   return byTurn;
-}
-
-function isGone(path: string): boolean {
-  try {
-    lstatSync(path);
-    return false;
-  } catch {
-    return true;
-  }
 }
