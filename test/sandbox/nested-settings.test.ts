@@ -38,7 +38,7 @@ onLinux(
       .poll(() => world.notices('a'))
       .toContain('while it worked: altered/.mcp.json, committed/opencode.json, loose/.mcp.json. An agent');
     expect((await world.git('log', '-1', '--format=%s')).stdout).toBe('Add');
-    expect((await world.record('a')).session.state).toBe('idle');
+    await expect.poll(async () => (await world.record('a')).session.state).toBe('idle');
     await expect.poll(() => world.file('.git/info/exclude')).toBe(excludes);
   },
 );
