@@ -1,18 +1,14 @@
 import { z } from 'zod';
-import { LIMITS } from '../model/limits.ts';
-import { Diff, Landing, Merged } from '../model/work.ts';
+import { CommitMessage } from '../model/landing.ts';
+import { Diff, Merged, MergePreview } from '../model/work.ts';
 import { Created, changes, continuesWork, OfSession, reads } from './method.ts';
 import { DiffSpan } from './turn-methods.ts';
 
 /** By default, the branch that the worktree was made from. */
 const WithTarget = OfSession.extend({ into: z.string().optional() });
 const Committing = z.object({
-  message: z
-    .string()
-    .max(LIMITS.messageLength)
-    .regex(/\S/, 'The commit message is empty. Say what changed.')
-    .optional(),
-  /** That of the `Landing` which the person saw. */
+  message: CommitMessage.optional(),
+  /** That of the `MergePreview` which the person saw. */
   tree: z.string().optional(),
 });
 
@@ -21,7 +17,7 @@ export const WORK_METHODS = {
   'work/diff': reads(OfSession.extend({ span: DiffSpan.optional() }), Diff),
   /** Null on a detached head, and outside a repository. */
   'work/branch': reads(OfSession, z.object({ branch: z.string().nullable() })),
-  'work/landing': reads(WithTarget, Landing),
+  'work/landing': reads(WithTarget, MergePreview),
   'work/commit': changes(
     OfSession.extend(Committing.shape),
     z.object({ commit: z.string(), files: z.array(z.string()) }),

@@ -7,8 +7,10 @@ import { Context } from './context.ts';
 import { Elsewhere } from './elsewhere.ts';
 import { Goal } from './goal.ts';
 import { ItemStatus } from './item.ts';
+import { Landed, Landing } from './landing.ts';
 import { Id, Name, Time } from './marks.ts';
 import { ConversationPoint } from './past-turn.ts';
+import { PullRequest } from './pull-request.ts';
 import { Spent, Tokens } from './spending.ts';
 import { EndedTurn, Turn } from './turn.ts';
 import { Untold } from './untold.ts';
@@ -77,6 +79,9 @@ export const Session = z.object({
   work: Work.optional(),
   /** Links to the latest that it produced. */
   pullRequests: z.array(z.string()).optional(),
+  pullRequest: PullRequest.optional(),
+  landing: Landing.nullish(),
+  landed: Landed.nullish(),
   /** The agent's own id for this conversation, once it has one. */
   agentSessionId: z.string().nullable(),
   /** The only environment variables that are stored: PATH and those that locate the agent's home. */

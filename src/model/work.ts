@@ -47,7 +47,7 @@ export const Diff = z.object({
 export type Diff = z.infer<typeof Diff>;
 
 /** What a commit or a merge would do. Finding that out touches no working tree and no branch. */
-export const Landing = z.object({
+export const MergePreview = z.object({
   /** Names the content. A commit or merge that is given another does nothing. */
   tree: z.string(),
   /** The branch that a commit goes to, or null on a detached head. */
@@ -67,7 +67,7 @@ export const Landing = z.object({
     })
     .nullable(),
 });
-export type Landing = z.infer<typeof Landing>;
+export type MergePreview = z.infer<typeof MergePreview>;
 
 export const Merged = z.object({
   outcome: z.enum(['merged', 'conflict', 'nothing-to-merge']),

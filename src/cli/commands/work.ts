@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { unifiedDiff } from '../../model/file-change.ts';
 import { describeFew, plural } from '../../model/format.ts';
-import type { DiffFile, Landing } from '../../model/work.ts';
+import type { DiffFile, MergePreview } from '../../model/work.ts';
 import { reveal, revealLine } from '../../terminal/clean.ts';
 import { define, printing, withSession } from '../core/command.ts';
 import { EXIT, type Printout } from '../core/output.ts';
@@ -100,7 +100,7 @@ function merge(name: string, { into, message, dryRun, handBack }: MergeFlags): P
   });
 }
 
-function forecast(landing: Landing): Printout {
+function forecast(landing: MergePreview): Printout {
   const { uncommitted, merge } = landing;
   const committing = `${plural(uncommitted.length, 'file')} would be committed`;
   if (!merge) return { json: landing, text: `${committing}. It has no branch to merge into.` };

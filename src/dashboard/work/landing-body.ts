@@ -1,6 +1,6 @@
 import { whyBusy } from '../../model/busy.ts';
 import { plural } from '../../model/format.ts';
-import type { Landing } from '../../model/work.ts';
+import type { MergePreview } from '../../model/work.ts';
 import { cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
@@ -83,7 +83,7 @@ function rowsOf(scene: Scene, focus: LandingFocus, width: number): Line[] {
   ];
 }
 
-function forecast({ intent }: LandingFocus, { uncommitted, branch, merge }: Landing): string {
+function forecast({ intent }: LandingFocus, { uncommitted, branch, merge }: MergePreview): string {
   const commit = `Commits ${plural(uncommitted.length, 'file')} on ${branch ?? 'a detached head'}`;
   if (intent === 'commit' || !merge) return `${commit}.`;
   const merges = `${plural(merge.commits + Math.min(1, uncommitted.length), 'commit')} into ${merge.target}`;

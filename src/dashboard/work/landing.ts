@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { describeError } from '../../model/problem.ts';
-import type { Landing } from '../../model/work.ts';
+import type { MergePreview } from '../../model/work.ts';
 import { type Editor, editorText } from '../../terminal/editor/editor.ts';
 import type { Change, Effect } from '../core/change.ts';
 import type { Field } from '../core/page.ts';
@@ -15,7 +15,7 @@ export interface LandingView {
   /** Null for the branch that the worktree was made from. */
   into: string | null;
   /** Null while it is read, and if that failed. */
-  landing: Landing | null;
+  landing: MergePreview | null;
   isLoading: boolean;
   /** Why it could not be read, and why the last attempt was refused. */
   error: string | null;
@@ -73,7 +73,7 @@ export function conflictsOf({ intent, landing }: LandingFocus): string[] {
 }
 
 /** Why there is nothing to confirm, apart from conflicts. */
-export function obstacleOf({ intent }: LandingFocus, { uncommitted, merge }: Landing): string | null {
+export function obstacleOf({ intent }: LandingFocus, { uncommitted, merge }: MergePreview): string | null {
   if (intent === 'commit') return uncommitted.length > 0 ? null : 'All of its work is committed already.';
   if (!merge) return 'Its worktree was made from a detached head. Name the branch to merge into.';
   const isEmpty = uncommitted.length + merge.commits === 0;

@@ -3,7 +3,7 @@ import { commit } from '../../git/commit.ts';
 import { bringIn, land, obstacleIn, standIn, tipOf, tryMerge } from '../../git/merge.ts';
 import { describeFew } from '../../model/format.ts';
 import { describeError, Problem } from '../../model/problem.ts';
-import type { Landing, Merged, Worktree } from '../../model/work.ts';
+import type { Merged, MergePreview, Worktree } from '../../model/work.ts';
 import { type Survey, survey, type Workplace } from './survey.ts';
 
 export interface Committer extends Workplace {
@@ -66,7 +66,7 @@ async function foresee({ worktree }: Committer, found: Survey, into: string | un
   return { tip, target, commits, conflicts: merged.conflicts, obstacle };
 }
 
-export async function previewMerge(committer: Committer, { into }: Wishes): Promise<Landing> {
+export async function previewMerge(committer: Committer, { into }: Wishes): Promise<MergePreview> {
   const found = await survey(committer);
   const { tree, branch, uncommitted } = found;
   const target = into ?? committer.worktree?.target;

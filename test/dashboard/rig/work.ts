@@ -1,6 +1,6 @@
 import { fileChange } from '../../../src/model/file-change.ts';
 import type { Session } from '../../../src/model/session.ts';
-import type { DiffFile, Landing } from '../../../src/model/work.ts';
+import type { DiffFile, MergePreview } from '../../../src/model/work.ts';
 import type { MemorySource } from './memory-source.ts';
 import { CWD } from './samples.ts';
 
@@ -30,7 +30,7 @@ export const TOKEN = changed(
 );
 export const NOTES = changed('NOTES.md', '@@ -0,0 +1,1 @@\n+Allow for skew\n', { change: 'add' });
 
-export function landing(merge: Partial<Landing['merge']> = {}): Landing {
+export function landing(merge: Partial<MergePreview['merge']> = {}): MergePreview {
   return {
     tree: 'tree-1',
     branch: 'reeve/one',
