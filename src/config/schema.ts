@@ -152,6 +152,7 @@ const Preparation = {
     .optional(),
   /** Empty turns it off for one repository. */
   setup: z.string('this must be a command line, in quotes.').trim().optional(),
+  teardown: z.string('this must be a command line, in quotes.').trim().optional(),
   setup_timeout: Timeout.optional(),
 };
 const Worktrees = table({

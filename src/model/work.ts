@@ -12,6 +12,8 @@ export const Worktree = z.object({
   target: z.string().nullable(),
   /** The agent starts only once this is `done`. */
   setup: z.enum(['due', 'done']),
+  /** The first of its block, from its set-up on. */
+  port: z.number().optional(),
 });
 export type Worktree = z.infer<typeof Worktree>;
 

@@ -55,12 +55,17 @@ export class Environments {
         Object.keys(environment).filter((name) => !agent.homeVariables.includes(name)),
       );
     const added = withoutHome({ ...this.withoutProfile(session, variables), ...profile.env });
-    return { ...session.environment, ...added, REEVE_SESSION: session.id };
+    return { ...session.environment, ...added, ...ownVariables(session) };
   }
 
-  withoutProfile({ id, environment }: Session, variables: Variables): Environment {
+  withoutProfile(session: Session, variables: Variables): Environment {
     const login = this.deps.logins.variablesFor(variables);
-    return { ...pick(environment, ['PATH', 'HOME']), ...variables.values, ...login, REEVE_SESSION: id };
+    return {
+      ...pick(session.environment, ['PATH', 'HOME']),
+      ...variables.values,
+      ...login,
+      ...ownVariables(session),
+    };
   }
 
   digestsOf(variables: Variables, stored: Session['environment']) {
@@ -92,6 +97,11 @@ export class Environments {
     const own = restored(variables, client, this.deps.fingerprint);
     return withAdded(own, { ...loginOf(client, successor), ...own.values }, this.deps.fingerprint);
   }
+}
+
+/** What Reeve itself tells all that runs for a session. */
+export function ownVariables({ id, worktree }: Session): Environment {
+  return { REEVE_SESSION: id, ...(worktree?.port && { REEVE_PORT: String(worktree.port) }) };
 }
 
 function loginOf(client: Environment, { agent }: Choice): Environment {

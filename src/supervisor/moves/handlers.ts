@@ -7,6 +7,7 @@ import { busyWith, MESSAGES_UNDER_WAY } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
 import { findProcess } from '../../system/process-table.ts';
 import { projectVariables } from '../../system/session-variables.ts';
+import { ownVariables } from '../environment/environments.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
 import { directoryFault } from '../runtime/directories.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
@@ -79,7 +80,10 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
         await takeBack(runner);
         throw error;
       });
-      const environment = { ...projectVariables(runner.environment()), REEVE_SESSION: id };
+      const environment = {
+        ...projectVariables(runner.environment()),
+        ...ownVariables(runner.record.session),
+      };
       return { executable, args, cwd: stored.cwd, environment };
     },
 

@@ -100,12 +100,14 @@ export class AgentCatalog {
     const {
       copy = common.copy ?? [],
       setup = common.setup,
+      teardown = common.teardown,
       setup_timeout = common.setup_timeout,
     } = own ?? {};
     return {
       directory: directory && expandHome(directory, environment),
       copy,
       setup,
+      teardown,
       limitMs: setup_timeout ?? SETUP_MS,
     };
   }

@@ -3,8 +3,8 @@ import { describeError } from '../../model/problem.ts';
 import type { Cancel } from '../../system/clock.ts';
 import { defineJob, type Job } from '../runtime/job.ts';
 import { fail } from '../step/turn-end.ts';
+import { setUp } from '../worktrees/set-up.ts';
 import { findWork, recount } from './changes.ts';
-import { setUp } from './set-up.ts';
 
 const RECOUNT_MS = 2000;
 

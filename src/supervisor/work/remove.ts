@@ -4,8 +4,8 @@ import type { Leftover } from '../../model/work.ts';
 import type { CallProof } from '../../store/calls.ts';
 import { isAtOrInside } from '../../system/real-path.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
+import { setupKey } from '../worktrees/set-up.ts';
 import { aloneInRepository } from './changes.ts';
-import { setupKey } from './set-up.ts';
 
 /** Removes a session, and resolves with what became of its worktree. */
 export async function removeWithWorktree(

@@ -1,52 +1,43 @@
 /** Makes a new worktree fit to work in, as the person's config says. Its progress is an item in the transcript. */
 
-import { cp } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { ItemContent } from '../../model/item.ts';
-import { describeError } from '../../model/problem.ts';
 import type { Worktree } from '../../model/work.ts';
+import type { Launch } from '../../system/processes.ts';
 import type { Job } from '../runtime/job.ts';
 import { runCommand, shellLaunch } from '../runtime/run-command.ts';
 import { open } from '../step/advance.ts';
+import { assignPorts } from './ports.ts';
+import { prepareTree } from './prepare-tree.ts';
 
 /** Of the set-up command's process. */
 export function setupKey(session: string): string {
   return `setup-${session}`;
 }
 
-export async function setUp(job: Job, worktree: Worktree): Promise<void> {
-  const { live } = job;
-  const { copy, setup, limitMs } = live.services.catalog.worktreesOf(worktree.source, live.environment());
-  await copyFiles(worktree, copy);
-  if (setup) await runSetup(job, setup, worktree, limitMs);
+export async function setUp(job: Job, { path, source, port }: Worktree): Promise<void> {
+  const { live, signal } = job;
+  if (port === undefined) await assignPorts(live, path);
+  await prepareTree(live.services, {
+    path,
+    source,
+    environment: live.environment(),
+    signal,
+    run: (command, environment, limitMs) =>
+      runShown(job, command, shellLaunch(command, path, environment), limitMs),
+  });
   job.apply((step) => {
-    step.update({ worktree: { ...worktree, setup: 'done' }, activity: '' });
+    const { worktree } = step.session;
+    step.update({ worktree: worktree && { ...worktree, setup: 'done' }, activity: '' });
     open(step);
   });
 }
 
-/** A file that the source lacks is passed over, as one list serves many repositories. */
-async function copyFiles({ source, path }: Worktree, names: string[]): Promise<void> {
-  for (const name of names) {
-    try {
-      await cp(join(source, name), join(path, name), {
-        recursive: true,
-        force: false,
-        verbatimSymlinks: true,
-      });
-    } catch (error) {
-      if (error instanceof Error && 'code' in error && error.code === 'ENOENT') continue;
-      throw new Error(`${name} could not be copied to the worktree (${describeError(error)}).`);
-    }
-  }
-}
-
-async function runSetup(
+async function runShown(
   { live, signal }: Job,
   command: string,
-  worktree: Worktree,
+  launch: Launch,
   limitMs: number,
-): Promise<void> {
+): Promise<number | null> {
   const { services } = live;
   const { id } = live.record.session;
   const startedAt = services.clock.now();
@@ -61,11 +52,10 @@ async function runSetup(
   show({ ...item, status: 'running', exitCode: null, durationMs: null });
   live.applyInTurn((step) => step.update({ activity: `Setting up: $ ${command}` }));
 
-  const environment = { ...live.environment(), REEVE_SOURCE: worktree.source };
   const exitCode = await runCommand(
     {
       key: setupKey(id),
-      launch: shellLaunch(command, worktree.path, environment),
+      launch,
       limitMs,
       signal,
       onOutput: (text) => services.transcripts.append(id, item.id, text),
@@ -74,8 +64,5 @@ async function runSetup(
   );
   const status = signal.aborted ? 'interrupted' : exitCode === 0 ? 'done' : 'failed';
   show({ ...item, status, exitCode, durationMs: services.clock.now() - startedAt });
-  if (exitCode !== 0)
-    throw new Error(
-      `The worktree's set-up command ${exitCode === null ? 'ran out of time' : `failed with exit code ${exitCode}`}.`,
-    );
+  return exitCode;
 }

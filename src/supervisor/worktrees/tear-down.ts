@@ -1,0 +1,60 @@
+/** What comes before a worktree is removed. */
+import { existsSync } from 'node:fs';
+import { describeError } from '../../model/problem.ts';
+import type { Worktree } from '../../model/work.ts';
+import type { Environment } from '../../system/environment.ts';
+import { havingVariables, listProcesses, variablesOf } from '../../system/process-table.ts';
+import { endProcesses } from '../../system/processes.ts';
+import type { Services } from '../runtime/live-session.ts';
+import { runCommand, shellLaunch } from '../runtime/run-command.ts';
+import { describeFailure } from './prepare-tree.ts';
+import { setupKey } from './set-up.ts';
+
+const OUTPUT_KEPT = 300;
+
+type Means = Pick<Services, 'catalog' | 'processes' | 'clock' | 'newId'>;
+
+interface Leaving {
+  worktree: Pick<Worktree, 'path' | 'source'>;
+  /** The ids of those that worked in it, whose agents have been stopped. */
+  sessions: string[];
+  environment: Environment;
+}
+
+/**
+ * Ends what the sessions left running, and runs the `teardown` command. Call it once the worktree is known to go.
+ * Resolves with null, or with how the command failed: a clause, not yet cleaned.
+ */
+export async function tearDown(services: Means, leaving: Leaving): Promise<string | null> {
+  await Promise.all(leaving.sessions.map((session) => endLeftRunning(services, session)));
+  const { worktree, environment } = leaving;
+  const { teardown, limitMs } = services.catalog.worktreesOf(worktree.source, environment);
+  if (!teardown || !existsSync(worktree.path)) return null;
+  let output = '';
+  try {
+    const exitCode = await runCommand(
+      {
+        key: `teardown-${leaving.sessions[0] ?? services.newId()}`,
+        launch: shellLaunch(teardown, worktree.path, { ...environment, REEVE_SOURCE: worktree.source }),
+        limitMs,
+        signal: new AbortController().signal,
+        onOutput(text) {
+          output = (output + text).slice(-OUTPUT_KEPT);
+        },
+      },
+      services,
+    );
+    if (exitCode === 0) return null;
+    return `its teardown command ${describeFailure(exitCode)}${output.trim() && ` (${output.trim()})`}`;
+  } catch (error) {
+    return `its teardown command failed: ${describeError(error)}`;
+  }
+}
+
+async function endLeftRunning({ processes }: Means, session: string): Promise<void> {
+  await processes.end(setupKey(session));
+  const others = listProcesses().filter(({ pid }) => pid !== process.pid);
+  // Without the mark, it is the person's own: a shell, or an editor that was opened from one.
+  const isMarked = ({ pid }: { pid: number }) => 'REEVE_PROCESS' in variablesOf(pid);
+  await endProcesses(havingVariables(others, `REEVE_SESSION=${session}`).filter(isMarked));
+}
