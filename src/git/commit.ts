@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Checkout, PATIENT } from './git.ts';
+import { isLook } from './look.ts';
 import { dropPlaceholders, withScratchIndex } from './scratch-index.ts';
+import { findUnread, leaveUnread } from './unread.ts';
 
 /** By what git keeps on disk meanwhile. A rebase has the files of a cherry-pick too, so it comes first. */
 const OPERATIONS = {
@@ -24,10 +26,11 @@ export function describeUnderWay(operation: string, { path }: Checkout): string 
   return `A ${operation} is under way in ${path}. Finish or abort it first.`;
 }
 
-/** The work as a commit would hold it: all of it, or the head with only these files changed. */
+/** The work as a commit would hold it: all of it, or the head with only these files changed. A look reads no huge file. */
 export function treeOf(root: Checkout, only?: string[]): Promise<string> {
   return withScratchIndex(root, async (scratch) => {
     if (only) await scratch.read('read-tree', (await root.commitOf('HEAD')) ?? '--empty');
+    if (isLook(root)) await leaveUnread(scratch, await findUnread(root, only));
     const add = () =>
       scratch.with(PATIENT).read('--literal-pathspecs', 'add', '--all', '--sparse', '--', ...(only ?? []));
     // It fails if a file goes away under its hands, as a placeholder does when its command ends.

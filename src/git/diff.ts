@@ -2,7 +2,9 @@
 import { LIMITS } from '../model/limits.ts';
 import type { DiffFile } from '../model/work.ts';
 import type { Checkout } from './git.ts';
+import { withLook } from './look.ts';
 import { dropPlaceholders, withScratchIndex } from './scratch-index.ts';
+import { findUnread, leaveUnread, type Unread } from './unread.ts';
 
 const DIFF = [
   ...['-c', `core.bigFileThreshold=${LIMITS.diffFileBytes}`, '-c', 'diff.suppressBlankEmpty=false'],
@@ -10,6 +12,11 @@ const DIFF = [
   ...['--find-renames', '--ignore-submodules=dirty', '--submodule=short'],
 ];
 const CHANGES: Record<string, DiffFile['change']> = { A: 'add', D: 'delete' };
+const UNREAD_NOTES: Record<Unread['cause'], string> = {
+  huge: 'binary, or very large',
+  unreadable: 'cannot be read: check its permissions',
+  repository: 'a git repository of its own',
+};
 
 export interface Comparison {
   /** Null compares with nothing, before the first commit. */
@@ -26,12 +33,18 @@ export async function diffOf(
 ): Promise<DiffFile[]> {
   if (only?.length === 0) return [];
   const range = [base ?? (await root.emptyTree()), '--', ...(only ?? [])];
-  return withScratchIndex(root, async (scratch) => {
-    // It fails on what it cannot add, such as a nested repository with no commit, and adds the rest.
-    await scratch.run('add', '--all', '--sparse', '--intent-to-add', '--ignore-errors');
-    await dropPlaceholders(scratch);
-    return diffOfRange(scratch, range, withLines);
-  });
+  const unread = await findUnread(root);
+  const files = await withLook(root, (look) =>
+    withScratchIndex(look, async (scratch) => {
+      await leaveUnread(scratch, unread);
+      // It fails on what it cannot add, and adds the rest.
+      await scratch.run('add', '--all', '--sparse', '--intent-to-add', '--ignore-errors');
+      await dropPlaceholders(scratch);
+      return diffOfRange(scratch, range, withLines);
+    }),
+  );
+  const notes = new Map(unread.map(({ path, cause }) => [path, UNREAD_NOTES[cause]]));
+  return files.map((file) => ({ ...file, note: notes.get(file.path) ?? file.note }));
 }
 
 /** `range` is what `git diff` takes: one or two trees, and perhaps paths. */

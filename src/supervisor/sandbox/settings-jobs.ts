@@ -1,7 +1,9 @@
 /** What guards agents' settings in subfolders: mounts where a session works, and elsewhere a warning. */
+
 import { join } from 'node:path';
 import type { Checkout } from '../../git/git.ts';
 import { knownAmong, tipsOf } from '../../git/known-files.ts';
+import { repositoryOf } from '../../git/layout.ts';
 import { busyWith } from '../../model/busy.ts';
 import { shortPath } from '../../model/format.ts';
 import type { Session } from '../../model/session.ts';
@@ -18,7 +20,7 @@ const MOST_NAMED = 10;
 /** A job that starts later than this was taken over in mid-turn, and the turn's own commits are on the branches by then. */
 const FRESH_MS = 1000;
 
-/** One search at a time, so that many sessions cannot swamp the machine. No restart waits for these. */
+/** One search at a time in each repository, so that many sessions cannot swamp the machine. No restart waits for these. */
 const searches = new Queues();
 /** For each supervisor, by session. */
 const openFolders = new WeakMap<Services, Map<string, string>>();
@@ -62,7 +64,7 @@ function searchAround({ live, signal }: Job): void {
   const { clock, phase, log } = live.services;
   const since = session.turn?.startedAt ?? clock.now();
   for (const root of realPaths(confinedDirectories(session))) {
-    const search = () => searches.run('', () => findNestedSettings(root));
+    const search = () => searches.run(repositoryOf(root), () => findNestedSettings(root));
     const before = search();
     const checkout = live.checkout().at(root);
     const tips = clock.now() - since < FRESH_MS ? tipsOf(checkout) : null;

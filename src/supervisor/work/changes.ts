@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { diffOf } from '../../git/diff.ts';
 import { Checkout } from '../../git/git.ts';
+import { repositoryOf } from '../../git/layout.ts';
 import { repositoryAt } from '../../git/repository.ts';
 import { pathsOf } from '../../model/file-change.ts';
 import { LIMITS } from '../../model/limits.ts';
@@ -27,10 +28,10 @@ export async function rangeOf(live: LiveSession, environment: Environment): Prom
   throw new Problem('failed', `${session.cwd} is not in a git repository. Run \`git init\` there.`);
 }
 
-/** One git at a time, so that many sessions cannot swamp the machine. Resolves when the counts are current. */
+/** One git at a time in each repository, so that many sessions cannot swamp the machine. Resolves when the counts are current. */
 export function recount(live: LiveSession): Promise<void> {
   awaitingCount.add(live);
-  return live.services.queues.run('counting', async () => {
+  return live.services.queues.run(`counting:${repositoryOf(live.record.session.cwd)}`, async () => {
     // Where git fails, the last counts stay. Opening the diff says why.
     if (awaitingCount.delete(live)) await count(live).catch(() => {});
   });

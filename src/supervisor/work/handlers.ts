@@ -12,6 +12,7 @@ import { filesDeletedByTurns } from '../turns/deleted-files.ts';
 import { diffOfSpan } from '../turns/spans.ts';
 import { aloneInRepository, findWork, rangeOf, recount } from './changes.ts';
 import { type Committer, commitWork, handBack, mergeWork, previewMerge } from './commit-and-merge.ts';
+import { lookAt } from './survey.ts';
 
 type WorkMethod = Extract<keyof Handlers, `work/${string}`>;
 
@@ -82,7 +83,8 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
       };
     },
     'work/branch': async ({ session }) => ({ branch: await supervisor.runner(session).checkout().branch() }),
-    'work/landing': ({ session, ...wishes }, caller) => previewMerge(committerFor(session, caller), wishes),
+    'work/landing': ({ session, ...wishes }, caller) =>
+      lookAt(committerFor(session, caller), (committer) => previewMerge(committer, wishes)),
     'work/commit': async ({ session, ...wishes }, caller) => {
       const made = await change(session, caller, (committer) => commitWork(committer, wishes));
       return record(session, caller, made, `Committed as ${made.commit.slice(0, 7)}.`);
