@@ -17,6 +17,7 @@ import { ItemBatch, TranscriptId } from '../model/transcript.ts';
 import { Leftover } from '../model/work.ts';
 import { GOAL_METHODS } from './goal-methods.ts';
 import { GRANT_METHODS } from './grant-methods.ts';
+import { LAND_METHODS } from './land-methods.ts';
 import {
   Created,
   changes,
@@ -175,6 +176,7 @@ const table = {
   ...GRANT_METHODS,
   ...GOAL_METHODS,
   ...WORK_METHODS,
+  ...LAND_METHODS,
   ...TURN_METHODS,
   ...REWIND_METHODS,
   ...MOVE_METHODS,

@@ -49,5 +49,12 @@ export function isAtRest(record: SessionRecord): boolean {
   const { state, goal } = record.session;
   if (busyWith(record, 'opening', 'checkpoint', 'rewind') || state === 'starting' || state === 'working')
     return false;
+  if (busyWith(record, 'landing')) return record.requests.length > 0 || waitsForResume(record);
   return record.requests.length > 0 || !busyWith(record, 'limit-reset') || goal?.state === 'paused';
+}
+
+/** Its landing waits for work that `daemon stop` has paused. */
+export function waitsForResume({ session: { pausedWork, landing } }: SessionRecord): boolean {
+  const waitsForWork = landing?.phase === 'waiting' || landing?.phase === 'handed-back';
+  return waitsForWork && pausedWork?.goesOn === false;
 }

@@ -1,4 +1,5 @@
 import { AGENT_WORK, busyWith } from './busy.ts';
+import { needsPerson } from './landing.ts';
 import type { SessionRecord } from './overview.ts';
 
 /** A moment at which a person wants to be called. */
@@ -22,6 +23,14 @@ export function alertsBetween(before: SessionRecord, after: SessionRecord): Aler
   const isBlocked = state === 'needs-you' && after.requests.length === 0;
   if (isBlocked && before.session.state !== 'needs-you')
     alerts.push({ ...about, event: 'needs-you', text: activity });
+
+  // Work that is to land is finished only with its landing.
+  if (busyWith(after, 'landing')) return alerts;
+  const result = busyWith(before, 'landing') && after.session.landing?.result;
+  if (result && result.outcome !== 'cancelled') {
+    const event = needsPerson(result) ? 'needs-you' : 'finished';
+    return alerts.length > 0 ? alerts : [{ ...about, event, text: activity }];
+  }
 
   // An interrupt that the person asked for leaves nothing unread, and a turn with a follow-up is not the end.
   const wasAtWork = busyWith(before, ...AGENT_WORK, 'checkpoint', 'goal');

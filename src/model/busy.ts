@@ -1,4 +1,5 @@
 /** The one place that says what a session is busy with. */
+import { isUnderWay } from './landing.ts';
 import type { SessionRecord } from './overview.ts';
 import type { Session } from './session.ts';
 
@@ -26,6 +27,8 @@ const SIGNS = {
   'limit-reset': ({ session }) => session.watch?.limit?.resumes === true,
   background: ({ session }) => Boolean(session.background?.length),
   rewind: ({ session }) => Boolean(session.rewinding),
+  /** It may still wait for the agent, or for its turn. */
+  landing: ({ session }) => isUnderWay(session.landing),
   'person-command': ({ session }) => Boolean(session.untold?.some(({ isRunning }) => isRunning)),
 } satisfies Record<string, (subject: Subject) => boolean>;
 
@@ -47,6 +50,14 @@ export function isSettingUp(session: Session): boolean {
 /** A rewind has been asked for, and begins when the agent's work ends. */
 export function isRewindWaiting(session: Session): boolean {
   return session.rewinding === 'preparing' && busyWith({ session }, ...AGENT_WORK) !== undefined;
+}
+
+/** Its work may still change, so a landing waits. */
+export function isWorkUnfinished(subject: Subject): boolean {
+  const { link, failure } = subject.session;
+  const isAboutToWork = link !== 'stopped' && !failure && busyWith(subject, ...MESSAGES_UNDER_WAY, 'request');
+  const others = ['checkpoint', 'goal', 'set-up', 'rewind', 'limit-reset', 'person-command'] as const;
+  return Boolean(isAboutToWork || busyWith(subject, ...AGENT_WORK, ...others));
 }
 
 /** Why its files may still change under a commit or a merge. */

@@ -69,14 +69,37 @@ export const Landing = z.object({
   target: z.string(),
   /** The oldest goes first. */
   queuedAt: Time,
-  phase: z.enum(['queued', 'building', 'checking', 'moving', 'tidying', 'handed-back', 'ended']),
+  /** While it is `waiting` or `handed-back`, the session is at work and holds up no other. */
+  phase: z.enum(['waiting', 'queued', 'building', 'checking', 'moving', 'tidying', 'handed-back', 'ended']),
   /** The command that runs, while it is `checking`. */
   check: z.string().optional(),
   handBacks: z.number(),
+  /** From `moving` on: what passed. It is on record before the target moves, so that it lands only once. */
+  tested: z.object({ from: z.string(), to: z.string(), checks: z.array(z.string()) }).optional(),
   /** Once it has `ended`. While it is `handed-back`, why. */
   result: LandResult.optional(),
 });
 export type Landing = z.infer<typeof Landing>;
+
+export function isUnderWay(landing: Landing | null | undefined): boolean {
+  return Boolean(landing && landing.phase !== 'ended');
+}
+
+/** It is carried through, whatever the person does meanwhile. */
+export function isPastCancelling(landing: Landing | null | undefined): boolean {
+  return landing?.phase === 'moving' || landing?.phase === 'tidying';
+}
+
+export function needsPerson({ outcome }: LandResult): boolean {
+  return ['conflict', 'check-failed', 'unverified', 'refused'].includes(outcome);
+}
+
+/** What stopped a landing, if that is left to the person. */
+export function setbackOf(landing: Landing | null | undefined): LandResult | undefined {
+  return landing?.phase === 'ended' && landing.result && needsPerson(landing.result)
+    ? landing.result
+    : undefined;
+}
 
 /** Where a session's work went. */
 export const Landed = z.object({

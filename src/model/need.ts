@@ -1,5 +1,6 @@
 /** What a session needs of the person. It is finer than the session's `state`, which programs rely on. */
 import { busyWith } from './busy.ts';
+import { setbackOf } from './landing.ts';
 import { waitsForPerson } from './message.ts';
 import type { SessionRecord } from './overview.ts';
 import type { Session } from './session.ts';
@@ -16,9 +17,11 @@ export function needOf(record: SessionRecord): Need | null {
   // Without a request, that is a blocked goal.
   if (state === 'needs-you') return 'question';
   if (state !== 'stopped' && outbox.some(waitsForPerson)) return 'failure';
-  if (state === 'working' || state === 'starting' || busyWith(record, 'goal', 'limit-reset')) return null;
+  if (state === 'working' || state === 'starting' || busyWith(record, 'goal', 'limit-reset', 'landing'))
+    return null;
   if (state === 'failed') return 'failure';
   if (asksAtRest(record)) return 'question';
+  if (setbackOf(session.landing)) return 'failure';
   if (unread) return 'result';
   return isReadyToLand(session) ? 'landing' : null;
 }

@@ -5,6 +5,7 @@ import { goalPolicy } from './goals/policy/index.ts';
 import { pick } from './grants/jobs.ts';
 import { offerDenials } from './grants/opener.ts';
 import { grantPolicy } from './grants/policy/index.ts';
+import { landingPolicy } from './landing/policy/index.ts';
 import { mcpCause } from './mcp/jobs.ts';
 import { takeBackJob } from './moves/jobs.ts';
 import { checkNobodyDrives } from './moves/stored.ts';
@@ -69,6 +70,7 @@ export const FEATURES: Features = {
     watchdogPolicy,
     goalPolicy,
     runPolicy,
+    landingPolicy,
     archivePolicy,
     untoldPolicy,
     turnPolicy,

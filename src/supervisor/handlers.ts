@@ -4,6 +4,7 @@ import type { Handlers } from '../api/server.ts';
 import { createGoalHandlers } from './goals/handlers.ts';
 import { createGrantHandlers } from './grants/handlers.ts';
 import { createProxyHandlers } from './grants/proxy-handlers.ts';
+import { createLandHandlers } from './landing/handlers.ts';
 import { createMoveHandlers } from './moves/handlers.ts';
 import { attendToHooks } from './moves/hooks.ts';
 import { createShellHandlers } from './person-commands/handlers.ts';
@@ -24,6 +25,7 @@ export function createHandlers(supervisor: Supervisor, end: End): Handlers {
     ...createGrantHandlers(supervisor),
     ...createGoalHandlers(supervisor),
     ...createWorkHandlers(supervisor),
+    ...createLandHandlers(supervisor),
     ...createTurnHandlers(supervisor),
     ...createRewindHandlers(supervisor),
     ...createMoveHandlers(supervisor),

@@ -24,6 +24,7 @@ export function saveStep(
     movesRun ||
     session.untold !== before.session.untold ||
     session.rewinding !== before.session.rewinding ||
+    session.landing?.phase !== before.session.landing?.phase ||
     revokedGrants.length > 0 ||
     changes.some(({ type }) => type !== 'session-changed');
   return store.transaction(holdsPromise ? 'power-loss' : 'crash', () => {
@@ -62,7 +63,7 @@ function isDormant(record: FullRecord, jobs: JobKind[]): boolean {
   const { state, link, elsewhere, suspended, pausedWork, archived } = record.session;
   const isLetGo = link === 'stopped' || (link === 'closed' && (state === 'idle' || archived === true));
   const hasLooseEnds =
-    busyWith(record, ...AGENT_WORK, 'request', 'rewind') ||
+    busyWith(record, ...AGENT_WORK, 'request', 'rewind', 'landing') ||
     record.outbox.length > 0 ||
     elsewhere ||
     pausedWork;

@@ -2,6 +2,7 @@ import type { ByProcess } from '../../agents/contract.ts';
 import type { Params } from '../../api/methods.ts';
 import type { Caller } from '../../api/server.ts';
 import type { RateLimit } from '../../model/agent.ts';
+import { isPastCancelling } from '../../model/landing.ts';
 import { inboxOf, type Overview, type OverviewChange } from '../../model/overview.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
@@ -210,8 +211,10 @@ export class Supervisor {
     if (runner) {
       await runner.abandonRun('Its session was removed.');
       await this.stop(id);
-      // Its checkpoints go with it, and half of a rewind could never be finished.
-      await runner.until(({ session }) => session.rewinding !== 'writing');
+      // Its checkpoints go with it, and half of a rewind or of a landing could never be finished.
+      await runner.until(
+        ({ session }) => session.rewinding !== 'writing' && !isPastCancelling(session.landing),
+      );
       if (this.runner(id).record.session.link !== 'stopped')
         throw new Problem('conflict', 'The session was resumed meanwhile, so it was kept. Remove it again.');
     }

@@ -1,0 +1,30 @@
+/** How a landing is put into words, on every screen. Nothing here is cleaned yet. */
+import { plural } from './format.ts';
+import { type Landed, type Landing, MOST_HAND_BACKS } from './landing.ts';
+
+export function describeLanded({ target, commit, checks, pullRequest }: Landed): string {
+  const place = `Landed on ${target} as ${commit.slice(0, 7)}`;
+  if (pullRequest) return `${place}, by ${pullRequest}`;
+  return `${place}, ${checks.length > 0 ? `${plural(checks.length, 'check')} passed` : 'untested'}`;
+}
+
+export function describeProgress({ phase, target, check, handBacks, result, wishes }: Landing): string {
+  switch (phase) {
+    case 'waiting':
+      return `Lands on ${target} when its work is done`;
+    case 'queued':
+      return `Waits for its turn to land on ${target}`;
+    case 'building':
+      return `Building the commit for ${target}`;
+    case 'checking':
+      return check ? `Checking: ${check.trim().split('\n')[0]}` : 'Preparing the checks';
+    case 'moving':
+      return wishes.pullRequest ? 'Pushing' : `Moving ${target}`;
+    case 'tidying':
+      return 'Tidying up';
+    case 'handed-back':
+      return `Handed back, ${handBacks} of ${MOST_HAND_BACKS}: ${result?.reason}`;
+    case 'ended':
+      return result?.reason ?? 'Landed';
+  }
+}
