@@ -14,7 +14,7 @@ import { Hit } from '../model/search.ts';
 import { Settings, TurnSpent } from '../model/session.ts';
 import { DaySpent, Spent } from '../model/spending.ts';
 import { ItemBatch, TranscriptId } from '../model/transcript.ts';
-import { Leftover } from '../model/work.ts';
+import { Base, Leftover } from '../model/work.ts';
 import { GOAL_METHODS } from './goal-methods.ts';
 import { GRANT_METHODS } from './grant-methods.ts';
 import { LAND_METHODS } from './land-methods.ts';
@@ -115,6 +115,8 @@ const table = {
       images: Images,
       /** Gives it a branch and a git worktree of its own, made from `cwd`. */
       worktree: z.boolean().optional(),
+      /** Where that worktree begins. It implies one. */
+      base: Base.optional(),
       /** The session whose work it takes over, with that one's directory, worktree, access and variables. */
       continues: Id.optional(),
     }),

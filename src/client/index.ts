@@ -26,8 +26,8 @@ export const connect: typeof Public.connect = async ({ env = process.env } = {})
       (await source.ready()).records
         .map(({ session }) => sessionJson(session))
         .filter((session) => session.archived === archived),
-    async start({ text, cwd = '.', agent, name, worktree, ...settings }) {
-      const params = { text, cwd: resolve(expandHome(cwd, env)), agent, name, worktree, settings };
+    async start({ text, cwd = '.', agent, name, worktree, base, ...settings }) {
+      const params = { text, cwd: resolve(expandHome(cwd, env)), agent, name, worktree, base, settings };
       return sessionOf((await source.call('session/create', params)).id);
     },
     async send(session, text, { followUp = false } = {}) {

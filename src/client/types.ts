@@ -55,6 +55,8 @@ export interface StartOptions {
   /** Confine its commands, and do not ask about those. */
   sandbox?: boolean;
   worktree?: boolean;
+  /** The branch, tag or commit at which its worktree begins. It implies one. */
+  base?: string;
 }
 
 export interface RewindOptions {

@@ -1,7 +1,9 @@
 /** A task for `reeve run`, in TOML or JSON, and the schema of its answer. */
+
 import { z } from 'zod';
 import { JsonSchema, MOST_TASK_TURNS, RunId } from '../model/run.ts';
 import { Access, Approvals } from '../model/session.ts';
+import { Base } from '../model/work.ts';
 import { choice, Duration, Switch, Text, Texts, table } from './fields.ts';
 import { GoalTable } from './goal-table.ts';
 import { checkPrivate, GrantList } from './grant-file.ts';
@@ -14,6 +16,7 @@ export const TaskFile = table({
   agent: Text.optional(),
   cwd: Text.optional(),
   worktree: Switch.optional(),
+  base: Base.optional(),
   model: Text.optional(),
   effort: Text.optional(),
   access: choice(Access.options).optional(),

@@ -22,6 +22,8 @@ interface Options {
   index?: string;
   /** `core.hooksPath` may lead into the working tree, where a confined agent can write. */
   skipsHooks?: boolean;
+  /** The folder to take them from otherwise. */
+  hooks?: string;
 }
 
 /** A working tree, with the ways to ask git about it. */
@@ -42,7 +44,7 @@ export class Checkout {
 
   /** Runs the real git. A failure is in the result, never thrown. */
   run(...args: string[]) {
-    const { index, skipsHooks, input = '', ...limits } = this.options;
+    const { index, skipsHooks, hooks, input = '', ...limits } = this.options;
     const kept = Object.keys(this.environment).filter((name) => !REDIRECTING.includes(name));
     const misled = misledGitDirectory(this.path);
     if (args.some((arg) => HEEDING_EXCLUDES.includes(arg))) unhideRealFiles(this.path);
@@ -53,7 +55,8 @@ export class Checkout {
       ...(misled && { GIT_COMMON_DIR: misled }),
     };
     // A repository's config could otherwise name a program for git to run.
-    const inert = ['-c', 'core.fsmonitor=false', ...(skipsHooks ? ['-c', 'core.hooksPath=/dev/null'] : [])];
+    const hooksPath = skipsHooks ? '/dev/null' : hooks;
+    const inert = ['-c', 'core.fsmonitor=false', ...(hooksPath ? ['-c', `core.hooksPath=${hooksPath}`] : [])];
     return execa('git', [...inert, ...args], {
       cwd: this.path,
       env: { ...pick(this.environment, kept), ...own },

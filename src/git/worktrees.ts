@@ -1,41 +1,39 @@
 /** Making a session's worktree, and taking it away when that loses nothing. */
+
 import { existsSync, rmSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { plural } from '../model/format.ts';
-import { describeError, Problem } from '../model/problem.ts';
+import { describeError } from '../model/problem.ts';
 import type { Leftover, Worktree } from '../model/work.ts';
 import { realPath } from '../system/real-path.ts';
+import { addTree } from './add-tree.ts';
 import { underWayIn } from './commit.ts';
 import { type Checkout, PATIENT } from './git.ts';
 import { isPlaceholder } from './placeholders.ts';
-import { repositoryAt, worktreesOf } from './repository.ts';
+import { worktreesOf } from './repository.ts';
+import { startingPoint } from './starting-point.ts';
 
 const PREFIX = 'reeve/';
 
-/** Branches off at `start`, or where `source` is now. Returns the worktree, and the directory in it that stands for `source`. */
+/** Branches off at `base`, or where `directory` is now. Returns the worktree, and the place in it that stands for `directory`. */
 export async function addWorktree(
-  source: Checkout,
+  directory: Checkout,
   name: string,
   parent: string,
-  start?: string,
+  base?: string,
 ): Promise<{ worktree: Worktree; cwd: string }> {
-  const found = await repositoryAt(source);
-  const refuse = (cause: string) =>
-    new Problem('failed', `${source.path} ${cause}, or start without a worktree.`);
-  if (!found) throw refuse('is not in a git repository. Run `git init` there');
-  if (!found.startCommit) throw refuse('has no commit to branch from. Make one');
-  const [target, below] = await Promise.all([source.branch(), source.read('rev-parse', '--show-prefix')]);
+  const { source, below, commit, target } = await startingPoint(directory, base);
   const { path, branch } = await claimPlace(
     source,
-    join(realPath(parent) ?? parent, basename(found.root)),
+    join(realPath(parent) ?? parent, basename(source.path)),
     slugOf(name),
-    start ?? found.startCommit,
+    commit,
   );
-  const worktree: Worktree = { path, branch, source: found.root, target, setup: 'due' };
+  const worktree: Worktree = { path, branch, source: source.path, target, setup: 'due' };
   const cwd = join(path, below).replace(/\/$/, '');
   try {
-    await source.with(PATIENT).read('worktree', 'add', '--quiet', '--', path, branch);
+    await addTree(source, path, branch);
     await mkdir(cwd, { recursive: true });
   } catch (error) {
     await removeWorktree(source, worktree);

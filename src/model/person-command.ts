@@ -6,6 +6,8 @@ export const Workplace = z.object({
   cwd: z.string(),
   /** What the paths of its diff are relative to. */
   root: z.string(),
+  /** The first of its worktree's ports. */
+  port: z.number().optional(),
 });
 export type Workplace = z.infer<typeof Workplace>;
 

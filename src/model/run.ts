@@ -10,6 +10,7 @@ import { Request } from './request.ts';
 import { Settings } from './session.ts';
 import { Spent } from './spending.ts';
 import { EndedTurn } from './turn.ts';
+import { Base } from './work.ts';
 
 export const MOST_TASK_TURNS = 100;
 
@@ -31,6 +32,7 @@ export const Task = z.strictObject({
   agent: z.string().optional(),
   cwd: z.string(),
   worktree: z.boolean().optional(),
+  base: Base.optional(),
   name: z.string().optional(),
   settings: Settings,
   turns: z.array(z.strictObject({ prompt: Prompt, plan: z.boolean() })).max(MOST_TASK_TURNS),

@@ -2,13 +2,18 @@
 import { z } from 'zod';
 import { FileChange } from './file-change.ts';
 
+/** A branch, tag or commit at which a worktree begins. */
+export const Base = z
+  .string('this must be text, in quotes.')
+  .regex(/^[^\p{Cc}]{1,1000}$/u, 'A base is one branch, tag or commit, as in origin/main.');
+
 export const Worktree = z.object({
   /** Its root. The session's directory is this, or below it. */
   path: z.string(),
   branch: z.string(),
   /** The root of the checkout that it was made from. */
   source: z.string(),
-  /** The branch that it was made from and is merged into. Null if the head was detached. */
+  /** The branch that it was made from and is merged into. Null if the head was detached, or no branch stands for its base. */
   target: z.string().nullable(),
   /** The agent starts only once this is `done`. */
   setup: z.enum(['due', 'done']),
@@ -16,6 +21,9 @@ export const Worktree = z.object({
   port: z.number().optional(),
 });
 export type Worktree = z.infer<typeof Worktree>;
+
+/** The id of the notice that says what a new worktree lacks. */
+export const LACKS_NOTICE = 'worktree-lacks';
 
 export const Work = z.object({
   /** The same for all worktrees of a repository. */

@@ -5,6 +5,7 @@ import { until } from '../../client/until.ts';
 import { isSettingUp } from '../../model/busy.ts';
 import type { Item } from '../../model/item.ts';
 import { Problem } from '../../model/problem.ts';
+import { LACKS_NOTICE } from '../../model/work.ts';
 import { readUploads } from '../../system/uploads.ts';
 import { clean } from '../../terminal/clean.ts';
 import { define, printing, readText, untilStarted } from '../core/command.ts';
@@ -22,7 +23,7 @@ export function addNew(program: Command): void {
 
 async function createSession(
   words: string[],
-  { agent, cwd = '.', name, worktree, image = [], ...flags }: SessionFlags,
+  { agent, cwd = '.', name, worktree, base, image = [], ...flags }: SessionFlags,
 ) {
   const text = words.length > 0 ? await readText(words) : undefined;
   if (image.length > 0 && !text)
@@ -32,21 +33,32 @@ async function createSession(
     cwd: directoryThere(cwd),
     name,
     worktree,
+    base,
     settings: settingsFrom(flags),
     text,
     images: await readUploads(image),
   };
   return withSupervisor(async (source) => {
     const { id } = await source.call('session/create', params);
-    if (worktree) await showSetUp(source, id);
+    if (worktree || base) await showSetUp(source, id);
     const session = await untilStarted(source, id);
     const place = session.worktree ? ` in ${session.cwd}, on ${session.worktree.branch}` : '';
     const waits = session.link === 'closed' ? ' It waits for you: see `reeve inbox`.' : '';
-    return { json: sessionJson(session), text: `Started ${session.name} (${session.id})${place}.${waits}` };
+    const target = base ? describeTarget(session.worktree?.target) : '';
+    return {
+      json: sessionJson(session),
+      text: `Started ${session.name} (${session.id})${place}.${target}${waits}`,
+    };
   });
 }
 
-/** Passes the output of the worktree's set-up command on to standard error, until that is over. */
+function describeTarget(target: string | null | undefined): string {
+  return target
+    ? ` Its work is for ${target}.`
+    : ' No branch here stands for that base, so land or merge it with --into.';
+}
+
+/** Passes the output of the worktree's set-up command on to standard error, and then what the worktree lacks. */
 async function showSetUp(source: Source, id: string): Promise<void> {
   let shown = '';
   function show(items: Item[]): void {
@@ -61,5 +73,8 @@ async function showSetUp(source: Source, id: string): Promise<void> {
   source.follow([transcript]);
   await until(source, id, ({ session }) => !isSettingUp(session)).finally(unsubscribe);
   // A quick one is over before its transcript arrives.
-  show((await source.call('transcript/page', transcript)).items);
+  const { items } = await source.call('transcript/page', transcript);
+  show(items);
+  const lacks = items.find((item) => item.id === LACKS_NOTICE);
+  if (lacks?.kind === 'notice') process.stderr.write(`${clean(lacks.text)}\n`);
 }

@@ -12,6 +12,7 @@ export interface SessionFlags extends SettingsFlags {
   agent?: string;
   cwd?: string;
   worktree?: boolean;
+  base?: string;
   name?: string;
   image?: string[];
 }
@@ -22,6 +23,7 @@ export function withSessionFlags(command: Command): Command {
     .option('--agent <agent>', 'an agent or a profile (default: the first agent that is installed)')
     .option('--cwd <dir>', 'where it works (default: here)')
     .option('--worktree', 'in a branch and a git worktree of its own, made from that directory')
+    .option('--base <ref>', 'in a worktree that begins at this branch, tag or commit')
     .option('--name <name>', 'default: from the first message')
     .option('--image <file>', 'attach an image to the message (repeatable)', repeatable);
   return withSettingsFlags(command);

@@ -67,8 +67,9 @@ async function filledFrom<T>(
   // Both are then merged into the same branch, and either can be removed first.
   const source = own ? original.checkout().at(own.source) : original.checkout();
   const { directory = parent } = catalog.worktreesOf(source.path, original.environment());
+  const target = own ? own.target : await source.branch();
   const added = await addWorktree(source, name, directory, checkpoint.head ?? undefined);
-  const worktree = { ...added.worktree, target: own ? own.target : added.worktree.target };
+  const worktree = { ...added.worktree, target };
   const cwd = own ? join(worktree.path, relative(own.path, origin)) : added.cwd;
   try {
     await mkdir(cwd, { recursive: true });

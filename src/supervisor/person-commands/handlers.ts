@@ -27,7 +27,7 @@ export function createShellHandlers(supervisor: Supervisor): Pick<Handlers, keyo
     'shell/locate': ({ session: id }) => {
       const { session } = supervisor.runner(id).record;
       checkReady(session);
-      return { cwd: session.cwd, root: session.work?.root ?? session.cwd };
+      return { cwd: session.cwd, root: session.work?.root ?? session.cwd, port: session.worktree?.port };
     },
   };
 }

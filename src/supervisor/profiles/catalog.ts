@@ -7,9 +7,9 @@ import type { AgentReport } from '../../model/agent.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session, Settings } from '../../model/session.ts';
 import { type Environment, expandHome, pick } from '../../system/environment.ts';
-import { realPath } from '../../system/real-path.ts';
 import type { Choice } from './choice.ts';
 import { canLocate } from './installation.ts';
+import { entryFor } from './repository-entry.ts';
 import { sandboxChoice, settleSandbox } from './sandbox-choice.ts';
 
 const SETUP_MS = 30 * 60_000;
@@ -95,10 +95,9 @@ export class AgentCatalog {
   worktreesOf(source: string, environment: Environment) {
     this.refreshIfSound();
     const { directory, in: repositories, ...common } = this.config.worktrees;
-    const isSource = ([path]: [string, unknown]) => realPath(expandHome(path, environment)) === source;
-    const [, own] = Object.entries(repositories).find(isSource) ?? [];
+    const own = entryFor(repositories, source, environment);
     const {
-      copy = common.copy ?? [],
+      copy = common.copy,
       setup = common.setup,
       teardown = common.teardown,
       setup_timeout = common.setup_timeout,

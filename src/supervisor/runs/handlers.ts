@@ -56,7 +56,8 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
     checkIn(cwd);
     const name = task.name ?? deriveName(turns[0]?.prompt ?? goal?.objective, cwd, supervisor.names());
     const settings = { ...task.settings, plan: turns[0]?.plan ?? false };
-    await startSession(supervisor, session, { agent, cwd, name, settings, worktree: task.worktree }, client);
+    const { worktree, base } = task;
+    await startSession(supervisor, session, { agent, cwd, name, settings, worktree, base }, client);
     try {
       const checked = checkIn(supervisor.runner(session).record.session.cwd);
       const previewed = goal && (await preview(session, goal, caller));

@@ -27,6 +27,8 @@ export async function startSession(
 ): Promise<void> {
   const { catalog, attachments, newId, worktrees } = supervisor.options;
   const { text, images, continues, prefersSandbox = false } = asked;
+  if (asked.base !== undefined && (asked.worktree === false || continues !== undefined))
+    throw new Problem('usage', 'A base is where a new worktree begins. Leave it out, or ask for a worktree.');
   const choice = catalog.choose(asked.agent, client);
   refuseSandboxWithFullAccess(asked.settings ?? {}, choice.defaults);
   const inherited =
@@ -67,7 +69,7 @@ export async function startSession(
       callOffResume(step);
       step.notice('info', `Handed off to ${successor}.`);
     });
-  } else if (wishes.worktree) {
+  } else if (wishes.worktree || wishes.base !== undefined) {
     // All that can be refused is refused before anything is made.
     const { name, cwd: origin } = supervisor.draft(id, wishes, client);
     const source = new Checkout(origin, client);
@@ -75,11 +77,12 @@ export async function startSession(
       source,
       name,
       catalog.worktreesOf(origin, client).directory ?? worktrees,
+      wishes.base,
     );
     try {
       create({ ...wishes, cwd }, { worktree });
     } catch (error) {
-      await removeWorktree(source, worktree);
+      await removeWorktree(source.at(worktree.source), worktree);
       throw error;
     }
   } else {

@@ -1,7 +1,9 @@
 /** How things stand in a session's own working tree, before it is committed or merged. */
+
 import { existsSync } from 'node:fs';
 import { changedSubmodules, describeUnderWay, treeOf, underWayIn, unresolved } from '../../git/commit.ts';
 import { Checkout } from '../../git/git.ts';
+import { withCheckoutHooks } from '../../git/hooks.ts';
 import { isLook, withLook } from '../../git/look.ts';
 import { tipOf } from '../../git/merge.ts';
 import { undeclaredRepositories } from '../../git/nested.ts';
@@ -78,7 +80,8 @@ async function surveyBranch(root: Checkout, branch: string): Promise<Survey> {
 }
 
 async function surveyTree({ worktree, range }: Workplace): Promise<Survey> {
-  const { root, base, only: edited } = await range();
+  const { root: own, base, only: edited } = await range();
+  const root = worktree ? await withCheckoutHooks(own, worktree.source) : own;
   const operation = await underWayIn(root);
   // A merge in its own worktree is a conflict that was handed back. Anywhere else it may be the person's.
   if (operation && !(operation === 'merge' && worktree))

@@ -22,7 +22,7 @@ export async function prepareTree(
   { catalog }: Pick<Services, 'catalog'>,
   { path, source, environment, signal, renewsCopies = false, run }: Preparation,
 ): Promise<void> {
-  const { copy, setup, limitMs } = catalog.worktreesOf(source, environment);
+  const { copy = [], setup, limitMs } = catalog.worktreesOf(source, environment);
   const original = new Checkout(source, environment);
   await copyInto(original.at(path), source, await filesToCopy(original, copy), { signal, renewsCopies });
   if (!setup) return;

@@ -1,11 +1,12 @@
 /** Makes a new worktree fit to work in, as the person's config says. Its progress is an item in the transcript. */
 
 import type { ItemContent } from '../../model/item.ts';
-import type { Worktree } from '../../model/work.ts';
+import { LACKS_NOTICE, type Worktree } from '../../model/work.ts';
 import type { Launch } from '../../system/processes.ts';
 import type { Job } from '../runtime/job.ts';
 import { runCommand, shellLaunch } from '../runtime/run-command.ts';
 import { open } from '../step/advance.ts';
+import { describeLacks } from './lacks.ts';
 import { assignPorts } from './ports.ts';
 import { prepareTree } from './prepare-tree.ts';
 
@@ -25,7 +26,11 @@ export async function setUp(job: Job, { path, source, port }: Worktree): Promise
     run: (command, environment, limitMs) =>
       runShown(job, command, shellLaunch(command, path, environment), limitMs),
   });
+  const configured = live.services.catalog.worktreesOf(source, live.environment());
+  // It is only advice, and no reason to hold the session up.
+  const lacks = await describeLacks(live.checkout().at(source), path, configured).catch(() => null);
   job.apply((step) => {
+    if (lacks) step.notice('info', lacks, LACKS_NOTICE);
     const { worktree } = step.session;
     step.update({ worktree: worktree && { ...worktree, setup: 'done' }, activity: '' });
     open(step);

@@ -5,7 +5,7 @@ import { loadConfig } from '../../../config/config.ts';
 import { loadHosts } from '../../../config/hosts.ts';
 import { resolvePaths } from '../../../config/paths.ts';
 import { inboxOf, type Overview } from '../../../model/overview.ts';
-import { ownEnvironment } from '../../../system/environment.ts';
+import { expandHome, ownEnvironment } from '../../../system/environment.ts';
 
 export async function candidatesFor(program: Command, words: string[]): Promise<string[]> {
   const typed = words.at(-1) ?? '';
@@ -26,6 +26,7 @@ export async function candidatesFor(program: Command, words: string[]): Promise<
   }
 
   async function all(): Promise<string[]> {
+    if (awaitsValue?.name() === 'base') return refsFor(words);
     if (awaitsValue) return awaitsValue.argChoices ?? valuesOf(awaitsValue.name());
     if (typed.startsWith('-'))
       return [...options().flatMap(({ long, hidden }) => (long && !hidden ? long : [])), '--help'];
@@ -48,6 +49,17 @@ async function sessionsFor(command: string, typed: string, named: string[]): Pro
   const others = sessions.filter((session) => !session.archived);
   const offersArchive = command === 'unarchive' || (command !== 'archive' && others.length === 0);
   return (offersArchive ? archived : others).map(({ name }) => name);
+}
+
+async function refsFor(words: string[]): Promise<string[]> {
+  const valueAfter = (flag: string) => words.find((_, index) => words[index - 1] === flag);
+  if ((valueAfter('--host') ?? 'local') !== 'local') return [];
+  const { Checkout } = await import('../../../git/git.ts');
+  const environment = ownEnvironment();
+  const checkout = new Checkout(expandHome(valueAfter('--cwd') ?? '.', environment), environment);
+  const kinds = ['refs/heads', 'refs/remotes', 'refs/tags'];
+  const refs = await checkout.find('for-each-ref', '--format=%(refname:lstrip=2)', ...kinds);
+  return refs ? refs.split('\n') : [];
 }
 
 async function readOverview(): Promise<Overview | undefined> {

@@ -46,7 +46,8 @@ export async function taskFrom(words: string[], flags: TaskFlags): Promise<Task>
     id: flags.id ?? file.id ?? randomBytes(6).toString('hex'),
     agent: flags.agent ?? file.agent,
     cwd: directoryThere(flags.cwd ?? (file.cwd && (chosenHost() ? file.cwd : besideFile(file.cwd))) ?? '.'),
-    worktree: flags.worktree ?? file.worktree,
+    worktree: flags.base === undefined ? (flags.worktree ?? file.worktree) : true,
+    base: flags.base ?? file.base,
     name: flags.name ?? file.name,
     settings: {
       model,

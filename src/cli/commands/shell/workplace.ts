@@ -38,14 +38,10 @@ export function remoteArguments(words: string[]): string[] {
 }
 
 /** Resolves with the exit code. Without words, it is the person's shell. */
-export function runIn(
-  { session, host, cwd }: Located,
-  words: string[],
-  environment: Environment,
-): Promise<number> {
-  if (host) return runShellRemotely(host, session, remoteArguments(words), environment);
+export function runIn(place: Located, words: string[], environment: Environment): Promise<number> {
+  if (place.host) return runShellRemotely(place.host, place.session, remoteArguments(words), environment);
   const [program = findExecutable(environment.SHELL ?? '', environment) ?? '/bin/sh', ...args] = words;
-  return runHere(program, args, cwd, environment);
+  return runHere(program, args, place, environment);
 }
 
 /** A host's own editor goes first, but ssh reads few of the files in which people set one. */
@@ -63,20 +59,20 @@ export async function editIn(
   const file = resolve(place.root, path);
   if (!existsSync(file)) throw new Problem('not-found', `${path} is no longer there.`);
   const args = editorArguments(editor, file, line);
-  return runHere('/bin/sh', ['-c', `${editor} "$@"`, 'sh', ...args], place.cwd, environment);
+  return runHere('/bin/sh', ['-c', `${editor} "$@"`, 'sh', ...args], place, environment);
 }
 
 async function runHere(
   program: string,
   args: string[],
-  cwd: string,
+  { cwd, port }: Workplace,
   environment: Environment,
 ): Promise<number> {
   if (program === '') throw new Problem('usage', 'The command is empty. Name a program after --.');
   // The terminal sends these to both processes, and they are meant for the other.
   const ignore = () => {};
   process.on('SIGINT', ignore).on('SIGQUIT', ignore);
-  const env = { ...environment, PWD: cwd };
+  const env = { ...environment, PWD: cwd, REEVE_PORT: port?.toString() };
   const options = { cwd, env, extendEnv: false, stdio: 'inherit', reject: false } as const;
   const { exitCode, signal, code } = await execa(program, args, options);
   process.off('SIGINT', ignore).off('SIGQUIT', ignore);
