@@ -161,6 +161,19 @@ const Worktrees = table({
   in: z.record(z.string(), table(Preparation)).default({}),
 });
 
+const CHECKS = 'this must be a list of command lines, as in ["npm test"].';
+const PATTERNS = 'this must be a list of patterns, as in ["prisma/**"].';
+const WayToLand = {
+  checks: oneOrMore(z.array(Trimmed, CHECKS)).optional(),
+  check_timeout: Timeout.optional(),
+  sandbox: Switch.optional(),
+  setup_inputs: oneOrMore(z.array(Trimmed, PATTERNS)).optional(),
+  squash: Switch.optional(),
+  pr: Switch.optional(),
+  hand_back: Switch.optional(),
+};
+const Landing = table({ ...WayToLand, in: z.record(z.string(), table(WayToLand)).default({}) });
+
 const Server = table({ socket: WholePath, agent: Trimmed.optional() });
 export type ServerConfig = z.infer<typeof Server>;
 
@@ -171,6 +184,7 @@ export const Config = table({
   sessions: table({ sandbox: Switch.optional() }).prefault({}),
   watchdogs: Watchdogs.prefault({}),
   worktrees: Worktrees.prefault({}),
+  landing: Landing.prefault({}),
   store: table({ keep: Keep.prefault('forever') }).prefault({}),
   checkpoints: table({ enabled: Switch.default(true), keep: Keep.prefault('30d') }).prefault({}),
   dashboard: table({ mouse: Switch.default(true) }).prefault({}),

@@ -118,8 +118,12 @@ export const Goal = z.object({
   pausedWithAll: z.boolean(),
   /** By `daemon stop`, and by nobody since. */
   pausedByShutdown: z.boolean().optional(),
-  /** Work was taken back after it had ended as met, so its results no longer tell how the files are. */
+  /** The files have changed since it ended as met, so its results no longer tell how they are. */
   stale: z.boolean().optional(),
+  /** A digest of the files on which its checks last passed. A commit does not change it. */
+  passedOn: z.string().optional(),
+  /** Something has run in the session since it was verified, and the files are yet to be compared with that. */
+  comparisonDue: z.boolean().optional(),
   phase: GoalPhase,
   turns: z.number(),
   failures: z.number(),
@@ -165,6 +169,23 @@ export function isPursued({ state }: Goal): boolean {
 export function pinToAccept({ state, phase }: Goal): string | undefined {
   return state === 'needs-you' && phase.type === 'blocked' ? phase.pin : undefined;
 }
+
+/** Why landing its work needs the person's say-so. Null without a goal. It goes by the last look at the files. */
+export function whyUnverified({ goal }: { goal?: Goal | null }): string | null {
+  if (!goal) return null;
+  if (goal.state === 'verified')
+    return goal.stale ? 'Its files have changed since its goal was verified.' : null;
+  return `Its goal is not verified: ${UNVERIFIED[goal.state]}.`;
+}
+
+const UNVERIFIED: Record<Exclude<GoalState, 'verified'>, string> = {
+  active: 'it is still under way',
+  paused: 'it is paused',
+  'needs-you': 'it waits for you',
+  'reported-done': 'the agent says that it is done, but nothing was checked',
+  exhausted: 'its budget ran out',
+  cleared: 'it was cleared',
+};
 
 export function deadlineOf({ createdAt, budget }: Goal): number {
   return createdAt + budget.ms;

@@ -4,13 +4,13 @@ import { digestTree } from '../../git/tree-digest.ts';
 import { type CriterionResult, checksOf, type Goal } from '../../model/goal.ts';
 import { elide } from '../../model/item.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { modeFrom } from '../../model/session.ts';
-import type { Launch } from '../../system/processes.ts';
 import { directoryFault } from '../runtime/directories.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { changedPin } from '../runtime/pins.ts';
 import { runCommand, shellLaunch } from '../runtime/run-command.ts';
 import { checkCommands } from './commands.ts';
+import { confined } from './confined.ts';
+import { contentOf } from './freshness.ts';
 import type { GoalEvent } from './policy/decide.ts';
 
 /** What could not be done when the goal was set, because its worktree was still being set up. */
@@ -34,11 +34,12 @@ export async function runChecks(goal: Goal, live: LiveSession, signal: AbortSign
       const reason = `The pinned file ${relative(cwd, pin)} has changed, so no check was run. Read it. Resuming the goal accepts it as it is.`;
       return { type: 'blocked', reason, pin };
     }
+    const launch = shellLaunch(text, cwd, live.environment());
     let output = '';
     const exitCode = await runCommand(
       {
         key: `check-${id}`,
-        launch: launchFor(text, goal, live),
+        launch: goal.sandboxed ? confined(launch, live) : launch,
         limitMs: goal.checkLimitMs,
         signal,
         onOutput(more) {
@@ -55,28 +56,12 @@ export async function runChecks(goal: Goal, live: LiveSession, signal: AbortSign
       at: live.services.clock.now(),
     });
   }
+  const mayBeVerified = goal.criteria.length > 0 && results.every(({ passed }) => passed);
   return {
     type: 'checked',
     results,
     treeBefore,
     treeAfter: results.length > 0 ? await digest() : treeBefore,
+    content: mayBeVerified ? await contentOf(live) : undefined,
   };
-}
-
-function launchFor(command: string, goal: Goal, live: LiveSession): Launch {
-  const { session } = live.record;
-  const { agent, profile } = live.services.catalog.choiceOf(session);
-  const environment = live.environment();
-  const launch = shellLaunch(command, session.cwd, environment);
-  if (!goal.sandboxed) return launch;
-  if (!agent.inSandbox) throw new Error(`${agent.name} no longer offers a sandbox`);
-  const mode = session.mode ?? modeFrom(session.settings, '');
-  // The person was promised a sandbox, whatever the session has been given since.
-  const access = mode.access === 'full' ? 'workspace' : mode.access;
-  const { sandbox } = session.applied?.settings ?? session.settings;
-  return agent.inSandbox(
-    launch,
-    { ...mode, access, sandbox },
-    { environment, executable: profile.executable },
-  );
 }

@@ -12,7 +12,6 @@ import {
 } from '../../model/goal.ts';
 import type { Grant } from '../../model/grant.ts';
 import { describeError, Problem, refuse } from '../../model/problem.ts';
-import { modeFrom, type Session } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
 import { realPath } from '../../system/real-path.ts';
 import { changedNames, lackedNames } from '../environment/variables.ts';
@@ -24,6 +23,7 @@ import { directoryFault } from '../runtime/directories.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import type { Runner } from '../runtime/runner.ts';
 import { checkCommands } from './commands.ts';
+import { hasSandbox } from './confined.ts';
 import { refuseCost, toGoal } from './from-draft.ts';
 
 /** What setting the goal would do, if this caller did. */
@@ -82,13 +82,6 @@ async function checkDraft(live: LiveSession, draft: GoalDraft, environment: Envi
   grantsFor(goal, draft, live);
   await checkCommands(checksOf(goal), session, environment);
   return goal;
-}
-
-function hasSandbox({ mode, settings, capabilities }: Session): boolean {
-  const { access, sandboxed = false } = mode ?? modeFrom(settings, '');
-  if (capabilities.enforcement === 'sandbox') return access !== 'full';
-  // One that only the agent's own settings turn on has other limits than a check would get.
-  return Boolean(capabilities.optionalSandbox && settings.sandbox) && sandboxed;
 }
 
 function checkReviewer({ reviewer, budget }: Goal, live: LiveSession, client: Environment): void {

@@ -111,6 +111,12 @@ export class AgentCatalog {
     };
   }
 
+  /** Throws while the config is broken, as work would land without the checks that it may name. */
+  landing(): Config['landing'] {
+    this.refresh();
+    return this.config.landing;
+  }
+
   /** Each agent and each profile, as the last sound config has them. */
   choices(): Choice[] {
     this.refreshIfSound();

@@ -28,6 +28,8 @@ export interface GivenServices {
   processes: Processes;
   /** An empty directory for model calls that should see no project. */
   scratch: string;
+  /** Where they are made, unless the config names a place. */
+  worktrees: string;
   /** What the adapters and the sandbox keep beyond the supervisor's life. */
   agentFiles: string;
   /** Reeve's own files, which no mode lets an agent edit unasked. */

@@ -8,6 +8,10 @@ export class Queues {
     return result.finally(() => this.last.get(key) === result && this.last.delete(key));
   }
 
+  isBusy(key: string): boolean {
+    return this.last.has(key);
+  }
+
   async allDone(): Promise<void> {
     while (this.last.size > 0) await Promise.allSettled(this.last.values());
   }

@@ -39,8 +39,6 @@ interface Subscribers {
 
 export interface SupervisorOptions extends GivenServices {
   features: Features;
-  /** Where they are made, unless the config names a place. */
-  worktrees: string;
   subscribers: Subscribers;
   /** Its own. A session gets of it only the variables that it had, with the same values, before a crash. */
   environment: Environment;

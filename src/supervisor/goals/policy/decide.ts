@@ -12,6 +12,7 @@ import { addSpent, type Spent } from '../../../model/spending.ts';
 import type { FailureCause } from '../../../model/turn.ts';
 
 export const MOST_TURNS_WITHOUT_PROGRESS = 3;
+const ALL_PASSED = 'All of its criteria passed.';
 const FIRST_RETRY_MS = 5000;
 const LONGEST_RETRY_MS = 10 * 60_000;
 /** Trying again cannot help with these. */
@@ -35,7 +36,10 @@ export type GoalEvent =
   | { type: 'turn-failed'; cause: FailureCause | undefined }
   | { type: 'turn-interrupted' | 'turn-cut-by-shutdown' }
   /** The tree is digested before and after, so that what the checks write never passes for progress. */
-  | { type: 'checked'; results: CriterionResult[]; treeBefore: string; treeAfter: string }
+  | { type: 'checked'; results: CriterionResult[]; treeBefore: string; treeAfter: string; content?: string }
+  /** Of a verified goal. `content` is null where the files cannot be read. */
+  | { type: 'compared'; content: string | null }
+  | { type: 'stirred' }
   | { type: 'reviewed'; results: CriterionResult[] }
   | { type: 'spent'; growth: Spent }
   | { type: 'briefed' | 'compacted' }
@@ -48,7 +52,7 @@ export type GoalEvent =
   | { type: 'looked'; obstacle: string | null };
 
 export function decideGoal(goal: Goal, event: GoalEvent, now: number): Goal {
-  if (isFinished(goal)) return event.type === 'rewound' ? outdate(goal, event.reason) : goal;
+  if (isFinished(goal)) return afterItsEnd(goal, event);
   const next = react(goal, event, now);
   const exhaustion = isFinished(next) ? null : exhaustionOf(next, now);
   if (!exhaustion) return next;
@@ -114,6 +118,9 @@ function react(goal: Goal, event: GoalEvent, now: number): Goal {
         turnsWithoutProgress: event.asItWas ? goal.turnsWithoutProgress : 0,
         phase: phaseOnResuming(goal, event.asItWas),
       };
+    case 'compared':
+    case 'stirred':
+      return goal;
     case 'looked':
       return isPursued(goal) ? look(goal, event.obstacle, now) : goal;
   }
@@ -157,6 +164,7 @@ function afterChecks(goal: Goal, event: Extract<GoalEvent, { type: 'checked' }>,
   const next: Goal = {
     ...withResults(goal, event.results),
     tree: event.treeAfter,
+    ...(event.content && { passedOn: event.content }),
     turnsWithoutProgress: hasProgressed ? 0 : goal.turnsWithoutProgress + 1,
   };
   if (event.results.some(({ passed }) => !passed) || !seemsOver(next)) return goOn(next);
@@ -179,7 +187,7 @@ function conclude(goal: Goal, now: number): Goal {
   const isMet = goal.criteria.every((_, index) =>
     goal.results.some(({ criterion, passed }) => criterion === index && passed),
   );
-  return isMet ? finish(goal, 'verified', 'All of its criteria passed.', now) : goOn(goal);
+  return isMet ? finish(goal, 'verified', ALL_PASSED, now) : goOn(goal);
 }
 
 function goOn(goal: Goal): Goal {
@@ -203,6 +211,19 @@ function pause(goal: Goal, reason: string, by?: PauseCause): Goal {
   if (goal.state === 'paused' && !goal.pausedWithAll && !goal.pausedByShutdown) return goal;
   const cause = by === 'shutdown' ? { pausedByShutdown: true } : { pausedWithAll: by === 'all' };
   return { ...withoutPauseCause(goal), state: 'paused', reason, ...cause };
+}
+
+function afterItsEnd(goal: Goal, event: GoalEvent): Goal {
+  if (event.type === 'rewound') return outdate(goal, event.reason);
+  if (goal.state !== 'verified' || !goal.passedOn) return goal;
+  if (event.type === 'stirred') return goal.comparisonDue ? goal : { ...goal, comparisonDue: true };
+  if (event.type !== 'compared') return goal;
+  const { comparisonDue, ...compared } = goal;
+  if (event.content === null) return compared;
+  if (event.content !== goal.passedOn)
+    return outdate(compared, 'The files have changed since it was verified.');
+  const { stale, ...fresh } = compared;
+  return { ...fresh, reason: ALL_PASSED };
 }
 
 function outdate(goal: Goal, reason: string): Goal {
