@@ -37,6 +37,7 @@ import { SUPERVISOR_METHODS } from './supervisor-methods.ts';
 import { TURN_METHODS } from './turn-methods.ts';
 import { ignorable } from './vocabulary.ts';
 import { WORK_METHODS } from './work-methods.ts';
+import { WORKTREE_METHODS } from './worktree-methods.ts';
 
 const OfMessage = OfSession.extend({ message: Id });
 const Text = z
@@ -146,7 +147,13 @@ const table = {
   /** After a failed turn, has the agent go on. It never repeats a message that may have arrived. */
   'session/retry': continuesWork(OfSession, Nothing),
   /** Stops it and forgets its transcript. Its entries in the ledger stay, and its worktree unless that loses nothing. */
-  'session/remove': changes(OfSession, z.object({ worktree: Leftover.optional() })),
+  'session/remove': changes(
+    OfSession.extend({
+      /** The worktree goes whatever it holds, and `worktree/restore` brings it back. */
+      discard: z.boolean().optional(),
+    }),
+    z.object({ worktree: Leftover.optional() }),
+  ),
 
   /** A steer with no turn to join starts one, ahead of the follow-ups. A stopped session is started again. */
   'message/send': continuesWork(
@@ -179,6 +186,7 @@ const table = {
   ...GOAL_METHODS,
   ...WORK_METHODS,
   ...LAND_METHODS,
+  ...WORKTREE_METHODS,
   ...TURN_METHODS,
   ...REWIND_METHODS,
   ...MOVE_METHODS,

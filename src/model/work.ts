@@ -1,6 +1,7 @@
 /** What a session has done to its repository. */
 import { z } from 'zod';
 import { FileChange } from './file-change.ts';
+import { Time } from './marks.ts';
 
 /** A branch, tag or commit at which a worktree begins. */
 export const Base = z
@@ -17,6 +18,8 @@ export const Worktree = z.object({
   target: z.string().nullable(),
   /** The agent starts only once this is `done`. */
   setup: z.enum(['due', 'done']),
+  /** Its folder and branch went after a landing, and the next message makes them anew. Its work was `base..head`. */
+  removed: z.object({ base: z.string().nullable(), head: z.string().nullable() }).optional(),
   /** The first of its block, from its set-up on. */
   port: z.number().optional(),
 });
@@ -88,17 +91,45 @@ export const Merged = z.object({
 });
 export type Merged = z.infer<typeof Merged>;
 
+export const DISCARDED_DAYS = 14;
+
+/** A worktree that was put aside whole, until `expiresAt`. */
+export const DiscardedWork = z.object({
+  name: z.string(),
+  /** Where it was, and comes back. */
+  path: z.string(),
+  branch: z.string(),
+  source: z.string(),
+  discardedAt: Time,
+  expiresAt: Time,
+});
+export type DiscardedWork = z.infer<typeof DiscardedWork>;
+
 /** What became of a removed session's worktree. */
 export const Leftover = z.object({
   path: z.string(),
   branch: z.string(),
   keptBecause: z.string().nullable(),
+  discarded: DiscardedWork.optional(),
 });
 export type Leftover = z.infer<typeof Leftover>;
 
+/** A worktree that no session has. `keptBecause` is null if removing it loses nothing. */
+export const UnusedWorktree = Leftover.omit({ discarded: true }).extend({ source: z.string() });
+export type UnusedWorktree = z.infer<typeof UnusedWorktree>;
+
+/** A discarded work's name needs no quotes. */
+export function restoreCommand({ name }: DiscardedWork, host: string | null = null): string {
+  return `reeve worktrees restore ${name}${host ? ` --host ${host}` : ''}`;
+}
+
 /** Not yet cleaned. */
-export function describeLeftover({ path, branch, keptBecause }: Leftover): string {
-  return keptBecause
-    ? `Its worktree ${path} and its branch ${branch} are kept: ${keptBecause}.`
+export function describeLeftover(
+  { path, branch, keptBecause, discarded }: Leftover,
+  host?: string | null,
+): string {
+  if (keptBecause) return `Its worktree ${path} and its branch ${branch} are kept: ${keptBecause}.`;
+  return discarded
+    ? `Its work is discarded. For ${DISCARDED_DAYS} days, \`${restoreCommand(discarded, host)}\` brings it back.`
     : 'Its worktree is removed too.';
 }

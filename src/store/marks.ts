@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import type { Database } from './database.ts';
 
-type Name = 'left-conversations' | 'paused' | 'repositories' | 'seen' | 'watched';
+type Name =
+  'discarded' | 'left-conversations' | 'left-worktrees' | 'paused' | 'repositories' | 'seen' | 'watched';
 
 /** Single values that outlast a supervisor. */
 export class Marks {

@@ -8,6 +8,7 @@ import { createLandHandlers } from './landing/handlers.ts';
 import { createMoveHandlers } from './moves/handlers.ts';
 import { attendToHooks } from './moves/hooks.ts';
 import { createShellHandlers } from './person-commands/handlers.ts';
+import { createWorktreeHandlers } from './removal/handlers.ts';
 import { createRestartHandlers } from './restart/handlers.ts';
 import type { End } from './restart/shut-down.ts';
 import { createRewindHandlers } from './rewind/handlers.ts';
@@ -26,6 +27,7 @@ export function createHandlers(supervisor: Supervisor, end: End): Handlers {
     ...createGoalHandlers(supervisor),
     ...createWorkHandlers(supervisor),
     ...createLandHandlers(supervisor),
+    ...createWorktreeHandlers(supervisor),
     ...createTurnHandlers(supervisor),
     ...createRewindHandlers(supervisor),
     ...createMoveHandlers(supervisor),

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { treeOf } from '../../src/git/commit.ts';
 import { diffOf } from '../../src/git/diff.ts';
 import { Checkout } from '../../src/git/git.ts';
-import { removeWorktree } from '../../src/git/worktrees.ts';
+import { removeWorktree } from '../../src/git/removal/remove.ts';
 import { HiddenPlaceholders } from '../../src/sandbox/hidden-placeholders.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 

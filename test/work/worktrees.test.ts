@@ -85,7 +85,7 @@ describe('removing a session', () => {
       (_, shop) => shop.write('.git/worktrees/a/index', 'junk'),
       'git status failed',
     ],
-    ['a lock', (own) => own.git('worktree', 'lock', '.'), 'git worktree failed'],
+    ['a lock', (own) => own.git('worktree', 'lock', '.'), 'it is locked'],
   ])('keeps a worktree with %s, and says why', async (_, spoil, why) => {
     const { shop, add } = await startShop();
     const own = await add('a');

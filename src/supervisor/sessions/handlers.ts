@@ -9,6 +9,7 @@ import { pick } from '../../system/environment.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
 import { checkMcpServers } from '../mcp/check.ts';
 import { checkEnforceable, refuseSandboxWithFullAccess } from '../profiles/enforceable.ts';
+import { removeWithWorktree } from '../removal/remove-session.ts';
 import { proofFor } from '../runtime/call-proof.ts';
 import { completeDirectory } from '../runtime/directories.ts';
 import { checkName } from '../runtime/names.ts';
@@ -23,7 +24,6 @@ import { retry } from '../step/retry.ts';
 import type { Reducer } from '../step/step.ts';
 import { isAboutTrust } from '../step/trust.ts';
 import { interrupt, queueCompaction } from '../step/turns.ts';
-import { removeWithWorktree } from '../work/remove.ts';
 import { setArchived } from './archive.ts';
 import { clearContext } from './clear.ts';
 import { completeFile } from './files.ts';
@@ -156,11 +156,13 @@ export function createSessionHandlers(supervisor: Supervisor) {
       await supervisor.stop(session, proofFor(caller, {}));
       return {};
     },
-    'session/remove': async ({ session }, caller) => {
+    'session/remove': async ({ session, discard }, caller) => {
       // One that was imported or run is not among the recent ones yet.
       if (supervisor.runners.setAside([session]).length === 0)
         noteRepository(supervisor, supervisor.runner(session).record.session);
-      return { worktree: await removeWithWorktree(supervisor, session, proofFor(caller, {})) };
+      return {
+        worktree: await removeWithWorktree(supervisor, session, { proof: proofFor(caller, {}), discard }),
+      };
     },
 
     'message/send': ({ session, text, mode, images }, caller) => {

@@ -7,6 +7,7 @@ import { grantState } from '../../model/grant.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { FullRecord } from '../../model/run.ts';
 import type { Cancel } from '../../system/clock.ts';
+import { sweepDiscarded } from '../removal/discarded.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { dropExpired, dropOrphans, findOrphans } from '../turns/retention.ts';
 
@@ -63,6 +64,7 @@ export function sweepRegularly(supervisor: Supervisor, keepMs: () => number | nu
   async function sweep(): Promise<void> {
     cancel = clock.after(SWEEP_MS, sweep);
     await sweepSessions().catch((error) => log(`store.keep: ${describeError(error)}`));
+    await sweepDiscarded(supervisor).catch((error) => log(`discarded work: ${describeError(error)}`));
     await sweepCheckpoints().catch((error) => log(`checkpoints.keep: ${describeError(error)}`));
   }
   let cancel = clock.after(FIRST_SWEEP_MS, sweep);
@@ -115,7 +117,7 @@ function reasonToKeep(supervisor: Supervisor, { session, outbox, requests, run }
   if (isAtWork) return 'it is at work';
   if (session.pinned && !session.archived) return 'it is pinned';
   if (outbox.length > 0) return 'it has undelivered messages';
-  if (session.worktree) return 'it has a worktree';
+  if (session.worktree && !session.worktree.removed) return 'it has a worktree';
   if (goal && ['active', 'paused', 'needs-you'].includes(goal.state)) return 'its goal is not finished';
   if (busyWith({ session }, 'limit-reset')) return 'it waits for a usage limit';
   if (session.ownership === 'watched' && session.link === 'open') return 'it runs elsewhere';

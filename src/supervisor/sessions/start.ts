@@ -1,7 +1,7 @@
 /** Starting a session that a person asks for: in a directory, in a worktree of its own, or after another. */
 import type { Params } from '../../api/methods.ts';
 import { Checkout } from '../../git/git.ts';
-import { addWorktree, removeWorktree } from '../../git/worktrees.ts';
+import { addWorktree, discardWorktree } from '../../git/worktrees.ts';
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
@@ -82,7 +82,7 @@ export async function startSession(
     try {
       create({ ...wishes, cwd }, { worktree });
     } catch (error) {
-      await removeWorktree(source.at(worktree.source), worktree);
+      await discardWorktree(source.at(worktree.source), worktree);
       throw error;
     }
   } else {
