@@ -22,6 +22,8 @@ export interface Paths {
   attachments: string;
   checkpoints: string;
   scratch: string;
+  /** The changes to repositories that are under way. */
+  journal: string;
   /** Not in `state`, which no agent may edit unasked. */
   worktrees: string;
   sockets: string;
@@ -53,6 +55,7 @@ export function resolvePaths(environment: NodeJS.ProcessEnv = process.env): Path
     processes: join(state, 'processes'),
     agentFiles: join(state, 'agents'),
     scratch: join(state, 'scratch'),
+    journal: join(state, 'journal'),
     worktrees: join(home ?? join(xdg(environment, 'XDG_DATA_HOME', '.local/share'), 'reeve'), 'worktrees'),
     attachments: join(state, 'attachments'),
     checkpoints: join(state, 'checkpoints'),

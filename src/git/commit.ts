@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Checkout, PATIENT } from './git.ts';
 import { isLook } from './look.ts';
+import type { Journal } from './journal.ts';
+import { stage } from './locks.ts';
 import { dropPlaceholders, withScratchIndex } from './scratch-index.ts';
 import { findUnread, leaveUnread } from './unread.ts';
 
@@ -73,18 +75,27 @@ export async function changedSubmodules(root: Checkout, only: string[] = []): Pr
  * the index is as it was. With `only`, what is staged in other files stays.
  */
 export async function commit(
+  journal: Journal,
   root: Checkout,
   tree: string,
   message: string,
   only: string[] = [],
 ): Promise<string> {
-  await withScratchIndex(root, async (scratch) => {
-    // Unlike a plain `read-tree`, this keeps what the index knows of files that a sparse checkout leaves out.
-    await scratch.read('read-tree', '--reset', '-i', tree);
-    await scratch
-      .with({ ...PATIENT, input: message, skipsHooks: false })
-      .read('commit', '--quiet', '--file=-');
+  const [head, staged, intended] = await Promise.all([
+    root.commitOf('HEAD'),
+    withScratchIndex(root, (scratch) => scratch.find('write-tree')),
+    root.list('diff-files', '--name-only', '-z', '--diff-filter=A'),
+  ]);
+  await journal.record(root, { kind: 'commit', head, tree, staged, intended }, async (recorded) => {
+    // The index goes first. Were it ever behind the head, the person's next commit would take the work out again.
+    await stage(recorded, tree, only.length > 0 ? only : ['.']);
+    await withScratchIndex(recorded, async (scratch) => {
+      // Unlike a plain `read-tree`, this keeps what the index knows of files that a sparse checkout leaves out.
+      await scratch.read('read-tree', '--reset', '-i', tree);
+      await scratch
+        .with({ ...PATIENT, input: message, skipsHooks: false })
+        .read('commit', '--quiet', '--file=-');
+    });
   });
-  await root.read('--literal-pathspecs', 'reset', '--quiet', 'HEAD', '--', ...only);
   return root.read('rev-parse', 'HEAD');
 }

@@ -1,12 +1,17 @@
+import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { Problem } from '../model/problem.ts';
 import { type Environment, pick } from '../system/environment.ts';
+import { readText } from '../system/files.ts';
+import { asStdio } from '../system/stdio.ts';
 import { unhideRealFiles } from './exclude-blocks.ts';
 import { misledGitDirectory } from './layout.ts';
 import { isOrWasPlaceholder } from './placeholders.ts';
 
 const WAIT_MS = 20_000;
+/** For the last of what git has said, once it has ended. */
+const DRAIN_MS = 200;
 /** For what runs the person's hooks, or checks out a large tree. */
 export const PATIENT = { timeout: 10 * 60_000 };
 /** A client that is run by a git hook has these, and they would lead to its own repository. */
@@ -24,6 +29,8 @@ interface Options {
   skipsHooks?: boolean;
   /** The folder to take them from otherwise. */
   hooks?: string;
+  /** The recorded change that its commands belong to. They outlive this process, and say what they have to say in `log`. */
+  change?: { mark: string; log: string };
 }
 
 /** A working tree, with the ways to ask git about it. */
@@ -44,28 +51,54 @@ export class Checkout {
 
   /** Runs the real git. A failure is in the result, never thrown. */
   run(...args: string[]) {
-    const { index, skipsHooks, hooks, input = '', ...limits } = this.options;
+    if (args.some((arg) => HEEDING_EXCLUDES.includes(arg))) unhideRealFiles(this.path);
+    return this.start('git', [...this.settings(), ...args]);
+  }
+
+  /** Runs a shell script, in which `git "$@"` is git as `run` starts it. */
+  runScript(script: string, variables: Environment) {
+    return this.start('/bin/sh', ['-c', script, 'reeve', ...this.settings()], variables);
+  }
+
+  private settings(): string[] {
+    const { skipsHooks, hooks, change } = this.options;
+    const hooksPath = skipsHooks ? '/dev/null' : hooks;
+    return [
+      // A repository's config could otherwise name a program for git to run.
+      'core.fsmonitor=false',
+      ...(hooksPath ? [`core.hooksPath=${hooksPath}`] : []),
+      ...(change ? [change.mark] : []),
+    ].flatMap((setting) => ['-c', setting]);
+  }
+
+  private async start(program: string, args: string[], variables: Environment = {}) {
+    const { index, change, input = '', timeout = WAIT_MS, maxBuffer } = this.options;
     const kept = Object.keys(this.environment).filter((name) => !REDIRECTING.includes(name));
     const misled = misledGitDirectory(this.path);
-    if (args.some((arg) => HEEDING_EXCLUDES.includes(arg))) unhideRealFiles(this.path);
     const own = {
       GIT_OPTIONAL_LOCKS: '0',
       GIT_TERMINAL_PROMPT: '0',
       ...(index && { GIT_INDEX_FILE: index }),
       ...(misled && { GIT_COMMON_DIR: misled }),
     };
-    // A repository's config could otherwise name a program for git to run.
-    const hooksPath = skipsHooks ? '/dev/null' : hooks;
-    const inert = ['-c', 'core.fsmonitor=false', ...(hooksPath ? ['-c', `core.hooksPath=${hooksPath}`] : [])];
-    return execa('git', [...inert, ...args], {
+    // A pipe would end git, or a hook, at its first word after this process has gone.
+    const log = change && asStdio(openSync(change.log, 'w', 0o600));
+    const child = execa(program, args, {
       cwd: this.path,
-      env: { ...pick(this.environment, kept), ...own },
+      env: { ...pick(this.environment, kept), ...own, ...variables },
       extendEnv: false,
       input,
-      timeout: WAIT_MS,
+      timeout,
       reject: false,
-      ...limits,
+      detached: change !== undefined,
+      stderr: log ?? 'pipe',
+      ...(maxBuffer !== undefined && { maxBuffer }),
     });
+    if (log) closeSync(log);
+    // What a hook leaves running keeps git's standard error open.
+    if (child.pid) child.once('exit', () => setTimeout(() => child.stderr?.destroy(), DRAIN_MS).unref());
+    const result = await child;
+    return Object.assign(result, { stderr: (change ? readText(change.log)?.trimEnd() : result.stderr) ?? '' });
   }
 
   /** Its output. Throws a `Problem` with git's own words if it fails. */

@@ -3,10 +3,11 @@ import { existsSync } from 'node:fs';
 import { describeFew } from '../model/format.ts';
 import { Problem } from '../model/problem.ts';
 import { describeUnderWay, underWayIn } from './commit.ts';
-import { Checkout, PATIENT } from './git.ts';
+import { type Checkout, PATIENT } from './git.ts';
+import type { Journal } from './journal.ts';
+import { REFLOG_ACTION } from './move-script.ts';
 import { checkoutOf } from './repository.ts';
 
-const REFLOG_ACTION = 'reeve merge';
 const REFLOG_READ = 500;
 
 /** For commits that only stand in for uncommitted work, where the person may have no name set. */
@@ -62,53 +63,42 @@ export async function obstacleIn(
   return `${checkout.path} has uncommitted changes to ${describeFew(inTheWay)}, which the merge would overwrite. Commit or stash them first.`;
 }
 
-/** Moves the target forward to the work, or to a merge of the two. Returns where it is then. */
-export async function land(
+export interface MergeWishes {
+  /** Where the target is, and the commit that holds the work. */
+  tip: string;
+  work: string;
+  /** One commit on the tip, with none of the work's own. */
+  squash?: boolean;
+  /** For the merge commit or the squashed one. A fast-forward needs none. */
+  message: string;
+}
+
+export type BuiltMerge =
+  | { outcome: 'built'; commit: string; tree: string }
+  | { outcome: 'conflict'; conflicts: string[] }
+  | { outcome: 'nothing-to-merge' };
+
+/** Makes the commit that the target would move to, on no branch, with the person's name and signing. No hook runs. */
+export async function buildMerge(
   repository: Checkout,
-  target: string,
-  work: string,
-  message: string,
-): Promise<string> {
-  const tip = await tipOf(repository, target);
-  let result = work;
-  if (!(await repository.isAncestor(tip, work))) {
-    const { tree, conflicts } = await tryMerge(repository, tip, work);
-    if (conflicts.length > 0)
-      throw new Problem('conflict', `${target} has just changed, and now conflicts. Merge again.`);
-    const signs = (await repository.find('config', '--type=bool', 'commit.gpgSign')) === 'true';
-    const flags = [...(signs ? ['--gpg-sign'] : []), '-p', tip, '-p', work];
-    result = await repository.with({ ...PATIENT, input: message }).read('commit-tree', ...flags, tree);
-  }
-  const checkout = await checkoutOf(repository, target);
-  // Both refuse anything but a step forward, and the first also whatever would overwrite a file of the person's.
-  if (checkout)
-    await new Checkout(checkout.path, { ...checkout.environment, GIT_REFLOG_ACTION: REFLOG_ACTION })
-      .with(PATIENT)
-      .read(
-        'merge',
-        '--quiet',
-        '--ff-only',
-        '--no-squash',
-        '--no-autostash',
-        '--no-overwrite-ignore',
-        result,
-      );
-  else
-    await repository.read(
-      '-c',
-      'protocol.version=2',
-      'fetch',
-      '--quiet',
-      '--no-write-fetch-head',
-      '--no-recurse-submodules',
-      '.',
-      `${result}:refs/heads/${target}`,
-    );
-  return result;
+  { tip, work, squash, message }: MergeWishes,
+): Promise<BuiltMerge> {
+  if (await repository.isAncestor(work, tip)) return { outcome: 'nothing-to-merge' };
+  const treeAt = (commit: string) => repository.read('rev-parse', `${commit}^{tree}`);
+  if (!squash && (await repository.isAncestor(tip, work)))
+    return { outcome: 'built', commit: work, tree: await treeAt(work) };
+  const { tree, conflicts } = await tryMerge(repository, tip, work);
+  if (conflicts.length > 0) return { outcome: 'conflict', conflicts };
+  if (squash && tree === (await treeAt(tip))) return { outcome: 'nothing-to-merge' };
+  const signs = (await repository.find('config', '--type=bool', 'commit.gpgSign')) === 'true';
+  const flags = [...(signs ? ['--gpg-sign'] : []), '-p', tip, ...(squash ? [] : ['-p', work])];
+  const input = `${message.trimEnd()}\n`;
+  const commit = await repository.with({ ...PATIENT, input }).read('commit-tree', ...flags, tree);
+  return { outcome: 'built', commit, tree };
 }
 
 /** Begins to merge the target into a clean working tree, and leaves the conflicts marked. Returns their files. */
-export async function bringIn(root: Checkout, target: string): Promise<string[]> {
+export async function bringIn(journal: Journal, root: Checkout, target: string): Promise<string[]> {
   const merge = [
     'merge',
     '--no-commit',
@@ -118,8 +108,13 @@ export async function bringIn(root: Checkout, target: string): Promise<string[]>
     '--no-overwrite-ignore',
     `refs/heads/${target}`,
   ];
-  const { stderr } = await root.with(PATIENT).run(...merge);
-  if (!(await root.commitOf('MERGE_HEAD'))) throw new Problem('failed', `git merge failed: ${stderr.trim()}`);
+  // By the same names, so that its markers are those that git will write.
+  const { tree } = await tryMerge(root, 'HEAD', `refs/heads/${target}`);
+  const head = await root.read('rev-parse', 'HEAD');
+  await journal.record(root, { kind: 'begin-merge', head, tree }, async (recorded) => {
+    const { stderr } = await recorded.with(PATIENT).run(...merge);
+    if (!(await root.commitOf('MERGE_HEAD'))) throw new Problem('failed', `git merge failed: ${stderr.trim()}`);
+  });
   return root.list('diff', '--name-only', '-z', '--diff-filter=U');
 }
 

@@ -1,14 +1,20 @@
 /** Committing a session's work, and merging it. */
 import { commit } from '../../git/commit.ts';
-import { bringIn, land, obstacleIn, standIn, tipOf, tryMerge } from '../../git/merge.ts';
+import type { Journal } from '../../git/journal.ts';
+import { bringIn, buildMerge, obstacleIn, standIn, tipOf, tryMerge } from '../../git/merge.ts';
+import { moveTarget } from '../../git/move-target.ts';
 import { describeFew } from '../../model/format.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { Merged, MergePreview, Worktree } from '../../model/work.ts';
 import { type Survey, survey, type Workplace } from './survey.ts';
 
+/** The person may commit to the target meanwhile. */
+const MERGE_ATTEMPTS = 5;
+
 export interface Committer extends Workplace {
   /** Proposed for the commit. */
   message: string;
+  journal: Journal;
 }
 
 interface Wishes {
@@ -31,13 +37,13 @@ async function whyAstray({ root, head, branch }: Survey, own: Worktree, tip: str
   return `Its worktree is on ${branch ?? 'a detached head'}, which lacks commits of ${own.branch}. Switch back in ${own.path}, or merge the two there.`;
 }
 
-async function commitFound(found: Survey, message: string): Promise<string> {
+export async function commitFound(journal: Journal, found: Survey, message: string): Promise<string> {
   const why = whyUnresolved(found);
   if (why) throw new Problem('conflict', why);
   // The tree would undo a commit that was made since.
   if ((await found.root.commitOf('HEAD')) !== found.head)
     throw new Problem('conflict', `Something has just been committed in ${found.root.path}. Try again.`);
-  return commit(found.root, found.tree, message, found.only);
+  return commit(journal, found.root, found.tree, message, found.only);
 }
 
 async function foresee({ worktree }: Committer, found: Survey, into: string | undefined) {
@@ -86,7 +92,7 @@ export async function commitWork(
 ): Promise<{ commit: string; files: string[] }> {
   const found = await survey(committer, wishes.tree);
   if (!found.needsCommit) throw new Problem('conflict', 'All of its work is committed already.');
-  return { commit: await commitFound(found, wishes.message ?? committer.message), files: found.uncommitted };
+  return { commit: await commitFound(committer.journal, found, wishes.message ?? committer.message), files: found.uncommitted };
 }
 
 export async function mergeWork(committer: Committer, wishes: Wishes): Promise<Merged> {
@@ -94,16 +100,20 @@ export async function mergeWork(committer: Committer, wishes: Wishes): Promise<M
   const { tip, target, commits, conflicts, obstacle } = await foresee(committer, found, wishes.into);
   if (conflicts.length > 0) return { outcome: 'conflict', target, commit: tip, conflicts };
   if (obstacle) throw new Problem('conflict', obstacle);
-  const work = found.needsCommit ? await commitFound(found, wishes.message ?? committer.message) : found.head;
+  const work = found.needsCommit ? await commitFound(committer.journal, found, wishes.message ?? committer.message) : found.head;
   if (!work || (commits === 0 && !found.needsCommit))
     return { outcome: 'nothing-to-merge', target, commit: tip, conflicts };
-  const merged = await land(
-    found.root,
-    target,
-    work,
-    `Merge branch '${found.branch ?? committer.worktree?.branch}' into ${target}`,
-  );
-  return { outcome: 'merged', target, commit: merged, conflicts };
+  const message = `Merge branch '${found.branch ?? committer.worktree?.branch}' into ${target}`;
+  for (let attempt = 0; attempt < MERGE_ATTEMPTS; attempt += 1) {
+    const from = await tipOf(found.root, target);
+    const built = await buildMerge(found.root, { tip: from, work, message });
+    if (built.outcome === 'nothing-to-merge') return { ...built, target, commit: from, conflicts };
+    if (built.outcome === 'conflict')
+      throw new Problem('conflict', `${target} has just changed, and now conflicts. Merge again.`);
+    if ((await moveTarget(committer.journal, found.root, target, from, built.commit)) === 'moved')
+      return { outcome: 'merged', target, commit: built.commit, conflicts };
+  }
+  throw new Problem('conflict', `${target} keeps changing. Merge again when it is at rest.`);
 }
 
 /** Returns what to tell the agent. It needs no git of its own, which its sandbox may not allow. */
@@ -115,8 +125,8 @@ export async function handBack(committer: Committer, wishes: Wishes): Promise<st
   let files = found.marked;
   if (files.length === 0) {
     if (conflicts.length === 0) throw new Problem('conflict', `Nothing conflicts with ${target}. Merge it.`);
-    if (found.needsCommit) await commitFound(found, wishes.message ?? committer.message);
-    files = await bringIn(found.root, target);
+    if (found.needsCommit) await commitFound(committer.journal, found, wishes.message ?? committer.message);
+    files = await bringIn(committer.journal, found.root, target);
   }
   return [
     `Your work conflicts with ${target}. I have begun to merge ${target} into your working tree, ${found.root.path}. These files conflict:`,

@@ -19,7 +19,7 @@ type WorkMethod = Extract<keyof Handlers, `work/${string}`>;
 const SUBJECT_LENGTH = 72;
 
 export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkMethod> {
-  const { store, newId } = supervisor.options;
+  const { store, newId, journal } = supervisor.options;
 
   function committerFor(id: string, caller: Caller): Committer {
     const runner = supervisor.runner(id);
@@ -29,7 +29,7 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
     const task = goal?.objective ?? store.items.firstMessage(id) ?? name;
     const [subject = ''] = task.trim().split('\n');
     const message = subject.length > SUBJECT_LENGTH ? `${subject.slice(0, SUBJECT_LENGTH - 1)}…` : subject;
-    return { worktree, environment, message, range: () => rangeOf(runner, environment) };
+    return { worktree, environment, message, journal, range: () => rangeOf(runner, environment) };
   }
 
   /** One at a time in each repository, and never under the hands of an agent. */

@@ -1,0 +1,98 @@
+/** The one step that puts work on a branch. */
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describeFew } from '../model/format.ts';
+import { Problem } from '../model/problem.ts';
+import { underWayIn } from './commit.ts';
+import { type Checkout, PATIENT } from './git.ts';
+import type { Journal } from './journal.ts';
+import { whenFree } from './locks.ts';
+import { obstacleIn, tipOf } from './merge.ts';
+import { filesOfMove, INDEX_LOCKED, MOVE_SCRIPT, REFLOG_MESSAGE } from './move-script.ts';
+import { checkoutOf } from './repository.ts';
+import { statsOf } from './take-back-files.ts';
+
+interface Move {
+  kind: 'move-target';
+  target: string;
+  from: string;
+  to: string;
+}
+
+/**
+ * Moves the target to `to` if it is at `from`, and with it the files and index of its checkout, where what the
+ * person has staged or changed stays. `stale` means that it is elsewhere, and nothing was done. It can be repeated:
+ * a target that has `to` already counts as `moved`. Throws if something is in the way, or `Locked` by another git.
+ */
+export async function moveTarget(
+  journal: Journal,
+  repository: Checkout,
+  target: string,
+  from: string,
+  to: string,
+): Promise<'moved' | 'stale'> {
+  const move = { kind: 'move-target', target, from, to } as const;
+  const outcome = async () => {
+    const tip = await tipOf(repository, target);
+    if (tip === from) return null;
+    return (await repository.isAncestor(to, tip)) ? 'moved' : 'stale';
+  };
+  await journal.recover(repository);
+  const earlier = await outcome();
+  if (earlier) return earlier;
+  const checkout = await checkoutOf(repository, target);
+  try {
+    if (checkout) await moveWithFiles(journal, repository, checkout, move);
+    else
+      await journal.record(repository, move, (recorded) =>
+        recorded.with(PATIENT).read('update-ref', '-m', REFLOG_MESSAGE, `refs/heads/${target}`, to, from),
+      );
+    return 'moved';
+  } catch (error) {
+    const reached = await outcome();
+    if (reached) return reached;
+    if ((await checkoutOf(repository, target))?.path !== checkout?.path) return 'stale';
+    const obstacle = await obstacleIn(repository, target, from, to);
+    throw obstacle ? new Problem('conflict', obstacle) : error;
+  }
+}
+
+async function moveWithFiles(journal: Journal, repository: Checkout, checkout: Checkout, move: Move) {
+  const { target, from, to } = move;
+  if (!existsSync(checkout.path) || (await underWayIn(checkout)))
+    throw new Problem('conflict', `${checkout.path} is busy. Try again.`);
+  const untracked = await untrackedInTheWay(checkout, await repository.changedBetween(from, to));
+  if (untracked.length > 0)
+    throw new Problem(
+      'conflict',
+      `${checkout.path} has ${describeFew(untracked)}, which git does not track and the merge would overwrite. Move that away first.`,
+    );
+  const index = await checkout.gitPath('index');
+  await journal.record(checkout, move, (recorded, id) => {
+    const files = filesOfMove(index, id);
+    const variables = { ...files, id, ref: `refs/heads/${target}`, from, to };
+    return whenFree(files.lock, async () => {
+      const { failed, exitCode, stderr } = await recorded.with(PATIENT).runScript(MOVE_SCRIPT, variables);
+      if (!failed || exitCode === INDEX_LOCKED) return !failed;
+      const said = stderr.slice(-1500).replace(/\.$/, '') || 'git was cut off';
+      throw new Problem('failed', `${target} could not be moved in ${checkout.path}: ${said}.`);
+    });
+  });
+  // As after git's own merge.
+  await checkout.run('update-ref', 'ORIG_HEAD', from);
+  await checkout.with(PATIENT).run('hook', 'run', '--ignore-missing', 'post-merge', '--', '0');
+}
+
+/** `read-tree` would overwrite those that git ignores. */
+async function untrackedInTheWay(checkout: Checkout, incoming: string[]): Promise<string[]> {
+  const tracked = new Set(await checkout.list('ls-files', '-z'));
+  const occupied = new Set<string>();
+  for (const path of incoming.filter((name) => !tracked.has(name))) {
+    let place = path;
+    while (place !== '.' && !statsOf(join(checkout.path, place))) place = dirname(place);
+    if (place === path || (place !== '.' && !statsOf(join(checkout.path, place))?.isDirectory()))
+      occupied.add(place);
+  }
+  if (occupied.size === 0) return [];
+  return checkout.list('--literal-pathspecs', 'ls-files', '--others', '-z', '--', ...occupied);
+}
