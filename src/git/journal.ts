@@ -83,7 +83,8 @@ export class Journal {
   private async close(entry: Entry, root: Checkout, how: 'complete' | 'failed' | 'cut-off'): Promise<void> {
     const { id, change } = entry;
     try {
-      const since = statSync(this.fileOf(id, 'json')).mtimeMs;
+      const since = statSync(this.fileOf(id, 'json'), { throwIfNoEntry: false })?.mtimeMs;
+      if (since === undefined) return;
       while (how === 'cut-off' && gitsOf(id).length > 0 && systemClock.now() < since + PATIENT.timeout)
         await sleep(systemClock, POLL_MS);
       if (how !== 'complete') await endGitsOf(id);

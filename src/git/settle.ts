@@ -55,7 +55,10 @@ async function settleCommit(
 ): Promise<void> {
   if (!isComplete) {
     const branch = await root.branch();
-    await clearAbandoned(root, ['index', 'HEAD', ...(branch ? [`refs/heads/${branch}`] : [])], since);
+    // Its own git held the index only while it staged.
+    const isUnstaged = staged && (await root.list('diff-index', '--cached', '-z', staged, '--')).length === 0;
+    const locks = [...(isUnstaged ? ['index'] : []), 'HEAD', ...(branch ? [`refs/heads/${branch}`] : [])];
+    await clearAbandoned(root, locks, since);
   }
   const now = await root.commitOf('HEAD');
   const wanted = now === head ? staged : now;
@@ -81,7 +84,9 @@ async function settleMove(
   if (isComplete) return;
   const { lock, next, writing, answers } = filesOfMove(await root.gitPath('index'), id);
   const ref = `refs/heads/${target}`;
-  const clearRefLocks = () => clearAbandoned(root, [ref, 'HEAD'], since);
+  // The lock of a branch holds the commit that it is being moved to.
+  const holdsRef = readText(`${await root.gitPath(ref)}.lock`)?.trim() === to;
+  const clearRefLocks = () => clearAbandoned(root, holdsRef ? ['HEAD', ref] : [], since);
   if (existsSync(writing) && existsSync(next)) await takeBackFiles(root, from, to);
   else if (existsSync(writing) && (await root.commitOf(ref)) === from) {
     await clearRefLocks();

@@ -9,6 +9,7 @@ import { Checkpoints } from '../checkpoints/checkpoints.ts';
 import { onChanges } from '../config/changes.ts';
 import { loadConfig } from '../config/config.ts';
 import { createDirectories, type Paths } from '../config/paths.ts';
+import { Journal } from '../git/journal.ts';
 import { sweepLeftPlaceholders } from '../sandbox/left-placeholders.ts';
 import { openStore } from '../store/store.ts';
 import { systemClock as clock } from '../system/clock.ts';
@@ -59,6 +60,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
     catalog: new AgentCatalog(createRegistry(host), () => loadConfig(paths)),
     attachments: new Attachments(paths.attachments),
     checkpoints: new Checkpoints(paths.checkpoints, ownEnvironment(), [paths.state]),
+    journal: new Journal(paths.journal, ownEnvironment(), log),
     processes,
     worktrees: paths.worktrees,
     scratch: paths.scratch,

@@ -3,6 +3,8 @@ import { type ApiConnection, CutOff, checkMayAct } from '../api/connection.ts';
 import { untilRestarted } from '../api/hand-over.ts';
 import type { Result } from '../api/methods.ts';
 import { createDirectories, type Paths, resolvePaths } from '../config/paths.ts';
+import { Journal } from '../git/journal.ts';
+import { fileLog } from '../system/log.ts';
 import { sweepLeftPlaceholders } from '../sandbox/left-placeholders.ts';
 import type { Environment } from '../system/environment.ts';
 import { findProcess } from '../system/process-table.ts';
@@ -30,7 +32,8 @@ export async function stopSupervisor(environment: Environment): Promise<Stopped 
     createDirectories(paths);
     // Without the lock, a new supervisor has started and the agents are its own.
     const lock = takeLock(paths);
-    if (lock) await clearAway(paths).finally(lock.release);
+    const journal = new Journal(paths.journal, environment, fileLog(paths.supervisorLog));
+    if (lock) await Promise.all([clearAway(paths), journal.stopAll()]).finally(lock.release);
   }
   return stopped;
 }

@@ -1,6 +1,7 @@
 /** A session as its jobs and its features see it, and what they may use. */
 import type { Checkpoints } from '../../checkpoints/checkpoints.ts';
 import type { Checkout } from '../../git/git.ts';
+import type { Journal } from '../../git/journal.ts';
 import type { Alert } from '../../model/alert.ts';
 import type { OverviewChange } from '../../model/overview.ts';
 import type { FullRecord } from '../../model/run.ts';
@@ -25,6 +26,7 @@ export interface GivenServices {
   catalog: AgentCatalog;
   attachments: Attachments;
   checkpoints: Checkpoints;
+  journal: Journal;
   processes: Processes;
   /** An empty directory for model calls that should see no project. */
   scratch: string;

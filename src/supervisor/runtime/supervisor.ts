@@ -98,6 +98,8 @@ export class Supervisor {
 
   /** Picks up whatever was under way when the last supervisor ended. `byProcess` is from one of version 0.1.0. */
   async recover(byProcess: ByProcess = {}): Promise<void> {
+    // Only the next change in each repository waits for this.
+    void this.options.journal.recoverAll();
     const runners = this.runners.awake();
     const sessions = Object.keys(byProcess).length > 0 ? runners.map(({ record }) => record.session) : [];
     const left = variablesLeft(

@@ -40,7 +40,11 @@ export function recount(live: LiveSession): Promise<void> {
 /** Runs what commits or merges after all else that does so in the repository, and counts again. */
 export async function aloneInRepository<T>(live: LiveSession, act: () => Promise<T>): Promise<T> {
   const repository = (await findWork(live))?.repository;
-  return live.services.queues.run(`repository:${repository}`, act).finally(() => recount(live));
+  const { queues, journal } = live.services;
+  const { worktree, cwd } = live.record.session;
+  const recover = () => journal.recover(live.checkout().at(worktree?.source ?? cwd));
+  const done = queues.run(`repository:${repository ?? cwd}`, () => recover().then(act));
+  return done.finally(() => recount(live));
 }
 
 /** Notes where the session's work starts from, the first time that its directory is found in a repository. */
