@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Checkout, PATIENT } from './git.ts';
-import { isLook } from './look.ts';
 import type { Journal } from './journal.ts';
 import { stage } from './locks.ts';
+import { isLook } from './look.ts';
 import { dropPlaceholders, withScratchIndex } from './scratch-index.ts';
 import { findUnread, leaveUnread } from './unread.ts';
 

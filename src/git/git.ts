@@ -98,7 +98,9 @@ export class Checkout {
     // What a hook leaves running keeps git's standard error open.
     if (child.pid) child.once('exit', () => setTimeout(() => child.stderr?.destroy(), DRAIN_MS).unref());
     const result = await child;
-    return Object.assign(result, { stderr: (change ? readText(change.log)?.trimEnd() : result.stderr) ?? '' });
+    return Object.assign(result, {
+      stderr: (change ? readText(change.log)?.trimEnd() : result.stderr) ?? '',
+    });
   }
 
   /** Its output. Throws a `Problem` with git's own words if it fails. */

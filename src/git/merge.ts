@@ -113,7 +113,8 @@ export async function bringIn(journal: Journal, root: Checkout, target: string):
   const head = await root.read('rev-parse', 'HEAD');
   await journal.record(root, { kind: 'begin-merge', head, tree }, async (recorded) => {
     const { stderr } = await recorded.with(PATIENT).run(...merge);
-    if (!(await root.commitOf('MERGE_HEAD'))) throw new Problem('failed', `git merge failed: ${stderr.trim()}`);
+    if (!(await root.commitOf('MERGE_HEAD')))
+      throw new Problem('failed', `git merge failed: ${stderr.trim()}`);
   });
   return root.list('diff', '--name-only', '-z', '--diff-filter=U');
 }

@@ -4,8 +4,8 @@ import type { Agent } from '../../src/agents/contract.ts';
 import { Checkpoints } from '../../src/checkpoints/checkpoints.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import type { Paths } from '../../src/config/paths.ts';
-import { Logins } from '../../src/supervisor/environment/logins.ts';
 import { Journal } from '../../src/git/journal.ts';
+import { Logins } from '../../src/supervisor/environment/logins.ts';
 import { FEATURES } from '../../src/supervisor/features.ts';
 import { AgentCatalog } from '../../src/supervisor/profiles/catalog.ts';
 import { Attachments } from '../../src/supervisor/runtime/attachments.ts';
@@ -32,7 +32,7 @@ export function supervisorIn(
     features: FEATURES,
     catalog: new AgentCatalog(() => agents, given.checkpoints ? config : withoutCheckpoints),
     attachments: new Attachments(paths.attachments),
-    journal: new Journal(paths.journal, { PATH: process.env.PATH }, () => {}),
+    journal: new Journal(paths.journal, { PATH: process.env.PATH ?? '' }, () => {}),
     processes: new Processes(paths),
     worktrees: paths.worktrees,
     scratch: paths.scratch,

@@ -92,7 +92,10 @@ export async function commitWork(
 ): Promise<{ commit: string; files: string[] }> {
   const found = await survey(committer, wishes.tree);
   if (!found.needsCommit) throw new Problem('conflict', 'All of its work is committed already.');
-  return { commit: await commitFound(committer.journal, found, wishes.message ?? committer.message), files: found.uncommitted };
+  return {
+    commit: await commitFound(committer.journal, found, wishes.message ?? committer.message),
+    files: found.uncommitted,
+  };
 }
 
 export async function mergeWork(committer: Committer, wishes: Wishes): Promise<Merged> {
@@ -100,7 +103,9 @@ export async function mergeWork(committer: Committer, wishes: Wishes): Promise<M
   const { tip, target, commits, conflicts, obstacle } = await foresee(committer, found, wishes.into);
   if (conflicts.length > 0) return { outcome: 'conflict', target, commit: tip, conflicts };
   if (obstacle) throw new Problem('conflict', obstacle);
-  const work = found.needsCommit ? await commitFound(committer.journal, found, wishes.message ?? committer.message) : found.head;
+  const work = found.needsCommit
+    ? await commitFound(committer.journal, found, wishes.message ?? committer.message)
+    : found.head;
   if (!work || (commits === 0 && !found.needsCommit))
     return { outcome: 'nothing-to-merge', target, commit: tip, conflicts };
   const message = `Merge branch '${found.branch ?? committer.worktree?.branch}' into ${target}`;
