@@ -46,7 +46,7 @@ export async function commitFound(journal: Journal, found: Survey, message: stri
   return commit(journal, found.root, found.tree, message, found.only);
 }
 
-async function foresee({ worktree }: Committer, found: Survey, into: string | undefined) {
+async function foresee({ worktree }: Workplace, found: Survey, into: string | undefined) {
   const { root, head, branch, tree, needsCommit } = found;
   const target = into ?? worktree?.target;
   if (!worktree)
@@ -72,7 +72,10 @@ async function foresee({ worktree }: Committer, found: Survey, into: string | un
   return { tip, target, commits, conflicts: merged.conflicts, obstacle };
 }
 
-export async function previewMerge(committer: Committer, { into }: Wishes): Promise<MergePreview> {
+export async function previewMerge(
+  committer: Omit<Committer, 'journal'>,
+  { into }: Wishes,
+): Promise<MergePreview> {
   const found = await survey(committer);
   const { tree, branch, uncommitted } = found;
   const target = into ?? committer.worktree?.target;
