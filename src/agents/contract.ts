@@ -74,7 +74,7 @@ export interface Agent {
     onTrouble: (why: string | null) => void,
   ): Cancel;
   /** With a sandbox, also an optional one: how to run a program inside the one that this mode has. */
-  inSandbox?(launch: Launch, mode: Mode & Pick<AgentSettings, 'sandbox'>, installation: Installation): Launch;
+  inSandbox?(launch: Launch, mode: CheckMode, installation: Installation): Launch;
   /** Its sandbox may let a command write the main checkout's `.git/commondir`, so the supervisor watches for that. */
   exposesCommondir?: 'from-main-checkout' | 'from-any-worktree';
   /**
@@ -282,3 +282,6 @@ export type AgentEvent =
   /** Made by `mcpFailure`. */
   | { type: 'mcp-failed'; server: string; cause: string }
   | { type: 'warning'; text: string };
+
+/** The restrictions that hold in `sessionCwd` hold too for a check that runs elsewhere. */
+export type CheckMode = Mode & Pick<AgentSettings, 'sandbox'> & { sessionCwd?: string };

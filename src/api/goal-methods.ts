@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Goal, GoalDraft, GoalPreview } from '../model/goal.ts';
 import { Created, changes, continuesWork, Nothing, OfSession, reads, startsWork } from './method.ts';
+import { ignorable } from './vocabulary.ts';
 
 const WithDraft = OfSession.extend({ draft: GoalDraft });
 
@@ -16,6 +17,6 @@ export const GOAL_METHODS = {
   'goal/resume': continuesWork(OfSession, Nothing),
   /** Archives it, and ends its grants. A running turn goes on. */
   'goal/clear': changes(OfSession, Nothing),
-  /** The session's earlier goals with their evidence, oldest first. */
-  'goal/archive': reads(OfSession, z.array(Goal)),
+  /** The session's earlier goals with their evidence, oldest first. `refresh` first holds a verified present goal to the files. */
+  'goal/archive': reads(OfSession.extend({ refresh: ignorable(z.boolean()) }), z.array(Goal)),
 };

@@ -14,7 +14,7 @@ import { Hit } from '../model/search.ts';
 import { Settings, TurnSpent } from '../model/session.ts';
 import { DaySpent, Spent } from '../model/spending.ts';
 import { ItemBatch, TranscriptId } from '../model/transcript.ts';
-import { Base, Leftover } from '../model/work.ts';
+import { Base, CheckTree, Leftover } from '../model/work.ts';
 import { GOAL_METHODS } from './goal-methods.ts';
 import { GRANT_METHODS } from './grant-methods.ts';
 import { LAND_METHODS } from './land-methods.ts';
@@ -230,6 +230,8 @@ const table = {
       checkpoints: z
         .object({ bytesBefore: z.number(), bytesAfter: z.number(), removedSessions: z.number() })
         .optional(),
+      /** Those that go. */
+      checkTrees: z.array(CheckTree).optional(),
     }),
   ),
 

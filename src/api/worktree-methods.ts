@@ -1,12 +1,16 @@
 import { z } from 'zod';
-import { DiscardedWork, UnusedWorktree } from '../model/work.ts';
+import { CheckTree, DiscardedWork, UnusedWorktree } from '../model/work.ts';
 import { changes, Nothing, reads } from './method.ts';
 
 export const WORKTREE_METHODS = {
   /** The worktrees that no session has, and the work that was discarded. */
   'worktree/list': reads(
     Nothing,
-    z.object({ worktrees: z.array(UnusedWorktree), discarded: z.array(DiscardedWork) }),
+    z.object({
+      worktrees: z.array(UnusedWorktree),
+      discarded: z.array(DiscardedWork),
+      checkTrees: z.array(CheckTree).optional(),
+    }),
   ),
   /** Removes those of them that lose nothing by it, or only the one at `path`. The others have a `keptBecause`. */
   'worktree/prune': changes(z.object({ path: z.string().optional() }), z.array(UnusedWorktree)),

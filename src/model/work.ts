@@ -66,8 +66,12 @@ export const MergePreview = z.object({
   /** The branch that a commit goes to, or null on a detached head. */
   branch: z.string().nullable(),
   uncommitted: z.array(z.string()),
-  /** Proposed for the commit. */
+  /** That of a commit which is given none. */
   message: z.string(),
+  /** One that describes the work. */
+  proposedMessage: z.string().optional(),
+  /** Set if its goal is not verified, to why. */
+  unverified: z.string().optional(),
   /** Null for a session without a worktree, whose work can only be committed. */
   merge: z
     .object({
@@ -88,6 +92,7 @@ export const Merged = z.object({
   /** Where the target is now. */
   commit: z.string(),
   conflicts: z.array(z.string()),
+  unverified: MergePreview.shape.unverified,
 });
 export type Merged = z.infer<typeof Merged>;
 
@@ -133,3 +138,13 @@ export function describeLeftover(
     ? `Its work is discarded. For ${DISCARDED_DAYS} days, \`${restoreCommand(discarded, host)}\` brings it back.`
     : 'Its worktree is removed too.';
 }
+
+/** Where the checks of the landings into one branch run. It holds nobody's work. */
+export const CheckTree = z.object({
+  path: z.string(),
+  /** The root of the main checkout. */
+  repository: z.string(),
+  target: z.string(),
+  usedAt: z.number(),
+});
+export type CheckTree = z.infer<typeof CheckTree>;

@@ -1,6 +1,6 @@
 /** What the features add to the runtime. */
 
-import { goalChecks, goalTime } from './goals/jobs.ts';
+import { goalChecks, goalFreshness, goalTime } from './goals/jobs.ts';
 import { goalPolicy } from './goals/policy/index.ts';
 import { pick } from './grants/jobs.ts';
 import { offerDenials } from './grants/opener.ts';
@@ -34,6 +34,7 @@ import { workPolicy } from './work/policy/index.ts';
 const JOBS: JobTable = {
   'goal-time': goalTime,
   'goal-checks': goalChecks,
+  'goal-freshness': goalFreshness,
   'run-deadline': runDeadline,
   'run-preparation': runPreparation,
   'run-goal': runGoal,

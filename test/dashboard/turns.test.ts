@@ -153,5 +153,5 @@ test('a goal that was verified before a rewind is stale in the row and in its vi
   const { press, screen } = await openDashboard([stale], { prepare: (source) => serveGoals(source) });
   expect(screen()).toMatch(/goal verified \(stale\).*│/);
   await press('o');
-  expect(screen()).toMatch(/verified \(stale\)[\s\S]*Work was taken back since/);
+  expect(screen()).toMatch(/verified \(stale\)[\s\S]*The files have changed since/);
 });

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { execa } from 'execa';
 import { describeError } from '../../model/problem.ts';
-import { type Mode, modeFrom, type Settings } from '../../model/session.ts';
+import { modeFrom } from '../../model/session.ts';
 import { excludesVariables } from '../../sandbox/git-excludes.ts';
 import { quoted } from '../../system/command-line.ts';
 import type { Environment } from '../../system/environment.ts';
 import { lastLine } from '../../system/lines.ts';
 import type { Launch } from '../../system/processes.ts';
+import type { CheckMode } from '../contract.ts';
 import { bounded, confine, confinementOf, SANDBOXES } from './config/confinement.ts';
 import { readOwnConfig } from './config/home.ts';
 import { narrow } from './config/narrowing.ts';
@@ -21,11 +22,12 @@ const PROBE_WAIT_MS = 10_000;
  * Has `codex sandbox` run a program with the limits that a thread in this mode has. Of a repository's settings,
  * only its restrictions count.
  */
-export function inSandbox(codex: string, launch: Launch, mode: Mode & Pick<Settings, 'sandbox'>): Launch {
+export function inSandbox(codex: string, launch: Launch, mode: CheckMode): Launch {
   const { cwd = process.cwd(), environment } = launch;
   const own = readOwnConfig(environment);
   const places = placesOf(cwd, own, environment);
-  const layers = places.folders.map(configIn);
+  const ofSession = placesOf(mode.sessionCwd ?? cwd, own, environment);
+  const layers = [...new Set([...ofSession.folders, ...places.folders])].map(configIn);
   const { kept } = narrow(own, layers, false);
   const settings = { ...mode, effort: undefined };
   const session = randomUUID();

@@ -34,9 +34,13 @@ function reclaim({ olderThan, dryRun = false }: Flags): Promise<Printout> {
 }
 
 function describe(result: Result<'store/reclaim'>, freed: number, dryRun: boolean) {
-  const { removed, kept, bytesAfter, checkpoints } = result;
+  const { removed, kept, bytesAfter, checkpoints, checkTrees = [] } = result;
   return [
     ...removed.map(({ name }) => `${dryRun ? 'Would remove' : 'Removed'} ${revealLine(name)}.`),
+    ...checkTrees.map(
+      ({ repository, target }) =>
+        `${dryRun ? 'Would remove' : 'Removed'} the tree for the checks of ${revealLine(`${target} in ${repository}`)}.`,
+    ),
     ...kept.map(({ name, because }) => `Kept ${revealLine(name)}: ${because}.`),
     ...(checkpoints?.bytesBefore ? [describeCheckpoints(checkpoints, dryRun)] : []),
     `${dryRun ? 'Nothing was changed' : `Freed ${size(freed)}`}. The store takes ${size(bytesAfter)}.`,

@@ -88,7 +88,7 @@ function merge(name: string, { into, message, dryRun, handBack }: MergeFlags): P
     const merged = await source.call('work/merge', { session, into, message });
     const { outcome, target, commit, conflicts } = merged;
     if (outcome === 'merged')
-      return { json: merged, text: `Merged into ${target} as ${commit.slice(0, 7)}.` };
+      return { json: merged, text: `Merged into ${target} as ${commit.slice(0, 7)}.${warningOf(merged)}` };
     if (outcome === 'nothing-to-merge')
       return { json: merged, text: `${target} has all of its work already.` };
     if (handBack) await source.call('work/hand-back', { session, into, message });
@@ -107,8 +107,13 @@ function forecast(landing: MergePreview): Printout {
   const { target, commits, conflicts, obstacle } = merge;
   const trouble = conflicts.length > 0 ? conflictText(target, conflicts) : obstacle;
   const text =
-    trouble ?? `${committing}, and merged into ${target} with ${plural(commits, 'earlier commit')}.`;
+    trouble ??
+    `${committing}, and merged into ${target} with ${plural(commits, 'earlier commit')}.${warningOf(landing)}`;
   return { json: landing, text, exitCode: trouble ? EXIT.needsPerson : EXIT.done };
+}
+
+function warningOf({ unverified }: { unverified?: string }): string {
+  return unverified ? `\nWarning: ${unverified} \`reeve land\` tests work before it goes in.` : '';
 }
 
 function conflictText(target: string, conflicts: string[]): string {

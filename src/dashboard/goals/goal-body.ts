@@ -96,7 +96,7 @@ function whatComesNext(scene: Scene, { session, requests }: SessionRecord, goal:
   if (goal.stale)
     return withAdvice(
       scene,
-      'Work was taken back since, so its results may not hold',
+      'The files have changed since, so its results may not hold',
       'goal.follow',
       'sets one that follows it',
     );

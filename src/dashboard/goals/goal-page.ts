@@ -203,7 +203,7 @@ const GOAL: ActionGroup = {
 function readArchive(session: string): Effect {
   return call(
     'goal/archive',
-    { session },
+    { session, refresh: true },
     {
       done: ({ view: { focus } }, archive) =>
         focus.type === 'goal' && focus.session === session ? { focus: { ...focus, archive } } : {},

@@ -21,7 +21,7 @@ export function confined(launch: Launch, live: LiveSession, adapt = (mode: Mode)
   const { sandbox } = session.applied?.settings ?? session.settings;
   return agent.inSandbox(
     launch,
-    { ...mode, access, sandbox },
+    { ...mode, access, sandbox, sessionCwd: session.cwd },
     { environment: launch.environment, executable: profile.executable },
   );
 }

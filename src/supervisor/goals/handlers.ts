@@ -4,6 +4,7 @@ import { type Goal, pinToAccept } from '../../model/goal.ts';
 import { Problem, refuse } from '../../model/problem.ts';
 import { digestOf } from '../runtime/pins.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
+import { refreshGoal } from './freshness.ts';
 import { clearGoal, pauseGoal, resumeGoal, setGoal, unfinishedGoal } from './policy/reducers.ts';
 import { previewGoal, setGoalFrom } from './set.ts';
 
@@ -33,7 +34,11 @@ export function createGoalHandlers(supervisor: Supervisor): Pick<Handlers, GoalM
         resumeGoal(step, pinsOnResuming(goal));
       }),
     'goal/clear': ({ session }, caller) => supervisor.apply(session, caller, clearGoal),
-    'goal/archive': ({ session }) => store.goals.archived(session),
+    'goal/archive': async ({ session, refresh }) => {
+      // Files that cannot be read must not keep the goal from being shown.
+      if (refresh) await refreshGoal(supervisor.runner(session)).catch(() => {});
+      return store.goals.archived(session);
+    },
   };
 }
 

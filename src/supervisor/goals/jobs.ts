@@ -2,7 +2,8 @@ import { deadlineOf, type Goal, isFinished } from '../../model/goal.ts';
 import { describeError } from '../../model/problem.ts';
 import { alarm, defineJob } from '../runtime/job.ts';
 import { prepareChecks, runChecks } from './checks.ts';
-import { isGoalsMove, tellGoal } from './policy/reducers.ts';
+import { presentContent } from './freshness.ts';
+import { isGoalsMove, mayChangeFiles, tellGoal } from './policy/reducers.ts';
 import { runReview } from './review.ts';
 
 const PHASES: Partial<Record<Goal['phase']['type'], { run: typeof runChecks; what: string }>> = {
@@ -35,5 +36,18 @@ export const goalChecks = defineJob('goal-checks', (record) => {
       const reason = `${phase.what} could not be done: ${cause}. Resume the goal to try again.`;
       tellGoal(step, { type: 'blocked', reason });
     },
+  };
+});
+
+export const goalFreshness = defineJob('goal-freshness', (record) => {
+  const { goal } = record.session;
+  if (!goal?.comparisonDue || mayChangeFiles(record)) return false;
+  return {
+    key: goal.id,
+    async start(job) {
+      const content = await presentContent(job.live);
+      job.apply((step) => tellGoal(step, { type: 'compared', content }));
+    },
+    failed: (step) => tellGoal(step, { type: 'compared', content: null }),
   };
 });

@@ -6,6 +6,7 @@ import { Problem } from '../../model/problem.ts';
 import { DiscardedWork, type UnusedWorktree } from '../../model/work.ts';
 import { realPath } from '../../system/real-path.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
+import { listTrialTrees, sweepTrialTrees } from '../worktrees/trial-trees.ts';
 import { discard, restore, sweepDiscarded } from './discarded.ts';
 import { allDiscarded, forgetLeft, meansOf, noteLeft } from './records.ts';
 import { type Leaving, queueOf, tearDownAndRemove, whyItStays } from './take-away.ts';
@@ -52,9 +53,11 @@ export function createWorktreeHandlers(
     'worktree/list': async (_, caller) => ({
       worktrees: await judge(await unused(caller), (leaving) => whyItStays(means, leaving)),
       discarded: allDiscarded(store).map((discarded) => DiscardedWork.parse(discarded)),
+      checkTrees: listTrialTrees(supervisor.options, supervisor.environmentOf(caller)),
     }),
     'worktree/prune': async ({ path }, caller) => {
       await sweepDiscarded(supervisor);
+      await sweepTrialTrees(supervisor.services, supervisor.environmentOf(caller));
       return judge(path === undefined ? await unused(caller) : [await unusedAt(path, caller)], prune);
     },
     'worktree/discard': async ({ path }, caller) => {

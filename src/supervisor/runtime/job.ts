@@ -8,6 +8,7 @@ import type { LiveSession } from './live-session.ts';
 export type JobName =
   | 'goal-time'
   | 'goal-checks'
+  | 'goal-freshness'
   | 'run-deadline'
   | 'run-preparation'
   | 'run-goal'

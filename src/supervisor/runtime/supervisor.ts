@@ -64,7 +64,7 @@ export class Supervisor {
   readonly runners: Runners;
   phase: SupervisorPhase = 'serving';
   private readonly rateLimits = new Map<string, RateLimit>();
-  private readonly services: Services;
+  readonly services: Services;
 
   constructor(readonly options: SupervisorOptions) {
     const { store, subscribers, environment, fingerprintKey, logins, inheritedValues = [] } = options;

@@ -10,6 +10,7 @@ import type { Cancel } from '../../system/clock.ts';
 import { sweepDiscarded } from '../removal/discarded.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { dropExpired, dropOrphans, findOrphans } from '../turns/retention.ts';
+import { sweepTrialTrees } from '../worktrees/trial-trees.ts';
 
 const FIRST_SWEEP_MS = 60_000;
 const SWEEP_MS = 3_600_000;
@@ -29,6 +30,10 @@ export async function reclaim(
   }
   return {
     ...sessions,
+    checkTrees: await sweepTrialTrees(supervisor.services, supervisor.options.environment, {
+      unusedMs: olderThanMs,
+      dryRun,
+    }),
     bytesBefore,
     bytesAfter: store.space.bytes(),
     checkpoints: {
@@ -65,6 +70,9 @@ export function sweepRegularly(supervisor: Supervisor, keepMs: () => number | nu
     cancel = clock.after(SWEEP_MS, sweep);
     await sweepSessions().catch((error) => log(`store.keep: ${describeError(error)}`));
     await sweepDiscarded(supervisor).catch((error) => log(`discarded work: ${describeError(error)}`));
+    await sweepTrialTrees(supervisor.services, supervisor.options.environment).catch((error) =>
+      log(`trees for checks: ${describeError(error)}`),
+    );
     await sweepCheckpoints().catch((error) => log(`checkpoints.keep: ${describeError(error)}`));
   }
   let cancel = clock.after(FIRST_SWEEP_MS, sweep);

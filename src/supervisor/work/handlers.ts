@@ -5,6 +5,7 @@ import { diffOf } from '../../git/diff.ts';
 import { whyBusy } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
+import { whyUnverifiedNow } from '../goals/freshness.ts';
 import { proofFor } from '../runtime/call-proof.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { say } from '../step/inbox.ts';
@@ -12,6 +13,7 @@ import { filesDeletedByTurns } from '../turns/deleted-files.ts';
 import { diffOfSpan } from '../turns/spans.ts';
 import { aloneInRepository, findWork, rangeOf, recount } from './changes.ts';
 import { type Committer, commitWork, handBack, mergeWork, previewMerge } from './commit-and-merge.ts';
+import { proposeMessage } from './proposed-message.ts';
 import { lookAt } from './survey.ts';
 
 type WorkMethod = Extract<keyof Handlers, `work/${string}`>;
@@ -44,6 +46,11 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
       if (busy) throw new Problem('conflict', busy);
       return act(committerFor(id, caller));
     });
+  }
+
+  async function doubtAbout(id: string): Promise<{ unverified?: string }> {
+    const unverified = await whyUnverifiedNow(supervisor.runner(id));
+    return unverified ? { unverified } : {};
   }
 
   function record<T extends object>(
@@ -84,13 +91,26 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
     },
     'work/branch': async ({ session }) => ({ branch: await supervisor.runner(session).checkout().branch() }),
     'work/landing': ({ session, ...wishes }, caller) =>
-      lookAt(committerFor(session, caller), (committer) => previewMerge(committer, wishes)),
+      lookAt(committerFor(session, caller), async (committer) => {
+        const preview = await previewMerge(committer, wishes);
+        const proposedMessage = await committer
+          .range()
+          .then(async ({ root }) =>
+            proposeMessage(supervisor.runner(session), root, await root.commitOf('HEAD'), preview.tree),
+          )
+          // Where the worktree is gone, nothing is left to commit.
+          .catch(() => undefined);
+        return { ...preview, proposedMessage, ...(await doubtAbout(session)) };
+      }),
     'work/commit': async ({ session, ...wishes }, caller) => {
       const made = await change(session, caller, (committer) => commitWork(committer, wishes));
       return record(session, caller, made, `Committed as ${made.commit.slice(0, 7)}.`);
     },
     'work/merge': async ({ session, ...wishes }, caller) => {
-      const merged = await change(session, caller, (committer) => mergeWork(committer, wishes));
+      const merged = await change(session, caller, async (committer) => ({
+        ...(await doubtAbout(session)),
+        ...(await mergeWork(committer, wishes)),
+      }));
       if (merged.outcome !== 'merged') return merged;
       const place = `into ${merged.target} as ${merged.commit.slice(0, 7)}`;
       const fields = { activity: `Done, merged ${place}`, activityCause: 'merge', unread: false } as const;

@@ -112,8 +112,9 @@ function draftOf(objective: string, { sandbox, grants, follows, json, ...flags }
 
 function show(name: string, { all }: { all?: boolean }): Promise<Printout> {
   return withSession(name, async (source, { session: { id, goal } }) => {
+    const earlier = await source.call('goal/archive', { session: id, refresh: true });
     if (!all) return printoutOf(goalOf(source, id));
-    const goals = [...(await source.call('goal/archive', { session: id })), ...(goal ? [goal] : [])];
+    const goals = [...earlier, ...(goal ? [goalOf(source, id)] : [])];
     return {
       json: goals.map(goalJson),
       text: goals.map(goalText).join('\n\n\n') || 'It has never had a goal.',

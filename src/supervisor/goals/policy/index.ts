@@ -11,7 +11,7 @@ import { interrupt } from '../../step/turns.ts';
 import { cutTurn } from '../../watchdogs/policy/cut.ts';
 import { continuationOf, readReport, restated } from './brief.ts';
 import { MOST_TURNS_WITHOUT_PROGRESS } from './decide.ts';
-import { isGoalsMove, pauseGoal, tellGoal } from './reducers.ts';
+import { isGoalsMove, mayChangeFiles, pauseGoal, tellGoal } from './reducers.ts';
 
 export const goalPolicy: Policy = {
   hear(step, event) {
@@ -51,6 +51,7 @@ function pursue(step: Step): void {
   const before = step.before.session.goal;
   dropUnsentContinuations(step);
   if (!step.session.goal) return;
+  if (mayChangeFiles(step)) tellGoal(step, { type: 'stirred' });
   if (step.ended?.purpose === 'work') reportTurn(step, step.ended);
   else if (step.ended?.purpose === 'compact') passOverCompaction(step, step.ended);
   followPauses(step);
@@ -161,6 +162,8 @@ function announce(step: Step, goal: Goal, earlier: Goal | undefined): void {
   else if (phase.type === 'blocked' && isNewPhase) step.notice('warning', phase.reason);
 
   if (step.session.turn || step.session.failure) return;
+  if (earlier && goal.stale !== earlier.stale && step.session.activityCause === 'goal')
+    step.update({ activity: `${headline}${goal.stale ? ' (stale)' : ''}: ${reason}`, activityCause: 'goal' });
   const endedInThisTurn =
     step.ended && (goal.endedAt ?? -1) >= step.ended.startedAt && earlier?.phase.type === 'turn';
   if (headline && (isNewState || endedInThisTurn)) {

@@ -59,3 +59,7 @@ export function isGoalsMove(record: SessionRecord): boolean {
     !busyWith(record, ...AGENT_WORK, 'checkpoint', 'queued-compaction', 'set-up', 'rewind') && !failure;
   return goal?.state === 'active' && isAtRest && record.outbox.length === 0;
 }
+
+export function mayChangeFiles({ session }: Pick<SessionRecord, 'session'>): boolean {
+  return busyWith({ session }, ...AGENT_WORK, 'person-command', 'rewind') !== undefined;
+}

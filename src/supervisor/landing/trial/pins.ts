@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import type { Checkout } from '../../../git/git.ts';
 import { Problem } from '../../../model/problem.ts';
 import type { Session } from '../../../model/session.ts';
-import { isInside } from '../../../system/real-path.ts';
+import { isInside, realPath } from '../../../system/real-path.ts';
 import { digestOf } from '../../runtime/pins.ts';
 
 interface Tried {
@@ -12,18 +12,28 @@ interface Tried {
 }
 
 /** Throws if the work changes a file that its goal has pinned. What others have changed on the target is not its doing. */
-export async function guardPins({ goal, worktree, name }: Session, { source, commit, target }: Tried) {
-  for (const { path, sha256 } of goal?.pins ?? []) {
+export async function guardPins({ goal, worktree, name }: Session, tried: Tried): Promise<void> {
+  for (const pin of goal?.pins ?? []) {
+    const path = realPath(pin.path) ?? pin.path;
+    const isAsPinned = digestOf(path) === pin.sha256;
     const inTree = worktree && isInside(path, worktree.path) ? relative(worktree.path, path) : null;
-    const objectIn = (revision: string) =>
-      source.find('rev-parse', '--verify', '--quiet', `${revision}:${inTree}`);
-    const isSound =
-      digestOf(path) === sha256 ||
-      (inTree !== null && (await objectIn(commit)) === (await objectIn(`refs/heads/${target}`)));
-    if (!isSound)
-      throw new Problem(
-        'conflict',
-        `The pinned file ${inTree ?? path} has changed, so no check was run. Read it. Restore it, or accept it with \`reeve goal clear ${name}\`, and land again with the goal's checks as --check.`,
-      );
+    if (inTree === null ? isAsPinned : await isSound(tried, inTree, isAsPinned ? path : null)) continue;
+    throw new Problem(
+      'conflict',
+      `The pinned file ${inTree ?? path} has changed, so no check was run. Read it. Restore it, or accept it with \`reeve goal clear ${name}\`, and land again with the goal's checks as --check.`,
+    );
   }
+}
+
+/** The commit has it as the target does, or as the file `pinned` is. */
+async function isSound(
+  { source, commit, target }: Tried,
+  name: string,
+  pinned: string | null,
+): Promise<boolean> {
+  const objectIn = (revision: string) =>
+    source.find('rev-parse', '--verify', '--quiet', `${revision}:${name}`);
+  const object = await objectIn(commit);
+  if (object === (await objectIn(`refs/heads/${target}`))) return true;
+  return pinned !== null && object === (await source.read('hash-object', `--path=${name}`, '--', pinned));
 }

@@ -11,14 +11,15 @@ import { isAtOrInside, realPath } from '../../../system/real-path.ts';
 import { confined } from '../../goals/confined.ts';
 import type { Job } from '../../runtime/job.ts';
 import { runCommand, shellLaunch } from '../../runtime/run-command.ts';
+import { environmentIn, homeOf, keyOf } from '../../worktrees/trial-trees.ts';
 import type { TrialCheck } from './checks.ts';
 import { landingConfigOf, repositoryFor } from './config.ts';
 import { checkOut } from './own-repository.ts';
 import { guardPins } from './pins.ts';
-import { environmentIn, homeOf, keyOf } from './trees.ts';
 import { readyTree } from './warm-tree.ts';
 
 const UNCONFINED = 'The checks run with your rights, outside any sandbox.';
+const UNCONFINED_SET_UP = 'The set-up runs on this work with your rights, outside the sandbox.';
 
 export interface Trial {
   /** Its full id. No ref need name it. */
@@ -71,7 +72,11 @@ async function tryIn(home: string, job: Running, trial: Trial): Promise<FailedCh
     environment,
     signal,
     setupInputs: landingConfigOf(live).setupInputs,
-    run: (command, cwd, variables, limitMs) => run(command, shellLaunch(command, cwd, variables), limitMs),
+    run(command, cwd, variables, limitMs) {
+      if (checks.some(({ sandboxed }) => sandboxed))
+        live.applyInTurn((step) => step.notice('info', UNCONFINED_SET_UP));
+      return run(command, shellLaunch(command, cwd, variables), limitMs);
+    },
   }).catch((error) => {
     if (!failure) throw error;
   });

@@ -7,10 +7,10 @@ import type { Checkout } from '../../../git/git.ts';
 import type { Environment } from '../../../system/environment.ts';
 import type { Services } from '../../runtime/live-session.ts';
 import { prepareTree } from '../../worktrees/prepare-tree.ts';
+import { keyOf, readTree, removeTree, writeTree } from '../../worktrees/trial-trees.ts';
 import { listMade, removeLeftovers, type Tracked, trackedOf } from './leftovers.ts';
 import { checkOut, renewRepository, type TreePlace } from './own-repository.ts';
 import { digestInputs, entriesOf, isSubmodule } from './setup-inputs.ts';
-import { keyOf, readTree, removeTree, writeTree } from './trees.ts';
 
 const MadeFile = z.array(z.tuple([z.string(), z.string()]));
 
@@ -36,7 +36,7 @@ export async function readyTree(services: Services, wanted: Wanted): Promise<Tre
     source.read('rev-parse', '--path-format=absolute', '--git-common-dir'),
     entriesOf(source, commit),
   ]);
-  const { setup, copy } = services.catalog.worktreesOf(source.path, environment);
+  const { setup, copy = [] } = services.catalog.worktreesOf(source.path, environment);
   const inputs = await digestInputs(source, entries, { setup, copy, patterns: wanted.setupInputs });
   const tracked = trackedOf(entries.filter((entry) => !isSubmodule(entry)).map(({ path }) => path));
   const placeAt = (tree: string) => ({ source, common, tree, index: join(dirname(tree), '.index') });

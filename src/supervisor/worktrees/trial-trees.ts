@@ -5,24 +5,20 @@ import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
-import type { Environment } from '../../../system/environment.ts';
-import { namesIn, readJson } from '../../../system/files.ts';
-import { realPath } from '../../../system/real-path.ts';
-import type { Services } from '../../runtime/live-session.ts';
-import { trialPort } from '../../worktrees/ports.ts';
-import { tearDown } from '../../worktrees/tear-down.ts';
+import { CheckTree } from '../../model/work.ts';
+import type { Environment } from '../../system/environment.ts';
+import { namesIn, readJson } from '../../system/files.ts';
+import { realPath } from '../../system/real-path.ts';
+import type { Services } from '../runtime/live-session.ts';
+import { trialPort } from './ports.ts';
+import { tearDown } from './tear-down.ts';
 
 export const UNUSED_TREE_MS = 14 * 86_400_000;
 const RECORD = 'tree.json';
 
-const TrialTree = z.object({
-  /** The root of the main checkout. */
-  repository: z.string(),
-  target: z.string(),
-  /** The root of the tree, and of the checkout that it was set up from. */
-  path: z.string(),
+const TrialTree = CheckTree.extend({
+  /** The root of the checkout that it was set up from. */
   source: z.string(),
-  usedAt: z.number(),
   /** A digest of what the set-up depends on. Null until that has succeeded. */
   inputs: z.string().nullable(),
 });
@@ -86,7 +82,7 @@ async function removeAll(path: string): Promise<void> {
 }
 
 /** Those of this home of Reeve's. */
-export function trialTrees(places: Places, environment: Environment): (TrialTree & { home: string })[] {
+function trialTrees(places: Places, environment: Environment): (TrialTree & { home: string })[] {
   const homes = parentsOf(places, environment).flatMap((parent) =>
     namesIn(parent).map((name) => join(parent, name)),
   );
@@ -98,22 +94,25 @@ export function trialTrees(places: Places, environment: Environment): (TrialTree
   });
 }
 
+export function listTrialTrees(places: Places, environment: Environment): CheckTree[] {
+  return trialTrees(places, environment).map((tree) => CheckTree.parse(tree));
+}
+
 /** Removes those that have not been used for so long, or whose repository is gone. They hold nobody's work. */
 export async function sweepTrialTrees(
   services: Services,
   environment: Environment,
-  unusedMs = UNUSED_TREE_MS,
-): Promise<TrialTree[]> {
-  const isDue = (tree: TrialTree | undefined) =>
-    tree !== undefined && (services.clock.now() - tree.usedAt >= unusedMs || !existsSync(tree.repository));
-  const removed: TrialTree[] = [];
-  for (const tree of trialTrees(services, environment).filter(isDue)) {
-    if (services.queues.isBusy(keyOf(tree.home))) continue;
-    await services.queues.run(keyOf(tree.home), async () => {
-      if (!isDue(readTree(tree.home))) return;
-      await removeTree(services, tree.home, environment);
-      removed.push(tree);
-    });
+  { unusedMs = UNUSED_TREE_MS, dryRun = false } = {},
+): Promise<CheckTree[]> {
+  const { clock, queues } = services;
+  const removed: CheckTree[] = [];
+  for (const { home } of trialTrees(services, environment)) {
+    // Read only now, as a landing may have used it while the others were removed.
+    const tree = readTree(home);
+    if (!tree || queues.isBusy(keyOf(home))) continue;
+    if (clock.now() - tree.usedAt < unusedMs && existsSync(tree.repository)) continue;
+    if (!dryRun) await queues.run(keyOf(home), () => removeTree(services, home, environment));
+    removed.push(CheckTree.parse(tree));
   }
   return removed;
 }
