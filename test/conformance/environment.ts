@@ -59,16 +59,18 @@ export function environmentScenarios({ agent, capabilities, scenes, start, testI
     'ten sessions of one project share one server, from whichever pane, login or worktree',
     async () => {
       const names = Array.from({ length: 10 }, (_, index) => `one-of-ten-${index}`);
-      scenes['Sign.'] = [[{ run: 'echo "$REEVE_SESSION $SSH_TTY" >> "$HOME/signed"' }]];
+      scenes['Sign.'] = [[{ run: 'echo "$REEVE_SESSION $SSH_TTY $REEVE_PORT." >> "$HOME/signed"' }]];
       const signatures = [];
       for (const [index, name] of names.entries()) {
         const pane = {
           TMUX_PANE: `%${index}`,
           SHLVL: String(index),
+          REEVE_PORT: '1',
           SSH_TTY: index % 2 ? undefined : `/dev/pts/${index}`,
         };
         const id = await startFrom(pane, name, 'Sign.', ...(index < 8 ? [] : ['--worktree']));
-        signatures.push(`${id} ${pane.SSH_TTY ?? ''}`);
+        const { worktree } = (await world().record(name)).session;
+        signatures.push(`${id} ${pane.SSH_TTY ?? ''} ${worktree?.port ?? ''}.`);
       }
       expect(inRoot('signed')).toBe(signatures.join('\n').trimEnd());
       const addresses = world()
