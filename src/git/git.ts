@@ -42,7 +42,7 @@ export class Checkout {
   ) {}
 
   at(path: string): Checkout {
-    return new Checkout(path, this.environment);
+    return new Checkout(path, this.environment, { change: this.options.change });
   }
 
   with(options: Options): Checkout {

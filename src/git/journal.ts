@@ -3,7 +3,7 @@
  * leave half done is finished or undone from the record: at once, by the next supervisor, or before the next change.
  */
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { describeError } from '../model/problem.ts';
@@ -47,6 +47,7 @@ export class Journal {
     try {
       mkdirSync(this.directory, { recursive: true, mode: 0o700 });
       writeFileSync(this.fileOf(entry.id, 'json'), JSON.stringify(entry), { mode: 0o600, flush: true });
+      this.flush();
       const result = await act(this.marked(root, entry), entry.id);
       isComplete = true;
       return result;
@@ -95,7 +96,22 @@ export class Journal {
       this.log(`${change.kind} in ${root.path} is not settled: ${describeError(error)}`);
       if (error instanceof Locked) return;
     }
-    for (const ending of ['log', 'json'] as const) rmSync(this.fileOf(id, ending), { force: true });
+    try {
+      for (const ending of ['log', 'json'] as const) rmSync(this.fileOf(id, ending), { force: true });
+      this.flush();
+    } catch (error) {
+      this.log(`${change.kind} in ${root.path} stays on record: ${describeError(error)}`);
+    }
+  }
+
+  /** A record that came back after a power cut would undo what has been finished. */
+  private flush(): void {
+    const descriptor = openSync(this.directory, 'r');
+    try {
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
   }
 
   private left(): Entry[] {

@@ -5,7 +5,9 @@ import { describeFew } from '../model/format.ts';
 import { Problem } from '../model/problem.ts';
 import { underWayIn } from './commit.ts';
 import { type Checkout, PATIENT } from './git.ts';
+import { withCheckoutHooks } from './hooks.ts';
 import type { Journal } from './journal.ts';
+import { repositoryOf } from './layout.ts';
 import { whenFree } from './locks.ts';
 import { obstacleIn, tipOf } from './merge.ts';
 import { filesOfMove, INDEX_LOCKED, MOVE_SCRIPT, REFLOG_MESSAGE } from './move-script.ts';
@@ -41,10 +43,12 @@ export async function moveTarget(
   const earlier = await outcome();
   if (earlier) return earlier;
   const checkout = await checkoutOf(repository, target);
+  // Either may be a session's worktree, whose own hooks its agent can write.
+  const place = await withCheckoutHooks(checkout ?? repository, repositoryOf(repository.path));
   try {
-    if (checkout) await moveWithFiles(journal, repository, checkout, move);
+    if (checkout) await moveWithFiles(journal, repository, place, move);
     else
-      await journal.record(repository, move, (recorded) =>
+      await journal.record(place, move, (recorded) =>
         recorded.with(PATIENT).read('update-ref', '-m', REFLOG_MESSAGE, `refs/heads/${target}`, to, from),
       );
     return 'moved';

@@ -2,6 +2,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { z } from 'zod';
 import { readText } from '../system/files.ts';
+import { deleteFolder, forgetWorktree, trashOf } from './forget-worktree.ts';
 import type { Checkout } from './git.ts';
 import { clearAbandoned, stage, writeIndex } from './locks.ts';
 import { filesOfMove, REFLOG_MESSAGE } from './move-script.ts';
@@ -24,8 +25,11 @@ const MoveTarget = z.object({
 });
 /** `tree` is what the merge writes, with its markers. */
 const BeginMerge = z.object({ kind: z.literal('begin-merge'), head: z.string(), tree: z.string() });
+const Place = z.object({ path: z.string(), branch: z.string() });
+const AddWorktree = Place.extend({ kind: z.literal('add-worktree'), commit: z.string() });
+const DeleteWorktree = Place.extend({ kind: z.literal('delete-worktree'), tip: z.string().nullable() });
 
-export const Change = z.discriminatedUnion('kind', [Commit, MoveTarget, BeginMerge]);
+export const Change = z.discriminatedUnion('kind', [Commit, MoveTarget, BeginMerge, AddWorktree, DeleteWorktree]);
 export type Change = z.infer<typeof Change>;
 
 interface Attempt {
@@ -36,7 +40,9 @@ interface Attempt {
 }
 
 /** None of the change's gits runs any more. */
-export function settle(root: Checkout, change: Change, attempt: Attempt): Promise<void> {
+export async function settle(root: Checkout, change: Change, attempt: Attempt): Promise<void> {
+  // Even a commit that went well may not be what was staged.
+  if (attempt.isComplete && change.kind !== 'commit') return;
   switch (change.kind) {
     case 'commit':
       return settleCommit(root, change, attempt);
@@ -44,6 +50,10 @@ export function settle(root: Checkout, change: Change, attempt: Attempt): Promis
       return settleMove(root, change, attempt);
     case 'begin-merge':
       return settleMerge(root, change, attempt);
+    case 'add-worktree':
+      return undoWorktree(root, change, attempt);
+    case 'delete-worktree':
+      return finishDeletion(root, change, attempt);
   }
 }
 
@@ -79,9 +89,8 @@ async function settleCommit(
 async function settleMove(
   root: Checkout,
   { target, from, to }: z.infer<typeof MoveTarget>,
-  { id, since, isComplete }: Attempt,
+  { id, since }: Attempt,
 ): Promise<void> {
-  if (isComplete) return;
   const { lock, next, writing, answers } = filesOfMove(await root.gitPath('index'), id);
   const ref = `refs/heads/${target}`;
   // The lock of a branch holds the commit that it is being moved to.
@@ -101,11 +110,38 @@ async function settleMove(
 async function settleMerge(
   root: Checkout,
   { head, tree }: z.infer<typeof BeginMerge>,
-  { since, isComplete }: Attempt,
+  { since }: Attempt,
 ): Promise<void> {
-  if (isComplete) return;
   await clearAbandoned(root, ['index'], since);
   if ((await root.commitOf('MERGE_HEAD')) || (await root.commitOf('HEAD')) !== head) return;
   await stage(root, head, await root.changedBetween(head, tree));
   await takeBackFiles(root, head, tree);
+}
+
+/** No session has it yet. A branch that this change did not make, or that has moved since, is someone's. */
+async function undoWorktree(
+  source: Checkout,
+  { path, branch, commit }: z.infer<typeof AddWorktree>,
+  { id, since }: Attempt,
+): Promise<void> {
+  const ref = `refs/heads/${branch}`;
+  const reflog = await source.find('reflog', 'show', '--no-show-signature', '--format=%gs', ref, '--');
+  if (!reflog?.includes(id) || (await source.commitOf(ref)) !== commit) return;
+  await clearAbandoned(source, [ref], since);
+  await deleteFolder(path);
+  // git locks a worktree while it makes it.
+  await source.run('worktree', 'unlock', '--', path);
+  await forgetWorktree(source, { path, branch }, commit);
+}
+
+/** Until its folder has been moved, nothing has happened. */
+async function finishDeletion(
+  source: Checkout,
+  { path, branch, tip }: z.infer<typeof DeleteWorktree>,
+  { since }: Attempt,
+): Promise<void> {
+  if (existsSync(path)) return;
+  await deleteFolder(trashOf(path));
+  await clearAbandoned(source, [`refs/heads/${branch}`, 'packed-refs'], since);
+  await forgetWorktree(source, { path, branch }, tip);
 }

@@ -1,40 +1,43 @@
-/** Making a session's worktree. */
+/** Making a session's worktree, and deleting one. */
 
 import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { mkdir, rename } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Worktree } from '../model/work.ts';
 import { realPath } from '../system/real-path.ts';
 import { addTree } from './add-tree.ts';
-import { type Checkout, PATIENT } from './git.ts';
+import { deleteFolder, forgetWorktree, trashOf } from './forget-worktree.ts';
+import type { Checkout } from './git.ts';
+import type { Journal } from './journal.ts';
 import { startingPoint } from './starting-point.ts';
 
 const PREFIX = 'reeve/';
 
 /** Branches off at `base`, or where `directory` is now. Returns the worktree, and the place in it that stands for `directory`. */
 export async function addWorktree(
+  journal: Journal,
   directory: Checkout,
   name: string,
   parent: string,
   base?: string,
 ): Promise<{ worktree: Worktree; cwd: string }> {
   const { source, below, commit, target } = await startingPoint(directory, base);
-  const { path, branch } = await claimPlace(
-    source,
-    join(realPath(parent) ?? parent, basename(source.path)),
-    slugOf(name),
-    commit,
-  );
-  const worktree: Worktree = { path, branch, source: source.path, target, setup: 'due' };
-  const cwd = join(path, below).replace(/\/$/, '');
-  try {
-    await addTree(source, path, branch);
-    await mkdir(cwd, { recursive: true });
-  } catch (error) {
-    await discardWorktree(source, worktree);
-    throw error;
+  await journal.recover(source);
+  const branches = await source.read('for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads');
+  const folder = join(realPath(parent) ?? parent, basename(source.path));
+  for (let count = 1; ; count += 1) {
+    const place = freePlace(branches.split('\n'), folder, slugOf(name) + (count === 1 ? '' : `-${count}`));
+    if (!place) continue;
+    const cwd = join(place.path, below).replace(/\/$/, '');
+    const change = { kind: 'add-worktree', ...place, commit } as const;
+    const isMade = await journal.record(source, change, async (recorded, id) => {
+      if (!(await claimBranch(recorded, place.branch, commit, id))) return false;
+      await addTree(recorded, place.path, place.branch);
+      await mkdir(cwd, { recursive: true });
+      return true;
+    });
+    if (isMade) return { worktree: { ...place, source: source.path, target, setup: 'due' }, cwd };
   }
-  return { worktree, cwd };
 }
 
 function slugOf(name: string): string {
@@ -46,30 +49,44 @@ function slugOf(name: string): string {
   );
 }
 
-/** Makes the branch. A branch or directory that exists is someone's, so it is never reused. */
-async function claimPlace(source: Checkout, directory: string, slug: string, start: string) {
-  const branches = (await source.read('for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads')).split(
-    '\n',
-  );
+/** A branch or directory that exists is someone's, so it is never reused. */
+function freePlace(branches: string[], folder: string, name: string) {
   // Git cannot have both `reeve` and `reeve/x`.
   const prefix = branches.includes(PREFIX.slice(0, -1)) ? PREFIX.replace('/', '-') : PREFIX;
-  for (let count = 1; ; count += 1) {
-    const name = count === 1 ? slug : `${slug}-${count}`;
-    const place = { path: join(directory, name), branch: prefix + name };
-    const isTaken = branches.some((branch) => `${branch}/`.startsWith(`${place.branch}/`));
-    if (isTaken || existsSync(place.path)) continue;
-    try {
-      await source.read('branch', '--no-track', '--', place.branch, start);
-      return place;
-    } catch (error) {
-      // Another session may have taken it in the same instant.
-      if (!(await source.commitOf(`refs/heads/${place.branch}`))) throw error;
-    }
+  const place = { path: join(folder, name), branch: prefix + name };
+  const isTaken = branches.some((branch) => `${branch}/`.startsWith(`${place.branch}/`));
+  return isTaken || existsSync(place.path) ? null : place;
+}
+
+/** False if another session took it in the same instant. Its reflog names the change, so that undoing that spares the other's. */
+async function claimBranch(source: Checkout, branch: string, start: string, change: string): Promise<boolean> {
+  const ref = `refs/heads/${branch}`;
+  try {
+    await source.read('update-ref', '--create-reflog', '-m', `branch: Created by Reeve, ${change}`, ref, start, '');
+    return true;
+  } catch (error) {
+    if (await source.commitOf(ref)) return false;
+    throw error;
   }
 }
 
-/** For one in which nobody has worked yet, so that it holds only copies. */
-export async function discardWorktree(source: Checkout, { path, branch }: Worktree): Promise<void> {
-  await source.with(PATIENT).run('worktree', 'remove', '--force', '--', path);
-  await source.run('branch', '--delete', '--force', '--', branch);
+/** Whatever it holds. The branch goes only if it is still at `tip`. */
+export function deleteWorktree(
+  journal: Journal,
+  source: Checkout,
+  { path, branch }: Pick<Worktree, 'path' | 'branch'>,
+  tip: string | null,
+): Promise<void> {
+  return journal.record(source, { kind: 'delete-worktree', path, branch, tip }, async (recorded) => {
+    await deleteFolder(trashOf(path));
+    if (existsSync(path)) await rename(path, trashOf(path));
+    await forgetWorktree(recorded, { path, branch }, tip);
+    await deleteFolder(trashOf(path));
+  });
+}
+
+/** For one in which nobody has worked yet, so that it holds only copies. Its own failure would hide the reason for it. */
+export async function discardWorktree(journal: Journal, source: Checkout, worktree: Worktree): Promise<void> {
+  const tip = await source.commitOf(`refs/heads/${worktree.branch}`);
+  await deleteWorktree(journal, source, worktree, tip).catch(() => {});
 }

@@ -1,12 +1,15 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { Journal } from '../../src/git/journal.ts';
 import { treeOf } from '../../src/git/commit.ts';
 import { diffOf } from '../../src/git/diff.ts';
 import { Checkout } from '../../src/git/git.ts';
 import { removeWorktree } from '../../src/git/removal/remove.ts';
 import { HiddenPlaceholders } from '../../src/sandbox/hidden-placeholders.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
+
+const journal = () => new Journal(temporaryDirectory(), {}, () => {});
 
 async function createRepository(): Promise<Checkout> {
   const home = temporaryDirectory(onTestFinished);
@@ -37,8 +40,8 @@ test('placeholders do not keep a worktree from being removed', async () => {
   const path = join(dirname(root.path), 'work');
   await root.read('worktree', 'add', path);
   makeReadOnly(path, '.bashrc', '.mcp.json', '.env');
-  const worktree = { path, branch: 'work', target: 'main' } as Parameters<typeof removeWorktree>[1];
-  expect(await removeWorktree(root, worktree)).toMatchObject({ keptBecause: null });
+  const worktree = { path, branch: 'work', target: 'main' } as Parameters<typeof removeWorktree>[2];
+  expect(await removeWorktree(journal(), root, worktree)).toMatchObject({ keptBecause: null });
   expect(existsSync(path)).toBe(false);
 });
 
@@ -64,8 +67,8 @@ onLinux(
     writeFileSync(join(work.path, 'kept'), '{}');
     const worktree = { path: work.path, branch: 'work', target: 'main' } as Parameters<
       typeof removeWorktree
-    >[1];
-    expect((await removeWorktree(root, worktree)).keptBecause).toContain('uncommitted changes to 1 file');
+    >[2];
+    expect((await removeWorktree(journal(), root, worktree)).keptBecause).toContain('uncommitted changes to 1 file');
     writeFileSync(join(work.path, 'diffed'), '{}');
     expect(await diffOf(work, { base: 'HEAD' }, false)).toMatchObject([{ path: 'diffed' }, { path: 'kept' }]);
     writeFileSync(join(work.path, 'committed'), '{}');

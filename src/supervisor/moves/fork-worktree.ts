@@ -62,13 +62,13 @@ async function filledFrom<T>(
   { name, parent }: Wish,
   use: (place: Place) => Promise<T>,
 ): Promise<T> {
-  const { checkpoints, catalog } = original.services;
+  const { checkpoints, catalog, journal } = original.services;
   const { cwd: origin, worktree: own } = original.record.session;
   // Both are then merged into the same branch, and either can be removed first.
   const source = own ? original.checkout().at(own.source) : original.checkout();
   const { directory = parent } = catalog.worktreesOf(source.path, original.environment());
   const target = own ? own.target : await source.branch();
-  const added = await addWorktree(source, name, directory, checkpoint.head ?? undefined);
+  const added = await addWorktree(journal, source, name, directory, checkpoint.head ?? undefined);
   const worktree = { ...added.worktree, target };
   const cwd = own ? join(worktree.path, relative(own.path, origin)) : added.cwd;
   try {
@@ -88,7 +88,7 @@ async function filledFrom<T>(
     ];
     return await use({ cwd, worktree, notes });
   } catch (error) {
-    await discardWorktree(source, worktree);
+    await discardWorktree(journal, source, worktree);
     throw error;
   }
 }

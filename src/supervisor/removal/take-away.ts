@@ -11,7 +11,7 @@ import { isAtOrInside } from '../../system/real-path.ts';
 import type { Services } from '../runtime/live-session.ts';
 import { tearDown } from '../worktrees/tear-down.ts';
 
-export type Means = Pick<Services, 'catalog' | 'processes' | 'clock' | 'newId' | 'sessions'>;
+export type Means = Pick<Services, 'catalog' | 'journal' | 'processes' | 'clock' | 'newId' | 'sessions'>;
 
 export interface Leaving {
   worktree: Removable;
@@ -67,6 +67,6 @@ export async function tearDownAndRemove(
     (await tearDown(means, leaving)) ??
     whyNeeded() ??
     whyInUse(means.sessions(), worktree.path, sessions) ??
-    (await removeWorktree(new Checkout(worktree.source, environment), worktree)).keptBecause
+    (await removeWorktree(means.journal, new Checkout(worktree.source, environment), worktree)).keptBecause
   );
 }

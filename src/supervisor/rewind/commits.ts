@@ -1,6 +1,7 @@
 /** Takes back commits, only ever on the branch of a session's own worktree. Any other branch stays where it is. */
 import { join, relative } from 'node:path';
 import type { RestorePlan } from '../../checkpoints/model.ts';
+import { stage } from '../../git/locks.ts';
 import { underWayIn } from '../../git/commit.ts';
 import type { Checkout } from '../../git/git.ts';
 import { withScratchIndex } from '../../git/scratch-index.ts';
@@ -115,11 +116,7 @@ export async function moveGit(
   await root.read('update-ref', keptRef(live, number), from.head);
   if ((await root.changedBetween(from.head, from.index)).length > 0)
     await root.read('update-ref', `${keptRef(live, number)}-index`, from.index);
-  const fromInput = ['--pathspec-from-file=-', '--pathspec-file-nul'];
-  if (paths.length > 0)
-    await root
-      .with({ input: paths.join('\0') })
-      .read('--literal-pathspecs', 'reset', '--quiet', ...fromInput, to.index);
+  await stage(root, to.index, paths);
   if (head !== to.head)
     await root.read('update-ref', '-m', 'reeve rewind', `refs/heads/${worktree.branch}`, to.head, from.head);
 }

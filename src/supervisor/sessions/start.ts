@@ -74,6 +74,7 @@ export async function startSession(
     const { name, cwd: origin } = supervisor.draft(id, wishes, client);
     const source = new Checkout(origin, client);
     const { worktree, cwd } = await addWorktree(
+supervisor.options.journal,
       source,
       name,
       catalog.worktreesOf(origin, client).directory ?? worktrees,
@@ -82,7 +83,7 @@ export async function startSession(
     try {
       create({ ...wishes, cwd }, { worktree });
     } catch (error) {
-      await discardWorktree(source.at(worktree.source), worktree);
+      await discardWorktree(supervisor.options.journal, source.at(worktree.source), worktree);
       throw error;
     }
   } else {
