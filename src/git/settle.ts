@@ -29,7 +29,13 @@ const Place = z.object({ path: z.string(), branch: z.string() });
 const AddWorktree = Place.extend({ kind: z.literal('add-worktree'), commit: z.string() });
 const DeleteWorktree = Place.extend({ kind: z.literal('delete-worktree'), tip: z.string().nullable() });
 
-export const Change = z.discriminatedUnion('kind', [Commit, MoveTarget, BeginMerge, AddWorktree, DeleteWorktree]);
+export const Change = z.discriminatedUnion('kind', [
+  Commit,
+  MoveTarget,
+  BeginMerge,
+  AddWorktree,
+  DeleteWorktree,
+]);
 export type Change = z.infer<typeof Change>;
 
 interface Attempt {

@@ -59,10 +59,23 @@ function freePlace(branches: string[], folder: string, name: string) {
 }
 
 /** False if another session took it in the same instant. Its reflog names the change, so that undoing that spares the other's. */
-async function claimBranch(source: Checkout, branch: string, start: string, change: string): Promise<boolean> {
+async function claimBranch(
+  source: Checkout,
+  branch: string,
+  start: string,
+  change: string,
+): Promise<boolean> {
   const ref = `refs/heads/${branch}`;
   try {
-    await source.read('update-ref', '--create-reflog', '-m', `branch: Created by Reeve, ${change}`, ref, start, '');
+    await source.read(
+      'update-ref',
+      '--create-reflog',
+      '-m',
+      `branch: Created by Reeve, ${change}`,
+      ref,
+      start,
+      '',
+    );
     return true;
   } catch (error) {
     if (await source.commitOf(ref)) return false;

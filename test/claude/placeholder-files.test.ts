@@ -1,15 +1,15 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Journal } from '../../src/git/journal.ts';
 import { treeOf } from '../../src/git/commit.ts';
 import { diffOf } from '../../src/git/diff.ts';
 import { Checkout } from '../../src/git/git.ts';
+import { Journal } from '../../src/git/journal.ts';
 import { removeWorktree } from '../../src/git/removal/remove.ts';
 import { HiddenPlaceholders } from '../../src/sandbox/hidden-placeholders.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 
-const journal = () => new Journal(temporaryDirectory(), {}, () => {});
+const journal = () => new Journal(temporaryDirectory(onTestFinished), {}, () => {});
 
 async function createRepository(): Promise<Checkout> {
   const home = temporaryDirectory(onTestFinished);
@@ -68,7 +68,9 @@ onLinux(
     const worktree = { path: work.path, branch: 'work', target: 'main' } as Parameters<
       typeof removeWorktree
     >[2];
-    expect((await removeWorktree(journal(), root, worktree)).keptBecause).toContain('uncommitted changes to 1 file');
+    expect((await removeWorktree(journal(), root, worktree)).keptBecause).toContain(
+      'uncommitted changes to 1 file',
+    );
     writeFileSync(join(work.path, 'diffed'), '{}');
     expect(await diffOf(work, { base: 'HEAD' }, false)).toMatchObject([{ path: 'diffed' }, { path: 'kept' }]);
     writeFileSync(join(work.path, 'committed'), '{}');

@@ -7,8 +7,8 @@ import { cp, mkdir, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { Problem } from '../../model/problem.ts';
 import { namesIn } from '../../system/files.ts';
-import { type Checkout, PATIENT } from '../git.ts';
 import { deleteFolder } from '../forget-worktree.ts';
+import { type Checkout, PATIENT } from '../git.ts';
 import { type Removable, recordOf } from './why-keep.ts';
 
 /** What a merge, a rebase or a cherry-pick under way still needs. */

@@ -5,7 +5,11 @@ import { deleteWorktree } from '../worktrees.ts';
 import { type Removable, reasonIn, whyKeep } from './why-keep.ts';
 
 /** Removes both if that loses nothing, or keeps both and says why. */
-export async function removeWorktree(journal: Journal, source: Checkout, worktree: Removable): Promise<Leftover> {
+export async function removeWorktree(
+  journal: Journal,
+  source: Checkout,
+  worktree: Removable,
+): Promise<Leftover> {
   const { path, branch } = worktree;
   try {
     const tip = await source.commitOf(`refs/heads/${branch}`);

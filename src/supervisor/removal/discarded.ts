@@ -1,9 +1,9 @@
 /** Discarded work: put aside beside the worktrees, brought back, and swept when its time is up. */
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { deleteFolder, forgetWorktree } from '../../git/forget-worktree.ts';
 import { Checkout } from '../../git/git.ts';
 import { bringBack, copyGitsPart, moveFilesAside } from '../../git/removal/put-aside.ts';
-import { deleteFolder, forgetWorktree } from '../../git/forget-worktree.ts';
 import { whyUntouchable } from '../../git/removal/why-keep.ts';
 import { Problem } from '../../model/problem.ts';
 import { DISCARDED_DAYS, DiscardedWork } from '../../model/work.ts';

@@ -1,9 +1,9 @@
 /** Takes back commits, only ever on the branch of a session's own worktree. Any other branch stays where it is. */
 import { join, relative } from 'node:path';
 import type { RestorePlan } from '../../checkpoints/model.ts';
-import { stage } from '../../git/locks.ts';
 import { underWayIn } from '../../git/commit.ts';
 import type { Checkout } from '../../git/git.ts';
+import { stage } from '../../git/locks.ts';
 import { withScratchIndex } from '../../git/scratch-index.ts';
 import { describeFew, plural } from '../../model/format.ts';
 import { Problem } from '../../model/problem.ts';

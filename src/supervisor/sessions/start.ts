@@ -74,7 +74,7 @@ export async function startSession(
     const { name, cwd: origin } = supervisor.draft(id, wishes, client);
     const source = new Checkout(origin, client);
     const { worktree, cwd } = await addWorktree(
-supervisor.options.journal,
+      supervisor.options.journal,
       source,
       name,
       catalog.worktreesOf(origin, client).directory ?? worktrees,
