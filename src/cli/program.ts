@@ -32,6 +32,7 @@ import { addTurns } from './commands/turns.ts';
 import { addUsage } from './commands/usage.ts';
 import { addWait } from './commands/wait/commands.ts';
 import { addWatch } from './commands/watch.ts';
+import { addLand } from './commands/land/commands.ts';
 import { addWork } from './commands/work.ts';
 import { define, type OpenDashboard } from './core/command.ts';
 import { chooseMachine } from './core/machine.ts';
@@ -57,6 +58,7 @@ const COMMANDS = [
   addInbox,
   addTurns,
   addWork,
+  addLand,
   addRewind,
   addShell,
   addImport,

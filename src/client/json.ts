@@ -8,6 +8,7 @@ import { resultOf } from '../model/goal-wording.ts';
 import { type Grant, grantState } from '../model/grant.ts';
 import { hostOf } from '../model/host.ts';
 import type { Item } from '../model/item.ts';
+import type { Landing } from '../model/landing.ts';
 import type { Message } from '../model/message.ts';
 import { repoOf } from '../model/repository.ts';
 import type { Request } from '../model/request.ts';
@@ -43,12 +44,18 @@ export function sessionJson(session: Session) {
     worktree: worktree ? { path: worktree.path, branch: worktree.branch, target: worktree.target } : null,
     changes: work ? { added: work.added, removed: work.removed, files: work.files } : null,
     pullRequests: session.pullRequests ?? [],
+    landing: session.landing ? landingJson(session.landing) : null,
+    landed: session.landed ? { ...session.landed, pullRequest: session.landed.pullRequest ?? null } : null,
     stalledSince: session.watch?.stalledSince ?? null,
     limit: session.watch?.limit ?? null,
     background: (session.background ?? []).map(backgroundJson),
     billedTo: session.billing?.payer ?? null,
     lostVariables: session.lostVariables ?? [],
   };
+}
+
+function landingJson({ target, phase, queuedAt, handBacks, result }: Landing) {
+  return { target, phase, queuedAt, handBacks, outcome: result?.outcome ?? null, reason: result?.reason ?? null };
 }
 
 export function backgroundJson({ id, kind, text, at, repeats }: BackgroundTask) {

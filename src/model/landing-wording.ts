@@ -1,6 +1,6 @@
 /** How a landing is put into words, on every screen. Nothing here is cleaned yet. */
-import { plural } from './format.ts';
-import { type Landed, type Landing, MOST_HAND_BACKS } from './landing.ts';
+import { describeFew, plural } from './format.ts';
+import { type FailedCheck, type Landed, type Landing, MOST_HAND_BACKS } from './landing.ts';
 
 export function describeLanded({ target, commit, checks, pullRequest }: Landed): string {
   const place = `Landed on ${target} as ${commit.slice(0, 7)}`;
@@ -27,4 +27,13 @@ export function describeProgress({ phase, target, check, handBacks, result, wish
     case 'ended':
       return result?.reason ?? 'Landed';
   }
+}
+
+export function describeConflict(target: string, conflicts: string[]): string {
+  return `It conflicts with ${target} in ${describeFew(conflicts)}.`;
+}
+
+export function describeFailedCheck(target: string, { command, exitCode }: FailedCheck): string {
+  const end = exitCode === null ? 'ran out of time' : `failed with exit code ${exitCode}`;
+  return `With its work on ${target}, \`${command}\` ${end}.`;
 }

@@ -1,6 +1,8 @@
-import { isAtRest } from '../../../client/until.ts';
+import { isAtRest, waitsForResume } from '../../../client/until.ts';
 import type { Goal } from '../../../model/goal.ts';
 import { describeState } from '../../../model/goal-wording.ts';
+import { setbackOf } from '../../../model/landing.ts';
+import { describeLanded } from '../../../model/landing-wording.ts';
 import { waitsForPerson } from '../../../model/message.ts';
 import type { SessionRecord } from '../../../model/overview.ts';
 import { revealLine } from '../../../terminal/clean.ts';
@@ -14,6 +16,12 @@ export function verdictOn(record: SessionRecord): [number, string] | null {
   const { id, state, failure, goal } = session;
   const isLatest = ({ endedAt }: Goal) => (endedAt ?? 0) >= (session.lastTurn?.startedAt ?? 0);
   if (request) return [EXIT.needsPerson, `${revealLine(request.summary)} (request ${request.id})`];
+  if (waitsForResume(record))
+    return [EXIT.needsPerson, 'lands when its paused work is done. `reeve resume --all` takes that up.'];
+  if (session.landed && session.landing?.result?.outcome === 'landed')
+    return [EXIT.done, `is done. ${describeLanded(session.landed)}.`];
+  const setback = setbackOf(session.landing);
+  if (setback && !failure) return [EXIT.needsPerson, `needs you. ${revealLine(setback.reason ?? '')}`];
   if (failure) return [EXIT.failed, `failed. ${failure}`];
   if (state === 'stopped') return [EXIT.failed, `was stopped. \`reeve resume ${id}\` starts it again.`];
   if (goal?.state === 'exhausted' && isLatest(goal))

@@ -1,0 +1,36 @@
+/** `reeve land --dry-run`. It runs no check. */
+import { describeFew, plural } from '../../../model/format.ts';
+import type { LandPreview, LandWishes } from '../../../model/landing.ts';
+import { describeConflict } from '../../../model/landing-wording.ts';
+import { EXIT } from '../../core/output.ts';
+import type { Target } from '../../core/several.ts';
+import { type Report, refusalOf, reportOf } from './report.ts';
+
+export async function forecast({ source, record: { session } }: Target, wishes: LandWishes): Promise<Report> {
+  try {
+    const { into, checks } = wishes;
+    const preview = await source.call('land/preview', { session: session.id, into, checks });
+    const { target, commits, uncommitted, conflicts, obstacle, unverified } = preview;
+    const more = { preview };
+    const stopped = (outcome: Parameters<typeof reportOf>[1]['outcome'], reason: string) => ({
+      ...reportOf(session, { outcome, commit: null, reason, conflicts }),
+      more,
+    });
+    if (unverified && !wishes.unverified) return stopped('unverified', unverified);
+    if (conflicts.length > 0) return stopped('conflict', describeConflict(target, conflicts));
+    if (obstacle) return stopped('refused', obstacle);
+    if (commits + uncommitted.length === 0)
+      return stopped('nothing-to-land', `${target} has all of its work already.`);
+    const reason = describePlan(preview, wishes);
+    return { session, outcome: 'ready', commit: null, reason, exitCode: EXIT.done, more };
+  } catch (error) {
+    return refusalOf(session, error);
+  }
+}
+
+function describePlan({ target, commits, uncommitted, checks, defaults }: LandPreview, wishes: LandWishes): string {
+  const work = `${plural(commits, 'commit')} and ${plural(uncommitted.length, 'uncommitted file')}`;
+  const way = (wishes.pullRequest ?? defaults.pullRequest) ? `go into a pull request for ${target}` : `land on ${target}`;
+  const commands = checks.map(({ command }) => `\`${command}\``);
+  return `${work} would ${way}, ${commands.length > 0 ? `after passing ${describeFew(commands)}` : 'untested'}.`;
+}
