@@ -82,6 +82,8 @@ export const Session = z.object({
   pullRequest: PullRequest.optional(),
   landing: Landing.nullish(),
   landed: Landed.nullish(),
+  /** The commit that a landing last pushed for a pull request. A later one may replace it. */
+  lastPushed: z.string().optional(),
   /** The agent's own id for this conversation, once it has one. */
   agentSessionId: z.string().nullable(),
   /** The only environment variables that are stored: PATH and those that locate the agent's home. */

@@ -5,6 +5,7 @@ import { goalPolicy } from './goals/policy/index.ts';
 import { pick } from './grants/jobs.ts';
 import { offerDenials } from './grants/opener.ts';
 import { grantPolicy } from './grants/policy/index.ts';
+import { landingJob } from './landing/job.ts';
 import { landingPolicy } from './landing/policy/index.ts';
 import { mcpCause } from './mcp/jobs.ts';
 import { takeBackJob } from './moves/jobs.ts';
@@ -59,6 +60,7 @@ const JOBS: JobTable = {
   'mcp-cause': mcpCause,
   'person-command': personCommand,
   rewind: rewindJob,
+  landing: landingJob,
 };
 
 export const FEATURES: Features = {

@@ -6,14 +6,15 @@ import { isPastCancelling, type Landing, type LandResult, MOST_HAND_BACKS } from
 import { describeConflict, describeFailedCheck } from '../../model/landing-wording.ts';
 import { describeError } from '../../model/problem.ts';
 import { repoOf } from '../../model/repository.ts';
+import { describeLeftover } from '../../model/work.ts';
 import { whyUnverifiedNow } from '../goals/freshness.ts';
+import { releaseWorktree } from '../removal/release.ts';
 import { defineJob, type Job } from '../runtime/job.ts';
 import type { Queues } from '../runtime/queues.ts';
 import type { Reducer, Step } from '../step/step.ts';
 import { briefFor } from './brief.ts';
 import { bringTargetIn, buildCandidate, commitWork, putOnTarget, pushAsPullRequest } from './git-steps.ts';
 import { endLanding, finishLanding, handBack, markLanded, unverified, updateLanding } from './policy/reducers.ts';
-import { tidyUp } from './tidy-up.ts';
 import { checksFor } from './trial/checks.ts';
 import { tryCommit } from './trial/try-commit.ts';
 import { TurnTaking } from './turn-taking.ts';
@@ -45,6 +46,13 @@ async function carryOut(job: Job): Promise<void> {
   if (!job.signal.aborted && job.live.record.session.landing?.phase === 'tidying') await tidyUp(job);
 }
 
+/** A session whose worktree has to stay stays in sight too. */
+async function tidyUp(job: Job): Promise<void> {
+  const leftover = await releaseWorktree(job.live);
+  const note = leftover?.keptBecause ? describeLeftover(leftover) : undefined;
+  job.apply((step) => finishLanding(step, { archives: !note, note }));
+}
+
 function failed(step: Step, error: unknown): void {
   // A shutdown ends what the job runs, which says nothing of the work. The next supervisor takes it up.
   if (step.around.phase === 'ending') return;
@@ -55,7 +63,7 @@ function failed(step: Step, error: unknown): void {
 }
 
 /** Unlike `job.apply`, this is on disk when it returns, and throws if the job may not go on. */
-function note({ live, signal }: Job, reducer: Reducer): void {
+function advance({ live, signal }: Job, reducer: Reducer): void {
   live.apply((step) => {
     signal.throwIfAborted();
     if (step.around.phase === 'ending') throw new Error('The supervisor is ending.');
@@ -66,13 +74,13 @@ function note({ live, signal }: Job, reducer: Reducer): void {
 async function land(job: Job, landing: Landing): Promise<void> {
   const { live } = job;
   const { wishes, target, tested } = landing;
-  const end = (result: LandResult) => note(job, (step) => endLanding(step, result));
+  const end = (result: LandResult) => advance(job, (step) => endLanding(step, result));
   if (landing.phase === 'moving' && tested && (await deliver(job, landing, tested))) return;
 
   // A hand-back changes the files itself, and the goal's checks are among those that run here.
   const doubt = !wishes.unverified && landing.handBacks === 0 && (await whyUnverifiedNow(live));
   if (doubt) return end(unverified(doubt));
-  note(job, (step) => updateLanding(step, { phase: 'building', tested: undefined }));
+  advance(job, (step) => updateLanding(step, { phase: 'building', tested: undefined }));
   const work = await commitWork(job, landing);
   if ('marked' in work) return stop(job, landing, conflictIn(target, work.marked));
 
@@ -87,16 +95,16 @@ async function land(job: Job, landing: Landing): Promise<void> {
     if (checks.length > 0) {
       const showCheck = (check?: string) => job.apply((step) => updateLanding(step, { phase: 'checking', check }));
       showCheck();
-      const failedCheck = await tryCommit(live, { commit: to, target, checks, signal: job.signal, onCheck: showCheck });
+      const failedCheck = await tryCommit(job, { commit: to, target, checks, onCheck: showCheck });
       if (failedCheck) {
         const reason = describeFailedCheck(target, failedCheck);
         return stop(job, landing, { outcome: 'check-failed', commit: null, reason, failedCheck });
       }
     }
     const passed = { from, to, checks: checks.map(({ command }) => command) };
-    note(job, (step) => updateLanding(step, { phase: 'moving', tested: passed }));
+    advance(job, (step) => updateLanding(step, { phase: 'moving', tested: passed }));
     if (await deliver(job, landing, passed)) return;
-    note(job, (step) => updateLanding(step, { phase: 'building', tested: undefined }));
+    advance(job, (step) => updateLanding(step, { phase: 'building', tested: undefined }));
   }
   const reason = `Not landed: ${target} moved on during each of ${MOST_BUILDS} trials. Land again when it is quieter.`;
   end({ outcome: 'refused', commit: null, reason });
@@ -129,12 +137,12 @@ function conflictIn(target: string, conflicts: string[]): LandResult & { reason:
 async function stop(job: Job, landing: Landing, result: LandResult & { reason: string }): Promise<void> {
   const { wishes, handBacks } = landing;
   if (wishes.handBack && handBacks < MOST_HAND_BACKS) {
-    note(job, (step) => updateLanding(step, { phase: 'building' }));
+    advance(job, (step) => updateLanding(step, { phase: 'building' }));
     const merge = await bringTargetIn(job, landing);
-    return note(job, (step) => handBack(step, result, briefFor(landing.target, result, merge)));
+    return advance(job, (step) => handBack(step, result, briefFor(landing.target, result, merge)));
   }
   const next = wishes.handBack
     ? `It was handed back ${MOST_HAND_BACKS} times, so it is left to you.`
     : 'Landing it with `--hand-back` has the agent mend that.';
-  note(job, (step) => endLanding(step, { ...result, reason: `${result.reason} ${next}` }));
+  advance(job, (step) => endLanding(step, { ...result, reason: `${result.reason} ${next}` }));
 }

@@ -1,14 +1,19 @@
 /** What a landing would do, and whether it can begin. Nothing here changes a repository. */
+import { remoteFor } from '../../forge/remote.ts';
 import { Checkout } from '../../git/git.ts';
 import { tipOf } from '../../git/merge.ts';
 import type { Landing, LandPreview, LandWishes } from '../../model/landing.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import type { Worktree } from '../../model/work.ts';
+import { refreshGoal, whyUnverifiedNow } from '../goals/freshness.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { rangeOf } from '../work/changes.ts';
-import { previewMerge } from '../work/commit-and-merge.ts';
-import { survey, type Workplace } from '../work/survey.ts';
+import { foresee } from '../work/commit-and-merge.ts';
+import { lookAt, survey, type Workplace } from '../work/survey.ts';
+import { checksFor, previewChecks } from './trial/checks.ts';
+import { landingConfigOf } from './trial/config.ts';
+import { proposeMessage } from './trial/message.ts';
 
 export function workplaceOf(live: LiveSession): Workplace {
   const environment = live.environment();
@@ -24,7 +29,8 @@ export function worktreeOf({ name, worktree }: Session): Worktree {
 }
 
 function targetOf(session: Session, into: string | undefined): string {
-  const { target: own, branch } = worktreeOf(session);
+  const { target: own, branch, removed } = worktreeOf(session);
+  if (removed) throw new Problem('conflict', `${session.name} has landed already. A message gives it a new worktree.`);
   const target = into ?? own;
   if (!target)
     throw new Problem('usage', 'Its worktree was made from a detached head. Name a branch with `--into`.');
@@ -36,14 +42,19 @@ function targetOf(session: Session, into: string | undefined): string {
 /** What `queueLanding` takes. Throws if the work is no longer the tree that was `seen`. */
 export async function planLanding(
   live: LiveSession,
-  wishes: LandWishes,
+  given: LandWishes,
   seen?: string,
 ): Promise<Pick<Landing, 'id' | 'wishes' | 'target' | 'queuedAt'>> {
   const { clock, newId, sessions } = live.services;
   const { session } = live.record;
-  const target = targetOf(session, wishes.into);
+  const target = targetOf(session, given.into);
+  const stated = [landingConfigOf(live).defaults, given].flatMap((each) => Object.entries(each));
+  const wishes: LandWishes = Object.fromEntries(stated.filter(([, value]) => value !== undefined));
+  // A check that could never run is refused now.
+  checksFor(live, wishes.checks);
   await tipOf(new Checkout(worktreeOf(session).source, live.environment()), target);
   if (seen !== undefined) await survey(workplaceOf(live), seen);
+  await refreshGoal(live);
   // The order must not hang on the clock, which can stand still or go back.
   const places = sessions().flatMap(({ landing }) =>
     landing && landing.phase !== 'ended' ? landing.queuedAt + 1 : [],
@@ -53,28 +64,22 @@ export async function planLanding(
 
 export async function previewLanding(
   live: LiveSession,
-  wishes: Pick<LandWishes, 'into' | 'checks'>,
+  { into, checks }: Pick<LandWishes, 'into' | 'checks'>,
 ): Promise<LandPreview> {
   const { session } = live.record;
-  const target = targetOf(session, wishes.into);
-  const { tree, uncommitted, message, merge } = await previewMerge(
-    { ...workplaceOf(live), message: session.name },
-    wishes,
-  );
-  const { commits = 0, conflicts = [], obstacle = null } = merge ?? {};
-  const checks = (wishes.checks ?? []).map((command) => ({ command, from: 'call' as const }));
-  return {
-    tree,
-    target,
-    commits,
-    uncommitted,
-    message,
-    conflicts,
-    obstacle,
-    checks,
-    sandboxed: false,
-    unverified: null,
-    remote: null,
-    defaults: {},
-  };
+  const target = targetOf(session, into);
+  const { source, branch } = worktreeOf(session);
+  const unverified = await whyUnverifiedNow(live);
+  return lookAt(workplaceOf(live), async (place) => {
+    const found = await survey(place);
+    const { tree, uncommitted, root } = found;
+    const { tip, commits, conflicts, obstacle } = await foresee(place, found, target);
+    return {
+      ...{ tree, target, commits, uncommitted, conflicts, obstacle, unverified },
+      ...previewChecks(checksFor(live, checks)),
+      message: await proposeMessage(live, root, tip, tree),
+      remote: await remoteFor(new Checkout(source, live.environment()), found.branch ?? branch),
+      defaults: landingConfigOf(live).defaults,
+    };
+  });
 }

@@ -28,6 +28,7 @@ export type JobName =
   | 'take-back'
   | 'person-command'
   | 'rewind'
+  | 'landing'
   | 'hidden-placeholders'
   | 'session-folders'
   | 'new-settings'

@@ -33,7 +33,7 @@ export async function landAll(targets: Target[], wishes: LandWishes, { wait }: {
   for (const target of targets) {
     const { session } = target.record;
     try {
-      if (session.landed && !session.worktree && !isUnderWay(session.landing)) {
+      if (session.landed && session.worktree?.removed && !isUnderWay(session.landing)) {
         reports.push(reportOf(session, { outcome: 'landed', commit: session.landed.commit, reason: null }));
       } else if (interrupt.signal.aborted) {
         reports.push(reportOf(session, { outcome: 'cancelled', commit: null, reason: 'Not landed: you cancelled it.' }));

@@ -10,9 +10,11 @@ import {
   type LandResult,
   needsPerson,
 } from '../../../model/landing.ts';
+import { whyUnverified } from '../../../model/goal.ts';
 import { describeLanded, describeProgress } from '../../../model/landing-wording.ts';
 import { ACTIVITY_LENGTH } from '../../../model/last-words.ts';
 import { Problem } from '../../../model/problem.ts';
+import { pauseGoal } from '../../goals/policy/reducers.ts';
 import { setArchived } from '../../sessions/archive.ts';
 import { queueMessage } from '../../step/outbox.ts';
 import type { Step } from '../../step/step.ts';
@@ -30,6 +32,13 @@ export function queueLanding(
   const phase = isWorkUnfinished(step) ? 'waiting' : 'queued';
   put(step, { ...fresh, phase, handBacks: 0 });
   step.update({ unread: false });
+  // Said at once, rather than when its turn comes.
+  const doubt = phase === 'queued' && !fresh.wishes.unverified && whyUnverified(step.session);
+  if (doubt) endLanding(step, unverified(doubt));
+}
+
+export function unverified(why: string): LandResult {
+  return { outcome: 'unverified', commit: null, reason: `${why} \`reeve land --unverified\` lands it anyway.` };
 }
 
 export function updateLanding(step: Step, fields: Partial<Landing>): void {
@@ -51,9 +60,7 @@ export function endLanding(step: Step, result: LandResult): void {
   const { failure, activity } = step.session;
   updateLanding(step, { phase: 'ended', result, tested: undefined });
   step.update({ unread: needsPerson(result), ...(failure && { activity }) });
-  const evidence = result.failedCheck?.evidence.trimEnd();
-  const text = [result.reason, evidence].filter(Boolean).join('\n');
-  if (text) step.notice(needsPerson(result) ? 'warning' : 'info', text);
+  if (result.reason) step.notice(needsPerson(result) ? 'warning' : 'info', result.reason);
 }
 
 export function cancelLanding(step: Step, why: string): void {
@@ -86,11 +93,12 @@ export function markLanded(step: Step, landed: Landed): void {
 
 /** `note` says what is left behind. */
 export function finishLanding(step: Step, { archives, note }: { archives: boolean; note?: string }): void {
-  const { landing, landed, turn } = step.session;
+  const { landing, landed, turn, goal } = step.session;
   if (!landing?.result || !landed) return;
   step.update({
     landing: { ...landing, phase: 'ended', result: { ...landing.result, reason: note ?? null } },
   });
+  if (archives && goal?.state === 'needs-you') pauseGoal(step, 'Its work has landed.');
   if (note) step.notice('warning', note);
   if (!turn) step.update({ activity: describeLanded(landed), activityCause: 'merge', unread: Boolean(note) });
   if (archives && !step.record.run && !whyNotArchivable(step.record)) setArchived(step, true);

@@ -1,0 +1,155 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { isAtRest } from '../../src/client/until.ts';
+import { needOf } from '../../src/model/need.ts';
+import { COMPLETED } from '../rig/agent-events.ts';
+import { startShop } from '../work/rig.ts';
+
+async function startLanding() {
+  const rig = await startShop({ config: '[landing]\nsandbox = false\n' });
+  const [log, gate] = [join(rig.home, 'checked'), join(rig.home, 'gate')];
+  return {
+    ...rig,
+    /** A check that notes the files which it was run on, and passes once the gate is open. */
+    gated: `echo *.txt >> '${log}'; until [ -e '${gate}' ]; do sleep 0.02; done`,
+    openGate: () => writeFileSync(gate, ''),
+    checked: () => (existsSync(log) ? readFileSync(log, 'utf8').trim().split('\n') : []),
+    recordOf: ({ id }) => rig.puppet.supervisor().runner(id).record,
+    async withFile(name: string) {
+      const own = await rig.add(name);
+      own.write(`${name}.txt`, `${name}\n`);
+      return own;
+    },
+  };
+}
+
+async function land(own, wishes = {}) {
+  await own.call('land/start', { wishes });
+  return own.call('land/wait');
+}
+
+test('work lands untested without a check, and its session is tidied away unless it is kept', async () => {
+  const { shop, withFile, recordOf, puppet } = await startLanding();
+  const [b, c] = [await withFile('b'), await withFile('c')];
+  const { commit } = await land(b, { message: 'Add b' });
+  expect([shop.git('log', '-1', '--format=%H %s'), existsSync(b.path)]).toEqual([`${commit} Add b`, false]);
+  expect(b.session()).toMatchObject({
+    archived: true,
+    landed: { commit, target: 'main', checks: [] },
+    activity: `Landed on main as ${commit.slice(0, 7)}, untested`,
+  });
+
+  await land(c, { squash: true, keep: true, message: 'Add c', checks: ['test -e b.txt'] });
+  expect(shop.git('log', '--format=%s')).toBe('Add c\nAdd b\nWrite a.txt');
+  expect([c.session().archived, c.read('c.txt'), needOf(recordOf(c))]).toEqual([undefined, 'c\n', null]);
+  expect(puppet.alerts).toEqual(['finished', 'finished']);
+  expect(await land(c, { squash: true })).toMatchObject({ outcome: 'nothing-to-land' });
+});
+
+test('a commit to the target during the checks has them run again, and the oldest goes first after a crash', async () => {
+  const { shop, withFile, gated, openGate, checked, puppet, recordOf } = await startLanding();
+  const [b, c, d] = [await withFile('b'), await withFile('c'), await withFile('d')];
+  for (const own of [d, c, b]) await own.call('land/start', { wishes: { checks: [gated] } });
+  await expect.poll(checked).toEqual(['a.txt d.txt']);
+  expect([isAtRest(recordOf(b)), needOf(recordOf(b))]).toEqual([false, null]);
+  await puppet.restartFrom({ PATH: process.env.PATH, HOME: join(shop.path, '..') });
+  await expect.poll(() => checked().length).toBe(2);
+  shop.commit('mine.txt', 'mine\n');
+  openGate();
+  for (const own of [b, c, d]) expect(await own.call('land/wait')).toMatchObject({ outcome: 'landed' });
+  expect(checked().slice(2)).toEqual([
+    'a.txt d.txt mine.txt',
+    'a.txt c.txt d.txt mine.txt',
+    'a.txt b.txt c.txt d.txt mine.txt',
+  ]);
+});
+
+test('a conflict, a hook or a file of the person stops only that session, which then needs them', async () => {
+  const { shop, add, withFile, recordOf } = await startLanding();
+  const all = [await add('a'), await withFile('b'), await withFile('c'), await withFile('d')];
+  all[0].write('a.txt', 'ours\n');
+  shop.commit('a.txt', 'theirs\n');
+  shop.write('.git/hooks/pre-commit', '#!/bin/sh\nif [ -e b.txt ]; then echo No b; exit 1; fi\n', 0o755);
+  shop.write('c.txt', 'my own\n');
+  expect(await Promise.all(all.map((own) => land(own)))).toMatchObject([
+    { outcome: 'conflict', conflicts: ['a.txt'] },
+    { outcome: 'refused', reason: expect.stringContaining('No b') },
+    { outcome: 'refused', reason: expect.stringContaining('c.txt') },
+    { outcome: 'landed' },
+  ]);
+  expect(all.map((own) => needOf(recordOf(own)))).toEqual(['failure', 'failure', 'failure', null]);
+  expect(['a.txt', 'b.txt', 'c.txt'].map(shop.read)).toEqual(['theirs\n', null, 'my own\n']);
+  await all[0].call('land/cancel');
+  expect(needOf(recordOf(all[0]))).not.toBe('failure');
+});
+
+test('a conflict is handed back three times, and then left to the person', async () => {
+  const { shop, add, puppet } = await startLanding();
+  const own = await add('a');
+  own.write('a.txt', 'ours\n');
+  shop.commit('a.txt', 'theirs\n');
+  const before = shop.state();
+  const result = land(own, { handBack: true });
+  const sent = () => puppet.received.filter(([method]) => method === 'send');
+  for (const count of [1, 2, 3]) {
+    await expect.poll(() => sent().length).toBe(count);
+    expect([sent().at(-1)[1], own.read('a.txt')]).toEqual([
+      expect.stringContaining('```\na.txt\n```'),
+      expect.stringContaining('<<<<<<<'),
+    ]);
+    await answer(puppet, own);
+  }
+  expect(await result).toMatchObject({ outcome: 'conflict', reason: expect.stringContaining('3 times') });
+  expect(shop.state()).toEqual(before);
+});
+
+async function answer(puppet, { id }, outcome = COMPLETED) {
+  const [message] = puppet.supervisor().runner(id).record.outbox;
+  await puppet.emitOn(id, { type: 'delivered', message: message.id }, outcome);
+}
+
+test('a message puts a landing off until its turn is done, and others go ahead meanwhile', async () => {
+  const { shop, withFile, gated, openGate, checked, puppet } = await startLanding();
+  const [b, c] = [await withFile('b'), await withFile('c')];
+  const result = land(b, { checks: [gated] });
+  await expect.poll(checked).toHaveLength(1);
+  await b.call('message/send', { text: 'One more thing', mode: 'follow-up' });
+  expect([(await land(c)).outcome, shop.read('b.txt')]).toEqual(['landed', null]);
+  b.write('b.txt', 'more\n');
+  openGate();
+  await answer(puppet, b);
+  expect([(await result).outcome, shop.read('b.txt')]).toEqual(['landed', 'more\n']);
+});
+
+test('work that fails does not land, and a cancel, a stop or a removal calls a landing off', async () => {
+  const { shop, withFile, gated, checked, puppet } = await startLanding();
+  const own = await withFile('b');
+  const before = shop.state();
+  await own.call('message/send', { text: 'Go', mode: 'follow-up' });
+  await own.call('land/start', { wishes: {} });
+  await expect(own.call('land/start', { wishes: {} })).rejects.toThrow('being landed already');
+  await answer(puppet, own, { type: 'turn-ended', outcome: { status: 'failed', reason: 'No credit.' } });
+  expect(await own.call('land/wait')).toMatchObject({ outcome: 'refused', reason: expect.stringContaining('failed') });
+
+  for (const [index, method] of ['land/cancel', 'session/stop', 'session/remove'].entries()) {
+    const result = land(own, { checks: [gated] });
+    await expect.poll(checked).toHaveLength(index + 1);
+    await own.call(method);
+    expect(await result).toMatchObject({ outcome: 'cancelled' });
+  }
+  expect([shop.state(), own.read('b.txt')]).toEqual([before, 'b\n']);
+});
+
+test('a goal that is not verified needs the say-so, and its checks still run', async () => {
+  const { withFile, add, puppet } = await startLanding();
+  const own = await withFile('b');
+  await own.call('goal/set', { goal: { objective: 'Write b', criteria: [{ type: 'check', text: 'test -e b.txt' }] } });
+  await expect.poll(() => own.session().turn).not.toBeNull();
+  await own.call('goal/pause');
+  await answer(puppet, own);
+  expect(await land(own)).toMatchObject({ outcome: 'unverified', reason: expect.stringContaining('--unverified') });
+  await land(own, { unverified: true });
+  expect(own.session().landed.checks).toEqual(['test -e b.txt']);
+  await expect(land(await add('plain', { worktree: false }))).rejects.toThrow('has no worktree');
+});
