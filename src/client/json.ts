@@ -55,7 +55,14 @@ export function sessionJson(session: Session) {
 }
 
 function landingJson({ target, phase, queuedAt, handBacks, result }: Landing) {
-  return { target, phase, queuedAt, handBacks, outcome: result?.outcome ?? null, reason: result?.reason ?? null };
+  return {
+    target,
+    phase,
+    queuedAt,
+    handBacks,
+    outcome: result?.outcome ?? null,
+    reason: result?.reason ?? null,
+  };
 }
 
 export function backgroundJson({ id, kind, text, at, repeats }: BackgroundTask) {

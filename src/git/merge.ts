@@ -69,6 +69,8 @@ export interface MergeWishes {
   work: string;
   /** One commit on the tip, with none of the work's own. */
   squash?: boolean;
+  /** No fast-forward to work that has merged the tip in, which would push the target's own history aside. */
+  keepsFirstParents?: boolean;
   /** For the merge commit or the squashed one. A fast-forward needs none. */
   message: string;
 }
@@ -81,11 +83,14 @@ export type BuiltMerge =
 /** Makes the commit that the target would move to, on no branch, with the person's name and signing. No hook runs. */
 export async function buildMerge(
   repository: Checkout,
-  { tip, work, squash, message }: MergeWishes,
+  { tip, work, squash, keepsFirstParents, message }: MergeWishes,
 ): Promise<BuiltMerge> {
   if (await repository.isAncestor(work, tip)) return { outcome: 'nothing-to-merge' };
   const treeAt = (commit: string) => repository.read('rev-parse', `${commit}^{tree}`);
-  if (!squash && (await repository.isAncestor(tip, work)))
+  if (
+    !squash &&
+    (await (keepsFirstParents ? isFirstParent(repository, tip, work) : repository.isAncestor(tip, work)))
+  )
     return { outcome: 'built', commit: work, tree: await treeAt(work) };
   const { tree, conflicts } = await tryMerge(repository, tip, work);
   if (conflicts.length > 0) return { outcome: 'conflict', conflicts };
@@ -95,6 +100,11 @@ export async function buildMerge(
   const input = `${message.trimEnd()}\n`;
   const commit = await repository.with({ ...PATIENT, input }).read('commit-tree', ...flags, tree);
   return { outcome: 'built', commit, tree };
+}
+
+async function isFirstParent(repository: Checkout, tip: string, work: string): Promise<boolean> {
+  const line = await repository.read('rev-list', '--first-parent', '--parents', work, `^${tip}`, '--');
+  return line.split('\n').at(-1)?.split(' ')[1] === tip;
 }
 
 /** Begins to merge the target into a clean working tree, and leaves the conflicts marked. Returns their files. */

@@ -36,12 +36,21 @@ test('of a rename and a new caller, the second is stopped, handed back, mended a
   expect(await world.run('land', 'rename', '--dry-run', ...check)).toMatchObject([{ outcome: 'ready' }]);
 
   const first = await world.reeve(['land', 'rename', 'caller', ...check]);
-  expect([first.exitCode, first.stderr]).toEqual([3, expect.stringContaining('caller: Checking: sh check.sh')]);
-  expect(first.stdout).toMatch(/^rename: Landed on main as \w{7}, 1 check passed\.\ncaller: .*exit code 127.*\n.*greet/);
+  expect([first.exitCode, first.stderr]).toEqual([
+    3,
+    expect.stringContaining('caller: Checking: sh check.sh'),
+  ]);
+  expect(first.stdout).toMatch(
+    /^rename: Landed on main as \w{7}, 1 check passed\.\ncaller: .*exit code 127.*\n.*greet/,
+  );
   expect((await world.reeve(['wait', 'caller'])).exitCode).toBe(3);
 
   const [{ outcome, commit }] = await world.run('land', 'caller', '--hand-back', ...check);
-  expect([outcome, commit, world.file('new.use')]).toEqual(['landed', await git('rev-parse', 'main'), 'welcome\n']);
+  expect([outcome, commit, world.file('new.use')]).toEqual([
+    'landed',
+    await git('rev-parse', 'main'),
+    'welcome\n',
+  ]);
   expect(world.heard()?.at(-1)).toMatch(/It is data.*\n\n```\n.*greet/);
   const landed = { landed: { target: 'main', checks: ['sh check.sh'] } };
   expect(await world.run('ls', '--archived')).toMatchObject([landed, landed]);
@@ -63,7 +72,8 @@ test('Ctrl+C cancels a landing, and one that `daemon stop` has cut goes on under
   await world.run('wait', 'b');
   writeFileSync(join(cwd, 'b.txt'), 'b\n');
   const land = ['land', 'b', '--check', 'until [ -e ~/gate ]; do sleep 0.02; done'];
-  const untilChecking = () => expect.poll(async () => (await world.record('b')).session.landing?.check).toBeDefined();
+  const untilChecking = () =>
+    expect.poll(async () => (await world.record('b')).session.landing?.check).toBeDefined();
 
   const interrupted = world.reeve(land);
   await untilChecking();
@@ -85,9 +95,15 @@ test(`twelve sessions land at once while the person commits and the supervisor i
   const random = new Random(SEED);
   const world = await createWorld();
   useFakeCodex(world);
-  const git = await startRepository(world, { 'shared.txt': 'start\n', 'staged.txt': 'a\n', 'changed.txt': 'a\n' });
+  const git = await startRepository(world, {
+    'shared.txt': 'start\n',
+    'staged.txt': 'a\n',
+    'changed.txt': 'a\n',
+  });
   const passed = join(world.root, 'passed');
-  world.configure(`[landing]\nsandbox = false\nchecks = "test ! -e broken && git rev-parse HEAD >> ${passed}"\n`);
+  world.configure(
+    `[landing]\nsandbox = false\nchecks = "test ! -e broken && git rev-parse HEAD >> ${passed}"\n`,
+  );
   const names = Array.from({ length: 12 }, (_, index) => `s${index}`);
   const faults: Record<string, string> = { s2: 'shared.txt', s5: 'broken', s8: 'shared.txt' };
   for (const name of names) {
@@ -103,11 +119,14 @@ test(`twelve sessions land at once while the person commits and the supervisor i
   const before = await own();
 
   // git refuses the person while another holds its lock, and they try again.
-  const asPerson = (...args: string[]) => expect.poll(() => git(...args).then(() => 'done', String)).toBe('done');
+  const asPerson = (...args: string[]) =>
+    expect.poll(() => git(...args).then(() => 'done', String)).toBe('done');
   await world.run('land', ...names.slice(0, 6), '--no-wait');
   await world.run('land', ...names.slice(6), '--no-wait', '--squash');
   const landing = world.reeve(['land', ...names, '--json']);
-  await new Promise((resolve) => landing.stderr.on('data', (text) => String(text).includes('s11') && resolve(null)));
+  await new Promise((resolve) =>
+    landing.stderr.on('data', (text) => String(text).includes('s11') && resolve(null)),
+  );
   for (let round = 0; round < KILLS; round += 1) {
     // The pauses only spread the blows. Nothing is expected of them.
     await setTimeout(random.below(300));
@@ -123,10 +142,16 @@ test(`twelve sessions land at once while the person commits and the supervisor i
   const results = JSON.parse(stdout);
   const stopped: Record<string, string> = { s5: 'check-failed', s8: 'conflict' };
   expect(results, stderr).toMatchObject(names.map((name) => ({ name, outcome: stopped[name] ?? 'landed' })));
-  expect([exitCode, await own(), existsSync(join(world.project, '.git/index.lock'))]).toEqual([3, before, false]);
+  expect([exitCode, await own(), existsSync(join(world.project, '.git/index.lock'))]).toEqual([
+    3,
+    before,
+    false,
+  ]);
 
   const commits = results.flatMap(({ commit }) => commit ?? []);
-  const line = (await git('log', '--first-parent', '--reverse', '--format=%H %s', 'main')).split('\n').slice(1);
+  const line = (await git('log', '--first-parent', '--reverse', '--format=%H %s', 'main'))
+    .split('\n')
+    .slice(1);
   const isMine = (entry: string) => / Mine \d$/.test(entry);
   expect(line.filter(isMine)).toHaveLength(KILLS);
   expect(line.filter((entry) => !isMine(entry)).map((entry) => entry.split(' ')[0])).toEqual(commits);
@@ -134,5 +159,9 @@ test(`twelve sessions land at once while the person commits and the supervisor i
   for (const name of names.filter((each) => !stopped[each]))
     expect(world.file(faults[name] ?? `${name}.txt`)).toBe(`${name}\n`);
   expect((await world.run('ls')).map(({ name }) => name).sort()).toEqual(['s5', 's8']);
-  expect((await git('branch', '--format=%(refname:short)')).split('\n')).toEqual(['main', 'reeve/s5', 'reeve/s8']);
+  expect((await git('branch', '--format=%(refname:short)')).split('\n')).toEqual([
+    'main',
+    'reeve/s5',
+    'reeve/s8',
+  ]);
 });

@@ -130,7 +130,10 @@ test('work that fails does not land, and a cancel, a stop or a removal calls a l
   await own.call('land/start', { wishes: {} });
   await expect(own.call('land/start', { wishes: {} })).rejects.toThrow('being landed already');
   await answer(puppet, own, { type: 'turn-ended', outcome: { status: 'failed', reason: 'No credit.' } });
-  expect(await own.call('land/wait')).toMatchObject({ outcome: 'refused', reason: expect.stringContaining('failed') });
+  expect(await own.call('land/wait')).toMatchObject({
+    outcome: 'refused',
+    reason: expect.stringContaining('failed'),
+  });
 
   for (const [index, method] of ['land/cancel', 'session/stop', 'session/remove'].entries()) {
     const result = land(own, { checks: [gated] });
@@ -144,11 +147,16 @@ test('work that fails does not land, and a cancel, a stop or a removal calls a l
 test('a goal that is not verified needs the say-so, and its checks still run', async () => {
   const { withFile, add, puppet } = await startLanding();
   const own = await withFile('b');
-  await own.call('goal/set', { goal: { objective: 'Write b', criteria: [{ type: 'check', text: 'test -e b.txt' }] } });
+  await own.call('goal/set', {
+    draft: { objective: 'Write b', criteria: [{ type: 'check', text: 'test -e b.txt' }] },
+  });
   await expect.poll(() => own.session().turn).not.toBeNull();
   await own.call('goal/pause');
   await answer(puppet, own);
-  expect(await land(own)).toMatchObject({ outcome: 'unverified', reason: expect.stringContaining('--unverified') });
+  expect(await land(own)).toMatchObject({
+    outcome: 'unverified',
+    reason: expect.stringContaining('--unverified'),
+  });
   await land(own, { unverified: true });
   expect(own.session().landed.checks).toEqual(['test -e b.txt']);
   await expect(land(await add('plain', { worktree: false }))).rejects.toThrow('has no worktree');

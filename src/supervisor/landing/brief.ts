@@ -18,7 +18,10 @@ export function briefFor(target: string, { failedCheck }: LandResult, merge: Beg
       fenced(evidence),
     );
   }
-  if (merge) parts.push(`I have begun to merge ${target} into your working tree, so that you have what it has gained.`);
+  if (merge)
+    parts.push(
+      `I have begun to merge ${target} into your working tree, so that you have what it has gained.`,
+    );
   if (merge?.conflicts.length)
     parts.push(
       'These files conflict:',

@@ -23,7 +23,8 @@ export interface CommittedWork {
   message: string;
 }
 
-type Candidate = Exclude<BuiltMerge, { outcome: 'built' }> | { outcome: 'built'; from: string; commit: string };
+type Candidate =
+  Exclude<BuiltMerge, { outcome: 'built' }> | { outcome: 'built'; from: string; commit: string };
 
 function repositoryFor(live: LiveSession): Checkout {
   return new Checkout(worktreeOf(live.record.session).source, live.environment());
@@ -53,7 +54,8 @@ export function commitWork(job: Job, landing: Landing): Promise<CommittedWork | 
     if (marked.length > 0) return { marked };
     const worktree = worktreeOf(live.record.session);
     const branch = found.branch ?? worktree.branch;
-    if (branch === target) throw new Problem('usage', `The session is on ${target} itself. Name another branch.`);
+    if (branch === target)
+      throw new Problem('usage', `The session is on ${target} itself. Name another branch.`);
     const tip = await tipOf(root, target);
     const astray = await whyAstray(found, worktree, tip);
     if (astray) throw new Problem('conflict', astray);
@@ -80,7 +82,13 @@ export async function buildCandidate(
   const from = pullRequest ? await repository.read('merge-base', tip, work.commit) : tip;
   const message = squash ? work.message : `Merge branch '${work.branch}' into ${target}\n\n${work.message}`;
   const keepsFirstParents = !pullRequest;
-  const built = await buildMerge(repository, { tip: from, work: work.commit, squash, message, keepsFirstParents });
+  const built = await buildMerge(repository, {
+    tip: from,
+    work: work.commit,
+    squash,
+    message,
+    keepsFirstParents,
+  });
   if (built.outcome !== 'built') return built;
   // Said now, rather than after the checks.
   const obstacle = !pullRequest && (await obstacleIn(repository, target, from, built.tree));
@@ -89,17 +97,24 @@ export async function buildCandidate(
 }
 
 export function putOnTarget(live: LiveSession, target: string, { from, to }: { from: string; to: string }) {
-  return aloneInRepository(live, () => moveTarget(live.services.journal, repositoryFor(live), target, from, to));
+  return aloneInRepository(live, () =>
+    moveTarget(live.services.journal, repositoryFor(live), target, from, to),
+  );
 }
 
-export async function pushAsPullRequest(live: LiveSession, { target, wishes }: Landing, commit: string): Promise<Opened> {
+export async function pushAsPullRequest(
+  live: LiveSession,
+  { target, wishes }: Landing,
+  commit: string,
+): Promise<Opened> {
   const { session } = live.record;
   const worktree = worktreeOf(session);
   const repository = repositoryFor(live);
   const isThere = existsSync(worktree.path);
   const root = isThere ? repository.at(worktree.path) : repository;
   const branch = (isThere && (await root.branch())) || worktree.branch;
-  const message = wishes.message ?? (await proposeMessage(live, root, await tipOf(root, target), `${commit}^{tree}`));
+  const message =
+    wishes.message ?? (await proposeMessage(live, root, await tipOf(root, target), `${commit}^{tree}`));
   return openPullRequest(root, { branch, target, commit, message, pushedBefore: session.lastPushed });
 }
 
@@ -110,7 +125,8 @@ export function bringTargetIn(job: Job, { target, wishes }: Landing): Promise<Be
     await workplaceOf(job.live).range();
     if (marked.length > 0) return { conflicts: marked };
     if (wishes.pullRequest || !head || (await root.isAncestor(await tipOf(root, target), head))) return null;
-    if (needsCommit) throw new Problem('conflict', `${root.path} has changed during the landing. Land it again.`);
+    if (needsCommit)
+      throw new Problem('conflict', `${root.path} has changed during the landing. Land it again.`);
     return { conflicts: await bringIn(job.live.services.journal, root, target) };
   });
 }

@@ -13,8 +13,15 @@ import { defineJob, type Job } from '../runtime/job.ts';
 import type { Queues } from '../runtime/queues.ts';
 import type { Reducer, Step } from '../step/step.ts';
 import { briefFor } from './brief.ts';
-import { bringTargetIn, buildCandidate, commitWork, putOnTarget, pushAsPullRequest } from './git-steps.ts';
-import { endLanding, finishLanding, handBack, markLanded, unverified, updateLanding } from './policy/reducers.ts';
+import { bringTargetIn, buildCandidate, commitWork, pushAsPullRequest, putOnTarget } from './git-steps.ts';
+import {
+  endLanding,
+  finishLanding,
+  handBack,
+  markLanded,
+  unverified,
+  updateLanding,
+} from './policy/reducers.ts';
 import { checksFor } from './trial/checks.ts';
 import { tryCommit } from './trial/try-commit.ts';
 import { TurnTaking } from './turn-taking.ts';
@@ -41,7 +48,9 @@ async function carryOut(job: Job): Promise<void> {
     turns.set(services.queues, taking);
     const rank = isPastCancelling(landing) ? Number.NEGATIVE_INFINITY : landing.queuedAt;
     if (landing.phase !== 'moving') job.apply((step) => updateLanding(step, { phase: 'queued' }));
-    await taking.take(`${repoOf(record.session)}\0${landing.target}`, rank, job.signal, () => land(job, landing));
+    await taking.take(`${repoOf(record.session)}\0${landing.target}`, rank, job.signal, () =>
+      land(job, landing),
+    );
   }
   if (!job.signal.aborted && job.live.record.session.landing?.phase === 'tidying') await tidyUp(job);
 }
@@ -89,11 +98,16 @@ async function land(job: Job, landing: Landing): Promise<void> {
     const built = await buildCandidate(live, landing, work);
     if (built.outcome === 'conflict') return stop(job, landing, conflictIn(target, built.conflicts));
     if (built.outcome === 'nothing-to-merge')
-      return end({ outcome: 'nothing-to-land', commit: null, reason: `${target} has all of its work already.` });
+      return end({
+        outcome: 'nothing-to-land',
+        commit: null,
+        reason: `${target} has all of its work already.`,
+      });
 
     const { from, commit: to } = built;
     if (checks.length > 0) {
-      const showCheck = (check?: string) => job.apply((step) => updateLanding(step, { phase: 'checking', check }));
+      const showCheck = (check?: string) =>
+        job.apply((step) => updateLanding(step, { phase: 'checking', check }));
       showCheck();
       const failedCheck = await tryCommit(job, { commit: to, target, checks, onCheck: showCheck });
       if (failedCheck) {

@@ -30,7 +30,8 @@ export function worktreeOf({ name, worktree }: Session): Worktree {
 
 function targetOf(session: Session, into: string | undefined): string {
   const { target: own, branch, removed } = worktreeOf(session);
-  if (removed) throw new Problem('conflict', `${session.name} has landed already. A message gives it a new worktree.`);
+  if (removed)
+    throw new Problem('conflict', `${session.name} has landed already. A message gives it a new worktree.`);
   const target = into ?? own;
   if (!target)
     throw new Problem('usage', 'Its worktree was made from a detached head. Name a branch with `--into`.');

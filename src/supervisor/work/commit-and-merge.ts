@@ -30,7 +30,11 @@ function whyUnresolved({ marked }: Survey): string | null {
 }
 
 /** Only what is checked out is merged, so after a change of branch some of the work could be left behind. */
-async function whyAstray({ root, head, branch }: Survey, own: Worktree, tip: string): Promise<string | null> {
+export async function whyAstray(
+  { root, head, branch }: Survey,
+  own: Worktree,
+  tip: string,
+): Promise<string | null> {
   const ownTip = branch === own.branch ? null : await root.commitOf(`refs/heads/${own.branch}`);
   if (!ownTip || !head || (await root.isAncestor(ownTip, head)) || (await root.isAncestor(ownTip, tip)))
     return null;
@@ -46,7 +50,7 @@ export async function commitFound(journal: Journal, found: Survey, message: stri
   return commit(journal, found.root, found.tree, message, found.only);
 }
 
-async function foresee({ worktree }: Workplace, found: Survey, into: string | undefined) {
+export async function foresee({ worktree }: Workplace, found: Survey, into: string | undefined) {
   const { root, head, branch, tree, needsCommit } = found;
   const target = into ?? worktree?.target;
   if (!worktree)

@@ -3,8 +3,8 @@ import { LandWishes } from '../../../model/landing.ts';
 import { define, parseFlags, printing, repeatable } from '../../core/command.ts';
 import type { Printout } from '../../core/output.ts';
 import { withSessions } from '../../core/several.ts';
-import { cancelAll, landAll } from './land.ts';
 import { forecast } from './forecast.ts';
+import { cancelAll, landAll } from './land.ts';
 import { printoutOf } from './report.ts';
 
 interface LandFlags extends Omit<LandWishes, 'checks' | 'pullRequest'> {
@@ -18,7 +18,8 @@ interface LandFlags extends Omit<LandWishes, 'checks' | 'pullRequest'> {
 export function addLand(program: Command): void {
   define(program, {
     usage: 'land <session...>',
-    summary: "test each session's work as it will be on its target, put it there and tidy up; exit with 3 if one needs you",
+    summary:
+      "test each session's work as it will be on its target, put it there and tidy up; exit with 3 if one needs you",
     example: 'reeve land fix-login cart --check "npm test" --hand-back',
   })
     .option('--check <command>', "must pass, besides the repository's and the goal's; repeatable", repeatable)

@@ -28,9 +28,15 @@ export async function forecast({ source, record: { session } }: Target, wishes: 
   }
 }
 
-function describePlan({ target, commits, uncommitted, checks, defaults }: LandPreview, wishes: LandWishes): string {
+function describePlan(
+  { target, commits, uncommitted, checks, defaults }: LandPreview,
+  wishes: LandWishes,
+): string {
   const work = `${plural(commits, 'commit')} and ${plural(uncommitted.length, 'uncommitted file')}`;
-  const way = (wishes.pullRequest ?? defaults.pullRequest) ? `go into a pull request for ${target}` : `land on ${target}`;
+  const way =
+    (wishes.pullRequest ?? defaults.pullRequest)
+      ? `go into a pull request for ${target}`
+      : `land on ${target}`;
   const commands = checks.map(({ command }) => `\`${command}\``);
   return `${work} would ${way}, ${commands.length > 0 ? `after passing ${describeFew(commands)}` : 'untested'}.`;
 }

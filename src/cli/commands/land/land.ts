@@ -17,7 +17,11 @@ const RECONNECTS = 20;
 /** How long the overview may lag behind an answer, as a host's does. */
 const OVERVIEW_WAIT_MS = 5000;
 
-export async function landAll(targets: Target[], wishes: LandWishes, { wait }: { wait: boolean }): Promise<Report[]> {
+export async function landAll(
+  targets: Target[],
+  wishes: LandWishes,
+  { wait }: { wait: boolean },
+): Promise<Report[]> {
   // The landings go on without a reader of their progress.
   process.stderr.on('error', () => {});
   const interrupt = new AbortController();
@@ -36,10 +40,16 @@ export async function landAll(targets: Target[], wishes: LandWishes, { wait }: {
       if (session.landed && session.worktree?.removed && !isUnderWay(session.landing)) {
         reports.push(reportOf(session, { outcome: 'landed', commit: session.landed.commit, reason: null }));
       } else if (interrupt.signal.aborted) {
-        reports.push(reportOf(session, { outcome: 'cancelled', commit: null, reason: 'Not landed: you cancelled it.' }));
+        reports.push(
+          reportOf(session, { outcome: 'cancelled', commit: null, reason: 'Not landed: you cancelled it.' }),
+        );
       } else {
         const id = await startOrJoin(target, wishes);
-        reports.push(wait ? follow(target, id, interrupt.signal).catch((error) => lostSightOf(session, error)) : queued(session));
+        reports.push(
+          wait
+            ? follow(target, id, interrupt.signal).catch((error) => lostSightOf(session, error))
+            : queued(session),
+        );
       }
     } catch (error) {
       reports.push(refusalOf(session, error));
@@ -47,7 +57,9 @@ export async function landAll(targets: Target[], wishes: LandWishes, { wait }: {
   }
   const ended = await Promise.all(reports);
   return ended.map((report) =>
-    interrupt.signal.aborted && report.outcome === 'cancelled' ? { ...report, exitCode: INTERRUPTED } : report,
+    interrupt.signal.aborted && report.outcome === 'cancelled'
+      ? { ...report, exitCode: INTERRUPTED }
+      : report,
   );
 }
 
@@ -109,7 +121,8 @@ async function follow(target: Target, id: string, interrupt: AbortSignal): Promi
     interrupt.removeEventListener('abort', cancel);
   });
   if (!end || 'session' in end) return needsYou(end ?? recordOf(source, session));
-  const isKnown = ({ session: { landed } }: SessionRecord) => end.outcome !== 'landed' || landed?.commit === end.commit;
+  const isKnown = ({ session: { landed } }: SessionRecord) =>
+    end.outcome !== 'landed' || landed?.commit === end.commit;
   const latest = await until(source, session, isKnown, OVERVIEW_WAIT_MS).catch(() => null);
   return reportOf((latest ?? record).session, end);
 }

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { whyNotArchivable } from '../../../model/archive.ts';
 import { isWorkUnfinished } from '../../../model/busy.ts';
+import { whyUnverified } from '../../../model/goal.ts';
 import {
   isPastCancelling,
   isUnderWay,
@@ -10,7 +11,6 @@ import {
   type LandResult,
   needsPerson,
 } from '../../../model/landing.ts';
-import { whyUnverified } from '../../../model/goal.ts';
 import { describeLanded, describeProgress } from '../../../model/landing-wording.ts';
 import { ACTIVITY_LENGTH } from '../../../model/last-words.ts';
 import { Problem } from '../../../model/problem.ts';
@@ -38,7 +38,11 @@ export function queueLanding(
 }
 
 export function unverified(why: string): LandResult {
-  return { outcome: 'unverified', commit: null, reason: `${why} \`reeve land --unverified\` lands it anyway.` };
+  return {
+    outcome: 'unverified',
+    commit: null,
+    reason: `${why} \`reeve land --unverified\` lands it anyway.`,
+  };
 }
 
 export function updateLanding(step: Step, fields: Partial<Landing>): void {
