@@ -17,5 +17,8 @@ export const WORKTREE_METHODS = {
   /** Discards a worktree that no session has, whatever it holds. */
   'worktree/discard': changes(z.object({ path: z.string() }), DiscardedWork),
   /** Brings discarded work back as it was, as a worktree that no session has. */
-  'worktree/restore': changes(z.object({ name: z.string() }), UnusedWorktree.omit({ keptBecause: true })),
+  'worktree/restore': changes(
+    z.object({ name: z.string() }),
+    UnusedWorktree.omit({ keptBecause: true }).extend({ hasFiles: z.boolean() }),
+  ),
 };

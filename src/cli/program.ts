@@ -34,6 +34,7 @@ import { addUsage } from './commands/usage.ts';
 import { addWait } from './commands/wait/commands.ts';
 import { addWatch } from './commands/watch.ts';
 import { addWork } from './commands/work.ts';
+import { addWorktrees } from './commands/worktrees.ts';
 import { define, type OpenDashboard } from './core/command.ts';
 import { chooseMachine } from './core/machine.ts';
 import type { LoadViews } from './dashboard.ts';
@@ -59,6 +60,7 @@ const COMMANDS = [
   addTurns,
   addWork,
   addLand,
+  addWorktrees,
   addRewind,
   addShell,
   addImport,

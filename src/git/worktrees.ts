@@ -20,6 +20,7 @@ export async function addWorktree(
   name: string,
   parent: string,
   base?: string,
+  reserved: string[] = [],
 ): Promise<{ worktree: Worktree; cwd: string }> {
   const { source, below, commit, target } = await startingPoint(directory, base);
   await journal.recover(source);
@@ -27,17 +28,26 @@ export async function addWorktree(
   const folder = join(realPath(parent) ?? parent, basename(source.path));
   for (let count = 1; ; count += 1) {
     const place = freePlace(branches.split('\n'), folder, slugOf(name) + (count === 1 ? '' : `-${count}`));
-    if (!place) continue;
+    if (!place || reserved.includes(place.path)) continue;
     const cwd = join(place.path, below).replace(/\/$/, '');
-    const change = { kind: 'add-worktree', ...place, commit } as const;
-    const isMade = await journal.record(source, change, async (recorded, id) => {
-      if (!(await claimBranch(recorded, place.branch, commit, id))) return false;
-      await addTree(recorded, place.path, place.branch);
-      await mkdir(cwd, { recursive: true });
-      return true;
-    });
+    const isMade = await addWorktreeAt(journal, source, { ...place, commit }, cwd);
     if (isMade) return { worktree: { ...place, source: source.path, target, setup: 'due' }, cwd };
   }
+}
+
+/** False if its branch exists. `cwd` is a folder in it, which is made if the commit lacks it. */
+export function addWorktreeAt(
+  journal: Journal,
+  source: Checkout,
+  { path, branch, commit }: { path: string; branch: string; commit: string },
+  cwd: string,
+): Promise<boolean> {
+  return journal.record(source, { kind: 'add-worktree', path, branch, commit }, async (recorded, id) => {
+    if (!(await claimBranch(recorded, branch, commit, id))) return false;
+    await addTree(recorded, path, branch);
+    await mkdir(cwd, { recursive: true });
+    return true;
+  });
 }
 
 function slugOf(name: string): string {

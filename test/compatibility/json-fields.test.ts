@@ -133,6 +133,14 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   await pin('stop a b');
   await pin('rm a');
   await world.run('rm', 'b');
+  await world.run('new', '--name', 'spare', '--worktree');
+  await world.run('wait', 'spare');
+  await world.run('shell', 'spare', '--', 'sh', '-c', 'echo 1 | tee draft');
+  await pin('rm spare --discard');
+  await pin('worktrees ls');
+  const restored = await pin('worktrees restore spare');
+  await pinAll('worktrees ls', 'worktrees prune');
+  await pin('worktrees discard', restored.path);
   await pin('import --agent codex');
   await pin('daemon restart');
   await world.start('c', 'wait');

@@ -4,11 +4,12 @@ import { sessionJson } from '../../client/json.ts';
 import { recordOf, until } from '../../client/until.ts';
 import { busyWith } from '../../model/busy.ts';
 import { plural } from '../../model/format.ts';
+import { hostOf } from '../../model/host.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { describeSuspension } from '../../model/suspension.ts';
-import { describeLeftover } from '../../model/work.ts';
-import { cleanLine } from '../../terminal/clean.ts';
+import { DISCARDED_DAYS, describeLeftover } from '../../model/work.ts';
+import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { define, printing, untilStarted, withSession } from '../core/command.ts';
 import { chosenHost, withSupervisor } from '../core/machine.ts';
 import { EXIT, type Printout } from '../core/output.ts';
@@ -18,12 +19,12 @@ const INTERRUPT_WAIT_MS = 20_000;
 const CHECKPOINT_WAIT_MS = 3000;
 
 export function addControls(program: Command): void {
-  function control(name: string, summary: string, run: SessionCommand, options?: { inTurn: boolean }) {
+  function control(name: string, summary: string, run: SessionCommand) {
     define(program, {
       usage: `${name} <session...>`,
       summary,
       example: `reeve ${name} fix-login cart`,
-    }).action(printing((names: string[]) => forSessions(names, run, options)));
+    }).action(printing((names: string[]) => forSessions(names, run)));
   }
 
   control(
@@ -66,17 +67,16 @@ export function addControls(program: Command): void {
     return report(source, session.id, `Retrying ${session.name}.`);
   });
 
-  control(
-    'rm',
-    'stop a session and forget its transcript; its worktree goes only if all of it is merged',
-    async (source, { session }) => {
-      const { worktree } = await source.call('session/remove', { session: session.id });
-      const json = { ...sessionJson({ ...session, state: 'stopped' }), worktree: worktree ?? null };
-      return { json, text: `Removed ${session.name}.${worktree ? ` ${describeLeftover(worktree)}` : ''}` };
-    },
-    // Sessions may share a worktree, which goes only with the last of them.
-    { inTurn: true },
-  );
+  define(program, {
+    usage: 'rm <session...>',
+    summary: 'stop a session and forget its transcript; its worktree goes only if all of it is merged',
+    example: 'reeve rm fix-login cart',
+  })
+    .option(
+      '--discard',
+      `remove its worktree all the same; the work can be restored for ${DISCARDED_DAYS} days`,
+    )
+    .action(printing(remove));
 
   define(program, {
     usage: 'rename <session> <name>',
@@ -90,6 +90,20 @@ export function addControls(program: Command): void {
       }),
     ),
   );
+}
+
+function remove(names: string[], { discard }: { discard?: boolean }): Promise<Printout> {
+  const removeOne: SessionCommand = async (source, { session }) => {
+    const { worktree } = await source.call('session/remove', { session: session.id, discard });
+    const json = { ...sessionJson({ ...session, state: 'stopped' }), worktree: worktree ?? null };
+    const untouched =
+      discard && !session.worktree ? ' It had no worktree, so its files stay as they are.' : '';
+    const rest = worktree ? ` ${revealLine(describeLeftover(worktree, hostOf(session.id)))}` : untouched;
+    const isRefused = discard && worktree?.keptBecause;
+    return { json, text: `Removed ${session.name}.${rest}`, exitCode: isRefused ? EXIT.failed : undefined };
+  };
+  // Sessions may share a worktree, which goes only with the last of them.
+  return forSessions(names, removeOne, { inTurn: true });
 }
 
 async function resume(names: string[], { env, all }: { env?: boolean; all?: boolean }): Promise<Printout> {

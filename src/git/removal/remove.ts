@@ -12,6 +12,7 @@ export async function removeWorktree(
 ): Promise<Leftover> {
   const { path, branch } = worktree;
   try {
+    await journal.recover(source);
     const tip = await source.commitOf(`refs/heads/${branch}`);
     const keptBecause = await whyKeep(source, worktree);
     if (keptBecause) return { path, branch, keptBecause };

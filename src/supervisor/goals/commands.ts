@@ -14,7 +14,7 @@ export async function checkCommands(commands: string[], session: Session, env: E
     if (!parses(command))
       refuse('check', `\`${command}\` does not parse as a shell command. Check its quotes.`);
     const program = firstProgram(command);
-    if (!program || worktree?.setup === 'due') continue;
+    if (!program || worktree?.setup === 'due' || worktree?.removed) continue;
     const { failed } = await execa(shellIn(env), ['-c', 'command -v -- "$0"', program], options);
     if (failed)
       refuse(

@@ -1,4 +1,5 @@
 /** Checks a draft against its session, and makes it the session's goal. */
+
 import { METHODS } from '../../api/methods.ts';
 import type { Caller } from '../../api/server.ts';
 import { digestTree } from '../../git/tree-digest.ts';
@@ -19,6 +20,7 @@ import { toGrant } from '../grants/from-draft.ts';
 import { reconsider } from '../grants/policy/index.ts';
 import { pinsFor } from '../grants/propose.ts';
 import { installationOf } from '../profiles/catalog.ts';
+import { renewWorktree } from '../removal/renew.ts';
 import { directoryFault } from '../runtime/directories.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import type { Runner } from '../runtime/runner.ts';
@@ -50,6 +52,7 @@ export async function setGoalFrom(
   commit: (goal: Goal) => void,
 ): Promise<string> {
   const { id, sandboxed } = await checkDraft(live, draft, environment);
+  await renewWorktree(live);
   const tree = await digestTree(live.checkout());
   const baseCommit = await live.checkout().commitOf('HEAD');
   // The session may have changed meanwhile, so the goal is built again.
@@ -68,7 +71,7 @@ async function checkDraft(live: LiveSession, draft: GoalDraft, environment: Envi
   // An agent that is starting has yet to report its mode.
   await live.effectsDone();
   const { session } = live.record;
-  const fault = directoryFault(session.cwd);
+  const fault = !session.worktree?.removed && directoryFault(session.cwd);
   if (fault) throw new Problem('not-found', fault);
   const sandboxed = hasSandbox(session) && !draft.unsandboxed;
   const goal = toGoal(draft, session, {

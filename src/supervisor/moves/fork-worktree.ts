@@ -1,4 +1,5 @@
 /** A fork's own worktree: at the commit that the original was at, with the files that it had. */
+
 import { mkdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import type { Checkpoint } from '../../checkpoints/model.ts';
@@ -7,6 +8,8 @@ import { describeFew } from '../../model/format.ts';
 import { Problem } from '../../model/problem.ts';
 import type { TurnRecord } from '../../model/turn-record.ts';
 import type { Worktree } from '../../model/work.ts';
+import { startOf } from '../removal/renew.ts';
+import { reservedPaths } from '../removal/reserved.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { takeNow } from '../turns/spans.ts';
 
@@ -32,6 +35,7 @@ export async function inOwnWorktree<T>(
   use: (place: Place) => Promise<T>,
 ): Promise<T> {
   const { checkpoints } = original.services;
+  if (!wish.turn && original.record.session.worktree?.removed) return filledFrom(null, original, wish, use);
   const id = wish.turn ? await openingOf(original, wish.turn) : await takeNow(original);
   try {
     const checkpoint = await checkpoints.find(id);
@@ -56,8 +60,9 @@ function withoutFiles(turn: TurnRecord | undefined, why: string): Problem {
   return new Problem('not-found', `The files ${which}are not on record. ${why} Fork without --worktree.`);
 }
 
+/** Without a checkpoint, the original has landed, and the fork begins at its target. */
 async function filledFrom<T>(
-  checkpoint: Checkpoint,
+  checkpoint: Checkpoint | null,
   original: LiveSession,
   { name, parent }: Wish,
   use: (place: Place) => Promise<T>,
@@ -68,11 +73,19 @@ async function filledFrom<T>(
   const source = own ? original.checkout().at(own.source) : original.checkout();
   const { directory = parent } = catalog.worktreesOf(source.path, original.environment());
   const target = own ? own.target : await source.branch();
-  const added = await addWorktree(journal, source, name, directory, checkpoint.head ?? undefined);
+  const base = checkpoint ? checkpoint.head : (await startOf(source, original.record.session)).commit;
+  const reserved = reservedPaths(original.services.store, original.services.sessions());
+  const added = await addWorktree(journal, source, name, directory, base ?? undefined, reserved);
   const worktree = { ...added.worktree, target };
   const cwd = own ? join(worktree.path, relative(own.path, origin)) : added.cwd;
   try {
     await mkdir(cwd, { recursive: true });
+    if (!checkpoint)
+      return await use({
+        cwd,
+        worktree,
+        notes: ['The original has landed, so it has the files of its target.'],
+      });
     const { skipped } = await checkpoints.writeInto(checkpoint.id, cwd);
     const { gaps } = await checkpoints.gaps([checkpoint.id]);
     const lacking = [

@@ -1,4 +1,5 @@
 /** A new session from another, as that is now or as it was before a turn. The original does not change. */
+
 import type { Params, Result } from '../../api/methods.ts';
 import type { Caller } from '../../api/server.ts';
 import { plural } from '../../model/format.ts';
@@ -6,6 +7,7 @@ import type { ItemContent } from '../../model/item.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { HeldConversation } from '../../model/past-turn.ts';
 import { Problem } from '../../model/problem.ts';
+import { repoOf } from '../../model/repository.ts';
 import type { Session, Settings } from '../../model/session.ts';
 import { draftFrom, type TurnRecord } from '../../model/turn-record.ts';
 import type { Store } from '../../store/store.ts';
@@ -37,6 +39,8 @@ export async function forkSession(
   if (!turn) checkAtRest(runner.record.session);
   supervisor.apply(wishes.session, { ...caller, callId: undefined }, () => {});
   const { session } = runner.record;
+  // There is no directory left to share.
+  const isRemoved = Boolean(session.worktree?.removed);
   const client = supervisor.environmentOf(caller);
   const named = wishes.agent === undefined ? undefined : catalog.choose(wishes.agent, client);
   const other = named && !isChoiceOf(session, named) ? named : undefined;
@@ -45,7 +49,7 @@ export async function forkSession(
   const id = newId();
   const params = {
     agent: other ? wishes.agent : (session.profile ?? session.agent),
-    cwd: session.cwd,
+    cwd: isRemoved ? repoOf(session) : session.cwd,
     name: wishes.name ?? freeName(`${session.name}-fork`, supervisor.names()),
     settings: other ? await settingsFor(runner, other, client) : ownSettings(runner),
   };
@@ -82,7 +86,7 @@ export async function forkSession(
     return result;
   }
 
-  const result = await (wishes.worktree
+  const result = await (wishes.worktree || isRemoved
     ? inOwnWorktree(runner, { name: params.name, turn, parent: worktrees }, create)
     : create());
   supervisor.grants.copyDenials(session.id, id);

@@ -5,6 +5,7 @@ import type { Handlers } from '../../api/server.ts';
 import { diffOf } from '../../git/diff.ts';
 import { busyWith, MESSAGES_UNDER_WAY } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
+import { checkNotRemoved } from '../../model/removed-worktree.ts';
 import { findProcess } from '../../system/process-table.ts';
 import { projectVariables } from '../../system/session-variables.ts';
 import { ownVariables } from '../environment/environments.ts';
@@ -59,6 +60,7 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
           'usage',
           `There is no process ${pid} on this machine. Run \`reeve open\` where the session is.`,
         );
+      checkNotRemoved(runner.record.session);
       if (directoryFault(stored.cwd))
         throw new Problem('not-found', `Its directory ${stored.cwd} is gone. Create it again.`);
       await checkNobodyDrives(runner);

@@ -2,6 +2,8 @@ import type { Handlers } from '../../api/server.ts';
 import type { SHELL_METHODS } from '../../api/shell-methods.ts';
 import { isSettingUp } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
+import { checkNotRemoved } from '../../model/removed-worktree.ts';
+import { repoOf } from '../../model/repository.ts';
 import type { Session } from '../../model/session.ts';
 import { directoryFault } from '../runtime/directories.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
@@ -39,6 +41,7 @@ function checkReady(session: Session): void {
       'conflict',
       `The worktree of ${session.name} is still being set up. Try again after that.`,
     );
+  checkNotRemoved(session, `Its repository is ${repoOf(session)}.`);
   if (directoryFault(session.cwd))
     throw new Problem(
       'not-found',

@@ -1,10 +1,12 @@
 /** Discarded work: put aside beside the worktrees, brought back, and swept when its time is up. */
+
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { deleteFolder, forgetWorktree } from '../../git/forget-worktree.ts';
+import { deleteFolder } from '../../git/forget-worktree.ts';
 import { Checkout } from '../../git/git.ts';
 import { bringBack, copyGitsPart, moveFilesAside } from '../../git/removal/put-aside.ts';
 import { whyUntouchable } from '../../git/removal/why-keep.ts';
+import { deleteWorktree } from '../../git/worktrees.ts';
 import { Problem } from '../../model/problem.ts';
 import { DISCARDED_DAYS, DiscardedWork } from '../../model/work.ts';
 import type { Environment } from '../../system/environment.ts';
@@ -17,7 +19,7 @@ const KEPT_MS = DISCARDED_DAYS * 86_400_000;
 
 /** Throws, with a clause, if it cannot be. The caller is in the worktree's queue. */
 export async function discard(supervisor: Supervisor, leaving: Leaving): Promise<DiscardedWork> {
-  const { store, clock, newId, log } = supervisor.options;
+  const { store, clock, newId, log, journal } = supervisor.options;
   const { worktree, environment } = leaving;
   const { path, branch } = worktree;
   if (!existsSync(worktree.source)) throw new Error(`its repository ${worktree.source} is gone`);
@@ -44,7 +46,7 @@ export async function discard(supervisor: Supervisor, leaving: Leaving): Promise
     throw error;
   }
   // If this fails, the branch is left, and is listed. The work is aside all the same.
-  await forgetWorktree(source, worktree, tip).then(
+  await deleteWorktree(journal, source, worktree, tip).then(
     () => forgetLeft(store, path),
     (error) => log(`the branch ${branch} stays: ${error}`),
   );
@@ -79,11 +81,13 @@ export async function restore(supervisor: Supervisor, name: string, environment:
       );
     if (!existsSync(folder))
       throw new Problem('not-found', `${folder} has been deleted, and the work with it.`);
-    await bringBack(new Checkout(source, environment), discarded);
+    const checkout = new Checkout(source, environment);
+    await supervisor.options.journal.recover(checkout);
+    await bringBack(checkout, discarded);
     noteLeft(store, discarded);
     forgetDiscarded(store, folder);
     await deleteFolder(folder);
-    return { path, branch, source };
+    return { path, branch, source, hasFiles: existsSync(path) };
   });
 }
 

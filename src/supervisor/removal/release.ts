@@ -5,7 +5,6 @@ import { AGENT_WORK, busyWith, MESSAGES_UNDER_WAY } from '../../model/busy.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
 import type { Leftover, Worktree } from '../../model/work.ts';
-import { stopCommands } from '../person-commands/reducers.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { close } from '../step/link.ts';
 import type { Step } from '../step/step.ts';
@@ -63,7 +62,6 @@ function whyAtWork(record: SessionRecord): string | null {
 
 function markRemoved(step: Step, removed: Worktree['removed']): void {
   const { worktree, work, link } = step.session;
-  if (busyWith(step, 'person-command')) stopCommands(step);
   // With no files, it no longer counts as overlapping with others.
   step.update({
     worktree: worktree && { ...worktree, setup: 'done', removed },

@@ -3,6 +3,7 @@ import type { REWIND_METHODS } from '../../api/rewind-methods.ts';
 import type { Handlers } from '../../api/server.ts';
 import { AGENT_WORK, busyWith, isRewindWaiting } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
+import { checkNotRemoved } from '../../model/removed-worktree.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { earlierOutcome, type Propose, rewind, withPresent } from './begin.ts';
@@ -67,6 +68,10 @@ function proposerFor(live: LiveSession, { to, undoes, scope = 'both' }: Params<'
 
 function checkRewindable({ record: { session, run } }: LiveSession): void {
   const { name, elsewhere } = session;
+  checkNotRemoved(
+    session,
+    'A rewind there leaves the target as it is: `git revert` takes back what has landed.',
+  );
   if (elsewhere)
     throw new Problem(
       'conflict',

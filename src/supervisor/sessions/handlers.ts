@@ -3,6 +3,7 @@
 import type { Caller, Handlers } from '../../api/server.ts';
 import { reviewDiff } from '../../git/review-diff.ts';
 import { Problem } from '../../model/problem.ts';
+import { checkNotRemoved } from '../../model/removed-worktree.ts';
 import { describeReview } from '../../model/review.ts';
 import { refuseWithoutSandbox } from '../../sandbox/probe.ts';
 import { pick } from '../../system/environment.ts';
@@ -121,6 +122,7 @@ export function createSessionHandlers(supervisor: Supervisor) {
           `Reeve cannot make ${agent} read-only. Ask for a review in a message instead.`,
         );
       }
+      checkNotRemoved(runner.record.session);
       await reviewDiff(runner.checkout(), target);
       const review = {
         id: newId(),

@@ -1,4 +1,5 @@
 /** Starting a session that a person asks for: in a directory, in a worktree of its own, or after another. */
+
 import type { Params } from '../../api/methods.ts';
 import { Checkout } from '../../git/git.ts';
 import { addWorktree, discardWorktree } from '../../git/worktrees.ts';
@@ -9,6 +10,8 @@ import type { CallProof } from '../../store/calls.ts';
 import { type Environment, pick } from '../../system/environment.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
 import { refuseSandboxWithFullAccess } from '../profiles/enforceable.ts';
+import { renewWorktree } from '../removal/renew.ts';
+import { reservedPaths } from '../removal/reserved.ts';
 import type { Runner } from '../runtime/runner.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { open } from '../step/advance.ts';
@@ -57,6 +60,10 @@ export async function startSession(
 
   if (continues !== undefined) {
     const earlier = supervisor.runner(continues);
+    if (earlier.record.session.worktree?.removed) {
+      await renewWorktree(earlier);
+      await earlier.until((record) => !busyWith(record, 'set-up'));
+    }
     const { session } = earlier.record;
     const { name, cwd, repo, worktree, work } = session;
     if (busyWith({ session }, ...AGENT_WORK, 'set-up'))
@@ -79,6 +86,7 @@ export async function startSession(
       name,
       catalog.worktreesOf(origin, client).directory ?? worktrees,
       wishes.base,
+      reservedPaths(supervisor.options.store, supervisor.sessions()),
     );
     try {
       create({ ...wishes, cwd }, { worktree });

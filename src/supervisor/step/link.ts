@@ -136,14 +136,15 @@ export function changeSettings(step: Step, settings: Settings): void {
   // The agent's own commands may have changed what is in force, so even the same settings are given again.
   if (isRepeat && link === 'open' && !turn && applied?.confirmed)
     step.effects.push({ type: 'configure', settings: applied.settings });
-  if (link !== 'closed') return;
+  if (link !== 'closed' || step.session.worktree?.removed) return;
   if (failure) step.update({ failure: null, activity: 'Changed its settings' });
   open(step);
 }
 
 /** For a question that only a running agent can answer. */
 export function wake(step: Step): void {
-  if (step.session.link === 'closed' && !step.session.failure) open(step);
+  const { link, failure, worktree } = step.session;
+  if (link === 'closed' && !failure && !worktree?.removed) open(step);
 }
 
 export function closeIfIdle(step: Step): void {

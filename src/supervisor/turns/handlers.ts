@@ -14,7 +14,7 @@ export function createTurnHandlers(supervisor: Supervisor): Pick<Handlers, keyof
       const runner = supervisor.runner(session);
       const { last, seen } = checkpointsOf(runner.record);
       // Where none are taken, there is nothing to compare with later.
-      if (!last || !catalog.takesCheckpoints()) return {};
+      if (!last || !catalog.takesCheckpoints() || runner.record.session.worktree?.removed) return {};
       const latest = store.turns.byNumber(session, store.turns.count(session));
       const turn = latest ? latest.number + Number(latest.after !== null) : 1;
       const checkpoint = await takeNow(runner);

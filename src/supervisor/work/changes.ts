@@ -1,4 +1,5 @@
 /** Keeps count of what each session has changed. */
+
 import { existsSync } from 'node:fs';
 import { diffOf } from '../../git/diff.ts';
 import { Checkout } from '../../git/git.ts';
@@ -7,6 +8,7 @@ import { repositoryAt } from '../../git/repository.ts';
 import { pathsOf } from '../../model/file-change.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
+import { checkNotRemoved } from '../../model/removed-worktree.ts';
 import type { Work } from '../../model/work.ts';
 import type { Environment } from '../../system/environment.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
@@ -15,6 +17,7 @@ import { type DiffRange, diffRangeOf } from './diff-range.ts';
 const awaitingCount = new WeakSet<LiveSession>();
 
 export async function rangeOf(live: LiveSession, environment: Environment): Promise<DiffRange> {
+  checkNotRemoved(live.record.session);
   const { cwd, worktree } = live.record.session;
   if (!existsSync(worktree?.path ?? cwd)) {
     const rest = worktree

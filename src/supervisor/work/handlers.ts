@@ -4,8 +4,10 @@ import type { Caller, Handlers } from '../../api/server.ts';
 import { diffOf } from '../../git/diff.ts';
 import { whyBusy } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
+import { checkNotRemoved } from '../../model/removed-worktree.ts';
 import type { Session } from '../../model/session.ts';
 import { whyUnverifiedNow } from '../goals/freshness.ts';
+import { landedDiff } from '../removal/landed-diff.ts';
 import { proofFor } from '../runtime/call-proof.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { say } from '../step/inbox.ts';
@@ -25,6 +27,7 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
 
   function committerFor(id: string, caller: Caller): Committer {
     const runner = supervisor.runner(id);
+    checkNotRemoved(runner.record.session);
     const { worktree, goal, name } = runner.record.session;
     // git runs the project's hooks, and a dashboard serves every project.
     const environment = (!caller.isResident && caller.environment) || runner.environment();
@@ -73,6 +76,9 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
   return {
     'work/diff': async ({ session, span }, caller) => {
       const runner = supervisor.runner(session);
+      // What is unseen is measured against its files as they are now.
+      const landed = !span || span === 'unseen' ? await landedDiff(runner, true) : null;
+      if (landed) return landed;
       if (span) return diffOfSpan(runner, span);
       const committer = committerFor(session, caller);
       const hasCheckpoints = store.turns.of(session).some(({ before }) => before);

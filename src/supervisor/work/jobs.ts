@@ -1,6 +1,7 @@
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import { describeError } from '../../model/problem.ts';
 import type { Cancel } from '../../system/clock.ts';
+import { renewWorktree } from '../removal/renew.ts';
 import { defineJob, type Job } from '../runtime/job.ts';
 import { fail } from '../step/turn-end.ts';
 import { setUp } from '../worktrees/set-up.ts';
@@ -12,11 +13,16 @@ export const worktreeSetUp = defineJob('worktree-set-up', (record) => {
   const { worktree } = record.session;
   if (!worktree || !busyWith(record, 'set-up')) return false;
   return {
-    start: (job) => setUp(job, worktree),
+    async start(job) {
+      await renewWorktree(job.live);
+      if (!job.signal.aborted) await setUp(job, job.live.record.session.worktree ?? worktree);
+    },
     failed: (step, error) =>
       fail(
         step,
-        `${describeError(error)} Fix that in config.toml or in ${worktree.path}, and resume the session.`,
+        step.session.worktree?.removed
+          ? `${describeError(error)} Then resume the session.`
+          : `${describeError(error)} Fix that in config.toml or in ${worktree.path}, and resume the session.`,
       ),
   };
 });

@@ -69,6 +69,15 @@ async function readOverview(): Promise<Overview | undefined> {
 
 async function valuesOf(kind: string): Promise<string[]> {
   if (kind === 'host') return ['local', ...loadHosts(resolvePaths()).map(({ name }) => name)];
+  if (kind === 'worktree' || kind === 'discarded') {
+    const connection = await ApiConnection.open(ownEnvironment());
+    const all = await connection?.call('worktree/list', {}).finally(() => connection.close());
+    return (
+      (kind === 'worktree'
+        ? all?.worktrees.map(({ path }) => path)
+        : all?.discarded.map(({ name }) => name)) ?? []
+    );
+  }
   if (kind === 'turn') return ['last'];
   if (kind === 'agent' || kind === 'reviewer') {
     // The adapters are slow to load, and no other command's start should pay for that.
