@@ -54,10 +54,16 @@ export function isRewindWaiting(session: Session): boolean {
 
 /** Its work may still change, so a landing waits. */
 export function isWorkUnfinished(subject: Subject): boolean {
-  const { link, failure } = subject.session;
-  const isAboutToWork = link !== 'stopped' && !failure && busyWith(subject, ...MESSAGES_UNDER_WAY, 'request');
-  const others = ['checkpoint', 'goal', 'set-up', 'rewind', 'limit-reset', 'person-command'] as const;
-  return Boolean(isAboutToWork || busyWith(subject, ...AGENT_WORK, ...others));
+  const others = [
+    'request',
+    'checkpoint',
+    'goal',
+    'set-up',
+    'rewind',
+    'limit-reset',
+    'person-command',
+  ] as const;
+  return busyWith(subject, ...AGENT_WORK, ...MESSAGES_UNDER_WAY, ...others) !== undefined;
 }
 
 /** Why its files may still change under a commit or a merge. */

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { findProcess } from '../../src/system/process-table.ts';
 import { useFakeCodex } from '../rig/fake-agent.ts';
 import { Random } from '../rig/random.ts';
 import { createWorld, type World } from '../rig/world.ts';
@@ -89,7 +90,8 @@ test('Ctrl+C cancels a landing, and one that `daemon stop` has cut goes on under
 });
 
 const SEED = Number(process.env.SEED ?? 20);
-const KILLS = 8;
+const KILLS = 6;
+const MOMENTS = ['Building', 'Checking', 'Moving', 'Moving', 'Tidying'];
 
 test(`twelve sessions land at once while the person commits and the supervisor is killed (SEED=${SEED})`, async () => {
   const random = new Random(SEED);
@@ -124,18 +126,29 @@ test(`twelve sessions land at once while the person commits and the supervisor i
   await world.run('land', ...names.slice(0, 6), '--no-wait');
   await world.run('land', ...names.slice(6), '--no-wait', '--squash');
   const landing = world.reeve(['land', ...names, '--json']);
-  await new Promise((resolve) =>
-    landing.stderr.on('data', (text) => String(text).includes('s11') && resolve(null)),
-  );
-  for (let round = 0; round < KILLS; round += 1) {
-    // The pauses only spread the blows. Nothing is expected of them.
-    await setTimeout(random.below(300));
+  const awaited: { words: string; resolve(value: null): void }[] = [];
+  landing.stderr.on('data', (text) => {
+    for (const { words, resolve } of awaited) if (String(text).includes(words)) resolve(null);
+  });
+  const untilItSays = (words: string) =>
+    Promise.race([landing, new Promise((resolve) => awaited.push({ words, resolve }))]);
+  async function commitAt(round: number, moment: string) {
+    await untilItSays(moment);
     write(`mine${round}.txt`, 'mine\n');
     await asPerson('add', `mine${round}.txt`);
     await asPerson('commit', '--message', `Mine ${round}`, '--', `mine${round}.txt`);
-    await setTimeout(random.below(300));
-    await world.run('daemon', 'start');
-    await world.killSupervisor();
+  }
+  await untilItSays('s11');
+  for (let round = 0; round < KILLS; round += 1) {
+    const [moment = '', otherMoment = ''] = [random.pick(MOMENTS), random.pick(MOMENTS)];
+    const { pid } = await world.run('daemon', 'start');
+    const committed = commitAt(round, otherMoment);
+    await untilItSays(moment);
+    // The pause only spreads the kills within a phase. Nothing is expected of it.
+    await setTimeout(random.below(60));
+    process.kill(pid, 'SIGKILL');
+    await expect.poll(() => findProcess(pid)).toBeUndefined();
+    await committed;
   }
 
   const { stdout, stderr, exitCode } = await landing;

@@ -161,3 +161,19 @@ test('a goal that is not verified needs the say-so, and its checks still run', a
   expect(own.session().landed.checks).toEqual(['test -e b.txt']);
   await expect(land(await add('plain', { worktree: false }))).rejects.toThrow('has no worktree');
 });
+
+test('a shutdown does not wait for a check, and a session that had failed can be handed its work back', async () => {
+  const { withFile, gated, openGate, checked, puppet } = await startLanding();
+  const own = await withFile('b');
+  await own.call('message/send', { text: 'Go', mode: 'follow-up' });
+  await answer(puppet, own, { type: 'turn-ended', outcome: { status: 'failed', reason: 'No credit.' } });
+  await own.call('land/start', { wishes: { checks: [`${gated}; test -e c.txt`], handBack: true } });
+  await expect.poll(checked).toHaveLength(1);
+  // The clock stands still, so a wait would never end.
+  await puppet.shutDown('stop');
+  openGate();
+  await expect
+    .poll(() => puppet.received.at(-1))
+    .toEqual(['send', expect.stringContaining('could not land')]);
+  expect(own.session().landing).toMatchObject({ phase: 'handed-back', handBacks: 1 });
+});

@@ -41,7 +41,7 @@ export async function tryCommit(job: Running, trial: Trial): Promise<FailedCheck
   if (trial.checks.length === 0) return null;
   const { live } = job;
   const home = homeOf(live.services, repositoryFor(live), trial.target, live.environment());
-  return live.services.queues.run(keyOf(home), () => tryIn(home, job, trial));
+  return live.services.queues.runRepeatable(keyOf(home), () => tryIn(home, job, trial));
 }
 
 async function tryIn(home: string, job: Running, trial: Trial): Promise<FailedCheck | null> {
