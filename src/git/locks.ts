@@ -8,9 +8,13 @@ import { type Checkout, PATIENT } from './git.ts';
 import { gitDirectoriesOf, layoutOf } from './layout.ts';
 
 const LOCK_WAIT_MS = 5000;
+/** While a git runs that may be its holder, such as a commit in a slow hook. */
+const LIVE_WAIT_MS = 30_000;
 const POLL_MS = 25;
 /** An editor takes the same locks without running git, but not for this long. */
 const ABANDONED_MS = 1000;
+/** These can run for hours, under an editor or a pager, and lock nothing. */
+const READERS = ['cat-file', 'log', 'show', 'fsmonitor--daemon', 'credential-cache--daemon'];
 
 /** Another git holds a lock. Nothing was changed, and a later try may succeed. */
 export class Locked extends Problem {
@@ -23,11 +27,14 @@ export class Locked extends Problem {
 }
 
 /** Tries until `attempt` gets the lock, which it says by returning true. */
-export async function whenFree(lock: string, attempt: () => Promise<boolean>): Promise<void> {
-  const deadline = systemClock.now() + LOCK_WAIT_MS;
+export async function whenFree(root: Checkout, lock: string, attempt: () => Promise<boolean>): Promise<void> {
+  const start = systemClock.now();
   while (existsSync(lock) || !(await attempt())) {
-    if (systemClock.now() > deadline) throw new Locked(lock);
-    await sleep(systemClock, POLL_MS);
+    const waited = systemClock.now() - start;
+    const isLate = waited > LOCK_WAIT_MS;
+    if (waited > LIVE_WAIT_MS || (isLate && !hasLiveGit(root.path) && existsSync(lock)))
+      throw new Locked(lock);
+    await sleep(systemClock, isLate ? POLL_MS * 10 : POLL_MS);
   }
 }
 
@@ -35,7 +42,7 @@ export async function whenFree(lock: string, attempt: () => Promise<boolean>): P
 export async function writeIndex(root: Checkout, args: string[], paths: string[]): Promise<void> {
   if (paths.length === 0) return;
   const git = root.with({ ...PATIENT, input: paths.join('\0'), skipsHooks: true });
-  await whenFree(`${await root.gitPath('index')}.lock`, () =>
+  await whenFree(root, `${await root.gitPath('index')}.lock`, () =>
     git.read('--literal-pathspecs', ...args, '--pathspec-from-file=-', '--pathspec-file-nul').then(
       () => true,
       (error) => (String(error).includes('index.lock') ? false : Promise.reject(error)),
@@ -70,7 +77,13 @@ export async function clearAbandoned(root: Checkout, names: string[], since: num
 
 function hasLiveGit(path: string): boolean {
   const places = [...(layoutOf(path)?.roots ?? []), gitDirectoriesOf(path)?.common ?? path];
-  return findPrograms(/^git(-|$)/).some(({ cwd, args }) =>
-    places.some((place) => !cwd || isAtOrInside(cwd, place) || args.some((arg) => arg.includes(place))),
-  );
+  return findPrograms(/^git(-|$)/)
+    .filter(({ args }) => !READERS.includes(commandIn(args) ?? ''))
+    .some(({ cwd, args }) =>
+      places.some((place) => !cwd || isAtOrInside(cwd, place) || args.some((arg) => arg.includes(place))),
+    );
+}
+
+function commandIn(args: string[]): string | undefined {
+  return args.find((arg, index) => !arg.startsWith('-') && !/^-[cC]$/.test(args[index - 1] ?? ''));
 }

@@ -5,6 +5,7 @@ import { Problem } from '../model/problem.ts';
 import { describeUnderWay, underWayIn } from './commit.ts';
 import { type Checkout, PATIENT } from './git.ts';
 import type { Journal } from './journal.ts';
+import { whenFree } from './locks.ts';
 import { REFLOG_ACTION } from './move-script.ts';
 import { checkoutOf } from './repository.ts';
 
@@ -118,6 +119,7 @@ export async function bringIn(journal: Journal, root: Checkout, target: string):
     '--no-overwrite-ignore',
     `refs/heads/${target}`,
   ];
+  await whenFree(root, `${await root.gitPath('index')}.lock`, async () => true);
   // By the same names, so that its markers are those that git will write.
   const { tree } = await tryMerge(root, 'HEAD', `refs/heads/${target}`);
   const head = await root.read('rev-parse', 'HEAD');

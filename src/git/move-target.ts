@@ -75,7 +75,7 @@ async function moveWithFiles(journal: Journal, repository: Checkout, checkout: C
   await journal.record(checkout, move, (recorded, id) => {
     const files = filesOfMove(index, id);
     const variables = { ...files, id, ref: `refs/heads/${target}`, from, to };
-    return whenFree(files.lock, async () => {
+    return whenFree(checkout, files.lock, async () => {
       const { failed, exitCode, stderr } = await recorded.with(PATIENT).runScript(MOVE_SCRIPT, variables);
       if (!failed || exitCode === INDEX_LOCKED) return !failed;
       const said = stderr.slice(-1500).replace(/\.$/, '') || 'git was cut off';

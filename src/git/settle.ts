@@ -102,13 +102,18 @@ async function settleMove(
   // The lock of a branch holds the commit that it is being moved to.
   const holdsRef = readText(`${await root.gitPath(ref)}.lock`)?.trim() === to;
   const clearRefLocks = () => clearAbandoned(root, holdsRef ? ['HEAD', ref] : [], since);
-  if (existsSync(writing) && existsSync(next)) await takeBackFiles(root, from, to);
-  else if (existsSync(writing) && (await root.commitOf(ref)) === from) {
+  const hasIndex = existsSync(writing) && !existsSync(next);
+  if (hasIndex && (await root.commitOf(ref)) === from) {
     await clearRefLocks();
     await root.with({ skipsHooks: true }).read('update-ref', '-m', REFLOG_MESSAGE, ref, to, from);
   }
-  for (const file of [writing, next, `${next}.lock`, answers]) rmSync(file, { force: true });
-  if (readText(lock)?.trim() === id) rmSync(lock);
+  try {
+    if (existsSync(writing) && !hasIndex) await takeBackFiles(root, from, to);
+  } finally {
+    // A file that cannot be written back must not lock the person out.
+    for (const file of [writing, next, `${next}.lock`, answers]) rmSync(file, { force: true });
+    if (readText(lock)?.trim() === id) rmSync(lock);
+  }
   await clearRefLocks();
 }
 

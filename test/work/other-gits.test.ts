@@ -119,3 +119,15 @@ test("a hand-back's merge that fails half way is undone", async () => {
   await expect(own.call('work/hand-back')).rejects.toThrow('git merge failed');
   expect(own.state()).toEqual(before);
 });
+
+test('a merge whose files cannot be written leaves the target where it was, and unlocked', async () => {
+  const { shop, own, tip } = await withWork();
+  own.commit('a.txt', 'ours\n');
+  own.commit('0.txt', 'first\n');
+  shop.write('.git/info/attributes', 'a.txt filter=fatal\n');
+  shop.git('config', 'filter.fatal.smudge', 'grep -v ours');
+  shop.git('config', 'filter.fatal.clean', 'cat');
+  shop.git('config', 'filter.fatal.required', 'true');
+  await expect(own.call('work/merge')).rejects.toThrow('main could not be moved');
+  expect([shop.state(), shop.read('.git/index.lock')]).toEqual([[tip, '', ''], null]);
+});
