@@ -13,7 +13,17 @@ test.each(['codex', 'claude', 'opencode'])(
     writeFileSync(join(world.root, '.gitconfig'), '[user]\nname = Test\nemail = test@example.invalid\n');
     await world.git('init', '--initial-branch', 'main');
     await world.git('commit', '--allow-empty', '--message', 'Start');
-    await world.start('cart', 'Write the cart', '--agent', agent, '--worktree', '--access', 'full', '--approvals', 'never');
+    await world.start(
+      'cart',
+      'Write the cart',
+      '--agent',
+      agent,
+      '--worktree',
+      '--access',
+      'full',
+      '--approvals',
+      'never',
+    );
     await world.run('wait', 'cart');
     const { cwd } = (await world.record('cart')).session;
     await world.run('land', 'cart', '--squash');

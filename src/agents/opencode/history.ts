@@ -68,6 +68,12 @@ export function openCodeHistory(servers: Servers, host: AgentHost): History {
     driver: async (stored) => findDriver(stored),
 
     async fork(stored, upTo, into) {
+      // OpenCode would take the copy for one of no project, and then refuse to move it.
+      if (!existsSync(stored.cwd))
+        throw new Problem(
+          'not-found',
+          `OpenCode cannot copy a conversation without its directory. Restore ${stored.cwd}.`,
+        );
       if (!stored.trusted) refuseIfPluginsWouldRun(stored.cwd, stored.environment);
       return withServer(stored, (api) => fork(api, stored.agentSessionId, upTo, into));
     },

@@ -44,7 +44,7 @@ export async function forkSession(
   const client = supervisor.environmentOf(caller);
   const named = wishes.agent === undefined ? undefined : catalog.choose(wishes.agent, client);
   const other = named && !isChoiceOf(session, named) ? named : undefined;
-  const isCopied = !other && canCopy(runner, wishes, turn);
+  const mayCopy = !other && canCopy(runner, wishes, turn);
 
   const id = newId();
   const params = {
@@ -57,8 +57,12 @@ export async function forkSession(
   supervisor.draft(id, params, client);
 
   async function create(place?: Place): Promise<Result<'session/fork'>> {
+    const copying = mayCopy ? copyConversation({ original: runner, turn, place }) : null;
+    // Not every agent can copy one whose directory is gone, and a summary will do.
+    const copy = await (isRemoved ? copying?.catch(() => null) : copying);
+    const isCopied = Boolean(copy);
     const fork: Fork = { original: runner, turn, place, isCopied };
-    const conversation = isCopied ? await copyConversation(fork) : { agentSessionId: null };
+    const conversation = copy ?? { agentSessionId: null };
     // The original may be a fork itself, whose agent had not been told by then.
     const earlier = (turn ? turn.point : conversationOf(runner.record.session))?.briefing;
     const briefing = [isCopied && earlier, await wordsForAgent(fork)].filter(Boolean).join('\n\n');
@@ -120,7 +124,11 @@ function canCopy(
   return Boolean(session.agentSessionId && services.catalog.choiceOf(session).agent.history);
 }
 
-async function copyConversation({ original, turn, place }: Fork): Promise<HeldConversation> {
+async function copyConversation({
+  original,
+  turn,
+  place,
+}: Omit<Fork, 'isCopied'>): Promise<HeldConversation> {
   if (turn?.point) return conversationAt(original, turn.point, place?.cwd);
   const { history, stored } = storedOf(original);
   const agentSessionId = await history.fork(stored, undefined, place?.cwd);
