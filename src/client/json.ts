@@ -10,6 +10,7 @@ import { hostOf } from '../model/host.ts';
 import type { Item } from '../model/item.ts';
 import type { Landing } from '../model/landing.ts';
 import type { Message } from '../model/message.ts';
+import type { PullRequest } from '../model/pull-request.ts';
 import { repoOf } from '../model/repository.ts';
 import type { Request } from '../model/request.ts';
 import { isSandboxed, type Session } from '../model/session.ts';
@@ -46,6 +47,7 @@ export function sessionJson(session: Session) {
     pullRequests: session.pullRequests ?? [],
     landing: session.landing ? landingJson(session.landing) : null,
     landed: session.landed ? { ...session.landed, pullRequest: session.landed.pullRequest ?? null } : null,
+    pullRequest: session.pullRequest ? pullRequestJson(session.pullRequest) : null,
     stalledSince: session.watch?.stalledSince ?? null,
     limit: session.watch?.limit ?? null,
     background: (session.background ?? []).map(backgroundJson),
@@ -63,6 +65,10 @@ function landingJson({ target, phase, queuedAt, handBacks, result }: Landing) {
     outcome: result?.outcome ?? null,
     reason: result?.reason ?? null,
   };
+}
+
+function pullRequestJson({ url, number, state, head, checks, review, hasConflicts }: PullRequest) {
+  return { url, number, state, head, checks, review, hasConflicts };
 }
 
 export function backgroundJson({ id, kind, text, at, repeats }: BackgroundTask) {

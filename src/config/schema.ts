@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../model/limits.ts';
 import type { McpServer, Profile } from '../model/profile.ts';
+import { Trouble } from '../model/pull-request.ts';
 import { Access, Approvals } from '../model/session.ts';
 import { parseAge, parseDuration } from './duration.ts';
 import { choice, oneOrMore, readWith, Switch, Text, table } from './fields.ts';
@@ -174,6 +175,14 @@ const WayToLand = {
 };
 const Landing = table({ ...WayToLand, in: z.record(z.string(), table(WayToLand)).default({}) });
 
+const FOLLOW_UPS = 'this must be a whole number from 1 to 20.';
+const PullRequests = table({
+  follow_up: oneOrMore(
+    z.array(choice(Trouble.options), 'this must be a list, as in ["checks", "conflicts", "reviews"].'),
+  ).default([]),
+  max_follow_ups: z.int(FOLLOW_UPS).min(1, FOLLOW_UPS).max(20, FOLLOW_UPS).default(3),
+});
+
 const Server = table({ socket: WholePath, agent: Trimmed.optional() });
 export type ServerConfig = z.infer<typeof Server>;
 
@@ -185,6 +194,7 @@ export const Config = table({
   watchdogs: Watchdogs.prefault({}),
   worktrees: Worktrees.prefault({}),
   landing: Landing.prefault({}),
+  pull_requests: PullRequests.prefault({}),
   store: table({ keep: Keep.prefault('forever') }).prefault({}),
   checkpoints: table({ enabled: Switch.default(true), keep: Keep.prefault('30d') }).prefault({}),
   dashboard: table({ mouse: Switch.default(true) }).prefault({}),

@@ -16,14 +16,15 @@ export interface Found {
   /** The branch that it goes into. */
   base: string;
   mergeCommit: string | null;
+  closedAt: number | null;
   /** Changes with each review that is submitted. */
   reviewCount: number;
 }
 
-const FIELDS = `url number state isDraft headRefOid baseRefName mergeable reviewDecision
+const FIELDS = `url number state isDraft headRefOid baseRefName closedAt mergeable reviewDecision
   headRepositoryOwner { login } mergeCommit { oid }
   reviews(states: [COMMENTED, CHANGES_REQUESTED, APPROVED]) { totalCount }
-  latestOpinionatedReviews(last: 10, writersOnly: true) { nodes { state } }
+  latestOpinionatedReviews(last: 10, writersOnly: true) { nodes { state commit { oid } } }
   commits(last: 1) { nodes { commit { statusCheckRollup { state } } } }`;
 
 export function nodesOf<T>(node: z.ZodType<T>) {
@@ -41,12 +42,13 @@ const Node = z.object({
   isDraft: z.boolean(),
   headRefOid: z.hex(),
   baseRefName: z.string(),
+  closedAt: z.string().nullable(),
   mergeable: z.string(),
   reviewDecision: z.string().nullable(),
   headRepositoryOwner: z.object({ login: z.string() }).nullable(),
   mergeCommit: z.object({ oid: z.hex() }).nullable(),
   reviews: z.object({ totalCount: z.number() }).nullable(),
-  latestOpinionatedReviews: nodesOf(WithState),
+  latestOpinionatedReviews: nodesOf(WithState.extend({ commit: z.object({ oid: z.string() }).nullable() })),
   commits: nodesOf(z.object({ commit: z.object({ statusCheckRollup: WithState.nullable() }) })),
 });
 type Node = z.infer<typeof Node>;
@@ -81,6 +83,10 @@ const CHECKS: Record<string, PullRequest['checks']> = {
 
 function foundIn(node: Node): Found {
   const rollup = node.commits[0]?.commit.statusCheckRollup;
+  const reviewed = node.latestOpinionatedReviews.flatMap(({ state, commit }) =>
+    state === 'CHANGES_REQUESTED' && commit ? commit.oid : [],
+  );
+  const changesRequestedOn = reviewed.find((commit) => commit === node.headRefOid) ?? reviewed[0];
   return {
     pullRequest: {
       url: node.url,
@@ -89,9 +95,11 @@ function foundIn(node: Node): Found {
       head: node.headRefOid,
       checks: rollup ? (CHECKS[rollup.state] ?? 'pending') : 'none',
       review: reviewOf(node),
+      ...(changesRequestedOn && { changesRequestedOn }),
       hasConflicts: node.state === 'OPEN' && node.mergeable === 'CONFLICTING',
     },
     base: node.baseRefName,
+    closedAt: node.closedAt ? Date.parse(node.closedAt) : null,
     mergeCommit: node.mergeCommit?.oid ?? null,
     reviewCount: node.reviews?.totalCount ?? 0,
   };

@@ -47,6 +47,9 @@ async function gh(root: Checkout, args: string[], input = ''): Promise<string> {
   if (!failed) return stdout;
   if (code === 'ENOENT') throw new ForgeFailure('no-gh', '`gh` is not installed.');
   if (timedOut) throw new ForgeFailure('failed', '`gh` did not answer within a minute.');
+  // Its usage follows, in which any of the words below may stand.
+  if (stderr.startsWith('unknown flag'))
+    throw new ForgeFailure('failed', `\`gh\` failed: ${stderr.split('\n')[0]}.`);
   if (/known GitHub host|correspond to the GH_HOST/.test(stderr))
     throw new ForgeFailure('other-forge', '`gh` does not know this forge.');
   if (exitCode === EXIT_NO_LOGIN || /HTTP 401/.test(stderr))
@@ -92,9 +95,16 @@ function api({ root, host }: Forge, path: string, body?: object): Promise<string
   return gh(root, ['api', '--hostname', host, ...posting, path], body && JSON.stringify(body));
 }
 
-/** `path` is below the repository's. */
-export function get(forge: Forge, path: string): Promise<string> {
-  return api(forge, `repos/${forge.owner}/${forge.name}/${path}`);
+/** Plain text with its colours, not yet cleaned. `path` is below the repository's. */
+export async function download({ root, host, owner, name }: Forge, path: string): Promise<string> {
+  const args = ['api', '--hostname', host, `repos/${owner}/${name}/${path}`];
+  try {
+    // A new `gh` prints coloured text only with this flag. An old one refuses the flag before it calls anything.
+    return await gh(root, [...args, '--allow-escape-sequences']);
+  } catch (error) {
+    if (error instanceof ForgeFailure && error.message.includes('unknown flag')) return gh(root, args);
+    throw error;
+  }
 }
 
 export async function post<T>(forge: Forge, path: string, body: object, shape: z.ZodType<T>): Promise<T> {

@@ -41,8 +41,9 @@ export async function openPullRequest(root: Checkout, proposal: Proposal): Promi
   };
   if (!address) return leftToDo('That remote is on no forge.', '.');
   try {
-    const pullRequest = await findOrCreate(root, address, proposal);
-    return { result: { outcome: 'pull-request', commit, reason: null }, pullRequest };
+    const pullRequest = { ...(await findOrCreate(root, address, proposal)), branch };
+    const reason = `Its pull request is ${pullRequest.url}`;
+    return { result: { outcome: 'pull-request', commit, reason }, pullRequest };
   } catch (error) {
     if (!(error instanceof ForgeFailure)) throw error;
     const range = [target, branch].map((name) => encodeURIComponent(name).replaceAll('%2F', '/')).join('...');

@@ -1,6 +1,6 @@
 import { type Checkout, PATIENT } from '../git/git.ts';
 import { Problem } from '../model/problem.ts';
-import { fetchRef } from './remote.ts';
+import { tipAt } from './remote.ts';
 
 export interface Push {
   remote: string;
@@ -16,13 +16,7 @@ export async function push(root: Checkout, wish: Push): Promise<void> {
   const ref = `refs/heads/${branch}`;
   const url = await root.read('remote', 'get-url', '--push', '--', remote);
   const isFetchedThere = url === (await root.read('remote', 'get-url', '--', remote));
-  const source = isFetchedThere ? remote : url;
-  const listed = await root.with({ timeout: 120_000 }).read('ls-remote', '--', source, ref);
-  const tip = listed
-    .split('\n')
-    .find((line) => line.endsWith(`\t${ref}`))
-    ?.split('\t')[0];
-  if (tip && !(await root.commitOf(tip))) await fetchRef(root, source, ref);
+  const tip = await tipAt(root, isFetchedThere ? remote : url, branch);
   if (tip && (await root.isAncestor(commit, tip))) return;
   const replaces = tip && !(await root.isAncestor(tip, commit));
   if (replaces && !(await isOwn(root, tip, wish)))

@@ -7,6 +7,7 @@ export interface Address {
   path: string;
 }
 
+const OVER_NETWORK = { timeout: 120_000 };
 const WITH_SCHEME = /^(?:https?|ssh|git|git\+ssh):\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?\/(.+)$/;
 const LIKE_SCP = /^(?:[^/@]*@)?([^/:]+):(?!\/\/)\/?(.+)$/;
 
@@ -32,5 +33,29 @@ export async function remoteFor(root: Checkout, branch: string): Promise<string 
 /** Brings a commit's history from a remote's ref. No branch moves, and the person's FETCH_HEAD stays. */
 export async function fetchRef(root: Checkout, remote: string, ref: string): Promise<void> {
   const flags = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
-  await root.with({ timeout: 120_000 }).read('fetch', ...flags, '--', remote, ref);
+  await root.with(OVER_NETWORK).read('fetch', ...flags, '--', remote, ref);
+}
+
+/** The commit that a branch is at on the remote, if it is there. It is fetched too. */
+export async function tipAt(root: Checkout, remote: string, branch: string): Promise<string | undefined> {
+  const ref = `refs/heads/${branch}`;
+  const listed = await root.with(OVER_NETWORK).read('ls-remote', '--', remote, ref);
+  const tip = listed
+    .split('\n')
+    .find((line) => line.endsWith(`\t${ref}`))
+    ?.split('\t')[0];
+  if (tip && !(await root.commitOf(tip))) await fetchRef(root, remote, ref);
+  return tip;
+}
+
+/** The remote that names this repository. Beside a fork, that is not the one to push to. */
+export async function remoteOf(
+  root: Checkout,
+  { owner, name }: { owner: string; name: string },
+): Promise<string | null> {
+  for (const remote of (await root.read('remote')).split('\n')) {
+    const address = addressOf((await root.find('remote', 'get-url', '--', remote)) ?? '');
+    if (address?.path.toLowerCase() === `${owner}/${name}`.toLowerCase()) return remote;
+  }
+  return null;
 }

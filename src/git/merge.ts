@@ -109,7 +109,12 @@ async function isFirstParent(repository: Checkout, tip: string, work: string): P
 }
 
 /** Begins to merge the target into a clean working tree, and leaves the conflicts marked. Returns their files. */
-export async function bringIn(journal: Journal, root: Checkout, target: string): Promise<string[]> {
+export function bringIn(journal: Journal, root: Checkout, target: string): Promise<string[]> {
+  return beginMerge(journal, root, `refs/heads/${target}`);
+}
+
+/** The same for any ref or commit. */
+export async function beginMerge(journal: Journal, root: Checkout, incoming: string): Promise<string[]> {
   const merge = [
     'merge',
     '--no-commit',
@@ -117,11 +122,11 @@ export async function bringIn(journal: Journal, root: Checkout, target: string):
     '--no-squash',
     '--no-autostash',
     '--no-overwrite-ignore',
-    `refs/heads/${target}`,
+    incoming,
   ];
   await whenFree(root, `${await root.gitPath('index')}.lock`, async () => true);
   // By the same names, so that its markers are those that git will write.
-  const { tree } = await tryMerge(root, 'HEAD', `refs/heads/${target}`);
+  const { tree } = await tryMerge(root, 'HEAD', incoming);
   const head = await root.read('rev-parse', 'HEAD');
   await journal.record(root, { kind: 'begin-merge', head, tree }, async (recorded) => {
     const { stderr } = await recorded.with(PATIENT).run(...merge);

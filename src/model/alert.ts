@@ -1,6 +1,8 @@
 import { AGENT_WORK, busyWith } from './busy.ts';
 import { needsPerson } from './landing.ts';
+import { hasUnhandledPullRequest } from './need.ts';
 import type { SessionRecord } from './overview.ts';
+import { describePullRequest } from './pull-request.ts';
 
 /** A moment at which a person wants to be called. */
 export interface Alert {
@@ -23,6 +25,10 @@ export function alertsBetween(before: SessionRecord, after: SessionRecord): Aler
   const isBlocked = state === 'needs-you' && after.requests.length === 0;
   if (isBlocked && before.session.state !== 'needs-you')
     alerts.push({ ...about, event: 'needs-you', text: activity });
+
+  const { pullRequest } = after.session;
+  if (pullRequest && hasUnhandledPullRequest(after.session) && !hasUnhandledPullRequest(before.session))
+    return [...alerts, { ...about, event: 'needs-you', text: describePullRequest(pullRequest) }];
 
   // Work that is to land is finished only with its landing.
   if (busyWith(after, 'landing')) return alerts;

@@ -3,6 +3,7 @@ import { busyWith } from './busy.ts';
 import { setbackOf } from './landing.ts';
 import { waitsForPerson } from './message.ts';
 import type { SessionRecord } from './overview.ts';
+import { troublesOf } from './pull-request.ts';
 import type { Session } from './session.ts';
 
 /** The most pressing first. */
@@ -21,9 +22,14 @@ export function needOf(record: SessionRecord): Need | null {
     return null;
   if (state === 'failed') return 'failure';
   if (asksAtRest(record)) return 'question';
-  if (setbackOf(session.landing)) return 'failure';
+  if (setbackOf(session.landing) || hasUnhandledPullRequest(session)) return 'failure';
   if (unread) return 'result';
   return isReadyToLand(session) ? 'landing' : null;
+}
+
+/** It cannot be merged as it is, and no mending is on its way there. */
+export function hasUnhandledPullRequest(session: Session): boolean {
+  return troublesOf(session.pullRequest).length > 0 && !busyWith({ session }, 'landing');
 }
 
 /** Its turn ended in a question, which no end of a goal and no merge has overtaken. */

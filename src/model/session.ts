@@ -10,7 +10,7 @@ import { ItemStatus } from './item.ts';
 import { Landed, Landing } from './landing.ts';
 import { Id, Name, Time } from './marks.ts';
 import { ConversationPoint } from './past-turn.ts';
-import { PullRequest } from './pull-request.ts';
+import { PullRequest, PullRequestHandling, PullRequestWishes } from './pull-request.ts';
 import { Spent, Tokens } from './spending.ts';
 import { EndedTurn, Turn } from './turn.ts';
 import { Untold } from './untold.ts';
@@ -80,6 +80,8 @@ export const Session = z.object({
   /** Links to the latest that it produced. */
   pullRequests: z.array(z.string()).optional(),
   pullRequest: PullRequest.optional(),
+  pullRequestHandling: PullRequestHandling.optional(),
+  pullRequestWishes: PullRequestWishes.optional(),
   landing: Landing.nullish(),
   landed: Landed.nullish(),
   /** The commit that a landing last pushed for a pull request. A later one may replace it. */

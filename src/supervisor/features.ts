@@ -11,6 +11,8 @@ import { mcpCause } from './mcp/jobs.ts';
 import { takeBackJob } from './moves/jobs.ts';
 import { checkNobodyDrives } from './moves/stored.ts';
 import { personCommand } from './person-commands/job.ts';
+import { pullRequestJob } from './pull-requests/job.ts';
+import { pullRequestPolicy } from './pull-requests/policy.ts';
 import { restartPolicy } from './restart/policy/index.ts';
 import { rewindJob } from './rewind/job.ts';
 import { rewindPolicy } from './rewind/policy.ts';
@@ -50,6 +52,7 @@ const JOBS: JobTable = {
   pick,
   'worktree-set-up': worktreeSetUp,
   'change-count': changeCount,
+  'pull-request': pullRequestJob,
   checkpoint,
   'checkpoint-wait': checkpointWait,
   'take-back': takeBackJob,
@@ -70,6 +73,7 @@ export const FEATURES: Features = {
     rewindPolicy,
     grantPolicy,
     workPolicy,
+    pullRequestPolicy,
     watchdogPolicy,
     goalPolicy,
     runPolicy,

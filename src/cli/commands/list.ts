@@ -11,6 +11,7 @@ import { describeProgress, describeState } from '../../model/goal-wording.ts';
 import { hostOf, qualified } from '../../model/host.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
+import { describeStanding } from '../../model/pull-request.ts';
 import { repoOf } from '../../model/repository.ts';
 import { adviseResumingAll, pausedUntilResumed } from '../../model/restart.ts';
 import { contextPercent, SessionState } from '../../model/session.ts';
@@ -96,12 +97,15 @@ function tableOf(records: SessionRecord[], state: SourceState): string {
     'FOR',
     'CONTEXT',
     'LINES',
+    'PULL REQUEST',
     'REPOSITORY',
     'DIRECTORY',
     'ACTIVITY',
   ];
   const rows = [header, ...records.map((record) => row(record, homeOf(state, record.session.id)))];
-  return table(repos.size > 1 ? rows : rows.map((cells) => cells.toSpliced(header.indexOf('REPOSITORY'), 1)));
+  const hasPullRequests = records.some(({ session }) => session.pullRequest);
+  const leftOut = [repos.size < 2 && 'REPOSITORY', !hasPullRequests && 'PULL REQUEST'];
+  return table(rows.map((cells) => cells.filter((_, column) => !leftOut.includes(header[column] ?? ''))));
 }
 
 function row({ session, requests: [request] }: SessionRecord, home: string | undefined): string[] {
@@ -114,6 +118,7 @@ function row({ session, requests: [request] }: SessionRecord, home: string | und
     formatAge(Date.now() - stateSince),
     context ? `${contextPercent(context)}%` : '-',
     work && work.files.length > 0 ? `+${work.added} −${work.removed}` : '-',
+    session.pullRequest ? `#${session.pullRequest.number} ${describeStanding(session.pullRequest)}` : '-',
     basename(repoOf(session)),
     shortPath(cwd, { home }),
     plainText(truncate([span(request ? revealLine(request.summary) : cleanLine(doing))], ACTIVITY_WIDTH)),

@@ -8,6 +8,8 @@ import { callTitle, retrievalsOf, shownStatus } from '../../model/call-wording.t
 import { generatedPaths, type Item } from '../../model/item.ts';
 import type { PastTurn } from '../../model/past-turn.ts';
 import { Problem } from '../../model/problem.ts';
+import { describeStanding } from '../../model/pull-request.ts';
+import type { Session } from '../../model/session.ts';
 import { blocksWithRewinds, type MarkedItem, REWOUND_WORDS, withRewinds } from '../../model/stretches.ts';
 import type { TranscriptId } from '../../model/transcript.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
@@ -57,7 +59,7 @@ async function snapshot(source: Source, id: string, items: Item[], turns: PastTu
       (item) => plainItem(item, session.cwd),
       (mark) => `[${mark}]`,
     ),
-    session.pullRequests?.map((link) => `Pull request: ${link}`).join('\n'),
+    pullRequestsText(session),
     files.length > 0 && `Generated:\n${files.map((path) => `  ${revealLine(path)}`).join('\n')}`,
     backgroundText(session.background ?? []),
     outboxText(outbox),
@@ -118,4 +120,10 @@ function plainItem(item: Item, cwd: string): string {
     text &&
     `${(!isRetrieval && label) || ''}${text}${item.status === 'done' ? '' : `\n[${item.status}${exit}]`}`
   );
+}
+
+function pullRequestsText({ pullRequest, pullRequests = [] }: Session): string {
+  const others = pullRequests.filter((link) => link !== pullRequest?.url);
+  const followed = pullRequest ? [`${revealLine(pullRequest.url)} (${describeStanding(pullRequest)})`] : [];
+  return [...others, ...followed].map((text) => `Pull request: ${text}`).join('\n');
 }

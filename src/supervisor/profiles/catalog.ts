@@ -68,6 +68,11 @@ export class AgentCatalog {
     return this.config.watchdogs;
   }
 
+  pullRequests(): Config['pull_requests'] {
+    this.refreshIfSound();
+    return this.config.pull_requests;
+  }
+
   takesCheckpoints(): boolean {
     this.refreshIfSound();
     return this.config.checkpoints.enabled;

@@ -23,6 +23,7 @@ export type JobName =
   | 'pick'
   | 'worktree-set-up'
   | 'change-count'
+  | 'pull-request'
   | 'checkpoint'
   | 'checkpoint-wait'
   | 'take-back'

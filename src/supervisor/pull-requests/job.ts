@@ -1,0 +1,23 @@
+import { isOpen } from '../../model/pull-request.ts';
+import type { Session } from '../../model/session.ts';
+import { defineJob } from '../runtime/job.ts';
+import { pollerOf } from './poller.ts';
+
+/** Has the pull request from a session's branch followed, for as long as there is one or may come to be. */
+export const pullRequestJob = defineJob('pull-request', ({ session }) => {
+  const { worktree, work } = session;
+  if (!worktree || !work || !isWorthFollowing(session)) return false;
+  const branch = session.pullRequest?.branch ?? worktree.branch;
+  return {
+    key: branch,
+    start: (job) =>
+      pollerOf(job.live.services).follow({ job, worktree, branch, repository: work.repository }),
+  };
+});
+
+function isWorthFollowing(session: Session): boolean {
+  const { pullRequest, pullRequestHandling, landing, archived, work } = session;
+  if (isOpen(pullRequest) || landing?.result?.outcome === 'pushed') return true;
+  if (pullRequest?.state === 'merged' && !pullRequestHandling?.hasLanded) return true;
+  return !archived && Boolean(work?.files.length);
+}
