@@ -1,6 +1,5 @@
 import { expect } from 'vitest';
 import { needOf } from '../../src/model/need.ts';
-import { OPENED } from '../rig/agent-events.ts';
 import { eventually, review, startForge, testWithGh } from './rig.ts';
 
 const config = '[pull_requests]\nfollow_up = ["checks", "conflicts", "reviews"]\nmax_follow_ups = 2\n';
@@ -8,7 +7,7 @@ const config = '[pull_requests]\nfollow_up = ["checks", "conflicts", "reviews"]\
 testWithGh(
   'a failed check goes to the agent once for each head, its mending is pushed, and the cap is told',
   async () => {
-    const { add, forge, pass, remote, puppet, followUps } = await startForge({ config });
+    const { add, forge, pass, remote, puppet, crash, followUps } = await startForge({ config });
     const cart = await add('cart');
     const pushed = () => eventually(() => cart.session().landing?.result?.outcome).toBe('pull-request');
     await cart.land();
@@ -27,7 +26,7 @@ testWithGh(
     await pass(1);
     await cart.turn(() => {});
     await pushed();
-    await puppet.crash(OPENED);
+    await crash();
     await pass(2);
     expect(followUps()).toHaveLength(2);
     expect(needOf(cart.record())).toBe('failure');

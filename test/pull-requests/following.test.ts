@@ -2,13 +2,12 @@ import { existsSync } from 'node:fs';
 import { expect } from 'vitest';
 import { sessionJson } from '../../src/client/json.ts';
 import { needOf } from '../../src/model/need.ts';
-import { OPENED } from '../rig/agent-events.ts';
 import { eventually, startForge, testWithGh } from './rig.ts';
 
 testWithGh(
   'pushed branches share a call, which backs off at a rate limit and goes on after a crash',
   async () => {
-    const { add, forge, pass, puppet, followUps } = await startForge();
+    const { add, forge, pass, puppet, crash, followUps } = await startForge();
     const [cart, login] = [await add('cart'), await add('login')];
     await pass(30);
     expect(forge.calls).toEqual([]);
@@ -40,7 +39,7 @@ testWithGh(
     forge.refusal = null;
     pull.failsAt = () => true;
     await cart.call('session/archive', { archived: true });
-    await puppet.crash(OPENED);
+    await crash();
     await pass(1);
     expect(cart.session().activity).toBe('Pull request #1: open, checks failing');
     expect(needOf(cart.record())).toBe('failure');

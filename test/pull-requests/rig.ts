@@ -194,7 +194,9 @@ export async function startForge({ config = '' } = {}) {
       method === 'send' && /^Your pull request/.test(said) ? said : [],
     );
 
-  return { ...world, add, forge, remote, login, pass, followUps };
+  const crash = () => puppet.restartFrom({ PATH: process.env.PATH, HOME: home });
+
+  return { ...world, add, crash, forge, remote, login, pass, followUps };
 }
 
 export function review(id: string, commit: string, body: string, more = {}) {

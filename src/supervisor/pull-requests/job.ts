@@ -7,17 +7,21 @@ import { pollerOf } from './poller.ts';
 export const pullRequestJob = defineJob('pull-request', ({ session }) => {
   const { worktree, work } = session;
   if (!worktree || !work || !isWorthFollowing(session)) return false;
-  const branch = session.pullRequest?.branch ?? worktree.branch;
+  const branch = (isUnsettled(session) && session.pullRequest?.branch) || worktree.branch;
   return {
-    key: branch,
+    key: `${branch} ${worktree.path}`,
     start: (job) =>
       pollerOf(job.live.services).follow({ job, worktree, branch, repository: work.repository }),
   };
 });
 
+function isUnsettled({ pullRequest, pullRequestHandling }: Session): boolean {
+  const hasLanded = pullRequestHandling?.url === pullRequest?.url && pullRequestHandling?.hasLanded;
+  return isOpen(pullRequest) || (pullRequest?.state === 'merged' && !hasLanded);
+}
+
 function isWorthFollowing(session: Session): boolean {
-  const { pullRequest, pullRequestHandling, landing, archived, work } = session;
-  if (isOpen(pullRequest) || landing?.result?.outcome === 'pushed') return true;
-  if (pullRequest?.state === 'merged' && !pullRequestHandling?.hasLanded) return true;
+  const { landing, archived, work } = session;
+  if (isUnsettled(session) || landing?.result?.outcome === 'pushed') return true;
   return !archived && Boolean(work?.files.length);
 }
