@@ -34,6 +34,8 @@ export interface History {
    * `into` is where the copy will work, if that is another working tree of the repository.
    */
   fork(stored: Stored, upTo?: string, into?: string): Promise<string>;
+  /** Only for an agent that ties a conversation to its directory. False if it cannot go there. */
+  move?(stored: Stored, into: string): Promise<boolean>;
   /** The arguments with which the agent's program opens it for a person. Called once Reeve has let go of it. */
   interfaceArgs(stored: Stored): Promise<string[]>;
 }

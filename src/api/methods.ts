@@ -126,6 +126,11 @@ const table = {
   'session/rename': changes(OfSession.extend({ name: Name }), Nothing),
   /** Changes the settings given. They take effect between turns, and `mode` then shows them. */
   'session/set': continuesWork(OfSession.extend({ settings: Settings }), Nothing),
+  /**
+   * Gives a session at rest another directory: absolute, or starting with `~`. With a worktree, that is a folder
+   * in it, or the place that it or its repository has moved to.
+   */
+  'session/set-directory': continuesWork(OfSession.extend({ cwd: z.string() }), Nothing),
   /** Queues a review as a follow-up, and returns that message's id. */
   'session/review': continuesWork(OfSession.extend({ target: ReviewTarget }), Created),
   'session/mark-read': changes(OfSession, Nothing),

@@ -13,7 +13,8 @@ export const MOVE_METHODS = {
   /** Brings one in with its history. One that another process drives is only shown, until that has ended. */
   'import/take': startsWork(
     Importable.pick({ agent: true, agentSessionId: true }).extend({ name: Name.optional() }),
-    Created,
+    /** `warning` says that its directory is gone, and how to give it another. */
+    Created.extend({ warning: z.string().optional() }),
   ),
   /** A new session with the same history, model, directory and variables. */
   'session/fork': continuesWork(

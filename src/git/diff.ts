@@ -2,7 +2,7 @@
 import { LIMITS } from '../model/limits.ts';
 import type { DiffFile } from '../model/work.ts';
 import type { Checkout } from './git.ts';
-import { withLook } from './look.ts';
+import { type Base, withBase } from './merged-in.ts';
 import { dropPlaceholders, withScratchIndex } from './scratch-index.ts';
 import { findUnread, leaveUnread, type Unread } from './unread.ts';
 
@@ -18,9 +18,7 @@ const UNREAD_NOTES: Record<Unread['cause'], string> = {
   repository: 'a git repository of its own',
 };
 
-export interface Comparison {
-  /** Null compares with nothing, before the first commit. */
-  base: string | null;
+export interface Comparison extends Base {
   /** Only these files. */
   only?: string[];
 }
@@ -28,19 +26,18 @@ export interface Comparison {
 /** Without `withLines`, each file has its counts and an empty `diff`. */
 export async function diffOf(
   root: Checkout,
-  { base, only }: Comparison,
+  { only, ...since }: Comparison,
   withLines: boolean,
 ): Promise<DiffFile[]> {
   if (only?.length === 0) return [];
-  const range = [base ?? (await root.emptyTree()), '--', ...(only ?? [])];
   const unread = await findUnread(root);
-  const files = await withLook(root, (look) =>
+  const files = await withBase(root, since, (look, base) =>
     withScratchIndex(look, async (scratch) => {
       await leaveUnread(scratch, unread);
       // It fails on what it cannot add, and adds the rest.
       await scratch.run('add', '--all', '--sparse', '--intent-to-add', '--ignore-errors');
       await dropPlaceholders(scratch);
-      return diffOfRange(scratch, range, withLines);
+      return diffOfRange(scratch, [base, '--', ...(only ?? [])], withLines);
     }),
   );
   const notes = new Map(unread.map(({ path, cause }) => [path, UNREAD_NOTES[cause]]));

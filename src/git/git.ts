@@ -7,9 +7,10 @@ import { readText } from '../system/files.ts';
 import { asStdio } from '../system/stdio.ts';
 import { unhideRealFiles } from './exclude-blocks.ts';
 import { misledGitDirectory } from './layout.ts';
-import { isOrWasPlaceholder } from './placeholders.ts';
+import { isOrWasPlaceholder, statsOf } from './placeholders.ts';
 
 const WAIT_MS = 20_000;
+const USAGE_ERROR = 129;
 /** For the last of what git has said, once it has ended. */
 const DRAIN_MS = 200;
 /** For what runs the person's hooks, or checks out a large tree. */
@@ -111,13 +112,18 @@ export class Checkout {
         'failed',
         `${join(misled, 'commondir')} leads git to another folder's hooks and config, and a command may have put it there. Stop that command, and delete the file.`,
       );
-    const { failed, stdout, stderr, shortMessage } = await this.run(...args);
+    const { failed, exitCode, stdout, stderr, shortMessage } = await this.run(...args);
     if (!failed) return stdout;
+    if (!statsOf(this.path))
+      throw new Problem('not-found', `${this.path} is gone. If it was moved or renamed, move it back first.`);
+    const command = `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== '-')}`;
+    if (exitCode === USAGE_ERROR)
+      throw new Problem(
+        'failed',
+        `${command} does not understand Reeve (${stderr.split('\n')[0]}), which needs git 2.38 or later. Upgrade it.`,
+      );
     const said = (stderr || stdout || shortMessage || '').trim().slice(-1500).replace(/\.$/, '');
-    throw new Problem(
-      'failed',
-      `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== '-')} failed: ${said}.`,
-    );
+    throw new Problem('failed', `${command} failed: ${said}.`);
   }
 
   /** For output that `-z` separates. */

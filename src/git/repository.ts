@@ -25,7 +25,11 @@ export async function repositoryAt(checkout: Checkout): Promise<Repository | nul
 
 /** As git has them on record, whether or not their directories are still there. */
 export async function worktreesOf(checkout: Checkout) {
-  const entries = (await checkout.read('worktree', 'list', '--porcelain', '-z')).split('\0\0');
+  const list = ['worktree', 'list', '--porcelain'];
+  // Git before 2.36 has no `-z` here.
+  const listed =
+    (await checkout.find(...list, '-z')) ?? (await checkout.read(...list)).replaceAll('\n', '\0');
+  const entries = listed.split('\0\0');
   return entries.filter(Boolean).map((entry) => {
     const field = (start: string) =>
       entry

@@ -1,6 +1,7 @@
 /** What each method of the API does. One that no feature handles is a compile error here. */
 
 import type { Handlers } from '../api/server.ts';
+import { createDirectoryHandlers } from './directory/handlers.ts';
 import { createGoalHandlers } from './goals/handlers.ts';
 import { createGrantHandlers } from './grants/handlers.ts';
 import { createProxyHandlers } from './grants/proxy-handlers.ts';
@@ -22,6 +23,7 @@ import { createWorkHandlers } from './work/handlers.ts';
 export function createHandlers(supervisor: Supervisor, end: End): Handlers {
   return {
     ...createSessionHandlers(supervisor),
+    ...createDirectoryHandlers(supervisor),
     ...createAwayHandlers(supervisor),
     ...createGrantHandlers(supervisor),
     ...createGoalHandlers(supervisor),

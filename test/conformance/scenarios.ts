@@ -1,3 +1,4 @@
+import { directoryScenarios } from './directory.ts';
 import { environmentScenarios } from './environment.ts';
 import { faultScenarios } from './faults.ts';
 import { goalScenarios } from './goals.ts';
@@ -25,6 +26,7 @@ export function conformance(agent: string, furnishing: 'empty' | 'lived-in' = 'e
   if (furnishing === 'empty') retrievalScenarios(stage);
   if (furnishing === 'empty') slashCommandScenarios(stage);
   rewindScenarios(stage);
+  if (furnishing === 'empty') directoryScenarios(stage);
   requestScenarios(stage);
   grantScenarios(stage);
   goalScenarios(stage);

@@ -43,7 +43,9 @@ test('of three agents on one repository, one is merged, one conflicts and resolv
     'hi\n',
   ]);
 
+  expect(await world.run('merge', 'first', '--dry-run')).toMatchObject({ outcome: 'merged' });
   await world.run('merge', 'first');
+  expect(await world.run('merge', 'first', '--dry-run')).toMatchObject({ outcome: 'nothing-to-merge' });
   expect((await world.record('first')).session.activity).toMatch(/^Done, merged into main as /);
   expect([
     (await world.git('log', '-1', '--format=%s')).stdout,

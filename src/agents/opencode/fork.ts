@@ -1,6 +1,7 @@
 /** Copies a conversation. OpenCode's own revert is of no use for a rewind, as it also reverts files. */
 import { z } from 'zod';
 import type { Api } from './api.ts';
+import { moveSession } from './directory.ts';
 import { Undone } from './export.ts';
 import { Session } from './protocol.ts';
 
@@ -13,11 +14,7 @@ export async function fork(api: Api, original: string, upTo?: string, directory?
   const undone = revert?.messageID;
   const sessionID = await (upTo ? copyUpTo(api, original, upTo, undone) : copyBefore(api, original, undone));
   if (upTo) await api.call(({ session }) => session.update({ sessionID, title }));
-  // Its tools work in the directory that is stored with it, whichever a call names.
-  if (directory)
-    await api.call(({ experimental }) =>
-      experimental.controlPlane.moveSession({ sessionID, destination: { directory }, moveChanges: false }),
-    );
+  if (directory) await moveSession(api, sessionID, directory);
   return sessionID;
 }
 

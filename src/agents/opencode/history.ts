@@ -5,9 +5,11 @@ import { z } from 'zod';
 import { xdg } from '../../config/paths.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { AgentHost, Installation } from '../contract.ts';
+import { Refusal } from '../contract.ts';
 import type { History, Stored } from '../history.ts';
 import { isNameOfSideCall } from '../stored-items.ts';
 import { type Api, NotFound } from './api.ts';
+import { moveSession } from './directory.ts';
 import { findDriver } from './drivers.ts';
 import { exportMessages } from './export.ts';
 import { fork } from './fork.ts';
@@ -77,6 +79,14 @@ export function openCodeHistory(servers: Servers, host: AgentHost): History {
       if (!stored.trusted) refuseIfPluginsWouldRun(stored.cwd, stored.environment);
       return withServer(stored, (api) => fork(api, stored.agentSessionId, upTo, into));
     },
+
+    move: (stored, into) =>
+      withServer(stored, (api) =>
+        moveSession(api, stored.agentSessionId, into).then(
+          () => true,
+          (error) => (error instanceof Refusal ? false : Promise.reject(error)),
+        ),
+      ),
 
     async interfaceArgs(stored) {
       await withServer(stored, (api) => removeGuardFromHistory(api, stored.agentSessionId));

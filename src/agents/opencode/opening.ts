@@ -1,14 +1,19 @@
 /** The steps before there is a conversation to follow. */
+import { z } from 'zod';
 import { Problem } from '../../model/problem.ts';
 import { type Environment, pick } from '../../system/environment.ts';
+import { realPath } from '../../system/real-path.ts';
 import { type OpenOptions, Refusal } from '../contract.ts';
 import type { Api } from './api.ts';
+import { moveSession } from './directory.ts';
 import { keptOffWarnings } from './kept-off.ts';
 import { COMMAND_VARIABLES } from './launch.ts';
 import { hasPlugin, tellPlugin, WITHOUT_PLUGIN } from './plugin.ts';
 import { Session } from './protocol.ts';
 import { refuseOwnRules } from './rules.ts';
 import type { SessionLease } from './servers.ts';
+
+const Placed = Session.extend({ directory: z.string().optional() });
 
 /** Starts or finds the session in OpenCode, and gives the plugin its variables. */
 export async function prepareSession(
@@ -31,11 +36,16 @@ export function warningsOf({ config, loadErrors, layers }: SessionLease, environ
   return [...(hasPlugin(config) ? [] : [WITHOUT_PLUGIN]), ...loadErrors, ...lacking, ...keptOff];
 }
 
-async function loadSession(api: Api, { agentSessionId: sessionID, name }: OpenOptions): Promise<Session> {
+async function loadSession(
+  api: Api,
+  { agentSessionId: sessionID, name, cwd }: OpenOptions,
+): Promise<Session> {
   try {
-    return await api.read(Session, ({ session }) =>
-      sessionID ? session.get({ sessionID }) : session.create({ title: name }),
-    );
+    if (!sessionID) return await api.read(Session, ({ session }) => session.create({ title: name }));
+    const { directory, ...found } = await api.read(Placed, ({ session }) => session.get({ sessionID }));
+    // A rewind may go back to a conversation from before the session was given another directory.
+    if (directory && realPath(directory) !== realPath(cwd)) await moveSession(api, sessionID, cwd);
+    return found;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     throw new Problem(

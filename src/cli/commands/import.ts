@@ -47,11 +47,12 @@ function importSession(
         'not-found',
         `No agent has a stored session "${typed}". \`reeve import\` lists them.`,
       );
-    const { id } = await source.call('import/take', {
+    const { id, warning } = await source.call('import/take', {
       agent: chosen.agent,
       agentSessionId: chosen.agentSessionId,
       name,
     });
+    if (warning) warn(cleanLine(warning));
     const { session } = recordOf(source, id);
     const owner = session.elsewhere
       ? ` It runs in ${session.elsewhere.where}, so Reeve only shows it until that ends.`

@@ -4,9 +4,10 @@ import { recordOf } from '../../client/until.ts';
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import { describeRights } from '../../model/mode-wording.ts';
 import { Problem } from '../../model/problem.ts';
-import { holdsAtOnce, type Mode } from '../../model/session.ts';
+import { holdsAtOnce, type Mode, type Session } from '../../model/session.ts';
+import { revealLine } from '../../terminal/clean.ts';
 import { define, printing, withSession } from '../core/command.ts';
-import { withSupervisor } from '../core/machine.ts';
+import { directoryThere, withSupervisor } from '../core/machine.ts';
 import type { Printout } from '../core/output.ts';
 import { type SettingsFlags, settingsFrom, withSettingsFlags } from '../core/session-flags.ts';
 import { table } from '../core/table.ts';
@@ -14,10 +15,12 @@ import { table } from '../core/table.ts';
 export function addSettings(program: Command): void {
   const set = define(program, {
     usage: 'set <session>',
-    summary: "change a session's access, approvals, sandbox, model or effort, between turns",
+    summary: "change a session's access, approvals, sandbox, model, effort or directory, between turns",
     example: 'reeve set fix-login --access read-only --effort high',
   });
-  withSettingsFlags(set).action(printing(change));
+  withSettingsFlags(set)
+    .option('--cwd <dir>', 'work there from now on, or where its repository has moved to')
+    .action(printing(change));
 
   define(program, {
     usage: 'models [agent]',
@@ -26,11 +29,16 @@ export function addSettings(program: Command): void {
   }).action(printing(listModels));
 }
 
-function change(name: string, flags: SettingsFlags): Promise<Printout> {
+function change(name: string, { cwd, ...flags }: SettingsFlags & { cwd?: string }): Promise<Printout> {
   const settings = settingsFrom(flags);
-  if (Object.keys(settings).length === 0)
+  const hasSettings = Object.keys(settings).length > 0;
+  if (cwd === '') throw new Problem('usage', '--cwd is empty. Name a directory.');
+  if (!hasSettings && cwd === undefined)
     throw new Problem('usage', 'Nothing to change. See `reeve set --help`.');
   return withSession(name, async (source, { session: { id } }) => {
+    if (cwd !== undefined)
+      await source.call('session/set-directory', { session: id, cwd: directoryThere(cwd) });
+    if (!hasSettings) return placeOf(recordOf(source, id).session);
     await source.call('session/set', { session: id, settings });
     const { session } = recordOf(source, id);
     const inForce = session.link === 'open' && !busyWith({ session }, ...AGENT_WORK) && session.mode;
@@ -45,6 +53,12 @@ function change(name: string, flags: SettingsFlags): Promise<Printout> {
     const note = keepsSandbox ? ` ${session.agent} always has a sandbox, short of --access full.` : '';
     return { json: sessionJson(session), text: text + note };
   });
+}
+
+function placeOf(session: Session): Printout {
+  const { name, cwd, worktree } = session;
+  const repository = worktree ? `, a worktree of ${worktree.source}` : '';
+  return { json: sessionJson(session), text: revealLine(`${name} works in ${cwd}${repository}.`) };
 }
 
 function describeMode(mode: Mode): string {

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { unifiedDiff } from '../../model/file-change.ts';
 import { describeFew, plural } from '../../model/format.ts';
-import type { DiffFile, MergePreview } from '../../model/work.ts';
+import type { DiffFile, Merged, MergePreview } from '../../model/work.ts';
 import { reveal, revealLine } from '../../terminal/clean.ts';
 import { define, printing, withSession } from '../core/command.ts';
 import { EXIT, type Printout } from '../core/output.ts';
@@ -100,16 +100,25 @@ function merge(name: string, { into, message, dryRun, handBack }: MergeFlags): P
   });
 }
 
-function forecast(landing: MergePreview): Printout {
-  const { uncommitted, merge } = landing;
+/** What the merge itself would answer, or `refused` where it would fail. */
+function outcomeOf({ uncommitted, merge }: MergePreview): Merged['outcome'] | 'refused' {
+  if (merge?.conflicts.length) return 'conflict';
+  if (!merge || merge.obstacle) return 'refused';
+  return merge.commits + uncommitted.length > 0 ? 'merged' : 'nothing-to-merge';
+}
+
+function forecast(preview: MergePreview): Printout {
+  const { uncommitted, merge } = preview;
+  const json = { outcome: outcomeOf(preview), ...preview };
   const committing = `${plural(uncommitted.length, 'file')} would be committed`;
-  if (!merge) return { json: landing, text: `${committing}. It has no branch to merge into.` };
+  if (!merge) return { json, text: `${committing}. It has no branch to merge into.` };
   const { target, commits, conflicts, obstacle } = merge;
+  if (json.outcome === 'nothing-to-merge') return { json, text: `${target} has all of its work already.` };
   const trouble = conflicts.length > 0 ? conflictText(target, conflicts) : obstacle;
   const text =
     trouble ??
-    `${committing}, and merged into ${target} with ${plural(commits, 'earlier commit')}.${warningOf(landing)}`;
-  return { json: landing, text, exitCode: trouble ? EXIT.needsPerson : EXIT.done };
+    `${committing}, and merged into ${target} with ${plural(commits, 'earlier commit')}.${warningOf(preview)}`;
+  return { json, text, exitCode: trouble ? EXIT.needsPerson : EXIT.done };
 }
 
 function warningOf({ unverified }: { unverified?: string }): string {

@@ -21,7 +21,7 @@ export async function prepareChecks(goal: Goal, live: LiveSession): Promise<Goal
 
 export async function runChecks(goal: Goal, live: LiveSession, signal: AbortSignal): Promise<GoalEvent> {
   const { id, cwd } = live.record.session;
-  const fault = directoryFault(cwd);
+  const fault = directoryFault(live.record.session);
   if (fault) throw new Error(fault);
   const digest = () => digestTree(live.checkout());
   const treeBefore = await digest();

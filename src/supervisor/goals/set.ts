@@ -71,7 +71,7 @@ async function checkDraft(live: LiveSession, draft: GoalDraft, environment: Envi
   // An agent that is starting has yet to report its mode.
   await live.effectsDone();
   const { session } = live.record;
-  const fault = !session.worktree?.removed && directoryFault(session.cwd);
+  const fault = !session.worktree?.removed && directoryFault(session);
   if (fault) throw new Problem('not-found', fault);
   const sandboxed = hasSandbox(session) && !draft.unsandboxed;
   const goal = toGoal(draft, session, {

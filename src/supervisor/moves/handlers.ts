@@ -61,8 +61,8 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
           `There is no process ${pid} on this machine. Run \`reeve open\` where the session is.`,
         );
       checkNotRemoved(runner.record.session);
-      if (directoryFault(stored.cwd))
-        throw new Problem('not-found', `Its directory ${stored.cwd} is gone. Create it again.`);
+      const fault = directoryFault(runner.record.session);
+      if (fault) throw new Problem('not-found', fault);
       await checkNobodyDrives(runner);
       const { items } = await history.read(stored);
       check();

@@ -7,7 +7,7 @@ import { installationOf } from '../profiles/catalog.ts';
 import type { Choice } from '../profiles/choice.ts';
 import { canLocate } from '../profiles/installation.ts';
 import { proofFor } from '../runtime/call-proof.ts';
-import { directoryFault } from '../runtime/directories.ts';
+import { directoryFault, isDirectory } from '../runtime/directories.ts';
 import { leftConversations } from '../runtime/left-conversations.ts';
 import { deriveName } from '../runtime/names.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
@@ -72,11 +72,6 @@ export function createImportHandlers(supervisor: Supervisor): Pick<Handlers, 'im
           `${agent} has no stored session "${agentSessionId}". \`reeve import\` lists them.`,
         );
       const { cwd, title } = found;
-      if (directoryFault(cwd))
-        throw new Problem(
-          'not-found',
-          `Its directory ${cwd} is gone. Create it again, and import once more.`,
-        );
       const stored = { agentSessionId, cwd, ...installationOf(choice, client) };
       const driver = await history.driver(stored);
       const { items, model } = await history.read(stored);
@@ -86,7 +81,8 @@ export function createImportHandlers(supervisor: Supervisor): Pick<Handlers, 'im
       const id = newId();
       const params = {
         agent,
-        cwd,
+        // Only a directory that exists can be named. One that is gone is put on record below.
+        cwd: isDirectory(cwd) ? cwd : '/',
         name: name ?? deriveName(title, cwd, supervisor.names()),
         settings: model ? { model } : {},
       };
@@ -95,11 +91,16 @@ export function createImportHandlers(supervisor: Supervisor): Pick<Handlers, 'im
         begin(step) {
           step.update({ agentSessionId, activity: 'Imported' });
           addHistory(step, items);
+          const fault = directoryFault({ name: step.session.name, cwd });
+          if (fault) {
+            step.update({ cwd, repo: cwd });
+            step.notice('warning', fault);
+          }
           if (driver)
             goElsewhere(step, { how: 'process', where: driver.where, readUpTo: items.at(-1)?.id ?? null });
         },
       });
-      return { id };
+      return { id, warning: directoryFault(supervisor.runner(id).record.session) ?? undefined };
     },
   };
 }

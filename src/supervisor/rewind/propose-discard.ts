@@ -7,6 +7,7 @@ import type { Replacement } from '../../checkpoints/discard.ts';
 import { hasHunk, withoutHunk } from '../../checkpoints/hunks.ts';
 import type { RestorePlan } from '../../checkpoints/model.ts';
 import { diffOf } from '../../git/diff.ts';
+import { withBase } from '../../git/merged-in.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Checkpoint } from '../../model/turn-record.ts';
 import type { DiffFile } from '../../model/work.ts';
@@ -123,12 +124,23 @@ async function isBothPlain({ kind }: Omit<Replacement, 'path'>, path: string): P
 }
 
 /** As git would check it out, with the person's line ends and filters. */
-async function contentAtBase({ root, base }: DiffRange, path: string): Promise<Omit<Replacement, 'path'>> {
+async function contentAtBase(range: DiffRange, path: string): Promise<Omit<Replacement, 'path'>> {
   const folder = await mkdtemp(join(tmpdir(), 'reeve-discard-'));
   try {
-    const scratch = root.with({ index: join(folder, 'index'), skipsHooks: true });
-    await scratch.read('read-tree', base ?? '--empty');
-    await scratch.read('checkout-index', `--prefix=${folder}/tree/`, '--', path);
+    await withBase(range.root, range, async (look, base) => {
+      // Not the look's store of large files, which is empty.
+      const scratch = look.with({ index: join(folder, 'index'), skipsHooks: true });
+      const storage = (await range.root.find('config', 'lfs.storage')) ?? 'lfs';
+      await scratch.read('read-tree', base);
+      await scratch.read(
+        '-c',
+        `lfs.storage=${storage}`,
+        'checkout-index',
+        `--prefix=${folder}/tree/`,
+        '--',
+        path,
+      );
+    });
     const copy = join(folder, 'tree', path);
     const stats = await lstat(copy);
     if (stats.isSymbolicLink()) return { content: await readlink(copy, 'buffer'), kind: 'link' };

@@ -10,6 +10,7 @@ import { reviewDiff } from '../../git/review-diff.ts';
 import type { AgentCommand, McpStatus } from '../../model/agent.ts';
 import type { Message } from '../../model/message.ts';
 import { describeError, Problem } from '../../model/problem.ts';
+import type { Session } from '../../model/session.ts';
 import { type Cancel, type Clock, every } from '../../system/clock.ts';
 import { type OwnedProcess, suspendedIn } from '../../system/processes.ts';
 import { closed } from '../step/link.ts';
@@ -19,7 +20,7 @@ import { noteSuspension } from '../step/suspension.ts';
 import { directoryFault } from './directories.ts';
 
 interface Owner {
-  readonly cwd: string;
+  session(): Session;
   readonly clock: Clock;
   checkout(): Checkout;
   open(given: Pick<OpenOptions, 'profileChanged' | 'onProcess'>, emit: Emit): Promise<Connection>;
@@ -175,7 +176,7 @@ export class AgentLink {
   }
 
   private async send(message: Message): Promise<void> {
-    const fault = directoryFault(this.owner.cwd);
+    const fault = directoryFault(this.owner.session());
     if (fault) return this.owner.onResult((step) => notSent(step, message.id, fault));
     const connection = this.connected();
     if (!message.review) return connection.send(message);

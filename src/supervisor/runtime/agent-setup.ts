@@ -49,7 +49,7 @@ export function openOptionsFor(
   const { id, agentSessionId, name, cwd, applied, goal, elsewhere } = session;
   // Work that is under way must be rejoined whatever else has changed, if only to stop it.
   if (!busyWith({ session }, ...AGENT_WORK) && !elsewhere) {
-    const fault = directoryFault(cwd);
+    const fault = directoryFault(session);
     if (fault) throw new Problem('not-found', fault);
     choice.agent.locate({ environment, executable: choice.profile.executable });
     checkEnforceable(choice, session.settings);

@@ -2,11 +2,12 @@ import { statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { isAbsolute, join, resolve } from 'node:path';
 import { Problem } from '../../model/problem.ts';
+import type { Session } from '../../model/session.ts';
 import { type Environment, expandHome } from '../../system/environment.ts';
 
 const MOST_COMPLETIONS = 200;
 
-function isDirectory(path: string): boolean {
+export function isDirectory(path: string): boolean {
   try {
     return statSync(path).isDirectory();
   } catch {
@@ -24,10 +25,10 @@ export function resolveDirectory(typed: string, environment: Environment): strin
 }
 
 /** For a session's own directory, which was there once. */
-export function directoryFault(cwd: string): string | null {
+export function directoryFault({ name, cwd }: Pick<Session, 'name' | 'cwd'>): string | null {
   return isDirectory(cwd)
     ? null
-    : `The directory ${cwd} is gone. Restore it and resume, or remove the session.`;
+    : `The directory ${cwd} is gone. Restore it, or give the session another with \`reeve set ${name} --cwd DIR\`.`;
 }
 
 export async function completeDirectory(

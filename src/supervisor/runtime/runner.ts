@@ -67,7 +67,7 @@ export class Runner implements LiveSession {
   ) {
     this.jobs = new Reconciler(features.jobs, this);
     this.link = new AgentLink({
-      cwd: record.session.cwd,
+      session: () => this.record.session,
       clock: services.clock,
       checkout: () => this.checkout(),
       open: async (given, emit) => {

@@ -12,7 +12,7 @@ import { checkMcpServers } from '../mcp/check.ts';
 import { checkEnforceable, refuseSandboxWithFullAccess } from '../profiles/enforceable.ts';
 import { removeWithWorktree } from '../removal/remove-session.ts';
 import { proofFor } from '../runtime/call-proof.ts';
-import { completeDirectory } from '../runtime/directories.ts';
+import { completeDirectory, directoryFault } from '../runtime/directories.ts';
 import { checkName } from '../runtime/names.ts';
 import { resolveSettings } from '../runtime/new-session.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
@@ -25,6 +25,7 @@ import { retry } from '../step/retry.ts';
 import type { Reducer } from '../step/step.ts';
 import { isAboutTrust } from '../step/trust.ts';
 import { interrupt, queueCompaction } from '../step/turns.ts';
+import { whyCutOff } from '../work/cut-off.ts';
 import { setArchived } from './archive.ts';
 import { clearContext } from './clear.ts';
 import { completeFile } from './files.ts';
@@ -123,6 +124,8 @@ export function createSessionHandlers(supervisor: Supervisor) {
         );
       }
       checkNotRemoved(runner.record.session);
+      const fault = directoryFault(runner.record.session) ?? whyCutOff(runner.record.session);
+      if (fault) throw new Problem('not-found', fault);
       await reviewDiff(runner.checkout(), target);
       const review = {
         id: newId(),

@@ -7,7 +7,7 @@ import { repoOf } from '../../model/repository.ts';
 import type { Session } from '../../model/session.ts';
 import { type LastChoices, RecentRepository, withRecent } from '../../model/starting.ts';
 import { installationOf } from '../profiles/catalog.ts';
-import { directoryFault, resolveDirectory } from '../runtime/directories.ts';
+import { isDirectory, resolveDirectory } from '../runtime/directories.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { completeFile } from './files.ts';
 
@@ -32,7 +32,7 @@ export function noteRepository(supervisor: Supervisor, session: Session, choices
 
 export function createStartHandlers(supervisor: Supervisor) {
   return {
-    'repository/recent': () => recentRepositories(supervisor).filter(({ repo }) => !directoryFault(repo)),
+    'repository/recent': () => recentRepositories(supervisor).filter(({ repo }) => isDirectory(repo)),
 
     'session/preview': async ({ agent, cwd }, caller) => {
       const client = supervisor.environmentOf(caller);

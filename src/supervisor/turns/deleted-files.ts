@@ -43,7 +43,7 @@ export async function filesDeletedByTurns(
 async function deletionsOf(live: LiveSession): Promise<Map<TurnRecord, string[]>> {
   const fates = new Map<string, 'made' | 'kept' | TurnRecord>();
   for (const turn of live.services.store.turns.of(live.record.session.id)) {
-    if (turn.rewound === 'both' || turn.rewound === 'files') continue;
+    if (turn.cwd !== live.record.session.cwd || turn.rewound === 'both' || turn.rewound === 'files') continue;
     for (const { path, change } of await filesOf(live, turn)) {
       const isMade = (fates.get(path) ?? (change === 'add' && 'made')) === 'made';
       fates.set(path, isMade ? 'made' : change === 'delete' ? turn : 'kept');

@@ -75,9 +75,9 @@ function extentOfTurn({ record, services }: LiveSession, span: number | 'last'):
 }
 
 function extentSince({ record, services }: LiveSession, span: 'all' | 'unseen'): Extent {
-  const { id, name, checkpoints } = record.session;
+  const { id, name, cwd, checkpoints } = record.session;
   const seen = span === 'unseen' ? checkpoints?.seen : undefined;
-  const turns = services.store.turns.of(id, seen?.turn);
+  const turns = services.store.turns.of(id, seen?.turn).filter((turn) => turn.cwd === cwd);
   if (seen) return { before: seen.checkpoint, after: null, against: 'what you last saw', turns };
   const first = turns.find(({ before }) => before);
   if (first?.before)

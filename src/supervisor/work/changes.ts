@@ -12,17 +12,21 @@ import { checkNotRemoved } from '../../model/removed-worktree.ts';
 import type { Work } from '../../model/work.ts';
 import type { Environment } from '../../system/environment.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
+import { whyCutOff } from './cut-off.ts';
 import { type DiffRange, diffRangeOf } from './diff-range.ts';
 
 const awaitingCount = new WeakSet<LiveSession>();
 
 export async function rangeOf(live: LiveSession, environment: Environment): Promise<DiffRange> {
   checkNotRemoved(live.record.session);
-  const { cwd, worktree } = live.record.session;
+  const { name, cwd, worktree } = live.record.session;
+  const cutOff = whyCutOff(live.record.session);
+  if (cutOff) throw new Problem('not-found', cutOff);
+  const cure = `\`reeve set ${name} --cwd DIR\``;
   if (!existsSync(worktree?.path ?? cwd)) {
     const rest = worktree
-      ? `What it committed is on the branch ${worktree.branch}, and can still be merged.`
-      : 'Restore it.';
+      ? `What it committed is on the branch ${worktree.branch}, and can still be merged. If it was moved, say where to with ${cure}.`
+      : `Restore it, or give the session another with ${cure}.`;
     throw new Problem('not-found', `${worktree?.path ?? cwd} is gone. ${rest}`);
   }
   const work = await findWork(live, environment);
@@ -31,7 +35,7 @@ export async function rangeOf(live: LiveSession, environment: Environment): Prom
   throw new Problem('failed', `${session.cwd} is not in a git repository. Run \`git init\` there.`);
 }
 
-/** One git at a time in each repository, so that many sessions cannot swamp the machine. Resolves when the counts are current. */
+/** One at a time in each repository, so that its sessions cannot swamp the machine. Resolves when they are current. */
 export function recount(live: LiveSession): Promise<void> {
   awaitingCount.add(live);
   return live.services.queues.run(`counting:${repositoryOf(live.record.session.cwd)}`, async () => {

@@ -1,6 +1,7 @@
 /** Which of a working tree's changes are a session's work. */
 import type { Comparison } from '../../git/diff.ts';
 import { Checkout } from '../../git/git.ts';
+import { mergedInSince } from '../../git/merged-in.ts';
 import type { Session } from '../../model/session.ts';
 import type { Work } from '../../model/work.ts';
 import type { Environment } from '../../system/environment.ts';
@@ -12,7 +13,7 @@ export interface DiffRange extends Comparison {
 
 /**
  * In a worktree, all that its target lacks. Elsewhere, all that has changed since the session began, or
- * only in the files that it edited if other sessions work there too.
+ * only in the files that it edited if other sessions work there too. What was merged into that checkout is left out.
  */
 export async function diffRangeOf(
   session: Session,
@@ -45,6 +46,7 @@ export async function diffRangeOf(
   return {
     root,
     base,
+    mergedIn: worktree ? [] : await mergedInSince(root, base),
     only: isShared ? work.edited : undefined,
     against: base ? `commit ${base.slice(0, 7)}` : 'an empty repository',
   };

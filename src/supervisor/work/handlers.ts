@@ -9,6 +9,7 @@ import type { Session } from '../../model/session.ts';
 import { whyUnverifiedNow } from '../goals/freshness.ts';
 import { landedDiff } from '../removal/landed-diff.ts';
 import { proofFor } from '../runtime/call-proof.ts';
+import { directoryFault } from '../runtime/directories.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { say } from '../step/inbox.ts';
 import { filesDeletedByTurns } from '../turns/deleted-files.ts';
@@ -82,7 +83,11 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
       if (span) return diffOfSpan(runner, span);
       const committer = committerFor(session, caller);
       const hasCheckpoints = store.turns.of(session).some(({ before }) => before);
-      if (hasCheckpoints && !(await findWork(runner, committer.environment)))
+      if (
+        hasCheckpoints &&
+        !directoryFault(runner.record.session) &&
+        !(await findWork(runner, committer.environment))
+      )
         return diffOfSpan(runner, 'all');
       const range = await committer.range();
       void recount(runner);

@@ -17,7 +17,7 @@ import type { DiffRange } from './diff-range.ts';
 
 export interface Workplace {
   worktree: Worktree | undefined;
-  /** Rejects if the working tree is gone. */
+  /** Rejects if the working tree or its repository is gone. */
   range(): Promise<DiffRange>;
   environment: Environment;
 }
@@ -53,8 +53,9 @@ export async function lookAt<Place extends Workplace, T>(
   );
 }
 
+/** Of one whose repository is gone too, `range` says so. */
 function isDeleted(worktree: Worktree | undefined): worktree is Worktree {
-  return worktree !== undefined && !existsSync(worktree.path);
+  return worktree !== undefined && !existsSync(worktree.path) && existsSync(worktree.source);
 }
 
 /** Throws if the work is no longer the tree that was `seen`, or if committing it would do harm. */
