@@ -41,7 +41,7 @@ function checkReady(session: Session): void {
       'conflict',
       `The worktree of ${session.name} is still being set up. Try again after that.`,
     );
-  checkNotRemoved(session, `Its repository is $repoOf(session).`);
+  checkNotRemoved(session, `Its repository is ${repoOf(session)}.`);
   const fault = directoryFault(session);
   if (fault) throw new Problem('not-found', fault);
 }
