@@ -2,6 +2,8 @@
 
 import { isBlocked } from '../../src/dashboard/goals/summary.ts';
 import { shortSummary } from '../../src/dashboard/inbox/inbox.ts';
+import { isLandingInFront, landingWords } from '../../src/dashboard/landing/summary.ts';
+import { pullRequestFlag } from '../../src/dashboard/work/pull-request-words.ts';
 import { waitingCount } from '../../src/dashboard/pane/outbox-lines.ts';
 import { STATE_MARKS, STATE_WORDS } from '../../src/dashboard/session/states.ts';
 import { theme } from '../../src/dashboard/widgets/theme.ts';
@@ -38,6 +40,8 @@ export function activityOf(
     const summary = revealLine(shortSummary(request, session.cwd));
     return span(isRoomy ? summary : summary.replace(/^wants to /, ''), theme.attention);
   }
+  const landing = isLandingInFront(record) && landingWords(session);
+  if (landing) return landing;
   if (warning && session.state !== 'stopped') return span(warning, theme.attention);
   if (isBlocked(record)) return span(cleanLine(session.goal?.reason ?? session.activity), theme.attention);
   if (session.state === 'failed') return span(cleanLine(causeFirst(session.failure ?? 'failed')), theme.bad);
@@ -73,13 +77,15 @@ export function flagsOf(
     waiting && span(waiting, { ...theme.attention, ...theme.strong }),
     session.unread && span(NEED_WORDS.result, theme.strong),
     needOf(record) === 'landing' && span(NEED_WORDS.landing, theme.strong),
+    session.landing?.phase === 'handed-back' && !isLandingInFront(record) && span('handed back', theme.working),
+    session.pullRequest && pullRequestFlag(session.pullRequest),
     hasDraft && span('draft', theme.person),
     session.elsewhere && span('elsewhere', theme.quiet),
   ];
   const minor = [
     !waiting && requests.length === 0 && queued > 0 && span(`${queued} queued`, theme.quiet),
     session.state !== 'idle' && tasks > 0 && span(`&${tasks}`, theme.working),
-    Boolean(session.pullRequests?.length) && span('PR', theme.code),
+    !session.pullRequest && Boolean(session.pullRequests?.length) && span('PR', theme.code),
     overlaps && OVERLAP_MARK,
   ];
   const present = (flags: typeof major) => flags.flatMap((flag) => (flag ? [spaced(flag)] : []));

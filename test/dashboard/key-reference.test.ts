@@ -31,6 +31,7 @@ place where text is typed, if Esc would do anything but go back, or if an action
 Space. Such an action needs its pauses on any key.
 
 Your own key wins over a default that came later. That action then gets a spare key, which the screen names.
+The earlier ids \`landing.…\` and \`landing-text.…\` still work, for \`merge.…\` and \`merge-text.…\`.
 `;
 
 const MARKS = { harmless: '', plain: '', last: ' ¹', alone: ' ²', decision: ' ²' };

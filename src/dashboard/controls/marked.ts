@@ -18,11 +18,11 @@ import { type Batch, carryOut, describeRemarks, sortOut } from './several.ts';
 
 /** They only show the selected session, which helps in deciding whether to mark it, or are about no session. */
 const UNAFFECTED: readonly ActionId[] = ['diff.open', 'session.jump', 'session.undo-archive'];
-/** They act on the marked sessions by themselves, with nothing to confirm. */
-const UNCONFIRMED: readonly ActionId[] = ['session.pin'];
+/** They see to the marked sessions by themselves. */
+const FOR_SEVERAL: readonly ActionId[] = ['session.pin', 'session.land'];
 
 export function heedingMarks(action: Action): Action {
-  if (UNAFFECTED.includes(action.id) || UNCONFIRMED.includes(action.id)) return action;
+  if (UNAFFECTED.includes(action.id) || FOR_SEVERAL.includes(action.id)) return action;
   const batchFor = BATCHES[action.id];
   return batchFor ? forAllMarked(action, batchFor) : forOneOnly(action);
 }

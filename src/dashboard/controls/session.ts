@@ -20,6 +20,7 @@ import { recordOf, type Scene, selectedRecord } from '../core/scene.ts';
 import { type FocusOn, PANE } from '../core/view.ts';
 import { resumeGoal } from '../goals/goal-page.ts';
 import { canResume } from '../goals/summary.ts';
+import { cancelLanding, LANDING_KEYS } from '../landing/open.ts';
 import { matches } from '../list/rows.ts';
 import { whenConnected } from '../machines/machines.ts';
 import { SHELL_KEYS, stopOwnCommand } from '../own-commands/keys.ts';
@@ -57,7 +58,7 @@ declare module '../core/view.ts' {
 
 type Driving = 'steer' | 'follow-up' | 'interrupt' | 'stop-background' | 'retry' | 'resume' | 'compact';
 type Managing =
-  'add' | 'rename' | 'stop' | 'remove' | 'merge' | 'commit' | `review${'' | '-branch' | '-commit'}`;
+  'add' | 'rename' | 'stop' | 'remove' | 'land' | 'cancel-landing' | 'merge' | 'commit' | `review${'' | '-branch' | '-commit'}`;
 type Setting = 'plan' | 'model' | 'effort' | 'access' | 'approvals' | 'sandbox' | 'network';
 type Moving = 'jump' | 'handoff' | 'fork' | 'open' | 'export';
 
@@ -135,9 +136,10 @@ const FOR_SELECTED: ActionGroup = {
     {
       id: 'session.interrupt',
       keys: ['x'],
-      title: 'Interrupt the turn, and pause the goal',
+      title: 'Interrupt the turn, and pause the goal; or else cancel the landing',
       hint(scene) {
         const record = selectedRecord(scene);
+        if (record && !isRunning(record) && cancelLanding(record)) return 'cancel landing';
         if (record && !isRunning(record) && stopOwnCommand(record)) return 'stop your command';
         if (record && !isRunning(record) && busyWith(record, 'background')) return 'stop background';
         return record && isAgentAtWork(record) ? 'interrupt' : 'pause goal';
@@ -151,7 +153,7 @@ const FOR_SELECTED: ActionGroup = {
             ? (whyNotDriven(record.session) ?? {
                 effect: call('session/interrupt', { session: record.session.id }),
               })
-            : (stopOwnCommand(record) ?? stopBackground(record) ?? NOTHING_RUNS),
+            : (cancelLanding(record) ?? stopOwnCommand(record) ?? stopBackground(record) ?? NOTHING_RUNS),
         ),
       ),
     },
@@ -188,6 +190,7 @@ const FOR_SELECTED: ActionGroup = {
       run: whenConnected(whenDriven(withSession(resume))),
     },
     ...WORK_KEYS,
+    ...LANDING_KEYS,
     REWIND,
     ...SHELL_KEYS,
     ...ARCHIVE_KEYS,

@@ -13,7 +13,7 @@ export const ESSENTIALS: Essentials = [
   ['session.steer', 'Write to it'],
   ['session.interrupt', 'Interrupt it'],
   ['diff.open', 'See what it has changed'],
-  ['session.merge', 'Land its work'],
+  ['session.land', 'Land its work'],
   ['session.archive', 'Archive it, or bring it back'],
   ['shell.open', 'Open a shell in its directory'],
   ['palette.open', 'Find any other command'],

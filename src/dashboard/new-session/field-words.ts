@@ -158,7 +158,7 @@ export function explanations(scene: Scene): string[] {
     case 'plan':
       return ['In plan mode it changes nothing until you approve its plan.'];
     case 'worktree':
-      return ['On, it works on a branch and in a git worktree of its own, which you merge later.'];
+      return ['On, it works on a branch and in a git worktree of its own, which you land later.'];
     case 'access':
     case 'approvals': {
       const [level, preview] = [rightsInForce(scene, form.field), previewOf(scene)];

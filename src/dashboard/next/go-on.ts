@@ -36,6 +36,11 @@ export function goOnAfter(scene: Scene, outcome: Outcome): Change {
   return leadOn(scene, leaveStop(scene, outcome), 'stops');
 }
 
+/** After a page has dealt with a session, which may be the stop of a round. */
+export function goOnFrom(scene: Scene, session: string): Change {
+  return stopInSight(scene)?.session === session ? goOnAfter(scene, 'dealt-with') : {};
+}
+
 function behind({ view: { round } }: Scene, keys: string[], stillWaits: boolean): Change {
   const left = stillWaits ? [...round.left, ...keys] : round.left;
   return { round: { ...round, passed: [...round.passed, ...keys], left } };

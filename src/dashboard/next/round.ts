@@ -9,6 +9,7 @@ import { keepLast } from '../core/memo.ts';
 import { perScene, recordOf, recordsOf, type Scene, selectedRecord } from '../core/scene.ts';
 import { inboxGroups } from '../inbox/groups.ts';
 import { requestKey } from '../inbox/inbox.ts';
+import { stoppedLanding } from '../landing/summary.ts';
 import { byNeed } from '../list/order.ts';
 import { isStale } from '../machines/machines.ts';
 import { READ_MS } from '../pane/errands.ts';
@@ -38,9 +39,9 @@ export interface Round {
 
 export const NO_ROUND: Round = { at: null, passed: [], left: [] };
 
-/** Another turn makes another stop. A result that is read, and then ready to land, stays the same one. */
+/** Another turn, or a landing that stops, makes another stop. A result that is read, and then ready to land, stays the same one. */
 export function stopKey({ session }: SessionRecord): string {
-  return `${session.id} ${session.lastTurn?.endedAt} ${session.state}`;
+  return `${session.id} ${session.lastTurn?.endedAt} ${session.state} ${stoppedLanding(session)?.id}`;
 }
 
 /** The most pressing first, and of those the oldest. Nothing can be done on a machine that is away. */

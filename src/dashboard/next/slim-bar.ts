@@ -16,6 +16,8 @@ import type { ActionId } from '../core/view.ts';
 import { canResume, isBlocked } from '../goals/summary.ts';
 import { barGroup, inboxGroups } from '../inbox/groups.ts';
 import { inboxKey } from '../inbox/inbox.ts';
+import { canHandBack } from '../landing/hand-back.ts';
+import { landingUnderWay, landingWords, stoppedLanding } from '../landing/summary.ts';
 import { staleness } from '../machines/machines.ts';
 import { STATE_WORDS } from '../session/states.ts';
 import { theme } from '../widgets/theme.ts';
@@ -45,7 +47,7 @@ export function slimBarOf(scene: Scene): (Heading & { lines: Line[] }) | null {
   const [why, style] = reasonFor(scene, stop, record);
   const { name, activity, failure } = record.session;
   // The title says that it asks.
-  const words = [span(cleanLine(failure ?? activity.replace(/^Asks: /, '')))];
+  const words = [landingWords(record.session) ?? span(cleanLine(failure ?? activity.replace(/^Asks: /, '')))];
   const hasKeys = scene.view.focus.type === 'pane' && scene.view.pane === 'transcript';
   const rows = hasKeys ? [...(bar > 2 ? [words] : []), keysLine(scene, record)] : [words];
   return {
@@ -75,7 +77,9 @@ function reasonFor(scene: Scene, stop: Stop, record: SessionRecord): [string, St
   const stale = staleness(scene, id);
   if (stale) return [`is ${stale}`, theme.quiet];
   if (archived) return ['is archived', theme.quiet];
-  if (activityCause === 'merge') return ['has landed', theme.good];
+  if (stoppedLanding(record.session)) return ['did not land', theme.bad];
+  if (landingUnderWay(record.session)) return ['is landing', theme.working];
+  if (activityCause === 'merge') return [record.session.landed ? 'has landed' : 'is merged', theme.good];
   switch (needOf(record) ?? (stop.need === 'result' && stop.key === stopKey(record) ? 'result' : null)) {
     case 'question':
       return [isBlocked(record) ? 'is blocked' : 'asks you', theme.attention];
@@ -114,13 +118,15 @@ function whatIsAhead(scene: Scene): Line {
 function keysLine(scene: Scene, record: SessionRecord): Line {
   const { state, goal, worktree, work, activityCause } = record.session;
   const hasWork = worktree && work?.files.length && activityCause !== 'merge' && state !== 'working';
+  const isStopped = stoppedLanding(record.session);
   const own: [id: ActionId, label: string, fits: unknown][] = [
     ['session.retry', 'retry', state === 'failed'],
     ['outbox.open', 'outbox', record.outbox.some(waitsForPerson)],
+    ['next.hand-back', 'hand back', canHandBack(record.session)],
     ['next.reply', 'reply', true],
     ['session.resume', 'resume', isBlocked(record) && goal && canResume(goal)],
     ['goal.open', 'goal', isBlocked(record)],
-    ['session.merge', 'land', hasWork],
+    ['session.land', isStopped ? 'details' : 'land', hasWork && !landingUnderWay(record.session)],
     ['next.archive', 'archive', !whyNotArchivable(record)],
     ['next.later', 'later', true],
     ['inbox.focus', 'next', true],

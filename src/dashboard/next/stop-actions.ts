@@ -7,6 +7,9 @@ import { andThen, type Change, type Effect } from '../core/change.ts';
 import { expectLateKey, expectProse } from '../core/guard.ts';
 import { type Scene, selectedRecord } from '../core/scene.ts';
 import type { Notice } from '../core/view.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import { canHandBack, handBack } from '../landing/hand-back.ts';
+import { whenConnected } from '../machines/machines.ts';
 import { mainPane, transcriptOf } from '../pane/pane.ts';
 import { scrollBy, transcriptWindow } from '../pane/reading.ts';
 import { screenful } from '../pane/transcript-actions.ts';
@@ -15,7 +18,7 @@ import { stopInSight } from './round.ts';
 
 declare module '../core/view.ts' {
   interface ActionIds {
-    next: 'reply' | 'archive' | 'later' | 'read-on';
+    next: 'reply' | 'hand-back' | 'archive' | 'later' | 'read-on';
   }
 }
 
@@ -34,7 +37,13 @@ function archive(scene: Scene): ActionResult {
   return andThen(scene, { ...archived, effect }, () => onward);
 }
 
-/** The word that the session is archived comes later, and must not wipe out the end of the round. */
+function handBackAndGoOn(scene: Scene, { session }: SessionRecord): ActionResult {
+  const onward = withLateKey(scene, goOnAfter(scene, 'dealt-with'));
+  const effect = followedBy(handBack(session), onward.notice);
+  return whyNotDriven(session) ?? andThen(scene, { effect }, () => onward);
+}
+
+/** The word of what was done comes later, and must not wipe out the end of the round. */
 function followedBy(effect: Effect, end: Notice | null | undefined): Effect {
   return async (ports) => {
     const update = await effect(ports);
@@ -75,6 +84,16 @@ export const AT_STOP: ActionGroup = {
       caution: 'decision',
       shown: (scene) => (transcriptOf(mainPane(scene)) && stopInSight(scene)?.key) ?? null,
       run: archive,
+    },
+    {
+      id: 'next.hand-back',
+      keys: ['H'],
+      spareKeys: [],
+      title: 'Hand what stopped its landing to the agent, and go on',
+      caution: 'decision',
+      applies: (scene) => canHandBack(selectedRecord(scene)?.session),
+      shown: (scene) => stopInSight(scene)?.key ?? null,
+      run: whenConnected(withSession(handBackAndGoOn)),
     },
     {
       id: 'next.later',

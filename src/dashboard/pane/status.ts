@@ -12,6 +12,8 @@ import { withAdvice } from '../core/lookup.ts';
 import type { Scene } from '../core/scene.ts';
 import { betweenTurns, canResume, isBlocked } from '../goals/summary.ts';
 import { asksForTrust, inboxKey } from '../inbox/inbox.ts';
+import { landingStatus } from '../landing/status.ts';
+import { isLandingInFront } from '../landing/summary.ts';
 import { staleness } from '../machines/machines.ts';
 import { waitingChanges } from '../session/settings.ts';
 import { STATE_MARKS, STATE_WORDS } from '../session/states.ts';
@@ -28,6 +30,8 @@ export function statusLines(pane: Pane, record: SessionRecord, width: number): L
   const stale = staleness(scene, record.session.id);
   if (stale)
     return wrap([span(`${mark.text} Last known: ${STATE_WORDS[state]} · ${stale}`, theme.quiet)], width);
+  const landing = isLandingInFront(record) && landingStatus(scene, record.session, width);
+  if (landing) return landing;
   const facts = [describe(pane, record), ...whatWaits(record.session)].join(' · ');
   const isAtLimit = record.session.watch?.limit && !record.session.turn;
   const text = isAtLimit ? withAdvice(scene, facts, 'session.handoff', 'hands off') : facts;

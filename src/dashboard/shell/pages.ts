@@ -20,7 +20,7 @@ import { ledgerPage } from '../ledger/ledger-page.ts';
 import { filterPage } from '../list/list-actions.ts';
 import { createForm } from '../new-session/form.ts';
 import { formPage } from '../new-session/form-page.ts';
-import { goOn } from '../next/go-on.ts';
+import { goOn, goOnFrom } from '../next/go-on.ts';
 import { NO_ROUND } from '../next/round.ts';
 import { palettePage } from '../palette/palette-page.ts';
 import { messagePage } from '../pane/outbox-actions.ts';
@@ -31,7 +31,9 @@ import { statusPage } from '../status/status-page.ts';
 import { FOLLOWING } from '../transcript/reading.ts';
 import { usagePage } from '../usage/usage-page.ts';
 import { diffPage } from '../work/diff-page.ts';
-import { landingPage } from '../work/landing-page.ts';
+import { mergePage } from '../work/merge-page.ts';
+import { LAND_FROM_DIFF } from '../landing/open.ts';
+import { landingPage } from '../landing/landing-page.ts';
 
 /** Every page, once, in the order of the help. The panes, which lead to them all, are in keys.ts. */
 export const PAGES: Omit<PageTable, 'pane'> = {
@@ -44,8 +46,9 @@ export const PAGES: Omit<PageTable, 'pane'> = {
   rename: renamePage,
   export: exportPage,
   form: formPage,
-  diff: diffPage,
-  landing: landingPage,
+  diff: diffPage([LAND_FROM_DIFF]),
+  landing: landingPage(goOnFrom),
+  merge: mergePage,
   rewind: rewindPage,
   import: importPage,
   handoff: handoffPage,

@@ -20,6 +20,11 @@ const ESCAPE = /(^|\+)escape$/;
 /** Tab leads to the approval bar and through it, and Space pages it. */
 const TAB_OR_SPACE = /(^|\+)tab$|^space$/;
 
+/** People's files have `landing.…` and `landing-text.…` from version 0.1.0, for the keys of a commit or a merge. */
+function presentId(id: string): string {
+  return id.replace(/^landing(?=(-text)?\.)/, 'merge');
+}
+
 /** Throws the first fault. */
 export function rebind(table: ActionTable, { keys, fault }: Bindings): ActionTable {
   const entries = table.flatMap(({ actions }) => actions);
@@ -32,15 +37,16 @@ export function rebind(table: ActionTable, { keys, fault }: Bindings): ActionTab
     return keymapsWith(action).flatMap(idsIn).includes(sameKeysAs) ? names : usual;
   };
 
+  const writtenAs = new Map(Object.keys(keys).map((id) => [presentId(id), id]));
   const rebound = Object.entries(keys).map(([id, written]) => {
-    const action = entries.find((entry) => entry.id === id);
+    const action = entries.find((entry) => entry.id === presentId(id));
     if (!action) throw fault(['keys', id], `there is no such action. ${nearestAction(id, entries)}`);
     const unreadable = written.find((key) => readKey(key) === null);
     if (unreadable !== undefined) {
       const examples = '"x", "X", "ctrl+x", "shift+tab" or "f2"';
       throw fault(['keys', id], `${JSON.stringify(unreadable)} is not a key. Write one such as ${examples}.`);
     }
-    chosen.set(id, [...new Set(written.flatMap((key) => readKey(key) ?? []))]);
+    chosen.set(action.id, [...new Set(written.flatMap((key) => readKey(key) ?? []))]);
     return action;
   });
   for (const action of entries) {
@@ -55,7 +61,7 @@ export function rebind(table: ActionTable, { keys, fault }: Bindings): ActionTab
   for (const action of rebound) {
     const names = chosen.get(action.id) ?? [];
     const cause = objection(action, names, entries) ?? clash(action, entries, keysOf);
-    if (cause) throw fault(['keys', action.id], cause);
+    if (cause) throw fault(['keys', writtenAs.get(action.id) ?? action.id], cause);
   }
 
   return table.map((group) => ({

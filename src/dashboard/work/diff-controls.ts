@@ -13,7 +13,7 @@ import { EDIT_LINE } from './diff-editor.ts';
 import { type DiffFocus, updateDiff } from './diff-view.ts';
 import { TAKING_BACK_KEYS } from './discard.ts';
 import { rowOfSpot, spotAt } from './flat-diff.ts';
-import { openLanding } from './landing-page.ts';
+import { openMerge } from './merge-page.ts';
 
 const NO_COMMENTS = 'There are no comments.';
 
@@ -60,7 +60,7 @@ function send(mode: MessageMode): Handler {
   );
 }
 
-function ifAnyFiles(hint: string) {
+export function ifAnyFiles(hint: string) {
   return ({ view: { focus } }: Scene) => (focus.type === 'diff' && focus.flat?.rows.length ? hint : null);
 }
 
@@ -131,12 +131,12 @@ export const DIFF_CONTROLS: ActionGroup = {
     },
     {
       id: 'diff.merge',
-      keys: ['M'],
+      keys: [],
       sameKeysAs: 'session.merge',
-      title: 'Merge: see what would happen',
+      title: 'Merge at once, untested: see what would happen',
       hint: ifAnyFiles('merge'),
       caution: 'last',
-      run: openLanding('merge'),
+      run: openMerge('merge'),
     },
     {
       id: 'diff.commit',
@@ -144,7 +144,7 @@ export const DIFF_CONTROLS: ActionGroup = {
       title: 'Commit: see what would happen',
       hint: ifAnyFiles('commit'),
       caution: 'last',
-      run: openLanding('commit'),
+      run: openMerge('commit'),
     },
     EDIT_LINE,
     ...TAKING_BACK_KEYS,

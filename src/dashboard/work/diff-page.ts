@@ -1,6 +1,5 @@
 /** The diff, and the keys that read it. What changes anything is in diff-controls.ts. */
 
-import { isReadyToLand } from '../../model/need.ts';
 import { createEditor } from '../../terminal/editor/editor.ts';
 import { span } from '../../terminal/styled.ts';
 import {
@@ -40,7 +39,7 @@ import {
   readDiff,
 } from './diff-view.ts';
 import type { FlatRow } from './flat-diff.ts';
-import { openLanding } from './landing-page.ts';
+import { openMerge } from './merge-page.ts';
 import { reachOf } from './row-lines.ts';
 
 declare module '../core/view.ts' {
@@ -54,7 +53,7 @@ declare module '../core/view.ts' {
 }
 
 type Jump = `${'next' | 'previous'}-${'match' | 'hunk' | 'file'}` | 'right' | 'left' | 'files' | 'open-file';
-type Control = 'comment' | 'edit' | 'steer' | 'follow-up' | 'uncomment' | 'comments' | 'merge' | 'commit';
+type Control = 'comment' | 'edit' | 'steer' | 'follow-up' | 'uncomment' | 'comments' | 'land' | 'merge' | 'commit';
 type Undoing = 'discard' | 'discard-file' | 'rewind';
 
 function inDiff(holds: (focus: DiffFocus) => boolean) {
@@ -267,24 +266,28 @@ export const WORK_KEYS: Action[] = [
   },
   {
     id: 'session.merge',
-    keys: ['M'],
-    title: 'Land its work: merge its worktree…',
-    hint(scene) {
-      const session = selectedRecord(scene)?.session;
-      return session && !session.turn && isReadyToLand(session) ? 'land' : null;
-    },
+    keys: [],
+    title: 'Merge its worktree at once, untested…',
     caution: 'last',
     palette: true,
-    run: openLanding('merge'),
+    run: openMerge('merge'),
   },
-  { id: 'session.commit', keys: [], title: 'Commit its work…', palette: true, run: openLanding('commit') },
+  { id: 'session.commit', keys: [], title: 'Commit its work…', palette: true, run: openMerge('commit') },
 ];
 
-export const diffPage: Page<'diff'> = {
-  keymaps: [
-    { groups: [DIFF_CONTROLS, DIFF], helpFirst: [DIFF, DIFF_CONTROLS] },
-    { when: (_, { writing }) => writing !== null, groups: [TEXT, DIFF_TEXT], takesText: true },
-  ],
+/** `more` are the keys of features that build on the diff. */
+export function diffPage(more: readonly Action[]): Page<'diff'> {
+  const controls = { ...DIFF_CONTROLS, actions: [...more, ...DIFF_CONTROLS.actions] };
+  return {
+    ...DIFF_PAGE,
+    keymaps: [
+      { groups: [controls, DIFF], helpFirst: [DIFF, controls] },
+      { when: (_, { writing }) => writing !== null, groups: [TEXT, DIFF_TEXT], takesText: true },
+    ],
+  };
+}
+
+const DIFF_PAGE: Omit<Page<'diff'>, 'keymaps'> = {
   errands: {
     read: (scene, focus) =>
       focus.isLoading && isConnected(scene) ? soon(`${focus.session} ${focus.span}`, readDiff(focus)) : null,

@@ -70,7 +70,7 @@ export function updateDiff(
 ): Change {
   const updated = (at: Focus): Focus => {
     if (at.type === 'diff') return at.session === session ? update(at) : at;
-    return at.type === 'help' || at.type === 'landing' || at.type === 'confirm'
+    return at.type === 'help' || at.type === 'landing' || at.type === 'merge' || at.type === 'confirm'
       ? { ...at, from: updated(at.from) }
       : at;
   };

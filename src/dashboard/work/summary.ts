@@ -12,6 +12,7 @@ import { oncePer } from '../core/memo.ts';
 import { perScene, recordOf, recordsOf, type Scene } from '../core/scene.ts';
 import { unarchivedRecords } from '../machines/machines.ts';
 import { theme } from '../widgets/theme.ts';
+import { pullRequestLines } from './pull-request-words.ts';
 
 export const OVERLAP_MARK = span('⚠', theme.attention);
 const LEAST_BRANCH_WIDTH = 16;
@@ -41,7 +42,7 @@ export function workCounts({ work }: Session): Span[] {
 
 /** One row each, the most pressing first. */
 export function workLines(scene: Scene, session: Session, width: number): Line[] {
-  const { elsewhere, worktree, pullRequests = [] } = session;
+  const { elsewhere, worktree, pullRequest, pullRequests = [] } = session;
   const lines: Line[] = [];
   if (elsewhere) {
     const fact = `Owned elsewhere: ${cleanLine(elsewhere.where)}`;
@@ -50,6 +51,7 @@ export function workLines(scene: Scene, session: Session, width: number): Line[]
       span(hasPane ? withAdvice(scene, fact, 'session.jump', 'goes there') : fact, theme.attention),
     ]);
   }
+  if (pullRequest) lines.push(...pullRequestLines(pullRequest, width));
   const counts = workCounts(session).flatMap((count) => [count, span(' ')]);
   if (worktree) {
     // The branch is named after the session, so it is cut before the target is.
@@ -75,5 +77,6 @@ export function workLines(scene: Scene, session: Session, width: number): Line[]
       span(` It also overlaps with ${cleanLine(describeFew(names))}`, theme.attention),
     ]);
   }
-  return [...lines, ...pullRequests.slice(-2).map((link) => [span(revealLine(link), theme.code)])];
+  const links = [...new Set([...pullRequests, ...(pullRequest ? [pullRequest.url] : [])])];
+  return [...lines, ...links.slice(-2).map((link) => [span(revealLine(link), theme.code)])];
 }

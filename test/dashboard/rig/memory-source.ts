@@ -59,6 +59,7 @@ export class MemorySource implements Source {
         .slice(0, limit),
     'work/diff': () => ({ against: 'main', isShared: false, files: [] }),
     'grant/offer': () => Promise.reject(new Problem('version', 'The supervisor is too old for that.')),
+    'land/preview': () => Promise.reject(new Problem('version', 'The supervisor is too old for that.')),
     'import/list': () => ({ found: [], troubles: [] }),
     'grant/suggest': () => [],
     'ledger/list': () => [],

@@ -25,54 +25,43 @@ import { TEXT } from '../writing/text.ts';
 import {
   commitMessage,
   conflictsOf,
-  type LandingFocus,
-  type LandingView,
-  landingField,
+  type MergeFocus,
+  type MergeView,
+  mergeField,
+  mergeFocus,
   obstacleOf,
   READ_AGAIN,
-  readLanding,
-  updateLanding,
-} from './landing.ts';
-import { landingBody, landingShown } from './landing-body.ts';
+  readMerge,
+  updateMerge,
+} from './merge-view.ts';
+import { mergeBody, mergeShown } from './merge-body.ts';
 
 declare module '../core/view.ts' {
   interface PageStates {
-    landing: { session: string } & LandingView;
+    merge: { session: string } & MergeView;
   }
   interface ActionIds {
-    landing: PagingVerb | 'confirm' | 'hand-back' | 'message' | 'target' | 'refresh' | 'close';
-    'landing-text': 'keep' | 'leave';
+    merge: PagingVerb | 'confirm' | 'hand-back' | 'message' | 'target' | 'refresh' | 'close';
+    'merge-text': 'keep' | 'leave';
   }
 }
 
 const GIT_AT_WORK = 'Git is at work.';
 
-export function openLanding(intent: LandingFocus['intent']): Handler {
+export function openMerge(intent: MergeFocus['intent']): Handler {
   return whenConnected(
     withSession((scene, selected) => {
       const from = scene.view.focus;
-      const { id, worktree } = ((from.type === 'diff' && recordOf(scene, from.session)) || selected).session;
-      if (intent === 'merge' && !worktree) return 'It has no worktree to merge. Its work can be committed.';
-      const needsTarget = intent === 'merge' && worktree?.target === null;
-      const writing = needsTarget ? ({ what: 'target', editor: createEditor() } as const) : null;
-      return {
-        focus: {
-          type: 'landing',
-          session: id,
-          intent,
-          into: null,
-          refusal: null,
-          writing,
-          from,
-          ...READ_AGAIN,
-        },
-      };
+      const { session } = (from.type === 'diff' && recordOf(scene, from.session)) || selected;
+      if (intent === 'merge' && !session.worktree)
+        return 'It has no worktree to merge. Its work can be committed.';
+      return { focus: mergeFocus(session, intent, from) };
     }),
   );
 }
 
-function landed(scene: Scene, focus: LandingFocus, typed: string, report: string): Change {
-  const isThere = scene.view.focus.type === 'landing' && scene.view.focus.session === focus.session;
+function finished(scene: Scene, focus: MergeFocus, typed: string, report: string): Change {
+  const isThere = scene.view.focus.type === 'merge' && scene.view.focus.session === focus.session;
   return {
     ...withoutSent(scene.view, draftAbout('commit', focus.session), typed),
     ...(isThere ? { focus: PANE } : {}),
@@ -80,13 +69,13 @@ function landed(scene: Scene, focus: LandingFocus, typed: string, report: string
   };
 }
 
-function refused(scene: Scene, focus: LandingFocus, refusal: string): Change {
-  return { ...notify('failed', refusal), ...updateLanding(scene, focus, { ...READ_AGAIN, refusal }) };
+function refused(scene: Scene, focus: MergeFocus, refusal: string): Change {
+  return { ...notify('failed', refusal), ...updateMerge(scene, focus, { ...READ_AGAIN, refusal }) };
 }
 
 function afterMerge(
   scene: Scene,
-  focus: LandingFocus,
+  focus: MergeFocus,
   typed: string,
   { outcome, target, commit }: Merged,
 ): Change {
@@ -96,19 +85,19 @@ function afterMerge(
     outcome === 'merged'
       ? `Merged into ${target} as ${commit.slice(0, 7)}.`
       : `${target} has all of its work already.`;
-  return landed(scene, focus, typed, report);
+  return finished(scene, focus, typed, report);
 }
 
 /** Names the content and the target that were shown. */
 function submit(
   scene: Scene,
-  focus: LandingFocus,
+  focus: MergeFocus,
   operation: 'commit' | 'merge' | 'hand-back',
 ): ActionResult {
-  const { session, landing } = focus;
+  const { session, preview } = focus;
   const record = recordOf(scene, session);
   if (focus.isSubmitting) return GIT_AT_WORK;
-  if (!landing || !record) return 'There is nothing to confirm yet.';
+  if (!preview || !record) return 'There is nothing to confirm yet.';
   const hasConflicts = conflictsOf(focus).length > 0;
   const obstacle =
     operation === 'hand-back'
@@ -117,16 +106,16 @@ function submit(
         : 'Nothing conflicts.'
       : hasConflicts
         ? 'It conflicts, so it cannot be merged.'
-        : obstacleOf(focus, landing);
+        : obstacleOf(focus, preview);
   const key = draftAbout('commit', session);
   const typed = editorText(draftOf(scene.view, key));
-  const params = { session, tree: landing.tree, message: commitMessage(scene.view, focus) };
-  const merging = { ...params, into: landing.merge?.target };
+  const params = { session, tree: preview.tree, message: commitMessage(scene.view, focus) };
+  const merging = { ...params, into: preview.merge?.target };
   const failed = (later: Scene, reason: string) => refused(later, focus, reason);
   const effects: Record<typeof operation, Effect> = {
     commit: call('work/commit', params, {
       done: (later, { files, commit }) =>
-        landed(later, focus, typed, `Committed ${plural(files.length, 'file')} as ${commit.slice(0, 7)}.`),
+        finished(later, focus, typed, `Committed ${plural(files.length, 'file')} as ${commit.slice(0, 7)}.`),
       failed,
     }),
     merge: call('work/merge', merging, {
@@ -135,7 +124,7 @@ function submit(
     }),
     'hand-back': call('work/hand-back', merging, {
       done: (later) =>
-        landed(later, focus, typed, 'The agent is resolving the conflict. Merge again when it is done.'),
+        finished(later, focus, typed, 'The agent is resolving the conflict. Merge again when it is done.'),
       failed,
     }),
   };
@@ -146,36 +135,36 @@ function submit(
   );
 }
 
-const isMerging = ({ view: { focus } }: Scene) => focus.type === 'landing' && focus.intent === 'merge';
+const isMerging = ({ view: { focus } }: Scene) => focus.type === 'merge' && focus.intent === 'merge';
 
-const LANDING: ActionGroup = {
+const MERGE: ActionGroup = {
   title: 'Commit or merge',
   actions: [
     {
-      id: 'landing.confirm',
+      id: 'merge.confirm',
       keys: ['y'],
       sameKeysAs: 'approval.approve',
       title: 'Commit or merge what is shown',
       hint: (scene) => (isMerging(scene) ? 'merge' : 'commit'),
       caution: 'decision',
-      run: whenConnected(withFocus('landing', (scene, focus) => submit(scene, focus, focus.intent))),
+      run: whenConnected(withFocus('merge', (scene, focus) => submit(scene, focus, focus.intent))),
     },
     {
-      id: 'landing.hand-back',
+      id: 'merge.hand-back',
       keys: ['H'],
       title: 'Hand the conflict to the agent',
       hint: 'hand to the agent',
       caution: 'decision',
-      run: whenConnected(withFocus('landing', (scene, focus) => submit(scene, focus, 'hand-back'))),
+      run: whenConnected(withFocus('merge', (scene, focus) => submit(scene, focus, 'hand-back'))),
     },
     {
-      id: 'landing.message',
+      id: 'merge.message',
       keys: ['e'],
       title: 'Edit the commit message',
       hint: 'message',
       caution: 'last',
-      run: withFocus('landing', ({ view }, focus) => {
-        if (!focus.landing?.uncommitted.length || focus.isSubmitting) return 'There is nothing to commit.';
+      run: withFocus('merge', ({ view }, focus) => {
+        if (!focus.preview?.uncommitted.length || focus.isSubmitting) return 'There is nothing to commit.';
         return {
           ...withDraft(view, draftAbout('commit', focus.session), createEditor(commitMessage(view, focus))),
           focus: { ...focus, writing: { what: 'message' } },
@@ -183,74 +172,74 @@ const LANDING: ActionGroup = {
       }),
     },
     {
-      id: 'landing.target',
+      id: 'merge.target',
       keys: ['t'],
       title: 'Name the branch to merge into',
       hint: 'target',
       caution: 'last',
       applies: isMerging,
-      run: withFocus('landing', (_, focus) =>
+      run: withFocus('merge', (_, focus) =>
         focus.isSubmitting
           ? GIT_AT_WORK
           : { focus: { ...focus, writing: { what: 'target', editor: createEditor(focus.into ?? '') } } },
       ),
     },
     {
-      id: 'landing.refresh',
+      id: 'merge.refresh',
       keys: ['r'],
       sameKeysAs: 'diff.refresh',
       title: 'Look again',
       hint: 'refresh',
-      run: withFocus('landing', (_, focus) =>
+      run: withFocus('merge', (_, focus) =>
         focus.isSubmitting ? GIT_AT_WORK : { focus: { ...focus, ...READ_AGAIN, refusal: null } },
       ),
     },
-    ...paging('landing'),
+    ...paging('merge'),
     {
-      id: 'landing.close',
+      id: 'merge.close',
       keys: ['escape', 'q'],
       title: 'Go back, keeping the message',
       hint: 'back',
-      run: withFocus('landing', (_, { from }) => ({ focus: from })),
+      run: withFocus('merge', (_, { from }) => ({ focus: from })),
     },
   ],
 };
 
-const LANDING_TEXT: ActionGroup = {
+const MERGE_TEXT: ActionGroup = {
   title: 'Commit message or target',
   actions: [
     {
-      id: 'landing-text.keep',
+      id: 'merge-text.keep',
       keys: ['enter'],
       title: 'Back to what would happen, with this message or target',
       hint: 'keep',
-      run: withFocus('landing', (_, focus) => {
+      run: withFocus('merge', (_, focus) => {
         if (focus.writing?.what !== 'target') return { focus: { ...focus, writing: null } };
         const into = editorText(focus.writing.editor).trim() || null;
         return { focus: { ...focus, ...READ_AGAIN, into, refusal: null, writing: null } };
       }),
     },
     backKey(
-      'landing-text.leave',
+      'merge-text.leave',
       'Go back, keeping the message',
-      withFocus('landing', (_, focus) => ({ focus: { ...focus, writing: null } })),
+      withFocus('merge', (_, focus) => ({ focus: { ...focus, writing: null } })),
     ),
   ],
 };
 
-export const landingPage: Page<'landing'> = {
+export const mergePage: Page<'merge'> = {
   keymaps: [
-    { groups: [LANDING] },
-    { when: (_, { writing }) => writing !== null, groups: [TEXT, LANDING_TEXT], takesText: true },
+    { groups: [MERGE] },
+    { when: (_, { writing }) => writing !== null, groups: [TEXT, MERGE_TEXT], takesText: true },
   ],
   errands: {
     read: (scene, focus) =>
-      focus.isLoading && isConnected(scene) ? soon(focus.into, readLanding(focus)) : null,
+      focus.isLoading && isConnected(scene) ? soon(focus.into, readMerge(focus)) : null,
   },
-  body: landingBody,
-  field: landingField,
+  body: mergeBody,
+  field: mergeField,
   fieldTitle: (_, { writing }) =>
     dockTitle(writing?.what === 'target' ? 'Branch to merge into' : 'Commit message'),
-  shown: landingShown,
-  wheel: { moves: 'landing' },
+  shown: mergeShown,
+  wheel: { moves: 'merge' },
 };

@@ -1,0 +1,84 @@
+/** The keys that begin a landing, and that cancel one. */
+
+import { isReadyToLand } from '../../model/need.ts';
+import type { SessionRecord } from '../../model/overview.ts';
+import type { Session } from '../../model/session.ts';
+import { createEditor } from '../../terminal/editor/editor.ts';
+import { type Action, type ActionResult, withSession } from '../core/action.ts';
+import { type Change, call, notify } from '../core/change.ts';
+import { withAdvice } from '../core/lookup.ts';
+import { recordOf, type Scene, selectedRecord } from '../core/scene.ts';
+import { chosenRecords, markedRecords } from '../list/marks.ts';
+import { whenAnyConnected, whenConnected } from '../machines/machines.ts';
+import { ifAnyFiles } from '../work/diff-controls.ts';
+import { type LandingFocus, READ_AGAIN } from './landing-view.ts';
+import { landingUnderWay, stoppedLanding } from './summary.ts';
+
+function opened({ view }: Scene, { id }: Session): LandingFocus {
+  return { type: 'landing', session: id, sessions: [id], wishes: {}, writing: null, from: view.focus, ...READ_AGAIN };
+}
+
+function openForOne(scene: Scene, session: Session): ActionResult {
+  if (landingUnderWay(session))
+    return withAdvice(scene, 'It is landing already', 'session.interrupt', 'cancels that');
+  if (!session.worktree)
+    return session.landed ? 'It has landed.' : 'It has no worktree to land. Its work can be committed.';
+  // Another try starts from the last one's choices. A say-so was for the work as it was then.
+  const { unverified: _, ...wishes } = stoppedLanding(session)?.wishes ?? {};
+  const needsTarget = session.worktree.target === null && !wishes.into;
+  const writing = needsTarget ? ({ what: 'target', editor: createEditor() } as const) : null;
+  return { focus: { ...opened(scene, session), wishes, writing } };
+}
+
+function open(scene: Scene, key: string): ActionResult {
+  const { focus } = scene.view;
+  const records = focus.type === 'diff' ? [recordOf(scene, focus.session) ?? []].flat() : chosenRecords(scene);
+  const [first] = records;
+  if (!first) return 'No session is selected.';
+  if (records.length === 1) return whenConnected(() => openForOne(scene, first.session))(scene, key);
+  return { focus: { ...opened(scene, first.session), sessions: records.map(({ session }) => session.id) } };
+}
+
+/** Null if there is none to cancel. */
+export function cancelLanding({ session }: SessionRecord): Change | null {
+  if (!landingUnderWay(session)) return null;
+  const done = () => notify('done', `Cancelled the landing of ${session.name}. Its work is kept.`);
+  return { effect: call('land/cancel', { session: session.id }, { done }) };
+}
+
+export const LANDING_KEYS: Action[] = [
+  {
+    id: 'session.land',
+    keys: ['M'],
+    spareKeys: [],
+    title: 'Land its work: test it, put it on its target, and tidy up…',
+    hint(scene) {
+      const { length } = markedRecords(scene);
+      if (length > 0) return `land ${length}`;
+      const session = selectedRecord(scene)?.session;
+      return session && !session.turn && (isReadyToLand(session) || stoppedLanding(session)) ? 'land' : null;
+    },
+    caution: 'last',
+    palette: true,
+    run: whenAnyConnected(open),
+  },
+  {
+    id: 'session.cancel-landing',
+    keys: [],
+    title: 'Cancel its landing',
+    caution: 'alone',
+    palette: true,
+    applies: (scene) => selectedRecord(scene)?.session.landing?.phase !== undefined,
+    run: whenConnected(withSession((_, record) => cancelLanding(record) ?? 'It is not landing.')),
+  },
+];
+
+export const LAND_FROM_DIFF: Action = {
+  id: 'diff.land',
+  keys: ['M'],
+  spareKeys: [],
+  title: 'Land: see what would happen',
+  hint: ifAnyFiles('land'),
+  caution: 'last',
+  run: whenConnected(open),
+};

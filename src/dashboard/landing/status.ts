@@ -1,0 +1,40 @@
+/** A landing under a session's transcript, with the evidence if it stopped. */
+
+import type { LandResult } from '../../model/landing.ts';
+import type { Session } from '../../model/session.ts';
+import { clean, cleanLine, revealLine } from '../../terminal/clean.ts';
+import { type Line, span } from '../../terminal/styled.ts';
+import { truncate, wrap } from '../../terminal/wrap.ts';
+import { withAdvice } from '../core/lookup.ts';
+import type { Scene } from '../core/scene.ts';
+import { theme } from '../widgets/theme.ts';
+import { describeStop, landingUnderWay, landingWords, stoppedLanding } from './summary.ts';
+
+const EVIDENCE_ROWS = 4;
+
+export function landingStatus(scene: Scene, session: Session, width: number): Line[] | null {
+  const stopped = stoppedLanding(session);
+  if (stopped) {
+    const fact = `✗ Not landed: ${describeStop(stopped.result)}`;
+    const text = withAdvice(scene, fact, 'session.land', 'shows all');
+    const evidence = stopped.result.failedCheck ? evidenceOf(stopped.result).slice(-EVIDENCE_ROWS) : [];
+    return [
+      ...wrap([span(text, theme.bad)], width),
+      ...evidence.map((line) => truncate([span(`  ${line}`, theme.quiet)], width)),
+    ];
+  }
+  const words = landingWords(session);
+  if (!words) return null;
+  const fact = words.text.charAt(0).toUpperCase() + words.text.slice(1);
+  const text = landingUnderWay(session) ? withAdvice(scene, `● ${fact}`, 'session.interrupt', 'cancels') : fact;
+  return wrap([span(text, words.style)], width);
+}
+
+/** Cleaned, and not yet wrapped. */
+export function evidenceOf({ failedCheck, conflicts = [], reason }: LandResult): string[] {
+  if (failedCheck)
+    return clean(failedCheck.evidence)
+      .split('\n')
+      .filter((line) => line.trim() !== '');
+  return [...conflicts.map(revealLine), ...(reason ? [cleanLine(reason)] : [])];
+}
