@@ -3,10 +3,10 @@
 import { isBlocked } from '../../src/dashboard/goals/summary.ts';
 import { shortSummary } from '../../src/dashboard/inbox/inbox.ts';
 import { isLandingInFront, landingWords } from '../../src/dashboard/landing/summary.ts';
-import { pullRequestFlag } from '../../src/dashboard/work/pull-request-words.ts';
 import { waitingCount } from '../../src/dashboard/pane/outbox-lines.ts';
 import { STATE_MARKS, STATE_WORDS } from '../../src/dashboard/session/states.ts';
 import { theme } from '../../src/dashboard/widgets/theme.ts';
+import { pullRequestFlag } from '../../src/dashboard/work/pull-request-words.ts';
 import { OVERLAP_MARK, workCounts } from '../../src/dashboard/work/summary.ts';
 import { needOf } from '../../src/model/need.ts';
 import type { SessionRecord } from '../../src/model/overview.ts';
@@ -77,7 +77,9 @@ export function flagsOf(
     waiting && span(waiting, { ...theme.attention, ...theme.strong }),
     session.unread && span(NEED_WORDS.result, theme.strong),
     needOf(record) === 'landing' && span(NEED_WORDS.landing, theme.strong),
-    session.landing?.phase === 'handed-back' && !isLandingInFront(record) && span('handed back', theme.working),
+    session.landing?.phase === 'handed-back' &&
+      !isLandingInFront(record) &&
+      span('handed back', theme.working),
     session.pullRequest && pullRequestFlag(session.pullRequest),
     hasDraft && span('draft', theme.person),
     session.elsewhere && span('elsewhere', theme.quiet),

@@ -58,7 +58,15 @@ declare module '../core/view.ts' {
 
 type Driving = 'steer' | 'follow-up' | 'interrupt' | 'stop-background' | 'retry' | 'resume' | 'compact';
 type Managing =
-  'add' | 'rename' | 'stop' | 'remove' | 'land' | 'cancel-landing' | 'merge' | 'commit' | `review${'' | '-branch' | '-commit'}`;
+  | 'add'
+  | 'rename'
+  | 'stop'
+  | 'remove'
+  | 'land'
+  | 'cancel-landing'
+  | 'merge'
+  | 'commit'
+  | `review${'' | '-branch' | '-commit'}`;
 type Setting = 'plan' | 'model' | 'effort' | 'access' | 'approvals' | 'sandbox' | 'network';
 type Moving = 'jump' | 'handoff' | 'fork' | 'open' | 'export';
 

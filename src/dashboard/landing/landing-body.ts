@@ -15,7 +15,15 @@ import { packed } from '../widgets/packed.ts';
 import { theme } from '../widgets/theme.ts';
 import { commentsOf } from '../work/comments.ts';
 import { workCounts } from '../work/summary.ts';
-import { type Candidate, candidatesOf, isForSeveral, isOn, type LandingFocus, SWITCHES, type Switch } from './landing-view.ts';
+import {
+  type Candidate,
+  candidatesOf,
+  isForSeveral,
+  isOn,
+  type LandingFocus,
+  SWITCHES,
+  type Switch,
+} from './landing-view.ts';
 import { evidenceOf } from './status.ts';
 import { describeStop, stoppedLanding } from './summary.ts';
 
@@ -37,14 +45,20 @@ export function landingBody(scene: Scene, focus: LandingFocus): TextBody {
 
 export function landingShown(scene: Scene, focus: LandingFocus): string | null {
   if (!focus.previews || focus.writing) return null;
-  const content = candidatesOf(scene, focus).map(({ preview, wishes, obstacle }) => [preview, wishes, obstacle]);
+  const content = candidatesOf(scene, focus).map(({ preview, wishes, obstacle }) => [
+    preview,
+    wishes,
+    obstacle,
+  ]);
   return contentToConfirm(scene, content);
 }
 
 function titleOf(scene: Scene, focus: LandingFocus): string {
   const candidates = candidatesOf(scene, focus);
   if (isForSeveral(focus)) {
-    const count = focus.previews ? candidates.filter(({ obstacle }) => !obstacle).length : focus.sessions.length;
+    const count = focus.previews
+      ? candidates.filter(({ obstacle }) => !obstacle).length
+      : focus.sessions.length;
     return `Land ${plural(count, 'session')}?`;
   }
   const session = recordOf(scene, focus.session)?.session;
@@ -63,7 +77,10 @@ function listed(lines: Line[], width: number): Line[] {
 function fileRows(paths: string[], width: number): Line[] {
   const more = paths.length > LISTED_FILES ? [`and ${paths.length - LISTED_FILES} more`] : [];
   const texts = [...paths.slice(0, LISTED_FILES).map(revealLine), ...more];
-  return listed(texts.map((text) => [span(text)]), width);
+  return listed(
+    texts.map((text) => [span(text)]),
+    width,
+  );
 }
 
 function rowsOf(scene: Scene, focus: LandingFocus, width: number): Line[] {
@@ -84,13 +101,19 @@ function alone(scene: Scene, focus: LandingFocus, candidate: Candidate, width: n
   const message = reveal((wishes.message ?? preview.message).slice(0, SHOWN_MESSAGE_LENGTH));
   const files = session.work?.files ?? preview.uncommitted;
   return [
-    [...warningLines(warningsOf(scene, candidate, preview), width), ...said(forecast(candidate, preview), width)],
+    [
+      ...warningLines(warningsOf(scene, candidate, preview), width),
+      ...said(forecast(candidate, preview), width),
+    ],
     checkRows(scene, preview, width),
     switchRows(scene, focus, width),
     stop
       ? [
           ...said(`Last time: ${describeStop(stop)}`, width, theme.bad),
-          ...listed(evidenceOf(stop).map((text) => [span(text, theme.quiet)]), width),
+          ...listed(
+            evidenceOf(stop).map((text) => [span(text, theme.quiet)]),
+            width,
+          ),
         ]
       : [],
     [
@@ -98,7 +121,10 @@ function alone(scene: Scene, focus: LandingFocus, candidate: Candidate, width: n
       ...indent(blank(2), width, (room) => wrap([span(message)], room)),
     ],
     [
-      [span(plural(files.length, 'file'), theme.quiet), ...workCounts(session).flatMap((count) => [span(' '), count])],
+      [
+        span(plural(files.length, 'file'), theme.quiet),
+        ...workCounts(session).flatMap((count) => [span(' '), count]),
+      ],
       ...fileRows(files, width),
     ],
   ];
@@ -107,7 +133,8 @@ function alone(scene: Scene, focus: LandingFocus, candidate: Candidate, width: n
 function oneOfSeveral(scene: Scene, candidate: Candidate, width: number): Line[] {
   const { session, preview, wishes, obstacle } = candidate;
   const name = span(cleanLine(session.name), theme.strong);
-  if (!preview || obstacle) return wrap([name, span(` is left out: ${cleanLine(obstacle ?? '')}`, theme.attention)], width);
+  if (!preview || obstacle)
+    return wrap([name, span(` is left out: ${cleanLine(obstacle ?? '')}`, theme.attention)], width);
   const [subject = ''] = (wishes.message ?? preview.message).split('\n');
   return [
     ...wrap([name, span(`  ${revealLine(subject)}`, theme.quiet)], width),
@@ -155,7 +182,11 @@ function forecast(candidate: Candidate, preview: LandPreview): string {
 
 function checkRows(scene: Scene, { checks, sandboxed }: LandPreview, width: number): Line[] {
   if (checks.length === 0)
-    return said(withAdvice(scene, 'Untested: it has no check', 'land.check', 'adds one'), width, theme.attention);
+    return said(
+      withAdvice(scene, 'Untested: it has no check', 'land.check', 'adds one'),
+      width,
+      theme.attention,
+    );
   const where = sandboxed ? 'in a sandbox' : 'with no sandbox, with your rights';
   return [
     ...said(
@@ -164,7 +195,10 @@ function checkRows(scene: Scene, { checks, sandboxed }: LandPreview, width: numb
       sandboxed ? theme.quiet : theme.attention,
     ),
     ...listed(
-      checks.map(({ command, from }) => [span(revealLine(command), theme.code), span(`  ${SOURCES[from]}`, theme.quiet)]),
+      checks.map(({ command, from }) => [
+        span(revealLine(command), theme.code),
+        span(`  ${SOURCES[from]}`, theme.quiet),
+      ]),
       width,
     ),
   ];

@@ -1,6 +1,13 @@
 import { LIMITS } from '../../model/limits.ts';
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
-import { type Action, type ActionGroup, type ActionResult, backKey, type Handler, withFocus } from '../core/action.ts';
+import {
+  type Action,
+  type ActionGroup,
+  type ActionResult,
+  backKey,
+  type Handler,
+  withFocus,
+} from '../core/action.ts';
 import { soon } from '../core/errand.ts';
 import type { Field, Page } from '../core/page.ts';
 import { recordOf, type Scene } from '../core/scene.ts';
@@ -30,9 +37,14 @@ declare module '../core/view.ts' {
   }
 }
 
-type Choice = 'squash' | 'pull-request' | 'hand-back' | 'keep' | 'unverified' | 'message' | 'check' | 'target';
+type Choice =
+  'squash' | 'pull-request' | 'hand-back' | 'keep' | 'unverified' | 'message' | 'check' | 'target';
 
-const FIELD_TITLES = { message: 'Commit message', target: 'Branch to land on', check: 'Command that must pass' };
+const FIELD_TITLES = {
+  message: 'Commit message',
+  target: 'Branch to land on',
+  check: 'Command that must pass',
+};
 
 function whileOpen(run: (scene: Scene, focus: LandingFocus) => ActionResult): Handler {
   return withFocus('landing', (scene, focus) => (focus.isSubmitting ? ON_ITS_WAY : run(scene, focus)));
@@ -129,7 +141,8 @@ function keepText(focus: LandingFocus): ActionResult {
   const { writing, wishes } = focus;
   if (!writing || writing.what === 'message') return { focus: { ...focus, writing: null } };
   const text = editorText(writing.editor).trim();
-  if (text.length > LIMITS.criterionLength) return `That is over ${LIMITS.criterionLength} characters. Shorten it.`;
+  if (text.length > LIMITS.criterionLength)
+    return `That is over ${LIMITS.criterionLength} characters. Shorten it.`;
   const checks = [...(wishes.checks ?? []).slice(0, -1), ...(text ? [text] : [])];
   const typed = writing.what === 'target' ? { into: text || undefined } : { checks };
   return { focus: { ...focus, ...READ_AGAIN, wishes: { ...wishes, ...typed }, writing: null } };

@@ -56,7 +56,8 @@ export function candidatesOf(scene: Scene, focus: LandingFocus): Candidate[] {
   return (focus.previews ?? []).flatMap((answer, index): Candidate[] => {
     const session = recordOf(scene, focus.sessions[index] ?? null)?.session;
     if (!session) return [];
-    if (typeof answer === 'string') return [{ session, preview: null, wishes: focus.wishes, obstacle: answer }];
+    if (typeof answer === 'string')
+      return [{ session, preview: null, wishes: focus.wishes, obstacle: answer }];
     const typed = editorText(draftOf(scene.view, draftAbout('commit', session.id))).trim();
     const wishes = { ...answer.defaults, ...focus.wishes, ...(typed && { message: typed }) };
     return [{ session, preview: answer, wishes, obstacle: obstacleOf(session, answer, wishes) }];
@@ -66,7 +67,8 @@ export function candidatesOf(scene: Scene, focus: LandingFocus): Candidate[] {
 function obstacleOf(session: Session, preview: LandPreview, wishes: LandWishes): string | null {
   if (landingUnderWay(session)) return 'It is landing already.';
   if (preview.obstacle) return preview.obstacle;
-  if (preview.commits + preview.uncommitted.length === 0) return `${preview.target} has all of its work already.`;
+  if (preview.commits + preview.uncommitted.length === 0)
+    return `${preview.target} has all of its work already.`;
   if (wishes.pullRequest && !preview.remote) return 'Its repository has no remote for a pull request.';
   if (preview.unverified && !wishes.unverified) return preview.unverified;
   return preview.conflicts.length > 0 && !wishes.handBack ? `It conflicts with ${preview.target}.` : null;
@@ -82,7 +84,11 @@ export function questionOf({ sessions, wishes }: LandingFocus): string {
 }
 
 /** For what arrives later, when the person may have gone on to the help, or left. */
-export function updateLanding(scene: Scene, asked: LandingFocus, update: (focus: LandingFocus) => Focus): Change {
+export function updateLanding(
+  scene: Scene,
+  asked: LandingFocus,
+  update: (focus: LandingFocus) => Focus,
+): Change {
   const updated = (at: Focus): Focus => {
     if (at.type === 'landing') return questionOf(at) === questionOf(asked) ? update(at) : at;
     return at.type === 'help' ? { ...at, from: updated(at.from) } : at;
@@ -99,9 +105,12 @@ async function previewOf(source: Source, session: string, { wishes, from }: Land
 export function readPreviews(asked: LandingFocus): Effect {
   return async ({ source }) => {
     const answers = await Promise.allSettled(asked.sessions.map((id) => previewOf(source, id, asked)));
-    const previews = answers.map((each) => (each.status === 'fulfilled' ? each.value : describeError(each.reason)));
+    const previews = answers.map((each) =>
+      each.status === 'fulfilled' ? each.value : describeError(each.reason),
+    );
     const isTooOld = answers.every(
-      (each) => each.status === 'rejected' && each.reason instanceof Problem && each.reason.code === 'version',
+      (each) =>
+        each.status === 'rejected' && each.reason instanceof Problem && each.reason.code === 'version',
     );
     return (scene) =>
       updateLanding(scene, asked, (focus) => {

@@ -15,7 +15,15 @@ import { type LandingFocus, READ_AGAIN } from './landing-view.ts';
 import { landingUnderWay, stoppedLanding } from './summary.ts';
 
 function opened({ view }: Scene, { id }: Session): LandingFocus {
-  return { type: 'landing', session: id, sessions: [id], wishes: {}, writing: null, from: view.focus, ...READ_AGAIN };
+  return {
+    type: 'landing',
+    session: id,
+    sessions: [id],
+    wishes: {},
+    writing: null,
+    from: view.focus,
+    ...READ_AGAIN,
+  };
 }
 
 function openForOne(scene: Scene, session: Session): ActionResult {
@@ -32,7 +40,8 @@ function openForOne(scene: Scene, session: Session): ActionResult {
 
 function open(scene: Scene, key: string): ActionResult {
   const { focus } = scene.view;
-  const records = focus.type === 'diff' ? [recordOf(scene, focus.session) ?? []].flat() : chosenRecords(scene);
+  const records =
+    focus.type === 'diff' ? [recordOf(scene, focus.session) ?? []].flat() : chosenRecords(scene);
   const [first] = records;
   if (!first) return 'No session is selected.';
   if (records.length === 1) return whenConnected(() => openForOne(scene, first.session))(scene, key);

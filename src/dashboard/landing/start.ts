@@ -70,8 +70,16 @@ function queue({ view }: Scene, focus: LandingFocus, fit: Candidate[], goOn: GoO
       }
       const names = describeFew(queued.map(({ session }) => session.name));
       const leftOut = focus.sessions.length - fit.length;
-      const report = [`Landing ${names}.`, leftOut > 0 && `${leftOut} left out.`, ...refusals, change.notice?.text];
-      return { ...change, ...notify(refusals.length > 0 ? 'failed' : 'done', report.filter(Boolean).join(' ')) };
+      const report = [
+        `Landing ${names}.`,
+        leftOut > 0 && `${leftOut} left out.`,
+        ...refusals,
+        change.notice?.text,
+      ];
+      return {
+        ...change,
+        ...notify(refusals.length > 0 ? 'failed' : 'done', report.filter(Boolean).join(' ')),
+      };
     };
   };
 }

@@ -26,7 +26,9 @@ export function landingStatus(scene: Scene, session: Session, width: number): Li
   const words = landingWords(session);
   if (!words) return null;
   const fact = words.text.charAt(0).toUpperCase() + words.text.slice(1);
-  const text = landingUnderWay(session) ? withAdvice(scene, `● ${fact}`, 'session.interrupt', 'cancels') : fact;
+  const text = landingUnderWay(session)
+    ? withAdvice(scene, `● ${fact}`, 'session.interrupt', 'cancels')
+    : fact;
   return wrap([span(text, words.style)], width);
 }
 

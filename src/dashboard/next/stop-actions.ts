@@ -1,13 +1,13 @@
 /** The keys at a stop. They do what they do anywhere, and then lead on. */
 
 import { whyNotDriven } from '../../model/elsewhere.ts';
+import type { SessionRecord } from '../../model/overview.ts';
 import { toggleArchived } from '../controls/archive.ts';
 import { type ActionGroup, type ActionResult, withSession } from '../core/action.ts';
 import { andThen, type Change, type Effect } from '../core/change.ts';
 import { expectLateKey, expectProse } from '../core/guard.ts';
 import { type Scene, selectedRecord } from '../core/scene.ts';
 import type { Notice } from '../core/view.ts';
-import type { SessionRecord } from '../../model/overview.ts';
 import { canHandBack, handBack } from '../landing/hand-back.ts';
 import { whenConnected } from '../machines/machines.ts';
 import { mainPane, transcriptOf } from '../pane/pane.ts';

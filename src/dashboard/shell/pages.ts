@@ -16,6 +16,8 @@ import { handoffPage } from '../handoff/handoff-page.ts';
 import { helpPage } from '../help/help-page.ts';
 import { importPage } from '../import/import-page.ts';
 import { approvalPage } from '../inbox/approval-page.ts';
+import { landingPage } from '../landing/landing-page.ts';
+import { LAND_FROM_DIFF } from '../landing/open.ts';
 import { ledgerPage } from '../ledger/ledger-page.ts';
 import { filterPage } from '../list/list-actions.ts';
 import { createForm } from '../new-session/form.ts';
@@ -32,8 +34,6 @@ import { FOLLOWING } from '../transcript/reading.ts';
 import { usagePage } from '../usage/usage-page.ts';
 import { diffPage } from '../work/diff-page.ts';
 import { mergePage } from '../work/merge-page.ts';
-import { LAND_FROM_DIFF } from '../landing/open.ts';
-import { landingPage } from '../landing/landing-page.ts';
 
 /** Every page, once, in the order of the help. The panes, which lead to them all, are in keys.ts. */
 export const PAGES: Omit<PageTable, 'pane'> = {

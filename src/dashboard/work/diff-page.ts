@@ -53,7 +53,8 @@ declare module '../core/view.ts' {
 }
 
 type Jump = `${'next' | 'previous'}-${'match' | 'hunk' | 'file'}` | 'right' | 'left' | 'files' | 'open-file';
-type Control = 'comment' | 'edit' | 'steer' | 'follow-up' | 'uncomment' | 'comments' | 'land' | 'merge' | 'commit';
+type Control =
+  'comment' | 'edit' | 'steer' | 'follow-up' | 'uncomment' | 'comments' | 'land' | 'merge' | 'commit';
 type Undoing = 'discard' | 'discard-file' | 'rewind';
 
 function inDiff(holds: (focus: DiffFocus) => boolean) {

@@ -51,9 +51,13 @@ function rowsOf(scene: Scene, focus: MergeFocus, width: number): Line[] {
   const reminder = unsent > 0 && `You have not sent ${plural(unsent, 'comment')} on the diff.`;
   const isMerge = focus.intent === 'merge';
   const unverified = isMerge && session?.goal && whyNotVerified(session.goal);
-  const warnings = [focus.isStandIn && TOO_OLD, session && whyBusy(session), obstacle, unverified, reminder].flatMap((text) =>
-    text ? cleanLine(text) : [],
-  );
+  const warnings = [
+    focus.isStandIn && TOO_OLD,
+    session && whyBusy(session),
+    obstacle,
+    unverified,
+    reminder,
+  ].flatMap((text) => (text ? cleanLine(text) : []));
   const indented = (text: string) => wrapExact([span(text)], width - 2).map((row) => [span('  '), ...row]);
   const listed = (paths: string[]) => [
     ...paths.slice(0, LISTED_FILES).flatMap((path) => indented(revealLine(path))),

@@ -22,6 +22,7 @@ import { type PagingVerb, paging } from '../widgets/motions.ts';
 import { whyUnseen } from '../writing/draft-sharing.ts';
 import { draftAbout, draftOf, withDraft, withoutSent } from '../writing/drafts.ts';
 import { TEXT } from '../writing/text.ts';
+import { mergeBody, mergeShown } from './merge-body.ts';
 import {
   commitMessage,
   conflictsOf,
@@ -34,7 +35,6 @@ import {
   readMerge,
   updateMerge,
 } from './merge-view.ts';
-import { mergeBody, mergeShown } from './merge-body.ts';
 
 declare module '../core/view.ts' {
   interface PageStates {
@@ -89,11 +89,7 @@ function afterMerge(
 }
 
 /** Names the content and the target that were shown. */
-function submit(
-  scene: Scene,
-  focus: MergeFocus,
-  operation: 'commit' | 'merge' | 'hand-back',
-): ActionResult {
+function submit(scene: Scene, focus: MergeFocus, operation: 'commit' | 'merge' | 'hand-back'): ActionResult {
   const { session, preview } = focus;
   const record = recordOf(scene, session);
   if (focus.isSubmitting) return GIT_AT_WORK;

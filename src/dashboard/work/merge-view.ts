@@ -2,8 +2,8 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import type { Source } from '../../api/source.ts';
-import type { Session } from '../../model/session.ts';
 import { describeError, Problem } from '../../model/problem.ts';
+import type { Session } from '../../model/session.ts';
 import type { MergePreview } from '../../model/work.ts';
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
 import type { Change, Effect } from '../core/change.ts';
