@@ -2,7 +2,7 @@
 
 import { isBlocked } from '../../src/dashboard/goals/summary.ts';
 import { shortSummary } from '../../src/dashboard/inbox/inbox.ts';
-import { isLandingInFront, landingWords } from '../../src/dashboard/landing/summary.ts';
+import { isLandingInFront, landingWords, waitsForAgent } from '../../src/dashboard/landing/summary.ts';
 import { waitingCount } from '../../src/dashboard/pane/outbox-lines.ts';
 import { STATE_MARKS, STATE_WORDS } from '../../src/dashboard/session/states.ts';
 import { theme } from '../../src/dashboard/widgets/theme.ts';
@@ -77,9 +77,9 @@ export function flagsOf(
     waiting && span(waiting, { ...theme.attention, ...theme.strong }),
     session.unread && span(NEED_WORDS.result, theme.strong),
     needOf(record) === 'landing' && span(NEED_WORDS.landing, theme.strong),
-    session.landing?.phase === 'handed-back' &&
+    waitsForAgent(session) &&
       !isLandingInFront(record) &&
-      span('handed back', theme.working),
+      span(session.landing?.phase === 'waiting' ? 'will land' : 'handed back', theme.working),
     session.pullRequest && pullRequestFlag(session.pullRequest),
     hasDraft && span('draft', theme.person),
     session.elsewhere && span('elsewhere', theme.quiet),

@@ -20,7 +20,7 @@ import {
   WORKING,
 } from './rig/samples.ts';
 import { inTurn, pastTurn, preview, serveTurns } from './rig/turns.ts';
-import { changed, inWorktree, landing, NOTES, serveWork, TOKEN } from './rig/work.ts';
+import { changed, inWorktree, landing, NOTES, serveLanding, serveWork, TOKEN } from './rig/work.ts';
 
 const VIEWS = {
   list: [],
@@ -59,7 +59,8 @@ const VIEWS = {
   diff: ['j', 'j', 'd', 'j', 'j', 'j', 'j', 'c', ...'Why?', 'enter'],
   'files of a diff': ['j', 'j', 'd', 'tab'],
   comments: ['j', 'j', 'd', 'G', 'c', ...'Why?', 'enter', 'm'],
-  merge: ['j', 'j', 'M'],
+  landing: ['j', 'j', 'M'],
+  merge: ['j', 'j', 'M', 'm'],
   'transcript with turns': ['j', 'j', 'enter', 'k', 'enter', 'k', 'k', 'k', 'enter'],
   'diff of a turn': ['j', 'j', 'd', '<'],
   discarding: ['j', 'j', 'd', 'j', 'x'],
@@ -124,6 +125,11 @@ function openBusy(size: [number, number], odd = '') {
       const oddFile = changed(`a${odd}.ts`, `@@ -1 +1 @@ ${odd}\n-a${odd}\n+b${odd}\n`);
       const found = { ...landing(), message: `Update six packages${odd}`, branch: `reeve/bump-deps${odd}` };
       serveWork(source, odd ? [oddFile, TOKEN] : [TOKEN, NOTES], found);
+      serveLanding(source, {
+        message: found.message,
+        checks: [{ command: `npm test${odd}`, from: 'repository' }],
+        unverified: odd || null,
+      });
       const file = { path: `package.json${odd}`, change: 'update', added: 6, removed: 6 } as const;
       const turns = [
         pastTurn(1, `Update everything${odd}`, { rewound: 'both' }),

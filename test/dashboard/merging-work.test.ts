@@ -17,7 +17,9 @@ test('the form has a switch for a worktree', async () => {
 test('a merge from the diff shows what would happen, and names the tree and the edited message', async () => {
   const { press, type, screen, source } = await open();
   await press('d', 'M');
-  expect(screen()).toMatch(/Merge one into main\?.*Commits 2 files on reeve\/one.*NOTES.md/s);
+  expect(screen()).toMatch(
+    /Merge one into main\?.*older Reeve, which cannot land.*Commits 2 files on reeve\/one.*NOTES.md/s,
+  );
   await press('e');
   await type(' again\n');
   await press('escape', 'escape', 'M', 'y');
@@ -86,7 +88,7 @@ test('a worktree from a detached head asks for the target', async () => {
     worktree: worktree && { ...worktree, target: null },
   });
   await press('M');
-  expect(screen()).toContain('Branch to merge into');
+  expect(screen()).toContain('Branch to land on');
   serveWork(source, undefined, landing({ target: 'release' }));
   await type('release\n');
   await wait();

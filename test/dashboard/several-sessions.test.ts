@@ -59,7 +59,7 @@ test('those to which it does not apply are named, and left alone', async () => {
   expect(source.paramsOf('session/archive')).toEqual([{ session: 'two', archived: true }]);
 });
 
-test.each(['s', 'r', 'F', 'M', 'shift+tab'])('%s, which is for one session, says so', async (key) => {
+test.each(['s', 'r', 'F', 'shift+tab'])('%s, which is for one session, says so', async (key) => {
   const { source, press, screen } = await withMarks([record('one'), record('two')], 1);
   await press(key);
   expect(screen()).toContain('That is for one session');

@@ -1,6 +1,7 @@
 /** What would land, and how it is tested. What could change the person's mind comes first. */
 
-import { describeFew, plural } from '../../model/format.ts';
+import { isWorkUnfinished } from '../../model/busy.ts';
+import { plural } from '../../model/format.ts';
 import type { LandCheck, LandPreview } from '../../model/landing.ts';
 import { cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
@@ -18,6 +19,7 @@ import { workCounts } from '../work/summary.ts';
 import {
   type Candidate,
   candidatesOf,
+  conflictWith,
   isForSeveral,
   isOn,
   type LandingFocus,
@@ -147,12 +149,12 @@ function oneOfSeveral(scene: Scene, candidate: Candidate, width: number): Line[]
 }
 
 function warningsOf(scene: Scene, { session, wishes, obstacle }: Candidate, preview: LandPreview): string[] {
-  const { unverified, conflicts, target } = preview;
+  const { unverified, conflicts } = preview;
   const unsent = commentsOf(scene.view, session.id).length;
-  const conflict = `It conflicts with ${target} in ${describeFew(conflicts)}`;
+  const conflict = conflictWith(preview).replace(/\.$/, '');
   const doubt = unverified?.replace(/\.$/, '');
   return [
-    obstacle !== unverified && !obstacle?.startsWith('It conflicts with') && obstacle,
+    obstacle !== unverified && obstacle !== conflictWith(preview) && obstacle,
     doubt &&
       (wishes.unverified
         ? `${doubt}. It lands all the same, on your say-so.`
@@ -161,6 +163,7 @@ function warningsOf(scene: Scene, { session, wishes, obstacle }: Candidate, prev
       (wishes.handBack
         ? `${conflict}. The agent resolves that first.`
         : withAdvice(scene, conflict, 'land.hand-back', 'has the agent resolve that')),
+    isWorkUnfinished({ session }) && 'It is still at work. What it has when it is done lands.',
     unsent > 0 && `You have not sent ${plural(unsent, 'comment')} on the diff.`,
   ].flatMap((text) => (text ? revealLine(text) : []));
 }

@@ -124,9 +124,9 @@ const CHOICES: Action[] = [
     title: 'Merge at once instead, untested…',
     hint: 'merge untested',
     caution: 'last',
-    run: forOne((scene, { session, from }) => {
+    run: forOne((scene, { session, from, wishes }) => {
       const record = recordOf(scene, session);
-      return record ? { focus: mergeFocus(record.session, 'merge', from) } : {};
+      return record ? { focus: mergeFocus(record.session, 'merge', from, wishes.into) } : {};
     }),
   },
   {

@@ -1,6 +1,8 @@
 /** A landing of one session or of several, which the person is looking at and has not yet confirmed. */
 
 import type { Source } from '../../api/source.ts';
+import { isWorkUnfinished } from '../../model/busy.ts';
+import { describeFew } from '../../model/format.ts';
 import type { LandPreview, LandWishes } from '../../model/landing.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
@@ -64,14 +66,18 @@ export function candidatesOf(scene: Scene, focus: LandingFocus): Candidate[] {
   });
 }
 
+export function conflictWith({ target, conflicts }: LandPreview): string {
+  return `It conflicts with ${target} in ${describeFew(conflicts)}.`;
+}
+
 function obstacleOf(session: Session, preview: LandPreview, wishes: LandWishes): string | null {
   if (landingUnderWay(session)) return 'It is landing already.';
   if (preview.obstacle) return preview.obstacle;
-  if (preview.commits + preview.uncommitted.length === 0)
+  if (preview.commits + preview.uncommitted.length === 0 && !isWorkUnfinished({ session }))
     return `${preview.target} has all of its work already.`;
   if (wishes.pullRequest && !preview.remote) return 'Its repository has no remote for a pull request.';
   if (preview.unverified && !wishes.unverified) return preview.unverified;
-  return preview.conflicts.length > 0 && !wishes.handBack ? `It conflicts with ${preview.target}.` : null;
+  return preview.conflicts.length > 0 && !wishes.handBack ? conflictWith(preview) : null;
 }
 
 export function isOn(scene: Scene, focus: LandingFocus, name: Switch): boolean {
@@ -116,7 +122,7 @@ export function readPreviews(asked: LandingFocus): Effect {
       updateLanding(scene, asked, (focus) => {
         const session = recordOf(scene, focus.session)?.session;
         return isTooOld && session && !isForSeveral(focus)
-          ? { ...mergeFocus(session, 'merge', focus.from), isStandIn: true }
+          ? { ...mergeFocus(session, 'merge', focus.from, focus.wishes.into), isStandIn: true }
           : { ...focus, previews };
       });
   };

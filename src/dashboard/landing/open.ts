@@ -48,10 +48,10 @@ function open(scene: Scene, key: string): ActionResult {
   return { focus: { ...opened(scene, first.session), sessions: records.map(({ session }) => session.id) } };
 }
 
-/** Null if there is none to cancel. */
+/** Of one that stopped, it dismisses the result. Null if there is neither. */
 export function cancelLanding({ session }: SessionRecord): Change | null {
-  if (!landingUnderWay(session)) return null;
-  const done = () => notify('done', `Cancelled the landing of ${session.name}. Its work is kept.`);
+  if (!landingUnderWay(session) && !stoppedLanding(session)) return null;
+  const done = () => notify('done', `${session.name} does not land. Its work is kept.`);
   return { effect: call('land/cancel', { session: session.id }, { done }) };
 }
 
@@ -74,10 +74,10 @@ export const LANDING_KEYS: Action[] = [
   {
     id: 'session.cancel-landing',
     keys: [],
-    title: 'Cancel its landing',
+    title: 'Cancel its landing, or dismiss one that stopped',
     caution: 'alone',
     palette: true,
-    applies: (scene) => selectedRecord(scene)?.session.landing?.phase !== undefined,
+    applies: (scene) => Boolean(selectedRecord(scene)?.session.landing),
     run: whenConnected(withSession((_, record) => cancelLanding(record) ?? 'It is not landing.')),
   },
 ];

@@ -1,5 +1,6 @@
 /** Puts what was shown into the queue. Nothing waits for it there. */
 
+import { isWorkUnfinished } from '../../model/busy.ts';
 import { whyNotDriven } from '../../model/elsewhere.ts';
 import { describeFew } from '../../model/format.ts';
 import { describeError } from '../../model/problem.ts';
@@ -54,7 +55,9 @@ function queue({ view }: Scene, focus: LandingFocus, fit: Candidate[], goOn: GoO
       const { session, preview, wishes } = candidate;
       try {
         const named = { ...wishes, into: preview?.target };
-        await source.call('land/start', { session: session.id, wishes: named, tree: preview?.tree });
+        // Work that goes on cannot be named yet.
+        const tree = isWorkUnfinished({ session }) ? undefined : preview?.tree;
+        await source.call('land/start', { session: session.id, wishes: named, tree });
         queued.push(candidate);
       } catch (error) {
         refusals.push(`${isForSeveral(focus) ? `${session.name}: ` : ''}${describeError(error)}`);

@@ -1,6 +1,7 @@
 /** A landing under a session's transcript, with the evidence if it stopped. */
 
-import type { LandResult } from '../../model/landing.ts';
+import { isPastCancelling, type LandResult } from '../../model/landing.ts';
+import { describeLanded, describeProgress } from '../../model/landing-wording.ts';
 import type { Session } from '../../model/session.ts';
 import { clean, cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
@@ -17,19 +18,24 @@ export function landingStatus(scene: Scene, session: Session, width: number): Li
   if (stopped) {
     const fact = `✗ Not landed: ${describeStop(stopped.result)}`;
     const text = withAdvice(scene, fact, 'session.land', 'shows all');
+    const advised = withAdvice(scene, text, 'session.interrupt', 'dismisses');
     const evidence = stopped.result.failedCheck ? evidenceOf(stopped.result).slice(-EVIDENCE_ROWS) : [];
     return [
-      ...wrap([span(text, theme.bad)], width),
+      ...wrap([span(advised, theme.bad)], width),
       ...evidence.map((line) => truncate([span(`  ${line}`, theme.quiet)], width)),
     ];
   }
   const words = landingWords(session);
   if (!words) return null;
-  const fact = words.text.charAt(0).toUpperCase() + words.text.slice(1);
-  const text = landingUnderWay(session)
-    ? withAdvice(scene, `● ${fact}`, 'session.interrupt', 'cancels')
-    : fact;
-  return wrap([span(text, words.style)], width);
+  const { landing, landed } = session;
+  const full =
+    landed && words.style === theme.good ? describeLanded(landed) : landing && describeProgress(landing);
+  const fact = revealLine(full ?? words.text);
+  const canCancel = landingUnderWay(session) && !isPastCancelling(landing);
+  return wrap(
+    [span(canCancel ? withAdvice(scene, fact, 'session.interrupt', 'cancels') : fact, words.style)],
+    width,
+  );
 }
 
 /** Cleaned, and not yet wrapped. */

@@ -2,29 +2,37 @@
 
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import { describeFew } from '../../model/format.ts';
-import { type Landing, type LandResult, MOST_HAND_BACKS } from '../../model/landing.ts';
+import {
+  isUnderWay,
+  type Landing,
+  type LandResult,
+  MOST_HAND_BACKS,
+  setbackOf,
+} from '../../model/landing.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Span, span } from '../../terminal/styled.ts';
 import { theme } from '../widgets/theme.ts';
 
-const STOPS: readonly LandResult['outcome'][] = ['conflict', 'check-failed', 'unverified', 'refused'];
-
 export function landingUnderWay({ landing }: Session): Landing | null {
-  return landing && landing.phase !== 'ended' ? landing : null;
+  return landing && isUnderWay(landing) ? landing : null;
 }
 
 export function stoppedLanding({ landing }: Session): (Landing & { result: LandResult }) | null {
-  const result = landing?.phase === 'ended' ? landing.result : undefined;
-  return landing && result && STOPS.includes(result.outcome) ? { ...landing, result } : null;
+  const result = setbackOf(landing);
+  return landing && result ? { ...landing, result } : null;
+}
+
+export function waitsForAgent({ landing }: Session): boolean {
+  return landing?.phase === 'waiting' || landing?.phase === 'handed-back';
 }
 
 /** What the agent does, asks or failed at says more than a landing that waits for it. */
 export function isLandingInFront(record: SessionRecord): boolean {
   const { state, landing, landed, activityCause } = record.session;
   if (state === 'failed' || busyWith(record, ...AGENT_WORK, 'request', 'opening')) return false;
-  if (landing?.phase === 'handed-back') return state === 'idle';
+  if (waitsForAgent(record.session)) return state === 'idle';
   return Boolean(landing) || Boolean(landed && activityCause === 'merge');
 }
 
@@ -40,7 +48,7 @@ export function describeStop({ outcome, conflicts = [], failedCheck, reason }: L
 /** The words that tell the states apart come first, since a narrow row keeps only those. */
 export function landingWords(session: Session): Span | null {
   const { landing, landed } = session;
-  if (landing && landing.phase !== 'ended') return span(describePhase(landing), theme.working);
+  if (landing && isUnderWay(landing)) return span(describePhase(landing), theme.working);
   const stopped = stoppedLanding(session);
   if (stopped) return span(describeStop(stopped.result), theme.bad);
   const { outcome, reason } = landing?.result ?? {};
@@ -55,6 +63,8 @@ export function landingWords(session: Session): Span | null {
 
 function describePhase({ phase, check, target, wishes, handBacks, result }: Landing): string {
   switch (phase) {
+    case 'waiting':
+      return 'lands when its work is done';
     case 'queued':
       return `queued for ${revealLine(target)}`;
     case 'checking':
@@ -62,10 +72,10 @@ function describePhase({ phase, check, target, wishes, handBacks, result }: Land
     case 'handed-back':
       return `handed back ${handBacks}/${MOST_HAND_BACKS}${result ? `: ${describeStop(result)}` : ''}`;
     case 'building':
-      return 'landing: building the commit';
+      return 'building the commit';
     case 'moving':
-      return wishes.pullRequest ? 'landing: pushing' : `landing: moving ${revealLine(target)}`;
+      return wishes.pullRequest ? 'pushing' : `moving ${revealLine(target)}`;
     default:
-      return 'landing: tidying up';
+      return 'tidying up';
   }
 }

@@ -44,10 +44,15 @@ export function updateMerge(
 
 export const READ_AGAIN = { preview: null, isLoading: true, error: null, isSubmitting: false, scroll: 0 };
 
-export function mergeFocus({ id, worktree }: Session, intent: MergeView['intent'], from: Focus): MergeFocus {
-  const needsTarget = intent === 'merge' && worktree?.target === null;
+export function mergeFocus(
+  { id, worktree }: Session,
+  intent: MergeView['intent'],
+  from: Focus,
+  into: string | null = null,
+): MergeFocus {
+  const needsTarget = intent === 'merge' && worktree?.target === null && into === null;
   const writing = needsTarget ? ({ what: 'target', editor: createEditor() } as const) : null;
-  return { type: 'merge', session: id, intent, into: null, refusal: null, writing, from, ...READ_AGAIN };
+  return { type: 'merge', session: id, intent, into, refusal: null, writing, from, ...READ_AGAIN };
 }
 
 /** Whoever comes from a diff decides on what that showed. */

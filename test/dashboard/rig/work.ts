@@ -1,4 +1,5 @@
 import { fileChange } from '../../../src/model/file-change.ts';
+import type { LandPreview } from '../../../src/model/landing.ts';
 import type { Session } from '../../../src/model/session.ts';
 import type { DiffFile, MergePreview } from '../../../src/model/work.ts';
 import type { MemorySource } from './memory-source.ts';
@@ -50,4 +51,36 @@ export function serveWork({ handlers }: MemorySource, files = [TOKEN, NOTES], fo
     commit: 'abc1234def',
     conflicts: [],
   });
+}
+
+export function landPreview(fields: Partial<LandPreview> = {}): LandPreview {
+  return {
+    tree: 'tree-1',
+    target: 'main',
+    commits: 0,
+    uncommitted: ['src/token.ts'],
+    message: 'Allow for clock skew',
+    checks: [{ command: 'npm test', from: 'repository' }],
+    sandboxed: true,
+    conflicts: [],
+    unverified: null,
+    obstacle: null,
+    remote: 'origin',
+    defaults: {},
+    ...fields,
+  };
+}
+
+/** Without this, the supervisor is one that cannot land. */
+export function serveLanding(source: MemorySource, fields: Partial<LandPreview> = {}): void {
+  source.handlers['land/preview'] = ({ into = 'main', checks = [] }) => {
+    const preview = landPreview({ target: into, ...fields });
+    const typed = checks.map((command) => ({ command, from: 'call' as const }));
+    return { ...preview, checks: [...preview.checks, ...typed] };
+  };
+  source.handlers['land/start'] = ({ session, wishes }) => {
+    const landing = { id: 'l1', wishes, target: 'main', queuedAt: 0, phase: 'queued' as const, handBacks: 0 };
+    source.change({ type: 'session-changed', session, fields: { landing } });
+    return { id: landing.id };
+  };
 }
