@@ -1,4 +1,4 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { connect } from '../api/connect.ts';
@@ -35,12 +35,20 @@ export async function startDemo(own: Environment): Promise<Demo> {
 
   try {
     await createRepositories(root, environment);
+    configureChecks(environment.REEVE_HOME, repository);
     await startSessions(environment, root);
   } catch (error) {
     await end();
     throw error;
   }
   return { environment, repository, end };
+}
+
+/** So that a landing has something to run. */
+function configureChecks(home: string, repository: string): void {
+  const config = `[landing.in.${JSON.stringify(repository)}]\nchecks = ["node test/loads.js"]\n`;
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  writeFileSync(join(home, 'config.toml'), config);
 }
 
 /** The sessions are dealt out among the agents that are installed. */

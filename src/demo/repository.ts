@@ -28,6 +28,11 @@ for (const [total, expected] of [[49, 4.9], [50, 0], [80, 0]]) {
   if (!passes) process.exitCode = 1;
 }
 `,
+  'test/loads.js': `for (const name of ['price', 'shipping', 'token']) {
+  await import(\`../src/\${name}.js\`);
+  console.log('ok:', name, 'loads');
+}
+`,
   'test/login.js': `import { isValid } from '../src/token.js';
 
 const survivesRedirect = isValid({ expiresAt: 60_000 }, 61_500);

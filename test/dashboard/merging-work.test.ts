@@ -88,7 +88,7 @@ test('a worktree from a detached head asks for the target', async () => {
     worktree: worktree && { ...worktree, target: null },
   });
   await press('M');
-  expect(screen()).toContain('Branch to land on');
+  expect(screen()).toContain('Branch to merge into');
   serveWork(source, undefined, landing({ target: 'release' }));
   await type('release\n');
   await wait();

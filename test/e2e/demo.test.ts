@@ -14,7 +14,7 @@ function openDemo(PATH = PATH_WITH_AGENTS) {
   return { home, demo: openReeve(['demo'], { env, columns: 160, rows: 48 }) };
 }
 
-test('the demo stops for a command, a question and an edit, verifies a goal, merges, takes every control, and leaves nothing', async () => {
+test('the demo stops for a command, a question and an edit, verifies a goal, lands, takes every control, and leaves nothing', async () => {
   const { home, demo } = openDemo();
   await demo.waitFor('the model is scripted');
   await demo.waitFor('3 need you');
@@ -44,12 +44,12 @@ test('the demo stops for a command, a question and an edit, verifies a goal, mer
   await demo.waitFor('turn 2 of 5 · 1 of 1 pass');
 
   expect(read('src/price.js')).not.toContain('Math.round');
-  for (const name of ['free-shipping', 'api-docs', 'round-prices']) {
+  for (const [index, name] of ['free-shipping', 'api-docs', 'round-prices'].entries()) {
     await demo.select(name);
-    await demo.pressUntil('M', () => demo.screen().includes(`Merge ${name} into main?`));
-    await demo.waitFor('Nothing conflicts.');
-    await demo.pressUntil('y', () => !demo.screen().includes('Nothing conflicts.'));
-    await demo.waitFor('Merged into main');
+    await demo.pressUntil('M', () => demo.screen().includes(`Land ${name} on main?`));
+    await demo.waitFor('node test/loads.js  config');
+    await demo.pressUntil('y', () => !demo.screen().includes(`Land ${name} on main?`));
+    await demo.waitFor(`${index + 1} archived`);
   }
   expect(read('docs/api.md')).toContain('# API');
   expect(read('src/price.js')).toContain('Math.round');

@@ -34,7 +34,8 @@ test('work in a worktree is read, commented on, corrected, merged and exported, 
   dashboard.write(KEYS.escape);
   await dashboard.waitFor(/Make it five.*It is five.*Idle/s);
 
-  await dashboard.pressUntil('M', shows('Merge a into'));
+  await dashboard.pressUntil('M', shows('Land a on'));
+  await dashboard.pressUntil('m', shows('Merge a into'));
   await dashboard.waitFor('Nothing conflicts.');
   await dashboard.pressUntil('y', shows('Merged into'));
   expect(readFileSync(join(world.project, 'fee.js'), 'utf8')).toBe('const fee = 5;\n');

@@ -9,7 +9,7 @@ import { describeLeftover } from '../../model/work.ts';
 import type { ActionId } from '../core/view.ts';
 import { canResume } from '../goals/summary.ts';
 import { archiving } from './archive.ts';
-import { ifCompacted, ifInterrupted, ifRemoved, ifStopped } from './confirmations.ts';
+import { ifCompacted, ifDiscarded, ifInterrupted, ifRemoved, ifStopped } from './confirmations.ts';
 import {
   hasHeld,
   isResumable,
@@ -17,6 +17,7 @@ import {
   NOTHING_RUNS,
   NOTHING_TO_RESUME,
   whyNotCompact,
+  whyNotDiscard,
   whyNotStop,
 } from './obstacles.ts';
 import { type Batch, saying } from './several.ts';
@@ -46,6 +47,18 @@ const remove: Batch = {
     return worktree?.keptBecause ? describeLeftover(worktree) : undefined;
   },
   done: saying('Removed'),
+};
+
+const discard: Batch = {
+  ...remove,
+  verb: 'Discard',
+  obstacle: whyNotDiscard,
+  consequence: ifDiscarded,
+  async call(source, { session }) {
+    const { worktree } = await source.call('session/remove', { session: session.id, discard: true });
+    return worktree?.keptBecause ? describeLeftover(worktree) : undefined;
+  },
+  done: saying('Discarded'),
 };
 
 const interrupt: Batch = {
@@ -103,6 +116,7 @@ export const BATCHES: Partial<Record<ActionId, (marked: readonly SessionRecord[]
   'session.archive': archiving,
   'session.stop': () => stop,
   'session.remove': () => remove,
+  'session.discard': () => discard,
   'session.interrupt': () => interrupt,
   'session.compact': () => compact,
   'session.retry': () => retry,

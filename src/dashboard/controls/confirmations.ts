@@ -3,13 +3,13 @@
 import { type BackgroundTask, describeTasks } from '../../model/background.ts';
 import { plural } from '../../model/format.ts';
 import { isPursued } from '../../model/goal.ts';
+import { hostOf } from '../../model/host.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Session, Settings } from '../../model/session.ts';
-import { describeLeftover, type Leftover } from '../../model/work.ts';
+import { DISCARDED_DAYS, describeLeftover, type Leftover } from '../../model/work.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { confirmFor } from '../confirm/confirm-page.ts';
 import { type Change, call, type Effect, notify } from '../core/change.ts';
-import type { Scene } from '../core/scene.ts';
 import { changeSettings, describeSettings, meaningOf, waitsForTurn } from '../session/settings.ts';
 
 function tasksOf({ background = [] }: Session): string {
@@ -37,10 +37,15 @@ export function ifStopped({ session }: SessionRecord): string {
 
 export function ifRemoved({ session, outbox }: SessionRecord): string {
   const messages = outbox.length > 0 ? ` and ${plural(outbox.length, 'undelivered message')}` : '';
-  const files = session.worktree
-    ? 'Its worktree and branch go too, unless anything in them is uncommitted or unmerged.'
-    : 'Its files stay.';
+  const files =
+    session.worktree && !session.worktree.removed
+      ? 'Its worktree and branch go too, unless anything in them is uncommitted or unmerged.'
+      : 'Its files stay.';
   return `It stops, and Reeve forgets its transcript${messages} for good. ${files}`;
+}
+
+export function ifDiscarded(): string {
+  return `It stops, and Reeve forgets its transcript for good. Its worktree and branch go, whatever they hold, and can be brought back for ${DISCARDED_DAYS} days.`;
 }
 
 export const askToCompact = (id: string) =>
@@ -72,13 +77,32 @@ export const askToRemove = (id: string) =>
     answer: 'remove',
     question: (name) => `Remove ${name}?`,
     consequence: ifRemoved,
-    act: () => ({ effect: call('session/remove', { session: id }, { done: removed }) }),
+    act: () => ({
+      effect: call('session/remove', { session: id }, { done: (_, left) => removed(id, left) }),
+    }),
+  });
+
+export const askToDiscard = (id: string) =>
+  confirmFor(id, {
+    answer: 'remove',
+    question: (name) => `Remove ${name}, and discard its work?`,
+    consequence: ifDiscarded,
+    act: () => ({
+      effect: call(
+        'session/remove',
+        { session: id, discard: true },
+        { done: (_, left) => removed(id, left) },
+      ),
+    }),
   });
 
 /** What is kept, and why, stays on screen until the next key. */
-function removed(_: Scene, { worktree }: { worktree?: Leftover }): Change {
+function removed(id: string, { worktree }: { worktree?: Leftover }): Change {
   if (!worktree) return notify('done', 'Removed. Its files stay.');
-  return notify(worktree.keptBecause ? 'failed' : 'done', `Removed. ${describeLeftover(worktree)}`);
+  return notify(
+    worktree.keptBecause ? 'failed' : 'done',
+    `Removed. ${describeLeftover(worktree, hostOf(id))}`,
+  );
 }
 
 export const askToStopTask = (id: string, task: BackgroundTask) =>

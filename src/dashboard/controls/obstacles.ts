@@ -38,3 +38,7 @@ export function whyNotCompact({ session }: SessionRecord): string | null {
 export function whyNotStop({ session }: SessionRecord): string | null {
   return session.state === 'stopped' ? 'It is stopped already.' : null;
 }
+
+export function whyNotDiscard({ session: { worktree } }: SessionRecord): string | null {
+  return worktree && !worktree.removed ? null : 'It has no worktree to discard.';
+}

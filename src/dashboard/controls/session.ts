@@ -31,7 +31,15 @@ import { dockTitle } from '../widgets/editor-rows.ts';
 import { WORK_KEYS } from '../work/diff-page.ts';
 import { ownField, PROMPT_PAGE } from '../writing/prompt.ts';
 import { ARCHIVE_KEYS } from './archive.ts';
-import { askToCompact, askToInterrupt, askToRemove, askToStop, askToStopTask } from './confirmations.ts';
+import {
+  askToCompact,
+  askToDiscard,
+  askToInterrupt,
+  askToRemove,
+  askToStop,
+  askToStopTask,
+} from './confirmations.ts';
+import { SET_DIRECTORY } from './directory.ts';
 import { heedingMarks } from './marked.ts';
 import { MOVE_KEYS } from './moves.ts';
 import {
@@ -42,6 +50,7 @@ import {
   NOTHING_RUNS,
   NOTHING_TO_RESUME,
   whyNotCompact,
+  whyNotDiscard,
   whyNotStop,
 } from './obstacles.ts';
 import { PIN } from './pin.ts';
@@ -62,6 +71,8 @@ type Managing =
   | 'rename'
   | 'stop'
   | 'remove'
+  | 'discard'
+  | 'directory'
   | 'land'
   | 'cancel-landing'
   | 'merge'
@@ -248,6 +259,14 @@ const FOR_SELECTED: ActionGroup = {
       palette: true,
       run: propose(askToRemove),
     },
+    {
+      id: 'session.discard',
+      keys: [],
+      title: 'Remove the session, and discard its work…',
+      palette: true,
+      run: propose(askToDiscard, whyNotDiscard),
+    },
+    SET_DIRECTORY,
     ...SETTING_KEYS,
     ...MOVE_KEYS,
   ],

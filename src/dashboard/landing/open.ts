@@ -29,7 +29,7 @@ function opened({ view }: Scene, { id }: Session): LandingFocus {
 function openForOne(scene: Scene, session: Session): ActionResult {
   if (landingUnderWay(session))
     return withAdvice(scene, 'It is landing already', 'session.interrupt', 'cancels that');
-  if (!session.worktree)
+  if (!session.worktree || session.worktree.removed)
     return session.landed ? 'It has landed.' : 'It has no worktree to land. Its work can be committed.';
   // Another try starts from the last one's choices. A say-so was for the work as it was then.
   const { unverified: _, ...wishes } = stoppedLanding(session)?.wishes ?? {};

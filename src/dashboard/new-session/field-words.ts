@@ -92,7 +92,7 @@ function agentWords(scene: Scene): FieldWords {
 
 export function fieldWords(
   scene: Scene,
-  field: Exclude<FormField, 'message' | 'directory' | 'name'>,
+  field: Exclude<FormField, 'message' | 'directory' | 'base' | 'name'>,
 ): FieldWords {
   const { form } = scene.view;
   switch (field) {
@@ -159,6 +159,8 @@ export function explanations(scene: Scene): string[] {
       return ['In plan mode it changes nothing until you approve its plan.'];
     case 'worktree':
       return ['On, it works on a branch and in a git worktree of its own, which you land later.'];
+    case 'base':
+      return ['The branch, tag or commit at which its worktree begins, as in origin/main. (--base)'];
     case 'access':
     case 'approvals': {
       const [level, preview] = [rightsInForce(scene, form.field), previewOf(scene)];

@@ -14,6 +14,7 @@ export function formFields(scene: Scene): FormField[] {
   const { form } = scene.view;
   const isOffered: Partial<Record<FormField, boolean>> = {
     machine: hasHosts(scene) || form.machine !== null,
+    base: choicesOf(scene).worktree,
     // An older supervisor's agents say nothing of a sandbox.
     sandbox: !chosenAgent(scene) || chosenSandbox(scene) !== null,
   };

@@ -81,6 +81,7 @@ function shownValue(scene: Scene, field: Exclude<FormField, 'message'>, width: n
   const hasFocus = form.field === field;
   const row = (line: Line) => ({ lines: [truncate(line, width)], cursor: { x: 0, y: 0 } });
   if (field === 'name') return textRow(form.name, { hasFocus, width, placeholder: 'from the message' });
+  if (field === 'base') return textRow(form.base, { hasFocus, width, placeholder: 'what is checked out' });
   if (field === 'directory') {
     const placeholder = form.machine === null ? 'here' : 'home';
     const shown = textRow(form.directory, { hasFocus, width, placeholder });

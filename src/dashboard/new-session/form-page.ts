@@ -58,6 +58,7 @@ function start(scene: Scene): ActionResult {
   if (unseen) return unseen;
   const text = editorText(draftOf(view, FORM_DRAFT));
   const name = editorText(form.name).trim();
+  const base = choicesOf(scene).worktree && editorText(form.base).trim();
   const agent = chosenAgentName(scene);
   const choices = {
     settings: chosenSettings(scene),
@@ -69,6 +70,7 @@ function start(scene: Scene): ActionResult {
     cwd: chosenDirectory(scene),
     prefersSandbox: true,
     remembers: true,
+    ...(base ? { base } : {}),
     ...(name ? { name } : {}),
     ...(text.trim() ? { text } : {}),
   };

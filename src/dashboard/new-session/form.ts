@@ -26,6 +26,7 @@ export const FORM_FIELDS = [
   'sandbox',
   'plan',
   'worktree',
+  'base',
   'name',
 ] as const;
 export type FormField = (typeof FORM_FIELDS)[number];
@@ -59,6 +60,8 @@ export interface SessionForm {
   /** Only those that the person has touched. The others are as last time in the repository. */
   touched: Partial<Choices>;
   plan: boolean;
+  /** Where a worktree begins. Empty for the commit that the directory is at. */
+  base: Editor;
   name: Editor;
   completions: { typed: string; directories: string[] } | null;
   /** The supervisor's latest answer, or why it gave none. */
@@ -77,6 +80,7 @@ export function createForm(directory: string): SessionForm {
     doubt: null,
     touched: {},
     plan: false,
+    base: createEditor(),
     name: createEditor(),
     completions: null,
     preview: null,
@@ -89,6 +93,6 @@ export function directoryEditor(directory: string): Editor {
   return createEditor(directory.replace(/\/?$/, '/'));
 }
 
-export function isTextField(field: FormField): field is 'directory' | 'model' | 'name' {
-  return field === 'directory' || field === 'model' || field === 'name';
+export function isTextField(field: FormField): field is 'directory' | 'model' | 'base' | 'name' {
+  return field === 'directory' || field === 'model' || field === 'base' || field === 'name';
 }

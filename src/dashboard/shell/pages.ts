@@ -3,6 +3,7 @@ import { createHistory } from '../../terminal/editor/history.ts';
 import { composerPage } from '../composer/composer-page.ts';
 import { historyPage } from '../composer/history-page.ts';
 import { confirmPage } from '../confirm/confirm-page.ts';
+import { directoryPage } from '../controls/directory.ts';
 import { exportPage } from '../controls/moves.ts';
 import { renamePage } from '../controls/session.ts';
 import { RESTING_GUARD } from '../core/guard.ts';
@@ -34,6 +35,7 @@ import { FOLLOWING } from '../transcript/reading.ts';
 import { usagePage } from '../usage/usage-page.ts';
 import { diffPage } from '../work/diff-page.ts';
 import { mergePage } from '../work/merge-page.ts';
+import { worktreesPage } from '../worktrees/worktrees-page.ts';
 
 /** Every page, once, in the order of the help. The panes, which lead to them all, are in keys.ts. */
 export const PAGES: Omit<PageTable, 'pane'> = {
@@ -44,6 +46,7 @@ export const PAGES: Omit<PageTable, 'pane'> = {
   composer: composerPage,
   history: historyPage,
   rename: renamePage,
+  directory: directoryPage,
   export: exportPage,
   form: formPage,
   diff: diffPage([LAND_FROM_DIFF]),
@@ -59,6 +62,7 @@ export const PAGES: Omit<PageTable, 'pane'> = {
   ledger: ledgerPage,
   confirm: confirmPage,
   palette: palettePage,
+  worktrees: worktreesPage,
   usage: usagePage,
   status: statusPage,
   mcp: mcpPage,

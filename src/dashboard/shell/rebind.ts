@@ -107,7 +107,7 @@ function clash(
 ): string | null {
   const inReach = new Set(keymapsWith(action).flatMap(idsIn));
   for (const other of entries) {
-    const takeTurns = other.keys.some((key) => action.keys.includes(key));
+    const takeTurns = other === action || other.keys.some((key) => action.keys.includes(key));
     // `\ Enter` is a sequence of its own, and takes no key away.
     const isSequence = other.keysLabel?.includes(' ');
     if (!inReach.has(other.id) || other.sameKeysAs || takeTurns || isSequence) continue;

@@ -1,6 +1,6 @@
 import { whyBusy } from '../../model/busy.ts';
 import { plural } from '../../model/format.ts';
-import type { Goal } from '../../model/goal.ts';
+import { whyUnverified } from '../../model/goal.ts';
 import type { MergePreview } from '../../model/work.ts';
 import { cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
@@ -50,7 +50,7 @@ function rowsOf(scene: Scene, focus: MergeFocus, width: number): Line[] {
   const unsent = commentsOf(scene.view, focus.session).length;
   const reminder = unsent > 0 && `You have not sent ${plural(unsent, 'comment')} on the diff.`;
   const isMerge = focus.intent === 'merge';
-  const unverified = isMerge && session?.goal && whyNotVerified(session.goal);
+  const unverified = isMerge && session && whyUnverified(session);
   const warnings = [
     focus.isStandIn && TOO_OLD,
     session && whyBusy(session),
@@ -90,10 +90,6 @@ function rowsOf(scene: Scene, focus: MergeFocus, width: number): Line[] {
     ...outlook,
     ...(uncommitted.length > 0 ? commit : []),
   ];
-}
-
-function whyNotVerified({ state, stale }: Goal): string | null {
-  return state === 'cleared' || (state === 'verified' && !stale) ? null : 'Its goal is not verified.';
 }
 
 function forecast({ intent }: MergeFocus, { uncommitted, branch, merge }: MergePreview): string {

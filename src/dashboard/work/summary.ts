@@ -53,7 +53,8 @@ export function workLines(scene: Scene, session: Session, width: number): Line[]
   }
   if (pullRequest) lines.push(...pullRequestLines(pullRequest, width));
   const counts = workCounts(session).flatMap((count) => [count, span(' ')]);
-  if (worktree) {
+  if (worktree?.removed) lines.push([...counts, span('its worktree is removed', theme.quiet)]);
+  else if (worktree) {
     // The branch is named after the session, so it is cut before the target is.
     const target = span(worktree.target ? ` → ${revealLine(worktree.target)}` : '', theme.quiet);
     const branch = span(`branch ${revealLine(worktree.branch)}`, theme.quiet);
