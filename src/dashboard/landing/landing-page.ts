@@ -101,11 +101,11 @@ const CHOICES: Action[] = [
   {
     id: 'land.check',
     keys: ['c'],
-    title: 'Type a check for this landing, or change the one typed',
+    title: 'Type a check for this landing. An empty one takes back the last',
     hint: 'check',
     caution: 'last',
     run: whileOpen((_, focus) => ({
-      focus: { ...focus, writing: { what: 'check', editor: createEditor(focus.wishes.checks?.at(-1)) } },
+      focus: { ...focus, writing: { what: 'check', editor: createEditor() } },
     })),
   },
   {
@@ -143,7 +143,7 @@ function keepText(focus: LandingFocus): ActionResult {
   const text = editorText(writing.editor).trim();
   if (text.length > LIMITS.criterionLength)
     return `That is over ${LIMITS.criterionLength} characters. Shorten it.`;
-  const checks = [...(wishes.checks ?? []).slice(0, -1), ...(text ? [text] : [])];
+  const checks = text ? [...(wishes.checks ?? []), text] : wishes.checks?.slice(0, -1);
   const typed = writing.what === 'target' ? { into: text || undefined } : { checks };
   return { focus: { ...focus, ...READ_AGAIN, wishes: { ...wishes, ...typed }, writing: null } };
 }
@@ -171,7 +171,9 @@ function field({ view }: Scene, focus: LandingFocus): Field | null {
   if (!writing) return null;
   if (writing.what === 'message') return draftField(view, draftAbout('commit', focus.session));
   const set: Field['set'] = (editor) => ({ focus: { ...focus, writing: { ...writing, editor } } });
-  return { editor: writing.editor, multiline: false, set };
+  const takesBack = writing.what === 'check' && focus.wishes.checks?.length;
+  const placeholder = takesBack ? 'Empty takes back the last that you typed' : '';
+  return { editor: writing.editor, multiline: false, set, placeholder };
 }
 
 export function landingPage(goOn: GoOn): Page<'landing'> {

@@ -62,8 +62,9 @@ export const LANDING_KEYS: Action[] = [
     spareKeys: [],
     title: 'Land its work: test it, put it on its target, and tidy up…',
     hint(scene) {
-      const { length } = markedRecords(scene);
-      if (length > 0) return `land ${length}`;
+      const marked = markedRecords(scene);
+      const { length } = marked.filter(({ session }) => session.worktree && !session.worktree.removed);
+      if (marked.length > 0) return length > 0 ? `land ${length}` : null;
       const session = selectedRecord(scene)?.session;
       return session && !session.turn && (isReadyToLand(session) || stoppedLanding(session)) ? 'land' : null;
     },

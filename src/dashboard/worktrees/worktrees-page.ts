@@ -1,6 +1,7 @@
 /** One machine's worktrees that no session has, and the work that was discarded there. */
 
 import { formatMoment, plural, shortPath } from '../../model/format.ts';
+import { qualified } from '../../model/host.ts';
 import { DISCARDED_DAYS, type DiscardedWork, type UnusedWorktree } from '../../model/work.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
@@ -95,7 +96,7 @@ function describePruned(found: UnusedWorktree[]): string {
 function askToRemove(focus: WorktreesFocus, question: string, consequence: string, effect: Effect): Change {
   return confirm({
     answer: 'remove',
-    subject: focus.machine === null ? '' : `${focus.machine}:`,
+    subject: qualified(focus.machine, ''),
     from: focus,
     question: () => question,
     lines: (_, width) => wrap([span(consequence)], width),
