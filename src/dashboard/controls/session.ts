@@ -158,7 +158,8 @@ const FOR_SELECTED: ActionGroup = {
       title: 'Interrupt the turn, and pause the goal; or else cancel the landing',
       hint(scene) {
         const record = selectedRecord(scene);
-        if (record && !isRunning(record) && cancelLanding(record)) return 'cancel landing';
+        if (record && !isRunning(record) && cancelLanding(record))
+          return busyWith(record, 'landing') ? 'cancel landing' : 'dismiss';
         if (record && !isRunning(record) && stopOwnCommand(record)) return 'stop your command';
         if (record && !isRunning(record) && busyWith(record, 'background')) return 'stop background';
         return record && isAgentAtWork(record) ? 'interrupt' : 'pause goal';
