@@ -6,15 +6,10 @@ import { withCheckoutHooks } from './hooks.ts';
 /** Where git-crypt looks for them, in the git directory that each working tree has to itself. */
 const KEYS = 'git-crypt/keys';
 
-/** `git worktree add`, for a branch or else detached at a commit. An unlocked git-crypt is unlocked there too. */
-export async function addTree(
-  source: Checkout,
-  path: string,
-  ref: string,
-  ...flags: string[]
-): Promise<void> {
+/** `git worktree add`. An unlocked git-crypt is unlocked there too. */
+export async function addTree(source: Checkout, path: string, branch: string): Promise<void> {
   const add = (...more: string[]) =>
-    source.with(PATIENT).read('worktree', 'add', '--quiet', ...flags, ...more, '--', path, ref);
+    source.with(PATIENT).read('worktree', 'add', '--quiet', ...more, '--', path, branch);
   const keys = await source.gitPath(KEYS);
   if (!existsSync(keys)) return void (await add());
   await add('--no-checkout');

@@ -4,8 +4,8 @@ import { type Environment, expandHome } from '../../system/environment.ts';
 import { realPath } from '../../system/real-path.ts';
 
 /**
- * What a table of the config, keyed by path, has for a checkout: under its own root, or else under that of another
- * working tree of its repository, or under the top folder of a bare one.
+ * What a table of the config, keyed by path, has for a checkout: under its own root, or else under any folder
+ * of its repository, or under the top folder of a bare one.
  */
 export function entryFor<Entry>(
   table: Record<string, Entry>,
@@ -19,9 +19,7 @@ export function entryFor<Entry>(
   const common = gitDirectoriesOf(root)?.common;
   function isOfRepository(path: string | null): boolean {
     if (!path || !common) return false;
-    const other = gitDirectoriesOf(path);
-    if (other?.root === path) return other.common === common;
-    return path === common || path === dirname(common);
+    return path === common || path === dirname(common) || gitDirectoriesOf(path)?.common === common;
   }
   return (entries.find(({ path }) => path === root) ?? entries.find(({ path }) => isOfRepository(path)))
     ?.entry;

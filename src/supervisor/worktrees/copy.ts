@@ -1,6 +1,6 @@
 /** Copies files into a tree, each whole or not at all, so that what a kill has cut is simply still missing. */
 import { constants, type Stats } from 'node:fs';
-import { copyFile, lstat, mkdir, readdir, readlink, rename, rm, symlink, utimes } from 'node:fs/promises';
+import { copyFile, lstat, mkdir, readdir, readlink, rename, rm, symlink } from 'node:fs/promises';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { type Checkout, PATIENT } from '../../git/git.ts';
 import { describeError } from '../../model/problem.ts';
@@ -14,7 +14,6 @@ interface Copying {
   source: string;
   root: string;
   signal: AbortSignal;
-  mayReplace(name: string): boolean;
   /** Those that are known to be real folders of the tree. */
   folders: Set<string>;
   made: Set<string>;
@@ -25,17 +24,13 @@ export async function copyInto(
   tree: Checkout,
   source: string,
   { named, ignored }: FilesToCopy,
-  { signal, renewsCopies }: { signal: AbortSignal; renewsCopies: boolean },
+  signal: AbortSignal,
 ): Promise<void> {
   const root = tree.path;
-  const listFiles = (...args: string[]) => tree.with(PATIENT).list('ls-files', '-z', ...args);
   await rm(join(root, PARTIAL), { force: true });
-  if (named.length + ignored.length === 0) return;
-  const tracked = renewsCopies ? new Set(await listFiles()) : null;
-  const mayReplace = (name: string) => tracked !== null && !tracked.has(name);
 
   async function copyAll(names: string[]): Promise<Set<string>> {
-    const copying = { source, root, signal, mayReplace, folders: new Set(['.']), made: new Set<string>() };
+    const copying = { source, root, signal, folders: new Set(['.']), made: new Set<string>() };
     for (const name of names) {
       await copy(copying, join(name).replace(/\/$/, '')).catch(async (error) => {
         await rm(join(root, PARTIAL), { force: true });
@@ -49,7 +44,7 @@ export async function copyInto(
   const unasked = await copyAll(ignored);
   if (unasked.size === 0) return;
   // The tree's own commit may not ignore them, and a secret would then be committed as work.
-  for (const name of await listFiles('--others', '--exclude-standard'))
+  for (const name of await tree.with(PATIENT).list('ls-files', '--others', '--exclude-standard', '-z'))
     if (unasked.has(name)) await rm(join(root, name));
 }
 
@@ -66,11 +61,9 @@ async function copy(copying: Copying, name: string): Promise<void> {
   }
   if (!(original.isFile() || original.isSymbolicLink()) || !(await makeFolder(copying, dirname(name))))
     return;
-  const present = await statsOf(to);
-  if (present && (!copying.mayReplace(name) || present.isDirectory() || isAlike(present, original))) return;
+  if (await statsOf(to)) return;
   if (original.isFile()) {
     await copyFile(from, partial, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
-    await utimes(partial, original.atimeMs / 1000, original.mtimeMs / 1000);
   } else {
     await symlink(await targetOf(from, source), partial);
   }
@@ -95,10 +88,6 @@ async function targetOf(link: string, source: string): Promise<string> {
   const target = await readlink(link);
   const whole = resolve(dirname(link), target);
   return isAbsolute(target) || isAtOrInside(whole, source) ? target : whole;
-}
-
-function isAlike(copied: Stats, original: Stats): boolean {
-  return copied.size === original.size && Math.abs(copied.mtimeMs - original.mtimeMs) < 1;
 }
 
 function statsOf(path: string): Promise<Stats | null> {

@@ -11,8 +11,6 @@ export interface Preparation {
   source: string;
   environment: Environment;
   signal: AbortSignal;
-  /** For a tree that is used again and holds nobody's work: a copy whose original has changed is made anew. */
-  renewsCopies?: boolean;
   /** Runs the set-up command in `path`, as `runCommand` does. The caller shows it, and confines it if need be. */
   run(command: string, environment: Environment, limitMs: number): Promise<number | null>;
 }
@@ -20,11 +18,11 @@ export interface Preparation {
 /** Throws, with the cause, if a copy or the set-up command fails. */
 export async function prepareTree(
   { catalog }: Pick<Services, 'catalog'>,
-  { path, source, environment, signal, renewsCopies = false, run }: Preparation,
+  { path, source, environment, signal, run }: Preparation,
 ): Promise<void> {
   const { copy = [], setup, limitMs } = catalog.worktreesOf(source, environment);
   const original = new Checkout(source, environment);
-  await copyInto(original.at(path), source, await filesToCopy(original, copy), { signal, renewsCopies });
+  await copyInto(original.at(path), source, await filesToCopy(original, copy), signal);
   if (!setup) return;
   const exitCode = await run(setup, { ...environment, REEVE_SOURCE: source }, limitMs);
   if (exitCode !== 0) throw new Error(`The worktree's set-up command ${describeFailure(exitCode)}.`);

@@ -1,7 +1,7 @@
 import { repositoryOf } from '../../../git/layout.ts';
 import { DEFAULT_CHECK_LIMIT_MS } from '../../../model/goal.ts';
 import type { LandPreview } from '../../../model/landing.ts';
-import { expandHome } from '../../../system/environment.ts';
+import { entryFor } from '../../profiles/repository-entry.ts';
 import type { LiveSession } from '../../runtime/live-session.ts';
 
 export interface LandingConfig {
@@ -22,11 +22,14 @@ export function repositoryFor({ record: { session } }: LiveSession): string {
 /** From the person's own config alone. Throws while that is broken. */
 export function landingConfigOf(live: LiveSession): LandingConfig {
   const { in: repositories, ...common } = live.services.catalog.landing();
-  const [repository, environment] = [repositoryFor(live), live.environment()];
-  const own = Object.entries(repositories).find(
-    ([path]) => repositoryOf(expandHome(path, environment)) === repository,
-  );
-  const keys = { ...common, ...own?.[1] };
+  const keys = {
+    ...common,
+    ...entryFor(
+      repositories,
+      live.record.session.worktree?.source ?? repositoryFor(live),
+      live.environment(),
+    ),
+  };
   return {
     checks: keys.checks ?? [],
     limitMs: keys.check_timeout ?? DEFAULT_CHECK_LIMIT_MS,

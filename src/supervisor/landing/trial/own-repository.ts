@@ -4,7 +4,7 @@
  * that reaches nobody, and Reeve's own git never reads it.
  */
 import { existsSync } from 'node:fs';
-import { copyFile, cp, lstat, mkdir, rm, symlink, writeFile } from 'node:fs/promises';
+import { copyFile, cp, lstat, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Checkout, PATIENT } from '../../../git/git.ts';
 import { namesIn } from '../../../system/files.ts';
@@ -62,7 +62,9 @@ export async function renewRepository(
   const has = (name: string) => existsSync(join(common, name));
   for (const name of ['shallow', 'info/exclude', 'info/attributes'].filter(has))
     await copyFile(join(common, name), join(own, name));
-  if (has('git-crypt')) await symlink(join(common, 'git-crypt'), join(own, 'git-crypt'));
+  // Not a link, through which `git-crypt lock` would delete the person's keys.
+  if (has('git-crypt'))
+    await cp(join(common, 'git-crypt'), join(own, 'git-crypt'), { recursive: true, dereference: true });
 }
 
 function configFor(common: string, commit: string): string {
