@@ -17,7 +17,7 @@ export const LOGIN_VARIABLES = [
 ];
 
 /** Sessions that share a server may differ in these, so each command must be given its own session's, or none. */
-export const PER_SESSION_VARIABLES = ['REEVE_SESSION', 'REEVE_PORT', ...LOGIN_VARIABLES];
+export const PER_SESSION_VARIABLES = ['REEVE_SESSION', 'REEVE_WORKTREE', 'REEVE_PORT', ...LOGIN_VARIABLES];
 
 /** Sessions may share a server only if they agree in all of these. Sorted by name. */
 export function projectVariables(environment: Environment): Environment {

@@ -29,10 +29,10 @@ test('each worktree keeps a block of ports of its own, and none in which somethi
 
 test("what a session left running ends before the teardown, and the person's own shell stays", async () => {
   const teardown = 'ps -o stat= -p $(cat ~/pid) | grep -v Z > ~/running; echo $REEVE_PORT $PWD > ~/torn';
-  const { shop, add } = await startShop({ config: `[worktrees]\nteardown = "${teardown}"\n` });
+  const { shop, add, puppet } = await startShop({ config: `[worktrees]\nteardown = "${teardown}"\n` });
   const own = await add('a');
   const [left, shell] = [{ REEVE_PROCESS: 'an earlier agent' }, {}].map((mark) => {
-    const env = { PATH: process.env.PATH, REEVE_SESSION: own.id, ...mark };
+    const env = { ...puppet.supervisor().runner(own.id).environment(), ...mark };
     const child = execa('sleep', ['600'], { cwd: own.path, env, extendEnv: false, reject: false });
     onTestFinished(() => void child.kill());
     return child.pid;

@@ -101,7 +101,11 @@ export class Environments {
 
 /** What Reeve itself tells all that runs for a session. */
 export function ownVariables({ id, worktree }: Session): Environment {
-  return { REEVE_SESSION: id, ...(worktree?.port && { REEVE_PORT: String(worktree.port) }) };
+  return {
+    REEVE_SESSION: id,
+    ...(worktree && { REEVE_WORKTREE: worktree.path }),
+    ...(worktree?.port && { REEVE_PORT: String(worktree.port) }),
+  };
 }
 
 function loginOf(client: Environment, { agent }: Choice): Environment {

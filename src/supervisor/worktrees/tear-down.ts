@@ -26,8 +26,9 @@ interface Leaving {
  * Resolves with null, or with how the command failed: a clause, not yet cleaned.
  */
 export async function tearDown(services: Means, leaving: Leaving): Promise<string | null> {
-  await Promise.all(leaving.sessions.map((session) => endLeftRunning(services, session)));
   const { worktree, environment } = leaving;
+  await Promise.all(leaving.sessions.map((session) => services.processes.end(setupKey(session))));
+  await endLeftRunning(worktree.path);
   const { teardown, limitMs } = services.catalog.worktreesOf(worktree.source, environment);
   if (!teardown || !existsSync(worktree.path)) return null;
   let output = '';
@@ -51,10 +52,10 @@ export async function tearDown(services: Means, leaving: Leaving): Promise<strin
   }
 }
 
-async function endLeftRunning({ processes }: Means, session: string): Promise<void> {
-  await processes.end(setupKey(session));
+/** Found by the worktree, which several sessions may have had in turn, and which no other home has. */
+async function endLeftRunning(path: string): Promise<void> {
   const others = listProcesses().filter(({ pid }) => pid !== process.pid);
   // Without the mark, it is the person's own: a shell, or an editor that was opened from one.
   const isMarked = ({ pid }: { pid: number }) => 'REEVE_PROCESS' in variablesOf(pid);
-  await endProcesses(havingVariables(others, `REEVE_SESSION=${session}`).filter(isMarked));
+  await endProcesses(havingVariables(others, `REEVE_WORKTREE=${path}`).filter(isMarked));
 }
