@@ -1,7 +1,9 @@
 /** All that a landing does with git. Each step is safe to repeat. */
+
 import { existsSync } from 'node:fs';
 import { type Opened, openPullRequest } from '../../forge/open-pull-request.ts';
 import { Checkout } from '../../git/git.ts';
+import { withCheckoutHooks } from '../../git/hooks.ts';
 import { type BuiltMerge, bringIn, buildMerge, obstacleIn, tipOf } from '../../git/merge.ts';
 import { moveTarget } from '../../git/move-target.ts';
 import { whyBusy } from '../../model/busy.ts';
@@ -111,7 +113,7 @@ export async function pushAsPullRequest(
   const worktree = worktreeOf(session);
   const repository = repositoryFor(live);
   const isThere = existsSync(worktree.path);
-  const root = isThere ? repository.at(worktree.path) : repository;
+  const root = isThere ? await withCheckoutHooks(repository.at(worktree.path), worktree.source) : repository;
   const branch = (isThere && (await root.branch())) || worktree.branch;
   const message =
     wishes.message ?? (await proposeMessage(live, root, await tipOf(root, target), `${commit}^{tree}`));

@@ -1,8 +1,10 @@
 /** Sends the agent what is wrong with its pull request, and queues the landing that will push its mending. */
+
 import { failedRuns, type Review, reviewsByWriters } from '../../forge/evidence.ts';
 import type { Found } from '../../forge/find.ts';
 import type { Forge } from '../../forge/gh.ts';
 import { remoteOf, tipAt } from '../../forge/remote.ts';
+import { withCheckoutHooks } from '../../git/hooks.ts';
 import { beginMerge } from '../../git/merge.ts';
 import { whyBusy } from '../../model/busy.ts';
 import { plural } from '../../model/format.ts';
@@ -102,7 +104,10 @@ async function bringUpToDate(
   const { follower, place } = pushed;
   const { live, signal } = follower.job;
   const { pullRequest, base } = found;
-  const root = sourceOf(follower).at(follower.worktree.path);
+  const root = await withCheckoutHooks(
+    sourceOf(follower).at(follower.worktree.path),
+    follower.worktree.source,
+  );
   const isBehind =
     pullRequest.head !== live.record.session.lastPushed && !(await root.isAncestor(pullRequest.head, 'HEAD'));
   if (!isBehind && !hasConflicts) return null;
