@@ -3,7 +3,7 @@
 import { whyNotArchivable } from '../../model/archive.ts';
 import { describeFew, plural } from '../../model/format.ts';
 import { waitsForPerson } from '../../model/message.ts';
-import { needOf } from '../../model/need.ts';
+import { hasUnhandledPullRequest, needOf } from '../../model/need.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
@@ -84,7 +84,9 @@ function reasonFor(scene: Scene, stop: Stop, record: SessionRecord): [string, St
     case 'question':
       return [isBlocked(record) ? 'is blocked' : 'asks you', theme.attention];
     case 'failure':
-      return [state === 'failed' ? 'failed' : 'has an undelivered message', theme.bad];
+      if (state === 'failed') return ['failed', theme.bad];
+      if (hasUnhandledPullRequest(record.session)) return ['has a pull request to mend', theme.bad];
+      return ['has an undelivered message', theme.bad];
     case 'result':
       return ['has a result', theme.strong];
     case 'landing':
