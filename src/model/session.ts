@@ -10,7 +10,8 @@ import { ItemStatus } from './item.ts';
 import { Landed, Landing } from './landing.ts';
 import { Id, Name, Time } from './marks.ts';
 import { ConversationPoint } from './past-turn.ts';
-import { PullRequest, PullRequestHandling, PullRequestWishes } from './pull-request.ts';
+import { PullRequest, PullRequest, PullRequestHandling, PullRequestWishes } from './pull-request.ts';
+import { ReviewRounds } from './review-rounds.ts';
 import { Spent, Tokens } from './spending.ts';
 import { EndedTurn, Turn } from './turn.ts';
 import { Untold } from './untold.ts';
@@ -35,6 +36,8 @@ export const Settings = z.object({
   plan: z.boolean().optional(),
   /** Short of full access, confine its commands, and do not ask about those. */
   sandbox: z.boolean().optional(),
+  /** How many children it may have at work. With none, it has no tools to delegate. */
+  delegate: z.int().min(0).optional(),
 });
 export type Settings = z.infer<typeof Settings>;
 
@@ -46,7 +49,7 @@ export const AgentSettings = Settings.extend({
 export type AgentSettings = z.infer<typeof AgentSettings>;
 
 /** What the agent reports to be in force. Screens show this, never the settings. */
-export const Mode = Settings.omit({ sandbox: true }).required().extend({
+export const Mode = Settings.omit({ sandbox: true, delegate: true }).required().extend({
   effort: z.string().nullable(),
   /** The operating system confines its commands. */
   sandboxed: z.boolean().optional(),
@@ -126,6 +129,11 @@ export const Session = z.object({
   /** The agent's ids of the conversations that rewinds have moved it away from. */
   leftConversations: z.array(z.string()).optional(),
   goal: Goal.nullish(),
+  reviewRounds: ReviewRounds.nullish(),
+  /** The task that it works on. */
+  task: z.object({ backlog: z.string(), id: z.string() }).nullish(),
+  /** The session that delegated that task. */
+  parent: Id.optional(),
   watch: WatchdogState.optional(),
   /** The pids of its agent, while that is suspended and something waits for it. */
   suspended: z.array(z.number()).nullish(),
