@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { copyFileSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -55,4 +55,20 @@ test("importing from OpenCode runs none of the directory's plugins", { timeout: 
   expect(await world.items('b')).toMatchObject([{ text: 'hello' }, { text: 'OK' }]);
   expect((await world.reeve(['fork', 'b'])).stderr).toContain('which you have not trusted');
   expect(world.file('ran')).toBeNull();
+});
+
+test('a conversation whose folder is gone is imported with the cure, and goes on in another', async () => {
+  const world = await createWorld();
+  const gone = temporaryDirectory();
+  await world.start('a', 'hello', '--agent', 'claude', '--cwd', gone);
+  await world.run('wait', 'a');
+  const { agentSessionId } = (await world.record('a')).session;
+  await world.run('rm', 'a');
+  rmSync(gone, { recursive: true });
+  const imported = await world.reeve(['import', String(agentSessionId), '--agent', 'claude', '--name', 'b']);
+  expect(imported).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('`reeve set b --cwd DIR`') });
+  await world.run('set', 'b', '--cwd', world.project);
+  await world.run('send', 'b', 'once more');
+  await world.run('wait', 'b');
+  expect(world.calls.findLast(({ body }) => body.includes('once more'))?.body).toMatch(/hello.*once more/s);
 });
