@@ -12,6 +12,7 @@ import { history } from './groups/history.ts';
 import { hosts } from './groups/hosts.ts';
 import { idle } from './groups/idle.ts';
 import { keys } from './groups/keys.ts';
+import { landing } from './groups/landing.ts';
 import { links } from './groups/links.ts';
 import { requests } from './groups/requests.ts';
 import { scrolling } from './groups/scrolling.ts';
@@ -37,6 +38,7 @@ const GROUPS: Record<string, Group> = {
   history,
   stored,
   checkpoints,
+  landing,
   idle,
   endurance,
 };

@@ -1,52 +1,21 @@
 /** Takes checkpoints of a large repository in which each turn changes ten files. */
-import { appendFileSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
+import { join } from 'node:path';
 import { Checkpoints } from '../../src/checkpoints/checkpoints.ts';
-import { runGit } from '../../src/checkpoints/run-git.ts';
 import type { Group } from '../rig/figures.ts';
-import { median } from '../rig/samples.ts';
+import { FILES, makeLargeRepository, nameOf } from '../rig/large-repository.ts';
+import { median, time } from '../rig/samples.ts';
 
-const FILES = 50_000;
 const CHANGED = 10;
 const TURNS = 100;
-const LINES = 30;
-/** Git reads a file again for as long as it is no older than the index. */
-const AGEING_MS = 1500;
-
-const nameOf = (number: number) => `package-${number % 40}/folder-${number % 2000}/file-${number}.ts`;
 
 export const checkpoints: Group = async (stage) => {
   const root = mkdtempSync(join(tmpdir(), 'reeve-bench-'));
   stage.onClose(() => rm(root, { recursive: true, force: true }));
   const directory = join(root, 'project');
-  const git = (...args: string[]) => runGit(args, { cwd: directory, env: stage.env });
-  for (let number = 0; number < FILES; number += 1) {
-    const path = join(directory, nameOf(number));
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(
-      path,
-      Array.from({ length: LINES }, (_, line) => `export const value${line} = ${number * line};\n`).join(''),
-    );
-  }
-  writeFileSync(join(directory, '.gitignore'), 'node_modules\n');
-  mkdirSync(join(directory, 'node_modules'));
-  await setTimeout(AGEING_MS);
-  await git('init');
-  await git('add', '.');
-  await git(
-    '-c',
-    'user.name=Bench',
-    '-c',
-    'user.email=bench@example.com',
-    '-c',
-    'gc.auto=0',
-    'commit',
-    '-qm',
-    'First',
-  );
+  const git = await makeLargeRepository(directory, stage.env);
 
   const kept = new Checkpoints(join(root, 'checkpoints'), stage.env);
   const take = () => kept.take({ session: 'bench', directory });
@@ -91,9 +60,3 @@ export const checkpoints: Group = async (stage) => {
     },
   ];
 };
-
-async function time(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}

@@ -21,3 +21,10 @@ export async function interleave<Subject, Sample>(
   }
   return (wanted) => taken.filter(({ subject }) => subject === wanted).map(({ sample }) => sample);
 }
+
+/** In milliseconds. */
+export async function time(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
