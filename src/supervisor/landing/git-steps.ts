@@ -16,7 +16,7 @@ import { commitFound, whyAstray } from '../work/commit-and-merge.ts';
 import { type Survey, survey } from '../work/survey.ts';
 import type { BegunMerge } from './brief.ts';
 import { workplaceOf, worktreeOf } from './plan.ts';
-import { proposeMessage } from './trial/message.ts';
+import { proposeMessage } from '../work/proposed-message.ts';
 
 export interface CommittedWork {
   commit: string;

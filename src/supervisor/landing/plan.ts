@@ -13,7 +13,7 @@ import { foresee } from '../work/commit-and-merge.ts';
 import { lookAt, survey, type Workplace } from '../work/survey.ts';
 import { checksFor, previewChecks } from './trial/checks.ts';
 import { landingConfigOf } from './trial/config.ts';
-import { proposeMessage } from './trial/message.ts';
+import { proposeMessage } from '../work/proposed-message.ts';
 
 export function workplaceOf(live: LiveSession): Workplace {
   const environment = live.environment();

@@ -1,1 +1,0 @@
-export { proposeMessage } from '../../work/proposed-message.ts';
