@@ -32,7 +32,11 @@ export const landing: Group = async (stage, runs) => {
   const warm = [];
   for (let number = 1; number <= runs; number += 1) warm.push(await landOne(number));
   return [
-    { name: 'A landing on 50,000 files, with the tree warm, ms', reeve: median(warm), target: { atMost: 3000 } },
+    {
+      name: 'A landing on 50,000 files, with the tree warm, ms',
+      reeve: median(warm),
+      target: { atMost: 3000 },
+    },
     { name: 'The first landing, which makes that tree, ms', reeve: first },
   ];
 };

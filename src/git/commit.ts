@@ -46,7 +46,8 @@ export function treeOf(root: Checkout, only?: string[]): Promise<string> {
 export async function unresolved(root: Checkout): Promise<string[]> {
   const changed = (...args: string[]) =>
     root.list('diff', '--name-only', '-z', '--no-renames', ...args, '--');
-  const suspects = new Set(await changed('--diff-filter=U'));
+  const unmerged = await root.list('ls-files', '--unmerged', '-z');
+  const suspects = new Set(unmerged.map((entry) => entry.slice(entry.indexOf('\t') + 1)));
   if (await root.commitOf('MERGE_HEAD')) {
     // One that was staged with its markers is no longer unmerged, but still differs from both sides.
     const ours = new Set(await changed('HEAD'));

@@ -1,5 +1,5 @@
 /** The last steps of taking a worktree away. Each can be repeated. */
-import { rm } from 'node:fs/promises';
+import { lstat, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import type { Worktree } from '../model/work.ts';
@@ -26,9 +26,9 @@ export async function forgetWorktree(
 
 /** Some tools, such as Go's, leave folders that nobody may write to. */
 export async function deleteFolder(path: string): Promise<void> {
-  const remove = () => rm(path, { recursive: true, force: true });
-  await remove().catch(async () => {
-    await execa('chmod', ['-R', 'u+rwX', path], { reject: false });
-    await remove();
-  });
+  if (!(await lstat(path).catch(() => null))) return;
+  // Node's own takes several times as long over a large tree, and holds up all other work on files meanwhile.
+  if (!(await execa('rm', ['-rf', '--', path], { reject: false })).failed) return;
+  await execa('chmod', ['-R', 'u+rwX', path], { reject: false });
+  await rm(path, { recursive: true, force: true });
 }

@@ -9,6 +9,8 @@ import { whenFree } from './locks.ts';
 import { REFLOG_ACTION } from './move-script.ts';
 import { checkoutOf } from './repository.ts';
 
+const MOST_NAMED = 100;
+
 const REFLOG_READ = 500;
 
 /** For commits that only stand in for uncommitted work, where the person may have no name set. */
@@ -59,7 +61,9 @@ export async function obstacleIn(
   const operation = await underWayIn(checkout);
   if (operation) return describeUnderWay(operation, checkout);
   const incoming = new Set(await repository.changedBetween(tip, tree));
-  const inTheWay = (await checkout.uncommitted()).filter((path) => incoming.has(path));
+  // Naming them spares git a look at every file.
+  const among = incoming.size <= MOST_NAMED ? [...incoming] : [];
+  const inTheWay = (await checkout.uncommitted(among)).filter((path) => incoming.has(path));
   if (inTheWay.length === 0) return null;
   return `${checkout.path} has uncommitted changes to ${describeFew(inTheWay)}, which the merge would overwrite. Commit or stash them first.`;
 }

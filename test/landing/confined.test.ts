@@ -7,7 +7,9 @@ import { createWorld } from '../rig/world.ts';
 testWithSandbox.each(['codex', 'claude'])(
   "the checks of a sandboxed %s session write their tree, and not the person's checkout or branches",
   async (agent) => {
-    const world = await createWorld({ 'Add a cart': [[{ run: 'echo cart > cart.txt' }], [{ say: 'I added a cart.' }]] });
+    const world = await createWorld({
+      'Add a cart': [[{ run: 'echo cart > cart.txt' }], [{ say: 'I added a cart.' }]],
+    });
     writeFileSync(join(world.root, '.gitconfig'), '[user]\nname = Test\nemail = test@example.invalid\n');
     await world.git('init', '--initial-branch', 'main');
     await world.git('commit', '--allow-empty', '--message', 'Start');

@@ -41,7 +41,11 @@ function list(): Promise<Printout> {
       formatMoment(work.expiresAt),
       restoreCommand(work, chosenHost()),
     ]);
-    const forChecks = (json.checkTrees ?? []).map(({ path, target, usedAt }) => [path, target, formatMoment(usedAt)]);
+    const forChecks = (json.checkTrees ?? []).map(({ path, target, usedAt }) => [
+      path,
+      target,
+      formatMoment(usedAt),
+    ]);
     const parts = [
       unused.length > 0 ? table([['WORKTREE', 'BRANCH', 'WHAT KEEPS IT'], ...unused]) : NONE,
       ...(discarded.length > 0 ? [table([['DISCARDED', 'KEPT UNTIL', 'TO GET IT BACK'], ...discarded])] : []),

@@ -60,11 +60,10 @@ export async function whyUntouchable(source: Checkout, { path, branch }: Removab
 async function whyKeepFiles(own: Checkout): Promise<string | null> {
   const operation = await underWayIn(own);
   if (operation) return `a ${operation} is under way in it`;
-  const uncommitted = await own.uncommitted();
+  const [uncommitted, entries] = await Promise.all([own.uncommitted(), own.list('ls-files', '-v', '-z')]);
   if (uncommitted.length > 0) return `it has uncommitted changes to ${plural(uncommitted.length, 'file')}`;
   const isHidden = (entry: string) => /^[a-zS]/.test(entry) && existsSync(join(own.path, entry.slice(2)));
-  if ((await own.list('ls-files', '-v', '-z')).some(isHidden))
-    return 'git is told not to look at some of its files, which may have changed';
+  if (entries.some(isHidden)) return 'git is told not to look at some of its files, which may have changed';
   return whyKeepCheckedOut(own, whyKeepFiles);
 }
 

@@ -13,10 +13,10 @@ import type { Job } from '../runtime/job.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { aloneInRepository } from '../work/changes.ts';
 import { commitFound, whyAstray } from '../work/commit-and-merge.ts';
+import { proposeMessage } from '../work/proposed-message.ts';
 import { type Survey, survey } from '../work/survey.ts';
 import type { BegunMerge } from './brief.ts';
 import { workplaceOf, worktreeOf } from './plan.ts';
-import { proposeMessage } from '../work/proposed-message.ts';
 
 export interface CommittedWork {
   commit: string;
@@ -34,17 +34,21 @@ function repositoryFor(live: LiveSession): Checkout {
 
 /** After all else that changes the repository, and never under the hands of an agent. */
 function inWorktree<T>({ live, signal }: Job, act: (found: Survey) => Promise<T>): Promise<T> {
-  return aloneInRepository(live, async () => {
-    const { journal, sessions } = live.services;
-    const { path } = worktreeOf(live.record.session);
-    await journal.recover(repositoryFor(live));
-    const found = await survey(workplaceOf(live));
-    signal.throwIfAborted();
-    // A fork or a successor works in the same worktree.
-    const busy = sessions().flatMap((other) => (other.worktree?.path === path && whyBusy(other)) || []);
-    if (busy[0]) throw new Problem('conflict', busy[0]);
-    return act(found);
-  });
+  return aloneInRepository(
+    live,
+    async () => {
+      const { journal, sessions } = live.services;
+      const { path } = worktreeOf(live.record.session);
+      await journal.recover(repositoryFor(live));
+      const found = await survey(workplaceOf(live));
+      signal.throwIfAborted();
+      // A fork or a successor works in the same worktree.
+      const busy = sessions().flatMap((other) => (other.worktree?.path === path && whyBusy(other)) || []);
+      if (busy[0]) throw new Problem('conflict', busy[0]);
+      return act(found);
+    },
+    { recounts: false },
+  );
 }
 
 /** With the person's hooks. Files in which a conflict is still marked are never committed. */
@@ -99,8 +103,11 @@ export async function buildCandidate(
 }
 
 export function putOnTarget(live: LiveSession, target: string, { from, to }: { from: string; to: string }) {
-  return aloneInRepository(live, () =>
-    moveTarget(live.services.journal, repositoryFor(live), target, from, to),
+  return aloneInRepository(
+    live,
+    () => moveTarget(live.services.journal, repositoryFor(live), target, from, to),
+    // Counting takes long in a large worktree, and is in vain for one that goes.
+    { recounts: live.record.session.landing?.wishes.keep === true },
   );
 }
 

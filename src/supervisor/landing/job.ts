@@ -12,6 +12,7 @@ import { releaseWorktree } from '../removal/release.ts';
 import { defineJob, type Job } from '../runtime/job.ts';
 import type { Queues } from '../runtime/queues.ts';
 import type { Reducer, Step } from '../step/step.ts';
+import { recount } from '../work/changes.ts';
 import { briefFor } from './brief.ts';
 import { bringTargetIn, buildCandidate, commitWork, pushAsPullRequest, putOnTarget } from './git-steps.ts';
 import {
@@ -59,6 +60,7 @@ async function carryOut(job: Job): Promise<void> {
 async function tidyUp(job: Job): Promise<void> {
   const leftover = await releaseWorktree(job.live);
   const note = leftover?.keptBecause ? describeLeftover(leftover) : undefined;
+  if (note) await recount(job.live);
   job.apply((step) => finishLanding(step, { archives: !note, note }));
 }
 

@@ -10,10 +10,10 @@ import { refreshGoal, whyUnverifiedNow } from '../goals/freshness.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { rangeOf } from '../work/changes.ts';
 import { foresee } from '../work/commit-and-merge.ts';
+import { proposeMessage } from '../work/proposed-message.ts';
 import { lookAt, survey, type Workplace } from '../work/survey.ts';
 import { checksFor, previewChecks } from './trial/checks.ts';
 import { landingConfigOf } from './trial/config.ts';
-import { proposeMessage } from '../work/proposed-message.ts';
 
 export function workplaceOf(live: LiveSession): Workplace {
   const environment = live.environment();

@@ -45,13 +45,17 @@ export function recount(live: LiveSession): Promise<void> {
 }
 
 /** Runs what commits or merges after all else that does so in the repository, and counts again. */
-export async function aloneInRepository<T>(live: LiveSession, act: () => Promise<T>): Promise<T> {
+export async function aloneInRepository<T>(
+  live: LiveSession,
+  act: () => Promise<T>,
+  { recounts = true } = {},
+): Promise<T> {
   const repository = (await findWork(live))?.repository;
   const { queues, journal } = live.services;
   const { worktree, cwd } = live.record.session;
   const recover = () => journal.recover(live.checkout().at(worktree?.source ?? cwd));
   const done = queues.run(`repository:${repository ?? cwd}`, () => recover().then(act));
-  return done.finally(() => recount(live));
+  return recounts ? done.finally(() => recount(live)) : done;
 }
 
 /** Notes where the session's work starts from, the first time that its directory is found in a repository. */

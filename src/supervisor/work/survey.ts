@@ -88,13 +88,15 @@ async function surveyTree({ worktree, range }: Workplace): Promise<Survey> {
   if (operation && !(operation === 'merge' && worktree))
     throw new Problem('conflict', describeUnderWay(operation, root));
   const hasNoFiles = edited?.length === 0;
-  const submodules = hasNoFiles ? [] : await changedSubmodules(root, edited);
+  const [submodules, unread] = await Promise.all([
+    hasNoFiles ? [] : changedSubmodules(root, edited),
+    findUnread(root, edited),
+  ]);
   if (submodules.length > 0)
     throw new Problem(
       'conflict',
       `The submodule ${describeFew(submodules)} has changes that would be left behind. Commit or discard them in ${root.path} first.`,
     );
-  const unread = await findUnread(root, edited);
   const having = (wanted: string) => unread.filter(({ cause }) => cause === wanted).map(({ path }) => path);
   refuseNested(root, having('repository'));
   refuseUnreadable(root, having('unreadable'));

@@ -1,10 +1,10 @@
 /** Where the trees for checks are kept: a folder for each repository and target, with a record of its own. */
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { execa } from 'execa';
 import { z } from 'zod';
+import { deleteFolder } from '../../git/forget-worktree.ts';
 import { CheckTree } from '../../model/work.ts';
 import type { Environment } from '../../system/environment.ts';
 import { namesIn, readJson } from '../../system/files.ts';
@@ -68,17 +68,8 @@ export async function removeTree(services: Services, home: string, environment: 
     const failure = await tearDown(services, leaving);
     if (failure) services.log(`the tree for checks in ${tree.path}: ${failure}`);
   }
-  for (const name of namesIn(home)) if (name !== RECORD) await removeAll(join(home, name));
-  await removeAll(home);
-}
-
-async function removeAll(path: string): Promise<void> {
-  const remove = () => rm(path, { recursive: true, force: true, maxRetries: 3 });
-  await remove().catch(async () => {
-    // Go, for one, leaves folders that cannot be written.
-    await execa('chmod', ['-R', 'u+rwX', path], { reject: false });
-    await remove();
-  });
+  for (const name of namesIn(home)) if (name !== RECORD) await deleteFolder(join(home, name));
+  await deleteFolder(home);
 }
 
 /** Those of this home of Reeve's. */
