@@ -24,7 +24,10 @@ export const landing: Group = async (stage, runs) => {
     await git('commit', '-qam', 'Move on');
     await setTimeout(AGEING_MS);
     const took = await time(() => stage.run(REEVE, 'land', id, '--check', 'true'));
-    await stage.until(id, ({ session }) => session.landed?.checks.length === 1 && !session.worktree);
+    await stage.until(
+      id,
+      ({ session }) => session.landed?.checks.length === 1 && Boolean(session.worktree?.removed),
+    );
     return took;
   }
 

@@ -78,7 +78,10 @@ export function readMerge(focus: MergeFocus): Effect {
 
 /** The person's own message is a draft. Without one, the proposed message stands. */
 export function commitMessage(view: View, { session, preview }: MergeFocus): string {
-  return editorText(draftOf(view, draftAbout('commit', session))).trim() || (preview?.message ?? '');
+  return (
+    editorText(draftOf(view, draftAbout('commit', session))).trim() ||
+    (preview?.proposedMessage ?? preview?.message ?? '')
+  );
 }
 
 export function conflictsOf({ intent, preview }: MergeFocus): string[] {
