@@ -39,7 +39,7 @@ test('work in a worktree is read, commented on, corrected, merged and exported, 
   await dashboard.waitFor('Nothing conflicts.');
   await dashboard.pressUntil('y', shows('Merged into'));
   expect(readFileSync(join(world.project, 'fee.js'), 'utf8')).toBe('const fee = 5;\n');
-  expect((await world.git('log', '--format=%s')).stdout).toContain('set the fee');
+  expect((await world.git('log', '--format=%s')).stdout).toContain('Update fee.js');
 
   const file = join(world.project, 'a.md');
   await dashboard.pressUntil('E', shows('to a new .md'));
