@@ -10,7 +10,7 @@ import { ItemStatus } from './item.ts';
 import { Landed, Landing } from './landing.ts';
 import { Id, Name, Time } from './marks.ts';
 import { ConversationPoint } from './past-turn.ts';
-import { PullRequest, PullRequest, PullRequestHandling, PullRequestWishes } from './pull-request.ts';
+import { PullRequest, PullRequestHandling, PullRequestWishes } from './pull-request.ts';
 import { ReviewRounds } from './review-rounds.ts';
 import { Spent, Tokens } from './spending.ts';
 import { EndedTurn, Turn } from './turn.ts';
