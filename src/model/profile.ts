@@ -8,6 +8,8 @@ export interface Profile {
   instructions?: string;
   /** Beside those in the agent's own config. */
   mcp?: Record<string, McpServer>;
+  /** Set by the supervisor alone: the `DELEGATION_SERVER` in `mcp` is Reeve's own, so its tools need no asking. */
+  delegates?: boolean;
   forbidTools?: string[];
   contextWindow?: number;
   /** `fast`, or a service tier that the agent knows. */
