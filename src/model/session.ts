@@ -134,6 +134,8 @@ export const Session = z.object({
   task: z.object({ backlog: z.string(), id: z.string() }).nullish(),
   /** The session that delegated that task. */
   parent: Id.optional(),
+  /** The run for which it was made, until that is on record. */
+  awaitedRun: z.object({ id: z.string(), digest: z.string() }).nullish(),
   watch: WatchdogState.optional(),
   /** The pids of its agent, while that is suspended and something waits for it. */
   suspended: z.array(z.number()).nullish(),

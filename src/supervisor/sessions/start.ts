@@ -19,7 +19,10 @@ import { queueMessage } from '../step/outbox.ts';
 import { callOffResume } from '../watchdogs/policy/usage-limit.ts';
 import { settingsHandedOn } from './handed-on.ts';
 
-type Wishes = Params<'session/create'>;
+type Wishes = Params<'session/create'> & {
+  /** It has these from its first step. */
+  fields?: Partial<Session>;
+};
 
 export async function startSession(
   supervisor: Supervisor,
@@ -48,7 +51,7 @@ export async function startSession(
       proof,
       variables: earlier && supervisor.environments.handedOn(earlier.variables, client, choice),
       begin(step) {
-        step.update(place);
+        step.update({ ...asked.fields, ...place });
         const path = pick(earlier?.record.session.environment ?? {}, ['PATH']);
         step.update({ environment: { ...step.session.environment, ...path } });
         open(step);
