@@ -44,12 +44,12 @@ test('the demo stops for a command, a question and an edit, verifies a goal, lan
   await demo.waitFor('turn 2 of 5 · 1 of 1 pass');
 
   expect(read('src/price.js')).not.toContain('Math.round');
-  for (const [index, name] of ['free-shipping', 'api-docs', 'round-prices'].entries()) {
+  for (const name of ['free-shipping', 'api-docs', 'round-prices']) {
     await demo.select(name);
     await demo.pressUntil('M', () => demo.screen().includes(`Land ${name} on main?`));
     await demo.waitFor('node test/loads.js  config');
     await demo.pressUntil('y', () => !demo.screen().includes(`Land ${name} on main?`));
-    await demo.waitFor(`${index + 1} archived`);
+    await demo.waitFor(/Archived in shop.*landed \w{7} on main/s);
   }
   expect(read('docs/api.md')).toContain('# API');
   expect(read('src/price.js')).toContain('Math.round');
