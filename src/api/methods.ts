@@ -1,5 +1,6 @@
 /** The one table of what clients can call. Sessions, messages and requests are named by their whole ids. */
 
+import { DELEGATION_METHODS } from './delegation-methods.ts';
 import { z } from 'zod';
 import { AgentCommand, AgentReport, McpStatus } from '../model/agent.ts';
 import { Decision, LedgerFilter, LedgerRow } from '../model/decision.ts';
@@ -196,6 +197,7 @@ const table = {
   ...REWIND_METHODS,
   ...MOVE_METHODS,
   ...RUN_METHODS,
+  ...DELEGATION_METHODS,
   ...SHELL_METHODS,
 
   /** Notes that the person is looking now. */

@@ -26,6 +26,7 @@ export function sessionJson(session: Session) {
     profile,
     cwd,
     repo: repoOf(session),
+    parent: session.parent ?? null,
     state,
     activity,
     failure,

@@ -1,5 +1,6 @@
 /** A task for `reeve run`, in TOML or JSON, and the schema of its answer. */
 
+import { LIMITS } from '../model/limits.ts';
 import { z } from 'zod';
 import { JsonSchema, MOST_TASK_TURNS, RunId } from '../model/run.ts';
 import { Access, Approvals } from '../model/session.ts';
@@ -9,6 +10,8 @@ import { GoalTable } from './goal-table.ts';
 import { checkPrivate, GrantList } from './grant-file.ts';
 import type { UserFile } from './syntax.ts';
 import { faultAt, parseJson, parseTomlOrJson, readUserFile } from './user-file.ts';
+
+const CHILDREN = `this must be a whole number from 0 to ${LIMITS.children}, as in 3.`;
 
 export const TaskFile = table({
   id: RunId.optional(),
@@ -23,6 +26,7 @@ export const TaskFile = table({
   approvals: choice(Approvals.options).optional(),
   sandbox: Switch.optional(),
   network: Switch.optional(),
+  delegate: z.int(CHILDREN).min(0, CHILDREN).max(LIMITS.children, CHILDREN).optional(),
   add_dir: Texts.optional(),
   timeout: Duration.optional(),
   schema: Text.optional(),

@@ -47,6 +47,9 @@ export const LIMITS = {
   evidenceLength: 4 * KIB,
   /** Entries in one page of the ledger. */
   ledgerPage: 500,
+  /** Tasks that one session delegates in all, and characters of a child's answer that reach it. */
+  children: 50,
+  childAnswerLength: 32 * KIB,
   hosts: 50,
   nameLength: 60,
   /** Characters stored of an item's text or output; past it, the middle is left out. */

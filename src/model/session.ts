@@ -216,6 +216,11 @@ export function holdsAtOnce({ mode }: Pick<Session, 'mode'>, { approvals, ...oth
   return isAsking(approvals) && isAsking(mode?.approvals) && Object.keys(others).length === 0;
 }
 
+/** A child never may, whatever it is given. */
+export function mayDelegate({ settings, parent }: Pick<Session, 'settings' | 'parent'>): boolean {
+  return Boolean(settings.delegate) && parent === undefined;
+}
+
 export function contextPercent({ used, size }: Context): number {
   return size > 0 ? Math.min(100, Math.round((used / size) * 100)) : 0;
 }

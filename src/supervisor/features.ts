@@ -1,5 +1,6 @@
 /** What the features add to the runtime. */
 
+import { offerDelegation } from './delegation/opener.ts';
 import { goalChecks, goalFreshness, goalTime } from './goals/jobs.ts';
 import { goalPolicy } from './goals/policy/index.ts';
 import { pick } from './grants/jobs.ts';
@@ -83,5 +84,5 @@ export const FEATURES: Features = {
     turnPolicy,
   ],
   jobs: Object.values(JOBS),
-  openers: [checkNobodyDrives, offerDenials],
+  openers: [checkNobodyDrives, offerDenials, offerDelegation],
 };

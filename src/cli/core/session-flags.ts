@@ -1,4 +1,5 @@
-import { type Command, Option } from 'commander';
+import { LIMITS } from '../../model/limits.ts';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { Problem } from '../../model/problem.ts';
 import { Access, Approvals, Settings } from '../../model/session.ts';
 import { repeatable } from './command.ts';
@@ -47,7 +48,13 @@ export function withSettingsFlags(command: Command): Command {
     .option('--no-sandbox', 'ask about its commands, and run them with your rights')
     .option('--network', 'let it use the network')
     .option('--no-network', 'take the network away again')
-    .option('--add-dir <dir>', 'let it write there too (repeatable)', repeatable);
+    .option('--add-dir <dir>', 'let it write there too (repeatable)', repeatable)
+    .option('--delegate <n>', 'give it tools to delegate, with this many children at work at once', childCount);
+}
+
+function childCount(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= LIMITS.children) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 0 to ${LIMITS.children}, as in 3.`);
 }
 
 export function settingsFrom({ addDir, ...flags }: SettingsFlags): Settings {

@@ -4,7 +4,7 @@ import type { OpenOptions } from '../../agents/contract.ts';
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
-import type { Session } from '../../model/session.ts';
+import { mayDelegate, type Session } from '../../model/session.ts';
 import type { Ledger } from '../../store/ledger.ts';
 import type { Environment } from '../../system/environment.ts';
 import type { Environments } from '../environment/environments.ts';
@@ -25,9 +25,11 @@ export function setupFor(
 ): AgentSetup {
   const { agent, defaults, profile, digest } = choice;
   const isGone = digest === GONE;
+  // An agent takes its MCP servers as it starts.
+  const tools = mayDelegate(session) ? '+delegation' : '';
   return {
     defaults: isGone ? (session.applied?.settings ?? {}) : defaults,
-    profile: isGone ? (session.applied?.profile ?? '') : digest,
+    profile: isGone ? (session.applied?.profile ?? '') : digest + tools,
     capabilities: isGone ? session.capabilities : agent.capabilities,
     environment() {
       const installation = {

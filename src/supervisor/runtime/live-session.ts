@@ -36,6 +36,10 @@ export interface GivenServices {
   agentFiles: string;
   /** Reeve's own files, which no mode lets an agent edit unasked. */
   ownDirectories: string[];
+  /** Kept apart from the store. It also signs the tokens of sessions that delegate. */
+  fingerprintKey: string;
+  /** How an agent starts the MCP server with the tools for delegating. Each session's token is added to `env`. */
+  delegationTools?: { command: string; args: string[]; env: Record<string, string> };
   clock: Clock;
   log: Log;
   newId(): string;

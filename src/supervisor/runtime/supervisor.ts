@@ -42,7 +42,6 @@ export interface SupervisorOptions extends GivenServices {
   subscribers: Subscribers;
   /** Its own. A session gets of it only the variables that it had, with the same values, before a crash. */
   environment: Environment;
-  fingerprintKey: string;
   logins: Logins;
   /** The values of variables that the last supervisor has handed over. */
   inheritedValues?: string[];

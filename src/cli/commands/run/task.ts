@@ -34,7 +34,7 @@ export async function taskFrom(words: string[], flags: TaskFlags): Promise<Task>
   const pathOf = (flag: string | undefined, key: string | undefined) =>
     flag === undefined ? key && besideFile(key) : absolute(flag);
 
-  const { model, effort, access, approvals, sandbox, network } = file;
+  const { model, effort, access, approvals, sandbox, network, delegate } = file;
   const { plan = false, ...settings } = settingsFrom(flags);
   if (plan && (file.goal || file.turns.some(({ mode }) => mode === 'execute')))
     throw new Problem(
@@ -56,6 +56,7 @@ export async function taskFrom(words: string[], flags: TaskFlags): Promise<Task>
       approvals,
       sandbox,
       network,
+      delegate,
       addDirs: file.add_dir?.map(besideFile),
       ...settings,
     },
