@@ -1,6 +1,5 @@
 /** The one table of what clients can call. Sessions, messages and requests are named by their whole ids. */
 
-import { DELEGATION_METHODS } from './delegation-methods.ts';
 import { z } from 'zod';
 import { AgentCommand, AgentReport, McpStatus } from '../model/agent.ts';
 import { Decision, LedgerFilter, LedgerRow } from '../model/decision.ts';
@@ -16,6 +15,7 @@ import { Settings, TurnSpent } from '../model/session.ts';
 import { DaySpent, Spent } from '../model/spending.ts';
 import { ItemBatch, TranscriptId } from '../model/transcript.ts';
 import { Base, CheckTree, Leftover } from '../model/work.ts';
+import { DELEGATION_METHODS } from './delegation-methods.ts';
 import { GOAL_METHODS } from './goal-methods.ts';
 import { GRANT_METHODS } from './grant-methods.ts';
 import { LAND_METHODS } from './land-methods.ts';

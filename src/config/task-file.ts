@@ -1,7 +1,7 @@
 /** A task for `reeve run`, in TOML or JSON, and the schema of its answer. */
 
-import { LIMITS } from '../model/limits.ts';
 import { z } from 'zod';
+import { LIMITS } from '../model/limits.ts';
 import { JsonSchema, MOST_TASK_TURNS, RunId } from '../model/run.ts';
 import { Access, Approvals } from '../model/session.ts';
 import { Base } from '../model/work.ts';

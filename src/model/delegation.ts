@@ -23,7 +23,14 @@ export const ChildWishes = z.object({
 });
 export type ChildWishes = z.infer<typeof ChildWishes>;
 
-export const Child = TaskStatus.pick({ id: true, title: true, agent: true, state: true, reason: true, spent: true }).extend({
+export const Child = TaskStatus.pick({
+  id: true,
+  title: true,
+  agent: true,
+  state: true,
+  reason: true,
+  spent: true,
+}).extend({
   /** Once it has a worktree. */
   branch: z.string().nullable(),
   /** What it is doing, or how it ended. Not yet cleaned. */

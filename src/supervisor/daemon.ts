@@ -62,6 +62,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
     checkpoints: new Checkpoints(paths.checkpoints, ownEnvironment(), [paths.state]),
     journal: new Journal(paths.journal, ownEnvironment(), log),
     processes,
+    paths,
     worktrees: paths.worktrees,
     scratch: paths.scratch,
     agentFiles: paths.agentFiles,

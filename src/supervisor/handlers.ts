@@ -1,6 +1,7 @@
 /** What each method of the API does. One that no feature handles is a compile error here. */
 
 import type { Handlers } from '../api/server.ts';
+import { createDelegationHandlers } from './delegation/handlers.ts';
 import { createDirectoryHandlers } from './directory/handlers.ts';
 import { createGoalHandlers } from './goals/handlers.ts';
 import { createGrantHandlers } from './grants/handlers.ts';
@@ -34,6 +35,7 @@ export function createHandlers(supervisor: Supervisor, end: End): Handlers {
     ...createRewindHandlers(supervisor),
     ...createMoveHandlers(supervisor),
     ...createRunHandlers(supervisor),
+    ...createDelegationHandlers(supervisor),
     ...createShellHandlers(supervisor),
     ...createProxyHandlers(supervisor),
     ...createRestartHandlers(supervisor, end),

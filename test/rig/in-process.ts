@@ -34,6 +34,7 @@ export function supervisorIn(
     attachments: new Attachments(paths.attachments),
     journal: new Journal(paths.journal, { PATH: process.env.PATH ?? '' }, () => {}),
     processes: new Processes(paths),
+    paths,
     worktrees: paths.worktrees,
     scratch: paths.scratch,
     agentFiles: paths.agentFiles,

@@ -1,5 +1,5 @@
-import { LIMITS } from '../../model/limits.ts';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
 import { Access, Approvals, Settings } from '../../model/session.ts';
 import { repeatable } from './command.ts';
@@ -49,7 +49,11 @@ export function withSettingsFlags(command: Command): Command {
     .option('--network', 'let it use the network')
     .option('--no-network', 'take the network away again')
     .option('--add-dir <dir>', 'let it write there too (repeatable)', repeatable)
-    .option('--delegate <n>', 'give it tools to delegate, with this many children at work at once', childCount);
+    .option(
+      '--delegate <n>',
+      'give it tools to delegate, with this many children at work at once',
+      childCount,
+    );
 }
 
 function childCount(text: string): number {

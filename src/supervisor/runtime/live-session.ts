@@ -1,5 +1,7 @@
 /** A session as its jobs and its features see it, and what they may use. */
+
 import type { Checkpoints } from '../../checkpoints/checkpoints.ts';
+import type { Paths } from '../../config/paths.ts';
 import type { Checkout } from '../../git/git.ts';
 import type { Journal } from '../../git/journal.ts';
 import type { Alert } from '../../model/alert.ts';
@@ -36,10 +38,10 @@ export interface GivenServices {
   agentFiles: string;
   /** Reeve's own files, which no mode lets an agent edit unasked. */
   ownDirectories: string[];
-  /** Kept apart from the store. It also signs the tokens of sessions that delegate. */
+  /** Kept apart from the store. It also signs the proofs of sessions that delegate. */
   fingerprintKey: string;
-  /** How an agent starts the MCP server with the tools for delegating. Each session's token is added to `env`. */
-  delegationTools?: { command: string; args: string[]; env: Record<string, string> };
+  /** By these, a program that an agent starts finds this supervisor. */
+  paths: Pick<Paths, 'home' | 'state'>;
   clock: Clock;
   log: Log;
   newId(): string;
