@@ -30,6 +30,7 @@ import {
   startsWork,
 } from './method.ts';
 import { MOVE_METHODS } from './move-methods.ts';
+import { REVIEW_METHODS } from './review-methods.ts';
 import { REWIND_METHODS } from './rewind-methods.ts';
 import { RUN_METHODS } from './run-methods.ts';
 import { SHELL_METHODS } from './shell-methods.ts';
@@ -191,6 +192,7 @@ const table = {
   ...GRANT_METHODS,
   ...GOAL_METHODS,
   ...WORK_METHODS,
+  ...REVIEW_METHODS,
   ...LAND_METHODS,
   ...WORKTREE_METHODS,
   ...TURN_METHODS,

@@ -49,6 +49,7 @@ export function isAtRest(record: SessionRecord): boolean {
   const { state, goal } = record.session;
   if (busyWith(record, 'opening', 'checkpoint', 'rewind') || state === 'starting' || state === 'working')
     return false;
+  if (busyWith(record, 'review')) return record.requests.length > 0;
   if (busyWith(record, 'landing')) return record.requests.length > 0 || waitsForResume(record);
   return record.requests.length > 0 || !busyWith(record, 'limit-reset') || goal?.state === 'paused';
 }

@@ -4,7 +4,7 @@ import { elide } from '../model/item.ts';
 import { LIMITS } from '../model/limits.ts';
 import { Problem } from '../model/problem.ts';
 import type { ReviewTarget } from '../model/review.ts';
-import { diffOf } from './diff.ts';
+import { type Comparison, diffOf } from './diff.ts';
 import type { Checkout } from './git.ts';
 
 const PLAIN = ['--no-color', '--no-ext-diff', '--no-textconv'];
@@ -43,8 +43,12 @@ async function changesIn(checkout: Checkout, target: ReviewTarget): Promise<stri
   return workSince(checkout, base);
 }
 
-async function workSince(checkout: Checkout, base: string | null): Promise<string> {
-  const files = await diffOf(checkout, { base }, true);
+function workSince(checkout: Checkout, base: string | null): Promise<string> {
+  return workDiff(checkout, { base });
+}
+
+export async function workDiff(checkout: Checkout, comparison: Comparison): Promise<string> {
+  const files = await diffOf(checkout, comparison, true);
   return unifiedDiff(
     files.map((file) => (file.note ? { ...file, diff: `(${file.note})\n${file.diff}` } : file)),
   );

@@ -1,12 +1,14 @@
 import { AGENT_WORK, busyWith } from './busy.ts';
 import { needsPerson } from './landing.ts';
-import { hasUnhandledPullRequest } from './need.ts';
+import { asksAtRest, hasReviewSetback, hasUnhandledPullRequest } from './need.ts';
 import type { SessionRecord } from './overview.ts';
 import { describePullRequest } from './pull-request.ts';
 
 /** A moment at which a person wants to be called. */
 export interface Alert {
   event: 'needs-you' | 'failed' | 'finished';
+  /** Whether the work went as was wished. Null where it only asks something. */
+  outcome: 'good' | 'bad' | null;
   session: string;
   name: string;
   /** The request's summary, the failure, or how the work ended. Not yet cleaned. */
@@ -16,30 +18,51 @@ export interface Alert {
 
 /** Compares two states of a session, so that each moment is reported once however it was reached. */
 export function alertsBetween(before: SessionRecord, after: SessionRecord): Alert[] {
-  const { id, name, failure, state, unread, activity } = after.session;
-  const about = { session: id, name, request: null };
+  const { id, name, failure, state, unread, activity, goal } = after.session;
+  const about = { session: id, name, request: null, outcome: null };
   const alerts = after.requests
     .filter((request) => !before.requests.some((known) => known.id === request.id))
     .map((request): Alert => ({ ...about, event: 'needs-you', text: request.summary, request: request.id }));
-  if (failure && !before.session.failure) alerts.push({ ...about, event: 'failed', text: failure });
+  if (failure && !before.session.failure)
+    alerts.push({ ...about, event: 'failed', outcome: 'bad', text: failure });
   const isBlocked = state === 'needs-you' && after.requests.length === 0;
   if (isBlocked && before.session.state !== 'needs-you')
-    alerts.push({ ...about, event: 'needs-you', text: activity });
+    alerts.push({
+      ...about,
+      event: 'needs-you',
+      outcome: goal?.phase.type === 'blocked' ? 'bad' : null,
+      text: activity,
+    });
 
   const { pullRequest } = after.session;
   if (pullRequest && hasUnhandledPullRequest(after.session) && !hasUnhandledPullRequest(before.session))
-    return [...alerts, { ...about, event: 'needs-you', text: describePullRequest(pullRequest) }];
+    return [
+      ...alerts,
+      { ...about, event: 'needs-you', outcome: 'bad', text: describePullRequest(pullRequest) },
+    ];
 
   // Work that is to land is finished only with its landing.
   if (busyWith(after, 'landing')) return alerts;
   const result = busyWith(before, 'landing') && after.session.landing?.result;
   if (result && result.outcome !== 'cancelled') {
-    const event = needsPerson(result) ? 'needs-you' : 'finished';
-    return alerts.length > 0 ? alerts : [{ ...about, event, text: activity }];
+    const news = needsPerson(result)
+      ? ({ event: 'needs-you', outcome: 'bad' } as const)
+      : ({ event: 'finished', outcome: 'good' } as const);
+    return alerts.length > 0 ? alerts : [{ ...about, ...news, text: activity }];
   }
 
   // An interrupt that the person asked for leaves nothing unread, and a turn with a follow-up is not the end.
-  const wasAtWork = busyWith(before, ...AGENT_WORK, 'checkpoint', 'goal');
-  if (wasAtWork && state === 'idle' && unread) alerts.push({ ...about, event: 'finished', text: activity });
+  const wasAtWork = busyWith(before, ...AGENT_WORK, 'checkpoint', 'goal', 'review');
+  if (wasAtWork && state === 'idle' && unread)
+    alerts.push({ ...about, event: 'finished', outcome: outcomeAtRest(after), text: activity });
   return alerts;
+}
+
+function outcomeAtRest(record: SessionRecord): Alert['outcome'] {
+  const { activityCause, goal, lastTurn } = record.session;
+  if (activityCause === 'review') return hasReviewSetback(record.session) ? 'bad' : 'good';
+  if (activityCause === 'goal')
+    return goal?.state === 'verified' || goal?.state === 'reported-done' ? 'good' : 'bad';
+  if (asksAtRest(record)) return null;
+  return (lastTurn?.status ?? 'completed') === 'completed' ? 'good' : 'bad';
 }

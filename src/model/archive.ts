@@ -11,6 +11,7 @@ function whyNotAtRest(record: SessionRecord): string | null {
   if (goal && isPursued(goal)) return 'has a goal. Pause or clear that, or stop the session.';
   if (state === 'starting' || busyWith(record, ...AGENT_WORK, 'set-up'))
     return 'is still at work. Wait for it, or interrupt it.';
+  if (busyWith(record, 'review')) return 'is being reviewed. Wait for that, or interrupt it.';
   if (busyWith(record, 'landing')) return 'is being landed. Wait for that, or cancel it.';
   // Reeve learns what it does there only afterwards.
   if (elsewhere?.how === 'process') return `runs in ${elsewhere.where}. End it there first.`;

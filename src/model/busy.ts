@@ -1,6 +1,7 @@
 /** The one place that says what a session is busy with. */
 import { isUnderWay } from './landing.ts';
 import type { SessionRecord } from './overview.ts';
+import { isUnderReview } from './review-rounds.ts';
 import type { Session } from './session.ts';
 
 type Subject = Pick<SessionRecord, 'session'> & Partial<SessionRecord>;
@@ -29,6 +30,8 @@ const SIGNS = {
   rewind: ({ session }) => Boolean(session.rewinding),
   /** It may still wait for the agent, or for its turn. */
   landing: ({ session }) => isUnderWay(session.landing),
+  /** Another agent reviews its work, or will when it is done, or it mends what that one found. */
+  review: ({ session }) => isUnderReview(session.reviewRounds) && !session.pausedWork?.review,
   'person-command': ({ session }) => Boolean(session.untold?.some(({ isRunning }) => isRunning)),
 } satisfies Record<string, (subject: Subject) => boolean>;
 
@@ -54,6 +57,11 @@ export function isRewindWaiting(session: Session): boolean {
 
 /** Its work may still change, so a landing waits. */
 export function isWorkUnfinished(subject: Subject): boolean {
+  return isOwnWorkUnfinished(subject) || busyWith(subject, 'review') !== undefined;
+}
+
+/** The same apart from a review, which waits for this. */
+export function isOwnWorkUnfinished(subject: Subject): boolean {
   const others = [
     'request',
     'checkpoint',
@@ -68,7 +76,7 @@ export function isWorkUnfinished(subject: Subject): boolean {
 
 /** Why its files may still change under a commit or a merge. */
 export function whyBusy(session: Session): string | null {
-  return busyWith({ session }, ...AGENT_WORK, 'checkpoint', 'goal', 'set-up', 'rewind')
+  return busyWith({ session }, ...AGENT_WORK, 'checkpoint', 'goal', 'set-up', 'rewind', 'review')
     ? `${session.name} is still at work. Wait for it, or interrupt it.`
     : null;
 }

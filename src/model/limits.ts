@@ -15,6 +15,11 @@ export const LIMITS = {
   messageImages: 20,
   /** Characters of a diff that is sent for review. */
   reviewDiffLength: 200 * KIB,
+  reviewRounds: 10,
+  /** For each round. */
+  reviewMinutes: 20,
+  reviewFindings: 20,
+  findingLength: 1000,
   /** Bytes of a session's diff, and of one file that is compared line by line. */
   diffBytes: 32 * MIB,
   diffFileBytes: 8 * MIB,

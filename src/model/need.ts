@@ -18,18 +18,27 @@ export function needOf(record: SessionRecord): Need | null {
   // Without a request, that is a blocked goal.
   if (state === 'needs-you') return 'question';
   if (state !== 'stopped' && outbox.some(waitsForPerson)) return 'failure';
-  if (state === 'working' || state === 'starting' || busyWith(record, 'goal', 'limit-reset', 'landing'))
+  if (
+    state === 'working' ||
+    state === 'starting' ||
+    busyWith(record, 'goal', 'limit-reset', 'landing', 'review')
+  )
     return null;
   if (state === 'failed') return 'failure';
   if (asksAtRest(record)) return 'question';
   if (setbackOf(session.landing) || hasUnhandledPullRequest(session)) return 'failure';
-  if (unread) return 'result';
+  if (unread) return hasReviewSetback(session) ? 'failure' : 'result';
   return isReadyToLand(session) ? 'landing' : null;
 }
 
 /** It cannot be merged as it is, and no mending is on its way there. */
 export function hasUnhandledPullRequest(session: Session): boolean {
   return troublesOf(session.pullRequest).length > 0 && !busyWith({ session }, 'landing');
+}
+
+/** The last that happened in it is a review that it did not pass. */
+export function hasReviewSetback({ activityCause, reviewRounds }: Session): boolean {
+  return activityCause === 'review' && reviewRounds?.outcome !== 'passed';
 }
 
 /** Its turn ended in a question, which no end of a goal and no merge has overtaken. */
@@ -46,8 +55,10 @@ export function isReadyToLand({
   goal,
   pullRequests,
   activityCause,
+  reviewRounds,
 }: Session): boolean {
   if (!worktree || !work?.files.length || activityCause === 'merge' || pullRequests?.length) return false;
+  if (activityCause === 'review' && reviewRounds?.outcome === 'findings-left') return false;
   const isGoalUnmet = goal?.state === 'paused' || goal?.state === 'exhausted';
   return (lastTurn?.status ?? 'completed') === 'completed' && !isGoalUnmet;
 }

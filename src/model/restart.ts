@@ -5,6 +5,7 @@ import { describeFew, plural } from './format.ts';
 import { isPursued } from './goal.ts';
 import { hostOf } from './host.ts';
 import type { SessionRecord } from './overview.ts';
+import { isUnderReview } from './review-rounds.ts';
 import type { FullRecord } from './run.ts';
 
 const WORK = ['blocking-request', ...AGENT_WORK, 'sent-message', 'background'] as const;
@@ -43,7 +44,7 @@ export function describeWorkAtStake(record: SessionRecord): string {
 
 /** Whether the next supervisor would set it to work unasked. */
 export function goesOnByItself(record: FullRecord): boolean {
-  return hasGoalOrRun(record) || busyWith(record, 'queued-message', 'limit-reset') !== undefined;
+  return hasGoalOrRun(record) || busyWith(record, 'queued-message', 'limit-reset', 'review') !== undefined;
 }
 
 /** One that is neither paused nor over. */
@@ -58,6 +59,7 @@ export function pausedParts({ session, outbox }: SessionRecord) {
   const isCut = turn ? turn.cutByShutdown : lastTurn?.cutByShutdown && isUnfinished;
   return {
     run: pausedWork?.run,
+    review: Boolean(pausedWork?.review) && isUnderReview(session.reviewRounds),
     goal: Boolean(pausedWork && goal?.state === 'paused' && goal.pausedByShutdown),
     turn: Boolean(pausedWork?.turn && isCut && link !== 'stopped'),
     messages: outbox.filter(
@@ -85,7 +87,9 @@ export function adviseResumingAll(paused: SessionRecord[]): string[] {
 
 /** Empty if nothing of it is paused. */
 export function describePausedWork(record: SessionRecord): string {
-  const { run, goal, turn, messages } = pausedParts(record);
+  const { run, goal, turn, review, messages } = pausedParts(record);
   const main = run ? `run ${run}` : goal ? 'its goal' : turn && 'its turn';
-  return [main, messages.length > 0 && plural(messages.length, 'message')].filter(Boolean).join(' and ');
+  return [main, review && 'its review', messages.length > 0 && plural(messages.length, 'message')]
+    .filter(Boolean)
+    .join(' and ');
 }

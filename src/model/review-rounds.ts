@@ -1,6 +1,10 @@
 /** Another agent reviews a session's work, and the session mends what it finds. */
 import { z } from 'zod';
+import { LIMITS } from './limits.ts';
 import { Id, Time } from './marks.ts';
+import { ReviewTarget } from './review.ts';
+
+const USUAL_ROUNDS = 3;
 
 export const ReviewWishes = z.object({
   /** An agent or a profile. */
@@ -8,7 +12,7 @@ export const ReviewWishes = z.object({
   /** The findings go to the session, and it is reviewed again. */
   fix: z.boolean().optional(),
   /** The most reviews. */
-  rounds: z.int().min(1).optional(),
+  rounds: z.int().min(1).max(LIMITS.reviewRounds).optional(),
 });
 export type ReviewWishes = z.infer<typeof ReviewWishes>;
 
@@ -23,14 +27,28 @@ export type Finding = z.infer<typeof Finding>;
 export const ReviewRounds = z.object({
   id: Id,
   wishes: ReviewWishes,
+  /** Without one, all of the session's work. */
+  target: ReviewTarget.optional(),
   /** From 1. */
   round: z.number(),
   phase: z.enum(['reviewing', 'fixing', 'ended']),
   outcome: z.enum(['passed', 'findings-left', 'could-not-review']).nullable(),
   /** Of the latest round. */
   findings: z.array(Finding),
-  /** Why it could not review, with the next step. Not yet cleaned. */
+  /** Of the rounds before that. They went to the session. */
+  handedOver: z.array(Finding).optional(),
+  /** While it is `fixing`: the message with the findings, and whether a crash has cut that turn once already. */
+  fix: z.object({ message: Id, wasCut: z.boolean() }).optional(),
+  /** Why it could not review, or ended before its last round, with the next step. Not yet cleaned. */
   reason: z.string().nullable(),
   endedAt: Time.nullable(),
 });
 export type ReviewRounds = z.infer<typeof ReviewRounds>;
+
+export function isUnderReview(rounds: ReviewRounds | null | undefined): boolean {
+  return Boolean(rounds && rounds.phase !== 'ended');
+}
+
+export function mostRoundsOf({ fix, rounds = USUAL_ROUNDS }: ReviewWishes): number {
+  return fix ? rounds : 1;
+}

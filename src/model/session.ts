@@ -160,6 +160,8 @@ export const Session = z.object({
       /** The run that it ended. */
       run: z.string().optional(),
       messages: z.array(Id),
+      /** Its rounds of review. */
+      review: z.boolean().optional(),
     })
     .nullish(),
   /** Why the last start or turn failed, with the next step. */
@@ -167,8 +169,8 @@ export const Session = z.object({
 
   /** What it is doing, or how it ended: one line of the agent's text, not yet cleaned. */
   activity: z.string(),
-  /** Set where the activity tells how the goal came to rest, or that the work is merged. The next activity takes it away. */
-  activityCause: z.enum(['goal', 'merge']).optional(),
+  /** Set where the activity tells how the goal or a review came to rest, or that the work is merged. The next activity takes it away. */
+  activityCause: z.enum(['goal', 'merge', 'review']).optional(),
   /** A turn has ended since the person last looked. */
   unread: z.boolean(),
   /** Put out of sight, whole and searchable. */

@@ -16,13 +16,16 @@ export function alertCommand(config: () => Config, log: Log): (alert: Alert, ses
   let queue = Promise.resolve();
   let waiting = 0;
 
-  async function run({ event, session, name, text, request }: Alert, { agent, cwd }: Session): Promise<void> {
+  async function run(
+    { event, outcome, session, name, text, request }: Alert,
+    { agent, cwd }: Session,
+  ): Promise<void> {
     const [program, ...args] = config().alerts.command ?? [];
     if (!program) return;
     // Its text is likely to end up in a terminal or a notification.
     const shown = request ? revealLine(text) : cleanLine(text);
     await execa(expandHome(program, process.env), args, {
-      input: `${JSON.stringify({ event, session, name: cleanLine(name), agent, cwd, text: shown, request })}\n`,
+      input: `${JSON.stringify({ event, outcome, session, name: cleanLine(name), agent, cwd, text: shown, request })}\n`,
       cwd: homedir(),
       stdout: 'ignore',
       stderr: 'inherit',

@@ -15,6 +15,8 @@ import { personCommand } from './person-commands/job.ts';
 import { pullRequestJob } from './pull-requests/job.ts';
 import { pullRequestPolicy } from './pull-requests/policy.ts';
 import { restartPolicy } from './restart/policy/index.ts';
+import { reviewJob } from './review/job.ts';
+import { reviewPolicy } from './review/policy/index.ts';
 import { rewindJob } from './rewind/job.ts';
 import { rewindPolicy } from './rewind/policy.ts';
 import { runAnswer, runDeadline, runGoal, runPreparation, runReceipt } from './runs/jobs.ts';
@@ -64,6 +66,7 @@ const JOBS: JobTable = {
   'mcp-cause': mcpCause,
   'person-command': personCommand,
   rewind: rewindJob,
+  review: reviewJob,
   landing: landingJob,
 };
 
@@ -78,6 +81,7 @@ export const FEATURES: Features = {
     watchdogPolicy,
     goalPolicy,
     runPolicy,
+    reviewPolicy,
     landingPolicy,
     archivePolicy,
     untoldPolicy,

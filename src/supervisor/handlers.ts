@@ -13,6 +13,7 @@ import { createShellHandlers } from './person-commands/handlers.ts';
 import { createWorktreeHandlers } from './removal/handlers.ts';
 import { createRestartHandlers } from './restart/handlers.ts';
 import type { End } from './restart/shut-down.ts';
+import { createReviewHandlers } from './review/handlers.ts';
 import { createRewindHandlers } from './rewind/handlers.ts';
 import { createRunHandlers } from './runs/handlers.ts';
 import type { Supervisor } from './runtime/supervisor.ts';
@@ -29,6 +30,7 @@ export function createHandlers(supervisor: Supervisor, end: End): Handlers {
     ...createGrantHandlers(supervisor),
     ...createGoalHandlers(supervisor),
     ...createWorkHandlers(supervisor),
+    ...createReviewHandlers(supervisor),
     ...createLandHandlers(supervisor),
     ...createWorktreeHandlers(supervisor),
     ...createTurnHandlers(supervisor),

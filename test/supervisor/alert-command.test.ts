@@ -17,8 +17,14 @@ test('with no dashboard open, the command gets each alert as JSON on standard in
       .slice(0, -1)
       .map((line) => JSON.parse(line));
   await expect.poll(alerts).toEqual([
-    { ...about, event: 'needs-you', text: 'wants to run echo $(touch x)\\x1b[2J', request: request.id },
-    { ...about, event: 'finished', text: 'All done', request: null },
+    {
+      ...about,
+      event: 'needs-you',
+      outcome: null,
+      text: 'wants to run echo $(touch x)\\x1b[2J',
+      request: request.id,
+    },
+    { ...about, event: 'finished', outcome: 'good', text: 'All done', request: null },
   ]);
 });
 

@@ -3,7 +3,7 @@
 import { type Alert, alertsBetween } from '../../model/alert.ts';
 import { countsOf } from '../../model/counts.ts';
 import { hostOf } from '../../model/host.ts';
-import { asksAtRest } from '../../model/need.ts';
+import { asksAtRest, needOf } from '../../model/need.ts';
 import type { Overview, SessionRecord } from '../../model/overview.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Change, perform } from '../core/change.ts';
@@ -97,7 +97,8 @@ function stillHolds(scene: Scene, alert: Alert): boolean {
   const record = recordOf(scene, alert.session);
   switch (alert.event) {
     case 'needs-you':
-      if (alert.request === null) return record !== undefined && isBlocked(record);
+      if (alert.request === null)
+        return record !== undefined && (isBlocked(record) || needOf(record) === 'failure');
       return record?.requests.some(({ id }) => id === alert.request) ?? false;
     case 'failed':
       return Boolean(record?.session.failure);
@@ -117,11 +118,12 @@ function wording(scene: Scene, alerts: Alert[]): string {
     const name = cleanLine(only.name);
     if (only.request !== null) return `${name} ${revealLine(only.text)}`;
     // The end of a turn is not the end of the work, so its own words stand alone.
-    if (only.event === 'finished' && only.text) return `${name}: ${cleanLine(only.text)}`;
-    return [`${name} ${verbOf(only.event, 1)}`, cleanLine(only.text)].filter(Boolean).join(': ');
+    if (kindOf(only) === 'finished' && only.text) return `${name}: ${cleanLine(only.text)}`;
+    return [`${name} ${verbOf(kindOf(only), 1)}`, cleanLine(only.text)].filter(Boolean).join(': ');
   }
-  const eventOf = ({ event, session }: Alert) => (asksAtRest(recordOf(scene, session)) ? 'needs-you' : event);
-  const groups = (['needs-you', 'failed', 'finished'] as const).flatMap((wanted) => {
+  const eventOf = (alert: Alert) =>
+    asksAtRest(recordOf(scene, alert.session)) ? 'needs-you' : kindOf(alert);
+  const groups = (['needs-you', 'failed', 'fell-short', 'finished'] as const).flatMap((wanted) => {
     const names = new Set(
       alerts.filter((alert) => eventOf(alert) === wanted).map(({ name }) => cleanLine(name)),
     );
@@ -146,6 +148,14 @@ const titleFor = keepLast((records: SessionRecord[]): string => {
   return ['reeve', parts.filter(Boolean).join(', ')].filter(Boolean).join(': ');
 });
 
-function verbOf(event: Alert['event'], count: number): string {
-  return { 'needs-you': needYou(count), failed: 'failed', finished: 'replied' }[event];
+type Kind = Alert['event'] | 'fell-short';
+
+function kindOf({ event, outcome }: Alert): Kind {
+  return event === 'finished' && outcome === 'bad' ? 'fell-short' : event;
+}
+
+function verbOf(kind: Kind, count: number): string {
+  return { 'needs-you': needYou(count), failed: 'failed', 'fell-short': 'fell short', finished: 'replied' }[
+    kind
+  ];
 }

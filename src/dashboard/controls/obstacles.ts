@@ -15,7 +15,8 @@ export function isRunning(record: SessionRecord): boolean {
 
 export function isAgentAtWork(record: SessionRecord): boolean {
   return (
-    record.session.state === 'starting' || busyWith(record, ...AGENT_WORK, 'blocking-request') !== undefined
+    record.session.state === 'starting' ||
+    busyWith(record, ...AGENT_WORK, 'blocking-request', 'review') !== undefined
   );
 }
 

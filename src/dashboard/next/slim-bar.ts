@@ -3,7 +3,7 @@
 import { whyNotArchivable } from '../../model/archive.ts';
 import { describeFew, plural } from '../../model/format.ts';
 import { waitsForPerson } from '../../model/message.ts';
-import { hasUnhandledPullRequest, needOf } from '../../model/need.ts';
+import { hasReviewSetback, hasUnhandledPullRequest, needOf } from '../../model/need.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
@@ -86,6 +86,7 @@ function reasonFor(scene: Scene, stop: Stop, record: SessionRecord): [string, St
     case 'failure':
       if (state === 'failed') return ['failed', theme.bad];
       if (hasUnhandledPullRequest(record.session)) return ['has a pull request to mend', theme.bad];
+      if (hasReviewSetback(record.session)) return ['did not pass its review', theme.bad];
       return ['has an undelivered message', theme.bad];
     case 'result':
       return ['has a result', theme.strong];

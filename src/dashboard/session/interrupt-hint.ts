@@ -8,6 +8,6 @@ import { type Scene, selectedRecord } from '../core/scene.ts';
 export function hintAtInterrupt(scene: Scene): Change {
   const record = selectedRecord(scene);
   const key = keyOf(scene, 'session.interrupt');
-  const canInterrupt = record && busyWith(record, ...AGENT_WORK) && !whyNotDriven(record.session);
+  const canInterrupt = record && busyWith(record, ...AGENT_WORK, 'review') && !whyNotDriven(record.session);
   return canInterrupt && key ? notify('done', `It goes on working. ${key} interrupts it.`) : {};
 }

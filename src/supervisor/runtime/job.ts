@@ -29,6 +29,7 @@ export type JobName =
   | 'take-back'
   | 'person-command'
   | 'rewind'
+  | 'review'
   | 'landing'
   | 'hidden-placeholders'
   | 'session-folders'

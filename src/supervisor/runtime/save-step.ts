@@ -25,6 +25,7 @@ export function saveStep(
     session.untold !== before.session.untold ||
     session.rewinding !== before.session.rewinding ||
     session.landing?.phase !== before.session.landing?.phase ||
+    session.reviewRounds !== before.session.reviewRounds ||
     revokedGrants.length > 0 ||
     changes.some(({ type }) => type !== 'session-changed');
   return store.transaction(holdsPromise ? 'power-loss' : 'crash', () => {
@@ -63,7 +64,7 @@ function isDormant(record: FullRecord, jobs: JobKind[]): boolean {
   const { state, link, elsewhere, suspended, pausedWork, archived } = record.session;
   const isLetGo = link === 'stopped' || (link === 'closed' && (state === 'idle' || archived === true));
   const hasLooseEnds =
-    busyWith(record, ...AGENT_WORK, 'request', 'rewind', 'landing') ||
+    busyWith(record, ...AGENT_WORK, 'request', 'rewind', 'landing', 'review') ||
     record.outbox.length > 0 ||
     elsewhere ||
     pausedWork;

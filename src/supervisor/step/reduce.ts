@@ -62,5 +62,5 @@ function stateOf(record: SessionRecord): SessionState {
   if (session.failure) return 'failed';
   if (busyWith(record, 'set-up')) return 'starting';
   if (session.goal?.state === 'needs-you') return 'needs-you';
-  return hasWork || busyWith(record, 'sent-message') ? 'working' : 'idle';
+  return hasWork || busyWith(record, 'sent-message', 'review') ? 'working' : 'idle';
 }

@@ -56,12 +56,15 @@ function joinWhenDone(step: Step, landing: Landing): void {
 }
 
 function whyNotDone({ session, outbox }: Step, { phase, queuedAt }: Landing): string | null {
-  const { failure, goal, lastTurn } = session;
+  const { failure, goal, lastTurn, reviewRounds } = session;
   const turn = lastTurn && lastTurn.endedAt >= queuedAt ? lastTurn : undefined;
   if (failure) return 'the session failed. Resume it';
   if (outbox.some(waitsForPerson)) return 'it has messages that wait for you. Send or remove them';
   if (turn && turn.status !== 'completed') return 'its turn was cut short. Have it go on';
   if (turn && goal?.state === 'needs-you') return 'its goal needs you. See to that';
+  const wasReviewedMeanwhile = phase === 'waiting' && (reviewRounds?.endedAt ?? -1) >= queuedAt;
+  if (wasReviewedMeanwhile && reviewRounds?.outcome !== 'passed')
+    return 'it did not pass its review. See to that';
   // After a hand-back the checks judge the work, whatever else the agent offers to do.
   if (turn?.endsInQuestion && phase === 'waiting' && !goal)
     return 'its turn ended in a question. Answer that';

@@ -11,7 +11,8 @@ export const restartPolicy: Policy = {
     // A run that the shutdown has ended stops its session by itself, perhaps only under the next supervisor.
     const isCalledOff = (type === 'stop-asked' && !step.record.run?.ending) || type === 'interrupt-asked';
     if (isCalledOff) step.update({ pausedWork: null });
-    else if (type === 'work-begun') step.update({ pausedWork: { ...pausedWork, run: undefined } });
+    else if (type === 'work-begun')
+      step.update({ pausedWork: { ...pausedWork, run: undefined, review: undefined } });
   },
   decide(step) {
     if (step.around.phase === 'ending') return;

@@ -2,6 +2,7 @@
 import { AGENT_WORK, busyWith } from '../../../model/busy.ts';
 import { type Goal, isPursued } from '../../../model/goal.ts';
 import { describePausedWork, hasGoalOrRun, pausedParts } from '../../../model/restart.ts';
+import { isUnderReview } from '../../../model/review-rounds.ts';
 import type { Run } from '../../../model/run.ts';
 import type { Turn } from '../../../model/turn.ts';
 import { tellGoal } from '../../goals/policy/reducers.ts';
@@ -35,9 +36,10 @@ export function pauseForNextSupervisor(step: Step): void {
   const { session } = step;
   if (!busyWith(step, ...AGENT_WORK) || isWatched(step)) {
     closeForNow(step);
-  } else if (hasGoalOrRun(step.record)) {
+  } else if (hasGoalOrRun(step.record) || busyWith(step, 'review')) {
+    const isDriven = hasGoalOrRun(step.record) && session.turn?.purpose === 'work';
     step.update({
-      pausedWork: { goesOn: true, turn: session.turn?.purpose !== 'work', messages: idsOf(step, 'sent') },
+      pausedWork: { goesOn: true, turn: !isDriven, messages: idsOf(step, 'sent') },
     });
     markTurn(step, 'The supervisor was shut down during this turn. The work goes on when it starts again.');
     closeForNow(step);
@@ -66,6 +68,7 @@ function pauseUntilResumed(step: Step, run?: string): void {
     turn: turn ? !isDriven : earlier.turn || Boolean(!run && busyWith(step, 'limit-reset')),
     run: run ?? earlier.run,
     messages: [...messages],
+    ...(isUnderReview(step.session.reviewRounds) && { review: true }),
   };
   if (describePausedWork({ ...step.record, session: { ...step.session, pausedWork } }))
     step.update({ pausedWork });
