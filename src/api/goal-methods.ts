@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Goal, GoalDraft, GoalPreview } from '../model/goal.ts';
+import { Budget, Goal, GoalDraft, GoalPreview } from '../model/goal.ts';
 import { Created, changes, continuesWork, Nothing, OfSession, reads, startsWork } from './method.ts';
 import { ignorable } from './vocabulary.ts';
 
@@ -15,6 +15,14 @@ export const GOAL_METHODS = {
   'goal/pause': changes(OfSession, Nothing),
   /** For a goal that is paused or blocked. It pins the pinned files anew, as they are now. */
   'goal/resume': continuesWork(OfSession, Nothing),
+  /**
+   * Adds to what is left of each budget that is named. With none, it has all of them afresh. An exhausted goal goes
+   * on, and so does a run that ended with it or ran out of time. The result names that run.
+   */
+  'goal/extend': continuesWork(
+    OfSession.extend({ budget: Budget.partial().optional() }),
+    z.object({ run: z.string().optional() }),
+  ),
   /** Archives it, and ends its grants. A running turn goes on. */
   'goal/clear': changes(OfSession, Nothing),
   /** The session's earlier goals with their evidence, oldest first. `refresh` first holds a verified present goal to the files. */

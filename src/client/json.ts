@@ -3,7 +3,7 @@
 import type { BackgroundTask } from '../model/background.ts';
 import type { LedgerRow } from '../model/decision.ts';
 import { unifiedDiff } from '../model/file-change.ts';
-import { budgetUsed, type Goal } from '../model/goal.ts';
+import { budgetUsed, changedNothing, type Goal } from '../model/goal.ts';
 import { resultOf } from '../model/goal-wording.ts';
 import { type Grant, grantState } from '../model/grant.ts';
 import { hostOf } from '../model/host.ts';
@@ -88,6 +88,7 @@ export function goalJson(goal: Goal) {
     objective,
     state,
     stale: goal.stale ?? false,
+    changedNothing: changedNothing(goal),
     reason,
     turns,
     criteria,

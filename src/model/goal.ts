@@ -101,6 +101,8 @@ export const Goal = z.object({
   objective: z.string(),
   criteria: z.array(Criterion),
   budget: Budget,
+  /** As it was set, once it has been extended. */
+  firstBudget: Budget.optional(),
   checkLimitMs: z.number(),
   /** Whether the checks run in the session's sandbox. Otherwise they have the person's rights. */
   sandboxed: z.boolean(),
@@ -138,6 +140,8 @@ export const Goal = z.object({
   sawFailure: z.boolean(),
   /** A digest of the working tree as the latest turn found it. */
   tree: z.string(),
+  /** No turn that was checked has changed a file. */
+  untouched: z.boolean().optional(),
   turnsWithoutProgress: z.number(),
   endedAt: Time.nullable(),
 });
@@ -158,6 +162,11 @@ export function checksOf({ criteria = [] }: Pick<GoalDraft, 'criteria'>): string
 
 export function isFinished({ endedAt }: Goal): boolean {
   return endedAt !== null;
+}
+
+/** It ended as met, with the files as they were when it was set. */
+export function changedNothing({ state, untouched }: Goal): boolean {
+  return Boolean(untouched) && (state === 'verified' || state === 'reported-done');
 }
 
 /** Neither paused nor finished. */

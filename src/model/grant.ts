@@ -76,6 +76,8 @@ export const Grant = z.object({
       at: Time,
       /** It ended with an attempt at a run, and the next attempt puts it back in force. */
       withRun: z.boolean().optional(),
+      /** It ended with its goal, and extending that puts it back in force. */
+      withGoal: z.boolean().optional(),
     })
     .nullable(),
 });

@@ -24,6 +24,10 @@ export class Runs {
     return this.db.documents(Run, 'SELECT data FROM runs WHERE id = ?', id)[0];
   }
 
+  ofSession(session: string): Run | undefined {
+    return this.db.documents(Run, 'SELECT data FROM runs WHERE session = ?', session)[0];
+  }
+
   receipt(id: string): RunReceipt | undefined {
     const sql = 'SELECT receipt AS data FROM runs WHERE id = ? AND receipt IS NOT NULL';
     return this.db.documents(RunReceipt, sql, id)[0];

@@ -110,6 +110,7 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   await pin('goal set a Finish --check false --budget-turns 1');
   await pin('goal pause a');
   await pin('goal show a');
+  await pin('goal extend a --for 1h');
   await pin('goal resume a');
   await pin('goal clear a');
   await pin('review a --base main~1');

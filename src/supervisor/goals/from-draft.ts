@@ -34,7 +34,7 @@ export function toGoal(draft: GoalDraft, session: Session, { now, ...facts }: Ci
     ...facts,
     objective: draft.objective.trim(),
     criteria,
-    budget: budgetOf(draft, session),
+    budget: budgetOf(draft.budget, session),
     checkLimitMs,
     pins: pinFiles(draft.pins ?? [], session.cwd),
     reviewer: { agent: reviewer ?? null, network: reviewerNetwork },
@@ -51,6 +51,7 @@ export function toGoal(draft: GoalDraft, session: Session, { now, ...facts }: Ci
     report: null,
     results: [],
     sawFailure: false,
+    untouched: true,
     turnsWithoutProgress: 0,
     endedAt: null,
   };
@@ -71,7 +72,7 @@ function checkCount(field: string, count: number, most: number): void {
     refuse(field, `give a whole number from 1 to ${most.toLocaleString('en-US')}.`);
 }
 
-function budgetOf({ budget: given = {} }: GoalDraft, session: Session): Budget {
+export function budgetOf(given: Partial<Budget> = {}, session: Session): Budget {
   const usual = DEFAULT_BUDGET;
   const { usd = usual.usd, tokens = usual.tokens, ms = usual.ms, turns = usual.turns } = given;
   const { failures = usual.failures } = given;

@@ -8,7 +8,8 @@ import { refreshGoal } from './freshness.ts';
 import { clearGoal, pauseGoal, resumeGoal, setGoal, unfinishedGoal } from './policy/reducers.ts';
 import { previewGoal, setGoalFrom } from './set.ts';
 
-type GoalMethod = Extract<keyof Handlers, `goal/${string}`>;
+/** Extending a goal concerns its run too, and is with the runs. */
+type GoalMethod = Exclude<Extract<keyof Handlers, `goal/${string}`>, 'goal/extend'>;
 
 export function createGoalHandlers(supervisor: Supervisor): Pick<Handlers, GoalMethod> {
   const { store } = supervisor.options;

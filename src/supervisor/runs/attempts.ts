@@ -49,7 +49,7 @@ export function currentReceipt(supervisor: Supervisor, run: Run): RunReceipt {
   );
 }
 
-function lastTerms({ grants, wait, startedAt, deadline }: Run): AttemptTerms {
+export function lastTerms({ grants, wait, startedAt, deadline }: Run): AttemptTerms {
   return {
     grants: grants.flatMap(({ draft, inTask }) => (inTask ? draft : [])),
     wait,

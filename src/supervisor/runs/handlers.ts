@@ -5,11 +5,12 @@ import { Problem } from '../../model/problem.ts';
 import type { Run } from '../../model/run.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { currentReceipt } from './attempts.ts';
+import { extendWork } from './extend.ts';
 import { startRun } from './start.ts';
 
 const LISTED_RUNS = 100;
 
-type RunMethod = Extract<keyof Handlers, `run/${string}`>;
+type RunMethod = Extract<keyof Handlers, `run/${string}` | 'goal/extend'>;
 
 export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMethod> {
   const { store } = supervisor.options;
@@ -25,6 +26,7 @@ export function createRunHandlers(supervisor: Supervisor): Pick<Handlers, RunMet
   return {
     'run/start': (task, caller) =>
       startRun(supervisor, task, { environment: supervisor.environmentOf(caller), caller }),
+    'goal/extend': (params, caller) => extendWork(supervisor, params, caller),
     'run/interrupt': async ({ run }) => {
       await supervisor.runners.get(known(run).session)?.abandonRun('You interrupted it.');
       return {};

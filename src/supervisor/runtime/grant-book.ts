@@ -107,11 +107,17 @@ export class GrantBook {
       const stored = store.grants.byId(id);
       return stored?.unreadable ? deny : stored?.ended?.withRun;
     });
-    if (ended.length === 0) return;
+    this.reopen(ended);
+  }
+
+  /** Puts them in force as they are given, but with the uses that they had left. */
+  reopen(grants: Grant[]): void {
+    const { store } = this.deps;
+    if (grants.length === 0) return;
     store.transaction('power-loss', () => {
-      for (const grant of ended) store.grants.reopen(grant);
+      for (const grant of grants) store.grants.reopen({ ...grant, ended: null });
     });
-    this.reread(ended.map(({ id }) => id));
+    this.reread(grants.map(({ id }) => id));
   }
 
   /** Adds a file's new entries, and revokes the grants that have left it, all or nothing. */

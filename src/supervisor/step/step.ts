@@ -185,7 +185,10 @@ export class Step {
     this.receipt = receipt;
   }
 
-  revokeGrants(which: (grant: Grant) => boolean, cause: { why: string; withRun?: boolean }): void {
+  revokeGrants(
+    which: (grant: Grant) => boolean,
+    cause: { why: string; withRun?: boolean; withGoal?: boolean },
+  ): void {
     const { grants, now } = this.around.grantSnapshot();
     for (const grant of grants.filter((each) => !each.ended && which(each)))
       this.revokedGrants.push({ ...grant, ended: { how: 'revoked', at: now, ...cause } });

@@ -62,6 +62,17 @@ export function addGoal(program: Command): void {
     printing((name: string) => control(name, 'goal/resume')),
   );
   subcommand(
+    'extend <session>',
+    'let an exhausted goal or run go on; with no flags, it has its first budgets afresh',
+    'extend fix-login --budget-turns 10 --for 2h',
+  )
+    .option('--budget-usd <amount>', 'this many more dollars')
+    .option('--budget-tokens <count>', 'this many more tokens, as in 500k')
+    .option('--budget-turns <count>', 'this many more turns')
+    .option('--budget-failures <count>', 'this many more failed turns')
+    .option('--for <duration>', 'this much more time')
+    .action(printing(extend));
+  subcommand(
     'clear <session>',
     'archive its goal, and end the grants that came with it',
     'clear fix-login',
@@ -126,6 +137,18 @@ function control(name: string, method: 'goal/pause' | 'goal/resume'): Promise<Pr
   return withSession(name, async (source, { session: { id } }) => {
     await source.call(method, { session: id });
     return printoutOf(goalOf(source, id));
+  });
+}
+
+function extend(name: string, flags: Pick<Flags, 'json'>): Promise<Printout> {
+  const { budget } = draftOf('', { ...flags, sandbox: true });
+  return withSession(name, async (source, { session: { id } }) => {
+    const { run = null } = await source.call('goal/extend', { session: id, budget });
+    const { goal } = recordOf(source, id).session;
+    return {
+      json: { ...(goal && goalJson(goal)), run },
+      text: [goal && goalText(goal), run && `Run ${run} goes on.`].filter(Boolean).join('\n\n'),
+    };
   });
 }
 

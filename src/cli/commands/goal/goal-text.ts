@@ -13,6 +13,7 @@ export function goalText(goal: Goal): string {
     criteria.map((_, index) => criterionText(goal, index)).join('\n'),
     table(describeBudgets(goal, Date.now()).map(({ name, text }) => [name, text])),
     pins.map(({ path }) => `Pinned: ${revealLine(path)}`).join('\n'),
+    goal.state === 'exhausted' && '`reeve goal extend` lets it go on.',
     hasChecks && !isFinished(goal) && rights,
     criteria.length === 0 && !isFinished(goal) && "It has no check, so it can end only on the agent's word.",
   ]

@@ -13,6 +13,7 @@ import type { FailureCause } from '../../../model/turn.ts';
 
 export const MOST_TURNS_WITHOUT_PROGRESS = 3;
 const ALL_PASSED = 'All of its criteria passed.';
+const NOTHING_CHANGED = 'No file has changed since it was set.';
 const FIRST_RETRY_MS = 5000;
 const LONGEST_RETRY_MS = 10 * 60_000;
 /** Trying again cannot help with these. */
@@ -126,7 +127,7 @@ function react(goal: Goal, event: GoalEvent, now: number): Goal {
   }
 }
 
-function phaseOnResuming({ phase, report, turns }: Goal, asItWas = false): Goal['phase'] {
+export function phaseOnResuming({ phase, report, turns }: Goal, asItWas = false): Goal['phase'] {
   // The files may have changed since the checks passed.
   if (phase.type === 'review') return { type: 'checks' };
   if (phase.type !== 'blocked' || asItWas) return phase;
@@ -164,6 +165,7 @@ function afterChecks(goal: Goal, event: Extract<GoalEvent, { type: 'checked' }>,
   const next: Goal = {
     ...withResults(goal, event.results),
     tree: event.treeAfter,
+    ...(goal.untouched && { untouched: event.treeBefore === goal.tree }),
     ...(event.content && { passedOn: event.content }),
     turnsWithoutProgress: hasProgressed ? 0 : goal.turnsWithoutProgress + 1,
   };
@@ -182,12 +184,17 @@ function seemsOver(goal: Goal): boolean {
 
 function conclude(goal: Goal, now: number): Goal {
   if (goal.criteria.length === 0) {
-    return finish(goal, 'reported-done', 'The agent says that it is done. Nothing was checked.', now);
+    return finish(goal, 'reported-done', whyMet(goal), now);
   }
   const isMet = goal.criteria.every((_, index) =>
     goal.results.some(({ criterion, passed }) => criterion === index && passed),
   );
-  return isMet ? finish(goal, 'verified', ALL_PASSED, now) : goOn(goal);
+  return isMet ? finish(goal, 'verified', whyMet(goal), now) : goOn(goal);
+}
+
+function whyMet({ criteria, untouched }: Goal): string {
+  const reason = criteria.length > 0 ? ALL_PASSED : 'The agent says that it is done. Nothing was checked.';
+  return untouched ? `${reason} ${NOTHING_CHANGED}` : reason;
 }
 
 function goOn(goal: Goal): Goal {
@@ -223,7 +230,7 @@ function afterItsEnd(goal: Goal, event: GoalEvent): Goal {
   if (event.content !== goal.passedOn)
     return outdate(compared, 'The files have changed since it was verified.');
   const { stale, ...fresh } = compared;
-  return { ...fresh, reason: ALL_PASSED };
+  return { ...fresh, reason: whyMet(goal) };
 }
 
 function outdate(goal: Goal, reason: string): Goal {

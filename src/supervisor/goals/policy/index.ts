@@ -44,7 +44,10 @@ function revokeGrantsOfEndedGoals(step: Step): void {
   const { id, goal } = step.session;
   if (goal === undefined) return;
   const kept = [undefined, goal && !isFinished(goal) ? goal.id : undefined];
-  step.revokeGrants((grant) => grant.session === id && !kept.includes(grant.goal), { why: 'its goal ended' });
+  step.revokeGrants((grant) => grant.session === id && !kept.includes(grant.goal), {
+    why: 'its goal ended',
+    withGoal: true,
+  });
 }
 
 function pursue(step: Step): void {

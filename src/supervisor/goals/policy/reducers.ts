@@ -41,9 +41,10 @@ export function clearGoal(step: Step): void {
 export function unfinishedGoal(record: SessionRecord): Goal {
   const goal = presentGoal(record.session);
   if (!isFinished(goal)) return goal;
+  const other = goal.state === 'exhausted' ? ' Or let it go on with `reeve goal extend`.' : '';
   throw new Problem(
     'conflict',
-    `The goal has ended as ${goal.state}. Set another that follows it: ${goal.id}.`,
+    `The goal has ended as ${goal.state}. Set another that follows it: ${goal.id}.${other}`,
   );
 }
 
