@@ -13,6 +13,7 @@ await bundle(
     'components/main-dashboard.ts',
     'src/cli/main-status.ts',
     'src/cli/main-hook.ts',
+    'src/delegation-tools/main-delegation-tools.ts',
     'src/sandbox/main-sandbox.ts',
   ],
   outdir,

@@ -70,7 +70,7 @@ export class Conversation implements Connection, PeerListener {
     this.sessionId = sessionId;
     this.choices = new Choices(peer, sessionId, offer);
     this.family = new Family(cwd, emit, clock);
-    this.requests = new OpenRequests(emit, clock);
+    this.requests = new OpenRequests(emit, clock, options.profile);
     this.reports = new Reports(emit);
     if (!greeting.agentCapabilities.sessionCapabilities?.systemPrompt)
       this.instructions = profile.instructions;

@@ -1,8 +1,11 @@
 /** The requests that the agent waits on. Each gets exactly one reply. */
+
 import { randomUUID } from 'node:crypto';
 import type { Decision } from '../../model/decision.ts';
+import type { Profile } from '../../model/profile.ts';
 import { type Clock, sleep } from '../../system/clock.ts';
 import type { Emit } from '../contract.ts';
+import { isDelegationCall } from '../delegation-calls.ts';
 import type { Translated } from './requests.ts';
 import { CommandInput, type ToolCall } from './tool-call.ts';
 
@@ -33,6 +36,7 @@ export class OpenRequests {
   constructor(
     private readonly emit: Emit,
     private readonly clock: Clock,
+    private readonly profile: Profile,
   ) {}
 
   /** Resolves with the reply. */
@@ -89,9 +93,10 @@ export class OpenRequests {
   }
 
   private show(key: string, { shown, subagent, call }: Open): void {
+    const standing = isDelegationCall(this.profile, shown.content) && { withinMode: true };
     this.emit({
       type: 'request',
-      request: { key, item: call?.id, content: shown.content, subagent, blocking: true },
+      request: { key, item: call?.id, content: shown.content, subagent, blocking: true, ...standing },
     });
   }
 }

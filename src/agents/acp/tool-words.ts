@@ -1,11 +1,19 @@
 /** The plain line for a call, from its kind. The protocol leaves the input open: these names are the common ones. */
+
 import type { ToolKind } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
+import { delegationWords } from '../delegation-calls.ts';
 import { type CallWords, fetches, reads, searches, searchesWeb } from '../retrievals.ts';
 
 const Input = z.record(z.string(), z.unknown()).catch({});
 
-export function toolWords(call: { kind: ToolKind; input: unknown; paths: string[]; cwd: string }): CallWords {
+export function toolWords(call: {
+  kind: ToolKind;
+  label: string;
+  input: unknown;
+  paths: string[];
+  cwd: string;
+}): CallWords {
   const { kind, paths, cwd } = call;
   const input = Input.parse(call.input);
   const path = input.filePath ?? input.file_path ?? input.path ?? input.dir_path;
@@ -21,6 +29,6 @@ export function toolWords(call: { kind: ToolKind; input: unknown; paths: string[
       if (input.method !== undefined && input.method !== 'GET') return {};
       return input.url === undefined && input.query ? searchesWeb(input.query) : fetches(input.url);
     default:
-      return {};
+      return delegationWords(call.label, input);
   }
 }

@@ -1,4 +1,5 @@
 /** Makes Claude Code ask, and keeps each of its requests waiting until the supervisor answers. */
+
 import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
@@ -12,6 +13,7 @@ import type {
 import { z } from 'zod';
 import type { Decision } from '../../model/decision.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
+import { isDelegationCall } from '../delegation-calls.ts';
 import type { AutoVerdicts } from './auto-verdicts.ts';
 import {
   listedHostRequests,
@@ -28,7 +30,7 @@ import type { Screening } from './screening.ts';
 
 export const Input = z.record(z.string(), z.unknown()).catch({});
 
-interface Surroundings extends Pick<OpenOptions, 'cwd' | 'isForbidden'> {
+interface Surroundings extends Pick<OpenOptions, 'cwd' | 'profile' | 'isForbidden'> {
   screening: Screening;
   modes: Modes;
   autoVerdicts: AutoVerdicts;
@@ -176,7 +178,8 @@ export class Asking {
   }
 
   private standingOf(call: Call, { content }: Translated<unknown>): Partial<Asker> {
-    const { modes, screening } = this.around;
+    const { modes, screening, profile } = this.around;
+    if (isDelegationCall(profile, content)) return { withinMode: true };
     // The person's own sandbox asks about a new host in every mode.
     if (content.kind === 'domain' && !modes.confines) return { askedByRule: true };
     const passes = call.sandbox === 'inside' && content.extras.length === 0 && screening.passesInPlan(call);

@@ -75,6 +75,7 @@ export class Conversation implements Connection {
     const asking: Asking = new Asking(
       {
         cwd,
+        profile: options.profile,
         isForbidden: options.isForbidden,
         screening,
         modes: listener.modes,

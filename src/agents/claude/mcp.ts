@@ -4,6 +4,7 @@ import type { McpServerConfig } from '@anthropic-ai/claude-agent-sdk';
 import { z } from 'zod';
 import { repositoryOf } from '../../git/layout.ts';
 import type { McpStatus } from '../../model/agent.ts';
+import { DELEGATION_SERVER } from '../../model/delegation-tools.ts';
 import type { McpServer, Profile } from '../../model/profile.ts';
 import { type Clock, sleep } from '../../system/clock.ts';
 import type { Environment } from '../../system/environment.ts';
@@ -33,8 +34,13 @@ const Statuses = z.array(
   }),
 );
 
-export function serversOfProfile({ mcp = {} }: Profile): Record<string, McpServerConfig> {
-  return mapValues(mcp, withTransport);
+export function serversOfProfile({ mcp = {}, delegates }: Profile): Record<string, McpServerConfig> {
+  const servers = mapValues(mcp, withTransport);
+  const own = delegates && mcp[DELEGATION_SERVER];
+  // Otherwise the tools hide behind a search, and the first turn may start without them.
+  return own && 'command' in own
+    ? { ...servers, [DELEGATION_SERVER]: { ...own, alwaysLoad: true } }
+    : servers;
 }
 
 function withTransport(server: McpServer): McpServerConfig {

@@ -5,6 +5,7 @@ import type { MessageMode } from '../../model/message.ts';
 import { readableJson } from '../../model/readable-json.ts';
 import { parseJson } from '../../system/json.ts';
 import { unwrapShell } from '../../system/shell-wrapper.ts';
+import { delegationWords } from '../delegation-calls.ts';
 import { titled } from '../retrievals.ts';
 import { shellRetrievals } from '../shell-retrievals.ts';
 import { toJson } from '../to-json.ts';
@@ -60,6 +61,7 @@ export function toItem(item: ThreadItem, place: Place): ItemContent | null {
         ...common,
         kind: 'tool',
         text: `${item.server}.${item.tool}`,
+        ...delegationWords(`${item.server}.${item.tool}`, item.arguments),
         input: toJson(item.arguments),
         output,
       };

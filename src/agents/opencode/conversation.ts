@@ -97,6 +97,7 @@ export class Conversation implements Connection {
         models,
         requestsFile,
         knownUpTo: () => this.visit.beganAfter,
+        profile: options.profile,
         settings: () => this.settings,
         isSandboxed: () => this.sandbox.isOn,
         verdictOn: (asked, persona) => verdictOn(asked, persona, lease.rulebook, permission),

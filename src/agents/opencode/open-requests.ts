@@ -1,8 +1,10 @@
 import { relative } from 'node:path';
 import type { Decision } from '../../model/decision.ts';
+import type { Profile } from '../../model/profile.ts';
 import type { RequestContent } from '../../model/request.ts';
 import type { Settings } from '../../model/session.ts';
 import { sleep } from '../../system/clock.ts';
+import { isDelegationCall } from '../delegation-calls.ts';
 import { noticeItem } from '../items.ts';
 import { unlessNotFound } from './api.ts';
 import { EDITING_TOOLS } from './edits.ts';
@@ -20,6 +22,7 @@ interface Open extends Pending {
 
 /** What a request is held against before the supervisor sees it. */
 export interface Terms {
+  profile: Profile;
   settings(): Settings;
   isSandboxed(): boolean;
   verdictOn(asked: Asked, persona: string | undefined): Verdict;
@@ -69,9 +72,11 @@ export class OpenRequests {
     this.open.set(asked.id, request);
     this.list.keep([...this.open.values()]);
     const subagent = thread.subagent?.name ?? null;
+    const standing =
+      !askedByRule && isDelegationCall(this.terms.profile, content) ? { withinMode: true } : { askedByRule };
     this.context.emit({
       type: 'request',
-      request: { key: asked.id, item: call?.id, content, subagent, blocking: true, askedByRule },
+      request: { key: asked.id, item: call?.id, content, subagent, blocking: true, ...standing },
     });
   }
 

@@ -1,5 +1,7 @@
 /** The plain line for each of OpenCode's own tools. Any other is shown by its name and arguments. */
+
 import { shortPath } from '../../model/format.ts';
+import { delegationWords } from '../delegation-calls.ts';
 import { type CallWords, fetches, reads, searches, searchesWeb, titled } from '../retrievals.ts';
 
 export function toolWords(tool: string, input: Record<string, unknown>, cwd: string): CallWords {
@@ -23,6 +25,6 @@ export function toolWords(tool: string, input: Record<string, unknown>, cwd: str
     case 'invalid':
       return titled('A call that could not be made', input.tool);
     default:
-      return {};
+      return delegationWords(tool, input);
   }
 }

@@ -80,6 +80,7 @@ function inBothDialects(
       todos: todos.map((todo) => ({ ...todo, priority: 'medium' })),
     });
   }
+  if ('mcp' in act) return both(`mcp__${act.server}__${act.mcp}`, `${act.server}_${act.mcp}`, act.input);
   if ('delegate' in act) {
     const input = { description: act.name, prompt: act.delegate };
     return both(

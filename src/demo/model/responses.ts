@@ -145,6 +145,10 @@ function toolCall(act: ToolAct, model: string): object {
       ? functionCall('spawn_agent', { message: act.delegate }, 'multi_agent_v1')
       : functionCall('spawn_agent', { task_name: act.name, message: act.delegate }, 'collaboration');
   }
+  if ('mcp' in act)
+    return isClassic
+      ? functionCall(act.mcp, act.input, `mcp__${act.server}`)
+      : scriptCall(`mcp__${act.server}__${act.mcp}`, act.input);
   if (act.tool === 'exec') return { type: 'custom_tool_call', name: 'exec', input: act.input };
   return functionCall(act.tool, act.input, act.namespace);
 }

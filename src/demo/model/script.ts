@@ -31,6 +31,8 @@ export type Act =
   /** Proposes a written plan, in plan mode. */
   | { propose: string }
   | { delegate: string; name: string }
+  /** Calls a tool of an MCP server. */
+  | { mcp: string; server: string; input: object }
   | { tool: string; namespace?: string; input: unknown }
   /** Holds the stream open until the promise settles. */
   | { until: Promise<unknown> }

@@ -1,6 +1,8 @@
 /** The plain line for each of Claude Code's own tools. Any other is shown by its name and arguments. */
+
 import { z } from 'zod';
 import { shortPath } from '../../../model/format.ts';
+import { delegationWords } from '../../delegation-calls.ts';
 import { type CallWords, fetches, reads, searches, searchesWeb, titled } from '../../retrievals.ts';
 
 type Input = Record<string, unknown>;
@@ -50,5 +52,5 @@ const WORDS = new Map<string, (input: Input, cwd: string) => CallWords>(
 );
 
 export function toolWords(tool: string, input: Input, cwd: string): CallWords {
-  return WORDS.get(tool)?.(input, cwd) ?? {};
+  return WORDS.get(tool)?.(input, cwd) ?? delegationWords(tool, input);
 }

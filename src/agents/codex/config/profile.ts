@@ -1,4 +1,5 @@
 /** A profile of Reeve's as Codex's config. It adds to the person's own, and lifts none of their limits. */
+import { DELEGATION_SERVER } from '../../../model/delegation-tools.ts';
 import { Problem } from '../../../model/problem.ts';
 import type { McpServer, Profile } from '../../../model/profile.ts';
 import { listAt, merge, type Table, tableAt, tableWith } from './tables.ts';
@@ -9,13 +10,22 @@ const SWITCHES = new Map<string, Table>([
   ['web_search', NO_WEB_SEARCH],
 ]);
 
-export function profileConfig({ mcp = {}, forbidTools = [], contextWindow }: Profile, below: Table): Table {
+/** Codex would ask about each call, hide the tools behind a search, and start a turn without them after a second. */
+const DELEGATION = tableWith(['mcp_servers', DELEGATION_SERVER], {
+  default_tools_approval_mode: 'approve',
+  omit_tools_from: ['deferred'],
+  required: true,
+  startup_timeout_sec: 60,
+});
+
+export function profileConfig(profile: Profile, below: Table): Table {
+  const { mcp = {}, delegates, forbidTools = [], contextWindow } = profile;
   const servers = Object.entries(mcp).map(([name, server]) =>
     tableWith(['mcp_servers', name], toEntry(server)),
   );
   return forbidTools.reduce(
     (config, tool) => merge(config, forbidding(tool, merge(below, config))),
-    merge(...servers, { model_context_window: contextWindow }),
+    merge(...servers, delegates ? DELEGATION : {}, { model_context_window: contextWindow }),
   );
 }
 
