@@ -6,7 +6,7 @@ import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
 import { needYou, STATE_MARKS } from '../src/dashboard/session/states.ts';
 import { noticeLines } from '../src/dashboard/shell/layout.ts';
 import { DOT, theme } from '../src/dashboard/widgets/theme.ts';
-import { formatAge, formatCost, formatTotal } from '../src/model/format.ts';
+import { formatAge, formatCostOf, formatTotal } from '../src/model/format.ts';
 import type { SessionRecord } from '../src/model/overview.ts';
 import type { SessionState } from '../src/model/session.ts';
 import { dayOf } from '../src/model/spending.ts';
@@ -94,7 +94,7 @@ function spentToday({ source, now }: Scene): Span[] {
   const today = source.overview?.today;
   if (today?.day !== dayOf(now)) return [];
   const { tokens, costUsd } = today;
-  if (costUsd) return [span(`${formatCost(costUsd)} today`, theme.quiet)];
+  if (costUsd) return [span(`${formatCostOf(today)} today`, theme.quiet)];
   return tokens.input + tokens.output > 0 ? [span(`${formatTotal(tokens)} tokens today`, theme.quiet)] : [];
 }
 

@@ -9,6 +9,7 @@ import { Id, Name, Time } from '../model/marks.ts';
 import { Message, MessageMode, Uploads } from '../model/message.ts';
 import { Overview } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
+import { Report } from '../model/report.ts';
 import { ReviewTarget } from '../model/review.ts';
 import { Hit } from '../model/search.ts';
 import { Settings, TurnSpent } from '../model/session.ts';
@@ -202,6 +203,8 @@ const table = {
   ...DELEGATION_METHODS,
   ...SHELL_METHODS,
 
+  /** What landed since then and what did not, what was denied, what reviews found, and the cost. */
+  'report/read': reads(z.object({ since: Time }), Report),
   /** Notes that the person is looking now. */
   'away/seen': changes(Nothing, Nothing),
   /** What happened since they last were, or null if they never were. */

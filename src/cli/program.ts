@@ -21,6 +21,7 @@ import { addMoves } from './commands/moves/commands.ts';
 import { addNew } from './commands/new.ts';
 import { addProxy } from './commands/proxy.ts';
 import { addReclaim } from './commands/reclaim.ts';
+import { addReport } from './commands/report/commands.ts';
 import { addReview } from './commands/review.ts';
 import { addRewind } from './commands/rewind.ts';
 import { addRun } from './commands/run/commands.ts';
@@ -69,6 +70,7 @@ const COMMANDS = [
   addGrants,
   addGoal,
   addLedger,
+  addReport,
   addProxy,
   addHost,
   addCompletion,

@@ -13,6 +13,7 @@ import type { Message } from '../model/message.ts';
 import type { PullRequest } from '../model/pull-request.ts';
 import { repoOf } from '../model/repository.ts';
 import type { Request } from '../model/request.ts';
+import type { ReviewRounds } from '../model/review-rounds.ts';
 import { isSandboxed, type Session } from '../model/session.ts';
 
 export function sessionJson(session: Session) {
@@ -38,6 +39,7 @@ export function sessionJson(session: Session) {
     context,
     tokens,
     costUsd,
+    partialCost: session.partialCost,
     subagents,
     goal: session.goal ? goalJson(session.goal) : null,
     ownership: session.ownership,
@@ -45,6 +47,7 @@ export function sessionJson(session: Session) {
     agentSessionId: session.agentSessionId,
     worktree: worktree ? { path: worktree.path, branch: worktree.branch, target: worktree.target } : null,
     changes: work ? { added: work.added, removed: work.removed, files: work.files } : null,
+    review: session.reviewRounds ? reviewJson(session.reviewRounds) : null,
     pullRequests: session.pullRequests ?? [],
     landing: session.landing ? landingJson(session.landing) : null,
     landed: session.landed ? { ...session.landed, pullRequest: session.landed.pullRequest ?? null } : null,
@@ -89,6 +92,7 @@ export function goalJson(goal: Goal) {
     state,
     stale: goal.stale ?? false,
     changedNothing: changedNothing(goal),
+    partialCost: goal.spent.partialCost,
     reason,
     turns,
     criteria,
@@ -138,4 +142,24 @@ export function ledgerJson({ request, reply, seq, grants = [], fact, repo, ...en
 
 export function itemJson({ session, seq, ...item }: Item) {
   return item;
+}
+
+export function reviewJson({
+  wishes,
+  phase,
+  outcome,
+  round,
+  findings,
+  handedOver = [],
+  reason,
+}: ReviewRounds) {
+  return {
+    reviewer: wishes.agent,
+    phase,
+    outcome,
+    rounds: round,
+    findings,
+    earlierFindings: handedOver,
+    reason,
+  };
 }

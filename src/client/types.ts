@@ -15,6 +15,8 @@ export interface Session {
   failure: string | null;
   context: { used: number; size: number } | null;
   costUsd: number | null;
+  /** Only if the cost leaves out tokens, as those of a reviewer that reports none. */
+  partialCost?: { unpricedTokens: number };
 }
 
 /** Its texts are the agent's own. Clean them before they reach a terminal. */

@@ -10,6 +10,7 @@ const CHATTER = new Set([
   'context',
   'tokens',
   'costUsd',
+  'partialCost',
   'turnSpent',
   'work',
   'goal',

@@ -2,6 +2,7 @@
 import type { Method, Params, Result } from '../api/methods.ts';
 import type { LedgerRow } from '../model/decision.ts';
 import { describeError, Problem } from '../model/problem.ts';
+import { joinReports } from '../model/report.ts';
 import { addSpent, type DaySpent } from '../model/spending.ts';
 
 export interface Answer<M extends Method> {
@@ -45,6 +46,16 @@ export function createGatherers(askAll: AskAll): Gatherers {
       days: sumByDay((await results('usage/read', {})).flatMap(({ days }) => days)),
       turns: [],
     }),
+
+    'report/read': async (params) => {
+      const { answers, failures } = await askAll('report/read', () => params);
+      if (answers.length === 0) throw failures[0]?.error;
+      const missing = failures.map(({ host, error }) => ({
+        host: host ?? 'local',
+        reason: describeError(error),
+      }));
+      return { ...joinReports(answers.map(({ result }) => result)), missing };
+    },
 
     'ledger/list': async (filter) => {
       const cursor = new Map(cursors.get(filter.before ?? 0));

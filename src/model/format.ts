@@ -1,4 +1,4 @@
-import { dayOf, type Tokens } from './spending.ts';
+import { dayOf, type Spent, type Tokens } from './spending.ts';
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
@@ -59,6 +59,11 @@ export function formatTotal({ input, output }: Tokens): string {
 /** `$3.12`. What would round to nothing is `<$0.01`, since it was not free. */
 export function formatCost(usd: number): string {
   return usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`;
+}
+
+/** `$3.12`, or `$3.12 (partial)` if it covers only some of the agents. Null if none reports a cost. */
+export function formatCostOf({ costUsd, partialCost }: Omit<Spent, 'tokens'>): string | null {
+  return costUsd === null ? null : `${formatCost(costUsd)}${partialCost ? ' (partial)' : ''}`;
 }
 
 /** Relative if it is inside `cwd`, else with `~` for `home`. The result is not cleaned. */

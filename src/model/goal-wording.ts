@@ -31,7 +31,10 @@ export function describeBudgets(goal: Goal, now: number): BudgetLine[] {
   return BUDGETS.flatMap(([name, key, format]) => {
     const [amount, limit] = [used[key] ?? 0, goal.budget[key]];
     if (limit === null) return [];
-    return [{ name, text: `${format(amount)} of ${format(limit)}`, share: Math.min(1, amount / limit) }];
+    const mark = key === 'usd' && goal.spent.partialCost ? ' (partial)' : '';
+    return [
+      { name, text: `${format(amount)}${mark} of ${format(limit)}`, share: Math.min(1, amount / limit) },
+    ];
   });
 }
 

@@ -180,6 +180,7 @@ export const Session = z.object({
   context: Context.nullable(),
   tokens: Tokens.nullable(),
   costUsd: z.number().nullable(),
+  partialCost: Spent.shape.partialCost,
   /** The running turn, or else the last. */
   turnSpent: Spent.extend({ startedAt: Time }).nullable(),
   createdAt: Time,

@@ -4,7 +4,12 @@ export const Tokens = z.object({ input: z.number(), output: z.number() });
 export type Tokens = z.infer<typeof Tokens>;
 
 /** Cached tokens count as input. The cost is null where the agent reports none: Reeve never estimates it. */
-export const Spent = z.object({ tokens: Tokens, costUsd: z.number().nullable() });
+export const Spent = z.object({
+  tokens: Tokens,
+  costUsd: z.number().nullable(),
+  /** Only if the cost leaves out some of the tokens, because whoever spent those reports none. */
+  partialCost: z.object({ unpricedTokens: z.number() }).optional(),
+});
 export type Spent = z.infer<typeof Spent>;
 
 export const NOTHING_SPENT: Spent = { tokens: { input: 0, output: 0 }, costUsd: null };
@@ -18,11 +23,33 @@ export function dayOf(time: number): string {
   return new Date(time - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
-export function addSpent(a: Spent, b: Spent): Spent {
+export function spentOf(tokens: Tokens, costUsd: number | null, unpricedTokens: number): Spent {
   return {
-    tokens: { input: a.tokens.input + b.tokens.input, output: a.tokens.output + b.tokens.output },
-    costUsd: a.costUsd === null ? b.costUsd : a.costUsd + (b.costUsd ?? 0),
+    tokens,
+    costUsd,
+    ...(costUsd !== null && unpricedTokens > 0 && { partialCost: { unpricedTokens } }),
   };
+}
+
+/** Just the spending of a session or a turn. */
+export function spentBy({
+  tokens,
+  costUsd,
+  partialCost,
+}: Omit<Spent, 'tokens'> & { tokens: Tokens | null }): Spent {
+  return spentOf(tokens ?? NOTHING_SPENT.tokens, costUsd, partialCost?.unpricedTokens ?? 0);
+}
+
+function unpricedIn({ tokens, costUsd, partialCost }: Spent): number {
+  return costUsd === null ? tokens.input + tokens.output : (partialCost?.unpricedTokens ?? 0);
+}
+
+export function addSpent(a: Spent, b: Spent): Spent {
+  return spentOf(
+    { input: a.tokens.input + b.tokens.input, output: a.tokens.output + b.tokens.output },
+    a.costUsd === null ? b.costUsd : a.costUsd + (b.costUsd ?? 0),
+    unpricedIn(a) + unpricedIn(b),
+  );
 }
 
 /** How much a running total has grown. One that has shrunk was reset, so all of it is new. */
@@ -30,5 +57,6 @@ export function growthOf(before: Spent, now: Spent): Spent {
   const input = now.tokens.input - before.tokens.input;
   const output = now.tokens.output - before.tokens.output;
   const costUsd = now.costUsd === null ? null : now.costUsd - (before.costUsd ?? 0);
-  return input < 0 || output < 0 || (costUsd ?? 0) < 0 ? now : { tokens: { input, output }, costUsd };
+  if (input < 0 || output < 0 || (costUsd ?? 0) < 0) return now;
+  return spentOf({ input, output }, costUsd, unpricedIn(now) - unpricedIn(before));
 }

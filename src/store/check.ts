@@ -4,9 +4,11 @@ import { z } from 'zod';
 import { LedgerEntry } from '../model/decision.ts';
 import { describeUnreadableDenial, Grant } from '../model/grant.ts';
 import { Message } from '../model/message.ts';
+import { PastLanding } from '../model/report.ts';
 import { RewindRecord } from '../model/rewind-record.ts';
 import { Run, RunReceipt } from '../model/run.ts';
 import { TurnSpent } from '../model/session.ts';
+import { Spent } from '../model/spending.ts';
 import { TurnRecord } from '../model/turn-record.ts';
 import { JsonColumn, TextColumn } from './columns.ts';
 import type { Database } from './database.ts';
@@ -114,9 +116,21 @@ const KINDS: Kind[] = [
     describe: (id) => `A rewind of session ${id} cannot be read, so it cannot be undone.`,
   },
   {
+    table: 'landings',
+    key: 'seq',
+    schema: PastLanding,
+    describe: () => 'A past landing cannot be read, and is left out of reports.',
+  },
+  {
+    table: 'minutes',
+    key: 'at',
+    schema: Spent,
+    describe: () => 'The usage of a minute cannot be read, and is left out of reports.',
+  },
+  {
     table: 'days',
     key: 'day',
-    data: "json_object('day', day, 'input', input, 'output', output, 'cost', cost)",
+    data: "json_object('day', day, 'input', input, 'output', output, 'cost', cost, 'unpriced', unpriced)",
     schema: DayRow,
     describe: (day) => `The usage of ${day} cannot be read, and is left out.`,
   },

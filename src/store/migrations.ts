@@ -189,6 +189,12 @@ export const MIGRATIONS = [
 
   ALTER TABLE items ADD COLUMN saved_at INTEGER;
 
+  CREATE TABLE landings (seq INTEGER PRIMARY KEY, at INTEGER NOT NULL, data TEXT NOT NULL);
+  CREATE INDEX landings_by_time ON landings (at);
+
+  CREATE TABLE minutes (at INTEGER PRIMARY KEY, data TEXT NOT NULL);
+  ALTER TABLE days ADD COLUMN unpriced INTEGER;
+
   -- Of earlier turns, only the messages that began them are known.
   INSERT INTO turn_records (session, number, data)
   SELECT session, number, json_object(

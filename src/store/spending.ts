@@ -1,13 +1,26 @@
 import { z } from 'zod';
 import { TurnSpent } from '../model/session.ts';
-import { addSpent, type DaySpent, dayOf, NOTHING_SPENT, Spent } from '../model/spending.ts';
+import { addSpent, type DaySpent, dayOf, NOTHING_SPENT, Spent, spentOf } from '../model/spending.ts';
 import type { Database } from './database.ts';
 
 export const DayRow = z
-  .object({ day: z.string(), input: z.number(), output: z.number(), cost: z.number().nullable() })
-  .transform(({ day, input, output, cost }): DaySpent => ({ day, tokens: { input, output }, costUsd: cost }));
+  .object({
+    day: z.string(),
+    input: z.number(),
+    output: z.number(),
+    cost: z.number().nullable(),
+    unpriced: z.number().nullable(),
+  })
+  .transform(
+    ({ day, input, output, cost, unpriced }): DaySpent => ({
+      day,
+      ...spentOf({ input, output }, cost, unpriced ?? 0),
+    }),
+  );
 
-/** Tokens and cost, by turn and by day. A day's total outlasts the sessions that made it. */
+const MINUTE_MS = 60_000;
+
+/** Tokens and cost, by turn, by day and by minute. The last two outlast the sessions that made them. */
 export class Spending {
   constructor(private readonly db: Database) {}
 
@@ -44,9 +57,22 @@ export class Spending {
   }
 
   addToDay(now: number, spent: Spent): void {
-    const { tokens, costUsd } = addSpent(this.dayAt(now), spent);
-    const sql = 'REPLACE INTO days (day, input, output, cost) VALUES (?, ?, ?, ?)';
-    this.db.run(sql, dayOf(now), tokens.input, tokens.output, costUsd);
+    const { tokens, costUsd, partialCost } = addSpent(this.dayAt(now), spent);
+    const sql = 'REPLACE INTO days (day, input, output, cost, unpriced) VALUES (?, ?, ?, ?, ?)';
+    this.db.run(sql, dayOf(now), tokens.input, tokens.output, costUsd, partialCost?.unpricedTokens ?? null);
+    const minute = now - (now % MINUTE_MS);
+    const soFar = this.db.readableDocuments(Spent, 'SELECT data FROM minutes WHERE at = ?', minute);
+    this.db.run(
+      'REPLACE INTO minutes (at, data) VALUES (?, ?)',
+      minute,
+      JSON.stringify(soFar.reduce(addSpent, spent)),
+    );
+  }
+
+  /** From the start of that minute. */
+  since(time: number): Spent {
+    const sql = 'SELECT data FROM minutes WHERE at > ?';
+    return this.db.readableDocuments(Spent, sql, time - MINUTE_MS).reduce(addSpent, NOTHING_SPENT);
   }
 
   dayAt(time: number): DaySpent {

@@ -7,6 +7,7 @@ import { Fingerprints } from './fingerprints.ts';
 import { Goals } from './goals.ts';
 import { Grants } from './grants.ts';
 import { Items } from './items.ts';
+import { Landings } from './landings.ts';
 import { Ledger } from './ledger.ts';
 import { Marks } from './marks.ts';
 import { Records } from './records.ts';
@@ -24,6 +25,7 @@ export function openStore(path: string, log: Log = () => {}) {
     records: new Records(db),
     fingerprints: new Fingerprints(db),
     items: new Items(db),
+    landings: new Landings(db),
     ledger: new Ledger(db),
     spending: new Spending(db),
     grants: new Grants(db),

@@ -11,6 +11,7 @@ import { createMoveHandlers } from './moves/handlers.ts';
 import { attendToHooks } from './moves/hooks.ts';
 import { createShellHandlers } from './person-commands/handlers.ts';
 import { createWorktreeHandlers } from './removal/handlers.ts';
+import { createReportHandlers } from './report/handlers.ts';
 import { createRestartHandlers } from './restart/handlers.ts';
 import type { End } from './restart/shut-down.ts';
 import { createReviewHandlers } from './review/handlers.ts';
@@ -31,6 +32,7 @@ export function createHandlers(supervisor: Supervisor, end: End): Handlers {
     ...createGoalHandlers(supervisor),
     ...createWorkHandlers(supervisor),
     ...createReviewHandlers(supervisor),
+    ...createReportHandlers(supervisor, () => []),
     ...createLandHandlers(supervisor),
     ...createWorktreeHandlers(supervisor),
     ...createTurnHandlers(supervisor),

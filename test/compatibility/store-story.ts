@@ -80,8 +80,10 @@ export async function writeStore() {
   writeFileSync(join(cwd, 'Makefile'), 'all:\n');
   for (const command of [
     'init -b main',
+    'config user.name A',
+    'config user.email a@example.invalid',
     'add .',
-    '-c user.name=A -c user.email=a@example.invalid commit -m a',
+    'commit -m a',
   ])
     execaSync('git', command.split(' '), { cwd, env: environment, extendEnv: false });
   await puppet.call('session/remove');
@@ -140,6 +142,9 @@ export async function writeStore() {
   await takeMessage(branch);
   await emit({ type: 'turn-ended', outcome: { status: 'interrupted' } });
   await handle('rewind/apply', { session: branch, scope: 'conversation' });
+  writeFileSync(join(recordOf(branch).session.cwd, 'b.txt'), 'b\n');
+  await handle('work/commit', { session: branch, message: 'Add b' });
+  await handle('work/merge', { session: branch });
   await handle('draft/save', { key: branch, text: '' });
 
   const asker = await create('asker', { text: 'Ask everything' });

@@ -9,6 +9,7 @@ import { noticeItem } from '../items.ts';
 import type { TurnEnd } from './protocol.ts';
 
 export class Reports {
+  private reportsCost = false;
   private context: Context | null = null;
   private lastCompaction = '';
 
@@ -21,6 +22,7 @@ export class Reports {
       this.emit({ type: 'context', context: this.context });
     }
     if (cost?.currency !== 'USD') return;
+    this.reportsCost = true;
     this.emit({ type: 'spent', counter: sessionId, total: { ...NOTHING_SPENT, costUsd: cost.amount } });
   }
 
@@ -28,7 +30,8 @@ export class Reports {
   tokens({ usage }: TurnEnd): void {
     if (!usage) return;
     const input = usage.inputTokens + (usage.cachedReadTokens ?? 0) + (usage.cachedWriteTokens ?? 0);
-    const total = { tokens: { input, output: usage.outputTokens }, costUsd: null };
+    // What they cost is under the other counter, so they must not pass for unpriced.
+    const total = { tokens: { input, output: usage.outputTokens }, costUsd: this.reportsCost ? 0 : null };
     this.emit({ type: 'spent', counter: randomUUID(), total });
   }
 

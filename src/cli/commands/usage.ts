@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { contextPercent } from '../../model/session.ts';
-import type { Spent } from '../../model/spending.ts';
+import { type Spent, spentBy } from '../../model/spending.ts';
 import { define, printing, withSession } from '../core/command.ts';
 import { withAllMachines } from '../core/machine.ts';
 import type { Printout } from '../core/output.ts';
@@ -26,24 +26,24 @@ function byDay(): Promise<Printout> {
 }
 
 function byTurn(name: string): Promise<Printout> {
-  return withSession(name, async (source, { session: { id, tokens, costUsd } }) => {
-    const { turns } = await source.call('usage/read', { session: id });
+  return withSession(name, async (source, { session }) => {
+    const { turns } = await source.call('usage/read', { session: session.id });
     const rows = turns.map((turn, index) => [
       `${index + 1}`,
       ...cells(turn),
       turn.context ? `${contextPercent(turn.context)}%` : '-',
     ]);
-    const text = tokens
-      ? table([['TURN', ...COLUMNS, 'CONTEXT'], ...rows, ['all', ...cells({ tokens, costUsd })]])
+    const text = session.tokens
+      ? table([['TURN', ...COLUMNS, 'CONTEXT'], ...rows, ['all', ...cells(spentBy(session))]])
       : NOTHING;
     return { json: turns, text };
   });
 }
 
-function cells({ tokens, costUsd }: Spent): string[] {
+function cells({ tokens, costUsd, partialCost }: Spent): string[] {
   return [
     tokens.input.toLocaleString('en-US'),
     tokens.output.toLocaleString('en-US'),
-    costUsd === null ? '-' : `$${costUsd.toFixed(2)}`,
+    costUsd === null ? '-' : `$${costUsd.toFixed(2)}${partialCost ? ' (partial)' : ''}`,
   ];
 }

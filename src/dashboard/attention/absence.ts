@@ -1,7 +1,7 @@
 /** Notices that the person has come back, and tells them what happened meanwhile. */
 
 import type { Result } from '../../api/methods.ts';
-import { formatAge, formatCost, formatTotal } from '../../model/format.ts';
+import { formatAge, formatCostOf, formatTotal } from '../../model/format.ts';
 import { asksAtRest } from '../../model/need.ts';
 import { addSpent } from '../../model/spending.ts';
 import { cleanLine } from '../../terminal/clean.ts';
@@ -147,7 +147,7 @@ export function summaryLines(scene: Scene, width: number): Line[] {
   if (!summary) return [];
   const { since, finished, failed, waiting, decidedByGrants, deniedUnasked = 0, spent } = summary.report;
   const { tokens, costUsd } = spent;
-  const cost = costUsd ? formatCost(costUsd) : `${formatTotal(tokens)} tokens`;
+  const cost = costUsd ? formatCostOf(spent) : `${formatTotal(tokens)} tokens`;
   const outcomes = goalOutcomes(scene, finished, since);
   const rested = finished.filter((id) => !outcomes.some(({ sessions }) => sessions.includes(id)));
   const asking = rested.filter((id) => asksAtRest(recordOf(scene, id)));

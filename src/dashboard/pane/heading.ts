@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
-import { describeFew, formatCost, formatTokens, formatTotal, shortPath } from '../../model/format.ts';
+import { describeFew, formatCostOf, formatTokens, formatTotal, shortPath } from '../../model/format.ts';
 import { hostOf } from '../../model/host.ts';
 import { describeRights } from '../../model/mode-wording.ts';
 import type { Mode, Session } from '../../model/session.ts';
+import type { Spent } from '../../model/spending.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { joined, type Line, type Span, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, truncate } from '../../terminal/wrap.ts';
@@ -70,13 +71,14 @@ function costLines(session: Session, width: number): Line[] {
   return lineWidth(together) <= width ? [together] : [[payer], ...spending];
 }
 
-function spendingLines({ tokens, costUsd, turn, turnSpent }: Session): Line[] {
+function spendingLines(session: Session): Line[] {
+  const { tokens, turn, turnSpent } = session;
   if (!tokens) return [];
-  const cost = (usd: number | null) => (usd === null ? '' : `, ${formatCost(usd)}`);
-  const all = `${formatTotal(tokens)} tokens${cost(costUsd)}`;
+  const cost = (spent: Omit<Spent, 'tokens'>) => (spent.costUsd === null ? '' : `, ${formatCostOf(spent)}`);
+  const all = `${formatTotal(tokens)} tokens${cost(session)}`;
   if (!turnSpent) return [[quiet(all)]];
   const which = turn && turnSpent.startedAt >= turn.startedAt ? 'this turn' : 'last turn';
-  return [[quiet(`${all} · ${which} ${formatTotal(turnSpent.tokens)}${cost(turnSpent.costUsd)}`)]];
+  return [[quiet(`${all} · ${which} ${formatTotal(turnSpent.tokens)}${cost(turnSpent)}`)]];
 }
 
 /**

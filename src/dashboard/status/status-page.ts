@@ -1,6 +1,6 @@
 /** All that one would ask about a session, on one page. */
 
-import { formatClock, formatCost, formatTokens, formatTotal, shortPath } from '../../model/format.ts';
+import { formatClock, formatCostOf, formatTokens, formatTotal, shortPath } from '../../model/format.ts';
 import { hostOf, qualified } from '../../model/host.ts';
 import { describeRights } from '../../model/mode-wording.ts';
 import { contextPercent, isSandboxed, type Session } from '../../model/session.ts';
@@ -71,10 +71,10 @@ function accessRows(session: Session): ReportRow[] {
   ];
 }
 
-function describeSpent({ tokens, costUsd, capabilities }: Session): string {
+function describeSpent({ tokens, costUsd, partialCost, capabilities }: Session): string {
   if (!tokens) return 'nothing yet';
   const noCost = capabilities.cost ? '' : ' · this agent reports no cost';
-  return `${formatTotal(tokens)} tokens${costUsd === null ? noCost : ` · ${formatCost(costUsd)}`}`;
+  return `${formatTotal(tokens)} tokens${costUsd === null ? noCost : ` · ${formatCostOf({ costUsd, partialCost })}`}`;
 }
 
 function describeLimit({ source, now }: Scene, session: Session): string {

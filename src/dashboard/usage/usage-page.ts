@@ -5,7 +5,7 @@ import type { Source } from '../../api/source.ts';
 import { formatCost, formatMoment, formatTokens } from '../../model/format.ts';
 import { describeError } from '../../model/problem.ts';
 import { contextPercent } from '../../model/session.ts';
-import { addSpent, NOTHING_SPENT, type Spent } from '../../model/spending.ts';
+import { addSpent, NOTHING_SPENT, type Spent, spentBy } from '../../model/spending.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
 import { type ActionGroup, WATCHING, withFocus } from '../core/action.ts';
@@ -66,12 +66,11 @@ function byTurn(scene: Scene, { turns }: UsageReport, width: number): Table {
   const title = [span('By turn', theme.strong), span(`  ${cleanLine(session?.name ?? '')}`)];
   if (!session?.tokens) return empty(title);
   const withContext = (cell: string) => (width >= TABLE_WIDTH ? [cell] : []);
-  const total = figures({ tokens: session.tokens, costUsd: session.costUsd });
   return {
     head: [
       title,
       row(['started', 'in', 'out', 'cost', ...withContext('context')], theme.quiet),
-      row(['in all', ...total], theme.strong),
+      totalRow(spentBy(session)),
     ],
     rows: turns.toReversed().map((turn) => {
       const context = turn.context ? `${contextPercent(turn.context)}%` : '';
@@ -87,21 +86,27 @@ function byDay({ days }: UsageReport): Table {
     head: [
       title,
       row(['day', 'in', 'out', 'cost'], theme.quiet),
-      row(['in all', ...figures(days.reduce<Spent>(addSpent, NOTHING_SPENT))], theme.strong),
+      totalRow(days.reduce<Spent>(addSpent, NOTHING_SPENT)),
     ],
     rows: days.toReversed().map((day) => row([day.day, ...figures(day)])),
   };
+}
+
+/** It explains the `+` of the rows below it, whose cells have no room for a word. */
+function totalRow(spent: Spent): Line {
+  const total = row(['in all', ...figures(spent)], theme.strong);
+  return spent.partialCost ? [...total, span(' partial', theme.quiet)] : total;
 }
 
 function empty(title: Line): Table {
   return { head: [title, [span('No tokens have been reported yet.', theme.quiet)]], rows: [] };
 }
 
-function figures({ tokens, costUsd }: Spent): string[] {
+function figures({ tokens, costUsd, partialCost }: Spent): string[] {
   return [
     formatTokens(tokens.input),
     formatTokens(tokens.output),
-    costUsd === null ? '–' : formatCost(costUsd),
+    costUsd === null ? '–' : `${formatCost(costUsd)}${partialCost ? '+' : ''}`,
   ];
 }
 

@@ -1,6 +1,6 @@
 import type { Run, RunReceipt } from '../../model/run.ts';
 import type { Session } from '../../model/session.ts';
-import { NOTHING_SPENT } from '../../model/spending.ts';
+import { spentBy } from '../../model/spending.ts';
 import type { Store } from '../../store/store.ts';
 import { ownGoal } from './policy/index.ts';
 import { sha256 } from './policy/stages.ts';
@@ -27,7 +27,7 @@ export function receiptOf(run: Run, session: Session, store: Store, endedAt: num
     stages: run.stages.map(({ kind, finished, answer }) => ({ kind, finished, answer })),
     turns: store.runs.turnsOf(session.id).map(({ answer, ...turn }) => {
       const usage = spent.get(turn.startedAt);
-      return { ...turn, usage: usage ? { tokens: usage.tokens, costUsd: usage.costUsd } : null };
+      return { ...turn, usage: usage ? spentBy(usage) : null };
     }),
     messages: store.records.messagesOf(session.id).map(({ id, from, delivery, text, schema }) => ({
       id,
@@ -40,6 +40,6 @@ export function receiptOf(run: Run, session: Session, store: Store, endedAt: num
     grants: run.grants.flatMap(({ grant }) => store.grants.byId(grant.id) ?? []),
     goal:
       (run.goal ? ownGoal(run, session.goal, () => store.goals.archived(session.id)) : session.goal) ?? null,
-    usage: { tokens: session.tokens ?? NOTHING_SPENT.tokens, costUsd: session.costUsd },
+    usage: spentBy(session),
   };
 }

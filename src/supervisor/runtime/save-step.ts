@@ -1,5 +1,6 @@
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import type { Item } from '../../model/item.ts';
+import { pastLanding } from '../../model/report.ts';
 import type { FullRecord } from '../../model/run.ts';
 import type { CallProof } from '../../store/calls.ts';
 import type { Step } from '../step/step.ts';
@@ -35,6 +36,8 @@ export function saveStep(
     for (const grant of revokedGrants) store.grants.end(grant);
     for (const goal of step.archivedGoals) store.goals.archive(session.id, goal);
     if (movesRun && record.run) store.runs.save(record.run);
+    if (step.landed)
+      store.landings.add(pastLanding(session, step.landed, before.session.landing?.tested?.from));
     if (step.receipt) store.runs.close(step.receipt);
     if (step.ended) store.runs.noteTurn(session.id, step.ended);
     for (const turn of step.turns.values()) store.turns.save(session.id, turn);

@@ -5,6 +5,7 @@ import type { Decision, LedgerEntry } from '../../model/decision.ts';
 import type { Goal } from '../../model/goal.ts';
 import type { Grant } from '../../model/grant.ts';
 import type { ItemContent, NoticeLevel } from '../../model/item.ts';
+import type { Landed } from '../../model/landing.ts';
 import type { Message } from '../../model/message.ts';
 import { foldRecord, type RecordChange } from '../../model/overview.ts';
 import type { Request, WhyAsked } from '../../model/request.ts';
@@ -83,6 +84,8 @@ export class Step {
   ended: EndedTurn | undefined;
   /** What came of the checkpoint that this step reports. A turn that begins in it waits for no other. */
   checkpoint: 'taken' | 'failed' | undefined;
+  /** What has reached its target in this step, by a landing or a merge. */
+  landed: Landed | undefined;
   /** Of the run that this step closes. */
   receipt: RunReceipt | undefined;
   /** Of the session's variables, if this step gives it new ones. */

@@ -5,13 +5,13 @@ import { diffOf } from '../../git/diff.ts';
 import { whyBusy } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
 import { checkNotRemoved } from '../../model/removed-worktree.ts';
-import type { Session } from '../../model/session.ts';
 import { whyUnverifiedNow } from '../goals/freshness.ts';
 import { landedDiff } from '../removal/landed-diff.ts';
 import { proofFor } from '../runtime/call-proof.ts';
 import { directoryFault } from '../runtime/directories.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { say } from '../step/inbox.ts';
+import type { Reducer } from '../step/step.ts';
 import { filesDeletedByTurns } from '../turns/deleted-files.ts';
 import { diffOfSpan } from '../turns/spans.ts';
 import { aloneInRepository, findWork, rangeOf, recount } from './changes.ts';
@@ -62,12 +62,12 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
     caller: Caller,
     result: T,
     notice: string,
-    fields: Partial<Session> = {},
+    also: Reducer = () => {},
   ): T {
     supervisor.runner(id).apply(
       (step) => {
         step.notice('info', notice);
-        step.update(fields);
+        also(step);
       },
       proofFor(caller, result),
     );
@@ -125,7 +125,10 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
       if (merged.outcome !== 'merged') return merged;
       const place = `into ${merged.target} as ${merged.commit.slice(0, 7)}`;
       const fields = { activity: `Done, merged ${place}`, activityCause: 'merge', unread: false } as const;
-      return record(session, caller, merged, `Merged ${place}.`, fields);
+      return record(session, caller, merged, `Merged ${place}.`, (step) => {
+        step.update(fields);
+        step.landed = { commit: merged.commit, target: merged.target, at: step.around.now, checks: [] };
+      });
     },
     'work/hand-back': async ({ session, ...wishes }, caller) => {
       const text = await change(session, caller, (committer) => handBack(committer, wishes));

@@ -28,11 +28,11 @@ export function receiptJson({
   };
 }
 
-export function usageText({ turns, usage: { tokens, costUsd } }: RunReceipt): string {
+export function usageText({ turns, usage: { tokens, costUsd, partialCost } }: RunReceipt): string {
   return [
     plural(turns.length, 'turn'),
     plural(tokens.input + tokens.output, 'token'),
-    ...(costUsd === null ? [] : [`$${costUsd.toFixed(2)}`]),
+    ...(costUsd === null ? [] : [`$${costUsd.toFixed(2)}${partialCost ? ' (partial)' : ''}`]),
   ].join(', ');
 }
 

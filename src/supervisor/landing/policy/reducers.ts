@@ -90,6 +90,7 @@ export function markLanded(step: Step, landed: Landed): void {
   };
   const result = { outcome: 'landed', commit, reason: null } as const;
   step.update({ landed });
+  step.landed = landed;
   step.notice('info', `${describeLanded(landed)}.`);
   put(step, { ...(landing && isUnderWay(landing) ? landing : begun), target, phase: 'tidying', result });
   if (landing?.wishes.keep || isWorkUnfinished(step)) finishLanding(step, { archives: false });

@@ -1,0 +1,20 @@
+import { PastLanding } from '../model/report.ts';
+import type { Database } from './database.ts';
+
+/** Every landing and merge. They outlast their sessions, as the commits do. */
+export class Landings {
+  constructor(private readonly db: Database) {}
+
+  add(landing: PastLanding): void {
+    this.db.run('INSERT INTO landings (at, data) VALUES (?, ?)', landing.at, JSON.stringify(landing));
+  }
+
+  /** Oldest first. */
+  since(time: number): PastLanding[] {
+    return this.db.readableDocuments(
+      PastLanding,
+      'SELECT data FROM landings WHERE at >= ? ORDER BY seq',
+      time,
+    );
+  }
+}
