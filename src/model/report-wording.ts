@@ -87,7 +87,7 @@ const STATES: Record<NotLanded['state'], [string, ReportEntry['tone']]> = {
 
 /** The most pressing first. Many in one state for one reason, as in a long backlog, take one line. */
 function notLandedEntries(all: NotLanded[]): ReportEntry[] {
-  return NotLanded.shape.state.options.flatMap((state) => {
+  return NotLanded.shape.state.options.flatMap((state): ReportEntry | ReportEntry[] => {
     const [word, tone] = STATES[state];
     const own = all.filter((entry) => entry.state === state);
     if (own.length > MOST_DETAILS && own.every(({ session }) => session === null))

@@ -82,6 +82,7 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   await pin('commit a -m made');
   await pinAll('merge a', 'handoff a --agent codex --print', 'fork a --name forked', 'run hello --id job');
   await pinAll('receipt', 'receipt job', 'land a --keep');
+  await pin('report');
 
   const grants = join(world.root, 'grants.toml');
   writeFileSync(grants, '[[grants]]\ntool = "x"\ndir = "~/project"\nfor = "1h"\nuses = 1\n', { mode: 0o600 });
