@@ -2,7 +2,7 @@
 import type { FailureCause } from '../model/turn.ts';
 import type { TurnOutcome } from './contract.ts';
 
-export type ModelFailure = Exclude<FailureCause, 'agent-lost' | 'watchdog'>;
+export type ModelFailure = Exclude<FailureCause, 'agent-lost' | 'watchdog' | 'silent'>;
 
 export function failureForStatus(status: number | null | undefined): ModelFailure {
   if (!status) return 'unreachable';

@@ -54,6 +54,7 @@ export function sessionJson(session: Session) {
     pullRequest: session.pullRequest ? pullRequestJson(session.pullRequest) : null,
     stalledSince: session.watch?.stalledSince ?? null,
     limit: session.watch?.limit ?? null,
+    fallbacks: session.fallbacks ?? [],
     background: (session.background ?? []).map(backgroundJson),
     billedTo: session.billing?.payer ?? null,
     lostVariables: session.lostVariables ?? [],

@@ -1,16 +1,29 @@
 /** A goal as a person gives it: under `[goal]` in a task file, or as the flags of the same names. */
+import type { z } from 'zod';
 import type { GoalDraft } from '../model/goal.ts';
 import { Amount, Duration, Switch, Text, Texts, table } from './fields.ts';
 
-export const GoalTable = table({
-  objective: Text,
-  check: Texts.default([]),
-  statement: Texts.default([]),
+const BUDGET_FIELDS = {
   budget_usd: Amount.optional(),
   budget_tokens: Amount.optional(),
   budget_turns: Amount.optional(),
   budget_failures: Amount.optional(),
   for: Duration.optional(),
+};
+
+const BudgetFields = table(BUDGET_FIELDS);
+export const BudgetTable = BudgetFields.transform(budgetIn);
+
+function budgetIn(given: z.infer<typeof BudgetFields>): GoalDraft['budget'] {
+  const { budget_usd: usd, budget_tokens: tokens, budget_turns: turns, budget_failures: failures } = given;
+  return { usd, tokens, turns, failures, ms: given.for };
+}
+
+export const GoalTable = table({
+  objective: Text,
+  check: Texts.default([]),
+  statement: Texts.default([]),
+  ...BUDGET_FIELDS,
   check_timeout: Duration.optional(),
   pin: Texts.optional(),
   no_sandbox: Switch.optional(),
@@ -23,13 +36,7 @@ export const GoalTable = table({
       ...goal.check.map((text) => ({ type: 'check', text }) as const),
       ...goal.statement.map((text) => ({ type: 'statement', text }) as const),
     ],
-    budget: {
-      usd: goal.budget_usd,
-      tokens: goal.budget_tokens,
-      turns: goal.budget_turns,
-      failures: goal.budget_failures,
-      ms: goal.for,
-    },
+    budget: budgetIn(goal),
     checkLimitMs: goal.check_timeout,
     pins: goal.pin,
     unsandboxed: goal.no_sandbox,

@@ -64,12 +64,12 @@ const NamedProfile = table({
     .min(1000, 'this must be at least 1000.')
     .optional(),
   tier: Trimmed.optional(),
-}).transform(
-  ({ agent, home, model, effort, access, approvals, sandbox, forbid_tools, context_window, ...rest }) => {
-    const profile: Profile = { ...rest, forbidTools: forbid_tools, contextWindow: context_window };
-    return { agent, home, defaults: { model, effort, access, approvals, sandbox }, profile };
-  },
-);
+  fallback: Trimmed.optional(),
+}).transform(({ agent, home, model, effort, access, approvals, sandbox, ...others }) => {
+  const { forbid_tools, context_window, fallback, ...rest } = others;
+  const profile: Profile = { ...rest, forbidTools: forbid_tools, contextWindow: context_window };
+  return { agent, home, fallback, defaults: { model, effort, access, approvals, sandbox }, profile };
+});
 export type NamedProfile = z.infer<typeof NamedProfile>;
 
 const AcpAgent = table({

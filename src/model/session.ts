@@ -15,7 +15,7 @@ import { ReviewRounds } from './review-rounds.ts';
 import { Spent, Tokens } from './spending.ts';
 import { EndedTurn, Turn } from './turn.ts';
 import { Untold } from './untold.ts';
-import { WatchdogState } from './watchdogs.ts';
+import { Fallback, WatchdogState } from './watchdogs.ts';
 import { Work, Worktree } from './work.ts';
 
 export const Access = z.enum(['read-only', 'workspace', 'full']);
@@ -137,6 +137,8 @@ export const Session = z.object({
   /** The run for which it was made, until that is on record. */
   awaitedRun: z.object({ id: z.string(), digest: z.string() }).nullish(),
   watch: WatchdogState.optional(),
+  /** Oldest first. `agent` and `profile` are those of the last. */
+  fallbacks: z.array(Fallback).optional(),
   /** The pids of its agent, while that is suspended and something waits for it. */
   suspended: z.array(z.number()).nullish(),
   workingSubagents: z.number(),

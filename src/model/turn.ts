@@ -18,12 +18,14 @@ export const FailureCause = z.enum([
   'agent-lost',
   /** A watchdog ended it. */
   'watchdog',
+  /** Under a goal, the model said nothing for the stall time. */
+  'silent',
 ]);
 export type FailureCause = z.infer<typeof FailureCause>;
 
 /** A watchdog has interrupted the turn, and waits for the agent to confirm that. */
 export const Cut = z.object({
-  by: z.enum(['time', 'runaway', 'browser', 'limit', 'budget']),
+  by: z.enum(['time', 'runaway', 'browser', 'limit', 'budget', 'silence']),
   /** A sentence for the person. */
   reason: z.string(),
   at: Time,

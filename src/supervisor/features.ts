@@ -1,6 +1,7 @@
 /** What the features add to the runtime. */
 
 import { offerDelegation } from './delegation/opener.ts';
+import { fallbackJob } from './fallback/job.ts';
 import { goalChecks, goalFreshness, goalTime } from './goals/jobs.ts';
 import { goalPolicy } from './goals/policy/index.ts';
 import { pick } from './grants/jobs.ts';
@@ -50,6 +51,7 @@ const JOBS: JobTable = {
   'turn-limit': turnLimit,
   'stop-confirmation': stopConfirmation,
   'limit-reset': limitReset,
+  fallback: fallbackJob,
   'output-limit': outputLimit,
   'browser-capture': browserCapture,
   pick,

@@ -58,8 +58,21 @@ export class AgentCatalog {
     isPreferred: boolean,
     client: Environment,
   ): Promise<Settings> {
+    const name = choice.profileName ?? choice.agent.name;
+    const fallback = this.fallbackOf(name);
+    // Now, rather than in the night.
+    if (fallback !== undefined && !(this.find(fallback) ?? this.find(fallback.toLowerCase()))) {
+      const cause = `The fallback of the profile "${name}" names no agent or profile: "${fallback}".`;
+      throw new Problem('usage', `${cause} ${suggest(fallback, this.names)}`);
+    }
     const defaults = { configured: this.config.sessions.sandbox, isPreferred };
     return settleSandbox(choice, own, defaults, installationOf(choice, client).environment);
+  }
+
+  /** Where the work of a profile or an agent goes at a usage limit, as the config stands now. */
+  fallbackOf(name: string): string | undefined {
+    this.refreshIfSound();
+    return Object.hasOwn(this.config.profiles, name) ? this.config.profiles[name]?.fallback : undefined;
   }
 
   /** Reads the file, so it is for the edges of a turn and never for each event. */

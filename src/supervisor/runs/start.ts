@@ -138,10 +138,10 @@ async function repeat(supervisor: Supervisor, task: Task, run: Run, options: Sta
   if (!runner)
     refuse('id', `the session of the run "${task.id}" was removed. Start afresh under another id.`);
 
-  const settings = {
-    ...runner.record.session.settings,
-    ...resolveSettings(task.settings, options.environment),
-  };
+  const { settings: present, fallbacks } = runner.record.session;
+  const given = resolveSettings(task.settings, options.environment);
+  const { model, effort, ...forAnyAgent } = given;
+  const settings = { ...present, ...(fallbacks?.length ? forAnyAgent : given) };
   checkEnforceable(catalog.choiceOf(runner.record.session), settings);
   const next = nextAttempt(supervisor, store.runs.byId(task.id) ?? run, termsOf(task));
   supervisor.apply(session, callerOf(options), (step) => {

@@ -18,6 +18,7 @@ export type JobName =
   | 'turn-limit'
   | 'stop-confirmation'
   | 'limit-reset'
+  | 'fallback'
   | 'output-limit'
   | 'browser-capture'
   | 'pick'

@@ -219,6 +219,7 @@ export class Runner implements LiveSession {
       },
       watchdogs: () => catalog.watchdogs(),
       takesCheckpoints: () => catalog.takesCheckpoints(),
+      fallback: () => catalog.fallbackOf(session.profile ?? session.agent),
       lostVariables: () =>
         lostNames(this.variables)?.filter((name) => !(name in session.environment)) ?? null,
       earlierDecision: (key) => store.ledger.latestForKey(session.id, key),

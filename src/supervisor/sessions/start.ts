@@ -4,10 +4,12 @@ import type { Params } from '../../api/methods.ts';
 import { Checkout } from '../../git/git.ts';
 import { addWorktree, discardWorktree } from '../../git/worktrees.ts';
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
+import type { Goal } from '../../model/goal.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import type { CallProof } from '../../store/calls.ts';
 import { type Environment, pick } from '../../system/environment.ts';
+import { carried, goalToCarry, grantsToCarry, whyNotKept } from '../goals/carry.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
 import { refuseSandboxWithFullAccess } from '../profiles/enforceable.ts';
 import { renewWorktree } from '../removal/renew.ts';
@@ -40,12 +42,18 @@ export async function startSession(
   const inherited =
     continues === undefined ? {} : await settingsHandedOn(supervisor.runner(continues), choice);
   const own = { ...inherited, ...asked.settings };
-  const wishes = { ...asked, settings: await catalog.startingSettings(choice, own, prefersSandbox, client) };
+  // Its goal's checks stay in a sandbox.
+  const keepsSandbox = continues !== undefined && goalToCarry(supervisor.runner(continues).record)?.sandboxed;
+  const wishes = {
+    ...asked,
+    settings: await catalog.startingSettings(choice, own, keepsSandbox || prefersSandbox, client),
+  };
 
   function create(
     params: Wishes,
     place: Pick<Session, 'repo' | 'worktree' | 'work'>,
     earlier?: Runner,
+    goal?: Goal,
   ): void {
     supervisor.create(id, params, client, {
       proof,
@@ -54,6 +62,7 @@ export async function startSession(
         step.update({ ...asked.fields, ...place });
         const path = pick(earlier?.record.session.environment ?? {}, ['PATH']);
         step.update({ environment: { ...step.session.environment, ...path } });
+        if (goal) step.update({ goal });
         open(step);
         if (text)
           queueMessage(step, { id: newId(), text, mode: 'steer', images: attachments.save(id, images) });
@@ -71,14 +80,26 @@ export async function startSession(
     const { name, cwd, repo, worktree, work } = session;
     if (busyWith({ session }, ...AGENT_WORK, 'set-up'))
       throw new Problem('conflict', `${name} is still at work. Wait for it, or interrupt it.`);
-    create({ ...wishes, cwd }, { repo, worktree, work }, earlier);
+    const unfinished = goalToCarry(earlier.record);
+    const fault = unfinished && whyNotKept(unfinished, choice.agent);
+    const goal = unfinished && !fault ? carried(unfinished, newId()) : undefined;
+    const grants = goal ? grantsToCarry(earlier) : [];
+    create({ ...wishes, cwd }, { repo, worktree, work }, earlier, goal);
     supervisor.grants.copyDenials(continues, id);
-    const successor = supervisor.runner(id).record.session.name;
+    const successor = supervisor.runner(id);
+    const to = successor.record.session.name;
     earlier.applyInTurn((step) => {
-      pauseGoal(step, `The work was handed to ${successor}.`);
+      pauseGoal(step, `The work was handed to ${to}.`);
       callOffResume(step);
-      step.notice('info', `Handed off to ${successor}.`);
+      step.revokeGrants((grant) => grants.some(({ id }) => id === grant.id), { why: `it went to ${to}` });
+      step.notice('info', `Handed off to ${to}.`);
     });
+    // Last, so that a crash never leaves a use to both.
+    supervisor.grants.add(
+      grants.map((grant) => ({ ...grant, id: newId(), session: id, goal: goal?.id, uses: grant.usesLeft })),
+    );
+    if (fault)
+      successor.applyInTurn((step) => step.notice('warning', `The goal stays with ${name}. ${fault}`));
   } else if (wishes.worktree || wishes.base !== undefined) {
     // All that can be refused is refused before anything is made.
     const { name, cwd: origin } = supervisor.draft(id, wishes, client);

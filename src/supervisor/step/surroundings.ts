@@ -26,6 +26,8 @@ export interface Surroundings {
   watchdogs(): WatchdogConfig;
   /** It reads a file too. */
   takesCheckpoints(): boolean;
+  /** The agent or profile that its profile names for a usage limit. It reads a file too. */
+  fallback(): string | undefined;
   /** Their names. Null if it has no variables of its own. */
   lostVariables(): string[] | null;
   earlierDecision(key: string): LedgerEntry | undefined;

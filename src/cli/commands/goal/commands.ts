@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Source } from '../../../api/source.ts';
 import { goalJson } from '../../../client/json.ts';
 import { recordOf } from '../../../client/until.ts';
-import { GoalTable } from '../../../config/goal-table.ts';
+import { BudgetTable, GoalTable } from '../../../config/goal-table.ts';
 import { readGrantFile } from '../../../config/grant-file.ts';
 import { type Goal, type GoalDraft, type GoalPreview, presentGoal } from '../../../model/goal.ts';
 import { consequencesOf } from '../../../model/grant.ts';
@@ -113,12 +113,16 @@ function variableNotes(variables: GoalPreview['variables']): string[] {
 }
 
 function draftOf(objective: string, { sandbox, grants, follows, json, ...flags }: Flags): GoalDraft {
+  const draft = parseFlags(GoalTable, { ...asKeys(flags), objective, no_sandbox: !sandbox });
+  return { ...draft, follows, grants: grants === undefined ? undefined : readGrantFile(absolute(grants)) };
+}
+
+function asKeys(flags: object): object {
   const fields = Object.entries(flags).map(([flag, value]) => [
     flag.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
     value,
   ]);
-  const draft = parseFlags(GoalTable, { ...Object.fromEntries(fields), objective, no_sandbox: !sandbox });
-  return { ...draft, follows, grants: grants === undefined ? undefined : readGrantFile(absolute(grants)) };
+  return Object.fromEntries(fields);
 }
 
 function show(name: string, { all }: { all?: boolean }): Promise<Printout> {
@@ -140,8 +144,8 @@ function control(name: string, method: 'goal/pause' | 'goal/resume'): Promise<Pr
   });
 }
 
-function extend(name: string, flags: Pick<Flags, 'json'>): Promise<Printout> {
-  const { budget } = draftOf('', { ...flags, sandbox: true });
+function extend(name: string, { json, ...flags }: Pick<Flags, 'json'>): Promise<Printout> {
+  const budget = parseFlags(BudgetTable, asKeys(flags));
   return withSession(name, async (source, { session: { id } }) => {
     const { run = null } = await source.call('goal/extend', { session: id, budget });
     const { goal } = recordOf(source, id).session;

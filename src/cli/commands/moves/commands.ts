@@ -4,6 +4,7 @@ import type { Params } from '../../../api/methods.ts';
 import { sessionJson } from '../../../client/json.ts';
 import { recordOf } from '../../../client/until.ts';
 import { type BackgroundTask, describeTasks } from '../../../model/background.ts';
+import { isFinished } from '../../../model/goal.ts';
 import { Problem } from '../../../model/problem.ts';
 import { ownEnvironment } from '../../../system/environment.ts';
 import { systemPrograms } from '../../../system/programs.ts';
@@ -118,7 +119,12 @@ async function handOff(
       throw error;
     });
     const session = await untilStarted(source, id);
-    return { json: sessionJson(session), text: `Handed ${earlier.name} off to ${session.name} (${id}).` };
+    const handed = `Handed ${earlier.name} off to ${session.name} (${id}).`;
+    const hadGoal = earlier.goal && !isFinished(earlier.goal);
+    const goal = session.goal
+      ? 'Its goal goes on there.'
+      : `Its goal could not go along, and is paused. \`reeve goal set ${session.name}\` sets a new one.`;
+    return { json: sessionJson(session), text: hadGoal ? `${handed} ${goal}` : handed };
   });
 }
 

@@ -18,9 +18,16 @@ export function endCutTurn(step: Step, turn: Turn, cut: Cut, outcome: TurnOutcom
   }
   const { link } = step.session;
   const isClosing = link === 'stopped' || link === 'closed';
+  const isLimit = outcome.status === 'failed' && outcome.cause === 'usage-limit';
+  const isTriedAgain = cut.by === 'silence' && cut.goesOn && link !== 'stopped' && !turn.cutByShutdown;
+  if (isTriedAgain && outcome.status !== 'completed' && !isLimit) {
+    endTurn(step, 'failed', 'silent');
+    fail(step, `${cut.reason} The turn was stopped.`);
+    return true;
+  }
   if (isClosing && outcome.status !== 'completed') return false;
-  const wasInTime = (cut.by === 'time' || cut.by === 'limit') && outcome.status === 'completed';
-  if (wasInTime || (outcome.status === 'failed' && outcome.cause === 'usage-limit')) {
+  const wasInTime = ['time', 'limit', 'silence'].includes(cut.by) && outcome.status === 'completed';
+  if (wasInTime || isLimit) {
     step.update({ failure: null });
     return false;
   }

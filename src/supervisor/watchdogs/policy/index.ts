@@ -3,6 +3,8 @@ import type { Policy } from '../../step/step.ts';
 import { checkBrowserTools } from './browser.ts';
 import { checkContext } from './compaction.ts';
 import { endCutTurn } from './cut-end.ts';
+import { awaitFallback } from './fallback.ts';
+import { checkSilence } from './silence.ts';
 import { updateWatchdogs } from './state.ts';
 import { timeWaits } from './time.ts';
 import { agentAwaitsReset, callOffResume, checkLimit, limitReached, NO_LIMIT } from './usage-limit.ts';
@@ -25,11 +27,14 @@ export const watchdogPolicy: Policy = {
       updateWatchdogs(step, NO_LIMIT);
       return;
     }
+    awaitFallback(step);
     checkLimit(step);
+    checkSilence(step);
     checkBrowserTools(step);
     checkContext(step);
   },
-  /** While the first message waits for the browser's page. */
+  /** While the first message waits for the browser's page, or all of them for the fallback. */
   holdsOutbox: ({ session, outbox }) =>
+    session.watch?.fallback !== undefined ||
     outbox.some(({ id, delivery }) => id === session.watch?.capturingFor && delivery === 'queued'),
 };

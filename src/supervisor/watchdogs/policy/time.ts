@@ -44,8 +44,10 @@ export function outOfTime(step: Step, limitMs: number): void {
 export function confirmationOverdue(step: Step): void {
   const { turn, link } = step.session;
   if (!turn?.cut || link === 'stopped') return;
-  step.update({ turn: { ...turn, cut: { ...turn.cut, goesOn: false, overdue: true } } });
-  if (turn.cut.by === 'budget') {
+  // Once a silent agent is closed, its turn is over for certain.
+  const goesOn = turn.cut.by === 'silence' && turn.cut.goesOn;
+  step.update({ turn: { ...turn, cut: { ...turn.cut, goesOn, overdue: true } } });
+  if (turn.cut.by === 'budget' || goesOn) {
     step.notice('warning', 'The agent did not confirm the stop, so it is closed.');
     letGo(step);
     return;

@@ -17,11 +17,32 @@ export const NO_LIMIT = { limit: undefined, limitReason: undefined };
 /** Ends the turn that met the limit. */
 export function limitReached(step: Step, reason: string, resetsAt: number | undefined): void {
   endTurn(step, 'failed', 'usage-limit');
+  const to = step.around.fallback();
+  if (to !== undefined && mayFallBack(step)) {
+    updateWatchdogs(step, { fallback: { to, reason, resetsAt } });
+    step.update({ failure: null, activity: `At its usage limit. Handing over to ${to}` });
+  } else {
+    park(step, reason, resetsAt);
+  }
+}
+
+function mayFallBack(step: Step): boolean {
+  const { goal, link, elsewhere } = step.session;
+  const isPaused = step.around.grantSnapshot().paused || link === 'stopped' || step.record.run?.ending;
+  const isGoalPaused = goal?.state === 'paused' && goal.phase.type === 'turn';
+  return !isPaused && !isGoalPaused && !elsewhere && isGoalOpenAt(step, step.around.now);
+}
+
+/** The session fails, and goes on at the reset if it may. */
+export function park(step: Step, reason: string, resetsAt: number | undefined): void {
+  const { lastTurn } = step.session;
   const limit = {
     resetsAt: resetsAt ?? null,
     resumes: resetsAt !== undefined && mayPlanResume(step, resetsAt),
   };
   fail(step, describeLimit(reason, limit));
+  // It is still that turn which a retry goes on with.
+  step.update({ lastTurn });
   updateWatchdogs(step, { limit, limitReason: limit.resumes ? reason : undefined });
 }
 
@@ -57,6 +78,11 @@ export function checkLimit(step: Step): void {
 
 export function callOffResume(step: Step): void {
   const { watch, failure } = step.session;
+  if (watch?.fallback) {
+    // Its messages are held, and meet the limit again if the person sends them.
+    updateWatchdogs(step, { fallback: undefined });
+    step.update({ activity: watch.fallback.reason });
+  }
   if (!watch?.limit?.resumes || !failure) return;
   const limit = { ...watch.limit, resumes: false };
   updateWatchdogs(step, { limit, limitReason: undefined });
