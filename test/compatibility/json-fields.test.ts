@@ -80,6 +80,7 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   await pin('show a');
   await pin('rewind a --undo');
   await pin('commit a -m made');
+  await pin('merge a --dry-run');
   await pinAll('merge a', 'handoff a --agent codex --print', 'fork a --name forked', 'run hello --id job');
   await pinAll('receipt', 'receipt job', 'land a --keep');
   await pin('report');
