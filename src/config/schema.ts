@@ -155,6 +155,8 @@ const Preparation = {
   setup: z.string('this must be a command line, in quotes.').trim().optional(),
   teardown: z.string('this must be a command line, in quotes.').trim().optional(),
   setup_timeout: Timeout.optional(),
+  /** False runs the two with the person's rights, also on what a sandboxed agent has written. */
+  sandbox: Switch.optional(),
 };
 const Worktrees = table({
   directory: WholePath.optional(),

@@ -29,10 +29,20 @@ import { Change, settle } from './settle.ts';
 
 const POLL_MS = 100;
 
+const NAMES: Record<Change['kind'], string> = {
+  commit: 'A commit',
+  'move-target': 'A merge',
+  'begin-merge': 'A merge',
+  'add-worktree': 'The making of a worktree',
+  'delete-worktree': 'The removal of a worktree',
+};
+
 const Entry = z.object({ id: z.string(), repository: z.string(), root: z.string(), change: Change });
 type Entry = z.infer<typeof Entry>;
 
 export class Journal {
+  /** Hears of a change that could be neither finished nor undone, with words for the person. */
+  onUnsettled?: (place: { repository: string; root: string }, text: string) => void;
   private readonly underWay = new Set<string>();
   /** By repository, so that none waits for another. */
   private readonly recoveries = new Map<string, Promise<void>>();
@@ -104,12 +114,22 @@ export class Journal {
     } catch (error) {
       this.log(`${change.kind} in ${root.path} is not settled: ${describeError(error)}`);
       if (error instanceof Locked) return;
+      this.tell(entry, error);
     }
     try {
       for (const ending of ['log', 'json'] as const) rmSync(this.fileOf(id, ending), { force: true });
       this.flush();
     } catch (error) {
       this.log(`${change.kind} in ${root.path} stays on record: ${describeError(error)}`);
+    }
+  }
+
+  private tell(entry: Entry, error: unknown): void {
+    const text = `${NAMES[entry.change.kind]} in ${entry.root} could be neither finished nor undone: ${describeError(error)} Look at \`git status\` there before you commit.`;
+    try {
+      this.onUnsettled?.(entry, text);
+    } catch (failure) {
+      this.log(`nobody was told of that: ${describeError(failure)}`);
     }
   }
 

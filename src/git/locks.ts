@@ -38,6 +38,11 @@ export async function whenFree(root: Checkout, lock: string, attempt: () => Prom
   }
 }
 
+/** Whether a git that still runs may hold the index, as `git commit --all` does for as long as its editor is open. */
+export async function isIndexInUse(root: Checkout): Promise<boolean> {
+  return existsSync(root.path) && existsSync(`${await root.gitPath('index')}.lock`) && hasLiveGit(root.path);
+}
+
 /** Runs a command that writes the index, on these paths, once no other git does. */
 export async function writeIndex(root: Checkout, args: string[], paths: string[]): Promise<void> {
   if (paths.length === 0) return;

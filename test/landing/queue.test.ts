@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { execa } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
 import { isAtRest } from '../../src/client/until.ts';
 import { needOf } from '../../src/model/need.ts';
 import { COMPLETED } from '../rig/agent-events.ts';
@@ -82,6 +83,45 @@ test('a conflict, a hook or a file of the person stops only that session, which 
   expect(['a.txt', 'b.txt', 'c.txt'].map(shop.read)).toEqual(['theirs\n', null, 'my own\n']);
   await all[0].call('land/cancel');
   expect(needOf(recordOf(all[0]))).not.toBe('failure');
+});
+
+test("a landing waits while the person writes a commit's message, can be cancelled meanwhile, and goes on top", async () => {
+  const { shop, withFile, gated, openGate, checked, home } = await startLanding();
+  const own = await withFile('b');
+  shop.write('a.txt', 'mine\n');
+  const env = { PATH: process.env.PATH, HOME: home, GIT_EDITOR: `${gated}; echo Mine >` };
+  const committing = execa('git', ['commit', '--all'], { cwd: shop.path, env, extendEnv: false });
+  onTestFinished(() => void committing.kill());
+  await expect.poll(checked).toHaveLength(1);
+  const untilWaiting = () => expect.poll(() => own.session().activity).toContain('Waiting for another git');
+  await own.call('land/start', { wishes: {} });
+  await untilWaiting();
+  await own.call('land/cancel');
+  await own.call('land/start', { wishes: { squash: true, message: 'Add b' } });
+  await untilWaiting();
+  openGate();
+  await committing;
+  expect(await own.call('land/wait')).toMatchObject({ outcome: 'landed' });
+  expect([shop.git('log', '--format=%s'), shop.git('status', '--short')]).toEqual([
+    'Add b\nMine\nWrite a.txt',
+    '',
+  ]);
+});
+
+test('where commits are signed, so is all that lands, and nothing lands while signing fails', async () => {
+  const { shop, withFile, home } = await startLanding();
+  const own = await withFile('b');
+  shop.commit('mine.txt', 'mine\n');
+  const signer = `cat > /dev/null; printf '\\n[GNUPG:] SIG_CREATED \\n' >&2; echo signed`;
+  shop.write('../sign', `#!/bin/sh\n${signer}\n`, 0o755);
+  shop.git('config', 'commit.gpgSign', 'true');
+  shop.git('config', 'gpg.program', 'false');
+  const before = shop.state();
+  expect([(await land(own)).reason, shop.state()]).toEqual([expect.stringContaining('sign'), before]);
+  shop.git('config', 'gpg.program', join(home, 'sign'));
+  await land(own);
+  for (const commit of ['main', 'main^2'])
+    expect(shop.git('cat-file', 'commit', commit)).toContain('gpgsig signed');
 });
 
 test('a conflict is handed back three times, and then left to the person', async () => {

@@ -131,3 +131,17 @@ test('a merge whose files cannot be written leaves the target where it was, and 
   await expect(own.call('work/merge')).rejects.toThrow('main could not be moved');
   expect([shop.state(), shop.read('.git/index.lock')]).toEqual([[tip, '', ''], null]);
 });
+
+test('the person is told when files of a merge can be neither written nor put back', async () => {
+  const { shop, add, puppet } = await startShop();
+  const own = await add('a');
+  own.commit('a.txt', 'ours\n');
+  shop.write('.git/info/attributes', 'a.txt filter=fatal\n');
+  shop.git('config', 'filter.fatal.smudge', 'false');
+  shop.git('config', 'filter.fatal.clean', 'cat');
+  shop.git('config', 'filter.fatal.required', 'true');
+  await expect(own.call('work/merge')).rejects.toThrow('main could not be moved');
+  await expect
+    .poll(() => puppet.supervisor().transcripts.page({ session: own.id, subagent: null }).items.at(-1)?.text)
+    .toContain(`A merge in ${shop.path} could be neither finished nor undone`);
+});

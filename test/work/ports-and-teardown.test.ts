@@ -29,7 +29,9 @@ test('each worktree keeps a block of ports of its own, and none in which somethi
 
 test("what a session left running ends before the teardown, and the person's own shell stays", async () => {
   const teardown = 'ps -o stat= -p $(cat ~/pid) | grep -v Z > ~/running; echo $REEVE_PORT $PWD > ~/torn';
-  const { shop, add, puppet } = await startShop({ config: `[worktrees]\nteardown = "${teardown}"\n` });
+  const { shop, add, puppet } = await startShop({
+    config: `[worktrees]\nsandbox = false\nteardown = "${teardown}"\n`,
+  });
   const own = await add('a');
   const [left, shell] = [{ REEVE_PROCESS: 'an earlier agent' }, {}].map((mark) => {
     const env = { ...puppet.supervisor().runner(own.id).environment(), ...mark };

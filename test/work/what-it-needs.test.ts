@@ -164,6 +164,19 @@ testWithGitCrypt(
   },
 );
 
+testWithGitCrypt("a landing's checks read secrets that are unlocked only in a linked worktree", async () => {
+  const { shop, add } = await startShop({ config: '[landing]\nsandbox = false\n' });
+  shop.git('crypt', 'init');
+  shop.commit('.gitattributes', 'secret filter=git-crypt diff=git-crypt\n');
+  shop.commit('secret', 'old\n');
+  const linked = await add('linked');
+  shop.git('crypt', 'lock');
+  const own = await add('a', { cwd: linked.path });
+  own.write('b.txt', 'b\n');
+  await own.call('land/start', { wishes: { checks: ['grep old secret && git diff --exit-code HEAD'] } });
+  expect(await own.call('land/wait')).toMatchObject({ outcome: 'landed' });
+});
+
 test.each([
   ['in .bare, which .git points at', 'top/.bare', true],
   ['beside its worktrees', 'top/shop.git', false],

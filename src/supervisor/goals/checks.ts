@@ -4,12 +4,12 @@ import { digestTree } from '../../git/tree-digest.ts';
 import { type CriterionResult, checksOf, type Goal } from '../../model/goal.ts';
 import { elide } from '../../model/item.ts';
 import { LIMITS } from '../../model/limits.ts';
+import { confined } from '../runtime/confined.ts';
 import { directoryFault } from '../runtime/directories.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { changedPin } from '../runtime/pins.ts';
 import { runCommand, shellLaunch } from '../runtime/run-command.ts';
 import { checkCommands } from './commands.ts';
-import { confined } from './confined.ts';
 import { contentOf } from './freshness.ts';
 import type { GoalEvent } from './policy/decide.ts';
 

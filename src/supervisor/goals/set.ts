@@ -21,11 +21,11 @@ import { reconsider } from '../grants/policy/index.ts';
 import { pinsFor } from '../grants/propose.ts';
 import { installationOf } from '../profiles/catalog.ts';
 import { renewWorktree } from '../removal/renew.ts';
+import { hasSandbox } from '../runtime/confined.ts';
 import { directoryFault } from '../runtime/directories.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import type { Runner } from '../runtime/runner.ts';
 import { checkCommands } from './commands.ts';
-import { hasSandbox } from './confined.ts';
 import { refuseCost, toGoal } from './from-draft.ts';
 
 /** What setting the goal would do, if this caller did. */

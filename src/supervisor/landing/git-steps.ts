@@ -2,13 +2,17 @@
 
 import { existsSync } from 'node:fs';
 import { type Opened, openPullRequest } from '../../forge/open-pull-request.ts';
-import { Checkout } from '../../git/git.ts';
+import { Checkout, PATIENT } from '../../git/git.ts';
 import { withCheckoutHooks } from '../../git/hooks.ts';
+import { isIndexInUse } from '../../git/locks.ts';
 import { type BuiltMerge, bringIn, buildMerge, obstacleIn, tipOf } from '../../git/merge.ts';
 import { moveTarget } from '../../git/move-target.ts';
+import { checkoutOf } from '../../git/repository.ts';
 import { whyBusy } from '../../model/busy.ts';
 import type { Landing } from '../../model/landing.ts';
+import { ACTIVITY_LENGTH } from '../../model/last-words.ts';
 import { Problem } from '../../model/problem.ts';
+import { sleep, systemClock } from '../../system/clock.ts';
 import type { Job } from '../runtime/job.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { aloneInRepository } from '../work/changes.ts';
@@ -17,6 +21,9 @@ import { proposeMessage } from '../work/proposed-message.ts';
 import { type Survey, survey } from '../work/survey.ts';
 import type { BegunMerge } from './brief.ts';
 import { workplaceOf, worktreeOf } from './plan.ts';
+
+const LOOK_MS = 250;
+const LOOKS_UNSAID = 4;
 
 export interface CommittedWork {
   commit: string;
@@ -100,6 +107,24 @@ export async function buildCandidate(
   const obstacle = !pullRequest && (await obstacleIn(repository, target, from, built.tree));
   if (obstacle) throw new Problem('conflict', obstacle);
   return { outcome: 'built', from, commit: built.commit };
+}
+
+/** Waits here, where the landing can still be called off, rather than give up what has passed its checks. */
+export async function awaitPersonsGit({ live, signal }: Job, target: string): Promise<void> {
+  const checkout = await checkoutOf(repositoryFor(live), target);
+  if (!checkout) return;
+  const deadline = systemClock.now() + PATIENT.timeout;
+  for (let looks = 1; systemClock.now() < deadline && (await isIndexInUse(checkout)); looks += 1) {
+    if (looks === LOOKS_UNSAID) {
+      const activity = `Waiting for another git in ${checkout.path} to end`;
+      live.applyInTurn((step) => {
+        step.notice('info', `${activity}.`);
+        step.update({ activity: activity.slice(0, ACTIVITY_LENGTH) });
+      });
+    }
+    await sleep(systemClock, LOOK_MS);
+    signal.throwIfAborted();
+  }
 }
 
 export function putOnTarget(live: LiveSession, target: string, { from, to }: { from: string; to: string }) {

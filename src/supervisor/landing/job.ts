@@ -14,7 +14,14 @@ import type { Queues } from '../runtime/queues.ts';
 import type { Reducer, Step } from '../step/step.ts';
 import { recount } from '../work/changes.ts';
 import { briefFor } from './brief.ts';
-import { bringTargetIn, buildCandidate, commitWork, pushAsPullRequest, putOnTarget } from './git-steps.ts';
+import {
+  awaitPersonsGit,
+  bringTargetIn,
+  buildCandidate,
+  commitWork,
+  pushAsPullRequest,
+  putOnTarget,
+} from './git-steps.ts';
 import {
   endLanding,
   finishLanding,
@@ -117,6 +124,7 @@ async function land(job: Job, landing: Landing): Promise<void> {
         return stop(job, landing, { outcome: 'check-failed', commit: null, reason, failedCheck });
       }
     }
+    if (!wishes.pullRequest) await awaitPersonsGit(job, target);
     const passed = { from, to, checks: checks.map(({ command }) => command) };
     advance(job, (step) => updateLanding(step, { phase: 'moving', tested: passed }));
     if (await deliver(job, landing, passed)) return;

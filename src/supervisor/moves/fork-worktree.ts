@@ -10,8 +10,11 @@ import type { TurnRecord } from '../../model/turn-record.ts';
 import type { Worktree } from '../../model/work.ts';
 import { startOf } from '../removal/renew.ts';
 import { reservedPaths } from '../removal/reserved.ts';
+import { hasSandbox } from '../runtime/confined.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { takeNow } from '../turns/spans.ts';
+
+const SET_UP_UNCONFINED = "Its set-up runs on the original's files with your rights, outside the sandbox.";
 
 export interface Place {
   cwd: string;
@@ -71,7 +74,7 @@ async function filledFrom<T>(
   const { cwd: origin, worktree: own } = original.record.session;
   // Both are then merged into the same branch, and either can be removed first.
   const source = own ? original.checkout().at(own.source) : original.checkout();
-  const { directory = parent } = catalog.worktreesOf(source.path, original.environment());
+  const { directory = parent, setup } = catalog.worktreesOf(source.path, original.environment());
   const target = own ? own.target : await source.branch();
   const base = checkpoint ? checkpoint.head : (await startOf(source, original.record.session)).commit;
   const reserved = reservedPaths(original.services.store, original.services.sessions());
@@ -98,6 +101,7 @@ async function filledFrom<T>(
         ? [`These were not copied: ${describeFew(lacking.map(({ path }) => path))}.`]
         : []),
       ...(subfolder ? [`Outside ${subfolder}, it has only what was committed.`] : []),
+      ...(setup && hasSandbox(original.record.session) ? [SET_UP_UNCONFINED] : []),
     ];
     return await use({ cwd, worktree, notes });
   } catch (error) {

@@ -119,12 +119,14 @@ export class AgentCatalog {
       setup = common.setup,
       teardown = common.teardown,
       setup_timeout = common.setup_timeout,
+      sandbox = common.sandbox ?? true,
     } = own ?? {};
     return {
       directory: directory && expandHome(directory, environment),
       copy,
       setup,
       teardown,
+      sandbox,
       limitMs: setup_timeout ?? SETUP_MS,
     };
   }

@@ -7,6 +7,7 @@ import type { Means } from './take-away.ts';
 
 const Left = Worktree.pick({ path: true, branch: true, source: true, target: true, port: true }).extend({
   merged: z.array(z.string()).optional(),
+  hadSandbox: z.boolean().optional(),
 });
 export type Left = z.infer<typeof Left>;
 

@@ -24,7 +24,7 @@ export async function removeWithWorktree(
   const isLeft =
     worktree && (!own.removed || (await hasRemains(new Checkout(worktree.source, environment), worktree)));
   // First, so that after a crash it is listed, with its target.
-  if (isLeft) noteLeft(store, { ...worktree, port: own.port });
+  if (isLeft) noteLeft(store, { ...worktree, port: own.port, ...(setAside && { hadSandbox: undefined }) });
   await supervisor.remove(id, proof);
   if (!isLeft) return undefined;
   const { path, branch } = worktree;

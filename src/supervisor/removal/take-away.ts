@@ -8,13 +8,14 @@ import type { Session } from '../../model/session.ts';
 import type { Worktree } from '../../model/work.ts';
 import type { Environment } from '../../system/environment.ts';
 import { isAtOrInside } from '../../system/real-path.ts';
+import { hasSandbox } from '../runtime/confined.ts';
 import type { Services } from '../runtime/live-session.ts';
-import { tearDown } from '../worktrees/tear-down.ts';
+import { type Tenancy, tearDown } from '../worktrees/tear-down.ts';
 
 export type Means = Pick<Services, 'catalog' | 'journal' | 'processes' | 'clock' | 'newId' | 'sessions'>;
 
 export interface Leaving {
-  worktree: Removable;
+  worktree: Removable & Tenancy;
   /** The ids of those that worked in it. */
   sessions: string[];
   environment: Environment;
@@ -25,7 +26,7 @@ export function queueOf(path: string): string {
   return `worktree:${path}`;
 }
 
-export function removableOf(session: Session, worktree: Worktree): Removable {
+export function removableOf(session: Session, worktree: Worktree): Removable & Tenancy {
   const { landed, pullRequest } = session;
   const { path, branch, source, target } = worktree;
   const merged = [landed?.commit, pullRequest?.state === 'merged' && pullRequest.head];
@@ -34,6 +35,7 @@ export function removableOf(session: Session, worktree: Worktree): Removable {
     // It may have been made from another worktree, which has gone since.
     source: existsSync(source) ? source : repoOf(session),
     merged: merged.flatMap((commit) => commit || []),
+    hadSandbox: hasSandbox(session),
   };
 }
 

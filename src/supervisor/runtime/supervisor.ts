@@ -30,6 +30,7 @@ import { Queues } from './queues.ts';
 import { type Features, Runner } from './runner.ts';
 import { Runners } from './runners.ts';
 import { Transcripts } from './transcripts.ts';
+import { sessionToTell } from './unsettled.ts';
 
 interface Subscribers {
   overviewChanged(changes: OverviewChange[]): void;
@@ -93,6 +94,14 @@ export class Supervisor {
       options.clock,
       (record) => new Runner(withLastWords(record, store.items), this.services, options.features),
     );
+    options.journal.onUnsettled = (place, text) => {
+      const session = sessionToTell(this.sessions(), place);
+      if (!session) return;
+      this.runner(session.id).applyInTurn((step) => {
+        step.notice('warning', text);
+        step.update({ unread: true });
+      });
+    };
   }
 
   /** Picks up whatever was under way when the last supervisor ended. `byProcess` is from one of version 0.1.0. */

@@ -5,6 +5,10 @@ import type { Services } from '../runtime/live-session.ts';
 import { copyInto } from './copy.ts';
 import { filesToCopy } from './files-to-copy.ts';
 
+/** For a set-up or a teardown that has failed in a sandbox. */
+export const HOW_TO_UNCONFINE =
+  "to run it with your rights on an agent's files, set `sandbox = false` under [worktrees] in config.toml";
+
 export interface Preparation {
   /** The roots of the tree, and of the checkout that it is to be like. */
   path: string;

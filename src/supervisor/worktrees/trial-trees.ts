@@ -21,6 +21,8 @@ const TrialTree = CheckTree.extend({
   source: z.string(),
   /** A digest of what the set-up depends on. Null until that has succeeded. */
   inputs: z.string().nullable(),
+  /** Of the work that was last tried in it. */
+  hadSandbox: z.boolean().optional(),
 });
 export type TrialTree = z.infer<typeof TrialTree>;
 

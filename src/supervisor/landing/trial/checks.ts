@@ -4,7 +4,7 @@ import { checksOf } from '../../../model/goal.ts';
 import type { LandCheck } from '../../../model/landing.ts';
 import { refuse } from '../../../model/problem.ts';
 import { parses } from '../../../system/shell-syntax.ts';
-import { hasSandbox } from '../../goals/confined.ts';
+import { hasSandbox } from '../../runtime/confined.ts';
 import type { LiveSession } from '../../runtime/live-session.ts';
 import { landingConfigOf } from './config.ts';
 

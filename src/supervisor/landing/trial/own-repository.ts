@@ -13,6 +13,8 @@ export interface TreePlace {
   source: Checkout;
   /** The folder that the working trees of `source` share. */
   common: string;
+  /** The one that `source` has to itself, where git-crypt keeps its keys. */
+  gitDirectory: string;
   tree: string;
   /** Outside the tree, where no confined check can tell git to overlook a file. */
   index: string;
@@ -31,15 +33,26 @@ const THOROUGH = [
 ].flatMap((setting) => ['-c', setting]);
 
 /** Makes the tracked files those of the commit. It goes through the real repository, which has the filters and their keys. */
-export async function checkOut({ source, common, tree, index }: TreePlace, commit: string): Promise<void> {
+export async function checkOut(
+  { source, gitDirectory, tree, index }: TreePlace,
+  commit: string,
+): Promise<void> {
   await source
     .with({ ...PATIENT, index, skipsHooks: true })
-    .read(...THOROUGH, `--git-dir=${common}`, `--work-tree=${tree}`, 'read-tree', '--reset', '-u', commit);
+    .read(
+      ...THOROUGH,
+      `--git-dir=${gitDirectory}`,
+      `--work-tree=${tree}`,
+      'read-tree',
+      '--reset',
+      '-u',
+      commit,
+    );
 }
 
 /** Writes it anew, on a detached head at the commit, so that a check can ask git what a worktree could. */
 export async function renewRepository(
-  { source, common, tree, index }: TreePlace,
+  { source, common, gitDirectory, tree, index }: TreePlace,
   commit: string,
 ): Promise<void> {
   const own = join(tree, '.git');
@@ -63,8 +76,8 @@ export async function renewRepository(
   for (const name of ['shallow', 'info/exclude', 'info/attributes'].filter(has))
     await copyFile(join(common, name), join(own, name));
   // Not a link, through which `git-crypt lock` would delete the person's keys.
-  if (has('git-crypt'))
-    await cp(join(common, 'git-crypt'), join(own, 'git-crypt'), { recursive: true, dereference: true });
+  const keys = join(gitDirectory, 'git-crypt');
+  if (existsSync(keys)) await cp(keys, join(own, 'git-crypt'), { recursive: true, dereference: true });
 }
 
 function configFor(common: string, commit: string): string {

@@ -5,12 +5,14 @@ import { layoutOf } from '../../../git/layout.ts';
 import { elide, type ItemContent } from '../../../model/item.ts';
 import type { FailedCheck } from '../../../model/landing.ts';
 import { LIMITS } from '../../../model/limits.ts';
+import { Problem } from '../../../model/problem.ts';
 import type { Mode } from '../../../model/session.ts';
 import type { Launch } from '../../../system/processes.ts';
 import { isAtOrInside, realPath } from '../../../system/real-path.ts';
-import { confined } from '../../goals/confined.ts';
+import { confined } from '../../runtime/confined.ts';
 import type { Job } from '../../runtime/job.ts';
 import { runCommand, shellLaunch } from '../../runtime/run-command.ts';
+import { describeFailure, HOW_TO_UNCONFINE } from '../../worktrees/prepare-tree.ts';
 import { environmentIn, homeOf, keyOf } from '../../worktrees/trial-trees.ts';
 import type { TrialCheck } from './checks.ts';
 import { landingConfigOf, repositoryFor } from './config.ts';
@@ -19,7 +21,6 @@ import { guardPins } from './pins.ts';
 import { readyTree } from './warm-tree.ts';
 
 const UNCONFINED = 'The checks run with your rights, outside any sandbox.';
-const UNCONFINED_SET_UP = 'The set-up runs on this work with your rights, outside the sandbox.';
 
 export interface Trial {
   /** Its full id. No ref need name it. */
@@ -72,13 +73,20 @@ async function tryIn(home: string, job: Running, trial: Trial): Promise<FailedCh
     environment,
     signal,
     setupInputs: landingConfigOf(live).setupInputs,
-    run(command, cwd, variables, limitMs) {
-      if (checks.some(({ sandboxed }) => sandboxed))
-        live.applyInTurn((step) => step.notice('info', UNCONFINED_SET_UP));
-      return run(command, shellLaunch(command, cwd, variables), limitMs);
+    hadSandbox: checks.some(({ sandboxed }) => sandboxed),
+    async run(command, launch, limitMs, isConfined) {
+      if (!isConfined) return run(command, launch, limitMs);
+      const inTree = confined(launch, live, (mode) => modeIn(launch.cwd ?? home, repository, mode));
+      const exitCode = await run(command, inTree, limitMs);
+      if (exitCode === 0) return exitCode;
+      // The sandbox may be the cause, which no agent can mend.
+      throw new Problem(
+        'failed',
+        `Its work changes what the set-up reads, so \`${command}\` ran in the sandbox, where it ${describeFailure(exitCode)}. Its output is in the transcript. Read the diff, and ${HOW_TO_UNCONFINE}.`,
+      );
     },
   }).catch((error) => {
-    if (!failure) throw error;
+    if (!failure || error instanceof Problem) throw error;
   });
   if (!place) return failure;
 

@@ -5,12 +5,14 @@ import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import type { Checkout } from '../../../git/git.ts';
 import type { Environment } from '../../../system/environment.ts';
+import type { Launch } from '../../../system/processes.ts';
 import type { Services } from '../../runtime/live-session.ts';
+import { shellLaunch } from '../../runtime/run-command.ts';
 import { prepareTree } from '../../worktrees/prepare-tree.ts';
 import { keyOf, readTree, removeTree, writeTree } from '../../worktrees/trial-trees.ts';
 import { listMade, removeLeftovers, type Tracked, trackedOf } from './leftovers.ts';
 import { checkOut, renewRepository, type TreePlace } from './own-repository.ts';
-import { digestInputs, entriesOf, isSubmodule } from './setup-inputs.ts';
+import { digestInputs, type Entry, entriesOf, isSubmodule } from './setup-inputs.ts';
 
 const MadeFile = z.array(z.tuple([z.string(), z.string()]));
 
@@ -20,27 +22,66 @@ interface Wanted {
   repository: string;
   target: string;
   commit: string;
+  /** Whether the work is that of a confined agent. */
+  hadSandbox: boolean;
   setupInputs: string[];
   environment: Environment;
   signal: AbortSignal;
   /** Runs the set-up command. */
-  run(command: string, cwd: string, environment: Environment, limitMs: number): Promise<number | null>;
+  run(command: string, launch: Launch, limitMs: number, isConfined: boolean): Promise<number | null>;
+}
+
+interface Plan {
+  /** What the set-up runs on. */
+  commit: string;
+  entries: Entry[];
+  isConfined: boolean;
+  /** A tree that was set up from the same can be used again. */
+  inputs: string;
+}
+
+/**
+ * A set-up has the person's rights, so it never runs on a confined agent's work. It runs on what the target has of
+ * that, which is as good as a warm tree, or else in the sandbox.
+ */
+async function planSetUp({ catalog }: Services, wanted: Wanted, entries: Entry[]): Promise<Plan> {
+  const { source, commit, target, environment } = wanted;
+  const { setup, copy = [], sandbox } = catalog.worktreesOf(source.path, environment);
+  const by = { setup, copy, patterns: wanted.setupInputs };
+  const inputs = await digestInputs(source, entries, by);
+  if (!setup || !sandbox || !wanted.hadSandbox) return { commit, entries, isConfined: false, inputs };
+  const base = await source.read('merge-base', `refs/heads/${target}`, commit);
+  const ofBase = await entriesOf(source, base);
+  return (await digestInputs(source, ofBase, by)) === inputs
+    ? { commit: base, entries: ofBase, isConfined: false, inputs }
+    : { commit, entries, isConfined: true, inputs: `${inputs} confined` };
+}
+
+function trackedIn(entries: Entry[]): Tracked {
+  return trackedOf(entries.filter((entry) => !isSubmodule(entry)).map(({ path }) => path));
 }
 
 /** Only from within the queue of `keyOf(home)`. Whatever is in doubt is made anew, so a kill or a deletion costs only time. */
 export async function readyTree(services: Services, wanted: Wanted): Promise<TreePlace> {
-  const { home, source, repository, target, commit, environment, signal } = wanted;
+  const { home, source, repository, target, commit, hadSandbox, environment, signal } = wanted;
   // A supervisor that was killed may have left its check running.
   await services.processes.end(keyOf(home));
-  const [common, entries] = await Promise.all([
+  const [common, gitDirectory, entries] = await Promise.all([
     source.read('rev-parse', '--path-format=absolute', '--git-common-dir'),
+    source.read('rev-parse', '--absolute-git-dir'),
     entriesOf(source, commit),
   ]);
-  const { setup, copy = [] } = services.catalog.worktreesOf(source.path, environment);
-  const inputs = await digestInputs(source, entries, { setup, copy, patterns: wanted.setupInputs });
-  const tracked = trackedOf(entries.filter((entry) => !isSubmodule(entry)).map(({ path }) => path));
-  const placeAt = (tree: string) => ({ source, common, tree, index: join(dirname(tree), '.index') });
-  const record = { repository, target, source: source.path, usedAt: services.clock.now() };
+  const plan = await planSetUp(services, wanted, entries);
+  const { inputs } = plan;
+  const tracked = trackedIn(entries);
+  const placeAt = (tree: string) => ({
+    source,
+    common,
+    gitDirectory,
+    tree,
+    index: join(dirname(tree), '.index'),
+  });
+  const record = { repository, target, source: source.path, hadSandbox, usedAt: services.clock.now() };
 
   const known = readTree(home);
   if (known?.inputs === inputs && (await reuse(placeAt(known.path), tracked, commit).catch(() => false))) {
@@ -54,18 +95,23 @@ export async function readyTree(services: Services, wanted: Wanted): Promise<Tre
   const place = placeAt(path);
   await writeTree(home, { ...record, path, inputs: null });
   await mkdir(path, { recursive: true });
-  await checkOut(place, commit);
-  await renewRepository(place, commit);
+  await checkOut(place, plan.commit);
+  await renewRepository(place, plan.commit);
   await prepareTree(services, {
     path,
     source: source.path,
     environment,
     signal,
-    run: (command, variables, limitMs) => wanted.run(command, path, variables, limitMs),
+    run: (command, variables, limitMs) =>
+      wanted.run(command, shellLaunch(command, path, variables), limitMs, plan.isConfined),
   });
   // The set-up may have rewritten a lock file.
-  await checkOut(place, commit);
-  await writeFile(madeFileOf(place), JSON.stringify([...(await listMade(path, tracked))]));
+  await checkOut(place, plan.commit);
+  await writeFile(madeFileOf(place), JSON.stringify([...(await listMade(path, trackedIn(plan.entries)))]));
+  if (plan.commit !== commit) {
+    await checkOut(place, commit);
+    await renewRepository(place, commit);
+  }
   await writeTree(home, { ...record, path, inputs });
   return place;
 }

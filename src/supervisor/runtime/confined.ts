@@ -1,7 +1,7 @@
 /** A check runs what the agent may have written, so it gets the session's sandbox. */
 import { type Mode, modeFrom, type Session } from '../../model/session.ts';
 import type { Launch } from '../../system/processes.ts';
-import type { LiveSession } from '../runtime/live-session.ts';
+import type { LiveSession } from './live-session.ts';
 
 export function hasSandbox({ mode, settings, capabilities }: Session): boolean {
   const { access, sandboxed = false } = mode ?? modeFrom(settings, '');
