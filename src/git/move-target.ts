@@ -21,6 +21,9 @@ interface Move {
   to: string;
 }
 
+/** Files had been written by then, so what differs in the checkout is not the person's doing. */
+class CutShort extends Problem {}
+
 /**
  * Moves the target to `to` if it is at `from`, and with it the files and index of its checkout, where what the
  * person has staged or changed stays. `stale` means that it is elsewhere, and nothing was done. It can be repeated:
@@ -55,6 +58,7 @@ export async function moveTarget(
   } catch (error) {
     const reached = await outcome();
     if (reached) return reached;
+    if (error instanceof CutShort) throw error;
     if ((await checkoutOf(repository, target))?.path !== checkout?.path) return 'stale';
     const obstacle = await obstacleIn(repository, target, from, to);
     throw obstacle ? new Problem('conflict', obstacle) : error;
@@ -79,7 +83,8 @@ async function moveWithFiles(journal: Journal, repository: Checkout, checkout: C
       const { failed, exitCode, stderr } = await recorded.with(PATIENT).runScript(MOVE_SCRIPT, variables);
       if (!failed || exitCode === INDEX_LOCKED) return !failed;
       const said = stderr.slice(-1500).replace(/\.$/, '') || 'git was cut off';
-      throw new Problem('failed', `${target} could not be moved in ${checkout.path}: ${said}.`);
+      const Failure = existsSync(files.writing) ? CutShort : Problem;
+      throw new Failure('failed', `${target} could not be moved in ${checkout.path}: ${said}.`);
     });
   });
   // As after git's own merge.

@@ -40,11 +40,11 @@ testWithSandbox(
       await world.git(...command.split(' '));
     const config = '[worktrees]\nsetup = "sh install.sh"\nteardown = "sh down.sh"\n';
     world.configure(config);
-    await world.run('new', '--name', 'cart', '--agent', 'codex', '--worktree');
+    await world.run('new', '--name', 'cart', '--agent', 'codex', '--worktree', '--sandbox');
     await world.run('wait', 'cart');
     const { path } = (await world.record('cart')).session.worktree;
     const land = async (check: string) =>
-      JSON.parse((await world.reeve(['land', 'cart', '--check', check, '--json'])).stdout);
+      JSON.parse((await world.reeve(['land', 'cart', '--check', check, '--json'])).stdout)[0];
 
     writeFileSync(join(path, 'step.sh'), notes('step'));
     expect(await land('grep step step.sh && exit 7')).toMatchObject({ failedCheck: { exitCode: 7 } });

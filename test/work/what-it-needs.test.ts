@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readlinkSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { parse } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
@@ -170,7 +170,7 @@ testWithGitCrypt("a landing's checks read secrets that are unlocked only in a li
   shop.commit('.gitattributes', 'secret filter=git-crypt diff=git-crypt\n');
   shop.commit('secret', 'old\n');
   const linked = await add('linked');
-  shop.git('crypt', 'lock');
+  renameSync(join(shop.path, '.git/git-crypt'), join(shop.path, '../keys'));
   const own = await add('a', { cwd: linked.path });
   own.write('b.txt', 'b\n');
   await own.call('land/start', { wishes: { checks: ['grep old secret && git diff --exit-code HEAD'] } });
