@@ -16,6 +16,7 @@ import { Settings, TurnSpent } from '../model/session.ts';
 import { DaySpent, Spent } from '../model/spending.ts';
 import { ItemBatch, TranscriptId } from '../model/transcript.ts';
 import { Base, CheckTree, Leftover } from '../model/work.ts';
+import { BACKLOG_METHODS } from './backlog-methods.ts';
 import { DELEGATION_METHODS } from './delegation-methods.ts';
 import { GOAL_METHODS } from './goal-methods.ts';
 import { GRANT_METHODS } from './grant-methods.ts';
@@ -195,6 +196,7 @@ const table = {
   ...WORK_METHODS,
   ...REVIEW_METHODS,
   ...LAND_METHODS,
+  ...BACKLOG_METHODS,
   ...WORKTREE_METHODS,
   ...TURN_METHODS,
   ...REWIND_METHODS,

@@ -199,6 +199,10 @@ export const Config = table({
   pull_requests: PullRequests.prefault({}),
   store: table({ keep: Keep.prefault('forever') }).prefault({}),
   checkpoints: table({ enabled: Switch.default(true), keep: Keep.prefault('30d') }).prefault({}),
+  backlog: table({
+    max_parallel: z.int('this must be a whole number.').min(1, 'this must be at least 1.').default(8),
+    min_free_memory_mb: z.int('this must be a whole number.').min(0, 'this must be at least 0.').default(500),
+  }).prefault({}),
   dashboard: table({ mouse: Switch.default(true) }).prefault({}),
   alerts: table({
     bell: Switch.default(true),

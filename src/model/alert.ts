@@ -23,6 +23,8 @@ export function alertsBetween(before: SessionRecord, after: SessionRecord): Aler
   const alerts = after.requests
     .filter((request) => !before.requests.some((known) => known.id === request.id))
     .map((request): Alert => ({ ...about, event: 'needs-you', text: request.summary, request: request.id }));
+  // Its backlog alerts once, at the end.
+  if (before.session.task && !before.session.task.isOver) return alerts;
   if (failure && !before.session.failure)
     alerts.push({ ...about, event: 'failed', outcome: 'bad', text: failure });
   const isBlocked = state === 'needs-you' && after.requests.length === 0;

@@ -1,5 +1,6 @@
 /** Work that waits for its turn. A task is a run with dependencies, and a way to land. */
 import { z } from 'zod';
+import { TaskState } from './backlog-news.ts';
 import { Id, Time } from './marks.ts';
 import { ReviewWishes } from './review-rounds.ts';
 import { Task } from './run.ts';
@@ -37,17 +38,7 @@ export const TaskDraft = z.object({
 });
 export type TaskDraft = z.infer<typeof TaskDraft>;
 
-export const TaskState = z.enum([
-  'waiting',
-  'working',
-  'needs-you',
-  'landing',
-  'done',
-  'failed',
-  'skipped',
-  'cancelled',
-]);
-export type TaskState = z.infer<typeof TaskState>;
+export { TaskState };
 
 export const TaskKey = z.object({ backlog: z.string(), id: z.string() });
 export type TaskKey = z.infer<typeof TaskKey>;

@@ -28,6 +28,8 @@ export function needOf(record: SessionRecord): Need | null {
   if (asksAtRest(record)) return 'question';
   if (setbackOf(session.landing) || hasUnhandledPullRequest(session)) return 'failure';
   if (unread) return hasReviewSetback(session) ? 'failure' : 'result';
+  // Its backlog lists it, and there may be hundreds.
+  if (session.task) return null;
   return isReadyToLand(session) ? 'landing' : null;
 }
 

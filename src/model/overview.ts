@@ -4,6 +4,7 @@
  */
 import { z } from 'zod';
 import { RateLimit } from './agent.ts';
+import { BacklogNews } from './backlog-news.ts';
 import { Grant } from './grant.ts';
 import { withoutFalseDone } from './last-words.ts';
 import { Id } from './marks.ts';
@@ -34,6 +35,8 @@ export const Overview = z.object({
   /** Also those that have ended, until a day past their expiry. */
   grants: z.array(Grant).optional(),
   paused: z.boolean().optional(),
+  /** Once there has been a backlog. */
+  backlog: BacklogNews.optional(),
 });
 export type Overview = z.infer<typeof Overview>;
 
@@ -56,6 +59,7 @@ export const OverviewChange = z.discriminatedUnion('type', [
   z.object({ type: z.literal('sessions-listed'), records: z.array(SessionRecord), unlisted: z.number() }),
   z.object({ type: z.literal('grant-changed'), grant: Grant }),
   z.object({ type: z.literal('paused'), paused: z.boolean() }),
+  z.object({ type: z.literal('backlog'), backlog: BacklogNews }),
   z.object({ type: z.literal('today'), today: DaySpent }),
   z.object({ type: z.literal('rate-limit'), rateLimit: RateLimit }),
 ]);
@@ -103,6 +107,8 @@ export function foldOverview(overview: Overview, change: OverviewChange): Overvi
     }
     case 'paused':
       return { ...overview, paused: change.paused };
+    case 'backlog':
+      return { ...overview, backlog: change.backlog };
     case 'today':
       return { ...overview, today: change.today };
     case 'rate-limit': {

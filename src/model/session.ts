@@ -130,8 +130,8 @@ export const Session = z.object({
   leftConversations: z.array(z.string()).optional(),
   goal: Goal.nullish(),
   reviewRounds: ReviewRounds.nullish(),
-  /** The task that it works on. */
-  task: z.object({ backlog: z.string(), id: z.string() }).nullish(),
+  /** The task that it works on. Until that `isOver`, only its requests alert. */
+  task: z.object({ backlog: z.string(), id: z.string(), isOver: z.boolean().optional() }).nullish(),
   /** The session that delegated that task. */
   parent: Id.optional(),
   /** The run for which it was made, until that is on record. */

@@ -1,6 +1,7 @@
 /** Finds the rows that cannot be read, which the rest of the store does without. */
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
+import { BacklogRecord, TaskRecord } from '../model/backlog-record.ts';
 import { LedgerEntry } from '../model/decision.ts';
 import { describeUnreadableDenial, Grant } from '../model/grant.ts';
 import { Message } from '../model/message.ts';
@@ -96,6 +97,20 @@ const KINDS: Kind[] = [
     data: 'receipt',
     schema: RunReceipt,
     describe: (id) => `The receipt of the run "${id}" cannot be read.`,
+  },
+  {
+    table: 'backlogs',
+    key: 'id',
+    schema: BacklogRecord,
+    describe: (id) =>
+      `The backlog "${id}" cannot be read, so none of it starts. Load what is left under another id.`,
+    holdsUp: true,
+  },
+  {
+    table: 'tasks',
+    key: "backlog || '/' || id",
+    schema: TaskRecord,
+    describe: (key) => `The task ${key} cannot be read, and is left out. Load it again.`,
   },
   {
     table: 'turns',

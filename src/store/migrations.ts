@@ -187,6 +187,15 @@ export const MIGRATIONS = [
     PRIMARY KEY (session, number)
   );
 
+  CREATE TABLE backlogs (id TEXT PRIMARY KEY, data TEXT NOT NULL);
+
+  CREATE TABLE tasks (
+    backlog TEXT NOT NULL REFERENCES backlogs (id) ON DELETE CASCADE,
+    id TEXT NOT NULL,
+    data TEXT NOT NULL,
+    PRIMARY KEY (backlog, id)
+  );
+
   ALTER TABLE items ADD COLUMN saved_at INTEGER;
 
   CREATE TABLE landings (seq INTEGER PRIMARY KEY, at INTEGER NOT NULL, data TEXT NOT NULL);

@@ -1,4 +1,5 @@
 import type { Log } from '../system/log.ts';
+import { BacklogRows } from './backlogs.ts';
 import { Calls } from './calls.ts';
 import { findUnreadableRows } from './check.ts';
 import { Database, type Survives } from './database.ts';
@@ -31,6 +32,7 @@ export function openStore(path: string, log: Log = () => {}) {
     grants: new Grants(db),
     goals: new Goals(db),
     runs: new Runs(db),
+    backlogs: new BacklogRows(db),
     turns: new TurnRecords(db),
     rewinds: new Rewinds(db),
     marks: new Marks(db),

@@ -11,14 +11,16 @@ import { cleanLine, revealLine } from '../terminal/clean.ts';
 const TIME_LIMIT_MS = 30_000;
 const MOST_WAITING = 100;
 
+type Place = Pick<Session, 'agent' | 'cwd'>;
+
 /** Runs the person's command for each alert, one at a time, whether or not a dashboard is open. */
-export function alertCommand(config: () => Config, log: Log): (alert: Alert, session: Session) => void {
+export function alertCommand(config: () => Config, log: Log): (alert: Alert, session: Place) => void {
   let queue = Promise.resolve();
   let waiting = 0;
 
   async function run(
     { event, outcome, session, name, text, request }: Alert,
-    { agent, cwd }: Session,
+    { agent, cwd }: Place,
   ): Promise<void> {
     const [program, ...args] = config().alerts.command ?? [];
     if (!program) return;

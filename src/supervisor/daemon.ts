@@ -16,6 +16,7 @@ import { systemClock as clock } from '../system/clock.ts';
 import { tuneEngine } from '../system/engine.ts';
 import { ownEnvironment } from '../system/environment.ts';
 import { fileLog, type Log, rotateLogs, stackOf } from '../system/log.ts';
+import { freeMemory } from '../system/memory.ts';
 import { Processes } from '../system/processes.ts';
 import { realPath } from '../system/real-path.ts';
 import { BUILD, describeBuild } from '../version.ts';
@@ -74,6 +75,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
     inheritedValues: handOver?.values,
     clock,
     log,
+    freeMemory,
     alert: alertCommand(() => loadConfig(paths), log),
     newId: () => randomBytes(6).toString('hex'),
   });
@@ -115,7 +117,10 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   keepLogsShort(paths, log);
   tuneEngine();
   const watched = new WatchedServers(supervisor);
-  const ignoreConfig = onChanges(paths.config, clock, log, () => watched.sync());
+  const ignoreConfig = onChanges(paths.config, clock, log, () => {
+    watched.sync();
+    supervisor.scheduler?.wake();
+  });
   watched.sync();
   const stopSweeping = sweepRegularly(supervisor, () => loadConfig(paths).store.keep);
   const stopWatchingHome = watchHome({ paths, server, logins, processes, clock, log });

@@ -1,5 +1,6 @@
 /** What the features add to the runtime. */
 
+import { backlogPolicy } from './backlog/policy/index.ts';
 import { offerDelegation } from './delegation/opener.ts';
 import { fallbackJob } from './fallback/job.ts';
 import { goalChecks, goalFreshness, goalTime } from './goals/jobs.ts';
@@ -85,6 +86,7 @@ export const FEATURES: Features = {
     runPolicy,
     reviewPolicy,
     landingPolicy,
+    backlogPolicy,
     archivePolicy,
     untoldPolicy,
     turnPolicy,

@@ -1,6 +1,8 @@
 /** What each method of the API does. One that no feature handles is a compile error here. */
 
 import type { Handlers } from '../api/server.ts';
+import { backlogsOf } from './backlog/backlogs.ts';
+import { createBacklogHandlers } from './backlog/handlers.ts';
 import { createDelegationHandlers } from './delegation/handlers.ts';
 import { createDirectoryHandlers } from './directory/handlers.ts';
 import { createGoalHandlers } from './goals/handlers.ts';
@@ -32,7 +34,7 @@ export function createHandlers(supervisor: Supervisor, end: End): Handlers {
     ...createGoalHandlers(supervisor),
     ...createWorkHandlers(supervisor),
     ...createReviewHandlers(supervisor),
-    ...createReportHandlers(supervisor, () => []),
+    ...createReportHandlers(supervisor, () => backlogsOf(supervisor).list()),
     ...createLandHandlers(supervisor),
     ...createWorktreeHandlers(supervisor),
     ...createTurnHandlers(supervisor),
@@ -40,6 +42,7 @@ export function createHandlers(supervisor: Supervisor, end: End): Handlers {
     ...createMoveHandlers(supervisor),
     ...createRunHandlers(supervisor),
     ...createDelegationHandlers(supervisor),
+    ...createBacklogHandlers(supervisor),
     ...createShellHandlers(supervisor),
     ...createProxyHandlers(supervisor),
     ...createRestartHandlers(supervisor, end),

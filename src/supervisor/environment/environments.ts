@@ -38,8 +38,16 @@ export class Environments {
   }
 
   recovered(session: string): Variables {
-    const { own, stored, fingerprint } = this.deps;
-    const fingerprints = stored.of(session);
+    return this.recoveredFrom(this.deps.stored.of(session));
+  }
+
+  /** With those of the lost ones for which the client has the very same values. */
+  restored(variables: Variables, client: Environment): Variables {
+    return restored(variables, client, this.deps.fingerprint);
+  }
+
+  recoveredFrom(fingerprints: Variables['fingerprints']): Variables {
+    const { own, fingerprint } = this.deps;
     const inherited = Object.entries(fingerprints ?? {}).flatMap(([name, print]) => {
       const value = this.inherited.get(print);
       return value === undefined ? [] : [[name, value]];

@@ -86,6 +86,11 @@ export class AgentCatalog {
     return this.config.pull_requests;
   }
 
+  backlog(): Config['backlog'] {
+    this.refreshIfSound();
+    return this.config.backlog;
+  }
+
   takesCheckpoints(): boolean {
     this.refreshIfSound();
     return this.config.checkpoints.enabled;

@@ -1,6 +1,7 @@
 import type { Caller, Handlers } from '../../api/server.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { describePausedWork, goesOnByItself, workAtStake } from '../../model/restart.ts';
+import { backlogsOf } from '../backlog/backlogs.ts';
 import { nextAttempt } from '../runs/attempts.ts';
 import type { Runner } from '../runtime/runner.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
@@ -12,6 +13,7 @@ type RestartMethod =
 
 export function createRestartHandlers(supervisor: Supervisor, end: End): Pick<Handlers, RestartMethod> {
   const { runners, environments, options } = supervisor;
+  const backlogs = backlogsOf(supervisor);
   /** The connections of the clients that wait to restart. */
   const waiting = new Set<Caller['closed']>();
 
@@ -21,6 +23,7 @@ export function createRestartHandlers(supervisor: Supervisor, end: End): Pick<Ha
     if (supervisor.phase === 'ending') return;
     supervisor.phase = waiting.size > 0 ? 'restart-waits' : 'serving';
     for (const runner of runners.awake()) runner.applyInTurn(() => {});
+    supervisor.scheduler?.wake();
   }
 
   function paused() {
@@ -50,10 +53,12 @@ export function createRestartHandlers(supervisor: Supervisor, end: End): Pick<Ha
       const notPaused = runners
         .awake()
         .flatMap(({ record }) => (goesOnByItself(record) ? record.session.name : []));
-      return { paused: paused(), notPaused };
+      return { paused: [...paused(), ...backlogs.stopped()], notPaused };
     },
-    'session/resume-all': (_, caller) =>
-      paused().map((session) => ({ ...session, trouble: takeUp(supervisor.runner(session.id), caller) })),
+    'session/resume-all': (_, caller) => [
+      ...paused().map((session) => ({ ...session, trouble: takeUp(supervisor.runner(session.id), caller) })),
+      ...backlogs.resumeAll(caller.environment),
+    ],
 
     'restart/hold-turns': ({ held }, { closed }) => {
       setWaiting(closed, held);
@@ -67,7 +72,10 @@ export function createRestartHandlers(supervisor: Supervisor, end: End): Pick<Ha
         throw new Problem('conflict', 'A session has gone to work again.');
       // Until then, a call that is under way may bring variables.
       await end('restart');
-      const values = environments.valuesToHandOver(runners.awake().map(({ variables }) => variables));
+      const values = environments.valuesToHandOver([
+        ...runners.awake().map(({ variables }) => variables),
+        ...backlogs.loaders.held(),
+      ]);
       return { own: options.environment, values, logins: options.logins.all(), processes: {} };
     },
   };

@@ -2,6 +2,7 @@
 import { busyWith } from '../../model/busy.ts';
 import { endsWithSupervisor } from '../../model/restart.ts';
 import { waitAtMost } from '../../system/clock.ts';
+import { backlogsOf } from '../backlog/backlogs.ts';
 import type { Runner } from '../runtime/runner.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { closed } from '../step/link.ts';
@@ -21,6 +22,7 @@ export type End = (how: Shutdown) => Promise<void>;
  */
 export async function shutDown(supervisor: Supervisor, how: Shutdown): Promise<void> {
   supervisor.phase = 'ending';
+  backlogsOf(supervisor).shutDown(how === 'stop');
   const paused = new Set<Runner>();
   const deadline = supervisor.options.clock.now() + AGENTS_WAIT_MS;
   const unpaused = () => supervisor.runners.awake().filter((runner) => !paused.has(runner));

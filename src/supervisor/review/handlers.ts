@@ -43,7 +43,7 @@ export function createReviewHandlers(supervisor: Supervisor): Pick<Handlers, 're
   };
 }
 
-function checkRounds({ fix, rounds }: ReviewWishes): void {
+export function checkRounds({ fix, rounds }: ReviewWishes): void {
   if (fix && rounds === 1)
     refuse(
       'rounds',

@@ -8,6 +8,7 @@ import { describeError, Problem, refuse } from '../../model/problem.ts';
 import type { Run, Task } from '../../model/run.ts';
 import type { Session } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
+import type { Variables } from '../environment/variables.ts';
 import { previewGoal } from '../goals/set.ts';
 import { checkEnforceable } from '../profiles/enforceable.ts';
 import { removeWithWorktree } from '../removal/remove-session.ts';
@@ -34,6 +35,10 @@ export interface StartOptions {
   prefersSandbox?: boolean;
   /** A new session has these from its first step, such as `task` and `parent`. */
   fields?: Partial<Session>;
+  /** Of a new session, where they include some that were lost. */
+  variables?: Variables;
+  /** The branch that a new worktree's work is for, where the base does not tell. */
+  target?: string;
 }
 
 /**
@@ -50,7 +55,7 @@ export function startRun(supervisor: Supervisor, task: Task, options: StartOptio
 
 async function begin(supervisor: Supervisor, task: Task, options: StartOptions): Promise<Start> {
   const { catalog, attachments, newId } = supervisor.options;
-  const { environment, prefersSandbox, fields } = options;
+  const { environment, prefersSandbox, fields, variables, target } = options;
   const { id, agent, turns, goal, schema, worktree, base } = task;
   if (turns.length === 0 && !goal) refuse('turns', 'there is nothing to do. Give a prompt, turns or a goal.');
   if (schema) (await import('./schema/answer.ts')).answerReader(schema);
@@ -70,7 +75,7 @@ async function begin(supervisor: Supervisor, task: Task, options: StartOptions):
   if (!left) {
     const name = task.name ?? deriveName(turns[0]?.prompt ?? goal?.objective, cwd, supervisor.names());
     const settings = { ...task.settings, plan: turns[0]?.plan ?? false };
-    const wishes = { agent, cwd, name, settings, worktree, base, prefersSandbox };
+    const wishes = { agent, cwd, name, settings, worktree, base, prefersSandbox, variables, target };
     const awaitedRun = { id, digest: digestOfStart(task) };
     await startSession(supervisor, session, { ...wishes, fields: { ...fields, awaitedRun } }, environment);
   }

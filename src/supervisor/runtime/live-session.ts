@@ -45,7 +45,9 @@ export interface GivenServices {
   clock: Clock;
   log: Log;
   newId(): string;
-  alert(alert: Alert, session: Session): void;
+  /** In bytes. Without it, memory is never short. */
+  freeMemory?(): number;
+  alert(alert: Alert, session: Pick<Session, 'agent' | 'cwd'>): void;
 }
 
 export interface Services extends GivenServices {
@@ -56,6 +58,9 @@ export interface Services extends GivenServices {
   phase(): SupervisorPhase;
   sessions(): Session[];
   draftsChanged(): void;
+  /** A step of the session is on record. */
+  committed(session: string): void;
+  lacksPlace(record: FullRecord): boolean;
   publish(changes: OverviewChange[]): void;
 }
 

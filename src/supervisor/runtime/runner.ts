@@ -217,6 +217,7 @@ export class Runner implements LiveSession {
         setup ??= setupFor(session, catalog.choiceOf(session), this.variables, environments, store.ledger);
         return setup;
       },
+      lacksPlace: (record) => this.services.lacksPlace(record),
       watchdogs: () => catalog.watchdogs(),
       takesCheckpoints: () => catalog.takesCheckpoints(),
       fallback: () => catalog.fallbackOf(session.profile ?? session.agent),
@@ -248,6 +249,7 @@ export class Runner implements LiveSession {
       for (const [resolve, isMet] of this.awaited)
         if (isMet(this.record) && this.awaited.delete(resolve)) resolve();
       this.restartIdleTimer();
+      this.services.committed(step.session.id);
     }
     for (const effect of step.effects) this.link.run(effect);
   }

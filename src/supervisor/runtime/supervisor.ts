@@ -2,10 +2,12 @@ import type { ByProcess } from '../../agents/contract.ts';
 import type { Params } from '../../api/methods.ts';
 import type { Caller } from '../../api/server.ts';
 import type { RateLimit } from '../../model/agent.ts';
+import type { BacklogNews } from '../../model/backlog-news.ts';
 import { isPastCancelling } from '../../model/landing.ts';
 import { inboxOf, type Overview, type OverviewChange } from '../../model/overview.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
+import type { FullRecord } from '../../model/run.ts';
 import type { Session } from '../../model/session.ts';
 import { describeSuspension } from '../../model/suspension.ts';
 import type { TranscriptChange, TranscriptId } from '../../model/transcript.ts';
@@ -48,6 +50,13 @@ export interface SupervisorOptions extends GivenServices {
   inheritedValues?: string[];
 }
 
+/** Decides across sessions which tasks work. It is called inside steps, so it must only take note. */
+export interface Scheduler {
+  /** With the session, if the change is to one. */
+  wake(session?: string): void;
+  lacksPlace(record: FullRecord): boolean;
+}
+
 interface Creation {
   begin: Reducer;
   proof?: CallProof;
@@ -63,7 +72,9 @@ export class Supervisor {
   readonly queues = new Queues();
   readonly runners: Runners;
   phase: SupervisorPhase = 'serving';
-  private readonly rateLimits = new Map<string, RateLimit>();
+  scheduler: Scheduler | undefined;
+  readonly rateLimits = new Map<string, RateLimit>();
+  private backlog: BacklogNews | undefined;
   readonly services: Services;
 
   constructor(readonly options: SupervisorOptions) {
@@ -86,6 +97,8 @@ export class Supervisor {
       ...{ transcripts, grants, environments, queues },
       phase: () => this.phase,
       sessions: () => this.sessions(),
+      committed: (session) => this.scheduler?.wake(session),
+      lacksPlace: (record) => this.scheduler?.lacksPlace(record) ?? false,
       draftsChanged: () => subscribers.draftsChanged(),
       publish: (changes) => this.publish(changes),
     };
@@ -130,6 +143,7 @@ export class Supervisor {
       today: store.spending.dayAt(clock.now()),
       grants: this.grants.all,
       paused: this.grants.paused,
+      ...(this.backlog && { backlog: this.backlog }),
     };
   }
 
@@ -246,6 +260,9 @@ export class Supervisor {
   private publish(changes: OverviewChange[]): void {
     for (const change of changes) {
       if (change.type === 'rate-limit') this.rateLimits.set(change.rateLimit.agent, change.rateLimit);
+      if (change.type === 'backlog') this.backlog = change.backlog;
+      if (change.type === 'session-removed') this.scheduler?.wake(change.session);
+      if (change.type === 'paused' || change.type === 'rate-limit') this.scheduler?.wake();
     }
     this.options.subscribers.overviewChanged(changes);
   }

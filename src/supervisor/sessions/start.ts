@@ -9,6 +9,7 @@ import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import type { CallProof } from '../../store/calls.ts';
 import { type Environment, pick } from '../../system/environment.ts';
+import type { Variables } from '../environment/variables.ts';
 import { carried, goalToCarry, grantsToCarry, whyNotKept } from '../goals/carry.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
 import { refuseSandboxWithFullAccess } from '../profiles/enforceable.ts';
@@ -24,6 +25,10 @@ import { settingsHandedOn } from './handed-on.ts';
 type Wishes = Params<'session/create'> & {
   /** It has these from its first step. */
   fields?: Partial<Session>;
+  /** In place of the client's. */
+  variables?: Variables;
+  /** The branch that its work is for, where the base does not tell. */
+  target?: string;
 };
 
 export async function startSession(
@@ -57,7 +62,9 @@ export async function startSession(
   ): void {
     supervisor.create(id, params, client, {
       proof,
-      variables: earlier && supervisor.environments.handedOn(earlier.variables, client, choice),
+      variables: earlier
+        ? supervisor.environments.handedOn(earlier.variables, client, choice)
+        : asked.variables,
       begin(step) {
         step.update({ ...asked.fields, ...place });
         const path = pick(earlier?.record.session.environment ?? {}, ['PATH']);
@@ -113,7 +120,7 @@ export async function startSession(
       reservedPaths(supervisor.options.store, supervisor.sessions()),
     );
     try {
-      create({ ...wishes, cwd }, { worktree });
+      create({ ...wishes, cwd }, { worktree: { ...worktree, target: asked.target ?? worktree.target } });
     } catch (error) {
       await discardWorktree(supervisor.options.journal, source.at(worktree.source), worktree);
       throw error;

@@ -4,6 +4,7 @@ import type { LedgerEntry } from '../../model/decision.ts';
 import type { Goal } from '../../model/goal.ts';
 import type { Grant } from '../../model/grant.ts';
 import type { ItemContent } from '../../model/item.ts';
+import type { FullRecord } from '../../model/run.ts';
 import type { Settings } from '../../model/session.ts';
 import type { Spent } from '../../model/spending.ts';
 import type { EndedTurn } from '../../model/turn.ts';
@@ -25,6 +26,8 @@ export interface Surroundings {
   /** It reads a file, so it is called only when something has happened that depends on it. */
   watchdogs(): WatchdogConfig;
   /** It reads a file too. */
+  /** It works on a task, whose backlog has no place free for it. */
+  lacksPlace(record: FullRecord): boolean;
   takesCheckpoints(): boolean;
   /** The agent or profile that its profile names for a usage limit. It reads a file too. */
   fallback(): string | undefined;

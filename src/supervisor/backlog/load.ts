@@ -1,0 +1,113 @@
+/** What loading tasks makes of a backlog. It throws at the first fault, so that all are taken or none. */
+import { suggest } from '../../config/nearest.ts';
+import type { TaskDraft } from '../../model/backlog.ts';
+import { promptOf, type TaskRecord } from '../../model/backlog-record.ts';
+import { refuse } from '../../model/problem.ts';
+import { NOTHING_SPENT } from '../../model/spending.ts';
+import { deriveName, freeName } from '../runtime/names.ts';
+import { inOrder, numbered } from './policy/order.ts';
+
+const MOST_TASKS = 5000;
+
+export interface Loaded {
+  id: string;
+  after: string[];
+  change: 'added' | 'updated' | 'unchanged' | 'started';
+}
+
+export const UNSTARTED = {
+  phase: 'waiting',
+  startedAt: null,
+  setback: null,
+  ending: null,
+  isTold: false,
+} as const;
+
+/** `tasks` are all that the backlog then has. */
+export function load(
+  backlog: string,
+  present: TaskRecord[],
+  given: TaskDraft[],
+  loader: string,
+): { tasks: TaskRecord[]; loaded: Loaded[] } {
+  const drafts = withIds(present, given);
+  const byId = new Map(present.map((task) => [task.id, task]));
+  const changes = new Map<string, Loaded['change']>();
+  for (const [index, draft] of drafts.entries()) {
+    const { id } = draft;
+    if (changes.has(id)) refuse(`tasks.${index}.id`, `another task has the id "${id}". Give each its own.`);
+    const known = byId.get(id);
+    const change = changeTo(known, draft);
+    changes.set(id, change);
+    const fresh = { backlog, id, position: byId.size, restarts: 0, session: null, ...UNSTARTED };
+    const unspent = { spent: NOTHING_SPENT, spentEarlier: NOTHING_SPENT };
+    if (!known) byId.set(id, { ...fresh, ...unspent, draft, loader });
+    else if (change === 'updated') byId.set(id, { ...known, ...UNSTARTED, draft, loader });
+    else if (change === 'unchanged' && known.loader !== loader) byId.set(id, { ...known, loader });
+  }
+  if (byId.size > MOST_TASKS)
+    refuse(
+      'tasks',
+      `a backlog holds at most ${MOST_TASKS} tasks. Give the others a backlog with another id.`,
+    );
+
+  for (const [index, { after }] of drafts.entries()) {
+    const unknown = after.find((id) => !byId.has(id));
+    if (unknown !== undefined)
+      refuse(
+        `tasks.${index}.after`,
+        `there is no task "${unknown}". ${suggest(unknown, [...byId.keys()].slice(0, 50))}`,
+      );
+  }
+  const { ordered, circle } = inOrder([...byId.values()]);
+  if (circle) {
+    const index = drafts.findIndex(({ id }) => circle.includes(id));
+    refuse(
+      `tasks.${index}.after`,
+      `these wait for each other in a circle: ${circle.join(' → ')}. Take one out.`,
+    );
+  }
+  const loaded = ordered.flatMap(({ id, draft }) => {
+    const change = changes.get(id);
+    return change ? { id, after: draft.after, change } : [];
+  });
+  return { tasks: numbered(ordered), loaded };
+}
+
+function changeTo(known: TaskRecord | undefined, draft: TaskDraft): Loaded['change'] {
+  if (!known) return 'added';
+  if (known.session || known.phase === 'starting' || known.phase === 'stopping') return 'started';
+  return digestOf(known.draft) === digestOf(draft) ? 'unchanged' : 'updated';
+}
+
+/** The same whatever the order of the keys. */
+function digestOf(draft: TaskDraft): string {
+  return JSON.stringify(draft, (_, value) =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
+}
+
+/** One without an id is the present task that asks the same, so that loading it again repeats nothing. */
+function withIds(present: TaskRecord[], drafts: TaskDraft[]): (TaskDraft & { id: string })[] {
+  const stated = new Set(drafts.flatMap(({ id }) => id ?? []));
+  const taken = new Map([...stated, ...present.map(({ id }) => id)].map((id) => [id, {}]));
+  const askOf = (draft: TaskDraft) => `${draft.run.cwd}\0${promptOf(draft)}`;
+  const unclaimed = new Map<string, string[]>();
+  for (const { id, draft } of present.filter(({ id }) => !stated.has(id)))
+    unclaimed.set(askOf(draft), [...(unclaimed.get(askOf(draft)) ?? []), id]);
+
+  return drafts.map((draft) => {
+    const words = () =>
+      promptOf(draft)
+        .normalize('NFKD')
+        .replace(/[^\s -~]/g, '');
+    const id =
+      draft.id ??
+      unclaimed.get(askOf(draft))?.shift() ??
+      freeName(deriveName(words(), 'task', new Map()), taken);
+    taken.set(id, {});
+    return { ...draft, id, after: [...new Set(draft.after)] };
+  });
+}
