@@ -14,7 +14,7 @@ const COMMANDS = createProgram([], () => import('../../components/App.tsx')).com
     : command.name(),
 );
 
-test('every JSON field that was released is still printed', { timeout: 600_000 }, async () => {
+test('every JSON field that was released is still printed', { timeout: 900_000 }, async () => {
   const world = await createWorld({
     work: [
       [{ read: 'README' }],
@@ -79,6 +79,7 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   await pin('rewind a --files');
   await pin('show a');
   await pin('rewind a --undo');
+  await pin('merge a --dry-run');
   await pin('commit a -m made');
   await pin('merge a --dry-run');
   await pinAll('merge a', 'handoff a --agent codex --print', 'fork a --name forked', 'run hello --id job');
@@ -144,6 +145,12 @@ test('every JSON field that was released is still printed', { timeout: 600_000 }
   const restored = await pin('worktrees restore spare');
   await pinAll('worktrees ls', 'worktrees prune');
   await pin('worktrees discard', restored.path);
+  await world.run('new', '--name', 'ready', '--worktree');
+  await world.run('wait', 'ready');
+  await world.run('shell', 'ready', '--', 'sh', '-c', 'echo 1 | tee done');
+  await pin('land ready --check true --dry-run');
+  await pin('land ready --check true');
+  await pinAll('wait ready', 'worktrees ls');
   await pin('import --agent codex');
   await pin('daemon restart');
   await world.start('c', 'wait');
