@@ -10,7 +10,13 @@ export const BACKLOG_METHODS = {
    * at fault, as in `tasks.3.after: `. The result is in the order in which they would start.
    */
   'backlog/load': startsWork(
-    z.object({ backlog: BacklogTerms, tasks: z.array(TaskDraft), dryRun: z.boolean().optional() }),
+    z.object({
+      backlog: BacklogTerms,
+      tasks: z.array(TaskDraft),
+      /** The ids of tasks that the person has done. One that is under way goes on. */
+      ticked: z.array(z.string()).optional(),
+      dryRun: z.boolean().optional(),
+    }),
     z.array(
       z.object({
         id: z.string(),

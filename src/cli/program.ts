@@ -3,6 +3,7 @@ import { Problem } from '../model/problem.ts';
 import { VERSION } from '../version.ts';
 import { addArchive } from './commands/archive.ts';
 import { addBackground } from './commands/background.ts';
+import { addBacklog } from './commands/backlog/commands.ts';
 import { addCompletion } from './commands/completion/commands.ts';
 import { addControls } from './commands/controls.ts';
 import { addDaemon } from './commands/daemon.ts';
@@ -44,6 +45,7 @@ import type { LoadViews } from './dashboard.ts';
 const COMMANDS = [
   addNew,
   addRun,
+  addBacklog,
   addList,
   addStatus,
   addShow,

@@ -1,6 +1,7 @@
 /** What commands print as JSON, and the typed client returns. Programs rely on these fields: add to them, and never take one away. */
 
 import type { BackgroundTask } from '../model/background.ts';
+import type { TaskStatus } from '../model/backlog.ts';
 import type { LedgerRow } from '../model/decision.ts';
 import { unifiedDiff } from '../model/file-change.ts';
 import { budgetUsed, changedNothing, type Goal } from '../model/goal.ts';
@@ -14,6 +15,7 @@ import type { PullRequest } from '../model/pull-request.ts';
 import { repoOf } from '../model/repository.ts';
 import type { Request } from '../model/request.ts';
 import type { ReviewRounds } from '../model/review-rounds.ts';
+import type { RunReceipt } from '../model/run.ts';
 import { isSandboxed, type Session } from '../model/session.ts';
 
 export function sessionJson(session: Session) {
@@ -162,5 +164,45 @@ export function reviewJson({
     findings,
     earlierFindings: handedOver,
     reason,
+  };
+}
+
+export function receiptJson({
+  structured,
+  answer,
+  request,
+  decisions,
+  grants,
+  goal,
+  ...receipt
+}: RunReceipt) {
+  const output: unknown = structured && answer !== undefined ? JSON.parse(answer) : null;
+  return {
+    ...receipt,
+    answer: answer ?? null,
+    output,
+    request: request ? requestJson(request) : null,
+    decisions: decisions.map(ledgerJson),
+    grants: grants.map((grant) => ({ ...grantJson(grant), used: (grant.uses ?? 0) - (grant.usesLeft ?? 0) })),
+    goal: goal && goalJson(goal),
+  };
+}
+
+export function taskJson({ id, state, session, after, reason, spent, ...task }: TaskStatus) {
+  const { backlog, title, agent, land, commit, startedAt, endedAt } = task;
+  return {
+    id,
+    state,
+    session,
+    after,
+    reason,
+    backlog,
+    title,
+    agent,
+    land,
+    commit,
+    ...spent,
+    startedAt,
+    endedAt,
   };
 }

@@ -1,9 +1,23 @@
+import { CutOff } from '../api/connection.ts';
 import type { Source } from '../api/source.ts';
 import { busyWith } from '../model/busy.ts';
 import type { SessionRecord } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
 import { Alarm } from '../system/alarm.ts';
 import { systemClock } from '../system/clock.ts';
+
+const RECONNECTS = 20;
+
+/** For a call that waits long. A supervisor that was killed is started again, and takes the work up. */
+export async function acrossCrashes<T>(call: () => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt += 1) {
+    try {
+      return await call();
+    } catch (error) {
+      if (!(error instanceof CutOff) || attempt >= RECONNECTS) throw error;
+    }
+  }
+}
 
 /** The session as it now is. */
 export function recordOf(source: Source, id: string): SessionRecord {

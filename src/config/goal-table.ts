@@ -19,22 +19,27 @@ function budgetIn(given: z.infer<typeof BudgetFields>): GoalDraft['budget'] {
   return { usd, tokens, turns, failures, ms: given.for };
 }
 
-export const GoalTable = table({
-  objective: Text,
-  check: Texts.default([]),
-  statement: Texts.default([]),
+/** All of a goal but its objective. */
+export const GoalTerms = table({
+  check: Texts.optional(),
+  statement: Texts.optional(),
   ...BUDGET_FIELDS,
   check_timeout: Duration.optional(),
   pin: Texts.optional(),
   no_sandbox: Switch.optional(),
   reviewer: Text.optional(),
   reviewer_network: Switch.optional(),
-}).transform(
-  (goal): GoalDraft => ({
+});
+
+export const GoalKeys = table({ objective: Text, ...GoalTerms.shape });
+export const GoalTable = GoalKeys.transform(goalDraftOf);
+
+export function goalDraftOf({ check = [], statement = [], ...goal }: z.infer<typeof GoalKeys>): GoalDraft {
+  return {
     objective: goal.objective,
     criteria: [
-      ...goal.check.map((text) => ({ type: 'check', text }) as const),
-      ...goal.statement.map((text) => ({ type: 'statement', text }) as const),
+      ...check.map((text) => ({ type: 'check', text }) as const),
+      ...statement.map((text) => ({ type: 'statement', text }) as const),
     ],
     budget: budgetIn(goal),
     checkLimitMs: goal.check_timeout,
@@ -42,5 +47,5 @@ export const GoalTable = table({
     unsandboxed: goal.no_sandbox,
     reviewer: goal.reviewer,
     reviewerNetwork: goal.reviewer_network,
-  }),
-);
+  };
+}

@@ -13,7 +13,7 @@ import { faultAt, parseJson, parseTomlOrJson, readUserFile } from './user-file.t
 
 const CHILDREN = `this must be a whole number from 0 to ${LIMITS.children}, as in 3.`;
 
-export const TaskFile = table({
+export const TASK_KEYS = {
   id: RunId.optional(),
   name: Text.optional(),
   agent: Text.optional(),
@@ -36,18 +36,20 @@ export const TaskFile = table({
       'this must be a list of turns, each under [[turns]].',
     )
     .max(MOST_TASK_TURNS, `a task has at most ${MOST_TASK_TURNS} turns. Split it.`)
-    .default([]),
+    .optional(),
   goal: GoalTable.optional(),
-  grants: GrantList.max(50, 'a task has at most 50 grants. Cover more with a prefix or a glob.').default([]),
-});
+  grants: GrantList.max(50, 'a task has at most 50 grants. Cover more with a prefix or a glob.').optional(),
+};
+
+export const TaskFile = table(TASK_KEYS);
 export type TaskFile = z.infer<typeof TaskFile>;
 
 export function readTaskFile(path: string): TaskFile {
   const file = readUserFile(path);
   const task = parseTomlOrJson(file, TaskFile);
-  if (task.turns.length === 0 && !task.goal)
+  if (!task.turns?.length && !task.goal)
     throw faultAt(file, ['turns'], 'there is nothing to do. Add [[turns]] with a prompt, or a [goal].');
-  if (task.grants.length > 0) checkPrivate(path);
+  if (task.grants?.length) checkPrivate(path);
   return task;
 }
 

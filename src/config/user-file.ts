@@ -4,10 +4,11 @@ import { readFileSync, statSync } from 'node:fs';
 import type { z } from 'zod';
 import { LIMITS } from '../model/limits.ts';
 import { describeError, Problem } from '../model/problem.ts';
+import { lineOf } from './key-lines.ts';
 import { jsonValue, TOO_DEEP, tomlValue, tooDeepAt, type UserFile } from './syntax.ts';
 
-export function readUserFile(path: string): UserFile {
-  const bytes = readBytes(path);
+export function readUserFile(path: string, mostBytes: number = LIMITS.userFileBytes): UserFile {
+  const bytes = readBytes(path, mostBytes);
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
   const text = new TextDecoder(encoding).decode(bytes);
   const isSound = !text.includes('\0') && (encoding === 'utf-8' ? isUtf8(bytes) : !text.includes('\ufffd'));
@@ -16,12 +17,11 @@ export function readUserFile(path: string): UserFile {
   throw new Problem('failed', `${path}:${line}: this is not UTF-8 text. Save the file as UTF-8.`);
 }
 
-function readBytes(path: string): Buffer {
+function readBytes(path: string, mostBytes: number): Buffer {
   try {
     const stat = statSync(path);
     if (!stat.isFile()) throw new Error('it is not a regular file');
-    if (stat.size > LIMITS.userFileBytes)
-      throw new Error(`it is larger than ${LIMITS.userFileBytes / 1024} KiB`);
+    if (stat.size > mostBytes) throw new Error(`it is larger than ${mostBytes / 1024} KiB`);
     return readFileSync(path);
   } catch (error) {
     throw new Problem('failed', `Cannot read ${path} (${describeError(error)}). Fix it, or move it away.`);
@@ -66,22 +66,4 @@ export function placeOf({ path, text }: UserFile, keys: string[]): string {
 
 function unknownKey(issue: z.core.$ZodIssue | undefined): string[] {
   return issue?.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [];
-}
-
-/** The parsers keep no positions, so each key of the path is looked for below the one before it. */
-function lineOf(text: string, keys: string[]): number | undefined {
-  const lines = text.split('\n');
-  const names = lines.map((line) => (line.split(/[=#:]/)[0] ?? '').split(/[^\w-]+/));
-  let found: number | undefined;
-  for (const key of keys.flatMap((part) => part.split('.')).slice(0, LIMITS.nesting)) {
-    const from = found ?? 0;
-    const entries = lines.flatMap((line, index) =>
-      index >= from && /^\s*(\[\[|\{)/.test(line) && (index > 0 || line.startsWith('[[')) ? [index] : [],
-    );
-    const index = /^\d+$/.test(key)
-      ? entries[Number(key)]
-      : names.findIndex((words, line) => line >= from && words.includes(key));
-    if (index !== undefined && index >= 0) found = index;
-  }
-  return found === undefined ? undefined : found + 1;
 }

@@ -67,6 +67,7 @@ export const LIMITS = {
   searchHits: 500,
   /** Bytes in a file that a person writes for Reeve. */
   userFileBytes: 64 * KIB,
+  backlogFileBytes: 4 * MIB,
   /** Levels of tables and lists in such a file. */
   nesting: 100,
   /** Bytes of a store whose every page is checked at each start. */

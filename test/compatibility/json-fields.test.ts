@@ -86,6 +86,16 @@ test('every JSON field that was released is still printed', { timeout: 900_000 }
   await pinAll('receipt', 'receipt job', 'land a --keep');
   await pin('report');
 
+  writeFileSync(join(world.root, 'todo.md'), '- [ ] hello <!-- id: hello -->\n');
+  await world.run('pause');
+  await pin('backlog load', join(world.root, 'todo.md'));
+  await pin('backlog add later --id later --after hello');
+  await pin('backlog cancel hello');
+  await pin('backlog retry hello');
+  await pinAll('backlog ls', 'backlog wait');
+  await world.run('backlog', 'cancel', 'hello', 'later');
+  await world.run('unpause');
+
   const grants = join(world.root, 'grants.toml');
   writeFileSync(grants, '[[grants]]\ntool = "x"\ndir = "~/project"\nfor = "1h"\nuses = 1\n', { mode: 0o600 });
   const { id: grant } = await pin('grant add --command make --dir . --for 1h --uses 1 --pin README');

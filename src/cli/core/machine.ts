@@ -18,7 +18,7 @@ import { expandHome, ownEnvironment } from '../../system/environment.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { warn } from './output.ts';
 
-const ADDRESSING = ['session', 'request', 'grant'];
+const ADDRESSING = ['session', 'request', 'grant', 'task-id', 'backlog'];
 const ONLY_HERE = ['daemon', 'hooks', 'proxy', 'relay', 'demo', 'doctor', 'host'];
 export const HOSTS_WAIT_MS = 5000;
 

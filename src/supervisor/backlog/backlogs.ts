@@ -12,7 +12,7 @@ import { Board } from './board.ts';
 import { BacklogBook, type Change } from './book.ts';
 import { Driver } from './driver.ts';
 import { type ChildListener, Endings } from './endings.ts';
-import { type Loaded, load, UNSTARTED } from './load.ts';
+import { type Loaded, load, UNSTARTED, withTicked } from './load.ts';
 import { Loaders } from './loaders.ts';
 import { moved } from './policy/order.ts';
 import { settle } from './settle.ts';
@@ -26,6 +26,8 @@ export interface Loading {
   variables?: Variables;
   /** The session whose children they are. */
   parent?: string;
+  /** The ids of tasks that the person has done. */
+  ticked?: string[];
   dryRun?: boolean;
   /** Is saved with the tasks. If it throws, none is. */
   proof?(loaded: Loaded[]): CallProof | undefined;
@@ -70,7 +72,8 @@ export class Backlogs {
     if (known && known.parent !== parent)
       throw new Problem('usage', `id: "${terms.id}" is the id of another's backlog. Choose another.`);
     const [key, loader] = loaders.note(environment, variables);
-    const { tasks, loaded } = load(terms.id, book.tasksOf(terms.id), settled, key);
+    const present = withTicked(book.tasksOf(terms.id), loading.ticked, this.supervisor.options.clock.now());
+    const { tasks, loaded } = load(terms.id, present, settled, key);
     if (dryRun || tasks.length === 0) return loaded;
 
     const backlog: BacklogRecord = {

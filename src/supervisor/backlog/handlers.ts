@@ -9,9 +9,10 @@ type BacklogMethod = Extract<keyof Handlers, `backlog/${string}`>;
 export function createBacklogHandlers(supervisor: Supervisor): Pick<Handlers, BacklogMethod> {
   const backlogs = backlogsOf(supervisor);
   return {
-    'backlog/load': ({ backlog, tasks, dryRun }, caller) =>
+    'backlog/load': ({ backlog, tasks, ticked, dryRun }, caller) =>
       backlogs.load(backlog, tasks, {
         environment: supervisor.environmentOf(caller),
+        ticked,
         dryRun,
         proof: (loaded) => proofFor(caller, loaded),
       }),

@@ -74,6 +74,17 @@ export function load(
   return { tasks: numbered(ordered), loaded };
 }
 
+/** What the person has done counts as done, unless an agent is at it. */
+export function withTicked(tasks: TaskRecord[], ticked: string[] | undefined, at: number): TaskRecord[] {
+  const ids = new Set(ticked);
+  return tasks.map((task) => {
+    const { id, phase, ending } = task;
+    const isIdle = phase === 'waiting' || (phase === 'started' && ending);
+    if (!ids.has(id) || !isIdle || ending?.state === 'done') return task;
+    return { ...task, ending: { state: 'done', reason: 'You ticked it.', commit: null, at } };
+  });
+}
+
 function changeTo(known: TaskRecord | undefined, draft: TaskDraft): Loaded['change'] {
   if (!known) return 'added';
   if (known.session || known.phase === 'starting' || known.phase === 'stopping') return 'started';

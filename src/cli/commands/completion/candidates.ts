@@ -78,8 +78,15 @@ async function valuesOf(kind: string): Promise<string[]> {
         : all?.discarded.map(({ name }) => name)) ?? []
     );
   }
+  if (kind === 'task-id' || kind === 'after' || kind === 'backlog') {
+    const connection = await ApiConnection.open(ownEnvironment());
+    const all = (await connection?.call('backlog/list', {}).finally(() => connection.close())) ?? [];
+    const backlogs = all.filter(({ parent }) => !parent);
+    if (kind === 'backlog') return backlogs.map(({ id }) => id);
+    return backlogs.flatMap(({ tasks }) => tasks.map(({ id }) => id));
+  }
   if (kind === 'turn') return ['last'];
-  if (kind === 'agent' || kind === 'reviewer') {
+  if (kind === 'agent' || kind === 'reviewer' || kind === 'review') {
     // The adapters are slow to load, and no other command's start should pay for that.
     const { BUILT_IN_AGENTS } = await import('../../../agents/registry/registry.ts');
     const { agents, profiles } = loadConfig(resolvePaths());

@@ -2,7 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { CutOff } from '../../../api/connection.ts';
-import { recordOf, until, waitsForResume } from '../../../client/until.ts';
+import { acrossCrashes, recordOf, until, waitsForResume } from '../../../client/until.ts';
 import { isUnderWay, type LandResult, type LandWishes } from '../../../model/landing.ts';
 import { describeProgress } from '../../../model/landing-wording.ts';
 import type { SessionRecord } from '../../../model/overview.ts';
@@ -13,7 +13,6 @@ import { EXIT, warn } from '../../core/output.ts';
 import type { Target } from '../../core/several.ts';
 import { INTERRUPTED, type Report, refusalOf, reportOf } from './report.ts';
 
-const RECONNECTS = 20;
 /** How long the overview may lag behind an answer, as a host's does. */
 const OVERVIEW_WAIT_MS = 5000;
 
@@ -135,13 +134,6 @@ function needsYou({ session, requests: [request] }: SessionRecord): Report {
   return { session, outcome: 'needs-you', commit: null, reason, exitCode: EXIT.needsPerson };
 }
 
-/** A supervisor that was killed is started again, and takes the queue up. */
-async function untilEnded({ source, record }: Target): Promise<LandResult> {
-  for (let attempt = 1; ; attempt += 1) {
-    try {
-      return await source.call('land/wait', { session: record.session.id });
-    } catch (error) {
-      if (!(error instanceof CutOff) || attempt >= RECONNECTS) throw error;
-    }
-  }
+function untilEnded({ source, record }: Target): Promise<LandResult> {
+  return acrossCrashes(() => source.call('land/wait', { session: record.session.id }));
 }

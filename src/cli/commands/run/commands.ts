@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { receiptJson } from '../../../client/json.ts';
 import { parseDuration } from '../../../config/duration.ts';
 import { Problem } from '../../../model/problem.ts';
 import { define, printing, wantsJson } from '../../core/command.ts';
@@ -6,7 +7,7 @@ import { withSupervisor } from '../../core/machine.ts';
 import type { Printout } from '../../core/output.ts';
 import { withSessionFlags } from '../../core/session-flags.ts';
 import { table } from '../../core/table.ts';
-import { receiptJson, receiptText } from './receipt.ts';
+import { receiptText } from './receipt.ts';
 import { runTask } from './run.ts';
 import { type TaskFlags, taskFrom } from './task.ts';
 

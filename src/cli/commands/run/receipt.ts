@@ -1,32 +1,10 @@
-/** A receipt as it is printed. Programs rely on the JSON's fields: add to them, and never take one away. */
+/** A receipt as it is printed. */
 
-import { goalJson, grantJson, ledgerJson, requestJson } from '../../../client/json.ts';
 import { plural } from '../../../model/format.ts';
 import { describeCover } from '../../../model/grant.ts';
 import type { RunReceipt } from '../../../model/run.ts';
 import { revealLine } from '../../../terminal/clean.ts';
 import { table } from '../../core/table.ts';
-
-export function receiptJson({
-  structured,
-  answer,
-  request,
-  decisions,
-  grants,
-  goal,
-  ...receipt
-}: RunReceipt) {
-  const output: unknown = structured && answer !== undefined ? JSON.parse(answer) : null;
-  return {
-    ...receipt,
-    answer: answer ?? null,
-    output,
-    request: request ? requestJson(request) : null,
-    decisions: decisions.map(ledgerJson),
-    grants: grants.map((grant) => ({ ...grantJson(grant), used: (grant.uses ?? 0) - (grant.usesLeft ?? 0) })),
-    goal: goal && goalJson(goal),
-  };
-}
 
 export function usageText({ turns, usage: { tokens, costUsd, partialCost } }: RunReceipt): string {
   return [

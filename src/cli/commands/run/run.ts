@@ -4,6 +4,7 @@ import { constants } from 'node:os';
 import { CutOff } from '../../../api/connection.ts';
 import type { Result } from '../../../api/methods.ts';
 import type { Source } from '../../../api/source.ts';
+import { receiptJson } from '../../../client/json.ts';
 import { checksOf, UNSANDBOXED_CHECKS } from '../../../model/goal.ts';
 import { Problem } from '../../../model/problem.ts';
 import type { RunReceipt, Task } from '../../../model/run.ts';
@@ -12,7 +13,7 @@ import { withSupervisor } from '../../core/machine.ts';
 import { EXIT, printJson } from '../../core/output.ts';
 import { requestText } from '../../core/request-text.ts';
 import { showProgress, tell } from './progress.ts';
-import { receiptJson, usageText } from './receipt.ts';
+import { usageText } from './receipt.ts';
 
 type Format = 'text' | 'json' | 'stream';
 

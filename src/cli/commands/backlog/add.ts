@@ -1,0 +1,59 @@
+/** `reeve backlog add` and `load`. */
+import { addTask } from '../../../client/backlog.ts';
+import { taskJson } from '../../../client/json.ts';
+import { loadBacklog } from '../../../client/load-backlog.ts';
+import { given } from '../../../config/backlog/file.ts';
+import { longForm, TaskKeys } from '../../../config/backlog/keys.ts';
+import { parseFlags, readText } from '../../core/command.ts';
+import { absolute, directoryThere, withSupervisor } from '../../core/machine.ts';
+import type { Printout } from '../../core/output.ts';
+import type { SessionFlags } from '../../core/session-flags.ts';
+import { commandLineReader, runWithFlags } from '../run/task.ts';
+import { loadedText } from './backlog-text.ts';
+
+interface Flags {
+  check?: string[];
+  land?: string;
+  review?: string;
+  backlog?: string;
+}
+
+interface AddFlags extends Flags, SessionFlags {
+  id?: string;
+  after?: string[];
+}
+
+interface LoadFlags extends Flags, Pick<SessionFlags, 'agent' | 'cwd'> {
+  dryRun?: boolean;
+  parallel?: number;
+}
+
+export async function add(words: string[], flags: AddFlags): Promise<Printout> {
+  const { id, after = [], check, land, review, backlog, ...session } = flags;
+  const prompt = await readText(words);
+  const { file, draft } = longForm(parseFlags(TaskKeys, given({ id, prompt, check, land, review })));
+  return withSupervisor(async (source) => {
+    const run = await runWithFlags(file, session);
+    const { task, change } = await addTask(source, { ...draft, after, run }, backlog);
+    const words = {
+      added: `Added ${task.id} to the backlog ${task.backlog}.`,
+      updated: `Updated ${task.id} in the backlog ${task.backlog}.`,
+      unchanged: `${task.id} is in the backlog ${task.backlog} already.`,
+      started: `${task.id} has started already, and is left as it is. To do it again, give it another --id.`,
+    };
+    return {
+      json: { ...taskJson(task), change },
+      text: [words[change], task.reason].filter(Boolean).join(' '),
+    };
+  });
+}
+
+export function load(file: string, flags: LoadFlags): Promise<Printout> {
+  const { dryRun = false, parallel, backlog: id, check, land, review, agent, cwd } = flags;
+  const defaults = parseFlags(TaskKeys, given({ check, land, review, agent, cwd }));
+  return withSupervisor(async (source) => {
+    const wishes = { id, parallel, dryRun, defaults: { ...defaults, cwd: cwd && directoryThere(cwd) } };
+    const loaded = await loadBacklog(source, absolute(file), wishes, commandLineReader());
+    return { json: loaded, text: loadedText(loaded, dryRun) };
+  });
+}
