@@ -64,6 +64,7 @@ export function isAtRest(record: SessionRecord): boolean {
   if (busyWith(record, 'opening', 'checkpoint', 'rewind') || state === 'starting' || state === 'working')
     return false;
   if (busyWith(record, 'review')) return record.requests.length > 0;
+  if (busyWith(record, 'children') && state === 'idle') return Boolean(record.session.children?.stuck);
   if (busyWith(record, 'landing')) return record.requests.length > 0 || waitsForResume(record);
   return record.requests.length > 0 || !busyWith(record, 'limit-reset') || goal?.state === 'paused';
 }

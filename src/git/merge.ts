@@ -14,7 +14,7 @@ const MOST_NAMED = 100;
 const REFLOG_READ = 500;
 
 /** For commits that only stand in for uncommitted work, where the person may have no name set. */
-const NOBODY = ['-c', 'user.name=Reeve', '-c', 'user.email=reeve@invalid'];
+export const NOBODY = ['-c', 'user.name=Reeve', '-c', 'user.email=reeve@invalid'];
 
 export async function tipOf(repository: Checkout, branch: string): Promise<string> {
   const tip = await repository.commitOf(`refs/heads/${branch}`);

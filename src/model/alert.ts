@@ -55,7 +55,7 @@ export function alertsBetween(before: SessionRecord, after: SessionRecord): Aler
 
   // An interrupt that the person asked for leaves nothing unread, and a turn with a follow-up is not the end.
   const wasAtWork = busyWith(before, ...AGENT_WORK, 'checkpoint', 'goal', 'review');
-  if (wasAtWork && state === 'idle' && unread)
+  if (wasAtWork && state === 'idle' && unread && !busyWith(after, 'children'))
     alerts.push({ ...about, event: 'finished', outcome: outcomeAtRest(after), text: activity });
   return alerts;
 }

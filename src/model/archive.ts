@@ -12,6 +12,7 @@ function whyNotAtRest(record: SessionRecord): string | null {
   if (state === 'starting' || busyWith(record, ...AGENT_WORK, 'set-up'))
     return 'is still at work. Wait for it, or interrupt it.';
   if (busyWith(record, 'review')) return 'is being reviewed. Wait for that, or interrupt it.';
+  if (busyWith(record, 'children')) return 'has children at work. Wait for them, or stop it.';
   if (busyWith(record, 'landing')) return 'is being landed. Wait for that, or cancel it.';
   // Reeve learns what it does there only afterwards.
   if (elsewhere?.how === 'process') return `runs in ${elsewhere.where}. End it there first.`;

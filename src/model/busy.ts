@@ -32,6 +32,9 @@ const SIGNS = {
   landing: ({ session }) => isUnderWay(session.landing),
   /** Another agent reviews its work, or will when it is done, or it mends what that one found. */
   review: ({ session }) => isUnderReview(session.reviewRounds) && !session.pausedWork?.review,
+  /** A child's result is still to come, and will wake it. */
+  children: ({ session: { children, link, failure } }) =>
+    Boolean(children?.awaited.length && !children.halted && link !== 'stopped' && !failure),
   'person-command': ({ session }) => Boolean(session.untold?.some(({ isRunning }) => isRunning)),
 } satisfies Record<string, (subject: Subject) => boolean>;
 
@@ -69,6 +72,7 @@ export function isOwnWorkUnfinished(subject: Subject): boolean {
     'set-up',
     'rewind',
     'limit-reset',
+    'children',
     'person-command',
   ] as const;
   return busyWith(subject, ...AGENT_WORK, ...MESSAGES_UNDER_WAY, ...others) !== undefined;

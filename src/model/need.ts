@@ -21,7 +21,7 @@ export function needOf(record: SessionRecord): Need | null {
   if (
     state === 'working' ||
     state === 'starting' ||
-    busyWith(record, 'goal', 'limit-reset', 'landing', 'review')
+    busyWith(record, 'goal', 'limit-reset', 'children', 'landing', 'review')
   )
     return null;
   if (state === 'failed') return 'failure';

@@ -1,3 +1,4 @@
+import { Children } from './children.ts';
 import { z } from 'zod';
 import { Billing } from './agent.ts';
 import { BackgroundTask } from './background.ts';
@@ -134,6 +135,12 @@ export const Session = z.object({
   task: z.object({ backlog: z.string(), id: z.string(), isOver: z.boolean().optional() }).nullish(),
   /** The session that delegated that task. */
   parent: Id.optional(),
+  /** Once it has delegated. */
+  children: Children.optional(),
+  /** Of a session that delegates: the most that a child may have. */
+  authority: Settings.pick({ access: true, approvals: true, network: true, addDirs: true, sandbox: true })
+    .required()
+    .optional(),
   /** The run for which it was made, until that is on record. */
   awaitedRun: z.object({ id: z.string(), digest: z.string() }).nullish(),
   watch: WatchdogState.optional(),

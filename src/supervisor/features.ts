@@ -1,6 +1,8 @@
 /** What the features add to the runtime. */
 
 import { backlogPolicy } from './backlog/policy/index.ts';
+import { childWork } from './delegation/bring-work.ts';
+import { delegationPolicy } from './delegation/policy.ts';
 import { offerDelegation } from './delegation/opener.ts';
 import { fallbackJob } from './fallback/job.ts';
 import { goalChecks, goalFreshness, goalTime } from './goals/jobs.ts';
@@ -56,6 +58,7 @@ const JOBS: JobTable = {
   'output-limit': outputLimit,
   'browser-capture': browserCapture,
   pick,
+  'child-work': childWork,
   'worktree-set-up': worktreeSetUp,
   'change-count': changeCount,
   'pull-request': pullRequestJob,
@@ -84,6 +87,7 @@ export const FEATURES: Features = {
     watchdogPolicy,
     goalPolicy,
     runPolicy,
+    delegationPolicy,
     reviewPolicy,
     landingPolicy,
     backlogPolicy,

@@ -102,10 +102,23 @@ function tableOf(records: SessionRecord[], state: SourceState): string {
     'DIRECTORY',
     'ACTIVITY',
   ];
-  const rows = [header, ...records.map((record) => row(record, homeOf(state, record.session.id)))];
+  const rows = [header, ...underParents(records).map((record) => row(record, homeOf(state, record.session.id)))];
   const hasPullRequests = records.some(({ session }) => session.pullRequest);
   const leftOut = [repos.size < 2 && 'REPOSITORY', !hasPullRequests && 'PULL REQUEST'];
   return table(rows.map((cells) => cells.filter((_, column) => !leftOut.includes(header[column] ?? ''))));
+}
+
+/** A child whose parent is not listed keeps its place. */
+function underParents(records: SessionRecord[]): SessionRecord[] {
+  const listed = new Set(records.map(({ session }) => session.id));
+  return records
+    .filter(({ session }) => !listed.has(session.parent ?? ''))
+    .flatMap((top) => [
+      top,
+      ...records
+        .filter(({ session }) => session.parent === top.session.id)
+        .map((child) => ({ ...child, session: { ...child.session, name: `└ ${child.session.name}` } })),
+    ]);
 }
 
 function row({ session, requests: [request] }: SessionRecord, home: string | undefined): string[] {

@@ -1,4 +1,5 @@
 /** Runs a goal's checks: one after the other, each with a time limit, and leaving no process behind. */
+import { whyCheckIsForbidden } from './child-checks.ts';
 import { relative } from 'node:path';
 import { digestTree } from '../../git/tree-digest.ts';
 import { type CriterionResult, checksOf, type Goal } from '../../model/goal.ts';
@@ -34,6 +35,9 @@ export async function runChecks(goal: Goal, live: LiveSession, signal: AbortSign
       const reason = `The pinned file ${relative(cwd, pin)} has changed, so no check was run. Read it. Resuming the goal accepts it as it is.`;
       return { type: 'blocked', reason, pin };
     }
+    const { parent, settings } = live.record.session;
+    const forbidden = parent && whyCheckIsForbidden(text, { ...settings, sandboxed: goal.sandboxed }, live);
+    if (forbidden) throw new Error(`\`${text}\` may not run for a child, as ${forbidden}`);
     const launch = shellLaunch(text, cwd, live.environment());
     let output = '';
     const exitCode = await runCommand(

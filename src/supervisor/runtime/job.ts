@@ -22,6 +22,7 @@ export type JobName =
   | 'output-limit'
   | 'browser-capture'
   | 'pick'
+  | 'child-work'
   | 'worktree-set-up'
   | 'change-count'
   | 'pull-request'

@@ -57,6 +57,8 @@ export interface Services extends GivenServices {
   queues: Queues;
   phase(): SupervisorPhase;
   sessions(): Session[];
+  /** Nothing for a session that is removed or set aside. */
+  live(id: string): LiveSession | undefined;
   draftsChanged(): void;
   /** A step of the session is on record. */
   committed(session: string): void;

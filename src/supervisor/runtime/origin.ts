@@ -7,7 +7,7 @@ import type { AgentCatalog } from '../profiles/catalog.ts';
 import type { Origin } from '../step/surroundings.ts';
 import { digestOf } from './pins.ts';
 
-export type Asker = Pick<Session, 'id' | 'cwd' | 'repo' | 'environment'>;
+export type Asker = Pick<Session, 'id' | 'cwd' | 'repo' | 'environment' | 'parent'>;
 
 export interface Places {
   ownDirectories: string[];
@@ -16,7 +16,7 @@ export interface Places {
 }
 
 /** Where a session's requests come from, as the disk stands now. */
-export function originOf({ id, cwd, repo, environment }: Asker, places: Places): Origin {
+export function originOf({ id, cwd, repo, environment, parent }: Asker, places: Places): Origin {
   const homes = [places.environment, { ...places.environment, ...environment }].flatMap((each) =>
     places.catalog.homes(each),
   );
@@ -26,6 +26,7 @@ export function originOf({ id, cwd, repo, environment }: Asker, places: Places):
   const { main, root } = layoutOf(dir) ?? { main: dir, root: dir };
   return {
     session: id,
+    parent,
     dir,
     firstRepo: repo ?? main,
     // A command can delete or rewrite its own `.git`, and so seem to be in the repository around it, or in any other.

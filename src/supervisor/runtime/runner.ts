@@ -218,6 +218,7 @@ export class Runner implements LiveSession {
         return setup;
       },
       lacksPlace: (record) => this.services.lacksPlace(record),
+      parentsAuthority: () => this.services.live(session.parent ?? '')?.record.session.authority,
       watchdogs: () => catalog.watchdogs(),
       takesCheckpoints: () => catalog.takesCheckpoints(),
       fallback: () => catalog.fallbackOf(session.profile ?? session.agent),

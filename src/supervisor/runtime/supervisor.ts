@@ -99,6 +99,7 @@ export class Supervisor {
       sessions: () => this.sessions(),
       committed: (session) => this.scheduler?.wake(session),
       lacksPlace: (record) => this.scheduler?.lacksPlace(record) ?? false,
+      live: (id) => (this.runners.setAside([id]).length > 0 ? undefined : this.runners.get(id)),
       draftsChanged: () => subscribers.draftsChanged(),
       publish: (changes) => this.publish(changes),
     };

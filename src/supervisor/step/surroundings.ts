@@ -5,7 +5,7 @@ import type { Goal } from '../../model/goal.ts';
 import type { Grant } from '../../model/grant.ts';
 import type { ItemContent } from '../../model/item.ts';
 import type { FullRecord } from '../../model/run.ts';
-import type { Settings } from '../../model/session.ts';
+import type { Session, Settings } from '../../model/session.ts';
 import type { Spent } from '../../model/spending.ts';
 import type { EndedTurn } from '../../model/turn.ts';
 import type { TurnRecord } from '../../model/turn-record.ts';
@@ -23,6 +23,7 @@ export interface Surroundings {
   origin(): Origin;
   grantSnapshot(): GrantSnapshot;
   setup(): AgentSetup;
+  parentsAuthority(): Session['authority'];
   /** It reads a file, so it is called only when something has happened that depends on it. */
   watchdogs(): WatchdogConfig;
   /** It reads a file too. */
@@ -47,6 +48,8 @@ export interface Surroundings {
 /** Where a request comes from. */
 export interface Origin {
   session: string;
+  /** Of a child. The deny grants of its parent hold for it too. */
+  parent?: string;
   /** The session's directory, with links resolved. */
   dir: string;
   /** The repository that the session began in. */

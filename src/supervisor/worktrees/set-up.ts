@@ -1,5 +1,6 @@
 /** Makes a new worktree fit to work in, as the person's config says. Its progress is an item in the transcript. */
 
+import { takeParentsWork } from './from-parent.ts';
 import type { ItemContent } from '../../model/item.ts';
 import { LACKS_NOTICE, type Worktree } from '../../model/work.ts';
 import type { Launch } from '../../system/processes.ts';
@@ -26,6 +27,7 @@ export async function setUp(job: Job, { path, source, port }: Worktree): Promise
     run: (command, environment, limitMs) =>
       runShown(job, command, shellLaunch(command, path, environment), limitMs),
   });
+  await takeParentsWork(job);
   const configured = live.services.catalog.worktreesOf(source, live.environment());
   // It is only advice, and no reason to hold the session up.
   const lacks = await describeLacks(live.checkout().at(source), path, configured).catch(() => null);

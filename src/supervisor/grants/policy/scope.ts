@@ -12,7 +12,7 @@ export type Reach = Pick<Grant, 'cover' | 'deny' | 'session' | 'dir' | 'repo' | 
  * repositories included, and in the repository's worktrees.
  */
 export function isInScope({ session, dir, repo, deny }: Reach, origin: Origin): boolean {
-  if (session !== null && session !== origin.session) return false;
+  if (session !== null && session !== origin.session) return deny && session === origin.parent;
   if (!deny) return repo === undefined ? dir === origin.dir : repo === origin.repo;
   const isBelow = (place: string) => isAtOrInside(place, dir);
   // Cutting a worktree off from its repository must not shake off that repository's denials.

@@ -25,7 +25,9 @@ export function checksFor(live: LiveSession, ofCall: string[] = []): TrialCheck[
     limitMs: config.limitMs,
     sandboxed: config.sandbox && (hasSandbox(session) || Boolean(goal?.sandboxed)),
   };
-  const ofGoal = goal && { limitMs: goal.checkLimitMs, sandboxed: config.sandbox && goal.sandboxed };
+  // A child's checks are an agent's text, which the person's config never frees.
+  const confines = config.sandbox || session.parent !== undefined;
+  const ofGoal = goal && { limitMs: goal.checkLimitMs, sandboxed: confines && goal.sandboxed };
   const all: TrialCheck[] = [
     ...ofCall.map((command) => ({ command, from: 'call' as const, folder, ...usual })),
     ...config.checks.map((command) => ({ command, from: 'repository' as const, folder: '', ...usual })),

@@ -95,6 +95,7 @@ function hasComeToRest(step: Step): boolean {
     'queued-compaction',
     'request',
     'limit-reset',
+    'children',
   );
 }
 
