@@ -6,8 +6,6 @@ import { Spent } from './spending.ts';
 export const Children = z.object({
   /** The tasks whose next result is still to come. */
   awaited: z.array(z.string()),
-  /** For each task, what names the last end that was reported. */
-  reported: z.array(z.object({ task: z.string(), end: z.string() })),
   /** Results whose message is queued, and whose files are still to be seen to. */
   incoming: z.array(z.object({ message: Id, child: Id, isDone: z.boolean() })),
   /** For each child, the last of its commits whose changes the parent has. */

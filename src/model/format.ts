@@ -83,8 +83,8 @@ function below(directory: string | undefined, path: string): string | null {
 }
 
 /** `a, b, c and 2 more`. */
-export function describeFew(names: string[]): string {
-  return names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : '');
+export function describeFew(names: string[], most = 3): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 }
 
 /** `1 line`, `1,200 lines`. */

@@ -89,7 +89,7 @@ export async function startPuppet(
         plan: true,
         ...capabilities,
       },
-      options: ['model', 'instructions'],
+      options: ['model', 'instructions', 'forbidTools'],
       homeVariables: [],
       loginVariables: /^PUPPET_KEY$/,
       locate: () => 'puppet',

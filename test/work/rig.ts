@@ -57,5 +57,5 @@ export async function startShop({ config = '', commits = true, checkpoints = und
     };
   }
 
-  return { shop, puppet, add, call, home };
+  return { at, shop, puppet, add, call, home };
 }

@@ -12,7 +12,6 @@ import type { SessionRecord } from '../../model/overview.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { tellGoal } from '../goals/policy/reducers.ts';
 import { defineJob, type Job } from '../runtime/job.ts';
-import type { LiveSession } from '../runtime/live-session.ts';
 import type { Step } from '../step/step.ts';
 import { aloneInRepository, rangeOf } from '../work/changes.ts';
 import { childrenOf, updateChildren } from './reducers.ts';
@@ -78,18 +77,10 @@ async function bring({ live, signal }: Job, { child: id, isDone }: Incoming): Pr
   const { root } = await rangeOf(live, live.environment());
   const { conflicts } = await applyWork(root, { from, to }, signal);
   if (conflicts.length > 0) return left(`they conflict with yours in ${describeFew(conflicts, NAMED_FILES)}`);
-  markHandedUp(child, session.name);
   return {
     words: `Its changes are now in your files, uncommitted: ${describeFew(files, NAMED_FILES)}.`,
     brought: { commit: to, files },
   };
-}
-
-/** So that the person is not asked to land it. */
-function markHandedUp(child: LiveSession, parent: string): void {
-  child.applyInTurn((step) => {
-    if (!step.session.turn) step.update({ activity: `Its work is with ${parent}`, activityCause: 'merge' });
-  });
 }
 
 function settle(step: Step, { message: id, child }: Incoming, { words, brought: fresh }: Outcome): void {

@@ -16,11 +16,13 @@ import type { Choice } from '../profiles/choice.ts';
 import { checkEnforceable } from '../profiles/enforceable.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { findWork } from '../work/changes.ts';
-import { authorityOf, within } from './authority.ts';
+import { authorityOf, within } from '../../model/authority.ts';
 import { forbiddenTools } from './opener.ts';
 
 export async function draftOf(parent: LiveSession, wishes: ChildWishes): Promise<TaskDraft> {
-  const { id, prompt, checks = [] } = wishes;
+  const { id, checks = [] } = wishes;
+  // It would call one of the agent's own commands, which may change its mode.
+  const prompt = wishes.prompt.replace(/^\s*\//, 'Your task: /');
   const { catalog } = parent.services;
   const base = (await findWork(parent))?.startCommit;
   const { session } = parent.record;

@@ -5,7 +5,7 @@ import { mayDelegate } from '../../model/session.ts';
 import { endRun } from '../runs/policy/index.ts';
 import { stop } from '../step/link.ts';
 import type { Policy, Step } from '../step/step.ts';
-import { authorityOf, canBeHeldTo, within } from './authority.ts';
+import { authorityOf, canBeHeldTo, within } from '../../model/authority.ts';
 import { dueWork } from './bring-work.ts';
 import { childrenOf, updateChildren } from './reducers.ts';
 

@@ -8,7 +8,6 @@ import type { Step } from '../step/step.ts';
 
 const NONE: Children = {
   awaited: [],
-  reported: [],
   incoming: [],
   brought: [],
   spent: NOTHING_SPENT,
@@ -18,14 +17,12 @@ const NONE: Children = {
 
 export interface Result {
   task: string;
-  /** Differs for each end of that task. */
-  end: string;
   text: string;
   /** Of a child with a worktree. */
   work?: { child: string; isDone: boolean };
 }
 
-export function childrenOf({ session }: Step): Children {
+export function childrenOf({ session }: Pick<Step, 'session'>): Children {
   return session.children ?? NONE;
 }
 
@@ -33,8 +30,8 @@ export function updateChildren(step: Step, fields: Partial<Children>): void {
   step.update({ children: { ...childrenOf(step), ...fields } });
 }
 
-export function queueResult(step: Step, { task, end, text, work }: Result): void {
-  const { reported, incoming } = childrenOf(step);
+export function queueResult(step: Step, { task, text, work }: Result): void {
+  const { awaited, incoming } = childrenOf(step);
   const id = step.around.newId();
   const isBehindHeld = step.outbox.some((message) => message.from === 'child' && waitsForPerson(message));
   queueMessage(step, { id, text, mode: 'follow-up', from: 'child' });
@@ -42,7 +39,7 @@ export function queueResult(step: Step, { task, end, text, work }: Result): void
   if (queued && isBehindHeld)
     step.putMessage({ ...queued, delivery: 'held', note: 'An earlier result waits for you.' });
   updateChildren(step, {
-    reported: [...reported.filter((each) => each.task !== task), { task, end }],
+    awaited: awaited.filter((each) => each !== task),
     incoming: work ? [...incoming, { message: id, ...work }] : incoming,
   });
 }

@@ -15,7 +15,7 @@ export function whyCheckIsForbidden(
 ): string | null {
   if (approvals === 'strict') return 'the person is to be asked about each command, and a check asks nobody';
   if (!sandboxed && access !== 'full') return 'there is no sandbox to run it in';
-  const content = { kind: 'command', command, cwd: live.record.session.cwd, extras: [] } as const;
+  const content = { kind: 'command', command, cwd: live.record.session.cwd, reason: null } as const;
   const denial = judgeByDenials({ ...content, extras: [] }, live.origin(), live.services.grants.snapshot());
   return denial && 'a deny grant forbids it';
 }

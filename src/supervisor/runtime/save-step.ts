@@ -23,6 +23,7 @@ export function saveStep(
   const movesRun = record.run !== before.run;
   const holdsPromise =
     movesRun ||
+    session.children?.awaited !== before.session.children?.awaited ||
     session.untold !== before.session.untold ||
     session.rewinding !== before.session.rewinding ||
     session.landing?.phase !== before.session.landing?.phase ||

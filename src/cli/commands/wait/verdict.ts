@@ -16,6 +16,8 @@ export function verdictOn(record: SessionRecord): [number, string] | null {
   const { id, state, failure, goal } = session;
   const isLatest = ({ endedAt }: Goal) => (endedAt ?? 0) >= (session.lastTurn?.startedAt ?? 0);
   if (request) return [EXIT.needsPerson, `${revealLine(request.summary)} (request ${request.id})`];
+  if (session.children?.stuck && state === 'idle')
+    return [EXIT.needsPerson, `waits. ${revealLine(session.children.stuck)}`];
   if (waitsForResume(record))
     return [EXIT.needsPerson, 'lands when its paused work is done. `reeve resume --all` takes that up.'];
   if (session.landed && session.landing?.result?.outcome === 'landed')

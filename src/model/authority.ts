@@ -1,6 +1,7 @@
 /** Promise 14 for settings: a child has at most what its parent has. Pure. */
-import { canConfine } from '../../model/capabilities.ts';
-import { Access, type Approvals, modeFrom, type Session, type Settings } from '../../model/session.ts';
+import { Problem } from './problem.ts';
+import { canConfine } from './capabilities.ts';
+import { Access, type Approvals, modeFrom, type Session, type Settings } from './session.ts';
 
 export type Authority = NonNullable<Session['authority']>;
 
@@ -58,4 +59,15 @@ export function within(
 export function canBeHeldTo({ access, approvals, sandbox }: Settings, { capabilities }: Session): boolean {
   if (capabilities.enforcement === 'none' && (access !== 'full' || approvals === 'strict')) return false;
   return !sandbox || canConfine(capabilities);
+}
+
+/** For the person's own change to a child's settings. */
+export function checkWithinParent(child: Session, settings: Settings, parent: Session | undefined): void {
+  const allowed = parent?.authority && within(parent.authority, { ...child, settings });
+  const keys = ['access', 'approvals', 'network', 'addDirs', 'sandbox', 'delegate'] as const;
+  if (allowed && keys.some((key) => String(allowed[key]) !== String(settings[key])))
+    throw new Problem(
+      'usage',
+      `A child has no more than its parent, and no children. Change the settings of ${parent.name} first.`,
+    );
 }
