@@ -54,7 +54,7 @@ test("a parent's deny grants hold for its child's commands and checks", async ()
   const { puppet, parent, delegate, call, tool } = await startFamily();
   const child = await delegate('a', { readOnly: true });
   const cover = { type: 'prefix', command: 'git push' };
-  await call('grant/add', { draft: { session: parent.id, cover, deny: true, ms: 60_000 } });
+  await call('grant/add', { session: parent.id, cover, deny: true, forMs: 60_000 });
   await child.emit(runs('git push'));
   expect(puppet.received.at(-1)).toMatchObject(['answer', 'k', { type: 'deny' }]);
   await expect(tool('child/start', { prompt: 'Ship', checks: ['git push'] })).rejects.toThrow('a deny grant forbids it');
