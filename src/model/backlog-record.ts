@@ -45,7 +45,7 @@ export const TaskRecord = TaskKey.extend({
   /** Why it has not landed. That holds until its session has had another turn than `turn`. */
   setback: z.object({ turn: z.string().nullable(), reason: z.string() }).nullable(),
   ending: TaskEnding.nullable(),
-  /** Its session has been told of the ending, and so has the parent. */
+  /** Its session has been told of the ending. */
   isTold: z.boolean(),
   /** By its session, as last recorded, and by those that it had before. */
   spent: Spent,

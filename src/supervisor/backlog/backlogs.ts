@@ -11,7 +11,6 @@ import { Acts } from './acts.ts';
 import { Board } from './board.ts';
 import { BacklogBook, type Change } from './book.ts';
 import { Driver } from './driver.ts';
-import { type ChildListener, Endings } from './endings.ts';
 import { type Loaded, load, UNSTARTED, withTicked } from './load.ts';
 import { Loaders } from './loaders.ts';
 import { moved } from './policy/order.ts';
@@ -47,7 +46,6 @@ export class Backlogs {
   private readonly book: BacklogBook;
   private readonly acts: Acts;
   private readonly board: Board;
-  private readonly endings: Endings;
   private readonly driver: Driver;
 
   constructor(private readonly supervisor: Supervisor) {
@@ -55,9 +53,8 @@ export class Backlogs {
     const loaders = new Loaders(supervisor);
     const acts = new Acts(supervisor, book, loaders);
     const board = new Board(supervisor, book, acts);
-    const endings = new Endings(supervisor, book, board, acts);
-    [this.book, this.loaders, this.acts, this.board, this.endings] = [book, loaders, acts, board, endings];
-    this.driver = new Driver(supervisor, { book, loaders, acts, board, endings });
+    [this.book, this.loaders, this.acts, this.board] = [book, loaders, acts, board];
+    this.driver = new Driver(supervisor, { book, loaders, acts, board });
     supervisor.scheduler = this.driver;
     this.sweep();
   }
@@ -107,9 +104,14 @@ export class Backlogs {
     return this.list().filter((backlog) => (id === undefined ? !backlog.parent : backlog.id === id));
   }
 
-  /** Set it in the tick in which the backlogs are first asked for, or an ending may pass untold. */
-  whenChildEnds(listener: ChildListener): void {
-    this.endings.listener = listener;
+  /** Those whose tasks are children. Each is read only when its turn comes, so the caller may change them meanwhile. */
+  *ofParents(): Generator<BacklogStatus> {
+    for (const { id, parent } of this.book.all()) if (parent) yield this.board.backlogStatus(this.book.backlog(id));
+  }
+
+  /** Outside any step. If it throws, it is called again soon. */
+  afterEachDecision(listener: () => void): void {
+    this.driver.afterDeciding = listener;
   }
 
   setTerms({ id, ...terms }: BacklogTerms): void {

@@ -1,4 +1,5 @@
 /** Wakes on changes, asks `schedule` what is to happen, records that, and then acts. */
+import { busyWith } from '../../model/busy.ts';
 import { isDeepStrictEqual } from 'node:util';
 import { hasEnded } from '../../model/backlog.ts';
 import { keyOf, runIdOf, type TaskRecord } from '../../model/backlog-record.ts';
@@ -11,7 +12,7 @@ import type { Scheduler, Supervisor } from '../runtime/supervisor.ts';
 import type { Acts } from './acts.ts';
 import type { Board } from './board.ts';
 import type { BacklogBook } from './book.ts';
-import type { Endings } from './endings.ts';
+import { markEndings } from './endings.ts';
 import { Holds } from './holds.ts';
 import type { Loaders } from './loaders.ts';
 import { type Queue, schedule, type Verdict } from './policy/schedule.ts';
@@ -24,10 +25,10 @@ interface Parts {
   loaders: Loaders;
   acts: Acts;
   board: Board;
-  endings: Endings;
 }
 
 export class Driver implements Scheduler {
+  afterDeciding: (() => void) | undefined;
   private placed: ReadonlySet<string> = new Set();
   /** The keys of the tasks for which something is being done. */
   private readonly acting = new Set<string>();
@@ -50,11 +51,13 @@ export class Driver implements Scheduler {
     queueMicrotask(() => this.decideNow());
   }
 
-  lacksPlace({ session, run }: FullRecord): boolean {
+  lacksPlace(record: FullRecord): boolean {
+    const { session, run } = record;
     const task = session.task && this.parts.book.findTask(session.task);
     if (!task || task.session !== session.id || this.placed.has(keyOf(task))) return false;
-    // What the person asks of a task that is over is no work of the backlog's.
-    return !task.ending || (task.ending.state !== 'done' && Boolean(run));
+    // What the person asks of a task that is over is no work of the backlog's, unless it is a child.
+    const revives = session.parent !== undefined && Boolean(busyWith(record, 'queued-message'));
+    return !task.ending || revives || (task.ending.state !== 'done' && Boolean(run));
   }
 
   decideNow(): void {
@@ -74,7 +77,7 @@ export class Driver implements Scheduler {
 
   private decide(): void {
     const { supervisor } = this;
-    const { book, loaders, board, endings, acts } = this.parts;
+    const { book, loaders, board, acts } = this.parts;
     const { catalog, clock } = supervisor.options;
     this.followEnded();
     const queues = board.queues();
@@ -104,8 +107,9 @@ export class Driver implements Scheduler {
         acts.runnerOf(task)?.applyInTurn(() => {});
     }
     board.show(verdicts);
-    endings.tell().catch((error) => this.failed(error));
+    if (markEndings(book, acts)) this.wake();
     if (holds.liftsAt < Number.POSITIVE_INFINITY) this.wakeIn(holds.liftsAt - clock.now());
+    this.afterDeciding?.();
   }
 
   private standings(queues: Queue[]): Map<string, Standing> {

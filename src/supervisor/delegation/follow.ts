@@ -33,7 +33,10 @@ function noteStanding(parent: LiveSession, { tasks, spent }: BacklogStatus): voi
   const known = childrenOf(parent.record);
   const open = tasks.filter((task) => !hasEnded(task));
   const awaited = [...new Set([...known.awaited, ...open.map(({ id }) => id)])];
-  const needing = open.find(({ state }) => state === 'needs-you');
+  // What a shutdown has paused goes on together with the parent.
+  const needing = open.find(
+    ({ state, session }) => state === 'needs-you' && !parent.services.live(session ?? '')?.record.session.pausedWork,
+  );
   const stuck = needing ? `Its child ${needing.id} needs you. ${needing.reason ?? ''}`.trim() : null;
   if (isDeepStrictEqual(known, { ...known, awaited, stuck, spent })) return;
   parent.apply((step) => {

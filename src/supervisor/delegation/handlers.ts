@@ -123,5 +123,5 @@ function freeId(tasks: TaskStatus[], { id, prompt }: ChildWishes): string {
     );
   const taken = new Map(tasks.map((task) => [task.id, {}]));
   if (id !== undefined && taken.has(id)) refuse('id', `you have a child "${id}". Send it a message, or choose another.`);
-  return id ?? freeName(deriveName(prompt.normalize('NFKD').replace(/[^\s -~]/g, ''), 'child', new Map()), taken);
+  return id ?? freeName(deriveName(prompt.normalize('NFKD').replace(/[^\s -~]/g, ''), 'child', new Map()).slice(0, 36), taken);
 }

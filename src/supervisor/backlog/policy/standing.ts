@@ -23,7 +23,7 @@ export interface Standing {
 export interface Circumstances {
   /** Undefined once the session is removed. */
   record: FullRecord | undefined;
-  receipt(): Pick<RunReceipt, 'state' | 'reason'> | undefined;
+  receipt(): (Pick<RunReceipt, 'state' | 'reason'> & Partial<Pick<RunReceipt, 'turns'>>) | undefined;
   hasOpenChildren: boolean;
 }
 
@@ -43,12 +43,20 @@ export function standingOf(task: TaskRecord, { record, receipt, hasOpenChildren 
   if (reviewRounds && reviewRounds.phase !== 'ended') return working(`Review, round ${reviewRounds.round}.`);
   if (isWorkUnfinished(record) && session.link !== 'stopped') return working();
 
-  const { state, reason = null } = receipt() ?? {};
+  const { state, reason = null, turns } = receipt() ?? {};
+  if (session.parent && turns && turns.at(-1)?.id !== session.lastTurn?.id) return afterFurtherMessage(session);
   // The person may have seen its goal through after the run.
   if (state !== 'done' && session.goal?.state !== 'verified')
     return { state: state === 'interrupted' ? 'cancelled' : 'failed', reason };
   if (hasOpenChildren) return working('Waits for its children.');
   return afterItsRun(task, session);
+}
+
+/** A child that was given more to do after its run is judged by its last turn. */
+function afterFurtherMessage({ failure, lastTurn, link }: Session): Standing {
+  if (failure) return { state: 'failed', reason: failure };
+  if (link !== 'stopped' && lastTurn?.status === 'completed') return { state: 'done', reason: null };
+  return { state: 'cancelled', reason: 'Its work was cut short.' };
 }
 
 /** Whoever has landed, merged or pushed it. */
@@ -105,8 +113,10 @@ function afterItsRun({ draft, setback }: TaskRecord, session: Session): Standing
     : { state: 'landing', reason: null, next: 'land' };
 }
 
-/** The person has taken up the session of a task that had failed or was cancelled. */
-export function hasRevived({ ending }: TaskRecord, { session, run }: FullRecord): boolean {
+/** The person has taken up the session of a task that had failed or was cancelled, or a child has a further message. */
+export function hasRevived({ ending }: TaskRecord, record: FullRecord): boolean {
+  const { session, run } = record;
+  if (ending && session.parent && session.link !== 'stopped' && busyWith(record, 'queued-message')) return true;
   if (!ending || ending.state === 'done') return false;
   const { goal, landing } = session;
   const isVerifiedSince = goal?.state === 'verified' && (goal.endedAt ?? 0) > ending.at;
