@@ -1,6 +1,7 @@
 /** Promise 14 for settings: a child has at most what its parent has. Pure. */
-import { Problem } from './problem.ts';
+
 import { canConfine } from './capabilities.ts';
+import { Problem } from './problem.ts';
 import { Access, type Approvals, modeFrom, type Session, type Settings } from './session.ts';
 
 export type Authority = NonNullable<Session['authority']>;
@@ -26,12 +27,14 @@ export function authorityOf(session: Session): Authority {
   const isModeItsOwn = link === 'open' && applied?.confirmed && !isPassing;
   const inForce = (isModeItsOwn ? mode : (earlier ?? mode)) ?? modeFrom(settings, '');
   const access = lesser(inForce.access, settings.access);
-  const network = access === inForce.access ? inForce.network && settings.network !== false : settings.network;
+  const network =
+    access === inForce.access ? inForce.network && settings.network !== false : settings.network;
   return {
     access,
     approvals: settings.approvals ?? inForce.approvals,
     network: access === 'full' || Boolean(network),
-    addDirs: access === 'read-only' ? [] : inForce.addDirs.filter((dir) => settings.addDirs?.includes(dir) ?? true),
+    addDirs:
+      access === 'read-only' ? [] : inForce.addDirs.filter((dir) => settings.addDirs?.includes(dir) ?? true),
     sandbox: access !== 'full' && Boolean(settings.sandbox ?? applied?.settings.sandbox),
   };
 }

@@ -19,7 +19,16 @@ export const Uploads = z.array(Upload).max(LIMITS.messageImages);
 export type Upload = z.infer<typeof Upload>;
 
 /** The part of Reeve that wrote a message which the person did not. */
-export const Author = z.enum(['goal', 'watchdog', 'run', 'approvals', 'landing', 'child', 'parent', 'review']);
+export const Author = z.enum([
+  'goal',
+  'watchdog',
+  'run',
+  'approvals',
+  'landing',
+  'child',
+  'parent',
+  'review',
+]);
 export type Author = z.infer<typeof Author>;
 
 export const Message = z.object({

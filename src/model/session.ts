@@ -1,9 +1,9 @@
-import { Children } from './children.ts';
 import { z } from 'zod';
 import { Billing } from './agent.ts';
 import { BackgroundTask } from './background.ts';
 import { Capabilities } from './capabilities.ts';
 import { CheckpointState } from './checkpoints.ts';
+import { Children } from './children.ts';
 import { Context } from './context.ts';
 import { Elsewhere } from './elsewhere.ts';
 import { Goal } from './goal.ts';

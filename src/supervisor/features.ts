@@ -2,8 +2,8 @@
 
 import { backlogPolicy } from './backlog/policy/index.ts';
 import { childWork } from './delegation/bring-work.ts';
-import { delegationPolicy } from './delegation/policy.ts';
 import { offerDelegation } from './delegation/opener.ts';
+import { delegationPolicy } from './delegation/policy.ts';
 import { fallbackJob } from './fallback/job.ts';
 import { goalChecks, goalFreshness, goalTime } from './goals/jobs.ts';
 import { goalPolicy } from './goals/policy/index.ts';
@@ -86,8 +86,8 @@ export const FEATURES: Features = {
     pullRequestPolicy,
     watchdogPolicy,
     goalPolicy,
-    runPolicy,
     delegationPolicy,
+    runPolicy,
     reviewPolicy,
     landingPolicy,
     backlogPolicy,

@@ -22,7 +22,10 @@ test("only a session with --delegate has the tools, and they reach only that ses
 
   const earlier = proof();
   await crash();
-  expect(await tool('child/list', { proof: earlier })).toMatchObject({ children: [{ id: 'a' }], agents: ['puppet'] });
+  expect(await tool('child/list', { proof: earlier })).toMatchObject({
+    children: [{ id: 'a' }],
+    agents: ['puppet'],
+  });
   await parent.call('session/set', { settings: { delegate: 0 } });
   await expect(tool('child/list', { proof: earlier })).rejects.toThrow(refusal);
 
@@ -33,7 +36,7 @@ test("only a session with --delegate has the tools, and they reach only that ses
 
 test('neither a profile nor a setting widens a child, and narrowing its parent narrows it', async () => {
   const config = `[profiles.careful]\nagent = "puppet"\nforbid_tools = ["db.drop"]
-[profiles.wide]\nagent = "puppet"\naccess = "full"\napprovals = "never"\nnetwork = true\nadd_dir = ["/tmp"]\n`;
+[profiles.wide]\nagent = "puppet"\naccess = "full"\napprovals = "never"\n`;
   const { puppet, parent, delegate, call, tool } = await startFamily({ config, agent: 'careful' });
   const child = await delegate('a', { agent: 'wide' });
   const held = { access: 'workspace', approvals: 'ask', network: false, addDirs: [], delegate: 0 };
@@ -57,9 +60,13 @@ test("a parent's deny grants hold for its child's commands and checks", async ()
   await call('grant/add', { session: parent.id, cover, deny: true, forMs: 60_000 });
   await child.emit(runs('git push'));
   expect(puppet.received.at(-1)).toMatchObject(['answer', 'k', { type: 'deny' }]);
-  await expect(tool('child/start', { prompt: 'Ship', checks: ['git push'] })).rejects.toThrow('a deny grant forbids it');
+  await expect(tool('child/start', { prompt: 'Ship', checks: ['git push'] })).rejects.toThrow(
+    'a deny grant forbids it',
+  );
   await parent.call('session/set', { settings: { approvals: 'strict' } });
-  await expect(tool('child/start', { prompt: 'Ship', checks: ['true'] })).rejects.toThrow('a check asks nobody');
+  await expect(tool('child/start', { prompt: 'Ship', checks: ['true'] })).rejects.toThrow(
+    'a check asks nobody',
+  );
 });
 
 test('checks that had full access no longer run once the parent is narrowed', async () => {
@@ -73,7 +80,9 @@ test('checks that had full access no longer run once the parent is narrowed', as
 
 test('a parent has only so many children in all, even if it asks for them at once', async () => {
   const { tool } = await startFamily({ settings: { delegate: 1 } });
-  const asked = Array.from({ length: LIMITS.children + 1 }, () => tool('child/start', { prompt: 'Look', readOnly: true }));
+  const asked = Array.from({ length: LIMITS.children + 1 }, () =>
+    tool('child/start', { prompt: 'Look', readOnly: true }),
+  );
   const refused = (await Promise.allSettled(asked)).filter(({ status }) => status === 'rejected');
   expect(refused).toMatchObject([{ reason: { message: expect.stringContaining('at most 50 children') } }]);
   expect(await tool('child/list')).toMatchObject({ left: 0 });

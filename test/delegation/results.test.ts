@@ -53,7 +53,9 @@ test("a child starts from its parent's uncommitted work, and its changes come be
   parent.files().write('a.txt', 'ONE\ntwo\nthree\n');
   await parent.answers('Waiting');
   await crash();
-  expect(await parent.reads()).toMatch(/branch is reeve\/cart\.\s+Its changes are now in your files, uncommitted: a\.txt/);
+  expect(await parent.reads()).toMatch(
+    /branch is reeve\/cart\.\s+Its changes are now in your files, uncommitted: a\.txt/,
+  );
   expect(parent.files().read('a.txt')).toBe('ONE\ntwo\nTHREE\n');
 
   // What was brought once is not brought again over the parent's later edit.
@@ -99,7 +101,10 @@ test("a parent's goal and landing wait for its child, whose checks are its evide
   const child = await delegate('b', { checks: ['cat b.txt'] });
   await parent.call('land/start', { wishes: { unverified: true } });
   await parent.answers('GOAL: done');
-  expect(parent.session()).toMatchObject({ goal: { state: 'active', turns: 1 }, landing: { phase: 'waiting' } });
+  expect(parent.session()).toMatchObject({
+    goal: { state: 'active', turns: 1 },
+    landing: { phase: 'waiting' },
+  });
 
   child.files().write('b.txt', 'by the child\n');
   await child.answers('GOAL: done');
@@ -127,7 +132,9 @@ test("children share their parent's budget, and end with it without waking it", 
 });
 
 test('only so many work at once, their requests go to the person, and they stop with their parent', async () => {
-  const { parent, delegate, tool, states, results, puppet } = await startFamily({ settings: { delegate: 1 } });
+  const { parent, delegate, tool, states, results, puppet } = await startFamily({
+    settings: { delegate: 1 },
+  });
   const a = await delegate('a', { readOnly: true });
   await a.answers('Done');
   await parent.reads();
@@ -159,7 +166,11 @@ test("a parent's run ends only after its child's result, also when the superviso
   const { REEVE_PROOF: proof } = puppet.opens.at(-1).profile.mcp.reeve.env;
   await call('child/start', { session, proof, prompt: 'Look around', readOnly: true });
   await parent.answers('Waiting');
-  const found = () => puppet.supervisor().sessions().find((each) => each.parent === session);
+  const found = () =>
+    puppet
+      .supervisor()
+      .sessions()
+      .find((each) => each.parent === session);
   await expect.poll(found).toBeDefined();
   const child = play(found().id);
   await child.reads();

@@ -46,7 +46,8 @@ export async function startFamily({ settings = {}, config = '', checkpoints = un
   const own = await add('parent', { settings: { delegate: 5, ...settings }, ...params });
   const proof = () =>
     puppet.opens.findLast(({ session }) => session === own.id).profile.mcp.reeve.env.REEVE_PROOF;
-  const tool = (method: string, more = {}) => puppet.handle(method, { session: own.id, proof: proof(), ...more });
+  const tool = (method: string, more = {}) =>
+    puppet.handle(method, { session: own.id, proof: proof(), ...more });
   const task = (id: string) =>
     puppet
       .supervisor()

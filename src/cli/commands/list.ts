@@ -102,7 +102,10 @@ function tableOf(records: SessionRecord[], state: SourceState): string {
     'DIRECTORY',
     'ACTIVITY',
   ];
-  const rows = [header, ...underParents(records).map((record) => row(record, homeOf(state, record.session.id)))];
+  const rows = [
+    header,
+    ...underParents(records).map((record) => row(record, homeOf(state, record.session.id))),
+  ];
   const hasPullRequests = records.some(({ session }) => session.pullRequest);
   const leftOut = [repos.size < 2 && 'REPOSITORY', !hasPullRequests && 'PULL REQUEST'];
   return table(rows.map((cells) => cells.filter((_, column) => !leftOut.includes(header[column] ?? ''))));

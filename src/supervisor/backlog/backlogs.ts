@@ -106,7 +106,8 @@ export class Backlogs {
 
   /** Those whose tasks are children. Each is read only when its turn comes, so the caller may change them meanwhile. */
   *ofParents(): Generator<BacklogStatus> {
-    for (const { id, parent } of this.book.all()) if (parent) yield this.board.backlogStatus(this.book.backlog(id));
+    for (const { id, parent } of this.book.all())
+      if (parent) yield this.board.backlogStatus(this.book.backlog(id));
   }
 
   /** Outside any step. If it throws, it is called again soon. */

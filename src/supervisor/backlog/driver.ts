@@ -1,8 +1,9 @@
 /** Wakes on changes, asks `schedule` what is to happen, records that, and then acts. */
-import { busyWith } from '../../model/busy.ts';
+
 import { isDeepStrictEqual } from 'node:util';
 import { hasEnded } from '../../model/backlog.ts';
 import { keyOf, runIdOf, type TaskRecord } from '../../model/backlog-record.ts';
+import { busyWith } from '../../model/busy.ts';
 import type { FullRecord } from '../../model/run.ts';
 import { StoreFailure } from '../../store/database.ts';
 import type { Cancel } from '../../system/clock.ts';

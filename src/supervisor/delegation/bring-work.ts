@@ -72,7 +72,8 @@ async function bring({ live, signal }: Job, { child: id, isDone }: Incoming): Pr
     words: `Its changes are not in your files, as ${why}. \`git diff ${from.slice(0, 12)} ${worktree.branch}\` shows them.`,
   });
   if (!isDone) return left('it did not finish');
-  if (session.authority?.access === 'read-only' || session.mode?.plan) return left('you may change nothing now');
+  if (session.authority?.access === 'read-only' || session.mode?.plan)
+    return left('you may change nothing now');
 
   const { root } = await rangeOf(live, live.environment());
   const { conflicts } = await applyWork(root, { from, to }, signal);

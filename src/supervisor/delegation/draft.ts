@@ -1,6 +1,7 @@
 /** Turns what a parent asks for into a task, or refuses it with words for the agent. */
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { authorityOf, within } from '../../model/authority.ts';
 import type { TaskDraft } from '../../model/backlog.ts';
 import { canConfine } from '../../model/capabilities.ts';
 import type { ChildWishes } from '../../model/delegation.ts';
@@ -16,7 +17,6 @@ import type { Choice } from '../profiles/choice.ts';
 import { checkEnforceable } from '../profiles/enforceable.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { findWork } from '../work/changes.ts';
-import { authorityOf, within } from '../../model/authority.ts';
 import { forbiddenTools } from './opener.ts';
 
 export async function draftOf(parent: LiveSession, wishes: ChildWishes): Promise<TaskDraft> {
@@ -38,7 +38,8 @@ export async function draftOf(parent: LiveSession, wishes: ChildWishes): Promise
   const settings = await settingsFor(parent, choice, { ...wishes, readOnly });
   checkEnforceable(choice, settings);
   checkChecks(parent, choice, settings, wishes);
-  const place = base && settings.access !== 'read-only' ? { cwd: originOf(session), base } : { cwd: session.cwd };
+  const place =
+    base && settings.access !== 'read-only' ? { cwd: originOf(session), base } : { cwd: session.cwd };
   const criteria = checks.map((text) => ({ type: 'check' as const, text }));
   const work =
     criteria.length > 0
@@ -63,7 +64,8 @@ async function settingsFor(
     canConfine(capabilities) &&
     (!capabilities.optionalSandbox || (await sandboxFault(environment)) === null);
   const isAlike = name === session.agent && profileName === session.profile;
-  const own = isAlike && !model ? { model: session.settings.model, effort: session.settings.effort } : { model };
+  const own =
+    isAlike && !model ? { model: session.settings.model, effort: session.settings.effort } : { model };
   const settings: Settings = { ...own, sandbox, access: readOnly ? 'read-only' : undefined };
   return within(authority, { settings, capabilities });
 }
@@ -84,7 +86,10 @@ function checkChecks(parent: LiveSession, { agent }: Choice, settings: Settings,
     if (why) refuse('checks', `\`${check}\` may not run: ${why}. Leave it out, and name it in the prompt.`);
   }
   if (checks.length > 0 && prompt.length > LIMITS.objectiveLength)
-    refuse('prompt', `with checks, it has at most ${LIMITS.objectiveLength} characters. Name a file instead.`);
+    refuse(
+      'prompt',
+      `with checks, it has at most ${LIMITS.objectiveLength} characters. Name a file instead.`,
+    );
 }
 
 /** The child's worktree is made from the same checkout as the parent's, since that outlasts the parent's landing. */

@@ -3,11 +3,11 @@
  * supervisor goes on where the last one was cut off.
  */
 import { isDeepStrictEqual } from 'node:util';
+import { within } from '../../model/authority.ts';
 import { type BacklogStatus, hasEnded, type TaskStatus } from '../../model/backlog.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Backlogs } from '../backlog/backlogs.ts';
 import type { LiveSession, Services } from '../runtime/live-session.ts';
-import { within } from '../../model/authority.ts';
 import { childrenOf, countSpending, queueResult, type Result, updateChildren } from './reducers.ts';
 import { describeEnd } from './result-text.ts';
 
@@ -35,7 +35,8 @@ function noteStanding(parent: LiveSession, { tasks, spent }: BacklogStatus): voi
   const awaited = [...new Set([...known.awaited, ...open.map(({ id }) => id)])];
   // What a shutdown has paused goes on together with the parent.
   const needing = open.find(
-    ({ state, session }) => state === 'needs-you' && !parent.services.live(session ?? '')?.record.session.pausedWork,
+    ({ state, session }) =>
+      state === 'needs-you' && !parent.services.live(session ?? '')?.record.session.pausedWork,
   );
   const stuck = needing ? `Its child ${needing.id} needs you. ${needing.reason ?? ''}`.trim() : null;
   if (isDeepStrictEqual(known, { ...known, awaited, stuck, spent })) return;

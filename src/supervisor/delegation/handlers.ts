@@ -8,8 +8,8 @@ import { Problem, refuse } from '../../model/problem.ts';
 import { mayDelegate } from '../../model/session.ts';
 import { NOTHING_SPENT } from '../../model/spending.ts';
 import { backlogsOf } from '../backlog/backlogs.ts';
-import { canLocate } from '../profiles/installation.ts';
 import { installationOf } from '../profiles/catalog.ts';
+import { canLocate } from '../profiles/installation.ts';
 import { proofFor } from '../runtime/call-proof.ts';
 import { deriveName, freeName } from '../runtime/names.ts';
 import type { Runner } from '../runtime/runner.ts';
@@ -32,7 +32,10 @@ export function createDelegationHandlers(supervisor: Supervisor): Pick<Handlers,
   function parentOf(call: Proven): Runner {
     const parent = isProven(call, services.fingerprintKey) && supervisor.runners.get(call.session);
     if (parent && mayDelegate(parent.record.session)) return parent;
-    throw new Problem('failed', 'Only the tools of a session with --delegate can do this. Do the work yourself.');
+    throw new Problem(
+      'failed',
+      'Only the tools of a session with --delegate can do this. Do the work yourself.',
+    );
   }
 
   function workingParentOf(call: Proven): Runner {
@@ -46,7 +49,8 @@ export function createDelegationHandlers(supervisor: Supervisor): Pick<Handlers,
     const tasks = tasksOf(call);
     const task = tasks.find(({ id }) => id === call.child);
     if (task) return task;
-    const others = tasks.length > 0 ? `Yours are ${describeFew(tasks.map(({ id }) => id))}.` : 'You have none.';
+    const others =
+      tasks.length > 0 ? `Yours are ${describeFew(tasks.map(({ id }) => id))}.` : 'You have none.';
     throw new Problem('not-found', `You have no child "${call.child}". ${others}`);
   }
 
@@ -65,13 +69,23 @@ export function createDelegationHandlers(supervisor: Supervisor): Pick<Handlers,
         // It may have been stopped meanwhile.
         workingParentOf(call);
         parent.apply((step) => updateChildren(step, {}));
-        const unstarted = { state: 'waiting', reason: null, spent: NOTHING_SPENT, branch: null, activity: null };
-        await backlogs.load({ id: call.session, parallel: parent.record.session.settings.delegate }, [draft], {
-          environment: parent.environmentForOthers(),
-          variables: parent.variables,
-          parent: call.session,
-          proof: () => proofFor(caller, { id, title: id, agent: draft.run.agent, ...unstarted }),
-        });
+        const unstarted = {
+          state: 'waiting',
+          reason: null,
+          spent: NOTHING_SPENT,
+          branch: null,
+          activity: null,
+        };
+        await backlogs.load(
+          { id: call.session, parallel: parent.record.session.settings.delegate },
+          [draft],
+          {
+            environment: parent.environmentForOthers(),
+            variables: parent.variables,
+            parent: call.session,
+            proof: () => proofFor(caller, { id, title: id, agent: draft.run.agent, ...unstarted }),
+          },
+        );
         return childOf(taskOf({ ...call, child: id }));
       }),
 
@@ -82,7 +96,10 @@ export function createDelegationHandlers(supervisor: Supervisor): Pick<Handlers,
       if (!child && state !== 'waiting' && state !== 'working')
         throw new Problem('not-found', `${id} has no session to go on in. Delegate the task anew.`);
       if (!child || child.record.run?.stages[0]?.begun === null)
-        throw new Problem('conflict', `${id} has not started yet. Send this later, or cancel it and delegate anew.`);
+        throw new Problem(
+          'conflict',
+          `${id} has not started yet. Send this later, or cancel it and delegate anew.`,
+        );
       // Its first word must not be one of the agent's own commands, which may change its mode.
       const text = `From the agent that gave you this task:\n\n${call.text}`;
       child.apply(
@@ -122,6 +139,13 @@ function freeId(tasks: TaskStatus[], { id, prompt }: ChildWishes): string {
       `A session has at most ${LIMITS.children} children in all. Send one a further message, or do the work yourself.`,
     );
   const taken = new Map(tasks.map((task) => [task.id, {}]));
-  if (id !== undefined && taken.has(id)) refuse('id', `you have a child "${id}". Send it a message, or choose another.`);
-  return id ?? freeName(deriveName(prompt.normalize('NFKD').replace(/[^\s -~]/g, ''), 'child', new Map()).slice(0, 36), taken);
+  if (id !== undefined && taken.has(id))
+    refuse('id', `you have a child "${id}". Send it a message, or choose another.`);
+  return (
+    id ??
+    freeName(
+      deriveName(prompt.normalize('NFKD').replace(/[^\s -~]/g, ''), 'child', new Map()).slice(0, 36),
+      taken,
+    )
+  );
 }

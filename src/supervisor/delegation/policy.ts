@@ -1,11 +1,11 @@
 /** Keeps a child within its parent's authority, and a parent's turns clear of its children's incoming work. */
 import { isDeepStrictEqual } from 'node:util';
+import { authorityOf, canBeHeldTo, within } from '../../model/authority.ts';
 import { isChangeable } from '../../model/message.ts';
 import { mayDelegate } from '../../model/session.ts';
 import { endRun } from '../runs/policy/index.ts';
 import { stop } from '../step/link.ts';
 import type { Policy, Step } from '../step/step.ts';
-import { authorityOf, canBeHeldTo, within } from '../../model/authority.ts';
 import { dueWork } from './bring-work.ts';
 import { childrenOf, updateChildren } from './reducers.ts';
 
@@ -48,7 +48,7 @@ function followOwnWork(step: Step): void {
   const { goal, link } = step.session;
   const { run } = step.record;
   const isNow = (state: string) => goal?.state === state && before.goal?.state !== state;
-  if (isNow('exhausted') || (run?.ending && run.ending.state !== 'done' && !runBefore?.ending)) halt(step);
+  if (isNow('exhausted') || (run?.ending && run.ending.state !== 'done')) halt(step);
   else if (isNow('active') || (run && !runBefore) || (before.link === 'stopped' && link !== 'stopped'))
     updateChildren(step, { halted: false });
 }

@@ -1,5 +1,5 @@
 /** Runs a goal's checks: one after the other, each with a time limit, and leaving no process behind. */
-import { whyCheckIsForbidden } from './child-checks.ts';
+
 import { relative } from 'node:path';
 import { digestTree } from '../../git/tree-digest.ts';
 import { type CriterionResult, checksOf, type Goal } from '../../model/goal.ts';
@@ -10,6 +10,7 @@ import { directoryFault } from '../runtime/directories.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { changedPin } from '../runtime/pins.ts';
 import { runCommand, shellLaunch } from '../runtime/run-command.ts';
+import { whyCheckIsForbidden } from './child-checks.ts';
 import { checkCommands } from './commands.ts';
 import { contentOf } from './freshness.ts';
 import type { GoalEvent } from './policy/decide.ts';

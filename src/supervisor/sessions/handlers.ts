@@ -1,8 +1,8 @@
 /** What the API's methods on sessions, their messages and their requests do. */
 
-import { checkWithinParent } from '../../model/authority.ts';
 import type { Caller, Handlers } from '../../api/server.ts';
 import { reviewDiff } from '../../git/review-diff.ts';
+import { checkWithinParent } from '../../model/authority.ts';
 import { Problem } from '../../model/problem.ts';
 import { checkNotRemoved } from '../../model/removed-worktree.ts';
 import { describeReview } from '../../model/review.ts';
@@ -105,7 +105,11 @@ export function createSessionHandlers(supervisor: Supervisor) {
       const settings = { ...before, ...resolveSettings(changes, environmentOf(caller)) };
       refuseSandboxWithFullAccess(changes, { ...choice.defaults, ...before });
       checkEnforceable(choice, settings);
-      checkWithinParent(runner.record.session, settings, supervisor.services.live(runner.record.session.parent ?? '')?.record.session);
+      checkWithinParent(
+        runner.record.session,
+        settings,
+        supervisor.services.live(runner.record.session.parent ?? '')?.record.session,
+      );
       // The call counts as done only once the agent has taken the settings.
       apply(session, { ...caller, callId: undefined }, (step) => changeSettings(step, settings));
       await runner.effectsDone();

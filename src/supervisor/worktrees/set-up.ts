@@ -1,12 +1,12 @@
 /** Makes a new worktree fit to work in, as the person's config says. Its progress is an item in the transcript. */
 
-import { takeParentsWork } from './from-parent.ts';
 import type { ItemContent } from '../../model/item.ts';
 import { LACKS_NOTICE, type Worktree } from '../../model/work.ts';
 import type { Launch } from '../../system/processes.ts';
 import type { Job } from '../runtime/job.ts';
 import { runCommand, shellLaunch } from '../runtime/run-command.ts';
 import { open } from '../step/advance.ts';
+import { takeParentsWork } from './from-parent.ts';
 import { describeLacks } from './lacks.ts';
 import { assignPorts } from './ports.ts';
 import { prepareTree } from './prepare-tree.ts';

@@ -44,7 +44,8 @@ export function standingOf(task: TaskRecord, { record, receipt, hasOpenChildren 
   if (isWorkUnfinished(record) && session.link !== 'stopped') return working();
 
   const { state, reason = null, turns } = receipt() ?? {};
-  if (session.parent && turns && turns.at(-1)?.id !== session.lastTurn?.id) return afterFurtherMessage(session);
+  if (session.parent && turns && turns.at(-1)?.id !== session.lastTurn?.id)
+    return afterFurtherMessage(session);
   // The person may have seen its goal through after the run.
   if (state !== 'done' && session.goal?.state !== 'verified')
     return { state: state === 'interrupted' ? 'cancelled' : 'failed', reason };
@@ -116,7 +117,8 @@ function afterItsRun({ draft, setback }: TaskRecord, session: Session): Standing
 /** The person has taken up the session of a task that had failed or was cancelled, or a child has a further message. */
 export function hasRevived({ ending }: TaskRecord, record: FullRecord): boolean {
   const { session, run } = record;
-  if (ending && session.parent && session.link !== 'stopped' && busyWith(record, 'queued-message')) return true;
+  if (ending && session.parent && session.link !== 'stopped' && busyWith(record, 'queued-message'))
+    return true;
   if (!ending || ending.state === 'done') return false;
   const { goal, landing } = session;
   const isVerifiedSince = goal?.state === 'verified' && (goal.endedAt ?? 0) > ending.at;

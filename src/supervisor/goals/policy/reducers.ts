@@ -57,7 +57,8 @@ function makeWay(step: Step): void {
 export function isGoalsMove(record: SessionRecord): boolean {
   const { goal, failure } = record.session;
   const isAtRest =
-    !busyWith(record, ...AGENT_WORK, 'checkpoint', 'queued-compaction', 'set-up', 'rewind', 'children') && !failure;
+    !busyWith(record, ...AGENT_WORK, 'checkpoint', 'queued-compaction', 'set-up', 'rewind', 'children') &&
+    !failure;
   return goal?.state === 'active' && isAtRest && record.outbox.length === 0;
 }
 

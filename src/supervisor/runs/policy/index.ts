@@ -141,6 +141,8 @@ export function resumeRun(step: Step, run: Run): void {
     save(step, run, stage, { begun: null });
   } else if (!message && turn?.message !== id) {
     const isOver = own && (own.status === 'completed' || stage.answer !== null);
+    // Its children's results belong to the stage, which is judged when they are in.
+    if (isOver && step.session.children) return;
     save(step, run, stage, isOver ? finishedBy(step, stage, [own]) : { begun: null, wasCut: true });
   }
 }
