@@ -34,10 +34,14 @@ export async function commitChild(root: Checkout, branch: string, message: strin
   return commit;
 }
 
-/** For a worktree in which nobody has worked yet. Returns the commit from which the child's own work counts. */
-export async function copyWork(parent: Checkout, child: Checkout, branch: string): Promise<string> {
-  const commit = await snapshot(parent, 'Uncommitted work of the parent');
+/** For a worktree in which nobody has worked yet. */
+export async function resetChild(child: Checkout, commit: string): Promise<void> {
   await child.with({ ...PATIENT, skipsHooks: true }).read('reset', '--quiet', '--hard', commit, '--');
+}
+
+/** Returns the commit from which the child's own work counts. */
+export async function copyWork(parent: Checkout, child: Checkout, branch: string): Promise<string> {
+  await resetChild(child, await snapshot(parent, 'Uncommitted work of the parent'));
   return commitChild(child, branch, 'Files of the set-up');
 }
 

@@ -2,19 +2,27 @@
  * A child's worktree is set up at the commit from which its parent began, and gets the parent's present work only
  * afterwards. The set-up command has the person's rights, and an agent must not be able to run its own code by it.
  */
-import { copyWork } from '../../git/child-work.ts';
+import { copyWork, resetChild } from '../../git/child-work.ts';
 import { repositoryAt } from '../../git/repository.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Job } from '../runtime/job.ts';
 
-export async function takeParentsWork(job: Job): Promise<void> {
+/** For any other session, it only runs `prepare`. */
+export async function withParentsWork(job: Job, prepare: () => Promise<void>): Promise<void> {
   const { live } = job;
-  const { parent, worktree, lastTurn } = live.record.session;
-  if (parent === undefined || !worktree || lastTurn) return;
-  const theirs = live.services.live(parent)?.record.session.work;
+  const { parent: id, worktree, lastTurn } = live.record.session;
+  if (id === undefined || !worktree || lastTurn) return prepare();
+  const parent = live.services.live(id);
+  const theirs = parent?.record.session.work;
   const own = live.checkout().at(worktree.path);
   const found = await repositoryAt(own);
-  if (!theirs || !found) throw new Problem('not-found', "Its parent's work is gone.");
+  const gone = new Problem('not-found', "Its parent's work is gone, or is no longer in its repository.");
+  if (!parent || !theirs?.startCommit || !found) throw gone;
+  // An earlier attempt may have got as far as the parent's work.
+  await resetChild(own, theirs.startCommit);
+  await prepare();
+  job.signal.throwIfAborted();
+  if (parent.origin().repo === null) throw gone;
   const startCommit = await copyWork(own.at(theirs.root), own, worktree.branch);
   job.apply((step) =>
     step.update({

@@ -6,7 +6,7 @@ import type { Launch } from '../../system/processes.ts';
 import type { Job } from '../runtime/job.ts';
 import { runCommand, shellLaunch } from '../runtime/run-command.ts';
 import { open } from '../step/advance.ts';
-import { takeParentsWork } from './from-parent.ts';
+import { withParentsWork } from './from-parent.ts';
 import { describeLacks } from './lacks.ts';
 import { assignPorts } from './ports.ts';
 import { prepareTree } from './prepare-tree.ts';
@@ -19,15 +19,16 @@ export function setupKey(session: string): string {
 export async function setUp(job: Job, { path, source, port }: Worktree): Promise<void> {
   const { live, signal } = job;
   if (port === undefined) await assignPorts(live, path);
-  await prepareTree(live.services, {
-    path,
-    source,
-    environment: live.environment(),
-    signal,
-    run: (command, environment, limitMs) =>
-      runShown(job, command, shellLaunch(command, path, environment), limitMs),
-  });
-  await takeParentsWork(job);
+  await withParentsWork(job, () =>
+    prepareTree(live.services, {
+      path,
+      source,
+      environment: live.environment(),
+      signal,
+      run: (command, environment, limitMs) =>
+        runShown(job, command, shellLaunch(command, path, environment), limitMs),
+    }),
+  );
   const configured = live.services.catalog.worktreesOf(source, live.environment());
   // It is only advice, and no reason to hold the session up.
   const lacks = await describeLacks(live.checkout().at(source), path, configured).catch(() => null);
