@@ -1,8 +1,10 @@
 /** Another agent reviews a session's work, and the session mends what it finds. */
 import { z } from 'zod';
+import type { Goal } from './goal.ts';
 import { LIMITS } from './limits.ts';
 import { Id, Time } from './marks.ts';
 import { ReviewTarget } from './review.ts';
+import type { EndedTurn } from './turn.ts';
 
 const USUAL_ROUNDS = 3;
 
@@ -47,6 +49,20 @@ export type ReviewRounds = z.infer<typeof ReviewRounds>;
 
 export function isUnderReview(rounds: ReviewRounds | null | undefined): boolean {
   return Boolean(rounds && rounds.phase !== 'ended');
+}
+
+/**
+ * Its goal was verified, and its last work was to mend what a review found, which it then passed. As after a
+ * hand-back, that needs nobody's say-so to land: the landing runs the goal's checks again.
+ */
+export function wasMendedForReview(session: {
+  goal?: Goal | null;
+  reviewRounds?: ReviewRounds | null;
+  lastTurn?: EndedTurn;
+}): boolean {
+  const { goal, reviewRounds: rounds, lastTurn } = session;
+  if (goal?.state !== 'verified' || rounds?.outcome !== 'passed' || rounds.round === 1) return false;
+  return Math.max(goal.endedAt ?? 0, lastTurn?.endedAt ?? 0) <= (rounds.endedAt ?? 0);
 }
 
 export function mostRoundsOf({ fix, rounds = USUAL_ROUNDS }: ReviewWishes): number {

@@ -17,12 +17,24 @@ test("Claude Code reviews Codex's work, and each outcome has its exit code", asy
   const review = (...flags: string[]) => world.reeve(['review', 'cart', '--agent', 'claude', ...flags]);
 
   const passed = await review('--fix', '--json');
-  expect(JSON.parse(passed.stdout)).toMatchObject({ outcome: 'passed', rounds: 2, earlierFindings: [finding] });
+  expect(JSON.parse(passed.stdout)).toMatchObject({
+    outcome: 'passed',
+    rounds: 2,
+    earlierFindings: [finding],
+  });
   expect([passed.exitCode, world.file('cart.js')]).toEqual([0, 'cart\ntax\n']);
   expect(world.heard().at(-1)).toContain('Add a cart');
-  expect(await world.items('cart')).toContainEqual(expect.objectContaining({ kind: 'message', from: 'review' }));
-  expect(await review()).toMatchObject({ exitCode: 3, stdout: expect.stringContaining('- cart.js:1: It forgets') });
-  expect(await review('--fix')).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('could not review') });
+  expect(await world.items('cart')).toContainEqual(
+    expect.objectContaining({ kind: 'message', from: 'review' }),
+  );
+  expect(await review()).toMatchObject({
+    exitCode: 3,
+    stdout: expect.stringContaining('- cart.js:1: It forgets'),
+  });
+  expect(await review('--fix')).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('could not review'),
+  });
   expect((await world.reeve(['usage'])).stdout).toContain('(partial)');
   expect(await world.run('report')).toMatchObject({
     notLanded: [{ name: 'cart', state: 'failed' }],

@@ -1,7 +1,9 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { reportMarkdown, reportText } from '../../src/cli/commands/report/report-text.ts';
 import { COMPLETED, runs } from '../rig/agent-events.ts';
-import { finds, spends, startReviewing } from './rig.ts';
+import { finds, says, spends, startReviewing } from './rig.ts';
 
 test('the report has every landing, what did not land and why, the denials, the findings and the cost', async () => {
   const { puppet, call, withFile, review, reviewerAnswers, beginTurn, recordOf } = await startReviewing();
@@ -38,7 +40,7 @@ Landed
 
 Not landed
   b  failed: The review by puppet left 1 finding
-  c  failed: With its work on main, \`false\` failed with exit code 1.
+  c  failed: With its work on main, \`false\` failed with exit code 1. Landing it with \`--hand-back\` has the agent mend that.
 
 Denied
   b  wants to run rm -rf * (2 times, by person)
@@ -50,10 +52,46 @@ Reviews
 Left out
   cost  No cost is known for 500 of the tokens.`,
   );
-  expect(reportMarkdown(report)).toContain(String.raw`  - b.txt:1: See !\[x\](http\://x.invalid) \<b\> \# Landed`);
+  expect(reportMarkdown(report)).toContain(
+    String.raw`  - b.txt:1: See !\[x\](http\://x.invalid) \<b\> \# Landed`,
+  );
 
   await a.call('session/remove');
   expect((await call('report/read', { since: 0 })).landed).toHaveLength(2);
   puppet.clock.advance(120_000);
   expect(reportText(await call('report/read', { since: 60_000 }))).toMatch(/: nothing landed\. 0 tokens$/);
+});
+
+test('a task lands what it mended for its review, and the report has the tasks that did not land', async () => {
+  const { puppet, shop, call, turn, reviewerAnswers } = await startReviewing();
+  const goal = {
+    objective: 'Write b',
+    criteria: [{ type: 'check', text: 'test -e b.txt' }],
+    unsandboxed: true,
+  };
+  const run = { cwd: shop.path, settings: {}, turns: [], goal, grants: [] };
+  const tasks = [
+    { id: 'cart', after: [], run, land: 'merge', review: { agent: 'puppet', fix: true } },
+    { id: 'tax', after: ['cart'], run, land: 'merge' },
+    { id: 'docs', after: ['tax'], run, land: 'merge' },
+  ];
+  await call('backlog/load', { backlog: { id: 'night' }, tasks });
+  await call('backlog/cancel', { tasks: [{ backlog: 'night', id: 'tax' }] });
+  const cart = () => puppet.overview().records.find(({ session }) => session.task?.id === 'cart')?.session;
+  await expect.poll(cart).toBeDefined();
+  const write = (text: string) => () => writeFileSync(join(cart().cwd, 'b.txt'), text);
+  await turn(cart(), write('b\n'), spends(100, 1), says('GOAL: done'));
+  await reviewerAnswers(spends(40, null), finds('Wrong.'));
+  await turn(cart(), write('better\n'));
+  await reviewerAnswers(finds());
+
+  const [night] = await call('backlog/wait', {});
+  expect([shop.read('b.txt'), night.spent.partialCost]).toEqual(['better\n', { unpricedTokens: 40 }]);
+  expect(await call('report/read', { since: 0 })).toMatchObject({
+    landed: [{ task: 'night/cart', checks: ['test -e b.txt'] }],
+    notLanded: [
+      { name: 'night/tax', state: 'cancelled' },
+      { name: 'night/docs', state: 'skipped', reason: expect.stringContaining('tax') },
+    ],
+  });
 });

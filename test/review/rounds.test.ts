@@ -4,7 +4,8 @@ import { needOf } from '../../src/model/need.ts';
 import { finds, says, spends, startReviewing } from './rig.ts';
 
 test('findings go to the session as the words of a reviewer, until its work passes and lands', async () => {
-  const { puppet, shop, withFile, review, reviewerAnswers, turn, prompts, sent, recordOf } = await startReviewing();
+  const { puppet, shop, withFile, review, reviewerAnswers, turn, prompts, sent, recordOf } =
+    await startReviewing();
   const b = await withFile('b');
   await b.call('message/send', { text: 'Write b', mode: 'follow-up' });
   await review(b, { fix: true });
@@ -20,7 +21,11 @@ test('findings go to the session as the words of a reviewer, until its work pass
   expect(await b.call('review/wait')).toMatchObject({ outcome: 'passed', round: 2, findings: [] });
   expect(prompts()[0]).not.toContain('Trust me');
   expect(prompts()[1]).toContain('+better');
-  expect(b.session()).toMatchObject({ tokens: { input: 140 }, costUsd: 0.5, partialCost: { unpricedTokens: 40 } });
+  expect(b.session()).toMatchObject({
+    tokens: { input: 140 },
+    costUsd: 0.5,
+    partialCost: { unpricedTokens: 40 },
+  });
   expect(puppet.overview().today.partialCost).toEqual({ unpricedTokens: 40 });
   expect(await b.call('land/wait')).toMatchObject({ outcome: 'landed' });
   expect([shop.read('b.txt'), puppet.alerts]).toEqual(['better\n', ['finished']]);
@@ -34,7 +39,10 @@ test('findings that outlast the rounds are bad news, and one that could not revi
   await reviewerAnswers(finds('Wrong.'));
   await turn(b);
   await reviewerAnswers(finds('Still wrong.'));
-  expect(await b.call('review/wait')).toMatchObject({ outcome: 'findings-left', findings: [{ text: 'Still wrong.' }] });
+  expect(await b.call('review/wait')).toMatchObject({
+    outcome: 'findings-left',
+    findings: [{ text: 'Still wrong.' }],
+  });
   expect(needOf(recordOf(b))).toBe('failure');
 
   for (const [answer, reason] of [
@@ -44,7 +52,10 @@ test('findings that outlast the rounds are bad news, and one that could not revi
     await review(b, { fix: true });
     await b.call('land/start', { wishes: {} });
     await reviewerAnswers(says(answer));
-    expect(await b.call('review/wait')).toMatchObject({ outcome: 'could-not-review', reason: expect.stringContaining(reason) });
+    expect(await b.call('review/wait')).toMatchObject({
+      outcome: 'could-not-review',
+      reason: expect.stringContaining(reason),
+    });
     expect(await b.call('land/wait')).toMatchObject({ outcome: 'refused' });
   }
   expect([prompts().length, recordOf(b).outbox]).toEqual([4, []]);

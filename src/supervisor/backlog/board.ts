@@ -2,7 +2,7 @@
 import { type BacklogStatus, hasEnded, type TaskStatus } from '../../model/backlog.ts';
 import type { BacklogNews } from '../../model/backlog-news.ts';
 import { type BacklogRecord, keyOf, promptOf, type TaskRecord } from '../../model/backlog-record.ts';
-import { addSpent, NOTHING_SPENT, type Spent } from '../../model/spending.ts';
+import { addSpent, NOTHING_SPENT, type Spent, spentBy } from '../../model/spending.ts';
 import { sha256 } from '../runs/policy/stages.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import type { Acts } from './acts.ts';
@@ -70,7 +70,7 @@ export class Board {
   /** By its present session. */
   spentBy(task: TaskRecord): Spent {
     const session = task.ending ? undefined : this.acts.runnerOf(task)?.record.session;
-    return session?.tokens ? { tokens: session.tokens, costUsd: session.costUsd } : task.spent;
+    return session?.tokens ? spentBy(session) : task.spent;
   }
 
   /** With what the children of its tasks have spent. */

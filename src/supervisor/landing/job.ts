@@ -6,6 +6,7 @@ import { isPastCancelling, type Landing, type LandResult, MOST_HAND_BACKS } from
 import { describeConflict, describeFailedCheck } from '../../model/landing-wording.ts';
 import { describeError } from '../../model/problem.ts';
 import { repoOf } from '../../model/repository.ts';
+import { wasMendedForReview } from '../../model/review-rounds.ts';
 import { describeLeftover } from '../../model/work.ts';
 import { whyUnverifiedNow } from '../goals/freshness.ts';
 import { releaseWorktree } from '../removal/release.ts';
@@ -96,7 +97,8 @@ async function land(job: Job, landing: Landing): Promise<void> {
   if (landing.phase === 'moving' && tested && (await deliver(job, landing, tested))) return;
 
   // A hand-back changes the files itself, and the goal's checks are among those that run here.
-  const doubt = !wishes.unverified && landing.handBacks === 0 && (await whyUnverifiedNow(live));
+  const wasMended = landing.handBacks > 0 || wasMendedForReview(live.record.session);
+  const doubt = !wishes.unverified && !wasMended && (await whyUnverifiedNow(live));
   if (doubt) return end(unverified(doubt));
   advance(job, (step) => updateLanding(step, { phase: 'building', tested: undefined }));
   const work = await commitWork(job, landing);

@@ -4,6 +4,7 @@ import { Checkout } from '../../git/git.ts';
 import { tipOf } from '../../git/merge.ts';
 import type { Landing, LandPreview, LandWishes } from '../../model/landing.ts';
 import { Problem } from '../../model/problem.ts';
+import { wasMendedForReview } from '../../model/review-rounds.ts';
 import type { Session } from '../../model/session.ts';
 import type { Worktree } from '../../model/work.ts';
 import { refreshGoal, whyUnverifiedNow } from '../goals/freshness.ts';
@@ -70,7 +71,7 @@ export async function previewLanding(
   const { session } = live.record;
   const target = targetOf(session, into);
   const { source, branch } = worktreeOf(session);
-  const unverified = await whyUnverifiedNow(live);
+  const unverified = wasMendedForReview(session) ? null : await whyUnverifiedNow(live);
   return lookAt(workplaceOf(live), async (place) => {
     const found = await survey(place);
     const { tree, uncommitted, root } = found;

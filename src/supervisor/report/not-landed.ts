@@ -40,7 +40,10 @@ export function notLandedSince(
   return [...ofTasks, ...ofSessions];
 }
 
-function standingOfTask({ state, reason, land }: TaskStatus, session: Session | undefined): Standing | null {
+function standingOfTask(
+  { state, reason, land, commit }: TaskStatus,
+  session: Session | undefined,
+): Standing | null {
   // The person may have mended and landed it by hand.
   if (hasEnded({ state }) && session?.activityCause === 'merge') return null;
   if (state !== 'done')
@@ -48,7 +51,7 @@ function standingOfTask({ state, reason, land }: TaskStatus, session: Session | 
       state: state === 'landing' ? 'working' : state,
       reason: reason ?? session?.activity ?? 'It has not started.',
     };
-  if (land === 'merge' && session?.landed) return null;
+  if (land === 'merge' && commit) return null;
   return { state, reason: (session && whereItIs(session)) ?? reason ?? 'It has nothing to land.' };
 }
 

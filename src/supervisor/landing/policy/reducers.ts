@@ -14,6 +14,7 @@ import {
 import { describeLanded, describeProgress } from '../../../model/landing-wording.ts';
 import { ACTIVITY_LENGTH } from '../../../model/last-words.ts';
 import { Problem } from '../../../model/problem.ts';
+import { wasMendedForReview } from '../../../model/review-rounds.ts';
 import { pauseGoal } from '../../goals/policy/reducers.ts';
 import { setArchived } from '../../sessions/archive.ts';
 import { queueMessage } from '../../step/outbox.ts';
@@ -33,7 +34,8 @@ export function queueLanding(
   put(step, { ...fresh, phase, handBacks: 0 });
   step.update({ unread: false });
   // Said at once, rather than when its turn comes.
-  const doubt = phase === 'queued' && !fresh.wishes.unverified && whyUnverified(step.session);
+  const isExcused = fresh.wishes.unverified || wasMendedForReview(step.session);
+  const doubt = phase === 'queued' && !isExcused && whyUnverified(step.session);
   if (doubt) endLanding(step, unverified(doubt));
 }
 
