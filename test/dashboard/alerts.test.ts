@@ -79,6 +79,18 @@ test('a turn and a session that came and went while reconnecting are reported', 
   expect(terminal.events).toEqual(['\x1b]9;reeve: two failed. one replied\x1b\\']);
 });
 
+test('work that ended without reaching its aim is told from a reply', async () => {
+  const { source, terminal, wait } = await openDashboard([record('one')], { alerts: { desktop: true } });
+  const lastTurn = { purpose: 'work', status: 'interrupted', readOnly: false, startedAt: 0, endedAt: 1 };
+  source.change({
+    type: 'session-changed',
+    session: 'one',
+    fields: { unread: true, lastTurn, activity: 'Cut' },
+  });
+  await wait();
+  expect(terminal.events).toEqual(['\x1b]9;reeve: one fell short: Cut\x1b\\']);
+});
+
 describe('in a terminal that reports its focus', () => {
   test('only what is out of sight calls', async () => {
     const { focus, ask, finish, wait, sent } = await openTwo();

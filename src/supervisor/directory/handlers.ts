@@ -53,7 +53,10 @@ export function createDirectoryHandlers(supervisor: Supervisor): Pick<Handlers, 
 function checkMovable(session: Session): void {
   checkOwned(session);
   const isLanding = session.landing && session.landing.phase !== 'ended';
-  if (isLanding || busyWith({ session }, ...AGENT_WORK, 'goal', 'set-up', 'rewind', 'person-command'))
+  if (
+    isLanding ||
+    busyWith({ session }, ...AGENT_WORK, 'goal', 'set-up', 'rewind', 'person-command', 'review')
+  )
     throw new Problem('conflict', `${session.name} is still at work. Wait for it, or interrupt it.`);
 }
 

@@ -9,7 +9,7 @@ import { letGo } from '../step/link.ts';
 import { holdQueued } from '../step/outbox.ts';
 
 export function checkAtRest(session: Session): void {
-  if (busyWith({ session }, ...AGENT_WORK, 'opening', 'rewind'))
+  if (busyWith({ session }, ...AGENT_WORK, 'opening', 'rewind', 'review'))
     throw new Problem('conflict', `${session.name} is at work. Wait for it, or interrupt it.`);
 }
 

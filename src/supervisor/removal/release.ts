@@ -56,6 +56,7 @@ function whyAtWork(record: SessionRecord): string | null {
     'goal',
     'set-up',
     'rewind',
+    'review',
   );
   return isAtWork ? `${name} is at work in it again` : null;
 }

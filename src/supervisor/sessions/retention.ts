@@ -113,7 +113,7 @@ function reasonToKeep(supervisor: Supervisor, { session, outbox, requests, run }
   const { id, state, goal } = session;
   const isAtWork =
     ['starting', 'working'].includes(state) ||
-    busyWith({ session }, ...AGENT_WORK, 'queued-compaction', 'landing') ||
+    busyWith({ session }, ...AGENT_WORK, 'queued-compaction', 'landing', 'review') ||
     supervisor.transcripts.running(id).length > 0 ||
     run;
   if (

@@ -1,6 +1,13 @@
 import type { LoadedTask } from '../../../client/types.ts';
 import { type BacklogStatus, TaskState, type TaskStatus } from '../../../model/backlog.ts';
-import { describeFew, formatCost, formatTokens, formatTotal, plural } from '../../../model/format.ts';
+import {
+  describeFew,
+  formatCost,
+  formatCostOf,
+  formatTokens,
+  formatTotal,
+  plural,
+} from '../../../model/format.ts';
 import { cleanLine } from '../../../terminal/clean.ts';
 import { chosenHost } from '../../core/machine.ts';
 import { table } from '../../core/table.ts';
@@ -16,8 +23,7 @@ function backlogText({ id, tasks, spent, budget }: BacklogStatus): string {
   });
   const tokens = `${formatTotal(spent.tokens)}${budget?.tokens ? ` of ${formatTokens(budget.tokens)}` : ''} tokens`;
   const cost =
-    spent.costUsd !== null &&
-    `${formatCost(spent.costUsd)}${budget?.usd ? ` of ${formatCost(budget.usd)}` : ''}`;
+    spent.costUsd !== null && `${formatCostOf(spent)}${budget?.usd ? ` of ${formatCost(budget.usd)}` : ''}`;
   const rows = tasks.map((task) => [task.id, task.state, task.agent ?? '', task.session ?? '', noteOn(task)]);
   const heading = [id, counts.join(', '), tokens, cost].filter(Boolean).join(' · ');
   return `${heading}\n${table([['TASK', 'STATE', 'AGENT', 'SESSION', ''], ...rows])}`;
