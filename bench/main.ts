@@ -2,6 +2,7 @@
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { asking } from './groups/asking.ts';
+import { backlog } from './groups/backlog.ts';
 import { checkpoints } from './groups/checkpoints.ts';
 import { crowd } from './groups/crowd.ts';
 import { deltas } from './groups/deltas.ts';
@@ -39,6 +40,7 @@ const GROUPS: Record<string, Group> = {
   stored,
   checkpoints,
   landing,
+  backlog,
   idle,
   endurance,
 };

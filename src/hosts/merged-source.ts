@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { METHODS, type Method, type Params, type Result } from '../api/methods.ts';
 import type { HostState, Reach, Source, SourceState } from '../api/source.ts';
 import type { Host } from '../config/hosts.ts';
+import { mergeBacklogNews } from '../model/backlog-news.ts';
 import { hostOf, qualified } from '../model/host.ts';
 import { isWhole, type Overview } from '../model/overview.ts';
 import { Problem } from '../model/problem.ts';
@@ -171,6 +172,7 @@ function mergeOverviews(
     unlisted: all.reduce((sum, { unlisted = 0 }) => sum + unlisted, 0),
     rateLimits: [...(own?.rateLimits ?? []), ...hosts.flatMap(limitsOf)],
     today: today && { ...today, ...elsewhere.reduce(addSpent, today) },
+    backlog: mergeBacklogNews(all.flatMap(({ backlog }) => backlog ?? [])),
     grants: all.flatMap(({ grants = [] }) => grants),
     // While one that can be reached is not paused, the key for it must pause rather than end the pause.
     paused: reached.length > 0 && reached.every(({ paused }) => paused),

@@ -1,3 +1,4 @@
+import type { BacklogNews } from './backlog-news.ts';
 import { AGENT_WORK, busyWith } from './busy.ts';
 import { needsPerson } from './landing.ts';
 import { asksAtRest, hasReviewSetback, hasUnhandledPullRequest } from './need.ts';
@@ -14,6 +15,8 @@ export interface Alert {
   /** The request's summary, the failure, or how the work ended. Not yet cleaned. */
   text: string;
   request: string | null;
+  /** Where it is about the end of one. `session` is then the one to look at first, and may be empty. */
+  backlog?: string;
 }
 
 /** Compares two states of a session, so that each moment is reported once however it was reached. */
@@ -67,4 +70,9 @@ function outcomeAtRest(record: SessionRecord): Alert['outcome'] {
     return goal?.state === 'verified' || goal?.state === 'reported-done' ? 'good' : 'bad';
   if (asksAtRest(record)) return null;
   return (lastTurn?.status ?? 'completed') === 'completed' ? 'good' : 'bad';
+}
+
+export function alertOfEnd({ backlog, event, text, session }: NonNullable<BacklogNews['lastEnd']>): Alert {
+  const outcome = event === 'finished' ? 'good' : 'bad';
+  return { event, outcome, text, backlog, session: session ?? '', name: `backlog ${backlog}`, request: null };
 }

@@ -31,3 +31,17 @@ export const BacklogNews = z.object({
     .optional(),
 });
 export type BacklogNews = z.infer<typeof BacklogNews>;
+
+/** Of several machines. */
+export function mergeBacklogNews(all: BacklogNews[]): BacklogNews | undefined {
+  if (all.length === 0) return undefined;
+  const sum = (part: (news: BacklogNews) => number | undefined) =>
+    all.reduce((total, news) => total + (part(news) ?? 0), 0);
+  const counts = TaskState.options.map((state) => [state, sum(({ counts }) => counts[state])]);
+  const [lastEnd] = all.flatMap((news) => news.lastEnd ?? []).sort((a, b) => b.at - a.at);
+  return {
+    revision: sum(({ revision }) => revision),
+    counts: Object.fromEntries(counts.filter(([, count]) => count)),
+    lastEnd,
+  };
+}

@@ -44,7 +44,14 @@ export function manualClock() {
 /** `checkpoints` makes them from the paths, as `realCheckpoints` does. Without it, none are taken. */
 export async function startPuppet(
   capabilities: Partial<Capabilities> = {},
-  { config = '', environment = undefined, checkpoints = undefined, clock = manualClock(), ...params } = {},
+  {
+    config = '',
+    environment = undefined,
+    checkpoints = undefined,
+    clock = manualClock(),
+    freeMemory = undefined,
+    ...params
+  } = {},
 ) {
   const cwd = temporaryDirectory();
   const paths = resolvePaths({ REEVE_HOME: cwd });
@@ -117,6 +124,7 @@ export async function startPuppet(
         after: (milliseconds, callback) => clock.after(milliseconds, () => isAlive && callback()),
       },
       log,
+      freeMemory,
       alert: ({ event }) => alerts.push(event),
       newId: () => `id${++ids}`,
     });

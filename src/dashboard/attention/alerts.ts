@@ -1,6 +1,6 @@
 /** Decides when the person is called, and with what words. */
 
-import { type Alert, alertsBetween } from '../../model/alert.ts';
+import { type Alert, alertOfEnd, alertsBetween } from '../../model/alert.ts';
 import { countsOf } from '../../model/counts.ts';
 import { hostOf } from '../../model/host.ts';
 import { asksAtRest, needOf } from '../../model/need.ts';
@@ -56,6 +56,9 @@ export function collectAlerts(scene: Scene): Change {
   const raised = alerts.known
     ? overview.records.flatMap((record) => alertsSince(knownOf(record), record))
     : [];
+  const end = overview.backlog?.lastEnd;
+  if (alerts.known && end && end.at > Math.max(since, alerts.known.backlog?.lastEnd?.at ?? 0))
+    raised.push(alertOfEnd(end));
   const pending = [...alerts.pending, ...raised.map((alert) => ({ ...alert, at: now }))];
   return { alerts: { ...alerts, known: overview, heard, since, pending } };
 }
@@ -94,6 +97,7 @@ export function announce(scene: Scene): Change {
 }
 
 function stillHolds(scene: Scene, alert: Alert): boolean {
+  if (alert.backlog) return true;
   const record = recordOf(scene, alert.session);
   switch (alert.event) {
     case 'needs-you':
@@ -107,7 +111,8 @@ function stillHolds(scene: Scene, alert: Alert): boolean {
   }
 }
 
-function isInSight(scene: Scene, { request, session }: Alert): boolean {
+function isInSight(scene: Scene, { request, session, backlog }: Alert): boolean {
+  if (backlog) return false;
   const { bar, paneWidth } = layoutOf(scene);
   return request !== null ? bar > 0 : paneWidth > 0 && session === scene.view.selected;
 }

@@ -1,4 +1,5 @@
 /** The backlogs as clients see them, by the scheduler's latest verdicts. */
+import { alertOfEnd } from '../../model/alert.ts';
 import { type BacklogStatus, hasEnded, type TaskStatus } from '../../model/backlog.ts';
 import type { BacklogNews } from '../../model/backlog-news.ts';
 import { type BacklogRecord, keyOf, promptOf, type TaskRecord } from '../../model/backlog-record.ts';
@@ -145,20 +146,9 @@ export class Board {
     const end = endOf(this.backlogStatus(backlog), announced?.at ?? 0);
     book.save({ backlogs: [{ ...backlog, announced: { at, digest } }] });
     if (!end) return undefined;
-    const { event, text, session } = end;
-    const [first] = book.tasksOf(id);
-    const { agent = '', cwd = '' } = first?.draft.run ?? {};
-    supervisor.options.alert(
-      {
-        event,
-        outcome: event === 'finished' ? 'good' : 'bad',
-        text,
-        session: session ?? '',
-        name: `backlog ${id}`,
-        request: null,
-      },
-      { agent, cwd },
-    );
-    return { backlog: id, at, ...end };
+    const lastEnd = { backlog: id, at, ...end };
+    const { agent = '', cwd = '' } = book.tasksOf(id)[0]?.draft.run ?? {};
+    supervisor.options.alert(alertOfEnd(lastEnd), { agent, cwd });
+    return lastEnd;
   }
 }

@@ -16,6 +16,7 @@ export class BacklogBook {
   revision = 0;
   private readonly backlogs = new Map<string, BacklogRecord>();
   private readonly tasks = new Map<string, Map<string, TaskRecord>>();
+  private readonly ordered = new Map<string, TaskRecord[]>();
 
   constructor(private readonly services: Pick<GivenServices, 'store' | 'clock'>) {
     const rows = services.store.backlogs;
@@ -38,7 +39,9 @@ export class BacklogBook {
 
   /** Each behind all that it comes after. */
   tasksOf(backlog: string): TaskRecord[] {
-    return [...(this.tasks.get(backlog)?.values() ?? [])].sort((a, b) => a.position - b.position);
+    const tasks = this.ordered.get(backlog) ?? [...(this.tasks.get(backlog)?.values() ?? [])].sort((a, b) => a.position - b.position);
+    this.ordered.set(backlog, tasks);
+    return tasks;
   }
 
   findTask({ backlog, id }: TaskKey): TaskRecord | undefined {
@@ -73,6 +76,7 @@ export class BacklogBook {
     store.transaction('crash', () => store.backlogs.remove(id));
     this.backlogs.delete(id);
     this.tasks.delete(id);
+    this.ordered.delete(id);
     this.revision += 1;
   }
 
@@ -81,7 +85,10 @@ export class BacklogBook {
       this.backlogs.set(backlog.id, backlog);
       if (!this.tasks.has(backlog.id)) this.tasks.set(backlog.id, new Map());
     }
-    for (const task of tasks) this.tasks.get(task.backlog)?.set(task.id, task);
+    for (const task of tasks) {
+ this.tasks.get(task.backlog)?.set(task.id, task);
+ this.ordered.delete(task.backlog);
+}
     this.revision += 1;
   }
 }

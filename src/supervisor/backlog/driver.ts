@@ -35,6 +35,7 @@ export class Driver implements Scheduler {
   private readonly acting = new Set<string>();
   private readonly changedSessions: Set<string>;
   private isDue = false;
+  private isHeld = false;
   private cancelAlarm: Cancel | undefined;
 
   constructor(
@@ -46,6 +47,10 @@ export class Driver implements Scheduler {
 
   wake(session?: string): void {
     if (!this.parts.board.isNeeded()) return;
+    const record = session && this.parts.acts.runnerOf({ session })?.record;
+    // Any session's turn may show that an account is no longer at its limit.
+    const isParent = this.parts.book.all().some(({ parent }) => parent && parent === session);
+    if (record && !record.session.task && !isParent && !this.isHeld) return;
     if (session) this.changedSessions.add(session);
     if (this.isDue) return;
     this.isDue = true;
@@ -109,7 +114,8 @@ export class Driver implements Scheduler {
     }
     board.show(verdicts);
     if (markEndings(book, acts)) this.wake();
-    if (holds.liftsAt < Number.POSITIVE_INFINITY) this.wakeIn(holds.liftsAt - clock.now());
+    this.isHeld = holds.liftsAt < Number.POSITIVE_INFINITY;
+    if (this.isHeld) this.wakeIn(holds.liftsAt - clock.now());
     this.afterDeciding?.();
   }
 
@@ -181,7 +187,7 @@ export class Driver implements Scheduler {
       .run(`task:${key}`, async () => this.supervisor.phase === 'ending' || act())
       .finally(() => this.acting.delete(key))
       .then(
-        () => this.wake(),
+        () => this.wake(task.session ?? undefined),
         (error) => this.failed(error),
       );
   }

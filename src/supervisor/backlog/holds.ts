@@ -53,30 +53,43 @@ export class Holds {
       return { reason: `${describeFew(login)} went down with a supervisor. ${cure}`, needsPerson: true };
     }
 
-    const until = this.limitOf(choices.filter((other) => accountOf(other) === accountOf(choice)).map(nameOf));
+    const until = this.heldUntil(choice, choices, []);
     if (until === undefined) return undefined;
     this.liftsAt = Math.min(this.liftsAt, until);
     return { reason: `${nameOf(choice)} is at its usage limit. Waits until ${formatMoment(until)}.` };
   }
 
+  /** A task whose fallback is free starts, and moves there as any session does, with the same care for its access. */
+  private heldUntil(choice: Choice, choices: Choice[], passed: Choice[]): number | undefined {
+    const until = this.limitOf(choices.filter((other) => accountOf(other) === accountOf(choice)).map(nameOf));
+    if (until === undefined) return undefined;
+    const name = this.supervisor.options.catalog.fallbackOf(nameOf(choice));
+    const fallback = choices.find((other) => nameOf(other) === name && !passed.includes(other));
+    // A session that stands at the limit was refused by its fallback, as the next would be.
+    const isStuck = this.sessions().some((each) => each.watch?.limit && each.profile === choice.profileName);
+    if (!fallback || isStuck) return until;
+    const later = this.heldUntil(fallback, choices, [...passed, choice]);
+    return later && Math.min(until, later);
+  }
+
   /** Until when the account of these agents and profiles is at its limit, by its latest turn and by its reports. */
   private limitOf(names: string[]): number | undefined {
-    const { runners, rateLimits, options } = this.supervisor;
-    const endOf = ({ lastTurn }: Session) => lastTurn?.endedAt ?? 0;
-    const [latest] = runners
-      .awake()
-      .map(({ record }) => record.session)
-      .filter((session) => names.includes(session.profile ?? session.agent))
-      .filter(({ watch, lastTurn }) => watch?.limit || lastTurn?.status === 'completed')
-      .sort((a, b) => endOf(b) - endOf(a));
-    const met = latest?.watch?.limit && (latest.watch.limit.resetsAt ?? endOf(latest) + UNKNOWN_LIMIT_MS);
+    const { rateLimits, options } = this.supervisor;
+    const [latest] = this.sessions()
+      .flatMap(signsOf)
+      .filter(({ name }) => names.includes(name))
+      .sort((a, b) => b.at - a.at || b.until - a.until);
     const reported = names
       .flatMap((name) => rateLimits.get(name) ?? [])
       .map(({ usedPercent, isOverage, resetsAt }) =>
         usedPercent >= 100 && !isOverage ? (resetsAt ?? 0) : 0,
       );
-    const until = Math.max(met ?? 0, ...reported);
+    const until = Math.max(latest?.until ?? 0, ...reported);
     return until > options.clock.now() ? until : undefined;
+  }
+
+  private sessions(): Session[] {
+    return this.supervisor.runners.awake().map(({ record }) => record.session);
   }
 
   private byMemory(): Hold | undefined {
@@ -96,4 +109,17 @@ export function nameOf({ agent, profileName }: Choice): string {
 /** Profiles of one agent share its login, unless they have a home or variables of their own. */
 function accountOf({ agent, home, profile }: Choice): string {
   return JSON.stringify([agent.name, home, profile.env ?? {}]);
+}
+
+/** What a session has last seen of each account that it used. */
+function signsOf({ agent, profile, watch, lastTurn, fallbacks = [] }: Session) {
+  const limit = (name: string, at: number, resetsAt: number | null) => ({
+    name,
+    at,
+    until: resetsAt ?? at + UNKNOWN_LIMIT_MS,
+  });
+  const signs = fallbacks.map(({ from, at, resetsAt }) => limit(from, at, resetsAt));
+  const [name, at] = [profile ?? agent, lastTurn?.endedAt ?? 0];
+  if (watch?.limit) return [...signs, limit(name, at, watch.limit.resetsAt)];
+  return lastTurn?.status === 'completed' ? [...signs, limit(name, at, 0)] : signs;
 }

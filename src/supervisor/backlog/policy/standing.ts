@@ -99,6 +99,7 @@ function afterItsRun({ draft, setback }: TaskRecord, session: Session): Standing
   const unlanded = setbackOf(landing);
   if (unlanded) return setBack(unlanded.reason);
   if (setback && setback.turn === (lastTurn?.id ?? null)) return setBack(setback.reason);
+  if (session.failure) return setBack(session.failure);
   if (setback && lastTurn && lastTurn.status !== 'completed')
     return setBack('Its last turn was cut short. Send it a message, or retry it.');
 
