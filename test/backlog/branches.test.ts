@@ -58,3 +58,20 @@ test('a failed task that the person lands is done, and branches that conflict fa
   await until({ b: 'done', e: 'failed' });
   expect(task('e').reason).toMatch('which conflict in a.txt');
 });
+
+test('a task is done once it is pushed for a pull request, and the next is stacked on it', async () => {
+  const { shop, load, work, begin, task } = await start();
+  shop.git('clone', '--bare', '.', '../origin.git');
+  shop.git('remote', 'add', 'origin', join(shop.path, '../origin.git'));
+  await load([
+    { id: 'b', land: 'pr' },
+    { id: 'c', after: ['b'] },
+  ]);
+  await work('b', writes('b'));
+  const { cwd, worktree } = await begin('c');
+  expect([filesIn(cwd), worktree.target, shop.read('b')]).toEqual([['a.txt', 'b'], 'main', null]);
+  expect(task('b')).toMatchObject({
+    state: 'done',
+    commit: shop.git('-C', '../origin.git', 'rev-parse', 'reeve/b'),
+  });
+});

@@ -143,7 +143,7 @@ export class Board {
     if (digest === announced?.digest) return undefined;
 
     const at = supervisor.options.clock.now();
-    const end = endOf(this.backlogStatus(backlog), announced?.at ?? 0);
+    const end = endOf(this.backlogStatus(backlog), announced?.at ?? Number.NEGATIVE_INFINITY);
     book.save({ backlogs: [{ ...backlog, announced: { at, digest } }] });
     if (!end) return undefined;
     const lastEnd = { backlog: id, at, ...end };

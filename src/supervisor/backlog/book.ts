@@ -39,7 +39,9 @@ export class BacklogBook {
 
   /** Each behind all that it comes after. */
   tasksOf(backlog: string): TaskRecord[] {
-    const tasks = this.ordered.get(backlog) ?? [...(this.tasks.get(backlog)?.values() ?? [])].sort((a, b) => a.position - b.position);
+    const tasks =
+      this.ordered.get(backlog) ??
+      [...(this.tasks.get(backlog)?.values() ?? [])].sort((a, b) => a.position - b.position);
     this.ordered.set(backlog, tasks);
     return tasks;
   }
@@ -86,9 +88,9 @@ export class BacklogBook {
       if (!this.tasks.has(backlog.id)) this.tasks.set(backlog.id, new Map());
     }
     for (const task of tasks) {
- this.tasks.get(task.backlog)?.set(task.id, task);
- this.ordered.delete(task.backlog);
-}
+      this.tasks.get(task.backlog)?.set(task.id, task);
+      this.ordered.delete(task.backlog);
+    }
     this.revision += 1;
   }
 }
