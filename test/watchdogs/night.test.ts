@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { verdictOn } from '../../src/cli/commands/wait/verdict.ts';
-import { atWork, HOUR, INTERRUPTED, MINUTE, REOPENED } from './rig.ts';
+import { COMPLETED, STARTED } from '../rig/agent-events.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
+import { startPuppet } from '../rig/puppet.ts';
+import { atWork, HOUR, INTERRUPTED, MINUTE, REOPENED, says } from './rig.ts';
 
 const LIMITED = {
   type: 'turn-ended',
@@ -139,4 +142,35 @@ test('a fallback that names nothing is refused when the session starts', async (
   await expect(atWork('[profiles.puppet]\nagent = "puppet"\nfallback = "pupet"')).rejects.toThrow(
     /fallback of the profile "puppet" names no agent or profile: "pupet"/,
   );
+});
+
+test('tasks go on under the fallback, and one that is exhausted goes on when it is extended', async () => {
+  const puppet = await startPuppet(
+    {},
+    { config: PROFILES.replace('model = "small"', 'env = { ACCOUNT = "2" }') },
+  );
+  const run = { cwd: temporaryDirectory(), settings: {}, turns: [], grants: [] };
+  const goal = { objective: 'Fix', budget: { turns: 2 } };
+  const tasks = ['one', 'two'].map((id) => ({ id, after: [], land: 'none', run: { ...run, goal } }));
+  await puppet.handle('backlog/load', { backlog: { id: 'night', parallel: 1 }, tasks });
+  const task = async (index: number) => (await puppet.handle('backlog/list', {}))[0].tasks[index];
+  async function turn(index: number, ...events: object[]) {
+    await expect.poll(async () => (await task(index)).session).toBeTruthy();
+    const { session } = await task(index);
+    const outbox = () => puppet.supervisor().runner(session).record.outbox;
+    await expect.poll(() => outbox()[0]?.delivery).toBe('sent');
+    await puppet.emitOn(session, STARTED, { type: 'delivered', message: outbox()[0].id }, ...events);
+  }
+  const untilState = (index: number, state: string) =>
+    expect.poll(() => task(index)).toMatchObject({ state });
+
+  await turn(0, { type: 'rate-limit', usedPercent: 100, resetsAt: HOUR }, LIMITED);
+  await turn(0, COMPLETED);
+  await untilState(0, 'failed');
+  await turn(1, LIMITED);
+  await turn(1, says('GOAL: done', 'done'), COMPLETED);
+  await untilState(1, 'done');
+  await puppet.handle('goal/extend', { session: (await task(0)).session });
+  await turn(0, says('GOAL: done', 'done'), COMPLETED);
+  await untilState(0, 'done');
 });
