@@ -240,6 +240,8 @@ export class Runner implements LiveSession {
     if (proof || news.length > 0 || hasSomethingToSave(step)) {
       const items = saveStep(step, this.services, this.features.jobs, proof);
       const alerts = alertsBetween(this.record, step.record);
+      // It was of another account.
+      if (step.session.fallbacks !== this.record.session.fallbacks) this.limitReport = undefined;
       this.record = step.record;
       grants.reread([...step.uses, ...step.revokedGrants.map(({ id }) => id)]);
       for (const item of items) transcripts.committed(item);
