@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { isAtRest } from '../../src/client/until.ts';
 import { runs } from '../rig/agent-events.ts';
+import { temporaryDirectory } from '../rig/clean-up.ts';
 import { realCheckpoints } from '../rig/in-process.ts';
 import { startFamily } from './rig.ts';
 
@@ -184,4 +185,36 @@ test("a parent's run ends only after its child's result, also when the superviso
   expect(await parent.reads()).toContain('Seen');
   await parent.answers('All done');
   expect(await call('run/wait', { run: 'r' })).toMatchObject({ state: 'done', answer: 'All done' });
+});
+
+test("a parent that is a task lands only with its child's work, even if it has the machine's only place", async () => {
+  const { call, shop, puppet, play } = await startFamily({ config: '[backlog]\nmax_parallel = 1\n' });
+  const run = { cwd: shop.path, settings: { delegate: 1 }, turns: [{ prompt: 'Go', plan: false }], grants: [] };
+  await call('backlog/load', { backlog: { id: 'night' }, tasks: [{ id: 'top', after: [], run, land: 'merge' }] });
+  async function started(id: string) {
+    const found = () => puppet.supervisor().sessions().find(({ task }) => task?.id === id);
+    await expect.poll(found, { timeout: 20_000 }).toBeDefined();
+    const agent = play(found().id);
+    await agent.reads();
+    return agent;
+  }
+  const parent = await started('top');
+  const { REEVE_PROOF: proof } = puppet.opens.at(-1).profile.mcp.reeve.env;
+  await call('child/start', { session: parent.id, proof, id: 'part', prompt: 'Add b' });
+  await parent.answers('Waiting');
+  const child = await started('part');
+  child.files().write('b.txt', 'b\n');
+  await child.answers('Added');
+  await parent.reads();
+  await parent.answers('Added b');
+  expect(await call('backlog/wait', { backlog: 'night' })).toMatchObject([{ tasks: [{ state: 'done' }] }]);
+  expect(shop.read('b.txt')).toBe('b\n');
+});
+
+test('outside git a child only reads, and its parent is told so', async () => {
+  const { parent, delegate } = await startFamily({ worktree: false, cwd: temporaryDirectory() });
+  const child = await delegate('a');
+  expect(child.session()).toMatchObject({ cwd: parent.session().cwd, mode: { access: 'read-only' } });
+  await child.answers('Seen');
+  expect(await parent.reads()).toContain('a child can write only in a git repository');
 });
