@@ -189,10 +189,22 @@ test("a parent's run ends only after its child's result, also when the superviso
 
 test("a parent that is a task lands only with its child's work, even if it has the machine's only place", async () => {
   const { call, shop, puppet, play } = await startFamily({ config: '[backlog]\nmax_parallel = 1\n' });
-  const run = { cwd: shop.path, settings: { delegate: 1 }, turns: [{ prompt: 'Go', plan: false }], grants: [] };
-  await call('backlog/load', { backlog: { id: 'night' }, tasks: [{ id: 'top', after: [], run, land: 'merge' }] });
+  const run = {
+    cwd: shop.path,
+    settings: { delegate: 1 },
+    turns: [{ prompt: 'Go', plan: false }],
+    grants: [],
+  };
+  await call('backlog/load', {
+    backlog: { id: 'night' },
+    tasks: [{ id: 'top', after: [], run, land: 'merge' }],
+  });
   async function started(id: string) {
-    const found = () => puppet.supervisor().sessions().find(({ task }) => task?.id === id);
+    const found = () =>
+      puppet
+        .supervisor()
+        .sessions()
+        .find(({ task }) => task?.id === id);
     await expect.poll(found, { timeout: 20_000 }).toBeDefined();
     const agent = play(found().id);
     await agent.reads();

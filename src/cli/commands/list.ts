@@ -112,7 +112,7 @@ function tableOf(records: SessionRecord[], state: SourceState): string {
 }
 
 /** A child whose parent is not listed keeps its place. */
-function underParents(records: SessionRecord[]): SessionRecord[] {
+export function underParents(records: SessionRecord[]): SessionRecord[] {
   const listed = new Set(records.map(({ session }) => session.id));
   return records
     .filter(({ session }) => !listed.has(session.parent ?? ''))
