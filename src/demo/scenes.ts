@@ -134,7 +134,7 @@ const brokenLink: Scene = [
       after: '<a href="contact.html">Write to us</a>',
     },
   ],
-  [say('The link works again.')],
+  [say('I fixed the contact link.')],
 ];
 
 /** It ends in a question, which is no request. */
@@ -214,7 +214,7 @@ const secondAttempt: Scene = [
       after: '  return total >= 50 ? 0 : 4.9;',
     },
   ],
-  [say('The limit itself now counts too.\n\nGOAL: done')],
+  [say('I made orders of 50 or more ship for free.\n\nGOAL: done')],
 ];
 
 /** The goal's messages are Reeve's own: each states the objective, and a later one says what failed. */

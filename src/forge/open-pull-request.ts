@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import type { Checkout } from '../git/git.ts';
 import type { LandResult } from '../model/landing.ts';
+import { describeUnpublished } from '../model/landing-wording.ts';
 import { Problem } from '../model/problem.ts';
 import type { PullRequest } from '../model/pull-request.ts';
 import { findPullRequests } from './find.ts';
 import { ForgeFailure, forgeOf, post } from './gh.ts';
 import { type Push, push } from './push.ts';
+import { countUnpublished } from './pushed-branch.ts';
 import { type Address, addressOfRemote, remoteFor } from './remote.ts';
 
 const TITLE_LENGTH = 250;
@@ -33,16 +35,18 @@ export async function openPullRequest(root: Checkout, proposal: Proposal): Promi
       'conflict',
       'The repository has no remote to push to. Add one named origin with `git remote add`, or land without a pull request.',
     );
+  const along = describeUnpublished(target, await countUnpublished(root, { remote, target, commit }));
+  const told = (text: string) => (along ? `${along} ${text}` : text);
   await push(root, { ...proposal, remote });
   const address = await addressOfRemote(root, remote);
   const leftToDo = (cause: string, where = ''): Opened => {
     const reason = `Pushed ${branch} to ${remote}. ${cause} Open its pull request into ${target} yourself${where}`;
-    return { result: { outcome: 'pushed', commit, reason } };
+    return { result: { outcome: 'pushed', commit, reason: told(reason) } };
   };
   if (!address) return leftToDo('That remote is on no forge.', '.');
   try {
     const pullRequest = { ...(await findOrCreate(root, address, proposal)), branch };
-    const reason = `Its pull request is ${pullRequest.url}`;
+    const reason = told(`Its pull request is ${pullRequest.url}`);
     return { result: { outcome: 'pull-request', commit, reason }, pullRequest };
   } catch (error) {
     if (!(error instanceof ForgeFailure)) throw error;

@@ -20,6 +20,16 @@ export async function placeOfBranch(root: Checkout, branch: string): Promise<Pus
   return { remote, owner, commit: await root.commitOf(`refs/remotes/${remote}/${branch}`) };
 }
 
+/** How many commits of the target a push of `commit` would publish. 0 where the remote's target was never fetched. */
+export async function countUnpublished(
+  root: Checkout,
+  { remote, target, commit }: { remote: string; target: string; commit: string },
+): Promise<number> {
+  if (!(await root.commitOf(`refs/remotes/${remote}/${target}`))) return 0;
+  const base = await root.find('merge-base', `refs/heads/${target}`, commit);
+  return base ? Number(await root.read('rev-list', '--count', base, '--not', '--remotes', '--')) : 0;
+}
+
 /** Changes whenever the branch is pushed. It starts no process, so an idle session costs next to nothing. */
 export function pushStamp(gitDirectory: string, branch: string): string {
   const remotes = join(gitDirectory, 'refs', 'remotes');

@@ -37,3 +37,8 @@ export function describeFailedCheck(target: string, { command, exitCode }: Faile
   const end = exitCode === null ? 'ran out of time' : `failed with exit code ${exitCode}`;
   return `With its work on ${target}, \`${command}\` ${end}.`;
 }
+
+export function describeUnpublished(target: string, commits = 0): string | null {
+  if (commits === 0) return null;
+  return `The work builds on ${plural(commits, 'unpushed commit')} of your ${target}, which its branch takes along.`;
+}

@@ -133,6 +133,8 @@ export const LandPreview = z.object({
   obstacle: z.string().nullable(),
   /** Where a pull request would be pushed. Null without a remote. */
   remote: z.string().nullable(),
+  /** The commits of the target that the work builds on and no remote has. A pull request would publish them. */
+  unpublished: z.number().optional(),
   /** How the repository's config says to land. */
   defaults: LandWishes.pick({ squash: true, pullRequest: true, handBack: true }),
 });

@@ -146,7 +146,7 @@ test('at 45 columns a row and a heading give the checks, conflicts and review of
   const { press, screen } = await open({ one: { pullRequest } }, {}, { size: [45, 24] });
   expect(screen()).toContain('PR ✗ conflict changes');
   await press('enter');
-  expect(screen()).toMatch(/PR #7 · checks fail · conflicts\s+changes requested/);
+  expect(screen()).toMatch(/PR #7 · checks failing · conflicts\s+changes requested/);
 });
 
 test('Tab leads to a landing that stopped, with its evidence, and H hands it back', async () => {
@@ -192,4 +192,25 @@ test('m leads to the immediate merge, and so do the keys of an earlier config', 
   );
   await press('M');
   expect(screen()).toMatch(/Merge one into main\?.*No check runs.*w edits it/s);
+});
+
+test('the page lists a file that the person made by hand, and warns of what a pull request would publish', async () => {
+  const { press, screen } = await open(
+    { one: {} },
+    { uncommitted: ['by-hand.ts'], remote: 'origin', unpublished: 2 },
+  );
+  await press('M');
+  await expect.poll(screen).toMatch(/2 files.*one\.ts.*by-hand\.ts/s);
+  expect(screen()).not.toContain('unpushed');
+  await press('p');
+  expect(screen()).toContain('builds on 2 unpushed commits of your main');
+});
+
+test('the pane shows the error of a failed check rather than its stack', async () => {
+  const evidence = `SyntaxError: Unexpected end\n${'    at load (loader.js:1:1)\n'.repeat(6)}`;
+  const failedCheck = { ...STOPPED.result.failedCheck, evidence };
+  const { screen } = await open({
+    one: { landing: { ...STOPPED, result: { ...STOPPED.result, failedCheck } } },
+  });
+  await expect.poll(screen).toContain('SyntaxError: Unexpected end');
 });

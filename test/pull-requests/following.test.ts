@@ -73,3 +73,28 @@ testWithGh('squashed at the forge, work has landed, and what came after its head
   await pass(30);
   expect(forge.calls).toEqual([]);
 });
+
+testWithGh(
+  'a session that was never pushed rests in the store, and is followed once it is asked for',
+  async () => {
+    const { add, forge, pass, puppet, crash } = await startForge();
+    const cart = await add('cart');
+    await eventually(() => cart.session().state).toBe('idle');
+    await cart.call('session/stop');
+    const isDormant = () =>
+      puppet
+        .store()
+        .records.list()
+        .find(({ id }) => id === cart.id).dormantState !== null;
+    await eventually(isDormant).toBe(true);
+
+    cart.commit('more.txt', 'more\n');
+    cart.git('push', 'origin', cart.branch);
+    forge.open(cart.branch);
+    await crash();
+    expect(cart.record().session.pullRequest).toBeUndefined();
+    await pass(1);
+    expect(cart.session().pullRequest).toMatchObject({ number: 1 });
+    await eventually(isDormant).toBe(false);
+  },
+);

@@ -82,3 +82,14 @@ testWithGh('with no gh, no login or another forge, it pushes and says what is le
   shop.git('remote', 'remove', 'origin');
   await expect(open()).rejects.toThrow('no remote to push to');
 });
+
+testWithGh('the person is told of their own unpushed commits that a pull request takes along', async () => {
+  const { add, shop } = await startForge();
+  shop.commit('mine.txt', 'mine\n');
+  const cart = await add('cart');
+  shop.commit('later.txt', 'later\n');
+
+  expect(await cart.call('land/preview')).toMatchObject({ unpublished: 1 });
+  expect((await cart.land()).reason).toContain('builds on 1 unpushed commit of your main');
+  expect(await cart.call('land/preview')).toMatchObject({ unpublished: 0 });
+});

@@ -126,7 +126,9 @@ export function underParents(records: SessionRecord[]): SessionRecord[] {
 
 function row({ session, requests: [request] }: SessionRecord, home: string | undefined): string[] {
   const { id, name, agent, state, stateSince, context, cwd, activity, goal, watch, work } = session;
-  const standing = goal && (isPursued(goal) ? describeProgress(goal) : goal.stale && describeState(goal));
+  // The goal's own last word says that it is stale already.
+  const isStaleUnsaid = goal?.stale && session.activityCause !== 'goal';
+  const standing = goal && (isPursued(goal) ? describeProgress(goal) : isStaleUnsaid && describeState(goal));
   const latest = standing ? `Goal, ${standing}: ${activity}` : activity;
   const doing = [summarizeTasks(session.background ?? [], Date.now()), latest].filter(Boolean).join(' · ');
   return [

@@ -3,6 +3,7 @@
 import { isWorkUnfinished } from '../../model/busy.ts';
 import { plural } from '../../model/format.ts';
 import type { LandCheck, LandPreview } from '../../model/landing.ts';
+import { describeUnpublished } from '../../model/landing-wording.ts';
 import { cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
 import { type Line, type Style, span } from '../../terminal/styled.ts';
 import { wrap, wrapExact } from '../../terminal/wrap.ts';
@@ -101,7 +102,8 @@ function alone(scene: Scene, focus: LandingFocus, candidate: Candidate, width: n
   if (!preview) return [said(obstacle ?? '', width, theme.bad)];
   const stop = stoppedLanding(session)?.result;
   const message = reveal((wishes.message ?? preview.message).slice(0, SHOWN_MESSAGE_LENGTH));
-  const files = session.work?.files ?? preview.uncommitted;
+  // The session's list lags behind what the person has changed by hand.
+  const files = [...new Set([...(session.work?.files ?? []), ...preview.uncommitted])];
   return [
     [
       ...warningLines(warningsOf(scene, candidate, preview), width),
@@ -163,6 +165,7 @@ function warningsOf(scene: Scene, { session, wishes, obstacle }: Candidate, prev
       (wishes.handBack
         ? `${conflict}. The agent resolves that first.`
         : withAdvice(scene, conflict, 'land.hand-back', 'has the agent resolve that')),
+    wishes.pullRequest && describeUnpublished(preview.target, preview.unpublished),
     isWorkUnfinished({ session }) && 'It is still at work. What it has when it is done lands.',
     unsent > 0 && `You have not sent ${plural(unsent, 'comment')} on the diff.`,
   ].flatMap((text) => (text ? revealLine(text) : []));

@@ -2,8 +2,8 @@
 
 import type { Source } from '../../api/source.ts';
 import { isWorkUnfinished } from '../../model/busy.ts';
-import { describeFew } from '../../model/format.ts';
 import type { LandPreview, LandWishes } from '../../model/landing.ts';
+import { describeConflict } from '../../model/landing-wording.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import { type Editor, editorText } from '../../terminal/editor/editor.ts';
@@ -67,7 +67,7 @@ export function candidatesOf(scene: Scene, focus: LandingFocus): Candidate[] {
 }
 
 export function conflictWith({ target, conflicts }: LandPreview): string {
-  return `It conflicts with ${target} in ${describeFew(conflicts)}.`;
+  return describeConflict(target, conflicts);
 }
 
 function obstacleOf(session: Session, preview: LandPreview, wishes: LandWishes): string | null {

@@ -3,7 +3,7 @@
 import { isPastCancelling, type LandResult } from '../../model/landing.ts';
 import { describeLanded, describeProgress } from '../../model/landing-wording.ts';
 import type { Session } from '../../model/session.ts';
-import { clean, cleanLine, revealLine } from '../../terminal/clean.ts';
+import { clean, revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { truncate, wrap } from '../../terminal/wrap.ts';
 import { withAdvice } from '../core/lookup.ts';
@@ -12,6 +12,7 @@ import { theme } from '../widgets/theme.ts';
 import { describeStop, landingUnderWay, landingWords, stoppedLanding } from './summary.ts';
 
 const EVIDENCE_ROWS = 4;
+const STACK_FRAME = /^\s+at \S/;
 
 export function landingStatus(scene: Scene, session: Session, width: number): Line[] | null {
   const stopped = stoppedLanding(session);
@@ -19,7 +20,7 @@ export function landingStatus(scene: Scene, session: Session, width: number): Li
     const fact = `✗ Not landed: ${describeStop(stopped.result)}`;
     const text = withAdvice(scene, fact, 'session.land', 'shows all');
     const advised = withAdvice(scene, text, 'session.interrupt', 'dismisses');
-    const evidence = stopped.result.failedCheck ? evidenceOf(stopped.result).slice(-EVIDENCE_ROWS) : [];
+    const evidence = stopped.result.failedCheck ? gistOf(evidenceOf(stopped.result)) : [];
     return [
       ...wrap([span(advised, theme.bad)], width),
       ...evidence.map((line) => truncate([span(`  ${line}`, theme.quiet)], width)),
@@ -38,11 +39,17 @@ export function landingStatus(scene: Scene, session: Session, width: number): Li
   );
 }
 
+/** A stack trace would fill the few rows, and push out the error that it belongs to. */
+function gistOf(lines: string[]): string[] {
+  return lines.filter((line) => !STACK_FRAME.test(line)).slice(-EVIDENCE_ROWS);
+}
+
 /** Cleaned, and not yet wrapped. */
-export function evidenceOf({ failedCheck, conflicts = [], reason }: LandResult): string[] {
+export function evidenceOf({ failedCheck, conflicts = [] }: LandResult): string[] {
   if (failedCheck)
     return clean(failedCheck.evidence)
       .split('\n')
       .filter((line) => line.trim() !== '');
-  return [...conflicts.map(revealLine), ...(reason ? [cleanLine(reason)] : [])];
+  // Any other reason is all in `describeStop`.
+  return conflicts.map(revealLine);
 }

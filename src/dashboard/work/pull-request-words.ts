@@ -10,14 +10,14 @@ type Fact = [words: Span, short: string];
 
 const CHECKS: Record<PullRequest['checks'], Fact | null> = {
   none: null,
-  pending: [span('checks run', theme.working), '●'],
-  passing: [span('checks pass', theme.good), '✓'],
-  failing: [span('checks fail', theme.bad), '✗'],
+  pending: [span('checks pending', theme.working), '●'],
+  passing: [span('checks passing', theme.good), '✓'],
+  failing: [span('checks failing', theme.bad), '✗'],
 };
 
 const REVIEWS: Record<PullRequest['review'], Fact | null> = {
   none: null,
-  required: [span('needs review', theme.quiet), 'review'],
+  required: [span('needs a review', theme.quiet), 'review'],
   approved: [span('approved', theme.good), 'approved'],
   'changes-requested': [span('changes requested', theme.bad), 'changes'],
 };

@@ -3,6 +3,7 @@ import type { Handlers } from '../../api/server.ts';
 import { isPastCancelling, isUnderWay, type Landing } from '../../model/landing.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
+import { recount } from '../work/changes.ts';
 import { planLanding, previewLanding } from './plan.ts';
 import { cancelLanding, queueLanding } from './policy/reducers.ts';
 
@@ -10,7 +11,13 @@ type LandMethod = Extract<keyof Handlers, `land/${string}`>;
 
 export function createLandHandlers(supervisor: Supervisor): Pick<Handlers, LandMethod> {
   return {
-    'land/preview': ({ session, ...wishes }) => previewLanding(supervisor.runner(session), wishes),
+    'land/preview': async ({ session, ...wishes }) => {
+      const runner = supervisor.runner(session);
+      const preview = await previewLanding(runner, wishes);
+      // The counts that are shown beside it must take in the person's own changes.
+      void recount(runner);
+      return preview;
+    },
     'land/start': async ({ session, wishes, tree }, caller) => {
       const landing = await planLanding(supervisor.runner(session), wishes, tree);
       const { id } = landing;

@@ -167,8 +167,8 @@ async function stop(job: Job, landing: Landing, result: LandResult & { reason: s
     const merge = await bringTargetIn(job, landing);
     return advance(job, (step) => handBack(step, result, briefFor(landing.target, result, merge)));
   }
-  const next = wishes.handBack
-    ? `It was handed back ${MOST_HAND_BACKS} times, so it is left to you.`
-    : 'Landing it with `--hand-back` has the agent mend that.';
-  advance(job, (step) => endLanding(step, { ...result, reason: `${result.reason} ${next}` }));
+  const givenUp = wishes.handBack
+    ? ` It was handed back ${MOST_HAND_BACKS} times, so it is left to you.`
+    : '';
+  advance(job, (step) => endLanding(step, { ...result, reason: result.reason + givenUp }));
 }

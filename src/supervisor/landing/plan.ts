@@ -1,4 +1,5 @@
 /** What a landing would do, and whether it can begin. Nothing here changes a repository. */
+import { countUnpublished } from '../../forge/pushed-branch.ts';
 import { remoteFor } from '../../forge/remote.ts';
 import { Checkout } from '../../git/git.ts';
 import { tipOf } from '../../git/merge.ts';
@@ -74,13 +75,18 @@ export async function previewLanding(
   const unverified = wasMendedForReview(session) ? null : await whyUnverifiedNow(live);
   return lookAt(workplaceOf(live), async (place) => {
     const found = await survey(place);
-    const { tree, uncommitted, root } = found;
+    const { tree, uncommitted, root, head } = found;
     const { tip, commits, conflicts, obstacle } = await foresee(place, found, target);
+    const repository = new Checkout(source, live.environment());
+    const remote = await remoteFor(repository, found.branch ?? branch);
+    const unpublished =
+      remote && head ? await countUnpublished(repository, { remote, target, commit: head }) : 0;
     return {
       ...{ tree, target, commits, uncommitted, conflicts, obstacle, unverified },
       ...previewChecks(checksFor(live, checks)),
       message: await proposeMessage(live, root, tip, tree),
-      remote: await remoteFor(new Checkout(source, live.environment()), found.branch ?? branch),
+      remote,
+      unpublished,
       defaults: landingConfigOf(live).defaults,
     };
   });

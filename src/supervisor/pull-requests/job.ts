@@ -10,6 +10,8 @@ export const pullRequestJob = defineJob('pull-request', ({ session }) => {
   const branch = (isUnsettled(session) && session.pullRequest?.branch) || worktree.branch;
   return {
     key: `${branch} ${worktree.path}`,
+    // That someone may yet push the branch is no reason to read the session at every start.
+    canWait: !isExpected(session),
     start: (job) =>
       pollerOf(job.live.services).follow({ job, worktree, branch, repository: work.repository }),
   };
@@ -20,8 +22,11 @@ function isUnsettled({ pullRequest, pullRequestHandling }: Session): boolean {
   return isOpen(pullRequest) || (pullRequest?.state === 'merged' && !hasLanded);
 }
 
+/** It has one, or the person was asked to open it. */
+function isExpected(session: Session): boolean {
+  return isUnsettled(session) || session.landing?.result?.outcome === 'pushed';
+}
+
 function isWorthFollowing(session: Session): boolean {
-  const { landing, archived, work } = session;
-  if (isUnsettled(session) || landing?.result?.outcome === 'pushed') return true;
-  return !archived && Boolean(work?.files.length);
+  return isExpected(session) || (!session.archived && Boolean(session.work?.files.length));
 }

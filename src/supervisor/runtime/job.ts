@@ -53,6 +53,8 @@ export interface Job {
 export interface DueJob {
   /** It is started once for as long as its key stays due, and again only if the store failed it. */
   key?: string | number;
+  /** It keeps no session from going dormant, so a new supervisor starts it only once the session is asked for. */
+  canWait?: boolean;
   start(job: Job): void | Promise<void>;
   /** Puts any other failure on record. Without it, that is logged. */
   failed?(step: Step, error: unknown): void;

@@ -72,5 +72,6 @@ function isDormant(record: FullRecord, jobs: JobKind[]): boolean {
     record.outbox.length > 0 ||
     elsewhere ||
     pausedWork;
-  return isLetGo && !hasLooseEnds && !suspended && dueJobs(jobs, record).size === 0;
+  if (!isLetGo || hasLooseEnds || suspended) return false;
+  return [...dueJobs(jobs, record).values()].every(({ canWait }) => canWait);
 }

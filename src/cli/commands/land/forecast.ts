@@ -1,7 +1,7 @@
 /** `reeve land --dry-run`. It runs no check. */
 import { describeFew, plural } from '../../../model/format.ts';
 import type { LandPreview, LandWishes } from '../../../model/landing.ts';
-import { describeConflict } from '../../../model/landing-wording.ts';
+import { describeConflict, describeUnpublished } from '../../../model/landing-wording.ts';
 import { EXIT } from '../../core/output.ts';
 import type { Target } from '../../core/several.ts';
 import { type Report, refusalOf, reportOf } from './report.ts';
@@ -29,14 +29,13 @@ export async function forecast({ source, record: { session } }: Target, wishes: 
 }
 
 function describePlan(
-  { target, commits, uncommitted, checks, defaults }: LandPreview,
+  { target, commits, uncommitted, checks, defaults, unpublished }: LandPreview,
   wishes: LandWishes,
 ): string {
   const work = `${plural(commits, 'commit')} and ${plural(uncommitted.length, 'uncommitted file')}`;
-  const way =
-    (wishes.pullRequest ?? defaults.pullRequest)
-      ? `go into a pull request for ${target}`
-      : `land on ${target}`;
+  const isPushed = wishes.pullRequest ?? defaults.pullRequest;
+  const way = isPushed ? `go into a pull request for ${target}` : `land on ${target}`;
   const commands = checks.map(({ command }) => `\`${command}\``);
-  return `${work} would ${way}, ${commands.length > 0 ? `after passing ${describeFew(commands)}` : 'untested'}.`;
+  const plan = `${work} would ${way}, ${commands.length > 0 ? `after passing ${describeFew(commands)}` : 'untested'}.`;
+  return [plan, isPushed && describeUnpublished(target, unpublished)].filter(Boolean).join(' ');
 }

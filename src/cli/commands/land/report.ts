@@ -47,8 +47,21 @@ export function printoutOf(reports: Report[]): Printout {
   };
 }
 
-function textOf({ session: { name, landed }, outcome, reason, failedCheck }: Report): string {
-  const words = [outcome === 'landed' && (landed ? `${describeLanded(landed)}.` : 'Landed.'), reason];
+/** Not part of the reason, as the dashboard has a key for it. */
+export function adviceOn({ landing }: Session, outcome: Report['outcome']): string | null {
+  const isMendable = outcome === 'conflict' || outcome === 'check-failed';
+  return isMendable && !landing?.wishes.handBack
+    ? 'Landing it with `--hand-back` has the agent mend that.'
+    : null;
+}
+
+function textOf({ session, outcome, reason, failedCheck }: Report): string {
+  const { name, landed } = session;
+  const words = [
+    outcome === 'landed' && (landed ? `${describeLanded(landed)}.` : 'Landed.'),
+    reason,
+    adviceOn(session, outcome),
+  ];
   // Indented, so that no line of a check's output passes for another session's.
   const evidence = failedCheck?.evidence.trimEnd().replace(/^/gm, '    ');
   const line = `${cleanLine(name)}: ${reveal(words.filter(Boolean).join(' ')).replaceAll('\n', '\n    ')}`;

@@ -7,6 +7,7 @@ import { waitsForPerson } from '../../../model/message.ts';
 import type { SessionRecord } from '../../../model/overview.ts';
 import { revealLine } from '../../../terminal/clean.ts';
 import { EXIT } from '../../core/output.ts';
+import { adviceOn } from '../land/report.ts';
 
 /** The exit code and the words for a session that has come to rest. Null while there is more to wait for. */
 export function verdictOn(record: SessionRecord): [number, string] | null {
@@ -23,7 +24,10 @@ export function verdictOn(record: SessionRecord): [number, string] | null {
   if (session.landed && session.landing?.result?.outcome === 'landed')
     return [EXIT.done, `is done. ${describeLanded(session.landed)}.`];
   const setback = setbackOf(session.landing);
-  if (setback && !failure) return [EXIT.needsPerson, `needs you. ${revealLine(setback.reason ?? '')}`];
+  if (setback && !failure) {
+    const words = ['needs you.', setback.reason, adviceOn(session, setback.outcome)];
+    return [EXIT.needsPerson, revealLine(words.filter(Boolean).join(' '))];
+  }
   if (failure) return [EXIT.failed, `failed. ${failure}`];
   if (state === 'stopped') return [EXIT.failed, `was stopped. \`reeve resume ${id}\` starts it again.`];
   if (goal?.state === 'exhausted' && isLatest(goal))
