@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Checkout } from '../git/git.ts';
 import type { LandResult } from '../model/landing.ts';
-import { describeUnpublished } from '../model/landing-wording.ts';
+import { describeUnpublished, NO_REMOTE } from '../model/landing-wording.ts';
 import { Problem } from '../model/problem.ts';
 import type { PullRequest } from '../model/pull-request.ts';
 import { findPullRequests } from './find.ts';
@@ -30,11 +30,7 @@ export interface Opened {
 export async function openPullRequest(root: Checkout, proposal: Proposal): Promise<Opened> {
   const { branch, target, commit } = proposal;
   const remote = await remoteFor(root, branch);
-  if (!remote)
-    throw new Problem(
-      'conflict',
-      'The repository has no remote to push to. Add one named origin with `git remote add`, or land without a pull request.',
-    );
+  if (!remote) throw new Problem('conflict', NO_REMOTE);
   const along = describeUnpublished(target, await countUnpublished(root, { remote, target, commit }));
   const told = (text: string) => (along ? `${along} ${text}` : text);
   await push(root, { ...proposal, remote });

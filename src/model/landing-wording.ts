@@ -2,6 +2,9 @@
 import { describeFew, plural } from './format.ts';
 import { type FailedCheck, type Landed, type Landing, MOST_HAND_BACKS } from './landing.ts';
 
+export const NO_REMOTE =
+  'The repository has no remote to push to. Add one named origin with `git remote add`, or land without a pull request.';
+
 export function describeLanded({ target, commit, checks, pullRequest }: Landed): string {
   const place = `Landed on ${target} as ${commit.slice(0, 7)}`;
   if (pullRequest) return `${place}, by ${pullRequest}`;

@@ -3,7 +3,7 @@ import { busyWith } from './busy.ts';
 import { setbackOf } from './landing.ts';
 import { waitsForPerson } from './message.ts';
 import type { SessionRecord } from './overview.ts';
-import { troublesOf } from './pull-request.ts';
+import { isOpen, troublesOf } from './pull-request.ts';
 import type { Session } from './session.ts';
 
 /** The most pressing first. */
@@ -55,11 +55,13 @@ export function isReadyToLand({
   work,
   lastTurn,
   goal,
+  pullRequest,
   pullRequests,
   activityCause,
   reviewRounds,
 }: Session): boolean {
-  if (!worktree || !work?.files.length || activityCause === 'merge' || pullRequests?.length) return false;
+  if (!worktree || !work?.files.length || activityCause === 'merge') return false;
+  if (isOpen(pullRequest) || pullRequests?.length) return false;
   if (activityCause === 'review' && reviewRounds?.outcome === 'findings-left') return false;
   const isGoalUnmet = goal?.state === 'paused' || goal?.state === 'exhausted';
   return (lastTurn?.status ?? 'completed') === 'completed' && !isGoalUnmet;

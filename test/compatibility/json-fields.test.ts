@@ -79,7 +79,6 @@ test('every JSON field that was released is still printed', { timeout: 900_000 }
   await pin('rewind a --files');
   await pin('show a');
   await pin('rewind a --undo');
-  await pin('merge a --dry-run');
   await pin('commit a -m made');
   await pin('merge a --dry-run');
   await pinAll('merge a', 'handoff a --agent codex --print', 'fork a --name forked', 'run hello --id job');

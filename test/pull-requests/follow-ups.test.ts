@@ -81,3 +81,19 @@ testWithGh(
     expect(needOf(cart.record())).not.toBe('failure');
   },
 );
+
+testWithGh('what another pushed to the branch is merged in before the mending is pushed', async () => {
+  const { add, forge, pass, remote, shop, followUps } = await startForge({ config });
+  const cart = await add('cart');
+  await cart.land();
+  shop.git('switch', '--create', 'theirs', cart.branch);
+  shop.commit('theirs.txt', 'theirs\n');
+  shop.git('push', 'origin', `theirs:${cart.branch}`);
+  forge.pulls[0].failsAt = () => true;
+  await pass(1);
+
+  await eventually(followUps).toEqual([expect.stringContaining('what others pushed to your branch')]);
+  await cart.turn(() => cart.write('cart.txt', 'mended\n'));
+  await eventually(() => cart.session().landing?.result?.outcome).toBe('pull-request');
+  expect(remote('show', `${cart.branch}:theirs.txt`, `${cart.branch}:cart.txt`)).toBe('theirs\nmended');
+});

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect } from 'vitest';
 import { sessionJson } from '../../src/client/json.ts';
-import { needOf } from '../../src/model/need.ts';
+import { isReadyToLand, needOf } from '../../src/model/need.ts';
 import { eventually, startForge, testWithGh } from './rig.ts';
 
 testWithGh(
@@ -53,6 +53,7 @@ testWithGh('squashed at the forge, work has landed, and what came after its head
   const [cart, login] = [await add('cart'), await add('login')];
   const before = shop.state();
   expect(await cart.land()).toMatchObject({ outcome: 'pull-request' });
+  expect(isReadyToLand(cart.session())).toBe(false);
   await login.land({ squash: true });
   login.write('later.txt', 'later\n');
   // A reviewer's suggestion, which this machine has never seen.

@@ -2,6 +2,7 @@ import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { expect } from 'vitest';
+import { forecast } from '../../src/cli/commands/land/forecast.ts';
 import { openPullRequest } from '../../src/forge/open-pull-request.ts';
 import { Checkout } from '../../src/git/git.ts';
 import { startForge, testWithGh } from './rig.ts';
@@ -92,4 +93,25 @@ testWithGh('the person is told of their own unpushed commits that a pull request
   expect(await cart.call('land/preview')).toMatchObject({ unpublished: 1 });
   expect((await cart.land()).reason).toContain('builds on 1 unpushed commit of your main');
   expect(await cart.call('land/preview')).toMatchObject({ unpublished: 0 });
+});
+
+testWithGh('from a fork, the pull request goes to the repository that it was forked from', async () => {
+  const { shop, forge, open } = await startBranch();
+  shop.git('remote', 'rename', 'origin', 'upstream');
+  shop.git('remote', 'add', 'origin', 'git@github.com:fork/shop.git');
+  forge.open('cart');
+
+  expect(await open()).toMatchObject({ pullRequest: { number: 2 } });
+  expect(await open()).toMatchObject({ pullRequest: { number: 2 } });
+  expect(forge.pulls.map(({ owner }) => owner)).toEqual(['acme', 'fork']);
+});
+
+testWithGh('a dry run says that a pull request has no remote to go to', async () => {
+  const { add, shop } = await startForge();
+  const cart = await add('cart');
+  shop.git('remote', 'remove', 'origin');
+  const target = { source: { call: cart.call }, record: cart.record() };
+
+  expect(await forecast(target, { pullRequest: true })).toMatchObject({ outcome: 'refused', exitCode: 3 });
+  expect(await forecast(target, {})).toMatchObject({ outcome: 'ready' });
 });

@@ -119,7 +119,9 @@ export async function startForge({ config = '' } = {}) {
     if (name in queries) return answer(200, { data: { repository: queries[name](body.variables) } });
     if (name === '/repos/acme/shop/actions/jobs/7/logs') return response.end(forge.log);
     if (name !== '/repos/acme/shop/pulls') return answer(404, { message: 'Not Found' });
-    const { url, number } = forge.open(body.head.replace('acme:', ''), {
+    const [owner, branch] = body.head.split(':');
+    const { url, number } = forge.open(branch, {
+      owner,
       base: body.base,
       title: body.title,
       body: body.body,

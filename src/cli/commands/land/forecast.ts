@@ -1,7 +1,7 @@
 /** `reeve land --dry-run`. It runs no check. */
 import { describeFew, plural } from '../../../model/format.ts';
 import type { LandPreview, LandWishes } from '../../../model/landing.ts';
-import { describeConflict, describeUnpublished } from '../../../model/landing-wording.ts';
+import { describeConflict, describeUnpublished, NO_REMOTE } from '../../../model/landing-wording.ts';
 import { EXIT } from '../../core/output.ts';
 import type { Target } from '../../core/several.ts';
 import { type Report, refusalOf, reportOf } from './report.ts';
@@ -21,6 +21,8 @@ export async function forecast({ source, record: { session } }: Target, wishes: 
     if (obstacle) return stopped('refused', obstacle);
     if (commits + uncommitted.length === 0)
       return stopped('nothing-to-land', `${target} has all of its work already.`);
+    if ((wishes.pullRequest ?? preview.defaults.pullRequest) && !preview.remote)
+      return stopped('refused', NO_REMOTE);
     const reason = describePlan(preview, wishes);
     return { session, outcome: 'ready', commit: null, reason, exitCode: EXIT.done, more };
   } catch (error) {

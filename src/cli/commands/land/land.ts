@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { CutOff } from '../../../api/connection.ts';
 import { acrossCrashes, recordOf, until, waitsForResume } from '../../../client/until.ts';
-import { isUnderWay, type LandResult, type LandWishes } from '../../../model/landing.ts';
+import { isUnderWay, type LandResult, type LandWishes, setbackOf } from '../../../model/landing.ts';
 import { describeProgress } from '../../../model/landing-wording.ts';
 import type { SessionRecord } from '../../../model/overview.ts';
 import { describeError, Problem } from '../../../model/problem.ts';
@@ -65,13 +65,20 @@ export async function landAll(
 export function cancelAll(targets: Target[]): Promise<Report[]> {
   return Promise.all(
     targets.map(async ({ source, record: { session } }): Promise<Report> => {
-      const reason = isUnderWay(session.landing) ? 'Its landing is cancelled.' : 'It is not being landed.';
+      const reason = describeCancelling(session);
       return source.call('land/cancel', { session: session.id }).then(
         () => ({ session, outcome: 'cancelled', commit: null, reason, exitCode: EXIT.done }),
         (error) => refusalOf(session, error),
       );
     }),
   );
+}
+
+function describeCancelling({ landing }: Session): string {
+  if (isUnderWay(landing)) return 'Its landing is cancelled.';
+  return setbackOf(landing)
+    ? 'Its stopped landing is dismissed, and its work is kept.'
+    : 'It is not being landed.';
 }
 
 /** The same command again waits for the landing that it began. */
