@@ -40,7 +40,7 @@ Landed
 
 Not landed
   b  failed: The review by puppet left 1 finding
-  c  failed: With its work on main, \`false\` failed with exit code 1. Landing it with \`--hand-back\` has the agent mend that.
+  c  failed: With its work on main, \`false\` failed with exit code 1.
 
 Denied
   b  wants to run rm -rf * (2 times, by person)
