@@ -7,6 +7,8 @@ import { isLook } from './look.ts';
 import { dropPlaceholders, withScratchIndex } from './scratch-index.ts';
 import { findUnread, leaveUnread } from './unread.ts';
 
+const GITLINK = '160000 ';
+
 /** By what git keeps on disk meanwhile. A rebase has the files of a cherry-pick too, so it comes first. */
 const OPERATIONS = {
   'rebase-merge': 'rebase',
@@ -58,8 +60,17 @@ export async function unresolved(root: Checkout): Promise<string[]> {
   return [...new Set(marked?.split('\0'))].filter((path) => suspects.has(path));
 }
 
+export async function submodulesIn(root: Checkout): Promise<string[]> {
+  const entries = await root.list('ls-files', '--stage', '-z');
+  return entries
+    .filter((entry) => entry.startsWith(GITLINK))
+    .map((entry) => entry.slice(entry.indexOf('\t') + 1));
+}
+
 /** Submodules with changes of their own, which no commit of the tree around them would hold. */
 export async function changedSubmodules(root: Checkout, only: string[] = []): Promise<string[]> {
+  // Reading the index is far quicker than looking at every file.
+  if ((await submodulesIn(root)).length === 0) return [];
   const flags = [
     '--porcelain=v2',
     '-z',
@@ -82,11 +93,12 @@ export async function commit(
   message: string,
   only: string[] = [],
 ): Promise<string> {
-  const [head, staged, intended] = await Promise.all([
+  const [head, staged] = await Promise.all([
     root.commitOf('HEAD'),
     withScratchIndex(root, (scratch) => scratch.find('write-tree')),
-    root.list('diff-files', '--name-only', '-z', '--diff-filter=A'),
   ]);
+  // The index's own tree lacks only these.
+  const intended = staged ? await root.list('diff-index', '--cached', '--name-only', '-z', staged, '--') : [];
   await journal.record(root, { kind: 'commit', head, tree, staged, intended }, async (recorded) => {
     // The index goes first. Were it ever behind the head, the person's next commit would take the work out again.
     await stage(recorded, tree, only.length > 0 ? only : ['.']);

@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { z } from 'zod';
 import { readText } from '../system/files.ts';
-import { deleteFolder, forgetWorktree, trashOf } from './forget-worktree.ts';
+import { deleteFolder, emptyTrashBeside, forgetWorktree } from './forget-worktree.ts';
 import type { Checkout } from './git.ts';
 import { clearAbandoned, stage, writeIndex } from './locks.ts';
 import { filesOfMove, REFLOG_MESSAGE } from './move-script.ts';
@@ -151,8 +151,8 @@ async function finishDeletion(
   { path, branch, tip }: z.infer<typeof DeleteWorktree>,
   { since }: Attempt,
 ): Promise<void> {
+  emptyTrashBeside(path);
   if (existsSync(path)) return;
-  await deleteFolder(trashOf(path));
   await clearAbandoned(source, [`refs/heads/${branch}`, 'packed-refs'], since);
   await forgetWorktree(source, { path, branch }, tip);
 }

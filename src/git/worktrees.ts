@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 import type { Worktree } from '../model/work.ts';
 import { realPath } from '../system/real-path.ts';
 import { addTree } from './add-tree.ts';
-import { deleteFolder, forgetWorktree, trashOf } from './forget-worktree.ts';
+import { emptyTrashBeside, forgetWorktree, trashFor } from './forget-worktree.ts';
 import type { Checkout } from './git.ts';
 import type { Journal } from './journal.ts';
 import { startingPoint } from './starting-point.ts';
@@ -101,10 +101,9 @@ export function deleteWorktree(
   tip: string | null,
 ): Promise<void> {
   return journal.record(source, { kind: 'delete-worktree', path, branch, tip }, async (recorded) => {
-    await deleteFolder(trashOf(path));
-    if (existsSync(path)) await rename(path, trashOf(path));
+    if (existsSync(path)) await rename(path, trashFor(path));
     await forgetWorktree(recorded, { path, branch }, tip);
-    await deleteFolder(trashOf(path));
+    emptyTrashBeside(path);
   });
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { trashOf } from '../../src/git/forget-worktree.ts';
+import { trashFor } from '../../src/git/forget-worktree.ts';
 import { startShop } from './rig.ts';
 
 const DAY_MS = 86_400_000;
@@ -184,8 +184,9 @@ test('a removal that was cut off after the folder had moved is finished', async 
   const entry = { id: 'cut', repository: shop.path, root: shop.path, change };
   mkdirSync(puppet.paths.journal, { recursive: true });
   writeFileSync(join(puppet.paths.journal, 'cut.json'), JSON.stringify(entry));
-  renameSync(own.path, trashOf(own.path));
+  renameSync(own.path, trashFor(own.path));
 
   await keptBecause(await add('b'));
-  expect([readdirSync(dirname(own.path)), shop.git('branch')]).toEqual([[], '* main']);
+  expect(shop.git('branch')).toBe('* main');
+  await expect.poll(() => readdirSync(dirname(own.path))).toEqual([]);
 });

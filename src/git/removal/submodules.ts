@@ -3,21 +3,16 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describeFew } from '../../model/format.ts';
 import { entriesIn } from '../../system/files.ts';
-import { changedSubmodules } from '../commit.ts';
+import { changedSubmodules, submodulesIn } from '../commit.ts';
 import type { Checkout } from '../git.ts';
 import { statsOf } from '../placeholders.ts';
-
-const GITLINK = '160000 ';
 
 /** Of those that are checked out, at any depth. `look` says what one of them would lose. */
 export async function whyKeepCheckedOut(
   own: Checkout,
   look: (submodule: Checkout) => Promise<string | null>,
 ): Promise<string | null> {
-  const entries = await own.list('ls-files', '--stage', '-z');
-  const names = entries
-    .filter((entry) => entry.startsWith(GITLINK))
-    .map((entry) => entry.slice(entry.indexOf('\t') + 1));
+  const names = await submodulesIn(own);
   if (names.length === 0) return null;
   const changed = await changedSubmodules(own);
   if (changed.length > 0) return `its submodule ${describeFew(changed)} has uncommitted changes`;
