@@ -37,3 +37,61 @@ test('a TypeScript program gets its types', async () => {
     await inProject`${join(ROOT, 'node_modules', '.bin', 'tsc')} --noEmit --strict --module nodenext --target es2023 use.mts`;
   expect(stdout.trim().split('\n')).toEqual([expect.stringMatching(/^use.mts\(2,.*"all"/)]);
 });
+
+const UNATTENDED = `
+import { writeFileSync } from 'node:fs';
+import { connect } from 'reeve';
+const reeve = await connect();
+const seen = {};
+const codex = { agent: 'codex', sandbox: false };
+async function until(stream, fits) {
+  for await (const event of stream) if (fits(event)) return event;
+}
+
+const { state, session } = await reeve.run({ ...codex, id: 'count', text: 'Count', worktree: true });
+seen.run = [state, (await reeve.receipt('count')).answer];
+seen.item = (await until(reeve.events({ transcripts: [session] }), ({ item }) => item?.kind === 'text')).item.text;
+
+await reeve.setGoal(session, { objective: 'Light it', checks: ['test -e lamp'], budget: { turns: 1 } });
+seen.goal = [(await reeve.wait(session)).goal.state];
+writeFileSync((await reeve.wait(session)).cwd + '/lamp', '');
+await reeve.extendGoal(session, { turns: 2 });
+await reeve.wait(session);
+seen.goal.push((await reeve.goal(session)).state);
+seen.land = [await reeve.land(session, { checks: ['false'] }), await reeve.land(session)].map(({ outcome }) => outcome);
+
+const ending = until(reeve.events(), ({ task }) => task?.id === 'second' && task.state === 'done');
+writeFileSync('../todo.md', '- [ ] One <!-- id: first -->');
+await reeve.loadBacklog('../todo.md', { agent: 'codex' });
+await reeve.addTask({ ...codex, id: 'second', after: ['first'], text: 'Two', checks: ['test -e lamp'] });
+seen.tasks = (await reeve.waitForBacklog()).map(({ id, state }) => id + ' ' + state);
+seen.event = (await ending).type;
+seen.refusal = await reeve.retryTask('first').catch(({ message }) => message);
+
+const endless = until(reeve.events(), () => false);
+reeve.close();
+await endless;
+console.log(JSON.stringify(seen));
+`;
+
+test('a program has a run, a goal, a landing and a backlog done, and hears of them', async () => {
+  const { world, inProject } = await createProject();
+  world.improvise = () => [{ say: 'GOAL: done' }];
+  world.configure('[backlog]\nmin_free_memory_mb = 0\n');
+  writeFileSync(join(world.root, '.gitconfig'), '[user]\nname = Test\nemail = test@example.invalid\n');
+  writeFileSync(join(world.project, '.gitignore'), 'node_modules\n');
+  writeFileSync(join(world.project, 'night.mjs'), UNATTENDED);
+  for (const line of ['init -b main', 'add .', 'commit -m Start']) await world.git(...line.split(' '));
+  const { stdout, stderr } = await inProject`${process.execPath} night.mjs`;
+  expect(stderr).toBe('');
+  expect(JSON.parse(stdout)).toEqual({
+    run: ['done', 'GOAL: done'],
+    item: 'GOAL: done',
+    goal: ['exhausted', 'verified'],
+    land: ['check-failed', 'landed'],
+    tasks: ['first done', 'second done'],
+    event: 'task',
+    refusal: expect.stringContaining('nothing to retry'),
+  });
+  expect(world.file('lamp')).toBe('');
+});

@@ -2,7 +2,7 @@
 import type { Source } from '../../../api/source.ts';
 import { chooseBacklogs, findTask, untilBacklogRests } from '../../../client/backlog.ts';
 import { taskJson } from '../../../client/json.ts';
-import type { BacklogStatus, TaskKey, TaskStatus } from '../../../model/backlog.ts';
+import { type BacklogStatus, hasEnded, type TaskKey, type TaskStatus } from '../../../model/backlog.ts';
 import { hostOf, unqualified } from '../../../model/host.ts';
 import { Problem } from '../../../model/problem.ts';
 import { Alarm } from '../../../system/alarm.ts';
@@ -26,11 +26,12 @@ export function wait(typed: string | undefined, { timeout }: { timeout?: number 
     const resting = untilBacklogRests(source, typed && withoutHost(typed));
     const rested = await Promise.race([resting, late]).finally(() => alarm?.set(undefined));
     const backlogs = rested ?? (await read(source, typed));
-    const states = backlogs.flatMap(({ tasks }) => tasks.map(({ state }) => state));
-    const undone = !rested ? EXIT.timedOut : states.includes('needs-you') ? EXIT.needsPerson : EXIT.failed;
+    const tasks = backlogs.flatMap((backlog) => backlog.tasks);
+    // What has not ended by now waits for the person, as while all is paused.
+    const undone = !rested ? EXIT.timedOut : tasks.every(hasEnded) ? EXIT.failed : EXIT.needsPerson;
     return {
       ...printoutOf(backlogs),
-      exitCode: states.every((state) => state === 'done') ? EXIT.done : undone,
+      exitCode: tasks.every(({ state }) => state === 'done') ? EXIT.done : undone,
     };
   });
 }

@@ -1,0 +1,96 @@
+/** `reeve backlog` with the built supervisor. While all is paused, no task starts. */
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { useFakeCodex } from '../rig/fake-agent.ts';
+import { createWorld } from '../rig/world.ts';
+
+async function pausedWorld() {
+  const world = await createWorld();
+  useFakeCodex(world);
+  world.configure('[backlog]\nmin_free_memory_mb = 0\n');
+  await world.run('pause');
+  return {
+    ...world,
+    write: (name: string, text: string) => writeFileSync(join(world.project, name), text),
+    backlog: (line: string) => world.reeve(['backlog', ...line.split(' ')]),
+    states: async () => (await world.run('backlog', 'ls')).map(({ id, state }) => `${id} ${state}`),
+  };
+}
+
+test('a file is refused whole and with the line, shown in its order, and done once however often it is loaded', async () => {
+  const world = await pausedWorld();
+  mkdirSync(join(world.project, 'plans/app'), { recursive: true });
+  const file =
+    'cwd = "app"\n[defaults]\nagent = "codex"\nsandbox = false\n[[tasks]]\nid = "b"\nafter = "a"\nprompt = "B"\n[[tasks]]\nid = "a"\nprompt = "A"\n';
+  const faults = [
+    [`${file}after = ["b"]`, /night.toml:(7|12): tasks\[\d\].after: .*circle/],
+    [`${file}after = ["c"]`, /night.toml:12: tasks\[2\].after: there is no task "c"/],
+    [file.replace('codex', 'codx'), /night.toml:3: defaults.agent: .*codx/],
+  ] as const;
+  for (const [text, cause] of faults) {
+    world.write('plans/night.toml', text);
+    expect(await world.backlog('load plans/night.toml')).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringMatching(cause),
+    });
+  }
+  world.write('plans/night.toml', file);
+  expect((await world.backlog('load plans/night.toml --dry-run')).stdout).toMatch(
+    /\na +added.*\nb +added +codex +none +a\n/,
+  );
+  expect(await world.states()).toEqual([]);
+
+  await world.run('backlog', 'load', 'plans/night.toml');
+  await world.run('unpause');
+  expect(await world.run('backlog', 'wait', 'plans-night')).toMatchObject([
+    { id: 'a', state: 'done', session: expect.any(String), after: [], reason: null },
+    { id: 'b', state: 'done', after: ['a'] },
+  ]);
+  expect(await world.run('backlog', 'load', 'plans/night.toml')).toMatchObject([
+    { change: 'started' },
+    { change: 'started' },
+  ]);
+  const cwd = join(world.project, 'plans/app');
+  expect(await world.run('ls')).toMatchObject([{ cwd }, { cwd }]);
+});
+
+test('tasks are added, cancelled and retried by name, and one that is ticked counts as done', async () => {
+  const world = await pausedWorld();
+  world.write(
+    'TODO.md',
+    '- [ ] Cart <!-- id: cart -->\n  - [ ] Pay <!-- id: pay -->\n- [ ] Old <!-- id: old -->\n',
+  );
+  await world.run('backlog', 'load', 'TODO.md', '--agent', 'codex');
+  expect(
+    await world.run('backlog', 'add', 'Mail it', '--id', 'mail', '--after', 'pay', '--agent', 'codex'),
+  ).toMatchObject({
+    backlog: 'project-todo',
+    state: 'waiting',
+    after: ['pay'],
+  });
+  expect((await world.backlog('cancel cart pey')).stderr).toContain(
+    'There is no task "pey". Did you mean "pay"?',
+  );
+  expect((await world.reeve(['completion', 'bash', '--', 'backlog', 'retry', 'ca'])).stdout).toBe('cart');
+  await world.run('backlog', 'cancel', 'project-todo/cart');
+  expect(await world.states()).toEqual(['cart cancelled', 'pay skipped', 'old waiting', 'mail skipped']);
+  expect(await world.run('backlog', 'retry', 'cart')).toMatchObject({ state: 'waiting' });
+  expect((await world.backlog('wait')).exitCode).toBe(3);
+
+  world.write('TODO.md', '- [x] Cart <!-- id: cart -->\n  - [ ] Pay <!-- id: pay -->\n');
+  expect((await world.backlog('load TODO.md --agent codex')).stdout).toMatch(
+    /cart +ticked.*not in the file: old/s,
+  );
+  expect(await world.states()).toEqual(['cart done', 'pay waiting', 'old waiting', 'mail waiting']);
+});
+
+test('`wait` gives up at its timeout, and exits with 1 for a task that was cancelled', async () => {
+  const world = await pausedWorld();
+  await world.run('unpause');
+  const never = ['--check', 'sleep 600', '--agent', 'codex', '--no-sandbox'];
+  const { id } = await world.run('backlog', 'add', 'Go on', ...never);
+  expect((await world.backlog('wait --timeout 50ms')).exitCode).toBe(4);
+  await world.run('backlog', 'cancel', id);
+  expect((await world.backlog('wait')).exitCode).toBe(1);
+});
