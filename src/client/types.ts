@@ -192,6 +192,8 @@ export interface Task {
   land: 'merge' | 'pr' | 'none';
   /** With which it landed. */
   commit: string | null;
+  tokens: { input: number; output: number };
+  costUsd: number | null;
 }
 
 /** As the flags of `reeve backlog load`. */

@@ -2,6 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { needOf } from '../../src/model/need.ts';
+import { COMPLETED } from '../rig/agent-events.ts';
 import { startShop } from '../work/rig.ts';
 import { backlogOn } from './scheduler-rig.ts';
 
@@ -74,4 +75,17 @@ test('a task is done once it is pushed for a pull request, and the next is stack
     state: 'done',
     commit: shop.git('-C', '../origin.git', 'rev-parse', 'reeve/b'),
   });
+});
+
+test('a task whose goal only sets a budget lands like one without a goal', async () => {
+  const { shop, load, begin, emit, until, call } = await start();
+  await load([
+    { id: 'b', land: 'merge', run: { turns: [], goal: { objective: 'B', budget: { turns: 2 } } } },
+  ]);
+  writes('b')((await begin('b')).cwd);
+  const answer = { kind: 'text', id: 'answer', subagent: null, status: 'done', text: 'GOAL: done' };
+  await emit('b', { type: 'item', item: answer }, COMPLETED);
+  await call('backlog/wait');
+  await until({ b: 'done' });
+  expect(shop.git('show', 'main:b')).toBe('b');
 });

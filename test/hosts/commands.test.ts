@@ -189,3 +189,17 @@ testWithSshd('each way in which a host cannot be reached gets one sentence with 
     false,
   ]);
 });
+
+testWithSshd("a backlog file is read here, and its tasks are done in the host's directories", async () => {
+  const { laptop, hosts } = await createFleet(['box']);
+  hosts.box.configure('[backlog]\nmin_free_memory_mb = 0\n');
+  writeFileSync(
+    join(laptop.project, 'a.toml'),
+    'id = "night"\ncwd = "project"\n[[tasks]]\nid = "a"\nprompt = "A"',
+  );
+  await laptop.run('backlog', 'load', 'a.toml', '--host', 'box', '--agent', 'codex');
+  const [task] = await laptop.run('backlog', 'wait', 'box:night');
+  expect(task).toMatchObject({ state: 'done', session: expect.stringMatching(/^box:/) });
+  expect(await laptop.run('wait', task.session)).toMatchObject({ cwd: hosts.box.project });
+  expect((await laptop.reeve(['backlog', 'retry', 'box:a'])).stderr).toContain('a is done');
+});

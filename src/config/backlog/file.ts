@@ -99,7 +99,7 @@ function fromKeys(file: UserFile, wishes: BacklogWishes): BacklogFile {
 }
 
 /** Without the keys that have no value, which would hide those that they are spread over. */
-export function given<T extends object>(keys?: T): Partial<T> {
+function given<T extends object>(keys?: T): Partial<T> {
   return Object.fromEntries(
     Object.entries(keys ?? {}).filter(([, value]) => value !== undefined),
   ) as Partial<T>;

@@ -101,6 +101,8 @@ export class Acts {
         squash,
         pullRequest: land === 'pr',
         handBack: true,
+        // A goal that only sets budgets has nothing to verify, like a task without one.
+        ...(runner.record.session.goal?.state === 'reported-done' && { unverified: true }),
       });
       if (!this.book.task(task).ending && !runner.record.session.landing)
         runner.apply((step) => queueLanding(step, landing));

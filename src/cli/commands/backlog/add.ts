@@ -1,8 +1,6 @@
 /** `reeve backlog add` and `load`. */
 import { addTask } from '../../../client/backlog.ts';
 import { taskJson } from '../../../client/json.ts';
-import { loadBacklog } from '../../../client/load-backlog.ts';
-import { given } from '../../../config/backlog/file.ts';
 import { longForm, TaskKeys } from '../../../config/backlog/keys.ts';
 import { parseFlags, readText } from '../../core/command.ts';
 import { absolute, directoryThere, withSupervisor } from '../../core/machine.ts';
@@ -31,7 +29,7 @@ interface LoadFlags extends Flags, Pick<SessionFlags, 'agent' | 'cwd'> {
 export async function add(words: string[], flags: AddFlags): Promise<Printout> {
   const { id, after = [], check, land, review, backlog, ...session } = flags;
   const prompt = await readText(words);
-  const { file, draft } = longForm(parseFlags(TaskKeys, given({ id, prompt, check, land, review })));
+  const { file, draft } = longForm(parseFlags(TaskKeys, { id, prompt, check, land, review }));
   return withSupervisor(async (source) => {
     const run = await runWithFlags(file, session);
     const { task, change } = await addTask(source, { ...draft, after, run }, backlog);
@@ -48,9 +46,11 @@ export async function add(words: string[], flags: AddFlags): Promise<Printout> {
   });
 }
 
-export function load(file: string, flags: LoadFlags): Promise<Printout> {
+export async function load(file: string, flags: LoadFlags): Promise<Printout> {
   const { dryRun = false, parallel, backlog: id, check, land, review, agent, cwd } = flags;
-  const defaults = parseFlags(TaskKeys, given({ check, land, review, agent, cwd }));
+  // The Markdown library is slow to load, and no other command's start should pay for that.
+  const { loadBacklog } = await import('../../../client/load-backlog.ts');
+  const defaults = parseFlags(TaskKeys, { check, land, review, agent, cwd });
   return withSupervisor(async (source) => {
     const wishes = { id, parallel, dryRun, defaults: { ...defaults, cwd: cwd && directoryThere(cwd) } };
     const loaded = await loadBacklog(source, absolute(file), wishes, commandLineReader());

@@ -22,8 +22,8 @@ function backlogText({ id, tasks, spent, budget }: BacklogStatus): string {
     return length > 0 ? `${length} ${state}` : [];
   });
   const tokens = `${formatTotal(spent.tokens)}${budget?.tokens ? ` of ${formatTokens(budget.tokens)}` : ''} tokens`;
-  const cost =
-    spent.costUsd !== null && `${formatCostOf(spent)}${budget?.usd ? ` of ${formatCost(budget.usd)}` : ''}`;
+  const most = budget?.usd ? ` of ${formatCost(budget.usd)}` : '';
+  const cost = spent.costUsd !== null && `${formatCostOf(spent)}${most}`;
   const rows = tasks.map((task) => [task.id, task.state, task.agent ?? '', task.session ?? '', noteOn(task)]);
   const heading = [id, counts.join(', '), tokens, cost].filter(Boolean).join(' · ');
   return `${heading}\n${table([['TASK', 'STATE', 'AGENT', 'SESSION', ''], ...rows])}`;
