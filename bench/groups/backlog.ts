@@ -6,8 +6,8 @@ import { meterCpu } from '../rig/usage.ts';
 
 const WAITING = 1000;
 const STARTS_A_RUN = 7;
-const QUIET_MS = 20_000;
-const IDLE_MS_A_RUN = 20_000;
+const QUIET_MS = 30_000;
+const IDLE_MS_A_RUN = 60_000;
 
 export const backlog: Group = async (stage, runs) => {
   const starts = runs * STARTS_A_RUN;
@@ -29,10 +29,9 @@ export const backlog: Group = async (stage, runs) => {
   const [ended] = await stage.source.call('backlog/wait', {});
   if (ended?.tasks.slice(0, starts).some(({ state }) => state !== 'done'))
     throw new Error('A task is not done.');
-  // From the end of one session's turn, which is before its place is free, until the next session exists.
   const gaps = sessions()
     .slice(1, starts + 1)
-    .map(({ createdAt }, index) => createdAt - (sessions()[index]?.lastTurn?.endedAt ?? 0));
+    .map(({ createdAt }, index) => createdAt - (ended?.tasks[index]?.endedAt ?? 0));
 
   await sleep(QUIET_MS);
   const cpu = meterCpu(stage.supervisorPid);

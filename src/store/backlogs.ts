@@ -10,7 +10,11 @@ export class BacklogRows {
   }
 
   tasksOf(backlog: string): TaskRecord[] {
-    return this.db.readableDocuments(TaskRecord, 'SELECT data FROM tasks WHERE backlog = ?', backlog);
+    return this.db.readableDocuments(
+      TaskRecord,
+      'SELECT data FROM tasks WHERE backlog = ? ORDER BY id',
+      backlog,
+    );
   }
 
   save(backlog: BacklogRecord): void {

@@ -153,6 +153,13 @@ export async function writeStore() {
   await handle('message/send', { session: asker, text: 'Afterwards', mode: 'follow-up' });
   await handle('away/seen', {});
   await handle('grant/pause', { paused: true });
+  const { wait, ...run } = task;
+  const tasks = [
+    { id: 'cart', after: [], land: 'none', run },
+    { id: 'checkout', after: ['cart'], land: 'none', run },
+  ];
+  await puppet.handle('backlog/load', { backlog: { id: 'night', parallel: 2 }, tasks }, { environment: {} });
+  await puppet.handle('backlog/cancel', { tasks: [{ backlog: 'night', id: 'cart' }] });
   await handle('store/reclaim', { dryRun: false });
   puppet.store().close();
   return { path: join(puppet.cwd, 'store.db'), directory: puppet.cwd };

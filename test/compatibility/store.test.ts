@@ -74,6 +74,10 @@ test('every row of every fixture is read back as it was written', () => {
     expect(ids.flatMap((id) => store.runs.turnsOf(id))).toMatchObject(bySession('run_turns'));
     if (tablesOf(written).includes('turn_records'))
       expect(ids.flatMap((id) => store.turns.of(id))).toMatchObject(bySession('turn_records'));
+    if (tablesOf(written).includes('tasks')) {
+      expect(store.backlogs.all()).toMatchObject(documents(written, 'backlogs'));
+      expect(store.backlogs.tasksOf('night')).toMatchObject(documents(written, 'tasks ORDER BY id'));
+    }
     expect(store.spending.counter(ids[0], 'all')).toEqual(documents(written, 'counters')[0]);
     expect(store.ledger.list({ limit: 100 }).reverse()).toMatchObject(documents(written, 'ledger'));
     expect(store.grants.expiringAfter(0)).toMatchObject(

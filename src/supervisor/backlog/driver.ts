@@ -48,8 +48,8 @@ export class Driver implements Scheduler {
   wake(session?: string): void {
     if (!this.parts.board.isNeeded()) return;
     const record = session && this.parts.acts.runnerOf({ session })?.record;
-    // Any session's turn may show that an account is no longer at its limit.
     const isParent = this.parts.book.all().some(({ parent }) => parent && parent === session);
+    // While tasks are held, any session's turn may show that an account is no longer at its limit.
     if (record && !record.session.task && !isParent && !this.isHeld) return;
     if (session) this.changedSessions.add(session);
     if (this.isDue) return;
