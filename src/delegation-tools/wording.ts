@@ -9,15 +9,15 @@ const END_YOUR_TURN =
 
 export const DESCRIPTIONS: Record<DelegationTool, string> = {
   delegate: [
-    'Hand a task to a child: another coding agent, of any vendor, which works beside you in a git worktree of its own, with no more access than you have. Returns at once. Call it once for each task; those over the limit wait their turn.',
-    'When the child ends, its work is merged into your worktree, and its answer, evidence and branch come to you as a new message, by themselves and exactly once. So does a failure.',
+    'Hand a task to a child: another coding agent, of any vendor, which works beside you in a copy of your files as they are when it starts, with no more access than you have. Returns at once. Call it once for each task; those over the limit wait their turn.',
+    'When the child is done, its answer, evidence and branch come to you as a new message, by themselves and exactly once, and by then its changes are in your files, uncommitted. A failure or a conflict is reported the same way. Give children different files to change.',
     END_YOUR_TURN,
   ].join('\n'),
   send_to_child:
     'Send a child a correction or a further instruction. One that has ended goes on with it. Returns at once, and its next result comes to you as a new message, by itself.',
   list_children:
     'See how your children stand, how many more you may have, and which agents and profiles you can delegate to. Not for waiting: it never returns a result, as those come to you as new messages once you end your turn.',
-  cancel_child: 'Stop a child whose work you no longer want. What it has not yet landed is not merged.',
+  cancel_child: 'Stop a child whose work you no longer want. Its changes stay on its branch.',
 };
 
 export function delegated(child: Child): string {

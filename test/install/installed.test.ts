@@ -29,6 +29,17 @@ testWithSandbox('the packed install confines a command', async () => {
   expect(['inside', '../outside'].map(world.file)).toEqual(['', null]);
 });
 
+test('the packed install gives a session the tools to delegate', async () => {
+  const world = await createWorld({ look: [[{ server: 'reeve', mcp: 'list_children', input: {} }]] });
+  const reeve = join(place, 'packed', 'bin', 'reeve');
+  const inProject = execa({ cwd: world.project, env: world.env, extendEnv: false });
+  await world.git('init');
+  await world.git('commit', '--allow-empty', '-m', 'Begin');
+  await inProject`${reeve} new look --name a --worktree --delegate 1`;
+  await inProject`${reeve} wait a`;
+  expect(world.calls.at(-1)?.toolResults.join()).toContain('You have no children.');
+});
+
 test('in a fresh clone with no agent on the PATH, npm start passes its arguments on and uses the pinned ones', async () => {
   const world = await createWorld(scenes);
   const inProject = execa({ cwd: world.project, env: { ...world.env, PATH: SYSTEM_PATH }, extendEnv: false });

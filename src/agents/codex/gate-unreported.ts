@@ -4,6 +4,7 @@ import { describeFiles } from '../../model/file-change.ts';
 import type { ItemStatus } from '../../model/item.ts';
 import type { RequestContent } from '../../model/request.ts';
 import type { Emit } from '../contract.ts';
+import { delegationWords } from '../delegation-calls.ts';
 import { shellRetrievals } from '../shell-retrievals.ts';
 import type { ConfinedCommands } from './confined-commands.ts';
 import { commandOf, type GateCall } from './gate-calls.ts';
@@ -73,7 +74,11 @@ export class UnreportedCommands {
       this.emit({ type: 'item', item: { ...common, kind: 'edit', text: describeFiles(files), files } });
     } else if (content.kind === 'tool') {
       const { tool, input } = content;
-      this.emit({ type: 'item', item: { ...common, kind: 'tool', text: tool, input, output: reason } });
+      const words = delegationWords(tool, call.tool_input);
+      this.emit({
+        type: 'item',
+        item: { ...common, ...words, kind: 'tool', text: tool, input, output: reason },
+      });
     } else {
       this.showCommand(call, 'denied', reason);
     }
