@@ -1,6 +1,7 @@
 /** Real agents delegate to each other. */
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import type { Act, Scene } from '../../src/demo/model/script.ts';
 import { variablesOf } from '../../src/system/process-table.ts';
@@ -24,11 +25,9 @@ function callsOf(world: World, opening: string) {
   return world.calls.filter(({ purpose, messages }) => purpose === 'turn' && messages[0]?.includes(opening));
 }
 
-function filesWith(text: string, folder: string): string[] {
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map(({ parentPath, name }) => join(parentPath, name))
-    .filter((file) => existsSync(file) && readFileSync(file).includes(text));
+/** Files come and go meanwhile, which grep puts up with. */
+async function filesWith(text: string, folder: string): Promise<string> {
+  return (await execa('grep', ['-rlsF', '-f', '-', folder], { input: text, reject: false })).stdout;
 }
 
 test.each([
@@ -87,7 +86,8 @@ test.each([
       expect(offers('Say hello')).toEqual(new Set([false]));
     }
     expect(world.calls.filter(({ body }) => body.includes(proof))).toEqual([]);
-    expect(filesWith(proof, world.root)).toEqual([]);
+    expect(await filesWith('four wheels', world.root)).toContain('reeve.db');
+    expect(await filesWith(proof, world.root)).toBe('');
   },
 );
 
