@@ -6,7 +6,8 @@ import { meterCpu } from '../rig/usage.ts';
 
 const WAITING = 1000;
 const STARTS_A_RUN = 7;
-const QUIET_MS = 30_000;
+/** Past the supervisor's first sweep, which comes a minute after its start. */
+const QUIET_MS = 75_000;
 const IDLE_MS_A_RUN = 60_000;
 
 export const backlog: Group = async (stage, runs) => {
