@@ -57,6 +57,7 @@ function drawRow(scene: Scene, row: ListRow, width: number) {
       background={summarizeTasks(session.background ?? [], now)}
       goalTime={session.goal ? now - (now % MINUTE) : 0}
       cursor={cursor}
+      isUnderParent={row.isUnderParent}
       isMarked={view.marked.length > 0 ? view.marked.includes(session.id) : null}
       hasDraft={editorText(draftOf(view, session.id)) !== '' || commentsOf(view, session.id).length > 0}
       overlaps={overlapsIn(scene).has(session)}

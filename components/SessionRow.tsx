@@ -54,6 +54,7 @@ interface SessionRowProps {
   /** The time by which the goal's budget is judged. It moves by the minute, so that the row is seldom drawn. */
   goalTime: number;
   cursor: Cursor;
+  isUnderParent: boolean;
   /** Null while no session is marked. */
   isMarked: boolean | null;
   hasDraft: boolean;
@@ -82,6 +83,7 @@ function partsOf(props: SessionRowProps) {
     lead: [
       pointer(cursor),
       ...(isMarked === null ? [] : [box]),
+      ...(props.isUnderParent ? [span(spoken ? 'its child, ' : '└ ', theme.quiet)] : []),
       stale ? span(mark.text, theme.quiet) : mark,
       span(' '),
     ],
@@ -110,7 +112,7 @@ function tallLines(props: SessionRowProps): Line[] {
   const figures = [[agent, context, age], [context, age], [age]].find(
     (line) => lineWidth([...title, ...line]) < width,
   );
-  const indent = span(props.isMarked === null ? '   ' : '     ');
+  const indent = span((props.isMarked === null ? '   ' : '     ') + (props.isUnderParent ? '  ' : ''));
   const room = width - indent.text.length;
   return [
     spread(title, figures ?? [], width),

@@ -34,12 +34,28 @@ export function titleLine(scene: Scene, width: number): Line {
   const title = span('Sessions', theme.quiet);
   const fact = `${archiveOrder.length} archived`;
   const archived = (text: string) => (archiveOrder.length > 0 ? [span(text, theme.quiet)] : []);
+  const backlog = backlogProgress(scene);
   const wordings = [
-    [title, ...marks, ...archived(withAdvice(scene, fact, 'list.archive', archive ? 'hides' : 'shows'))],
-    [title, ...marks, ...archived(fact)],
-    [...marks, ...archived(fact)],
+    [
+      title,
+      ...marks,
+      ...backlog,
+      ...archived(withAdvice(scene, fact, 'list.archive', archive ? 'hides' : 'shows')),
+    ],
+    [title, ...marks, ...backlog, ...archived(fact)],
+    [...marks, ...backlog, ...archived(fact)],
+    ...(backlog.length > 0 ? [[...marks, ...backlog]] : []),
   ].map((parts) => joined(parts, DOT));
   return spread(fullest(wordings, width - lineWidth(more) - 1), more, width);
+}
+
+/** `b backlog 2/5`, while one is under way: how many of its tasks are done. */
+function backlogProgress(scene: Scene): Span[] {
+  const counts = scene.source.overview?.backlog?.counts ?? {};
+  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  const style = counts['needs-you'] || counts.failed ? theme.attention : theme.working;
+  const text = `${keyOf(scene, 'backlog.open')} backlog ${counts.done ?? 0}/${total}`.trimStart();
+  return total > 0 ? [span(text, style)] : [];
 }
 
 export function emptyLine(scene: Scene): Line {

@@ -88,6 +88,7 @@ export function flagsOf(
     !waiting && requests.length === 0 && queued > 0 && span(`${queued} queued`, theme.quiet),
     session.state !== 'idle' && tasks > 0 && span(`&${tasks}`, theme.working),
     !session.pullRequest && Boolean(session.pullRequests?.length) && span('PR', theme.code),
+    Boolean(session.fallbacks?.length) && span('fell back', theme.quiet),
     overlaps && OVERLAP_MARK,
   ];
   const present = (flags: typeof major) => flags.flatMap((flag) => (flag ? [spaced(flag)] : []));

@@ -162,6 +162,10 @@ function outsideOf(source: Source, terminal: Terminal, cwd: string, environment:
     },
     editFile: async (session, at) => (await loadShell()).editFile(source, terminal, session, at),
     jumpToPane: (pane) => jumpToPane(pane, process.env),
+    async loadBacklog(file, host, { dryRun }) {
+      const { loadFromDashboard } = await import('./commands/backlog/from-dashboard.ts');
+      return loadFromDashboard(source, file, { host, cwd, environment }, dryRun);
+    },
     async exportSession(session, file) {
       const { exportOf, namesJsonLines, writeNewFile } = await import('./commands/moves/export.ts');
       const path = resolve(expandHome(cwd, environment), expandHome(file, environment));

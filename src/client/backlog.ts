@@ -37,7 +37,7 @@ function missing(noun: string, typed: string, known: { id: string }[]): Problem 
 }
 
 /** Unless a backlog is named, it joins that of the tasks which it comes after. */
-export async function addTask(source: Source, draft: TaskDraft, named?: string) {
+export async function addTask(source: Pick<Source, 'call'>, draft: TaskDraft, named?: string) {
   const all = await source.call('backlog/list', {});
   const among = named === undefined ? chooseBacklogs(all) : all.filter(({ id }) => id === named);
   const before = draft.after.map((id) => findTask(among, id));

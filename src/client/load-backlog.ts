@@ -9,7 +9,7 @@ import { asUsage, type FileReader, runReader } from './run-from-file.ts';
 import type { LoadedTask } from './types.ts';
 
 export async function loadBacklog(
-  source: Source,
+  source: Pick<Source, 'call'>,
   path: string,
   { dryRun, ...wishes }: BacklogWishes & { dryRun?: boolean },
   reader: FileReader,

@@ -9,6 +9,7 @@ import { startScriptedModel } from './model/server.ts';
 import { createOfflineHome } from './offline-home.ts';
 import { createRepositories } from './repository.ts';
 import { DEMO_GOAL, DEMO_SESSIONS, demoScript } from './scenes.ts';
+import { DEMO_BACKLOG, demoDrafts } from './tasks.ts';
 
 export interface Demo {
   /** Leads to the demo's own supervisor. */
@@ -83,6 +84,10 @@ async function startSessions(environment: Environment, root: string): Promise<vo
       worktree: true,
     });
     await connection.call('goal/set', { session: id, draft });
+    await connection.call('backlog/load', {
+      backlog: DEMO_BACKLOG,
+      tasks: demoDrafts(join(root, 'website'), agentFor),
+    });
   } finally {
     connection.close();
   }

@@ -1,8 +1,10 @@
 /** What the demo's sessions are asked, and what the scripted model makes of it. */
+
 import type { GoalDraft } from '../model/goal.ts';
 import type { Settings } from '../model/session.ts';
 import { type Act, type ModelCall, playScenes, type Scene, type Script } from './model/script.ts';
 import type { DemoRepository } from './repository.ts';
+import { DEMO_TASKS } from './tasks.ts';
 
 export interface DemoSession {
   name: string;
@@ -221,7 +223,7 @@ const secondAttempt: Scene = [
 function sceneFor(message: string): Scene | undefined {
   if (message.includes(OBJECTIVE))
     return message.includes('This check failed') ? secondAttempt : firstAttempt;
-  return DEMO_SESSIONS.find(({ text }) => text === message)?.scene;
+  return [...DEMO_SESSIONS, ...DEMO_TASKS].find(({ text }) => text === message)?.scene;
 }
 
 export function demoScript(): Script {

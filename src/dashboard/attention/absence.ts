@@ -3,6 +3,7 @@
 import type { Result } from '../../api/methods.ts';
 import { formatAge, formatCostOf, formatTotal } from '../../model/format.ts';
 import { asksAtRest } from '../../model/need.ts';
+import { joinReports, type Report as Outcomes } from '../../model/report.ts';
 import { addSpent } from '../../model/spending.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
@@ -11,9 +12,11 @@ import type { Action } from '../core/action.ts';
 import { type Change, call, type Effect, perform } from '../core/change.ts';
 import { keyOf } from '../core/lookup.ts';
 import { type Machine, recordOf, recordsOf, type Scene } from '../core/scene.ts';
+import type { ActionId } from '../core/view.ts';
 import { isBlocked, stateSpan } from '../goals/summary.ts';
 import { openRequests } from '../inbox/inbox.ts';
 import { machinesIn } from '../machines/machines.ts';
+import { reportExcerpt } from '../report/report-lines.ts';
 import { theme } from '../widgets/theme.ts';
 
 declare module '../core/view.ts' {
@@ -30,7 +33,9 @@ interface Absence {
   /** The machines that have reported since they came back. Marking another would wipe its report out. */
   reported: readonly Machine[];
   markedAt: number;
-  summary: { report: Report; at: number } | null;
+  summary: { report: Report; at: number; outcomes?: Outcomes | undefined } | null;
+  /** When the last absence with a summary began. */
+  leftAt?: number | undefined;
 }
 
 const AWAY_MS = 3 * 60_000;
@@ -38,6 +43,7 @@ const MARK_MS = 60_000;
 /** A summary goes with the first key after this long. */
 const SUMMARY_MS = 30_000;
 const MOST_NAMES = 3;
+const MOST_OUTCOME_LINES = 5;
 
 /** A key, a click, or the terminal getting the focus. */
 export function afterActivity({ view: { absence }, now }: Scene): Absence {
@@ -72,20 +78,38 @@ export function readReport(machine: Machine): Effect {
       on: machine,
       done(scene, report) {
         const { now } = scene;
-        const { activeAt, reported, summary } = scene.view.absence;
+        const { activeAt, reported, summary, leftAt } = scene.view.absence;
         if (reported.includes(machine)) return {};
+        const grown = report ? summaryWith(scene, report) : summary;
         return {
+          ...(report && grown && { effect: readOutcomes(machine, report.since) }),
           absence: {
+            leftAt: grown?.report.since ?? leftAt,
             activeAt: activeAt ?? now,
             reported: [...reported, machine],
             markedAt: Number.NEGATIVE_INFINITY,
-            summary: report ? summaryWith(scene, report) : summary,
+            summary: grown,
           },
         };
       },
       // Nobody asked for it, so its failure is no news.
       failed: ({ view }) => ({ notice: view.notice }),
     },
+  );
+}
+
+/** An older supervisor has none, and the summary does without. */
+function readOutcomes(machine: Machine, since: number): Effect {
+  function done({ view: { absence } }: Scene, more: Outcomes): Change {
+    const { summary } = absence;
+    if (!summary) return {};
+    const outcomes = summary.outcomes ? joinReports([summary.outcomes, more]) : more;
+    return { absence: { ...absence, summary: { ...summary, outcomes } } };
+  }
+  return call(
+    'report/read',
+    { since },
+    { on: machine, done, failed: ({ view }) => ({ notice: view.notice }) },
   );
 }
 
@@ -102,7 +126,7 @@ function summaryWith(scene: Scene, more: Report): Absence['summary'] {
     deniedUnasked: (summary.report.deniedUnasked ?? 0) + (more.deniedUnasked ?? 0),
     spent: addSpent(spent, more.spent),
   };
-  return { report, at: scene.now };
+  return { ...summary, report, at: scene.now };
 }
 
 function isWorthTelling(scene: Scene, { since, finished, failed, decidedByGrants, spent }: Report): boolean {
@@ -145,7 +169,12 @@ export function mark(scene: Scene): Change {
 export function summaryLines(scene: Scene, width: number): Line[] {
   const { summary } = scene.view.absence;
   if (!summary) return [];
-  const { since, finished, failed, waiting, decidedByGrants, deniedUnasked = 0, spent } = summary.report;
+  const { since, waiting, decidedByGrants, deniedUnasked = 0, spent } = summary.report;
+  const { landed = [], notLanded = [] } = summary.outcomes ?? {};
+  const tasksLeft = notLanded.filter(({ task }) => task !== null);
+  const toldOf = new Set([...landed, ...tasksLeft].map(({ session }) => session));
+  const finished = summary.report.finished.filter((id) => !toldOf.has(id));
+  const failed = summary.report.failed.filter((id) => !toldOf.has(id));
   const { tokens, costUsd } = spent;
   const cost = costUsd ? formatCostOf(spent) : `${formatTotal(tokens)} tokens`;
   const outcomes = goalOutcomes(scene, finished, since);
@@ -159,6 +188,8 @@ export function summaryLines(scene: Scene, width: number): Line[] {
     session.watch?.stalledSince === undefined ? [] : session.id,
   );
   const parts: [count: number, Span][] = [
+    [landed.length, span(`${landed.length} landed`, theme.good)],
+    [tasksLeft.length, span(`${tasksLeft.length} not landed`, theme.attention)],
     ...outcomes.map(({ sessions, state }): [number, Span] => [
       sessions.length,
       span(`${namesOf(scene, sessions)} ${state.text}`, state.style),
@@ -179,12 +210,22 @@ export function summaryLines(scene: Scene, width: number): Line[] {
   const told = parts
     .filter(([count]) => count > 0)
     .flatMap(([, part], index) => [span(index > 0 ? ' · ' : '', theme.quiet), part]);
-  const key =
-    decidedByGrants + deniedUnasked > 0 && scene.view.focus.type === 'pane'
-      ? keyOf(scene, 'ledger.open')
-      : '';
-  const advice = key ? [span(' · ', theme.quiet), span(key, theme.person), span(' ledger', theme.quiet)] : [];
-  return wrap([span(`Away ${formatAge(summary.at - since)}: `, theme.strong), ...told, ...advice], width);
+  const advice = (id: ActionId, label: string, fits: boolean) => {
+    const key = fits && scene.view.focus.type === 'pane' ? keyOf(scene, id) : '';
+    return key ? [span(' · ', theme.quiet), span(key, theme.person), span(` ${label}`, theme.quiet)] : [];
+  };
+  const line = [
+    span(`Away ${formatAge(summary.at - since)}: `, theme.strong),
+    ...told,
+    ...advice(
+      'report.open',
+      'report',
+      landed.length + tasksLeft.length + (summary.outcomes?.reviews.length ?? 0) > 0,
+    ),
+    ...advice('ledger.open', 'ledger', decidedByGrants + deniedUnasked > 0),
+  ];
+  const room = Math.min(MOST_OUTCOME_LINES, Math.floor(scene.size.rows / 6));
+  return [...wrap(line, width), ...(summary.outcomes ? reportExcerpt(summary.outcomes, width, room) : [])];
 }
 
 /** A session that came to rest because its goal did has not simply finished: the goal's state says how. */

@@ -45,6 +45,9 @@ export type Answer =
   | 'discard'
   | 'unpause'
   | 'clear'
+  | 'extend'
+  | 'cancel-tasks'
+  | 'load'
   | 'repin';
 
 interface Confirmation {
@@ -155,6 +158,9 @@ const CONFIRM: ActionGroup = {
       run: whenAnyConnected(act),
     },
     answerKey('clear', 'clear the goal'),
+    answerKey('extend', 'extend the goal'),
+    answerKey('cancel-tasks', 'cancel the tasks', 'confirm'),
+    answerKey('load', 'load the backlog file'),
     {
       ...answerKey('repin', 'accept the pinned file as it is, and resume the goal', 'accept and resume'),
       ...ALLOWING,

@@ -8,6 +8,7 @@ import { whenConnected } from '../machines/machines.ts';
 import { openTopic } from '../palette/palette-page.ts';
 import type { Topic } from '../palette/topics.ts';
 import { changeSettings, upcoming } from '../session/settings.ts';
+import { REVIEWERS, whyNoRounds } from './reviewers.ts';
 import { review, reviewObstacle, TOPICS } from './topics.ts';
 
 export const togglePlan: Handler = whenConnected(
@@ -56,10 +57,17 @@ export const SETTING_KEYS: Action[] = [
   },
   topic('session.review-branch', TOPICS.branch, 'Review against a branch…', reviewObstacle),
   topic('session.review-commit', TOPICS.commit, 'Review a commit…', reviewObstacle),
+  topic('session.review-rounds', REVIEWERS, 'Review by another agent…', whyNoRounds),
   topic('session.model', TOPICS.model, 'Model…'),
   topic('session.effort', TOPICS.effort, 'Effort…'),
   topic('session.access', TOPICS.access, 'Access…'),
   topic('session.approvals', TOPICS.approvals, 'Approvals…'),
   topic('session.sandbox', TOPICS.sandbox, 'Sandbox…'),
   topic('session.network', TOPICS.network, 'Network…'),
+  topic(
+    'session.delegate',
+    TOPICS.delegate,
+    'Delegate: how many children it may have at work…',
+    ({ parent }) => (parent ? 'A child has no children of its own.' : null),
+  ),
 ];

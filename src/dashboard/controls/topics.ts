@@ -1,6 +1,7 @@
 /** What the palette offers for each of a session's settings, and for what to review. */
 
 import type { AgentReport } from '../../model/agent.ts';
+import { LIMITS } from '../../model/limits.ts';
 import { MEANINGS } from '../../model/mode-wording.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { describeReview, type ReviewTarget } from '../../model/review.ts';
@@ -11,6 +12,7 @@ import { call, notify } from '../core/change.ts';
 import { matches } from '../list/rows.ts';
 import { type PaletteChoice, type Topic, type TopicInput, typedChoice } from '../palette/topics.ts';
 import {
+  CHILD_COUNTS,
   changeSettings,
   loosens,
   NETWORK_MEANINGS,
@@ -38,6 +40,7 @@ export const TOPICS = {
   },
   sandbox: { title: 'Sandbox for', offer: sandboxes },
   network: { title: 'Network for', offer: networks },
+  delegate: { title: 'Children at once for', offer: childCounts },
   model: { title: 'Model for', needs: 'models', offer: fromModels(models) },
   effort: { title: 'Effort for', needs: 'models', offer: fromModels(efforts) },
   branch: {
@@ -71,6 +74,17 @@ function networks(asked: TopicInput): PaletteChoice[] | string {
     return 'Full access includes the network. Lower it first.';
   const current = upcoming(asked.session, 'network') ? 'on' : 'off';
   return values(asked, ['off', 'on'], current, (value) => ({ network: value === 'on' }), NETWORK_MEANINGS);
+}
+
+function childCounts(asked: TopicInput): PaletteChoice[] | string {
+  const { session, typed } = asked;
+  const now = session.settings.delegate ?? 0;
+  const wanted = /^\d+$/.test(typed) ? Number(typed) : now;
+  if (wanted > LIMITS.children) return `A session has at most ${LIMITS.children} children.`;
+  const word = (count: number) => (count === 0 ? 'off' : String(count));
+  const counts = [...new Set([...CHILD_COUNTS, now, wanted])].sort((a, b) => a - b).map(word);
+  const search = { ...asked, typed: typed === '0' ? 'off' : typed };
+  return values(search, counts, word(now), (value) => ({ delegate: Number(value) || 0 }));
 }
 
 function fromModels(

@@ -2,6 +2,7 @@
 
 import type { Method, Params, Result } from '../../api/methods.ts';
 import type { Source } from '../../api/source.ts';
+import type { LoadedTask } from '../../client/types.ts';
 import type { TmuxPane } from '../../model/elsewhere.ts';
 import type { Upload } from '../../model/message.ts';
 import type { FileLine } from '../../model/person-command.ts';
@@ -20,6 +21,13 @@ export interface Departure {
   unsaved: string[];
 }
 
+export interface LoadedFile {
+  tasks: LoadedTask[];
+  /** Where they work, or may write. */
+  directories: string[];
+  warnings: string[];
+}
+
 /** What the dashboard does on the machine where it runs, apart from calling a supervisor. */
 export interface Outside {
   /** Needs the terminal to itself. */
@@ -30,6 +38,7 @@ export interface Outside {
   jumpToPane(pane: TmuxPane): Promise<void>;
   /** Gives the whole path of the new file. */
   exportSession(session: Session, file: string): Promise<string>;
+  loadBacklog(file: string, machine: Machine, options: { dryRun: boolean }): Promise<LoadedFile>;
   /** In place of one that waits. Gives a caveat if there is one, and rejects if it is called off. */
   restartSupervisor(now: boolean): Promise<string | undefined>;
   callOffRestart(): void;

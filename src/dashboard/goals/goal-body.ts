@@ -100,6 +100,10 @@ function whatComesNext(scene: Scene, { session, requests }: SessionRecord, goal:
       'goal.follow',
       'sets one that follows it',
     );
+  if (goal.state === 'exhausted') {
+    const ended = withAdvice(scene, 'Nothing: it has ended', 'goal.extend', 'extends it');
+    return withAdvice(scene, ended, 'goal.follow', 'sets one that follows it');
+  }
   if (isFinished(goal))
     return withAdvice(scene, 'Nothing: it has ended', 'goal.follow', 'sets one that follows it');
   if (goal.pausedWithAll) return 'It goes on when the pause of all grants and goals ends.';

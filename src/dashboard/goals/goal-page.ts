@@ -20,6 +20,7 @@ import { recordOf, type Scene, selectedRecord } from '../core/scene.ts';
 import { type Focus, PANE } from '../core/view.ts';
 import { isConnected, whenConnected } from '../machines/machines.ts';
 import { type PagingVerb, paging } from '../widgets/motions.ts';
+import { askToExtend } from './extend.ts';
 import { goalBody, goalsOf, shownGoal } from './goal-body.ts';
 import { canResume } from './summary.ts';
 
@@ -41,7 +42,7 @@ declare module '../core/view.ts' {
   }
 }
 
-type Control = 'pause' | 'resume' | 'follow' | 'clear';
+type Control = 'pause' | 'resume' | 'extend' | 'extend-selected' | 'follow' | 'clear';
 
 const NO_GOAL = 'This session has no goal.';
 
@@ -67,6 +68,14 @@ const GOAL_KEYS: Action[] = [
       if (goal) return { focus: goalFocus(id) };
       return purpose.type === 'watch' ? NO_GOAL : (whyNotOwned(session) ?? { focus: formFocus(id) });
     }),
+  },
+  {
+    id: 'goal.extend-selected',
+    keys: ['+'],
+    spareKeys: [],
+    title: 'Extend an exhausted goal, so that it goes on',
+    palette: true,
+    run: whenConnected(withSession((scene, { session }) => askToExtend(scene, session))),
   },
   {
     id: 'goal.archive',
@@ -149,6 +158,14 @@ const GOAL_CONTROLS: ActionGroup = {
       hint: 'resume',
       caution: 'alone',
       run: withPresentGoal(resumeGoal),
+    },
+    {
+      id: 'goal.extend',
+      keys: ['+'],
+      spareKeys: [],
+      title: 'Extend the goal, once it is exhausted',
+      hint: 'extend',
+      run: withPresentGoal(askToExtend),
     },
     {
       id: 'goal.follow',

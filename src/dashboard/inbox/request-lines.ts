@@ -89,8 +89,12 @@ function dangerLines(request: Request, width: number): Line[] {
 }
 
 function askerOf(scene: Scene, { session, subagent }: Request): string {
-  const name = recordOf(scene, session)?.session.name ?? '';
-  return subagent ? `${name} (sub-agent ${subagent})` : name;
+  const { name = '', parent } = recordOf(scene, session)?.session ?? {};
+  const remarks = [
+    parent && `child of ${recordOf(scene, parent)?.session.name ?? 'a removed session'}`,
+    subagent && `sub-agent ${subagent}`,
+  ].filter(Boolean);
+  return remarks.length > 0 ? `${name} (${remarks.join(', ')})` : name;
 }
 
 function contentLines(scene: Scene, request: Request, reply: RequestReply, width: number): readonly Line[] {
@@ -161,7 +165,7 @@ function contextLines(scene: Scene, group: RequestGroup, rights: string | null, 
     ...(rights ? [DOT, span(rights, isConfined ? theme.quiet : theme.attention)] : []),
   ];
   const askers =
-    group.length > 1
+    group.length > 1 || recordOf(scene, request.session)?.session.parent
       ? group.map((each) => askerOf(scene, each)).join(', ')
       : request.subagent && `sub-agent ${request.subagent}`;
   const reasons = [...new Set(group.map(({ reason }) => reason))];

@@ -69,8 +69,12 @@ const arrange = keepLast(
       archived && requests.length === 0 && !(id === inFocus && order.includes(id));
     const ranked = holdsStill ? asBefore(records, [...order, ...archiveOrder], selected) : byNeed(records);
     const arranged = (part: SessionRecord[], before: readonly string[]) => {
-      const runs = intoRuns(part, records).map(idsOf);
-      const next = runs.flatMap((run) => (holdsStill ? run : keepPlace(run, selected, before)));
+      const { heads, headOf, childrenOf } = familiesIn(part);
+      const inPlace = (run: SessionRecord[], kept: string | null) =>
+        holdsStill ? idsOf(run) : keepPlace(idsOf(run), kept, before);
+      const next = intoRuns(heads, records)
+        .flatMap((run) => inPlace(run, headOf(selected)))
+        .flatMap((id) => [id, ...inPlace(childrenOf.get(id) ?? [], selected)]);
       return sameIfEqual(next, before);
     };
     return {
@@ -91,8 +95,29 @@ function asBefore(records: readonly SessionRecord[], before: string[], selected:
   const last = kept.at(-1)?.session;
   const joins = ({ session }: SessionRecord) =>
     !known.has(session.id) &&
-    (!last || session.id === selected || (!session.pinned && repositoryKey(session) === repositoryKey(last)));
+    (!last ||
+      session.id === selected ||
+      (!session.pinned && !session.parent && repositoryKey(session) === repositoryKey(last)));
   return [...kept, ...byNeed(records).filter(joins)];
+}
+
+/** A family stands where its most pressing member would. A child whose parent is elsewhere stands by itself. */
+function familiesIn(part: SessionRecord[]) {
+  const byId = new Map(part.map((record) => [record.session.id, record]));
+  const headFor = (record: SessionRecord) => {
+    const parent = byId.get(record.session.parent ?? '');
+    return parent && repositoryKey(parent.session) === repositoryKey(record.session) ? parent : record;
+  };
+  const childrenOf = new Map<string, SessionRecord[]>();
+  for (const child of part.filter((record) => headFor(record) !== record)) {
+    const { id } = headFor(child).session;
+    if (!childrenOf.get(id)?.push(child)) childrenOf.set(id, [child]);
+  }
+  function headOf(id: string | null): string | null {
+    const record = byId.get(id ?? '');
+    return record ? headFor(record).session.id : null;
+  }
+  return { heads: [...new Set(part.map(headFor))], headOf, childrenOf };
 }
 
 /** For each repository in turn, its pinned sessions and then its others. */

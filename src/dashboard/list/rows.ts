@@ -25,7 +25,7 @@ export type ListedSubagent = Session['subagents'][number];
 
 export type ListRow = { group: Group } & (
   | { type: 'heading' }
-  | { type: 'session'; record: SessionRecord }
+  | { type: 'session'; record: SessionRecord; isUnderParent: boolean }
   | { type: 'subagent'; record: SessionRecord; subagent: ListedSubagent }
 );
 
@@ -48,9 +48,12 @@ const rowsOf = keepLast((groups: Group[], visited: string | null, reading: strin
   const rows: ListRow[] = [];
   for (const group of groups) {
     if (hasHeading(group)) rows.push({ type: 'heading', group });
+    let head: string | undefined;
     for (const record of group.records) {
       if (group.isFolded && record.session.id !== visited) continue;
-      rows.push({ type: 'session', group, record });
+      const isUnderParent = head !== undefined && record.session.parent === head;
+      if (!isUnderParent) head = record.session.id;
+      rows.push({ type: 'session', group, record, isUnderParent });
       for (const subagent of record.session.subagents.filter(isListed))
         rows.push({ type: 'subagent', group, record, subagent });
     }

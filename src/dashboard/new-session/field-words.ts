@@ -7,6 +7,7 @@ import { keyOf } from '../core/lookup.ts';
 import type { Scene } from '../core/scene.ts';
 import { agentsOn } from '../machines/known-agents.ts';
 import { machineName, machinesOf, stateOf } from '../machines/machines.ts';
+import { DELEGATION_MEANING } from '../session/settings.ts';
 import {
   choicesOf,
   chosenAgent,
@@ -119,6 +120,8 @@ export function fieldWords(
       );
       return { value: form.plan || from ? 'on' : 'off', remark: from ? SOURCES[from] : '' };
     }
+    case 'delegate':
+      return { value: form.delegate > 0 ? `${form.delegate} at a time` : 'off', remark: '' };
     case 'worktree':
       return { value: choicesOf(scene).worktree ? 'on' : 'off', remark: memoryOf(scene, field) };
     default:
@@ -157,6 +160,8 @@ export function explanations(scene: Scene): string[] {
     }
     case 'plan':
       return ['In plan mode it changes nothing until you approve its plan.'];
+    case 'delegate':
+      return [`${DELEGATION_MEANING} (--delegate)`];
     case 'worktree':
       return ['On, it works on a branch and in a git worktree of its own, which you land later.'];
     case 'base':

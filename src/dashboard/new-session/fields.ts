@@ -5,6 +5,7 @@ import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import type { Scene } from '../core/scene.ts';
 import { nextAround } from '../core/steps.ts';
 import { hasHosts, nextMachine } from '../machines/machines.ts';
+import { CHILD_COUNTS } from '../session/settings.ts';
 import { choicesOf, chosenAgent, reportsOf, withChoice } from './choices.ts';
 import { FORM_FIELDS, type FormField, type SessionForm } from './form.ts';
 import { onMachine } from './place.ts';
@@ -49,6 +50,8 @@ export function cycled(scene: Scene, step: -1 | 1): SessionForm | null {
     }
     case 'plan':
       return { ...form, plan: !form.plan };
+    case 'delegate':
+      return { ...form, delegate: next(CHILD_COUNTS, form.delegate) };
     case 'worktree':
       return withChoice(scene, { worktree: !choices.worktree });
     case 'access':

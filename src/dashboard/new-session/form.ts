@@ -25,6 +25,7 @@ export const FORM_FIELDS = [
   'approvals',
   'sandbox',
   'plan',
+  'delegate',
   'worktree',
   'base',
   'name',
@@ -60,6 +61,8 @@ export interface SessionForm {
   /** Only those that the person has touched. The others are as last time in the repository. */
   touched: Partial<Choices>;
   plan: boolean;
+  /** How many children it may have at work. Never carried over to the next session. */
+  delegate: number;
   /** Where a worktree begins. Empty for the commit that the directory is at. */
   base: Editor;
   name: Editor;
@@ -80,6 +83,7 @@ export function createForm(directory: string): SessionForm {
     doubt: null,
     touched: {},
     plan: false,
+    delegate: 0,
     base: createEditor(),
     name: createEditor(),
     completions: null,

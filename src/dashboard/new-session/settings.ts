@@ -95,5 +95,6 @@ export function chosenSettings(scene: Scene): Settings {
     ...(approvals ? { approvals } : {}),
     ...(sandbox !== null && maySetSandbox ? { sandbox } : {}),
     ...(scene.view.form.plan ? { plan: true } : {}),
+    ...(scene.view.form.delegate > 0 ? { delegate: scene.view.form.delegate } : {}),
   };
 }

@@ -73,7 +73,7 @@ function pointer(scene: Scene): Heading {
 
 /** By how the session stands now, which may have changed since the person came. */
 function reasonFor(scene: Scene, stop: Stop, record: SessionRecord): [string, Style] {
-  const { id, state, activityCause, archived } = record.session;
+  const { id, state, activityCause, archived, goal } = record.session;
   const stale = staleness(scene, id);
   if (stale) return [`is ${stale}`, theme.quiet];
   if (archived) return ['is archived', theme.quiet];
@@ -89,6 +89,7 @@ function reasonFor(scene: Scene, stop: Stop, record: SessionRecord): [string, St
       if (hasReviewSetback(record.session)) return ['did not pass its review', theme.bad];
       return ['has an undelivered message', theme.bad];
     case 'result':
+      if (activityCause === 'goal' && goal?.state === 'exhausted') return ['has spent its budget', theme.bad];
       return ['has a result', theme.strong];
     case 'landing':
       return ['is ready to land', theme.good];
@@ -126,6 +127,7 @@ function keysLine(scene: Scene, record: SessionRecord): Line {
     ['session.retry', 'retry', state === 'failed'],
     ['outbox.open', 'outbox', record.outbox.some(waitsForPerson)],
     ['next.hand-back', 'hand back', canHandBack(record.session)],
+    ['goal.extend-selected', 'extend', goal?.state === 'exhausted'],
     ['next.reply', 'reply', true],
     ['session.resume', 'resume', isBlocked(record) && goal && canResume(goal)],
     ['goal.open', 'goal', isBlocked(record)],

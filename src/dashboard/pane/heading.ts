@@ -1,5 +1,12 @@
 import { basename } from 'node:path';
-import { describeFew, formatCostOf, formatTokens, formatTotal, shortPath } from '../../model/format.ts';
+import {
+  describeFew,
+  formatClock,
+  formatCostOf,
+  formatTokens,
+  formatTotal,
+  shortPath,
+} from '../../model/format.ts';
 import { hostOf } from '../../model/host.ts';
 import { describeRights } from '../../model/mode-wording.ts';
 import type { Mode, Session } from '../../model/session.ts';
@@ -7,6 +14,7 @@ import type { Spent } from '../../model/spending.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { joined, type Line, type Span, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, truncate } from '../../terminal/wrap.ts';
+import { recordOf, type Scene } from '../core/scene.ts';
 import { stateOf } from '../machines/machines.ts';
 import { packed } from '../widgets/packed.ts';
 import { DOT, theme } from '../widgets/theme.ts';
@@ -42,6 +50,7 @@ export function headingLines(
     spread(title, fitsUsage ? usage : [], width),
     ...factLines(facts, width, Math.min(height - 1, MOST_FACT_ROWS)),
     ...lostLines(session),
+    ...originLines(scene, session, width),
     ...costLines(session, width),
   ].slice(0, height);
 }
@@ -51,6 +60,23 @@ function placeOf({ cwd, worktree }: Session, home: string | undefined, width: nu
   const place = (text: string) => [span(`  ${cleanLine(text)}`, theme.quiet)];
   const path = place(shortPath(cwd, { home }));
   return worktree && lineWidth(path) > width ? place(`${basename(worktree.source)} worktree`) : path;
+}
+
+/** Whose work it does, who does work for it, and whom it has relieved. */
+function originLines(scene: Scene, { parent, task, settings, fallbacks }: Session, width: number): Line[] {
+  const last = fallbacks?.at(-1);
+  const facts = [
+    parent
+      ? `child of ${recordOf(scene, parent)?.session.name ?? 'a removed session'}`
+      : task && `task ${task.backlog}/${task.id}`,
+    !parent && settings.delegate && `delegates, ${settings.delegate} at a time`,
+    last && `took over at ${last.from}'s usage limit, ${formatClock(last.at, scene.now)}`,
+  ];
+  return packed(
+    facts.flatMap((fact) => (fact ? [[quiet(fact)]] : [])),
+    DOT,
+    width,
+  );
 }
 
 function lostLines({ lostVariables = [] }: Session): Line[] {

@@ -1,8 +1,9 @@
-import { busyWith, isRewindWaiting, isSettingUp } from '../../model/busy.ts';
+import { busyWith, isOwnWorkUnfinished, isRewindWaiting, isSettingUp } from '../../model/busy.ts';
 import { whyNotDriven } from '../../model/elsewhere.ts';
 import { plural } from '../../model/format.ts';
 import { asksAtRest } from '../../model/need.ts';
 import type { SessionRecord } from '../../model/overview.ts';
+import { describeRounds } from '../../model/review-wording.ts';
 import type { Session } from '../../model/session.ts';
 import { describeSuspension } from '../../model/suspension.ts';
 import { cleanLine } from '../../terminal/clean.ts';
@@ -43,7 +44,9 @@ export function statusLines(pane: Pane, record: SessionRecord, width: number): L
 
 function whatWaits(session: Session): string[] {
   const changes = waitingChanges(session);
+  const { reviewRounds: rounds, turn } = session;
   return [
+    ...(rounds?.phase === 'reviewing' && turn ? [`then ${cleanLine(rounds.wishes.agent)} reviews`] : []),
     ...(session.compactQueued ? ['compacts when next idle'] : []),
     ...(changes ? [`${session.turn ? 'after this turn' : 'from the next turn'}: ${changes}`] : []),
   ];
@@ -83,7 +86,19 @@ function describe(pane: Pane, record: SessionRecord): string {
   const stalled = stalledFor(session, scene.now);
   if (stalled)
     return withAdvice(scene, `Stalled: nothing heard for ${stalled}`, 'session.interrupt', 'interrupts');
+  if (session.watch?.fallback)
+    return `Usage limit reached · ${cleanLine(session.watch.fallback.to)} takes over`;
   if (isBlocked(record)) return describeBlock(scene, session);
+  if (session.reviewRounds && busyWith(record, 'review') && requests.length === 0) {
+    const isDue = session.reviewRounds.phase === 'reviewing' && isOwnWorkUnfinished(record);
+    if (!isDue)
+      return withAdvice(
+        scene,
+        cleanLine(describeRounds(session.reviewRounds)),
+        'session.interrupt',
+        'ends that',
+      );
+  }
   switch (state) {
     case 'failed':
       return describeFailure(pane, record);
@@ -99,6 +114,15 @@ function describe(pane: Pane, record: SessionRecord): string {
       if (whyNotDriven(session)) return 'Reeve takes over when it ends there';
       if (goal?.pausedWithAll) return withAdvice(scene, 'All goals are paused', 'grants.pause', 'ends that');
       if (goal?.state === 'paused') return withAdvice(scene, 'Idle', 'session.resume', 'resumes the goal');
+      if (goal?.state === 'exhausted' && session.activityCause === 'goal')
+        return withAdvice(scene, 'Its budget is spent', 'goal.extend-selected', 'extends the goal');
+      if (session.children && busyWith(record, 'children'))
+        return withAdvice(
+          scene,
+          `Waits for ${plural(session.children.awaited.length, 'child', 'children')}`,
+          'backlog.open',
+          'shows them',
+        );
       if (asksAtRest(record)) return withAdvice(scene, 'Asks you', 'session.steer', 'replies');
       if (busyWith(record, 'background'))
         return withAdvice(scene, 'Idle', 'session.interrupt', 'stops background work');

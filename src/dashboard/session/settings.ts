@@ -15,6 +15,11 @@ export const SANDBOX_MEANINGS = {
   on: 'Its commands are confined to its access, and run unasked.',
 };
 
+/** How many children may work at once, as it is offered. */
+export const CHILD_COUNTS = [0, 1, 2, 3, 5, 8];
+export const DELEGATION_MEANING =
+  'It can hand tasks to other agents, without asking. They have no more access than it has, and spend from its budget.';
+
 const CHANGEABLE = ['access', 'approvals', 'sandbox', 'network', 'plan', 'model', 'effort'] as const;
 type Changeable = (typeof CHANGEABLE)[number];
 
@@ -47,7 +52,7 @@ function isWaiting(session: Session, key: Changeable): boolean {
 }
 
 export function describeSettings(settings: Settings): string {
-  const { access, approvals, sandbox, network, plan, model, effort } = settings;
+  const { access, approvals, sandbox, network, plan, model, effort, delegate } = settings;
   const words = [
     access && `${access} access`,
     approvals && `approvals ${approvals}`,
@@ -56,23 +61,29 @@ export function describeSettings(settings: Settings): string {
     plan !== undefined && `plan mode ${plan ? 'on' : 'off'}`,
     model && `model ${model}`,
     effort && `effort ${effort}`,
+    delegate !== undefined && (delegate > 0 ? `delegation, ${delegate} at a time` : 'no delegation'),
   ];
   return cleanLine(words.filter(Boolean).join(', '));
 }
 
 /** A setting that is not yet known counts as the tightest. A sandbox counts both ways: on, less is asked, and off, less is confined. */
-export function loosens(session: Session, { access, approvals, sandbox, network }: Settings): boolean {
+export function loosens(
+  session: Session,
+  { access, approvals, sandbox, network, delegate = 0 }: Settings,
+): boolean {
   const rank = (level: Access = 'read-only') => Access.options.indexOf(level);
   return (
     rank(access) > rank(upcoming(session, 'access')) ||
     (approvals !== undefined && approvals !== 'strict' && approvals !== upcoming(session, 'approvals')) ||
     (sandbox !== undefined && sandbox !== Boolean(upcoming(session, 'sandbox'))) ||
+    delegate > (session.settings.delegate ?? 0) ||
     (network === true && !upcoming(session, 'network'))
   );
 }
 
 /** Of a change of one setting that `loosens`. */
-export function meaningOf({ access, approvals, sandbox }: Settings): string {
+export function meaningOf({ access, approvals, sandbox, delegate }: Settings): string {
+  if (delegate) return DELEGATION_MEANING;
   const level = access ?? approvals;
   if (level) return MEANINGS[level];
   return sandbox === undefined ? NETWORK_MEANINGS.on : SANDBOX_MEANINGS[sandbox ? 'on' : 'off'];

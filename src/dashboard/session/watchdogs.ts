@@ -2,6 +2,7 @@
 
 import { formatAge, formatClock } from '../../model/format.ts';
 import type { Session } from '../../model/session.ts';
+import { cleanLine } from '../../terminal/clean.ts';
 
 /** For how long nothing has been heard, or null unless it is stalled. */
 export function stalledFor({ watch }: Session, now: number): string | null {
@@ -26,6 +27,7 @@ export function watchdogWarning(session: Session, now: number): string | null {
   if (session.suspended) return 'agent suspended';
   const stalled = stalledFor(session, now);
   if (stalled) return `stalled ${stalled}`;
+  if (session.watch?.fallback) return `limit, ${cleanLine(session.watch.fallback.to)} takes over`;
   if (!session.watch?.limit) return null;
   const { resetsAt, resumes } = session.watch.limit;
   if (resetsAt === null) return 'usage limit';

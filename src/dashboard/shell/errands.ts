@@ -2,6 +2,7 @@
 
 import { isMarkDue, mark, readReport, reportsDue } from '../attention/absence.ts';
 import { announce, announceAfterMs, titleOf } from '../attention/alerts.ts';
+import { backlogReads } from '../backlog/tasks.ts';
 import { perform, type Update } from '../core/change.ts';
 import { type Errand, type Errands, soon } from '../core/errand.ts';
 import { TIMING } from '../core/guard.ts';
@@ -81,6 +82,7 @@ export function errandsDue(scene: Scene): Map<string, Errand> {
   const due = draftErrands(scene);
   for (const machine of reportsDue(scene))
     due.set(`report ${machine ?? ''}`, soon(null, readReport(machine)));
+  for (const [name, errand] of backlogReads(scene)) due.set(name, errand);
   for (const [name, errandFor] of Object.entries(ERRANDS)) {
     const errand = errandFor(scene);
     if (errand) due.set(name, errand);

@@ -1,5 +1,9 @@
 import { createEditor } from '../../terminal/editor/editor.ts';
 import { createHistory } from '../../terminal/editor/history.ts';
+import { backlogPage } from '../backlog/backlog-page.ts';
+import { backlogFilePage } from '../backlog/load-page.ts';
+import { BLANK_TASK_FORM } from '../backlog/task-form.ts';
+import { taskFormPage } from '../backlog/task-form-page.ts';
 import { composerPage } from '../composer/composer-page.ts';
 import { historyPage } from '../composer/history-page.ts';
 import { confirmPage } from '../confirm/confirm-page.ts';
@@ -28,6 +32,7 @@ import { NO_ROUND } from '../next/round.ts';
 import { palettePage } from '../palette/palette-page.ts';
 import { messagePage } from '../pane/outbox-actions.ts';
 import { searchPage } from '../pane/search-page.ts';
+import { reportPage } from '../report/report-page.ts';
 import { rewindPage } from '../rewind/rewind-page.ts';
 import { mcpPage } from '../status/mcp-page.ts';
 import { statusPage } from '../status/status-page.ts';
@@ -57,6 +62,10 @@ export const PAGES: Omit<PageTable, 'pane'> = {
   handoff: handoffPage,
   'goal-form': goalFormPage,
   goal: goalPage,
+  backlog: backlogPage,
+  'task-form': taskFormPage,
+  'backlog-file': backlogFilePage,
+  report: reportPage,
   'grant-form': grantFormPage,
   grants: grantsPage,
   ledger: ledgerPage,
@@ -113,6 +122,9 @@ export function createView(directory: string): View {
     form: createForm(directory),
     recent: new Map(),
     goalForms: {},
+    backlogs: new Map(),
+    task: null,
+    taskForm: BLANK_TASK_FORM,
     agents: new Map(),
     lastKeyAt: 0,
     minutes: 0,

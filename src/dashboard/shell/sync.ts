@@ -3,6 +3,7 @@
 import { hostOf } from '../../model/host.ts';
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import { collectAlerts } from '../attention/alerts.ts';
+import { TASK_DRAFT } from '../backlog/task-form.ts';
 import { forgetOffers } from '../composer/completion.ts';
 import { resumeComposer } from '../composer/draft.ts';
 import { type Change, changed, notify, type Update } from '../core/change.ts';
@@ -67,7 +68,7 @@ function clearClosedDrafts(scene: Scene): Change {
 }
 
 function isClosed(scene: Scene, key: string, text: string): boolean {
-  if (text === '' || key === FORM_DRAFT) return false;
+  if (text === '' || key === FORM_DRAFT || key === TASK_DRAFT) return false;
   const request = requestOfDraft(key);
   const about = request ?? sessionOfDraft(key) ?? key;
   const { base, isForeign } = savedDraft(scene.view, key);

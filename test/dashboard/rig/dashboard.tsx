@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { render } from '../../../components/App.tsx';
+import { loadFromDashboard } from '../../../src/cli/commands/backlog/from-dashboard.ts';
 import type { Departure, Outside } from '../../../src/dashboard/core/change.ts';
 import type { Purpose } from '../../../src/dashboard/core/scene.ts';
 import { controlDashboard } from '../../../src/dashboard/shell/controller.ts';
@@ -82,6 +83,8 @@ export async function openDashboard(records: SessionRecord[], options: Options =
       editFile: async () => {},
       jumpToPane: async () => {},
       exportSession: async (_, file) => file,
+      loadBacklog: (file, host, { dryRun }) =>
+        loadFromDashboard(source, file, { host, cwd: CWD, environment: { HOME } }, dryRun),
       ...options.outside,
     },
     async readImages(paths) {

@@ -42,6 +42,8 @@ export class MemorySource implements Source {
   readonly handlers: Handlers = {
     'agent/list': () => [CODEX],
     'away/read': () => null,
+    'backlog/list': () => [],
+    'report/read': () => Promise.reject(new Problem('version', 'The supervisor is too old for that.')),
     'directory/complete': () => [],
     'directory/files': () => [],
     'file/complete': () => [],
