@@ -26,7 +26,9 @@ async function open(options: Parameters<typeof openDashboard>[1] = {}, initial =
     ...options,
     prepare({ handlers }) {
       handlers['backlog/list'] = (_, host) =>
-        host ? [backlog([task('deploy')])] : [backlog(tasks, { spent: SPENT, budget: { tokens: 20_000_000 } })];
+        host
+          ? [backlog([task('deploy')])]
+          : [backlog(tasks, { spent: SPENT, budget: { tokens: 20_000_000 } })];
       handlers['backlog/load'] = ({ tasks: drafts, dryRun }) => {
         const added = drafts.map(({ id = 'wishlist', after }) => ({ id, after, change: 'added' as const }));
         if (!dryRun) become([...tasks, ...added.map(({ id }) => task(id))]);
@@ -98,7 +100,14 @@ test('a task is added to the backlog under the cursor, and a refusal keeps what 
   expect(source.paramsOf('backlog/load')).toMatchObject([
     {
       backlog: { id: 'night' },
-      tasks: [{ after: ['cart'], land: 'merge', checks: ['npm test'], run: { cwd: '~/shop', goal: { objective: 'Add a wishlist' } } }],
+      tasks: [
+        {
+          after: ['cart'],
+          land: 'merge',
+          checks: ['npm test'],
+          run: { cwd: '~/shop', goal: { objective: 'Add a wishlist' } },
+        },
+      ],
     },
   ]);
   expect(screen()).toContain('▸ ○ wishlist');
@@ -119,7 +128,10 @@ test('a file is loaded only after its preview, and a fault names its line', asyn
   await wait();
   await press('y');
   await expect.poll(screen).toContain('Loaded night: 1 new.');
-  expect(source.paramsOf('backlog/load').at(-1)).toMatchObject({ dryRun: false, tasks: [{ run: { cwd: CWD } }] });
+  expect(source.paramsOf('backlog/load').at(-1)).toMatchObject({
+    dryRun: false,
+    tasks: [{ run: { cwd: CWD } }],
+  });
 });
 
 test("a host's task of a backlog with the same name is cancelled there", async () => {
@@ -153,7 +165,7 @@ test("an older supervisor's refusal is shown", async () => {
 });
 
 test("the person's own b wins, and the palette still has the backlog", async () => {
-  const { press, type, wait, screen } = await open({ keys: { 'usage.open': ['b'] } });
+  const { press, type, wait, screen } = await open({ keys: { 'ledger.open': ['b'] } });
   await press('b');
   expect(screen()).not.toContain('Backlog night');
   await press('escape');
@@ -171,12 +183,27 @@ test('on return the summary tells what landed and what did not, and B has the wh
     since,
     until: 0,
     landed: [{ ...landing, commit: '3f2a1bc999', commits, checks: ['npm test'] }],
-    notLanded: [{ session: 'search', name: 'night/search', task: 'night/search', state: 'failed', reason: 'No budget.' }],
+    notLanded: [
+      {
+        session: 'search',
+        name: 'night/search',
+        task: 'night/search',
+        state: 'failed',
+        reason: 'No budget.',
+      },
+    ],
     denied: [{ session: 'cart', name: 'cart', summary: 'wants to run \x1b[2Jcurl', by: 'mode', count: 1 }],
     reviews: [],
     spent: SPENT,
   };
-  source.handlers['away/read'] = () => ({ since, finished: ['search'], failed: [], waiting: 0, decidedByGrants: 0, spent: SPENT });
+  source.handlers['away/read'] = () => ({
+    since,
+    finished: ['search'],
+    failed: [],
+    waiting: 0,
+    decidedByGrants: 0,
+    spent: SPENT,
+  });
   source.handlers['report/read'] = () => report;
   await wait(600_000);
   await press('j');

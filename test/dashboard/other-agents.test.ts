@@ -35,7 +35,16 @@ test('rounds of review are begun from the palette, and followed in the pane', as
   await type('fix\n');
   const wishes = { agent: 'codex', fix: true };
   expect(source.paramsOf('review/start')).toEqual([{ session: 'one', wishes }]);
-  const reviewRounds: ReviewRounds = { id: 'r', wishes, round: 2, phase: 'reviewing', outcome: null, findings: [], reason: null, endedAt: null };
+  const reviewRounds: ReviewRounds = {
+    id: 'r',
+    wishes,
+    round: 2,
+    phase: 'reviewing',
+    outcome: null,
+    findings: [],
+    reason: null,
+    endedAt: null,
+  };
   source.change({ type: 'session-changed', session: 'one', fields: { state: 'working', reviewRounds } });
   await wait();
   expect(screen()).toContain('codex reviews its work, round 2 of 3');

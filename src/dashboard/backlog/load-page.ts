@@ -74,6 +74,7 @@ function consequences(
 function askToLoad({ machine }: FileFocus, file: string, preview: LoadedFile): Change {
   const backlog = preview.tasks[0]?.backlog;
   if (!backlog) return notify('ignored', 'Every item is ticked, so there is nothing to do.');
+  const { length } = preview.tasks.filter(({ change }) => change !== 'not-in-file');
   const effect: Effect = async ({ outside }) => {
     const { tasks } = await outside.loadBacklog(file, machine, { dryRun: false });
     return () => notify('done', `Loaded ${backlog}: ${describeChanges(tasks)}.`);
@@ -82,7 +83,7 @@ function askToLoad({ machine }: FileFocus, file: string, preview: LoadedFile): C
     answer: 'load',
     subject: qualified(machine, ''),
     from: BACKLOG,
-    question: () => cleanLine(`Load ${plural(preview.tasks.length, 'task')} into ${backlog}?`),
+    question: () => cleanLine(`Load ${plural(length, 'task')} into ${backlog}?`),
     lines: (scene, width) =>
       consequences(scene, machine, preview).flatMap((text) => wrap([span(cleanLine(text))], width)),
     act: () => ({ effect }),
