@@ -127,7 +127,7 @@ test('a file is loaded only after its preview, and a fault names its line', asyn
   expect(source.paramsOf('backlog/load')).toMatchObject([{ dryRun: true }]);
   await wait();
   await press('y');
-  await expect.poll(screen).toContain('Loaded night: 1 new.');
+  await expect.poll(screen).toContain('Loaded night: 1 new');
   expect(source.paramsOf('backlog/load').at(-1)).toMatchObject({
     dryRun: false,
     tasks: [{ run: { cwd: CWD } }],
@@ -211,4 +211,18 @@ test('on return the summary tells what landed and what did not, and B has the wh
   await press('B');
   expect(screen()).toMatch(/your time away.*passed npm test.*Add the tax.*No budget.*\\x1b\[2Jcurl/s);
   expect(source.paramsOf('report/read')).toEqual([{ since }, { since }]);
+});
+
+test.each(['finished', 'failed'] as const)('a backlog that has %s rings once, and its tasks do not', async (event) => {
+  const working = record('cart', { ...WORKING, task: { backlog: 'night', id: 'cart' } });
+  const { source, terminal, wait, screen } = await openDashboard([record('one'), working], { alerts: { desktop: true } });
+  source.change({ type: 'session-changed', session: 'cart', fields: { state: 'idle', turn: null, unread: true } });
+  await wait(10_000);
+  const lastEnd = { backlog: 'night', at: Number.MAX_SAFE_INTEGER, event, text: '1 done', session: 'cart' };
+  source.change({ type: 'backlog', backlog: { revision: 1, counts: {}, lastEnd } });
+  await wait();
+  expect(screen()).toContain(`The backlog night ${event}: 1 done.`);
+  source.change({ type: 'backlog', backlog: { revision: 2, counts: {}, lastEnd } });
+  await wait(10_000);
+  expect(terminal.events).toEqual([`\x1b]9;reeve: backlog night ${event}: 1 done\x1b\\`]);
 });

@@ -51,7 +51,7 @@ test('every field can be chosen, and the directory completed', async () => {
   expect(screen()).toMatch(/directory +se\n/);
   expect(screen()).toContain('services/ setup/');
   await press('r', 'tab', 'tab', 'tab', 'left', 'tab', 'tab', 'right', 'tab', 'right', 'right', 'tab', 'tab');
-  await press('tab');
+  await press('tab', 'tab');
   await type('api\n');
   expect(source.paramsOf('session/create')).toEqual([
     {
@@ -77,7 +77,7 @@ test('the form keeps its text after an error and after Esc', async () => {
 
 test('full access that was chosen once is not carried to the next session', async () => {
   const { source, press } = await openDashboard([]);
-  await press('a', 'up', 'up', 'up', 'up', 'up', 'left', 'enter', 'a', 'enter');
+  await press('a', 'up', 'up', 'up', 'up', 'up', 'up', 'left', 'enter', 'a', 'enter');
   const created = source.paramsOf('session/create');
   expect(created).toEqual([
     { agent: 'codex', cwd: '~/shop', settings: { access: 'full' }, prefersSandbox: true, remembers: true },

@@ -12,7 +12,7 @@ async function openForm(report) {
       handlers['agent/list'] = () => [{ ...CODEX, ...report }];
     },
   });
-  await dashboard.press('a', 'shift+tab', 'shift+tab', 'shift+tab', 'shift+tab');
+  await dashboard.press('a', 'shift+tab', 'shift+tab', 'shift+tab', 'shift+tab', 'shift+tab');
   return dashboard;
 }
 

@@ -6,7 +6,7 @@ import { hostOf } from '../../model/host.ts';
 import { asksAtRest, needOf } from '../../model/need.ts';
 import type { Overview, SessionRecord } from '../../model/overview.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
-import { type Change, perform } from '../core/change.ts';
+import { type Change, notify, perform } from '../core/change.ts';
 import { keepLast } from '../core/memo.ts';
 import { layoutOf, type Machine, recordOf, type Scene } from '../core/scene.ts';
 import { isBlocked } from '../goals/summary.ts';
@@ -90,10 +90,25 @@ export function announce(scene: Scene): Change {
     (alert) => stillHolds(scene, alert) && !(isPresent(alert.at) && isInSight(scene, alert)),
   );
   if (due.length === 0) return { alerts: { ...alerts, pending: [] } };
+  const ends = due.filter(({ backlog }) => backlog);
+  const others = due.filter(({ backlog }) => !backlog);
+  const text = [...ends.map(describeEnd), wording(scene, others)].filter(Boolean).join('. ');
   return {
+    ...endNotice(scene, ends),
     alerts: { ...alerts, pending: [], announcedAt: scene.now },
-    effect: perform(({ announcer }) => announcer.announce(wording(scene, due))),
+    effect: perform(({ announcer }) => announcer.announce(text)),
   };
+}
+
+function describeEnd({ name, event, text }: Alert): string {
+  return cleanLine(`${name} ${event === 'needs-you' ? needYou(1) : event}: ${text}`);
+}
+
+/** No row stands for a backlog that has ended, so nothing else on screen would explain the bell. */
+function endNotice({ view, purpose }: Scene, ends: Alert[]): Change {
+  if (ends.length === 0 || purpose.type !== 'manage' || view.notice?.tone === 'failed') return {};
+  const tone = ends.every(({ outcome }) => outcome === 'good') ? 'done' : 'failed';
+  return notify(tone, `${ends.map((end) => `The ${describeEnd(end)}.`).join(' ')}`);
 }
 
 function stillHolds(scene: Scene, alert: Alert): boolean {

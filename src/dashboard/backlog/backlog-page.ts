@@ -111,8 +111,16 @@ function reorder(verb: 'earlier' | 'later', key: string, direction: 'up' | 'down
 }
 
 const CONTROLS: ActionGroup = {
-  title: 'Backlog, unless only watching',
+  title: 'Tasks of a backlog',
   actions: [
+    {
+      id: 'backlog.session',
+      keys: ['enter'],
+      title: "Open the task's session",
+      serves: WATCHING_ALL,
+      hint: 'open',
+      run: withTask(openSession),
+    },
     { id: 'backlog.add', keys: ['a'], title: 'Add a task', hint: 'add', caution: 'last', run: openTaskForm },
     {
       id: 'backlog.load',
@@ -175,13 +183,6 @@ const BACKLOG: ActionGroup = {
   title: 'Backlog',
   serves: WATCHING_ALL,
   actions: [
-    {
-      id: 'backlog.session',
-      keys: ['enter'],
-      title: "Open the task's session",
-      hint: 'open',
-      run: withTask(openSession),
-    },
     {
       id: 'backlog.next',
       keys: ['tab'],

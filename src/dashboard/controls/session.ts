@@ -77,8 +77,8 @@ type Managing =
   | 'cancel-landing'
   | 'merge'
   | 'commit'
-  | `review${'' | '-branch' | '-commit'}`;
-type Setting = 'plan' | 'model' | 'effort' | 'access' | 'approvals' | 'sandbox' | 'network';
+  | `review${'' | '-branch' | '-commit' | '-rounds'}`;
+type Setting = 'plan' | 'model' | 'effort' | 'access' | 'approvals' | 'sandbox' | 'network' | 'delegate';
 type Moving = 'jump' | 'handoff' | 'fork' | 'open' | 'export';
 
 /** From here on the footer suggests compacting. */
