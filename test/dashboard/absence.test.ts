@@ -60,7 +60,11 @@ test('an idle screen calls nothing, and the focus coming back brings the summary
   focus(true);
   await wait();
   expect(screen()).toContain('Away 10m');
-  expect(source.calls.slice(before).map(({ method }) => method)).toEqual(['away/read', 'report/read', 'away/seen']);
+  expect(source.calls.slice(before).map(({ method }) => method)).toEqual([
+    'away/read',
+    'report/read',
+    'away/seen',
+  ]);
 });
 
 test('looking is marked once a minute at most, and on leaving', async () => {

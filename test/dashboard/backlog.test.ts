@@ -213,16 +213,25 @@ test('on return the summary tells what landed and what did not, and B has the wh
   expect(source.paramsOf('report/read')).toEqual([{ since }, { since }]);
 });
 
-test.each(['finished', 'failed'] as const)('a backlog that has %s rings once, and its tasks do not', async (event) => {
-  const working = record('cart', { ...WORKING, task: { backlog: 'night', id: 'cart' } });
-  const { source, terminal, wait, screen } = await openDashboard([record('one'), working], { alerts: { desktop: true } });
-  source.change({ type: 'session-changed', session: 'cart', fields: { state: 'idle', turn: null, unread: true } });
-  await wait(10_000);
-  const lastEnd = { backlog: 'night', at: Number.MAX_SAFE_INTEGER, event, text: '1 done', session: 'cart' };
-  source.change({ type: 'backlog', backlog: { revision: 1, counts: {}, lastEnd } });
-  await wait();
-  expect(screen()).toContain(`The backlog night ${event}: 1 done.`);
-  source.change({ type: 'backlog', backlog: { revision: 2, counts: {}, lastEnd } });
-  await wait(10_000);
-  expect(terminal.events).toEqual([`\x1b]9;reeve: backlog night ${event}: 1 done\x1b\\`]);
-});
+test.each(['finished', 'failed'] as const)(
+  'a backlog that has %s rings once, and its tasks do not',
+  async (event) => {
+    const working = record('cart', { ...WORKING, task: { backlog: 'night', id: 'cart' } });
+    const { source, terminal, wait, screen } = await openDashboard([record('one'), working], {
+      alerts: { desktop: true },
+    });
+    source.change({
+      type: 'session-changed',
+      session: 'cart',
+      fields: { state: 'idle', turn: null, unread: true },
+    });
+    await wait(10_000);
+    const lastEnd = { backlog: 'night', at: Number.MAX_SAFE_INTEGER, event, text: '1 done', session: 'cart' };
+    source.change({ type: 'backlog', backlog: { revision: 1, counts: {}, lastEnd } });
+    await wait();
+    expect(screen()).toContain(`The backlog night ${event}: 1 done.`);
+    source.change({ type: 'backlog', backlog: { revision: 2, counts: {}, lastEnd } });
+    await wait(10_000);
+    expect(terminal.events).toEqual([`\x1b]9;reeve: backlog night ${event}: 1 done\x1b\\`]);
+  },
+);
