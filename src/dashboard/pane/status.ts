@@ -89,7 +89,7 @@ function describe(pane: Pane, record: SessionRecord): string {
   if (session.watch?.fallback)
     return `Usage limit reached · ${cleanLine(session.watch.fallback.to)} takes over`;
   if (isBlocked(record)) return describeBlock(scene, session);
-  if (session.reviewRounds && busyWith(record, 'review') && requests.length === 0) {
+  if (session.reviewRounds && busyWith(record, 'review') && (state === 'working' || state === 'idle')) {
     const isDue = session.reviewRounds.phase === 'reviewing' && isOwnWorkUnfinished(record);
     if (!isDue)
       return withAdvice(
