@@ -145,6 +145,6 @@ export const CheckTree = z.object({
   /** The root of the main checkout. */
   repository: z.string(),
   target: z.string(),
-  usedAt: z.number(),
+  usedAt: Time,
 });
 export type CheckTree = z.infer<typeof CheckTree>;

@@ -40,11 +40,13 @@ test.each([
   expect((await call('away/seen')).error).toEqual(expected.type === 'person' ? undefined : REFUSAL);
 });
 
-test('an agent is refused every method that changes anything, and the result of an earlier call', async () => {
+test('an agent is refused every change but those that take a proof, and the result of an earlier call', async () => {
   const { call } = await rawClient({ environment: AGENT });
   const changing = Object.keys(METHODS).filter((method) => METHODS[method].changes);
   expect(changing).toEqual(expect.arrayContaining(['request/decide', 'grant/add', 'proxy/offer']));
-  for (const method of changing) expect((await call(method)).error, method).toEqual(REFUSAL);
+  const byProof = ['child/start', 'child/send', 'child/cancel'];
+  for (const method of changing.filter((name) => !byProof.includes(name)))
+    expect((await call(method)).error, method).toEqual(REFUSAL);
   expect((await call('away/seen', { callId: 'earlier' })).error).toEqual(REFUSAL);
 });
 

@@ -27,7 +27,13 @@ async function startInShop(params = {}) {
 
 test('only the calls that bring new work can give a session variables', () => {
   const giving = Object.entries(METHODS).filter(([, { environment }]) => environment === 'gives');
-  expect(giving.map(([name]) => name)).toEqual(['session/create', 'goal/set', 'import/take', 'run/start']);
+  expect(giving.map(([name]) => name)).toEqual([
+    'session/create',
+    'goal/set',
+    'backlog/load',
+    'import/take',
+    'run/start',
+  ]);
 });
 
 test.each([true, false])(
