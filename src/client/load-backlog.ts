@@ -3,10 +3,27 @@ import type { Source } from '../api/source.ts';
 import { type BacklogWishes, readBacklogFile } from '../config/backlog/file.ts';
 import { longForm } from '../config/backlog/keys.ts';
 import { TaskDraft } from '../model/backlog.ts';
+import { plural } from '../model/format.ts';
 import { Problem } from '../model/problem.ts';
 import { taskFaultIn } from './backlog.ts';
 import { asUsage, type FileReader, runReader } from './run-from-file.ts';
 import type { LoadedTask } from './types.ts';
+
+/** What a file can allow beyond the defaults. */
+const WIDENINGS: Record<string, (run: TaskDraft['run']) => unknown> = {
+  'full access': ({ settings }) => settings.access === 'full',
+  'no sandbox': ({ settings, goal }) => settings.sandbox === false || goal?.unsandboxed,
+  'the network': ({ settings }) => settings.network,
+  grants: ({ grants, goal }) => grants.length > 0 || goal?.grants?.length,
+};
+
+function describeWidenings(tasks: TaskDraft[]): string | null {
+  const parts = Object.entries(WIDENINGS).flatMap(([words, isIn]) => {
+    const { length } = tasks.filter(({ run }) => isIn(run));
+    return length > 0 ? `${words} to ${plural(length, 'task')}` : [];
+  });
+  return parts.length > 0 ? `The file gives ${parts.join(', ')}.` : null;
+}
 
 export async function loadBacklog(
   source: Pick<Source, 'call'>,
@@ -27,6 +44,8 @@ export async function loadBacklog(
     if (error) throw refusal(tasks.length, [], error.issues[0]?.message ?? '');
     tasks.push(data);
   }
+  const widenings = dryRun && describeWidenings(tasks);
+  if (widenings) reader.warn(widenings);
   const order = await source
     .call('backlog/load', { backlog: terms, tasks, ticked, dryRun })
     .catch((error) => {

@@ -121,9 +121,13 @@ test('a file is loaded only after its preview, and a fault names its line', asyn
   await paste(file);
   await press('enter');
   await expect.poll(screen).toContain('night.toml:4');
-  writeFileSync(file, 'id = "night"\n[[tasks]]\nid = "faq"\nprompt = "Add a FAQ"\nland = "merge"\n');
+  writeFileSync(
+    file,
+    'id = "night"\n[[tasks]]\nid = "faq"\nprompt = "Add a FAQ"\nland = "merge"\naccess = "full"\n',
+  );
   await press('enter');
   await expect.poll(screen).toMatch(/Load 1 task into night\?.*in ~\/shop\. 1 will land/s);
+  expect(screen()).toContain('The file gives full access to 1 task.');
   expect(source.paramsOf('backlog/load')).toMatchObject([{ dryRun: true }]);
   await wait();
   await press('y');

@@ -68,7 +68,7 @@ function consequences(
     )}.`,
     `They work unattended in ${places}${onMachine(scene, there)}. ${ends.filter(Boolean).join(', ')}.`,
   ];
-  return [`${describeChanges(tasks)}.`, ...(coming.length > 0 ? plan : []), ...warnings.slice(0, 2)];
+  return [`${describeChanges(tasks)}.`, ...(coming.length > 0 ? plan : []), ...warnings.slice(-2)];
 }
 
 function askToLoad({ machine }: FileFocus, file: string, preview: LoadedFile): Change {
