@@ -21,7 +21,8 @@ const SIGNS = {
   /** The agent has yet to say that it has read it. */
   'sent-message': ({ outbox = [] }) => outbox.some(({ delivery }) => delivery === 'sent'),
   /** The agent waits for the answer. */
-  'blocking-request': ({ requests = [] }) => requests.some(({ blocking }) => blocking),
+  'blocking-request': ({ session, requests = [] }) =>
+    requests.some(({ blocking }) => blocking) || Boolean(session.heldAnswers?.length),
   request: ({ requests = [] }) => requests.length > 0,
   goal: ({ session }) => session.goal?.state === 'active',
   /** It goes on by itself when the usage limit resets. */

@@ -8,8 +8,8 @@ export const Children = z.object({
   awaited: z.array(z.string()),
   /** Results whose message is queued, and whose files are still to be seen to. */
   incoming: z.array(z.object({ message: Id, child: Id, isDone: z.boolean() })),
-  /** For each child, the last of its commits whose changes the parent has. */
-  brought: z.array(z.object({ child: Id, commit: z.string() })),
+  /** For each child, the last of its commits whose changes the parent has, and where its work began. */
+  brought: z.array(z.object({ child: Id, start: z.string().nullish(), commit: z.string() })),
   /** Of all of them. It has been counted against the parent's budget. */
   spent: Spent,
   /** Why one of them waits for the person. Not yet cleaned. */

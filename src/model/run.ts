@@ -4,7 +4,7 @@ import { Goal, GoalDraft } from './goal.ts';
 import { Grant, GrantDraft } from './grant.ts';
 import { LIMITS } from './limits.ts';
 import { Id, Name, Time } from './marks.ts';
-import { Author, Delivery, Image, Uploads } from './message.ts';
+import { Delivery, Image, Uploads } from './message.ts';
 import type { SessionRecord } from './overview.ts';
 import { Request } from './request.ts';
 import { Settings } from './session.ts';
@@ -131,7 +131,8 @@ export const RunReceipt = RunOutcome.extend({
   messages: z.array(
     z.object({
       id: z.string(),
-      from: Author.or(z.literal('person')),
+      /** `person`, or an `Author`. Text, so that a client which has not met that one still lists the message. */
+      from: z.string(),
       delivery: Delivery,
       sha256: z.string(),
       schemaSha256: z.string().optional(),

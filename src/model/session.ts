@@ -135,6 +135,8 @@ export const Session = z.object({
   task: z.object({ backlog: z.string(), id: z.string(), isOver: z.boolean().optional() }).nullish(),
   /** The session that delegated that task. */
   parent: Id.optional(),
+  /** The keys of requests that are decided, and whose answers wait until its task has a place again. */
+  heldAnswers: z.array(z.string()).optional(),
   /** Once it has delegated. */
   children: Children.optional(),
   /** Of a session that delegates: the most that a child may have. */

@@ -25,7 +25,7 @@ export type FailureCause = z.infer<typeof FailureCause>;
 
 /** A watchdog has interrupted the turn, and waits for the agent to confirm that. */
 export const Cut = z.object({
-  by: z.enum(['time', 'runaway', 'browser', 'limit', 'budget', 'silence']),
+  by: z.enum(['time', 'runaway', 'browser', 'limit', 'budget', 'silence', 'narrowing']),
   /** A sentence for the person. */
   reason: z.string(),
   at: Time,

@@ -1,5 +1,6 @@
 /** What the features add to the runtime. */
 
+import { heldAnswersPolicy } from './backlog/policy/held-answers.ts';
 import { backlogPolicy } from './backlog/policy/index.ts';
 import { childWork } from './delegation/bring-work.ts';
 import { offerDelegation } from './delegation/opener.ts';
@@ -82,6 +83,7 @@ export const FEATURES: Features = {
     restartPolicy,
     rewindPolicy,
     grantPolicy,
+    heldAnswersPolicy,
     workPolicy,
     pullRequestPolicy,
     watchdogPolicy,

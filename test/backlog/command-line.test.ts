@@ -85,6 +85,25 @@ test('tasks are added, cancelled and retried by name, and one that is ticked cou
   expect(await world.states()).toEqual(['cart done', 'pay waiting', 'old waiting', 'mail waiting']);
 });
 
+test("waiting tasks keep their own loader's variables through restarts, and a budget goes with its key", async () => {
+  const world = await pausedWorld();
+  const task = (id: string) =>
+    `[[tasks]]\nid = "${id}"\nagent = "codex"\nsandbox = false\nprompt = "Go"\ncheck = "echo $SHOP$BLOG > ${id}.txt"\n`;
+  const load = (name: string, env: object) => world.reeve(['backlog', 'load', name], { env });
+  world.write('shop.toml', `budget_tokens = 1\n${task('shop')}`);
+  world.write('blog.toml', task('blog'));
+  await load('shop.toml', { SHOP: 'one' });
+  await load('blog.toml', { BLOG: 'two' });
+  world.write('shop.toml', task('shop'));
+  await load('shop.toml', { SHOP: 'one' });
+  expect((await world.call('backlog/list', {})).map(({ budget }) => budget)).toEqual([undefined, undefined]);
+
+  await world.run('daemon', 'restart');
+  await world.run('daemon', 'restart');
+  await world.run('unpause');
+  await expect.poll(() => [world.file('shop.txt'), world.file('blog.txt')]).toEqual(['one\n', 'two\n']);
+});
+
 test('`wait` gives up at its timeout, and exits with 1 for a task that was cancelled', async () => {
   const world = await pausedWorld();
   await world.run('unpause');

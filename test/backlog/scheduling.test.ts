@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { needOf } from '../../src/model/need.ts';
-import { asks, COMPLETED } from '../rig/agent-events.ts';
+import { asks, COMPLETED, OPENED, runs } from '../rig/agent-events.ts';
 import { startPuppet } from '../rig/puppet.ts';
 import { backlogOn } from './scheduler-rig.ts';
 
@@ -81,6 +81,38 @@ test('a task that needs the person frees its place, and its next turn waits for 
   expect(puppet.alerts).toEqual(['needs-you']);
 });
 
+test('an answer reaches the agent once, and only when its task has a place again', async () => {
+  const { puppet, load, begin, emit, until, record, call } = await start();
+  const answers = () => puppet.received.filter(([method]) => method === 'answer');
+  async function approve(id: string) {
+    await call('request/decide', { request: record(id).requests[0].id, decision: { type: 'approve' } });
+  }
+  const asking = { run: { settings: { approvals: 'ask' } } };
+  await load([{ id: 'a', ...asking }, 'b', { id: 'c', ...asking }], { parallel: 1 });
+  await begin('a');
+  await emit('a', runs('make'));
+  await begin('b');
+  await approve('a');
+  await until({ a: 'waiting', b: 'working', c: 'waiting' });
+
+  const { id } = record('a').session;
+  const stillRunning = { ...OPENED, turn: 'running', openRequests: ['k'] };
+  puppet.openEachWith((session) => (session === id ? [runs('make'), stillRunning] : [stillRunning]));
+  await puppet.restartFrom({});
+  await until({ a: 'waiting', b: 'working', c: 'waiting' });
+  expect([answers(), record('a').requests]).toEqual([[], []]);
+  await emit('b', COMPLETED);
+  await until({ a: 'working', b: 'done', c: 'waiting' });
+  await expect.poll(answers).toEqual([['answer', 'k', { type: 'approve' }]]);
+
+  puppet.openWith(OPENED);
+  await emit('a', COMPLETED);
+  await begin('c');
+  await emit('c', runs('make', 'other'));
+  await approve('c');
+  await expect.poll(answers).toHaveLength(2);
+});
+
 test('nothing starts while all is paused, memory is short, the machine is full or the account is at its limit', async () => {
   let free = 0;
   const config = '[backlog]\nmax_parallel = 1\n';
@@ -101,8 +133,8 @@ test('nothing starts while all is paused, memory is short, the machine is full o
   await until({ b: 'working' });
 });
 
-test('the budget stops what runs, and a larger one lets the rest go on', async () => {
-  const { load, begin, emit, until, record } = await start();
+test('the budget stops what runs, and a larger one or none lets the rest go on', async () => {
+  const { load, begin, emit, until, record, call } = await start();
   await load(['a', 'b'], { parallel: 1, budget: { tokens: 100 } });
   await begin('a');
   await emit('a', {
@@ -114,6 +146,10 @@ test('the budget stops what runs, and a larger one lets the rest go on', async (
   await expect.poll(() => record('a').session.link).toBe('stopped');
   await load(['a', 'b'], { budget: { tokens: 1000 } });
   await until({ a: 'failed', b: 'working' });
+  await load(['c']);
+  expect((await call('backlog/list'))[0].budget).toEqual({ tokens: 1000 });
+  await load(['a', 'b'], { budget: {} });
+  expect((await call('backlog/list'))[0].budget).toBeUndefined();
 });
 
 test('a task that is cancelled, or whose session is stopped or removed, frees its place and can be retried', async () => {

@@ -53,6 +53,27 @@ test('neither a profile nor a setting widens a child, and narrowing its parent n
   expect(child.session().applied.settings).toMatchObject({ access: 'read-only', approvals: 'never' });
 });
 
+test('a child in the middle of a turn goes on with what is left to its parent', async () => {
+  const { puppet, parent, delegate } = await startFamily({ settings: { access: 'full' } });
+  const child = await delegate('a');
+  await parent.call('session/set', { settings: { access: 'workspace' } });
+  await expect.poll(() => puppet.received).toContainEqual(['interrupt']);
+  await child.emit({ type: 'turn-ended', outcome: { status: 'interrupted' } });
+  expect(await child.reads()).toContain('go on from there');
+  expect(child.session().applied.settings.access).toBe('workspace');
+  await child.answers('Done');
+  expect(await parent.reads()).toContain('Your child a (puppet) is done');
+});
+
+test("a child gets only those of its profile's MCP servers that its parent has", async () => {
+  const config = `[profiles.plain]\nagent = "puppet"\nmcp.docs.command = "docs"\nmcp.db.command = "test-db"
+[profiles.ops]\nagent = "puppet"\nmcp.docs.command = "docs"\nmcp.db.command = "live-db"\nmcp.pay.command = "pay"\n`;
+  const { puppet, delegate } = await startFamily({ config, agent: 'plain' });
+  const { id } = await delegate('a', { agent: 'ops', readOnly: true });
+  expect(Object.keys(puppet.opens.at(-1).profile.mcp)).toEqual(['docs']);
+  expect(puppet.store().items.byId(id, 'mcp-beyond-parent').text).toMatch(/MCP servers: db.* pay/);
+});
+
 test("a parent's deny grants hold for its child's commands and checks", async () => {
   const { puppet, parent, delegate, call, tool } = await startFamily();
   const child = await delegate('a', { readOnly: true });

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { isAtRest } from '../../src/client/until.ts';
 import { runs } from '../rig/agent-events.ts';
@@ -187,11 +188,11 @@ test("a parent's run ends only after its child's result, also when the superviso
   expect(await call('run/wait', { run: 'r' })).toMatchObject({ state: 'done', answer: 'All done' });
 });
 
-test("a parent that is a task lands only with its child's work, even if it has the machine's only place", async () => {
+test("a parent that is a task lands only with its child's work, and shares the machine's only place with one child at a time", async () => {
   const { call, shop, puppet, play } = await startFamily({ config: '[backlog]\nmax_parallel = 1\n' });
   const run = {
     cwd: shop.path,
-    settings: { delegate: 1 },
+    settings: { delegate: 2 },
     turns: [{ prompt: 'Go', plan: false }],
     grants: [],
   };
@@ -215,12 +216,40 @@ test("a parent that is a task lands only with its child's work, even if it has t
   await call('child/start', { session: parent.id, proof, id: 'part', prompt: 'Add b' });
   await parent.answers('Waiting');
   const child = await started('part');
+  const second = { session: parent.id, proof, id: 'more', prompt: 'Look', readOnly: true };
+  expect((await call('child/start', second)).reason).toContain('backlog.max_parallel is 1');
   child.files().write('b.txt', 'b\n');
   await child.answers('Added');
+  await parent.reads();
+  await parent.answers('Waiting');
+  await (await started('more')).answers('Seen');
   await parent.reads();
   await parent.answers('Added b');
   expect(await call('backlog/wait', { backlog: 'night' })).toMatchObject([{ tasks: [{ state: 'done' }] }]);
   expect(shop.read('b.txt')).toBe('b\n');
+});
+
+test("a landing takes the children's worktrees along, but for one with work that never arrived", async () => {
+  const { parent, delegate, shop, tool, call } = await startFamily();
+  parent.files().write('own.txt', 'own\n');
+  const children = {};
+  for (const id of ['done', 'removed', 'reader', 'cancelled']) {
+    const child = await delegate(id, { readOnly: id === 'reader' });
+    children[id] = child.session();
+    if (id !== 'reader') child.files().write(`${id}.txt`, id);
+    await (id === 'cancelled' ? tool('child/cancel', { child: id }) : child.answers('Done'));
+    await parent.reads();
+    await parent.answers('Noted');
+  }
+  await call('session/remove', { session: children.removed.id });
+  expect(existsSync(children.removed.cwd)).toBe(false);
+
+  await parent.call('land/start', { wishes: {} });
+  expect(await parent.call('land/wait')).toMatchObject({ outcome: 'landed' });
+  await expect.poll(() => parent.session().archived).toBe(true);
+  expect(shop.git('branch', '--format=%(refname:short)')).toBe('main\nreeve/cancelled');
+  expect([parent.session(), children.done].map(({ cwd }) => existsSync(cwd))).toEqual([false, false]);
+  await expect(tool('child/send', { child: 'done', text: 'More' })).rejects.toThrow('Delegate the task anew');
 });
 
 test('outside git a child only reads, and its parent is told so', async () => {

@@ -33,14 +33,19 @@ async function withTools() {
   /** By call id, as the store keeps them. */
   const results = new Map<string, object>();
   let skipped = 0;
+  let dying: Promise<unknown> | undefined;
 
   /** With `diesBeforeAnswering`, a change is saved and its answer is lost. */
   async function startSupervisor({ diesBeforeAnswering = false } = {}) {
+    // The last one must have let go of the socket.
+    await dying;
     const change = (method: string, result: object) => (params, caller) => {
       if (params.child === 'stranger') throw new Problem('usage', 'You have no child named stranger.');
       asked.push([method, params]);
       results.set(caller.callId, result);
-      return diesBeforeAnswering ? server.close(true).then(() => result) : result;
+      if (!diesBeforeAnswering) return result;
+      dying = server.close(true);
+      return dying.then(() => result);
     };
     const server = await serve({
       socket: paths.socket,

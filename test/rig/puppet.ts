@@ -96,7 +96,7 @@ export async function startPuppet(
         plan: true,
         ...capabilities,
       },
-      options: ['model', 'instructions', 'forbidTools'],
+      options: ['model', 'instructions', 'forbidTools', 'mcp'],
       homeVariables: [],
       loginVariables: /^PUPPET_KEY$/,
       locate: () => 'puppet',

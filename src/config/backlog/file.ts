@@ -93,7 +93,8 @@ function fromKeys(file: UserFile, wishes: BacklogWishes): BacklogFile {
   const terms = {
     id: wishes.id ?? keys.id ?? idOfFile(file.path),
     parallel: wishes.parallel ?? keys.parallel,
-    budget: tokens || usd ? { tokens, usd } : undefined,
+    // Also an empty one, which lifts that of an earlier load.
+    budget: { tokens, usd },
   };
   return { terms, tasks, ticked: [], fault };
 }

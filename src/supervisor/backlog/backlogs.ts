@@ -73,13 +73,14 @@ export class Backlogs {
     const { tasks, loaded } = load(terms.id, present, settled, key);
     if (dryRun || tasks.length === 0) return loaded;
 
+    const budget = terms.budget ?? known?.budget;
     const backlog: BacklogRecord = {
       ...known,
       id: terms.id,
       parent,
       token: known?.token ?? newId(),
       parallel: terms.parallel ?? known?.parallel,
-      budget: terms.budget ?? known?.budget,
+      budget: (budget?.tokens ?? budget?.usd) === undefined ? undefined : budget,
       loaders: stillUsed({ ...known?.loaders, [key]: loader }, tasks),
       isStopped: false,
     };

@@ -108,7 +108,7 @@ export class Driver implements Scheduler {
     for (const { task, verdict } of judged) {
       const { next } = verdict;
       if (next) this.act(task, () => acts[next](task));
-      // Its turn may have been held.
+      // Its turn or an answer may have been held.
       else if (placed.has(keyOf(task)) && !before.has(keyOf(task)))
         acts.runnerOf(task)?.applyInTurn(() => {});
     }

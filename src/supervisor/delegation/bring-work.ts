@@ -21,7 +21,7 @@ type Incoming = Children['incoming'][number];
 interface Outcome {
   /** For the parent, to follow the result. */
   words: string;
-  brought?: { commit: string; files: string[] };
+  brought?: { start?: string | null; commit: string; files: string[] };
 }
 
 const NAMED_FILES = 30;
@@ -59,7 +59,9 @@ async function bring({ live, signal }: Job, { child: id, isDone }: Incoming): Pr
   const child = live.services.live(id);
   const { worktree, work, task } = child?.record.session ?? {};
   if (!child || !worktree) throw new Problem('not-found', 'Its session has been removed.');
-  const from = session.children?.brought.find((each) => each.child === id)?.commit ?? work?.startCommit;
+  const brought = session.children?.brought.find((each) => each.child === id);
+  // A worktree that was made anew after the parent's landing has another start.
+  const from = brought && brought.start === work?.startCommit ? brought.commit : work?.startCommit;
   if (!from) return { words: 'It changed no files.' };
   if (busyWith(child.record, ...AGENT_WORK, ...MESSAGES_UNDER_WAY))
     return { words: 'It is at work again, so its changes come with its next result.' };
@@ -80,7 +82,7 @@ async function bring({ live, signal }: Job, { child: id, isDone }: Incoming): Pr
   if (conflicts.length > 0) return left(`they conflict with yours in ${describeFew(conflicts, NAMED_FILES)}`);
   return {
     words: `Its changes are now in your files, uncommitted: ${describeFew(files, NAMED_FILES)}.`,
-    brought: { commit: to, files },
+    brought: { start: work?.startCommit, commit: to, files },
   };
 }
 
@@ -94,7 +96,10 @@ function settle(step: Step, { message: id, child }: Incoming, { words, brought: 
   updateChildren(step, { incoming: incoming.filter((each) => each.message !== id) });
   if (!fresh) return;
   updateChildren(step, {
-    brought: [...brought.filter((each) => each.child !== child), { child, commit: fresh.commit }],
+    brought: [
+      ...brought.filter((each) => each.child !== child),
+      { child, start: fresh.start, commit: fresh.commit },
+    ],
   });
   tellGoal(step, { type: 'stirred' });
   // Where sessions share a directory, this is what makes a file the parent's to commit.

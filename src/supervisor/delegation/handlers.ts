@@ -95,6 +95,12 @@ export function createDelegationHandlers(supervisor: Supervisor): Pick<Handlers,
       const child = session ? supervisor.runners.get(session) : undefined;
       if (!child && state !== 'waiting' && state !== 'working')
         throw new Problem('not-found', `${id} has no session to go on in. Delegate the task anew.`);
+      // A new worktree would begin from the target, and not from the parent's files.
+      if (child?.record.session.worktree?.removed)
+        throw new Problem(
+          'conflict',
+          `The worktree of ${id} went when your work landed. Delegate the task anew.`,
+        );
       if (!child || child.record.run?.stages[0]?.begun === null)
         throw new Problem(
           'conflict',

@@ -6,6 +6,7 @@ import { mayDelegate } from '../../model/session.ts';
 import { endRun } from '../runs/policy/index.ts';
 import { stop } from '../step/link.ts';
 import type { Policy, Step } from '../step/step.ts';
+import { cutTurn } from '../watchdogs/policy/cut.ts';
 import { dueWork } from './bring-work.ts';
 import { childrenOf, updateChildren } from './reducers.ts';
 
@@ -34,6 +35,8 @@ function narrow(step: Step): void {
   step.update({ settings });
   step.notice('info', "A child has no more than its parent, so its settings were narrowed to the parent's.");
   if (!canBeHeldTo(settings, step.session)) stop(step);
+  // An agent takes settings only between turns, and a child's whole task may be one turn.
+  else cutTurn(step, { by: 'narrowing', reason: "Its parent's access was narrowed.", goesOn: true });
 }
 
 /** A shutdown only pauses the work, the children's as well as the parent's. */

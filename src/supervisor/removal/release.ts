@@ -6,8 +6,9 @@ import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
 import type { Leftover, Worktree } from '../../model/work.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
-import { close } from '../step/link.ts';
+import { close, letGo } from '../step/link.ts';
 import type { Step } from '../step/step.ts';
+import { childrenOf } from './children.ts';
 import { queueOf, removableOf, tearDownAndRemove, whyItStays } from './take-away.ts';
 
 const MOST_TARGET_MOVES = 30;
@@ -15,9 +16,10 @@ const MOST_TARGET_MOVES = 30;
 /**
  * Ends the agent and what it left running, runs the teardown, and removes the worktree and its branch, all only if
  * that loses nothing. Call it once `landed` is on record. It is safe to repeat after a crash, and takes no lock of
- * the repository's. Resolves with undefined for a session without a worktree.
+ * the repository's. Its children's go first. Resolves with undefined for a session without a worktree.
  */
 export async function releaseWorktree(live: LiveSession): Promise<Leftover | undefined> {
+  for (const child of childrenOf(live)) await releaseWorktree(child);
   const { worktree } = live.record.session;
   if (!worktree) return undefined;
   const { path, branch } = worktree;
@@ -31,8 +33,14 @@ export async function releaseWorktree(live: LiveSession): Promise<Leftover | und
 async function release(live: LiveSession, worktree: Worktree): Promise<string | null> {
   const { session } = live.record;
   const environment = live.environment();
-  const leaving = { worktree: removableOf(session, worktree), sessions: [session.id], environment };
-  const whyNeeded = () => whyAtWork(live.record);
+  // Children that only read do so in their parent's worktree.
+  const readers = childrenOf(live).filter(({ record }) => !record.session.worktree);
+  const leaving = {
+    worktree: removableOf(session, worktree, live.services.sessions()),
+    sessions: [live, ...readers].map(({ record }) => record.session.id),
+    environment,
+  };
+  const whyNeeded = () => [live, ...readers].map(({ record }) => whyAtWork(record)).find(Boolean) ?? null;
   const obstacle = whyNeeded() ?? (await whyItStays(live.services, leaving));
   if (obstacle) return obstacle;
   const removed =
@@ -41,7 +49,8 @@ async function release(live: LiveSession, worktree: Worktree): Promise<string | 
   if (whyNeeded()) return whyNeeded();
   // First, so that a message from here on waits for a new worktree, and a crash leaves no session that seems broken.
   live.apply((step) => markRemoved(step, removed));
-  await live.effectsDone();
+  for (const reader of readers) reader.apply(letGo);
+  await Promise.all([live, ...readers].map((each) => each.effectsDone()));
   return tearDownAndRemove(live.services, leaving, whyNeeded);
 }
 

@@ -20,7 +20,7 @@ export async function removeWithWorktree(
   const { session } = (setAside ?? supervisor.runner(id)).record;
   const own = setAside ? setAside.worktree : session.worktree;
   const environment = setAside ? {} : supervisor.runner(id).environment();
-  const worktree = own && removableOf(session, own);
+  const worktree = own && removableOf(session, own, supervisor.sessions());
   const isLeft =
     worktree && (!own.removed || (await hasRemains(new Checkout(worktree.source, environment), worktree)));
   // First, so that after a crash it is listed, with its target.

@@ -11,6 +11,7 @@ import { isAtOrInside } from '../../system/real-path.ts';
 import { hasSandbox } from '../runtime/confined.ts';
 import type { Services } from '../runtime/live-session.ts';
 import { type Tenancy, tearDown } from '../worktrees/tear-down.ts';
+import { sharedWithParent } from './children.ts';
 
 export type Means = Pick<Services, 'catalog' | 'journal' | 'processes' | 'clock' | 'newId' | 'sessions'>;
 
@@ -26,10 +27,19 @@ export function queueOf(path: string): string {
   return `worktree:${path}`;
 }
 
-export function removableOf(session: Session, worktree: Worktree): Removable & Tenancy {
+/** A child's parent is looked for among `others`. */
+export function removableOf(
+  session: Session,
+  worktree: Worktree,
+  others: Session[] = [],
+): Removable & Tenancy {
   const { landed, pullRequest } = session;
   const { path, branch, source, target } = worktree;
-  const merged = [landed?.commit, pullRequest?.state === 'merged' && pullRequest.head];
+  const merged = [
+    landed?.commit,
+    pullRequest?.state === 'merged' && pullRequest.head,
+    ...sharedWithParent(session, others),
+  ];
   return {
     ...{ path, branch, target },
     // It may have been made from another worktree, which has gone since.

@@ -23,7 +23,7 @@ export interface Queue {
   /** Each behind all that it comes after. */
   tasks: TaskRecord[];
   spent: Spent;
-  /** Its parent is a task, and would wait for ever if such parents had all of the machine's places. */
+  /** Its parent is a task. One child shares its place on the machine, or such parents could wait for ever. */
   isUnderTask: boolean;
 }
 
@@ -143,15 +143,21 @@ class Places {
 
   constructor(private readonly most: number) {}
 
-  take({ backlog: { id }, isUnderTask }: Queue, key: string): void {
+  take(queue: Queue, key: string): void {
+    const { id } = queue.backlog;
+    if (!this.mayShare(queue)) this.onMachine += 1;
     this.taken.add(key);
     this.byBacklog.set(id, (this.byBacklog.get(id) ?? 0) + 1);
-    if (!isUnderTask) this.onMachine += 1;
   }
 
-  whyNone({ backlog: { id, parallel = DEFAULT_PARALLEL }, isUnderTask }: Queue): string | undefined {
+  private mayShare({ backlog: { id }, isUnderTask }: Queue): boolean {
+    return isUnderTask && !this.byBacklog.has(id);
+  }
+
+  whyNone(queue: Queue): string | undefined {
+    const { id, parallel = DEFAULT_PARALLEL } = queue.backlog;
     if ((this.byBacklog.get(id) ?? 0) >= parallel) return FOR_PLACE;
-    if (isUnderTask || this.onMachine < this.most) return undefined;
+    if (this.mayShare(queue) || this.onMachine < this.most) return undefined;
     return `Waits for a free place on this machine: backlog.max_parallel is ${this.most}.`;
   }
 }

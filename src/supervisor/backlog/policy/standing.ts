@@ -31,7 +31,7 @@ export function standingOf(task: TaskRecord, { record, receipt, hasOpenChildren 
   if (!record) return { state: 'cancelled', reason: 'Its session was removed.' };
   const { session, run } = record;
   const { landing, reviewRounds } = session;
-  const isAtWork = Boolean(busyWith(record, ...AGENT_WORK));
+  const isAtWork = Boolean(busyWith(record, ...AGENT_WORK)) && !session.heldAnswers?.length;
   const working = (reason: string | null = null): Standing => ({ state: 'working', reason, isAtWork });
 
   const over = delivered(session) ?? needOfPerson(record);

@@ -1,7 +1,7 @@
 /** What follows when a turn that a watchdog cut has ended. */
 import type { TurnOutcome } from '../../../agents/contract.ts';
 import type { Cut, Turn } from '../../../model/turn.ts';
-import { hasUncertainMessage } from '../../step/go-on.ts';
+import { goOnFrom, hasUncertainMessage } from '../../step/go-on.ts';
 import type { Step } from '../../step/step.ts';
 import { endTurn, fail } from '../../step/turn-end.ts';
 import { awaitCapture } from './browser.ts';
@@ -26,7 +26,8 @@ export function endCutTurn(step: Step, turn: Turn, cut: Cut, outcome: TurnOutcom
     return true;
   }
   if (isClosing && outcome.status !== 'completed') return false;
-  const wasInTime = ['time', 'limit', 'silence'].includes(cut.by) && outcome.status === 'completed';
+  const wasInTime =
+    ['time', 'limit', 'silence', 'narrowing'].includes(cut.by) && outcome.status === 'completed';
   if (wasInTime || isLimit) {
     step.update({ failure: null });
     return false;
@@ -48,6 +49,10 @@ export function endCutTurn(step: Step, turn: Turn, cut: Cut, outcome: TurnOutcom
     !isClosing &&
     outcome.status !== 'failed' &&
     !hasUncertainMessage(step);
+  if (mayGoOn && cut.by === 'narrowing' && step.ended) {
+    goOnFrom(step, step.ended);
+    return true;
+  }
   if (mayGoOn && (cut.by === 'browser' ? awaitCapture : askAgain)(step, turn, cut)) return true;
   const again = turn.terms?.retryOf ? ' This was the second try.' : '';
   fail(step, `${cut.reason} The turn was stopped.${again} ${RETRY_OR_STOP}`);
