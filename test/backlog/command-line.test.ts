@@ -88,7 +88,7 @@ test('tasks are added, cancelled and retried by name, and one that is ticked cou
 test("waiting tasks keep their own loader's variables through restarts, and a budget goes with its key", async () => {
   const world = await pausedWorld();
   const task = (id: string) =>
-    `[[tasks]]\nid = "${id}"\nagent = "codex"\nsandbox = false\nprompt = "Go"\ncheck = "echo $SHOP$BLOG > ${id}.txt"\n`;
+    `[[tasks]]\nid = "${id}"\nagent = "codex"\nsandbox = false\nno_sandbox = true\nprompt = "Go"\ncheck = "echo $SHOP$BLOG > ${id}.txt"\n`;
   const load = (name: string, env: object) => world.reeve(['backlog', 'load', name], { env });
   world.write('shop.toml', `budget_tokens = 1\n${task('shop')}`);
   world.write('blog.toml', task('blog'));
