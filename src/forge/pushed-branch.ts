@@ -2,6 +2,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Checkout } from '../git/git.ts';
+import { gitDirectoriesOf } from '../git/layout.ts';
 import { addressOfRemote, remoteFor } from './remote.ts';
 
 export interface PushedBranch {
@@ -34,7 +35,23 @@ export async function countUnpublished(
 export function pushStamp(gitDirectory: string, branch: string): string {
   const remotes = join(gitDirectory, 'refs', 'remotes');
   const loose = (orNull(() => readdirSync(remotes)) ?? []).map((remote) => join(remotes, remote, branch));
-  return [...loose, join(gitDirectory, 'packed-refs'), join(gitDirectory, 'reftable', 'tables.list')]
+  return stampOf([
+    ...loose,
+    join(gitDirectory, 'packed-refs'),
+    join(gitDirectory, 'reftable', 'tables.list'),
+  ]);
+}
+
+/** Changes whenever the working tree goes to another branch. Empty if it is gone. */
+export function headStamp(root: string): string {
+  const found = gitDirectoriesOf(root);
+  return found?.root === root
+    ? stampOf([join(found.own, 'HEAD'), join(found.own, 'reftable', 'tables.list')])
+    : '';
+}
+
+function stampOf(paths: string[]): string {
+  return paths
     .flatMap((path) => orNull(() => statSync(path, { throwIfNoEntry: false })) ?? [])
     .map(({ ino, mtimeMs }) => `${ino}@${mtimeMs}`)
     .join();

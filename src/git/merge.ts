@@ -4,6 +4,7 @@ import { describeFew } from '../model/format.ts';
 import { Problem } from '../model/problem.ts';
 import { describeUnderWay, underWayIn } from './commit.ts';
 import { type Checkout, PATIENT } from './git.ts';
+import { hiddenObstacleIn } from './in-the-way.ts';
 import type { Journal } from './journal.ts';
 import { whenFree } from './locks.ts';
 import { REFLOG_ACTION } from './move-script.ts';
@@ -64,7 +65,7 @@ export async function obstacleIn(
   // Naming them spares git a look at every file.
   const among = incoming.size <= MOST_NAMED ? [...incoming] : [];
   const inTheWay = (await checkout.uncommitted(among)).filter((path) => incoming.has(path));
-  if (inTheWay.length === 0) return null;
+  if (inTheWay.length === 0) return hiddenObstacleIn(checkout, [...incoming]);
   return `${checkout.path} has uncommitted changes to ${describeFew(inTheWay)}, which the merge would overwrite. Commit or stash them first.`;
 }
 

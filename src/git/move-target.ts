@@ -1,18 +1,16 @@
 /** The one step that puts work on a branch. */
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { describeFew } from '../model/format.ts';
 import { Problem } from '../model/problem.ts';
 import { underWayIn } from './commit.ts';
 import { type Checkout, PATIENT } from './git.ts';
 import { withCheckoutHooks } from './hooks.ts';
+import { hiddenObstacleIn } from './in-the-way.ts';
 import type { Journal } from './journal.ts';
 import { repositoryOf } from './layout.ts';
 import { whenFree } from './locks.ts';
 import { obstacleIn, tipOf } from './merge.ts';
 import { filesOfMove, INDEX_LOCKED, MOVE_SCRIPT, REFLOG_MESSAGE } from './move-script.ts';
 import { checkoutOf } from './repository.ts';
-import { statsOf } from './take-back-files.ts';
 
 interface Move {
   kind: 'move-target';
@@ -69,12 +67,8 @@ async function moveWithFiles(journal: Journal, repository: Checkout, checkout: C
   const { target, from, to } = move;
   if (!existsSync(checkout.path) || (await underWayIn(checkout)))
     throw new Problem('conflict', `${checkout.path} is busy. Try again.`);
-  const untracked = await untrackedInTheWay(checkout, await repository.changedBetween(from, to));
-  if (untracked.length > 0)
-    throw new Problem(
-      'conflict',
-      `${checkout.path} has ${describeFew(untracked)}, which git does not track and the merge would overwrite. Move that away first.`,
-    );
+  const obstacle = await hiddenObstacleIn(checkout, await repository.changedBetween(from, to));
+  if (obstacle) throw new Problem('conflict', obstacle);
   const index = await checkout.gitPath('index');
   await journal.record(checkout, move, (recorded, id) => {
     const files = filesOfMove(index, id);
@@ -90,18 +84,4 @@ async function moveWithFiles(journal: Journal, repository: Checkout, checkout: C
   // As after git's own merge.
   await checkout.run('update-ref', 'ORIG_HEAD', from);
   await checkout.with(PATIENT).run('hook', 'run', '--ignore-missing', 'post-merge', '--', '0');
-}
-
-/** `read-tree` would overwrite those that git ignores. */
-async function untrackedInTheWay(checkout: Checkout, incoming: string[]): Promise<string[]> {
-  const tracked = new Set(await checkout.list('ls-files', '-z'));
-  const occupied = new Set<string>();
-  for (const path of incoming.filter((name) => !tracked.has(name))) {
-    let place = path;
-    while (place !== '.' && !statsOf(join(checkout.path, place))) place = dirname(place);
-    if (place === path || (place !== '.' && !statsOf(join(checkout.path, place))?.isDirectory()))
-      occupied.add(place);
-  }
-  if (occupied.size === 0) return [];
-  return checkout.list('--literal-pathspecs', 'ls-files', '--others', '-z', '--', ...occupied);
 }

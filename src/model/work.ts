@@ -107,6 +107,8 @@ export const DiscardedWork = z.object({
   source: z.string(),
   discardedAt: Time,
   expiresAt: Time,
+  /** How its teardown command failed, which does not stop a discard: a clause, not yet cleaned. */
+  teardownFailure: z.string().optional(),
 });
 export type DiscardedWork = z.infer<typeof DiscardedWork>;
 
@@ -135,8 +137,13 @@ export function describeLeftover(
 ): string {
   if (keptBecause) return `Its worktree ${path} and its branch ${branch} are kept: ${keptBecause}.`;
   return discarded
-    ? `Its work is discarded. For ${DISCARDED_DAYS} days, \`${restoreCommand(discarded, host)}\` brings it back.`
+    ? `Its work is discarded. For ${DISCARDED_DAYS} days, \`${restoreCommand(discarded, host)}\` brings it back.${describeTeardown(discarded)}`
     : 'Its worktree is removed too.';
+}
+
+/** A sentence to append, or nothing. Not yet cleaned. */
+export function describeTeardown({ teardownFailure }: DiscardedWork): string {
+  return teardownFailure ? ` What its set-up started may be left, as ${teardownFailure}.` : '';
 }
 
 /** Where the checks of the landings into one branch run. It holds nobody's work. */

@@ -161,6 +161,19 @@ test('Tab leads to a landing that stopped, with its evidence, and H hands it bac
   ]);
 });
 
+test('H hands back on that row of the list too', async () => {
+  const { press, source } = await open({ one: { landing: STOPPED } });
+  await press('H');
+  expect(source.deeds()).toEqual(['land/start']);
+});
+
+test('the palette offers to discard the work before it offers to undo a discard', async () => {
+  const { press, type, screen } = await open({ one: {} });
+  await press(':');
+  await type('discard');
+  expect(screen()).toMatch(/Discard its work.*Rewind/s);
+});
+
 test('x cancels a landing, which M does not begin twice', async () => {
   const { press, screen, source } = await open({ one: { landing: landing({ phase: 'queued' }) } });
   await press('M');

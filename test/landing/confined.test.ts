@@ -47,8 +47,13 @@ testWithSandbox(
       JSON.parse((await world.reeve(['land', 'cart', '--check', check, '--json'])).stdout)[0];
 
     writeFileSync(join(path, 'step.sh'), notes('step'));
+    expect(await land('true')).toMatchObject({
+      outcome: 'refused',
+      reason: expect.stringContaining('setup_inputs = []'),
+    });
+    world.configure(`${config}[landing]\nsetup_inputs = []\n`);
     expect(await land('grep step step.sh && exit 7')).toMatchObject({ failedCheck: { exitCode: 7 } });
-    expect(ran()).toEqual(['own', 'own']);
+    expect(ran()).toEqual(['own', 'own', 'own']);
 
     writeFileSync(join(path, 'install.sh'), notes('install'));
     expect(await land('true')).toMatchObject({
@@ -64,10 +69,10 @@ testWithSandbox(
     });
     await world.reeve(['rm', 'cart']);
     await world.reeve(['worktrees', 'prune']);
-    expect([ran(), existsSync(path)]).toEqual([['own', 'own'], true]);
+    expect([ran(), existsSync(path)]).toEqual([['own', 'own', 'own'], true]);
 
     world.configure(`${config}sandbox = false\n`);
     await world.run('worktrees', 'prune');
-    expect([ran(), existsSync(path)]).toEqual([['own', 'own', 'down'], false]);
+    expect([ran(), existsSync(path)]).toEqual([['own', 'own', 'own', 'down'], false]);
   },
 );

@@ -85,6 +85,26 @@ test('a conflict, a hook or a file of the person stops only that session, which 
   expect(needOf(recordOf(all[0]))).not.toBe('failure');
 });
 
+test('a change of the person that git overlooks or ignores is named before any check runs', async () => {
+  const { shop, withFile, checked, gated, openGate } = await startLanding();
+  const own = await withFile('b');
+  own.write('a.txt', 'ours\n');
+  openGate();
+  const reason = async () => (await land(own, { checks: [gated] })).reason;
+  shop.git('update-index', '--skip-worktree', 'a.txt');
+  shop.write('a.txt', 'my own\n');
+  expect(await reason()).toMatch(/has changes to a\.txt.*--no-skip-worktree/);
+  shop.write('a.txt', 'one\ntwo\nthree\n');
+  shop.write('.git/info/exclude', '*.log\n');
+  own.write('b.log', 'ours\n');
+  own.git('add', '--force', 'b.log');
+  shop.write('b.log', 'my own\n');
+  expect([await reason(), checked()]).toEqual([
+    expect.stringContaining('b.log, which git does not track'),
+    [],
+  ]);
+});
+
 test("a landing waits while the person writes a commit's message, can be cancelled meanwhile, and goes on top", async () => {
   const { shop, withFile, gated, openGate, checked, home } = await startLanding();
   const own = await withFile('b');
@@ -162,7 +182,7 @@ test('a message puts a landing off until its turn is done, and others go ahead m
   expect([(await result).outcome, shop.read('b.txt')]).toEqual(['landed', 'more\n']);
 });
 
-test('work that fails does not land, and a cancel, a stop or a removal calls a landing off', async () => {
+test('work that fails does not land, and a cancel, an interrupt, a stop or a removal calls a landing off', async () => {
   const { shop, withFile, gated, checked, puppet } = await startLanding();
   const own = await withFile('b');
   const before = shop.state();
@@ -175,7 +195,12 @@ test('work that fails does not land, and a cancel, a stop or a removal calls a l
     reason: expect.stringContaining('failed'),
   });
 
-  for (const [index, method] of ['land/cancel', 'session/stop', 'session/remove'].entries()) {
+  for (const [index, method] of [
+    'land/cancel',
+    'session/interrupt',
+    'session/stop',
+    'session/remove',
+  ].entries()) {
     const result = land(own, { checks: [gated] });
     await expect.poll(checked).toHaveLength(index + 1);
     await own.call(method);

@@ -97,6 +97,19 @@ test('the set-up runs again only when what it needs or what it made has changed'
   expect(await attempt('true')).toMatchObject({ command: INSTALLS, exitCode: 1 });
 });
 
+test('what a set-up builds from sources is never stale', async () => {
+  const setup = 'mkdir dist && cat web/* > dist/all && echo run >> "$HOME/set-ups"';
+  const { cart, attempt, setUps } = await startTrials(
+    `[worktrees]\nsetup = '${setup}'\n[landing]\nsandbox = false\n`,
+  );
+  const built = async () => (await attempt('cat dist/all; false')).evidence;
+  expect(await built()).toBe('page');
+  cart.commit('web/page.txt', 'broken');
+  expect(await built()).toBe('broken');
+  cart.commit('web/second.md', ' twice');
+  expect([await built(), setUps()]).toEqual(['broken twice', 3]);
+});
+
 test('the tree is made anew after a kill or a deletion, and goes when long unused', async () => {
   const { attempt, trees, call, puppet, shop } = await startTrials();
   await attempt('true');

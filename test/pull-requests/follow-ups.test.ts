@@ -97,3 +97,26 @@ testWithGh('what another pushed to the branch is merged in before the mending is
   await eventually(() => cart.session().landing?.result?.outcome).toBe('pull-request');
   expect(remote('show', `${cart.branch}:theirs.txt`, `${cart.branch}:cart.txt`)).toBe('theirs\nmended');
 });
+
+testWithGh(
+  'a merge that a crash left before its message goes to the agent, unless it was edited',
+  async () => {
+    const { add, forge, pass, shop, crash, followUps } = await startForge({ config });
+    const cart = await add('cart');
+    const { commit } = await cart.land();
+    shop.git('switch', '--create', 'elsewhere');
+    shop.commit('cart.txt', 'basket\n');
+    shop.git('push', 'origin', 'elsewhere:main');
+    expect(() => cart.git('merge', '--no-commit', shop.git('rev-parse', 'HEAD'))).toThrow('CONFLICT');
+    const marked = cart.read('cart.txt');
+    forge.pulls[0].conflictsAt = commit;
+    cart.write('cart.txt', 'private\n');
+    await crash();
+    await pass(1);
+    expect([cart.notices(), followUps()]).toEqual([expect.stringContaining('work that is not pushed'), []]);
+
+    cart.write('cart.txt', marked);
+    await pass(1);
+    await eventually(followUps).toEqual([expect.stringMatching(/begun to merge main.*conflict.*cart\.txt/s)]);
+  },
+);

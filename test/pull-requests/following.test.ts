@@ -99,3 +99,35 @@ testWithGh(
     await eventually(isDormant).toBe(false);
   },
 );
+
+testWithGh(
+  "a renamed branch is followed, and so is a checkout's if it holds the session's work",
+  async () => {
+    const { add, forge, pass, shop } = await startForge();
+    const [cart, login] = [await add('cart'), await add('login', { worktree: false })];
+    await pass(1);
+    function publish(own, branch: string, file: string) {
+      own.commit(file, 'published\n');
+      own.git('push', 'origin', branch);
+      return forge.open(branch);
+    }
+    cart.git('branch', '--move', 'feature/cart');
+    const renamed = publish(cart, 'feature/cart', 'cart.txt');
+    shop.git('switch', '--create', 'unrelated');
+    publish(shop, 'unrelated', 'other.txt');
+    await pass(1);
+    expect([cart.session().pullRequest?.url, login.session().pullRequest]).toEqual([renamed.url, undefined]);
+
+    shop.git('switch', '--create', 'login', 'main');
+    const plain = publish(shop, 'login', 'login.txt');
+    await pass(1);
+    expect(login.session().pullRequest).toMatchObject({ url: plain.url, state: 'open' });
+
+    shop.git('switch', 'main');
+    for (const pull of [renamed, plain]) forge.squash(pull);
+    await pass(2);
+    await eventually(() => cart.session().archived).toBe(true);
+    expect([existsSync(cart.path), login.session().landed?.pullRequest]).toEqual([false, plain.url]);
+    expect(login.session().landing).toMatchObject({ phase: 'ended', result: { outcome: 'landed' } });
+  },
+);

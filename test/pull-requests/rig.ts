@@ -142,8 +142,8 @@ export async function startForge({ config = '' } = {}) {
   writeFileSync(login, 'github.com:\n  user: test\n  oauth_token: made-up\n');
 
   /** A session that has written a file in a turn. */
-  async function add(name: string) {
-    const session = await world.add(name);
+  async function add(name: string, params = {}) {
+    const session = await world.add(name, params);
     async function turn(work: () => void) {
       await eventually(() => session.session().turn).not.toBeNull();
       await puppet.emitOn(session.id, STARTED, {
@@ -168,7 +168,7 @@ export async function startForge({ config = '' } = {}) {
     return {
       ...session,
       turn,
-      branch: session.session().worktree.branch,
+      branch: session.session().worktree?.branch,
       record: () => puppet.overview().records.find((record) => record.session.id === session.id),
       notices: () =>
         puppet

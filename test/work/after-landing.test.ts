@@ -54,3 +54,37 @@ test.each(['codex', 'claude', 'opencode'])(
     expect((await world.run('diff', 'cart')).files.map(({ path }) => path)).toEqual(['copy.txt']);
   },
 );
+
+test('a rewind calls a landing off, and a session that has landed is handed off and takes a goal', async () => {
+  const world = await createWorld({
+    'Write the cart': [[{ run: 'echo cart > cart.txt' }]],
+    'Spoil it': [[{ run: 'echo spoiled > cart.txt' }]],
+  });
+  writeFileSync(join(world.root, '.gitconfig'), '[user]\nname = Test\nemail = test@example.invalid\n');
+  world.configure('[landing]\nsandbox = false\n');
+  await world.git('init', '--initial-branch', 'main');
+  await world.git('commit', '--allow-empty', '--message', 'Start');
+  const unasked = ['--access', 'full', '--approvals', 'never'];
+  await world.start('cart', 'Write the cart', '--agent', 'codex', '--worktree', ...unasked);
+  await world.run('wait', 'cart');
+  await world.run('send', 'cart', 'Spoil it');
+  await world.run('wait', 'cart');
+  const landing = async () => (await world.record('cart')).session.landing;
+  const cancelled = world.reeve(['land', 'cart', '--check', 'sleep 600']);
+  await expect.poll(async () => (await landing())?.check).toBeDefined();
+  await world.run('rewind', 'cart');
+  expect([(await cancelled).stdout, world.file('cart.txt')]).toEqual([
+    expect.stringContaining('was rewound'),
+    null,
+  ]);
+  await world.run('land', 'cart');
+  expect(world.file('cart.txt')).toBe('cart\n');
+
+  const successor = await world.run('handoff', 'cart', '--agent', 'codex', '--name', 'next');
+  await world.run('wait', 'next');
+  expect(readFileSync(join(successor.cwd, 'cart.txt'), 'utf8')).toBe('cart\n');
+
+  await world.run('goal', 'set', 'cart', 'Keep the cart', '--check', 'test -e cart.txt', '--no-sandbox');
+  await world.run('wait', 'cart');
+  expect((await world.record('cart')).session.goal).toMatchObject({ state: 'verified' });
+});

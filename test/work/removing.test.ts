@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'n
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { trashFor } from '../../src/git/forget-worktree.ts';
+import { describeLeftover } from '../../src/model/work.ts';
 import { startShop } from './rig.ts';
 
 const DAY_MS = 86_400_000;
@@ -43,6 +44,7 @@ describe('work is judged by its content', () => {
         shop.git('cherry-pick', 'reeve/a'),
       ],
     ],
+    ['rebased onto a target that had moved', (shop) => shop.git('cherry-pick', 'main..reeve/a')],
     [
       "squashed into the target's upstream alone",
       (shop) => {
@@ -137,6 +139,18 @@ describe('discarded work', () => {
       worktrees: [{ path: own.path, keptBecause: 'it has uncommitted changes to 2 files' }],
       discarded: [],
     });
+  });
+
+  test('goes although its teardown fails, and the person is told', async () => {
+    const { add } = await startShop({
+      config: '[worktrees]\nsandbox = false\nteardown = "echo No docker; exit 4"\n',
+    });
+    const own = await add('a');
+    own.write('b', 'draft\n');
+    const { worktree } = await own.call('session/remove', { discard: true });
+    expect(describeLeftover(worktree)).toMatch(
+      /is discarded.*teardown command failed with exit code 4 \(No docker\)/,
+    );
   });
 
   test('keeps its place from a new session of the same name, and is swept after 14 days', async () => {

@@ -56,7 +56,9 @@ const discard: Batch = {
   consequence: ifDiscarded,
   async call(source, { session }) {
     const { worktree } = await source.call('session/remove', { session: session.id, discard: true });
-    return worktree?.keptBecause ? describeLeftover(worktree) : undefined;
+    return worktree?.keptBecause || worktree?.discarded?.teardownFailure
+      ? describeLeftover(worktree)
+      : undefined;
   },
   done: saying('Discarded'),
 };

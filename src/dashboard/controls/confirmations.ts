@@ -100,7 +100,7 @@ export const askToDiscard = (id: string) =>
 function removed(id: string, { worktree }: { worktree?: Leftover }): Change {
   if (!worktree) return notify('done', 'Removed. Its files stay.');
   return notify(
-    worktree.keptBecause ? 'failed' : 'done',
+    worktree.keptBecause || worktree.discarded?.teardownFailure ? 'failed' : 'done',
     `Removed. ${describeLeftover(worktree, hostOf(id))}`,
   );
 }

@@ -75,6 +75,7 @@ type Managing =
   | 'directory'
   | 'land'
   | 'cancel-landing'
+  | 'hand-back'
   | 'merge'
   | 'commit'
   | `review${'' | '-branch' | '-commit' | '-rounds'}`;
@@ -263,7 +264,7 @@ const FOR_SELECTED: ActionGroup = {
     {
       id: 'session.discard',
       keys: [],
-      title: 'Remove the session, and discard its work…',
+      title: 'Discard its work, and remove the session…',
       palette: true,
       run: propose(askToDiscard, whyNotDiscard),
     },

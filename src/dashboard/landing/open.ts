@@ -1,5 +1,6 @@
 /** The keys that begin a landing, and that cancel one. */
 
+import { whyNotDriven } from '../../model/elsewhere.ts';
 import { isReadyToLand } from '../../model/need.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
@@ -11,6 +12,7 @@ import { recordOf, type Scene, selectedRecord } from '../core/scene.ts';
 import { chosenRecords, markedRecords } from '../list/marks.ts';
 import { whenAnyConnected, whenConnected } from '../machines/machines.ts';
 import { ifAnyFiles } from '../work/diff-controls.ts';
+import { canHandBack, handBack } from './hand-back.ts';
 import { type LandingFocus, READ_AGAIN } from './landing-view.ts';
 import { landingUnderWay, stoppedLanding } from './summary.ts';
 
@@ -71,6 +73,20 @@ export const LANDING_KEYS: Action[] = [
     caution: 'last',
     palette: true,
     run: whenAnyConnected(open),
+  },
+  {
+    id: 'session.hand-back',
+    keys: ['H'],
+    // It comes first on such a row, as at a stop. The palette still hands off.
+    sameKeysAs: 'session.handoff',
+    title: 'Hand what stopped its landing to the agent',
+    hint: 'hand back',
+    caution: 'alone',
+    palette: true,
+    applies: (scene) => canHandBack(selectedRecord(scene)?.session),
+    run: whenConnected(
+      withSession((_, { session }) => whyNotDriven(session) ?? { effect: handBack(session) }),
+    ),
   },
   {
     id: 'session.cancel-landing',

@@ -2,7 +2,12 @@
 
 import { formatMoment, plural, shortPath } from '../../model/format.ts';
 import { qualified } from '../../model/host.ts';
-import { DISCARDED_DAYS, type DiscardedWork, type UnusedWorktree } from '../../model/work.ts';
+import {
+  DISCARDED_DAYS,
+  type DiscardedWork,
+  describeTeardown,
+  type UnusedWorktree,
+} from '../../model/work.ts';
 import { cleanLine, revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { keepEnd, wrap } from '../../terminal/wrap.ts';
@@ -122,7 +127,7 @@ function remove(focus: WorktreesFocus, entry: Entry): ActionResult {
   const effect = call(
     'worktree/discard',
     { path },
-    reporting(focus, () => `Discarded ${branch}.`),
+    reporting(focus, (discarded) => `Discarded ${branch}.${revealLine(describeTeardown(discarded))}`),
   );
   const consequence = `It goes although ${cleanLine(keptBecause)}. For ${DISCARDED_DAYS} days it can be brought back here.`;
   return askToRemove(focus, `Discard ${branch}?`, consequence, effect);

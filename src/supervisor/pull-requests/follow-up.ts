@@ -19,9 +19,11 @@ import { survey } from '../work/survey.ts';
 import { type Evidence, followUpText } from './follow-up-text.ts';
 import { type Pushed, sourceOf } from './follower.ts';
 import { handlingOf, leaveToPerson, takesFollowUp } from './policy.ts';
-import { fetchHead, hasUnpublishedWork } from './unpublished.ts';
+import { fetchHead, hasUnpublishedWork, type UntouchedMerge, untouchedMergeIn } from './unpublished.ts';
 
 const KEPT_REVIEWS = 100;
+const UNPUBLISHED = 'the session has work that is not pushed. `reeve land --pr` pushes it.';
+const OTHERS_COMMITS = 'what others pushed to your branch';
 
 export async function followUp(pushed: Pushed, forge: Forge, found: Found): Promise<Reducer | null> {
   const { pullRequest, reviewCount } = found;
@@ -46,7 +48,7 @@ export async function followUp(pushed: Pushed, forge: Forge, found: Found): Prom
       leaveToPerson(step, pullRequest, why);
     };
 
-  await checkAllIsPublished(pushed, found);
+  const begun = await checkAllIsPublished(pushed, found);
   const runs = troubles.includes('checks') ? await failedRuns(forge, head) : [];
   const landing = await planLanding(live, {
     ...live.record.session.pullRequestWishes,
@@ -58,7 +60,9 @@ export async function followUp(pushed: Pushed, forge: Forge, found: Found): Prom
     unverified: true,
     message: `Address the ${troubles.join(' and ')} of pull request #${number}`,
   });
-  const merge = await bringUpToDate(pushed, forge, found, troubles.includes('conflicts'));
+  const merge = begun
+    ? await takeUp(pushed, forge, found, begun)
+    : await bringUpToDate(pushed, forge, found, troubles.includes('conflicts'));
   const text = followUpText({ number, runs, reviews, merge });
   return (step) => {
     // Once a merge is begun the agent must hear of it, whatever it has been asked since.
@@ -79,16 +83,44 @@ export async function followUp(pushed: Pushed, forge: Forge, found: Found): Prom
 }
 
 /** The mending is pushed unasked, and must not take along what the person has not chosen to publish. */
-async function checkAllIsPublished(pushed: Pushed, { pullRequest }: Found): Promise<void> {
-  const { job, branch } = pushed.follower;
+async function checkAllIsPublished(pushed: Pushed, { pullRequest }: Found): Promise<UntouchedMerge | null> {
+  const {
+    branch,
+    follower: { job },
+  } = pushed;
   const place = workplaceOf(job.live);
   // Of a worktree that is gone, the survey would be of the person's own checkout.
   await place.range();
   await fetchHead(pushed, pullRequest);
   const work = await survey(place);
   if (work.branch !== branch) throw new Problem('conflict', `its worktree is no longer on ${branch}.`);
-  if (await hasUnpublishedWork(work, pullRequest, job.live.record.session.lastPushed))
-    throw new Problem('conflict', 'the session has work that is not pushed. `reeve land --pr` pushes it.');
+  const begun = await untouchedMergeIn(work);
+  const own = begun
+    ? { ...work, tree: await work.root.read('rev-parse', 'HEAD^{tree}'), needsCommit: false }
+    : work;
+  if (await hasUnpublishedWork(own, pullRequest, job.live.record.session.lastPushed))
+    throw new Problem('conflict', UNPUBLISHED);
+  return begun;
+}
+
+/** Only a merge of what the forge has already. */
+async function takeUp(
+  pushed: Pushed,
+  forge: Forge,
+  { pullRequest, base }: Found,
+  { commit, conflicts: files }: UntouchedMerge,
+): Promise<Evidence['merge']> {
+  const source = sourceOf(pushed.follower);
+  if (await source.isAncestor(commit, pullRequest.head)) return { what: OTHERS_COMMITS, files };
+  if (await source.isAncestor(commit, await tipOfBase(pushed, forge, base))) return { what: base, files };
+  throw new Problem('conflict', UNPUBLISHED);
+}
+
+async function tipOfBase({ follower, place }: Pushed, forge: Forge, base: string): Promise<string> {
+  const source = sourceOf(follower);
+  const tip = await tipAt(source, (await remoteOf(source, forge)) ?? place.remote, base);
+  if (tip) return tip;
+  throw new Problem('not-found', `${base} was not found on its remote.`);
 }
 
 /**
@@ -101,26 +133,20 @@ async function bringUpToDate(
   found: Found,
   hasConflicts: boolean,
 ): Promise<Evidence['merge']> {
-  const { follower, place } = pushed;
+  const { follower } = pushed;
   const { live, signal } = follower.job;
   const { pullRequest, base } = found;
-  const root = await withCheckoutHooks(
-    sourceOf(follower).at(follower.worktree.path),
-    follower.worktree.source,
-  );
+  const root = await withCheckoutHooks(sourceOf(follower).at(follower.root), follower.source);
   const isBehind =
     pullRequest.head !== live.record.session.lastPushed && !(await root.isAncestor(pullRequest.head, 'HEAD'));
   if (!isBehind && !hasConflicts) return null;
-  const commit = isBehind
-    ? pullRequest.head
-    : await tipAt(root, (await remoteOf(root, forge)) ?? place.remote, base);
-  if (!commit) throw new Problem('not-found', `${base} was not found on its remote.`);
+  const commit = isBehind ? pullRequest.head : await tipOfBase(pushed, forge, base);
   return aloneInRepository(live, async () => {
     signal.throwIfAborted();
     const tenants = live.services.sessions().filter(({ worktree }) => worktree?.path === root.path);
     const busy = tenants.map(whyBusy).find(Boolean);
     if (busy) throw new Problem('conflict', busy);
     const files = await beginMerge(live.services.journal, root, commit);
-    return { what: isBehind ? 'what others pushed to your branch' : `the latest ${base}`, files };
+    return { what: isBehind ? OTHERS_COMMITS : `the latest ${base}`, files };
   });
 }

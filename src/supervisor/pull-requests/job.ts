@@ -1,26 +1,27 @@
-import { isOpen } from '../../model/pull-request.ts';
 import type { Session } from '../../model/session.ts';
 import { defineJob } from '../runtime/job.ts';
+import { isUnsettled } from './policy.ts';
 import { pollerOf } from './poller.ts';
 
 /** Has the pull request from a session's branch followed, for as long as there is one or may come to be. */
 export const pullRequestJob = defineJob('pull-request', ({ session }) => {
   const { worktree, work } = session;
-  if (!worktree || !work || !isWorthFollowing(session)) return false;
-  const branch = (isUnsettled(session) && session.pullRequest?.branch) || worktree.branch;
+  if (!work || !isWorthFollowing(session)) return false;
+  const { root, repository } = work;
   return {
-    key: `${branch} ${worktree.path}`,
+    key: `${worktree?.branch} ${root}`,
     // That someone may yet push the branch is no reason to read the session at every start.
     canWait: !isExpected(session),
     start: (job) =>
-      pollerOf(job.live.services).follow({ job, worktree, branch, repository: work.repository }),
+      pollerOf(job.live.services).follow({
+        job,
+        root,
+        source: worktree?.source ?? root,
+        repository,
+        seen: new Map(),
+      }),
   };
 });
-
-function isUnsettled({ pullRequest, pullRequestHandling }: Session): boolean {
-  const hasLanded = pullRequestHandling?.url === pullRequest?.url && pullRequestHandling?.hasLanded;
-  return isOpen(pullRequest) || (pullRequest?.state === 'merged' && !hasLanded);
-}
 
 /** It has one, or the person was asked to open it. */
 function isExpected(session: Session): boolean {
@@ -28,5 +29,8 @@ function isExpected(session: Session): boolean {
 }
 
 function isWorthFollowing(session: Session): boolean {
-  return isExpected(session) || (!session.archived && Boolean(session.work?.files.length));
+  return (
+    isExpected(session) ||
+    (!session.archived && Boolean(session.work?.files.length || session.pullRequests?.length))
+  );
 }

@@ -24,7 +24,8 @@ export async function landMerged(pushed: Pushed, found: Found): Promise<Reducer 
     step.update({ pullRequestHandling: { ...handling, hasLanded: true } });
     const commit = mergeCommit ?? pullRequest.head;
     markLanded(step, { commit, target: base, at: step.around.now, checks: [], pullRequest: pullRequest.url });
-    if (hasMore) {
+    if (!session.worktree) finishLanding(step, { archives: false });
+    else if (hasMore) {
       const note = `Its worktree is kept, as it has work that #${pullRequest.number} lacked. \`reeve land --pr\` opens another.`;
       finishLanding(step, { archives: false, note });
       step.update({ archived: false });

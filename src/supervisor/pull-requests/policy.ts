@@ -5,6 +5,7 @@ import { setbackOf } from '../../model/landing.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import {
   describePullRequest,
+  isOpen,
   type PullRequest,
   type PullRequestHandling,
   PullRequestWishes,
@@ -31,15 +32,21 @@ export function handlingOf(
   return pullRequestHandling.head === head ? pullRequestHandling : { ...pullRequestHandling, head, sent: [] };
 }
 
+export function isUnsettled({ pullRequest, pullRequestHandling }: Session): boolean {
+  const hasLanded = pullRequestHandling?.url === pullRequest?.url && pullRequestHandling?.hasLanded;
+  return isOpen(pullRequest) || (pullRequest?.state === 'merged' && !hasLanded);
+}
+
 export function isAtRest(record: SessionRecord): boolean {
   return !isWorkUnfinished(record) && !busyWith(record, 'landing');
 }
 
 /** What the person has stopped, or has yet to see to, is not set to work behind their back. */
 export function takesFollowUp(record: SessionRecord): boolean {
-  const { state, ownership, landing, pausedWork } = record.session;
+  const { state, ownership, landing, pausedWork, worktree } = record.session;
   const isFree = state === 'idle' && ownership === 'owned' && !pausedWork && !setbackOf(landing);
-  return isFree && isAtRest(record) && record.outbox.length === 0;
+  // Without a worktree, the mending would be committed and pushed from the person's own checkout.
+  return Boolean(worktree) && isFree && isAtRest(record) && record.outbox.length === 0;
 }
 
 export function notePullRequest(step: Step, pullRequest: PullRequest): void {
@@ -50,7 +57,7 @@ export function notePullRequest(step: Step, pullRequest: PullRequest): void {
   else if (pullRequest.state === 'closed' && known.state !== 'closed') {
     step.notice(
       'warning',
-      `${pullRequest.url} was closed without being merged. The work is still in its worktree.`,
+      `${pullRequest.url} was closed without being merged. The work is still in its ${step.session.worktree ? 'worktree' : 'checkout'}.`,
     );
     step.update({ unread: true, archived: false });
   }

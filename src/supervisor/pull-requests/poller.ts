@@ -111,7 +111,7 @@ async function ask(group: Group, members: Pushed[], now: number): Promise<void> 
   group.forge = { host, owner, name };
   const forge = { ...group.forge, root };
   const before = members.map(({ follower }) => follower.job.live.record.session.pullRequest);
-  const heads = members.map(({ follower, place }) => ({ owner: place.owner, branch: follower.branch }));
+  const heads = members.map(({ branch, place }) => ({ owner: place.owner, branch }));
   const answers = await findPullRequests(forge, heads);
   for (const [index, pushed] of members.entries()) {
     const { follower } = pushed;

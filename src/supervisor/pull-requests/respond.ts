@@ -9,13 +9,14 @@ import { landMerged } from './merged.ts';
 import { leaveToPerson, notePullRequest } from './policy.ts';
 
 export async function respond(news: Pushed & { forge: Forge; found: Found }): Promise<void> {
-  const { follower, forge, found } = news;
+  const { follower, branch, holdsItsWork, forge, found } = news;
   const { job } = follower;
   const { closedAt } = found;
-  const pullRequest = { ...found.pullRequest, branch: follower.branch };
-  const { createdAt, pullRequest: known } = job.live.record.session;
-  // An earlier session may have had a branch of this name.
-  if (closedAt !== null && closedAt < createdAt && known?.url !== pullRequest.url) return;
+  const pullRequest = { ...found.pullRequest, branch };
+  const { createdAt, landed, pullRequests, pullRequest: known } = job.live.record.session;
+  if (!holdsItsWork && !pullRequests?.includes(pullRequest.url)) return;
+  // An earlier session may have had a branch of this name, or this one has gone back to a branch that has landed.
+  if (closedAt !== null && closedAt < (landed?.at ?? createdAt) && known?.url !== pullRequest.url) return;
   let act: Reducer | null = null;
   try {
     act = await (pullRequest.state === 'merged' ? landMerged(news, found) : followUp(news, forge, found));

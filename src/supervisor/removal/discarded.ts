@@ -26,13 +26,19 @@ export async function discard(supervisor: Supervisor, leaving: Leaving): Promise
   const source = new Checkout(worktree.source, environment);
   const obstacle = whyInUse(supervisor.sessions(), path) ?? (await whyUntouchable(source, worktree));
   if (obstacle) throw new Error(obstacle);
-  const failure = await tearDown(supervisor.options, leaving);
-  if (failure) log(`${path} is discarded although ${failure}`);
+  const teardownFailure = (await tearDown(supervisor.options, leaving)) ?? undefined;
   const tip = await source.commitOf(`refs/heads/${branch}`);
   const name = freeName(basename(path), allDiscarded(store));
   const discarded = {
     ...allLeft(store).find((left) => left.path === path),
-    ...{ ...worktree, name, tip, discardedAt: clock.now(), expiresAt: clock.now() + KEPT_MS },
+    ...{
+      ...worktree,
+      name,
+      tip,
+      teardownFailure,
+      discardedAt: clock.now(),
+      expiresAt: clock.now() + KEPT_MS,
+    },
     // On the same disk, so that the files move in one step.
     folder: join(dirname(path), '.discarded', `${name}-${newId()}`),
   };

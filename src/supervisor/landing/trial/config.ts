@@ -9,8 +9,8 @@ export interface LandingConfig {
   limitMs: number;
   /** False runs the checks with the person's rights, although the session has a sandbox. */
   sandbox: boolean;
-  /** Patterns of what the set-up depends on, besides the usual files. */
-  setupInputs: string[];
+  /** Patterns of what the set-up depends on, besides the usual files. Without them, Reeve watches what it reads. */
+  setupInputs: string[] | undefined;
   defaults: LandPreview['defaults'];
 }
 
@@ -34,7 +34,7 @@ export function landingConfigOf(live: LiveSession): LandingConfig {
     checks: keys.checks ?? [],
     limitMs: keys.check_timeout ?? DEFAULT_CHECK_LIMIT_MS,
     sandbox: keys.sandbox ?? true,
-    setupInputs: keys.setup_inputs ?? [],
+    setupInputs: keys.setup_inputs,
     defaults: { squash: keys.squash, pullRequest: keys.pr, handBack: keys.hand_back },
   };
 }

@@ -1,11 +1,12 @@
 /** What the set-up of a tree depends on. When any of it changes, the tree is made anew. */
 import { createHash } from 'node:crypto';
 import { lstat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import picomatch from 'picomatch';
 import { type Checkout, PATIENT } from '../../../git/git.ts';
 import { filesToCopy } from '../../worktrees/files-to-copy.ts';
 import { listMade, trackedOf } from './leftovers.ts';
+import type { Reads } from './setup-reads.ts';
 
 /** Lock files, the manifests beside them, and what says which tools to use. In any folder. */
 const USUAL = new RegExp(
@@ -22,6 +23,7 @@ const USUAL = new RegExp(
 );
 /** These decide how git writes files that have not changed themselves. */
 const OF_GIT = /(^|\/)\.git(attributes|modules)$/;
+const READ_BY_GIT = /(^|\/)\.git(attributes|modules|ignore)$/;
 const RECIPES = { make: /^(GNUm|[Mm])akefile$/, just: /^\.?[Jj]ustfile$/, task: /^Taskfile\.ya?ml$/ };
 
 export interface Entry {
@@ -47,12 +49,15 @@ export interface SetUpBy {
   copy: string[];
   /** The person's further patterns. */
   patterns: string[];
+  /** What it read when it last ran. */
+  reads: Reads;
 }
 
 export async function digestInputs(source: Checkout, entries: Entry[], by: SetUpBy): Promise<string> {
-  const isInput = inputTest(by);
+  const isKnown = inputTest(by);
+  const isSource = sourceTest(by.reads, isKnown);
   const inputs = entries.filter(
-    (entry) => isSubmodule(entry) || OF_GIT.test(entry.path) || isInput(entry.path),
+    (entry) => isSubmodule(entry) || OF_GIT.test(entry.path) || isKnown(entry.path) || isSource(entry.path),
   );
   const { named, ignored } = await filesToCopy(source, by.copy);
   const originals = await Promise.all([...named, ...ignored].map((name) => marksOf(join(source.path, name))));
@@ -69,6 +74,16 @@ function inputTest({ setup, patterns }: SetUpBy): (path: string) => boolean {
   const isNamed = picomatch(withContents, { dot: true });
   return (path) =>
     USUAL.test(path) || words.has(path) || recipes.some((files) => files.test(path)) || isNamed(path);
+}
+
+/** A build would also read a new file among those that it read: in their folders, or of their kind at the root. */
+function sourceTest(reads: Reads, isKnown: (path: string) => boolean): (path: string) => boolean {
+  if (reads === 'all') return () => true;
+  const placeOf = (path: string) => (path.includes('/') ? dirname(path) : `/${extname(path) || path}`);
+  const places = new Set(reads.filter((path) => !isKnown(path) && !READ_BY_GIT.test(path)).map(placeOf));
+  const isAmong = (path: string): boolean =>
+    places.has(placeOf(path)) || (dirname(path).includes('/') && isAmong(dirname(path)));
+  return places.size > 0 ? isAmong : () => false;
 }
 
 async function marksOf(path: string): Promise<unknown> {

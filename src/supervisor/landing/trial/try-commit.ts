@@ -82,7 +82,7 @@ async function tryIn(home: string, job: Running, trial: Trial): Promise<FailedCh
       // The sandbox may be the cause, which no agent can mend.
       throw new Problem(
         'failed',
-        `Its work changes what the set-up reads, so \`${command}\` ran in the sandbox, where it ${describeFailure(exitCode)}. Its output is in the transcript. Read the diff, and ${HOW_TO_UNCONFINE}.`,
+        `Its work changes what the set-up reads, so \`${command}\` ran in the sandbox, where it ${describeFailure(exitCode)}. Its output is in the transcript. Read the diff, and ${HOW_TO_UNCONFINE}. If it only builds from those files, and the checks build again, set \`setup_inputs = []\` under [landing].`,
       );
     },
   }).catch((error) => {

@@ -5,6 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import type { Checkout } from '../../../git/git.ts';
 import type { Environment } from '../../../system/environment.ts';
+import { readJson } from '../../../system/files.ts';
 import type { Launch } from '../../../system/processes.ts';
 import type { Services } from '../../runtime/live-session.ts';
 import { shellLaunch } from '../../runtime/run-command.ts';
@@ -13,6 +14,7 @@ import { keyOf, readTree, removeTree, writeTree } from '../../worktrees/trial-tr
 import { listMade, removeLeftovers, type Tracked, trackedOf } from './leftovers.ts';
 import { checkOut, renewRepository, type TreePlace } from './own-repository.ts';
 import { digestInputs, type Entry, entriesOf, isSubmodule } from './setup-inputs.ts';
+import { Reads, watchReads } from './setup-reads.ts';
 
 const MadeFile = z.array(z.tuple([z.string(), z.string()]));
 
@@ -24,7 +26,7 @@ interface Wanted {
   commit: string;
   /** Whether the work is that of a confined agent. */
   hadSandbox: boolean;
-  setupInputs: string[];
+  setupInputs: string[] | undefined;
   environment: Environment;
   signal: AbortSignal;
   /** Runs the set-up command. */
@@ -44,10 +46,16 @@ interface Plan {
  * A set-up has the person's rights, so it never runs on a confined agent's work. It runs on what the target has of
  * that, which is as good as a warm tree, or else in the sandbox.
  */
-async function planSetUp({ catalog }: Services, wanted: Wanted, entries: Entry[]): Promise<Plan> {
+async function planSetUp(
+  { catalog }: Services,
+  wanted: Wanted,
+  entries: Entry[],
+  reads: Reads,
+): Promise<Plan> {
   const { source, commit, target, environment } = wanted;
   const { setup, copy = [], sandbox } = catalog.worktreesOf(source.path, environment);
-  const by = { setup, copy, patterns: wanted.setupInputs };
+  const { setupInputs } = wanted;
+  const by = { setup, copy, patterns: setupInputs ?? [], reads: setup && !setupInputs ? reads : [] };
   const inputs = await digestInputs(source, entries, by);
   if (!setup || !sandbox || !wanted.hadSandbox) return { commit, entries, isConfined: false, inputs };
   const base = await source.read('merge-base', `refs/heads/${target}`, commit);
@@ -71,8 +79,8 @@ export async function readyTree(services: Services, wanted: Wanted): Promise<Tre
     source.read('rev-parse', '--absolute-git-dir'),
     entriesOf(source, commit),
   ]);
-  const plan = await planSetUp(services, wanted, entries);
-  const { inputs } = plan;
+  const known = readTree(home);
+  const reads = (known && readJson(readsFileOf(known.path), Reads)) ?? [];
   const tracked = trackedIn(entries);
   const placeAt = (tree: string) => ({
     source,
@@ -83,37 +91,68 @@ export async function readyTree(services: Services, wanted: Wanted): Promise<Tre
   });
   const record = { repository, target, source: source.path, hadSandbox, usedAt: services.clock.now() };
 
-  const known = readTree(home);
-  if (known?.inputs === inputs && (await reuse(placeAt(known.path), tracked, commit).catch(() => false))) {
+  const plan = await planSetUp(services, wanted, entries, reads);
+  if (
+    known?.inputs === plan.inputs &&
+    (await reuse(placeAt(known.path), tracked, commit).catch(() => false))
+  ) {
     await writeTree(home, { ...known, ...record });
     return placeAt(known.path);
   }
-  signal.throwIfAborted();
-  await removeTree(services, home, environment);
-  // A new place each time, as the git of a killed supervisor may still write to the last one.
-  const path = join(home, services.newId().slice(-8), basename(repository));
-  const place = placeAt(path);
-  await writeTree(home, { ...record, path, inputs: null });
+
+  async function make(plan: Plan): Promise<TreePlace> {
+    signal.throwIfAborted();
+    await removeTree(services, home, environment);
+    // A new place each time, as the git of a killed supervisor may still write to the last one.
+    const path = join(home, services.newId().slice(-8), basename(repository));
+    const place = placeAt(path);
+    await writeTree(home, { ...record, path, inputs: null });
+    const read = await setUp(services, wanted, place, plan);
+    const informed = await planSetUp(services, wanted, entries, read);
+    // It ran on the target's files, and has turned out to read some that the work changes.
+    if (plan.commit !== commit && informed.commit === commit) return make(informed);
+    if (plan.commit !== commit) {
+      await checkOut(place, commit);
+      await renewRepository(place, commit);
+    }
+    await writeFile(readsFileOf(path), JSON.stringify(read));
+    // What a confined set-up made of the work is never taken for the target's.
+    const inputs = informed.isConfined === plan.isConfined ? informed.inputs : null;
+    await writeTree(home, { ...record, path, inputs });
+    return place;
+  }
+  return make(plan);
+}
+
+async function setUp(services: Services, wanted: Wanted, place: TreePlace, plan: Plan): Promise<Reads> {
+  const { source, environment, signal } = wanted;
+  const path = place.tree;
+  const tracked = trackedIn(plan.entries);
   await mkdir(path, { recursive: true });
   await checkOut(place, plan.commit);
   await renewRepository(place, plan.commit);
+  let reads: Reads = [];
   await prepareTree(services, {
     path,
     source: source.path,
     environment,
     signal,
-    run: (command, variables, limitMs) =>
-      wanted.run(command, shellLaunch(command, path, variables), limitMs, plan.isConfined),
+    async run(command, variables, limitMs) {
+      const readAmong = await watchReads(path);
+      const exitCode = await wanted.run(
+        command,
+        shellLaunch(command, path, variables),
+        limitMs,
+        plan.isConfined,
+      );
+      reads = readAmong([...tracked.files]);
+      return exitCode;
+    },
   });
   // The set-up may have rewritten a lock file.
   await checkOut(place, plan.commit);
-  await writeFile(madeFileOf(place), JSON.stringify([...(await listMade(path, trackedIn(plan.entries)))]));
-  if (plan.commit !== commit) {
-    await checkOut(place, commit);
-    await renewRepository(place, commit);
-  }
-  await writeTree(home, { ...record, path, inputs });
-  return place;
+  await writeFile(madeFileOf(place), JSON.stringify([...(await listMade(path, tracked))]));
+  return reads;
 }
 
 /** Fails too while the index is locked, as it is after a kill in the midst of a checkout. */
@@ -127,4 +166,8 @@ async function reuse(place: TreePlace, tracked: Tracked, commit: string): Promis
 
 function madeFileOf({ tree }: TreePlace): string {
   return join(dirname(tree), '.made.json');
+}
+
+function readsFileOf(tree: string): string {
+  return join(dirname(tree), '.reads.json');
 }
