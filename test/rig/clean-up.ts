@@ -19,6 +19,6 @@ const afterThisTest: Defer = (cleanUp) => onTestFinished(async () => void (await
 
 export function temporaryDirectory(defer = afterThisTest, parent = tmpdir()): string {
   const directory = realpathSync(mkdtempSync(join(parent, 'reeve-test-')));
-  defer(() => rmSync(directory, { recursive: true, force: true }));
+  defer(() => rmSync(directory, { recursive: true, force: true, maxRetries: 5 }));
   return directory;
 }

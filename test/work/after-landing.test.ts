@@ -80,7 +80,7 @@ test('a rewind calls a landing off, and a session that has landed is handed off 
   await world.run('land', 'cart');
   expect(world.file('cart.txt')).toBe('cart\n');
 
-  const successor = await world.run('handoff', 'cart', '--agent', 'codex', '--name', 'next');
+  const successor = await world.run('handoff', 'cart', '--agent', 'codex', '--name', 'next', '--yes');
   await world.run('wait', 'next');
   expect(readFileSync(join(successor.cwd, 'cart.txt'), 'utf8')).toBe('cart\n');
 
