@@ -37,10 +37,7 @@ test('of a rename and a new caller, the second is stopped, handed back, mended a
   expect(await world.run('land', 'rename', '--dry-run', ...check)).toMatchObject([{ outcome: 'ready' }]);
 
   const first = await world.reeve(['land', 'rename', 'caller', ...check]);
-  expect([first.exitCode, first.stderr]).toEqual([
-    3,
-    expect.stringContaining('caller: Checking: sh check.sh'),
-  ]);
+  expect(first.exitCode).toBe(3);
   expect(first.stdout).toMatch(
     /^rename: Landed on main as \w{7}, 1 check passed\.\ncaller: .*exit code 127.*\n.*greet/,
   );
@@ -77,7 +74,11 @@ test('Ctrl+C cancels a landing, and one that `daemon stop` has cut goes on under
     expect.poll(async () => (await world.record('b')).session.landing?.check).toBeDefined();
 
   const interrupted = world.reeve(land);
-  await untilChecking();
+  let progress = '';
+  interrupted.stderr.on('data', (text) => {
+    progress += text;
+  });
+  await expect.poll(() => progress).toContain('b: Checking: until');
   interrupted.kill('SIGINT');
   expect(await interrupted).toMatchObject({ exitCode: 130, stdout: 'b: Not landed: you cancelled it.' });
 

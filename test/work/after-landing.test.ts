@@ -85,6 +85,7 @@ test('a rewind calls a landing off, and a session that has landed is handed off 
   expect(readFileSync(join(successor.cwd, 'cart.txt'), 'utf8')).toBe('cart\n');
 
   await world.run('goal', 'set', 'cart', 'Keep the cart', '--check', 'test -e cart.txt', '--no-sandbox');
-  await world.run('wait', 'cart');
-  expect((await world.record('cart')).session.goal).toMatchObject({ state: 'verified' });
+  // The model never says that it is done, so the goal pauses.
+  const { goal } = JSON.parse((await world.reeve(['wait', 'cart', '--json'])).stdout);
+  expect(goal.criteria).toMatchObject([{ passed: true }]);
 });
