@@ -1,9 +1,17 @@
 /** The backlog as the command line and the typed client use it. */
 import type { Source } from '../api/source.ts';
 import { nearest } from '../config/nearest.ts';
-import { type BacklogStatus, DEFAULT_BACKLOG, type TaskDraft, type TaskStatus } from '../model/backlog.ts';
+import {
+  type BacklogStatus,
+  DEFAULT_BACKLOG,
+  hasEnded,
+  type TaskDraft,
+  type TaskStatus,
+} from '../model/backlog.ts';
 import { Problem } from '../model/problem.ts';
 import { acrossCrashes } from './until.ts';
+
+const DAY_MS = 86_400_000;
 
 /** The one that is named, or else all of the person's own. Those of children are their parents' business. */
 export function chooseBacklogs(all: BacklogStatus[], id?: string): BacklogStatus[] {
@@ -67,5 +75,22 @@ export function taskFaultIn(error: unknown): { index: number; keys: string[]; ca
 
 /** Resolves once no task can go on without the person. */
 export async function untilBacklogRests(source: Source, backlog?: string): Promise<BacklogStatus[]> {
-  return chooseBacklogs(await acrossCrashes(() => source.call('backlog/wait', { backlog })), backlog);
+  const began = Date.now();
+  const rested = chooseBacklogs(await acrossCrashes(() => source.call('backlog/wait', { backlog })), backlog);
+  return backlog === undefined ? latestWork(rested, began) : rested;
+}
+
+/**
+ * What a wait that names no backlog is about: all but what was over a day before the latest work. A backlog stays
+ * whole, however long it took. Only `default` goes task by task, as it gathers strangers for ever.
+ */
+export function latestWork(backlogs: BacklogStatus[], began: number): BacklogStatus[] {
+  const endOf = (tasks: TaskStatus[]) =>
+    tasks.reduce((last, task) => Math.max(last, hasEnded(task) ? (task.endedAt ?? began) : began), 0);
+  const cutoff = Math.min(began, endOf(backlogs.flatMap(({ tasks }) => tasks))) - DAY_MS;
+  return backlogs.flatMap((backlog) => {
+    const groups = backlog.id === DEFAULT_BACKLOG ? backlog.tasks.map((task) => [task]) : [backlog.tasks];
+    const tasks = groups.filter((group) => endOf(group) >= cutoff).flat();
+    return tasks.length > 0 ? { ...backlog, tasks } : [];
+  });
 }

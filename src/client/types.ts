@@ -165,7 +165,7 @@ export interface Receipt {
   /** The request that ended it. */
   request: Request | null;
   goal: Goal | null;
-  usage: { tokens: { input: number; output: number }; costUsd: number | null };
+  usage: { tokens: { input: number; output: number } } & Pick<Session, 'costUsd' | 'partialCost'>;
 }
 
 export interface TaskOptions extends WorkOptions {

@@ -36,10 +36,11 @@ export function jsonValue({ path, text }: UserFile): unknown {
     return JSON.parse(text);
   } catch (error) {
     const cause = describeError(error).replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
-    const line = faultyLine(text);
+    const at = faultyPlace(text);
+    const line = text.slice(0, at).split('\n').length;
     throw new Problem(
       'failed',
-      `${path}:${line}: this is not valid JSON (${cause}). ${adviceFor(text, line)}`,
+      `${path}:${line}: this is not valid JSON (${cause}). ${adviceFor(text, line, jsonAdvice(text, at, cause))}`,
     );
   }
 }
@@ -51,20 +52,42 @@ const PASTED: [RegExp, string][] = [
   [/[“”‘’]/, 'That line has curly quotes. Use straight ones.'],
 ];
 
-function adviceFor(text: string, line: number): string {
+function adviceFor(text: string, line: number, otherwise = 'Fix that line.'): string {
   const content = text.split('\n')[line - 1] ?? '';
-  return PASTED.find(([sign]) => sign.test(content))?.[1] ?? 'Fix that line.';
+  return PASTED.find(([sign]) => sign.test(content))?.[1] ?? otherwise;
+}
+
+/** For the usual slips, by what stands on either side of the fault. */
+function jsonAdvice(text: string, at: number, cause: string): string | undefined {
+  const [before, rest] = [text.slice(0, at).trimEnd(), text.slice(at)];
+  if (text.trim() === '') return 'The file is empty. Fill it in, or remove it.';
+  if (cause.includes('control character'))
+    return 'Close the quotes, or write a line break as \\n and a tab as \\t.';
+  if (cause.includes('escape')) return 'Write a backslash as \\\\.';
+  if (mayGoOn(text)) return 'It ends too soon. Close every quote, [ and {.';
+  if (/^(\/[/*]|#)/.test(rest)) return 'JSON has no comments. Remove this one.';
+  if (before.endsWith(',') && /^[\]}]/.test(rest)) return `Remove the comma before the ${rest[0]}.`;
+  if (cause.includes('after JSON'))
+    return 'Remove what follows the end, or the bracket that closes too soon.';
+  if (cause.includes("Expected ':'")) return 'Put a colon after the key.';
+  if (cause.includes("Expected ','"))
+    return /^[\]}]/.test(rest)
+      ? `This ${rest[0]} does not match the bracket that is open. Close that one first.`
+      : 'Put a comma after the value before, or write a quote inside text as \\".';
+  if (/^['\w]/.test(rest))
+    return 'Put keys and text in double quotes. Only numbers, true, false and null go without.';
+  return undefined;
 }
 
 /** Not every message of JSON.parse has a position, so this looks for the shortest beginning that is wrong. */
-function faultyLine(text: string): number {
+function faultyPlace(text: string): number {
   let [sound, wrong] = [0, text.trimEnd().length];
   while (wrong - sound > 1) {
     const middle = (sound + wrong) >> 1;
     if (mayGoOn(text.slice(0, middle))) sound = middle;
     else wrong = middle;
   }
-  return text.slice(0, sound).split('\n').length;
+  return sound;
 }
 
 function mayGoOn(beginning: string): boolean {

@@ -143,6 +143,8 @@ export const Goal = z.object({
   /** No turn that was checked has changed a file. */
   untouched: z.boolean().optional(),
   turnsWithoutProgress: z.number(),
+  /** Those of `turns` that a usage limit cut short. The budget does not count them. */
+  turnsAtLimit: z.number().optional(),
   endedAt: Time.nullable(),
 });
 export type Goal = z.infer<typeof Goal>;
@@ -200,9 +202,14 @@ export function deadlineOf({ createdAt, budget }: Goal): number {
   return createdAt + budget.ms;
 }
 
+export function turnsUsed({ turns, turnsAtLimit = 0 }: Goal): number {
+  return turns - turnsAtLimit;
+}
+
 /** How much of each budget is gone. */
 export function budgetUsed(goal: Goal, now: number): Budget {
-  const { spent, turns, failures, createdAt, endedAt } = goal;
+  const { spent, failures, createdAt, endedAt } = goal;
+  const turns = turnsUsed(goal);
   const tokens = spent.tokens.input + spent.tokens.output;
   return { usd: spent.costUsd, tokens, ms: (endedAt ?? now) - createdAt, turns, failures };
 }

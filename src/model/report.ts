@@ -7,6 +7,9 @@ import { ReviewRounds } from './review-rounds.ts';
 import type { Session } from './session.ts';
 import { addSpent, NOTHING_SPENT, Spent } from './spending.ts';
 
+/** How far back a report reaches. What only it reads is deleted after that. */
+export const REPORT_REACH_MS = 366 * 86_400_000;
+
 const OfSession = z.object({ session: Id, name: Name });
 /** As in `night/cart`. */
 const TaskName = z.string().nullable();

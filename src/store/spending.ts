@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { REPORT_REACH_MS } from '../model/report.ts';
 import { TurnSpent } from '../model/session.ts';
 import { addSpent, type DaySpent, dayOf, NOTHING_SPENT, Spent, spentOf } from '../model/spending.ts';
 import type { Database } from './database.ts';
@@ -62,6 +63,7 @@ export class Spending {
     this.db.run(sql, dayOf(now), tokens.input, tokens.output, costUsd, partialCost?.unpricedTokens ?? null);
     const minute = now - (now % MINUTE_MS);
     const soFar = this.db.readableDocuments(Spent, 'SELECT data FROM minutes WHERE at = ?', minute);
+    if (soFar.length === 0) this.db.run('DELETE FROM minutes WHERE at < ?', minute - REPORT_REACH_MS);
     this.db.run(
       'REPLACE INTO minutes (at, data) VALUES (?, ?)',
       minute,

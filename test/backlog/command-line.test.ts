@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { latestWork } from '../../src/client/backlog.ts';
 import { useFakeCodex } from '../rig/fake-agent.ts';
 import { createWorld } from '../rig/world.ts';
 
@@ -110,6 +111,29 @@ test('`wait` gives up at its timeout, and exits with 1 for a task that was cance
   const never = ['--check', 'sleep 600', '--agent', 'codex', '--no-sandbox'];
   const { id } = await world.run('backlog', 'add', 'Go on', ...never);
   expect((await world.backlog('wait --timeout 50ms')).exitCode).toBe(4);
+  await world.run('backlog', 'add', 'And on', '--id', 'other', ...never);
+  const waiting = world.backlog('wait');
+  let told = '';
+  waiting.stderr.on('data', (text) => {
+    told += text;
+  });
+  await expect.poll(() => told).toContain('Waiting for 2 tasks.');
   await world.run('backlog', 'cancel', id);
-  expect((await world.backlog('wait')).exitCode).toBe(1);
+  await expect.poll(() => told).toContain(`${id}: cancelled. You cancelled it.`);
+  await world.run('backlog', 'cancel', 'other');
+  expect((await waiting).exitCode).toBe(1);
+});
+
+test('a wait that names no backlog leaves out earlier days, but no part of a long backlog', () => {
+  const DAY = 86_400_000;
+  const failed = (id: string, day: number) => ({ id, state: 'failed', endedAt: day * DAY });
+  const backlogs = [
+    { id: 'past', tasks: [failed('weeks-ago', 1)] },
+    { id: 'long', tasks: [failed('first', 15), failed('last', 20)] },
+    { id: 'default', tasks: [failed('stray', 2), failed('tonight', 19.5)] },
+  ];
+  const idsOn = (day: number) =>
+    latestWork(backlogs, day * DAY).flatMap(({ tasks }) => tasks.map(({ id }) => id));
+  expect(idsOn(20)).toEqual(['first', 'last', 'tonight']);
+  expect(idsOn(29)).toEqual(['first', 'last', 'tonight']);
 });

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { reportMarkdown, reportText } from '../../src/cli/commands/report/report-text.ts';
+import { REPORT_REACH_MS } from '../../src/model/report.ts';
 import { COMPLETED, runs } from '../rig/agent-events.ts';
 import { finds, says, spends, startReviewing } from './rig.ts';
 
@@ -94,4 +95,18 @@ test('a task lands what it mended for its review, and the report has the tasks t
       { name: 'night/docs', state: 'skipped', reason: expect.stringContaining('tax') },
     ],
   });
+});
+
+test('a report reaches back a year, and what only it reads is then deleted', async () => {
+  const { puppet, call } = await startReviewing();
+  const { landings, spending } = puppet.store();
+  const landing = { session: 'a', name: 'a', task: null, repo: '/', target: 'main', commit: 'c', checks: [] };
+  for (const at of [0, REPORT_REACH_MS + 60_000]) {
+    landings.add({ ...landing, at });
+    spending.addToDay(at, { tokens: { input: 1, output: 0 }, costUsd: null });
+  }
+  expect([landings.since(0).length, spending.since(0).tokens.input]).toEqual([1, 1]);
+  puppet.clock.now = () => REPORT_REACH_MS + 60_000;
+  await puppet.crash();
+  expect((await call('report/read', { since: 0 })).since).toBe(60_000);
 });

@@ -144,13 +144,13 @@ test('a fallback that names nothing is refused when the session starts', async (
   );
 });
 
-test('tasks go on under the fallback, and one that is exhausted goes on when it is extended', async () => {
+test('tasks go on under the fallback without losing a turn, and one that is exhausted goes on when it is extended', async () => {
   const puppet = await startPuppet(
     {},
     { config: PROFILES.replace('model = "small"', 'env = { ACCOUNT = "2" }') },
   );
   const run = { cwd: temporaryDirectory(), settings: {}, turns: [], grants: [] };
-  const goal = { objective: 'Fix', budget: { turns: 2 } };
+  const goal = { objective: 'Fix', budget: { turns: 1 } };
   const tasks = ['one', 'two'].map((id) => ({ id, after: [], land: 'none', run: { ...run, goal } }));
   await puppet.handle('backlog/load', { backlog: { id: 'night', parallel: 1 }, tasks });
   const task = async (index: number) => (await puppet.handle('backlog/list', {}))[0].tasks[index];

@@ -1,7 +1,7 @@
 /** A session's goal with all that is known of it, or one of its earlier goals. */
 
 import { formatMoment, formatSpan, plural, shortPath } from '../../model/format.ts';
-import { type Goal, isFinished, UNSANDBOXED_CHECKS } from '../../model/goal.ts';
+import { type Goal, isFinished, turnsUsed, UNSANDBOXED_CHECKS } from '../../model/goal.ts';
 import { describeBudgets, describeResult, resultOf } from '../../model/goal-wording.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { clean, cleanLine, reveal, revealLine } from '../../terminal/clean.ts';
@@ -114,11 +114,11 @@ function whatComesNext(scene: Scene, { session, requests }: SessionRecord, goal:
     return withAdvice(scene, 'It waits for a message from you', 'goal.resume', 'resumes it without one');
   if (goal.state === 'needs-you') return 'It goes on once you have seen to that.';
   if (goal.phase.type === 'turn')
-    return `Turn ${goal.turns} is running.${goal.criteria.length > 0 ? ' Then Reeve checks the goal.' : ''}`;
+    return `Turn ${turnsUsed(goal)} is running.${goal.criteria.length > 0 ? ' Then Reeve checks the goal.' : ''}`;
   return (
     limitStatus(session, scene.now) ??
     betweenTurns(goal, scene.now) ??
-    `Turn ${goal.turns + 1} starts once your own messages have gone.`
+    `Turn ${turnsUsed(goal) + 1} starts once your own messages have gone.`
   );
 }
 

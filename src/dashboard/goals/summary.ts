@@ -1,7 +1,7 @@
 /** How a goal stands, in the few words that a row or a pane has room for. */
 
 import { formatClock } from '../../model/format.ts';
-import { type Goal, type GoalState, isPursued } from '../../model/goal.ts';
+import { type Goal, type GoalState, isPursued, turnsUsed } from '../../model/goal.ts';
 import { type BudgetLine, describeBudgets, describeProgress } from '../../model/goal-wording.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { cleanLine } from '../../terminal/clean.ts';
@@ -48,7 +48,7 @@ export function betweenTurns({ state, phase }: Goal, now: number): string | null
 /** For a row that has no line to spare. */
 export function goalFlag(goal: Goal): Span {
   return isPursued(goal)
-    ? span(`goal ${goal.turns}/${goal.budget.turns}`, theme.quiet)
+    ? span(`goal ${turnsUsed(goal)}/${goal.budget.turns}`, theme.quiet)
     : stateSpan(goal, 'goal ');
 }
 

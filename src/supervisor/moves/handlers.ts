@@ -12,6 +12,7 @@ import { ownVariables } from '../environment/environments.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
 import { directoryFault } from '../runtime/directories.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
+import { checkMayHandOff } from '../sessions/handed-on.ts';
 import { checkOwned, goElsewhere } from '../step/elsewhere.ts';
 import { letGo } from '../step/link.ts';
 import { rangeOf } from '../work/changes.ts';
@@ -32,6 +33,8 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
 
     'session/handoff': async ({ session: id }, caller) => {
       const runner = supervisor.runner(id);
+      // Before the person edits the text.
+      checkMayHandOff(runner.record.session);
       const files = await rangeOf(runner, supervisor.environmentOf(caller))
         .then((range) => diffOf(range.root, range, false))
         .catch(() => null);

@@ -3,7 +3,7 @@ import type { Handlers } from '../../api/server.ts';
 import { Checkout } from '../../git/git.ts';
 import type { BacklogStatus } from '../../model/backlog.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { PastLanding, Report } from '../../model/report.ts';
+import { type PastLanding, REPORT_REACH_MS, type Report } from '../../model/report.ts';
 import type { Session } from '../../model/session.ts';
 import type { Ledger } from '../../store/ledger.ts';
 import type { Environment } from '../../system/environment.ts';
@@ -16,7 +16,8 @@ export function createReportHandlers(
 ): Pick<Handlers, 'report/read'> {
   const { store, clock } = supervisor.options;
   return {
-    'report/read': async ({ since }, caller) => {
+    'report/read': async (asked, caller) => {
+      const since = Math.max(asked.since, clock.now() - REPORT_REACH_MS);
       const sessions = store.records.changedSince(-1);
       const landings = store.landings.since(since);
       const report = {

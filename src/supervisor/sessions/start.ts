@@ -20,7 +20,7 @@ import type { Supervisor } from '../runtime/supervisor.ts';
 import { open } from '../step/advance.ts';
 import { queueMessage } from '../step/outbox.ts';
 import { callOffResume } from '../watchdogs/policy/usage-limit.ts';
-import { settingsHandedOn } from './handed-on.ts';
+import { checkMayHandOff, settingsHandedOn } from './handed-on.ts';
 
 type Wishes = Params<'session/create'> & {
   /** It has these from its first step. */
@@ -87,6 +87,7 @@ export async function startSession(
     const { name, cwd, repo, worktree, work } = session;
     if (busyWith({ session }, ...AGENT_WORK, 'set-up'))
       throw new Problem('conflict', `${name} is still at work. Wait for it, or interrupt it.`);
+    checkMayHandOff(session);
     const unfinished = goalToCarry(earlier.record);
     const fault = unfinished && whyNotKept(unfinished, choice.agent);
     const goal = unfinished && !fault ? carried(unfinished, newId()) : undefined;
@@ -96,7 +97,10 @@ export async function startSession(
     const successor = supervisor.runner(id);
     const to = successor.record.session.name;
     earlier.applyInTurn((step) => {
-      pauseGoal(step, `The work was handed to ${to}.`);
+      const reason = `The work was handed to ${to}.`;
+      pauseGoal(step, reason);
+      // A run that waits for the person would never hear of its goal again.
+      if (goal && step.record.run?.wait) step.tell({ type: 'run-abandoned', reason });
       callOffResume(step);
       step.revokeGrants((grant) => grants.some(({ id }) => id === grant.id), { why: `it went to ${to}` });
       step.notice('info', `Handed off to ${to}.`);

@@ -33,7 +33,7 @@ function noteOn({ reason, commit, title }: TaskStatus): string {
   return reason ?? (commit ? `Landed as ${commit.slice(0, 7)}.` : title);
 }
 
-export function taskLine({ id, state, reason }: TaskStatus): string {
+export function taskLine({ id, state, reason }: Pick<TaskStatus, 'id' | 'state' | 'reason'>): string {
   return cleanLine(`${id}: ${state}.${reason ? ` ${reason}` : ''}`);
 }
 

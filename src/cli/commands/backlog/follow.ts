@@ -1,14 +1,17 @@
 /** `reeve backlog ls`, `wait`, `retry` and `cancel`. */
 import type { Source } from '../../../api/source.ts';
-import { chooseBacklogs, findTask, untilBacklogRests } from '../../../client/backlog.ts';
+import { chooseBacklogs, findTask, latestWork, untilBacklogRests } from '../../../client/backlog.ts';
+import { eventsOf } from '../../../client/events.ts';
 import { taskJson } from '../../../client/json.ts';
 import { type BacklogStatus, hasEnded, type TaskKey, type TaskStatus } from '../../../model/backlog.ts';
+import { keyOf } from '../../../model/backlog-record.ts';
+import { plural } from '../../../model/format.ts';
 import { hostOf, unqualified } from '../../../model/host.ts';
 import { Problem } from '../../../model/problem.ts';
 import { Alarm } from '../../../system/alarm.ts';
 import { systemClock } from '../../../system/clock.ts';
 import { chosenHost, withSupervisor } from '../../core/machine.ts';
-import { EXIT, type Printout } from '../../core/output.ts';
+import { EXIT, type Printout, warn } from '../../core/output.ts';
 import { backlogsText, taskLine } from './backlog-text.ts';
 
 export function list(typed: string | undefined): Promise<Printout> {
@@ -17,16 +20,24 @@ export function list(typed: string | undefined): Promise<Printout> {
 
 export function wait(typed: string | undefined, { timeout }: { timeout?: number }): Promise<Printout> {
   return withSupervisor(async (source) => {
-    await read(source, typed);
+    const began = Date.now();
+    const stopTelling = tellProgress(source, await read(source, typed));
     let alarm: Alarm | undefined;
     const late = new Promise<null>((resolve) => {
       alarm = new Alarm(systemClock, () => resolve(null));
       if (timeout !== undefined) alarm.set(systemClock.now() + timeout);
     });
     const resting = untilBacklogRests(source, typed && withoutHost(typed));
-    const rested = await Promise.race([resting, late]).finally(() => alarm?.set(undefined));
-    const backlogs = rested ?? (await read(source, typed));
+    const rested = await Promise.race([resting, late]).finally(() => {
+      alarm?.set(undefined);
+      stopTelling();
+    });
+    const all = await read(source, typed);
+    const backlogs = rested ?? (typed ? all : latestWork(all, began));
     const tasks = backlogs.flatMap((backlog) => backlog.tasks);
+    const older = all.flatMap((backlog) => backlog.tasks).length - tasks.length;
+    if (!typed && older > 0)
+      warn(`This leaves out ${plural(older, 'task')} of earlier days, which \`reeve backlog ls\` lists.`);
     // What has not ended by now waits for the person, as while all is paused.
     const undone = !rested ? EXIT.timedOut : tasks.every(hasEnded) ? EXIT.failed : EXIT.needsPerson;
     return {
@@ -34,6 +45,27 @@ export function wait(typed: string | undefined, { timeout }: { timeout?: number 
       exitCode: tasks.every(({ state }) => state === 'done') ? EXIT.done : undone,
     };
   });
+}
+
+/** Each change of a task's state, on standard error. Returns what ends that. */
+function tellProgress(source: Source, backlogs: BacklogStatus[]): () => void {
+  const tasks = backlogs.flatMap((backlog) => backlog.tasks);
+  const told = new Map(tasks.map((task) => [keyOf(task), task.state]));
+  const open = tasks.filter((task) => !hasEnded(task) && task.state !== 'needs-you');
+  if (open.length > 0) warn(`Waiting for ${plural(open.length, 'task')}. Ctrl+C ends only the waiting.`);
+  const ended = new AbortController();
+  async function tell(): Promise<void> {
+    for await (const event of eventsOf(source, { transcripts: [], signal: ended.signal })) {
+      if (event.type !== 'task' || ended.signal.aborted) continue;
+      const { task } = event;
+      const isNews = backlogs.some(({ id }) => id === task.backlog) && told.get(keyOf(task)) !== task.state;
+      if (isNews) warn(taskLine(task));
+      told.set(keyOf(task), task.state);
+    }
+  }
+  // The wait itself reports a supervisor that cannot be reached.
+  tell().catch(() => {});
+  return () => ended.abort();
 }
 
 export async function retry(typed: string): Promise<Printout> {

@@ -15,7 +15,9 @@ export function addReport(program: Command): void {
     example: 'reeve report --since 2d --markdown',
   })
     .addOption(
-      new Option('--since <duration>', 'within this time').argParser(parseDuration).default(USUAL_MS, '12h'),
+      new Option('--since <duration>', 'within this time, up to a year')
+        .argParser(parseDuration)
+        .default(USUAL_MS, '12h'),
     )
     .option('--markdown', 'print it as Markdown')
     .action(printing(report));

@@ -144,7 +144,9 @@ function look(goal: Goal, obstacle: string | null, now: number): Goal {
 }
 
 function afterFailure(goal: Goal, cause: FailureCause | undefined, now: number): Goal {
-  const failures = goal.failures + (cause === 'usage-limit' ? 0 : 1);
+  if (cause === 'usage-limit')
+    return { ...goal, turnsAtLimit: (goal.turnsAtLimit ?? 0) + 1, phase: { type: 'due' } };
+  const failures = goal.failures + 1;
   if (NOT_RETRIED.includes(cause)) return { ...goal, failures, phase: { type: 'due' } };
   const until = now + Math.min(FIRST_RETRY_MS * 4 ** goal.failures, LONGEST_RETRY_MS);
   return { ...goal, failures, phase: { type: 'waiting', until } };
