@@ -84,6 +84,7 @@ test('tasks are added, cancelled and retried by name, and one that is ticked cou
     /cart +ticked.*not in the file: old/s,
   );
   expect(await world.states()).toEqual(['cart done', 'pay waiting', 'old waiting', 'mail waiting']);
+  expect((await world.backlog('cancel cart')).stdout).toBe('cart has ended already, and stays done.');
 });
 
 test("waiting tasks keep their own loader's variables through restarts, and a budget goes with its key", async () => {
@@ -136,4 +137,14 @@ test('a wait that names no backlog leaves out earlier days, but no part of a lon
     latestWork(backlogs, day * DAY).flatMap(({ tasks }) => tasks.map(({ id }) => id));
   expect(idsOn(20)).toEqual(['first', 'last', 'tonight']);
   expect(idsOn(29)).toEqual(['first', 'last', 'tonight']);
+});
+
+test('a task that is added with a budget fails when that is spent, and `wait` names the next step', async () => {
+  const world = await pausedWorld();
+  await world.run('unpause');
+  await world.run(...'backlog add Try --check false --budget-turns 1 --agent codex --no-sandbox'.split(' '));
+  expect(await world.backlog('wait --timeout 20s')).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/budget of turns \(1\) is spent.*`reeve backlog retry TASK`/s),
+  });
 });

@@ -28,11 +28,11 @@ test('a fallback that would allow a forbidden tool is not taken, and the session
 
 test.each([
   [{ session: { settings: { sandbox: true }, mode: { sandboxed: true } } }, 'cannot confine the commands'],
-  [{ session: { goal: { state: 'active', criteria: [], budget: { usd: 5 } } } }, 'reports no cost'],
+  [{ session: { goal: { state: 'active', endedAt: null, criteria: [], budget: { usd: 5 } } } }, 'reports no cost'],
   [{ session: {}, outbox: [{ images: ['a.png'] }] }, 'takes no images'],
 ])('a fallback that lacks what the work needs is refused: %#', async (needs, cause) => {
   const agent = await atWork(profiles(), {
-    capabilities: { enforcement: 'none', cost: false, images: false },
+    capabilities: { enforcement: 'asking', cost: false, images: false },
   });
   const { record, services } = agent.supervisor().runner(agent.session);
   const mode = { ...record.session.mode, ...needs.session.mode };
@@ -47,14 +47,16 @@ test('a rewind to before a fallback restores the files, and tells the new agent 
   await call('message/send', { text: 'Write', mode: 'follow-up' });
   await parent.reads();
   parent.files().write('b.txt', 'b\n');
+  const command = { kind: 'command', id: 'c', subagent: null, status: 'done', text: 'echo b > b.txt' };
+  await parent.emit({ type: 'item', item: { ...command, output: '', exitCode: 0, durationMs: 1 } });
   parent.forget();
   await parent.emit(LIMITED);
   await expect.poll(() => parent.session().profile).toBe('spare');
   await parent.reads();
   await parent.answers('Done');
   await expect.poll(() => parent.session().state).toBe('idle');
-  await call('rewind/apply', { to: 1, scope: 'both' });
-  await expect.poll(() => parent.files().read('b.txt')).toBeNull();
+  const rewound = await call('rewind/apply', { to: 1, scope: 'both', otherwise: 'restore' });
+  expect(parent.files().read('b.txt'), JSON.stringify(rewound)).toBeNull();
   await expect.poll(() => parent.session().rewinding).toBeFalsy();
   await call('message/send', { text: 'Again', mode: 'follow-up' });
   await parent.reads();

@@ -19,6 +19,9 @@ interface Flags {
 interface AddFlags extends Flags, SessionFlags {
   id?: string;
   after?: string[];
+  budgetUsd?: string;
+  budgetTokens?: string;
+  budgetTurns?: string;
 }
 
 interface LoadFlags extends Flags, Pick<SessionFlags, 'agent' | 'cwd'> {
@@ -27,9 +30,10 @@ interface LoadFlags extends Flags, Pick<SessionFlags, 'agent' | 'cwd'> {
 }
 
 export async function add(words: string[], flags: AddFlags): Promise<Printout> {
-  const { id, after = [], check, land, review, backlog, ...session } = flags;
+  const { id, after = [], check, land, review, backlog, budgetUsd, budgetTokens, budgetTurns, ...session } = flags;
+  const budget = { budget_usd: budgetUsd, budget_tokens: budgetTokens, budget_turns: budgetTurns };
   const prompt = await readText(words);
-  const { file, draft } = longForm(parseFlags(TaskKeys, { id, prompt, check, land, review }));
+  const { file, draft } = longForm(parseFlags(TaskKeys, { id, prompt, check, land, review, ...budget }));
   return withSupervisor(async (source) => {
     const run = await runWithFlags(file, session);
     const { task, change } = await addTask(source, { ...draft, after, run }, backlog);

@@ -13,7 +13,13 @@ import { chosenHost } from '../../core/machine.ts';
 import { table } from '../../core/table.ts';
 
 export function backlogsText(backlogs: BacklogStatus[]): string {
-  return backlogs.map(backlogText).join('\n\n') || 'No tasks yet. `reeve backlog add TEXT` adds one.';
+  if (backlogs.length === 0) return 'No tasks yet. `reeve backlog add TEXT` adds one.';
+  const has = (wanted: TaskState) => backlogs.some(({ tasks }) => tasks.some(({ state }) => state === wanted));
+  const steps = [
+    has('needs-you') && '`reeve inbox` has the requests, and `reeve show SESSION` what a task has done.',
+    has('failed') && '`reeve backlog retry TASK` tries one that failed again.',
+  ];
+  return [...backlogs.map(backlogText), steps.filter(Boolean).join('\n')].filter(Boolean).join('\n\n');
 }
 
 function backlogText({ id, tasks, spent, budget }: BacklogStatus): string {

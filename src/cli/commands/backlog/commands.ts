@@ -31,6 +31,9 @@ export function addBacklog(program: Command): void {
     .option('--after <ids>', 'start only when these are done, as in cart,search (repeatable)', parseIds)
     .option('--check <command>', CHECK, repeatable)
     .addOption(land())
+    .option('--budget-usd <amount>', 'it works as a goal, and stops at this many dollars')
+    .option('--budget-tokens <count>', 'the same in tokens, as in 500k (default with --check: 50M)')
+    .option('--budget-turns <count>', 'the same in turns (default with --check: 30)')
     .option('--review <agent>', 'it lands only once this agent has no findings left')
     .option('--backlog <id>', 'default: that of the tasks in --after, or else "default"', parseId);
   withSessionFlags(adding).action(printing(add));

@@ -77,7 +77,10 @@ export async function retry(typed: string): Promise<Printout> {
 
 export async function cancel(typed: string[]): Promise<Printout> {
   const tasks = await change(typed, (source, tasks) => source.call('backlog/cancel', { tasks }));
-  return { json: tasks.map(taskJson), text: tasks.map(taskLine).join('\n') };
+  const lines = tasks.map((task) =>
+    task.state === 'cancelled' ? taskLine(task) : `${task.id} has ended already, and stays ${task.state}.`,
+  );
+  return { json: tasks.map(taskJson), text: lines.join('\n') };
 }
 
 /** All are looked up first, so that a misspelled one leaves every task as it is. */
