@@ -28,7 +28,10 @@ test('a fallback that would allow a forbidden tool is not taken, and the session
 
 test.each([
   [{ session: { settings: { sandbox: true }, mode: { sandboxed: true } } }, 'cannot confine the commands'],
-  [{ session: { goal: { state: 'active', endedAt: null, criteria: [], budget: { usd: 5 } } } }, 'reports no cost'],
+  [
+    { session: { goal: { state: 'active', endedAt: null, criteria: [], budget: { usd: 5 } } } },
+    'reports no cost',
+  ],
   [{ session: {}, outbox: [{ images: ['a.png'] }] }, 'takes no images'],
 ])('a fallback that lacks what the work needs is refused: %#', async (needs, cause) => {
   const agent = await atWork(profiles(), {
@@ -55,13 +58,13 @@ test('a rewind to before a fallback restores the files, and tells the new agent 
   await parent.reads();
   await parent.answers('Done');
   await expect.poll(() => parent.session().state).toBe('idle');
-  const rewound = await call('rewind/apply', { to: 1, scope: 'both', otherwise: 'restore' });
-  expect(parent.files().read('b.txt'), JSON.stringify(rewound)).toBeNull();
+  await call('rewind/apply', { to: 1, scope: 'both', otherwise: 'restore' });
+  expect(parent.files().read('b.txt')).toBeNull();
   await expect.poll(() => parent.session().rewinding).toBeFalsy();
   await call('message/send', { text: 'Again', mode: 'follow-up' });
   await parent.reads();
   expect(puppet.received.findLast(([method]) => method === 'send')[1]).toMatch(
-    /rew[io]u?nd|took back|taken back/i,
+    /undone 2 turns.*b.txt: deleted/s,
   );
   expect(parent.session().profile).toBe('spare');
 });

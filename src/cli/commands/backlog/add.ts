@@ -30,7 +30,18 @@ interface LoadFlags extends Flags, Pick<SessionFlags, 'agent' | 'cwd'> {
 }
 
 export async function add(words: string[], flags: AddFlags): Promise<Printout> {
-  const { id, after = [], check, land, review, backlog, budgetUsd, budgetTokens, budgetTurns, ...session } = flags;
+  const {
+    id,
+    after = [],
+    check,
+    land,
+    review,
+    backlog,
+    budgetUsd,
+    budgetTokens,
+    budgetTurns,
+    ...session
+  } = flags;
   const budget = { budget_usd: budgetUsd, budget_tokens: budgetTokens, budget_turns: budgetTurns };
   const prompt = await readText(words);
   const { file, draft } = longForm(parseFlags(TaskKeys, { id, prompt, check, land, review, ...budget }));

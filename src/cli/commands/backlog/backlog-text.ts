@@ -14,7 +14,8 @@ import { table } from '../../core/table.ts';
 
 export function backlogsText(backlogs: BacklogStatus[]): string {
   if (backlogs.length === 0) return 'No tasks yet. `reeve backlog add TEXT` adds one.';
-  const has = (wanted: TaskState) => backlogs.some(({ tasks }) => tasks.some(({ state }) => state === wanted));
+  const has = (wanted: TaskState) =>
+    backlogs.some(({ tasks }) => tasks.some(({ state }) => state === wanted));
   const steps = [
     has('needs-you') && '`reeve inbox` has the requests, and `reeve show SESSION` what a task has done.',
     has('failed') && '`reeve backlog retry TASK` tries one that failed again.',
