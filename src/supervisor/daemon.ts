@@ -10,6 +10,7 @@ import { onChanges } from '../config/changes.ts';
 import { loadConfig } from '../config/config.ts';
 import { createDirectories, type Paths } from '../config/paths.ts';
 import { Journal } from '../git/journal.ts';
+import { runGit } from '../git/run-git.ts';
 import { sweepLeftPlaceholders } from '../sandbox/left-placeholders.ts';
 import { openStore } from '../store/store.ts';
 import { systemClock as clock } from '../system/clock.ts';
@@ -62,6 +63,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
     attachments: new Attachments(paths.attachments),
     checkpoints: new Checkpoints(paths.checkpoints, ownEnvironment(), [paths.state]),
     journal: new Journal(paths.journal, ownEnvironment(), log),
+    runGit,
     processes,
     paths,
     worktrees: paths.worktrees,

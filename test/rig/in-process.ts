@@ -5,6 +5,7 @@ import { Checkpoints } from '../../src/checkpoints/checkpoints.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import type { Paths } from '../../src/config/paths.ts';
 import { Journal } from '../../src/git/journal.ts';
+import { runGit } from '../../src/git/run-git.ts';
 import { Logins } from '../../src/supervisor/environment/logins.ts';
 import { FEATURES } from '../../src/supervisor/features.ts';
 import { AgentCatalog } from '../../src/supervisor/profiles/catalog.ts';
@@ -33,6 +34,7 @@ export function supervisorIn(
     catalog: new AgentCatalog(() => agents, given.checkpoints ? config : withoutCheckpoints),
     attachments: new Attachments(paths.attachments),
     journal: new Journal(paths.journal, { PATH: process.env.PATH ?? '' }, () => {}),
+    runGit,
     processes: new Processes(paths),
     paths,
     worktrees: paths.worktrees,

@@ -33,6 +33,7 @@ export class Conversation {
     private readonly cwd: string,
     private readonly random: Random,
     private readonly say: (event: AgentEvent) => void,
+    private readonly onRead = () => {},
   ) {}
 
   send(message: string): void {
@@ -104,6 +105,7 @@ export class Conversation {
   readNext(): void {
     for (const message of this.unread.splice(0, 1)) {
       this.read.push(message);
+      this.onRead();
       this.say({ type: 'delivered', message });
     }
   }

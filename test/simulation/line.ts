@@ -11,11 +11,11 @@ import {
 } from '../../src/agents/contract.ts';
 import type { Capabilities } from '../../src/model/capabilities.ts';
 import type { Decision } from '../../src/model/decision.ts';
-import { modeFrom } from '../../src/model/session.ts';
+import { modeFrom, type Settings } from '../../src/model/session.ts';
 import type { Random } from '../rig/random.ts';
 import { Conversation } from './conversation.ts';
 
-export type Outgoing = { message: string } | { key: string; decision: Decision };
+export type Outgoing = { message: string; how: 'send' | 'steer' } | { key: string; decision: Decision };
 
 export interface Circumstances {
   random: Random;
@@ -24,6 +24,8 @@ export interface Circumstances {
   survives(moment: string): boolean;
   /** Told of each message and decision as it leaves the supervisor. */
   onOutgoing(session: string, outgoing: Outgoing): void;
+  /** An agent that may write has read a message. */
+  onWork?(session: string, cwd: string): void;
 }
 
 interface Call {
@@ -40,6 +42,8 @@ export class Line {
   isAbandoned = false;
   /** Calls take their time and may fail. */
   isRough = true;
+  /** Those under which the agent works. */
+  settings: Settings = {};
   private emit: Emit | null = null;
   private events: AgentEvent[] = [];
   private call: Call | null = null;
@@ -50,7 +54,15 @@ export class Line {
     private readonly capabilities: Capabilities,
     private readonly around: Circumstances,
   ) {
-    this.conversation = new Conversation(session, cwd, around.random, (event) => this.say(event));
+    this.conversation = new Conversation(
+      session,
+      cwd,
+      around.random,
+      (event) => this.say(event),
+      () => {
+        if (this.settings.access !== 'read-only') around.onWork?.(session, cwd);
+      },
+    );
   }
 
   get isConnected(): boolean {
@@ -68,6 +80,7 @@ export class Line {
       if (this.isOutOfReach) throw new Error('The agent did not start.');
       this.emit = emit;
       this.isAbandoned = false;
+      this.settings = options.settings;
       this.catchUp(options);
       this.deliver();
       this.advanceCall();
@@ -157,7 +170,7 @@ export class Line {
       await this.carry(name, arrive, outgoing);
     };
     const pass = (how: 'send' | 'steer', message: string) =>
-      call(`${how} ${message}`, () => this.take(() => conversation[how](message)), { message });
+      call(`${how} ${message}`, () => this.take(() => conversation[how](message)), { message, how });
     return {
       send: ({ id }) => pass('send', id),
       steer: ({ id }) => pass('steer', id),
@@ -168,6 +181,7 @@ export class Line {
       configure: (settings) =>
         call('configure', () => {
           if (this.mayFail()) throw new Refusal('Those settings are refused.');
+          this.settings = settings;
           this.say({ type: 'mode', mode: modeFrom(settings, 'fake') });
           this.deliver();
         }),

@@ -20,6 +20,7 @@ import { supervisorIn } from '../rig/in-process.ts';
 import { MadeUpCheckpoints } from '../rig/made-up-checkpoints.ts';
 import { manualClock } from '../rig/puppet.ts';
 import { recordsIn } from '../rig/stored.ts';
+import type { MadeUpGit } from './backlog/made-up-git.ts';
 import { type Circumstances, Line } from './line.ts';
 
 const CONFIG = Config.parse({});
@@ -73,6 +74,8 @@ export class Machine {
     private readonly home: string,
     readonly cwd: string,
     private readonly around: Omit<Circumstances, 'survives'>,
+    /** Without it, the directory is in no repository. */
+    readonly git?: MadeUpGit,
   ) {
     this.store = openStore(join(home, 'store.db'));
     this.boot();
@@ -114,6 +117,7 @@ export class Machine {
 
   reboot(): void {
     this.checkpoints.pending.length = 0;
+    this.git?.supervisorDied();
     for (const line of this.lines.values()) line.supervisorDied();
     this.life = { isAlive: true };
     this.boot();
@@ -146,6 +150,7 @@ export class Machine {
         features: { ...FEATURES, jobs: FEATURES.jobs.filter(({ name }) => !DISK_JOBS.includes(name)) },
         ownDirectories: [home],
         checkpoints: this.checkpoints,
+        ...(this.git && { runGit: this.git.runner((moment) => life.isAlive && this.survives(moment)) }),
         subscribers: {
           overviewChanged: (changes) => {
             if (life.isAlive) this.view = changes.reduce(foldOverview, this.view);
@@ -160,7 +165,7 @@ export class Machine {
       () => CONFIG,
     );
     this.handlers = createHandlers(this.supervisor, (how) => this.shutDown(how));
-    this.view = this.supervisor.overview(recordsIn(this.store));
+    this.view = this.supervisor.overview(recordsIn(this.store).map(({ run, ...published }) => published));
     void this.supervisor.recover();
     const { moments, timers } = this;
     this.supervisor.runners.all();

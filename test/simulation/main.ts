@@ -11,6 +11,7 @@ function wholeNumber(text: string): number {
 const { runs, seed, sweep, ...rest } = new Command('npm run simulate --')
   .option('--runs <count>', 'how many seeds to run; a single run prints every step', wholeNumber, 1000)
   .option('--seed <number>', 'the first seed', wholeNumber, 1)
+  .option('--backlog', 'in a repository, with backlogs, landings and children')
   .option('--steps <count>', 'random moves in each run', wholeNumber)
   .option('--crash-at <moment>', 'crash at this moment only, instead of at random', wholeNumber)
   .option('--sweep', 'run each seed again for every moment at which it could crash')

@@ -32,6 +32,8 @@ export class Person {
   readonly grants = new Map<string, Given>();
   /** The sessions that have at some time been told to ask nobody. */
   readonly unattended = new Set<string>();
+  /** Every attempt at a call, whatever came of it. */
+  readonly asked: { method: Method; params: Record<string, unknown> }[] = [];
   isPaused = false;
   private readonly calls: (() => void)[] = [];
   private readonly seen = new Map<string, Request>();
@@ -162,7 +164,7 @@ export class Person {
     this.call('grant/revoke', { grant: grant.id }, { done: () => Object.assign(given, { isRevoked: true }) });
   }
 
-  private pause(paused: boolean): void {
+  pause(paused: boolean): void {
     const before = () => {
       this.isPaused &&= paused;
     };
@@ -177,10 +179,11 @@ export class Person {
     return `Text ${this.calls.length}.`;
   }
 
-  private call(method: Method, params: object, { before = () => {}, done = (_: { id: string }) => {} } = {}) {
+  call(method: Method, params: object, { before = () => {}, done = (_: { id: string }) => {} } = {}) {
     const callId = `call${this.calls.length}`;
     const attempt = () => {
       this.note(`${callId}: ${method} ${JSON.stringify(params)}`);
+      this.asked.push({ method, params });
       before();
       void this.machine.call(method, params, callId, done);
     };

@@ -17,6 +17,10 @@ export const PROMISES = {
   bounded: 'Everything is bounded',
   stopped: 'After daemon stop, nothing goes on unasked',
   undoable: 'Every turn has its checkpoints, or says why not',
+  scheduled: 'A task runs once, in its turn',
+  tested: 'What lands was tested as it lands',
+  authority: 'Authority only shrinks downwards',
+  reported: "A child's result reaches its parent once, in order",
   agreed: 'Store, supervisor and clients agree',
 };
 
@@ -68,8 +72,12 @@ export class Promises {
 
   /** With the faults over, the agents done and every request answered, nothing may still be under way. */
   atRest(): void {
-    for (const { id, delivery } of this.messages.values())
+    for (const { id, delivery, session } of this.messages.values()) {
+      const { worktree, failure } = this.machine.supervisor.runner(session).record.session;
+      // Its session has failed, and tells the person to mend the set-up and resume it.
+      if (worktree?.setup === 'due' && failure) continue;
       this.expect(delivery !== 'queued' && delivery !== 'sent', 'written', `${id} stays ${delivery}`);
+    }
     for (const { id, state } of this.machine.supervisor.sessions())
       this.expect(state !== 'working' && state !== 'starting', 'protocol', `${id} stays ${state}`);
     for (const { id } of this.machine.supervisor.sessions()) this.checkTurns(id);
@@ -96,7 +104,8 @@ export class Promises {
     // That a write failed is the one thing that is shown without being stored.
     const lasting = (all: SessionRecord[]) =>
       all.map((record) => ({ ...record, session: { ...record.session, activity: '', activityCause: null } }));
-    this.expect(isSame(lasting(recordsIn(store)), lasting(records)), 'agreed', 'the store differs');
+    const inMemory = records.map(({ session }) => supervisor.runner(session.id).record);
+    this.expect(isSame(lasting(recordsIn(store)), lasting(inMemory)), 'agreed', 'the store differs');
     this.expect(isDeepStrictEqual(view.records, records), 'agreed', "a client's view differs");
 
     const messages = records.flatMap(({ session }) => store.records.messagesOf(session.id));
@@ -137,7 +146,9 @@ export class Promises {
     this.expect(!isApproval || request.kind === 'command', 'ask', `a ${request.kind} request was approved`);
     if (by === 'grant') this.checkGranted(entry);
     else if (by === 'mode') {
-      const isUnattended = decision === 'denied' && this.person.unattended.has(request.session);
+      const { task } = this.machine.supervisor.runner(request.session).record.session;
+      const isUnattended =
+        decision === 'denied' && (Boolean(task) || this.person.unattended.has(request.session));
       this.expect(isUnattended, 'ask', `the mode ${decision} ${request.key}`);
     }
     // Whatever the person says next answers a question that the agent does not wait for.

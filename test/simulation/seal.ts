@@ -1,21 +1,27 @@
 import childProcess from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import files from 'node:fs/promises';
 import { syncBuiltinESMExports } from 'node:module';
 import { PassThrough } from 'node:stream';
+import { Checkout } from '../../src/git/git.ts';
 
 /**
  * Takes away what would finish at a time that no seed decides: git fails at once, as it does
- * outside a repository, and a directory is listed at once. Returns the way back.
+ * outside a repository, and files and directories are read at once. Returns the way back.
  */
 export function seal(): () => void {
-  const [{ spawn }, { readdir }] = [childProcess, files];
+  const [{ spawn }, { readdir, lstat, readFile }] = [childProcess, files];
+  const { run } = Checkout.prototype;
+  Checkout.prototype.run = async () => ({ failed: true, exitCode: 128, stdout: '', stderr: '' });
   childProcess.spawn = failAtOnce;
   files.readdir = async (path, options) => readdirSync(path, options);
+  files.lstat = async (path, options) => lstatSync(path, options);
+  files.readFile = async (path, options) => readFileSync(path, options);
   syncBuiltinESMExports();
   return () => {
+    Checkout.prototype.run = run;
     childProcess.spawn = spawn;
-    files.readdir = readdir;
+    Object.assign(files, { readdir, lstat, readFile });
     syncBuiltinESMExports();
   };
 }

@@ -5,13 +5,16 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { inboxOf } from '../../src/model/overview.ts';
 import { Random } from '../rig/random.ts';
+import { Evening } from './backlog/evening.ts';
+import { MadeUpGit } from './backlog/made-up-git.ts';
 import { Machine } from './machine.ts';
 import { Person } from './person.ts';
 import { Promises } from './promises.ts';
 import { seal } from './seal.ts';
 
 const STEPS = 80;
-const MOST_STEPS_TO_REST = 400;
+const BACKLOG_STEPS = 200;
+const MOST_STEPS_TO_REST = 1500;
 const WAITS_MS = [20, 1000, 1000, 70_000, 20 * 60_000];
 const IN_MEMORY = existsSync('/dev/shm') ? '/dev/shm' : tmpdir();
 
@@ -20,6 +23,8 @@ export interface Plan {
   /** The one moment at which the supervisor crashes, or 0 for none. Without it, crashes come at random. */
   crashAt?: number;
   steps?: number;
+  /** In a made-up repository, with backlogs, landings and children. */
+  backlog?: boolean;
 }
 
 export interface Outcome {
@@ -61,6 +66,7 @@ class Run {
   private readonly machine: Machine;
   private readonly person: Person;
   private readonly promises: Promises;
+  private readonly evening: Evening | undefined;
 
   constructor(
     private readonly plan: Plan,
@@ -70,18 +76,31 @@ class Run {
     const random = new Random(plan.seed);
     const note = (text: string) => void this.trace.push(text);
     this.random = random;
-    this.machine = new Machine(home, cwd, {
-      random,
-      note,
-      onOutgoing: (session, outgoing) => this.promises.onOutgoing(session, outgoing),
-    });
+    const git = plan.backlog ? new MadeUpGit(cwd, random, note) : undefined;
+    this.machine = new Machine(
+      home,
+      cwd,
+      {
+        random,
+        note,
+        onOutgoing: (session, outgoing) => {
+          this.promises.onOutgoing(session, outgoing);
+          this.evening?.onOutgoing(session, outgoing);
+        },
+        onWork: (session, directory) => git?.edit(session, directory),
+      },
+      git,
+    );
     this.machine.crashAt = plan.crashAt ?? Infinity;
     this.person = new Person(this.machine, random, note);
     this.promises = new Promises(this.machine, this.person);
+    this.evening =
+      git &&
+      new Evening({ machine: this.machine, person: this.person, promises: this.promises, git, random, note });
   }
 
   async play(): Promise<Outcome> {
-    const { seed, crashAt, steps = STEPS } = this.plan;
+    const { seed, crashAt, backlog, steps = backlog ? BACKLOG_STEPS : STEPS } = this.plan;
     const { machine, promises, random } = this;
     // Runs differ in their weather: a fault that is always near hides what only a long calm reaches.
     const [faults, lag] = [random.pick([0.3, 1, 3]) ?? 1, random.pick([0.1, 0.4, 0.8]) ?? 0];
@@ -90,9 +109,11 @@ class Run {
       await this.step(() => this.move(faults, lag));
     const { moments } = machine;
     if (!promises.broken) await this.comeToRest();
+if(promises.broken)for(const r of machine.supervisor.runners.all()){const {capabilities,environment,work,mode,...s}=r.record.session;this.trace.push('DUMP '+JSON.stringify({...r.record,session:s},(k,v)=>v===null?undefined:v))}//DBG
     machine.store.close();
     const flags = Object.entries({ seed, 'crash-at': crashAt, steps: this.plan.steps })
       .flatMap(([flag, value]) => (value === undefined ? [] : `--${flag} ${value}`))
+      .concat(backlog ? '--backlog' : [])
       .join(' ');
     const failure = promises.broken && `${promises.broken} Replay it: npm run simulate -- --runs 1 ${flags}`;
     return { failure, trace: this.trace, moments };
@@ -100,6 +121,8 @@ class Run {
 
   private async step(move: () => void): Promise<void> {
     const { machine } = this;
+    // Tasks and landings are ordered by their times.
+    if (this.evening) machine.clock.advance(1);
     move();
     await setImmediate();
     while (!machine.isAlive) {
@@ -112,18 +135,20 @@ class Run {
     });
     this.trace.push(`  = ${shown.join(' | ')}`);
     this.promises.afterStep();
+    this.evening?.afterStep();
   }
 
   private move(faults: number, lag: number): void {
-    const { machine, random } = this;
-    const line = random.pick([...machine.lines.values()]);
+    const { machine, random, evening } = this;
+    const line = evening ? evening.pickLine() : random.pick([...machine.lines.values()]);
     const crashes = this.plan.crashAt === undefined ? faults : 0;
     const agentMoves = () => {
       if (line?.isConnected || line?.conversation.turn) line.conversation.move();
       if (!random.chance(lag)) line?.deliver();
     };
     random.act([
-      [30, () => this.person.move()],
+      [evening ? 8 : 30, () => this.person.move()],
+      [evening ? 90 : 0, () => evening?.move(line)],
       [30, agentMoves],
       [15, () => line?.deliver(1 + random.below(4))],
       [15, () => line?.advanceCall()],
@@ -154,6 +179,7 @@ class Run {
     this.trace.push('The faults end.');
     Object.assign(machine, { room: Infinity, crashAt: Infinity });
     await this.step(() => this.wait(1000));
+    for (const move of this.evening?.lastMoves() ?? []) await this.step(move);
     let calmSteps = 0;
     for (let step = 0; calmSteps < 2 && !promises.broken; step++) {
       promises.expect(step < MOST_STEPS_TO_REST, 'bounded', 'it never comes to rest');
@@ -166,11 +192,12 @@ class Run {
       calmSteps = hasMoved || machine.commits > commits ? 0 : calmSteps + 1;
     }
     promises.atRest();
+    this.evening?.atRest();
   }
 
   /** Returns whether anyone had something left to do. */
   private moveCalmly(): boolean {
-    if (this.machine.settleCheckpoint(false)) return true;
+    if (this.machine.settleCheckpoint(false) || this.machine.git?.settle()) return true;
     for (const line of this.machine.lines.values()) {
       line.isRough = false;
       if (line.isQuiet && !line.conversation.work()) continue;

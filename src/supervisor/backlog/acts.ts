@@ -52,7 +52,7 @@ export class Acts {
       .map((other) => ({ task: other, live: this.runnerOf(other) }));
     const isNew = !supervisor.options.store.runs.byId(id);
     const { base = task.draft.run.base, target } =
-      (isNew && (await buildOn(task, predecessors, environment))) || {};
+      (isNew && (await buildOn(supervisor.options.runGit, task, predecessors, environment))) || {};
     const key = { backlog: backlog.id, id: task.id };
     const run = { ...task.draft.run, id, base, wait: true };
     if (isNew) run.name = this.nameFor(task, id);

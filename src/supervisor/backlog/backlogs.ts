@@ -62,9 +62,9 @@ export class Backlogs {
   /** Adds the tasks, and updates those that have not started. Terms that are left out stay as they were. */
   async load(terms: BacklogTerms, drafts: TaskDraft[], loading: Loading): Promise<Loaded[]> {
     const { book, loaders } = this;
-    const { catalog, newId } = this.supervisor.options;
+    const { newId } = this.supervisor.options;
     const { environment, variables, parent, dryRun } = loading;
-    const settled = await settle(drafts, catalog, environment);
+    const settled = await settle(drafts, this.supervisor.options, environment);
     const known = book.find(terms.id);
     if (known && known.parent !== parent)
       throw new Problem('usage', `id: "${terms.id}" is the id of another's backlog. Choose another.`);

@@ -1,6 +1,7 @@
 /** All that a backlog itself does with git. */
 import { Checkout } from '../../git/git.ts';
 import { buildMerge } from '../../git/merge.ts';
+import type { RunGit } from '../../git/run-git.ts';
 import { startingPoint } from '../../git/starting-point.ts';
 import type { TaskRecord } from '../../model/backlog-record.ts';
 import { whyBusy } from '../../model/busy.ts';
@@ -21,13 +22,14 @@ export interface Predecessor {
 }
 
 /** The branch is named at loading, so that the person may check out another while the tasks wait. */
-export async function baseFor(cwd: string, base: string | undefined, client: Environment) {
-  const { target } = await startingPoint(new Checkout(cwd, client), base);
+export async function baseFor(runGit: RunGit, cwd: string, base: string | undefined, client: Environment) {
+  const { target } = await runGit(startingPoint, new Checkout(cwd, client), base);
   return base ?? target ?? undefined;
 }
 
 /** Where a task begins whose predecessors have not all landed. Undefined if the target has all of their work. */
 export async function buildOn(
+  runGit: RunGit,
   { draft: { run } }: TaskRecord,
   predecessors: Predecessor[],
   client: Environment,
@@ -35,7 +37,11 @@ export async function buildOn(
   const withBranch = predecessors.filter(({ task }) => task.draft.run.worktree);
   const unlanded = withBranch.filter((each) => !hasLanded(each));
   if (!run.worktree || unlanded.length === 0) return undefined;
-  const { source, commit: tip, target } = await startingPoint(new Checkout(run.cwd, client), run.base);
+  const {
+    source,
+    commit: tip,
+    target,
+  } = await runGit(startingPoint, new Checkout(run.cwd, client), run.base);
 
   const parts: { name: string; commit: string }[] = [];
   for (const each of unlanded) {
@@ -49,7 +55,11 @@ export async function buildOn(
 
   let base = first.commit;
   for (const { name, commit } of others) {
-    const built = await buildMerge(source, { tip: base, work: commit, message: `Merge the work of ${name}` });
+    const built = await runGit(buildMerge, source, {
+      tip: base,
+      work: commit,
+      message: `Merge the work of ${name}`,
+    });
     if (built.outcome === 'built') base = built.commit;
     if (built.outcome !== 'conflict') continue;
     const cause = `It builds on ${describeFew([first, ...others].map((part) => part.name))}, which conflict in ${describeFew(built.conflicts)}.`;
@@ -74,11 +84,11 @@ async function workOf({ task, live }: Predecessor): Promise<string> {
     throw new Problem('not-found', `It builds on ${task.id}, whose session was removed. Retry ${task.id}.`);
   }
   return aloneInRepository(live, async () => {
-    const found = await survey(workplaceOf(live));
+    const found = await live.services.runGit(survey, workplaceOf(live));
     const { root, head, tree, needsCommit } = found;
     // The person has set it to work again, and that is not finished.
     if (head && (!needsCommit || whyBusy(live.record.session))) return head;
     const message = await proposeMessage(live, root, head ?? tree, tree);
-    return commitFound(live.services.journal, found, message);
+    return live.services.runGit(commitFound, live.services.journal, found, message);
   });
 }

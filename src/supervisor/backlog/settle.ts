@@ -3,23 +3,23 @@ import { layoutOf } from '../../git/layout.ts';
 import type { TaskDraft } from '../../model/backlog.ts';
 import { describeError, Problem, refuse } from '../../model/problem.ts';
 import type { Environment } from '../../system/environment.ts';
-import type { AgentCatalog } from '../profiles/catalog.ts';
 import { checkEnforceable, refuseSandboxWithFullAccess } from '../profiles/enforceable.ts';
 import { checkRounds } from '../review/handlers.ts';
 import { resolveDirectory } from '../runtime/directories.ts';
+import type { GivenServices } from '../runtime/live-session.ts';
 import { baseFor } from './git-steps.ts';
 import { nameOf } from './holds.ts';
 
 export async function settle(
   drafts: TaskDraft[],
-  catalog: AgentCatalog,
+  { catalog, runGit }: Pick<GivenServices, 'catalog' | 'runGit'>,
   client: Environment,
 ): Promise<TaskDraft[]> {
   // A thousand tasks mostly ask the same of the disk.
   const choose = once((name: string | undefined) => catalog.choose(name, client));
   const resolve = once((cwd: string) => resolveDirectory(cwd, client));
   const isInGit = once((cwd: string) => Boolean(layoutOf(cwd)));
-  const baseIn = once((cwd: string, base: string | undefined) => baseFor(cwd, base, client));
+  const baseIn = once((cwd: string, base: string | undefined) => baseFor(runGit, cwd, base, client));
 
   const settled: TaskDraft[] = [];
   for (const [index, draft] of drafts.entries()) {

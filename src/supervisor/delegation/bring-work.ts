@@ -56,6 +56,7 @@ export const childWork = defineJob('child-work', (record) => {
 async function bring({ live, signal }: Job, { child: id, isDone }: Incoming): Promise<Outcome> {
   signal.throwIfAborted();
   const { session } = live.record;
+  const { runGit } = live.services;
   const child = live.services.live(id);
   const { worktree, work, task } = child?.record.session ?? {};
   if (!child || !worktree) throw new Problem('not-found', 'Its session has been removed.');
@@ -67,7 +68,12 @@ async function bring({ live, signal }: Job, { child: id, isDone }: Incoming): Pr
     return { words: 'It is at work again, so its changes come with its next result.' };
 
   const { root: theirs } = await rangeOf(child, child.environment());
-  const to = await commitChild(theirs, worktree.branch, `Work on ${task?.id ?? child.record.session.name}`);
+  const to = await runGit(
+    commitChild,
+    theirs,
+    worktree.branch,
+    `Work on ${task?.id ?? child.record.session.name}`,
+  );
   const files = await theirs.changedBetween(from, to);
   if (files.length === 0) return { words: 'It changed no files.' };
   const left = (why: string) => ({
@@ -78,7 +84,7 @@ async function bring({ live, signal }: Job, { child: id, isDone }: Incoming): Pr
     return left('you may change nothing now');
 
   const { root } = await rangeOf(live, live.environment());
-  const { conflicts } = await applyWork(root, { from, to }, signal);
+  const { conflicts } = await runGit(applyWork, root, { from, to }, signal);
   if (conflicts.length > 0) return left(`they conflict with yours in ${describeFew(conflicts, NAMED_FILES)}`);
   return {
     words: `Its changes are now in your files, uncommitted: ${describeFew(files, NAMED_FILES)}.`,

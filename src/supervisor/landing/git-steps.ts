@@ -44,10 +44,10 @@ function inWorktree<T>({ live, signal }: Job, act: (found: Survey) => Promise<T>
   return aloneInRepository(
     live,
     async () => {
-      const { journal, sessions } = live.services;
+      const { journal, sessions, runGit } = live.services;
       const { path } = worktreeOf(live.record.session);
       await journal.recover(repositoryFor(live));
-      const found = await survey(workplaceOf(live));
+      const found = await runGit(survey, workplaceOf(live));
       signal.throwIfAborted();
       // A fork or a successor works in the same worktree.
       const busy = sessions().flatMap((other) => (other.worktree?.path === path && whyBusy(other)) || []);
@@ -79,7 +79,11 @@ export function commitWork(job: Job, landing: Landing): Promise<CommittedWork | 
     if (!needsCommit) return { commit: head ?? tip, branch, message };
     const mending = handBacks > 0 ? `Pass the checks of ${target}` : message;
     const subject = isMerging ? `Merge branch '${target}' into ${branch}` : mending;
-    return { commit: await commitFound(live.services.journal, found, subject), branch, message };
+    return {
+      commit: await live.services.runGit(commitFound, live.services.journal, found, subject),
+      branch,
+      message,
+    };
   });
 }
 
@@ -90,12 +94,13 @@ export async function buildCandidate(
   work: CommittedWork,
 ): Promise<Candidate> {
   const repository = repositoryFor(live);
-  const tip = await tipOf(repository, target);
+  const { runGit } = live.services;
+  const tip = await runGit(tipOf, repository, target);
   // The target here may have commits that the person has not published, so a pull request takes in none.
   const from = pullRequest ? await repository.read('merge-base', tip, work.commit) : tip;
   const message = squash ? work.message : `Merge branch '${work.branch}' into ${target}\n\n${work.message}`;
   const keepsFirstParents = !pullRequest;
-  const built = await buildMerge(repository, {
+  const built = await runGit(buildMerge, repository, {
     tip: from,
     work: work.commit,
     squash,
@@ -104,14 +109,14 @@ export async function buildCandidate(
   });
   if (built.outcome !== 'built') return built;
   // Said now, rather than after the checks.
-  const obstacle = !pullRequest && (await obstacleIn(repository, target, from, built.tree));
+  const obstacle = !pullRequest && (await runGit(obstacleIn, repository, target, from, built.tree));
   if (obstacle) throw new Problem('conflict', obstacle);
   return { outcome: 'built', from, commit: built.commit };
 }
 
 /** Waits here, where the landing can still be called off, rather than give up what has passed its checks. */
 export async function awaitPersonsGit({ live, signal }: Job, target: string): Promise<void> {
-  const checkout = await checkoutOf(repositoryFor(live), target);
+  const checkout = await live.services.runGit(checkoutOf, repositoryFor(live), target);
   if (!checkout) return;
   const deadline = systemClock.now() + PATIENT.timeout;
   for (let looks = 1; systemClock.now() < deadline && (await isIndexInUse(checkout)); looks += 1) {
@@ -130,7 +135,7 @@ export async function awaitPersonsGit({ live, signal }: Job, target: string): Pr
 export function putOnTarget(live: LiveSession, target: string, { from, to }: { from: string; to: string }) {
   return aloneInRepository(
     live,
-    () => moveTarget(live.services.journal, repositoryFor(live), target, from, to),
+    () => live.services.runGit(moveTarget, live.services.journal, repositoryFor(live), target, from, to),
     // Counting takes long in a large worktree, and is in vain for one that goes.
     { recounts: live.record.session.landing?.wishes.keep === true },
   );
@@ -161,6 +166,6 @@ export function bringTargetIn(job: Job, { target, wishes }: Landing): Promise<Be
     if (wishes.pullRequest || !head || (await root.isAncestor(await tipOf(root, target), head))) return null;
     if (needsCommit)
       throw new Problem('conflict', `${root.path} has changed during the landing. Land it again.`);
-    return { conflicts: await bringIn(job.live.services.journal, root, target) };
+    return { conflicts: await job.live.services.runGit(bringIn, job.live.services.journal, root, target) };
   });
 }

@@ -120,7 +120,12 @@ async function land(job: Job, landing: Landing): Promise<void> {
       const showCheck = (check?: string) =>
         job.apply((step) => updateLanding(step, { phase: 'checking', check }));
       showCheck();
-      const failedCheck = await tryCommit(job, { commit: to, target, checks, onCheck: showCheck });
+      const failedCheck = await live.services.runGit(tryCommit, job, {
+        commit: to,
+        target,
+        checks,
+        onCheck: showCheck,
+      });
       if (failedCheck) {
         const reason = describeFailedCheck(target, failedCheck);
         return stop(job, landing, { outcome: 'check-failed', commit: null, reason, failedCheck });

@@ -48,14 +48,14 @@ export async function planLanding(
   given: LandWishes,
   seen?: string,
 ): Promise<Pick<Landing, 'id' | 'wishes' | 'target' | 'queuedAt'>> {
-  const { clock, newId, sessions } = live.services;
+  const { clock, newId, sessions, runGit } = live.services;
   const { session } = live.record;
   const target = targetOf(session, given.into);
   const stated = [landingConfigOf(live).defaults, given].flatMap((each) => Object.entries(each));
   const wishes: LandWishes = Object.fromEntries(stated.filter(([, value]) => value !== undefined));
   // A check that could never run is refused now.
   checksFor(live, wishes.checks);
-  await tipOf(new Checkout(worktreeOf(session).source, live.environment()), target);
+  await runGit(tipOf, new Checkout(worktreeOf(session).source, live.environment()), target);
   if (seen !== undefined) await survey(workplaceOf(live), seen);
   await refreshGoal(live);
   // The order must not hang on the clock, which can stand still or go back.

@@ -4,6 +4,7 @@ import type { Checkpoints } from '../../checkpoints/checkpoints.ts';
 import type { Paths } from '../../config/paths.ts';
 import type { Checkout } from '../../git/git.ts';
 import type { Journal } from '../../git/journal.ts';
+import type { RunGit } from '../../git/run-git.ts';
 import type { Alert } from '../../model/alert.ts';
 import type { OverviewChange } from '../../model/overview.ts';
 import type { FullRecord } from '../../model/run.ts';
@@ -29,6 +30,7 @@ export interface GivenServices {
   attachments: Attachments;
   checkpoints: Checkpoints;
   journal: Journal;
+  runGit: RunGit;
   processes: Processes;
   /** An empty directory for model calls that should see no project. */
   scratch: string;

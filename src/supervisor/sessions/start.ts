@@ -38,7 +38,7 @@ export async function startSession(
   client: Environment,
   proof?: CallProof,
 ): Promise<void> {
-  const { catalog, attachments, newId, worktrees } = supervisor.options;
+  const { catalog, attachments, newId, worktrees, runGit } = supervisor.options;
   const { text, images, continues, prefersSandbox = false } = asked;
   if (asked.base !== undefined && (asked.worktree === false || continues !== undefined))
     throw new Problem('usage', 'A base is where a new worktree begins. Leave it out, or ask for a worktree.');
@@ -115,7 +115,8 @@ export async function startSession(
     // All that can be refused is refused before anything is made.
     const { name, cwd: origin } = supervisor.draft(id, wishes, client);
     const source = new Checkout(origin, client);
-    const { worktree, cwd } = await addWorktree(
+    const { worktree, cwd } = await runGit(
+      addWorktree,
       supervisor.options.journal,
       source,
       name,
@@ -126,7 +127,7 @@ export async function startSession(
     try {
       create({ ...wishes, cwd }, { worktree: { ...worktree, target: asked.target ?? worktree.target } });
     } catch (error) {
-      await discardWorktree(supervisor.options.journal, source.at(worktree.source), worktree);
+      await runGit(discardWorktree, supervisor.options.journal, source.at(worktree.source), worktree);
       throw error;
     }
   } else {

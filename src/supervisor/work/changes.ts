@@ -31,7 +31,7 @@ export async function rangeOf(live: LiveSession, environment: Environment): Prom
   }
   const work = await findWork(live, environment);
   const { session } = live.record;
-  if (work) return diffRangeOf(session, work, live.services.sessions(), environment);
+  if (work) return live.services.runGit(diffRangeOf, session, work, live.services.sessions(), environment);
   throw new Problem('failed', `${session.cwd} is not in a git repository. Run \`git init\` there.`);
 }
 
@@ -64,7 +64,7 @@ export async function findWork(
   environment = live.environment(),
 ): Promise<Work | undefined> {
   const { work, cwd } = live.record.session;
-  const found = work ? null : await repositoryAt(new Checkout(cwd, environment));
+  const found = work ? null : await live.services.runGit(repositoryAt, new Checkout(cwd, environment));
   const fresh = found && { ...found, edited: [], files: [], added: 0, removed: 0 };
   if (fresh) live.applyInTurn((step) => step.update({ work: step.session.work ?? fresh }));
   return live.record.session.work;
@@ -72,7 +72,7 @@ export async function findWork(
 
 async function count(live: LiveSession): Promise<void> {
   const range = await rangeOf(live, live.environment());
-  const files = await diffOf(range.root, range, false);
+  const files = await live.services.runGit(diffOf,range.root, range, false);
   const counts = {
     files: pathsOf(files).slice(0, LIMITS.listedFiles),
     added: files.reduce((sum, { added }) => sum + added, 0),

@@ -12,18 +12,19 @@ export async function withParentsWork(job: Job, prepare: () => Promise<void>): P
   const { live } = job;
   const { parent: id, worktree, lastTurn } = live.record.session;
   if (id === undefined || !worktree || lastTurn) return prepare();
+  const { runGit } = live.services;
   const parent = live.services.live(id);
   const theirs = parent?.record.session.work;
   const own = live.checkout().at(worktree.path);
-  const found = await repositoryAt(own);
+  const found = await runGit(repositoryAt, own);
   const gone = new Problem('not-found', "Its parent's work is gone, or is no longer in its repository.");
   if (!parent || !theirs?.startCommit || !found) throw gone;
   // An earlier attempt may have got as far as the parent's work.
-  await resetChild(own, theirs.startCommit);
+  await runGit(resetChild, own, theirs.startCommit);
   await prepare();
   job.signal.throwIfAborted();
   if (parent.origin().repo === null) throw gone;
-  const startCommit = await copyWork(own.at(theirs.root), own, worktree.branch);
+  const startCommit = await runGit(copyWork, own.at(theirs.root), own, worktree.branch);
   job.apply((step) =>
     step.update({
       // Its work goes to its parent, and to no branch.

@@ -20,7 +20,7 @@ export async function setUp(job: Job, { path, source, port }: Worktree): Promise
   const { live, signal } = job;
   if (port === undefined) await assignPorts(live, path);
   await withParentsWork(job, () =>
-    prepareTree(live.services, {
+    live.services.runGit(prepareTree, live.services, {
       path,
       source,
       environment: live.environment(),
