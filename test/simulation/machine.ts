@@ -12,6 +12,7 @@ import { foldOverview, type Overview } from '../../src/model/overview.ts';
 import { Problem } from '../../src/model/problem.ts';
 import type { Survives } from '../../src/store/database.ts';
 import { openStore, type Store } from '../../src/store/store.ts';
+import { offerDelegation } from '../../src/supervisor/delegation/opener.ts';
 import { FEATURES } from '../../src/supervisor/features.ts';
 import { createHandlers } from '../../src/supervisor/handlers.ts';
 import { type Shutdown, shutDown } from '../../src/supervisor/restart/shut-down.ts';
@@ -40,6 +41,12 @@ interface Life {
 
 /** They only ask git and write files, which would take a good part of each run. */
 const DISK_JOBS = ['change-count', 'session-folders'];
+const SIMULATED = {
+  ...FEATURES,
+  jobs: FEATURES.jobs.filter(({ name }) => !DISK_JOBS.includes(name)),
+  // These agents start no server for their tools: they call its methods themselves.
+  openers: FEATURES.openers.filter((opener) => opener !== offerDelegation),
+};
 
 export class Machine {
   readonly clock = manualClock();
@@ -147,7 +154,7 @@ export class Machine {
       agents,
       {
         store: { ...this.store, transaction: (survives, work) => this.write(life, survives, work) },
-        features: { ...FEATURES, jobs: FEATURES.jobs.filter(({ name }) => !DISK_JOBS.includes(name)) },
+        features: SIMULATED,
         ownDirectories: [home],
         checkpoints: this.checkpoints,
         ...(this.git && { runGit: this.git.runner((moment) => life.isAlive && this.survives(moment)) }),
