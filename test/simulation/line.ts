@@ -44,6 +44,7 @@ export class Line {
   isRough = true;
   /** Those under which the agent works. */
   settings: Settings = {};
+  hasHadFullAccess = false;
   private emit: Emit | null = null;
   private events: AgentEvent[] = [];
   private call: Call | null = null;
@@ -80,7 +81,7 @@ export class Line {
       if (this.isOutOfReach) throw new Error('The agent did not start.');
       this.emit = emit;
       this.isAbandoned = false;
-      this.settings = options.settings;
+      this.adopt(options.settings);
       this.catchUp(options);
       this.deliver();
       this.advanceCall();
@@ -127,6 +128,11 @@ export class Line {
 
   kill(): void {
     this.hangUp(false);
+  }
+
+  private adopt(settings: Settings): void {
+    this.settings = settings;
+    this.hasHadFullAccess ||= settings.access === 'full';
   }
 
   private hangUp(worksOn: boolean): void {
@@ -181,7 +187,7 @@ export class Line {
       configure: (settings) =>
         call('configure', () => {
           if (this.mayFail()) throw new Refusal('Those settings are refused.');
-          this.settings = settings;
+          this.adopt(settings);
           this.say({ type: 'mode', mode: modeFrom(settings, 'fake') });
           this.deliver();
         }),

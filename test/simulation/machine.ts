@@ -65,6 +65,7 @@ export class Machine {
   /** Writes that succeed before the disk is full. */
   room = Infinity;
   commits = 0;
+  shutdowns = 0;
   /** A write has failed since the supervisor last had time to try again. */
   isBehind = false;
   /** The person has stopped a supervisor, which could record that, and has asked for nothing since. */
@@ -102,6 +103,7 @@ export class Machine {
     const { life, supervisor } = this;
     if (supervisor.phase === 'ending') return;
     this.around.note(`SHUTDOWN by ${how}`);
+    this.shutdowns += 1;
     await shutDown(supervisor, how);
     if (!life.isAlive) return;
     this.around.note('the supervisor ends');

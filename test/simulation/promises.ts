@@ -72,12 +72,8 @@ export class Promises {
 
   /** With the faults over, the agents done and every request answered, nothing may still be under way. */
   atRest(): void {
-    for (const { id, delivery, session } of this.messages.values()) {
-      const { worktree, failure } = this.machine.supervisor.runner(session).record.session;
-      // Its session has failed, and tells the person to mend the set-up and resume it.
-      if (worktree?.setup === 'due' && failure) continue;
+    for (const { id, delivery } of this.messages.values())
       this.expect(delivery !== 'queued' && delivery !== 'sent', 'written', `${id} stays ${delivery}`);
-    }
     for (const { id, state } of this.machine.supervisor.sessions())
       this.expect(state !== 'working' && state !== 'starting', 'protocol', `${id} stays ${state}`);
     for (const { id } of this.machine.supervisor.sessions()) this.checkTurns(id);
@@ -149,7 +145,8 @@ export class Promises {
       const { task } = this.machine.supervisor.runner(request.session).record.session;
       const isUnattended =
         decision === 'denied' && (Boolean(task) || this.person.unattended.has(request.session));
-      this.expect(isUnattended, 'ask', `the mode ${decision} ${request.key}`);
+      const isFree = isApproval && this.machine.lines.get(request.session)?.hasHadFullAccess;
+      this.expect(isUnattended || Boolean(isFree), 'ask', `the mode ${decision} ${request.key}`);
     }
     // Whatever the person says next answers a question that the agent does not wait for.
     else if (request.blocking) {

@@ -179,7 +179,7 @@ if(promises.broken)for(const r of machine.supervisor.runners.all()){const {capab
     this.trace.push('The faults end.');
     Object.assign(machine, { room: Infinity, crashAt: Infinity });
     await this.step(() => this.wait(1000));
-    for (const move of this.evening?.lastMoves() ?? []) await this.step(move);
+    const lastMoves = this.evening?.lastMoves() ?? [];
     let calmSteps = 0;
     for (let step = 0; calmSteps < 2 && !promises.broken; step++) {
       promises.expect(step < MOST_STEPS_TO_REST, 'bounded', 'it never comes to rest');
@@ -187,7 +187,10 @@ if(promises.broken)for(const r of machine.supervisor.runners.all()){const {capab
       let hasMoved = false;
       await this.step(() => {
         hasMoved = this.moveCalmly();
-        if (!hasMoved) this.wait(10 * 60_000);
+        const last = hasMoved || machine.supervisor.phase === 'ending' ? undefined : lastMoves.shift();
+        hasMoved ||= last !== undefined;
+        if (last) last();
+        else if (!hasMoved) this.wait(10 * 60_000);
       });
       calmSteps = hasMoved || machine.commits > commits ? 0 : calmSteps + 1;
     }

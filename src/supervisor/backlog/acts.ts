@@ -10,8 +10,9 @@ import type { Runner } from '../runtime/runner.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import type { Step } from '../step/step.ts';
 import type { BacklogBook } from './book.ts';
-import { buildOn } from './git-steps.ts';
+import { buildOn, type Predecessor, StillAtWork, stillAtWork } from './git-steps.ts';
 import type { Loaders } from './loaders.ts';
+import type { Hold } from './policy/schedule.ts';
 
 export class Acts {
   constructor(
@@ -26,6 +27,18 @@ export class Acts {
     return session && runners.setAside([session]).length === 0 ? runners.get(session) : undefined;
   }
 
+  holdByPredecessor(task: TaskRecord): Hold | undefined {
+    const busy = stillAtWork(task, this.predecessorsOf(task));
+    const needsPerson = busy?.live?.record.session.state === 'needs-you';
+    return busy && { reason: `Waits for ${busy.task.id}, which is at work again.`, needsPerson };
+  }
+
+  private predecessorsOf({ backlog, draft }: TaskRecord): Predecessor[] {
+    return draft.after
+      .map((id) => this.book.task({ backlog, id }))
+      .map((task) => ({ task, live: this.runnerOf(task) }));
+  }
+
   async start(task: TaskRecord): Promise<void> {
     const { supervisor, book } = this;
     let fields: Partial<TaskRecord>;
@@ -34,6 +47,8 @@ export class Acts {
     } catch (error) {
       // A shutdown ends what it runs, which says nothing of the task.
       if (supervisor.phase === 'ending') return;
+      if (error instanceof StillAtWork && book.task(task).phase === 'starting')
+        return book.update(task, { phase: 'waiting', startedAt: null });
       const reason = `It could not start: ${describeError(error)}`;
       const failed = { state: 'failed', reason, commit: null, at: supervisor.options.clock.now() } as const;
       fields = { ending: book.task(task).ending ?? failed };
@@ -47,9 +62,7 @@ export class Acts {
     const backlog = book.backlog(task.backlog);
     const id = runIdOf(backlog, task);
     const environment = loaders.environmentOf(backlog, task.loader);
-    const predecessors = task.draft.after
-      .map((other) => book.task({ backlog: backlog.id, id: other }))
-      .map((other) => ({ task: other, live: this.runnerOf(other) }));
+    const predecessors = this.predecessorsOf(task);
     const isNew = !supervisor.options.store.runs.byId(id);
     const { base = task.draft.run.base, target } =
       (isNew && (await buildOn(supervisor.options.runGit, task, predecessors, environment))) || {};

@@ -93,7 +93,7 @@ export class Driver implements Scheduler {
       maxParallel: config.max_parallel,
       placed: this.placed,
       standings: this.standings(queues),
-      holdOn: (task) => holds.on(book.backlog(task.backlog), task),
+      holdOn: (task) => holds.on(book.backlog(task.backlog), task) ?? acts.holdByPredecessor(task),
     });
     const judged = queues
       .flatMap(({ tasks }) => tasks)

@@ -21,6 +21,18 @@ export interface Predecessor {
   live: LiveSession | undefined;
 }
 
+/** A predecessor has been set to work again while its successor was starting, which then waits as `stillAtWork` says. */
+export class StillAtWork extends Error {}
+
+/** The first whose work a task would build on, and which cannot be committed under its agent's hands. */
+export function stillAtWork({ draft, session }: TaskRecord, predecessors: Predecessor[]): Predecessor | undefined {
+  if (session || !draft.run.worktree) return undefined;
+  return predecessors.find((each) => {
+    const own = each.live?.record.session;
+    return own?.worktree && !own.worktree.removed && !hasLanded(each) && whyBusy(own);
+  });
+}
+
 /** The branch is named at loading, so that the person may check out another while the tasks wait. */
 export async function baseFor(runGit: RunGit, cwd: string, base: string | undefined, client: Environment) {
   const { target } = await runGit(startingPoint, new Checkout(cwd, client), base);
@@ -86,8 +98,9 @@ async function workOf({ task, live }: Predecessor): Promise<string> {
   return aloneInRepository(live, async () => {
     const found = await live.services.runGit(survey, workplaceOf(live));
     const { root, head, tree, needsCommit } = found;
-    // The person has set it to work again, and that is not finished.
-    if (head && (!needsCommit || whyBusy(live.record.session))) return head;
+    if (head && !needsCommit) return head;
+    // Its head may lack all that it did for its task.
+    if (whyBusy(live.record.session)) throw new StillAtWork();
     const message = await proposeMessage(live, root, head ?? tree, tree);
     return live.services.runGit(commitFound, live.services.journal, found, message);
   });

@@ -20,8 +20,10 @@ const READ_ONLY: Settings = {
 
 export function advance(step: Step): void {
   if (step.policies.some((policy) => policy.holdsOutbox?.(step))) return;
-  const { link, turn, compactQueued } = step.session;
+  const { link, turn, compactQueued, worktree } = step.session;
   const queued = step.outbox.filter(({ delivery }) => delivery === 'queued');
+  // A failure holds what was queued, so this is new. As with any failed session, it has the start tried again.
+  if (link === 'closed' && queued.length > 0 && worktree?.setup === 'due') step.update({ failure: null });
   if (link === 'closed' && (queued.length > 0 || compactQueued || ownMessage(step))) open(step);
   if (link !== 'open') return;
   // Its turn has as good as begun, so a later steer joins it rather than going first.

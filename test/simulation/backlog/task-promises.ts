@@ -9,6 +9,8 @@ import { DELEGATE, PARALLEL, type Scene, timesAsked } from './scene.ts';
 export class TaskPromises {
   /** By the task's key, the messages that have carried its prompt. */
   private readonly prompts = new Map<string, Set<string>>();
+  /** And how many shutdowns there had been by the last of them. */
+  private readonly shutdowns = new Map<string, number>();
   /** The sessions whose worktrees had work when their tasks were done. */
   private readonly hadWork = new Map<string, boolean>();
   /**
@@ -44,16 +46,10 @@ export class TaskPromises {
   /** What has not ended needs the person, or waits for something that has not ended either. */
   atRest(): void {
     const { machine, promises } = this.scene;
-    const all = backlogsOf(machine.supervisor).list();
-    for (const { tasks, parallel } of all) {
+    for (const { tasks } of backlogsOf(machine.supervisor).list()) {
       const open = tasks.filter((task) => !hasEnded(task));
-      const parents = open.filter(
-        ({ session, state }) =>
-          state === 'working' &&
-          all.some(({ parent, tasks }) => parent === session && !tasks.every(hasEnded)),
-      );
-      for (const task of open.filter((each) => each.state !== 'needs-you' && !parents.includes(each))) {
-        const isBehind = parents.length >= parallel || open.some(({ id }) => task.after.includes(id));
+      for (const task of open.filter((each) => each.state !== 'needs-you')) {
+        const isBehind = open.some(({ id }) => task.after.includes(id));
         promises.expect(
           task.state === 'waiting' && isBehind,
           'bounded',
@@ -64,10 +60,14 @@ export class TaskPromises {
   }
 
   private checkStart(task: TaskRecord, message: Message, tasks: TaskRecord[]): void {
-    const { person, promises } = this.scene;
+    const { machine, person, promises } = this.scene;
     const key = keyOf(task);
     const prompts = this.prompts.get(key) ?? new Set();
     const isFirst = prompts.size === 0;
+    // A turn that a shutdown has cut goes on in its session, with a note and the prompt once more.
+    const last = machine.store.runs.turnsOf(message.session).findLast((turn) => prompts.has(turn.message));
+    if (last && last.status !== 'completed' && machine.shutdowns > (this.shutdowns.get(key) ?? 0)) prompts.delete(last.message);
+    this.shutdowns.set(key, machine.shutdowns);
     this.prompts.set(key, prompts.add(message.id));
     const allowed = 1 + timesAsked(person, /^backlog\/retry/, task);
     promises.expect(prompts.size <= allowed, 'scheduled', `${key} ran ${prompts.size} times`);

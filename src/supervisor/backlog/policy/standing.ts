@@ -1,7 +1,7 @@
 /** How a task that has started stands, by its session alone. */
 import type { TaskState } from '../../../model/backlog.ts';
 import type { TaskRecord } from '../../../model/backlog-record.ts';
-import { AGENT_WORK, busyWith, isWorkUnfinished } from '../../../model/busy.ts';
+import { AGENT_WORK, busyWith, isWorkUnfinished, MESSAGES_UNDER_WAY } from '../../../model/busy.ts';
 import { isUnderWay, setbackOf } from '../../../model/landing.ts';
 import { describeProgress } from '../../../model/landing-wording.ts';
 import { waitsForPerson } from '../../../model/message.ts';
@@ -36,10 +36,16 @@ export function standingOf(task: TaskRecord, { record, receipt, hasOpenChildren 
 
   const over = delivered(session) ?? needOfPerson(record);
   if (over) return over;
+  // The child has alerted the person, as a request does.
+  if (session.children?.stuck && busyWith(record, 'children') && !isAtWork && !busyWith(record, ...MESSAGES_UNDER_WAY))
+    return { state: 'needs-you', reason: session.children.stuck, cause: 'request' };
   if (busyWith(record, 'limit-reset')) return { state: 'waiting', reason: session.failure };
+  // Before the landing, which waits for the run.
+  const stall = run && !run.ending && stalled(record);
+  if (stall) return stall;
   if (landing && isUnderWay(landing))
     return { state: 'landing', reason: describeProgress(landing), isAtWork };
-  if (run) return (!run.ending && stalled(record)) || working();
+  if (run) return working();
   if (reviewRounds && reviewRounds.phase !== 'ended') return working(`Review, round ${reviewRounds.round}.`);
   if (isWorkUnfinished(record) && session.link !== 'stopped') return working();
 
@@ -87,8 +93,9 @@ function stalled(record: FullRecord): Standing | undefined {
   if (goal?.state === 'needs-you') return { state: 'needs-you', reason: goal.reason };
   if (goal?.state === 'paused') return { state: 'needs-you', reason: goal.reason, cause: 'pause' };
   const isInTurnStage = record.run?.stages.some(({ begun, finished }) => begun?.id && !finished);
-  if (!isInTurnStage || lastTurn?.status !== 'interrupted') return undefined;
-  return { state: 'needs-you', reason: 'Its turn was interrupted. Send it a message.', cause: 'pause' };
+  if (!isInTurnStage || !record.run?.isPrepared || busyWith(record, 'queued-compaction')) return undefined;
+  const cause = lastTurn?.status === 'interrupted' ? 'Its turn was interrupted.' : 'Its prompt was removed.';
+  return { state: 'needs-you', reason: `${cause} Send it a message.`, cause: 'pause' };
 }
 
 function afterItsRun({ draft, setback }: TaskRecord, session: Session): Standing {
