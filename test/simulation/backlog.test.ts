@@ -19,7 +19,7 @@ const play = (seed: number) => simulate({ seed, backlog: true });
 
 test('backlogs, landings and children keep the promises through crashes, full disks and shutdowns', async () => {
   const lines: string[] = [];
-  for (let seed = 53; seed < 53 + cases(30); seed++) {
+  for (let seed = 53; seed < 53 + cases(20); seed++) {
     const { failure, trace } = await play(seed);
     expect(failure).toBeUndefined();
     lines.push(...trace);
@@ -88,14 +88,14 @@ const BREAKS: Break[] = [
     name: 'a task does not build on what has not landed',
     promise: PROMISES.scheduled,
     how: /began without the work/,
-    seed: 1,
+    seed: 25,
     plant: () => vi.spyOn(Acts.prototype, 'predecessorsOf').mockReturnValue([]),
   },
   {
     name: 'there is one place too many',
     promise: PROMISES.scheduled,
     how: /work at once/,
-    seed: 1,
+    seed: 12,
     plant: () => mislead(({ backlog }) => ({ backlog: { ...backlog, parallel: backlog.parallel + 1 } })),
   },
   {

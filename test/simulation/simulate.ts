@@ -109,7 +109,6 @@ class Run {
       await this.step(() => this.move(faults, lag));
     const { moments } = machine;
     if (!promises.broken) await this.comeToRest();
-if(promises.broken)for(const r of machine.supervisor.runners.all()){const {capabilities,environment,work,mode,...s}=r.record.session;this.trace.push('DUMP '+JSON.stringify({...r.record,session:s},(k,v)=>v===null?undefined:v))}//DBG
     machine.store.close();
     const flags = Object.entries({ seed, 'crash-at': crashAt, steps: this.plan.steps })
       .flatMap(([flag, value]) => (value === undefined ? [] : `--${flag} ${value}`))
