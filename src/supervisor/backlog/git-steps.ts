@@ -25,7 +25,10 @@ export interface Predecessor {
 export class StillAtWork extends Error {}
 
 /** The first whose work a task would build on, and which cannot be committed under its agent's hands. */
-export function stillAtWork({ draft, session }: TaskRecord, predecessors: Predecessor[]): Predecessor | undefined {
+export function stillAtWork(
+  { draft, session }: TaskRecord,
+  predecessors: Predecessor[],
+): Predecessor | undefined {
   if (session || !draft.run.worktree) return undefined;
   return predecessors.find((each) => {
     const own = each.live?.record.session;

@@ -27,8 +27,8 @@ export async function renewWorktree(live: LiveSession): Promise<void> {
     if (!session.worktree?.removed) return;
     const place = removableOf(session, worktree);
     const source = new Checkout(place.source, live.environment());
-    const start = await live.services.runGit(startOf,source, session);
-    const isNew = await live.services.runGit(makeAnew,live, source, place, start.commit);
+    const start = await live.services.runGit(startOf, source, session);
+    const isNew = await live.services.runGit(makeAnew, live, source, place, start.commit);
     live.apply((step) => markRenewed(step, place.source, start, isNew));
   });
 }

@@ -13,7 +13,10 @@ import type { Services } from '../runtime/live-session.ts';
 import { type Tenancy, tearDown } from '../worktrees/tear-down.ts';
 import { sharedWithParent } from './children.ts';
 
-export type Means = Pick<Services, 'catalog' | 'journal' | 'runGit' | 'processes' | 'clock' | 'newId' | 'sessions'>;
+export type Means = Pick<
+  Services,
+  'catalog' | 'journal' | 'runGit' | 'processes' | 'clock' | 'newId' | 'sessions'
+>;
 
 export interface Leaving {
   worktree: Removable & Tenancy;
@@ -65,7 +68,10 @@ export async function whyItStays(
 ): Promise<string | null> {
   const { path, source } = worktree;
   if (!existsSync(source)) return `its repository ${source} is gone`;
-  return whyInUse(means.sessions(), path, sessions) ?? means.runGit(whyKeep,new Checkout(source, environment), worktree);
+  return (
+    whyInUse(means.sessions(), path, sessions) ??
+    means.runGit(whyKeep, new Checkout(source, environment), worktree)
+  );
 }
 
 /** For one that may go. All is asked again after the teardown, which takes time. Resolves with why it is kept. */
@@ -76,9 +82,10 @@ export async function tearDownAndRemove(
 ): Promise<string | null> {
   const { worktree, sessions, environment } = leaving;
   return (
-    (await means.runGit(tearDown,means, leaving)) ??
+    (await means.runGit(tearDown, means, leaving)) ??
     whyNeeded() ??
     whyInUse(means.sessions(), worktree.path, sessions) ??
-    (await means.runGit(removeWorktree,means.journal, new Checkout(worktree.source, environment), worktree)).keptBecause
+    (await means.runGit(removeWorktree, means.journal, new Checkout(worktree.source, environment), worktree))
+      .keptBecause
   );
 }

@@ -72,7 +72,7 @@ export async function findWork(
 
 async function count(live: LiveSession): Promise<void> {
   const range = await rangeOf(live, live.environment());
-  const files = await live.services.runGit(diffOf,range.root, range, false);
+  const files = await live.services.runGit(diffOf, range.root, range, false);
   const counts = {
     files: pathsOf(files).slice(0, LIMITS.listedFiles),
     added: files.reduce((sum, { added }) => sum + added, 0),

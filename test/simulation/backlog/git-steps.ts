@@ -2,22 +2,22 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyWork, commitChild, copyWork, resetChild } from '../../../src/git/child-work.ts';
+import { diffOf } from '../../../src/git/diff.ts';
 import { Checkout } from '../../../src/git/git.ts';
 import { bringIn, buildMerge, obstacleIn, tipOf } from '../../../src/git/merge.ts';
 import { moveTarget } from '../../../src/git/move-target.ts';
-import { checkoutOf, repositoryAt } from '../../../src/git/repository.ts';
 import { removeWorktree } from '../../../src/git/removal/remove.ts';
 import { whyKeep } from '../../../src/git/removal/why-keep.ts';
-import { makeAnew, startOf } from '../../../src/supervisor/removal/renew.ts';
-import { tearDown } from '../../../src/supervisor/worktrees/tear-down.ts';
-import { diffOf } from '../../../src/git/diff.ts';
+import { checkoutOf, repositoryAt } from '../../../src/git/repository.ts';
 import { startingPoint } from '../../../src/git/starting-point.ts';
 import { addWorktree, discardWorktree } from '../../../src/git/worktrees.ts';
 import { tryCommit } from '../../../src/supervisor/landing/trial/try-commit.ts';
+import { makeAnew, startOf } from '../../../src/supervisor/removal/renew.ts';
 import { commitFound } from '../../../src/supervisor/work/commit-and-merge.ts';
 import { diffRangeOf } from '../../../src/supervisor/work/diff-range.ts';
 import { survey } from '../../../src/supervisor/work/survey.ts';
 import { prepareTree } from '../../../src/supervisor/worktrees/prepare-tree.ts';
+import { tearDown } from '../../../src/supervisor/worktrees/tear-down.ts';
 import { differing, isGreen, MARKED, mergeFiles, type Repository, TARGET } from './repository.ts';
 
 export interface Witness {
@@ -148,9 +148,9 @@ export function madeUpSteps(repository: Repository, witness: Witness) {
     [addWorktree, add],
     [discardWorktree, () => {}],
     [whyKeep, whyNeeded],
-[removeWorktree, (_journal, source, worktree) => ({ keptBecause: whyNeeded(source, worktree) })],
-[startOf, () => ({ target: TARGET, name: TARGET, commit: branches.get(TARGET) })],
-[makeAnew, renew],
+    [removeWorktree, (_journal, source, worktree) => ({ keptBecause: whyNeeded(source, worktree) })],
+    [startOf, () => ({ target: TARGET, name: TARGET, commit: branches.get(TARGET) })],
+    [makeAnew, renew],
     [tearDown, () => null],
     [diffOf, () => []],
     [prepareTree, () => {}],

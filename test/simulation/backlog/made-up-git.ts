@@ -57,8 +57,7 @@ export class MadeUpGit {
           if (fails) reject(new Problem('failed', 'git failed.'));
           else resolve(result);
         };
-        if (this.isRough && random.chance(step === tryCommit ? 0.9 : this.lag))
-          this.pending.push(finish);
+        if (this.isRough && random.chance(step === tryCommit ? 0.9 : this.lag)) this.pending.push(finish);
         else finish();
       });
   }

@@ -66,7 +66,8 @@ export class TaskPromises {
     const isFirst = prompts.size === 0;
     // A turn that a shutdown has cut goes on in its session, with a note and the prompt once more.
     const last = machine.store.runs.turnsOf(message.session).findLast((turn) => prompts.has(turn.message));
-    if (last && last.status !== 'completed' && machine.shutdowns > (this.shutdowns.get(key) ?? 0)) prompts.delete(last.message);
+    if (last && last.status !== 'completed' && machine.shutdowns > (this.shutdowns.get(key) ?? 0))
+      prompts.delete(last.message);
     this.shutdowns.set(key, machine.shutdowns);
     this.prompts.set(key, prompts.add(message.id));
     const allowed = 1 + timesAsked(person, /^backlog\/retry/, task);

@@ -37,7 +37,12 @@ export function standingOf(task: TaskRecord, { record, receipt, hasOpenChildren 
   const over = delivered(session) ?? needOfPerson(record);
   if (over) return over;
   // The child has alerted the person, as a request does.
-  if (session.children?.stuck && busyWith(record, 'children') && !isAtWork && !busyWith(record, ...MESSAGES_UNDER_WAY))
+  if (
+    session.children?.stuck &&
+    busyWith(record, 'children') &&
+    !isAtWork &&
+    !busyWith(record, ...MESSAGES_UNDER_WAY)
+  )
     return { state: 'needs-you', reason: session.children.stuck, cause: 'request' };
   if (busyWith(record, 'limit-reset')) return { state: 'waiting', reason: session.failure };
   // Before the landing, which waits for the run.
