@@ -1,10 +1,9 @@
 /** Makes a new worktree fit to work in, as the person's config says. Its progress is an item in the transcript. */
 
-import type { ItemContent } from '../../model/item.ts';
 import { LACKS_NOTICE, type Worktree } from '../../model/work.ts';
-import type { Launch } from '../../system/processes.ts';
 import type { Job } from '../runtime/job.ts';
-import { runCommand, shellLaunch } from '../runtime/run-command.ts';
+import { shellLaunch } from '../runtime/run-command.ts';
+import { runShown } from '../runtime/run-shown.ts';
 import { open } from '../step/advance.ts';
 import { withParentsWork } from './from-parent.ts';
 import { describeLacks } from './lacks.ts';
@@ -25,8 +24,12 @@ export async function setUp(job: Job, { path, source, port }: Worktree): Promise
       source,
       environment: live.environment(),
       signal,
-      run: (command, environment, limitMs) =>
-        runShown(job, command, shellLaunch(command, path, environment), limitMs),
+      async run(command, environment, limitMs) {
+        live.applyInTurn((step) => step.update({ activity: `Setting up: $ ${command}` }));
+        const key = setupKey(live.record.session.id);
+        const launch = shellLaunch(command, path, environment);
+        return (await runShown(job, { purpose: 'setup', key, command, launch, limitMs })).exitCode;
+      },
     }),
   );
   const configured = live.services.catalog.worktreesOf(source, live.environment());
@@ -38,39 +41,4 @@ export async function setUp(job: Job, { path, source, port }: Worktree): Promise
     step.update({ worktree: worktree && { ...worktree, setup: 'done' }, activity: '' });
     open(step);
   });
-}
-
-async function runShown(
-  { live, signal }: Job,
-  command: string,
-  launch: Launch,
-  limitMs: number,
-): Promise<number | null> {
-  const { services } = live;
-  const { id } = live.record.session;
-  const startedAt = services.clock.now();
-  const item = {
-    kind: 'command',
-    id: `setup:${services.newId()}`,
-    subagent: null,
-    text: command,
-    output: '',
-  } as const;
-  const show = (content: ItemContent) => live.applyInTurn((step) => step.items.push(content));
-  show({ ...item, status: 'running', exitCode: null, durationMs: null });
-  live.applyInTurn((step) => step.update({ activity: `Setting up: $ ${command}` }));
-
-  const exitCode = await runCommand(
-    {
-      key: setupKey(id),
-      launch,
-      limitMs,
-      signal,
-      onOutput: (text) => services.transcripts.append(id, item.id, text),
-    },
-    services,
-  );
-  const status = signal.aborted ? 'interrupted' : exitCode === 0 ? 'done' : 'failed';
-  show({ ...item, status, exitCode, durationMs: services.clock.now() - startedAt });
-  return exitCode;
 }

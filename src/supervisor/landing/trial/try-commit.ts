@@ -2,16 +2,15 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { layoutOf } from '../../../git/layout.ts';
-import { elide, type ItemContent } from '../../../model/item.ts';
 import type { FailedCheck } from '../../../model/landing.ts';
-import { LIMITS } from '../../../model/limits.ts';
 import { Problem } from '../../../model/problem.ts';
 import type { Mode } from '../../../model/session.ts';
 import type { Launch } from '../../../system/processes.ts';
 import { isAtOrInside, realPath } from '../../../system/real-path.ts';
 import { confined } from '../../runtime/confined.ts';
 import type { Job } from '../../runtime/job.ts';
-import { runCommand, shellLaunch } from '../../runtime/run-command.ts';
+import { shellLaunch } from '../../runtime/run-command.ts';
+import { runShown } from '../../runtime/run-shown.ts';
 import { describeFailure, HOW_TO_UNCONFINE } from '../../worktrees/prepare-tree.ts';
 import { environmentIn, homeOf, keyOf } from '../../worktrees/trial-trees.ts';
 import type { TrialCheck } from './checks.ts';
@@ -58,7 +57,7 @@ async function tryIn(home: string, job: Running, trial: Trial): Promise<FailedCh
   let failure: FailedCheck | null = null;
   async function run(command: string, launch: Launch, limitMs: number): Promise<number | null> {
     onCheck?.(command);
-    const result = await runShown(job, keyOf(home), command, launch, limitMs);
+    const result = await runShown(job, { purpose: 'landing', key: keyOf(home), command, launch, limitMs });
     signal.throwIfAborted();
     if (result.exitCode !== 0) failure = { command, ...result };
     return result.exitCode;
@@ -114,37 +113,4 @@ function modeIn(tree: string, repository: string, mode: Mode): Mode {
   const added =
     mode.access === 'read-only' ? [] : mode.addDirs.filter((folder) => isApart(realPath(folder) ?? folder));
   return { ...mode, access: 'workspace', addDirs: [tree, ...added] };
-}
-
-async function runShown(
-  { live, signal }: Running,
-  key: string,
-  command: string,
-  launch: Launch,
-  limitMs: number,
-) {
-  const { services } = live;
-  const startedAt = services.clock.now();
-  const item = {
-    kind: 'command',
-    id: `landing:${services.newId()}`,
-    subagent: null,
-    text: command,
-    output: '',
-  } as const;
-  const show = (content: ItemContent) => live.applyInTurn((step) => step.items.push(content));
-  let evidence = '';
-  let exitCode: number | null = null;
-  function onOutput(text: string): void {
-    evidence = elide(evidence + text, LIMITS.evidenceLength);
-    services.transcripts.append(live.record.session.id, item.id, text);
-  }
-  show({ ...item, status: 'running', exitCode, durationMs: null });
-  try {
-    exitCode = await runCommand({ key, launch, limitMs, signal, onOutput }, services);
-    return { exitCode, evidence };
-  } finally {
-    const status = signal.aborted ? 'interrupted' : exitCode === 0 ? 'done' : 'failed';
-    show({ ...item, status, exitCode, durationMs: services.clock.now() - startedAt });
-  }
 }
