@@ -22,6 +22,8 @@ export const BACKLOG_METHODS = {
         id: z.string(),
         after: z.array(z.string()),
         change: z.enum(['added', 'updated', 'unchanged', 'started']),
+        /** What will hold it up. Not yet cleaned. */
+        warning: z.string().optional(),
       }),
     ),
   ),

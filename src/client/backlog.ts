@@ -61,7 +61,7 @@ export async function addTask(source: Pick<Source, 'call'>, draft: TaskDraft, na
     throw fault ? new Problem('usage', fault.cause) : error;
   });
   const task = findTask(await source.call('backlog/list', {}), `${backlog}/${loaded?.id}`);
-  return { task, change: loaded?.change ?? 'added' };
+  return { task, change: loaded?.change ?? 'added', warning: loaded?.warning };
 }
 
 /** The place with which the supervisor begins a refusal of one task, as the keys of a file name it. */

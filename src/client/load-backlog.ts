@@ -53,6 +53,8 @@ export async function loadBacklog(
       throw place ? refusal(place.index, place.keys, place.cause) : error;
     });
 
+  for (const warning of new Set(order.flatMap((task) => task.warning ?? []))) reader.warn(warning);
+
   const drafts = new Map(tasks.map((task) => [task.id, task]));
   const known = new Map(tasksOf(terms.id).map((task) => [task.id, task]));
   const loaded = order.map(({ id, after, change }): LoadedTask => {

@@ -56,6 +56,22 @@ test('a file is refused whole and with the line, shown in its order, and done on
   expect(await world.run('ls')).toMatchObject([{ cwd }, { cwd }]);
 });
 
+test('a question of trust that would hold a task up is named as it is added, until it is answered', async () => {
+  const world = await pausedWorld();
+  mkdirSync(join(world.project, '.claude'));
+  world.write('.claude/settings.json', '{"permissions": {"deny": ["Bash(rm:*)"]}}');
+  world.write('todo.md', '- [ ] Add a cart\n- [ ] Add a FAQ\n');
+  const warning =
+    /^reeve: The tasks for claude will wait until you say whether it may load the settings of \S+ [^\n]+$/;
+  expect((await world.backlog('load todo.md --agent claude')).stderr).toMatch(warning);
+  expect((await world.backlog('add Tidy --agent claude')).stderr).toMatch(warning);
+
+  await world.run('new', '--agent', 'claude');
+  const [request] = await world.run('inbox');
+  await world.run('deny', request.id);
+  expect(await world.backlog('add More --agent claude')).toMatchObject({ exitCode: 0, stderr: '' });
+});
+
 test('tasks are added, cancelled and retried by name, and one that is ticked counts as done', async () => {
   const world = await pausedWorld();
   world.write(

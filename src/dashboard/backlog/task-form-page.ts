@@ -76,7 +76,7 @@ function add(scene: Scene): ActionResult {
   if (fault) return { taskForm: { ...form, field: 'backlog', error: fault } };
   const effect: Effect = ({ source }) =>
     addTask({ call: (method, params) => source.call(method, params, form.machine) }, draft, backlog).then(
-      ({ task, change }) =>
+      ({ task, change, warning }) =>
         ({ view }) => ({
           ...withoutSent(view, TASK_DRAFT, text),
           history: rememberMessage(view.history, text),
@@ -86,7 +86,9 @@ function add(scene: Scene): ActionResult {
           ...(view.focus.type === 'task-form' && { focus: { type: 'backlog' } }),
           ...notify(
             'done',
-            change === 'added' ? `Added ${task.id}.` : `${task.id} is in the backlog already.`,
+            change === 'added'
+              ? `Added ${task.id}. ${warning ?? ''}`.trim()
+              : `${task.id} is in the backlog already.`,
           ),
         }),
       (error: unknown) => (later) => failed(later, describeError(error)),

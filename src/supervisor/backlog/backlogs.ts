@@ -14,7 +14,8 @@ import { Driver } from './driver.ts';
 import { type Loaded, load, UNSTARTED, withTicked } from './load.ts';
 import { Loaders } from './loaders.ts';
 import { moved } from './policy/order.ts';
-import { settle } from './settle.ts';
+import { once, settle } from './settle.ts';
+import { trustWarning } from './trust-warning.ts';
 
 const KEPT_MS = 30 * 86_400_000;
 
@@ -70,7 +71,16 @@ export class Backlogs {
       throw new Problem('usage', `id: "${terms.id}" is the id of another's backlog. Choose another.`);
     const [key, loader] = loaders.note(environment, variables);
     const present = withTicked(book.tasksOf(terms.id), loading.ticked, this.supervisor.options.clock.now());
-    const { tasks, loaded } = load(terms.id, present, settled, key);
+    const { tasks, loaded: changes } = load(terms.id, present, settled, key);
+    const warningFor = once((agent: string | undefined, cwd: string) =>
+      trustWarning(this.supervisor, { agent, cwd }, environment),
+    );
+    const runs = new Map(tasks.map(({ id, draft }) => [id, draft.run]));
+    const loaded = changes.map((task) => {
+      const run = task.change !== 'started' && !parent && runs.get(task.id);
+      const warning = run && warningFor(run.agent, run.cwd);
+      return warning ? { ...task, warning } : task;
+    });
     if (dryRun || tasks.length === 0) return loaded;
 
     const budget = terms.budget ?? known?.budget;

@@ -63,7 +63,7 @@ async function blame<T>(place: string, find: () => T | Promise<T>): Promise<T> {
   }
 }
 
-function once<A extends unknown[], R>(find: (...args: A) => R): (...args: A) => R {
+export function once<A extends unknown[], R>(find: (...args: A) => R): (...args: A) => R {
   const found = new Map<string, { value: R }>();
   return (...args) => {
     const entry = found.get(JSON.stringify(args)) ?? { value: find(...args) };

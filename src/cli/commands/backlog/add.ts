@@ -4,7 +4,7 @@ import { taskJson } from '../../../client/json.ts';
 import { longForm, TaskKeys } from '../../../config/backlog/keys.ts';
 import { parseFlags, readText } from '../../core/command.ts';
 import { absolute, directoryThere, withSupervisor } from '../../core/machine.ts';
-import type { Printout } from '../../core/output.ts';
+import { type Printout, warn } from '../../core/output.ts';
 import type { SessionFlags } from '../../core/session-flags.ts';
 import { commandLineReader, runWithFlags } from '../run/task.ts';
 import { loadedText } from './backlog-text.ts';
@@ -47,7 +47,8 @@ export async function add(words: string[], flags: AddFlags): Promise<Printout> {
   const { file, draft } = longForm(parseFlags(TaskKeys, { id, prompt, check, land, review, ...budget }));
   return withSupervisor(async (source) => {
     const run = await runWithFlags(file, session);
-    const { task, change } = await addTask(source, { ...draft, after, run }, backlog);
+    const { task, change, warning } = await addTask(source, { ...draft, after, run }, backlog);
+    if (warning) warn(warning);
     const words = {
       added: `Added ${task.id} to the backlog ${task.backlog}.`,
       updated: `Updated ${task.id} in the backlog ${task.backlog}.`,
