@@ -29,9 +29,17 @@ export function seal(): () => void {
 function failAtOnce(): childProcess.ChildProcess {
   const stdio = [new PassThrough().resume(), new PassThrough().end(), new PassThrough().end()];
   const [stdin, stdout, stderr] = stdio;
-  const child = Object.assign(new childProcess.ChildProcess(), { stdio, stdin, stdout, stderr });
+  // With no process behind it, Node's own `kill` could signal the whole group.
+  const child = Object.assign(new childProcess.ChildProcess(), {
+    stdio,
+    stdin,
+    stdout,
+    stderr,
+    kill: () => false,
+  });
   process.nextTick(() => {
     child.emit('spawn');
+    stdin?.end();
     child.emit('exit', 128, null);
   });
   return child;
