@@ -48,6 +48,19 @@ test('work lands untested without a check, and its session is tidied away unless
   expect(await land(c, { squash: true })).toMatchObject({ outcome: 'nothing-to-land' });
 });
 
+test('a session that had failed before it landed gets a new worktree for its next message', async () => {
+  const { withFile, puppet } = await startLanding();
+  const own = await withFile('b');
+  await land(own);
+  puppet
+    .supervisor()
+    .runner(own.id)
+    .apply((step) => step.update({ failure: 'Those settings are refused.' }));
+  await own.call('message/send', { text: 'More', mode: 'follow-up' });
+  await expect.poll(() => puppet.received.at(-1)).toEqual(['send', expect.stringContaining('More')]);
+  expect(own.read('b.txt')).toBe('b\n');
+});
+
 test('a commit to the target during the checks has them run again, and the oldest goes first after a crash', async () => {
   const { shop, withFile, gated, openGate, checked, puppet, recordOf } = await startLanding();
   const [b, c, d] = [await withFile('b'), await withFile('c'), await withFile('d')];

@@ -176,6 +176,8 @@ export class Machine {
     this.handlers = createHandlers(this.supervisor, (how) => this.shutDown(how));
     this.view = this.supervisor.overview(recordsIn(this.store).map(({ run, ...published }) => published));
     void this.supervisor.recover();
+    // A child whose parent was narrowed just before the crash follows as it wakes.
+    for (const { session } of this.view.records) if (session.parent) this.supervisor.runners.get(session.id);
     const { moments, timers } = this;
     this.supervisor.runners.all();
     if (this.moments !== moments || this.timers !== timers)

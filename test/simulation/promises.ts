@@ -159,7 +159,9 @@ export class Promises {
     const name = this.machine.store.grants.byId(grants[0] ?? '')?.name ?? '';
     const given = this.person.grants.get(name);
     const isInForce = given && !given.isRevoked && at < given.expiresAt;
-    const isInScope = isInForce && (given.session ?? request.session) === request.session;
+    const { parent } = this.machine.supervisor.runner(request.session).record.session;
+    const covered = [undefined, request.session, given?.deny ? parent : undefined];
+    const isInScope = isInForce && covered.includes(given.session ?? undefined);
     this.expect(Boolean(isInScope), 'ask', `${name} was not in force for ${request.key}`);
     if (!given || decision !== 'approved') return;
     const { content } = this.machine.lines.get(request.session)?.conversation.raised.get(request.key) ?? {};

@@ -55,6 +55,15 @@ describe('making one', () => {
     await own.call('session/resume');
     await expect.poll(() => puppet.received).toEqual([['send', 'Go']]);
   });
+
+  test('a new message tries a failed set-up again too', async () => {
+    const { add, puppet } = await startShop({ config: '[worktrees]\nsetup = "test -e fixed"\n' });
+    const own = await add('a');
+    expect(own.session().failure).toContain('failed with exit code 1');
+    own.write('fixed', '');
+    await own.call('message/send', { text: 'Go', mode: 'follow-up' });
+    await expect.poll(() => puppet.received).toEqual([['send', 'Go']]);
+  });
 });
 
 describe('removing a session', () => {

@@ -45,8 +45,9 @@ function outgoing(step: Step, message: Message): Message {
 /** `trust` is the person's answer about the directory, if it is given in this very step. */
 export function open(step: Step, trust?: boolean): void {
   const { applied, elsewhere, worktree } = step.session;
-  // The set-up makes it anew.
-  if (worktree?.removed) step.update({ worktree: { ...worktree, setup: 'due' } });
+  // The set-up makes it anew, and would not begin in a session that has failed.
+  if (worktree?.removed && worktree.setup === 'done')
+    step.update({ worktree: { ...worktree, setup: 'due' }, failure: null });
   if (elsewhere?.how === 'process' || step.session.worktree?.setup === 'due') {
     step.update({ link: 'closed' });
     return;
