@@ -56,6 +56,12 @@ test('Tab, M and y land finished work, and lead on to the next', async () => {
   expect(screen()).toMatch(/queued for main.*two +is ready to land/s);
 });
 
+test('the commits of a session that is still at work are not counted yet', async () => {
+  const { press, screen } = await open({ one: WORKING }, { commits: 0, uncommitted: [] });
+  await press('M');
+  expect(screen()).toMatch(/still at work.*Puts its work on main.*Message, so far/s);
+});
+
 test('each choice takes one key, starts as the config has it, and a check and a message can be typed', async () => {
   const { press, type, wait, screen, source } = await open(
     { one: {} },

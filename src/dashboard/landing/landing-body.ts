@@ -102,6 +102,7 @@ function alone(scene: Scene, focus: LandingFocus, candidate: Candidate, width: n
   if (!preview) return [said(obstacle ?? '', width, theme.bad)];
   const stop = stoppedLanding(session)?.result;
   const message = reveal((wishes.message ?? preview.message).slice(0, SHOWN_MESSAGE_LENGTH));
+  const isStillOpen = !wishes.message && isWorkUnfinished({ session });
   // The session's list lags behind what the person has changed by hand.
   const files = [...new Set([...(session.work?.files ?? []), ...preview.uncommitted])];
   return [
@@ -121,7 +122,11 @@ function alone(scene: Scene, focus: LandingFocus, candidate: Candidate, width: n
         ]
       : [],
     [
-      ...said(withAdvice(scene, 'Message', 'land.message', 'edits it'), width, theme.quiet),
+      ...said(
+        withAdvice(scene, isStillOpen ? 'Message, so far' : 'Message', 'land.message', 'edits it'),
+        width,
+        theme.quiet,
+      ),
       ...indent(blank(2), width, (room) => wrap([span(message)], room)),
     ],
     [
@@ -171,9 +176,13 @@ function warningsOf(scene: Scene, { session, wishes, obstacle }: Candidate, prev
   ].flatMap((text) => (text ? revealLine(text) : []));
 }
 
-function whatLands({ wishes }: Candidate, { commits, uncommitted, target, remote }: LandPreview): string {
+function whatLands(
+  { session, wishes }: Candidate,
+  { commits, uncommitted, target, remote }: LandPreview,
+): string {
   const count = commits + Math.min(1, uncommitted.length);
-  const work = `${plural(count, 'commit')}${wishes.squash && count > 1 ? ' as one' : ''}`;
+  const counted = `${plural(count, 'commit')}${wishes.squash && count > 1 ? ' as one' : ''}`;
+  const work = isWorkUnfinished({ session }) ? 'its work' : counted;
   return wishes.pullRequest
     ? `Pushes ${work} to ${revealLine(remote ?? 'a remote')}, for a pull request into ${revealLine(target)}.`
     : `Puts ${work} on ${revealLine(target)}.`;

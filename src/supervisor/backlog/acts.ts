@@ -100,8 +100,10 @@ export class Acts {
     const runner = this.runnerOf({ session });
     if (runner && session) {
       await runner.abandonRun(task.ending?.reason ?? 'Its task was cancelled.');
-      // The session itself shows a stop that its agent did not confirm.
-      await supervisor.stop(session).catch((error) => log(`task ${task.id}: ${describeError(error)}`));
+      await supervisor.stop(session).catch((error) => {
+        // The session itself shows a stop that its agent did not confirm.
+        if (!runner.record.session.failure) log(`task ${task.id}: ${describeError(error)}`);
+      });
     }
     book.update(task, { phase: 'started', session });
   }

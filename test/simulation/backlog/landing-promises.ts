@@ -27,7 +27,12 @@ export class LandingPromises {
       (each) => hasTurn(each) && !hasTurn(this.before.get(each.id)),
     )) {
       const older = waiting.find((other) => other.queuedAt < queuedAt);
-      promises.expect(!older, 'tested', `the landing ${id} went before the older ${older?.id}`);
+      // One that a full disk has failed asks for its turn again only a second later.
+      promises.expect(
+        !older || machine.isBehind,
+        'tested',
+        `the landing ${id} went before the older ${older?.id}`,
+      );
     }
     this.before = new Map(landings.map((landing) => [landing.id, landing]));
   }
