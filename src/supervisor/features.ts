@@ -4,7 +4,7 @@ import { heldAnswersPolicy } from './backlog/policy/held-answers.ts';
 import { backlogPolicy } from './backlog/policy/index.ts';
 import { childWork } from './delegation/bring-work.ts';
 import { offerDelegation } from './delegation/opener.ts';
-import { delegationPolicy } from './delegation/policy.ts';
+import { delegationPolicy, narrowingPolicy } from './delegation/policy.ts';
 import { fallbackJob } from './fallback/job.ts';
 import { goalChecks, goalFreshness, goalTime } from './goals/jobs.ts';
 import { goalPolicy } from './goals/policy/index.ts';
@@ -82,6 +82,7 @@ export const FEATURES: Features = {
   policies: [
     restartPolicy,
     rewindPolicy,
+    narrowingPolicy,
     grantPolicy,
     heldAnswersPolicy,
     workPolicy,

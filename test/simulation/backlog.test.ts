@@ -3,7 +3,7 @@ import { Acts } from '../../src/supervisor/backlog/acts.ts';
 import { Driver } from '../../src/supervisor/backlog/driver.ts';
 import { backlogPolicy } from '../../src/supervisor/backlog/policy/index.ts';
 import * as scheduling from '../../src/supervisor/backlog/policy/schedule.ts';
-import { delegationPolicy } from '../../src/supervisor/delegation/policy.ts';
+import { narrowingPolicy } from '../../src/supervisor/delegation/policy.ts';
 import * as children from '../../src/supervisor/delegation/reducers.ts';
 import * as checks from '../../src/supervisor/landing/trial/checks.ts';
 import { cases, casesOf } from '../rig/cases.ts';
@@ -126,10 +126,7 @@ const BREAKS: Break[] = [
     promise: PROMISES.authority,
     how: /has more than its parent/,
     seed: 5,
-    plant() {
-      const { decide } = delegationPolicy;
-      vi.spyOn(delegationPolicy, 'decide').mockImplementation((step) => step.session.parent || decide(step));
-    },
+    plant: () => vi.spyOn(narrowingPolicy, 'decide').mockImplementation(() => {}),
   },
   {
     name: 'a result is queued twice',

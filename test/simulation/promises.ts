@@ -74,8 +74,11 @@ export class Promises {
   atRest(): void {
     for (const { id, delivery } of this.messages.values())
       this.expect(delivery !== 'queued' && delivery !== 'sent', 'written', `${id} stays ${delivery}`);
-    for (const { id, state } of this.machine.supervisor.sessions())
+    for (const { id, state, goal, children } of this.machine.supervisor.sessions()) {
+      // Its goal waits for a child, which needs the person.
+      if (goal?.state === 'active' && children?.stuck) continue;
       this.expect(state !== 'working' && state !== 'starting', 'protocol', `${id} stays ${state}`);
+    }
     for (const { id } of this.machine.supervisor.sessions()) this.checkTurns(id);
     for (const [id, decision] of this.person.decided) {
       const { reply } = this.machine.store.ledger.forRequest(id) ?? {};

@@ -10,6 +10,12 @@ import { cutTurn } from '../watchdogs/policy/cut.ts';
 import { dueWork } from './bring-work.ts';
 import { childrenOf, updateChildren } from './reducers.ts';
 
+export const narrowingPolicy: Policy = {
+  decide(step) {
+    if (step.session.parent !== undefined) narrow(step);
+  },
+};
+
 export const delegationPolicy: Policy = {
   hear(step, { type }) {
     if (!step.session.children) return;
@@ -18,7 +24,6 @@ export const delegationPolicy: Policy = {
   },
   decide(step) {
     const { session } = step;
-    if (session.parent !== undefined) narrow(step);
     if (mayDelegate(session) || session.children) step.update({ authority: authorityOf(session) });
     if (!session.children) return;
     dropUnwantedWork(step);

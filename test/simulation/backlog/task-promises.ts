@@ -68,6 +68,12 @@ export class TaskPromises {
     const last = machine.store.runs.turnsOf(message.session).findLast((turn) => prompts.has(turn.message));
     if (last && last.status !== 'completed' && machine.shutdowns > (this.shutdowns.get(key) ?? 0))
       prompts.delete(last.message);
+    // So does a prompt that the agent never read, and that no longer waits to be sent.
+    const { outbox } = machine.supervisor.runner(message.session).record;
+    const isRead = (id: string) =>
+      [...machine.lines.values()].some(({ conversation }) => conversation.read.includes(id));
+    for (const id of prompts)
+      if (!isRead(id) && !outbox.some((waiting) => waiting.id === id)) prompts.delete(id);
     this.shutdowns.set(key, machine.shutdowns);
     this.prompts.set(key, prompts.add(message.id));
     const allowed = 1 + timesAsked(person, /^backlog\/retry/, task);
