@@ -212,7 +212,8 @@ export class Promises {
     const isRunning = conversation.turn !== null && !(conversation.turn.isCut && failure && !turn);
     const claim = `${id} shows ${turn ? 'a turn that is over' : 'no turn, and one runs'}`;
     this.expect(isRunning === (turn !== null), 'protocol', claim);
-    const waiting = [...conversation.waiting.keys()];
+    // A task's answer waits until the task has a place.
+    const waiting = [...conversation.waiting.keys()].filter((key) => !session.heldAnswers?.includes(key));
     const difference = `${id} waits for [${waiting}], and the inbox has [${inbox}]`;
     this.expect(isDeepStrictEqual(inbox.sort(), waiting.sort()), 'requests', difference);
     for (const [key, decision] of conversation.answers) {
