@@ -150,9 +150,9 @@ test('what cannot be moved says why', async () => {
   rmSync(gone, { recursive: true });
   const [{ id }] = await world.run('import', '--agent', 'claude');
   expect(await refusal('import', 'nothing', '--agent', 'claude')).toContain('stored session "nothing"');
-  expect(await refusal('import', id, '--agent', 'claude')).toContain(`${gone} is gone`);
+  const imported = await world.reeve(['import', id, '--agent', 'claude']);
+  expect(imported).toMatchObject({ exitCode: 0, stderr: expect.stringMatching(/gone is gone.*--cwd/) });
   mkdirSync(gone);
-  await world.run('import', id, '--agent', 'claude');
   expect(await refusal('import', id, '--agent', 'claude')).toContain('here already, as hello');
   expect(await refusal('open', 'hello')).toContain('needs a terminal');
 
