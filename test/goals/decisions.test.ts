@@ -116,10 +116,13 @@ describe('whatever happens', () => {
   });
 
   test('a goal that goes on is within every budget, and its counts only grow', () => {
-    always(({ before, after, now }) => {
+    always(({ before, event, after, now }) => {
       const [used, earlier] = [budgetUsed(after, now), budgetUsed(before, now)];
       expect(used.turns).toBeLessThanOrEqual(after.budget.turns);
-      for (const key of ['usd', 'tokens', 'turns', 'failures'])
+      // A turn that meets a usage limit is given back.
+      const givenBack = event.type === 'turn-failed' && event.cause === 'usage-limit' ? 1 : 0;
+      expect(used.turns).toBeGreaterThanOrEqual(earlier.turns - givenBack);
+      for (const key of ['usd', 'tokens', 'failures'])
         expect(used[key] ?? 0).toBeGreaterThanOrEqual(earlier[key] ?? 0);
       if (isFinished(after)) return;
       for (const key of ['usd', 'tokens', 'ms', 'failures'])
