@@ -2,8 +2,8 @@
 import { dirname, join } from 'node:path';
 import { describeFew } from '../model/format.ts';
 import type { Checkout } from './git.ts';
+import { statsOf } from './placeholders.ts';
 import { withScratchIndex } from './scratch-index.ts';
-import { statsOf } from './take-back-files.ts';
 
 /** With the next step. Null if there is nothing. */
 export async function hiddenObstacleIn(checkout: Checkout, incoming: string[]): Promise<string | null> {

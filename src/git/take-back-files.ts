@@ -1,6 +1,7 @@
-import { lstatSync, rmdirSync, rmSync } from 'node:fs';
+import { rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Checkout, PATIENT } from './git.ts';
+import { statsOf } from './placeholders.ts';
 import { withScratchIndex } from './scratch-index.ts';
 
 /**
@@ -26,15 +27,6 @@ export async function takeBackFiles(root: Checkout, from: string, to: string): P
   const missing = paths.filter((path) => deleted.has(path));
   if (missing.length > 0)
     await root.with({ ...PATIENT, input: missing.join('\0') }).read('checkout-index', '-z', '--stdin');
-}
-
-/** Undefined also where a file stands in the place of one of its folders. */
-export function statsOf(path: string) {
-  try {
-    return lstatSync(path);
-  } catch {
-    return undefined;
-  }
 }
 
 function removeEmptyFolders(root: string, folder: string): void {

@@ -4,7 +4,7 @@ import type { TaskDraft } from '../../model/backlog.ts';
 import { promptOf, type TaskRecord } from '../../model/backlog-record.ts';
 import { refuse } from '../../model/problem.ts';
 import { NOTHING_SPENT } from '../../model/spending.ts';
-import { deriveName, freeName } from '../runtime/names.ts';
+import { deriveTaskId, freeName } from '../runtime/names.ts';
 import { inOrder, numbered } from './policy/order.ts';
 
 const MOST_TASKS = 5000;
@@ -110,14 +110,10 @@ function withIds(present: TaskRecord[], drafts: TaskDraft[]): (TaskDraft & { id:
     unclaimed.set(askOf(draft), [...(unclaimed.get(askOf(draft)) ?? []), id]);
 
   return drafts.map((draft) => {
-    const words = () =>
-      promptOf(draft)
-        .normalize('NFKD')
-        .replace(/[^\s -~]/g, '');
     const id =
       draft.id ??
       unclaimed.get(askOf(draft))?.shift() ??
-      freeName(deriveName(words(), 'task', new Map()), taken);
+      freeName(deriveTaskId(promptOf(draft), 'task'), taken);
     taken.set(id, {});
     return { ...draft, id, after: [...new Set(draft.after)] };
   });

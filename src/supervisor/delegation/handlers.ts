@@ -11,7 +11,7 @@ import { backlogsOf } from '../backlog/backlogs.ts';
 import { installationOf } from '../profiles/catalog.ts';
 import { canLocate } from '../profiles/installation.ts';
 import { proofFor } from '../runtime/call-proof.ts';
-import { deriveName, freeName } from '../runtime/names.ts';
+import { deriveTaskId, freeName } from '../runtime/names.ts';
 import type { Runner } from '../runtime/runner.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { queueMessage } from '../step/outbox.ts';
@@ -147,11 +147,5 @@ function freeId(tasks: TaskStatus[], { id, prompt }: ChildWishes): string {
   const taken = new Map(tasks.map((task) => [task.id, {}]));
   if (id !== undefined && taken.has(id))
     refuse('id', `you have a child "${id}". Send it a message, or choose another.`);
-  return (
-    id ??
-    freeName(
-      deriveName(prompt.normalize('NFKD').replace(/[^\s -~]/g, ''), 'child', new Map()).slice(0, 36),
-      taken,
-    )
-  );
+  return id ?? freeName(deriveTaskId(prompt, 'child').slice(0, 36), taken);
 }

@@ -46,3 +46,8 @@ function slug(text: string): string {
   while (kept.length > 1 && kept.join('-').length > DERIVED_LENGTH) kept.pop();
   return [...kept.join('-')].slice(0, DERIVED_LENGTH).join('');
 }
+
+/** A task's id is plain ASCII, unlike a session's name. */
+export function deriveTaskId(prompt: string, fallback: string): string {
+  return deriveName(prompt.normalize('NFKD').replace(/[^\s -~]/g, ''), fallback, new Map());
+}
