@@ -1,10 +1,15 @@
 import { defineConfig } from 'vitest/config';
 import { LongestFirst } from './test/rig/longest-first.ts';
 
+/** `npm run test:install` and `npm run test:more-agents` prepare what their folders need, and set these variables. */
+function folders(): string {
+  if (process.env.REEVE_INSTALLS) return 'install';
+  return process.env.REEVE_MORE_AGENTS ? 'more-agents' : '!(install|more-agents)';
+}
+
 export default defineConfig({
   test: {
-    // `npm run test:install` prepares what test/install/ needs, and sets this variable.
-    include: [process.env.REEVE_INSTALLS ? 'test/install/*.test.ts' : 'test/!(install)/**/*.test.{ts,tsx}'],
+    include: [`test/${folders()}/**/*.test.{ts,tsx}`],
     // These only bound a failure. On a busy machine one start of OpenCode takes half a minute.
     testTimeout: 240_000,
     hookTimeout: 120_000,

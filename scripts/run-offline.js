@@ -2,12 +2,12 @@
 import { spawnSync } from 'node:child_process';
 import { basename, join } from 'node:path';
 import { offline } from './offline.js';
-import { build, install, pinnedAgents, root } from './setup.js';
+import { build, install, installPinnedAgents, root } from './setup.js';
 
 const [entry = '', ...rest] = process.argv.slice(2);
 
 install(root, 'dependencies');
-install(pinnedAgents, 'the pinned agents');
+installPinnedAgents();
 build();
 
 // Two folders below the root, as test/rig/places.ts is, which finds the root from its own place.

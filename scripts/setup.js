@@ -26,22 +26,27 @@ export function run(command, args, cwd) {
 }
 
 /**
- * Installs a package's locked dependencies, unless exactly those are there already.
+ * Installs a package's locked dependencies, unless exactly those are there already. Returns whether it did.
  * @param {string} directory
  * @param {string} description
+ * @param {'--ignore-scripts' | '--no-ignore-scripts'} scripts Our own `prepare` would call this again.
  */
-export function install(directory, description) {
+export function install(directory, description, scripts = '--ignore-scripts') {
   const stamp = join(directory, 'node_modules', '.reeve-lock-digest');
   const lock = readFileSync(join(directory, 'package-lock.json'));
   const digest = createHash('sha256').update(lock).digest('hex');
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return false;
   console.error(`Installing ${description}…`);
-  // Our own `prepare` would call this again, while two of the agents need their scripts to pick a binary.
   // The agents' lock lacks some other platforms' binaries, which `npm ci` would not put up with.
-  const how =
-    directory === root ? ['ci', '--ignore-scripts'] : ['install', '--no-save', '--no-ignore-scripts'];
+  const how = [...(directory === root ? ['ci'] : ['install', '--no-save']), scripts];
   run('npm', [...how, '--include=dev', '--include=optional', '--loglevel=error', '--no-dry-run'], directory);
   writeFileSync(stamp, digest);
+  return true;
+}
+
+/** Two of them need their scripts to pick a binary. */
+export function installPinnedAgents(description = 'the pinned agents') {
+  install(pinnedAgents, description, '--no-ignore-scripts');
 }
 
 /** @param {string} path From the root, like the paths that it returns. */

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build, install, pinnedAgents, root } from './setup.js';
+import { build, install, installPinnedAgents, pinnedAgents, root } from './setup.js';
 import { undoNpm } from './shell-environment.js';
 
 const AGENT_PROGRAMS = ['codex', 'claude', 'opencode'];
@@ -17,7 +17,7 @@ undoNpm(process.env, root);
 const path = (process.env.PATH ?? '').split(delimiter);
 const hasAgent = AGENT_PROGRAMS.some((name) => path.some((directory) => existsSync(join(directory, name))));
 if (!hasAgent) {
-  install(pinnedAgents, 'the pinned agents, as none is on your PATH');
+  installPinnedAgents('the pinned agents, as none is on your PATH');
   process.env.PATH = [...path, join(pinnedAgents, 'node_modules', '.bin')].join(delimiter);
 }
 

@@ -3,14 +3,14 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { offline } from './offline.js';
-import { build, install, pinnedAgents, root } from './setup.js';
+import { build, install, installPinnedAgents, root } from './setup.js';
 
 const given = process.argv.slice(2);
 const isFast = given[0] === '--fast';
 
 install(root, 'dependencies');
 if (!isFast) {
-  install(pinnedAgents, 'the pinned agents');
+  installPinnedAgents();
   build();
 }
 

@@ -4,4 +4,10 @@ import { ROOT, SYSTEM_PATH } from './places.ts';
 import './slow.ts';
 
 export const PINNED_AGENTS = join(ROOT, 'test', 'agents', 'node_modules', '.bin');
-export const PATH_WITH_AGENTS = [PINNED_AGENTS, SYSTEM_PATH].join(delimiter);
+const MORE_AGENTS = join(ROOT, 'test', 'agents', 'more', 'node_modules', '.bin');
+/** Qwen Code needs Node 22 or later, which `.ci/run` puts here. */
+export const NEWER_NODE = join(ROOT, '.cache', 'node', 'bin');
+
+/** Under `npm run test:more-agents`, `opencode` is version 2. */
+const MORE = process.env.REEVE_MORE_AGENTS ? [MORE_AGENTS, NEWER_NODE] : [];
+export const PATH_WITH_AGENTS = [...MORE, PINNED_AGENTS, SYSTEM_PATH].join(delimiter);
