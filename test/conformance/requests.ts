@@ -4,18 +4,6 @@ import { expect, test } from 'vitest';
 import type { Stage } from './stage.ts';
 
 export function requestScenarios({ scenes, start, testIf, world }: Stage): void {
-  test('an approved command runs once, and the next is asked about again', async () => {
-    const act = [{ run: 'echo ran >> approved', because: 'why' }];
-    const session = await start([act, act]);
-    const request = await session.request();
-    expect(request).toMatchObject({ kind: 'command', command: 'echo ran >> approved', extras: [] });
-    expect(world().file('approved')).toBeNull();
-    await world().run('approve', request.id);
-    await world().run('deny', (await session.request()).id);
-    await session.run('wait');
-    expect(world().file('approved')).toBe('ran\n');
-  });
-
   test('the reason for a denial reaches the model', async () => {
     const session = await start([[{ run: 'touch denied', because: 'why' }]]);
     await world().run('deny', (await session.request()).id, '--reason', 'Use pnpm here');

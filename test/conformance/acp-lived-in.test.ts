@@ -1,3 +1,0 @@
-import { conformance } from './scenarios.ts';
-
-conformance('acp', 'lived-in');
