@@ -20,6 +20,7 @@ export function createOfflineHome({ root, modelUrl, path }: OfflineHome) {
     SCRIPTED_MODEL_KEY: 'made-up',
     ...claudeEnvironment(root, modelUrl),
     ...OPENCODE_ENVIRONMENT,
+    ...presetsEnvironment(modelUrl),
   };
   const opencodeHome = join(root, '.config', 'opencode');
   for (const directory of [
@@ -27,6 +28,8 @@ export function createOfflineHome({ root, modelUrl, path }: OfflineHome) {
     environment.CODEX_HOME,
     environment.CLAUDE_CONFIG_DIR,
     join(opencodeHome, 'node_modules'),
+    join(root, '.gemini'),
+    join(root, '.qwen'),
   ]) {
     mkdirSync(directory, { recursive: true, mode: 0o700 });
   }
@@ -35,7 +38,43 @@ export function createOfflineHome({ root, modelUrl, path }: OfflineHome) {
   // With this lock, OpenCode does not try to install its plugin package.
   const lock = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
   writeFileSync(join(opencodeHome, 'package-lock.json'), JSON.stringify(lock));
+  writeFileSync(join(root, '.gemini', 'settings.json'), JSON.stringify(quietSettings('gemini-api-key')));
+  writeFileSync(join(root, '.qwen', 'settings.json'), JSON.stringify(qwenSettings(modelUrl)));
   return environment;
+}
+
+/** Of Gemini CLI and Copilot CLI. */
+function presetsEnvironment(modelUrl: string) {
+  return {
+    GEMINI_API_KEY: 'made-up',
+    GOOGLE_GEMINI_BASE_URL: modelUrl,
+    COPILOT_OFFLINE: 'true',
+    COPILOT_AUTO_UPDATE: 'false',
+    COPILOT_PROVIDER_BASE_URL: `${modelUrl}/v1`,
+    COPILOT_PROVIDER_API_KEY: 'made-up',
+    COPILOT_MODEL: 'm1',
+  };
+}
+
+/** Gemini CLI and Qwen Code share these keys. */
+function quietSettings(selectedType: string) {
+  return {
+    security: { auth: { selectedType } },
+    privacy: { usageStatisticsEnabled: false },
+    telemetry: { enabled: false },
+    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+  };
+}
+
+/** With no `OPENAI_API_KEY`, which Codex and OpenCode would take for a login of theirs. */
+function qwenSettings(modelUrl: string): object {
+  const model = (id: string) => ({ id, baseUrl: `${modelUrl}/v1`, envKey: 'SCRIPTED_MODEL_KEY' });
+  return {
+    ...quietSettings('openai'),
+    model: { name: 'm1' },
+    modelProviders: { openai: [model('m1'), model('m2')] },
+    memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },
+  };
 }
 
 function claudeEnvironment(root: string, modelUrl: string) {

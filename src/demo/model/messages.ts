@@ -1,6 +1,6 @@
 /** The scripted model as Claude Code and OpenCode reach it: the Messages API. */
 import { randomUUID } from 'node:crypto';
-import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { z } from 'zod';
 import { type Dialect, planProposal, type ToolUse, toolUse } from './messages-tools.ts';
 import type { ModelCall, Reply } from './script.ts';
@@ -24,7 +24,7 @@ const STEER =
 const ASKS_FOR_SUMMARY =
   /create a detailed summary of the conversation|anchored summary|summary of the conversation/i;
 
-export function readCall(body: string, headers: IncomingHttpHeaders): ModelCall {
+export function readCall(body: string, { headers }: IncomingMessage): ModelCall {
   const { model, tools, messages } = Body.parse(JSON.parse(body));
   const blocks = messages
     .filter(({ role }) => role === 'user')

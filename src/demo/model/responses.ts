@@ -1,7 +1,7 @@
 /** The scripted model as Codex reaches it: the Responses API. */
 
 import { randomUUID } from 'node:crypto';
-import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { z } from 'zod';
 import { quoted } from '../../system/command-line.ts';
 import type { Act, ModelCall, Reply, ToolAct } from './script.ts';
@@ -24,7 +24,7 @@ const Body = z.object({
 /** Codex adds its own notes to the history in the person's role. */
 const ADDED_BY_CODEX = /^(<[a-z_]+>|# AGENTS\.md|Another language model started)/;
 
-export function readCall(body: string, headers: IncomingHttpHeaders): ModelCall {
+export function readCall(body: string, { headers }: IncomingMessage): ModelCall {
   const { model, input } = Body.parse(JSON.parse(body));
   const messages = input
     .filter((entry) => entry.role === 'user' || entry.type === 'agent_message')

@@ -2,15 +2,19 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
+import * as chat from './chat.ts';
+import * as gemini from './gemini.ts';
 import * as messages from './messages.ts';
 import * as responses from './responses.ts';
 import type { Script } from './script.ts';
 import { countTokens } from './stream.ts';
 
-const APIS = new Map([
-  ['/v1/responses', responses],
-  ['/v1/messages', messages],
-]);
+const APIS = [
+  { paths: /^\/v1\/responses$/, api: responses },
+  { paths: /^\/v1\/messages$/, api: messages },
+  { paths: /^\/v1\/chat\/completions$/, api: chat },
+  { paths: /^\/v1beta\/models\/.*:(streamG|g)enerateContent$/, api: gemini },
+];
 
 export interface ScriptedModel {
   url: string;
@@ -38,9 +42,10 @@ async function answer(request: IncomingMessage, response: ServerResponse, script
   const body = await text(request);
   if (path === '/v1/messages/count_tokens')
     return sendJson(response, 200, { input_tokens: countTokens(body) });
-  const api = APIS.get(path);
+  if (path.endsWith(':countTokens')) return sendJson(response, 200, { totalTokens: countTokens(body) });
+  const api = APIS.find(({ paths }) => paths.test(path))?.api;
   if (!api) return refuse(response, 404);
-  const call = api.readCall(body, request.headers);
+  const call = api.readCall(body, request);
   const reply = call.purpose === 'title' ? { acts: [{ say: 'Scripted session' }] } : script(call);
   const [first] = reply.acts;
   if (first && 'fail' in first && first.resetsAt) return refuseAtLimit(response, first.resetsAt);

@@ -5,6 +5,11 @@ export function sendEvent(response: ServerResponse, type: string, fields: object
   response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
 }
 
+/** For the APIs whose events have no names. */
+export function sendData(response: ServerResponse, data: object): void {
+  response.write(`data: ${JSON.stringify(data)}\n\n`);
+}
+
 /** Yields a text word by word at a steady pace, until it ends or the caller hangs up. */
 export async function* pace(
   response: ServerResponse,
