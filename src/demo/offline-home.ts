@@ -73,6 +73,7 @@ function qwenSettings(modelUrl: string): object {
     ...quietSettings('openai'),
     model: { name: 'm1' },
     modelProviders: { openai: [model('m1'), model('m2')] },
+    tools: { todoWrite: { enabled: true } },
     memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },
   };
 }

@@ -11,3 +11,6 @@ export const NEWER_NODE = join(ROOT, '.cache', 'node', 'bin');
 /** Under `npm run test:more-agents`, `opencode` is version 2. */
 const MORE = process.env.REEVE_MORE_AGENTS ? [MORE_AGENTS, NEWER_NODE] : [];
 export const PATH_WITH_AGENTS = [...MORE, PINNED_AGENTS, SYSTEM_PATH].join(delimiter);
+
+/** Copilot CLI unpacks itself at its first start, which is too slow to repeat in each world. */
+export const SHARED_BY_AGENTS = { COPILOT_PKG_CACHE_HOME: join(ROOT, '.cache', 'copilot') };

@@ -11,7 +11,7 @@ import { createOfflineHome } from '../../src/demo/offline-home.ts';
 import { stopSupervisor } from '../../src/supervisor/stop.ts';
 import { findProcess, hasVariable, listProcesses } from '../../src/system/process-table.ts';
 import { type Defer, temporaryDirectory } from './clean-up.ts';
-import { PATH_WITH_AGENTS } from './pinned-agents.ts';
+import { PATH_WITH_AGENTS, SHARED_BY_AGENTS } from './pinned-agents.ts';
 import { REEVE } from './places.ts';
 
 type Reply = Extract<Scene[number], unknown[]>;
@@ -54,6 +54,7 @@ export async function createWorld(scenes: Record<string, Scene> = {}, defer: Def
   const env: Record<string, string> = {
     ...createOfflineHome({ root, modelUrl: model.url, path: PATH_WITH_AGENTS }),
     ...SHORT_LIVED,
+    ...SHARED_BY_AGENTS,
   };
 
   function reeve(
@@ -151,7 +152,7 @@ export async function createWorld(scenes: Record<string, Scene> = {}, defer: Def
     async killAgents() {
       const agents = world
         .processes()
-        .filter(({ command }) => /app-server|stream-json|opencode\S* (serve|acp)/.test(command));
+        .filter(({ command }) => /app-server|stream-json|opencode\S* (serve|acp)| --acp /.test(command));
       for (const { pid } of agents) await kill(pid);
     },
   };

@@ -62,7 +62,10 @@ function inEachDialect(act: Exclude<ToolAct, { tool: string }>, cwd: string): Re
     return each(
       ['write_todos', { todos: steps.map(({ step, status }) => ({ description: step, status })) }],
       ['update_todo', { todos: checklist.join('\n') }],
-      ['todo_write', { todos: steps.map(({ step, status }, id) => ({ id: `${id}`, content: step, status })) }],
+      [
+        'todo_write',
+        { todos: steps.map(({ step, status }, id) => ({ id: `${id}`, content: step, status })) },
+      ],
     );
   }
   if ('mcp' in act)

@@ -68,7 +68,8 @@ export async function sendReply(response: ServerResponse, call: ModelCall, reply
     } else if ('say' in act) {
       for await (const content of pace(response, act.say, act.wordsPerSecond)) send({ content });
     } else if ('think' in act) {
-      for await (const word of pace(response, act.think, act.wordsPerSecond)) send({ reasoning_content: word });
+      for await (const word of pace(response, act.think, act.wordsPerSecond))
+        send({ reasoning_content: word });
     } else if ('propose' in act) {
       send({ content: act.propose });
     } else if (!('fail' in act)) {
