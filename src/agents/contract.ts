@@ -100,6 +100,8 @@ export interface AcpDefinition {
   env: Environment;
   /** The person vouches that it asks before every edit and command. The protocol cannot make it. */
   asks: boolean;
+  /** The id of the mode in which it does, which Reeve then keeps it in. */
+  mode?: string;
 }
 
 /** What the supervisor lends to adapters. */

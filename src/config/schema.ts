@@ -75,8 +75,9 @@ export type NamedProfile = z.infer<typeof NamedProfile>;
 const AcpAgent = table({
   command: Words.min(1, 'this needs at least the program.'),
   env: Variables,
-  asks: Switch.default(false),
-});
+  asks: Switch.optional(),
+  mode: Text.optional(),
+}).transform(({ command, env, asks, mode }) => ({ command, env, asks: asks ?? mode !== undefined, mode }));
 
 const LONGEST_DAYS = 14;
 const DURATION = 'this must be a time in quotes, as in "5m" or "1h30m", or "off".';

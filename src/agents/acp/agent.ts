@@ -7,11 +7,15 @@ import type { AcpDefinition, Agent, AgentHost, Installation } from '../contract.
 import { PROVIDER_LOGINS } from '../failure-words.ts';
 import { ownProcess } from '../left-variables.ts';
 import { billingOf } from './billing.ts';
+import { howToLogIn } from './failures.ts';
 import { knownModels } from './known-models.ts';
-import { openConversation } from './opening.ts';
+import type { Manner } from './manner.ts';
 import { Peer } from './peer.ts';
-import { carrySettings } from './settings-files.ts';
-import { refuseIfUntrusted, untrustedSettings } from './trust.ts';
+import { dialectOf } from './presets/known-dialects.ts';
+import { CAPABILITIES, HOME_VARIABLES, OPTIONS, openInProcess, PROOF_OF_DELIVERY } from './process.ts';
+import type { Greeting } from './protocol.ts';
+import { ALL_SETTINGS } from './settings-files.ts';
+import { untrustedSettings } from './trust.ts';
 
 const CAVEATS = [
   'A missing login shows only in its first session.',
@@ -19,10 +23,13 @@ const CAVEATS = [
   'An MCP server of its own that fails is shown only if it says so.',
 ];
 const MAY_NOT_ASK =
-  'It runs only with full access, unless config.toml vouches with `asks = true` that it asks.';
+  'It runs only with full access, unless config.toml names its asking `mode`, or vouches with `asks = true` that it asks.';
 
+/** An agent that config.toml names. */
 export function createAcp(name: string, definition: AcpDefinition, host: AgentHost): Agent {
   const [program = '', ...args] = definition.command;
+  const ifBroken = `Check that the command under [agents.${name}] in config.toml starts an ACP agent.`;
+  const known = { name, settings: ALL_SETTINGS, ifBroken };
 
   function locate({ environment, executable = program }: Installation): string {
     const found = findExecutable(executable, { ...environment, ...definition.env });
@@ -45,12 +52,15 @@ export function createAcp(name: string, definition: AcpDefinition, host: AgentHo
     let launch: Launch | undefined;
     try {
       launch = launchFor(installation);
-      const peer = await Peer.start(name, `acp-check-${randomUUID()}`, launch, host);
+      const peer = await Peer.start(known, `acp-check-${randomUUID()}`, launch, host);
       const { agentInfo, billing } = await peer
         .greet()
         .then(async (greeting) => ({ ...greeting, billing: await billingOf(peer, greeting) }))
         .finally(() => peer.discard());
-      const [version, models] = [agentInfo?.version ?? null, knownModels(host, name, launch).read()];
+      const [version, models] = [
+        agentInfo?.version ?? null,
+        knownModels(host, name, launch.executable).read(),
+      ];
       return {
         ...found,
         executable: launch.executable,
@@ -66,26 +76,18 @@ export function createAcp(name: string, definition: AcpDefinition, host: AgentHo
     }
   }
 
+  function mannerFor(greeting: Greeting): Manner {
+    const dialect = dialectOf(greeting);
+    const askingMode = definition.mode ?? (definition.asks ? dialect.askingMode : undefined);
+    return { dialect, askingMode, howToLogIn: howToLogIn(name, greeting) };
+  }
+
   return {
     name,
-    capabilities: {
-      enforcement: definition.asks ? 'asking' : 'none',
-      steer: false,
-      compact: false,
-      rewind: false,
-      plan: true,
-      nativeReview: false,
-      questions: false,
-      subagents: false,
-      images: true,
-      cost: true,
-      denialReason: false,
-      denialTakesOthers: false,
-      survivesCrash: false,
-    },
-    proofOfDelivery: 'The model begins to answer, or the turn ends normally',
-    options: ['executable', 'model', 'effort', 'instructions', 'mcp'],
-    homeVariables: ['HOME', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_STATE_HOME'],
+    capabilities: { ...CAPABILITIES, enforcement: definition.asks ? 'asking' : 'none' },
+    proofOfDelivery: PROOF_OF_DELIVERY,
+    options: OPTIONS,
+    homeVariables: HOME_VARIABLES,
     environmentForHome() {
       const advice = `Set its own variable for that in \`env\` under [agents.${name}].`;
       throw new Problem('usage', `Reeve does not know where ${name} keeps its account. ${advice}`);
@@ -93,29 +95,13 @@ export function createAcp(name: string, definition: AcpDefinition, host: AgentHo
     loginVariables: PROVIDER_LOGINS,
     locate,
     inspect,
-    untrustedSettings: (cwd, environment) => untrustedSettings(name, cwd, environment),
+    untrustedSettings: (cwd, environment) => untrustedSettings(known, cwd, environment),
     variablesLeftBy: ({ id }, byProcess) =>
       ownProcess(`acp-${id}`, byProcess, ['OPENCODE_SERVER_PASSWORD', ...Object.keys(definition.env)]),
-    async open(options, emit) {
-      refuseIfUntrusted(name, options);
-      await carrySettings(name, options);
-      const { environment, profile, cwd, session } = options;
-      const launch = { ...launchFor({ environment, executable: profile.executable }), cwd };
-      const peer = await Peer.start(name, `acp-${session}`, launch, host);
-      options.onProcess?.(peer.owned);
-      try {
-        const conversation = await openConversation(
-          peer,
-          { ...options, environment: launch.environment },
-          emit,
-          host.clock,
-        );
-        knownModels(host, name, launch).write(conversation.choices.models);
-        return conversation;
-      } catch (error) {
-        await peer.close();
-        throw error;
-      }
+    open(options, emit) {
+      const { environment, profile } = options;
+      const launch = async () => launchFor({ environment, executable: profile.executable });
+      return openInProcess({ ...known, launch, mannerFor }, host, options, emit);
     },
   };
 }

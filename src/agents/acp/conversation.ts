@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ContentBlock, SessionNotification, SessionUpdate } from '@agentclientprotocol/sdk';
 import type { AgentCommand, McpStatus } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
+import { describeError, Problem } from '../../model/problem.ts';
 import type { AgentSettings } from '../../model/session.ts';
 import { type Clock, sleep, waitAtMost } from '../../system/clock.ts';
 import {
@@ -15,14 +16,16 @@ import {
 } from '../contract.ts';
 import { proposedPlan } from '../requests.ts';
 import { Choices } from './choices.ts';
-import { howToLogIn, outcomeOfError, outcomeOfStop, wasTurnedAway } from './failures.ts';
+import { translateCall, translateUpdate } from './dialect.ts';
+import { outcomeOfError, outcomeOfStop, outcomeOfWords, wasTurnedAway } from './failures.ts';
 import { Family } from './family.ts';
+import type { Manner } from './manner.ts';
 import { OpenRequests, untilInputKnown } from './open-requests.ts';
 import type { Incoming, Peer, PeerListener } from './peer.ts';
 import { instructionsBlock, promptFor } from './prompt.ts';
 import { type Greeting, PermissionRequest, Selects, TurnEnd } from './protocol.ts';
 import { Reports } from './reports.ts';
-import { ASKS_PERMISSION, translateOther, translatePermission } from './requests.ts';
+import { ASKS_PERMISSION, isKnownMethod, translateOther, translatePermission } from './requests.ts';
 import { givenMcpServers, type OpenedSession } from './session.ts';
 import { UnaskedWork, unaskedWarning } from './unasked.ts';
 
@@ -47,7 +50,9 @@ export class Conversation implements Connection, PeerListener {
   private readonly reports: Reports;
   private readonly unasked = new UnaskedWork();
   private readonly greeting: Greeting;
+  private readonly manner: Manner;
   private readonly sessionId: string;
+  private readonly refusedMethods = new Set<string>();
   /** Settles when the running turn has ended. */
   private turn: Promise<void> | null = null;
   private unproven: { message: string; hasInstructions: boolean } | null = null;
@@ -59,7 +64,7 @@ export class Conversation implements Connection, PeerListener {
 
   constructor(
     private readonly peer: Peer,
-    { greeting, sessionId, offer }: OpenedSession,
+    { greeting, manner, sessionId, offer }: OpenedSession,
     private readonly options: OpenOptions,
     private readonly onEvent: Emit,
     private readonly clock: Clock,
@@ -67,11 +72,12 @@ export class Conversation implements Connection, PeerListener {
     const { cwd, profile } = options;
     const emit: Emit = (event) => this.emit(event);
     this.greeting = greeting;
+    this.manner = manner;
     this.sessionId = sessionId;
-    this.choices = new Choices(peer, sessionId, offer);
+    this.choices = new Choices(peer, sessionId, offer, manner.askingMode);
     this.family = new Family(cwd, emit, clock);
     this.requests = new OpenRequests(emit, clock, options.profile);
-    this.reports = new Reports(emit);
+    this.reports = new Reports(emit, manner.dialect);
     if (!greeting.agentCapabilities.sessionCapabilities?.systemPrompt)
       this.instructions = profile.instructions;
   }
@@ -100,6 +106,8 @@ export class Conversation implements Connection, PeerListener {
 
   async configure(settings: AgentSettings): Promise<void> {
     this.unasked.matters = settings.access !== 'full' || Boolean(settings.screened);
+    const why = this.unasked.matters && this.manner.whyUnasked?.();
+    if (why) throw new Problem('failed', why);
     await this.choices.apply(settings).finally(() => this.reportMode());
   }
 
@@ -121,10 +129,7 @@ export class Conversation implements Connection, PeerListener {
 
   async interrupt(): Promise<void> {
     if (await this.cancel(CANCEL_WAIT_MS)) return;
-    const reason = `${this.peer.name} did not stop when asked, so Reeve ended it. Send a message to go on.`;
-    const closing = this.peer.close();
-    this.lose(reason);
-    await closing;
+    await this.end(`${this.peer.name} did not stop when asked, so Reeve ended it. Send a message to go on.`);
   }
 
   async close(): Promise<void> {
@@ -134,7 +139,10 @@ export class Conversation implements Connection, PeerListener {
     await this.peer.close();
   }
 
-  onUpdate({ sessionId, update }: SessionNotification): void {
+  onUpdate({ sessionId, update: sent }: SessionNotification): void {
+    this.reports.tokensIn(sent);
+    const update = translateUpdate(this.manner.dialect, sent);
+    if (!update) return;
     if (this.unasked.isShownBy({ sessionId, update })) this.emit(unaskedWarning(this.peer.name));
     if (update.sessionUpdate === 'subagent_update') this.family.announce(sessionId, update);
     else if (sessionId === this.sessionId) this.applyOwn(update);
@@ -144,7 +152,9 @@ export class Conversation implements Connection, PeerListener {
 
   async onRequest(incoming: Incoming): Promise<object | null> {
     const { method, params, signal } = incoming;
-    const request = method === ASKS_PERMISSION ? PermissionRequest.safeParse(params).data : undefined;
+    if (!isKnownMethod(method)) return this.refuse(method);
+    const sent = method === ASKS_PERMISSION ? PermissionRequest.safeParse(params).data : undefined;
+    const request = sent && { ...sent, toolCall: translateCall(this.manner.dialect, sent.toolCall) };
     if (this.isInterrupting) return translateOther(incoming).respond(null);
     if (!request) {
       const translate = () => translateOther(incoming);
@@ -178,11 +188,11 @@ export class Conversation implements Connection, PeerListener {
         break;
       case 'config_option_update':
         this.choices.selectsChanged(Selects.parse(update.configOptions));
-        this.reportMode();
+        this.followMode();
         break;
       case 'current_mode_update':
         this.choices.modeChanged(update.currentModeId);
-        this.reportMode();
+        this.followMode();
         break;
       case 'usage_update':
         this.reports.usage(this.sessionId, update);
@@ -204,12 +214,14 @@ export class Conversation implements Connection, PeerListener {
       const end = await this.peer.call(TurnEnd, 'session/prompt', { sessionId: this.sessionId, prompt });
       if (end.stopReason !== 'cancelled') this.markDelivered();
       this.reports.tokens(end);
-      this.endTurn(outcomeOfStop(end.stopReason), 'unknown');
+      const { dialect, howToLogIn } = this.manner;
+      const failure = end.stopReason === 'end_turn' && dialect.failureIn?.(this.family.root.lastText);
+      this.endTurn(failure ? outcomeOfWords(failure, howToLogIn) : outcomeOfStop(end.stopReason), 'unknown');
     } catch (error) {
       // Some agents answer a cancelled prompt with an error.
       const outcome: TurnOutcome = this.isInterrupting
         ? { status: 'interrupted' }
-        : outcomeOfError(error, howToLogIn(this.peer.name, this.greeting));
+        : outcomeOfError(error, this.manner.howToLogIn);
       this.endTurn(outcome, wasTurnedAway(error) ? 'dropped' : 'unknown');
     }
   }
@@ -249,6 +261,35 @@ export class Conversation implements Connection, PeerListener {
     this.unproven = null;
     if (hasInstructions) this.instructions = undefined;
     this.emit({ type: 'delivered', message });
+  }
+
+  /** Nobody could answer it, and the agent may wait for that. */
+  private refuse(method: string): null {
+    if (!this.refusedMethods.has(method) && !this.manner.dialect.optionalMethods?.test(method))
+      this.reports.notice({
+        severity: 'info',
+        title: `Refused a request of ${this.peer.name} that Reeve does not know: ${method}`,
+      });
+    this.refusedMethods.add(method);
+    return null;
+  }
+
+  /** An agent may change its own mode, as after a plan or by one of its commands. */
+  private followMode(): void {
+    const stray = this.choices.strayMode;
+    this.reportMode();
+    if (!stray) return;
+    const text = `${this.peer.name} went into its mode "${stray}", in which it may not ask, so Reeve put it back.`;
+    this.choices.keepAsking().then(
+      () => this.emit({ type: 'warning', text }),
+      (error: unknown) => this.end(describeError(error)),
+    );
+  }
+
+  private async end(reason: string): Promise<void> {
+    const closing = this.peer.close();
+    this.lose(reason);
+    await closing;
   }
 
   private reportMode(): void {

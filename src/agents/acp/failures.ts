@@ -1,4 +1,5 @@
 /** The protocol has a code for a missing login. Any other failure of the model can only be told by its words. */
+import { z } from 'zod';
 import { describeError } from '../../model/problem.ts';
 import type { TurnOutcome } from '../contract.ts';
 import { refusalIn, withoutJson } from '../failure-words.ts';
@@ -33,13 +34,30 @@ export function outcomeOfStop(stopReason: string): TurnOutcome {
   return STOPS.get(stopReason) ?? { status: 'failed', reason };
 }
 
+const Details = z.object({ details: z.string() });
+
 export function outcomeOfError(error: unknown, howToLogIn: string): TurnOutcome {
-  const detail = describeError(error).replace(/^Internal error: /, '');
+  const detail = explain(error);
   if (!(error instanceof ErrorReply)) return { status: 'failed', reason: detail };
-  const words = `${detail} ${JSON.stringify(error.data) ?? ''}`;
+  if (error.code === ERROR_CODES.authRequired)
+    return failedOutcome('logged-out', withoutJson(detail), howToLogIn);
+  // Some agents give the model's HTTP status as the code.
+  const status = error.code > 0 ? error.code : '';
+  return outcomeOfWords(detail, howToLogIn, `${status} ${JSON.stringify(error.data) ?? ''}`);
+}
+
+export function outcomeOfWords(detail: string, howToLogIn: string, unshown = ''): TurnOutcome {
+  const words = `${detail} ${unshown}`;
   const failure = refusalIn(words) ?? BY_WORDS.find(([pattern]) => pattern.test(words))?.[1] ?? 'other';
-  const isLoggedOut = error.code === ERROR_CODES.authRequired;
-  return failedOutcome(isLoggedOut ? 'logged-out' : failure, withoutJson(detail), howToLogIn);
+  return failedOutcome(failure, withoutJson(detail), howToLogIn);
+}
+
+/** The message is often only the name of the code, and the cause is in the data. */
+export function explain(error: unknown): string {
+  const message = describeError(error);
+  const details = error instanceof ErrorReply ? Details.safeParse(error.data).data?.details : undefined;
+  const whole = details && !message.includes(details) ? `${message}: ${details}` : message;
+  return whole.replace(/^Internal error: /, '');
 }
 
 /** These errors turn a call away at the door. After any other, the agent may have kept the message. */

@@ -5,11 +5,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AgentReport } from '../../model/agent.ts';
 import { readJson } from '../../system/files.ts';
-import type { Launch } from '../../system/processes.ts';
 import type { AgentHost } from '../contract.ts';
 
-export function knownModels(host: AgentHost, name: string, { executable, args }: Launch) {
-  const digest = createHash('sha256').update(JSON.stringify([name, executable, args]));
+export function knownModels(host: AgentHost, name: string, executable: string) {
+  const digest = createHash('sha256').update(JSON.stringify([name, executable]));
   const file = join(host.files, `acp-models-${digest.digest('hex').slice(0, 16)}.json`);
   return {
     read: () => readJson(file, AgentReport.shape.models) ?? [],

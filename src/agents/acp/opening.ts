@@ -4,6 +4,7 @@ import type { Clock } from '../../system/clock.ts';
 import type { Emit, OpenOptions } from '../contract.ts';
 import { billingOf } from './billing.ts';
 import { Conversation } from './conversation.ts';
+import type { Starter } from './manner.ts';
 import type { Peer } from './peer.ts';
 import { translateOther } from './requests.ts';
 import { missingMcpPrograms, openSession } from './session.ts';
@@ -12,7 +13,13 @@ import { settingsWarning } from './trust.ts';
 /** Any other update this early is history that `session/load` replays, and Reeve has that already. */
 const STILL_TRUE = new Set<SessionUpdate['sessionUpdate']>(['available_commands_update', 'usage_update']);
 
-export async function openConversation(peer: Peer, options: OpenOptions, emit: Emit, clock: Clock) {
+export async function openConversation(
+  peer: Peer,
+  starter: Starter,
+  options: OpenOptions,
+  emit: Emit,
+  clock: Clock,
+) {
   const latest = new Map<string, SessionNotification>();
   const warn = (text: string) => emit({ type: 'warning', text });
   peer.listener = {
@@ -33,10 +40,10 @@ export async function openConversation(peer: Peer, options: OpenOptions, emit: E
     onLost() {},
   };
 
-  const session = await openSession(peer, options, emit);
+  const session = await openSession(peer, starter.mannerFor, options, emit);
   emit({ type: 'identified', agentSessionId: session.sessionId });
   emit({ type: 'billing', billing: await billingOf(peer, session.greeting) });
-  const warning = settingsWarning(peer.name, options);
+  const warning = settingsWarning(starter, options);
   if (warning) warn(warning);
   for (const failure of missingMcpPrograms(options)) emit(failure);
   const conversation = new Conversation(peer, session, options, emit, clock);

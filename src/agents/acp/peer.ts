@@ -33,7 +33,16 @@ const CAPABILITIES: ClientCapabilities = {
 };
 const NOT_OFFERED = /^(fs|terminal)\//;
 
+/** With a method that the SDK has dropped, and that agents still have. */
+type Params = AgentRequestParamsByMethod & { 'session/set_model': { sessionId: string; modelId: string } };
+type AgentMethod = AgentRequestMethod | 'session/set_model';
+
 type Sdk = typeof import('@agentclientprotocol/sdk');
+
+interface Named {
+  name: string;
+  ifBroken: string;
+}
 
 export interface Incoming {
   method: string;
@@ -67,15 +76,16 @@ export class Peer {
   private ending: Promise<void> | undefined;
 
   /** Ends whatever is left under the key first. */
-  static async start(name: string, key: string, launch: Launch, host: AgentHost): Promise<Peer> {
+  static async start(agent: Named, key: string, launch: Launch, host: AgentHost): Promise<Peer> {
+    const { name, ifBroken } = agent;
     const [sdk] = await Promise.all([import('@agentclientprotocol/sdk'), host.processes.end(key)]);
     const { owned, child } = host.processes.startPiped(key, launch);
     const { stdin, stdout } = child;
     if (!owned || !stdin || !stdout) {
       const cause = lastLine((await child).originalMessage ?? '');
-      throw new Problem('failed', `${name} could not be started (${cause}). ${checkCommand(name)}`);
+      throw new Problem('failed', `${name} could not be started (${cause}). ${ifBroken}`);
     }
-    const peer = new Peer(name, sdk, owned, host, stdin, stdout);
+    const peer = new Peer(name, ifBroken, sdk, owned, host, stdin, stdout);
     // Its children may hold the pipe open.
     child.once('exit', () => void peer.endProcesses());
     return peer;
@@ -83,6 +93,7 @@ export class Peer {
 
   private constructor(
     readonly name: string,
+    private readonly ifBroken: string,
     private readonly sdk: Sdk,
     readonly owned: OwnedProcess,
     private readonly host: AgentHost,
@@ -122,16 +133,16 @@ export class Peer {
   }
 
   /** Waits without a limit. Rejects with an `ErrorReply` if the agent answers with an error. */
-  async call<T, Method extends AgentRequestMethod>(
+  async call<T, Method extends AgentMethod>(
     schema: z.ZodType<T>,
     method: Method,
-    params: AgentRequestParamsByMethod[Method],
+    params: Params[Method],
   ): Promise<T> {
-    const reply = await this.connection.agent.request(method, params).catch((error: unknown) => {
+    const reply = await this.connection.agent.request<unknown>(method, params).catch((error: unknown) => {
       if (error instanceof this.sdk.RequestError) throw new ErrorReply(error.code, error.message, error.data);
       const said = lastLine(outputOf(this.owned));
       const cause = `${this.name} ended before it answered ${method}${said ? ` (${said})` : ''}.`;
-      throw new Problem('failed', `${cause} ${checkCommand(this.name)}`);
+      throw new Problem('failed', `${cause} ${this.ifBroken}`);
     });
     const { data } = schema.safeParse(reply);
     if (data !== undefined) return data;
@@ -139,13 +150,12 @@ export class Peer {
   }
 
   /** A `call` that the agent should answer promptly. */
-  read<T, Method extends AgentRequestMethod>(
+  read<T, Method extends AgentMethod>(
     schema: z.ZodType<T>,
     method: Method,
-    params: AgentRequestParamsByMethod[Method],
+    params: Params[Method],
   ): Promise<T> {
-    const late = () =>
-      new Problem('failed', `${this.name} did not answer ${method}. ${checkCommand(this.name)}`);
+    const late = () => new Problem('failed', `${this.name} did not answer ${method}. ${this.ifBroken}`);
     return within(this.host.clock, REPLY_WAIT_MS, this.call(schema, method, params), late);
   }
 
@@ -185,8 +195,4 @@ export class Peer {
     if (reply) return reply;
     throw new this.sdk.RequestError(ERROR_CODES.methodNotFound, `Reeve does not offer ${incoming.method}.`);
   }
-}
-
-function checkCommand(name: string): string {
-  return `Check that the command under [agents.${name}] in config.toml starts an ACP agent.`;
 }

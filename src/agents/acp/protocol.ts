@@ -15,7 +15,7 @@ const advertised = z.unknown().optional().transform(Boolean);
 
 export const Greeting = z.object({
   protocolVersion: z.number(),
-  agentInfo: z.object({ version: z.string() }).nullable().catch(null),
+  agentInfo: z.object({ name: z.string().optional(), version: z.string() }).nullable().catch(null),
   authMethods: z.array(z.object({ name: z.string(), description: z.string().nullish() })).catch([]),
   agentCapabilities: z
     .object({
@@ -48,6 +48,10 @@ export const Offer = z.object({
   modes: z
     .object({ currentModeId: z.string(), availableModes: z.array(z.object({ id: z.string() })) })
     .nullish(),
+  models: z
+    .object({ currentModelId: z.string(), availableModels: z.array(z.object({ modelId: z.string() })) })
+    .nullish()
+    .catch(null),
 });
 export type Offer = z.infer<typeof Offer>;
 
@@ -59,6 +63,7 @@ export const TurnEnd = z.object({
     .object({
       inputTokens: z.number(),
       outputTokens: z.number(),
+      totalTokens: z.number().nullish(),
       cachedReadTokens: z.number().nullish(),
       cachedWriteTokens: z.number().nullish(),
     })

@@ -1,19 +1,24 @@
 /** What an agent reports about the session as a whole: usage, compaction and notices. */
 
 import { randomUUID } from 'node:crypto';
-import type { CompactionUpdate, Notice, UsageUpdate } from '@agentclientprotocol/sdk';
+import type { CompactionUpdate, Notice, SessionUpdate, UsageUpdate } from '@agentclientprotocol/sdk';
 import type { Context } from '../../model/session.ts';
 import { NOTHING_SPENT } from '../../model/spending.ts';
 import type { Emit } from '../contract.ts';
 import { noticeItem } from '../items.ts';
+import type { Dialect } from './dialect.ts';
 import type { TurnEnd } from './protocol.ts';
 
 export class Reports {
   private reportsCost = false;
   private context: Context | null = null;
   private lastCompaction = '';
+  private readonly processCounter = randomUUID();
 
-  constructor(private readonly emit: Emit) {}
+  constructor(
+    private readonly emit: Emit,
+    private readonly dialect: Dialect,
+  ) {}
 
   usage(sessionId: string, { used, size, cost }: UsageUpdate): void {
     // After a turn that was cut short, some agents report an empty context.
@@ -28,11 +33,22 @@ export class Reports {
 
   /** Unlike the cost, tokens come for each turn by itself. */
   tokens({ usage }: TurnEnd): void {
-    if (!usage) return;
-    const input = usage.inputTokens + (usage.cachedReadTokens ?? 0) + (usage.cachedWriteTokens ?? 0);
+    if (!usage || this.dialect.tokensIn) return;
+    const { inputTokens, outputTokens: output, totalTokens } = usage;
+    // Agents differ in whether the input includes what was cached, and the total tells.
+    const cached = (usage.cachedReadTokens ?? 0) + (usage.cachedWriteTokens ?? 0);
+    const input = totalTokens === inputTokens + output ? inputTokens : inputTokens + cached;
+    this.spend(this.dialect.hasRunningTotal ? this.processCounter : randomUUID(), { input, output });
+  }
+
+  tokensIn(update: SessionUpdate): void {
+    const tokens = this.dialect.tokensIn?.(update);
+    if (tokens) this.spend(randomUUID(), tokens);
+  }
+
+  private spend(counter: string, tokens: { input: number; output: number }): void {
     // What they cost is under the other counter, so they must not pass for unpriced.
-    const total = { tokens: { input, output: usage.outputTokens }, costUsd: this.reportsCost ? 0 : null };
-    this.emit({ type: 'spent', counter: randomUUID(), total });
+    this.emit({ type: 'spent', counter, total: { tokens, costUsd: this.reportsCost ? 0 : null } });
   }
 
   compaction({ compactionId, status, error }: CompactionUpdate): void {

@@ -12,6 +12,7 @@ import { AskedCall, PermissionRequest } from './protocol.ts';
 import { CommandInput, type ToolCall } from './tool-call.ts';
 
 export const ASKS_PERMISSION = 'session/request_permission';
+const ELICITS = 'elicitation/create';
 
 export interface Translated {
   content: RequestContent;
@@ -90,11 +91,15 @@ function describeCall(asked: ToolCall, known: ToolCall, isPlanning: boolean): Re
   return { kind: 'tool', tool: asked.label, input, onlyReadsWeb: kind === 'fetch', reason, extras };
 }
 
+export function isKnownMethod(method: string): boolean {
+  return method === ASKS_PERMISSION || method === ELICITS;
+}
+
 /** A request that does not have a shape we know is shown raw, and can only be denied. */
 export function translateOther({ method, params }: Incoming): Translated {
   const content = unknownRequest(method, params);
   if (method === ASKS_PERMISSION) return { content, respond: () => CANCELLED };
-  if (method !== 'elicitation/create') return { content, respond: () => null };
+  if (method !== ELICITS) return { content, respond: () => null };
 
   const { data } = Elicitation.safeParse(params);
   const form = data?.requestedSchema;

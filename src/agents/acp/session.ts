@@ -9,36 +9,44 @@ import { findExecutable } from '../../system/environment.ts';
 import type { AgentEvent, Emit, OpenOptions } from '../contract.ts';
 import { noticeItem } from '../items.ts';
 import { mcpFailure } from '../mcp-failure.ts';
-import { howToLogIn } from './failures.ts';
+import { explain } from './failures.ts';
+import type { Manner } from './manner.ts';
 import { ErrorReply, type Peer } from './peer.ts';
 import { ERROR_CODES, type Greeting, NewSession, Offer } from './protocol.ts';
 
 export interface OpenedSession {
   greeting: Greeting;
+  manner: Manner;
   sessionId: string;
   offer: Offer;
 }
 
-export async function openSession(peer: Peer, options: OpenOptions, emit: Emit): Promise<OpenedSession> {
+export async function openSession(
+  peer: Peer,
+  mannerFor: (greeting: Greeting) => Manner,
+  options: OpenOptions,
+  emit: Emit,
+): Promise<OpenedSession> {
   const greeting = await peer.greet();
+  const manner = mannerFor(greeting);
   const { agentSessionId: sessionId } = options;
   const params = sessionParams(peer.name, greeting, options);
   try {
     const offer = sessionId === null ? null : await resume(peer, greeting, { ...params, sessionId });
-    if (sessionId !== null && offer) return { greeting, sessionId, offer };
+    if (sessionId !== null && offer) return { greeting, manner, sessionId, offer };
     const started = await peer.read(NewSession, 'session/new', params);
     if (sessionId !== null) {
       const text = `${peer.name} could not resume the conversation, and remembers nothing above this line. Tell it what it needs to know.`;
       emit({ type: 'item', item: noticeItem(`forgot:${sessionId}`, 'warning', text) });
       emit({ type: 'context', context: null });
     }
-    return { greeting, sessionId: started.sessionId, offer: started };
+    return { greeting, manner, sessionId: started.sessionId, offer: started };
   } catch (error) {
     if (!(error instanceof ErrorReply)) throw error;
     const reason =
       error.code === ERROR_CODES.authRequired
-        ? `${peer.name} is not logged in. ${howToLogIn(peer.name, greeting)}`
-        : `${peer.name} refused to open the session (${error.message}). Fix that, then resume it.`;
+        ? `${peer.name} is not logged in. ${manner.howToLogIn}`
+        : `${peer.name} refused to open the session (${explain(error)}). Fix that, then resume it.`;
     throw new Problem('failed', reason);
   }
 }

@@ -1,4 +1,4 @@
-/** The protocol does not tell which settings an agent loads from a directory. So those of all known agents count. */
+/** The protocol does not tell which settings an agent loads from a directory. Without a preset, those of all known agents count. */
 import { copyFile, mkdir, stat } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { Checkout } from '../../git/git.ts';
@@ -24,9 +24,16 @@ const IN_MIXED_FOLDERS = [
   ...['opencode.json', 'opencode.jsonc', 'agent', 'agents', 'hooks', 'plugin', 'plugins'],
 ];
 
+export const ALL_SETTINGS = [...FILES, ...MIXED_FOLDERS, ...FOLDERS_OF_SETTINGS];
+
+/** An agent, and the files and folders that it may load from a repository. */
+export interface Loader {
+  name: string;
+  settings: string[];
+}
+
 /** From the directory. In a worktree, also those that it is given from the main checkout. */
-export function settingsIn(cwd: string, environment: Environment): string[] {
-  const names = [...FILES, ...MIXED_FOLDERS, ...FOLDERS_OF_SETTINGS];
+export function settingsIn(names: string[], cwd: string, environment: Environment): string[] {
   const found = [cwd, inMainCheckout(cwd) ?? cwd].flatMap((directory) =>
     findSettings(names, directory, environment).map((path) => relative(directory, path)),
   );
@@ -37,11 +44,16 @@ export function settingsIn(cwd: string, environment: Environment): string[] {
  * An agent reads only its own directory, so a worktree gets copies of the settings that git ignores. A copy that was
  * edited later than its original stays. Other uncommitted settings would pass for the session's work, and are refused.
  */
-export async function carrySettings(name: string, { cwd, environment }: OpenOptions): Promise<void> {
+export async function carrySettings(
+  { name, settings }: Loader,
+  { cwd, environment }: OpenOptions,
+): Promise<void> {
   const [layout, directory] = [layoutOf(cwd), inMainCheckout(cwd)];
   if (!layout || !directory) return;
-  const inFolders = MIXED_FOLDERS.flatMap((folder) => IN_MIXED_FOLDERS.map((file) => `${folder}/${file}`));
-  const paths = findSettings([...FILES, ...FOLDERS_OF_SETTINGS, ...inFolders], directory, environment);
+  const names = settings.flatMap((entry) =>
+    MIXED_FOLDERS.includes(entry) ? IN_MIXED_FOLDERS.map((file) => `${entry}/${file}`) : entry,
+  );
+  const paths = findSettings(names, directory, environment);
   if (paths.length === 0) return;
 
   const main = new Checkout(layout.main, environment);

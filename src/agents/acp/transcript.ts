@@ -35,6 +35,11 @@ export class Transcript {
     private readonly clock: Clock,
   ) {}
 
+  /** The text that is being written, if nothing has come after it. */
+  get lastText(): string {
+    return this.passage?.kind === 'text' ? this.passage.text : '';
+  }
+
   beginTurn(): void {
     this.endPassage('done');
     this.turn = randomUUID();

@@ -2,15 +2,21 @@
 import { Problem } from '../../model/problem.ts';
 import type { Environment } from '../../system/environment.ts';
 import type { OpenOptions } from '../contract.ts';
-import { settingsIn } from './settings-files.ts';
+import { type Loader, settingsIn } from './settings-files.ts';
 
-export function untrustedSettings(name: string, cwd: string, environment: Environment): string[] {
-  return settingsIn(cwd, environment).map((path) => `${path}: Reeve cannot keep ${name} from loading this`);
+export function untrustedSettings(
+  { name, settings }: Loader,
+  cwd: string,
+  environment: Environment,
+): string[] {
+  return settingsIn(settings, cwd, environment).map(
+    (path) => `${path}: Reeve cannot keep ${name} from loading this`,
+  );
 }
 
-export function refuseIfUntrusted(name: string, options: OpenOptions): void {
+export function refuseIfUntrusted({ name, settings }: Loader, options: OpenOptions): void {
   const { trusted, mayLoadIfUnavoidable, cwd, environment } = options;
-  const found = trusted || mayLoadIfUnavoidable ? [] : settingsIn(cwd, environment);
+  const found = trusted || mayLoadIfUnavoidable ? [] : settingsIn(settings, cwd, environment);
   if (found.length === 0) return;
   throw new Problem(
     'failed',
@@ -19,8 +25,11 @@ export function refuseIfUntrusted(name: string, options: OpenOptions): void {
 }
 
 /** What Reeve cannot guarantee in this directory. */
-export function settingsWarning(name: string, { cwd, environment }: OpenOptions): string | null {
-  const found = settingsIn(cwd, environment);
+export function settingsWarning(
+  { name, settings }: Loader,
+  { cwd, environment }: OpenOptions,
+): string | null {
+  const found = settingsIn(settings, cwd, environment);
   if (found.length === 0) return null;
   return `If ${name} loads ${found.join(', ')}, those settings can stop it from asking, or lift your own rules. Reeve cannot prevent that.`;
 }

@@ -1,4 +1,6 @@
 import { createAcp } from '../acp/agent.ts';
+import { createPresetAgent } from '../acp/presets/agent.ts';
+import { PRESETS } from '../acp/presets/presets.ts';
 import { createClaude } from '../claude/agent.ts';
 import { createCodex } from '../codex/agent.ts';
 import type { AcpDefinition, Agent, AgentHost } from '../contract.ts';
@@ -6,13 +8,16 @@ import { createOpenCode } from '../opencode/agent.ts';
 
 const CREATORS = { codex: createCodex, claude: createClaude, opencode: createOpenCode };
 
-export const BUILT_IN_AGENTS = Object.keys(CREATORS);
+export const BUILT_IN_AGENTS = [...Object.keys(CREATORS), ...PRESETS.map(({ program }) => program.command)];
 
 /** Gives all agents, for the ACP agents that the config names now. The first that is installed is the default. */
 export function createRegistry(host: AgentHost): (acp: Record<string, AcpDefinition>) => Agent[] {
   const builtIn = Object.values(CREATORS).map((create) => create(host));
+  const presets = PRESETS.map((preset) => createPresetAgent(preset, host));
   return (acp) => {
     const named = Object.entries(acp).filter(([name]) => !builtIn.some((agent) => agent.name === name));
-    return [...builtIn, ...named.map(([name, definition]) => createAcp(name, definition, host))];
+    const configured = named.map(([name, definition]) => createAcp(name, definition, host));
+    // Presets come last, so that installing one changes nobody's default.
+    return [...builtIn, ...configured, ...presets.filter(({ name }) => !Object.hasOwn(acp, name))];
   };
 }

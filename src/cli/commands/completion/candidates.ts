@@ -90,7 +90,7 @@ async function valuesOf(kind: string): Promise<string[]> {
     // The adapters are slow to load, and no other command's start should pay for that.
     const { BUILT_IN_AGENTS } = await import('../../../agents/registry/registry.ts');
     const { agents, profiles } = loadConfig(resolvePaths());
-    return [...BUILT_IN_AGENTS, ...Object.keys(agents), ...Object.keys(profiles)];
+    return [...new Set([...BUILT_IN_AGENTS, ...Object.keys(agents), ...Object.keys(profiles)])];
   }
   const listers: Record<string, (overview: Overview) => string[]> = {
     session: ({ records }) => records.map(({ session }) => session.name),

@@ -1,0 +1,75 @@
+import type { AgentReport } from '../../../model/agent.ts';
+import { describeError, Problem } from '../../../model/problem.ts';
+import type { Launch } from '../../../system/processes.ts';
+import type { Agent, AgentHost, Installation, OpenOptions } from '../../contract.ts';
+import { locateProgram, missingReport, readVersion, versionFault } from '../../installation.ts';
+import { ownProcess } from '../../left-variables.ts';
+import { knownModels } from '../known-models.ts';
+import { CAPABILITIES, HOME_VARIABLES, OPTIONS, openInProcess, PROOF_OF_DELIVERY } from '../process.ts';
+import { untrustedSettings } from '../trust.ts';
+import type { Preset } from './preset.ts';
+
+const CAVEATS = [
+  'A missing login shows only in its first session.',
+  'It starts only in repositories whose settings you trust.',
+];
+
+export function createPresetAgent(preset: Preset, host: AgentHost): Agent {
+  const { program, dialect, settings, homeVariable, howToLogIn } = preset;
+  const name = program.command;
+  const locate = (installation: Installation) => locateProgram(program, installation);
+
+  async function inspect(installation: Installation): Promise<AgentReport> {
+    const report = missingReport(name);
+    try {
+      report.executable = locate(installation);
+      report.version = await readVersion(report.executable, installation.environment);
+      const advice = versionFault(program, report.version);
+      const models = knownModels(host, name, report.executable).read();
+      const caveats = [...CAVEATS, ...(preset.caveats ?? [])];
+      return { ...report, status: advice ? 'too-old' : 'ready', advice, caveats, models };
+    } catch (error) {
+      return { ...report, status: report.executable ? 'broken' : 'missing', advice: describeError(error) };
+    }
+  }
+
+  async function launch(session: OpenOptions): Promise<Launch> {
+    const { environment, profile } = session;
+    const executable = locate({ environment, executable: profile.executable });
+    const fault = versionFault(program, await readVersion(executable, environment));
+    if (fault) throw new Problem('failed', fault);
+    const { args, env } = preset.start({ environment, files: host.files, session });
+    return { executable, args, environment: { ...environment, ...env } };
+  }
+
+  function whyUnasked({ cwd, environment }: OpenOptions): string | null {
+    const rules = preset.unaskedRules?.(cwd, environment) ?? [];
+    if (rules.length === 0) return null;
+    return `${name} would act without asking (${rules.join('; ')}), so neither this session's access nor a deny grant would hold. Remove that, or use full access with no deny grant.`;
+  }
+
+  return {
+    name,
+    capabilities: { ...CAPABILITIES, cost: false, ...preset.capabilities },
+    proofOfDelivery: PROOF_OF_DELIVERY,
+    options: [...OPTIONS, 'home'],
+    homeVariables: [...HOME_VARIABLES, homeVariable],
+    environmentForHome: (home) => ({ [homeVariable]: home }),
+    loginVariables: preset.loginVariables,
+    locate,
+    inspect,
+    untrustedSettings: (cwd, environment) => untrustedSettings({ name, settings }, cwd, environment),
+    variablesLeftBy: ({ id }, byProcess) => ownProcess(`acp-${id}`, byProcess, ['OPENCODE_SERVER_PASSWORD']),
+    open(options, emit) {
+      const manner = {
+        dialect,
+        askingMode: dialect.askingMode,
+        howToLogIn,
+        whyUnasked: () => whyUnasked(options),
+      };
+      const ifBroken = `Check that \`${name}\` runs by itself.`;
+      const starter = { name, settings, ifBroken, launch: () => launch(options), mannerFor: () => manner };
+      return openInProcess(starter, host, options, emit);
+    },
+  };
+}
