@@ -47,6 +47,8 @@ export const RequestContent = z.discriminatedUnion('kind', [
     tool: z.string(),
     input: z.string(),
     onlyReadsWeb: z.boolean().optional(),
+    /** It runs a command, and Reeve cannot tell which. */
+    hidesCommand: z.boolean().optional(),
   }),
   common.extend({ kind: z.literal('permission'), permissions: z.array(z.string()) }),
   common.extend({ kind: z.literal('question'), questions: z.array(Question) }),

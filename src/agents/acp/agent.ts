@@ -7,11 +7,11 @@ import type { AcpDefinition, Agent, AgentHost, Installation } from '../contract.
 import { PROVIDER_LOGINS } from '../failure-words.ts';
 import { ownProcess } from '../left-variables.ts';
 import { billingOf } from './billing.ts';
+import type { Dialect } from './dialect.ts';
 import { howToLogIn } from './failures.ts';
 import { knownModels } from './known-models.ts';
 import type { Manner } from './manner.ts';
 import { Peer } from './peer.ts';
-import { dialectOf } from './presets/known-dialects.ts';
 import { CAPABILITIES, HOME_VARIABLES, OPTIONS, openInProcess, PROOF_OF_DELIVERY } from './process.ts';
 import type { Greeting } from './protocol.ts';
 import { ALL_SETTINGS } from './settings-files.ts';
@@ -26,7 +26,12 @@ const MAY_NOT_ASK =
   'It runs only with full access, unless config.toml names its asking `mode`, or vouches with `asks = true` that it asks.';
 
 /** An agent that config.toml names. */
-export function createAcp(name: string, definition: AcpDefinition, host: AgentHost): Agent {
+export function createAcp(
+  name: string,
+  definition: AcpDefinition,
+  host: AgentHost,
+  dialects: Dialect[],
+): Agent {
   const [program = '', ...args] = definition.command;
   const ifBroken = `Check that the command under [agents.${name}] in config.toml starts an ACP agent.`;
   const known = { name, settings: ALL_SETTINGS, ifBroken };
@@ -77,7 +82,7 @@ export function createAcp(name: string, definition: AcpDefinition, host: AgentHo
   }
 
   function mannerFor(greeting: Greeting): Manner {
-    const dialect = dialectOf(greeting);
+    const dialect = dialects.find(({ agentName }) => agentName?.test(greeting.agentInfo?.name ?? '')) ?? {};
     const askingMode = definition.mode ?? (definition.asks ? dialect.askingMode : undefined);
     return { dialect, askingMode, howToLogIn: howToLogIn(name, greeting) };
   }

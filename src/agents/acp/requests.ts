@@ -88,7 +88,16 @@ function describeCall(asked: ToolCall, known: ToolCall, isPlanning: boolean): Re
   const input = asked.input === undefined ? asked.title : toJson(asked.input);
   const unnamed = [...asked.paths, ...files.map(({ path }) => path)].filter((path) => !input.includes(path));
   const extras = touches([...new Set(unnamed)]);
-  return { kind: 'tool', tool: asked.label, input, onlyReadsWeb: kind === 'fetch', reason, extras };
+  const hidden = kind === 'execute' && { hidesCommand: true };
+  return {
+    kind: 'tool',
+    tool: asked.label,
+    input,
+    onlyReadsWeb: kind === 'fetch',
+    ...hidden,
+    reason,
+    extras,
+  };
 }
 
 export function isKnownMethod(method: string): boolean {

@@ -1,5 +1,6 @@
 import { createAcp } from '../acp/agent.ts';
 import { createPresetAgent } from '../acp/presets/agent.ts';
+import { KNOWN_DIALECTS } from '../acp/presets/known-dialects.ts';
 import { PRESETS } from '../acp/presets/presets.ts';
 import { createClaude } from '../claude/agent.ts';
 import { createCodex } from '../codex/agent.ts';
@@ -16,7 +17,7 @@ export function createRegistry(host: AgentHost): (acp: Record<string, AcpDefinit
   const presets = PRESETS.map((preset) => createPresetAgent(preset, host));
   return (acp) => {
     const named = Object.entries(acp).filter(([name]) => !builtIn.some((agent) => agent.name === name));
-    const configured = named.map(([name, definition]) => createAcp(name, definition, host));
+    const configured = named.map(([name, definition]) => createAcp(name, definition, host, KNOWN_DIALECTS));
     // Presets come last, so that installing one changes nobody's default.
     return [...builtIn, ...configured, ...presets.filter(({ name }) => !Object.hasOwn(acp, name))];
   };

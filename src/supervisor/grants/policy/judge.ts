@@ -42,8 +42,14 @@ export function judgeByDenials(
   return { type: 'decided', decision: { type: 'deny', reason }, grants: [denial.id], uses: [] };
 }
 
-/** A deny grant that cannot be read may forbid anything that one can, so that is left to the person. */
-function askIfUnknown({ kind }: RequestContent, denials: Grant[]): Verdict | null {
+/** Where a deny grant or a command cannot be read, the one may forbid the other, so that is left to the person. */
+function askIfUnknown(content: RequestContent, denials: Grant[]): Verdict | null {
+  const { kind } = content;
+  const [first] = denials;
+  if (first && kind === 'tool' && content.hidesCommand) {
+    const text = 'Reeve cannot read this command, so it cannot tell whether a deny grant forbids it.';
+    return { type: 'ask', why: { grant: first.id, text } };
+  }
   const unknown = denials.find(({ unreadable }) => unreadable);
   if (!unknown || !['command', 'edit', 'tool', 'domain'].includes(kind)) return null;
   return { type: 'ask', why: { grant: unknown.id, text: describeUnreadableDenial(unknown.id) } };
