@@ -1,4 +1,4 @@
-/** Finding an agent's program, and telling whether it is new enough. */
+/** Finding an agent's program, and telling whether Reeve can drive that version. */
 
 import { execa } from 'execa';
 import type { AgentReport } from '../model/agent.ts';
@@ -15,6 +15,10 @@ export interface Program {
   /** Its name on the PATH. */
   command: string;
   oldest: string;
+  /** What the suite runs against: one for each major version, the oldest first. */
+  tested: string[];
+  /** The first version that Reeve does not try, for a program whose major versions have nothing in common. */
+  tooNew?: { from: string; downgrade: string };
   /** The commands that a person runs to get it, and to get a newer one. */
   install: string;
   upgrade: string;
@@ -55,10 +59,38 @@ export async function readVersion(executable: string, environment: Environment):
   );
 }
 
+function isOlder(version: string, than: string): boolean {
+  return version.localeCompare(than, 'en', { numeric: true }) < 0;
+}
+
 /** Null if the version will do. */
-export function versionFault({ title, oldest, upgrade }: Program, version: string): string | null {
-  if (version.localeCompare(oldest, 'en', { numeric: true }) >= 0) return null;
-  return `${title} ${version} is too old: Reeve needs ${oldest} or later. Upgrade it with \`${upgrade}\`.`;
+export function versionFault({ title, oldest, tooNew, upgrade }: Program, version: string): string | null {
+  if (isOlder(version, oldest))
+    return `${title} ${version} is too old: Reeve needs ${oldest} or later. Upgrade it with \`${upgrade}\`.`;
+  if (tooNew && !isOlder(version, tooNew.from))
+    return `${title} ${version} is too new: Reeve drives versions before ${tooNew.from}. Upgrade Reeve, or go back with \`${tooNew.downgrade}\`.`;
+  return null;
+}
+
+/** Throws a `Problem` that names the program and its version, unless Reeve can drive that. */
+export function refuseVersion(program: Program, version: string): void {
+  const fault = versionFault(program, version);
+  if (fault) throw new Problem('failed', fault);
+}
+
+/** What a version adds to a report. With `advice`, Reeve cannot drive it, and there is no more to find out. */
+export function versionReport(
+  program: Program,
+  version: string,
+): Partial<Pick<AgentReport, 'status' | 'advice' | 'newerThan'>> & { version: string } {
+  const advice = versionFault(program, version);
+  if (advice) return { version, advice, status: isOlder(version, program.oldest) ? 'too-old' : 'broken' };
+  const nearest = program.tested.findLast((tested) => majorOf(tested) <= majorOf(version));
+  return nearest && isOlder(nearest, version) ? { version, newerThan: nearest } : { version };
+}
+
+export function majorOf(version: string): number {
+  return Number.parseInt(version, 10);
 }
 
 /** The report on an agent of which nothing has been found. */

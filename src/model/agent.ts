@@ -17,6 +17,8 @@ export const AgentReport = z.object({
   status: z.enum(['ready', 'missing', 'too-old', 'logged-out', 'broken']),
   executable: z.string().nullable(),
   version: z.string().nullable(),
+  /** The version that Reeve was tested with, if this one is newer. */
+  newerThan: z.string().optional(),
   /** The cause and the next step, unless it is ready. */
   advice: z.string().nullable(),
   /** Side effects of using it that a person should know beforehand. */

@@ -9,7 +9,7 @@ import { describeError, Problem } from '../../model/problem.ts';
 import { sandboxFault } from '../../sandbox/probe.ts';
 import { type Environment, findExecutable } from '../../system/environment.ts';
 import type { AgentHost, Installation } from '../contract.ts';
-import { locateProgram, missingReport, type Program, readVersion, versionFault } from '../installation.ts';
+import { locateProgram, missingReport, type Program, readVersion, versionReport } from '../installation.ts';
 import { Account, billingOf, isLoggedIn } from './billing.ts';
 import { howToLogIn } from './failures.ts';
 import { ClaudeProcess } from './process.ts';
@@ -20,6 +20,7 @@ export const CLAUDE: Program = {
   command: 'claude',
   // The first that takes its settings over standard input, out of other users' sight.
   oldest: '2.1.327',
+  tested: ['2.1.358'],
   install: 'npm install -g @anthropic-ai/claude-code',
   upgrade: 'claude update',
 };
@@ -69,9 +70,8 @@ export async function inspect(host: AgentHost, installation: Installation): Prom
   const report = missingReport('claude');
   try {
     report.executable = locate(installation);
-    report.version = await readVersion(report.executable, environment);
-    const fault = versionFault(CLAUDE, report.version);
-    if (fault) return { ...report, status: 'too-old', advice: fault };
+    Object.assign(report, versionReport(CLAUDE, await readVersion(report.executable, environment)));
+    if (report.advice) return report;
     const [account, withoutSandbox] = await Promise.all([
       readAccount(host, report.executable, environment),
       sandboxFault(environment),

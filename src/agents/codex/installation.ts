@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { AgentReport } from '../../model/agent.ts';
 import { describeError } from '../../model/problem.ts';
 import type { Installation } from '../contract.ts';
-import { locateProgram, missingReport, readVersion, versionFault } from '../installation.ts';
+import { locateProgram, missingReport, readVersion, versionReport } from '../installation.ts';
 import { LOGGED_OUT, readBilling } from './account.ts';
 import type { Rpc } from './rpc.ts';
 import { probeSandbox } from './sandbox.ts';
@@ -34,9 +34,8 @@ export async function inspect(servers: Servers, installation: Installation): Pro
   const report: AgentReport = { ...missingReport('codex'), caveats: CAVEATS };
   try {
     report.executable = locate(installation);
-    report.version = await readVersion(report.executable, environment);
-    const fault = versionFault(CODEX, report.version);
-    if (fault) return { ...report, status: 'too-old', advice: fault };
+    Object.assign(report, versionReport(CODEX, await readVersion(report.executable, environment)));
+    if (report.advice) return report;
     const { rpc, release } = await servers.connect(report.executable, environment);
     const [billing, models, sandboxFault] = await Promise.all([
       readBilling(rpc),

@@ -7,7 +7,7 @@ import type { AgentReport } from '../../model/agent.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { findExecutable } from '../../system/environment.ts';
 import type { AgentHost, Installation } from '../contract.ts';
-import { locateProgram, readVersion, versionFault } from '../installation.ts';
+import { locateProgram, readVersion, versionFault, versionReport } from '../installation.ts';
 import { serverKey } from '../shared-server.ts';
 import { HOW_TO_LOG_IN } from './failures.ts';
 import { billingFor, loginFile } from './login.ts';
@@ -28,7 +28,7 @@ export function locate(installation: Installation): string {
   return locateProgram(OPENCODE, installation);
 }
 
-class TooOld extends Problem {
+class WrongVersion extends Problem {
   constructor(
     readonly version: string,
     fault: string,
@@ -37,13 +37,13 @@ class TooOld extends Problem {
   }
 }
 
-function refuseIfTooOld(version: string): void {
+function refuseWrongVersion(version: string): void {
   const fault = versionFault(OPENCODE, version);
-  if (fault) throw new TooOld(version, fault);
+  if (fault) throw new WrongVersion(version, fault);
 }
 
 /**
- * Hands `use` a server that is new enough, and releases it on any failure. The program is slow to
+ * Hands `use` a server of a version that will do, and releases it on any failure. The program is slow to
  * start, so `--version` is run only to explain a server that failed.
  */
 export async function withCurrentServer<Given extends Lease, T>(
@@ -53,12 +53,12 @@ export async function withCurrentServer<Given extends Lease, T>(
 ): Promise<T> {
   const lease = await connecting.catch(async (error) => {
     const version = await readVersion(locate(installation), installation.environment).catch(() => null);
-    if (version) refuseIfTooOld(version);
+    if (version) refuseWrongVersion(version);
     throw error;
   });
   try {
     const { version } = await lease.client.read(Health, (client) => client.global.health());
-    refuseIfTooOld(version);
+    refuseWrongVersion(version);
     return await use(lease, version);
   } catch (error) {
     await lease.release();
@@ -101,7 +101,7 @@ export class Inspector {
           const models = offered.map(({ id, isDefault, efforts }) => ({ id, isDefault, efforts }));
           const provider = offered.find(({ isDefault }) => isDefault)?.provider;
           const billing = provider && billingFor(provider, lease.layers, installation.environment);
-          const found = { ...blank, executable, version, models, billing };
+          const found = { ...blank, ...versionReport(OPENCODE, version), executable, models, billing };
           return models.length > 0
             ? { ...found, status: 'ready' }
             : { ...found, status: 'logged-out', advice: LOGGED_OUT };
@@ -109,7 +109,8 @@ export class Inspector {
       );
     } catch (error) {
       const failed = { ...blank, executable, advice: describeError(error) };
-      if (error instanceof TooOld) return { ...failed, status: 'too-old', version: error.version };
+      if (error instanceof WrongVersion)
+        return { ...failed, status: 'broken', ...versionReport(OPENCODE, error.version) };
       return { ...failed, status: executable ? 'broken' : 'missing' };
     }
   }

@@ -42,6 +42,8 @@ export const OPENCODE: Program = {
   title: 'OpenCode',
   command: 'opencode',
   oldest: '1.19.0',
+  tested: ['1.19.5', '2.2.5'],
+  tooNew: { from: '3.0.0', downgrade: 'npm install -g @opencode/cli@2' },
   install: INSTALL,
   upgrade: INSTALL,
 };

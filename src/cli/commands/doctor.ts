@@ -84,8 +84,10 @@ async function examine(): Promise<Printout> {
   };
 }
 
-function agentCheck({ name, status, version, executable, advice, caveats, billing }: AgentReport): Check {
-  const found = version ? `${version} at ${executable}. ` : '';
+function agentCheck(report: AgentReport): Check {
+  const { name, status, version, newerThan, executable, advice, caveats, billing } = report;
+  const newer = newerThan ? `, newer than the ${newerThan} that Reeve was tested with` : '';
+  const found = version ? `${version} at ${executable}${newer}. ` : '';
   const ready = billing ? `Ready, billed to ${billing.payer}.` : 'Ready.';
   return {
     name,
