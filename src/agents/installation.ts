@@ -15,8 +15,10 @@ export interface Program {
   /** Its name on the PATH. */
   command: string;
   oldest: string;
-  /** What the suite runs against: one for each major version, the oldest first. */
-  tested: string[];
+  /** The version that the suite runs against. */
+  tested: string;
+  /** The same, of an earlier major version that people still have. */
+  alsoTested?: string;
   /** The first version that Reeve does not try, for a program whose major versions have nothing in common. */
   tooNew?: { from: string; downgrade: string };
   /** The commands that a person runs to get it, and to get a newer one. */
@@ -85,8 +87,9 @@ export function versionReport(
 ): Partial<Pick<AgentReport, 'status' | 'advice' | 'newerThan'>> & { version: string } {
   const advice = versionFault(program, version);
   if (advice) return { version, advice, status: isOlder(version, program.oldest) ? 'too-old' : 'broken' };
-  const nearest = program.tested.findLast((tested) => majorOf(tested) <= majorOf(version));
-  return nearest && isOlder(nearest, version) ? { version, newerThan: nearest } : { version };
+  const { tested, alsoTested } = program;
+  const nearest = alsoTested && majorOf(alsoTested) === majorOf(version) ? alsoTested : tested;
+  return isOlder(nearest, version) ? { version, newerThan: nearest } : { version };
 }
 
 export function majorOf(version: string): number {

@@ -13,15 +13,16 @@ const pinnedIn = (folder: string) =>
 
 test('the versions that Reeve calls tested are the pinned ones', () => {
   const pinned = { ...pinnedIn('agents'), ...pinnedIn('agents/more') };
-  expect([CODEX, CLAUDE, OPENCODE].map(({ tested }) => tested)).toEqual([
-    [pinned['@openai/codex']],
-    [pinned['@anthropic-ai/claude-code']],
-    [pinned['opencode-ai'], pinned['@opencode/cli']],
-  ]);
+  expect(pinned).toMatchObject({
+    '@openai/codex': CODEX.tested,
+    '@anthropic-ai/claude-code': CLAUDE.tested,
+    '@opencode/cli': OPENCODE.tested,
+    'opencode-ai': OPENCODE.alsoTested,
+  });
 });
 
 test('a version is held against the tested one of its own line', () => {
-  const program = { ...OPENCODE, tested: ['1.19.5', '2.2.5'] };
+  const program = { ...OPENCODE, tested: '2.2.5', alsoTested: '1.19.5' };
   const newerThan = (version: string) => versionReport(program, version).newerThan;
   expect(['1.19.5', '1.100.0', '2.1.0', '2.2.10'].map(newerThan)).toEqual([
     undefined,

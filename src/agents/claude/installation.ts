@@ -20,7 +20,7 @@ export const CLAUDE: Program = {
   command: 'claude',
   // The first that takes its settings over standard input, out of other users' sight.
   oldest: '2.1.327',
-  tested: ['2.1.358'],
+  tested: '2.1.358',
   install: 'npm install -g @anthropic-ai/claude-code',
   upgrade: 'claude update',
 };

@@ -26,7 +26,7 @@ export const CODEX: Program = {
   title: 'Codex',
   command: 'codex',
   oldest: '0.143.0',
-  tested: ['0.177.3'],
+  tested: '0.177.3',
   install: INSTALL,
   upgrade: INSTALL,
 };
