@@ -151,6 +151,8 @@ export interface OpenOptions {
   knownUntil?: number;
   /** With `spendCap`: how much more it may spend. */
   spendCapUsd?: number;
+  /** Where `structuredOutput` is `at-start`: the schema for every answer on this connection. */
+  schema?: OutgoingMessage['schema'];
   /** To be told the process that Reeve runs it in, as soon as that is known. */
   onProcess?(process: OwnedProcess): void;
   /** Also takes away the tools that reach the network without asking. */
@@ -166,6 +168,11 @@ export interface OutgoingMessage {
   images?: Image[];
   /** A JSON Schema for the answer, which the text states too. An agent that cannot enforce one ignores it. */
   schema?: Record<string, unknown>;
+  /**
+   * What the model may do, and how it asks for more: to be given as instructions, apart from the person's words. An
+   * agent that keeps them in its history gives them only if they `areNew`.
+   */
+  terms?: { text: string; areNew: boolean };
 }
 
 /**
@@ -194,7 +201,10 @@ export interface Connection {
   commands(): Promise<AgentCommand[]>;
   /** May be called at any time. */
   mcpStatus?(): Promise<McpStatus[]>;
-  /** Approving a plan that the agent waits on also leaves plan mode. Does nothing if the request is no longer open. */
+  /**
+   * Approving a plan that the agent waits on also leaves plan mode. Does nothing if the request is no longer open.
+   * Only with `editCommand` may an approval carry a `command`, which must then run in place of the one asked for.
+   */
   answer(key: string, decision: Decision): Promise<void>;
   /** Interrupts, and lets go of the agent. Rejects if work may still be running. No event follows either way. */
   close(): Promise<void>;
@@ -226,6 +236,8 @@ export interface RaisedRequest {
   withinMode?: boolean;
   /** An `ask` rule in the agent's settings calls for it, so no mode approves it. A grant still may. */
   askedByRule?: boolean;
+  /** For all its `editCommand`, the agent can run this one only as it is. */
+  isFixed?: boolean;
 }
 
 export type AgentEvent =

@@ -109,11 +109,11 @@ export function goalJson(goal: Goal) {
   };
 }
 
-export function messageJson({ id, text, delivery, mode, note, from }: Message) {
-  return { id, text, delivery, mode, note, from: from ?? 'person' };
+export function messageJson({ id, text, delivery, mode, note, from, effort }: Message) {
+  return { id, text, delivery, mode, note, from: from ?? 'person', effort };
 }
 
-export function requestJson({ key, item, blocking, withinMode, askedByRule, ...request }: Request) {
+export function requestJson({ key, item, blocking, withinMode, askedByRule, isFixed, ...request }: Request) {
   return request.kind === 'edit' ? { ...request, diff: unifiedDiff(request.files) } : request;
 }
 

@@ -46,6 +46,8 @@ const McpEntry = table({
       url ? { url, headers } : { command, args, env },
   );
 
+const Tokens = z.int('this must be a whole number of tokens.').min(1000, 'this must be at least 1000.');
+
 const NamedProfile = table({
   agent: Trimmed,
   executable: Trimmed.optional(),
@@ -59,15 +61,21 @@ const NamedProfile = table({
   instructions: Trimmed.optional(),
   mcp: z.record(z.string(), McpEntry).optional(),
   forbid_tools: Words.optional(),
-  context_window: z
-    .int('this must be a whole number of tokens.')
-    .min(1000, 'this must be at least 1000.')
-    .optional(),
+  context_window: Tokens.optional(),
+  compact_tokens: Tokens.optional(),
+  primary_agent: Trimmed.optional(),
+  config: z.record(z.string(), z.unknown(), "this must be a table of the agent's own keys.").optional(),
   tier: Trimmed.optional(),
   fallback: Trimmed.optional(),
 }).transform(({ agent, home, model, effort, access, approvals, sandbox, ...others }) => {
-  const { forbid_tools, context_window, fallback, ...rest } = others;
-  const profile: Profile = { ...rest, forbidTools: forbid_tools, contextWindow: context_window };
+  const { forbid_tools, context_window, compact_tokens, primary_agent, fallback, ...rest } = others;
+  const profile: Profile = {
+    ...rest,
+    forbidTools: forbid_tools,
+    contextWindow: context_window,
+    compactTokens: compact_tokens,
+    primaryAgent: primary_agent,
+  };
   return { agent, home, fallback, defaults: { model, effort, access, approvals, sandbox }, profile };
 });
 export type NamedProfile = z.infer<typeof NamedProfile>;

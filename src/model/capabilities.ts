@@ -26,6 +26,10 @@ export const Capabilities = z.object({
   cost: z.boolean(),
   /** It can be started with a cap on what it spends. */
   spendCap: z.boolean().optional(),
+  /** It can run a command as the person has edited it, in place of the one that it asked about. */
+  editCommand: z.boolean().optional(),
+  /** It can hold an answer to a schema, which it takes with a message or only as it starts. */
+  structuredOutput: z.enum(['per-message', 'at-start']).optional(),
   /** A denial can carry its reason. Without it, the supervisor sends the reason as a message. */
   denialReason: z.boolean(),
   /** Denying one request also ends the others that are open beside it. */

@@ -7,7 +7,8 @@ import { canBeApproved, type Question, questionsOf, Request, type RequestContent
 const Text = z.string().max(LIMITS.messageLength);
 
 export const Decision = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('approve') }),
+  /** With `command`, that runs in place of the one asked for. */
+  z.object({ type: z.literal('approve'), command: Text.optional() }),
   /** Also dismisses a question. */
   z.object({ type: z.literal('deny'), reason: Text.optional() }),
   /** For each question in order: the labels picked or the text typed. Empty skips an optional one. */
@@ -53,6 +54,11 @@ export const LedgerFilter = z.object({
   limit: z.int().min(1).max(LIMITS.ledgerPage),
 });
 export type LedgerFilter = z.infer<typeof LedgerFilter>;
+
+/** The command that the person has put in the place of the agent's, if they have. */
+export function editedCommand(decision: Decision | null): string | undefined {
+  return decision?.type === 'approve' ? decision.command : undefined;
+}
 
 /** What of a decision may be stored. */
 export function keptReply(content: RequestContent, decision: Decision): Decision | null {

@@ -41,6 +41,8 @@ export const Message = z.object({
   from: Author.optional(),
   /** Gives it a read-only turn of its own. */
   readOnly: z.boolean().optional(),
+  /** Gives it a turn of its own with this effort, after which the session's returns. */
+  effort: z.string().optional(),
   /** A JSON Schema for the turn's answer, which an agent that can enforce one is given. */
   schema: z.record(z.string(), z.unknown()).optional(),
   /** The message whose turn a watchdog cut, and in whose place this one goes. */

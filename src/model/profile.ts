@@ -12,6 +12,12 @@ export interface Profile {
   delegates?: boolean;
   forbidTools?: string[];
   contextWindow?: number;
+  /** The size of the context at which the agent compacts by itself. */
+  compactTokens?: number;
+  /** Which of the agent's own agents leads the conversation, outside plan mode. */
+  primaryAgent?: string;
+  /** Further keys of the agent's own config. One that would widen access, or undo what Reeve sets, is refused. */
+  config?: Record<string, unknown>;
   /** `fast`, or a service tier that the agent knows. */
   tier?: string;
 }

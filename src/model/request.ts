@@ -85,6 +85,8 @@ export const Request = z.intersection(
     withinMode: z.boolean().optional(),
     /** An `ask` rule in the agent's settings calls for it, so no mode approves it. */
     askedByRule: z.boolean().optional(),
+    /** The agent can run this one only as it is. */
+    isFixed: z.boolean().optional(),
     whyAsked: WhyAsked.optional(),
     /** Completes "this command …", if it looks as if it destroys or publishes. A hint, not a guard. */
     danger: z.string().optional(),

@@ -108,6 +108,8 @@ export const Session = z.object({
       confirmed: z.boolean(),
       /** The goal to whose budget the agent's own cap on spending is set. */
       cappedFor: z.string().optional(),
+      /** For its answers, if it takes one only as it starts. */
+      schema: z.record(z.string(), z.unknown()).optional(),
       /** Another build of Reeve has set the agent up, so it is started again before its next turn. */
       outdated: z.boolean().optional(),
     })
@@ -154,6 +156,8 @@ export const Session = z.object({
   /** The latest few, oldest first. `id` names its transcript. */
   subagents: z.array(z.object({ id: z.string(), name: z.string(), status: ItemStatus })),
   background: z.array(BackgroundTask).optional(),
+  /** The latest few commands that the person has edited, by their items. The agent goes on reporting its own text. */
+  editedCommands: z.array(z.object({ item: z.string(), command: z.string() })).optional(),
   untold: z.array(Untold).optional(),
   /** How many rewinds, discards and undos it has had. */
   rewinds: z.number().optional(),

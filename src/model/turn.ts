@@ -55,7 +55,7 @@ export const Turn = z.object({
   /** The id of its latest text, unless a tool has been called since. */
   answer: z.string().optional(),
   /** What its message asked for, which a message that goes on with it must ask for too. */
-  terms: Message.pick({ readOnly: true, schema: true, review: true, retryOf: true }).optional(),
+  terms: Message.pick({ readOnly: true, effort: true, schema: true, review: true, retryOf: true }).optional(),
   /** The time that it has waited for a person, apart from a wait that began at `waitingSince`. */
   waitedMs: z.number().optional(),
   waitingSince: Time.optional(),

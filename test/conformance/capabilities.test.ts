@@ -19,6 +19,8 @@ const LABELS: Record<keyof Capabilities, string> = {
   images: 'Takes images',
   cost: 'Reports cost',
   spendCap: 'Has a cap of its own on spending',
+  editCommand: 'A command can be edited before it is approved',
+  structuredOutput: 'Takes a schema for its answer',
   denialReason: 'A denial carries its reason, with no separate message',
   denialTakesOthers: 'A denial ends the other open requests',
   survivesCrash: 'Turns and requests outlive a crash of the supervisor',
