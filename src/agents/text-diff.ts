@@ -4,14 +4,27 @@ import { type FileChange, fileChange, wholeFileDiff } from '../model/file-change
 /** Diffing is quadratic in the number of changed lines, and would stall every session. */
 const MOST_CHANGED_LINES = 2000;
 
-/** The change from one text of a file to another. Null stands for a file that does not exist. */
-export function textDiff(path: string, before: string | null, after: string | null): FileChange {
+/**
+ * The change from one text of a file to another. Null stands for a file that does not exist.
+ * Texts that are only a part of the file come with the number of lines above them.
+ */
+export function textDiff(
+  path: string,
+  before: string | null,
+  after: string | null,
+  linesAbove = 0,
+): FileChange {
   const file = { path, movedTo: null };
   if (before === null) return fileChange({ ...file, change: 'add', diff: wholeFileDiff('add', after ?? '') });
   if (after === null) return fileChange({ ...file, change: 'delete', diff: wholeFileDiff('delete', before) });
   const options = { context: 3, maxEditLength: MOST_CHANGED_LINES };
   const hunks = structuredPatch('', '', before, after, '', '', options)?.hunks ?? [rewrite(before, after)];
-  return updateOf(path, hunks);
+  const placed = hunks.map((hunk) => ({
+    ...hunk,
+    oldStart: hunk.oldStart + linesAbove,
+    newStart: hunk.newStart + linesAbove,
+  }));
+  return updateOf(path, placed);
 }
 
 export function updateOf(path: string, hunks: StructuredPatchHunk[]): FileChange {

@@ -21,6 +21,8 @@ export const AgentReport = z.object({
   newerThan: z.string().optional(),
   /** The cause and the next step, unless it is ready. */
   advice: z.string().nullable(),
+  /** Nothing names it, and Reeve only looks for it, so that it is no fault if it is missing. */
+  isOptional: z.boolean().optional(),
   /** Side effects of using it that a person should know beforehand. */
   caveats: z.array(z.string()),
   billing: Billing.optional(),

@@ -14,6 +14,8 @@ export const Capabilities = z.object({
   /** A message can join a running turn. Without it, a steer waits for the turn to end. */
   steer: z.boolean(),
   compact: z.boolean(),
+  /** Without `compact`: it may have a `/compact` command of its own. */
+  compactCommand: z.boolean().optional(),
   /** Its conversation can go back to before a turn. Without it, the agent is told what was undone. */
   rewind: z.boolean().optional(),
   plan: z.boolean(),

@@ -13,3 +13,12 @@ export function wellFormedJson(message: object): string {
     typeof value === 'string' ? Buffer.from(value).toString() : value,
   );
 }
+
+/** With comments and trailing commas. An empty text is an empty object. */
+export function parseJsonc(text: string): unknown {
+  const keepStrings = (match: string) => (match.startsWith('"') ? match : '');
+  const json = text
+    .replace(/"(?:\\.|[^"\\])*"|\/\/.*|\/\*[\s\S]*?\*\//g, keepStrings)
+    .replace(/"(?:\\.|[^"\\])*"|,(?=\s*[}\]])/g, keepStrings);
+  return parseJson(json.trim() || '{}');
+}

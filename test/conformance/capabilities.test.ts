@@ -11,6 +11,7 @@ const LABELS: Record<keyof Capabilities, string> = {
   autoApprovals: 'Has a reviewer for `--approvals auto`',
   steer: 'A steer joins the running turn',
   compact: 'Compacts when told to',
+  compactCommand: 'Or else by a `/compact` of its own',
   rewind: 'Forgets the turns that are rewound',
   plan: 'Plan mode',
   nativeReview: 'Has a review of its own',

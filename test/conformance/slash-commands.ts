@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { FOREVER } from '../rig/world.ts';
 import type { Stage } from './stage.ts';
 
-export function slashCommandScenarios({ start, world, scenes }: Stage): void {
+export function slashCommandScenarios({ capabilities, start, world, scenes }: Stage): void {
   test('/clear ends the turn and empties the context, and the session stays, also over a restart', async () => {
     const session = await start([[{ say: 'The word is heron.' }], [FOREVER]], '--access', 'read-only');
     const before = await session.run('wait');
@@ -31,21 +31,25 @@ export function slashCommandScenarios({ start, world, scenes }: Stage): void {
     );
   });
 
-  test('/compact has the model sum up the history, and goes on from that', async () => {
-    const session = await start([[{ say: 'The word is heron.' }]]);
-    await session.run('wait');
-    const { capabilities } = (await session.record()).session;
-    const own = await world().call('session/commands', { session: session.id });
-    // The composer leaves it to the agent's own command if there are instructions, or no other way.
-    const takesInstructions = own.some(({ name }) => name === 'compact');
-    if (takesInstructions) await session.run('send', '/compact keep the birds', '--follow-up');
-    else
-      await (capabilities.compact ? session.run('compact') : session.run('send', '/compact', '--follow-up'));
-    await session.run('send', 'After compacting.', '--follow-up');
-    await session.run('wait');
-    expect(world().calls.at(-1).body).toMatch(/Summary: the work so far\.[\s\S]*After compacting\./);
-    const compaction = world().calls.findLast(({ purpose }) => purpose === 'compaction');
-    expect(compaction.body).toContain('The word is heron.');
-    expect(compaction.body.includes('keep the birds')).toBe(takesInstructions);
-  });
+  test.runIf(capabilities.compact || capabilities.compactCommand)(
+    '/compact has the model sum up the history, and goes on from that',
+    async () => {
+      const session = await start([[{ say: 'The word is heron.' }]]);
+      await session.run('wait');
+      const own = await world().call('session/commands', { session: session.id });
+      // The composer leaves it to the agent's own command if there are instructions, or no other way.
+      const takesInstructions = own.some(({ name }) => name === 'compact');
+      if (takesInstructions) await session.run('send', '/compact keep the birds', '--follow-up');
+      else
+        await (capabilities.compact
+          ? session.run('compact')
+          : session.run('send', '/compact', '--follow-up'));
+      await session.run('send', 'After compacting.', '--follow-up');
+      await session.run('wait');
+      expect(world().calls.at(-1).body).toMatch(/Summary: the work so far\.[\s\S]*After compacting\./);
+      const compaction = world().calls.findLast(({ purpose }) => purpose === 'compaction');
+      expect(compaction.body).toContain('The word is heron.');
+      expect(compaction.body.includes('keep the birds')).toBe(takesInstructions);
+    },
+  );
 }

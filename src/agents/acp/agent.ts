@@ -15,7 +15,7 @@ import { Peer } from './peer.ts';
 import { CAPABILITIES, HOME_VARIABLES, OPTIONS, openInProcess, PROOF_OF_DELIVERY } from './process.ts';
 import type { Greeting } from './protocol.ts';
 import { ALL_SETTINGS } from './settings-files.ts';
-import { untrustedSettings } from './trust.ts';
+import { settingsWarnings, untrustedSettings } from './trust.ts';
 
 const CAVEATS = [
   'A missing login shows only in its first session.',
@@ -45,8 +45,9 @@ export function createAcp(
 
   function launchFor(installation: Installation): Launch {
     const environment = { ...installation.environment, ...definition.env };
-    // `opencode acp` also listens on loopback, and without a password lets any user of the machine in.
+    // OpenCode and Kilo also listen on loopback, and without a password let any user of the machine in.
     environment.OPENCODE_SERVER_PASSWORD ||= randomUUID();
+    environment.KILO_SERVER_PASSWORD ||= randomUUID();
     return { executable: locate(installation), args, environment };
   }
 
@@ -106,7 +107,8 @@ export function createAcp(
     open(options, emit) {
       const { environment, profile } = options;
       const launch = async () => launchFor({ environment, executable: profile.executable });
-      return openInProcess({ ...known, launch, mannerFor }, host, options, emit);
+      const warnings = () => settingsWarnings(known, options);
+      return openInProcess({ ...known, launch, warnings, mannerFor }, host, options, emit);
     },
   };
 }

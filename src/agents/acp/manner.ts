@@ -10,6 +10,8 @@ export interface Starter {
   /** What to do if its process does not answer. */
   ifBroken: string;
   launch(): Promise<Launch>;
+  /** What Reeve cannot guarantee for this session. */
+  warnings(): string[];
   mannerFor(greeting: Greeting): Manner;
 }
 

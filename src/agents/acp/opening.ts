@@ -8,7 +8,6 @@ import type { Starter } from './manner.ts';
 import type { Peer } from './peer.ts';
 import { translateOther } from './requests.ts';
 import { missingMcpPrograms, openSession } from './session.ts';
-import { settingsWarning } from './trust.ts';
 
 /** Any other update this early is history that `session/load` replays, and Reeve has that already. */
 const STILL_TRUE = new Set<SessionUpdate['sessionUpdate']>(['available_commands_update', 'usage_update']);
@@ -43,8 +42,7 @@ export async function openConversation(
   const session = await openSession(peer, starter.mannerFor, options, emit);
   emit({ type: 'identified', agentSessionId: session.sessionId });
   emit({ type: 'billing', billing: await billingOf(peer, session.greeting) });
-  const warning = settingsWarning(starter, options);
-  if (warning) warn(warning);
+  for (const warning of starter.warnings()) warn(warning);
   for (const failure of missingMcpPrograms(options)) emit(failure);
   const conversation = new Conversation(peer, session, options, emit, clock);
   await conversation.configure(options.settings);

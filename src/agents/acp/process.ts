@@ -12,6 +12,7 @@ export const CAPABILITIES: Capabilities = {
   enforcement: 'asking',
   steer: false,
   compact: false,
+  compactCommand: true,
   rewind: false,
   plan: true,
   nativeReview: false,

@@ -50,9 +50,12 @@ export async function carrySettings(
 ): Promise<void> {
   const [layout, directory] = [layoutOf(cwd), inMainCheckout(cwd)];
   if (!layout || !directory) return;
-  const names = settings.flatMap((entry) =>
-    MIXED_FOLDERS.includes(entry) ? IN_MIXED_FOLDERS.map((file) => `${entry}/${file}`) : entry,
-  );
+  // Variables hold no restriction, and `copy` in config.toml says whether a worktree gets them.
+  const names = settings
+    .filter((entry) => entry !== '.env')
+    .flatMap((entry) =>
+      MIXED_FOLDERS.includes(entry) ? IN_MIXED_FOLDERS.map((file) => `${entry}/${file}`) : entry,
+    );
   const paths = findSettings(names, directory, environment);
   if (paths.length === 0) return;
 

@@ -5,8 +5,10 @@ import { resolve } from 'node:path';
 import type { ContentBlock, ToolCallContent, ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
 import { describeFiles, type FileChange } from '../../model/file-change.ts';
-import type { ItemContent, ItemStatus } from '../../model/item.ts';
+import { elide, type ItemContent, type ItemStatus } from '../../model/item.ts';
+import { LIMITS } from '../../model/limits.ts';
 import { quoted } from '../../system/command-line.ts';
+import { readText } from '../../system/files.ts';
 import { unwrapShell } from '../../system/shell-wrapper.ts';
 import { shellRetrievals } from '../shell-retrievals.ts';
 import { textDiff } from '../text-diff.ts';
@@ -26,8 +28,22 @@ export const CommandInput = z.looseObject({
 const ExitCode = z.union([
   z.object({ exitCode: z.number() }).transform(({ exitCode }) => exitCode),
   z.object({ exit_code: z.number() }).transform(({ exit_code }) => exit_code),
+  z
+    .object({ terminal_exit: z.object({ exit_code: z.number() }) })
+    .transform(({ terminal_exit }) => terminal_exit.exit_code),
   z.object({ metadata: z.object({ exit: z.number() }) }).transform(({ metadata }) => metadata.exit),
 ]);
+
+const Chunk = z.object({ data: z.string() }).optional().catch(undefined);
+/** The adapters for Codex and Claude Code send a command's output in pieces, beside the protocol. */
+const TerminalMeta = z.object({ terminal_output: Chunk, terminal_output_delta: Chunk }).catch({});
+
+/** Some agents send only the part of a file that changes. By now the file may have either text. */
+function linesAbove(path: string, before: string | null, after: string): number {
+  const text = before === null ? null : readText(path);
+  const index = [before ?? '', after].map((part) => text?.indexOf(part) ?? -1).find((at) => at >= 0);
+  return (text?.slice(0, index ?? 0).split('\n').length ?? 1) - 1;
+}
 
 function joinWords(words: string[]): string {
   const quote = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : quoted(word));
@@ -47,6 +63,8 @@ export class ToolCall {
   isDenied = false;
   private blocks: ContentBlock[] = [];
   private rawOutput: unknown;
+  private terminalOutput = '';
+  private exitCode: number | null = null;
   private durationMs: number | null = null;
   /** Later updates may repeat only a fragment of the diff that was asked about. */
   private keepsFiles = false;
@@ -63,6 +81,12 @@ export class ToolCall {
     this.name = update.name ?? this.name;
     this.input = update.rawInput ?? this.input;
     this.rawOutput = update.rawOutput ?? this.rawOutput;
+    this.exitCode =
+      ExitCode.safeParse(update.rawOutput).data ?? ExitCode.safeParse(update._meta).data ?? this.exitCode;
+    const { terminal_output, terminal_output_delta: chunk = terminal_output } = TerminalMeta.parse(
+      update._meta,
+    );
+    if (chunk) this.terminalOutput = elide(this.terminalOutput + chunk.data, LIMITS.itemLength);
     this.paths = update.locations?.map(({ path }) => resolve(this.cwd, path)) ?? this.paths;
     if (!update.content) return;
     this.blocks = update.content.flatMap((entry) => (entry.type === 'content' ? [entry.content] : []));
@@ -96,7 +120,8 @@ export class ToolCall {
   toItem(subagent: string | null): ItemContent {
     const { id, status, files, durationMs, exitCode } = this;
     const common = { id, subagent, status };
-    const output = this.text || (typeof this.rawOutput === 'string' ? this.rawOutput : '');
+    const output =
+      this.terminalOutput || this.text || (typeof this.rawOutput === 'string' ? this.rawOutput : '');
     if (this.kind === 'execute') {
       const { command, workdir, cwd } = CommandInput.safeParse(this.input).data ?? {};
       // A title is only the agent's word for what it runs.
@@ -125,17 +150,16 @@ export class ToolCall {
     return (isPlain ? this.title : `${this.kind} ${this.title}`).trim() || 'a tool';
   }
 
-  private get exitCode(): number | null {
-    return ExitCode.safeParse(this.rawOutput).data ?? null;
-  }
-
   private filesOf(content: ToolCallContent[]): FileChange[] {
     return content.flatMap((entry) => {
       if (entry.type !== 'diff') return [];
       const isDeleted = this.kind === 'delete' && entry.newText === '';
       // Some agents give a new file an empty old text instead of none.
       const before = isDeleted ? (entry.oldText ?? '') : entry.oldText || null;
-      return [textDiff(resolve(this.cwd, entry.path), before, isDeleted ? null : entry.newText)];
+      const path = resolve(this.cwd, entry.path);
+      return [
+        textDiff(path, before, isDeleted ? null : entry.newText, linesAbove(path, before, entry.newText)),
+      ];
     });
   }
 }

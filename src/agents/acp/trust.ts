@@ -25,11 +25,10 @@ export function refuseIfUntrusted({ name, settings }: Loader, options: OpenOptio
 }
 
 /** What Reeve cannot guarantee in this directory. */
-export function settingsWarning(
-  { name, settings }: Loader,
-  { cwd, environment }: OpenOptions,
-): string | null {
+export function settingsWarnings({ name, settings }: Loader, { cwd, environment }: OpenOptions): string[] {
   const found = settingsIn(settings, cwd, environment);
-  if (found.length === 0) return null;
-  return `If ${name} loads ${found.join(', ')}, those settings can stop it from asking, or lift your own rules. Reeve cannot prevent that.`;
+  if (found.length === 0) return [];
+  return [
+    `If ${name} loads ${found.join(', ')}, those settings can stop it from asking, or lift your own rules. Reeve cannot prevent that.`,
+  ];
 }

@@ -1,7 +1,7 @@
 /** OpenCode's config as plain tables, in which the order of keys matters. */
 
 import { z } from 'zod';
-import { parseJson } from '../../system/json.ts';
+import { parseJsonc } from '../../system/json.ts';
 import { mapValues } from '../map-values.ts';
 
 const Table = z.record(z.string(), z.unknown());
@@ -14,11 +14,7 @@ export function tableIn(value: unknown): Table {
 
 /** OpenCode takes comments and trailing commas. Null for what is no config. */
 export function parseConfig(text: string): Table | null {
-  const keepStrings = (match: string) => (match.startsWith('"') ? match : '');
-  const json = text
-    .replace(/"(?:\\.|[^"\\])*"|\/\/.*|\/\*[\s\S]*?\*\//g, keepStrings)
-    .replace(/"(?:\\.|[^"\\])*"|,(?=\s*[}\]])/g, keepStrings);
-  return Table.safeParse(parseJson(json.trim() || '{}')).data ?? null;
+  return Table.safeParse(parseJsonc(text)).data ?? null;
 }
 
 const ADDED_UP = new Set(['plugin', 'instructions']);

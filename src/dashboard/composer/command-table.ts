@@ -47,11 +47,18 @@ function compact(invocation: Invocation): ActionResult {
   if (argument !== '' || !capabilities.compact) {
     const lack = capabilities.compact
       ? 'This agent takes no instructions for compacting. Send /compact alone.'
-      : 'This agent cannot be asked to compact, and lists no such command. It may still know it.';
+      : capabilities.compactCommand === false
+        ? 'This agent cannot be asked to compact. /clear empties its context.'
+        : 'This agent cannot be asked to compact, and lists no such command. It may still know it.';
     return lookUp(
       scene,
       { ...focus, mode: 'follow-up' },
-      { name: 'compact', text, whyNot: () => lack, isFinal: capabilities.compact },
+      {
+        name: 'compact',
+        text,
+        whyNot: () => lack,
+        isFinal: capabilities.compact || capabilities.compactCommand === false,
+      },
     );
   }
   const done = () => (turn ? notify('done', 'It compacts once this turn ends.') : {});

@@ -1,12 +1,13 @@
 import type { AgentReport } from '../../../model/agent.ts';
-import { describeError, Problem } from '../../../model/problem.ts';
+import { describeError } from '../../../model/problem.ts';
 import type { Launch } from '../../../system/processes.ts';
 import type { Agent, AgentHost, Installation, OpenOptions } from '../../contract.ts';
-import { locateProgram, missingReport, readVersion, versionFault } from '../../installation.ts';
+import { locateProgram, missingReport, refuseVersion, versionReport } from '../../installation.ts';
 import { ownProcess } from '../../left-variables.ts';
 import { knownModels } from '../known-models.ts';
 import { CAPABILITIES, HOME_VARIABLES, OPTIONS, openInProcess, PROOF_OF_DELIVERY } from '../process.ts';
 import { untrustedSettings } from '../trust.ts';
+import { installedVersion } from './installed-version.ts';
 import type { Preset } from './preset.ts';
 
 const CAVEATS = [
@@ -20,14 +21,13 @@ export function createPresetAgent(preset: Preset, host: AgentHost): Agent {
   const locate = (installation: Installation) => locateProgram(program, installation);
 
   async function inspect(installation: Installation): Promise<AgentReport> {
-    const report = missingReport(name);
+    const report = { ...missingReport(name), isOptional: installation.executable === undefined };
     try {
       report.executable = locate(installation);
-      report.version = await readVersion(report.executable, installation.environment);
-      const advice = versionFault(program, report.version);
+      const version = await installedVersion(report.executable, installation.environment);
       const models = knownModels(host, name, report.executable).read();
       const caveats = [...CAVEATS, ...(preset.caveats ?? [])];
-      return { ...report, status: advice ? 'too-old' : 'ready', advice, caveats, models };
+      return { ...report, status: 'ready', caveats, models, ...versionReport(program, version) };
     } catch (error) {
       return { ...report, status: report.executable ? 'broken' : 'missing', advice: describeError(error) };
     }
@@ -36,8 +36,7 @@ export function createPresetAgent(preset: Preset, host: AgentHost): Agent {
   async function launch(session: OpenOptions): Promise<Launch> {
     const { environment, profile } = session;
     const executable = locate({ environment, executable: profile.executable });
-    const fault = versionFault(program, await readVersion(executable, environment));
-    if (fault) throw new Problem('failed', fault);
+    refuseVersion(program, await installedVersion(executable, environment));
     const { args, env } = preset.start({ environment, files: host.files, session });
     return { executable, args, environment: { ...environment, ...env } };
   }
@@ -68,7 +67,15 @@ export function createPresetAgent(preset: Preset, host: AgentHost): Agent {
         whyUnasked: () => whyUnasked(options),
       };
       const ifBroken = `Check that \`${name}\` runs by itself.`;
-      const starter = { name, settings, ifBroken, launch: () => launch(options), mannerFor: () => manner };
+      const warnings = () => preset.warnings?.(options.cwd, options.environment) ?? [];
+      const starter = {
+        name,
+        settings,
+        ifBroken,
+        warnings,
+        launch: () => launch(options),
+        mannerFor: () => manner,
+      };
       return openInProcess(starter, host, options, emit);
     },
   };

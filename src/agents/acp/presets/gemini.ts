@@ -1,3 +1,6 @@
+import { GEMINI_DIALECT } from './gemini-dialect.ts';
+import { adminAllowances, writePolicy } from './gemini-policy.ts';
+import { readSettings, refusesTrust } from './gemini-settings.ts';
 import type { Preset } from './preset.ts';
 
 const INSTALL = 'npm install -g @google/gemini-cli';
@@ -11,14 +14,23 @@ export const GEMINI: Preset = {
     install: INSTALL,
     upgrade: `${INSTALL}@latest`,
   },
-  start: () => ({ args: ['--acp', '--approval-mode', 'default'] }),
-  dialect: {
-    agentName: /^gemini-cli$/,
-    askingMode: 'default',
-    call: ({ kind, title }) => (kind === 'execute' && title ? { rawInput: { command: title } } : {}),
-  },
-  settings: ['.gemini'],
+  start: (context) => ({
+    args: ['--acp', '--approval-mode', 'default', '--policy', writePolicy(context)],
+    // Reeve has asked about trust. Without it Gemini would drop the repository's denials, MCP servers and plan mode.
+    env: refusesTrust(context.environment) ? undefined : { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+  }),
+  dialect: GEMINI_DIALECT,
+  unaskedRules: adminAllowances,
+  warnings: (cwd, environment) =>
+    readSettings(cwd, environment).trustedServers.map(
+      (name) =>
+        `Gemini's settings give the MCP server ${name} \`trust\`, so it uses that server's tools without asking. Only a session that starts read-only goes without them.`,
+    ),
+  // Its variables can send the login elsewhere, or run a program.
+  settings: ['.gemini', '.env'],
   homeVariable: 'GEMINI_CLI_HOME',
   loginVariables: /^(GEMINI_API_KEY|GOOGLE_(API_KEY|APPLICATION_CREDENTIALS|CLOUD_ACCESS_TOKEN))$/,
   howToLogIn: 'Run `gemini` and log in, or set GEMINI_API_KEY, then send a message.',
+  capabilities: { compactCommand: false },
+  caveats: ['Over ACP it does not run your BeforeTool and AfterTool hooks.'],
 };

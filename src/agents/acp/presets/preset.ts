@@ -6,7 +6,7 @@ import type { Dialect } from '../dialect.ts';
 
 /** All that Reeve must know to drive one ACP agent with no config. Its name is its program's `command`. */
 export interface Preset {
-  program: Program & { tested: string };
+  program: Program;
   /** What starts it as an ACP agent that asks, whatever its settings allow. */
   start(context: StartContext): { args: string[]; env?: Environment };
   dialect: Dialect & { askingMode: string };
@@ -15,6 +15,8 @@ export interface Preset {
    * that counts on being asked is refused.
    */
   unaskedRules?(cwd: string, environment: Environment): string[];
+  /** What else Reeve cannot guarantee there, for the start of each session. */
+  warnings?(cwd: string, environment: Environment): string[];
   /** The files and folders that it loads from a repository. They need the person's trust. */
   settings: string[];
   /** The variable that moves its login and settings. */
