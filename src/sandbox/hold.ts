@@ -5,10 +5,14 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { looksVacant } from '../git/placeholders.ts';
+import type { Cancel, Clock } from '../system/clock.ts';
 import type { Placeholders } from './placeholders.ts';
 import { SYSTEM_PATH } from './scripts.ts';
 
 const SHELL_WAIT_MS = 2000;
+const FIRST_SWEEP_MS = 200;
+const LAST_SWEEP_MS = 30_000;
 
 /** Returns what lets go of them, and sweeps. A lock lasts as long as the descriptor that it was taken on. */
 export function hold({ paths, make, sweep }: Placeholders): () => void {
@@ -18,6 +22,23 @@ export function hold({ paths, make, sweep }: Placeholders): () => void {
     for (const folder of folders) closeSync(folder);
     runShell(sweep, []);
   };
+}
+
+/**
+ * Claude Code may report an interrupted command before it has removed its own placeholders, beside which a sweep
+ * leaves ours. So this sweeps again, ever more rarely, while any is left.
+ */
+export function sweepUntilGone({ paths, sweep }: Placeholders, clock: Clock): Cancel {
+  let cancel: Cancel | undefined;
+  function sweepIn(milliseconds: number): void {
+    if (milliseconds > LAST_SWEEP_MS || !paths.some(looksVacant)) return;
+    cancel = clock.after(milliseconds, () => {
+      if (paths.some(looksVacant)) runShell(sweep, []);
+      sweepIn(milliseconds * 2);
+    });
+  }
+  sweepIn(FIRST_SWEEP_MS);
+  return () => cancel?.();
 }
 
 function runShell(script: string, descriptors: number[]): void {

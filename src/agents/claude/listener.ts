@@ -58,7 +58,7 @@ export class Listener {
     this.hookRuns = new HookRuns(clock, emit, lacksScripts(stack));
     this.mcp = new McpPoller(clock, emit);
     this.meter = new Meter(emit);
-    this.modes = new Modes(options, stack, new Sandbox(options, files, emit), emit);
+    this.modes = new Modes(options, stack, new Sandbox(options, { files, clock }, emit), emit);
     this.transcript = new Transcript(options.cwd, emit);
     this.tasks = new Tasks(this.transcript, clock, emit);
     this.points = new Points(emit);

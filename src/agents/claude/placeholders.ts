@@ -9,10 +9,12 @@ import { isPlaceholderFile, PLACEHOLDER_NAMES, statsOf } from '../../git/placeho
 import type { Boundary } from '../../sandbox/boundary.ts';
 import { excludesVariables, writeExcludes } from '../../sandbox/git-excludes.ts';
 import { HiddenPlaceholders } from '../../sandbox/hidden-placeholders.ts';
-import { hold } from '../../sandbox/hold.ts';
+import { hold, sweepUntilGone } from '../../sandbox/hold.ts';
 import { PlaceholderRecord } from '../../sandbox/left-placeholders.ts';
 import { placeholdersOf } from '../../sandbox/placeholders.ts';
+import type { Cancel } from '../../system/clock.ts';
 import type { Environment } from '../../system/environment.ts';
+import type { AgentHost } from '../contract.ts';
 
 export class Placeholders {
   private readonly record: PlaceholderRecord;
@@ -20,16 +22,17 @@ export class Placeholders {
   private readonly hidden: HiddenPlaceholders;
   /** What lets go of them, by the call whose command may be running. */
   private readonly holds = new Map<string, () => void>();
+  private stopSweeping: Cancel | undefined;
   private candidates: string[] = [];
   private directories: string[] = [];
 
   constructor(
-    files: string,
+    private readonly host: Pick<AgentHost, 'files' | 'clock'>,
     session: string,
     private readonly environment: Environment,
   ) {
-    this.record = new PlaceholderRecord(files, session);
-    this.hidden = new HiddenPlaceholders(files, session);
+    this.record = new PlaceholderRecord(host.files, session);
+    this.hidden = new HiddenPlaceholders(host.files, session);
   }
 
   /** Confined commands must be able to read it. */
@@ -70,7 +73,13 @@ export class Placeholders {
     const placeholders = placeholdersOf(boundary);
     if (placeholders.paths.length === 0 || this.holds.has(call)) return;
     this.record.note(placeholders.entries);
-    this.holds.set(call, hold(placeholders));
+    this.stopSweeping?.();
+    const release = hold(placeholders);
+    this.holds.set(call, () => {
+      release();
+      this.stopSweeping?.();
+      this.stopSweeping = sweepUntilGone(placeholders, this.host.clock);
+    });
   }
 
   release(call: string): void {
@@ -86,6 +95,7 @@ export class Placeholders {
   /** For when the session's Claude Code has ended. */
   sweep(): void {
     this.releaseAll();
+    this.stopSweeping?.();
     this.record.sweep();
   }
 }

@@ -2,7 +2,7 @@
 import { Problem } from '../../model/problem.ts';
 import type { Mode, Settings } from '../../model/session.ts';
 import { quietVariables } from '../../sandbox/quiet-variables.ts';
-import type { Emit, OpenOptions } from '../contract.ts';
+import type { AgentHost, Emit, OpenOptions } from '../contract.ts';
 import type { Call } from './formats/tools.ts';
 import { Placeholders } from './placeholders.ts';
 import type { ClaudeProcess } from './process.ts';
@@ -24,10 +24,10 @@ export class Sandbox {
 
   constructor(
     private readonly options: OpenOptions,
-    files: string,
+    host: Pick<AgentHost, 'files' | 'clock'>,
     private readonly emit: Emit,
   ) {
-    this.placeholders = new Placeholders(files, options.session, options.environment);
+    this.placeholders = new Placeholders(host, options.session, options.environment);
   }
 
   /** For the last moment before a command runs. Files may have come or gone while it was asked about. */
