@@ -113,6 +113,27 @@ test('an answer reaches the agent once, and only when its task has a place again
   await expect.poll(answers).toHaveLength(2);
 });
 
+test('a secret waits for a place too, and so does an answer while a restart waits', async () => {
+  const { puppet, load, begin, emit, until, record, call } = await start();
+  const answers = () => puppet.received.filter(([method]) => method === 'answer');
+  const question = { header: 'Login', text: 'Which?', options: [], typed: 'text', multiple: false, optional: false, secret: true };
+  await load([{ id: 'a', run: { settings: { approvals: 'ask' } } }, 'b'], { parallel: 1 });
+  await begin('a');
+  await emit('a', asks({ kind: 'question', questions: [question] }));
+  await begin('b');
+  await call('restart/hold-turns', { held: true });
+  const decision = { type: 'answer', answers: [['hunter2']] };
+  await call('request/decide', { request: record('a').requests[0].id, decision });
+  await call('message/send', { session: record('b').session.id, text: 'More', mode: 'follow-up' });
+  await until({ a: 'waiting', b: 'working' });
+  expect(answers()).toEqual([]);
+  expect(JSON.stringify(record('a'))).not.toContain('hunter2');
+
+  await emit('b', COMPLETED);
+  await until({ a: 'working', b: 'waiting' });
+  await expect.poll(answers).toEqual([['answer', 'k', decision]]);
+});
+
 test('nothing starts while all is paused, memory is short, the machine is full or the account is at its limit', async () => {
   let free = 0;
   const config = '[backlog]\nmax_parallel = 1\n';

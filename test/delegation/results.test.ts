@@ -188,7 +188,7 @@ test("a parent's run ends only after its child's result, also when the superviso
   expect(await call('run/wait', { run: 'r' })).toMatchObject({ state: 'done', answer: 'All done' });
 });
 
-test("a parent that is a task lands only with its child's work, and shares the machine's only place with one child at a time", async () => {
+test("a parent that is a task lands only with its child's work, and takes turns with them in the machine's only place", async () => {
   const { call, shop, puppet, play } = await startFamily({ config: '[backlog]\nmax_parallel = 1\n' });
   const run = {
     cwd: shop.path,
@@ -213,16 +213,17 @@ test("a parent that is a task lands only with its child's work, and shares the m
   }
   const parent = await started('top');
   const { REEVE_PROOF: proof } = puppet.opens.at(-1).profile.mcp.reeve.env;
-  await call('child/start', { session: parent.id, proof, id: 'part', prompt: 'Add b' });
+  const first = await call('child/start', { session: parent.id, proof, id: 'part', prompt: 'Add b' });
+  expect(first.reason).toContain('backlog.max_parallel is 1');
   await parent.answers('Waiting');
   const child = await started('part');
   const second = { session: parent.id, proof, id: 'more', prompt: 'Look', readOnly: true };
   expect((await call('child/start', second)).reason).toContain('backlog.max_parallel is 1');
   child.files().write('b.txt', 'b\n');
   await child.answers('Added');
+  await (await started('more')).answers('Seen');
   await parent.reads();
   await parent.answers('Waiting');
-  await (await started('more')).answers('Seen');
   await parent.reads();
   await parent.answers('Added b');
   expect(await call('backlog/wait', { backlog: 'night' })).toMatchObject([{ tasks: [{ state: 'done' }] }]);

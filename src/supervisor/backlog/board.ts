@@ -31,11 +31,9 @@ export class Board {
   }
 
   queues(): Queue[] {
-    return this.book.all().map((backlog) => {
-      const parent = this.acts.runnerOf({ session: backlog.parent ?? null })?.record.session;
-      const isUnderTask = Boolean(parent?.task && !parent.task.isOver);
-      return { backlog, tasks: this.book.tasksOf(backlog.id), spent: this.spentIn(backlog), isUnderTask };
-    });
+    return this.book
+      .all()
+      .map((backlog) => ({ backlog, tasks: this.book.tasksOf(backlog.id), spent: this.spentIn(backlog) }));
   }
 
   list(): BacklogStatus[] {

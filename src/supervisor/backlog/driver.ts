@@ -91,7 +91,8 @@ export class Driver implements Scheduler {
     const holds = new Holds(supervisor, loaders, config.min_free_memory_mb);
     const { verdicts, placed } = schedule(queues, {
       maxParallel: config.max_parallel,
-      placed: this.placed,
+      // A restart waits for the turn of a task whose answer is held, so that gets the first place between two turns.
+      placed: supervisor.phase === 'restart-waits' ? new Set() : this.placed,
       standings: this.standings(queues),
       holdOn: (task) => holds.on(book.backlog(task.backlog), task) ?? acts.holdByPredecessor(task),
     });

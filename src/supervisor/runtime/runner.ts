@@ -56,6 +56,7 @@ export class Runner implements LiveSession {
   private cancelRetry: Cancel | undefined;
   private limitReport: LimitReport | undefined;
   private readonly awaited = new Map<() => void, (record: FullRecord) => boolean>();
+  private readonly answersInMemory: Surroundings['answersInMemory'] = new Map();
   private retired = false;
 
   constructor(
@@ -225,6 +226,7 @@ export class Runner implements LiveSession {
       lostVariables: () =>
         lostNames(this.variables)?.filter((name) => !(name in session.environment)) ?? null,
       earlierDecision: (key) => store.ledger.latestForKey(session.id, key),
+      answersInMemory: this.answersInMemory,
       storedItem: (id) => store.items.byId(session.id, id),
       counter: (name) => store.spending.counter(session.id, name),
       archivedGoals: () => store.goals.archived(session.id),
@@ -243,6 +245,7 @@ export class Runner implements LiveSession {
       // It was of another account.
       if (step.session.fallbacks !== this.record.session.fallbacks) this.limitReport = undefined;
       this.record = step.record;
+      if (!step.session.heldAnswers?.length) this.answersInMemory.clear();
       grants.reread([...step.uses, ...step.revokedGrants.map(({ id }) => id)]);
       for (const item of items) transcripts.committed(item);
       if (news.length > 0) publish(news);

@@ -1,6 +1,6 @@
 import type { WatchdogConfig } from '../../config/schema.ts';
 import type { Capabilities } from '../../model/capabilities.ts';
-import type { LedgerEntry } from '../../model/decision.ts';
+import type { Decision, LedgerEntry } from '../../model/decision.ts';
 import type { Goal } from '../../model/goal.ts';
 import type { Grant } from '../../model/grant.ts';
 import type { ItemContent } from '../../model/item.ts';
@@ -35,6 +35,8 @@ export interface Surroundings {
   /** Their names. Null if it has no variables of its own. */
   lostVariables(): string[] | null;
   earlierDecision(key: string): LedgerEntry | undefined;
+  /** Held answers by their requests' keys, as the ledger keeps no secret. After a crash the agent asks for that again. */
+  answersInMemory: Map<string, Decision>;
   counter(name: string): Spent;
   storedItem(id: string): ItemContent | undefined;
   archivedGoals(): Goal[];

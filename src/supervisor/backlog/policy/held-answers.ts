@@ -14,20 +14,20 @@ export const heldAnswersPolicy: Policy = {
   },
 };
 
-/** With a further request open it gets no place, and a restart would wait for its turn for ever. */
+/** With a further request open it still needs the person, and so neither has a place nor counts as working. */
 function mustWait(step: Step): boolean {
   const { session, requests, around } = step;
-  if (!session.task || requests.length > 0 || around.phase !== 'serving') return false;
+  if (!session.task || requests.length > 0 || around.phase === 'ending') return false;
   return busyWith(step, ...AGENT_WORK) !== undefined && around.lacksPlace(step.record);
 }
 
 function hold(step: Step, held: string[]): void {
-  // It is later read from the ledger, which keeps no secret.
-  const decided = step.decisions.filter(
-    ({ by, reply, request }) => by === 'person' && reply && request.blocking,
-  );
+  const decided = step.decisions.filter(({ by, request }) => by === 'person' && request.blocking);
   const keys = [...new Set([...held, ...decided.map(({ request }) => request.key)])];
   if (keys.length === 0) return;
+  for (const effect of step.effects)
+    if (effect.type === 'answer' && keys.includes(effect.key))
+      step.around.answersInMemory.set(effect.key, effect.decision);
   takeBack(step, keys);
   step.update({ heldAnswers: keys, activity: FOR_PLACE });
 }
@@ -41,7 +41,7 @@ function release(step: Step, held: string[]): void {
   if (!isAtWork || step.session.link !== 'open') return;
   if (step.session.activity === FOR_PLACE) step.update({ activity: 'Working' });
   for (const key of held) {
-    const decision = step.around.earlierDecision(key)?.reply;
+    const decision = step.around.earlierDecision(key)?.reply ?? step.around.answersInMemory.get(key);
     if (decision) step.effects.push({ type: 'answer', key, decision });
   }
 }

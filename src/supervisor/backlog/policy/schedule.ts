@@ -23,13 +23,11 @@ export interface Queue {
   /** Each behind all that it comes after. */
   tasks: TaskRecord[];
   spent: Spent;
-  /** Its parent is a task. One child shares its place on the machine, or such parents could wait for ever. */
-  isUnderTask: boolean;
 }
 
 export interface World {
   maxParallel: number;
-  /** The keys of the tasks that had a place until now. */
+  /** The keys of the tasks that keep the place that they had. */
   placed: ReadonlySet<string>;
   /** Of each task that has started and not ended. */
   standings: ReadonlyMap<string, Standing>;
@@ -61,9 +59,14 @@ export function schedule(queues: Queue[], world: World): Plan {
   );
 
   // Those that have a place keep it, and those that want theirs back go before any that has not begun.
-  for (const { queue, key, verdict } of begun)
-    if (verdict.isAtWork || world.placed.has(key)) places.take(queue, key);
-  for (const { queue, key, verdict } of begun.filter(({ key }) => !places.taken.has(key))) {
+  const wanting: typeof begun = [];
+  for (const { queue, key, verdict } of begun) {
+    if (verdict.restsForChildren) places.keepInBacklog(queue);
+    else if (verdict.isAtWork || world.placed.has(key)) places.take(queue, key);
+    else wanting.push({ queue, key, verdict });
+  }
+  wanting.sort((a, b) => Number(b.verdict.hasHeldAnswer ?? 0) - Number(a.verdict.hasHeldAnswer ?? 0));
+  for (const { queue, key, verdict } of wanting) {
     const reason = places.whyNone(queue);
     if (!reason) places.take(queue, key);
     else if (verdict.state === 'working' && verdict.next !== 'start')
@@ -139,25 +142,23 @@ function isSpent({ backlog: { budget }, spent: { tokens, costUsd } }: Queue): bo
 class Places {
   readonly taken = new Set<string>();
   private readonly byBacklog = new Map<string, number>();
-  private onMachine = 0;
 
   constructor(private readonly most: number) {}
 
   take(queue: Queue, key: string): void {
-    const { id } = queue.backlog;
-    if (!this.mayShare(queue)) this.onMachine += 1;
     this.taken.add(key);
-    this.byBacklog.set(id, (this.byBacklog.get(id) ?? 0) + 1);
+    this.keepInBacklog(queue);
   }
 
-  private mayShare({ backlog: { id }, isUnderTask }: Queue): boolean {
-    return isUnderTask && !this.byBacklog.has(id);
+  /** Its place on the machine is left to its children, which could otherwise wait for it for ever. */
+  keepInBacklog({ backlog: { id } }: Queue): void {
+    this.byBacklog.set(id, (this.byBacklog.get(id) ?? 0) + 1);
   }
 
   whyNone(queue: Queue): string | undefined {
     const { id, parallel = DEFAULT_PARALLEL } = queue.backlog;
     if ((this.byBacklog.get(id) ?? 0) >= parallel) return FOR_PLACE;
-    if (this.mayShare(queue) || this.onMachine < this.most) return undefined;
+    if (this.taken.size < this.most) return undefined;
     return `Waits for a free place on this machine: backlog.max_parallel is ${this.most}.`;
   }
 }

@@ -16,6 +16,10 @@ export interface Standing {
   next?: 'review' | 'land';
   /** Its agent works, whether or not it has a place. */
   isAtWork?: boolean;
+  /** It stands in the middle of a turn, for want of a place. */
+  hasHeldAnswer?: boolean;
+  /** It does nothing until a child's result comes. */
+  restsForChildren?: boolean;
   /** Why it needs the person. They know of a `request` and of a `pause` already. */
   cause?: 'request' | 'pause' | 'setback';
 }
@@ -31,8 +35,11 @@ export function standingOf(task: TaskRecord, { record, receipt, hasOpenChildren 
   if (!record) return { state: 'cancelled', reason: 'Its session was removed.' };
   const { session, run } = record;
   const { landing, reviewRounds } = session;
-  const isAtWork = Boolean(busyWith(record, ...AGENT_WORK)) && !session.heldAnswers?.length;
-  const working = (reason: string | null = null): Standing => ({ state: 'working', reason, isAtWork });
+  const hasHeldAnswer = Boolean(session.heldAnswers?.length);
+  const isAtWork = Boolean(busyWith(record, ...AGENT_WORK)) && !hasHeldAnswer;
+  const restsForChildren = hasOpenChildren && !wantsTurn(record);
+  const signs = { isAtWork, hasHeldAnswer, restsForChildren };
+  const working = (reason: string | null = null): Standing => ({ state: 'working', reason, ...signs });
 
   const over = delivered(session) ?? needOfPerson(record);
   if (over) return over;
@@ -49,7 +56,7 @@ export function standingOf(task: TaskRecord, { record, receipt, hasOpenChildren 
   const stall = run && !run.ending && stalled(record);
   if (stall) return stall;
   if (landing && isUnderWay(landing))
-    return { state: 'landing', reason: describeProgress(landing), isAtWork };
+    return { state: 'landing', reason: describeProgress(landing), ...signs };
   if (run) return working();
   if (reviewRounds && reviewRounds.phase !== 'ended') return working(`Review, round ${reviewRounds.round}.`);
   if (isWorkUnfinished(record) && session.link !== 'stopped') return working();
@@ -62,6 +69,10 @@ export function standingOf(task: TaskRecord, { record, receipt, hasOpenChildren 
     return { state: state === 'interrupted' ? 'cancelled' : 'failed', reason };
   if (hasOpenChildren) return working('Waits for its children.');
   return afterItsRun(task, session);
+}
+
+function wantsTurn(record: FullRecord): boolean {
+  return Boolean(busyWith(record, ...AGENT_WORK, ...MESSAGES_UNDER_WAY, 'queued-compaction'));
 }
 
 /** A child that was given more to do after its run is judged by its last turn. */
