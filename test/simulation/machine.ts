@@ -24,7 +24,9 @@ import { recordsIn } from '../rig/stored.ts';
 import type { MadeUpGit } from './backlog/made-up-git.ts';
 import { type Circumstances, Line } from './line.ts';
 
-const CONFIG = Config.parse({});
+/** Fewer than its backlogs and children could keep at work. */
+export const MAX_PARALLEL = 2;
+const CONFIG = Config.parse({ backlog: { max_parallel: MAX_PARALLEL } });
 const diskFull = () => Object.assign(new Error('database or disk is full'), { code: 'SQLITE_FULL' });
 
 export const AGENTS = Object.entries({

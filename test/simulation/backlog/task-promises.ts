@@ -3,6 +3,7 @@ import { hasEnded } from '../../../src/model/backlog.ts';
 import { keyOf, type TaskRecord } from '../../../src/model/backlog-record.ts';
 import type { Message } from '../../../src/model/message.ts';
 import { backlogsOf } from '../../../src/supervisor/backlog/backlogs.ts';
+import { MAX_PARALLEL } from '../machine.ts';
 import { fileOf } from './made-up-git.ts';
 import { DELEGATE, PARALLEL, type Scene, timesAsked } from './scene.ts';
 
@@ -32,6 +33,7 @@ export class TaskPromises {
     this.forgetIdle(tasks);
     const working = [...this.atWork.values()].filter(({ backlog }) => backlog === task.backlog);
     const mayWork = working.length <= (PARALLEL[task.backlog] ?? DELEGATE);
+    promises.expect(this.atWork.size <= MAX_PARALLEL, 'scheduled', `${this.atWork.size} work on the machine`);
     promises.expect(mayWork, 'scheduled', `${working.map(({ task }) => task).join(', ')} work at once`);
   }
 
