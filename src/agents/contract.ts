@@ -56,6 +56,8 @@ export interface Agent {
    * are none, or if the person has trusted the repository in the agent itself.
    */
   untrustedSettings?(cwd: string, environment: Environment): string[];
+  /** Where it takes settings, skills and instructions from in this directory, whether or not they exist. A run can pin them. */
+  settingsPaths(cwd: string, environment: Environment): SettingsPath[];
   /**
    * Of the variables of the processes that Reeve 0.1 has left, by their keys, those of each process that the
    * session may have run in, without what the adapter had added.
@@ -82,6 +84,13 @@ export interface Agent {
    * requests that are still open included, and then `opened`. Rejects with a `Problem` that says what to do.
    */
   open(options: OpenOptions, emit: Emit): Promise<Connection>;
+}
+
+/** A file, or a folder with all that is in it. */
+export interface SettingsPath {
+  path: string;
+  /** Of a TOML or JSON file: the top-level keys that the agent writes by itself, and that change nothing it does. */
+  ignoredKeys?: string[];
 }
 
 export type ByProcess = Record<string, Environment>;

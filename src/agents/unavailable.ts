@@ -28,6 +28,7 @@ export function unavailableAgent(name: string, advice: string): Agent {
     homeVariables: [],
     environmentForHome: refuse,
     locate: refuse,
+    settingsPaths: () => [],
     open: async () => refuse(),
     inspect: async () => ({ ...missingReport(name), advice }),
   };

@@ -1,16 +1,27 @@
 import { z } from 'zod';
 import { Decision, LedgerRow } from '../model/decision.ts';
-import { Cover, Grant, GrantDraft, GrantOffer, GrantSuggestion } from '../model/grant.ts';
+import { Cover, FileVersion, Grant, GrantDraft, GrantOffer, GrantSuggestion } from '../model/grant.ts';
 import { ItemStatus } from '../model/item.ts';
 import { Id, Time } from '../model/marks.ts';
 import { Request, RequestContent } from '../model/request.ts';
 import { changes, continuesWork, Nothing, reads } from './method.ts';
+import { ignorable } from './vocabulary.ts';
 
 export const GRANT_METHODS = {
   /** A new grant also decides the requests that are waiting. A standing one that was added before is returned. */
   'grant/add': changes(GrantDraft, Grant),
   /** All of a file's grants or none. An entry that was loaded before is not renewed. */
-  'grant/load': changes(z.object({ file: z.string(), drafts: z.array(GrantDraft) }), z.array(Grant)),
+  'grant/load': changes(
+    z.object({
+      file: z.string(),
+      drafts: z.array(GrantDraft),
+      /** What the person has had read. Without it, a followed file that has changed is refused. */
+      version: ignorable(FileVersion),
+      /** Begins or ends following that file. Left out, it stays as it is. */
+      follow: z.boolean().optional(),
+    }),
+    z.array(Grant),
+  ),
   /** As in the overview, but with the pins checked just now. */
   'grant/list': reads(Nothing, z.array(Grant)),
   'grant/revoke': changes(z.object({ grant: Id }), Nothing),
@@ -56,7 +67,18 @@ export const GRANT_METHODS = {
       item: z.string().optional(),
       content: RequestContent,
     }),
-    z.object({ request: Request, decision: Decision.nullable() }),
+    z.object({ request: Request, decision: Decision.nullable(), mayPick: z.boolean().optional() }),
+  ),
+  /** Has `agent` pick the answers to an offered request that `mayPick`. A decision is on record before it is returned. */
+  'proxy/pick': changes(
+    z.object({
+      request: Request,
+      cwd: z.string(),
+      environment: z.record(z.string(), z.string()),
+      agent: z.string(),
+      objective: z.string().optional(),
+    }),
+    z.object({ decision: Decision.nullable(), whyNot: z.string().optional() }),
   ),
   /** Records what became of an offered request that no grant decided. Null means that it was withdrawn. */
   'proxy/record': changes(

@@ -38,6 +38,7 @@ export function sessionJson(session: Session) {
     pinned: session.pinned ?? false,
     createdAt,
     mode: mode && { ...mode, sandboxed: isSandboxed(session) },
+    browser: session.settings.browser,
     context,
     tokens,
     costUsd,

@@ -25,7 +25,7 @@ export function runReader(reader: FileReader, path = '.') {
 
   return async (keys: TaskFile): Promise<Omit<Task, 'id' | 'wait'>> => {
     const { agent, cwd, worktree, base, name, turns = [], goal, schema, grants = [] } = keys;
-    const { model, effort, access, approvals, sandbox, network, delegate } = keys;
+    const { model, effort, access, approvals, sandbox, network, delegate, browser } = keys;
     if (schema && !schemas.has(schema)) schemas.set(schema, await schemaFrom(besideFile(schema), reader));
     const addDirs = keys.add_dir?.map(directory);
     return {
@@ -34,11 +34,12 @@ export function runReader(reader: FileReader, path = '.') {
       worktree,
       base,
       name,
-      settings: { model, effort, access, approvals, sandbox, network, delegate, addDirs },
+      settings: { model, effort, access, approvals, sandbox, network, delegate, addDirs, browser },
       turns: turns.map(({ prompt, mode }) => ({ prompt, plan: mode === 'plan' })),
       goal,
       schema: schema ? schemas.get(schema) : undefined,
       grants,
+      pinSettings: keys.pin_settings || undefined,
       limitMs: keys.timeout,
     };
   };

@@ -3,6 +3,7 @@ import { LIMITS } from '../model/limits.ts';
 import type { McpServer, Profile } from '../model/profile.ts';
 import { Trouble } from '../model/pull-request.ts';
 import { Access, Approvals } from '../model/session.ts';
+import { BrowserTable } from './browser-table.ts';
 import { parseAge, parseDuration } from './duration.ts';
 import { choice, oneOrMore, readWith, Switch, Text, table } from './fields.ts';
 
@@ -122,27 +123,13 @@ const Percent = z.preprocess(
 const CHARACTERS = `this must be a whole number of characters from 10000 to ${LIMITS.itemLength}, or "off".`;
 const Characters = z.int(CHARACTERS).min(10_000, CHARACTERS).max(LIMITS.itemLength, CHARACTERS);
 
-function address(protocol: RegExp, example: string) {
-  const error = `this must be a whole address in quotes, as in "${example}".`;
-  return z.string(error).trim().pipe(z.url({ protocol, error }));
-}
-
-const TOOLS = 'this must name the tools, as in ["browser.*"].';
-const Browser = table({
-  tools: oneOrMore(z.array(Trimmed, TOOLS).min(1, TOOLS)),
-  endpoint: address(/^https?$/, 'http://127.0.0.1:9222'),
-  page: address(/^(https?|file)$/, 'http://localhost:3000/cart'),
-  capture: choice(['text', 'screenshot']).default('text'),
-});
-export type BrowserConfig = z.infer<typeof Browser>;
-
 const Watchdogs = table({
   stall_after: orOff(Timeout).prefault('10m'),
   turn_limit: orOff(Timeout).prefault('off'),
   output_limit: orOff(Characters).prefault(1_000_000),
   compact_at: orOff(Percent).prefault('off'),
   resume_after_limit: Switch.default(false),
-  browser: Browser.optional(),
+  browser: BrowserTable.optional(),
 }).transform((keys) => ({
   stallMs: keys.stall_after,
   turnLimitMs: keys.turn_limit,

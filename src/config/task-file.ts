@@ -5,6 +5,7 @@ import { LIMITS } from '../model/limits.ts';
 import { JsonSchema, MOST_TASK_TURNS, RunId } from '../model/run.ts';
 import { Access, Approvals } from '../model/session.ts';
 import { Base } from '../model/work.ts';
+import { OwnBrowser } from './browser-table.ts';
 import { choice, Duration, Switch, Text, Texts, table } from './fields.ts';
 import { GoalTable } from './goal-table.ts';
 import { checkPrivate, GrantList } from './grant-file.ts';
@@ -27,6 +28,8 @@ export const TASK_KEYS = {
   sandbox: Switch.optional(),
   network: Switch.optional(),
   delegate: z.int(CHILDREN).min(0, CHILDREN).max(LIMITS.children, CHILDREN).optional(),
+  browser: OwnBrowser.optional(),
+  pin_settings: Switch.optional(),
   add_dir: Texts.optional(),
   timeout: Duration.optional(),
   schema: Text.optional(),

@@ -1,5 +1,6 @@
 import type { BacklogNews } from './backlog-news.ts';
 import { AGENT_WORK, busyWith } from './busy.ts';
+import { describeChangedFile } from './followed-file.ts';
 import { needsPerson } from './landing.ts';
 import { asksAtRest, hasReviewSetback, hasUnhandledPullRequest } from './need.ts';
 import type { SessionRecord } from './overview.ts';
@@ -17,6 +18,8 @@ export interface Alert {
   request: string | null;
   /** Where it is about the end of one. `session` is then the one to look at first, and may be empty. */
   backlog?: string;
+  /** Where it is about a followed file of grants, and about no session. */
+  file?: string;
 }
 
 /** Compares two states of a session, so that each moment is reported once however it was reached. */
@@ -75,4 +78,9 @@ function outcomeAtRest(record: SessionRecord): Alert['outcome'] {
 export function alertOfEnd({ backlog, event, text, session }: NonNullable<BacklogNews['lastEnd']>): Alert {
   const outcome = event === 'finished' ? 'good' : 'bad';
   return { event, outcome, text, backlog, session: session ?? '', name: `backlog ${backlog}`, request: null };
+}
+
+export function alertOfChangedFile(file: string): Alert {
+  const text = describeChangedFile(file);
+  return { event: 'needs-you', outcome: 'bad', text, file, session: '', name: 'grant file', request: null };
 }

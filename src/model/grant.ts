@@ -43,6 +43,9 @@ export const GrantDraft = z.strictObject({
 });
 export type GrantDraft = z.infer<typeof GrantDraft>;
 
+export const FileVersion = z.object({ path: z.string(), sha256: z.string() });
+export type FileVersion = z.infer<typeof FileVersion>;
+
 export const Grant = z.object({
   id: Id,
   name: z.string().nullable(),
@@ -64,6 +67,8 @@ export const Grant = z.object({
   pins: z.array(z.object({ path: z.string(), sha256: z.string() })),
   /** The file that it was loaded from. */
   file: z.string().nullable(),
+  /** That file as the person loaded it with `--follow`. At a change an allow grant lapses, and a deny grant stays. */
+  followed: FileVersion.extend({ changedAt: Time.optional() }).optional(),
   /** The goal with which it ends. */
   goal: Id.optional(),
   createdAt: Time,
@@ -78,6 +83,8 @@ export const Grant = z.object({
       withRun: z.boolean().optional(),
       /** It ended with its goal, and extending that puts it back in force. */
       withGoal: z.boolean().optional(),
+      /** Its followed file changed, and loading that again puts it back in force if it is still there. */
+      withFile: z.boolean().optional(),
     })
     .nullable(),
 });

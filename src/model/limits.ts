@@ -42,6 +42,7 @@ export const LIMITS = {
   grantUses: 100_000,
   /** Bytes in a file that a grant pins. */
   pinBytes: 16 * MIB,
+  pinnedSettingsFiles: 5000,
   /** Characters in a goal's objective, and in one of its criteria. */
   objectiveLength: 20_000,
   criterionLength: 2000,

@@ -26,6 +26,16 @@ const Prompt = z
   .max(LIMITS.messageLength, 'The prompt is longer than 1 MiB. Put it in a file, and name the file instead.')
   .regex(/\S/, 'The prompt is empty. Type what the agent should do.');
 
+/** An agent's settings, skills and instructions for a directory, as they were at one time. */
+export const SettingsPins = z.object({
+  /** Or its profile. */
+  agent: z.string(),
+  cwd: z.string(),
+  /** A digest for each path. */
+  files: z.record(z.string(), z.string()),
+});
+export type SettingsPins = z.infer<typeof SettingsPins>;
+
 /** What `reeve run` is asked to do. */
 export const Task = z.strictObject({
   id: RunId,
@@ -43,6 +53,12 @@ export const Task = z.strictObject({
   schema: JsonSchema.optional(),
   /** For the run's session alone. They end with the run, so they need no expiry. */
   grants: z.array(GrantDraft).max(50),
+  /** It stops before a turn if its agent's settings or skills have changed. */
+  pinSettings: z.boolean().optional(),
+  /** What a backlog has pinned as it took the task in. Without them, they are pinned as the run starts. */
+  settingsPins: SettingsPins.optional(),
+  /** The changes at which its last attempt stopped are pinned in place of what was. */
+  acceptChanges: z.boolean().optional(),
   limitMs: z.number().optional(),
   /** What needs a person is left to them, rather than ending the run. */
   wait: z.boolean(),
@@ -94,6 +110,9 @@ export const Run = z.object({
   goal: GoalDraft.optional(),
   /** The goal's pinned files as they were before the first turn. */
   goalPins: Goal.shape.pins,
+  settingsPins: SettingsPins.optional(),
+  /** What the last attempt found in their place, and stopped at. */
+  changedSettings: SettingsPins.optional(),
   /** Once it is set. The run is judged by this goal, whatever others its session is given. */
   goalId: Id.optional(),
   schema: JsonSchema.optional(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Billing } from './agent.ts';
 import { BackgroundTask } from './background.ts';
+import { BrowserSetting } from './browser.ts';
 import { Capabilities } from './capabilities.ts';
 import { CheckpointState } from './checkpoints.ts';
 import { Children } from './children.ts';
@@ -39,8 +40,16 @@ export const Settings = z.object({
   sandbox: z.boolean().optional(),
   /** How many children it may have at work. With none, it has no tools to delegate. */
   delegate: z.int().min(0).optional(),
+  /** The supervisor's own concern: no agent is given it. */
+  browser: BrowserSetting.optional(),
 });
 export type Settings = z.infer<typeof Settings>;
+
+/** Browser recovery changes key by key. */
+export function withChanges(settings: Settings, changes: Settings): Settings {
+  const browser = changes.browser ? { ...settings.browser, ...changes.browser } : settings.browser;
+  return { ...settings, ...changes, ...(browser && { browser }) };
+}
 
 /** What an agent is given. */
 export const AgentSettings = Settings.extend({
@@ -50,7 +59,7 @@ export const AgentSettings = Settings.extend({
 export type AgentSettings = z.infer<typeof AgentSettings>;
 
 /** What the agent reports to be in force. Screens show this, never the settings. */
-export const Mode = Settings.omit({ sandbox: true, delegate: true }).required().extend({
+export const Mode = Settings.omit({ sandbox: true, delegate: true, browser: true }).required().extend({
   effort: z.string().nullable(),
   /** The operating system confines its commands. */
   sandboxed: z.boolean().optional(),
@@ -228,10 +237,14 @@ export function isSandboxed({ mode, capabilities }: Pick<Session, 'mode' | 'capa
   return mode.sandboxed ?? (capabilities.enforcement === 'sandbox' && mode.access !== 'full');
 }
 
-/** The supervisor alone tells `granted` from `ask`, so that change need not wait for the agent's turn to end. */
-export function holdsAtOnce({ mode }: Pick<Session, 'mode'>, { approvals, ...others }: Settings): boolean {
+/** The supervisor alone tells `granted` from `ask` and recovers a browser, so those changes need not wait for the agent's turn to end. */
+export function holdsAtOnce(
+  { mode }: Pick<Session, 'mode'>,
+  { approvals, browser, ...others }: Settings,
+): boolean {
   const isAsking = (value?: Approvals) => value === 'ask' || value === 'granted';
-  return isAsking(approvals) && isAsking(mode?.approvals) && Object.keys(others).length === 0;
+  const isOwn = approvals ? isAsking(approvals) && isAsking(mode?.approvals) : browser !== undefined;
+  return isOwn && Object.keys(others).length === 0;
 }
 
 /** A child never may, whatever it is given. */

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
 import type { z } from 'zod';
 import { LIMITS } from '../model/limits.ts';
@@ -31,4 +32,16 @@ export function namesIn(folder: string): string[] {
   return entriesIn(folder)
     .map(({ name }) => name)
     .sort();
+}
+
+/** Null unless it is a regular file of a size that can be pinned. */
+export function digestOf(path: string): string | null {
+  try {
+    const stat = statSync(path);
+    return stat.isFile() && stat.size <= LIMITS.pinBytes
+      ? createHash('sha256').update(readFileSync(path)).digest('hex')
+      : null;
+  } catch {
+    return null;
+  }
 }

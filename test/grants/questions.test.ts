@@ -77,6 +77,58 @@ test.each([
   expect([answers(), puppet.usesLeft()]).toEqual([[], [1]]);
 });
 
+const several = (...texts) => ({
+  kind: 'question',
+  questions: texts.map((text, index) => ({ ...question(text).questions[0], id: `q${index}` })),
+});
+const replies = (...each) => says(JSON.stringify(each.map((reply) => ({ consent: false, ...reply }))));
+
+async function pickingSeveral() {
+  const puppet = await startGranting();
+  puppet.openWith({ type: 'mode', mode: { access: 'read-only' } });
+  await puppet.grant({ type: 'answer', question: 'Which format?', answer: 'Markdown' }, { uses: 1 });
+  await puppet.grant(
+    { type: 'pick', question: 'Which system?', answers: ['Linux'], facts: ['CI runs on Linux'] },
+    { uses: 1 },
+  );
+  await puppet.grant(PICK, { uses: 5 });
+  await puppet.raise(several('Which system?', 'Which format?', 'Install with?', 'Publish with?'));
+  return puppet;
+}
+const [LINUX, PNPM] = [
+  { answer: 'Linux', fact: 1 },
+  { answer: 'pnpm', fact: 2 },
+];
+
+test('one call picks for several questions, each by its own grant and at one use', async () => {
+  const puppet = await pickingSeveral();
+  expect(puppet.received).toEqual([['send', expect.not.stringContaining('Which format?')]]);
+  await puppet.emitOnLatest(replies(LINUX, PNPM, PNPM), COMPLETED);
+  const answers = [['Linux'], ['Markdown'], ['pnpm'], ['pnpm']];
+  expect(puppet.received).toContainEqual(['answer', 'k1', { type: 'answer', answers }]);
+  expect(puppet.usesLeft()).toEqual([0, 0, 3]);
+});
+
+test.each([
+  ['for question 4, no fact settles it', [LINUX, PNPM, { answer: null }]],
+  ['for question 1, the model picked an answer outside the list', [PNPM, PNPM, PNPM]],
+  ['could not be read', [LINUX, PNPM]],
+])('all of the questions stay with the person, at no use: %s', async (why, each) => {
+  const puppet = await pickingSeveral();
+  await puppet.emitOnLatest(replies(...each), COMPLETED);
+  expect(puppet.why()).toContain(why);
+  expect(puppet.usesLeft()).toEqual([1, 1, 5]);
+});
+
+test("the model that picks sees the goal's objective", async () => {
+  const puppet = await startGranting();
+  await puppet.call('goal/set', { draft: { objective: 'Move the shop to pnpm', criteria: [] } });
+  puppet.openWith({ type: 'mode', mode: { access: 'read-only' } });
+  await puppet.grant(PICK);
+  await puppet.raise(question('Install with?'));
+  expect(puppet.received.at(-1)[1]).toContain('"objective": "Move the shop to pnpm"');
+});
+
 test('if the person answers while the model picks, theirs stands', async () => {
   const { puppet, answers } = await picking();
   const decision = { type: 'answer', answers: [['npm']] };

@@ -145,3 +145,33 @@ test('a shared server outlives a proxy, whose open edit the next one takes up', 
   });
   expect(await ledgerOf(world)).toEqual(['wants to edit a.md: approved by grant, done']);
 });
+
+test('a model picks by the message that began the turn, and what it cannot settle reaches the client', async () => {
+  const ask = (text: string) => [{ ask: text, options: ['red', 'blue'] }];
+  const world = await createWorld({
+    '"consent" is true.': [
+      ({ messages }) => {
+        const isSettled = /"objective": "Paint the logo".*Which colour\?/s.test(messages.join());
+        return [{ say: JSON.stringify([{ answer: isSettled ? 'blue' : null, fact: 1, consent: false }]) }];
+      },
+    ],
+    'Paint the logo': [ask('Which colour?'), ask('Which border?')],
+  });
+  const client = await connectClient(world, [
+    { answers: ['red', 'blue'], facts: ['The logo is blue'], uses: 5 },
+  ]);
+  const turn = await client.startTurn(await client.startThread(), 'Paint the logo');
+  const request = await client.untilRequest();
+  const [{ id, question }] = request.params.questions;
+  expect(question).toBe('Which border?');
+  client.reply(request, { answers: { [id]: { answers: ['red'] } } });
+  await client.untilDone(turn);
+
+  expect(world.calls.at(-1)?.toolResults.join()).toMatch(/blue.*red/s);
+  expect((await client.leave()).stderr).toContain('was not used: no fact settles it');
+  expect(await ledgerOf(world)).toEqual([
+    'asks: Which colour?: answered by grant',
+    'asks: Which border?: answered by person',
+  ]);
+  expect(await world.run('grant', 'ls')).toMatchObject([{ usesLeft: 4 }]);
+});

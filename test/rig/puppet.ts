@@ -101,6 +101,7 @@ export async function startPuppet(
       loginVariables: /^PUPPET_KEY$/,
       locate: () => 'puppet',
       untrustedSettings: () => untrusted,
+      settingsPaths: (directory) => [{ path: join(directory, '.puppet') }],
       async open(options, listener) {
         opens.push(options);
         listeners.set(options.session, listener);

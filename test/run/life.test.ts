@@ -95,6 +95,11 @@ test('a question whose answer a grant is picking does not end the run', async ()
   expect(await run.ended()).toMatchObject({ state: 'needs-you', request: { kind: 'question' } });
 });
 
+test("without a goal, the model that picks sees the task's prompt", async () => {
+  const run = await startPicking();
+  expect(run.sent().at(-1)).toContain('"objective": "one"');
+});
+
 test('a pick that a crash cut off is made again', async () => {
   const run = await startPicking();
   const readOnly = { type: 'mode', mode: modeFrom({ access: 'read-only' }, 'model') };

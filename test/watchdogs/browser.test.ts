@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
+import { settingsFrom } from '../../src/cli/core/session-flags.ts';
 import { CART, lacksChromium, startChromium } from './chromium.ts';
 import { atWork, INTERRUPTED, MINUTE } from './rig.ts';
 
@@ -58,4 +59,34 @@ test('without the opt-in a failed browser tool is left to the agent', async () =
   const agent = await atWork();
   await agent.emit(fails('browser.click'));
   expect(agent.calls('interrupt')).toEqual([]);
+});
+
+test("a session's own setting goes over the config's, key by key, and no agent is given it", async () => {
+  const empty = createServer((_, response) => response.end('[]'));
+  await once(empty.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => empty.close().closeAllConnections());
+  const endpoint = `http://127.0.0.1:${empty.address().port}`;
+  const agent = await atWork(
+    `browser = { tools = "browser.*", endpoint = "${endpoint}", page = "${endpoint}/cart" }`,
+  );
+  const set = (flags: object) => agent.call('session/set', { settings: settingsFrom(flags) });
+  await set({ browserPage: `${endpoint}/checkout` });
+  await set({ browserRecovery: false });
+  await agent.emit(fails('browser.click'));
+  expect(agent.calls('interrupt')).toEqual([]);
+
+  await set({ browserRecovery: true });
+  await agent.emit(fails('browser.type'), INTERRUPTED);
+  await expect.poll(() => agent.now().failure).toContain(`shows ${endpoint}/checkout`);
+  expect(agent.calls('configure')).toEqual([]);
+});
+
+test('a setting that could never capture a page is refused, with what it lacks', async () => {
+  const agent = await atWork();
+  const settings = settingsFrom({ browserPage: 'http://localhost:3000/' });
+  await expect(agent.call('session/set', { settings })).rejects.toThrow('lacks its tools, endpoint');
+  await expect(agent.handle('session/create', { cwd: agent.cwd, settings })).rejects.toThrow(
+    '--browser-tools',
+  );
+  expect(() => settingsFrom({ browserPage: 'cart' })).toThrow('--browser-page: this must be a whole address');
 });

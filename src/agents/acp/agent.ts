@@ -15,6 +15,7 @@ import { Peer } from './peer.ts';
 import { CAPABILITIES, HOME_VARIABLES, OPTIONS, openInProcess, PROOF_OF_DELIVERY } from './process.ts';
 import type { Greeting } from './protocol.ts';
 import { ALL_SETTINGS } from './settings-files.ts';
+import { settingsPaths } from './settings-paths.ts';
 import { settingsWarnings, untrustedSettings } from './trust.ts';
 
 const CAVEATS = [
@@ -102,6 +103,7 @@ export function createAcp(
     locate,
     inspect,
     untrustedSettings: (cwd, environment) => untrustedSettings(known, cwd, environment),
+    settingsPaths: (cwd, environment) => settingsPaths(cwd, { ...environment, ...definition.env }),
     variablesLeftBy: ({ id }, byProcess) =>
       ownProcess(`acp-${id}`, byProcess, ['OPENCODE_SERVER_PASSWORD', ...Object.keys(definition.env)]),
     open(options, emit) {

@@ -12,6 +12,7 @@ import { CLAUDE, inspect, locate } from './installation.ts';
 import { ownServers } from './mcp.ts';
 import { ownSettings } from './own-mode.ts';
 import { STARTED_BY } from './process.ts';
+import { settingsPaths } from './settings-paths.ts';
 import { untrustedSettings } from './trust.ts';
 
 /** By Reeve 0.1 and the SDK. */
@@ -71,6 +72,7 @@ export function createClaude(host: AgentHost): Agent {
     mcpServers: ownServers,
     inspect: (installation) => inspect(host, installation),
     untrustedSettings,
+    settingsPaths,
     variablesLeftBy: ({ id }, byProcess) => ownProcess(`claude-${id}`, byProcess, ADDED_VARIABLES),
     history: claudeHistory(host),
     hooks,

@@ -4,6 +4,7 @@ import { serversOfHome } from '../left-variables.ts';
 import { mapValues } from '../map-values.ts';
 import { ownMcpServers } from './config/home.ts';
 import { ownSettings } from './config/own-settings.ts';
+import { settingsPaths } from './config/settings-paths.ts';
 import { untrustedSettings } from './config/trust.ts';
 import { codexHistory } from './history.ts';
 import { inspect, locate } from './installation.ts';
@@ -67,6 +68,7 @@ export function createCodex(host: AgentHost): Agent {
     ownSettings: async ({ environment }, cwd) => ownSettings(cwd, environment),
     mcpServers: async ({ environment }) => ownMcpServers(environment),
     untrustedSettings,
+    settingsPaths,
     inspect: (installation) => inspect(servers, installation),
     inSandbox: (launch, mode, installation) => inSandbox(locate(installation), launch, mode),
     variablesLeftBy: (session, byProcess) =>

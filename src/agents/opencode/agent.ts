@@ -14,6 +14,7 @@ import { ownMcpServers } from './mcp.ts';
 import { listModels } from './models.ts';
 import { ownSettings } from './own-settings.ts';
 import { HOME_VARIABLES, Servers } from './servers.ts';
+import { settingsPaths } from './settings-paths.ts';
 import { refuseIfPluginsWouldRun, untrustedSettings } from './trust.ts';
 
 export function createOpenCode(host: AgentHost): Agent {
@@ -59,6 +60,7 @@ export function createOpenCode(host: AgentHost): Agent {
     // Its stand-in holds unless a Claude Code in the same repository deletes it.
     exposesCommondir: 'from-main-checkout',
     untrustedSettings,
+    settingsPaths,
     variablesLeftBy: (session, byProcess) =>
       mapValues(serversOfHome('opencode', HOME_VARIABLES, session, byProcess), legacyVariables),
     history: openCodeHistory(servers, host),

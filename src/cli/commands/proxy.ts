@@ -86,8 +86,22 @@ function authorityOf(source: Source): Authority {
   return {
     async offer(asked) {
       if (asked.cwd === null) return null;
-      const { request, decision } = await source.call('proxy/offer', { ...asked, cwd: asked.cwd });
+      const { request, decision, mayPick } = await source.call('proxy/offer', { ...asked, cwd: asked.cwd });
       if (!decision) undecided.set(asked, request);
+      return mayPick ? 'pick' : decision;
+    },
+    async pick(asked, objective) {
+      const { agent, cwd, environment } = asked;
+      const request = undecided.get(asked);
+      if (!request || cwd === null) return null;
+      const { decision, whyNot } = await source.call('proxy/pick', {
+        request,
+        cwd,
+        environment,
+        agent,
+        objective,
+      });
+      if (whyNot) warn(`A model's pick of the answer was not used: ${whyNot}.`);
       return decision;
     },
     record(asked, decision) {

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { sessionJson } from '../../client/json.ts';
 import { recordOf } from '../../client/until.ts';
+import { describeBrowser } from '../../model/browser.ts';
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import { describeRights } from '../../model/mode-wording.ts';
 import { Problem } from '../../model/problem.ts';
@@ -42,10 +43,17 @@ function change(name: string, { cwd, ...flags }: SettingsFlags & { cwd?: string 
     await source.call('session/set', { session: id, settings });
     const { session } = recordOf(source, id);
     const inForce = session.link === 'open' && !busyWith({ session }, ...AGENT_WORK) && session.mode;
+    const browser =
+      settings.browser && revealLine(describeBrowser(session.settings.browser ?? settings.browser));
+    const atOnce = [settings.approvals && `approvals ${settings.approvals}`, browser]
+      .filter(Boolean)
+      .join(', ');
     const otherwise = holdsAtOnce(session, settings)
-      ? `${session.name}: approvals ${settings.approvals}, from now on.`
+      ? `${session.name}: ${atOnce}, from now on.`
       : `${session.name} changes before its next turn.`;
-    const text = inForce ? `${session.name}: ${describeMode(inForce)}.` : otherwise;
+    const text = inForce
+      ? `${session.name}: ${describeMode(inForce)}${browser ? `, ${browser}` : ''}.`
+      : otherwise;
     const keepsSandbox =
       settings.sandbox === false &&
       session.capabilities.enforcement === 'sandbox' &&

@@ -1,12 +1,21 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { OwnBrowser } from '../../config/browser-table.ts';
+import type { BrowserSetting } from '../../model/browser.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
 import { Access, Approvals, Settings } from '../../model/session.ts';
 import { repeatable } from './command.ts';
 import { directoryThere } from './machine.ts';
 
+export const PIN_SETTINGS = "stop before a turn if the agent's settings, skills or instructions have changed";
+
 export interface SettingsFlags {
   addDir?: string[];
+  browserRecovery?: boolean;
+  browserTools?: string[];
+  browserEndpoint?: string;
+  browserPage?: string;
+  browserCapture?: string;
 }
 
 export interface SessionFlags extends SettingsFlags {
@@ -53,7 +62,13 @@ export function withSettingsFlags(command: Command): Command {
       '--delegate <n>',
       'give it tools to delegate, with this many children at work at once',
       childCount,
-    );
+    )
+    .option('--browser-recovery', 'when a browser tool fails, show the agent the page and go on once')
+    .option('--no-browser-recovery', 'leave that to the agent, whatever config.toml says')
+    .option('--browser-tools <name>', 'the tools for that, as in "playwright.*" (repeatable)', repeatable)
+    .option('--browser-endpoint <url>', "the browser's DevTools address")
+    .option('--browser-page <url>', 'the one page that may be captured')
+    .option('--browser-capture <how>', 'text (default) or screenshot');
 }
 
 function childCount(text: string): number {
@@ -61,10 +76,22 @@ function childCount(text: string): number {
   throw new InvalidArgumentError(`Give a whole number from 0 to ${LIMITS.children}, as in 3.`);
 }
 
+function browserFrom(flags: SettingsFlags): BrowserSetting | undefined {
+  const { browserRecovery: enabled, browserTools: tools, browserEndpoint: endpoint } = flags;
+  const keys = { enabled, tools, endpoint, page: flags.browserPage, capture: flags.browserCapture };
+  const given = Object.entries(keys).filter(([, value]) => value !== undefined);
+  if (given.length === 0) return undefined;
+  const { data, error } = OwnBrowser.safeParse(Object.fromEntries(given));
+  if (data) return data;
+  const [issue] = error.issues;
+  throw new Problem('usage', `--browser-${String(issue?.path[0])}: ${issue?.message}`);
+}
+
 export function settingsFrom({ addDir, ...flags }: SettingsFlags): Settings {
+  const browser = browserFrom(flags);
   const { data: settings } = Settings.safeParse(
     addDir ? { ...flags, addDirs: addDir.map(directoryThere) } : flags,
   );
-  if (settings) return settings;
+  if (settings) return { ...settings, ...(browser && { browser }) };
   throw new Problem('usage', '--model and --effort cannot be empty. Leave them out for the default.');
 }

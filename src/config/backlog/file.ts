@@ -76,7 +76,8 @@ function fromKeys(file: UserFile, wishes: BacklogWishes): BacklogFile {
   }
 
   const tasks = keys.tasks.map((own, index) => {
-    const task = { ...defaults, ...own };
+    const browser = own.browser && { browser: { ...defaults.browser, ...own.browser } };
+    const task = { ...defaults, ...own, ...browser };
     const words = own.prompt ?? own.turns?.[0]?.prompt ?? own.goal?.objective;
     if (words === undefined) throw fault(index, [], 'there is nothing to do. Give it a prompt.');
     if (own.prompt && own.turns)

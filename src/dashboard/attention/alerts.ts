@@ -1,7 +1,8 @@
 /** Decides when the person is called, and with what words. */
 
-import { type Alert, alertOfEnd, alertsBetween } from '../../model/alert.ts';
+import { type Alert, alertOfChangedFile, alertOfEnd, alertsBetween } from '../../model/alert.ts';
 import { countsOf } from '../../model/counts.ts';
+import { changedFilesOf } from '../../model/followed-file.ts';
 import { hostOf } from '../../model/host.ts';
 import { asksAtRest, needOf } from '../../model/need.ts';
 import type { Overview, SessionRecord } from '../../model/overview.ts';
@@ -59,6 +60,11 @@ export function collectAlerts(scene: Scene): Change {
   const end = overview.backlog?.lastEnd;
   if (alerts.known && end && end.at > Math.max(since, alerts.known.backlog?.lastEnd?.at ?? 0))
     raised.push(alertOfEnd(end));
+  if (alerts.known && overview.grants !== alerts.known.grants) {
+    const told = changedFilesOf(alerts.known.grants ?? []).map(({ path }) => path);
+    for (const { path, changedAt } of changedFilesOf(overview.grants ?? []))
+      if (changedAt >= since && !told.includes(path)) raised.push(alertOfChangedFile(path));
+  }
   const pending = [...alerts.pending, ...raised.map((alert) => ({ ...alert, at: now }))];
   return { alerts: { ...alerts, known: overview, heard, since, pending } };
 }
@@ -90,8 +96,8 @@ export function announce(scene: Scene): Change {
     (alert) => stillHolds(scene, alert) && !(isPresent(alert.at) && isInSight(scene, alert)),
   );
   if (due.length === 0) return { alerts: { ...alerts, pending: [] } };
-  const ends = due.filter(({ backlog }) => backlog);
-  const others = due.filter(({ backlog }) => !backlog);
+  const ends = due.filter(hasNoRow);
+  const others = due.filter((alert) => !hasNoRow(alert));
   const text = [...ends.map(describeEnd), wording(scene, others)].filter(Boolean).join('. ');
   return {
     ...endNotice(scene, ends),
@@ -100,11 +106,16 @@ export function announce(scene: Scene): Change {
   };
 }
 
-function describeEnd({ name, event, text }: Alert): string {
+function hasNoRow({ backlog, file }: Alert): boolean {
+  return Boolean(backlog ?? file);
+}
+
+function describeEnd({ name, event, text, file }: Alert): string {
+  if (file) return cleanLine(`${name} ${text.replace(/\.$/, '')}`);
   return cleanLine(`${name} ${event === 'needs-you' ? needYou(1) : event}: ${text}`);
 }
 
-/** No row stands for a backlog that has ended, so nothing else on screen would explain the bell. */
+/** No row stands for a backlog that has ended or for a file, so nothing else on screen would explain the bell. */
 function endNotice({ view, purpose }: Scene, ends: Alert[]): Change {
   if (ends.length === 0 || purpose.type !== 'manage' || view.notice?.tone === 'failed') return {};
   const tone = ends.every(({ outcome }) => outcome === 'good') ? 'done' : 'failed';
@@ -112,7 +123,7 @@ function endNotice({ view, purpose }: Scene, ends: Alert[]): Change {
 }
 
 function stillHolds(scene: Scene, alert: Alert): boolean {
-  if (alert.backlog) return true;
+  if (hasNoRow(alert)) return true;
   const record = recordOf(scene, alert.session);
   switch (alert.event) {
     case 'needs-you':
@@ -126,8 +137,9 @@ function stillHolds(scene: Scene, alert: Alert): boolean {
   }
 }
 
-function isInSight(scene: Scene, { request, session, backlog }: Alert): boolean {
-  if (backlog) return false;
+function isInSight(scene: Scene, alert: Alert): boolean {
+  const { request, session } = alert;
+  if (hasNoRow(alert)) return false;
   const { bar, paneWidth } = layoutOf(scene);
   return request !== null ? bar > 0 : paneWidth > 0 && session === scene.view.selected;
 }

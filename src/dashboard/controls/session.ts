@@ -79,7 +79,8 @@ type Managing =
   | 'merge'
   | 'commit'
   | `review${'' | '-branch' | '-commit' | '-rounds'}`;
-type Setting = 'plan' | 'model' | 'effort' | 'access' | 'approvals' | 'sandbox' | 'network' | 'delegate';
+type Setting =
+  'plan' | 'model' | 'effort' | 'access' | 'approvals' | 'sandbox' | 'network' | 'delegate' | 'browser';
 type Moving = 'jump' | 'handoff' | 'fork' | 'open' | 'export';
 
 /** From here on the footer suggests compacting. */

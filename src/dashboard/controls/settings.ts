@@ -8,6 +8,7 @@ import { whenConnected } from '../machines/machines.ts';
 import { openTopic } from '../palette/palette-page.ts';
 import type { Topic } from '../palette/topics.ts';
 import { changeSettings, upcoming } from '../session/settings.ts';
+import { BROWSER_RECOVERY } from './browser.ts';
 import { REVIEWERS, whyNoRounds } from './reviewers.ts';
 import { review, reviewObstacle, TOPICS } from './topics.ts';
 
@@ -70,4 +71,5 @@ export const SETTING_KEYS: Action[] = [
     'Delegate: how many children it may have at work…',
     ({ parent }) => (parent ? 'A child has no children of its own.' : null),
   ),
+  topic('session.browser', BROWSER_RECOVERY, 'Browser recovery…'),
 ];

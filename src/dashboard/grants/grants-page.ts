@@ -163,6 +163,9 @@ export function describeGrantState(scene: Scene, grant: Grant): string {
     staleness(scene, id) ?? (stateOf(scene, hostOf(id)).paused && !deny ? 'paused' : 'active'),
     ...(uses === null ? [] : [`${usesLeft} of ${uses} uses`]),
     always ? 'always' : `${formatSpan(Math.ceil((expiresAt - now) / MINUTE) * MINUTE)} left`,
+    ...(grant.followed
+      ? [grant.followed.changedAt === undefined ? 'follows its file' : 'its file changed']
+      : []),
   ].join(' · ');
 }
 

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { describeBrowser } from '../../model/browser.ts';
 import {
   describeFew,
   formatClock,
@@ -70,6 +71,7 @@ function originLines(scene: Scene, { parent, task, settings, fallbacks }: Sessio
       ? `child of ${recordOf(scene, parent)?.session.name ?? 'a removed session'}`
       : task && `task ${task.backlog}/${task.id}`,
     !parent && settings.delegate && `delegates, ${settings.delegate} at a time`,
+    settings.browser && cleanLine(describeBrowser(settings.browser)),
     last && `took over at ${last.from}'s usage limit, ${formatClock(last.at, scene.now)}`,
   ];
   return packed(

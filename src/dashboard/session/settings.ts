@@ -1,5 +1,6 @@
 /** How a session's settings are put into words, and which changes give its agent more freedom. */
 
+import { describeBrowser } from '../../model/browser.ts';
 import { MEANINGS } from '../../model/mode-wording.ts';
 import { Access, holdsAtOnce, isSandboxed, type Session, type Settings } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
@@ -62,6 +63,7 @@ export function describeSettings(settings: Settings): string {
     model && `model ${model}`,
     effort && `effort ${effort}`,
     delegate !== undefined && (delegate > 0 ? `delegation, ${delegate} at a time` : 'no delegation'),
+    settings.browser && describeBrowser(settings.browser),
   ];
   return cleanLine(words.filter(Boolean).join(', '));
 }

@@ -1,9 +1,12 @@
 /** Refuses at loading what could never start, and settles what a task leaves unsaid. */
+
 import { layoutOf } from '../../git/layout.ts';
 import type { TaskDraft } from '../../model/backlog.ts';
 import { describeError, Problem, refuse } from '../../model/problem.ts';
 import type { Environment } from '../../system/environment.ts';
+import { installationOf } from '../profiles/catalog.ts';
 import { checkEnforceable, refuseSandboxWithFullAccess } from '../profiles/enforceable.ts';
+import { pinSettings } from '../profiles/settings-pins.ts';
 import { checkRounds } from '../review/handlers.ts';
 import { resolveDirectory } from '../runtime/directories.ts';
 import type { GivenServices } from '../runtime/live-session.ts';
@@ -20,6 +23,9 @@ export async function settle(
   const resolve = once((cwd: string) => resolveDirectory(cwd, client));
   const isInGit = once((cwd: string) => Boolean(layoutOf(cwd)));
   const baseIn = once((cwd: string, base: string | undefined) => baseFor(runGit, cwd, base, client));
+  const pinsOf = once((name: string | undefined, cwd: string) =>
+    pinSettings(choose(name), cwd, installationOf(choose(name), client).environment),
+  );
 
   const settled: TaskDraft[] = [];
   for (const [index, draft] of drafts.entries()) {
@@ -50,7 +56,14 @@ export async function settle(
     const base = worktree
       ? await blame(at(run.base ? 'base' : 'cwd'), () => baseIn(cwd, run.base))
       : run.base;
-    settled.push({ ...draft, run: { ...run, agent: nameOf(choice), cwd, settings, worktree, base } });
+    await blame(at('browser'), () => catalog.checkBrowser(settings.browser));
+    const pins = run.pinSettings && {
+      settingsPins: await blame(at('pin_settings'), () => pinsOf(run.agent, cwd)),
+    };
+    settled.push({
+      ...draft,
+      run: { ...run, ...pins, agent: nameOf(choice), cwd, settings, worktree, base },
+    });
   }
   return settled;
 }

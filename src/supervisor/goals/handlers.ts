@@ -2,7 +2,7 @@
 import type { Handlers } from '../../api/server.ts';
 import { type Goal, pinToAccept } from '../../model/goal.ts';
 import { Problem, refuse } from '../../model/problem.ts';
-import { digestOf } from '../runtime/pins.ts';
+import { digestOf } from '../../system/files.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { refreshGoal } from './freshness.ts';
 import { clearGoal, pauseGoal, resumeGoal, setGoal, unfinishedGoal } from './policy/reducers.ts';

@@ -1,4 +1,5 @@
 /** What the API's methods on grants do. */
+
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Caller, Handlers } from '../../api/server.ts';
@@ -13,6 +14,7 @@ import { originOf } from '../runtime/origin.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { decide } from '../step/inbox.ts';
 import type { Origin } from '../step/surroundings.ts';
+import { followFiles } from './follow.ts';
 import { toGrant } from './from-draft.ts';
 import { loadGrants, type PlacedDraft } from './load.ts';
 import { checkCover } from './policy/check-cover.ts';
@@ -32,6 +34,7 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
   const { store, clock, newId } = supervisor.options;
   const { grants } = supervisor;
   const history = new PastDecisions(store.ledger, supervisor.options);
+  const watchFollowed = followFiles(supervisor);
 
   function place(draft: GrantDraft, caller: Caller): PlacedDraft {
     const [scope, ...others] = (['session', 'dir', 'repo'] as const).filter(
@@ -75,12 +78,13 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
       reconsiderInbox();
       return store.grants.byId(grant.id) ?? refuse('grant', 'it was not saved.');
     },
-    'grant/load': ({ file, drafts }, caller) => {
+    'grant/load': ({ drafts, ...file }, caller) => {
       const loaded = loadGrants(
         supervisor,
         file,
         drafts.map((draft) => () => place(draft, caller)),
       );
+      watchFollowed();
       reconsiderInbox();
       return loaded.flatMap(({ id }) => store.grants.byId(id) ?? []);
     },

@@ -1,10 +1,11 @@
-import { SIDE_CALL_NAMES } from '../../agents/contract.ts';
 import { describeError } from '../../model/problem.ts';
-import { questionsOf, type Request } from '../../model/request.ts';
+import type { Request } from '../../model/request.ts';
 import { type DueJob, defineJob, type Job } from '../runtime/job.ts';
-import { sameAgent, sideCall } from '../runtime/side-call.ts';
+import { sameAgent } from '../runtime/side-call.ts';
+import { askToPick } from './ask-to-pick.ts';
 import { picked } from './policy/index.ts';
-import { PICK_LIMIT_MS, pickPrompt, readPick } from './policy/pick.ts';
+import { judge } from './policy/judge.ts';
+import { objectiveOf } from './policy/pick.ts';
 
 export const pick = defineJob('pick', ({ requests }) =>
   requests.flatMap((request): DueJob | [] => {
@@ -18,22 +19,12 @@ export const pick = defineJob('pick', ({ requests }) =>
   }),
 );
 
-/** Has the session's own agent and account pick an answer, in a conversation that sees nothing of the project. */
+/** The session's own agent and account pick. */
 async function pickAnswer(job: Job, request: Request, grant: string): Promise<void> {
   const { live, signal } = job;
-  const { grants, scratch, newId } = live.services;
-  const [question] = questionsOf(request);
-  const cover = grants.all.find(({ id }) => id === grant)?.cover;
-  if (!question || cover?.type !== 'pick') throw new Error('its grant no longer holds');
-  const text = await sideCall(live, {
-    helper: sameAgent(live),
-    id: `pick-${newId()}`,
-    name: SIDE_CALL_NAMES.pick,
-    cwd: scratch,
-    tools: 'none',
-    prompt: pickPrompt(cover, question),
-    limitMs: PICK_LIMIT_MS,
-    signal,
-  });
-  job.apply((step) => picked(step, request.id, grant, readPick(cover, text)));
+  const verdict = judge(request, live.origin(), live.services.grants.snapshot());
+  if (verdict.type !== 'pick') throw new Error('its grant no longer holds');
+  const objective = objectiveOf(live.record);
+  const pick = await askToPick(live, sameAgent(live), { request, chosen: verdict.chosen, objective, signal });
+  job.apply((step) => picked(step, request.id, grant, pick));
 }

@@ -4,14 +4,37 @@ import { toRequest } from '../../agents/new-request.ts';
 import type { Handlers } from '../../api/server.ts';
 import { repositoryOf } from '../../git/layout.ts';
 import { keptReply, OUTCOMES } from '../../model/decision.ts';
+import { describeError } from '../../model/problem.ts';
+import type { Request } from '../../model/request.ts';
 import { originOf } from '../runtime/origin.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
-import { judgeByAllowances, judgeByDenials } from './policy/judge.ts';
+import { askToPick } from './ask-to-pick.ts';
+import { judge, judgeByAllowances, judgeByDenials } from './policy/judge.ts';
+import { decisionByPick, type PickedDecision } from './policy/pick.ts';
 
 type ProxyMethod = Extract<keyof Handlers, `proxy/${string}`>;
 
-export function createProxyHandlers({ options, grants }: Supervisor): Pick<Handlers, ProxyMethod> {
-  const { store, clock, newId } = options;
+export function createProxyHandlers(supervisor: Supervisor): Pick<Handlers, ProxyMethod> {
+  const { options, grants } = supervisor;
+  const { store, clock, newId, catalog } = options;
+
+  function commit(request: Request, cwd: string, by: Omit<PickedDecision, 'fact'> & { fact?: string }): void {
+    const { decision, uses, fact } = by;
+    const at = clock.now();
+    store.transaction('power-loss', () => {
+      for (const id of uses) store.grants.use(id, at);
+      const how = {
+        decision: OUTCOMES[decision.type],
+        by: 'grant',
+        reply: decision,
+        grants: by.grants,
+        fact,
+      } as const;
+      store.ledger.append({ ...how, request, sessionName: 'proxy', cwd, repo: repositoryOf(cwd), at });
+    });
+    grants.reread(uses);
+  }
+
   return {
     'proxy/offer': ({ conversation, cwd, environment, ...raised }) => {
       const asker = { id: `proxy:${conversation}`, cwd, environment };
@@ -25,29 +48,36 @@ export function createProxyHandlers({ options, grants }: Supervisor): Pick<Handl
         return { request: earlier.request, decision: earlier.reply };
 
       const verdict = denial ?? judgeByAllowances(request, origin, snapshot);
-      if (verdict.type === 'pick') return { request, decision: null };
+      if (verdict.type === 'pick') return { request, decision: null, mayPick: true };
       if (verdict.type === 'ask')
         return { request: { ...request, whyAsked: verdict.why ?? undefined }, decision: null };
-      const { decision, uses } = verdict;
-      store.transaction('power-loss', () => {
-        for (const id of uses) store.grants.use(id, now);
-        const entry = {
-          request,
-          decision: OUTCOMES[decision.type],
-          by: 'grant',
-          reply: decision,
-          at: now,
-        } as const;
-        store.ledger.append({
-          ...entry,
-          grants: verdict.grants,
-          sessionName: 'proxy',
-          cwd,
-          repo: repositoryOf(cwd),
-        });
-      });
-      grants.reread(uses);
-      return { request, decision };
+      commit(request, cwd, verdict);
+      return { request, decision: verdict.decision };
+    },
+
+    'proxy/pick': async ({ request, cwd, environment, agent, objective }, caller) => {
+      const judged = () =>
+        judge(request, originOf({ id: request.session, cwd, environment }, options), grants.snapshot());
+      const verdict = judged();
+      if (verdict.type !== 'pick') return { decision: null, whyNot: 'its grant no longer holds' };
+      const client = supervisor.environmentOf(caller);
+      // A profile of that name may be another account than the one behind the proxy.
+      const helper = {
+        agent: catalog.choose(agent, client).agent,
+        environment: { ...client, ...environment },
+        model: undefined,
+      };
+      const nobody = { services: supervisor.services, applyInTurn() {} };
+      const asked = { request, chosen: verdict.chosen, objective, signal: new AbortController().signal };
+      const pick = await askToPick(nobody, helper, asked).catch((error) => ({
+        refused: describeError(error),
+      }));
+      if (store.ledger.forRequest(request.id))
+        return { decision: null, whyNot: 'the question was withdrawn' };
+      const result = decisionByPick(request, judged(), pick);
+      if (typeof result === 'string') return { decision: null, whyNot: result };
+      commit(request, cwd, result);
+      return { decision: result.decision };
     },
 
     'proxy/record': ({ request, cwd, decision }) => {

@@ -4,6 +4,7 @@ import { unavailableAgent } from '../../agents/unavailable.ts';
 import { suggest } from '../../config/nearest.ts';
 import { Config, type NamedProfile, type ServerConfig, type WatchdogConfig } from '../../config/schema.ts';
 import type { AgentReport } from '../../model/agent.ts';
+import { type BrowserSetting, lackingIn } from '../../model/browser.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session, Settings } from '../../model/session.ts';
 import { type Environment, expandHome, pick } from '../../system/environment.ts';
@@ -79,6 +80,17 @@ export class AgentCatalog {
   watchdogs(): WatchdogConfig {
     this.refreshIfSound();
     return this.config.watchdogs;
+  }
+
+  /** Refuses a session's browser recovery that, together with the config's, could never capture a page. */
+  checkBrowser(own: BrowserSetting | undefined): void {
+    const lacking = own ? lackingIn(this.watchdogs().browser, own) : [];
+    if (lacking.length === 0) return;
+    const flags = lacking.map((key) => `--browser-${key}`).join(', ');
+    throw new Problem(
+      'usage',
+      `Browser recovery lacks its ${lacking.join(', ')}. Give that too, as with ${flags}, or set [watchdogs.browser] in config.toml.`,
+    );
   }
 
   pullRequests(): Config['pull_requests'] {

@@ -6,11 +6,13 @@ import { DEFAULT_BUDGET, type GoalDraft } from '../../model/goal.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { describeError, Problem, refuse } from '../../model/problem.ts';
 import type { Run, Task } from '../../model/run.ts';
-import type { Session } from '../../model/session.ts';
+import { type Session, withChanges } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
 import type { Variables } from '../environment/variables.ts';
 import { previewGoal } from '../goals/set.ts';
+import { installationOf } from '../profiles/catalog.ts';
 import { checkEnforceable } from '../profiles/enforceable.ts';
+import { pinSettings } from '../profiles/settings-pins.ts';
 import { removeWithWorktree } from '../removal/remove-session.ts';
 import { resolveDirectory } from '../runtime/directories.ts';
 import { deriveName } from '../runtime/names.ts';
@@ -20,6 +22,7 @@ import type { Supervisor } from '../runtime/supervisor.ts';
 import { startSession } from '../sessions/start.ts';
 import { type AttemptTerms, attemptOf, nextAttempt } from './attempts.ts';
 import { resumeRun, updateRun } from './policy/index.ts';
+import { withChangesAccepted } from './policy/pinned-settings.ts';
 import { digestOfTask, sha256, stagesOf } from './policy/stages.ts';
 
 const DEFAULT_LIMIT_MS = 8 * 3_600_000;
@@ -72,6 +75,9 @@ async function begin(supervisor: Supervisor, task: Task, options: StartOptions):
     goalPins: pinFiles(goal?.pins ?? [], dir),
   });
   checkIn(cwd);
+  const settingsPins = task.pinSettings
+    ? (task.settingsPins ?? pinSettings(choice, cwd, installationOf(choice, environment).environment))
+    : undefined;
   if (!left) {
     const name = task.name ?? deriveName(turns[0]?.prompt ?? goal?.objective, cwd, supervisor.names());
     const settings = { ...task.settings, plan: turns[0]?.plan ?? false };
@@ -83,7 +89,7 @@ async function begin(supervisor: Supervisor, task: Task, options: StartOptions):
     const checked = checkIn(supervisor.runner(session).record.session.cwd);
     const previewed = goal && (await preview(supervisor, session, goal, callerOf(options)));
     const stages = stagesOf(task, attachments.save(session, task.images));
-    const run: Run = { ...checked, id, session, digest, stages, goal, schema, earlier: [] };
+    const run: Run = { ...checked, id, session, digest, stages, goal, schema, settingsPins, earlier: [] };
     supervisor.apply(session, callerOf(options), (step) => {
       step.update({ awaitedRun: null });
       step.putRun(run);
@@ -146,12 +152,20 @@ async function repeat(supervisor: Supervisor, task: Task, run: Run, options: Sta
   const { settings: present, fallbacks } = runner.record.session;
   const given = resolveSettings(task.settings, options.environment);
   const { model, effort, ...forAnyAgent } = given;
-  const settings = { ...present, ...(fallbacks?.length ? forAnyAgent : given) };
+  const settings = withChanges(present, fallbacks?.length ? forAnyAgent : given);
+  catalog.checkBrowser(given.browser && settings.browser);
   checkEnforceable(catalog.choiceOf(runner.record.session), settings);
   const next = nextAttempt(supervisor, store.runs.byId(task.id) ?? run, termsOf(task));
   supervisor.apply(session, callerOf(options), (step) => {
     step.update({ settings });
-    resumeRun(step, next);
+    const { settingsPins: pinsNow } = step.around;
+    const settingsPins = next.settingsPins ?? (task.pinSettings ? pinsNow(step.session.cwd) : undefined);
+    // A backlog makes another attempt only when the person asks for one.
+    const accepts = task.acceptChanges || options.fields?.task;
+    resumeRun(
+      step,
+      accepts && next.changedSettings ? withChangesAccepted(next, pinsNow) : { ...next, settingsPins },
+    );
   });
   return { session, how: 'resumed' };
 }

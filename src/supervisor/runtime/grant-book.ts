@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { activeDenials, type Grant, grantState, lastMomentOf } from '../../model/grant.ts';
+import { activeDenials, type FileVersion, type Grant, grantState, lastMomentOf } from '../../model/grant.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { OverviewChange } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
@@ -32,9 +32,16 @@ export function isSameStanding(a: Grant, b: Grant): boolean {
   return Boolean(a.always && b.always) && isDeepStrictEqual(meaningOf(a), meaningOf(b));
 }
 
+/** It has not ended, or only until its file is loaded again. */
+function mayApply({ ended }: Grant): boolean {
+  return !ended || Boolean(ended.withFile);
+}
+
 /** The grants, kept in memory for judging and changed only through the store. */
 export class GrantBook {
   paused: boolean;
+  /** It may be called in the middle of a step. */
+  onFileChanged: ((path: string, grants: Grant[]) => void) | undefined;
   private grants: Grant[];
 
   constructor(private readonly deps: Dependencies) {
@@ -46,15 +53,20 @@ export class GrantBook {
     return this.grants;
   }
 
-  /** For one judgement. A grant whose pin is found changed lapses for good, there and then. */
+  /** For one judgement. A grant whose pin is found changed lapses for good, there and then, and so with its followed file. */
   snapshot(): GrantSnapshot {
     const changed = new Map<string, string | undefined>();
     return {
       grants: this.grants,
       paused: this.paused,
       now: this.deps.clock.now(),
-      changedPin: ({ id, pins }) => {
+      changedPin: ({ id, pins, followed }) => {
         if (changed.has(id)) return changed.get(id);
+        if (followed && changedPin({ pins: [followed] })) {
+          changed.set(id, followed.path);
+          this.noteChanged(followed);
+          return followed.path;
+        }
         const pin = changedPin({ pins });
         changed.set(id, pin);
         const grant = pin && this.grants.find((each) => each.id === id);
@@ -96,7 +108,7 @@ export class GrantBook {
   copyDenials(original: string, session: string): void {
     const { newId, clock } = this.deps;
     const denials = activeDenials(this.grants, clock.now()).filter((grant) => grant.session === original);
-    this.add(denials.map(({ goal, ...grant }) => ({ ...grant, id: newId(), session, file: null })));
+    this.add(denials.map(({ goal, followed, ...grant }) => ({ ...grant, id: newId(), session, file: null })));
   }
 
   /** Adds those that are new, and puts back in force, with the uses they had left, those that ended with their run. */
@@ -120,18 +132,48 @@ export class GrantBook {
     this.reread(grants.map(({ id }) => id));
   }
 
-  /** Adds a file's new entries, and revokes the grants that have left it, all or nothing. */
-  syncFile(file: string, added: { grant: Grant; fingerprint: string }[], loaded: Grant[]): void {
-    const isGone = (grant: Grant) =>
-      grant.file === file && !grant.ended && !loaded.some(({ id }) => id === grant.id);
-    const gone = this.grants.filter(isGone).map((grant) => this.ended(grant, 'revoked', 'it left its file'));
+  /** All that were ever loaded from it, also those that are long out of sight. */
+  ofFile(file: string): Grant[] {
+    return this.deps.store.grants.expiringAfter(-1).filter((grant) => grant.file === file);
+  }
+
+  /** Adds a file's new entries, saves those that `stay`, and revokes the grants that have left it, all or nothing. */
+  syncFile(added: { grant: Grant; fingerprint: string }[], stay: Grant[], left: Grant[]): void {
+    const unfollowed = left.map(({ followed, ...grant }): Grant => grant);
+    const gone = unfollowed.filter(mayApply).map((grant) => this.ended(grant, 'revoked', 'it left its file'));
     // A standing grant has nothing to refill, so its entry may come back, as it does with a branch.
     const mayReturn = gone.filter(({ always }) => always);
-    this.write(added, gone, undefined, mayReturn);
+    this.write(
+      added,
+      [...stay, ...gone, ...unfollowed.filter((grant) => !mayApply(grant))],
+      undefined,
+      mayReturn,
+    );
+  }
+
+  /** A followed file is no longer what the person loaded. Its allow grants lapse, and its deny grants stay. */
+  noteChanged({ path, sha256 }: FileVersion): void {
+    const at = this.deps.clock.now();
+    const why = `${path} changed. Read it, then run \`reeve grant load\` on it`;
+    const marked = this.grants
+      .filter(
+        ({ followed, ended }) =>
+          !ended && followed?.path === path && followed.sha256 === sha256 && followed.changedAt === undefined,
+      )
+      .map(
+        (grant): Grant => ({
+          ...grant,
+          followed: { path, sha256, changedAt: at },
+          ended: grant.deny ? null : { how: 'lapsed', why, at, withFile: true },
+        }),
+      );
+    if (marked.length === 0) return;
+    this.write([], marked);
+    this.onFileChanged?.(path, marked);
   }
 
   revoke(which: (grant: Grant) => boolean, why: string): void {
-    const live = this.grants.filter((grant) => !grant.ended && which(grant));
+    const live = this.grants.filter((grant) => mayApply(grant) && which(grant));
     if (live.length > 0)
       this.write(
         [],
@@ -165,7 +207,7 @@ export class GrantBook {
 
   private write(
     added: { grant: Grant; fingerprint: string | null }[],
-    ended: Grant[],
+    changed: Grant[],
     proof?: CallProof,
     forgotten: Grant[] = [],
   ): void {
@@ -173,10 +215,10 @@ export class GrantBook {
     if (added.length > 0) this.checkRoomFor(added.length);
     store.transaction('power-loss', () => {
       for (const { grant, fingerprint } of added) store.grants.add(grant, fingerprint);
-      for (const grant of ended) store.grants.end(grant);
+      for (const grant of changed) store.grants[grant.ended ? 'end' : 'reopen'](grant);
       for (const { id } of forgotten) store.grants.forgetFingerprint(id);
       if (proof) store.calls.save(proof, clock.now());
     });
-    this.reread([...added.map(({ grant }) => grant), ...ended].map(({ id }) => id));
+    this.reread([...added.map(({ grant }) => grant), ...changed].map(({ id }) => id));
   }
 }

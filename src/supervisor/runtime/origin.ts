@@ -1,11 +1,10 @@
 import { inEveryCheckout, layoutOf } from '../../git/layout.ts';
 import type { Session } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
-import { entriesIn } from '../../system/files.ts';
+import { digestOf, entriesIn } from '../../system/files.ts';
 import { realPath } from '../../system/real-path.ts';
 import type { AgentCatalog } from '../profiles/catalog.ts';
 import type { Origin } from '../step/surroundings.ts';
-import { digestOf } from './pins.ts';
 
 export type Asker = Pick<Session, 'id' | 'cwd' | 'repo' | 'environment' | 'parent'>;
 

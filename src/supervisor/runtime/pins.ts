@@ -1,21 +1,8 @@
-import { createHash } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import type { Grant } from '../../model/grant.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
-
-/** Null unless it is a regular file of a size that can be pinned. */
-export function digestOf(path: string): string | null {
-  try {
-    const stat = statSync(path);
-    return stat.isFile() && stat.size <= LIMITS.pinBytes
-      ? createHash('sha256').update(readFileSync(path)).digest('hex')
-      : null;
-  } catch {
-    return null;
-  }
-}
+import { digestOf } from '../../system/files.ts';
 
 export function pinFiles(names: string[], dir: string): Grant['pins'] {
   return names.map((name) => {

@@ -13,6 +13,7 @@ import type { Environment } from '../../system/environment.ts';
 import { stackOf } from '../../system/log.ts';
 import { recordVariables } from '../environment/notices.ts';
 import { lostNames, type Variables } from '../environment/variables.ts';
+import { pinSettings } from '../profiles/settings-pins.ts';
 import { applyAgentEvent } from '../step/agent-events.ts';
 import { catchUp, closeIfIdle, opened, recover, wake } from '../step/link.ts';
 import { reduce } from '../step/reduce.ts';
@@ -218,6 +219,7 @@ export class Runner implements LiveSession {
         setup ??= setupFor(session, catalog.choiceOf(session), this.variables, environments, store.ledger);
         return setup;
       },
+      settingsPins: (cwd) => pinSettings(catalog.choiceOf(session), cwd, this.environment()),
       lacksPlace: (record) => this.services.lacksPlace(record),
       parentsAuthority: () => this.services.live(session.parent ?? '')?.record.session.authority,
       watchdogs: () => catalog.watchdogs(),

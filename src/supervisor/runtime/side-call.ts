@@ -13,6 +13,9 @@ export interface Helper extends Installation {
   model: string | undefined;
 }
 
+/** Whose spending a call counts towards. */
+export type Payer = Pick<LiveSession, 'services' | 'applyInTurn'>;
+
 export interface SideCall {
   helper: Helper;
   id: string;
@@ -38,7 +41,7 @@ export function sameAgent(live: LiveSession): Helper {
  * Asks a model one thing, in a read-only conversation of its own, and resolves with its last text.
  * Rejects with the reason if it fails or runs out of time. What it spends counts for the session.
  */
-export async function sideCall(payer: LiveSession, call: SideCall): Promise<string> {
+export async function sideCall(payer: Payer, call: SideCall): Promise<string> {
   const { helper, tools, prompt, limitMs, signal } = call;
   const { clock } = payer.services;
   signal.throwIfAborted();

@@ -193,6 +193,7 @@ export class Supervisor {
   draft(id: string, params: Params<'session/create'>, client: Environment): Session {
     const { catalog, clock } = this.options;
     const choice = catalog.choose(params.agent, client);
+    catalog.checkBrowser(params.settings?.browser);
     return newSession(params, { id, now: clock.now(), choice, client, takenNames: this.names() });
   }
 

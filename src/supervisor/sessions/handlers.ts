@@ -6,6 +6,7 @@ import { checkWithinParent } from '../../model/authority.ts';
 import { Problem } from '../../model/problem.ts';
 import { checkNotRemoved } from '../../model/removed-worktree.ts';
 import { describeReview } from '../../model/review.ts';
+import { withChanges } from '../../model/session.ts';
 import { refuseWithoutSandbox } from '../../sandbox/probe.ts';
 import { pick } from '../../system/environment.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
@@ -102,7 +103,8 @@ export function createSessionHandlers(supervisor: Supervisor) {
       if (changes.sandbox && choice.agent.capabilities.optionalSandbox)
         await refuseWithoutSandbox(runner.environment(runner.variablesAfter(caller)));
       const before = runner.record.session.settings;
-      const settings = { ...before, ...resolveSettings(changes, environmentOf(caller)) };
+      const settings = withChanges(before, resolveSettings(changes, environmentOf(caller)));
+      catalog.checkBrowser(changes.browser && settings.browser);
       refuseSandboxWithFullAccess(changes, { ...choice.defaults, ...before });
       checkEnforceable(choice, settings);
       checkWithinParent(

@@ -160,7 +160,8 @@ function needsReadOnly({ review, readOnly }: Message): boolean {
 /** Without undefined fields, so that it compares equal to what the store gives back. */
 function wantedSettings(step: Step): AgentSettings {
   const added = step.policies.flatMap((policy) => policy.settings?.(step) ?? []);
-  const given = [step.around.setup().defaults, step.session.settings, ...added].flatMap((settings) =>
+  const { browser, ...forAgent } = step.session.settings;
+  const given = [step.around.setup().defaults, forAgent, ...added].flatMap((settings) =>
     Object.entries(settings),
   );
   return Object.fromEntries(given.filter(([, value]) => value !== undefined));

@@ -4,7 +4,7 @@ import type { Decision, LedgerEntry } from '../../model/decision.ts';
 import type { Goal } from '../../model/goal.ts';
 import type { Grant } from '../../model/grant.ts';
 import type { ItemContent } from '../../model/item.ts';
-import type { FullRecord } from '../../model/run.ts';
+import type { FullRecord, SettingsPins } from '../../model/run.ts';
 import type { Session, Settings } from '../../model/session.ts';
 import type { Spent } from '../../model/spending.ts';
 import type { EndedTurn } from '../../model/turn.ts';
@@ -23,6 +23,8 @@ export interface Surroundings {
   origin(): Origin;
   grantSnapshot(): GrantSnapshot;
   setup(): AgentSetup;
+  /** As its agent would find them there now. It reads many files. */
+  settingsPins(cwd: string): SettingsPins;
   parentsAuthority(): Session['authority'];
   /** It reads a file, so it is called only when something has happened that depends on it. */
   watchdogs(): WatchdogConfig;

@@ -1,3 +1,4 @@
+import { browserFor } from '../../model/browser.ts';
 import { describeError } from '../../model/problem.ts';
 import { defineJob, type Job } from '../runtime/job.ts';
 import { pageScreenshot, pageText } from './devtools.ts';
@@ -23,9 +24,9 @@ export const browserCapture = defineJob('browser-capture', ({ session }) => {
 });
 
 async function capturePage({ live, signal }: Job): Promise<Capture> {
-  const { id, capabilities } = live.record.session;
-  const { browser } = live.services.catalog.watchdogs();
-  if (!browser) throw new Error('config.toml no longer has [watchdogs.browser]');
+  const { id, capabilities, settings } = live.record.session;
+  const browser = browserFor(live.services.catalog.watchdogs().browser, settings.browser);
+  if (!browser) throw new Error('browser recovery is no longer set');
   const { page } = browser;
   if (browser.capture === 'text' || !capabilities.images)
     return { page, text: await pageText(browser, signal) };

@@ -2,7 +2,7 @@
 import { on, once } from 'node:events';
 import WebSocket from 'ws';
 import { z } from 'zod';
-import type { BrowserConfig } from '../../config/schema.ts';
+import type { Browser } from '../../model/browser.ts';
 import { LIMITS } from '../../model/limits.ts';
 
 const TEXT_LENGTH = 32 * 1024;
@@ -22,7 +22,7 @@ const FrameTree = z.object({
 
 type Call = <T>(method: string, params: object, schema: z.ZodType<T>) => Promise<T>;
 
-export function pageText(config: BrowserConfig, signal: AbortSignal): Promise<string> {
+export function pageText(config: Browser, signal: AbortSignal): Promise<string> {
   return withPage(config, signal, async (call) => {
     const expression = `(document.body?.innerText ?? '').slice(0, ${TEXT_LENGTH + 1})`;
     const { value } = (await call('Runtime.evaluate', { expression, returnByValue: true }, Evaluated)).result;
@@ -31,7 +31,7 @@ export function pageText(config: BrowserConfig, signal: AbortSignal): Promise<st
 }
 
 /** A JPEG of the visible part, in base64. */
-export function pageScreenshot(config: BrowserConfig, signal: AbortSignal): Promise<string> {
+export function pageScreenshot(config: Browser, signal: AbortSignal): Promise<string> {
   return withPage(config, signal, async (call) => {
     return (await call('Page.captureScreenshot', { format: 'jpeg', quality: 80 }, Screenshot)).data;
   });
@@ -47,7 +47,7 @@ function isPage(address: string, page: string): boolean {
 }
 
 async function withPage<T>(
-  config: BrowserConfig,
+  config: Browser,
   signal: AbortSignal,
   read: (call: Call) => Promise<T>,
 ): Promise<T> {

@@ -6,6 +6,7 @@ import { locateProgram, missingReport, refuseVersion, versionReport } from '../.
 import { ownProcess } from '../../left-variables.ts';
 import { knownModels } from '../known-models.ts';
 import { CAPABILITIES, HOME_VARIABLES, OPTIONS, openInProcess, PROOF_OF_DELIVERY } from '../process.ts';
+import { settingsPaths } from '../settings-paths.ts';
 import { untrustedSettings } from '../trust.ts';
 import { installedVersion } from './installed-version.ts';
 import type { Preset } from './preset.ts';
@@ -58,6 +59,7 @@ export function createPresetAgent(preset: Preset, host: AgentHost): Agent {
     locate,
     inspect,
     untrustedSettings: (cwd, environment) => untrustedSettings({ name, settings }, cwd, environment),
+    settingsPaths: (cwd, environment) => settingsPaths(cwd, environment, [`.${name}`, ...settings]),
     variablesLeftBy: ({ id }, byProcess) => ownProcess(`acp-${id}`, byProcess, ['OPENCODE_SERVER_PASSWORD']),
     open(options, emit) {
       const manner = {

@@ -58,8 +58,8 @@ export class OpenRequests {
     this.environment = deps.environment;
   }
 
-  /** Takes note at once, and tells whether the line goes on to the client. */
-  fromServer(envelope: Envelope | undefined): boolean | Promise<boolean> {
+  /** Takes note at once, and tells whether the line goes on to the client now. `passOn` sends it there later. */
+  fromServer(envelope: Envelope | undefined, passOn: () => void): boolean | Promise<boolean> {
     if (!envelope) {
       this.threads.forgetEdits();
       return true;
@@ -74,7 +74,7 @@ export class OpenRequests {
     } else if (FOR_A_PERSON.has(envelope.method)) {
       // Each resume repeats the requests that Codex has no answer to yet.
       if (this.closed.has(envelope.id)) return false;
-      return (this.open.get(envelope.id) ?? this.raise(envelope.id, envelope)).isForClient;
+      return (this.open.get(envelope.id) ?? this.raise(envelope.id, envelope, passOn)).isForClient;
     }
     return true;
   }
@@ -105,7 +105,7 @@ export class OpenRequests {
     await Promise.all(this.unfinished);
   }
 
-  private raise(id: RequestId, { method, params }: Call): OpenRequest {
+  private raise(id: RequestId, { method, params }: Call, passOn: () => void): OpenRequest {
     const thread = params.threadId ?? this.run;
     const { turnId, itemId } = Place.parse(params);
     const { cwd, isPlanning } = this.threads.circumstancesOf(thread);
@@ -113,6 +113,7 @@ export class OpenRequests {
       this.threads.filesOf(thread, item),
     );
     const asked = {
+      agent: 'codex',
       conversation: thread,
       cwd,
       environment: this.environment,
@@ -125,7 +126,7 @@ export class OpenRequests {
     };
     // As in Reeve's own sessions, no grant approves anything in plan mode.
     const mayOffer = !this.isClientGone && (!isPlanning || content.kind === 'question');
-    const isForClient = mayOffer ? this.track(this.offer(id, asked, respond)) : Promise.resolve(true);
+    const isForClient = mayOffer ? this.track(this.offer(id, asked, respond, passOn)) : Promise.resolve(true);
     const request = { asked, isForClient };
     this.open.set(id, request);
     return request;
@@ -135,13 +136,39 @@ export class OpenRequests {
     id: RequestId,
     asked: PassingRequest,
     respond: Translated['respond'],
+    passOn: () => void,
   ): Promise<boolean> {
     const decision = await this.deps.authority.offer(asked);
     if (!this.open.has(id)) return false;
     if (!decision || this.isClientGone) return true;
+    if (decision === 'pick') void this.pick(id, asked, respond, passOn);
+    else this.answer(id, asked, decision, respond);
+    return false;
+  }
+
+  /** It takes a while, so the request steps out of line, and the other lines go on meanwhile. */
+  private async pick(
+    id: RequestId,
+    asked: PassingRequest,
+    respond: Translated['respond'],
+    passOn: () => void,
+  ): Promise<void> {
+    const decision = await this.deps.authority.pick(asked, this.threads.objectiveOf(asked.conversation));
+    const request = this.open.get(id);
+    if (!request || this.isClientGone) return;
+    if (decision) return this.answer(id, asked, decision, respond);
+    request.isForClient = Promise.resolve(true);
+    passOn();
+  }
+
+  private answer(
+    id: RequestId,
+    asked: PassingRequest,
+    decision: Decision,
+    respond: Translated['respond'],
+  ): void {
     this.close(id, asked, decision);
     this.deps.answer({ id, ...respond(decision) });
-    return false;
   }
 
   private takeNotification(call: Call): void {

@@ -52,7 +52,8 @@ export async function relay(options: RelayOptions): Promise<void> {
 
   async function carryFromServer(): Promise<void> {
     for await (const line of server.lines) {
-      const isForClient = requests.fromServer(line ? parseEnvelope(line) : undefined);
+      const passOn = () => line && void toClient.add(line, true);
+      const isForClient = requests.fromServer(line ? parseEnvelope(line) : undefined, passOn);
       if (line) await toClient.add(line, isForClient);
       else warn(`A line from Codex was ${OVERSIZED}, so it was skipped.`);
     }

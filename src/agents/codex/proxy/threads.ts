@@ -1,7 +1,9 @@
 /** What the traffic has told of each thread. The proxy makes no calls of its own, so this is all that it knows. */
+
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import type { FileChange } from '../../../model/file-change.ts';
+import { LIMITS } from '../../../model/limits.ts';
 import { toFileChange } from '../items.ts';
 import { type AnyItem, Notification, ThreadItem, Turn } from '../protocol.ts';
 import type { RequestId } from '../rpc.ts';
@@ -12,6 +14,8 @@ export interface ThreadState {
   /** Null if it is not known. */
   cwd: string | null;
   isPlanning: boolean;
+  /** The text with which the client began its latest turn. */
+  prompt?: string;
 }
 
 interface KnownThread {
@@ -19,6 +23,8 @@ interface KnownThread {
   next: ThreadState;
   /** What its latest turn started with. A change of settings does not reach a running turn. */
   current?: ThreadState;
+  /** The objective of Codex's own goal for it. */
+  goal?: string;
   /** A request to edit names only its item, so the diffs of running items are kept. */
   edits: Map<string, FileChange[]>;
 }
@@ -38,6 +44,8 @@ const Settings = z.object({
   environments: z.array(z.object({ environmentId: z.string(), cwd: z.string() })).nullish(),
   collaborationMode: z.object({ mode: z.string() }).nullish(),
 });
+const Input = z.array(z.object({ text: z.string().optional() })).catch([]);
+const ActiveGoal = z.object({ objective: z.string(), status: z.literal('active') });
 /** Only the replies that start, resume and fork a thread have a `cwd` beside it. */
 const Joined = z.object({
   cwd: z.string(),
@@ -62,6 +70,10 @@ export class Threads {
     return thread?.current ?? thread?.next ?? UNKNOWN;
   }
 
+  objectiveOf(id: string): string | undefined {
+    return this.known.get(id)?.goal ?? this.circumstancesOf(id).prompt;
+  }
+
   filesOf(thread: string, item: string): FileChange[] | undefined {
     return this.known.get(thread)?.edits.get(item);
   }
@@ -73,7 +85,12 @@ export class Threads {
 
   fromClient({ id, method, params }: Call): void {
     if (id === undefined || !params.threadId || !CHANGING_CALLS.has(method)) return;
-    this.changes.set(id, { thread: params.threadId, change: changeIn(params) });
+    const texts = Input.parse(params.input).flatMap(({ text }) => text ?? []);
+    const prompt = texts.join('\n').slice(0, LIMITS.objectiveLength);
+    this.changes.set(id, {
+      thread: params.threadId,
+      change: { ...changeIn(params), ...(prompt && { prompt }) },
+    });
   }
 
   fromServer(envelope: Envelope): void {
@@ -85,6 +102,8 @@ export class Threads {
     if (!threadId) return;
     if (READ_NOTIFICATIONS.has(envelope.method)) this.takeNotification(threadId, envelope);
     else if (envelope.method === 'thread/settings/updated') this.change(threadId, changeIn(threadSettings));
+    else if (envelope.method.startsWith('thread/goal/'))
+      this.thread(threadId).goal = ActiveGoal.safeParse(envelope.params.goal).data?.objective;
   }
 
   private takeReply({ id, result }: Reply): void {

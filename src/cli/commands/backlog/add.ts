@@ -14,6 +14,7 @@ interface Flags {
   land?: string;
   review?: string;
   backlog?: string;
+  pinSettings?: boolean;
 }
 
 interface AddFlags extends Flags, SessionFlags {
@@ -66,7 +67,7 @@ export async function load(file: string, flags: LoadFlags): Promise<Printout> {
   const { dryRun = false, parallel, backlog: id, check, land, review, agent, cwd } = flags;
   // The Markdown library is slow to load, and no other command's start should pay for that.
   const { loadBacklog } = await import('../../../client/load-backlog.ts');
-  const defaults = parseFlags(TaskKeys, { check, land, review, agent, cwd });
+  const defaults = parseFlags(TaskKeys, { check, land, review, agent, cwd, pin_settings: flags.pinSettings });
   return withSupervisor(async (source) => {
     const wishes = { id, parallel, dryRun, defaults: { ...defaults, cwd: cwd && directoryThere(cwd) } };
     const loaded = await loadBacklog(source, absolute(file), wishes, commandLineReader());

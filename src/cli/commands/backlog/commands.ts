@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseDuration } from '../../../config/duration.ts';
 import { BacklogId, TaskDraft } from '../../../model/backlog.ts';
 import { defineGroup, parseCount, printing, repeatable } from '../../core/command.ts';
-import { withSessionFlags } from '../../core/session-flags.ts';
+import { PIN_SETTINGS, withSessionFlags } from '../../core/session-flags.ts';
 import { add, load } from './add.ts';
 import { cancel, list, retry, wait } from './follow.ts';
 
@@ -34,6 +34,7 @@ export function addBacklog(program: Command): void {
     .option('--budget-usd <amount>', 'it works as a goal, and stops at this many dollars')
     .option('--budget-tokens <count>', 'the same in tokens, as in 500k (default with --check: 50M)')
     .option('--budget-turns <count>', 'the same in turns (default with --check: 30)')
+    .option('--pin-settings', PIN_SETTINGS)
     .option('--review <agent>', 'it lands only once this agent has no findings left')
     .option('--backlog <id>', 'default: that of the tasks in --after, or else "default"', parseId);
   withSessionFlags(adding).action(printing(add));
@@ -49,6 +50,7 @@ export function addBacklog(program: Command): void {
     .option('--agent <agent>', 'an agent or a profile, for the tasks that name none')
     .option('--review <agent>', 'a task lands only once this agent has no findings left')
     .option('--cwd <dir>', 'where they work (default: here)')
+    .option('--pin-settings', PIN_SETTINGS)
     .option('--parallel <n>', 'how many work at once', parseCount(MOST_PARALLEL))
     .option('--backlog <id>', "default: the file's id, or else its folder and name", parseId)
     .action(printing(load));

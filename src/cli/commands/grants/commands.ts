@@ -4,6 +4,7 @@ import type { Source } from '../../../api/source.ts';
 import { grantJson, ledgerJson } from '../../../client/json.ts';
 import { byPrefix, findSession } from '../../../client/lookup.ts';
 import { draftFrom, type GrantFields } from '../../../config/grant-file.ts';
+import { changedFilesOf, describeChangedFile } from '../../../model/followed-file.ts';
 import { plural } from '../../../model/format.ts';
 import { describeGoalsAfterPause } from '../../../model/goal-wording.ts';
 import {
@@ -16,6 +17,7 @@ import {
 import { hostOf, qualified } from '../../../model/host.ts';
 import type { Overview } from '../../../model/overview.ts';
 import { Problem } from '../../../model/problem.ts';
+import { digestOf } from '../../../system/files.ts';
 import { revealLine } from '../../../terminal/clean.ts';
 import { define, defineGroup, printing, repeatable } from '../../core/command.ts';
 import { absolute, directoryThere, withAllMachines, withSupervisor } from '../../core/machine.ts';
@@ -62,7 +64,13 @@ export function addGrants(program: Command): void {
     'load <file>',
     "add the grants of a TOML or JSON file, yours or a repository's, each only once",
     'load ~/grants.toml',
-  ).action(printing(load));
+  )
+    .option(
+      '--follow',
+      'from now on, it allows nothing once the file is changed or deleted, until you load it again',
+    )
+    .option('--no-follow', 'end that')
+    .action(printing(load));
 
   for (const [usage, paused, summary, text] of [
     [
@@ -163,12 +171,12 @@ function tryOut(flags: Flags): Promise<Printout> {
 
 function list({ all }: { all?: boolean }): Promise<Printout> {
   return withAllMachines(async (source, overview) => {
-    const grants = (await source.call('grant/list', {})).filter(
-      (grant) => all || grantState(grant, Date.now()) === 'active',
-    );
+    const listed = await source.call('grant/list', {});
+    const grants = listed.filter((grant) => all || grantState(grant, Date.now()) === 'active');
+    const changes = changedFilesOf(listed).map(({ path }) => `\n${revealLine(describeChangedFile(path))}`);
     const text =
       grants.length > 0 ? grantTable(grants, overview) : 'No grant is active. See `reeve grant add --help`.';
-    return { json: grants.map(grantJson), text: text + pauseNote(overview) };
+    return { json: grants.map(grantJson), text: text + changes.join('') + pauseNote(overview) };
   });
 }
 
@@ -180,23 +188,32 @@ function revoke(typed: string): Promise<Printout> {
   });
 }
 
-function load(path: string): Promise<Printout> {
+function load(typed: string, { follow }: { follow?: boolean }): Promise<Printout> {
   return withSupervisor(async (source, overview) => {
-    const read = readTeamOrPrivateFile(absolute(path));
-    const grants = await loadGrants(source, overview, read);
+    const path = absolute(typed);
+    // First, so that a change in between is one that the supervisor finds.
+    const version = { path, sha256: digestOf(path) ?? '' };
+    const read = readTeamOrPrivateFile(path);
+    const grants = await loadGrants(source, overview, { ...read, version, follow });
+    const following = grants.some(({ followed }) => followed)
+      ? '\nOnce the file is changed or deleted, it allows nothing until you load it again. Its deny grants stay.'
+      : '';
     const isSpent = grants.some((grant) => grantState(grant, Date.now()) !== 'active');
     const note = isSpent
       ? '\nLoading again renews nothing. To grant it anew, give the entry another name.'
       : '';
     const isDropped = ({ id, file, ended }: Grant) =>
-      file === read.file && !ended && !grants.some((grant) => grant.id === id);
+      file === read.file && (!ended || ended.withFile) && !grants.some((grant) => grant.id === id);
     const dropped =
       overview.grants
         ?.filter(isDropped)
-        .map(({ id }) => `\nRevoked ${id}, which the file no longer holds.`) ?? [];
+        .map(
+          ({ id, deny, cover }) =>
+            `\nRevoked ${id}, which the file no longer holds.${deny ? ` It forbade agents to ${revealLine(describeCover(cover))}` : ''}`,
+        ) ?? [];
     return {
       json: grants.map(grantJson),
-      text: grantTable(grants, overview) + dropped.join('') + note + pauseNote(overview),
+      text: grantTable(grants, overview) + dropped.join('') + note + following + pauseNote(overview),
     };
   });
 }
@@ -204,9 +221,12 @@ function load(path: string): Promise<Printout> {
 export function loadGrants(
   source: Source,
   overview: Overview,
-  { file, drafts }: Params<'grant/load'>,
+  { drafts, ...file }: Params<'grant/load'>,
 ): Promise<Grant[]> {
-  return source.call('grant/load', { file, drafts: drafts.map((draft) => withSessionId(draft, overview)) });
+  return source.call('grant/load', {
+    ...file,
+    drafts: drafts.map((draft) => withSessionId(draft, overview)),
+  });
 }
 
 function pauseNote({ paused }: Overview): string {

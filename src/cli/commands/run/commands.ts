@@ -5,7 +5,7 @@ import { Problem } from '../../../model/problem.ts';
 import { define, printing, wantsJson } from '../../core/command.ts';
 import { withSupervisor } from '../../core/machine.ts';
 import type { Printout } from '../../core/output.ts';
-import { withSessionFlags } from '../../core/session-flags.ts';
+import { PIN_SETTINGS, withSessionFlags } from '../../core/session-flags.ts';
 import { table } from '../../core/table.ts';
 import { receiptText } from './receipt.ts';
 import { runTask } from './run.ts';
@@ -25,6 +25,8 @@ export function addRun(program: Command): void {
       parseDuration,
     )
     .option('--wait', 'leave a request to the inbox, rather than end with exit code 3')
+    .option('--pin-settings', PIN_SETTINGS)
+    .option('--accept-changes', 'with the id of a run that such a change has stopped: go on with it')
     .option('--stream', 'print JSON lines as it goes, the result last')
     .option('--id <id>', 'under the same id, it goes on and repeats nothing (default: a new one)');
   withSessionFlags(command).action(run);

@@ -5,6 +5,7 @@ import { asUsage, type FileReader, runReader } from '../../../client/run-from-fi
 import { readTaskFile, type TaskFile } from '../../../config/task-file.ts';
 import { Problem } from '../../../model/problem.ts';
 import type { Task } from '../../../model/run.ts';
+import { withChanges } from '../../../model/session.ts';
 import { readUploads } from '../../../system/uploads.ts';
 import { readText } from '../../core/command.ts';
 import { absolute, chosenHost, directoryThere } from '../../core/machine.ts';
@@ -17,6 +18,8 @@ export interface TaskFlags extends SessionFlags {
   schema?: string;
   timeout?: number;
   wait?: boolean;
+  pinSettings?: boolean;
+  acceptChanges?: boolean;
 }
 
 export function commandLineReader(): FileReader {
@@ -35,6 +38,7 @@ export async function taskFrom(words: string[], flags: TaskFlags): Promise<Task>
     ...(await runWithFlags(file, flags, path)),
     id: flags.id ?? file.id ?? randomBytes(6).toString('hex'),
     wait: flags.wait ?? false,
+    acceptChanges: flags.acceptChanges,
   };
 }
 
@@ -57,10 +61,11 @@ export async function runWithFlags(file: TaskFile, flags: TaskFlags, path?: stri
     name: flags.name ?? file.name,
     schema: flags.schema === undefined ? file.schema : absolute(flags.schema),
     timeout: flags.timeout ?? file.timeout,
+    pin_settings: flags.pinSettings ?? file.pin_settings,
   });
   return {
     ...run,
-    settings: { ...run.settings, ...settings },
+    settings: withChanges(run.settings, settings),
     turns: run.turns.map((turn) => ({ ...turn, plan: plan || turn.plan })),
     images: await readUploads(flags.image ?? []),
   };

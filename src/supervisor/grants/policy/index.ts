@@ -1,6 +1,6 @@
 /** Requests that are decided without the person, by a grant or by the session's mode. */
 
-import { type Decision, decisionFault } from '../../../model/decision.ts';
+import type { Decision } from '../../../model/decision.ts';
 import type { Grant } from '../../../model/grant.ts';
 import type { Request } from '../../../model/request.ts';
 import { asObject } from '../../../model/request-wording.ts';
@@ -10,7 +10,7 @@ import type { GrantSnapshot } from '../../step/surroundings.ts';
 import { isScreened, judge, judgeByAllowances, judgeByDenials } from './judge.ts';
 import { decisionByMode } from './mode.ts';
 import { noteGrantDecision } from './notice.ts';
-import type { Picked } from './pick.ts';
+import { decisionByPick, type Picked } from './pick.ts';
 import { denyUnattended, isUnattended } from './unattended.ts';
 
 const PICKING = "A model's pick of the answer";
@@ -69,19 +69,10 @@ export function picked(step: Step, id: string, grant: string, pick: Picked): voi
   const request = step.requests.find((candidate) => candidate.id === id);
   if (!request) return;
   const verdict = judge(request, step.around.origin(), step.around.grantSnapshot());
-  const giveUp = (why: string) =>
-    step.explainRequest(request, { grant, text: `${PICKING} was not used: ${why}.`, pick: 'not-used' });
-  if ('refused' in pick) {
-    giveUp(pick.refused);
-    return;
-  }
-  const decision: Decision = { type: 'answer', answers: [[pick.answer]] };
-  if (verdict.type !== 'pick' || verdict.grant.id !== grant) giveUp('its grant no longer holds');
-  else if (decisionFault(request, decision)) giveUp('the question does not take that answer');
-  else {
-    const uses = verdict.grant.always ? [] : [grant];
-    decideByGrant(step, request, decision, { grants: [grant], uses, fact: pick.fact });
-  }
+  const result = decisionByPick(request, verdict, pick);
+  if (typeof result === 'string')
+    step.explainRequest(request, { grant, text: `${PICKING} was not used: ${result}.`, pick: 'not-used' });
+  else decideByGrant(step, request, result.decision, result);
 }
 
 function decideByGrant(

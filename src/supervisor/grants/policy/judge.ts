@@ -22,8 +22,8 @@ import { asSeenFrom, isInScope, type Reach } from './scope.ts';
 export type Verdict =
   /** `uses` names a grant once for each use that it costs. */
   | { type: 'decided'; decision: Decision; grants: string[]; uses: string[] }
-  /** A model call is needed first. */
-  | { type: 'pick'; grant: Grant }
+  /** A model call is needed first. `chosen` has a grant for each question, and `grant` is the first that picks. */
+  | { type: 'pick'; grant: Grant; chosen: Grant[] }
   | { type: 'ask'; why: WhyAsked | null };
 
 export function judgeByDenials(
@@ -165,8 +165,8 @@ function choose(whole: Part[], parts: Part[], origin: Origin, snapshot: GrantSna
 }
 
 function verdictBy(content: RequestContent, chosen: Grant[]): Verdict | null {
-  const [first] = chosen;
-  if (first?.cover.type === 'pick' && chosen.length === 1) return { type: 'pick', grant: first };
+  const picking = chosen.find(({ cover }) => cover.type === 'pick');
+  if (picking) return { type: 'pick', grant: picking, chosen };
   const answers = chosen.map(({ cover }) => (cover.type === 'answer' ? [cover.answer] : []));
   const decision: Decision = content.kind === 'question' ? { type: 'answer', answers } : { type: 'approve' };
   if (decisionFault(content, decision)) return null;

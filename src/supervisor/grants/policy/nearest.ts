@@ -111,7 +111,8 @@ function obstacle(grant: Grant, own: Grant[], subject: Case): string {
   if (refusal) return refusal;
   if (state !== 'active') return state === 'lapsed' ? `it lapsed, as ${grant.ended?.why}` : STATES[state];
   const pin = snapshot.changedPin(grant);
-  if (pin) return `it lapsed, as ${pin} changed`;
+  const cure = pin === grant.followed?.path ? '. Read it, then run `reeve grant load` on it' : '';
+  if (pin) return `it lapsed, as ${pin} changed${cure}`;
   if (snapshot.paused) return 'grants are paused';
   const isLive = (other: Grant) =>
     grantState(other, snapshot.now) === 'active' && !snapshot.changedPin(other);

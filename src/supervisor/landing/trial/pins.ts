@@ -2,8 +2,8 @@ import { relative } from 'node:path';
 import type { Checkout } from '../../../git/git.ts';
 import { Problem } from '../../../model/problem.ts';
 import type { Session } from '../../../model/session.ts';
+import { digestOf } from '../../../system/files.ts';
 import { isInside, realPath } from '../../../system/real-path.ts';
-import { digestOf } from '../../runtime/pins.ts';
 
 interface Tried {
   source: Checkout;

@@ -1,4 +1,5 @@
 /** Moves a run on, by how its session stands. What it decides is saved with the step that acts on it. */
+
 import { AGENT_WORK, busyWith, MESSAGES_UNDER_WAY } from '../../../model/busy.ts';
 import { type Goal, isFinished } from '../../../model/goal.ts';
 import { waitsForPerson } from '../../../model/message.ts';
@@ -13,6 +14,7 @@ import type { Policy, Step } from '../../step/step.ts';
 import { interrupt } from '../../step/turns.ts';
 import type { ParsedAnswer } from '../schema/answer.ts';
 import { strictForm } from '../schema/strict-form.ts';
+import { checkPinnedSettings } from './pinned-settings.ts';
 import { correction, textOf } from './stages.ts';
 
 export const runPolicy: Policy = {
@@ -26,6 +28,12 @@ export const runPolicy: Policy = {
   },
   afterAdvance: moveOn,
   holdsOutbox: ({ record: { run } }) => Boolean(run?.ending),
+  holdsTurn(step) {
+    const { run } = step.record;
+    const reason = run && checkPinnedSettings(step, run);
+    if (reason) endRun(step, { state: 'needs-you', reason });
+    return Boolean(reason);
+  },
 };
 
 export function currentStage({ stages }: Run): Stage | undefined {
