@@ -61,6 +61,8 @@ export class SharedServers {
     private readonly host: AgentHost,
     private readonly program: Program,
     ownCode: string,
+    /** For a program that has servers of several kinds. */
+    private readonly kind = program.command,
   ) {
     this.revision = createHash('sha256').update(ownCode).digest('hex');
   }
@@ -99,7 +101,7 @@ export class SharedServers {
   }
 
   private fileFor(session: string): string {
-    return join(this.host.files, `${this.program.command}-${session}.server`);
+    return join(this.host.files, `${this.kind}-${session}.server`);
   }
 
   private release(key: string, share: object, recipe: ServerRecipe<unknown>): Promise<boolean> {

@@ -29,8 +29,8 @@ export class NotFound extends Refusal {}
 export class Api {
   static async open({ url, password }: Address, directory: string, clock: Clock): Promise<Api> {
     const { createOpencodeClient } = await import('@opencode-ai/sdk/v2/client');
-    const authorization = `Basic ${Buffer.from(`opencode:${password}`).toString('base64')}`;
-    return new Api(createOpencodeClient({ baseUrl: url, directory, headers: { authorization } }), clock);
+    const headers = { authorization: authorizationFor(password) };
+    return new Api(createOpencodeClient({ baseUrl: url, directory, headers }), clock);
   }
 
   private constructor(
@@ -40,8 +40,7 @@ export class Api {
 
   /** Rejects with a `Refusal` if OpenCode answers with an error. */
   call(call: Call): Promise<unknown> {
-    const late = () => new Error('OpenCode does not answer. Stop the session, then resume it.');
-    return within(this.clock, REPLY_WAIT_MS, this.callWithoutLimit(call), late);
+    return inTime(this.clock, this.callWithoutLimit(call));
   }
 
   /** For the calls that are answered only when their turn is over. */
@@ -51,17 +50,11 @@ export class Api {
     });
     if (!response) throw new Error(LOST);
     if (response.ok) return data;
-    const said = describeComplaint(error) ?? `status ${response.status}`;
-    throw response.status === 404 ? new NotFound(said) : new Refusal(said);
+    throw refusalOf(response, error);
   }
 
   async read<T>(schema: z.ZodType<T>, call: Call): Promise<T> {
-    const { data, error } = schema.safeParse(await this.call(call));
-    if (!error) return data;
-    const where = error.issues[0]?.path.join('.');
-    throw new Error(
-      `Reeve cannot read this OpenCode's answer (at ${where}). Upgrade Reeve, or use an earlier OpenCode.`,
-    );
+    return parseAnswer(schema, await this.call(call));
   }
 
   /** Ends when the stream breaks. The SDK would reconnect in silence, though nothing is replayed. */
@@ -77,6 +70,29 @@ export class Api {
       left.abort();
     }
   }
+}
+
+export function authorizationFor(password: string): string {
+  return `Basic ${Buffer.from(`opencode:${password}`).toString('base64')}`;
+}
+
+export function inTime<T>(clock: Clock, answer: Promise<T>): Promise<T> {
+  const late = () => new Error('OpenCode does not answer. Stop the session, then resume it.');
+  return within(clock, REPLY_WAIT_MS, answer, late);
+}
+
+export function refusalOf(response: Response, error: unknown): Refusal {
+    const said = describeComplaint(error) ?? `status ${response.status}`;
+    return response.status === 404 ? new NotFound(said) : new Refusal(said);
+}
+
+export function parseAnswer<T>(schema: z.ZodType<T>, answer: unknown): T {
+    const { data, error } = schema.safeParse(answer);
+    if (!error) return data;
+    const where = error.issues[0]?.path.join('.');
+    throw new Error(
+      `Reeve cannot read this OpenCode's answer (at ${where}). Upgrade Reeve, or use an earlier OpenCode.`,
+    );
 }
 
 export function unlessNotFound(error: unknown): undefined {

@@ -24,7 +24,7 @@ import { canConfine, refuseIfUnguarded, tellPlugin } from './plugin.ts';
 import type { Session } from './protocol.ts';
 import { Sandbox } from './sandbox.ts';
 import type { SessionLease } from './servers.ts';
-import { Stream } from './stream.ts';
+import { eventsOf, Stream } from './stream.ts';
 import type { SessionContext } from './thread.ts';
 import { verdictOn } from './verdict.ts';
 import { Visit } from './visit.ts';
@@ -104,7 +104,7 @@ export class Conversation implements Connection {
       },
       this.context,
     );
-    this.stream = new Stream(this.context, this.family);
+    this.stream = new Stream(this.context, eventsOf(lease.client), this.family);
     const isAtWork = () => (this.hasCaughtUp ? this.family.running.length > 0 : undefined);
     this.sandbox = new Sandbox(sessionID, options, host, this.context.emit, isAtWork);
     for (const news of ['commands-over', 'at-rest'] as const)

@@ -1,17 +1,14 @@
-import { EventEmitter } from 'node:events';
 import { z } from 'zod';
-import type { ItemStatus } from '../../model/item.ts';
-import { subagentItem } from '../items.ts';
 import { limitResetOf, loadErrorOf, refusalFor, retryReason } from './failures.ts';
 import { Leftovers } from './leftovers.ts';
 import { mcpFailures } from './mcp.ts';
-import type { Model } from './models.ts';
-import { OpenRequests, type Terms } from './open-requests.ts';
+import { type FamilyStart, Members } from './members.ts';
+import { OpenRequests } from './open-requests.ts';
 import { Prompts, startsTurn } from './prompts.ts';
 import { type Event, Message, type MessageInfo, type Part, Session, Status } from './protocol.ts';
 import { RequestList } from './request-list.ts';
 import type { StreamListener } from './stream.ts';
-import { type SessionContext, Thread } from './thread.ts';
+import type { SessionContext, Thread } from './thread.ts';
 import { ContextGauge, spentBy } from './usage.ts';
 
 /** How far back a reconnect looks, in prompts and calls of the model. */
@@ -22,28 +19,15 @@ const UNLISTED =
 
 const Statuses = z.record(z.string(), Status);
 
-interface Start extends Terms {
-  id: string;
-  /** Reeve's id for the session. */
-  session: string;
-  unconfirmed: string[];
-  models: Model[];
+interface Start extends FamilyStart {
   requestsFile: string;
-  /** The last message from before this visit. */
-  knownUpTo(): string | undefined;
 }
 
 /** Follows a session and the sub-agents below it, at any depth. The stream also carries other sessions. */
-export class Family implements StreamListener {
-  readonly root: Thread;
+export class Family extends Members implements StreamListener {
   readonly requests: OpenRequests;
   readonly prompts: Prompts;
   readonly leftovers: Leftovers;
-  /** `started` and `failed` tell what came of starting a turn, and `at-rest` that nothing runs any more. */
-  readonly news = new EventEmitter<{ started: []; failed: [Error]; 'at-rest': []; 'commands-over': [] }>();
-  /** From the call that starts a turn until OpenCode has announced it. */
-  isStarting = false;
-  private readonly members = new Map<string, Thread>();
   private readonly list: RequestList;
   private readonly gauge: ContextGauge;
   private isFirstLook = true;
@@ -52,17 +36,12 @@ export class Family implements StreamListener {
     private readonly start: Start,
     private readonly context: SessionContext,
   ) {
-    this.root = new Thread(start.id, null, context);
-    this.members.set(start.id, this.root);
-    this.list = new RequestList(context.api, start.requestsFile);
+    super(start.id, context);
+    this.list = new RequestList(context.api, start.requestsFile, context.clock);
     this.requests = new OpenRequests(context, this.list, start);
     this.leftovers = new Leftovers(start.session, context.emit, context.clock);
     this.prompts = new Prompts(start.id, start.unconfirmed, context);
     this.gauge = new ContextGauge(start.models, context.emit);
-  }
-
-  get running(): Thread[] {
-    return [...this.members.values()].filter(({ isRunning }) => isRunning);
   }
 
   async take({ type, properties }: Event): Promise<void> {
@@ -180,18 +159,6 @@ export class Family implements StreamListener {
     return found;
   }
 
-  private admit({ id, parentID = '', title }: Session): Thread | undefined {
-    const parent = this.members.get(parentID);
-    if (parent && !this.members.has(id)) {
-      const name = title.replace(/ \(@.* subagent\)$/, '');
-      this.members.set(
-        id,
-        new Thread(id, { name, parent: parent.subagent ? parent.id : null }, this.context),
-      );
-    }
-    return this.members.get(id);
-  }
-
   private async takeStatus(thread: Thread, status: Status): Promise<void> {
     if (status.type === 'idle') {
       if (thread.isRunning && !thread.hasOpenReply) await this.endTurn(thread);
@@ -225,18 +192,8 @@ export class Family implements StreamListener {
     thread.takePart(part);
   }
 
-  private announce(thread: Thread): void {
-    thread.isRunning = true;
-    if (thread.subagent) {
-      this.showSubagent(thread, 'running');
-    } else {
-      this.context.emit({ type: 'turn-started' });
-      this.news.emit('started');
-    }
-  }
-
   private async endTurn(thread: Thread): Promise<void> {
-    const { outcome, isRunning } = thread;
+    const { outcome } = thread;
     await this.requests.dropAll(thread);
     const isClean = outcome.status === 'completed' && !this.prompts.hasUnconfirmed && !this.isFirstLook;
     if (thread === this.root) {
@@ -246,15 +203,8 @@ export class Family implements StreamListener {
         : (await this.prompts.takeBack(await this.historyOf(thread), cause)).at(-1)?.info;
       this.context.emit({ type: 'point', mark: last?.id ?? null });
     }
-    thread.isRunning = false;
     this.leftovers.look();
-    if (thread.subagent) {
-      this.showSubagent(thread, outcome.status === 'completed' ? 'done' : outcome.status);
-    } else {
-      if (outcome.status === 'completed' && this.start.settings().plan) thread.proposePlan();
-      if (isRunning) this.context.emit({ type: 'turn-ended', outcome });
-    }
-    if (this.running.length === 0) this.news.emit('at-rest');
+    this.conclude(thread, outcome, this.start.settings().plan);
   }
 
   private historyOf({ id: sessionID }: Thread): Promise<Message[]> {
@@ -269,15 +219,5 @@ export class Family implements StreamListener {
       await this.context.api.read(Session, (client) => client.session.get({ sessionID })),
     );
     if (total) this.context.emit({ type: 'spent', counter: sessionID, total });
-  }
-
-  private showSubagent({ id, subagent }: Thread, status: ItemStatus): void {
-    if (!subagent) return;
-    this.context.emit({ type: 'item', item: subagentItem(id, subagent, status) });
-    this.countSubagents();
-  }
-
-  private countSubagents(): void {
-    this.context.emit({ type: 'subagents', working: this.running.filter(({ subagent }) => subagent).length });
   }
 }

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import type { Environment } from '../../system/environment.ts';
 import { readJson } from '../../system/files.ts';
@@ -11,7 +11,7 @@ import { type OwnedProcess, outputOf } from '../../system/processes.ts';
 import { PER_SESSION_VARIABLES } from '../../system/session-variables.ts';
 import type { AgentHost } from '../contract.ts';
 import type { ServerRecipe } from '../shared-server.ts';
-import { Api } from './api.ts';
+import { type Address, Api } from './api.ts';
 import { configContent } from './config.ts';
 import { PLUGIN_SOURCE, pluginEntry } from './plugin.ts';
 import { merge, type Table } from './tables.ts';
@@ -50,33 +50,59 @@ function saveAccess(file: string, access: z.infer<typeof Access>): void {
 }
 
 /** Null while it does not listen. */
-export async function reachServer(process: OwnedProcess, cwd: string, host: AgentHost): Promise<Api | null> {
+export function addressOf(process: OwnedProcess, host: AgentHost): Address | null {
   const file = accessFileOf(process.key, host);
   const access = readJson(file, Access);
   const url = access?.url ?? /listening on (http:\/\/127\.0\.0\.1:\d+)\s/.exec(outputOf(process))?.[1];
   if (!access || !url) return null;
   // The log may have been rotated by the time another supervisor adopts the server.
   if (!access.url) saveAccess(file, { ...access, url });
-  return Api.open({ ...access, url }, cwd, host.clock);
+  return { ...access, url };
+}
+
+export async function reachServer(process: OwnedProcess, cwd: string, host: AgentHost): Promise<Api | null> {
+  const address = addressOf(process, host);
+  return address && Api.open(address, cwd, host.clock);
+}
+
+/** Writes a file that lasts as long as the server, and returns its path. */
+export type Keep = (name: string, text: string) => string;
+
+/** Starts `opencode serve` of either version, on a port of its own and behind a password. */
+export function serving(
+  key: string,
+  executable: string,
+  host: AgentHost,
+  variables: (keep: Keep, password: string) => Environment,
+): Omit<ServerRecipe<unknown>, 'reach'> {
+  const accessFile = accessFileOf(key, host);
+  const folder = join(host.files, key);
+  const keep: Keep = (name, text) => {
+    mkdirSync(dirname(join(folder, name)), { recursive: true, mode: 0o700 });
+    writeFileSync(join(folder, name), text, { mode: 0o600 });
+    return join(folder, name);
+  };
+  return {
+    async prepare() {
+      const password = randomBytes(32).toString('base64url');
+      saveAccess(accessFile, { password });
+      const args = ['serve', '--hostname=127.0.0.1', `--port=${await freePort()}`];
+      return { executable, args, environment: variables(keep, password) };
+    },
+    cleanUp() {
+      for (const path of [accessFile, folder]) rmSync(path, { force: true, recursive: true });
+    },
+  };
 }
 
 export function recipeFor(key: string, plan: Plan, cwd: string, host: AgentHost): ServerRecipe<Api> {
   const { executable, environment, instructions, trusted, staysPure } = plan;
-  const accessFile = accessFileOf(key, host);
-  const folder = join(host.files, key);
-  function keep(name: string, text: string): string {
-    writeFileSync(join(folder, name), text, { mode: 0o600 });
-    return join(folder, name);
-  }
   return {
-    async prepare() {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
+    ...serving(key, executable, host, (keep, password) => {
       const config = merge(plan.config, {
         instructions: instructions ? [keep('instructions.md', instructions)] : [],
         plugin: [pluginEntry(keep('reeve.js', PLUGIN_SOURCE), COMMAND_VARIABLES, host.files)],
       });
-      const password = randomBytes(32).toString('base64url');
-      saveAccess(accessFile, { password });
       const own: Record<(typeof FOR_THE_SERVER)[number], string> = {
         OPENCODE_CONFIG_CONTENT: configContent(config, keep),
         OPENCODE_SERVER_USERNAME: 'opencode',
@@ -88,13 +114,9 @@ export function recipeFor(key: string, plan: Plan, cwd: string, host: AgentHost)
         // Before any plugin loads, OpenCode tries to install its plugin package: offline, for over a minute.
         npm_config_fetch_retries: environment.npm_config_fetch_retries ?? '0',
       };
-      const args = ['serve', '--hostname=127.0.0.1', `--port=${await freePort()}`];
-      return { executable, args, environment: { ...environment, ...own } };
-    },
+      return { ...environment, ...own };
+    }),
     reach: (process) => reachServer(process, cwd, host),
-    cleanUp() {
-      for (const path of [accessFile, folder]) rmSync(path, { force: true, recursive: true });
-    },
   };
 }
 

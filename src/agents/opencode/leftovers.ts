@@ -9,6 +9,7 @@ import {
   havingVariables,
   isRunning,
   listProcesses,
+  type ProcessEntry,
   type ProcessIdentity,
   variablesOf,
 } from '../../system/process-table.ts';
@@ -31,6 +32,8 @@ export class Leftovers {
     private readonly session: string,
     private readonly emit: Emit,
     private readonly clock: Clock,
+    /** For a process that does not name its call. */
+    private readonly callOf?: (entry: ProcessEntry, variables: NodeJS.ProcessEnv) => string | undefined,
   ) {}
 
   get isCommandRunning(): boolean {
@@ -80,7 +83,8 @@ export class Leftovers {
   private find(): Map<string, ProcessIdentity[]> {
     const found = new Map<string, ProcessIdentity[]>();
     for (const entry of havingVariables(listProcesses(), `REEVE_SESSION=${this.session}`)) {
-      const call = variablesOf(entry.pid)[CALL_VARIABLE];
+      const variables = variablesOf(entry.pid);
+      const call = variables[CALL_VARIABLE] ?? this.callOf?.(entry, variables);
       if (!call || entry.pid === process.pid || this.commands.get(call)?.isRunning) continue;
       found.set(call, [...(found.get(call) ?? []), entry]);
     }

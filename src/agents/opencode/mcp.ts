@@ -33,17 +33,23 @@ export function ownMcpServers(environment: Environment): Record<string, McpServe
 /** Settles once all of the directory's servers have started or failed. */
 export async function mcpStatus(api: Api): Promise<McpStatus[]> {
   const statuses = await api.read(Statuses, (client) => client.mcp.status());
-  return Object.entries(statuses).map(([name, { status, error }]): McpStatus => {
+  return Object.entries(statuses).map(([name, status]) => statusOf(name, status));
+}
+
+export function statusOf(name: string, { status, error }: { status: string; error?: string }): McpStatus {
     if (status === 'connected') return { name, state: 'connected' };
     if (status === 'disabled') return { name, state: 'off' };
     return status === 'needs_auth'
       ? { name, state: 'needs-login', cause: `it needs a login: run \`opencode mcp auth ${name}\`` }
       : { name, state: 'failed', cause: mcpCause(error ?? status) };
-  });
 }
 
 export async function mcpFailures(api: Api): Promise<AgentEvent[]> {
-  return (await mcpStatus(api)).flatMap(({ name, cause }) =>
+  return failuresAmong(await mcpStatus(api));
+}
+
+export function failuresAmong(statuses: McpStatus[]): AgentEvent[] {
+  return statuses.flatMap(({ name, cause }) =>
     cause === undefined ? [] : [mcpFailure(name, cause)],
   );
 }

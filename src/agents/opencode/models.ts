@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { Problem } from '../../model/problem.ts';
 import type { Settings } from '../../model/session.ts';
 import { readJson } from '../../system/files.ts';
-import { ModelRef, type Provider, Providers } from './protocol.ts';
+import { ModelRef, type Persona, type Provider, Providers } from './protocol.ts';
 import type { Lease } from './servers.ts';
 
 export interface Model {
@@ -22,6 +22,12 @@ export interface PromptSettings {
   agent: string;
   model: ModelRef;
   variant: string | undefined;
+}
+
+/** What a server has to choose from, besides its models. */
+export interface Offer {
+  personas: Persona[];
+  config: { model?: string };
 }
 
 const Places = z.object({ state: z.string() });
@@ -56,7 +62,7 @@ export async function listModels({ client: api, config }: Lease): Promise<Model[
   return models.map((model) => ({ ...model, isDefault: model.id === preferred }));
 }
 
-export function choose(settings: Settings, models: Model[], { personas, config }: Lease): PromptSettings {
+export function choose(settings: Settings, models: Model[], { personas, config }: Offer): PromptSettings {
   // The person's default persona is listed first.
   const persona = personas.find(({ name, mode, hidden }) =>
     settings.plan ? name === 'plan' : name !== 'plan' && mode !== 'subagent' && !hidden,

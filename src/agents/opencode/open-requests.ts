@@ -3,14 +3,12 @@ import type { Decision } from '../../model/decision.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { RequestContent } from '../../model/request.ts';
 import type { Settings } from '../../model/session.ts';
-import { sleep } from '../../system/clock.ts';
 import { isDelegationCall } from '../delegation-calls.ts';
 import { noticeItem } from '../items.ts';
-import { unlessNotFound } from './api.ts';
 import { EDITING_TOOLS } from './edits.ts';
-import { type Asked, Message, type ToolPart } from './protocol.ts';
-import type { Pending, RequestList } from './request-list.ts';
-import { CallRef, directoriesAskedFor, permissionContent, questionContent } from './requests.ts';
+import type { Asked, ToolPart } from './protocol.ts';
+import type { Pending, RequestChannel } from './request-list.ts';
+import { CallRef, directoriesAskedFor, permissionContent } from './requests.ts';
 import type { SessionContext, Thread } from './thread.ts';
 import { reasonToAsk, type Verdict } from './verdict.ts';
 
@@ -28,8 +26,6 @@ export interface Terms {
   verdictOn(asked: Asked, persona: string | undefined): Verdict;
 }
 
-const CALL_WAIT_MS = 5000;
-
 /** The permissions and questions that a session and its sub-agents wait on. */
 export class OpenRequests {
   private readonly open = new Map<string, Open>();
@@ -37,8 +33,8 @@ export class OpenRequests {
   private readonly approvedCommands = new Map<string, string>();
 
   constructor(
-    private readonly context: SessionContext,
-    private readonly list: RequestList,
+    private readonly context: SessionContext<unknown>,
+    private readonly list: RequestChannel,
     private readonly terms: Terms,
   ) {}
 
@@ -50,13 +46,13 @@ export class OpenRequests {
     const { channel, asked } = pending;
     if (this.open.has(asked.id)) return;
     // OpenCode goes on listing what an interrupted turn had asked.
-    if (!thread.isRunning) return this.reply(pending, { type: 'deny' });
+    if (!thread.isRunning) return this.list.reply(pending, { type: 'deny' });
     const call = channel === 'permission' ? await this.callOf(asked, thread) : undefined;
     const verdict: Verdict =
       channel === 'permission' ? this.terms.verdictOn(asked, thread.latest?.agent) : { type: 'open' };
     const given =
       channel === 'question'
-        ? questionContent(asked)
+        ? this.list.questionContent(asked)
         : permissionContent(asked, call, this.context.cwd, this.terms.isSandboxed());
     const content = verdict.type === 'ask' ? { ...given, reason: reasonToAsk(verdict.rule) } : given;
     const request = { ...pending, thread, call, content };
@@ -70,7 +66,7 @@ export class OpenRequests {
     if (verdict.type === 'allowed' || this.needsNoAsking(request, askedByRule))
       return this.decide(request, { type: 'approve' });
     this.open.set(asked.id, request);
-    this.list.keep([...this.open.values()]);
+    this.list.keep?.([...this.open.values()]);
     const subagent = thread.subagent?.name ?? null;
     const standing =
       !askedByRule && isDelegationCall(this.terms.profile, content) ? { withinMode: true } : { askedByRule };
@@ -111,14 +107,14 @@ export class OpenRequests {
   async dropAll(thread: Thread): Promise<void> {
     for (const request of [...this.open.values()].filter((open) => open.thread === thread)) {
       this.close(request.asked.id);
-      await this.reply(request, { type: 'deny' });
+      await this.list.reply(request, { type: 'deny' });
     }
     if (!thread.subagent) this.approvedCommands.clear();
   }
 
   private remove(key: string): void {
     this.open.delete(key);
-    this.list.keep([...this.open.values()]);
+    this.list.keep?.([...this.open.values()]);
   }
 
   /** Whether the person has said yes already, or is about to be asked the real question. */
@@ -141,44 +137,11 @@ export class OpenRequests {
 
   private decide(request: Open, decision: Decision): Promise<void> {
     if (request.call) request.thread.note(request.call, { approvedAt: this.context.clock.now() });
-    return this.reply(request, decision);
+    return this.list.reply(request, decision);
   }
 
-  private async reply({ channel, asked }: Pending, decision: Decision): Promise<void> {
-    const requestID = asked.id;
-    const reason = (decision.type === 'deny' && decision.reason?.trim()) || undefined;
-    const replied = this.context.api.call(({ permission, question }) => {
-      if (channel === 'permission')
-        return permission.reply({
-          requestID,
-          reply: decision.type === 'approve' ? 'once' : 'reject',
-          message: reason,
-        });
-      if (decision.type === 'answer') return question.reply({ requestID, answers: decision.answers });
-      // A dismissal carries no words, so a reason goes in the place of the answer.
-      if (reason) return question.reply({ requestID, answers: [[`I decline to answer: ${reason}`]] });
-      return question.reject({ requestID });
-    });
-    await replied.catch(unlessNotFound);
-  }
-
-  /** A tool can ask before OpenCode has recorded its input. */
   private async callOf(asked: Asked, thread: Thread): Promise<ToolPart | undefined> {
-    const { api, clock } = this.context;
     const { data: ref } = CallRef.safeParse(asked.tool);
-    if (!ref) return undefined;
-    const known = thread.findCall(ref);
-    if (known) return known;
-    const address = { sessionID: thread.id, messageID: ref.messageID };
-    for (const deadline = clock.now() + CALL_WAIT_MS; clock.now() < deadline; await sleep(clock, 20)) {
-      const stored = await api
-        .read(Message, (client) => client.session.message(address))
-        .catch(unlessNotFound);
-      const call = stored?.parts
-        .filter((part) => part.type === 'tool')
-        .find(({ callID }) => callID === ref.callID);
-      if (call && call.state.status !== 'pending') return call;
-    }
-    return undefined;
+    return ref && (thread.findCall(ref) ?? (await this.list.storedCall(thread.id, ref)));
   }
 }

@@ -47,10 +47,11 @@ async function loadSession(
     if (directory && realPath(directory) !== realPath(cwd)) await moveSession(api, sessionID, cwd);
     return found;
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    throw new Problem(
-      'failed',
-      `OpenCode refused to open the session (${error.message}). Fix that, then resume it.`,
-    );
+    throw refusedToOpen(error);
   }
+}
+
+export function refusedToOpen(error: unknown): unknown {
+  if (!(error instanceof Refusal)) return error;
+  return new Problem('failed', `OpenCode refused to open the session (${error.message}). Fix that, then resume it.`);
 }

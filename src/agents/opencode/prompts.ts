@@ -10,8 +10,8 @@ import { Commands, type Message, type MessageInfo } from './protocol.ts';
 import type { SessionContext } from './thread.ts';
 
 /** Stand in a prompt's id, and tell Reeve's prompts from those of OpenCode itself. */
-const STARTS = 'reeve';
-const STEERS = 'steer';
+export const STARTS = 'reeve';
+export const STEERS = 'steer';
 const MARK_AT = 'msg_'.length + 12;
 
 export class Prompts {
@@ -150,11 +150,11 @@ export function isSteer({ id }: MessageInfo): boolean {
 }
 
 /** Begins with the time, as OpenCode's own ids do, and ends so that it can be found again after a crash. */
-function promptId(message: string, mark: string, now: number): string {
+export function promptId(message: string, mark: string, now: number): string {
   const time = (BigInt(now) * 0x1000n).toString(16).slice(-12);
   return `msg_${time}${mark}${signature(message)}`;
 }
 
-function signature(message: string): string {
+export function signature(message: string): string {
   return createHash('sha256').update(message).digest('hex').slice(0, 9);
 }

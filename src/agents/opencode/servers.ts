@@ -101,6 +101,10 @@ export class Servers {
     this.shared = new SharedServers(host, OPENCODE, PLUGIN_SOURCE);
   }
 
+  holds(session: string): boolean {
+    return this.shared.seatLeftBy(session) !== null;
+  }
+
   /** A server that is known to ask. The files foretell the rules that it needs, but only a running one can confirm them. */
   async connect(need: ServerRequirements): Promise<SessionLease> {
     const ground = await groundFor(need);

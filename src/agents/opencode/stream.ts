@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { describeError } from '../../model/problem.ts';
 import { sleep } from '../../system/clock.ts';
-import { LOST } from './api.ts';
+import { type Api, LOST } from './api.ts';
 import { Event, READ_EVENTS } from './protocol.ts';
 import type { SessionContext } from './thread.ts';
 
@@ -15,20 +15,32 @@ export const HEARD_EVENTS = [CONNECTED, DISPOSED, ...READ_EVENTS];
 
 const Envelope = z.object({ type: z.string() });
 
-export interface StreamListener {
+/** Where a version's events come from, and which of them are read. */
+export interface EventSource<Heard> {
+  open(stop: AbortSignal): AsyncIterable<unknown>;
+  types: Set<string>;
+  schema: z.ZodType<Heard>;
+}
+
+export function eventsOf(api: Api): EventSource<Event> {
+  return { open: (stop) => api.events(stop), types: READ_EVENTS, schema: Event };
+}
+
+export interface StreamListener<Heard = Event> {
   /** Runs each time the stream has opened, ahead of its events. OpenCode replays nothing. */
   catchUp(): Promise<void>;
-  take(event: Event): Promise<void>;
+  take(event: Heard): Promise<void>;
 }
 
 /** A directory's events, one at a time and in order, across breaks in the connection. */
-export class Stream {
+export class Stream<Heard = Event> {
   private readonly stopped = new AbortController();
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly context: SessionContext,
-    private readonly listener: StreamListener,
+    private readonly context: SessionContext<unknown>,
+    private readonly source: EventSource<Heard>,
+    private readonly listener: StreamListener<Heard>,
   ) {}
 
   /** Resolves once it has caught up. `onLost` is for a failure after that. */
@@ -71,12 +83,12 @@ export class Stream {
   }
 
   private async read(onCaughtUp: () => void): Promise<never> {
-    for await (const raw of this.context.api.events(this.stopped.signal)) {
+    for await (const raw of this.source.open(this.stopped.signal)) {
       const type = Envelope.safeParse(raw).data?.type ?? '';
       if (type === DISPOSED) throw new Reloaded();
       if (type === CONNECTED) await this.inTurn(() => this.listener.catchUp()).then(onCaughtUp);
-      if (!READ_EVENTS.has(type)) continue;
-      const { data: event } = Event.safeParse(raw);
+      if (!this.source.types.has(type)) continue;
+      const { data: event } = this.source.schema.safeParse(raw);
       if (event) await this.inTurn(() => this.listener.take(event));
       else this.skip(type);
     }

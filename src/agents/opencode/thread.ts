@@ -11,8 +11,8 @@ import type { Failure, Part, Reply, ToolPart } from './protocol.ts';
 import type { CallRef } from './requests.ts';
 
 /** What all parts of one session's adapter work with. */
-export interface SessionContext extends Directories {
-  api: Api;
+export interface SessionContext<Client = Api> extends Directories {
+  api: Client;
   emit: Emit;
   clock: Clock;
 }

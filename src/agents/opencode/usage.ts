@@ -6,7 +6,7 @@ import { type Model, modelId } from './models.ts';
 import type { Reply, Session, Tokens } from './protocol.ts';
 
 /** OpenCode reports a cost of zero for a model whose price it does not know. */
-export function spentBy({ tokens, cost }: Session): Spent | null {
+export function spentBy({ tokens, cost }: Pick<Session, 'tokens' | 'cost'>): Spent | null {
   return tokens && count(tokens).input > 0 ? { tokens: count(tokens), costUsd: cost || null } : null;
 }
 

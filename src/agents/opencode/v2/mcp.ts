@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import type { McpStatus } from '../../../model/agent.ts';
+import type { AgentEvent } from '../../contract.ts';
+import { failuresAmong, statusOf } from '../mcp.ts';
+import type { Api } from './api.ts';
+
+const Servers = z.array(
+  z.object({ name: z.string(), status: z.object({ status: z.string(), error: z.string().optional() }) }),
+);
+
+/** Without those that are still starting. */
+export async function mcpStatus(api: Api): Promise<McpStatus[]> {
+  const servers = await api.read(Servers, '/mcp');
+  return servers.flatMap(({ name, status }) => (status.status === 'pending' ? [] : statusOf(name, status)));
+}
+
+export async function mcpFailures(api: Api): Promise<AgentEvent[]> {
+  return failuresAmong(await mcpStatus(api));
+}

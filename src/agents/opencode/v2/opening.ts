@@ -1,0 +1,26 @@
+/** The steps before there is a conversation to follow. */
+import { realPath } from '../../../system/real-path.ts';
+import type { OpenOptions } from '../../contract.ts';
+import { refusedToOpen } from '../opening.ts';
+import type { Api } from './api.ts';
+import { type Rule, Session } from './protocol.ts';
+
+export async function loadSession(api: Api, options: OpenOptions, permissions?: Rule[]): Promise<Session> {
+  const { agentSessionId: id, name: title, cwd } = options;
+  try {
+    if (!id) return await api.read(Session, '/session', { title, permissions, location: { directory: cwd } });
+    const found = await api.read(Session, `/session/${id}`);
+    // A rewind may go back to a conversation from before the session was given another directory.
+    if (realPath(found.location.directory) !== realPath(cwd)) await moveSession(api, id, cwd);
+    if (permissions) await api.call('PATCH', `/session/${id}`, { permissions });
+    return found;
+  } catch (error) {
+    throw refusedToOpen(error);
+  }
+}
+
+/** A move waits in the session's inbox like a prompt. */
+export async function moveSession(api: Api, id: string, directory: string): Promise<void> {
+  await api.call('POST', `/session/${id}/move`, { directory });
+  await api.call('POST', `/experimental/session/${id}/wait`);
+}
