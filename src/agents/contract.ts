@@ -33,6 +33,8 @@ type Option = keyof Profile | 'home' | 'model' | 'effort';
 export interface Agent {
   name: string;
   capabilities: Capabilities;
+  /** For the docs: the adapters that it stands for, by major version. A session gets the capabilities of its own. */
+  versions?: Record<number, Agent>;
   /** For the docs: what shows that a message has reached the model. */
   proofOfDelivery: string;
   /** The others are refused before a session starts. */
@@ -260,6 +262,8 @@ export type AgentEvent =
       hasBackgroundWork: boolean;
       /** It was rejoined as another build of Reeve had set it up, so no further turn may start on this connection. */
       isOutdated?: boolean;
+      /** Those of the version that runs, where that makes a difference. */
+      capabilities?: Capabilities;
     }
   /** The agent went away by itself. No event follows. */
   | { type: 'lost'; reason: string }

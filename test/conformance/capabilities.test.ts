@@ -30,7 +30,12 @@ const LABELS: Record<keyof Capabilities, string> = {
 };
 
 test('the table in the docs is what the adapters declare', async () => {
-  const agents = createRegistry({})({ 'ACP, with `asks`': { command: ['agent'], env: {}, asks: true } });
+  const named = createRegistry({})({ 'ACP, with `asks`': { command: ['agent'], env: {}, asks: true } });
+  const agents = named.flatMap((agent) =>
+    agent.versions
+      ? Object.entries(agent.versions).map(([major, one]) => ({ ...one, name: `${one.name} ${major}` }))
+      : agent,
+  );
   const row = (label, cell) => `| ${[label, ...agents.map(cell)].join(' | ')} |`;
   const word = (value) => (value === true ? 'yes' : value || 'no');
   const configKey = (option) => `\`${option.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)}\``;

@@ -1,14 +1,15 @@
 import { Problem } from '../../model/problem.ts';
 import { modeFrom } from '../../model/session.ts';
 import { inSandbox } from '../../sandbox/confinement.ts';
-import { refuseWithoutSandbox, sandboxFault } from '../../sandbox/probe.ts';
+import { refuseWithoutSandbox } from '../../sandbox/probe.ts';
+import { byVersion, type Versioned } from '../by-version.ts';
 import type { Agent, AgentHost } from '../contract.ts';
 import { PROVIDER_LOGINS } from '../failure-words.ts';
 import { serversOfHome } from '../left-variables.ts';
 import { mapValues } from '../map-values.ts';
 import { Conversation } from './conversation.ts';
 import { openCodeHistory } from './history.ts';
-import { Inspector, LOGGED_OUT, locate, withCurrentServer } from './installation.ts';
+import { Inspector, LOGGED_OUT, locate, lookAround, withCurrentServer } from './installation.ts';
 import { legacyVariables } from './legacy-servers.ts';
 import { ownMcpServers } from './mcp.ts';
 import { listModels } from './models.ts';
@@ -16,11 +17,19 @@ import { ownSettings } from './own-settings.ts';
 import { HOME_VARIABLES, Servers } from './servers.ts';
 import { settingsPaths } from './settings-paths.ts';
 import { refuseIfPluginsWouldRun, untrustedSettings } from './trust.ts';
+import { createVersion2 } from './v2/agent.ts';
+
+const PACKAGES = ['opencode-ai', '@opencode/cli'];
 
 export function createOpenCode(host: AgentHost): Agent {
+  const first = createVersion1(host);
+  return byVersion([first, createVersion2(first.agent, host)], PACKAGES);
+}
+
+function createVersion1(host: AgentHost): Versioned {
   const servers = new Servers(host);
-  const inspector = new Inspector(servers, host);
-  return {
+  const inspector = new Inspector((need) => lookAround(servers, need), host);
+  const agent: Agent = {
     name: 'opencode',
     capabilities: {
       enforcement: 'asking',
@@ -49,13 +58,7 @@ export function createOpenCode(host: AgentHost): Agent {
     locate,
     ownSettings: async ({ environment }, cwd) => ownSettings(cwd, environment),
     mcpServers: async ({ environment }) => ownMcpServers(environment),
-    async inspect(installation) {
-      const [report, fault] = await Promise.all([
-        inspector.inspect(installation),
-        sandboxFault(installation.environment),
-      ]);
-      return { ...report, sandbox: { fault } };
-    },
+    inspect: (installation) => inspector.inspect(installation),
     inSandbox,
     // Its stand-in holds unless a Claude Code in the same repository deletes it.
     exposesCommondir: 'from-main-checkout',
@@ -78,4 +81,5 @@ export function createOpenCode(host: AgentHost): Agent {
       });
     },
   };
+  return { major: 1, agent, holds: (session) => servers.holds(session) };
 }

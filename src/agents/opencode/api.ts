@@ -82,17 +82,17 @@ export function inTime<T>(clock: Clock, answer: Promise<T>): Promise<T> {
 }
 
 export function refusalOf(response: Response, error: unknown): Refusal {
-    const said = describeComplaint(error) ?? `status ${response.status}`;
-    return response.status === 404 ? new NotFound(said) : new Refusal(said);
+  const said = describeComplaint(error) ?? `status ${response.status}`;
+  return response.status === 404 ? new NotFound(said) : new Refusal(said);
 }
 
 export function parseAnswer<T>(schema: z.ZodType<T>, answer: unknown): T {
-    const { data, error } = schema.safeParse(answer);
-    if (!error) return data;
-    const where = error.issues[0]?.path.join('.');
-    throw new Error(
-      `Reeve cannot read this OpenCode's answer (at ${where}). Upgrade Reeve, or use an earlier OpenCode.`,
-    );
+  const { data, error } = schema.safeParse(answer);
+  if (!error) return data;
+  const where = error.issues[0]?.path.join('.');
+  throw new Error(
+    `Reeve cannot read this OpenCode's answer (at ${where}). Upgrade Reeve, or use an earlier OpenCode.`,
+  );
 }
 
 export function unlessNotFound(error: unknown): undefined {

@@ -1,48 +1,24 @@
-import { once } from 'node:events';
 import { join } from 'node:path';
-import type { AgentCommand, McpStatus } from '../../model/agent.ts';
-import type { Decision } from '../../model/decision.ts';
-import { describeError } from '../../model/problem.ts';
-import { modeFrom, type Settings } from '../../model/session.ts';
-import { waitAtMost, within } from '../../system/clock.ts';
-import {
-  type AgentHost,
-  type Connection,
-  type Emit,
-  type OpenOptions,
-  type OutgoingMessage,
-  Refusal,
-} from '../contract.ts';
-import { waitForServer } from '../shared-server.ts';
-import { type Call, LOST } from './api.ts';
+import type { AgentCommand, Billing, McpStatus } from '../../model/agent.ts';
+import type { Settings } from '../../model/session.ts';
+import type { AgentHost, Connection, Emit, OpenOptions, OutgoingMessage } from '../contract.ts';
+import type { Call } from './api.ts';
+import { BaseConversation, type Opening } from './base-conversation.ts';
 import { Family } from './family.ts';
 import { billingFor } from './login.ts';
 import { mcpStatus } from './mcp.ts';
-import { choose, type Model, modelId, type PromptSettings } from './models.ts';
+import { choose, type Model, type PromptSettings } from './models.ts';
 import { prepareSession, warningsOf } from './opening.ts';
 import { canConfine, refuseIfUnguarded, tellPlugin } from './plugin.ts';
-import type { Session } from './protocol.ts';
-import { Sandbox } from './sandbox.ts';
+import type { Provider, Session } from './protocol.ts';
 import type { SessionLease } from './servers.ts';
 import { eventsOf, Stream } from './stream.ts';
-import type { SessionContext } from './thread.ts';
 import { verdictOn } from './verdict.ts';
-import { Visit } from './visit.ts';
 
-const START_WAIT_MS = 120_000;
-const STOP_WAIT_MS = 15_000;
-
-/** One session's connection to OpenCode. */
-export class Conversation implements Connection {
-  private readonly context: SessionContext;
-  private readonly family: Family;
-  private readonly sandbox: Sandbox;
-  private readonly stream: Stream;
-  private readonly visit: Visit;
-  private readonly sessionID: string;
-  private settings: Settings;
-  private hasCaughtUp = false;
-  private isOver = false;
+/** One session's connection to OpenCode 1. */
+export class Conversation extends BaseConversation<SessionLease> implements Connection {
+  protected readonly family: Family;
+  protected readonly stream: Stream;
 
   static async open(
     lease: SessionLease,
@@ -56,68 +32,36 @@ export class Conversation implements Connection {
     const stored = await prepareSession(lease, options);
     emit({ type: 'identified', agentSessionId: stored.id });
     for (const text of warningsOf(lease, options.environment)) emit({ type: 'warning', text });
-    const conversation = new Conversation(stored, choice, lease, models, options, emit, host);
-    await conversation.start().catch(async (error) => {
-      await conversation.sandbox.end();
-      throw error;
-    });
-    return conversation;
+    return new Conversation(stored, {
+      sessionID: stored.id,
+      choice,
+      lease,
+      models,
+      options,
+      emit,
+      host,
+    }).start();
   }
 
-  private constructor(
-    { id: sessionID, permission }: Session,
-    private choice: PromptSettings,
-    private readonly lease: SessionLease,
-    private readonly models: Model[],
-    private readonly options: OpenOptions,
-    emit: Emit,
-    host: AgentHost,
-  ) {
-    const { clock, files } = host;
-    const { session, cwd, settings, unconfirmed } = options;
-    this.sessionID = sessionID;
-    this.settings = settings;
-    this.visit = new Visit(join(files, `opencode-visit-${session}.json`));
-    this.context = {
-      api: lease.client,
-      clock,
-      cwd,
-      generated: join(files, 'generated', session),
-      emit: (event) => {
-        const news = this.visit.sift(event);
-        if (news && !this.isOver) emit(news);
-      },
-    };
-    const requestsFile = join(files, `opencode-requests-${session}.json`);
+  private constructor({ permission }: Session, opening: Opening<SessionLease>) {
+    super(opening);
+    const { lease, options, host } = opening;
     this.family = new Family(
       {
-        id: sessionID,
-        session,
-        unconfirmed,
-        models,
-        requestsFile,
-        knownUpTo: () => this.visit.beganAfter,
-        profile: options.profile,
-        settings: () => this.settings,
-        isSandboxed: () => this.sandbox.isOn,
+        ...this.familyStart,
+        requestsFile: join(host.files, `opencode-requests-${options.session}.json`),
         verdictOn: (asked, persona) => verdictOn(asked, persona, lease.rulebook, permission),
       },
       this.context,
     );
     this.stream = new Stream(this.context, eventsOf(lease.client), this.family);
-    const isAtWork = () => (this.hasCaughtUp ? this.family.running.length > 0 : undefined);
-    this.sandbox = new Sandbox(sessionID, options, host, this.context.emit, isAtWork);
-    for (const news of ['commands-over', 'at-rest'] as const)
-      this.family.news.on(news, () => this.sandbox.refuseHosts());
   }
 
   async send(message: OutgoingMessage): Promise<void> {
     const { prompts } = this.family;
-    await this.sandbox.revive().catch((error) => {
-      throw new Refusal(describeError(error));
-    });
+    await this.reviveSandbox();
     const { call, isCommand } = await prompts.starting(message, this.choice);
-    await (isCommand ? this.startCommand(call) : this.startTurn(call)).catch((error) => {
+    await (isCommand ? this.startCommand(call) : this.startWith(call)).catch((error) => {
       prompts.forget(message);
       throw error;
     });
@@ -135,18 +79,9 @@ export class Conversation implements Connection {
   }
 
   async compact(): Promise<void> {
-    await this.startTurn(({ session }) =>
+    await this.startWith(({ session }) =>
       session.summarize({ sessionID: this.sessionID, ...this.choice.model }),
     );
-  }
-
-  async configure(settings: Settings): Promise<void> {
-    refuseIfUnguarded(settings, this.lease.config);
-    const choice = choose(settings, this.models, this.lease);
-    await this.confine(settings);
-    this.choice = choice;
-    this.settings = settings;
-    this.reportMode();
   }
 
   commands(): Promise<AgentCommand[]> {
@@ -157,85 +92,21 @@ export class Conversation implements Connection {
     return mcpStatus(this.context.api);
   }
 
-  async answer(key: string, decision: Decision): Promise<void> {
-    if (this.sandbox.keys.includes(key)) return this.sandbox.answer(key, decision.type === 'approve');
-    return this.stream.inTurn(() => this.family.requests.answer(key, decision));
+  protected chooseFor(settings: Settings): PromptSettings {
+    refuseIfUnguarded(settings, this.lease.config);
+    return choose(settings, this.models, this.lease);
   }
 
-  stopBackground(id: string): Promise<void> {
-    return this.family.leftovers.stop(id);
+  protected canConfine(): boolean {
+    return canConfine(this.lease.config);
   }
 
-  async interrupt(): Promise<void> {
-    await this.abort().finally(() => this.family.leftovers.stop());
+  protected billingFor(provider: Provider): Billing {
+    return billingFor(provider, this.lease.layers, this.options.environment);
   }
 
-  private async abort(): Promise<void> {
-    const { running, news } = this.family;
-    if (running.length === 0) return;
-    const atRest = once(news, 'at-rest');
-    // The session comes first, or it would go on from the failure of its sub-agent.
-    for (const { id: sessionID } of running)
-      await this.context.api.call(({ session }) => session.abort({ sessionID }));
-    await waitAtMost(this.context.clock, STOP_WAIT_MS, atRest);
-  }
-
-  async close(): Promise<void> {
-    await waitForServer(this.context.clock, STOP_WAIT_MS, this.lease.process, this.interrupt());
-    const hasEnded = await this.letGo();
-    if (this.family.running.length === 0 || hasEnded) {
-      await this.sandbox.lift();
-      return this.visit.end();
-    }
-    throw new Error(
-      'OpenCode did not confirm the stop, so its work may go on. `reeve daemon stop` ends it for certain.',
-    );
-  }
-
-  private async start(): Promise<void> {
-    const { root, requests } = this.family;
-    await this.confine(this.settings);
-    this.reportMode();
-    await this.stream.start((reason) => {
-      this.context.emit({ type: 'lost', reason });
-      void this.abandon();
-    });
-    this.visit.begin();
-    this.hasCaughtUp = true;
-    this.sandbox.raiseHosts();
-    const lastOutcome = root.latest ? root.outcome : null;
-    this.context.emit({
-      type: 'opened',
-      turn: root.isRunning ? 'running' : lastOutcome,
-      openRequests: [...requests.keys, ...this.sandbox.keys],
-      hasBackgroundWork: this.family.running.length > 0,
-      isOutdated: this.lease.isOutdated,
-    });
-  }
-
-  /** On an earlier build's server, the turn ends as it began: unconfined, and asked about. */
-  private confine(settings: Settings): Promise<void> {
-    const sandbox = settings.sandbox && canConfine(this.lease.config);
-    return this.sandbox.apply(modeFrom({ ...settings, sandbox }, ''));
-  }
-
-  private reportMode(): void {
-    const { model, variant: effort } = this.choice;
-    this.context.emit({
-      type: 'mode',
-      mode: modeFrom({ ...this.settings, effort, sandbox: this.sandbox.isOn }, modelId(model)),
-    });
-    const provider = this.models.find(({ id }) => id === modelId(model))?.provider;
-    if (provider)
-      this.context.emit({
-        type: 'billing',
-        billing: billingFor(provider, this.lease.layers, this.options.environment),
-      });
-    if (this.settings.effort && !effort)
-      this.context.emit({
-        type: 'warning',
-        text: `${modelId(model)} has no levels of effort, so none is set.`,
-      });
+  protected abortThread(sessionID: string): Promise<unknown> {
+    return this.context.api.call(({ session }) => session.abort({ sessionID }));
   }
 
   /** Nothing tells the plugin whose command a shell part belongs to, so the sessions of a server take turns. */
@@ -243,49 +114,11 @@ export class Conversation implements Connection {
     const { api, cwd } = this.context;
     return this.lease.inTurn(async () => {
       await api.call(tellPlugin({ calling: { sessionID: this.sessionID, cwd } }));
-      await this.startTurn(call);
+      await this.startWith(call);
     });
   }
 
-  /** Settles when OpenCode has announced the turn, as it ignores an interrupt until then. */
-  private async startTurn(call: Call): Promise<void> {
-    const { family, context } = this;
-    const late = () => new Error('OpenCode did not begin the turn. Stop the session, then resume it.');
-    family.isStarting = true;
-    const announced = new Promise<void>((resolve, reject) => {
-      family.news.once('started', resolve);
-      family.news.once('failed', reject);
-      context.api.callWithoutLimit(call).catch(reject);
-      if (family.root.isRunning) resolve();
-    });
-    try {
-      await within(context.clock, START_WAIT_MS, announced, late);
-    } finally {
-      family.isStarting = false;
-      family.news.removeAllListeners('started').removeAllListeners('failed');
-    }
-  }
-
-  /** If only the stream has failed, the server is still there, and must not work on unwatched. */
-  private async abandon(): Promise<void> {
-    const { api, clock } = this.context;
-    this.isOver = true;
-    this.family.news.emit('failed', new Error(LOST));
-    this.family.news.emit('at-rest');
-    await waitAtMost(
-      clock,
-      STOP_WAIT_MS,
-      api.call(({ session }) => session.abort({ sessionID: this.sessionID })),
-    );
-    await this.family.leftovers.stop();
-    await this.letGo();
-  }
-
-  private async letGo(): Promise<boolean> {
-    this.isOver = true;
-    this.stream.stop();
-    this.family.leftovers.forget();
-    await this.sandbox.end();
-    return this.lease.release();
+  private startWith(call: Call): Promise<void> {
+    return this.startTurn(() => this.context.api.callWithoutLimit(call));
   }
 }

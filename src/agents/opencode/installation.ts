@@ -3,17 +3,18 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { xdg } from '../../config/paths.ts';
-import type { AgentReport } from '../../model/agent.ts';
+import type { AgentReport, Billing } from '../../model/agent.ts';
 import { describeError, Problem } from '../../model/problem.ts';
+import { sandboxFault } from '../../sandbox/probe.ts';
 import { findExecutable } from '../../system/environment.ts';
 import type { AgentHost, Installation } from '../contract.ts';
 import { locateProgram, readVersion, versionFault, versionReport } from '../installation.ts';
 import { serverKey } from '../shared-server.ts';
 import { HOW_TO_LOG_IN } from './failures.ts';
 import { billingFor, loginFile } from './login.ts';
-import { listModels } from './models.ts';
-import { Health } from './protocol.ts';
-import type { Lease, Servers } from './servers.ts';
+import { listModels, type Model } from './models.ts';
+import { Health, type Provider } from './protocol.ts';
+import type { Lease, ServerRequirements, Servers } from './servers.ts';
 import { OPENCODE } from './servers.ts';
 
 const REPORT_LIFE_MS = 10 * 60_000;
@@ -37,7 +38,7 @@ class WrongVersion extends Problem {
   }
 }
 
-function refuseWrongVersion(version: string): void {
+export function refuseWrongVersion(version: string): void {
   const fault = versionFault(OPENCODE, version);
   if (fault) throw new WrongVersion(version, fault);
 }
@@ -66,16 +67,42 @@ export async function withCurrentServer<Given extends Lease, T>(
   }
 }
 
+export interface Findings {
+  version: string;
+  models: Model[];
+  billingFor(provider: Provider): Billing;
+}
+
+export function lookAround(servers: Servers, need: ServerRequirements): Promise<Findings> {
+  return withCurrentServer(servers.connectUnchecked(need), need, async (lease, version) => {
+    const models = await listModels(lease);
+    await lease.release();
+    return {
+      version,
+      models,
+      billingFor: (provider) => billingFor(provider, lease.layers, need.environment),
+    };
+  });
+}
+
 /** Only a server knows the models, and one takes seconds to start, so a good report is kept while nothing changes. */
 export class Inspector {
   private readonly recent = new Map<string, { report: Promise<AgentReport>; until: number }>();
 
   constructor(
-    private readonly servers: Servers,
+    private readonly lookAround: (need: ServerRequirements) => Promise<Findings>,
     private readonly host: AgentHost,
   ) {}
 
   async inspect(installation: Installation): Promise<AgentReport> {
+    const [report, fault] = await Promise.all([
+      this.recall(installation),
+      sandboxFault(installation.environment),
+    ]);
+    return { ...report, sandbox: { fault } };
+  }
+
+  private async recall(installation: Installation): Promise<AgentReport> {
     const now = this.host.clock.now();
     for (const [key, { until }] of this.recent) if (until < now) this.recent.delete(key);
     const key = serverKey('report', [installation, changeTimes(installation)]);
@@ -92,21 +119,14 @@ export class Inspector {
     try {
       executable = locate(installation);
       const need = { ...installation, executable, profile: {}, trusted: true, cwd: this.host.files };
-      return await withCurrentServer(
-        this.servers.connectUnchecked(need),
-        installation,
-        async (lease, version) => {
-          const offered = await listModels(lease);
-          await lease.release();
-          const models = offered.map(({ id, isDefault, efforts }) => ({ id, isDefault, efforts }));
-          const provider = offered.find(({ isDefault }) => isDefault)?.provider;
-          const billing = provider && billingFor(provider, lease.layers, installation.environment);
-          const found = { ...blank, ...versionReport(OPENCODE, version), executable, models, billing };
-          return models.length > 0
-            ? { ...found, status: 'ready' }
-            : { ...found, status: 'logged-out', advice: LOGGED_OUT };
-        },
-      );
+      const { version, models: offered, billingFor } = await this.lookAround(need);
+      const models = offered.map(({ id, isDefault, efforts }) => ({ id, isDefault, efforts }));
+      const provider = offered.find(({ isDefault }) => isDefault)?.provider;
+      const billing = provider && billingFor(provider);
+      const found = { ...blank, ...versionReport(OPENCODE, version), executable, models, billing };
+      return models.length > 0
+        ? { ...found, status: 'ready' }
+        : { ...found, status: 'logged-out', advice: LOGGED_OUT };
     } catch (error) {
       const failed = { ...blank, executable, advice: describeError(error) };
       if (error instanceof WrongVersion)

@@ -94,7 +94,8 @@ export function outputAddedSince(before: ToolPart, now: ToolPart): string {
 function statusOf({ tool, state }: ToolPart): ItemStatus {
   if (state.status === 'pending' || state.status === 'running') return 'running';
   if (state.metadata.interrupted) return 'interrupted';
-  if (state.status === 'error') return state.metadata.denied || DENIED.test(state.error ?? '') ? 'denied' : 'failed';
+  if (state.status === 'error')
+    return state.metadata.denied || DENIED.test(state.error ?? '') ? 'denied' : 'failed';
   if (tool !== 'bash' || state.metadata.exit === 0 || state.metadata.inBackground) return 'done';
   return ABORTED.test(state.output ?? '') ? 'interrupted' : 'failed';
 }

@@ -37,11 +37,11 @@ export async function mcpStatus(api: Api): Promise<McpStatus[]> {
 }
 
 export function statusOf(name: string, { status, error }: { status: string; error?: string }): McpStatus {
-    if (status === 'connected') return { name, state: 'connected' };
-    if (status === 'disabled') return { name, state: 'off' };
-    return status === 'needs_auth'
-      ? { name, state: 'needs-login', cause: `it needs a login: run \`opencode mcp auth ${name}\`` }
-      : { name, state: 'failed', cause: mcpCause(error ?? status) };
+  if (status === 'connected') return { name, state: 'connected' };
+  if (status === 'disabled') return { name, state: 'off' };
+  return status === 'needs_auth'
+    ? { name, state: 'needs-login', cause: `it needs a login: run \`opencode mcp auth ${name}\`` }
+    : { name, state: 'failed', cause: mcpCause(error ?? status) };
 }
 
 export async function mcpFailures(api: Api): Promise<AgentEvent[]> {
@@ -49,7 +49,5 @@ export async function mcpFailures(api: Api): Promise<AgentEvent[]> {
 }
 
 export function failuresAmong(statuses: McpStatus[]): AgentEvent[] {
-  return statuses.flatMap(({ name, cause }) =>
-    cause === undefined ? [] : [mcpFailure(name, cause)],
-  );
+  return statuses.flatMap(({ name, cause }) => (cause === undefined ? [] : [mcpFailure(name, cause)]));
 }

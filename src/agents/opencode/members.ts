@@ -40,7 +40,11 @@ export class Members {
     return [...this.members.values()].filter(({ isRunning }) => isRunning);
   }
 
-  protected admit({ id, parentID = '', title }: Pick<Session, 'id' | 'parentID' | 'title'>): Thread | undefined {
+  protected admit({
+    id,
+    parentID = '',
+    title,
+  }: Pick<Session, 'id' | 'parentID' | 'title'>): Thread | undefined {
     const parent = this.members.get(parentID);
     if (parent && !this.members.has(id)) {
       const name = title.replace(/ \(@.* subagent\)$/, '');

@@ -53,5 +53,8 @@ async function loadSession(
 
 export function refusedToOpen(error: unknown): unknown {
   if (!(error instanceof Refusal)) return error;
-  return new Problem('failed', `OpenCode refused to open the session (${error.message}). Fix that, then resume it.`);
+  return new Problem(
+    'failed',
+    `OpenCode refused to open the session (${error.message}). Fix that, then resume it.`,
+  );
 }

@@ -20,7 +20,14 @@ export function toolUse(act: ToolAct, dialect: Dialect, cwd: string, body: strin
       name: 'Bash',
       input: { command: act.run, description: act.because, dangerouslyDisableSandbox: true },
     };
-  return 'tool' in act ? { name: act.tool, input: act.input } : inBothDialects(act, cwd, body)[dialect];
+  if ('tool' in act) return { name: act.tool, input: act.input };
+  const use = inBothDialects(act, cwd, body)[dialect];
+  return dialect === 'opencode' && /"name":"(shell|subagent)"/.test(body) ? inOpenCode2(use) : use;
+}
+
+function inOpenCode2({ name, input }: ToolUse): ToolUse {
+  const { filePath: path, subagent_type: agent, ...rest }: Record<string, unknown> = { ...Object(input) };
+  return { name: { bash: 'shell', task: 'subagent' }[name] ?? name, input: { path, agent, ...rest } };
 }
 
 /** Claude Code takes a plan only from the file that its instructions name. */

@@ -21,8 +21,9 @@ const ADDED_BY_AGENT =
 /** Claude Code wraps a steer in an explanation. */
 const STEER =
   /^(?:<system-reminder>\n)?The user sent a new message while you were working:\n(.*)\n\nThis is how/s;
+const TO_A_SUBAGENT = /^You are a subagent spawned by another session\.\n/;
 const ASKS_FOR_SUMMARY =
-  /create a detailed summary of the conversation|anchored summary|summary of the conversation/i;
+  /create a detailed summary of the conversation|anchored summary|summary of the conversation|^You MUST summarize the conversation|^Update the existing checkpoint/i;
 
 export function readCall(body: string, { headers }: IncomingMessage): ModelCall {
   const { model, tools, messages } = Body.parse(JSON.parse(body));
@@ -31,6 +32,7 @@ export function readCall(body: string, { headers }: IncomingMessage): ModelCall 
     .flatMap(({ content }) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content));
   const said = blocks
     .flatMap(({ text }) => text?.trim() || [])
+    .map((text) => text.replace(TO_A_SUBAGENT, ''))
     .map((text) => STEER.exec(text)?.[1] ?? text)
     .filter((text) => !ADDED_BY_AGENT.test(text));
   const session = headers['x-claude-code-session-id'] ?? headers['x-session-id'];
@@ -113,6 +115,9 @@ export async function sendReply(response: ServerResponse, call: ModelCall, reply
     stopReason = 'tool_use';
   }
 
+  // OpenCode 2 takes no summary without one of its headings.
+  if (call.purpose === 'compaction' && call.body.includes('## Objective'))
+    await say(pace(response, '## Objective\n'));
   for (const act of reply.acts) {
     if ('until' in act) {
       await act.until;

@@ -35,7 +35,7 @@ type Opened = Extract<AgentEvent, { type: 'opened' }>;
 export function opened(step: Step, event: Opened): void {
   catchUp(step, event);
   if (step.session.link !== 'opening') return;
-  step.update({ link: 'open' });
+  step.update({ link: 'open', capabilities: event.capabilities ?? step.session.capabilities });
   const { applied } = step.session;
   if (applied && event.isOutdated) step.update({ applied: { ...applied, outdated: true } });
   if (step.session.turn?.phase === 'interrupting') step.effects.push({ type: 'interrupt' });

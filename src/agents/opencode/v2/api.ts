@@ -26,9 +26,10 @@ export class Api {
 
   /** The whole answer. Rejects with a `Refusal` if OpenCode answers with an error. */
   async call(method: Method, path: string, body?: object): Promise<unknown> {
-    const exchange = this.request(method, path, body).then(
-      async (response) => ({ response, answer: parseJson(await response.text()) }),
-    );
+    const exchange = this.request(method, path, body).then(async (response) => ({
+      response,
+      answer: parseJson(await response.text()),
+    }));
     const { response, answer } = await inTime(
       this.clock,
       exchange.catch(() => Promise.reject(new Error(LOST))),

@@ -87,7 +87,8 @@ export class Family extends Members implements StreamListener<Event> {
         if (thread === this.root) this.takeSummary(`summary-${++this.compactions}`, undefined, true);
         return;
       case 'session.compaction.ended':
-        if (thread === this.root) this.takeSummary(`summary-${this.compactions}`, data.tokens ?? NO_TOKENS, true);
+        if (thread === this.root)
+          this.takeSummary(`summary-${this.compactions}`, data.tokens ?? NO_TOKENS, true);
         return;
       case 'session.compaction.failed':
         // The turn that it had to itself is then said to have succeeded.
@@ -243,7 +244,8 @@ export class Family extends Members implements StreamListener<Event> {
     const found = [];
     for (const child of await this.context.api.read(z.array(Session), `/session?parentID=${id}`)) {
       const thread = this.admit(child);
-      if (thread) found.push({ thread, updatedAt: child.time.updated }, ...(await this.findSubagents(thread)));
+      if (thread)
+        found.push({ thread, updatedAt: child.time.updated }, ...(await this.findSubagents(thread)));
     }
     return found;
   }

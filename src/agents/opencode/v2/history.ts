@@ -32,7 +32,8 @@ export function openCodeHistory(servers: Servers, host: AgentHost): History {
         if (into) await moveSession(api, id, into);
         return id;
       }),
-    move: (stored, into) => withServer(stored, (api) => moveSession(api, stored.agentSessionId, into).then(() => true)),
+    move: (stored, into) =>
+      withServer(stored, (api) => moveSession(api, stored.agentSessionId, into).then(() => true)),
     interfaceArgs: async ({ agentSessionId }) => ['--session', agentSessionId],
   };
 }

@@ -27,7 +27,10 @@ export class Prompts {
 
   async commands(): Promise<(AgentCommand & { isSkill: boolean })[]> {
     const { api } = this.context;
-    const [commands, skills] = await Promise.all([api.read(Commands, '/command'), api.read(Skills, '/skill')]);
+    const [commands, skills] = await Promise.all([
+      api.read(Commands, '/command'),
+      api.read(Skills, '/skill'),
+    ]);
     return [
       ...commands.map(({ name, description }) => ({ name, description: description ?? '', isSkill: false })),
       ...skills
@@ -93,5 +96,8 @@ export class Prompts {
 }
 
 function filesOf({ images = [] }: OutgoingMessage) {
-  return images.map((image) => ({ name: image.name, uri: `data:${image.mediaType};base64,${base64Of(image)}` }));
+  return images.map((image) => ({
+    name: image.name,
+    uri: `data:${image.mediaType};base64,${base64Of(image)}`,
+  }));
 }

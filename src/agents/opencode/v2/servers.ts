@@ -6,9 +6,9 @@ import { z } from 'zod';
 import { Problem } from '../../../model/problem.ts';
 import { projectVariables, serverVariables } from '../../../system/session-variables.ts';
 import { type AgentHost, Refusal } from '../../contract.ts';
-import { refuseVersion } from '../../installation.ts';
 import { type Seat, type Share, SharedServers, serverKey } from '../../shared-server.ts';
 import { parseAnswer } from '../api.ts';
+import { refuseWrongVersion } from '../installation.ts';
 import { addressOf, type Keep, serving } from '../launch.ts';
 import { Health } from '../protocol.ts';
 import { OPENCODE, type ServerRequirements } from '../servers.ts';
@@ -79,13 +79,16 @@ export class Servers {
     );
     try {
       const { version } = parseAnswer(Health, await share.client.call('GET', '/info'));
-      refuseVersion(OPENCODE, version);
+      refuseWrongVersion(version);
       const personas = await share.client.read(z.array(Persona), '/agent');
       return { ...share, version, personas, setup, isLeft: false };
     } catch (error) {
       await share.release();
       if (!(error instanceof Refusal)) throw error;
-      throw new Problem('failed', `OpenCode cannot read its config (${error.message}). Fix that, then try again.`);
+      throw new Problem(
+        'failed',
+        `OpenCode cannot read its config (${error.message}). Fix that, then try again.`,
+      );
     }
   }
 }

@@ -20,41 +20,52 @@ export class Steps {
   ) {}
 
   /** Returns the reply, if the event has changed that. */
-  take({ type, data }: Event): Reply | undefined {
+  take(event: Event): Reply | undefined {
+    const { type, data } = event;
     const now = this.context.clock.now();
     switch (type) {
       case 'session.step.started':
         return this.setStep({ ...data, id: data.assistantMessageID, time: { created: now } });
       case 'session.step.ended':
       case 'session.step.failed':
-        if (this.step?.id !== data.assistantMessageID) return;
+        if (this.step?.id !== data.assistantMessageID) return undefined;
         return this.setStep({ ...this.step, ...data, time: { ...this.step.time, completed: now } });
+      default:
+        this.takePart(event, now);
+        return undefined;
+    }
+  }
+
+  private takePart({ type, data }: Event, now: number): void {
+    switch (type) {
       case 'session.text.started':
       case 'session.reasoning.started':
-        return void this.showWords(type, data, '', undefined);
+        return this.showWords(type, data, '', undefined);
       case 'session.text.ended':
       case 'session.reasoning.ended':
-        return void this.showWords(type, data, data.text, now);
+        return this.showWords(type, data, data.text, now);
       case 'session.text.delta':
       case 'session.reasoning.delta': {
         const id = wordsId(data.assistantMessageID, kindOf(type), data.ordinal);
-        return void this.thread.takeDelta(data.assistantMessageID, id, data.delta);
+        return this.thread.takeDelta(data.assistantMessageID, id, data.delta);
       }
       case 'session.tool.input.started': {
         const state = { status: 'streaming' as const, input: {}, metadata: {} };
         const call = { type: 'tool' as const, id: data.id, name: data.name, state, time: { created: now } };
-        return void this.calls.set(data.id, { call, messageID: data.assistantMessageID });
+        this.calls.set(data.id, { call, messageID: data.assistantMessageID });
+        return;
       }
       case 'session.tool.called':
-        return void this.change(data.id, { status: 'running', input: data.input });
+        return this.change(data.id, { status: 'running', input: data.input });
       case 'session.tool.progress':
         if (typeof data.metadata.shellID === 'string') this.follow(data.id, data.metadata.shellID);
-        return void this.change(data.id, { metadata: data.metadata });
+        return this.change(data.id, { metadata: data.metadata });
       case 'session.tool.success':
       case 'session.tool.failed': {
         const { id, content, metadata, error } = data;
         this.change(id, { status: error ? 'error' : 'completed', content, metadata, error }, now);
-        return void this.calls.delete(id);
+        this.calls.delete(id);
+        return;
       }
     }
   }

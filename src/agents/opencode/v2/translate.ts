@@ -103,7 +103,11 @@ function metadataOf({ action, resources, metadata }: Permission, call: v1.ToolPa
   const command = call?.tool === 'bash' && call.state.input.command;
   if (typeof command === 'string') {
     const directories = resources.map((resource) => resource.replace(/\/\*$/, ''));
-    return { ...metadata, command: PREFIX + command, ...(action === 'external_directory' && { directories }) };
+    return {
+      ...metadata,
+      command: PREFIX + command,
+      ...(action === 'external_directory' && { directories }),
+    };
   }
   if (action !== 'edit') return metadata;
   const shown = filesOf(metadata, cwd);
