@@ -40,14 +40,17 @@ export class Steps {
     switch (type) {
       case 'session.text.started':
       case 'session.reasoning.started':
-        return this.showWords(type, data, '', undefined);
+        this.showWords(type, data, '', undefined);
+        return;
       case 'session.text.ended':
       case 'session.reasoning.ended':
-        return this.showWords(type, data, data.text, now);
+        this.showWords(type, data, data.text, now);
+        return;
       case 'session.text.delta':
       case 'session.reasoning.delta': {
         const id = wordsId(data.assistantMessageID, kindOf(type), data.ordinal);
-        return this.thread.takeDelta(data.assistantMessageID, id, data.delta);
+        this.thread.takeDelta(data.assistantMessageID, id, data.delta);
+        return;
       }
       case 'session.tool.input.started': {
         const state = { status: 'streaming' as const, input: {}, metadata: {} };
@@ -56,10 +59,12 @@ export class Steps {
         return;
       }
       case 'session.tool.called':
-        return this.change(data.id, { status: 'running', input: data.input });
+        this.change(data.id, { status: 'running', input: data.input });
+        return;
       case 'session.tool.progress':
         if (typeof data.metadata.shellID === 'string') this.follow(data.id, data.metadata.shellID);
-        return this.change(data.id, { metadata: data.metadata });
+        this.change(data.id, { metadata: data.metadata });
+        return;
       case 'session.tool.success':
       case 'session.tool.failed': {
         const { id, content, metadata, error } = data;
