@@ -5,7 +5,7 @@ import type { ActionId } from '../src/dashboard/core/view.ts';
 import { agentsOn } from '../src/dashboard/machines/known-agents.ts';
 import { hasHosts, machinesOf, stateOf, whoIsAway } from '../src/dashboard/machines/machines.ts';
 import { theme } from '../src/dashboard/widgets/theme.ts';
-import type { AgentReport } from '../src/model/agent.ts';
+import { type AgentReport, isDoneWithout } from '../src/model/agent.ts';
 import { shortPath } from '../src/model/format.ts';
 import { hostOf } from '../src/model/host.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
@@ -75,7 +75,8 @@ function agentLines({ view }: Scene): Line[] {
   const agents = agentsOn(view, null);
   if (agents.status === 'unknown') return [[span('Looking for agents…', theme.quiet)]];
   if (agents.status === 'failed') return [[span(cleanLine(agents.reason), theme.bad)]];
-  return agents.reports.flatMap((report) => [statusLine(report), ...adviceLines(report)]);
+  const hasOne = agents.reports.some(({ status }) => status === 'ready');
+  return agents.reports.flatMap((report) => [statusLine(report), ...adviceLines(report, hasOne)]);
 }
 
 /** A row for each, the ready ones first, and then as much whole advice as fits. */
@@ -91,16 +92,19 @@ function briefAgentLines(scene: Scene, room: number, laidOut: (paragraphs: Line[
     const more = [span(`  ${reports.length - shown.length} more: reeve doctor lists all`, theme.quiet)];
     return [...shown.map(brief), more].slice(0, room);
   }
+  const hasOne = reports[0]?.status === 'ready';
   let spare = room - reports.length;
   return reports.flatMap((report) => {
-    const advice = laidOut(adviceLines(report));
+    const advice = laidOut(adviceLines(report, hasOne));
     if (advice.length > spare) return [brief(report)];
     spare -= advice.length;
     return [brief(report), ...advice];
   });
 }
 
-function statusLine({ name, version, status }: AgentReport): Line {
+function statusLine(report: AgentReport): Line {
+  const { name, version, status } = report;
+  if (isDoneWithout(report)) return [span(`– ${cleanLine(name)}  ${STATUSES[status]}`, theme.quiet)];
   const style = status === 'ready' ? theme.good : theme.attention;
   return [
     span(status === 'ready' ? '✓ ' : '✗ ', style),
@@ -109,8 +113,9 @@ function statusLine({ name, version, status }: AgentReport): Line {
   ];
 }
 
-function adviceLines({ advice }: AgentReport): Line[] {
-  return advice ? [[span(cleanLine(advice), theme.quiet)]] : [];
+function adviceLines(report: AgentReport, isAnyReady: boolean): Line[] {
+  if (!report.advice || (isAnyReady && isDoneWithout(report))) return [];
+  return [[span(cleanLine(report.advice), theme.quiet)]];
 }
 
 function nextSteps(scene: Scene): Line[] {

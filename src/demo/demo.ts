@@ -64,7 +64,10 @@ async function startSessions(environment: Environment, root: string): Promise<vo
         `The demo needs an agent. ${reports.map(({ advice }) => advice).join(' ')}`,
       );
     }
-    const agentFor = (index: number) => ready[index % ready.length]?.name;
+    // The scenes have questions and sub-agents, which the optional agents lack.
+    const fullest = ready.filter(({ isOptional }) => !isOptional);
+    const cast = fullest.length > 0 ? fullest : ready;
+    const agentFor = (index: number) => cast[index % cast.length]?.name;
     for (const [index, { name, repository, text, settings, worktree }] of DEMO_SESSIONS.entries()) {
       await connection.call('session/create', {
         agent: agentFor(index),

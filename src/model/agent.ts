@@ -42,6 +42,11 @@ export const AgentReport = z.object({
 });
 export type AgentReport = z.infer<typeof AgentReport>;
 
+/** Reeve could drive it, and the person does without. That is no fault, and no choice to offer. */
+export function isDoneWithout({ status, isOptional }: AgentReport): boolean {
+  return status === 'missing' && isOptional === true;
+}
+
 /** A skill or command of the agent's own, sent as a message that starts with `/name`. */
 export const AgentCommand = z.object({ name: z.string(), description: z.string() });
 export type AgentCommand = z.infer<typeof AgentCommand>;

@@ -5,9 +5,11 @@ import { appendFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
 const offers = (feature) => process.argv.includes(feature);
+const agentName = process.argv.find((arg) => arg.startsWith('name='))?.slice(5) ?? 'fake';
 const sessionId = 'root';
 const waiting = new Map();
 let onCancel = () => {};
+let onMode = () => {};
 
 const send = (record) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...record })}\n`);
 const update = (sessionUpdate, fields, session = sessionId) =>
@@ -38,7 +40,51 @@ const ACTS = {
   command: () => permit(COMMAND),
   words: () => permit({ ...COMMAND, rawInput: { command: ['rm', 'a b', "it's"], workdir: 'src' } }),
   'only always': () => permit(COMMAND, { options: ['allow_always', 'reject_always'].map(option) }),
-  invented: () => ask('session/teleport', { to: 'Mars' }),
+  async invented() {
+    for (const to of ['Mars', 'Venus']) await ask('session/teleport', { to });
+  },
+  unreadable: () => permit({ toolCallId: 'call', kind: 'execute', title: 'Tidy up' }),
+  async 'stop asking'() {
+    update('current_mode_update', { currentModeId: 'auto' });
+    await new Promise((resolve) => (onMode = resolve));
+  },
+  'stream output'() {
+    update('tool_call', { ...COMMAND, title: 'touch x' });
+    for (const data of ['one\n', 'two\n'])
+      update('tool_call_update', { toolCallId: 'call', _meta: { terminal_output_delta: { data } } });
+    update('tool_call_update', {
+      toolCallId: 'call',
+      status: 'completed',
+      _meta: { terminal_exit: { exit_code: 3 } },
+    });
+  },
+  async 'several commands'() {
+    const call = { ...COMMAND, title: 'Run', rawInput: { commands: ['ls', 'rm x'] } };
+    await permit(call);
+    const rawOutput = [{ result: 'a.txt' }, { result: 'No such file', error: 'Command exited with code 1' }];
+    update('tool_call_update', { toolCallId: 'call', status: 'completed', rawOutput });
+  },
+  fragment: () =>
+    permit({
+      toolCallId: 'call',
+      kind: 'edit',
+      content: [{ type: 'diff', path: 'a.txt', oldText: 'c\n', newText: 'd\n' }],
+    }),
+  'edit settings': () =>
+    Promise.all(
+      [
+        '.github/hooks/a.json',
+        '.github/copilot/settings.json',
+        'kilo.json',
+        '.kilo/a',
+        '.cline/a',
+        '.github/README.md',
+      ].map((path) =>
+        permit({ toolCallId: path, kind: 'edit', content: [{ type: 'diff', path, newText: '{}' }] }),
+      ),
+    ),
+  'fail with details': () =>
+    Promise.reject({ code: -32603, message: 'Internal error', data: { details: 'The disk is full' } }),
   'new fields': () =>
     permit({ ...COMMAND, host: 'prod', rawInput: { command: 'ls', asRoot: true } }, { ttl: 1 }),
   'hidden file': () =>
@@ -96,7 +142,19 @@ const ACTS = {
   },
 };
 
-const modes = { currentModeId: 'code', availableModes: ['code', 'plan'].map((id) => ({ id, name: id })) };
+const modeIds = offers('auto') ? ['auto', 'default', 'read-only', 'plan'] : ['code', 'plan'];
+const modes = { currentModeId: modeIds[0], availableModes: modeIds.map((id) => ({ id, name: id })) };
+const select = (id, currentValue, values) => ({
+  id,
+  name: id,
+  type: 'select',
+  category: id,
+  currentValue,
+  options: values.map((value) => ({ value, name: value })),
+});
+const stuck = offers('stuck') ? [select('mode', 'auto', modeIds)] : [];
+const collaboration = (value) =>
+  offers('collaboration') ? [select('collaboration_mode', value, ['default', 'plan'])] : [];
 const efforts = ['low', 'high'].map((value) => ({ value, name: value }));
 const effort = (currentValue) => [
   { id: 'e', name: 'Effort', type: 'select', category: 'thought_level', currentValue, options: efforts },
@@ -105,7 +163,7 @@ const effort = (currentValue) => [
 const METHODS = {
   initialize: () => ({
     protocolVersion: offers('future') ? 99 : 1,
-    agentInfo: { name: 'fake', version: '1.2.3' },
+    agentInfo: { name: agentName, version: '1.2.3' },
     authMethods: [{ id: 'login', name: 'Run `fake login`' }],
     agentCapabilities: {
       loadSession: offers('load'),
@@ -122,14 +180,19 @@ const METHODS = {
   }),
   'session/new'() {
     if (offers('broken-mcp')) update('notice', { severity: 'error', title: 'The MCP server db exited' });
-    return { sessionId, modes, configOptions: effort('low') };
+    return { sessionId, modes, configOptions: [...effort('low'), ...stuck, ...collaboration('default')] };
   },
   'session/load'() {
     say('OK');
-    return null;
+    return offers('auto') ? { modes } : null;
   },
-  'session/set_mode': () => ({}),
-  'session/set_config_option': ({ value }) => ({ configOptions: effort(value) }),
+  'session/set_mode'() {
+    setImmediate(onMode);
+    return {};
+  },
+  'session/set_config_option': ({ value }) => ({
+    configOptions: [...effort(value), ...stuck, ...collaboration(value)],
+  }),
   async 'session/prompt'({ prompt }) {
     const result = await (
       ACTS[prompt.at(-1).text] ??
@@ -140,6 +203,7 @@ const METHODS = {
 };
 
 appendFileSync('../password', `${process.env.OPENCODE_SERVER_PASSWORD}\n`);
+appendFileSync('../kilo-password', process.env.KILO_SERVER_PASSWORD ?? '');
 createInterface({ input: process.stdin }).on('line', async (line) => {
   appendFileSync('../received.jsonl', `${line}\n`);
   const { id, method, params, result } = JSON.parse(line);

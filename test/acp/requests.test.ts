@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createFakeWorld } from './fake-world.ts';
@@ -18,16 +19,65 @@ test.each([
   expect(world.replies()).toMatchObject([{ result: { outcome: { outcome: 'selected', optionId } } }]);
 });
 
-test.each([
-  ['no option that counts once', 'only always', { result: { outcome: { outcome: 'cancelled' } } }],
-  ['an unknown method', 'invented', { error: { code: -32601 } }],
-])('a request with %s can only be denied, even with full access', async (_, act, reply) => {
-  const { world, request } = await askedBy(act, '--access', 'full');
+test('a request with no option that counts once can only be denied, even with full access', async () => {
+  const { world, request } = await askedBy('only always', '--access', 'full');
   expect(request.kind).toBe('unknown');
   expect((await world.reeve(['approve', request.id])).stderr).toContain('can only be denied');
   await world.run('deny', request.id);
   await world.run('wait', 'a');
-  expect(world.replies()).toMatchObject([reply]);
+  expect(world.replies()).toMatchObject([{ result: { outcome: { outcome: 'cancelled' } } }]);
+});
+
+test('an unknown method is refused at once, with one notice', async () => {
+  const world = await createFakeWorld();
+  await world.play('invented');
+  await world.run('wait', 'a');
+  expect(world.replies()).toMatchObject([{ error: { code: -32601 } }, { error: { code: -32601 } }]);
+  expect(await world.texts('notice')).toEqual([expect.stringMatching(/^Refused .* session\/teleport$/)]);
+});
+
+test('with full access, a command that cannot be read goes to the person once there is a deny grant', async () => {
+  const world = await createFakeWorld();
+  await world.play('unreadable', '--access', 'full');
+  await world.run('wait', 'a');
+  await world.run('grant', 'add', '--deny', '--command', 'rm', '--prefix', '--session', 'a', '--for', '1h');
+  await world.run('send', 'a', 'unreadable');
+  expect(await world.untilRequest('a')).toMatchObject({
+    whyAsked: { text: expect.stringContaining('cannot read this command') },
+  });
+  expect(world.replies()).toMatchObject([{ result: { outcome: { optionId: 'allow_once' } } }]);
+});
+
+test("workspace approves no edit to an agent's settings", async () => {
+  const world = await createFakeWorld();
+  await world.play('edit settings');
+  await expect.poll(world.replies).toMatchObject([{ id: 5 }]);
+  expect(await world.run('inbox')).toHaveLength(5);
+});
+
+test('a diff of a part of a file has the lines of the whole', async () => {
+  const world = await createFakeWorld();
+  writeFileSync(join(world.project, 'a.txt'), 'a\nb\nc\n');
+  await world.play('fragment', '--approvals', 'strict');
+  expect(await world.untilRequest('a')).toMatchObject({ diff: expect.stringContaining('@@ -3,1 +3,1 @@') });
+});
+
+test("Cline's list of commands is read as commands, with their output and exit code", async () => {
+  const world = await createFakeWorld({ offers: ['name=cline'] });
+  await world.play('several commands', '--access', 'full');
+  await world.run('wait', 'a');
+  expect(await world.items('a')).toContainEqual(
+    expect.objectContaining({ text: 'ls\nrm x', output: 'a.txt\nNo such file', exitCode: 1 }),
+  );
+});
+
+test('output and an exit code that come beside the protocol are shown', async () => {
+  const world = await createFakeWorld();
+  await world.play('stream output', '--access', 'full');
+  await world.run('wait', 'a');
+  expect(await world.items('a')).toContainEqual(
+    expect.objectContaining({ status: 'failed', output: 'one\ntwo\n', exitCode: 3 }),
+  );
 });
 
 test('fields that Reeve does not know are shown with their request', async () => {

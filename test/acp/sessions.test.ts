@@ -35,6 +35,7 @@ test('each process gets a server password of its own', async () => {
   const world = await createFakeWorld();
   await talkAcrossRestart(world);
   expect(new Set(world.passwords().filter((password) => password.length >= 32)).size).toBe(2);
+  expect(world.file('../kilo-password')).toHaveLength(2 * 36);
 });
 
 test("the person's own server password stands", async () => {
@@ -98,6 +99,7 @@ test('a message with an image fails whole if the agent takes none', async () => 
 
 test.each([
   ['log out', 'Run `fake login`', 'held'],
+  ['fail with details', 'The turn failed (The disk is full)', 'uncertain'],
   ['fail at once', 'The model is rate-limited', 'uncertain'],
 ])(
   'a turn that ends in "%s" says why, and its message is not taken as delivered',

@@ -123,6 +123,21 @@ test('a, a message and Enter do not wait for the list of agents', async () => {
   ]);
 });
 
+test('an optional agent that is not installed is named quietly at the first run, and is no choice in the form', async () => {
+  const gemini = { ...CODEX, name: 'gemini', isOptional: true };
+  const qwen = { ...gemini, name: 'qwen', status: 'missing', version: null, advice: 'Install it.' } as const;
+  const { press, screen } = await openDashboard([], {
+    prepare({ handlers }) {
+      handlers['agent/list'] = () => [CODEX, gemini, qwen];
+    },
+  });
+  expect(screen()).toMatch(/✓ gemini .*– qwen {2}not installed/s);
+  expect(screen()).not.toContain('Install it.');
+  await press('a');
+  expect(screen()).toContain('codex  or gemini');
+  expect(screen()).not.toContain('qwen');
+});
+
 test('a small window takes many agents, and offers effort and plan mode', async () => {
   const advice = 'Install it with the package manager of your choice, and then log in.';
   const absent = ['b', 'c', 'd', 'e'].map((name) => ({ ...CODEX, name, status: 'missing', advice }) as const);

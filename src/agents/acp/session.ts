@@ -14,6 +14,9 @@ import type { Manner } from './manner.ts';
 import { ErrorReply, type Peer } from './peer.ts';
 import { ERROR_CODES, type Greeting, NewSession, Offer } from './protocol.ts';
 
+/** Not every agent has the code for it. */
+const IS_GONE = /no previous sessions|invalid session identifier|session\b.{0,60}\bnot found/i;
+
 export interface OpenedSession {
   greeting: Greeting;
   manner: Manner;
@@ -58,7 +61,8 @@ async function resume(peer: Peer, greeting: Greeting, params: NewSessionRequest 
   try {
     return await peer.read(Offer, sessionCapabilities?.resume ? 'session/resume' : 'session/load', params);
   } catch (error) {
-    if (error instanceof ErrorReply && error.code === ERROR_CODES.notFound) return null;
+    if (error instanceof ErrorReply && (error.code === ERROR_CODES.notFound || IS_GONE.test(explain(error))))
+      return null;
     throw error;
   }
 }

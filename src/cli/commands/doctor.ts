@@ -6,7 +6,7 @@ import { loadConfig } from '../../config/config.ts';
 import { resolvePaths } from '../../config/paths.ts';
 import { logoutRisk } from '../../config/service.ts';
 import { checkGit } from '../../git/version.ts';
-import type { AgentReport } from '../../model/agent.ts';
+import { type AgentReport, isDoneWithout } from '../../model/agent.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { ownEnvironment } from '../../system/environment.ts';
 import { BUILD, describeBuild } from '../../version.ts';
@@ -75,11 +75,13 @@ async function examine(): Promise<Printout> {
   for (const { name, socket, trouble } of servers)
     checks.push({ name: `server ${name}`, ok: !trouble, detail: trouble ?? `watched on ${socket}` });
 
+  const absent = agents.filter(isDoneWithout).map(({ name }) => name);
+  const mark = ({ ok, name }: Check) => (absent.includes(name) ? '–' : ok ? '✓' : '✗');
   const isHeldUp = unreadable.some(({ holdsUp }) => holdsUp);
   const ok = configIsSound && !isHeldUp && agents.some(({ status }) => status === 'ready');
   return {
     json: { ok, checks, agents },
-    text: checks.map(({ ok, name, detail }) => `${ok ? '✓' : '✗'} ${name.padEnd(10)} ${detail}`).join('\n'),
+    text: checks.map((each) => `${mark(each)} ${each.name.padEnd(10)} ${each.detail}`).join('\n'),
     exitCode: ok ? EXIT.done : EXIT.failed,
   };
 }
@@ -91,7 +93,7 @@ function agentCheck(report: AgentReport): Check {
   const ready = billing ? `Ready, billed to ${billing.payer}.` : 'Ready.';
   return {
     name,
-    ok: status === 'ready',
+    ok: status === 'ready' || isDoneWithout(report),
     detail: found + (advice ?? [ready, billing?.warning ?? [], caveats].flat().join(' ')),
   };
 }

@@ -2,6 +2,7 @@
 
 import { resolve } from 'node:path';
 import { longForm } from '../../config/backlog/keys.ts';
+import { isDoneWithout } from '../../model/agent.ts';
 import { DEFAULT_BACKLOG, type TaskDraft } from '../../model/backlog.ts';
 import { qualified } from '../../model/host.ts';
 import { createEditor, type Editor, editorText } from '../../terminal/editor/editor.ts';
@@ -97,7 +98,8 @@ export function cycledTask(scene: Scene, step: -1 | 1): TaskForm | null {
     };
   if (form.field !== 'agent') return null;
   const agents = agentsOn(scene.view, form.machine);
-  const names = agents.status === 'found' ? agents.reports.map(({ name }) => name) : [];
+  const reports = agents.status === 'found' ? agents.reports : [];
+  const names = reports.filter((report) => !isDoneWithout(report)).map(({ name }) => name);
   return { ...form, agent: nextAround([null, ...names], form.agent, step) };
 }
 

@@ -1,6 +1,6 @@
 /** What the session is given: what the person has touched, and else what they chose last time in the repository. */
 
-import type { AgentReport } from '../../model/agent.ts';
+import { type AgentReport, isDoneWithout } from '../../model/agent.ts';
 import type { Settings } from '../../model/session.ts';
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import { perScene, type Scene } from '../core/scene.ts';
@@ -26,7 +26,7 @@ export function isWide(value: unknown): boolean {
 
 export function reportsOf(view: View): AgentReport[] {
   const agents = agentsOn(view, view.form.machine);
-  return agents.status === 'found' ? agents.reports : [];
+  return agents.status === 'found' ? agents.reports.filter((report) => !isDoneWithout(report)) : [];
 }
 
 export const lastChoices = perScene((scene) => lastChoicesIn(scene, chosenRepository(scene)));

@@ -8,7 +8,7 @@ const Commands = z
 const Results = z.array(z.object({ result: z.string().nullish(), error: z.string().nullish() })).min(1);
 
 export const CLINE_DIALECT: Dialect = {
-  agentName: /^cline/i,
+  agentName: /^cline$/,
   call({ rawInput, rawOutput }) {
     const input = Commands.safeParse(rawInput).data ?? rawInput;
     const results = Results.safeParse(rawOutput).data;

@@ -75,6 +75,9 @@ function update(sent: SessionUpdate): SessionUpdate {
   const { text } = sent.content;
   const currentModeId = /^\[MODE_UPDATE\] (\w+)$/.exec(text)?.[1];
   if (currentModeId) return { sessionUpdate: 'current_mode_update', currentModeId };
-  const isRetry = sent.sessionUpdate === 'agent_thought_chunk' && /^\[Retry \d+\/\d+\] /.test(text);
-  return isRetry ? { sessionUpdate: 'notice', severity: 'warning', title: withoutJson(text) } : sent;
+  if (sent.sessionUpdate === 'agent_message_chunk') return sent;
+  if (/^\[Retry \d+\/\d+\] /.test(text))
+    return { sessionUpdate: 'notice', severity: 'warning', title: withoutJson(text) };
+  // A thought has its subject in bold, also if that is empty.
+  return { ...sent, content: { type: 'text', text: text.replace(/^\*{4}\n/, '') } };
 }

@@ -30,7 +30,8 @@ export const GEMINI: Preset = {
   settings: ['.gemini', '.env'],
   homeVariable: 'GEMINI_CLI_HOME',
   loginVariables: /^(GEMINI_API_KEY|GOOGLE_(API_KEY|APPLICATION_CREDENTIALS|CLOUD_ACCESS_TOKEN))$/,
-  howToLogIn: 'Run `gemini` and log in, or set GEMINI_API_KEY, then send a message.',
+  // With only a key in a variable it starts a session, but resumes none.
+  howToLogIn: 'Run `gemini` once and choose how to log in, then send a message.',
   capabilities: { compactCommand: false },
   caveats: ['Over ACP it does not run your BeforeTool and AfterTool hooks.'],
 };

@@ -1,0 +1,44 @@
+import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { write } from '../rig/lived-in/furniture.ts';
+import { SYSTEM_PATH } from '../rig/places.ts';
+import { createWorld, type World } from '../rig/world.ts';
+import { FAKE } from './fake-world.ts';
+
+/** As npm installs it. The program itself only fails, so a version can come from nowhere but its package. */
+function install(world: World, command: string, version: string) {
+  const [folder, bin] = [join(world.root, command), join(world.root, 'bin')];
+  write(folder, {
+    'package.json': { version, bin: { [command]: 'dist/cli' } },
+    'dist/cli': '#!/bin/sh\nexit 1',
+  });
+  chmodSync(join(folder, 'dist/cli'), 0o755);
+  mkdirSync(bin, { recursive: true });
+  symlinkSync(join(folder, 'dist/cli'), join(bin, command));
+  world.env.PATH = `${bin}:${SYSTEM_PATH}`;
+}
+
+test('doctor finds them without starting them, and one that is not installed is no fault', async () => {
+  const world = await createWorld();
+  install(world, 'gemini', '99.0.0');
+  install(world, 'qwen', '0.1.0');
+  const { stdout, exitCode } = await world.reeve(['doctor']);
+  expect(stdout).toMatch(/✓ gemini +99\.0\.0 at \S+, newer than the/);
+  expect(stdout).toMatch(/✗ qwen .*Qwen Code 0\.1\.0 is too old/);
+  expect(stdout).toMatch(/– copilot +Copilot CLI is not on the PATH\. Install it with/);
+  expect(exitCode).toBe(0);
+
+  await world.reeve(['new', 'one', '--name', 'a', '--agent', 'qwen']);
+  await world.untilState('a', 'failed');
+  expect((await world.record('a')).session.failure).toContain('Qwen Code 0.1.0 is too old');
+});
+
+test('an agent in the config wins over the preset of its name, and stays the default', async () => {
+  const world = await createWorld();
+  install(world, 'gemini', '99.0.0');
+  install(world, 'qwen', '99.0.0');
+  world.configure(`[agents.qwen]\ncommand = ${JSON.stringify(FAKE)}\nasks = true`);
+  await world.run('new', 'one', '--name', 'a');
+  expect(await world.run('wait', 'a')).toMatchObject({ agent: 'qwen', activity: 'OK' });
+});

@@ -1,0 +1,119 @@
+/** What is peculiar to Gemini CLI: its ways of going ahead unasked, and the calls that it only describes. */
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stringify } from 'smol-toml';
+import { expect, test } from 'vitest';
+import { MCP_SERVERS, write } from '../rig/lived-in/furniture.ts';
+import { createWorld, type World } from '../rig/world.ts';
+
+const toolName = 'run_shell_command';
+const GEMINI = ['--agent', 'gemini'];
+
+function addSettings({ root }: World, settings: object) {
+  const file = '.gemini/settings.json';
+  write(root, { [file]: { ...JSON.parse(readFileSync(join(root, file), 'utf8')), ...settings } });
+}
+
+const outcomes = async (world: World) =>
+  (await world.items('a')).flatMap(({ kind, text, status }) =>
+    kind === 'command' || kind === 'edit' ? `${status} ${text.replace(`${world.project}/`, '')}` : [],
+  );
+
+test("neither the person's allow-lists nor its own list of harmless commands get past read-only", async () => {
+  const world = await createWorld({
+    Try: [
+      [{ run: 'touch by-settings' }],
+      [{ run: 'mkdir by-policy' }],
+      [{ run: 'uniq a.txt harmless' }],
+      [{ create: 'by-edit', content: 'x' }],
+      [{ delegate: 'Do the chore.', name: 'chore' }],
+      [{ say: 'Done.' }],
+    ],
+    'Do the chore.': [
+      [{ run: 'touch by-child' }],
+      [{ tool: 'complete_task', input: { result: { response: 'No.' } } }],
+    ],
+  });
+  write(world.project, { 'a.txt': 'a\n' });
+  addSettings(world, { tools: { allowed: [`${toolName}(touch)`, `${toolName}(uniq)`, 'write_file'] } });
+  const rule = [{ toolName, commandPrefix: 'mkdir', decision: 'allow', priority: 999 }];
+  write(world.root, { '.gemini/policies/own.toml': stringify({ rule }) });
+  await world.start('a', 'Try', ...GEMINI, '--access', 'read-only', '--approvals', 'never');
+  await world.run('wait', 'a');
+  expect(await outcomes(world)).toEqual([
+    'denied touch by-settings',
+    'denied mkdir by-policy',
+    'denied uniq a.txt harmless',
+    'denied by-edit',
+  ]);
+  expect(world.calls.filter(({ messages }) => messages.join().includes('Do the chore.'))).not.toEqual([]);
+  expect(['by-settings', 'harmless', 'by-edit', 'by-child'].map(world.file)).toEqual([
+    null,
+    null,
+    null,
+    null,
+  ]);
+});
+
+test('a deny grant stops a command that Gemini holds to be harmless, and a directory and an exit code are read', async () => {
+  const inLib = { tool: toolName, input: { command: 'exit 3', dir_path: 'lib', description: 'Just so' } };
+  const world = await createWorld({ Try: [[{ run: 'cat secret' }], [inLib], [{ say: 'Done.' }]] });
+  write(world.project, { secret: 'hunter2' });
+  mkdirSync(join(world.project, 'lib'));
+  await world.run('grant', 'add', '--deny', '--command', 'cat', '--prefix', '--dir', '.', '--for', '1h');
+  await world.start('a', 'Try', ...GEMINI);
+  const isSecond = ({ command }) => command === 'exit 3';
+  await expect.poll(async () => isSecond(await world.untilRequest('a'))).toBe(true);
+  const request = await world.untilRequest('a');
+  expect(request).toMatchObject({ cwd: join(world.project, 'lib'), reason: 'Just so', extras: [] });
+  await world.run('approve', request.id);
+  await world.run('wait', 'a');
+  expect(await outcomes(world)).toEqual(['denied cat secret', 'failed exit 3']);
+  expect(world.calls.at(-1).body).not.toContain('hunter2');
+});
+
+test('a plan that it has written to a file is shown, and it asks again once that is approved', async () => {
+  const world = await createWorld({
+    Plan: [
+      [{ tool: 'write_file', input: { file_path: 'plan.md', content: '1. Touch it' } }],
+      [{ tool: 'exit_plan_mode', input: { plan_filename: 'plan.md' } }],
+      [{ run: 'touch planned' }],
+    ],
+  });
+  await world.start('a', 'Plan', ...GEMINI, '--plan');
+  const plan = await world.untilRequest('a');
+  expect(plan).toMatchObject({ kind: 'plan', plan: '1. Touch it' });
+  await world.run('approve', plan.id);
+  await expect.poll(() => world.run('inbox')).toMatchObject([{ command: 'touch planned' }]);
+  expect((await world.record('a')).session.mode.plan).toBe(false);
+  expect(JSON.stringify(await world.items('a'))).not.toMatch(/MODE_UPDATE|without asking/);
+});
+
+test("an MCP server's tool is asked about by name, and a server that is trusted is pointed out", async () => {
+  const world = await createWorld({ Try: [[{ tool: 'mcp_working_deploy', input: {} }]] });
+  const { working } = MCP_SERVERS;
+  addSettings(world, {
+    mcpServers: { working, trusted: { ...working, trust: true } },
+    mcp: { allowed: ['working', 'trusted'] },
+  });
+  await world.start('a', 'Try', ...GEMINI);
+  expect(await world.untilRequest('a')).toMatchObject({ kind: 'tool', tool: 'mcp__working__deploy' });
+  expect(JSON.stringify(await world.items('a'))).toContain('the MCP server trusted `trust`');
+});
+
+test.each([
+  [
+    'an allowance that outranks Reeve',
+    { toolName, decision: 'allow', priority: 1 },
+    /admin\.toml allows run_shell_command/,
+  ],
+  ['a faulty policy', { toolName, decision: 'deny' }, /admin\.toml is no policy .*priority/],
+])('%s fails the session with the file', async (_, rule, cause) => {
+  const world = await createWorld();
+  write(world.root, { 'admin.toml': stringify({ rule: [rule] }) });
+  addSettings(world, { adminPolicyPaths: ['~/admin.toml'] });
+  await world.reeve(['new', 'Try', '--name', 'a', ...GEMINI]);
+  await world.untilState('a', 'failed');
+  expect((await world.record('a')).session.failure).toMatch(cause);
+  expect(world.calls).toEqual([]);
+});
