@@ -190,8 +190,8 @@ const METHODS = {
     setImmediate(onMode);
     return {};
   },
-  'session/set_config_option': ({ value }) => ({
-    configOptions: [...effort(value), ...stuck, ...collaboration(value)],
+  'session/set_config_option': ({ configId, value }) => ({
+    configOptions: [...effort(configId === 'e' ? value : 'low'), ...stuck, ...collaboration(value)],
   }),
   async 'session/prompt'({ prompt }) {
     const result = await (

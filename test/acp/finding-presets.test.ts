@@ -1,10 +1,25 @@
 import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { findExecutable } from '../../src/system/environment.ts';
 import { write } from '../rig/lived-in/furniture.ts';
 import { SYSTEM_PATH } from '../rig/places.ts';
 import { createWorld, type World } from '../rig/world.ts';
 import { FAKE } from './fake-world.ts';
+
+/** Its PATH has no agent, not even one of this machine's. */
+async function createBareWorld() {
+  const world = await createWorld();
+  const bin = join(world.root, 'bin');
+  mkdirSync(bin, { recursive: true });
+  for (const name of ['git', 'sh', 'ps']) {
+    const found = findExecutable(name, { PATH: SYSTEM_PATH });
+    if (found) symlinkSync(found, join(bin, name));
+  }
+  symlinkSync(process.execPath, join(bin, 'node'));
+  world.env.PATH = bin;
+  return world;
+}
 
 /** As npm installs it. The program itself only fails, so a version can come from nowhere but its package. */
 function install(world: World, command: string, version: string) {
@@ -14,13 +29,11 @@ function install(world: World, command: string, version: string) {
     'dist/cli': '#!/bin/sh\nexit 1',
   });
   chmodSync(join(folder, 'dist/cli'), 0o755);
-  mkdirSync(bin, { recursive: true });
   symlinkSync(join(folder, 'dist/cli'), join(bin, command));
-  world.env.PATH = `${bin}:${SYSTEM_PATH}`;
 }
 
 test('doctor finds them without starting them, and one that is not installed is no fault', async () => {
-  const world = await createWorld();
+  const world = await createBareWorld();
   install(world, 'gemini', '99.0.0');
   install(world, 'qwen', '0.1.0');
   const { stdout, exitCode } = await world.reeve(['doctor']);
@@ -35,7 +48,7 @@ test('doctor finds them without starting them, and one that is not installed is 
 });
 
 test('an agent in the config wins over the preset of its name, and stays the default', async () => {
-  const world = await createWorld();
+  const world = await createBareWorld();
   install(world, 'gemini', '99.0.0');
   install(world, 'qwen', '99.0.0');
   world.configure(`[agents.qwen]\ncommand = ${JSON.stringify(FAKE)}\nasks = true`);
