@@ -1,3 +1,4 @@
+import { grant } from './rig/grants.ts';
 import { describe, expect, test } from 'vitest';
 import { openDashboard } from './rig/dashboard.tsx';
 import { asking, command, record, WORKING } from './rig/samples.ts';
@@ -39,6 +40,17 @@ test.each([
   ask('one');
   await wait(120_000);
   expect(sent).toEqual([`\x07${notification}`]);
+});
+
+test('a followed grant file that changes calls once, and the screen says what to do', async () => {
+  const { source, wait, sent, screen } = await openTwo();
+  const followed = { path: '/srv/grants.toml', sha256: '', changedAt: Number.MAX_SAFE_INTEGER };
+  for (const line of ['git push', 'npm publish'])
+    source.change({ type: 'grant-changed', grant: grant(line, { deny: true, followed }) });
+  await wait();
+  expect(screen()).toMatch(/The grant file \/srv\/grants.toml was changed.*reeve\s+grant\s+load/s);
+  await wait(10_000);
+  expect(sent).toEqual([expect.stringContaining('grant file /srv/grants.toml was changed')]);
 });
 
 test('what was there at the start calls nobody', async () => {

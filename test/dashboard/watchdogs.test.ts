@@ -34,3 +34,15 @@ test('a failed session is retried by a key that stands alone', async () => {
   await press('k', 't');
   expect(source.paramsOf('session/retry')).toEqual([{ session: 'one' }]);
 });
+
+test('browser recovery is switched, and given its page, from the palette', async () => {
+  const { type, source } = await openDashboard([record('one')]);
+  await type(':browser recovery\n');
+  await type('off\n');
+  await type(':browser recovery\n');
+  await type('http://localhost:3000/cart playwright.* screenshot\n');
+  expect(source.paramsOf('session/set').map(({ settings }) => settings.browser)).toEqual([
+    { enabled: false },
+    { enabled: true, page: 'http://localhost:3000/cart', tools: ['playwright.*'], capture: 'screenshot' },
+  ]);
+});

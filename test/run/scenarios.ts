@@ -1,7 +1,8 @@
 /** What `reeve run` does alike on every agent. */
-import { rmSync, writeFileSync } from 'node:fs';
+import { testPinnedSettings } from './pinned-scenario.ts';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { createStage } from '../conformance/stage.ts';
 import { FOREVER } from '../rig/world.ts';
 
@@ -32,26 +33,7 @@ export function describeRuns(agent: string): void {
       return path;
     }
 
-    test('what the agent writes by itself does not stop a run that pins its settings, and new instructions do', async () => {
-      const instructions = join(stage.world().project, 'AGENTS.md');
-      onTestFinished(() => rmSync(instructions, { force: true }));
-      scenes['Pinned work'] = [
-        ({ messages }) => {
-          if (messages.at(-1)?.includes('Second')) writeFileSync(instructions, 'Be brief.');
-          return [{ say: 'Done.' }];
-        },
-      ];
-      const turns = ['First', 'Second', 'Third'].map((word) => ({ prompt: `Pinned work: ${word}` }));
-      const { stderr, exitCode } = await start(
-        '--task',
-        write('pinned.json', JSON.stringify({ turns })),
-        '--pin-settings',
-      );
-
-      expect(exitCode, stderr).toBe(3);
-      expect(stderr).toContain(`pinned, and ${instructions} is new.`);
-      expect(callsAfter('Pinned work')).toHaveLength(2);
-    });
+    testPinnedSettings(agent, stage);
 
     test('an answer that misses the schema gets one read-only correction, and the nulls of the strict form go', async () => {
       scenes[JSON.stringify(SCHEMA)] = [
