@@ -16,6 +16,8 @@ import { dirname, join } from 'node:path';
 import { getDefaultWritePaths, SandboxManager } from '@anthropic-ai/sandbox-runtime';
 import { quoted } from '../system/command-line.ts';
 import type { Environment } from '../system/environment.ts';
+import { listProcesses } from '../system/process-table.ts';
+import { send } from '../system/processes.ts';
 import { realPath } from '../system/real-path.ts';
 import { type Boundary, boundaryOf, runtimeRules } from './boundary.ts';
 import type { Confinement } from './confinement.ts';
@@ -70,6 +72,11 @@ export class Runtime {
       // A command has left a folder there that cannot be written.
     }
     process.removeAllListeners('exit');
+    // That clean-up would also have ended the socat that leads to its proxy.
+    send(
+      listProcesses().filter(({ parent }) => parent === process.pid),
+      'SIGTERM',
+    );
     return process.exit(code);
   }
 

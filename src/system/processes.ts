@@ -279,7 +279,7 @@ function familyOf(leader: Leader): ProcessIdentity[] {
   return [...family];
 }
 
-function send(targets: ProcessIdentity[], signal: NodeJS.Signals): void {
+export function send(targets: ProcessIdentity[], signal: NodeJS.Signals): void {
   for (const { pid } of targets.filter(isRunning)) {
     try {
       process.kill(pid, signal);

@@ -9,6 +9,7 @@ import { modeFrom, type Settings } from '../../src/model/session.ts';
 import { confinementOf, launchOf } from '../../src/sandbox/confinement.ts';
 import { sandboxFault } from '../../src/sandbox/probe.ts';
 import { findExecutable } from '../../src/system/environment.ts';
+import { havingVariables, listProcesses } from '../../src/system/process-table.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 import { SYSTEM_PATH } from '../rig/places.ts';
 import { testWithSandbox as test } from '../rig/sandbox.ts';
@@ -107,6 +108,12 @@ test("a project's programs and Node options take effect only inside the sandbox"
   });
   expect(await run('node -e 0; exit 7')).toMatchObject({ stdout: 'confined', exitCode: 7 });
   expect(existsSync(join(home, 'escaped'))).toBe(false);
+});
+
+test('nothing of the sandbox runs on after its command', async () => {
+  const { home, run } = createHome();
+  expect(await run('echo ran')).toMatchObject({ stdout: 'ran' });
+  await expect.poll(() => havingVariables(listProcesses(), `HOME=${home}`)).toEqual([]);
 });
 
 test('a directory that the runtime would take for a pattern is refused', async () => {
