@@ -3,4 +3,9 @@
 import { runCommand } from '../src/cli/core/output.ts';
 import { runProgram } from '../src/cli/program.ts';
 
-runCommand((args) => runProgram(args, () => import('./App.tsx')));
+/** Exported for the tests, which run many commands in one process. */
+export function main(): void {
+  runCommand((args) => runProgram(args, () => import('./App.tsx')));
+}
+
+main();

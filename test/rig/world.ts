@@ -1,6 +1,7 @@
 /** A throw-away home with the pinned agents and a scripted model in it, and the built `reeve` to drive them. */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
 import { ApiConnection } from '../../src/api/connection.ts';
@@ -13,6 +14,7 @@ import { findProcess, hasVariable, listProcesses } from '../../src/system/proces
 import { type Defer, temporaryDirectory } from './clean-up.ts';
 import { PATH_WITH_AGENTS, SHARED_BY_AGENTS } from './pinned-agents.ts';
 import { REEVE } from './places.ts';
+import { canRunWarm, runWarm } from './warm-commands.ts';
 
 type Reply = Extract<Scene[number], unknown[]>;
 
@@ -28,6 +30,8 @@ export function gate() {
 }
 
 export const FOREVER = { until: new Promise(() => {}) };
+
+const LOOK_MS = 80;
 
 /** OpenCode runs on Bun, which otherwise spends a fifth of each start on optimizing for a long life. */
 const SHORT_LIVED = {
@@ -70,7 +74,8 @@ export async function createWorld(scenes: Record<string, Scene> = {}, defer: Def
 
   /** Runs a command that must succeed, and returns its JSON. */
   async function run(...args: string[]) {
-    const { stdout, stderr, exitCode } = await reeve([...args, '--json']);
+    const command = { args: [...args, '--json'], env, cwd: project };
+    const { stdout, stderr, exitCode } = await (canRunWarm(command) ? runWarm(command) : reeve(command.args));
     expect(exitCode, `reeve ${args.join(' ')}: ${stderr}${stdout}`).toBe(0);
     return JSON.parse(stdout);
   }
@@ -87,7 +92,11 @@ export async function createWorld(scenes: Record<string, Scene> = {}, defer: Def
     return connection.call(method, params).finally(() => connection.close());
   }
 
+  let lookedAt = 0;
+  /** A poll that looked as often as it can would take a third of a core from what it waits for. */
   async function record(name: string) {
+    await sleep(Math.max(0, lookedAt + LOOK_MS - performance.now()));
+    lookedAt = performance.now();
     const { records } = await call('overview/read', {});
     const found = records.find(({ session }) => session.name === name);
     if (!found) throw new Error(`No session is named ${name}.`);
