@@ -1,5 +1,6 @@
 import { keepLast } from '../src/dashboard/core/memo.ts';
 import { layoutOf, type Scene } from '../src/dashboard/core/scene.ts';
+import { serverOffer } from '../src/dashboard/import/background-servers.ts';
 import { describePause, reachSpans } from '../src/dashboard/machines/machine-lines.ts';
 import { liveRecords, unarchivedRecords } from '../src/dashboard/machines/machines.ts';
 import { waitingCount } from '../src/dashboard/pane/outbox-lines.ts';
@@ -39,7 +40,12 @@ function fittingLine(scene: Scene, width: number): Line {
   const inWords = counts(scene, 'words');
   const withNeeds = counts(scene, 'marks and needs');
   const inMarks = counts(scene, 'marks');
+  const offer = serverOffer(scene);
+  const offered = offer ? [span(offer.key, theme.person), span(` ${offer.text}`, theme.quiet)] : [];
+  const before = (rest: Line) => [...offered, ...(offer && rest.length > 0 ? [DOT] : []), ...rest];
   const wordings: [Line, Line][] = [
+    [[name, ...inWords], before(everything)],
+    ...(offer ? [[inWords, before(withLimits)] satisfies [Line, Line]] : []),
     [[name, ...inWords], everything],
     [inWords, everything],
     [[name, ...withNeeds], everything],

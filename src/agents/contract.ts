@@ -4,7 +4,7 @@ import type { AgentCommand, AgentReport, Billing, McpStatus } from '../model/age
 import type { BackgroundTask } from '../model/background.ts';
 import type { Capabilities } from '../model/capabilities.ts';
 import type { Decision } from '../model/decision.ts';
-import type { Conversation, Elsewhere } from '../model/elsewhere.ts';
+import type { Conversation, Elsewhere, NotReady } from '../model/elsewhere.ts';
 import type { ItemContent } from '../model/item.ts';
 import type { Image } from '../model/message.ts';
 import type { McpServer, Profile } from '../model/profile.ts';
@@ -77,6 +77,8 @@ export interface Agent {
     onFound: (found: Conversation, home: string | undefined) => void,
     onTrouble: (why: string | null) => void,
   ): Cancel;
+  /** With `watchServer`: the socket of the server that it starts by itself for the person's terminals. */
+  backgroundSocket?(environment: Environment): string;
   /** With a sandbox, also an optional one: how to run a program inside the one that this mode has. */
   inSandbox?(launch: Launch, mode: CheckMode, installation: Installation): Launch;
   /** Its sandbox may let a command write the main checkout's `.git/commondir`, so the supervisor watches for that. */
@@ -269,6 +271,8 @@ export type AgentEvent =
   | { type: 'lost'; reason: string }
   /** What drove a watched conversation has ended for good, so Reeve may take it over. No event follows. */
   | { type: 'released' }
+  /** Of a watched conversation, whenever that changes. Null once `send` would begin a turn, as is assumed at first. */
+  | { type: 'readiness'; notReady: NotReady | null }
   | { type: 'mode'; mode: Mode }
   /** An agent may start a turn unasked. */
   | { type: 'turn-started' }

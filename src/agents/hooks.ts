@@ -2,6 +2,9 @@
 import type { Conversation, Elsewhere } from '../model/elsewhere.ts';
 import type { Environment } from '../system/environment.ts';
 
+/** Begins an output that is not to be printed. The JSON string after it goes to stderr, with the exit code that wakes the agent. */
+export const WAKE = 'wake ';
+
 /** One run of a hook. */
 export interface HookCall {
   /** It stays the same when the hook calls again, after a crash of the supervisor. */

@@ -7,6 +7,8 @@ const WithDraft = OfSession.extend({ draft: GoalDraft });
 
 /** A session's present goal is part of the session. */
 export const GOAL_METHODS = {
+  /** The part of a draft that spares the person an objective: it is taken from their own messages. */
+  'goal/propose': reads(OfSession, z.object(GoalDraft.pick({ objective: true, follows: true }).shape)),
   /** Refuses what `goal/set` would refuse, and changes nothing. */
   'goal/preview': reads(WithDraft, GoalPreview),
   /** Refused while the session has an unfinished goal. A finished one is archived. */

@@ -38,7 +38,7 @@ export async function callSupervisor(socket: string, report: HookReport): Promis
   const parent = process.ppid;
   for (let retries = 0; retries >= 0 && process.ppid === parent; retries -= 1) {
     checkSocketDirectory({ ...resolvePaths(), sockets: dirname(socket) });
-    const { output, comesBack } = await post(socket, body);
+    const { output, comesBack } = await post(socket, body, parent);
     if (output !== undefined) return output;
     if (comesBack) retries = MOST_RETRIES;
     if (retries > 0) await sleep(systemClock, RETRY_MS);
@@ -46,7 +46,7 @@ export async function callSupervisor(socket: string, report: HookReport): Promis
   return '';
 }
 
-function post(path: string, body: string): Promise<Heard> {
+function post(path: string, body: string, parent: number): Promise<Heard> {
   return new Promise((resolve) => {
     const heard: Heard = { comesBack: false };
     let unfinished = '';
@@ -55,6 +55,8 @@ function post(path: string, body: string): Promise<Heard> {
     socket.on('error', () => {});
     socket.on('close', () => resolve(heard));
     socket.on('data', (data) => {
+      // An agent that was killed has not ended its hooks.
+      if (process.ppid !== parent) socket.destroy();
       const lines = (unfinished + data).split('\n');
       unfinished = lines.pop() ?? '';
       heard.comesBack ||= lines.includes(COME_BACK);

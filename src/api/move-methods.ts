@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Importable, Interface } from '../model/elsewhere.ts';
+import { BackgroundServer, Importable, Interface } from '../model/elsewhere.ts';
 import { Name } from '../model/marks.ts';
 import { Created, changes, continuesWork, Nothing, OfSession, reads, startsWork } from './method.ts';
 import { TurnNumber } from './turn-methods.ts';
@@ -40,6 +40,10 @@ export const MOVE_METHODS = {
   'session/hand-over': continuesWork(OfSession.extend({ pid: z.number() }), Interface),
   /** Once that has ended. Without this call, Reeve notices by itself within seconds. */
   'session/take-back': changes(OfSession, Nothing),
+  /** The servers that agents start by themselves for the person's terminals. */
+  'server/background': reads(Nothing, z.array(BackgroundServer)),
+  /** Begins or ends the watching of an agent's, or of all. The choice lasts. */
+  'server/watch': changes(z.object({ agent: z.string().optional(), watch: z.boolean() }), Nothing),
   /** Tries each server that the config names. `trouble` is null for one that answers. */
   'server/list': reads(
     Nothing,

@@ -27,6 +27,7 @@ import { addReview } from './commands/review.ts';
 import { addRewind } from './commands/rewind.ts';
 import { addRun } from './commands/run/commands.ts';
 import { addSearch } from './commands/search.ts';
+import { addServer } from './commands/server.ts';
 import { addSettings } from './commands/settings.ts';
 import { addShell } from './commands/shell/commands.ts';
 import { addShow } from './commands/show.ts';
@@ -68,6 +69,7 @@ const COMMANDS = [
   addShell,
   addImport,
   addHooks,
+  addServer,
   addMoves,
   addGrants,
   addGoal,

@@ -260,6 +260,8 @@ export interface UnattendedCalls {
   receipt(run: string): Promise<Receipt>;
   /** Starts on it, and `wait` waits for it. `follows` is the id of the session's finished goal, if it has one. */
   setGoal(session: string, goal: GoalOptions & { follows?: string }): Promise<Goal>;
+  /** Keeps it going, with an objective taken from the person's own messages. The result shows that. */
+  autoGoal(session: string, terms?: Omit<GoalOptions, 'objective'>): Promise<Goal>;
   goal(session: string): Promise<Goal | null>;
   pauseGoal(session: string): Promise<Goal>;
   resumeGoal(session: string): Promise<Goal>;

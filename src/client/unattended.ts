@@ -45,6 +45,12 @@ export function unattendedCalls(source: LiveSource, reader: FileReader): Public.
       await source.call('goal/set', { session, draft: { ...goalDraftOf(goal), follows } });
       return goalOf(session);
     },
+    async autoGoal(name, terms) {
+      const session = await idOf(name);
+      const { objective, follows } = await source.call('goal/propose', { session });
+      await source.call('goal/set', { session, draft: { ...goalDraftOf({ ...terms, objective }), follows } });
+      return goalOf(session);
+    },
     async goal(name) {
       const session = await idOf(name);
       await source.call('goal/archive', { session, refresh: true });

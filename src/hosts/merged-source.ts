@@ -173,6 +173,14 @@ function mergeOverviews(
     rateLimits: [...(own?.rateLimits ?? []), ...hosts.flatMap(limitsOf)],
     today: today && { ...today, ...elsewhere.reduce(addSpent, today) },
     backlog: mergeBacklogNews(all.flatMap(({ backlog }) => backlog ?? [])),
+    servers: [
+      ...(own?.servers ?? []),
+      ...hosts.flatMap(
+        ({ name }, index) =>
+          others[index]?.servers?.map((server) => ({ ...server, agent: qualified(name, server.agent) })) ??
+          [],
+      ),
+    ],
     grants: all.flatMap(({ grants = [] }) => grants),
     // While one that can be reached is not paused, the key for it must pause rather than end the pause.
     paused: reached.length > 0 && reached.every(({ paused }) => paused),

@@ -43,6 +43,21 @@ export const Elsewhere = z.discriminatedUnion('how', [
   }),
 ]);
 export type Elsewhere = z.infer<typeof Elsewhere>;
+
+/** A watched conversation can take no turn from Reeve just now. Without a `reason`, that passes by itself. */
+export const NotReady = z.object({ reason: z.string().nullable() });
+export type NotReady = z.infer<typeof NotReady>;
+
+/** The server that an agent starts by itself for the sessions in the person's terminals. */
+export const BackgroundServer = z.object({
+  agent: z.string(),
+  /** `offered` until the person has chosen. */
+  choice: z.enum(['offered', 'watched', 'ignored']),
+  /** Its socket exists. */
+  isThere: z.boolean(),
+});
+export type BackgroundServer = z.infer<typeof BackgroundServer>;
+
 export type TmuxPane = NonNullable<Extract<Elsewhere, { how: 'hooks' }>['pane']>;
 
 interface Placed {
@@ -50,13 +65,39 @@ interface Placed {
   elsewhere?: Elsewhere | null;
 }
 
-/** Why it cannot be sent to, interrupted or compacted from Reeve. */
-export function whyNotDriven({ name, elsewhere }: Placed): string | null {
-  if (!elsewhere || elsewhere.how === 'server') return null;
-  return `${name} runs in ${elsewhere.where}. Do that there, or end it there and Reeve takes over.`;
+interface Abilities {
+  /** It takes the person's messages, interrupts and compactions. */
+  driven: boolean;
+  /** Reeve hears how its turns end, and can begin the next. */
+  continued: boolean;
+  /** What it costs is heard of, if its agent reports that at all. */
+  cost: boolean;
 }
 
-/** Why Reeve cannot change its settings, review it, give it a goal or hand it over. */
+const ABILITIES: Record<Elsewhere['how'] | 'own', Abilities> = {
+  own: { driven: true, continued: true, cost: true },
+  server: { driven: true, continued: true, cost: true },
+  hooks: { driven: false, continued: true, cost: false },
+  process: { driven: false, continued: false, cost: false },
+};
+
+/** What Reeve's connection to a session can do, given where that runs. */
+export function abilitiesOf({ elsewhere }: Pick<Placed, 'elsewhere'>): Abilities {
+  return ABILITIES[elsewhere?.how ?? 'own'];
+}
+
+/** Why it cannot be sent to, interrupted or compacted from Reeve. */
+export function whyNotDriven(session: Placed): string | null {
+  if (abilitiesOf(session).driven) return null;
+  return `${session.name} runs in ${session.elsewhere?.where}. Do that there, or end it there and Reeve takes over.`;
+}
+
+/** Why it cannot work on a goal. */
+export function whyNotContinued(session: Placed): string | null {
+  return abilitiesOf(session).continued ? null : whyNotDriven(session);
+}
+
+/** Why Reeve cannot change its settings, review it or hand it over. */
 export function whyNotOwned(session: Placed): string | null {
   const { name, elsewhere } = session;
   return (

@@ -5,6 +5,7 @@
 import { z } from 'zod';
 import { RateLimit } from './agent.ts';
 import { BacklogNews } from './backlog-news.ts';
+import { BackgroundServer } from './elsewhere.ts';
 import { Grant } from './grant.ts';
 import { withoutFalseDone } from './last-words.ts';
 import { Id } from './marks.ts';
@@ -37,6 +38,8 @@ export const Overview = z.object({
   paused: z.boolean().optional(),
   /** Once there has been a backlog. */
   backlog: BacklogNews.optional(),
+  /** Those that are there, or that the person has made a choice about. */
+  servers: z.array(BackgroundServer).optional(),
 });
 export type Overview = z.infer<typeof Overview>;
 
@@ -60,6 +63,7 @@ export const OverviewChange = z.discriminatedUnion('type', [
   z.object({ type: z.literal('grant-changed'), grant: Grant }),
   z.object({ type: z.literal('paused'), paused: z.boolean() }),
   z.object({ type: z.literal('backlog'), backlog: BacklogNews }),
+  z.object({ type: z.literal('servers'), servers: z.array(BackgroundServer) }),
   z.object({ type: z.literal('today'), today: DaySpent }),
   z.object({ type: z.literal('rate-limit'), rateLimit: RateLimit }),
 ]);
@@ -109,6 +113,8 @@ export function foldOverview(overview: Overview, change: OverviewChange): Overvi
       return { ...overview, paused: change.paused };
     case 'backlog':
       return { ...overview, backlog: change.backlog };
+    case 'servers':
+      return { ...overview, servers: change.servers };
     case 'today':
       return { ...overview, today: change.today };
     case 'rate-limit': {

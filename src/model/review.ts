@@ -18,3 +18,8 @@ export function describeReview(target: ReviewTarget): string {
       return `Review commit ${target.commit}`;
   }
 }
+
+/** Whether a message is one that `describeReview` wrote. */
+export function describesReview(text: string): boolean {
+  return /^Review (the uncommitted changes|the changes against \S+|commit \S+)$/.test(text);
+}

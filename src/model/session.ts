@@ -6,7 +6,7 @@ import { Capabilities } from './capabilities.ts';
 import { CheckpointState } from './checkpoints.ts';
 import { Children } from './children.ts';
 import { Context } from './context.ts';
-import { Elsewhere } from './elsewhere.ts';
+import { Elsewhere, NotReady } from './elsewhere.ts';
 import { Goal } from './goal.ts';
 import { ItemStatus } from './item.ts';
 import { Landed, Landing } from './landing.ts';
@@ -87,6 +87,7 @@ export const Session = z.object({
   ownership: z.enum(['owned', 'watched']),
   /** Where it runs, while it is watched. */
   elsewhere: Elsewhere.nullish(),
+  notReady: NotReady.nullish(),
   worktree: Worktree.optional(),
   /** Once its directory is known to be in a git repository. */
   work: Work.optional(),

@@ -124,6 +124,16 @@ export class Items {
     )[0]?.text;
   }
 
+  /** The latest messages that no part of Reeve wrote, oldest first. */
+  latestMessages(session: string, count: number, span: ItemSpan): Item[] {
+    const isTheirs = `${isOfKind('message')} AND preview ->> 'from' IS NULL`;
+    const sql = `${SELECT_WHOLE} WHERE ${IN_SPAN} AND ${isTheirs} ORDER BY seq DESC LIMIT ?`;
+    return this.db
+      .rows(ItemRowIfReadable, sql, ...valuesOf(session, span), count)
+      .flatMap((item) => item ?? [])
+      .reverse();
+  }
+
   /** The messages, answers and plans of its own transcript, oldest first. */
   latestWords(session: string, count: number, span: ItemSpan): Item[] {
     const sql = `${selectItems('preview')} FROM items WHERE ${IN_SPAN} AND ${isOfKind('message', 'text', 'plan')}`;

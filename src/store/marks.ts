@@ -2,7 +2,14 @@ import type { z } from 'zod';
 import type { Database } from './database.ts';
 
 type Name =
-  'discarded' | 'left-conversations' | 'left-worktrees' | 'paused' | 'repositories' | 'seen' | 'watched';
+  | 'background-servers'
+  | 'discarded'
+  | 'left-conversations'
+  | 'left-worktrees'
+  | 'paused'
+  | 'repositories'
+  | 'seen'
+  | 'watched';
 
 /** Single values that outlast a supervisor. */
 export class Marks {

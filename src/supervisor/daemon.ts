@@ -119,6 +119,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
   keepLogsShort(paths, log);
   tuneEngine();
   const watched = new WatchedServers(supervisor);
+  supervisor.servers = watched;
   const ignoreConfig = onChanges(paths.config, clock, log, () => {
     watched.sync();
     supervisor.scheduler?.wake();

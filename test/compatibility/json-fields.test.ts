@@ -73,6 +73,7 @@ test('every JSON field that was released is still printed', { timeout: 900_000 }
     'daemon logs',
     'daemon install',
     'hooks',
+    'server',
     'unknown',
   );
   await pin('turns a');
@@ -125,6 +126,8 @@ test('every JSON field that was released is still printed', { timeout: 900_000 }
   await pin('goal extend a --for 1h');
   await pin('goal resume a');
   await pin('goal clear a');
+  await pin('goal auto a --check false --budget-turns 1');
+  await world.run('goal', 'clear', 'a');
   await pin('review a --base main~1');
   await pin('stop a');
   await pinAll(`queue rm a ${first}`, 'reclaim --older-than 1ms --dry-run');

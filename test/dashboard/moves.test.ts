@@ -60,7 +60,7 @@ test('a session owned elsewhere says where, refuses with the reason, and w goes 
     outside: { jumpToPane: jump },
   });
   expect(screen()).toContain('Owned elsewhere: your tmux pane · w goes there');
-  for (const key of ['s', 'x', 'c', 'r', 'o', 'O', 'shift+tab']) {
+  for (const key of ['s', 'x', 'c', 'r', 'O', 'shift+tab']) {
     await press(key);
     expect(screen()).toContain('one runs in your tmux pane. Do that there');
   }

@@ -6,10 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Scene } from '../../src/demo/model/script.ts';
 import { openPty } from '../rig/pty.ts';
 import { createWorld } from '../rig/world.ts';
-
-const hasTmux = !execaSync('tmux', ['-V'], { reject: false }).failed;
-const NAME = 'project';
-const DIALOG = 'Do you want to';
+import { DIALOG, hasTmux, NAME, openTerminal } from './hooks-rig.ts';
 
 const SCENES: Record<string, Scene> = {
   first: [[{ say: 'Making it.' }, { run: 'touch made' }], [{ say: 'Made it.' }]],
@@ -27,74 +24,6 @@ const SCENES: Record<string, Scene> = {
   errand: [[{ run: 'touch one' }], [{ run: 'touch two' }], [{ say: 'Errand done.' }]],
 };
 
-async function openTerminal() {
-  const world = await createWorld(SCENES);
-  const home = world.env.CLAUDE_CONFIG_DIR;
-  const onboarded = {
-    hasCompletedOnboarding: true,
-    hasSeenAutoDefaultNudge: true,
-    customApiKeyResponses: { approved: ['made-up'] },
-    projects: { [world.project]: { hasTrustDialogAccepted: true } },
-  };
-  writeFileSync(join(home, '.claude.json'), JSON.stringify(onboarded));
-  writeFileSync(join(home, 'settings.json'), JSON.stringify({ permissions: { defaultMode: 'default' } }));
-  await world.run('hooks', 'install');
-
-  const socket = join(world.root, 'tmux.sock');
-  // The hooks must find this home without being told.
-  const { REEVE_HOME, ...rest } = world.env;
-  const env = { ...rest, PATH: `${rest.PATH}:${process.env.PATH}`, SHELL: '/bin/sh', TERM: 'xterm-256color' };
-  const tmux = async (...args: string[]) =>
-    (await execa('tmux', ['-S', socket, ...args], { env, extendEnv: false, cwd: world.project })).stdout;
-  await tmux('-f', '/dev/null', 'new-session', '-d', '-x', '100', '-y', '50', 'sh');
-  onTestFinished(async () => {
-    await tmux('kill-server');
-    await expect
-      .poll(() => world.processes().filter(({ command }) => /^claude|hook\.js/.test(command)))
-      .toEqual([]);
-  });
-
-  const screen = () => tmux('capture-pane', '-p');
-  const sees = (text: string) => expect.poll(screen).toContain(text);
-  const record = (name = NAME) => world.record(name);
-  return {
-    world,
-    socket,
-    env,
-    tmux,
-    screen,
-    sees,
-    record,
-    async start(command: string) {
-      await tmux('send-keys', `clear; ${command}`, 'Enter');
-      await expect.poll(screen).toMatch(/Claude Code v.*mode on/s);
-    },
-    async say(text: string) {
-      await tmux('send-keys', '-l', text);
-      await expect.poll(screen).toMatch(new RegExp(`─\\n❯\\s${text}`));
-      await tmux('send-keys', 'Enter');
-    },
-    /** A dialog ignores keys in its first moments. */
-    async answer(key: string) {
-      await sees(DIALOG);
-      await expect
-        .poll(
-          async () => {
-            if (!(await screen()).includes(DIALOG)) return true;
-            await tmux('send-keys', key);
-            return false;
-          },
-          { interval: 700 },
-        )
-        .toBe(true);
-    },
-    untilInboxIsEmpty: () => expect.poll(async () => (await record()).requests).toEqual([]),
-    untilDone: (words: string) =>
-      expect.poll(async () => (await record()).session).toMatchObject({ state: 'idle', activity: words }),
-    texts: async (name = NAME) => (await world.items(name)).map(({ text }: { text: string }) => text),
-  };
-}
-
 describe.skipIf(!hasTmux && !process.env.CI)('a claude in the person’s own tmux pane', () => {
   test('a request from a real `claude` in tmux is answered from ours, or there', async () => {
     const {
@@ -110,7 +39,7 @@ describe.skipIf(!hasTmux && !process.env.CI)('a claude in the person’s own tmu
       texts,
       untilDone,
       untilInboxIsEmpty,
-    } = await openTerminal();
+    } = await openTerminal(SCENES);
     await world.run('daemon', 'start');
     await start('claude');
     await world.untilState(NAME, 'idle');
@@ -212,7 +141,7 @@ describe.skipIf(!hasTmux && !process.env.CI)('a claude in the person’s own tmu
   }, 180_000);
 
   test('it comes to no harm without a supervisor, and is picked up after a resume, a crash and a stop', async () => {
-    const { world, env, start, say, sees, screen, answer, record, texts } = await openTerminal();
+    const { world, env, start, say, sees, screen, answer, record, texts } = await openTerminal(SCENES);
     await start('claude');
     await say('first');
     await answer('1');
@@ -256,7 +185,7 @@ describe.skipIf(!hasTmux && !process.env.CI)('a claude in the person’s own tmu
 
   test('a grant answers, a failure shows, and `/resume` moves on to another session', async () => {
     const { world, start, say, sees, answer, record, texts, untilDone, untilInboxIsEmpty } =
-      await openTerminal();
+      await openTerminal(SCENES);
     await world.start('mine', 'hello', '--agent', 'claude');
     await world.untilState('mine', 'idle');
     await world.run('stop', 'mine');

@@ -1,8 +1,9 @@
+import { join } from 'node:path';
 import { type Environment, omit } from '../../system/environment.ts';
 import type { Agent, AgentHost, Installation } from '../contract.ts';
 import { serversOfHome } from '../left-variables.ts';
 import { mapValues } from '../map-values.ts';
-import { ownMcpServers } from './config/home.ts';
+import { codexHome, ownMcpServers } from './config/home.ts';
 import { ownSettings } from './config/own-settings.ts';
 import { settingsPaths } from './config/settings-paths.ts';
 import { untrustedSettings } from './config/trust.ts';
@@ -75,6 +76,8 @@ export function createCodex(host: AgentHost): Agent {
       mapValues(serversOfHome('codex', HOME_VARIABLES, session, byProcess), withoutLauncherMarks),
     history: codexHistory(host, locate, connect),
     watchServer: (...watch) => watchServer(host.clock, ...watch),
+    backgroundSocket: (environment) =>
+      join(codexHome(environment), 'app-server-control', 'app-server-control.sock'),
     async open(options, emit) {
       const { environment, profile, elsewhere } = options;
       const lease =

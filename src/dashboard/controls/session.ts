@@ -1,6 +1,6 @@
 import { describeWhen } from '../../model/background.ts';
 import { busyWith } from '../../model/busy.ts';
-import { whyNotDriven } from '../../model/elsewhere.ts';
+import { whyNotContinued, whyNotDriven } from '../../model/elsewhere.ts';
 import { hostOf, unqualified } from '../../model/host.ts';
 import type { MessageMode } from '../../model/message.ts';
 import type { SessionRecord } from '../../model/overview.ts';
@@ -129,7 +129,9 @@ function backgroundTasks({
 
 function resume(scene: Scene, record: SessionRecord): ActionResult {
   const { id, goal } = record.session;
-  if (isResumable(record))
+  const obstacle = whyNotDriven(record.session);
+  if (obstacle && (whyNotContinued(record.session) || !goal || !canResume(goal))) return obstacle;
+  if (!obstacle && isResumable(record))
     return { effect: call('session/resume', { session: id }, { done: () => notify('done', 'Resumed.') }) };
   return goal && canResume(goal) ? resumeGoal(scene, record.session, goal) : NOTHING_TO_RESUME;
 }
@@ -209,7 +211,7 @@ const FOR_SELECTED: ActionGroup = {
       },
       caution: 'alone',
       palette: true,
-      run: whenConnected(whenDriven(withSession(resume))),
+      run: whenConnected(withSession(resume)),
     },
     ...WORK_KEYS,
     ...LANDING_KEYS,

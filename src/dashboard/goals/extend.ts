@@ -1,6 +1,6 @@
 /** Lets an exhausted goal go on. */
 
-import { whyNotOwned } from '../../model/elsewhere.ts';
+import { whyNotContinued } from '../../model/elsewhere.ts';
 import { formatCost, formatSpan, formatTokens, plural } from '../../model/format.ts';
 import type { Session } from '../../model/session.ts';
 import { confirmFor } from '../confirm/confirm-page.ts';
@@ -20,7 +20,7 @@ export function askToExtend({ view }: Scene, session: Session | undefined): Acti
   ];
   const done = () => notify('done', 'The goal goes on.');
   return (
-    whyNotOwned(session) ??
+    whyNotContinued(session) ??
     confirmFor(session.id, {
       answer: 'extend',
       from: view.focus,

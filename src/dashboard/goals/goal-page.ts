@@ -1,4 +1,4 @@
-import { whyNotOwned } from '../../model/elsewhere.ts';
+import { whyNotContinued } from '../../model/elsewhere.ts';
 import { shortPath } from '../../model/format.ts';
 import { type Goal, isFinished, isPursued, pinToAccept } from '../../model/goal.ts';
 import type { Session } from '../../model/session.ts';
@@ -20,6 +20,7 @@ import { recordOf, type Scene, selectedRecord } from '../core/scene.ts';
 import { type Focus, PANE } from '../core/view.ts';
 import { isConnected, whenConnected } from '../machines/machines.ts';
 import { type PagingVerb, paging } from '../widgets/motions.ts';
+import { KEEP_GOING } from './auto.ts';
 import { askToExtend } from './extend.ts';
 import { goalBody, goalsOf, shownGoal } from './goal-body.ts';
 import { canResume } from './summary.ts';
@@ -38,7 +39,7 @@ declare module '../core/view.ts' {
     };
   }
   interface ActionIds {
-    goal: PagingVerb | Control | 'open' | 'archive' | 'evidence' | 'earlier' | 'later' | 'close';
+    goal: PagingVerb | Control | 'open' | 'auto' | 'archive' | 'evidence' | 'earlier' | 'later' | 'close';
   }
 }
 
@@ -66,9 +67,10 @@ const GOAL_KEYS: Action[] = [
     run: withSession(({ purpose }, { session }) => {
       const { id, goal } = session;
       if (goal) return { focus: goalFocus(id) };
-      return purpose.type === 'watch' ? NO_GOAL : (whyNotOwned(session) ?? { focus: formFocus(id) });
+      return purpose.type === 'watch' ? NO_GOAL : (whyNotContinued(session) ?? { focus: formFocus(id) });
     }),
   },
+  KEEP_GOING,
   {
     id: 'goal.extend-selected',
     keys: ['+'],

@@ -1,5 +1,5 @@
 import { busyWith, isOwnWorkUnfinished, isRewindWaiting, isSettingUp } from '../../model/busy.ts';
-import { whyNotDriven } from '../../model/elsewhere.ts';
+import { whyNotContinued, whyNotDriven } from '../../model/elsewhere.ts';
 import { plural } from '../../model/format.ts';
 import { asksAtRest } from '../../model/need.ts';
 import type { SessionRecord } from '../../model/overview.ts';
@@ -22,6 +22,8 @@ import { limitStatus, stalledFor } from '../session/watchdogs.ts';
 import { hang } from '../widgets/indent.ts';
 import { theme } from '../widgets/theme.ts';
 import { type Pane, transcriptOf } from './pane.ts';
+
+const TAKES_OVER = 'Reeve takes over when it ends there';
 
 /** What the session is doing, and what happens next. */
 export function statusLines(pane: Pane, record: SessionRecord, width: number): Line[] {
@@ -68,10 +70,12 @@ function describeFailure(pane: Pane, { session, outbox }: SessionRecord): string
   return withAdvice(scene, withAdvice(scene, fact, 'session.retry', 'retries'), 'session.stop', 'stops');
 }
 
-function describeBlock(scene: Scene, { goal }: Session): string {
+function describeBlock(scene: Scene, session: Session): string {
+  const { goal } = session;
   const fact = cleanLine(goal?.reason ?? 'Waits for you');
   if (!goal || !canResume(goal)) return fact;
-  const withAnswer = goal.report === 'blocked' ? withAdvice(scene, fact, 'session.steer', 'answers') : fact;
+  const takesAnswer = goal.report === 'blocked' && !whyNotDriven(session);
+  const withAnswer = takesAnswer ? withAdvice(scene, fact, 'session.steer', 'answers') : fact;
   return withAdvice(scene, withAnswer, 'session.resume', 'resumes');
 }
 
@@ -111,11 +115,12 @@ function describe(pane: Pane, record: SessionRecord): string {
       return requests.length > 0 && inboxKey(scene) ? `${fact} · ${inboxKey(scene)} to answer` : fact;
     }
     case 'idle':
-      if (whyNotDriven(session)) return 'Reeve takes over when it ends there';
+      if (whyNotContinued(session)) return TAKES_OVER;
       if (goal?.pausedWithAll) return withAdvice(scene, 'All goals are paused', 'grants.pause', 'ends that');
       if (goal?.state === 'paused') return withAdvice(scene, 'Idle', 'session.resume', 'resumes the goal');
       if (goal?.state === 'exhausted' && session.activityCause === 'goal')
         return withAdvice(scene, 'Its budget is spent', 'goal.extend-selected', 'extends the goal');
+      if (whyNotDriven(session)) return TAKES_OVER;
       if (session.children && busyWith(record, 'children'))
         return withAdvice(
           scene,

@@ -8,6 +8,7 @@ import type { Keymap, Page } from '../core/page.ts';
 import { hasNoSessions, type Purpose } from '../core/scene.ts';
 import type { PageName } from '../core/view.ts';
 import { ESSENTIALS } from '../help/first-screen.ts';
+import { SERVER_KEYS } from '../import/background-servers.ts';
 import { TAKE_BACK } from '../inbox/always.ts';
 import { POPUP } from '../inbox/approval-page.ts';
 import { listActions } from '../list/list-actions.ts';
@@ -51,6 +52,7 @@ const PANES: ActionGroup = {
     ...CONVERSATION_KEYS,
     RECONNECT,
     ...RESTART,
+    ...SERVER_KEYS,
     ...[...new Set([...leading, ...pages.filter((page) => page !== help), help])].flatMap(
       ({ openers = [] }) => openers,
     ),

@@ -1,5 +1,6 @@
 /** Turns a draft into a goal, or refuses it with the field and the reason. */
 
+import { abilitiesOf } from '../../model/elsewhere.ts';
 import {
   type Budget,
   DEFAULT_BUDGET,
@@ -83,7 +84,7 @@ export function budgetOf(given: Partial<Budget> = {}, session: Session): Budget 
   if (usd !== null) {
     if (!(usd > 0 && Number.isFinite(usd))) refuse('budget-usd', 'give an amount above 0, such as 5.');
     const hasShownNoCost = session.tokens !== null && session.costUsd === null;
-    if (!session.capabilities.cost || hasShownNoCost) refuseCost(session.agent);
+    if (!session.capabilities.cost || !abilitiesOf(session).cost || hasShownNoCost) refuseCost(session.agent);
   }
   return { usd, tokens, ms, turns, failures };
 }

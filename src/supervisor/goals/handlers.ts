@@ -6,6 +6,7 @@ import { digestOf } from '../../system/files.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { refreshGoal } from './freshness.ts';
 import { clearGoal, pauseGoal, resumeGoal, setGoal, unfinishedGoal } from './policy/reducers.ts';
+import { proposeGoal } from './propose.ts';
 import { previewGoal, setGoalFrom } from './set.ts';
 
 /** Extending a goal concerns its run too, and is with the runs. */
@@ -14,6 +15,7 @@ type GoalMethod = Exclude<Extract<keyof Handlers, `goal/${string}`>, 'goal/exten
 export function createGoalHandlers(supervisor: Supervisor): Pick<Handlers, GoalMethod> {
   const { store } = supervisor.options;
   return {
+    'goal/propose': ({ session }) => proposeGoal(store, supervisor.runner(session).record),
     'goal/preview': ({ session, draft }, caller) => previewGoal(supervisor.runner(session), draft, caller),
     'goal/set': async ({ session, draft }, caller) => {
       const runner = supervisor.runner(session);

@@ -1,5 +1,6 @@
 import { deadlineOf, type Goal, isFinished } from '../../model/goal.ts';
 import { describeError } from '../../model/problem.ts';
+import { sleep } from '../../system/clock.ts';
 import { alarm, defineJob } from '../runtime/job.ts';
 import { prepareChecks, runChecks } from './checks.ts';
 import { presentContent } from './freshness.ts';
@@ -12,6 +13,9 @@ const PHASES: Partial<Record<Goal['phase']['type'], { run: typeof runChecks; wha
   review: { run: runReview, what: 'The review' },
 };
 
+/** The person's own interface sends what they have queued only once it has heard that the turn is over. */
+const FOR_QUEUED_TYPING_MS = 1000;
+
 export const goalTime = defineJob('goal-time', ({ session: { goal } }) => {
   if (!goal || isFinished(goal)) return false;
   const { phase, state } = goal;
@@ -20,7 +24,7 @@ export const goalTime = defineJob('goal-time', ({ session: { goal } }) => {
 });
 
 export const goalChecks = defineJob('goal-checks', (record) => {
-  const { goal, applied, link } = record.session;
+  const { goal, applied, link, elsewhere } = record.session;
   const phase = goal && PHASES[goal.phase.type];
   // Until the settings are confirmed, the mode may still be that of a review.
   const isModeKnown = applied?.confirmed !== false || link !== 'open';
@@ -28,6 +32,8 @@ export const goalChecks = defineJob('goal-checks', (record) => {
   return {
     key: `${goal.id}:${goal.turns}:${goal.phase.type}`,
     async start(job) {
+      if (elsewhere) await sleep(job.live.services.clock, FOR_QUEUED_TYPING_MS);
+      if (job.signal.aborted) return;
       const event = await phase.run(goal, job.live, job.signal);
       job.apply((step) => tellGoal(step, event));
     },

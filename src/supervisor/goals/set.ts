@@ -25,6 +25,7 @@ import { hasSandbox } from '../runtime/confined.ts';
 import { directoryFault } from '../runtime/directories.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import type { Runner } from '../runtime/runner.ts';
+import { checkContinued } from '../step/elsewhere.ts';
 import { checkCommands } from './commands.ts';
 import { refuseCost, toGoal } from './from-draft.ts';
 
@@ -71,6 +72,7 @@ async function checkDraft(live: LiveSession, draft: GoalDraft, environment: Envi
   // An agent that is starting has yet to report its mode.
   await live.effectsDone();
   const { session } = live.record;
+  checkContinued(session);
   const fault = !session.worktree?.removed && directoryFault(session);
   if (fault) throw new Problem('not-found', fault);
   const sandboxed = hasSandbox(session) && !draft.unsandboxed;

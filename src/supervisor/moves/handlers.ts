@@ -16,6 +16,7 @@ import { checkMayHandOff } from '../sessions/handed-on.ts';
 import { checkOwned, goElsewhere } from '../step/elsewhere.ts';
 import { letGo } from '../step/link.ts';
 import { rangeOf } from '../work/changes.ts';
+import { backgroundServers, chooseAboutServer } from './background-servers.ts';
 import { forkSession } from './fork.ts';
 import { handoffText } from './handoff.ts';
 import { createImportHandlers } from './import.ts';
@@ -90,6 +91,13 @@ export function createMoveHandlers(supervisor: Supervisor): Pick<Handlers, keyof
         ...ownVariables(runner.record.session),
       };
       return { executable, args, cwd: stored.cwd, environment };
+    },
+
+    'server/background': () => backgroundServers(supervisor).map(({ socket, ...server }) => server),
+
+    'server/watch': ({ agent, watch }) => {
+      chooseAboutServer(supervisor, agent, watch);
+      return {};
     },
 
     'server/list': () => tryServers(supervisor),

@@ -10,6 +10,8 @@ import type { ItemSpan } from '../../store/items.ts';
 import type { Store } from '../../store/store.ts';
 import { rememberedSpan } from './remembered.ts';
 
+export const HANDOFF_OPENING = 'Take over this work from another agent';
+
 const OBJECTIVE_LENGTH = 8000;
 const QUOTED_LENGTH = 1500;
 const LATER_MESSAGES = 10;
@@ -33,7 +35,7 @@ export function handoffText(
 ): string {
   const { agent, goal, failure } = session;
   return [
-    `Take over this work from another agent (${agent}), in the same directory.${failure ? ` It stopped: ${failure}` : ''}`,
+    `${HANDOFF_OPENING} (${agent}), in the same directory.${failure ? ` It stopped: ${failure}` : ''}`,
     ...handoffSections(store, session, { span: rememberedSpan(store, session), goal, outbox, files }),
     'Check what is done before you rely on it, and go on from there.',
   ].join('\n\n');

@@ -1,24 +1,30 @@
-/** Follows the servers that the config names, and lists their conversations. */
+/** Follows the servers that the config names or the person has chosen, and lists their conversations. */
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import type { ServerConfig } from '../../config/schema.ts';
 import type { Conversation } from '../../model/elsewhere.ts';
 import { describeError } from '../../model/problem.ts';
-import type { Cancel } from '../../system/clock.ts';
+import { type Cancel, every } from '../../system/clock.ts';
 import { expandHome } from '../../system/environment.ts';
 import type { Choice } from '../profiles/choice.ts';
 import type { Runner } from '../runtime/runner.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { goElsewhere } from '../step/elsewhere.ts';
 import { stopWatching } from '../step/link.ts';
+import { backgroundServers } from './background-servers.ts';
 import { watch } from './watch.ts';
 
 const REMEMBERED_CONVERSATIONS = 2000;
+const LOOK_FOR_SERVERS_MS = 5000;
 
-interface Server {
+interface Wanted {
+  /** Completes "it runs in …". */
+  where: string;
   name: string;
   socket: string;
-  config: ServerConfig;
+  agent: string | undefined;
+}
+
+interface Server extends Wanted {
   cancel?: Cancel;
   /** Undefined until it has been tried. */
   trouble?: string | null;
@@ -27,23 +33,42 @@ interface Server {
 export class WatchedServers {
   private servers: Server[] = [];
 
-  constructor(private readonly supervisor: Supervisor) {}
+  /** The config's, as they last were when it could be read. */
+  private named: Wanted[] | undefined;
+  private readonly stopLooking: Cancel;
 
-  /** Follows the config as it is now. A broken one changes nothing. */
+  constructor(private readonly supervisor: Supervisor) {
+    this.stopLooking = every(supervisor.options.clock, LOOK_FOR_SERVERS_MS, () => this.announce());
+  }
+
+  /** Follows the config and the person's choices as they are now. A broken config drops no server. */
   sync(): void {
-    const wanted = this.supervisor.options.catalog.servers();
-    if (!wanted) return;
+    const { catalog, environment } = this.supervisor.options;
+    const config = catalog.servers();
+    if (config)
+      this.named = Object.entries(config).map(([name, { agent, socket }]) => ({
+        where: `the server ${name}`,
+        name,
+        socket: expandHome(socket, environment),
+        agent,
+      }));
+    const chosen = this.unnamed()
+      .filter(({ choice }) => choice === 'watched')
+      .map(({ agent, socket }) => ({
+        where: `the background server of ${agent}`,
+        name: agent,
+        socket,
+        agent,
+      }));
     const before = this.servers;
-    this.servers = Object.entries(wanted).map(
-      ([name, config]) =>
-        before.find((old) => old.cancel && old.name === name && isDeepStrictEqual(old.config, config)) ?? {
-          name,
-          config,
-          socket: expandHome(config.socket, this.supervisor.options.environment),
-        },
+    this.servers = [...(this.named ?? []), ...chosen].map(
+      (wanted) =>
+        before.find((old) => old.cancel && isDeepStrictEqual(old, { ...old, ...wanted })) ?? { ...wanted },
     );
+    this.announce();
     for (const server of before) if (!this.servers.includes(server)) server.cancel?.();
     for (const server of this.servers) if (!server.cancel) this.follow(server);
+    if (!this.named) return;
     for (const runner of this.supervisor.runners.awake()) {
       const { elsewhere } = runner.record.session;
       if (elsewhere?.how === 'server' && !this.servers.some(({ socket }) => socket === elsewhere.socket))
@@ -52,12 +77,27 @@ export class WatchedServers {
   }
 
   stop(): void {
+    this.stopLooking();
     for (const server of this.servers.splice(0)) server.cancel?.();
+  }
+
+  /** One that the config names is watched for that reason. */
+  private unnamed() {
+    return backgroundServers(this.supervisor).filter(
+      (server) => !this.named?.some(({ socket }) => socket === server.socket),
+    );
+  }
+
+  private announce(): void {
+    const servers = this.unnamed()
+      .filter(({ isThere, choice }) => isThere || choice !== 'offered')
+      .map(({ socket, ...server }) => server);
+    this.supervisor.announceServers(servers);
   }
 
   private follow(server: Server): void {
     try {
-      const choice = this.supervisor.options.catalog.watcher(server.config.agent);
+      const choice = this.supervisor.options.catalog.watcher(server.agent);
       server.cancel = choice.agent.watchServer?.(
         server.socket,
         (conversation, home) => this.found(server, choice, conversation, home),
@@ -79,7 +119,7 @@ export class WatchedServers {
       const runner = watch(this.supervisor, {
         agent: profileName ?? agent.name,
         conversation,
-        elsewhere: { how: 'server', where: `the server ${server.name}`, socket: server.socket },
+        elsewhere: { how: 'server', where: server.where, socket: server.socket },
         environment: { ...environment, ...(home && agent.environmentForHome(home)) },
       });
       if (runner && !wasListed)

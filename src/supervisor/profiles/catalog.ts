@@ -118,6 +118,13 @@ export class AgentCatalog {
     return this.refreshIfSound() ? this.config.servers : null;
   }
 
+  /** By agent, where the server listens that it starts by itself. */
+  backgroundSockets(environment: Environment): [agent: string, socket: string][] {
+    return this.agents.flatMap(({ name, backgroundSocket }) =>
+      backgroundSocket ? [[name, backgroundSocket(environment)]] : [],
+    );
+  }
+
   /** For a server in the config: the agent or profile that it names, or else the agent that has servers. */
   watcher(name: string | undefined): Choice {
     const able = this.agents.filter(({ watchServer }) => watchServer).map((agent) => agent.name);

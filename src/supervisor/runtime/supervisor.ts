@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ByProcess } from '../../agents/contract.ts';
 import type { Params } from '../../api/methods.ts';
 import type { Caller } from '../../api/server.ts';
 import type { RateLimit } from '../../model/agent.ts';
 import type { BacklogNews } from '../../model/backlog-news.ts';
+import type { BackgroundServer } from '../../model/elsewhere.ts';
 import { isPastCancelling } from '../../model/landing.ts';
 import { inboxOf, type Overview, type OverviewChange } from '../../model/overview.ts';
 import { describeError, Problem } from '../../model/problem.ts';
@@ -73,6 +75,8 @@ export class Supervisor {
   readonly runners: Runners;
   phase: SupervisorPhase = 'serving';
   scheduler: Scheduler | undefined;
+  servers: { sync(): void } | undefined;
+  private backgroundServers: BackgroundServer[] = [];
   readonly rateLimits = new Map<string, RateLimit>();
   private backlog: BacklogNews | undefined;
   readonly services: Services;
@@ -145,7 +149,14 @@ export class Supervisor {
       grants: this.grants.all,
       paused: this.grants.paused,
       ...(this.backlog && { backlog: this.backlog }),
+      ...(this.backgroundServers.length > 0 && { servers: this.backgroundServers }),
     };
+  }
+
+  announceServers(servers: BackgroundServer[]): void {
+    if (isDeepStrictEqual(servers, this.backgroundServers)) return;
+    this.backgroundServers = servers;
+    this.publish([{ type: 'servers', servers }]);
   }
 
   sessions(): Session[] {

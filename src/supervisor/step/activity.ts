@@ -10,10 +10,17 @@ const TOOLS: ItemContent['kind'][] = ['command', 'edit', 'tool', 'subagent'];
 
 export function showItem(step: Step, item: ItemContent): void {
   if (step.session.watch?.runaways?.includes(item.id)) return;
+  if (item.kind === 'message' && isOnRecordAsReeves(step, item.id)) return;
   step.items.push(item);
   const activity = step.session.turn && !item.subagent ? activityOf(item, step.session.cwd) : null;
   if (activity) step.update({ activity });
   if (!item.subagent) noteInTurn(step, item);
+}
+
+/** A watched agent repeats each message, and takes all of them for the person's. */
+function isOnRecordAsReeves(step: Step, id: string): boolean {
+  const known = step.around.storedItem(id);
+  return known?.kind === 'message' && known.from !== undefined;
 }
 
 function noteInTurn(step: Step, { kind, id, status }: ItemContent): void {

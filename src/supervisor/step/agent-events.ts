@@ -27,6 +27,9 @@ export function applyAgentEvent(step: Step, event: RecordEvent): void {
     case 'released':
       released(step);
       break;
+    case 'readiness':
+      step.update({ notReady: event.notReady });
+      break;
     case 'mode':
       modeReported(step, event.mode);
       break;

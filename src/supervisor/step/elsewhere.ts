@@ -1,5 +1,5 @@
 /** Sessions that something other than Reeve drives. */
-import { type Elsewhere, whyNotDriven, whyNotOwned } from '../../model/elsewhere.ts';
+import { type Elsewhere, whyNotContinued, whyNotDriven, whyNotOwned } from '../../model/elsewhere.ts';
 import type { ItemContent } from '../../model/item.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
@@ -10,6 +10,11 @@ const UNDER_WAY = 50;
 
 export function checkDriven(session: Session): void {
   const why = whyNotDriven(session);
+  if (why) throw new Problem('conflict', why);
+}
+
+export function checkContinued(session: Session): void {
+  const why = whyNotContinued(session);
   if (why) throw new Problem('conflict', why);
 }
 

@@ -106,6 +106,7 @@ export function cutOff(step: Step): void {
 /** The connection is gone, so whatever still depended on it ends here. */
 function endLooseEnds(step: Step): void {
   step.update({ workingSubagents: 0 });
+  if (step.session.notReady) step.update({ notReady: null });
   keepBackground(step, []);
   withdrawBlocking(step);
   for (const { id } of step.outbox) markUndelivered(step, id, 'unknown');

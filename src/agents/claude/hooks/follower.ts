@@ -4,18 +4,22 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { ItemStatus } from '../../../model/item.ts';
+import type { Tokens } from '../../../model/spending.ts';
 import { namesIn, readJson } from '../../../system/files.ts';
 import type { Emit, TurnOutcome } from '../../contract.ts';
 import { blocksOf, Said, type ToolUse } from '../formats/protocol.ts';
 import { Entry, SYNTHETIC, textsOf, wordsOf } from '../formats/stored-entries.ts';
 import { Transcript } from '../formats/transcript.ts';
 import { Tail } from './tail.ts';
+import { messageIn } from './waker.ts';
 
 const Line = Entry.extend({ timestamp: z.string(), turnOrigin: z.string().optional() });
 const Usage = z.object({
   message: z.object({
+    id: z.string(),
     usage: z.object({
       input_tokens: z.number(),
+      output_tokens: z.number().catch(0),
       cache_read_input_tokens: z.number().catch(0),
       cache_creation_input_tokens: z.number().catch(0),
     }),
@@ -41,6 +45,8 @@ export class Follower {
   private readonly tail: Tail;
   private readonly transcript: Transcript;
   private readonly subagents = new Map<string, Subagent>();
+  /** By reply. Each block of one repeats its usage so far, so only the last that was read is reported. */
+  private readonly unreported = new Map<string, Tokens>();
   /** Those that have no result yet. */
   private readonly calls = new Map<string, { use: ToolUse; subagent: string | null; isClaimed?: boolean }>();
 
@@ -66,6 +72,7 @@ export class Follower {
     if (lines.length === 0 && isIdle) return false;
     this.findSubagents();
     for (const [id, { tail }] of this.subagents) for (const line of tail.read()) this.take(line, id);
+    this.reportSpending();
     return lines.length > 0;
   }
 
@@ -103,7 +110,8 @@ export class Follower {
     const line = Line.safeParse(json).data;
     if (!line || Date.parse(line.timestamp) < this.since) return;
     const said = line.message?.model === SYNTHETIC ? undefined : Said.safeParse(json).data;
-    if (!subagent) this.followTurn(line, json);
+    if (said?.type === 'assistant') this.noteUsage(json, subagent);
+    if (!subagent) this.followTurn(line);
     else if (said && this.subagents.get(subagent)?.status !== 'running')
       this.showSubagent(subagent, 'running');
 
@@ -127,7 +135,7 @@ export class Follower {
     else if (isLast) this.showSubagent(subagent, 'done');
   }
 
-  private followTurn(line: z.infer<typeof Line>, json: unknown): void {
+  private followTurn(line: z.infer<typeof Line>): void {
     const text = textsOf(line.attachment?.prompt ?? line.message?.content ?? '').join('\n');
     const isReply = line.type === 'assistant' && line.message?.model !== SYNTHETIC;
     if (line.turnOrigin) this.endTurn();
@@ -136,16 +144,34 @@ export class Follower {
       this.outcome = { status: 'interrupted' };
       this.emit({ type: 'turn-started' });
     }
-    const usage = isReply && Usage.safeParse(json).data?.message.usage;
-    if (usage) this.contextUsed = Object.values(usage).reduce((sum, tokens) => sum + tokens);
     if (line.isApiErrorMessage) this.outcome = { status: 'failed', reason: `${text} Go on in its terminal.` };
     if (line.subtype === 'turn_duration') this.endTurn();
     if (line.subtype === 'compact_boundary') this.emit({ type: 'compacted', before: null, after: null });
-    if (!isReply && text.startsWith('<task-notification>')) this.endTask(text);
+    if (isReply || !text.startsWith('<task-notification>')) return;
+    const message = messageIn(text);
+    if (message) this.emit({ type: 'delivered', message });
+    else this.endTask(text);
+  }
+
+  private noteUsage(json: unknown, subagent: string | null): void {
+    const reply = Usage.safeParse(json).data?.message;
+    if (!reply) return;
+    const { output_tokens: output, ...inputs } = reply.usage;
+    const input = Object.values(inputs).reduce((sum, tokens) => sum + tokens);
+    this.unreported.set(reply.id, { input, output });
+    if (!subagent) this.contextUsed = input;
+  }
+
+  /** A counter for each reply, so that reading the file again counts nothing twice. */
+  private reportSpending(): void {
+    for (const [reply, tokens] of this.unreported)
+      this.emit({ type: 'spent', counter: `reply:${reply}`, total: { tokens, costUsd: null } });
+    this.unreported.clear();
   }
 
   private endTurn(): void {
     if (this.turn !== 'running') return;
+    this.reportSpending();
     this.turn = this.outcome;
     for (const [id, { subagent }] of this.calls) if (!subagent) this.calls.delete(id);
     this.emit({ type: 'turn-ended', outcome: this.outcome });

@@ -8,6 +8,7 @@ import type { HookCall, Hooks, Sighted } from '../../hooks.ts';
 import { HookInput, readProcessRecord } from './input.ts';
 import { paneOf } from './pane.ts';
 import { inspectHooks, installHooks, removeHooks } from './settings.ts';
+import { WaitingHooks } from './waiting-hooks.ts';
 import { Watched } from './watched.ts';
 
 export class ClaudeHooks implements Hooks {
@@ -15,6 +16,7 @@ export class ClaudeHooks implements Hooks {
   readonly remove = removeHooks;
   readonly inspect = inspectHooks;
   private readonly byPid = new Map<number, Watched>();
+  private readonly waiting = new WaitingHooks();
   /** The conversation that each process last named. At a `/resume`, its own file still names the one before. */
   private readonly named = new Map<number, string>();
 
@@ -60,7 +62,7 @@ export class ClaudeHooks implements Hooks {
     const process = elsewhere?.how === 'hooks' && elsewhere.process;
     if (!process || !agentSessionId)
       throw new Problem('usage', 'Claude Code can be watched only through hooks. Run `reeve hooks install`.');
-    const watched = new Watched(this.host, options, process, agentSessionId, emit, () => {
+    const watched = new Watched(this.host, options, process, agentSessionId, this.waiting, emit, () => {
       if (this.byPid.get(process.pid) === watched) this.byPid.delete(process.pid);
     });
     // After a restart, a session that this process has left may be opened next to the one that it is in.

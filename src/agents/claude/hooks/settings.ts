@@ -21,15 +21,23 @@ import type { HookSettings } from '../../hooks.ts';
 import { configDirectory } from '../formats/home.ts';
 import { HOOK_WAIT_SECONDS } from '../formats/protocol.ts';
 import { MARK } from './mark.ts';
+import { WAKES } from './waiting-hooks.ts';
 
-/** Ends each of our commands, and is how they are known again. */
+/** It runs in the background, and waits there until Reeve has a turn to begin. */
+const WAKING = {
+  asyncRewake: true,
+  timeout: HOOK_WAIT_SECONDS,
+  rewakeSummary: 'Reeve goes on with the goal',
+  rewakeMessage: 'The user has given Reeve a goal for this session.',
+};
 
 /** None runs around a tool call, so none delays one: the transcript is read from its file instead. */
 const EVENTS = {
   // Not in the background, so that a `/clear` is heard of before the next prompt.
   SessionStart: { timeout: 5 },
-  UserPromptSubmit: { async: true },
-  Stop: { async: true },
+  // A turn that fails runs no Stop hook.
+  UserPromptSubmit: WAKING,
+  Stop: WAKING,
   PermissionRequest: { timeout: HOOK_WAIT_SECONDS },
 };
 
@@ -64,7 +72,11 @@ export function inspectHooks(environment: Environment, command: string): HookSet
 function wanted(command: string): [string, unknown][] {
   return Object.entries(EVENTS).map(([name, options]) => [
     name,
-    { type: 'command', command: command + MARK, ...options },
+    {
+      type: 'command',
+      command: (options === WAKING ? `export ${WAKES}=1; ` : '') + command + MARK,
+      ...options,
+    },
   ]);
 }
 

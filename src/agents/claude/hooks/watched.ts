@@ -1,4 +1,4 @@
-/** The connection to a Claude Code in the person's own terminal. It can answer requests, and nothing else. */
+/** The connection to a Claude Code in the person's own terminal. It can answer requests, and begin a turn. */
 
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentCommand } from '../../../model/agent.ts';
@@ -7,24 +7,39 @@ import { type Context, modeFrom } from '../../../model/session.ts';
 import type { Cancel } from '../../../system/clock.ts';
 import { stackOf } from '../../../system/log.ts';
 import { isRunning, type ProcessIdentity } from '../../../system/process-table.ts';
-import { type AgentHost, type Connection, type Emit, type OpenOptions, Refusal } from '../../contract.ts';
+import {
+  type AgentEvent,
+  type AgentHost,
+  type Connection,
+  type Emit,
+  type OpenOptions,
+  type OutgoingMessage,
+  Refusal,
+} from '../../contract.ts';
 import type { HookCall, HookCaller } from '../../hooks.ts';
 import { noticeItem } from '../../items.ts';
 import { findFile } from '../formats/stored.ts';
 import { Follower } from './follower.ts';
 import { HeldRequests } from './held-requests.ts';
 import { type HookInput, readProcessRecord } from './input.ts';
+import { WAKES, type WaitingHooks } from './waiting-hooks.ts';
+import { Waker } from './waker.ts';
 
 const LOOK_MS = 250;
 /** The status changes before the last lines are written, so it counts only after this many quiet looks. */
 const LOOKS_TO_REST = 2;
 /** For the hook of an open dialog to find a new supervisor, so that its request stays in the inbox. */
 const COME_BACK_MS = 1500;
+/** Turns that are long over must not end, and alert, once more. */
+const REPEATED: AgentEvent['type'][] = ['item', 'subagents', 'delivered', 'spent'];
 
 export class Watched implements Connection {
   private isOpened = false;
   private follower: Follower | undefined;
   private readonly requests: HeldRequests;
+  private readonly waker: Waker;
+  /** Sent on an earlier connection, and not yet seen in the transcript. */
+  private readonly unconfirmed: Set<string>;
   private cancelLook: Cancel | undefined;
   private quietLooks = 0;
   private contextSize: number | undefined;
@@ -35,10 +50,13 @@ export class Watched implements Connection {
     private readonly options: OpenOptions,
     private readonly process: ProcessIdentity,
     public conversation: string,
+    private readonly waiting: WaitingHooks,
     private readonly emit: Emit,
     private readonly onEnd: () => void,
   ) {
     this.requests = new HeldRequests(host.clock, emit);
+    this.waker = new Waker(waiting, process.pid, emit);
+    this.unconfirmed = new Set(options.unconfirmed);
   }
 
   /** Repeats what this process has done, which only fills the gaps: the items keep their ids. False if it is gone. */
@@ -64,9 +82,15 @@ export class Watched implements Connection {
     const follower = this.follower ?? this.follow(input.transcript_path);
     if (!input.agent_id) this.noteMode(input);
     const isRequest = input.hook_event_name === 'PermissionRequest';
-    const output = isRequest ? this.requests.hold(call, input, caller, follower) : Promise.resolve('');
+    const output = isRequest
+      ? this.requests.hold(call, input, caller, follower)
+      : this.keepForWaking(call, input, caller);
     this.look();
     return output;
+  }
+
+  async send(message: OutgoingMessage): Promise<void> {
+    this.waker.send(message);
   }
 
   /** `/clear` has started another conversation, which stays the same session. */
@@ -88,6 +112,7 @@ export class Watched implements Connection {
   release(): void {
     this.follower?.read();
     this.follower?.rest();
+    if (this.hasEnded) this.waiting.letGo(this.process.pid);
     this.end();
     this.emit({ type: 'released' });
   }
@@ -104,18 +129,31 @@ export class Watched implements Connection {
     return [];
   }
 
-  readonly send = refuse;
   readonly steer = refuse;
   readonly interrupt = refuse;
   readonly compact = refuse;
   readonly configure = refuse;
 
+  private get isAtRest(): boolean {
+    const status = this.record?.status;
+    return status !== 'busy' && status !== 'waiting' && this.follower?.turn !== 'running';
+  }
+
   private get record() {
     return readProcessRecord(this.process.pid, this.options.environment);
   }
 
+  private async keepForWaking(call: HookCall, input: HookInput, caller: HookCaller): Promise<string> {
+    if (input.hook_event_name === 'SessionStart' || input.agent_id) return '';
+    const wakes = WAKES in call.environment;
+    this.waker.hookCalled(wakes);
+    return wakes ? this.waiting.hold(this.process.pid, call, caller) : '';
+  }
+
   private finishOpening(): void {
     const { follower, requests } = this;
+    for (const message of this.unconfirmed) this.emit({ type: 'undelivered', message, cause: 'dropped' });
+    this.waker.look(this.isAtRest);
     const hasBackgroundWork = (follower?.workingSubagents ?? 0) > 0;
     this.emit({
       type: 'opened',
@@ -130,8 +168,11 @@ export class Watched implements Connection {
   private follow(file: string): Follower {
     const since = this.record?.startedAt ?? this.host.clock.now();
     this.follower = new Follower(file, since, this.options.cwd, (event) => {
-      // Turns that are long over must not end, and alert, once more.
-      if (this.isOpened || event.type === 'item' || event.type === 'subagents') this.emit(event);
+      if (event.type === 'delivered') {
+        this.waker.delivered(event.message);
+        this.unconfirmed.delete(event.message);
+      }
+      if (this.isOpened || REPEATED.includes(event.type)) this.emit(event);
     });
     return this.follower;
   }
@@ -139,8 +180,12 @@ export class Watched implements Connection {
   private keepLooking(): void {
     this.cancelLook = this.host.clock.after(LOOK_MS, () => this.keepLooking());
     try {
-      if (this.hasEnded) this.release();
-      else if (this.look() && ++this.quietLooks >= LOOKS_TO_REST) this.follower?.rest();
+      if (this.hasEnded) {
+        this.release();
+        return;
+      }
+      if (this.look() && ++this.quietLooks >= LOOKS_TO_REST) this.follower?.rest();
+      this.waker.look(this.isAtRest);
     } catch (error) {
       this.host.log(`session ${this.options.session}: ${stackOf(error)}`);
       if (this.hasEnded) this.emit({ type: 'released' });

@@ -6,6 +6,7 @@ import { BudgetTable, GoalTable } from '../../../config/goal-table.ts';
 import { readGrantFile } from '../../../config/grant-file.ts';
 import { type Goal, type GoalDraft, type GoalPreview, presentGoal } from '../../../model/goal.ts';
 import { consequencesOf } from '../../../model/grant.ts';
+import type { Session } from '../../../model/session.ts';
 import { listVariables } from '../../../model/variables.ts';
 import { defineGroup, parseFlags, printing, readText, repeatable, withSession } from '../../core/command.ts';
 import { absolute, chosenHost } from '../../core/machine.ts';
@@ -32,26 +33,16 @@ export function addGoal(program: Command): void {
     EXAMPLE,
   );
 
-  subcommand('set <session> <objective...>', 'give it a goal, and start on it', EXAMPLE)
-    .option('--check <command>', 'must exit with 0 (repeatable)', repeatable)
-    .option('--statement <text>', 'must hold, as a read-only reviewer judges (repeatable)', repeatable)
-    .option('--budget-usd <amount>', 'in dollars, for an agent that reports cost')
-    .option('--budget-tokens <count>', 'as in 500k (default: 50M)')
-    .option('--budget-turns <count>', 'default: 30')
-    .option('--budget-failures <count>', 'of failed turns (default: 5)')
-    .option('--for <duration>', 'its time (default: 8h)')
-    .option('--check-timeout <duration>', 'for each check, and for the reviewer (default: 10m)')
-    .option(
-      '--pin <file>',
-      "run no check once this file, in the session's directory, has changed (repeatable)",
-      repeatable,
-    )
-    .option('--no-sandbox', "run the checks with your rights, not in the session's sandbox")
-    .option('--reviewer <agent>', "an agent or a profile (default: the session's own)")
-    .option('--reviewer-network', 'let the reviewer use the network')
-    .option('--grants <file>', 'a private file of grants for this session, which end with the goal')
+  withTerms(subcommand('set <session> <objective...>', 'give it a goal, and start on it', EXAMPLE))
     .option('--follows <goal>', "the id of the session's finished goal")
     .action(printing(set));
+  withTerms(
+    subcommand(
+      'auto <session>',
+      'keep it going, with an objective taken from your own messages',
+      'auto fix-login --budget-turns 10 --for 2h',
+    ),
+  ).action(printing(auto));
   subcommand('show <session>', 'print its goal, with the evidence and the budgets used', 'show fix-login')
     .option('--all', 'its archived goals too, oldest first')
     .action(printing(show));
@@ -79,26 +70,60 @@ export function addGoal(program: Command): void {
   ).action(printing(clear));
 }
 
+function withTerms(command: Command): Command {
+  return command
+    .option('--check <command>', 'must exit with 0 (repeatable)', repeatable)
+    .option('--statement <text>', 'must hold, as a read-only reviewer judges (repeatable)', repeatable)
+    .option('--budget-usd <amount>', 'in dollars, for an agent that reports cost')
+    .option('--budget-tokens <count>', 'as in 500k (default: 50M)')
+    .option('--budget-turns <count>', 'default: 30')
+    .option('--budget-failures <count>', 'of failed turns (default: 5)')
+    .option('--for <duration>', 'its time (default: 8h)')
+    .option('--check-timeout <duration>', 'for each check, and for the reviewer (default: 10m)')
+    .option(
+      '--pin <file>',
+      "run no check once this file, in the session's directory, has changed (repeatable)",
+      repeatable,
+    )
+    .option('--no-sandbox', "run the checks with your rights, not in the session's sandbox")
+    .option('--reviewer <agent>', "an agent or a profile (default: the session's own)")
+    .option('--reviewer-network', 'let the reviewer use the network')
+    .option('--grants <file>', 'a private file of grants for this session, which end with the goal');
+}
+
 async function set(name: string, words: string[], flags: Flags): Promise<Printout> {
   const draft = draftOf(await readText(words), flags);
-  return withSession(name, async (source, { session: { id: session, mode, settings } }) => {
-    const { sandboxed, proposedPins, variables } = await source.call('goal/preview', { session, draft });
-    await source.call('goal/set', { session, draft });
-    const goal = goalOf(source, session);
-    const unpinned = sandboxed
-      ? []
-      : proposedPins.filter((pin) => !goal.pins.some(({ path }) => path.endsWith(`/${pin}`)));
-    const notes = [
-      ...(unpinned.length > 0 ? [`Worth pinning, with --pin: ${unpinned.join(', ')}`] : []),
-      ...((mode ?? settings).plan ? [IN_PLAN_MODE] : []),
-      ...variableNotes(variables),
-      ...new Set(draft.grants?.flatMap(consequencesOf)),
-    ];
-    return {
-      json: { ...goalJson(goal), proposedPins: unpinned },
-      text: [goalText(goal), ...notes].join('\n'),
-    };
+  return withSession(name, (source, { session }) => start(source, session, draft));
+}
+
+function auto(name: string, flags: Flags): Promise<Printout> {
+  return withSession(name, async (source, { session }) => {
+    const { objective, follows } = await source.call('goal/propose', { session: session.id });
+    return start(source, session, draftOf(objective, { ...flags, follows }));
   });
+}
+
+async function start(
+  source: Source,
+  { id: session, mode, settings }: Session,
+  draft: GoalDraft,
+): Promise<Printout> {
+  const { sandboxed, proposedPins, variables } = await source.call('goal/preview', { session, draft });
+  await source.call('goal/set', { session, draft });
+  const goal = goalOf(source, session);
+  const unpinned = sandboxed
+    ? []
+    : proposedPins.filter((pin) => !goal.pins.some(({ path }) => path.endsWith(`/${pin}`)));
+  const notes = [
+    ...(unpinned.length > 0 ? [`Worth pinning, with --pin: ${unpinned.join(', ')}`] : []),
+    ...((mode ?? settings).plan ? [IN_PLAN_MODE] : []),
+    ...variableNotes(variables),
+    ...new Set(draft.grants?.flatMap(consequencesOf)),
+  ];
+  return {
+    json: { ...goalJson(goal), proposedPins: unpinned },
+    text: [goalText(goal), ...notes].join('\n'),
+  };
 }
 
 function variableNotes(variables: GoalPreview['variables']): string[] {

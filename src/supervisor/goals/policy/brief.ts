@@ -8,6 +8,9 @@ GOAL: done
 GOAL: blocked: <what you need from a person>
 GOAL: continue`;
 
+const STATED = 'You are working on this goal.';
+const NEXT_MESSAGE = 'The next message follows.';
+
 /** The message that starts each of the goal's own turns. */
 export function continuationOf(goal: Goal): string {
   const opening =
@@ -17,13 +20,14 @@ export function continuationOf(goal: Goal): string {
 
 /** Goes in front of someone else's message, for an agent that has not heard the goal or may have lost it. */
 export function restated(goal: Goal, text: string): string {
-  return [
-    'You are working on this goal.',
-    ...terms(goal),
-    HOW_TO_END,
-    'The next message follows.',
-    text,
-  ].join('\n\n');
+  return [STATED, ...terms(goal), HOW_TO_END, NEXT_MESSAGE, text].join('\n\n');
+}
+
+/** What is left of a message that the agent has stored, without what a goal wrote. */
+export function withoutBrief(text: string): string {
+  if (!text.startsWith(STATED)) return text.endsWith(HOW_TO_END) ? '' : text;
+  const end = `${HOW_TO_END}\n\n${NEXT_MESSAGE}\n\n`;
+  return text.includes(end) ? text.slice(text.indexOf(end) + end.length) : text;
 }
 
 function terms({ objective, criteria }: Goal): string[] {

@@ -1,6 +1,7 @@
 /** Tells the goal how things stand, and carries out what it has come to. */
 
 import { AGENT_WORK, busyWith, MESSAGES_UNDER_WAY } from '../../../model/busy.ts';
+import { abilitiesOf } from '../../../model/elsewhere.ts';
 import { type Goal, isFinished, isPursued } from '../../../model/goal.ts';
 import { type Message, waitsForPerson } from '../../../model/message.ts';
 import type { EndedTurn } from '../../../model/turn.ts';
@@ -24,8 +25,8 @@ export const goalPolicy: Policy = {
     revokeGrantsOfEndedGoals(step);
   },
   ownMessage(record) {
-    const { goal } = record.session;
-    const isDue = goal?.phase.type === 'due' && isGoalsMove(record);
+    const { goal, notReady } = record.session;
+    const isDue = goal?.phase.type === 'due' && isGoalsMove(record) && !notReady;
     return isDue ? { text: continuationOf(goal), from: 'goal' } : undefined;
   },
   outgoing: withGoalStated,
@@ -81,6 +82,11 @@ function endWorkOn(step: Step, earlier: Goal): void {
   const { turn, goal } = step.session;
   const isGoalsWork = isPursued(earlier) || earlier.phase.type === 'turn';
   if (!isGoalsWork || !busyWith(step, ...AGENT_WORK)) return;
+  if (!abilitiesOf(step.session).driven) {
+    const where = step.session.elsewhere?.where;
+    step.notice('warning', `Reeve cannot interrupt it in ${where}. This turn goes on, and none follows it.`);
+    return;
+  }
   interrupt(step);
   cutTurn(step, { by: 'budget', reason: goal?.reason ?? '', goesOn: false });
   if (turn?.cut?.overdue) letGo(step);
@@ -121,8 +127,13 @@ function reportTurn(step: Step, turn: EndedTurn): void {
 function followPauses(step: Step): void {
   const { goal, link, elsewhere } = step.session;
   if (!goal || isFinished(goal)) return;
+  // Other permissions hold in the new place, so going on there is for the person to say.
+  const before = step.before.session.elsewhere;
+  const hasMoved = before?.how !== elsewhere?.how;
   if (link === 'stopped') pauseGoal(step, 'The session was stopped.');
-  else if (elsewhere) pauseGoal(step, `The session runs in ${elsewhere.where}.`);
+  else if (elsewhere && (hasMoved || !abilitiesOf(step.session).continued))
+    pauseGoal(step, `The session runs in ${elsewhere.where}.`);
+  else if (hasMoved) pauseGoal(step, `It no longer runs in ${before?.where}. Resume the goal to go on here.`);
   else if (step.around.grantSnapshot().paused)
     tellGoal(step, { type: 'paused', reason: 'All grants and goals are paused.', by: 'all' });
   else if (goal.pausedWithAll) tellGoal(step, { type: 'resumed', asItWas: true });
@@ -131,11 +142,12 @@ function followPauses(step: Step): void {
 function obstacleOf({ record }: Step): string | null {
   const { session, requests, outbox } = record;
   const [request] = requests;
-  const { failure, turn, goal } = session;
+  const { failure, turn, goal, notReady } = session;
   if (request) return `The session ${request.summary}`;
   if (turn) return failure;
   if (busyWith(record, ...MESSAGES_UNDER_WAY)) return null;
   if (failure) return busyWith(record, 'limit-reset') ? null : failure;
+  if (notReady?.reason && goal?.phase.type === 'due') return notReady.reason;
   const goesWithRetry = (message: Message) => goal?.phase.type === 'waiting' && isHeldByFailure(message);
   return outbox.some((message) => waitsForPerson(message) && !goesWithRetry(message))
     ? 'A message waits for you. Send it again, or remove it.'

@@ -4,7 +4,7 @@ import { AGENT_WORK, busyWith } from '../../../model/busy.ts';
 import { type Goal, isFinished, presentGoal } from '../../../model/goal.ts';
 import type { SessionRecord } from '../../../model/overview.ts';
 import { Problem } from '../../../model/problem.ts';
-import { checkOwned } from '../../step/elsewhere.ts';
+import { checkContinued } from '../../step/elsewhere.ts';
 import type { Step } from '../../step/step.ts';
 import { decideGoal, type GoalEvent } from './decide.ts';
 
@@ -14,7 +14,7 @@ export function tellGoal(step: Step, event: GoalEvent): void {
 }
 
 export function setGoal(step: Step, goal: Goal): void {
-  checkOwned(step.session);
+  checkContinued(step.session);
   if (step.session.goal) step.archivedGoals.push(step.session.goal);
   step.update({ goal });
   makeWay(step);
@@ -25,7 +25,7 @@ export function pauseGoal(step: Step, reason: string): void {
 }
 
 export function resumeGoal(step: Step, pins?: Goal['pins']): void {
-  checkOwned(step.session);
+  checkContinued(step.session);
   tellGoal(step, { type: 'resumed', pins });
   makeWay(step);
 }

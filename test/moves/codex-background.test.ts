@@ -1,0 +1,53 @@
+/** An ordinary `codex` in the person's terminal, which uses Codex's background server. */
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openDashboard } from '../rig/dashboard.ts';
+import { inTerminal, startCodexServer } from '../rig/outside.ts';
+import { createWorld, FOREVER } from '../rig/world.ts';
+import { skipWelcome, submit } from './codex-rig.ts';
+
+const OFFER = 'T watch your own codex';
+
+test('one key shows an ordinary `codex`, another keeps it going there, and the choice lasts and is undone', async () => {
+  const world = await createWorld({ tidy: [[{ say: 'Half of it.' }]] });
+  skipWelcome(world);
+  const control = join(world.env.CODEX_HOME, 'app-server-control');
+  mkdirSync(control, { mode: 0o700 });
+  await startCodexServer(world, join(control, 'app-server-control.sock'));
+  const terminal = inTerminal(world, 'codex', []);
+  await terminal.waitFor(/gpt-6.3-astra/i);
+  await submit(terminal, 'tidy');
+  await terminal.waitFor('Half of it.');
+  const goal = async () => (await world.record('tidy')).session.goal;
+
+  const dashboard = await openDashboard(world);
+  await dashboard.waitFor(OFFER);
+  expect(await world.run('ls')).toEqual([]);
+  await dashboard.pressUntil('T', () => !dashboard.screen().includes(OFFER));
+  await dashboard.waitFor('Half of it.');
+
+  world.improvise = () => [{ say: 'All tidy.\nGOAL: done' }];
+  await dashboard.pressUntil('>', () => dashboard.screen().includes('Goal set: tidy'));
+  await terminal.waitFor('All tidy.');
+  await dashboard.waitFor('Goal reported done: tidy');
+
+  await world.run('daemon', 'restart');
+  expect(await world.run('server')).toEqual([{ agent: 'codex', watched: true, found: true }]);
+  const next = await world.run('goal', 'auto', 'tidy', '--check', 'ls tidied', '--budget-turns', '1');
+  expect(next).toMatchObject({ objective: 'tidy' });
+  await expect.poll(goal).toMatchObject({ state: 'exhausted', results: [{ passed: false }] });
+  expect((await goal()).results[0].evidence).toContain('No such file');
+  const messages = (await world.items('tidy')).filter(({ kind }) => kind === 'message');
+  expect(messages.map(({ from }) => from ?? 'person')).toEqual(['person', 'goal', 'goal']);
+
+  world.improvise = () => [{ say: 'Endless work. ' }, FOREVER];
+  await world.run('goal', 'extend', 'tidy');
+  await terminal.waitFor(/esc to interrupt/i);
+  terminal.write('\x1b');
+  await expect.poll(goal).toMatchObject({ state: 'paused', reason: 'The turn was interrupted.' });
+
+  expect(await world.run('server', 'ignore')).toEqual([{ agent: 'codex', watched: false, found: true }]);
+  await expect.poll(async () => (await world.record('tidy')).session.link).not.toBe('open');
+  expect(dashboard.screen()).not.toContain(OFFER);
+});
