@@ -59,6 +59,8 @@ await reeve.extendGoal(session, { turns: 2 });
 await reeve.wait(session);
 seen.goal.push((await reeve.goal(session)).state);
 seen.land = [await reeve.land(session, { checks: ['false'] }), await reeve.land(session)].map(({ outcome }) => outcome);
+const auto = await reeve.autoGoal((await reeve.start({ ...codex, text: 'Sweep up' })).id, { budget: { turns: 1 } });
+seen.auto = [auto.objective, auto.budget.turns];
 
 const ending = until(reeve.events(), ({ task }) => task?.id === 'second' && task.state === 'done');
 writeFileSync('../todo.md', '- [ ] One <!-- id: first -->');
@@ -89,6 +91,7 @@ test('a program has a run, a goal, a landing and a backlog done, and hears of th
     item: 'GOAL: done',
     goal: ['exhausted', 'verified'],
     land: ['check-failed', 'landed'],
+    auto: ['Sweep up', 1],
     tasks: ['first done', 'second done'],
     event: 'task',
     refusal: expect.stringContaining('nothing to retry'),

@@ -16,7 +16,15 @@ async function start() {
     stored: (text: string, fields = {}) =>
       rig.emit({
         type: 'item',
-        item: { kind: 'message', id: `m${++count}`, subagent: null, status: 'done', mode: 'follow-up', text, ...fields },
+        item: {
+          kind: 'message',
+          id: `m${++count}`,
+          subagent: null,
+          status: 'done',
+          mode: 'follow-up',
+          text,
+          ...fields,
+        },
       }),
   };
 }

@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openDashboard } from '../rig/dashboard.ts';
+import { openReeve } from '../rig/dashboard.ts';
 import { inTerminal, startCodexServer } from '../rig/outside.ts';
 import { createWorld, FOREVER } from '../rig/world.ts';
 import { skipWelcome, submit } from './codex-rig.ts';
@@ -21,7 +21,7 @@ test('one key shows an ordinary `codex`, another keeps it going there, and the c
   await terminal.waitFor('Half of it.');
   const goal = async () => (await world.record('tidy')).session.goal;
 
-  const dashboard = await openDashboard(world);
+  const dashboard = openReeve([], { env: world.env, cwd: world.project });
   await dashboard.waitFor(OFFER);
   expect(await world.run('ls')).toEqual([]);
   await dashboard.pressUntil('T', () => !dashboard.screen().includes(OFFER));
@@ -42,7 +42,7 @@ test('one key shows an ordinary `codex`, another keeps it going there, and the c
   expect(messages.map(({ from }) => from ?? 'person')).toEqual(['person', 'goal', 'goal']);
 
   world.improvise = () => [{ say: 'Endless work. ' }, FOREVER];
-  await world.run('goal', 'extend', 'tidy');
+  await world.run('goal', 'extend', 'tidy', '--budget-turns', '5');
   await terminal.waitFor(/esc to interrupt/i);
   terminal.write('\x1b');
   await expect.poll(goal).toMatchObject({ state: 'paused', reason: 'The turn was interrupted.' });

@@ -64,8 +64,12 @@ test.skipIf(!hasTmux && !process.env.CI)(
     await expect.poll(goal).toMatchObject({ state: 'paused', reason: 'The turn was interrupted.' });
     world.improvise = () => [{ say: 'GOAL: blocked: which key?' }];
     await world.run('goal', 'resume', NAME);
-    await expect.poll(goal).toMatchObject({ state: 'needs-you', reason: expect.stringContaining('which key') });
+    await expect
+      .poll(goal)
+      .toMatchObject({ state: 'needs-you', reason: expect.stringContaining('which key') });
     await say('/exit');
-    await expect.poll(goal).toMatchObject({ state: 'paused', reason: expect.stringContaining('no longer runs') });
+    await expect
+      .poll(goal)
+      .toMatchObject({ state: 'paused', reason: expect.stringContaining('no longer runs') });
   },
 );

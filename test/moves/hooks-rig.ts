@@ -77,4 +77,3 @@ export async function openTerminal(scenes: Record<string, Scene>) {
     texts: async (name = NAME) => (await world.items(name)).map(({ text }: { text: string }) => text),
   };
 }
-

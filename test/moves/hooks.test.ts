@@ -146,7 +146,7 @@ describe.skipIf(!hasTmux && !process.env.CI)('a claude in the person’s own tmu
     await say('first');
     await answer('1');
     await sees('Made it.');
-    expect(await screen()).not.toMatch(/hook/i);
+    await expect.poll(screen).not.toMatch(/hook/i);
     expect(await world.run('daemon', 'status')).toMatchObject({ running: false });
     await say('/exit');
     await sees('--resume');

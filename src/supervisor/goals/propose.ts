@@ -45,7 +45,6 @@ export function proposeGoal(store: Store, record: SessionRecord): { objective: s
 function textsOfPerson(store: Store, { session, outbox }: SessionRecord): string[] {
   const span = rememberedSpan(store, session);
 
-
   // A run's prompt is the person's, unless an agent has delegated it.
   const first = session.parent ? undefined : store.items.firstMessage(session.id, span);
   return [
