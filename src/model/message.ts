@@ -68,3 +68,6 @@ export function waitsForPerson({ delivery }: Message): boolean {
 export function isChangeable(message: Message): boolean {
   return message.delivery === 'queued' || waitsForPerson(message);
 }
+
+/** Begins a hand-off's first message, which goes out as the person's although Reeve wrote it. */
+export const HANDOFF_OPENING = 'Take over this work from another agent';

@@ -1,8 +1,8 @@
 import type { HeldConversation } from '../../model/past-turn.ts';
 import { handoffSections } from '../moves/handoff.ts';
-import { rememberedSpan } from '../moves/remembered.ts';
 import { storedOf } from '../moves/stored.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
+import { rememberedSpan } from '../runtime/remembered.ts';
 
 /**
  * Has the agent take its conversation to the directory. Where it cannot, or Reeve cannot make sure that it will

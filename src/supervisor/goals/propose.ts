@@ -2,12 +2,12 @@
 
 import { isFinished } from '../../model/goal.ts';
 import { elide } from '../../model/item.ts';
+import { HANDOFF_OPENING } from '../../model/message.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
 import { describesReview } from '../../model/review.ts';
 import type { Store } from '../../store/store.ts';
-import { HANDOFF_OPENING } from '../moves/handoff.ts';
-import { rememberedSpan } from '../moves/remembered.ts';
+import { rememberedSpan } from '../runtime/remembered.ts';
 import { withoutBrief } from './policy/brief.ts';
 
 const READ_MESSAGES = 200;

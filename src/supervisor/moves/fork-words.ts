@@ -2,12 +2,12 @@
 import { diffOf } from '../../git/diff.ts';
 import type { TurnRecord } from '../../model/turn-record.ts';
 import type { DiffFile } from '../../model/work.ts';
+import { rememberedSpan } from '../runtime/remembered.ts';
 import type { Runner } from '../runtime/runner.ts';
 import { findWork, rangeOf } from '../work/changes.ts';
 import { diffRangeOf } from '../work/diff-range.ts';
 import type { Place } from './fork-worktree.ts';
 import { handoffSections } from './handoff.ts';
-import { rememberedSpan } from './remembered.ts';
 
 export interface Fork {
   original: Runner;

@@ -15,6 +15,7 @@ import { type Environment, pick } from '../../system/environment.ts';
 import type { Choice } from '../profiles/choice.ts';
 import { proofFor } from '../runtime/call-proof.ts';
 import { freeName } from '../runtime/names.ts';
+import { standingSpan } from '../runtime/remembered.ts';
 import type { Runner } from '../runtime/runner.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { settingsHandedOn } from '../sessions/handed-on.ts';
@@ -23,7 +24,6 @@ import { addHistory } from '../step/elsewhere.ts';
 import { conversationAt } from './conversation.ts';
 import { type Fork, notesForPerson, wordsForAgent } from './fork-words.ts';
 import { inOwnWorktree, type Place } from './fork-worktree.ts';
-import { standingSpan } from './remembered.ts';
 import { checkAtRest, storedOf } from './stored.ts';
 
 type Wishes = Params<'session/fork'>;

@@ -2,15 +2,13 @@
 import { fenced } from '../../model/fenced.ts';
 import type { Goal } from '../../model/goal.ts';
 import { elide } from '../../model/item.ts';
-import type { Message } from '../../model/message.ts';
+import { HANDOFF_OPENING, type Message } from '../../model/message.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
 import type { DiffFile } from '../../model/work.ts';
 import type { ItemSpan } from '../../store/items.ts';
 import type { Store } from '../../store/store.ts';
-import { rememberedSpan } from './remembered.ts';
-
-export const HANDOFF_OPENING = 'Take over this work from another agent';
+import { rememberedSpan } from '../runtime/remembered.ts';
 
 const OBJECTIVE_LENGTH = 8000;
 const QUOTED_LENGTH = 1500;
