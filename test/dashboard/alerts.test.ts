@@ -1,6 +1,6 @@
-import { grant } from './rig/grants.ts';
 import { describe, expect, test } from 'vitest';
 import { openDashboard } from './rig/dashboard.tsx';
+import { grant } from './rig/grants.ts';
 import { asking, command, record, WORKING } from './rig/samples.ts';
 
 async function openTwo(environment: NodeJS.ProcessEnv = {}, alerts: object = { bell: true, desktop: true }) {

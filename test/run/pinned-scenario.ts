@@ -8,7 +8,9 @@ export function testPinnedSettings(agent: string, stage: Stage): void {
     const world = stage.world();
     const instructions = join(world.project, 'AGENTS.md');
     const before = world.file('AGENTS.md');
-    onTestFinished(() => (before === null ? rmSync(instructions, { force: true }) : writeFileSync(instructions, before)));
+    onTestFinished(() =>
+      before === null ? rmSync(instructions, { force: true }) : writeFileSync(instructions, before),
+    );
     stage.scenes['Pinned, second.'] = [
       () => {
         writeFileSync(instructions, 'Be brief.');

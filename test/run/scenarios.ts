@@ -1,10 +1,11 @@
 /** What `reeve run` does alike on every agent. */
-import { testPinnedSettings } from './pinned-scenario.ts';
+
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { createStage } from '../conformance/stage.ts';
 import { FOREVER } from '../rig/world.ts';
+import { testPinnedSettings } from './pinned-scenario.ts';
 
 const SCHEMA = {
   type: 'object',
