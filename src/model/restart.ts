@@ -88,7 +88,8 @@ export function adviseResumingAll(paused: SessionRecord[]): string[] {
 /** Empty if nothing of it is paused. */
 export function describePausedWork(record: SessionRecord): string {
   const { run, goal, turn, review, messages } = pausedParts(record);
-  const main = run ? `run ${run}` : goal ? 'its goal' : turn && 'its turn';
+  const ofRun = record.session.task ? 'its task' : `run ${run}`;
+  const main = run ? ofRun : goal ? 'its goal' : turn && 'its turn';
   return [main, review && 'its review', messages.length > 0 && plural(messages.length, 'message')]
     .filter(Boolean)
     .join(' and ');

@@ -7,7 +7,7 @@ import { Id, Name, Time } from './marks.ts';
 import { Delivery, Image, Uploads } from './message.ts';
 import type { SessionRecord } from './overview.ts';
 import { Request } from './request.ts';
-import { Settings } from './session.ts';
+import { type Session, Settings } from './session.ts';
 import { Spent } from './spending.ts';
 import { EndedTurn } from './turn.ts';
 import { Base } from './work.ts';
@@ -163,3 +163,8 @@ export const RunReceipt = RunOutcome.extend({
   usage: Spent,
 });
 export type RunReceipt = z.infer<typeof RunReceipt>;
+
+/** For the start of a sentence. The id of a task's run is made up, and says nothing to the person. */
+export function titleOfRun(id: string, { task }: Pick<Session, 'task'>): string {
+  return task ? `The run of task ${task.id}` : `Run ${id}`;
+}

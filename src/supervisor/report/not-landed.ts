@@ -1,5 +1,5 @@
 /** Which work has not landed, and why. */
-import { type BacklogStatus, hasEnded, type TaskStatus } from '../../model/backlog.ts';
+import { type BacklogStatus, DEFAULT_BACKLOG, hasEnded, type TaskStatus } from '../../model/backlog.ts';
 import { busyWith } from '../../model/busy.ts';
 import { setbackOf } from '../../model/landing.ts';
 import { asksAtRest, hasReviewSetback, hasUnhandledPullRequest } from '../../model/need.ts';
@@ -23,9 +23,11 @@ export function notLandedSince(
     .flatMap((backlog) => backlog.tasks)
     .filter((task) => !hasEnded(task) || (task.endedAt ?? since) >= since);
   const ofTasks = tasks.flatMap((task): NotLanded[] => {
-    const name = `${task.backlog}/${task.id}`;
+    // A parent's backlog has the parent's id.
+    const owner = byId.get(task.backlog)?.name ?? task.backlog;
+    const name = task.backlog === DEFAULT_BACKLOG ? task.id : `${owner}/${task.id}`;
     const standing = standingOfTask(task, byId.get(task.session ?? ''));
-    return standing ? [{ session: task.session, name, task: name, ...standing }] : [];
+    return standing ? [{ session: task.session, name, task: `${task.backlog}/${task.id}`, ...standing }] : [];
   });
   const spokenFor = new Set(tasks.map((task) => `${task.backlog}/${task.id}`));
   const ofSessions = sessions.flatMap((session): NotLanded[] => {

@@ -5,7 +5,7 @@ import type { Caller } from '../../api/server.ts';
 import { DEFAULT_BUDGET, type GoalDraft } from '../../model/goal.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { describeError, Problem, refuse } from '../../model/problem.ts';
-import type { Run, Task } from '../../model/run.ts';
+import { type Run, type Task, titleOfRun } from '../../model/run.ts';
 import { type Session, withChanges } from '../../model/session.ts';
 import type { Environment } from '../../system/environment.ts';
 import type { Variables } from '../environment/variables.ts';
@@ -93,7 +93,7 @@ async function begin(supervisor: Supervisor, task: Task, options: StartOptions):
     supervisor.apply(session, callerOf(options), (step) => {
       step.update({ awaitedRun: null });
       step.putRun(run);
-      step.notice('info', `Run ${id} started.`);
+      step.notice('info', `${titleOfRun(id, step.session)} started.`);
     });
     return { session, how: 'started', goal: previewed };
   } catch (error) {

@@ -6,6 +6,7 @@ import { BudgetTable, GoalTable } from '../../../config/goal-table.ts';
 import { readGrantFile } from '../../../config/grant-file.ts';
 import { type Goal, type GoalDraft, type GoalPreview, presentGoal } from '../../../model/goal.ts';
 import { consequencesOf } from '../../../model/grant.ts';
+import { titleOfRun } from '../../../model/run.ts';
 import type { Session } from '../../../model/session.ts';
 import { listVariables } from '../../../model/variables.ts';
 import { defineGroup, parseFlags, printing, readText, repeatable, withSession } from '../../core/command.ts';
@@ -173,10 +174,13 @@ function extend(name: string, { json, ...flags }: Pick<Flags, 'json'>): Promise<
   const budget = parseFlags(BudgetTable, asKeys(flags));
   return withSession(name, async (source, { session: { id } }) => {
     const { run = null } = await source.call('goal/extend', { session: id, budget });
-    const { goal } = recordOf(source, id).session;
+    const { session } = recordOf(source, id);
+    const { goal } = session;
     return {
       json: { ...(goal && goalJson(goal)), run },
-      text: [goal && goalText(goal), run && `Run ${run} goes on.`].filter(Boolean).join('\n\n'),
+      text: [goal && goalText(goal), run && `${titleOfRun(run, session)} goes on.`]
+        .filter(Boolean)
+        .join('\n\n'),
     };
   });
 }

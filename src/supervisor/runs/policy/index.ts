@@ -5,7 +5,7 @@ import { type Goal, isFinished } from '../../../model/goal.ts';
 import { waitsForPerson } from '../../../model/message.ts';
 import { describeError } from '../../../model/problem.ts';
 import type { Request } from '../../../model/request.ts';
-import type { Run, RunOutcome, Stage } from '../../../model/run.ts';
+import { type Run, type RunOutcome, type Stage, titleOfRun } from '../../../model/run.ts';
 import type { EndedTurn } from '../../../model/turn.ts';
 import { resumeGoal } from '../../goals/policy/reducers.ts';
 import { letGo, stop } from '../../step/link.ts';
@@ -49,8 +49,8 @@ export function endRun(step: Step, ending: RunOutcome): void {
   const { run } = step.record;
   if (!run || run.ending) return;
   updateRun(step, { ending });
-  if (ending.state === 'done') step.notice('info', `Run ${run.id} is done.`);
-  else step.notice('warning', `Run ${run.id} ended. ${ending.reason}`);
+  if (ending.state === 'done') step.notice('info', `${titleOfRun(run.id, step.session)} is done.`);
+  else step.notice('warning', `${titleOfRun(run.id, step.session)} ended. ${ending.reason}`);
 }
 
 /** After its end nothing goes on in the session, nothing of it stays in the inbox, and its grants end. */
@@ -135,7 +135,7 @@ export function resumeRun(step: Step, run: Run): void {
   const stage = currentStage(run);
   step.putRun(run);
   step.update({ failure: null, link: link === 'stopped' ? 'closed' : link });
-  step.notice('info', `Run ${run.id} goes on.`);
+  step.notice('info', `${titleOfRun(run.id, step.session)} goes on.`);
   if (!stage?.begun) return;
   if (stage.kind === 'goal') {
     if (goal && goal.id === run.goalId && !isFinished(goal)) resumeGoal(step);
@@ -160,7 +160,7 @@ function begin(step: Step, run: Run, stage: Stage, afterTurns: number): void {
   const { kind, structured } = stage;
   const id = kind === 'goal' ? null : step.around.newId();
   if (id === null) {
-    step.notice('info', `Run ${run.id} sets its goal.`);
+    step.notice('info', `${titleOfRun(run.id, step.session)} sets its goal.`);
   } else {
     queueMessage(step, {
       id,
