@@ -17,6 +17,14 @@ export function directoriesUpToRepository(directory: string, environment: Enviro
   ];
 }
 
+/** Nearest first, for an agent that does not stop at the repository's root. */
+export function directoriesAboveRepository(directory: string): string[] {
+  const top = directoriesUpToRepository(directory, {}).at(-1) ?? directory;
+  const above = (below: string): string[] =>
+    dirname(below) === below ? [] : [dirname(below), ...above(dirname(below))];
+  return above(top);
+}
+
 export function findSettings(names: string[], cwd: string, environment: Environment): string[] {
   return directoriesUpToRepository(cwd, environment)
     .flatMap((directory) => names.map((name) => join(directory, name)))

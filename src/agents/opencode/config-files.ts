@@ -22,7 +22,7 @@ const NAMES = ['opencode.json', 'opencode.jsonc'];
 const MOST_DEPTH = 5;
 /** A whole key, in JSON or in YAML. */
 const RESTRICTING =
-  /(?:^[ \t]*|[{,][ \t]*|["'])(?:permission|(?:primary_)?tools|disable|(?:dis|en)abled(?:_providers)?)["']?\s*:/m;
+  /(?:^[ \t]*|[{,][ \t]*|["'])(?:permissions?|policies|(?:primary_)?tools|disable|(?:dis|en)abled(?:_providers)?)["']?\s*:/m;
 
 /** The person's own and their administrator's, without what OpenCode fetches from a server. */
 export function ownConfig(environment: Environment): Table {
@@ -53,7 +53,11 @@ export function inlineConfig(environment: Environment): Table | null {
 }
 
 export function repositoryFiles(cwd: string, environment: Environment): ConfigFile[] {
-  const directories = directoriesUpToRepository(cwd, environment);
+  return filesIn(directoriesUpToRepository(cwd, environment), environment);
+}
+
+/** `directories` has the nearest first. */
+export function filesIn(directories: string[], environment: Environment): ConfigFile[] {
   const folders = directories.map((directory) => join(directory, '.opencode'));
   return [
     ...jsonFiles(directories.toReversed(), NAMES, environment),
@@ -104,14 +108,17 @@ function withWholePaths(config: Table, directory: string): Table {
   const whole = mapStrings(config, (text) =>
     text.replace(/\{file:(?!~\/|\{)([^}]+)\}/g, (_, path: string) => `{file:${resolve(directory, path)}}`),
   );
-  if (!Array.isArray(whole.plugin)) return whole;
   const locate = (entry: unknown): unknown => {
     if (Array.isArray(entry)) return [locate(entry[0]), ...entry.slice(1)];
+    const { package: source, ...rest } = tableIn(entry);
+    if (source) return { ...rest, package: locate(source) };
     return typeof entry === 'string' && /^[./]/.test(entry)
       ? pathToFileURL(resolve(directory, entry)).href
       : entry;
   };
-  return { ...whole, plugin: whole.plugin.map(locate) };
+  return mapValues(whole, (value, key) =>
+    /^plugins?$/.test(key) && Array.isArray(value) ? value.map(locate) : value,
+  );
 }
 
 /** `permission: "deny"` is short for `permission: { "*": "deny" }`. */

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { Problem } from '../../model/problem.ts';
 import type { McpServer } from '../../model/profile.ts';
+import type { Environment } from '../../system/environment.ts';
 import { mapValues } from '../map-values.ts';
 import { inlineConfig } from './config-files.ts';
 import { type Layers, loadedConfig, mcpServersOff, personasIn, switchedOff } from './layers.ts';
@@ -13,10 +14,15 @@ import { merge, type Table, tableIn } from './tables.ts';
 /** Longer than this, a prompt goes by way of a file, as a variable holds at most 128 KiB. */
 const INLINE_LENGTH = 1000;
 
-export function addedConfig(rules: RulesByPersona, { layers, profile, environment }: Sources): Table {
+/** What the person has in the variable themselves. */
+export function givenConfig(environment: Environment): Table {
   const inline = inlineConfig(environment);
-  if (!inline)
-    throw new Problem('failed', 'OPENCODE_CONFIG_CONTENT is not a JSON object. Correct it, or unset it.');
+  if (inline) return inline;
+  throw new Problem('failed', 'OPENCODE_CONFIG_CONTENT is not a JSON object. Correct it, or unset it.');
+}
+
+export function addedConfig(rules: RulesByPersona, { layers, profile, environment }: Sources): Table {
+  const inline = givenConfig(environment);
   const personas = {
     ...mapValues(rules, (permission) => ({ permission })),
     ...Object.fromEntries(switchedOff(layers, personasIn).map((name) => [name, { disable: true }])),
@@ -45,7 +51,7 @@ export function configContent(config: Table, keep: (name: string, text: string) 
   });
 }
 
-function toMcpConfig(server: McpServer): object {
+export function toMcpConfig(server: McpServer): object {
   if ('url' in server) return { type: 'remote', url: server.url, headers: server.headers, enabled: true };
   return { type: 'local', command: [server.command, ...server.args], environment: server.env, enabled: true };
 }

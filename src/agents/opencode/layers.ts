@@ -8,7 +8,7 @@ import { realPath } from '../../system/real-path.ts';
 import { mapValues } from '../map-values.ts';
 import { findSettingsLeftBehind } from '../repository-settings.ts';
 import { type ConfigFile, configOf, ownConfig, repositoryFiles } from './config-files.ts';
-import { merge, type Table, tableIn, without } from './tables.ts';
+import { ADDED_UP, merge, type Table, tableIn, without } from './tables.ts';
 
 export interface Layers {
   own: Table;
@@ -28,7 +28,7 @@ export interface Layers {
 
 const NOT_CARRIED = ['.opencode/tool', '.opencode/tools', '.opencode/skill', '.opencode/skills'];
 /** Each of these gives access. */
-const WIDENING = ['permission', 'tools', 'references', 'reference'];
+const WIDENING = ['permission', 'permissions', 'policies', 'tools', 'references', 'reference'];
 
 export async function readLayers(
   directory: string,
@@ -121,14 +121,14 @@ async function uncommitted(files: ConfigFile[], directory: string, environment: 
 /** What is carried comes after all files, so it must not undo what a committed file overrides in it. */
 function asInForce(local: Table, all: Table): Table {
   return mapValues(local, (value, key) => {
-    if (Array.isArray(value) && (key === 'plugin' || key === 'instructions')) return value;
+    if (Array.isArray(value) && ADDED_UP.has(key)) return value;
     const isTable = typeof value === 'object' && !Array.isArray(value) && typeof all[key] === 'object';
     return isTable ? asInForce(tableIn(value), tableIn(all[key])) : all[key];
   });
 }
 
 function withoutPermissions(config: Table): Table {
-  const personas = ['agent', 'mode']
+  const personas = ['agent', 'agents', 'mode']
     .filter((key) => key in config)
     .map((key) => [key, mapValues(tableIn(config[key]), (persona) => without(tableIn(persona), WIDENING))]);
   return { ...without(config, WIDENING), ...Object.fromEntries(personas) };

@@ -33,21 +33,8 @@ export interface SandboxNote {
   brief: string;
 }
 
-export const PLUGIN_SOURCE = `import childProcess from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
-import { connect } from 'node:net';
-
-const PREFIX = ${JSON.stringify(PREFIX)};
-const NOTE = ${JSON.stringify(NOTE)};
-const LEAVING = ${LEAVING};
-const bySession = new Map();
-let names = [];
-let files;
-let calling = null;
-
-const variablesOf = (sessionID) => Object.fromEntries(names.map((name) => [name, bySession.get(sessionID)?.[name]]));
-
-function sandboxOf(rootID) {
+/** For the plugins of both versions, which give it `files`, `existsSync`, `readFileSync` and `connect`. */
+export const SANDBOX_SOURCE = `function sandboxOf(rootID) {
   const file = files + '/${SANDBOX_FILE}' + rootID;
   return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : null;
 }
@@ -67,7 +54,23 @@ async function scriptsFrom({ socket }) {
   if (fault) throw new Error('The command was not run, as the sandbox failed (' + fault + '). End your turn and tell the user. The next message starts it anew.');
   return scripts;
 }
+`;
 
+export const PLUGIN_SOURCE = `import childProcess from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { connect } from 'node:net';
+
+const PREFIX = ${JSON.stringify(PREFIX)};
+const NOTE = ${JSON.stringify(NOTE)};
+const LEAVING = ${LEAVING};
+const bySession = new Map();
+let names = [];
+let files;
+let calling = null;
+
+const variablesOf = (sessionID) => Object.fromEntries(names.map((name) => [name, bySession.get(sessionID)?.[name]]));
+
+${SANDBOX_SOURCE}
 const { spawn } = childProcess;
 childProcess.spawn = (command, args, options) => {
   if (options?.env?.REEVE_SANDBOX?.startsWith('\\0') && typeof options.shell === 'string' && args.length === 0) {

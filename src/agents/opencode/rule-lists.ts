@@ -58,8 +58,8 @@ export function furtherLists(persona: string, { layers, profile, environment }: 
   const forbidden = (profile.forbidTools ?? []).map((tool) => (EDITING_TOOLS.has(tool) ? 'edit' : tool));
   return [
     ...repository.map((config) => rulesOf(config, persona, environment)),
-    standsIn ? rulesIn(personasIn(own)[usual]?.permission, environment) : [],
-    replaced ? rulesIn(personasIn(theirs)[String(replaced)]?.permission, environment) : [],
+    standsIn ? rulesWritten(personasIn(own)[usual], environment) : [],
+    replaced ? rulesWritten(personasIn(theirs)[String(replaced)], environment) : [],
     // The person's own `edit: allow` or `ask` would lift plan mode's ban.
     (persona === 'plan' ? ['edit', ...forbidden] : forbidden).map((tool) => everywhere(tool, 'deny')),
   ];
@@ -92,8 +92,19 @@ function fits(text: string, pattern: string): boolean {
 }
 
 export function rulesOf(config: Table, persona: string, environment: Environment): Rule[] {
-  const general = merge(toolsAsPermissions(config.tools), tableIn(config.permission));
-  return [general, personasIn(config)[persona]?.permission].flatMap((table) => rulesIn(table, environment));
+  const permission = merge(toolsAsPermissions(config.tools), tableIn(config.permission));
+  return [{ ...config, permission }, personasIn(config)[persona]].flatMap((holder) =>
+    rulesWritten(holder, environment),
+  );
+}
+
+const Listed = z.object({ action: z.string(), resource: z.string(), effect: z.string() });
+
+/** Version 1 has a table, `permission`. Version 2 reads that, and then a list, `permissions`. */
+function rulesWritten(holder: Table | undefined, environment: Environment): Rule[] {
+  const listed = z.array(Listed.nullable().catch(null)).catch([]).parse(holder?.permissions);
+  const tables = listed.map((rule) => rule && { [rule.action]: { [rule.resource]: rule.effect } });
+  return [holder?.permission, ...tables].flatMap((table) => rulesIn(table, environment));
 }
 
 function rulesIn(permissions: unknown, environment: Environment): Rule[] {

@@ -17,7 +17,7 @@ export function parseConfig(text: string): Table | null {
   return Table.safeParse(parseJsonc(text)).data ?? null;
 }
 
-const ADDED_UP = new Set(['plugin', 'instructions']);
+export const ADDED_UP = new Set(['plugin', 'plugins', 'instructions', 'permissions', 'policies']);
 
 /** As OpenCode merges: a key keeps its first place and takes its last value. */
 export function merge(...tables: Table[]): Table {
