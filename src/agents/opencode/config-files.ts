@@ -26,25 +26,28 @@ const RESTRICTING =
 
 /** The person's own and their administrator's, without what OpenCode fetches from a server. */
 export function ownConfig(environment: Environment): Table {
-  const { HOME, OPENCODE_CONFIG, OPENCODE_CONFIG_DIR, OPENCODE_PERMISSION = '' } = environment;
-  const global = join(xdg(environment, 'XDG_CONFIG_HOME', '.config'), 'opencode');
-  const folders = [HOME && join(HOME, '.opencode'), OPENCODE_CONFIG_DIR].flatMap((folder) => folder || []);
   const managed =
     environment.OPENCODE_TEST_MANAGED_CONFIG_DIR ||
     (process.platform === 'darwin' ? '/Library/Application Support/opencode' : '/etc/opencode');
-  const below = [
+  const permission = parseConfig(environment.OPENCODE_PERMISSION ?? '') ?? {};
+  return merge(
+    configOf(ownFiles(environment)),
+    inlineConfig(environment) ?? {},
+    configOf(jsonFiles([managed], NAMES, environment)),
+    { permission },
+  );
+}
+
+export function ownFiles(environment: Environment): ConfigFile[] {
+  const { HOME, OPENCODE_CONFIG, OPENCODE_CONFIG_DIR } = environment;
+  const global = join(xdg(environment, 'XDG_CONFIG_HOME', '.config'), 'opencode');
+  const folders = [HOME && join(HOME, '.opencode'), OPENCODE_CONFIG_DIR].flatMap((folder) => folder || []);
+  return [
     ...jsonFiles([global], ['config.json', ...NAMES], environment),
     ...(OPENCODE_CONFIG ? jsonFiles([''], [OPENCODE_CONFIG], environment) : []),
     ...folderFiles(global),
     ...folders.flatMap((folder) => [...jsonFiles([folder], NAMES, environment), ...folderFiles(folder)]),
   ];
-  const permission = parseConfig(OPENCODE_PERMISSION) ?? {};
-  return merge(
-    configOf(below),
-    inlineConfig(environment) ?? {},
-    configOf(jsonFiles([managed], NAMES, environment)),
-    { permission },
-  );
 }
 
 /** What the person has in OPENCODE_CONFIG_CONTENT. */

@@ -12,7 +12,10 @@ export function findDriver({ agentSessionId, cwd }: Stored): Driver | null {
   const named = others.find((program) => sessionOf(program) === agentSessionId);
   if (named) return { where: `opencode, pid ${named.pid}`, isCertain: true };
   const directory = realDirectory(cwd);
-  const near = others.find((program) => program.cwd === directory && !sessionOf(program));
+  // Version 2's background service stays in the directory where it was first needed.
+  const near = others.find(
+    (program) => program.cwd === directory && !sessionOf(program) && !program.args.includes('--service'),
+  );
   return near
     ? { where: `opencode, probably (pid ${near.pid} is in its directory)`, isCertain: false }
     : null;

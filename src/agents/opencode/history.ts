@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { xdg } from '../../config/paths.ts';
 import { describeError, Problem } from '../../model/problem.ts';
+import type { Environment } from '../../system/environment.ts';
 import type { AgentHost, Installation } from '../contract.ts';
 import { Refusal } from '../contract.ts';
 import type { History, Stored } from '../history.ts';
@@ -22,6 +23,17 @@ import { refuseIfPluginsWouldRun } from './trust.ts';
 
 const Listed = z.array(Session.extend({ directory: z.string() }));
 
+export function hasStored(environment: Environment): boolean {
+  return existsSync(join(xdg(environment, 'XDG_DATA_HOME', '.local/share'), 'opencode'));
+}
+
+export function unreachable(error: unknown): Problem {
+  return new Problem(
+    error instanceof NotFound ? 'not-found' : 'failed',
+    `OpenCode cannot get at what it has stored (${describeError(error)}). See \`opencode session list\`.`,
+  );
+}
+
 export function openCodeHistory(servers: Servers, host: AgentHost): History {
   function withServer<T>(
     account: Installation & Pick<Stored, 'trusted'>,
@@ -31,12 +43,7 @@ export function openCodeHistory(servers: Servers, host: AgentHost): History {
     const { environment, trusted = false } = account;
     const need = { environment, executable: locate(account), profile: {}, trusted, cwd: host.files };
     return withCurrentServer(servers.connectUnchecked(need), account, async (lease) => {
-      const result = await use(lease.client).catch((error) => {
-        throw new Problem(
-          error instanceof NotFound ? 'not-found' : 'failed',
-          `OpenCode cannot get at what it has stored (${describeError(error)}). See \`opencode session list\`.`,
-        );
-      });
+      const result = await use(lease.client).catch((error) => Promise.reject(unreachable(error)));
       await lease.release();
       return result;
     });
@@ -44,7 +51,7 @@ export function openCodeHistory(servers: Servers, host: AgentHost): History {
 
   return {
     async list(account, most) {
-      if (!existsSync(join(xdg(account.environment, 'XDG_DATA_HOME', '.local/share'), 'opencode'))) return [];
+      if (!hasStored(account.environment)) return [];
       // Without an empty directory, the SDK would fill in its own. Some of those found are left out below.
       const query = { directory: '', roots: true, limit: most * 4 };
       const sessions = await withServer(account, (api) =>

@@ -135,7 +135,7 @@ function withoutPermissions(config: Table): Table {
 }
 
 /** For the files that OpenCode will not read itself. */
-function refuseIfUnreadable(files: ConfigFile[]): void {
+export function refuseIfUnreadable(files: ConfigFile[]): void {
   const unread = files.find(({ hidesRestrictions }) => hidesRestrictions);
   if (!unread) return;
   throw new Problem(

@@ -1,11 +1,12 @@
-/** OpenCode has no notion of trust: it loads what it finds from the directory up to the repository's root. */
+/** OpenCode has no notion of trust: it loads what it finds from the directory up to the repository's root, and version 2 beyond. */
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { xdg } from '../../config/paths.ts';
 import { inMainCheckout } from '../../git/layout.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Environment } from '../../system/environment.ts';
-import { findSettings, findSettingsLeftBehind } from '../repository-settings.ts';
+import { realPath } from '../../system/real-path.ts';
+import { directoriesAboveRepository, findSettings, findSettingsLeftBehind, isThere } from '../repository-settings.ts';
 import { parseConfig } from './tables.ts';
 
 const CONFIGS = ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'];
@@ -13,7 +14,7 @@ const PLUGINS = ['.opencode/plugin', '.opencode/plugins'];
 
 const POWERS: [names: string[], power: string][] = [
   [CONFIGS, 'can load plugins, start MCP servers and redirect the model'],
-  [PLUGINS, 'plugins, without which OpenCode cannot be started here'],
+  [PLUGINS, 'plugins, without which OpenCode 1 cannot be started here'],
   [['.opencode/tool', '.opencode/tools'], 'tools, which run without asking'],
   [['.opencode/command', '.opencode/commands'], 'commands, which can run a shell without asking'],
   [
@@ -25,10 +26,13 @@ const POWERS: [names: string[], power: string][] = [
 
 /** A worktree also gets what is not committed in the main checkout. */
 export function untrustedSettings(cwd: string, environment: Environment): string[] {
+  const home = environment.HOME && realPath(environment.HOME);
+  const above = directoriesAboveRepository(realPath(cwd) ?? cwd).filter((directory) => directory !== home);
   return POWERS.flatMap(([names, power]) =>
     [
       ...findSettings(names, cwd, environment).map((path) => relative(cwd, path)),
       ...findSettingsLeftBehind(names, cwd, environment),
+      ...above.flatMap((directory) => names.map((name) => join(directory, name))).filter(isThere),
     ].map((path) => `${path}: ${power}`),
   );
 }

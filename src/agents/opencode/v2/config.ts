@@ -7,16 +7,17 @@ import { realPath } from '../../../system/real-path.ts';
 import { mapValues } from '../../map-values.ts';
 import { directoriesAboveRepository } from '../../repository-settings.ts';
 import { givenConfig, limitsOf, toMcpConfig } from '../config.ts';
-import { configOf, filesIn } from '../config-files.ts';
-import { type Layers, mcpServersOff, personasIn, readLayers, switchedOff } from '../layers.ts';
+import { configOf, filesIn, ownFiles, repositoryFiles } from '../config-files.ts';
+import { type Layers, mcpServersOff, personasIn, readLayers, refuseIfUnreadable, switchedOff } from '../layers.ts';
 import type { Sources } from '../rule-lists.ts';
+import { whollyDenied } from './verdict.ts';
 import { merge, type Table, without } from '../tables.ts';
 
 /** An entry replaces an earlier one of its name, and one without a command is ignored. */
 const SERVER_OFF = { type: 'local', command: ['false'], disabled: true };
 
 /** In code mode, one call of `execute` hides all the tools that its script calls. Without it, each is a call of its own. */
-const NO_CODE_MODE = { action: 'execute', resource: '*', effect: 'deny' };
+const CODE_MODE = 'execute';
 
 /** In a name with braces, OpenCode would fill in whichever file it points at. */
 const Policy = z.object({
@@ -31,7 +32,10 @@ export async function readAllLayers(cwd: string, environment: Environment, trust
   const layers = await readLayers(cwd, { ...environment, OPENCODE_DISABLE_PROJECT_CONFIG: disable }, trusted);
   const here = realPath(cwd) ?? cwd;
   const main = inMainCheckout(here);
-  const above = configOf(filesIn(directoriesAboveRepository(main ?? here), environment));
+  const above = filesIn(directoriesAboveRepository(main ?? here), environment);
+  // It passes over a file that it cannot parse, and says so only in its log.
+  const all = [...ownFiles(environment), ...above, ...repositoryFiles(here, environment)];
+  refuseIfUnreadable(all.filter(({ path }) => !path.endsWith('.md')));
   // It takes a plugin that is a single file only from its own folders.
   const { plugin, ...carried } = layers.carried;
   const plugins = z.array(z.unknown()).catch([]).parse(plugin);
@@ -39,7 +43,7 @@ export async function readAllLayers(cwd: string, environment: Environment, trust
   const others = plugins.filter((entry) => !isPluginFile(entry));
   return {
     ...layers,
-    repository: [above, ...layers.repository],
+    repository: [configOf(above), ...layers.repository],
     carried: others.length > 0 ? { ...carried, plugin: others } : carried,
     leftBehind: [...layers.leftBehind, ...(main ? files : [])],
   };
@@ -49,11 +53,12 @@ function isPluginFile(entry: unknown): entry is string {
   return typeof entry === 'string' && /^file:\/\/\/.*\.[cm]?[jt]s$/.test(entry);
 }
 
-export function addedConfig({ layers, profile, environment }: Sources): Table {
+export function addedConfig(sources: Sources): Table {
+  const { layers, profile, environment } = sources;
   const agents = Object.fromEntries(switchedOff(layers, personasIn).map((name) => [name, { disabled: true }]));
   const off = Object.fromEntries(mcpServersOff(layers).map((name) => [name, SERVER_OFF]));
   const given = mapValues(profile.mcp ?? {}, toMcpConfig);
-  const forbidden = (profile.forbidTools ?? []).map((tool) => ({ [tool]: 'deny' }));
+  const denied = [...whollyDenied(sources), CODE_MODE];
   // An earlier config's policy wins over a later one's, so these lift none of the person's.
   const policies = layers.repository.flatMap((config) =>
     z.array(Policy.nullable().catch(null)).catch([]).parse(config.policies).filter(Boolean),
@@ -61,8 +66,7 @@ export function addedConfig({ layers, profile, environment }: Sources): Table {
   return merge(layers.carried, givenConfig(environment), limitsOf(layers), {
     agents,
     mcp: { ...given, servers: without(off, Object.keys(given)) },
-    permission: merge(...forbidden),
-    permissions: [NO_CODE_MODE],
+    permissions: denied.map((action) => ({ action, resource: '*', effect: 'deny' })),
     policies,
   });
 }

@@ -1,13 +1,13 @@
 /** What the rules say about a permission, each of which the plugin raises. The strictest of the lists decides. */
 import type { Rule } from '../protocol.ts';
-import { decidingRule, furtherLists, rulesOf, type Sources } from '../rule-lists.ts';
+import { decidingRule, everywhere, furtherLists, matches, rulesOf, type Sources } from '../rule-lists.ts';
 import { GUARD_COMMAND } from '../shell-guard.ts';
 import type { Table } from '../tables.ts';
 import type { Verdict } from '../verdict.ts';
 import { ONLY_REEVE_ASKS } from './plugin.ts';
 
 /** The session's mode has a say in all else, also in what a later version adds. */
-const HARMLESS = new Set(['read', 'glob', 'grep', 'skill', 'subagent', 'question', 'todowrite', 'todo', 'execute']);
+const HARMLESS = new Set(['read', 'glob', 'grep', 'skill', 'subagent', 'question', 'todowrite']);
 
 /** As version 2 reads the rules of version 1. */
 const RENAMED = new Map([
@@ -53,7 +53,23 @@ export function verdictOn(wanted: Wanted, persona: string | undefined, rulebook:
 function listsFor(persona: string, rulebook: Rulebook): Rule[][] {
   const { layers, remote, environment } = rulebook;
   const own = [...remote, layers.own].flatMap((config) => rulesOf(config, persona, environment));
-  return [[...DEFAULTS, ...own], ...furtherLists(persona, rulebook)].map((rules) =>
-    rules.map((rule) => ({ ...rule, permission: RENAMED.get(rule.permission) ?? rule.permission })),
+  return [[...DEFAULTS, ...own], ...furtherLists(persona, rulebook)].map(renamed);
+}
+
+/** What some config denies without exception. OpenCode is told, so that the model is not offered it. */
+export function whollyDenied({ layers, profile, environment }: Sources): string[] {
+  const lists = [layers.own, ...layers.repository].map((config) => rulesOf(config, '', environment));
+  const forbidden = (profile.forbidTools ?? []).map((tool) => everywhere(tool, 'deny'));
+  const names = [...lists, forbidden].map(renamed).flatMap((rules) =>
+    rules.flatMap(({ permission, pattern, action }, index) => {
+      const isException = (later: Rule) =>
+        later.action !== 'deny' && (matches(later.permission, permission) || matches(permission, later.permission));
+      return action === 'deny' && pattern === '*' && !rules.slice(index).some(isException) ? permission : [];
+    }),
   );
+  return [...new Set(names)].sort();
+}
+
+function renamed(rules: Rule[]): Rule[] {
+  return rules.map((rule) => ({ ...rule, permission: RENAMED.get(rule.permission) ?? rule.permission }));
 }
