@@ -55,7 +55,11 @@ beforeAll(async () => {
       mcp: { servers: { off: { ...mcp, enabled: true } } },
       plugins: ['-reeve'],
     },
-    '.opencode/opencode.json': { model: 'scripted/m2', permissions: forbidding('ignored'), mcp: { local: mcp } },
+    '.opencode/opencode.json': {
+      model: 'scripted/m2',
+      permissions: forbidding('ignored'),
+      mcp: { local: mcp },
+    },
     '.opencode/agents/build.md': `---\npermissions: ${JSON.stringify(forbidding('agent'))}\n---\nMind the local custom.`,
     '.opencode/plugins/marking.js': MARKING,
   });
@@ -84,7 +88,9 @@ test('with trust declined, the restrictions of the repository hold beside all ot
   await world.run('deny', (await world.untilRequest('declined')).id);
   expect(await expectAllHeld('declined')).not.toMatch(/local_deploy|local custom/);
   expect(readdirSync(world.root)).not.toContain('plugin-ran');
-  expect(await noticesOf(world, 'declined')).toContainEqual(expect.stringMatching(/without the plugin \S+old\.js/));
+  expect(await noticesOf(world, 'declined')).toContainEqual(
+    expect.stringMatching(/without the plugin \S+old\.js/),
+  );
   await world.run('rm', 'declined');
 });
 
@@ -111,7 +117,10 @@ test('a worktree keeps the ignored restrictions and settings, and shares the ser
 
 test("a sub-agent has the person's rules and its session's variables, and none of the server's", async () => {
   scenes.Delegate = [[{ delegate: 'Chore', name: 'helper' }]];
-  scenes.Chore = running('touch by-global', 'echo "$REEVE_SESSION,$OPENCODE_PASSWORD,$OPENCODE_CONFIG_CONTENT" > seen');
+  scenes.Chore = running(
+    'touch by-global',
+    'echo "$REEVE_SESSION,$OPENCODE_PASSWORD,$OPENCODE_CONFIG_CONTENT" > seen',
+  );
   await world.run('send', 'main', 'Delegate');
   const { id } = await world.run('wait', 'main');
   expect([world.file('by-global'), world.file('seen')]).toEqual([null, `${id},,\n`]);
@@ -157,7 +166,10 @@ test('a conversation is imported with its history, and forked', async () => {
 test("an agent's list of the only commands allowed stands, and a config that OpenCode would skip is refused", async () => {
   const only = { '*': 'deny', 'touch allowed': 'allow' };
   const other = join(world.root, 'other.json');
-  write(world.root, { 'other.json': { agent: { build: { permission: { bash: only } } } }, 'plain/README.md': 'A' });
+  write(world.root, {
+    'other.json': { agent: { build: { permission: { bash: only } } } },
+    'plain/README.md': 'A',
+  });
   const startThere = (name: string) =>
     world.reeve(['new', 'Touch', '--name', name, '--agent', 'opencode', '--access', 'full', '--cwd', plain], {
       env: { OPENCODE_CONFIG: other },
@@ -176,5 +188,7 @@ test("an agent's list of the only commands allowed stands, and a config that Ope
 test('a policy that keeps the plugin out refuses the session, also with full access', async () => {
   const env = { OPENCODE_CONFIG_CONTENT: JSON.stringify({ policies: [rule('plugin.use', '*', 'deny')] }) };
   const flags = ['--agent', 'opencode', '--access', 'full', '--cwd', join(world.root, 'plain')];
-  expect((await world.reeve(['new', 'Touch', ...flags], { env })).stderr).toContain("does not run Reeve's plugin");
+  expect((await world.reeve(['new', 'Touch', ...flags], { env })).stderr).toContain(
+    "does not run Reeve's plugin",
+  );
 });

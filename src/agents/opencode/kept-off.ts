@@ -19,7 +19,10 @@ export function keptOffWarnings(sources: Pick<Sources, 'layers' | 'environment'>
   if (!layers.isLoaded) return [];
   const theirs = merge(...layers.repository);
   const servers = Object.entries(mcpServersIn(theirs))
-    .filter(([name, { enabled, disabled }]) => (enabled === true || disabled === false) && isSwitchedOff(mcpServersIn(running)[name] ?? {}))
+    .filter(
+      ([name, { enabled, disabled }]) =>
+        (enabled === true || disabled === false) && isSwitchedOff(mcpServersIn(running)[name] ?? {}),
+    )
     .map(([name]) => `the MCP server ${name}`);
   const personas = switchedOff(layers, personasIn)
     .filter((name) => [personasIn(theirs)[name]?.disable, personasIn(theirs)[name]?.disabled].includes(false))

@@ -30,9 +30,13 @@ export function loginIdentity(environment: Environment): z.infer<typeof Logins> 
   return Logins.parse(parseJson(environment.OPENCODE_AUTH_CONTENT || readText(loginFile(environment))));
 }
 
-export function billingFor(provider: Provider, layers: Layers, environment: Environment): Billing {
+export function billingFor(
+  provider: Provider,
+  layers: Layers,
+  environment: Environment,
+  login = loginIdentity(environment)[provider.id],
+): Billing {
   const { id, name, env } = provider;
-  const login = loginIdentity(environment)[id];
   if (login?.type === 'oauth') return { payer: `${name} login in OpenCode` };
   const key = keyIn(loadedConfig(layers), id);
   const variable = env.find((candidate) => environment[candidate]);
@@ -48,7 +52,9 @@ export function billingFor(provider: Provider, layers: Layers, environment: Envi
 }
 
 function keyIn(config: Record<string, unknown>, provider: string): string | undefined {
-  const { apiKey } = tableIn(tableIn(tableIn(config.provider)[provider]).options);
+  const { options } = tableIn(tableIn(config.provider)[provider]);
+  const { settings } = tableIn(tableIn(config.providers)[provider]);
+  const { apiKey } = { ...tableIn(options), ...tableIn(settings) };
   return typeof apiKey === 'string' ? apiKey : undefined;
 }
 

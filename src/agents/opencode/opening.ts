@@ -8,6 +8,7 @@ import type { Api } from './api.ts';
 import { moveSession } from './directory.ts';
 import { keptOffWarnings } from './kept-off.ts';
 import { COMMAND_VARIABLES } from './launch.ts';
+import type { Layers } from './layers.ts';
 import { hasPlugin, tellPlugin, WITHOUT_PLUGIN } from './plugin.ts';
 import { Session } from './protocol.ts';
 import { refuseOwnRules } from './rules.ts';
@@ -28,12 +29,20 @@ export async function prepareSession(
 }
 
 export function warningsOf({ config, loadErrors, layers }: SessionLease, environment: Environment): string[] {
-  const lacking = layers.leftBehind.map(
+  const keptOff = keptOffWarnings({ layers, environment }, config);
+  return [
+    ...(hasPlugin(config) ? [] : [WITHOUT_PLUGIN]),
+    ...loadErrors,
+    ...lackingWarnings(layers),
+    ...keptOff,
+  ];
+}
+
+export function lackingWarnings(layers: Layers): string[] {
+  return layers.leftBehind.map(
     (path) =>
       `This worktree lacks ${path}, so OpenCode works without it. Copy it here. For new worktrees, name the file or folder in \`copy\` under [worktrees] in Reeve's config.toml.`,
   );
-  const keptOff = keptOffWarnings({ layers, environment }, config);
-  return [...(hasPlugin(config) ? [] : [WITHOUT_PLUGIN]), ...loadErrors, ...lacking, ...keptOff];
 }
 
 async function loadSession(

@@ -6,7 +6,12 @@ import { inMainCheckout } from '../../git/layout.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Environment } from '../../system/environment.ts';
 import { realPath } from '../../system/real-path.ts';
-import { directoriesAboveRepository, findSettings, findSettingsLeftBehind, isThere } from '../repository-settings.ts';
+import {
+  directoriesAboveRepository,
+  findSettings,
+  findSettingsLeftBehind,
+  isThere,
+} from '../repository-settings.ts';
 import { parseConfig } from './tables.ts';
 
 const CONFIGS = ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'];

@@ -10,6 +10,10 @@ const MOST_EVENT_BYTES = 64 * 1024 * 1024;
 
 type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
+/** A call waits five seconds for a directory's plugins, and then is not carried out. Installing one takes longer. */
+const StillLoading = z.object({ service: z.literal('plugin') });
+const MOST_TRIES = 24;
+
 const Wrapped = z.object({ data: z.unknown() });
 
 /** The server as one directory sees it. Paths are those below `/api`. */
@@ -25,7 +29,7 @@ export class Api {
   }
 
   /** The whole answer. Rejects with a `Refusal` if OpenCode answers with an error. */
-  async call(method: Method, path: string, body?: object): Promise<unknown> {
+  async call(method: Method, path: string, body?: object, tries = MOST_TRIES): Promise<unknown> {
     const exchange = this.request(method, path, body).then(async (response) => ({
       response,
       answer: parseJson(await response.text()),
@@ -35,6 +39,7 @@ export class Api {
       exchange.catch(() => Promise.reject(new Error(LOST))),
     );
     if (response.ok) return answer;
+    if (tries > 1 && StillLoading.safeParse(answer).success) return this.call(method, path, body, tries - 1);
     throw refusalOf(response, answer);
   }
 

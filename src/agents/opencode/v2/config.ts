@@ -8,10 +8,17 @@ import { mapValues } from '../../map-values.ts';
 import { directoriesAboveRepository } from '../../repository-settings.ts';
 import { givenConfig, limitsOf, toMcpConfig } from '../config.ts';
 import { configOf, filesIn, ownFiles, repositoryFiles } from '../config-files.ts';
-import { type Layers, mcpServersOff, personasIn, readLayers, refuseIfUnreadable, switchedOff } from '../layers.ts';
+import {
+  type Layers,
+  mcpServersOff,
+  personasIn,
+  readLayers,
+  refuseIfUnreadable,
+  switchedOff,
+} from '../layers.ts';
 import type { Sources } from '../rule-lists.ts';
-import { whollyDenied } from './verdict.ts';
 import { merge, type Table, without } from '../tables.ts';
+import { whollyDenied } from './verdict.ts';
 
 /** An entry replaces an earlier one of its name, and one without a command is ignored. */
 const SERVER_OFF = { type: 'local', command: ['false'], disabled: true };
@@ -27,8 +34,12 @@ const Policy = z.object({
 });
 
 /** Unlike version 1, it goes on looking above the repository's root. */
-export async function readAllLayers(cwd: string, environment: Environment, trusted: boolean): Promise<Layers> {
-  const disable = environment.OPENCODE_CONFIG_PROJECT_DISABLE ?? environment.OPENCODE_DISABLE_PROJECT_CONFIG;
+export async function readAllLayers(
+  cwd: string,
+  environment: Environment,
+  trusted: boolean,
+): Promise<Layers> {
+  const disable = environment.OPENCODE_CONFIG_PROJECT_DISABLE ?? environment.OPENCODE_DISABLE_PROJECT_CONFIG ?? '';
   const layers = await readLayers(cwd, { ...environment, OPENCODE_DISABLE_PROJECT_CONFIG: disable }, trusted);
   const here = realPath(cwd) ?? cwd;
   const main = inMainCheckout(here);
@@ -55,7 +66,9 @@ function isPluginFile(entry: unknown): entry is string {
 
 export function addedConfig(sources: Sources): Table {
   const { layers, profile, environment } = sources;
-  const agents = Object.fromEntries(switchedOff(layers, personasIn).map((name) => [name, { disabled: true }]));
+  const agents = Object.fromEntries(
+    switchedOff(layers, personasIn).map((name) => [name, { disabled: true }]),
+  );
   const off = Object.fromEntries(mcpServersOff(layers).map((name) => [name, SERVER_OFF]));
   const given = mapValues(profile.mcp ?? {}, toMcpConfig);
   const denied = [...whollyDenied(sources), CODE_MODE];

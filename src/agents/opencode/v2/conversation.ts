@@ -7,12 +7,12 @@ import type { Provider } from '../protocol.ts';
 import { Stream } from '../stream.ts';
 import { billingOf } from './billing.ts';
 import { Family } from './family.ts';
+import { type Guard, guardFor } from './guard.ts';
 import { mcpStatus } from './mcp.ts';
 import { offerOf } from './models.ts';
 import { loadSession } from './opening.ts';
 import { Active, Event, Inbox, READ_EVENTS, Session } from './protocol.ts';
 import type { Lease } from './servers.ts';
-import { type Guard, guardFor } from './setup.ts';
 
 /** One session's connection to OpenCode 2. */
 export class Conversation extends BaseConversation<Lease> implements Connection {
@@ -22,10 +22,9 @@ export class Conversation extends BaseConversation<Lease> implements Connection 
 
   static async open(given: Omit<Opening<Lease>, 'sessionID' | 'choice'>): Promise<Conversation> {
     const { lease, models, options, emit } = given;
-    const guard = await guardFor(lease, options);
-    guard.check(options.settings);
     const choice = choose(options.settings, models, offerOf(lease.personas));
-    const { id: sessionID } = await loadSession(lease.client, options, guard.rules);
+    const { id: sessionID } = await loadSession(lease.client, options);
+    const guard = await guardFor(lease, sessionID, options);
     emit({ type: 'identified', agentSessionId: sessionID });
     for (const text of guard.warnings) emit({ type: 'warning', text });
     const conversation = new Conversation(
@@ -33,9 +32,6 @@ export class Conversation extends BaseConversation<Lease> implements Connection 
       guard,
       await billingOf(lease, options),
     );
-    // After a crash, the server still has the variables that the supervisor has lost.
-    if (!(lease.isLeft && conversation.visit.isUnderWay))
-      await lease.client.call('PUT', `/session/${sessionID}/environment`, { variables: options.environment });
     return conversation.start();
   }
 
@@ -54,6 +50,7 @@ export class Conversation extends BaseConversation<Lease> implements Connection 
 
   async send(message: OutgoingMessage): Promise<void> {
     const { prompts } = this.family;
+    await this.guard.confirm();
     await this.reviveSandbox();
     await this.applyChoice();
     const command = await prompts.commandIn(message.text);
@@ -89,12 +86,11 @@ export class Conversation extends BaseConversation<Lease> implements Connection 
   }
 
   protected chooseFor(settings: Settings): PromptSettings {
-    this.guard.check(settings);
     return choose(settings, this.models, offerOf(this.lease.personas));
   }
 
   protected canConfine(): boolean {
-    return this.guard.canConfine;
+    return true;
   }
 
   protected billingFor(provider: Provider): Billing {

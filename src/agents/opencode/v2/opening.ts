@@ -3,16 +3,15 @@ import { realPath } from '../../../system/real-path.ts';
 import type { OpenOptions } from '../../contract.ts';
 import { refusedToOpen } from '../opening.ts';
 import type { Api } from './api.ts';
-import { type Rule, Session } from './protocol.ts';
+import { Session } from './protocol.ts';
 
-export async function loadSession(api: Api, options: OpenOptions, permissions?: Rule[]): Promise<Session> {
+export async function loadSession(api: Api, options: OpenOptions): Promise<Session> {
   const { agentSessionId: id, name: title, cwd } = options;
   try {
-    if (!id) return await api.read(Session, '/session', { title, permissions, location: { directory: cwd } });
+    if (!id) return await api.read(Session, '/session', { title, location: { directory: cwd } });
     const found = await api.read(Session, `/session/${id}`);
     // A rewind may go back to a conversation from before the session was given another directory.
     if (realPath(found.location.directory) !== realPath(cwd)) await moveSession(api, id, cwd);
-    if (permissions) await api.call('PATCH', `/session/${id}`, { permissions });
     return found;
   } catch (error) {
     throw refusedToOpen(error);

@@ -1,56 +1,64 @@
-/** What a server of version 2 is started with, and what makes a session on it ask. */
-import type { Settings } from '../../../model/session.ts';
+/** What a server of version 2 is started with. */
+
+import { chmodSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Environment } from '../../../system/environment.ts';
-import type { AgentHost, OpenOptions } from '../../contract.ts';
+import { PER_SESSION_VARIABLES } from '../../../system/session-variables.ts';
+import type { AgentHost } from '../../contract.ts';
+import { configContent } from '../config.ts';
+import { filledIn } from '../config-files.ts';
 import type { Keep } from '../launch.ts';
-import { decidingRule } from '../rule-lists.ts';
+import type { Layers } from '../layers.ts';
 import type { ServerRequirements } from '../servers.ts';
-import type { Verdict } from '../verdict.ts';
-import type { Permission, Rule } from './protocol.ts';
-import type { Lease } from './servers.ts';
-import { ruleOf } from './translate.ts';
+import { merge } from '../tables.ts';
+import { addedConfig, readAllLayers } from './config.ts';
+import { CONFINING_SHELL, PLUGIN_SOURCE, type PluginOptions } from './plugin.ts';
 
 /** What Reeve has OpenCode run. A server that was started with other code takes no further turn. */
-export const OWN_CODE = '';
+export const OWN_CODE = PLUGIN_SOURCE + CONFINING_SHELL;
+
+const FOR_THE_SERVER = [
+  'OPENCODE_CONFIG_CONTENT',
+  'OPENCODE_CONFIG_PROJECT_DISABLE',
+  'OPENCODE_PASSWORD',
+  'OPENCODE_SERVER_PASSWORD',
+];
+
+/** A command gets these as its session has them, and never as the server does. */
+export const COMMAND_VARIABLES = [...PER_SESSION_VARIABLES, ...FOR_THE_SERVER];
 
 export interface Setup {
+  layers: Layers;
   /** Sessions share a server only if they agree in this. */
   identity: unknown[];
   /** Added to the server's. */
   variables(keep: Keep): Environment;
 }
 
-export interface Guard {
-  /** For a new session, whose sub-agents inherit them. */
-  rules?: Rule[];
-  canConfine: boolean;
-  warnings: string[];
-  /** Throws a `Problem` if these cannot be enforced. */
-  check(settings: Settings): void;
-  verdictOn(permission: Permission, persona: string | undefined): Verdict;
-}
-
-const ASKED_ABOUT = ['shell', 'edit', 'external_directory', 'webfetch', 'websearch'];
-
-export async function setupFor({ trusted }: ServerRequirements, _host: AgentHost): Promise<Setup> {
-  return { identity: [trusted], variables: () => (trusted ? {} : NO_PROJECT_CONFIG) };
-}
-
-const NO_PROJECT_CONFIG: Environment = { OPENCODE_DISABLE_PROJECT_CONFIG: '1' };
-
-export async function guardFor({ personas }: Lease, _options: OpenOptions): Promise<Guard> {
+export async function setupFor(need: ServerRequirements, { files }: AgentHost): Promise<Setup> {
+  const { cwd, environment, profile, trusted } = need;
+  const layers = await readAllLayers(cwd, environment, trusted);
+  const added = addedConfig({ layers, profile, environment });
   return {
-    rules: ASKED_ABOUT.map((action) => ({ action, resource: '*', effect: 'ask' })),
-    canConfine: false,
-    warnings: [],
-    check() {},
-    verdictOn({ action, resources }, persona) {
-      const rules = personas.find(({ id }) => id === persona)?.permissions.map(ruleOf) ?? [];
-      const deciding = resources.flatMap((resource) => decidingRule(rules, action, resource) ?? []);
-      const denial = deciding.find((rule) => rule.action === 'deny');
-      if (denial) return { type: 'deny', rule: denial };
-      const rule = deciding.find((one) => one.action === 'ask');
-      return rule ? { type: 'ask', rule } : { type: 'open' };
+    layers,
+    identity: [added, profile.instructions, layers.isLoaded, filledIn(layers.own, environment)],
+    variables(keep) {
+      const confiningShell = keep('sandbox', CONFINING_SHELL);
+      chmodSync(confiningShell, 0o700);
+      const options: PluginOptions = {
+        names: COMMAND_VARIABLES,
+        hidden: FOR_THE_SERVER,
+        files,
+        confiningShell,
+      };
+      const config = merge(added, {
+        instructions: profile.instructions ? [keep('instructions.md', profile.instructions)] : [],
+        plugins: [{ package: dirname(keep('index.js', PLUGIN_SOURCE)), options }],
+      });
+      return {
+        OPENCODE_CONFIG_CONTENT: configContent(config, keep),
+        OPENCODE_CONFIG_PROJECT_DISABLE: String(!layers.isLoaded),
+      };
     },
   };
 }

@@ -63,7 +63,8 @@ export function whollyDenied({ layers, profile, environment }: Sources): string[
   const names = [...lists, forbidden].map(renamed).flatMap((rules) =>
     rules.flatMap(({ permission, pattern, action }, index) => {
       const isException = (later: Rule) =>
-        later.action !== 'deny' && (matches(later.permission, permission) || matches(permission, later.permission));
+        later.action !== 'deny' &&
+        (matches(later.permission, permission) || matches(permission, later.permission));
       return action === 'deny' && pattern === '*' && !rules.slice(index).some(isException) ? permission : [];
     }),
   );
