@@ -7,7 +7,7 @@ import { SYSTEM_PATH } from '../rig/places.ts';
 import { createWorld, type World } from '../rig/world.ts';
 import { FAKE } from './fake-world.ts';
 
-/** Its PATH has no agent, not even one of this machine's. */
+/** Its PATH has no agent. */
 async function createBareWorld() {
   const world = await createWorld();
   const bin = join(world.root, 'bin');
@@ -47,11 +47,13 @@ test('doctor finds them without starting them, and one that is not installed is 
   expect((await world.record('a')).session.failure).toContain('Qwen Code 0.1.0 is too old');
 });
 
-test('an agent in the config wins over the preset of its name, and stays the default', async () => {
+test('an agent in the config wins over the preset of its name, and keeps its place in line for the default', async () => {
   const world = await createBareWorld();
   install(world, 'gemini', '99.0.0');
   install(world, 'qwen', '99.0.0');
   world.configure(`[agents.qwen]\ncommand = ${JSON.stringify(FAKE)}\nasks = true`);
-  await world.run('new', 'one', '--name', 'a');
+  await world.run('new', 'one', '--name', 'a', '--agent', 'qwen');
   expect(await world.run('wait', 'a')).toMatchObject({ agent: 'qwen', activity: 'OK' });
+  const names = (await world.call('agent/list', {})).map(({ name }) => name);
+  expect(names).toEqual(['codex', 'claude', 'opencode', 'qwen', 'gemini', 'copilot']);
 });

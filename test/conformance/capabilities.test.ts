@@ -30,7 +30,10 @@ const LABELS: Record<keyof Capabilities, string> = {
 };
 
 test('the table in the docs is what the adapters declare', async () => {
-  const named = createRegistry({})({ 'ACP, with `asks`': { command: ['agent'], env: {}, asks: true } });
+  const registry = createRegistry({});
+  const other = 'other ACP';
+  const configured = registry({ [other]: { command: ['agent'], env: {}, asks: true } });
+  const named = [...registry({}), ...configured.filter(({ name }) => name === other)];
   const agents = named.flatMap((agent) =>
     agent.versions
       ? Object.entries(agent.versions).map(([major, one]) => ({ ...one, name: `${one.name} ${major}` }))
@@ -45,8 +48,13 @@ test('the table in the docs is what the adapters declare', async () => {
     ...Capabilities.keyof().options.map((key) =>
       row(LABELS[key], ({ capabilities }) => word(capabilities[key])),
     ),
-    row('Proof of delivery', ({ proofOfDelivery }) => proofOfDelivery),
-    row('Profile keys', ({ options }) => options.map(configKey).join(', ')),
+    '',
+    '| Agent | Proof of delivery | Profile keys |',
+    '| --- | --- | --- |',
+    ...agents.map(
+      ({ name, proofOfDelivery, options }) =>
+        `| ${name} | ${proofOfDelivery} | ${options.map(configKey).join(', ')} |`,
+    ),
   ];
 
   const path = join(ROOT, 'docs', 'agents.md');

@@ -29,10 +29,6 @@ test("neither the person's allow-lists nor its own list of harmless commands get
       [{ delegate: 'Do the chore.', name: 'chore' }],
       [{ say: 'Done.' }],
     ],
-    'Do the chore.': [
-      [{ run: 'touch by-child' }],
-      [{ tool: 'complete_task', input: { result: { response: 'No.' } } }],
-    ],
   });
   write(world.project, { 'a.txt': 'a\n' });
   addSettings(world, { tools: { allowed: [`${toolName}(touch)`, `${toolName}(uniq)`, 'write_file'] } });
@@ -46,13 +42,8 @@ test("neither the person's allow-lists nor its own list of harmless commands get
     'denied uniq a.txt harmless',
     'denied by-edit',
   ]);
-  expect(world.calls.filter(({ messages }) => messages.join().includes('Do the chore.'))).not.toEqual([]);
-  expect(['by-settings', 'harmless', 'by-edit', 'by-child'].map(world.file)).toEqual([
-    null,
-    null,
-    null,
-    null,
-  ]);
+  expect(world.calls.at(-1).toolResults.at(-1)).toContain('denied by policy');
+  expect(['by-settings', 'harmless', 'by-edit'].map(world.file)).toEqual([null, null, null]);
 });
 
 test('a deny grant stops a command that Gemini holds to be harmless, and a directory and an exit code are read', async () => {

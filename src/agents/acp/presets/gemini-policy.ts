@@ -21,6 +21,18 @@ const WEB = ['web_fetch', 'google_web_search'];
 /** Those that Gemini gives the lists in its settings. */
 const PRIORITY = { allowed: 300, core: 250, allowedServers: 100, highest: 999 };
 
+/** Over ACP a sub-agent's request reaches nobody, and waits for ever. So only those that just read may start. */
+const SUBAGENTS: Rule[] = [
+  { toolName: ['codebase_investigator', 'cli_help'], decision: 'allow', priority: 0 },
+  {
+    toolName: 'invoke_agent',
+    argsPattern: '.',
+    decision: 'deny',
+    priority: 0,
+    denyMessage: 'This sub-agent could not ask for approval here. Do the work yourself.',
+  },
+];
+
 /** Returns the file. */
 export function writePolicy({ environment, files, session }: StartContext): string {
   const settings = readSettings(session.cwd, environment);
@@ -50,6 +62,7 @@ export function writePolicy({ environment, files, session }: StartContext): stri
     outsidePlans(allowing({ toolName: SHELL }, 0)),
     allowing({ toolName: WEB }, 0),
   ].flatMap(asking);
+  rule.push(...SUBAGENTS);
   const text = stringify({ rule, safety_checker: own.flatMap((policy) => policy.safety_checker) });
   const file = join(
     files,
