@@ -46,20 +46,21 @@ test("neither the person's allow-lists nor its own list of harmless commands get
   expect(['by-settings', 'harmless', 'by-edit'].map(world.file)).toEqual([null, null, null]);
 });
 
-test('a deny grant stops a command that Gemini holds to be harmless, and a directory and an exit code are read', async () => {
-  const inLib = { tool: toolName, input: { command: 'exit 3', dir_path: 'lib', description: 'Just so' } };
+test('a deny grant stops a command that Gemini holds to be harmless, and the directory of another is read', async () => {
+  const inLib = { tool: toolName, input: { command: 'touch here', dir_path: 'lib', description: 'Why' } };
   const world = await createWorld({ Try: [[{ run: 'cat secret' }], [inLib], [{ say: 'Done.' }]] });
   write(world.project, { secret: 'hunter2' });
   mkdirSync(join(world.project, 'lib'));
   await world.run('grant', 'add', '--deny', '--command', 'cat', '--prefix', '--dir', '.', '--for', '1h');
   await world.start('a', 'Try', ...GEMINI);
-  const isSecond = ({ command }) => command === 'exit 3';
+  const isSecond = ({ command }) => command === 'touch here';
   await expect.poll(async () => isSecond(await world.untilRequest('a'))).toBe(true);
   const request = await world.untilRequest('a');
-  expect(request).toMatchObject({ cwd: join(world.project, 'lib'), reason: 'Just so', extras: [] });
+  expect(request).toMatchObject({ cwd: join(world.project, 'lib'), reason: 'Why', extras: [] });
   await world.run('approve', request.id);
   await world.run('wait', 'a');
-  expect(await outcomes(world)).toEqual(['denied cat secret', 'failed exit 3']);
+  expect(await outcomes(world)).toEqual(['denied cat secret', 'done touch here']);
+  expect(world.file('lib/here')).toBe('');
   expect(world.calls.at(-1).body).not.toContain('hunter2');
 });
 

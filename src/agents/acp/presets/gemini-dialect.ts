@@ -8,7 +8,6 @@ import type { Preset } from './preset.ts';
 
 const SHELL_DETAILS =
   /^\[(?:in (?<cwd>.*?)|current working directory .*?)\](?: \((?<description>.*)\))?(?: \[background\])?$/s;
-const EXIT = /^Command exited with code: (\d+)$/;
 const SEARCH = /^'(?<pattern>.*)'(?: in .*?)?(?: within (?<path>.*)| across .*)?$/s;
 const WEB_SEARCH = /^Searching the web for: "(.*)"$/s;
 const PLAN_APPROVAL = /^Requesting plan approval for: (.*\.md)$/;
@@ -30,7 +29,7 @@ function call({ kind, title, status, content, locations, _meta }: ToolCallUpdate
     entry.type === 'content' && entry.content.type === 'text' ? entry.content.text : [],
   );
   if (!title) return {};
-  if (kind === 'execute') return status === 'completed' ? commandEnd(text) : commandStart(title, text);
+  if (kind === 'execute') return status === 'completed' ? {} : commandStart(title, text);
   if (kind === 'search') return search(title);
   if (kind === 'fetch') return fetch(title);
   // Plan mode writes these unasked, and they are no part of the work.
@@ -47,12 +46,6 @@ function call({ kind, title, status, content, locations, _meta }: ToolCallUpdate
 function commandStart(command: string, details: string): Partial<ToolCallUpdate> {
   const found = SHELL_DETAILS.exec(details)?.groups;
   return found ? { rawInput: { command, ...found }, content: [] } : {};
-}
-
-/** It names the exit code only of a command that printed nothing. */
-function commandEnd(output: string): Partial<ToolCallUpdate> {
-  const code = EXIT.exec(output)?.[1];
-  return code ? { rawOutput: { exitCode: Number(code) }, content: [] } : {};
 }
 
 function search(title: string): Partial<ToolCallUpdate> {
