@@ -16,7 +16,7 @@ import type { Provider } from './protocol.ts';
 import { Sandbox } from './sandbox.ts';
 import type { Stream } from './stream.ts';
 import type { SessionContext } from './thread.ts';
-import { Visit } from './visit.ts';
+import { Visit, visitFile } from './visit.ts';
 
 const START_WAIT_MS = 120_000;
 const STOP_WAIT_MS = 15_000;
@@ -56,7 +56,7 @@ export abstract class BaseConversation<Lease extends Share<unknown>> {
     this.models = models;
     this.options = options;
     this.settings = settings;
-    this.visit = new Visit(join(files, `opencode-visit-${session}.json`));
+    this.visit = new Visit(visitFile(files, session));
     this.context = {
       api: lease.client,
       clock,

@@ -10,8 +10,8 @@ import { Commands, type Message, type MessageInfo } from './protocol.ts';
 import type { SessionContext } from './thread.ts';
 
 /** Stand in a prompt's id, and tell Reeve's prompts from those of OpenCode itself. */
-export const STARTS = 'reeve';
-export const STEERS = 'steer';
+const STARTS = 'reeve';
+const STEERS = 'steer';
 const MARK_AT = 'msg_'.length + 12;
 
 export class Prompts {
@@ -141,11 +141,11 @@ export class Prompts {
   }
 }
 
-export function startsTurn({ id }: MessageInfo): boolean {
+export function startsTurn({ id }: { id: string }): boolean {
   return id.startsWith(STARTS, MARK_AT);
 }
 
-export function isSteer({ id }: MessageInfo): boolean {
+export function isSteer({ id }: { id: string }): boolean {
   return id.startsWith(STEERS, MARK_AT);
 }
 

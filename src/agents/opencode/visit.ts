@@ -5,6 +5,7 @@
 
 import { randomUUID } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { growthOf, NOTHING_SPENT, Spent } from '../../model/spending.ts';
 import { readJson } from '../../system/files.ts';
@@ -15,6 +16,10 @@ const Saved = z.object({
   beganAfter: z.string().optional(),
   spentBefore: z.record(z.string(), Spent),
 });
+
+export function visitFile(files: string, session: string): string {
+  return join(files, `opencode-visit-${session}.json`);
+}
 
 export class Visit {
   private readonly saved: z.infer<typeof Saved>;

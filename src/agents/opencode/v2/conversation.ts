@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { AgentCommand, Billing, McpStatus } from '../../../model/agent.ts';
 import type { Settings } from '../../../model/session.ts';
 import type { Connection, OutgoingMessage } from '../../contract.ts';
@@ -5,6 +6,8 @@ import { BaseConversation, type Opening } from '../base-conversation.ts';
 import { choose, type PromptSettings } from '../models.ts';
 import type { Provider } from '../protocol.ts';
 import { Stream } from '../stream.ts';
+import { Visit, visitFile } from '../visit.ts';
+import { isFromVersion1, UPGRADED } from './upgrade.ts';
 import { billingOf } from './billing.ts';
 import { Family } from './family.ts';
 import { type Guard, guardFor } from './guard.ts';
@@ -21,12 +24,17 @@ export class Conversation extends BaseConversation<Lease> implements Connection 
   private readonly path: string;
 
   static async open(given: Omit<Opening<Lease>, 'sessionID' | 'choice'>): Promise<Conversation> {
-    const { lease, models, options, emit } = given;
+    const { lease, models, options, emit, host } = given;
     const choice = choose(options.settings, models, offerOf(lease.personas));
-    const { id: sessionID } = await loadSession(lease.client, options);
+    const { id: sessionID } = await loadSession(lease.client, options, host.clock);
     const guard = await guardFor(lease, sessionID, options);
     emit({ type: 'identified', agentSessionId: sessionID });
     for (const text of guard.warnings) emit({ type: 'warning', text });
+    if (options.agentSessionId && (await isFromVersion1(lease.client, sessionID))) {
+      // The copy has the last turn under other ids, so none of it is news.
+      new Visit(visitFile(host.files, options.session)).end();
+      emit({ type: 'warning', text: UPGRADED });
+    }
     const conversation = new Conversation(
       { ...given, sessionID, choice },
       guard,
@@ -43,7 +51,8 @@ export class Conversation extends BaseConversation<Lease> implements Connection 
     super(opening);
     const { api } = this.context;
     this.path = `/session/${this.sessionID}`;
-    this.family = new Family({ ...this.familyStart, verdictOn: guard.verdictOn }, this.context);
+    const groupsFile = join(opening.host.files, `opencode-groups-${this.options.session}.json`);
+    this.family = new Family({ ...this.familyStart, groupsFile, verdictOn: guard.verdictOn }, this.context);
     const source = { open: (stop: AbortSignal) => api.events(stop), types: READ_EVENTS, schema: Event };
     this.stream = new Stream(this.context, source, this.family);
   }
@@ -52,7 +61,8 @@ export class Conversation extends BaseConversation<Lease> implements Connection 
     const { prompts } = this.family;
     await this.guard.confirm();
     await this.reviveSandbox();
-    await this.applyChoice();
+    await this.prepareTurn();
+    await prompts.state(message.terms);
     const command = await prompts.commandIn(message.text);
     await this.startTurn(() =>
       command && !command.isSkill
@@ -68,13 +78,19 @@ export class Conversation extends BaseConversation<Lease> implements Connection 
     await this.stream.inTurn(async () => {
       if (needsOwnTurn || !root.isRunning)
         return this.context.emit({ type: 'undelivered', message: message.id, cause: 'missed' });
+      await prompts.state(message.terms);
       await prompts.post(message, 'steer');
     });
   }
 
   async compact(): Promise<void> {
-    await this.applyChoice();
+    await this.prepareTurn();
     await this.startTurn(() => this.context.api.call('POST', `${this.path}/compact`, {}));
+  }
+
+  override async interrupt(): Promise<void> {
+    const hasBackgroundWork = await this.family.hasBackgroundWork().catch(() => false);
+    await this.family.wakeUps.halt(() => super.interrupt(), hasBackgroundWork);
   }
 
   async commands(): Promise<AgentCommand[]> {
@@ -104,6 +120,11 @@ export class Conversation extends BaseConversation<Lease> implements Connection 
   protected override letGo(): Promise<boolean> {
     this.family.shells.stop();
     return super.letGo();
+  }
+
+  private async prepareTurn(): Promise<void> {
+    await this.stream.inTurn(async () => this.family.wakeUps.allow());
+    await this.applyChoice();
   }
 
   /** OpenCode keeps both with the session, where a command may have changed them for good. */

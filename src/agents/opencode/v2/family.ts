@@ -19,6 +19,7 @@ import { Requests } from './requests.ts';
 import { Shells } from './shells.ts';
 import { Steps } from './steps.ts';
 import { askedOf, failureOf, NO_TOKENS, replyOf } from './translate.ts';
+import { WakeUps } from './wake-ups.ts';
 
 /** How far back a reconnect looks, in prompts and calls of the model. */
 const HISTORY = 200;
@@ -26,6 +27,7 @@ const HISTORY = 200;
 const TO_A_SUBAGENT = 'You are a subagent spawned by another session.\n';
 
 interface Start extends Omit<FamilyStart, 'verdictOn'> {
+  groupsFile: string;
   verdictOn(permission: Permission, persona: string | undefined): Verdict;
 }
 
@@ -35,6 +37,7 @@ export class Family extends Members implements StreamListener<Event> {
   readonly prompts: Prompts;
   readonly leftovers: Leftovers;
   readonly shells: Shells;
+  readonly wakeUps: WakeUps;
   private readonly steps = new WeakMap<Thread, Steps>();
   private readonly permissions = new WeakMap<object, Permission>();
   private readonly gauge: ContextGauge;
@@ -49,7 +52,8 @@ export class Family extends Members implements StreamListener<Event> {
   ) {
     super(start.id, context);
     const { api, emit, clock } = context;
-    this.shells = new Shells(api, clock);
+    this.shells = new Shells(api, clock, start.groupsFile);
+    this.wakeUps = new WakeUps(api, clock);
     this.leftovers = new Leftovers(start.session, emit, clock, (...found) => this.shells.callOf(...found));
     this.prompts = new Prompts(start.id, start.unconfirmed, context);
     this.gauge = new ContextGauge(start.models, emit);
@@ -67,7 +71,8 @@ export class Family extends Members implements StreamListener<Event> {
     if (!thread) return;
     switch (type) {
       case 'session.execution.started':
-        return this.begin(thread);
+        if (!(await this.wakeUps.isStopped(thread.id))) this.begin(thread);
+        return;
       case 'session.execution.succeeded':
       case 'session.execution.failed':
       case 'session.execution.interrupted':
@@ -143,6 +148,13 @@ export class Family extends Members implements StreamListener<Event> {
     this.leftovers.look();
     this.reportMcp();
     this.isFirstLook = false;
+  }
+
+  /** Commands and sub-agents that OpenCode itself keeps in the background, and whose end it would report. */
+  async hasBackgroundWork(): Promise<boolean> {
+    if (this.running.length > 0 && !this.root.isRunning) return true;
+    const shells = await this.context.api.read(z.array(Shell), '/shell');
+    return shells.some(({ id, metadata }) => this.members.has(metadata.sessionID ?? '') && !this.shells.isFollowed(id));
   }
 
   /** For a command that OpenCode has carried out without the model. */
@@ -228,7 +240,7 @@ export class Family extends Members implements StreamListener<Event> {
       if (message.type === 'compaction' && message.status === 'completed' && thread === this.root)
         this.takeSummary(message.id, message.tokens ?? NO_TOKENS, false);
       if (message.type !== 'assistant') continue;
-      if (index >= first) steps.replay(message, index > known, isAtWork);
+      steps.replay(message, index >= first, index > known, isAtWork);
       if (thread !== this.root) continue;
       this.lastReply = replyOf(message, thread.id, steps.prompt);
       this.gauge.take(this.lastReply, false);

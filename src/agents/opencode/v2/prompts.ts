@@ -1,13 +1,16 @@
 /** The person's messages on their way through a session's inbox, and the proof that the model has them. */
 import { z } from 'zod';
 import type { AgentCommand } from '../../../model/agent.ts';
-import type { OutgoingMessage } from '../../contract.ts';
+import { type OutgoingMessage, Refusal } from '../../contract.ts';
 import { base64Of } from '../../images.ts';
-import { promptId, STARTS, signature } from '../prompts.ts';
+import { promptId, signature } from '../prompts.ts';
 import { Commands } from '../protocol.ts';
 import type { SessionContext } from '../thread.ts';
 import type { Api } from './api.ts';
 import { Inbox, type Message } from './protocol.ts';
+
+/** Tells these prompts from those that went through version 1. */
+const MARK = 'inbox';
 
 const Skills = z.array(z.object({ id: z.string(), description: z.string().default('') }));
 
@@ -45,13 +48,19 @@ export class Prompts {
     return command && { name: command.name, text: rest, isSkill: command.isSkill };
   }
 
+  /** OpenCode keeps them among its instructions, and tells the model when they differ from the last. */
+  async state(terms: OutgoingMessage['terms']): Promise<void> {
+    const path = `/experimental${this.path}/instructions/entries/reeve-terms`;
+    if (terms) await this.context.api.call('PUT', path, { value: terms.text });
+  }
+
   /** A steer is only left for the running turn to find. It can never start a turn by itself. */
   async post(message: OutgoingMessage, how: 'start' | 'steer', skill?: string): Promise<void> {
     this.unconfirmed.add(message.id);
     await this.context.api
       .call('POST', `${this.path}/prompt`, {
         // One that was taken back cannot be used again, so each attempt has its own.
-        id: promptId(message.id, STARTS, this.context.clock.now()),
+        id: promptId(message.id, MARK, this.context.clock.now()),
         text: message.text,
         files: filesOf(message),
         skills: skill ? [{ id: skill }] : undefined,
@@ -59,7 +68,7 @@ export class Prompts {
         resume: how === 'start',
       })
       .catch((error) => {
-        this.unconfirmed.delete(message.id);
+        if (error instanceof Refusal) this.unconfirmed.delete(message.id);
         throw error;
       });
   }

@@ -75,16 +75,17 @@ export class Steps {
     }
   }
 
-  /** Takes in a stored step of the latest turn. */
-  replay(step: Step, isNews: boolean, isAtWork: boolean): void {
-    this.setStep(step);
+  /** Takes in a stored step. Of an earlier turn, only its commands matter: they may have left something running. */
+  replay(step: Step, isOfLatestTurn: boolean, isNews: boolean, isAtWork: boolean): void {
+    const isLive = isOfLatestTurn && isAtWork;
+    if (isOfLatestTurn) this.setStep(step);
     for (const call of step.content) {
       const isOpen = call.type === 'tool' && ['streaming', 'running'].includes(call.state.status);
-      if (isOpen && isAtWork) this.calls.set(call.id, { call, messageID: step.id });
+      if (isOpen && isLive) this.calls.set(call.id, { call, messageID: step.id });
     }
     for (const part of partsOf(step, this.thread.id, this.context.cwd)) {
-      if (isAtWork) this.leftovers.take(part);
-      if (isNews) this.thread.takeStoredPart(part, isAtWork);
+      if (isLive || (part.type === 'tool' && part.state.status !== 'running')) this.leftovers.take(part);
+      if (isOfLatestTurn && isNews) this.thread.takeStoredPart(part, isAtWork);
     }
   }
 
