@@ -20,8 +20,13 @@ describe('OpenCode 2', () => {
     async () => {
       const lines = ['nohup sleep 614 >/dev/null 2>&1 &', 'sleep 615'];
       const inBackground = { tool: 'shell', input: { command: lines[1], background: true } };
-      const session = await start([[{ run: lines[0] }], [inBackground], [{ say: 'Left.' }]], '--access', 'full');
-      const texts = async () => ((await session.record()).session.background ?? []).map(({ text }) => text).sort();
+      const session = await start(
+        [[{ run: lines[0] }], [inBackground], [{ say: 'Left.' }]],
+        '--access',
+        'full',
+      );
+      const texts = async () =>
+        ((await session.record()).session.background ?? []).map(({ text }) => text).sort();
       await expect.poll(texts).toEqual(lines);
 
       await world().killSupervisor();

@@ -154,7 +154,9 @@ export class Family extends Members implements StreamListener<Event> {
   async hasBackgroundWork(): Promise<boolean> {
     if (this.running.length > 0 && !this.root.isRunning) return true;
     const shells = await this.context.api.read(z.array(Shell), '/shell');
-    return shells.some(({ id, metadata }) => this.members.has(metadata.sessionID ?? '') && !this.shells.isFollowed(id));
+    return shells.some(
+      ({ id, metadata }) => this.members.has(metadata.sessionID ?? '') && !this.shells.isFollowed(id),
+    );
   }
 
   /** For a command that OpenCode has carried out without the model. */

@@ -1,8 +1,8 @@
 /** The commands that OpenCode runs. No event carries their output or names their processes, so both are asked for. */
 import { rmSync, writeFileSync } from 'node:fs';
-import { readJson } from '../../../system/files.ts';
 import { z } from 'zod';
 import { type Clock, sleep } from '../../../system/clock.ts';
+import { readJson } from '../../../system/files.ts';
 import type { ProcessEntry } from '../../../system/process-table.ts';
 import type { Api } from './api.ts';
 import { Shell } from './protocol.ts';

@@ -31,7 +31,10 @@ export async function findSession(api: Api, id: string, clock: Clock): Promise<S
     const cause = error ? ` (copying failed: ${error.split('\n')[0]})` : '';
     throw new Problem('not-found', `OpenCode 2 does not have this conversation${cause}. ${WAY_BACK}`);
   }
-  throw new Problem('failed', 'OpenCode 2 is still copying the conversations of version 1. Resume the session to let it go on.');
+  throw new Problem(
+    'failed',
+    'OpenCode 2 is still copying the conversations of version 1. Resume the session to let it go on.',
+  );
 }
 
 /** Whether Reeve's last message went through version 1. */
