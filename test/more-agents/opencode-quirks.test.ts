@@ -50,17 +50,19 @@ describe('OpenCode 2', () => {
     expect(await command()).toMatchObject({ status: 'interrupted', output: 'out-42\n' });
   });
 
-  test('runs commands of its own, with the model or without, and names the files of a subfolder in full', async () => {
-    write(world().root, { '.config/opencode/commands/greet.md': 'Greet $ARGUMENTS.' });
+  test('runs commands of its own, also in a sub-agent, and names the files of a subfolder in full', async () => {
+    write(world().root, { '.config/opencode/commands/greet.md': 'Greet $ARGUMENTS.', '.config/opencode/commands/chore.md': '---\nsubtask: true\n---\nSweep.' });
     const cwd = join(world().project, 'web');
     mkdirSync(cwd);
     const session = await start([[{ create: 'a.txt', content: 'a' }]], '--cwd', cwd, '--approvals', 'strict');
     const request = await session.request();
     expect(request).toMatchObject({ files: [{ path: join(cwd, 'a.txt'), change: 'add' }], extras: [] });
     await world().run('approve', request.id);
-    for (const text of ['/goal clear', '/greet the heron']) await session.run('send', text, '--follow-up');
+    await session.run('send', '/greet the heron', '--follow-up');
     await session.run('wait');
     expect(session.calls().at(-1).messages.at(-1)).toBe('Greet the heron.');
+    await session.run('send', '/chore', '--follow-up');
+    await expect.poll(session.record).toMatchObject({ session: { state: 'idle', subagents: [{ status: 'done' }] } });
     expect(Object.values(await session.deliveries())).toEqual(['delivered', 'delivered', 'delivered']);
   });
 

@@ -129,6 +129,8 @@ function filesOf({ files }: Record<string, unknown>, cwd: string) {
 export function failureOf({ type, message, status, response }: Failure): v1.Failure {
   const data = { message, statusCode: status, responseBody: response?.body };
   if (type === 'aborted') return { name: 'MessageAbortedError', data };
+  // It has asked the model to go on, twice.
+  if (message.includes('output token limit')) return { name: 'MessageOutputLengthError', data };
   if (type === 'provider.content-filter') return { name: 'ContentFilterError', data };
   if (type === 'provider.auth' && !status) return { name: 'ProviderAuthError', data };
   if (type.endsWith('budget-limit')) return { name: 'APIError', data: { message, statusCode: 402 } };
