@@ -31,11 +31,6 @@ export class Visit {
     this.hasBegun = unfinished !== undefined;
   }
 
-  /** It was begun by an earlier connection, or by this one. */
-  get isUnderWay(): boolean {
-    return this.hasBegun;
-  }
-
   /** The last message that was stored before it. */
   get beganAfter(): string | undefined {
     return this.saved.beganAfter;
