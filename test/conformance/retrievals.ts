@@ -18,6 +18,10 @@ export function retrievalScenarios({ start, world }: Stage): void {
     mkdirSync(join(world().project, 'lib/cart'), { recursive: true });
     writeFileSync(join(world().project, 'lib/cart/a.ts'), 'const total = 1;\n');
     writeFileSync(join(world().project, 'lib/cart/b.ts'), 'const tax = 2;\n');
+    // Offline, Copilot has no tool to fetch.
+    const { env } = world();
+    Object.assign(env, { COPILOT_OFFLINE: 'false', NO_PROXY: '127.0.0.1' });
+    onTestFinished(() => void Object.assign(env, { COPILOT_OFFLINE: 'true' }));
     const { until, open } = gate();
     const session = await start(
       [

@@ -31,6 +31,7 @@ export class Choices {
   private readonly listedModels: Offer['models'];
   /** What was in force before Reeve chose anything. */
   private readonly defaults = new Map<Category, string>();
+  private readonly takesAnyModel: boolean = false;
   private settings: Settings = {};
 
   constructor(
@@ -38,10 +39,15 @@ export class Choices {
     private readonly sessionId: string,
     offer: Offer,
     private readonly askingMode: string | undefined,
+    /** The model of an agent that takes any, if it lists none. */
+    unlistedModel?: string,
   ) {
     this.selects = offer.configOptions ?? [];
     this.modes = offer.modes;
     this.listedModels = offer.models;
+    if (!unlistedModel || this.find('model')) return;
+    this.listedModels = { currentModelId: unlistedModel, availableModels: [] };
+    this.takesAnyModel = true;
   }
 
   get isPlanning(): boolean {
@@ -127,7 +133,7 @@ export class Choices {
     const value = named ?? wanted ?? this.defaults.get(category);
     if (value === undefined || value === choice?.current) return;
     const what = `${NOUNS[category]} "${value}"`;
-    if (!choice?.values.includes(value)) {
+    if (!choice || !(choice.values.includes(value) || (category === 'model' && this.takesAnyModel))) {
       if (wanted === undefined) return;
       const offered = category === 'mode' ? '' : choice?.values.slice(0, 20).join(', ');
       const advice = offered ? `Choose one of: ${offered}.` : 'Leave that setting out.';

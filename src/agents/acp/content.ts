@@ -1,6 +1,6 @@
 /** The protocol's content blocks, as text and paths. */
 import { fileURLToPath } from 'node:url';
-import type { ContentBlock } from '@agentclientprotocol/sdk';
+import type { ContentBlock, ToolCallContent } from '@agentclientprotocol/sdk';
 
 export function textOf(block: ContentBlock): string {
   if (block.type === 'text') return block.text;
@@ -20,4 +20,9 @@ export function pathOf(block: ContentBlock): string | null {
 function uriOf(block: ContentBlock): string | null {
   if (block.type === 'resource') return block.resource.uri;
   return ('uri' in block && block.uri) || null;
+}
+
+/** A tool call's whole output. */
+export function textContent(text: string): ToolCallContent[] {
+  return [{ type: 'content', content: { type: 'text', text } }];
 }

@@ -58,6 +58,8 @@ export class Conversation implements Connection, PeerListener {
   private unproven: { message: string; hasInstructions: boolean } | null = null;
   /** The profile's, until an agent that takes no system prompt has had them in a message. */
   private instructions: string | undefined;
+  /** What the agent said of a failure in this turn, unless the model has answered since. */
+  private failure: string | undefined;
   private commandList: AgentCommand[] | null = null;
   private isInterrupting = false;
   private isOver = false;
@@ -74,7 +76,8 @@ export class Conversation implements Connection, PeerListener {
     this.greeting = greeting;
     this.manner = manner;
     this.sessionId = sessionId;
-    this.choices = new Choices(peer, sessionId, offer, manner.askingMode);
+    const unlistedModel = options.environment[manner.dialect.modelVariable ?? ''];
+    this.choices = new Choices(peer, sessionId, offer, manner.askingMode, unlistedModel);
     this.family = new Family(cwd, emit, clock);
     this.requests = new OpenRequests(emit, clock, options.profile);
     this.reports = new Reports(emit, manner.dialect);
@@ -89,9 +92,7 @@ export class Conversation implements Connection, PeerListener {
     const instructions = message.text.startsWith('/') ? undefined : this.instructions;
     if (instructions) prompt.unshift(instructionsBlock(instructions));
     this.unproven = { message: message.id, hasInstructions: Boolean(instructions) };
-    this.family.root.beginTurn();
-    this.emit({ type: 'turn-started' });
-    this.turn = this.runTurn(prompt);
+    this.beginTurn(prompt);
   }
 
   async steer(): Promise<void> {
@@ -99,9 +100,13 @@ export class Conversation implements Connection, PeerListener {
   }
 
   async compact(): Promise<void> {
-    throw new Refusal(
-      "An ACP agent cannot be asked to compact. Send the agent's own command, if it has one.",
-    );
+    const text = this.manner.dialect.compactCommand;
+    if (!text)
+      throw new Refusal(
+        "This agent cannot be asked to compact. Send the agent's own command, if it has one.",
+      );
+    this.beginTurn([{ type: 'text', text }]);
+    this.emit({ type: 'compacting' });
   }
 
   async configure(settings: AgentSettings): Promise<void> {
@@ -141,6 +146,7 @@ export class Conversation implements Connection, PeerListener {
 
   onUpdate({ sessionId, update: sent }: SessionNotification): void {
     this.reports.tokensIn(sent);
+    if (ANSWERS.has(sent.sessionUpdate)) this.failure = this.manner.dialect.failureIn?.(sent);
     const update = translateUpdate(this.manner.dialect, sent);
     if (!update) return;
     if (this.unasked.isShownBy({ sessionId, update })) this.emit(unaskedWarning(this.peer.name));
@@ -148,6 +154,12 @@ export class Conversation implements Connection, PeerListener {
     else if (sessionId === this.sessionId) this.applyOwn(update);
     else this.family.subagent(sessionId)?.transcript.apply(update);
     if (update.sessionUpdate === 'tool_call_update') this.requests.followCalls();
+  }
+
+  onNotification(method: string, params: unknown): void {
+    const { events } = this.manner.dialect;
+    const update = method === events?.method && events.update(params);
+    if (update) this.applyOwn(update);
   }
 
   async onRequest(incoming: Incoming): Promise<object | null> {
@@ -164,8 +176,9 @@ export class Conversation implements Connection, PeerListener {
     const isOwn = request.sessionId === this.sessionId;
     if (isOwn) this.markDelivered();
     const asker = this.family.subagent(request.sessionId);
-    const call = (asker?.transcript ?? this.family.root).askedAbout(request.toolCall);
-    const translate = () => translatePermission(request, call, isOwn && this.choices.isPlanning);
+    const { tellsInputByRequest, questions } = this.manner.dialect;
+    const call = (asker?.transcript ?? this.family.root).askedAbout(request.toolCall, tellsInputByRequest);
+    const translate = () => translatePermission(request, call, isOwn && this.choices.isPlanning, questions);
     const subagent = isOwn ? null : (asker?.name ?? 'sub-agent');
     if (translate().content.kind === 'command') await untilInputKnown(call, this.clock);
     if (this.isInterrupting || signal.aborted) return translate().respond(null);
@@ -209,13 +222,20 @@ export class Conversation implements Connection, PeerListener {
     }
   }
 
+  private beginTurn(prompt: ContentBlock[]): void {
+    this.failure = undefined;
+    this.family.root.beginTurn();
+    this.emit({ type: 'turn-started' });
+    this.turn = this.runTurn(prompt);
+  }
+
   private async runTurn(prompt: ContentBlock[]): Promise<void> {
     try {
       const end = await this.peer.call(TurnEnd, 'session/prompt', { sessionId: this.sessionId, prompt });
       if (end.stopReason !== 'cancelled') this.markDelivered();
       this.reports.tokens(end);
-      const { dialect, howToLogIn } = this.manner;
-      const failure = end.stopReason === 'end_turn' && dialect.failureIn?.(this.family.root.lastText);
+      const { howToLogIn } = this.manner;
+      const failure = end.stopReason === 'end_turn' && this.failure;
       this.endTurn(failure ? outcomeOfWords(failure, howToLogIn) : outcomeOfStop(end.stopReason), 'unknown');
     } catch (error) {
       // Some agents answer a cancelled prompt with an error.

@@ -10,7 +10,7 @@ import type {
   ClientConnection,
   SessionNotification,
 } from '@agentclientprotocol/sdk';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { Problem } from '../../model/problem.ts';
 import { within } from '../../system/clock.ts';
 import { wellFormedJson } from '../../system/json.ts';
@@ -18,11 +18,14 @@ import { lastLine } from '../../system/lines.ts';
 import { type Launch, type OwnedProcess, outputOf } from '../../system/processes.ts';
 import { VERSION } from '../../version.ts';
 import { type AgentHost, Refusal } from '../contract.ts';
+import { KNOWN_DIALECTS } from './presets/known-dialects.ts';
 import { ERROR_CODES, Greeting, PROTOCOL_VERSION } from './protocol.ts';
 import { readRecords } from './records.ts';
 
 const REPLY_WAIT_MS = 60_000;
 const DRAFT_WAIT_MS = 5000;
+
+const EVENTS = KNOWN_DIALECTS.flatMap(({ events }) => events ?? []);
 
 /** Without files and terminals, the agent uses its own. */
 const CAPABILITIES: ClientCapabilities = {
@@ -30,6 +33,8 @@ const CAPABILITIES: ClientCapabilities = {
   elicitation: { form: {}, url: {} },
   plan: {},
   subagents: {},
+  // Only the answer to the handshake tells which agent it is.
+  _meta: Object.assign({}, ...EVENTS.map(({ subscription }) => subscription)),
 };
 const NOT_OFFERED = /^(fs|terminal)\//;
 
@@ -53,6 +58,8 @@ export interface Incoming {
 
 export interface PeerListener {
   onUpdate(notification: SessionNotification): void;
+  /** One of a dialect's `events`. */
+  onNotification?(method: string, params: unknown): void;
   /** Resolves with the reply. Null says that Reeve does not have the method. */
   onRequest(incoming: Incoming): Promise<object | null>;
   onUnreadable(why: string): void;
@@ -110,8 +117,12 @@ export class Peer {
     });
     const write = (message: AnyMessage) =>
       new Promise<void>((resolve) => input.write(`${wellFormedJson(message)}\n`, () => resolve()));
-    this.connection = sdk
-      .client({ name: 'reeve' })
+    const client = sdk.client({ name: 'reeve' });
+    for (const { method } of EVENTS)
+      client.onNotification(method, z.unknown(), ({ params }) =>
+        this.listener?.onNotification?.(method, params),
+      );
+    this.connection = client
       .onNotification('session/update', ({ params }) => this.listener?.onUpdate(params))
       .onRequest('*', (incoming) => this.reply(incoming))
       .connect({ readable, writable: new WritableStream({ write }) });

@@ -51,15 +51,24 @@ export class Reports {
     this.emit({ type: 'spent', counter, total: { tokens, costUsd: this.reportsCost ? 0 : null } });
   }
 
-  compaction({ compactionId, status, error }: CompactionUpdate): void {
+  compaction({ compactionId, status, error, _meta }: CompactionUpdate): void {
     // An update that only adds the summary repeats the status.
     if (this.lastCompaction === `${compactionId} ${status}`) return;
     this.lastCompaction = `${compactionId} ${status}`;
     if (status === 'in_progress') this.emit({ type: 'compacting' });
-    if (status === 'completed') this.emit({ type: 'compacted', before: this.context, after: null });
+    if (status === 'completed') this.compacted(_meta?.tokensAfter);
     if (status !== 'failed') return;
     const text = `Compacting failed${error ? ` (${error})` : ''}. If the context fills up, start a new session.`;
     this.emit({ type: 'warning', text });
+  }
+
+  private compacted(used: unknown): void {
+    const before = this.context;
+    const after = before && typeof used === 'number' ? { used, size: before.size } : null;
+    this.emit({ type: 'compacted', before, after });
+    if (!after) return;
+    this.context = after;
+    this.emit({ type: 'context', context: after });
   }
 
   notice({ severity, title, description }: Notice): void {

@@ -7,6 +7,7 @@ import type { RequestContent } from '../../model/request.ts';
 import { Form, formContent, formQuestions } from '../forms.ts';
 import { extrasOf, unknownRequest } from '../requests.ts';
 import { toJson } from '../to-json.ts';
+import type { Dialect } from './dialect.ts';
 import type { Incoming } from './peer.ts';
 import { AskedCall, PermissionRequest } from './protocol.ts';
 import { CommandInput, type ToolCall } from './tool-call.ts';
@@ -38,6 +39,7 @@ export function translatePermission(
   request: PermissionRequest,
   call: ToolCall,
   isPlanning: boolean,
+  asking?: Dialect['questions'],
 ): Translated {
   const once = (kind: string) => request.options.filter((option) => option.kind === kind);
   const [[allow, ...alternatives], [reject]] = [once('allow_once'), once('reject_once')];
@@ -46,6 +48,15 @@ export function translatePermission(
     return option ? { outcome: { outcome: 'selected', optionId: option.optionId } } : CANCELLED;
   }
   if (!allow) return { content: unknownRequest(ASKS_PERMISSION, request), respond };
+  const questions = asking?.askedBy(request.toolCall);
+  if (asking && questions)
+    return {
+      content: { kind: 'question', questions, reason: null, extras: [] },
+      respond: (decision) =>
+        decision?.type === 'answer'
+          ? { ...respond({ type: 'approve' }), ...asking.reply(decision.answers) }
+          : respond(decision),
+    };
 
   const extras = [
     ...extrasOf(request, PermissionRequest, isBookkeeping),

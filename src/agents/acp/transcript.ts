@@ -35,11 +35,6 @@ export class Transcript {
     private readonly clock: Clock,
   ) {}
 
-  /** The text that is being written, if nothing has come after it. */
-  get lastText(): string {
-    return this.passage?.kind === 'text' ? this.passage.text : '';
-  }
-
   beginTurn(): void {
     this.endPassage('done');
     this.turn = randomUUID();
@@ -90,10 +85,10 @@ export class Transcript {
   }
 
   /** The call that a request is about. Some agents announce it by the request alone. */
-  askedAbout(asked: AskedCall): ToolCall {
+  askedAbout(asked: AskedCall, tellsInput = false): ToolCall {
     const isNew = !this.calls.has(asked.toolCallId);
     const call = this.callFor(asked.toolCallId);
-    if (isNew) call.update(asked);
+    if (isNew || tellsInput) call.update(asked);
     call.keepFiles(call.asAsked(asked).files);
     this.show(call.toItem(this.subagent));
     return call;

@@ -15,7 +15,8 @@ const Body = z.object({
 });
 
 /** The agents put their own notes before and after the person's words, in tags. */
-const NOTES = /<(system[-_]reminder|current_datetime|reminder|system_notification)>.*?<\/\1>/gs;
+const NOTES =
+  /<(system[-_]reminder|current_datetime|reminder|tools_changed_notice|system_notification)>.*?<\/\1>/gs;
 const ASKS_FOR_SUMMARY = /<state_snapshot>|detailed summary of the conversation/;
 const WORKING_DIRECTORY = /(?:Current working directory|working in the directory): (.*?)\\n/;
 const STOP_REASONS: Record<string, string> = { max_tokens: 'length', refusal: 'content_filter' };
@@ -70,10 +71,11 @@ export async function sendReply(response: ServerResponse, call: ModelCall, reply
     } else if ('think' in act) {
       for await (const word of pace(response, act.think, act.wordsPerSecond))
         send({ reasoning_content: word });
-    } else if ('propose' in act) {
+    } else if ('propose' in act && dialect === 'copilot') {
       send({ content: act.propose });
     } else if (!('fail' in act)) {
-      const { name, input } = chatToolUse(act, dialect, cwd);
+      const asTool = 'propose' in act ? { tool: 'exit_plan_mode', input: { plan: act.propose } } : act;
+      const { name, input } = chatToolUse(asTool, dialect, cwd);
       const [id, called] = [`call_${randomUUID().slice(0, 8)}`, { name, arguments: JSON.stringify(input) }];
       send({ tool_calls: [{ index: toolCalls++, id, type: 'function', function: called }] });
     }

@@ -15,7 +15,8 @@ export function homeWithoutApprovals(home: string, files: string): string {
   if (!existsSync(join(home, APPROVALS))) return home;
   const linked = join(files, `copilot-home-${createHash('sha256').update(home).digest('hex').slice(0, 12)}`);
   // Conversations belong in the person's own home, where Copilot finds them without Reeve.
-  for (const folder of [linked, join(home, 'session-state')]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const folder of [linked, join(home, 'session-state')])
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
   const links = entriesIn(linked).flatMap((entry) => (entry.isSymbolicLink() ? entry.name : []));
   for (const name of namesIn(home)) {
     if (name === APPROVALS || PASSING.test(name) || links.includes(name)) continue;

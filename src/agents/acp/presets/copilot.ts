@@ -1,13 +1,10 @@
-import { z } from 'zod';
+import { join } from 'node:path';
+import { expandHome } from '../../../system/environment.ts';
+import { COPILOT_DIALECT } from './copilot-dialect.ts';
+import { homeWithoutApprovals } from './copilot-home.ts';
 import type { Preset } from './preset.ts';
 
 const INSTALL = 'npm install -g @github/copilot';
-
-/** `commands` repeats the parts of `command`. */
-const Shell = z
-  .looseObject({ command: z.string(), commands: z.unknown().optional() })
-  .transform(({ commands: _, ...input }) => input);
-const Output = z.object({ contents: z.array(z.object({ exitCode: z.number().optional() })) });
 
 export const COPILOT: Preset = {
   program: {
@@ -18,19 +15,23 @@ export const COPILOT: Preset = {
     install: INSTALL,
     upgrade: `${INSTALL}@latest`,
   },
-  start: () => ({ args: ['--acp', '--no-auto-update'] }),
-  dialect: {
-    agentName: /copilot/i,
-    askingMode: 'agent',
-    call({ rawInput, rawOutput }) {
-      const exit = Output.safeParse(rawOutput).data?.contents.find(({ exitCode }) => exitCode !== undefined);
-      return { rawInput: Shell.safeParse(rawInput).data ?? rawInput, rawOutput: exit ?? rawOutput };
-    },
-    hasRunningTotal: true,
-    failureIn: (text) => /^Error: (.+)/s.exec(text)?.[1],
+  start({ environment, files, session }) {
+    const home = expandHome(environment.COPILOT_HOME || join('~', '.copilot'), environment);
+    return {
+      args: ['--acp'],
+      env: {
+        COPILOT_HOME: homeWithoutApprovals(home, files),
+        COPILOT_ALLOW_ALL: 'false',
+        COPILOT_ASSISTED_APPROVAL: 'false',
+        // It cannot ask about trust over ACP, and would drop the repository's hooks, also those that deny.
+        ...(session.trusted && { GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: 'true' }),
+      },
+    };
   },
+  dialect: COPILOT_DIALECT,
   settings: ['.github/hooks', '.github/copilot', '.github/mcp.json', '.mcp.json', '.claude'],
   homeVariable: 'COPILOT_HOME',
   loginVariables: /^((COPILOT_GITHUB|GH|GITHUB)_TOKEN|COPILOT_PROVIDER_(API_KEY|BEARER_TOKEN))$/,
-  howToLogIn: 'Run `copilot login`, then send a message.',
+  howToLogIn: 'Run `copilot login`, or check COPILOT_PROVIDER_API_KEY, then send a message.',
+  capabilities: { compact: true },
 };

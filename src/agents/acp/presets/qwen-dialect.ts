@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
+import { openQuestion } from '../../requests.ts';
 import { textContent } from '../content.ts';
 import type { Dialect } from '../dialect.ts';
 
@@ -40,13 +41,8 @@ export const QWEN_DIALECT = {
   questions: {
     askedBy: ({ _meta }) =>
       Questions.safeParse(_meta).data?.qwenQuestions.map(({ question, options, multiSelect }, index) => ({
-        id: String(index),
-        text: question,
-        options,
-        typed: 'text',
+        ...openQuestion(String(index), question, options),
         multiple: multiSelect,
-        optional: false,
-        secret: false,
       })),
     reply: (answers) => ({ answers: { ...answers.map((answer) => answer.join(', ')) } }),
   },

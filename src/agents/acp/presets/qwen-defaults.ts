@@ -1,0 +1,46 @@
+/**
+ * Qwen adds up the rules of all its settings, and one that asks beats one that allows, but not one that denies.
+ * So Reeve's go into the lowest layer, the machine's defaults, together with what that has already.
+ */
+import { createHash, randomUUID } from 'node:crypto';
+import { renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import { Problem } from '../../../model/problem.ts';
+import type { Environment } from '../../../system/environment.ts';
+import { readText } from '../../../system/files.ts';
+import { parseJsonc } from '../../../system/json.ts';
+import type { StartContext } from './preset.ts';
+
+const ASKED = ['Bash', 'monitor', 'Edit', 'WebFetch', 'mcp__*'];
+
+const Defaults = z.looseObject({
+  permissions: z.looseObject({ ask: z.array(z.string()).default([]) }).prefault({}),
+  ui: z.looseObject({}).optional(),
+});
+
+/** Returns the file's path. */
+export function writeDefaults({ environment, files }: StartContext): string {
+  const original = machineDefaults(environment);
+  const defaults = Defaults.safeParse(parseJsonc(readText(original) ?? '')).data;
+  if (!defaults)
+    throw new Problem('failed', `Qwen's settings in ${original} cannot be read. Correct them, and resume.`);
+  const text = JSON.stringify({
+    ...defaults,
+    permissions: { ...defaults.permissions, ask: [...new Set([...defaults.permissions.ask, ...ASKED])] },
+    // Each costs a model call after the turn, and Reeve would not show it.
+    ui: { ...defaults.ui, enableFollowupSuggestions: false },
+  });
+  const path = join(files, `qwen-${createHash('sha256').update(text).digest('hex').slice(0, 12)}.json`);
+  // Another session's Qwen may be reading it.
+  const draft = `${path}.${randomUUID()}`;
+  writeFileSync(draft, text, { mode: 0o600 });
+  renameSync(draft, path);
+  return path;
+}
+
+function machineDefaults(environment: Environment): string {
+  const { QWEN_CODE_SYSTEM_DEFAULTS_PATH: defaults, QWEN_CODE_SYSTEM_SETTINGS_PATH: settings } = environment;
+  const usual = process.platform === 'darwin' ? '/Library/Application Support/QwenCode' : '/etc/qwen-code';
+  return defaults || join(settings ? dirname(settings) : usual, 'system-defaults.json');
+}
