@@ -30,7 +30,6 @@ export function createOfflineHome({ root, modelUrl, path }: OfflineHome) {
     join(opencodeHome, 'node_modules'),
     join(root, '.gemini'),
     join(root, '.qwen'),
-    join(root, '.copilot'),
   ]) {
     mkdirSync(directory, { recursive: true, mode: 0o700 });
   }
@@ -41,8 +40,6 @@ export function createOfflineHome({ root, modelUrl, path }: OfflineHome) {
   writeFileSync(join(opencodeHome, 'package-lock.json'), JSON.stringify(lock));
   writeFileSync(join(root, '.gemini', 'settings.json'), JSON.stringify(quietSettings('gemini-api-key')));
   writeFileSync(join(root, '.qwen', 'settings.json'), JSON.stringify(qwenSettings(modelUrl)));
-  // A dead end, for the test that needs Copilot's web tools and so cannot have it offline.
-  writeFileSync(join(root, '.copilot', 'settings.json'), JSON.stringify({ proxyUrl: modelUrl }));
   return environment;
 }
 

@@ -6,10 +6,16 @@ import { expect, onTestFinished, test } from 'vitest';
 import { entriesOf, groupLines } from '../../src/dashboard/transcript/entries.ts';
 import { FOLLOWING } from '../../src/dashboard/transcript/reading.ts';
 import { plainText } from '../../src/terminal/styled.ts';
-import { gate } from '../rig/world.ts';
+import { gate, type World } from '../rig/world.ts';
 import type { Stage } from './stage.ts';
 
-export function retrievalScenarios({ start, world }: Stage): void {
+/** Offline it has none, so for this test its way out ends at the scripted model instead. */
+function giveCopilotWebTools({ env, model }: World): void {
+  Object.assign(env, { COPILOT_OFFLINE: 'false', HTTPS_PROXY: model.url, NO_PROXY: '127.0.0.1' });
+  onTestFinished(() => void Object.assign(env, { COPILOT_OFFLINE: 'true' }));
+}
+
+export function retrievalScenarios({ agent, start, world }: Stage): void {
   test('reads, searches and fetches are told in the same plain words, and fold into one line', async () => {
     const server = createServer((_, response) => response.end('A page.'));
     await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
@@ -18,10 +24,7 @@ export function retrievalScenarios({ start, world }: Stage): void {
     mkdirSync(join(world().project, 'lib/cart'), { recursive: true });
     writeFileSync(join(world().project, 'lib/cart/a.ts'), 'const total = 1;\n');
     writeFileSync(join(world().project, 'lib/cart/b.ts'), 'const tax = 2;\n');
-    // Offline, Copilot has no tool to fetch.
-    const { env } = world();
-    Object.assign(env, { COPILOT_OFFLINE: 'false', NO_PROXY: '127.0.0.1' });
-    onTestFinished(() => void Object.assign(env, { COPILOT_OFFLINE: 'true' }));
+    if (agent === 'copilot') giveCopilotWebTools(world());
     const { until, open } = gate();
     const session = await start(
       [
