@@ -15,5 +15,9 @@ export const CAN_RUN_QWEN =
 const MORE = process.env.REEVE_MORE_AGENTS ? [MORE_AGENTS, NEWER_NODE] : [];
 export const PATH_WITH_AGENTS = [...MORE, PINNED_AGENTS, SYSTEM_PATH].join(delimiter);
 
-/** Copilot CLI unpacks itself at its first start, which is too slow to repeat in each world. */
-export const SHARED_BY_AGENTS = { COPILOT_PKG_CACHE_HOME: join(ROOT, '.cache', 'copilot') };
+export const SHARED_BY_AGENTS = {
+  // Copilot CLI unpacks itself at its first start, which is too slow to repeat in each world.
+  COPILOT_PKG_CACHE_HOME: join(ROOT, '.cache', 'copilot'),
+  // Qwen Code would load itself twice.
+  QWEN_CODE_NO_RELAUNCH: 'true',
+};
