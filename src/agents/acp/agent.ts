@@ -35,7 +35,7 @@ export function createAcp(
 ): Agent {
   const [program = '', ...args] = definition.command;
   const ifBroken = `Check that the command under [agents.${name}] in config.toml starts an ACP agent.`;
-  const known = { name, settings: ALL_SETTINGS, ifBroken };
+  const known = { name, settings: ALL_SETTINGS, ifBroken, dialects };
 
   function locate({ environment, executable = program }: Installation): string {
     const found = findExecutable(executable, { ...environment, ...definition.env });

@@ -9,6 +9,8 @@ export interface Starter {
   settings: string[];
   /** What to do if its process does not answer. */
   ifBroken: string;
+  /** Those that it may speak. Only its answer to the handshake tells which. */
+  dialects: Dialect[];
   launch(): Promise<Launch>;
   /** What Reeve cannot guarantee for this session. */
   warnings(): string[];

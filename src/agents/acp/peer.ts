@@ -18,14 +18,12 @@ import { lastLine } from '../../system/lines.ts';
 import { type Launch, type OwnedProcess, outputOf } from '../../system/processes.ts';
 import { VERSION } from '../../version.ts';
 import { type AgentHost, Refusal } from '../contract.ts';
-import { KNOWN_DIALECTS } from './presets/known-dialects.ts';
+import type { Dialect } from './dialect.ts';
 import { ERROR_CODES, Greeting, PROTOCOL_VERSION } from './protocol.ts';
 import { readRecords } from './records.ts';
 
 const REPLY_WAIT_MS = 60_000;
 const DRAFT_WAIT_MS = 5000;
-
-const EVENTS = KNOWN_DIALECTS.flatMap(({ events }) => events ?? []);
 
 /** Without files and terminals, the agent uses its own. */
 const CAPABILITIES: ClientCapabilities = {
@@ -33,8 +31,6 @@ const CAPABILITIES: ClientCapabilities = {
   elicitation: { form: {}, url: {} },
   plan: {},
   subagents: {},
-  // Only the answer to the handshake tells which agent it is.
-  _meta: Object.assign({}, ...EVENTS.map(({ subscription }) => subscription)),
 };
 const NOT_OFFERED = /^(fs|terminal)\//;
 
@@ -47,6 +43,7 @@ type Sdk = typeof import('@agentclientprotocol/sdk');
 interface Named {
   name: string;
   ifBroken: string;
+  dialects: Dialect[];
 }
 
 export interface Incoming {
@@ -92,7 +89,8 @@ export class Peer {
       const cause = lastLine((await child).originalMessage ?? '');
       throw new Problem('failed', `${name} could not be started (${cause}). ${ifBroken}`);
     }
-    const peer = new Peer(name, ifBroken, sdk, owned, host, stdin, stdout);
+    const events = agent.dialects.flatMap(({ events }) => events ?? []);
+    const peer = new Peer(name, ifBroken, events, sdk, owned, host, stdin, stdout);
     // Its children may hold the pipe open.
     child.once('exit', () => void peer.endProcesses());
     return peer;
@@ -101,6 +99,7 @@ export class Peer {
   private constructor(
     readonly name: string,
     private readonly ifBroken: string,
+    private readonly events: NonNullable<Dialect['events']>[],
     private readonly sdk: Sdk,
     readonly owned: OwnedProcess,
     private readonly host: AgentHost,
@@ -118,7 +117,7 @@ export class Peer {
     const write = (message: AnyMessage) =>
       new Promise<void>((resolve) => input.write(`${wellFormedJson(message)}\n`, () => resolve()));
     const client = sdk.client({ name: 'reeve' });
-    for (const { method } of EVENTS)
+    for (const { method } of events)
       client.onNotification(method, z.unknown(), ({ params }) =>
         this.listener?.onNotification?.(method, params),
       );
@@ -133,10 +132,11 @@ export class Peer {
   }
 
   async greet(): Promise<Greeting> {
+    const _meta = Object.assign({}, ...this.events.map(({ subscription }) => subscription));
     const greeting = await this.read(Greeting, 'initialize', {
       protocolVersion: PROTOCOL_VERSION,
       clientInfo: { name: 'reeve', title: 'Reeve', version: VERSION },
-      clientCapabilities: CAPABILITIES,
+      clientCapabilities: { ...CAPABILITIES, _meta },
     });
     if (greeting.protocolVersion === PROTOCOL_VERSION) return greeting;
     const cause = `${this.name} speaks version ${greeting.protocolVersion} of ACP, and Reeve version ${PROTOCOL_VERSION}.`;

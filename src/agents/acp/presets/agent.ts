@@ -71,6 +71,7 @@ export function createPresetAgent(preset: Preset, host: AgentHost): Agent {
       const ifBroken = `Check that \`${name}\` runs by itself.`;
       const warnings = () => preset.warnings?.(options.cwd, options.environment) ?? [];
       const starter = {
+        dialects: [dialect],
         name,
         settings,
         ifBroken,
