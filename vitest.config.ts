@@ -1,3 +1,4 @@
+import { tmpdir } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { LongestFirst } from './test/rig/longest-first.ts';
 
@@ -18,6 +19,8 @@ export default defineConfig({
     // Loading the sources again would take longer than most files do. A test undoes what it changes globally.
     isolate: false,
     restoreMocks: true,
+    env: { REEVE_USUAL_TMPDIR: tmpdir() },
+    setupFiles: ['test/rig/set-up.ts'],
     sequence: { sequencer: LongestFirst },
     expect: { poll: { timeout: 60_000, interval: 25 } },
   },

@@ -1,19 +1,10 @@
-import { tmpdir } from 'node:os';
 import { delimiter } from 'node:path';
 import { defineConfig } from 'vitest/config';
-import { readText } from './src/system/files.ts';
 import { FailuresAtOnce } from './test/rig/failures-at-once.ts';
+import { filesInMemory } from './test/rig/files-in-memory.ts';
 import { NO_AGENTS } from './test/rig/places.ts';
 import { slowTests } from './test/rig/tiers.ts';
 import whole from './vitest.config.ts';
-
-/** In memory, where that lets a test run a script that it has written, so that no store waits for a disk. */
-function temporaryFiles(): string {
-  const mount = readText('/proc/mounts')
-    ?.match(/(?<= \/dev\/shm tmpfs )\S+/g)
-    ?.at(-1);
-  return mount?.startsWith('rw') && !mount.includes('noexec') ? '/dev/shm' : tmpdir();
-}
 
 export default defineConfig({
   oxc: { jsx: { development: false } },
@@ -25,7 +16,7 @@ export default defineConfig({
       PATH: [NO_AGENTS, process.env.PATH].join(delimiter),
       // React's checks for developers are slow, and `npm test` has them.
       NODE_ENV: 'production',
-      TMPDIR: temporaryFiles(),
+      TMPDIR: filesInMemory(),
     },
     setupFiles: ['test/rig/set-up-fast.ts'],
     maxWorkers: 2,

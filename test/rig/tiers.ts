@@ -7,7 +7,7 @@ const TESTS = join(ROOT, 'test');
 const SLOW = join(TESTS, 'rig', 'slow.ts');
 const IMPORT_OF_VALUES = /^(?:import|export) (?!type )(?:[^;']* from )?'(\.[^']+\.tsx?)'/gm;
 
-function isSlow(file: string): boolean {
+export function isSlow(file: string): boolean {
   const loaded = new Set([file]);
   for (const importer of loaded) {
     for (const [, path = ''] of readFileSync(importer, 'utf8').matchAll(IMPORT_OF_VALUES)) {

@@ -13,8 +13,8 @@ const EVERYDAY = new Set(
    compact review turns rewind usage ledger goal grant`.split(/\s+/),
 );
 
-/** As long as a new process takes to start, so that both kinds meet the same states, and a poll does not spin. */
-const START_MS = 150;
+/** About as long as a process takes, so that both kinds of command meet the same states, and a poll does not spin. */
+const PAUSE_MS = { start: 130, end: 20 };
 
 interface Command {
   args: string[];
@@ -40,7 +40,7 @@ function hasHosts(env: Command['env']): boolean {
 }
 
 export async function runWarm(command: Command) {
-  await sleep(START_MS);
+  await sleep(PAUSE_MS.start);
   const child = idle.pop() ?? startRunner();
   child.channel.ref();
   const result = await new Promise<{ stdout: string; stderr: string; exitCode: number }>(
@@ -55,6 +55,7 @@ export async function runWarm(command: Command) {
   child.removeAllListeners('exit');
   child.channel.unref();
   idle.push(child);
+  await sleep(PAUSE_MS.end);
   return result;
 }
 

@@ -74,7 +74,7 @@ export async function createWorld(scenes: Record<string, Scene> = {}, defer: Def
 
   /** Runs a command that must succeed, and returns its JSON. */
   async function run(...args: string[]) {
-    const command = { args: [...args, '--json'], env, cwd: project };
+    const command = { args: [...args, '--json'], env: { ...env }, cwd: project };
     const { stdout, stderr, exitCode } = await (canRunWarm(command) ? runWarm(command) : reeve(command.args));
     expect(exitCode, `reeve ${args.join(' ')}: ${stderr}${stdout}`).toBe(0);
     return JSON.parse(stdout);
