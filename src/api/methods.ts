@@ -166,7 +166,7 @@ const table = {
 
   /** A steer with no turn to join starts one, ahead of the follow-ups. A stopped session is started again. */
   'message/send': continuesWork(
-    OfSession.extend({ text: MessageText, mode: MessageMode, images: Images }),
+    OfSession.extend({ text: MessageText, mode: MessageMode, images: Images, effort: Settings.shape.effort }),
     Created,
   ),
   'message/edit': changes(OfMessage.extend({ text: MessageText }), Nothing),

@@ -30,10 +30,11 @@ export const connect: typeof Public.connect = async ({ env = process.env } = {})
       const params = { text, cwd: directory(cwd), agent, name, worktree, base, settings };
       return sessionOf((await source.call('session/create', params)).id);
     },
-    async send(session, text, { followUp = false } = {}) {
+    async send(session, text, { followUp = false, effort } = {}) {
       await source.call('message/send', {
         session: await idOf(session),
         text,
+        effort,
         mode: followUp ? 'follow-up' : 'steer',
       });
     },

@@ -35,7 +35,7 @@ export function runReader(reader: FileReader, path = '.') {
       base,
       name,
       settings: { model, effort, access, approvals, sandbox, network, delegate, addDirs, browser },
-      turns: turns.map(({ prompt, mode }) => ({ prompt, plan: mode === 'plan' })),
+      turns: turns.map(({ prompt, mode, effort }) => ({ prompt, plan: mode === 'plan', effort })),
       goal,
       schema: schema ? schemas.get(schema) : undefined,
       grants,

@@ -41,7 +41,8 @@ export interface Item {
 }
 
 export type Decision =
-  | { type: 'approve' }
+  /** With `command`, that runs in place of the one asked for. Rejects if the agent cannot take it. */
+  | { type: 'approve'; command?: string }
   | { type: 'deny'; reason?: string }
   /** For each question in order: the labels picked, or the text typed. */
   | { type: 'answer'; answers: string[][] };
@@ -287,8 +288,8 @@ export interface Client extends UnattendedCalls {
   /** Those that are not archived, or else only those that are. */
   sessions(options?: { archived?: boolean }): Promise<Session[]>;
   start(options: StartOptions): Promise<Session>;
-  /** Steers the running turn, or starts one. A follow-up waits for a turn of its own. */
-  send(session: string, text: string, options?: { followUp?: boolean }): Promise<void>;
+  /** Steers the running turn, or starts one. A follow-up waits for a turn of its own, as does a message with an `effort`. */
+  send(session: string, text: string, options?: { followUp?: boolean; effort?: string }): Promise<void>;
   interrupt(session: string): Promise<void>;
   /** Takes back its turns: files, conversation or both. While a file in doubt has no choice, it changes nothing. */
   rewind(session: string, options?: RewindOptions): Promise<Rewind>;

@@ -35,7 +35,7 @@ export const TASK_KEYS = {
   schema: Text.optional(),
   turns: z
     .array(
-      table({ prompt: Text, mode: choice(['plan', 'execute']).optional() }),
+      table({ prompt: Text, mode: choice(['plan', 'execute']).optional(), effort: Text.optional() }),
       'this must be a list of turns, each under [[turns]].',
     )
     .max(MOST_TASK_TURNS, `a task has at most ${MOST_TASK_TURNS} turns. Split it.`)

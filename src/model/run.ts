@@ -45,7 +45,7 @@ export const Task = z.strictObject({
   base: Base.optional(),
   name: z.string().optional(),
   settings: Settings,
-  turns: z.array(z.strictObject({ prompt: Prompt, plan: z.boolean() })).max(MOST_TASK_TURNS),
+  turns: z.array(z.strictObject({ prompt: Prompt, plan: z.boolean(), effort: Settings.shape.effort })).max(MOST_TASK_TURNS),
   /** They go with the first turn. */
   images: Uploads.optional(),
   /** Set once the turns are finished. */
@@ -71,6 +71,7 @@ export const Stage = z.object({
   kind: z.enum(['plan', 'execute', 'goal', 'answer', 'correction']),
   text: z.string(),
   images: z.array(Image).optional(),
+  effort: z.string().optional(),
   structured: z.boolean(),
   /** Its message, unless it is a goal, and how many turns had ended before it. Null until it begins. */
   begun: z.object({ id: z.string().nullable(), afterTurns: z.number() }).nullable(),
@@ -116,6 +117,8 @@ export const Run = z.object({
   /** Once it is set. The run is judged by this goal, whatever others its session is given. */
   goalId: Id.optional(),
   schema: JsonSchema.optional(),
+  /** The model's API has refused it, so from then on it is only stated. */
+  isSchemaRefused: z.boolean().optional(),
   /** Each as it was first given. The grant book knows what is left of it. */
   grants: z.array(z.object({ draft: GrantDraft, grant: Grant, inTask: z.boolean() })),
   /** This attempt's grants are in force, and the programs of its checks have been found. */

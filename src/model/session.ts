@@ -248,6 +248,12 @@ export function holdsAtOnce(
   return isOwn && Object.keys(others).length === 0;
 }
 
+/** `--approvals granted`. It needs nothing of the agent, so it begins and ends at once, also within a turn. */
+export function isUnattended({ settings, mode, elsewhere }: Session): boolean {
+  if (!mode || elsewhere || mode.approvals === 'never') return false;
+  return (settings.approvals ?? mode.approvals) === 'granted';
+}
+
 /** A child never may, whatever it is given. */
 export function mayDelegate({ settings, parent }: Pick<Session, 'settings' | 'parent'>): boolean {
   return Boolean(settings.delegate) && parent === undefined;

@@ -158,6 +158,7 @@ export class Ledger {
          ) AS subject FROM ledger
          WHERE seq > ? AND seq <= ? AND decider = 'person' AND kind IN ('command', 'tool', 'domain')
            AND decision IN ('approved', 'denied') AND json_valid(data)
+           AND json_extract(data, '$.reply.command') IS NULL
        ) GROUP BY decision, subject`,
       after,
       upTo,

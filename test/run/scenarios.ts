@@ -38,9 +38,10 @@ export function describeRuns(agent: string): void {
 
     test('an answer that misses the schema gets one read-only correction, and the nulls of the strict form go', async () => {
       scenes[JSON.stringify(SCHEMA)] = [
-        ({ messages }) => {
+        ({ messages, body }) => {
           const count = messages.at(-1)?.includes('/count must be >= 1') ? 2 : 0;
-          return [{ say: JSON.stringify({ title: 'Shop', note: null, owner: null, count }) }];
+          const input = { title: 'Shop', note: null, owner: null, count };
+          return [body.includes('"name":"StructuredOutput"') ? { tool: 'StructuredOutput', input } : { say: JSON.stringify(input) }];
         },
       ];
       const schema = write('schema.json', JSON.stringify(SCHEMA));
@@ -50,10 +51,11 @@ export function describeRuns(agent: string): void {
       expect(JSON.parse(stdout)).toEqual({ title: 'Shop', owner: null, count: 2 });
       const receipt = await stage.world().run('receipt', 'shape');
       expect(receipt.turns).toMatchObject([{ readOnly: false }, { readOnly: true, status: 'completed' }]);
-      const formats = callsAfter('Describe it.').map(
-        ({ body }) => JSON.parse(body).text?.format?.schema.required,
-      );
-      const strict = agent === 'codex' ? ['title', 'note', 'owner', 'count'] : undefined;
+      const formats = callsAfter('Describe it.').map(({ body }) => {
+        const { text, tools } = JSON.parse(body);
+        return (text?.format?.schema ?? tools?.find(({ name }) => name === 'StructuredOutput')?.input_schema)?.required;
+      });
+      const strict = stage.capabilities.structuredOutput ? ['title', 'note', 'owner', 'count'] : undefined;
       expect(formats).toEqual([strict, strict]);
       expect(receipt.usage.tokens.input).toBeGreaterThan(0);
     });

@@ -89,7 +89,9 @@ export class Conversation implements Connection, PeerListener {
     const prompt = promptFor(this.peer.name, this.greeting, message);
     if (this.isOver) throw new Refusal(`${this.peer.name} has gone away. Resume the session.`);
     // A command is one only at the very start of a prompt.
-    const instructions = message.text.startsWith('/') ? undefined : this.instructions;
+    const isCommand = message.text.startsWith('/');
+    if (message.terms?.areNew && !isCommand) prompt.unshift(instructionsBlock(message.terms.text));
+    const instructions = isCommand ? undefined : this.instructions;
     if (instructions) prompt.unshift(instructionsBlock(instructions));
     this.unproven = { message: message.id, hasInstructions: Boolean(instructions) };
     this.beginTurn(prompt);

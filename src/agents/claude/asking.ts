@@ -21,7 +21,7 @@ import {
   translateForm,
   translateToolRequest,
 } from './formats/requests.ts';
-import { type Call, commandOf } from './formats/tools.ts';
+import { type Call, commandOf, DENIED } from './formats/tools.ts';
 import type { HookRuns } from './hook-runs.ts';
 import type { InForce } from './in-force.ts';
 import type { Modes } from './modes.ts';
@@ -46,6 +46,7 @@ interface Surroundings extends Pick<OpenOptions, 'cwd' | 'profile' | 'isForbidde
 export interface HookDecision {
   permissionDecision?: 'ask' | 'deny';
   permissionDecisionReason?: string;
+  updatedInput?: Call['input'];
 }
 
 interface Asker {
@@ -54,6 +55,7 @@ interface Asker {
   item?: string;
   withinMode?: boolean;
   askedByRule?: boolean;
+  isFixed?: boolean;
 }
 
 /** What a hook has learnt about the latest call of a sub-agent, or of the session itself. */
@@ -100,7 +102,7 @@ export class Asking {
     for (const part of [plain, ...listedHostRequests(call)]) {
       if (!isForbidden?.(part.content)) continue;
       // Should the grant have ended meanwhile, the call goes the usual way.
-      const result = await this.ask(part, { ...asker, withinMode: true });
+      const result = await this.ask(part, { ...asker, withinMode: true, isFixed: true });
       if (result.behavior === 'deny') return denial(result.message);
     }
     const handling = await screening.handling(call, hook, look);
@@ -118,15 +120,17 @@ export class Asking {
       grounds: {},
       isAskedByRule: (await look()).mayAsk(call),
     });
-    const result = await this.ask(request, { ...asker, ...this.standingOf(call, request) });
+    const standing = { ...this.standingOf(call, request), ...(!isOrdinary && { isFixed: true }) };
+    const result = await this.askAbout(call, request, { ...asker, ...standing });
     if (result.behavior === 'deny') return denial(result.message);
     if (!isOrdinary) {
       await modes.sandbox.prepare(item, call);
       return {};
     }
-    this.approved.set(item, { input: call.input, extras: request.content.extras, result });
-    // A hook may yet deny it.
-    return { permissionDecision: 'ask' };
+    const edited = editOf(call, result)?.input;
+    this.approved.set(item, { input: edited ?? call.input, extras: request.content.extras, result });
+    // A hook may yet deny it, or approve it first, and must then not bring back what was edited away.
+    return { permissionDecision: 'ask', updatedInput: edited };
   }
 
   readonly canUseTool: CanUseTool = async (tool, input, grounds) => {
@@ -145,7 +149,7 @@ export class Asking {
       request.content.extras.every((extra) => earlier.extras.includes(extra));
     const result = wasApproved
       ? earlier.result
-      : await this.ask(request, { subagent, signal, item, ...this.standingOf(call, request) });
+      : await this.askAbout(call, request, { subagent, signal, item, ...this.standingOf(call, request) });
     if (result.behavior === 'allow' && call.sandbox === 'inside') {
       for (const host of listedHostRequests(call)) {
         const reply = await this.ask(host, { subagent, signal });
@@ -160,12 +164,33 @@ export class Asking {
       inForce.hooksFor('PermissionRequest', tool).length > 0;
     if (result.behavior === 'allow' && mayBeDenied)
       await this.around.hookRuns.untilDecided(hooksBegun, signal);
-    if (result.behavior === 'allow' && commandOf(call) !== null) await modes.sandbox.prepare(item, call);
+    if (result.behavior === 'allow' && commandOf(call) !== null)
+      await modes.sandbox.prepare(item, await this.asApproved(call, result));
     return result;
   };
 
   readonly onElicitation = (request: ElicitationRequest, { signal }: { signal: AbortSignal }) =>
     this.ask(translateForm(request), { subagent: undefined, signal });
+
+  /** An edit is held against the person's deny rules, and asked about again if it would take the command out of the sandbox. */
+  private async askAbout(call: Call, request: Translated<PermissionResult>, asker: Asker): Promise<PermissionResult> {
+    const result = await this.ask(request, asker);
+    const edited = await this.asApproved(call, result);
+    if (edited === call) return result;
+    const rule = (await this.around.look()).denyRuleFor(edited);
+    if (rule) {
+      const text = `The edited command was not run, as your Claude Code settings deny ${rule}.`;
+      this.emit({ type: 'warning', text });
+      return { behavior: 'deny', message: `${DENIED} Their settings deny ${rule}.` };
+    }
+    const leaves = call.sandbox === 'inside' && edited.sandbox === 'outside';
+    return leaves ? this.askAbout(edited, translateToolRequest({ ...edited, grounds: {} }), asker) : result;
+  }
+
+  private async asApproved(call: Call, result: PermissionResult): Promise<Call> {
+    const edited = editOf(call, result);
+    return edited ? this.withSide(edited) : call;
+  }
 
   private async withSide(call: Call): Promise<Call> {
     const { modes, sandboxState } = this.around;
@@ -208,6 +233,11 @@ export class Asking {
     });
     return respond(decision);
   }
+}
+
+function editOf(call: Call, result: PermissionResult): Call | undefined {
+  const input = result.behavior === 'allow' && result.updatedInput;
+  return input && commandOf({ ...call, input }) !== commandOf(call) ? { ...call, input } : undefined;
 }
 
 export function denial(reason: string): HookDecision {

@@ -38,7 +38,7 @@ export function callbacksFor({ asking, listener, screening }: Parts, emit: Emit)
         const verdict = isIsolated ? denial(NO_ISOLATION) : await asking.beforeCall(hook, signal);
         // A stored job would be written into the checkout, and fire in whichever session is open there.
         const isStored = hook.tool_name === 'CronCreate' && input.durable;
-        const updatedInput = isStored ? { ...input, durable: false } : undefined;
+        const updatedInput = isStored ? { ...input, durable: false } : verdict.updatedInput;
         return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...verdict, updatedInput } };
       }
       case 'PreSkillShellCommand': {
@@ -58,9 +58,10 @@ export function callbacksFor({ asking, listener, screening }: Parts, emit: Emit)
         screening.noteSkill(hook.command_name, hook);
         return {};
       case 'UserPromptSubmit':
-        return (await listener.admits(hook.prompt))
-          ? {}
-          : { decision: 'block', reason: 'It was called off.' };
+        if (!(await listener.admits(hook.prompt))) return { decision: 'block', reason: 'It was called off.' };
+        return {
+          hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext: listener.takeTerms() },
+        };
       case 'PostToolUse':
         if (SHELL_TOOLS.has(hook.tool_name))
           await listener.modes.sandbox.finish(

@@ -123,6 +123,7 @@ export class Conversation implements Connection {
       throw new Refusal(describeError(error));
     });
     screening.startOver();
+    if (message.terms?.areNew) listener.untoldTerms = message.terms.text;
     this.write(message);
   }
 

@@ -30,6 +30,7 @@ export interface InForce {
   directories: string[];
   /** Whether an ask rule may name the call. */
   mayAsk(call: Call): boolean;
+  denyRuleFor(call: Call): string | undefined;
   /** The source of each that could decide about the tool. */
   hooksFor(event: string, tool: string): string[];
 }
@@ -50,6 +51,7 @@ export async function readInForce(claude: ClaudeProcess): Promise<InForce> {
     allowRules: rulesThat('allow'),
     directories: state.workspaceDirectories.map(({ path }) => path),
     mayAsk: (call) => rulesThat('ask').some((rule) => mayMatch(rule, call)),
+    denyRuleFor: (call) => rulesThat('deny').find((rule) => mayMatch(rule, call)),
     hooksFor: (event, tool) =>
       deciding
         .filter((hook) => hook.event === event && mayCover(hook.matcher, tool))

@@ -13,6 +13,9 @@ import type { SettingsStack } from './restrictions.ts';
 import type { Fields } from './settings-files.ts';
 import { STORED_JOBS } from './wake-ups.ts';
 
+const USUAL_WINDOW = 200_000;
+const SUMMARY_TOKENS = 20_000;
+
 /** What holds for the life of a process. What can change between turns is applied once it runs. */
 export function launchOptions(
   executable: string,
@@ -30,6 +33,7 @@ export function launchOptions(
   // Claude Code runs the jobs that are stored in a directory whether or not it loads its settings.
   const mayNotSchedule = isSideCall || (!isLoaded && existsSync(join(cwd, STORED_JOBS)));
   const overlay: Fields = { ...overlayFor(stack, settings.sandbox), hooks };
+  const compaction = compactionOf(profile);
   return {
     pathToClaudeCodeExecutable: executable,
     cwd,
@@ -37,11 +41,13 @@ export function launchOptions(
       ...environment,
       CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1',
       ...(mayNotSchedule && { CLAUDE_CODE_DISABLE_CRON: '1' }),
+      ...(compaction && { CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: String(compaction.percent) }),
       ...(twin && { [MAIN_CHECKOUT]: twin }),
     },
     model: settings.model,
     persistSession: !isSideCall,
     maxBudgetUsd: options.spendCapUsd,
+    outputFormat: options.schema && { type: 'json_schema', schema: options.schema },
     // Left out, it could be `auto`, in which a classifier approves.
     permissionMode: 'default',
     askWhenAutoModeCannotCheck: true,
@@ -57,7 +63,7 @@ export function launchOptions(
       ...overlay,
       useAutoModeDuringPlan: false,
       fastMode: profile.tier === undefined ? undefined : profile.tier === 'fast',
-      autoCompactWindow: profile.contextWindow,
+      autoCompactWindow: compaction?.window ?? profile.contextWindow,
     },
     // Both may hold tokens, and other users can read a command line.
     settingsDelivery: 'initialize',
@@ -72,6 +78,13 @@ export function launchOptions(
     forwardSubagentText: true,
     extraArgs: { 'replay-user-messages': null },
   };
+}
+
+/** Claude Code takes its threshold as a share of the window less the room for a summary, so the window must be known. */
+function compactionOf({ compactTokens, contextWindow }: Profile) {
+  if (!compactTokens) return undefined;
+  const window = contextWindow ?? Math.max(USUAL_WINDOW, compactTokens + 2 * SUMMARY_TOKENS);
+  return { window, percent: Math.min(100, (100 * compactTokens) / (window - SUMMARY_TOKENS)) };
 }
 
 /** What Claude Code has not taken of a profile. `size` is that of its context. */

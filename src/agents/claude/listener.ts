@@ -44,6 +44,8 @@ export class Listener {
   });
   private streamedReply = '';
   private shownBackground = '';
+  /** They go with the next prompt, as a hook's context. */
+  untoldTerms: string | undefined;
 
   constructor(
     /** Claude Code's id for the conversation, which `/clear` changes. */
@@ -102,6 +104,12 @@ export class Listener {
     this.turns.startRun();
     this.inform(`Woke up as scheduled: ${prompt}`);
     return true;
+  }
+
+  takeTerms(): string | undefined {
+    const terms = this.untoldTerms;
+    this.untoldTerms = undefined;
+    return terms;
   }
 
   showBackground(): void {

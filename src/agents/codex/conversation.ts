@@ -1,3 +1,4 @@
+import { instruct } from './instructions.ts';
 import type { AgentCommand, McpStatus } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
 import { pathsOf } from '../../model/file-change.ts';
@@ -150,6 +151,7 @@ export class Conversation implements Connection, ThreadListener {
     // The model takes no schema but that of an object.
     const outputSchema = message.schema?.type === 'object' ? message.schema : undefined;
     this.tier.outputSchema = outputSchema;
+    if (message.terms?.areNew) await instruct(this.lease.rpc, this.family.root.id, message.terms.text);
     await this.startTurn(() => this.deliver('turn/start', message, { outputSchema }));
   }
 

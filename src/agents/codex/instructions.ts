@@ -23,8 +23,7 @@ export class Instructions {
     const last = this.lastDigest;
     if (last ? last === (digestOf(instructions) ?? WITHDRAWN) : !instructions && !mayBeUnknown) return;
     const text = `These additional instructions replace any earlier ones:\n\n${instructions ?? 'There are none.'}`;
-    const items = [{ type: 'message', role: 'developer', content: [{ type: 'input_text', text }] }];
-    await rpc.call('thread/inject_items', { threadId: this.threadId, items });
+    await instruct(rpc, this.threadId, text);
     this.keep(digestOf(instructions) ?? WITHDRAWN);
   }
 
@@ -54,6 +53,12 @@ export class Instructions {
       // On a full disk they are stated once more at the next start.
     }
   }
+}
+
+/** Adds to the thread's history, as its developer. */
+export async function instruct(rpc: Rpc, threadId: string, text: string): Promise<void> {
+  const items = [{ type: 'message', role: 'developer', content: [{ type: 'input_text', text }] }];
+  await rpc.call('thread/inject_items', { threadId, items });
 }
 
 function digestOf(instructions: string | undefined): string | undefined {

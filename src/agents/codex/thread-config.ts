@@ -9,7 +9,7 @@ import { allVariants, bounded, type Confinement, confinementOf, Requirements } f
 import { isFeatureOn } from './config/features.ts';
 import { type Hook, hooksConfig } from './config/hooks.ts';
 import { narrow } from './config/narrowing.ts';
-import { profileConfig, withoutNetworkTools } from './config/profile.ts';
+import { furtherConfig, profileConfig, withoutNetworkTools } from './config/profile.ts';
 import { type ConfigFolders, configIn, placesOf } from './config/repository.ts';
 import { repositoryConfig } from './config/repository-config.ts';
 import type { RuleFile } from './config/rules.ts';
@@ -56,7 +56,10 @@ export async function ownConfig(rpc: Rpc): Promise<Table> {
 
 export async function threadConfig(rpc: Rpc, options: OpenOptions, ownHooks: Hook[]): Promise<ThreadConfig> {
   const { session, cwd, environment, trusted, profile, offline, settings } = options;
-  const own = await ownConfig(rpc);
+  const persons = await ownConfig(rpc);
+  const further = furtherConfig(profile, persons);
+  // So a repository can no more lift the profile's limits than the person's.
+  const own = merge(persons, further);
   const required = (await rpc.read(Required, 'configRequirements/read', null)).requirements ?? {};
   const places = placesOf(cwd, own, environment);
   const layers = await Promise.all(
@@ -70,7 +73,7 @@ export async function threadConfig(rpc: Rpc, options: OpenOptions, ownHooks: Hoo
     own,
   );
 
-  const added = merge(repository.kept, profileConfig(profile, merge(own, repository.kept)), ALWAYS);
+  const added = merge(further, repository.kept, profileConfig(profile, merge(own, repository.kept)), ALWAYS);
   const effective = merge(own, added);
   const overrides = merge(
     without(added, 'sandbox_mode', 'approval_policy', 'developer_instructions'),

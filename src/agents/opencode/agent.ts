@@ -43,6 +43,7 @@ function createVersion1(host: AgentHost): Versioned {
       subagents: true,
       images: true,
       cost: true,
+      structuredOutput: 'per-message',
       denialReason: true,
       denialTakesOthers: true,
       survivesCrash: true,
@@ -50,7 +51,7 @@ function createVersion1(host: AgentHost): Versioned {
       mcpFailures: true,
     },
     proofOfDelivery: 'A call of the model names the message, or a later one, as its parent',
-    options: ['executable', 'home', 'model', 'effort', 'instructions', 'mcp', 'forbidTools'],
+    options: ['executable', 'home', 'model', 'effort', 'instructions', 'mcp', 'forbidTools', 'primaryAgent'],
     homeVariables: HOME_VARIABLES,
     // The login and the history are in its `opencode` folder.
     environmentForHome: (home) => ({ XDG_DATA_HOME: home }),

@@ -28,7 +28,7 @@ export class Conversation extends BaseConversation<SessionLease> implements Conn
     host: AgentHost,
   ): Promise<Conversation> {
     refuseIfUnguarded(options.settings, lease.config);
-    const choice = choose(options.settings, models, lease);
+    const choice = choose(options.settings, models, lease, options.profile.primaryAgent);
     const stored = await prepareSession(lease, options);
     emit({ type: 'identified', agentSessionId: stored.id });
     for (const text of warningsOf(lease, options.environment)) emit({ type: 'warning', text });

@@ -62,11 +62,16 @@ export async function listModels({ client: api, config }: Lease): Promise<Model[
   return models.map((model) => ({ ...model, isDefault: model.id === preferred }));
 }
 
-export function choose(settings: Settings, models: Model[], { personas, config }: Offer): PromptSettings {
+export function choose(settings: Settings, models: Model[], { personas, config }: Offer, primary?: string): PromptSettings {
   // The person's default persona is listed first.
-  const persona = personas.find(({ name, mode, hidden }) =>
-    settings.plan ? name === 'plan' : name !== 'plan' && mode !== 'subagent' && !hidden,
-  );
+  const leading = personas.filter(({ name, mode, hidden }) => name !== 'plan' && mode !== 'subagent' && !hidden);
+  const usual = primary === undefined ? leading[0] : leading.find(({ name }) => name === primary);
+  if (primary !== undefined && !usual) {
+    const names = leading.map(({ name }) => name).join(', ');
+    const advice = primary === 'plan' ? 'Use --plan for that one.' : `Set primary_agent to one of: ${names}.`;
+    throw new Problem('usage', `OpenCode has no agent "${primary}" that a profile can name. ${advice}`);
+  }
+  const persona = settings.plan ? personas.find(({ name }) => name === 'plan') : usual;
   if (!persona) {
     const disabled = settings.plan ? 'plan' : 'build';
     throw new Problem('usage', `OpenCode's config disables its ${disabled} agent. Enable it there.`);

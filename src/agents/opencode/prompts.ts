@@ -124,7 +124,7 @@ export class Prompts {
   }
 
   private compose(
-    { id, text, images: attached = [] }: OutgoingMessage,
+    { id, text, images: attached = [], terms, schema }: OutgoingMessage,
     choice: PromptSettings,
     mark: string,
   ) {
@@ -137,7 +137,10 @@ export class Prompts {
     this.unconfirmed.add(id);
     const messageID = promptId(id, mark, this.context.clock.now());
     const parts = [{ type: 'text' as const, text }, ...images];
-    return { images, prompt: { ...choice, sessionID: this.sessionID, messageID, parts } };
+    // It becomes the input of a tool, which is always an object.
+    const format = schema?.type === 'object' ? { type: 'json_schema' as const, schema } : undefined;
+    const prompt = { ...choice, sessionID: this.sessionID, messageID, parts, system: terms?.text, format };
+    return { images, prompt };
   }
 }
 

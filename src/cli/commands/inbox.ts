@@ -1,8 +1,8 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { grantJson, requestJson } from '../../client/json.ts';
 import { byPrefix } from '../../client/lookup.ts';
 import { recordOf } from '../../client/until.ts';
-import { type Decision, OUTCOMES } from '../../model/decision.ts';
+import { type Decision, editedCommand, OUTCOMES } from '../../model/decision.ts';
 import { plural } from '../../model/format.ts';
 import { describeCover } from '../../model/grant.ts';
 import { groupRequests, likenessOf } from '../../model/identical-requests.ts';
@@ -34,9 +34,12 @@ export function addInbox(program: Command, openDashboard: OpenDashboard): void {
     example: 'reeve approve 9c2',
   })
     .option('--always', 'also make a standing grant for it, for every agent in its repository')
+    .addOption(
+      new Option('--command <line>', 'run this in place of the command that it asks about').conflicts('always'),
+    )
     .action(
-      printing((id: string, { always }: { always?: boolean }) =>
-        always ? approveAlways(id) : decide(id, () => ({ type: 'approve' })),
+      printing((id: string, { always, command }: { always?: boolean; command?: string }) =>
+        always ? approveAlways(id) : decide(id, () => ({ type: 'approve', command })),
       ),
     );
 
@@ -82,9 +85,11 @@ function decide(typed: string, decisionFor: (questions: Question[]) => Decision)
     const decision = decisionFor(request ? questionsOf(request) : []);
     await source.call('request/decide', { request: request?.id ?? typed, digest: request?.digest, decision });
     const outcome = OUTCOMES[decision.type];
+    const command = editedCommand(decision);
+    const asked = request ? asObject(request) : typed;
     return {
-      json: { request: request?.id, session: request?.session, decision: outcome },
-      text: `You ${outcome} ${revealLine(request ? asObject(request) : typed)}`,
+      json: { request: request?.id, session: request?.session, decision: outcome, command },
+      text: `You ${outcome} ${revealLine(command === undefined ? asked : `it, edited to: ${command}`)}`,
     };
   });
 }

@@ -2,7 +2,7 @@ import { Argument, type Command } from 'commander';
 import type { Source } from '../../api/source.ts';
 import { messageJson } from '../../client/json.ts';
 import { byPrefix } from '../../client/lookup.ts';
-import { recordOf } from '../../client/until.ts';
+import { recordOf, until } from '../../client/until.ts';
 import type { Message } from '../../model/message.ts';
 import { Problem } from '../../model/problem.ts';
 import { readUploads } from '../../system/uploads.ts';
@@ -25,6 +25,7 @@ export function addMessages(program: Command): void {
     example: 'reeve send fix-login "Then add a changelog entry" --follow-up',
   })
     .option('--follow-up', 'wait for a turn of its own')
+    .option('--effort <level>', 'think this hard for this message only, in a turn of its own')
     .option('--image <file>', 'attach an image (repeatable)', repeatable)
     .action(printing(send));
 
@@ -72,7 +73,7 @@ export function addMessages(program: Command): void {
 async function send(
   name: string,
   words: string[],
-  { followUp, image = [] }: { followUp?: boolean; image?: string[] },
+  { followUp, effort, image = [] }: { followUp?: boolean; effort?: string; image?: string[] },
 ): Promise<Printout> {
   const text = await readText(words);
   const images = await readUploads(image);
@@ -81,13 +82,18 @@ async function send(
       session: session.id,
       text,
       images,
+      effort,
       mode: followUp ? 'follow-up' : 'steer',
     });
     await untilStarted(source, session.id);
+    // Only the agent can say whether it has that effort.
+    if (effort) await until(source, session.id, ({ session }) => session.applied?.confirmed !== false || session.link !== 'open');
     const messages = await source.call('message/list', { session: session.id });
     const message = messages.find((candidate) => candidate.id === id);
     if (!message)
       throw new Problem('conflict', 'The message was removed from another client. Send it again.');
+    if (effort && message.delivery === 'failed')
+      throw new Problem('failed', `${message.note} \`reeve queue rm ${session.id} ${id}\` removes the message.`);
     if (message.delivery === 'held') {
       throw new Problem(
         'failed',
@@ -124,9 +130,9 @@ function outboxPrintout(outbox: Message[]): Printout {
 
 export function outboxText(outbox: Message[]): string {
   return table(
-    outbox.map(({ id, mode, delivery, text, note }) => [
+    outbox.map(({ id, mode, effort, delivery, text, note }) => [
       id,
-      mode,
+      effort ? `${mode}, ${effort} effort` : mode,
       delivery,
       note ? `${text} (${note})` : text,
     ]),

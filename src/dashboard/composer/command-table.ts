@@ -21,9 +21,9 @@ export const COMMANDS: readonly Command[] = [
   {
     name: 'effort',
     does: 'Change how hard it thinks',
-    takes: 'word',
+    takes: 'text',
     argument: 'LEVEL',
-    run: setting('effort'),
+    run: effort,
   },
   { name: 'plan', does: 'Turn plan mode on', takes: 'text', argument: 'TEXT', run: plan },
   { name: 'diff', does: 'Read its changes', run: press('diff.open') },
@@ -72,6 +72,15 @@ function setting(key: 'model' | 'effort'): Command['run'] {
     const effect = setByName(record.session, key, argument);
     return ran(invocation, whyNotOwned(record.session) ?? { effect });
   };
+}
+
+/** With a text after the level, it is for that message alone. */
+function effort(invocation: Invocation): ActionResult {
+  const { scene, focus, record, argument } = invocation;
+  const [, level, text] = /^(\S+)\s+(.+)$/s.exec(argument) ?? [];
+  if (!text) return setting('effort')(invocation);
+  const message = messageDelivery(scene, { ...focus, mode: 'follow-up' }, text, level);
+  return whyNotOwned(record.session) ?? andThen(scene, handOver(scene, focus.session, message, true), focus.afterSend);
 }
 
 function plan(invocation: Invocation): ActionResult {

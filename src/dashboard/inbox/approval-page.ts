@@ -1,3 +1,4 @@
+import { approveEdited, EDIT_COMMAND } from './edit-command.ts';
 import { hostOf } from '../../model/host.ts';
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import type { Line } from '../../terminal/styled.ts';
@@ -54,6 +55,7 @@ type Deciding =
   | 'approve'
   | 'confirm'
   | 'always'
+  | 'edit'
   | 'pick'
   | 'tick'
   | 'submit'
@@ -113,6 +115,7 @@ const approvalActions = (offers: Action[], goOn: Handler): ActionGroup => ({
     },
     ...DECISIONS,
     APPROVE_ALWAYS,
+    EDIT_COMMAND,
     {
       id: 'approval.split',
       keys: ['s'],
@@ -213,6 +216,7 @@ function reply(scene: Scene, focus: FocusOn<'approval'>): ActionResult {
   const { view } = scene;
   const request = focusedRequest(scene);
   if (!request) return {};
+  if (focus.writing === 'command') return approveEdited(scene, focus, request);
   const soFar = replyTo(view, request);
   const question = currentQuestion(request, soFar);
   const part = focus.writing === 'reason' || !question ? 'reason' : soFar.answers.length;
@@ -253,9 +257,12 @@ function leaveIfClosed(scene: Scene, focus: FocusOn<'approval'>): Change {
 }
 
 function writingTitle(scene: Scene, { writing }: FocusOn<'approval'>): Line {
+  if (writing === 'command') return dockTitle('Edit the command, and approve it');
   if (writing === 'answer') return dockTitle('Your answer');
   return dockTitle(isAtPlan(scene) ? 'Send the plan back, with a comment' : 'Deny, and tell the agent why');
 }
+
+const VERBS = { reason: 'deny', answer: 'answer', command: 'approve' };
 
 /** `offers` are what other features can make of a request, and `goOn` leads past one. */
 export const approvalPage = (offers: Action[], goOn: Handler): Page<'approval'> => ({
@@ -273,9 +280,9 @@ export const approvalPage = (offers: Action[], goOn: Handler): Page<'approval'> 
   },
   fieldTitle: writingTitle,
   prompt: (scene, focus) => ({
-    verb: isAtPlan(scene) ? 'send back' : focus.writing === 'reason' ? 'deny' : 'answer',
+    verb: isAtPlan(scene) ? 'send back' : VERBS[focus.writing ?? 'answer'],
     accept: whenConnected(() => reply(scene, focus)),
-    cancel: () => ({ focus: { ...focus, writing: null } }),
+    cancel: () => ({ focus: { ...focus, writing: null, isConfirming: false } }),
   }),
   aim: (scene, { request }) => `${request} ${requestShown(scene)}`,
   wayOut: 'prompt.cancel',

@@ -1,4 +1,5 @@
-import { answerFault, type Decision, keptReply } from '../../model/decision.ts';
+import { revealLine } from '../../terminal/clean.ts';
+import { answerFault, type Decision, editedCommand, keptReply } from '../../model/decision.ts';
 import { describeError } from '../../model/problem.ts';
 import { questionsOf, type Request } from '../../model/request.ts';
 import type { ActionResult } from '../core/action.ts';
@@ -59,6 +60,8 @@ export function decide(
 
 /** The answer, unless it is a secret, and else what was asked. */
 function subjectOf(request: Request, decision: Decision, cwd: string): string {
+  const edited = editedCommand(decision);
+  if (edited !== undefined) return `run ${revealLine(edited)}`;
   const kept = keptReply(request, decision);
   const answers = kept?.type === 'answer' ? kept.answers.flat().join(', ') : '';
   return (

@@ -1,6 +1,6 @@
 /** A decided request as one row, for the ledger and for the trial of a grant. */
 
-import type { LedgerRow } from '../../model/decision.ts';
+import { editedCommand, type LedgerRow } from '../../model/decision.ts';
 import { formatMoment } from '../../model/format.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
@@ -25,8 +25,9 @@ const MARKS: Record<LedgerRow['decision'], Span> = {
 
 const ROOMY_WIDTH = 70;
 
-export function entryRow({ request, decision, by, at, sessionName, cwd }: LedgerRow, width: number): Line {
-  const what = span(revealLine(shortSummary(request, cwd).replace(/^wants to /, '')));
+export function entryRow({ request, reply, decision, by, at, sessionName, cwd }: LedgerRow, width: number): Line {
+  const edited = editedCommand(reply);
+  const what = span(revealLine(edited ? `run, as edited, ${edited}` : shortSummary(request, cwd).replace(/^wants to /, '')));
   const who = span(DECIDERS[by].padEnd(6), theme.quiet);
   if (width < ROOMY_WIDTH)
     return [span(`${formatMoment(at).slice(-5)} `, theme.quiet), MARKS[decision], who, what];

@@ -17,7 +17,7 @@ declare module '../core/view.ts' {
       others: readonly string[];
       /** The first line shown once the request is expanded, and null before. */
       scroll: number | null;
-      writing: 'reason' | 'answer' | null;
+      writing: 'reason' | 'answer' | 'command' | null;
       /** The person has said yes to a dangerous command, and has yet to confirm that. */
       isConfirming: boolean;
       from: Focus;

@@ -37,7 +37,7 @@ export function withReply(view: View, request: Request, reply: RequestReply): Ch
 const REPLY_DRAFT = /^reply (.+) \S+$/;
 
 /** The key of the draft that holds a reason, or the typed answer to the question with this index. */
-export function replyDraft(key: string, part: 'reason' | number): string {
+export function replyDraft(key: string, part: 'reason' | 'command' | number): string {
   return `reply ${key} ${part}`;
 }
 
@@ -46,8 +46,8 @@ export function requestOfDraft(key: string): string | undefined {
   return REPLY_DRAFT.exec(key)?.[1];
 }
 
-/** The editor of a reason or an answer, wherever it is kept. */
-export function replyEditor(view: View, request: Request, writing: 'reason' | 'answer'): Field {
+/** The editor of a reason, an answer or an edited command, wherever it is kept. */
+export function replyEditor(view: View, request: Request, writing: 'reason' | 'answer' | 'command'): Field {
   const reply = replyTo(view, request);
   if (writing === 'answer' && currentQuestion(request, reply)?.secret) {
     const set = (secret: Editor) => withReply(view, request, { ...reply, secret });
@@ -55,7 +55,7 @@ export function replyEditor(view: View, request: Request, writing: 'reason' | 'a
   }
   return draftField(
     view,
-    replyDraft(requestKey(request), writing === 'reason' ? writing : reply.answers.length),
+    replyDraft(requestKey(request), writing === 'answer' ? reply.answers.length : writing),
   );
 }
 

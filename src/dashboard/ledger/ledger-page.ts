@@ -1,5 +1,6 @@
 /** The ledger: a list, newest first, or one entry whole. Older entries come as the cursor nears them. */
 
+import { reveal } from '../../terminal/clean.ts';
 import type { Params } from '../../api/methods.ts';
 import { LedgerEntry, type LedgerRow } from '../../model/decision.ts';
 import { formatMoment } from '../../model/format.ts';
@@ -175,6 +176,7 @@ function wholeEntry(scene: Scene, entry: LedgerRow, width: number): Line[] {
     session: `${sessionName}, in ${pathThere(scene, request.session, cwd)}`,
     answer: decision === 'answered' && !reply ? 'a secret, not stored' : answers,
     reason: reply?.type === 'deny' ? reply.reason : null,
+    edited: reply?.type === 'approve' && reply.command ? reveal(reply.command) : null,
     grant: grants?.join('\n'),
     fact: entry.fact,
     asked: request.whyAsked?.text,

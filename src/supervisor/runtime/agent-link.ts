@@ -1,3 +1,4 @@
+import { ToldTerms } from './terms.ts';
 import {
   type AgentEvent,
   type Connection,
@@ -41,6 +42,7 @@ export class AgentLink {
   private process: OwnedProcess | undefined;
   private readonly onSuspended = new Set<(pids: number[]) => void>();
 
+  private readonly terms = new ToldTerms();
   private lastCommands: AgentCommand[] = [];
   private latestOpen: Effect | undefined;
   /** By the message's id, until an attempt succeeds. */
@@ -57,6 +59,7 @@ export class AgentLink {
         await this.carryOut(effect);
         if ('message' in effect && this.isLatest(effect)) this.latestAttempts.delete(effect.message.id);
       } catch (error) {
+        this.terms.forget();
         this.owner.onResult((step) =>
           this.isLatest(effect) ? effectFailed(step, effect, error) : overtaken(step, effect),
         );
@@ -146,7 +149,7 @@ export class AgentLink {
       case 'send':
         return this.send(effect.message);
       case 'steer':
-        return this.connected().steer(effect.message);
+        return this.connected().steer({ ...effect.message, terms: this.terms.forSteer(this.owner.session()) });
       case 'compact':
         return this.connected().compact();
       case 'interrupt':
@@ -164,6 +167,7 @@ export class AgentLink {
     let hasListedBackground = false;
     const emit: Emit = (event) => {
       if (event.type === 'lost' || event.type === 'released') this.connection = null;
+      this.terms.hear(event);
       if (event.type === 'background') hasListedBackground = true;
       // What is on record may be of a process that went down with the last supervisor.
       if (event.type === 'opened' && !hasListedBackground) emit({ type: 'background', tasks: [] });
@@ -179,13 +183,14 @@ export class AgentLink {
     const fault = directoryFault(this.owner.session());
     if (fault) return this.owner.onResult((step) => notSent(step, message.id, fault));
     const connection = this.connected();
-    if (!message.review) return connection.send(message);
-    if (connection.review) return connection.review(message, message.review);
+    if (message.review && connection.review) return connection.review(message, message.review);
+    const terms = this.terms.forTurn(this.owner.session(), message.text);
+    if (!message.review) return connection.send({ ...message, terms });
     // A read-only agent without a sandbox can run no command, so it is handed the diff.
     const diff = await reviewDiff(this.owner.checkout(), message.review).catch((error) => {
       throw new Refusal(describeError(error));
     });
-    return connection.send({ id: message.id, text: `${message.text}. ${REVIEW_BRIEF}\n\n${diff}` });
+    return connection.send({ id: message.id, text: `${message.text}. ${REVIEW_BRIEF}\n\n${diff}`, terms });
   }
 
   private async stopBackground(id: string): Promise<void> {

@@ -67,6 +67,7 @@ export function openOptionsFor(
     elsewhere: elsewhere ?? undefined,
     knownUntil: session.lastTurn?.startedAt,
     trusted: applied?.trusted ?? false,
+    schema: applied?.schema,
     spendCapUsd:
       goal?.budget.usd && goal.id === applied?.cappedFor
         ? goal.budget.usd - (goal.spent.costUsd ?? 0)

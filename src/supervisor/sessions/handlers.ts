@@ -178,12 +178,13 @@ export function createSessionHandlers(supervisor: Supervisor) {
       };
     },
 
-    'message/send': ({ session, text, mode, images }, caller) => {
+    'message/send': ({ session, text, images, effort, ...given }, caller) => {
       const id = newId();
+      const mode = effort ? 'follow-up' : given.mode;
       apply(
         session,
         caller,
-        (step) => say(step, { id, text, mode, images: attachments.save(session, images) }),
+        (step) => say(step, { id, text, mode, effort, images: attachments.save(session, images) }),
         { id },
       );
       return { id };

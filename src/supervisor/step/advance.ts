@@ -26,10 +26,14 @@ export function advance(step: Step): void {
   if (link === 'closed' && queued.length > 0 && worktree?.setup === 'due') step.update({ failure: null });
   if (link === 'closed' && (queued.length > 0 || compactQueued || ownMessage(step))) open(step);
   if (link !== 'open') return;
-  // Its turn has as good as begun, so a later steer joins it rather than going first.
-  const waiting = queued.find(({ id }) => id === step.before.session.checkpoints?.waiting?.message);
   if (turn) steerInto(step, turn, queued);
-  else startNextTurn(step, waiting ?? queued[0] ?? ownMessage(step));
+  else startNextTurn(step, nextQueued(step) ?? ownMessage(step));
+}
+
+export function nextQueued({ outbox, before }: Step): Message | undefined {
+  const queued = outbox.filter(({ delivery }) => delivery === 'queued');
+  // Its turn has as good as begun, so a later steer joins it rather than going first.
+  return queued.find(({ id }) => id === before.session.checkpoints?.waiting?.message) ?? queued[0];
 }
 
 function ownMessage({ policies, record, session, around }: Step): Message | undefined {
@@ -62,7 +66,7 @@ export function open(step: Step, trust?: boolean): void {
   const { stored, now: variables } = environment();
   const toApply = isRejoining
     ? applied
-    : { settings: wantedSettings(step), profile, variables, trusted, cappedFor: goalToCapFor(step.session) };
+    : { settings: wantedSettings(step), profile, variables, trusted, cappedFor: goalToCapFor(step.session), schema: schemaToStartWith(step) };
   step.update({
     link: 'opening',
     capabilities,
@@ -78,7 +82,7 @@ export function open(step: Step, trust?: boolean): void {
 
 function steerInto(step: Step, turn: Turn, queued: Message[]): void {
   if (turn.purpose !== 'work' || turn.phase !== 'running' || !step.session.capabilities.steer) return;
-  for (const message of queued.filter(({ mode, readOnly }) => mode === 'steer' && !readOnly)) {
+  for (const message of queued.filter(({ mode, readOnly, effort }) => mode === 'steer' && !readOnly && !effort)) {
     step.putMessage({ ...message, delivery: 'sent', note: null });
     step.effects.push({ type: 'steer', message: outgoing(step, message) });
   }
@@ -127,8 +131,11 @@ function applySettings(step: Step, next: Message | undefined): boolean {
     }
     return false;
   }
-  const settings =
-    next && needsReadOnly(next) ? { ...wantedSettings(step), ...READ_ONLY } : wantedSettings(step);
+  const settings = {
+    ...wantedSettings(step),
+    ...(next?.effort && { effort: next.effort }),
+    ...(next && needsReadOnly(next) && READ_ONLY),
+  };
   if (isDeepStrictEqual(settings, applied.settings)) return true;
   // Sub-agents that outlast their turn keep its mode: those of a review must stay read-only.
   if (!isAtRest) return false;
@@ -137,8 +144,9 @@ function applySettings(step: Step, next: Message | undefined): boolean {
   return false;
 }
 
-function needsRestart({ around, record }: Step, applied: NonNullable<Session['applied']>): boolean {
-  if (applied.outdated) return true;
+function needsRestart(step: Step, applied: NonNullable<Session['applied']>): boolean {
+  const { around, record } = step;
+  if (applied.outdated || !isDeepStrictEqual(applied.schema, schemaToStartWith(step))) return true;
   const { profile, environment } = around.setup();
   // An agent that has outlived a supervisor still has the variables that were lost with that.
   const { now, whole } = environment();
@@ -146,6 +154,14 @@ function needsRestart({ around, record }: Step, applied: NonNullable<Session['ap
   // They can wait, and a restart would end its servers and wake-ups.
   const takesVariables = hasNewVariables && !busyWith(record, 'background');
   return profile !== applied.profile || takesVariables || goalToCapFor(record.session) !== applied.cappedFor;
+}
+
+/** The message states its schema too, so that is no reason to end what runs in the background. */
+function schemaToStartWith(step: Step): Message['schema'] {
+  const { capabilities, applied } = step.session;
+  const schema = nextQueued(step)?.schema;
+  if (capabilities.structuredOutput !== 'at-start' || schema?.type !== 'object') return undefined;
+  return applied?.schema || !busyWith(step, 'background') ? schema : undefined;
 }
 
 /** The goal to whose budget the agent's own cap should be set. */
@@ -170,7 +186,7 @@ function wantedSettings(step: Step): AgentSettings {
 const ACTIVITIES = { work: 'Working', compact: 'Compacting', review: 'Reviewing' };
 
 function requestTurn(step: Step, purpose: Turn['purpose'], message?: Message): void {
-  const { readOnly, schema, review, retryOf } = message ?? {};
+  const { readOnly, effort, schema, review, retryOf } = message ?? {};
   const turn: Turn = {
     id: step.around.newId(),
     purpose,
@@ -179,7 +195,7 @@ function requestTurn(step: Step, purpose: Turn['purpose'], message?: Message): v
     message: message?.id,
     structured: schema && true,
     // The message leaves the record once it is delivered.
-    ...((readOnly || schema || review || retryOf) && { terms: { readOnly, schema, review, retryOf } }),
+    ...((readOnly || effort || schema || review || retryOf) && { terms: { readOnly, effort, schema, review, retryOf } }),
   };
   step.update({ turn, failure: null, activity: ACTIVITIES[purpose] });
   step.tell({ type: 'turn-recorded', turn, message });

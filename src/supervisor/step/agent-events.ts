@@ -1,3 +1,4 @@
+import { asItRuns } from './edited-commands.ts';
 import { showItem } from './activity.ts';
 import { backgroundChanged } from './background.ts';
 import { identified, noteCleared, pointReported } from './conversation.ts';
@@ -51,7 +52,7 @@ export function applyAgentEvent(step: Step, event: RecordEvent): void {
       if (event.billing.warning) applyAgentEvent(step, { type: 'warning', text: event.billing.warning });
       break;
     case 'item':
-      showItem(step, event.item);
+      showItem(step, asItRuns(step.session, event.item));
       break;
     case 'delivered':
       markDelivered(step, event.message);

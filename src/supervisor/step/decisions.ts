@@ -1,5 +1,6 @@
 /** Carries out a decision, whoever made it. */
-import { type Decision, keptReply, type LedgerEntry, OUTCOMES } from '../../model/decision.ts';
+import { describeEdit } from './edited-commands.ts';
+import { type Decision, editedCommand, keptReply, type LedgerEntry, OUTCOMES } from '../../model/decision.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { questionsOf, type Request } from '../../model/request.ts';
 import { advance, open } from './advance.ts';
@@ -71,6 +72,8 @@ function reasonToSend({ session }: Step, request: Request, decision: Decision): 
 
 /** The part of a decision that the agent can only take as a message. */
 function messageFor(step: Step, request: Request, decision: Decision): string | null {
+  const edited = editedCommand(decision);
+  if (edited !== undefined && request.kind === 'command') return describeEdit(request, edited);
   if (decision.type === 'approve') return request.blocking ? null : 'The plan is approved. Carry it out.';
   if (decision.type === 'answer') return request.blocking ? null : describeAnswers(request, decision.answers);
   const reason = reasonToSend(step, request, decision);

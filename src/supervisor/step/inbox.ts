@@ -1,5 +1,6 @@
 /** Requests, from the moment an agent raises them until they are in the ledger. */
 
+import { takeEdit } from './edited-commands.ts';
 import type { RaisedRequest } from '../../agents/contract.ts';
 import { type Decision, decisionFault, OUTCOMES } from '../../model/decision.ts';
 import { LIMITS } from '../../model/limits.ts';
@@ -58,7 +59,7 @@ export function decide(step: Step, request: Request, decision: Decision, digest 
   }
   const fault = decisionFault(request, decision);
   if (fault) throw new Problem('usage', fault);
-  applyDecision(step, request, decision, { by: 'person' });
+  applyDecision(step, request, takeEdit(step, request, decision), { by: 'person' });
 }
 
 /** A question or plan that the agent does not wait for is answered by what the person says next, so that goes first. */

@@ -15,11 +15,11 @@ const CANNOT_STEER = 'This agent cannot be steered, so it waits for the turn to 
 
 export type NewMessage = Pick<
   Message,
-  'id' | 'text' | 'mode' | 'images' | 'review' | 'from' | 'readOnly' | 'schema' | 'retryOf'
+  'id' | 'text' | 'mode' | 'images' | 'review' | 'from' | 'readOnly' | 'effort' | 'schema' | 'retryOf'
 >;
 
 export function queueMessage(step: Step, message: NewMessage): void {
-  (message.review || message.readOnly ? checkOwned : checkDriven)(step.session);
+  (message.review || message.readOnly || message.effort ? checkOwned : checkDriven)(step.session);
   if (step.outbox.length >= LIMITS.outboxMessages) {
     const cause = `${LIMITS.outboxMessages} messages are waiting in this session already.`;
     throw new Problem('failed', `${cause} Let some go out, or remove some.`);
@@ -55,6 +55,8 @@ export function moveMessage(step: Step, id: string, direction: 'up' | 'down'): v
 export function promoteMessage(step: Step, id: string): void {
   const message = changeable(step, id);
   if (message.review) throw new Problem('usage', 'A review needs a turn of its own. Move it up instead.');
+  if (message.effort)
+    throw new Problem('usage', 'A message with an effort needs a turn of its own. Move it up instead.');
   const others = step.outbox.filter((other) => other !== message);
   queue(step, { ...message, mode: 'steer', position: positionFor(others, 'steer') });
 }

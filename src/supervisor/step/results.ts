@@ -1,6 +1,8 @@
 /** What follows when an effect has been carried out, or could not be. */
+import { nextQueued } from './advance.ts';
+import type { AgentSettings } from '../../model/session.ts';
 import { Refusal } from '../../agents/contract.ts';
-import { describeError } from '../../model/problem.ts';
+import { describeError, Problem } from '../../model/problem.ts';
 import { cutOff, letGo, openFailed } from './link.ts';
 import { holdUnsent, markRefused, markUndelivered } from './outbox.ts';
 import type { Effect, Step } from './step.ts';
@@ -36,6 +38,7 @@ export function effectFailed(step: Step, effect: Effect, error: unknown): void {
   } else if (step.session.link !== 'open') {
     // With the link down, losing it has said all there is to say.
   } else if (effect.type === 'configure') {
+    if (refuseOwnEffort(step, effect.settings, error)) return;
     // Nobody knows which settings the agent has now, so it does no further work with them.
     fail(step, reason);
     letGo(step);
@@ -45,6 +48,19 @@ export function effectFailed(step: Step, effect: Effect, error: unknown): void {
     if (isTurnUnbegun(step, effect, error)) fail(step, reason);
     else step.notice('error', `Could not ${VERBS[effect.type]}: ${reason}`);
   }
+}
+
+/** The message fails rather than the session, which is given its own settings again. */
+function refuseOwnEffort(step: Step, { effort }: AgentSettings, error: unknown): boolean {
+  const message = nextQueued(step);
+  const isOfMessage = effort !== undefined && message?.effort === effort;
+  const own = step.session.settings.effort ?? step.around.setup().defaults.effort;
+  if (!isOfMessage || effort === own || !(error instanceof Problem)) return false;
+  step.putMessage({ ...message, delivery: 'sent' });
+  markRefused(step, message.id, error.message);
+  step.notice('error', `Could not send: ${error.message}`);
+  configured(step);
+  return true;
 }
 
 /** It failed, and a later attempt is waiting. That one will say how things stand. */

@@ -39,6 +39,8 @@ export type StepEvent =
   /** `recovered` opens a session's first step under a new supervisor. */
   | { type: 'recovered' | 'agent-starting' }
   | { type: 'request-opened'; request: Request }
+  /** With the person's text. A policy that throws refuses the edit. */
+  | { type: 'command-edited'; request: Request }
   | { type: 'spending-grew'; growth: Spent }
   | { type: 'run-abandoned'; reason: string };
 

@@ -2,7 +2,7 @@
 
 import type { ElicitationRequest, ElicitationResult, PermissionResult } from '@anthropic-ai/claude-agent-sdk';
 import { z } from 'zod';
-import type { Decision } from '../../../model/decision.ts';
+import { type Decision, editedCommand } from '../../../model/decision.ts';
 import type { Question, RequestContent } from '../../../model/request.ts';
 import { readText } from '../../../system/files.ts';
 import { Form, formContent, formQuestions } from '../../forms.ts';
@@ -104,7 +104,9 @@ export function translateToolRequest(request: ToolRequest): Translated<Permissio
           updatedInput: { ...request.input, answers: Object.fromEntries(answers) },
         };
       }
-      return { behavior: 'allow', updatedInput: request.input };
+      const command = editedCommand(decision);
+      if (command === undefined) return { behavior: 'allow', updatedInput: request.input };
+      return { behavior: 'allow', updatedInput: { ...request.input, command } };
     },
   };
 }

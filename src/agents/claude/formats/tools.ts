@@ -74,6 +74,7 @@ export function startedItem({ id, name, input }: ToolUse, subagent: string | nul
       durationMs: null,
     };
   }
+  if (name === 'StructuredOutput') return { ...common, kind: 'text', text: JSON.stringify(input) };
   if (name === 'ExitPlanMode') {
     return { ...common, kind: 'plan', text: typeof input.plan === 'string' ? input.plan : '', steps: [] };
   }

@@ -1,16 +1,16 @@
-import type { LedgerRow } from '../../../model/decision.ts';
+import { editedCommand, type LedgerRow } from '../../../model/decision.ts';
 import { revealLine } from '../../../terminal/clean.ts';
 import { table } from '../../core/table.ts';
 
 export function ledgerTable(rows: LedgerRow[]): string {
-  const cells = rows.map(({ at, sessionName, decision, by, grants, outcome, request, fact }) => [
+  const cells = rows.map(({ at, sessionName, decision, by, grants, outcome, request, reply, fact }) => [
     localTime(at),
     sessionName,
     decision,
     grants?.length ? `grant ${grants.join(', ')}` : by,
     outcome ?? '-',
     revealLine(
-      [request.summary, fact && `(by the fact: ${fact})`, by === 'person' && request.whyAsked?.text]
+      [request.summary, editedCommand(reply) && `(edited to: ${editedCommand(reply)})`, fact && `(by the fact: ${fact})`, by === 'person' && request.whyAsked?.text]
         .filter(Boolean)
         .join(' '),
     ),

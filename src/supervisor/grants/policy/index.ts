@@ -1,5 +1,7 @@
 /** Requests that are decided without the person, by a grant or by the session's mode. */
 
+import { isUnattended } from '../../../model/session.ts';
+import { Problem } from '../../../model/problem.ts';
 import type { Decision } from '../../../model/decision.ts';
 import type { Grant } from '../../../model/grant.ts';
 import type { Request } from '../../../model/request.ts';
@@ -11,13 +13,14 @@ import { isScreened, judge, judgeByAllowances, judgeByDenials } from './judge.ts
 import { decisionByMode } from './mode.ts';
 import { noteGrantDecision } from './notice.ts';
 import { decisionByPick, type Picked } from './pick.ts';
-import { denyUnattended, isUnattended } from './unattended.ts';
+import { denyUnattended } from './unattended.ts';
 
 const PICKING = "A model's pick of the answer";
 
 export const grantPolicy: Policy = {
   hear(step, event) {
     if (event.type === 'request-opened') decideUnasked(step, event.request);
+    if (event.type === 'command-edited') refuseIfForbidden(step, event.request);
   },
   decide(step) {
     if (!isUnattended(step.session)) return;
@@ -30,6 +33,16 @@ export const grantPolicy: Policy = {
 /** Puts the waiting requests to the grants again, after those have changed. */
 export function reconsider(step: Step): void {
   for (const request of step.requests) decideUnasked(step, request);
+}
+
+function refuseIfForbidden(step: Step, edited: Request): void {
+  const denial = judgeByDenials(edited, step.around.origin(), snapshotAfter(step));
+  if (denial?.type !== 'decided') return;
+  const [grant] = denial.grants;
+  throw new Problem(
+    'conflict',
+    `A deny grant forbids the edited command, so nothing was done. Change it, or \`reeve grant revoke ${grant}\`.`,
+  );
 }
 
 /** A deny grant goes first, then the session's mode, then the allow grants. */

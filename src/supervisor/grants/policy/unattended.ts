@@ -3,7 +3,6 @@
 import { describeCover } from '../../../model/grant.ts';
 import type { Request } from '../../../model/request.ts';
 import { asObject } from '../../../model/request-wording.ts';
-import type { Session } from '../../../model/session.ts';
 import { applyDecision } from '../../step/decisions.ts';
 import type { Step } from '../../step/step.ts';
 import type { GrantSnapshot } from '../../step/surroundings.ts';
@@ -17,12 +16,6 @@ const DECIDE_ALONE =
   'Nobody is there to answer questions in this session. Make the most reasonable choice yourself, and say which in your last message. If it needs consent or a secret, leave that part undone.';
 const GO_ON =
   'Do not repeat it or work around the denial. Go on with what you can, and say in your last message what is left undone.';
-
-/** It needs nothing of the agent, so it begins and ends at once, also in the middle of a turn. */
-export function isUnattended({ settings, mode, elsewhere }: Session): boolean {
-  if (!mode || elsewhere || mode.approvals === 'never') return false;
-  return (settings.approvals ?? mode.approvals) === 'granted';
-}
 
 /** For a request that neither the mode nor a grant has decided. */
 export function denyUnattended(step: Step, request: Request, snapshot: GrantSnapshot): void {

@@ -1,5 +1,6 @@
 /** Moves a run on, by how its session stands. What it decides is saved with the step that acts on it. */
 
+import { goOnWithoutSchema } from './refused-schema.ts';
 import { AGENT_WORK, busyWith, MESSAGES_UNDER_WAY } from '../../../model/busy.ts';
 import { type Goal, isFinished } from '../../../model/goal.ts';
 import { waitsForPerson } from '../../../model/message.ts';
@@ -26,6 +27,7 @@ export const runPolicy: Policy = {
     if (step.around.now >= (step.record.run?.deadline ?? Infinity))
       endRun(step, { state: 'timed-out', reason: 'Its time limit was reached.' });
   },
+  endTurn: goOnWithoutSchema,
   afterAdvance: moveOn,
   holdsOutbox: ({ record: { run } }) => Boolean(run?.ending),
   holdsTurn(step) {
@@ -162,15 +164,17 @@ function begin(step: Step, run: Run, stage: Stage, afterTurns: number): void {
   if (id === null) {
     step.notice('info', `${titleOfRun(run.id, step.session)} sets its goal.`);
   } else {
+    const strict = run.schema && !run.isSchemaRefused ? strictForm(run.schema) : undefined;
     queueMessage(step, {
       id,
       text: textOf(stage, run.schema),
       images: stage.images,
+      effort: stage.effort,
       mode: 'follow-up',
       from: 'run',
       readOnly: (kind === 'answer' || kind === 'correction') && capabilities.enforcement !== 'none',
       // The empty schema holds the agent to nothing, but has the answer measured as a structured one.
-      schema: structured && run.schema ? (strictForm(run.schema)?.schema ?? {}) : undefined,
+      schema: structured && run.schema ? (strict?.schema ?? {}) : undefined,
     });
   }
   step.update({ settings: { ...settings, plan: kind === 'plan' } });

@@ -8,8 +8,9 @@ const NO_TOOLS = 'Use no tool, and change nothing.';
 
 export function stagesOf({ turns, goal, schema }: Task, images: Stage['images']): Stage[] {
   const work = turns.map(
-    ({ prompt, plan }, index): Stage => ({
+    ({ prompt, plan, effort }, index): Stage => ({
       ...stage(plan ? 'plan' : 'execute', prompt),
+      effort,
       images: index === 0 ? images : undefined,
     }),
   );
@@ -36,7 +37,8 @@ export function sha256(text: string): string {
 
 /** Settings, the time limit and further grants are left out: they are how a person helps a run along. */
 export function digestOfTask({ agent, cwd, turns, images = [], goal, schema }: Task): string {
-  return sha256(JSON.stringify([agent, cwd, turns, images, goal, schema]));
+  const asked = turns.map(({ effort, ...turn }) => turn);
+  return sha256(JSON.stringify([agent, cwd, asked, images, goal, schema]));
 }
 
 function stage(kind: Stage['kind'], text: string): Stage {
