@@ -1,3 +1,4 @@
+import { furtherConfig } from '../../src/agents/codex/config/profile.ts';
 import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -72,4 +73,30 @@ test('a skill is listed as a command, and called by its name', async () => {
   await world.run('send', 'a', '/tidy the kitchen');
   await world.run('wait', 'a');
   expect(world.calls.at(-1).body).toContain('Sweep the floor twice.');
+});
+
+test("a profile's further config and threshold reach Codex, and a message's effort lasts for one turn", async () => {
+  const world = await createWorld({ full: [{ acts: [{ say: 'OK' }], contextTokens: 70_000 }] });
+  world.configure('[profiles.codex]\nagent = "codex"\ncompact_tokens = 60000\nconfig.model_verbosity = "high"');
+  await world.start('a', 'hello');
+  await world.run('wait', 'a');
+  for (const words of [['full', '--effort', 'xhigh'], ['again']]) {
+    await world.run('send', 'a', ...words);
+    await world.run('wait', 'a');
+  }
+  expect(world.calls.map(({ purpose }) => purpose)).toEqual(['turn', 'turn', 'compaction', 'turn']);
+  const [first, second, , last] = world.calls.map(({ body }) => JSON.parse(body));
+  expect(first.text.verbosity).toBe('high');
+  expect([second.reasoning.effort, last.reasoning.effort]).toEqual(['xhigh', first.reasoning.effort]);
+});
+
+test.each([
+  [{ sandbox_mode: 'danger-full-access' }, 'Use its `access`'],
+  [{ sandbox_workspace_write: { network_access: true } }, 'could widen'],
+  [{ 'features.hooks': false }, 'in quotes'],
+  [{ features: { goals: true } }, 'not for a profile'],
+  [{ mcp_servers: { ops: { enabled: true } } }, 'could widen'],
+  [{ mcp_servers: [] }, 'replace a table'],
+])('further config that would widen access, or undo what Reeve sets, is refused: %j', (config, why) => {
+  expect(() => furtherConfig({ config }, { mcp_servers: { ops: { enabled: false } } })).toThrow(why);
 });

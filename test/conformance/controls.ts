@@ -5,6 +5,8 @@ import type { Stage } from './stage.ts';
 
 const SCHEMA = { type: 'object', properties: { title: { type: 'string' } }, required: ['title'] };
 
+const hasSchema = (body: string) => /"json_schema"|"name":"StructuredOutput","description"/.test(body);
+
 export function controlScenarios({ agent, capabilities, scenes, start, testIf, world }: Stage): void {
   test('an edited command runs in place of the one asked for, or the edit is refused with the next step', async () => {
     const session = await start([[{ run: 'touch proposed', because: 'why' }]]);
@@ -44,15 +46,15 @@ export function controlScenarios({ agent, capabilities, scenes, start, testIf, w
   testIf('structuredOutput')('a schema that the API refuses is only stated, and the message is there once', async () => {
     const schema = join(world().root, 'refused.json');
     writeFileSync(schema, JSON.stringify(SCHEMA));
-    scenes[JSON.stringify(SCHEMA)] = [
-      [{ fail: 400, message: 'Invalid schema: a quote is not allowed here.' }],
-      [{ say: '{"title":"Shop"}' }],
-    ];
+    scenes[JSON.stringify(SCHEMA)] = Array(8).fill(({ body }) => [
+      hasSchema(body) ? { fail: 400, message: 'Invalid schema: a quote is not allowed here.' } : { say: '{"title":"Shop"}' },
+    ]);
     const { stdout, stderr } = await world().reeve(['run', 'Name it.', '--agent', agent, '--schema', schema]);
 
     expect(stdout, stderr).toBe('{"title":"Shop"}');
     const calls = world().calls.filter(({ purpose, messages }) => purpose === 'turn' && messages[0]?.startsWith('Name it.'));
-    expect(calls.map(({ body }) => /"json_schema"|"name":"StructuredOutput"/.test(body))).toEqual([true, false]);
-    expect(calls[1].body.match(/Name it\./g)).toHaveLength(1);
+    expect(stderr).toMatch(/could not be held to the schema .*a quote is not allowed/);
+    expect(stderr).not.toContain('no history');
+    expect(calls.at(-1).body.match(/Name it\./g)).toHaveLength(1);
   });
 }

@@ -1,3 +1,4 @@
+import { controlScenarios } from './controls.ts';
 import { describe } from 'vitest';
 import { directoryScenarios } from './directory.ts';
 import { environmentScenarios } from './environment.ts';
@@ -27,6 +28,7 @@ export function conformance(agent: string): void {
     firstStepScenarios(stage);
     retrievalScenarios(stage);
     slashCommandScenarios(stage);
+    controlScenarios(stage);
     directoryScenarios(stage);
   });
 

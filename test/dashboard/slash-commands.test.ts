@@ -51,6 +51,7 @@ test.each([
   ['/clear', 'session/clear', {}],
   ['/model big-one', 'session/set', { settings: { model: 'big-one' } }],
   ['/effort high', 'session/set', { settings: { effort: 'high' } }],
+  ['/effort high Why?', 'message/send', { text: 'Why?', mode: 'follow-up', effort: 'high' }],
   ['/plan', 'session/set', { settings: { plan: true } }],
   ['/review', 'session/review', { target: { type: 'uncommitted' } }],
   ['/review main', 'session/review', { target: { type: 'branch', base: 'main' } }],

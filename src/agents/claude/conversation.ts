@@ -215,7 +215,9 @@ export class Conversation implements Connection {
     // Only after a crash of the supervisor does the history hold anything that went unheard.
     const missed = existsSync(marker) ? history : null;
     for (const said of missed?.lastTurn ?? []) listener.transcript.add(said);
-    if (agentSessionId && !history)
+    // One that is started again for the schema of its very first message has lost nothing.
+    const isUnused = this.options.schema !== undefined && this.options.knownUntil === undefined;
+    if (agentSessionId && !history && !isUnused)
       listener.inform('Claude Code has no history of this session, so its context is empty.');
     writeFileSync(marker, '', { mode: 0o600 });
 

@@ -43,7 +43,6 @@ function createVersion1(host: AgentHost): Versioned {
       subagents: true,
       images: true,
       cost: true,
-      structuredOutput: 'per-message',
       denialReason: true,
       denialTakesOthers: true,
       survivesCrash: true,

@@ -94,7 +94,7 @@ export class Conversation extends BaseConversation<SessionLease> implements Conn
 
   protected chooseFor(settings: Settings): PromptSettings {
     refuseIfUnguarded(settings, this.lease.config);
-    return choose(settings, this.models, this.lease);
+    return choose(settings, this.models, this.lease, this.options.profile.primaryAgent);
   }
 
   protected canConfine(): boolean {

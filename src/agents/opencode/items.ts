@@ -45,8 +45,6 @@ export function toItem(part: ToolPart, setting: Setting): ItemContent | null {
   if (state.status === 'pending' || tool === 'question') return null;
   if (tool === 'task' && (common.status !== 'failed' || state.metadata.sessionId)) return null;
 
-  if (tool === 'StructuredOutput') return { ...common, kind: 'text', text: JSON.stringify(state.input) };
-
   const { command, workdir = '.' } = (tool === 'bash' && Command.safeParse(state.input).data) || {};
   if (command)
     return {

@@ -124,7 +124,7 @@ export class Prompts {
   }
 
   private compose(
-    { id, text, images: attached = [], terms, schema }: OutgoingMessage,
+    { id, text, images: attached = [], terms }: OutgoingMessage,
     choice: PromptSettings,
     mark: string,
   ) {
@@ -137,9 +137,8 @@ export class Prompts {
     this.unconfirmed.add(id);
     const messageID = promptId(id, mark, this.context.clock.now());
     const parts = [{ type: 'text' as const, text }, ...images];
-    // It becomes the input of a tool, which is always an object.
-    const format = schema?.type === 'object' ? { type: 'json_schema' as const, schema } : undefined;
-    const prompt = { ...choice, sessionID: this.sessionID, messageID, parts, system: terms?.text, format };
+    // No `format` for a schema: once a prompt has one, OpenCode can never again list the session's messages.
+    const prompt = { ...choice, sessionID: this.sessionID, messageID, parts, system: terms?.text };
     return { images, prompt };
   }
 }

@@ -112,8 +112,6 @@ const Reply = inSession.extend({
   time: z.object({ created: z.number(), completed: z.number().optional() }),
   tokens: Tokens,
   finish: z.string().optional(),
-  /** The answer to a prompt with a schema. The call that gave it ends the turn. */
-  structured: z.unknown().optional(),
   error: Failure.optional(),
 });
 export type Reply = z.infer<typeof Reply>;

@@ -42,10 +42,7 @@ export class Thread {
 
   get outcome(): TurnOutcome {
     const failure = this.latest?.error ?? this.failure ?? (this.latest && failureOf(this.latest));
-    // The model has answered in words, which may yet fit the schema.
-    if (failure?.name === 'StructuredOutputError') return { status: 'completed' };
     if (failure) return outcomeOf(failure);
-    if (this.latest?.structured !== undefined) return { status: 'completed' };
     // An interrupt between two calls of the model leaves no error behind.
     const isWhole = this.latest?.finish && this.latest.finish !== 'tool-calls' && !this.hasOpenReply;
     return { status: isWhole ? 'completed' : 'interrupted' };

@@ -25,7 +25,7 @@ export class Conversation extends BaseConversation<Lease> implements Connection 
 
   static async open(given: Omit<Opening<Lease>, 'sessionID' | 'choice'>): Promise<Conversation> {
     const { lease, models, options, emit, host } = given;
-    const choice = choose(options.settings, models, offerOf(lease.personas));
+    const choice = choose(options.settings, models, offerOf(lease.personas), options.profile.primaryAgent);
     const { id: sessionID } = await loadSession(lease.client, options, host.clock);
     const guard = await guardFor(lease, sessionID, options);
     emit({ type: 'identified', agentSessionId: sessionID });
@@ -102,7 +102,7 @@ export class Conversation extends BaseConversation<Lease> implements Connection 
   }
 
   protected chooseFor(settings: Settings): PromptSettings {
-    return choose(settings, this.models, offerOf(this.lease.personas));
+    return choose(settings, this.models, offerOf(this.lease.personas), this.options.profile.primaryAgent);
   }
 
   protected canConfine(): boolean {
