@@ -45,7 +45,9 @@ export const Task = z.strictObject({
   base: Base.optional(),
   name: z.string().optional(),
   settings: Settings,
-  turns: z.array(z.strictObject({ prompt: Prompt, plan: z.boolean(), effort: Settings.shape.effort })).max(MOST_TASK_TURNS),
+  turns: z
+    .array(z.strictObject({ prompt: Prompt, plan: z.boolean(), effort: Settings.shape.effort }))
+    .max(MOST_TASK_TURNS),
   /** They go with the first turn. */
   images: Uploads.optional(),
   /** Set once the turns are finished. */

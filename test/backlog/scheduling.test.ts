@@ -116,7 +116,15 @@ test('an answer reaches the agent once, and only when its task has a place again
 test('a secret waits for a place too, and so does an answer while a restart waits', async () => {
   const { puppet, load, begin, emit, until, record, call } = await start();
   const answers = () => puppet.received.filter(([method]) => method === 'answer');
-  const question = { header: 'Login', text: 'Which?', options: [], typed: 'text', multiple: false, optional: false, secret: true };
+  const question = {
+    header: 'Login',
+    text: 'Which?',
+    options: [],
+    typed: 'text',
+    multiple: false,
+    optional: false,
+    secret: true,
+  };
   await load([{ id: 'a', run: { settings: { approvals: 'ask' } } }, 'b'], { parallel: 1 });
   await begin('a');
   await emit('a', asks({ kind: 'question', questions: [question] }));

@@ -1,7 +1,7 @@
-import { furtherConfig } from '../../src/agents/codex/config/profile.ts';
 import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { furtherConfig } from '../../src/agents/codex/config/profile.ts';
 import { ROOT } from '../rig/places.ts';
 import { createWorld } from '../rig/world.ts';
 
@@ -77,7 +77,9 @@ test('a skill is listed as a command, and called by its name', async () => {
 
 test("a profile's further config and threshold reach Codex, and a message's effort lasts for one turn", async () => {
   const world = await createWorld({ full: [{ acts: [{ say: 'OK' }], contextTokens: 70_000 }] });
-  world.configure('[profiles.codex]\nagent = "codex"\ncompact_tokens = 60000\nconfig.model_verbosity = "high"');
+  world.configure(
+    '[profiles.codex]\nagent = "codex"\ncompact_tokens = 60000\nconfig.model_verbosity = "high"',
+  );
   await world.start('a', 'hello');
   await world.run('wait', 'a');
   for (const words of [['full', '--effort', 'xhigh'], ['again']]) {

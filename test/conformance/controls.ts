@@ -17,7 +17,10 @@ export function controlScenarios({ agent, capabilities, scenes, start, testIf, w
       await world().run('deny', id);
     }
     await session.run('wait');
-    expect([world().file('proposed'), world().file('amended')]).toEqual([null, capabilities.editCommand ? '' : null]);
+    expect([world().file('proposed'), world().file('amended')]).toEqual([
+      null,
+      capabilities.editCommand ? '' : null,
+    ]);
     if (!capabilities.editCommand) return;
     expect(session.calls()[1].body).toContain('touch amended');
     expect((await session.items()).filter(({ kind }) => kind === 'command')).toMatchObject([
@@ -43,18 +46,32 @@ export function controlScenarios({ agent, capabilities, scenes, start, testIf, w
     expect(session.calls().at(-1).messages).toEqual([session.opening, 'Go on.', 'And now?']);
   });
 
-  testIf('structuredOutput')('a schema that the API refuses is only stated, and the message is there once', async () => {
-    const schema = join(world().root, 'refused.json');
-    writeFileSync(schema, JSON.stringify(SCHEMA));
-    scenes[JSON.stringify(SCHEMA)] = Array(8).fill(({ body }) => [
-      hasSchema(body) ? { fail: 400, message: 'Invalid schema: a quote is not allowed here.' } : { say: '{"title":"Shop"}' },
-    ]);
-    const { stdout, stderr } = await world().reeve(['run', 'Name it.', '--agent', agent, '--schema', schema]);
+  testIf('structuredOutput')(
+    'a schema that the API refuses is only stated, and the message is there once',
+    async () => {
+      const schema = join(world().root, 'refused.json');
+      writeFileSync(schema, JSON.stringify(SCHEMA));
+      scenes[JSON.stringify(SCHEMA)] = Array(8).fill(({ body }) => [
+        hasSchema(body)
+          ? { fail: 400, message: 'Invalid schema: a quote is not allowed here.' }
+          : { say: '{"title":"Shop"}' },
+      ]);
+      const { stdout, stderr } = await world().reeve([
+        'run',
+        'Name it.',
+        '--agent',
+        agent,
+        '--schema',
+        schema,
+      ]);
 
-    expect(stdout, stderr).toBe('{"title":"Shop"}');
-    const calls = world().calls.filter(({ purpose, messages }) => purpose === 'turn' && messages[0]?.startsWith('Name it.'));
-    expect(stderr).toMatch(/could not be held to the schema .*a quote is not allowed/);
-    expect(stderr).not.toContain('no history');
-    expect(calls.at(-1).body.match(/Name it\./g)).toHaveLength(1);
-  });
+      expect(stdout, stderr).toBe('{"title":"Shop"}');
+      const calls = world().calls.filter(
+        ({ purpose, messages }) => purpose === 'turn' && messages[0]?.startsWith('Name it.'),
+      );
+      expect(stderr).toMatch(/could not be held to the schema .*a quote is not allowed/);
+      expect(stderr).not.toContain('no history');
+      expect(calls.at(-1).body.match(/Name it\./g)).toHaveLength(1);
+    },
+  );
 }

@@ -1,5 +1,5 @@
-import { controlScenarios } from './controls.ts';
 import { describe } from 'vitest';
+import { controlScenarios } from './controls.ts';
 import { directoryScenarios } from './directory.ts';
 import { environmentScenarios } from './environment.ts';
 import { faultScenarios } from './faults.ts';

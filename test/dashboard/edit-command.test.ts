@@ -7,7 +7,10 @@ async function atBar(editCommand: boolean) {
   const capabilities = { ...session.capabilities, editCommand };
   const dashboard = await openDashboard([{ ...rest, session: { ...session, capabilities } }]);
   await dashboard.press('tab', 'e');
-  return { ...dashboard, decided: () => dashboard.source.paramsOf('request/decide').map(({ decision }) => decision) };
+  return {
+    ...dashboard,
+    decided: () => dashboard.source.paramsOf('request/decide').map(({ decision }) => decision),
+  };
 }
 
 test('e starts from the command, and Enter approves what it has become', async () => {

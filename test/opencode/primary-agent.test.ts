@@ -4,7 +4,9 @@ import { createWorld } from '../rig/world.ts';
 
 test("a profile names which of OpenCode's agents leads, and one that it lacks is refused", async () => {
   const world = await createWorld();
-  write(world.env.XDG_CONFIG_HOME ?? `${world.root}/.config`, { 'opencode/agent/poet.md': '---\nmode: primary\n---\nAlways rhyme.\n' });
+  write(world.env.XDG_CONFIG_HOME ?? `${world.root}/.config`, {
+    'opencode/agent/poet.md': '---\nmode: primary\n---\nAlways rhyme.\n',
+  });
   const profile = (name: string) => `[profiles.${name}]\nagent = "opencode"\nprimary_agent = "${name}"\n`;
   world.configure(profile('poet') + profile('bard'));
   await world.start('a', 'hello', '--agent', 'poet');

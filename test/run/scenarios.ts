@@ -41,7 +41,11 @@ export function describeRuns(agent: string): void {
         ({ messages, body }) => {
           const count = messages.at(-1)?.includes('/count must be >= 1') ? 2 : 0;
           const input = { title: 'Shop', note: null, owner: null, count };
-          return [body.includes('"name":"StructuredOutput"') ? { tool: 'StructuredOutput', input } : { say: JSON.stringify(input) }];
+          return [
+            body.includes('"name":"StructuredOutput"')
+              ? { tool: 'StructuredOutput', input }
+              : { say: JSON.stringify(input) },
+          ];
         },
       ];
       const schema = write('schema.json', JSON.stringify(SCHEMA));
@@ -53,7 +57,8 @@ export function describeRuns(agent: string): void {
       expect(receipt.turns).toMatchObject([{ readOnly: false }, { readOnly: true, status: 'completed' }]);
       const formats = callsAfter('Describe it.').map(({ body }) => {
         const { text, tools } = JSON.parse(body);
-        return (text?.format?.schema ?? tools?.find(({ name }) => name === 'StructuredOutput')?.input_schema)?.required;
+        return (text?.format?.schema ?? tools?.find(({ name }) => name === 'StructuredOutput')?.input_schema)
+          ?.required;
       });
       const strict = stage.capabilities.structuredOutput ? ['title', 'note', 'owner', 'count'] : undefined;
       expect(formats).toEqual([strict, strict]);

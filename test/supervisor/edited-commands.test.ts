@@ -2,7 +2,16 @@ import { expect, test } from 'vitest';
 import { OPENED, runs, STARTED } from '../rig/agent-events.ts';
 import { startPuppet } from '../rig/puppet.ts';
 
-const ITEM = { kind: 'command', id: 'call', subagent: null, status: 'running', text: 'make all', output: '', exitCode: null, durationMs: null };
+const ITEM = {
+  kind: 'command',
+  id: 'call',
+  subagent: null,
+  status: 'running',
+  text: 'make all',
+  output: '',
+  exitCode: null,
+  durationMs: null,
+};
 const ASKS = { type: 'request', request: { ...runs('make all').request, item: 'call' } };
 
 async function asked(capabilities = { editCommand: true }) {
@@ -11,8 +20,10 @@ async function asked(capabilities = { editCommand: true }) {
   const [{ id }] = puppet.record().requests;
   return {
     ...puppet,
-    edit: (command: string) => puppet.handle('request/decide', { request: id, decision: { type: 'approve', command } }),
-    answers: () => puppet.received.filter(([method]) => method === 'answer').map(([, , decision]) => decision),
+    edit: (command: string) =>
+      puppet.handle('request/decide', { request: id, decision: { type: 'approve', command } }),
+    answers: () =>
+      puppet.received.filter(([method]) => method === 'answer').map(([, , decision]) => decision),
   };
 }
 
@@ -26,7 +37,11 @@ test('after a crash, an agent that asks again is given the edit again, and the t
 
 test('an edit that a deny grant forbids, or that is empty, leaves the request open', async () => {
   const puppet = await asked();
-  await puppet.call('grant/add', { deny: true, always: true, cover: { type: 'prefix', command: 'git push' } });
+  await puppet.call('grant/add', {
+    deny: true,
+    always: true,
+    cover: { type: 'prefix', command: 'git push' },
+  });
   await expect(puppet.edit('make && git push')).rejects.toThrow('A deny grant forbids');
   await expect(puppet.edit(' ')).rejects.toThrow('empty');
   expect([puppet.answers(), puppet.record().requests.length]).toEqual([[], 1]);

@@ -173,7 +173,11 @@ export class Asking {
     this.ask(translateForm(request), { subagent: undefined, signal });
 
   /** An edit is held against the person's deny rules, and asked about again if it would take the command out of the sandbox. */
-  private async askAbout(call: Call, request: Translated<PermissionResult>, asker: Asker): Promise<PermissionResult> {
+  private async askAbout(
+    call: Call,
+    request: Translated<PermissionResult>,
+    asker: Asker,
+  ): Promise<PermissionResult> {
     const result = await this.ask(request, asker);
     const edited = await this.asApproved(call, result);
     if (edited === call) return result;

@@ -1,4 +1,3 @@
-import { instruct } from './instructions.ts';
 import type { AgentCommand, McpStatus } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
 import { pathsOf } from '../../model/file-change.ts';
@@ -31,6 +30,7 @@ import { Gate } from './gate.ts';
 import type { GateCalls } from './gate-calls.ts';
 import { HeldPlaceholders } from './held-placeholders.ts';
 import { skillsFor, toInput, toReviewTarget } from './input.ts';
+import { instruct } from './instructions.ts';
 import { loadAnew, reloadThread, unloadThreads, updateThread } from './load.ts';
 import { McpReports } from './mcp.ts';
 import { Meter } from './meter.ts';

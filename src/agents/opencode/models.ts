@@ -62,9 +62,16 @@ export async function listModels({ client: api, config }: Lease): Promise<Model[
   return models.map((model) => ({ ...model, isDefault: model.id === preferred }));
 }
 
-export function choose(settings: Settings, models: Model[], { personas, config }: Offer, primary?: string): PromptSettings {
+export function choose(
+  settings: Settings,
+  models: Model[],
+  { personas, config }: Offer,
+  primary?: string,
+): PromptSettings {
   // The person's default persona is listed first.
-  const leading = personas.filter(({ name, mode, hidden }) => name !== 'plan' && mode !== 'subagent' && !hidden);
+  const leading = personas.filter(
+    ({ name, mode, hidden }) => name !== 'plan' && mode !== 'subagent' && !hidden,
+  );
   const usual = primary === undefined ? leading[0] : leading.find(({ name }) => name === primary);
   if (primary !== undefined && !usual) {
     const names = leading.map(({ name }) => name).join(', ');

@@ -35,7 +35,9 @@ export function addInbox(program: Command, openDashboard: OpenDashboard): void {
   })
     .option('--always', 'also make a standing grant for it, for every agent in its repository')
     .addOption(
-      new Option('--command <line>', 'run this in place of the command that it asks about').conflicts('always'),
+      new Option('--command <line>', 'run this in place of the command that it asks about').conflicts(
+        'always',
+      ),
     )
     .action(
       printing((id: string, { always, command }: { always?: boolean; command?: string }) =>

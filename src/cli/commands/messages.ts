@@ -87,13 +87,21 @@ async function send(
     });
     await untilStarted(source, session.id);
     // Only the agent can say whether it has that effort.
-    if (effort) await until(source, session.id, ({ session }) => session.applied?.confirmed !== false || session.link !== 'open');
+    if (effort)
+      await until(
+        source,
+        session.id,
+        ({ session }) => session.applied?.confirmed !== false || session.link !== 'open',
+      );
     const messages = await source.call('message/list', { session: session.id });
     const message = messages.find((candidate) => candidate.id === id);
     if (!message)
       throw new Problem('conflict', 'The message was removed from another client. Send it again.');
     if (effort && message.delivery === 'failed')
-      throw new Problem('failed', `${message.note} \`reeve queue rm ${session.id} ${id}\` removes the message.`);
+      throw new Problem(
+        'failed',
+        `${message.note} \`reeve queue rm ${session.id} ${id}\` removes the message.`,
+      );
     if (message.delivery === 'held') {
       throw new Problem(
         'failed',

@@ -80,7 +80,10 @@ function effort(invocation: Invocation): ActionResult {
   const [, level, text] = /^(\S+)\s+(.+)$/s.exec(argument) ?? [];
   if (!text) return setting('effort')(invocation);
   const message = messageDelivery(scene, { ...focus, mode: 'follow-up' }, text, level);
-  return whyNotOwned(record.session) ?? andThen(scene, handOver(scene, focus.session, message, true), focus.afterSend);
+  return (
+    whyNotOwned(record.session) ??
+    andThen(scene, handOver(scene, focus.session, message, true), focus.afterSend)
+  );
 }
 
 function plan(invocation: Invocation): ActionResult {

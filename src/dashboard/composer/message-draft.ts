@@ -31,12 +31,18 @@ export function sendMessage(scene: Scene, focus: Composing, text: string): Actio
 }
 
 /** With the images that the draft mentions. */
-export function messageDelivery(scene: Scene, { session, mode }: Composing, text: string, effort?: string): Delivery {
+export function messageDelivery(
+  scene: Scene,
+  { session, mode }: Composing,
+  text: string,
+  effort?: string,
+): Delivery {
   const images = attachedImages(scene, messageTo(scene, session));
   return (sequel) =>
     withImages(
       images,
-      (uploads) => call('message/send', { session, text, mode, ...(effort && { effort }), ...uploads }, sequel),
+      (uploads) =>
+        call('message/send', { session, text, mode, ...(effort && { effort }), ...uploads }, sequel),
       sequel.failed,
     );
 }

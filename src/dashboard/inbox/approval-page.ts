@@ -1,4 +1,3 @@
-import { approveEdited, EDIT_COMMAND } from './edit-command.ts';
 import { hostOf } from '../../model/host.ts';
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import type { Line } from '../../terminal/styled.ts';
@@ -30,6 +29,7 @@ import { APPROVE_ALWAYS, TAKE_BACK } from './always.ts';
 import { type AtBar, atBar, barOf, isClipped, requestShown } from './bar.ts';
 import { answer, decide } from './decide.ts';
 import { DECISIONS } from './decisions.ts';
+import { approveEdited, EDIT_COMMAND } from './edit-command.ts';
 import { focusAfter, focusedGroup, focusOn, identicalElsewhere, inboxGroups, leaveBar } from './groups.ts';
 import { focusedRequest, isAtPlan, openRequests, requestKey } from './inbox.ts';
 import { askForOffer } from './offer.ts';

@@ -1,7 +1,7 @@
-import { revealLine } from '../../terminal/clean.ts';
 import { answerFault, type Decision, editedCommand, keptReply } from '../../model/decision.ts';
 import { describeError } from '../../model/problem.ts';
 import { questionsOf, type Request } from '../../model/request.ts';
+import { revealLine } from '../../terminal/clean.ts';
 import type { ActionResult } from '../core/action.ts';
 import { type Change, type Effect, notify } from '../core/change.ts';
 import { recordOf, type Scene } from '../core/scene.ts';

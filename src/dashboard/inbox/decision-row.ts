@@ -25,9 +25,14 @@ const MARKS: Record<LedgerRow['decision'], Span> = {
 
 const ROOMY_WIDTH = 70;
 
-export function entryRow({ request, reply, decision, by, at, sessionName, cwd }: LedgerRow, width: number): Line {
+export function entryRow(
+  { request, reply, decision, by, at, sessionName, cwd }: LedgerRow,
+  width: number,
+): Line {
   const edited = editedCommand(reply);
-  const what = span(revealLine(edited ? `run, as edited, ${edited}` : shortSummary(request, cwd).replace(/^wants to /, '')));
+  const what = span(
+    revealLine(edited ? `run, as edited, ${edited}` : shortSummary(request, cwd).replace(/^wants to /, '')),
+  );
   const who = span(DECIDERS[by].padEnd(6), theme.quiet);
   if (width < ROOMY_WIDTH)
     return [span(`${formatMoment(at).slice(-5)} `, theme.quiet), MARKS[decision], who, what];

@@ -52,6 +52,9 @@ export function approveEdited(scene: Scene, focus: FocusOn<'approval'>, request:
   if (!danger || focus.isConfirming) return decide(scene, focus, request, { type: 'approve', command });
   return {
     focus: { ...focus, isConfirming: true },
-    ...notify('ignored', `This command ${danger}. If you mean it, press ${keyOf(scene, 'prompt.accept')} again.`),
+    ...notify(
+      'ignored',
+      `This command ${danger}. If you mean it, press ${keyOf(scene, 'prompt.accept')} again.`,
+    ),
   };
 }

@@ -1,12 +1,11 @@
 /** The ledger: a list, newest first, or one entry whole. Older entries come as the cursor nears them. */
 
-import { reveal } from '../../terminal/clean.ts';
 import type { Params } from '../../api/methods.ts';
 import { LedgerEntry, type LedgerRow } from '../../model/decision.ts';
 import { formatMoment } from '../../model/format.ts';
 import { hostOf } from '../../model/host.ts';
 import type { Overview } from '../../model/overview.ts';
-import { cleanLine } from '../../terminal/clean.ts';
+import { cleanLine, reveal } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
 import {

@@ -9,6 +9,9 @@ import * as responses from './responses.ts';
 import type { Script } from './script.ts';
 import { countTokens } from './stream.ts';
 
+/** Not the person's words, although some ACP agents join them to those. */
+const TERMS = /<instructions>\\nThe terms of this session.*?<\/instructions>(\\n)*/g;
+
 const APIS = [
   { paths: /^\/v1\/responses$/, api: responses },
   { paths: /^\/v1\/messages$/, api: messages },
@@ -45,7 +48,7 @@ async function answer(request: IncomingMessage, response: ServerResponse, script
   if (path.endsWith(':countTokens')) return sendJson(response, 200, { totalTokens: countTokens(body) });
   const api = APIS.find(({ paths }) => paths.test(path))?.api;
   if (!api) return refuse(response, 404);
-  const call = api.readCall(body, request);
+  const call = { ...api.readCall(body.replace(TERMS, ''), request), body };
   const reply = call.purpose === 'title' ? { acts: [{ say: 'Scripted session' }] } : script(call);
   const [first] = reply.acts;
   if (first && 'fail' in first && first.resetsAt) return refuseAtLimit(response, first.resetsAt);

@@ -1,4 +1,3 @@
-import { ToldTerms } from './terms.ts';
 import {
   type AgentEvent,
   type Connection,
@@ -19,6 +18,7 @@ import { configured, effectFailed, notSent, overtaken } from '../step/results.ts
 import type { Effect, Reducer } from '../step/step.ts';
 import { noteSuspension } from '../step/suspension.ts';
 import { directoryFault } from './directories.ts';
+import { ToldTerms } from './terms.ts';
 
 interface Owner {
   session(): Session;
@@ -149,7 +149,10 @@ export class AgentLink {
       case 'send':
         return this.send(effect.message);
       case 'steer':
-        return this.connected().steer({ ...effect.message, terms: this.terms.forSteer(this.owner.session()) });
+        return this.connected().steer({
+          ...effect.message,
+          terms: this.terms.forSteer(this.owner.session()),
+        });
       case 'compact':
         return this.connected().compact();
       case 'interrupt':

@@ -38,7 +38,8 @@ function accessOf({ access, addDirs }: Mode, isConfined: boolean): string {
 }
 
 function networkOf({ access, network }: Mode, isConfined: boolean): string {
-  if (network) return isConfined || access === 'full' ? 'The network is open.' : 'You may fetch from the web.';
+  if (network)
+    return isConfined || access === 'full' ? 'The network is open.' : 'You may fetch from the web.';
   return isConfined
     ? 'The network is closed to them, apart from hosts that the user allows.'
     : 'Use of the network may need approval too.';

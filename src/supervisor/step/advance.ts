@@ -66,7 +66,14 @@ export function open(step: Step, trust?: boolean): void {
   const { stored, now: variables } = environment();
   const toApply = isRejoining
     ? applied
-    : { settings: wantedSettings(step), profile, variables, trusted, cappedFor: goalToCapFor(step.session), schema: schemaToStartWith(step) };
+    : {
+        settings: wantedSettings(step),
+        profile,
+        variables,
+        trusted,
+        cappedFor: goalToCapFor(step.session),
+        schema: schemaToStartWith(step),
+      };
   step.update({
     link: 'opening',
     capabilities,
@@ -82,7 +89,9 @@ export function open(step: Step, trust?: boolean): void {
 
 function steerInto(step: Step, turn: Turn, queued: Message[]): void {
   if (turn.purpose !== 'work' || turn.phase !== 'running' || !step.session.capabilities.steer) return;
-  for (const message of queued.filter(({ mode, readOnly, effort }) => mode === 'steer' && !readOnly && !effort)) {
+  for (const message of queued.filter(
+    ({ mode, readOnly, effort }) => mode === 'steer' && !readOnly && !effort,
+  )) {
     step.putMessage({ ...message, delivery: 'sent', note: null });
     step.effects.push({ type: 'steer', message: outgoing(step, message) });
   }
@@ -195,7 +204,9 @@ function requestTurn(step: Step, purpose: Turn['purpose'], message?: Message): v
     message: message?.id,
     structured: schema && true,
     // The message leaves the record once it is delivered.
-    ...((readOnly || effort || schema || review || retryOf) && { terms: { readOnly, effort, schema, review, retryOf } }),
+    ...((readOnly || effort || schema || review || retryOf) && {
+      terms: { readOnly, effort, schema, review, retryOf },
+    }),
   };
   step.update({ turn, failure: null, activity: ACTIVITIES[purpose] });
   step.tell({ type: 'turn-recorded', turn, message });

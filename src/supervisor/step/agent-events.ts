@@ -1,7 +1,7 @@
-import { asItRuns } from './edited-commands.ts';
 import { showItem } from './activity.ts';
 import { backgroundChanged } from './background.ts';
 import { identified, noteCleared, pointReported } from './conversation.ts';
+import { asItRuns } from './edited-commands.ts';
 import { noteAutoDecision, raiseRequest, withdraw } from './inbox.ts';
 import { letGo, lost, released } from './link.ts';
 import { noteMcpFailure } from './mcp-notice.ts';

@@ -1,9 +1,10 @@
 /** Carries out a decision, whoever made it. */
-import { describeEdit } from './edited-commands.ts';
+
 import { type Decision, editedCommand, keptReply, type LedgerEntry, OUTCOMES } from '../../model/decision.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { questionsOf, type Request } from '../../model/request.ts';
 import { advance, open } from './advance.ts';
+import { describeEdit } from './edited-commands.ts';
 import { queueMessage } from './outbox.ts';
 import type { Step } from './step.ts';
 import { isAboutTrust } from './trust.ts';

@@ -1,6 +1,5 @@
 /** Requests, from the moment an agent raises them until they are in the ledger. */
 
-import { takeEdit } from './edited-commands.ts';
 import type { RaisedRequest } from '../../agents/contract.ts';
 import { type Decision, decisionFault, OUTCOMES } from '../../model/decision.ts';
 import { LIMITS } from '../../model/limits.ts';
@@ -8,6 +7,7 @@ import { Problem } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
 import { asObject } from '../../model/request-wording.ts';
 import { applyDecision } from './decisions.ts';
+import { takeEdit } from './edited-commands.ts';
 import { type NewMessage, queueMessage } from './outbox.ts';
 import type { Step } from './step.ts';
 import { isAboutTrust } from './trust.ts';

@@ -1,8 +1,9 @@
 /** What follows when an effect has been carried out, or could not be. */
-import { nextQueued } from './advance.ts';
-import type { AgentSettings } from '../../model/session.ts';
+
 import { Refusal } from '../../agents/contract.ts';
 import { describeError, Problem } from '../../model/problem.ts';
+import type { AgentSettings } from '../../model/session.ts';
+import { nextQueued } from './advance.ts';
 import { cutOff, letGo, openFailed } from './link.ts';
 import { holdUnsent, markRefused, markUndelivered } from './outbox.ts';
 import type { Effect, Step } from './step.ts';

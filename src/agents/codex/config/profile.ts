@@ -26,7 +26,10 @@ export function profileConfig(profile: Profile, below: Table): Table {
   );
   return forbidTools.reduce(
     (config, tool) => merge(config, forbidding(tool, merge(below, config))),
-    merge(...servers, delegates ? DELEGATION : {}, { model_context_window: contextWindow, model_auto_compact_token_limit: compactTokens }),
+    merge(...servers, delegates ? DELEGATION : {}, {
+      model_context_window: contextWindow,
+      model_auto_compact_token_limit: compactTokens,
+    }),
   );
 }
 
@@ -40,20 +43,26 @@ const RESERVED: [RegExp, string?][] = [
 
 /** A profile's `config`, which is held to what a trusted repository may set, and refused rather than passed over. */
 export function furtherConfig({ config = {} }: Profile, own: Table): Table {
-  const refuse = (key: string, why: string) =>
-    new Problem('usage', `The profile's config.${key} ${why}`);
+  const refuse = (key: string, why: string) => new Problem('usage', `The profile's config.${key} ${why}`);
   for (const [path] of leavesOf(config)) {
     const key = path.join('.');
     if (path[0]?.includes('.')) throw refuse(`"${key}"`, 'is one key in quotes. Leave the quotes out.');
-    if (isTable(valueAt(own, ...path))) throw refuse(key, "would replace a table of Codex's config. Set the keys in it.");
+    if (isTable(valueAt(own, ...path)))
+      throw refuse(key, "would replace a table of Codex's config. Set the keys in it.");
     const [reserved, instead] = RESERVED.find(([pattern]) => pattern.test(key)) ?? [];
     if (reserved)
-      throw refuse(key, `is not for a profile to set. ${instead ? `Use its \`${instead}\`.` : 'Leave it out.'}`);
+      throw refuse(
+        key,
+        `is not for a profile to set. ${instead ? `Use its \`${instead}\`.` : 'Leave it out.'}`,
+      );
   }
   const { kept, leftOut } = narrow(own, [config], true);
   const [wider] = leftOut;
   if (wider)
-    throw refuse(wider.key, "could widen what Codex may do. Leave it out, or set it in Codex's own config.toml.");
+    throw refuse(
+      wider.key,
+      "could widen what Codex may do. Leave it out, or set it in Codex's own config.toml.",
+    );
   return kept;
 }
 

@@ -10,7 +10,12 @@ export function ledgerTable(rows: LedgerRow[]): string {
     grants?.length ? `grant ${grants.join(', ')}` : by,
     outcome ?? '-',
     revealLine(
-      [request.summary, editedCommand(reply) && `(edited to: ${editedCommand(reply)})`, fact && `(by the fact: ${fact})`, by === 'person' && request.whyAsked?.text]
+      [
+        request.summary,
+        editedCommand(reply) && `(edited to: ${editedCommand(reply)})`,
+        fact && `(by the fact: ${fact})`,
+        by === 'person' && request.whyAsked?.text,
+      ]
         .filter(Boolean)
         .join(' '),
     ),

@@ -1,11 +1,11 @@
 /** Requests that are decided without the person, by a grant or by the session's mode. */
 
-import { isUnattended } from '../../../model/session.ts';
-import { Problem } from '../../../model/problem.ts';
 import type { Decision } from '../../../model/decision.ts';
 import type { Grant } from '../../../model/grant.ts';
+import { Problem } from '../../../model/problem.ts';
 import type { Request } from '../../../model/request.ts';
 import { asObject } from '../../../model/request-wording.ts';
+import { isUnattended } from '../../../model/session.ts';
 import { applyDecision } from '../../step/decisions.ts';
 import type { Policy, Step } from '../../step/step.ts';
 import type { GrantSnapshot } from '../../step/surroundings.ts';

@@ -1,10 +1,11 @@
 /** What a session's mode decides without the person. Whatever it is unsure of, it leaves to them. */
-import { isUnattended } from '../../../model/session.ts';
+
 import { isAbsolute } from 'node:path';
 import type { Decision } from '../../../model/decision.ts';
 import { pathsOf } from '../../../model/file-change.ts';
 import { canBeApproved, type Request } from '../../../model/request.ts';
 import type { Mode } from '../../../model/session.ts';
+import { isUnattended } from '../../../model/session.ts';
 import { isInside } from '../../../system/real-path.ts';
 import type { Step } from '../../step/step.ts';
 import { isGuarded } from './guarded-paths.ts';

@@ -1,6 +1,5 @@
 /** Moves a run on, by how its session stands. What it decides is saved with the step that acts on it. */
 
-import { goOnWithoutSchema } from './refused-schema.ts';
 import { AGENT_WORK, busyWith, MESSAGES_UNDER_WAY } from '../../../model/busy.ts';
 import { type Goal, isFinished } from '../../../model/goal.ts';
 import { waitsForPerson } from '../../../model/message.ts';
@@ -16,6 +15,7 @@ import { interrupt } from '../../step/turns.ts';
 import type { ParsedAnswer } from '../schema/answer.ts';
 import { strictForm } from '../schema/strict-form.ts';
 import { checkPinnedSettings } from './pinned-settings.ts';
+import { goOnWithoutSchema } from './refused-schema.ts';
 import { correction, textOf } from './stages.ts';
 
 export const runPolicy: Policy = {

@@ -14,14 +14,18 @@ export function goOnWithoutSchema(step: Step, turn: Turn, outcome: TurnOutcome):
   const { run } = step.record;
   const { terms, phase, message: id } = turn;
   if (!run || run.ending || !terms?.schema?.type || phase === 'interrupting') return false;
-  if (outcome.status !== 'failed' || outcome.cause !== 'other' || !step.session.capabilities.structuredOutput) return false;
+  if (outcome.status !== 'failed' || outcome.cause !== 'other' || !step.session.capabilities.structuredOutput)
+    return false;
   const unread = step.outbox.find((message) => message.id === id);
   if (!ABOUT_THE_SCHEMA.test(outcome.reason) || (unread && unread.delivery !== 'held')) return false;
 
   endTurn(step, 'failed', outcome.cause);
   step.putRun({ ...run, isSchemaRefused: true });
   const [, words] = /\((.*)\)/.exec(outcome.reason) ?? [];
-  step.notice('warning', `The model could not be held to the schema (${words ?? outcome.reason}), so it is only stated.`);
+  step.notice(
+    'warning',
+    `The model could not be held to the schema (${words ?? outcome.reason}), so it is only stated.`,
+  );
   if (unread) step.putMessage({ ...unread, schema: {}, delivery: 'queued', note: null });
   else queueFirst(step, { ...terms, schema: {}, id: step.around.newId(), text: GO_ON });
   return true;
