@@ -51,7 +51,7 @@ export function controlScenarios({ agent, capabilities, scenes, start, testIf, w
     async () => {
       const schema = join(world().root, 'refused.json');
       writeFileSync(schema, JSON.stringify(SCHEMA));
-      scenes[JSON.stringify(SCHEMA)] = Array(8).fill(({ body }) => [
+      scenes[JSON.stringify(SCHEMA)] = Array(100).fill(({ body }) => [
         hasSchema(body)
           ? { fail: 400, message: 'Invalid schema: a quote is not allowed here.' }
           : { say: '{"title":"Shop"}' },
