@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { xdg } from '../../config/paths.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { Environment } from '../../system/environment.ts';
 import type { AgentHost, Installation } from '../contract.ts';
@@ -15,6 +14,7 @@ import { findDriver } from './drivers.ts';
 import { exportMessages } from './export.ts';
 import { fork } from './fork.ts';
 import { locate, withCurrentServer } from './installation.ts';
+import { dataFolder } from './login.ts';
 import { Session } from './protocol.ts';
 import type { Servers } from './servers.ts';
 import { removeGuardFromHistory } from './shell-guard.ts';
@@ -24,7 +24,7 @@ import { refuseIfPluginsWouldRun } from './trust.ts';
 const Listed = z.array(Session.extend({ directory: z.string() }));
 
 export function hasStored(environment: Environment): boolean {
-  return existsSync(join(xdg(environment, 'XDG_DATA_HOME', '.local/share'), 'opencode'));
+  return existsSync(dataFolder(environment));
 }
 
 export function unreachable(error: unknown): Problem {

@@ -21,8 +21,13 @@ const Login = z.object({
 });
 const Logins = z.record(z.string(), Login.nullable().catch(null)).catch({});
 
+/** It holds the logins and the history. */
+export function dataFolder(environment: Environment): string {
+  return join(xdg(environment, 'XDG_DATA_HOME', '.local/share'), 'opencode');
+}
+
 export function loginFile(environment: Environment): string {
-  return join(xdg(environment, 'XDG_DATA_HOME', '.local/share'), 'opencode', 'auth.json');
+  return join(dataFolder(environment), 'auth.json');
 }
 
 /** By provider. */

@@ -1,11 +1,13 @@
 /** Makes sure that Reeve's plugin watches over a session, and holds the rules that its requests are judged by. */
+import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { Problem } from '../../../model/problem.ts';
-import { pick } from '../../../system/environment.ts';
+import { type Environment, pick } from '../../../system/environment.ts';
 import { type OpenOptions, Refusal } from '../../contract.ts';
 import { parseAnswer } from '../api.ts';
 import { keptOffWarnings } from '../kept-off.ts';
 import { mcpServersOff } from '../layers.ts';
+import { dataFolder } from '../login.ts';
 import { lackingWarnings } from '../opening.ts';
 import { tableIn } from '../tables.ts';
 import type { Verdict } from '../verdict.ts';
@@ -48,7 +50,8 @@ export async function guardFor(lease: Lease, sessionID: string, options: OpenOpt
   await tellPlugin(isLeft).catch((error) => {
     throw error instanceof Refusal ? new Problem('failed', error.message) : error;
   });
-  const rulebook = { layers, profile, environment, remote: await remoteConfigs(client) };
+  const [remote, readable] = await Promise.all([remoteConfigs(client), readableFolders(client, environment)]);
+  const rulebook = { layers, profile, environment, remote, readable };
   const mcp = Object.fromEntries(mcpServersOff(layers).map((name) => [name, { enabled: false }]));
   return {
     warnings: [
@@ -65,6 +68,14 @@ export async function guardFor(lease: Lease, sessionID: string, options: OpenOpt
 async function remoteConfigs(api: Api) {
   const configs = parseAnswer(Configs, await api.call('GET', '/config'));
   return configs.flatMap(({ path, info }) => (path ? [] : [tableIn(info)])).slice(0, -1);
+}
+
+async function readableFolders(api: Api, environment: Environment): Promise<string[]> {
+  const skills = await api.read(z.array(z.object({ path: z.string() })), '/skill');
+  return [
+    ...['tool-output', 'shell'].map((name) => join(dataFolder(environment), name)),
+    ...skills.flatMap(({ path }) => (basename(path) === 'SKILL.md' ? dirname(path) : [])),
+  ];
 }
 
 async function loadErrors(api: Api): Promise<string[]> {

@@ -8,10 +8,11 @@ const Servers = z.array(
   z.object({ name: z.string(), status: z.object({ status: z.string(), error: z.string().optional() }) }),
 );
 
-/** Without those that are still starting. */
 export async function mcpStatus(api: Api): Promise<McpStatus[]> {
   const servers = await api.read(Servers, '/mcp');
-  return servers.flatMap(({ name, status }) => (status.status === 'pending' ? [] : statusOf(name, status)));
+  return servers.map(({ name, status }) =>
+    status.status === 'pending' ? { name, state: 'starting' } : statusOf(name, status),
+  );
 }
 
 export async function mcpFailures(api: Api): Promise<AgentEvent[]> {

@@ -82,8 +82,7 @@ async function setup(context) {
 
   // The shell's hook is not told whose command it is, so the line carries a ticket there.
   await context.tool.hook('execute.before', async (event) => {
-    if (event.tool !== 'shell') return;
-    if (typeof event.input?.command !== 'string') throw new Error('The command must be a string.');
+    if (event.tool !== 'shell' || typeof event.input?.command !== 'string') return;
     // Only now, as the config's rules are added after a plugin's setup.
     await (guardRule ??= context.agent.transform(allowGuard));
     const ticket = ': ' + randomUUID() + '; ';

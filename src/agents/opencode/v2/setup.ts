@@ -12,6 +12,7 @@ import type { Layers } from '../layers.ts';
 import type { ServerRequirements } from '../servers.ts';
 import { merge } from '../tables.ts';
 import { addedConfig, readAllLayers } from './config.ts';
+import { storedLogins } from './logins.ts';
 import { CONFINING_SHELL, PLUGIN_SOURCE, type PluginOptions } from './plugin.ts';
 
 /** What Reeve has OpenCode run. A server that was started with other code takes no further turn. */
@@ -39,9 +40,10 @@ export async function setupFor(need: ServerRequirements, { files }: AgentHost): 
   const { cwd, environment, profile, trusted } = need;
   const layers = await readAllLayers(cwd, environment, trusted);
   const added = addedConfig({ layers, profile, environment });
+  const login = [storedLogins(environment), filledIn(layers.own, environment)];
   return {
     layers,
-    identity: [added, profile.instructions, layers.isLoaded, filledIn(layers.own, environment)],
+    identity: [added, profile.instructions, layers.isLoaded, login],
     variables(keep) {
       const confiningShell = keep('sandbox', CONFINING_SHELL);
       chmodSync(confiningShell, 0o700);

@@ -1,6 +1,15 @@
 /** What the rules say about a permission, each of which the plugin raises. The strictest of the lists decides. */
+import { isInside } from '../../../system/real-path.ts';
 import type { Rule } from '../protocol.ts';
-import { decidingRule, everywhere, furtherLists, matches, rulesOf, type Sources } from '../rule-lists.ts';
+import {
+  decidingRule,
+  everywhere,
+  furtherLists,
+  matches,
+  OUTSIDE,
+  rulesOf,
+  type Sources,
+} from '../rule-lists.ts';
 import { GUARD_COMMAND } from '../shell-guard.ts';
 import type { Table } from '../tables.ts';
 import type { Verdict } from '../verdict.ts';
@@ -32,6 +41,8 @@ export interface Wanted {
 export interface Rulebook extends Sources {
   /** The configs that OpenCode has from a server, and Reeve cannot read itself. */
   remote: Table[];
+  /** Where OpenCode itself sends the model to read: the output that it has cut short, and the skills. */
+  readable: string[];
 }
 
 export function verdictOn(wanted: Wanted, persona: string | undefined, rulebook: Rulebook): Verdict {
@@ -47,7 +58,10 @@ export function verdictOn(wanted: Wanted, persona: string | undefined, rulebook:
   if (denial && found.length > 0) return { type: 'deny', rule: denial };
   // Without the mark, a plugin of the person's or a rule that is newer than the session calls for it.
   if (restricting.length > 0 || message !== ONLY_REEVE_ASKS) return { type: 'ask', rule: restricting[0] };
-  return { type: HARMLESS.has(action) ? 'allowed' : 'open' };
+  // An edit or a command there is asked about next.
+  const isReadable = (resource: string) => rulebook.readable.some((folder) => isInside(resource, folder));
+  const isHarmless = HARMLESS.has(action) || (action === OUTSIDE && resources.every(isReadable));
+  return { type: isHarmless ? 'allowed' : 'open' };
 }
 
 function listsFor(persona: string, rulebook: Rulebook): Rule[][] {
