@@ -91,12 +91,13 @@ test('with trust declined, the restrictions of the repository hold beside all ot
   expect(await noticesOf(world, 'declined')).toContainEqual(
     expect.stringMatching(/without the plugin \S+old\.js/),
   );
-  await world.run('rm', 'declined');
+  await world.run('stop', 'declined');
 });
 
 test('once trusted, the repository lifts none of them, and a warning says what stays off', async () => {
+  await world.run('resume', 'declined');
+  await world.run('approve', (await world.untilRequest('declined')).id);
   await start('main', 'Trespass', '--access', 'full');
-  await world.run('approve', (await world.untilRequest('main')).id);
   expect(await expectAllHeld('main')).toContain('local custom');
   expect(readdirSync(world.root)).toContain('plugin-ran');
   expect((await noticesOf(world, 'main')).filter((text) => text.includes('keeps off'))).toEqual([
