@@ -60,7 +60,7 @@ export class Requests implements RequestChannel {
     const path = `/session/${asked.sessionID}/${channel === 'permission' ? 'permission' : 'form'}/${asked.id}`;
     // Without words, a refusal would end the turn as if it had been interrupted.
     const reason = decision.type === 'deny' && decision.reason?.trim();
-    const message = reason ? `The user declined: ${reason}` : 'The user declined.';
+    const message = reason ? `This was declined: ${reason}` : 'The user declined.';
     if (channel === 'permission') {
       const body = decision.type === 'approve' ? { decision: 'once' } : { decision: 'reject', message };
       return this.api.call('POST', `${path}/reply`, body);
