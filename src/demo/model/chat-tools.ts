@@ -17,10 +17,12 @@ function inEachDialect(act: Exclude<ToolAct, { tool: string }>, cwd: string): Re
   const each = (gemini: Call, copilot: Call, qwen = gemini) => ({ gemini, copilot, qwen });
   if ('run' in act) {
     const input = { command: act.run, description: act.because };
+    // Qwen refuses a command that begins by sleeping.
+    const command = /^(sh -c ")?sleep /.test(act.run) ? `true && ${act.run}` : act.run;
     return each(
       ['run_shell_command', input],
       ['bash', { ...input, description: act.because ?? 'Run a command' }],
-      ['run_shell_command', { ...input, is_background: false }],
+      ['run_shell_command', { ...input, command, is_background: false }],
     );
   }
   if ('read' in act) {

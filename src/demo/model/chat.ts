@@ -17,6 +17,8 @@ const Body = z.object({
 /** The agents put their own notes before and after the person's words, in tags. */
 const NOTES =
   /<(system[-_]reminder|current_datetime|reminder|tools_changed_notice|system_notification)>.*?<\/\1>/gs;
+/** Copilot puts it before a message in plan mode. */
+const PLAN_MARK = /^\s*\[\[PLAN\]\]/;
 const ASKS_FOR_SUMMARY = /<state_snapshot>|detailed summary of the conversation/;
 const WORKING_DIRECTORY = /(?:Current working directory|working in the directory): (.*?)\\n/;
 const STOP_REASONS: Record<string, string> = { max_tokens: 'length', refusal: 'content_filter' };
@@ -27,7 +29,7 @@ export function readCall(body: string, { headers }: IncomingMessage): ModelCall 
     messages.filter(({ role }) => role === wanted).map(({ content }) => partsOf(content));
   const said = textsOf('user')
     .flat()
-    .flatMap((text) => text.replace(NOTES, '').trim() || []);
+    .flatMap((text) => text.replace(NOTES, '').replace(PLAN_MARK, '').trim() || []);
   const isCompaction = ASKS_FOR_SUMMARY.test(said.at(-1) ?? '');
   return {
     conversation: `${headers['user-agent']}/${WORKING_DIRECTORY.exec(body)?.[1]}/${said[0]}`,

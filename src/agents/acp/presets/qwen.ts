@@ -2,6 +2,7 @@ import { PROVIDER_LOGINS } from '../../failure-words.ts';
 import type { Preset } from './preset.ts';
 import { writeDefaults } from './qwen-defaults.ts';
 import { QWEN_DIALECT } from './qwen-dialect.ts';
+import { bringConversation } from './qwen-history.ts';
 
 const INSTALL = 'npm install -g @qwen-code/qwen-code';
 
@@ -14,10 +15,13 @@ export const QWEN: Preset = {
     install: INSTALL,
     upgrade: `${INSTALL}@latest`,
   },
-  start: (context) => ({
-    args: ['--acp', '--approval-mode', 'default'],
-    env: { QWEN_CODE_SYSTEM_DEFAULTS_PATH: writeDefaults(context) },
-  }),
+  start(context) {
+    bringConversation(context.session);
+    return {
+      args: ['--acp', '--approval-mode', 'default'],
+      env: { QWEN_CODE_SYSTEM_DEFAULTS_PATH: writeDefaults(context) },
+    };
+  },
   dialect: QWEN_DIALECT,
   // Its variables can send the login elsewhere.
   settings: ['.qwen', '.mcp.json', '.env'],
