@@ -36,9 +36,11 @@ export function readCall(body: string, { headers }: IncomingMessage): ModelCall 
     .map((text) => STEER.exec(text)?.[1] ?? text)
     .filter((text) => !ADDED_BY_AGENT.test(text));
   const session = headers['x-claude-code-session-id'] ?? headers['x-session-id'];
+  // A sub-agent of OpenCode 2 calls under its parent's id.
+  const brief = blocks.find(({ text }) => TO_A_SUBAGENT.test(text ?? ''))?.text;
   const isCompaction = ASKS_FOR_SUMMARY.test(said.at(-1) ?? '');
   return {
-    conversation: [session, headers['x-claude-code-agent-id']].filter(Boolean).join('/'),
+    conversation: [session, headers['x-claude-code-agent-id'], brief].filter(Boolean).join('/'),
     model,
     purpose: isCompaction ? 'compaction' : tools.length === 0 ? 'title' : 'turn',
     messages: said,
