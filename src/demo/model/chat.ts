@@ -16,7 +16,7 @@ const Body = z.object({
 
 /** The agents put their own notes before and after the person's words, in tags. */
 const NOTES =
-  /<(system[-_]reminder|current_datetime|reminder|tools_changed_notice|system_notification)>.*?<\/\1>/gs;
+  /<(system[-_]reminder|current_datetime|reminder|\w+_changed_notice|system_notification)>.*?<\/\1>/gs;
 /** Copilot puts it before a message in plan mode. */
 const PLAN_MARK = /^\s*\[\[PLAN\]\]/;
 const ASKS_FOR_SUMMARY = /<state_snapshot>|detailed summary of the conversation/;
