@@ -55,15 +55,6 @@ for (const agent of ['copilot', 'qwen'])
       await world.run('backlog', 'wait');
       expect(world.file('cart.txt')).toBe('a cart\n');
     });
-
-    test('it calls the tools to delegate unasked', async () => {
-      const world = await inRepository({ Look: [[{ server: 'reeve', mcp: 'list_children', input: {} }]] });
-      await world.start('a', 'Look', '--agent', agent, '--worktree', '--delegate', '1');
-      await world.run('wait', 'a');
-      expect(await world.items('a')).toContainEqual(
-        expect.objectContaining({ title: 'See how the children stand', status: 'done' }),
-      );
-    });
   });
 
 test.runIf(CAN_RUN_QWEN)("Qwen's request names the command's folder, and nothing unknown", async () => {
@@ -75,4 +66,11 @@ test.runIf(CAN_RUN_QWEN)("Qwen's request names the command's folder, and nothing
   await world.start('a', 'Try', '--agent', 'qwen');
   expect(await world.untilRequest('a')).toMatchObject({ command: 'ls', cwd: directory, extras: [] });
   expect(await world.items('a')).toContainEqual(expect.objectContaining({ kind: 'command', text: 'ls' }));
+});
+
+test('Copilot, which would drop the tools to delegate, is refused them', async () => {
+  const world = await inRepository({});
+  await world.reeve(['new', '--name', 'a', '--agent', 'copilot', '--worktree', '--delegate', '1']);
+  await world.untilState('a', 'failed');
+  expect((await world.record('a')).session.failure).toContain('copilot cannot delegate');
 });
