@@ -2,7 +2,7 @@ import { Problem } from '../../model/problem.ts';
 import { modeFrom } from '../../model/session.ts';
 import { inSandbox } from '../../sandbox/confinement.ts';
 import { refuseWithoutSandbox } from '../../sandbox/probe.ts';
-import { byVersion, type Versioned } from '../by-version.ts';
+import type { Versioned } from '../by-version.ts';
 import type { Agent, AgentHost } from '../contract.ts';
 import { PROVIDER_LOGINS } from '../failure-words.ts';
 import { serversOfHome } from '../left-variables.ts';
@@ -17,16 +17,8 @@ import { ownSettings } from './own-settings.ts';
 import { HOME_VARIABLES, Servers } from './servers.ts';
 import { settingsPaths } from './settings-paths.ts';
 import { refuseIfPluginsWouldRun, untrustedSettings } from './trust.ts';
-import { createVersion2 } from './v2/agent.ts';
 
-const PACKAGES = ['opencode-ai', '@opencode/cli'];
-
-export function createOpenCode(host: AgentHost): Agent {
-  const first = createVersion1(host);
-  return byVersion([first, createVersion2(first.agent, host)], PACKAGES);
-}
-
-function createVersion1(host: AgentHost): Versioned {
+export function createVersion1(host: AgentHost): Versioned {
   const servers = new Servers(host);
   const inspector = new Inspector((need) => lookAround(servers, need), host);
   const agent: Agent = {

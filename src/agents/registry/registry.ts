@@ -5,7 +5,7 @@ import { PRESETS } from '../acp/presets/presets.ts';
 import { createClaude } from '../claude/agent.ts';
 import { createCodex } from '../codex/agent.ts';
 import type { AcpDefinition, Agent, AgentHost } from '../contract.ts';
-import { createOpenCode } from '../opencode/agent.ts';
+import { createOpenCode } from './opencode.ts';
 
 const CREATORS = { codex: createCodex, claude: createClaude, opencode: createOpenCode };
 

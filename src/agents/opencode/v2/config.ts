@@ -39,7 +39,8 @@ export async function readAllLayers(
   environment: Environment,
   trusted: boolean,
 ): Promise<Layers> {
-  const disable = environment.OPENCODE_CONFIG_PROJECT_DISABLE ?? environment.OPENCODE_DISABLE_PROJECT_CONFIG ?? '';
+  const disable =
+    environment.OPENCODE_CONFIG_PROJECT_DISABLE ?? environment.OPENCODE_DISABLE_PROJECT_CONFIG ?? '';
   const layers = await readLayers(cwd, { ...environment, OPENCODE_DISABLE_PROJECT_CONFIG: disable }, trusted);
   const here = realPath(cwd) ?? cwd;
   const main = inMainCheckout(here);

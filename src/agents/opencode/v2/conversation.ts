@@ -7,7 +7,6 @@ import { choose, type PromptSettings } from '../models.ts';
 import type { Provider } from '../protocol.ts';
 import { Stream } from '../stream.ts';
 import { Visit, visitFile } from '../visit.ts';
-import { isFromVersion1, UPGRADED } from './upgrade.ts';
 import { billingOf } from './billing.ts';
 import { Family } from './family.ts';
 import { type Guard, guardFor } from './guard.ts';
@@ -16,6 +15,7 @@ import { offerOf } from './models.ts';
 import { loadSession } from './opening.ts';
 import { Active, Event, Inbox, READ_EVENTS, Session } from './protocol.ts';
 import type { Lease } from './servers.ts';
+import { isFromVersion1, UPGRADED } from './upgrade.ts';
 
 /** One session's connection to OpenCode 2. */
 export class Conversation extends BaseConversation<Lease> implements Connection {
