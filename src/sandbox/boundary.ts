@@ -27,7 +27,18 @@ export const SETTINGS = [
   ...['.claude', '.codex', '.opencode', '.agents', '.gemini', '.cursor', '.qwen', '.kiro'],
   ...['.mcp.json', 'opencode.json', 'opencode.jsonc'],
 ];
-const SETTINGS_VARIABLES = ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'OPENCODE_CONFIG', 'OPENCODE_CONFIG_DIR'];
+/**
+ * Guarded where the first part of the name exists, and else only watched: a placeholder for a missing `.github`
+ * would keep a command from adding a workflow.
+ */
+export const FURTHER_SETTINGS = [
+  ...['.github/hooks', '.github/copilot', '.github/mcp.json', '.copilot'],
+  ...['.kilo', 'kilo.json', 'kilo.jsonc', '.cline'],
+];
+const SETTINGS_VARIABLES = [
+  ...['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'OPENCODE_CONFIG', 'OPENCODE_CONFIG_DIR'],
+  ...['QWEN_HOME', 'COPILOT_HOME'],
+];
 /** It is searched before each command, so a large tree gets only its upper folders looked at. */
 const FOLDERS_SEARCHED = 400;
 
@@ -89,7 +100,8 @@ export function runtimeRules({ writable, readOnly, hidden }: Boundary) {
 /** Those of the root whether they exist or not, and the settings and repositories that its subfolders have. */
 function settingsUnder(root: string): string[] {
   const isRepository = existsSync(join(root, '.git', 'HEAD'));
-  const found = [...SETTINGS, ...(isRepository ? [] : ['.git'])].map((name) => join(root, name));
+  const further = FURTHER_SETTINGS.filter((name) => existsSync(join(root, name.replace(/\/.*/, ''))));
+  const found = [...SETTINGS, ...further, ...(isRepository ? [] : ['.git'])].map((name) => join(root, name));
   const folders = [root];
   for (const folder of folders) {
     for (const entry of entriesIn(folder)) {
@@ -111,7 +123,8 @@ function personalPlaces(environment: Environment): Pick<Boundary, 'readOnly' | '
   const startUp = ['.bashrc', '.bash_profile', '.profile', '.zshrc', '.zshenv', '.zprofile', '.ssh'];
   return {
     readOnly: [
-      ...[...SETTINGS, '.claude.json'].map((name) => join(home, name)),
+      ...[...SETTINGS, '.claude.json', '.copilot'].map((name) => join(home, name)),
+      join(environment.GEMINI_CLI_HOME || home, '.gemini'),
       ...startUp.map((name) => join(home, name)).filter(existsSync),
       ...['opencode', 'git', 'reeve'].map((name) => join(config, name)),
       join(xdg(environment, 'XDG_DATA_HOME', '.local/share'), 'opencode'),

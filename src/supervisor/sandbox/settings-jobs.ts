@@ -96,5 +96,5 @@ async function checkedOut(checkout: Checkout, tips: string | null, paths: string
 
 function describeAppeared(paths: string[]): string {
   const rest = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : '';
-  return `Settings appeared in subfolders while it worked: ${paths.slice(0, MOST_NAMED).join(', ')}${rest}. An agent or git started there would load them, outside the sandbox, so read them first.`;
+  return `Settings appeared while it worked: ${paths.slice(0, MOST_NAMED).join(', ')}${rest}. An agent or git started there would load them, outside the sandbox, so read them first.`;
 }
