@@ -102,3 +102,21 @@ test.each([
 ])('further config that would widen access, or undo what Reeve sets, is refused: %j', (config, why) => {
   expect(() => furtherConfig({ config }, { mcp_servers: { ops: { enabled: false } } })).toThrow(why);
 });
+
+test.each([
+  { mcp_servers: { ops: { tools: { deploy: { approval_mode: 'auto' } } } } },
+  { apps: { mail: { enabled: true } } },
+  { apps: { mail: { destructive_enabled: true } } },
+  { apps: { mail: { tools: { send: { approval_mode: 'writes' } } } } },
+  { apps: { notes: { tools: { erase: { enabled: true } } } } },
+])('further config makes no exception to a limit on all tools or apps: %j', (config) => {
+  const own = {
+    mcp_servers: { ops: { default_tools_approval_mode: 'prompt' } },
+    apps: {
+      _default: { enabled: false, destructive_enabled: false, default_tools_approval_mode: 'prompt' },
+      notes: { default_tools_enabled: false },
+    },
+  };
+  expect(() => furtherConfig({ config }, own)).toThrow('could widen');
+  expect(furtherConfig({ config }, {})).toEqual(config);
+});

@@ -174,4 +174,6 @@ test('a model picks by the message that began the turn, and what it cannot settl
     'asks: Which border?: answered by person',
   ]);
   expect(await world.run('grant', 'ls')).toMatchObject([{ usesLeft: 4 }]);
+  const { days } = await world.call('usage/read', {});
+  expect(days[0].tokens.input).toBeGreaterThan(0);
 });

@@ -101,6 +101,7 @@ test('a task is pinned as it is loaded and then in its worktree, and a retry acc
           pin_settings: true,
           turns: [{ prompt: 'Remove them' }, { prompt: 'Go on' }],
         },
+        { id: 'third', after: 'second', worktree: false, prompt: 'Hello' },
       ],
     }),
   );
@@ -110,6 +111,9 @@ test('a task is pinned as it is loaded and then in its worktree, and a retry acc
   }
   await world.run('backlog', 'load', backlog);
   expect((await second()).reason).toContain(`${instructions} has changed`);
+  expect(await world.run('backlog', 'ls')).toMatchObject(
+    ['done', 'needs-you', 'waiting'].map((state) => ({ state })),
+  );
   await world.run('backlog', 'retry', 'night/second');
   expect((await second()).reason).toMatch(/second\/AGENTS\.md is gone.*reeve backlog retry night\/second/);
   await world.run('backlog', 'retry', 'night/second');

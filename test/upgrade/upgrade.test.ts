@@ -19,6 +19,24 @@ const SCENES = {
 
 for (const release of RELEASES) {
   describeRelease(release, 'with a supervisor of', () => {
+    test('an edited command and an effort are refused, as it would go on without them', async () => {
+      const world = await createWorld(SCENES);
+      const old = runnerOf(world, (await buildRelease(release)).launcher);
+      await old('new', 'Begin.', '--name', 'a', '--agent', 'codex');
+      const { id } = await world.untilRequest('a');
+      for (const words of [
+        ['approve', id, '--command', 'true'],
+        ['send', 'a', 'Think hard.', '--effort', 'high'],
+      ]) {
+        expect(await world.reeve(words)).toMatchObject({
+          exitCode: 1,
+          stderr: expect.stringMatching(/lacks.*reeve daemon restart/s),
+        });
+      }
+      expect(await world.record('a')).toMatchObject({ requests: [{ id }], outbox: [] });
+      expect(logged(world, 'work')).toEqual([]);
+    });
+
     test('this build reads and answers, replaces it, and all the work is done once', async () => {
       const world = await createWorld(SCENES);
       const { launcher } = await buildRelease(release);

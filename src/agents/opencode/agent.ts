@@ -42,7 +42,17 @@ export function createVersion1(host: AgentHost): Versioned {
       mcpFailures: true,
     },
     proofOfDelivery: 'A call of the model names the message, or a later one, as its parent',
-    options: ['executable', 'home', 'model', 'effort', 'instructions', 'mcp', 'forbidTools', 'primaryAgent'],
+    options: [
+      'executable',
+      'home',
+      'model',
+      'effort',
+      'instructions',
+      'mcp',
+      'forbidTools',
+      'primaryAgent',
+      'compactTokens',
+    ],
     homeVariables: HOME_VARIABLES,
     // The login and the history are in its `opencode` folder.
     environmentForHome: (home) => ({ XDG_DATA_HOME: home }),

@@ -21,6 +21,7 @@ export interface Plan {
   environment: Environment;
   config: Table;
   instructions: string | undefined;
+  compactTokens: number | undefined;
   trusted: boolean;
   /** No plugin loads, not even Reeve's. */
   staysPure: boolean;
@@ -96,12 +97,12 @@ export function serving(
 }
 
 export function recipeFor(key: string, plan: Plan, cwd: string, host: AgentHost): ServerRecipe<Api> {
-  const { executable, environment, instructions, trusted, staysPure } = plan;
+  const { executable, environment, instructions, compactTokens, trusted, staysPure } = plan;
   return {
     ...serving(key, executable, host, (keep, password) => {
       const config = merge(plan.config, {
         instructions: instructions ? [keep('instructions.md', instructions)] : [],
-        plugin: [pluginEntry(keep('reeve.js', PLUGIN_SOURCE), COMMAND_VARIABLES, host.files)],
+        plugin: [pluginEntry(keep('reeve.js', PLUGIN_SOURCE), COMMAND_VARIABLES, host.files, compactTokens)],
       });
       const own: Record<(typeof FOR_THE_SERVER)[number], string> = {
         OPENCODE_CONFIG_CONTENT: configContent(config, keep),

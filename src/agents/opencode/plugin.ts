@@ -93,8 +93,16 @@ async function rootOf(client, id) {
 
 export const reevePlugin = async ({ client }, options) => {
   ({ names, files } = options);
+  let reserved;
   return {
-    async config({ plugin }) {
+    // OpenCode compacts at a model's input limit less a reserve. Its config could set that only model by model.
+    async 'chat.params'({ model: { limit } }) {
+      if (!options.compactTokens) return;
+      const input = options.compactTokens + (reserved ?? Math.min(20000, limit.output || 20000));
+      if (input < (limit.input || limit.context)) limit.input = input;
+    },
+    async config({ plugin, compaction }) {
+      reserved = compaction?.reserved;
       for (const entry of plugin) if (entry[1]?.reeve) Object.assign(entry[1], { reeve: 'loaded', confines: true });
     },
     event({ event: { type, properties } }) {
@@ -134,8 +142,8 @@ export const reevePlugin = async ({ client }, options) => {
 `;
 
 /** The entry for OpenCode's config. Of the variables that it `names`, a command gets its session's or none. */
-export function pluginEntry(file: string, names: string[], files: string): unknown {
-  return [pathToFileURL(file).href, { reeve: 'named', names, files }];
+export function pluginEntry(file: string, names: string[], files: string, compactTokens?: number): unknown {
+  return [pathToFileURL(file).href, { reeve: 'named', names, files, compactTokens }];
 }
 
 export function noteText(note: Note): string {

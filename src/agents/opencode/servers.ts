@@ -218,6 +218,7 @@ function planFor(rules: RulesByPersona, ground: Ground): { key: string; plan: Pl
     executable,
     config: addedConfig(rules, ground),
     instructions: profile.instructions,
+    compactTokens: profile.compactTokens,
     trusted,
     staysPure,
   };

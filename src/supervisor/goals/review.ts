@@ -3,7 +3,7 @@ import { diffSince } from '../../git/review-diff.ts';
 import type { Goal } from '../../model/goal.ts';
 import { installationOf } from '../profiles/catalog.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
-import { sameAgent, sideCall } from '../runtime/side-call.ts';
+import { paidBy, sameAgent, sideCall } from '../runtime/side-call.ts';
 import { trustOf } from '../runtime/trust.ts';
 import type { GoalEvent } from './policy/decide.ts';
 import { readVerdicts, reviewerPrompt } from './policy/reviewer.ts';
@@ -23,7 +23,7 @@ export async function runReview(goal: Goal, live: LiveSession, signal: AbortSign
       }
     : sameAgent(live);
   const trust = trustOf(live.record.session, helper.agent, helper.environment, store.ledger);
-  const answer = await sideCall(live, {
+  const answer = await sideCall(paidBy(live), {
     helper,
     id: `review-${newId()}`,
     name: SIDE_CALL_NAMES.review,

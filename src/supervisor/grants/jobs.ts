@@ -1,7 +1,7 @@
 import { describeError } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
 import { type DueJob, defineJob, type Job } from '../runtime/job.ts';
-import { sameAgent } from '../runtime/side-call.ts';
+import { paidBy, sameAgent } from '../runtime/side-call.ts';
 import { askToPick } from './ask-to-pick.ts';
 import { picked } from './policy/index.ts';
 import { judge } from './policy/judge.ts';
@@ -25,6 +25,11 @@ async function pickAnswer(job: Job, request: Request, grant: string): Promise<vo
   const verdict = judge(request, live.origin(), live.services.grants.snapshot());
   if (verdict.type !== 'pick') throw new Error('its grant no longer holds');
   const objective = objectiveOf(live.record);
-  const pick = await askToPick(live, sameAgent(live), { request, chosen: verdict.chosen, objective, signal });
+  const pick = await askToPick(paidBy(live), sameAgent(live), {
+    request,
+    chosen: verdict.chosen,
+    objective,
+    signal,
+  });
   job.apply((step) => picked(step, request.id, grant, pick));
 }

@@ -6,7 +6,9 @@ import { repositoryOf } from '../../git/layout.ts';
 import { keptReply, OUTCOMES } from '../../model/decision.ts';
 import { describeError } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
+import { growthOf, NOTHING_SPENT, type Spent } from '../../model/spending.ts';
 import { originOf } from '../runtime/origin.ts';
+import type { Payer } from '../runtime/side-call.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { askToPick } from './ask-to-pick.ts';
 import { judge, judgeByAllowances, judgeByDenials } from './policy/judge.ts';
@@ -33,6 +35,24 @@ export function createProxyHandlers(supervisor: Supervisor): Pick<Handlers, Prox
       store.ledger.append({ ...how, request, sessionName: 'proxy', cwd, repo: repositoryOf(cwd), at });
     });
     grants.reread(uses);
+  }
+
+  function paidByTheDay(): Payer {
+    const { services } = supervisor;
+    const totals = new Map<string, Spent>();
+    return {
+      services,
+      pay(counter, total) {
+        const growth = growthOf(totals.get(counter) ?? NOTHING_SPENT, total);
+        try {
+          store.transaction('crash', () => store.spending.addToDay(clock.now(), growth));
+          totals.set(counter, total);
+          services.publish([{ type: 'today', today: store.spending.dayAt(clock.now()) }]);
+        } catch (error) {
+          options.log(`the spending of a pick was not saved: ${describeError(error)}`);
+        }
+      },
+    };
   }
 
   return {
@@ -67,9 +87,8 @@ export function createProxyHandlers(supervisor: Supervisor): Pick<Handlers, Prox
         environment: { ...client, ...environment },
         model: undefined,
       };
-      const nobody = { services: supervisor.services, applyInTurn() {} };
       const asked = { request, chosen: verdict.chosen, objective, signal: new AbortController().signal };
-      const pick = await askToPick(nobody, helper, asked).catch((error) => ({
+      const pick = await askToPick(paidByTheDay(), helper, asked).catch((error) => ({
         refused: describeError(error),
       }));
       if (store.ledger.forRequest(request.id))

@@ -8,7 +8,7 @@ import type { ReviewTarget } from '../../model/review.ts';
 import type { Finding, ReviewRounds } from '../../model/review-rounds.ts';
 import { defineJob } from '../runtime/job.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
-import { sideCall } from '../runtime/side-call.ts';
+import { paidBy, sideCall } from '../runtime/side-call.ts';
 import { trustOf } from '../runtime/trust.ts';
 import { rangeOf } from '../work/changes.ts';
 import { isReviewsMove } from './policy/index.ts';
@@ -43,7 +43,7 @@ async function review(rounds: ReviewRounds, live: LiveSession, signal: AbortSign
   const helper = reviewerNamed(rounds.wishes.agent, live);
   const diff = await diffToReview(live, rounds.target);
   const { session } = live.record;
-  const answer = await sideCall(live, {
+  const answer = await sideCall(paidBy(live), {
     helper,
     id: `review-${newId()}`,
     name: SIDE_CALL_NAMES.review,

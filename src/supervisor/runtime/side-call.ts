@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Agent, AgentEvent, Installation, OpenOptions, RaisedRequest } from '../../agents/contract.ts';
 import type { Decision } from '../../model/decision.ts';
+import type { Spent } from '../../model/spending.ts';
 import { spend } from '../step/spending.ts';
 import type { LiveSession } from './live-session.ts';
 
@@ -14,7 +15,10 @@ export interface Helper extends Installation {
 }
 
 /** Whose spending a call counts towards. */
-export type Payer = Pick<LiveSession, 'services' | 'applyInTurn'>;
+export interface Payer extends Pick<LiveSession, 'services'> {
+  /** With the running total that the agent reports under that name. */
+  pay(counter: string, total: Spent): void;
+}
 
 export interface SideCall {
   helper: Helper;
@@ -30,6 +34,13 @@ export interface SideCall {
   signal: AbortSignal;
 }
 
+export function paidBy(live: LiveSession): Payer {
+  return {
+    services: live.services,
+    pay: (counter, total) => live.applyInTurn((step) => spend(step, counter, total)),
+  };
+}
+
 export function sameAgent(live: LiveSession): Helper {
   const { session } = live.record;
   const { agent, profile } = live.services.catalog.choiceOf(session);
@@ -39,7 +50,7 @@ export function sameAgent(live: LiveSession): Helper {
 
 /**
  * Asks a model one thing, in a read-only conversation of its own, and resolves with its last text.
- * Rejects with the reason if it fails or runs out of time. What it spends counts for the session.
+ * Rejects with the reason if it fails or runs out of time.
  */
 export async function sideCall(payer: Payer, call: SideCall): Promise<string> {
   const { helper, tools, prompt, limitMs, signal } = call;
@@ -64,7 +75,7 @@ export async function sideCall(payer: Payer, call: SideCall): Promise<string> {
         answer = event.item.text;
         endsOnDenial = false;
       } else if (event.type === 'spent') {
-        payer.applyInTurn((step) => spend(step, `${call.id}:${event.counter}`, event.total));
+        payer.pay(`${call.id}:${event.counter}`, event.total);
       } else if (event.type === 'request') {
         const { request } = event;
         endsOnDenial = true;

@@ -75,15 +75,16 @@ function judge(path: string[], value: unknown, config: Table): Verdict {
       ? { effect: 'restricts', value }
       : { effect: 'widens' };
 
+  const inForce = below ?? inheritedAt(path, config);
   const [, scale, usual] = SCALES.find(([pattern]) => pattern.test(key)) ?? [];
   if (scale) {
     const rank = scale.indexOf(value);
-    const isNarrower = rank === 0 || (rank > 0 && rank <= scale.indexOf(below ?? usual));
+    const isNarrower = rank === 0 || (rank > 0 && rank <= scale.indexOf(inForce ?? usual));
     return isNarrower ? { effect: 'restricts', value } : { effect: 'widens' };
   }
   if (NOT_FOR_A_REPOSITORY.test(key)) return { effect: 'widens' };
   if (SWITCH.test(key) && value === false) return { effect: 'restricts', value };
-  if (SWITCH.test(key) && below === false) return { effect: 'widens' };
+  if (SWITCH.test(key) && inForce === false) return { effect: 'widens' };
 
   if (Array.isArray(value) && FORBIDDING_LIST.test(key))
     return { effect: 'restricts', value: [...new Set([...(Array.isArray(below) ? below : []), ...value])] };
@@ -97,6 +98,15 @@ function judge(path: string[], value: unknown, config: Table): Verdict {
   if (key === 'developer_instructions' && typeof below === 'string')
     return { effect: 'neutral', value: below.includes(String(value)) ? below : `${below}\n\n${value}` };
   return { effect: 'neutral', value };
+}
+
+/** Where a tool has no setting, that of its server or app holds, and where an app has none, that of all apps. */
+function inheritedAt(path: string[], config: Table): unknown {
+  const isOfTool = path.length > 3 && path.at(-3) === 'tools';
+  const wider = isOfTool ? [...path.slice(0, -3), `default_tools_${path.at(-1)}`] : path;
+  const [section, , ...setting] = wider;
+  const ofAllApps = section === 'apps' ? valueAt(config, section, '_default', ...setting) : undefined;
+  return valueAt(config, ...wider) ?? ofAllApps;
 }
 
 function judgeFeature([, feature = '', ...rest]: string[], value: unknown, config: Table): Verdict {

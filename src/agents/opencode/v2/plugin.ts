@@ -22,6 +22,8 @@ export interface PluginOptions {
   files: string;
   /** Where `CONFINING_SHELL` is. */
   confiningShell: string;
+  /** No model's input limit is to be higher. The config could set that only model by model. */
+  inputLimit: number | undefined;
 }
 
 /** Stands in for the shell, so it is called with `-c LINE`. */
@@ -47,12 +49,23 @@ ${SANDBOX_SOURCE}
 const quoted = (word) => "'" + word.replaceAll("'", "'\\\\''") + "'";
 
 async function setup(context) {
-  const { names, hidden, confiningShell } = context.options;
+  const { names, hidden, confiningShell, inputLimit } = context.options;
   ({ files } = context.options);
   for (const name of hidden) delete process.env[name];
   const byTicket = new Map();
   const starting = new Map();
   let guardRule;
+  let lowered;
+
+  // Not at once, as the config's models are added after a plugin's setup.
+  async function lowerInputLimits() {
+    if (!inputLimit) return;
+    await (lowered ??= context.model.transform((models) => {
+      for (const { providerID, id, limit } of models.list())
+        if (inputLimit < (limit.input || limit.context))
+          models.update(providerID, id, (model) => void (model.limit = { ...model.limit, input: inputLimit }));
+    }));
+  }
 
   async function rootOf(sessionID) {
     if (bySession.has(sessionID)) return sessionID;
@@ -114,6 +127,7 @@ async function setup(context) {
   });
 
   await context.session.hook('context', async ({ sessionID, system }) => {
+    await lowerInputLimits();
     const sandbox = sandboxOf(await rootOf(sessionID));
     if (sandbox) system.push({ type: 'text', text: sandbox.brief });
   });
@@ -124,6 +138,7 @@ async function setup(context) {
     {
       async variables({ sessionID, variables, unlessKnown }) {
         if (!(unlessKnown && bySession.has(sessionID))) bySession.set(sessionID, variables);
+        await lowerInputLimits();
         return true;
       },
     },

@@ -28,6 +28,9 @@ const FOR_THE_SERVER = [
 /** A command gets these as its session has them, and never as the server does. */
 export const COMMAND_VARIABLES = [...PER_SESSION_VARIABLES, ...FOR_THE_SERVER];
 
+/** OpenCode compacts when only this share of a model's input limit is free. */
+const BUFFER_PERCENT = 20;
+
 export interface Setup {
   layers: Layers;
   /** Sessions share a server only if they agree in this. */
@@ -40,10 +43,12 @@ export async function setupFor(need: ServerRequirements, { files }: AgentHost): 
   const { cwd, environment, profile, trusted } = need;
   const layers = await readAllLayers(cwd, environment, trusted);
   const added = addedConfig({ layers, profile, environment });
+  const inputLimit =
+    profile.compactTokens && Math.ceil((100 * profile.compactTokens) / (100 - BUFFER_PERCENT));
   const login = [storedLogins(environment), filledIn(layers.own, environment)];
   return {
     layers,
-    identity: [added, profile.instructions, layers.isLoaded, login],
+    identity: [added, profile.instructions, layers.isLoaded, login, inputLimit],
     variables(keep) {
       const confiningShell = keep('sandbox', CONFINING_SHELL);
       chmodSync(confiningShell, 0o700);
@@ -52,10 +57,12 @@ export async function setupFor(need: ServerRequirements, { files }: AgentHost): 
         hidden: FOR_THE_SERVER,
         files,
         confiningShell,
+        inputLimit,
       };
       const config = merge(added, {
         instructions: profile.instructions ? [keep('instructions.md', profile.instructions)] : [],
         plugins: [{ package: dirname(keep('index.js', PLUGIN_SOURCE)), options }],
+        ...(inputLimit && { compaction: { buffer: `${BUFFER_PERCENT}%` } }),
       });
       return {
         OPENCODE_CONFIG_CONTENT: configContent(config, keep),

@@ -65,8 +65,11 @@ export function standingOf(task: TaskRecord, { record, receipt, hasOpenChildren 
   if (session.parent && turns && turns.at(-1)?.id !== session.lastTurn?.id)
     return afterFurtherMessage(session);
   // The person may have seen its goal through after the run.
-  if (state !== 'done' && session.goal?.state !== 'verified')
+  if (state !== 'done' && session.goal?.state !== 'verified') {
+    // A task's run waits for answers, so it ends like this only when its pinned settings have changed.
+    if (state === 'needs-you') return { state, reason, cause: 'setback' };
     return { state: state === 'interrupted' ? 'cancelled' : 'failed', reason };
+  }
   if (hasOpenChildren) return working('Waits for its children.');
   return afterItsRun(task, session);
 }

@@ -1,0 +1,3 @@
+import { thresholdScenario } from '../opencode/threshold-scenario.ts';
+
+thresholdScenario();

@@ -1,0 +1,3 @@
+import { thresholdScenario } from './threshold-scenario.ts';
+
+thresholdScenario();
