@@ -1,7 +1,7 @@
 /** An ordinary `codex` in the person's terminal, which uses Codex's background server. */
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { openReeve } from '../rig/dashboard.ts';
 import { inTerminal, startCodexServer } from '../rig/outside.ts';
 import { createWorld, FOREVER } from '../rig/world.ts';
@@ -24,11 +24,12 @@ test('one key shows an ordinary `codex`, another keeps it going there, and the c
   const dashboard = openReeve([], { env: world.env, cwd: world.project });
   await dashboard.waitFor(OFFER);
   expect(await world.run('ls')).toEqual([]);
-  await dashboard.pressUntil('T', () => !dashboard.screen().includes(OFFER));
+  // Once each: a second `T` would end the watching, and a second `>` set another goal.
+  await dashboard.pressAlone('T');
   await dashboard.waitFor('Half of it.');
 
   world.improvise = () => [{ say: 'All tidy.\nGOAL: done' }];
-  await dashboard.pressUntil('>', () => dashboard.screen().includes('Goal set: tidy'));
+  await dashboard.pressAlone('>');
   await terminal.waitFor('All tidy.');
   await dashboard.waitFor('Goal reported done: tidy');
 
@@ -41,8 +42,10 @@ test('one key shows an ordinary `codex`, another keeps it going there, and the c
   const messages = (await world.items('tidy')).filter(({ kind }) => kind === 'message');
   expect(messages.map(({ from }) => from ?? 'person')).toEqual(['person', 'goal', 'goal']);
 
-  world.improvise = () => [{ say: 'Endless work. ' }, FOREVER];
+  const endless = vi.fn(() => [{ say: 'Endless work. ' }, FOREVER]);
+  world.improvise = endless;
   await world.run('goal', 'extend', 'tidy', '--budget-turns', '5');
+  await expect.poll(() => endless).toHaveBeenCalled();
   await terminal.waitFor(/esc to interrupt/i);
   terminal.write('\x1b');
   await expect.poll(goal).toMatchObject({ state: 'paused', reason: 'The turn was interrupted.' });

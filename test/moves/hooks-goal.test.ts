@@ -1,14 +1,14 @@
 /** A goal on the real Claude Code in the person's own terminal. */
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { FOREVER, gate } from '../rig/world.ts';
 import { hasTmux, NAME, openTerminal } from './hooks-rig.ts';
 
 test.skipIf(!hasTmux && !process.env.CI)(
   'an idle `claude` is woken for its goal, lets the person go first, and never waits for Reeve',
   async () => {
-    const { world, tmux, start, say, sees, record, untilDone } = await openTerminal({
+    const { world, tmux, start, say, sees, screen, record, untilDone } = await openTerminal({
       'Find the key': [[{ say: 'Looking.' }]],
       'mine first': [[{ say: 'Yours done.' }]],
       'anyone there': [[{ say: 'Still here.' }]],
@@ -30,7 +30,10 @@ test.skipIf(!hasTmux && !process.env.CI)(
     await sees('Reeve goes on with the goal');
     await expect.poll(authors).toEqual(['person', 'goal']);
     await say('mine first');
+    // Keys that a busy `claude` reads in one go count as a paste.
+    await expect.poll(screen).not.toMatch(/─\n❯\smine first/);
     await tmux('send-keys', '-l', 'half a thought');
+    await sees('half a thought');
     firstTurn.open();
     await expect.poll(goal).toMatchObject({ state: 'exhausted', turns: 2 });
     expect(await authors()).toEqual(['person', 'goal', 'person']);
@@ -42,13 +45,14 @@ test.skipIf(!hasTmux && !process.env.CI)(
     };
     await world.run('goal', 'extend', NAME);
     await expect.poll(goal).toMatchObject({ state: 'verified', turns: 3 });
-    expect(world.calls.at(-1)?.body).toContain('This check failed with exit code');
+    expect(world.calls.some(({ body }) => body.includes('This check failed with exit code'))).toBe(true);
     await sees('half a thought');
 
     const { pid } = await world.run('daemon', 'status');
     process.kill(pid, 'SIGSTOP');
     try {
       await tmux('send-keys', 'C-u');
+      await expect.poll(screen).not.toContain('half a thought');
       await say('anyone there');
       await sees('Still here.');
     } finally {
@@ -57,8 +61,10 @@ test.skipIf(!hasTmux && !process.env.CI)(
     await untilDone('Still here.');
 
     // Escape runs no Stop hook, and exiting must not leave Reeve working in the person's place.
-    world.improvise = () => [{ say: 'Endless. ' }, FOREVER];
+    const endless = vi.fn(() => [{ say: 'Endless. ' }, FOREVER]);
+    world.improvise = endless;
     await world.run('goal', 'auto', NAME);
+    await expect.poll(() => endless).toHaveBeenCalled();
     await expect.poll(async () => (await authors()).at(-1)).toBe('goal');
     await tmux('send-keys', 'Escape');
     await expect.poll(goal).toMatchObject({ state: 'paused', reason: 'The turn was interrupted.' });
@@ -67,9 +73,16 @@ test.skipIf(!hasTmux && !process.env.CI)(
     await expect
       .poll(goal)
       .toMatchObject({ state: 'needs-you', reason: expect.stringContaining('which key') });
+
+    // As an earlier Reeve left them.
+    const settings = join(world.env.CLAUDE_CONFIG_DIR, 'settings.json');
+    writeFileSync(settings, readFileSync(settings, 'utf8').replaceAll('"asyncRewake"', '"async"'));
+    expect((await world.reeve(['goal', 'set', NAME, 'More'])).stderr).toContain('Run `reeve hooks install`');
+
     await say('/exit');
     await expect
       .poll(goal)
       .toMatchObject({ state: 'paused', reason: expect.stringContaining('no longer runs') });
+    await expect.poll(() => world.processes().filter(({ command }) => /hook\.js/.test(command))).toEqual([]);
   },
 );

@@ -39,7 +39,12 @@ async function installedHook() {
   const { command } = JSON.parse(read()).hooks.PermissionRequest[0].hooks[0];
   const paths = resolvePaths(world.env);
   const run = (env = {}, line: string = command) =>
-    execa('/bin/sh', ['-c', line], { env, extendEnv: false, reject: false, input: '{}' });
+    execa('/bin/sh', ['-c', line], {
+      env: { CLAUDE_CODE_ENTRYPOINT: 'cli', ...env },
+      extendEnv: false,
+      reject: false,
+      input: '{}',
+    });
   async function listen(attend: (socket: Socket) => void) {
     mkdirSync(paths.sockets, { recursive: true });
     const server = createServer((socket) => socket.once('data', () => attend(socket)));
@@ -118,12 +123,13 @@ test('the hook is quiet with no supervisor, with nonsense for input, and once Re
   expect(await run({}, command.replaceAll(ROOT, `${world.project}/`))).toMatchObject(QUIET);
 });
 
-test('the hook prints a whole answer only, gives up on silence, and keeps still under Reeve’s own agents', async () => {
+test('the hook prints a whole answer only, gives up on silence, and keeps still under Reeve’s own agents and `claude -p`', async () => {
   const { run, listen } = await installedHook();
   let attend: (socket: Socket) => unknown = (socket) => socket.end('HTTP/1.1 200 OK\r\n\r\n\ndone {"a":1}\n');
   await listen((socket) => attend(socket));
   expect(await run()).toMatchObject({ ...QUIET, stdout: '{"a":1}' });
   expect(await run({ REEVE_AGENT: '1' })).toMatchObject(QUIET);
+  expect(await run({ CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' })).toMatchObject(QUIET);
 
   attend = (socket) => socket.end('HTTP/1.1 200 OK\r\n\r\ndone {"a":');
   expect(await run()).toMatchObject(QUIET);

@@ -73,6 +73,7 @@ async function checkDraft(live: LiveSession, draft: GoalDraft, environment: Envi
   await live.effectsDone();
   const { session } = live.record;
   checkContinued(session);
+  checkHooks(live);
   const fault = !session.worktree?.removed && directoryFault(session);
   if (fault) throw new Problem('not-found', fault);
   const sandboxed = hasSandbox(session) && !draft.unsandboxed;
@@ -87,6 +88,19 @@ async function checkDraft(live: LiveSession, draft: GoalDraft, environment: Envi
   grantsFor(goal, draft, live);
   await checkCommands(checksOf(goal), session, environment);
   return goal;
+}
+
+/** Now, since the person may be gone when the turn ends and nothing follows it. */
+function checkHooks(live: LiveSession): void {
+  const { session } = live.record;
+  if (session.elsewhere?.how !== 'hooks') return;
+  const { agent, profileName } = live.services.catalog.choiceOf(session);
+  if (!agent.hooks?.areTooOldToWake(live.environment())) return;
+  const install = `reeve hooks install${profileName ? ` --agent ${profileName}` : ''}`;
+  throw new Problem(
+    'conflict',
+    `The hooks of an earlier Reeve cannot wake ${session.name}. Run \`${install}\`, and set the goal again.`,
+  );
 }
 
 function checkReviewer({ reviewer, budget }: Goal, live: LiveSession, client: Environment): void {

@@ -7,7 +7,7 @@ import type { AgentHost, Connection, Emit, OpenOptions } from '../../contract.ts
 import type { HookCall, Hooks, Sighted } from '../../hooks.ts';
 import { HookInput, readProcessRecord } from './input.ts';
 import { paneOf } from './pane.ts';
-import { inspectHooks, installHooks, removeHooks } from './settings.ts';
+import { areTooOldToWake, inspectHooks, installHooks, removeHooks } from './settings.ts';
 import { WaitingHooks } from './waiting-hooks.ts';
 import { Watched } from './watched.ts';
 
@@ -15,6 +15,7 @@ export class ClaudeHooks implements Hooks {
   readonly install = installHooks;
   readonly remove = removeHooks;
   readonly inspect = inspectHooks;
+  readonly areTooOldToWake = areTooOldToWake;
   private readonly byPid = new Map<number, Watched>();
   private readonly waiting = new WaitingHooks();
   /** The conversation that each process last named. At a `/resume`, its own file still names the one before. */

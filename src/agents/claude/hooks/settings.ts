@@ -31,6 +31,9 @@ const WAKING = {
   rewakeMessage: 'The user has given Reeve a goal for this session.',
 };
 
+/** `claude -p` waits even for the hooks that otherwise run in the background, and has nothing to report. */
+const ONLY_IN_A_TERMINAL = '[ "$CLAUDE_CODE_ENTRYPOINT" = cli ] || exit 0; ';
+
 /** None runs around a tool call, so none delays one: the transcript is read from its file instead. */
 const EVENTS = {
   // Not in the background, so that a `/clear` is heard of before the next prompt.
@@ -47,6 +50,7 @@ const Events = z.record(z.string(), z.array(z.unknown())).default({});
 type Events = z.infer<typeof Events>;
 const Group = z.object({ hooks: z.array(z.unknown()) });
 const Ours = z.object({ command: z.string().endsWith(MARK) });
+const Waking = z.object({ asyncRewake: z.literal(true) });
 
 export function installHooks(environment: Environment, command: string): HookSettings {
   const settings = read(environment);
@@ -69,12 +73,17 @@ export function inspectHooks(environment: Environment, command: string): HookSet
   return { file, state: stateOf(events, command) };
 }
 
+export function areTooOldToWake(environment: Environment): boolean {
+  const ours = oursIn(read(environment).events);
+  return ours.length > 0 && !ours.some(([, hook]) => Waking.safeParse(hook).success);
+}
+
 function wanted(command: string): [string, unknown][] {
   return Object.entries(EVENTS).map(([name, options]) => [
     name,
     {
       type: 'command',
-      command: (options === WAKING ? `export ${WAKES}=1; ` : '') + command + MARK,
+      command: ONLY_IN_A_TERMINAL + (options === WAKING ? `export ${WAKES}=1; ` : '') + command + MARK,
       ...options,
     },
   ]);

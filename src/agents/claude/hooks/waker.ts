@@ -10,7 +10,7 @@ const PATIENCE_LOOKS = 40;
 const GO_ON = 'Send it any message there, and the goal goes on.';
 const REASONS = {
   noHook: `Claude Code is idle in its terminal, and none of its hooks waits for Reeve. ${GO_ON}`,
-  oldHooks: `Its hooks are too old to wake it. Run \`reeve hooks install\`, and start that \`claude\` again with --continue.`,
+  oldHooks: `Its last turn ran hooks that are too old to wake it, which \`reeve hooks install\` renews. ${GO_ON}`,
   ignored: `Claude Code did not wake, as happens when a hook has woken it too often. ${GO_ON}`,
 };
 
