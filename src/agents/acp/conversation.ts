@@ -19,6 +19,7 @@ import { Choices } from './choices.ts';
 import { translateCall, translateUpdate } from './dialect.ts';
 import { outcomeOfError, outcomeOfStop, outcomeOfWords, wasTurnedAway } from './failures.ts';
 import { Family } from './family.ts';
+import { ForgottenPrompts } from './forgotten.ts';
 import type { Manner } from './manner.ts';
 import { OpenRequests, untilInputKnown } from './open-requests.ts';
 import type { Incoming, Peer, PeerListener } from './peer.ts';
@@ -49,6 +50,7 @@ export class Conversation implements Connection, PeerListener {
   private readonly requests: OpenRequests;
   private readonly reports: Reports;
   private readonly unasked = new UnaskedWork();
+  private readonly forgotten = new ForgottenPrompts();
   private readonly greeting: Greeting;
   private readonly manner: Manner;
   private readonly sessionId: string;
@@ -94,7 +96,7 @@ export class Conversation implements Connection, PeerListener {
     const instructions = isCommand ? undefined : this.instructions;
     if (instructions) prompt.unshift(instructionsBlock(instructions));
     this.unproven = { message: message.id, hasInstructions: Boolean(instructions) };
-    this.beginTurn(prompt);
+    this.beginTurn(isCommand ? prompt : this.forgotten.aheadOf(prompt));
   }
 
   async steer(): Promise<void> {
@@ -252,6 +254,9 @@ export class Conversation implements Connection, PeerListener {
     const { root } = this.family;
     const isComplete = outcome.status === 'completed';
     if (this.unproven) this.emit({ type: 'undelivered', message: this.unproven.message, cause: ifUnproven });
+    const wasAnswering = outcome.status === 'interrupted' && !root.wasCutInCall;
+    const isForgotten = wasAnswering && Boolean(this.manner.dialect.forgetsCancelledTurn);
+    this.forgotten.endTurn({ wasDelivered: !this.unproven, isForgotten });
     this.unproven = null;
     this.turn = null;
     root.endTurn(isComplete ? 'done' : 'interrupted');

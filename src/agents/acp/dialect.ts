@@ -33,6 +33,8 @@ export interface Dialect {
   compactCommand?: string;
   /** Names its model when it offers none to choose from. It then takes any. */
   modelVariable?: string;
+  /** It drops a turn from its history, with the message, if that is cancelled while the model answers. */
+  forgetsCancelledTurn?: boolean;
   /** Requests of its own that it does well without, so that their refusal needs no notice. */
   optionalMethods?: RegExp;
 }

@@ -23,6 +23,7 @@ export class Transcript {
   /** The written plan of this turn, or else the last thing said in it. */
   conclusion = '';
   isInterrupted = false;
+  private hasCallEndedSinceInterrupt = false;
   private hasWrittenPlan = false;
   private turn = randomUUID();
   private passage: Passage | null = null;
@@ -35,12 +36,18 @@ export class Transcript {
     private readonly clock: Clock,
   ) {}
 
+  /** Whether the interrupt met a tool call, and not the model's answer. */
+  get wasCutInCall(): boolean {
+    return this.hasCallEndedSinceInterrupt || [...this.calls.values()].some(({ status }) => status === 'running');
+  }
+
   beginTurn(): void {
     this.endPassage('done');
     this.turn = randomUUID();
     this.conclusion = '';
     this.hasWrittenPlan = false;
     this.isInterrupted = false;
+    this.hasCallEndedSinceInterrupt = false;
     for (const [id, call] of this.calls) if (call.status !== 'running') this.calls.delete(id);
   }
 
@@ -111,6 +118,7 @@ export class Transcript {
       const wasCut = this.isInterrupted && (update.status === 'failed' || call.kind === 'execute');
       const status = wasCut ? 'interrupted' : update.status === 'failed' ? 'failed' : 'done';
       call.finish(status, this.clock.now());
+      this.hasCallEndedSinceInterrupt = this.isInterrupted;
     }
     const item = call.toItem(this.subagent);
     const added = addedOutput(before, item);

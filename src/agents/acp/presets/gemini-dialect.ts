@@ -20,6 +20,7 @@ const Mcp = z.object({
 export const GEMINI_DIALECT: Preset['dialect'] = {
   agentName: /^gemini-cli$/,
   askingMode: 'default',
+  forgetsCancelledTurn: true,
   call,
   update,
 };

@@ -16,8 +16,12 @@ export const GEMINI: Preset = {
   },
   start: (context) => ({
     args: ['--acp', '--approval-mode', 'default', '--policy', writePolicy(context)],
-    // Reeve has asked about trust. Without it Gemini would drop the repository's denials, MCP servers and plan mode.
-    env: refusesTrust(context.environment) ? undefined : { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+    env: {
+      // It would load itself a second time, only to raise Node's limit on memory. An empty value lets it.
+      GEMINI_CLI_NO_RELAUNCH: context.environment.GEMINI_CLI_NO_RELAUNCH ?? 'true',
+      // Reeve has asked about trust. Without it Gemini would drop the repository's denials, MCP servers and plan mode.
+      ...(!refusesTrust(context.environment) && { GEMINI_CLI_TRUST_WORKSPACE: 'true' }),
+    },
   }),
   dialect: GEMINI_DIALECT,
   unaskedRules: adminAllowances,
