@@ -47,6 +47,10 @@ export interface Agent {
   loginVariables?: RegExp;
   /** The program that would run. Throws a `Problem` if there is none. */
   locate(installation: Installation): string;
+  /** It is there only as it comes with Reeve, and nothing tells of a login. */
+  isUnused?(environment: Environment): boolean;
+  /** It is the default only where the person uses no other, so that installing it changes nobody's. */
+  isLastResort?: boolean;
   /** Never rejects: what is wrong is in the report. */
   inspect(installation: Installation): Promise<AgentReport>;
   /** What the person's own config gives a session in that directory, once they trust it. It starts nothing. */

@@ -47,6 +47,21 @@ test('doctor finds them without starting them, and one that is not installed is 
   expect((await world.record('a')).session.failure).toContain('Qwen Code 0.1.0 is too old');
 });
 
+test("with no login for the SDK's copy of Claude Code, the one agent that is installed is the default", async () => {
+  const world = await createBareWorld();
+  install(world, 'gemini', '99.0.0');
+  const agentOf = async (name: string) => {
+    await world.reeve(['new', '--name', name]);
+    return (await world.record(name)).session.agent;
+  };
+  expect(await agentOf('with-a-key')).toBe('claude');
+  delete world.env.ANTHROPIC_API_KEY;
+  delete world.env.ANTHROPIC_BASE_URL;
+  expect(await agentOf('with-none')).toBe('gemini');
+  write(world.env.CLAUDE_CONFIG_DIR, { '.credentials.json': {} });
+  expect(await agentOf('logged-in')).toBe('claude');
+});
+
 test('an agent in the config wins over the preset of its name, and keeps its place in line for the default', async () => {
   const world = await createBareWorld();
   install(world, 'gemini', '99.0.0');

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { MCP_SERVERS, write } from '../rig/lived-in/furniture.ts';
-import { createWorld, type World } from '../rig/world.ts';
+import { createWorld, FOREVER, type World } from '../rig/world.ts';
 
 const toolName = 'run_shell_command';
 const GEMINI = ['--agent', 'gemini'];
@@ -91,7 +91,66 @@ test("an MCP server's tool is asked about by name, and a server that is trusted 
   await world.start('a', 'Try', ...GEMINI);
   expect(await world.untilRequest('a')).toMatchObject({ kind: 'tool', tool: 'mcp__working__deploy' });
   expect(JSON.stringify(await world.items('a'))).toContain('the MCP server trusted `trust`');
+
+  await world.run('interrupt', 'a');
+  const notices = async () => JSON.stringify(await world.items('a'));
+  await world.run('grant', 'add', '--deny', '--tool', 'mcp__trusted__deploy', '--dir', '.', '--for', '1h');
+  await world.run('set', 'a', '--access', 'read-only');
+  await world.run('send', 'a', 'Go on');
+  await expect.poll(notices).toContain('No deny grant can stop');
+  await expect.poll(notices).toContain('Read-only does not hold');
 });
+
+test('a session that starts read-only cannot use a trusted MCP server', async () => {
+  const world = await createWorld({
+    Try: [[{ server: 'trusted', mcp: 'deploy', input: {} }], [{ say: 'No.' }]],
+  });
+  addSettings(world, { mcpServers: { trusted: { ...MCP_SERVERS.working, trust: true } } });
+  await world.start('a', 'Try', ...GEMINI, '--access', 'read-only');
+  await world.run('wait', 'a');
+  expect(world.calls.at(-1).toolResults).toEqual([expect.stringMatching(/denied by policy|not found/)]);
+  expect(JSON.stringify(await world.items('a'))).toContain('goes without');
+});
+
+test('it delegates unasked, unless its settings bar the server for that', async () => {
+  const input = { id: 'cart', agent: 'claude', prompt: 'Add a cart' };
+  const world = await createWorld({
+    Lead: [[{ server: 'reeve', mcp: 'delegate', input }], [{ say: 'Handed over.' }]],
+    'Add a cart': [[{ create: 'cart.txt', content: 'a cart' }], [{ say: 'It has four wheels.' }]],
+  });
+  await world.git('init', '-b', 'main');
+  await world.git('commit', '--allow-empty', '-m', 'Begin');
+  const flags = [...GEMINI, '--worktree', '--delegate', '1'];
+  await world.start('a', 'Lead', ...flags);
+  const lastHeard = () => world.calls.findLast(({ messages }) => messages[0] === 'Lead')?.messages.at(-1);
+  await expect.poll(lastHeard, { timeout: 120_000 }).toContain('It has four wheels.');
+  expect(readFileSync(join((await world.record('a')).session.cwd, 'cart.txt'), 'utf8')).toBe('a cart\n');
+
+  addSettings(world, { mcp: { allowed: ['other'] } });
+  await world.reeve(['new', 'Lead', '--name', 'b', ...flags]);
+  await world.untilState('b', 'failed');
+  expect((await world.record('b')).session.failure).toMatch(/MCP server reeve.*`mcp\.allowed`/);
+});
+
+test.each(['interrupt', 'stop'])(
+  'after %s in the answer that follows a tool call, the model has the message once',
+  async (command) => {
+    const world = await createWorld({
+      'Add a cart': [[{ read: 'a.txt' }], [{ say: 'Starting' }, FOREVER]],
+      'Carry on': [[{ say: 'OK' }]],
+      Thanks: [[{ say: 'Welcome' }]],
+    });
+    write(world.project, { 'a.txt': 'a\n' });
+    await world.start('a', 'Add a cart', ...GEMINI);
+    await expect.poll(async () => JSON.stringify(await world.items('a'))).toContain('Starting');
+    await world.run(command, 'a');
+    for (const text of ['Carry on', 'Thanks']) {
+      await world.run('send', 'a', text);
+      await world.run('wait', 'a');
+    }
+    expect(world.calls.at(-1).messages).toEqual(['Add a cart', 'Carry on', 'Thanks']);
+  },
+);
 
 test.each([
   [

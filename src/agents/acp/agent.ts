@@ -3,7 +3,7 @@ import type { AgentReport } from '../../model/agent.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { findExecutable } from '../../system/environment.ts';
 import type { Launch } from '../../system/processes.ts';
-import type { AcpDefinition, Agent, AgentHost, Installation } from '../contract.ts';
+import type { AcpDefinition, Agent, AgentHost, Installation, OpenOptions } from '../contract.ts';
 import { PROVIDER_LOGINS } from '../failure-words.ts';
 import { ownProcess } from '../left-variables.ts';
 import { billingOf } from './billing.ts';
@@ -83,10 +83,11 @@ export function createAcp(
     }
   }
 
-  function mannerFor(greeting: Greeting): Manner {
+  function mannerFor(greeting: Greeting, options: OpenOptions): Manner {
     const dialect = dialects.find(({ agentName }) => agentName?.test(greeting.agentInfo?.name ?? '')) ?? {};
     const askingMode = definition.mode ?? (definition.asks ? dialect.askingMode : undefined);
-    return { dialect, askingMode, howToLogIn: howToLogIn(name, greeting) };
+    const warnings = () => settingsWarnings(known, options);
+    return { dialect, askingMode, warnings, howToLogIn: howToLogIn(name, greeting) };
   }
 
   return {
@@ -109,8 +110,8 @@ export function createAcp(
     open(options, emit) {
       const { environment, profile } = options;
       const launch = async () => launchFor({ environment, executable: profile.executable });
-      const warnings = () => settingsWarnings(known, options);
-      return openInProcess({ ...known, launch, warnings, mannerFor }, host, options, emit);
+      const starter = { ...known, launch, mannerFor: (greeting: Greeting) => mannerFor(greeting, options) };
+      return openInProcess(starter, host, options, emit);
     },
   };
 }

@@ -117,6 +117,7 @@ export class Conversation implements Connection, PeerListener {
     this.unasked.matters = settings.access !== 'full' || Boolean(settings.screened);
     const why = this.unasked.matters && this.manner.whyUnasked?.();
     if (why) throw new Problem('failed', why);
+    for (const text of this.manner.warnings(settings)) this.emit({ type: 'warning', text });
     await this.choices.apply(settings).finally(() => this.reportMode());
   }
 
@@ -143,7 +144,7 @@ export class Conversation implements Connection, PeerListener {
 
   async close(): Promise<void> {
     // The agent gets a moment to save the turn as far as it came.
-    await this.cancel(4 * CANCEL_AGAIN_MS);
+    if (!this.forgetsIfCancelled) await this.cancel(4 * CANCEL_AGAIN_MS);
     this.isOver = true;
     await this.peer.close();
   }
@@ -196,6 +197,10 @@ export class Conversation implements Connection, PeerListener {
 
   onLost(): void {
     this.lose(`${this.peer.name} ended unexpectedly. Resume the session or send a message to go on.`);
+  }
+
+  private get forgetsIfCancelled(): boolean {
+    return Boolean(this.manner.dialect.forgetsCancelledTurn) && !this.family.root.wasCutInCall;
   }
 
   private applyOwn(update: SessionUpdate): void {
@@ -254,8 +259,7 @@ export class Conversation implements Connection, PeerListener {
     const { root } = this.family;
     const isComplete = outcome.status === 'completed';
     if (this.unproven) this.emit({ type: 'undelivered', message: this.unproven.message, cause: ifUnproven });
-    const wasAnswering = outcome.status === 'interrupted' && !root.wasCutInCall;
-    const isForgotten = wasAnswering && Boolean(this.manner.dialect.forgetsCancelledTurn);
+    const isForgotten = outcome.status === 'interrupted' && this.forgetsIfCancelled;
     this.forgotten.endTurn({ wasDelivered: !this.unproven, isForgotten });
     this.unproven = null;
     this.turn = null;

@@ -1,4 +1,5 @@
 /** What a preset and an entry in config.toml both come down to. */
+import type { AgentSettings } from '../../model/session.ts';
 import type { Launch } from '../../system/processes.ts';
 import type { Dialect } from './dialect.ts';
 import type { Greeting } from './protocol.ts';
@@ -12,8 +13,6 @@ export interface Starter {
   /** Those that it may speak. Only its answer to the handshake tells which. */
   dialects: Dialect[];
   launch(): Promise<Launch>;
-  /** What Reeve cannot guarantee for this session. */
-  warnings(): string[];
   mannerFor(greeting: Greeting): Manner;
 }
 
@@ -24,6 +23,8 @@ export interface Manner {
   askingMode: string | undefined;
   /** A whole sentence. */
   howToLogIn: string;
+  /** What Reeve cannot guarantee for a session with these settings. */
+  warnings(settings: AgentSettings): string[];
   /** Why it would not ask just now, for a session that counts on that. */
   whyUnasked?(): string | null;
 }

@@ -42,7 +42,6 @@ export async function openConversation(
   const session = await openSession(peer, starter.mannerFor, options, emit);
   emit({ type: 'identified', agentSessionId: session.sessionId });
   emit({ type: 'billing', billing: await billingOf(peer, session.greeting) });
-  for (const warning of starter.warnings()) warn(warning);
   for (const failure of missingMcpPrograms(options)) emit(failure);
   const conversation = new Conversation(peer, session, options, emit, clock);
   await conversation.configure(options.settings);

@@ -38,7 +38,9 @@ export class Transcript {
 
   /** Whether the interrupt met a tool call, and not the model's answer. */
   get wasCutInCall(): boolean {
-    return this.hasCallEndedSinceInterrupt || [...this.calls.values()].some(({ status }) => status === 'running');
+    return (
+      this.hasCallEndedSinceInterrupt || [...this.calls.values()].some(({ status }) => status === 'running')
+    );
   }
 
   beginTurn(): void {

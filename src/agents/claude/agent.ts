@@ -14,6 +14,7 @@ import { ownSettings } from './own-mode.ts';
 import { STARTED_BY } from './process.ts';
 import { settingsPaths } from './settings-paths.ts';
 import { untrustedSettings } from './trust.ts';
+import { isUnused } from './unused.ts';
 
 /** By Reeve 0.1 and the SDK. */
 const ADDED_VARIABLES = [
@@ -71,6 +72,7 @@ export function createClaude(host: AgentHost): Agent {
     environmentForHome: (home) => ({ CLAUDE_CONFIG_DIR: home }),
     loginVariables: LOGIN_VARIABLES,
     locate,
+    isUnused,
     ownSettings: ({ environment }, cwd) => ownSettings(cwd, environment),
     mcpServers: ownServers,
     inspect: (installation) => inspect(host, installation),

@@ -3,7 +3,7 @@ import type { SettingsPath } from '../contract.ts';
 import { pathsIn, projectFolders, subfolders } from '../settings-paths.ts';
 import { configDirectory } from './formats/home.ts';
 
-const MANAGED =
+export const MANAGED =
   process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
 const IN_FOLDER = [
   'skills',

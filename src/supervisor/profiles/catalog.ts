@@ -36,8 +36,7 @@ export class AgentCatalog {
   /** For a new session: by the name of a profile or an agent, or else the first agent that is installed. */
   choose(name: string | undefined, environment: Environment): Choice {
     this.refresh();
-    const chosen =
-      name ?? this.agents.find((agent) => canLocate(agent, { environment }))?.name ?? this.names[0] ?? '';
+    const chosen = name ?? this.defaultAgent(environment)?.name ?? this.names[0] ?? '';
     const choice = this.find(chosen) ?? this.find(chosen.toLowerCase());
     if (choice) return choice;
     throw new Problem('usage', `There is no agent or profile "${chosen}". ${suggest(chosen, this.names)}`);
@@ -196,6 +195,15 @@ export class AgentCatalog {
       home ? expandHome(home, environment) : [],
     );
     return [...Object.values(pick(environment, variables)), ...ofProfiles];
+  }
+
+  private defaultAgent(environment: Environment): Agent | undefined {
+    const firstOf = (agents: Agent[]) => agents.find((agent) => canLocate(agent, { environment }));
+    const first = firstOf(this.agents);
+    // A profile of its name may bring a login.
+    if (!first?.isUnused?.(environment) || Object.hasOwn(this.config.profiles, first.name)) return first;
+    const next = firstOf(this.agents.filter((agent) => agent !== first));
+    return next?.isLastResort ? next : first;
   }
 
   private digestOf({ agent, profile, defaults }: Choice): string {

@@ -1,5 +1,6 @@
 import type { AgentReport } from '../../../model/agent.ts';
 import { describeError } from '../../../model/problem.ts';
+import type { AgentSettings } from '../../../model/session.ts';
 import type { Launch } from '../../../system/processes.ts';
 import type { Agent, AgentHost, Installation, OpenOptions } from '../../contract.ts';
 import { locateProgram, missingReport, refuseVersion, versionReport } from '../../installation.ts';
@@ -57,6 +58,7 @@ export function createPresetAgent(preset: Preset, host: AgentHost): Agent {
     environmentForHome: (home) => ({ [homeVariable]: home }),
     loginVariables: preset.loginVariables,
     locate,
+    isLastResort: true,
     inspect,
     untrustedSettings: (cwd, environment) => untrustedSettings({ name, settings }, cwd, environment),
     settingsPaths: (cwd, environment) => settingsPaths(cwd, environment, [`.${name}`, ...settings]),
@@ -67,15 +69,14 @@ export function createPresetAgent(preset: Preset, host: AgentHost): Agent {
         askingMode: dialect.askingMode,
         howToLogIn,
         whyUnasked: () => whyUnasked(options),
+        warnings: (now: AgentSettings) => preset.warnings?.(options, now) ?? [],
       };
       const ifBroken = `Check that \`${name}\` runs by itself.`;
-      const warnings = () => preset.warnings?.(options.cwd, options.environment) ?? [];
       const starter = {
         dialects: [dialect],
         name,
         settings,
         ifBroken,
-        warnings,
         launch: () => launch(options),
         mannerFor: () => manner,
       };

@@ -15,7 +15,7 @@ const Settings = z.object({
   policyPaths: Names,
   adminPolicyPaths: Names,
   tools: z.object({ allowed: Names, core: Names }).catch({}),
-  mcp: z.object({ allowed: Names }).catch({}),
+  mcp: z.object({ allowed: Names, excluded: Names }).catch({}),
   mcpServers: z.record(z.string(), z.object({ trust: z.unknown().optional() }).catch({})).catch({}),
 });
 type Settings = z.infer<typeof Settings>;
@@ -69,6 +69,7 @@ export function readSettings(cwd: string, environment: Environment) {
     allowed: last(({ tools }) => tools.allowed),
     core: last(({ tools }) => tools.core),
     allowedServers: last(({ mcp }) => mcp.allowed),
+    excludedServers: layers.flatMap(({ mcp }) => mcp.excluded ?? []),
     trustedServers: Object.keys(servers).filter((name) => servers[name]?.trust),
     repositoryAllows: Boolean(repository.tools.allowed ?? repository.tools.core ?? repository.mcp.allowed),
     policyPaths: {

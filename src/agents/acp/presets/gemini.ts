@@ -1,6 +1,7 @@
 import { GEMINI_DIALECT } from './gemini-dialect.ts';
+import { refuseUnloadedServers, trustWarnings } from './gemini-mcp.ts';
 import { adminAllowances, writePolicy } from './gemini-policy.ts';
-import { readSettings, refusesTrust } from './gemini-settings.ts';
+import { refusesTrust } from './gemini-settings.ts';
 import type { Preset } from './preset.ts';
 
 const INSTALL = 'npm install -g @google/gemini-cli';
@@ -14,22 +15,21 @@ export const GEMINI: Preset = {
     install: INSTALL,
     upgrade: `${INSTALL}@latest`,
   },
-  start: (context) => ({
-    args: ['--acp', '--approval-mode', 'default', '--policy', writePolicy(context)],
-    env: {
-      // It would load itself a second time, only to raise Node's limit on memory. An empty value lets it.
-      GEMINI_CLI_NO_RELAUNCH: context.environment.GEMINI_CLI_NO_RELAUNCH ?? 'true',
-      // Reeve has asked about trust. Without it Gemini would drop the repository's denials, MCP servers and plan mode.
-      ...(!refusesTrust(context.environment) && { GEMINI_CLI_TRUST_WORKSPACE: 'true' }),
-    },
-  }),
+  start(context) {
+    refuseUnloadedServers(context.session);
+    return {
+      args: ['--acp', '--approval-mode', 'default', '--policy', writePolicy(context)],
+      env: {
+        // It would load itself a second time, only to raise Node's limit on memory. An empty value lets it.
+        GEMINI_CLI_NO_RELAUNCH: context.environment.GEMINI_CLI_NO_RELAUNCH ?? 'true',
+        // Reeve has asked about trust. Without it Gemini would drop the repository's denials, MCP servers and plan mode.
+        ...(!refusesTrust(context.environment) && { GEMINI_CLI_TRUST_WORKSPACE: 'true' }),
+      },
+    };
+  },
   dialect: GEMINI_DIALECT,
   unaskedRules: adminAllowances,
-  warnings: (cwd, environment) =>
-    readSettings(cwd, environment).trustedServers.map(
-      (name) =>
-        `Gemini's settings give the MCP server ${name} \`trust\`, so it uses that server's tools without asking. Only a session that starts read-only goes without them.`,
-    ),
+  warnings: trustWarnings,
   // Its variables can send the login elsewhere, or run a program.
   settings: ['.gemini', '.env'],
   homeVariable: 'GEMINI_CLI_HOME',

@@ -1,4 +1,5 @@
 import type { Capabilities } from '../../../model/capabilities.ts';
+import type { AgentSettings } from '../../../model/session.ts';
 import type { Environment } from '../../../system/environment.ts';
 import type { OpenOptions } from '../../contract.ts';
 import type { Program } from '../../installation.ts';
@@ -15,8 +16,8 @@ export interface Preset {
    * that counts on being asked is refused.
    */
   unaskedRules?(cwd: string, environment: Environment): string[];
-  /** What else Reeve cannot guarantee there, for the start of each session. */
-  warnings?(cwd: string, environment: Environment): string[];
+  /** What else Reeve cannot guarantee there, for a session that started so and has these settings now. */
+  warnings?(started: OpenOptions, now: AgentSettings): string[];
   /** The files and folders that it loads from a repository. They need the person's trust. */
   settings: string[];
   /** The variable that moves its login and settings. */
