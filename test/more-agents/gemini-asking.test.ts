@@ -132,6 +132,16 @@ test('it delegates unasked, unless its settings bar the server for that', async 
   expect((await world.record('b')).session.failure).toMatch(/MCP server reeve.*`mcp\.allowed`/);
 });
 
+test('a stop after an interrupt tells that the turn is forgotten', async () => {
+  const world = await createWorld({ Try: [[{ say: 'Starting' }, FOREVER]] });
+  const shown = async () => JSON.stringify(await world.items('a'));
+  await world.start('a', 'Try', ...GEMINI);
+  await expect.poll(shown).toContain('Starting');
+  await world.run('interrupt', 'a');
+  await world.run('stop', 'a');
+  await expect.poll(shown).toContain('gemini has forgotten the turn');
+});
+
 test.each(['interrupt', 'stop'])(
   'after %s in the answer that follows a tool call, the model has the message once',
   async (command) => {

@@ -143,7 +143,11 @@ export class Conversation implements Connection, PeerListener {
   }
 
   async close(): Promise<void> {
-    // The agent gets a moment to save the turn as far as it came.
+    if (this.forgotten.areOwed) {
+      const title = `${this.peer.name} has forgotten the turn that was interrupted. Repeat its message if that still matters.`;
+      this.reports.notice({ severity: 'warning', title });
+    }
+    // The agent gets a moment to save the turn as far as it came, unless that would have it drop the turn.
     if (!this.forgetsIfCancelled) await this.cancel(4 * CANCEL_AGAIN_MS);
     this.isOver = true;
     await this.peer.close();

@@ -14,6 +14,11 @@ export class ForgottenPrompts {
   private forgotten: ContentBlock[] = [];
   private running: ContentBlock[] | null = null;
 
+  /** The text is kept only as long as the process. */
+  get areOwed(): boolean {
+    return this.forgotten.length > 0 && !this.running;
+  }
+
   /** What to send for a message. */
   aheadOf(prompt: ContentBlock[]): ContentBlock[] {
     this.running = [...this.forgotten, ...prompt];
