@@ -10,6 +10,7 @@ import { givenConfig, limitsOf, toMcpConfig } from '../config.ts';
 import { configOf, filesIn, ownFiles, repositoryFiles } from '../config-files.ts';
 import {
   type Layers,
+  loadedConfig,
   mcpServersOff,
   personasIn,
   readLayers,
@@ -17,7 +18,7 @@ import {
   switchedOff,
 } from '../layers.ts';
 import type { Sources } from '../rule-lists.ts';
-import { merge, type Table, without } from '../tables.ts';
+import { merge, type Table, tableIn, without } from '../tables.ts';
 import { whollyDenied } from './verdict.ts';
 
 /** An entry replaces an earlier one of its name, and one without a command is ignored. */
@@ -25,6 +26,9 @@ const SERVER_OFF = { type: 'local', command: ['false'], disabled: true };
 
 /** In code mode, one call of `execute` hides all the tools that its script calls. Without it, each is a call of its own. */
 const CODE_MODE = 'execute';
+
+/** A schedule runs unseen on any server with the same database, and an artifact is published without asking. */
+const EXPERIMENTS_OFF = { schedules: false, artifacts: false };
 
 /** In a name with braces, OpenCode would fill in whichever file it points at. */
 const Policy = z.object({
@@ -77,7 +81,10 @@ export function addedConfig(sources: Sources): Table {
   const policies = layers.repository.flatMap((config) =>
     z.array(Policy.nullable().catch(null)).catch([]).parse(config.policies).filter(Boolean),
   );
-  return merge(layers.carried, givenConfig(environment), limitsOf(layers), {
+  // OpenCode takes this table whole from the last config that has it.
+  const experimental = without(tableIn(loadedConfig(layers).experimental), ['policies']);
+  return merge({ experimental }, layers.carried, givenConfig(environment), limitsOf(layers), {
+    experimental: EXPERIMENTS_OFF,
     agents,
     mcp: { ...given, servers: without(off, Object.keys(given)) },
     permissions: denied.map((action) => ({ action, resource: '*', effect: 'deny' })),

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { AgentCommand, Billing, McpStatus } from '../../../model/agent.ts';
 import type { Settings } from '../../../model/session.ts';
-import type { Connection, OutgoingMessage } from '../../contract.ts';
+import { type Connection, type OutgoingMessage, Refusal } from '../../contract.ts';
 import { BaseConversation, type Opening } from '../base-conversation.ts';
 import { choose, type PromptSettings } from '../models.ts';
 import type { Provider } from '../protocol.ts';
@@ -52,7 +52,11 @@ export class Conversation extends BaseConversation<Lease> implements Connection 
     const { api } = this.context;
     this.path = `/session/${this.sessionID}`;
     const groupsFile = join(opening.host.files, `opencode-groups-${this.options.session}.json`);
-    this.family = new Family({ ...this.familyStart, groupsFile, verdictOn: guard.verdictOn }, this.context);
+    const checkGuard = () => void this.interruptIfUnguarded().catch(() => {});
+    this.family = new Family(
+      { ...this.familyStart, groupsFile, checkGuard, verdictOn: guard.verdictOn },
+      this.context,
+    );
     const source = { open: (stop: AbortSignal) => api.events(stop), types: READ_EVENTS, schema: Event };
     this.stream = new Stream(this.context, source, this.family);
   }
@@ -120,6 +124,17 @@ export class Conversation extends BaseConversation<Lease> implements Connection 
   protected override letGo(): Promise<boolean> {
     this.family.shells.stop();
     return super.letGo();
+  }
+
+  /** OpenCode follows a change of config at once. If it is gone itself, the stream tells. */
+  private async interruptIfUnguarded(): Promise<void> {
+    try {
+      await this.guard.confirm();
+    } catch (error) {
+      if (!(error instanceof Refusal)) return;
+      this.context.emit({ type: 'warning', text: `The turn was interrupted. ${error.message}` });
+      await this.interrupt();
+    }
   }
 
   private async prepareTurn(): Promise<void> {

@@ -28,6 +28,8 @@ const TO_A_SUBAGENT = 'You are a subagent spawned by another session.\n';
 
 interface Start extends Omit<FamilyStart, 'verdictOn'> {
   groupsFile: string;
+  /** For when work is under way, and Reeve's plugin may have gone since it was last confirmed. */
+  checkGuard(): void;
   verdictOn(permission: Permission, persona: string | undefined): Verdict;
 }
 
@@ -67,12 +69,14 @@ export class Family extends Members implements StreamListener<Event> {
     const { type, data } = event;
     if (type === 'session.created') this.admit({ ...data, id: data.sessionID });
     if (type === 'mcp.status.changed') this.reportMcp();
+    if (type === 'plugin.updated' && this.running.length > 0) this.start.checkGuard();
     const thread = this.members.get(data.sessionID);
     if (!thread) return;
     switch (type) {
       case 'session.execution.started':
-        if (!(await this.wakeUps.isStopped(thread.id))) this.begin(thread);
-        return;
+        if (await this.wakeUps.isStopped(thread.id)) return;
+        if (!this.isStarting) this.start.checkGuard();
+        return this.begin(thread);
       case 'session.execution.succeeded':
       case 'session.execution.failed':
       case 'session.execution.interrupted':

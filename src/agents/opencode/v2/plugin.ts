@@ -11,8 +11,13 @@ export const PLUGIN_ID = 'reeve';
 /** The message of a request that OpenCode by itself would have allowed. */
 export const ONLY_REEVE_ASKS = 'Asked for Reeve.';
 
-/** They ask nobody, and would take a session out of its directory, or change the repository or another session. */
-const UNASKING_TOOLS = ['opencode_session_move', 'opencode_session_rename', 'opencode_worktree_create'];
+/**
+ * They would take a session out of its directory, or change the repository or another session. They ask nobody,
+ * but for the last, which asks as if to edit a file.
+ */
+const UNASKING_TOOLS = ['session_move', 'session_rename', 'worktree_create', 'worktree_remove'].map(
+  (name) => `opencode_${name}`,
+);
 
 export interface PluginOptions {
   /** Of these variables, a command gets its session's or none. */

@@ -177,7 +177,10 @@ export const Event = z.discriminatedUnion('type', [
   event(['permission.replied'], { requestID: z.string() }),
   z.object({ type: z.literal('form.created'), data: z.object({ form: Form }).transform(({ form }) => form) }),
   event(['form.replied', 'form.cancelled'], { id: z.string() }),
-  z.object({ type: z.literal('mcp.status.changed'), data: z.object({ sessionID: z.string().default('') }) }),
+  z.object({
+    type: z.literal(['mcp.status.changed', 'plugin.updated']),
+    data: z.object({ sessionID: z.string().default('') }),
+  }),
 ]);
 export type Event = z.infer<typeof Event>;
 
