@@ -122,11 +122,12 @@ test('a turn goes on through a change of config, but not through one that takes 
     [{ until: changed.until }, { run: 'touch asked' }],
     [{ until: unguarded.until }, { run: 'touch unasked' }],
   ];
+  const { id } = (await world.record('first')).session;
   await world.run('send', 'first', 'Meanwhile');
   await world.untilModelHears('Meanwhile');
   write(world.root, { [CONFIG]: { ...config, commands: { greet: { template: 'Greet.' } } } });
   await expect
-    .poll(() => world.call('session/commands', { session: 'first' }))
+    .poll(() => world.call('session/commands', { session: id }))
     .toContainEqual(expect.objectContaining({ name: 'greet' }));
   changed.open();
   await world.run('approve', (await world.untilRequest('first')).id);

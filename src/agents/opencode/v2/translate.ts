@@ -1,5 +1,6 @@
 /** Version 2's steps, calls and failures in version 1's shapes, from which both versions' items and requests are made. */
 import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type * as v1 from '../protocol.ts';
 import { PREFIX } from '../shell-guard.ts';
@@ -109,6 +110,8 @@ function metadataOf({ action, resources, metadata }: Permission, call: v1.ToolPa
       ...(action === 'external_directory' && { directories }),
     };
   }
+  // An MCP tool repeats its call's input, which the request shows already.
+  if (call && isDeepStrictEqual(metadata, { input: call.state.input })) return {};
   if (action !== 'edit') return metadata;
   const shown = filesOf(metadata, cwd);
   // A file that is moved has a diff under only one of its names.
