@@ -1,11 +1,12 @@
 /** What Copilot CLI and Qwen Code tell in ways of their own, and their work with nobody there. */
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { Scene } from '../../src/demo/model/script.ts';
+import { variablesOf } from '../../src/system/process-table.ts';
 import { write } from '../rig/lived-in/furniture.ts';
 import { CAN_RUN_QWEN } from '../rig/pinned-agents.ts';
-import { createWorld } from '../rig/world.ts';
+import { createWorld, gate } from '../rig/world.ts';
 
 async function inRepository(scenes: Record<string, Scene>) {
   const world = await createWorld(scenes);
@@ -47,6 +48,44 @@ for (const agent of ['copilot', 'qwen'])
       expect([exitCode, stderr]).toEqual([1, expect.stringContaining('The login is missing or was refused')]);
     });
 
+    test('it delegates unasked in its first turn, and the proof is in no command line and no command', async () => {
+      const input = { id: 'cart', agent, prompt: 'Add a cart' };
+      const world = await inRepository({
+        'Have a cart made': [
+          [{ server: 'reeve', mcp: 'delegate', input }],
+          [{ run: 'pwd; env' }],
+          [{ say: 'Handed over.' }],
+        ],
+        'Add a cart': [[{ create: 'cart.txt', content: 'a cart' }], [{ say: 'The cart has four wheels.' }]],
+      });
+      const calls = () =>
+        world.calls.filter(
+          ({ purpose, messages }) => purpose === 'turn' && messages[0] === 'Have a cart made',
+        );
+      await world.start('lead', 'Have a cart made', '--agent', agent, '--worktree', '--delegate', '1');
+      const { id, ...request } = await world.untilRequest('lead');
+      expect(request).toMatchObject({ command: 'pwd; env' });
+      await world.run('approve', id);
+      expect(calls()[0].body).toContain('Do not wait, sleep or poll');
+      expect(await world.items('lead')).toContainEqual(
+        expect.objectContaining({ title: `Delegate cart to ${agent}: Add a cart` }),
+      );
+
+      await expect
+        .poll(() => calls().at(-1)?.messages.at(-1), { timeout: 180_000 })
+        .toContain('The cart has four wheels.');
+      const { cwd } = (await world.record('lead')).session;
+      expect(readFileSync(join(cwd, 'cart.txt'), 'utf8')).toBe('a cart\n');
+      expect(calls()[2].toolResults[1]).toContain(`PWD=${cwd}\n`);
+      const [server] = world
+        .processes()
+        .filter(({ command }) => command.includes('main-delegation-tools.cjs') && !command.includes('--acp'));
+      const proof = String(variablesOf(server.pid).REEVE_PROOF);
+      expect(proof).toMatch(/^\w{64}$/);
+      expect(world.processes().filter(({ command }) => command.includes(proof))).toEqual([]);
+      expect(world.calls.filter(({ body }) => body.includes(proof))).toEqual([]);
+    });
+
     test('a task of the backlog lands', async () => {
       const world = await inRepository({});
       const replies = [[{ create: 'cart.txt', content: 'a cart' }], [{ say: 'Made.' }]];
@@ -68,9 +107,63 @@ test.runIf(CAN_RUN_QWEN)("Qwen's request names the command's folder, and nothing
   expect(await world.items('a')).toContainEqual(expect.objectContaining({ kind: 'command', text: 'ls' }));
 });
 
-test('Copilot, which would drop the tools to delegate, is refused them', async () => {
-  const world = await inRepository({});
-  await world.reeve(['new', '--name', 'a', '--agent', 'copilot', '--worktree', '--delegate', '1']);
+test.runIf(CAN_RUN_QWEN)('Qwen keeps a message that the model refused, so that is delivered', async () => {
+  const world = await createWorld({
+    Try: Array.from({ length: 9 }, () => [{ fail: 401 }]),
+    Again: [[{ say: 'OK' }]],
+  });
+  await world.start('a', 'Try', '--agent', 'qwen');
   await world.untilState('a', 'failed');
-  expect((await world.record('a')).session.failure).toContain('copilot cannot delegate');
+  await world.run('send', 'a', 'Again');
+  await expect.poll(() => world.calls.at(-1).messages).toEqual(['Try', 'Again']);
+  await world.run('wait', 'a');
+  expect(await world.deliveries('a')).toEqual({ Try: 'delivered', Again: 'delivered' });
+});
+
+test.runIf(CAN_RUN_QWEN)(
+  'a turn that Qwen begins after background work is work, which ends or is interrupted',
+  async () => {
+    const inBackground = (file: string) => ({
+      tool: 'run_shell_command',
+      input: { command: `until test -e ${file}; do sleep 0.1; done`, is_background: true },
+    });
+    const world = await createWorld({
+      Try: [[inBackground('first'), inBackground('second')], [{ say: 'Started.' }]],
+    });
+    await world.start('a', 'Try', '--agent', 'qwen', '--access', 'full');
+    await world.run('wait', 'a');
+
+    const answer = gate();
+    world.improvise = () => [{ until: answer.until }, { say: 'The first is done.' }];
+    write(world.project, { first: '' });
+    await world.untilState('a', 'working');
+    answer.open();
+    expect(await world.run('wait', 'a')).toMatchObject({ state: 'idle', activity: 'The first is done.' });
+
+    world.improvise = () => [{ until: gate().until }];
+    write(world.project, { second: '' });
+    await world.untilState('a', 'working');
+    expect(await world.run('interrupt', 'a')).toMatchObject({ failure: null });
+    await world.untilState('a', 'idle');
+  },
+);
+
+test("a profile's MCP program gets its variables from Copilot, whose commands do not, and whose output is whole", async () => {
+  const world = await createWorld({
+    Try: [[{ run: 'echo true, in production; env' }], [{ say: 'OK' }]],
+  });
+  world.configure(`
+[profiles.shop]
+agent = "copilot"
+[profiles.shop.mcp.stock]
+command = "sh"
+args = ["-c", "printenv TOKEN DEBUG STAGE > given"]
+env = { TOKEN = "made-up $HOME token", DEBUG = "true", STAGE = "production" }
+`);
+  await world.start('a', 'Try', '--agent', 'shop', '--access', 'full');
+  await world.run('wait', 'a');
+  await expect.poll(() => world.file('given')).toBe('made-up $HOME token\ntrue\nproduction\n');
+  const [output] = world.calls.at(-1).toolResults;
+  expect(output).toContain('true, in production');
+  expect(output).not.toContain('made-up $HOME token');
 });

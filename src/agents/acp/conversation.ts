@@ -17,14 +17,14 @@ import {
 import { proposedPlan } from '../requests.ts';
 import { Choices } from './choices.ts';
 import { translateCall, translateUpdate } from './dialect.ts';
-import { outcomeOfError, outcomeOfStop, outcomeOfWords, wasTurnedAway } from './failures.ts';
+import { isModelsFailure, outcomeOfError, outcomeOfStop, outcomeOfWords, wasTurnedAway } from './failures.ts';
 import { Family } from './family.ts';
 import { ForgottenPrompts } from './forgotten.ts';
 import type { Manner } from './manner.ts';
 import { OpenRequests, untilInputKnown } from './open-requests.ts';
 import type { Incoming, Peer, PeerListener } from './peer.ts';
 import { instructionsBlock, promptFor } from './prompt.ts';
-import { type Greeting, PermissionRequest, Selects, TurnEnd } from './protocol.ts';
+import { type Greeting, OwnTurnEnd, PermissionRequest, Selects, TurnEnd } from './protocol.ts';
 import { Reports } from './reports.ts';
 import { ASKS_PERMISSION, isKnownMethod, translateOther, translatePermission } from './requests.ts';
 import { givenMcpServers, type OpenedSession } from './session.ts';
@@ -57,6 +57,8 @@ export class Conversation implements Connection, PeerListener {
   private readonly refusedMethods = new Set<string>();
   /** Settles when the running turn has ended. */
   private turn: Promise<void> | null = null;
+  /** Set while the running turn is one that the agent began by itself. */
+  private settleOwnTurn: (() => void) | null = null;
   private unproven: { message: string; hasInstructions: boolean } | null = null;
   /** The profile's, until an agent that takes no system prompt has had them in a message. */
   private instructions: string | undefined;
@@ -96,7 +98,7 @@ export class Conversation implements Connection, PeerListener {
     const instructions = isCommand ? undefined : this.instructions;
     if (instructions) prompt.unshift(instructionsBlock(instructions));
     this.unproven = { message: message.id, hasInstructions: Boolean(instructions) };
-    this.beginTurn(isCommand ? prompt : this.forgotten.aheadOf(prompt));
+    this.beginTurn(() => this.runTurn(isCommand ? prompt : this.forgotten.aheadOf(prompt)));
   }
 
   async steer(): Promise<void> {
@@ -109,7 +111,7 @@ export class Conversation implements Connection, PeerListener {
       throw new Refusal(
         "This agent cannot be asked to compact. Send the agent's own command, if it has one.",
       );
-    this.beginTurn([{ type: 'text', text }]);
+    this.beginTurn(() => this.runTurn([{ type: 'text', text }]));
     this.emit({ type: 'compacting' });
   }
 
@@ -166,13 +168,16 @@ export class Conversation implements Connection, PeerListener {
   }
 
   onNotification(method: string, params: unknown): void {
-    const { events } = this.manner.dialect;
+    const { events, ownTurns } = this.manner.dialect;
+    if (method === ownTurns?.end && this.settleOwnTurn)
+      this.endTurn(outcomeOfStop(OwnTurnEnd.parse(params).reason), 'unknown');
     const update = method === events?.method && events.update(params);
     if (update) this.applyOwn(update);
   }
 
   async onRequest(incoming: Incoming): Promise<object | null> {
     const { method, params, signal } = incoming;
+    if (method === this.manner.dialect.ownTurns?.request) return { accepted: this.admitOwnTurn() };
     if (!isKnownMethod(method)) return this.refuse(method);
     const sent = method === ASKS_PERMISSION ? PermissionRequest.safeParse(params).data : undefined;
     const request = sent && { ...sent, toolCall: translateCall(this.manner.dialect, sent.toolCall) };
@@ -235,11 +240,30 @@ export class Conversation implements Connection, PeerListener {
     }
   }
 
-  private beginTurn(prompt: ContentBlock[]): void {
+  /** A prompt cuts short a turn of the agent's own, and takes its place. */
+  private beginTurn(run: () => Promise<void>): void {
+    this.forgetOwnTurn();
     this.failure = undefined;
     this.family.root.beginTurn();
     this.emit({ type: 'turn-started' });
-    this.turn = this.runTurn(prompt);
+    this.turn = run();
+  }
+
+  /** An agent that is refused asks again later. */
+  private admitOwnTurn(): boolean {
+    if (this.turn || this.isInterrupting) return false;
+    this.beginTurn(
+      () =>
+        new Promise((settle) => {
+          this.settleOwnTurn = settle;
+        }),
+    );
+    return true;
+  }
+
+  private forgetOwnTurn(): void {
+    this.settleOwnTurn?.();
+    this.settleOwnTurn = null;
   }
 
   private async runTurn(prompt: ContentBlock[]): Promise<void> {
@@ -255,6 +279,8 @@ export class Conversation implements Connection, PeerListener {
       const outcome: TurnOutcome = this.isInterrupting
         ? { status: 'interrupted' }
         : outcomeOfError(error, this.manner.howToLogIn);
+      const isKept = this.manner.dialect.keepsUnansweredMessage && !wasTurnedAway(error);
+      if (isKept && isModelsFailure(outcome)) this.markDelivered();
       this.endTurn(outcome, wasTurnedAway(error) ? 'dropped' : 'unknown');
     }
   }
@@ -267,6 +293,7 @@ export class Conversation implements Connection, PeerListener {
     this.forgotten.endTurn({ wasDelivered: !this.unproven, isForgotten });
     this.unproven = null;
     this.turn = null;
+    this.forgetOwnTurn();
     root.endTurn(isComplete ? 'done' : 'interrupted');
     this.requests.followCalls();
     if (isComplete && this.choices.isPlanning && root.conclusion.trim())

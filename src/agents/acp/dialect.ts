@@ -29,6 +29,13 @@ export interface Dialect {
   tokensIn?(update: SessionUpdate): { input: number; output: number } | undefined;
   /** The model's failure, for an agent that tells it as speech and then ends the turn normally. */
   failureIn?(update: SessionUpdate): string | undefined;
+  /** A message is in its conversation before the model is called, so the model's failure proves delivery too. */
+  keepsUnansweredMessage?: boolean;
+  /**
+   * The methods around a turn that it begins by itself, as when background work has ended. The request is answered
+   * with `accepted`, and the notification at the end has the stop `reason`.
+   */
+  ownTurns?: { request: string; end: string };
   /** Has it compact. A `compaction_update` may give the size afterwards as `_meta.tokensAfter`. */
   compactCommand?: string;
   /** Names its model when it offers none to choose from. It then takes any. */

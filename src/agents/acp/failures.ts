@@ -65,6 +65,10 @@ export function wasTurnedAway(error: unknown): boolean {
   return error instanceof ErrorReply && Object.values(ERROR_CODES).includes(error.code);
 }
 
+export function isModelsFailure(outcome: TurnOutcome): boolean {
+  return outcome.status === 'failed' && outcome.cause !== undefined && outcome.cause !== 'other';
+}
+
 export function howToLogIn(name: string, { authMethods: [method] }: Greeting): string {
   const hint = method ? ` (${method.description ?? method.name})` : '';
   return `Log in with ${name} itself${hint}, then send a message.`;

@@ -55,7 +55,7 @@ export interface Incoming {
 
 export interface PeerListener {
   onUpdate(notification: SessionNotification): void;
-  /** One of a dialect's `events`. */
+  /** One of a dialect's `events`, or the end of one of its `ownTurns`. */
   onNotification?(method: string, params: unknown): void;
   /** Resolves with the reply. Null says that Reeve does not have the method. */
   onRequest(incoming: Incoming): Promise<object | null>;
@@ -89,8 +89,7 @@ export class Peer {
       const cause = lastLine((await child).originalMessage ?? '');
       throw new Problem('failed', `${name} could not be started (${cause}). ${ifBroken}`);
     }
-    const events = agent.dialects.flatMap(({ events }) => events ?? []);
-    const peer = new Peer(name, ifBroken, events, sdk, owned, host, stdin, stdout);
+    const peer = new Peer(name, ifBroken, agent.dialects, sdk, owned, host, stdin, stdout);
     // Its children may hold the pipe open.
     child.once('exit', () => void peer.endProcesses());
     return peer;
@@ -99,7 +98,7 @@ export class Peer {
   private constructor(
     readonly name: string,
     private readonly ifBroken: string,
-    private readonly events: NonNullable<Dialect['events']>[],
+    private readonly dialects: Dialect[],
     private readonly sdk: Sdk,
     readonly owned: OwnedProcess,
     private readonly host: AgentHost,
@@ -117,7 +116,8 @@ export class Peer {
     const write = (message: AnyMessage) =>
       new Promise<void>((resolve) => input.write(`${wellFormedJson(message)}\n`, () => resolve()));
     const client = sdk.client({ name: 'reeve' });
-    for (const { method } of events)
+    const notifications = dialects.flatMap(({ events, ownTurns }) => [events?.method, ownTurns?.end]);
+    for (const method of notifications.filter((name) => name !== undefined))
       client.onNotification(method, z.unknown(), ({ params }) =>
         this.listener?.onNotification?.(method, params),
       );
@@ -132,7 +132,7 @@ export class Peer {
   }
 
   async greet(): Promise<Greeting> {
-    const _meta = Object.assign({}, ...this.events.map(({ subscription }) => subscription));
+    const _meta = Object.assign({}, ...this.dialects.map(({ events }) => events?.subscription));
     const greeting = await this.read(Greeting, 'initialize', {
       protocolVersion: PROTOCOL_VERSION,
       clientInfo: { name: 'reeve', title: 'Reeve', version: VERSION },

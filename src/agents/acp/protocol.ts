@@ -72,6 +72,8 @@ export const TurnEnd = z.object({
 });
 export type TurnEnd = z.infer<typeof TurnEnd>;
 
+export const OwnTurnEnd = z.object({ reason: z.string() }).catch({ reason: 'end_turn' });
+
 const TOOL_KINDS = ['read', 'edit', 'delete', 'move', 'search', 'execute', 'think', 'fetch'] as const;
 
 export const AskedCall = z.looseObject({

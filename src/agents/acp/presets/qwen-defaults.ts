@@ -6,6 +6,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
+import { DELEGATION_SERVER, DELEGATION_TOOLS } from '../../../model/delegation-tools.ts';
 import { Problem } from '../../../model/problem.ts';
 import type { Environment } from '../../../system/environment.ts';
 import { readText } from '../../../system/files.ts';
@@ -13,9 +14,12 @@ import { parseJsonc } from '../../../system/json.ts';
 import type { StartContext } from './preset.ts';
 
 const ASKED = ['Bash', 'monitor', 'Edit', 'WebFetch', 'mcp__*'];
+/** The model is told no more than the name of any other MCP tool, until it searches for that. */
+const VISIBLE = DELEGATION_TOOLS.map((tool) => `mcp__${DELEGATION_SERVER}__${tool}`);
 
 const Defaults = z.looseObject({
   permissions: z.looseObject({ ask: z.array(z.string()).default([]) }).prefault({}),
+  tools: z.looseObject({ visible: z.array(z.string()).default([]) }).prefault({}),
   ui: z.looseObject({}).optional(),
 });
 
@@ -28,6 +32,7 @@ export function writeDefaults({ environment, files }: StartContext): string {
   const text = JSON.stringify({
     ...defaults,
     permissions: { ...defaults.permissions, ask: [...new Set([...defaults.permissions.ask, ...ASKED])] },
+    tools: { ...defaults.tools, visible: [...defaults.tools.visible, ...VISIBLE] },
     // Each costs a model call after the turn, and Reeve would not show it.
     ui: { ...defaults.ui, enableFollowupSuggestions: false },
   });

@@ -47,6 +47,8 @@ export const QWEN_DIALECT = {
     reply: (answers) => ({ answers: { ...answers.map((answer) => answer.join(', ')) } }),
   },
   tokensIn: (update) => Usage.safeParse(update._meta).data,
+  keepsUnansweredMessage: true,
+  ownTurns: { request: '_qwencode/start_turn', end: '_qwencode/end_turn' },
   compactCommand: '/compress',
   optionalMethods: /^(craft|_qwencode)\//,
 } satisfies Dialect;

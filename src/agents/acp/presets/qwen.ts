@@ -17,9 +17,14 @@ export const QWEN: Preset = {
   },
   start(context) {
     bringConversation(context.session);
+    const hasServers = Object.keys(context.session.profile.mcp ?? {}).length > 0;
     return {
       args: ['--acp', '--approval-mode', 'default'],
-      env: { QWEN_CODE_SYSTEM_DEFAULTS_PATH: writeDefaults(context) },
+      env: {
+        QWEN_CODE_SYSTEM_DEFAULTS_PATH: writeDefaults(context),
+        // It would begin the first turn before they have started, and without their tools.
+        ...(hasServers && { QWEN_CODE_LEGACY_MCP_BLOCKING: '1' }),
+      },
     };
   },
   dialect: QWEN_DIALECT,
