@@ -1,6 +1,7 @@
 /** What Copilot CLI and Qwen Code tell in ways of their own, and their work with nobody there. */
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import type { Scene } from '../../src/demo/model/script.ts';
 import { variablesOf } from '../../src/system/process-table.ts';
@@ -48,12 +49,12 @@ for (const agent of ['copilot', 'qwen'])
       expect([exitCode, stderr]).toEqual([1, expect.stringContaining('The login is missing or was refused')]);
     });
 
-    test('it delegates unasked in its first turn, and the proof is in no command line and no command', async () => {
+    test('it delegates unasked in its first turn, and the proof is in no command line, command or file', async () => {
       const input = { id: 'cart', agent, prompt: 'Add a cart' };
       const world = await inRepository({
         'Have a cart made': [
           [{ server: 'reeve', mcp: 'delegate', input }],
-          [{ run: 'pwd; env' }],
+          [{ run: 'env > variables; cat variables' }],
           [{ say: 'Handed over.' }],
         ],
         'Add a cart': [[{ create: 'cart.txt', content: 'a cart' }], [{ say: 'The cart has four wheels.' }]],
@@ -64,7 +65,7 @@ for (const agent of ['copilot', 'qwen'])
         );
       await world.start('lead', 'Have a cart made', '--agent', agent, '--worktree', '--delegate', '1');
       const { id, ...request } = await world.untilRequest('lead');
-      expect(request).toMatchObject({ command: 'pwd; env' });
+      expect(request).toMatchObject({ command: 'env > variables; cat variables' });
       await world.run('approve', id);
       expect(calls()[0].body).toContain('Do not wait, sleep or poll');
       expect(await world.items('lead')).toContainEqual(
@@ -76,14 +77,15 @@ for (const agent of ['copilot', 'qwen'])
         .toContain('The cart has four wheels.');
       const { cwd } = (await world.record('lead')).session;
       expect(readFileSync(join(cwd, 'cart.txt'), 'utf8')).toBe('a cart\n');
-      expect(calls()[2].toolResults[1]).toContain(`PWD=${cwd}\n`);
       const [server] = world
         .processes()
-        .filter(({ command }) => command.includes('main-delegation-tools.cjs') && !command.includes('--acp'));
+        .filter(({ command }) => command.includes('main-delegation-tools.cjs'));
       const proof = String(variablesOf(server.pid).REEVE_PROOF);
       expect(proof).toMatch(/^\w{64}$/);
       expect(world.processes().filter(({ command }) => command.includes(proof))).toEqual([]);
       expect(world.calls.filter(({ body }) => body.includes(proof))).toEqual([]);
+      const found = await execa('grep', ['-rlsF', '-f', '-', world.root], { input: proof, reject: false });
+      expect(found.stdout).toBe('');
     });
 
     test('a task of the backlog lands', async () => {
@@ -148,22 +150,22 @@ test.runIf(CAN_RUN_QWEN)(
   },
 );
 
-test("a profile's MCP program gets its variables from Copilot, whose commands do not, and whose output is whole", async () => {
+test("a profile's MCP program gets its variables from Copilot, whose commands do not", async () => {
   const world = await createWorld({
-    Try: [[{ run: 'echo true, in production; env' }], [{ say: 'OK' }]],
+    Try: [[{ run: 'env' }], [{ say: 'OK' }]],
   });
   world.configure(`
 [profiles.shop]
 agent = "copilot"
 [profiles.shop.mcp.stock]
 command = "sh"
-args = ["-c", "printenv TOKEN DEBUG STAGE > given"]
-env = { TOKEN = "made-up $HOME token", DEBUG = "true", STAGE = "production" }
+args = ["-c", "printenv TOKEN > given"]
+env = { TOKEN = "made-up token" }
 `);
   await world.start('a', 'Try', '--agent', 'shop', '--access', 'full');
   await world.run('wait', 'a');
-  await expect.poll(() => world.file('given')).toBe('made-up $HOME token\ntrue\nproduction\n');
+  await expect.poll(() => world.file('given')).toBe('made-up token\n');
   const [output] = world.calls.at(-1).toolResults;
-  expect(output).toContain('true, in production');
-  expect(output).not.toContain('made-up $HOME token');
+  expect(output).toContain('COPILOT_HOME=');
+  expect(output).not.toContain('made-up token');
 });

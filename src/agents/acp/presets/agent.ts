@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import type { AgentReport } from '../../../model/agent.ts';
 import { describeError } from '../../../model/problem.ts';
 import type { AgentSettings } from '../../../model/session.ts';
@@ -35,11 +37,11 @@ export function createPresetAgent(preset: Preset, host: AgentHost): Agent {
     }
   }
 
-  async function launch(session: OpenOptions): Promise<Launch> {
+  async function launch(session: OpenOptions, secretsFile: string): Promise<Launch> {
     const { environment, profile } = session;
     const executable = locate({ environment, executable: profile.executable });
     refuseVersion(program, await installedVersion(executable, environment));
-    const { args, env } = preset.start({ environment, files: host.files, session });
+    const { args, env } = preset.start({ environment, files: host.files, secretsFile, session });
     return { executable, args, environment: { ...environment, ...env } };
   }
 
@@ -72,15 +74,16 @@ export function createPresetAgent(preset: Preset, host: AgentHost): Agent {
         warnings: (now: AgentSettings) => preset.warnings?.(options, now) ?? [],
       };
       const ifBroken = `Check that \`${name}\` runs by itself.`;
+      const secretsFile = join(host.files, `secrets-${options.session}.json`);
       const starter = {
         dialects: [dialect],
         name,
         settings,
         ifBroken,
-        launch: () => launch(options),
+        launch: () => launch(options, secretsFile),
         mannerFor: () => manner,
       };
-      return openInProcess(starter, host, options, emit);
+      return openInProcess(starter, host, options, emit).finally(() => rmSync(secretsFile, { force: true }));
     },
   };
 }

@@ -1,25 +1,17 @@
 /**
- * Over ACP, Copilot drops every MCP server that is a program, so those go on its command line. Anyone can read that,
- * so it only names variables of Copilot's, which hold the values of `env` and are kept from its commands.
+ * Over ACP, Copilot drops every MCP server that is a program, so it gets those in a file. Their variables often hold
+ * secrets: anyone can read a command line, and the model's commands would inherit Copilot's own variables.
  */
-import type { Profile } from '../../../model/profile.ts';
+import { writeFileSync } from 'node:fs';
+import type { StartContext } from './preset.ts';
 
-export function mcpPrograms({ mcp = {} }: Profile): { args: string[]; env: Record<string, string> } {
-  const secrets: Record<string, string> = {};
-  function refer(value: string): string {
-    if (!value) return value;
-    const name = `REEVE_MCP_VALUE_${Object.keys(secrets).length}`;
-    secrets[name] = value;
-    return `\${${name}}`;
-  }
-
-  const servers = Object.entries(mcp).flatMap(([name, server]) => {
+export function mcpArguments({ session, secretsFile }: StartContext): string[] {
+  const servers = Object.entries(session.profile.mcp ?? {}).flatMap(([name, server]) => {
     if ('url' in server) return [];
-    const env = Object.fromEntries(Object.entries(server.env).map(([key, value]) => [key, refer(value)]));
-    return [[name, { type: 'local', command: server.command, args: server.args, env, tools: ['*'] }]];
+    const { command, args, env } = server;
+    return [[name, { type: 'local', command, args, env, tools: ['*'] }]];
   });
-  if (servers.length === 0) return { args: [], env: {} };
-  const args = ['--additional-mcp-config', JSON.stringify({ mcpServers: Object.fromEntries(servers) })];
-  const names = Object.keys(secrets).join();
-  return { args: names ? [...args, `--secret-env-vars=${names}`] : args, env: secrets };
+  if (servers.length === 0) return [];
+  writeFileSync(secretsFile, JSON.stringify({ mcpServers: Object.fromEntries(servers) }), { mode: 0o600 });
+  return ['--additional-mcp-config', `@${secretsFile}`];
 }

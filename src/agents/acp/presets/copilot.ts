@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expandHome } from '../../../system/environment.ts';
 import { COPILOT_DIALECT } from './copilot-dialect.ts';
 import { homeWithoutApprovals } from './copilot-home.ts';
-import { mcpPrograms } from './copilot-mcp.ts';
+import { mcpArguments } from './copilot-mcp.ts';
 import type { Preset } from './preset.ts';
 
 const INSTALL = 'npm install -g @github/copilot';
@@ -16,13 +16,12 @@ export const COPILOT: Preset = {
     install: INSTALL,
     upgrade: `${INSTALL}@latest`,
   },
-  start({ environment, files, session }) {
+  start(context) {
+    const { environment, files, session } = context;
     const home = expandHome(environment.COPILOT_HOME || join('~', '.copilot'), environment);
-    const mcp = mcpPrograms(session.profile);
     return {
-      args: ['--acp', ...mcp.args],
+      args: ['--acp', ...mcpArguments(context)],
       env: {
-        ...mcp.env,
         COPILOT_HOME: homeWithoutApprovals(home, files),
         COPILOT_ALLOW_ALL: 'false',
         COPILOT_ASSISTED_APPROVAL: 'false',

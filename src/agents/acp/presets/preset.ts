@@ -34,6 +34,8 @@ export interface StartContext {
   environment: Environment;
   /** An owner-only directory that no session may write, for files that the arguments name. */
   files: string;
+  /** A path in `files` for what the agent reads only as it starts. It is removed once the session has opened. */
+  secretsFile: string;
   /** By now its directory's `settings` are trusted, or there are none. */
   session: OpenOptions;
 }
