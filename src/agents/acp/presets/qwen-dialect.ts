@@ -16,6 +16,12 @@ const Usage = z
 const Compression = z.object({
   contextCompression: z.object({ phase: z.string(), newTokenCount: z.number().optional() }),
 });
+/** What Qwen itself says of background work comes as the model's speech. */
+const Remark = z.object({
+  sessionUpdate: z.literal('agent_message_chunk'),
+  content: z.object({ text: z.string() }),
+  _meta: z.object({ source: z.literal('background_notification') }),
+});
 const Questions = z.object({
   qwenQuestions: z.array(
     z.object({
@@ -32,6 +38,8 @@ export const QWEN_DIALECT = {
   call: translateCall,
   tellsInputByRequest: true,
   update(update) {
+    const title = Remark.safeParse(update).data?.content.text;
+    if (title) return { sessionUpdate: 'notice', severity: 'info', title };
     const { phase, newTokenCount } = Compression.safeParse(update._meta).data?.contextCompression ?? {};
     if (phase !== 'progress' && phase !== 'done') return update;
     const status = phase === 'done' ? 'completed' : 'in_progress';
