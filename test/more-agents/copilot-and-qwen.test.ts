@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { COPILOT_DIALECT } from '../../src/agents/acp/presets/copilot-dialect.ts';
 import type { Scene } from '../../src/demo/model/script.ts';
 import { variablesOf } from '../../src/system/process-table.ts';
 import { write } from '../rig/lived-in/furniture.ts';
@@ -54,6 +55,7 @@ for (const agent of ['copilot', 'qwen'])
       const world = await inRepository({
         'Have a cart made': [
           [{ server: 'reeve', mcp: 'delegate', input }],
+          [{ server: 'reeve', mcp: 'list_children', input: {} }],
           [{ run: 'env > variables; cat variables' }],
           [{ say: 'Handed over.' }],
         ],
@@ -70,6 +72,10 @@ for (const agent of ['copilot', 'qwen'])
       expect(calls()[0].body).toContain('Do not wait, sleep or poll');
       expect(await world.items('lead')).toContainEqual(
         expect.objectContaining({ title: `Delegate cart to ${agent}: Add a cart` }),
+      );
+
+      expect(await world.items('lead')).toContainEqual(
+        expect.objectContaining({ title: 'See how the children stand' }),
       );
 
       await expect
@@ -168,4 +174,10 @@ env = { TOKEN = "made-up token" }
   const [output] = world.calls.at(-1).toolResults;
   expect(output).toContain('COPILOT_HOME=');
   expect(output).not.toContain('made-up token');
+});
+
+test("the model's description of a call to Copilot does not pass for the name of a tool to delegate", () => {
+  const call = { sessionUpdate: 'tool_call', toolCallId: 'a', title: 'reeve-delegate' };
+  expect(COPILOT_DIALECT.call({ ...call, rawInput: { id: 'cart' } })).toEqual({ name: 'reeve-delegate' });
+  expect(COPILOT_DIALECT.call({ ...call, rawInput: { description: 'reeve-delegate' } })).toEqual({});
 });

@@ -36,7 +36,7 @@ const SHOWN_ALREADY = /^(Info: (\/.*|Operation cancelled by user)|Compacted conv
 export const COPILOT_DIALECT = {
   agentName: /copilot/i,
   askingMode: 'agent',
-  call: (call) => ({ ...inputOf(call), ...outputOf(call) }),
+  call: (call) => ({ ...nameOf(call), ...inputOf(call), ...outputOf(call) }),
   update(update) {
     // Its estimate, which leaves out a part of what the model is sent.
     if (update.sessionUpdate === 'usage_update') return null;
@@ -68,6 +68,15 @@ export const COPILOT_DIALECT = {
 function speechIn(update: SessionUpdate): string {
   const isSpeech = update.sessionUpdate === 'agent_message_chunk';
   return isSpeech && update.content.type === 'text' ? update.content.text : '';
+}
+
+/** A request names an MCP tool without its server, which only the call's first title has. */
+function nameOf(call: ToolCallUpdate): Partial<ToolCallUpdate> {
+  const isFirst = 'sessionUpdate' in call && call.sessionUpdate === 'tool_call';
+  const name = call.title ?? '';
+  // A title can also be the model's own description, which must not pass for another tool's name.
+  const isModels = JSON.stringify(call.rawInput ?? '').includes(name);
+  return isFirst && /^\S+-\S+$/.test(name) && !isModels ? { name } : {};
 }
 
 function inputOf({ kind, title, rawInput }: ToolCallUpdate): Partial<ToolCallUpdate> {
