@@ -16,6 +16,9 @@ export function toolWords(call: {
 }): CallWords {
   const { kind, paths, cwd } = call;
   const input = Input.parse(call.input);
+  // An agent may take one of these for a read, by its name or its annotations.
+  const delegation = delegationWords(call.label, input);
+  if (delegation.title) return delegation;
   const path = input.filePath ?? input.file_path ?? input.path ?? input.dir_path;
   switch (kind) {
     case 'read':
@@ -29,6 +32,6 @@ export function toolWords(call: {
       if (input.method !== undefined && input.method !== 'GET') return {};
       return input.url === undefined && input.query ? searchesWeb(input.query) : fetches(input.url);
     default:
-      return delegationWords(call.label, input);
+      return {};
   }
 }
