@@ -1,11 +1,10 @@
 /** The real Claude Code, started by the person in a real tmux. */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa, execaSync } from 'execa';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { execa } from 'execa';
+import { describe, expect, test } from 'vitest';
 import type { Scene } from '../../src/demo/model/script.ts';
 import { openPty } from '../rig/pty.ts';
-import { createWorld } from '../rig/world.ts';
 import { DIALOG, hasTmux, NAME, openTerminal } from './hooks-rig.ts';
 
 const SCENES: Record<string, Scene> = {
