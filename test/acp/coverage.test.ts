@@ -33,7 +33,7 @@ test('each method of a client is served, or listed with a reason', () => {
     .map((definition) => definition['x-method']);
   const handled = namesInCode(
     ['peer.ts', 'requests.ts'],
-    /(?:onNotification\(|method !== |ASKS_PERMISSION = )'([\w/]+)'/g,
+    /(?:onNotification\(|method !== |ASKS_PERMISSION = |ELICITS = )'([\w/]+)'/g,
   );
   expectCovered(all, handled, UNSHOWN.clientMethods);
 });

@@ -51,7 +51,10 @@ describe('OpenCode 2', () => {
   });
 
   test('runs commands of its own, also in a sub-agent, and names the files of a subfolder in full', async () => {
-    write(world().root, { '.config/opencode/commands/greet.md': 'Greet $ARGUMENTS.', '.config/opencode/commands/chore.md': '---\nsubtask: true\n---\nSweep.' });
+    write(world().root, {
+      '.config/opencode/commands/greet.md': 'Greet $ARGUMENTS.',
+      '.config/opencode/commands/chore.md': '---\nsubtask: true\n---\nSweep.',
+    });
     const cwd = join(world().project, 'web');
     mkdirSync(cwd);
     const session = await start([[{ create: 'a.txt', content: 'a' }]], '--cwd', cwd, '--approvals', 'strict');
@@ -62,7 +65,9 @@ describe('OpenCode 2', () => {
     await session.run('wait');
     expect(session.calls().at(-1).messages.at(-1)).toBe('Greet the heron.');
     await session.run('send', '/chore', '--follow-up');
-    await expect.poll(session.record).toMatchObject({ session: { state: 'idle', subagents: [{ status: 'done' }] } });
+    await expect
+      .poll(session.record)
+      .toMatchObject({ session: { state: 'idle', subagents: [{ status: 'done' }] } });
     expect(Object.values(await session.deliveries())).toEqual(['delivered', 'delivered', 'delivered']);
   });
 
