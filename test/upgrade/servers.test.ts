@@ -42,6 +42,7 @@ describeRelease(FIRST_RELEASE, 'after a crash of the supervisor of', () => {
         await world.run('ls');
         for (const name of ['asker', 'editor', 'logger', 'free'])
           await expect.poll(async () => (await world.record(name)).session.link).toBe('open');
+        await expect.poll(async () => (await world.record('idle')).session.link).not.toBe('opening');
         expect(await ids(world.run)).toEqual(open);
       }
 

@@ -1,10 +1,12 @@
 import type { OpencodeClient } from '@opencode-ai/sdk/v2/client';
 import { z } from 'zod';
 import type { Clock } from '../../system/clock.ts';
-import { within } from '../../system/clock.ts';
+import { sleep, within } from '../../system/clock.ts';
 import { Refusal } from '../contract.ts';
 
 const REPLY_WAIT_MS = 120_000;
+const RELOAD_WAIT_MS = 250;
+const RELOAD_WAITS = 40;
 
 export const LOST = 'OpenCode ended unexpectedly. Resume the session or send a message to go on.';
 
@@ -24,6 +26,15 @@ const Complaint = z.object({
 });
 
 export class NotFound extends Refusal {}
+
+/**
+ * OpenCode loads a directory's providers and tools for the first request that needs them. If that request's client goes
+ * away meanwhile, as a killed supervisor does, every later one gets status 499 until the directory is loaded anew.
+ */
+class HalfLoaded extends Refusal {}
+
+const HALF_LOADED =
+  'OpenCode was cut off while it loaded this directory. Stop its sessions here, then resume them.';
 
 /** OpenCode's server as one directory sees it. Lists and replies work only within their directory. */
 export class Api {
@@ -54,7 +65,24 @@ export class Api {
   }
 
   async read<T>(schema: z.ZodType<T>, call: Call): Promise<T> {
-    return parseAnswer(schema, await this.call(call));
+    for (let tries = 1; ; tries += 1) {
+      try {
+        return parseAnswer(schema, await this.call(call));
+      } catch (error) {
+        if (!(error instanceof HalfLoaded) || tries > RELOAD_WAITS) throw error;
+        if (tries === 1 && !(await this.reload())) throw error;
+        // It lets go of the directory only after it has answered.
+        await sleep(this.clock, RELOAD_WAIT_MS);
+      }
+    }
+  }
+
+  /** Returns false if a turn runs in the directory, which this would end. */
+  private async reload(): Promise<boolean> {
+    const running = await this.call((client) => client.session.status());
+    if (Object.keys(parseAnswer(z.looseObject({}), running)).length > 0) return false;
+    await this.call((client) => client.instance.dispose());
+    return true;
   }
 
   /** Ends when the stream breaks. The SDK would reconnect in silence, though nothing is replayed. */
@@ -82,6 +110,7 @@ export function inTime<T>(clock: Clock, answer: Promise<T>): Promise<T> {
 }
 
 export function refusalOf(response: Response, error: unknown): Refusal {
+  if (response.status === 499) return new HalfLoaded(HALF_LOADED);
   const said = describeComplaint(error) ?? `status ${response.status}`;
   return response.status === 404 ? new NotFound(said) : new Refusal(said);
 }
