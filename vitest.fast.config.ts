@@ -1,6 +1,5 @@
 import { delimiter } from 'node:path';
 import { defineConfig } from 'vitest/config';
-import { FailuresAtOnce } from './test/rig/failures-at-once.ts';
 import { filesInMemory } from './test/rig/files-in-memory.ts';
 import { NO_AGENTS } from './test/rig/places.ts';
 import { slowTests } from './test/rig/tiers.ts';
@@ -26,6 +25,5 @@ export default defineConfig({
     expect: { poll: { timeout: 3000, interval: 10 } },
     // Vitest's own order: what failed last time, then what took longest.
     sequence: {},
-    reporters: ['default', new FailuresAtOnce()],
   },
 });
