@@ -1,4 +1,4 @@
-// `npm run bench -- [GROUP]… [--runs N] [--minutes N]`: prints the table of docs/performance.md.
+// `npm run bench -- [GROUP]… [--runs N] [--minutes N]`: prints the table of docs/internals/performance.md.
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { asking } from './groups/asking.ts';

@@ -1,4 +1,4 @@
-// Replaces Ink's paint step with ours while bundling. docs/terminal.md says why.
+// Replaces Ink's paint step with ours while bundling. docs/internals/terminal.md says why.
 import { readFile } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';

@@ -1,4 +1,4 @@
-// `npm run soak -- [--rounds N] [--seed N]`: see docs/testing.md.
+// `npm run soak -- [--rounds N] [--seed N]`: see docs/internals/testing.md.
 import { randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import type { Scene } from '../../src/demo/model/script.ts';
