@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -18,6 +19,17 @@ test.each(['packed', 'git'])('the %s install runs a session', async (prefix) => 
   expect(world.processes()).toContainEqual(
     expect.objectContaining({ command: expect.stringContaining(join(place, prefix)) }),
   );
+});
+
+test('the package carries the licences of what is bundled, and of nothing else', () => {
+  const file = join(place, 'packed', 'lib', 'node_modules', 'reeve', 'dist', 'THIRD-PARTY-NOTICES.txt');
+  const notices = readFileSync(file, 'utf8')
+    .split(/^-{80}\n/m)
+    .slice(1);
+  const names = notices.map((notice) => notice.split(' ')[0]);
+  expect(names).toEqual(expect.arrayContaining(['ink', 'react', 'yoga-layout', 'zod', 'ws']));
+  expect(names).not.toContain('vitest');
+  expect(notices.filter((notice) => !/copyright/i.test(notice))).toEqual([]);
 });
 
 testWithSandbox('the packed install confines a command', async () => {
