@@ -36,8 +36,6 @@ import {
 } from './rulebook.ts';
 import { isPure, mayHavePlugins } from './trust.ts';
 
-const INSTALL = 'npm install -g opencode-ai';
-
 export const OPENCODE: Program = {
   title: 'OpenCode',
   command: 'opencode',
@@ -45,8 +43,9 @@ export const OPENCODE: Program = {
   tested: '2.2.5',
   alsoTested: '1.19.5',
   tooNew: { from: '3.0.0', downgrade: 'npm install -g @opencode/cli@2' },
-  install: INSTALL,
-  upgrade: INSTALL,
+  install: 'npm install -g @opencode/cli',
+  // Both packages name their program `opencode`, so npm refuses to install one over the other.
+  upgrade: 'npm install -g opencode-ai',
 };
 
 export const HOME_VARIABLES = [
