@@ -148,7 +148,7 @@ function standingOf(scene: Scene, { state, reason, commit, session }: TaskStatus
   if (state === 'waiting' && reason?.startsWith('Waits')) return cleanLine(reason);
   if (state === 'done' && commit && !reason) return `landed ${cleanLine(commit).slice(0, 7)}`;
   const more = reason ?? (state === 'working' ? recordOf(scene, session)?.session.activity : null);
-  return cleanLine([state.replace('-', ' '), more].filter(Boolean).join(': '));
+  return cleanLine([state.replace('-', ' '), more !== 'Working' && more].filter(Boolean).join(': '));
 }
 
 function detailLines(scene: Scene, { task }: TaskRow, place: string, width: number): (Line | Heading)[] {

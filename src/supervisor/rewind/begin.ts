@@ -114,7 +114,7 @@ async function untilAtRest(live: LiveSession, terms: Terms, { closed }: Caller):
   if (isStuck(live.record))
     throw new Problem(
       'conflict',
-      `The turn of ${name} waits for your answer. Give that, or add \`--interrupt\`.`,
+      `The turn of ${name} waits for your answer. Give that, or interrupt it (\`--interrupt\` on the command line).`,
     );
   if (!isAtRest(live.record))
     throw new Problem('conflict', `${name} is at work, so nothing was changed. Try again.`);
