@@ -1,4 +1,4 @@
-import { Box, Text } from 'ink';
+import { Box } from 'ink';
 import type { WindowLayout } from '../src/dashboard/core/layout.ts';
 import { layoutOf, type Scene } from '../src/dashboard/core/scene.ts';
 import { mainPane } from '../src/dashboard/pane/pane.ts';
@@ -9,9 +9,10 @@ import { Footer } from './Footer.tsx';
 import { Header } from './Header.tsx';
 import { MessagePane } from './MessagePane.tsx';
 import { PageBody } from './PageBody.tsx';
-import { Part, Rows, Rule } from './Rows.tsx';
+import { Divider, Part, Rows, Rule } from './Rows.tsx';
 import { SessionList } from './SessionList.tsx';
 import { SlimBar } from './SlimBar.tsx';
+import { Wall } from './Wall.tsx';
 import { Welcome } from './Welcome.tsx';
 
 export const render = (scene: Scene) => <App scene={scene} />;
@@ -46,13 +47,13 @@ function Middle({ scene, layout }: { scene: Scene; layout: WindowLayout }) {
       return <Welcome scene={scene} />;
     case 'page':
       return <PageBody scene={scene} />;
+    case 'wall':
+      return <Wall scene={scene} />;
     case 'panes':
       return (
         <Box>
           {layout.listWidth > 0 && <SessionList scene={scene} />}
-          {layout.listWidth > 0 && layout.paneWidth > 0 && (
-            <Text dimColor>{Array(layout.body).fill('│').join('\n')}</Text>
-          )}
+          {layout.listWidth > 0 && layout.paneWidth > 0 && <Divider height={layout.body} />}
           {layout.paneWidth > 0 && <MessagePane pane={mainPane(scene)} />}
         </Box>
       );

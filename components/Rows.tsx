@@ -31,6 +31,11 @@ export function Part({ width, height, children }: { width: number; height: numbe
   );
 }
 
+/** A column of the window, between two parts. */
+export const Divider = memo(function Divider({ height }: { height: number }) {
+  return <Text dimColor>{Array(height).fill('│').join('\n')}</Text>;
+});
+
 /** A rule that carries a title and, if there is room, a note at its end. */
 export function Rule({ title = [], note = [], width }: { title?: Line; note?: Line; width: number }) {
   const dash = useIsScreenReaderEnabled() ? ' ' : '─';

@@ -67,6 +67,8 @@ const VIEWS = {
   rewind: ['j', 'j', 'z', 'l'],
   'undoing a rewind': ['j', 'j', 'z', 'u'],
   'fork at a turn': ['j', 'j', 'z', 'F'],
+  wall: ['W'],
+  'wall with a request': ['W', 'tab'],
   import: ['I'],
   'hand-off': ['j', 'j', 'H', 'enter'],
 };

@@ -1,5 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { openDashboard } from '../dashboard/rig/dashboard.tsx';
+import { START } from '../dashboard/rig/fake-clock.ts';
+import { goal, serveGoals } from '../dashboard/rig/goals.ts';
 import { entry, proposal, serveGrants } from '../dashboard/rig/grants.ts';
 import {
   asking,
@@ -12,6 +14,7 @@ import {
   said,
   WORKING,
 } from '../dashboard/rig/samples.ts';
+import { changed, inWorktree, landing, serveLanding, serveWork } from '../dashboard/rig/work.ts';
 import { expectSameCellsAsInk } from './stock-ink.ts';
 
 const WIDE = '✅漢字👩‍💻🇯🇵e\u0301'.repeat(7);
@@ -45,6 +48,8 @@ const SCREENS = {
   usage: ['u'],
   help: ['?'],
   notice: ['y'],
+  wall: ['W'],
+  'wall with a request': ['W', 'tab'],
 };
 
 function openBusy() {
@@ -66,6 +71,35 @@ function openBusy() {
   });
 }
 
+/** Each with words that only it shows. */
+const SCREENS_OF_WORK = {
+  diff: [['d'], '@@'],
+  goal: [['o'], '1 failed'],
+  landing: [['M'], 'squash'],
+  import: [['I'], 'Stored'],
+  handoff: [['H', 'enter'], 'Go on with'],
+} as const;
+
+function openWithWork() {
+  const pursued = goal({
+    objective: WIDE,
+    criteria: [{ type: 'check', text: `echo ${WIDE}` }],
+    results: [{ criterion: 0, passed: false, exitCode: 1, evidence: `1 failed ${WIDE}`, at: START }],
+  });
+  return openDashboard([record('one', { ...inWorktree(WIDE), goal: pursued })], {
+    prepare(source) {
+      const { handlers } = source;
+      const file = changed(`${WIDE}.ts`, `@@ -1 +1 @@\n-old ${WIDE}\n+new ${WIDE}\n`);
+      serveWork(source, [file], { ...landing(), message: WIDE });
+      serveLanding(source, { message: WIDE, checks: [{ command: `echo ${WIDE}`, from: 'repository' }] });
+      serveGoals(source);
+      const stored = { agent: 'claude', agentSessionId: 'a', cwd: CWD, updatedAt: START, session: null };
+      handlers['import/list'] = () => ({ found: [{ ...stored, title: `Stored ${WIDE}` }], troubles: [] });
+      handlers['session/handoff'] = () => ({ text: `Go on with ${WIDE}` });
+    },
+  });
+}
+
 async function expectSameCellsAtEverySize({ terminal }: Awaited<ReturnType<typeof openDashboard>>) {
   const draw = vi.spyOn(terminal, 'draw');
   for (const [columns, rows] of SIZES) terminal.resize(columns, rows);
@@ -80,6 +114,16 @@ test.each(Object.entries(SCREENS))('the %s has the cells that stock Ink gives it
   await dashboard.press(...keys);
   await expectSameCellsAtEverySize(dashboard);
 });
+
+test.each(Object.entries(SCREENS_OF_WORK))(
+  'the %s has the cells that stock Ink gives it',
+  async (_, [keys, words]) => {
+    const dashboard = await openWithWork();
+    await dashboard.press(...keys);
+    expect(dashboard.screen()).toContain(words);
+    await expectSameCellsAtEverySize(dashboard);
+  },
+);
 
 test('the first screen has the cells that stock Ink gives it', async () => {
   await expectSameCellsAtEverySize(await openDashboard([]));

@@ -5,40 +5,51 @@ import { findSession } from '../../client/lookup.ts';
 import { hostOf } from '../../model/host.ts';
 import type { Overview } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
-import { define, type OpenDashboard, wantsJson, withSession } from '../core/command.ts';
-import { withAllMachines } from '../core/machine.ts';
+import { define, type OpenDashboard, wantsJson } from '../core/command.ts';
+import { withAllMachines, withMachinesOf } from '../core/machine.ts';
 import { printJson } from '../core/output.ts';
 import { requireTerminal } from '../core/require-terminal.ts';
 
 export function addWatch(program: Command, openDashboard: OpenDashboard): void {
   define(program, {
-    usage: 'watch [session]',
+    usage: 'watch [session...]',
     summary:
-      'watch all sessions, or one, in a pane where no key changes anything; with --json, a line for each change',
+      'watch all sessions, one, or a wall of them, in a pane where no key changes anything; with --json, a line for each change',
     example: 'reeve watch fix-login',
-  }).action((name: string | undefined, _, command: Command) =>
-    wantsJson(command) ? watchAsJson(name) : openPane(name, openDashboard),
-  );
+  })
+    .option('--wall', 'show live tiles of these sessions, or else of those that work or need you')
+    .action((names: string[], { wall = false }: { wall?: boolean }, command: Command) => {
+      if (names.length > 1 && !wall)
+        throw new Problem('usage', 'A pane shows one session. Add --wall to watch several side by side.');
+      return wantsJson(command) ? watchAsJson(names) : openPane(names, wall, openDashboard);
+    });
 }
 
-async function openPane(name: string | undefined, openDashboard: OpenDashboard): Promise<void> {
+async function openPane(names: string[], isWall: boolean, openDashboard: OpenDashboard): Promise<void> {
   requireTerminal();
-  const session = name === undefined ? null : await withSession(name, async (_, record) => record.session.id);
-  await openDashboard({ type: 'watch', session });
-}
-
-function watchAsJson(name: string | undefined): Promise<void> {
-  return withAllMachines((source, overview) =>
-    printChanges(source, name === undefined ? null : findSession(overview, name).session.id),
+  const ids = await withMachinesOf(names, async (places) => [
+    ...new Set(places.map(({ overview, name }) => findSession(overview, name).session.id)),
+  ]);
+  await openDashboard(
+    isWall ? { type: 'watch', session: null, wall: ids } : { type: 'watch', session: ids[0] ?? null },
   );
 }
 
-/** Starts with each session as it is. Ends when the one session is removed, and fails when the supervisor is stopped. */
-function printChanges(source: Source, only: string | null): Promise<void> {
+function watchAsJson(names: string[]): Promise<void> {
+  return withAllMachines((source, overview) =>
+    printChanges(
+      source,
+      names.length === 0 ? null : names.map((name) => findSession(overview, name).session.id),
+    ),
+  );
+}
+
+/** Starts with each session as it is. Ends when the named sessions are removed, and fails when the supervisor is stopped. */
+function printChanges(source: Source, only: string[] | null): Promise<void> {
   const printed = new Map<string, string>();
 
   function printDifferences({ records }: Overview): void {
-    const watched = records.filter(({ session }) => only === null || session.id === only);
+    const watched = records.filter(({ session }) => only === null || only.includes(session.id));
     for (const { session, requests } of watched) {
       const json = {
         ...sessionJson(session),

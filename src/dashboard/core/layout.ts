@@ -22,7 +22,7 @@ export interface WindowLayout {
   rule: number;
   footer: number;
   /** What is in the body. `inbox` is a popup's. */
-  shows: 'page' | 'panes' | 'inbox' | 'welcome';
+  shows: 'page' | 'panes' | 'wall' | 'inbox' | 'welcome';
   /** 0 for a pane that is not shown. */
   listWidth: number;
   paneWidth: number;

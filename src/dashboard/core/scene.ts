@@ -10,8 +10,8 @@ export type Machine = string | null;
 
 export type Purpose =
   | { type: 'manage' }
-  /** Changes nothing. With a session, it shows only that one. */
-  | { type: 'watch'; session: string | null }
+  /** Changes nothing. With a session, it shows only that one. With `wall`, it opens on the wall, of those sessions if any. */
+  | { type: 'watch'; session: string | null; wall?: readonly string[] }
   /** Shows only the inbox, and leaves once that is empty. */
   | { type: 'answer' };
 

@@ -1,4 +1,4 @@
-/** Keeps the transcript in the pane loaded, searched and marked as read. */
+/** Keeps enough of the transcript in the pane loaded, searched and marked as read. */
 
 import { LIMITS } from '../../model/limits.ts';
 import { isAway } from '../attention/absence.ts';
@@ -6,7 +6,7 @@ import { call, perform } from '../core/change.ts';
 import { after, type Errands, soon } from '../core/errand.ts';
 import { layoutOf, type Scene, selectedRecord } from '../core/scene.ts';
 import { isConnected, mayChange, selectedMachine } from '../machines/machines.ts';
-import { mainPane, transcriptOf, wantedTranscript } from './pane.ts';
+import { mainPane, transcriptOf } from './pane.ts';
 import { contentOf, transcriptWindow } from './reading.ts';
 import { searchOlder } from './search-page.ts';
 
@@ -22,15 +22,6 @@ export const READ_MS = 500;
 const ITEMS_AHEAD = 20;
 
 export const READING: Errands = {
-  follow(scene) {
-    if (scene.purpose.type === 'answer') return null;
-    const wanted = wantedTranscript(mainPane(scene));
-    return soon(
-      JSON.stringify(wanted),
-      perform(({ source }) => source.follow(wanted ? [wanted] : [])),
-    );
-  },
-
   loadOlder(scene) {
     const transcript = transcriptOf(mainPane(scene));
     if (!transcript?.hasOlder || layoutOf(scene).paneWidth === 0) return null;

@@ -6,21 +6,16 @@ import { stretchesOf } from '../../model/stretches.ts';
 import { editorText } from '../../terminal/editor/editor.ts';
 import { keyOf } from '../core/lookup.ts';
 import { oncePer } from '../core/memo.ts';
-import { awaitsDecision } from '../inbox/inbox.ts';
-import { type Entry, entriesOf, groupLines, itemsIn, toggled } from '../transcript/entries.ts';
-import { itemLines } from '../transcript/item-lines.ts';
+import { type Entry, itemsIn, toggled } from '../transcript/entries.ts';
 import type { Reading } from '../transcript/reading.ts';
-import { anchorAt, hiddenRows, indexOfSeq, type Scrollable, windowAt } from '../transcript/scroll.ts';
-import { asRewound, turnLines } from '../transcript/turn-lines.ts';
+import { anchorAt, hiddenRows, indexOfSeq, windowAt } from '../transcript/scroll.ts';
 import { NO_TURNS, turnsOf } from '../turns/known-turns.ts';
+import { contentFor } from './content.ts';
 import { type Pane, transcriptOf } from './pane.ts';
 import { paneLayout } from './pane-layout.ts';
 
 /** A pane's new place, for whoever keeps its state. For the main pane it is a `Change` as it is. */
 export type Moved = { reading?: Reading };
-
-/** These mostly take one row, and read best as a block. */
-const TOOL_CALLS: ReadonlySet<Entry['kind']> = new Set(['group', 'command', 'edit', 'tool', 'subagent']);
 
 const QUERY_LENGTH = 200;
 
@@ -40,41 +35,21 @@ function turnsIn({ scene, record, reading }: Pane): ReadonlyMap<string, PastTurn
   return (record && !reading.subagent ? turnsOf(scene.view, record.session.id) : NO_TURNS).byId;
 }
 
-/** Its `items` are what is shown, so their indexes are not those of the transcript's. */
-export const contentOf = oncePer((pane: Pane): Scrollable & { items: readonly Entry[] } => {
-  const {
-    entries: items,
-    nested,
-    rewound,
-  } = entriesOf(transcriptOf(pane)?.items ?? [], turnsIn(pane), pane.reading);
-  const { width: paneWidth, transcriptRows } = paneLayout(pane);
-  const { unfolded } = pane.reading;
-  const { record } = pane;
-  const cwd = record?.session.cwd ?? '';
-  const layOut = (item: Entry, width: number) => {
-    if (item.kind === 'rewound' || item.kind === 'changes') return turnLines(item, width);
-    if (item.kind === 'group') return groupLines(item, width);
-    const isUnfolded = unfolded.has(item.seq);
-    const waiting = awaitsDecision(item, record?.requests ?? []);
-    return itemLines(item, {
-      width,
-      cwd,
-      unfolded: isUnfolded,
-      waiting,
-      nested: nested.has(item),
-      query: isUnfolded ? queryOf(pane) : '',
-      pagerKey: isUnfolded ? keyOf(pane.scene, 'transcript.page') : '',
-    });
-  };
-  const linesOf = (index: number) => {
-    const item = items[index];
-    if (!item) return [];
-    return rewound.has(item) ? asRewound(paneWidth, (room) => layOut(item, room)) : layOut(item, paneWidth);
-  };
-  const isCall = (entry?: Entry) => entry !== undefined && (TOOL_CALLS.has(entry.kind) || nested.has(entry));
-  const isSpaced = (index: number) =>
-    index < items.length - 1 && !(isCall(items[index]) && isCall(items[index + 1]));
-  return { items, height: transcriptRows, linesOf, isSpaced };
+export const contentOf = oncePer((pane: Pane) => {
+  const { scene, record, reading } = pane;
+  const { width, transcriptRows: height } = paneLayout(pane);
+  const items = transcriptOf(pane)?.items ?? [];
+  const pagerKey = keyOf(scene, 'transcript.page');
+  return contentFor({
+    record,
+    items,
+    turns: turnsIn(pane),
+    reading,
+    width,
+    height,
+    query: queryOf(pane),
+    pagerKey,
+  });
 });
 
 export const transcriptWindow = oncePer((pane: Pane) => windowAt(contentOf(pane), pane.reading.anchor));

@@ -32,7 +32,7 @@ export function controlDashboard(options: DashboardOptions): Promise<Departure> 
     const ports: Ports = { ...given, end: (departure) => stop(() => resolve(departure)) };
     const pages = { ...PAGES, pane: panePage };
     const errands = new Map<string, { subject: unknown; cancel(): void }>();
-    let view = createView(shortPath(setup.cwd, { home: setup.home }));
+    let view = createView(shortPath(setup.cwd, { home: setup.home }), setup.purpose);
     let drawnAt = Number.NEGATIVE_INFINITY;
     let cancelFrame: (() => void) | null = null;
     let stopped = false;

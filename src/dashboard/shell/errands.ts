@@ -1,5 +1,6 @@
 /** Whatever happens without a key: each errand is due for as long as the scene calls for it. */
 
+import { sameTranscript } from '../../model/transcript.ts';
 import { isMarkDue, mark, readReport, reportsDue } from '../attention/absence.ts';
 import { announce, announceAfterMs, titleOf } from '../attention/alerts.ts';
 import { backlogReads } from '../backlog/tasks.ts';
@@ -13,7 +14,10 @@ import { findAgents } from '../machines/known-agents.ts';
 import { findRecent } from '../new-session/recent.ts';
 import { noteStopSeen } from '../next/round.ts';
 import { READING } from '../pane/errands.ts';
+import { mainPane, wantedTranscript } from '../pane/pane.ts';
 import { readTurns } from '../turns/known-turns.ts';
+import { tiledTranscripts, trimTiles } from '../wall/errands.ts';
+import { tiledRecords } from '../wall/wall.ts';
 import { draftErrands } from '../writing/draft-sharing.ts';
 import { loadHistory } from '../writing/drafts.ts';
 import { contentsShown, handleSilence } from './input.ts';
@@ -65,8 +69,21 @@ const ERRANDS: Errands = {
 
   findAgents,
   findRecent,
+
+  follow(scene) {
+    if (scene.purpose.type === 'answer') return null;
+    const tiled = tiledTranscripts(scene);
+    const inPane = wantedTranscript(mainPane(scene));
+    const wanted = inPane && !tiled.some((id) => sameTranscript(id, inPane)) ? [...tiled, inPane] : tiled;
+    return soon(
+      JSON.stringify(wanted),
+      perform(({ source }) => source.follow(wanted)),
+    );
+  },
+
   ...READING,
-  readTurns,
+  trimTiles,
+  readTurns: (scene) => readTurns(scene, tiledRecords(scene)),
   noteStopSeen,
 
   ...LEAVING,

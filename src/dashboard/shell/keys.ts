@@ -20,6 +20,8 @@ import { AT_STOP } from '../next/stop-actions.ts';
 import { CONVERSATION_KEYS } from '../pane/conversation-keys.ts';
 import { OUTBOX } from '../pane/outbox-actions.ts';
 import { TRANSCRIPT } from '../pane/transcript-actions.ts';
+import { TOGGLE_WALL, WALL } from '../wall/keys.ts';
+import { wallInFront } from '../wall/wall.ts';
 import { PROMPT } from '../writing/prompt.ts';
 import { TEXT } from '../writing/text.ts';
 import { PAGES } from './pages.ts';
@@ -56,6 +58,7 @@ const PANES: ActionGroup = {
     ...[...new Set([...leading, ...pages.filter((page) => page !== help), help])].flatMap(
       ({ openers = [] }) => openers,
     ),
+    TOGGLE_WALL,
     {
       id: 'dashboard.leave',
       keys: ['q'],
@@ -97,6 +100,7 @@ const LIST = listActions(DISMISS_SUMMARY);
 export const panePage: Page<'pane'> = {
   keymaps: [
     { groups: [LIST, SESSION, PANES, TAKE_BACK], helpFirst: [], essentials: ESSENTIALS },
+    { when: (scene) => wallInFront(scene) !== null, groups: [WALL, SESSION, PANES, TAKE_BACK] },
     {
       when: ({ view }) => view.pane === 'transcript',
       groups: [TRANSCRIPT, SESSION, PANES, TAKE_BACK],
@@ -136,6 +140,7 @@ export const ACTIONS: ActionTable = [
       TRANSCRIPT,
       ...ownGroups(PAGES.search),
       OUTBOX,
+      WALL,
     ],
     ...[...ownGroups(PAGES.composer), ...ownGroups(PAGES.history), TEXT, PROMPT],
     ...pages.flatMap(ownGroups),

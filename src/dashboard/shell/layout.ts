@@ -13,6 +13,7 @@ import { awayLines } from '../machines/machine-lines.ts';
 import { machinesOf } from '../machines/machines.ts';
 import { restartLines } from '../machines/restart.ts';
 import { slimBarRows, whatBarShows } from '../next/slim-bar.ts';
+import { wallInFront } from '../wall/wall.ts';
 import { editorWidth, showEditor } from '../widgets/editor-rows.ts';
 import { theme } from '../widgets/theme.ts';
 
@@ -40,15 +41,18 @@ export const layOut = perScene((scene): WindowLayout => {
   const header = take(shows === 'inbox' && rows >= 6 && isEveryoneThere ? 0 : 1);
   const keys = take(rows >= 6 ? 1 : 0);
   const rule = take(rows >= ROOMY_ROWS ? 1 : 0);
-  const barShows = shows === 'panes' ? whatBarShows(scene, paneWidths(scene).paneWidth > 0) : 'request';
-  const hasBar = shows === 'panes' || shows === 'inbox';
+  const hasSessions = shows === 'panes' || shows === 'wall';
+  const hasTranscript =
+    shows === 'wall' ? rows >= STRIP_ROWS : hasSessions && paneWidths(scene).paneWidth > 0;
+  const barShows = hasSessions ? whatBarShows(scene, hasTranscript) : 'request';
+  const hasBar = hasSessions || shows === 'inbox';
   const bar = hasBar ? take(barShows === 'request' ? barRows(scene, left) : slimBarRows(scene, barShows)) : 0;
   // Notices come after the bar, so that none can push a request out of sight.
 
   const footer = keys + take(keys > 0 && !page.keepsRows ? Math.min(4, noticeLines(scene).length) - 1 : 0);
   const reason = [
     ...awayLines(scene, inside(scene.size.columns)),
-    ...(shows === 'panes' || shows === 'welcome' ? restartLines(scene, inside(scene.size.columns)) : []),
+    ...(hasSessions || shows === 'welcome' ? restartLines(scene, inside(scene.size.columns)) : []),
     ...(shows === 'panes' ? summaryLines(scene, inside(scene.size.columns)) : []),
   ];
   const away = reason.slice(0, take(Math.min(reason.length, Math.floor(left / 2))));
@@ -67,7 +71,8 @@ export const noticeLines = perScene(({ view: { notice }, size }): Line[] => {
 function whatShows(scene: Scene): WindowLayout['shows'] {
   if (pageOf(scene, focusInSight(scene)).body) return 'page';
   if (scene.purpose.type === 'answer') return 'inbox';
-  return recordsOf(scene).length === 0 ? 'welcome' : 'panes';
+  if (recordsOf(scene).length === 0) return 'welcome';
+  return wallInFront(scene) ? 'wall' : 'panes';
 }
 
 function dockRows(scene: Scene): number {

@@ -7,14 +7,15 @@ import { fieldOf, focusedPage, focusInSight, pageOf } from '../core/page.ts';
 import { layoutOf, type Scene } from '../core/scene.ts';
 import { PANE } from '../core/view.ts';
 import { toggleGroup } from '../list/folding.ts';
-import { type ListRow, selectRow } from '../list/rows.ts';
+import { type ListRow, select, selectRow } from '../list/rows.ts';
 import { listWindow } from '../list/window.ts';
 import { mainPane } from '../pane/pane.ts';
 import { paneLayout } from '../pane/pane-layout.ts';
 import { contentOf, toggleFold, transcriptWindow, withReading } from '../pane/reading.ts';
 import { canUnfold } from '../transcript/item-lines.ts';
+import { sessionAt } from '../wall/grid.ts';
 
-type Region = 'list' | 'transcript' | 'approval' | 'body';
+type Region = 'list' | 'wall' | 'transcript' | 'approval' | 'body';
 
 const WHEEL_LINES = 3;
 
@@ -27,15 +28,16 @@ export function handleMouse(scene: Scene, mouse: Mouse): Change {
   const isBusy = dock !== undefined || fieldOf(scene) !== null;
   const heard = { lastKeyAt: scene.now };
   if (mouse.action !== 'click') {
-    if (region === 'list' && isBusy) return {};
+    if (region === 'wall' || (region === 'list' && isBusy)) return {};
     return { ...heard, ...scroll(scene, region, mouse.action === 'wheel-up' ? 'up' : 'down') };
   }
-  if (region !== 'list' && region !== 'transcript') return {};
+  if (region === 'approval' || region === 'body') return {};
   if (isBusy && !yieldsToClick?.(scene, scene.view.focus))
     return notify(
       'ignored',
       `Ignored the click: ${wayOut ? keyOf(scene, wayOut) : 'Esc'} leaves this first.`,
     );
+  if (region === 'wall') return { ...heard, ...clickWall(scene, mouse.x, row) };
   return { ...heard, ...(region === 'list' ? clickList(scene, row) : clickTranscript(scene, row)) };
 }
 
@@ -44,13 +46,13 @@ function regionAt(scene: Scene, { x, y }: Mouse): { region: Region; row: number 
   const row = y - header - away.length;
   if (row >= body) return row < body + bar ? { region: 'approval', row: row - body } : null;
   if (row < 0) return null;
-  if (shows !== 'panes') return { region: 'body', row };
+  if (shows !== 'panes') return { region: shows === 'wall' ? 'wall' : 'body', row };
   return x < listWidth
     ? { region: 'list', row }
     : { region: 'transcript', row: row - paneLayout(mainPane(scene)).heading.length };
 }
 
-function scroll(scene: Scene, region: Region, direction: 'up' | 'down'): Change {
+function scroll(scene: Scene, region: Exclude<Region, 'wall'>, direction: 'up' | 'down'): Change {
   const wheel =
     region === 'body'
       ? pageOf(scene, focusInSight(scene)).wheel
@@ -73,6 +75,11 @@ function clickList(scene: Scene, row: number): Change {
   const outcome = clicked.type === 'heading' ? toggleGroup(scene, clicked.group) : selectRow(scene, clicked);
   if (typeof outcome === 'string') return notify('ignored', outcome);
   return { ...outcome, pane: 'list', focus: PANE, notice: null };
+}
+
+function clickWall(scene: Scene, x: number, row: number): Change {
+  const session = sessionAt(scene, x, row);
+  return session ? { ...select(scene, session), focus: PANE, notice: null } : {};
 }
 
 /** An item folds by its first row, so that a click in its output does not take the output away. */

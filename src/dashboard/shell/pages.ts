@@ -12,6 +12,7 @@ import { exportPage } from '../controls/moves.ts';
 import { renamePage } from '../controls/session.ts';
 import { RESTING_GUARD } from '../core/guard.ts';
 import type { PageTable } from '../core/page.ts';
+import type { Purpose } from '../core/scene.ts';
 import { PANE, type View } from '../core/view.ts';
 import { goalFormPage } from '../goals/goal-form-page.ts';
 import { goalPage } from '../goals/goal-page.ts';
@@ -38,6 +39,7 @@ import { mcpPage } from '../status/mcp-page.ts';
 import { statusPage } from '../status/status-page.ts';
 import { FOLLOWING } from '../transcript/reading.ts';
 import { usagePage } from '../usage/usage-page.ts';
+import { firstWall } from '../wall/wall.ts';
 import { diffPage } from '../work/diff-page.ts';
 import { mergePage } from '../work/merge-page.ts';
 import { worktreesPage } from '../worktrees/worktrees-page.ts';
@@ -78,7 +80,7 @@ export const PAGES: Omit<PageTable, 'pane'> = {
   help: helpPage,
 };
 
-export function createView(directory: string): View {
+export function createView(directory: string, purpose: Purpose): View {
   return {
     pane: 'list',
     focus: PANE,
@@ -109,6 +111,7 @@ export function createView(directory: string): View {
     offers: null,
     pausedComposer: null,
     fillsWindow: false,
+    wall: firstWall(purpose),
     restart: null,
     replies: {},
     decided: [],

@@ -23,6 +23,7 @@ import { syncConversation } from '../pane/conversation-keys.ts';
 import { syncOutbox } from '../pane/outbox-actions.ts';
 import { mainPane } from '../pane/pane.ts';
 import { showSought } from '../pane/search-page.ts';
+import { syncWall } from '../wall/sync.ts';
 import { isCommentsDraft, mergeComments } from '../work/comments.ts';
 import { savedDraft, takeInDrafts } from '../writing/draft-sharing.ts';
 import { recallAdvice, rememberMessage, sessionOfDraft } from '../writing/drafts.ts';
@@ -42,6 +43,7 @@ const STEPS: Update[] = [
   syncPurpose,
   showAsker,
   syncRound,
+  syncWall,
   syncOutbox,
   forgetOffers,
   (scene) => (scene.view.reading.sought === null ? {} : showSought(mainPane(scene))),

@@ -11,6 +11,7 @@ import type { Entry } from './entries.ts';
 import { loadedLanguages } from './highlight.ts';
 import { layoutMarkdown, type MarkdownLayout } from './markdown.ts';
 import { imagesLine, isLongMessage, messageLines, reeveMessageLines } from './message-lines.ts';
+import { proseWidth } from './prose-width.ts';
 import { STATUS_MARKS, summaryRow } from './summary-row.ts';
 
 interface Laid extends ItemOptions {
@@ -29,8 +30,8 @@ const STEPS: Record<PlanStep['status'], { mark: Line; style?: Style }> = {
   running: { mark: [STATUS_MARKS.running], style: theme.strong },
   pending: { mark: [span('○ ', theme.quiet)] },
 };
-/** Some items never finish while they are on screen. */
-const STREAMS_KEPT = 8;
+/** Enough for a wall. Some items never finish while they are on screen. */
+const STREAMS_KEPT = 32;
 
 const laidOut = new WeakMap<Item, Laid>();
 /** A streaming item is a new object after every delta, so its last layout is kept by its name. */
@@ -110,7 +111,7 @@ function layOut(item: Item, options: ItemOptions): readonly Line[] {
       return subagentLines(item, width);
     case 'notice': {
       const { mark, style } = NOTICES[item.level];
-      return hangText(span(mark, style), [span(clean(item.text).trim(), style)], width);
+      return hangText(span(mark, style), [span(clean(item.text).trim(), style)], proseWidth(width));
     }
   }
 }
@@ -142,7 +143,9 @@ function planLines(item: Item, steps: PlanStep[], width: number): Line[] {
   const done = steps.filter(({ status }) => status === 'done').length;
   const progress = steps.length > 0 ? ` · ${done} of ${steps.length} done` : '';
   const stepLines = ({ status, text }: PlanStep, room: number) =>
-    hang(STEPS[status].mark, room, (rest) => wrap([span(clean(text).trim(), STEPS[status].style)], rest));
+    hang(STEPS[status].mark, proseWidth(room), (rest) =>
+      wrap([span(clean(text).trim(), STEPS[status].style)], rest),
+    );
   return [
     truncate([span('≡ Plan', theme.strong), span(progress, theme.quiet)], width),
     ...indent(blank(2), width, (room) => [

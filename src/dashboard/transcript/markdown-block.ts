@@ -7,6 +7,7 @@ import { highlight } from './highlight.ts';
 import { inlineSpans, isMarkedToken } from './markdown-inline.ts';
 import { closeInline } from './markdown-stream.ts';
 import { tableLines } from './markdown-table.ts';
+import { proseWidth } from './prose-width.ts';
 
 interface Place {
   width: number;
@@ -24,7 +25,8 @@ const TITLE: Style = { ...theme.strong, underline: true };
 
 /** Lays out one cleaned block of Markdown. */
 export function blockLines(source: string, place: Place): Line[] {
-  if (PLAIN_PROSE.test(source) && !source.includes('www.')) return wrap([span(source)], place.width);
+  if (PLAIN_PROSE.test(source) && !source.includes('www.'))
+    return wrap([span(source)], proseWidth(place.width));
   return tokensLines(lexBlocks(source), place);
 }
 
@@ -44,7 +46,7 @@ function tokensLines(tokens: Token[], place: Place): Line[] {
 function tokenLines(token: MarkedToken, place: Place): Line[] {
   const { width, isOpen } = place;
   const prose = (text: string, style?: Style) =>
-    wrap(inlineSpans(isOpen ? closeInline(text) : text, style), width);
+    wrap(inlineSpans(isOpen ? closeInline(text) : text, style), proseWidth(width));
   switch (token.type) {
     case 'space':
       return [[]];

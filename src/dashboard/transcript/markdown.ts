@@ -6,6 +6,7 @@ import { loadedLanguages } from './highlight.ts';
 import { blockLines } from './markdown-block.ts';
 import { splitBlocks } from './markdown-source.ts';
 import { withoutUndecided } from './markdown-stream.ts';
+import { proseWidth } from './prose-width.ts';
 
 export interface MarkdownLayout {
   lines: Line[];
@@ -33,7 +34,7 @@ export function layoutMarkdown(
     const place = { width, isOpen, coloured: source.treatment === 'coloured' };
     let rows: readonly Line[];
     if (source.treatment === 'as-written') {
-      rows = wrap([span(source.text)], width);
+      rows = wrap([span(source.text)], proseWidth(width));
     } else if (isOpen) {
       rows = blockLines(source.text, place);
     } else {

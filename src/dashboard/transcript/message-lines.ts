@@ -5,6 +5,7 @@ import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { lineWidth, spread, truncate, wrap } from '../../terminal/wrap.ts';
 import { blank, hang, indent } from '../widgets/indent.ts';
 import { theme } from '../widgets/theme.ts';
+import { proseWidth } from './prose-width.ts';
 import { summaryRow } from './summary-row.ts';
 
 const PROMPT = [span('› ', { ...theme.person, ...theme.strong })];
@@ -36,7 +37,7 @@ export function reeveMessageLines(
   const gist = unfolded ? '' : cleanLine(whole.split('\n', 1)[0] ?? '');
   const row = summaryRow({ title: [REEVE_MARK, authorSpan(from), span(gist, theme.quiet)], unfolded }, width);
   return unfolded
-    ? [row, ...indent(blank(2), width, (room) => wrap([span(whole, theme.quiet)], room))]
+    ? [row, ...indent(blank(2), proseWidth(width), (room) => wrap([span(whole, theme.quiet)], room))]
     : [row];
 }
 
@@ -45,7 +46,7 @@ export function messageLines(
   text: string,
   { width, unfolded, tag }: { width: number; unfolded: boolean; tag: Line },
 ): Line[] {
-  return hang(PROMPT, width, (room) => {
+  return hang(PROMPT, proseWidth(width), (room) => {
     const all = wrap([span(clean(text).trimEnd(), theme.person)], room);
     const isFolded = !unfolded && isLongMessage(text) && all.length > FOLDED_ROWS;
     const more = [span(`… ${plural(all.length - FOLDED_ROWS, 'more line')} ▸`, theme.quiet)];

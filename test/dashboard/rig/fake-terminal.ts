@@ -9,7 +9,7 @@ export class FakeTerminal implements Terminal {
   cursor: Position | null = null;
   draws = 0;
   readonly events: string[] = [];
-  private tree: ReactElement = createElement(Fragment);
+  tree: ReactElement = createElement(Fragment);
   private stalled: (() => void)[] | null = null;
   private inputListener: (inputs: Input[]) => void = () => {};
   private resizeListener = () => {};
