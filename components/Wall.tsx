@@ -1,6 +1,5 @@
 import { Box } from 'ink';
 import { Fragment } from 'react';
-import { findTranscript } from '../src/api/source.ts';
 import type { Scene } from '../src/dashboard/core/scene.ts';
 import { staleness } from '../src/dashboard/machines/machines.ts';
 import { watchdogWarning } from '../src/dashboard/session/watchdogs.ts';
@@ -8,6 +7,7 @@ import { loadedLanguages } from '../src/dashboard/transcript/highlight.ts';
 import { turnsOf } from '../src/dashboard/turns/known-turns.ts';
 import { gridOf } from '../src/dashboard/wall/grid.ts';
 import { moreLine, whyEmpty } from '../src/dashboard/wall/lines.ts';
+import { tiledItems } from '../src/dashboard/wall/transcripts.ts';
 import { theme } from '../src/dashboard/widgets/theme.ts';
 import { formatAge } from '../src/model/format.ts';
 import type { SessionRecord } from '../src/model/overview.ts';
@@ -42,13 +42,13 @@ export function Wall({ scene }: { scene: Scene }) {
 
 /** A tile gets plain values and no scene, so that it is worked out and drawn only when one of them changes. */
 function drawTile(scene: Scene, record: SessionRecord, columns: number, rows: number) {
-  const { view, source, now } = scene;
+  const { view, now } = scene;
   const { session } = record;
   return (
     <Tile
       key={session.id}
       record={record}
-      items={findTranscript(source, { session: session.id, subagent: null })?.items}
+      items={tiledItems(scene, session.id)}
       turns={turnsOf(view, session.id).byId}
       languages={loadedLanguages()}
       age={formatAge(now - session.stateSince)}

@@ -15,6 +15,8 @@ const CALL_ATTEMPTS = 3;
 const STEADY_MS = 5000;
 /** The first batch of sessions fills a screen, and a later one is read between two keys. */
 const SESSION_BATCHES = { first: 100, later: 250 };
+/** How long each transcript is followed at a supervisor that can send only one. */
+const TURN_MS = 500;
 
 class Stopped extends Problem {}
 
@@ -155,6 +157,8 @@ export class LiveSource implements Source {
     this.mayStart = true;
     const connectedAt = Date.now();
     this.set({ reach: connected });
+    const anyTranscript = { transcript: { session: '', subagent: null } };
+    if (!connection.understands('transcript/unsubscribe', anyTranscript)) this.followInTurns(connection);
     let failure: unknown = new CutOff();
     this.listing = this.listRest(connection);
     this.listing.catch((error) => {
@@ -168,6 +172,18 @@ export class LiveSource implements Source {
       this.goAway(this.mayStart ? failure : new Stopped('unreachable', this.route.stopped));
     });
     return connection;
+  }
+
+  /** Version 0.1.0 sends only the transcript that was asked for last, and the others would stand still. */
+  private followInTurns(connection: ApiConnection): void {
+    let turn = 0;
+    const timer = setInterval(() => {
+      turn += 1;
+      const next = this.followed[turn % this.followed.length];
+      if (!next || (this.lastSnapshot && sameTranscript(next, this.lastSnapshot))) return;
+      subscribeTo(connection, next).catch(() => {});
+    }, TURN_MS).unref();
+    void connection.closed.then(() => clearInterval(timer));
   }
 
   private async listRest(connection: ApiConnection): Promise<void> {

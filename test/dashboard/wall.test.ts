@@ -40,7 +40,11 @@ async function change({ source, wait }: Dashboard, session: string, fields: Part
 }
 
 async function ask(dashboard: Dashboard, session: string) {
-  dashboard.source.change({ type: 'request-opened', request: { ...command(`for-${session}`), session } });
+  dashboard.source.change({
+    type: 'request-opened',
+    session,
+    request: { ...command(`for-${session}`), session },
+  });
   await change(dashboard, session, { state: 'needs-you' });
 }
 
@@ -125,9 +129,12 @@ describe('the wall', () => {
     ]);
     expect(wall.screen()).toMatch(/◆ wants to run run for-s8.*2 more · s6, s7/s);
     wall.terminal.resize(160, 48);
-    expect(tiles(wall).flat().filter(Boolean)).toHaveLength(8);
+    const wide = tiles(wall);
+    expect(wide.flat().filter(Boolean)).toHaveLength(8);
     wall.terminal.resize(80, 12);
     expect(tiles(wall)).toEqual([['▸s1', 's8']]);
+    wall.terminal.resize(160, 48);
+    expect(tiles(wall)).toEqual(wide);
   });
 
   test('names the requests that have no tile, and Tab leads to each', async () => {
@@ -153,7 +160,8 @@ describe('the wall', () => {
   });
 
   test('opens a tile with Enter, which alone marks it as read, and Esc comes back', async () => {
-    const wall = await openWall([record('done', { unread: true }), ...working('b', 'c')]);
+    const wall = await openWall(working('done', 'b', 'c'));
+    await change(wall, 'done', { state: 'idle', turn: null, unread: true });
     await wall.press('j', 'k', 'l', 'h');
     expect(wall.source.paramsOf('session/mark-read')).toEqual([]);
     await wall.press('enter');
@@ -185,11 +193,11 @@ describe('the wall', () => {
   });
 
   test('gives way to the list for a filter, and when its last session is archived', async () => {
-    const wall = await openWall([record('a', { unread: true }), record('b')]);
+    const wall = await openWall([...working('a'), record('b')]);
     await wall.press('/');
     expect(tiles(wall)).toEqual([]);
     await wall.press('escape', 'W');
-    await change(wall, 'a', { archived: true });
+    await change(wall, 'a', { state: 'idle', turn: null, archived: true });
     expect(wall.screen()).toContain('No session is left on the wall.');
   });
 
@@ -244,8 +252,8 @@ describe('the wall', () => {
   });
 
   test("gives way to the person's own keys", async () => {
-    const wall = await open(working('a', 'b'), { keys: { 'session.interrupt': ['W', 'l'] } });
-    await wall.press('W', ...':wall', 'enter', 'right', 'l');
+    const wall = await open(working('a', 'b'), { keys: { 'session.interrupt': ['W', 'h'] } });
+    await wall.press('W', ...':wall', 'enter', 'right', 'h');
     expect(tiles(wall)).toEqual([['a', '▸b']]);
     expect(wall.source.paramsOf('session/interrupt')).toEqual([{ session: 'a' }, { session: 'b' }]);
   });

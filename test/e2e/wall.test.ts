@@ -13,21 +13,17 @@ test('the wall shows agents at work, also over a slow link, and a request is ans
   });
   for (const name of ['cart', 'search']) await world.start(name, 'Tell', '--agent', 'codex');
   const place = { cwd: world.project, env: world.env };
-  const pane = openReeve(['watch', '--wall'], {
-    ...place,
-    columns: 80,
-    rows: 24,
-    link: { bitsPerSecond: 19_200, delayMs: 50 },
-  });
+  const pane = openReeve(['watch', '--wall'], { ...place, columns: 80, rows: 24 });
+  pane.slowDown({ bitsPerSecond: 19_200, delayMs: 50 });
   await pane.waitFor(/word\d+ *│ word\d+/);
 
   await world.start('tax', 'Ask', '--agent', 'codex');
   await pane.waitFor('◆ wants to run mkdir made');
 
   const reeve = await openDashboard(world, { columns: 160, rows: 48 });
-  await reeve.pressUntil('W', () => /tax ─.*cart ─.*search ─/.test(reeve.screen()));
+  reeve.write('W');
+  await reeve.waitFor(/tax ─.*cart ─.*search ─/);
   await reeve.waitFor(/word\d+ *│ word\d+/);
-  console.log(`${pane.screen()}\n${reeve.screen()}`);
   reeve.write(KEYS.tab);
   await reeve.waitFor('y approve');
   await reeve.pressUntil('y', async () => (await world.run('ledger')).length > 0);

@@ -50,6 +50,9 @@ testWithSshd(
     const pane = openReeve(['watch', 'oak:s'], { env: laptop.env, cwd: laptop.project });
     await pane.waitFor('Interrupted.');
     expect(pane.output()).not.toMatch(/removed|elm/);
+
+    const wall = openReeve(['watch', '--wall', 'oak:s', 'elm:s'], { env: laptop.env, cwd: laptop.project });
+    for (const words of ['oak:s ─', 'elm:s ─', 'Interrupted.']) await wall.waitFor(words);
   },
 );
 

@@ -73,7 +73,7 @@ function openBusy() {
 
 /** Each with words that only it shows. */
 const SCREENS_OF_WORK = {
-  diff: [['d'], '@@'],
+  diff: [['d'], 'Diff of one'],
   goal: [['o'], '1 failed'],
   landing: [['M'], 'squash'],
   import: [['I'], 'Stored'],

@@ -16,7 +16,7 @@ import { noteStopSeen } from '../next/round.ts';
 import { READING } from '../pane/errands.ts';
 import { mainPane, wantedTranscript } from '../pane/pane.ts';
 import { readTurns } from '../turns/known-turns.ts';
-import { tiledTranscripts, trimTiles } from '../wall/errands.ts';
+import { tiledTranscripts, trimTiles } from '../wall/transcripts.ts';
 import { tiledRecords } from '../wall/wall.ts';
 import { draftErrands } from '../writing/draft-sharing.ts';
 import { loadHistory } from '../writing/drafts.ts';

@@ -35,7 +35,7 @@ const wantedAmong = keepLast(
 );
 
 /** Gives the same array if nothing changed. */
-export function placesFor(scene: Scene, { places }: Wall, capacity: number): Places {
+export function placesFor(scene: Scene, { places, capacity }: Wall): Places {
   const { selected, beforeBar } = scene.view;
   // A key must not meet another session than it was meant for. A pane that only watches has no such key.
   const [cursor, formerCursor] = scene.purpose.type === 'manage' ? [selected, beforeBar?.selected] : [];

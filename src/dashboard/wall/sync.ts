@@ -6,7 +6,7 @@ import { sessionOf } from '../core/view.ts';
 import { select } from '../list/rows.ts';
 import { capacityOf } from './grid.ts';
 import { placesFor } from './places.ts';
-import { closeWall, wallInFront } from './wall.ts';
+import { closeWall, type Wall, wallInFront } from './wall.ts';
 
 export function syncWall(scene: Scene): Change {
   const wall = wallInFront(scene);
@@ -15,8 +15,9 @@ export function syncWall(scene: Scene): Change {
   // Only the list can show these, and the palette offers them from anywhere.
   if (focus.type === 'filter' || marked.length > 0 || archive) return closeWall(scene);
 
-  const places = placesFor(scene, wall, capacityOf(scene));
-  const moved = places === wall.places ? {} : { wall: { ...wall, places } };
+  const sized = resized(wall, capacityOf(scene));
+  const places = placesFor(scene, sized);
+  const moved = sized === wall && places === wall.places ? {} : { wall: { ...sized, places } };
   const first = places.find((id) => id !== null);
   if (first === undefined) {
     // A key would act on a session that is not in sight.
@@ -28,6 +29,12 @@ export function syncWall(scene: Scene): Change {
   }
   const keepsCursor = selected !== null && (places.includes(selected) || isVisiting(scene));
   return { ...moved, ...select(scene, keepsCursor ? selected : first) };
+}
+
+function resized(wall: Wall, capacity: number): Wall {
+  if (capacity === wall.capacity) return wall;
+  const places = wall.beforeShrinking ?? wall.places;
+  return { ...wall, capacity, places, beforeShrinking: places.length > capacity ? places : null };
 }
 
 /** The bar or a page is about a session that has no tile, or a new session has yet to be listed. */

@@ -22,10 +22,18 @@ export interface Wall {
   /** The sessions that were marked or named. With none, it shows those that work or need the person. */
   chosen: readonly string[];
   places: Places;
+  /** How many tiles the window holds. */
+  capacity: number;
+  /** The places before the window became too small for them. They return with its size, as when tmux zooms a pane. */
+  beforeShrinking: Places | null;
+}
+
+function wallOf(chosen: readonly string[]): Wall {
+  return { chosen, places: [], capacity: 0, beforeShrinking: null };
 }
 
 export function firstWall(purpose: Purpose): Wall | null {
-  return purpose.type === 'watch' && purpose.wall ? { chosen: purpose.wall, places: [] } : null;
+  return purpose.type === 'watch' && purpose.wall ? wallOf(purpose.wall) : null;
 }
 
 /** Null while a session has been opened from it. */
@@ -40,7 +48,7 @@ export function tiledRecords(scene: Scene): SessionRecord[] {
 
 /** It holds the marks while it is open, so that a key acts on one tile and not on all. */
 export function openWall({ view, purpose }: Scene): Change {
-  const wall = firstWall(purpose) ?? { chosen: view.marked, places: [] };
+  const wall = firstWall(purpose) ?? wallOf(view.marked);
   return { wall, marked: [], archive: null, pane: 'list' };
 }
 

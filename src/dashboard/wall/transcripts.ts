@@ -1,4 +1,5 @@
 import { findTranscript } from '../../api/source.ts';
+import type { Item } from '../../model/item.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { TranscriptId } from '../../model/transcript.ts';
 import { perform } from '../core/change.ts';
@@ -9,6 +10,11 @@ import { tiledRecords } from './wall.ts';
 export const tiledTranscripts = perScene((scene): TranscriptId[] =>
   tiledRecords(scene).map(({ session }) => ({ session: session.id, subagent: null })),
 );
+
+/** Undefined while they load. */
+export function tiledItems({ source }: Scene, session: string): readonly Item[] | undefined {
+  return findTranscript(source, { session, subagent: null })?.items;
+}
 
 /** A wall may be left open for days, and shows only the ends. */
 export function trimTiles(scene: Scene): Errand | null {
