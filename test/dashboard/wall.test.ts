@@ -162,7 +162,7 @@ describe('the wall', () => {
   test('opens a tile with Enter, which alone marks it as read, and Esc comes back', async () => {
     const wall = await openWall(working('done', 'b', 'c'));
     await change(wall, 'done', { state: 'idle', turn: null, unread: true });
-    await wall.press('j', 'k', 'l', 'h');
+    await wall.press('j', 'k', 'right', 'left');
     expect(wall.source.paramsOf('session/mark-read')).toEqual([]);
     await wall.press('enter');
     expect(wall.screen()).toContain('Words of done');
@@ -252,8 +252,8 @@ describe('the wall', () => {
   });
 
   test("gives way to the person's own keys", async () => {
-    const wall = await open(working('a', 'b'), { keys: { 'session.interrupt': ['W', 'h'] } });
-    await wall.press('W', ...':wall', 'enter', 'right', 'h');
+    const wall = await open(working('a', 'b'), { keys: { 'session.interrupt': 'W' } });
+    await wall.press('W', ...':wall', 'enter', 'right', 'W');
     expect(tiles(wall)).toEqual([['a', '▸b']]);
     expect(wall.source.paramsOf('session/interrupt')).toEqual([{ session: 'a' }, { session: 'b' }]);
   });
@@ -268,7 +268,7 @@ describe('a wall that only watches', () => {
       watching('b', 'c'),
     );
     expect(tiles(wall)).toEqual([['b', '▸c']]);
-    await wall.press('tab', 'y', 'x', 's', 'h', 'enter');
+    await wall.press('tab', 'y', 'x', 's', 'left', 'enter');
     expect(wall.screen()).toContain('Words of b');
     await wall.press('escape');
     expect(tiles(wall)).toEqual([['▸b', 'c']]);

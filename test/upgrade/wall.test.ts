@@ -17,7 +17,7 @@ describeRelease(FIRST_RELEASE, 'with the supervisor of', () => {
     held.open();
     await pane.waitFor(/Ended\. +│ Ended\./);
 
-    pane.write(`h${KEYS.enter}`);
+    pane.write(`\x1b[D${KEYS.enter}`);
     await pane.waitFor('one  ~/project');
     await old('send', 'one', 'One more thing');
     await pane.waitFor('› One more thing');

@@ -75,16 +75,17 @@ export const WALL: ActionGroup = {
     },
     {
       id: 'wall.next',
-      keys: ['l', 'right'],
-      spareKeys: [],
+      // Too many words start with h or l for those to get past the guard.
+      keys: ['right'],
+      spareKeys: ['>'],
       title: 'To the next tile',
       caution: 'harmless',
       run: move((places, at) => places.slice(at + 1)),
     },
     {
       id: 'wall.previous',
-      keys: ['h', 'left'],
-      spareKeys: [],
+      keys: ['left'],
+      spareKeys: ['<'],
       title: 'To the tile before',
       caution: 'harmless',
       run: move((places, at) => places.slice(0, Math.max(0, at)).reverse()),
