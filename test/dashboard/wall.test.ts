@@ -252,7 +252,7 @@ describe('the wall', () => {
   });
 
   test("gives way to the person's own keys", async () => {
-    const wall = await open(working('a', 'b'), { keys: { 'session.interrupt': 'W' } });
+    const wall = await open(working('a', 'b'), { keys: { 'session.interrupt': ['W'] } });
     await wall.press('W', ...':wall', 'enter', 'right', 'W');
     expect(tiles(wall)).toEqual([['a', '▸b']]);
     expect(wall.source.paramsOf('session/interrupt')).toEqual([{ session: 'a' }, { session: 'b' }]);
