@@ -22,7 +22,7 @@ test('the wall shows agents at work, also over a slow link, and a request is ans
 
   const reeve = await openDashboard(world, { columns: 160, rows: 48 });
   reeve.write('W');
-  await reeve.waitFor(/tax ─.*cart ─.*search ─/);
+  for (const name of ['cart', 'search']) await reeve.waitFor(new RegExp(`tax ─.*${name} ─`));
   await reeve.waitFor(/word\d+ *│ word\d+/);
   reeve.write(KEYS.tab);
   await reeve.waitFor('y approve');
