@@ -43,20 +43,22 @@ export function refuseWrongVersion(version: string): void {
   if (fault) throw new WrongVersion(version, fault);
 }
 
-/**
- * Hands `use` a server of a version that will do, and releases it on any failure. The program is slow to
- * start, so `--version` is run only to explain a server that failed.
- */
+/** The program is slow to start, so `--version` is run only to explain a server that failed. */
+export function blamingVersion<T>(connecting: Promise<T>, installation: Installation): Promise<T> {
+  return connecting.catch(async (error) => {
+    const version = await readVersion(locate(installation), installation.environment).catch(() => null);
+    if (version) refuseWrongVersion(version);
+    throw error;
+  });
+}
+
+/** Hands `use` a server of a version that will do, and releases it on any failure. */
 export async function withCurrentServer<Given extends Lease, T>(
   connecting: Promise<Given>,
   installation: Installation,
   use: (lease: Given, version: string) => Promise<T>,
 ): Promise<T> {
-  const lease = await connecting.catch(async (error) => {
-    const version = await readVersion(locate(installation), installation.environment).catch(() => null);
-    if (version) refuseWrongVersion(version);
-    throw error;
-  });
+  const lease = await blamingVersion(connecting, installation);
   try {
     const { version } = await lease.client.read(Health, (client) => client.global.health());
     refuseWrongVersion(version);

@@ -8,7 +8,7 @@ import { projectVariables, serverVariables } from '../../../system/session-varia
 import { type AgentHost, Refusal } from '../../contract.ts';
 import { type Seat, type Share, SharedServers, serverKey } from '../../shared-server.ts';
 import { parseAnswer } from '../api.ts';
-import { refuseWrongVersion } from '../installation.ts';
+import { blamingVersion, refuseWrongVersion } from '../installation.ts';
 import { addressOf, type Keep, serving } from '../launch.ts';
 import { Health } from '../protocol.ts';
 import { OPENCODE, type ServerRequirements } from '../servers.ts';
@@ -48,7 +48,7 @@ export class Servers {
       await lease.release();
     }
     const key = serverKey(KIND, [executable, projectVariables(environment), setup.identity, OWN_CODE]);
-    return this.lease({ key, isOutdated: false }, need, setup);
+    return blamingVersion(this.lease({ key, isOutdated: false }, need, setup), need);
   }
 
   /** For a look around, with no session. */
