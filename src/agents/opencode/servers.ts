@@ -196,13 +196,18 @@ export class Servers {
       return { ...share, ...(await look(share)), layers: ground.layers };
     } catch (error) {
       await share.release();
-      if (!(error instanceof Refusal)) throw error;
-      throw new Problem(
-        'failed',
-        `OpenCode cannot read its config (${error.message}). Fix that, then try again.`,
-      );
+      throw blamingConfig(error);
     }
   }
+}
+
+/** For the first calls to a server of either version, which it refuses if its config is at fault. */
+export function blamingConfig(error: unknown): unknown {
+  if (!(error instanceof Refusal)) return error;
+  return new Problem(
+    'failed',
+    `OpenCode cannot read its config (${error.message}). Fix that, then try again.`,
+  );
 }
 
 async function groundFor(need: ServerRequirements): Promise<Ground> {

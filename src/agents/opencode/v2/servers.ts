@@ -3,15 +3,14 @@
  * set-up. It is never the person's own background service, which has their variables and none of Reeve's rules.
  */
 import { z } from 'zod';
-import { Problem } from '../../../model/problem.ts';
 import { projectVariables, serverVariables } from '../../../system/session-variables.ts';
-import { type AgentHost, Refusal } from '../../contract.ts';
+import type { AgentHost } from '../../contract.ts';
 import { type Seat, type Share, SharedServers, serverKey } from '../../shared-server.ts';
 import { parseAnswer } from '../api.ts';
 import { blamingVersion, refuseWrongVersion } from '../installation.ts';
 import { addressOf, type Keep, serving } from '../launch.ts';
 import { Health } from '../protocol.ts';
-import { OPENCODE, type ServerRequirements } from '../servers.ts';
+import { blamingConfig, OPENCODE, type ServerRequirements } from '../servers.ts';
 import { Api } from './api.ts';
 import { Active, Persona } from './protocol.ts';
 import { OWN_CODE, type Setup, setupFor } from './setup.ts';
@@ -84,11 +83,7 @@ export class Servers {
       return { ...share, version, personas, setup, isLeft: false };
     } catch (error) {
       await share.release();
-      if (!(error instanceof Refusal)) throw error;
-      throw new Problem(
-        'failed',
-        `OpenCode cannot read its config (${error.message}). Fix that, then try again.`,
-      );
+      throw blamingConfig(error);
     }
   }
 }
