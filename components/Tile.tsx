@@ -11,7 +11,8 @@ import type { SessionRecord } from '../src/model/overview.ts';
 import type { PastTurn } from '../src/model/past-turn.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, span } from '../src/terminal/styled.ts';
-import { activityOf, stateMark } from './list/session-words.ts';
+import { lineWidth } from '../src/terminal/wrap.ts';
+import { activityOf, flagsOf, stateMark } from './list/session-words.ts';
 import { Part, Row, Rows, Rule } from './Rows.tsx';
 
 interface Props {
@@ -31,6 +32,8 @@ interface Props {
 }
 
 const BLANK: Line = [];
+/** The dashes and spaces around a rule's title and note. */
+const RULE_COLUMNS = 7;
 
 /** One session on the wall: its state, the end of its transcript, and what it asks. */
 export const Tile = memo(function Tile(props: Props) {
@@ -39,7 +42,7 @@ export const Tile = memo(function Tile(props: Props) {
   const height = rows - 1 - foot.length;
   return (
     <>
-      <Rule title={title(props)} note={note(props)} width={columns} />
+      <Rule title={withFlags(title(props), props)} note={note(props)} width={columns} />
       <Part width={columns} height={height}>
         {lastRows(props, height)}
       </Part>
@@ -56,6 +59,14 @@ function title({ record, hasCursor, stale, spoken }: Props): Line {
     span(' '),
     span(cleanLine(record.session.name), hasCursor ? { ...theme.person, inverse: true } : theme.strong),
   ];
+}
+
+/** They say why a session at rest is on the wall. Those that fit follow the name. */
+function withFlags(name: Line, props: Props): Line {
+  const { major, minor } = flagsOf(props.record, false, false);
+  const room = props.columns - RULE_COLUMNS - lineWidth(note(props));
+  const add = (line: Line, flag: Line) => (lineWidth([...line, ...flag]) <= room ? [...line, ...flag] : line);
+  return [...major, ...minor].reduce(add, name);
 }
 
 function note({ record: { session }, stale, age }: Props): Line {

@@ -208,6 +208,15 @@ describe('questions', () => {
     expect(decisions(dashboard)).toMatchObject(answered(['b'], ['c']));
   });
 
+  test('leave out a description that only repeats its option', async () => {
+    const options = [
+      { label: 'red', description: 'red' },
+      { label: 'blue', description: 'as the sky' },
+    ];
+    const { screen } = await ask(question('Colour?', [], { options }));
+    expect(screen()).toMatch(/1 red *\n 2 blue {2}as the sky/);
+  });
+
   test('keep a secret off the screen, and out of the drafts and the history', async () => {
     const dashboard = await ask(question('Token?', [], { typed: 'text', secret: true }));
     const { source, press, type, screen } = dashboard;

@@ -151,6 +151,7 @@ describe('the outbox', () => {
   test('flags held messages, with the key that releases them', async () => {
     const { source, press, screen } = await openDashboard(held());
     expect(screen()).toContain('2 held · R releases them');
+    expect(screen()).toContain('1 idle (1 held)');
     expect(screen()).toMatch(/› first +follow-up · held\n.*The turn was interrupted\./);
     await press('R');
     expect(source.paramsOf('session/resume')).toEqual([{ session: 'one' }]);

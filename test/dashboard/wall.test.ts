@@ -6,7 +6,7 @@ import type { SessionRecord } from '../../src/model/overview.ts';
 import type { Session } from '../../src/model/session.ts';
 import { type Dashboard, openDashboard } from './rig/dashboard.tsx';
 import { START } from './rig/fake-clock.ts';
-import { asking, command, numbered, record, said, WORKING } from './rig/samples.ts';
+import { asking, command, message, numbered, record, said, WORKING } from './rig/samples.ts';
 import { inTurn, pastTurn, serveTurns } from './rig/turns.ts';
 
 type Options = Parameters<typeof openDashboard>[1];
@@ -27,7 +27,7 @@ async function openWall(records: SessionRecord[], options: Options = {}) {
 
 /** The names on the tiles, row by row, with the cursor. An empty place is ''. */
 function tiles({ screen }: Dashboard): string[][] {
-  const nameOn = (rule: string) => /^─ (▸?)[●◆○✗?] ([a-z][\w:]*) ─/.exec(rule)?.slice(1).join('') ?? '';
+  const nameOn = (rule: string) => /^─ (▸?)[●◆○✗?] ([a-z][\w:]*) /.exec(rule)?.slice(1).join('') ?? '';
   return screen()
     .split('\n')
     .map((line) => line.split('│').map(nameOn))
@@ -73,6 +73,42 @@ describe('the wall', () => {
       /waiting for you.*◆ wants to run run a +│ No credit is left.*working.*step 40/s,
     );
     expect(wall.screen()).not.toMatch(/quiet|step 20/);
+  });
+
+  test('says why a session at rest has a tile, and that a message waits', async () => {
+    const { screen } = await openWall([
+      record('held', {}, [message('held', 'Go on', { delivery: 'held' })]),
+      record('unread', { unread: true }),
+      record('busy', WORKING, [message('busy', 'Then this')]),
+      record('a-name-that-leaves-no-room', { unread: true }),
+    ]);
+    for (const title of ['held 1 held ─', 'unread new ─', 'busy 1 queued ─', 'a-name-that-leaves-no-room '])
+      expect(screen()).toContain(title);
+    expect(screen()).not.toContain('…');
+  });
+
+  test('tells what happened while the person was away, until Esc', async () => {
+    const wall = await openWall(working('a', 'b'));
+    const spent = { tokens: { input: 0, output: 0 }, costUsd: null };
+    const report = { since: START, finished: [], failed: [], waiting: 0, decidedByGrants: 3, spent };
+    wall.source.handlers['away/read'] = () => report;
+    await wall.wait(600_000);
+    await wall.press('right');
+    expect(wall.screen()).toContain('Away 10m: 3 decided by grants');
+    await wall.press('escape');
+    expect(wall.screen()).not.toContain('Away');
+    expect(tiles(wall)).toEqual([['a', '▸b']]);
+    await wall.press('escape');
+    expect(tiles(wall)).toEqual([]);
+  });
+
+  test('keeps the other tiles up to date while one is being read', async () => {
+    const wall = await openWall(working('a', 'b'));
+    await wall.press('enter');
+    wall.source.stream({ type: 'delta', seq: 1, text: ' and more' }, { session: 'b', subagent: null });
+    expect(wall.source.state.transcripts.map(({ session }) => session).sort()).toEqual(['a', 'b']);
+    await wall.press('escape');
+    expect(wall.screen()).toContain('Words of b and more');
   });
 
   test('says so if there is nothing to show', async () => {

@@ -22,7 +22,7 @@ test('the wall shows agents at work, also over a slow link, and a request is ans
 
   const reeve = await openDashboard(world, { columns: 160, rows: 48 });
   reeve.write('W');
-  for (const name of ['cart', 'search']) await reeve.waitFor(new RegExp(`tax ─.*${name} ─`));
+  for (const name of ['cart', 'search']) await reeve.waitFor(new RegExp(` tax .*│─ \\S ${name} `));
   await reeve.waitFor(/word\d+ *│ word\d+/);
   reeve.write(KEYS.tab);
   await reeve.waitFor('y approve');
@@ -31,7 +31,7 @@ test('the wall shows agents at work, also over a slow link, and a request is ans
   await pane.waitFor('It is there now.');
 
   const named = openReeve(['watch', '--wall', 'tax', 'cart'], place);
-  await named.waitFor(/tax ─.*cart ─/);
+  await named.waitFor(/ tax .*│─ ▸?\S cart /);
   expect(named.screen()).not.toContain('search');
   expect(await world.reeve(['watch', 'tax', 'cart'])).toMatchObject({
     exitCode: 2,

@@ -198,7 +198,11 @@ function questionLines(scene: Scene, request: Request, reply: RequestReply, widt
     ...question.options.flatMap(({ label, description }, index) =>
       hangText(
         span(`${index + 1} `, theme.person),
-        [tick(label), span(reveal(label)), span(description && `  ${reveal(description)}`, theme.quiet)],
+        [
+          tick(label),
+          span(reveal(label)),
+          span(description && description !== label ? `  ${reveal(description)}` : '', theme.quiet),
+        ],
         width,
       ),
     ),

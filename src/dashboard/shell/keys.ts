@@ -100,7 +100,12 @@ const LIST = listActions(DISMISS_SUMMARY);
 export const panePage: Page<'pane'> = {
   keymaps: [
     { groups: [LIST, SESSION, PANES, TAKE_BACK], helpFirst: [], essentials: ESSENTIALS },
-    { when: (scene) => wallInFront(scene) !== null, groups: [WALL, SESSION, PANES, TAKE_BACK] },
+    {
+      when: (scene) => wallInFront(scene) !== null,
+      // As in the list, Esc takes the summary away first.
+      groups: [{ ...LIST, actions: [DISMISS_SUMMARY] }, WALL, SESSION, PANES, TAKE_BACK],
+      helpFirst: [WALL],
+    },
     {
       when: ({ view }) => view.pane === 'transcript',
       groups: [TRANSCRIPT, SESSION, PANES, TAKE_BACK],

@@ -53,7 +53,7 @@ export const layOut = perScene((scene): WindowLayout => {
   const reason = [
     ...awayLines(scene, inside(scene.size.columns)),
     ...(hasSessions || shows === 'welcome' ? restartLines(scene, inside(scene.size.columns)) : []),
-    ...(shows === 'panes' ? summaryLines(scene, inside(scene.size.columns)) : []),
+    ...(hasSessions ? summaryLines(scene, inside(scene.size.columns)) : []),
   ];
   const away = reason.slice(0, take(Math.min(reason.length, Math.floor(left / 2))));
   const body = left;

@@ -41,9 +41,10 @@ export function wallInFront({ view }: Scene): Wall | null {
   return view.pane === 'list' ? view.wall : null;
 }
 
+/** Also while one of them is being read, so that the others need not load again on the way back. */
 export function tiledRecords(scene: Scene): SessionRecord[] {
   const byId = recordsById(recordsOf(scene));
-  return wallInFront(scene)?.places.flatMap((id) => byId.get(id ?? '') ?? []) ?? [];
+  return scene.view.wall?.places.flatMap((id) => byId.get(id ?? '') ?? []) ?? [];
 }
 
 /** It holds the marks while it is open, so that a key acts on one tile and not on all. */
