@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { type Question, type Request, type RequestContent, summarize } from '../model/request.ts';
 import type { Session } from '../model/session.ts';
 import { asksForSecret } from '../model/wording.ts';
+import { sha256 } from '../system/sha256.ts';
 import { dangerOf } from '../system/shell-danger.ts';
 import type { RaisedRequest } from './contract.ts';
 
@@ -19,7 +19,7 @@ export function toRequest(
     id,
     session: session.id,
     summary: summarize(content, session.cwd),
-    digest: createHash('sha256').update(JSON.stringify(content)).digest('hex'),
+    digest: sha256(JSON.stringify(content)),
     openedAt: now,
   };
 }

@@ -4,7 +4,6 @@
  * that it started with.
  */
 
-import { createHash } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -15,6 +14,7 @@ import { readJson } from '../system/files.ts';
 import { lastLine } from '../system/lines.ts';
 import { isRunning } from '../system/process-table.ts';
 import { type Launch, type OwnedProcess, outputOf, suspendedIn } from '../system/processes.ts';
+import { sha256 } from '../system/sha256.ts';
 import type { AgentHost } from './contract.ts';
 import type { Program } from './installation.ts';
 
@@ -48,7 +48,7 @@ const SavedSeat = z.object({ key: z.string(), revision: z.string().optional() })
 
 /** The same for all sessions that agree in `identity`, and safe as the name of a file. */
 export function serverKey(program: string, identity: unknown[]): string {
-  return `${program}-${createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 10)}`;
+  return `${program}-${sha256(JSON.stringify(identity)).slice(0, 10)}`;
 }
 
 export class SharedServers {
@@ -64,7 +64,7 @@ export class SharedServers {
     /** For a program that has servers of several kinds. */
     private readonly kind = program.command,
   ) {
-    this.revision = createHash('sha256').update(ownCode).digest('hex');
+    this.revision = sha256(ownCode);
   }
 
   /**

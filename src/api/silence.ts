@@ -32,7 +32,7 @@ export const tellCommand: OnSilence = (reason) => {
   if (reason) commandOutput.warn(`${reason} Still waiting.`);
 };
 
-export function whySuspended(paths: Paths): string | null {
+function whySuspended(paths: Paths): string | null {
   const pid = localHolder(paths)?.pid;
   if (pid === undefined || !isSuspended(pid)) return null;
   return `The supervisor (pid ${pid}) is suspended. Run \`kill -CONT ${pid}\` to let it go on.`;

@@ -2,7 +2,9 @@
 import { constants } from 'node:fs';
 import { chmod, mkdir, open, readFile, readlink, rename, rm, rmdir, symlink, unlink } from 'node:fs/promises';
 import { describeError } from '../model/problem.ts';
-import { codeOf, hashOf, look, stampOf, statsAt } from './disk.ts';
+import { codeOf } from '../system/error-code.ts';
+import { statsOf } from '../system/files.ts';
+import { hashOf, look, stampOf } from './disk.ts';
 import { type Applied, type Entry, isSameEntry, type PlannedFile, type RestorePlan } from './model.ts';
 import { foldersAbove, type Name, onDisk, parentOf, within } from './names.ts';
 import { blobIdOf, type Store } from './store.ts';
@@ -68,7 +70,7 @@ async function setFolderMode(site: Site, name: Name, mode: number): Promise<void
 
 /** Whether all above it are real folders. */
 function isReachable({ directory }: Site, name: Name): boolean {
-  return foldersAbove(name).every((folder) => statsAt(onDisk(directory, folder))?.isDirectory());
+  return foldersAbove(name).every((folder) => statsOf(onDisk(directory, folder))?.isDirectory());
 }
 
 /** What is there now. A folder is no file; `other` is what no checkpoint could hold. */
@@ -83,7 +85,7 @@ async function entryAt(site: Site, name: Name): Promise<Entry | null | 'other'> 
   const content = await readFile(path, {
     flag: constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK,
   });
-  const isSteady = stampOf(statsAt(path)) === stampOf(stats);
+  const isSteady = stampOf(statsOf(path)) === stampOf(stats);
   return isSteady ? { blob: blobIdOf(content), isLink: false, mode: stats.mode & 0o7777 } : 'other';
 }
 
@@ -113,7 +115,7 @@ async function write(
   if (isReachable(site, name)) await rm(draft, { force: true });
   if (!(await isToDo(site, file))) return;
   await makeFolders(site, foldersAbove(name), modes);
-  if (statsAt(path)?.isDirectory()) await removeEmptyFolders(site, name);
+  if (statsOf(path)?.isDirectory()) await removeEmptyFolders(site, name);
   try {
     if (to.isLink) await symlink(content, draft);
     else await writeDraft(draft, content, to.mode);
@@ -137,7 +139,7 @@ async function writeDraft(path: Buffer, content: Buffer, mode: number): Promise<
 async function makeFolders({ directory }: Site, names: Name[], modes: Map<Name, number>): Promise<void> {
   for (const name of names) {
     const path = onDisk(directory, name);
-    const stats = statsAt(path);
+    const stats = statsOf(path);
     if (!stats) await mkdir(path, (modes.get(name) ?? 0o777) | 0o700);
     else if (!stats.isDirectory()) throw new Error('a file or link is in the place of its folder');
   }
@@ -145,7 +147,7 @@ async function makeFolders({ directory }: Site, names: Name[], modes: Map<Name, 
 
 async function removeEmptyFolders(site: Site, folder: Name): Promise<void> {
   for (const name of await namesIn(site.directory, folder)) {
-    if (statsAt(onDisk(site.directory, name))?.isDirectory()) await removeEmptyFolders(site, name);
+    if (statsOf(onDisk(site.directory, name))?.isDirectory()) await removeEmptyFolders(site, name);
   }
   await rmdir(onDisk(site.directory, folder)).catch(() => {
     throw new Error('a folder with other files is in its place');

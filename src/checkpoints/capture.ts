@@ -1,6 +1,8 @@
 /** Puts a directory's files into its store. */
+
+import { statsOf } from '../system/files.ts';
 import { inSlices } from '../system/in-slices.ts';
-import { hashOf, remove, stampOf, statsAt } from './disk.ts';
+import { hashOf, remove, stampOf } from './disk.ts';
 import { type IndexState, KeptIndex } from './kept-index.ts';
 import { loadManifest, type Manifest, saveManifest, sorted, usualModeFor } from './manifest.ts';
 import { lastPartOf, type Name, onDisk, parentOf, toPath } from './names.ts';
@@ -116,7 +118,7 @@ async function lookAtUnsettled({ directory }: Scope, state: IndexState | null) {
   const rewritten: Name[] = [];
   const unsettled = new Map<Name, string>();
   for await (const [name, stamp] of inSlices(state?.unsettled ?? [])) {
-    const stats = statsAt(onDisk(directory, name));
+    const stats = statsOf(onDisk(directory, name));
     if (!stats || stampOf(stats) !== stamp) rewritten.push(name);
     else if (Date.now() - stats.ctimeMs < SETTLING_MS) unsettled.set(name, stamp);
   }
@@ -176,7 +178,7 @@ async function remainingFolders(scope: Scope, { state, manifest }: Last): Promis
   // A manifest is sorted, so a folder comes before those in it.
   for await (const name of inSlices([...manifest.folders.keys()])) {
     if (name.includes('/') && !folders.has(parentOf(name))) continue;
-    const stats = statsAt(onDisk(scope.directory, name));
+    const stats = statsOf(onDisk(scope.directory, name));
     if (!stats?.isDirectory()) continue;
     if (stats.ctimeMs > state.at - SETTLING_MS && whyOmitted(scope, name, stats)) return null;
     folders.set(name, stats.mode & 0o7777);

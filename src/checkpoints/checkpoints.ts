@@ -5,15 +5,16 @@ import type { ChangedFile } from '../model/past-turn.ts';
 import { Problem } from '../model/problem.ts';
 import type { DiffFile } from '../model/work.ts';
 import type { Environment } from '../system/environment.ts';
+import { statsOf } from '../system/files.ts';
+import { Queues } from '../system/queues.ts';
 import { below, isInside, realPath } from '../system/real-path.ts';
 import { applyPlan } from './apply.ts';
 import { capture, captureNothing } from './capture.ts';
 import { collect } from './collect.ts';
 import { compare, countLines, describeChange, diffBetween, type Opened } from './compare.ts';
 import { discardStep, type Replacement, replacementStep } from './discard.ts';
-import { flush, hashOf, listFolder, look, makePrivateFolder, remove, roomOf, statsAt } from './disk.ts';
+import { flush, hashOf, listFolder, look, makePrivateFolder, remove, roomOf } from './disk.ts';
 import { describeGaps, type Gap } from './gaps.ts';
-import { Gates } from './gate.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { KeptIndex } from './kept-index.ts';
 import { loadManifest, manifestPath, omissionOf, sorted } from './manifest.ts';
@@ -45,7 +46,7 @@ export interface Take {
 /** There must be only one for a folder at a time. */
 export class Checkpoints {
   private readonly records: Records;
-  private readonly gates = new Gates();
+  private readonly queues = new Queues();
   private readonly refusals = new Map<string, { until: number; problem: TooLarge }>();
 
   /** `reserved` are Reeve's other folders, which are never covered. */
@@ -63,7 +64,7 @@ export class Checkpoints {
     const [first] = await this.records.idsOf(take.session);
     const earlier = first ? await this.records.find(first) : null;
     // Only a directory that has had files can have lost them.
-    if (!earlier && !statsAt(take.directory)) throw missing(take.directory);
+    if (!earlier && !statsOf(take.directory)) throw missing(take.directory);
     return this.takeInto(earlier?.store ?? hashOf(repositoryOf(take.directory)), take);
   }
 
@@ -196,14 +197,14 @@ export class Checkpoints {
 
   /** Frees the room of what has been dropped, and returns how many bytes that was. It can take seconds. */
   collect(): Promise<number> {
-    return this.gates.alone('collecting', async () => {
+    return this.queues.run('collecting', async () => {
       const before = await this.size();
       const known = new Map<string, Checkpoint | null>();
       const failures: unknown[] = [];
       for (const name of await listFolder(join(this.folder, 'stores'))) {
         const store = this.storeOf(name);
         const listKept = async () => (await this.records.all(known)).filter((each) => each.store === name);
-        const freeing = name.startsWith('.') ? remove(store.path) : collect(store, this.gates, listKept);
+        const freeing = name.startsWith('.') ? remove(store.path) : collect(store, this.queues, listKept);
         // One damaged store must not keep the others full.
         await freeing.catch((error) => failures.push(error));
       }
@@ -220,7 +221,7 @@ export class Checkpoints {
   private async takeInto(name: string, take: Take): Promise<Checkpoint> {
     const directory = realPath(take.directory);
     const isGone = directory !== null && look(directory) === null;
-    if (!directory || !(isGone || statsAt(directory)?.isDirectory())) throw missing(take.directory);
+    if (!directory || !(isGone || statsOf(directory)?.isDirectory())) throw missing(take.directory);
     const store = this.storeOf(name);
     const limits = { ...DEFAULT_LIMITS, ...take.limits };
     const inside = [this.folder, ...this.reserved]
@@ -228,7 +229,7 @@ export class Checkpoints {
       .filter((path) => isInside(path, directory));
     const reserved = new Set(inside.map((path) => toName(below(path, directory))));
     return this.inDirectory(directory, store, async () => {
-      const key = JSON.stringify([directory, limits, statsAt(join(directory, '.gitignore'))?.ctimeMs]);
+      const key = JSON.stringify([directory, limits, statsOf(join(directory, '.gitignore'))?.ctimeMs]);
       const refusal = this.refusals.get(key);
       if (refusal && refusal.until > Date.now()) throw refusal.problem;
       const rules = new IgnoreRules(directory, store, take.environment ?? this.environment);
@@ -275,7 +276,7 @@ export class Checkpoints {
   }
 
   private inDirectory<T>(directory: string, store: Store, work: () => Promise<T>): Promise<T> {
-    return this.gates.alone(`in ${directory}`, () => this.gates.share(store.path, work));
+    return this.queues.run(`in ${directory}`, () => this.queues.share(store.path, work));
   }
 
   private async using<T>(
@@ -291,7 +292,7 @@ export class Checkpoints {
       const checkpoint = await this.records.get(id);
       return { ...checkpoint, manifest: await loadManifest(store, checkpoint.manifest) };
     };
-    return this.gates.share(store.path, () => work(store, open));
+    return this.queues.share(store.path, () => work(store, open));
   }
 }
 

@@ -1,8 +1,8 @@
 /** Frees the room of what no checkpoint needs. */
 import { readFile, rename } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import type { Queues } from '../system/queues.ts';
 import { hashOf, listFolder, randomName, remove, writeWhole } from './disk.ts';
-import type { Gates } from './gate.ts';
 import { KeptIndex } from './kept-index.ts';
 import type { Checkpoint } from './model.ts';
 import type { Store } from './store.ts';
@@ -20,7 +20,7 @@ interface Needed {
  */
 export async function collect(
   store: Store,
-  gates: Gates,
+  queues: Queues,
   listKept: () => Promise<Checkpoint[]>,
 ): Promise<void> {
   const inStore = (name: string) => join(store.path, name);
@@ -29,7 +29,7 @@ export async function collect(
   if (last === (await summarize(store, early))) return;
   const packs = await pack(store, early.trees, []);
   const trash = inStore(`../.${randomName()}`);
-  await gates.alone(store.path, async () => {
+  await queues.run(store.path, async () => {
     const needed = await neededBy(store, await listKept());
     if (needed.trees.length === 0) return rename(store.path, trash);
     const late = needed.trees.filter((tree) => !early.trees.includes(tree));

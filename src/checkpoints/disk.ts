@@ -1,19 +1,18 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { lstatSync, type PathLike, type Stats } from 'node:fs';
 import { mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { codeOf } from '../system/error-code.ts';
+import { statsOf } from '../system/files.ts';
 import { inSlices } from '../system/in-slices.ts';
+import { sha256 } from '../system/sha256.ts';
 
 export function hashOf(content: string | Buffer): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 32);
+  return sha256(content).slice(0, 32);
 }
 
 export function randomName(): string {
   return randomBytes(8).toString('hex');
-}
-
-export function codeOf(error: unknown): unknown {
-  return error instanceof Error && 'code' in error ? error.code : undefined;
 }
 
 /** Of a link itself. Null if nothing is there, and `unreadable` if that cannot be told. */
@@ -25,13 +24,8 @@ export function look(path: PathLike): Stats | null | 'unreadable' {
   }
 }
 
-export function statsAt(path: PathLike): Stats | null {
-  const stats = look(path);
-  return stats === 'unreadable' ? null : stats;
-}
-
 /** Differs after any change to a file, to the precision of the file system's clock. */
-export function stampOf(stats: Stats | null): string {
+export function stampOf(stats: Stats | undefined): string {
   return stats ? `${stats.ino} ${stats.size} ${stats.mode} ${stats.ctimeMs}` : '';
 }
 
@@ -66,7 +60,7 @@ export function remove(path: string): Promise<void> {
 
 /** The bytes that it takes on disk, with all that is in it. */
 export async function roomOf(path: string): Promise<number> {
-  const stats = statsAt(path);
+  const stats = statsOf(path);
   let bytes = (stats?.blocks ?? 0) * 512;
   if (!stats?.isDirectory()) return bytes;
   for await (const name of inSlices(await listFolder(path))) bytes += await roomOf(join(path, name));

@@ -2,7 +2,8 @@
 import { join } from 'node:path';
 import { gitDirectoriesOf } from '../git/layout.ts';
 import { type Environment, pick } from '../system/environment.ts';
-import { stampOf, statsAt } from './disk.ts';
+import { statsOf } from '../system/files.ts';
+import { stampOf } from './disk.ts';
 import { joinFields, type Name, splitFields } from './names.ts';
 import { type GitCall, runGit, Stalled } from './run-git.ts';
 import type { Store } from './store.ts';
@@ -51,8 +52,8 @@ export class IgnoreRules {
       folder = join(folder, '..');
       files.push(join(folder, '.gitignore'));
     }
-    const rules = [root, ...files.map((file) => stampOf(statsAt(file)))].join();
-    return { rules, tracked: stampOf(statsAt(join(own, 'index'))) };
+    const rules = [root, ...files.map((file) => stampOf(statsOf(file)))].join();
+    return { rules, tracked: stampOf(statsOf(join(own, 'index'))) };
   }
 
   async head(): Promise<{ head: string | null; branch: string | null }> {

@@ -6,8 +6,9 @@
 import { copyFile, link, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { statsOf } from '../system/files.ts';
 import { parseJson } from '../system/json.ts';
-import { hashOf, listFolder, makePrivateFolder, randomName, remove, statsAt, writeWhole } from './disk.ts';
+import { hashOf, listFolder, makePrivateFolder, randomName, remove, writeWhole } from './disk.ts';
 import { joinFields, type Name, splitFields } from './names.ts';
 import type { Store } from './store.ts';
 
@@ -47,7 +48,7 @@ export class KeptIndex {
   async open(): Promise<IndexState | null> {
     const text = await readFile(join(this.folder, STATE), 'utf8').catch(() => null);
     const state = IndexState.safeParse(parseJson(text)).data;
-    if (!state || !statsAt(join(this.folder, state.index))) return null;
+    if (!state || !statsOf(join(this.folder, state.index))) return null;
     this.name = state.index;
     return state;
   }
@@ -74,10 +75,10 @@ export class KeptIndex {
     const own = join(this.folder, this.name);
     await makePrivateFolder(this.folder);
     // Git never writes an index in place.
-    if (statsAt(old)) await link(old, own).catch(() => copyFile(old, own));
+    if (statsOf(old)) await link(old, own).catch(() => copyFile(old, own));
     if (removed.length > 0) await this.git(['update-index', '--force-remove', '-z', '--stdin'], removed);
     const mayBeKnown =
-      !statsAt(old) &&
+      !statsOf(old) &&
       added.length > PACKED_FROM &&
       (await listFolder(join(this.store.path, 'objects/pack'))).length > 0;
     const fresh = mayBeKnown ? await this.addKnown(added) : added;

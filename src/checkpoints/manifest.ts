@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import { z } from 'zod';
-import { hashOf, statsAt, writeWhole } from './disk.ts';
+import { statsOf } from '../system/files.ts';
+import { hashOf, writeWhole } from './disk.ts';
 import { type Entry, Omission } from './model.ts';
 import { foldersAbove, type Name } from './names.ts';
 import type { Store, TreeEntry } from './store.ts';
@@ -41,7 +42,7 @@ export async function saveManifest(store: Store, manifest: Manifest): Promise<st
   const text = JSON.stringify(manifest, (_, value) => (value instanceof Map ? sorted(value) : value));
   const name = hashOf(text);
   const path = manifestPath(store, name);
-  if (!statsAt(path)?.size) await writeWhole(path, await promisify(gzip)(text));
+  if (!statsOf(path)?.size) await writeWhole(path, await promisify(gzip)(text));
   return name;
 }
 

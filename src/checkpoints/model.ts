@@ -73,8 +73,8 @@ export const PlannedFile = ChangedFile.extend({
 export type PlannedFile = z.infer<typeof PlannedFile>;
 
 /** A file that is left as it is. `reason` completes "PATH is left as it is, because …". */
-export const Skipped = z.object({ path: z.string(), reason: z.string() });
-export type Skipped = z.infer<typeof Skipped>;
+const Skipped = z.object({ path: z.string(), reason: z.string() });
+type Skipped = z.infer<typeof Skipped>;
 
 /** Plain data, to be stored until it has been applied. It lasts as long as its `present` checkpoint. */
 export const RestorePlan = z.object({

@@ -2,8 +2,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Problem } from '../model/problem.ts';
+import { codeOf } from '../system/error-code.ts';
 import { parseJson } from '../system/json.ts';
-import { codeOf, listFolder, randomName, remove, writeWhole } from './disk.ts';
+import { listFolder, randomName, remove, writeWhole } from './disk.ts';
 import { Checkpoint } from './model.ts';
 
 const ID = /^[\w%-]+\/[0-9a-f]+(\.[0-9a-f]+)?$/;

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { Checkout } from '../git/git.ts';
 import { Problem } from '../model/problem.ts';
 import { type Environment, pick } from '../system/environment.ts';
+import { statsOf } from '../system/files.ts';
 import { inSlices } from '../system/in-slices.ts';
-import { makePrivateFolder, randomName, remove, statsAt, writeWhole } from './disk.ts';
+import { makePrivateFolder, randomName, remove, writeWhole } from './disk.ts';
 import type { Entry } from './model.ts';
 import { joinFields, type Name, splitFields } from './names.ts';
 import { type GitCall, runGit } from './run-git.ts';
@@ -56,7 +57,7 @@ export class Store {
   }
 
   async create(): Promise<void> {
-    if (statsAt(join(this.path, 'HEAD'))?.size) return;
+    if (statsOf(join(this.path, 'HEAD'))?.size) return;
     for (const folder of ['objects/pack', 'refs']) await makePrivateFolder(join(this.path, folder));
     await writeWhole(join(this.path, 'config'), CONFIG);
     await writeWhole(join(this.path, 'info/attributes'), ATTRIBUTES);

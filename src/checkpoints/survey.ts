@@ -4,8 +4,10 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isMarked, isPlaceholder } from '../git/placeholders.ts';
 import { Problem } from '../model/problem.ts';
+import { codeOf } from '../system/error-code.ts';
+import { statsOf } from '../system/files.ts';
 import { inSlices } from '../system/in-slices.ts';
-import { codeOf, look, stampOf, statsAt } from './disk.ts';
+import { look, stampOf } from './disk.ts';
 import { describeBytes } from './gaps.ts';
 import type { IgnoreRules } from './ignore-rules.ts';
 import type { Limits, Omission } from './model.ts';
@@ -114,8 +116,8 @@ export function whyOmitted(
   }
   if (stats.isFile()) return stats.size > limits.maxFileBytes ? 'large' : null;
   // A sandbox leaves an empty `.git` where it protects one that is not there.
-  const dotGit = statsAt(onDisk(directory, `${name}/.git`));
+  const dotGit = statsOf(onDisk(directory, `${name}/.git`));
   const isRepository =
-    dotGit && (dotGit.isFile() ? dotGit.size > 0 : statsAt(onDisk(directory, `${name}/.git/HEAD`)));
+    dotGit && (dotGit.isFile() ? dotGit.size > 0 : statsOf(onDisk(directory, `${name}/.git/HEAD`)));
   return isRepository ? 'repository' : null;
 }

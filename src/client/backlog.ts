@@ -9,9 +9,8 @@ import {
   type TaskStatus,
 } from '../model/backlog.ts';
 import { Problem } from '../model/problem.ts';
+import { DAY } from '../model/time-units.ts';
 import { acrossCrashes } from './until.ts';
-
-const DAY_MS = 86_400_000;
 
 /** The one that is named, or else all of the person's own. Those of children are their parents' business. */
 export function chooseBacklogs(all: BacklogStatus[], id?: string): BacklogStatus[] {
@@ -87,7 +86,7 @@ export async function untilBacklogRests(source: Source, backlog?: string): Promi
 export function latestWork(backlogs: BacklogStatus[], began: number): BacklogStatus[] {
   const endOf = (tasks: TaskStatus[]) =>
     tasks.reduce((last, task) => Math.max(last, hasEnded(task) ? (task.endedAt ?? began) : began), 0);
-  const cutoff = Math.min(began, endOf(backlogs.flatMap(({ tasks }) => tasks))) - DAY_MS;
+  const cutoff = Math.min(began, endOf(backlogs.flatMap(({ tasks }) => tasks))) - DAY;
   return backlogs.flatMap((backlog) => {
     const groups = backlog.id === DEFAULT_BACKLOG ? backlog.tasks.map((task) => [task]) : [backlog.tasks];
     const tasks = groups.filter((group) => endOf(group) >= cutoff).flat();

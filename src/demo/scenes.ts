@@ -2,6 +2,7 @@
 
 import type { GoalDraft } from '../model/goal.ts';
 import type { Settings } from '../model/session.ts';
+import { HOUR } from '../model/time-units.ts';
 import { type Act, type ModelCall, playScenes, type Scene, type Script } from './model/script.ts';
 import type { DemoRepository } from './repository.ts';
 import { DEMO_TASKS } from './tasks.ts';
@@ -193,7 +194,7 @@ export const DEMO_GOAL: { name: string; repository: DemoRepository; draft: GoalD
   draft: {
     objective: OBJECTIVE,
     criteria: [{ type: 'check', text: 'node test/shipping.js' }],
-    budget: { turns: 5, tokens: 2_000_000, ms: 3_600_000 },
+    budget: { turns: 5, tokens: 2_000_000, ms: HOUR },
     pins: ['test/shipping.js'],
   },
 };

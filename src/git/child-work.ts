@@ -5,10 +5,10 @@
 import { join } from 'node:path';
 import { describeFew } from '../model/format.ts';
 import { Problem } from '../model/problem.ts';
+import { statsOf } from '../system/files.ts';
 import { treeOf } from './commit.ts';
 import { type Checkout, PATIENT } from './git.ts';
 import { NOBODY, tryMerge } from './merge.ts';
-import { statsOf } from './placeholders.ts';
 import { withScratchIndex } from './scratch-index.ts';
 
 function commitTree(root: Checkout, tree: string, parent: string, message: string): Promise<string> {

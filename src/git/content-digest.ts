@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { lstat, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
+import { sha256 } from '../system/sha256.ts';
 import { type Checkout, PATIENT } from './git.ts';
 import { layoutOf } from './layout.ts';
 import { isOrWasPlaceholder } from './placeholders.ts';
@@ -52,7 +52,7 @@ export async function digestContent(checkout: Checkout): Promise<string> {
     for (const [index, { name, mode }] of some.entries()) entries.set(name, `${mode} ${objects[index]}`);
   }
   const lines = [...entries].map(([name, entry]) => `${name}\0${entry}`);
-  return createHash('sha256').update(lines.sort().join('\0')).digest('hex');
+  return sha256(lines.sort().join('\0'));
 }
 
 /** One file that cannot be read fails the whole command, so each is then asked for alone. */

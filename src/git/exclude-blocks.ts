@@ -15,9 +15,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { readText } from '../system/files.ts';
+import { readText, statsOf } from '../system/files.ts';
 import { gitDirectoriesOf, layoutOf } from './layout.ts';
-import { looksVacant, statsOf } from './placeholders.ts';
+import { looksVacant } from './placeholders.ts';
 
 /** By whoever needs them: the names to hide, relative to the root of a working tree. */
 type Blocks = Map<string, string[]>;

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { Problem } from '../model/problem.ts';
 import { type Environment, pick } from '../system/environment.ts';
-import { readText } from '../system/files.ts';
+import { readText, statsOf } from '../system/files.ts';
 import { asStdio } from '../system/stdio.ts';
 import { unhideRealFiles } from './exclude-blocks.ts';
 import { misledGitDirectory } from './layout.ts';
-import { isOrWasPlaceholder, statsOf } from './placeholders.ts';
+import { isOrWasPlaceholder } from './placeholders.ts';
 
 const WAIT_MS = 20_000;
 const USAGE_ERROR = 129;

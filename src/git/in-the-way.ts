@@ -1,8 +1,8 @@
 /** What a merge would overwrite in a checkout, and `git status` does not show. */
 import { dirname, join } from 'node:path';
 import { describeFew } from '../model/format.ts';
+import { statsOf } from '../system/files.ts';
 import type { Checkout } from './git.ts';
-import { statsOf } from './placeholders.ts';
 import { withScratchIndex } from './scratch-index.ts';
 
 /** With the next step. Null if there is nothing. */

@@ -9,7 +9,7 @@ export const REFLOG_ACTION = 'reeve merge';
 export const REFLOG_MESSAGE = `${REFLOG_ACTION}: Fast-forward`;
 
 export const INDEX_LOCKED = 75;
-export const SWITCHED = 76;
+const SWITCHED = 76;
 
 /** `next` becomes the index. `writing` is there from the first file that is written until the branch has moved. */
 export function filesOfMove(index: string, id: string) {

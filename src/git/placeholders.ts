@@ -2,9 +2,9 @@
  * On Linux, a sandbox keeps a missing file from being made by mounting over an empty one.
  * These lie in the real working tree while a command runs, and after a crash. They are never part of the work.
  */
-import { lstatSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { namesIn, readText } from '../system/files.ts';
+import { namesIn, readText, statsOf } from '../system/files.ts';
 
 const IN_CLAUDE_FOLDER = [
   ...['settings.json', 'settings.local.json', 'launch.json', 'loop.md', 'scheduled_tasks.json'],
@@ -71,15 +71,6 @@ export function looksVacant(path: string): boolean {
  */
 export function isMarked({ mode }: Stats): boolean {
   return (mode & 0o076) === 0o004;
-}
-
-/** Of a link itself. Undefined if nothing is there. */
-export function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }
 
 function hasUsualOnesAbove(path: string): boolean {

@@ -1,7 +1,7 @@
 import { rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { statsOf } from '../system/files.ts';
 import { type Checkout, PATIENT } from './git.ts';
-import { statsOf } from './placeholders.ts';
 import { withScratchIndex } from './scratch-index.ts';
 
 /**

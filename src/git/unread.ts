@@ -2,8 +2,9 @@
 import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../model/limits.ts';
+import { statsOf } from '../system/files.ts';
 import type { Checkout } from './git.ts';
-import { isOrWasPlaceholder, statsOf } from './placeholders.ts';
+import { isOrWasPlaceholder } from './placeholders.ts';
 
 export interface Unread {
   path: string;

@@ -1,13 +1,13 @@
 /** How a session's checkpoints stand. The jobs that take them follow from this. */
 import { z } from 'zod';
 import { Id, Time } from './marks.ts';
-import { Checkpoint } from './turn-record.ts';
+import { CheckpointId } from './turn-record.ts';
 
 export const CheckpointState = z.object({
   /** A turn that the agent begins by itself starts from this one. */
-  last: Checkpoint.nullable(),
+  last: CheckpointId.nullable(),
   /** The files as they were when the person last read the diff, and the first turn that had not ended. */
-  seen: z.object({ checkpoint: Checkpoint, turn: z.number() }).optional(),
+  seen: z.object({ checkpoint: CheckpointId, turn: z.number() }).optional(),
   /** The first one reads every file, so it is taken while the agent starts. */
   isFirstDue: z.boolean(),
   /** The numbers of the turns that have ended, and lack their closing checkpoint. */

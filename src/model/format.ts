@@ -1,9 +1,5 @@
 import { dayOf, type Spent, type Tokens } from './spending.ts';
-
-const SECOND = 1000;
-const MINUTE = 60 * SECOND;
-const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
+import { DAY, HOUR, MINUTE, SECOND } from './time-units.ts';
 
 /** How long something took: `40ms`, `2.1s`, `35s`, `4m 05s`, `1h 20m`. */
 export function formatDuration(ms: number): string {
@@ -92,4 +88,13 @@ export function plural(count: number, word: string, many = `${word}s`): string {
   // `toLocaleString` would load locale data, which delays the first frame.
   const grouped = String(count).replace(/\B(?=(\d{3})+$)/g, ',');
   return `${grouped} ${count === 1 ? word : many}`;
+}
+
+/** How a command failed, to follow its name. It has no exit code if it was stopped at its limit. */
+export function describeExit(exitCode: number | null): string {
+  return exitCode === null ? 'ran out of time' : `failed with exit code ${exitCode}`;
+}
+
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 7);
 }

@@ -3,6 +3,7 @@ import { GrantDraft } from './grant.ts';
 import { Id, Time } from './marks.ts';
 import { Problem } from './problem.ts';
 import { Spent } from './spending.ts';
+import { HOUR } from './time-units.ts';
 
 export const Criterion = z.discriminatedUnion('type', [
   /** A shell command that the supervisor runs. It passes with exit code 0. */
@@ -27,7 +28,7 @@ export type Budget = z.infer<typeof Budget>;
 export const DEFAULT_BUDGET: Budget = {
   usd: null,
   tokens: 50_000_000,
-  ms: 8 * 3_600_000,
+  ms: 8 * HOUR,
   turns: 30,
   failures: 5,
 };

@@ -1,12 +1,12 @@
 /** How a landing is put into words, on every screen. Nothing here is cleaned yet. */
-import { describeFew, plural } from './format.ts';
+import { describeExit, describeFew, plural, shortCommit } from './format.ts';
 import { type FailedCheck, type Landed, type Landing, MOST_HAND_BACKS } from './landing.ts';
 
 export const NO_REMOTE =
   'The repository has no remote to push to. Add one named origin with `git remote add`, or land without a pull request.';
 
 export function describeLanded({ target, commit, checks, pullRequest }: Landed): string {
-  const place = `Landed on ${target} as ${commit.slice(0, 7)}`;
+  const place = `Landed on ${target} as ${shortCommit(commit)}`;
   if (pullRequest) return `${place}, by ${pullRequest}`;
   return `${place}, ${checks.length > 0 ? `${plural(checks.length, 'check')} passed` : 'untested'}`;
 }
@@ -37,8 +37,7 @@ export function describeConflict(target: string, conflicts: string[]): string {
 }
 
 export function describeFailedCheck(target: string, { command, exitCode }: FailedCheck): string {
-  const end = exitCode === null ? 'ran out of time' : `failed with exit code ${exitCode}`;
-  return `With its work on ${target}, \`${command}\` ${end}.`;
+  return `With its work on ${target}, \`${command}\` ${describeExit(exitCode)}.`;
 }
 
 export function describeUnpublished(target: string, commits = 0): string | null {

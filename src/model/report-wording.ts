@@ -1,5 +1,5 @@
 /** How a report is put into words, on every screen. Each text is to be shown as one line, and is not yet cleaned. */
-import { describeFew, formatClock, formatCostOf, formatTotal, plural } from './format.ts';
+import { describeFew, formatClock, formatCostOf, formatTotal, plural, shortCommit } from './format.ts';
 import { NotLanded, type Report } from './report.ts';
 import { describeFinding, describeRounds } from './review-wording.ts';
 
@@ -69,8 +69,8 @@ function landedEntry(landing: Report['landed'][number]): ReportEntry {
   return {
     session,
     name,
-    text: `on ${target} as ${commit.slice(0, 7)}, ${proof}`,
-    details: firstFew(commits.map((each) => `${each.commit.slice(0, 7)} ${each.subject}`)),
+    text: `on ${target} as ${shortCommit(commit)}, ${proof}`,
+    details: firstFew(commits.map((each) => `${shortCommit(each.commit)} ${each.subject}`)),
     tone: 'good',
   };
 }

@@ -6,9 +6,10 @@ import { repoOf } from './repository.ts';
 import { ReviewRounds } from './review-rounds.ts';
 import type { Session } from './session.ts';
 import { addSpent, NOTHING_SPENT, Spent } from './spending.ts';
+import { DAY } from './time-units.ts';
 
 /** How far back a report reaches. What only it reads is deleted after that. */
-export const REPORT_REACH_MS = 366 * 86_400_000;
+export const REPORT_REACH_MS = 366 * DAY;
 
 const OfSession = z.object({ session: Id, name: Name });
 /** As in `night/cart`. */

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Time } from './marks.ts';
 import { HeldConversation } from './past-turn.ts';
 import { RewindPreview } from './rewind.ts';
-import { Checkpoint } from './turn-record.ts';
+import { CheckpointId } from './turn-record.ts';
 import { Untold } from './untold.ts';
 
 /** One part of one turn is taken back, or brought back. */
@@ -36,8 +36,8 @@ export const RewindRecord = z.object({
   /** Null if it leaves the files alone. `plan` is a `RestorePlan`, and is dropped once it has been carried out. */
   files: z
     .object({
-      before: Checkpoint,
-      after: Checkpoint.nullable(),
+      before: CheckpointId,
+      after: CheckpointId.nullable(),
       paths: z.array(z.string()),
       plan: z.unknown().optional(),
     })

@@ -6,9 +6,9 @@ import { Author } from './message.ts';
 import { ChangedFile, ConversationPoint, type PastTurn, RewindScope } from './past-turn.ts';
 import { asMessage } from './person-command.ts';
 
-/** Its id, by which src/checkpoints/ finds it. */
-export const Checkpoint = z.string();
-export type Checkpoint = z.infer<typeof Checkpoint>;
+/** By which src/checkpoints/ finds a checkpoint. */
+export const CheckpointId = z.string();
+export type CheckpointId = z.infer<typeof CheckpointId>;
 
 export const TurnRecord = z.object({
   number: z.int().positive(),
@@ -24,8 +24,8 @@ export const TurnRecord = z.object({
   cwd: z.string(),
   point: ConversationPoint.nullable(),
   /** Without a `whyNoCheckpoint`, one is null only until it has been taken. */
-  before: Checkpoint.nullable(),
-  after: Checkpoint.nullable(),
+  before: CheckpointId.nullable(),
+  after: CheckpointId.nullable(),
   whyNoCheckpoint: z.string().nullable(),
   /**
    * Its checkpoints also span time in which the agent was at rest, so nobody can tell who made a change: the

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { type Paths, resolvePaths, xdg } from '../config/paths.ts';
 import { needsFile, STAND_IN_TEXTS } from '../git/placeholders.ts';
 import type { Mode } from '../model/session.ts';
+import { SANDBOX_GUARDED, SANDBOX_WATCHED } from '../model/settings-names.ts';
 import { type Environment, pick } from '../system/environment.ts';
 import { entriesIn, readText } from '../system/files.ts';
 import { isAtOrInside, isInside, realPath, realPaths } from '../system/real-path.ts';
@@ -22,19 +23,6 @@ export interface Boundary {
   hidden: string[];
 }
 
-/** What is written there runs later, or changes what an agent may do. */
-export const SETTINGS = [
-  ...['.claude', '.codex', '.opencode', '.agents', '.gemini', '.cursor', '.qwen', '.kiro'],
-  ...['.mcp.json', 'opencode.json', 'opencode.jsonc'],
-];
-/**
- * Guarded where the first part of the name exists, and else only watched: a placeholder for a missing `.github`
- * would keep a command from adding a workflow.
- */
-export const FURTHER_SETTINGS = [
-  ...['.github/hooks', '.github/copilot', '.github/mcp.json', '.copilot'],
-  ...['.kilo', 'kilo.json', 'kilo.jsonc', '.cline'],
-];
 const SETTINGS_VARIABLES = [
   ...['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'OPENCODE_CONFIG', 'OPENCODE_CONFIG_DIR'],
   ...['QWEN_HOME', 'COPILOT_HOME'],
@@ -69,7 +57,7 @@ export function boundaryOf(
     ...roots.flatMap(settingsUnder),
     ...roots
       .flatMap((root) => foldersLoadedFrom(root, sessionFolders))
-      .flatMap((folder) => SETTINGS.map((name) => join(folder, name))),
+      .flatMap((folder) => SANDBOX_GUARDED.map((name) => join(folder, name))),
     ...repositories.flatMap((each) => each.readOnly),
     ...standIns.map(({ path }) => path).filter(existsSync),
     ...personal.readOnly,
@@ -100,13 +88,15 @@ export function runtimeRules({ writable, readOnly, hidden }: Boundary) {
 /** Those of the root whether they exist or not, and the settings and repositories that its subfolders have. */
 function settingsUnder(root: string): string[] {
   const isRepository = existsSync(join(root, '.git', 'HEAD'));
-  const further = FURTHER_SETTINGS.filter((name) => existsSync(join(root, name.replace(/\/.*/, ''))));
-  const found = [...SETTINGS, ...further, ...(isRepository ? [] : ['.git'])].map((name) => join(root, name));
+  const further = SANDBOX_WATCHED.filter((name) => existsSync(join(root, name.replace(/\/.*/, ''))));
+  const found = [...SANDBOX_GUARDED, ...further, ...(isRepository ? [] : ['.git'])].map((name) =>
+    join(root, name),
+  );
   const folders = [root];
   for (const folder of folders) {
     for (const entry of entriesIn(folder)) {
       const path = join(folder, entry.name);
-      if (entry.name === '.git' || SETTINGS.includes(entry.name)) {
+      if (entry.name === '.git' || SANDBOX_GUARDED.includes(entry.name)) {
         if (folder !== root) found.push(path);
       } else if (entry.isDirectory() && entry.name !== 'node_modules' && folders.length < FOLDERS_SEARCHED) {
         folders.push(path);
@@ -123,7 +113,7 @@ function personalPlaces(environment: Environment): Pick<Boundary, 'readOnly' | '
   const startUp = ['.bashrc', '.bash_profile', '.profile', '.zshrc', '.zshenv', '.zprofile', '.ssh'];
   return {
     readOnly: [
-      ...[...SETTINGS, '.claude.json', '.copilot'].map((name) => join(home, name)),
+      ...[...SANDBOX_GUARDED, '.claude.json', '.copilot'].map((name) => join(home, name)),
       join(environment.GEMINI_CLI_HOME || home, '.gemini'),
       ...startUp.map((name) => join(home, name)).filter(existsSync),
       ...['opencode', 'git', 'reeve'].map((name) => join(config, name)),

@@ -5,9 +5,9 @@
 import { randomUUID } from 'node:crypto';
 import { type FSWatcher, renameSync, unlinkSync, watch } from 'node:fs';
 import { join } from 'node:path';
-import { isMarked, STAND_IN_TEXTS, statsOf } from '../git/placeholders.ts';
+import { isMarked, STAND_IN_TEXTS } from '../git/placeholders.ts';
 import type { Cancel } from '../system/clock.ts';
-import { readText } from '../system/files.ts';
+import { readText, statsOf } from '../system/files.ts';
 
 const NAME = 'commondir';
 /** A stand-in is empty for an instant while it is written. */

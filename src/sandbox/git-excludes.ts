@@ -2,7 +2,6 @@
  * Hides placeholders from the git of a confined command, so that `git add -A` neither adds them nor fails on them.
  * The blocks in `info/exclude` are not enough for that: they leave out a name that is real in another working tree.
  */
-import { createHash } from 'node:crypto';
 import { renameSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { xdg } from '../config/paths.ts';
@@ -11,6 +10,7 @@ import { gitDirectoriesOf } from '../git/layout.ts';
 import { type Environment, expandHome } from '../system/environment.ts';
 import { readText } from '../system/files.ts';
 import { isInside } from '../system/real-path.ts';
+import { sha256 } from '../system/sha256.ts';
 import { gitConfigOf } from './git-config.ts';
 
 /** The variables with which git reads what `writeExcludes` puts in the folder, after the entries that it is `given`. */
@@ -42,7 +42,7 @@ export function writeExcludes(
       const patterns = hidden
         .filter((path) => isInside(path, root))
         .map((path) => patternFor(relative(root, path)));
-      const name = join(folder, createHash('sha256').update(root).digest('hex').slice(0, 12));
+      const name = join(folder, sha256(root).slice(0, 12));
       writeAtOnce(`${name}.excludes`, `${personal}\n${patterns.join('')}`);
       writeAtOnce(`${name}.gitconfig`, `[core]\nexcludesFile = ${inQuotes(`${name}.excludes`)}\n`);
       return `[includeIf ${inQuotes(`gitdir:${literal(own)}`)}]\npath = ${inQuotes(`${name}.gitconfig`)}\n`;

@@ -2,7 +2,7 @@
 import { lstat } from 'node:fs/promises';
 import { execa } from 'execa';
 import { isPlaceholderFile } from '../git/placeholders.ts';
-import { FURTHER_SETTINGS, SETTINGS } from './boundary.ts';
+import { SANDBOX_GUARDED, SANDBOX_WATCHED } from '../model/settings-names.ts';
 import { SYSTEM_PATH } from './scripts.ts';
 
 const SEARCH_MS = 60_000;
@@ -24,13 +24,17 @@ export async function findNestedSettings(root: string): Promise<NestedSettings> 
   ];
   const inGit = ['config', 'config.worktree', 'commondir', 'hooks', 'hooks/*'];
   const wanted = [
-    ...SETTINGS.flatMap((name) => [`./*/${name}`, `./*/${name}/*`]),
-    ...FURTHER_SETTINGS.flatMap((name) => [`*/${name}`, `*/${name}/*`]),
+    ...SANDBOX_GUARDED.flatMap((name) => [`./*/${name}`, `./*/${name}/*`]),
+    ...SANDBOX_WATCHED.flatMap((name) => [`*/${name}`, `*/${name}/*`]),
     './*/.git',
     ...inGit.map((name) => `./*/.git/${name}`),
   ];
-  const skipped = [...['.git', ...SETTINGS].map((name) => `./${name}`), '*/node_modules', '*/.git/objects'];
-  const withoutDot = [...SETTINGS, ...FURTHER_SETTINGS].filter((name) => name[0] !== '.');
+  const skipped = [
+    ...['.git', ...SANDBOX_GUARDED].map((name) => `./${name}`),
+    '*/node_modules',
+    '*/.git/objects',
+  ];
+  const withoutDot = [...SANDBOX_GUARDED, ...SANDBOX_WATCHED].filter((name) => name[0] !== '.');
   const args = [
     ...['.', ...anyOf('-path', skipped), '-prune', '-o', '!', '-type', 'd'],
     // Rules out most files at a fraction of the cost.

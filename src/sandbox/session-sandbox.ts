@@ -1,5 +1,4 @@
 /** The supervisor's hold on a session's sandbox, which is a process of its own and so outlives a crash. */
-import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
@@ -10,6 +9,7 @@ import type { Environment } from '../system/environment.ts';
 import { lastLine } from '../system/lines.ts';
 import { isRunning } from '../system/process-table.ts';
 import { outputOf, type Processes } from '../system/processes.ts';
+import { sha256 } from '../system/sha256.ts';
 import { boundaryOf } from './boundary.ts';
 import { type Confinement, launchOf } from './confinement.ts';
 import { PlaceholderRecord } from './left-placeholders.ts';
@@ -39,7 +39,7 @@ export class SessionSandbox {
     private readonly host: { processes: Processes; sockets: string; files: string; clock: Clock },
   ) {
     const identity = JSON.stringify([terms.session, terms.confinement]);
-    this.key = `sandbox-${createHash('sha256').update(identity).digest('hex').slice(0, 10)}`;
+    this.key = `sandbox-${sha256(identity).slice(0, 10)}`;
     this.record = new PlaceholderRecord(host.files, terms.session);
     this.socket = join(host.sockets, `${this.key}.sock`);
   }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DAY } from '../model/time-units.ts';
 import type { Database } from './database.ts';
 
 /** Proof that a client's call took effect. It is saved in the same transaction as that effect. */
@@ -7,7 +8,7 @@ export interface CallProof {
   result: object;
 }
 
-const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
+const KEPT_MS = 7 * DAY;
 
 export class Calls {
   constructor(private readonly db: Database) {}

@@ -1,4 +1,5 @@
 import Libsql from 'libsql';
+import { codeOf } from '../system/error-code.ts';
 
 /**
  * Takes the lock that makes a process the one supervisor, or returns null if another has it.
@@ -11,7 +12,7 @@ export function tryLock(path: string): { release(): void } | null {
     return { release: () => sqlite.close() };
   } catch (error) {
     sqlite.close();
-    if (error instanceof Error && 'code' in error && error.code === 'SQLITE_BUSY') return null;
+    if (codeOf(error) === 'SQLITE_BUSY') return null;
     throw error;
   }
 }

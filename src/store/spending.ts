@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { REPORT_REACH_MS } from '../model/report.ts';
 import { TurnSpent } from '../model/session.ts';
 import { addSpent, type DaySpent, dayOf, NOTHING_SPENT, Spent, spentOf } from '../model/spending.ts';
+import { MINUTE } from '../model/time-units.ts';
 import type { Database } from './database.ts';
 
 export const DayRow = z
@@ -18,8 +19,6 @@ export const DayRow = z
       ...spentOf({ input, output }, cost, unpriced ?? 0),
     }),
   );
-
-const MINUTE_MS = 60_000;
 
 /** Tokens and cost, by turn, by day and by minute. The last two outlast the sessions that made them. */
 export class Spending {
@@ -61,7 +60,7 @@ export class Spending {
     const { tokens, costUsd, partialCost } = addSpent(this.dayAt(now), spent);
     const sql = 'REPLACE INTO days (day, input, output, cost, unpriced) VALUES (?, ?, ?, ?, ?)';
     this.db.run(sql, dayOf(now), tokens.input, tokens.output, costUsd, partialCost?.unpricedTokens ?? null);
-    const minute = now - (now % MINUTE_MS);
+    const minute = now - (now % MINUTE);
     const soFar = this.db.readableDocuments(Spent, 'SELECT data FROM minutes WHERE at = ?', minute);
     if (soFar.length === 0) this.db.run('DELETE FROM minutes WHERE at < ?', minute - REPORT_REACH_MS);
     this.db.run(
@@ -74,7 +73,7 @@ export class Spending {
   /** From the start of that minute. */
   since(time: number): Spent {
     const sql = 'SELECT data FROM minutes WHERE at > ?';
-    return this.db.readableDocuments(Spent, sql, time - MINUTE_MS).reduce(addSpent, NOTHING_SPENT);
+    return this.db.readableDocuments(Spent, sql, time - MINUTE).reduce(addSpent, NOTHING_SPENT);
   }
 
   dayAt(time: number): DaySpent {

@@ -1,8 +1,16 @@
-import { createHash } from 'node:crypto';
-import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
+import {
+  type Dirent,
+  lstatSync,
+  type PathLike,
+  readdirSync,
+  readFileSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import type { z } from 'zod';
 import { LIMITS } from '../model/limits.ts';
 import { parseJson } from './json.ts';
+import { sha256 } from './sha256.ts';
 
 /** Null unless it is a readable, regular file of a bounded size: a pipe would block the supervisor. */
 export function readText(path: string): string | null {
@@ -17,6 +25,15 @@ export function readText(path: string): string | null {
 /** Undefined if the file is missing, or holds something else. */
 export function readJson<T>(path: string, schema: z.ZodType<T>): T | undefined {
   return schema.safeParse(parseJson(readText(path))).data;
+}
+
+/** Of a link itself. Undefined if nothing is there, or if that cannot be told. */
+export function statsOf(path: PathLike): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
 }
 
 /** None if it is missing, unreadable or no folder. */
@@ -38,9 +55,7 @@ export function namesIn(folder: string): string[] {
 export function digestOf(path: string): string | null {
   try {
     const stat = statSync(path);
-    return stat.isFile() && stat.size <= LIMITS.pinBytes
-      ? createHash('sha256').update(readFileSync(path)).digest('hex')
-      : null;
+    return stat.isFile() && stat.size <= LIMITS.pinBytes ? sha256(readFileSync(path)) : null;
   } catch {
     return null;
   }

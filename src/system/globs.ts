@@ -14,6 +14,10 @@ export function globMatcher(glob: string): picomatch.Matcher {
   return matcher;
 }
 
+export function isAtOrUnderGlob(path: string, glob: string): boolean {
+  return globMatcher(glob)(path) || globMatcher(`${glob}/**`)(path);
+}
+
 /** The folders before the first wildcard, and the rest. */
 export function literalBase(glob: string): [base: string, rest: string] {
   const parts = glob.split('/');

@@ -1,6 +1,7 @@
 import { appendFileSync, copyFileSync, readdirSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../model/limits.ts';
+import { DAY } from '../model/time-units.ts';
 
 /** Takes what Reeve itself has to say. Never pass it an environment or a person's text. */
 export type Log = (text: string) => void;
@@ -20,7 +21,7 @@ export function rotateLogs(directory: string, now: number): void {
   for (const name of readdirSync(directory)) {
     const path = join(directory, name);
     const { size, mtimeMs } = statSync(path);
-    if (now - mtimeMs > LIMITS.logDays * 86_400_000) {
+    if (now - mtimeMs > LIMITS.logDays * DAY) {
       rmSync(path);
     } else if (name.endsWith('.log') && size > LIMITS.logBytes) {
       try {

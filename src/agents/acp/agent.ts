@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentReport } from '../../model/agent.ts';
 import { describeError, Problem } from '../../model/problem.ts';
+import { ALL_SETTINGS } from '../../model/settings-names.ts';
 import { findExecutable } from '../../system/environment.ts';
 import type { Launch } from '../../system/processes.ts';
 import type { AcpDefinition, Agent, AgentHost, Installation, OpenOptions } from '../contract.ts';
@@ -14,7 +15,6 @@ import type { Manner } from './manner.ts';
 import { Peer } from './peer.ts';
 import { CAPABILITIES, HOME_VARIABLES, OPTIONS, openInProcess, PROOF_OF_DELIVERY } from './process.ts';
 import type { Greeting } from './protocol.ts';
-import { ALL_SETTINGS } from './settings-files.ts';
 import { settingsPaths } from './settings-paths.ts';
 import { settingsWarnings, untrustedSettings } from './trust.ts';
 

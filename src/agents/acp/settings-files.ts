@@ -4,27 +4,16 @@ import { dirname, join, relative } from 'node:path';
 import { Checkout } from '../../git/git.ts';
 import { inMainCheckout, layoutOf } from '../../git/layout.ts';
 import { Problem } from '../../model/problem.ts';
+import { MIXED_FOLDERS } from '../../model/settings-names.ts';
 import type { Environment } from '../../system/environment.ts';
 import { readText } from '../../system/files.ts';
 import type { OpenOptions } from '../contract.ts';
 import { findSettings } from '../repository-settings.ts';
 
-const FILES = [
-  ...['opencode.json', 'opencode.jsonc', 'kilo.json', 'kilo.jsonc'],
-  ...['.mcp.json', '.vscode/mcp.json', '.github/mcp.json'],
-];
-const FOLDERS_OF_SETTINGS = ['.clinerules/hooks', '.github/hooks', '.github/copilot'];
-/** These also hold caches, installed packages and whole worktrees. */
-const MIXED_FOLDERS = [
-  ...['.opencode', '.kilo', '.kilocode', '.gemini', '.qwen', '.claude', '.codex', '.cursor', '.kiro'],
-  ...['.cline', '.augment', '.factory', '.goose', '.junie', '.vibe'],
-];
 const IN_MIXED_FOLDERS = [
   ...['settings.json', 'settings.local.json', 'config.toml', 'cli.json', 'mcp.json', 'policies'],
   ...['opencode.json', 'opencode.jsonc', 'agent', 'agents', 'hooks', 'plugin', 'plugins'],
 ];
-
-export const ALL_SETTINGS = [...FILES, ...MIXED_FOLDERS, ...FOLDERS_OF_SETTINGS];
 
 /** An agent, and the files and folders that it may load from a repository. */
 export interface Loader {

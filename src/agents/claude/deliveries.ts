@@ -1,9 +1,10 @@
 /** Follows each message from the moment it is written to Claude Code until its fate is known. */
 
-import { createHash, randomBytes, type UUID } from 'node:crypto';
+import { randomBytes, type UUID } from 'node:crypto';
 import type { SDKUserMessage } from '@anthropic-ai/claude-agent-sdk';
 import { z } from 'zod';
 import type { Image } from '../../model/message.ts';
+import { sha256 } from '../../system/sha256.ts';
 import type { Emit, OutgoingMessage } from '../contract.ts';
 import { base64Of } from '../images.ts';
 import type { StoredConversation } from './formats/stored.ts';
@@ -93,7 +94,7 @@ function uuidFor(message: string): UUID {
 }
 
 function stemFor(message: string): `${string}-${string}-${string}-${string}` {
-  const hex = createHash('sha256').update(message).digest('hex');
+  const hex = sha256(message);
   return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-4${hex.slice(12, 15)}-8${hex.slice(15, 18)}`;
 }
 

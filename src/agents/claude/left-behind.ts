@@ -7,17 +7,17 @@ import { inMainCheckout } from '../../git/layout.ts';
 import { readText } from '../../system/files.ts';
 import { Fields, lineageOf, listAt, type SettingsFiles } from './settings-files.ts';
 
-const Group = z.looseObject({
+const HookGroup = z.looseObject({
   matcher: z.string().optional(),
   hooks: z.array(z.looseObject({ type: z.string(), command: z.string().optional() })),
 });
-export type HookGroup = z.infer<typeof Group>;
+export type HookGroup = z.infer<typeof HookGroup>;
 
 const INSTRUCTIONS = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
 const SCRIPT = /("?)\$\{?CLAUDE_PROJECT_DIR\}?("?)\/([\w./-]+)|(?<=^|\s)(\.\/[\w./-]+|\.claude\/[\w./-]+)/g;
 
 export function groupsIn(fields: Fields, event: string): HookGroup[] {
-  return listAt(fields, `hooks.${event}`).flatMap((group) => Group.safeParse(group).data ?? []);
+  return listAt(fields, `hooks.${event}`).flatMap((group) => HookGroup.safeParse(group).data ?? []);
 }
 
 /** By event. A hook whose script is missing blocks nothing, so that is given again with the main checkout's. */

@@ -5,7 +5,7 @@
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gitDirectoriesOf } from '../../git/layout.ts';
-import { isPlaceholderFile, PLACEHOLDER_NAMES, statsOf } from '../../git/placeholders.ts';
+import { isPlaceholderFile, PLACEHOLDER_NAMES } from '../../git/placeholders.ts';
 import type { Boundary } from '../../sandbox/boundary.ts';
 import { excludesVariables, writeExcludes } from '../../sandbox/git-excludes.ts';
 import { HiddenPlaceholders } from '../../sandbox/hidden-placeholders.ts';
@@ -14,6 +14,7 @@ import { PlaceholderRecord } from '../../sandbox/left-placeholders.ts';
 import { placeholdersOf } from '../../sandbox/placeholders.ts';
 import type { Cancel } from '../../system/clock.ts';
 import type { Environment } from '../../system/environment.ts';
+import { statsOf } from '../../system/files.ts';
 import type { AgentHost } from '../contract.ts';
 
 export class Placeholders {

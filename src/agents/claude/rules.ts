@@ -4,7 +4,7 @@
  */
 import { resolve } from 'node:path';
 import { type Environment, expandHome } from '../../system/environment.ts';
-import { globMatcher } from '../../system/globs.ts';
+import { isAtOrUnderGlob } from '../../system/globs.ts';
 import { realPath } from '../../system/real-path.ts';
 import { looseCommands } from '../../system/shell-syntax.ts';
 import { type Call, commandOf, EDITING_TOOLS, READING_TOOLS } from './formats/tools.ts';
@@ -29,7 +29,7 @@ export function mayMatch(rule: string, call: Call): boolean {
   if (path === null)
     return String(call.input.url ?? content).includes(content.replace(/^domain:.*\*|^domain:/, ''));
   const tail = content.replace(/^[~./]*\/|\/$/g, '');
-  return [path, realPath(path) ?? path].some((form) => isUnder(form, `/**/${tail}`));
+  return [path, realPath(path) ?? path].some((form) => isAtOrUnderGlob(form, `/**/${tail}`));
 }
 
 /** For one command of a chain. */
@@ -50,7 +50,7 @@ export function surelyMatches(rule: string, call: Call, environment: Environment
     return URL.canParse(url) && wildcard(content).test(`domain:${new URL(url).hostname}`);
   const path = pathOf(call);
   const real = path && /^(\/\/|~\/)/.test(content) && realPath(path);
-  return Boolean(real && isUnder(real, expandHome(content.replace(/^\//, ''), environment)));
+  return Boolean(real && isAtOrUnderGlob(real, expandHome(content.replace(/^\//, ''), environment)));
 }
 
 /** What a tool reads or edits. One that searches begins where the shell is. */
@@ -69,10 +69,6 @@ function isAbout(named: string, tool: string): boolean {
     (named === 'Read' && READING_TOOLS.has(tool)) ||
     (named === 'Edit' && EDITING_TOOLS.has(tool))
   );
-}
-
-function isUnder(path: string, glob: string): boolean {
-  return globMatcher(glob)(path) || globMatcher(`${glob}/**`)(path);
 }
 
 function wildcard(pattern: string): RegExp {

@@ -15,7 +15,7 @@ export const LOCAL_SETTINGS = '.claude/settings.local.json';
 export const Fields = z.record(z.string(), z.unknown());
 export type Fields = z.infer<typeof Fields>;
 
-export interface SettingsFile {
+interface SettingsFile {
   path: string;
   /** The directory that its `.claude` folder is in. */
   place: string;

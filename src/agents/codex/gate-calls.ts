@@ -3,13 +3,13 @@
  * in a folder, where a waiting call outlasts a crash of the supervisor. A shell costs far less to start than Node.
  */
 
-import { createHash } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Cancel, Clock } from '../../system/clock.ts';
 import { quoted } from '../../system/command-line.ts';
 import { namesIn, readJson } from '../../system/files.ts';
+import { sha256 } from '../../system/sha256.ts';
 import { eventKey, type Hook } from './config/hooks.ts';
 
 const POLL_MS = 50;
@@ -144,7 +144,7 @@ export class GateCalls {
     const command = `/bin/sh -c ${quoted(script, 'reeve-hook', this.folder, stage)}`;
     const handler = { async: false, command, timeout: HOOK_LIMIT_SECONDS, type: 'command' };
     const identity = JSON.stringify({ event_name: eventKey(event), hooks: [handler], matcher });
-    const state = { trusted_hash: `sha256:${createHash('sha256').update(identity).digest('hex')}` };
+    const state = { trusted_hash: `sha256:${sha256(identity)}` };
     return { event, matcher, handler, state };
   }
 }

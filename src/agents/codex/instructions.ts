@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../../system/files.ts';
+import { sha256 } from '../../system/sha256.ts';
 import type { Rpc } from './rpc.ts';
 
 /** In place of a digest. */
@@ -62,5 +62,5 @@ export async function instruct(rpc: Rpc, threadId: string, text: string): Promis
 }
 
 function digestOf(instructions: string | undefined): string | undefined {
-  return instructions && createHash('sha256').update(instructions).digest('hex');
+  return instructions && sha256(instructions);
 }

@@ -1,7 +1,7 @@
 /** The person's messages on their way into OpenCode, and the proof that the model has them. */
 
-import { createHash } from 'node:crypto';
 import type { AgentCommand } from '../../model/agent.ts';
+import { sha256 } from '../../system/sha256.ts';
 import type { OutgoingMessage } from '../contract.ts';
 import { base64Of } from '../images.ts';
 import { type Call, unlessNotFound } from './api.ts';
@@ -158,5 +158,5 @@ export function promptId(message: string, mark: string, now: number): string {
 }
 
 export function signature(message: string): string {
-  return createHash('sha256').update(message).digest('hex').slice(0, 9);
+  return sha256(message).slice(0, 9);
 }

@@ -23,7 +23,7 @@ export interface ServerReport {
   personas: Persona[];
 }
 
-export interface PersonaLists extends Lists {
+interface PersonaLists extends Lists {
   key: string;
   /** What OpenCode has made of all of its config here, Reeve's rules included. */
   reported: Rule[];

@@ -84,7 +84,7 @@ export function isOurs(permission: string): boolean {
 }
 
 /** OpenCode always lets a persona read the output that it has cut short. */
-export function isForToolOutput({ permission, pattern, action }: Rule): boolean {
+function isForToolOutput({ permission, pattern, action }: Rule): boolean {
   return permission === OUTSIDE && action === 'allow' && pattern.endsWith('/opencode/tool-output/*');
 }
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { rewind } from '../../client/rewind.ts';
 import type { Rewind } from '../../client/types.ts';
-import { plural } from '../../model/format.ts';
+import { plural, shortCommit } from '../../model/format.ts';
 import { Problem } from '../../model/problem.ts';
 import { DOUBT_WORDS, describeTurns, FILE_FATES, type RewindChoices } from '../../model/rewind.ts';
 import { reveal, revealLine } from '../../terminal/clean.ts';
@@ -112,7 +112,7 @@ function textOf(result: Rewind, name: string, isUndo: boolean): string {
   const summary = [
     `${what}: ${amounts.join(', ')}. ${aboutConversation}`,
     table(rows).replace(/^(?=.)/gm, '  '),
-    ...commits.map(({ id, subject }) => `  commit ${id.slice(0, 7)} ${revealLine(subject)}`),
+    ...commits.map(({ id, subject }) => `  commit ${shortCommit(id)} ${revealLine(subject)}`),
     ...notes.map(revealLine),
   ];
   return [

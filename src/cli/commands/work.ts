@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { unifiedDiff } from '../../model/file-change.ts';
-import { describeFew, plural } from '../../model/format.ts';
+import { describeFew, plural, shortCommit } from '../../model/format.ts';
 import type { DiffFile, Merged, MergePreview } from '../../model/work.ts';
 import { reveal, revealLine } from '../../terminal/clean.ts';
 import { define, printing, withSession } from '../core/command.ts';
@@ -14,7 +14,10 @@ interface MergeFlags {
   handBack?: boolean;
 }
 
-const MESSAGE = ['-m, --message <text>', "for the commit (default: the session's first message)"] as const;
+const MESSAGE = [
+  '-m, --message <text>',
+  "for the commit (default: the first line of the session's goal, or of its first message)",
+] as const;
 
 export function addWork(program: Command): void {
   define(program, {
@@ -77,7 +80,7 @@ function commit(name: string, { message }: MergeFlags): Promise<Printout> {
     const made = await source.call('work/commit', { session: session.id, message });
     return {
       json: made,
-      text: `Committed ${plural(made.files.length, 'file')} as ${made.commit.slice(0, 7)}.`,
+      text: `Committed ${plural(made.files.length, 'file')} as ${shortCommit(made.commit)}.`,
     };
   });
 }
@@ -88,7 +91,7 @@ function merge(name: string, { into, message, dryRun, handBack }: MergeFlags): P
     const merged = await source.call('work/merge', { session, into, message });
     const { outcome, target, commit, conflicts } = merged;
     if (outcome === 'merged')
-      return { json: merged, text: `Merged into ${target} as ${commit.slice(0, 7)}.${warningOf(merged)}` };
+      return { json: merged, text: `Merged into ${target} as ${shortCommit(commit)}.${warningOf(merged)}` };
     if (outcome === 'nothing-to-merge')
       return { json: merged, text: `${target} has all of its work already.` };
     if (handBack) await source.call('work/hand-back', { session, into, message });

@@ -1,7 +1,14 @@
 /** Each backlog's counts and spending, its tasks with what they wait for, and all about the one under the cursor. */
 
 import { type BacklogStatus, TaskState, type TaskStatus } from '../../model/backlog.ts';
-import { describeFew, formatCost, formatCostOf, formatTokens, formatTotal } from '../../model/format.ts';
+import {
+  describeFew,
+  formatCost,
+  formatCostOf,
+  formatTokens,
+  formatTotal,
+  shortCommit,
+} from '../../model/format.ts';
 import { qualified } from '../../model/host.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { joined, type Line, type Span, span } from '../../terminal/styled.ts';
@@ -146,7 +153,7 @@ function spendingLine({ spent, budget: { tokens, usd } = {}, parallel }: Backlog
 
 function standingOf(scene: Scene, { state, reason, commit, session }: TaskStatus): string {
   if (state === 'waiting' && reason?.startsWith('Waits')) return cleanLine(reason);
-  if (state === 'done' && commit && !reason) return `landed ${cleanLine(commit).slice(0, 7)}`;
+  if (state === 'done' && commit && !reason) return `landed ${shortCommit(cleanLine(commit))}`;
   const more = reason ?? (state === 'working' ? recordOf(scene, session)?.session.activity : null);
   return cleanLine([state.replace('-', ' '), more !== 'Working' && more].filter(Boolean).join(': '));
 }

@@ -28,7 +28,7 @@ function whyAtWork(session: Session): string | null {
   return busyWith({ session }, 'turn') ? 'It is at work. Wait for it, or interrupt it.' : null;
 }
 
-export function openInterface(session: string): Effect {
+function openInterface(session: string): Effect {
   return perform(({ terminal, outside }) => terminal.lend(() => outside.openInterface(session)));
 }
 

@@ -47,7 +47,7 @@ type Control = 'pause' | 'resume' | 'extend' | 'extend-selected' | 'follow' | 'c
 
 const NO_GOAL = 'This session has no goal.';
 
-export function goalFocus(session: string): Focus {
+function goalFocus(session: string): Focus {
   return { type: 'goal', session, scroll: 0, unfolded: false, earlier: null, archive: null };
 }
 

@@ -4,6 +4,7 @@ import { formatSpan, shortPath } from '../../model/format.ts';
 import { describeGoalsAfterPause } from '../../model/goal-wording.ts';
 import { type Grant, type GrantState, grantState } from '../../model/grant.ts';
 import { hostOf } from '../../model/host.ts';
+import { MINUTE } from '../../model/time-units.ts';
 import { revealLine } from '../../terminal/clean.ts';
 import { type Line, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
@@ -58,7 +59,6 @@ declare module '../core/view.ts' {
   }
 }
 
-const MINUTE = 60_000;
 const EMPTY =
   'No grants yet. A grant answers requests for you. Make one from a request, or with `reeve grant add`.';
 const ENDED_STATES: Record<Exclude<GrantState, 'active'>, string> = {

@@ -1,7 +1,7 @@
 /** How a session's landing stands, in the few words that a row has room for. */
 
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
-import { describeFew } from '../../model/format.ts';
+import { describeFew, shortCommit } from '../../model/format.ts';
 import {
   isUnderWay,
   type Landing,
@@ -57,7 +57,7 @@ export function landingWords(session: Session): Span | null {
   if (outcome === 'nothing-to-land') return span('nothing to land', theme.quiet);
   if (!landed || outcome === 'cancelled') return null;
   const isUntested = landed.checks.length === 0 && !landed.pullRequest;
-  const where = `${revealLine(landed.commit.slice(0, 7))} on ${revealLine(landed.target)}`;
+  const where = `${revealLine(shortCommit(landed.commit))} on ${revealLine(landed.target)}`;
   return span(`landed ${where}${isUntested ? ', untested' : ''}`, theme.good);
 }
 

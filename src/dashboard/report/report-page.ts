@@ -1,6 +1,7 @@
 /** What landed and what did not, on all machines: since the person went away, or over a stretch of time. */
 
 import type { Report } from '../../model/report.ts';
+import { DAY, HOUR } from '../../model/time-units.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
@@ -28,11 +29,10 @@ declare module '../core/view.ts' {
   }
 }
 
-const HOUR = 3_600_000;
 const LENGTHS = {
   'the last 12 hours': 12 * HOUR,
   'the last 24 hours': 24 * HOUR,
-  'the last 7 days': 168 * HOUR,
+  'the last 7 days': 7 * DAY,
 };
 type Stretch = 'your time away' | keyof typeof LENGTHS;
 

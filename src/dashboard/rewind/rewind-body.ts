@@ -1,6 +1,6 @@
 /** The turns to pick from, and under them all that the rewind would do. */
 
-import { formatAge, plural } from '../../model/format.ts';
+import { formatAge, plural, shortCommit } from '../../model/format.ts';
 import type { PastTurn, RewindScope } from '../../model/past-turn.ts';
 import {
   DOUBT_WORDS,
@@ -179,7 +179,7 @@ function outcomeRows(focus: RewindFocus, preview: RewindPreview, width: number):
         )
       : []),
     ...commits.flatMap(({ id, subject }) =>
-      hangText(span(`  ${cleanLine(id).slice(0, 7)} `, theme.quiet), [span(cleanLine(subject))], width),
+      hangText(span(`  ${shortCommit(cleanLine(id))} `, theme.quiet), [span(cleanLine(subject))], width),
     ),
     ...said(describeConversation(focus, preview), width),
   ];

@@ -9,7 +9,7 @@ import { type Line, span } from '../../terminal/styled.ts';
 import type { Reading } from './reading.ts';
 import { STATUS_MARKS, summaryRow } from './summary-row.ts';
 
-export interface Group {
+export interface RetrievalGroup {
   kind: 'group';
   /** Just before its first member's, so that it is picked, unfolded and scrolled to like an item. */
   seq: number;
@@ -18,7 +18,7 @@ export interface Group {
 }
 
 /** A turn that the agent no longer remembers, folded to a row. */
-export interface RewoundTurn extends Omit<Group, 'kind'> {
+export interface RewoundTurn extends Omit<RetrievalGroup, 'kind'> {
   kind: 'rewound';
   turn: PastTurn;
 }
@@ -31,7 +31,7 @@ export interface TurnChanges {
   isUnfolded: boolean;
 }
 
-export type Entry = Item | Group | RewoundTurn | TurnChanges;
+export type Entry = Item | RetrievalGroup | RewoundTurn | TurnChanges;
 
 export interface Entries {
   entries: Entry[];
@@ -74,7 +74,7 @@ function addItems({ entries, nested }: Entries, items: readonly Item[], reading:
     const end = endOfRun(items, index);
     if (first && end === index + 1) entries.push(first);
     else {
-      const group: Group = { kind: 'group', ...foldOf('group', items.slice(index, end), reading) };
+      const group: RetrievalGroup = { kind: 'group', ...foldOf('group', items.slice(index, end), reading) };
       entries.push(group);
       for (const member of group.members) {
         if (!group.isUnfolded && !isBeingRead(member, reading)) continue;
@@ -136,7 +136,7 @@ export function toggled(entry: Entry, reading: Reading): ReadonlySet<number> {
 /** A group is a new object in every frame. Its row is kept by its last member, so that it is not painted again. */
 const rows = new WeakMap<Item, { key: string; lines: readonly Line[] }>();
 
-export function groupLines({ seq, members, isUnfolded }: Group, width: number): readonly Line[] {
+export function groupLines({ seq, members, isUnfolded }: RetrievalGroup, width: number): readonly Line[] {
   const last = members.at(-1);
   const key = `${seq} ${members.length} ${isUnfolded} ${width}`;
   const known = last && rows.get(last);

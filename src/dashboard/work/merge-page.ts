@@ -1,6 +1,6 @@
 import { whyBusy } from '../../model/busy.ts';
 import { whyNotDriven } from '../../model/elsewhere.ts';
-import { plural } from '../../model/format.ts';
+import { plural, shortCommit } from '../../model/format.ts';
 import type { Merged } from '../../model/work.ts';
 import { createEditor, editorText } from '../../terminal/editor/editor.ts';
 import {
@@ -83,7 +83,7 @@ function afterMerge(
     return refused(scene, focus, `${target} has moved on, and conflicts. Nothing was done.`);
   const report =
     outcome === 'merged'
-      ? `Merged into ${target} as ${commit.slice(0, 7)}.`
+      ? `Merged into ${target} as ${shortCommit(commit)}.`
       : `${target} has all of its work already.`;
   return finished(scene, focus, typed, report);
 }
@@ -111,7 +111,7 @@ function submit(scene: Scene, focus: MergeFocus, operation: 'commit' | 'merge' |
   const effects: Record<typeof operation, Effect> = {
     commit: call('work/commit', params, {
       done: (later, { files, commit }) =>
-        finished(later, focus, typed, `Committed ${plural(files.length, 'file')} as ${commit.slice(0, 7)}.`),
+        finished(later, focus, typed, `Committed ${plural(files.length, 'file')} as ${shortCommit(commit)}.`),
       failed,
     }),
     merge: call('work/merge', merging, {

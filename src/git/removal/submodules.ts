@@ -2,10 +2,9 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describeFew } from '../../model/format.ts';
-import { entriesIn } from '../../system/files.ts';
+import { entriesIn, statsOf } from '../../system/files.ts';
 import { changedSubmodules, submodulesIn } from '../commit.ts';
 import type { Checkout } from '../git.ts';
-import { statsOf } from '../placeholders.ts';
 
 /** Of those that are checked out, at any depth. `look` says what one of them would lose. */
 export async function whyKeepCheckedOut(

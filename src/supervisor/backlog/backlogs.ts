@@ -3,6 +3,7 @@ import type { BacklogStatus, BacklogTerms, TaskDraft, TaskKey } from '../../mode
 import type { BacklogRecord, TaskRecord } from '../../model/backlog-record.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import { addSpent, NOTHING_SPENT } from '../../model/spending.ts';
+import { DAY } from '../../model/time-units.ts';
 import type { CallProof } from '../../store/calls.ts';
 import type { Environment } from '../../system/environment.ts';
 import type { Variables } from '../environment/variables.ts';
@@ -17,7 +18,7 @@ import { moved } from './policy/order.ts';
 import { once, settle } from './settle.ts';
 import { trustWarning } from './trust-warning.ts';
 
-const KEPT_MS = 30 * 86_400_000;
+const KEPT_MS = 30 * DAY;
 
 export interface Loading {
   /** What the tasks start with. */

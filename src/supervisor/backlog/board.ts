@@ -4,7 +4,7 @@ import { type BacklogStatus, hasEnded, type TaskStatus } from '../../model/backl
 import type { BacklogNews } from '../../model/backlog-news.ts';
 import { type BacklogRecord, keyOf, promptOf, type TaskRecord } from '../../model/backlog-record.ts';
 import { addSpent, NOTHING_SPENT, type Spent, spentBy } from '../../model/spending.ts';
-import { sha256 } from '../runs/policy/stages.ts';
+import { sha256 } from '../../system/sha256.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import type { Acts } from './acts.ts';
 import type { BacklogBook } from './book.ts';

@@ -5,6 +5,7 @@ import { hasEnded } from '../../model/backlog.ts';
 import { keyOf, runIdOf, type TaskRecord } from '../../model/backlog-record.ts';
 import { busyWith } from '../../model/busy.ts';
 import type { FullRecord } from '../../model/run.ts';
+import { HOUR } from '../../model/time-units.ts';
 import { StoreFailure } from '../../store/database.ts';
 import type { Cancel } from '../../system/clock.ts';
 import { stackOf } from '../../system/log.ts';
@@ -19,7 +20,7 @@ import type { Loaders } from './loaders.ts';
 import { type Queue, schedule, type Verdict } from './policy/schedule.ts';
 import { hasRevived, type Standing, standingOf } from './policy/standing.ts';
 
-const LONGEST_SLEEP_MS = 3_600_000;
+const LONGEST_SLEEP_MS = HOUR;
 
 interface Parts {
   book: BacklogBook;

@@ -1,8 +1,8 @@
 /** A task starts with the variables of whoever loaded it. They are kept as a session's are: the values only in memory. */
 import type { BacklogRecord, Loader } from '../../model/backlog-record.ts';
 import { type Environment, pick } from '../../system/environment.ts';
+import { sha256 } from '../../system/sha256.ts';
 import type { Variables } from '../environment/variables.ts';
-import { sha256 } from '../runs/policy/stages.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 
 export class Loaders {

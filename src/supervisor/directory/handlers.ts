@@ -3,6 +3,7 @@ import type { Handlers } from '../../api/server.ts';
 import { Checkout } from '../../git/git.ts';
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import { NO_CHECKPOINTS } from '../../model/checkpoints.ts';
+import { isUnderWay } from '../../model/landing.ts';
 import type { HeldConversation } from '../../model/past-turn.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
@@ -52,9 +53,8 @@ export function createDirectoryHandlers(supervisor: Supervisor): Pick<Handlers, 
 
 function checkMovable(session: Session): void {
   checkOwned(session);
-  const isLanding = session.landing && session.landing.phase !== 'ended';
   if (
-    isLanding ||
+    isUnderWay(session.landing) ||
     busyWith({ session }, ...AGENT_WORK, 'goal', 'set-up', 'rewind', 'person-command', 'review')
   )
     throw new Problem('conflict', `${session.name} is still at work. Wait for it, or interrupt it.`);

@@ -14,9 +14,10 @@ import { LIMITS } from '../../model/limits.ts';
 import { Problem, refuse } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import { NOTHING_SPENT } from '../../model/spending.ts';
+import { DAY } from '../../model/time-units.ts';
 import { pinFiles } from '../runtime/pins.ts';
 
-const LONGEST_MS = LIMITS.goalDays * 86_400_000;
+const LONGEST_MS = LIMITS.goalDays * DAY;
 
 export interface Circumstances extends Pick<Goal, 'id' | 'sandboxed' | 'tree' | 'baseCommit'> {
   now: number;

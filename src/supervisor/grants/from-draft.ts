@@ -2,6 +2,7 @@
 import { type Cover, type Grant, type GrantDraft, NEVER } from '../../model/grant.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { refuse } from '../../model/problem.ts';
+import { DAY } from '../../model/time-units.ts';
 import { normalHost } from '../../system/host-names.ts';
 import { below, isInside } from '../../system/real-path.ts';
 import { pinFiles } from '../runtime/pins.ts';
@@ -70,7 +71,7 @@ function expiryOf({ forMs, expiresAt }: GrantDraft, now: number): number {
         ));
   const field = expiresAt === undefined ? 'for' : 'expires';
   if (!(expiry > now)) refuse(field, 'it would have expired already. Give a time in the future.');
-  if (expiry > now + LIMITS.grantDays * 86_400_000)
+  if (expiry > now + LIMITS.grantDays * DAY)
     refuse(field, `a grant lasts at most ${LIMITS.grantDays} days. Give an earlier time.`);
   return Math.floor(expiry);
 }

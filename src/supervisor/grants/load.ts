@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import type { Params } from '../../api/methods.ts';
 import { describeChangedFile } from '../../model/followed-file.ts';
 import type { FileVersion, Grant, GrantDraft } from '../../model/grant.ts';
 import { describeError, Problem, refuse } from '../../model/problem.ts';
 import { digestOf } from '../../system/files.ts';
+import { sha256 } from '../../system/sha256.ts';
 import { isSameStanding } from '../runtime/grant-book.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { type Place, toGrant } from './from-draft.ts';
@@ -95,5 +95,5 @@ function fingerprintOf(file: string, { draft, dir }: PlacedDraft): string {
     // Left out of other entries, whose fingerprints are in stores already.
     ...(repo !== undefined || always ? [repo !== undefined, Boolean(always)] : []),
   ];
-  return createHash('sha256').update(JSON.stringify(meaning)).digest('hex');
+  return sha256(JSON.stringify(meaning));
 }

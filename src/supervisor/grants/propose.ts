@@ -3,6 +3,7 @@ import { relative, resolve } from 'node:path';
 import type { Cover, GrantDraft } from '../../model/grant.ts';
 import { Problem } from '../../model/problem.ts';
 import type { RequestContent } from '../../model/request.ts';
+import { HOUR } from '../../model/time-units.ts';
 import { isInside } from '../../system/real-path.ts';
 import { looseWords } from '../../system/shell-syntax.ts';
 import type { Origin } from '../step/surroundings.ts';
@@ -23,7 +24,7 @@ const SCRIPT = /^\.\/|\.(sh|bash|py|rb|pl|[cm]?[jt]s)$/;
 export function proposeGrant(content: RequestContent, origin: Origin): GrantDraft {
   const { parts, forPerson } = partsOf(content, origin);
   if (forPerson) throw new Problem('usage', `This is never granted, as ${forPerson}. Decide it yourself.`);
-  const common = { session: origin.session, forMs: 2 * 3_600_000, uses: 20 };
+  const common = { session: origin.session, forMs: 2 * HOUR, uses: 20 };
   if (content.kind === 'command') {
     if (wholeLine(content, origin).elsewhere !== undefined) {
       // Outside the session's own directory only a grant for the repository covers it, and only without pins.

@@ -6,6 +6,7 @@ import type { ApiServer } from '../../api/server.ts';
 import { createDirectories, type Paths } from '../../config/paths.ts';
 import { describeError } from '../../model/problem.ts';
 import { type Cancel, type Clock, every } from '../../system/clock.ts';
+import { codeOf } from '../../system/error-code.ts';
 import type { Log } from '../../system/log.ts';
 import type { Processes } from '../../system/processes.ts';
 import type { Logins } from '../environment/logins.ts';
@@ -143,8 +144,7 @@ function inodeOf(path: string): bigint | null {
   try {
     return statSync(path, { bigint: true }).ino;
   } catch (error) {
-    if (error instanceof Error && 'code' in error && /^(ENOENT|ENOTDIR|ESTALE)$/.test(String(error.code)))
-      return null;
+    if (/^(ENOENT|ENOTDIR|ESTALE)$/.test(String(codeOf(error)))) return null;
     throw error;
   }
 }

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { AcpDefinition, Agent, Installation } from '../../agents/contract.ts';
 import { unavailableAgent } from '../../agents/unavailable.ts';
 import { suggest } from '../../config/nearest.ts';
@@ -8,6 +7,7 @@ import { type BrowserSetting, lackingIn } from '../../model/browser.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session, Settings } from '../../model/session.ts';
 import { type Environment, expandHome, pick } from '../../system/environment.ts';
+import { sha256 } from '../../system/sha256.ts';
 import type { Choice } from './choice.ts';
 import { canLocate } from './installation.ts';
 import { entryFor } from './repository-entry.ts';
@@ -208,7 +208,7 @@ export class AgentCatalog {
 
   private digestOf({ agent, profile, defaults }: Choice): string {
     const definition = [profile, defaults, this.config.agents[agent.name]];
-    return createHash('sha256').update(JSON.stringify(definition)).digest('hex').slice(0, 16);
+    return sha256(JSON.stringify(definition)).slice(0, 16);
   }
 
   private get names(): string[] {

@@ -1,5 +1,4 @@
 /** Reads an agent's settings, skills and instructions into digests. */
-import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
@@ -12,6 +11,7 @@ import type { SettingsPins } from '../../model/run.ts';
 import type { Environment } from '../../system/environment.ts';
 import { digestOf, namesIn, readText } from '../../system/files.ts';
 import { realPath } from '../../system/real-path.ts';
+import { sha256 } from '../../system/sha256.ts';
 import type { Choice } from './choice.ts';
 
 const PROFILE = "its profile in Reeve's config.toml";
@@ -22,7 +22,7 @@ const Table = z.record(z.string(), z.unknown());
 
 export function pinSettings(choice: Choice, cwd: string, environment: Environment): SettingsPins {
   const { agent, profileName, profile, defaults } = choice;
-  const files: Record<string, string> = { [PROFILE]: sha256([profile, defaults]) };
+  const files: Record<string, string> = { [PROFILE]: digestOfJson([profile, defaults]) };
   let visited = 0;
 
   /** Skills are often links, so those are followed, but never back into a folder `above`. */
@@ -40,8 +40,8 @@ export function pinSettings(choice: Choice, cwd: string, environment: Environmen
       for (const name of names) visit({ path: join(path, name) }, [...above, real]);
     } else if (stats.size > 0 && !isPlaceholderFile(path)) {
       const entries = ignoredKeys && entriesOf(path)?.filter(([key]) => !ignoredKeys.includes(key));
-      if (!entries) files[path] = digestOf(path) ?? sha256([stats.size, stats.mtimeMs]);
-      else if (entries.length > 0) files[path] = sha256(entries);
+      if (!entries) files[path] = digestOf(path) ?? digestOfJson([stats.size, stats.mtimeMs]);
+      else if (entries.length > 0) files[path] = digestOfJson(entries);
     }
   }
 
@@ -68,6 +68,6 @@ function entriesOf(path: string): [string, unknown][] | undefined {
   }
 }
 
-function sha256(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+function digestOfJson(value: unknown): string {
+  return sha256(JSON.stringify(value));
 }

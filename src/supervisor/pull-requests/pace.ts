@@ -1,9 +1,9 @@
 /** How often the forge is asked. */
 import type { ForgeFailure } from '../../forge/gh.ts';
+import { HOUR, MINUTE } from '../../model/time-units.ts';
 
-export const MINUTE = 60_000;
 const LONGEST_PAUSE = 15 * MINUTE;
-const LONGEST_BACK_OFF = 60 * MINUTE;
+const LONGEST_BACK_OFF = HOUR;
 
 /** The longer nothing has happened, the less is likely to. */
 export function pauseAfter(quietMs: number): number {

@@ -3,10 +3,11 @@ import { findPullRequests } from '../../forge/find.ts';
 import { type Forge, ForgeFailure, forgeOf } from '../../forge/gh.ts';
 import { describeError } from '../../model/problem.ts';
 import { isOpen } from '../../model/pull-request.ts';
+import { MINUTE } from '../../model/time-units.ts';
 import { Alarm } from '../../system/alarm.ts';
 import type { Services } from '../runtime/live-session.ts';
 import { type Follower, newsOf, type Pushed, pushedOf, sourceOf } from './follower.ts';
-import { backOff, MINUTE, pauseAfter } from './pace.ts';
+import { backOff, pauseAfter } from './pace.ts';
 import { respond } from './respond.ts';
 
 /** Long enough for the sessions of a new supervisor to share its first call. */
@@ -17,7 +18,7 @@ const ACCOUNT_VARIABLE = /^(GH_|GITHUB_(\w+_)?TOKEN$|HOME$|XDG_CONFIG_HOME$)/;
 const FAILURES_TO_TELL = 3;
 
 /** The sessions of one repository whose `gh` is the same person. */
-interface Group {
+interface PollGroup {
   forge?: Omit<Forge, 'root'>;
   isAsking?: boolean;
   failures: number;
@@ -36,7 +37,7 @@ class Poller {
   /** Never rejects. A shutdown does not wait for it, as the forge may be slow to answer. */
   latestLook = Promise.resolve();
   private readonly followers = new Set<Follower>();
-  private readonly groups = new Map<string, Group>();
+  private readonly groups = new Map<string, PollGroup>();
   private readonly alarm: Alarm;
   /** A rate limit is the account's, so it holds for every repository. */
   private notBefore = 0;
@@ -103,7 +104,7 @@ function isDue(pushed: Pushed, now: number): boolean {
   return !asked || asked.news !== newsOf(pushed) || now - asked.at >= pauseAfter(asked.at - asked.quietSince);
 }
 
-async function ask(group: Group, members: Pushed[], now: number): Promise<void> {
+async function ask(group: PollGroup, members: Pushed[], now: number): Promise<void> {
   const [first] = members;
   if (!first) return;
   const root = sourceOf(first.follower);

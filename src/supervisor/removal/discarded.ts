@@ -8,6 +8,7 @@ import { bringBack, copyGitsPart, moveFilesAside } from '../../git/removal/put-a
 import { whyUntouchable } from '../../git/removal/why-keep.ts';
 import { deleteWorktree } from '../../git/worktrees.ts';
 import { Problem } from '../../model/problem.ts';
+import { DAY } from '../../model/time-units.ts';
 import { DISCARDED_DAYS, DiscardedWork } from '../../model/work.ts';
 import type { Environment } from '../../system/environment.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
@@ -15,7 +16,7 @@ import { tearDown } from '../worktrees/tear-down.ts';
 import { allDiscarded, allLeft, forgetDiscarded, forgetLeft, noteDiscarded, noteLeft } from './records.ts';
 import { type Leaving, queueOf, whyInUse } from './take-away.ts';
 
-const KEPT_MS = DISCARDED_DAYS * 86_400_000;
+const KEPT_MS = DISCARDED_DAYS * DAY;
 
 /** Throws, with a clause, if it cannot be. The caller is in the worktree's queue. */
 export async function discard(supervisor: Supervisor, leaving: Leaving): Promise<DiscardedWork> {

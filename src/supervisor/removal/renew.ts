@@ -5,6 +5,7 @@ import { Checkout } from '../../git/git.ts';
 import { removeWorktree } from '../../git/removal/remove.ts';
 import { type Removable, recordOf } from '../../git/removal/why-keep.ts';
 import { addWorktreeAt } from '../../git/worktrees.ts';
+import { shortCommit } from '../../model/format.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
@@ -82,7 +83,7 @@ function markRenewed(step: Step, source: string, { target, name, commit }: Start
   const { removed, ...worktree } = step.session.worktree;
   const { work, untold = [] } = step.session;
   const item = `renewed:${step.around.newId()}`;
-  const from = isNew ? `, from ${name} as it is now (${commit.slice(0, 7)})` : '';
+  const from = isNew ? `, from ${name} as it is now (${shortCommit(commit)})` : '';
   const report = `Your earlier work here was merged, and its worktree was then removed. You are in a fresh one at the same path${from}. Files may have changed since you read them, so read them again. Files that git ignores, and processes that you left running, may be gone.`;
   step.notice('info', `It works in a new worktree${from}.`, item);
   step.update({

@@ -2,9 +2,8 @@
 import { join } from 'node:path';
 import { Checkout } from '../../git/git.ts';
 import { layoutOf } from '../../git/layout.ts';
-import { statsOf } from '../../git/placeholders.ts';
 import type { Environment } from '../../system/environment.ts';
-import { namesIn } from '../../system/files.ts';
+import { namesIn, statsOf } from '../../system/files.ts';
 import { realPath } from '../../system/real-path.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { allLeft, type Left } from './records.ts';

@@ -16,7 +16,7 @@ interface Span {
   to: number;
 }
 /** `lines` is how many it added and removed, if it says so. */
-export type Edit = Span & { path: string; lines: number | null };
+type Edit = Span & { path: string; lines: number | null };
 /** Without a `text` it is a tool, which may have written anywhere. */
 export type Command = Span & { text: string | null };
 

@@ -7,7 +7,7 @@ import { Problem } from '../../model/problem.ts';
 import type { RewindPreview } from '../../model/rewind.ts';
 import type { RewindRecord } from '../../model/rewind-record.ts';
 import type { FullRecord } from '../../model/run.ts';
-import type { Checkpoint } from '../../model/turn-record.ts';
+import type { CheckpointId } from '../../model/turn-record.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
 import { conversationAt, leaveConversation } from '../moves/conversation.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
@@ -23,17 +23,17 @@ import { reportOf } from './wording.ts';
 /** An agent that has not confirmed an interrupt by then is ended. */
 const INTERRUPT_WAIT_MS = 15_000;
 
-export type Propose = (takePresent: () => Promise<Checkpoint>) => Promise<Proposal>;
+export type Propose = (takePresent: () => Promise<CheckpointId>) => Promise<Proposal>;
 type Terms = Pick<Params<'rewind/apply'>, 'digest' | 'choices' | 'otherwise' | 'interrupt'>;
 
 /** Lends a way to take checkpoints, and drops those that no rewind has come to need. */
 export async function withPresent<T>(
   live: LiveSession,
-  use: (take: () => Promise<Checkpoint>) => Promise<T>,
+  use: (take: () => Promise<CheckpointId>) => Promise<T>,
 ) {
   const { checkpoints, store } = live.services;
-  const taken: Checkpoint[] = [];
-  async function take(): Promise<Checkpoint> {
+  const taken: CheckpointId[] = [];
+  async function take(): Promise<CheckpointId> {
     const checkpoint = await takeNow(live);
     taken.push(checkpoint);
     return checkpoint;

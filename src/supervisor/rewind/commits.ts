@@ -5,7 +5,7 @@ import { underWayIn } from '../../git/commit.ts';
 import type { Checkout } from '../../git/git.ts';
 import { stage } from '../../git/locks.ts';
 import { withScratchIndex } from '../../git/scratch-index.ts';
-import { describeFew, plural } from '../../model/format.ts';
+import { describeFew, plural, shortCommit } from '../../model/format.ts';
 import { Problem } from '../../model/problem.ts';
 import type { GitMove } from '../../model/rewind-record.ts';
 import { realPath } from '../../system/real-path.ts';
@@ -91,7 +91,7 @@ export async function planMovingBack(live: LiveSession, move: GitMove | null): P
   if (!isInPlace || holder || (await underWayIn(root))) {
     const why = holder ? `Its commits are on ${holder} by now` : 'Its branch has moved on since';
     return noCommits(
-      `${why}, so only the files change. The branch was at ${from.head.slice(0, 7)}, which is kept.`,
+      `${why}, so only the files change. The branch was at ${shortCommit(from.head)}, which is kept.`,
     );
   }
   return {

@@ -1,5 +1,4 @@
 /** What a rewind, a discard or an undo would do, before it goes on record. */
-import { createHash } from 'node:crypto';
 import type { RestorePlan } from '../../checkpoints/model.ts';
 import { describeTasks } from '../../model/background.ts';
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
@@ -8,6 +7,7 @@ import { isFinished } from '../../model/goal.ts';
 import type { ConversationPoint, HeldConversation } from '../../model/past-turn.ts';
 import type { RewindFile, RewindPreview } from '../../model/rewind.ts';
 import type { GitMove, RewindRecord } from '../../model/rewind-record.ts';
+import { sha256 } from '../../system/sha256.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { neighboursOf } from './acts.ts';
 
@@ -64,7 +64,7 @@ function scopeDigest({ subject, undoes, marks }: Proposal): string {
 }
 
 function hash(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
+  return sha256(JSON.stringify(value)).slice(0, 16);
 }
 
 function filesOf(part: FilesPart | null): RewindFile[] {

@@ -9,7 +9,7 @@ import type { RestorePlan } from '../../checkpoints/model.ts';
 import { diffOf } from '../../git/diff.ts';
 import { withBase } from '../../git/merged-in.ts';
 import { Problem } from '../../model/problem.ts';
-import type { Checkpoint } from '../../model/turn-record.ts';
+import type { CheckpointId } from '../../model/turn-record.ts';
 import type { DiffFile } from '../../model/work.ts';
 import { realPath } from '../../system/real-path.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
@@ -25,7 +25,7 @@ type Discard = Params<'rewind/discard'>;
 export async function proposeDiscard(
   live: LiveSession,
   discard: Discard,
-  present: Checkpoint,
+  present: CheckpointId,
 ): Promise<Proposal> {
   const { path, hunk } = discard;
   const span = discard.span ?? ((await findWork(live)) ? undefined : 'all');
@@ -75,7 +75,7 @@ function planInSpan(
   live: LiveSession,
   span: Span,
   discard: Discard,
-  present: Checkpoint,
+  present: CheckpointId,
 ): Promise<RestorePlan> {
   const { checkpoints } = live.services;
   return withSpan(live, span, async (pair) => {
@@ -85,7 +85,7 @@ function planInSpan(
 }
 
 /** Here paths are relative to the root of the working tree. */
-async function planInWork(live: LiveSession, discard: Discard, present: Checkpoint): Promise<RestorePlan> {
+async function planInWork(live: LiveSession, discard: Discard, present: CheckpointId): Promise<RestorePlan> {
   const { id, cwd } = live.record.session;
   const range = await rangeOf(live, live.environment());
   function local(path: string): string {

@@ -4,7 +4,7 @@ import type { RewindScope } from '../../model/past-turn.ts';
 import { Problem } from '../../model/problem.ts';
 import { describeTurns } from '../../model/rewind.ts';
 import type { RewindRecord } from '../../model/rewind-record.ts';
-import { type Checkpoint, draftFrom, type TurnRecord } from '../../model/turn-record.ts';
+import { type CheckpointId, draftFrom, type TurnRecord } from '../../model/turn-record.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { includes, standing, takingBack, turnsOf } from './marks.ts';
 import type { Proposal } from './proposal.ts';
@@ -35,7 +35,7 @@ export async function proposeRewind(
   live: LiveSession,
   to: number,
   scope: RewindScope,
-  takePresent: () => Promise<Checkpoint>,
+  takePresent: () => Promise<CheckpointId>,
 ): Promise<Proposal> {
   const { agent, capabilities } = live.record.session;
   const turns = selectTurns(live, to, scope);

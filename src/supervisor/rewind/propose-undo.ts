@@ -2,7 +2,7 @@
 import { Problem } from '../../model/problem.ts';
 import { describeTurns } from '../../model/rewind.ts';
 import type { RewindRecord } from '../../model/rewind-record.ts';
-import type { Checkpoint } from '../../model/turn-record.ts';
+import type { CheckpointId } from '../../model/turn-record.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { planMovingBack } from './commits.ts';
 import { standing, takingBack, turnsOf } from './marks.ts';
@@ -26,7 +26,7 @@ export function selectRewind(live: LiveSession, number = live.record.session.rew
 export async function proposeUndo(
   live: LiveSession,
   number: number,
-  takePresent: () => Promise<Checkpoint>,
+  takePresent: () => Promise<CheckpointId>,
 ): Promise<Proposal> {
   const { id, rewinds } = live.record.session;
   const done = selectRewind(live, number);
@@ -75,7 +75,7 @@ async function planFiles(
   live: LiveSession,
   { git, number, preview }: RewindRecord,
   { before, after, paths }: NonNullable<RewindRecord['files']>,
-  present: Checkpoint,
+  present: CheckpointId,
 ): Promise<FilesPart & { notes: string[] }> {
   const { checkpoints } = live.services;
   if (!(await checkpoints.find(before)))

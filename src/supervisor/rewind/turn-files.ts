@@ -1,10 +1,10 @@
 /** Plans to take back what a session changed in some of its turns, and nothing that anyone else did. */
 
 import { join } from 'node:path';
-import { statsOf } from '../../git/placeholders.ts';
 import { describeFew } from '../../model/format.ts';
 import { Problem } from '../../model/problem.ts';
-import type { Checkpoint, TurnRecord } from '../../model/turn-record.ts';
+import type { CheckpointId, TurnRecord } from '../../model/turn-record.ts';
+import { statsOf } from '../../system/files.ts';
 import { isAtOrInside } from '../../system/real-path.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { filesOf } from '../turns/spans.ts';
@@ -28,7 +28,7 @@ export function checkCheckpoints({ record: { session } }: LiveSession, turns: Tu
 export async function planTurns(
   live: LiveSession,
   turns: TurnRecord[],
-  present: Checkpoint,
+  present: CheckpointId,
 ): Promise<FilesPart & { notes: string[] }> {
   const { checkpoints } = live.services;
   const neighbours = neighboursOf(live);
@@ -85,7 +85,7 @@ function changeTime({ record, services }: LiveSession, turn: TurnRecord, path: s
 
 async function describeUncovered(
   live: LiveSession,
-  ids: Checkpoint[],
+  ids: CheckpointId[],
   turns: { acts: Acts }[],
 ): Promise<string[]> {
   const { gaps, notes } = await live.services.checkpoints.gaps(ids);

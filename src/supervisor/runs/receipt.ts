@@ -2,8 +2,8 @@ import type { Run, RunReceipt } from '../../model/run.ts';
 import type { Session } from '../../model/session.ts';
 import { spentBy } from '../../model/spending.ts';
 import type { Store } from '../../store/store.ts';
+import { sha256 } from '../../system/sha256.ts';
 import { ownGoal } from './policy/index.ts';
-import { sha256 } from './policy/stages.ts';
 
 const LISTED_DECISIONS = 10_000;
 

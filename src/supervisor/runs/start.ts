@@ -7,7 +7,9 @@ import { LIMITS } from '../../model/limits.ts';
 import { describeError, Problem, refuse } from '../../model/problem.ts';
 import { type Run, type Task, titleOfRun } from '../../model/run.ts';
 import { type Session, withChanges } from '../../model/session.ts';
+import { DAY, HOUR } from '../../model/time-units.ts';
 import type { Environment } from '../../system/environment.ts';
+import { sha256 } from '../../system/sha256.ts';
 import type { Variables } from '../environment/variables.ts';
 import { previewGoal } from '../goals/set.ts';
 import { installationOf } from '../profiles/catalog.ts';
@@ -23,9 +25,9 @@ import { startSession } from '../sessions/start.ts';
 import { type AttemptTerms, attemptOf, nextAttempt } from './attempts.ts';
 import { resumeRun, updateRun } from './policy/index.ts';
 import { withChangesAccepted } from './policy/pinned-settings.ts';
-import { digestOfTask, sha256, stagesOf } from './policy/stages.ts';
+import { digestOfTask, stagesOf } from './policy/stages.ts';
 
-const DEFAULT_LIMIT_MS = 8 * 3_600_000;
+const DEFAULT_LIMIT_MS = 8 * HOUR;
 
 type Start = Result<'run/start'>;
 
@@ -181,7 +183,7 @@ function termsOf(task: Task): AttemptTerms {
 }
 
 function limitOf({ limitMs, goal }: Task): number {
-  const longest = LIMITS.goalDays * 86_400_000;
+  const longest = LIMITS.goalDays * DAY;
   if (limitMs === undefined)
     return (
       DEFAULT_LIMIT_MS + (goal ? Math.min(Math.max(goal.budget?.ms ?? DEFAULT_BUDGET.ms, 0), longest) : 0)

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../../model/limits.ts';
 import type { Image, Upload } from '../../model/message.ts';
 import { Problem } from '../../model/problem.ts';
+import { sha256 } from '../../system/sha256.ts';
 
 /** The formats that every agent takes, by how their bytes begin. */
 const FORMATS = { png: /^89504e47/, jpeg: /^ffd8ff/, gif: /^47494638/, webp: /^52494646.{8}57454250/ };
@@ -17,11 +17,7 @@ export class Attachments {
     if (checked.length === 0) return undefined;
     mkdirSync(join(this.directory, session), { recursive: true, mode: 0o700 });
     return checked.map(({ name, bytes, format }) => {
-      const path = join(
-        this.directory,
-        session,
-        `${createHash('sha256').update(bytes).digest('hex').slice(0, 16)}.${format}`,
-      );
+      const path = join(this.directory, session, `${sha256(bytes).slice(0, 16)}.${format}`);
       writeFileSync(path, bytes, { mode: 0o600, flush: true });
       return { name, path, mediaType: `image/${format}` };
     });

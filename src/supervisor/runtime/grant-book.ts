@@ -4,6 +4,7 @@ import { activeDenials, type FileVersion, type Grant, grantState, lastMomentOf }
 import { LIMITS } from '../../model/limits.ts';
 import type { OverviewChange } from '../../model/overview.ts';
 import { Problem } from '../../model/problem.ts';
+import { DAY } from '../../model/time-units.ts';
 import type { CallProof } from '../../store/calls.ts';
 import type { Store } from '../../store/store.ts';
 import type { Clock } from '../../system/clock.ts';
@@ -11,7 +12,7 @@ import type { GrantSnapshot } from '../step/surroundings.ts';
 import { changedPin } from './pins.ts';
 
 /** A grant stays in sight this long past its expiry, to explain why a request was asked. */
-const KEPT_MS = 24 * 3_600_000;
+const KEPT_MS = DAY;
 
 interface Dependencies {
   store: Store;

@@ -14,13 +14,13 @@ import type { Clock } from '../../system/clock.ts';
 import type { Environment } from '../../system/environment.ts';
 import type { Log } from '../../system/log.ts';
 import type { Processes } from '../../system/processes.ts';
+import type { Queues } from '../../system/queues.ts';
 import type { Environments } from '../environment/environments.ts';
 import type { AgentCatalog } from '../profiles/catalog.ts';
 import type { Reducer } from '../step/step.ts';
 import type { Origin, SupervisorPhase } from '../step/surroundings.ts';
 import type { Attachments } from './attachments.ts';
 import type { GrantBook } from './grant-book.ts';
-import type { Queues } from './queues.ts';
 import type { Transcripts } from './transcripts.ts';
 
 /** What a supervisor is given. */

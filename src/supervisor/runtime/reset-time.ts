@@ -1,13 +1,13 @@
 /** When a usage limit resets, by what the agent has said. */
 import type { TurnOutcome } from '../../agents/contract.ts';
 import type { RateLimit } from '../../model/agent.ts';
+import { DAY, HOUR, MINUTE } from '../../model/time-units.ts';
 
 export type LimitReport = Pick<RateLimit, 'usedPercent' | 'resetsAt'>;
 
 /** The last report may be from just before the call that was refused. An emptier window is not what was hit. */
 const NEARLY_FULL = 90;
-const MINUTE = 60_000;
-const UNITS: Record<string, number> = { s: 1000, m: MINUTE, h: 60 * MINUTE, d: 24 * 60 * MINUTE };
+const UNITS: Record<string, number> = { s: 1000, m: MINUTE, h: HOUR, d: DAY };
 
 const STAMP = /\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)/;
 const PART = /(\d+(?:\.\d+)?) ?(d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)(?![a-z])/gi;

@@ -12,7 +12,7 @@ const ASKING: Record<Approvals, string> = {
   never: `Nobody is asked for more: whatever would need approval is denied. ${LEAVE_UNDONE}`,
 };
 
-export function termsOf(session: Session): string | undefined {
+function termsOf(session: Session): string | undefined {
   const { mode, elsewhere } = session;
   if (!mode || elsewhere) return undefined;
   const isConfined = isSandboxed(session);

@@ -10,10 +10,10 @@ import type { Session } from '../../model/session.ts';
 import { appearedSince, findNestedSettings } from '../../sandbox/nested-settings.ts';
 import { writeSessionFolders } from '../../sandbox/session-folders.ts';
 import { stackOf } from '../../system/log.ts';
+import { Queues } from '../../system/queues.ts';
 import { below, realPaths } from '../../system/real-path.ts';
 import { defineJob, type Job } from '../runtime/job.ts';
 import type { Services } from '../runtime/live-session.ts';
-import { Queues } from '../runtime/queues.ts';
 import { confinedDirectories, hasBoundary, mayRunCommands } from './confined-work.ts';
 
 const MOST_NAMED = 10;

@@ -6,6 +6,7 @@ import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import { grantState } from '../../model/grant.ts';
 import { describeError, Problem } from '../../model/problem.ts';
 import type { FullRecord } from '../../model/run.ts';
+import { HOUR } from '../../model/time-units.ts';
 import type { Cancel } from '../../system/clock.ts';
 import { sweepDiscarded } from '../removal/discarded.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
@@ -13,7 +14,7 @@ import { dropExpired, dropOrphans, findOrphans } from '../turns/retention.ts';
 import { sweepTrialTrees } from '../worktrees/trial-trees.ts';
 
 const FIRST_SWEEP_MS = 60_000;
-const SWEEP_MS = 3_600_000;
+const SWEEP_MS = HOUR;
 
 export async function reclaim(
   supervisor: Supervisor,

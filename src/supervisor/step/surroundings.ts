@@ -28,9 +28,9 @@ export interface Surroundings {
   parentsAuthority(): Session['authority'];
   /** It reads a file, so it is called only when something has happened that depends on it. */
   watchdogs(): WatchdogConfig;
-  /** It reads a file too. */
   /** It works on a task, whose backlog has no place free for it. */
   lacksPlace(record: FullRecord): boolean;
+  /** It reads a file. */
   takesCheckpoints(): boolean;
   /** The agent or profile that its profile names for a usage limit. It reads a file too. */
   fallback(): string | undefined;

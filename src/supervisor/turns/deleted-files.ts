@@ -1,10 +1,10 @@
 /** Git cannot show that a file is gone which it never had. The turns' checkpoints can. */
 
 import { join, relative } from 'node:path';
-import { statsOf } from '../../git/placeholders.ts';
 import { pathsOf } from '../../model/file-change.ts';
 import type { TurnRecord } from '../../model/turn-record.ts';
 import type { DiffFile } from '../../model/work.ts';
+import { statsOf } from '../../system/files.ts';
 import { realPath } from '../../system/real-path.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { filesOf } from './spans.ts';

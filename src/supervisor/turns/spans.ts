@@ -4,7 +4,7 @@ import type { DiffSpan } from '../../api/turn-methods.ts';
 import type { Pair } from '../../checkpoints/model.ts';
 import { pathsOf } from '../../model/file-change.ts';
 import { Problem } from '../../model/problem.ts';
-import type { Checkpoint, TurnRecord } from '../../model/turn-record.ts';
+import type { CheckpointId, TurnRecord } from '../../model/turn-record.ts';
 import type { Diff } from '../../model/work.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 
@@ -12,15 +12,15 @@ import type { LiveSession } from '../runtime/live-session.ts';
 export type Span = z.infer<typeof DiffSpan> | 'all';
 
 interface Extent {
-  before: Checkpoint;
+  before: CheckpointId;
   /** Null is the files as they are now. */
-  after: Checkpoint | null;
+  after: CheckpointId | null;
   against: string;
   /** Of several turns: those that it spans. */
   turns?: TurnRecord[];
 }
 
-export async function takeNow(live: LiveSession): Promise<Checkpoint> {
+export async function takeNow(live: LiveSession): Promise<CheckpointId> {
   const { id: session, cwd: directory } = live.record.session;
   return (await live.services.checkpoints.take({ session, directory, environment: live.environment() })).id;
 }
@@ -92,7 +92,11 @@ function sharesDirectory({ record: { session }, services }: LiveSession): boolea
     .some(({ id, cwd, link }) => id !== session.id && cwd === session.cwd && link !== 'stopped');
 }
 
-async function pathsChangedIn(live: LiveSession, turns: TurnRecord[], now: Checkpoint): Promise<Set<string>> {
+async function pathsChangedIn(
+  live: LiveSession,
+  turns: TurnRecord[],
+  now: CheckpointId,
+): Promise<Set<string>> {
   const paths = new Set<string>();
   for (const turn of turns) for (const { path } of await filesOf(live, turn, now)) paths.add(path);
   return paths;
@@ -102,7 +106,7 @@ async function pathsChangedIn(live: LiveSession, turns: TurnRecord[], now: Check
 export async function filesOf(
   live: LiveSession,
   turn: TurnRecord,
-  now?: Checkpoint,
+  now?: CheckpointId,
 ): Promise<TurnRecord['files']> {
   const { before, files, fileCount } = turn;
   const after = turn.after ?? now;

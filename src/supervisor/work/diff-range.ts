@@ -2,6 +2,7 @@
 import type { Comparison } from '../../git/diff.ts';
 import { Checkout } from '../../git/git.ts';
 import { mergedInSince } from '../../git/merged-in.ts';
+import { shortCommit } from '../../model/format.ts';
 import type { Session } from '../../model/session.ts';
 import type { Work } from '../../model/work.ts';
 import type { Environment } from '../../system/environment.ts';
@@ -48,6 +49,6 @@ export async function diffRangeOf(
     base,
     mergedIn: worktree ? [] : await mergedInSince(root, base),
     only: isShared ? work.edited : undefined,
-    against: base ? `commit ${base.slice(0, 7)}` : 'an empty repository',
+    against: base ? `commit ${shortCommit(base)}` : 'an empty repository',
   };
 }

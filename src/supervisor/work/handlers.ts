@@ -3,6 +3,7 @@
 import type { Caller, Handlers } from '../../api/server.ts';
 import { diffOf } from '../../git/diff.ts';
 import { whyBusy } from '../../model/busy.ts';
+import { shortCommit } from '../../model/format.ts';
 import { Problem } from '../../model/problem.ts';
 import { checkNotRemoved } from '../../model/removed-worktree.ts';
 import { whyUnverifiedNow } from '../goals/freshness.ts';
@@ -115,7 +116,7 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
       }),
     'work/commit': async ({ session, ...wishes }, caller) => {
       const made = await change(session, caller, (committer) => commitWork(committer, wishes));
-      return record(session, caller, made, `Committed as ${made.commit.slice(0, 7)}.`);
+      return record(session, caller, made, `Committed as ${shortCommit(made.commit)}.`);
     },
     'work/merge': async ({ session, ...wishes }, caller) => {
       const merged = await change(session, caller, async (committer) => ({
@@ -123,7 +124,7 @@ export function createWorkHandlers(supervisor: Supervisor): Pick<Handlers, WorkM
         ...(await mergeWork(committer, wishes)),
       }));
       if (merged.outcome !== 'merged') return merged;
-      const place = `into ${merged.target} as ${merged.commit.slice(0, 7)}`;
+      const place = `into ${merged.target} as ${shortCommit(merged.commit)}`;
       const fields = { activity: `Done, merged ${place}`, activityCause: 'merge', unread: false } as const;
       return record(session, caller, merged, `Merged ${place}.`, (step) => {
         step.update(fields);

@@ -52,7 +52,7 @@ async function copy(copying: Copying, name: string): Promise<void> {
   const { source, root, signal } = copying;
   signal.throwIfAborted();
   const [from, to, partial] = [join(source, name), join(root, name), join(root, PARTIAL)];
-  const original = await statsOf(from);
+  const original = await statsIfThere(from);
   if (!original || from === root) return;
   if (original.isDirectory()) {
     if (!(await makeFolder(copying, name))) return;
@@ -61,7 +61,7 @@ async function copy(copying: Copying, name: string): Promise<void> {
   }
   if (!(original.isFile() || original.isSymbolicLink()) || !(await makeFolder(copying, dirname(name))))
     return;
-  if (await statsOf(to)) return;
+  if (await statsIfThere(to)) return;
   if (original.isFile()) {
     await copyFile(from, partial, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
   } else {
@@ -76,9 +76,10 @@ async function makeFolder(copying: Copying, name: string): Promise<boolean> {
   if (copying.folders.has(name)) return true;
   if (!(await makeFolder(copying, dirname(name)))) return false;
   const path = join(copying.root, name);
-  const present = await statsOf(path);
+  const present = await statsIfThere(path);
   if (present && !present.isDirectory()) return false;
-  if (!present) await mkdir(path, { mode: ((await statsOf(join(copying.source, name)))?.mode ?? 0) | 0o700 });
+  if (!present)
+    await mkdir(path, { mode: ((await statsIfThere(join(copying.source, name)))?.mode ?? 0) | 0o700 });
   copying.folders.add(name);
   return true;
 }
@@ -90,7 +91,8 @@ async function targetOf(link: string, source: string): Promise<string> {
   return isAbsolute(target) || isAtOrInside(whole, source) ? target : whole;
 }
 
-function statsOf(path: string): Promise<Stats | null> {
+/** Throws for what cannot be read, which must not pass for missing. */
+function statsIfThere(path: string): Promise<Stats | null> {
   return lstat(path).catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return null;
     throw error;

@@ -4,7 +4,7 @@ import { isAbsolute, join, relative } from 'node:path';
 import { type Checkout, PATIENT } from '../../git/git.ts';
 import { isInside, realPath } from '../../system/real-path.ts';
 
-export const INCLUDE_FILE = '.worktreeinclude';
+const INCLUDE_FILE = '.worktreeinclude';
 
 export interface FilesToCopy {
   /** Files and folders that the person's own config names. */

@@ -1,5 +1,6 @@
 /** Gives a working tree of Reeve's what git leaves out, as the person's config says. It is safe to repeat. */
 import { Checkout } from '../../git/git.ts';
+import { describeExit } from '../../model/format.ts';
 import type { Environment } from '../../system/environment.ts';
 import type { Services } from '../runtime/live-session.ts';
 import { copyInto } from './copy.ts';
@@ -29,9 +30,5 @@ export async function prepareTree(
   await copyInto(original.at(path), source, await filesToCopy(original, copy), signal);
   if (!setup) return;
   const exitCode = await run(setup, { ...environment, REEVE_SOURCE: source }, limitMs);
-  if (exitCode !== 0) throw new Error(`The worktree's set-up command ${describeFailure(exitCode)}.`);
-}
-
-export function describeFailure(exitCode: number | null): string {
-  return exitCode === null ? 'ran out of time' : `failed with exit code ${exitCode}`;
+  if (exitCode !== 0) throw new Error(`The worktree's set-up command ${describeExit(exitCode)}.`);
 }

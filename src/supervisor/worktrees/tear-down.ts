@@ -1,5 +1,6 @@
 /** What comes before a worktree is removed. */
 import { existsSync } from 'node:fs';
+import { describeExit } from '../../model/format.ts';
 import { describeError } from '../../model/problem.ts';
 import { modeFrom } from '../../model/session.ts';
 import type { Worktree } from '../../model/work.ts';
@@ -9,7 +10,7 @@ import { havingVariables, listProcesses, variablesOf } from '../../system/proces
 import { endProcesses } from '../../system/processes.ts';
 import type { Services } from '../runtime/live-session.ts';
 import { runCommand, shellLaunch } from '../runtime/run-command.ts';
-import { describeFailure, HOW_TO_UNCONFINE } from './prepare-tree.ts';
+import { HOW_TO_UNCONFINE } from './prepare-tree.ts';
 import { setupKey } from './set-up.ts';
 
 const OUTPUT_KEPT = 300;
@@ -57,7 +58,7 @@ export async function tearDown(services: Means, leaving: Leaving): Promise<strin
       services,
     );
     if (exitCode === 0) return null;
-    return `its teardown command ${describeFailure(exitCode)}${output.trim() && ` (${output.trim()})`}${remedy}`;
+    return `its teardown command ${describeExit(exitCode)}${output.trim() && ` (${output.trim()})`}${remedy}`;
   } catch (error) {
     return `its teardown command failed: ${describeError(error)}${remedy}`;
   }

@@ -5,6 +5,7 @@ import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { deleteFolder } from '../../git/forget-worktree.ts';
+import { DAY } from '../../model/time-units.ts';
 import { CheckTree } from '../../model/work.ts';
 import type { Environment } from '../../system/environment.ts';
 import { namesIn, readJson } from '../../system/files.ts';
@@ -13,7 +14,7 @@ import type { Services } from '../runtime/live-session.ts';
 import { trialPort } from './ports.ts';
 import { tearDown } from './tear-down.ts';
 
-export const UNUSED_TREE_MS = 14 * 86_400_000;
+const UNUSED_TREE_MS = 14 * DAY;
 const RECORD = 'tree.json';
 
 const TrialTree = CheckTree.extend({

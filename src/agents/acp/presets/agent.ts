@@ -6,12 +6,12 @@ import type { AgentSettings } from '../../../model/session.ts';
 import type { Launch } from '../../../system/processes.ts';
 import type { Agent, AgentHost, Installation, OpenOptions } from '../../contract.ts';
 import { locateProgram, missingReport, refuseVersion, versionReport } from '../../installation.ts';
+import { installedVersion } from '../../known-versions.ts';
 import { ownProcess } from '../../left-variables.ts';
 import { knownModels } from '../known-models.ts';
 import { CAPABILITIES, HOME_VARIABLES, OPTIONS, openInProcess, PROOF_OF_DELIVERY } from '../process.ts';
 import { settingsPaths } from '../settings-paths.ts';
 import { untrustedSettings } from '../trust.ts';
-import { installedVersion } from './installed-version.ts';
 import type { Preset } from './preset.ts';
 
 const CAVEATS = [

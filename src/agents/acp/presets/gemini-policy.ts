@@ -3,12 +3,12 @@
  * settings or Gemini's list of harmless commands would go ahead. Of two rules with one priority, the first wins,
  * and a policy's rule goes before one that follows from the settings.
  */
-import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { Environment } from '../../../system/environment.ts';
 import { readText } from '../../../system/files.ts';
+import { sha256 } from '../../../system/sha256.ts';
 import { type Policy, type Rule, readPolicies, readSettings } from './gemini-settings.ts';
 import type { StartContext } from './preset.ts';
 
@@ -64,10 +64,7 @@ export function writePolicy({ environment, files, session }: StartContext): stri
   ].flatMap(asking);
   rule.push(...SUBAGENTS);
   const text = stringify({ rule, safety_checker: own.flatMap((policy) => policy.safety_checker) });
-  const file = join(
-    files,
-    `gemini-policy-${createHash('sha256').update(text).digest('hex').slice(0, 16)}.toml`,
-  );
+  const file = join(files, `gemini-policy-${sha256(text).slice(0, 16)}.toml`);
   // Another session's process may be reading it.
   if (readText(file) !== text) writeFileSync(file, text, { mode: 0o600 });
   return file;

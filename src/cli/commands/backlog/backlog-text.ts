@@ -7,6 +7,7 @@ import {
   formatTokens,
   formatTotal,
   plural,
+  shortCommit,
 } from '../../../model/format.ts';
 import { cleanLine } from '../../../terminal/clean.ts';
 import { chosenHost } from '../../core/machine.ts';
@@ -37,7 +38,7 @@ function backlogText({ id, tasks, spent, budget }: BacklogStatus): string {
 }
 
 function noteOn({ reason, commit, title }: TaskStatus): string {
-  return reason ?? (commit ? `Landed as ${commit.slice(0, 7)}.` : title);
+  return reason ?? (commit ? `Landed as ${shortCommit(commit)}.` : title);
 }
 
 export function taskLine({ id, state, reason }: Pick<TaskStatus, 'id' | 'state' | 'reason'>): string {

@@ -1,12 +1,13 @@
 import { type Command, Option } from 'commander';
 import { reviewJson } from '../../../client/json.ts';
 import { parseDuration } from '../../../config/duration.ts';
+import { HOUR } from '../../../model/time-units.ts';
 import { define, printing } from '../../core/command.ts';
 import { withAllMachines } from '../../core/machine.ts';
 import type { Printout } from '../../core/output.ts';
 import { reportMarkdown, reportText } from './report-text.ts';
 
-const USUAL_MS = 12 * 3_600_000;
+const USUAL_MS = 12 * HOUR;
 
 export function addReport(program: Command): void {
   define(program, {

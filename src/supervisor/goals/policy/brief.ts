@@ -1,6 +1,7 @@
 /** What the agent is told about its goal, and how its word on it is read. */
 
 import { fenced } from '../../../model/fenced.ts';
+import { describeExit } from '../../../model/format.ts';
 import { type Criterion, type CriterionResult, type Goal, Report } from '../../../model/goal.ts';
 
 const HOW_TO_END = `End every turn with one of these as its last line:
@@ -52,7 +53,7 @@ function evidence({ criteria, results, report }: Goal): string[] {
 
 function headline({ type, text }: Criterion, { exitCode }: CriterionResult): string {
   if (type === 'statement') return `A reviewer found that this does not hold: ${text}`;
-  return `This check ${exitCode === null ? 'ran out of time' : `failed with exit code ${exitCode}`}: ${text}`;
+  return `This check ${describeExit(exitCode)}: ${text}`;
 }
 
 const MARKED = /(?:^|[.!] )(?:goal|status) ?: ?(done|blocked|continue)\b(?!\?)[ .:,;!–—-]*(.*)$/i;

@@ -3,7 +3,7 @@ import { basename, isAbsolute, join, normalize } from 'node:path';
 import { pathsOf } from '../../../model/file-change.ts';
 import type { Cover, Grant } from '../../../model/grant.ts';
 import type { RequestContent } from '../../../model/request.ts';
-import { globMatcher, literalBase } from '../../../system/globs.ts';
+import { isAtOrUnderGlob, literalBase } from '../../../system/globs.ts';
 import { touchesHost } from '../../../system/host-names.ts';
 import { below, isAtOrInside, isInside } from '../../../system/real-path.ts';
 import { globsOf, readChain } from '../../../system/shell-chain.ts';
@@ -102,12 +102,11 @@ function forbidsPaths(glob: string, dir: string, paths: string[], { realPath }: 
   const bare = glob.replace(/^\.\/|\/+$/g, '');
   const [base, rest] = literalBase(bare);
   const target = base && realPath(isAbsolute(base) ? base : join(dir, base));
-  const within = (pattern: string, path: string) =>
-    globMatcher(pattern)(path) || globMatcher(`${pattern}/**`)(path);
   return paths.some((path) => {
-    if (target && isAtOrInside(path, target) && (!rest || within(rest, below(path, target)))) return true;
+    if (target && isAtOrInside(path, target) && (!rest || isAtOrUnderGlob(below(path, target), rest)))
+      return true;
     return isAbsolute(bare)
-      ? within(bare, path)
-      : isInside(path, dir) && within(`**/${bare}`, below(path, dir));
+      ? isAtOrUnderGlob(path, bare)
+      : isInside(path, dir) && isAtOrUnderGlob(below(path, dir), `**/${bare}`);
   });
 }

@@ -1,34 +1,6 @@
+import { GUARDED_NAMES } from '../../../model/settings-names.ts';
 import { isInside } from '../../../system/real-path.ts';
 
-/** What is written there runs later, or changes what an agent may do. */
-const GUARDED_NAMES = [
-  ...[
-    '.git',
-    '.claude',
-    '.codex',
-    '.opencode',
-    '.agents',
-    '.gemini',
-    '.cursor',
-    '.qwen',
-    '.kiro',
-    '.copilot',
-  ],
-  ...[
-    '.kilo',
-    '.kilocode',
-    '.cline',
-    '.clinerules/hooks',
-    '.augment',
-    '.factory',
-    '.goose',
-    '.junie',
-    '.vibe',
-  ],
-  ...['.mcp.json', '.claude.json', 'opencode.json', 'opencode.jsonc', 'kilo.json', 'kilo.jsonc'],
-  ...['.github/hooks', '.github/copilot', '.github/mcp.json', '.vscode/mcp.json'],
-  ...['.config/opencode', '.config/kilo', '.config/reeve'],
-];
 const GUARDED_NAME = new RegExp(`(^|/)(${GUARDED_NAMES.join('|').replaceAll('.', '\\.')})(/|$)`, 'i');
 
 /**

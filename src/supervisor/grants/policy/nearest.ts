@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { describeCover, type Grant, grantState } from '../../../model/grant.ts';
 import type { WhyAsked } from '../../../model/request.ts';
+import { HOUR } from '../../../model/time-units.ts';
 import { literalBase } from '../../../system/globs.ts';
 import { touchesHost } from '../../../system/host-names.ts';
 import { isAtOrInside, isInside } from '../../../system/real-path.ts';
@@ -25,7 +26,7 @@ interface Case {
 const STATES = { expired: 'it has expired', 'used-up': 'its uses are spent', revoked: 'it was revoked' };
 
 /** Long enough to explain in the morning a grant that ran out at night. */
-const RECENT_MS = 12 * 3_600_000;
+const RECENT_MS = 12 * HOUR;
 
 /** Null if none came near. */
 export function nearestGrant(subject: Case): WhyAsked | null {

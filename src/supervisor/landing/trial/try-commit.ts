@@ -2,6 +2,7 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { layoutOf } from '../../../git/layout.ts';
+import { describeExit } from '../../../model/format.ts';
 import type { FailedCheck } from '../../../model/landing.ts';
 import { Problem } from '../../../model/problem.ts';
 import type { Mode } from '../../../model/session.ts';
@@ -11,7 +12,7 @@ import { confined } from '../../runtime/confined.ts';
 import type { Job } from '../../runtime/job.ts';
 import { shellLaunch } from '../../runtime/run-command.ts';
 import { runShown } from '../../runtime/run-shown.ts';
-import { describeFailure, HOW_TO_UNCONFINE } from '../../worktrees/prepare-tree.ts';
+import { HOW_TO_UNCONFINE } from '../../worktrees/prepare-tree.ts';
 import { environmentIn, homeOf, keyOf } from '../../worktrees/trial-trees.ts';
 import type { TrialCheck } from './checks.ts';
 import { landingConfigOf, repositoryFor } from './config.ts';
@@ -81,7 +82,7 @@ async function tryIn(home: string, job: Running, trial: Trial): Promise<FailedCh
       // The sandbox may be the cause, which no agent can mend.
       throw new Problem(
         'failed',
-        `Its work changes what the set-up reads, so \`${command}\` ran in the sandbox, where it ${describeFailure(exitCode)}. Its output is in the transcript. Read the diff, and ${HOW_TO_UNCONFINE}. If it only builds from those files, and the checks build again, set \`setup_inputs = []\` under [landing].`,
+        `Its work changes what the set-up reads, so \`${command}\` ran in the sandbox, where it ${describeExit(exitCode)}. Its output is in the transcript. Read the diff, and ${HOW_TO_UNCONFINE}. If it only builds from those files, and the checks build again, set \`setup_inputs = []\` under [landing].`,
       );
     },
   }).catch((error) => {

@@ -1,6 +1,6 @@
 /** What a task comes to, part by part, and the words in which each part is put to the agent. */
-import { createHash } from 'node:crypto';
 import type { JsonSchema, Stage, Task } from '../../../model/run.ts';
+import { sha256 } from '../../../system/sha256.ts';
 
 const GO_ON =
   'Your last turn ended before it was finished. Look at what is done already, and go on with this:';
@@ -29,10 +29,6 @@ export function correction(fault: string): Stage {
 export function textOf({ text, structured, wasCut }: Stage, schema: JsonSchema | undefined): string {
   const form = `Your final answer must be one JSON value with no other text, valid by this JSON Schema:\n${JSON.stringify(schema)}`;
   return [wasCut && GO_ON, text, structured && form].filter(Boolean).join('\n\n');
-}
-
-export function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
 }
 
 /** Settings, the time limit and further grants are left out: they are how a person helps a run along. */

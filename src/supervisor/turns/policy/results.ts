@@ -2,14 +2,14 @@
 import type { CheckpointState } from '../../../model/checkpoints.ts';
 import { LIMITS } from '../../../model/limits.ts';
 import type { ChangedFile } from '../../../model/past-turn.ts';
-import type { Checkpoint } from '../../../model/turn-record.ts';
+import type { CheckpointId } from '../../../model/turn-record.ts';
 import type { Step } from '../../step/step.ts';
 import { checkpointsOf, stopWaiting, updateCheckpoints } from './state.ts';
 
 type Fault = NonNullable<CheckpointState['fault']>;
 
 export interface Taken {
-  checkpoint: Checkpoint;
+  checkpoint: CheckpointId;
   /** The turn that it closes, with what that has changed. */
   closes?: { number: number; files: ChangedFile[] };
 }
