@@ -12,6 +12,7 @@ import type { Shutdown, Victim } from './victims.ts';
 export interface Kill {
   victim: Victim | Shutdown;
   at: number;
+  sparesTalkers?: boolean;
 }
 
 /** Call it with all sessions at rest, after a last turn in each has shown the model its whole history. */
@@ -61,7 +62,8 @@ export function judgeApprovals(verdicts: Verdict[], sessions: Session[], kills: 
   return verdicts.flatMap(({ command, request, type, reply }) => {
     if (type !== 'approve' || reply !== 'acknowledged' || ran.includes(command)) return [];
     const session = sessions.find(({ id }) => id === request.session);
-    const isFatal = ({ victim, at }: Kill) =>
+    const isFatal = ({ victim, at, sparesTalkers }: Kill) =>
+      !sparesTalkers &&
       at > (evidence.issuedAt.get(command) ?? at) &&
       (victim === session?.agent ||
         victim === 'SIGTERM' ||

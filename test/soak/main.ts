@@ -7,6 +7,8 @@ import { createWorld } from '../rig/world.ts';
 import { Soak } from './soak.ts';
 
 const ROUNDS_BETWEEN_RESTS = 10;
+/** A story takes many rounds, and what it does during a rest meets no kill. */
+const ROUNDS_BETWEEN_SHOP_RESTS = 50;
 
 const { values } = parseArgs({
   options: {
@@ -31,8 +33,10 @@ try {
   for (let round = 1; round <= rounds; round += 1) {
     await soak.round();
     if (round % ROUNDS_BETWEEN_RESTS !== 0 && round < rounds) continue;
-    await soak.rest();
+    if (round % ROUNDS_BETWEEN_SHOP_RESTS === 0) await Promise.all([soak.rest(), soak.shop.rest()]);
+    else await soak.rest();
     console.log(`Round ${round}, after ${Math.round(process.uptime())} s`);
+    if (soak.faults.length > 0) break;
   }
   console.log(await soak.end());
 } catch (error) {

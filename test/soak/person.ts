@@ -17,6 +17,11 @@ export interface Verdict {
   reply: 'acknowledged' | 'refused' | 'unknown';
 }
 
+/** The sessions that are sent to and decided for are named after their agents. The others are the shop's. */
+export function isTalker({ session }: SessionRecord): boolean {
+  return session.name === session.agent;
+}
+
 export class Person {
   readonly acknowledgedMessages: string[] = [];
   readonly verdicts: Verdict[] = [];
@@ -28,7 +33,7 @@ export class Person {
   ) {}
 
   get records(): SessionRecord[] {
-    return this.source.state.overview?.records ?? [];
+    return this.source.state.overview?.records.filter(isTalker) ?? [];
   }
 
   act(): Promise<unknown> {

@@ -2,7 +2,6 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiConnection } from '../../src/api/connection.ts';
-import { LiveSource } from '../../src/api/live-source.ts';
 import { localRoute } from '../../src/api/route.ts';
 import type { Scene } from '../../src/demo/model/script.ts';
 import type { SessionRecord } from '../../src/model/overview.ts';
@@ -13,19 +12,26 @@ import type { World } from '../rig/world.ts';
 import { Dashboard } from './dashboard.ts';
 import { Evidence } from './evidence.ts';
 import { judgeApprovals, judgeDecisions, judgeMessages, type Kill, readLedger } from './judge.ts';
-import { Person } from './person.ts';
-import { AGENTS, kill, pidsOf, SHUTDOWNS, type Shutdown } from './victims.ts';
+import { MOMENTS, momentsOf } from './moments.ts';
+import { isTalker, Person } from './person.ts';
+import { InsistentSource } from './shop/keeper.ts';
+import { Shop } from './shop/shop.ts';
+import { AGENTS, kill, pidsOf, SHUTDOWNS, type Shutdown, sparesTalkers } from './victims.ts';
 
 const ROUND_MS = 1500;
 const ACT_MS = 80;
 const MOST_CHANGES = 6;
 const CHANGES_MS = 500;
+const AIM_MS = 3000;
 const REST_MS = 120_000;
 
 export class Soak {
   readonly faults: string[] = [];
+  readonly shop: Shop;
+  /** What the stories were in the middle of, whenever a supervisor was ended. */
+  private readonly hits: string[] = [];
   private readonly kills: Kill[] = [];
-  private readonly source: LiveSource;
+  private readonly source: InsistentSource;
   private readonly evidence: Evidence;
   private readonly person: Person;
   private readonly dashboard: Dashboard;
@@ -39,14 +45,16 @@ export class Soak {
     scenes: Record<string, Scene>,
     seed: number,
   ) {
-    this.source = new LiveSource({ ...localRoute(world.env), dial: () => dial(world) });
+    this.source = new InsistentSource({ ...localRoute(world.env), dial: () => dial(world) });
     this.evidence = new Evidence(world, scenes);
     this.person = new Person(this.source, this.evidence, new Random(~seed));
     this.dashboard = new Dashboard(world);
     this.fate = new Random(seed);
+    this.shop = new Shop(world, this.source, seed, this.faults);
   }
 
   async begin(): Promise<void> {
+    await this.shop.begin();
     for (const agent of AGENTS)
       await this.source.call('session/create', { agent, name: agent, cwd: this.world.project });
     await this.turnInEach();
@@ -57,7 +65,9 @@ export class Soak {
     const victim = this.fate.pick(['supervisor', 'dashboard', this.fate.pick(AGENTS)] as const);
     const shutdown = victim === 'supervisor' && this.fate.pick([undefined, undefined, ...SHUTDOWNS]);
     const end = performance.now() + this.fate.below(ROUND_MS);
-    const [changes, choice] = [1 + this.fate.below(MOST_CHANGES), this.fate.below(2)];
+    const [changes, choice] = [1 + this.fate.below(MOST_CHANGES), this.fate.below(60)];
+    const aims = victim === 'supervisor' ? MOMENTS.filter(() => this.fate.chance(0.3)) : [];
+    this.shop.open();
     this.acts.push(this.dashboard.type(() => this.evidence.newMessage()));
     while (performance.now() < end) {
       this.acts.push(this.person.act());
@@ -71,14 +81,16 @@ export class Soak {
       await sleep(ACT_MS);
     }
     this.acts.push(this.person.actEverywhere());
-    await this.afterChanges(changes);
+    await (aims.length > 0 ? this.atMoment(aims) : this.afterChanges(changes));
     const pid = pids[choice % pids.length];
+    if (victim === 'supervisor' && shutdown !== 'restart') this.hits.push(...this.moments());
+    const spares = sparesTalkers(this.world, victim, pid);
     if (pid && shutdown) await this.shutDown(shutdown, pid);
-    else if (pid && kill(pid)) this.kills.push({ victim, at: performance.now() });
+    else if (pid && kill(pid)) this.kills.push({ victim, at: performance.now(), sparesTalkers: spares });
     if (victim === 'dashboard') await this.dashboard.reopen();
   }
 
-  /** Lets all work end. Without this, a session that hangs would be freed by some later kill, unnoticed. */
+  /** Lets the talkers' work end. Without this, a session that hangs would be freed by some later kill, unnoticed. */
   async rest(): Promise<void> {
     await Promise.all(this.acts.splice(0));
     const deadline = performance.now() + REST_MS;
@@ -90,7 +102,7 @@ export class Soak {
       await Promise.all(this.person.records.map((record) => this.person.attend(record)));
       await sleep(ACT_MS);
     }
-    await this.dashboard.pty.waitFor(`${AGENTS.length} idle`);
+    await this.dashboard.untilTalkersIdle();
     const verdicts = this.person.verdicts.slice(this.judgedVerdicts);
     this.judgedVerdicts += verdicts.length;
     const sessions = this.person.records.map(({ session }) => session);
@@ -99,7 +111,7 @@ export class Soak {
 
   /** Judges the whole run, and returns its counts. */
   async end(): Promise<string> {
-    await this.turnInEach();
+    const [events] = await Promise.all([this.shop.end(), this.turnInEach()]);
     const lists = this.person.records.map(({ session }) =>
       this.source.call('message/list', { session: session.id }),
     );
@@ -111,12 +123,15 @@ export class Soak {
     );
     return [
       `Ended: ${tally(this.kills.map(({ victim }) => victim))}.`,
+      `The supervisor was ended while: ${tally(this.hits)}.`,
+      `In the shop: ${tally(events)}.`,
       `Messages: ${tally(messages.map(({ delivery }) => delivery))}. Acknowledged to a caller: ${this.person.acknowledgedMessages.length}.`,
       `Requests: ${tally(ledger.map(({ decision }) => decision))}. Commands run: ${this.evidence.ran().length}.`,
     ].join('\n');
   }
 
   async stop(): Promise<void> {
+    this.source.isGivingUp = true;
     this.source.close();
     await this.dashboard.pty.close();
     const { exitCode, stderr } = await this.world.reeve(['daemon', 'stop']);
@@ -151,10 +166,25 @@ export class Soak {
 
   /** The supervisor tells of a change between committing it and acting on it, where a kill does most harm. */
   private afterChanges(count: number): Promise<void> {
+    let left = count;
+    return this.afterChange(() => --left === 0, CHANGES_MS);
+  }
+
+  /** The talkers are kept busy meanwhile. */
+  private async atMoment(aims: string[]): Promise<void> {
+    const acting = setInterval(() => this.acts.push(this.person.act()), ACT_MS);
+    await this.afterChange(() => this.moments().some((moment) => aims.includes(moment)), AIM_MS);
+    clearInterval(acting);
+  }
+
+  private moments(): string[] {
+    return momentsOf(this.source.state.overview?.records ?? []);
+  }
+
+  private afterChange(isDue: () => boolean, limitMs: number): Promise<void> {
     return new Promise((resolve) => {
-      let left = count;
-      const unsubscribe = this.source.subscribe(() => --left === 0 && finish());
-      const timer = setTimeout(finish, CHANGES_MS);
+      const unsubscribe = this.source.subscribe(() => isDue() && finish());
+      const timer = setTimeout(finish, limitMs);
       function finish(): void {
         unsubscribe();
         clearTimeout(timer);
@@ -170,7 +200,7 @@ export class Soak {
 
   private async isAtRest(): Promise<boolean> {
     const overview = await this.source.call('overview/read', {}).catch(() => null);
-    return overview?.records.every(isAtRest) ?? false;
+    return overview?.records.filter(isTalker).every(isAtRest) ?? false;
   }
 }
 

@@ -1,3 +1,4 @@
+import { readlinkSync } from 'node:fs';
 import type { World } from '../rig/world.ts';
 
 export const AGENTS = ['codex', 'claude', 'opencode'] as const;
@@ -19,6 +20,15 @@ const COMMANDS: Record<Victim, RegExp> = {
 /** The victim's processes in this world. */
 export function pidsOf(world: World, victim: Victim): number[] {
   return world.processes().flatMap(({ pid, command }) => (COMMANDS[victim].test(command) ? pid : []));
+}
+
+/** Claude Code has a process for each session, so the end of one elsewhere excuses nothing in the talker. */
+export function sparesTalkers(world: World, victim: Victim, pid: number): boolean {
+  try {
+    return victim === 'claude' && readlinkSync(`/proc/${pid}/cwd`) !== world.project;
+  } catch {
+    return false;
+  }
 }
 
 /** False if it ended by itself just now. */
