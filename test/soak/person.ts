@@ -41,7 +41,7 @@ export class Person {
   }
 
   actEverywhere(): Promise<unknown> {
-    return Promise.all(this.records.map((record) => this.actOn(record, Number.POSITIVE_INFINITY)));
+    return Promise.all(this.records.map((record) => this.actOn(record, MOST_WAITING + 1)));
   }
 
   async send(session: string): Promise<void> {

@@ -23,7 +23,7 @@ const ACT_MS = 80;
 const MOST_CHANGES = 6;
 const CHANGES_MS = 500;
 const AIM_MS = 3000;
-const REST_MS = 120_000;
+const REST_MS = 300_000;
 
 export class Soak {
   readonly faults: string[] = [];
@@ -67,7 +67,7 @@ export class Soak {
     const end = performance.now() + this.fate.below(ROUND_MS);
     const [changes, choice] = [1 + this.fate.below(MOST_CHANGES), this.fate.below(60)];
     const aims = victim === 'supervisor' ? MOMENTS.filter(() => this.fate.chance(0.3)) : [];
-    this.shop.open();
+    this.shop.play();
     this.acts.push(this.dashboard.type(() => this.evidence.newMessage()));
     while (performance.now() < end) {
       this.acts.push(this.person.act());

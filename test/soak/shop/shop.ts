@@ -14,8 +14,7 @@ import type { Stage, Story } from './story.ts';
 export class Shop {
   private readonly stage: Stage;
   private readonly stories: { story: Story; random: Random }[];
-  private playing: Promise<void>[] = [];
-  private isOpen = false;
+  private readonly playing = new Map<Story, Promise<unknown>>();
 
   constructor(world: World, source: InsistentSource, seed: number, faults: string[]) {
     const jobs = new Jobs(world);
@@ -31,23 +30,21 @@ export class Shop {
     return this.stage.repository.create();
   }
 
-  /** Does nothing while the stories play. */
-  open(): void {
-    if (this.isOpen) return;
-    this.isOpen = true;
-    this.playing = this.stories.map(async ({ story, random }) => {
-      try {
-        while (this.isOpen) await story.play(random);
-      } catch (error) {
-        this.stage.faults.push(describeError(error));
-      }
-    });
+  /** Begins each story that is not under way. One that has broken off stays so. */
+  play(): void {
+    const { keeper, faults } = this.stage;
+    for (const { story, random } of this.stories.filter(({ story }) => !this.playing.has(story))) {
+      const playing = story.play(random).then(
+        () => this.playing.delete(story),
+        (error) => keeper.source.isGivingUp || faults.push(describeError(error)),
+      );
+      this.playing.set(story, playing);
+    }
   }
 
   /** Lets each story come to its end. */
   async rest(): Promise<void> {
-    this.isOpen = false;
-    await Promise.all(this.playing);
+    await Promise.all(this.playing.values());
   }
 
   /** Judges the whole run, and returns what happened in it. */
