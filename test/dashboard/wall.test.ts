@@ -111,6 +111,17 @@ describe('the wall', () => {
     expect(wall.screen()).toContain('Words of b and more');
   });
 
+  test('lets go of nothing in the transcript that is being read', async () => {
+    const { source, press, wait } = await openWall(working('a', 'b'));
+    await press('enter', 'k');
+    for (const session of ['a', 'b'])
+      for (let seq = 2; seq < 4 * LIMITS.pageItems; seq += 1)
+        source.stream({ type: 'item', item: said(session, seq, `Item ${seq}`) }, { session, subagent: null });
+    await wait();
+    const lengths = source.state.transcripts.map(({ session, items }) => [session, items.length]);
+    expect(Object.fromEntries(lengths)).toEqual({ a: 4 * LIMITS.pageItems - 1, b: LIMITS.pageItems });
+  });
+
   test('says so if there is nothing to show', async () => {
     const { screen } = await openWall([record('quiet')]);
     expect(screen()).toContain('No session works or needs you · Space marks one for the wall');
@@ -171,6 +182,21 @@ describe('the wall', () => {
     expect(tiles(wall)).toEqual([['▸s1', 's8']]);
     wall.terminal.resize(160, 48);
     expect(tiles(wall)).toEqual(wide);
+  });
+
+  test('keeps the cursor on a tile that came while the window was small', async () => {
+    const wall = await openWall([...working('a', 'b', 'c'), record('late')]);
+    wall.terminal.resize(80, 12);
+    await ask(wall, 'late');
+    await wall.press('right');
+    wall.source.change({ type: 'request-closed', session: 'late', id: 'for-late' });
+    await change(wall, 'late', { state: 'idle' });
+    expect(tiles(wall)).toEqual([['a', '▸late']]);
+    wall.terminal.resize(80, 24);
+    expect(tiles(wall)).toEqual([
+      ['a', 'b'],
+      ['c', '▸late'],
+    ]);
   });
 
   test('names the requests that have no tile, and Tab leads to each', async () => {

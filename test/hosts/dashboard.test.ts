@@ -52,7 +52,7 @@ testWithSshd(
     expect(pane.output()).not.toMatch(/removed|elm/);
 
     const wall = openReeve(['watch', '--wall', 'oak:s', 'elm:s'], { env: laptop.env, cwd: laptop.project });
-    for (const words of ['oak:s ─', 'elm:s ─', 'Interrupted.']) await wall.waitFor(words);
+    for (const words of [/─ \S+ oak:s .*│─ \S+ elm:s /, 'Interrupted.']) await wall.waitFor(words);
   },
 );
 

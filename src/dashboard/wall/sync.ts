@@ -15,7 +15,7 @@ export function syncWall(scene: Scene): Change {
   // Only the list can show these, and the palette offers them from anywhere.
   if (focus.type === 'filter' || marked.length > 0 || archive) return closeWall(scene);
 
-  const sized = resized(wall, capacityOf(scene));
+  const sized = resized(wall, capacityOf(scene), selected);
   const places = placesFor(scene, sized);
   const moved = sized === wall && places === wall.places ? {} : { wall: { ...sized, places } };
   const first = places.find((id) => id !== null);
@@ -31,9 +31,12 @@ export function syncWall(scene: Scene): Change {
   return { ...moved, ...select(scene, keepsCursor ? selected : first) };
 }
 
-function resized(wall: Wall, capacity: number): Wall {
+function resized(wall: Wall, capacity: number, selected: string | null): Wall {
   if (capacity === wall.capacity) return wall;
-  const places = wall.beforeShrinking ?? wall.places;
+  const former = wall.beforeShrinking ?? wall.places;
+  // The cursor may be on a tile that came while the window was small.
+  const lacksCursor = selected !== null && wall.places.includes(selected) && !former.includes(selected);
+  const places = lacksCursor ? [...former, selected] : former;
   return { ...wall, capacity, places, beforeShrinking: places.length > capacity ? places : null };
 }
 
