@@ -44,6 +44,15 @@ for (const agent of ['copilot', 'qwen'])
       expect(await again()).toEqual({ input: 11_000, output: 80 });
     });
 
+    test('a command that closes its streams runs to its end', async () => {
+      const run = `sh -c 'exec <&- >&- 2>&-; sleep 0.5; touch made'`;
+      const world = await createWorld({ Try: [[{ run }], [{ say: 'Made.' }]] });
+      await world.start('a', 'Try', '--agent', agent, '--access', 'full');
+      await world.run('wait', 'a');
+      expect((await world.items('a'))[1]).toMatchObject({ kind: 'command', status: 'done' });
+      expect(world.file('made')).toBe('');
+    });
+
     test('`reeve run` fails on a refused login', async () => {
       const world = await createWorld({ Try: Array.from({ length: 9 }, () => [{ fail: 401 }]) });
       const { exitCode, stderr } = await world.reeve(['run', 'Try', '--agent', agent]);

@@ -19,7 +19,9 @@ const VISIBLE = DELEGATION_TOOLS.map((tool) => `mcp__${DELEGATION_SERVER}__${too
 
 const Defaults = z.looseObject({
   permissions: z.looseObject({ ask: z.array(z.string()).default([]) }).prefault({}),
-  tools: z.looseObject({ visible: z.array(z.string()).default([]) }).prefault({}),
+  tools: z
+    .looseObject({ visible: z.array(z.string()).default([]), shell: z.looseObject({}).optional() })
+    .prefault({}),
   ui: z.looseObject({}).optional(),
 });
 
@@ -32,7 +34,12 @@ export function writeDefaults({ environment, files }: StartContext): string {
   const text = JSON.stringify({
     ...defaults,
     permissions: { ...defaults.permissions, ask: [...new Set([...defaults.permissions.ask, ...ASKED])] },
-    tools: { ...defaults.tools, visible: [...defaults.tools.visible, ...VISIBLE] },
+    tools: {
+      ...defaults.tools,
+      visible: [...defaults.tools.visible, ...VISIBLE],
+      // Nobody can type into its pseudo-terminal, which hangs up on a command that closes its streams, as `touch` does.
+      shell: { ...defaults.tools.shell, enableInteractiveShell: false },
+    },
     // Each costs a model call after the turn, and Reeve would not show it.
     ui: { ...defaults.ui, enableFollowupSuggestions: false },
   });
