@@ -1,5 +1,4 @@
 import { Box } from 'ink';
-import type { WindowLayout } from '../src/dashboard/core/layout.ts';
 import { layoutOf, type Scene } from '../src/dashboard/core/scene.ts';
 import { mainPane } from '../src/dashboard/pane/pane.ts';
 import { ApprovalBar } from './ApprovalBar.tsx';
@@ -12,6 +11,7 @@ import { PageBody } from './PageBody.tsx';
 import { Divider, Part, Rows, Rule } from './Rows.tsx';
 import { SessionList } from './SessionList.tsx';
 import { SlimBar } from './SlimBar.tsx';
+import { steady } from './steady.ts';
 import { Wall } from './Wall.tsx';
 import { Welcome } from './Welcome.tsx';
 
@@ -27,7 +27,7 @@ export function App({ scene }: { scene: Scene }) {
       {layout.header > 0 && <Header scene={scene} />}
       <Rows lines={layout.away} width={columns} />
       <Part width={columns} height={layout.body}>
-        <Middle scene={scene} layout={layout} />
+        <Middle scene={scene} />
       </Part>
       <ApprovalBar scene={scene} />
       <SlimBar scene={scene} />
@@ -40,8 +40,8 @@ export function App({ scene }: { scene: Scene }) {
   );
 }
 
-function Middle({ scene, layout }: { scene: Scene; layout: WindowLayout }) {
-  switch (layout.shows) {
+function Middle({ scene }: { scene: Scene }) {
+  switch (layoutOf(scene).shows) {
     case 'inbox':
     case 'welcome':
       return <Welcome scene={scene} />;
@@ -50,12 +50,17 @@ function Middle({ scene, layout }: { scene: Scene; layout: WindowLayout }) {
     case 'wall':
       return <Wall scene={scene} />;
     case 'panes':
-      return (
-        <Box>
-          {layout.listWidth > 0 && <SessionList scene={scene} />}
-          {layout.listWidth > 0 && layout.paneWidth > 0 && <Divider height={layout.body} />}
-          {layout.paneWidth > 0 && <MessagePane pane={mainPane(scene)} />}
-        </Box>
-      );
+      return <Panes scene={scene} />;
   }
 }
+
+const Panes = steady(['typing'], function Panes({ scene }) {
+  const { listWidth, paneWidth, body } = layoutOf(scene);
+  return (
+    <Box>
+      {listWidth > 0 && <SessionList scene={scene} />}
+      {listWidth > 0 && paneWidth > 0 && <Divider height={body} />}
+      {paneWidth > 0 && <MessagePane pane={mainPane(scene)} />}
+    </Box>
+  );
+});

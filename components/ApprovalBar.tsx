@@ -28,7 +28,7 @@ const VERBS: Record<Request['kind'], string> = {
 const ROOMY_COLUMNS = 60;
 
 /** One request out of the inbox of all sessions. */
-export const ApprovalBar = steady(function ApprovalBar({ scene }) {
+export const ApprovalBar = steady(['stream'], function ApprovalBar({ scene }) {
   const bar = barOf(scene);
   if (!bar) return null;
   const { columns } = scene.size;

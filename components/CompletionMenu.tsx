@@ -1,15 +1,16 @@
 import { inside } from '../src/dashboard/core/layout.ts';
 import { focusedPage } from '../src/dashboard/core/page.ts';
-import { layoutOf, type Scene } from '../src/dashboard/core/scene.ts';
+import { layoutOf } from '../src/dashboard/core/scene.ts';
 import { marker } from '../src/dashboard/widgets/indent.ts';
 import { theme } from '../src/dashboard/widgets/theme.ts';
 import { cleanLine, revealLine } from '../src/terminal/clean.ts';
 import { span } from '../src/terminal/styled.ts';
 import { keepEnd, lineWidth } from '../src/terminal/wrap.ts';
 import { Part, Rows, Rule } from './Rows.tsx';
+import { steady } from './steady.ts';
 
 /** Above the dock, so that the line being typed stays where it is. */
-export function CompletionMenu({ scene }: { scene: Scene }) {
+export const CompletionMenu = steady(['stream'], function CompletionMenu({ scene }) {
   const menu = focusedPage(scene).menu?.(scene, scene.view.focus);
   const rows = layoutOf(scene).menu;
   if (!menu || rows === 0) return null;
@@ -37,4 +38,4 @@ export function CompletionMenu({ scene }: { scene: Scene }) {
       <Rows lines={lines} width={columns} />
     </Part>
   );
-}
+});

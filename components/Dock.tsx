@@ -5,12 +5,13 @@ import { promptRows } from '../src/dashboard/widgets/editor-rows.ts';
 import { theme } from '../src/dashboard/widgets/theme.ts';
 import { type Line, span } from '../src/terminal/styled.ts';
 import { Part, Rows, Rule } from './Rows.tsx';
+import { steady } from './steady.ts';
 
 const ROOMY_COLUMNS = 70;
 const WIDE_COLUMNS = 100;
 
 /** Under the panes: where a text is typed, or a question is confirmed. */
-export function Dock({ scene }: { scene: Scene }) {
+export const Dock = steady(['stream'], function Dock({ scene }) {
   const { dock: height } = layoutOf(scene);
   const { columns } = scene.size;
   const content = height > 0 && contentIn(scene, height);
@@ -21,7 +22,7 @@ export function Dock({ scene }: { scene: Scene }) {
       <Rows lines={content.lines} width={columns} />
     </Part>
   );
-}
+});
 
 /** In a single row, a question keeps its rule and a field its text. */
 function contentIn(scene: Scene, height: number): (Heading & { lines: Line[] }) | undefined {

@@ -15,7 +15,7 @@ const MOST_HINTS = 8;
 const ROOM_FOR_NEXT = 32;
 
 /** The keys that work now, or a notice in their place. */
-export const Footer = steady(function Footer({ scene }) {
+export const Footer = steady(['stream'], function Footer({ scene }) {
   const { footer } = layoutOf(scene);
   const { columns } = scene.size;
   if (footer === 0) return null;

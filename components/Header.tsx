@@ -15,17 +15,17 @@ import { cleanLine } from '../src/terminal/clean.ts';
 import { joined, type Line, type Span, span } from '../src/terminal/styled.ts';
 import { lineWidth, spread } from '../src/terminal/wrap.ts';
 import { countNeeds } from './list/needs.ts';
-import { Row } from './Rows.tsx';
+import { Rows } from './Rows.tsx';
 import { steady } from './steady.ts';
 
 const STATES: SessionState[] = ['needs-you', 'failed', 'working', 'starting', 'idle', 'stopped'];
 const NEARLY_USED_PERCENT = 80;
 
-export const Header = steady(function Header({ scene }) {
-  const width = scene.size.columns - 1;
+export const Header = steady(['stream', 'typing'], function Header({ scene }) {
+  const { columns } = scene.size;
   // A strip has no footer, and an ignored key must still say so.
   const notice = layoutOf(scene).footer === 0 ? noticeLines(scene)[0] : undefined;
-  return <Row line={notice ?? fittingLine(scene, width - 1)} width={width} margin=" " />;
+  return <Rows lines={[notice ?? fittingLine(scene, columns - 2)]} width={columns} />;
 });
 
 /** The fullest wording that fits. The counts and the banner are the last to go. */

@@ -13,7 +13,7 @@ import { hostOf } from '../src/model/host.ts';
 import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, span, toAnsi } from '../src/terminal/styled.ts';
 import { lineWidth, spread, truncate } from '../src/terminal/wrap.ts';
-import { Part, Row, Rows } from './Rows.tsx';
+import { Block, Part, Rows, rowText } from './Rows.tsx';
 
 const PICKED = toAnsi([span('▌', theme.person)]);
 const BLANK: Line = [];
@@ -37,12 +37,12 @@ function Transcript({ pane, width }: { pane: Pane; width: number }) {
   const { items } = contentOf(pane);
   if (items.length === 0) return <Rows lines={[[span(placeholder(pane), theme.quiet)]]} width={width} />;
   const { picked } = pane.reading;
-  return transcriptWindow(pane).rows.map(({ index, line, text }) => {
-    const seq = items[index]?.seq;
-    const margin = text && seq === picked ? PICKED : ' ';
-    const marked = markMatches(text ?? BLANK, termsOf(pane));
-    return <Row key={`${seq} ${line}`} line={marked} width={width - 1} margin={margin} />;
+  const terms = termsOf(pane);
+  const rows = transcriptWindow(pane).rows.map(({ index, text }) => {
+    const margin = text && items[index]?.seq === picked ? PICKED : ' ';
+    return margin + rowText(markMatches(text ?? BLANK, terms), width - 1);
   });
+  return <Block rows={rows} />;
 }
 
 function placeholder(pane: Pane): string {

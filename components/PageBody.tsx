@@ -1,11 +1,11 @@
 import { Box } from 'ink';
 import { bodyOf } from '../src/dashboard/core/page.ts';
 import { layoutOf } from '../src/dashboard/core/scene.ts';
-import { Part, Row, Rows, Rule } from './Rows.tsx';
+import { Part, Rows, Rule } from './Rows.tsx';
 import { steady } from './steady.ts';
 
 /** What a page shows in place of the panes. */
-export const PageBody = steady(function PageBody({ scene }) {
+export const PageBody = steady(['stream'], function PageBody({ scene }) {
   const body = bodyOf(scene);
   const { columns } = scene.size;
   if (!body) return null;
@@ -14,7 +14,7 @@ export const PageBody = steady(function PageBody({ scene }) {
       'title' in line ? (
         <Rule key={index} {...line} width={columns} />
       ) : (
-        <Row key={index} line={line} width={columns - 1} margin=" " />
+        <Rows key={index} lines={[line]} width={columns} />
       ),
     );
   return (

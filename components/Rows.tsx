@@ -4,21 +4,25 @@ import { theme } from '../src/dashboard/widgets/theme.ts';
 import { type Line, span, toAnsi } from '../src/terminal/styled.ts';
 import { lineWidth, truncate } from '../src/terminal/wrap.ts';
 
-interface RowProps {
-  line: Line;
-  width: number;
-  /** Drawn in front, already styled, in a cell that `width` does not count. */
-  margin?: string;
+const styled = new WeakMap<Line, { width: number; text: string }>();
+
+/** Cut to fit before Ink sees it: a row that wrapped would push the frame past the window. */
+export function rowText(line: Line, width: number): string {
+  const known = styled.get(line);
+  if (known?.width === width) return known.text;
+  const text = toAnsi(truncate(line, width));
+  styled.set(line, { width, text });
+  return text;
 }
 
-/** One row, cut to fit before Ink sees it: a row that wrapped would push the frame past the window. */
-export const Row = memo(function Row({ line, width, margin = '' }: RowProps) {
-  return <Text>{margin + toAnsi(truncate(line, width)) || ' '}</Text>;
-});
+/** Any number of `rowText`s are one element, since Ink walks every element for every frame. */
+export function Block({ rows }: { rows: readonly string[] }) {
+  return rows.length > 0 && <Text>{rows.join('\n') || ' '}</Text>;
+}
 
 /** Rows with a margin of one cell, in a part that is `width` wide. */
 export function Rows({ lines, width }: { lines: readonly Line[]; width: number }) {
-  return lines.map((line, index) => <Row key={index} line={line} width={width - 1} margin=" " />);
+  return <Block rows={lines.map((line) => ` ${rowText(line, width - 1)}`)} />;
 }
 
 /** Takes exactly its share of the window, whatever it holds. */
@@ -44,5 +48,5 @@ export function Rule({ title = [], note = [], width }: { title?: Line; note?: Li
     note.length > 0 && lineWidth(note) + 14 <= width ? [span(' '), ...note, span(' '), dashes(1)] : [];
   const room = width - lineWidth(end);
   const start = title.length > 0 ? [dashes(1), span(' '), ...truncate(title, room - 3), span(' ')] : [];
-  return <Row line={[...start, dashes(room - lineWidth(start)), ...end]} width={width} />;
+  return <Block rows={[rowText([...start, dashes(room - lineWidth(start)), ...end], width)]} />;
 }

@@ -4,7 +4,7 @@ import { Part, Rows, Rule } from './Rows.tsx';
 import { steady } from './steady.ts';
 
 /** In the place of the approval bar, while that shows no request. */
-export const SlimBar = steady(function SlimBar({ scene }) {
+export const SlimBar = steady(['stream'], function SlimBar({ scene }) {
   const bar = slimBarOf(scene);
   if (!bar) return null;
   const { columns } = scene.size;

@@ -1,6 +1,6 @@
 import { memo } from 'react';
 import { inside } from '../src/dashboard/core/layout.ts';
-import { contentFor } from '../src/dashboard/pane/content.ts';
+import { type Content, contentFor } from '../src/dashboard/pane/content.ts';
 import { STATE_WORDS } from '../src/dashboard/session/states.ts';
 import { FOLLOWING } from '../src/dashboard/transcript/reading.ts';
 import { windowAt } from '../src/dashboard/transcript/scroll.ts';
@@ -13,7 +13,7 @@ import { cleanLine } from '../src/terminal/clean.ts';
 import { type Line, span } from '../src/terminal/styled.ts';
 import { lineWidth } from '../src/terminal/wrap.ts';
 import { activityOf, flagsOf, stateMark } from './list/session-words.ts';
-import { Part, Row, Rows, Rule } from './Rows.tsx';
+import { Part, Rows, Rule } from './Rows.tsx';
 
 interface Props {
   record: SessionRecord;
@@ -34,6 +34,7 @@ interface Props {
 const BLANK: Line = [];
 /** The dashes and spaces around a rule's title and note. */
 const RULE_COLUMNS = 7;
+const STEPS_IN_A_TILE = 5;
 
 /** One session on the wall: its state, the end of its transcript, and what it asks. */
 export const Tile = memo(function Tile(props: Props) {
@@ -84,8 +85,15 @@ function footLines({ record, warning, columns, rows }: Props): Line[] {
 function lastRows({ record, items, turns, stale, columns }: Props, height: number) {
   if (!items) return <Rows lines={[[span(stale ? '' : 'Loading…', theme.quiet)]]} width={columns} />;
   const content = contentFor({ record, items, turns, reading: FOLLOWING, width: inside(columns), height });
+  const last = items.at(-1);
+  const spare = last?.kind === 'text' && last.status === 'running' ? spareRows(content) : 0;
   // A tile has few rows, so none goes to the space between items.
-  return windowAt({ ...content, isSpaced: () => false }, null).rows.map(({ index, line, text }) => (
-    <Row key={`${content.items[index]?.seq} ${line}`} line={text ?? BLANK} width={columns - 1} margin=" " />
-  ));
+  const { rows } = windowAt({ ...content, height: height - spare, isSpaced: () => false }, null);
+  return <Rows lines={rows.map(({ text }) => text ?? BLANK)} width={columns} />;
+}
+
+/** A terminal scrolls only whole rows, so a tile that moves is sent again whole. It moves seldom, by a few rows. */
+function spareRows({ items, height, linesOf }: Content): number {
+  const step = Math.max(1, Math.floor(height / STEPS_IN_A_TILE));
+  return step - 1 - ((linesOf(items.length - 1).length + step - 1) % step);
 }

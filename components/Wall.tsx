@@ -17,7 +17,7 @@ import { Tile } from './Tile.tsx';
 
 /** Several live sessions side by side, in the place of the list and the pane. */
 export function Wall({ scene }: { scene: Scene }) {
-  const { cells, more, countsMore } = gridOf(scene);
+  const { cells, more, countsMore } = gridOf(scene.settled ?? scene);
   const { columns: width } = scene.size;
   if (more.length === 0 && !cells.flat().some(({ record }) => record))
     return <Rows lines={[[span(whyEmpty(scene), theme.quiet)]]} width={width} />;

@@ -9,6 +9,7 @@ const inkBuild = `${sep}${join('node_modules', 'ink', 'build')}${sep}`;
 /** What Ink imports, and the file of ours that it gets instead. */
 const SWAPS = new Map([
   ['./output.js', 'output.ts'],
+  ['./measure-text.js', 'measure.ts'],
   ['./sanitize-ansi.js', 'sanitize.ts'],
   ['widest-line', 'cells.ts'],
 ]);

@@ -55,7 +55,7 @@ export const floods: Group = async (stage, runs) => {
       (load): Figure => ({
         name: `Longest key delay with ${load.name}, ms`,
         reeve: Math.max(...runsOf(load).map(({ keyMs }) => keyMs)),
-        target: { atMost: 100 },
+        target: { atMost: 60 },
       }),
     ),
     ...all.map(

@@ -4,9 +4,10 @@ import type { Figure, Group } from '../rig/figures.ts';
 import { type Interface, type Opener, openClaude, openCodex, openReeve } from '../rig/interfaces.ts';
 import { scriptStream } from '../rig/prose.ts';
 import { interleave, median, percentile } from '../rig/samples.ts';
-import { meterBytes, timeTyping } from '../rig/screen.ts';
+import { meterBytes, meterStreams, timeTyping } from '../rig/screen.ts';
 import type { Stage } from '../rig/stage.ts';
-import { meterCpu, residentMegabytes } from '../rig/usage.ts';
+import { residentMegabytes } from '../rig/usage.ts';
+import { measureWall } from '../rig/wall.ts';
 
 const STREAM_SECONDS = 8;
 const STREAM_KEYS = 100;
@@ -21,7 +22,11 @@ type Measurement = Awaited<ReturnType<typeof measure>>;
 
 export const streaming: Group = async (stage, runs) => {
   await stage.fillList(1);
-  const runsOf = await interleave(runs, [openReeve, openCodex, openClaude], (open) => measure(stage, open));
+  const walls: Awaited<ReturnType<typeof measureWall>>[] = [];
+  const runsOf = await interleave(runs, [openReeve, openCodex, openClaude], async (open) => {
+    if (open === openCodex) walls.push(await measureWall(stage, STREAM_SECONDS));
+    return measure(stage, open);
+  });
 
   function compared(name: string, summarize: (runs: Measurement[]) => number, times?: number): Figure {
     const codex = summarize(runsOf(openCodex));
@@ -40,18 +45,30 @@ export const streaming: Group = async (stage, runs) => {
       all.flatMap(({ echoes }) => echoes),
       percent,
     );
+  const onWall = (field: keyof (typeof walls)[number]) => median(walls.map((run) => run[field]));
+  function againstOneCodex(name: string, field: 'cpu' | 'kilobytes'): Figure {
+    const codex = typical(field)(runsOf(openCodex));
+    return { name, reeve: onWall(field), codex, target: { times: 1, of: 'Codex with one', base: codex } };
+  }
 
   return [
-    compared('CPU while streaming, % of a core', typical('cpu'), 0.5),
+    compared('CPU while streaming, % of a core', typical('cpu'), 0.4),
     { ...compared('Visible updates a second', typical('updates')), target: { atLeast: 25 } },
     compared('Output while streaming, KB/s', typical('kilobytes'), 0.3),
-    compared('Key to echo while streaming, p50, ms', echo(50), 0.5),
-    compared('Key to echo while streaming, p99, ms', echo(99), 0.75),
+    compared('Key to echo while streaming, p50, ms', echo(50), 0.4),
+    compared('Key to echo while streaming, p99, ms', echo(99), 0.6),
     compared('Output for each key, bytes', typical('keyBytes'), 0.15),
     compared('Resident memory, MB', typical('megabytes'), 0.9),
     {
       ...compared(`Output in ${IDLE_MS / 1000} idle seconds, bytes`, typical('idleBytes')),
       target: { atMost: 0 },
+    },
+    againstOneCodex('A wall of six streams: CPU, % of a core', 'cpu'),
+    againstOneCodex('A wall of six streams: output, KB/s', 'kilobytes'),
+    {
+      name: 'A wall of six streams: updates a second, of the slowest',
+      reeve: onWall('updates'),
+      target: { atLeast: 25 },
     },
     { name: 'Supervisor: CPU while streaming, %', reeve: typical('supervisorCpu')(runsOf(openReeve)) },
     { name: 'Supervisor: resident memory, MB', reeve: typical('supervisorMegabytes')(runsOf(openReeve)) },
@@ -85,26 +102,7 @@ async function timeStream(stage: Stage, { pty, send }: Interface, mark: string, 
   const stream = scriptStream(mark, seconds);
   await send(stage.cue(stream.scene));
   await stream.begun;
-
-  const start = performance.now();
-  const meters = {
-    cpu: meterCpu(pty.pid),
-    supervisor: meterCpu(stage.supervisorPid),
-    bytes: meterBytes(pty),
-  };
-  const newestWords = new Set<number>();
-  const stopListening = pty.onOutput(() => newestWords.add(stream.newestOn(pty.screen())));
-  await pty.waitFor(stream.lastWord);
-  stopListening();
-  newestWords.delete(0);
-
-  const elapsedMs = performance.now() - start;
-  const measured = {
-    cpu: meters.cpu(),
-    supervisorCpu: meters.supervisor(),
-    kilobytes: meters.bytes() / elapsedMs,
-    updates: (newestWords.size * 1000) / elapsedMs,
-  };
+  const measured = await meterStreams(stage, pty, [stream]);
   await sleep(QUIET_MS);
   return measured;
 }

@@ -1,6 +1,9 @@
 /** Times what a person would see. Times are those at which bytes arrived, so the emulator's own work is left out. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pty } from '../../test/rig/pty.ts';
+import type { Stream } from './prose.ts';
+import type { Stage } from './stage.ts';
+import { meterCpu } from './usage.ts';
 
 const WAIT_MS = 60_000;
 /** Shares no rhythm with a frame rate or with the stream, so keys land at every phase of both. */
@@ -52,4 +55,28 @@ export async function timeTyping(pty: Pty, goesOn: (keys: number) => boolean, ga
 export function meterBytes(pty: Pty): () => number {
   const start = pty.output().length;
   return () => Buffer.byteLength(pty.output().slice(start));
+}
+
+/** What it costs to show streams that have begun. The cost is taken until the first ends, as it then falls. */
+export async function meterStreams(stage: Stage, pty: Pty, streams: Stream[]) {
+  const start = performance.now();
+  const meters = {
+    cpu: meterCpu(pty.pid),
+    supervisor: meterCpu(stage.supervisorPid),
+    bytes: meterBytes(pty),
+  };
+  const watched = streams.map((stream) => ({ stream, newestWords: new Set([0]) }));
+  await whenShown(pty, (screen) => {
+    for (const { stream, newestWords } of watched) newestWords.add(stream.newestOn(screen));
+    return streams.some(({ lastWord }) => screen.includes(lastWord));
+  });
+  const elapsedMs = performance.now() - start;
+  const measured = {
+    cpu: meters.cpu(),
+    supervisorCpu: meters.supervisor(),
+    kilobytes: meters.bytes() / elapsedMs,
+    updates: (Math.min(...watched.map(({ newestWords }) => newestWords.size - 1)) * 1000) / elapsedMs,
+  };
+  for (const { lastWord } of streams) await pty.waitFor(lastWord);
+  return measured;
 }

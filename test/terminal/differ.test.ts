@@ -1,12 +1,18 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Differ } from '../../src/terminal/paint/differ.ts';
-import { cellsToAnsi, paintFrame } from '../../src/terminal/paint/grid.ts';
+import { paintFrame } from '../../src/terminal/paint/grid.ts';
 import { type Stroke, UNCLIPPED } from '../../src/terminal/paint/output.ts';
+import { changePen, PLAIN } from '../../src/terminal/paint/pen.ts';
 import type { Size } from '../../src/terminal/terminal.ts';
 import { cases } from '../rig/cases.ts';
 import { openEmulator, screenOf } from '../rig/pty.ts';
 import { cellsAfter, describeCells, feed, rowByRow } from './cells.ts';
+
+function cellsToAnsi({ glyphs, pens }) {
+  const styled = glyphs.map((glyph, x) => changePen(pens[x - 1] ?? PLAIN, pens[x]) + glyph);
+  return styled.join('') + changePen(pens.at(-1) ?? PLAIN, PLAIN);
+}
 
 const FULL = { color: true, unicode: true };
 const stroke = (x: number, y: number, text: string): Stroke => ({

@@ -11,8 +11,11 @@ export function keepLast<Args extends unknown[], T>(derive: (...args: Args) => T
 export function oncePer<Key extends object, T>(derive: (key: Key) => T): (key: Key) => T {
   const known = new WeakMap<Key, { value: T }>();
   return (key) => {
-    const entry = known.get(key) ?? { value: derive(key) };
-    known.set(key, entry);
+    let entry = known.get(key);
+    if (!entry) {
+      entry = { value: derive(key) };
+      known.set(key, entry);
+    }
     return entry.value;
   };
 }

@@ -37,6 +37,8 @@ export interface Scene extends SceneSetup {
   now: number;
   /** The shell's, since only that knows every part of the window. */
   layOut(scene: Scene): WindowLayout;
+  /** In a frame for which only text has streamed: the scene before that. Whatever shows no such text still holds. */
+  settled?: Scene;
 }
 
 export function watchesOne({ purpose }: Scene): boolean {
@@ -62,5 +64,5 @@ export function hasNoSessions({ source }: Scene): boolean {
 export const perScene: <T>(derive: (scene: Scene) => T) => (scene: Scene) => T = oncePer;
 
 export function layoutOf(scene: Scene): WindowLayout {
-  return scene.layOut(scene);
+  return scene.layOut(scene.settled ?? scene);
 }

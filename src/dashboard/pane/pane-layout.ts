@@ -23,6 +23,7 @@ interface PaneLayout {
 }
 
 export const paneLayout = oncePer((pane: Pane): PaneLayout => {
+  if (pane.settled) return paneLayout(pane.settled);
   const { scene, record, size } = pane;
   const { rows } = size;
   const width = inside(size.columns);

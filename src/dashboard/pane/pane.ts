@@ -17,10 +17,14 @@ export interface Pane {
   focused: 'transcript' | 'outbox' | null;
   /** The message under the cursor in the outbox. */
   message: string | null;
+  /** The same pane in the scene's `settled`. */
+  settled?: Pane;
 }
 
 /** The pane beside the list. While it is out of sight, it has the size that it would get alone. */
 export const mainPane = perScene((scene): Pane => {
+  const settled = scene.settled && mainPane(scene.settled);
+  if (settled) return { ...settled, scene, settled };
   const { pane, reading, message } = scene.view;
   const { paneWidth, body } = layoutOf(scene);
   const size = { columns: paneWidth || scene.size.columns, rows: body };

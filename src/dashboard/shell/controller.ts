@@ -6,6 +6,7 @@ import { describeError } from '../../model/problem.ts';
 import type { Clock } from '../../system/clock.ts';
 import { changed, type Departure, type Effect, notify, type Ports, type Update } from '../core/change.ts';
 import type { Scene, SceneSetup } from '../core/scene.ts';
+import { hasOnlyStreamed } from '../core/streaming.ts';
 import { onLanguageLoaded } from '../transcript/highlight.ts';
 import { cursorOf } from './cursor.ts';
 import { errandsDue } from './errands.ts';
@@ -17,6 +18,8 @@ import { sync } from './sync.ts';
 
 /** A stream costs CPU by the frame, and reads as smooth from 25 frames a second. */
 const FRAME_MS = 37;
+/** While only text streams, the rest of the scene is worked out again this often, for the times that it shows. */
+const SETTLED_MS = 1000;
 
 export interface DashboardOptions extends Omit<Ports, 'end'> {
   setup: SceneSetup;
@@ -34,13 +37,13 @@ export function controlDashboard(options: DashboardOptions): Promise<Departure> 
     const errands = new Map<string, { subject: unknown; cancel(): void }>();
     let view = createView(shortPath(setup.cwd, { home: setup.home }), setup.purpose);
     let drawnAt = Number.NEGATIVE_INFINITY;
+    let settled: Scene | undefined;
     let cancelFrame: (() => void) | null = null;
     let stopped = false;
 
     /** Applies the updates in order, then draws once. */
     function advance(...updates: Update[]): void {
-      if (stopped) return;
-      try {
+      unlessStopped(() => {
         const effects: Effect[] = [];
         let scene = sync({
           ...setup,
@@ -57,9 +60,24 @@ export function controlDashboard(options: DashboardOptions): Promise<Departure> 
           if (change.effect) effects.push(change.effect);
         }
         view = scene.view;
+        settled = scene;
         draw(scene);
         schedule(scene);
         for (const effect of effects) void run(effect);
+      });
+    }
+
+    /** Most frames only show more of a text, which changes no view and makes no errand due. */
+    function showSource(): void {
+      const [before, state, now] = [settled, source.state, clock.now()];
+      if (before && now - before.now < SETTLED_MS && hasOnlyStreamed(before.source, state))
+        unlessStopped(() => draw({ ...before, source: state, now, settled: before }));
+      else advance();
+    }
+
+    function unlessStopped(work: () => void): void {
+      try {
+        if (!stopped) work();
       } catch (error) {
         stop(() => reject(error));
       }
@@ -69,12 +87,12 @@ export function controlDashboard(options: DashboardOptions): Promise<Departure> 
       cancelFrame?.();
       cancelFrame = null;
       drawnAt = scene.now;
-      terminal.draw(render(scene), cursorOf(scene));
+      terminal.draw(render(scene), cursorOf(scene.settled ?? scene));
     }
 
     function drawSoon(): void {
       const wait = Math.min(FRAME_MS, Math.max(0, drawnAt + FRAME_MS - clock.now()));
-      cancelFrame ??= clock.after(wait, () => advance());
+      cancelFrame ??= clock.after(wait, showSource);
     }
 
     async function run(effect: Effect): Promise<void> {
@@ -111,7 +129,7 @@ export function controlDashboard(options: DashboardOptions): Promise<Departure> 
       settlePromise();
     }
 
-    const subscriptions = [source.subscribe(drawSoon), onLanguageLoaded(drawSoon)];
+    const subscriptions = [source.subscribe(drawSoon), onLanguageLoaded(() => advance())];
     terminal.onInput((inputs) =>
       advance(...inputs.map((input) => (scene: Scene) => handleInput(scene, input))),
     );

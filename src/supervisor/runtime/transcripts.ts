@@ -6,7 +6,8 @@ import type { Store } from '../../store/store.ts';
 import type { Cancel, Clock } from '../../system/clock.ts';
 import type { Log } from '../../system/log.ts';
 
-const PUBLISH_MS = 15;
+/** Somewhat less than a frame of the dashboard, so that each has new text and few batches are read in vain. */
+const PUBLISH_MS = 25;
 const SAVE_MS = 500;
 
 interface Stream {

@@ -1,7 +1,7 @@
 import type { Size } from '../terminal.ts';
 import { type Cells, CONTINUED, cellsOf } from './cells.ts';
 import type { Stroke } from './output.ts';
-import { changePen, PLAIN } from './pen.ts';
+import { PLAIN } from './pen.ts';
 
 /** The rows of a screen, all of one length. No wide glyph in it is ever cut in half. */
 export type Grid = Cells[];
@@ -36,16 +36,12 @@ export function paintFrame(size: Size, strokes: readonly Stroke[], before?: Fram
 }
 
 function addSegments(rows: Segment[][], { x, y, text, transformers, clip }: Stroke, columns: number): void {
-  const lines = cellsOf(text);
-  lines.forEach((line, index) => {
+  cellsOf(text).forEach((line, index) => {
     const row = rows[y + index];
     if (!row || y + index < clip.y1 || y + index >= clip.y2) return;
-    let cells = line;
-    if (transformers.length > 0) {
-      const source = lines.length === 1 ? text : cellsToAnsi(line);
-      const transformed = transformers.reduce((result, transform) => transform(result, index), source);
-      if (transformed !== source) cells = cellsOf(transformed)[0] ?? line;
-    }
+    let transformed = line.source;
+    for (const transform of transformers) transformed = transform(transformed, index);
+    const cells = transformed === line.source ? line : (cellsOf(transformed)[0] ?? line);
     const from = Math.max(x, clip.x1, 0);
     const to = Math.min(x + cells.glyphs.length, clip.x2, columns);
     if (from < to) row.push({ cells, x, from, to });
@@ -89,9 +85,4 @@ function blankGlyphAcross(glyphs: string[], edge: number): void {
   while (glyphs[x] === CONTINUED) x--;
   do glyphs[x++] = ' ';
   while (glyphs[x] === CONTINUED);
-}
-
-export function cellsToAnsi({ glyphs, pens }: Cells): string {
-  const styled = glyphs.map((glyph, x) => changePen(pens[x - 1] ?? PLAIN, pens[x] ?? PLAIN) + glyph);
-  return styled.join('') + changePen(pens.at(-1) ?? PLAIN, PLAIN);
 }

@@ -1,16 +1,14 @@
-import { memo } from 'react';
-import { goalFlag, goalRow } from '../src/dashboard/goals/summary.ts';
-import type { ListedSubagent } from '../src/dashboard/list/rows.ts';
-import { agentName } from '../src/dashboard/session/settings.ts';
-import { STATE_WORDS } from '../src/dashboard/session/states.ts';
-import { STATUS_MARKS } from '../src/dashboard/transcript/summary-row.ts';
-import { theme } from '../src/dashboard/widgets/theme.ts';
-import type { SessionRecord } from '../src/model/overview.ts';
-import { cleanLine } from '../src/terminal/clean.ts';
-import { type Line, type Span, span } from '../src/terminal/styled.ts';
-import { fit, lineWidth, spread, truncate } from '../src/terminal/wrap.ts';
-import { activityOf, contextUse, flagsOf, spaced, stateMark } from './list/session-words.ts';
-import { Row } from './Rows.tsx';
+import { goalFlag, goalRow } from '../../src/dashboard/goals/summary.ts';
+import type { ListedSubagent } from '../../src/dashboard/list/rows.ts';
+import { agentName } from '../../src/dashboard/session/settings.ts';
+import { STATE_WORDS } from '../../src/dashboard/session/states.ts';
+import { STATUS_MARKS } from '../../src/dashboard/transcript/summary-row.ts';
+import { theme } from '../../src/dashboard/widgets/theme.ts';
+import type { SessionRecord } from '../../src/model/overview.ts';
+import { cleanLine } from '../../src/terminal/clean.ts';
+import { type Line, type Span, span } from '../../src/terminal/styled.ts';
+import { fit, lineWidth, spread, truncate } from '../../src/terminal/wrap.ts';
+import { activityOf, contextUse, flagsOf, spaced, stateMark } from './session-words.ts';
 
 const ROOMY_WIDTH = 40;
 /** A session that takes one line needs this much for its figures and its agent. */
@@ -26,25 +24,17 @@ export function pointer(cursor: Cursor): Span {
   return span(cursor ? '▸' : ' ', cursor === 'active' ? theme.person : theme.quiet);
 }
 
-interface SubagentRowProps {
-  subagent: ListedSubagent;
-  cursor: Cursor;
-  isStale: boolean;
-  width: number;
-}
-
-export const SubagentRow = memo(function SubagentRow({ subagent, cursor, isStale, width }: SubagentRowProps) {
+export function subagentLine(subagent: ListedSubagent, cursor: Cursor, isStale: boolean): Line {
   const mark = STATUS_MARKS[subagent.status];
-  const line = [
+  return [
     pointer(cursor),
     span('  ↳ ', theme.quiet),
     isStale ? span(mark.text, theme.quiet) : mark,
     span(cleanLine(subagent.name), cursor ? theme.strong : theme.quiet),
   ];
-  return <Row line={line} width={width} />;
-});
+}
 
-interface SessionRowProps {
+interface SessionRow {
   record: SessionRecord;
   age: string;
   /** From a watchdog. */
@@ -67,14 +57,20 @@ interface SessionRowProps {
   height: number;
 }
 
-/** The name is the last thing to be cut. */
-export const SessionRow = memo(function SessionRow(props: SessionRowProps) {
-  const lines = props.height === 1 ? [denseLine(props)] : tallLines(props);
-  return lines.map((line, index) => <Row key={index} line={line} width={props.width} />);
-});
+const laidOut = new WeakMap<SessionRecord, { values: unknown[]; lines: Line[] }>();
 
-function partsOf(props: SessionRowProps) {
-  const { record, cursor, isMarked, stale, spoken, width } = props;
+/** The name is the last thing to be cut. A row is laid out again only when one of its values has changed. */
+export function sessionLines(row: SessionRow): Line[] {
+  const values = Object.values(row);
+  const known = laidOut.get(row.record);
+  if (known?.values.every((value, index) => value === values[index])) return known.lines;
+  const lines = row.height === 1 ? [denseLine(row)] : tallLines(row);
+  laidOut.set(row.record, { values, lines });
+  return lines;
+}
+
+function partsOf(row: SessionRow) {
+  const { record, cursor, isMarked, stale, spoken, width } = row;
   const { session } = record;
   const mark = stateMark(record, spoken);
   const [marked, unmarked, pinned] = spoken ? ['marked, ', '', ', pinned'] : ['☑ ', '☐ ', ' ★'];
@@ -83,7 +79,7 @@ function partsOf(props: SessionRowProps) {
     lead: [
       pointer(cursor),
       ...(isMarked === null ? [] : [box]),
-      ...(props.isUnderParent ? [span(spoken ? 'its child, ' : '└ ', theme.quiet)] : []),
+      ...(row.isUnderParent ? [span(spoken ? 'its child, ' : '└ ', theme.quiet)] : []),
       stale ? span(mark.text, theme.quiet) : mark,
       span(' '),
     ],
@@ -91,28 +87,23 @@ function partsOf(props: SessionRowProps) {
     pin: session.pinned ? [span(pinned, theme.person)] : [],
     words: stale
       ? span(`${stale}, was ${STATE_WORDS[session.state]}`, theme.quiet)
-      : activityOf(
-          record,
-          props.warning,
-          props.background,
-          width >= (props.height > 1 ? ROOMY_WIDTH : WIDE_ROW),
-        ),
+      : activityOf(record, row.warning, row.background, width >= (row.height > 1 ? ROOMY_WIDTH : WIDE_ROW)),
     agent: span(cleanLine(agentName(session)), theme.quiet),
     context: contextUse(record),
-    age: span(props.age.padStart(4), theme.quiet),
-    ...flagsOf(record, props.hasDraft, props.overlaps),
+    age: span(row.age.padStart(4), theme.quiet),
+    ...flagsOf(record, row.hasDraft, row.overlaps),
   };
 }
 
-function tallLines(props: SessionRowProps): Line[] {
-  const { record, goalTime, width, height } = props;
+function tallLines(row: SessionRow): Line[] {
+  const { record, goalTime, width, height } = row;
   const { goal } = record.session;
-  const { lead, name, pin, words, agent, context, age, major, minor } = partsOf(props);
+  const { lead, name, pin, words, agent, context, age, major, minor } = partsOf(row);
   const title = [...lead, ...truncate(name, width - lineWidth([...lead, ...pin])), ...pin];
   const figures = [[agent, context, age], [context, age], [age]].find(
     (line) => lineWidth([...title, ...line]) < width,
   );
-  const indent = span((props.isMarked === null ? '   ' : '     ') + (props.isUnderParent ? '  ' : ''));
+  const indent = span((row.isMarked === null ? '   ' : '     ') + (row.isUnderParent ? '  ' : ''));
   const room = width - indent.text.length;
   return [
     spread(title, figures ?? [], width),
@@ -121,10 +112,10 @@ function tallLines(props: SessionRowProps): Line[] {
   ];
 }
 
-function denseLine(props: SessionRowProps): Line {
-  const { record, warning, width } = props;
+function denseLine(row: SessionRow): Line {
+  const { record, warning, width } = row;
   const { goal } = record.session;
-  const { lead, name, pin, words, agent, context, age, major, minor } = partsOf(props);
+  const { lead, name, pin, words, agent, context, age, major, minor } = partsOf(row);
   const title = [...truncate(name, width - lineWidth([...lead, ...pin, ...(major[0] ?? [])])), ...pin];
   const figures =
     width >= WIDE_ROW ? [span(' '), ...fit([agent], Math.max(8, lineWidth([agent]))), context, age] : [];
