@@ -44,8 +44,8 @@ export interface Hooks {
   install(environment: Environment, command: string): HookSettings;
   remove(environment: Environment): HookSettings;
   inspect(environment: Environment, command: string): HookSettings;
-  /** Those in the settings report, but cannot begin a goal's next turn. */
-  areTooOldToWake(environment: Environment): boolean;
+  /** Those in the settings report, but cannot both begin and stop a goal's turns. */
+  areTooOldForGoals(environment: Environment): boolean;
   /** Null if the call does not come from a person's terminal. Connections that it makes obsolete are released. */
   sight(call: HookCall): Sighted | null;
 }

@@ -68,7 +68,7 @@ interface Placed {
 interface Abilities {
   /** It takes the person's messages, interrupts and compactions. */
   driven: boolean;
-  /** Reeve hears how its turns end, and can begin the next. */
+  /** Reeve hears how its turns end, and can begin the next. It can stop one, at the latest at its next tool call. */
   continued: boolean;
   /** What it costs is heard of, if its agent reports that at all. */
   cost: boolean;
@@ -95,6 +95,15 @@ export function whyNotDriven(session: Placed): string | null {
 /** Why it cannot work on a goal. */
 export function whyNotContinued(session: Placed): string | null {
   return abilitiesOf(session).continued ? null : whyNotDriven(session);
+}
+
+/** What a goal must do without, where the session runs. */
+export function goalCaveatOf(session: Placed): string | null {
+  if (!session.elsewhere) return null;
+  const { where } = session.elsewhere;
+  return abilitiesOf(session).driven
+    ? `In ${where}, budgets and watchdogs stop this goal's turns as usual, but Reeve does not compact or use a fallback.`
+    : `In ${where}, budgets and limits stop a turn only before or after a tool call: Reeve cannot end a running command or a stalled model. Nor does it compact, recover a browser, resume after a usage limit or use a fallback there.`;
 }
 
 /** Why Reeve cannot change its settings, review it or hand it over. */

@@ -177,6 +177,11 @@ export function isPursued({ state }: Goal): boolean {
   return state === 'active' || state === 'needs-you';
 }
 
+/** What the agent does now is for this goal. A pause lets its own turn go on, and a turn begun since is the person's. */
+export function isAtWorkOn(goal: Goal): boolean {
+  return isPursued(goal) || (goal.state === 'paused' && goal.phase.type === 'turn');
+}
+
 /** The pinned file that resuming would accept: only one whose change is the reason that the person sees. */
 export function pinToAccept({ state, phase }: Goal): string | undefined {
   return state === 'needs-you' && phase.type === 'blocked' ? phase.pin : undefined;

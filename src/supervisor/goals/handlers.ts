@@ -5,6 +5,7 @@ import { Problem, refuse } from '../../model/problem.ts';
 import { digestOf } from '../../system/files.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { refreshGoal } from './freshness.ts';
+import { checkHooks } from './hooks-check.ts';
 import { clearGoal, pauseGoal, resumeGoal, setGoal, unfinishedGoal } from './policy/reducers.ts';
 import { proposeGoal } from './propose.ts';
 import { previewGoal, setGoalFrom } from './set.ts';
@@ -34,6 +35,7 @@ export function createGoalHandlers(supervisor: Supervisor): Pick<Handlers, GoalM
         const goal = unfinishedGoal(step.record);
         if (supervisor.grants.paused)
           throw new Problem('conflict', 'All grants and goals are paused. `reeve unpause` ends that.');
+        checkHooks(supervisor.runner(session));
         resumeGoal(step, pinsOnResuming(goal));
       }),
     'goal/clear': ({ session }, caller) => supervisor.apply(session, caller, clearGoal),

@@ -28,6 +28,7 @@ import type { Runner } from '../runtime/runner.ts';
 import { checkContinued } from '../step/elsewhere.ts';
 import { checkCommands } from './commands.ts';
 import { refuseCost, toGoal } from './from-draft.ts';
+import { checkHooks } from './hooks-check.ts';
 
 /** What setting the goal would do, if this caller did. */
 export async function previewGoal(runner: Runner, draft: GoalDraft, caller: Caller): Promise<GoalPreview> {
@@ -88,19 +89,6 @@ async function checkDraft(live: LiveSession, draft: GoalDraft, environment: Envi
   grantsFor(goal, draft, live);
   await checkCommands(checksOf(goal), session, environment);
   return goal;
-}
-
-/** Now, since the person may be gone when the turn ends and nothing follows it. */
-function checkHooks(live: LiveSession): void {
-  const { session } = live.record;
-  if (session.elsewhere?.how !== 'hooks') return;
-  const { agent, profileName } = live.services.catalog.choiceOf(session);
-  if (!agent.hooks?.areTooOldToWake(live.environment())) return;
-  const install = `reeve hooks install${profileName ? ` --agent ${profileName}` : ''}`;
-  throw new Problem(
-    'conflict',
-    `The hooks of an earlier Reeve cannot wake ${session.name}. Run \`${install}\`, and set the goal again.`,
-  );
 }
 
 function checkReviewer({ reviewer, budget }: Goal, live: LiveSession, client: Environment): void {

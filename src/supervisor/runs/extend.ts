@@ -6,6 +6,7 @@ import type { Grant } from '../../model/grant.ts';
 import { refuse } from '../../model/problem.ts';
 import type { Run } from '../../model/run.ts';
 import { budgetOf } from '../goals/from-draft.ts';
+import { checkHooks } from '../goals/hooks-check.ts';
 import { extended, extendGoal } from '../goals/policy/extension.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { lastTerms, nextAttempt } from './attempts.ts';
@@ -21,6 +22,7 @@ export async function extendWork(
   await runner.until(({ run }) => !run?.ending);
   const { session, run: open } = runner.record;
   budgetOf(more, session);
+  checkHooks(runner);
   const last = store.runs.ofSession(id);
   const ended = last && waitsForBudget(last, session.goal) ? last : undefined;
   const hasOnlyRun = (ended ?? open) && (!session.goal || isMet(session.goal));

@@ -156,7 +156,7 @@ export class AgentLink {
       case 'compact':
         return this.connected().compact();
       case 'interrupt':
-        return this.connection?.interrupt();
+        return this.interrupt();
       case 'stop-background':
         return this.stopBackground(effect.id);
       case 'answer':
@@ -194,6 +194,13 @@ export class AgentLink {
       throw new Refusal(describeError(error));
     });
     return connection.send({ id: message.id, text: `${message.text}. ${REVIEW_BRIEF}\n\n${diff}`, terms });
+  }
+
+  private async interrupt(): Promise<void> {
+    const { elsewhere, turn } = this.owner.session();
+    // The turn that was meant is over, and the person has begun another in their terminal.
+    if (elsewhere && turn?.begun && turn.phase !== 'interrupting') return;
+    await this.connection?.interrupt();
   }
 
   private async stopBackground(id: string): Promise<void> {

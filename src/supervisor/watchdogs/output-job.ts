@@ -1,5 +1,6 @@
 import type { ItemContent } from '../../model/item.ts';
 import { defineJob, type Job } from '../runtime/job.ts';
+import { isGuarded } from './policy/reach.ts';
 import { ranAway } from './policy/runaway.ts';
 
 const WHITESPACE_LIMIT = 2048;
@@ -14,7 +15,7 @@ interface Measure {
 /** Measures what the model writes as it arrives. The output of commands and tools is bounded elsewhere. */
 export const outputLimit = defineJob(
   'output-limit',
-  ({ session: { turn, elsewhere } }) => turn && !elsewhere && { key: turn.id, start: measureOutput },
+  ({ session }) => session.turn && isGuarded(session) && { key: session.turn.id, start: measureOutput },
 );
 
 function measureOutput(job: Job): void {

@@ -1,6 +1,7 @@
 /** The watchdogs' timers. All but the silence follow from the record, and so outlast a restart. */
 import { alarm, defineJob, type Job } from '../runtime/job.ts';
 import { CONFIRMATION_MS } from './policy/cut.ts';
+import { isGuarded } from './policy/reach.ts';
 import { confirmationOverdue, heardAgain, isAgentsMove, outOfTime, stalled } from './policy/time.ts';
 
 export const silence = defineJob(
@@ -36,9 +37,10 @@ function timeSilence(job: Job): void {
   if (!isStalled) check();
 }
 
-export const turnLimit = defineJob('turn-limit', ({ session: { turn, link, elsewhere } }) => {
+export const turnLimit = defineJob('turn-limit', ({ session }) => {
+  const { turn, link } = session;
   const isClockRunning = turn && turn.phase !== 'interrupting' && turn.waitingSince === undefined;
-  const limitMs = isClockRunning && link === 'open' && !elsewhere && turn.limits?.turnLimitMs;
+  const limitMs = isClockRunning && link === 'open' && isGuarded(session) && turn.limits?.turnLimitMs;
   if (!limitMs) return false;
   return alarm(turn.startedAt + (turn.waitedMs ?? 0) + limitMs, (step) => outOfTime(step, limitMs));
 });

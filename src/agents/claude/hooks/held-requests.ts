@@ -85,6 +85,11 @@ export class HeldRequests {
     );
   }
 
+  /** Answers them all with this output. */
+  dismiss(outputFor: (input: HookInput) => string): void {
+    for (const held of this.held.values()) this.withdraw(held, outputFor(held.input));
+  }
+
   /** Leaves them all to the terminal. */
   letGo(): void {
     for (const { end } of this.held.values()) end('');
@@ -95,10 +100,10 @@ export class HeldRequests {
     return this.held.get(held.call.id) === held;
   }
 
-  private withdraw(held: Held): void {
+  private withdraw(held: Held, output = ''): void {
     if (!this.isHeld(held)) return;
     this.held.delete(held.call.id);
-    held.end('');
+    held.end(output);
     if (held.isRaised) this.emit({ type: 'request-closed', key: held.call.id });
   }
 

@@ -1,27 +1,34 @@
 /** Leads each hook's call to the connection for the Claude Code that ran it. */
 
 import { Problem } from '../../../model/problem.ts';
+import type { Environment } from '../../../system/environment.ts';
 import { parseJson } from '../../../system/json.ts';
 import { findProcess } from '../../../system/process-table.ts';
 import type { AgentHost, Connection, Emit, OpenOptions } from '../../contract.ts';
-import type { HookCall, Hooks, Sighted } from '../../hooks.ts';
+import type { HookCall, HookSettings, Hooks, Sighted } from '../../hooks.ts';
 import { HookInput, readProcessRecord } from './input.ts';
 import { paneOf } from './pane.ts';
-import { areTooOldToWake, inspectHooks, installHooks, removeHooks } from './settings.ts';
+import { areTooOldForGoals, inspectHooks, installHooks, removeHooks, wantedHooks } from './settings.ts';
 import { WaitingHooks } from './waiting-hooks.ts';
 import { Watched } from './watched.ts';
 
 export class ClaudeHooks implements Hooks {
-  readonly install = installHooks;
   readonly remove = removeHooks;
-  readonly inspect = inspectHooks;
-  readonly areTooOldToWake = areTooOldToWake;
+  readonly areTooOldForGoals = areTooOldForGoals;
   private readonly byPid = new Map<number, Watched>();
   private readonly waiting = new WaitingHooks();
   /** The conversation that each process last named. At a `/resume`, its own file still names the one before. */
   private readonly named = new Map<number, string>();
 
   constructor(private readonly host: AgentHost) {}
+
+  install(environment: Environment, command: string): HookSettings {
+    return installHooks(environment, wantedHooks(command, this.host.files));
+  }
+
+  inspect(environment: Environment, command: string): HookSettings {
+    return inspectHooks(environment, wantedHooks(command, this.host.files));
+  }
 
   sight(call: HookCall): Sighted | null {
     const { environment } = call;

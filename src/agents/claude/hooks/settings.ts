@@ -16,11 +16,13 @@ import { dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { describeError, Problem } from '../../../model/problem.ts';
+import { quoted } from '../../../system/command-line.ts';
 import type { Environment } from '../../../system/environment.ts';
 import type { HookSettings } from '../../hooks.ts';
 import { configDirectory } from '../formats/home.ts';
 import { HOOK_WAIT_SECONDS } from '../formats/protocol.ts';
 import { MARK } from './mark.ts';
+import { STOPPING_EVENTS, stopFlagPrefix } from './stopper.ts';
 import { WAKES } from './waiting-hooks.ts';
 
 /** It runs in the background, and waits there until Reeve has a turn to begin. */
@@ -31,10 +33,12 @@ const WAKING = {
   rewakeMessage: 'The user has given Reeve a goal for this session.',
 };
 
+/** Tool calls wait for it, so it ends in the shell unless a turn is to be stopped. Reeve reads of them in the transcript. */
+const STOPPING = { timeout: 5 };
+
 /** `claude -p` waits even for the hooks that otherwise run in the background, and has nothing to report. */
 const ONLY_IN_A_TERMINAL = '[ "$CLAUDE_CODE_ENTRYPOINT" = cli ] || exit 0; ';
 
-/** None runs around a tool call, so none delays one: the transcript is read from its file instead. */
 const EVENTS = {
   // Not in the background, so that a `/clear` is heard of before the next prompt.
   SessionStart: { timeout: 5 },
@@ -42,21 +46,23 @@ const EVENTS = {
   UserPromptSubmit: WAKING,
   Stop: WAKING,
   PermissionRequest: { timeout: HOOK_WAIT_SECONDS },
+  ...Object.fromEntries(STOPPING_EVENTS.map((name) => [name, STOPPING])),
 };
 
 /** Records keep the order of their keys, which object schemas do not. */
 const Fields = z.record(z.string(), z.unknown());
 const Events = z.record(z.string(), z.array(z.unknown())).default({});
 type Events = z.infer<typeof Events>;
+type Wanted = [event: string, hook: unknown][];
 const Group = z.object({ hooks: z.array(z.unknown()) });
 const Ours = z.object({ command: z.string().endsWith(MARK) });
 const Waking = z.object({ asyncRewake: z.literal(true) });
 
-export function installHooks(environment: Environment, command: string): HookSettings {
+export function installHooks(environment: Environment, wanted: Wanted): HookSettings {
   const settings = read(environment);
-  if (stateOf(settings.events, command) !== 'installed') {
+  if (stateOf(settings.events, wanted) !== 'installed') {
     const events = withoutOurs(settings.events);
-    for (const [name, hook] of wanted(command)) events[name] = [...(events[name] ?? []), { hooks: [hook] }];
+    for (const [name, hook] of wanted) events[name] = [...(events[name] ?? []), { hooks: [hook] }];
     write(settings, events);
   }
   return { file: settings.file, state: 'installed' };
@@ -68,31 +74,33 @@ export function removeHooks(environment: Environment): HookSettings {
   return { file: settings.file, state: 'absent' };
 }
 
-export function inspectHooks(environment: Environment, command: string): HookSettings {
+export function inspectHooks(environment: Environment, wanted: Wanted): HookSettings {
   const { file, events } = read(environment);
-  return { file, state: stateOf(events, command) };
+  return { file, state: stateOf(events, wanted) };
 }
 
-export function areTooOldToWake(environment: Environment): boolean {
+export function areTooOldForGoals(environment: Environment): boolean {
   const ours = oursIn(read(environment).events);
-  return ours.length > 0 && !ours.some(([, hook]) => Waking.safeParse(hook).success);
+  const wakes = ours.some(([, hook]) => Waking.safeParse(hook).success);
+  const stops = STOPPING_EVENTS.every((event) => ours.some(([name]) => name === event));
+  return ours.length > 0 && !(wakes && stops);
 }
 
-function wanted(command: string): [string, unknown][] {
+export function wantedHooks(command: string, files: string): Wanted {
+  const preludes = new Map<object, string>([
+    [WAKING, `export ${WAKES}=1; `],
+    [STOPPING, `[ -e ${quoted(stopFlagPrefix(files))}"$CLAUDE_PID" ] || exit 0; `],
+  ]);
   return Object.entries(EVENTS).map(([name, options]) => [
     name,
-    {
-      type: 'command',
-      command: ONLY_IN_A_TERMINAL + (options === WAKING ? `export ${WAKES}=1; ` : '') + command + MARK,
-      ...options,
-    },
+    { type: 'command', command: ONLY_IN_A_TERMINAL + (preludes.get(options) ?? '') + command + MARK, ...options },
   ]);
 }
 
-function stateOf(events: Events, command: string): HookSettings['state'] {
+function stateOf(events: Events, wanted: Wanted): HookSettings['state'] {
   const ours = oursIn(events);
   if (ours.length === 0) return 'absent';
-  return isDeepStrictEqual(new Set(ours), new Set(wanted(command))) ? 'installed' : 'outdated';
+  return isDeepStrictEqual(new Set(ours), new Set(wanted)) ? 'installed' : 'outdated';
 }
 
 function hooksOf(group: unknown): unknown[] {

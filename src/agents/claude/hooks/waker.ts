@@ -34,6 +34,10 @@ export class Waker {
     private readonly emit: Emit,
   ) {}
 
+  get isWaking(): boolean {
+    return this.sent !== undefined;
+  }
+
   hookCalled(wakes: boolean): void {
     this.lack = wakes ? 'noHook' : 'oldHooks';
   }

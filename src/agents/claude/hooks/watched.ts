@@ -1,4 +1,4 @@
-/** The connection to a Claude Code in the person's own terminal. It can answer requests, and begin a turn. */
+/** The connection to a Claude Code in the person's own terminal. It can answer requests, and begin and stop a turn. */
 
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentCommand } from '../../../model/agent.ts';
@@ -22,6 +22,7 @@ import { findFile } from '../formats/stored.ts';
 import { Follower } from './follower.ts';
 import { HeldRequests } from './held-requests.ts';
 import { type HookInput, readProcessRecord } from './input.ts';
+import { STOPPING_EVENTS, Stopper } from './stopper.ts';
 import { WAKES, type WaitingHooks } from './waiting-hooks.ts';
 import { Waker } from './waker.ts';
 
@@ -38,6 +39,7 @@ export class Watched implements Connection {
   private follower: Follower | undefined;
   private readonly requests: HeldRequests;
   private readonly waker: Waker;
+  private readonly stopper: Stopper;
   /** Sent on an earlier connection, and not yet seen in the transcript. */
   private readonly unconfirmed: Set<string>;
   private cancelLook: Cancel | undefined;
@@ -56,6 +58,7 @@ export class Watched implements Connection {
   ) {
     this.requests = new HeldRequests(host.clock, emit);
     this.waker = new Waker(waiting, process.pid, emit);
+    this.stopper = new Stopper(host.files, process.pid);
     this.unconfirmed = new Set(options.unconfirmed);
   }
 
@@ -82,6 +85,12 @@ export class Watched implements Connection {
     const follower = this.follower ?? this.follow(input.transcript_path);
     if (!input.agent_id) this.noteMode(input);
     const isRequest = input.hook_event_name === 'PermissionRequest';
+    if (isRequest || STOPPING_EVENTS.includes(input.hook_event_name)) {
+      // The person may have begun a turn of their own since the last look.
+      this.look();
+      const stop = this.stopper.outputFor(input);
+      if (stop || !isRequest) return Promise.resolve(stop);
+    }
     const output = isRequest
       ? this.requests.hold(call, input, caller, follower)
       : this.keepForWaking(call, input, caller);
@@ -90,7 +99,14 @@ export class Watched implements Connection {
   }
 
   async send(message: OutgoingMessage): Promise<void> {
+    this.stopper.end();
     this.waker.send(message);
+  }
+
+  /** It holds for sub-agents too, and for the turns that their ends begin, until all rests or the person speaks. */
+  async interrupt(): Promise<void> {
+    this.stopper.begin();
+    this.requests.dismiss((input) => this.stopper.outputFor(input));
   }
 
   /** `/clear` has started another conversation, which stays the same session. */
@@ -130,7 +146,6 @@ export class Watched implements Connection {
   }
 
   readonly steer = refuse;
-  readonly interrupt = refuse;
   readonly compact = refuse;
   readonly configure = refuse;
 
@@ -172,6 +187,7 @@ export class Watched implements Connection {
         this.waker.delivered(event.message);
         this.unconfirmed.delete(event.message);
       }
+      if (isPrompt(event)) this.stopper.end();
       if (this.isOpened || REPEATED.includes(event.type)) this.emit(event);
     });
     return this.follower;
@@ -184,7 +200,7 @@ export class Watched implements Connection {
         this.release();
         return;
       }
-      if (this.look() && ++this.quietLooks >= LOOKS_TO_REST) this.follower?.rest();
+      if (this.look() && ++this.quietLooks >= LOOKS_TO_REST) this.rest();
       this.waker.look(this.isAtRest);
     } catch (error) {
       this.host.log(`session ${this.options.session}: ${stackOf(error)}`);
@@ -196,6 +212,11 @@ export class Watched implements Connection {
         });
       this.end();
     }
+  }
+
+  private rest(): void {
+    this.follower?.rest();
+    if (!this.waker.isWaking) this.stopper.end();
   }
 
   /** Returns whether it is idle, with nothing new. */
@@ -230,8 +251,15 @@ export class Watched implements Connection {
   private end(): void {
     this.cancelLook?.();
     this.requests.letGo();
+    this.stopper.end();
     this.onEnd();
   }
+}
+
+/** The person has begun a turn. */
+function isPrompt(event: AgentEvent): boolean {
+  if (event.type !== 'item' || event.item.kind !== 'message') return false;
+  return event.item.mode === 'follow-up' && !event.item.subagent;
 }
 
 async function refuse(): Promise<never> {

@@ -4,6 +4,7 @@ import { goalJson } from '../../../client/json.ts';
 import { recordOf } from '../../../client/until.ts';
 import { BudgetTable, GoalTable } from '../../../config/goal-table.ts';
 import { readGrantFile } from '../../../config/grant-file.ts';
+import { goalCaveatOf } from '../../../model/elsewhere.ts';
 import { type Goal, type GoalDraft, type GoalPreview, presentGoal } from '../../../model/goal.ts';
 import { consequencesOf } from '../../../model/grant.ts';
 import { titleOfRun } from '../../../model/run.ts';
@@ -106,16 +107,19 @@ function auto(name: string, flags: Flags): Promise<Printout> {
 
 async function start(
   source: Source,
-  { id: session, mode, settings }: Session,
+  target: Session,
   draft: GoalDraft,
 ): Promise<Printout> {
+  const { id: session, mode, settings } = target;
   const { sandboxed, proposedPins, variables } = await source.call('goal/preview', { session, draft });
   await source.call('goal/set', { session, draft });
   const goal = goalOf(source, session);
   const unpinned = sandboxed
     ? []
     : proposedPins.filter((pin) => !goal.pins.some(({ path }) => path.endsWith(`/${pin}`)));
+  const caveat = goalCaveatOf(target);
   const notes = [
+    ...(caveat ? [caveat] : []),
     ...(unpinned.length > 0 ? [`Worth pinning, with --pin: ${unpinned.join(', ')}`] : []),
     ...((mode ?? settings).plan ? [IN_PLAN_MODE] : []),
     ...variableNotes(variables),

@@ -1,8 +1,8 @@
 /** Tells the goal how things stand, and carries out what it has come to. */
 
 import { AGENT_WORK, busyWith, MESSAGES_UNDER_WAY } from '../../../model/busy.ts';
-import { abilitiesOf } from '../../../model/elsewhere.ts';
-import { type Goal, isFinished, isPursued } from '../../../model/goal.ts';
+import { abilitiesOf, goalCaveatOf } from '../../../model/elsewhere.ts';
+import { type Goal, isAtWorkOn, isFinished, isPursued } from '../../../model/goal.ts';
 import { type Message, waitsForPerson } from '../../../model/message.ts';
 import type { EndedTurn } from '../../../model/turn.ts';
 import { isHeldByFailure, releaseAfterFailure } from '../../step/go-on.ts';
@@ -77,19 +77,12 @@ function dropRetries(step: Step): void {
   }
 }
 
-/** A pause lets the goal's own turn go on, but not past a budget. A turn begun since is the person's. */
 function endWorkOn(step: Step, earlier: Goal): void {
-  const { turn, goal } = step.session;
-  const isGoalsWork = isPursued(earlier) || earlier.phase.type === 'turn';
-  if (!isGoalsWork || !busyWith(step, ...AGENT_WORK)) return;
-  if (!abilitiesOf(step.session).driven) {
-    const where = step.session.elsewhere?.where;
-    step.notice('warning', `Reeve cannot interrupt it in ${where}. This turn goes on, and none follows it.`);
-    return;
-  }
+  const { turn, goal, elsewhere } = step.session;
+  if (!isAtWorkOn(earlier) || !busyWith(step, ...AGENT_WORK)) return;
   interrupt(step);
   cutTurn(step, { by: 'budget', reason: goal?.reason ?? '', goesOn: false });
-  if (turn?.cut?.overdue) letGo(step);
+  if (turn?.cut?.overdue && !elsewhere) letGo(step);
 }
 
 /** If the context is too full to go on, the next turn fails, and that counts. */
@@ -120,7 +113,8 @@ function reportTurn(step: Step, turn: EndedTurn): void {
     // The goal tries again by itself, so the person is not called.
     const seconds = Math.round((goal.phase.until - step.around.now) / 1000);
     step.update({ failure: null, activity: `The turn failed. The goal goes on in ${seconds} s` });
-    if (turn.cause === 'out-of-context' && capabilities.compact) step.update({ compactQueued: true });
+    const canCompact = capabilities.compact && abilitiesOf(step.session).driven;
+    if (turn.cause === 'out-of-context' && canCompact) step.update({ compactQueued: true });
   }
 }
 
@@ -171,7 +165,11 @@ function announce(step: Step, goal: Goal, earlier: Goal | undefined): void {
   const isNewState = state !== earlier?.state;
   const isNewPhase = phase.type !== earlier?.phase.type;
   const headline = HEADLINES[state];
-  if (!earlier) step.notice('info', `Goal set: ${goal.objective}`);
+  if (!earlier) {
+    step.notice('info', `Goal set: ${goal.objective}`);
+    const caveat = goalCaveatOf(step.session);
+    if (caveat) step.notice('info', caveat);
+  }
   if (headline && isNewState)
     step.notice(state === 'exhausted' ? 'warning' : 'info', `${headline}. ${reason}`);
   else if (phase.type === 'blocked' && isNewPhase) step.notice('warning', phase.reason);

@@ -4,6 +4,7 @@ import { checkBrowserTools } from './browser.ts';
 import { checkContext } from './compaction.ts';
 import { endCutTurn } from './cut-end.ts';
 import { awaitFallback } from './fallback.ts';
+import { isSteered } from './reach.ts';
 import { checkSilence } from './silence.ts';
 import { updateWatchdogs } from './state.ts';
 import { timeWaits } from './time.ts';
@@ -22,16 +23,17 @@ export const watchdogPolicy: Policy = {
   },
   decide(step) {
     timeWaits(step);
-    // Whoever drives it there decides what becomes of its turns.
-    if (step.session.elsewhere) {
+    if (!step.session.elsewhere) awaitFallback(step);
+    if (isSteered(step.session)) {
+      checkLimit(step);
+      checkSilence(step);
+      checkBrowserTools(step);
+    } else {
+      callOffResume(step);
       updateWatchdogs(step, NO_LIMIT);
-      return;
     }
-    awaitFallback(step);
-    checkLimit(step);
-    checkSilence(step);
-    checkBrowserTools(step);
-    checkContext(step);
+    // In the person's terminal, a compaction would go ahead of what they have queued.
+    if (!step.session.elsewhere) checkContext(step);
   },
   /** While the first message waits for the browser's page, or all of them for the fallback. */
   holdsOutbox: ({ session, outbox }) =>

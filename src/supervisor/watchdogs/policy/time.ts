@@ -42,17 +42,19 @@ export function outOfTime(step: Step, limitMs: number): void {
 
 /** The turn stays, as it may still be running. */
 export function confirmationOverdue(step: Step): void {
-  const { turn, link } = step.session;
+  const { turn, link, elsewhere } = step.session;
   if (!turn?.cut || link === 'stopped') return;
-  // Once a silent agent is closed, its turn is over for certain.
-  const goesOn = turn.cut.by === 'silence' && turn.cut.goesOn;
+  // Once a silent agent is closed, its turn is over for certain. One in the person's terminal cannot be closed.
+  const goesOn = turn.cut.by === 'silence' && turn.cut.goesOn && !elsewhere;
   step.update({ turn: { ...turn, cut: { ...turn.cut, goesOn, overdue: true } } });
-  if (turn.cut.by === 'budget' || goesOn) {
+  if ((turn.cut.by === 'budget' && !elsewhere) || goesOn) {
     step.notice('warning', 'The agent did not confirm the stop, so it is closed.');
     letGo(step);
     return;
   }
-  const failure = `${unconfirmed(turn.cut)} Its work may go on: stop the session.`;
+  const failure = elsewhere
+    ? `${turn.cut.reason} The turn has not stopped yet. To end it now, interrupt it in ${elsewhere.where}.`
+    : `${unconfirmed(turn.cut)} Its work may go on: stop the session.`;
   step.update({ failure, activity: failure, unread: true });
   step.notice('error', failure);
 }

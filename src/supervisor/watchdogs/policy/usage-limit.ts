@@ -7,6 +7,7 @@ import { hasUncertainMessage, releaseAfterFailure, retryFailedTurn } from '../..
 import type { Step } from '../../step/step.ts';
 import { endTurn, fail } from '../../step/turn-end.ts';
 import { cutTurn } from './cut.ts';
+import { isSteered } from './reach.ts';
 import { updateWatchdogs } from './state.ts';
 
 const MOST_RESUMES_IN_A_ROW = 5;
@@ -90,10 +91,10 @@ export function callOffResume(step: Step): void {
 }
 
 function mayPlanResume(step: Step, resetsAt: number): boolean {
-  const { watch, elsewhere } = step.session;
+  const { watch } = step.session;
   const isWanted =
     step.around.watchdogs().resumeAfterLimit && (watch?.limitResumes ?? 0) < MOST_RESUMES_IN_A_ROW;
-  return isWanted && !elsewhere && isGoalOpenAt(step, resetsAt) && !hasUncertainMessage(step);
+  return isWanted && isSteered(step.session) && isGoalOpenAt(step, resetsAt) && !hasUncertainMessage(step);
 }
 
 /** A goal that had ended before the turn began has no say in it. */
