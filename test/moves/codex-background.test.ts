@@ -4,13 +4,16 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { openReeve } from '../rig/dashboard.ts';
 import { inTerminal, startCodexServer } from '../rig/outside.ts';
-import { createWorld, FOREVER } from '../rig/world.ts';
+import { createWorld, FOREVER, gate } from '../rig/world.ts';
 import { skipWelcome, submit } from './codex-rig.ts';
 
 const OFFER = 'T watch your own codex';
 
 test('one key shows an ordinary `codex`, another keeps it going there, and the choice lasts and is undone', async () => {
-  const world = await createWorld({ tidy: [[{ say: 'Half of it.' }]] });
+  const world = await createWorld({
+    tidy: [[{ say: 'Half of it.' }]],
+    'mine first': [[{ say: 'Yours done.' }]],
+  });
   skipWelcome(world);
   const control = join(world.env.CODEX_HOME, 'app-server-control');
   mkdirSync(control, { mode: 0o700 });
@@ -20,6 +23,9 @@ test('one key shows an ordinary `codex`, another keeps it going there, and the c
   await submit(terminal, 'tidy');
   await terminal.waitFor('Half of it.');
   const goal = async () => (await world.record('tidy')).session.goal;
+
+  const authors = async () =>
+    (await world.items('tidy')).filter(({ kind }) => kind === 'message').map(({ from }) => from ?? 'person');
 
   const dashboard = openReeve([], { env: world.env, cwd: world.project });
   await dashboard.waitFor(OFFER);
@@ -39,8 +45,29 @@ test('one key shows an ordinary `codex`, another keeps it going there, and the c
   expect(next).toMatchObject({ objective: 'tidy' });
   await expect.poll(goal).toMatchObject({ state: 'exhausted', results: [{ passed: false }] });
   expect((await goal()).results[0].evidence).toContain('No such file');
-  const messages = (await world.items('tidy')).filter(({ kind }) => kind === 'message');
-  expect(messages.map(({ from }) => from ?? 'person')).toEqual(['person', 'goal', 'goal']);
+  expect(await authors()).toEqual(['person', 'goal', 'goal']);
+
+  // What the person has queued with Tab takes the last turn, ahead of the goal's own message.
+  const goalsTurn = gate();
+  const sorting = vi.fn(() => [{ until: goalsTurn.until }, { say: 'Sorted.' }]);
+  world.improvise = sorting;
+  await world.run('goal', 'extend', 'tidy', '--budget-turns', '2');
+  await expect.poll(() => sorting).toHaveBeenCalled();
+  await terminal.waitFor(/esc to interrupt/i);
+  await submit(terminal, 'mine first', '\t');
+  await terminal.waitFor(/queued/i);
+  goalsTurn.open();
+  await terminal.waitFor('Yours done.');
+  await expect.poll(goal).toMatchObject({ state: 'exhausted', turns: 3 });
+  expect((await authors()).slice(3)).toEqual(['goal', 'person']);
+
+  world.configure('[watchdogs]\nturn_limit = "2s"');
+  world.improvise = () => [FOREVER];
+  await world.run('goal', 'extend', 'tidy', '--budget-turns', '1');
+  await expect
+    .poll(async () => (await world.record('tidy')).session)
+    .toMatchObject({ turn: null, failure: expect.stringContaining('reached its limit of 2s') });
+  world.configure('');
 
   const endless = vi.fn(() => [{ say: 'Endless work. ' }, FOREVER]);
   world.improvise = endless;

@@ -15,10 +15,10 @@ export function skipWelcome({ env, project }: World): void {
 }
 
 /** An Enter that comes together with the text would count as part of a paste. */
-export async function submit(terminal: Pty, text: string): Promise<void> {
+export async function submit(terminal: Pty, text: string, key = '\r'): Promise<void> {
   terminal.write(`\x1b[200~${text}\x1b[201~`);
   await terminal.waitFor(`› ${text}`);
-  terminal.write('\r');
+  terminal.write(key);
 }
 
 export async function startServer(world: World, socket: string, ...flags: string[]) {

@@ -77,7 +77,12 @@ test.skipIf(!hasTmux && !process.env.CI)(
     // As an earlier Reeve left them.
     const settings = join(world.env.CLAUDE_CONFIG_DIR, 'settings.json');
     writeFileSync(settings, readFileSync(settings, 'utf8').replaceAll('"asyncRewake"', '"async"'));
-    expect((await world.reeve(['goal', 'set', NAME, 'More'])).stderr).toContain('Run `reeve hooks install`');
+    for (const words of [
+      ['set', NAME, 'More'],
+      ['resume', NAME],
+      ['extend', NAME],
+    ])
+      expect((await world.reeve(['goal', ...words])).stderr).toContain('Run `reeve hooks install`');
 
     await say('/exit');
     await expect

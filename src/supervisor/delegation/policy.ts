@@ -41,7 +41,8 @@ function narrow(step: Step): void {
   step.notice('info', "A child has no more than its parent, so its settings were narrowed to the parent's.");
   if (!canBeHeldTo(settings, step.session)) stop(step);
   // An agent takes settings only between turns, and a child's whole task may be one turn.
-  else if (!step.session.elsewhere) cutTurn(step, { by: 'narrowing', reason: "Its parent's access was narrowed.", goesOn: true });
+  else if (!step.session.elsewhere)
+    cutTurn(step, { by: 'narrowing', reason: "Its parent's access was narrowed.", goesOn: true });
 }
 
 /** A shutdown only pauses the work, the children's as well as the parent's. */

@@ -5,15 +5,22 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { ItemStatus } from '../../../model/item.ts';
 import type { Tokens } from '../../../model/spending.ts';
+import type { FailureCause } from '../../../model/turn.ts';
 import { namesIn, readJson } from '../../../system/files.ts';
 import type { Emit, TurnOutcome } from '../../contract.ts';
+import { BY_NAME } from '../failures.ts';
 import { blocksOf, Said, type ToolUse } from '../formats/protocol.ts';
 import { Entry, SYNTHETIC, textsOf, wordsOf } from '../formats/stored-entries.ts';
 import { Transcript } from '../formats/transcript.ts';
 import { Tail } from './tail.ts';
 import { messageIn } from './waker.ts';
 
-const Line = Entry.extend({ timestamp: z.string(), turnOrigin: z.string().optional() });
+const Line = Entry.extend({
+  timestamp: z.string(),
+  turnOrigin: z.string().optional(),
+  error: z.unknown().optional(),
+  apiErrorIsTransient: z.boolean().optional(),
+});
 const Usage = z.object({
   message: z.object({
     id: z.string(),
@@ -144,7 +151,8 @@ export class Follower {
       this.outcome = { status: 'interrupted' };
       this.emit({ type: 'turn-started' });
     }
-    if (line.isApiErrorMessage) this.outcome = { status: 'failed', reason: `${text} Go on in its terminal.` };
+    if (line.isApiErrorMessage)
+      this.outcome = { status: 'failed', reason: `${text} Go on in its terminal.`, cause: causeOf(line) };
     if (line.subtype === 'turn_duration') this.endTurn();
     if (line.subtype === 'compact_boundary') this.emit({ type: 'compacted', before: null, after: null });
     if (isReply || !text.startsWith('<task-notification>')) return;
@@ -205,4 +213,10 @@ export class Follower {
     });
     this.emit({ type: 'subagents', working: this.workingSubagents });
   }
+}
+
+/** By it, a goal knows whether trying again can help. */
+function causeOf({ error, apiErrorIsTransient }: z.infer<typeof Line>): FailureCause | undefined {
+  const cause = BY_NAME.get(error);
+  return cause === 'rate-limited' && apiErrorIsTransient === false ? 'usage-limit' : cause;
 }

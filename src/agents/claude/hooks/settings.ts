@@ -93,7 +93,11 @@ export function wantedHooks(command: string, files: string): Wanted {
   ]);
   return Object.entries(EVENTS).map(([name, options]) => [
     name,
-    { type: 'command', command: ONLY_IN_A_TERMINAL + (preludes.get(options) ?? '') + command + MARK, ...options },
+    {
+      type: 'command',
+      command: ONLY_IN_A_TERMINAL + (preludes.get(options) ?? '') + command + MARK,
+      ...options,
+    },
   ]);
 }
 

@@ -105,11 +105,7 @@ function auto(name: string, flags: Flags): Promise<Printout> {
   });
 }
 
-async function start(
-  source: Source,
-  target: Session,
-  draft: GoalDraft,
-): Promise<Printout> {
+async function start(source: Source, target: Session, draft: GoalDraft): Promise<Printout> {
   const { id: session, mode, settings } = target;
   const { sandboxed, proposedPins, variables } = await source.call('goal/preview', { session, draft });
   await source.call('goal/set', { session, draft });
