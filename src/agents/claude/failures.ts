@@ -1,5 +1,6 @@
 import type { TurnOutcome } from '../contract.ts';
 import { explainRetry, failedOutcome, failureForStatus, type ModelFailure } from '../model-failure.ts';
+import { BY_NAME, OF_THE_ACCOUNT } from './formats/failure-names.ts';
 import type { RateLimit, ResultOutput, Retry } from './formats/protocol.ts';
 
 export function howToLogIn(platform: string = process.platform): string {
@@ -9,29 +10,10 @@ export function howToLogIn(platform: string = process.platform): string {
     : anywhere;
 }
 
-/** No new login helps with these. */
-const OF_THE_ACCOUNT = ['account_on_hold', 'verification_required'];
 /** The API refuses with a plain 400 at a spending limit that the account has set itself. */
 const OWN_SPEND_LIMIT = /specified (workspace )?API usage limits|spend(ing)? limit/i;
 
 export const INTERRUPTIONS = ['aborted_streaming', 'aborted_tools'];
-
-/** By the `error` of a reply, or the `terminal_reason` of a result. */
-export const BY_NAME = new Map<unknown, ModelFailure>([
-  ...OF_THE_ACCOUNT.map((name) => [name, 'logged-out'] as const),
-  ['authentication_failed', 'logged-out'],
-  ['oauth_org_not_allowed', 'logged-out'],
-  ['cloud_credential_error', 'logged-out'],
-  ['billing_error', 'spend-limit'],
-  ['model_not_found', 'unknown-model'],
-  ['max_output_tokens', 'output-limit'],
-  ['five_hour_line_reached', 'usage-limit'],
-  ['rate_limit', 'rate-limited'],
-  ['overloaded', 'server-error'],
-  ['prompt_too_long', 'out-of-context'],
-  ['blocking_limit', 'out-of-context'],
-  ['rapid_refill_breaker', 'out-of-context'],
-]);
 
 /** What was heard during a turn that its result leaves out. */
 export interface Symptoms {

@@ -8,7 +8,7 @@ import type { Tokens } from '../../../model/spending.ts';
 import type { FailureCause } from '../../../model/turn.ts';
 import { namesIn, readJson } from '../../../system/files.ts';
 import type { Emit, TurnOutcome } from '../../contract.ts';
-import { BY_NAME } from '../failures.ts';
+import { BY_NAME } from '../formats/failure-names.ts';
 import { blocksOf, Said, type ToolUse } from '../formats/protocol.ts';
 import { Entry, SYNTHETIC, textsOf, wordsOf } from '../formats/stored-entries.ts';
 import { Transcript } from '../formats/transcript.ts';
