@@ -21,7 +21,7 @@ import { createWorld } from '../rig/world.ts';
 const QUIET = { exitCode: 0, stdout: '', stderr: '' };
 const OWN = {
   model: 'opus',
-  hooks: { Stop: [{ matcher: '', hooks: [{ type: 'command', command: 'say done' }] }], PreToolUse: [] },
+  hooks: { Stop: [{ matcher: '', hooks: [{ type: 'command', command: 'say done' }] }], PostToolUse: [] },
   permissions: { allow: ['Bash(ls *)'] },
 };
 

@@ -119,7 +119,8 @@ describe.skipIf(!hasTmux && !process.env.CI)('a claude in the person’s own tmu
     expect((await record()).requests).toMatchObject([{ kind: 'plan', plan: 'Paint it blue.' }]);
     await world.run('approve', plan.id);
     await untilDone('Planned.');
-    expect((await record()).session.mode?.plan).toBe(false);
+    // The Stop hook reports the mode, and may come after the transcript has ended the turn.
+    await expect.poll(async () => (await record()).session.mode?.plan).toBe(false);
     expect(readFileSync(join(world.env.CLAUDE_CONFIG_DIR, 'settings.json'), 'utf8')).not.toContain('"allow"');
 
     const { agentSessionId } = (await record()).session;
