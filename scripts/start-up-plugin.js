@@ -46,6 +46,10 @@ export function startUpPlugin() {
         contents: "export { default as en } from './en.js';",
       }));
 
+      build.onLoad({ filter: /[\\/]string-width[\\/]index\.js$/ }, async ({ path }) => ({
+        contents: withEmojiOnFirstUse(await readFile(path, 'utf8')),
+      }));
+
       // Under DEV=true Ink awaits its developer tools at the top level. If this misses, the build fails.
       build.onLoad({ filter: /[\\/]ink[\\/]build[\\/]reconciler\.js$/ }, async ({ path }) => ({
         contents: (await readFile(path, 'utf8')).replaceAll("process.env['DEV'] === 'true'", 'false'),
@@ -68,6 +72,20 @@ function deferring(file, names) {
   if (names.includes('default'))
     return `let loaded; export default (...args) => ${library}.default(...args);`;
   return `let loaded; module.exports = { ${names.map((name) => `get ${name}() { return ${library}.${name}; }`)} };`;
+}
+
+/**
+ * The expression for all emoji takes longer to compile than a key may wait, and most text has none.
+ * @param {string} source
+ */
+function withEmojiOnFirstUse(source) {
+  const all = String.raw`/^\p{RGI_Emoji}$/v`;
+  if (!source.includes(all))
+    throw new Error('string-width finds emoji in another way. Adapt scripts/start-up-plugin.js.');
+  return source.replace(
+    all,
+    () => String.raw`{ test: (text) => /\p{Emoji}/u.test(text) && ${all}.test(text) }`,
+  );
 }
 
 /**

@@ -5,6 +5,7 @@ import type { Action, ActionGroup, ActionTable } from '../core/action.ts';
 import { ANYWHERE } from '../core/anywhere.ts';
 import { isGuarded } from '../core/guard.ts';
 import { isCharacter, keyLabel, readKey } from '../core/key-label.ts';
+import { oncePer } from '../core/memo.ts';
 import type { ActionId } from '../core/view.ts';
 import { KEYMAPS } from './keys.ts';
 
@@ -34,7 +35,7 @@ export function rebind(table: ActionTable, { keys, fault }: Bindings): ActionTab
     const names = chosen.get(sameKeysAs ?? id);
     if (!names || !sameKeysAs || names.length > 0) return names ?? usual;
     // On a page of its own, it needs a key even if the action that it follows is left to the palette.
-    return keymapsWith(action).flatMap(idsIn).includes(sameKeysAs) ? names : usual;
+    return inReachOf(action).has(sameKeysAs) ? names : usual;
   };
 
   const writtenAs = new Map(Object.keys(keys).map((id) => [presentId(id), id]));
@@ -49,11 +50,12 @@ export function rebind(table: ActionTable, { keys, fault }: Bindings): ActionTab
     chosen.set(action.id, [...new Set(written.flatMap((key) => readKey(key) ?? []))]);
     return action;
   });
+  const persons = entries.filter(({ id, sameKeysAs }) =>
+    rebound.some((own) => own.id === (sameKeysAs ?? id)),
+  );
   for (const action of entries) {
     if (!action.spareKeys || chosen.has(action.id)) continue;
-    const inReach = new Set(keymapsWith(action).flatMap(idsIn));
-    const isPersons = ({ id, sameKeysAs }: Action) => rebound.some((own) => own.id === (sameKeysAs ?? id));
-    const taken = entries.filter((other) => inReach.has(other.id) && isPersons(other)).flatMap(keysOf);
+    const taken = persons.filter((other) => inReachOf(action).has(other.id)).flatMap(keysOf);
     const isFree = (key: string) => !taken.includes(key);
     const kept = action.keys.filter(isFree);
     chosen.set(action.id, kept.length > 0 ? kept : action.spareKeys.filter(isFree).slice(0, 1));
@@ -105,7 +107,7 @@ function clash(
   entries: Action[],
   keysOf: (action: Action) => readonly string[],
 ): string | null {
-  const inReach = new Set(keymapsWith(action).flatMap(idsIn));
+  const inReach = inReachOf(action);
   for (const other of entries) {
     const takeTurns = other === action || other.keys.some((key) => action.keys.includes(key));
     // `\ Enter` is a sequence of its own, and takes no key away.
@@ -119,9 +121,11 @@ function clash(
   return null;
 }
 
-function idsIn({ groups }: { groups: readonly ActionGroup[] }): ActionId[] {
-  return [...groups, ANYWHERE].flatMap(({ actions }) => actions.map(({ id }) => id));
-}
+const idsIn = oncePer(({ groups }: { groups: readonly ActionGroup[] }): ActionId[] =>
+  [...groups, ANYWHERE].flatMap(({ actions }) => actions.map(({ id }) => id)),
+);
+
+const inReachOf = oncePer((action: Action) => new Set(keymapsWith(action).flatMap(idsIn)));
 
 function keymapsWith({ id }: Action) {
   return KEYMAPS.filter((keymap) => idsIn(keymap).includes(id));

@@ -24,8 +24,9 @@ const BLOCK_COST = 2500;
 const TEXT_COST = 6000;
 /** Characters of code in one text, after which further blocks get no colours. */
 const COLOURED_CODE = 12_000;
-/** U+FFFD is no markup, but binary data is full of it, and slow to parse. */
-const MARKUP = /[*_`~[<|\\\n\ufffd]/g;
+const MARKUP = /[*_`~[<|\\\n]/g;
+/** Binary data is full of U+FFFD. It is slow to parse, and means nothing as Markdown. */
+const BINARY = /(?:\ufffd[^\ufffd]{0,3}){4}/;
 /** The parser recurses once for each level of nesting, and reads the rest again each time. */
 const DEEP_NESTING = /^(?:[ >*+.)\d-]{48}|(?: *(?:>|[-*+] |\d+[.)] )){8})/;
 
@@ -100,7 +101,7 @@ function continues(last: Piece, line: string, kind: Piece['kind'], afterBlank: b
 
 function costOf({ kind, lines }: Piece, source: string): number {
   if (kind === 'fence') return 3;
-  if (lines.length > BLOCK_COST || lines.some((line) => DEEP_NESTING.test(line)))
+  if (lines.length > BLOCK_COST || BINARY.test(source) || lines.some((line) => DEEP_NESTING.test(line)))
     return Number.POSITIVE_INFINITY;
   // A table's short rows are filled up to its longest.
   const cells = lines.length * Math.max(...lines.map((line) => line.split('|').length));
