@@ -36,7 +36,7 @@ export function inkPaintPlugin(swaps = SWAPS) {
       });
 
       build.onLoad({ filter: /[\\/]ink[\\/]build[\\/]ink\.js$/ }, async ({ path }) => ({
-        contents: withSteadyContext(await readFile(path, 'utf8')),
+        contents: withSteadyRoot(await readFile(path, 'utf8')),
       }));
 
       build.onEnd(() => ({
@@ -49,12 +49,19 @@ export function inkPaintPlugin(swaps = SWAPS) {
 }
 
 /**
- * Ink makes a new context value for every frame, so every `Text` and `Box` renders again, even under `memo`.
+ * For every frame Ink renders its own root again, with a new context value, and so every `Text` and `Box`, even under
+ * `memo`. Here its root is made once, and our tree reaches it through a context.
  * @param {string} source
  */
-function withSteadyContext(source) {
-  const value = '{ isScreenReaderEnabled: this.isScreenReaderEnabled }';
-  const [before, after] = source.split(`{ value: ${value} }`);
-  if (!after) throw new Error('Ink provides its context in another way. Adapt scripts/ink-paint-plugin.js.');
-  return `${before}{ value: (this.steadyContext ??= ${value}) }${after}`;
+function withSteadyRoot(source) {
+  const [before, after] = source.split(/ {4}render\(node\) {\n +const tree = (?=\()/);
+  const end = after?.indexOf(';\n') ?? -1;
+  if (!after || end < 0)
+    throw new Error('Ink renders its root in another way. Adapt scripts/ink-paint-plugin.js.');
+  return `${before}
+    Content = React.createContext(null);
+    rootAround = (node) => ${after.slice(0, end)};
+    render(node) {
+      this.root ??= this.rootAround(React.createElement(this.Content.Consumer, null, (content) => content));
+      const tree = React.createElement(this.Content, { value: node }, this.root)${after.slice(end)}`;
 }
