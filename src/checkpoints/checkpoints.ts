@@ -6,56 +6,39 @@ import { Problem } from '../model/problem.ts';
 import type { DiffFile } from '../model/work.ts';
 import type { Environment } from '../system/environment.ts';
 import { statsOf } from '../system/files.ts';
-import { Queues } from '../system/queues.ts';
-import { below, isInside, realPath } from '../system/real-path.ts';
+import { realPath } from '../system/real-path.ts';
 import { applyPlan } from './apply.ts';
-import { capture, captureNothing } from './capture.ts';
 import { collect } from './collect.ts';
 import { compare, countLines, describeChange, diffBetween, type Opened } from './compare.ts';
 import { discardStep, type Replacement, replacementStep } from './discard.ts';
-import { flush, hashOf, listFolder, look, makePrivateFolder, remove, roomOf } from './disk.ts';
+import { flush, hashOf, look, makePrivateFolder } from './disk.ts';
 import { describeGaps, type Gap } from './gaps.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { KeptIndex } from './kept-index.ts';
-import { loadManifest, manifestPath, omissionOf, sorted } from './manifest.ts';
-import {
-  type Applied,
-  type Checkpoint,
-  DEFAULT_LIMITS,
-  type Limits,
-  type Pair,
-  type RestorePlan,
-} from './model.ts';
-import { onDisk, toName, toPath } from './names.ts';
+import { manifestPath, omissionOf, sorted } from './manifest.ts';
+import { type Applied, type Checkpoint, type Pair, type RestorePlan } from './model.ts';
+import { onDisk, toPath } from './names.ts';
 import { planRestore, type Step, stepOf } from './plan.ts';
 import { Records, sessionOf } from './records.ts';
 import { Store } from './store.ts';
-import { TooLarge } from './survey.ts';
-
-/** How long a directory that was too large is refused without another look. */
-const REFUSED_MS = 5 * 60_000;
-
-export interface Take {
-  session: string;
-  directory: string;
-  /** The session's, by which git finds the person's list of ignored files. */
-  environment?: Environment;
-  limits?: Partial<Limits>;
-}
+import { Stores } from './stores.ts';
+import { missing, type Take, Taker } from './taker.ts';
 
 /** There must be only one for a folder at a time. */
 export class Checkpoints {
   private readonly records: Records;
-  private readonly queues = new Queues();
-  private readonly refusals = new Map<string, { until: number; problem: TooLarge }>();
+  private readonly stores: Stores;
+  private readonly taker: Taker;
 
   /** `reserved` are Reeve's other folders, which are never covered. */
   constructor(
-    private readonly folder: string,
+    folder: string,
     private readonly environment: Environment,
-    private readonly reserved: string[] = [],
+    reserved: string[] = [],
   ) {
     this.records = new Records(join(folder, 'sessions'));
+    this.stores = new Stores(folder, environment, this.records);
+    this.taker = new Taker(this.stores, this.records, environment, [folder, ...reserved]);
   }
 
   /** Throws a `Problem` that says why there is none, such as `TooLarge`. */
@@ -65,7 +48,7 @@ export class Checkpoints {
     const earlier = first ? await this.records.find(first) : null;
     // Only a directory that has had files can have lost them.
     if (!earlier && !statsOf(take.directory)) throw missing(take.directory);
-    return this.takeInto(earlier?.store ?? hashOf(repositoryOf(take.directory)), take);
+    return this.taker.takeInto(earlier?.store ?? hashOf(repositoryOf(take.directory)), take);
   }
 
   /** Null once it has been dropped. */
@@ -75,7 +58,7 @@ export class Checkpoints {
 
   /** What any of them leaves out, and a sentence for each kind of that. */
   gaps(ids: string[]): Promise<{ gaps: Gap[]; notes: string[] }> {
-    return this.using(ids, async (_, open) => {
+    return this.stores.using(ids, async (_, open) => {
       const all = await Promise.all(ids.map(open));
       const omitted = new Map(all.flatMap(({ manifest }) => [...manifest.omitted]));
       const gaps = sorted(omitted).map(([name, reason]) => ({ path: toPath(name), reason }));
@@ -85,7 +68,7 @@ export class Checkpoints {
 
   /** A moved file is one deleted and one added. */
   changes({ before, after }: Pair): Promise<ChangedFile[]> {
-    return this.using([before, after], async (store, open) => {
+    return this.stores.using([before, after], async (store, open) => {
       const [one, other] = [await open(before), await open(after)];
       const { changes } = await compare(store, one, other);
       if (changes.length === 0) return [];
@@ -95,7 +78,7 @@ export class Checkpoints {
   }
 
   diff({ before, after }: Pair, withLines = true): Promise<DiffFile[]> {
-    return this.using([before, after], async (store, open) =>
+    return this.stores.using([before, after], async (store, open) =>
       diffBetween(store, await open(before), await open(after), withLines),
     );
   }
@@ -106,7 +89,7 @@ export class Checkpoints {
     present: string,
     only?: (path: string) => boolean,
   ): Promise<RestorePlan> {
-    return this.using(
+    return this.stores.using(
       [present, ...pairs.flatMap(({ before, after }) => [before, after])],
       async (store, open) => {
         const now = await open(present);
@@ -125,7 +108,7 @@ export class Checkpoints {
 
   /** Takes back a file of the pair's `diff`, a moved one at both ends, or one hunk of it, given by its `@@` line. */
   planDiscard({ before, after }: Pair, present: string, path: string, hunk?: string): Promise<RestorePlan> {
-    return this.using([present, before, after], async (store, open) => {
+    return this.stores.using([present, before, after], async (store, open) => {
       const step = await discardStep(store, await open(before), await open(after), path, hunk);
       const now = await open(present);
       checkSameDirectory(step, now);
@@ -135,7 +118,7 @@ export class Checkpoints {
 
   /** Gives files content that comes from elsewhere, such as a commit. */
   planContents(present: string, files: Replacement[]): Promise<RestorePlan> {
-    return this.using([present], async (store, open) => {
+    return this.stores.using([present], async (store, open) => {
       const now = await open(present);
       return this.planSteps(store, now, [await replacementStep(store, now, files)], () => true);
     });
@@ -147,8 +130,8 @@ export class Checkpoints {
     const { directory } = present;
     const kept = new Set(keep);
     const files = plan.files.filter(({ path }) => !kept.has(path));
-    const store = this.storeOf(present.store);
-    return this.inDirectory(directory, store, async () => {
+    const store = this.stores.named(present.store);
+    return this.stores.inDirectory(directory, store, async () => {
       if (realPath(directory) !== directory) throw missing(directory);
       // Git has done so for the content. Without these, a loss of power could leave no way back to it.
       await flush([...(await this.records.filesOf(present)), manifestPath(store, present.manifest)]);
@@ -168,9 +151,9 @@ export class Checkpoints {
   async writeInto(id: string, directory: string): Promise<Applied> {
     const { store, maxFileBytes } = await this.records.get(id);
     const session = sessionOf(id);
-    const present = (await this.takeInto(store, { session, directory, limits: { maxFileBytes } })).id;
+    const present = (await this.taker.takeInto(store, { session, directory, limits: { maxFileBytes } })).id;
     try {
-      const plan = await this.using([id, present], async (store, open) => {
+      const plan = await this.stores.using([id, present], async (store, open) => {
         const now = await open(present);
         return this.planSteps(store, now, [await stepOf(store, await open(id), now)]);
       });
@@ -197,61 +180,12 @@ export class Checkpoints {
 
   /** Frees the room of what has been dropped, and returns how many bytes that was. It can take seconds. */
   collect(): Promise<number> {
-    return this.queues.run('collecting', async () => {
-      const before = await this.size();
-      const known = new Map<string, Checkpoint | null>();
-      const failures: unknown[] = [];
-      for (const name of await listFolder(join(this.folder, 'stores'))) {
-        const store = this.storeOf(name);
-        const listKept = async () => (await this.records.all(known)).filter((each) => each.store === name);
-        const freeing = name.startsWith('.') ? remove(store.path) : collect(store, this.queues, listKept);
-        // One damaged store must not keep the others full.
-        await freeing.catch((error) => failures.push(error));
-      }
-      if (failures.length > 0) throw failures[0];
-      return Math.max(0, before - (await this.size()));
-    });
+    return this.stores.collect();
   }
 
   /** The bytes that all checkpoints take on disk. */
   size(): Promise<number> {
-    return roomOf(this.folder);
-  }
-
-  private async takeInto(name: string, take: Take): Promise<Checkpoint> {
-    const directory = realPath(take.directory);
-    const isGone = directory !== null && look(directory) === null;
-    if (!directory || !(isGone || statsOf(directory)?.isDirectory())) throw missing(take.directory);
-    const store = this.storeOf(name);
-    const limits = { ...DEFAULT_LIMITS, ...take.limits };
-    const inside = [this.folder, ...this.reserved]
-      .map((path) => realPath(path) ?? path)
-      .filter((path) => isInside(path, directory));
-    const reserved = new Set(inside.map((path) => toName(below(path, directory))));
-    return this.inDirectory(directory, store, async () => {
-      const key = JSON.stringify([directory, limits, statsOf(join(directory, '.gitignore'))?.ctimeMs]);
-      const refusal = this.refusals.get(key);
-      if (refusal && refusal.until > Date.now()) throw refusal.problem;
-      const rules = new IgnoreRules(directory, store, take.environment ?? this.environment);
-      const [captured, head] = await Promise.all([
-        isGone ? captureNothing(store) : capture(store, { directory, rules, limits, reserved }),
-        rules.head(),
-      ]).catch((problem) => {
-        if (problem instanceof TooLarge) this.refusals.set(key, { until: Date.now() + REFUSED_MS, problem });
-        throw problem;
-      });
-      const id = this.records.newId(take.session);
-      const checkpoint = {
-        id,
-        directory,
-        store: name,
-        maxFileBytes: limits.maxFileBytes,
-        ...captured,
-        ...head,
-      };
-      await this.records.save(checkpoint);
-      return checkpoint;
-    });
+    return this.stores.size();
   }
 
   private async planSteps(
@@ -271,29 +205,6 @@ export class Checkpoints {
     return plan;
   }
 
-  private storeOf(name: string): Store {
-    return new Store(join(this.folder, 'stores', name), this.environment);
-  }
-
-  private inDirectory<T>(directory: string, store: Store, work: () => Promise<T>): Promise<T> {
-    return this.queues.run(`in ${directory}`, () => this.queues.share(store.path, work));
-  }
-
-  private async using<T>(
-    ids: string[],
-    work: (store: Store, open: (id: string) => Promise<Opened>) => Promise<T>,
-  ): Promise<T> {
-    const [name = '', other] = new Set(
-      (await Promise.all(ids.map((id) => this.records.get(id)))).map(({ store }) => store),
-    );
-    if (other) throw new Problem('conflict', 'Those checkpoints are of different repositories.');
-    const store = this.storeOf(name);
-    const open = async (id: string) => {
-      const checkpoint = await this.records.get(id);
-      return { ...checkpoint, manifest: await loadManifest(store, checkpoint.manifest) };
-    };
-    return this.queues.share(store.path, () => work(store, open));
-  }
 }
 
 /** A link may have taken a directory's place. What it leads to would all pass for added, and be deleted. */
@@ -304,8 +215,4 @@ function checkSameDirectory({ before, after }: Step, { directory }: Opened): voi
       'conflict',
       `The session's directory is ${directory} now, and was ${other.directory} then, so nothing was changed. \`reeve fork --at N --worktree\` gives the files of a turn a new place.`,
     );
-}
-
-function missing(directory: string): Problem {
-  return new Problem('not-found', `The directory ${directory} is not there.`);
 }

@@ -8,15 +8,7 @@ import { NOTHING_SPENT, type Tokens } from '../../model/spending.ts';
 import { PlaceholderRecord } from '../../sandbox/left-placeholders.ts';
 import type { Clock } from '../../system/clock.ts';
 import { endLeftBy } from '../../system/processes.ts';
-import {
-  type AgentHost,
-  type Connection,
-  type Emit,
-  type OpenOptions,
-  type OutgoingMessage,
-  Refusal,
-  type TurnOutcome,
-} from '../contract.ts';
+import { type AgentHost, type Connection, type Emit, type OpenOptions, type OutgoingMessage, type TurnOutcome } from '../contract.ts';
 import { subagentItem } from '../items.ts';
 import { waitForServer } from '../shared-server.ts';
 import { verdictOf } from './auto-review.ts';
@@ -29,8 +21,7 @@ import { Family } from './family.ts';
 import { Gate } from './gate.ts';
 import type { GateCalls } from './gate-calls.ts';
 import { HeldPlaceholders } from './held-placeholders.ts';
-import { skillsFor, toInput, toReviewTarget } from './input.ts';
-import { instruct } from './instructions.ts';
+import { skillsFor } from './input.ts';
 import { loadAnew, reloadThread, unloadThreads, updateThread } from './load.ts';
 import { McpReports } from './mcp.ts';
 import { Meter } from './meter.ts';
@@ -46,6 +37,7 @@ import type { Thread, ThreadListener } from './thread.ts';
 import { ownConfig, type ThreadConfig } from './thread-config.ts';
 import { TierFallback } from './tier.ts';
 import { TURN_WAIT_MS, Turns } from './turns.ts';
+import { Sender } from './sender.ts';
 
 /** One session's connection to Codex. */
 export class Conversation implements Connection, ThreadListener {
@@ -62,6 +54,7 @@ export class Conversation implements Connection, ThreadListener {
   private model: string;
   private readonly tier: TierFallback;
   private readonly turns: Turns;
+  private readonly sender: Sender;
   readonly isWatched: boolean;
   private isOpen = false;
   private lastOutcome: TurnOutcome | null = null;
@@ -84,7 +77,7 @@ export class Conversation implements Connection, ThreadListener {
     this.confined = new ConfinedCommands(options, emit);
     this.placeholders = new HeldPlaceholders(
       new PlaceholderRecord(files, options.session),
-      () => this.isAtWork || this.background.items.length > 0,
+      () => this.family.isAtWork || this.background.items.length > 0,
     );
     this.family = new Family(thread.id, rpc, this);
     this.turns = new Turns(this.family, rpc, clock);
@@ -96,6 +89,7 @@ export class Conversation implements Connection, ThreadListener {
       config && new Gate(calls, config, options, this.family, this.confined, emit, lease.isOutdated);
     this.isWatched = options.elsewhere !== undefined;
     this.tier = new TierFallback(this.isWatched ? undefined : options.profile.tier, rpc, this.turns, emit);
+    this.sender = new Sender(rpc, options, this.family, this.turns, this.echoes, this.tier, this.placeholders, emit);
 
     const limits = new RateLimits(rpc, clock, () => this.model, emit);
     router.mark = (content) => this.confined.marked(content);
@@ -141,48 +135,26 @@ export class Conversation implements Connection, ThreadListener {
       type: 'opened',
       turn: isRunning ? 'running' : this.lastOutcome,
       openRequests: [...router.openRequests, ...(gate?.openRequests ?? [])],
-      hasBackgroundWork: background.items.length > 0 || this.isAtWork,
+      hasBackgroundWork: background.items.length > 0 || this.family.isAtWork,
       isOutdated: this.lease.isOutdated,
     });
     this.isOpen = true;
   }
 
-  async send(message: OutgoingMessage): Promise<void> {
-    // The model takes no schema but that of an object.
-    const outputSchema = message.schema?.type === 'object' ? message.schema : undefined;
-    this.tier.outputSchema = outputSchema;
-    if (message.terms?.areNew) await instruct(this.lease.rpc, this.family.root.id, message.terms.text);
-    await this.startTurn(() => this.deliver('turn/start', message, { outputSchema }));
+  send(message: OutgoingMessage): Promise<void> {
+    return this.sender.send(message);
   }
 
-  async steer(message: OutgoingMessage): Promise<void> {
-    const expectedTurnId = this.family.root.activeTurn;
-    try {
-      if (!expectedTurnId) throw new Refusal('no active turn');
-      await this.deliver('turn/steer', message, { expectedTurnId });
-    } catch (error) {
-      // Errors differ only in their text.
-      const missedItsTurn = error instanceof Refusal && /active turn|cannot steer/i.test(error.message);
-      if (!missedItsTurn) throw error;
-      this.emit({ type: 'undelivered', message: message.id, cause: 'missed' });
-    }
+  steer(message: OutgoingMessage): Promise<void> {
+    return this.sender.steer(message);
   }
 
-  async compact(): Promise<void> {
-    await this.startTurn(() =>
-      this.lease.rpc.call('thread/compact/start', { threadId: this.family.root.id }),
-    );
+  compact(): Promise<void> {
+    return this.sender.compact();
   }
 
-  async review({ id }: OutgoingMessage, target: ReviewTarget): Promise<void> {
-    const { root } = this.family;
-    root.reviewMessage = id;
-    await this.startTurn(() =>
-      this.untilEchoed(
-        id,
-        this.lease.rpc.call('review/start', { threadId: root.id, target: toReviewTarget(target) }),
-      ),
-    );
+  review(message: OutgoingMessage, target: ReviewTarget): Promise<void> {
+    return this.sender.review(message, target);
   }
 
   async configure(wanted: AgentSettings): Promise<void> {
@@ -260,7 +232,7 @@ export class Conversation implements Connection, ThreadListener {
     this.letGo();
     const hasEnded = await this.lease.release();
     if (!hasEnded && !this.isWatched) await endLeftBy(this.options.session, this.lease.run);
-    if (!this.isAtWork || hasEnded || this.isWatched) return;
+    if (!this.family.isAtWork || hasEnded || this.isWatched) return;
     throw new Error(
       'Codex did not confirm the stop, so its work may go on. `reeve daemon stop` ends it for certain.',
     );
@@ -274,7 +246,7 @@ export class Conversation implements Connection, ThreadListener {
 
   private async unload(): Promise<void> {
     const { config, family, lease, options, clock } = this;
-    if (!config || this.isAtWork) return;
+    if (!config || this.family.isAtWork) return;
     const threads = family.all.map(({ id }) => id);
     if (lease.isOutdated) {
       lease.retire();
@@ -287,18 +259,6 @@ export class Conversation implements Connection, ThreadListener {
     this.meter.stop();
     this.gate?.close();
     this.placeholders.close();
-  }
-
-  private async startTurn(call: () => Promise<unknown>): Promise<void> {
-    this.placeholders.update(true);
-    await this.turns.start(call).catch((error) => {
-      this.placeholders.update();
-      throw error;
-    });
-  }
-
-  private get isAtWork(): boolean {
-    return this.family.all.some(({ activeTurn }) => activeTurn !== null);
   }
 
   turnStarted(thread: Thread): void {
@@ -329,20 +289,6 @@ export class Conversation implements Connection, ThreadListener {
 
   echoed(message: string): void {
     this.echoes.heard(message);
-  }
-
-  private async deliver(method: string, message: OutgoingMessage, params: object): Promise<void> {
-    const { rpc } = this.lease;
-    const input = await toInput(rpc, this.options, message);
-    const threadId = this.family.root.id;
-    await this.untilEchoed(
-      message.id,
-      rpc.call(method, { ...params, threadId, input, clientUserMessageId: message.id }),
-    );
-  }
-
-  private untilEchoed(message: string, accepted: Promise<unknown>): Promise<void> {
-    return this.echoes.expect(message, accepted, () => this.family.root.activeTurn !== null);
   }
 
   private showSubagent({ id, subagent }: Thread, status: ItemStatus): void {

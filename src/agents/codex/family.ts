@@ -28,6 +28,10 @@ export class Family {
     return [...this.members.values()];
   }
 
+  get isAtWork(): boolean {
+    return this.all.some(({ activeTurn }) => activeTurn !== null);
+  }
+
   /** Null for another session's thread, and undefined until `identify` has told which it is. */
   find(id: string): Thread | null | undefined {
     return this.strangers.has(id) ? null : this.members.get(id);

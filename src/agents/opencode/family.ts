@@ -9,10 +9,9 @@ import { type Event, Message, type MessageInfo, type Part, Session, Status } fro
 import { RequestList } from './request-list.ts';
 import type { StreamListener } from './stream.ts';
 import type { SessionContext, Thread } from './thread.ts';
-import { ContextGauge, spentBy } from './usage.ts';
-
-/** How far back a reconnect looks, in prompts and calls of the model. */
-const HISTORY = 200;
+import { ContextGauge } from './usage.ts';
+import { HISTORY } from './members.ts';
+import { type AgentEvent } from '../contract.ts';
 
 const UNLISTED =
   'OpenCode cannot list its requests while one for the web is open, so any that it raised while Reeve was away is not shown yet. If the session seems stuck, interrupt it.';
@@ -110,12 +109,12 @@ export class Family extends Members implements StreamListener {
     this.isFirstLook = false;
   }
 
-  /** Not waited for, as a server may take half a minute to fail. The stream tells if OpenCode itself is gone. */
-  private reportMcp(): void {
-    mcpFailures(this.context.api).then(
-      (warnings) => warnings.forEach(this.context.emit),
-      () => {},
-    );
+  protected mcpFailures(): Promise<AgentEvent[]> {
+    return mcpFailures(this.context.api);
+  }
+
+  protected childrenOf(sessionID: string): Promise<Session[]> {
+    return this.context.api.read(z.array(Session), (client) => client.session.children({ sessionID }));
   }
 
   /** The request that kept OpenCode from listing the others may be gone now. */
@@ -143,20 +142,8 @@ export class Family extends Members implements StreamListener {
       if (index >= first && index > known)
         for (const part of parts) thread.takeStoredPart(part, status !== undefined);
     }
-    await this.reportSpending(thread);
+    await this.readSpending(thread);
     return history[first]?.info.time.created ?? 0;
-  }
-
-  private async findSubagents({ id: sessionID }: Thread): Promise<{ thread: Thread; updatedAt: number }[]> {
-    const found = [];
-    for (const child of await this.context.api.read(z.array(Session), (client) =>
-      client.session.children({ sessionID }),
-    )) {
-      const thread = this.admit(child);
-      if (thread)
-        found.push({ thread, updatedAt: child.time.updated }, ...(await this.findSubagents(thread)));
-    }
-    return found;
   }
 
   private async takeStatus(thread: Thread, status: Status): Promise<void> {
@@ -182,7 +169,7 @@ export class Family extends Members implements StreamListener {
     if (info.role !== 'assistant') return;
     thread.takeReply(info);
     if (thread === this.root) this.gauge.take(info, true);
-    if (info.time.completed) await this.reportSpending(thread);
+    if (info.time.completed) await this.readSpending(thread);
   }
 
   private takePart(thread: Thread, part: Part): void {
@@ -213,11 +200,8 @@ export class Family extends Members implements StreamListener {
     );
   }
 
-  /** A session's totals leave out its sub-agents, so each has a counter. */
-  private async reportSpending({ id: sessionID }: Thread): Promise<void> {
-    const total = spentBy(
-      await this.context.api.read(Session, (client) => client.session.get({ sessionID })),
-    );
-    if (total) this.context.emit({ type: 'spent', counter: sessionID, total });
+  private async readSpending(thread: Thread): Promise<void> {
+    const sessionID = thread.id;
+    this.reportSpending(thread, await this.context.api.read(Session, (client) => client.session.get({ sessionID })));
   }
 }

@@ -1,11 +1,15 @@
 import { EventEmitter } from 'node:events';
 import type { ItemStatus } from '../../model/item.ts';
-import type { TurnOutcome } from '../contract.ts';
+import type { AgentEvent, TurnOutcome } from '../contract.ts';
 import { subagentItem } from '../items.ts';
 import type { Model } from './models.ts';
 import type { Terms } from './open-requests.ts';
 import type { Session } from './protocol.ts';
 import { type SessionContext, Thread } from './thread.ts';
+import { spentBy } from './usage.ts';
+
+/** How far back a reconnect looks, in prompts and calls of the model. */
+export const HISTORY = 200;
 
 export interface FamilyStart extends Terms {
   id: string;
@@ -17,8 +21,10 @@ export interface FamilyStart extends Terms {
   knownUpTo(): string | undefined;
 }
 
+type Child = Pick<Session, 'id' | 'parentID' | 'title'> & { time: { updated: number } };
+
 /** A session and the sub-agents below it, and which of them are at work. Each version follows them in its own way. */
-export class Members {
+export abstract class Members {
   readonly root: Thread;
   /** `started` and `failed` tell what came of starting a turn, and `at-rest` that nothing runs any more. */
   readonly news = new EventEmitter<{ started: []; failed: [Error]; 'at-rest': []; 'commands-over': [] }>();
@@ -40,11 +46,25 @@ export class Members {
     return [...this.members.values()].filter(({ isRunning }) => isRunning);
   }
 
+  protected abstract mcpFailures(): Promise<AgentEvent[]>;
+
+  protected abstract childrenOf(id: string): Promise<Child[]>;
+
+  protected async findSubagents({ id }: Thread): Promise<{ thread: Thread; updatedAt: number }[]> {
+    const found = [];
+    for (const child of await this.childrenOf(id)) {
+      const thread = this.admit(child);
+      if (thread)
+        found.push({ thread, updatedAt: child.time.updated }, ...(await this.findSubagents(thread)));
+    }
+    return found;
+  }
+
   protected admit({
     id,
     parentID = '',
     title,
-  }: Pick<Session, 'id' | 'parentID' | 'title'>): Thread | undefined {
+  }: Omit<Child, 'time'>): Thread | undefined {
     const parent = this.members.get(parentID);
     if (parent && !this.members.has(id)) {
       const name = title.replace(/ \(@.* subagent\)$/, '');
@@ -75,6 +95,20 @@ export class Members {
       if (isRunning) this.surroundings.emit({ type: 'turn-ended', outcome });
     }
     if (this.running.length === 0) this.news.emit('at-rest');
+  }
+
+  /** A session's totals leave out its sub-agents, so each has a counter. */
+  protected reportSpending({ id }: Thread, totals: Parameters<typeof spentBy>[0]): void {
+    const total = spentBy(totals);
+    if (total) this.surroundings.emit({ type: 'spent', counter: id, total });
+  }
+
+  /** Not waited for, as a server may take half a minute to fail. The stream tells if OpenCode itself is gone. */
+  protected reportMcp(): void {
+    this.mcpFailures().then(
+      (warnings) => warnings.forEach(this.surroundings.emit),
+      () => {},
+    );
   }
 
   protected countSubagents(): void {

@@ -12,7 +12,7 @@ import { keyOf, withAdvice } from '../core/lookup.ts';
 import type { Body } from '../core/page.ts';
 import { layoutOf, recordOf, type Scene } from '../core/scene.ts';
 import type { FocusOn } from '../core/view.ts';
-import { describeGrantState } from '../grants/grants-page.ts';
+import { describeGrantState } from '../grants/grants-body.ts';
 import { describeGrant } from '../grants/wording.ts';
 import { limitStatus } from '../session/watchdogs.ts';
 import { STATUS_MARKS } from '../transcript/summary-row.ts';

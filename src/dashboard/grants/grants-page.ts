@@ -1,12 +1,10 @@
-/** All grants, those in force first. A deny grant or a directory's may bear on any session, so none is left out. */
+/** The keys of the page that lists the grants. */
 
-import { formatSpan, shortPath } from '../../model/format.ts';
 import { describeGoalsAfterPause } from '../../model/goal-wording.ts';
-import { type Grant, type GrantState, grantState } from '../../model/grant.ts';
+import { type Grant, grantState } from '../../model/grant.ts';
 import { hostOf } from '../../model/host.ts';
-import { MINUTE } from '../../model/time-units.ts';
 import { revealLine } from '../../terminal/clean.ts';
-import { type Line, span } from '../../terminal/styled.ts';
+import { span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
 import { confirm } from '../confirm/confirm-page.ts';
 import {
@@ -19,35 +17,18 @@ import {
 } from '../core/action.ts';
 import { type Change, call, notify } from '../core/change.ts';
 import { soon } from '../core/errand.ts';
-import { inside } from '../core/layout.ts';
-import { keyOf, withAdvice } from '../core/lookup.ts';
 import type { Page } from '../core/page.ts';
-import { layoutOf, perScene, recordOf, type Scene } from '../core/scene.ts';
+import { type Scene } from '../core/scene.ts';
 import { clamp } from '../core/steps.ts';
-import { type Focus, type FocusOn, PANE } from '../core/view.ts';
-import { describePause } from '../machines/machine-lines.ts';
-import {
-  isAnyConnected,
-  onMachine,
-  pathThere,
-  staleness,
-  stateOf,
-  tryLater,
-  whenAnyConnected,
-  whyAway,
-} from '../machines/machines.ts';
-import { listBody, scrolledBy, type TextBody, textBody } from '../widgets/body.ts';
-import { labelled } from '../widgets/indent.ts';
+import { type Focus, PANE } from '../core/view.ts';
+import { isAnyConnected, tryLater, whenAnyConnected, whyAway } from '../machines/machines.ts';
+import { scrolledBy } from '../widgets/body.ts';
 import { type MotionVerb, motions } from '../widgets/motions.ts';
 import { theme } from '../widgets/theme.ts';
-import {
-  askToAdd,
-  readSuggestions,
-  type Suggestion,
-  suggestionFacts,
-  suggestionRows,
-} from './suggestions.ts';
+import { askToAdd, readSuggestions, type Suggestion } from './suggestions.ts';
 import { describeGrant } from './wording.ts';
+import { entriesOf, firstSuggestion, isAtSuggestion, isSuggestion, listedGrants, pickedEntry } from './grants-list.ts';
+import { grantsBody } from './grants-body.ts';
 
 declare module '../core/view.ts' {
   interface PageStates {
@@ -57,127 +38,6 @@ declare module '../core/view.ts' {
   interface ActionIds {
     grants: MotionVerb | 'open' | 'pause' | 'expand' | 'close' | 'revoke' | 'add' | 'pause-here';
   }
-}
-
-const EMPTY =
-  'No grants yet. A grant answers requests for you. Make one from a request, or with `reeve grant add`.';
-const ENDED_STATES: Record<Exclude<GrantState, 'active'>, string> = {
-  expired: 'expired',
-  'used-up': 'used up',
-  revoked: 'revoked',
-  lapsed: 'lapsed',
-};
-
-const listedGrants = perScene(({ source, now }): Grant[] => {
-  const hasEnded = (grant: Grant) => Number(grantState(grant, now) !== 'active');
-  return (source.overview?.grants ?? []).toSorted(
-    (a, b) => hasEnded(a) - hasEnded(b) || b.createdAt - a.createdAt,
-  );
-});
-
-type Entry = Grant | Suggestion;
-
-/** Suggestions come after the grants in force, and before those that have ended. */
-function entriesOf(scene: Scene, { suggestions = [] }: FocusOn<'grants'>): Entry[] {
-  const grants: Entry[] = listedGrants(scene);
-  const active = listedGrants(scene).filter((grant) => grantState(grant, scene.now) === 'active');
-  return grants.toSpliced(active.length, 0, ...suggestions);
-}
-
-function pickedEntry(scene: Scene, focus: FocusOn<'grants'>): Entry | undefined {
-  const entries = entriesOf(scene, focus);
-  return entries.find(({ id }) => id === focus.grant) ?? entries[0];
-}
-
-function isSuggestion(entry: Entry | undefined): entry is Suggestion {
-  return entry !== undefined && 'saved' in entry;
-}
-
-function isAtSuggestion(scene: Scene): boolean {
-  const { focus } = scene.view;
-  return focus.type === 'grants' && isSuggestion(pickedEntry(scene, focus));
-}
-
-function firstSuggestion({ view: { focus } }: Scene): Suggestion | undefined {
-  return focus.type === 'grants' ? focus.suggestions?.[0] : undefined;
-}
-
-function grantsBody(scene: Scene, focus: FocusOn<'grants'>): TextBody {
-  const { body } = layoutOf(scene);
-  const width = inside(scene.size.columns);
-  const entries = entriesOf(scene, focus);
-  const picked = pickedEntry(scene, focus);
-  const index = picked ? entries.indexOf(picked) : 0;
-  const paused = describePause(scene, 'paused');
-  const step = scene.source.overview?.paused ? 'ends that' : 'pauses all';
-  const pause = paused ? withAdvice(scene, paused, 'grants.pause', step) : '';
-  const head = [
-    [
-      span('Grants', theme.strong),
-      span(picked ? `  ${index + 1} of ${entries.length}` : '', theme.quiet),
-      span(focus.suggestions?.length ? `  ${focus.suggestions.length} suggested` : '', theme.attention),
-      span(`  ${pause}`, theme.attention),
-    ],
-  ];
-  if (!picked) return textBody(head, wrap([span(EMPTY, theme.quiet)], width), 0, body);
-  if (focus.scroll !== null) return textBody(head, wholeEntry(scene, picked, width), focus.scroll, body);
-  const key = scene.purpose.type === 'watch' ? '' : keyOf(scene, 'grants.add');
-  const rowsOf = (entry: Entry) =>
-    isSuggestion(entry) ? suggestionRows(scene, entry, key) : grantRows(scene, entry);
-  return listBody(head, { entries, index, rowsEach: 3 }, rowsOf, body);
-}
-
-function grantRows(scene: Scene, grant: Grant): Line[] {
-  const isActive = grantState(grant, scene.now) === 'active';
-  const pins = pinsOf(grant);
-  return [
-    [span(revealLine(describeGrant(grant)), isActive ? theme.strong : theme.quiet)],
-    [span(`  ${revealLine(describeGrantState(scene, grant))}`, isActive ? undefined : theme.quiet)],
-    [span(`  ${revealLine(scopeOf(scene, grant) + (pins && ` · pins ${pins}`))}`, theme.quiet)],
-  ];
-}
-
-function wholeEntry(scene: Scene, entry: Entry, width: number): Line[] {
-  const facts = isSuggestion(entry) ? suggestionFacts(scene, entry) : grantFacts(scene, entry);
-  return Object.entries(facts).flatMap(([label, text]) => labelled(label.padEnd(5), text, width));
-}
-
-function grantFacts(scene: Scene, grant: Grant) {
-  return {
-    grant: describeGrant(grant),
-    state: describeGrantState(scene, grant),
-    scope: scopeOf(scene, grant),
-    pins: pinsOf(grant),
-    name: grant.name,
-    file: grant.file,
-    id: grant.id,
-  };
-}
-
-export function describeGrantState(scene: Scene, grant: Grant): string {
-  const { now } = scene;
-  const { id, deny, always, uses, usesLeft, expiresAt, ended } = grant;
-  const state = grantState(grant, now);
-  if (state !== 'active') return ENDED_STATES[state] + (ended ? `: ${ended.why}` : '');
-  return [
-    staleness(scene, id) ?? (stateOf(scene, hostOf(id)).paused && !deny ? 'paused' : 'active'),
-    ...(uses === null ? [] : [`${usesLeft} of ${uses} uses`]),
-    always ? 'always' : `${formatSpan(Math.ceil((expiresAt - now) / MINUTE) * MINUTE)} left`,
-    ...(grant.followed
-      ? [grant.followed.changedAt === undefined ? 'follows its file' : 'its file changed']
-      : []),
-  ].join(' · ');
-}
-
-function scopeOf(scene: Scene, { id, session, dir, repo }: Grant): string {
-  if (session === null)
-    return `${repo === undefined ? 'directory' : 'repository'} ${pathThere(scene, id, dir)}${onMachine(scene, id)}`;
-  const name = recordOf(scene, session)?.session.name;
-  return name === undefined ? `a removed session${onMachine(scene, id)}` : `session ${name}`;
-}
-
-function pinsOf({ pins, dir }: Grant): string {
-  return pins.map(({ path }) => shortPath(path, { cwd: dir })).join(', ');
 }
 
 function askToUnpause(from: Focus): Change {

@@ -12,21 +12,21 @@ import type { Cancel } from '../../system/clock.ts';
 import type { Environment } from '../../system/environment.ts';
 import { stackOf } from '../../system/log.ts';
 import { recordVariables } from '../environment/notices.ts';
-import { lostNames, type Variables } from '../environment/variables.ts';
-import { pinSettings } from '../profiles/settings-pins.ts';
+import { type Variables } from '../environment/variables.ts';
 import { applyAgentEvent } from '../step/agent-events.ts';
 import { catchUp, closeIfIdle, opened, recover, wake } from '../step/link.ts';
 import { reduce } from '../step/reduce.ts';
 import { type Policy, type Reducer, Step } from '../step/step.ts';
-import type { AgentSetup, Origin, Surroundings } from '../step/surroundings.ts';
+import type { Origin, Surroundings } from '../step/surroundings.ts';
 import { AgentLink } from './agent-link.ts';
-import { openOptionsFor, setupFor } from './agent-setup.ts';
+import { openOptionsFor } from './agent-setup.ts';
 import type { JobKind } from './job.ts';
 import type { LiveSession, Services } from './live-session.ts';
 import { originOf } from './origin.ts';
 import { Reconciler, STORE_RETRY_MS } from './reconciler.ts';
 import { type LimitReport, withResetTime } from './reset-time.ts';
 import { hasSomethingToSave, saveStep } from './save-step.ts';
+import { surroundingsOf } from './surroundings.ts';
 
 const IDLE_CLOSE_MS = 15 * 60 * 1000;
 
@@ -203,39 +203,7 @@ export class Runner implements LiveSession {
   }
 
   private stepFor(reducer: Reducer): Step {
-    const { clock, newId, store, transcripts, catalog, grants, environments } = this.services;
-    const { session } = this.record;
-    let setup: AgentSetup | undefined;
-    const around: Surroundings = {
-      now: clock.now(),
-      newId,
-      phase: this.services.phase(),
-      runningItems: transcripts
-        .running(session.id)
-        .filter((item) => !(item.kind === 'command' && item.byPerson)),
-      origin: () => this.origin(),
-      grantSnapshot: () => grants.snapshot(),
-      setup: () => {
-        setup ??= setupFor(session, catalog.choiceOf(session), this.variables, environments, store.ledger);
-        return setup;
-      },
-      settingsPins: (cwd) => pinSettings(catalog.choiceOf(session), cwd, this.environment()),
-      lacksPlace: (record) => this.services.lacksPlace(record),
-      parentsAuthority: () => this.services.live(session.parent ?? '')?.record.session.authority,
-      watchdogs: () => catalog.watchdogs(),
-      takesCheckpoints: () => catalog.takesCheckpoints(),
-      fallback: () => catalog.fallbackOf(session.profile ?? session.agent),
-      lostVariables: () =>
-        lostNames(this.variables)?.filter((name) => !(name in session.environment)) ?? null,
-      earlierDecision: (key) => store.ledger.latestForKey(session.id, key),
-      answersInMemory: this.answersInMemory,
-      storedItem: (id) => store.items.byId(session.id, id),
-      counter: (name) => store.spending.counter(session.id, name),
-      archivedGoals: () => store.goals.archived(session.id),
-      endedTurns: () => store.runs.turnsOf(session.id),
-      turnCount: () => store.turns.count(session.id),
-      turnRecord: (number) => store.turns.byNumber(session.id, number),
-    };
+    const around = surroundingsOf(this, this.answersInMemory);
     return reduce(new Step(this.record, around, this.features.policies), reducer);
   }
 

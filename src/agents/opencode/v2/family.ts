@@ -1,28 +1,25 @@
 import { z } from 'zod';
 import type { TurnOutcome } from '../../contract.ts';
-import { withoutJson } from '../../failure-words.ts';
-import { explainRetry } from '../../model-failure.ts';
-import { failureOf as failureOfReply, outcomeOf } from '../failures.ts';
 import { Leftovers } from '../leftovers.ts';
 import { type FamilyStart, Members } from '../members.ts';
 import { OpenRequests } from '../open-requests.ts';
-import type { Reply, Tokens } from '../protocol.ts';
 import type { StreamListener } from '../stream.ts';
 import type { SessionContext, Thread } from '../thread.ts';
-import { ContextGauge, spentBy } from '../usage.ts';
+import { ContextGauge } from '../usage.ts';
 import type { Verdict } from '../verdict.ts';
 import type { Api } from './api.ts';
 import { mcpFailures } from './mcp.ts';
 import { Prompts } from './prompts.ts';
-import { Active, type Event, type Failure, Form, Message, Permission, Session, Shell } from './protocol.ts';
+import { Active, type Event, Form, Message, Permission, Session, Shell } from './protocol.ts';
 import { Requests } from './requests.ts';
 import { Shells } from './shells.ts';
 import { Steps } from './steps.ts';
 import { askedOf, failureOf, NO_TOKENS, replyOf } from './translate.ts';
 import { WakeUps } from './wake-ups.ts';
-
-/** How far back a reconnect looks, in prompts and calls of the model. */
-const HISTORY = 200;
+import { HISTORY } from '../members.ts';
+import { type AgentEvent } from '../../contract.ts';
+import { outcomeFor, retryOf } from './failures.ts';
+import { Gauge } from './gauge.ts';
 
 const TO_A_SUBAGENT = 'You are a subagent spawned by another session.\n';
 
@@ -42,9 +39,7 @@ export class Family extends Members implements StreamListener<Event> {
   readonly wakeUps: WakeUps;
   private readonly steps = new WeakMap<Thread, Steps>();
   private readonly permissions = new WeakMap<object, Permission>();
-  private readonly gauge: ContextGauge;
-  /** The latest call of the model by the session itself, in whichever turn. */
-  private lastReply: Reply | undefined;
+  private readonly gauge: Gauge;
   private compactions = 0;
   private isFirstLook = true;
 
@@ -58,7 +53,7 @@ export class Family extends Members implements StreamListener<Event> {
     this.wakeUps = new WakeUps(api, clock);
     this.leftovers = new Leftovers(start.session, emit, clock, (...found) => this.shells.callOf(...found));
     this.prompts = new Prompts(start.id, start.unconfirmed, context);
-    this.gauge = new ContextGauge(start.models, emit);
+    this.gauge = new Gauge(new ContextGauge(start.models, emit), clock);
     this.requests = new OpenRequests(context, new Requests(api, (...call) => this.findCall(...call)), {
       ...start,
       verdictOn: (asked, persona) => start.verdictOn(Permission.parse(this.permissions.get(asked)), persona),
@@ -89,15 +84,15 @@ export class Family extends Members implements StreamListener<Event> {
         this.stepsOf(thread).prompt = data.inboxID;
         return this.prompts.take(data.inboxID);
       case 'session.retry.scheduled':
-        return this.showRetry(data.assistantMessageID, data.error, data.at);
+        return this.context.emit(retryOf(data.assistantMessageID, data.error, data.at));
       case 'session.usage.updated':
         return this.reportSpending(thread, data);
       case 'session.compaction.started':
-        if (thread === this.root) this.takeSummary(`summary-${++this.compactions}`, undefined, true);
+        if (thread === this.root) this.gauge.takeSummary(`summary-${++this.compactions}`, undefined, true);
         return;
       case 'session.compaction.ended':
         if (thread === this.root)
-          this.takeSummary(`summary-${this.compactions}`, data.tokens ?? NO_TOKENS, true);
+          this.gauge.takeSummary(`summary-${this.compactions}`, data.tokens ?? NO_TOKENS, true);
         return;
       case 'session.compaction.failed':
         // The turn that it had to itself is then said to have succeeded.
@@ -174,6 +169,14 @@ export class Family extends Members implements StreamListener<Event> {
     return (await this.context.api.read(z.array(Message), `/session/${id}/message?limit=${most}`)).reverse();
   }
 
+  protected mcpFailures(): Promise<AgentEvent[]> {
+    return mcpFailures(this.context.api);
+  }
+
+  protected childrenOf(id: string): Promise<Session[]> {
+    return this.context.api.read(z.array(Session), `/session?parentID=${id}`);
+  }
+
   private stepsOf(thread: Thread): Steps {
     const steps = this.steps.get(thread) ?? new Steps(thread, this.context, this.shells, this.leftovers);
     this.steps.set(thread, steps);
@@ -195,16 +198,7 @@ export class Family extends Members implements StreamListener<Event> {
     const wasRunning = this.leftovers.isCommandRunning;
     const reply = this.stepsOf(thread).take(event);
     if (wasRunning && !this.leftovers.isCommandRunning) this.news.emit('commands-over');
-    if (!reply || thread !== this.root) return;
-    this.lastReply = reply;
-    this.gauge.take(reply, true);
-  }
-
-  private takeSummary(id: string, tokens: Tokens | undefined, isNews: boolean): void {
-    if (!this.lastReply) return;
-    const time = { created: 0, completed: tokens && this.context.clock.now() };
-    const summary = { id, time, summary: true, error: undefined, tokens: tokens ?? NO_TOKENS };
-    this.gauge.take({ ...this.lastReply, ...summary }, isNews);
+    if (reply && thread === this.root) this.gauge.takeReply(reply, true);
   }
 
   private raise(permission: Permission, thread: Thread): Promise<void> {
@@ -218,14 +212,6 @@ export class Family extends Members implements StreamListener<Event> {
   private showPrompt(thread: Thread, id: string, said = ''): void {
     const text = said.startsWith(TO_A_SUBAGENT) ? said.slice(TO_A_SUBAGENT.length) : said;
     thread.takePart({ type: 'text', id, messageID: id, sessionID: thread.id, text, synthetic: false });
-  }
-
-  private showRetry(id: string, error: Failure, at: number): void {
-    const outcome = outcomeOf(failureOf(error));
-    const cause = outcome.status === 'failed' ? outcome.cause : undefined;
-    const failure = RETRIED.find((known) => known === cause) ?? 'server-error';
-    const reason = explainRetry(failure, withoutJson(error.message));
-    this.context.emit({ type: 'retrying', id, reason, resetsAt: failure === 'usage-limit' ? at : undefined });
   }
 
   /** Takes in a thread's latest turn as OpenCode has stored it. */
@@ -244,28 +230,16 @@ export class Family extends Members implements StreamListener<Event> {
         if (index >= first) this.showPrompt(thread, message.id, message.text);
       }
       if (message.type === 'compaction' && message.status === 'completed' && thread === this.root)
-        this.takeSummary(message.id, message.tokens ?? NO_TOKENS, false);
+        this.gauge.takeSummary(message.id, message.tokens ?? NO_TOKENS, false);
       if (message.type !== 'assistant') continue;
       steps.replay(message, index >= first, index > known, isAtWork);
-      if (thread !== this.root) continue;
-      this.lastReply = replyOf(message, thread.id, steps.prompt);
-      this.gauge.take(this.lastReply, false);
+      if (thread === this.root) this.gauge.takeReply(replyOf(message, thread.id, steps.prompt), false);
     }
     this.reportSpending(thread, await this.context.api.read(Session, `/session/${thread.id}`));
     const end = history.slice(lastWork + 1).findLast((message) => message.type === 'idle');
     // A turn that a crash of OpenCode cut off has no end, and neither has one from version 1.
     const outcome = end ? outcomeFor(thread, end.outcome, end.error) : thread.outcome;
     return { began: history[first]?.time.created ?? 0, outcome };
-  }
-
-  private async findSubagents({ id }: Thread): Promise<{ thread: Thread; updatedAt: number }[]> {
-    const found = [];
-    for (const child of await this.context.api.read(z.array(Session), `/session?parentID=${id}`)) {
-      const thread = this.admit(child);
-      if (thread)
-        found.push({ thread, updatedAt: child.time.updated }, ...(await this.findSubagents(thread)));
-    }
-    return found;
   }
 
   private async endTurn(thread: Thread, outcome: TurnOutcome): Promise<void> {
@@ -281,25 +255,4 @@ export class Family extends Members implements StreamListener<Event> {
     this.conclude(thread, outcome, this.start.settings().plan);
   }
 
-  /** Not waited for. The stream tells if OpenCode itself is gone. */
-  private reportMcp(): void {
-    mcpFailures(this.context.api).then(
-      (warnings) => warnings.forEach(this.context.emit),
-      () => {},
-    );
-  }
-
-  /** A session's totals leave out its sub-agents, so each has a counter. */
-  private reportSpending({ id }: Thread, totals: Pick<Session, 'tokens' | 'cost'>): void {
-    const total = spentBy(totals);
-    if (total) this.context.emit({ type: 'spent', counter: id, total });
-  }
-}
-
-const RETRIED = ['usage-limit', 'rate-limited', 'unreachable'] as const;
-
-/** `end` is OpenCode's word for it, or the type of the event that ends with that word. */
-function outcomeFor({ latest, failure }: Thread, end: string, error: Failure | undefined): TurnOutcome {
-  if (end.endsWith('interrupted')) return { status: 'interrupted' };
-  return outcomeOf(error ? failureOf(error) : (failure ?? (latest && failureOfReply(latest))));
 }
