@@ -1,14 +1,9 @@
 /** What the adapters' `settingsPaths` are made of. */
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { inMainCheckout } from '../git/layout.ts';
 import type { Environment } from '../system/environment.ts';
 import type { SettingsPath } from './contract.ts';
 import { directoriesUpToRepository } from './repository-settings.ts';
-
-export function homeOf(environment: Environment): string {
-  return environment.HOME || homedir();
-}
 
 export function pathsIn(
   folders: (string | undefined)[],

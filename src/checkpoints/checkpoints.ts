@@ -8,7 +8,6 @@ import type { Environment } from '../system/environment.ts';
 import { statsOf } from '../system/files.ts';
 import { realPath } from '../system/real-path.ts';
 import { applyPlan } from './apply.ts';
-import { collect } from './collect.ts';
 import { compare, countLines, describeChange, diffBetween, type Opened } from './compare.ts';
 import { discardStep, type Replacement, replacementStep } from './discard.ts';
 import { flush, hashOf, look, makePrivateFolder } from './disk.ts';
@@ -16,11 +15,11 @@ import { describeGaps, type Gap } from './gaps.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { KeptIndex } from './kept-index.ts';
 import { manifestPath, omissionOf, sorted } from './manifest.ts';
-import { type Applied, type Checkpoint, type Pair, type RestorePlan } from './model.ts';
+import type { Applied, Checkpoint, Pair, RestorePlan } from './model.ts';
 import { onDisk, toPath } from './names.ts';
 import { planRestore, type Step, stepOf } from './plan.ts';
 import { Records, sessionOf } from './records.ts';
-import { Store } from './store.ts';
+import type { Store } from './store.ts';
 import { Stores } from './stores.ts';
 import { missing, type Take, Taker } from './taker.ts';
 
@@ -204,7 +203,6 @@ export class Checkpoints {
       await this.records.save({ ...record, absent: [...(record.absent ?? []), ...absent] });
     return plan;
   }
-
 }
 
 /** A link may have taken a directory's place. What it leads to would all pass for added, and be deleted. */

@@ -3,18 +3,22 @@ import { Problem } from '../model/problem.ts';
 import type { Environment } from '../system/environment.ts';
 import { Queues } from '../system/queues.ts';
 import { collect } from './collect.ts';
-import { type Opened } from './compare.ts';
+import type { Opened } from './compare.ts';
 import { listFolder, remove, roomOf } from './disk.ts';
 import { loadManifest } from './manifest.ts';
-import { type Checkpoint } from './model.ts';
-import { Records } from './records.ts';
+import type { Checkpoint } from './model.ts';
+import type { Records } from './records.ts';
 import { Store } from './store.ts';
 
 /** The store of each repository, and whose turn it is in one: any number may read it, but none while it is emptied. */
 export class Stores {
   private readonly queues = new Queues();
 
-  constructor(private readonly folder: string, private readonly environment: Environment, private readonly records: Records) {}
+  constructor(
+    private readonly folder: string,
+    private readonly environment: Environment,
+    private readonly records: Records,
+  ) {}
 
   named(name: string): Store {
     return new Store(join(this.folder, 'stores', name), this.environment);
@@ -60,5 +64,4 @@ export class Stores {
   size(): Promise<number> {
     return roomOf(this.folder);
   }
-
 }

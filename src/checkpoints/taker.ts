@@ -8,9 +8,9 @@ import { look } from './disk.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { type Checkpoint, DEFAULT_LIMITS, type Limits } from './model.ts';
 import { toName } from './names.ts';
-import { Records } from './records.ts';
-import { TooLarge } from './survey.ts';
+import type { Records } from './records.ts';
 import type { Stores } from './stores.ts';
+import { TooLarge } from './survey.ts';
 
 /** How long a directory that was too large is refused without another look. */
 const REFUSED_MS = 5 * 60_000;
@@ -28,7 +28,12 @@ export class Taker {
   private readonly refusals = new Map<string, { until: number; problem: TooLarge }>();
 
   /** `reserved` are Reeve's folders, which are never covered. */
-  constructor(private readonly stores: Stores, private readonly records: Records, private readonly environment: Environment, private readonly reserved: string[]) {}
+  constructor(
+    private readonly stores: Stores,
+    private readonly records: Records,
+    private readonly environment: Environment,
+    private readonly reserved: string[],
+  ) {}
 
   async takeInto(name: string, take: Take): Promise<Checkpoint> {
     const directory = realPath(take.directory);
@@ -65,7 +70,6 @@ export class Taker {
       return checkpoint;
     });
   }
-
 }
 
 export function missing(directory: string): Problem {

@@ -3,6 +3,7 @@ import type { Params } from '../api/methods.ts';
 import type { Source } from '../api/source.ts';
 import { Problem } from '../model/problem.ts';
 import type { RewindPreview } from '../model/rewind.ts';
+import { choiceAbout, type RewindFile } from '../model/rewind.ts';
 import type { Rewind, RewindOptions } from './types.ts';
 
 type Wishes = Omit<Params<'rewind/apply'>, 'digest'> & Pick<RewindOptions, 'dryRun'>;
@@ -17,8 +18,7 @@ export async function rewind(source: Source, wishes: Wishes, onWait = () => {}):
     throw new Problem('usage', `This would not change ${stray}. Give a path as the preview has it.`);
 
   function foreseen(seen: RewindPreview): Rewind {
-    const choiceOf = ({ path, doubt }: RewindPreview['files'][number]) =>
-      chosen.get(path) ?? (doubt ? otherwise : 'restore');
+    const choiceOf = (file: RewindFile) => choiceAbout(file, chosen, otherwise);
     const undecided = seen.files.filter((file) => !choiceOf(file)).map(({ path }) => path);
     const files = seen.files.filter((file) => choiceOf(file) !== 'keep');
     return rewindJson({ ...seen, files }, undecided.length > 0 ? 'in-doubt' : 'preview', undecided);

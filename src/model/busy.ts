@@ -82,6 +82,10 @@ export function isOwnWorkUnfinished(subject: Subject): boolean {
 /** Why its files may still change under a commit or a merge. */
 export function whyBusy(session: Session): string | null {
   return busyWith({ session }, ...AGENT_WORK, 'checkpoint', 'goal', 'set-up', 'rewind', 'review')
-    ? `${session.name} is still at work. Wait for it, or interrupt it.`
+    ? describeStillAtWork(session.name)
     : null;
+}
+
+export function describeStillAtWork(name: string): string {
+  return `${name} is still at work. Wait for it, or interrupt it.`;
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ItemStatus } from './item.ts';
 import { LIMITS } from './limits.ts';
 import { Id, Name, Time } from './marks.ts';
+import { Problem } from './problem.ts';
 import { canBeApproved, type Question, questionsOf, Request, type RequestContent } from './request.ts';
 
 const Text = z.string().max(LIMITS.messageLength);
@@ -102,4 +103,9 @@ export function answerFault(question: Question, answer: string[]): string | null
     case 'integer':
       return typed.map(Number).every(Number.isInteger) ? null : `${title} takes a whole number.`;
   }
+}
+
+export function checkInTime(notAfter: number | undefined, now: number): void {
+  if (notAfter !== undefined && now > notAfter)
+    throw new Problem('conflict', 'The decision arrived too late, so nothing was done. Decide again.');
 }

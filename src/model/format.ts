@@ -1,4 +1,4 @@
-import { dayOf, type Spent, type Tokens } from './spending.ts';
+import { dayOf, type Spent, type Tokens, totalOf } from './spending.ts';
 import { DAY, HOUR, MINUTE, SECOND } from './time-units.ts';
 
 /** How long something took: `40ms`, `2.1s`, `35s`, `4m 05s`, `1h 20m`. */
@@ -48,8 +48,8 @@ export function formatTokens(count: number): string {
   return `${value < 10 ? Math.round(value * 10) / 10 : Math.round(value)}${unit}`;
 }
 
-export function formatTotal({ input, output }: Tokens): string {
-  return formatTokens(input + output);
+export function formatTotal(tokens: Tokens): string {
+  return formatTokens(totalOf(tokens));
 }
 
 /** `$3.12`. What would round to nothing is `<$0.01`, since it was not free. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { GrantDraft } from './grant.ts';
 import { Id, Time } from './marks.ts';
 import { Problem } from './problem.ts';
-import { Spent } from './spending.ts';
+import { Spent, totalOf } from './spending.ts';
 import { HOUR } from './time-units.ts';
 
 export const Criterion = z.discriminatedUnion('type', [
@@ -216,7 +216,7 @@ export function turnsUsed({ turns, turnsAtLimit = 0 }: Goal): number {
 export function budgetUsed(goal: Goal, now: number): Budget {
   const { spent, failures, createdAt, endedAt } = goal;
   const turns = turnsUsed(goal);
-  const tokens = spent.tokens.input + spent.tokens.output;
+  const tokens = totalOf(spent.tokens);
   return { usd: spent.costUsd, tokens, ms: (endedAt ?? now) - createdAt, turns, failures };
 }
 

@@ -19,6 +19,17 @@ export const DOUBT_WORDS = {
 export const RewindChoices = z.record(z.string(), z.enum(['keep', 'restore']));
 export type RewindChoices = z.infer<typeof RewindChoices>;
 
+type Choice = RewindChoices[string];
+
+/** Undefined for a file in doubt of which the person has said nothing. */
+export function choiceAbout(
+  { path, doubt }: RewindFile,
+  chosen: Map<string, Choice>,
+  otherwise: Choice | undefined,
+): Choice | undefined {
+  return chosen.get(path) ?? (doubt ? otherwise : 'restore');
+}
+
 /** What a rewind would do. Finding that out changes nothing of the person's. No text in it has been cleaned. */
 export const RewindPreview = z.object({
   /** Names the content. A rewind that is given another does nothing. */

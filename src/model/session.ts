@@ -74,6 +74,10 @@ export type SessionState = z.infer<typeof SessionState>;
 /** The link to the agent. A `closed` one opens when there is work; a `stopped` one only when the person asks. */
 const Link = z.enum(['opening', 'open', 'closed', 'stopped']);
 
+export function isLinked(link: z.infer<typeof Link>): boolean {
+  return link === 'open' || link === 'opening';
+}
+
 export const Session = z.object({
   id: Id,
   name: Name,

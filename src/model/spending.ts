@@ -3,6 +3,10 @@ import { z } from 'zod';
 export const Tokens = z.object({ input: z.number(), output: z.number() });
 export type Tokens = z.infer<typeof Tokens>;
 
+export function totalOf({ input, output }: Tokens): number {
+  return input + output;
+}
+
 /** Cached tokens count as input. The cost is null where the agent reports none: Reeve never estimates it. */
 export const Spent = z.object({
   tokens: Tokens,
@@ -41,7 +45,7 @@ export function spentBy({
 }
 
 function unpricedIn({ tokens, costUsd, partialCost }: Spent): number {
-  return costUsd === null ? tokens.input + tokens.output : (partialCost?.unpricedTokens ?? 0);
+  return costUsd === null ? totalOf(tokens) : (partialCost?.unpricedTokens ?? 0);
 }
 
 export function addSpent(a: Spent, b: Spent): Spent {

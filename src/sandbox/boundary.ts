@@ -6,7 +6,7 @@ import { type Paths, resolvePaths, xdg } from '../config/paths.ts';
 import { needsFile, STAND_IN_TEXTS } from '../git/placeholders.ts';
 import type { Mode } from '../model/session.ts';
 import { SANDBOX_GUARDED, SANDBOX_WATCHED } from '../model/settings-names.ts';
-import { type Environment, pick } from '../system/environment.ts';
+import { type Environment, homeOf, pick } from '../system/environment.ts';
 import { entriesIn, readText } from '../system/files.ts';
 import { isAtOrInside, isInside, realPath, realPaths } from '../system/real-path.ts';
 import { gitPlacesOf, type StandIn } from './git-places.ts';
@@ -108,7 +108,7 @@ function settingsUnder(root: string): string[] {
 
 /** They matter where a session may write the home directory, or a part of it. */
 function personalPlaces(environment: Environment): Pick<Boundary, 'readOnly' | 'standIns'> {
-  const home = realPath(environment.HOME || homedir()) ?? homedir();
+  const home = realPath(homeOf(environment)) ?? homedir();
   const config = xdg(environment, 'XDG_CONFIG_HOME', '.config');
   const startUp = ['.bashrc', '.bash_profile', '.profile', '.zshrc', '.zshenv', '.zprofile', '.ssh'];
   return {

@@ -11,6 +11,7 @@ import { loadConfig } from '../config/config.ts';
 import { createDirectories, type Paths } from '../config/paths.ts';
 import { Journal } from '../git/journal.ts';
 import { runGit } from '../git/run-git.ts';
+import { isLinked } from '../model/session.ts';
 import { sweepLeftPlaceholders } from '../sandbox/left-placeholders.ts';
 import { openStore } from '../store/store.ts';
 import { systemClock as clock } from '../system/clock.ts';
@@ -98,7 +99,7 @@ export async function runDaemon(paths: Paths, onReady: () => Promise<unknown>): 
 
   void supervisor.recover(handOver?.processes).then(async () => {
     await processes.endUnclaimed();
-    const open = supervisor.sessions().filter(({ link }) => link === 'open' || link === 'opening');
+    const open = supervisor.sessions().filter(({ link }) => isLinked(link));
     sweepLeftPlaceholders(
       paths.agentFiles,
       open.map(({ id }) => id),

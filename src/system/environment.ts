@@ -21,8 +21,12 @@ export function omit(environment: Environment, names: readonly string[]): Enviro
   return Object.fromEntries(Object.entries(environment).filter(([name]) => !names.includes(name)));
 }
 
+export function homeOf(environment: NodeJS.ProcessEnv): string {
+  return environment.HOME || homedir();
+}
+
 export function expandHome(path: string, environment: NodeJS.ProcessEnv): string {
-  return path === '~' || path.startsWith('~/') ? (environment.HOME || homedir()) + path.slice(1) : path;
+  return path === '~' || path.startsWith('~/') ? homeOf(environment) + path.slice(1) : path;
 }
 
 /** Takes a name or a whole path. Relative entries of PATH are passed over: they would run whatever a repository ships under that name. */

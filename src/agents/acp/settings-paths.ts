@@ -2,8 +2,9 @@
 import { join } from 'node:path';
 import { xdg } from '../../config/paths.ts';
 import type { Environment } from '../../system/environment.ts';
+import { homeOf } from '../../system/environment.ts';
 import type { SettingsPath } from '../contract.ts';
-import { homeOf, pathsIn, projectFolders, subfolders } from '../settings-paths.ts';
+import { pathsIn, projectFolders, subfolders } from '../settings-paths.ts';
 
 const FOLDERS = [
   ...['.gemini', '.qwen', '.copilot', '.opencode', '.kilo', '.kilocode', '.claude', '.codex', '.agents'],

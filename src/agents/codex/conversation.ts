@@ -8,7 +8,7 @@ import { NOTHING_SPENT, type Tokens } from '../../model/spending.ts';
 import { PlaceholderRecord } from '../../sandbox/left-placeholders.ts';
 import type { Clock } from '../../system/clock.ts';
 import { endLeftBy } from '../../system/processes.ts';
-import { type AgentHost, type Connection, type Emit, type OpenOptions, type OutgoingMessage, type TurnOutcome } from '../contract.ts';
+import type { AgentHost, Connection, Emit, OpenOptions, OutgoingMessage, TurnOutcome } from '../contract.ts';
 import { subagentItem } from '../items.ts';
 import { waitForServer } from '../shared-server.ts';
 import { verdictOf } from './auto-review.ts';
@@ -31,13 +31,13 @@ import { noticesOf } from './notices.ts';
 import type { LoadedThread, ThreadSettings } from './protocol.ts';
 import { RateLimits } from './rate-limits.ts';
 import type { Router } from './router.ts';
+import { Sender } from './sender.ts';
 import type { Lease } from './servers.ts';
 import { modeOf, settingsUpdate } from './settings.ts';
 import type { Thread, ThreadListener } from './thread.ts';
 import { ownConfig, type ThreadConfig } from './thread-config.ts';
 import { TierFallback } from './tier.ts';
 import { TURN_WAIT_MS, Turns } from './turns.ts';
-import { Sender } from './sender.ts';
 
 /** One session's connection to Codex. */
 export class Conversation implements Connection, ThreadListener {
@@ -89,7 +89,16 @@ export class Conversation implements Connection, ThreadListener {
       config && new Gate(calls, config, options, this.family, this.confined, emit, lease.isOutdated);
     this.isWatched = options.elsewhere !== undefined;
     this.tier = new TierFallback(this.isWatched ? undefined : options.profile.tier, rpc, this.turns, emit);
-    this.sender = new Sender(rpc, options, this.family, this.turns, this.echoes, this.tier, this.placeholders, emit);
+    this.sender = new Sender(
+      rpc,
+      options,
+      this.family,
+      this.turns,
+      this.echoes,
+      this.tier,
+      this.placeholders,
+      emit,
+    );
 
     const limits = new RateLimits(rpc, clock, () => this.model, emit);
     router.mark = (content) => this.confined.marked(content);

@@ -1,13 +1,13 @@
 import type { ReviewTarget } from '../../model/review.ts';
 import { type Emit, type OpenOptions, type OutgoingMessage, Refusal } from '../contract.ts';
-import { Echoes } from './echoes.ts';
-import { Family } from './family.ts';
-import { HeldPlaceholders } from './held-placeholders.ts';
+import type { Echoes } from './echoes.ts';
+import type { Family } from './family.ts';
+import type { HeldPlaceholders } from './held-placeholders.ts';
 import { toInput, toReviewTarget } from './input.ts';
 import { instruct } from './instructions.ts';
-import { TierFallback } from './tier.ts';
-import { Turns } from './turns.ts';
 import type { Rpc } from './rpc.ts';
+import type { TierFallback } from './tier.ts';
+import type { Turns } from './turns.ts';
 
 /** The calls that give a thread work, and so start a turn or steer one. */
 export class Sender {
@@ -44,9 +44,7 @@ export class Sender {
   }
 
   async compact(): Promise<void> {
-    await this.startTurn(() =>
-      this.rpc.call('thread/compact/start', { threadId: this.family.root.id }),
-    );
+    await this.startTurn(() => this.rpc.call('thread/compact/start', { threadId: this.family.root.id }));
   }
 
   async review({ id }: OutgoingMessage, target: ReviewTarget): Promise<void> {
@@ -81,5 +79,4 @@ export class Sender {
   private untilEchoed(message: string, accepted: Promise<unknown>): Promise<void> {
     return this.echoes.expect(message, accepted, () => this.family.root.activeTurn !== null);
   }
-
 }

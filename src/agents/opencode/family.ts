@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import type { AgentEvent } from '../contract.ts';
 import { limitResetOf, loadErrorOf, refusalFor, retryReason } from './failures.ts';
 import { Leftovers } from './leftovers.ts';
 import { mcpFailures } from './mcp.ts';
-import { type FamilyStart, Members } from './members.ts';
+import { type FamilyStart, HISTORY, Members } from './members.ts';
 import { OpenRequests } from './open-requests.ts';
 import { Prompts, startsTurn } from './prompts.ts';
 import { type Event, Message, type MessageInfo, type Part, Session, Status } from './protocol.ts';
@@ -10,8 +11,6 @@ import { RequestList } from './request-list.ts';
 import type { StreamListener } from './stream.ts';
 import type { SessionContext, Thread } from './thread.ts';
 import { ContextGauge } from './usage.ts';
-import { HISTORY } from './members.ts';
-import { type AgentEvent } from '../contract.ts';
 
 const UNLISTED =
   'OpenCode cannot list its requests while one for the web is open, so any that it raised while Reeve was away is not shown yet. If the session seems stuck, interrupt it.';
@@ -202,6 +201,9 @@ export class Family extends Members implements StreamListener {
 
   private async readSpending(thread: Thread): Promise<void> {
     const sessionID = thread.id;
-    this.reportSpending(thread, await this.context.api.read(Session, (client) => client.session.get({ sessionID })));
+    this.reportSpending(
+      thread,
+      await this.context.api.read(Session, (client) => client.session.get({ sessionID })),
+    );
   }
 }

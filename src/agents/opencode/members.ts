@@ -60,11 +60,7 @@ export abstract class Members {
     return found;
   }
 
-  protected admit({
-    id,
-    parentID = '',
-    title,
-  }: Omit<Child, 'time'>): Thread | undefined {
+  protected admit({ id, parentID = '', title }: Omit<Child, 'time'>): Thread | undefined {
     const parent = this.members.get(parentID);
     if (parent && !this.members.has(id)) {
       const name = title.replace(/ \(@.* subagent\)$/, '');
@@ -98,7 +94,7 @@ export abstract class Members {
   }
 
   /** A session's totals leave out its sub-agents, so each has a counter. */
-  protected reportSpending({ id }: Thread, totals: Parameters<typeof spentBy>[0]): void {
+  protected reportSpending({ id }: Thread, totals: Pick<Session, 'tokens' | 'cost'>): void {
     const total = spentBy(totals);
     if (total) this.surroundings.emit({ type: 'spent', counter: id, total });
   }

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { xdg } from '../../config/paths.ts';
 import type { Environment } from '../../system/environment.ts';
+import { homeOf } from '../../system/environment.ts';
 import type { SettingsPath } from '../contract.ts';
-import { homeOf, pathsIn, projectFolders, subfolders } from '../settings-paths.ts';
+import { pathsIn, projectFolders, subfolders } from '../settings-paths.ts';
 
 /** Each has two folders, such as `agent` and `agents`. */
 const KINDS = ['skill', 'agent', 'command', 'mode', 'plugin', 'tool'].flatMap((kind) => [kind, `${kind}s`]);

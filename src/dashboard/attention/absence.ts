@@ -4,7 +4,7 @@ import type { Result } from '../../api/methods.ts';
 import { formatAge, formatCostOf, formatTotal } from '../../model/format.ts';
 import { asksAtRest } from '../../model/need.ts';
 import { joinReports, type Report as Outcomes } from '../../model/report.ts';
-import { addSpent } from '../../model/spending.ts';
+import { addSpent, totalOf } from '../../model/spending.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Line, type Span, span } from '../../terminal/styled.ts';
 import { wrap } from '../../terminal/wrap.ts';
@@ -130,7 +130,7 @@ function summaryWith(scene: Scene, more: Report): Absence['summary'] {
 }
 
 function isWorthTelling(scene: Scene, { since, finished, failed, decidedByGrants, spent }: Report): boolean {
-  const count = finished.length + failed.length + decidedByGrants + spent.tokens.input + spent.tokens.output;
+  const count = finished.length + failed.length + decidedByGrants + totalOf(spent.tokens);
   const hasHappened =
     count > 0 ||
     recordsOf(scene).some((record) => isBlocked(record) && record.session.stateSince > since) ||
@@ -205,7 +205,7 @@ export function summaryLines(scene: Scene, width: number): Line[] {
     [waiting, span(`${waiting} waiting`, theme.attention)],
     [deniedUnasked, span(`${deniedUnasked} denied unasked`, theme.attention)],
     [decidedByGrants, span(`${decidedByGrants} decided by grants`)],
-    [tokens.input + tokens.output, span(`${cost} spent`)],
+    [totalOf(tokens), span(`${cost} spent`)],
   ];
   const told = parts
     .filter(([count]) => count > 0)

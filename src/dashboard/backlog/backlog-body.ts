@@ -10,6 +10,7 @@ import {
   shortCommit,
 } from '../../model/format.ts';
 import { qualified } from '../../model/host.ts';
+import { totalOf } from '../../model/spending.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { joined, type Line, type Span, span } from '../../terminal/styled.ts';
 import { fit, lineWidth, truncate, wrap } from '../../terminal/wrap.ts';
@@ -141,7 +142,7 @@ function nameLine(scene: Scene, { machine, backlog }: PlacedBacklog, width: numb
 function spendingLine({ spent, budget: { tokens, usd } = {}, parallel }: BacklogStatus): Line {
   const figure = (text: string, used: number, most: number | undefined) =>
     span(text, most !== undefined && used >= most * NEARLY_SPENT ? theme.attention : theme.quiet);
-  const used = spent.tokens.input + spent.tokens.output;
+  const used = totalOf(spent.tokens);
   const cost = formatCostOf(spent) ?? (usd === undefined ? null : 'no known cost');
   const parts = [
     figure(`${formatTotal(spent.tokens)}${tokens ? ` of ${formatTokens(tokens)}` : ''} tokens`, used, tokens),

@@ -11,7 +11,7 @@ import type { Page } from '../core/page.ts';
 import { recordOf, type Scene, selectedRecord } from '../core/scene.ts';
 import { type FocusOn, PANE } from '../core/view.ts';
 import { SUCCESSORS } from '../handoff/handoff-page.ts';
-import { select } from '../list/rows.ts';
+import { goToFork } from '../list/go-to-fork.ts';
 import { whenConnected } from '../machines/machines.ts';
 import { openTopic } from '../palette/palette-page.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
@@ -69,11 +69,7 @@ export const MOVE_KEYS: Action[] = [
     run: whenConnected(
       withSession((_, { session }) => {
         const { id, name } = session;
-        const done = (later: Scene, fork: { id: string }) => ({
-          // The person may have gone on to something else meanwhile.
-          ...(later.view.focus.type === 'pane' && later.view.selected === id ? select(later, fork.id) : {}),
-          ...notify('done', `Forked ${name}.`),
-        });
+        const done = goToFork(id, `Forked ${name}.`);
         const effect = call('session/fork', { session: id }, { done });
         return whyAtWork(session) ?? { ...notify('done', `Forking ${name}…`), effect };
       }),

@@ -8,15 +8,15 @@ import { wrap } from '../../terminal/wrap.ts';
 import { inside } from '../core/layout.ts';
 import { keyOf, withAdvice } from '../core/lookup.ts';
 import { layoutOf, recordOf, type Scene } from '../core/scene.ts';
-import { type FocusOn } from '../core/view.ts';
+import type { FocusOn } from '../core/view.ts';
 import { describePause } from '../machines/machine-lines.ts';
 import { onMachine, pathThere, staleness, stateOf } from '../machines/machines.ts';
 import { listBody, type TextBody, textBody } from '../widgets/body.ts';
 import { labelled } from '../widgets/indent.ts';
 import { theme } from '../widgets/theme.ts';
+import { type Entry, entriesOf, isSuggestion, pickedEntry } from './grants-list.ts';
 import { suggestionFacts, suggestionRows } from './suggestions.ts';
 import { describeGrant } from './wording.ts';
-import { type Entry, entriesOf, isSuggestion, pickedEntry } from './grants-list.ts';
 
 const EMPTY =
   'No grants yet. A grant answers requests for you. Make one from a request, or with `reeve grant add`.';
@@ -104,4 +104,3 @@ function scopeOf(scene: Scene, { id, session, dir, repo }: Grant): string {
 function pinsOf({ pins, dir }: Grant): string {
   return pins.map(({ path }) => shortPath(path, { cwd: dir })).join(', ');
 }
-

@@ -2,8 +2,8 @@
 
 import { type Grant, grantState } from '../../model/grant.ts';
 import { perScene, type Scene } from '../core/scene.ts';
-import { type FocusOn } from '../core/view.ts';
-import { type Suggestion } from './suggestions.ts';
+import type { FocusOn } from '../core/view.ts';
+import type { Suggestion } from './suggestions.ts';
 
 export const listedGrants = perScene(({ source, now }): Grant[] => {
   const hasEnded = (grant: Grant) => Number(grantState(grant, now) !== 'active');
@@ -38,4 +38,3 @@ export function isAtSuggestion(scene: Scene): boolean {
 export function firstSuggestion({ view: { focus } }: Scene): Suggestion | undefined {
   return focus.type === 'grants' ? focus.suggestions?.[0] : undefined;
 }
-

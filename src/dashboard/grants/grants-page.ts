@@ -18,17 +18,24 @@ import {
 import { type Change, call, notify } from '../core/change.ts';
 import { soon } from '../core/errand.ts';
 import type { Page } from '../core/page.ts';
-import { type Scene } from '../core/scene.ts';
+import type { Scene } from '../core/scene.ts';
 import { clamp } from '../core/steps.ts';
 import { type Focus, PANE } from '../core/view.ts';
 import { isAnyConnected, tryLater, whenAnyConnected, whyAway } from '../machines/machines.ts';
 import { scrolledBy } from '../widgets/body.ts';
 import { type MotionVerb, motions } from '../widgets/motions.ts';
 import { theme } from '../widgets/theme.ts';
+import { grantsBody } from './grants-body.ts';
+import {
+  entriesOf,
+  firstSuggestion,
+  isAtSuggestion,
+  isSuggestion,
+  listedGrants,
+  pickedEntry,
+} from './grants-list.ts';
 import { askToAdd, readSuggestions, type Suggestion } from './suggestions.ts';
 import { describeGrant } from './wording.ts';
-import { entriesOf, firstSuggestion, isAtSuggestion, isSuggestion, listedGrants, pickedEntry } from './grants-list.ts';
-import { grantsBody } from './grants-body.ts';
 
 declare module '../core/view.ts' {
   interface PageStates {

@@ -5,8 +5,8 @@ import { hostOf } from '../../model/host.ts';
 import type { Session } from '../../model/session.ts';
 import { cleanLine } from '../../terminal/clean.ts';
 import { type Change, call, notify } from '../core/change.ts';
-import type { Scene } from '../core/scene.ts';
-import { matches, select } from '../list/rows.ts';
+import { goToFork } from '../list/go-to-fork.ts';
+import { matches } from '../list/rows.ts';
 import { agentsOn } from '../machines/known-agents.ts';
 import type { PaletteChoice, Topic, TopicInput } from '../palette/topics.ts';
 import { agentName } from '../session/settings.ts';
@@ -42,11 +42,7 @@ function agentsToForkOn({ view, session, typed }: TopicInput, turn: number): Pal
 }
 
 function fork({ id, name }: Session, at: number, agent: string | undefined): Change {
-  const done = (later: Scene, made: { id: string }) => ({
-    // The person may have gone on to something else meanwhile.
-    ...(later.view.focus.type === 'pane' && later.view.selected === id ? select(later, made.id) : {}),
-    ...notify('done', `Forked ${name} from before turn ${at}.`),
-  });
+  const done = goToFork(id, `Forked ${name} from before turn ${at}.`);
   return {
     ...notify('done', `Forking ${name}…`),
     pausedComposer: null,

@@ -1,8 +1,15 @@
 /** The keys that read the diff. What changes anything is in diff-controls.ts. */
 
 import { createEditor } from '../../terminal/editor/editor.ts';
-import { type Action, type ActionGroup, type ActionResult, type Handler, WATCHING, withFocus } from '../core/action.ts';
-import { type Scene } from '../core/scene.ts';
+import {
+  type Action,
+  type ActionGroup,
+  type ActionResult,
+  type Handler,
+  WATCHING,
+  withFocus,
+} from '../core/action.ts';
+import type { Scene } from '../core/scene.ts';
 import { clamp } from '../core/steps.ts';
 import type { ActionId } from '../core/view.ts';
 import { openHelp } from '../help/help-page.ts';
@@ -211,4 +218,3 @@ export const DIFF_TEXT: ActionGroup = {
     },
   ],
 };
-

@@ -7,16 +7,23 @@ import type { Page } from '../core/page.ts';
 import { selectedRecord } from '../core/scene.ts';
 import { isConnected } from '../machines/machines.ts';
 import { dockTitle } from '../widgets/editor-rows.ts';
-import { type PagingVerb } from '../widgets/motions.ts';
+import type { PagingVerb } from '../widgets/motions.ts';
 import { theme } from '../widgets/theme.ts';
 import { TEXT } from '../writing/text.ts';
 import { describeSpot } from './comments.ts';
 import { diffBody } from './diff-body.ts';
 import { DIFF_CONTROLS } from './diff-controls.ts';
-import { type SpanVerb } from './diff-span.ts';
-import { type DiffView, diffField, diffFocus, followComment, loadWordComparison, readDiff } from './diff-view.ts';
-import { openMerge } from './merge-page.ts';
 import { DIFF, DIFF_TEXT } from './diff-keys.ts';
+import type { SpanVerb } from './diff-span.ts';
+import {
+  type DiffView,
+  diffField,
+  diffFocus,
+  followComment,
+  loadWordComparison,
+  readDiff,
+} from './diff-view.ts';
+import { openMerge } from './merge-page.ts';
 
 declare module '../core/view.ts' {
   interface PageStates {

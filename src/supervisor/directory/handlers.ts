@@ -1,12 +1,13 @@
 /** Giving a session another directory. Its agent is started anew there, with the same conversation. */
 import type { Handlers } from '../../api/server.ts';
 import { Checkout } from '../../git/git.ts';
-import { AGENT_WORK, busyWith } from '../../model/busy.ts';
+import { AGENT_WORK, busyWith, describeStillAtWork } from '../../model/busy.ts';
 import { NO_CHECKPOINTS } from '../../model/checkpoints.ts';
 import { isUnderWay } from '../../model/landing.ts';
 import type { HeldConversation } from '../../model/past-turn.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
+import { isLinked } from '../../model/session.ts';
 import type { TurnRecord } from '../../model/turn-record.ts';
 import { leaveConversation, moveOnto } from '../moves/conversation.ts';
 import { resolveDirectory } from '../runtime/directories.ts';
@@ -57,12 +58,12 @@ function checkMovable(session: Session): void {
     isUnderWay(session.landing) ||
     busyWith({ session }, ...AGENT_WORK, 'goal', 'set-up', 'rewind', 'person-command', 'review')
   )
-    throw new Problem('conflict', `${session.name} is still at work. Wait for it, or interrupt it.`);
+    throw new Problem('conflict', describeStillAtWork(session.name));
 }
 
 function checkLetGo(session: Session): void {
   checkMovable(session);
-  if (session.link === 'open' || session.link === 'opening')
+  if (isLinked(session.link))
     throw new Problem(
       'conflict',
       `${session.name} has started again meanwhile. Try again when it is at rest.`,

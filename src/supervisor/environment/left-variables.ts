@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Agent, ByProcess } from '../../agents/contract.ts';
 import type { Session } from '../../model/session.ts';
+import { isLinked } from '../../model/session.ts';
 import { type Environment, omit } from '../../system/environment.ts';
 import { projectVariables } from '../../system/session-variables.ts';
 import { placeOf } from './environments.ts';
@@ -15,7 +16,7 @@ export function variablesLeft(
   byProcess: ByProcess,
 ): Record<string, Environment> {
   const claims = sessions
-    .filter(({ link, elsewhere }) => (link === 'open' || link === 'opening') && !elsewhere)
+    .filter(({ link, elsewhere }) => isLinked(link) && !elsewhere)
     .flatMap((session) =>
       Object.entries(agentOf(session).variablesLeftBy?.(session, byProcess) ?? {}).map(
         ([key, variables]) => ({

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Caller, Handlers } from '../../api/server.ts';
 import { layoutOf, repositoryOf } from '../../git/layout.ts';
+import { checkInTime } from '../../model/decision.ts';
 import type { GrantDraft } from '../../model/grant.ts';
 import { describeError, Problem, refuse } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
@@ -112,8 +113,7 @@ export function createGrantHandlers(supervisor: Supervisor): Pick<Handlers, Gran
     'grant/offer': ({ request }) => offerFor(supervisor, history, openRequest(request)),
     'grant/always': ({ request: id, digest, covers, notAfter }, caller) => {
       const now = clock.now();
-      if (notAfter !== undefined && now > notAfter)
-        throw new Problem('conflict', 'The decision arrived too late, so nothing was done. Decide again.');
+      checkInTime(notAfter, now);
       const request = openRequest(id);
       const offer = coversOffered(supervisor, request);
       if (typeof offer.covers === 'string')

@@ -1,3 +1,4 @@
+import { isLinked } from '../../model/session.ts';
 import { stackOf } from '../../system/log.ts';
 import { defineJob, type Job } from '../runtime/job.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
@@ -7,8 +8,7 @@ import { runsFileOf, tryProgram } from './try-server.ts';
 /** The agents say only that a server's connection closed, so one of the person's own is run again to hear why. */
 export const mcpCause = defineJob(
   'mcp-cause',
-  ({ session: { link, elsewhere } }) =>
-    (link === 'open' || link === 'opening') && !elsewhere && { start: listen },
+  ({ session: { link, elsewhere } }) => isLinked(link) && !elsewhere && { start: listen },
 );
 
 function listen(job: Job): void {

@@ -1,6 +1,7 @@
 /** Takes a session's conversation back, by moving the session onto a shorter copy. The longer one stays whole. */
 import type { ConversationPoint, HeldConversation } from '../../model/past-turn.ts';
 import { Problem } from '../../model/problem.ts';
+import { isLinked } from '../../model/session.ts';
 import { tellGoal } from '../goals/policy/reducers.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { holdConversation } from '../step/conversation.ts';
@@ -32,7 +33,7 @@ export async function leaveConversation(live: LiveSession): Promise<void> {
 /** Right after `leaveConversation`. `conversationOf(session)`, taken before, is what moves it back. */
 export function moveOnto(step: Step, conversation: HeldConversation): void {
   const { agentSessionId: left, leftConversations = [], link, turn, lastTurn, name } = step.session;
-  if (turn || link === 'open' || link === 'opening')
+  if (turn || isLinked(link))
     throw new Problem('conflict', `${name} has started again meanwhile. Try again when it is at rest.`);
   holdConversation(step, conversation);
   const known = left ? [...leftConversations, left] : leftConversations;

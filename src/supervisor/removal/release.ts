@@ -4,6 +4,7 @@ import { Checkout } from '../../git/git.ts';
 import { AGENT_WORK, busyWith, MESSAGES_UNDER_WAY } from '../../model/busy.ts';
 import type { SessionRecord } from '../../model/overview.ts';
 import type { Session } from '../../model/session.ts';
+import { isLinked } from '../../model/session.ts';
 import type { Leftover, Worktree } from '../../model/work.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
 import { close, letGo } from '../step/link.ts';
@@ -77,7 +78,7 @@ function markRemoved(step: Step, removed: Worktree['removed']): void {
     worktree: worktree && { ...worktree, setup: 'done', removed },
     work: work && { ...work, files: [] },
   });
-  if (link === 'open' || link === 'opening') close(step, 'closed');
+  if (isLinked(link)) close(step, 'closed');
 }
 
 function markKept(step: Step): void {

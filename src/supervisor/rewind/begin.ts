@@ -5,6 +5,7 @@ import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import { describeFew } from '../../model/format.ts';
 import { Problem } from '../../model/problem.ts';
 import type { RewindPreview } from '../../model/rewind.ts';
+import { choiceAbout, type RewindFile } from '../../model/rewind.ts';
 import type { RewindRecord } from '../../model/rewind-record.ts';
 import type { FullRecord } from '../../model/run.ts';
 import type { CheckpointId } from '../../model/turn-record.ts';
@@ -190,8 +191,7 @@ async function targetOf(live: LiveSession, { conversation }: Proposal) {
 
 function pathsToKeep({ files }: RewindPreview, { choices = {}, otherwise }: Terms): Set<string> {
   const chosen = new Map(Object.entries(choices));
-  const choiceOf = ({ path, doubt }: RewindPreview['files'][number]) =>
-    chosen.get(path) ?? (doubt ? otherwise : 'restore');
+  const choiceOf = (file: RewindFile) => choiceAbout(file, chosen, otherwise);
   const open = files.filter((file) => !choiceOf(file)).map(({ path }) => path);
   if (open.length > 0)
     throw new Problem(

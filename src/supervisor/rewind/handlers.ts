@@ -1,7 +1,7 @@
 import type { Params } from '../../api/methods.ts';
 import type { REWIND_METHODS } from '../../api/rewind-methods.ts';
 import type { Handlers } from '../../api/server.ts';
-import { AGENT_WORK, busyWith, isRewindWaiting } from '../../model/busy.ts';
+import { AGENT_WORK, busyWith, describeStillAtWork, isRewindWaiting } from '../../model/busy.ts';
 import { Problem } from '../../model/problem.ts';
 import { checkNotRemoved } from '../../model/removed-worktree.ts';
 import type { LiveSession } from '../runtime/live-session.ts';
@@ -43,10 +43,7 @@ export function createRewindHandlers(supervisor: Supervisor): Pick<Handlers, key
       if (await earlierOutcome(live, caller)) return {};
       checkRewindable(live);
       if (busyWith(live.record, ...AGENT_WORK, 'goal'))
-        throw new Problem(
-          'conflict',
-          `${live.record.session.name} is still at work. Wait for it, or interrupt it.`,
-        );
+        throw new Problem('conflict', describeStillAtWork(live.record.session.name));
       const propose: Propose = async (take) => proposeDiscard(live, params, await take());
       const [failed] = (await rewind(live, propose, {}, caller)).failed ?? [];
       if (failed) throw new Problem('failed', `${failed.path} is left as it is, because ${failed.reason}.`);

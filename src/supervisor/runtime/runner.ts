@@ -12,7 +12,7 @@ import type { Cancel } from '../../system/clock.ts';
 import type { Environment } from '../../system/environment.ts';
 import { stackOf } from '../../system/log.ts';
 import { recordVariables } from '../environment/notices.ts';
-import { type Variables } from '../environment/variables.ts';
+import type { Variables } from '../environment/variables.ts';
 import { applyAgentEvent } from '../step/agent-events.ts';
 import { catchUp, closeIfIdle, opened, recover, wake } from '../step/link.ts';
 import { reduce } from '../step/reduce.ts';

@@ -3,6 +3,7 @@
 import type { Caller, Handlers } from '../../api/server.ts';
 import { reviewDiff } from '../../git/review-diff.ts';
 import { checkWithinParent } from '../../model/authority.ts';
+import { checkInTime } from '../../model/decision.ts';
 import { Problem } from '../../model/problem.ts';
 import { checkNotRemoved } from '../../model/removed-worktree.ts';
 import { describeReview } from '../../model/review.ts';
@@ -210,8 +211,7 @@ export function createSessionHandlers(supervisor: Supervisor) {
     ],
 
     'request/decide': ({ request: id, decision, digest, notAfter }, caller) => {
-      if (notAfter !== undefined && clock.now() > notAfter)
-        throw new Problem('conflict', 'The decision arrived too late, so nothing was done. Decide again.');
+      checkInTime(notAfter, clock.now());
       const open = supervisor.inbox();
       const request = open.find((candidate) => candidate.id === id);
       if (!request) throw noLongerOpen(id);

@@ -3,7 +3,7 @@
 import type { Params } from '../../api/methods.ts';
 import { Checkout } from '../../git/git.ts';
 import { addWorktree, discardWorktree } from '../../git/worktrees.ts';
-import { AGENT_WORK, busyWith } from '../../model/busy.ts';
+import { AGENT_WORK, busyWith, describeStillAtWork } from '../../model/busy.ts';
 import type { Goal } from '../../model/goal.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Session } from '../../model/session.ts';
@@ -86,7 +86,7 @@ export async function startSession(
     const { session } = earlier.record;
     const { name, cwd, repo, worktree, work } = session;
     if (busyWith({ session }, ...AGENT_WORK, 'set-up'))
-      throw new Problem('conflict', `${name} is still at work. Wait for it, or interrupt it.`);
+      throw new Problem('conflict', describeStillAtWork(name));
     checkMayHandOff(session);
     const unfinished = goalToCarry(earlier.record);
     const fault = unfinished && whyNotKept(unfinished, choice.agent);

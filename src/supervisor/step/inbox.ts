@@ -6,6 +6,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Request } from '../../model/request.ts';
 import { asObject } from '../../model/request-wording.ts';
+import { isLinked } from '../../model/session.ts';
 import { applyDecision } from './decisions.ts';
 import { takeEdit } from './edited-commands.ts';
 import { type NewMessage, queueMessage } from './outbox.ts';
@@ -73,7 +74,7 @@ export function say(step: Step, message: NewMessage): void {
 export function withdraw(step: Step, request: Request): void {
   const { elsewhere, link } = step.session;
   step.closeRequest({ request, decision: 'withdrawn', by: 'agent', reply: null });
-  const isJoined = link === 'open' || link === 'opening';
+  const isJoined = isLinked(link);
   const what = elsewhere
     ? `${isJoined ? 'Settled in' : 'Left to'} ${elsewhere.where}:`
     : 'The agent withdrew';

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AgentEvent } from '../../agents/contract.ts';
 import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import type { Settings } from '../../model/session.ts';
+import { isLinked } from '../../model/session.ts';
 import { open } from './advance.ts';
 import { keepBackground } from './background.ts';
 import { comeBack } from './elsewhere.ts';
@@ -20,7 +21,7 @@ export function recover(step: Step): void {
   const { link, elsewhere, state } = step.session;
   step.tell({ type: 'recovered' });
   noteSuspension(step, []);
-  const wasJoined = link === 'open' || link === 'opening';
+  const wasJoined = isLinked(link);
   // The server may be down, which is no failure. If it still has the conversation, that is joined again.
   if (wasJoined && elsewhere?.how === 'server' && state === 'idle') step.update({ link: 'closed' });
   else if (wasJoined) open(step);
@@ -164,7 +165,7 @@ export function letGo(step: Step): void {
 export function stopWatching(step: Step): void {
   const { link } = step.session;
   holdAll(step, 'Its server is no longer watched.');
-  if (link === 'open' || link === 'opening') close(step, 'closed');
+  if (isLinked(link)) close(step, 'closed');
 }
 
 export function close(step: Step, link: 'closed' | 'stopped'): void {

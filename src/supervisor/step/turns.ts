@@ -2,7 +2,7 @@ import type { TurnOutcome } from '../../agents/contract.ts';
 import type { ItemContent } from '../../model/item.ts';
 import { lastWordsOf } from '../../model/last-words.ts';
 import { Problem } from '../../model/problem.ts';
-import { type Context, contextPercent } from '../../model/session.ts';
+import { type Context, contextPercent, isLinked } from '../../model/session.ts';
 import { checkDriven } from './elsewhere.ts';
 import { holdAll, holdQueued } from './outbox.ts';
 import type { Step } from './step.ts';
@@ -79,7 +79,7 @@ export function interrupt(step: Step): void {
   noteSuspension(step, []);
   const cut = turn?.cut && { ...turn.cut, goesOn: false };
   if (turn) step.update({ turn: { ...turn, phase: 'interrupting', ...(cut && { cut }) } });
-  if (link === 'open' || link === 'opening') step.effects.push({ type: 'interrupt' });
+  if (isLinked(link)) step.effects.push({ type: 'interrupt' });
 }
 
 export function queueCompaction(step: Step): void {

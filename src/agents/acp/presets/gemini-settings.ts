@@ -1,10 +1,9 @@
 /** The parts of Gemini CLI's settings and policies that say what it may do unasked. */
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { z } from 'zod';
 import { describeError, Problem } from '../../../model/problem.ts';
-import { type Environment, expandHome } from '../../../system/environment.ts';
+import { type Environment, expandHome, homeOf } from '../../../system/environment.ts';
 import { namesIn, readText } from '../../../system/files.ts';
 import { parseJsonc } from '../../../system/json.ts';
 
@@ -50,7 +49,7 @@ export function refusesTrust(environment: Environment): boolean {
 
 /** Merged as Gemini does: the last list wins, but paths add up. */
 export function readSettings(cwd: string, environment: Environment) {
-  const home = join(environment.GEMINI_CLI_HOME || environment.HOME || homedir(), '.gemini');
+  const home = join(environment.GEMINI_CLI_HOME || homeOf(environment), '.gemini');
   const read = (file: string | null) => readLayer(file, environment);
   const isOwn = refusesTrust(environment) || join(cwd, '.gemini') === home;
   const repository = read(isOwn ? null : join(cwd, '.gemini', 'settings.json'));

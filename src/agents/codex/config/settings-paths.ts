@@ -1,6 +1,7 @@
 import type { Environment } from '../../../system/environment.ts';
+import { homeOf } from '../../../system/environment.ts';
 import type { SettingsPath } from '../../contract.ts';
-import { homeOf, pathsIn, projectFolders, subfolders } from '../../settings-paths.ts';
+import { pathsIn, projectFolders, subfolders } from '../../settings-paths.ts';
 import { codexHome } from './home.ts';
 
 /** Trusting any other directory, or dismissing a hint, is noted in the same file. */

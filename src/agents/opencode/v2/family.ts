@@ -1,13 +1,15 @@
 import { z } from 'zod';
-import type { TurnOutcome } from '../../contract.ts';
+import type { AgentEvent, TurnOutcome } from '../../contract.ts';
 import { Leftovers } from '../leftovers.ts';
-import { type FamilyStart, Members } from '../members.ts';
+import { type FamilyStart, HISTORY, Members } from '../members.ts';
 import { OpenRequests } from '../open-requests.ts';
 import type { StreamListener } from '../stream.ts';
 import type { SessionContext, Thread } from '../thread.ts';
 import { ContextGauge } from '../usage.ts';
 import type { Verdict } from '../verdict.ts';
 import type { Api } from './api.ts';
+import { outcomeFor, retryOf } from './failures.ts';
+import { Gauge } from './gauge.ts';
 import { mcpFailures } from './mcp.ts';
 import { Prompts } from './prompts.ts';
 import { Active, type Event, Form, Message, Permission, Session, Shell } from './protocol.ts';
@@ -16,10 +18,6 @@ import { Shells } from './shells.ts';
 import { Steps } from './steps.ts';
 import { askedOf, failureOf, NO_TOKENS, replyOf } from './translate.ts';
 import { WakeUps } from './wake-ups.ts';
-import { HISTORY } from '../members.ts';
-import { type AgentEvent } from '../../contract.ts';
-import { outcomeFor, retryOf } from './failures.ts';
-import { Gauge } from './gauge.ts';
 
 const TO_A_SUBAGENT = 'You are a subagent spawned by another session.\n';
 
@@ -254,5 +252,4 @@ export class Family extends Members implements StreamListener<Event> {
     this.leftovers.look();
     this.conclude(thread, outcome, this.start.settings().plan);
   }
-
 }

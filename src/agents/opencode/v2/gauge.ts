@@ -8,7 +8,10 @@ export class Gauge {
   /** By the session itself, in whichever turn. */
   private lastReply: Reply | undefined;
 
-  constructor(private readonly gauge: ContextGauge, private readonly clock: Clock) {}
+  constructor(
+    private readonly gauge: ContextGauge,
+    private readonly clock: Clock,
+  ) {}
 
   takeReply(reply: Reply, isNews: boolean): void {
     this.lastReply = reply;

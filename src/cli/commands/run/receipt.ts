@@ -3,13 +3,14 @@
 import { plural } from '../../../model/format.ts';
 import { describeCover } from '../../../model/grant.ts';
 import type { RunReceipt } from '../../../model/run.ts';
+import { totalOf } from '../../../model/spending.ts';
 import { revealLine } from '../../../terminal/clean.ts';
 import { table } from '../../core/table.ts';
 
 export function usageText({ turns, usage: { tokens, costUsd, partialCost } }: RunReceipt): string {
   return [
     plural(turns.length, 'turn'),
-    plural(tokens.input + tokens.output, 'token'),
+    plural(totalOf(tokens), 'token'),
     ...(costUsd === null ? [] : [`$${costUsd.toFixed(2)}${partialCost ? ' (partial)' : ''}`]),
   ].join(', ');
 }

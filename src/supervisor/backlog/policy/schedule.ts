@@ -3,6 +3,7 @@ import { hasEnded, type TaskState } from '../../../model/backlog.ts';
 import { type BacklogRecord, keyOf, type TaskRecord } from '../../../model/backlog-record.ts';
 import { describeFew } from '../../../model/format.ts';
 import type { Spent } from '../../../model/spending.ts';
+import { totalOf } from '../../../model/spending.ts';
 import type { Standing } from './standing.ts';
 
 export const DEFAULT_PARALLEL = 3;
@@ -133,10 +134,7 @@ function judgeReady(task: TaskRecord, queue: Queue, needing: number, places: Pla
 }
 
 function isSpent({ backlog: { budget }, spent: { tokens, costUsd } }: Queue): boolean {
-  return (
-    tokens.input + tokens.output >= (budget?.tokens ?? Infinity) ||
-    (costUsd ?? 0) >= (budget?.usd ?? Infinity)
-  );
+  return totalOf(tokens) >= (budget?.tokens ?? Infinity) || (costUsd ?? 0) >= (budget?.usd ?? Infinity);
 }
 
 class Places {

@@ -4,6 +4,7 @@ import { type Goal, isPursued } from '../../../model/goal.ts';
 import { describePausedWork, hasGoalOrRun, pausedParts } from '../../../model/restart.ts';
 import { isUnderReview } from '../../../model/review-rounds.ts';
 import type { Run } from '../../../model/run.ts';
+import { isLinked } from '../../../model/session.ts';
 import type { Turn } from '../../../model/turn.ts';
 import { tellGoal } from '../../goals/policy/reducers.ts';
 import { currentStage, resumeRun } from '../../runs/policy/index.ts';
@@ -94,7 +95,7 @@ function closeForNow(step: Step): void {
 }
 
 function closeLink(step: Step): void {
-  if (step.session.link === 'open' || step.session.link === 'opening') close(step, 'closed');
+  if (isLinked(step.session.link)) close(step, 'closed');
 }
 
 function idsOf({ outbox }: Step, delivery: 'queued' | 'sent'): string[] {

@@ -1,6 +1,7 @@
 /** Keeps a record of each turn, and has a checkpoint taken at both of its ends. */
 import { busyWith } from '../../../model/busy.ts';
 import type { Message } from '../../../model/message.ts';
+import { isLinked } from '../../../model/session.ts';
 import type { Policy, Step } from '../../step/step.ts';
 import { noteBeginning, noteEnd, noteRecovery, noteTurnsFromElsewhere } from './records.ts';
 import { checkpointsOf, stopWaiting, updateCheckpoints, whyNoneIsTaken } from './state.ts';
@@ -16,7 +17,7 @@ export const turnPolicy: Policy = {
     noteTurnsFromElsewhere(step);
     const { link } = step.session;
     const { isFirstDue, waiting } = checkpointsOf(step);
-    if (isFirstDue && link !== 'open' && link !== 'opening') updateCheckpoints(step, { isFirstDue: false });
+    if (isFirstDue && !isLinked(link)) updateCheckpoints(step, { isFirstDue: false });
     if (waiting && (link !== 'open' || !busyWith(step, 'queued-message', 'goal'))) stopWaiting(step);
   },
   holdsTurn,

@@ -1,5 +1,6 @@
 /** How turns go on record. */
 import type { Message } from '../../../model/message.ts';
+import { isLinked } from '../../../model/session.ts';
 import type { EndedTurn, Turn } from '../../../model/turn.ts';
 import type { TurnRecord } from '../../../model/turn-record.ts';
 import type { Step } from '../../step/step.ts';
@@ -47,7 +48,7 @@ export function noteEnd(step: Step, { id }: EndedTurn): void {
 export function noteRecovery(step: Step): void {
   const { turn, link } = step.session;
   const { unclosed, waiting } = checkpointsOf(step);
-  const isCutOff = turn && turn.purpose !== 'compact' && link !== 'open' && link !== 'opening';
+  const isCutOff = turn && turn.purpose !== 'compact' && !isLinked(link);
   for (const number of isCutOff ? [...unclosed, step.turnCount] : unclosed) {
     const record = step.turnRecord(number);
     if (record && !record.spansRest) step.putTurn({ ...record, spansRest: true });
