@@ -13,18 +13,31 @@ import { parseJson } from './json.ts';
 import { sha256 } from './sha256.ts';
 
 /** Null unless it is a readable, regular file of a bounded size: a pipe would block the supervisor. */
-export function readText(path: string): string | null {
+function readBytes(path: string): Buffer | null {
   try {
     const stats = statSync(path);
-    return stats.isFile() && stats.size <= LIMITS.agentRecordBytes ? readFileSync(path, 'utf8') : null;
+    return stats.isFile() && stats.size <= LIMITS.agentRecordBytes ? readFileSync(path) : null;
   } catch {
     return null;
   }
 }
 
-/** Undefined if the file is missing, or holds something else. */
+/** With its byte-order mark, if it has one. Null if it cannot be read. */
+export function readText(path: string): string | null {
+  return readBytes(path)?.toString() ?? null;
+}
+
+export function encodingOf(bytes: Buffer): string {
+  return { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+}
+
+/**
+ * Undefined if the file is missing, or holds something else. Claude Code obeys settings with a byte-order mark,
+ * also in UTF-16, so the rules in those must not be missed.
+ */
 export function readJson<T>(path: string, schema: z.ZodType<T>): T | undefined {
-  return schema.safeParse(parseJson(readText(path))).data;
+  const bytes = readBytes(path);
+  return schema.safeParse(parseJson(bytes && new TextDecoder(encodingOf(bytes)).decode(bytes))).data;
 }
 
 /** Of a link itself. Undefined if nothing is there, or if that cannot be told. */

@@ -11,7 +11,7 @@ export interface Markdown {
 
 export function readFrontMatter(text: string): Markdown {
   const [, head = '', body = text] =
-    /^\uFEFF?---\r?\n(.*?)(?<=\n)---[ \t]*(?:\r?\n|$)(.*)$/s.exec(text) ?? [];
+    /^\uFEFF?---[ \t]*\r?\n(.*?)(?<=\n)---[ \t]*(?:\r?\n|$)(.*)$/s.exec(text) ?? [];
   return { head, fields: readTable(head) ?? readTable(withColonsAsText(head)), body: body.trim() };
 }
 
