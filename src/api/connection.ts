@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
 import { checkSocketDirectory, resolvePaths } from '../config/paths.ts';
+import { LIMITS } from '../model/limits.ts';
 import { describeError, Problem } from '../model/problem.ts';
 import type { Environment } from '../system/environment.ts';
 import { parseJson } from '../system/json.ts';
@@ -121,9 +122,11 @@ export class ApiConnection {
     if (!this.channel.isOpen) throw new CutOff();
     const id = ++this.lastId;
     const byAgent = identity.type !== 'person' || undefined;
-    this.channel.send(
-      encode({ id, method, byAgent, params: Object.assign({}, checked, changes && { callId }) }),
-    );
+    const text = encode({ id, method, byAgent, params: Object.assign({}, checked, changes && { callId }) });
+    // The supervisor would close the connection, which looks like a crash.
+    if (Buffer.byteLength(text) > LIMITS.callBytes)
+      throw new Problem('usage', 'That comes to more than the 16 MiB that Reeve takes at once. Split it.');
+    this.channel.send(text);
     const reply = new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
     const known = this.read(result, await reply.finally(() => this.waiting.delete(id)));
     if (known) return known.data;

@@ -280,7 +280,7 @@ export function parseParams<M extends Method>(method: M, params: unknown): Param
   throw new Problem('usage', describeIssue(method, parsed.error.issues[0]));
 }
 
-function describeIssue(method: Method, issue: z.core.$ZodIssue | undefined): string {
+export function describeIssue(method: Method, issue: z.core.$ZodIssue | undefined): string {
   const { path = [], message = '' } = issue ?? {};
   // Our own messages are whole sentences. Those of zod need the name of the field.
   if (message.endsWith('.')) return message;

@@ -1,4 +1,5 @@
 /** Loading a backlog file, for the command line and the typed client. */
+import { describeIssue } from '../api/methods.ts';
 import type { Source } from '../api/source.ts';
 import { type BacklogWishes, readBacklogFile } from '../config/backlog/file.ts';
 import { longForm } from '../config/backlog/keys.ts';
@@ -41,7 +42,7 @@ export async function loadBacklog(
   for (const keys of written) {
     const { file, draft } = longForm(keys);
     const { data, error } = TaskDraft.safeParse({ ...draft, run: await runFrom(file) });
-    if (error) throw refusal(tasks.length, [], error.issues[0]?.message ?? '');
+    if (error) throw refusal(tasks.length, [], describeIssue('backlog/load', error.issues[0]));
     tasks.push(data);
   }
   const widenings = dryRun && describeWidenings(tasks);

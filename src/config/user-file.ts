@@ -4,12 +4,13 @@ import { readFileSync, statSync } from 'node:fs';
 import type { z } from 'zod';
 import { LIMITS } from '../model/limits.ts';
 import { describeError, Problem } from '../model/problem.ts';
+import { encodingOf } from '../system/files.ts';
 import { lineOf } from './key-lines.ts';
 import { jsonValue, TOO_DEEP, tomlValue, tooDeepAt, type UserFile } from './syntax.ts';
 
 export function readUserFile(path: string, mostBytes: number = LIMITS.userFileBytes): UserFile {
   const bytes = readBytes(path, mostBytes);
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+  const encoding = encodingOf(bytes);
   const text = new TextDecoder(encoding).decode(bytes);
   const isSound = !text.includes('\0') && (encoding === 'utf-8' ? isUtf8(bytes) : !text.includes('\ufffd'));
   if (isSound) return { path, text };
@@ -21,11 +22,15 @@ function readBytes(path: string, mostBytes: number): Buffer {
   try {
     const stat = statSync(path);
     if (!stat.isFile()) throw new Error('it is not a regular file');
-    if (stat.size > mostBytes) throw new Error(`it is larger than ${mostBytes / 1024} KiB`);
-    return readFileSync(path);
+    if (stat.size <= mostBytes) return readFileSync(path);
   } catch (error) {
     throw new Problem('failed', `Cannot read ${path} (${describeError(error)}). Fix it, or move it away.`);
   }
+  const most = mostBytes < 2 ** 20 ? `${mostBytes / 2 ** 10} KiB` : `${mostBytes / 2 ** 20} MiB`;
+  throw new Problem(
+    'failed',
+    `Cannot read ${path} (it is larger than ${most}). Check that it is the right file, and shorten it.`,
+  );
 }
 
 export function parseToml<T>(file: UserFile, schema: z.ZodType<T>): T {

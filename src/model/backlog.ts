@@ -1,6 +1,8 @@
 /** Work that waits for its turn. A task is a run with dependencies, and a way to land. */
 import { z } from 'zod';
 import { TaskState } from './backlog-news.ts';
+import { LandWishes } from './landing.ts';
+import { LIMITS } from './limits.ts';
 import { Id, Time } from './marks.ts';
 import { ReviewWishes } from './review-rounds.ts';
 import { Task } from './run.ts';
@@ -8,6 +10,8 @@ import { Spent } from './spending.ts';
 
 /** Takes what is added without naming a backlog. */
 export const DEFAULT_BACKLOG = 'default';
+
+export const TOO_MANY_TASKS = `a backlog holds at most ${LIMITS.backlogTasks} tasks. Give the others a backlog with another id.`;
 
 /** Of a backlog, or of a task in one. Where two backlogs have a task of one id, it is named as `night/cart`. */
 export const BacklogId = z
@@ -31,7 +35,7 @@ export const TaskDraft = z.object({
   run: Task.omit({ id: true, wait: true }),
   land: z.enum(['merge', 'pr', 'none']),
   /** For the landing, besides its goal's and the repository's. */
-  checks: z.array(z.string()).optional(),
+  checks: LandWishes.shape.checks,
   squash: z.boolean().optional(),
   /** It lands only if this passes. */
   review: ReviewWishes.optional(),

@@ -53,6 +53,7 @@ export const LIMITS = {
   evidenceLength: 4 * KIB,
   /** Entries in one page of the ledger. */
   ledgerPage: 500,
+  backlogTasks: 5000,
   /** Tasks that one session delegates in all, and characters of a child's answer that reach it. */
   children: 50,
   childAnswerLength: 32 * KIB,

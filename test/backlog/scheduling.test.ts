@@ -62,6 +62,23 @@ test('loading again repeats nothing, and a circle or an unknown id refuses all',
   expect(Object.keys(states())).toEqual(['a', 'b', 'c', 'add-cart']);
 });
 
+test('a task past a limit refuses the load, rather than failing when its turn comes', async () => {
+  const { load, states } = await start();
+  const loadLast = (run: object) => load(['a', { id: 'b', after: ['a'], run }]);
+  const goal = { objective: 'Do it' };
+  await expect(loadLast({ goal: { objective: 'x'.repeat(20_001) } })).rejects.toThrow(
+    'tasks.1: goal: objective: this is longer than 20000 characters. Put it in a file',
+  );
+  await expect(loadLast({ goal: { ...goal, budget: { turns: 10_001 } } })).rejects.toThrow(
+    'budget_turns: give',
+  );
+  await expect(loadLast({ goal: { ...goal, checkLimitMs: 1 } })).rejects.toThrow(
+    'check_timeout: give a time',
+  );
+  await expect(loadLast({ limitMs: 15 * 86_400_000 })).rejects.toThrow('tasks.1: timeout: give a time');
+  expect(states()).toEqual({});
+});
+
 test('a task that needs the person frees its place, and its next turn waits for one', async () => {
   const { puppet, load, begin, emit, work, until, task, sent } = await start();
   await load(['a', 'b', 'c'], { parallel: 1 });

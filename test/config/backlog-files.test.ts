@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { loadBacklog } from '../../src/client/load-backlog.ts';
 import { readBacklogFile } from '../../src/config/backlog/file.ts';
 import { longForm } from '../../src/config/backlog/keys.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
@@ -175,9 +176,10 @@ test('each unticked item is a task, after the nearest unticked item around it', 
 test.each([
   ['TODO.md', LIST],
   ['night.toml', NIGHT],
+  ['night.json', JSON_FILE.replace('aftr', 'after')],
 ])('%s reads the same however it was saved', (name, text) => {
   const windows = `\ufeff${text.replaceAll('\n', '\r\n')}`;
-  for (const saved of [windows, Buffer.from(windows, 'utf16le'), text.trimEnd()])
+  for (const saved of [windows, Buffer.from(windows, 'utf16le'), text.trimEnd(), text.replaceAll('\n', '\r')])
     expect(read(name, saved).tasks).toEqual(read(name, text).tasks);
 });
 
@@ -203,4 +205,30 @@ test('a thousand tasks fit, and a fault in the last has its line', () => {
     1000,
     expect.stringContaining(':1000: '),
   ]);
+});
+
+test.each([
+  ['a.md', '- [ ] Task\n'.repeat(300_000), 'a.md:5001: a backlog holds at most 5000 tasks. Give the others'],
+  ['a.toml', '[[tasks]]\nprompt = "a"\n'.repeat(5001), 'a.toml:1: tasks: a backlog holds at most 5000 tasks'],
+  ['a.md', `- [ ] One\n${'>'.repeat(20_000)} - [ ] Two`, 'a.md:2: this is nested more than 100 levels deep'],
+  ['a.md', Array.from({ length: 1500 }, (_, n) => `${'  '.repeat(n)}- [ ] a\n`).join(''), 'nested more than'],
+  ['a.md', 'a'.repeat(5_000_000), '(it is larger than 4 MiB). Check that it is the right file'],
+])('%s is refused past a limit, before its tasks are read: %#', (name, text, expected) => {
+  expect(() => read(name, text)).toThrow(expected);
+});
+
+test('ticked items do not count towards the limit', () => {
+  const done = Array.from({ length: 5001 }, (_, n) => `- [x] Task ${n}\n`).join('');
+  expect(read('a.md', `${done}- [ ] One more`).tasks).toMatchObject([{ prompt: 'One more' }]);
+});
+
+test("a task's checks are held to a landing's limits when the file is loaded", async () => {
+  const source = { call: async (method: string) => (method === 'backlog/list' ? [] : expect.unreachable()) };
+  const reader = { env: {}, isForHost: false, directory: (path: string) => path, warn() {} };
+  const load = (check: string[]) => {
+    const task = { turns: [{ prompt: 'Do it' }], land: 'merge', check };
+    return loadBacklog(source, write('a.json', JSON.stringify({ tasks: [task] })), {}, reader);
+  };
+  await expect(load(Array(21).fill('true'))).rejects.toThrow(':1: tasks[1]: There are more than 20 checks.');
+  await expect(load(['x'.repeat(2001)])).rejects.toThrow('longer than 2,000 characters. Shorten it.');
 });

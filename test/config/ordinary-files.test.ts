@@ -13,7 +13,9 @@ import { answerReader } from '../../src/supervisor/runs/schema/answer.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
 
 const SAMPLES = {
-  'config.toml': '[profiles.work]\nagent = "codex"\nhome = "~/mes comptes/é"\n[store]\nkeep = "90d"\n',
+  'config.toml':
+    '[profiles.work]\nagent = "codex"\nhome = "~/mes comptes/é"\n[store]\nkeep = "90d"\n' +
+    '[landing]\nchecks = "make é"\n[pull_requests]\nfollow_up = ["checks"]\n[backlog]\nmax_parallel = 4\n',
   'grants.toml': '[[grants]]\ncommand = "make é"\ndir = "~/a b"\nexpires = 2028-02-29T10:00:00Z\n',
   'task.toml': 'access = "read-only"\ntimeout = "1h30m"\n[[turns]]\nprompt = "café"\nmode = "plan"\n',
   'schema.json': '{\n  "type": "string",\n  "description": "café"\n}\n',

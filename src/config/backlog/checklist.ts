@@ -1,8 +1,9 @@
 /** A Markdown checklist as a backlog: each unticked item is a task, and a nested item comes after its parent. */
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
-import { BacklogId, type TaskStatus } from '../../model/backlog.ts';
+import { BacklogId, type TaskStatus, TOO_MANY_TASKS } from '../../model/backlog.ts';
+import { LIMITS } from '../../model/limits.ts';
 import { Problem } from '../../model/problem.ts';
-import type { UserFile } from '../syntax.ts';
+import { TOO_DEEP, type UserFile } from '../syntax.ts';
 import { idFrom } from './ids.ts';
 
 export interface ChecklistItem {
@@ -21,8 +22,11 @@ interface Found extends ChecklistItem {
 
 export type KnownTask = Pick<TaskStatus, 'id' | 'after'>;
 
-const OWN_ID = /[ \t]*<!--\s*id:\s*(\S*?)\s*-->/i;
+const OWN_ID = /(?<![ \t])[ \t]*<!--\s*id:\s*(\S*?)\s*-->/i;
 const BOX = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)+\[[ xX]\]\s+(\S.*)/;
+const OPEN_BOX = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)+\[ \]\s/;
+/** A level is indented by up to four spaces. */
+const DEEP_LINE = new RegExp(`^(?:[ \\t>]|[-*+] |\\d+[.)] ){${4 * LIMITS.nesting}}\\s*\\S`);
 /** What was meant for an item, and is only text to Markdown. */
 const STRAY_BOX = /^[ \t]*(?:[-*+•–—]|\d+[.)])?[ \t]*(?:\[[ \t]*[xX✓✔]?[ \t]*\](?![(:[])|[☐☑☒])[ \t]*\S.*/m;
 
@@ -32,10 +36,16 @@ export function readChecklist({ path, text }: UserFile, known: KnownTask[]): Che
   const lines = source.split('\n');
   const items: Found[] = [];
   const fault = (line: number, cause: string) => new Problem('failed', `${path}:${line}: ${cause}`);
+  // Before the lexer, which takes minutes over such a file.
+  const deep = lines.findIndex((line) => DEEP_LINE.test(line));
+  if (deep >= 0) throw fault(deep + 1, TOO_DEEP);
+  const excess = lines.flatMap((line, index) => (OPEN_BOX.test(line) ? index + 1 : []))[LIMITS.backlogTasks];
+  if (excess) throw fault(excess, TOO_MANY_TASKS);
   /** Tokens have no positions, so each is looked for below the last item. */
   const lineWhere = (fits: (line: string) => boolean) => {
     const from = items.at(-1)?.line ?? 0;
-    return lines.findIndex((line, index) => index >= from && fits(line)) + 1 || from || 1;
+    for (let index = from; index < lines.length; index += 1) if (fits(lines[index] ?? '')) return index + 1;
+    return from || 1;
   };
   const squeezed = (words = '') => words.replace(/\s+/g, '');
   let heading = '';
@@ -67,14 +77,14 @@ export function readChecklist({ path, text }: UserFile, known: KnownTask[]): Che
     if (error) throw fault(line, error.issues[0]?.message ?? '');
     const prompt = own
       .replace(OWN_ID, '')
-      .replace(/[ \t]+$/gm, '')
+      .replace(/(?<![ \t])[ \t]+$/gm, '')
       .trim();
     const found = { id: id ?? '', after: [], prompt, isTicked: item.checked === true, line, parent, heading };
     items.push(found);
     return found;
   }
 
-  visit(Lexer.lex(source));
+  visit(new Lexer().blockTokens(source, []));
   nameItems(items, known);
   return items.map(({ parent, heading, ...item }) => item);
 }

@@ -1,6 +1,6 @@
 /** The keys of a backlog file, and what a task's short forms stand for. */
 import { z } from 'zod';
-import { BacklogId, TaskDraft } from '../../model/backlog.ts';
+import { BacklogId, TaskDraft, TOO_MANY_TASKS } from '../../model/backlog.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Amount, choice, oneOrMore, Switch, Text, table } from '../fields.ts';
 import { GoalKeys, GoalTerms, goalDraftOf } from '../goal-table.ts';
@@ -50,7 +50,12 @@ export const BacklogKeys = table({
   budget_tokens: Budget.optional(),
   budget_usd: Budget.optional(),
   defaults: Defaults.optional(),
-  tasks: z.array(TaskKeys, 'this must be a list of tasks, each under [[tasks]].').default([]),
+  // Counted before any is read.
+  tasks: z
+    .array(z.unknown(), 'this must be a list of tasks, each under [[tasks]].')
+    .max(LIMITS.backlogTasks, TOO_MANY_TASKS)
+    .pipe(z.array(TaskKeys))
+    .default([]),
 });
 export type BacklogKeys = z.infer<typeof BacklogKeys>;
 

@@ -1,13 +1,12 @@
 /** What loading tasks makes of a backlog. It throws at the first fault, so that all are taken or none. */
 import { suggest } from '../../config/nearest.ts';
-import type { TaskDraft } from '../../model/backlog.ts';
+import { type TaskDraft, TOO_MANY_TASKS } from '../../model/backlog.ts';
 import { promptOf, type TaskRecord } from '../../model/backlog-record.ts';
+import { LIMITS } from '../../model/limits.ts';
 import { refuse } from '../../model/problem.ts';
 import { NOTHING_SPENT } from '../../model/spending.ts';
 import { deriveTaskId, freeName } from '../runtime/names.ts';
 import { inOrder, numbered } from './policy/order.ts';
-
-const MOST_TASKS = 5000;
 
 export interface Loaded {
   id: string;
@@ -45,11 +44,7 @@ export function load(
     else if (change === 'updated') byId.set(id, { ...known, ...UNSTARTED, draft, loader });
     else if (change === 'unchanged' && known.loader !== loader) byId.set(id, { ...known, loader });
   }
-  if (byId.size > MOST_TASKS)
-    refuse(
-      'tasks',
-      `a backlog holds at most ${MOST_TASKS} tasks. Give the others a backlog with another id.`,
-    );
+  if (byId.size > LIMITS.backlogTasks) refuse('tasks', TOO_MANY_TASKS);
 
   for (const [index, { after }] of drafts.entries()) {
     const unknown = after.find((id) => !byId.has(id));

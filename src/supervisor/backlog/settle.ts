@@ -8,6 +8,7 @@ import { installationOf } from '../profiles/catalog.ts';
 import { checkEnforceable, refuseSandboxWithFullAccess } from '../profiles/enforceable.ts';
 import { pinSettings } from '../profiles/settings-pins.ts';
 import { checkRounds } from '../review/handlers.ts';
+import { checkLimits } from '../runs/limits.ts';
 import { resolveDirectory } from '../runtime/directories.ts';
 import type { GivenServices } from '../runtime/live-session.ts';
 import { baseFor } from './git-steps.ts';
@@ -43,6 +44,7 @@ export async function settle(
     const approvals = run.settings.approvals ?? choice.defaults.approvals ?? 'granted';
     const settings = { ...run.settings, approvals };
     await blame(at(''), () => {
+      checkLimits(run);
       refuseSandboxWithFullAccess(settings, choice.defaults);
       checkEnforceable(choice, { ...settings, plan: run.turns.some(({ plan }) => plan) });
     });

@@ -25,13 +25,7 @@ export interface Circumstances extends Pick<Goal, 'id' | 'sandboxed' | 'tree' | 
 
 export function toGoal(draft: GoalDraft, session: Session, { now, ...facts }: Circumstances): Goal {
   const { criteria = [], checkLimitMs = DEFAULT_CHECK_LIMIT_MS, reviewer, reviewerNetwork = false } = draft;
-  checkText('objective', draft.objective, LIMITS.objectiveLength);
-  if (criteria.length > LIMITS.goalCriteria)
-    refuse('check', `a goal has at most ${LIMITS.goalCriteria} checks and statements. Join some.`);
-  for (const { type, text } of criteria) checkText(type, text, LIMITS.criterionLength);
-  checkDuration('check-timeout', checkLimitMs);
-  if ((reviewer || reviewerNetwork) && !hasStatements({ criteria }))
-    refuse('reviewer', 'a reviewer judges statements, and there is none. Add one.');
+  checkDraft(draft);
   return {
     ...facts,
     objective: draft.objective.trim(),
@@ -59,6 +53,19 @@ export function toGoal(draft: GoalDraft, session: Session, { now, ...facts }: Ci
   };
 }
 
+/** All that can be told without a session, so that none is made for a goal that would be refused. */
+export function checkDraft(draft: GoalDraft): void {
+  const { criteria = [], checkLimitMs = DEFAULT_CHECK_LIMIT_MS, reviewer, reviewerNetwork } = draft;
+  checkText('objective', draft.objective, LIMITS.objectiveLength);
+  if (criteria.length > LIMITS.goalCriteria)
+    refuse('check', `a goal has at most ${LIMITS.goalCriteria} checks and statements. Join some.`);
+  for (const { type, text } of criteria) checkText(type, text, LIMITS.criterionLength);
+  checkDuration('check-timeout', checkLimitMs);
+  if ((reviewer || reviewerNetwork) && !hasStatements({ criteria }))
+    refuse('reviewer', 'a reviewer judges statements, and there is none. Add one.');
+  checkedBudget(draft.budget);
+}
+
 function checkText(field: string, text: string, most: number): void {
   if (text.trim() === '') refuse(field, 'this is empty. Say what should hold in the end.');
   if (text.length > most)
@@ -74,7 +81,7 @@ function checkCount(field: string, count: number, most: number): void {
     refuse(field, `give a whole number from 1 to ${most.toLocaleString('en-US')}.`);
 }
 
-export function budgetOf(given: Partial<Budget> = {}, session: Session): Budget {
+function checkedBudget(given: Partial<Budget> = {}): Budget {
   const usual = DEFAULT_BUDGET;
   const { usd = usual.usd, tokens = usual.tokens, ms = usual.ms, turns = usual.turns } = given;
   const { failures = usual.failures } = given;
@@ -82,12 +89,18 @@ export function budgetOf(given: Partial<Budget> = {}, session: Session): Budget 
   checkCount('budget-turns', turns, LIMITS.goalTurns);
   checkCount('budget-failures', failures, LIMITS.goalTurns);
   checkDuration('for', ms);
-  if (usd !== null) {
-    if (!(usd > 0 && Number.isFinite(usd))) refuse('budget-usd', 'give an amount above 0, such as 5.');
+  if (usd !== null && !(usd > 0 && Number.isFinite(usd)))
+    refuse('budget-usd', 'give an amount above 0, such as 5.');
+  return { usd, tokens, ms, turns, failures };
+}
+
+export function budgetOf(given: Partial<Budget> | undefined, session: Session): Budget {
+  const budget = checkedBudget(given);
+  if (budget.usd !== null) {
     const hasShownNoCost = session.tokens !== null && session.costUsd === null;
     if (!session.capabilities.cost || !abilitiesOf(session).cost || hasShownNoCost) refuseCost(session.agent);
   }
-  return { usd, tokens, ms, turns, failures };
+  return budget;
 }
 
 export function refuseCost(agent: string): never {

@@ -2,12 +2,10 @@
 
 import type { Result } from '../../api/methods.ts';
 import type { Caller } from '../../api/server.ts';
-import { DEFAULT_BUDGET, type GoalDraft } from '../../model/goal.ts';
-import { LIMITS } from '../../model/limits.ts';
-import { describeError, Problem, refuse } from '../../model/problem.ts';
+import type { GoalDraft } from '../../model/goal.ts';
+import { refuse } from '../../model/problem.ts';
 import { type Run, type Task, titleOfRun } from '../../model/run.ts';
 import { type Session, withChanges } from '../../model/session.ts';
-import { DAY, HOUR } from '../../model/time-units.ts';
 import type { Environment } from '../../system/environment.ts';
 import { sha256 } from '../../system/sha256.ts';
 import type { Variables } from '../environment/variables.ts';
@@ -23,11 +21,10 @@ import { pinFiles } from '../runtime/pins.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { startSession } from '../sessions/start.ts';
 import { type AttemptTerms, attemptOf, nextAttempt } from './attempts.ts';
+import { asFaultOfGoal, checkLimits, limitOf } from './limits.ts';
 import { resumeRun, updateRun } from './policy/index.ts';
 import { withChangesAccepted } from './policy/pinned-settings.ts';
 import { digestOfTask, stagesOf } from './policy/stages.ts';
-
-const DEFAULT_LIMIT_MS = 8 * HOUR;
 
 type Start = Result<'run/start'>;
 
@@ -77,6 +74,7 @@ async function begin(supervisor: Supervisor, task: Task, options: StartOptions):
     goalPins: pinFiles(goal?.pins ?? [], dir),
   });
   checkIn(cwd);
+  checkLimits(task);
   const settingsPins = task.pinSettings
     ? (task.settingsPins ?? pinSettings(choice, cwd, installationOf(choice, environment).environment))
     : undefined;
@@ -127,9 +125,7 @@ async function preview(supervisor: Supervisor, session: string, draft: GoalDraft
   try {
     return await previewGoal(supervisor.runner(session), draft, caller);
   } catch (error) {
-    // A task file spells the fields with underscores.
-    const cause = describeError(error).replace(/^[\w-]+:/, (field) => field.replaceAll('-', '_'));
-    throw new Problem(error instanceof Problem ? error.code : 'failed', `goal: ${cause}`);
+    throw asFaultOfGoal(error);
   }
 }
 
@@ -180,14 +176,4 @@ function callerOf({ caller, environment }: StartOptions): Caller {
 
 function termsOf(task: Task): AttemptTerms {
   return { grants: task.grants, wait: task.wait, limitMs: limitOf(task) };
-}
-
-function limitOf({ limitMs, goal }: Task): number {
-  const longest = LIMITS.goalDays * DAY;
-  if (limitMs === undefined)
-    return (
-      DEFAULT_LIMIT_MS + (goal ? Math.min(Math.max(goal.budget?.ms ?? DEFAULT_BUDGET.ms, 0), longest) : 0)
-    );
-  if (limitMs >= 1000 && limitMs <= longest) return limitMs;
-  return refuse('timeout', `give a time from 1s to ${LIMITS.goalDays}d.`);
 }
