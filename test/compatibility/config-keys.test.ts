@@ -1,10 +1,11 @@
 import { test } from 'vitest';
 import { z } from 'zod';
+import { BacklogKeys, TaskKeys } from '../../src/config/backlog/keys.ts';
 import { GrantList } from '../../src/config/grant-file.ts';
 import { Host } from '../../src/config/hosts.ts';
 import { Config } from '../../src/config/schema.ts';
 import { TaskFile } from '../../src/config/task-file.ts';
-import { expectPromised } from './promised.ts';
+import { expectAllPromised } from './promised.ts';
 
 function keysOf(schema, path: string): string[] {
   if (typeof schema !== 'object') return [];
@@ -16,14 +17,16 @@ function keysOf(schema, path: string): string[] {
   ];
 }
 
-test('every key of a config, grant, task or hosts file that was released is still read', () => {
+test('every key of a config, grant, task, hosts or backlog file is pinned, and is still read', () => {
   const keys = Object.entries({
     config: Config,
     grant: GrantList.element,
     task: TaskFile,
     host: Host,
+    backlog: BacklogKeys,
+    'backlog.tasks': TaskKeys,
   }).flatMap(([name, schema]) =>
     keysOf(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), name),
   );
-  expectPromised('config-keys.txt', keys);
+  expectAllPromised('config-keys.txt', keys);
 });

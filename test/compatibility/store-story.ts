@@ -3,10 +3,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { expect } from 'vitest';
+import { createDirectories } from '../../src/config/paths.ts';
 import { modeFrom } from '../../src/model/session.ts';
 import { asks, COMPLETED, STARTED } from '../rig/agent-events.ts';
-import { MadeUpCheckpoints } from '../rig/made-up-checkpoints.ts';
+import { realCheckpoints } from '../rig/in-process.ts';
 import { startPuppet } from '../rig/puppet.ts';
+import { storeWork } from './store-story-of-work.ts';
 
 const FILES = [
   { path: 'a.txt', change: 'add', movedTo: null, diff: '@@ -0,0 +1 @@\n+é\n', added: 1, removed: 0 },
@@ -61,31 +63,43 @@ const item = (content) => ({
 
 /** Returns the closed store's path, and the directory in which it all happened. */
 export async function writeStore() {
-  const checkpoints = new MadeUpCheckpoints(() => checkpoints.pending.pop().settle());
-  const puppet = await startPuppet({ denialReason: true, images: true }, { checkpoints: () => checkpoints });
+  const config = '[landing]\nsandbox = false\n';
+  const puppet = await startPuppet(
+    { denialReason: true, images: true },
+    { config, checkpoints: realCheckpoints },
+  );
+  createDirectories(puppet.paths);
   const { handle, emitOnLatest: emit } = puppet;
   const cwd = join(puppet.cwd, 'shop');
   const environment = { PATH: '/usr/bin:/bin' };
-  const recordOf = (id) => puppet.overview().records.find(({ session }) => session.id === id);
+  const recordOf = (id) => puppet.supervisor().runner(id).record;
   const create = async (name, params = {}) =>
     (await handle('session/create', { cwd, name, ...params }, { environment, callId: name })).id;
   async function takeMessage(session) {
     await expect.poll(() => recordOf(session).outbox[0]?.delivery).toBe('sent');
-    await emit(STARTED, { type: 'delivered', message: recordOf(session).outbox[0].id });
+    await puppet.emitOn(session, STARTED, { type: 'delivered', message: recordOf(session).outbox[0].id });
+  }
+  async function endTurn(session, ...events) {
+    const { number } = puppet.store().turns.of(session).at(-1);
+    await puppet.emitOn(session, ...events);
+    await expect.poll(() => puppet.store().turns.byNumber(session, number).after).not.toBeNull();
+  }
+  function git(directory, commands) {
+    for (const command of commands)
+      execaSync('git', command.split(' '), { cwd: directory, env: environment, extendEnv: false });
   }
   const decide = (session, decision) =>
     handle('request/decide', { request: recordOf(session).requests[0].id, decision });
 
   mkdirSync(cwd);
   writeFileSync(join(cwd, 'Makefile'), 'all:\n');
-  for (const command of [
+  git(cwd, [
     'init -b main',
     'config user.name A',
     'config user.email a@example.invalid',
     'add .',
     'commit -m a',
-  ])
-    execaSync('git', command.split(' '), { cwd, env: environment, extendEnv: false });
+  ]);
   await puppet.call('session/remove');
   puppet.clock.advance(Date.UTC(2026, 0, 15, 12));
 
@@ -116,7 +130,7 @@ export async function writeStore() {
     await emit(asks(REQUESTS[index], `decided${index}`));
     await decide(talk, decision);
   }
-  await emit(asks(REQUESTS[2], 'gone'), { type: 'request-closed', key: 'gone' }, COMPLETED);
+  await endTurn(talk, asks(REQUESTS[2], 'gone'), { type: 'request-closed', key: 'gone' }, COMPLETED);
   await handle('draft/save', { key: talk, text: 'Not sent yet' });
 
   const pursuer = await create('pursuer');
@@ -124,28 +138,30 @@ export async function writeStore() {
   await handle('goal/set', { session: pursuer, draft: goal });
   await takeMessage(pursuer);
   await handle('goal/clear', { session: pursuer });
-  await emit(COMPLETED);
+  await endTurn(pursuer, COMPLETED);
   const checked = { objective: 'Build it', criteria: [{ type: 'check', text: 'make' }], unsandboxed: true };
   await handle('goal/set', { session: pursuer, draft: checked });
   await takeMessage(pursuer);
   await handle('goal/pause', { session: pursuer });
-  await emit(COMPLETED);
+  await endTurn(pursuer, COMPLETED);
 
   const task = { cwd, settings: {}, turns: [{ prompt: 'Count', plan: false }], grants: [], wait: false };
   const done = await handle('run/start', { ...task, id: 'done', name: 'done', schema: { type: 'number' } });
   await takeMessage(done.session);
-  await emit(item({ kind: 'text', text: '{"value":3}' }), COMPLETED);
+  await endTurn(done.session, item({ kind: 'text', text: '{"value":3}' }), COMPLETED);
   await handle('run/wait', { run: 'done' });
   await takeMessage((await handle('run/start', { ...task, id: 'under-way', name: 'under-way' })).session);
 
   const branch = await create('branch', { text: 'Work apart', worktree: true });
   await takeMessage(branch);
-  await emit({ type: 'turn-ended', outcome: { status: 'interrupted' } });
+  await endTurn(branch, { type: 'turn-ended', outcome: { status: 'interrupted' } });
   await handle('rewind/apply', { session: branch, scope: 'conversation' });
   writeFileSync(join(recordOf(branch).session.cwd, 'b.txt'), 'b\n');
   await handle('work/commit', { session: branch, message: 'Add b' });
   await handle('work/merge', { session: branch });
   await handle('draft/save', { key: branch, text: '' });
+
+  await storeWork({ puppet, cwd, git, create, recordOf, takeMessage, endTurn });
 
   const asker = await create('asker', { text: 'Ask everything' });
   await takeMessage(asker);
@@ -158,7 +174,11 @@ export async function writeStore() {
     { id: 'cart', after: [], land: 'none', run },
     { id: 'checkout', after: ['cart'], land: 'none', run },
   ];
-  await puppet.handle('backlog/load', { backlog: { id: 'night', parallel: 2 }, tasks }, { environment: {} });
+  await puppet.handle(
+    'backlog/load',
+    { backlog: { id: 'night', parallel: 2, budget: { tokens: 1000 } }, tasks },
+    { environment: {} },
+  );
   await puppet.handle('backlog/cancel', { tasks: [{ backlog: 'night', id: 'cart' }] });
   await handle('store/reclaim', { dryRun: false });
   puppet.store().close();

@@ -1,10 +1,16 @@
 /** The files in stores/ were written by released versions. They are never changed, and always open. */
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import Libsql from 'libsql';
 import { expect, onTestFinished, test } from 'vitest';
 import { createDirectories, resolvePaths } from '../../src/config/paths.ts';
+import { BacklogRecord, TaskRecord } from '../../src/model/backlog-record.ts';
+import { Grant } from '../../src/model/grant.ts';
+import { PastLanding } from '../../src/model/report.ts';
+import { RewindRecord } from '../../src/model/rewind-record.ts';
+import { Session } from '../../src/model/session.ts';
+import { TurnRecord } from '../../src/model/turn-record.ts';
 import { MIGRATIONS } from '../../src/store/migrations.ts';
 import { openStore } from '../../src/store/store.ts';
 import { temporaryDirectory } from '../rig/clean-up.ts';
@@ -52,6 +58,40 @@ test('the present format has a fixture, which `npm run fixture` writes, with a r
   expect(existsSync(CURRENT)).toBe(true);
 });
 
+/** They last only as long as some process or trouble does, or take a forge or abilities that the puppet lacks. */
+const NOT_IN_FIXTURE = {
+  sessions:
+    'awaitedRun background elsewhere failure heldAnswers notReady pausedWork point profile rewinding suspended',
+  grants: 'goal session unreadable',
+  turn_records: 'point spansRest whyNoCheckpoint',
+  rewinds: 'conversation',
+  tasks: 'setback',
+  landings: 'pullRequest task',
+};
+
+test('the fixture of the present format has a row in every table, and a value in each lasting field', () => {
+  const path = unpack(basename(CURRENT));
+  expect(tablesOf(path).filter((table) => query(path, `SELECT 1 FROM ${table}`).length === 0)).toEqual([]);
+  const shapes = {
+    sessions: Session,
+    grants: Grant,
+    turn_records: TurnRecord,
+    rewinds: RewindRecord,
+    backlogs: BacklogRecord,
+    tasks: TaskRecord,
+    landings: PastLanding,
+  };
+  const missing = Object.entries(shapes).flatMap(([table, { shape }]) => {
+    const rows = documents(path, table);
+    const isStored = (key: string) => rows.some((row) => (row[key] ?? null) !== null);
+    const excused = NOT_IN_FIXTURE[table]?.split(' ') ?? [];
+    return Object.keys(shape).flatMap((key) =>
+      isStored(key) || excused.includes(key) ? [] : `${table}.${key}`,
+    );
+  });
+  expect(missing, 'Have store-story.ts bring them about, and renew the fixture').toEqual([]);
+});
+
 test('every row of every fixture is read back as it was written', () => {
   for (const fixture of readdirSync(STORES)) {
     const written = unpack(fixture);
@@ -76,12 +116,17 @@ test('every row of every fixture is read back as it was written', () => {
       expect(ids.flatMap((id) => store.turns.of(id))).toMatchObject(bySession('turn_records'));
     if (tablesOf(written).includes('tasks')) {
       expect(store.backlogs.all()).toMatchObject(documents(written, 'backlogs'));
-      expect(store.backlogs.tasksOf('night')).toMatchObject(documents(written, 'tasks ORDER BY id'));
+      for (const { id } of store.backlogs.all())
+        expect(store.backlogs.tasksOf(id)).toMatchObject(
+          documents(written, `tasks WHERE backlog = '${id}' ORDER BY id`),
+        );
+      expect(ids.flatMap((id) => store.rewinds.of(id))).toMatchObject(bySession('rewinds'));
+      expect(store.landings.since(0)).toMatchObject(documents(written, 'landings'));
     }
     expect(store.spending.counter(ids[0], 'all')).toEqual(documents(written, 'counters')[0]);
     expect(store.ledger.list({ limit: 100 }).reverse()).toMatchObject(documents(written, 'ledger'));
     expect(store.grants.expiringAfter(0)).toMatchObject(
-      documents(written, 'grants', "json_set(data, '$.usesLeft', uses_left)"),
+      documents(written, 'grants', "iif(data ->> 'always', data, json_set(data, '$.usesLeft', uses_left))"),
     );
     expect(runs.map(({ id }) => store.runs.byId(id))).toMatchObject(runs);
     expect([store.runs.receipt('done')]).toMatchObject(
@@ -100,7 +145,20 @@ test('the supervisor starts on every fixture, and shows all that it holds', asyn
     const each = (list, key: string) => [...new Set(list.map((entry) => entry[key]))].sort().join(' ');
 
     const sessions = await world.run('ls');
-    expect(each(sessions, 'name')).toBe('asker branch done pursuer talk under-way');
+    const hasWork = Number(/\d+/.exec(fixture)) >= 6;
+    expect(each(sessions, 'name')).toBe(
+      hasWork
+        ? 'asker branch child done parent pursuer rewound talk under-way'
+        : 'asker branch done pursuer talk under-way',
+    );
+    if (hasWork) {
+      expect(await world.run('ls', '--archived')).toMatchObject([
+        { name: 'landed', landed: { target: 'main' }, review: { findings: [] }, pullRequest: { number: 1 } },
+      ]);
+      expect(await world.run('turns', 'rewound')).toMatchObject([{ files: ['rewound.txt'] }]);
+      expect(await world.run('grant', 'ls')).toContainEqual(expect.objectContaining({ always: true }));
+      expect(JSON.stringify(await world.run('worktrees', 'ls'))).toContain('"name":"discarded"');
+    }
     expect(sessions.find(({ name }) => name === 'branch').worktree).toMatchObject({ target: 'main' });
     expect(each(await world.items('talk'), 'kind')).toBe(
       'command edit message notice plan reasoning subagent text tool',
