@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Checkpoints } from '../../src/checkpoints/checkpoints.ts';
 import { contentsOf, openFolder } from './folder.ts';
+import { takeUnprivileged } from './unprivileged.ts';
 
 const REPOSITORY =
   'git init -qb main; mkdir src docs; echo a > src/a; echo d > docs/d; git add .; git commit -qm first';
@@ -109,9 +110,12 @@ test('a file that is only no longer covered, or newly, is neither deleted nor ad
   expect(sh('cat .env notes shrinks docs/d; tail -n 1 grows')).toBe('secret\nnotes\n1\nd\n1000\n');
 });
 
-test.skipIf(process.getuid?.() === 0)('what cannot be read is not covered', async () => {
-  const { checkpoints, turn, changed, sh } = openFolder(REPOSITORY);
-  const pair = await turn('chmod 0 src/a docs');
+test('what cannot be read is not covered', async () => {
+  const folder = openFolder(REPOSITORY);
+  const { checkpoints, take, changed, sh } = folder;
+  const before = await take();
+  sh('chmod 0 src/a docs');
+  const pair = { before, after: await takeUnprivileged(folder) };
   sh('chmod 700 src/a docs');
   expect(await changed(pair)).toEqual([]);
   expect((await checkpoints.gaps([pair.after])).notes).toEqual([
