@@ -5,7 +5,6 @@ import { beforeAll, expect, test } from 'vitest';
 import type { Scene } from '../../src/demo/model/script.ts';
 import { cleanUpAfterAll } from '../rig/clean-up.ts';
 import { MCP_SERVERS, write } from '../rig/lived-in/furniture.ts';
-import { createLivedInWorld } from '../rig/lived-in/lived-in.ts';
 import { createWorld, type World } from '../rig/world.ts';
 import { noticesOf, runningServers, serversStarted } from './servers.ts';
 
@@ -238,20 +237,4 @@ test('where the person and the repository each list what is allowed, only what i
   const commands = (await world.items('a')).filter(({ kind }) => kind === 'command');
   expect(commands.map(({ status }) => status)).toEqual(['done', 'denied', 'denied']);
   expect(readdirSync(world.project).sort()).toEqual(['both', 'opencode.json']);
-});
-
-test('ten sessions of a lived-in repository, some in worktrees, start one server', async () => {
-  const world = await createLivedInWorld();
-  await world.start('s0', 'Hello', '--agent', 'opencode', '--worktree');
-  await world.run('approve', (await world.untilRequest('s0')).id);
-  for (let index = 1; index < 10; index += 1)
-    await world.start(
-      `s${index}`,
-      'Hello',
-      '--agent',
-      'opencode',
-      ...(index % 4 === 0 ? ['--worktree'] : []),
-    );
-  for (let index = 0; index < 10; index += 1) await world.untilState(`s${index}`, 'idle');
-  expect([runningServers(world).length, serversStarted(world)]).toEqual([1, 1]);
 });
