@@ -5,7 +5,9 @@ import { PROJECT_VARIABLES } from '../rig/lived-in/furniture.ts';
 import { startSshAgent, testWithSshAgent } from '../rig/ssh-agent.ts';
 import type { Stage } from './stage.ts';
 
-export function environmentScenarios({ agent, capabilities, scenes, start, testIf, world }: Stage): void {
+export function environmentScenarios(stage: Stage): void {
+  const { agent, capabilities, scenes, start, testIf, testOfSupervisor, world } = stage;
+
   /** Starts a session with full access from a shell of its own. */
   async function startFrom(env: NodeJS.ProcessEnv, name: string, ...args: string[]) {
     const flags = ['--name', name, '--agent', agent, '--access', 'full', '--json'];
@@ -81,21 +83,24 @@ export function environmentScenarios({ agent, capabilities, scenes, start, testI
     },
   );
 
-  test("a goal's checks have the variables of the shell that set it, whoever looks on", async () => {
-    const session = await start([[{ say: 'Ready.' }]], '--access', 'full');
-    await session.run('wait');
-    scenes['GOAL: continue'] = [[{ say: 'GOAL: done' }]];
-    const check =
-      'echo "$MY_DB,$AWS_PROFILE" >> "$HOME/checked"; until test -e "$HOME/seen"; do sleep 0.05; done; false';
-    const goal = ['goal', 'set', session.name, 'Finish', '--check', check, '--budget-turns', '2'];
-    const { stdout } = await world().reeve(goal, { env: { MY_DB: 'staging' } });
-    expect(stdout).toContain('from this shell: MY_DB.');
-    await expect.poll(() => inRoot('checked')).toBe('staging,live');
-    await world().call('session/mark-read', { session: session.id });
-    writeFileSync(join(world().root, 'seen'), '');
-    await world().reeve(['wait', session.name]);
-    expect(inRoot('checked')).toBe('staging,live\nstaging,live');
-  });
+  testOfSupervisor(
+    "a goal's checks have the variables of the shell that set it, whoever looks on",
+    async () => {
+      const session = await start([[{ say: 'Ready.' }]], '--access', 'full');
+      await session.run('wait');
+      scenes['GOAL: continue'] = [[{ say: 'GOAL: done' }]];
+      const check =
+        'echo "$MY_DB,$AWS_PROFILE" >> "$HOME/checked"; until test -e "$HOME/seen"; do sleep 0.05; done; false';
+      const goal = ['goal', 'set', session.name, 'Finish', '--check', check, '--budget-turns', '2'];
+      const { stdout } = await world().reeve(goal, { env: { MY_DB: 'staging' } });
+      expect(stdout).toContain('from this shell: MY_DB.');
+      await expect.poll(() => inRoot('checked')).toBe('staging,live');
+      await world().call('session/mark-read', { session: session.id });
+      writeFileSync(join(world().root, 'seen'), '');
+      await world().reeve(['wait', session.name]);
+      expect(inRoot('checked')).toBe('staging,live\nstaging,live');
+    },
+  );
 
   test('after a crash, what was lost is named, and is not taken from whoever starts the next supervisor', async () => {
     scenes['Echo it.'] = [[{ run: 'echo "$ONLY_MINE" >> "$HOME/after-crash"' }]];

@@ -7,7 +7,7 @@ import type { Stage } from './stage.ts';
 /** Every message of a goal ends with this. */
 const BRIEF = 'GOAL: continue';
 
-export function goalScenarios({ scenes, start, testIf, world }: Stage): void {
+export function goalScenarios({ scenes, start, testIf, testOfSupervisor, world }: Stage): void {
   /** Sets a goal on an idle session. The model plays one scene for each of the goal's turns, and then the last again. */
   async function pursue(turns, ...flags: string[]) {
     const session = await start([[{ say: 'Ready.' }]]);
@@ -52,7 +52,7 @@ export function goalScenarios({ scenes, start, testIf, world }: Stage): void {
     ]);
   });
 
-  test('an agent that goes round in circles is stopped after three turns', async () => {
+  testOfSupervisor('an agent that goes round in circles is stopped after three turns', async () => {
     const session = await pursue([[[{ say: 'Next I will fix it.' }]]], '--check', 'false');
     expect(await session.outcome()).toMatchObject({ exitCode: 3, state: 'paused', turns: 3 });
     expect(session.briefs()).toHaveLength(3);
@@ -77,8 +77,9 @@ export function goalScenarios({ scenes, start, testIf, world }: Stage): void {
     ]);
   });
 
-  test('a budget of time interrupts a running turn', async () => {
-    const session = await pursue([[[FOREVER]]], '--for', '1s');
+  testOfSupervisor('a budget of time interrupts a running turn', async () => {
+    // Long enough for the turn to have begun on a busy machine.
+    const session = await pursue([[[FOREVER]]], '--for', '4s');
     expect(await session.outcome()).toMatchObject({ exitCode: 1, state: 'exhausted', turns: 1 });
     expect((await session.record()).session).toMatchObject({
       state: 'idle',
@@ -93,7 +94,7 @@ export function goalScenarios({ scenes, start, testIf, world }: Stage): void {
     expect((await session.record()).session.state).toBe('idle');
   });
 
-  test('a supervisor killed between two turns neither repeats nor drops one', async () => {
+  testOfSupervisor('a supervisor killed between two turns neither repeats nor drops one', async () => {
     const check = 'touch checking; until test -e go; do sleep 0.05; done; test -e after';
     const session = await pursue([write('before'), write('after', 'done')], '--check', check);
     await expect.poll(() => world().file('checking')).toBe('');

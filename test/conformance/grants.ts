@@ -13,7 +13,7 @@ export function grantScenarios({ scenes, start, testIf, world }: Stage): void {
     await expect.poll(session.request).toMatchObject({ command: 'touch granted-3', whyAsked: { grant: id } });
     expect(['1', '2', '3'].map((name) => world().file(`granted-${name}`))).toEqual(['', '', null]);
     const entry = { decision: 'approved', by: 'grant', outcome: 'done' };
-    expect(await world().run('ledger', '--session', session.name)).toMatchObject([entry, entry]);
+    await expect.poll(() => world().run('ledger', '--session', session.name)).toMatchObject([entry, entry]);
     await session.run('interrupt');
   });
 

@@ -37,7 +37,15 @@ export function sandboxScenarios({ agent, capabilities, scenes, start, world }: 
       .join('\n');
   }
 
-  describe.runIf(canConfine(capabilities))('with --sandbox', () => {
+  if (!canConfine(capabilities)) {
+    test('--sandbox is refused where there is none', async () => {
+      const { exitCode, stderr } = await world().reeve(['new', '--agent', agent, '--sandbox']);
+      expect([exitCode, stderr]).toEqual([2, expect.stringContaining('cannot confine')]);
+    });
+    return;
+  }
+
+  describe('with --sandbox', () => {
     test('a command writes inside unasked and is in the ledger, but cannot write outside, or reach Reeve or a host', async () => {
       const [outside, added] = [placeOutside(), placeOutside()];
       const server = await startServer();
@@ -190,9 +198,8 @@ export function sandboxScenarios({ agent, capabilities, scenes, start, world }: 
       },
     );
 
-    test.runIf(capabilities.optionalSandbox)(
-      'of 25 ordinary commands only the push is asked about',
-      async () => {
+    if (capabilities.optionalSandbox)
+      test('of 25 ordinary commands only the push is asked about', async () => {
         const project = join(world().root, 'ordinary', 'project');
         await makeOrdinaryProject(project, world().env);
         const session = await start([], '--sandbox', '--worktree', '--cwd', project);
@@ -207,8 +214,7 @@ export function sandboxScenarios({ agent, capabilities, scenes, start, world }: 
         const { stdout } = await world().git('-C', cwd, 'show', '--name-only', '--format=%s');
         expect(stdout).toBe('Add lib\n\nbuilt.txt');
         await session.run('interrupt');
-      },
-    );
+      });
 
     test("a goal's checks are confined as its commands are", async () => {
       const outside = placeOutside();
@@ -232,10 +238,5 @@ export function sandboxScenarios({ agent, capabilities, scenes, start, world }: 
       });
       expect(readdirSync(outside)).toEqual([]);
     });
-  });
-
-  test.skipIf(canConfine(capabilities))('--sandbox is refused where there is none', async () => {
-    const { exitCode, stderr } = await world().reeve(['new', '--agent', agent, '--sandbox']);
-    expect([exitCode, stderr]).toEqual([2, expect.stringContaining('cannot confine')]);
   });
 }

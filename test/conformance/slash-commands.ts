@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { FOREVER } from '../rig/world.ts';
 import type { Stage } from './stage.ts';
 
-export function slashCommandScenarios({ capabilities, start, world, scenes }: Stage): void {
+export function slashCommandScenarios({ capabilities, start, testIf, world, scenes }: Stage): void {
   test('/clear ends the turn and empties the context, and the session stays, also over a restart', async () => {
     const session = await start([[{ say: 'The word is heron.' }], [FOREVER]], '--access', 'read-only');
     const before = await session.run('wait');
@@ -11,7 +11,9 @@ export function slashCommandScenarios({ capabilities, start, world, scenes }: St
     await session.untilCalled(2);
     await session.run('send', 'Later.', '--follow-up');
     await world().call('session/clear', { session: session.id });
-    expect((await session.record()).session).toMatchObject({ state: 'idle', context: null, turn: null });
+    await expect
+      .poll(session.record)
+      .toMatchObject({ session: { state: 'idle', context: null, turn: null } });
     expect(await session.deliveries()).toMatchObject({ 'Later.': 'held' });
 
     await world().run('daemon', 'stop');
@@ -31,7 +33,7 @@ export function slashCommandScenarios({ capabilities, start, world, scenes }: St
     );
   });
 
-  test.runIf(capabilities.compact || capabilities.compactCommand)(
+  testIf('compact', 'compactCommand')(
     '/compact has the model sum up the history, and goes on from that',
     async () => {
       const session = await start([[{ say: 'The word is heron.' }]]);

@@ -12,6 +12,15 @@ import { createWorld, type World } from '../rig/world.ts';
 
 export type Stage = ReturnType<typeof createStage>;
 
+/** One with a shared server, and one with a process for each session. */
+const QUICK_TO_START = ['codex', 'claude'];
+
+function testWhere(applies: boolean) {
+  return (name: string, scenario: () => Promise<void>): void => {
+    if (applies) test(name, scenario);
+  };
+}
+
 async function createEmptyWorld(scenes: Record<string, Scene>, defer: Defer) {
   const world = await createWorld(scenes, defer);
   writeFileSync(join(world.project, 'README.md'), 'A project.\n');
@@ -84,7 +93,9 @@ export function createStage(agent: string, furnishing: 'empty' | 'lived-in') {
     scenes,
     start,
     world: () => world,
-    /** The only way to leave a scenario out. */
-    testIf: (capability: keyof Capabilities) => test.runIf(Boolean(capabilities[capability])),
+    /** A scenario that needs one of these capabilities does not exist for an agent that declares none of them. */
+    testIf: (...anyOf: (keyof Capabilities)[]) => testWhere(anyOf.some((name) => capabilities[name])),
+    /** For a scenario whose subject is the supervisor, and which asks of the agent only what others prove. */
+    testOfSupervisor: testWhere(QUICK_TO_START.includes(agent)),
   };
 }
