@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { casesOf } from '../rig/cases.ts';
 import { openDashboard } from './rig/dashboard.tsx';
 import { asking, command, numbered, ran, record, said, WORKING } from './rig/samples.ts';
 
@@ -53,6 +54,8 @@ test('the wheel reads a long request to its end', async () => {
   expect(screen()).toContain('step 30');
 });
 
+const COLUMNS = Array.from({ length: 27 }, (_, index) => index * 3);
+
 test.each([[['tab']], [['X']], [[':']], [['a']]])(
   'after %j, no click anywhere changes anything',
   async (keys) => {
@@ -62,7 +65,8 @@ test.each([[['tab']], [['X']], [[':']], [['a']]])(
     );
     await press(...keys);
     for (let y = 23; y >= 0; y -= 1) {
-      for (let x = 0; x < 80; x += 3) terminal.input([{ type: 'mouse', action: 'click', x, y, at: 0 }]);
+      for (const x of casesOf(COLUMNS, String(y)))
+        terminal.input([{ type: 'mouse', action: 'click', x, y, at: 0 }]);
       await wait();
     }
     expect(source.deeds()).toEqual([]);

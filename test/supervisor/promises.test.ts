@@ -248,6 +248,7 @@ test('each request, failure and end of work alerts once, and an interrupt not at
 });
 
 test('what does not fit in memory while the store cannot be written is missed with a notice', async () => {
+  vi.spyOn(LIMITS, 'unrecordedEvents', 'get').mockReturnValue(100);
   const puppet = await startPuppet();
   const writing = vi.spyOn(puppet.store(), 'transaction').mockImplementation(() => {
     throw new StoreFailure('The disk is full.');

@@ -10,6 +10,7 @@ export class FakeTerminal implements Terminal {
   draws = 0;
   readonly events: string[] = [];
   tree: ReactElement = createElement(Fragment);
+  private rendered: { tree: ReactElement; frame: string } | null = null;
   private stalled: (() => void)[] | null = null;
   private inputListener: (inputs: Input[]) => void = () => {};
   private resizeListener = () => {};
@@ -19,7 +20,14 @@ export class FakeTerminal implements Terminal {
 
   /** With its styles. */
   frame(): string {
-    return inkFrame(this.tree);
+    // Rendering is most of a dashboard test's time, and a test often looks several times in a row.
+    if (this.rendered?.tree !== this.tree) {
+      this.rendered = { tree: this.tree, frame: inkFrame(this.tree) };
+      queueMicrotask(() => {
+        this.rendered = null;
+      });
+    }
+    return this.rendered.frame;
   }
 
   text(): string {
@@ -51,6 +59,7 @@ export class FakeTerminal implements Terminal {
 
   draw(tree: ReactElement, cursor: Position | null): void {
     this.tree = tree;
+    this.rendered = null;
     this.cursor = cursor;
     this.draws += 1;
   }
