@@ -2,6 +2,7 @@ import { tmpdir } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { FailuresAtOnce } from './test/rig/failures-at-once.ts';
 import { LongestFirst } from './test/rig/longest-first.ts';
+import { NoSkips } from './test/rig/no-skips.ts';
 
 /** `npm run test:install` and `npm run test:more-agents` prepare what their folders need, and set these variables. */
 function folders(): string {
@@ -22,7 +23,7 @@ export default defineConfig({
     restoreMocks: true,
     env: { REEVE_USUAL_TMPDIR: tmpdir() },
     setupFiles: ['test/rig/set-up.ts'],
-    reporters: ['default', new FailuresAtOnce()],
+    reporters: ['default', new FailuresAtOnce(), ...(process.env.CI ? [new NoSkips()] : [])],
     sequence: { sequencer: LongestFirst },
     expect: { poll: { timeout: 60_000, interval: 25 } },
   },

@@ -20,9 +20,9 @@ export default defineConfig({
     setupFiles: ['test/rig/set-up-fast.ts'],
     maxWorkers: 2,
     experimental: { fsModuleCache: true },
-    testTimeout: 15_000,
-    hookTimeout: 10_000,
-    expect: { poll: { timeout: 3000, interval: 10 } },
+    // A person wants to hear of a failure soon. In CI nobody waits, and a slow moment must not be one.
+    ...(!process.env.CI && { testTimeout: 15_000, hookTimeout: 10_000 }),
+    expect: { poll: { timeout: process.env.CI ? 60_000 : 3000, interval: 10 } },
     // Vitest's own order: what failed last time, then what took longest.
     sequence: {},
   },

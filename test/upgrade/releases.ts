@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync } f
 import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
 import { describe } from 'vitest';
+import { NO_HISTORY } from '../rig/no-skips.ts';
 import { ROOT } from '../rig/places.ts';
 import '../rig/slow.ts';
 
@@ -25,7 +26,7 @@ export function describeRelease(release: Release, title: string, body: () => voi
     cwd: ROOT,
     reject: false,
   });
-  const why = failed ? ' (its commit is not in this clone: `git fetch --unshallow`)' : '';
+  const why = failed ? ` ${NO_HISTORY}` : '';
   describe.skipIf(failed)(`${title} ${release.version}${why}`, body);
 }
 

@@ -115,14 +115,15 @@ ${watchdogs}`);
     );
   });
 
-  test.runIf(agent === 'opencode')('a long wait for the limit is not left to the agent', async () => {
-    const resetsAt = Date.now() + 3_600_000;
-    await play('', 'Spend more.', [[{ fail: 429, resetsAt }]]);
-    await world.untilState('a', 'failed');
-    const { limit } = (await session()).watch;
-    expect(limit.resumes).toBe(false);
-    expect(Math.abs(limit.resetsAt - resetsAt)).toBeLessThan(60_000);
-  });
+  if (agent === 'opencode')
+    test('a long wait for the limit is not left to the agent', async () => {
+      const resetsAt = Date.now() + 3_600_000;
+      await play('', 'Spend more.', [[{ fail: 429, resetsAt }]]);
+      await world.untilState('a', 'failed');
+      const { limit } = (await session()).watch;
+      expect(limit.resumes).toBe(false);
+      expect(Math.abs(limit.resetsAt - resetsAt)).toBeLessThan(60_000);
+    });
 
   test('a full context is compacted after the turn, if the agent can', async () => {
     const { context, capabilities } = await session();
