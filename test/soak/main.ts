@@ -1,4 +1,4 @@
-// `npm run soak -- [--rounds N] [--seed N]`: see docs/internals/testing.md.
+// `npm run soak -- [--rounds N] [--minutes N] [--seed N]`: see docs/internals/testing.md.
 import { randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import type { Scene } from '../../src/demo/model/script.ts';
@@ -13,12 +13,13 @@ const ROUNDS_BETWEEN_SHOP_RESTS = 50;
 const { values } = parseArgs({
   options: {
     rounds: { type: 'string', default: '200' },
+    minutes: { type: 'string', default: 'Infinity' },
     seed: { type: 'string', default: String(randomInt(1_000_000)) },
   },
 });
-const [rounds, seed] = [Number(values.rounds), Number(values.seed)];
-if (!Number.isInteger(rounds) || rounds < 1 || !Number.isInteger(seed)) {
-  console.error('Usage: npm run soak -- [--rounds N] [--seed N]');
+const [rounds, minutes, seed] = [values.rounds, values.minutes, values.seed].map(Number);
+if (!Number.isInteger(rounds) || rounds < 1 || !(minutes > 0) || !Number.isInteger(seed)) {
+  console.error('Usage: npm run soak -- [--rounds N] [--minutes N] [--seed N]');
   process.exit(2);
 }
 
@@ -32,11 +33,12 @@ try {
   await soak.begin();
   for (let round = 1; round <= rounds; round += 1) {
     await soak.round();
-    if (round % ROUNDS_BETWEEN_RESTS !== 0 && round < rounds) continue;
+    const isLast = round === rounds || process.uptime() > minutes * 60;
+    if (round % ROUNDS_BETWEEN_RESTS !== 0 && !isLast) continue;
     if (round % ROUNDS_BETWEEN_SHOP_RESTS === 0) await Promise.all([soak.rest(), soak.shop.rest()]);
     else await soak.rest();
     console.log(`Round ${round}, after ${Math.round(process.uptime())} s`);
-    if (soak.faults.length > 0) break;
+    if (isLast || soak.faults.length > 0) break;
   }
   console.log(await soak.end());
 } catch (error) {

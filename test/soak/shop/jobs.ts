@@ -6,8 +6,10 @@ import type { Act, ModelCall } from '../../../src/demo/model/script.ts';
 import type { World } from '../../rig/world.ts';
 
 const JOB = /job-\d+-/g;
+/** A run whose turn was cut quotes its prompt after these words. */
+const REMINDER = 'go on with this:\n\n';
 /** What must reach a model once: a job's prompt, and a child's result. */
-const ONCE = /Do job-\d+-|Your child \w+ /g;
+const ONCE = new RegExp(`(${REMINDER})?Do job-\\d+-|Your child \\w+ `, 'g');
 
 export interface Step {
   act: Act;
@@ -58,8 +60,9 @@ export class Jobs {
     return job;
   }
 
+  /** A reminder counts only where the agent has lost the prompt itself. */
   promptsHeard({ prompt }: Job): string[] {
-    return this.arrivals.get(prompt) ?? [];
+    return this.arrivals.get(prompt) ?? this.arrivals.get(REMINDER + prompt)?.slice(0, 1) ?? [];
   }
 
   resultsHeard({ id }: Job): string[] {

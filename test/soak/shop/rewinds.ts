@@ -32,6 +32,10 @@ export class Rewinds implements Story {
     const jobs = [await this.write(writer)];
     if (random.chance(0.3)) jobs.push(await this.write(writer));
     const after = await repository.treeOf(cwd);
+    // On a starved machine, a checkpoint can run out of time.
+    const turns = (await keeper.source.insist('turn/list', { session })).slice(to - 1);
+    const lack = turns.find(({ whyNoCheckpoint }) => whyNoCheckpoint)?.whyNoCheckpoint;
+    if (lack) return void keeper.events.push(`turns without a checkpoint (${lack})`);
 
     const { conversation } = await this.rewind(writer, to, { from: after, to: before });
     keeper.events.push(conversation === 'rewound' ? 'rewinds' : 'rewinds that the agent was only told of');
