@@ -3,7 +3,6 @@ import { Fragment } from 'react';
 import type { Scene } from '../src/dashboard/core/scene.ts';
 import { staleness } from '../src/dashboard/machines/machines.ts';
 import { watchdogWarning } from '../src/dashboard/session/watchdogs.ts';
-import { loadedLanguages } from '../src/dashboard/transcript/highlight.ts';
 import { turnsOf } from '../src/dashboard/turns/known-turns.ts';
 import { gridOf } from '../src/dashboard/wall/grid.ts';
 import { moreLine, whyEmpty } from '../src/dashboard/wall/lines.ts';
@@ -50,7 +49,7 @@ function drawTile(scene: Scene, record: SessionRecord, columns: number, rows: nu
       record={record}
       items={tiledItems(scene, session.id)}
       turns={turnsOf(view, session.id).byId}
-      languages={loadedLanguages()}
+      languages={view.languages}
       age={formatAge(now - session.stateSince)}
       warning={watchdogWarning(session, now)}
       stale={staleness(scene, session.id)}

@@ -8,6 +8,7 @@ import * as headings from '../../components/list/headings.ts';
 import * as heading from '../../src/dashboard/pane/heading.ts';
 import * as reading from '../../src/dashboard/pane/reading.ts';
 import * as errands from '../../src/dashboard/shell/errands.ts';
+import { onLanguageLoaded } from '../../src/dashboard/transcript/highlight.ts';
 import { inkFrame } from '../rig/ink-frame.ts';
 import { openDashboard } from './rig/dashboard.tsx';
 import { command, numbered, record, said, WORKING } from './rig/samples.ts';
@@ -104,4 +105,21 @@ test('a tile follows its stream a few rows at a time, and is full again when tha
   );
   await wait();
   expect(rows().length).toBeGreaterThan(whileStreaming);
+});
+
+test('code gets its colours when its language is loaded, also in the midst of typing', async () => {
+  const { press, type, send, stream, frames } = await openKept();
+  await press('s');
+  await type('a');
+  // Nothing is loaded before the key, as when the two meet by chance.
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  await stream('\n\n```ruby\ndef greet; end\n```');
+  send('b');
+  const loaded = new Promise((resolve) => onTestFinished(onLanguageLoaded(() => resolve(null))));
+  const drawn = vi.spyOn(reading, 'termsOf');
+  vi.runOnlyPendingTimers();
+  await loaded;
+  expect(frames.at(-1).shown).toContain('greet');
+  expect(drawn).toHaveBeenCalled();
 });

@@ -5,7 +5,7 @@ import type { Scene } from './scene.ts';
 
 type Source = Scene['source'];
 
-/** Whether all that has changed is the text of items that were running, and still are. */
+/** Whether only items have changed that were running, and still are. Any field of theirs may differ, not only the text. */
 export function hasOnlyStreamed(before: Source, after: Source): boolean {
   return (
     before.overview === after.overview &&

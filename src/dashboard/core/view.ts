@@ -58,6 +58,8 @@ export interface View {
   lastKeyAt: number;
   /** Counts minutes, so that ages are drawn again. */
   minutes: number;
+  /** Counts the languages that have been loaded, so that code is drawn again in colours. */
+  languages: number;
   /** Whether the terminal has the focus. Some never say. */
   presence: 'here' | 'elsewhere' | 'unknown';
   leaving: Exit | null;

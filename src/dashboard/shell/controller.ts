@@ -7,7 +7,7 @@ import type { Clock } from '../../system/clock.ts';
 import { changed, type Departure, type Effect, notify, type Ports, type Update } from '../core/change.ts';
 import type { Scene, SceneSetup } from '../core/scene.ts';
 import { hasOnlyStreamed } from '../core/streaming.ts';
-import { onLanguageLoaded } from '../transcript/highlight.ts';
+import { loadedLanguages, onLanguageLoaded } from '../transcript/highlight.ts';
 import { cursorOf } from './cursor.ts';
 import { errandsDue } from './errands.ts';
 import { handleInput } from './input.ts';
@@ -129,7 +129,10 @@ export function controlDashboard(options: DashboardOptions): Promise<Departure> 
       settlePromise();
     }
 
-    const subscriptions = [source.subscribe(drawSoon), onLanguageLoaded(() => advance())];
+    const subscriptions = [
+      source.subscribe(drawSoon),
+      onLanguageLoaded(() => advance(() => ({ languages: loadedLanguages() }))),
+    ];
     terminal.onInput((inputs) =>
       advance(...inputs.map((input) => (scene: Scene) => handleInput(scene, input))),
     );

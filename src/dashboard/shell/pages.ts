@@ -131,6 +131,7 @@ export function createView(directory: string, purpose: Purpose): View {
     agents: new Map(),
     lastKeyAt: 0,
     minutes: 0,
+    languages: 0,
     presence: 'unknown',
     absence: { activeAt: null, reported: [], markedAt: Number.NEGATIVE_INFINITY, summary: null },
     alerts: { known: null, heard: [], since: null, pending: [], announcedAt: Number.NEGATIVE_INFINITY },
