@@ -20,11 +20,13 @@ import { scrolling } from './groups/scrolling.ts';
 import { startup } from './groups/startup.ts';
 import { stored } from './groups/stored.ts';
 import { streaming } from './groups/streaming.ts';
+import { whole } from './groups/whole.ts';
 import { type Figure, type Group, toMarkdown } from './rig/figures.ts';
 import { openStage } from './rig/stage.ts';
 
 const GROUPS: Record<string, Group> = {
   streaming,
+  whole,
   requests,
   keys,
   asking,

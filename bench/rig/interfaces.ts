@@ -61,13 +61,14 @@ export async function openReeve(stage: Stage): Promise<Interface & { session: st
 /** Codex's interface apart from its server, as the dashboard is apart from the supervisor. */
 export async function openCodex(stage: Stage): Promise<Interface> {
   const server = await startCodexServer(stage);
-  const pty = stage.openTerminal(nativeCodex(), ['--remote', server.address]);
+  const window = await openCodexWindow(stage, server.address);
+  return { ...window, close: () => window.close().then(server.stop) };
+}
+
+export async function openCodexWindow(stage: Stage, address: string): Promise<Interface> {
+  const pty = stage.openTerminal(nativeCodex(), ['--remote', address]);
   await pty.waitFor(/gpt-5\.5.*project/is);
-  return {
-    pty,
-    send: (message) => submit(pty, message),
-    close: () => pty.close().then(server.stop),
-  };
+  return { pty, send: (message) => submit(pty, message), close: () => pty.close() };
 }
 
 /** Claude Code is one process, so its figures include the agent's own work. */
@@ -85,7 +86,7 @@ export async function openClaude(stage: Stage): Promise<Interface> {
   return { pty, send: (message) => submit(pty, message), close: () => pty.close() };
 }
 
-async function startCodexServer(stage: Stage) {
+export async function startCodexServer(stage: Stage) {
   const config = join(stage.env.CODEX_HOME, 'config.toml');
   // Without these, the interface opens with a dialog.
   const tables = [

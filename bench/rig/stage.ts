@@ -64,9 +64,9 @@ export async function openStage() {
   const untilDone = (id: string) =>
     until(id, ({ session, outbox }) => session.state === 'idle' && outbox.length === 0);
 
-  /** A Codex session that has had one short turn. */
-  async function addSession(name: string, settings: Settings = {}): Promise<string> {
-    const params = { agent: 'codex', cwd: project, name, settings, text: 'Get ready' };
+  /** A session that has had one short turn. */
+  async function addSession(name: string, settings: Settings = {}, agent = 'codex'): Promise<string> {
+    const params = { agent, cwd: project, name, settings, text: 'Get ready' };
     const { id } = await source.call('session/create', params);
     await untilDone(id);
     return id;

@@ -18,12 +18,17 @@ export function peakMegabytes(pid: number): number {
   return megabytes(pid, 'VmHWM');
 }
 
-function megabytes(pid: number, field: string): number {
-  const kibibytes = new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1];
+/** A page that several processes share counts in part for each, so these can be added up. */
+export function proportionalMegabytes(pid: number): number {
+  return megabytes(pid, 'Pss', 'smaps_rollup');
+}
+
+function megabytes(pid: number, field: string, file = 'status'): number {
+  const kibibytes = new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/${file}`, 'utf8'))?.[1];
   return Number(kibibytes) / 1024;
 }
 
-function cpuMs(pid: number): number {
+export function cpuMs(pid: number): number {
   const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
   const times = stat
     .slice(stat.lastIndexOf(')') + 2)

@@ -1,38 +1,57 @@
-/** Six streams at once, side by side on the wall. */
+/** Several streams at once, side by side on the wall. */
 import { REEVE } from '../../test/rig/places.ts';
+import type { Interface } from './interfaces.ts';
 import { scriptStream } from './prose.ts';
 import { meterStreams } from './screen.ts';
 import type { Stage } from './stage.ts';
 
-/** A mark for the words of each tile: while warming up, and while measured. */
-const MARKS = ['DJ', 'EK', 'FL', 'GM', 'HN', 'IO'];
+const TILES = 6;
+
+/** Where a message can be sent, and the terminal that shows its answer. */
+export type Place = Pick<Interface, 'pty' | 'send'>;
+
+export async function openWall(stage: Stage, count: number, agent?: string) {
+  const sessions: string[] = [];
+  for (let number = 1; number <= count; number += 1)
+    sessions.push(await stage.addSession(`tile-${number}`, {}, agent));
+  const pty = stage.openTerminal(process.execPath, [REEVE, 'watch', '--wall', ...sessions]);
+  await pty.waitFor(`tile-${count}`);
+  await pty.waitUntilGone('Loading…');
+  const places = sessions.map(
+    (session): Place => ({
+      pty,
+      async send(text) {
+        await stage.untilDone(session);
+        await stage.source.call('message/send', { session, text, mode: 'steer' });
+      },
+    }),
+  );
+  async function close(): Promise<void> {
+    await pty.close();
+    for (const session of sessions) {
+      await stage.untilDone(session);
+      await stage.source.call('session/remove', { session });
+    }
+  }
+  return { pty, places, close };
+}
+
+/** Resolves once all have begun. Each place and each `turn`, counted from 0, has a letter of its own. */
+export function streamInAll(stage: Stage, places: Place[], turn: number, seconds: number) {
+  return Promise.all(
+    places.map(async ({ pty, send }, index) => {
+      const stream = scriptStream(String.fromCharCode(0x41 + turn * places.length + index), seconds);
+      await send(stage.cue(stream.scene));
+      await stream.begun;
+      return { ...stream, untilShown: () => pty.waitFor(stream.lastWord) };
+    }),
+  );
+}
 
 export async function measureWall(stage: Stage, seconds: number) {
-  const tiles = [];
-  for (const marks of MARKS) tiles.push({ marks, session: await stage.addSession(`tile-${marks}`) });
-  const sessions = tiles.map(({ session }) => session);
-  const pty = stage.openTerminal(process.execPath, [REEVE, 'watch', '--wall', ...sessions]);
-  for (const { marks } of tiles) await pty.waitFor(`tile-${marks}`);
-  await pty.waitUntilGone('Loading…');
-
-  const streamInAll = async (turn: number, length: number) => {
-    const streams = await Promise.all(
-      MARKS.map(async (marks, index) => {
-        const stream = scriptStream(marks.charAt(turn), length);
-        const session = sessions[index] ?? '';
-        await stage.source.call('message/send', { session, text: stage.cue(stream.scene), mode: 'steer' });
-        await stream.begun;
-        return stream;
-      }),
-    );
-    const measured = await meterStreams(stage, pty, streams);
-    for (const session of sessions) await stage.untilDone(session);
-    return measured;
-  };
-  await streamInAll(0, 1);
-  const measured = await streamInAll(1, seconds);
-
-  await pty.close();
-  for (const session of sessions) await stage.source.call('session/remove', { session });
+  const { pty, places, close } = await openWall(stage, TILES);
+  for (const { untilShown } of await streamInAll(stage, places, 0, 1)) await untilShown();
+  const measured = await meterStreams(stage, pty, await streamInAll(stage, places, 1, seconds));
+  await close();
   return measured;
 }
