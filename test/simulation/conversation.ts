@@ -1,6 +1,8 @@
 /** A fake agent's side of one session. What it keeps is the truth, to which Reeve's records are held. */
 import { type AgentEvent, type RaisedRequest, Refusal, type TurnOutcome } from '../../src/agents/contract.ts';
+import type { BackgroundTask } from '../../src/model/background.ts';
 import type { Decision } from '../../src/model/decision.ts';
+import type { ItemContent } from '../../src/model/item.ts';
 import type { RequestContent } from '../../src/model/request.ts';
 import type { Random } from '../rig/random.ts';
 
@@ -24,6 +26,10 @@ export class Conversation {
   readonly raised = new Map<string, RaisedRequest>();
   readonly waiting = new Map<string, RaisedRequest>();
   readonly answers = new Map<string, Decision>();
+  /** The commands that it has run, and its edits. */
+  readonly deeds: ItemContent[] = [];
+  readonly failedServers: string[] = [];
+  background: BackgroundTask[] = [];
   turn: { isCut: boolean } | null = null;
   lastOutcome: TurnOutcome | null = null;
   private items = 0;
@@ -69,7 +75,23 @@ export class Conversation {
     this.say({ type: 'request', request });
   }
 
+  report(item: ItemContent): void {
+    this.deeds.push(item);
+    this.say({ type: 'item', item });
+  }
+
+  failToLoad(server: string): void {
+    this.failedServers.push(server);
+    this.say({ type: 'mcp-failed', server, cause: '' });
+  }
+
+  leaveRunning(tasks: BackgroundTask[]): void {
+    this.background = tasks;
+    this.say({ type: 'background', tasks });
+  }
+
   halt(): void {
+    if (this.background.length > 0) this.leaveRunning([]);
     this.withdrawAll();
     if (this.turn) this.endTurn({ status: 'interrupted' });
   }

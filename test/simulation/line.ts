@@ -26,6 +26,9 @@ export interface Circumstances {
   onOutgoing(session: string, outgoing: Outgoing): void;
   /** An agent that may write has read a message. */
   onWork?(session: string, cwd: string): void;
+  onOpen?(options: OpenOptions): void;
+  /** The agent is told to stop what it does. */
+  onCut?(session: string): void;
 }
 
 interface Call {
@@ -76,6 +79,7 @@ export class Line {
   }
 
   async open(options: OpenOptions, emit: Emit): Promise<Connection> {
+    this.around.onOpen?.(options);
     await this.carry('open', () => {
       this.isOutOfReach = this.mayFail();
       if (this.isOutOfReach) throw new Error('The agent did not start.');
@@ -92,6 +96,12 @@ export class Line {
   /** Moves the call that is under way one stage on. */
   advanceCall(): void {
     this.call?.stages.shift()?.();
+  }
+
+  /** All that it has said is heard, and its call moves on. */
+  flow(): void {
+    this.deliver();
+    this.advanceCall();
   }
 
   failCall(error: Error): void {
@@ -147,7 +157,7 @@ export class Line {
   }
 
   private catchUp({ settings, unconfirmed }: OpenOptions): void {
-    const { read, unread, raised, waiting, turn, lastOutcome } = this.conversation;
+    const { read, unread, raised, waiting, turn, lastOutcome, deeds, failedServers, background } = this.conversation;
     // Only some agents keep a history that proves what they have read.
     const hasHistory = this.capabilities.steer || this.capabilities.survivesCrash;
     this.say({ type: 'identified', agentSessionId: this.session });
@@ -161,6 +171,9 @@ export class Line {
     for (const request of raised.values()) {
       if (waiting.has(request.key) || !request.blocking) this.say({ type: 'request', request });
     }
+    for (const item of deeds) this.say({ type: 'item', item });
+    for (const server of failedServers) this.say({ type: 'mcp-failed', server, cause: '' });
+    if (background.length > 0) this.say({ type: 'background', tasks: background });
     this.say({
       type: 'opened',
       turn: turn ? 'running' : hasHistory ? lastOutcome : null,
@@ -173,6 +186,7 @@ export class Line {
     const { conversation } = this;
     const call = async (name: string, arrive: () => void, outgoing?: Outgoing) => {
       if (this.emit !== emit) throw new Error('The connection closed.');
+      if (name === 'interrupt' || name === 'close') this.around.onCut?.(this.session);
       await this.carry(name, arrive, outgoing);
     };
     const pass = (how: 'send' | 'steer', message: string) =>

@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import type { Agent } from '../../src/agents/contract.ts';
 import { unavailableAgent } from '../../src/agents/unavailable.ts';
-import { type Method, parseParams } from '../../src/api/methods.ts';
+import { METHODS, type Method, parseParams } from '../../src/api/methods.ts';
 import type { Handlers } from '../../src/api/server.ts';
 import { TooLarge } from '../../src/checkpoints/survey.ts';
 import { resolvePaths } from '../../src/config/paths.ts';
@@ -17,12 +17,13 @@ import { FEATURES } from '../../src/supervisor/features.ts';
 import { createHandlers } from '../../src/supervisor/handlers.ts';
 import { type Shutdown, shutDown } from '../../src/supervisor/restart/shut-down.ts';
 import type { Supervisor } from '../../src/supervisor/runtime/supervisor.ts';
+import type { Environment } from '../../src/system/environment.ts';
 import { supervisorIn } from '../rig/in-process.ts';
-import { MadeUpCheckpoints } from '../rig/made-up-checkpoints.ts';
 import { manualClock } from '../rig/puppet.ts';
 import { recordsIn } from '../rig/stored.ts';
 import type { MadeUpGit } from './backlog/made-up-git.ts';
 import { type Circumstances, Line } from './line.ts';
+import { MadeUpFiles } from './made-up-files.ts';
 
 /** Fewer than its backlogs and children could keep at work. */
 export const MAX_PARALLEL = 2;
@@ -39,6 +40,20 @@ export const AGENTS = Object.entries({
 /** One supervisor process. Once it is dead its code may run on, and can reach nothing. */
 interface Life {
   isAlive: boolean;
+  /** The ids of the calls that it has yet to answer. */
+  underWay: Set<string>;
+  /** In order, rather than by a crash. */
+  hasEnded?: boolean;
+  /** The values of variables, if it has ended by a restart. */
+  handedOver?: string[];
+}
+
+export interface Surroundings extends Omit<Circumstances, 'survives'> {
+  /** The variables of whichever shell starts the next supervisor. */
+  startingShell?(): Environment;
+  /** `waited` is whether a restart has waited for a good moment. */
+  onShutdown?(how: Shutdown, waited: boolean): void;
+  onReboot?(wasRestart: boolean): void;
 }
 
 /** They only ask git and write files, which would take a good part of each run. */
@@ -56,9 +71,11 @@ export class Machine {
   readonly lines = new Map<string, Line>();
   /** The chance that a checkpoint takes until a later move. */
   checkpointLag = 0;
-  readonly checkpoints = new MadeUpCheckpoints(() => {
+  readonly checkpoints = new MadeUpFiles(() => {
     if (!this.around.random.chance(this.checkpointLag)) this.checkpoints.pending.pop()?.settle();
   });
+  /** What the directory has that needs the person's trust. */
+  repositorySettings: string[] = [];
   /** What the supervisor logged or threw, other than a refusal. */
   readonly errors: string[] = [];
   /** How many moments there have been at which it could crash, and the one at which it will. */
@@ -75,15 +92,16 @@ export class Machine {
   supervisor: Supervisor;
   /** What a client knows that has folded every change since its snapshot. */
   view: Overview;
-  private life: Life = { isAlive: true };
+  private life: Life = { isAlive: true, underWay: new Set() };
   handlers: Handlers;
   private ids = 0;
   private timers = 0;
+  private isRestartForced = false;
 
   constructor(
     private readonly home: string,
     readonly cwd: string,
-    private readonly around: Omit<Circumstances, 'survives'>,
+    private readonly around: Surroundings,
     /** Without it, the directory is in no repository. */
     readonly git?: MadeUpGit,
   ) {
@@ -101,15 +119,30 @@ export class Machine {
   }
 
   /** It ends some steps later, unless it crashes first. */
-  async shutDown(how: Shutdown): Promise<void> {
+  async shutDown(how: Shutdown, now = true): Promise<void> {
     const { life, supervisor } = this;
     if (supervisor.phase === 'ending') return;
+    if (how !== 'restart') return this.end(life, how);
+    this.isRestartForced = now;
+    try {
+      const { values } = await this.handlers['restart/hand-over']({ now }, { environment: undefined });
+      if (life.hasEnded) life.handedOver = values;
+    } catch (error) {
+      if (!(error instanceof Problem)) this.errors.push(`restart: ${error.stack}`);
+    }
+  }
+
+  private async end(life: Life, how: Shutdown): Promise<void> {
+    const { supervisor } = this;
+    if (!life.isAlive) return;
+    this.around.onShutdown?.(how, !this.isRestartForced);
     this.around.note(`SHUTDOWN by ${how}`);
     this.shutdowns += 1;
     await shutDown(supervisor, how);
     if (!life.isAlive) return;
     this.around.note('the supervisor ends');
     life.isAlive = false;
+    life.hasEnded = true;
     this.isStopped ||= how === 'stop' && !this.isBehind;
     if (how !== 'restart') for (const line of this.lines.values()) line.kill();
   }
@@ -130,26 +163,32 @@ export class Machine {
     this.checkpoints.pending.length = 0;
     this.git?.supervisorDied();
     for (const line of this.lines.values()) line.supervisorDied();
-    this.life = { isAlive: true };
-    this.boot();
+    const { handedOver } = this.life;
+    this.around.onReboot?.(handedOver !== undefined);
+    this.life = { isAlive: true, underWay: new Set() };
+    this.boot(handedOver);
   }
 
   /** Calls as the server does. `onDone` hears only of a first success that reached the client. */
-  async call(method: Method, params: object, callId: string, onDone: (result) => void): Promise<void> {
+  async call(method: Method, params: object, callId: string, onDone: (result) => void, environment?: Environment): Promise<void> {
     const { life } = this;
-    if (this.store.calls.resultOf(callId) || this.supervisor.phase === 'ending') return;
+    if (life.underWay.has(callId) || this.store.calls.resultOf(callId) || this.supervisor.phase === 'ending') return;
     this.isStopped = false;
+    life.underWay.add(callId);
     try {
-      const result = await this.handlers[method](parseParams(method, params), { callId });
+      const caller = { callId, environment, environmentUse: METHODS[method].environment };
+      const result = await this.handlers[method](parseParams(method, params), caller);
       if (life.isAlive) onDone(result);
     } catch (error) {
       if (!life.isAlive) return;
       this.around.note(`${callId} is refused: ${error}`);
       if (!(error instanceof Problem)) this.errors.push(`${method}: ${error.stack}`);
+    } finally {
+      life.underWay.delete(callId);
     }
   }
 
-  private boot(): void {
+  private boot(inheritedValues?: string[]): void {
     const { life, clock, home } = this;
     const paths = resolvePaths({ REEVE_HOME: home });
     const agents = AGENTS.map(([name, capabilities]) => this.agent(life, name, capabilities));
@@ -160,7 +199,9 @@ export class Machine {
         store: { ...this.store, transaction: (survives, work) => this.write(life, survives, work) },
         features: SIMULATED,
         ownDirectories: [home],
-        checkpoints: this.checkpoints,
+        checkpoints: this.checkpoints.reachedBy((moment) => life.isAlive && this.survives(moment)),
+        environment: this.around.startingShell?.() ?? {},
+        inheritedValues,
         ...(this.git && { runGit: this.git.runner((moment) => life.isAlive && this.survives(moment)) }),
         subscribers: {
           overviewChanged: (changes) => {
@@ -175,7 +216,7 @@ export class Machine {
       },
       () => CONFIG,
     );
-    this.handlers = createHandlers(this.supervisor, (how) => this.shutDown(how));
+    this.handlers = createHandlers(this.supervisor, (how) => this.end(life, how));
     this.view = this.supervisor.overview(recordsIn(this.store).map(({ run, ...published }) => published));
     void this.supervisor.recover();
     // A child whose parent was narrowed just before the crash follows as it wakes.
@@ -221,6 +262,7 @@ export class Machine {
       capabilities,
       options: ['model'],
       locate: () => name,
+      untrustedSettings: () => this.repositorySettings,
       open: (options, emit) => {
         if (!life.isAlive) return new Promise(() => {});
         const { session, cwd } = options;

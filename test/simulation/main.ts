@@ -8,13 +8,14 @@ function wholeNumber(text: string): number {
   throw new InvalidArgumentError('Give a whole number of up to nine digits.');
 }
 
-const { runs, seed, sweep, ...rest } = new Command('npm run simulate --')
+const { runs, seed, sweep, keepGoing, ...rest } = new Command('npm run simulate --')
   .option('--runs <count>', 'how many seeds to run; a single run prints every step', wholeNumber, 1000)
   .option('--seed <number>', 'the first seed', wholeNumber, 1)
   .option('--backlog', 'in a repository, with backlogs, landings and children')
   .option('--steps <count>', 'random moves in each run', wholeNumber)
   .option('--crash-at <moment>', 'crash at this moment only, instead of at random', wholeNumber)
   .option('--sweep', 'run each seed again for every moment at which it could crash')
+  .option('--keep-going', 'report every seed that fails, instead of stopping at the first')
   .parse()
   .opts();
 
@@ -24,6 +25,7 @@ const BATCH = sweep ? 4 : 500;
 async function runHere(): Promise<boolean> {
   const startedAt = performance.now();
   let played = 0;
+  let hasFailed = false;
   for (let next = seed; next < seed + runs; next++) {
     const plan = { seed: next, ...rest };
     for (const { failure, trace } of sweep ? await sweepCrashes(plan) : [await simulate(plan)]) {
@@ -31,24 +33,28 @@ async function runHere(): Promise<boolean> {
       if (runs === 1 && !sweep) console.log(trace.join('\n'));
       if (!failure) continue;
       console.log(failure);
-      return false;
+      if (!keepGoing) return false;
+      hasFailed = true;
     }
   }
+  if (hasFailed) return false;
   const seconds = Math.round((performance.now() - startedAt) / 1000);
   console.log(`Seeds ${seed} to ${seed + runs - 1}: the promises held in ${played} runs, in ${seconds} s.`);
   return true;
 }
 
 function runInBatches(): boolean {
+  let hasFailed = false;
   for (let done = 0; done < runs; done += BATCH) {
     // Of a flag that is given twice, the last counts.
     const batch = ['--seed', `${seed + done}`, '--runs', `${Math.min(BATCH, runs - done)}`];
     const { status } = spawnSync(process.execPath, [...process.argv.slice(1), ...batch], {
       stdio: 'inherit',
     });
-    if (status !== 0) return false;
+    hasFailed ||= status !== 0;
+    if (hasFailed && !keepGoing) break;
   }
-  return true;
+  return !hasFailed;
 }
 
 process.exitCode = (runs > BATCH ? runInBatches() : await runHere()) ? 0 : 1;

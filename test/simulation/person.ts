@@ -5,6 +5,7 @@ import { NEVER } from '../../src/model/grant.ts';
 import { isChangeable } from '../../src/model/message.ts';
 import { inboxOf, type SessionRecord } from '../../src/model/overview.ts';
 import type { Request } from '../../src/model/request.ts';
+import type { Environment } from '../../src/system/environment.ts';
 import type { Random } from '../rig/random.ts';
 import { COMMANDS } from './conversation.ts';
 import { AGENTS, type Machine } from './machine.ts';
@@ -20,6 +21,24 @@ export interface Given {
   isRevoked: boolean;
 }
 
+/** Each has a value of its own for one name, and a name that no other has. */
+export const SHELLS: Environment[] = ['a', 'b', 'c', 'd', 'e'].map((name) => ({
+  DATABASE_URL: name,
+  [`ONLY_${name}`]: name,
+}));
+
+/** The same object for each attempt. */
+export interface Call {
+  method: Method;
+  params: Record<string, unknown>;
+  shell: Environment | undefined;
+}
+
+export interface Witness {
+  onAttempt?(call: Call): void;
+  onDone?(call: Call, result: unknown): void;
+}
+
 export class Person {
   /** Messages that were acknowledged, and that the person has not tried to remove. */
   readonly messages = new Set<string>();
@@ -33,7 +52,12 @@ export class Person {
   /** The sessions that have at some time been told to ask nobody. */
   readonly unattended = new Set<string>();
   /** Every attempt at a call, whatever came of it. */
-  readonly asked: { method: Method; params: Record<string, unknown> }[] = [];
+  readonly asked: Call[] = [];
+  readonly witnesses: Witness[] = [];
+  /** Those from which it calls, in turn. */
+  shells: Environment[] = [];
+  /** By the id of a fork or a successor, that of the session from which it was made. */
+  readonly origins = new Map<string, string>();
   isPaused = false;
   private readonly calls: (() => void)[] = [];
   private readonly seen = new Map<string, Request>();
@@ -44,9 +68,14 @@ export class Person {
     private readonly note: (text: string) => void,
   ) {}
 
-  addSession(): void {
+  addSession(wishes = {}): void {
     const [agent] = this.random.pick(AGENTS) ?? [];
-    this.call('session/create', { agent, cwd: this.machine.cwd, text: this.newText() });
+    this.call('session/create', { agent, name: this.newName(), cwd: this.machine.cwd, text: this.newText(), ...wishes });
+  }
+
+  /** By this it knows a session, though the answer to its call be lost. */
+  newName(): string {
+    return `s${this.calls.length}`;
   }
 
   move(): void {
@@ -84,6 +113,12 @@ export class Person {
     ]);
   }
 
+  /** It, and all from which it was made. */
+  lineageOf(session: string): string[] {
+    const origin = this.origins.get(session);
+    return [session, ...(origin ? this.lineageOf(origin) : [])];
+  }
+
   resumeAll(): void {
     this.call('session/resume-all', {});
   }
@@ -107,7 +142,7 @@ export class Person {
     if (request) this.decide(request);
   }
 
-  private send(session: string): void {
+  send(session: string): void {
     const params = { session, text: this.newText(), mode: this.random.pick(['steer', 'follow-up']) };
     this.call('message/send', params, { done: ({ id }) => this.messages.add(id) });
   }
@@ -160,7 +195,8 @@ export class Person {
   private revoke(): void {
     const grant = this.random.pick(this.machine.view.grants);
     const given = this.grants.get(grant?.name ?? '');
-    if (!grant || !given) return;
+    // That of a fork is a copy.
+    if (!grant || !given || (grant.session ?? undefined) !== given.session) return;
     this.call('grant/revoke', { grant: grant.id }, { done: () => Object.assign(given, { isRevoked: true }) });
   }
 
@@ -181,11 +217,17 @@ export class Person {
 
   call(method: Method, params: object, { before = () => {}, done = (_: { id: string }) => {} } = {}) {
     const callId = `call${this.calls.length}`;
+    const call = { method, params, shell: this.shells[this.calls.length % this.shells.length] };
+    const onDone = (result) => {
+      done(result);
+      for (const witness of this.witnesses) witness.onDone?.(call, result);
+    };
     const attempt = () => {
       this.note(`${callId}: ${method} ${JSON.stringify(params)}`);
-      this.asked.push({ method, params });
+      this.asked.push(call);
+      for (const witness of this.witnesses) witness.onAttempt?.(call);
       before();
-      void this.machine.call(method, params, callId, done);
+      void this.machine.call(method, params, callId, onDone, call.shell);
     };
     this.calls.push(attempt);
     attempt();

@@ -4,7 +4,7 @@ import type { LedgerRow } from '../../src/model/decision.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import type { Message } from '../../src/model/message.ts';
 import type { SessionRecord } from '../../src/model/overview.ts';
-import { recordsIn } from '../rig/stored.ts';
+import { isAboutTrust } from '../../src/supervisor/step/trust.ts';
 import type { Line, Outgoing } from './line.ts';
 import type { Machine } from './machine.ts';
 import { GOAL_TURNS, type Person } from './person.ts';
@@ -16,7 +16,11 @@ export const PROMISES = {
   protocol: 'State comes from the protocol',
   bounded: 'Everything is bounded',
   stopped: 'After daemon stop, nothing goes on unasked',
-  undoable: 'Every turn has its checkpoints, or says why not',
+  narrows: 'Reeve only narrows',
+  environment: 'A session has its own environment',
+  seen: 'Nothing happens unseen',
+  undoable: 'Every turn can be undone',
+  restart: 'An orderly restart is never worse than a crash',
   scheduled: 'A task runs once, in its turn',
   tested: 'What lands was tested as it lands',
   authority: 'Authority only shrinks downwards',
@@ -36,6 +40,8 @@ export class Promises {
   /** For each message that was uncertain at the last look, how often it had been asked for again by then. */
   private readonly uncertain = new Map<string, number>();
   private readonly messages = new Map<string, Message>();
+  /** The records that have been compared with the store. Reading it is the dearest part of a run. */
+  private compared = new WeakSet<SessionRecord>();
   private looked = { seq: 0, at: 0, commits: -1 };
 
   constructor(
@@ -72,6 +78,8 @@ export class Promises {
 
   /** With the faults over, the agents done and every request answered, nothing may still be under way. */
   atRest(): void {
+    this.compared = new WeakSet();
+    this.readStore();
     for (const { id, delivery } of this.messages.values())
       this.expect(delivery !== 'queued' && delivery !== 'sent', 'written', `${id} stays ${delivery}`);
     for (const { id, state, goal, children } of this.machine.supervisor.sessions()) {
@@ -101,10 +109,15 @@ export class Promises {
     const { store, supervisor, view, clock, commits } = this.machine;
     const { records } = supervisor.overview();
     // That a write failed is the one thing that is shown without being stored.
-    const lasting = (all: SessionRecord[]) =>
-      all.map((record) => ({ ...record, session: { ...record.session, activity: '', activityCause: null } }));
-    const inMemory = records.map(({ session }) => supervisor.runner(session.id).record);
-    this.expect(isSame(lasting(recordsIn(store)), lasting(inMemory)), 'agreed', 'the store differs');
+    const lasting = (record: SessionRecord) => ({ ...record, session: { ...record.session, activity: '', activityCause: null } });
+    const stored = store.records.list();
+    this.expect(stored.length === records.length, 'agreed', 'the store has other sessions');
+    for (const { id } of stored) {
+      const { record } = supervisor.runner(id);
+      if (this.compared.has(record)) continue;
+      this.compared.add(record);
+      this.expect(isSame(lasting(store.records.read(id)), lasting(record)), 'agreed', 'the store differs');
+    }
     this.expect(isDeepStrictEqual(view.records, records), 'agreed', "a client's view differs");
 
     const messages = records.flatMap(({ session }) => store.records.messagesOf(session.id));
@@ -139,6 +152,10 @@ export class Promises {
   private checkDecision(entry: LedgerRow): void {
     const { request, decision, by, reply } = entry;
     if (decision === 'withdrawn') return;
+    if (isAboutTrust(request)) {
+      this.expect(by === 'person', 'narrows', `the ${by} ${decision} ${request.key}`);
+      return;
+    }
     this.expect(!this.decisions.has(request.key), 'requests', `${request.key} was decided twice`);
     this.decisions.set(request.key, entry);
     const isApproval = decision === 'approved';
@@ -147,7 +164,7 @@ export class Promises {
     else if (by === 'mode') {
       const { task } = this.machine.supervisor.runner(request.session).record.session;
       const isUnattended =
-        decision === 'denied' && (Boolean(task) || this.person.unattended.has(request.session));
+        decision === 'denied' && (Boolean(task) || this.person.lineageOf(request.session).some((id) => this.person.unattended.has(id)));
       const isFree = isApproval && this.machine.lines.get(request.session)?.hasHadFullAccess;
       this.expect(isUnattended || Boolean(isFree), 'ask', `the mode ${decision} ${request.key}`);
     }
@@ -161,10 +178,11 @@ export class Promises {
   private checkGranted({ request, decision, grants = [], at }: LedgerRow): void {
     const name = this.machine.store.grants.byId(grants[0] ?? '')?.name ?? '';
     const given = this.person.grants.get(name);
-    const isInForce = given && !given.isRevoked && at < given.expiresAt;
+    const isCopy = given?.deny && this.person.lineageOf(request.session).indexOf(given.session ?? '') > 0;
+    const isInForce = given && (isCopy || !given.isRevoked) && at < given.expiresAt;
     const { parent } = this.machine.supervisor.runner(request.session).record.session;
     const covered = [undefined, request.session, given?.deny ? parent : undefined];
-    const isInScope = isInForce && covered.includes(given.session ?? undefined);
+    const isInScope = isInForce && (isCopy || covered.includes(given.session ?? undefined));
     this.expect(Boolean(isInScope), 'ask', `${name} was not in force for ${request.key}`);
     if (!given || decision !== 'approved') return;
     const { content } = this.machine.lines.get(request.session)?.conversation.raised.get(request.key) ?? {};
@@ -180,7 +198,7 @@ export class Promises {
   private checkUnattended({ session: { id, settings, mode }, requests }: SessionRecord): void {
     const mayWait = settings.approvals !== 'granted' || !mode || this.machine.view.paused;
     this.expect(
-      mayWait || this.machine.isBehind || requests.length === 0,
+      mayWait || this.machine.isBehind || requests.every(isAboutTrust),
       'requests',
       `${id} waits for nobody`,
     );

@@ -7,12 +7,13 @@ import { inboxOf } from '../../src/model/overview.ts';
 import { Random } from '../rig/random.ts';
 import { Evening } from './backlog/evening.ts';
 import { MadeUpGit } from './backlog/made-up-git.ts';
+import { Day } from './everyday/day.ts';
 import { Machine } from './machine.ts';
-import { Person } from './person.ts';
+import { Person, SHELLS } from './person.ts';
 import { Promises } from './promises.ts';
 import { seal } from './seal.ts';
 
-const STEPS = 80;
+const STEPS = 90;
 const BACKLOG_STEPS = 200;
 const MOST_STEPS_TO_REST = 1500;
 const WAITS_MS = [20, 1000, 1000, 70_000, 20 * 60_000];
@@ -67,6 +68,7 @@ class Run {
   private readonly person: Person;
   private readonly promises: Promises;
   private readonly evening: Evening | undefined;
+  private readonly day: Day | undefined;
 
   constructor(
     private readonly plan: Plan,
@@ -86,7 +88,13 @@ class Run {
         onOutgoing: (session, outgoing) => {
           this.promises.onOutgoing(session, outgoing);
           this.evening?.onOutgoing(session, outgoing);
+          this.day?.onOutgoing(session, outgoing);
         },
+        startingShell: () => (git ? {} : (random.pick(SHELLS) ?? {})),
+        onOpen: (options) => this.day?.onOpen(options),
+        onCut: (session) => this.day?.restarts.onCut(session),
+        onShutdown: (how, waited) => this.day?.restarts.onShutdown(how, waited),
+        onReboot: (wasRestart) => this.day?.onReboot(wasRestart),
         onWork: (session, directory) => git?.edit(session, directory),
       },
       git,
@@ -94,9 +102,9 @@ class Run {
     this.machine.crashAt = plan.crashAt ?? Infinity;
     this.person = new Person(this.machine, random, note);
     this.promises = new Promises(this.machine, this.person);
-    this.evening =
-      git &&
-      new Evening({ machine: this.machine, person: this.person, promises: this.promises, git, random, note });
+    const scene = { machine: this.machine, person: this.person, promises: this.promises, random, note };
+    if (git) this.evening = new Evening({ ...scene, git });
+    else this.day = new Day(scene);
   }
 
   async play(): Promise<Outcome> {
@@ -120,8 +128,8 @@ class Run {
 
   private async step(move: () => void): Promise<void> {
     const { machine } = this;
-    // Tasks and landings are ordered by their times.
-    if (this.evening) machine.clock.advance(1);
+    // Tasks and landings are ordered by their times, and edits are given to turns by theirs.
+    machine.clock.advance(1);
     move();
     await setImmediate();
     while (!machine.isAlive) {
@@ -133,6 +141,7 @@ class Run {
       return `${id} ${state}, link ${link}, turn ${turn?.phase ?? 'none'} [${messages}]`;
     });
     this.trace.push(`  = ${shown.join(' | ')}`);
+    this.day?.afterStep();
     this.promises.afterStep();
     this.evening?.afterStep();
   }
@@ -148,6 +157,7 @@ class Run {
     random.act([
       [evening ? 8 : 30, () => this.person.move()],
       [evening ? 90 : 0, () => evening?.move(line)],
+      [this.day?.weight ?? 0, () => this.day?.move(line)],
       [30, agentMoves],
       [15, () => line?.deliver(1 + random.below(4))],
       [15, () => line?.advanceCall()],
@@ -195,6 +205,7 @@ class Run {
     }
     promises.atRest();
     this.evening?.atRest();
+    this.day?.atRest();
   }
 
   /** Returns whether anyone had something left to do. */
@@ -202,9 +213,9 @@ class Run {
     if (this.machine.settleCheckpoint(false) || this.machine.git?.settle()) return true;
     for (const line of this.machine.lines.values()) {
       line.isRough = false;
+      if (line.conversation.background.length > 0) line.conversation.leaveRunning([]);
       if (line.isQuiet && !line.conversation.work()) continue;
-      line.deliver();
-      line.advanceCall();
+      line.flow();
       return true;
     }
     const [request] = inboxOf(this.machine.view);

@@ -71,6 +71,7 @@ export async function forkSession(
     const { environment, repo, worktree, work, untold = [] } = runner.record.session;
     supervisor.create(id, { ...params, cwd: place?.cwd ?? session.cwd }, client, {
       proof: proofFor(caller, result),
+      original: session.id,
       variables: other ? supervisor.environments.handedOn(runner.variables, client, other) : runner.variables,
       begin(step) {
         step.update({
@@ -93,7 +94,6 @@ export async function forkSession(
   const result = await (wishes.worktree || isRemoved
     ? inOwnWorktree(runner, { name: params.name, turn, parent: worktrees }, create)
     : create());
-  supervisor.grants.copyDenials(session.id, id);
   const { draft } = result;
   if (draft) {
     store.transaction('crash', () => store.drafts.save(id, draft));

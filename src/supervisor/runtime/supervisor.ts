@@ -64,6 +64,8 @@ interface Creation {
   proof?: CallProof;
   /** In place of the client's. */
   variables?: Variables;
+  /** Of a fork or a successor: the session whose deny grants hold for it too. */
+  original?: string;
 }
 
 /** Owns the sessions: one runner for each. */
@@ -212,7 +214,7 @@ export class Supervisor {
     id: string,
     params: Params<'session/create'>,
     client: Environment,
-    { begin, proof, variables = this.environments.given(client) }: Creation,
+    { begin, proof, original, variables = this.environments.given(client) }: Creation,
   ): void {
     const session = this.draft(id, params, client);
     const runner = new Runner(
@@ -221,7 +223,14 @@ export class Supervisor {
       this.options.features,
       variables,
     );
-    runner.create(begin, proof);
+    // First, so that neither a crash nor a full disk leaves a session without them.
+    if (original) this.grants.copyDenials(original, id);
+    try {
+      runner.create(begin, proof);
+    } catch (error) {
+      this.grants.revoke((grant) => grant.session === id, 'its session was never made');
+      throw error;
+    }
     this.runners.add(runner);
   }
 

@@ -62,6 +62,7 @@ export async function startSession(
   ): void {
     supervisor.create(id, params, client, {
       proof,
+      original: continues,
       variables: earlier
         ? supervisor.environments.handedOn(earlier.variables, client, choice)
         : asked.variables,
@@ -93,7 +94,6 @@ export async function startSession(
     const goal = unfinished && !fault ? carried(unfinished, newId()) : undefined;
     const grants = goal ? grantsToCarry(earlier) : [];
     create({ ...wishes, cwd }, { repo, worktree, work }, earlier, goal);
-    supervisor.grants.copyDenials(continues, id);
     const successor = supervisor.runner(id);
     const to = successor.record.session.name;
     earlier.applyInTurn((step) => {

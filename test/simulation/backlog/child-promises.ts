@@ -1,23 +1,12 @@
 /** A child never has more than its parent. Its result reaches the parent's agent once, in order, between turns. */
 import { keyOf, type TaskRecord } from '../../../src/model/backlog-record.ts';
 import type { Message } from '../../../src/model/message.ts';
-import { Access, modeFrom, type Session, type Settings } from '../../../src/model/session.ts';
+import type { Session } from '../../../src/model/session.ts';
+import { isWithin, type Reach, reachOf } from '../reach.ts';
 import { type Scene, timesAsked } from './scene.ts';
 
 /** What can give a child that has ended more to do, and so another end. */
 const REVIVING = /^(backlog\/retry|child\/send|message\/|goal\/|session\/(resume|retry))/;
-
-interface Reach {
-  access: number;
-  network: boolean;
-}
-
-function reachOf(settings: Settings): Reach {
-  const { access, network } = modeFrom(settings, '');
-  return { access: Access.options.indexOf(access), network };
-}
-
-const isWithin = (own: Reach, most: Reach) => own.access <= most.access && (!own.network || most.network);
 
 export class ChildPromises {
   /** By the child's session: the most that its parent has had since the child's turn was asked for. */

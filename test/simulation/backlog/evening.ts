@@ -118,8 +118,7 @@ export class Evening {
 
   private getOn(line: Line | undefined): void {
     line?.conversation.work();
-    line?.deliver();
-    line?.advanceCall();
+    line?.flow();
   }
 
   /** Loading again changes the prompts and the order of whatever has not started. */
