@@ -7,6 +7,7 @@ import { narrowingPolicy } from '../../src/supervisor/delegation/policy.ts';
 import * as children from '../../src/supervisor/delegation/reducers.ts';
 import * as checks from '../../src/supervisor/landing/trial/checks.ts';
 import { cases, casesOf } from '../rig/cases.ts';
+import { type Break, expectCaught } from './breaks.ts';
 import { PROMISES } from './promises.ts';
 import { simulate } from './simulate.ts';
 
@@ -47,15 +48,6 @@ function afterQueueing(more: typeof children.queueResult): void {
     queueResult(step, result);
     more(step, result);
   });
-}
-
-interface Break {
-  name: string;
-  promise: string;
-  how: RegExp;
-  /** The search begins here, where it was last caught at once. */
-  seed: number;
-  plant(): void;
 }
 
 const BREAKS: Break[] = [
@@ -138,13 +130,5 @@ const BREAKS: Break[] = [
 ];
 
 describe('a promise that is broken on purpose is caught, with its seed', () => {
-  test.each(casesOf(BREAKS, 'breaks'))('$name', async ({ promise, how, seed: first, plant }) => {
-    plant();
-    let failure: string | undefined;
-    // A break may upset other promises too.
-    for (let seed = first; seed < first + 60 && !how.test(failure ?? ''); seed++)
-      ({ failure } = await play(seed));
-    expect(failure).toMatch(new RegExp(`^${promise}: .* --seed \\d+ --backlog$`));
-    expect(failure).toMatch(how);
-  });
+  test.each(casesOf(BREAKS, 'breaks'))('$name', (planted) => expectCaught(planted, true));
 });

@@ -28,6 +28,7 @@ import { MadeUpFiles } from './made-up-files.ts';
 /** Fewer than its backlogs and children could keep at work. */
 export const MAX_PARALLEL = 2;
 const CONFIG = Config.parse({ backlog: { max_parallel: MAX_PARALLEL } });
+const gitFailed = () => new Problem('failed', 'git failed');
 const diskFull = () => Object.assign(new Error('database or disk is full'), { code: 'SQLITE_FULL' });
 
 export const AGENTS = Object.entries({
@@ -152,7 +153,7 @@ export class Machine {
     const { random, note } = this.around;
     const pending = this.checkpoints.pending.shift();
     if (!pending) return false;
-    const errors = [new Error('git failed'), new Error('git failed'), new TooLarge('9 files')];
+    const errors = [gitFailed(), gitFailed(), new TooLarge('9 files')];
     const error = mayFail && random.chance(0.2) ? random.pick(errors) : undefined;
     note(`a checkpoint of ${pending.session} ${error ? `fails: ${error.message}` : 'is taken'}`);
     pending.settle(error);

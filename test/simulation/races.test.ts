@@ -137,3 +137,38 @@ test('a refused send leaves no turn behind, though an earlier attempt has proved
   await flow();
   expect(record().session).toMatchObject({ turn: null, failure: 'No.' });
 });
+
+test('of two changes that the agent refuses together, neither passes for done', async () => {
+  const { machine, flow, line, record } = await start();
+  await flow();
+  const set = (settings: object) =>
+    machine.handlers['session/set']({ session: record().session.id, settings }, {});
+  const answers = Promise.allSettled([set({ model: 'unknown' }), set({ access: 'read-only' })]);
+  await setImmediate();
+  line.failCall(new Refusal('There is no such model.'));
+  await flow();
+  expect((await answers).map(({ status }) => status)).toEqual(['rejected', 'rejected']);
+  expect(record().session.settings).toEqual({});
+});
+
+test.each([
+  ['fork', 'session/fork', (session: string) => ({ session, agent: 'child-waits' })],
+  ['successor', 'session/create', (session: string, cwd: string) => ({ continues: session, cwd })],
+] as const)('no crash leaves a %s without the denials of its original', async (_, method, paramsFor) => {
+  let made = 0;
+  for (const moment of [1, 2, 3, 4]) {
+    const { machine, flow, record } = await start();
+    await flow();
+    const { id } = record().session;
+    const denial = { cover: { type: 'command', command: 'make' }, deny: true, always: true, session: id };
+    await machine.call('grant/add', denial, 'deny', () => {});
+    machine.crashAt = machine.moments + moment;
+    await machine.call(method, paramsFor(id, machine.cwd), 'make', () => {});
+    machine.reboot();
+    for (const { session } of machine.view.records.filter(({ session }) => session.id !== id)) {
+      expect(machine.view.grants).toContainEqual(expect.objectContaining({ session: session.id, deny: true }));
+      made += 1;
+    }
+  }
+  expect(made).toBeGreaterThan(0);
+});

@@ -1,11 +1,5 @@
-import { describe, expect, test, vi } from 'vitest';
-import { Grants } from '../../src/store/grants.ts';
-import { Ledger } from '../../src/store/ledger.ts';
-import { grantPolicy } from '../../src/supervisor/grants/policy/index.ts';
-import { AgentLink } from '../../src/supervisor/runtime/agent-link.ts';
-import { Supervisor } from '../../src/supervisor/runtime/supervisor.ts';
+import { expect, test, vi } from 'vitest';
 import { cases } from '../rig/cases.ts';
-import { PROMISES } from './promises.ts';
 import { simulate, sweepCrashes } from './simulate.ts';
 
 // A run that is cut off leaves `spawn` sealed, and with that every later test that starts a program.
@@ -14,7 +8,7 @@ vi.setConfig({ testTimeout: 240_000 });
 /** Short runs in which a message and a decision both go out, one for each kind of agent. */
 const SWEPT = [6, 13, 20, 72];
 
-async function firstFailure(runs: number, from = 1): Promise<string | undefined> {
+async function firstFailure(runs: number, from: number): Promise<string | undefined> {
   for (let seed = from; seed < from + runs; seed++) {
     const { failure } = await simulate({ seed });
     if (failure) return failure;
@@ -46,50 +40,4 @@ test('they hold through a crash at each moment of a run in turn', async () => {
 
 test('a seed gives the same run again', async () => {
   for (const seed of [4, 5, 6]) expect(await simulate({ seed })).toEqual(await simulate({ seed }));
-});
-
-describe('a promise that is broken on purpose is caught, with its seed', () => {
-  const expectCaught = async (promise: string, how: RegExp) => {
-    const failure = await firstFailure(300);
-    expect(failure).toMatch(new RegExp(`^${promise}: .* --seed \\d+$`));
-    expect(failure).toMatch(how);
-  };
-
-  test('a new supervisor sends again what the last one had sent', () => {
-    const { recover } = Supervisor.prototype;
-    vi.spyOn(Supervisor.prototype, 'recover').mockImplementation(function () {
-      const recovered = recover.call(this);
-      for (const { session, outbox } of this.overview().records) {
-        for (const message of outbox.filter(({ delivery }) => delivery === 'sent'))
-          this.runner(session.id).applyInTurn((step) => step.putMessage({ ...message, delivery: 'queued' }));
-      }
-      return recovered;
-    });
-    return expectCaught(PROMISES.written, /the agent (got|has) id/);
-  });
-
-  test('it forgets that a request was decided', () => {
-    vi.spyOn(Ledger.prototype, 'latestForKey').mockReturnValue(undefined);
-    return expectCaught(PROMISES.requests, /decided twice|inbox has/);
-  });
-
-  test("a grant's uses are not counted", () => {
-    vi.spyOn(Grants.prototype, 'use').mockReturnValue();
-    return expectCaught(PROMISES.ask, /approved \d requests, and had \d uses/);
-  });
-
-  test('a session that is to ask nobody leaves a request waiting', () => {
-    vi.spyOn(grantPolicy, 'decide').mockReturnValue();
-    return expectCaught(PROMISES.requests, /waits for nobody/);
-  });
-
-  test('an interrupt that is acknowledged passes for done', () => {
-    const { run } = AgentLink.prototype;
-    vi.spyOn(AgentLink.prototype, 'run').mockImplementation(function (effect) {
-      run.call(this, effect);
-      const ended = { type: 'turn-ended', outcome: { status: 'interrupted' } };
-      if (effect.type === 'interrupt') void this.effectsDone().then(() => this.owner.onEvent(ended));
-    });
-    return expectCaught(PROMISES.protocol, /shows no turn, and one runs/);
-  });
 });

@@ -7,7 +7,7 @@ import { checkInTime } from '../../model/decision.ts';
 import { Problem } from '../../model/problem.ts';
 import { checkNotRemoved } from '../../model/removed-worktree.ts';
 import { describeReview } from '../../model/review.ts';
-import { withChanges } from '../../model/session.ts';
+import { type Settings, withChanges } from '../../model/session.ts';
 import { refuseWithoutSandbox } from '../../sandbox/probe.ts';
 import { pick } from '../../system/environment.ts';
 import { pauseGoal } from '../goals/policy/reducers.ts';
@@ -18,6 +18,7 @@ import { proofFor } from '../runtime/call-proof.ts';
 import { completeDirectory, directoryFault } from '../runtime/directories.ts';
 import { checkName } from '../runtime/names.ts';
 import { resolveSettings } from '../runtime/new-session.ts';
+import type { Runner } from '../runtime/runner.ts';
 import type { Supervisor } from '../runtime/supervisor.ts';
 import { stopBackground } from '../step/background.ts';
 import { checkDriven, checkOwned } from '../step/elsewhere.ts';
@@ -43,6 +44,20 @@ export function createSessionHandlers(supervisor: Supervisor) {
 
   const environmentOf = supervisor.environmentOf.bind(supervisor);
   const apply = supervisor.apply.bind(supervisor);
+
+  /** By the session. Changes that the agent has yet to take stand or fall together. */
+  const settingsOutcomes = new Map<string, Promise<void>>();
+
+  async function settleSettings(runner: Runner, before: Settings): Promise<void> {
+    await runner.effectsDone();
+    const { id, link, failure } = runner.record.session;
+    settingsOutcomes.delete(id);
+    if (link !== 'closed' || !failure) return;
+    runner.apply((step) => changeSettings(step, before));
+    // The old settings may fail too, and the person's next change would be blamed for that.
+    await runner.effectsDone();
+    throw new Problem('failed', `${failure} The settings stay as they were.`);
+  }
 
   function noLongerOpen(id: string): Problem {
     const entry = store.ledger.forRequest(id);
@@ -115,13 +130,10 @@ export function createSessionHandlers(supervisor: Supervisor) {
       );
       // The call counts as done only once the agent has taken the settings.
       apply(session, { ...caller, callId: undefined }, (step) => changeSettings(step, settings));
-      await runner.effectsDone();
-      const { link, failure } = runner.record.session;
-      if (link !== 'closed' || !failure) return apply(session, caller, () => {});
-      runner.apply((step) => changeSettings(step, before));
-      // The old settings may fail too, and the person's next change would be blamed for that.
-      await runner.effectsDone();
-      throw new Problem('failed', `${failure} The settings stay as they were.`);
+      const outcome = settingsOutcomes.get(session) ?? settleSettings(runner, before);
+      settingsOutcomes.set(session, outcome);
+      await outcome;
+      return apply(session, caller, () => {});
     },
     'session/review': async ({ session, target }, caller) => {
       const runner = supervisor.runner(session);

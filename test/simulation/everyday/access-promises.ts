@@ -72,7 +72,7 @@ export class AccessPromises {
       this.trustAsked.set(request.id, sessionOf(this.scene, request.session)?.agent);
     for (const { id, name } of records.map(({ session }) => session)) {
       for (const denial of this.denials.get(name) ?? []) {
-        const holds = grants.some(({ id }) => id === denial.id) && denial.expiresAt > machine.clock.now();
+        const holds = grants.some(({ id, ended }) => id === denial.id && !ended) && denial.expiresAt > machine.clock.now();
         const isCopied = grants.some((copy) => copy.session === id && copy.name === denial.name);
         promises.expect(!holds || isCopied, 'narrows', `${id} lacks the denial "${denial.name}"`);
       }

@@ -7,6 +7,7 @@ import { creationIn, nameOf, type Scene } from './scene.ts';
 export class EnvironmentPromises {
   /** By the session's name, the shells whose variables it may have. */
   private readonly givers = new Map<string, Environment[]>();
+  private readonly answered = new Set<Call>();
 
   constructor(private readonly scene: Scene) {}
 
@@ -22,8 +23,15 @@ export class EnvironmentPromises {
       if (from && !this.exists(fork)) this.add(fork, this.giversOf(from));
   }
 
-  onDone({ params, shell = {} }: Call): void {
-    if (params.replaceEnvironment) this.givers.set(nameOf(this.scene, params.session), [shell]);
+  onDone(call: Call): void {
+    const { params, shell = {} } = call;
+    this.answered.add(call);
+    if (!params.replaceEnvironment) return;
+    // A goal that was asked for earlier may still be set later.
+    const late = this.scene.person.asked.filter(
+      (each) => each.method === 'goal/set' && each.params.session === params.session && !this.answered.has(each),
+    );
+    this.givers.set(nameOf(this.scene, params.session), [shell, ...late.map((each) => each.shell ?? {})]);
   }
 
   onOpen({ session, environment }: OpenOptions): void {
