@@ -157,7 +157,8 @@ export class Line {
   }
 
   private catchUp({ settings, unconfirmed }: OpenOptions): void {
-    const { read, unread, raised, waiting, turn, lastOutcome, deeds, failedServers, background } = this.conversation;
+    const { read, unread, raised, waiting, turn, lastOutcome, deeds, failedServers, background } =
+      this.conversation;
     // Only some agents keep a history that proves what they have read.
     const hasHistory = this.capabilities.steer || this.capabilities.survivesCrash;
     this.say({ type: 'identified', agentSessionId: this.session });

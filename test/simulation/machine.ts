@@ -171,9 +171,16 @@ export class Machine {
   }
 
   /** Calls as the server does. `onDone` hears only of a first success that reached the client. */
-  async call(method: Method, params: object, callId: string, onDone: (result) => void, environment?: Environment): Promise<void> {
+  async call(
+    method: Method,
+    params: object,
+    callId: string,
+    onDone: (result) => void,
+    environment?: Environment,
+  ): Promise<void> {
     const { life } = this;
-    if (life.underWay.has(callId) || this.store.calls.resultOf(callId) || this.supervisor.phase === 'ending') return;
+    if (life.underWay.has(callId) || this.store.calls.resultOf(callId) || this.supervisor.phase === 'ending')
+      return;
     this.isStopped = false;
     life.underWay.add(callId);
     try {

@@ -70,7 +70,13 @@ export class Person {
 
   addSession(wishes = {}): void {
     const [agent] = this.random.pick(AGENTS) ?? [];
-    this.call('session/create', { agent, name: this.newName(), cwd: this.machine.cwd, text: this.newText(), ...wishes });
+    this.call('session/create', {
+      agent,
+      name: this.newName(),
+      cwd: this.machine.cwd,
+      text: this.newText(),
+      ...wishes,
+    });
   }
 
   /** By this it knows a session, though the answer to its call be lost. */

@@ -110,9 +110,11 @@ const BREAKS: Break[] = [
     how: /starts with another's/,
     seed: 1,
     plant: () =>
-      vi.spyOn(Environments.prototype, 'afterCall').mockImplementation(function (_session, _variables, caller) {
-        return this.given(caller.environment);
-      }),
+      vi
+        .spyOn(Environments.prototype, 'afterCall')
+        .mockImplementation(function (_session, _variables, caller) {
+          return this.given(caller.environment);
+        }),
   },
   {
     name: 'a command is left out of the transcript',
@@ -176,4 +178,6 @@ const BREAKS: Break[] = [
   },
 ];
 
-test.each(casesOf(BREAKS, 'breaks'))('it is caught, with its seed, if $name', (planted) => expectCaught(planted));
+test.each(casesOf(BREAKS, 'breaks'))('it is caught, with its seed, if $name', (planted) =>
+  expectCaught(planted),
+);

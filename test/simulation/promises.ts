@@ -109,7 +109,10 @@ export class Promises {
     const { store, supervisor, view, clock, commits } = this.machine;
     const { records } = supervisor.overview();
     // That a write failed is the one thing that is shown without being stored.
-    const lasting = (record: SessionRecord) => ({ ...record, session: { ...record.session, activity: '', activityCause: null } });
+    const lasting = (record: SessionRecord) => ({
+      ...record,
+      session: { ...record.session, activity: '', activityCause: null },
+    });
     const stored = store.records.list();
     this.expect(stored.length === records.length, 'agreed', 'the store has other sessions');
     for (const { id } of stored) {
@@ -164,7 +167,9 @@ export class Promises {
     else if (by === 'mode') {
       const { task } = this.machine.supervisor.runner(request.session).record.session;
       const isUnattended =
-        decision === 'denied' && (Boolean(task) || this.person.lineageOf(request.session).some((id) => this.person.unattended.has(id)));
+        decision === 'denied' &&
+        (Boolean(task) ||
+          this.person.lineageOf(request.session).some((id) => this.person.unattended.has(id)));
       const isFree = isApproval && this.machine.lines.get(request.session)?.hasHadFullAccess;
       this.expect(isUnattended || Boolean(isFree), 'ask', `the mode ${decision} ${request.key}`);
     }

@@ -166,7 +166,9 @@ test.each([
     await machine.call(method, paramsFor(id, machine.cwd), 'make', () => {});
     machine.reboot();
     for (const { session } of machine.view.records.filter(({ session }) => session.id !== id)) {
-      expect(machine.view.grants).toContainEqual(expect.objectContaining({ session: session.id, deny: true }));
+      expect(machine.view.grants).toContainEqual(
+        expect.objectContaining({ session: session.id, deny: true }),
+      );
       made += 1;
     }
   }

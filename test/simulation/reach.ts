@@ -10,4 +10,5 @@ export function reachOf(settings: Settings): Reach {
   return { access: Access.options.indexOf(access), network };
 }
 
-export const isWithin = (own: Reach, most: Reach) => own.access <= most.access && (!own.network || most.network);
+export const isWithin = (own: Reach, most: Reach) =>
+  own.access <= most.access && (!own.network || most.network);

@@ -32,7 +32,11 @@ export class AccessPromises {
       for (const { reach } of this.inForce(origin)) this.add(name, call, reach);
       const { grants } = this.scene.machine.view;
       const isMade = this.scene.machine.view.records.some(({ session }) => session.name === name);
-      if (!isMade) this.denials.set(name, grants.filter(({ deny, session }) => deny && session === origin));
+      if (!isMade)
+        this.denials.set(
+          name,
+          grants.filter(({ deny, session }) => deny && session === origin),
+        );
     } else if (name) this.add(name, call, reachOf(settings));
     else if (settings.access) this.add(nameOf(this.scene, call.params.session), call, reachOf(settings));
   }
@@ -72,7 +76,9 @@ export class AccessPromises {
       this.trustAsked.set(request.id, sessionOf(this.scene, request.session)?.agent);
     for (const { id, name } of records.map(({ session }) => session)) {
       for (const denial of this.denials.get(name) ?? []) {
-        const holds = grants.some(({ id, ended }) => id === denial.id && !ended) && denial.expiresAt > machine.clock.now();
+        const holds =
+          grants.some(({ id, ended }) => id === denial.id && !ended) &&
+          denial.expiresAt > machine.clock.now();
         const isCopied = grants.some((copy) => copy.session === id && copy.name === denial.name);
         promises.expect(!holds || isCopied, 'narrows', `${id} lacks the denial "${denial.name}"`);
       }

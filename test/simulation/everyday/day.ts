@@ -99,7 +99,10 @@ export class Day {
       [works ? 2 : 0, () => line && this.leaveRunning(line)],
       [works ? 1 : 0, () => line && this.edit(line)],
       [works ? 0.5 : 0, () => conversation?.failToLoad(`server${++this.names}`)],
-      [conversation?.background.length ? 2 : 0, () => conversation?.leaveRunning(conversation.background.slice(1))],
+      [
+        conversation?.background.length ? 2 : 0,
+        () => conversation?.leaveRunning(conversation.background.slice(1)),
+      ],
       [0.5, () => this.rewind(session)],
     ]);
   }
@@ -127,7 +130,13 @@ export class Day {
   private rewind(session: string): void {
     const { machine, person, random } = this.scene;
     const to = random.chance(0.6) ? 1 + random.below(machine.store.turns.count(session)) : undefined;
-    person.call('rewind/apply', { session, to, scope: 'files', otherwise: 'keep', interrupt: random.chance(0.3) });
+    person.call('rewind/apply', {
+      session,
+      to,
+      scope: 'files',
+      otherwise: 'keep',
+      interrupt: random.chance(0.3),
+    });
   }
 
   private edit(line: Line): void {

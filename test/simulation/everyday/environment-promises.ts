@@ -19,7 +19,9 @@ export class EnvironmentPromises {
       this.add(nameOf(this.scene, params.session), [shell]);
     else return;
     // A fork takes them as they are when it is made, which may be some steps after its call.
-    for (const { name: fork, origin: from } of this.scene.person.asked.flatMap((each) => creationIn(each) ?? []))
+    for (const { name: fork, origin: from } of this.scene.person.asked.flatMap(
+      (each) => creationIn(each) ?? [],
+    ))
       if (from && !this.exists(fork)) this.add(fork, this.giversOf(from));
   }
 
@@ -29,7 +31,8 @@ export class EnvironmentPromises {
     if (!params.replaceEnvironment) return;
     // A goal that was asked for earlier may still be set later.
     const late = this.scene.person.asked.filter(
-      (each) => each.method === 'goal/set' && each.params.session === params.session && !this.answered.has(each),
+      (each) =>
+        each.method === 'goal/set' && each.params.session === params.session && !this.answered.has(each),
     );
     this.givers.set(nameOf(this.scene, params.session), [shell, ...late.map((each) => each.shell ?? {})]);
   }

@@ -38,12 +38,17 @@ export class RestartPromises {
   onReboot(wasRestart: boolean): void {
     this.spared.clear();
     this.hasRestarted ||= wasRestart;
-    if (!wasRestart) for (const { session } of recordsIn(this.scene.machine.store)) this.bereft.add(session.name);
+    if (!wasRestart)
+      for (const { session } of recordsIn(this.scene.machine.store)) this.bereft.add(session.name);
   }
 
   onOpen({ session, environment }: OpenOptions): void {
     const mayLack = this.bereft.has(nameOf(this.scene, session));
     const promise = this.hasRestarted ? 'restart' : 'environment';
-    this.scene.promises.expect(mayLack || 'DATABASE_URL' in environment, promise, `${session} has lost its variables`);
+    this.scene.promises.expect(
+      mayLack || 'DATABASE_URL' in environment,
+      promise,
+      `${session} has lost its variables`,
+    );
   }
 }

@@ -65,7 +65,8 @@ export class UndoPromises {
   onDone({ method, params }: Call, result: RewindPreview): void {
     const session = sessionOf(this.scene, params.session);
     // A call that is repeated late gets its old answer, whatever has been rewound since.
-    if (method !== 'rewind/apply' || !session || session.rewinding || session.rewinds !== result.number) return;
+    if (method !== 'rewind/apply' || !session || session.rewinding || session.rewinds !== result.number)
+      return;
     const { id, rewinds: number = 0 } = session;
     const [restore, last] = [this.restores.get(id), this.done.get(id)];
     if (last?.number === number) return;
@@ -78,10 +79,17 @@ export class UndoPromises {
     for (const [path, exists] of wanted) {
       const holds = files.has(path) === exists || kept.includes(path) || kept.includes('more');
       const fault = exists ? `has not brought ${path} back` : `has left ${path}`;
-      this.scene.promises.expect(holds, 'undoable', `the ${params.to === 'undo' ? 'undo' : 'rewind'} of ${id} ${fault}`);
+      this.scene.promises.expect(
+        holds,
+        'undoable',
+        `the ${params.to === 'undo' ? 'undo' : 'rewind'} of ${id} ${fault}`,
+      );
     }
     const changed = this.written
-      .filter(({ author, at, path }) => author === id && at < restore.at && restore.before.has(path) !== files.has(path))
+      .filter(
+        ({ author, at, path }) =>
+          author === id && at < restore.at && restore.before.has(path) !== files.has(path),
+      )
       .map(({ path }) => [path, restore.before.has(path)] as const);
     this.done.set(id, { number, changed: new Map(changed) });
   }
@@ -105,7 +113,9 @@ export class UndoPromises {
   private onRestore(session: string, { present, files }: RestorePlan): void {
     const { machine, promises, note } = this.scene;
     note(`${session} restores [${files.map(({ path, change }) => `${change} ${path}`)}]`);
-    for (const { path, author } of this.written.filter((each) => files.some(({ path }) => path === each.path)))
+    for (const { path, author } of this.written.filter((each) =>
+      files.some(({ path }) => path === each.path),
+    ))
       promises.expect(author === session, 'undoable', `a rewind of ${session} touches ${path} of ${author}`);
     const last = this.restores.get(session);
     if (last?.present === present) return;
