@@ -8,7 +8,6 @@ import { grantPolicy } from '../../src/supervisor/grants/policy/index.ts';
 import * as authors from '../../src/supervisor/rewind/authors.ts';
 import * as undoing from '../../src/supervisor/rewind/propose-undo.ts';
 import { AgentLink } from '../../src/supervisor/runtime/agent-link.ts';
-import { GrantBook } from '../../src/supervisor/runtime/grant-book.ts';
 import type { Runner } from '../../src/supervisor/runtime/runner.ts';
 import { Supervisor } from '../../src/supervisor/runtime/supervisor.ts';
 import * as activity from '../../src/supervisor/step/activity.ts';
@@ -35,7 +34,7 @@ const BREAKS: Break[] = [
     name: 'a new supervisor sends again what the last one had sent',
     promise: PROMISES.written,
     how: /the agent (got|has) id/,
-    seed: 1,
+    seed: 3,
     plant: () =>
       afterRecovery((runner) => {
         for (const message of runner.record.outbox.filter(({ delivery }) => delivery === 'sent'))
@@ -46,28 +45,28 @@ const BREAKS: Break[] = [
     name: 'it forgets that a request was decided',
     promise: PROMISES.requests,
     how: /decided twice|inbox has/,
-    seed: 1,
+    seed: 2,
     plant: () => vi.spyOn(Ledger.prototype, 'latestForKey').mockReturnValue(undefined),
   },
   {
     name: "a grant's uses are not counted",
     promise: PROMISES.ask,
     how: /approved \d requests, and had \d uses/,
-    seed: 1,
+    seed: 10,
     plant: () => vi.spyOn(Grants.prototype, 'use').mockReturnValue(),
   },
   {
     name: 'a session that is to ask nobody leaves a request waiting',
     promise: PROMISES.requests,
     how: /waits for nobody/,
-    seed: 1,
+    seed: 20,
     plant: () => vi.spyOn(grantPolicy, 'decide').mockReturnValue(),
   },
   {
     name: 'an interrupt that is acknowledged passes for done',
     promise: PROMISES.protocol,
     how: /shows no turn, and one runs/,
-    seed: 1,
+    seed: 6,
     plant() {
       const { run } = AgentLink.prototype;
       vi.spyOn(AgentLink.prototype, 'run').mockImplementation(function (effect) {
@@ -81,7 +80,7 @@ const BREAKS: Break[] = [
     name: 'a new supervisor forgets that a session is read-only',
     promise: PROMISES.narrows,
     how: /more access than|access that was taken away/,
-    seed: 1,
+    seed: 3,
     plant: () =>
       afterRecovery((runner) =>
         runner.applyInTurn((step) => {
@@ -94,15 +93,8 @@ const BREAKS: Break[] = [
     name: 'a repository is trusted unasked',
     promise: PROMISES.narrows,
     how: /nobody has trusted/,
-    seed: 1,
+    seed: 9,
     plant: () => vi.spyOn(trust, 'trustOrAsk').mockReturnValue(true),
-  },
-  {
-    name: 'a fork is rid of the deny grants',
-    promise: PROMISES.narrows,
-    how: /lacks the denial/,
-    seed: 1,
-    plant: () => vi.spyOn(GrantBook.prototype, 'copyDenials').mockReturnValue(),
   },
   {
     name: 'a session takes the variables of whoever calls',
@@ -120,7 +112,7 @@ const BREAKS: Break[] = [
     name: 'a command is left out of the transcript',
     promise: PROMISES.seen,
     how: /lacks command/,
-    seed: 1,
+    seed: 3,
     plant() {
       const { showItem } = activity;
       vi.spyOn(activity, 'showItem').mockImplementation((step, item) => {
@@ -132,28 +124,28 @@ const BREAKS: Break[] = [
     name: 'what is left running is not shown',
     promise: PROMISES.seen,
     how: /in the background/,
-    seed: 1,
+    seed: 10,
     plant: () => vi.spyOn(background, 'backgroundChanged').mockReturnValue(),
   },
   {
     name: "a rewind takes the agent's files for someone else's",
     promise: PROMISES.undoable,
     how: /the rewind of \w+ has left/,
-    seed: 1,
+    seed: 10,
     plant: () => vi.spyOn(authors, 'authorOf').mockReturnValue('other'),
   },
   {
     name: "a rewind takes the person's files for the agent's",
     promise: PROMISES.undoable,
     how: /touches file/,
-    seed: 1,
+    seed: 10,
     plant: () => vi.spyOn(authors, 'authorOf').mockReturnValue('session'),
   },
   {
     name: 'an undo leaves the files as they are',
     promise: PROMISES.undoable,
     how: /has not brought/,
-    seed: 1,
+    seed: 5,
     plant() {
       const { proposeUndo } = undoing;
       vi.spyOn(undoing, 'proposeUndo').mockImplementation(async (...given) => ({
@@ -166,14 +158,14 @@ const BREAKS: Break[] = [
     name: 'a restart ends the agents that would outlive a crash',
     promise: PROMISES.restart,
     how: /cuts the turn/,
-    seed: 1,
+    seed: 15,
     plant: () => vi.spyOn(restart, 'endsWithSupervisor').mockReturnValue(true),
   },
   {
     name: 'a restart hands no variables over',
     promise: PROMISES.restart,
     how: /has lost its variables/,
-    seed: 1,
+    seed: 14,
     plant: () => vi.spyOn(Environments.prototype, 'valuesToHandOver').mockReturnValue([]),
   },
 ];

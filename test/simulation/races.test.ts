@@ -156,7 +156,7 @@ test.each([
   ['successor', 'session/create', (session: string, cwd: string) => ({ continues: session, cwd })],
 ] as const)('no crash leaves a %s without the denials of its original', async (_, method, paramsFor) => {
   let made = 0;
-  for (const moment of [1, 2, 3, 4]) {
+  for (const moment of [1, 2, 3, 4, 5, 6, 7, 8]) {
     const { machine, flow, record } = await start();
     await flow();
     const { id } = record().session;

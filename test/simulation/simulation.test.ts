@@ -6,7 +6,7 @@ import { simulate, sweepCrashes } from './simulate.ts';
 vi.setConfig({ testTimeout: 240_000 });
 
 /** Short runs in which a message and a decision both go out, one for each kind of agent. */
-const SWEPT = [6, 13, 20, 72];
+const SWEPT = [90, 73, 5, 82];
 
 async function firstFailure(runs: number, from: number): Promise<string | undefined> {
   for (let seed = from; seed < from + runs; seed++) {

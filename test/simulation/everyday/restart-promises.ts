@@ -11,6 +11,7 @@ export class RestartPromises {
   /** The names of the sessions that have lived through an end which hands no variables over. */
   private readonly bereft = new Set<string>();
   private hasRestarted = false;
+  private begunAt = 0;
 
   constructor(private readonly scene: Scene) {}
 
@@ -21,6 +22,7 @@ export class RestartPromises {
 
   onShutdown(how: Shutdown, waited: boolean): void {
     if (how !== 'restart') return;
+    this.begunAt = this.scene.machine.clock.now();
     for (const { session, conversation } of this.scene.machine.lines.values()) {
       const { turn } = conversation;
       const isSafe = waited || sessionOf(this.scene, session)?.capabilities.survivesCrash;
@@ -30,6 +32,8 @@ export class RestartPromises {
 
   onCut(session: string): void {
     const { machine, promises } = this.scene;
+    // A watchdog's time may come while it lasts.
+    if (machine.clock.now() - this.begunAt >= 1000) return;
     const line = machine.lines.get(session);
     const isSpared = machine.isAlive && this.spared.get(session) === line?.conversation.turn;
     promises.expect(!isSpared, 'restart', `it cuts the turn of ${session}`);

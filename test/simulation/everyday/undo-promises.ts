@@ -42,7 +42,9 @@ export class UndoPromises {
     const path = `file${this.written.length}`;
     note(`${author} writes ${path}`);
     machine.checkpoints.files.add(path);
-    const isCovered = this.isFollowed(author) && sessionOf(this.scene, author)?.turn?.purpose === 'work';
+    const { turn, rewinding } = sessionOf(this.scene, author) ?? {};
+    // A rewind that is being carried out was planned without this file.
+    const isCovered = this.isFollowed(author) && turn?.purpose === 'work' && rewinding !== 'writing';
     this.latest = { path, author, at: machine.clock.now(), isCovered };
     this.written.push(this.latest);
     return path;
