@@ -17,7 +17,6 @@ export async function expectCaught({ promise, how, seed: first, plant }: Break, 
   // A break may upset other promises too.
   for (let seed = first; seed < first + (backlog ? 60 : 300) && !how.test(failure ?? ''); seed++)
     ({ failure } = await simulate({ seed, backlog }));
-  console.log('CAUGHT', how, failure); //DBG
   expect(failure).toMatch(new RegExp(`^${promise}: .* --seed \\d+${backlog ? ' --backlog' : ''}$`));
   expect(failure).toMatch(how);
 }
