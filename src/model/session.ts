@@ -124,7 +124,7 @@ export const Session = z.object({
       cappedFor: z.string().optional(),
       /** For its answers, if it takes one only as it starts. */
       schema: z.record(z.string(), z.unknown()).optional(),
-      /** Another build of Reeve has set the agent up, so it is started again before its next turn. */
+      /** It was set up by another build of Reeve, or before it was trusted, so it starts again before its next turn. */
       outdated: z.boolean().optional(),
     })
     .nullable(),

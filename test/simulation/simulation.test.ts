@@ -38,6 +38,13 @@ test('they hold through a crash at each moment of a run in turn', async () => {
   }
 });
 
+test.each([
+  [136, 'a refused change of settings took back others that were acknowledged'],
+  [445, 'trust that was given late started a second agent beside the first'],
+])('they hold at seed %i, where %s', async (seed) => {
+  expect(await firstFailure(1, seed)).toBeUndefined();
+});
+
 test('a seed gives the same run again', async () => {
   for (const seed of [4, 5, 6]) expect(await simulate({ seed })).toEqual(await simulate({ seed }));
 });

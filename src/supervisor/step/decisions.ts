@@ -1,5 +1,6 @@
 /** Carries out a decision, whoever made it. */
 
+import { AGENT_WORK, busyWith } from '../../model/busy.ts';
 import { type Decision, editedCommand, keptReply, type LedgerEntry, OUTCOMES } from '../../model/decision.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { questionsOf, type Request } from '../../model/request.ts';
@@ -22,7 +23,7 @@ export function applyDecision(
     reply: keptReply(request, decision),
   });
   if (isAboutTrust(request)) {
-    open(step, decision.type === 'approve');
+    applyTrust(step, decision.type === 'approve');
     return;
   }
   if (decision.type === 'answer' && request.blocking)
@@ -35,6 +36,20 @@ export function applyDecision(
   // Sent ahead of the answer, it is there when the model next reads.
   if (isTold) advance(step);
   if (request.blocking) step.effects.push({ type: 'answer', key: request.key, decision });
+}
+
+/** An agent that was resumed in mid-turn runs already, without the repository's settings. */
+function applyTrust(step: Step, isTrusted: boolean): void {
+  const { link, applied } = step.session;
+  if (applied && (link === 'open' || link === 'opening')) {
+    if (!isTrusted) return;
+    if (busyWith(step, ...AGENT_WORK)) {
+      step.update({ applied: { ...applied, outdated: true } });
+      return;
+    }
+    step.effects.push({ type: 'close' });
+  }
+  open(step, isTrusted);
 }
 
 function tell(step: Step, request: Request, decision: Decision): boolean {
