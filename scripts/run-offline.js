@@ -1,6 +1,6 @@
 // Runs a TypeScript program that drives the built Reeve and the pinned agents, with no network.
 import { spawnSync } from 'node:child_process';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { offline } from './offline.js';
 import { build, install, installPinnedAgents, root } from './setup.js';
 
@@ -11,7 +11,7 @@ installPinnedAgents();
 build();
 
 // Two folders below the root, as test/rig/places.ts is, which finds the root from its own place.
-const outfile = join(root, 'node_modules', '.cache', `${basename(entry, '.ts')}.mjs`);
+const outfile = join(root, 'node_modules', '.cache', `${entry.replace(/\W/g, '-')}.mjs`);
 const { buildSync } = await import('esbuild');
 buildSync({
   entryPoints: [entry],
