@@ -151,9 +151,13 @@ export class Soak {
       const supervisor = findProcess(pid);
       process.kill(pid, 'SIGTERM');
       await untilEnded(supervisor);
-      await command('resume --all');
     };
-    const ending = (how === 'SIGTERM' ? signal() : command(`daemon ${how}`)).finally(() => {
+    const endAndGoOn = async () => {
+      await (how === 'SIGTERM' ? signal() : command(`daemon ${how}`));
+      // Only a restart that waits pauses no turn.
+      if (how !== 'restart') await command('resume --all');
+    };
+    const ending = endAndGoOn().finally(() => {
       isOver = true;
     });
     for (const deadline = performance.now() + REST_MS; !isOver; await sleep(ACT_MS)) {
