@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import type { HookInput } from './input.ts';
 
 export const STOPPING_EVENTS = ['PreToolUse', 'PostToolBatch'];
-export const STOPPED = 'Reeve stopped this turn at a limit of its goal. The session in Reeve says which.';
+const STOPPED = 'Reeve stopped this turn at a limit of its goal. The session in Reeve says which.';
 
 /** Followed by a pid. Those hooks call the supervisor only while that file exists, so one that is left over stops nothing. */
 export function stopFlagPrefix(files: string): string {
