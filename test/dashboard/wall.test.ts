@@ -337,6 +337,13 @@ describe('a wall that only watches', () => {
     expect([...wall.source.deeds(), ...wall.source.paramsOf('session/mark-read')]).toEqual([]);
   });
 
+  test('keeps the named order, whichever session is heard of first', async () => {
+    const wall = await open(working('b'), watching('a', 'b', 'b'));
+    expect(tiles(wall)).toEqual([['', '▸b']]);
+    await add(wall, 'a');
+    expect(tiles(wall)).toEqual([['a', '▸b']]);
+  });
+
   test('waits for work, and gives any tile at rest to the next session', async () => {
     const wall = await open([record('a')], watching());
     expect(wall.screen()).toContain('No session works or needs you.');

@@ -35,14 +35,23 @@ const wantedAmong = keepLast(
 );
 
 /** Gives the same array if nothing changed. */
-export function placesFor(scene: Scene, { places, capacity }: Wall): Places {
+export function placesFor(scene: Scene, { places, capacity, chosen }: Wall): Places {
   const { selected, beforeBar } = scene.view;
   // A key must not meet another session than it was meant for. A pane that only watches has no such key.
   const [cursor, formerCursor] = scene.purpose.type === 'manage' ? [selected, beforeBar?.selected] : [];
   const away = machinesIn(scene, 'away')
     .map((machine) => `<${machine ?? ''}>`)
     .join('');
-  return placesAmong(recordsOf(scene), wantedRecords(scene), places, capacity, cursor, formerCursor, away);
+  return placesAmong(
+    recordsOf(scene),
+    wantedRecords(scene),
+    chosen,
+    places,
+    capacity,
+    cursor,
+    formerCursor,
+    away,
+  );
 }
 
 /** Takes plain values, so that a frame of a stream does not pay for it. */
@@ -50,6 +59,7 @@ const placesAmong = keepLast(
   (
     records: readonly SessionRecord[],
     wantedInOrder: readonly SessionRecord[],
+    chosen: readonly string[],
     before: Places,
     capacity: number,
     cursor: string | null | undefined,
@@ -70,8 +80,9 @@ const placesAmong = keepLast(
     }
 
     const mayStay = (id: string) => wanted.has(id) || (byId.has(id) && !byId.get(id)?.session.archived);
+    const staying = before.map((id) => (id !== null && mayStay(id) ? id : null));
     const places = arrange(
-      before.map((id) => (id !== null && mayStay(id) ? id : null)),
+      chosen.length <= capacity ? inChosenPlaces(staying, chosen, wanted) : staying,
       [...wanted],
       capacity,
       (id) => CLAIMS.indexOf(claimOf(id)),
@@ -80,6 +91,14 @@ const placesAmong = keepLast(
     return isSame ? before : places;
   },
 );
+
+/** A chosen session gets the place that it was named for, whichever host answers first. */
+function inChosenPlaces(before: Places, chosen: readonly string[], wanted: ReadonlySet<string>): Places {
+  const places = [...before];
+  for (const [index, id] of chosen.entries())
+    if (wanted.has(id) && !places.includes(id)) places[index] ??= id;
+  return Array.from(places, (id) => id ?? null);
+}
 
 function arrange(before: Places, wanted: string[], capacity: number, rankOf: (id: string) => number): Places {
   /** As many as fit, in the order that they had. */

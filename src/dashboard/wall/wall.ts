@@ -29,7 +29,7 @@ export interface Wall {
 }
 
 function wallOf(chosen: readonly string[]): Wall {
-  return { chosen, places: [], capacity: 0, beforeShrinking: null };
+  return { chosen: [...new Set(chosen)], places: [], capacity: 0, beforeShrinking: null };
 }
 
 export function firstWall(purpose: Purpose): Wall | null {
