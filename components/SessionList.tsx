@@ -8,14 +8,13 @@ import { overlapsIn } from '../src/dashboard/work/summary.ts';
 import { draftOf } from '../src/dashboard/writing/drafts.ts';
 import { summarizeTasks } from '../src/model/background.ts';
 import { formatAge } from '../src/model/format.ts';
+import { MINUTE } from '../src/model/time-units.ts';
 import { editorText } from '../src/terminal/editor/editor.ts';
 import type { Line } from '../src/terminal/styled.ts';
 import { emptyLine, groupHeading, outOfSightLine, titleLine } from './list/headings.ts';
 import { type Cursor, pointer, sessionLines, subagentLine } from './list/session-row.ts';
 import { Block, Part, Rows, rowText } from './Rows.tsx';
 import { steady } from './steady.ts';
-
-const MINUTE = 60_000;
 
 export const SessionList = steady(['stream', 'typing'], function SessionList({ scene }) {
   const { listWidth: width, body } = layoutOf(scene);

@@ -3,6 +3,7 @@ import { fieldOf } from '../src/dashboard/core/page.ts';
 import { layoutOf, type Scene } from '../src/dashboard/core/scene.ts';
 import { hasOnlyStreamed } from '../src/dashboard/core/streaming.ts';
 import type { View } from '../src/dashboard/core/view.ts';
+import { MINUTE } from '../src/model/time-units.ts';
 import { editorText } from '../src/terminal/editor/editor.ts';
 
 interface Props {
@@ -12,7 +13,6 @@ interface Props {
 /** What brings about nearly all frames: an agent's text grows, or a draft is typed. */
 type Cause = 'stream' | 'typing';
 
-const MINUTE = 60_000;
 /** Each key changes these. What the panes show of them goes through other fields, or the layout. */
 const OF_EVERY_KEY = new Set<keyof View>(['guard', 'lastKeyAt', 'layoutGuess', 'absence', 'drafts']);
 const SHARES = ['body', 'listWidth', 'paneWidth', 'footer'] as const;

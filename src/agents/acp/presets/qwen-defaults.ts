@@ -2,7 +2,7 @@
  * Qwen adds up the rules of all its settings, and one that asks beats one that allows, but not one that denies.
  * So Reeve's go into the lowest layer, the machine's defaults, together with what that has already.
  */
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
@@ -11,6 +11,7 @@ import { Problem } from '../../../model/problem.ts';
 import type { Environment } from '../../../system/environment.ts';
 import { readText } from '../../../system/files.ts';
 import { parseJsonc } from '../../../system/json.ts';
+import { sha256 } from '../../../system/sha256.ts';
 import type { StartContext } from './preset.ts';
 
 const ASKED = ['Bash', 'monitor', 'Edit', 'WebFetch', 'mcp__*'];
@@ -43,7 +44,7 @@ export function writeDefaults({ environment, files }: StartContext): string {
     // Each costs a model call after the turn, and Reeve would not show it.
     ui: { ...defaults.ui, enableFollowupSuggestions: false },
   });
-  const path = join(files, `qwen-${createHash('sha256').update(text).digest('hex').slice(0, 12)}.json`);
+  const path = join(files, `qwen-${sha256(text).slice(0, 12)}.json`);
   // Another session's Qwen may be reading it.
   const draft = `${path}.${randomUUID()}`;
   writeFileSync(draft, text, { mode: 0o600 });
